@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+
+project(Switchback VERSION 0.1.0 LANGUAGES CXX)
+
+option(SWITCHBACK_DESKTOP "Build the desktop client, which needs SDL2 and OpenGL" ON)
+option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With a base directory, every checkout shares one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+find_package(PkgConfig REQUIRED)
+
+add_library(switchback_options INTERFACE)
+target_include_directories(switchback_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_features(switchback_options INTERFACE cxx_std_20)
+# Fused multiply-add rounds differently, and machines must agree on every bit of a step.
+target_compile_options(switchback_options INTERFACE -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${SWITCHBACK_WERROR}>:-Werror>)
+
+# Makes the library switchback_<name> from every source file in and under the current folder,
+# except a program's main.cpp.
+function(switchback_library name)
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(switchback_${name} STATIC ${sources})
+  target_link_libraries(switchback_${name} PUBLIC switchback_options ${ARG_PUBLIC}
+                        PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+add_subdirectory(common)
+
+if(SWITCHBACK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+switchback_library(level PUBLIC switchback_core)

@@ -1,0 +1,102 @@
+#include "common/level/level.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+
+namespace switchback {
+namespace {
+
+// The angle reached at `time` by something that turns at `rate`, without whole turns.
+double phase(double rate, double time) { return wrap_angle(rate * time); }
+
+bool indices_fit(const Mesh& mesh, std::size_t surface_count) {
+  return std::ranges::all_of(mesh.triangles, [&](const MeshTriangle& triangle) {
+    return triangle.surface < surface_count &&
+           std::ranges::max(triangle.corners) < mesh.vertices.size();
+  });
+}
+
+void check_terrain(const Level& level, std::vector<Problem>& problems) {
+  const HeightGrid& grid = level.terrain;
+  const std::size_t samples = grid.index(0, grid.rows);
+  if (grid.columns < 2 || grid.rows < 2 || grid.heights.size() != samples ||
+      (!grid.surfaces.empty() && grid.surfaces.size() != samples)) {
+    problems.push_back({"terrain", "its samples do not fill its grid"});
+  }
+  if (std::max(grid.size().x, grid.size().y) > kMaxLevelSize) {
+    problems.push_back({"terrain", fmt::format("is {:g} by {:g} m, and a level is at most {:g} m "
+                                               "across",
+                                               grid.size().x, grid.size().y, kMaxLevelSize)});
+  }
+  const std::size_t last_surface = grid.surfaces.empty() ? 0 : std::ranges::max(grid.surfaces);
+  if (last_surface >= level.surfaces.size()) {
+    problems.push_back({"terrain", "uses a surface that the level does not have"});
+  }
+}
+
+void check_meshes(const Level& level, std::vector<Problem>& problems) {
+  std::size_t triangles = level.scenery.triangles.size();
+  bool fit = indices_fit(level.scenery, level.surfaces.size());
+  for (const Mover& mover : level.movers) {
+    triangles += mover.mesh.triangles.size();
+    fit = fit && indices_fit(mover.mesh, level.surfaces.size());
+  }
+  if (!fit) problems.push_back({"solid", "uses a vertex or a surface that does not exist"});
+  if (triangles > kMaxMeshTriangles) {
+    problems.push_back({"solid", fmt::format("the solids have {} triangles, and the limit is {}",
+                                             triangles, kMaxMeshTriangles)});
+  }
+}
+
+}  // namespace
+
+Pose Mover::pose_at(double time) const {
+  const double progress = (1 - trig::cos(phase(2 * kPi / period, time))) / 2;
+  return {origin + travel * progress, from_rotation_vector(kUp * phase(spin, time))};
+}
+
+Vec3 Mover::velocity_at(double time) const {
+  return travel * (kPi / period * trig::sin(phase(2 * kPi / period, time)));
+}
+
+std::optional<double> Level::water_height_at(Vec2 at) const {
+  for (const Water& water : waters) {
+    const Vec2 from_center = at - water.center;
+    if (2 * std::abs(from_center.x) <= water.size.x &&
+        2 * std::abs(from_center.y) <= water.size.y) {
+      return water.height;
+    }
+  }
+  return std::nullopt;
+}
+
+bool Level::limits_slope_at(const Vec3& point) const {
+  return std::ranges::none_of(zones, [&](const Zone& zone) {
+    const Vec3 reach = absolute(point - zone.center) * 2;
+    return !zone.slope_limit && reach.x <= zone.size.x && reach.y <= zone.size.y &&
+           reach.z <= zone.size.z;
+  });
+}
+
+std::vector<Problem> find_problems(const Level& level) {
+  std::vector<Problem> problems;
+  check_terrain(level, problems);
+  check_meshes(level, problems);
+  for (std::size_t i = 0; i < level.spawns.size(); ++i) {
+    if (!level.terrain.covers(level.spawns[i].at)) {
+      problems.push_back({fmt::format("spawn[{}].at_m", i), "lies outside the terrain"});
+    }
+  }
+  for (std::size_t i = 0; i < level.routes.size(); ++i) {
+    if (level.routes[i].points.size() < 2) {
+      problems.push_back({fmt::format("route[{}].points_m", i), "needs at least two points"});
+    }
+  }
+  return problems;
+}
+
+}  // namespace switchback

@@ -1,0 +1,159 @@
+// A level as plain data, baked from its file. This is what a server sends to its clients.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/core/error.h"
+#include "common/core/field.h"
+#include "common/core/rotation.h"
+#include "common/core/vec.h"
+#include "common/level/height_grid.h"
+
+namespace switchback {
+
+inline constexpr std::size_t kMaxMeshTriangles = 2'000'000;  // in all of a level's meshes
+inline constexpr Rule kPlaceRule = within(kMaxLevelSize);
+
+struct Surface {
+  std::string name;
+  double friction = 1;            // multiplies a tire's grip
+  double rolling_resistance = 0;  // adds to a tire's
+  Vec3 color{0.5, 0.5, 0.5};      // sRGB
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("name", name, any().at_most(64)), field("friction", friction, within(0, 5)),
+       field("rolling_resistance", rolling_resistance, within(0, 1)),
+       field("color", color, within(0, 1)));
+  }
+};
+
+struct MeshTriangle {
+  std::array<std::uint32_t, 3> corners{};  // counterclockwise from outside
+  std::uint8_t surface = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("corners", corners), field("surface", surface));
+  }
+};
+
+struct Mesh {
+  std::vector<Vec3> vertices;
+  std::vector<MeshTriangle> triangles;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vertices_m", vertices, kPlaceRule.at_most(3 * kMaxMeshTriangles)),
+       field("triangles", triangles, any().at_most(kMaxMeshTriangles)));
+  }
+};
+
+// A solid that moves as a function of time alone, such as a ferry deck or a turntable. It goes
+// from `origin` to `origin + travel` and back once a period, and turns steadily about the vertical.
+struct Mover {
+  Mesh mesh;  // relative to the origin
+  Vec3 origin;
+  Vec3 travel;
+  double period = 10;  // s
+  double spin = 0;     // rad/s, counterclockwise
+
+  Pose pose_at(double time) const;
+  Vec3 velocity_at(double time) const;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("mesh", mesh), field("origin_m", origin, kPlaceRule),
+       field("travel_m", travel, kPlaceRule), field("period_s", period, within(0.5, 1e5)),
+       field("spin_radps", spin, within(10)));
+  }
+};
+
+// A box of space in which the rules differ.
+struct Zone {
+  Vec3 center;
+  Vec3 size;
+  bool slope_limit = true;  // false lets wheels drive on any slope
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("center_m", center, kPlaceRule.required()),
+       field("size_m", size, within(0, 2 * kMaxLevelSize).required()),
+       field("slope_limit", slope_limit));
+  }
+};
+
+// A level body of water, wherever the ground within its rectangle is lower than its surface.
+struct Water {
+  Vec2 center;
+  Vec2 size;
+  double height = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("center_m", center, kPlaceRule.required()),
+       field("size_m", size, within(0, 2 * kMaxLevelSize).required()),
+       field("height_m", height, within(kMaxLevelHeight).required()));
+  }
+};
+
+struct SpawnPoint {
+  Vec2 at;
+  double heading_deg = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("at_m", at, kPlaceRule.required()), field("heading_deg", heading_deg, within(360)));
+  }
+};
+
+// A line along which a vehicle can drive, such as the middle of a road.
+struct Route {
+  std::string name;
+  std::vector<Vec2> points;
+  bool closed = false;
+  double width = 8;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("name", name, any().at_most(64).required()),
+       field("points_m", points, kPlaceRule.at_most(100'000).required()), field("closed", closed),
+       field("width_m", width, within(0.5, 1000)));
+  }
+};
+
+struct Level {
+  std::string name;
+  bool sleep = true;  // whether vehicles at rest stop being simulated
+  std::vector<Surface> surfaces;
+  HeightGrid terrain;
+  Mesh scenery;  // every fixed solid, in world coordinates
+  std::vector<Mover> movers;
+  std::vector<Zone> zones;
+  std::vector<Water> waters;
+  std::vector<SpawnPoint> spawns;
+  std::vector<Route> routes;
+
+  // The height of the water's surface over a point, if there is water.
+  std::optional<double> water_height_at(Vec2 at) const;
+  bool limits_slope_at(const Vec3& point) const;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
+       field("terrain", terrain), field("scenery", scenery), field("movers", movers),
+       field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
+       field("routes", routes));
+  }
+};
+
+// What makes a level impossible although each field keeps its own rule: sizes that disagree,
+// indices out of range, limits passed. A level with none of these is safe to simulate and draw.
+std::vector<Problem> find_problems(const Level& level);
+
+}  // namespace switchback

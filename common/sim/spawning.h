@@ -1,0 +1,22 @@
+// Finding places to put vehicles. Whoever owns a world decides this, outside the step.
+#pragma once
+
+#include <vector>
+
+#include "common/core/ids.h"
+#include "common/sim/world.h"
+#include "common/world/command.h"
+
+namespace switchback {
+
+// The level's first free spawn point, or else the nearest free, level and dry ground.
+Placement find_spawn(const World& world, ModelId model);
+
+// Free, level and dry ground as near to the vehicle as can be found, facing as it does.
+Placement find_safe_place(const World& world, const VehicleState& vehicle);
+
+// Respawns each vehicle that left the level or asked for a reset in the last step, and returns the
+// commands that did so, stamped with the coming tick.
+std::vector<Command> respawn_strays(World& world);
+
+}  // namespace switchback

@@ -1,0 +1,78 @@
+// The one simulation that servers, clients and tools all run.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "common/core/ids.h"
+#include "common/core/tick.h"
+#include "common/level/level.h"
+#include "common/vehicle/input.h"
+#include "common/vehicle/outline.h"
+#include "common/vehicle/telemetry.h"
+#include "common/world/command.h"
+#include "common/world/event.h"
+#include "common/world/world_state.h"
+
+namespace switchback {
+
+struct VehicleParams;
+
+// Rises whenever the same state and inputs would step to different bits.
+inline constexpr int kPhysicsVersion = 1;
+
+// All that a step depends on is the level, the models, `state()` and the inputs. Vehicles that do
+// not touch have no effect on each other, so any subset of them steps to the same bits.
+class World {
+ public:
+  // The level, like every model, must be free of problems (see `find_problems`).
+  explicit World(std::shared_ptr<const Level> level, int tick_rate = kDefaultTickRate);
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  const Level& level() const;
+  int tick_rate() const;
+  double tick_seconds() const { return 1.0 / tick_rate(); }
+
+  // Ids count up from 0.
+  ModelId add_model(const VehicleParams& params);
+  std::size_t model_count() const;
+  const VehicleParams& params(ModelId model) const;
+  const Outline& outline(ModelId model) const;
+
+  const WorldState& state() const;
+  Tick tick() const { return state().tick; }
+  // Valid until the world next changes; null when there is no such vehicle.
+  const VehicleState* find(VehicleId id) const { return state().find(id); }
+
+  // Whether a state from outside has a known model, and the kind, wheels and gear to match. Only
+  // such a state may be given to `restore`, `put` or `inspect`.
+  bool fits(const VehicleState& vehicle) const;
+  // Replaces the tick and all vehicles, and forgets pending inputs.
+  void restore(const WorldState& state);
+  // Adds a vehicle, or replaces the one with its id.
+  void put(const VehicleState& vehicle);
+  // Takes effect at once. A change that names an unknown vehicle or model does nothing.
+  void apply(const Change& change);
+
+  // Sets a vehicle's raw input for the next step. Without one, it keeps its controls.
+  void set_input(VehicleId id, const Input& input);
+  void step();
+  // Those of the last step.
+  std::span<const Event> events() const;
+
+  // What the vehicle does in the coming tick if it keeps its controls. It need not be in the world,
+  // so this also poses the wheels of an interpolated vehicle. Costs about as much as stepping it.
+  Telemetry inspect(const VehicleState& vehicle) const;
+  // The height of the topmost terrain or fixed solid at a point, or nothing outside the level.
+  std::optional<double> ground_height(Vec2 at) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,1 @@
+switchback_library(vehicle PUBLIC switchback_core)

@@ -1,0 +1,43 @@
+#include "common/vehicle/input.h"
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+
+namespace switchback {
+namespace {
+
+// Replaces each axis by `change(value, rule)`.
+template <class Change>
+Input with_axes(Input input, Change change) {
+  const auto visit = [&]<class T>(const Field<T>& each) {
+    if constexpr (std::is_same_v<T, float>) {
+      each.value = static_cast<float>(change(each.value, each.rule));
+    }
+  };
+  auto archive = [&](const auto&... fields) { (visit(fields), ...); };
+  input.serialize(archive);
+  return input;
+}
+
+}  // namespace
+
+Input sanitized(Input input) {
+  return with_axes(input, [](double value, const Rule& rule) {
+    return std::isnan(value) ? 0 : std::clamp(value, rule.min, rule.max);
+  });
+}
+
+Input quantized(Input input) {
+  // Adding 0 turns -0 into 0, which is how it comes off the wire.
+  return with_axes(sanitized(input), [](double value, const Rule& rule) {
+    return std::round(value / rule.step) * rule.step + 0.0;
+  });
+}
+
+Input released(Input input) {
+  input.handbrake = false;
+  return with_axes(input, [](double /*value*/, const Rule& /*rule*/) { return 0.0; });
+}
+
+}  // namespace switchback

@@ -1,0 +1,45 @@
+// What a driver does in one tick. It is the same for every kind of vehicle.
+#pragma once
+
+#include <cstdint>
+
+#include "common/core/field.h"
+
+namespace switchback {
+
+// A one-shot action, as a count of presses that wraps. The action fires when the count changes, so
+// an input that is repeated fires nothing twice.
+using Presses = std::uint8_t;
+
+struct Input {
+  float throttle = 0;  // -1 to 1; negative brakes, then reverses
+  float brake = 0;     // 0 to 1; never reverses
+  float steer = 0;     // -1 to 1; positive is right
+  float rise = 0;      // -1 to 1
+  float clutch = 0;    // 0 to 1; 1 is the pedal down
+  bool handbrake = false;
+  Presses shift_up = 0;
+  Presses shift_down = 0;
+  Presses flip = 0;   // roll back onto the wheels
+  Presses reset = 0;  // ask to be put in a safe place
+
+  bool operator==(const Input&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    constexpr Rule kAxis = within(1).in_steps(1.0 / 64);
+    constexpr Rule kPedal = within(0, 1).in_steps(1.0 / 64);
+    ar(field("throttle", throttle, kAxis), field("brake", brake, kPedal),
+       field("steer", steer, kAxis.in_steps(1.0 / 512)), field("rise", rise, kAxis),
+       field("clutch", clutch, kPedal), field("handbrake", handbrake), field("shift_up", shift_up),
+       field("shift_down", shift_down), field("flip", flip), field("reset", reset));
+  }
+};
+
+// Every axis within its range, and 0 in place of NaN.
+Input sanitized(Input input);
+// Sanitized and rounded to the steps of the wire, so that a client predicts with what it sends.
+Input quantized(Input input);
+// Hands off: every axis at rest, with the counts of presses kept so that nothing fires.
+Input released(Input input);
+
+}  // namespace switchback

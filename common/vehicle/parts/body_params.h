@@ -1,0 +1,41 @@
+// The [body] table of a vehicle file: mass, shape and air.
+#pragma once
+
+#include <optional>
+
+#include "common/core/field.h"
+#include "common/core/vec.h"
+#include "common/vehicle/body_state.h"
+
+namespace switchback {
+
+struct BodyParams {
+  double mass_kg = 0;
+  std::optional<Vec3> inertia_kgm2;  // roll, pitch, yaw; by default that of a solid box
+  Vec3 inertia_multiplier{1, 1, 1};
+  Vec3 size_m;  // length, width, roof height above the ground
+  double center_of_mass_height_m = 0;
+  Vec3 center_of_mass_offset_m;
+  std::optional<double> ground_clearance_m;
+  double friction = 0.4;
+  double drag_area_m2 = 0;
+  double downforce_area_m2 = 0;
+  double max_speed_mps = kMaxSpeed;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("mass_kg", mass_kg, within(0.1, 1e6).required()),
+       field("inertia_kgm2", inertia_kgm2, within(1e-4, 1e9)),
+       field("inertia_multiplier", inertia_multiplier, within(0.1, 100)),
+       field("size_m", size_m, within(0.05, 50).required()),
+       field("center_of_mass_height_m", center_of_mass_height_m, within(0.01, 50).required()),
+       field("center_of_mass_offset_m", center_of_mass_offset_m, within(25)),
+       field("ground_clearance_m", ground_clearance_m, within(0, 50)),
+       field("friction", friction, within(0, 5)),
+       field("drag_area_m2", drag_area_m2, within(0, 1000)),
+       field("downforce_area_m2", downforce_area_m2, within(100)),
+       field("max_speed_mps", max_speed_mps, within(0.1, kMaxSpeed)));
+  }
+};
+
+}  // namespace switchback

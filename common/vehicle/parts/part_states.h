@@ -1,0 +1,50 @@
+// What the parts of a vehicle carry from tick to tick.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "common/core/field.h"
+#include "common/core/inline_vector.h"
+
+namespace switchback {
+
+inline constexpr std::size_t kMaxWheels = 24;
+inline constexpr int kMaxGears = 24;
+inline constexpr double kMaxShaftSpeed = 8192;  // rad/s
+
+struct WheelState {
+  float spin = 0;  // rad/s; positive rolls forward
+  // How far the tread is drawn along and across the wheel, in meters. It holds a slow vehicle.
+  float tread_along = 0;
+  float tread_across = 0;
+  std::uint16_t rotation = 0;  // in 65,536ths of a turn
+
+  bool operator==(const WheelState&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("spin_radps", spin, within(kMaxShaftSpeed).in_steps(0.5)),
+       field("tread_along_m", tread_along, within(1).local()),
+       field("tread_across_m", tread_across, within(1).local()),
+       field("rotation", rotation, any().local()));
+  }
+};
+
+// Front to back, left first.
+using WheelStates = InlineVector<WheelState, kMaxWheels>;
+
+struct PowertrainState {
+  float engine_speed = 0;  // rad/s
+  std::int8_t gear = 1;    // -1 is reverse and 0 is neutral
+  float shift_time_left = 0;
+
+  bool operator==(const PowertrainState&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("engine_speed_radps", engine_speed, within(0, kMaxShaftSpeed).in_steps(4)),
+       field("gear", gear, within(-1, kMaxGears)),
+       field("shift_time_left_s", shift_time_left, within(0, 16).in_steps(1.0 / 32)));
+  }
+};
+
+}  // namespace switchback

@@ -1,0 +1,58 @@
+// What a vehicle is doing, for displays, effects and the lab. It is derived from the state, and
+// nothing in the simulation reads it.
+#pragma once
+
+#include <cstdint>
+
+#include "common/core/inline_vector.h"
+#include "common/core/vec.h"
+#include "common/vehicle/parts/part_states.h"
+
+namespace switchback {
+
+// SI units and radians. Directions are in world coordinates.
+struct WheelTelemetry {
+  Vec3 hub;  // the wheel's center in the body's frame, where it is drawn
+  double radius = 0;
+  double width = 0;
+  double steer_angle = 0;  // positive is right
+  double spin = 0;         // positive rolls forward
+  double rotation = 0;     // from 0 to 2 pi
+  double compression = 0;  // from unloaded, and at most `travel`
+  double travel = 0;
+
+  bool on_ground = false;
+  int contact_count = 0;
+  std::uint8_t surface = 0;  // index into the level's surfaces
+  Vec3 contact_point;
+  Vec3 normal;
+  Vec3 along;   // the direction of rolling
+  Vec3 across;  // to the left
+  double load = 0;
+  double slip_ratio = 0;
+  double slip_angle = 0;  // positive when the wheel slides to the left
+  // What the ground gives the tire over one tick.
+  double normal_impulse = 0;
+  double along_impulse = 0;
+  double across_impulse = 0;
+
+  double motor_torque = 0;
+  double brake_torque = 0;    // a magnitude, with rolling resistance
+  double chassis_torque = 0;  // the wheel's reaction on the body; positive lifts the nose
+};
+
+struct Telemetry {
+  InlineVector<WheelTelemetry, kMaxWheels> wheels;  // front to back, left first
+  double speed = 0;                                 // signed, along the nose
+  double engine_rpm = 0;
+  int gear = 0;  // -1 is reverse and 0 is neutral
+  bool braking = false;
+  bool on_ground = false;  // by any wheel
+  double time_off_ground = 0;
+  bool on_water = false;
+  bool inverted = false;
+  bool chassis_touching = false;
+  bool chassis_was_touching = false;
+};
+
+}  // namespace switchback

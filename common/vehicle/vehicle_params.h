@@ -1,0 +1,38 @@
+// A vehicle as its file describes it. Members have the names and units of the file's keys, which
+// docs/vehicles.md explains.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/core/error.h"
+#include "common/core/field.h"
+#include "common/vehicle/kinds/kind_params.h"
+#include "common/vehicle/parts/assist_params.h"
+#include "common/vehicle/parts/body_params.h"
+
+namespace switchback {
+
+struct VehicleParams {
+  std::string name;
+  BodyParams body;
+  AssistParams assists;
+  // In a file, `kind = "…"` picks the alternative by its kName, and the alternative's own keys
+  // stand at the top level.
+  KindParams kind;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("name", name, any().at_most(64).required()), field("body", body, any().required()),
+       field("assists", assists), field("kind", kind, any().required()));
+  }
+};
+
+// What makes a vehicle impossible although each key keeps its own rule. A vehicle with no broken
+// rule and none of these problems is safe to simulate.
+std::vector<Problem> find_problems(const VehicleParams& params);
+
+// What is possible but probably a mistake, such as a figure in the wrong unit. For a valid vehicle.
+std::vector<Problem> find_implausible(const VehicleParams& params);
+
+}  // namespace switchback

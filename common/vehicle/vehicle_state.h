@@ -1,0 +1,52 @@
+// Everything about a vehicle that carries from one tick to the next.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "common/core/field.h"
+#include "common/core/ids.h"
+#include "common/vehicle/body_state.h"
+#include "common/vehicle/input.h"
+#include "common/vehicle/kinds/kind_states.h"
+
+namespace switchback {
+
+// Timers in a state stop counting here, in seconds.
+inline constexpr double kLongestTimer = 3600;
+
+struct VehicleState {
+  VehicleId id = kNoVehicle;
+  ModelId model{};
+  BodyState body;
+  Input controls;  // as applied in the last step
+  KindState kind;
+
+  // Changes when the vehicle is put somewhere else, which nobody should blend or interpolate over.
+  std::uint8_t respawns = 0;
+  bool asleep = false;
+  bool ignores_slope_limit = false;
+  bool chassis_touching = false;
+  bool chassis_was_touching = false;  // in the step before
+  float still_time = 0;
+  float air_time = 0;
+  float flip_time_left = 0;
+
+  bool operator==(const VehicleState&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    constexpr Rule kTimer = within(0, kLongestTimer);
+    ar(field("id", id), field("model", model), field("body", body), field("controls", controls),
+       field("kind", kind), field("respawns", respawns), field("asleep", asleep),
+       field("ignores_slope_limit", ignores_slope_limit),
+       field("chassis_touching", chassis_touching, any().local()),
+       field("chassis_was_touching", chassis_was_touching, any().local()),
+       field("still_time_s", still_time, kTimer.local()),
+       field("air_time_s", air_time, kTimer.local()),
+       field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)));
+  }
+};
+
+static_assert(std::is_trivially_copyable_v<VehicleState>);
+
+}  // namespace switchback

@@ -1,0 +1,1 @@
+switchback_library(world PUBLIC switchback_vehicle)

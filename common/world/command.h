@@ -1,0 +1,99 @@
+// Changes made to a world from outside. They are replicated and recorded.
+#pragma once
+
+#include <variant>
+
+#include "common/core/field.h"
+#include "common/core/ids.h"
+#include "common/core/tick.h"
+#include "common/core/vec.h"
+
+namespace switchback {
+
+// Where to stand a vehicle: on the topmost ground at a point, settled on its springs.
+struct Placement {
+  Vec2 at;
+  double heading = 0;  // radians, counterclockwise from +x
+  double speed = 0;    // along the nose, rolling in a fitting gear
+
+  bool operator==(const Placement&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("at_m", at, within(1e5)), field("heading_rad", heading, within(7)),
+       field("speed_mps", speed, within(500)));
+  }
+};
+
+struct Spawn {
+  VehicleId vehicle{};
+  ModelId model{};
+  Placement placement;
+
+  bool operator==(const Spawn&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("model", model), field("placement", placement));
+  }
+};
+
+struct Despawn {
+  VehicleId vehicle{};
+
+  bool operator==(const Despawn&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle));
+  }
+};
+
+struct Respawn {
+  VehicleId vehicle{};
+  Placement placement;
+
+  bool operator==(const Respawn&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("placement", placement));
+  }
+};
+
+// Turns every vehicle of one model into another, where it is and as it moves. A reloaded file is a
+// new model, so that ticks from before the reload still replay with the old one.
+struct Refit {
+  ModelId from{};
+  ModelId to{};
+
+  bool operator==(const Refit&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("from", from), field("to", to));
+  }
+};
+
+// Turns a vehicle's steepest drivable angle on or off.
+struct SetSlopeLimit {
+  VehicleId vehicle{};
+  bool limited = true;
+
+  bool operator==(const SetSlopeLimit&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("limited", limited));
+  }
+};
+
+// New alternatives go at the end, since the wire numbers them.
+using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit>;
+
+struct Command {
+  Tick tick = 0;  // applied just before the step that leads to this tick
+  Change change;
+
+  bool operator==(const Command&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("tick", tick), field("change", change));
+  }
+};
+
+}  // namespace switchback

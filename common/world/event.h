@@ -1,0 +1,40 @@
+// What happened in a step. The tick lets a client tell a replayed event from a new one.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "common/core/field.h"
+#include "common/core/ids.h"
+#include "common/core/tick.h"
+#include "common/core/vec.h"
+
+namespace switchback {
+
+enum class EventType : std::uint8_t {
+  kCollision,       // a chassis hit something, changing its velocity by 1 m/s or more
+  kLeftLevel,       // on every tick that a vehicle is outside the level
+  kResetRequested,  // the driver asked for a safe place
+};
+constexpr auto enum_names(EventType /*tag*/) {
+  return std::to_array<std::string_view>({"collision", "left_level", "reset_requested"});
+}
+
+struct Event {
+  Tick tick = 0;
+  EventType type = EventType::kCollision;
+  VehicleId vehicle = kNoVehicle;
+  VehicleId other = kNoVehicle;  // none for the level itself
+  Vec3 position;
+  double impulse = 0;  // N·s
+
+  bool operator==(const Event&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("tick", tick), field("type", type), field("vehicle", vehicle), field("other", other),
+       field("position_m", position, within(1e5)), field("impulse_ns", impulse, within(0, 1e12)));
+  }
+};
+
+}  // namespace switchback

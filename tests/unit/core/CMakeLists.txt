@@ -1,0 +1,1 @@
+switchback_tests(core_tests switchback_core)
