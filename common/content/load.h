@@ -1,0 +1,35 @@
+// Vehicles and levels from the shipped assets or from files.
+//
+// Whatever these return is free of problems and safe to simulate. Otherwise they throw InputError,
+// whose message has a line for each problem: "car.toml:12: body.mass_kg: must be from 0.1 to …".
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/level/level.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+
+// A shipped asset's name means that asset, and anything else is a path.
+VehicleParams load_vehicle(const std::string& name_or_file);
+Level load_level(const std::string& name_or_file);
+
+// From the contents of a file. `file` is for messages, and the paths in a level are relative to it.
+VehicleParams parse_vehicle(std::string_view text, const std::string& file);
+Level parse_level(std::string_view text, const std::string& file);
+
+// The default comes first.
+std::vector<std::string> shipped_vehicles();
+std::vector<std::string> shipped_levels();
+
+// The name that a vehicle or a level is offered under: the asset's name or the file's stem.
+std::string short_name(const std::string& name_or_file);
+
+// The path that `load_vehicle` reads, or nothing for a shipped vehicle, which never changes.
+std::optional<std::string> vehicle_path(const std::string& name_or_file);
+
+}  // namespace switchback
