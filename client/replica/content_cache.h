@@ -1,0 +1,31 @@
+// Levels and vehicles that servers have sent, kept by the hash of their blobs.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+
+#include "common/level/level.h"
+
+namespace switchback {
+
+struct VehicleParams;
+
+class ContentCache {
+ public:
+  using Key = std::array<std::uint8_t, 32>;
+
+  // Null when absent.
+  std::shared_ptr<const Level> level(const Key& key) const;
+  std::shared_ptr<const VehicleParams> model(const Key& key) const;
+  // A full cache is emptied first, so that no server can make it grow without bound.
+  void add(const Key& key, std::shared_ptr<const Level> level);
+  void add(const Key& key, std::shared_ptr<const VehicleParams> model);
+
+ private:
+  std::map<Key, std::shared_ptr<const Level>> levels_;
+  std::map<Key, std::shared_ptr<const VehicleParams>> models_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,103 @@
+// A client's copy of the server's world: it connects, predicts, and corrects itself by snapshots.
+//
+//   Replica replica(transport, settings);
+//   each frame:
+//     while (replica.advance(now, input)) { /* one tick has passed: trace it, play its events */ }
+//     for (const ShownVehicle& each : replica.vehicles()) draw(each.pose(replica.fraction()));
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/replica/settings.h"
+#include "client/replica/view.h"
+#include "common/sim/world.h"
+
+namespace switchback {
+
+class Transport;
+
+enum class Phase : std::uint8_t {
+  kConnecting,
+  kLoading,  // the level and the vehicles are on their way
+  kPlaying,
+  kEnded,  // refused, lost or left; see `Replica::end_reason`
+};
+
+class Replica {
+ public:
+  // The transport has been told to connect to the server and to nobody else, and outlives this.
+  Replica(Transport& transport, ReplicaSettings settings);
+  Replica(const Replica&) = delete;
+  Replica& operator=(const Replica&) = delete;
+  ~Replica();
+
+  // Reads the network, and runs one tick with `input` if one is due. Returns whether it did, so
+  // call it until it returns false. `now` is in seconds, on the transport's clock. A long stall is
+  // skipped, not run tick by tick. Spans from the functions below last until the next call.
+  bool advance(double now, const Input& input);
+  // Gives up the vehicle and disconnects. Keep calling `advance` briefly so that the server hears.
+  void leave();
+
+  Phase phase() const;
+  // From 0 to 1, while loading.
+  double content_progress() const;
+  // In plain words, such as "the server is full (16 players)".
+  const std::string& end_reason() const;
+  const ResumeToken& resume_token() const;
+  // Seconds since the last snapshot, for a "connection interrupted" notice.
+  double silence() const;
+
+  // Null until the phase has reached kPlaying; the same object from then on. It is for `level`,
+  // `params`, `outline`, `inspect` and `ground_height`: its state has only the simulated vehicles.
+  // Its list of models grows when the server reloads a file.
+  const World* world() const;
+  // The present, in the server's numbering. It runs ahead of the server by about half a round trip.
+  Tick tick() const;
+  // How far `now` is from this tick to the next, from 0 to 1.
+  double fraction() const;
+
+  // None for a spectator.
+  VehicleId own_vehicle() const;
+  // In order of id, the player's own among them.
+  std::span<const ShownVehicle> vehicles() const;
+  // Null when it is not shown.
+  const ShownVehicle* find(VehicleId id) const;
+  // One for each shown vehicle in debug mode, and none otherwise.
+  std::span<const Ghost> ghosts() const;
+  // What happened in the last tick, by the local physics. A replay adds none.
+  std::span<const Event> events() const;
+  // What the server reported since the last call, in order. These arrive reliably.
+  std::vector<Event> take_server_events();
+  // What the last tick did with the snapshots that had come.
+  std::span<const Reconciliation> reconciliations() const;
+  const ReplicaStatistics& statistics() const;
+
+  // In order of id.
+  std::span<const PlayerView> players() const;
+  // The names that `ReplicaSettings::vehicle` may have on this server; known from kLoading on.
+  std::span<const std::string> offered_vehicles() const;
+  // Longer text is cut to 240 bytes.
+  void say(std::string_view text);
+  // The lines that came since the last call. They hold no control characters.
+  std::vector<ChatLine> take_chat();
+
+  // These may be changed at any time.
+  CorrectionSettings& correction();
+  const CorrectionSettings& correction() const;
+  PredictionSettings& prediction();
+  // Puts every vehicle on its target in the next tick, in debug mode too.
+  void resync();
+  // For a spectator: the server sends what is near this vehicle.
+  void watch(VehicleId vehicle);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,81 @@
+// What a client chooses: who it is, and how it predicts and corrects.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "common/core/scalar.h"
+
+namespace switchback {
+
+class ContentCache;
+
+// How a snapshot of a past tick is brought to the present.
+enum class CorrectionMode : std::uint8_t {
+  kReplay,  // by running the ticks since then again
+  kDirect,  // by extrapolating its motion
+};
+constexpr auto enum_names(CorrectionMode /*tag*/) {
+  return std::to_array<std::string_view>({"replay", "direct"});
+}
+
+struct CorrectionSettings {
+  CorrectionMode mode = CorrectionMode::kReplay;
+  // The debug mode: every vehicle is simulated, and corrections become ghosts and are not applied.
+  bool draw_only = false;
+
+  // An error under all four of these is ignored.
+  double ignore_distance = 0.005;
+  double ignore_angle = radians(0.2);
+  double ignore_speed = 0.03;
+  double ignore_spin = 0.02;
+
+  // An error over the angle, or over both the distance and what the vehicle covers in the time,
+  // is teleported away. So is one that has outlasted the patience, in seconds.
+  double teleport_distance = 2;
+  double teleport_travel_time = 0.25;
+  double teleport_angle = radians(36);
+  double teleport_patience = 3;
+
+  // A blend takes out about two thirds of an error in this many seconds.
+  double blend_time = 0.1;
+  // The part of a blend that moves the body directly. A change of velocity does the rest.
+  double blend_direct_share = 0.8;
+  // The fastest that a blend moves a body directly, in m/s.
+  double blend_max_speed = 2.5;
+};
+
+struct PredictionSettings {
+  // Other vehicles are simulated within this distance, or this many seconds from reaching it.
+  // The rest are interpolated.
+  double near_distance = 45;
+  double near_time = 1.5;
+  bool simulate_all = false;
+  // The most vehicles, nearest first, that are simulated and so may have to be replayed.
+  int max_simulated = 32;
+  // Another driver's controls are held for this long after their last update, and then released
+  // over the second time.
+  double hold_controls = 0.5;
+  double release_controls = 0.5;
+};
+
+// The secret with which a player takes its vehicle back. All zeros is none.
+using ResumeToken = std::array<std::uint8_t, 16>;
+
+struct ReplicaSettings {
+  std::string name = "Player";
+  std::string vehicle;  // one that the server offers; empty for its default
+  bool spectate = false;
+  // Speaks the whole protocol but simulates nothing: each vehicle is shown as last received.
+  bool light = false;
+  ResumeToken resume{};  // from `Replica::resume_token` of the connection that was lost
+  // Share one between replicas, or keep it across connections, to download each blob once.
+  std::shared_ptr<ContentCache> cache;
+  CorrectionSettings correction;
+  PredictionSettings prediction;
+};
+
+}  // namespace switchback
