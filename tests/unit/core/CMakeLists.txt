@@ -1,1 +1,1 @@
-switchback_tests(core_tests switchback_core)
+switchback_tests(core_tests switchback_core switchback_test_process)

@@ -1,0 +1,30 @@
+#include "common/core/stop_signal.h"
+
+#include <atomic>
+#include <csignal>
+#include <initializer_list>
+
+namespace switchback {
+namespace {
+
+std::atomic<bool> requested{false};
+static_assert(std::atomic<bool>::is_always_lock_free, "a signal handler may take no lock");
+
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  // A write in progress resumes, which keeps files whole. Sleeps and polls return early regardless.
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void catch_stop_signals() {
+  for (const int signal : {SIGTERM, SIGINT}) handle(signal, [](int) { requested = true; });
+  handle(SIGPIPE, SIG_IGN);
+}
+
+bool stop_requested() { return requested; }
+
+}  // namespace switchback

@@ -1,0 +1,2 @@
+switchback_library(test_process PUBLIC switchback_core)
+file(WRITE ${PROJECT_BINARY_DIR}/source-root.txt ${PROJECT_SOURCE_DIR})
