@@ -16,7 +16,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base directory, every checkout shares one cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+                                  ${CCACHE})
+endif()
+if(SWITCHBACK_WERROR)
+  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER ${PROJECT_SOURCE_DIR}/scripts/lib/fail-on-warning)
 endif()
 find_program(MOLD mold)
 if(MOLD)
@@ -30,8 +34,7 @@ target_include_directories(switchback_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_features(switchback_options INTERFACE cxx_std_20)
 # Fused multiply-add rounds differently, and machines must agree on every bit of a step.
 target_compile_options(switchback_options INTERFACE -ffp-contract=off -fno-math-errno)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                    $<$<BOOL:${SWITCHBACK_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
 # Makes the library switchback_<name> from every source file in and under the current folder,
 # except a program's main.cpp.
@@ -45,6 +48,22 @@ function(switchback_library name)
 endfunction()
 
 add_subdirectory(common)
+
+if(PROJECT_IS_TOP_LEVEL)
+  # Everything above, and none of the tests below.
+  add_custom_target(programs)
+  set(folders ${PROJECT_SOURCE_DIR})
+  while(folders)
+    list(POP_FRONT folders folder)
+    get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    list(APPEND folders ${children})
+    list(REMOVE_ITEM targets programs)
+    if(targets)
+      add_dependencies(programs ${targets})
+    endif()
+  endwhile()
+endif()
 
 if(SWITCHBACK_TESTS)
   enable_testing()

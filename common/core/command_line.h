@@ -88,7 +88,7 @@ class CommandLine {
 
   // choice("--correction", mode, {{"replay", Mode::kReplay}, {"direct", Mode::kDirect}}, "...")
   template <class T>
-  Option choice(const std::string& name, T& value, std::type_identity_t<Choices<T>> choices,
+  Option choice(const std::string& name, T& value, const std::type_identity_t<Choices<T>>& choices,
                 const std::string& help) {
     std::vector<std::string> names;
     std::string current;

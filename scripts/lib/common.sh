@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# What every shell script here starts with: strict mode, the checkout's root, and messages.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/switchback
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export root cache jobs
+
+say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+refuse() {
+  say "$* (see --help)"
+  exit 2
+}
+
+# Given --help, prints the calling script's opening comment and exits.
+answer_help() {
+  if [[ ${1:-} == --help || ${1:-} == -h ]]; then
+    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+    exit 0
+  fi
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}

@@ -1,0 +1,72 @@
+"""Runs each linter on the files that it applies to."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from linting import boundaries, tidy
+
+ROOT = Path(__file__).resolve().parents[3]
+CACHE = Path(os.environ["cache"])
+
+
+def project_files() -> list[Path]:
+    """Relative to the root: all that Git tracks, or would if it were added."""
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    names = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return sorted({Path(name) for name in names.split("\0") if (ROOT / name).is_file()})
+
+
+def select(files: list[Path], places: list[Path]) -> list[Path]:
+    chosen: set[Path] = set()
+    for place in places:
+        inside = {file for file in files if (ROOT / file).is_relative_to(place.resolve())}
+        if not inside:
+            print(f"lint: {place} is no part of the project", file=sys.stderr)
+            sys.exit(2)
+        chosen |= inside
+    return sorted(chosen)
+
+
+def is_script(file: Path, suffix: str, interpreter: bytes) -> bool:
+    with file.open("rb") as stream:
+        first_line = stream.readline(100).rstrip()
+    return file.suffix == suffix or (first_line[:2] == b"#!" and first_line.endswith(interpreter))
+
+
+def passes(command: list[str], files: list[Path]) -> bool:
+    return not files or subprocess.run([*command, *files], check=False).returncode == 0
+
+
+def types_pass(files: list[Path]) -> bool:
+    os.environ["MYPYPATH"] = "scripts/lib"
+    mypy = ["mypy", "--strict", "--scripts-are-modules", "--no-error-summary"]
+    return passes([*mypy, f"--cache-dir={ROOT / 'build' / 'mypy'}"], files)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/lint")
+    parser.add_argument("--analyze", action="store_true")
+    parser.add_argument("places", nargs="*", type=Path)
+    arguments = parser.parse_args()
+    files = select(project_files(), arguments.places or [ROOT])
+    os.chdir(ROOT)
+
+    cpp = [file for file in files if file.suffix in (".cpp", ".h")]
+    shell = [file for file in files if is_script(file, ".sh", b"sh")]
+    python = [file for file in files if is_script(file, ".py", b"python3")]
+    results = {
+        "clang-format": passes(["clang-format-19", "--dry-run", "--Werror"], cpp),
+        "boundaries": boundaries.check(cpp),
+        "shellcheck": passes(["shellcheck", "--external-sources"], shell),
+        "mypy": types_pass(python),
+        "clang-tidy": tidy.check(cpp, CACHE / "clang-tidy", arguments.analyze),
+    }
+    failed = [name for name, passed in results.items() if not passed]
+    print(f"lint: findings from {', '.join(failed)}" if failed else "lint: clean")
+    return 1 if failed else 0
+
+
+sys.exit(main())
