@@ -30,18 +30,20 @@ struct Rule {
   // State that is not sent to other players: they keep their own value, at first the default.
   bool is_local = false;
 
-  constexpr Rule required() const { return with(&Rule::is_required, true); }
-  constexpr Rule local() const { return with(&Rule::is_local, true); }
-  constexpr Rule in_steps(double size) const { return with(&Rule::step, size); }
-  constexpr Rule at_most(std::size_t count) const { return with(&Rule::max_count, count); }
-
  private:
+  // Ahead of its callers, or clang cannot evaluate them at compile time.
   template <class T>
   constexpr Rule with(T Rule::* member, T value) const {
     Rule changed = *this;
     changed.*member = value;
     return changed;
   }
+
+ public:
+  constexpr Rule required() const { return with(&Rule::is_required, true); }
+  constexpr Rule local() const { return with(&Rule::is_local, true); }
+  constexpr Rule in_steps(double size) const { return with(&Rule::step, size); }
+  constexpr Rule at_most(std::size_t count) const { return with(&Rule::max_count, count); }
 };
 
 constexpr Rule any() { return {}; }
