@@ -24,7 +24,8 @@ struct VehicleParams;
 inline constexpr int kPhysicsVersion = 1;
 
 // All that a step depends on is the level, the models, `state()` and the inputs. Vehicles that do
-// not touch have no effect on each other, so any subset of them steps to the same bits.
+// not come within centimeters have no effect on each other, so any such subset steps to the same
+// bits.
 class World {
  public:
   // The level, like every model, must be free of problems (see `find_problems`).
@@ -67,7 +68,7 @@ class World {
   // What the vehicle does in the coming tick if it keeps its controls. It need not be in the world,
   // so this also poses the wheels of an interpolated vehicle. Costs about as much as stepping it.
   Telemetry inspect(const VehicleState& vehicle) const;
-  // The height of the topmost terrain or fixed solid at a point, or nothing outside the level.
+  // The height of the topmost terrain or solid at a point, or nothing outside the level.
   std::optional<double> ground_height(Vec2 at) const;
 
  private:

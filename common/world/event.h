@@ -13,7 +13,7 @@
 namespace switchback {
 
 enum class EventType : std::uint8_t {
-  kCollision,       // a chassis hit something, changing its velocity by 1 m/s or more
+  kCollision,       // a chassis hit something at 1 m/s or more
   kLeftLevel,       // on every tick that a vehicle is outside the level
   kResetRequested,  // the driver asked for a safe place
 };
@@ -27,7 +27,7 @@ struct Event {
   VehicleId vehicle = kNoVehicle;
   VehicleId other = kNoVehicle;  // none for the level itself
   Vec3 position;
-  double impulse = 0;  // N·s
+  double impulse = 0;  // N·s, that would stop the two from closing
 
   bool operator==(const Event&) const = default;
   template <class Archive>

@@ -5,29 +5,19 @@
 #include <string_view>
 #include <vector>
 
-#include "common/core/curve.h"
 #include "common/core/field.h"
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/part_states.h"
 #include "common/vehicle/parts/powertrain_params.h"
+#include "common/vehicle/parts/steering_params.h"
 #include "common/vehicle/parts/tire_params.h"
 
 namespace switchback {
 
-struct SteeringParams {
-  double ackermann = 1;
-  double time_to_lock_s = 0;
-  Curve lock_by_speed_mps{{0, 1}};
-
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("ackermann", ackermann, within(0, 1)),
-       field("time_to_lock_s", time_to_lock_s, within(0, 10)),
-       field("lock_by_speed_mps", lock_by_speed_mps, within(0, 500)));
-  }
-};
+class Wheeled;
 
 struct WheeledParams {
+  using Kind = Wheeled;
   static constexpr std::string_view kName = "wheeled";
 
   TireParams tire;

@@ -1,0 +1,46 @@
+#include "common/sim/actor.h"
+
+#include "common/core/scalar.h"
+#include "common/sim/contact.h"
+
+namespace switchback {
+namespace {
+
+// The bounds allow for this acceleration, in m/s², within the tick.
+constexpr double kBoundsAcceleration = 100;
+
+}  // namespace
+
+Model::Model(const VehicleParams& params)
+    : vehicle(params), hull(box_hull(vehicle.outline().chassis)), reach(hull.bounds) {
+  VehicleState still{.kind = vehicle.state_at(0)};
+  Probes probes;
+  vehicle.aim(still, {}, 0, probes);
+  for (const Probe& probe : probes) {
+    const double across = length(Vec2{probe.radius, probe.half_width});
+    const Box wheel = Box::around(probe.hard_point, {across, across, probe.radius});
+    reach = reach.with(wheel.swept(-kUp * probe.travel));
+  }
+}
+
+Actor::Actor(const Model& of, VehicleState& vehicle, double dt)
+    : model(&of),
+      state(&vehicle),
+      frame(vehicle.body.frame()),
+      start_velocity(vehicle.body.velocity),
+      start_spin(vehicle.body.angular_velocity),
+      last_controls(vehicle.controls) {
+  const double swing = length(start_spin) * of.vehicle.outline().radius * dt;
+  bounds = world_bounds(frame, of.reach)
+               .swept(start_velocity * dt)
+               .grown(swing + kContactMargin + kBoundsAcceleration * dt * dt);
+}
+
+void Actor::apply_impulse(const Vec3& impulse, const Vec3& at) const {
+  const BodyModel& body = model->vehicle.body();
+  const Vec3 twist = frame.axes.to_local(cross(at - frame.origin, impulse));
+  state->body.velocity += impulse * body.inverse_mass;
+  state->body.angular_velocity += frame.axes.to_world(times(twist, body.inverse_inertia));
+}
+
+}  // namespace switchback

@@ -1,0 +1,41 @@
+// A vehicle as the stages of one step pass it along. Nothing here carries over to the next.
+#pragma once
+
+#include "common/core/box.h"
+#include "common/sim/hull.h"
+#include "common/vehicle/step_context.h"
+#include "common/vehicle/vehicle_model.h"
+#include "common/vehicle/vehicle_state.h"
+
+namespace switchback {
+
+struct Model {
+  explicit Model(const VehicleParams& params);
+
+  VehicleModel vehicle;
+  Hull hull;
+  Box reach;  // the hull and every wheel at any travel and lock, in the body's frame
+};
+
+struct Actor {
+  Actor(const Model& of, VehicleState& vehicle, double dt);
+
+  const Model* model;
+  VehicleState* state;
+  Frame frame;  // at the start of the tick, like the two below
+  Vec3 start_velocity;
+  Vec3 start_spin;
+  Box bounds;  // of all that it can touch in the tick
+  Input last_controls;
+
+  bool active = false;  // simulated in this tick
+  bool touched = false;
+  StepOutcome outcome;
+  // A move out of an overlap, which adds no velocity.
+  Vec3 push;
+  Vec3 turn;
+
+  void apply_impulse(const Vec3& impulse, const Vec3& at) const;
+};
+
+}  // namespace switchback

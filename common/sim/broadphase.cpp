@@ -1,0 +1,73 @@
+#include "common/sim/broadphase.h"
+
+#include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "common/sim/bullet_math.h"
+
+namespace switchback {
+namespace {
+
+// A box in the tree is this much larger than needed, so that few ticks have to move it.
+constexpr double kSlack = 0.5;      // m
+constexpr double kLookAhead = 0.4;  // s
+
+}  // namespace
+
+struct Broadphase::Tree {
+  struct Entry {
+    Box box;
+    Box enlarged;
+    btBroadphaseProxy* proxy = nullptr;
+  };
+
+  btDbvtBroadphase bullet;
+  std::vector<Entry> entries;
+  std::deque<std::uint32_t> indices;  // what each proxy points to; a deque never moves them
+};
+
+Broadphase::Broadphase() : tree_(std::make_unique<Tree>()) {}
+Broadphase::~Broadphase() { resize(0); }
+
+void Broadphase::resize(std::size_t count) {
+  auto& [bullet, entries, indices] = *tree_;
+  for (; entries.size() > count; entries.pop_back()) {
+    if (entries.back().proxy != nullptr) bullet.destroyProxy(entries.back().proxy, nullptr);
+  }
+  entries.resize(count);
+  while (indices.size() < count) indices.push_back(static_cast<std::uint32_t>(indices.size()));
+}
+
+void Broadphase::place(std::size_t index, const Box& box, const Vec3& velocity) {
+  Tree::Entry& entry = tree_->entries[index];
+  entry.box = box;
+  if (entry.enlarged.contains(box)) return;
+  entry.enlarged = box.swept(velocity * kLookAhead).grown(kSlack);
+  const btVector3 min = to_bullet(entry.enlarged.min);
+  const btVector3 max = to_bullet(entry.enlarged.max);
+  if (entry.proxy == nullptr) {
+    entry.proxy = tree_->bullet.createProxy(min, max, 0, &tree_->indices[index], 1, 1, nullptr);
+  } else {
+    tree_->bullet.setAabbForceUpdate(entry.proxy, min, max, nullptr);
+  }
+}
+
+const std::vector<BodyPair>& Broadphase::find_pairs() {
+  tree_->bullet.calculateOverlappingPairs(nullptr);
+  const btBroadphasePairArray& near =
+      tree_->bullet.getOverlappingPairCache()->getOverlappingPairArray();
+  pairs_.clear();
+  for (int i = 0; i < near.size(); ++i) {
+    const std::uint32_t a = *static_cast<const std::uint32_t*>(near[i].m_pProxy0->m_clientObject);
+    const std::uint32_t b = *static_cast<const std::uint32_t*>(near[i].m_pProxy1->m_clientObject);
+    if (tree_->entries[a].box.overlaps(tree_->entries[b].box)) {
+      pairs_.push_back({std::min(a, b), std::max(a, b)});
+    }
+  }
+  std::ranges::sort(pairs_);
+  return pairs_;
+}
+
+}  // namespace switchback

@@ -1,0 +1,222 @@
+#include "common/sim/contact_solver.h"
+
+#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
+#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include "common/core/scalar.h"
+#include "common/sim/bullet_math.h"
+#include "common/sim/groups.h"
+
+namespace switchback {
+namespace {
+
+constexpr int kMostIterations = 40;
+constexpr double kSettledSpeed = 2e-4;     // m/s of change at which an island's iterations stop
+constexpr double kAllowedOverlap = 0.002;  // m
+constexpr double kOverlapTime = 0.08;      // s in which a deeper one is pushed out
+
+btContactSolverInfo solver_settings(double dt) {
+  btContactSolverInfo settings;
+  settings.m_timeStep = dt;
+  settings.m_numIterations = kMostIterations;
+  settings.m_leastSquaresResidualThreshold = square(kSettledSpeed);
+  settings.m_solverMode = SOLVER_USE_2_FRICTION_DIRECTIONS;
+  // Overlaps are undone by moving the bodies, which unlike a velocity adds no energy.
+  settings.m_splitImpulsePenetrationThreshold = 0;
+  settings.m_linearSlop = kAllowedOverlap;
+  settings.m_erp2 = std::min(dt / kOverlapTime, 0.5);
+  return settings;
+}
+
+// Objects that are reused from tick to tick, and never move in memory.
+template <class T>
+class Pool {
+ public:
+  template <class... Arguments>
+  T& take(const Arguments&... arguments) {
+    if (used_ == items_.size()) items_.emplace_back(arguments...);
+    return items_[used_++];
+  }
+  void release_all() { used_ = 0; }
+
+ private:
+  std::deque<T> items_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace
+
+class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
+ public:
+  void solve(std::span<Touch* const> touches, std::span<const ContactPoint> points,
+             std::span<Actor> actors, double dt) {
+    body_of_.resize(actors.size());
+    actors_ = actors;
+    origin_ = touches.front()->first->frame.origin;
+    for (const Touch* touch : touches) add(*touch, points);
+    solveGroup(bodies_.data(), static_cast<int>(bodies_.size()), manifolds_.data(),
+               static_cast<int>(manifolds_.size()), nullptr, 0, solver_settings(dt), nullptr,
+               nullptr);
+
+    std::size_t next_manifold = 0;
+    for (Touch* touch : touches) read(*touch, points, next_manifold);
+    for (Actor* actor : members_) {
+      btRigidBody*& body = body_of(*actor);
+      if (actor->touched) {
+        actor->state->body.velocity = from_bullet(body->getLinearVelocity());
+        actor->state->body.angular_velocity = from_bullet(body->getAngularVelocity());
+      }
+      body = nullptr;
+    }
+    members_.clear();
+    bodies_.clear();
+    manifolds_.clear();
+    body_pool_.release_all();
+    manifold_pool_.release_all();
+  }
+
+ private:
+  btRigidBody*& body_of(const Actor& actor) {
+    return body_of_[static_cast<std::size_t>(&actor - actors_.data())];
+  }
+
+  // A mass of 0 makes it immovable.
+  btRigidBody& make_body(double mass, const Vec3& inertia, const Frame& frame, const Vec3& velocity,
+                         const Vec3& spin) {
+    btRigidBody& body = body_pool_.take(0.0, nullptr, nullptr);
+    body.setFlags(0);  // the gyroscopic force is already applied
+    body.setCollisionFlags(mass > 0 ? 0 : btCollisionObject::CF_KINEMATIC_OBJECT);
+    body.setMassProps(mass, to_bullet(inertia));
+    body.setCenterOfMassTransform(to_bullet(Frame{frame.origin - origin_, frame.axes}));
+    body.setLinearVelocity(to_bullet(velocity));
+    body.setAngularVelocity(to_bullet(spin));
+    bodies_.push_back(&body);
+    return body;
+  }
+
+  btRigidBody& enter(Actor& actor) {
+    btRigidBody*& body = body_of(actor);
+    if (body == nullptr) {
+      const BodyModel& model = actor.model->vehicle.body();
+      const BodyState& state = actor.state->body;
+      body = &make_body(model.mass, model.inertia, actor.frame, state.velocity,
+                        state.angular_velocity);
+      members_.push_back(&actor);
+    }
+    return *body;
+  }
+
+  btRigidBody& other_side(const Touch& touch) {
+    if (touch.second != nullptr) return enter(*touch.second);
+    if (touch.mover == nullptr) return level_;
+    const Carrier& mover = *touch.mover;
+    return make_body(0, {}, mover.frame, mover.next_velocity, mover.spin);
+  }
+
+  void add(const Touch& touch, std::span<const ContactPoint> points) {
+    const btRigidBody& first = enter(*touch.first);
+    const btRigidBody& second = other_side(touch);
+    for (std::uint32_t i = 0; i < touch.point_count; ++i) {
+      if (i % MANIFOLD_CACHE_SIZE == 0) {
+        btPersistentManifold& manifold =
+            manifold_pool_.take(&first, &second, 0, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
+        manifold.setBodies(&first, &second);
+        manifold.setNumContacts(0);
+        manifolds_.push_back(&manifold);
+      }
+      const ContactPoint& from = points[touch.first_point + i];
+      btManifoldPoint point({0, 0, 0}, {0, 0, 0}, to_bullet(from.normal), from.gap);
+      point.m_positionWorldOnA = to_bullet(from.on_first - origin_);
+      point.m_positionWorldOnB = to_bullet(from.on_second - origin_);
+      point.m_combinedFriction = touch.friction;
+      manifolds_.back()->addManifoldPoint(point, true);
+    }
+  }
+
+  // While the actors still have their velocities from before the solve.
+  void read(Touch& touch, std::span<const ContactPoint> points, std::size_t& next_manifold) {
+    const btPersistentManifold* manifold = nullptr;
+    for (std::uint32_t i = 0; i < touch.point_count; ++i) {
+      if (i % MANIFOLD_CACHE_SIZE == 0) manifold = manifolds_[next_manifold++];
+      const double impulse =
+          manifold->getContactPoint(static_cast<int>(i % MANIFOLD_CACHE_SIZE)).getAppliedImpulse();
+      if (impulse <= 0) continue;
+      const ContactPoint& point = points[touch.first_point + i];
+      Vec3 closing = -touch.first->state->body.velocity_at(point.on_first);
+      if (touch.second != nullptr)
+        closing += touch.second->state->body.velocity_at(point.on_second);
+      if (touch.mover != nullptr) closing += touch.mover->velocity_at(point.on_second);
+      touch.closing_speed = std::max(touch.closing_speed, dot(closing, point.normal));
+      touch.impulse += impulse;
+      touch.center = mix(touch.center, point.on_second, impulse / touch.impulse);
+    }
+    if (touch.impulse == 0) return;
+    touch.first->touched = true;
+    if (touch.second != nullptr) touch.second->touched = true;
+  }
+
+  // Takes the pushes for ourselves: Bullet would apply them with libm's sine and cosine.
+  btScalar solveGroupCacheFriendlyFinish(btCollisionObject** bodies, int count,
+                                         const btContactSolverInfo& settings) override {
+    for (Actor* actor : members_) {
+      btSolverBody& solved = m_tmpSolverBodyPool[body_of(*actor)->getCompanionId()];
+      actor->push = from_bullet(solved.m_pushVelocity) * settings.m_timeStep;
+      actor->turn = from_bullet(solved.m_turnVelocity) * (settings.m_timeStep / 2);
+      solved.m_pushVelocity.setZero();
+      solved.m_turnVelocity.setZero();
+    }
+    return btSequentialImpulseConstraintSolver::solveGroupCacheFriendlyFinish(bodies, count,
+                                                                              settings);
+  }
+
+  std::span<Actor> actors_;
+  Vec3 origin_;
+  btRigidBody level_{0, nullptr, nullptr};
+  Pool<btRigidBody> body_pool_;
+  Pool<btPersistentManifold> manifold_pool_;
+  std::vector<btRigidBody*> body_of_;  // by actor
+  std::vector<Actor*> members_;
+  std::vector<btCollisionObject*> bodies_;
+  std::vector<btPersistentManifold*> manifolds_;
+};
+
+struct ContactSolver::Buffers {
+  Island island;
+  Groups groups;
+  std::vector<std::pair<std::size_t, Touch*>> by_island;
+  std::vector<Touch*> together;
+};
+
+ContactSolver::ContactSolver() : buffers_(std::make_unique<Buffers>()) {}
+ContactSolver::~ContactSolver() = default;
+
+void ContactSolver::solve(std::span<Actor> actors, std::span<Touch> touches,
+                          std::span<const ContactPoint> points, double dt) {
+  if (touches.empty()) return;
+  auto& [island, groups, by_island, together] = *buffers_;
+  const auto index_of = [&](const Actor* actor) {
+    return static_cast<std::size_t>(actor - actors.data());
+  };
+  groups.reset(actors.size());
+  for (const Touch& touch : touches) {
+    if (touch.second != nullptr) groups.join(index_of(touch.first), index_of(touch.second));
+  }
+  by_island.clear();
+  for (Touch& touch : touches) by_island.emplace_back(groups.leader(index_of(touch.first)), &touch);
+  std::ranges::sort(by_island);
+
+  for (std::size_t i = 0; i < by_island.size(); ++i) {
+    together.push_back(by_island[i].second);
+    if (i + 1 < by_island.size() && by_island[i + 1].first == by_island[i].first) continue;
+    island.solve(together, points, actors, dt);
+    together.clear();
+  }
+}
+
+}  // namespace switchback

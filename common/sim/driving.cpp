@@ -1,0 +1,182 @@
+#include "common/sim/driving.h"
+
+#include <algorithm>
+#include <array>
+
+#include "common/core/scalar.h"
+#include "common/level/wheel_cast.h"
+#include "common/sim/contact.h"
+
+namespace switchback {
+namespace {
+
+// The owners of a wheel's hits: these, then each mover, then each neighbor.
+constexpr int kTerrain = 0;
+constexpr int kScenery = 1;
+constexpr int kFirstMover = 2;
+
+constexpr double kBodyFriction = 0.9;  // of another vehicle, under a tire
+
+class GroundProbe {
+ public:
+  GroundProbe(const Stage& stage, const Actor& actor, std::span<const Actor* const> neighbors,
+              double dt)
+      : stage_(stage),
+        actor_(actor),
+        neighbors_(neighbors),
+        dt_(dt),
+        terrain_(stage.terrain().bounds_of(stage.terrain().cells_under(actor.bounds))),
+        limits_slope_(
+            !actor.state->ignores_slope_limit &&
+            (stage.level().zones.empty() || stage.level().limits_slope_at(actor.frame.origin))),
+        look_ahead_(kContactMargin + dt * length(actor.start_velocity)) {}
+
+  // Returns the neighbor that the wheel stands on, if any.
+  const Actor* sample(const Probe& probe, GroundSample& ground) const {
+    WheelCast wheel(shape_of(probe));
+    cast(wheel);
+    const WheelRest rest = wheel.rest();
+    if (rest.contacts == 0) return nullptr;
+
+    const Vec2 along = probe.heading;
+    const auto to_body = [&](const Vec3& v) {
+      return Vec3{along.x * v.x - along.y * v.y, along.y * v.x + along.x * v.y, v.z};
+    };
+    ground.contacts = rest.contacts;
+    ground.drop = -rest.hit.lift;
+    ground.point = probe.hard_point + to_body(rest.hit.point);
+    ground.normal = to_body(rest.hit.normal);
+    const Vec3 point = actor_.frame.to_world(ground.point);
+    const int owner = rest.hit.owner;
+    ground.surface =
+        owner == kTerrain ? stage_.level().terrain.surface_at(point.xy()) : rest.hit.surface;
+    const Surface& surface = stage_.level().surfaces[ground.surface];
+    ground.friction = surface.friction;
+    ground.rolling_resistance = surface.rolling_resistance + rest.wedge / 2;
+    if (owner < kFirstMover) return nullptr;
+
+    const auto index = static_cast<std::size_t>(owner - kFirstMover);
+    if (index < stage_.movers().size()) {
+      ride(stage_.movers()[index].carrier, point, ground);
+      return nullptr;
+    }
+    const Actor* under = neighbors_[index - stage_.movers().size()];
+    ride({under->frame, under->start_velocity, under->start_velocity, under->start_spin}, point,
+         ground);
+    ground.friction = kBodyFriction;
+    ground.rolling_resistance = rest.wedge / 2;
+    return under;
+  }
+
+ private:
+  WheelShapeCast shape_of(const Probe& probe) const {
+    const Basis& body = actor_.frame.axes;
+    const Vec2 along = probe.heading;
+    return {.frame = {actor_.frame.to_world(probe.hard_point),
+                      {body.forward * along.x + body.left * along.y,
+                       body.left * along.x - body.forward * along.y, body.up}},
+            .radius = probe.radius,
+            .half_width = probe.half_width,
+            // From well above the hard point, so that a wheel driven into the ground gets out.
+            .above = probe.radius,
+            .below = probe.travel + std::min(look_ahead_, probe.radius),
+            .is_ray = probe.is_ray,
+            .min_up = limits_slope_ ? probe.min_up : -1};
+  }
+
+  void cast(WheelCast& wheel) const {
+    if (actor_.bounds.min.z <= terrain_.top) stage_.terrain().cast(wheel, terrain_.slope, kTerrain);
+    if (stage_.scenery().empty() && stage_.movers().empty() && neighbors_.empty()) return;
+
+    const Box reach = wheel.bounds();
+    stage_.scenery().for_each_in(reach, [&](const Triangle& triangle) {
+      const auto& [a, b, c] = triangle.corners;
+      wheel.add(a, b, c, triangle.surface, kScenery);
+    });
+    int owner = kFirstMover;
+    const auto add_placed = [&](const Frame& frame, const Triangle& triangle) {
+      const auto& [a, b, c] = triangle.corners;
+      wheel.add(frame.to_world(a), frame.to_world(b), frame.to_world(c), triangle.surface, owner);
+    };
+    for (const PlacedMover& mover : stage_.movers()) {
+      if (mover.bounds.overlaps(reach)) {
+        const Frame& frame = mover.carrier.frame;
+        mover.tree.for_each_in(local_bounds(frame, reach),
+                               [&](const Triangle& triangle) { add_placed(frame, triangle); });
+      }
+      ++owner;
+    }
+    for (const Actor* neighbor : neighbors_) {
+      const Box local = local_bounds(neighbor->frame, reach);
+      if (local.overlaps(neighbor->model->hull.bounds)) {
+        for (const Triangle& triangle : neighbor->model->hull.triangles) {
+          if (triangle.bounds().overlaps(local)) add_placed(neighbor->frame, triangle);
+        }
+      }
+      ++owner;
+    }
+  }
+
+  void ride(const Carrier& carrier, const Vec3& point, GroundSample& ground) const {
+    const Frame& rider = actor_.frame;
+    ground.velocity = rider.axes.to_local(carrier.velocity_at(point));
+    ground.next_velocity = rider.axes.to_local(carrier.next_velocity_at(point, rider.origin, dt_));
+  }
+
+  const Stage& stage_;
+  const Actor& actor_;
+  std::span<const Actor* const> neighbors_;
+  double dt_;
+  TerrainBounds terrain_;
+  bool limits_slope_;
+  double look_ahead_;  // how far under a hanging wheel the ground could reach it in this tick
+};
+
+bool wades(const Level& level, const Frame& frame, const Telemetry& telemetry) {
+  return std::ranges::any_of(telemetry.wheels, [&](const WheelTelemetry& wheel) {
+    const Vec3 hub = frame.to_world(wheel.hub);
+    return level.water_height_at(hub.xy()).value_or(-Box::kFar) > hub.z - wheel.radius;
+  });
+}
+
+}  // namespace
+
+void drive_vehicle(const Stage& stage, Actor& actor, std::span<const Actor* const> neighbors,
+                   double dt, std::vector<Reaction>& reactions, Telemetry* telemetry) {
+  const VehicleModel& model = actor.model->vehicle;
+  Surroundings around;
+  model.aim(*actor.state, actor.frame.axes, dt, around.probes);
+
+  const GroundProbe ground(stage, actor, neighbors, dt);
+  InlineVector<const Actor*, kMaxWheels> carriers;
+  for (const Probe& probe : around.probes) {
+    carriers.push_back(ground.sample(probe, around.ground.emplace_back()));
+  }
+  actor.outcome =
+      model.step(*actor.state, actor.last_controls, actor.frame.axes, around, dt, telemetry);
+
+  for (std::size_t i = 0; i < carriers.size(); ++i) {
+    if (carriers[i] == nullptr) continue;
+    const GroundSample& sample = around.ground[i];
+    reactions.push_back({carriers[i], -actor.frame.axes.to_world(sample.impulse),
+                         actor.frame.to_world(sample.point)});
+  }
+  if (telemetry != nullptr) telemetry->on_water = wades(stage.level(), actor.frame, *telemetry);
+}
+
+void integrate(const Actor& actor, double dt) {
+  BodyState& body = actor.state->body;
+  body.velocity = clamp_length(body.velocity, actor.model->vehicle.body().max_speed);
+  body.angular_velocity = clamp_length(body.angular_velocity, kMaxSpin);
+  // The trapezoid rule is exact under a steady force, and the springs count on it. A rigid contact
+  // acts at once instead, and was solved for the final velocity.
+  const double late = actor.touched || actor.outcome.stopped_hard ? 1 : 0.5;
+  const Vec3 turn = mix(actor.start_spin, body.angular_velocity, late) * dt + actor.turn;
+  body.position += mix(actor.start_velocity, body.velocity, late) * dt + actor.push;
+  // A vehicle that nobody brings back still has a state that can be stored.
+  constexpr Vec3 kFarthest{9e4, 9e4, 9e4};
+  body.position = lowest(highest(body.position, -kFarthest), kFarthest);
+  body.orientation = normalized(from_rotation_vector(turn) * body.orientation);
+}
+
+}  // namespace switchback

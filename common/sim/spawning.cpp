@@ -1,0 +1,120 @@
+#include "common/sim/spawning.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kGoodSlope = 0.12;  // meters a meter
+constexpr double kGoodBump = 0.15;   // meters off a plane
+constexpr double kEdgeRoom = 4;      // radii from the level's edge
+constexpr double kTrafficTime = 1;   // s for which others' paths count as taken
+constexpr int kMostCandidates = 20000;
+
+// Looks for a place for one vehicle.
+class Scout {
+ public:
+  Scout(const World& world, ModelId model, VehicleId own)
+      : world_(world), radius_(world.outline(model).radius), own_(own) {}
+
+  bool is_free(Vec2 at) const {
+    return std::ranges::none_of(world_.state().vehicles, [&](const VehicleState& other) {
+      const Vec2 offset = at - other.body.position.xy();
+      const Vec2 path = other.body.velocity.xy() * kTrafficTime;
+      const double room = radius_ + world_.outline(other.model).radius;
+      const Vec2 miss = offset - path * saturate(dot(offset, path) / (dot(path, path) + 1e-9));
+      return dot(miss, miss) < room * room && other.id != own_;
+    });
+  }
+
+  // The nearest good place on a spiral around `center`, or else the best that was free.
+  Vec2 search(Vec2 center) const {
+    const Vec2 inside = world_.level().terrain.size() * 0.5;
+    const Vec2 reach{std::max(inside.x - kEdgeRoom * radius_, inside.x / 2),
+                     std::max(inside.y - kEdgeRoom * radius_, inside.y / 2)};
+    center = {clamp_abs(center.x, reach.x), clamp_abs(center.y, reach.y)};
+    Vec2 best = center;
+    double least_flaw = Box::kFar;
+    for (int i = 0; i < kMostCandidates; ++i) {
+      // Vogel's spiral covers the plane evenly, in order of distance.
+      const trig::SinCos turn = trig::sin_cos(i * (kPi * (3 - std::sqrt(5.0))));
+      const double away = 1.5 * radius_ * std::sqrt(i);
+      if (away > 2 * length(reach)) break;
+      const Vec2 at = center + Vec2{turn.cos, turn.sin} * away;
+      if (std::abs(at.x) > reach.x || std::abs(at.y) > reach.y) continue;
+      // Distance is a flaw too, so that rough country does not send a vehicle far away.
+      const double detour = i / 400.0;
+      if (detour + 1 >= least_flaw) break;
+      const double flaw = flaw_at(at);
+      const double score = flaw + detour;
+      if (score >= least_flaw || !is_free(at)) continue;
+      best = at;
+      least_flaw = score;
+      if (flaw <= 1) break;
+    }
+    return best;
+  }
+
+ private:
+  // At most 1 for level, even and dry ground.
+  double flaw_at(Vec2 at) const {
+    const auto height = [&](double east, double north) {
+      const Vec2 point = at + Vec2{east, north} * radius_;
+      return world_.ground_height(point).value_or(-kMaxLevelHeight);
+    };
+    const double middle = height(0, 0);
+    const Vec2 rise{(height(1, 0) - height(-1, 0)) / 2, (height(0, 1) - height(0, -1)) / 2};
+    double bump = 0;
+    for (const double east : {-0.8, -0.4, 0.0, 0.4, 0.8}) {
+      for (const double north : {-0.8, -0.4, 0.0, 0.4, 0.8}) {
+        bump = std::max(bump, std::abs(height(east, north) - middle - dot(rise, {east, north})));
+      }
+    }
+    const bool wet = world_.level().water_height_at(at).value_or(middle) > middle;
+    return std::max(length(rise) / (radius_ * kGoodSlope), bump / kGoodBump) + (wet ? 100 : 0);
+  }
+
+  const World& world_;
+  double radius_;
+  VehicleId own_;
+};
+
+}  // namespace
+
+Placement find_spawn(const World& world, ModelId model) {
+  const Scout scout(world, model, kNoVehicle);
+  const std::vector<SpawnPoint>& spawns = world.level().spawns;
+  for (const SpawnPoint& spawn : spawns) {
+    if (scout.is_free(spawn.at)) return {spawn.at, wrap_angle(radians(spawn.heading_deg))};
+  }
+  // A crowd gathers around each of the spawn points in turn.
+  const SpawnPoint near =
+      spawns.empty() ? SpawnPoint{} : spawns[world.state().vehicles.size() % spawns.size()];
+  return {scout.search(near.at), wrap_angle(radians(near.heading_deg))};
+}
+
+Placement find_safe_place(const World& world, const VehicleState& vehicle) {
+  const Vec2 from = vehicle.body.position.xy();
+  const Vec2 at = Scout(world, vehicle.model, vehicle.id).search(from);
+  // One that drove off the edge would only do so again.
+  const bool left = !world.level().terrain.covers(from);
+  return {at, left ? trig::atan2(-at.y, -at.x) : heading(vehicle.body.orientation)};
+}
+
+std::vector<Command> respawn_strays(World& world) {
+  std::vector<Command> commands;
+  for (const Event& event : world.events()) {
+    if (event.type != EventType::kLeftLevel && event.type != EventType::kResetRequested) continue;
+    const VehicleState* vehicle = world.find(event.vehicle);
+    if (vehicle == nullptr || event.tick != world.tick()) continue;
+    commands.push_back({world.tick() + 1, Respawn{vehicle->id, find_safe_place(world, *vehicle)}});
+    world.apply(commands.back().change);
+  }
+  return commands;
+}
+
+}  // namespace switchback

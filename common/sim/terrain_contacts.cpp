@@ -1,0 +1,200 @@
+// The height of a hull over the terrain is linear between three kinds of place, so its every low
+// point is at one of them: a corner of the hull, a crossing of one of its edges with a line of the
+// grid, or a sample of the terrain under one of its faces. Checking those misses no peak.
+#include "common/sim/terrain_contacts.h"
+
+#include <algorithm>
+#include <array>
+
+#include "common/core/scalar.h"
+
+namespace switchback {
+namespace {
+
+// A hull that moves less than this in a tick, in meters, is looked at only where it starts.
+constexpr double kShortMotion = 0.1;
+constexpr int kMostPlaces = 8;
+constexpr double kLevel = 1e-7;  // meters of difference that still count as level
+
+// The hull at one place along its motion.
+class Search {
+ public:
+  Search(const TerrainIndex& terrain, const SweptHull& swept, double time, double time_ahead,
+         ContactPoints& points)
+      : terrain_(terrain),
+        grid_(terrain.grid()),
+        hull_(swept.hull),
+        advance_(swept.motion * time),
+        ahead_(swept.motion * time_ahead),
+        frame_{swept.frame.origin + advance_, swept.frame.axes},
+        margin_(kContactMargin + swept.swing),
+        points_(points) {}
+
+  void run(double top) {
+    const double ceiling = top + margin_ + std::max(0.0, -ahead_.z);
+    for (const Vec3& vertex : hull_.vertices) {
+      const Vec3 at = frame_.to_world(vertex);
+      if (at.z <= ceiling) add_over_ground(at, height_over_ground(at), {});
+    }
+    for (const auto& [first, second] : hull_.edges) {
+      const Vec3 from = frame_.to_world(hull_.vertices[first]);
+      const Vec3 to = frame_.to_world(hull_.vertices[second]);
+      if (std::min(from.z, to.z) <= ceiling) walk_edge(from, to);
+    }
+    const Box bounds = world_bounds(frame_, hull_.bounds);
+    const CellRange cells = terrain_.cells_under(bounds);
+    const double floor = bounds.min.z - (ceiling - top);
+    for (int row = cells.first_row + 1; row <= cells.last_row; ++row) {
+      for (int column = cells.first_column + 1; column <= cells.last_column; ++column) {
+        if (grid_.heights[grid_.index(column, row)] >= floor) try_peak(column, row);
+      }
+    }
+  }
+
+ private:
+  double height_over_ground(const Vec3& at) const { return at.z - grid_.height_at(at.xy()); }
+
+  void add(const Vec3& on_hull, const Vec3& normal, double gap) {
+    if (gap > margin_ + std::max(0.0, -dot(ahead_, normal))) return;
+    // Ground that lies ahead cannot be pressing on the hull yet.
+    const double gap_now = advance_ == Vec3{} ? gap : std::max(0.0, gap - dot(advance_, normal));
+    points_.push_back({on_hull - advance_, on_hull - normal * gap, normal, gap_now});
+  }
+
+  // The normal is the ground's, made square to the hull's `edge` if there is one.
+  void add_over_ground(const Vec3& at, double height, const Vec3& edge) {
+    if (!grid_.covers(at.xy())) return;
+    const Vec3 ground = grid_.normal_at(at.xy());
+    const Vec3 normal = normalized(ground - edge * dot(ground, edge), ground);
+    add(at, normal, height * normal.z);
+  }
+
+  // Visits the edge's crossings with the columns, rows and diagonals in order, for the low ones.
+  void walk_edge(const Vec3& from, const Vec3& to) {
+    const Vec2 start = terrain_.to_grid(from.xy());
+    const Vec2 span = terrain_.to_grid(to.xy()) - start;
+    const std::array<Vec2, 3> families{
+        {{start.x, span.x}, {start.y, span.y}, {start.x - start.y, span.x - span.y}}};
+    std::array<double, 3> next{2, 2, 2};
+    std::array<double, 3> stride{};
+    for (std::size_t i = 0; i < 3; ++i) {
+      const auto [place, change] = families[i];
+      if (std::abs(change) < 1e-9) continue;
+      stride[i] = 1 / std::abs(change);
+      next[i] = (std::floor(place * sign(change)) + 1 - place * sign(change)) * stride[i];
+    }
+    if (std::ranges::min(next) >= 1) return;
+
+    Vec3 last_point = from;
+    double last = height_over_ground(from);
+    bool falling = false;
+    for (double along = 0; along < 1;) {
+      const auto family = static_cast<std::size_t>(std::ranges::min_element(next) - next.begin());
+      along = std::min(next[family], 1.0);
+      next[family] += stride[family];
+      const Vec3 point = mix(from, to, along);
+      const double height = height_over_ground(point);
+      if (std::abs(height - last) <= kLevel) continue;
+      if (falling && height > last) add_over_ground(last_point, last, normalized(to - from));
+      falling = height < last;
+      last = height;
+      last_point = point;
+    }
+  }
+
+  // A sample counts if it is nearer to the face above it than each of its neighbors is.
+  void try_peak(int column, int row) {
+    const Vec3 peak = grid_.vertex(column, row);
+    const Vec3 local = frame_.to_local(peak);
+    const Vec3 up = frame_.axes.to_local(kUp);
+    // Where a ray straight up from the sample enters the hull, and where it leaves.
+    const Plane* entered = nullptr;
+    double enter = -Box::kFar;
+    double leave = Box::kFar;
+    for (const Plane& face : hull_.faces) {
+      const double facing = dot(face.normal, up);
+      const double outside = face.distance_to(local);
+      if (std::abs(facing) < 1e-9) {
+        if (outside > 0) return;
+      } else if (facing > 0) {
+        leave = std::min(leave, -outside / facing);
+      } else if (-outside / facing > enter) {
+        enter = -outside / facing;
+        entered = &face;
+      }
+    }
+    if (entered == nullptr || enter > leave) return;
+
+    const Vec3 normal = -frame_.axes.to_world(entered->normal);
+    constexpr std::array<std::array<int, 2>, 6> kNeighbors{
+        {{1, 0}, {1, 1}, {0, 1}, {-1, 0}, {-1, -1}, {0, -1}}};
+    double most_below = 0;
+    for (const auto& [east, north] : kNeighbors) {
+      const double below = dot(normal, peak - grid_.vertex(column + east, row + north));
+      if (below < -kLevel) return;
+      most_below = std::max(most_below, below);
+    }
+    const double gap = entered->distance_to(local);
+    if (most_below > kLevel) add(peak + normal * gap, normal, gap);
+  }
+
+  const TerrainIndex& terrain_;
+  const HeightGrid& grid_;
+  const Hull& hull_;
+  Vec3 advance_;  // from the start of the tick to this place
+  Vec3 ahead_;    // from here to the next place
+  Frame frame_;
+  double margin_;
+  ContactPoints& points_;
+};
+
+struct Survey {
+  double top = -Box::kFar;         // the highest sample
+  double over_floor = -Box::kFar;  // how far any rises above the plane of the hull's floor
+};
+
+Survey survey(const HeightGrid& grid, const CellRange& cells, const SweptHull& swept) {
+  const Vec3& up = swept.frame.axes.up;
+  const Vec3 corner = grid.vertex(cells.first_column, cells.first_row) - swept.frame.origin;
+  double row_start =
+      corner.x * up.x + corner.y * up.y - swept.frame.origin.z * up.z - swept.hull.bounds.min.z;
+  Survey found;
+  for (int row = cells.first_row; row <= cells.last_row + 1; ++row) {
+    const float* heights = &grid.heights[grid.index(0, row)];
+    double offset = row_start;
+    for (int column = cells.first_column; column <= cells.last_column + 1; ++column) {
+      found.top = std::max<double>(found.top, heights[column]);
+      found.over_floor = std::max(found.over_floor, offset + heights[column] * up.z);
+      offset += grid.cell.x * up.x;
+    }
+    row_start += grid.cell.y * up.y;
+  }
+  return found;
+}
+
+}  // namespace
+
+void collide_with_terrain(const TerrainIndex& terrain, const SweptHull& swept,
+                          ContactPoints& points) {
+  const Box bounds = swept.bounds();
+  const CellRange cells = terrain.cells_under(bounds);
+  if (cells.empty()) return;
+  const Survey found = survey(terrain.grid(), cells, swept);
+  const Vec3& up = swept.frame.axes.up;
+  const double sinking = std::max(0.0, -dot(swept.motion, up)) + swept.swing + kContactMargin;
+  if (found.top < bounds.min.z || (up.z > 0 && found.over_floor < -sinking)) return;
+
+  const double travel = length(swept.motion.xy());
+  if (travel < kShortMotion) {
+    Search(terrain, swept, 0, 1, points).run(found.top);
+    return;
+  }
+  const Vec3 half = swept.hull.bounds.half_size();
+  const double strides = std::ceil(travel / std::min({half.x, half.y, half.z}));
+  const int places = static_cast<int>(std::min<double>(strides, kMostPlaces));
+  for (int i = 0; i <= places; ++i) {
+    Search(terrain, swept, static_cast<double>(i) / places, 0, points).run(found.top);
+  }
+}
+
+}  // namespace switchback

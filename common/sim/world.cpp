@@ -1,0 +1,198 @@
+#include "common/sim/world.h"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+#include "common/sim/standing.h"
+#include "common/sim/stepper.h"
+
+namespace switchback {
+
+struct World::Parts {
+  Parts(std::shared_ptr<const Level> level, int rate)
+      : stage(std::move(level)), tick_rate(rate), dt(1.0 / rate) {
+    stage.set_time(state.tick, dt);
+  }
+
+  // Where the vehicle is, or would be inserted.
+  std::ptrdiff_t place_of(VehicleId id) const {
+    return std::ranges::lower_bound(state.vehicles, id, {}, &VehicleState::id) -
+           state.vehicles.begin();
+  }
+
+  VehicleState* find(VehicleId id) {
+    const auto found = state.vehicles.begin() + place_of(id);
+    return found != state.vehicles.end() && found->id == id ? &*found : nullptr;
+  }
+
+  const Model& model_of(const VehicleState& vehicle) const {
+    return models[number_of(vehicle.model)];
+  }
+
+  void put(const VehicleState& vehicle) {
+    if (VehicleState* known = find(vehicle.id)) {
+      *known = vehicle;
+      return;
+    }
+    const std::ptrdiff_t place = place_of(vehicle.id);
+    state.vehicles.insert(state.vehicles.begin() + place, vehicle);
+    inputs.emplace(inputs.begin() + place);
+  }
+
+  bool are_near(const VehicleState& a, const VehicleState& b) const {
+    const double reach =
+        model_of(a).vehicle.outline().radius + model_of(b).vehicle.outline().radius;
+    return length_squared(a.body.position - b.body.position) < reach * reach;
+  }
+
+  // Whatever rested on a vehicle must fall when it goes.
+  void wake_around(const VehicleState& gone) {
+    for (VehicleState& vehicle : state.vehicles) {
+      if (vehicle.asleep && are_near(vehicle, gone)) wake(vehicle);
+    }
+  }
+
+  void apply(const Spawn& spawn) {
+    if (number_of(spawn.model) >= models.size() || spawn.vehicle == kNoVehicle) return;
+    VehicleState vehicle{.id = spawn.vehicle, .model = spawn.model};
+    stand(stage, model_of(vehicle), spawn.placement, vehicle);
+    put(vehicle);
+  }
+
+  void apply(const Despawn& despawn) {
+    const VehicleState* vehicle = find(despawn.vehicle);
+    if (vehicle == nullptr) return;
+    wake_around(*vehicle);
+    const std::ptrdiff_t place = place_of(despawn.vehicle);
+    state.vehicles.erase(state.vehicles.begin() + place);
+    inputs.erase(inputs.begin() + place);
+  }
+
+  void apply(const Respawn& respawn) {
+    VehicleState* vehicle = find(respawn.vehicle);
+    if (vehicle == nullptr) return;
+    wake_around(*vehicle);
+    stand(stage, model_of(*vehicle), respawn.placement, *vehicle);
+    ++vehicle->respawns;
+  }
+
+  void apply(const Refit& refit) {
+    if (number_of(refit.to) >= models.size()) return;
+    for (VehicleState& vehicle : state.vehicles) {
+      if (vehicle.model != refit.from) continue;
+      // The center of mass moves to its new height, so that the wheels stay on the ground.
+      const double old_height = model_of(vehicle).vehicle.outline().rest_height;
+      vehicle.model = refit.to;
+      const VehicleModel& model = model_of(vehicle).vehicle;
+      const double rise = model.outline().rest_height - old_height;
+      if (rise > 0) vehicle.body.position += rotate(vehicle.body.orientation, kUp) * rise;
+      if (!model.fits(vehicle.kind)) vehicle.kind = model.state_at(vehicle.body.forward_speed());
+      vehicle.flip_time_left = 0;
+      wake(vehicle);
+    }
+  }
+
+  void apply(const SetSlopeLimit& limit) {
+    VehicleState* vehicle = find(limit.vehicle);
+    if (vehicle == nullptr) return;
+    vehicle->ignores_slope_limit = !limit.limited;
+    wake(*vehicle);
+  }
+
+  Stage stage;
+  int tick_rate;
+  double dt;
+  Models models;
+  WorldState state;
+  std::vector<std::optional<Input>> inputs;  // one for each vehicle
+  Stepper stepper;
+};
+
+World::World(std::shared_ptr<const Level> level, int tick_rate)
+    : parts_(std::make_unique<Parts>(std::move(level), tick_rate)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+const Level& World::level() const { return parts_->stage.level(); }
+int World::tick_rate() const { return parts_->tick_rate; }
+
+ModelId World::add_model(const VehicleParams& params) {
+  if (model_count() > std::numeric_limits<std::underlying_type_t<ModelId>>::max()) {
+    throw std::length_error("a world holds at most 65,536 vehicle models");
+  }
+  parts_->models.emplace_back(params);
+  return static_cast<ModelId>(model_count() - 1);
+}
+
+std::size_t World::model_count() const { return parts_->models.size(); }
+
+const VehicleParams& World::params(ModelId model) const {
+  return parts_->models.at(number_of(model)).vehicle.params();
+}
+
+const Outline& World::outline(ModelId model) const {
+  return parts_->models.at(number_of(model)).vehicle.outline();
+}
+
+const WorldState& World::state() const { return parts_->state; }
+
+bool World::fits(const VehicleState& vehicle) const {
+  const Quat& q = vehicle.body.orientation;
+  const bool is_rotation = std::abs(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z - 1) < 0.01;
+  return is_rotation && number_of(vehicle.model) < model_count() &&
+         parts_->model_of(vehicle).vehicle.fits(vehicle.kind);
+}
+
+void World::restore(const WorldState& state) {
+  parts_->state = state;
+  parts_->inputs.assign(state.vehicles.size(), std::nullopt);
+  parts_->stage.set_time(state.tick, parts_->dt);
+}
+
+void World::put(const VehicleState& vehicle) { parts_->put(vehicle); }
+
+void World::apply(const Change& change) {
+  std::visit([&](const auto& each) { parts_->apply(each); }, change);
+}
+
+void World::set_input(VehicleId id, const Input& input) {
+  if (const VehicleState* vehicle = parts_->find(id)) {
+    const auto index = static_cast<std::size_t>(vehicle - parts_->state.vehicles.data());
+    parts_->inputs[index] = sanitized(input);
+  }
+}
+
+void World::step() {
+  Parts& parts = *parts_;
+  parts.stepper.step(parts.stage, parts.models, parts.inputs, parts.dt, parts.state);
+  parts.stage.set_time(parts.state.tick, parts.dt);
+}
+
+std::span<const Event> World::events() const { return parts_->stepper.events(); }
+
+Telemetry World::inspect(const VehicleState& vehicle) const {
+  const Parts& parts = *parts_;
+  std::deque<VehicleState> copies;
+  std::deque<Actor> near;
+  std::vector<const Actor*> neighbors;
+  for (const VehicleState& other : parts.state.vehicles) {
+    if (other.id == vehicle.id || !parts.are_near(vehicle, other)) continue;
+    neighbors.push_back(
+        &near.emplace_back(parts.model_of(other), copies.emplace_back(other), parts.dt));
+  }
+  VehicleState copy = vehicle;
+  Actor actor(parts.model_of(vehicle), copy, parts.dt);
+  Telemetry telemetry;
+  std::vector<Reaction> unused;
+  drive_vehicle(parts.stage, actor, neighbors, parts.dt, unused, &telemetry);
+  return telemetry;
+}
+
+std::optional<double> World::ground_height(Vec2 at) const {
+  return parts_->stage.ground_height(at);
+}
+
+}  // namespace switchback

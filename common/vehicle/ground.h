@@ -1,0 +1,47 @@
+// How a vehicle asks about the ground under it, and the answer. All is in the body's frame.
+#pragma once
+
+#include <cstdint>
+
+#include "common/core/inline_vector.h"
+#include "common/core/vec.h"
+#include "common/vehicle/parts/part_states.h"
+
+namespace switchback {
+
+// A wheel lowered along the body's up axis until it meets something.
+struct Probe {
+  Vec3 hard_point;     // the hub at the top of its travel
+  Vec2 heading{1, 0};  // the direction of rolling
+  double radius = 0;
+  double half_width = 0;
+  double travel = 0;
+  bool is_ray = false;
+  double min_up = -1;  // cosine of the steepest surface that counts as ground
+};
+
+struct GroundSample {
+  int contacts = 0;  // 0 when nothing is in reach, and then the rest means nothing
+  std::uint8_t surface = 0;
+  double drop = 0;  // from the hard point to where the hub would rest; negative is past the stop
+  Vec3 point;       // of several contacts, their mean by load
+  Vec3 normal;
+  // The ground's velocity at the point, at the start of the tick and at its end.
+  Vec3 velocity;
+  Vec3 next_velocity;
+  double friction = 0;
+  double rolling_resistance = 0;
+
+  Vec3 impulse;  // what the vehicle took from the ground, filled in by its step
+};
+
+using Probes = InlineVector<Probe, kMaxWheels>;
+using GroundSamples = InlineVector<GroundSample, kMaxWheels>;
+
+// What lies around a vehicle in one tick.
+struct Surroundings {
+  Probes probes;
+  GroundSamples ground;  // one for each probe
+};
+
+}  // namespace switchback

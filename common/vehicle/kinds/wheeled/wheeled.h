@@ -1,0 +1,41 @@
+// Cars and trucks: any number of axles, steered by their wheels.
+#pragma once
+
+#include <vector>
+
+#include "common/vehicle/kinds/wheeled/wheeled_params.h"
+#include "common/vehicle/kinds/wheeled/wheeled_state.h"
+#include "common/vehicle/outline.h"
+#include "common/vehicle/parts/part_checks.h"
+#include "common/vehicle/parts/powertrain.h"
+#include "common/vehicle/parts/steering.h"
+#include "common/vehicle/parts/wheel.h"
+#include "common/vehicle/step_context.h"
+
+namespace switchback {
+
+// See kinds/kinds.h for what each member does.
+class Wheeled {
+ public:
+  using Params = WheeledParams;
+  using State = WheeledState;
+
+  static void check(const Params& params, const BodyParams& body, Problems& problems);
+  static void doubt(const Params& params, const BodyParams& body, Problems& doubts);
+
+  Wheeled(const Params& params, const BodyParams& body);
+
+  Outline outline(const BodyParams& body) const;
+  State state_at(double speed) const;
+  bool fits(const State& state) const;
+  void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const;
+  void step(State& state, StepContext& step) const;
+
+ private:
+  std::vector<Wheel> wheels_;
+  Steering steering_;
+  Powertrain powertrain_;
+  DrivetrainParams drivetrain_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,40 @@
+// The rigid body, and what acts on it whatever it stands on: gravity, its own spin and the air.
+#pragma once
+
+#include "common/core/box.h"
+#include "common/core/vec.h"
+#include "common/vehicle/parts/body_params.h"
+
+namespace switchback {
+
+inline constexpr double kAirDensity = 1.225;  // kg/m³
+
+struct Twist {
+  Vec3 velocity;
+  Vec3 spin;
+};
+
+struct BodyModel {
+  double mass = 0;
+  double inverse_mass = 0;
+  Vec3 inertia;  // about the body's own axes
+  Vec3 inverse_inertia;
+  double drag = 0;       // N per (m/s)²
+  double downforce = 0;  // N per (m/s)² of forward speed
+  double max_speed = 0;
+  double friction = 0;
+};
+
+BodyModel build_body(const BodyParams& params);
+
+// A point given relative to the ground under the file's center of mass, in the body's frame.
+Vec3 to_body_frame(const BodyParams& params, const Vec3& point);
+
+// The box of `size_m`, centered on `middle_x`, with its floor `clearance` above the ground unless
+// the file says otherwise.
+Box chassis_box(const BodyParams& params, double middle_x, double clearance);
+
+// The body's motion after `dt` of free flight, in its own frame.
+Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up, double dt);
+
+}  // namespace switchback

@@ -1,0 +1,36 @@
+// Checks of the tables that several kinds of vehicle share. Each appends what it finds.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/core/curve.h"
+#include "common/core/error.h"
+#include "common/vehicle/parts/axle_params.h"
+#include "common/vehicle/parts/body_params.h"
+#include "common/vehicle/parts/powertrain_params.h"
+#include "common/vehicle/parts/tire_params.h"
+
+namespace switchback {
+
+using Problems = std::vector<Problem>;
+
+void check_curve(const Curve& curve, const std::string& key, Problems& problems);
+void check_body(const BodyParams& body, Problems& problems);
+void check_tire(const TireParams& tire, Problems& problems);
+// Needs at least one axle.
+void check_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
+                 Problems& problems);
+void check_power(const std::optional<EngineParams>& engine,
+                 const std::optional<GearboxParams>& gearbox,
+                 const std::optional<MotorParams>& motor, Problems& problems);
+
+// These take only valid tables, and find what is merely implausible.
+void doubt_body(const BodyParams& body, Problems& doubts);
+void doubt_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
+                 Problems& doubts);
+void doubt_engine(const BodyParams& body, const EngineParams& engine, Problems& doubts);
+
+}  // namespace switchback

@@ -1,0 +1,66 @@
+// From the pedals to the drive shaft: an engine with its clutch and gearbox, or a simple motor.
+#pragma once
+
+#include <optional>
+
+#include "common/vehicle/input.h"
+#include "common/vehicle/parts/coupling.h"
+#include "common/vehicle/parts/differential.h"
+#include "common/vehicle/parts/engine.h"
+#include "common/vehicle/parts/gearbox.h"
+#include "common/vehicle/step_context.h"
+
+namespace switchback {
+
+// A motor has no revs of its own: these are shown at rest and at top speed.
+inline constexpr Vec2 kMotorShownRpm{1000, 7000};
+
+struct Transmission {
+  Engine engine;
+  Gearbox gearbox;
+};
+
+// With neither source of power, the vehicle only rolls.
+struct Powertrain {
+  std::optional<Transmission> transmission;
+  std::optional<MotorParams> motor;
+  Driveline driveline;
+};
+
+Powertrain build_powertrain(const std::optional<EngineParams>& engine,
+                            const std::optional<GearboxParams>& gearbox,
+                            const std::optional<MotorParams>& motor, Driveline driveline);
+
+PowertrainState rolling_state(const Powertrain& powertrain, double speed);
+int top_gear(const Powertrain& powertrain);
+// As the gearing allows, in m/s.
+double geared_top_speed(const Powertrain& powertrain);
+
+struct Pedals {
+  double throttle = 0;  // 0 to 1
+  double brake = 0;
+};
+
+// Throttle against the direction of travel brakes, and once nearly stopped changes direction.
+Pedals read_pedals(const Input& controls, double ground_speed, PowertrainState& state);
+
+struct DriveDemand {
+  double throttle = 0;
+  double ground_speed = 0;
+  // The most angular impulse that the drive shaft may pass in this tick, for traction control.
+  std::optional<double> traction_limit;
+};
+
+// Shifts, and returns how the source of power pulls on the drive shaft in this tick.
+Coupling drive(const Powertrain& powertrain, const DriveDemand& demand, const WheelStates& wheels,
+               const StepContext& step, PowertrainState& state);
+
+// Takes the solved coupling's impulse from the engine. Returns whether the engine is off idle.
+bool finish_drive(const Powertrain& powertrain, const Coupling& clutch, const WheelStates& wheels,
+                  PowertrainState& state);
+
+// In rad/s, as the torque curve and the rev counter see it.
+double shown_engine_speed(const Powertrain& powertrain, const WheelStates& wheels,
+                          const PowertrainState& state);
+
+}  // namespace switchback

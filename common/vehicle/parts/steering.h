@@ -1,0 +1,31 @@
+// Steering: from the driver's input to the direction of each wheel.
+#pragma once
+
+#include <span>
+
+#include "common/vehicle/ground.h"
+#include "common/vehicle/parts/steering_params.h"
+#include "common/vehicle/parts/wheel.h"
+
+namespace switchback {
+
+// The vehicle turns as a bicycle would whose wheels are the leading steered axle and either the
+// mean of the fixed axles or, when all steer, the last.
+struct Steering {
+  SteeringParams params;
+  double front_lock = 0;  // radians
+  double rear_lock = 0;
+  double wheelbase = 0;  // negative when the fixed axles lead
+};
+
+Steering build_steering(const SteeringParams& params, std::span<const Wheel> wheels);
+
+// Where the steering is heading, from -1 to 1, for an input at a speed.
+double steering_target(const Steering& steering, double input, double speed);
+double turn_steering(const Steering& steering, double steer, double target, double dt);
+
+// Appends each wheel's probe, turned for `steer`.
+void aim_wheels(const Steering& steering, std::span<const Wheel> wheels, double steer,
+                Probes& probes);
+
+}  // namespace switchback

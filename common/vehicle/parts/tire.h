@@ -1,0 +1,57 @@
+// The tire: how much force it gives for how much slip.
+#pragma once
+
+#include "common/core/vec.h"
+#include "common/vehicle/parts/tire_params.h"
+
+namespace switchback {
+
+// Slip is measured against at least this speed, in m/s. Below it, the tread holds by stretching.
+inline constexpr double kCreepSpeed = 0.5;
+
+// Force over load. It rises along the cubic of the brush model to the extremum, and falls along
+// another to the asymptote, flat at both points.
+struct SlipCurve {
+  double extremum_slip = 0;  // a slip ratio, or the tangent of a slip angle
+  double extremum_grip = 0;
+  double asymptote_slip = 0;
+  double asymptote_grip = 0;
+
+  double grip_at(double slip) const;
+};
+
+struct Tire {
+  TireModel model = TireModel::kSlipCurves;
+  SlipCurve along;
+  SlipCurve across;
+  Curve arcade_grip;
+  double static_load = 0;  // N
+  double load_sensitivity = 0;
+  double max_load = 0;  // N; a higher load gives no more grip
+  bool holds = true;
+};
+
+// `front` picks the arcade model's curve. The factors scale grip along and across the wheel.
+Tire build_tire(const TireParams& params, double static_load, bool front, Vec2 factors);
+
+// The tire for one tick, as a damper with a limit. Along (x) and across (y) the wheel, the force is
+// load × stiffness × slip velocity, scaled down as a whole to lie within the ellipse load × limit.
+// It equals the model's curve at the slip that the tick starts with.
+struct Grip {
+  Vec2 stiffness;  // s/m
+  Vec2 limit;
+};
+
+// `slip` is the tread's velocity over the ground, reversed: the way that the force points.
+// `rolling_speed` is the hub's along the wheel, and `friction` scales grip in each direction.
+Grip grip_for(const Tire& tire, Vec2 slip, double rolling_speed, Vec2 friction);
+
+// The load that grip is proportional to, in N: less than the true one for a heavily loaded tire.
+inline double gripping_load(const Tire& tire, double load) {
+  const double counted = std::min(load, tire.max_load);
+  if (tire.load_sensitivity == 0) return counted;
+  // One at the static load, with a slope there of minus the sensitivity, and never negative.
+  return counted / (1 + tire.load_sensitivity * (counted / tire.static_load - 1));
+}
+
+}  // namespace switchback

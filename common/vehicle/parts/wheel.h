@@ -1,0 +1,45 @@
+// A wheel with its suspension and tire, laid out on a body.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "common/core/box.h"
+#include "common/vehicle/ground.h"
+#include "common/vehicle/outline.h"
+#include "common/vehicle/parts/axle_params.h"
+#include "common/vehicle/parts/body_params.h"
+#include "common/vehicle/parts/suspension.h"
+#include "common/vehicle/parts/tire.h"
+
+namespace switchback {
+
+struct Wheel {
+  Probe probe;  // pointing straight ahead
+  Suspension suspension;
+  Tire tire;
+  std::size_t axle = 0;   // index in the file
+  std::size_t other = 0;  // the wheel at the other end of the anti-roll bar
+  double inertia = 0;
+  double rolling_resistance = 0;
+  double max_steer = 0;  // radians to the right at full right lock, before Ackermann
+  double brake_torque = 0;
+  double handbrake_torque = 0;
+  double handbrake_grip = 1;
+  bool driven = false;
+  bool axis_normals = false;
+
+  double radius() const { return probe.radius; }
+};
+
+// Two wheels an axle, front to back and left first. Hard points are set so that the body rests
+// level, with its center of mass at the file's height. A static load that is not positive means
+// that the vehicle cannot stand.
+std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
+                                std::span<const AxleParams> axles);
+
+// The chassis, radius, rest height and grip of a body on these wheels.
+Outline outline_on_wheels(const BodyParams& body, std::span<const Wheel> wheels);
+
+}  // namespace switchback

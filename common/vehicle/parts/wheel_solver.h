@@ -1,0 +1,49 @@
+// Solves a vehicle's springs, tires, brakes, clutch and differentials together with its body, for
+// the velocities at the end of the tick.
+//
+// Each of these is stiff at some time, and solving them one after another shakes, creeps or depends
+// on the tick rate. Each is also linear within a mode: a spring is loaded or not, a tire grips or
+// slides, a brake or a clutch holds or slips. So guess the modes from the start of the tick, solve
+// the linear system exactly, and repeat until no mode changes. Most ticks take one round.
+#pragma once
+
+#include <span>
+
+#include "common/vehicle/parts/corner.h"
+#include "common/vehicle/parts/coupling.h"
+#include "common/vehicle/parts/wheel_system.h"
+#include "common/vehicle/step_context.h"
+
+namespace switchback {
+
+class WheelSolver {
+ public:
+  // The wheels are the step's first probes. Sets whether the vehicle is on the ground.
+  WheelSolver(std::span<const Wheel> wheels, WheelStates& states, StepContext& step);
+
+  // The body's forward speed over whatever it stands on.
+  double ground_speed() const;
+  // Once for each wheel, before the calls below.
+  void demand(std::size_t wheel, const WheelDemand& demand) { corners_[wheel].take(demand); }
+  // The most angular impulse that a shaft can pass without spinning a wheel. Through open
+  // differentials the weakest wheel decides; `shared` lets the others make up for it.
+  double traction_limit(const Shaft& shaft, double direction, bool shared) const;
+
+  // Updates the body's motion, the wheels' states, the couplings' impulses and the telemetry.
+  // `reaction` is the share of the wheels' own change in spin that the body takes up.
+  void solve(Couplings& couplings, double reaction);
+
+ private:
+  bool choose_spring_modes();
+  void read_spring_impulses();
+  void guess_coupling_modes(Couplings& couplings, Bounds& bounds) const;
+  bool choose_coupling_modes(Couplings& couplings, Bounds& bounds) const;
+  double mismatch(const Coupling& coupling) const;
+  void apply(double reaction);
+
+  StepContext& step_;
+  WheelStates& states_;
+  Corners corners_;
+};
+
+}  // namespace switchback

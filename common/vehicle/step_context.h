@@ -1,0 +1,32 @@
+// What the parts of a vehicle read and write in one tick. Vectors are in the body's frame.
+#pragma once
+
+#include "common/core/vec.h"
+#include "common/vehicle/ground.h"
+#include "common/vehicle/input.h"
+#include "common/vehicle/parts/body.h"
+#include "common/vehicle/telemetry.h"
+
+namespace switchback {
+
+struct StepOutcome {
+  bool on_ground = false;
+  // Something rigid stopped the body, so it must move by its final velocity, not the tick's mean.
+  bool stopped_hard = false;
+  bool busy = false;  // a part is still moving or under power, so the vehicle may not sleep
+};
+
+struct StepContext {
+  double dt;
+  const BodyModel& body;
+  const Input& controls;
+  const Input& last_controls;
+  Surroundings& around;
+  Telemetry* telemetry;  // null unless someone is looking
+  Vec3 world_up;
+  Twist start;  // the body's motion at the start of the tick
+  Twist next;   // and at its end, after the forces applied so far
+  StepOutcome outcome;
+};
+
+}  // namespace switchback

@@ -1,0 +1,41 @@
+// A model of vehicle, worked out from its file and ready to step.
+#pragma once
+
+#include "common/vehicle/ground.h"
+#include "common/vehicle/kinds/kinds.h"
+#include "common/vehicle/outline.h"
+#include "common/vehicle/parts/body.h"
+#include "common/vehicle/step_context.h"
+#include "common/vehicle/telemetry.h"
+#include "common/vehicle/vehicle_params.h"
+#include "common/vehicle/vehicle_state.h"
+
+namespace switchback {
+
+class VehicleModel {
+ public:
+  // The parameters must be free of problems.
+  explicit VehicleModel(const VehicleParams& params);
+
+  const VehicleParams& params() const { return params_; }
+  const BodyModel& body() const { return body_; }
+  const Outline& outline() const { return outline_; }
+
+  KindState state_at(double speed) const;
+  bool fits(const KindState& state) const;
+
+  // A tick has two halves, and between them the caller answers the probes. `state.controls` are
+  // those of this tick, and `axes` are the body's.
+  void aim(VehicleState& state, const Basis& axes, double dt, Probes& probes) const;
+  // Changes the body's velocity and all else but its pose.
+  StepOutcome step(VehicleState& state, const Input& last_controls, const Basis& axes,
+                   Surroundings& around, double dt, Telemetry* telemetry) const;
+
+ private:
+  VehicleParams params_;
+  BodyModel body_;
+  Kind kind_;
+  Outline outline_;
+};
+
+}  // namespace switchback
