@@ -32,4 +32,15 @@ std::string short_name(const std::string& name_or_file);
 // The path that `load_vehicle` reads, or nothing for a shipped vehicle, which never changes.
 std::optional<std::string> vehicle_path(const std::string& name_or_file);
 
+struct CheckedFile {
+  std::string summary;                // such as: level "Valley", 1024 by 1024 m
+  std::vector<std::string> warnings;  // of implausible values, each with its file and line
+};
+// Loads a vehicle or a level, whichever it is.
+CheckedFile check_file(const std::string& name_or_file);
+
+// Every key and table of a format, as paths such as "axle.differential.type".
+std::vector<std::string> vehicle_keys();
+std::vector<std::string> level_keys();
+
 }  // namespace switchback

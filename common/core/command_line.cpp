@@ -47,6 +47,9 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
 int run_program(std::string_view name, const std::function<int()>& body) {
   try {
     return body();
+  } catch (const InputErrors& errors) {
+    std::fputs(fmt::format("{}: {}\n", name, errors.what()).c_str(), stderr);
+    return 2;
   } catch (const InputError& error) {
     return report(name, error, 2);
   } catch (const std::exception& error) {

@@ -13,6 +13,12 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Several at once, as lines that have each been made `printable`.
+class InputErrors : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // What is wrong with one key of a vehicle or a level. The file reader adds the file and the line.
 struct Problem {
   std::string key;  // such as "axle[1].travel_m", counting from 0

@@ -10,7 +10,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "common/vehicle": ["common/core"],
     "common/level": ["common/core"],
     "common/world": ["common/vehicle"],
-    "common/content": ["common/vehicle", "common/level"],
+    "common/content": ["common/assets", "common/vehicle", "common/level"],
     "common/sim": ["common/world", "common/level"],
     "common/ai": ["common/sim"],
     "common/net": ["common/core"],

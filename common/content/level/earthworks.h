@@ -1,0 +1,24 @@
+// Cutting and filling a terrain to carry a road.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "common/core/vec.h"
+#include "common/level/height_grid.h"
+
+namespace switchback {
+
+// Widths are from the center line, in meters.
+struct RoadSection {
+  double paved = 0;
+  double level = 0;  // the ground has the road's height out to here
+  double reach = 0;  // and its own from here on
+  std::uint8_t surface = 0;
+};
+
+// Lays a road along a center line, level from side to side. A closed road repeats its first point.
+// The grid must have a surface for each sample.
+void lay_road(std::span<const Vec3> center_line, const RoadSection& section, HeightGrid& grid);
+
+}  // namespace switchback

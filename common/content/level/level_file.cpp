@@ -1,0 +1,58 @@
+#include "common/content/level/level_file.h"
+
+#include "common/content/level/solids.h"
+#include "common/content/level/surface_table.h"
+#include "common/content/level/terrain.h"
+#include "common/content/load.h"
+#include "common/content/toml/key_list.h"
+#include "common/content/toml/table_reader.h"
+#include "common/core/log.h"
+
+namespace switchback {
+namespace {
+
+// The file's own come first, so that a problem's index is that of its table.
+template <class T>
+void prepend(const std::vector<T>& own, std::vector<T>& generated) {
+  generated.insert(generated.begin(), own.begin(), own.end());
+}
+
+Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>& problems) {
+  const SurfaceTable surfaces(file, problems);
+  Level level = bake_terrain(file, path, surfaces, problems);
+  if (level.terrain.heights.empty()) return level;
+
+  level.name = file.name;
+  level.sleep = file.sleep;
+  level.surfaces = surfaces.surfaces();
+  level.zones = file.zones;
+  prepend(file.waters, level.waters);
+  prepend(file.routes, level.routes);
+  if (!file.spawns.empty()) level.spawns = file.spawns;
+  add_solids(file.solids, surfaces, level, problems);
+  prepend(find_problems(level), problems);
+  return level;
+}
+
+}  // namespace
+
+std::vector<std::string> level_keys() { return list_keys<LevelFile>(); }
+
+Level parse_level(std::string_view text, const std::string& file) {
+  TomlFile toml(text, file, level_keys());
+  if (const TomlNode* root = toml.root().node;
+      root->find("body") != nullptr && root->find("terrain") == nullptr) {
+    throw InputError(printable(file) + ": is a vehicle, not a level");
+  }
+  LevelFile described{.name = "Unnamed"};
+  TableReader::read(toml, toml.root(), described);
+  if (!toml.values_are_sound()) toml.throw_if_bad();
+
+  std::vector<Problem> problems;
+  Level level = bake(described, file, problems);
+  toml.add(problems);
+  toml.throw_if_bad();
+  return level;
+}
+
+}  // namespace switchback

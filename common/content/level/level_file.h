@@ -1,0 +1,104 @@
+// A level as its file describes it, before baking. docs/levels.md explains the keys.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/content/level/solid_params.h"
+#include "common/core/field.h"
+#include "common/level/level.h"
+
+namespace switchback {
+
+inline constexpr Rule kPathRule = any().at_most(4096);
+
+enum class Generator : std::uint8_t { kValley };
+constexpr auto enum_names(Generator /*tag*/) { return std::to_array<std::string_view>({"valley"}); }
+
+// A plane, unless it has a heightmap or a generator.
+struct TerrainParams {
+  std::optional<Vec2> size_m;
+  std::optional<double> cell_m;
+  std::optional<double> slope_deg;
+  std::optional<std::string> heightmap;
+  std::optional<Vec2> height_range_m;  // of black and of white
+  std::optional<Generator> generator;
+  std::optional<std::uint32_t> seed;
+  std::optional<std::string> surface;
+  std::optional<std::string> surface_map;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("size_m", size_m, within(1, kMaxLevelSize)),
+       field("cell_m", cell_m, within(0.05, kMaxLevelSize)),
+       field("slope_deg", slope_deg, within(80)), field("heightmap", heightmap, kPathRule),
+       field("height_range_m", height_range_m, within(kMaxLevelHeight)),
+       field("generator", generator), field("seed", seed), field("surface", surface),
+       field("surface_map", surface_map, kPathRule));
+  }
+};
+
+// What is left out comes from the built-in surface of the same name.
+struct SurfaceParams {
+  std::optional<double> friction;
+  std::optional<double> rolling_resistance;
+  std::optional<std::string> color;
+  std::optional<std::string> paint;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("friction", friction, within(0, 5)),
+       field("rolling_resistance", rolling_resistance, within(0, 1)), field("color", color),
+       field("paint", paint));
+  }
+};
+
+// A rectangle of the terrain that is painted, raised or lowered.
+struct PatchParams {
+  Vec2 center_m;
+  Vec2 size_m;
+  double corner_radius_m = 0;
+  std::optional<std::string> surface;
+  double raise_m = 0;
+  double bank_m = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("center_m", center_m, kPlaceRule.required()),
+       field("size_m", size_m, within(0, kMaxLevelSize).required()),
+       field("corner_radius_m", corner_radius_m, within(0, kMaxLevelSize)),
+       field("surface", surface), field("raise_m", raise_m, within(1000)),
+       field("bank_m", bank_m, within(0, kMaxLevelSize)));
+  }
+};
+
+struct LevelFile {
+  std::string name;
+  bool sleep = true;
+  TerrainParams terrain;
+  std::map<std::string, SurfaceParams> surfaces;
+  std::vector<PatchParams> patches;
+  std::vector<SolidParams> solids;
+  std::vector<Zone> zones;
+  std::vector<Water> waters;
+  std::vector<SpawnPoint> spawns;
+  std::vector<Route> routes;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    // A generator's own surfaces, water, spawn points and routes must fit in a Level beside these.
+    constexpr Rule kFew = any().at_most(200);
+    ar(field("name", name, any().at_most(64)), field("sleep", sleep),
+       field("terrain", terrain, any().required()), field("surface", surfaces, kFew),
+       field("patch", patches, kFew), field("solid", solids, any().at_most(50'000)),
+       field("zone", zones, kFew), field("water", waters, kFew),
+       field("spawn", spawns, any().at_most(4096)), field("route", routes, kFew));
+  }
+};
+
+}  // namespace switchback

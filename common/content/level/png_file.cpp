@@ -1,0 +1,136 @@
+#include "common/content/level/png_file.h"
+
+#include <fmt/core.h>
+#include <png.h>
+
+#include <array>
+#include <cerrno>
+#include <csetjmp>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "common/core/error.h"
+#include "common/core/log.h"
+#include "common/level/height_grid.h"
+
+namespace switchback {
+namespace {
+
+class PngReader {
+ public:
+  explicit PngReader(const std::string& path)
+      : path_(path),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning)),
+        info_(png_create_info_struct(png_)) {}
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  Picture read() {
+    open();
+    guarded([&] { png_read_info(png_, info_); });
+    const auto width = static_cast<int>(png_get_image_width(png_, info_));
+    const auto height = static_cast<int>(png_get_image_height(png_, info_));
+    check_size(width, height);
+    guarded([&] {
+      png_set_expand_16(png_);  // also turns a palette into colors
+      png_set_interlace_handling(png_);
+      png_read_update_info(png_, info_);
+    });
+
+    const std::size_t row_bytes = png_get_rowbytes(png_, info_);
+    std::vector<png_bytep> rows(static_cast<std::size_t>(height));
+    std::vector<std::uint8_t> samples(row_bytes * rows.size());
+    for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = &samples[row * row_bytes];
+    guarded([&] { png_read_image(png_, rows.data()); });
+    return {width, height, png_get_channels(png_, info_), std::move(samples)};
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view reason) const {
+    throw InputError(printable(fmt::format("{} {}", path_, reason)));
+  }
+
+  void open() {
+    if (info_ == nullptr) throw std::bad_alloc();
+    stream_.open(path_, std::ios::binary);
+    if (!stream_) refuse("cannot be read: " + std::generic_category().message(errno));
+    std::array<char, 8> signature{};
+    stream_.read(signature.data(), signature.size());
+    if (std::string_view(signature.data(), signature.size()) != "\x89PNG\r\n\x1a\n") {
+      refuse("is not a PNG picture");
+    }
+    png_set_sig_bytes(png_, signature.size());
+    png_set_read_fn(png_, this, on_read);
+    png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // ours has the better message
+  }
+
+  void check_size(int width, int height) const {
+    if (std::max(width, height) <= kMaxGridSide &&
+        std::cmp_less_equal(width * height, kMaxGridSamples)) {
+      return;
+    }
+    refuse(
+        fmt::format("is {} by {} pixels, and the limit is {} on a side and {} in all; scale it "
+                    "down",
+                    width, height, kMaxGridSide, kMaxGridSamples));
+  }
+
+  // libpng reports an error by a long jump, so `calls` must own nothing that needs destroying.
+  template <class Calls>
+  void guarded(const Calls& calls) {
+    // NOLINTNEXTLINE(cert-err52-cpp)
+    if (setjmp(png_jmpbuf(png_)) != 0) refuse("is a damaged PNG picture: " + error_);
+    calls();
+  }
+
+  static void on_error(png_structp png, png_const_charp message) {
+    static_cast<PngReader*>(png_get_error_ptr(png))->error_ = message;
+    png_longjmp(png, 1);
+  }
+  static void on_warning(png_structp /*png*/, png_const_charp /*message*/) {}
+  static void on_read(png_structp png, png_bytep bytes, std::size_t count) {
+    std::ifstream& stream = static_cast<PngReader*>(png_get_io_ptr(png))->stream_;
+    if (!stream.read(reinterpret_cast<char*>(bytes), static_cast<std::streamsize>(count))) {
+      png_error(png, "the file is cut short");
+    }
+  }
+
+  std::string path_;
+  std::string error_;
+  std::ifstream stream_;
+  png_structp png_;
+  png_infop info_;
+};
+
+}  // namespace
+
+Picture::Picture(int width, int height, int channels, std::vector<std::uint8_t> samples)
+    : width_(width), height_(height), channels_(channels), samples_(std::move(samples)) {}
+
+double Picture::sample(int column, int row, int channel) const {
+  const int index = (row * width_ + column) * channels_ + channel;
+  const std::size_t at = 2 * static_cast<std::size_t>(index);
+  return (samples_[at] * 256 + samples_[at + 1]) / 65535.0;
+}
+
+Vec3 Picture::color(int column, int row) const {
+  const double first = sample(column, row, 0);
+  if (channels_ < 3) return {first, first, first};
+  return {first, sample(column, row, 1), sample(column, row, 2)};
+}
+
+double Picture::brightness(int column, int row) const {
+  // The weights of Rec. 709, arranged so that a gray comes out exactly as itself.
+  const Vec3 rgb = color(column, row);
+  return rgb.y + 0.2126 * (rgb.x - rgb.y) + 0.0722 * (rgb.z - rgb.y);
+}
+
+double Picture::opacity(int column, int row) const {
+  return channels_ % 2 == 0 ? sample(column, row, channels_ - 1) : 1;
+}
+
+Picture read_png(const std::string& path) { return PngReader(path).read(); }
+
+}  // namespace switchback

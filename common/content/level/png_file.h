@@ -1,0 +1,38 @@
+// Reads PNG pictures of every bit depth and color type, with the stored values left as they are.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/core/vec.h"
+
+namespace switchback {
+
+// Row 0 is the top. Colors and opacity run from 0 to 1.
+class Picture {
+ public:
+  // `samples` are 16 bits each, high byte first: gray or red, green and blue, then any alpha.
+  Picture(int width, int height, int channels, std::vector<std::uint8_t> samples);
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  Vec3 color(int column, int row) const;
+  double brightness(int column, int row) const;
+  double opacity(int column, int row) const;
+
+ private:
+  double sample(int column, int row, int channel) const;
+
+  int width_;
+  int height_;
+  int channels_;
+  std::vector<std::uint8_t> samples_;
+};
+
+// Throws InputError. A picture with more pixels than a terrain may have samples is refused from
+// its header.
+Picture read_png(const std::string& path);
+
+}  // namespace switchback

@@ -1,0 +1,18 @@
+// Triangle meshes for the shapes of solids.
+#pragma once
+
+#include <cstdint>
+
+#include "common/content/level/solid_params.h"
+#include "common/level/level.h"
+
+namespace switchback {
+
+// Faces are counterclockwise from outside, and have surface 0. Each `copy` of a rock is another
+// rock. A MeshShape's indices must be in range.
+Mesh mesh_of(const Shape& shape, std::uint32_t copy = 0);
+
+// Of a closed mesh. It is negative when the mesh is inside out.
+double volume_of(const Mesh& mesh);
+
+}  // namespace switchback

@@ -1,0 +1,120 @@
+// A [[solid]] table of a level file. A shape's origin is the middle of its underside.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "common/core/field.h"
+#include "common/level/level.h"
+
+namespace switchback {
+
+inline constexpr Rule kExtentRule = within(0.001, kMaxLevelSize).required();
+
+struct BoxShape {
+  static constexpr std::string_view kName = "box";
+  Vec3 size_m;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("size_m", size_m, kExtentRule));
+  }
+};
+
+// A wedge that rises toward +x.
+struct RampShape : BoxShape {
+  static constexpr std::string_view kName = "ramp";
+};
+
+enum class Axis : std::uint8_t { kX, kY, kZ };
+constexpr auto enum_names(Axis /*tag*/) { return std::to_array<std::string_view>({"x", "y", "z"}); }
+
+struct CylinderShape {
+  static constexpr std::string_view kName = "cylinder";
+  double radius_m = 0;
+  double length_m = 0;
+  Axis axis = Axis::kZ;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("radius_m", radius_m, kExtentRule), field("length_m", length_m, kExtentRule),
+       field("axis", axis));
+  }
+};
+
+struct SphereShape {
+  static constexpr std::string_view kName = "sphere";
+  double radius_m = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("radius_m", radius_m, kExtentRule));
+  }
+};
+
+struct RockShape {
+  static constexpr std::string_view kName = "rock";
+  Vec3 size_m;
+  std::uint32_t seed = 1;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("size_m", size_m, kExtentRule), field("seed", seed));
+  }
+};
+
+struct MeshShape {
+  static constexpr std::string_view kName = "mesh";
+  std::vector<Vec3> vertices_m;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vertices_m", vertices_m, kPlaceRule.at_most(kMaxMeshTriangles).required()),
+       field("triangles", triangles, any().at_most(kMaxMeshTriangles).required()));
+  }
+};
+
+using Shape = std::variant<BoxShape, RampShape, CylinderShape, SphereShape, RockShape, MeshShape>;
+
+struct MotionParams {
+  Vec3 travel_m;
+  double period_s = 10;
+  double spin_degps = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("travel_m", travel_m, kPlaceRule), field("period_s", period_s, within(0.5, 1e5)),
+       field("spin_degps", spin_degps, within(570)));
+  }
+};
+
+struct SolidParams {
+  Shape shape;
+  Vec2 at_m;
+  double lift_m = 0;
+  double heading_deg = 0;
+  double pitch_deg = 0;
+  double roll_deg = 0;
+  std::string surface = "rock";
+  int count = 1;
+  Vec3 step_m;
+  std::optional<MotionParams> motion;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("shape", shape, any().required()), field("at_m", at_m, kPlaceRule),
+       field("lift_m", lift_m, within(kMaxLevelHeight)),
+       field("heading_deg", heading_deg, within(360)), field("pitch_deg", pitch_deg, within(360)),
+       field("roll_deg", roll_deg, within(360)), field("surface", surface),
+       field("count", count, within(1, 10'000)), field("step_m", step_m, kPlaceRule),
+       field("motion", motion));
+  }
+};
+
+}  // namespace switchback

@@ -1,0 +1,120 @@
+#include "common/content/level/solids.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+
+#include "common/content/level/shapes.h"
+#include "common/core/scalar.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::size_t kMaxMovers = Rule{}.max_count;
+
+std::optional<Problem> find_bad_index(const Shape& shape, const std::string& key) {
+  const auto* mesh = std::get_if<MeshShape>(&shape);
+  for (std::size_t i = 0; mesh != nullptr && i < mesh->triangles.size(); ++i) {
+    const std::uint32_t last = std::ranges::max(mesh->triangles[i]);
+    if (last < mesh->vertices_m.size()) continue;
+    return Problem{fmt::format("{}.triangles[{}]", key, i),
+                   fmt::format("names vertex {}, but there are {}, counted from 0", last,
+                               mesh->vertices_m.size())};
+  }
+  return std::nullopt;
+}
+
+// What all of the solids so far take of a level's limits.
+struct Tally {
+  std::size_t triangles = 0;
+  std::size_t vertices = 0;
+  std::size_t movers = 0;
+};
+
+std::optional<Problem> find_problem(const SolidParams& solid, const std::string& key,
+                                    Tally& tally) {
+  if (auto problem = find_bad_index(solid.shape, key)) return problem;
+  const Mesh mesh = mesh_of(solid.shape);
+  if (mesh.triangles.empty()) return Problem{key + ".triangles", "has none with any area"};
+  if (solid.count > 1 && solid.step_m == Vec3{}) {
+    return Problem{key + ".count", "needs step_m, or the copies would all be in one place"};
+  }
+  const auto count = static_cast<std::size_t>(solid.count);
+  tally.triangles += count * mesh.triangles.size();
+  tally.vertices += count * mesh.vertices.size();
+  tally.movers += solid.motion ? count : 0;
+  return std::nullopt;
+}
+
+// Finds what is wrong before any of it is baked.
+bool can_bake(std::span<const SolidParams> solids, std::vector<Problem>& problems) {
+  const std::size_t before = problems.size();
+  Tally tally;
+  for (std::size_t i = 0; i < solids.size(); ++i) {
+    const std::string key = fmt::format("solid[{}]", i);
+    if (auto problem = find_problem(solids[i], key, tally)) problems.push_back(*problem);
+    if (tally.triangles > kMaxMeshTriangles || tally.vertices > 3 * kMaxMeshTriangles ||
+        tally.movers > kMaxMovers) {
+      problems.push_back({key, fmt::format("takes the level past its limit of {} triangles and {} "
+                                           "moving solids",
+                                           kMaxMeshTriangles, kMaxMovers)});
+      break;
+    }
+  }
+  return problems.size() == before;
+}
+
+void append(const Mesh& part, const Frame& frame, std::uint8_t surface, Mesh& whole) {
+  const auto first = static_cast<std::uint32_t>(whole.vertices.size());
+  for (const Vec3& vertex : part.vertices) whole.vertices.push_back(frame.to_world(vertex));
+  for (const MeshTriangle& triangle : part.triangles) {
+    const auto [a, b, c] = triangle.corners;
+    whole.triangles.push_back({{first + a, first + b, first + c}, surface});
+  }
+}
+
+bool is_in_reach(const Vec3& point) {
+  return std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) <= kPlaceRule.max;
+}
+
+// Returns whether the copy lies within the space that a level may fill.
+bool add_copy(const SolidParams& solid, int copy, std::uint8_t surface, Level& level) {
+  const Vec3 shift = solid.step_m * copy;
+  const Vec2 at = solid.at_m + shift.xy();
+  const Frame frame{{at.x, at.y, level.terrain.height_at(at) + solid.lift_m + shift.z},
+                    basis_of(from_roll_pitch_yaw(radians(solid.roll_deg), radians(solid.pitch_deg),
+                                                 radians(solid.heading_deg)))};
+  const Mesh mesh = mesh_of(solid.shape, static_cast<std::uint32_t>(copy));
+  if (solid.motion) {
+    Mover& mover = level.movers.emplace_back(Mover{.origin = frame.origin,
+                                                   .travel = solid.motion->travel_m,
+                                                   .period = solid.motion->period_s,
+                                                   .spin = radians(solid.motion->spin_degps)});
+    append(mesh, {{}, frame.axes}, surface, mover.mesh);
+  } else {
+    append(mesh, frame, surface, level.scenery);
+  }
+  return is_in_reach(frame.origin) && std::ranges::all_of(mesh.vertices, [&](const Vec3& vertex) {
+           return is_in_reach(frame.to_world(vertex)) && is_in_reach(frame.axes.to_world(vertex));
+         });
+}
+
+}  // namespace
+
+void add_solids(std::span<const SolidParams> solids, const SurfaceTable& surfaces, Level& level,
+                std::vector<Problem>& problems) {
+  if (!can_bake(solids, problems)) return;
+  for (std::size_t i = 0; i < solids.size(); ++i) {
+    const std::string key = fmt::format("solid[{}]", i);
+    const std::uint8_t surface = surfaces.index_of(solids[i].surface, key + ".surface", problems);
+    for (int copy = 0; copy < solids[i].count; ++copy) {
+      if (add_copy(solids[i], copy, surface, level)) continue;
+      problems.push_back({key, fmt::format("reaches over {} m from the origin", kPlaceRule.max)});
+      break;
+    }
+  }
+}
+
+}  // namespace switchback

@@ -1,0 +1,88 @@
+#include "common/content/level/surface_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "common/content/text/suggestion.h"
+#include "common/content/text/text_file.h"
+
+namespace switchback {
+namespace {
+
+Vec3 rgb(unsigned bits) {
+  return {(bits >> 16) / 255.0, ((bits >> 8) & 255) / 255.0, (bits & 255) / 255.0};
+}
+
+std::vector<Surface> built_in_surfaces() {
+  return {{"asphalt", 1, 0, rgb(0x46484d)},    {"grass", 0.7, 0.03, rgb(0x679644)},
+          {"dirt", 0.8, 0.015, rgb(0xa3835a)}, {"mud", 0.45, 0.08, rgb(0x5a432e)},
+          {"rock", 0.9, 0, rgb(0x8c8984)},     {"ice", 0.12, 0, rgb(0xcfe6f2)}};
+}
+
+Vec3 color_or(const Vec3& fallback, const std::optional<std::string>& text, const std::string& key,
+              std::vector<Problem>& problems) {
+  if (!text) return fallback;
+  const std::string_view hex = *text;
+  unsigned bits = 0;
+  if (hex.size() == 7 && hex[0] == '#' &&
+      std::from_chars(hex.begin() + 1, hex.end(), bits, 16).ptr == hex.end()) {
+    return rgb(bits);
+  }
+  problems.push_back({key, "must be a color such as \"#679644\", not " + in_quotes(hex)});
+  return fallback;
+}
+
+void apply(const SurfaceParams& params, Surface& surface, std::vector<Problem>& problems) {
+  constexpr std::size_t kLongestName = 64;
+  const std::string key = "surface." + surface.name;
+  if (surface.name.size() > kLongestName) {
+    problems.push_back({key, fmt::format("the name is over {} bytes long", kLongestName)});
+  }
+  surface.friction = params.friction.value_or(surface.friction);
+  surface.rolling_resistance = params.rolling_resistance.value_or(surface.rolling_resistance);
+  surface.color = color_or(surface.color, params.color, key + ".color", problems);
+}
+
+}  // namespace
+
+SurfaceTable::SurfaceTable(const LevelFile& file, std::vector<Problem>& problems)
+    : surfaces_(built_in_surfaces()) {
+  for (const auto& [name, params] : file.surfaces) {
+    const auto known = std::ranges::find(surfaces_, name, &Surface::name);
+    apply(params, known != surfaces_.end() ? *known : surfaces_.emplace_back(Surface{name}),
+          problems);
+  }
+  const std::string ground =
+      file.terrain.surface.value_or(file.terrain.generator ? "grass" : "asphalt");
+  std::swap(surfaces_[0], surfaces_[index_of(ground, "terrain.surface", problems)]);
+
+  for (const auto& [name, params] : file.surfaces) {
+    const std::string key = fmt::format("surface.{}.paint", name);
+    const std::uint8_t index = index_of(name, key, problems);
+    paints_.push_back({color_or(surfaces_[index].color, params.paint, key, problems), index});
+  }
+  if (!file.surfaces.contains(ground)) paints_.push_back({surfaces_[0].color, 0});
+}
+
+std::uint8_t SurfaceTable::index_of(std::string_view name, const std::string& key,
+                                    std::vector<Problem>& problems) const {
+  const auto found = std::ranges::find(surfaces_, name, &Surface::name);
+  if (found != surfaces_.end()) return static_cast<std::uint8_t>(found - surfaces_.begin());
+  std::vector<std::string_view> names;
+  names.reserve(surfaces_.size());
+  for (const Surface& surface : surfaces_) names.emplace_back(surface.name);
+  problems.push_back({key, fmt::format("{} is not built in and has no [surface.NAME] table; {}",
+                                       in_quotes(name), suggest_choice(name, names))});
+  return 0;
+}
+
+std::string hex_color(const Vec3& color) {
+  return fmt::format("#{:02x}{:02x}{:02x}", std::lround(color.x * 255), std::lround(color.y * 255),
+                     std::lround(color.z * 255));
+}
+
+}  // namespace switchback

@@ -1,0 +1,163 @@
+#include "common/content/level/terrain.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <optional>
+
+#include "common/content/level/painting.h"
+#include "common/content/level/png_file.h"
+#include "common/content/level/valley.h"
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+
+namespace switchback {
+namespace {
+
+// Which keys go with which source of heights.
+std::vector<Problem> find_mismatches(const TerrainParams& terrain) {
+  std::vector<Problem> problems;
+  const auto refuse = [&](bool is_wrong, const char* key, const char* reason) {
+    if (is_wrong) problems.push_back({std::string("terrain.") + key, reason});
+  };
+  refuse(terrain.seed && !terrain.generator, "seed", "needs a generator");
+  refuse(terrain.height_range_m && !terrain.heightmap, "height_range_m", "needs a heightmap");
+  refuse(terrain.slope_deg && (terrain.heightmap || terrain.generator), "slope_deg",
+         "is only for a plane");
+  if (terrain.generator) {
+    refuse(terrain.heightmap.has_value(), "heightmap", "cannot go with a generator");
+    refuse(terrain.size_m.has_value(), "size_m", "is set by the generator");
+    refuse(terrain.cell_m.has_value(), "cell_m", "is set by the generator");
+  } else if (terrain.heightmap) {
+    refuse(!terrain.height_range_m, "height_range_m",
+           "is missing; a heightmap needs the heights of black and white");
+    refuse(!terrain.cell_m && !terrain.size_m, "cell_m",
+           "is missing; a heightmap needs it or size_m");
+    refuse(terrain.cell_m && terrain.size_m, "size_m",
+           "and cell_m both size the heightmap; give one");
+  } else {
+    refuse(!terrain.size_m, "size_m", "is missing; give it, a heightmap or a generator");
+  }
+  return problems;
+}
+
+std::optional<Picture> read_picture(const std::string& level_path, std::string name,
+                                    const char* key, std::vector<Problem>& problems) {
+  std::ranges::replace(name, '\\', '/');  // as typed on Windows
+  try {
+    return read_png((std::filesystem::path(level_path).parent_path() / name).string());
+  } catch (const InputError& error) {
+    problems.push_back({key, error.what()});
+    return std::nullopt;
+  }
+}
+
+// An unfilled grid, or one with no samples when it would pass a limit.
+HeightGrid grid_of(Vec2 cells, Vec2 cell, const char* key, std::vector<Problem>& problems) {
+  const Vec2 samples = cells + Vec2{1, 1};
+  const Vec2 size{cells.x * cell.x, cells.y * cell.y};
+  std::string reason;
+  if (std::max(samples.x, samples.y) > kMaxGridSide || samples.x * samples.y > kMaxGridSamples) {
+    reason = fmt::format("makes {} by {} samples, and the limit is {} on a side and {} in all",
+                         samples.x, samples.y, kMaxGridSide, kMaxGridSamples);
+  } else if (std::max(size.x, size.y) > kMaxLevelSize) {
+    reason = fmt::format(
+        "makes the level {:g} by {:g} m, and the limit is {} m; cells of {:g} m fit", size.x,
+        size.y, kMaxLevelSize, std::floor(100 * kMaxLevelSize / std::max(cells.x, cells.y)) / 100);
+  } else if (std::min(cell.x, cell.y) < 0.05) {
+    reason = fmt::format("makes cells of {:g} by {:g} m, and the least is 0.05 m", cell.x, cell.y);
+  } else {
+    return {.columns = static_cast<int>(samples.x),
+            .rows = static_cast<int>(samples.y),
+            .cell = cell,
+            .heights = std::vector<float>(static_cast<std::size_t>(samples.x * samples.y))};
+  }
+  problems.push_back({key, reason});
+  return {};
+}
+
+template <class HeightAt>
+void fill(HeightGrid& grid, const HeightAt& height_at) {
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      grid.heights[grid.index(column, row)] = static_cast<float>(height_at(column, row));
+    }
+  }
+}
+
+// A plane is one cell, unless the file or a surface map asks for more.
+HeightGrid bake_plane(const TerrainParams& terrain, const std::optional<Picture>& surface_map,
+                      std::vector<Problem>& problems) {
+  const Vec2 size = terrain.size_m.value_or(Vec2{});
+  Vec2 cells{1, 1};
+  if (terrain.cell_m) {
+    cells = {std::round(size.x / *terrain.cell_m), std::round(size.y / *terrain.cell_m)};
+  } else if (surface_map) {
+    cells = {surface_map->width() - 1.0, surface_map->height() - 1.0};
+  }
+  cells = {std::max(cells.x, 1.0), std::max(cells.y, 1.0)};
+  HeightGrid grid =
+      grid_of(cells, {size.x / cells.x, size.y / cells.y}, "terrain.cell_m", problems);
+  const double slope = trig::tan(radians(terrain.slope_deg.value_or(0)));
+  fill(grid, [&](int column, int row) { return slope * grid.vertex(column, row).x; });
+  return grid;
+}
+
+HeightGrid bake_heightmap(const TerrainParams& terrain, const Picture& picture,
+                          std::vector<Problem>& problems) {
+  const Vec2 cells{picture.width() - 1.0, picture.height() - 1.0};
+  if (std::min(cells.x, cells.y) < 1) {
+    problems.push_back({"terrain.heightmap", "must be at least 2 by 2 pixels"});
+    return {};
+  }
+  const double side = terrain.cell_m.value_or(0);
+  HeightGrid grid = terrain.size_m
+                        ? grid_of(cells, {terrain.size_m->x / cells.x, terrain.size_m->y / cells.y},
+                                  "terrain.size_m", problems)
+                        : grid_of(cells, {side, side}, "terrain.cell_m", problems);
+  const Vec2 range = terrain.height_range_m.value_or(Vec2{});
+  fill(grid, [&](int column, int row) {
+    return mix(range.x, range.y, picture.brightness(column, grid.rows - 1 - row));
+  });
+  return grid;
+}
+
+}  // namespace
+
+Level bake_terrain(const LevelFile& file, const std::string& path, const SurfaceTable& surfaces,
+                   std::vector<Problem>& problems) {
+  const TerrainParams& terrain = file.terrain;
+  const std::vector<Problem> mismatches = find_mismatches(terrain);
+  problems.insert(problems.end(), mismatches.begin(), mismatches.end());
+  if (!mismatches.empty()) return {};
+
+  std::optional<Picture> map;
+  if (terrain.surface_map) {
+    map = read_picture(path, *terrain.surface_map, "terrain.surface_map", problems);
+  }
+  Level level;
+  if (terrain.generator) {
+    const auto index_of = [&](const char* name) { return surfaces.index_of(name, "", problems); };
+    level = generate_valley(terrain.seed.value_or(1), {.road = index_of("asphalt"),
+                                                       .dirt = index_of("dirt"),
+                                                       .mud = index_of("mud"),
+                                                       .rock = index_of("rock")});
+  } else if (!terrain.heightmap) {
+    level.terrain = bake_plane(terrain, map, problems);
+  } else if (auto picture = read_picture(path, *terrain.heightmap, "terrain.heightmap", problems)) {
+    level.terrain = bake_heightmap(terrain, *picture, problems);
+  }
+  if (level.terrain.heights.empty()) return level;
+
+  if (map) paint_from_map(*map, surfaces, level.terrain, problems);
+  apply_patches(file.patches, surfaces, level.terrain, problems);
+  if (std::ranges::any_of(level.terrain.heights,
+                          [](float height) { return std::abs(height) > kMaxLevelHeight; })) {
+    problems.push_back({"terrain", fmt::format("is over {} m high or deep", kMaxLevelHeight)});
+  }
+  return level;
+}
+
+}  // namespace switchback

@@ -1,0 +1,219 @@
+#include "common/content/level/valley.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "common/content/level/earthworks.h"
+#include "common/content/level/noise.h"
+#include "common/core/curve.h"
+#include "common/core/random.h"
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+
+namespace switchback {
+namespace {
+
+// Lengths are in meters.
+constexpr int kSamples = 513;
+constexpr double kCell = 2;
+constexpr double kHalfSize = kCell * (kSamples - 1) / 2;
+constexpr double kHeightStep = 1.0 / 512;  // heights in whole steps compress well
+
+constexpr double kRoadWidth = 12;
+constexpr double kRoadSpacing = 4;  // between the points of its route
+
+// The dirt lane with the jump, from the road's start.
+constexpr Vec2 kJumpStart{-50, -32};
+constexpr Vec2 kJumpEnd{120, -32};
+
+constexpr Vec2 kKnoll{60, 35};
+constexpr Vec2 kPond{-70, -25};
+constexpr double kPondRadius = 44;  // to the top of its shore
+constexpr double kPondDepth = 1.1;
+constexpr double kShoreHeight = 0.5;
+
+// The lie of the land, before anything is built on it.
+class Landscape {
+ public:
+  explicit Landscape(Random random)
+      : lobe_phases_{random.between(0, 2 * kPi), random.between(0, 2 * kPi),
+                     random.between(0, 2 * kPi)},
+        swell_(random.bits(), 300, 2),
+        hummocks_(random.bits(), 55, 2),
+        ridges_(random.bits(), 210, 4) {}
+
+  // The road is a circle with two, three and five lobes added. At worst their dents meet in a bend
+  // of 70 m radius, which takes 0.6 g at 20 m/s.
+  double road_radius(double bearing) const {
+    return 255 * (1 + 0.14 * trig::cos(2 * bearing + lobe_phases_[0]) +
+                  0.11 * trig::cos(3 * bearing + lobe_phases_[1]) +
+                  0.04 * trig::cos(5 * bearing + lobe_phases_[2]));
+  }
+
+  double floor_height(Vec2 at) const { return 7 * swell_.rolling(at); }
+  double hummock(Vec2 at) const { return hummocks_.rolling(at); }
+
+  double height(Vec2 at) const {
+    const double bumps = hummock(at);
+    const double knoll = smoothstep(1 - length(at - kKnoll) / 125);
+    const double rim = rim_share(at);
+    const double ridge = knoll + rim > 0 ? ridges_.ridged(at) : 0;
+    const double land =
+        floor_height(at) + 0.9 * bumps + knoll * (14 + 12 * ridge) + rim * (42 + 68 * ridge);
+
+    const double from_pond = length(at - kPond);
+    const double bowl = smoothstep(2 * (1 - from_pond / (kPondRadius * (0.9 + 0.15 * bumps))));
+    const double basin = floor_height(kPond) - kPondDepth * bowl;
+    return mix(basin, land, smoothstep((from_pond - kPondRadius) / 55));
+  }
+
+ private:
+  // 0 on the floor, which follows the road's shape, and 1 on the crest.
+  double rim_share(Vec2 at) const {
+    constexpr double kNearestFoot = 230;
+    const double out = length(at);
+    if (out < kNearestFoot) return 0;
+    const double foot = road_radius(trig::atan2(at.y, at.x)) + 50;
+    // The crest runs along a square with rounded corners.
+    const double squareness =
+        out / std::sqrt(std::sqrt(square(square(at.x)) + square(square(at.y))));
+    return smoothstep((out - foot) / (kHalfSize * squareness - foot));
+  }
+
+  std::array<double, 3> lobe_phases_;
+  Noise swell_;
+  Noise hummocks_;
+  Noise ridges_;
+};
+
+template <class Visit>
+void for_each_sample(const HeightGrid& grid, const Visit& visit) {
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      visit(grid.index(column, row), grid.vertex(column, row).xy());
+    }
+  }
+}
+
+// Evenly spaced and counterclockwise from the southernmost point, so the road starts toward +x.
+std::vector<Vec2> road_points(const Landscape& land) {
+  constexpr int kSteps = 7200;
+  std::vector<Vec2> fine;
+  for (int i = 0; i < kSteps; ++i) {
+    const double bearing = 2 * kPi * i / kSteps;
+    fine.push_back(Vec2{trig::cos(bearing), trig::sin(bearing)} * land.road_radius(bearing));
+  }
+  std::ranges::rotate(fine, std::ranges::min_element(fine, {}, &Vec2::y));
+  fine.push_back(fine.front());
+
+  Curve east{{0, fine[0].x}};  // by distance along the road
+  Curve north{{0, fine[0].y}};
+  for (std::size_t i = 1; i < fine.size(); ++i) {
+    const double along = east.back().x + length(fine[i] - fine[i - 1]);
+    east.push_back({along, fine[i].x});
+    north.push_back({along, fine[i].y});
+  }
+  const auto count = static_cast<int>(east.back().x / kRoadSpacing);
+  std::vector<Vec2> points;
+  for (int i = 0; i < count; ++i) {
+    const double along = east.back().x * i / count;
+    points.push_back({value_at(east, along), value_at(north, along)});
+  }
+  return points;
+}
+
+std::vector<Vec3> center_line_of(const Route& road, const Landscape& land) {
+  std::vector<Vec3> line;
+  line.reserve(road.points.size() + 1);
+  for (const Vec2 point : road.points) line.push_back({point.x, point.y, land.floor_height(point)});
+  line.push_back(line.front());
+  return line;
+}
+
+// Straight and of one grade, with a point for each cell.
+std::vector<Vec3> lane_of(const Route& jump, const Landscape& land) {
+  const auto on_floor = [&](Vec2 at) { return Vec3{at.x, at.y, land.floor_height(at)}; };
+  const Vec3 start = on_floor(jump.points.front());
+  const Vec3 end = on_floor(jump.points.back());
+  const auto steps = static_cast<int>((end.x - start.x) / kCell);
+  std::vector<Vec3> lane;
+  for (int i = 0; i <= steps; ++i) lane.push_back(mix(start, end, static_cast<double>(i) / steps));
+  return lane;
+}
+
+// A takeoff of 14°, a table and a long landing.
+std::vector<Vec3> with_jump(std::vector<Vec3> lane) {
+  const Curve profile{{80, 0}, {84, 0.3}, {88, 1.1}, {92, 2.1}, {100, 2.1}, {130, 0}};
+  for (Vec3& point : lane) point.z += value_at(profile, point.x - lane.front().x);
+  return lane;
+}
+
+// Rock where it is steep, dirt on the slopes below and in patches, and mud around the water.
+void paint_ground(const Landscape& land, const ValleySurfaces& surfaces, HeightGrid& grid) {
+  const double shore = land.floor_height(kPond) - kShoreHeight / 2;
+  for_each_sample(grid, [&](std::size_t index, Vec2 at) {
+    const Vec2 rise{grid.height_at(at + Vec2{kCell, 0}) - grid.height_at(at - Vec2{kCell, 0}),
+                    grid.height_at(at + Vec2{0, kCell}) - grid.height_at(at - Vec2{0, kCell})};
+    const double mottle = land.hummock(at);
+    const double slope = length(rise) / (2 * kCell) + 0.12 * mottle;
+    if (length(at - kPond) < kPondRadius && grid.heights[index] < shore) {
+      grid.surfaces[index] = surfaces.mud;
+    } else if (slope > 0.68) {
+      grid.surfaces[index] = surfaces.rock;
+    } else if (slope > 0.6 || mottle > 0.85) {
+      grid.surfaces[index] = surfaces.dirt;
+    }
+  });
+}
+
+// Staggered on both lanes, back from the start and all the way around.
+std::vector<SpawnPoint> spawns_along(const std::vector<Vec2>& road) {
+  constexpr std::size_t kPointsApart = 3;
+  const std::size_t count = road.size();
+  std::vector<SpawnPoint> spawns;
+  for (std::size_t place = 0; place < count / kPointsApart; ++place) {
+    const std::size_t i = count - place * kPointsApart;
+    const Vec2 ahead = road[(i + 1) % count] - road[i - 1];
+    const double to_left = (place % 2 == 0 ? -0.25 : 0.25) * kRoadWidth;
+    spawns.push_back({road[i % count] + Vec2{-ahead.y, ahead.x} * (to_left / length(ahead)),
+                      std::round(degrees(trig::atan2(ahead.y, ahead.x)))});
+  }
+  return spawns;
+}
+
+}  // namespace
+
+Level generate_valley(std::uint64_t seed, const ValleySurfaces& surfaces) {
+  const Landscape land{Random(seed)};
+  Level level;
+  HeightGrid& grid = level.terrain;
+  grid = {.columns = kSamples, .rows = kSamples, .cell = {kCell, kCell}};
+  grid.heights.resize(grid.index(0, kSamples));
+  grid.surfaces.resize(grid.heights.size());
+  for_each_sample(grid, [&](std::size_t index, Vec2 at) {
+    grid.heights[index] = static_cast<float>(land.height(at));
+  });
+  paint_ground(land, surfaces, grid);
+
+  const Route road{"road", road_points(land), true, kRoadWidth};
+  const Route jump{"jump", {road.points[0] + kJumpStart, road.points[0] + kJumpEnd}, false, 10};
+  // The road comes after the lane's wide banks, so that they leave it smooth.
+  const std::vector<Vec3> lane = lane_of(jump, land);
+  lay_road(lane, {.paved = 5, .level = 10, .reach = 45, .surface = surfaces.dirt}, grid);
+  lay_road(center_line_of(road, land),
+           {.paved = kRoadWidth / 2, .level = 9, .reach = 32, .surface = surfaces.road}, grid);
+  lay_road(with_jump(lane), {.paved = 5, .level = 5, .reach = 11, .surface = surfaces.dirt}, grid);
+  for (float& height : grid.heights) {
+    height = static_cast<float>(std::round(height / kHeightStep) * kHeightStep);
+  }
+
+  level.routes = {road, jump};
+  level.spawns = spawns_along(road.points);
+  level.waters = {{kPond, Vec2{2, 2} * kPondRadius, land.floor_height(kPond) - kShoreHeight}};
+  return level;
+}
+
+}  // namespace switchback

@@ -1,0 +1,105 @@
+#include "common/content/load.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+
+#include "common/assets/assets.h"
+#include "common/content/text/suggestion.h"
+#include "common/content/text/text_file.h"
+#include "common/content/toml/toml_node.h"
+#include "common/content/vehicle_file.h"
+#include "common/core/error.h"
+#include "common/core/log.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::size_t kMaxTomlBytes = 8 * kMebibyte;
+
+// One folder of the shipped assets.
+struct Shelf {
+  std::string_view noun;
+  std::string_view default_name;
+};
+constexpr Shelf kVehicles{"vehicle", "sedan"};
+constexpr Shelf kLevels{"level", "valley"};
+
+std::vector<std::string> names_on(const Shelf& shelf) {
+  const std::string folder = fmt::format("{}s/", shelf.noun);
+  std::vector<std::string> names;
+  for (const Asset& asset : embedded_assets()) {
+    if (!asset.path.starts_with(folder) || !asset.path.ends_with(".toml")) continue;
+    const std::string name = short_name(std::string(asset.path));
+    names.insert(name == shelf.default_name ? names.begin() : names.end(), name);
+  }
+  return names;
+}
+
+const Asset* find_on(const Shelf& shelf, const std::string& name) {
+  const auto assets = embedded_assets();
+  const auto found =
+      std::ranges::find(assets, fmt::format("{}s/{}.toml", shelf.noun, name), &Asset::path);
+  return found == assets.end() ? nullptr : &*found;
+}
+
+std::string text_of(const Shelf& shelf, const std::string& name_or_file) {
+  if (const Asset* asset = find_on(shelf, name_or_file)) return std::string(asset->bytes);
+  std::error_code error;
+  if (name_or_file.find_first_of("/.") == std::string::npos &&
+      !std::filesystem::exists(name_or_file, error)) {
+    const std::vector<std::string> names = names_on(shelf);
+    throw InputError(fmt::format(
+        "{} is neither a file nor a shipped {}; {}", in_quotes(name_or_file), shelf.noun,
+        suggest_choice(name_or_file, std::vector<std::string_view>(names.begin(), names.end()))));
+  }
+  return read_file(name_or_file, kMaxTomlBytes);
+}
+
+// By which format knows more of the file's top-level keys, so that one misspelled key is no matter.
+const Shelf& shelf_for(std::string_view text, const std::string& file) {
+  const TomlNode root = parse_toml(text, file);
+  const auto count_in = [&](const std::vector<std::string>& keys) {
+    return std::ranges::count_if(keys, [&](auto& key) { return root.find(key) != nullptr; });
+  };
+  return count_in(vehicle_keys()) > count_in(level_keys()) ? kVehicles : kLevels;
+}
+
+}  // namespace
+
+VehicleParams load_vehicle(const std::string& name_or_file) {
+  const std::string text = text_of(kVehicles, name_or_file);
+  if (parse_toml(text, name_or_file).find("terrain") != nullptr) {
+    throw InputError(printable(name_or_file) + ": is a level, not a vehicle");
+  }
+  return parse_vehicle(text, name_or_file);
+}
+
+Level load_level(const std::string& name_or_file) {
+  return parse_level(text_of(kLevels, name_or_file), name_or_file);
+}
+
+std::vector<std::string> shipped_vehicles() { return names_on(kVehicles); }
+std::vector<std::string> shipped_levels() { return names_on(kLevels); }
+
+std::string short_name(const std::string& name_or_file) {
+  return std::filesystem::path(name_or_file).stem().string();
+}
+
+std::optional<std::string> vehicle_path(const std::string& name_or_file) {
+  if (find_on(kVehicles, name_or_file) != nullptr) return std::nullopt;
+  return name_or_file;
+}
+
+CheckedFile check_file(const std::string& name_or_file) {
+  const std::string text =
+      text_of(find_on(kLevels, name_or_file) != nullptr ? kLevels : kVehicles, name_or_file);
+  if (&shelf_for(text, name_or_file) == &kVehicles) return check_vehicle(text, name_or_file);
+  const Level level = parse_level(text, name_or_file);
+  return {.summary = fmt::format("level {}, {:g} by {:g} m", in_quotes(level.name),
+                                 level.terrain.size().x, level.terrain.size().y)};
+}
+
+}  // namespace switchback

@@ -1,0 +1,40 @@
+#include "common/content/text/file_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/core/error.h"
+#include "common/core/log.h"
+
+namespace switchback {
+
+void FileReport::add(int line, std::string_view key, std::string_view reason) {
+  if (full()) {
+    ++left_out_;
+    return;
+  }
+  constexpr std::size_t kLongestKey = 200;
+  const auto later =
+      std::ranges::find_if(entries_, [&](auto& entry) { return entry.first > line; });
+  entries_.emplace(later, line,
+                   printable(fmt::format("{}:{}: {}{}{}", file_, line, key.substr(0, kLongestKey),
+                                         key.empty() ? "" : ": ", reason)));
+}
+
+std::vector<std::string> FileReport::messages() const {
+  std::vector<std::string> all;
+  all.reserve(entries_.size() + 1);
+  for (const auto& [line, message] : entries_) all.push_back(message);
+  if (left_out_ > 0) all.push_back(fmt::format("{}: and {} more", printable(file_), left_out_));
+  return all;
+}
+
+void FileReport::throw_if_any() const {
+  if (empty()) return;
+  std::string text;
+  for (const std::string& message : messages()) text += (text.empty() ? "" : "\n") + message;
+  throw InputErrors(text);
+}
+
+}  // namespace switchback

@@ -1,0 +1,121 @@
+#include "common/content/text/text_file.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <system_error>
+
+#include "common/core/error.h"
+#include "common/core/log.h"
+
+namespace switchback {
+namespace {
+
+[[noreturn]] void refuse(const std::string& file, std::string_view reason) {
+  throw InputError(fmt::format("{}: {}", printable(file), reason));
+}
+
+// Nothing when the bytes are not valid in that encoding.
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string text(3 * bytes.size(), '\0');  // the most that a byte can grow
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 0) return std::nullopt;
+  text.resize(text.size() - room);
+  return text;
+}
+
+std::optional<std::string> from_any_encoding(const std::string& bytes) {
+  // With no byte order mark, UTF-16 shows in the zero half of a first character that is ASCII.
+  const std::size_t first_zero = bytes.find('\0');
+  if (bytes.starts_with("\xff\xfe") || first_zero == 1) return to_utf8(bytes, "UTF-16LE");
+  if (bytes.starts_with("\xfe\xff") || first_zero == 0) return to_utf8(bytes, "UTF-16BE");
+  if (auto text = to_utf8(bytes, "UTF-8")) return text;
+  return to_utf8(bytes, "WINDOWS-1252");
+}
+
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  char previous = 0;
+  for (const char c : text) {
+    if (c != '\n' || previous != '\r') plain += c == '\r' ? '\n' : c;
+    previous = c;
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, std::size_t max_bytes) {
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error)) refuse(path, "is a folder, not a file");
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) refuse(path, "cannot be read: " + std::generic_category().message(errno));
+
+  const std::string too_large = fmt::format("is over the limit of {} MiB", max_bytes / kMebibyte);
+  if (std::filesystem::file_size(path, error) > max_bytes && !error) refuse(path, too_large);
+  std::string bytes;
+  std::string chunk(kMebibyte / 16, '\0');
+  while (stream) {  // a pipe has no size to ask for
+    stream.read(chunk.data(), std::ssize(chunk));
+    bytes.append(chunk, 0, static_cast<std::size_t>(stream.gcount()));
+    if (bytes.size() > max_bytes) refuse(path, too_large);
+  }
+  if (stream.bad()) refuse(path, "cannot be read to its end");
+  return bytes;
+}
+
+std::string decode_text(std::string_view bytes, const std::string& file) {
+  if (bytes.starts_with("PK\x03\x04")) {
+    refuse(file, "is a spreadsheet or an archive, not text; save it as plain text or CSV");
+  }
+  const std::optional<std::string> decoded = from_any_encoding(std::string(bytes));
+  if (!decoded || decoded->find('\0') != std::string::npos) {
+    refuse(file, "is not text in UTF-8, UTF-16 or Windows-1252");
+  }
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  std::string_view text = *decoded;
+  while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (text.ends_with('\x1a')) text.remove_suffix(1);  // the end mark of DOS
+  return with_plain_line_ends(text);
+}
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\u00a0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kLongest = 100;
+  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)),
+                     text.size() > kLongest ? "…" : "");
+}
+
+}  // namespace switchback

@@ -1,0 +1,75 @@
+// One TOML file as it is being read: its tree, the checks on single values, and its problems.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/content/text/file_report.h"
+#include "common/content/toml/toml_node.h"
+#include "common/core/error.h"
+#include "common/core/field.h"
+
+namespace switchback {
+
+// The newest `format` of vehicle and level files.
+inline constexpr int kFileFormat = 1;
+
+// A value in the file, and the path by which messages name it.
+struct TomlValue {
+  const TomlNode* node;
+  std::string path;
+
+  TomlValue item(std::size_t index) const;
+  TomlValue member(const TomlNode& child) const { return {&child, path_of(child.key)}; }
+  std::string path_of(std::string_view key) const;
+};
+
+class TomlFile {
+ public:
+  // `all_keys` are those of the whole format, for telling where a stray key belongs. Throws
+  // InputError for bad syntax or a newer format.
+  TomlFile(std::string_view bytes, const std::string& name, std::vector<std::string> all_keys);
+
+  TomlValue root() const { return {&root_, ""}; }
+
+  // Each of these reports a value that is not as asked, and then returns nothing or false.
+  std::optional<bool> boolean(const TomlValue& value);
+  std::optional<double> number(const TomlValue& value, const Rule& rule, bool whole);
+  std::optional<std::string> text(const TomlValue& value, const Rule& rule);
+  std::optional<std::size_t> choice(const TomlValue& value,
+                                    std::span<const std::string_view> names);
+  bool is_table(const TomlValue& value);
+  bool is_tuple(const TomlValue& value, std::size_t count);
+  bool is_list(const TomlValue& value, const Rule& rule, bool of_tables);
+  bool is_within_count(const TomlValue& value, const Rule& rule);
+
+  // Reports the table's keys that are not `known`, and those that are `missing` from it. With
+  // `is_partial`, the table may have rightful keys beyond the known ones.
+  void check_keys(const TomlValue& table, std::span<const std::string_view> known,
+                  std::vector<std::string_view> missing, bool is_partial);
+
+  // Whether every required value was found and every value kept its rule.
+  bool values_are_sound() const { return values_are_sound_; }
+  void add(std::span<const Problem> problems);
+  void throw_if_bad() const { report_.throw_if_any(); }
+  // As messages with their file and line, apart from the file's own problems.
+  std::vector<std::string> describe(std::span<const Problem> problems) const;
+
+ private:
+  void check_format();
+  bool has_type(const TomlValue& value, TomlNode::Type type, std::string_view wanted);
+  void reject(const TomlValue& value, std::string_view reason);
+  std::string advice_on_stray(std::string_view key, std::span<const std::string_view> known) const;
+
+  std::string name_;
+  TomlNode root_;
+  std::vector<std::string> all_keys_;
+  FileReport report_;
+  bool values_are_sound_ = true;
+};
+
+}  // namespace switchback
