@@ -48,6 +48,7 @@ function(switchback_library name)
 endfunction()
 
 add_subdirectory(common)
+add_subdirectory(proto)
 
 if(PROJECT_IS_TOP_LEVEL)
   # Everything above, and none of the tests below.

@@ -1,0 +1,28 @@
+// IPv4 addresses and ports.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace switchback {
+
+inline constexpr std::uint16_t kDefaultPort = 7777;
+inline constexpr std::uint32_t kLoopback = 0x7f000001;
+
+struct Address {
+  std::uint32_t host = 0;  // in the machine's byte order; 0 is any
+  std::uint16_t port = 0;
+
+  bool is_loopback() const { return host >> 24 == 127; }
+  auto operator<=>(const Address&) const = default;
+};
+
+// Such as "127.0.0.1:7777".
+std::string to_string(const Address& address);
+
+// From HOST or HOST:PORT, where HOST is a dotted address or a name to look up. Throws InputError.
+Address resolve_address(std::string_view text, std::uint16_t default_port = kDefaultPort);
+
+}  // namespace switchback

@@ -1,0 +1,113 @@
+// Connections that carry messages. A server has many peers; a client has one, its server.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "common/core/bytes.h"
+#include "common/net/address.h"
+
+namespace switchback {
+
+struct LinkSpec;
+
+// Starts at 1, and a transport never reuses one. Calls that name a peer that is gone do nothing.
+enum class PeerId : std::uint64_t {};
+inline constexpr PeerId kNoPeer{0};
+
+using PublicKey = std::array<std::uint8_t, 32>;
+
+enum class Channel : std::uint8_t {
+  kState,     // may be lost or reordered, but never repeated
+  kMessages,  // reliable and in order
+  kContent,   // reliable and in order, apart from kMessages so that bulk does not hold those up
+};
+inline constexpr std::size_t kChannelCount = 3;
+
+// The longest reliable message from a server. Any other fits one datagram.
+inline constexpr std::size_t kMaxReliableSize = std::size_t{256} << 10;
+// A peer that leaves more reliable bytes than this unacknowledged is dropped.
+inline constexpr std::size_t kMaxBacklog = std::size_t{4} << 20;
+// Seconds of silence after which a peer is dropped, or a server is given up on.
+inline constexpr double kPeerTimeout = 10;
+
+enum class DisconnectReason : std::uint8_t {
+  kClosed,  // the other side called `disconnect`, or ended
+  kTimedOut,
+  kNoAnswer,
+  kServerFull,  // of connections, not of players
+  kWrongVersion,
+  kOverLimit,  // of size, rate or backlog
+  kHandshakeFailed,
+  kServerKeyChanged,
+  kWrongPassword,
+  kTooManyGuesses,
+};
+// In words for a user, such as "the server did not answer".
+std::string_view describe(DisconnectReason reason);
+
+struct TransportEvent {
+  // A client that fails to connect gets kDisconnected with no kConnected before it.
+  enum class Type : std::uint8_t { kConnected, kMessage, kDisconnected };
+
+  Type type = Type::kMessage;
+  PeerId peer = kNoPeer;
+  Channel channel = Channel::kState;
+  ByteView message;
+  DisconnectReason reason = DisconnectReason::kClosed;
+};
+
+// Whole datagrams, with IP, UDP and every other header, acknowledgments and retransmissions.
+struct Traffic {
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t bytes_received = 0;
+  std::uint64_t datagrams_sent = 0;
+  std::uint64_t datagrams_received = 0;
+  std::uint64_t rejected = 0;  // datagrams and messages that were forged, malformed or over a limit
+};
+
+struct PeerInfo {
+  Address address;
+  std::optional<PublicKey> identity;  // proved in the handshake, on a secure transport
+  std::size_t backlog = 0;            // reliable bytes sent to it and not yet acknowledged
+};
+
+// A tick of its owner is: `poll`, any number of `send`, `flush`. Times are seconds on any steady
+// clock. Destroying a transport tells its peers, once and unreliably.
+class Transport {
+ public:
+  Transport() = default;
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  virtual ~Transport() = default;
+
+  // All that happened since the last call. Valid until the next, whatever is called in between.
+  virtual std::span<const TransportEvent> poll(double now) = 0;
+  // Queues a copy. A message that is too long throws std::length_error.
+  virtual void send(PeerId peer, Channel channel, ByteView message) = 0;
+  virtual void flush(double now) = 0;
+
+  // Forgets the peer at once, and no later `poll` names it. It is still sent its queued reliable
+  // messages, and then sees `reason`.
+  virtual void disconnect(PeerId peer, DisconnectReason reason) = 0;
+  void disconnect(PeerId peer) { disconnect(peer, DisconnectReason::kClosed); }
+  // Whether a `disconnect` needs more calls of `poll` and `flush` to finish.
+  virtual bool closing() const = 0;
+
+  // The longest message that fits one datagram: the limit on kState, and on all that a client
+  // sends.
+  virtual std::size_t max_unreliable_size() const = 0;
+  // The bytes of headers on a datagram that holds one kState message.
+  virtual std::size_t overhead() const = 0;
+  // Nothing when the peer is gone.
+  virtual std::optional<PeerInfo> info(PeerId peer) const = 0;
+  virtual Traffic traffic() const = 0;
+  // A client's emulated link, which may be changed at any time. Null when there is none.
+  virtual LinkSpec* link() { return nullptr; }
+};
+
+}  // namespace switchback

@@ -1,0 +1,45 @@
+// Transports on real sockets, through ENet.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "common/net/link_spec.h"
+#include "common/net/transport.h"
+
+namespace switchback {
+
+inline constexpr std::size_t kMaxUdpPeers = 4095;
+
+struct UdpServerOptions {
+  Address bind{.port = kDefaultPort};  // port 0 lets the system pick
+  // Keep this above the number of players, so that a full server can still say why it refuses.
+  std::size_t max_peers = 256;
+  // Answers a datagram that starts with four 0xff bytes, as a status query does. Empty is no reply.
+  std::function<Bytes(const Address& from, ByteView query)> answer_query;
+};
+
+struct UdpServer {
+  std::unique_ptr<Transport> transport;
+  Address address;  // as bound
+};
+
+// Throws std::runtime_error when the address cannot be bound.
+UdpServer listen_udp(const UdpServerOptions& options);
+
+struct UdpClientOptions {
+  Address server;
+  std::optional<LinkSpec> link;  // acts on datagrams, beneath ENet
+  std::uint64_t link_seed = 1;
+};
+
+// Returns at once; `poll` tells how connecting went.
+std::unique_ptr<Transport> connect_udp(const UdpClientOptions& options);
+
+// The steady clock, in seconds, for transports on real sockets.
+double steady_seconds();
+
+}  // namespace switchback

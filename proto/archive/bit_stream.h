@@ -1,0 +1,77 @@
+// Streams of bits. Each byte fills from its lowest bit, and a number's lowest bit goes first.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "common/core/bytes.h"
+
+namespace switchback {
+
+// 0, -1, 1, -2, … as 0, 1, 2, 3, …
+constexpr std::uint64_t zigzag(std::int64_t value) {
+  return (static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63);
+}
+constexpr std::int64_t unzigzag(std::uint64_t code) {
+  return static_cast<std::int64_t>((code >> 1) ^ (0 - (code & 1)));
+}
+
+class BitWriter {
+ public:
+  // The low `count` bits of `value`, from 0 to 64.
+  void write_bits(std::uint64_t value, int count);
+  void write_bool(bool value) { write_bits(value ? 1 : 0, 1); }
+  // A code for small numbers. With n significant bits above the low `order` bits, it is n zeros and
+  // a one, those n bits but for the top one, then the low bits. So a value under 2^order takes
+  // order + 1 bits, and any other order + 2n.
+  void write_unsigned(std::uint64_t value, int order = 0);
+  void write_signed(std::int64_t value, int order = 0) { write_unsigned(zigzag(value), order); }
+  // A code for numbers of any size: the count of significant bits (unsigned, of order 2), then
+  // those bits but for the top one.
+  void write_wide(std::uint64_t value);
+  void write_bytes(ByteView bytes);
+  void append(const BitWriter& other);
+
+  std::size_t bit_count() const { return bit_count_; }
+  std::size_t byte_count() const { return (bit_count_ + 7) / 8; }
+  // Padded with zeros. Valid until the next write.
+  ByteView bytes() const { return {buffer_.data(), byte_count()}; }
+  // Takes back all but the first `bit_count` bits.
+  void rewind(std::size_t bit_count);
+  void clear() { rewind(0); }
+
+ private:
+  Bytes buffer_;  // all zeros past the last bit
+  std::size_t bit_count_ = 0;
+};
+
+// Reading past the end, or a code that no writer makes, fails the reader. From then on every read
+// gives 0, so a decoder may check `ok` once at its end, and in each loop.
+class BitReader {
+ public:
+  explicit BitReader(ByteView bytes) : bytes_(bytes) {}
+
+  std::uint64_t read_bits(int count);
+  bool read_bool() { return read_bits(1) != 0; }
+  std::uint64_t read_unsigned(int order = 0);
+  std::int64_t read_signed(int order = 0) { return unzigzag(read_unsigned(order)); }
+  std::uint64_t read_wide();
+  void read_bytes(std::span<std::uint8_t> into);
+
+  void fail() { ok_ = false; }
+  bool ok() const { return ok_; }
+  std::size_t bits_left() const { return ok_ ? 8 * bytes_.size() - position_ : 0; }
+  // Whether all went well and only the last byte's padding of zeros is left.
+  bool finished() const;
+
+ private:
+  // At least the next 57 bits, with zeros past the end.
+  std::uint64_t peek() const;
+
+  ByteView bytes_;
+  std::size_t position_ = 0;
+  bool ok_ = true;
+};
+
+}  // namespace switchback
