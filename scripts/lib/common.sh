@@ -22,11 +22,23 @@ refuse() {
 # Given --help, prints the calling script's opening comment and exits.
 answer_help() {
   if [[ ${1:-} == --help || ${1:-} == -h ]]; then
-    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+    sed -n '/^# shellcheck/q; 2,$s/^# \{0,1\}//p' "$0"
     exit 0
   fi
 }
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Usage: await_address LOG PID. Prints the ADDR:PORT that a starting server logs.
+await_address() {
+  local deadline=$((SECONDS + 120))
+  until grep -oP -m1 'listening on \K[0-9.]+:[0-9]+' "$1"; do
+    if [[ ! -d /proc/$2 ]] || ((SECONDS > deadline)); then
+      cat "$1" >&2
+      return 1
+    fi
+    sleep 0.1
+  done
 }
