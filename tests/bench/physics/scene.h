@@ -1,0 +1,39 @@
+// The ground, the cars' places and their driving, which every engine in the benchmark shares.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "common/core/rotation.h"
+#include "common/level/height_grid.h"
+
+namespace switchback::bench {
+
+inline constexpr int kTickRate = 60;
+
+enum class SceneKind : std::uint8_t { kDriving, kOverturned };
+
+struct Scene {
+  SceneKind kind = SceneKind::kDriving;
+  HeightGrid terrain;
+  std::vector<Vec2> places;  // a car at each, facing +x
+  double speed = 0;          // at which cars start, and which their drivers hold
+  int warm_up_ticks = 0;
+  int timed_ticks = 0;
+};
+
+Scene make_scene(SceneKind kind, std::size_t cars);
+
+// A car's pose with its center of mass `height` above the ground, on its wheels or its roof as the
+// scene has it.
+Pose start_pose(const Scene& scene, Vec2 place, double height);
+
+struct Controls {
+  double throttle = 0;     // 0 to 1
+  double steer_angle = 0;  // radians at the front axle, positive to the left
+};
+
+Controls drive(const Scene& scene, std::size_t car, double time, double speed);
+
+}  // namespace switchback::bench

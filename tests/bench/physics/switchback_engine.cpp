@@ -1,0 +1,57 @@
+// The shipped sedan in the World that the server steps.
+#include "common/content/load.h"
+#include "common/sim/world.h"
+#include "tests/bench/physics/trial.h"
+
+namespace switchback::bench {
+namespace {
+
+std::shared_ptr<const Level> level_of(const Scene& scene) {
+  return std::make_shared<Level>(Level{
+      .name = "bench", .sleep = false, .surfaces = {{.name = "road"}}, .terrain = scene.terrain});
+}
+
+class SwitchbackEngine final : public Engine {
+ public:
+  explicit SwitchbackEngine(const Scene& scene)
+      : world_(level_of(scene), kTickRate), model_(world_.add_model(load_vehicle("sedan"))) {
+    for (std::size_t car = 0; car < scene.places.size(); ++car) {
+      const Vec2 place = scene.places[car];
+      world_.apply(Spawn{id_of(car), model_, {.at = place, .speed = scene.speed}});
+      if (scene.kind != SceneKind::kOverturned) continue;
+      const BodyParams& shape = world_.params(model_).body;
+      const double to_roof = shape.size_m.z - shape.center_of_mass_height_m;
+      const Pose pose = start_pose(scene, place, to_roof + 0.15);
+      VehicleState state = *world_.find(id_of(car));
+      state.body = {.position = pose.position, .orientation = pose.orientation};
+      world_.put(state);
+    }
+  }
+
+  void step(std::span<const Controls> controls) override {
+    const double max_steer = world_.outline(model_).max_steer;
+    for (std::size_t car = 0; car < controls.size(); ++car) {
+      world_.set_input(id_of(car),
+                       {.throttle = static_cast<float>(controls[car].throttle),
+                        .steer = static_cast<float>(-controls[car].steer_angle / max_steer)});
+    }
+    world_.step();
+  }
+
+  BodyState body(std::size_t car) const override { return world_.state().vehicles[car].body; }
+
+ private:
+  static VehicleId id_of(std::size_t car) { return static_cast<VehicleId>(car + 1); }
+
+  World world_;
+  ModelId model_;
+};
+
+}  // namespace
+}  // namespace switchback::bench
+
+int main(int argc, char** argv) {
+  using namespace switchback::bench;
+  return run_trial(argc, argv,
+                   [](const Scene& scene) { return std::make_unique<SwitchbackEngine>(scene); });
+}
