@@ -88,7 +88,7 @@ class BulletEngine final : public Engine {
 
   // These outlive the world, which touches them when it is destroyed.
   btHeightfieldTerrainShape terrain_;
-  btBoxShape box_{{0.9F, 2.25F, 0.55F}};
+  btBoxShape box_{{0.805F, 2.254F, 0.55F}};  // as wide and long as the sedan
   std::deque<btRigidBody> bodies_;
   std::deque<btRaycastVehicle> cars_;
   btDefaultCollisionConfiguration configuration_;
