@@ -7,6 +7,7 @@ from pathlib import Path
 # A folder may include itself, these, and whatever these may. The longest matching name applies.
 MAY_INCLUDE: dict[str, list[str]] = {
     "common/core": [],
+    "common/assets": [],
     "common/vehicle": ["common/core"],
     "common/level": ["common/core"],
     "common/world": ["common/vehicle"],
