@@ -16,7 +16,7 @@ constexpr double kOwnContact = 0.002;
 // A contact whose normal is nearly square to the suspension cannot lift the wheel.
 constexpr double kLeastLift = 0.15;
 // A leaning wheel bears on its edge. The load moves there from the middle over this lean.
-constexpr double kEdgeLean = 0.1;
+constexpr double kEdgeLean = 0.2;
 
 bool covers(const std::array<Vec3, 3>& corners, Vec2 point) {
   const Vec2 a = corners[0].xy() - point;

@@ -26,7 +26,8 @@ btContactSolverInfo solver_settings(double dt) {
   settings.m_timeStep = dt;
   settings.m_numIterations = kMostIterations;
   settings.m_leastSquaresResidualThreshold = square(kSettledSpeed);
-  settings.m_solverMode = SOLVER_USE_2_FRICTION_DIRECTIONS;
+  // Only with warm starting does Bullet report impulses. Ours all start from 0.
+  settings.m_solverMode = SOLVER_USE_2_FRICTION_DIRECTIONS | SOLVER_USE_WARMSTARTING;
   // Overlaps are undone by moving the bodies, which unlike a velocity adds no energy.
   settings.m_splitImpulsePenetrationThreshold = 0;
   settings.m_linearSlop = kAllowedOverlap;

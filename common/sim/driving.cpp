@@ -176,7 +176,10 @@ void integrate(const Actor& actor, double dt) {
   // A vehicle that nobody brings back still has a state that can be stored.
   constexpr Vec3 kFarthest{9e4, 9e4, 9e4};
   body.position = lowest(highest(body.position, -kFarthest), kFarthest);
-  body.orientation = normalized(from_rotation_vector(turn) * body.orientation);
+  // The spin was worked out in the body's frame, and turns with it.
+  const Quat turned = from_rotation_vector(turn);
+  body.orientation = normalized(turned * body.orientation);
+  body.angular_velocity = rotate(turned, body.angular_velocity);
 }
 
 }  // namespace switchback
