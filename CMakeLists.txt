@@ -49,6 +49,7 @@ endfunction()
 
 add_subdirectory(common)
 add_subdirectory(proto)
+add_subdirectory(server)
 
 if(PROJECT_IS_TOP_LEVEL)
   # Everything above, and none of the tests below.

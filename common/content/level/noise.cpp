@@ -56,8 +56,13 @@ double Noise::rolling(Vec2 at) const {
 
 double Noise::ridged(Vec2 at) const {
   constexpr double kCrestRounding = 0.004;
-  return sum_of_octaves(
-      at, [](double value) { return square(1 - std::sqrt(square(value) + kCrestRounding)) * 0.7; });
+  // Each octave is scaled by the one before, so that crests are craggy and hollows smooth.
+  double weight = 1;
+  return sum_of_octaves(at, [&](double value) {
+    const double crest = weight * square(1 - std::sqrt(square(value) + kCrestRounding));
+    weight = 0.7 * crest;
+    return crest;
+  });
 }
 
 }  // namespace switchback

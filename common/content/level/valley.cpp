@@ -43,7 +43,7 @@ class Landscape {
                      random.between(0, 2 * kPi)},
         swell_(random.bits(), 300, 2),
         hummocks_(random.bits(), 55, 2),
-        ridges_(random.bits(), 210, 4) {}
+        ridges_(random.bits(), 290, 4) {}
 
   // The road is a circle with two, three and five lobes added. At worst their dents meet in a bend
   // of 70 m radius, which takes 0.6 g at 20 m/s.
@@ -62,7 +62,7 @@ class Landscape {
     const double rim = rim_share(at);
     const double ridge = knoll + rim > 0 ? ridges_.ridged(at) : 0;
     const double land =
-        floor_height(at) + 0.9 * bumps + knoll * (14 + 12 * ridge) + rim * (42 + 68 * ridge);
+        floor_height(at) + 0.9 * bumps + knoll * (14 + 12 * ridge) + rim * (46 + 58 * ridge);
 
     const double from_pond = length(at - kPond);
     const double bowl = smoothstep(2 * (1 - from_pond / (kPondRadius * (0.9 + 0.15 * bumps))));

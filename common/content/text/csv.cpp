@@ -1,0 +1,172 @@
+#include "common/content/text/csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+#include "common/content/text/text_file.h"
+#include "common/core/error.h"
+#include "common/core/log.h"
+
+namespace switchback {
+namespace {
+
+std::optional<double> parse_cell(std::string_view cell) {
+  constexpr std::string_view kMinusSign = "−";
+  std::string text(cell);
+  if (text.starts_with(kMinusSign)) text.replace(0, kMinusSign.size(), "-");
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  std::ranges::replace(text, ',', '.');
+  std::string_view digits = text;
+  const bool is_percentage = digits.ends_with('%');
+  if (is_percentage) digits = trimmed(digits.substr(0, digits.size() - 1));
+  double value = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+  if (error != std::errc{} || end != digits.end() || !std::isfinite(value)) return std::nullopt;
+  return is_percentage ? value / 100 : value;
+}
+
+// Whether a number could be a whole one with `mark` between its thousands, like 12,500.
+bool could_be_grouped(std::string_view cell, char mark) {
+  cell.remove_prefix(std::min(cell.find_first_of("0123456789.,"), cell.size()));
+  const std::size_t at = cell.find(mark);
+  return at >= 1 && at <= 3 && cell.size() == at + 4 && cell[0] != '0';
+}
+
+class Splitter {
+ public:
+  Splitter(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+
+  bool done() const { return rest_.empty(); }
+  // The line of a quote that is never closed, or 0.
+  int open_quote_line() const { return open_quote_line_; }
+
+  CsvRow next_row() {
+    CsvRow row{.line = line_};
+    for (char end = separator_; end != '\n'; end = next_char()) {
+      std::string cell = next_cell();
+      if (separator_ != ' ' || !cell.empty()) row.cells.push_back(std::move(cell));
+    }
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    return row;
+  }
+
+ private:
+  char next_char() {
+    if (done()) return '\n';
+    const char c = rest_.front();
+    rest_.remove_prefix(1);
+    if (c == '\n') ++line_;
+    return c;
+  }
+
+  std::string next_cell() {
+    while (rest_.starts_with(' ')) next_char();
+    std::string cell = rest_.starts_with('"') ? quoted_part() : "";
+    while (!done() && rest_.front() != separator_ && rest_.front() != '\n') cell += next_char();
+    return std::string(trimmed(cell));
+  }
+
+  std::string quoted_part() {
+    const int first_line = line_;
+    std::string text;
+    next_char();
+    while (!done()) {
+      const char c = next_char();
+      if (c == '"' && !rest_.starts_with('"')) return text;
+      if (c == '"') next_char();
+      text += c;
+    }
+    open_quote_line_ = first_line;
+    return text;
+  }
+
+  std::string_view rest_;
+  char separator_;
+  int line_ = 1;
+  int open_quote_line_ = 0;
+};
+
+// The one that makes the most numbers of the file's start, or failing that the most cells. The
+// comma comes late and so loses a tie, as in "0,5;1,5".
+char find_separator(std::string_view text) {
+  constexpr std::size_t kSampleBytes = 65536;
+  return std::ranges::max(std::string_view("\t;|, "), {}, [&](char separator) {
+    std::pair<std::ptrdiff_t, std::size_t> numbers_and_cells;
+    for (Splitter splitter(text.substr(0, kSampleBytes), separator); !splitter.done();) {
+      const CsvRow row = splitter.next_row();
+      if (row.cells.size() < 2) continue;
+      const std::ptrdiff_t numbers = std::ranges::count_if(row.cells, looks_like_number);
+      // Any title has spaces, so they count only in a row of nothing but numbers.
+      if (separator == ' ' && numbers < std::ssize(row.cells)) continue;
+      numbers_and_cells.first += numbers;
+      numbers_and_cells.second += row.cells.size();
+    }
+    return numbers_and_cells;
+  });
+}
+
+}  // namespace
+
+CsvFile::CsvFile(std::string_view bytes, const std::string& name) {
+  const std::string text = decode_text(bytes, name);
+  separator_ = find_separator(text);
+  Splitter splitter(text, separator_);
+  while (!splitter.done()) {
+    CsvRow row = splitter.next_row();
+    if (!row.cells.empty()) rows_.push_back(std::move(row));
+  }
+  if (splitter.open_quote_line() != 0) {
+    throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", printable(name),
+                                 splitter.open_quote_line()));
+  }
+  find_decimal_mark();
+}
+
+void CsvFile::find_decimal_mark() {
+  for (const CsvRow& row : rows_) {
+    for (const std::string& cell : row.cells) {
+      const std::size_t at = cell.find_first_of(".,");
+      if (at == std::string::npos || !looks_like_number(cell)) continue;
+      if (could_be_grouped(cell, cell[at])) continue;
+      (cell[at] == '.' ? has_decimal_point_ : has_decimal_comma_) = true;
+    }
+  }
+}
+
+double CsvFile::number(std::string_view cell) const {
+  const std::optional<double> value = parse_cell(cell);
+  if (cell.empty()) throw InputError("is empty, and needs a number");
+  if (!value) throw InputError(fmt::format("must be a number, not {}", in_quotes(cell)));
+  const bool commas_are_decimal = !has_decimal_point_ && (has_decimal_comma_ || separator_ == ';');
+  if ((could_be_grouped(cell, ',') && !commas_are_decimal) ||
+      (could_be_grouped(cell, '.') && has_decimal_comma_)) {
+    throw InputError(
+        fmt::format("{} could be {} or {:.0f}; use one decimal mark throughout, and "
+                    "no thousands separator",
+                    in_quotes(cell), *value, 1000 * *value));
+  }
+  return *value;
+}
+
+bool looks_like_number(std::string_view cell) { return parse_cell(cell).has_value(); }
+
+std::string column_name(std::string_view cell) {
+  std::string name;
+  for (const char c : lower_case(cell)) {
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) {
+      name += c;
+    } else if (!name.empty() && !name.ends_with('_')) {
+      name += '_';
+    }
+  }
+  if (name.ends_with('_')) name.pop_back();
+  return name;
+}
+
+}  // namespace switchback

@@ -1,0 +1,4 @@
+find_package(nlohmann_json REQUIRED)
+switchback_library(lab PUBLIC switchback_content switchback_sim PRIVATE nlohmann_json::nlohmann_json)
+add_executable(switchback-lab main.cpp)
+target_link_libraries(switchback-lab PRIVATE switchback_lab)

@@ -1,0 +1,72 @@
+#include "server/tools/lab/drive.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+#include <memory>
+#include <stdexcept>
+
+#include "common/content/load.h"
+#include "common/core/error.h"
+#include "common/core/log.h"
+#include "common/core/scalar.h"
+#include "common/core/stop_signal.h"
+#include "common/sim/spawning.h"
+#include "common/sim/world.h"
+#include "server/tools/lab/drive_log.h"
+#include "server/tools/lab/input_script.h"
+#include "server/tools/lab/output_file.h"
+
+namespace switchback {
+namespace {
+
+constexpr VehicleId kVehicle{1};
+
+Placement start_of(const DriveOptions& options, const Level& level) {
+  SpawnPoint start = level.spawns.empty() ? SpawnPoint{} : level.spawns.front();
+  if (options.at) start = {*options.at};
+  if (!level.terrain.covers(start.at)) {
+    const Vec2 reach = level.terrain.size() * 0.5;
+    throw InputError(fmt::format("--at: {},{} is outside the level, which reaches to ±{},±{}",
+                                 start.at.x, start.at.y, reach.x, reach.y));
+  }
+  return {start.at, wrap_angle(radians(options.heading_deg.value_or(start.heading_deg))),
+          options.speed};
+}
+
+void refuse_to_overwrite_sources(const DriveOptions& options) {
+  for (const std::string& source : {options.vehicle, options.level, options.inputs.value_or("")}) {
+    std::error_code error;
+    if (std::filesystem::is_regular_file(source, error) &&
+        std::filesystem::equivalent(source, options.out, error)) {
+      throw InputError(fmt::format("--out: would overwrite {}, which this run reads", source));
+    }
+  }
+}
+
+}  // namespace
+
+void run_drive(const DriveOptions& options) {
+  refuse_to_overwrite_sources(options);
+  const VehicleParams params = load_vehicle(options.vehicle);
+  const InputScript script = options.inputs ? load_input_script(*options.inputs) : InputScript();
+  World world(std::make_shared<const Level>(load_level(options.level)), options.tick_rate);
+  world.apply(Spawn{kVehicle, world.add_model(params), start_of(options, world.level())});
+
+  catch_stop_signals();
+  OutputFile out(options.out);
+  out.write(log_header(world, *world.find(kVehicle)));
+  out.write(log_row(world, *world.find(kVehicle)));
+  for (const Tick last = std::llround(options.seconds * options.tick_rate); world.tick() < last;) {
+    if (stop_requested()) throw std::runtime_error("interrupted; nothing was written");
+    const double time = static_cast<double>(world.tick()) / options.tick_rate;
+    if (!respawn_strays(world).empty()) log::info("the vehicle was respawned at {:.3f} s", time);
+    world.set_input(kVehicle, script.at(time));
+    world.step();
+    out.write(log_row(world, *world.find(kVehicle)));
+  }
+  out.finish();
+}
+
+}  // namespace switchback

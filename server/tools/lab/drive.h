@@ -1,0 +1,27 @@
+// `switchback-lab drive`: one vehicle on a level, with scripted inputs, logged tick by tick.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/core/tick.h"
+#include "common/core/vec.h"
+
+namespace switchback {
+
+struct DriveOptions {
+  std::string vehicle;
+  std::string level;
+  double seconds = 0;
+  std::string out;
+  std::optional<std::string> inputs;
+  std::optional<Vec2> at;
+  std::optional<double> heading_deg;
+  double speed = 0;
+  int tick_rate = kDefaultTickRate;
+};
+
+// A run that fails or is interrupted leaves an earlier output file as it was.
+void run_drive(const DriveOptions& options);
+
+}  // namespace switchback

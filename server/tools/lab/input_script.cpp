@@ -1,0 +1,146 @@
+#include "server/tools/lab/input_script.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/content/text/csv.h"
+#include "common/content/text/file_report.h"
+#include "common/content/text/suggestion.h"
+#include "common/content/text/text_file.h"
+#include "common/core/error.h"
+#include "common/core/log.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::string_view kTime = "time_s";
+constexpr std::array<std::string_view, 3> kRemarks{"note", "notes", "comment"};
+
+// Visits the field list of Input, so that every control is a column.
+template <class Visit>
+void for_each_control(Input& input, const Visit& visit) {
+  const auto archive = [&](const auto&... fields) { (visit(fields), ...); };
+  input.serialize(archive);
+}
+
+std::vector<std::string_view> known_columns() {
+  std::vector<std::string_view> names{kTime};
+  Input any_input;
+  for_each_control(any_input, [&](const auto& control) { names.emplace_back(control.name); });
+  return names;
+}
+
+// Whatever stands above it is a title.
+std::vector<CsvRow>::const_iterator find_header(const CsvFile& csv, const std::string& file) {
+  const auto header = std::ranges::find_if(csv.rows(), [](const CsvRow& row) {
+    return std::ranges::count(row.cells, kTime, column_name) > 0;
+  });
+  if (header != csv.rows().end()) return header;
+  throw InputError(
+      fmt::format("{}: needs a header row with the column time_s, such as "
+                  "\"time_s,throttle,steer\"",
+                  printable(file)));
+}
+
+// The name of each column, or "" for one to skip.
+std::vector<std::string> read_header(const CsvRow& header, FileReport& report) {
+  const std::vector<std::string_view> known = known_columns();
+  std::vector<std::string> names;
+  for (const std::string& cell : header.cells) {
+    std::string name = column_name(cell);
+    if (cell.empty() || std::ranges::count(kRemarks, name) > 0 || report.full()) {
+      name.clear();
+    } else if (std::ranges::count(known, name) == 0) {
+      report.add(header.line, in_quotes(cell), "unknown column; " + suggest_choice(name, known));
+      name.clear();
+    } else if (std::ranges::count(names, name) > 0) {
+      report.add(header.line, name, "two columns have this name");
+    }
+    names.push_back(name);
+  }
+  return names;
+}
+
+bool read_switch(std::string_view cell, const CsvFile& csv) {
+  const std::string word = lower_case(cell);
+  if (word == "true" || word == "false") return word == "true";
+  const double value = csv.number(cell);
+  if (value != 0 && value != 1) throw InputError(fmt::format("must be 0 or 1, not {}", value));
+  return value == 1;
+}
+
+void read_control(std::string_view cell, const CsvFile& csv, const Field<float>& axis) {
+  const double value = csv.number(cell);
+  if (value < axis.rule.min || value > axis.rule.max) {
+    throw InputError(
+        fmt::format("must be from {} to {}, not {}", axis.rule.min, axis.rule.max, value));
+  }
+  axis.value = static_cast<float>(value);
+}
+
+void read_control(std::string_view cell, const CsvFile& csv, const Field<bool>& lever) {
+  lever.value = read_switch(cell, csv);
+}
+
+void read_control(std::string_view cell, const CsvFile& csv, const Field<Presses>& button) {
+  if (!cell.empty() && read_switch(cell, csv)) ++button.value;
+}
+
+// Reads one cell into `time` or `input`, which hold the row before.
+void read_cell(std::string_view column, std::string_view cell, const CsvFile& csv, double& time,
+               Input& input) {
+  if (column == kTime) {
+    const double earliest = time;
+    time = csv.number(cell);
+    if (time < 0) throw InputError(fmt::format("must be 0 or more, not {}", time));
+    if (time < earliest) throw InputError(fmt::format("goes back from {} to {}", earliest, time));
+  }
+  for_each_control(input, [&](const auto& control) {
+    if (column == control.name) read_control(cell, csv, control);
+  });
+}
+
+}  // namespace
+
+InputScript::InputScript(std::string_view bytes, const std::string& file) {
+  const CsvFile csv(bytes, file);
+  FileReport report(file);
+  const auto header = find_header(csv, file);
+  const std::vector<std::string> columns = read_header(*header, report);
+  double time = 0;
+  Input input;
+  for (auto row = header + 1; row != csv.rows().end() && !report.full(); ++row) {
+    if (row->cells[0].starts_with('#') || row->cells == header->cells) continue;
+    if (row->cells.size() > columns.size()) {
+      report.add(row->line, "",
+                 fmt::format("has {} cells and the header has {}; decimal commas need semicolons "
+                             "between the cells",
+                             row->cells.size(), columns.size()));
+      continue;
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      try {
+        read_cell(columns[i], i < row->cells.size() ? row->cells[i] : "", csv, time, input);
+      } catch (const InputError& error) {
+        report.add(row->line, columns[i], error.what());
+      }
+    }
+    times_.push_back(time);
+    inputs_.push_back(input);
+  }
+  report.throw_if_any();
+}
+
+Input InputScript::at(double time) const {
+  constexpr double kRounding = 1e-6;  // so that 0.016667 is the time of the tick at 1/60 s
+  const auto rows_so_far = std::ranges::upper_bound(times_, time + kRounding) - times_.begin();
+  return rows_so_far == 0 ? Input{} : inputs_[static_cast<std::size_t>(rows_so_far - 1)];
+}
+
+InputScript load_input_script(const std::string& path) {
+  return {read_file(path, 32 * kMebibyte), path};
+}
+
+}  // namespace switchback

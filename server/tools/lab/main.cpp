@@ -1,0 +1,120 @@
+// switchback-lab: checks, drives and measures vehicles, with no server.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "common/content/load.h"
+#include "common/content/text/text_file.h"
+#include "common/core/command_line.h"
+#include "common/core/error.h"
+#include "common/core/log.h"
+#include "server/tools/lab/curves.h"
+#include "server/tools/lab/drive.h"
+#include "server/tools/lab/input_script.h"
+#include "server/tools/lab/measure/measure.h"
+#include "server/tools/lab/measure/report.h"
+
+namespace switchback {
+namespace {
+
+CheckedFile check_any(const std::string& file) {
+  const std::string lower = lower_case(file);
+  if (!lower.ends_with(".csv") && !lower.ends_with(".tsv")) return check_file(file);
+  return {.summary = fmt::format("inputs, {} rows", load_input_script(file).size())};
+}
+
+int check(const std::vector<std::string>& files) {
+  int status = 0;
+  for (const std::string& file : files) {
+    try {
+      const CheckedFile checked = check_any(file);
+      for (const std::string& warning : checked.warnings) {
+        fmt::print(stderr, "warning: {}\n", warning);
+      }
+      fmt::print("{}: ok: {}\n", printable(file), checked.summary);
+    } catch (const InputError& error) {
+      fmt::print(stderr, "{}\n", error.what());
+      status = 2;
+    }
+  }
+  return status;
+}
+
+Vec2 parse_place(std::string_view text) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) throw InputError("expected X,Y, not " + in_quotes(text));
+  return {parse_number(trimmed(text.substr(0, comma)), -kMaxLevelSize, kMaxLevelSize),
+          parse_number(trimmed(text.substr(comma + 1)), -kMaxLevelSize, kMaxLevelSize)};
+}
+
+void add_vehicle_option(CommandLine& command, std::string& vehicle) {
+  command.text("--vehicle", vehicle, "A shipped vehicle or a file")
+      .value_name("NAME|FILE")
+      .required();
+}
+
+void add_drive_options(CommandLine& command, DriveOptions& options) {
+  add_vehicle_option(command, options.vehicle);
+  command.text("--level", options.level, "A shipped level or a file")
+      .value_name("NAME|FILE")
+      .required();
+  command.number("--seconds", options.seconds, 0, 86400, "Simulated time")
+      .shown_default("")
+      .required();
+  command.text("--out", options.out, "Where to write a row for each tick; - is standard output")
+      .value_name("FILE.csv")
+      .required();
+  command.text("--inputs", options.inputs, "The column time_s and any controls")
+      .value_name("FILE.csv");
+  command
+      .custom(
+          "--at", [&](const std::string& text) { options.at = parse_place(text); },
+          "Where to start, in place of the first spawn point or the origin")
+      .value_name("X,Y");
+  command.number("--heading", options.heading_deg, -3600, 3600, "Degrees counterclockwise from +x");
+  command.number("--speed", options.speed, -kMaxSpeed, kMaxSpeed, "Starting speed in m/s");
+  command.number("--tick-rate", options.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
+}
+
+int run(int argc, char** argv) {
+  CommandLine line("switchback-lab", "Checks, drives and measures vehicles, with no server.");
+  std::vector<std::string> files;
+  CommandLine checking = line.subcommand("check", "Report what is wrong or implausible in files");
+  checking.text("files", files, "Vehicles, levels or inputs").value_name("FILE").required();
+
+  DriveOptions drive_options;
+  CommandLine driving = line.subcommand("drive", "Drive with scripted inputs and log every tick");
+  add_drive_options(driving, drive_options);
+
+  std::string vehicle;
+  bool json = false;
+  CommandLine measuring = line.subcommand("measure", "Road-test a vehicle");
+  add_vehicle_option(measuring, vehicle);
+  measuring.flag("--json", json, "Print JSON in place of a table");
+
+  CommandLine curves = line.subcommand("curves", "Print a vehicle's engine and tire curves as CSV");
+  add_vehicle_option(curves, vehicle);
+
+  if (!line.parse(argc, argv)) return 0;
+  if (checking.chosen()) return check(files);
+  if (driving.chosen()) {
+    run_drive(drive_options);
+    return 0;
+  }
+  const VehicleParams params = load_vehicle(vehicle);
+  if (curves.chosen()) {
+    fmt::print("{}", curves_csv(params));
+  } else {
+    fmt::print("{}", (json ? json_report : table_report)(params.name, measure(params)));
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace switchback
+
+int main(int argc, char** argv) {
+  return switchback::run_program("switchback-lab", [&] { return switchback::run(argc, argv); });
+}

@@ -1,0 +1,100 @@
+// The trials on a circle: the turning circle and the skidpad. Both turn left.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <deque>
+#include <numeric>
+
+#include "common/core/scalar.h"
+#include "server/tools/lab/measure/rig.h"
+#include "server/tools/lab/measure/trials.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kSkidpadRadius = 50;  // m
+
+// Steers counterclockwise around the origin. An outer loop asks for the curvature that closes on
+// the circle, and an inner one steers until the yaw rate gives it, which also catches a slide.
+class CircleSteering {
+ public:
+  explicit CircleSteering(double full_lock_curvature) : full_lock_(full_lock_curvature) {}
+
+  float steer(const BodyState& body, double dt) {
+    constexpr double kClosingRate = 0.7;  // rad/s, critically damped
+    const double speed = std::max(length(body.velocity), 1.0);
+    const double radius = length(body.position.xy());
+    const double outward_speed = dot(body.velocity.xy(), body.position.xy()) / radius;
+    const double pull =
+        square(kClosingRate) * (radius - kSkidpadRadius) + 2 * kClosingRate * outward_speed;
+    const double wanted = 1 / kSkidpadRadius + pull / square(speed);
+    const double lacking = wanted - body.angular_velocity.z / speed;
+    understeer_ = clamp_abs(understeer_ + 3 * lacking * dt, std::abs(full_lock_));
+    return static_cast<float>(clamp_abs(-(wanted + 2 * lacking + understeer_) / full_lock_, 1));
+  }
+
+ private:
+  double full_lock_;
+  double understeer_ = 0;  // as a curvature
+};
+
+}  // namespace
+
+FullLock drive_at_full_lock(const VehicleParams& params) {
+  constexpr double kWalkingPace = 1;    // m/s
+  constexpr double kSettlingTime = 30;  // s
+  Rig rig(params);
+  while (rig.time() < kSettlingTime) {
+    Input input = rig.pedals_for(kWalkingPace);
+    input.steer = -1;
+    rig.step(input);
+  }
+  const BodyState& body = rig.body();
+  const double speed = length(body.velocity);
+  if (speed < 0.05 || rig.overturned()) return {Measured::none("it cannot drive at full lock")};
+  const double curvature = body.angular_velocity.z / speed;
+  if (std::abs(curvature) < 1e-3) return {Measured::none("it does not steer")};
+
+  const Vec3 center = body.position + cross(kUp, body.velocity) / body.angular_velocity.z;
+  double radius = 1 / std::abs(curvature);
+  for (const WheelTelemetry& wheel : rig.telemetry().wheels) {
+    radius = std::max(radius, length((body.frame().to_world(wheel.hub) - center).xy()));
+  }
+  return {{2 * radius}, curvature};
+}
+
+Measured measure_skidpad(const VehicleParams& params, double full_lock_curvature) {
+  constexpr double kRamp = 0.002;       // g a second
+  constexpr double kHoldTime = 5;       // s
+  constexpr double kLane = 1;           // m to each side of the circle
+  constexpr double kSettlingTime = 20;  // s
+  constexpr double kPatience = 30;      // s without a better figure
+  Rig rig(params, {.at = {0, -kSkidpadRadius}});
+  CircleSteering steering(full_lock_curvature);
+  const auto hold_ticks = static_cast<std::size_t>(kHoldTime / rig.dt());
+  std::deque<double> held;  // the sideways acceleration at each of the last ticks, in g
+  double best = 0;
+  for (double best_at = kSettlingTime; rig.time() < best_at + kPatience && !rig.overturned();) {
+    Input input = rig.pedals_for(std::sqrt(kRamp * rig.time() * kGravity * kSkidpadRadius));
+    input.steer = steering.steer(rig.body(), rig.dt());
+    rig.step(input);
+
+    const Vec2 at = rig.body().position.xy();
+    const double radius = length(at);
+    if (std::abs(radius - kSkidpadRadius) > kLane) held.clear();
+    held.push_back(square(cross(at, rig.body().velocity.xy()) / radius) / radius / kGravity);
+    if (held.size() < hold_ticks) continue;
+    const double mean = std::reduce(held.begin(), held.end()) / static_cast<double>(held.size());
+    held.pop_front();
+    if (mean > best + 1e-4) {
+      best = mean;
+      best_at = rig.time();
+    }
+  }
+  if (best > kRamp * kSettlingTime) return {best};
+  return Measured::none(fmt::format("it cannot hold a circle of {} m radius", kSkidpadRadius));
+}
+
+}  // namespace switchback

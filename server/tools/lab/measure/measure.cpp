@@ -1,0 +1,26 @@
+#include "server/tools/lab/measure/measure.h"
+
+#include "server/tools/lab/measure/trials.h"
+
+namespace switchback {
+
+Measurements measure(const VehicleParams& params) {
+  Measurements all;
+  all.ride_frequency = measure_ride_frequency(params);
+  const FlatOut flat_out = drive_flat_out(params);
+  all.zero_to_100_kmh = flat_out.zero_to_100_kmh;
+  all.top_speed = flat_out.top_speed;
+  if (!flat_out.top_speed.value) {
+    all.braking_distance = all.skidpad = all.turning_circle = all.steepest_grade = all.top_speed;
+    return all;
+  }
+  all.braking_distance = all.zero_to_100_kmh.value ? measure_braking(params) : all.zero_to_100_kmh;
+  all.steepest_grade = measure_steepest_grade(params);
+  const FullLock lock = drive_at_full_lock(params);
+  all.turning_circle = lock.turning_circle;
+  all.skidpad =
+      lock.turning_circle.value ? measure_skidpad(params, lock.curvature) : lock.turning_circle;
+  return all;
+}
+
+}  // namespace switchback

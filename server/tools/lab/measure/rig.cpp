@@ -1,0 +1,67 @@
+#include "server/tools/lab/measure/rig.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+
+#include "common/core/scalar.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kPlaneSize = 8192;
+
+std::shared_ptr<const Level> plane(double grade) {
+  return std::make_shared<const Level>(
+      Level{.sleep = false,
+            .surfaces = {{"asphalt"}},
+            .terrain = plane_grid({kPlaneSize, kPlaneSize}, grade)});
+}
+
+}  // namespace
+
+Rig::Rig(const VehicleParams& params, const Placement& start, double grade) : world_(plane(grade)) {
+  world_.apply(Spawn{VehicleId{1}, world_.add_model(params), start});
+}
+
+void Rig::step(Input input) {
+  if (needs_upshift()) ++upshifts_;
+  input.shift_up = upshifts_;
+  world_.set_input(vehicle().id, sanitized(input));
+  world_.step();
+  if (length(body().position.xy()) > 0.4 * kPlaneSize) {
+    // Only runs on the level get this far, and there one place is like another.
+    VehicleState moved = vehicle();
+    moved.body.position = kUp * body().position.z;
+    world_.put(moved);
+  }
+}
+
+// Just short of the limiter, by the speed of the ground, so that wheelspin does not count.
+bool Rig::needs_upshift() const {
+  const auto* car = std::get_if<WheeledParams>(&world_.params(vehicle().model).kind);
+  if (car == nullptr || !car->engine || !car->gearbox || car->gearbox->automatic) return false;
+  const PowertrainState& powertrain = std::get<WheeledState>(vehicle().kind).powertrain;
+  const std::vector<double>& ratios = car->gearbox->ratios;
+  if (powertrain.gear >= std::ssize(ratios) || powertrain.shift_time_left > 0) return false;
+  if (powertrain.gear < 1) return true;
+  const double ratio =
+      ratios[static_cast<std::size_t>(powertrain.gear - 1)] * car->gearbox->final_drive;
+  return to_rpm(speed() / car->tire.radius_m * ratio) > 0.9 * car->engine->max_rpm;
+}
+
+Input Rig::pedals_for(double target) {
+  const double shortfall = target - speed();
+  steady_throttle_ = saturate(steady_throttle_ + 0.2 * shortfall * dt());
+  const double pedal = steady_throttle_ + 0.4 * shortfall;
+  return {.throttle = static_cast<float>(saturate(pedal)),
+          .brake = static_cast<float>(saturate(-0.2 * pedal))};
+}
+
+void Rig::push(const Vec3& velocity) {
+  VehicleState pushed = vehicle();
+  pushed.body.velocity += velocity;
+  world_.put(pushed);
+}
+
+}  // namespace switchback
