@@ -1,0 +1,1 @@
+switchback_tests(lab_tests switchback_lab)
