@@ -14,7 +14,7 @@ struct LinkSpec {
   double jitter_ms = 0;  // uniform, plus or minus; it may reorder
   double loss_percent = 0;
   double burst = 0;            // mean length of a run of losses; 0 makes losses independent
-  double reorder_percent = 0;  // held back until after the next datagram
+  double reorder_percent = 0;  // held back 60 ms, so that later datagrams overtake them
   double duplicate_percent = 0;
   double rate_kbits = 0;  // 0 is no cap
   // The link is down for `outage_s`, starting `outage_at_s` after its first datagram, and again

@@ -49,6 +49,8 @@ enum class DisconnectReason : std::uint8_t {
 };
 // In words for a user, such as "the server did not answer".
 std::string_view describe(DisconnectReason reason);
+// From the number that a peer sent. One that we do not know is kClosed.
+DisconnectReason reason_from_code(std::uint32_t code);
 
 struct TransportEvent {
   // A client that fails to connect gets kDisconnected with no kConnected before it.

@@ -18,6 +18,7 @@ struct UdpServerOptions {
   Address bind{.port = kDefaultPort};  // port 0 lets the system pick
   // Keep this above the number of players, so that a full server can still say why it refuses.
   std::size_t max_peers = 256;
+  std::size_t max_per_host = kMaxUdpPeers;  // connections from one address other than loopback
   // Answers a datagram that starts with four 0xff bytes, as a status query does. Empty is no reply.
   std::function<Bytes(const Address& from, ByteView query)> answer_query;
 };

@@ -1,0 +1,35 @@
+// The sizes and timing of datagrams, which the real and the in-memory transports share.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <stdexcept>
+
+#include "common/net/transport.h"
+
+namespace switchback {
+
+// The most in a UDP payload. It passes through tunnels unsplit.
+inline constexpr std::size_t kMtu = 1200;
+inline constexpr std::size_t kIpAndUdpHeaderSize = 28;
+// ENet splits a longer message, and silently makes it reliable.
+inline constexpr std::size_t kMaxUnsplitSize = kMtu - 28;
+// IP and UDP, ENet's datagram header, and its header for one unsequenced message.
+inline constexpr std::size_t kStateOverhead = kIpAndUdpHeaderSize + 2 + 8;
+
+// Seconds between a client's attempts to reach a server.
+inline constexpr double kKnockInterval = 0.25;
+
+// The wait before a retransmission doubles up to this, in seconds. Unchecked doubling would stall
+// a channel for half a minute on a link that loses a quarter of its datagrams.
+constexpr double longest_retry_wait(double rtt) { return std::max(1.0, 2 * rtt); }
+
+inline void check_message_size(std::size_t size, Channel channel, bool from_server) {
+  const bool may_split = from_server && channel != Channel::kState;
+  // The margin leaves a layer above room for its own header.
+  if (size > (may_split ? kMaxReliableSize + 64 : kMaxUnsplitSize)) {
+    throw std::length_error("a message is too long for its channel");
+  }
+}
+
+}  // namespace switchback

@@ -1,0 +1,40 @@
+// An emulated link beneath a client's ENet. ENet has no hook for datagrams that it sends, so it
+// talks to this relay on loopback, and the relay to the server.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "common/net/link_emulator.h"
+#include "common/net/udp/socket.h"
+
+namespace switchback {
+
+class LinkRelay {
+ public:
+  LinkRelay(const Address& client, const Address& server, LinkSpec spec, std::uint64_t seed);
+  LinkRelay(const LinkRelay&) = delete;
+  LinkRelay& operator=(const LinkRelay&) = delete;
+  // Passes on at once what is still on its way to the server, such as a farewell.
+  ~LinkRelay();
+
+  // Where the client sends.
+  Address address() const { return {kLoopback, bound_address(socket_).port}; }
+  LinkSpec& spec() { return spec_; }
+  // Takes in what has come from either side, and passes on what is due.
+  void pump(double now);
+
+ private:
+  void take_in(double now, double since);
+
+  Address client_;
+  Address server_;
+  LinkSpec spec_;
+  ENetSocket socket_;
+  DelayLine<Bytes> up_;
+  DelayLine<Bytes> down_;
+  std::optional<double> pumped_at_;
+  double interval_ = 0;  // between the owner's ticks
+};
+
+}  // namespace switchback

@@ -1,0 +1,133 @@
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "common/core/log.h"
+#include "common/net/udp/cookie.h"
+#include "common/net/udp/enet_filter.h"
+#include "common/net/udp/enet_host.h"
+#include "common/net/udp_transport.h"
+
+namespace switchback {
+namespace {
+
+constexpr int kSocketBuffer = 4 << 20;
+// With fewer peers than this, the kernel's usual buffer holds several ticks of input.
+constexpr std::size_t kManyPeers = 200;
+
+bool is_query(ByteView datagram) {
+  return datagram.size() >= 4 && std::ranges::count(datagram.first(4), 0xff) == 4;
+}
+
+class Server final : public EnetHost {
+ public:
+  explicit Server(UdpServerOptions options)
+      : EnetHost(options.bind, std::clamp<std::size_t>(options.max_peers, 1, kMaxUdpPeers), true),
+        options_(std::move(options)) {
+    enlarge_buffers();
+  }
+
+  std::span<const TransportEvent> poll(double now) override {
+    service(now);
+    return events().events();
+  }
+
+ private:
+  void enlarge_buffers() {
+    enet_socket_set_option(host().socket, ENET_SOCKOPT_RCVBUF, kSocketBuffer);
+    enet_socket_set_option(host().socket, ENET_SOCKOPT_SNDBUF, kSocketBuffer);
+    int granted = 0;
+    socklen_t size = sizeof granted;
+    getsockopt(host().socket, SOL_SOCKET, SO_RCVBUF, &granted, &size);
+    if (granted < kSocketBuffer && slots().size() >= kManyPeers) {
+      log::warning(
+          "The socket's buffer is {} KiB, which may lose input from hundreds of players. "
+          "Raise net.core.rmem_max to {}.",
+          granted / 1024, kSocketBuffer);
+    }
+  }
+
+  Verdict screen(const Address& from, ByteView datagram) override {
+    if (const ENetPeer* peer = hear(from, datagram)) {
+      std::array<std::uint16_t, kChannelCount> delivered{};
+      for (std::size_t i = 0; i < std::min(peer->channelCount, kChannelCount); ++i) {
+        delivered[i] = peer->channels[i].incomingReliableSequenceNumber;
+      }
+      return is_fit_from_client(datagram, delivered) ? Verdict::kForEnet : Verdict::kRejected;
+    }
+    if (const std::optional<Knock> knock = decode_knock(datagram)) return answer(from, *knock);
+    if (const std::optional<std::uint32_t> cookie = connect_cookie(datagram)) {
+      if (!cookies_.accepts(*cookie, from, now())) return Verdict::kRejected;
+      return make_room_for(from) ? Verdict::kForEnet : Verdict::kRejected;
+    }
+    if (!is_query(datagram) || !options_.answer_query) return Verdict::kRejected;
+    const Bytes reply = options_.answer_query(from, datagram);
+    if (!reply.empty()) send_raw(from, reply);
+    return Verdict::kHandled;
+  }
+
+  Verdict answer(const Address& from, const Knock& request) {
+    if (request.kind != Knock::Kind::kRequest) return Verdict::kRejected;
+    Knock reply{.kind = Knock::Kind::kCookie, .nonce = request.nonce};
+    if (request.version != kTransportVersion) {
+      reply.kind = Knock::Kind::kWrongVersion;
+    } else if (connection_count() == slots().size() || is_crowded(from, request.cookie)) {
+      reply.kind = Knock::Kind::kFull;
+    } else {
+      reply.cookie = cookies_.cookie_for(from, now());
+    }
+    send_raw(from, encode_knock(reply));
+    return Verdict::kHandled;
+  }
+
+  // Counting costs a pass over the slots, so it is done only for an address that has been proved.
+  bool is_crowded(const Address& from, std::uint32_t cookie) {
+    return cookies_.accepts(cookie, from, now()) && others_from_host(from) >= options_.max_per_host;
+  }
+
+  std::size_t others_from_host(const Address& from) {
+    if (from.is_loopback()) return 0;
+    return static_cast<std::size_t>(std::ranges::count_if(peers(), [&](const ENetPeer& peer) {
+      const Address address = from_enet(peer.address);
+      return peer.state != ENET_PEER_STATE_DISCONNECTED && address.host == from.host &&
+             address.port != from.port;
+    }));
+  }
+
+  // When no slot is free, the oldest half-open one gives way, so that those cannot fill the server.
+  bool make_room_for(const Address& from) {
+    if (others_from_host(from) >= options_.max_per_host) return false;
+    bool has_free = false;
+    std::optional<std::size_t> oldest;
+    for (const ENetPeer& peer : peers()) {
+      const std::size_t index = peer.incomingPeerID;
+      if (peer.state == ENET_PEER_STATE_DISCONNECTED) {
+        has_free = true;
+      } else if (from_enet(peer.address) == from) {
+        return false;
+      } else if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT &&
+                 slots()[index].phase == Slot::Phase::kHalfOpen &&
+                 (!oldest || slots()[index].since < slots()[*oldest].since)) {
+        oldest = index;
+      }
+    }
+    if (!has_free && oldest) release(*oldest);
+    return has_free || oldest;
+  }
+
+  std::span<const ENetPeer> peers() { return {host().peers, host().peerCount}; }
+
+  UdpServerOptions options_;
+  CookieJar cookies_;
+};
+
+}  // namespace
+
+UdpServer listen_udp(const UdpServerOptions& options) {
+  auto server = std::make_unique<Server>(options);
+  const Address address = server->address();
+  return {std::move(server), address};
+}
+
+}  // namespace switchback

@@ -1,0 +1,1 @@
+switchback_tests(net_tests switchback_net)
