@@ -80,17 +80,12 @@ void Corner::take(const WheelDemand& demand) {
 void Corner::set_brake(const WheelDemand& demand) {
   const double resistance = wheel->rolling_resistance + (touching ? sample->rolling_resistance : 0);
   const double rolling = resistance * load_impulse() * wheel->radius();
-  most_brake = demand.brake * dt + rolling;
-  least_brake = -most_brake;
-  if (demand.anti_lock && demand.brake > 0 && std::abs(speed.x) > kAntiLockSpeed) {
-    // The brake slows the wheel to the slip of best grip and no further. It never turns it.
-    const double slip_ratio = std::min(wheel->tire.along.extremum_slip, 0.5);
-    brake_target = speed.x * (1 - slip_ratio) / wheel->radius();
-    (speed.x > 0 ? most_brake : least_brake) = -sign(speed.x) * rolling;
+  double braking = demand.brake * dt;
+  if (demand.anti_lock && braking > 0 && std::abs(speed.x) > kAntiLockSpeed) {
+    braking = std::clamp(traction_limit(-sign(speed.x)) - rolling, 0.0, braking);
   }
-  if (spin != brake_target || least_brake == most_brake) {
-    brake = spin > brake_target ? Bound::kLeast : Bound::kMost;
-  }
+  most_brake = braking + rolling;
+  if (spin != 0 || most_brake == 0) brake = spin > 0 ? Bound::kLeast : Bound::kMost;
 }
 
 double Corner::gripping_impulse() const {
@@ -107,8 +102,7 @@ double Corner::usage_squared(Vec2 impulse, double gripping) const {
 }
 
 double Corner::brake_needed(double tire_along) const {
-  return wheel->inertia * (brake_target - start_spin) - drive_impulse +
-         wheel->radius() * tire_along;
+  return wheel->radius() * tire_along - wheel->inertia * start_spin - drive_impulse;
 }
 
 bool Corner::choose_tire_mode(bool cautious, bool first) {
@@ -155,13 +149,13 @@ bool Corner::choose_tire_mode(bool cautious, bool first) {
 // I (ω - ω0) = drive + brake - r × the tire's impulse, solved for ω.
 void Corner::set_spin_law() {
   if (brake == Bound::kHolding) {
-    spin_law = {.base = brake_target};
+    spin_law = {};
     return;
   }
   const double radius = wheel->radius();
   const double per_impulse = 1 / (wheel->inertia + radius * radius * tire.xx);
   const double impulse = wheel->inertia * start_spin + own_drive +
-                         (brake == Bound::kLeast ? least_brake : most_brake) -
+                         (brake == Bound::kLeast ? -most_brake : most_brake) -
                          radius * tire.at(tread_pull).x;
   spin_law = {impulse * per_impulse, per_impulse, Vec2{tire.xx, tire.xy} * (radius * per_impulse)};
 }
@@ -176,24 +170,23 @@ void Corner::follow(const Six& body_velocity, double coupled_impulse) {
   tire_impulse = tire.at(slip());
 }
 
-bool Corner::choose_modes(bool cautious) {
+bool Corner::choose_modes(Caution& caution) {
   const Bound before = brake;
-  if (brake != Bound::kHolding && least_brake != most_brake &&
-      (brake == Bound::kLeast) != (spin > brake_target)) {
-    brake = Bound::kHolding;  // it passed the target, so try it there
-    spin = brake_target;
+  const bool reversed =
+      brake != Bound::kHolding && most_brake > 0 && (brake == Bound::kLeast) != (spin > 0);
+  if (reversed && caution.may_switch()) {
+    brake = Bound::kHolding;
+    spin = 0;
   }
-  const bool tire_stands = choose_tire_mode(cautious, false);
-  if (before == Bound::kHolding) {
-    const double needed = brake_needed(tire_impulse.x);
-    if (needed < least_brake) brake = Bound::kLeast;
-    if (needed > most_brake) brake = Bound::kMost;
-  }
+  const bool tire_stands = choose_tire_mode(caution.on, false);
+  const double needed = brake_needed(tire_impulse.x);
+  const bool overpowered = before == Bound::kHolding && std::abs(needed) > most_brake;
+  if (overpowered && caution.may_switch()) brake = needed < 0 ? Bound::kLeast : Bound::kMost;
   set_spin_law();
-  return tire_stands && brake == before;
+  return tire_stands && !reversed && !overpowered;
 }
 
-void Corner::finish(WheelState& state) {
+void Corner::finish(bool solved, WheelState& state) {
   const double gripping = gripping_impulse();
   double kept = 0;
   if (gripping * grip.limit.x * grip.limit.y > 1e-30) {
@@ -206,8 +199,10 @@ void Corner::finish(WheelState& state) {
   }
 
   const double needed = brake_needed(tire_impulse.x);
-  brake_impulse = std::clamp(needed, least_brake, most_brake);
-  spin = clamp_abs(brake_target + (brake_impulse - needed) / wheel->inertia, kMaxShaftSpeed);
+  brake_impulse = clamp_abs(needed, most_brake);
+  // Impulses that do not quite agree would fling a light wheel.
+  if (solved) spin = (brake_impulse - needed) / wheel->inertia;
+  spin = clamp_abs(spin, kMaxShaftSpeed);
 
   if (holds) kept /= 1 + std::abs(spin) * wheel->radius() * dt / kTreadRelaxation;
   // Rounded through a positive number, since a cast rounds toward zero.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "common/vehicle/ground.h"
 #include "common/vehicle/parts/body_system.h"
@@ -23,6 +24,15 @@ struct WheelDemand {
 
 // Where a bounded impulse stands: between its bounds, and so holding, or at one of them.
 enum class Bound : std::uint8_t { kHolding, kLeast, kMost };
+
+// Modes that all switch at once can chase each other in a circle. With caution on, only one brake
+// or coupling switches in a round, and a sliding tire is a plain damper, which cannot overshoot.
+struct Caution {
+  bool on = false;
+  bool switched = false;
+
+  bool may_switch() { return !on || !std::exchange(switched, true); }
+};
 
 // The tire's impulse is constant + [xx xy; xy yy] × slip.
 struct TireLaw {
@@ -54,10 +64,9 @@ struct Corner {
   // Reads the result of a solve.
   void follow(const Six& body_velocity, double coupled_impulse);
   // Picks the tire's and the brake's mode for the next solve. Returns whether the last one stands.
-  // A cautious tire is a plain damper, which converges slowly but cannot overshoot.
-  bool choose_modes(bool cautious);
+  bool choose_modes(Caution& caution);
   // Brings the impulses within their bounds and writes the wheel's new state.
-  void finish(WheelState& state);
+  void finish(bool solved, WheelState& state);
 
   // The most angular impulse that drives the wheel in `direction` without passing the peak of grip.
   double traction_limit(double direction) const;
@@ -98,8 +107,6 @@ struct Corner {
   SpinLaw spin_law;
   double own_drive = 0;
   double drive_impulse = 0;
-  double brake_target = 0;  // the spin that the brake tries to hold
-  double least_brake = 0;
   double most_brake = 0;
   Bound brake = Bound::kHolding;
   double brake_impulse = 0;

@@ -129,6 +129,10 @@ Outline outline_on_wheels(const BodyParams& body, std::span<const Wheel> wheels)
     outline.grip += share * wheel.tire.across.extremum_grip;
   }
   outline.chassis = chassis_box(body, hubs.center().x + body.center_of_mass_offset_m.x, clearance);
+  // Wheels feel nothing from the side, so the chassis is at least as wide as they stand.
+  const double half_width = wheels.front().probe.half_width;
+  outline.chassis.min.y = std::min(outline.chassis.min.y, hubs.min.y - half_width);
+  outline.chassis.max.y = std::max(outline.chassis.max.y, hubs.max.y + half_width);
   const Vec3 corner = highest(absolute(outline.chassis.min), absolute(outline.chassis.max));
   outline.radius = std::max(outline.radius, length(corner));
   return outline;

@@ -8,9 +8,8 @@
 namespace switchback {
 namespace {
 
-// Modes can chase each other in a circle. After the bold rounds, tires take only cautious steps.
-constexpr int kBoldRounds = 6;
-constexpr int kMostRounds = 16;
+constexpr int kBoldRounds = 5;
+constexpr int kMostRounds = 40;
 constexpr double kLockedWithin = 0.01;  // rad/s; a guess only
 constexpr double kStillSpeed = 0.02;    // m/s at the tread
 
@@ -124,24 +123,28 @@ void WheelSolver::guess_coupling_modes(Couplings& couplings, Bounds& bounds) con
   }
 }
 
-bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds) const {
+bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds,
+                                        Caution& caution) const {
   bool stands = true;
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     Coupling& coupling = couplings[k];
     const Range range = range_of(coupling, couplings);
-    const Bound before = bounds[k];
-    if (before == Bound::kHolding) {
-      if (coupling.impulse < range.least) bounds[k] = Bound::kLeast;
-      if (coupling.impulse > range.most) bounds[k] = Bound::kMost;
-    } else if (range.least != range.most && (mismatch(coupling) > 0) != (before == Bound::kMost)) {
-      bounds[k] = Bound::kHolding;
+    Bound wanted = bounds[k];
+    if (wanted == Bound::kHolding) {
+      if (coupling.impulse < range.least) wanted = Bound::kLeast;
+      if (coupling.impulse > range.most) wanted = Bound::kMost;
+    } else if (range.least != range.most && (mismatch(coupling) > 0) != (wanted == Bound::kMost)) {
+      wanted = Bound::kHolding;
+    }
+    if (wanted != bounds[k]) {
+      stands = false;
+      if (caution.may_switch()) bounds[k] = wanted;
     }
     if (bounds[k] != Bound::kHolding) {
       const double bound = bounds[k] == Bound::kLeast ? range.least : range.most;
       stands = stands && std::abs(bound - coupling.impulse) <= 0.01 * std::abs(bound);
       coupling.impulse = bound;
     }
-    stands = stands && bounds[k] == before;
   }
   return stands;
 }
@@ -149,7 +152,8 @@ bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds) co
 void WheelSolver::solve(Couplings& couplings, double reaction) {
   Bounds bounds{};
   guess_coupling_modes(couplings, bounds);
-  for (int round = 1;; ++round) {
+  bool solved = false;
+  for (int round = 1; !solved; ++round) {
     const Six velocity = solve_wheel_system(step_.body, step_.next, corners_, couplings, bounds);
     for (std::size_t i = 0; i < corners_.size(); ++i) {
       corners_[i].follow(velocity, coupled_impulse(couplings, i));
@@ -157,28 +161,25 @@ void WheelSolver::solve(Couplings& couplings, double reaction) {
     read_spring_impulses();
     if (round == kMostRounds) break;
 
-    bool stands = choose_coupling_modes(couplings, bounds);
-    stands = choose_spring_modes() && stands;
-    for (Corner& corner : corners_) stands = corner.choose_modes(round >= kBoldRounds) && stands;
-    if (stands) break;
+    Caution caution{.on = round >= kBoldRounds};
+    solved = choose_spring_modes();
+    solved = choose_coupling_modes(couplings, bounds, caution) && solved;
+    for (Corner& corner : corners_) solved = corner.choose_modes(caution) && solved;
   }
   for (Coupling& coupling : couplings) {
     const Range range = range_of(coupling, couplings);
     coupling.impulse = std::clamp(coupling.impulse, range.least, range.most);
   }
-  for (std::size_t i = 0; i < corners_.size(); ++i) {
-    corners_[i].drive_impulse = corners_[i].own_drive + coupled_impulse(couplings, i);
-  }
-  apply(reaction);
+  apply(solved, reaction);
 }
 
-void WheelSolver::apply(double reaction) {
+void WheelSolver::apply(bool solved, double reaction) {
   Vec3 push;
   Vec3 twist;
   for (std::size_t i = 0; i < corners_.size(); ++i) {
     Corner& corner = corners_[i];
     const double rotation = states_[i].rotation * (2 * kPi / 65536);
-    corner.finish(states_[i]);
+    corner.finish(solved, states_[i]);
     if (corner.touching) {
       GroundSample& ground = step_.around.ground[i];
       ground.impulse = corner.contact_impulse();

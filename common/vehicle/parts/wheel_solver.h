@@ -37,9 +37,9 @@ class WheelSolver {
   bool choose_spring_modes();
   void read_spring_impulses();
   void guess_coupling_modes(Couplings& couplings, Bounds& bounds) const;
-  bool choose_coupling_modes(Couplings& couplings, Bounds& bounds) const;
+  bool choose_coupling_modes(Couplings& couplings, Bounds& bounds, Caution& caution) const;
   double mismatch(const Coupling& coupling) const;
-  void apply(double reaction);
+  void apply(bool solved, double reaction);
 
   StepContext& step_;
   WheelStates& states_;

@@ -1,0 +1,1 @@
+switchback_library(test_rig PUBLIC switchback_sim switchback_content switchback_test_process)
