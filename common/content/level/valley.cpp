@@ -35,22 +35,30 @@ constexpr double kPondRadius = 44;  // to the top of its shore
 constexpr double kPondDepth = 1.1;
 constexpr double kShoreHeight = 0.5;
 
+Vec2 direction_of(double angle) { return {trig::cos(angle), trig::sin(angle)}; }
+
+// Adds the angles of two unit vectors, for a fraction of the cost of a cosine.
+Vec2 turned(Vec2 a, Vec2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
+
 // The lie of the land, before anything is built on it.
 class Landscape {
  public:
   explicit Landscape(Random random)
-      : lobe_phases_{random.between(0, 2 * kPi), random.between(0, 2 * kPi),
-                     random.between(0, 2 * kPi)},
+      : lobe_turns_{direction_of(random.between(0, 2 * kPi)),
+                    direction_of(random.between(0, 2 * kPi)),
+                    direction_of(random.between(0, 2 * kPi))},
         swell_(random.bits(), 300, 2),
         hummocks_(random.bits(), 55, 2),
         ridges_(random.bits(), 290, 4) {}
 
   // The road is a circle with two, three and five lobes added. At worst their dents meet in a bend
   // of 70 m radius, which takes 0.6 g at 20 m/s.
-  double road_radius(double bearing) const {
-    return 255 * (1 + 0.14 * trig::cos(2 * bearing + lobe_phases_[0]) +
-                  0.11 * trig::cos(3 * bearing + lobe_phases_[1]) +
-                  0.04 * trig::cos(5 * bearing + lobe_phases_[2]));
+  double road_radius(Vec2 direction) const {
+    const Vec2 twice = turned(direction, direction);
+    const Vec2 thrice = turned(twice, direction);
+    return 255 *
+           (1 + 0.14 * turned(twice, lobe_turns_[0]).x + 0.11 * turned(thrice, lobe_turns_[1]).x +
+            0.04 * turned(turned(twice, thrice), lobe_turns_[2]).x);
   }
 
   double floor_height(Vec2 at) const { return 7 * swell_.rolling(at); }
@@ -76,14 +84,14 @@ class Landscape {
     constexpr double kNearestFoot = 230;
     const double out = length(at);
     if (out < kNearestFoot) return 0;
-    const double foot = road_radius(trig::atan2(at.y, at.x)) + 50;
+    const double foot = road_radius(at * (1 / out)) + 50;
     // The crest runs along a square with rounded corners.
     const double squareness =
         out / std::sqrt(std::sqrt(square(square(at.x)) + square(square(at.y))));
     return smoothstep((out - foot) / (kHalfSize * squareness - foot));
   }
 
-  std::array<double, 3> lobe_phases_;
+  std::array<Vec2, 3> lobe_turns_;
   Noise swell_;
   Noise hummocks_;
   Noise ridges_;
@@ -103,8 +111,8 @@ std::vector<Vec2> road_points(const Landscape& land) {
   constexpr int kSteps = 7200;
   std::vector<Vec2> fine;
   for (int i = 0; i < kSteps; ++i) {
-    const double bearing = 2 * kPi * i / kSteps;
-    fine.push_back(Vec2{trig::cos(bearing), trig::sin(bearing)} * land.road_radius(bearing));
+    const Vec2 direction = direction_of(2 * kPi * i / kSteps);
+    fine.push_back(direction * land.road_radius(direction));
   }
   std::ranges::rotate(fine, std::ranges::min_element(fine, {}, &Vec2::y));
   fine.push_back(fine.front());
@@ -155,10 +163,9 @@ std::vector<Vec3> with_jump(std::vector<Vec3> lane) {
 void paint_ground(const Landscape& land, const ValleySurfaces& surfaces, HeightGrid& grid) {
   const double shore = land.floor_height(kPond) - kShoreHeight / 2;
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
-    const Vec2 rise{grid.height_at(at + Vec2{kCell, 0}) - grid.height_at(at - Vec2{kCell, 0}),
-                    grid.height_at(at + Vec2{0, kCell}) - grid.height_at(at - Vec2{0, kCell})};
+    const Vec3 normal = grid.normal_at(at);
     const double mottle = land.hummock(at);
-    const double slope = length(rise) / (2 * kCell) + 0.12 * mottle;
+    const double slope = length(normal.xy()) / normal.z + 0.12 * mottle;
     if (length(at - kPond) < kPondRadius && grid.heights[index] < shore) {
       grid.surfaces[index] = surfaces.mud;
     } else if (slope > 0.68) {

@@ -156,6 +156,15 @@ double CsvFile::number(std::string_view cell) const {
 
 bool looks_like_number(std::string_view cell) { return parse_cell(cell).has_value(); }
 
+bool is_comment(const CsvRow& row) {
+  const std::string& first = row.cells.front();
+  if (!first.starts_with('#')) return false;
+  const bool could_be_error = first.find_first_of(" 123456789") == std::string::npos &&
+                              std::ranges::any_of(row.cells, looks_like_number) &&
+                              !looks_like_number(first.substr(1));
+  return !could_be_error;
+}
+
 std::string column_name(std::string_view cell) {
   std::string name;
   for (const char c : lower_case(cell)) {

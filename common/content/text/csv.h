@@ -37,6 +37,9 @@ class CsvFile {
 // With either decimal mark, so as to tell data from titles.
 bool looks_like_number(std::string_view cell);
 
+// Whether a row starts with "#", and not with a spreadsheet's error such as #DIV/0! or #N/A.
+bool is_comment(const CsvRow& row);
+
 // A header cell in the spelling of our keys: "Time (s)" and "# time_s" are "time_s".
 std::string column_name(std::string_view cell);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "common/content/text/csv.h"
 #include "common/content/text/file_report.h"
@@ -15,6 +16,7 @@
 namespace switchback {
 namespace {
 
+constexpr std::size_t kMostColumns = 256;
 constexpr std::string_view kTime = "time_s";
 constexpr std::array<std::string_view, 3> kRemarks{"note", "notes", "comment"};
 
@@ -44,13 +46,21 @@ std::vector<CsvRow>::const_iterator find_header(const CsvFile& csv, const std::s
                   printable(file)));
 }
 
-// The name of each column, or "" for one to skip.
-std::vector<std::string> read_header(const CsvRow& header, FileReport& report) {
+bool holds_numbers(std::span<const CsvRow> rows, std::size_t column) {
+  return std::ranges::any_of(rows, [&](const CsvRow& row) {
+    return column < row.cells.size() && looks_like_number(row.cells[column]);
+  });
+}
+
+// The name of each column, or "" for one of remarks. `rows` start with the header.
+std::vector<std::string> read_header(std::span<const CsvRow> rows, FileReport& report) {
+  const CsvRow& header = rows.front();
   const std::vector<std::string_view> known = known_columns();
   std::vector<std::string> names;
   for (const std::string& cell : header.cells) {
     std::string name = column_name(cell);
-    if (cell.empty() || std::ranges::count(kRemarks, name) > 0 || report.full()) {
+    if (cell.empty() || report.full() || std::ranges::count(kRemarks, name) > 0 ||
+        (!closest_name(name, known) && !holds_numbers(rows, names.size()))) {
       name.clear();
     } else if (std::ranges::count(known, name) == 0) {
       report.add(header.line, in_quotes(cell), "unknown column; " + suggest_choice(name, known));
@@ -108,11 +118,15 @@ InputScript::InputScript(std::string_view bytes, const std::string& file) {
   const CsvFile csv(bytes, file);
   FileReport report(file);
   const auto header = find_header(csv, file);
-  const std::vector<std::string> columns = read_header(*header, report);
+  if (header->cells.size() > kMostColumns) {
+    report.add(header->line, "", fmt::format("has over {} columns", kMostColumns));
+    report.throw_if_any();
+  }
+  const std::vector<std::string> columns = read_header({header, csv.rows().end()}, report);
   double time = 0;
   Input input;
   for (auto row = header + 1; row != csv.rows().end() && !report.full(); ++row) {
-    if (row->cells[0].starts_with('#') || row->cells == header->cells) continue;
+    if (is_comment(*row) || row->cells == header->cells) continue;
     if (row->cells.size() > columns.size()) {
       report.add(row->line, "",
                  fmt::format("has {} cells and the header has {}; decimal commas need semicolons "

@@ -15,6 +15,7 @@ TEST(InputScript, EveryWayOfSavingGivesTheSameInputs) {
            "Launch, 2 laps; dry\n\nTime (s)\tThrottle\tHANDBRAKE\n0,5\t25%\tFALSE\n2\t−1\tTRUE\n",
            "\"time_s\", \"throttle\", \"handbrake\"\n\"0,5\", \"0,25\", \"0\"\n\"2\",\"-1\",\"1\"",
            ",handbrake,note,time_s,throttle\n0,0,\"go, \"\"gently\"\"\n\",.5,+2.5e-1\n1,1,,2,-1\n",
+           "time_s,throttle,handbrake,Remarks\n#0,1,0\n0.5,0.25,0,go\n2,-1,1\n",
            "time_s | throttle | handbrake\n0.5 | 0.25 | 0\n# now stop\n2 | -1 | 1\n",
            "time_s  throttle handbrake\n  0.5   0.25  0\n  2    -1     1\n",
        }) {
@@ -43,6 +44,8 @@ TEST(InputScript, AMistakeGetsItsLineColumnAndReason) {
            {"time_s,steer,Steer\n0,1,1", ":1: steer: two columns have this name"},
            {"time_s,brake\n\n0,-1", ":3: brake: must be from 0 to 1, not -1"},
            {"time_s,brake\n0,nan", ":2: brake: must be a number, not \"nan\""},
+           {"time_s,brake\n#DIV/0!,1", ":2: time_s: must be a number, not \"#DIV/0!\""},
+           {"time_s,gas\n0,1", ":1: \"gas\": unknown column; the choices are"},
            {"time_s,brake\n0,", ":2: brake: is empty"},
            {"time_s,handbrake\n0,0.5", ":2: handbrake: must be 0 or 1"},
            {"time_s,brake\n2,0\n1,0", ":3: time_s: goes back from 2 to 1"},
