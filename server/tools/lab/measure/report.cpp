@@ -31,8 +31,7 @@ constexpr std::array<Figure, 7> kFigures{{
 
 std::string shown(const Figure& figure, const Measured& measured) {
   if (!measured.value) return fmt::format("{:>8} ({})", "none", measured.reason);
-  const std::string text =
-      fmt::format("{:8.{}f} {}", *measured.value, figure.decimals, figure.unit);
+  std::string text = fmt::format("{:8.{}f} {}", *measured.value, figure.decimals, figure.unit);
   if (figure.member != &Measurements::top_speed) return text;
   return fmt::format("{} ({:.0f} km/h)", text, 3.6 * *measured.value);
 }
