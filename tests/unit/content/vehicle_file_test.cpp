@@ -175,6 +175,13 @@ TEST(Loading, EveryReferenceFileLoads) {
   }
 }
 
+TEST(Loading, ARealHeightmapHasItsKnownPixelInItsPlace) {
+  const auto path = shared_path("reference/real-terrain.toml");
+  if (!path) GTEST_SKIP() << "../shared is absent";
+  const HeightGrid grid = load_level(*path).terrain;
+  EXPECT_NEAR(grid.vertex(10, grid.rows - 1 - 20).z, 60.0 * 17009 / 65535, 1e-5);
+}
+
 // As `key`, `[key]`, `[[key]]` or `table.key`.
 void expect_documented(const std::vector<std::string>& keys, const std::string& page) {
   const std::string text = read_text(source_path(page));
@@ -183,6 +190,12 @@ void expect_documented(const std::vector<std::string>& keys, const std::string& 
     EXPECT_TRUE(testing::Value(text, testing::ContainsRegex("`[][a-z_.]*\\b" + key + "\\b[^`]*`")))
         << path << " is not in " << page;
   }
+}
+
+TEST(Manual, NamesEveryKeyOfAVehicle) {
+  EXPECT_THAT(vehicle_keys(),
+              testing::IsSupersetOf({"kind", "body.mass_kg", "axle.differential.type"}));
+  expect_documented(vehicle_keys(), "docs/vehicles.md");
 }
 
 TEST(Manual, NamesEveryKeyOfALevel) {
