@@ -59,6 +59,17 @@ constexpr std::size_t max_count(const Rule& rule) {
   return rule.max_count;
 }
 
+// Calls `visit` with each Field of a struct. For a const struct, `visit` must change nothing.
+template <class Record, class Visit>
+void for_each_field(Record& record, Visit visit) {
+  auto each = [&](const auto&... fields) { (visit(fields), ...); };
+  if constexpr (requires(std::remove_const_t<Record> copy) { copy.serialize(each); }) {
+    const_cast<std::remove_const_t<Record>&>(record).serialize(each);
+  } else {
+    static_assert(std::is_empty_v<Record>, "this type has no field list");
+  }
+}
+
 // Makes `variant` hold a default value of the alternative at `index`, which exists.
 template <class... Alternatives>
 void emplace_alternative(std::variant<Alternatives...>& variant, std::size_t index) {

@@ -1,0 +1,130 @@
+// A blob is four letters, a version byte and one Zstandard frame. The frame holds a schema and a
+// value, and for a level then its heights.
+#include "proto/content/blob.h"
+
+#include <fmt/core.h>
+#include <sodium/crypto_generichash.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "common/core/error.h"
+#include "common/level/level.h"
+#include "common/vehicle/vehicle_params.h"
+#include "proto/archive/compression.h"
+#include "proto/archive/named_reader.h"
+#include "proto/archive/named_writer.h"
+#include "proto/archive/rule_check.h"
+#include "proto/content/height_coding.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::uint8_t kBlobVersion = 1;
+constexpr std::size_t kHeaderSize = 5;
+
+struct Format {
+  std::string_view noun;
+  std::string_view magic;
+  std::size_t max_blob_size;
+  std::size_t max_unpacked_size;  // both after decompression and as lists in memory
+};
+// The largest terrain and meshes that a level may have come to 257 MB.
+constexpr Format kLevelFormat{"level", "SBLV", kMaxLevelBlobSize, std::size_t{320} << 20};
+constexpr Format kVehicleFormat{"vehicle", "SBVH", kMaxVehicleBlobSize, std::size_t{1} << 20};
+
+InputError refusal(const Format& format, std::string_view reason) {
+  return InputError(fmt::format("the {}'s data {}", format.noun, reason));
+}
+
+template <class Content>
+BitWriter described(const Content& content) {
+  BitWriter bits;
+  write_schema(bits, schema_of<Content>());
+  write_named(bits, content);
+  return bits;
+}
+
+Bytes wrap(const Format& format, const BitWriter& payload) {
+  Bytes blob(format.magic.begin(), format.magic.end());
+  blob.push_back(kBlobVersion);
+  append(blob, compress(payload.bytes(), 9));
+  return blob;
+}
+
+Bytes unwrap(const Format& format, ByteView blob) {
+  if (blob.size() > format.max_blob_size) throw refusal(format, "is too long");
+  if (blob.size() < kHeaderSize || !std::ranges::equal(blob.first(4), bytes_of(format.magic))) {
+    throw refusal(format, "is of another format");
+  }
+  if (blob[4] != kBlobVersion) {
+    throw refusal(format, fmt::format("has version {}, and this program reads version {}", blob[4],
+                                      kBlobVersion));
+  }
+  std::optional<Bytes> payload = decompress(blob.subspan(kHeaderSize), format.max_unpacked_size);
+  if (!payload) throw refusal(format, "is damaged, or expands past the limit");
+  return std::move(*payload);
+}
+
+template <class Content>
+Content read_described(const Format& format, BitReader& bits) {
+  const Schema schema = read_schema(bits);
+  Content content;
+  const bool known = NamedReader(bits, format.max_unpacked_size).read(content, schema);
+  if (!bits.ok()) throw refusal(format, "is malformed");
+  if (!known) throw refusal(format, "needs a newer version of Switchback");
+  return content;
+}
+
+template <class Content>
+void check(const Format& format, const Content& content, const BitReader& bits) {
+  if (!bits.finished()) throw refusal(format, "is malformed");
+  if (const std::optional<std::string> path = find_broken_rule(content)) {
+    throw refusal(format, fmt::format("is invalid: {} is out of range", path->substr(1)));
+  }
+  const std::vector<Problem> problems = find_problems(content);
+  if (!problems.empty()) {
+    throw refusal(format, fmt::format("is invalid: {}: {}", problems[0].key, problems[0].reason));
+  }
+}
+
+std::size_t columns_of(const Level& level) {
+  return static_cast<std::size_t>(std::max(level.terrain.columns, 1));
+}
+
+}  // namespace
+
+ContentHash content_hash(ByteView blob) {
+  ContentHash hash{};
+  crypto_generichash(hash.data(), hash.size(), blob.data(), blob.size(), nullptr, 0);
+  return hash;
+}
+
+Bytes pack_level(const Level& level) {
+  Level without_heights = level;
+  without_heights.terrain.heights.clear();
+  BitWriter bits = described(without_heights);
+  write_heights(bits, level.terrain.heights, columns_of(level));
+  return wrap(kLevelFormat, bits);
+}
+
+Bytes pack_vehicle(const VehicleParams& params) { return wrap(kVehicleFormat, described(params)); }
+
+Level unpack_level(ByteView blob) {
+  const Bytes payload = unwrap(kLevelFormat, blob);
+  BitReader bits(payload);
+  auto level = read_described<Level>(kLevelFormat, bits);
+  level.terrain.heights = read_heights(bits, columns_of(level));
+  check(kLevelFormat, level, bits);
+  return level;
+}
+
+VehicleParams unpack_vehicle(ByteView blob) {
+  const Bytes payload = unwrap(kVehicleFormat, blob);
+  BitReader bits(payload);
+  auto params = read_described<VehicleParams>(kVehicleFormat, bits);
+  check(kVehicleFormat, params, bits);
+  return params;
+}
+
+}  // namespace switchback

@@ -1,0 +1,1 @@
+switchback_tests(format_tests switchback_proto switchback_content)
