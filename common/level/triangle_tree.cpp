@@ -20,7 +20,8 @@ TriangleTree::TriangleTree(const Mesh& mesh) {
     const Vec3& b = mesh.vertices[each.corners[1]];
     const Vec3& c = mesh.vertices[each.corners[2]];
     if (length_squared(cross(b - a, c - a)) > 1e-16)
-      triangles_.push_back({{a, b, c}, each.surface});
+      triangles_.push_back(
+          {{a, b, c}, each.surface, static_cast<std::uint32_t>(triangles_.size())});
   }
   if (!triangles_.empty()) build(0, static_cast<std::uint32_t>(triangles_.size()));
 }
@@ -41,9 +42,10 @@ void TriangleTree::build(std::uint32_t first, std::uint32_t count) {  // NOLINT(
     const Vec3 size = spread.half_size();
     Vec3 axis = size.x >= size.y ? kForward : kLeft;
     if (size.z > std::max(size.x, size.y)) axis = kUp;
-    // A stable sort gives the same order with every standard library; nth_element would not.
-    std::stable_sort(begin, end, [&](const Triangle& a, const Triangle& b) {
-      return dot(corner_sum(a), axis) < dot(corner_sum(b), axis);
+    // With every tie broken, a full sort gives the same order with any standard library.
+    std::sort(begin, end, [&](const Triangle& a, const Triangle& b) {
+      const double ahead = dot(corner_sum(b), axis) - dot(corner_sum(a), axis);
+      return ahead != 0 ? ahead > 0 : a.number < b.number;
     });
     build(first, count / 2);
     build(first + count / 2, count - count / 2);

@@ -14,6 +14,7 @@ namespace switchback {
 struct Triangle {
   std::array<Vec3, 3> corners;  // counterclockwise from outside
   std::uint8_t surface = 0;
+  std::uint32_t number = 0;  // its place in the mesh
 
   Box bounds() const { return Box{corners[0], corners[0]}.with(corners[1]).with(corners[2]); }
 };

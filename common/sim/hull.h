@@ -9,7 +9,7 @@
 #include "common/core/box.h"
 #include "common/level/triangle_tree.h"
 
-class btConvexPolyhedron;
+class btConvexPolyhedron;  // NOLINT(readability-identifier-naming)
 
 namespace switchback {
 

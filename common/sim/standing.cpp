@@ -3,6 +3,7 @@
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 #include "common/sim/driving.h"
+#include "common/sim/terrain_contacts.h"
 
 namespace switchback {
 namespace {
@@ -66,6 +67,17 @@ void settle(const Stage& stage, const Model& model, const Placement& placement,
   }
 }
 
+// How far the body must rise for its chassis to clear a crest between the wheels.
+double belly_depth(const Stage& stage, const Model& model, const BodyState& body) {
+  ContactPoints points;
+  collide_with_terrain(stage.terrain(), {model.hull, body.frame()}, points);
+  double depth = 0;
+  for (const ContactPoint& point : points) {
+    depth = std::max(depth, -point.gap / std::max(point.normal.z, 0.5));
+  }
+  return depth;
+}
+
 }  // namespace
 
 void stand(const Stage& stage, const Model& model, const Placement& placement,
@@ -75,6 +87,7 @@ void stand(const Stage& stage, const Model& model, const Placement& placement,
                      .controls = {.brake = 1},
                      .kind = model.vehicle.state_at(0)};
   settle(stage, model, placement, trial);
+  trial.body.position.z += belly_depth(stage, model, trial.body);
 
   // Along the ground, which a body that leans on its springs is not quite parallel to.
   const Vec3 velocity = rotate(pose.orientation, kForward) * placement.speed;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
@@ -83,7 +84,7 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
                                 std::span<const AxleParams> axles) {
   std::vector<std::size_t> order(axles.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return axles[i].x_m; });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair{-axles[i].x_m, i}; });
 
   std::vector<Wheel> wheels;
   for (const std::size_t index : order) {
