@@ -16,8 +16,8 @@ std::string_view describe(DisconnectReason reason) {
       return "the server runs another version of Switchback";
     case DisconnectReason::kOverLimit:
       return "the connection passed a limit on size or rate";
-    case DisconnectReason::kHandshakeFailed:
-      return "the secure handshake failed";
+    case DisconnectReason::kNotGenuine:
+      return "the connection failed a security check";
     case DisconnectReason::kServerKeyChanged:
       return "the server's key has changed since the last visit";
     case DisconnectReason::kWrongPassword:

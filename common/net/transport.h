@@ -41,8 +41,8 @@ enum class DisconnectReason : std::uint8_t {
   kNoAnswer,
   kServerFull,  // of connections, not of players
   kWrongVersion,
-  kOverLimit,  // of size, rate or backlog
-  kHandshakeFailed,
+  kOverLimit,   // of size, rate or backlog
+  kNotGenuine,  // a handshake or a reliable message was malformed or forged
   kServerKeyChanged,
   kWrongPassword,
   kTooManyGuesses,

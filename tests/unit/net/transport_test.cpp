@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "common/net/memory_network.h"
+#include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
 #include "tests/unit/net/observed.h"
 
@@ -34,11 +35,13 @@ class AnyTransport : public testing::TestWithParam<Kind> {
     } else {
       server.transport = network.listen(max_peers);
     }
+    if (GetParam().secure) server.transport = secure_server(std::move(server.transport));
   }
 
   void connect(Observed& who, const std::optional<LinkSpec>& link = {}) {
     who.transport = GetParam().udp ? connect_udp({.server = address, .link = link})
                                    : network.connect(link.value_or(LinkSpec{}));
+    if (GetParam().secure) who.transport = secure_client(std::move(who.transport));
   }
 
   void join(const std::optional<LinkSpec>& link = {}, std::size_t max_peers = 8) {
@@ -173,7 +176,9 @@ TEST_P(AnyTransport, APeerThatAcknowledgesNothingIsDroppedAtTheBacklogLimit) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, AnyTransport,
-                         testing::Values(Kind{"Memory", false, false}, Kind{"Udp", true, false}),
+                         testing::Values(Kind{"Memory", false, false}, Kind{"Udp", true, false},
+                                         Kind{"SecureMemory", false, true},
+                                         Kind{"SecureUdp", true, true}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -1,0 +1,90 @@
+#include "common/net/identity.h"
+
+#include <fmt/core.h>
+#include <sodium/crypto_scalarmult.h>
+#include <sodium/utils.h>
+
+#include <cstdlib>
+
+#include "common/core/error.h"
+#include "common/net/secret_random.h"
+#include "common/net/small_file.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::string_view kKeyHeading = "switchback-secret-key 1";
+constexpr std::size_t kMaxFileSize = 4096;
+
+Identity parse_identity(const std::string& contents, const std::string& path) {
+  const std::string text = as_utf8(contents);
+  const std::vector<TextLine> lines = content_lines(text);
+  if (lines.size() == 2 && lines[0].text == kKeyHeading) {
+    if (const std::optional<SecretKey> key = parse_key(lines[1].text)) return identity_from(*key);
+  }
+  throw InputError(
+      fmt::format("{}: expected the line \"{}\" and then 64 hexadecimal digits. "
+                  "Restore the file, or remove it to get a new identity",
+                  path, kKeyHeading));
+}
+
+std::optional<std::string> user_folder(const char* variable, std::string_view under_home) {
+  const char* const folder = std::getenv(variable);
+  if (folder != nullptr && *folder == '/') return fmt::format("{}/switchback", folder);
+  const char* const home = std::getenv("HOME");
+  if (home != nullptr && *home != 0) return fmt::format("{}/{}/switchback", home, under_home);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Identity identity_from(const SecretKey& secret) {
+  start_sodium();
+  Identity identity{.secret = secret};
+  crypto_scalarmult_base(identity.public_key.data(), secret.data());
+  return identity;
+}
+
+Identity generate_identity() {
+  SecretKey secret{};
+  fill_with_random(secret);
+  return identity_from(secret);
+}
+
+Identity load_or_create_identity(const std::string& path) {
+  if (const auto text = read_small_file(path, kMaxFileSize)) return parse_identity(*text, path);
+  const FolderLock lock(path);
+  // Another process may have made one while this waited for the lock.
+  if (const auto text = read_small_file(path, kMaxFileSize)) return parse_identity(*text, path);
+  const Identity identity = generate_identity();
+  write_private_file(path, fmt::format("{}\n{}\n", kKeyHeading, to_hex(identity.secret)));
+  return identity;
+}
+
+std::optional<PublicKey> parse_key(std::string_view hex) {
+  PublicKey key{};
+  if (hex.size() != 2 * key.size() || sodium_hex2bin(key.data(), key.size(), hex.data(), hex.size(),
+                                                     nullptr, nullptr, nullptr) != 0) {
+    return std::nullopt;
+  }
+  return key;
+}
+
+std::string load_password(const std::string& path) {
+  const std::optional<std::string> contents = read_small_file(path, kMaxFileSize);
+  if (!contents) throw InputError(fmt::format("{}: no such file", path));
+  const std::string text = as_utf8(*contents);
+  std::string password = text.substr(0, text.find_first_of("\r\n"));
+  if (password.empty()) throw InputError(fmt::format("{}: the first line holds no password", path));
+  return password;
+}
+
+std::optional<std::string> user_config_folder() {
+  return user_folder("XDG_CONFIG_HOME", ".config");
+}
+
+std::optional<std::string> user_state_folder() {
+  return user_folder("XDG_STATE_HOME", ".local/state");
+}
+
+}  // namespace switchback

@@ -1,0 +1,127 @@
+#include "common/net/secure/layer.h"
+
+#include <sodium/crypto_auth_hmacsha256.h>
+
+#include <utility>
+
+#include "common/net/datagram.h"
+
+namespace switchback {
+
+noise::Hash password_proof(std::string_view password, const noise::Hash& handshake_hash) {
+  noise::Hash proof{};
+  crypto_auth_hmacsha256(proof.data(), bytes_of(password).data(), password.size(),
+                         handshake_hash.data());
+  return proof;
+}
+
+SecureLayer::SecureLayer(std::unique_ptr<Transport> inner, bool is_server)
+    : inner_(std::move(inner)), is_server_(is_server) {}
+
+std::span<const TransportEvent> SecureLayer::poll(double now) {
+  now_ = now;
+  events_.clear();
+  for (const TransportEvent& event : inner_->poll(now)) take(event);
+  after_messages();
+  if (now >= next_sweep_) {
+    next_sweep_ = now + 1;
+    end_late_handshakes();
+  }
+  return events_.events();
+}
+
+void SecureLayer::take(const TransportEvent& event) {
+  if (event.type == TransportEvent::Type::kConnected) {
+    Session& session = sessions_[event.peer];
+    session.started_at = now_;
+    last_greeted_ = event.peer;
+    greet(event.peer, session);
+  } else if (event.type == TransportEvent::Type::kMessage) {
+    if (Session* session = find(event.peer)) {
+      take_message(event.peer, *session, event.channel, event.message);
+    }
+  } else if (!is_server_ && last_greeted_ == kNoPeer) {
+    events_.add_disconnected(event.peer, event.reason);
+  } else {
+    forget(event.peer, event.reason);
+  }
+}
+
+void SecureLayer::end_late_handshakes() {
+  for (auto next = sessions_.begin(); next != sessions_.end();) {
+    const auto& [peer, session] = *next++;
+    if (!session.connected && now_ - session.started_at > kHandshakeTimeout) {
+      end(peer, DisconnectReason::kTimedOut);
+    }
+  }
+}
+
+void SecureLayer::send(PeerId peer, Channel channel, ByteView message) {
+  // Before sealing, which would use up a counter that the peer then waits for.
+  check_message_size(message.size() + kSealSize, channel, is_server_);
+  const Session* session = find(peer);
+  if (session == nullptr || !session->connected) return;
+  session->sealer->seal(channel, message, scratch_);
+  inner_->send(peer, channel, scratch_);
+}
+
+std::optional<ByteView> SecureLayer::open(PeerId peer, Session& session, Channel channel,
+                                          ByteView message) {
+  if (session.sealer && session.sealer->open(channel, message, scratch_)) return scratch_;
+  count_rejection();
+  if (channel != Channel::kState) end(peer, DisconnectReason::kNotGenuine);
+  return std::nullopt;
+}
+
+void SecureLayer::finish_handshake(Session& session) {
+  session.identity = session.handshake->remote_key();
+  session.sealer = std::make_unique<Sealer>(session.handshake->split());
+  session.handshake.reset();
+}
+
+void SecureLayer::announce(PeerId peer, Session& session) {
+  if (!std::exchange(session.connected, true)) events_.add_connected(peer);
+}
+
+void SecureLayer::end(PeerId peer, DisconnectReason reason) {
+  inner_->disconnect(peer, reason);
+  forget(peer, reason);
+}
+
+// A server's owner never hears of a peer that did not get through the handshake.
+void SecureLayer::forget(PeerId peer, DisconnectReason reason) {
+  const auto session = sessions_.extract(peer);
+  if (session && (session.mapped().connected || !is_server_)) {
+    events_.add_disconnected(peer, reason);
+  }
+}
+
+void SecureLayer::disconnect(PeerId peer, DisconnectReason reason) {
+  inner_->disconnect(peer, reason);
+  sessions_.erase(peer);
+}
+
+std::size_t SecureLayer::max_unreliable_size() const {
+  return inner_->max_unreliable_size() - kSealSize;
+}
+
+std::optional<PeerInfo> SecureLayer::info(PeerId peer) const {
+  const auto session = sessions_.find(peer);
+  if (session == sessions_.end() || !session->second.connected) return std::nullopt;
+  std::optional<PeerInfo> found = inner_->info(peer);
+  if (found) found->identity = session->second.identity;
+  return found;
+}
+
+Traffic SecureLayer::traffic() const {
+  Traffic total = inner_->traffic();
+  total.rejected += rejected_;
+  return total;
+}
+
+SecureLayer::Session* SecureLayer::find(PeerId peer) {
+  const auto session = sessions_.find(peer);
+  return session == sessions_.end() ? nullptr : &session->second;
+}
+
+}  // namespace switchback

@@ -1,0 +1,32 @@
+// Encryption and authentication around any transport. A peer is reported as connected only once it
+// has proved its key and any password. docs/security.md gives the bytes and the limits.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "common/net/identity.h"
+#include "common/net/transport.h"
+
+namespace switchback {
+
+struct ServerCredentials {
+  Identity identity = generate_identity();
+  std::string password;  // empty lets anyone in
+};
+
+struct ClientCredentials {
+  Identity identity = generate_identity();
+  std::string password;
+  // Asked once, during a `poll`, when the server has proved its key and before it is told anything
+  // of ours. False ends the connection with kServerKeyChanged. Without it, any key will do.
+  std::function<bool(const PublicKey&)> trusts;
+};
+
+std::unique_ptr<Transport> secure_server(std::unique_ptr<Transport> inner,
+                                         ServerCredentials credentials = {});
+std::unique_ptr<Transport> secure_client(std::unique_ptr<Transport> inner,
+                                         ClientCredentials credentials = {});
+
+}  // namespace switchback
