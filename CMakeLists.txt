@@ -50,6 +50,7 @@ endfunction()
 add_subdirectory(common)
 add_subdirectory(proto)
 add_subdirectory(server)
+add_subdirectory(client)
 
 if(PROJECT_IS_TOP_LEVEL)
   # Everything above, and none of the tests below.

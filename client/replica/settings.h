@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "common/core/scalar.h"
+#include "proto/messages/messages.h"
 
 namespace switchback {
 
@@ -34,18 +35,23 @@ struct CorrectionSettings {
   double ignore_spin = 0.02;
 
   // An error over the angle, or over both the distance and what the vehicle covers in the time,
-  // is teleported away. So is one that has outlasted the patience, in seconds.
+  // is teleported away.
   double teleport_distance = 2;
   double teleport_travel_time = 0.25;
   double teleport_angle = radians(36);
-  double teleport_patience = 3;
+  // So is an error that stays over the stuck distance for the patience, in seconds, and any error
+  // between two copies that are both slower than the resting speed.
+  double teleport_patience = 2;
+  double stuck_distance = 0.75;
+  double resting_speed = 0.02;
 
   // A blend takes out about two thirds of an error in this many seconds.
   double blend_time = 0.1;
   // The part of a blend that moves the body directly. A change of velocity does the rest.
   double blend_direct_share = 0.8;
-  // The fastest that a blend moves a body directly, in m/s.
-  double blend_max_speed = 2.5;
+  // The fastest that a blend moves a body, in m/s, and changes its velocity, in m/s².
+  double blend_max_speed = 4;
+  double blend_max_acceleration = 120;
 };
 
 struct PredictionSettings {
@@ -56,14 +62,14 @@ struct PredictionSettings {
   bool simulate_all = false;
   // The most vehicles, nearest first, that are simulated and so may have to be replayed.
   int max_simulated = 32;
+  // The most steps of one vehicle in a replay. Vehicles beyond it, farthest first, are
+  // extrapolated.
+  int max_replay_steps = 640;
   // Another driver's controls are held for this long after their last update, and then released
   // over the second time.
   double hold_controls = 0.5;
   double release_controls = 0.5;
 };
-
-// The secret with which a player takes its vehicle back. All zeros is none.
-using ResumeToken = std::array<std::uint8_t, 16>;
 
 struct ReplicaSettings {
   std::string name = "Player";

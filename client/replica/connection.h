@@ -1,0 +1,66 @@
+// The reliable side of a client: greeting, content, players, chat, commands and the end.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/replica/content_loader.h"
+#include "client/replica/settings.h"
+#include "client/replica/view.h"
+#include "common/net/transport.h"
+
+namespace switchback {
+
+// What has come and waits to be taken. If nobody takes it, the oldest is dropped.
+struct Inbox {
+  std::vector<ByteView> snapshots;  // only until the next poll
+  std::vector<Command> commands;
+  std::vector<Event> events;
+  std::vector<ChatLine> chat;
+};
+
+class Connection {
+ public:
+  Connection(Transport& transport, const ReplicaSettings& settings);
+
+  void poll(double now);
+  // Messages from before the connection is made are sent once it is.
+  void send(const ClientMessage& message);
+  void send_inputs(ByteView packet);
+  void leave();
+
+  bool ended() const { return !end_reason_.empty(); }
+  const std::string& end_reason() const { return end_reason_; }
+  // Both are null until the server has welcomed this client.
+  const Welcome* welcome() const { return welcome_ ? &*welcome_ : nullptr; }
+  const ContentLoader* content() const { return content_ ? &*content_ : nullptr; }
+  const std::vector<PlayerView>& players() const { return players_; }
+  Inbox& inbox() { return inbox_; }
+
+ private:
+  void greet(PeerId server);
+  void receive(ByteView bytes);
+  void handle(const Dismissal& dismissal);
+  void handle(const Welcome& welcome);
+  void handle(const Chunk& chunk);
+  void handle(const NewModel& model);
+  void handle(const Command& command);
+  void handle(const Roster& roster);
+  void handle(const Chat& chat);
+  void handle(const Events& events);
+  ContentLoader& loader();
+  void end(const std::string& reason);
+
+  Transport& transport_;
+  std::shared_ptr<ContentCache> cache_;
+  PeerId server_ = kNoPeer;
+  std::vector<Bytes> unsent_;
+  std::string end_reason_;
+  std::optional<Welcome> welcome_;
+  std::optional<ContentLoader> content_;
+  std::vector<PlayerView> players_;
+  Inbox inbox_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,31 @@
+// Moves a body toward where the server's word puts it: by nothing, by a blend or by a teleport.
+#pragma once
+
+#include "client/replica/settings.h"
+#include "client/replica/view.h"
+#include "common/vehicle/body_state.h"
+
+namespace switchback {
+
+// What one tick's correction passes to the next.
+struct BlendState {
+  bool active = false;    // a blend runs until it lands exactly on the target
+  double stuck_time = 0;  // seconds for which the error has been over the stuck distance
+};
+
+struct Correction {
+  BodyState body;
+  Band band = Band::kIgnore;
+  BlendState blend;
+  // Meters in this tick: the larger of the error that is closed, and the shift of the body together
+  // with what the change of velocity adds to its next step.
+  double moved = 0;
+};
+
+Band classify(const BodyState& local, const BodyState& target, const CorrectionSettings& settings);
+
+// One tick's worth, which lasts `seconds`.
+Correction correct(const BodyState& local, const BodyState& target, const BlendState& blend,
+                   const CorrectionSettings& settings, double seconds);
+
+}  // namespace switchback

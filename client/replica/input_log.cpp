@@ -1,0 +1,57 @@
+#include "client/replica/input_log.h"
+
+#include <concepts>
+
+namespace switchback {
+namespace {
+
+// Calls `visit` with each count of presses in `input`, and the same count of `a` and of `b`.
+template <class Visit>
+void for_each_count(Input& input, Input a, Input b, Visit visit) {
+  const auto one = [&]<class T>(const Field<T>& x, const Field<T>& y, const Field<T>& z) {
+    if constexpr (std::same_as<T, Presses>) visit(x.value, y.value, z.value);
+  };
+  auto first = [&](const auto&... xs) {
+    auto second = [&](const auto&... ys) {
+      auto third = [&](const auto&... zs) { (one(xs, ys, zs), ...); };
+      b.serialize(third);
+    };
+    a.serialize(second);
+  };
+  input.serialize(first);
+}
+
+}  // namespace
+
+void InputLog::take_over(const Input& controls) {
+  last_ = released(controls);
+  last_given_.reset();
+}
+
+void InputLog::record(Tick tick, const Input& input) {
+  Input next = quantized(input);
+  for_each_count(next, last_given_.value_or(input), last_,
+                 [](Presses& count, Presses given_before, Presses sent_before) {
+                   count = static_cast<Presses>(sent_before + (count - given_before));
+                 });
+  last_given_ = input;
+  last_ = inputs_.put(tick) = next;
+}
+
+Input InputLog::at(Tick tick) const {
+  const Input* input = inputs_.find(tick);
+  return input != nullptr ? *input : released(last_);
+}
+
+InputPacket InputLog::packet(Tick tick, const SnapshotAcks& acks) const {
+  Tick first = tick;
+  while (tick - first + 1 < static_cast<Tick>(kMaxRepeatedInputs) && first - 1 > acknowledged_ &&
+         inputs_.find(first - 1) != nullptr) {
+    --first;
+  }
+  InputPacket packet{acks, tick};
+  for (Tick each = first; each <= tick; ++each) packet.inputs.push_back(at(each));
+  return packet;
+}
+
+}  // namespace switchback

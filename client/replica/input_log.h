@@ -1,0 +1,32 @@
+// The player's recent inputs, to send until the server has them and to replay.
+#pragma once
+
+#include <optional>
+
+#include "common/core/tick_ring.h"
+#include "proto/state/input_packet.h"
+
+namespace switchback {
+
+class InputLog {
+ public:
+  explicit InputLog(Tick span) : inputs_(span) {}
+
+  // Carries on from a vehicle's counts of presses, so that taking it over fires no action.
+  void take_over(const Input& controls);
+  void record(Tick tick, const Input& input);
+  // For a tick that was skipped, hands off, as the server will have assumed.
+  Input at(Tick tick) const;
+
+  void acknowledge(Tick tick) { acknowledged_ = tick; }
+  // The inputs up to `tick` that the server may lack.
+  InputPacket packet(Tick tick, const SnapshotAcks& acks) const;
+
+ private:
+  TickRing<Input> inputs_;
+  Input last_;
+  std::optional<Input> last_given_;  // as the caller gave it
+  Tick acknowledged_ = -1;
+};
+
+}  // namespace switchback

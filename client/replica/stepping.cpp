@@ -1,0 +1,110 @@
+// Steps both copies of each simulated vehicle to the next tick, and draws one toward the other.
+#include <algorithm>
+#include <utility>
+
+#include "client/replica/scene.h"
+#include "common/core/scalar.h"
+
+namespace switchback {
+namespace {
+
+// Another driver most likely does what it last did, but less and less likely as time passes.
+Input guess_input(const Scene& scene, const Prediction& prediction, Tick tick) {
+  const PredictionSettings& settings = scene.settings.prediction;
+  const double age = static_cast<double>(tick - prediction.controls_tick) / scene.world.tick_rate();
+  Input input = prediction.controls;
+  if (age <= settings.hold_controls) return input;
+  const auto share = static_cast<float>(
+      1 - saturate((age - settings.hold_controls) / std::max(settings.release_controls, 1e-9)));
+  // The brakes stay on: they are what keeps a parked vehicle where it is.
+  input.throttle *= share;
+  input.steer *= share;
+  input.rise *= share;
+  return input;
+}
+
+void step_copies(Scene& scene, std::span<Track* const> tracks, VehicleState Prediction::* copy) {
+  scene.start.tick = scene.tick;
+  scene.start.vehicles.clear();
+  for (const Track* track : tracks) scene.start.vehicles.push_back(*track->prediction.*copy);
+  scene.world.restore(scene.start);
+  step_world(scene, tracks);
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    *tracks[i]->prediction.*copy = scene.world.state().vehicles[i];
+  }
+}
+
+void correct_prediction(const Scene& scene, Prediction& prediction) {
+  const CorrectionSettings& settings = scene.settings.correction;
+  VehicleState& local = prediction.local;
+  const VehicleState& target = prediction.target;
+  Correction correction{local.body};
+  if (scene.resync_wanted || (local.respawns != target.respawns && !settings.draw_only)) {
+    correction = {target.body, Band::kTeleport};
+    local = target;
+  } else if (!settings.draw_only) {
+    correction =
+        correct(local.body, target.body, prediction.blend, settings, scene.world.tick_seconds());
+    prediction.worst_band = std::max(prediction.worst_band, correction.band);
+    local = target;
+    local.body = correction.body;
+  }
+  prediction.blend = correction.blend;
+  prediction.band = correction.band;
+  prediction.moved = correction.moved;
+}
+
+}  // namespace
+
+void step_world(Scene& scene, std::span<Track* const> tracks) {
+  const Tick next = scene.world.tick() + 1;
+  for (const Command& command : scene.commands) {
+    if (command.tick == next) scene.world.apply(command.change);
+  }
+  for (const Track* track : tracks) {
+    scene.world.set_input(track->id, track->id == scene.driven
+                                         ? scene.inputs.at(next)
+                                         : guess_input(scene, *track->prediction, next));
+  }
+  scene.world.step();
+}
+
+void step_predictions(Scene& scene) {
+  std::vector<Track*> tracks;
+  bool on_target = true;
+  for (Track& track : scene.tracks) {
+    if (!track.prediction) continue;
+    Prediction& prediction = *track.prediction;
+    if (!std::exchange(prediction.started, true)) prediction.local = prediction.target;
+    on_target = on_target && prediction.local == prediction.target;
+    tracks.push_back(&track);
+  }
+
+  scene.events.clear();
+  if (!tracks.empty()) {
+    step_copies(scene, tracks, &Prediction::target);
+    if (!on_target) step_copies(scene, tracks, &Prediction::local);
+    // Events come from the copies on screen, and once for each tick even if the clock went back.
+    if (scene.world.tick() > scene.last_event_tick) {
+      scene.events.assign(scene.world.events().begin(), scene.world.events().end());
+      scene.last_event_tick = scene.world.tick();
+    }
+  }
+  ++scene.tick;
+
+  const bool replaying = scene.settings.correction.mode == CorrectionMode::kReplay;
+  for (Track* track : tracks) {
+    Prediction& prediction = *track->prediction;
+    if (on_target) prediction.local = prediction.target;
+    if (replaying) prediction.history.put(scene.tick) = prediction.target;
+  }
+}
+
+void correct_predictions(Scene& scene) {
+  for (Track& track : scene.tracks) {
+    if (track.prediction) correct_prediction(scene, *track.prediction);
+  }
+  scene.resync_wanted = false;
+}
+
+}  // namespace switchback

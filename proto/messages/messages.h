@@ -1,0 +1,220 @@
+// The reliable messages between a client and a server. docs/protocol.md tells when each is sent.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "common/core/bytes.h"
+#include "common/core/field.h"
+#include "common/world/command.h"
+#include "common/world/event.h"
+#include "proto/content/blob.h"
+
+namespace switchback {
+
+// Rises whenever the bytes of any message change, as they do with the field lists of the state.
+inline constexpr std::uint16_t kProtocolVersion = 1;
+
+inline constexpr std::size_t kMaxNameSize = 32;      // bytes
+inline constexpr std::size_t kMaxChatSize = 240;     // bytes
+inline constexpr std::size_t kMaxReasonSize = 1024;  // bytes
+inline constexpr std::size_t kMaxModels = 4096;      // in one run, reloads included
+inline constexpr std::size_t kMaxChunkSize = 1024;
+inline constexpr std::size_t kMaxFetchSize = 16 * kMaxChunkSize;
+inline constexpr std::size_t kMaxOpenFetches = 32;
+inline constexpr std::size_t kMaxListSize = 64;  // of players or events, in one message
+inline constexpr Rule kTickRule = within(0, 1e15);
+
+// The secret with which a player takes its vehicle back. All zeros is none.
+using ResumeToken = std::array<std::uint8_t, 16>;
+
+// `text` with control characters and invalid UTF-8 spelled out, cut at a character's boundary.
+std::string plain_text(std::string_view text, std::size_t max_size);
+
+// From a client.
+
+struct Hello {
+  std::uint16_t protocol = kProtocolVersion;  // stays first in every version
+  std::uint16_t physics = 0;
+  std::string name;
+  std::string vehicle;  // empty for the default
+  bool spectate = false;
+  ResumeToken resume{};
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("protocol", protocol), field("physics", physics),
+       field("name", name, any().at_most(kMaxNameSize)), field("vehicle", vehicle),
+       field("spectate", spectate), field("resume", resume));
+  }
+};
+
+// Asks for a range of a blob. Blob 0 is the level, and blob n + 1 is model n.
+struct Fetch {
+  std::uint32_t blob = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("blob", blob), field("offset", offset), field("size", size, within(1, kMaxFetchSize)));
+  }
+};
+
+struct Say {
+  std::string text;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("text", text, any().at_most(kMaxChatSize)));
+  }
+};
+
+// A spectator's choice of the vehicle around which it wants to see.
+struct Watch {
+  VehicleId vehicle = kNoVehicle;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle));
+  }
+};
+
+// The player will not be back, so its vehicle need not be kept.
+struct Goodbye {
+  template <class Archive>
+  void serialize(Archive& /*ar*/) {}
+};
+
+// New alternatives go at the end, since the wire numbers them.
+using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye>;
+
+// From a server.
+
+// Why the server is about to disconnect. It is the same in every version.
+struct Dismissal {
+  std::string reason;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("reason", reason, any().at_most(kMaxReasonSize)));
+  }
+};
+
+struct BlobInfo {
+  ContentHash hash{};
+  std::uint32_t size = 0;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("hash", hash), field("size", size, within(1, kMaxLevelBlobSize)));
+  }
+};
+
+struct Welcome {
+  ResumeToken resume{};
+  Tick tick = 0;  // the server's, and also the number of the first snapshot
+  std::uint16_t tick_rate = kDefaultTickRate;
+  std::vector<BlobInfo> blobs;  // the level, then each model
+  std::vector<std::string> offered;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("resume", resume), field("tick", tick, kTickRule),
+       field("tick_rate", tick_rate, within(kMinTickRate, kMaxTickRate)),
+       field("blobs", blobs, any().at_most(kMaxModels + 1)), field("offered", offered));
+  }
+};
+
+// The answers to fetches come in order, so a chunk need not say what it is part of.
+struct Chunk {
+  Bytes bytes;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("bytes", bytes, any().at_most(kMaxChunkSize)));
+  }
+};
+
+// The next model, which a `Refit` command will put to use.
+struct NewModel {
+  static constexpr std::size_t kMaxSize = kMaxVehicleBlobSize / 2;
+  Bytes blob;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("blob", blob, any().at_most(kMaxSize)));
+  }
+};
+
+enum class Presence : std::uint8_t {
+  kHere,
+  kAway,  // its connection was lost, and its vehicle waits for it
+  kGone,
+};
+constexpr auto enum_names(Presence /*tag*/) {
+  return std::to_array<std::string_view>({"here", "away", "gone"});
+}
+
+struct RosterEntry {
+  std::uint32_t player = 0;
+  Presence presence = Presence::kHere;
+  std::string name;
+  VehicleId vehicle = kNoVehicle;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("player", player), field("presence", presence),
+       field("name", name, any().at_most(kMaxNameSize)), field("vehicle", vehicle));
+  }
+};
+
+// Players that are new to the client, or have changed.
+struct Roster {
+  std::vector<RosterEntry> entries;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("entries", entries, any().at_most(kMaxListSize)));
+  }
+};
+
+struct Chat {
+  std::string from;  // empty for the server itself
+  std::string text;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("from", from, any().at_most(kMaxNameSize)),
+       field("text", text, any().at_most(kMaxChatSize)));
+  }
+};
+
+struct Events {
+  std::vector<Event> events;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("events", events, any().at_most(kMaxListSize)));
+  }
+};
+
+// New alternatives go at the end, since the wire numbers them.
+using ServerMessage =
+    std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat, Events>;
+
+Bytes encode_message(const ClientMessage& message);
+Bytes encode_message(const ServerMessage& message);
+// Nothing unless the bytes are exactly one message that keeps every rule.
+std::optional<ClientMessage> decode_client_message(ByteView bytes);
+std::optional<ServerMessage> decode_server_message(ByteView bytes);
+// The protocol that a `Hello` of any version names, although the rest of it may not decode.
+std::optional<std::uint16_t> protocol_of_hello(ByteView bytes);
+
+}  // namespace switchback

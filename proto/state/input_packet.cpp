@@ -1,0 +1,115 @@
+// The inputs are written field by field, not tick by tick, so a field that holds still costs a few
+// bits however many inputs the packet repeats.
+#include "proto/state/input_packet.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <limits>
+#include <span>
+
+namespace switchback {
+namespace {
+
+constexpr int kCounterBits = 16;
+constexpr int kCountBits = 5;
+constexpr int kOrderBits = 4;
+static_assert(kMaxRepeatedInputs == 1U << kCountBits);
+
+// Calls `visit(index, field)` for each field of `input`, and returns their count.
+template <class Visit>
+constexpr std::size_t for_each_field(Input& input, Visit visit) {
+  std::size_t index = 0;
+  auto archive = [&](const auto&... fields) { (visit(index++, fields), ...); };
+  input.serialize(archive);
+  return index;
+}
+
+// One field of each of a packet's inputs, in the steps of its rule.
+using Column = std::array<std::int64_t, kMaxRepeatedInputs>;
+// No field is smaller than a byte.
+using Columns = std::array<Column, sizeof(Input)>;
+
+template <class T>
+std::int64_t to_steps(const Field<T>& field) {
+  if constexpr (std::floating_point<T>) return std::llround(field.value / field.rule.step);
+  return static_cast<std::int64_t>(field.value);
+}
+
+// Returns whether the value is in range.
+template <class T>
+bool from_steps(const Field<T>& field, std::int64_t steps) {
+  const double value = static_cast<double>(steps) * (std::floating_point<T> ? field.rule.step : 1);
+  if (value < std::max<double>(field.rule.min, std::numeric_limits<T>::lowest())) return false;
+  if (value > std::min<double>(field.rule.max, std::numeric_limits<T>::max())) return false;
+  field.value = static_cast<T>(value);
+  return true;
+}
+
+void write_column(BitWriter& bits, std::span<const std::int64_t> values) {
+  bits.write_signed(values[0]);
+  std::uint64_t total = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) total += zigzag(values[i] - values[i - 1]);
+  bits.write_bool(total != 0);
+  if (total == 0) return;
+  const auto order = std::min<std::uint64_t>(std::bit_width(total / values.size() / 2), 15);
+  bits.write_bits(order, kOrderBits);
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    bits.write_signed(values[i] - values[i - 1], static_cast<int>(order));
+  }
+}
+
+void read_column(BitReader& bits, std::span<std::int64_t> values) {
+  // Far outside any field's range, and small enough that no sum overflows.
+  constexpr std::int64_t kLimit = std::int64_t{1} << 40;
+  const auto read = [&](int order) { return std::clamp(bits.read_signed(order), -kLimit, kLimit); };
+  std::ranges::fill(values, read(0));
+  if (!bits.read_bool()) return;
+  const auto order = static_cast<int>(bits.read_bits(kOrderBits));
+  for (std::size_t i = 1; i < values.size(); ++i) values[i] = values[i - 1] + read(order);
+}
+
+}  // namespace
+
+void write_input_packet(BitWriter& bits, const InputPacket& packet) {
+  const std::size_t count = packet.inputs.size();
+  bits.write_bits(static_cast<std::uint64_t>(packet.tick), kCounterBits);
+  bits.write_bits(static_cast<std::uint64_t>(packet.acks.newest), kCounterBits);
+  bits.write_bits(packet.acks.mask, SnapshotAcks::kSpan);
+  bits.write_bits(count - 1, kCountBits);
+
+  Columns columns;
+  std::size_t field_count = 0;
+  for (std::size_t row = 0; row < count; ++row) {
+    Input input = packet.inputs[row];
+    field_count = for_each_field(input, [&](std::size_t index, const auto& field) {
+      columns[index][row] = to_steps(field);
+    });
+  }
+  for (std::size_t i = 0; i < field_count; ++i) write_column(bits, {columns[i].data(), count});
+}
+
+std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence sequence) {
+  BitReader bits(bytes);
+  InputPacket packet;
+  packet.tick = unwrap(bits.read_bits(kCounterBits), kCounterBits, tick);
+  packet.acks.newest = unwrap(bits.read_bits(kCounterBits), kCounterBits, sequence);
+  packet.acks.mask = static_cast<std::uint16_t>(bits.read_bits(SnapshotAcks::kSpan));
+  const std::size_t count = bits.read_bits(kCountBits) + 1;
+  packet.inputs.resize(count);
+
+  Columns columns;
+  for_each_field(packet.inputs[0], [&](std::size_t index, const auto& /*field*/) {
+    read_column(bits, {columns[index].data(), count});
+  });
+  for (std::size_t row = 0; row < count; ++row) {
+    for_each_field(packet.inputs[row], [&](std::size_t index, const auto& field) {
+      if (!from_steps(field, columns[index][row])) bits.fail();
+    });
+  }
+  return bits.finished() ? std::optional(packet) : std::nullopt;
+}
+
+}  // namespace switchback

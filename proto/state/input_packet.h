@@ -1,0 +1,48 @@
+// What a client sends on every tick: its latest inputs, and which snapshots it has.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "common/core/bytes.h"
+#include "common/core/inline_vector.h"
+#include "common/core/tick.h"
+#include "common/vehicle/input.h"
+#include "proto/archive/bit_stream.h"
+#include "proto/state/counters.h"
+
+namespace switchback {
+
+inline constexpr std::size_t kMaxRepeatedInputs = 32;
+
+struct SnapshotAcks {
+  static constexpr int kSpan = 16;
+  Sequence newest = 0;
+  std::uint16_t mask = 0;  // bit n is set if the client has snapshot `newest` - n
+
+  // Takes a sequence above `newest`, or any when the mask is empty.
+  void add(Sequence sequence) {
+    const Sequence ahead = sequence - newest;
+    mask = static_cast<std::uint16_t>(mask != 0 && ahead < kSpan ? mask << ahead | 1 : 1);
+    newest = sequence;
+  }
+  bool operator==(const SnapshotAcks&) const = default;
+};
+
+struct InputPacket {
+  SnapshotAcks acks;
+  Tick tick = 0;  // that the last input leads to
+  // At least one, for consecutive ticks, each `quantized`.
+  InlineVector<Input, kMaxRepeatedInputs> inputs;
+
+  bool operator==(const InputPacket&) const = default;
+};
+
+void write_input_packet(BitWriter& bits, const InputPacket& packet);
+
+// `tick` and `sequence` are the server's own, near which the packet's counters lie. Nothing if the
+// packet is malformed or any value is out of range; the format cannot express a NaN.
+std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence sequence);
+
+}  // namespace switchback

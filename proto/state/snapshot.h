@@ -1,0 +1,135 @@
+// What a server tells one client about one tick, in one datagram.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/core/bytes.h"
+#include "common/core/tick.h"
+#include "proto/state/counters.h"
+#include "proto/state/state_delta.h"
+
+namespace switchback {
+
+// A baseline is one of the snapshots before this many.
+inline constexpr Sequence kBaselineSpan = 64;
+inline constexpr std::size_t kMaxUpdates = 64;
+inline constexpr std::size_t kMaxRemovals = 32;
+inline constexpr std::size_t kMaxExactVehicles = 4;
+
+// How the input packets since the last snapshot arrived. Slacks are in ticks, to a sixteenth.
+struct InputTiming {
+  Tick newest = 0;          // the latest tick that they had an input for
+  double slack = 0;         // by which they came early, on average
+  double wanted_slack = 0;  // what would cover this link's jitter and loss
+
+  bool operator==(const InputTiming&) const = default;
+};
+
+struct SnapshotHeader {
+  Sequence sequence = 0;
+  Tick tick = 0;
+  std::optional<InputTiming> timing;
+
+  bool operator==(const SnapshotHeader&) const = default;
+};
+
+// What the client must have to the last bit, in order to predict without error.
+struct ExactPart {
+  VehicleId driven = kNoVehicle;  // takes the player's input
+  VehicleId focus = kNoVehicle;   // the view is around it
+  std::vector<VehicleState> vehicles;
+
+  bool operator==(const ExactPart&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("driven", driven), field("focus", focus),
+       field("vehicles", vehicles, any().at_most(kMaxExactVehicles)));
+  }
+};
+
+// Reuses the memory of `bits`, and of `into`.
+void encode_exact_part(const ExactPart& part, BitWriter& bits, Bytes& into);
+
+// Names an update that the client is known to have. That also tells it which vehicle is meant.
+struct UpdateReference {
+  Sequence sequence = 0;
+  std::size_t index = 0;  // among that snapshot's updates
+};
+
+// Writes the parts of one snapshot, which must be given in the order of these functions.
+class SnapshotWriter {
+ public:
+  SnapshotWriter(BitWriter& bits, const SnapshotHeader& header);
+
+  // Sends only the bytes that differ from those of an earlier snapshot, if `old` is not empty.
+  void write_exact(ByteView encoded, ByteView old, Sequence old_sequence);
+  // The vehicles that the client should forget.
+  void write_removals(std::span<const VehicleId> vehicles);
+  // Returns false if the snapshot would outgrow `max_size` bytes. It then takes no more updates.
+  bool try_update(const QuantizedState& state, const Baseline& baseline,
+                  const UpdateReference& reference, std::size_t max_size);
+  ByteView finish();
+
+ private:
+  BitWriter& bits_;
+  Sequence sequence_;
+  Sequence last_age_ = 0;
+  std::size_t update_count_ = 0;
+  bool full_ = false;
+  DeltaCoder coder_;
+};
+
+struct Update {
+  QuantizedState numbers;
+  VehicleState state;  // with the default in each local field
+};
+
+struct Snapshot {
+  SnapshotHeader header;
+  ExactPart exact;
+  std::vector<VehicleId> removals;
+  std::vector<Update> updates;
+  std::size_t update_bits = 0;
+};
+
+// Reads one connection's snapshots, and keeps those that later ones may refer to.
+class SnapshotReader {
+ public:
+  // `first` is the tick of the server's `Welcome`.
+  SnapshotReader(Tick first, int tick_rate);
+
+  // Whether a snapshot was overtaken by one that has been read, and so is of no more use.
+  bool is_stale(ByteView bytes) const;
+  // Null if the bytes are stale or malformed, or any state in them breaks a rule. Otherwise valid
+  // until the next call.
+  const Snapshot* read(ByteView bytes);
+
+ private:
+  struct Kept {
+    Sequence sequence = -1;
+    Tick tick = 0;
+    Bytes exact;
+    std::vector<QuantizedState> updates;
+  };
+
+  const Kept* find(Sequence age) const;
+  void read_header(BitReader& bits);
+  void read_exact(BitReader& bits);
+  void read_removals(BitReader& bits);
+  void read_updates(BitReader& bits);
+  void keep();
+
+  int tick_rate_;
+  Sequence newest_sequence_;
+  Tick newest_tick_;
+  Snapshot snapshot_;
+  Bytes exact_;
+  std::array<Kept, kBaselineSpan> kept_;
+};
+
+}  // namespace switchback

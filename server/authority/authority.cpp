@@ -1,0 +1,106 @@
+#include "server/authority/authority.h"
+
+#include <fmt/core.h>
+
+#include "common/core/error.h"
+#include "common/core/random.h"
+#include "common/sim/spawning.h"
+#include "server/authority/host.h"
+
+namespace switchback {
+namespace {
+
+// Seconds. A client runs half a round trip ahead, and the news takes the other half to reach it,
+// so this is enough for a round trip of 300 ms with one retransmission.
+constexpr double kScheduleLead = 0.7;
+
+}  // namespace
+
+Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
+                     const std::vector<OfferedVehicle>& vehicles, const AuthoritySettings& settings)
+    : host_(new Host{transport, settings, World(std::move(level), settings.tick_rate),
+                     StateLog(settings.tick_rate)}) {
+  Host& host = *host_;
+  host.world.restore({.tick = settings.first_tick});
+  host.next_phase = static_cast<int>(Random(settings.seed).below(settings.tick_rate));
+  host.library.add(pack_level(host.world.level()));
+  for (const OfferedVehicle& vehicle : vehicles) {
+    const ModelId model = host.world.add_model(vehicle.params);
+    host.offers.push_back({vehicle.name, model, model});
+    host.library.add(pack_vehicle(vehicle.params));
+  }
+}
+
+Authority::~Authority() = default;
+
+void Authority::tick(double now) {
+  Host& host = *host_;
+  host.now = now;
+  respawn_vehicles(host);
+  receive_messages(host);
+  expire_players(host);
+  apply_due_commands(host);
+  take_inputs(host);
+  step_world(host);
+  send_snapshots(host);
+  send_roster_changes(host);
+  send_content(host);
+  host.transport.flush(now);
+}
+
+void Authority::dismiss_all(const std::string& reason) {
+  while (!host_->clients.empty()) dismiss(*host_, host_->clients.begin()->first, reason);
+  while (!host_->strangers.empty()) dismiss(*host_, host_->strangers.begin()->first, reason);
+}
+
+const World& Authority::world() const { return host_->world; }
+const TickRecord& Authority::last_tick() const { return host_->last; }
+std::span<const Bytes> Authority::blobs() const { return host_->library.blobs(); }
+const AuthorityStatistics& Authority::statistics() const { return host_->statistics; }
+
+std::vector<RosterEntry> Authority::players() const {
+  std::vector<RosterEntry> entries;
+  entries.reserve(host_->players.size());
+  for (const auto& [number, player] : host_->players) entries.push_back(roster_entry(player));
+  return entries;
+}
+
+VehicleId Authority::spawn(ModelId model, const std::optional<Placement>& placement) {
+  return spawn_vehicle(*host_, model, placement ? *placement : find_spawn(host_->world, model));
+}
+
+void Authority::drive(VehicleId vehicle, const Input& input) {
+  host_->coming.inputs.push_back({vehicle, quantized(input)});
+}
+
+void Authority::apply(const Change& change) { apply_change(*host_, change); }
+
+Tick Authority::schedule(const Change& change) {
+  const auto lead = static_cast<Tick>(kScheduleLead * host_->settings.tick_rate);
+  const Command& command = host_->scheduled.emplace_back(Command{world().tick() + lead, change});
+  broadcast(*host_, command);
+  return command.tick;
+}
+
+std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& params) {
+  Host& host = *host_;
+  const ModelId old = host.offers.at(offer).newest;
+  Bytes blob = pack_vehicle(params);
+  if (blob == blobs()[number_of(old) + 1]) return std::nullopt;
+  if (host.world.model_count() == kMaxModels) {
+    throw InputError(fmt::format("a run can load at most {} vehicle models", kMaxModels));
+  }
+  if (blob.size() > NewModel::kMaxSize) throw InputError("the vehicle is too large to reload");
+
+  const ModelId model = host.world.add_model(params);
+  host.offers[offer].newest = model;
+  broadcast(host, NewModel{blob});
+  host.library.add(std::move(blob));
+  return schedule(Refit{old, model});
+}
+
+void Authority::announce(const std::string& text) {
+  broadcast(*host_, Chat{"", plain_text(text, kMaxChatSize)});
+}
+
+}  // namespace switchback

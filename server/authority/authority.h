@@ -1,0 +1,61 @@
+// The server's side of a session: it owns the world, takes players' inputs and sends snapshots.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/sim/world.h"
+#include "proto/messages/messages.h"
+#include "server/authority/settings.h"
+#include "server/authority/tick_record.h"
+
+namespace switchback {
+
+class Transport;
+struct Host;
+
+class Authority {
+ public:
+  // The transport is listening, and outlives this. There is at least one vehicle: the first is the
+  // default, and the nth is model n.
+  Authority(Transport& transport, std::shared_ptr<const Level> level,
+            const std::vector<OfferedVehicle>& vehicles, const AuthoritySettings& settings = {});
+  Authority(const Authority&) = delete;
+  Authority& operator=(const Authority&) = delete;
+  ~Authority();
+
+  // Runs one tick. The caller sets the pace; `now` is in seconds, on the transport's clock.
+  void tick(double now);
+  // Disconnects everyone, with a reason that their clients show.
+  void dismiss_all(const std::string& reason);
+
+  const World& world() const;
+  const TickRecord& last_tick() const;
+  std::vector<RosterEntry> players() const;
+  // The level's, and then each model's.
+  std::span<const Bytes> blobs() const;
+  const AuthorityStatistics& statistics() const;
+
+  // A vehicle that no player drives, by default at a free spawn point.
+  VehicleId spawn(ModelId model, const std::optional<Placement>& placement = {});
+  // Sets such a vehicle's input for the coming tick.
+  void drive(VehicleId vehicle, const Input& input);
+  // Takes effect at once; clients learn of it from snapshots.
+  void apply(const Change& change);
+  // Takes effect a little later, so that clients can predict it. Returns the tick.
+  Tick schedule(const Change& change);
+  // Turns every vehicle of an offer into a new model, on the tick that it returns. Returns nothing
+  // if the parameters are the same as before. Throws InputError at a limit.
+  std::optional<Tick> reload(std::size_t offer, const VehicleParams& params);
+  // A line of chat from the server itself.
+  void announce(const std::string& text);
+
+ private:
+  std::unique_ptr<Host> host_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,78 @@
+#include "server/authority/input_queue.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace switchback {
+namespace {
+
+// In seconds.
+constexpr double kRepeatTime = 0.25;
+constexpr double kFirstLateness = 0.05;
+constexpr double kMaxLateness = 0.25;  // more is an outage, which no buffer should try to cover
+constexpr double kLatenessMemory = 15;
+
+constexpr double kSpareTicks = 0.75;
+constexpr int kSlackSamples = 30;
+
+}  // namespace
+
+InputQueue::InputQueue(int tick_rate)
+    : tick_rate_(tick_rate), waiting_(tick_rate), peak_lateness_(kFirstLateness * tick_rate) {}
+
+void InputQueue::receive(const InputPacket& packet, Tick next) {
+  totals_.newest = packets_++ == 0 ? packet.tick : std::max(totals_.newest, packet.tick);
+  totals_.slack += static_cast<double>(packet.tick - next);
+  // Until it has a snapshot, a client is only asking the time.
+  if (packet.acks.mask == 0) return;
+  measure_lateness(packet.tick, next);
+
+  Tick tick = packet.tick - static_cast<Tick>(packet.inputs.size());
+  for (const Input& input : packet.inputs) {
+    ++tick;
+    if (tick >= next && tick < next + waiting_.size()) waiting_.put(tick) = input;
+    // An input that missed its tick is still the best guess at the next.
+    if (tick < next && tick > last_tick_) {
+      last_ = input;
+      last_tick_ = tick;
+      repeats_left_ = static_cast<int>(kRepeatTime * tick_rate_);
+    }
+  }
+}
+
+std::optional<Input> InputQueue::take(Tick tick) {
+  peak_lateness_ *= 1 - 1 / (kLatenessMemory * tick_rate_);
+  if (const Input* input = waiting_.find(tick)) {
+    last_ = *input;
+    last_tick_ = tick;
+    repeats_left_ = static_cast<int>(kRepeatTime * tick_rate_);
+    return last_;
+  }
+  if (repeats_left_ == 0) return std::nullopt;
+  --repeats_left_;
+  return last_;
+}
+
+std::optional<InputTiming> InputQueue::take_timing() {
+  if (packets_ == 0) return std::nullopt;
+  const InputTiming totals = std::exchange(totals_, {});
+  return InputTiming{totals.newest, totals.slack / std::exchange(packets_, 0),
+                     peak_lateness_ + kSpareTicks};
+}
+
+void InputQueue::measure_lateness(Tick newest, Tick next) {
+  const double limit = kMaxLateness * tick_rate_;
+  const auto slack = static_cast<double>(newest - next);
+  if (std::abs(slack - usual_slack_) > limit) measured_ = 0;
+  if (measured_ == 0) newest_seen_ = newest;
+  measured_ = std::min(measured_ + 1, kSlackSamples);
+  usual_slack_ += (slack - usual_slack_) / measured_;
+
+  if (newest <= newest_seen_) return;
+  const double lateness = usual_slack_ - static_cast<double>(newest_seen_ + 1 - next);
+  if (lateness <= limit) peak_lateness_ = std::max(peak_lateness_, lateness);
+  newest_seen_ = newest;
+}
+
+}  // namespace switchback

@@ -1,0 +1,45 @@
+// One client's inputs, waiting for their ticks, and the measure of how early they should come.
+#pragma once
+
+#include <optional>
+
+#include "common/core/tick_ring.h"
+#include "common/vehicle/input.h"
+#include "proto/state/input_packet.h"
+#include "proto/state/snapshot.h"
+
+namespace switchback {
+
+class InputQueue {
+ public:
+  explicit InputQueue(int tick_rate);
+
+  // `next` is the tick that the coming step leads to.
+  void receive(const InputPacket& packet, Tick next);
+  // The one input for a tick, however many were sent. If none came it is the last one for a
+  // moment, and after that nothing.
+  std::optional<Input> take(Tick tick);
+  // Of the packets since the last call.
+  std::optional<InputTiming> take_timing();
+
+ private:
+  void measure_lateness(Tick newest, Tick next);
+
+  int tick_rate_;
+  TickRing<Input> waiting_;
+  Input last_;
+  Tick last_tick_ = -1;  // that `last_` was meant for
+  int repeats_left_ = 0;
+
+  int packets_ = 0;
+  InputTiming totals_;
+
+  // All in ticks. Lateness is how much less slack than usual an input had when it first arrived,
+  // whether it was delayed or rode in a later packet.
+  Tick newest_seen_ = -1;
+  int measured_ = 0;
+  double usual_slack_ = 0;
+  double peak_lateness_;
+};
+
+}  // namespace switchback

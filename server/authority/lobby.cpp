@@ -1,0 +1,207 @@
+// Who may join, who has come back, and who is gone.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "common/core/log.h"
+#include "common/sim/spawning.h"
+#include "server/authority/host.h"
+
+namespace switchback {
+namespace {
+
+// In seconds.
+constexpr double kHelloTimeout = 10;
+constexpr double kIdleTimeout = 60;  // for a client that neither fetches nor sends input
+
+ResumeToken new_token() {
+  std::random_device entropy;
+  ResumeToken token{};
+  for (std::uint8_t& byte : token) byte = static_cast<std::uint8_t>(entropy());
+  return token;
+}
+
+// Takes the same time however much of a token is right.
+bool same_secret(const ResumeToken& a, const ResumeToken& b) {
+  unsigned difference = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
+  return difference == 0;
+}
+
+Player* find_returning(Host& host, const Hello& hello) {
+  if (hello.resume == ResumeToken{}) return nullptr;
+  for (auto& [number, player] : host.players) {
+    if (same_secret(player.token, hello.resume)) return &player;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> offered_names(const Host& host) {
+  std::vector<std::string> names;
+  names.reserve(host.offers.size());
+  for (const Offer& offer : host.offers) names.push_back(offer.name);
+  return names;
+}
+
+std::optional<std::size_t> find_offer(const Host& host, const std::string& name) {
+  if (name.empty()) return 0;
+  const auto offer = std::ranges::find(host.offers, name, &Offer::name);
+  if (offer == host.offers.end()) return std::nullopt;
+  return offer - host.offers.begin();
+}
+
+// Why a new player may not join, if there is a reason.
+std::optional<std::string> objection(const Host& host, const Hello& hello, const Address& from) {
+  const AuthoritySettings& settings = host.settings;
+  if (host.players.size() >= settings.max_players) {
+    return fmt::format("the server is full ({} {})", settings.max_players,
+                       settings.max_players == 1 ? "player" : "players");
+  }
+  const auto neighbors = static_cast<std::size_t>(std::ranges::count_if(
+      host.players, [&](const auto& entry) { return entry.second.address == from.host; }));
+  if (neighbors >= settings.max_per_address && (settings.limit_loopback || !from.is_loopback())) {
+    return fmt::format("too many players are connected from your address (the limit is {})",
+                       settings.max_per_address);
+  }
+  if (!hello.spectate && !find_offer(host, hello.vehicle)) {
+    return fmt::format("the server has no vehicle \"{}\"; it offers {}",
+                       plain_text(hello.vehicle, 64), fmt::join(offered_names(host), ", "));
+  }
+  return std::nullopt;
+}
+
+Player& add_player(Host& host, const Hello& hello) {
+  Player& player = host.players[++host.last_player];
+  player.number = host.last_player;
+  player.name = hello.name.empty() ? fmt::format("Player {}", player.number)
+                                   : plain_text(hello.name, kMaxNameSize);
+  player.token = new_token();
+  if (!hello.spectate) player.choice = find_offer(host, hello.vehicle);
+  host.statistics.peak_players = std::max(host.statistics.peak_players, host.players.size());
+  return player;
+}
+
+void hang_up(Host& host, PeerId peer) {
+  host.transport.disconnect(peer);
+  host.strangers.erase(peer);
+  host.clients.erase(peer);
+}
+
+void welcome(Host& host, Player& player, PeerId peer, const Address& from) {
+  player.peer = peer;
+  player.address = from.host;
+  host.strangers.erase(peer);
+  const Tick tick = host.world.tick();
+  host.next_phase = (host.next_phase + 1) % host.settings.tick_rate;
+  host.clients.emplace(peer, Client{.player = player.number,
+                                    .inputs = InputQueue(host.settings.tick_rate),
+                                    .snapshots = SnapshotStream(tick),
+                                    .last_heard = host.now,
+                                    .phase = host.next_phase});
+  send(host, peer,
+       Welcome{player.token, tick, static_cast<std::uint16_t>(host.settings.tick_rate),
+               host.library.infos(), offered_names(host)});
+  for (const Command& command : host.scheduled) send(host, peer, command);
+  send_whole_roster(host, peer);
+  host.roster_changes.push_back(roster_entry(player));
+}
+
+}  // namespace
+
+RosterEntry roster_entry(const Player& player) {
+  return {player.number, player.peer != kNoPeer ? Presence::kHere : Presence::kAway, player.name,
+          player.vehicle};
+}
+
+void admit(Host& host, PeerId peer, const Hello& hello) {
+  const auto info = host.transport.info(peer);
+  if (!info) return;
+  if (hello.physics != kPhysicsVersion) {
+    dismiss(host, peer,
+            fmt::format("the server runs physics version {}, and this client version {}",
+                        kPhysicsVersion, hello.physics));
+  } else if (Player* returning = find_returning(host, hello)) {
+    // The server may not have noticed yet that the old connection is dead.
+    if (returning->peer != kNoPeer) {
+      send(host, returning->peer, Dismissal{"you have joined again from somewhere else"});
+      hang_up(host, returning->peer);
+    }
+    welcome(host, *returning, peer, info->address);
+    log::info("{} is back, from {}", returning->name, to_string(info->address));
+  } else if (const auto reason = objection(host, hello, info->address)) {
+    dismiss(host, peer, *reason);
+  } else {
+    Player& player = add_player(host, hello);
+    welcome(host, player, peer, info->address);
+    log::info("{} joined from {}", player.name, to_string(info->address));
+  }
+}
+
+void start_playing(Host& host, Client& client) {
+  client.playing = true;
+  Player& player = host.players.at(client.player);
+  if (!player.choice || player.vehicle != kNoVehicle) return;
+  const ModelId model = host.offers[*player.choice].current;
+  player.vehicle = spawn_vehicle(host, model, find_spawn(host.world, model));
+  host.roster_changes.push_back(roster_entry(player));
+}
+
+void dismiss(Host& host, PeerId peer, const std::string& reason) {
+  send(host, peer, Dismissal{plain_text(reason, kMaxReasonSize)});
+  if (const auto client = host.clients.find(peer); client != host.clients.end()) {
+    log::info("dismissing {}: {}", host.players.at(client->second.player).name, reason);
+    remove_player(host, client->second.player);
+    return;
+  }
+  ++host.statistics.refused;
+  if (const auto info = host.transport.info(peer)) {
+    log::info("refused {}: {}", to_string(info->address), reason);
+  }
+  hang_up(host, peer);
+}
+
+void remove_player(Host& host, PlayerNumber number) {
+  const Player player = std::move(host.players.extract(number).mapped());
+  if (player.peer != kNoPeer) hang_up(host, player.peer);
+  if (player.vehicle != kNoVehicle) apply_change(host, Despawn{player.vehicle});
+  host.roster_changes.push_back({.player = number, .presence = Presence::kGone});
+  log::info("{} left", player.name);
+}
+
+void lose_connection(Host& host, PeerId peer) {
+  host.strangers.erase(peer);
+  const auto client = host.clients.extract(peer);
+  if (client.empty()) return;
+  Player& player = host.players.at(client.mapped().player);
+  player.peer = kNoPeer;
+  if (player.vehicle == kNoVehicle) {
+    remove_player(host, player.number);
+    return;
+  }
+  player.away_since = host.now;
+  host.roster_changes.push_back(roster_entry(player));
+  log::info("lost the connection to {}", player.name);
+}
+
+void expire_players(Host& host) {
+  // Each loop steps past an entry before acting on it, since acting erases it.
+  for (auto next = host.strangers.begin(); next != host.strangers.end();) {
+    const auto [peer, since] = *next++;
+    if (host.now - since > kHelloTimeout) dismiss(host, peer, "the client never said hello");
+  }
+  for (auto next = host.clients.begin(); next != host.clients.end();) {
+    const auto& [peer, client] = *next++;
+    if (host.now - client.last_heard > kIdleTimeout) {
+      dismiss(host, peer, "the client sent no input for a minute");
+    }
+  }
+  for (auto next = host.players.begin(); next != host.players.end();) {
+    const auto& [number, player] = *next++;
+    if (player.peer == kNoPeer && host.now - player.away_since > host.settings.grace_seconds) {
+      remove_player(host, number);
+    }
+  }
+}
+
+}  // namespace switchback

@@ -1,0 +1,49 @@
+// Reliable messages, to one client or to all.
+#include <algorithm>
+
+#include "server/authority/host.h"
+
+namespace switchback {
+namespace {
+
+void send_bytes(Host& host, PeerId peer, Client* client, ByteView bytes) {
+  host.transport.send(peer, Channel::kMessages, bytes);
+  if (client != nullptr && client->playing)
+    client->debt += bytes.size() + host.transport.overhead();
+}
+
+template <class Send>
+void in_batches(std::span<const RosterEntry> entries, Send send_batch) {
+  while (!entries.empty()) {
+    const auto batch = entries.first(std::min(entries.size(), kMaxListSize));
+    send_batch(Roster{{batch.begin(), batch.end()}});
+    entries = entries.subspan(batch.size());
+  }
+}
+
+}  // namespace
+
+void send(Host& host, PeerId peer, const ServerMessage& message) {
+  const auto client = host.clients.find(peer);
+  send_bytes(host, peer, client != host.clients.end() ? &client->second : nullptr,
+             encode_message(message));
+}
+
+void broadcast(Host& host, const ServerMessage& message) {
+  const Bytes bytes = encode_message(message);
+  for (auto& [peer, client] : host.clients) send_bytes(host, peer, &client, bytes);
+}
+
+void send_whole_roster(Host& host, PeerId peer) {
+  std::vector<RosterEntry> entries;
+  entries.reserve(host.players.size());
+  for (const auto& [number, player] : host.players) entries.push_back(roster_entry(player));
+  in_batches(entries, [&](const Roster& roster) { send(host, peer, roster); });
+}
+
+void send_roster_changes(Host& host) {
+  in_batches(host.roster_changes, [&](const Roster& roster) { broadcast(host, roster); });
+  host.roster_changes.clear();
+}
+
+}  // namespace switchback

@@ -1,0 +1,113 @@
+// Decodes what peers sent. Nothing passes from here that has not been checked.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/core/log.h"
+#include "server/authority/host.h"
+
+namespace switchback {
+namespace {
+
+// A player may say a few lines at once, and then one a second.
+constexpr double kChatInterval = 1;
+constexpr double kChatBurst = 5;
+
+void reject(Host& host, PeerId peer) {
+  ++host.statistics.bad_messages;
+  dismiss(host, peer, "the server received a message that breaks the protocol");
+}
+
+void receive_hello(Host& host, PeerId peer, ByteView bytes) {
+  const auto protocol = protocol_of_hello(bytes);
+  if (protocol && *protocol != kProtocolVersion) {
+    dismiss(host, peer,
+            fmt::format("the server speaks protocol version {}, and this client version {}",
+                        kProtocolVersion, *protocol));
+    return;
+  }
+  const auto message = decode_client_message(bytes);
+  const Hello* hello = message ? std::get_if<Hello>(&*message) : nullptr;
+  hello != nullptr ? admit(host, peer, *hello) : reject(host, peer);
+}
+
+void receive_inputs(Host& host, Client& client, ByteView bytes) {
+  const auto packet = read_input_packet(bytes, host.next_tick(), client.snapshots.next_sequence());
+  if (!packet) {
+    ++host.statistics.bad_messages;
+    return;
+  }
+  ++host.statistics.input_packets;
+  if (!client.playing) start_playing(host, client);
+  client.last_heard = host.now;
+  client.inputs.receive(*packet, host.next_tick());
+  client.snapshots.acknowledge(packet->acks);
+}
+
+struct Handler {
+  Host& host;
+  PeerId peer;
+  Client& client;
+
+  void operator()(const Hello& /*again*/) const { reject(host, peer); }
+
+  void operator()(const Fetch& fetch) const {
+    const auto range = host.library.find(fetch);
+    if (!range || client.playing || client.fetches.size() == kMaxOpenFetches) {
+      reject(host, peer);
+      return;
+    }
+    client.fetches.push_back(*range);
+    client.last_heard = host.now;
+  }
+
+  void operator()(const Say& say) const {
+    const double free_at = std::max(client.chat_free_at, host.now) + kChatInterval;
+    if (say.text.empty() || free_at > host.now + kChatBurst * kChatInterval) return;
+    client.chat_free_at = free_at;
+    const Chat chat{host.players.at(client.player).name, plain_text(say.text, kMaxChatSize)};
+    log::info("{} says: {}", chat.from, chat.text);
+    broadcast(host, chat);
+  }
+
+  void operator()(const Watch& watch) const {
+    host.players.at(client.player).watched = watch.vehicle;
+  }
+
+  void operator()(const Goodbye& /*goodbye*/) const { remove_player(host, client.player); }
+};
+
+void receive(Host& host, const TransportEvent& event) {
+  const auto client = host.clients.find(event.peer);
+  if (client == host.clients.end()) {
+    if (event.channel == Channel::kMessages && host.strangers.contains(event.peer)) {
+      receive_hello(host, event.peer, event.message);
+    }
+  } else if (event.channel == Channel::kState) {
+    receive_inputs(host, client->second, event.message);
+  } else if (const auto message = decode_client_message(event.message)) {
+    std::visit(Handler{host, event.peer, client->second}, *message);
+  } else {
+    reject(host, event.peer);
+  }
+}
+
+}  // namespace
+
+void receive_messages(Host& host) {
+  for (const TransportEvent& event : host.transport.poll(host.now)) {
+    switch (event.type) {
+      case TransportEvent::Type::kConnected:
+        host.strangers.emplace(event.peer, host.now);
+        break;
+      case TransportEvent::Type::kMessage:
+        receive(host, event);
+        break;
+      case TransportEvent::Type::kDisconnected:
+        lose_connection(host, event.peer);
+        break;
+    }
+  }
+}
+
+}  // namespace switchback

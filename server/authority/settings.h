@@ -1,0 +1,39 @@
+// What the operator of a server chooses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "common/core/tick.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+
+struct OfferedVehicle {
+  std::string name;
+  VehicleParams params;
+};
+
+struct InterestSettings {
+  // A vehicle comes into view within this distance, or this many seconds from reaching it.
+  double view_distance = 300;
+  double look_ahead = 3;
+  std::size_t max_in_view = 96;
+};
+
+struct AuthoritySettings {
+  int tick_rate = kDefaultTickRate;
+  int snapshot_rate = 20;           // at most the tick rate
+  std::size_t max_players = 64;     // spectators and players who are away count too
+  std::size_t max_per_address = 8;  // players
+  bool limit_loopback = false;      // whether that limit holds for 127.0.0.0/8
+  double grace_seconds = 30;        // for which a lost player's vehicle is kept
+  double client_kbits = 120;        // to each client, with every header
+  double content_kbits = 40'000;    // shared by all downloads
+  InterestSettings interest;
+  Tick first_tick = 0;
+  std::uint64_t seed = 1;
+};
+
+}  // namespace switchback

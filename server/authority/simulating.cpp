@@ -1,0 +1,54 @@
+// Everything that changes the world goes through here, so that the tick's record is whole.
+#include <algorithm>
+#include <utility>
+
+#include "common/sim/spawning.h"
+#include "server/authority/host.h"
+
+namespace switchback {
+
+void apply_change(Host& host, const Change& change) {
+  host.world.apply(change);
+  host.coming.commands.push_back({host.next_tick(), change});
+  if (const auto* refit = std::get_if<Refit>(&change)) {
+    for (Offer& offer : host.offers) {
+      if (offer.current == refit->from) offer.current = refit->to;
+    }
+  }
+}
+
+VehicleId spawn_vehicle(Host& host, ModelId model, const Placement& placement) {
+  const VehicleId id{++host.last_vehicle};
+  apply_change(host, Spawn{id, model, placement});
+  return id;
+}
+
+void respawn_vehicles(Host& host) {
+  for (const Command& command : respawn_strays(host.world)) host.coming.commands.push_back(command);
+}
+
+void apply_due_commands(Host& host) {
+  const auto later = std::ranges::upper_bound(host.scheduled, host.next_tick(), {}, &Command::tick);
+  for (auto due = host.scheduled.begin(); due != later; ++due) apply_change(host, due->change);
+  host.scheduled.erase(host.scheduled.begin(), later);
+}
+
+void take_inputs(Host& host) {
+  for (const auto& [number, player] : host.players) {
+    std::optional<Input> input;
+    if (player.peer != kNoPeer) input = host.clients.at(player.peer).inputs.take(host.next_tick());
+    if (const VehicleState* vehicle = host.world.find(player.vehicle)) {
+      host.coming.inputs.push_back({player.vehicle, input ? *input : released(vehicle->controls)});
+    }
+  }
+}
+
+void step_world(Host& host) {
+  for (const auto& [vehicle, input] : host.coming.inputs) host.world.set_input(vehicle, input);
+  host.world.step();
+  std::swap(host.last, host.coming);
+  host.coming.commands.clear();
+  host.coming.inputs.clear();
+}
+
+}  // namespace switchback

@@ -1,0 +1,33 @@
+// What a tick was given, and figures about a run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "common/vehicle/input.h"
+#include "common/world/command.h"
+
+namespace switchback {
+
+struct AppliedInput {
+  VehicleId vehicle = kNoVehicle;
+  Input input;
+};
+
+// Giving these to the state before a tick, in order, and stepping gives the state after it.
+struct TickRecord {
+  std::vector<Command> commands;
+  std::vector<AppliedInput> inputs;
+};
+
+struct AuthorityStatistics {
+  std::size_t peak_players = 0;
+  std::uint64_t refused = 0;
+  std::uint64_t bad_messages = 0;
+  std::uint64_t input_packets = 0;
+  std::uint64_t snapshots = 0;
+  std::size_t largest_snapshot = 0;  // bytes
+};
+
+}  // namespace switchback

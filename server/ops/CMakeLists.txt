@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+switchback_library(ops PUBLIC switchback_authority
+                   PRIVATE switchback_content nlohmann_json::nlohmann_json)

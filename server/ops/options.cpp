@@ -1,0 +1,63 @@
+#include "server/ops/options.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "common/content/load.h"
+#include "common/core/command_line.h"
+#include "common/core/error.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::size_t kMostPlayers = 4000;
+
+}  // namespace
+
+std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv) {
+  ServerOptions options{.level = shipped_levels().front(), .vehicles = shipped_vehicles()};
+  AuthoritySettings& settings = options.authority;
+  std::string bind = "0.0.0.0";
+  std::uint16_t port = kDefaultPort;
+
+  CommandLine line("switchback-server", "Runs a level and its vehicles for clients to drive.");
+  line.text("--bind", bind, "The address to listen on").value_name("ADDR");
+  line.number("--port", port, 0, 65535, "The UDP port; 0 lets the system pick");
+  line.text("--level", options.level, "The level").value_name("NAME|FILE");
+  line.text("--vehicle", options.vehicles,
+            "A vehicle to offer, the first being the default. A file is reloaded when it changes")
+      .value_name("NAME|FILE");
+  line.number("--max-players", settings.max_players, 1, kMostPlayers, "Spectators included");
+  const auto per_address = line.number("--max-per-address", settings.max_per_address, 1,
+                                       kMostPlayers, "Unless given, loopback is exempt");
+  line.number("--tick-rate", settings.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
+  line.number("--snapshot-rate", settings.snapshot_rate, 1, kMaxTickRate,
+              "Snapshots a second, to each client");
+  line.number("--client-kbits", settings.client_kbits, 16, 100'000,
+              "The budget of kbit/s to each client");
+  line.number("--content-kbits", settings.content_kbits, 64, 10'000'000,
+              "The kbit/s that all downloads share");
+  line.number("--view-distance", settings.interest.view_distance, 50, 30'000,
+              "Meters within which a client is told of vehicles");
+  line.number("--grace", settings.grace_seconds, 0, 3600,
+              "Seconds for which a lost player's vehicle is kept");
+  line.number("--seconds", options.seconds, 0, 1e9, "Stop after this much simulated time");
+  line.flag("--fast", options.fast, "Run ticks as fast as they go");
+  line.number("--seed", settings.seed, 0, std::numeric_limits<std::uint64_t>::max(),
+              "Seeds the server's random choices");
+  line.text("--report", options.report, "Write a summary at the end").value_name("FILE.json");
+  line.text("--trace", options.trace, "Write every vehicle's position at every tick")
+      .value_name("FILE.csv");
+  if (!line.parse(argc, argv)) return std::nullopt;
+
+  if (settings.snapshot_rate > settings.tick_rate) {
+    throw InputError(fmt::format("--snapshot-rate: {} is more than the tick rate, {}",
+                                 settings.snapshot_rate, settings.tick_rate));
+  }
+  settings.limit_loopback = per_address.given();
+  options.bind = resolve_address(bind, port);
+  return options;
+}
+
+}  // namespace switchback

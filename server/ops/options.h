@@ -1,0 +1,28 @@
+// The server's command line.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/net/address.h"
+#include "server/authority/settings.h"
+
+namespace switchback {
+
+struct ServerOptions {
+  Address bind;
+  std::string level;
+  std::vector<std::string> vehicles;
+  AuthoritySettings authority;
+  std::optional<double> seconds;  // of simulated time
+  bool fast = false;
+  std::optional<std::string> report;
+  std::optional<std::string> trace;
+};
+
+// Nothing if it has answered --help or --version. Throws InputError.
+std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv);
+
+}  // namespace switchback

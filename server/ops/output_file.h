@@ -1,0 +1,31 @@
+// A file that the server writes, which is opened at the start so that a bad path fails at once.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace switchback {
+
+class OutputFile {
+ public:
+  // Throws InputError.
+  explicit OutputFile(std::string path);
+
+  // A failure does not stop the game: `close` reports it.
+  void write(std::string_view text);
+  // Throws std::runtime_error unless everything was written.
+  void close();
+
+ private:
+  struct Closer {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  std::string path_;
+  std::unique_ptr<std::FILE, Closer> file_;
+  int error_ = 0;
+};
+
+}  // namespace switchback

@@ -1,0 +1,79 @@
+#include "server/ops/report.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace switchback {
+namespace {
+
+constexpr int kReportFormat = 1;
+constexpr double kShortestMs = 0.001;
+constexpr double kBucketRatio = 1.02;
+
+bool is_finite(const BodyState& body) {
+  const Quat& q = body.orientation;
+  return is_finite(body.position) && std::isfinite(q.w + q.x + q.y + q.z) &&
+         is_finite(body.velocity) && is_finite(body.angular_velocity);
+}
+
+bool is_under(const HeightGrid& terrain, const Vec3& point) {
+  return terrain.covers(point.xy()) && point.z < terrain.height_at(point.xy());
+}
+
+}  // namespace
+
+void Report::add_tick(const World& world, double seconds, bool late) {
+  ++ticks_;
+  late_ticks_ += late ? 1 : 0;
+  const double ms = std::max(seconds * 1000, kShortestMs);
+  longest_ms_ = std::max(longest_ms_, ms);
+  const auto bucket = static_cast<std::size_t>(std::log(ms / kShortestMs) / std::log(kBucketRatio));
+  ++durations_[std::min(bucket, durations_.size() - 1)];
+
+  for (const Event& event : world.events()) ++events_[event.type];
+  for (const VehicleState& vehicle : world.state().vehicles) {
+    if (!is_finite(vehicle.body)) {
+      ++non_finite_;
+    } else if (is_under(world.level().terrain, vehicle.body.position)) {
+      ++under_ground_;
+    }
+  }
+}
+
+double Report::tick_ms(double share) const {
+  std::uint64_t count = 0;
+  for (std::size_t bucket = 0; bucket < durations_.size(); ++bucket) {
+    count += durations_[bucket];
+    if (static_cast<double>(count) >= share * static_cast<double>(ticks_)) {
+      return std::min(longest_ms_, kShortestMs * std::pow(kBucketRatio, bucket + 1));
+    }
+  }
+  return longest_ms_;
+}
+
+std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic) const {
+  nlohmann::ordered_json events;
+  const auto names = enum_names(EventType{});
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const auto count = events_.find(static_cast<EventType>(i));
+    events[std::string(names[i])] = count != events_.end() ? count->second : 0;
+  }
+  const nlohmann::ordered_json report{
+      {"format", kReportFormat},
+      {"ticks", ticks_},
+      {"late_ticks", late_ticks_},
+      {"peak_players", statistics.peak_players},
+      {"tick_ms", {{"p50", tick_ms(0.5)}, {"p99", tick_ms(0.99)}, {"max", longest_ms_}}},
+      {"events", events},
+      {"invariants", {{"non_finite", non_finite_}, {"under_ground", under_ground_}}},
+      {"refused", statistics.refused},
+      {"bad_messages", statistics.bad_messages},
+      {"input_packets", statistics.input_packets},
+      {"snapshots", statistics.snapshots},
+      {"bytes_sent", traffic.bytes_sent},
+      {"bytes_received", traffic.bytes_received}};
+  return report.dump(2) + "\n";
+}
+
+}  // namespace switchback

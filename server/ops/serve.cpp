@@ -1,0 +1,107 @@
+#include "server/ops/serve.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cmath>
+#include <iterator>
+#include <limits>
+#include <thread>
+
+#include "common/content/load.h"
+#include "common/core/log.h"
+#include "common/core/stop_signal.h"
+#include "common/net/udp_transport.h"
+#include "server/authority/authority.h"
+#include "server/ops/garage.h"
+#include "server/ops/output_file.h"
+#include "server/ops/report.h"
+
+namespace switchback {
+namespace {
+
+// Connections beyond the players, so that a full server can still say why it refuses.
+constexpr std::size_t kSparePeers = 64;
+constexpr double kMaxCatchUp = 0.25;  // s; the rest of a longer stall is let go
+constexpr double kFarewellTime = 1;   // s
+
+void sleep_for(double seconds) {
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+}
+
+class Pacer {
+ public:
+  explicit Pacer(double interval) : interval_(interval), due_(steady_seconds()) {}
+
+  // Sleeps until the next tick is due. Returns whether it was overdue by a whole tick.
+  bool wait() {
+    due_ += interval_;
+    sleep_for(due_ - steady_seconds());
+    const double overdue = steady_seconds() - due_;
+    if (overdue > kMaxCatchUp) due_ += overdue;
+    return overdue > interval_;
+  }
+
+ private:
+  double interval_;
+  double due_;
+};
+
+void write_trace(OutputFile& file, const WorldState& state) {
+  fmt::memory_buffer rows;
+  for (const VehicleState& vehicle : state.vehicles) {
+    const Vec3& at = vehicle.body.position;
+    fmt::format_to(std::back_inserter(rows), "{},{},{:.6f},{:.6f},{:.6f}\n", state.tick,
+                   number_of(vehicle.id), at.x, at.y, at.z);
+  }
+  file.write({rows.data(), rows.size()});
+}
+
+void say_farewell(Authority& authority, Transport& transport) {
+  authority.dismiss_all("the server has shut down");
+  const double deadline = steady_seconds() + kFarewellTime;
+  while (transport.closing() && steady_seconds() < deadline) {
+    transport.poll(steady_seconds());
+    transport.flush(steady_seconds());
+    sleep_for(0.005);
+  }
+}
+
+}  // namespace
+
+void serve(const ServerOptions& options) {
+  catch_stop_signals();
+  const AuthoritySettings& settings = options.authority;
+  const auto level = std::make_shared<const Level>(load_level(options.level));
+  Garage garage(options.vehicles);
+  const UdpServer server =
+      listen_udp({.bind = options.bind, .max_peers = settings.max_players + kSparePeers});
+  std::optional<OutputFile> report_file(options.report);
+  std::optional<OutputFile> trace_file(options.trace);
+  if (trace_file) trace_file->write("tick,vehicle,x,y,z\n");
+  Authority authority(*server.transport, level, garage.offers(), settings);
+  log::info("listening on {}", to_string(server.address));
+
+  const Tick ticks = options.seconds ? std::llround(*options.seconds * settings.tick_rate)
+                                     : std::numeric_limits<Tick>::max();
+  Pacer pacer(authority.world().tick_seconds());
+  Report report;
+  for (Tick tick = 0; tick < ticks && !stop_requested(); ++tick) {
+    const bool late = !options.fast && pacer.wait();
+    const double now = steady_seconds();
+    garage.reload_changed(authority, now);
+    authority.tick(now);
+    report.add_tick(authority.world(), steady_seconds() - now, late);
+    if (trace_file) write_trace(*trace_file, authority.world().state());
+  }
+
+  say_farewell(authority, *server.transport);
+  if (report_file) {
+    report_file->write(report.to_json(authority.statistics(), server.transport->traffic()));
+    report_file->close();
+  }
+  if (trace_file) trace_file->close();
+  log::info("stopped at tick {}", authority.world().tick());
+}
+
+}  // namespace switchback
