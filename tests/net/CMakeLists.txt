@@ -1,0 +1,1 @@
+switchback_tests(net_test switchback_test_session switchback_test_rig)

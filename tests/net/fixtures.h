@@ -1,0 +1,110 @@
+// What the tests of replication share.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "tests/support/rig/scenes.h"
+#include "tests/support/session/session.h"
+
+namespace switchback {
+
+inline constexpr std::string_view kSlowLink = "rtt=150";
+inline constexpr std::string_view kRoughLink = "rtt=150,jitter=20,loss=5";
+
+inline SessionSetup setup_on(Level level = plane_level(1, 0, 16000)) {
+  return {std::make_shared<const Level>(std::move(level)), {{"ref", reference_car()}}};
+}
+
+inline ReplicaSettings correcting(CorrectionMode mode) { return {.correction = {.mode = mode}}; }
+
+// Steers and brakes abruptly, as a function of the tick.
+inline Input weaving(Tick tick) {
+  const Tick phase = tick / 25 % 6;
+  return {.throttle = phase == 5 ? -0.3F : 0.7F,
+          .steer = 0.06F * static_cast<float>(phase % 3 - 1)};
+}
+
+// Keeps every sighting from the clients that it watches.
+class Watcher {
+ public:
+  using Filter = std::function<bool(const Sighting&)>;
+
+  explicit Watcher(Session& session) {
+    session.after_server_tick = [this, &session] {
+      for (const Sighting& each : witness_.judge(session.world())) sightings.push_back(each);
+    };
+  }
+
+  void watch(SessionClient& client, const std::function<Input(Tick)>& drive = {}) {
+    client.after_tick = [this, drive](SessionClient& each) {
+      witness_.note(*each.replica);
+      if (drive) each.input = drive(each.replica->tick());
+    };
+  }
+
+  // Infinite if none pass the filter, so that a bound on nothing fails.
+  double error(double share, const Filter& filter = &Sighting::own) const {
+    std::vector<double> errors;
+    for (const Sighting& each : sightings) {
+      if (filter(each)) errors.push_back(each.error);
+    }
+    return errors.empty() ? INFINITY : percentile(errors, share);
+  }
+
+  std::vector<Sighting> sightings;
+
+ private:
+  Witness witness_;
+};
+
+// Speaks to the server in raw messages.
+class RawPeer {
+ public:
+  explicit RawPeer(Session& session) : session_(session), transport_(session.network.connect()) {
+    run(0.2);
+  }
+
+  void send(Channel channel, ByteView bytes) { transport_->send(server_, channel, bytes); }
+  void send(const ClientMessage& message) { send(Channel::kMessages, encode_message(message)); }
+  void run(double seconds) {
+    const double end = session_.now() + seconds;
+    while (session_.now() < end) tick();
+  }
+  void tick() {
+    transport_->flush(session_.now());
+    session_.tick();
+    for (const TransportEvent& event : transport_->poll(session_.now())) {
+      server_ = event.peer;
+      if (event.type == TransportEvent::Type::kDisconnected) disconnected = true;
+      if (event.type != TransportEvent::Type::kMessage) continue;
+      if (event.channel == Channel::kState) {
+        snapshots.emplace_back(event.message.begin(), event.message.end());
+      } else {
+        messages.push_back(decode_server_message(event.message).value());
+      }
+    }
+  }
+  // The last of its type, or null.
+  template <class T>
+  const T* received() const {
+    const T* last = nullptr;
+    for (const ServerMessage& message : messages) {
+      if (const T* found = std::get_if<T>(&message)) last = found;
+    }
+    return last;
+  }
+
+  std::vector<ServerMessage> messages;
+  std::vector<Bytes> snapshots;
+  bool disconnected = false;
+
+ private:
+  Session& session_;
+  std::unique_ptr<Transport> transport_;
+  PeerId server_ = kNoPeer;
+};
+
+}  // namespace switchback

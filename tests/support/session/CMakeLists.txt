@@ -1,0 +1,1 @@
+switchback_library(test_session PUBLIC switchback_authority switchback_replica switchback_content)
