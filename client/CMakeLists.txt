@@ -1,1 +1,2 @@
 add_subdirectory(replica)
+add_subdirectory(bots)

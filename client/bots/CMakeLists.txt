@@ -1,0 +1,1 @@
+switchback_library(bots PUBLIC switchback_replica)

@@ -1,0 +1,77 @@
+#include "client/bots/driving/hunter.h"
+
+#include <algorithm>
+
+#include "client/bots/driving/roamer.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kRange = 150;         // m
+constexpr double kLongestAttack = 15;  // s
+constexpr double kClosingSpeed = 7;    // m/s over the prey's
+
+// Distance, with a turn counting as much as the ground that it costs.
+double effort_to_reach(const Situation& now, const ShownVehicle& other) {
+  const Vec2 apart = position_of(other) - now.at;
+  return length(apart) + 120 * square(turn_between(now.forward, apart));
+}
+
+const ShownVehicle* choose_prey(const Situation& now, VehicleId favorite) {
+  const ShownVehicle* prey = nullptr;
+  double least = kRange;
+  for (const ShownVehicle& other : now.vehicles) {
+    if (other.state.id == now.own.id) continue;
+    const double effort = effort_to_reach(now, other) * (other.state.id == favorite ? 0.4 : 1);
+    if (effort >= least) continue;
+    least = effort;
+    prey = &other;
+  }
+  return prey;
+}
+
+}  // namespace
+
+std::optional<Vec2> nearest_other(const Situation& now) {
+  std::optional<Vec2> nearest;
+  for (const ShownVehicle& other : now.vehicles) {
+    const Vec2 at = position_of(other);
+    if (other.state.id != now.own.id &&
+        (!nearest || length(at - now.at) < length(*nearest - now.at))) {
+      nearest = at;
+    }
+  }
+  return nearest;
+}
+
+std::optional<Aim> Hunter::aim(const Situation& now) {
+  rest_time_left_ -= now.step;
+  if (rest_time_left_ > 0) return std::nullopt;
+  const ShownVehicle* prey = choose_prey(now, prey_);
+  if (prey == nullptr) return std::nullopt;
+  prey_ = prey->state.id;
+  attack_time_ += now.step;
+
+  const Vec2 apart = position_of(*prey) - now.at;
+  const Vec2 velocity = prey->state.body.velocity.xy();
+  const bool struck = now.own.chassis_touching && length(apart) < 3 * now.outline.radius;
+  if (struck || attack_time_ > kLongestAttack) {
+    break_off();
+    return std::nullopt;
+  }
+  const double fleeing = dot(velocity, unit(apart));
+  const double lead = std::min(length(apart) / std::max(now.speed - fleeing, 5.0), 0.7);
+  const Vec2 meeting = apart + velocity * lead;
+  const double range = std::min(length(meeting), 40.0);
+  if (clear_distance(now, unit(meeting), range) < range) return std::nullopt;
+  return Aim{.point = now.at + unit(meeting) * std::min(length(meeting), 2 * now.reach()),
+             .speed = std::clamp(fleeing + kClosingSpeed, 14.0, 26.0)};
+}
+
+void Hunter::break_off() {
+  rest_time_left_ = random_.between(1.5, 5);
+  attack_time_ = 0;
+  prey_ = kNoVehicle;
+}
+
+}  // namespace switchback

@@ -1,0 +1,10 @@
+// Steering and pedals that take a vehicle toward a point.
+#pragma once
+
+#include "client/bots/driving/situation.h"
+
+namespace switchback {
+
+Input pursue(const Situation& now, const Aim& aim);
+
+}  // namespace switchback

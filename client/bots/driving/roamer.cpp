@@ -1,0 +1,96 @@
+#include "client/bots/driving/roamer.h"
+
+#include <algorithm>
+
+namespace switchback {
+namespace {
+
+constexpr double kProbeStep = 4;          // m
+constexpr double kSurveyRange = 72;       // m
+constexpr double kSurveyInterval = 0.25;  // s
+constexpr double kSteepest = 0.3;         // rise over run
+constexpr double kDeepestFord = 0.3;      // m
+constexpr double kEdgeMargin = 8;         // m
+// Goals stay this near to where it started, so that bots keep meeting on a large level.
+constexpr double kHomeRange = 300;
+
+Vec2 turned(Vec2 direction, double angle) {
+  return direction * std::cos(angle) + left_of(direction) * std::sin(angle);
+}
+
+}  // namespace
+
+double clear_distance(const Situation& now, Vec2 direction, double range) {
+  const Level& level = now.world.level();
+  const Vec2 half = level.terrain.size() * 0.5;
+  const auto beyond_margin = [&](Vec2 at) {
+    return std::max(std::abs(at.x) - half.x, std::abs(at.y) - half.y) + kEdgeMargin;
+  };
+  const auto depth = [&](Vec2 at, double ground) {
+    return level.water_height_at(at).value_or(ground) - ground;
+  };
+  double height = now.world.ground_height(now.at).value_or(0);
+  // From a bad place, any way that gets no worse counts as clear.
+  const double edge_limit = std::max(0.0, beyond_margin(now.at));
+  const double depth_limit = std::max(kDeepestFord, depth(now.at, height));
+  for (int step = 1; step * kProbeStep <= range; ++step) {
+    const Vec2 at = now.at + direction * (step * kProbeStep);
+    const std::optional<double> ground = now.world.ground_height(at);
+    const Vec3 normal = level.terrain.normal_at(at);
+    if (!ground || beyond_margin(at) > edge_limit || depth(at, *ground) > depth_limit ||
+        std::abs(*ground - height) > kSteepest * kProbeStep ||
+        std::abs(cross(direction, normal.xy())) > 1.3 * kSteepest * normal.z) {
+      return (step - 1) * kProbeStep;
+    }
+    height = *ground;
+  }
+  return range;
+}
+
+void Roamer::head_for(Vec2 goal) {
+  goal_ = goal;
+  goal_time_left_ = 1;
+}
+
+Aim Roamer::aim(const Situation& now) {
+  goal_time_left_ -= now.step;
+  survey_in_ -= now.step;
+  if (goal_time_left_ <= 0 || length(goal_ - now.at) < 15) pick_goal(now);
+  if (survey_in_ <= 0) survey(now);
+  return {.point = now.at + direction_ * (1.5 * now.reach()), .speed = safe_speed_};
+}
+
+void Roamer::pick_goal(const Situation& now) {
+  const Vec2 home = home_.value_or(now.at);
+  home_ = home;
+  const Vec2 half = now.world.level().terrain.size() * 0.4;
+  goal_ = {clamp_abs(home.x + random_.between(-kHomeRange, kHomeRange), half.x),
+           clamp_abs(home.y + random_.between(-kHomeRange, kHomeRange), half.y)};
+  goal_time_left_ = 20;
+}
+
+// Of a fan of headings, takes the one that is clearest, nearest to the goal and least of a turn.
+void Roamer::survey(const Situation& now) {
+  survey_in_ = kSurveyInterval;
+  const double to_goal = turn_between(now.forward, goal_ - now.at);
+  double best_score = -1e9;
+  double best_clearance = 0;
+  Vec2 chosen;
+  for (const double angle :
+       {clamp_abs(to_goal, 0.3), 0.0, 0.15, -0.15, 0.35, -0.35, 0.7, -0.7, 1.2, -1.2, 2.0, -2.0}) {
+    const Vec2 direction = turned(now.forward, angle);
+    const double clearance = clear_distance(now, direction, kSurveyRange);
+    const double score = clearance - 12 * std::abs(wrap_angle(angle - to_goal)) -
+                         8 * std::abs(angle) + 8 * dot(direction, direction_);
+    if (score <= best_score) continue;
+    best_score = score;
+    best_clearance = clearance;
+    chosen = direction;
+  }
+  direction_ = chosen;
+  // Slow enough to stop, at a third of the grip, short of what blocks the way.
+  const double room = (2 * best_clearance + clear_distance(now, now.forward, kSurveyRange)) / 3;
+  safe_speed_ = std::sqrt(16 + 2 * now.grip / 3 * room);
+}
+
+}  // namespace switchback

@@ -1,0 +1,36 @@
+// Finds a way over open ground, clear of steep slopes, walls, water and the level's edge.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "client/bots/driving/situation.h"
+#include "common/core/random.h"
+
+namespace switchback {
+
+// How many meters, up to `range`, the vehicle could drive in a straight line.
+double clear_distance(const Situation& now, Vec2 direction, double range);
+
+class Roamer {
+ public:
+  explicit Roamer(std::uint64_t seed) : random_(seed) {}
+
+  // Left alone, it picks goals of its own.
+  void head_for(Vec2 goal);
+  Aim aim(const Situation& now);
+
+ private:
+  void pick_goal(const Situation& now);
+  void survey(const Situation& now);
+
+  Random random_;
+  std::optional<Vec2> home_;
+  Vec2 goal_;
+  double goal_time_left_ = 0;
+  double survey_in_ = 0;
+  Vec2 direction_;
+  double safe_speed_ = 0;
+};
+
+}  // namespace switchback

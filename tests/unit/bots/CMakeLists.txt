@@ -1,0 +1,1 @@
+switchback_tests(bot_tests switchback_bots switchback_content switchback_test_process)
