@@ -35,6 +35,8 @@ target_compile_features(switchback_options INTERFACE cxx_std_20)
 # Fused multiply-add rounds differently, and machines must agree on every bit of a step.
 target_compile_options(switchback_options INTERFACE -ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Clang blames std::stable_sort's callers for a deprecation inside libstdc++ 12.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 # Makes the library switchback_<name> from every source file in and under the current folder,
 # except a program's main.cpp.
