@@ -1,2 +1,5 @@
 add_subdirectory(replica)
 add_subdirectory(bots)
+if(SWITCHBACK_DESKTOP)
+  add_subdirectory(desktop)
+endif()

@@ -1,0 +1,193 @@
+#include "client/desktop/app.h"
+
+#include <SDL.h>
+
+#include <thread>
+#include <utility>
+
+#include "client/desktop/render/render_thread.h"
+#include "client/desktop/stage.h"
+#include "client/desktop/ui/chat_box.h"
+#include "client/desktop/ui/interface.h"
+#include "client/replica/content_cache.h"
+#include "common/core/log.h"
+
+namespace switchback::desktop {
+namespace {
+
+// Keys and the network are read this often, however long a frame takes.
+constexpr std::chrono::milliseconds kPollPeriod{2};
+constexpr double kShortestFrame = 1.0 / 360;  // s, for a driver that ignores the display's rate
+
+class App {
+ public:
+  explicit App(ClientOptions options)
+      : options_(std::move(options)),
+        window_(options_.window),
+        interface_(window_),
+        renderer_(window_, options_.quality) {
+    options_.replica.cache = std::make_shared<ContentCache>();
+    SDL_StopTextInput();
+    connect();
+  }
+
+  int run() {
+    while (!finished()) {
+      read_events();
+      const bool frame_due = wait_for_frame();
+      advance();
+      if (frame_due) draw("");
+    }
+    const int status = session_->ended() ? 1 : 0;
+    if (!options_.screenshot.empty()) take_screenshot();
+    session_->leave();
+    return status;
+  }
+
+ private:
+  bool finished() const {
+    if (!options_.seconds) return quitting_;
+    // With a time limit nobody is there to read a notice.
+    return quitting_ || session_->ended() || (started_ && now_ - *started_ >= *options_.seconds);
+  }
+
+  void connect() {
+    if (session_) {
+      options_.replica.resume = session_->replica().resume_token();
+      options_.replica.correction = session_->replica().correction();
+    }
+    session_.emplace(options_);
+    stage_ = {};
+    keyboard_ = {};
+  }
+
+  void advance() {
+    now_ = steady_seconds();
+    session_->advance(now_, keyboard_);
+    if (!started_ && session_->level()) started_ = now_;
+    for (const ChatLine& line : session_->replica().take_chat()) {
+      log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
+      chat_.add(line, now_);
+    }
+  }
+
+  bool wait_for_frame() {
+    if (window_.minimized() || now_ - last_frame_ < kShortestFrame) {
+      std::this_thread::sleep_for(kPollPeriod / 2);
+      return false;
+    }
+    return renderer_.wait_until_idle(kPollPeriod);
+  }
+
+  void draw(const std::string& screenshot) {
+    last_frame_ = now_;
+    const Size size = window_.pixel_size();
+    Scene scene = stage_.compose(*session_, now_, static_cast<double>(size.width) / size.height);
+    const bool fonts_changed = interface_.begin_frame(size);
+    draw_interface();
+    renderer_.draw({std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
+  }
+
+  void draw_interface() const {
+    if (const std::optional<ui::Notice> notice = session_->notice()) {
+      ui::draw_notice(*notice);
+      return;
+    }
+    const Replica& replica = session_->replica();
+    stage_.draw_instruments(*session_);
+    if (show_network_) {
+      ui::draw_network_card(replica.statistics(), replica.correction(), session_->band_counts());
+    }
+    chat_.draw(now_);
+  }
+
+  // A card takes two frames to find its size, so the third is saved.
+  void take_screenshot() {
+    const auto finish_frame = [&] {
+      while (!renderer_.wait_until_idle(kPollPeriod)) advance();
+    };
+    for (const std::string& file : {std::string(), std::string(), options_.screenshot}) {
+      finish_frame();
+      draw(file);
+    }
+    finish_frame();
+  }
+
+  void read_events() {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+      ui::Interface::handle(event);
+      if (event.type == SDL_QUIT) quitting_ = true;
+      if (event.type == SDL_KEYDOWN) press(event.key);
+      if (event.type == SDL_KEYUP) keyboard_.release(event.key.keysym.scancode);
+      if (event.type == SDL_TEXTINPUT) chat_.type(event.text.text);
+    }
+  }
+
+  void press(const SDL_KeyboardEvent& event) {
+    const SDL_Scancode key = event.keysym.scancode;
+    const bool enter = key == SDL_SCANCODE_RETURN || key == SDL_SCANCODE_KP_ENTER;
+    if (chat_.is_open()) {
+      if (key == SDL_SCANCODE_BACKSPACE) chat_.erase_last();
+      if (enter || key == SDL_SCANCODE_ESCAPE) close_chat(enter);
+      return;
+    }
+    if (event.repeat != 0) return;
+    if (enter && session_->ended()) connect();
+    // By its letter, since the notice names it.
+    if (event.keysym.sym == SDLK_y && session_->changed_key()) {
+      options_.accepted_key = session_->changed_key()->offered;
+      connect();
+    }
+    if (const std::optional<Action> action = action_of(key)) {
+      keyboard_.press(key, *action);
+      perform(*action);
+    }
+  }
+
+  void perform(Action action) {
+    Replica& replica = session_->replica();
+    if (action == Action::kToggleGhosts) {
+      replica.correction().draw_only = !replica.correction().draw_only;
+      log::info("corrections are {}", replica.correction().draw_only ? "drawn" : "applied");
+    }
+    if (action == Action::kResync) replica.resync();
+    if (action == Action::kToggleNetwork) show_network_ = !show_network_;
+    if (action == Action::kWatchNext) session_->watch_next();
+    if (action == Action::kChat && replica.phase() == Phase::kPlaying) open_chat();
+    if (action == Action::kFullscreen) window_.toggle_fullscreen();
+    if (action == Action::kQuit) quitting_ = true;
+  }
+
+  void open_chat() {
+    keyboard_.release_all();
+    chat_.open();
+    SDL_StartTextInput();
+    log::info("keys write chat until Enter or Esc");
+  }
+
+  void close_chat(bool send) {
+    SDL_StopTextInput();
+    const std::string line = chat_.submit();
+    if (send && !line.empty()) session_->replica().say(line);
+  }
+
+  ClientOptions options_;
+  Window window_;
+  ui::Interface interface_;
+  RenderThread renderer_;
+  std::optional<Session> session_;
+  Stage stage_;
+  Keyboard keyboard_;
+  ui::ChatBox chat_;
+  bool show_network_ = true;
+  bool quitting_ = false;
+  double now_ = steady_seconds();
+  double last_frame_ = 0;
+  std::optional<double> started_;  // when play first began
+};
+
+}  // namespace
+
+int run_client(const ClientOptions& options) { return App(options).run(); }
+
+}  // namespace switchback::desktop

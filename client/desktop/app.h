@@ -1,0 +1,11 @@
+// The desktop client's main loop.
+#pragma once
+
+#include "client/desktop/options.h"
+
+namespace switchback::desktop {
+
+// Returns the exit status: 1 if the client ended without a server, and otherwise 0.
+int run_client(const ClientOptions& options);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,35 @@
+#include "client/desktop/control/action.h"
+
+#include <SDL_scancode.h>
+
+#include <array>
+#include <utility>
+
+namespace switchback::desktop {
+namespace {
+
+constexpr auto kBindings = std::to_array<std::pair<int, Action>>({
+    {SDL_SCANCODE_UP, Action::kForward},      {SDL_SCANCODE_W, Action::kForward},
+    {SDL_SCANCODE_DOWN, Action::kBackward},   {SDL_SCANCODE_S, Action::kBackward},
+    {SDL_SCANCODE_LEFT, Action::kLeft},       {SDL_SCANCODE_A, Action::kLeft},
+    {SDL_SCANCODE_RIGHT, Action::kRight},     {SDL_SCANCODE_D, Action::kRight},
+    {SDL_SCANCODE_SPACE, Action::kHandbrake}, {SDL_SCANCODE_LSHIFT, Action::kClutch},
+    {SDL_SCANCODE_PAGEUP, Action::kRise},     {SDL_SCANCODE_PAGEDOWN, Action::kSink},
+    {SDL_SCANCODE_E, Action::kShiftUp},       {SDL_SCANCODE_Q, Action::kShiftDown},
+    {SDL_SCANCODE_F, Action::kFlip},          {SDL_SCANCODE_R, Action::kReset},
+    {SDL_SCANCODE_G, Action::kToggleGhosts},  {SDL_SCANCODE_B, Action::kResync},
+    {SDL_SCANCODE_N, Action::kToggleNetwork}, {SDL_SCANCODE_TAB, Action::kWatchNext},
+    {SDL_SCANCODE_T, Action::kChat},          {SDL_SCANCODE_F11, Action::kFullscreen},
+    {SDL_SCANCODE_ESCAPE, Action::kQuit},
+});
+
+}  // namespace
+
+std::optional<Action> action_of(int scancode) {
+  for (const auto& [key, action] : kBindings) {
+    if (key == scancode) return action;
+  }
+  return std::nullopt;
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,66 @@
+#include "client/desktop/control/keyboard.h"
+
+#include "common/core/scalar.h"
+
+namespace switchback::desktop {
+namespace {
+
+// Full travels a second.
+constexpr double kSteerRate = 3.5;  // at a standstill
+constexpr double kCenterRate = 5;
+constexpr double kPedalRate = 8;
+constexpr double kClutchReleaseRate = 3;
+constexpr double kHalfRateSpeed = 8;  // m/s at which steering is half as quick
+
+double steered(double from, double to, double seconds, double speed) {
+  if (from * (to - from) < 0) return move_toward(from, 0, kCenterRate * seconds);
+  return move_toward(from, to, kSteerRate * seconds / (1 + std::abs(speed) / kHalfRateSpeed));
+}
+
+// A pedal takes a moment to go down, and comes up at once.
+double pressed(double from, double to, double seconds) {
+  return move_toward(from * to > 0 ? from : 0, to, kPedalRate * seconds);
+}
+
+}  // namespace
+
+void Keyboard::press(int key, Action action) {
+  held_[key] = action;
+  tapped_.set(static_cast<std::size_t>(action));
+  if (action == Action::kShiftUp) ++last_.shift_up;
+  if (action == Action::kShiftDown) ++last_.shift_down;
+  if (action == Action::kFlip) ++last_.flip;
+  if (action == Action::kReset) ++last_.reset;
+}
+
+Input Keyboard::input(double tick_seconds, double speed) const {
+  Input next = last_;
+  next.steer = static_cast<float>(
+      steered(last_.steer, axis(Action::kRight, Action::kLeft), tick_seconds, speed));
+  next.throttle = static_cast<float>(
+      pressed(last_.throttle, axis(Action::kForward, Action::kBackward), tick_seconds));
+  next.brake = active(Action::kForward) && active(Action::kBackward) ? 1 : 0;
+  next.rise =
+      static_cast<float>(pressed(last_.rise, axis(Action::kRise, Action::kSink), tick_seconds));
+  next.clutch = static_cast<float>(
+      active(Action::kClutch) ? 1
+                              : move_toward(last_.clutch, 0, kClutchReleaseRate * tick_seconds));
+  next.handbrake = active(Action::kHandbrake);
+  return next;
+}
+
+void Keyboard::advance(const Input& used) {
+  last_ = used;
+  tapped_.reset();
+}
+
+bool Keyboard::active(Action action) const {
+  return tapped_.test(static_cast<std::size_t>(action)) ||
+         std::ranges::any_of(held_, [&](const auto& key) { return key.second == action; });
+}
+
+double Keyboard::axis(Action positive, Action negative) const {
+  return (active(positive) ? 1 : 0) - (active(negative) ? 1 : 0);
+}
+
+}  // namespace switchback::desktop

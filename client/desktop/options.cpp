@@ -1,0 +1,96 @@
+#include "client/desktop/options.h"
+
+#include <filesystem>
+
+#include "common/core/command_line.h"
+#include "common/core/error.h"
+#include "common/net/identity.h"
+
+namespace switchback::desktop {
+namespace {
+
+Size parse_size(std::string_view text) {
+  const std::size_t times = text.find('x');
+  if (times == std::string_view::npos) throw InputError("must be WIDTHxHEIGHT, such as 1280x720");
+  const auto side = [](std::string_view digits, std::int64_t least) {
+    return static_cast<int>(parse_number(digits, least, std::int64_t{8192}));
+  };
+  return {side(text.substr(0, times), 320), side(text.substr(times + 1), 180)};
+}
+
+// A mistake should show now, and not when the drive is over.
+std::string checked_output(const std::string& file) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (file.empty() || fs::is_directory(file, ignored)) throw InputError("must name a file");
+  const fs::path folder = fs::absolute(file).parent_path();
+  if (!fs::is_directory(folder, ignored)) throw InputError("there is no folder " + folder.string());
+  return file;
+}
+
+void add_session_options(CommandLine& line, ClientOptions& options) {
+  ReplicaSettings& replica = options.replica;
+  line.text("--connect", options.server, "The server").value_name("HOST:PORT");
+  line.text("--name", replica.name, "The name that others see");
+  const auto vehicle =
+      line.text("--vehicle", replica.vehicle, "One that the server offers").value_name("NAME");
+  line.flag("--spectate", replica.spectate, "Watch without a vehicle").excludes(vehicle);
+  line.custom(
+          "--link",
+          [&](const std::string& spec) { options.connection.link = parse_link_spec(spec); },
+          "Emulate a network, such as rtt=150,jitter=20,loss=5")
+      .value_name("SPEC");
+  line.choice("--correction", replica.correction.mode,
+              {{"replay", CorrectionMode::kReplay}, {"direct", CorrectionMode::kDirect}},
+              "How the server's states are brought to the present");
+  line.flag("--draw-corrections", replica.correction.draw_only,
+            "Draw the server's states as ghosts in place of applying them");
+}
+
+void add_security_options(CommandLine& line, ClientOptions& options) {
+  const auto password =
+      line.text("--password", options.password, "The server's; other users of this machine see it");
+  line.custom(
+          "--password-file",
+          [&](const std::string& file) { options.password = load_password(file); },
+          "Read the password from this file's first line")
+      .value_name("FILE")
+      .excludes(password);
+  const auto read_key = [&](const std::string& hex) {
+    options.accepted_key = parse_key(hex);
+    if (!options.accepted_key) throw InputError("must be 64 hexadecimal digits");
+  };
+  line.custom("--accept-server-key", read_key, "Trust this key in place of the one on file")
+      .value_name("HEX");
+}
+
+void add_window_options(CommandLine& line, ClientOptions& options) {
+  line.choice("--quality", options.quality,
+              {{"auto", Quality::kAuto}, {"low", Quality::kLow}, {"high", Quality::kHigh}},
+              "Of the picture; auto is low on software OpenGL");
+  line.custom(
+          "--window", [&](const std::string& size) { options.window = parse_size(size); },
+          "The window's size at the start")
+      .value_name("WxH");
+  line.number("--seconds", options.seconds, 0, 1e9, "End after playing for this long");
+  line.custom(
+          "--screenshot",
+          [&](const std::string& file) { options.screenshot = checked_output(file); },
+          "Save the last frame")
+      .value_name("FILE.png");
+}
+
+}  // namespace
+
+std::optional<ClientOptions> parse_client_options(int argc, const char* const* argv) {
+  ClientOptions options;
+  CommandLine line("switchback-client", "Drives a vehicle on a Switchback server, in a window.");
+  add_session_options(line, options);
+  add_security_options(line, options);
+  add_window_options(line, options);
+  if (!line.parse(argc, argv)) return std::nullopt;
+  options.connection.server = resolve_address(options.server);
+  return options;
+}
+
+}  // namespace switchback::desktop

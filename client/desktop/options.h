@@ -1,0 +1,29 @@
+// What the user asked of the client.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "client/desktop/platform/size.h"
+#include "client/desktop/render/quality.h"
+#include "client/replica/settings.h"
+#include "common/net/udp_transport.h"
+
+namespace switchback::desktop {
+
+struct ClientOptions {
+  std::string server = "127.0.0.1:7777";  // as the user wrote it
+  UdpClientOptions connection;
+  std::string password;
+  std::optional<PublicKey> accepted_key;  // trusted although the server is known by another
+  ReplicaSettings replica;
+  Quality quality = Quality::kAuto;
+  std::optional<Size> window;
+  std::optional<double> seconds;  // of play, after which the client ends by itself
+  std::string screenshot;         // of the last frame
+};
+
+// Nothing when the arguments only asked for help or the version. Throws InputError.
+std::optional<ClientOptions> parse_client_options(int argc, const char* const* argv);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,40 @@
+// Draws pieces, with one instanced call for each mesh.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+
+#include "client/desktop/render/gl.h"
+#include "client/desktop/scene/scene.h"
+
+namespace switchback::desktop {
+
+class PiecePass {
+ public:
+  using Filter = std::function<bool(const Box& world_bounds)>;
+
+  // With the program and the state that are current.
+  void draw(std::span<const Piece> pieces, const Vec3& eye, const Filter& wanted);
+  // Frees the meshes that nobody else holds.
+  void forget_unused();
+
+ private:
+  struct Instance {
+    std::array<float, 12> axes_and_origin{};
+    Color tint;
+    std::uint8_t brake_lights = 0;
+  };
+  struct Batch {
+    explicit Batch(const DrawnMesh& mesh);
+
+    gl::VertexArray layout;
+    gl::Buffer vertices;
+    gl::Buffer instance_buffer;
+    std::vector<Instance> instances;
+  };
+
+  std::map<SharedMesh, Batch> batches_;
+};
+
+}  // namespace switchback::desktop

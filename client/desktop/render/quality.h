@@ -1,0 +1,38 @@
+// How much work a frame may take.
+#pragma once
+
+#include <cstdint>
+
+namespace switchback::desktop {
+
+enum class Quality : std::uint8_t {
+  kAuto,  // low on software OpenGL, and high otherwise
+  kLow,
+  kHigh,
+};
+
+struct Detail {
+  int most_pixels = 0;      // a larger picture is drawn at a fraction of its size and stretched
+  int samples = 0;          // for each pixel; 0 is no multisampling
+  int shadow_side = 0;      // texels
+  double shadow_reach = 0;  // m from the shadow map's middle to its edge
+  double terrain_tolerance = 0;  // see `TerrainTree::select`
+  double smallest_piece = 0;     // radius over distance; anything less is not drawn
+  const char* defines = "";      // for every shader
+};
+
+inline constexpr Detail kLowDetail{.most_pixels = 640 * 360,
+                                   .samples = 0,
+                                   .shadow_side = 512,
+                                   .shadow_reach = 28,
+                                   .terrain_tolerance = 0.008,
+                                   .smallest_piece = 0.006};
+inline constexpr Detail kHighDetail{.most_pixels = 3840 * 2400,
+                                    .samples = 4,
+                                    .shadow_side = 2048,
+                                    .shadow_reach = 60,
+                                    .terrain_tolerance = 0.0015,
+                                    .smallest_piece = 0.001,
+                                    .defines = "#define DETAIL"};
+
+}  // namespace switchback::desktop

@@ -1,0 +1,104 @@
+#include "client/desktop/render/renderer.h"
+
+#include <utility>
+
+#include "client/desktop/render/frame_uniforms.h"
+#include "client/desktop/scene/terrain_maps.h"
+
+namespace switchback::desktop {
+
+Renderer::Landscape::Landscape(std::shared_ptr<const Level> shown, const Detail& detail)
+    : level(std::move(shown)), terrain(*level, detail), scenery(*level) {}
+
+Renderer::Renderer(const Detail& detail)
+    : detail_(detail),
+      sky_("sky"),
+      lit_("piece", detail.defines),
+      caster_("piece", "#define SHADOW"),
+      ghost_("piece", "#define GHOST"),
+      mark_("piece", "#define MARK"),
+      noise_(gl::color_texture(gl::Unit::kNoise, kNoiseSide, kNoiseSide, noise_map().data(),
+                               GL_REPEAT)),
+      shadows_(detail.shadow_side) {
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
+  glDepthFunc(GL_LEQUAL);
+  glEnable(GL_DEPTH_TEST);
+  glEnable(GL_CULL_FACE);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}
+
+void Renderer::draw(const Scene& scene, Size window) {
+  prepare(scene);
+  draw_shadows(scene.view);
+  if (!canvas_ || canvas_->window() != window) canvas_.emplace(window, detail_);
+  canvas_->begin();
+  draw_solids(scene.view);
+  draw_sky();
+  draw_translucent(scene);
+  canvas_->show();
+  pieces_.forget_unused();
+}
+
+void Renderer::prepare(const Scene& scene) {
+  if (landscape_ && landscape_->level != scene.level) landscape_.reset();
+  if (!landscape_ && scene.level) landscape_.emplace(scene.level, detail_);
+  solids_ = scene.solids;
+  if (landscape_) landscape_->scenery.add_pieces(*scene.level, scene.time, solids_);
+  const FrameUniforms frame = frame_uniforms(scene.view, scene.time, detail_);
+  gl::upload(GL_UNIFORM_BUFFER, uniforms_, std::span(&frame, 1), GL_STREAM_DRAW);
+}
+
+void Renderer::draw_shadows(const View& view) {
+  const ShadowVolume volume(view, detail_);
+  shadows_.begin();
+  caster_.use();
+  glEnable(GL_POLYGON_OFFSET_FILL);
+  glPolygonOffset(1.5F, 2);
+  pieces_.draw(solids_, view.eye.origin, [&](const Box& box) { return volume.overlaps(box); });
+  glDisable(GL_POLYGON_OFFSET_FILL);
+}
+
+void Renderer::draw_solids(const View& view) {
+  draw_in_view(lit_, solids_, view);
+  if (landscape_) landscape_->terrain.draw_ground(view);
+}
+
+void Renderer::draw_sky() {
+  sky_.use();
+  glBindVertexArray(no_vertices_.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void Renderer::draw_translucent(const Scene& scene) {
+  glEnable(GL_BLEND);
+  glDepthMask(GL_FALSE);
+  glBindVertexArray(no_vertices_.name());
+  if (landscape_) landscape_->terrain.draw_water(scene.view);
+  glDepthMask(GL_TRUE);
+
+  // Depth first, so that only a ghost's outer skin shows. The offset lets a ghost that coincides
+  // with its vehicle win.
+  glEnable(GL_POLYGON_OFFSET_FILL);
+  glPolygonOffset(-2, -64);
+  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  draw_in_view(ghost_, scene.ghosts, scene.view);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  draw_in_view(ghost_, scene.ghosts, scene.view);
+  glDisable(GL_POLYGON_OFFSET_FILL);
+  glDisable(GL_BLEND);
+
+  glDisable(GL_DEPTH_TEST);
+  draw_in_view(mark_, scene.marks, scene.view);
+  glEnable(GL_DEPTH_TEST);
+}
+
+void Renderer::draw_in_view(const gl::Program& program, std::span<const Piece> pieces,
+                            const View& view) {
+  program.use();
+  pieces_.draw(pieces, view.eye.origin, [&](const Box& box) {
+    return view.may_see(box) &&
+           length(box.half_size()) > detail_.smallest_piece * distance_to(box, view.eye.origin);
+  });
+}
+
+}  // namespace switchback::desktop

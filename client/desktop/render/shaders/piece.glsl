@@ -1,0 +1,65 @@
+// Instanced meshes: lit, or as a SHADOW caster, a GHOST or a MARK.
+
+#ifdef VERTEX
+
+layout(location = 0) in vec3 local_position;
+layout(location = 1) in vec3 local_normal;
+layout(location = 2) in vec4 local_color;  // alpha marks a decal
+layout(location = 3) in vec4 finish;       // tinted, gloss, glow and brake glow
+layout(location = 4) in mat3 axes;         // each as long as its scale
+layout(location = 7) in vec3 origin;
+layout(location = 8) in vec4 tint;  // alpha turns the brake lights on
+
+out vec3 position;
+out vec3 surface_normal;
+flat out vec3 color;
+flat out vec2 shine;  // gloss and glow
+
+void main() {
+  position = origin + axes * local_position;
+  position.z += local_color.a * terrain_tolerance * length(position);
+  vec3 scale_squared = vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));
+  surface_normal = axes * (local_normal / scale_squared);
+  shine = vec2(finish.y, finish.z + finish.w * tint.a);
+#if defined(GHOST)
+  color = tint.rgb * (0.45 + 0.55 * local_color.g);  // windows and tires stay darker
+#elif defined(MARK)
+  color = tint.rgb;
+#else
+  color = decode(mix(local_color.rgb, tint.rgb, finish.x));
+#endif
+#ifdef SHADOW
+  gl_Position = to_shadow * vec4(position, 1.0);
+  if (local_color.a > 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+#else
+  gl_Position = to_clip * vec4(position, 1.0);
+#endif
+}
+
+#else
+
+in vec3 position;
+in vec3 surface_normal;
+flat in vec3 color;
+flat in vec2 shine;
+out vec4 pixel;
+
+void main() {
+#if defined(SHADOW) || defined(MARK)
+  pixel = vec4(color, 1.0);
+#else
+  vec3 normal = normalize(surface_normal);
+  vec3 ray = normalize(position);
+#ifdef GHOST
+  float rim = 1.0 - abs(dot(normal, ray));
+  float shade = 0.92 + 0.16 * normal.z + 0.08 * dot(normal, to_sun.xyz);
+  pixel = vec4(mix(color * shade, vec3(1.0), 0.5 * rim * rim), 0.5 + 0.35 * rim * rim);
+#else
+  float sun = sunlit(position, normal);
+  vec3 lit = polished(color * daylight(normal, sun), ray, normal, shine.x, sun);
+  pixel = vec4(encode(fogged(lit + color * 6.0 * shine.y * shine.y, position)), 1.0);
+#endif
+#endif
+}
+
+#endif

@@ -1,0 +1,37 @@
+// Draws one level's terrain, in a single call, and its water.
+#pragma once
+
+#include "client/desktop/render/gl.h"
+#include "client/desktop/render/quality.h"
+#include "client/desktop/scene/terrain_tree.h"
+#include "common/level/level.h"
+
+namespace switchback::desktop {
+
+class TerrainPass {
+ public:
+  // The level outlives this. Throws if it is too large for the graphics driver.
+  TerrainPass(const Level& level, const Detail& detail);
+
+  void draw_ground(const View& view) const;
+  // Needs blending, and a bound vertex array.
+  void draw_water(const View& view) const;
+
+ private:
+  void use(const gl::Program& program, const Vec3& eye) const;
+
+  const Level& level_;
+  double tolerance_;
+  TerrainTree tree_;
+  gl::Texture heights_;
+  gl::Texture surfaces_;
+  gl::Texture normals_;
+  gl::Program ground_;
+  gl::Program water_;
+  gl::VertexArray layout_;
+  gl::Buffer corners_;
+  gl::Buffer indices_;
+  gl::Buffer chunks_;
+};
+
+}  // namespace switchback::desktop

@@ -1,0 +1,56 @@
+#include "client/desktop/scene/chase_camera.h"
+
+namespace switchback::desktop {
+namespace {
+
+// Time constants, in seconds.
+constexpr double kTurnLag = 0.22;
+constexpr double kClimbLag = 0.5;
+constexpr double kSpeedLag = 0.6;
+constexpr double kSettleLag = 0.4;
+constexpr double kCutDistance = 10;  // m beyond what the vehicle's speed explains
+
+// The share of a gap that closes in `elapsed`, so that the path does not depend on the frame rate.
+double closing(double elapsed, double lag) { return 1 - std::exp(-elapsed / lag); }
+
+// How far the eye must rise to clear the floor, and to see the target over it.
+double lift_needed(const Vec3& eye, const Vec3& target, const Floor& floor) {
+  double lift = 0;
+  for (const double share : {0.5, 0.625, 0.75, 0.875, 1.0}) {
+    const Vec3 point = mix(target, eye, share);
+    lift = std::max(lift, (floor(point.xy()) - point.z) / share + ChaseCamera::kClearance);
+  }
+  return lift;
+}
+
+}  // namespace
+
+View ChaseCamera::follow(const BodyState& body, const Outline& outline, const Floor& floor,
+                         double elapsed) {
+  const double speed = length(body.velocity);
+  const bool cut =
+      !placed_ || distance(body.position, last_position_) > kCutDistance + speed * elapsed;
+  const auto share = [&](double lag) { return cut ? 1 : closing(elapsed, lag); };
+  placed_ = true;
+  last_position_ = body.position;
+
+  // A nose that points up or down, as in a tumble, says little about the heading.
+  const Vec3 nose = rotate(body.orientation, kForward);
+  const double trust = cut ? 1 : dot(nose.xy(), nose.xy());
+  heading_ += wrap_angle(heading(body.orientation) - heading_) * share(kTurnLag) * trust;
+  climb_ = mix(climb_, clamp_abs(nose.z, 0.5), share(kClimbLag));
+  speed_ = mix(speed_, speed, share(kSpeedLag));
+
+  const double rush = saturate(speed_ / 45);
+  const double roof = outline.chassis.max.z;
+  const double range = (2.6 + 1.9 * outline.radius) * (1 + 0.1 * rush);
+  const Vec3 ahead{std::cos(heading_), std::sin(heading_), 0.7 * climb_};
+  const Vec3 target = body.position + kUp * (roof + 0.15 * outline.radius + 0.2);
+  const Vec3 eye = target - ahead * range + kUp * (0.15 * range);
+
+  const double needed = lift_needed(eye, target, floor);
+  lift_ = std::max(needed, mix(lift_, needed, share(kSettleLag)));
+  return {.eye = looking_at(eye + kUp * lift_, target), .field_of_view = radians(54 + 10 * rush)};
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,47 @@
+// Poses vehicles and their ghosts for a frame that falls between two ticks.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "client/desktop/models/vehicle_model.h"
+#include "client/desktop/scene/scene.h"
+#include "client/replica/view.h"
+#include "common/sim/world.h"
+
+namespace switchback::desktop {
+
+// When a frame is.
+struct FrameTime {
+  double fraction = 0;  // of the way from the tick before to the newest one
+  double elapsed = 0;   // seconds since the last frame
+};
+
+struct PosedVehicle {
+  VehicleState state;  // with the body where it is drawn
+  Telemetry telemetry;
+
+  Pose pose() const { return {state.body.position, state.body.orientation}; }
+};
+
+class Fleet {
+ public:
+  // Both lists are in order of id.
+  void pose(const World& world, std::span<const ShownVehicle> vehicles, FrameTime time);
+  std::span<const PosedVehicle> vehicles() const { return posed_; }
+  // Null when it is not shown.
+  const PosedVehicle* find(VehicleId id) const;
+
+  void add_vehicles(const World& world, Scene& scene);
+  // Each with a line to its vehicle.
+  void add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameTime time, Scene& scene);
+
+ private:
+  const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
+
+  std::vector<PosedVehicle> posed_;
+  std::map<ModelId, VehicleModel> models_;
+};
+
+}  // namespace switchback::desktop

@@ -1,0 +1,126 @@
+#include "client/desktop/scene/mesh_builder.h"
+
+#include <map>
+#include <utility>
+
+#include "common/core/scalar.h"
+
+namespace switchback::desktop {
+namespace {
+
+std::array<float, 3> packed(const Vec3& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+Vec3 unpacked(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
+
+Vec3 centroid(const Ring& ring) {
+  Vec3 sum;
+  for (const Vec3& point : ring) sum += point;
+  return sum / static_cast<double>(ring.size());
+}
+
+// The outline of a box from above, at a height, with its corners cut.
+Ring cut_rectangle(const Box& box, double z, double cut) {
+  const Vec3& low = box.min;
+  const Vec3& high = box.max;
+  return {{high.x, low.y + cut, z}, {high.x, high.y - cut, z}, {high.x - cut, high.y, z},
+          {low.x + cut, high.y, z}, {low.x, high.y - cut, z},  {low.x, low.y + cut, z},
+          {low.x + cut, low.y, z},  {high.x - cut, low.y, z}};
+}
+
+}  // namespace
+
+void MeshBuilder::triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Material& material) {
+  const Vec3 across = cross(b - a, c - a);
+  if (length(across) < 1e-9) return;
+  for (const Vec3& corner : {a, b, c}) {
+    mesh_.vertices.push_back({packed(corner), packed(normalized(across)), material});
+    mesh_.bounds = mesh_.bounds.with(corner);
+  }
+}
+
+void MeshBuilder::quad(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d,
+                       const Material& material) {
+  triangle(a, b, c, material);
+  triangle(a, c, d, material);
+}
+
+void MeshBuilder::box(const Vec3& from, const Vec3& to, const Material& material, double bevel) {
+  const Box outer = Box{}.with(from).with(to);
+  const Vec3 half = outer.half_size();
+  const double cut = std::min({bevel, half.x, half.y, half.z});
+  const Box inner = outer.grown(-cut);
+  loft(
+      {cut_rectangle(inner, outer.min.z, 0), cut_rectangle(outer, inner.min.z, cut),
+       cut_rectangle(outer, inner.max.z, cut), cut_rectangle(inner, outer.max.z, 0)},
+      [&](std::size_t, std::size_t) { return material; }, material);
+}
+
+void MeshBuilder::box_pair(const Vec3& from, const Vec3& to, const Material& material,
+                           double bevel) {
+  box(from, to, material, bevel);
+  box({from.x, -from.y, from.z}, {to.x, -to.y, to.z}, material, bevel);
+}
+
+void MeshBuilder::cylinder(const Vec3& from, const Vec3& to, double radius,
+                           const Material& material) {
+  constexpr int kSides = 14;
+  loft(
+      {circle(from, to - from, radius, kSides), circle(to, to - from, radius, kSides)},
+      [&](std::size_t, std::size_t) { return material; }, material);
+}
+
+void MeshBuilder::loft(const std::vector<Ring>& rings, const Skin& skin, const Material& ends) {
+  const Ring& first = rings.front();
+  const Ring& last = rings.back();
+  for (std::size_t point = 0; point < first.size(); ++point) {
+    const std::size_t next = (point + 1) % first.size();
+    for (std::size_t ring = 0; ring + 1 < rings.size(); ++ring) {
+      quad(rings[ring][point], rings[ring][next], rings[ring + 1][next], rings[ring + 1][point],
+           skin(ring, point));
+    }
+    triangle(centroid(first), first[next], first[point], ends);
+    triangle(centroid(last), last[point], last[next], ends);
+  }
+}
+
+void MeshBuilder::smooth(double crease) {
+  std::map<std::array<float, 3>, std::vector<Vec3>> normals_at;
+  for (const Vertex& vertex : mesh_.vertices) {
+    normals_at[vertex.position].push_back(unpacked(vertex.normal));
+  }
+  const double least_agreement = std::cos(crease);
+  for (Vertex& vertex : mesh_.vertices) {
+    const Vec3 own = unpacked(vertex.normal);
+    Vec3 sum;
+    for (const Vec3& normal : normals_at[vertex.position]) {
+      if (dot(normal, own) > least_agreement) sum += normal;
+    }
+    vertex.normal = packed(normalized(sum, own));
+  }
+}
+
+SharedMesh MeshBuilder::finish() {
+  return std::make_shared<const DrawnMesh>(std::exchange(mesh_, {}));
+}
+
+Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides) {
+  const Vec3 first = normalized(cross(axis, kUp), kForward);
+  const Vec3 second = cross(normalized(axis), first);
+  Ring ring;
+  for (int side = 0; side < sides; ++side) {
+    const double angle = 2 * kPi * side / sides;
+    ring.push_back(center + (first * std::cos(angle) + second * std::sin(angle)) * radius);
+  }
+  return ring;
+}
+
+Color color_of(const Vec3& components) {
+  const auto byte = [](double share) {
+    return static_cast<std::uint8_t>(std::lround(255 * saturate(share)));
+  };
+  return {byte(components.x), byte(components.y), byte(components.z)};
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,43 @@
+// Builds meshes from faces, boxes and lofted rings.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "client/desktop/scene/mesh.h"
+
+namespace switchback::desktop {
+
+// A closed loop of points, counterclockwise when seen from the next ring of a loft.
+using Ring = std::vector<Vec3>;
+// The material of the face that starts at a ring and at one of its points.
+using Skin = std::function<Material(std::size_t ring, std::size_t point)>;
+
+class MeshBuilder {
+ public:
+  // Corners go counterclockwise from outside. A face with no area is dropped.
+  void triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Material& material);
+  void quad(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d, const Material& material);
+  // Between two opposite corners, with its edges cut back by `bevel`.
+  void box(const Vec3& from, const Vec3& to, const Material& material, double bevel = 0);
+  // A box, and its mirror image across the plane y = 0.
+  void box_pair(const Vec3& from, const Vec3& to, const Material& material, double bevel = 0);
+  void cylinder(const Vec3& from, const Vec3& to, double radius, const Material& material);
+  // Joins rings of equal size, and closes both ends.
+  void loft(const std::vector<Ring>& rings, const Skin& skin, const Material& ends);
+
+  // Shades smoothly across every edge that bends by less than `crease` radians.
+  void smooth(double crease);
+  SharedMesh finish();
+
+ private:
+  DrawnMesh mesh_;
+};
+
+// A circle of `sides` points about `center`, counterclockwise when seen from the tip of `axis`.
+Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides);
+// From sRGB components between 0 and 1.
+Color color_of(const Vec3& components);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,35 @@
+// One frame as plain data: all that the renderer is told.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "client/desktop/scene/mesh.h"
+#include "client/desktop/scene/view.h"
+#include "common/core/rotation.h"
+#include "common/level/level.h"
+
+namespace switchback::desktop {
+
+// A mesh at a place. Pieces that share a mesh are drawn in one call.
+struct Piece {
+  SharedMesh mesh;
+  Pose pose;
+  Vec3 scale{1, 1, 1};
+  Color tint;
+  bool brake_lights = false;
+};
+
+struct Scene {
+  std::shared_ptr<const Level> level;  // null while there is only sky to show
+  double time = 0;                     // simulated seconds, which place the level's movers
+  View view;
+  std::vector<Piece> solids;
+  std::vector<Piece> ghosts;  // translucent, in their tint alone
+  std::vector<Piece> marks;   // in their tint alone, and over everything
+
+  // Adds a straight line to the marks. Its width is in meters.
+  void add_line(const Vec3& from, const Vec3& to, double width, Color color);
+};
+
+}  // namespace switchback::desktop

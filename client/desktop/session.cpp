@@ -1,0 +1,125 @@
+#include "client/desktop/session.h"
+
+#include <cctype>
+#include <chrono>
+#include <thread>
+
+#include "common/core/log.h"
+#include "common/net/secure_transport.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kFarewellSeconds = 0.5;
+
+std::string as_sentence(std::string text) {
+  if (text.empty()) return text;
+  text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+  return text.ends_with('.') ? text : text + '.';
+}
+
+}  // namespace
+
+Session::Session(const ClientOptions& options)
+    : server_(options.server),
+      transport_(connect(options)),
+      replica_(*transport_, options.replica) {
+  log::info("connecting to {}", server_);
+}
+
+void Session::advance(double now, Keyboard& keyboard) {
+  for (Input input = next_input(keyboard); replica_.advance(now, input);
+       input = next_input(keyboard)) {
+    keyboard.advance(input);
+    for (const Reconciliation& update : replica_.reconciliations()) {
+      if (update.own && !update.respawned) ++band_counts_[static_cast<std::size_t>(update.band)];
+    }
+  }
+  replica_.take_server_events();  // nothing shows these, and they must not pile up
+  if (replica_.phase() != noted_phase_) note_phase();
+  const auto is_watched = [&](const PlayerView& player) { return player.vehicle == watched_; };
+  if (watched_ == kNoVehicle || std::ranges::none_of(replica_.players(), is_watched)) watch_next();
+}
+
+void Session::leave() {
+  if (ended()) return;
+  replica_.leave();
+  const double deadline = steady_seconds() + kFarewellSeconds;
+  do {
+    replica_.advance(steady_seconds(), {});
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  } while (transport_->closing() && steady_seconds() < deadline);
+}
+
+std::optional<ui::Notice> Session::notice() const {
+  switch (replica_.phase()) {
+    case Phase::kConnecting:
+      return ui::Notice{"Connecting", "Waiting for " + server_ + " to answer.", "Esc quits"};
+    case Phase::kLoading:
+      return ui::Notice{"Loading", "The server is sending its level and vehicles.", "Esc quits",
+                        replica_.content_progress()};
+    case Phase::kEnded:
+      return end_notice();
+    case Phase::kPlaying:
+      break;
+  }
+  return std::nullopt;
+}
+
+VehicleId Session::subject() const {
+  return replica_.own_vehicle() == kNoVehicle ? watched_ : replica_.own_vehicle();
+}
+
+void Session::watch_next() {
+  if (replica_.phase() != Phase::kPlaying || replica_.own_vehicle() != kNoVehicle) return;
+  // Unsigned ids wrap, so the least distance upward also finds the first after the last.
+  const auto steps_to = [&](VehicleId id) { return number_of(id) - number_of(watched_) - 1; };
+  VehicleId next = kNoVehicle;
+  for (const PlayerView& player : replica_.players()) {
+    if (player.vehicle == kNoVehicle) continue;
+    if (next == kNoVehicle || steps_to(player.vehicle) < steps_to(next)) next = player.vehicle;
+  }
+  if (next != watched_ && next != kNoVehicle) replica_.watch(next);
+  watched_ = next;
+}
+
+std::unique_ptr<Transport> Session::connect(const ClientOptions& options) {
+  const auto trusts = [this, accepted = options.accepted_key](const PublicKey& key) {
+    return keyring_.trusts(server_, key, accepted);
+  };
+  return secure_client(connect_udp(options.connection),
+                       {keyring_.identity(), options.password, trusts});
+}
+
+ui::Notice Session::end_notice() const {
+  ui::Notice notice{(level_ ? "Disconnected from " : "Could not join ") + server_,
+                    as_sentence(replica_.end_reason()), "Enter tries again  ·  Esc quits"};
+  if (const auto& change = changed_key()) {
+    notice.detail += " Its owner may have set it up anew, or someone may be posing as it.";
+    notice.keys = fmt::format("Known key\n{}\n\nNew key\n{}\n\nY trusts the new key  ·  {}",
+                              to_hex(change->known), to_hex(change->offered), notice.keys);
+  }
+  return notice;
+}
+
+Input Session::next_input(const Keyboard& keyboard) const {
+  const ShownVehicle* own = replica_.find(replica_.own_vehicle());
+  if (own == nullptr) return keyboard.input(0, 0);
+  return keyboard.input(replica_.world()->tick_seconds(), length(own->state.body.velocity));
+}
+
+void Session::note_phase() {
+  noted_phase_ = replica_.phase();
+  if (!level_ && replica_.world() != nullptr) {
+    level_ = std::make_shared<const Level>(replica_.world()->level());
+  }
+  if (noted_phase_ == Phase::kLoading) log::info("loading the level and the vehicles");
+  if (noted_phase_ == Phase::kPlaying) log::info("playing on level {}", level_->name);
+  if (ended()) log::error("{}: {}", end_notice().title, replica_.end_reason());
+  if (ended() && changed_key()) {
+    log::info("if its owner confirms the new key, use --accept-server-key {}",
+              to_hex(changed_key()->offered));
+  }
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,57 @@
+// One visit to a server: the connection, the replica, and what to tell the user about them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/desktop/control/keyboard.h"
+#include "client/desktop/keyring.h"
+#include "client/desktop/options.h"
+#include "client/desktop/ui/network_card.h"
+#include "client/desktop/ui/notice.h"
+#include "client/replica/replica.h"
+
+namespace switchback::desktop {
+
+class Session {
+ public:
+  explicit Session(const ClientOptions& options);
+
+  // Runs every tick that is due.
+  void advance(double now, Keyboard& keyboard);
+  // Tells the server, which takes a moment at most.
+  void leave();
+
+  Replica& replica() { return replica_; }
+  const Replica& replica() const { return replica_; }
+  // A copy of the replica's, which the render thread may hold for longer. Null until playing.
+  const std::shared_ptr<const Level>& level() const { return level_; }
+  const ui::BandCounts& band_counts() const { return band_counts_; }
+  bool ended() const { return replica_.phase() == Phase::kEnded; }
+  // Set when that is why the session ended.
+  const std::optional<Keyring::ChangedKey>& changed_key() const { return keyring_.changed_key(); }
+  // Nothing while playing.
+  std::optional<ui::Notice> notice() const;
+
+  // The vehicle that the camera follows: the player's, or one that a spectator watches.
+  VehicleId subject() const;
+  void watch_next();
+
+ private:
+  std::unique_ptr<Transport> connect(const ClientOptions& options);
+  ui::Notice end_notice() const;
+  Input next_input(const Keyboard& keyboard) const;
+  void note_phase();
+
+  std::string server_;
+  Keyring keyring_{user_config_folder()};
+  std::unique_ptr<Transport> transport_;
+  Replica replica_;
+  Phase noted_phase_ = Phase::kConnecting;
+  std::shared_ptr<const Level> level_;
+  ui::BandCounts band_counts_{};
+  VehicleId watched_ = kNoVehicle;
+};
+
+}  // namespace switchback::desktop

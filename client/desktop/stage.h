@@ -1,0 +1,27 @@
+// Turns a session into each frame's scene, and the instruments over it.
+#pragma once
+
+#include "client/desktop/scene/chase_camera.h"
+#include "client/desktop/scene/fleet.h"
+#include "client/desktop/session.h"
+
+namespace switchback::desktop {
+
+class Stage {
+ public:
+  // `aspect` is the window's width over its height.
+  Scene compose(const Session& session, double now, double aspect);
+  // For the scene that was last composed, while playing.
+  void draw_instruments(const Session& session) const;
+
+ private:
+  View aim_camera(const Session& session, double elapsed);
+  void draw_name_tags(const Session& session) const;
+
+  Fleet fleet_;
+  ChaseCamera camera_;
+  View view_{.eye = looking_at({}, {1, -1, 0.65})};  // at the sky, until there is a level
+  std::optional<double> last_time_;
+};
+
+}  // namespace switchback::desktop

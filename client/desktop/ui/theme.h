@@ -1,0 +1,41 @@
+// The look that every part of the interface shares. Lengths are those of a window 720 high.
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+#include <string_view>
+
+#include "client/desktop/scene/mesh.h"
+
+namespace switchback::desktop::ui {
+
+inline constexpr ImU32 kInk = IM_COL32(255, 255, 255, 255);
+inline constexpr ImU32 kFaintInk = IM_COL32(200, 210, 224, 255);
+inline constexpr ImU32 kTrack = IM_COL32(255, 255, 255, 48);
+inline constexpr ImU32 kPanel = IM_COL32(14, 20, 32, 185);
+inline constexpr ImU32 kAlarm = IM_COL32(255, 92, 80, 255);
+inline constexpr float kMargin = 20;
+inline constexpr float kRounding = 9;
+
+// In the order that `load_fonts` adds them.
+enum class Font : std::uint8_t { kBody, kSmall, kTitle, kDial };
+
+// Replaces the fonts with ones that are sharp at `scale` pixels to a unit.
+void load_fonts(float scale);
+void apply_style();
+
+ImFont* font(Font which);
+ImU32 ink_of(Color color);
+ImVec2 text_size(Font which, std::string_view text);
+// Behind every window. `anchor` is the share of the text's width that lies left of `at`, which is
+// halfway up the text.
+void draw_text(Font which, ImVec2 at, float anchor, ImU32 ink, std::string_view text);
+void draw_panel(ImVec2 from, ImVec2 to);
+
+// Begins a window that fits its contents, with its `pivot` at `at`. End it with ImGui::End.
+void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width);
+// Wrapped, and never read as a format.
+void paragraph(std::string_view text, ImU32 ink = kInk, Font which = Font::kBody);
+
+}  // namespace switchback::desktop::ui

@@ -1,0 +1,148 @@
+#include <gtest/gtest.h>
+
+#include "client/desktop/control/keyboard.h"
+#include "client/desktop/keyring.h"
+#include "client/desktop/options.h"
+#include "client/desktop/ui/chat_box.h"
+#include "common/core/error.h"
+#include "tests/support/process/files.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr int kKey = 1;
+constexpr int kOtherKey = 2;
+
+Input run(Keyboard& keyboard, int ticks, int tick_rate = 60, double speed = 0) {
+  Input input;
+  for (int tick = 0; tick < ticks; ++tick) {
+    input = keyboard.input(1.0 / tick_rate, speed);
+    keyboard.advance(input);
+  }
+  return input;
+}
+
+float steer_after(int ticks, int tick_rate, double speed) {
+  Keyboard keyboard;
+  keyboard.press(kKey, Action::kRight);
+  return run(keyboard, ticks, tick_rate, speed).steer;
+}
+
+TEST(Keyboard, SteeringRampsToFullLockAndStaysThere) {
+  EXPECT_GT(steer_after(1, 60, 0), 0);
+  EXPECT_LT(steer_after(1, 60, 0), 0.1);
+  EXPECT_EQ(steer_after(30, 60, 0), 1);
+  EXPECT_EQ(steer_after(300, 60, 0), 1);
+}
+
+TEST(Keyboard, SteeringIsGentlerAtSpeed) {
+  EXPECT_LT(steer_after(10, 60, 30), steer_after(10, 60, 0) / 3);
+}
+
+TEST(Keyboard, SteeringTakesTheSameTimeAtAnyTickRate) {
+  EXPECT_NEAR(steer_after(4, 20, 10), steer_after(48, 240, 10), 1e-5);
+}
+
+TEST(Keyboard, ReleasedSteeringCentersWithoutOvershoot) {
+  Keyboard keyboard;
+  keyboard.press(kKey, Action::kLeft);
+  ASSERT_EQ(run(keyboard, 60).steer, -1);
+  keyboard.release(kKey);
+  for (int tick = 0; tick < 20; ++tick) EXPECT_LE(run(keyboard, 1).steer, 0);
+  EXPECT_EQ(run(keyboard, 1).steer, 0);
+}
+
+TEST(Keyboard, InputDoesNotDependOnHowOftenItIsAskedFor) {
+  Keyboard seldom;
+  Keyboard often;
+  seldom.press(kKey, Action::kRight);
+  often.press(kKey, Action::kRight);
+  for (int tick = 0; tick < 10; ++tick) {
+    for (int poll = 0; poll < 24; ++poll) often.input(1.0 / 60, 0);
+    EXPECT_EQ(run(often, 1), run(seldom, 1));
+  }
+}
+
+TEST(Keyboard, TapBetweenTwoTicksCountsOnce) {
+  Keyboard keyboard;
+  for (const Action action : {Action::kHandbrake, Action::kShiftUp, Action::kReset}) {
+    keyboard.press(kKey, action);
+    keyboard.release(kKey);
+  }
+  EXPECT_EQ(run(keyboard, 1), (Input{.handbrake = true, .shift_up = 1, .reset = 1}));
+  EXPECT_EQ(run(keyboard, 1), (Input{.shift_up = 1, .reset = 1}));
+}
+
+TEST(Keyboard, ActionHoldsUntilItsLastKeyIsReleased) {
+  Keyboard keyboard;
+  keyboard.press(kKey, Action::kForward);
+  keyboard.press(kOtherKey, Action::kForward);
+  keyboard.release(kKey);
+  EXPECT_EQ(run(keyboard, 30).throttle, 1);
+  keyboard.release(kOtherKey);
+  EXPECT_EQ(run(keyboard, 1).throttle, 0);
+}
+
+TEST(Keyboard, BothPedalsBrake) {
+  Keyboard keyboard;
+  keyboard.press(kKey, Action::kForward);
+  keyboard.press(kOtherKey, Action::kBackward);
+  EXPECT_EQ(run(keyboard, 5), (Input{.brake = 1}));
+}
+
+TEST(ChatBox, ErasesWholeCharacters) {
+  ui::ChatBox chat;
+  chat.open();
+  chat.type("né車");
+  chat.erase_last();
+  EXPECT_EQ(chat.submit(), "né");
+  EXPECT_FALSE(chat.is_open());
+}
+
+TEST(Keyring, RefusesAChangedKeyUntilThatKeyIsAccepted) {
+  const TemporaryDirectory folder;
+  const PublicKey first{1};
+  const PublicKey second{2};
+  EXPECT_TRUE(Keyring(folder.path()).trusts("host", first, std::nullopt));
+
+  Keyring later(folder.path());
+  EXPECT_FALSE(later.trusts("host", second, std::nullopt));
+  EXPECT_FALSE(later.trusts("host", second, PublicKey{3}));
+  EXPECT_EQ(later.changed_key().value().known, first);
+  EXPECT_EQ(later.changed_key().value().offered, second);
+  EXPECT_TRUE(later.trusts("host", second, second));
+
+  Keyring last(folder.path());
+  EXPECT_TRUE(last.trusts("host", second, std::nullopt));
+  EXPECT_FALSE(last.trusts("host", first, std::nullopt));
+  EXPECT_EQ(last.identity().public_key, later.identity().public_key);
+}
+
+ClientOptions parsed(std::vector<const char*> arguments) {
+  arguments.insert(arguments.begin(), "switchback-client");
+  return parse_client_options(static_cast<int>(arguments.size()), arguments.data()).value();
+}
+
+TEST(ClientOptions, DefaultToALocalServer) {
+  EXPECT_EQ(to_string(parsed({}).connection.server), "127.0.0.1:7777");
+}
+
+TEST(ClientOptions, ReachTheReplicaAndTheLink) {
+  const ClientOptions options = parsed({"--name", "Ada", "--correction", "direct", "--link",
+                                        "rtt=150", "--draw-corrections", "--window", "800x600"});
+  EXPECT_EQ(options.replica.name, "Ada");
+  EXPECT_EQ(options.replica.correction.mode, CorrectionMode::kDirect);
+  EXPECT_TRUE(options.replica.correction.draw_only);
+  EXPECT_EQ(options.connection.link.value().rtt_ms, 150);
+  EXPECT_EQ(options.window, (Size{800, 600}));
+}
+
+TEST(ClientOptions, RefuseWhatCannotWork) {
+  EXPECT_THROW(parsed({"--window", "800"}), InputError);
+  EXPECT_THROW(parsed({"--window", "0x0"}), InputError);
+  EXPECT_THROW(parsed({"--screenshot", "/no/such/folder/a.png"}), InputError);
+  EXPECT_THROW(parsed({"--spectate", "--vehicle", "sedan"}), InputError);
+}
+
+}  // namespace
+}  // namespace switchback::desktop
