@@ -1,6 +1,5 @@
 #include "server/ops/report.h"
 
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -8,8 +7,6 @@ namespace switchback {
 namespace {
 
 constexpr int kReportFormat = 1;
-constexpr double kShortestMs = 0.001;
-constexpr double kBucketRatio = 1.02;
 
 bool is_finite(const BodyState& body) {
   const Quat& q = body.orientation;
@@ -26,10 +23,7 @@ bool is_under(const HeightGrid& terrain, const Vec3& point) {
 void Report::add_tick(const World& world, double seconds, bool late) {
   ++ticks_;
   late_ticks_ += late ? 1 : 0;
-  const double ms = std::max(seconds * 1000, kShortestMs);
-  longest_ms_ = std::max(longest_ms_, ms);
-  const auto bucket = static_cast<std::size_t>(std::log(ms / kShortestMs) / std::log(kBucketRatio));
-  ++durations_[std::min(bucket, durations_.size() - 1)];
+  tick_ms_.add(seconds * 1000);
 
   for (const Event& event : world.events()) ++events_[event.type];
   for (const VehicleState& vehicle : world.state().vehicles) {
@@ -39,17 +33,6 @@ void Report::add_tick(const World& world, double seconds, bool late) {
       ++under_ground_;
     }
   }
-}
-
-double Report::tick_ms(double share) const {
-  std::uint64_t count = 0;
-  for (std::size_t bucket = 0; bucket < durations_.size(); ++bucket) {
-    count += durations_[bucket];
-    if (static_cast<double>(count) >= share * static_cast<double>(ticks_)) {
-      return std::min(longest_ms_, kShortestMs * std::pow(kBucketRatio, bucket + 1));
-    }
-  }
-  return longest_ms_;
 }
 
 std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic) const {
@@ -64,7 +47,10 @@ std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic
       {"ticks", ticks_},
       {"late_ticks", late_ticks_},
       {"peak_players", statistics.peak_players},
-      {"tick_ms", {{"p50", tick_ms(0.5)}, {"p99", tick_ms(0.99)}, {"max", longest_ms_}}},
+      {"tick_ms",
+       {{"p50", tick_ms_.percentile(0.5)},
+        {"p99", tick_ms_.percentile(0.99)},
+        {"max", tick_ms_.max()}}},
       {"events", events},
       {"invariants", {{"non_finite", non_finite_}, {"under_ground", under_ground_}}},
       {"refused", statistics.refused},

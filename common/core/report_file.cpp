@@ -1,4 +1,4 @@
-#include "server/ops/output_file.h"
+#include "common/core/report_file.h"
 
 #include <fmt/core.h>
 
@@ -17,18 +17,18 @@ std::string cannot_write(const std::string& path, int error) {
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path)
+ReportFile::ReportFile(std::string path)
     : path_(std::move(path)), file_(std::fopen(path_.c_str(), "we")) {
   if (!file_) throw InputError(cannot_write(path_, errno));
 }
 
-void OutputFile::write(std::string_view text) {
+void ReportFile::write(std::string_view text) {
   if (error_ == 0 && std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) {
     error_ = errno;
   }
 }
 
-void OutputFile::close() {
+void ReportFile::close() {
   if (std::fclose(file_.release()) != 0 && error_ == 0) error_ = errno;
   if (error_ != 0) throw std::runtime_error(cannot_write(path_, error_));
 }

@@ -1,4 +1,4 @@
-// A file that the server writes, which is opened at the start so that a bad path fails at once.
+// A report or a trace, which is opened at the start of a run so that a bad path fails at once.
 #pragma once
 
 #include <cstdio>
@@ -8,10 +8,10 @@
 
 namespace switchback {
 
-class OutputFile {
+class ReportFile {
  public:
   // Throws InputError.
-  explicit OutputFile(std::string path);
+  explicit ReportFile(std::string path);
 
   // A failure does not stop the game: `close` reports it.
   void write(std::string_view text);
