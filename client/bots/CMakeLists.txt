@@ -1,1 +1,4 @@
-switchback_library(bots PUBLIC switchback_replica)
+find_package(nlohmann_json REQUIRED)
+switchback_library(bots PUBLIC switchback_replica PRIVATE nlohmann_json::nlohmann_json)
+add_executable(switchback-bots main.cpp)
+target_link_libraries(switchback-bots PRIVATE switchback_bots)

@@ -1,0 +1,87 @@
+// switchback-bots: many clients in one process.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <limits>
+#include <thread>
+#include <vector>
+
+#include "client/bots/bot.h"
+#include "common/core/command_line.h"
+#include "common/core/log.h"
+#include "common/core/stop_signal.h"
+#include "common/net/udp_transport.h"
+
+namespace switchback {
+namespace {
+
+// In seconds.
+constexpr double kRoundInterval = 0.004;
+constexpr double kJoinSpacing = 0.005;
+
+// Each bot has a socket, and an emulated link another.
+void allow_many_sockets() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void run_until(std::vector<Bot>& bots, const std::function<bool(double)>& done) {
+  while (!std::ranges::all_of(bots, &Bot::gone)) {
+    const double start = steady_seconds();
+    if (done(start)) return;
+    for (Bot& bot : bots) bot.run(steady_seconds());
+    const double rest = start + kRoundInterval - steady_seconds();
+    std::this_thread::sleep_for(std::chrono::duration<double>(rest));
+  }
+}
+
+void drive(const BotOptions& options, Tally& tally) {
+  const double start = steady_seconds();
+  std::vector<Bot> bots;
+  bots.reserve(static_cast<std::size_t>(options.count));
+  for (int i = 0; i < options.count; ++i) {
+    bots.emplace_back(i + 1, options, tally, start + kJoinSpacing * i);
+  }
+  run_until(bots,
+            [&](double) { return stop_requested() || std::ranges::all_of(bots, &Bot::settled); });
+  log::info("{} of {} bots have joined {}", tally.connected, options.count,
+            to_string(options.server));
+
+  const double end = start + options.seconds.value_or(std::numeric_limits<double>::infinity());
+  run_until(bots, [&](double now) { return stop_requested() || now >= end; });
+
+  const double leaving = steady_seconds();
+  for (Bot& bot : bots) bot.retire(leaving);
+  run_until(bots, [](double) { return false; });
+}
+
+int run(const BotOptions& options) {
+  catch_stop_signals();
+  allow_many_sockets();
+  std::optional<ReportFile> report(options.report);
+  Tally tally;
+  if (options.trace) tally.start_trace(*options.trace);
+  drive(options, tally);
+  log::info("{} connected, {} failed, {} dropped; own error {:.3f} m at p99", tally.connected,
+            tally.failed, tally.dropped, tally.own_error.percentile(0.99));
+  if (report) {
+    report->write(tally.to_json());
+    report->close();
+  }
+  if (tally.trace) tally.trace->close();
+  return tally.failed + tally.dropped > 0 ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace switchback
+
+int main(int argc, char** argv) {
+  return switchback::run_program("switchback-bots", [&] {
+    const auto options = switchback::parse_bot_options(argc, argv);
+    return options ? switchback::run(*options) : 0;
+  });
+}

@@ -1,0 +1,84 @@
+#include "client/bots/tally.h"
+
+#include <fmt/format.h>
+
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+namespace switchback {
+namespace {
+
+constexpr int kReportFormat = 1;
+constexpr double kNearRange = 30;  // m
+
+void write_trace(ReportFile& file, const Replica& replica) {
+  fmt::memory_buffer rows;
+  for (const ShownVehicle& vehicle : replica.vehicles()) {
+    const Vec3& at = vehicle.state.body.position;
+    fmt::format_to(std::back_inserter(rows), "{},{},{},{:.6f},{:.6f},{:.6f}\n", replica.tick(),
+                   number_of(replica.own_vehicle()), number_of(vehicle.state.id), at.x, at.y, at.z);
+  }
+  file.write({rows.data(), rows.size()});
+}
+
+nlohmann::ordered_json json_of(const Histogram& errors) {
+  return {{"p50", errors.percentile(0.5)},
+          {"p95", errors.percentile(0.95)},
+          {"p99", errors.percentile(0.99)},
+          {"max", errors.max()}};
+}
+
+double ratio(double total, double count) { return count > 0 ? total / count : 0; }
+
+}  // namespace
+
+void Tally::start_trace(const std::string& path) {
+  trace.emplace(path).write("tick,viewer,vehicle,x,y,z\n");
+}
+
+void Tally::add_tick(const Replica& replica, bool is_new) {
+  for (const Reconciliation& result : replica.reconciliations()) {
+    if (result.respawned) continue;
+    if (result.own) own_error.add(result.error);
+    if (!result.own && result.range < kNearRange) near_error.add(result.error);
+  }
+  const ShownVehicle* own = replica.find(replica.own_vehicle());
+  if (own == nullptr) return;
+  ++ticks;
+  speeds += length(own->state.body.velocity);
+  if (trace && is_new) write_trace(*trace, replica);
+}
+
+void Tally::add_visit(const Replica& replica, double duration, const Traffic& from,
+                      const Traffic& to) {
+  const CorrectionCounts& counts = replica.statistics().corrections;
+  corrections.ignored += counts.ignored;
+  corrections.blended += counts.blended;
+  corrections.teleported += counts.teleported;
+  corrections.drawn += counts.drawn;
+  seconds += duration;
+  bytes_down += static_cast<double>(to.bytes_received - from.bytes_received);
+  bytes_up += static_cast<double>(to.bytes_sent - from.bytes_sent);
+}
+
+std::string Tally::to_json() const {
+  const nlohmann::ordered_json report{
+      {"format", kReportFormat},
+      {"connected", connected},
+      {"failed", failed},
+      {"dropped", dropped},
+      {"joins", joins},
+      {"corrections",
+       {{"ignored", corrections.ignored},
+        {"blended", corrections.blended},
+        {"teleported", corrections.teleported},
+        {"drawn", corrections.drawn}}},
+      {"own_error_m", json_of(own_error)},
+      {"near_error_m", json_of(near_error)},
+      {"kbits_down", ratio(bytes_down * 8 / 1000, seconds)},
+      {"kbits_up", ratio(bytes_up * 8 / 1000, seconds)},
+      {"mean_speed_mps", ratio(speeds, static_cast<double>(ticks))}};
+  return report.dump(2) + "\n";
+}
+
+}  // namespace switchback
