@@ -26,6 +26,7 @@ struct Player {
   PlayerNumber number = 0;
   std::string name;
   ResumeToken token{};
+  std::optional<PublicKey> identity;  // none on a transport without security
   std::uint32_t address = 0;
   std::optional<std::size_t> choice;  // among the offers; nothing for a spectator
   VehicleId vehicle = kNoVehicle;

@@ -13,6 +13,7 @@ namespace {
 
 // In seconds.
 constexpr double kHelloTimeout = 10;
+constexpr double kQuietTime = 2;
 constexpr double kIdleTimeout = 60;  // for a client that neither fetches nor sends input
 
 ResumeToken new_token() {
@@ -29,14 +30,6 @@ bool same_secret(const ResumeToken& a, const ResumeToken& b) {
   return difference == 0;
 }
 
-Player* find_returning(Host& host, const Hello& hello) {
-  if (hello.resume == ResumeToken{}) return nullptr;
-  for (auto& [number, player] : host.players) {
-    if (same_secret(player.token, hello.resume)) return &player;
-  }
-  return nullptr;
-}
-
 std::vector<std::string> offered_names(const Host& host) {
   std::vector<std::string> names;
   names.reserve(host.offers.size());
@@ -49,6 +42,27 @@ std::optional<std::size_t> find_offer(const Host& host, const std::string& name)
   const auto offer = std::ranges::find(host.offers, name, &Offer::name);
   if (offer == host.offers.end()) return std::nullopt;
   return offer - host.offers.begin();
+}
+
+bool has_gone_quiet(const Host& host, const Player& player) {
+  if (player.peer == kNoPeer) return true;
+  const Client& client = host.clients.at(player.peer);
+  return client.playing && host.now - client.last_heard > kQuietTime;
+}
+
+// A player is its key, and a token says which of that key's players is meant. A client that was
+// restarted has no token, so it gets whichever has gone quiet and drove what it now asks for.
+Player* find_returning(Host& host, const Hello& hello, const std::optional<PublicKey>& identity) {
+  Player* abandoned = nullptr;
+  for (auto& [number, player] : host.players) {
+    if (player.identity != identity) continue;
+    if (same_secret(player.token, hello.resume)) return &player;
+    if (identity && !hello.spectate && player.choice &&
+        player.choice == find_offer(host, hello.vehicle) && has_gone_quiet(host, player)) {
+      abandoned = &player;
+    }
+  }
+  return abandoned;
 }
 
 // Why a new player may not join, if there is a reason.
@@ -121,7 +135,7 @@ void admit(Host& host, PeerId peer, const Hello& hello) {
     dismiss(host, peer,
             fmt::format("the server runs physics version {}, and this client version {}",
                         kPhysicsVersion, hello.physics));
-  } else if (Player* returning = find_returning(host, hello)) {
+  } else if (Player* returning = find_returning(host, hello, info->identity)) {
     // The server may not have noticed yet that the old connection is dead.
     if (returning->peer != kNoPeer) {
       send(host, returning->peer, Dismissal{"you have joined again from somewhere else"});
@@ -133,6 +147,7 @@ void admit(Host& host, PeerId peer, const Hello& hello) {
     dismiss(host, peer, *reason);
   } else {
     Player& player = add_player(host, hello);
+    player.identity = info->identity;
     welcome(host, player, peer, info->address);
     log::info("{} joined from {}", player.name, to_string(info->address));
   }

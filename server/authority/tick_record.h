@@ -5,20 +5,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/vehicle/input.h"
 #include "common/world/command.h"
+#include "proto/recording/format.h"
 
 namespace switchback {
-
-struct AppliedInput {
-  VehicleId vehicle = kNoVehicle;
-  Input input;
-};
 
 // Giving these to the state before a tick, in order, and stepping gives the state after it.
 struct TickRecord {
   std::vector<Command> commands;
-  std::vector<AppliedInput> inputs;
+  std::vector<RecordedInput> inputs;
 };
 
 struct AuthorityStatistics {

@@ -46,6 +46,12 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   line.flag("--fast", options.fast, "Run ticks as fast as they go");
   line.number("--seed", settings.seed, 0, std::numeric_limits<std::uint64_t>::max(),
               "Seeds the server's random choices");
+  line.text("--state-dir", options.state_dir,
+            "Where the server keeps its key; by default ~/.local/state/switchback")
+      .value_name("DIR");
+  line.text("--password-file", options.password_file, "Its first line is what players must give")
+      .value_name("FILE");
+  line.text("--record", options.record, "Record the run, with its content").value_name("FILE");
   line.text("--report", options.report, "Write a summary at the end").value_name("FILE.json");
   line.text("--trace", options.trace, "Write every vehicle's position at every tick")
       .value_name("FILE.csv");

@@ -18,6 +18,9 @@ struct ServerOptions {
   AuthoritySettings authority;
   std::optional<double> seconds;  // of simulated time
   bool fast = false;
+  std::optional<std::string> state_dir;
+  std::optional<std::string> password_file;
+  std::optional<std::string> record;
   std::optional<std::string> report;
   std::optional<std::string> trace;
 };

@@ -6,16 +6,20 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
+#include <stdexcept>
 #include <thread>
+#include <utility>
 
 #include "common/content/load.h"
 #include "common/core/log.h"
+#include "common/core/report_file.h"
 #include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
 #include "server/authority/authority.h"
+#include "server/ops/credentials.h"
 #include "server/ops/garage.h"
-#include "server/ops/output_file.h"
 #include "server/ops/report.h"
+#include "server/ops/run_recorder.h"
 
 namespace switchback {
 namespace {
@@ -47,7 +51,18 @@ class Pacer {
   double due_;
 };
 
-void write_trace(OutputFile& file, const WorldState& state) {
+UdpServer listen_securely(const ServerOptions& options) {
+  const ServerCredentials credentials = load_credentials(options);
+  UdpServer server =
+      listen_udp({.bind = options.bind,
+                  .max_peers = options.authority.max_players + kSparePeers,
+                  .max_per_host = options.authority.max_per_address + kSparePeers / 4});
+  server.transport = secure_server(std::move(server.transport), credentials);
+  log::info("the server's key is {}", to_hex(credentials.identity.public_key));
+  return server;
+}
+
+void write_trace(ReportFile& file, const WorldState& state) {
   fmt::memory_buffer rows;
   for (const VehicleState& vehicle : state.vehicles) {
     const Vec3& at = vehicle.body.position;
@@ -74,12 +89,13 @@ void serve(const ServerOptions& options) {
   const AuthoritySettings& settings = options.authority;
   const auto level = std::make_shared<const Level>(load_level(options.level));
   Garage garage(options.vehicles);
-  const UdpServer server =
-      listen_udp({.bind = options.bind, .max_peers = settings.max_players + kSparePeers});
-  std::optional<OutputFile> report_file(options.report);
-  std::optional<OutputFile> trace_file(options.trace);
+  const UdpServer server = listen_securely(options);
+  std::optional<ReportFile> report_file(options.report);
+  std::optional<ReportFile> trace_file(options.trace);
   if (trace_file) trace_file->write("tick,vehicle,x,y,z\n");
   Authority authority(*server.transport, level, garage.offers(), settings);
+  std::optional<RunRecorder> recorder;
+  if (options.record) recorder.emplace(*options.record, authority, !options.fast);
   log::info("listening on {}", to_string(server.address));
 
   const Tick ticks = options.seconds ? std::llround(*options.seconds * settings.tick_rate)
@@ -91,6 +107,7 @@ void serve(const ServerOptions& options) {
     const double now = steady_seconds();
     garage.reload_changed(authority, now);
     authority.tick(now);
+    if (recorder) recorder->add_tick();
     report.add_tick(authority.world(), steady_seconds() - now, late);
     if (trace_file) write_trace(*trace_file, authority.world().state());
   }
@@ -101,6 +118,7 @@ void serve(const ServerOptions& options) {
     report_file->close();
   }
   if (trace_file) trace_file->close();
+  if (recorder && !recorder->finish()) throw std::runtime_error("the recording is incomplete");
   log::info("stopped at tick {}", authority.world().tick());
 }
 

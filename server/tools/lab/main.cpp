@@ -15,6 +15,7 @@
 #include "server/tools/lab/input_script.h"
 #include "server/tools/lab/measure/measure.h"
 #include "server/tools/lab/measure/report.h"
+#include "server/tools/lab/replay.h"
 
 namespace switchback {
 namespace {
@@ -97,8 +98,21 @@ int run(int argc, char** argv) {
   CommandLine curves = line.subcommand("curves", "Print a vehicle's engine and tire curves as CSV");
   add_vehicle_option(curves, vehicle);
 
+  std::string recording;
+  bool verify = false;
+  CommandLine replaying = line.subcommand("replay", "Summarize a recording");
+  replaying.text("file", recording, "From switchback-server --record")
+      .value_name("FILE")
+      .required();
+  replaying.flag("--verify", verify, "Simulate it again, and name the first tick that differs");
+
   if (!line.parse(argc, argv)) return 0;
   if (checking.chosen()) return check(files);
+  if (replaying.chosen()) {
+    const ReplayResult result = replay(recording, verify);
+    fmt::print("{}", result.report);
+    return result.agrees ? 0 : 1;
+  }
   if (driving.chosen()) {
     run_drive(drive_options);
     return 0;

@@ -1,0 +1,87 @@
+#include "proto/recording/file_writer.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "common/core/error.h"
+#include "proto/archive/compression.h"
+#include "proto/archive/named_writer.h"
+#include "proto/archive/state_hash.h"
+
+namespace switchback::recording {
+
+FileWriter::FileWriter(const std::string& path, const RecordingHeader& header, ByteView level_blob)
+    : path_(path),
+      file_(std::fopen(path.c_str(), "wbe"), &std::fclose),
+      ticks_per_state_(header.tick_rate / 10),
+      ticks_per_segment_(5 * ticks_per_state_) {
+  if (!file_) throw InputError(fmt::format("{}: {}", path, std::generic_category().message(errno)));
+  BitWriter bits;
+  write_schema(bits, schema_of<RecordingHeader>());
+  write_named(bits, header);
+  write_schema(bits, schema_of<RecordedTick>());
+  write(bytes_of(kMagic));
+  write({&kVersion, 1});
+  write_chunk(Chunk::kHeader, compress(bits.bytes(), 3));
+  write_chunk(Chunk::kLevel, level_blob);
+}
+
+void FileWriter::add_tick(RecordedTick& tick) {
+  if (holding_) encode_held(false);
+  std::swap(held_, tick);
+  holding_ = true;
+  const bool is_start = !std::exchange(started_, true);
+  if (is_start || segment_ticks_ + 1 == ticks_per_segment_ ||
+      segment_.byte_count() > kMaxSegmentSize / 8) {
+    encode_held(true);
+  }
+}
+
+void FileWriter::finish() {
+  if (holding_) encode_held(true);
+  write_chunk(Chunk::kEnd, {});
+  if (std::fclose(file_.release()) != 0) {
+    throw std::system_error(errno, std::generic_category(), path_);
+  }
+}
+
+void FileWriter::encode_held(bool ends_segment) {
+  holding_ = false;
+  if (!held_.state) return;
+  const Tick tick = held_.state->tick;
+  held_.hash = state_hash(*held_.state);
+  ++segment_ticks_;
+  std::optional<WorldState> left_out;
+  if (!ends_segment && segment_ticks_ % ticks_per_state_ != 0) left_out.swap(held_.state);
+  write_named(segment_, held_);
+  if (left_out) left_out.swap(held_.state);
+  if (!ends_segment) return;
+
+  BitWriter body;
+  body.write_bits(static_cast<std::uint64_t>(tick - segment_ticks_ + 1), 64);
+  body.write_bits(static_cast<std::uint64_t>(segment_ticks_), 16);
+  body.write_bytes(compress(segment_.bytes(), 3));
+  write_chunk(Chunk::kSegment, body.bytes());
+  segment_.clear();
+  segment_ticks_ = 0;
+}
+
+void FileWriter::write_chunk(Chunk kind, ByteView body) {
+  BitWriter head;
+  head.write_bits(static_cast<std::uint8_t>(kind), 8);
+  head.write_bits(body.size(), 32);
+  write(head.bytes());
+  write(body);
+  if (std::fflush(file_.get()) != 0) throw std::system_error(errno, std::generic_category(), path_);
+}
+
+void FileWriter::write(ByteView bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    throw std::system_error(errno, std::generic_category(), path_);
+  }
+}
+
+}  // namespace switchback::recording

@@ -1,0 +1,42 @@
+// Encodes, compresses and writes a recording, on the caller's thread. See `Recorder`.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string>
+
+#include "proto/archive/bit_stream.h"
+#include "proto/recording/format.h"
+
+namespace switchback::recording {
+
+// Each chunk goes to the system as soon as it is whole. Failing to write throws std::system_error.
+class FileWriter {
+ public:
+  // Throws InputError if the file cannot be made.
+  FileWriter(const std::string& path, const RecordingHeader& header, ByteView level_blob);
+
+  void add_model(ByteView blob) { write_chunk(Chunk::kModel, blob); }
+  // The tick comes with its state, and without its hash. Ticks are consecutive. The storage in
+  // `tick` is swapped for that of an earlier one.
+  void add_tick(RecordedTick& tick);
+  void finish();
+
+ private:
+  void encode_held(bool ends_segment);
+  void write_chunk(Chunk kind, ByteView body);
+  void write(ByteView bytes);
+
+  std::string path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  int ticks_per_state_;
+  int ticks_per_segment_;
+  // The newest tick is held back, since the last of all must be stored with its state.
+  RecordedTick held_;
+  bool holding_ = false;
+  bool started_ = false;
+  BitWriter segment_;
+  int segment_ticks_ = 0;
+};
+
+}  // namespace switchback::recording

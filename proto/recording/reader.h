@@ -1,0 +1,70 @@
+// Reads a recording, which may come from anyone, and may have been cut short.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/core/bytes.h"
+#include "common/level/level.h"
+#include "common/vehicle/vehicle_params.h"
+#include "proto/archive/schema.h"
+#include "proto/recording/format.h"
+
+namespace switchback {
+
+// Opening reads the content and an index; ticks stay on the disk until they are asked for. Anything
+// here throws InputError, naming the file, when it meets damage.
+class Recording {
+ public:
+  explicit Recording(const std::string& path);
+
+  const std::string& path() const { return path_; }
+  const RecordingHeader& header() const { return header_; }
+  const std::shared_ptr<const Level>& level() const { return level_; }
+  // In order of id, for `World::add_model`.
+  std::span<const VehicleParams> models() const { return models_; }
+  // False if its writer was killed, or is still at work.
+  bool complete() const { return complete_; }
+  Tick first_tick() const { return segments_.front().first_tick; }
+  Tick last_tick() const { return segments_.back().first_tick + segments_.back().tick_count - 1; }
+
+  // A segment is a run of ticks whose last has a state. The first is the starting state alone.
+  std::size_t segment_count() const { return segments_.size(); }
+  // The nearest, for a tick outside the recording.
+  std::size_t segment_with(Tick tick) const;
+  // Every value keeps its rule. Check a vehicle with `World::fits` before simulating or posing it.
+  std::vector<RecordedTick> read_segment(std::size_t index) const;
+
+ private:
+  struct Extent {
+    std::uint64_t offset = 0;
+    std::size_t size = 0;
+  };
+  struct Segment {
+    Extent frame;
+    Tick first_tick = 0;
+    Tick tick_count = 0;
+  };
+
+  void read_chunks(std::uint64_t file_size);
+  void take_chunk(recording::Chunk kind, const Extent& body);
+  void take_header(ByteView frame);
+  void take_segment(const Extent& body);
+  Bytes read(const Extent& extent, std::size_t max_size) const;
+
+  std::string path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  RecordingHeader header_;
+  std::optional<Schema> tick_schema_;
+  std::shared_ptr<const Level> level_;
+  std::vector<VehicleParams> models_;
+  std::vector<Segment> segments_;
+  bool complete_ = false;
+};
+
+}  // namespace switchback

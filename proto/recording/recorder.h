@@ -1,0 +1,36 @@
+// Records a run. The caller's tick only copies; hashing, compressing and writing have a thread.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "common/core/bytes.h"
+#include "proto/recording/format.h"
+
+namespace switchback {
+
+// If the disk fills, or falls far behind a paced run, the recording stops with an error in the
+// log and the run goes on. What was written until then still plays.
+class Recorder {
+ public:
+  // An unpaced run waits for the disk. Throws InputError if the file cannot be made.
+  Recorder(const std::string& path, const RecordingHeader& header, ByteView level_blob, bool paced);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder();
+
+  // In order of id, each before the first tick that uses it.
+  void add_model(ByteView blob);
+  // First the state that the run starts from, with nothing else; then every tick, after its step.
+  void add_tick(const WorldState& state, std::span<const Command> commands = {},
+                std::span<const RecordedInput> inputs = {});
+  // Writes the rest and closes the file. False if the recording had to stop early.
+  bool finish();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace switchback

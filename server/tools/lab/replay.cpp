@@ -1,0 +1,92 @@
+#include "server/tools/lab/replay.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "common/core/error.h"
+#include "common/core/log.h"
+#include "common/sim/world.h"
+#include "proto/archive/state_hash.h"
+#include "proto/recording/reader.h"
+
+namespace switchback {
+namespace {
+
+std::string summary_of(const Recording& recording) {
+  std::size_t most_vehicles = 0;
+  std::size_t commands = 0;
+  std::uint64_t final_hash = 0;
+  for (std::size_t i = 0; i < recording.segment_count(); ++i) {
+    for (const RecordedTick& tick : recording.read_segment(i)) {
+      if (tick.state) most_vehicles = std::max(most_vehicles, tick.state->vehicles.size());
+      commands += tick.commands.size();
+      final_hash = tick.hash;
+    }
+  }
+  std::string models;
+  for (const VehicleParams& model : recording.models()) {
+    models += fmt::format("{}{}", models.empty() ? "" : ", ", printable(model.name));
+  }
+  const RecordingHeader& header = recording.header();
+  const Tick ticks = recording.last_tick() - recording.first_tick();
+  return fmt::format(
+      "recorded by: Switchback {}, physics version {}\nlevel: {}\nmodels: {}\n"
+      "ticks: {} to {} ({:.2f} s at {} Hz){}\nvehicles: at most {}\ncommands: {}\n"
+      "final state hash: {:016x}\n",
+      printable(header.product_version), header.physics_version, printable(recording.level()->name),
+      models, recording.first_tick(), recording.last_tick(),
+      static_cast<double>(ticks) / header.tick_rate, header.tick_rate,
+      recording.complete() ? "" : ", cut short", most_vehicles, commands, final_hash);
+}
+
+World world_at_start(const Recording& recording) {
+  World world(recording.level(), recording.header().tick_rate);
+  for (const VehicleParams& model : recording.models()) world.add_model(model);
+  const WorldState start = recording.read_segment(0).back().state.value_or(WorldState{});
+  if (!std::ranges::all_of(start.vehicles, [&](const auto& one) { return world.fits(one); })) {
+    throw InputError(
+        fmt::format("{}: has a vehicle that does not fit its model", recording.path()));
+  }
+  world.restore(start);
+  return world;
+}
+
+std::optional<Tick> first_difference(const Recording& recording) {
+  World world = world_at_start(recording);
+  for (std::size_t i = 0; i < recording.segment_count(); ++i) {
+    for (const RecordedTick& tick : recording.read_segment(i)) {
+      if (i > 0) {
+        for (const Command& command : tick.commands) world.apply(command.change);
+        for (const RecordedInput& applied : tick.inputs)
+          world.set_input(applied.vehicle, applied.input);
+        world.step();
+      }
+      if (state_hash(world.state()) != tick.hash || (tick.state && *tick.state != world.state())) {
+        return world.tick();
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ReplayResult replay(const std::string& path, bool verify) {
+  const Recording recording(path);
+  const std::string summary = summary_of(recording);
+  if (!verify) return {summary};
+  if (recording.header().physics_version != kPhysicsVersion) {
+    return {fmt::format("{}not verified: the physics version differs: {} in the file, {} here\n",
+                        summary, recording.header().physics_version, kPhysicsVersion),
+            false};
+  }
+  if (const std::optional<Tick> tick = first_difference(recording)) {
+    return {fmt::format("{}not verified: the state first differs at tick {}\n", summary, *tick),
+            false};
+  }
+  return {summary + "verified: every tick simulates to the same bits\n"};
+}
+
+}  // namespace switchback
