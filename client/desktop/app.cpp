@@ -101,14 +101,14 @@ class App {
     chat_.draw(now_);
   }
 
-  // A card takes two frames to find its size, so the third is saved.
   void take_screenshot() {
     const auto finish_frame = [&] {
       while (!renderer_.wait_until_idle(kPollPeriod)) advance();
     };
-    for (const std::string& file : {std::string(), std::string(), options_.screenshot}) {
+    // A new notice takes two frames to find its size.
+    for (int spare = session_->notice() ? 2 : 0; spare >= 0; --spare) {
       finish_frame();
-      draw(file);
+      draw(spare == 0 ? options_.screenshot : "");
     }
     finish_frame();
   }

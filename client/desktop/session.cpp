@@ -32,7 +32,8 @@ void Session::advance(double now, Keyboard& keyboard) {
        input = next_input(keyboard)) {
     keyboard.advance(input);
     for (const Reconciliation& update : replica_.reconciliations()) {
-      if (update.own && !update.respawned) ++band_counts_[static_cast<std::size_t>(update.band)];
+      if (update.vehicle != subject() || update.respawned) continue;
+      ++band_counts_[static_cast<std::size_t>(update.band)];
     }
   }
   replica_.take_server_events();  // nothing shows these, and they must not pile up

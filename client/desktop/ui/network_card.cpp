@@ -21,7 +21,7 @@ std::string length_text(double meters) {
 
 void draw_network_card(const ReplicaStatistics& statistics, const CorrectionSettings& correction,
                        const BandCounts& counts) {
-  constexpr float kRows = 10;
+  constexpr float kRows = 9;
   draw_panel({kMargin, kMargin},
              {kMargin + kWidth, kMargin + 2 * kPadding + kRows * kRowHeight + kGroupGap - 6});
   float y = kMargin + kPadding + kRowHeight / 2 - 3;
@@ -35,7 +35,6 @@ void draw_network_card(const ReplicaStatistics& statistics, const CorrectionSett
   row("Down, up", fmt::format("{:.0f}, {:.0f} kbit/s", statistics.kbits_down, statistics.kbits_up));
   row("Own error", length_text(statistics.own_error));
   row("Nearby error", length_text(statistics.near_error));
-  row("Frames", fmt::format("{:.0f} a second", ImGui::GetIO().Framerate));
 
   y += kGroupGap;
   const std::string_view mode =

@@ -6,7 +6,7 @@
 
 namespace switchback::desktop::ui {
 
-// Of the player's own vehicle. Unlike the replica's counts, these rise while ghosts are drawn too.
+// Of the followed vehicle. Unlike the replica's counts, these rise while ghosts are drawn too.
 using BandCounts = std::array<std::uint64_t, 3>;
 
 void draw_network_card(const ReplicaStatistics& statistics, const CorrectionSettings& correction,

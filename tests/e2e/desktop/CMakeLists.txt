@@ -1,0 +1,5 @@
+if(SWITCHBACK_DESKTOP)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+  switchback_tests(desktop_e2e_tests switchback_test_process PkgConfig::STB)
+  add_dependencies(desktop_e2e_tests switchback-client switchback-server)
+endif()
