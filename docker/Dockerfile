@@ -20,9 +20,13 @@ COPY --from=build /src/runtime-packages /tmp/
 RUN apt-get update \
  && xargs apt-get install -y --no-install-recommends </tmp/runtime-packages \
  && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/runtime-packages \
- && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin switchback
+ && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin switchback \
+ && install -d -o 10001 -g 10001 /data
 COPY --from=build /src/build/bin/ /usr/local/bin/
 # By number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
+# The server keeps its key here. Clients that know it by one key refuse another.
+ENV XDG_STATE_HOME=/data
+VOLUME /data
 EXPOSE 7777/udp
 ENTRYPOINT ["switchback-server", "--bind", "0.0.0.0"]

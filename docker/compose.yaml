@@ -17,9 +17,13 @@ services:
     # All the bots come from one address.
     command: [--level, "${LEVEL:-valley}", --max-per-address, "${BOTS:-8}"]
     ports: ["7777:7777/udp"]
+    volumes: ["state:/data"]
 
   bots:
     <<: *switchback
     entrypoint: [switchback-bots]
     command: [--connect, "server:7777", --count, "${BOTS:-8}"]
     depends_on: [server]
+
+volumes:
+  state:

@@ -139,7 +139,7 @@ def soak(options: argparse.Namespace, folder: Path) -> int:
         # A bot that churns may be back before its old place is free.
         server = Program("server", options.programs, folder, [
             "--bind", "127.0.0.1", "--port", "0", "--max-players", str(2 * options.count),
-            *flags(options, "level", "vehicle", "seed")])
+            "--state-dir", str(folder / "state"), *flags(options, "level", "vehicle", "seed")])
         cleanup.callback(server.stop)
         programs = [server]
         problems = ["the server did not start"]
