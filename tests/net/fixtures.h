@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/net/secure_transport.h"
 #include "tests/support/rig/scenes.h"
 #include "tests/support/session/session.h"
 
@@ -63,7 +64,8 @@ class Watcher {
 // Speaks to the server in raw messages.
 class RawPeer {
  public:
-  explicit RawPeer(Session& session) : session_(session), transport_(session.network.connect()) {
+  explicit RawPeer(Session& session)
+      : session_(session), transport_(secure_client(session.network.connect())) {
     run(0.2);
   }
 

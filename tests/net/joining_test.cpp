@@ -133,11 +133,11 @@ TEST(Content, IsRefusedUnlessItIsWhatWasPromisedAndSound) {
 
 // N4.
 TEST(Reconnecting, GivesTheSameVehicleEveryTime) {
-  Level level = plane_level(1, 0, 16000);
-  Session session(setup_on(level));
+  Session session(setup_on());
   const auto cache = std::make_shared<ContentCache>();
   SessionClient* client = &session.join(kRoughLink, {.cache = cache});
   const VehicleId id = client->id();
+  const Identity identity = client->identity;
   const auto throttle = [&] { return session.truth(id).controls.throttle; };
   for (int round = 0; round < 100; ++round) {
     client->input.throttle = 1;
@@ -148,7 +148,7 @@ TEST(Reconnecting, GivesTheSameVehicleEveryTime) {
     session.run(20);
     ASSERT_EQ(session.authority.players().at(0).presence, Presence::kAway);
 
-    client = &session.join(kRoughLink, {.resume = token, .cache = cache});
+    client = &session.join(kRoughLink, {.resume = token, .cache = cache}, identity);
     ASSERT_EQ(client->id(), id);
     ASSERT_EQ(session.world().state().vehicles.size(), 1U);
     ASSERT_EQ(session.authority.players().size(), 1U);
@@ -162,7 +162,8 @@ TEST(Reconnecting, ReplacesALiveConnectionAndFiresNoAction) {
   session.run(1);
   ASSERT_EQ(session.truth(old.id()).respawns, 1);
 
-  SessionClient& fresh = session.join(kSlowLink, {.resume = old.replica->resume_token()});
+  SessionClient& fresh =
+      session.join(kSlowLink, {.resume = old.replica->resume_token()}, old.identity);
   session.run(1);
   EXPECT_THAT(old.replica->end_reason(), HasSubstr("joined again"));
   EXPECT_EQ(fresh.id(), old.id());
@@ -178,6 +179,7 @@ TEST(Reconnecting, AfterTheGraceTimeTheVehicleIsGone) {
   SessionClient& lost = session.join();
   const VehicleId id = lost.id();
   const ResumeToken token = lost.replica->resume_token();
+  const Identity identity = lost.identity;
   session.kill(lost);
   session.run(kPeerTimeout + 2);
   ASSERT_EQ(stayer.replica->players().size(), 2U);
@@ -187,7 +189,7 @@ TEST(Reconnecting, AfterTheGraceTimeTheVehicleIsGone) {
   session.run(AuthoritySettings().grace_seconds);
   EXPECT_EQ(stayer.replica->players().size(), 1U);
   EXPECT_EQ(stayer.replica->find(id), nullptr);
-  EXPECT_GT(session.join("", {.resume = token}).id(), id);
+  EXPECT_GT(session.join("", {.resume = token}, identity).id(), id);
 }
 
 // N5.

@@ -9,6 +9,7 @@
 #include "proto/state/input_packet.h"
 #include "proto/state/snapshot.h"
 #include "tests/net/fixtures.h"
+#include "tests/support/process/files.h"
 
 namespace switchback {
 namespace {
@@ -63,6 +64,15 @@ TEST(BadLink, BurstsReorderingAndDuplicatesDoNoHarm) {
   pair.session.run(30);
   EXPECT_EQ(pair.a.statistics().bad_messages + pair.session.authority.statistics().bad_messages,
             0U);
+  pair.expect_convergence();
+}
+
+TEST(BadLink, AMeasuredCellularLinkDropsNobody) {
+  const auto trace = shared_path("data/network/cicv5g_s2w_n8_v50_run01.txt");
+  if (!trace) GTEST_SKIP() << "the measured trace is absent";
+  Pair pair("trace=" + *trace);
+  pair.session.run(60);
+  EXPECT_LT(pair.watcher.error(0.9), 0.01);
   pair.expect_convergence();
 }
 

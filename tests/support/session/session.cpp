@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "common/core/log.h"
+#include "common/net/secure_transport.h"
 
 namespace switchback {
 namespace {
@@ -17,22 +18,25 @@ constexpr double kJoinPatience = 60;
 
 Session::Session(const SessionSetup& setup)
     : network(setup.seed),
-      listener(network.listen()),
+      listener(secure_server(network.listen())),
       authority(*listener, setup.level, setup.vehicles, setup.settings),
       now_(setup.start_time) {
   log::set_level(log::Level::kWarning);
 }
 
-SessionClient& Session::connect(std::string_view link, ReplicaSettings settings,
-                                std::uint32_t host) {
+SessionClient& Session::connect(std::string_view link, ReplicaSettings settings, std::uint32_t host,
+                                const Identity& identity) {
   SessionClient& client = clients.emplace_back();
-  client.transport = network.connect(link.empty() ? LinkSpec() : parse_link_spec(link), host);
+  client.identity = identity;
+  client.transport = secure_client(
+      network.connect(link.empty() ? LinkSpec() : parse_link_spec(link), host), {identity});
   client.replica = std::make_unique<Replica>(*client.transport, std::move(settings));
   return client;
 }
 
-SessionClient& Session::join(std::string_view link, ReplicaSettings settings) {
-  SessionClient& client = connect(link, std::move(settings));
+SessionClient& Session::join(std::string_view link, ReplicaSettings settings,
+                             const Identity& identity) {
+  SessionClient& client = connect(link, std::move(settings), 0, identity);
   const Replica& replica = *client.replica;
   const auto shows_own = [&] {
     return replica.phase() == Phase::kPlaying &&

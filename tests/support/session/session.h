@@ -1,4 +1,4 @@
-// A server and its clients in one process, in virtual time, over emulated links.
+// A server and its clients in one process, in virtual time, over sealed, emulated links.
 #pragma once
 
 #include <cstdint>
@@ -11,12 +11,14 @@
 #include <vector>
 
 #include "client/replica/replica.h"
+#include "common/net/identity.h"
 #include "common/net/memory_network.h"
 #include "server/authority/authority.h"
 
 namespace switchback {
 
 struct SessionClient {
+  Identity identity;
   std::unique_ptr<Transport> transport;
   std::unique_ptr<Replica> replica;
   Input input;
@@ -44,9 +46,10 @@ class Session {
 
   // Starts to connect. The link is given as for `--link`; empty is a perfect one.
   SessionClient& connect(std::string_view link = "", ReplicaSettings settings = {},
-                         std::uint32_t host = 0);
+                         std::uint32_t host = 0, const Identity& identity = generate_identity());
   // Connects, and runs until the client plays. Throws if it never does.
-  SessionClient& join(std::string_view link = "", ReplicaSettings settings = {});
+  SessionClient& join(std::string_view link = "", ReplicaSettings settings = {},
+                      const Identity& identity = generate_identity());
   // Ends a client's program without a word to the server.
   void kill(SessionClient& client);
 

@@ -1,0 +1,92 @@
+// switchback-bench-network: how far what bots show is from the truth, on emulated links.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <fstream>
+#include <future>
+#include <thread>
+
+#include "common/core/command_line.h"
+#include "common/core/error.h"
+#include "tests/bench/network/output.h"
+
+namespace switchback {
+namespace {
+
+struct Options {
+  std::vector<Case> cases{Case::kSwerve, Case::kRam, Case::kDerby, Case::kCruise, Case::kTraffic};
+  std::optional<int> rtt_ms;
+  double seconds = 60;
+  std::uint64_t seed = 1;
+  std::optional<std::string> json;
+  std::optional<std::string> plot;
+};
+
+std::vector<Trial> trials_for(const Options& options) {
+  const auto rtts = options.rtt_ms ? std::vector{*options.rtt_ms} : std::vector{50, 150, 300};
+  std::vector<Trial> trials;
+  for (const Case what : options.cases) {
+    // Traffic costs the most to run, and its figures settle the soonest.
+    const double seconds = what == Case::kTraffic ? options.seconds / 4 : options.seconds;
+    for (const int rtt_ms : rtts) {
+      for (const CorrectionMode mode : {CorrectionMode::kReplay, CorrectionMode::kDirect}) {
+        trials.push_back({what, mode, rtt_ms, seconds, options.seed});
+      }
+    }
+  }
+  return trials;
+}
+
+// Time is virtual, so the results do not depend on the threads or the machine.
+std::vector<Result> run_all(const std::vector<Trial>& trials) {
+  std::vector<Result> results(trials.size());
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));
+  for (std::future<void>& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t i = next++; i < trials.size(); i = next++) results[i] = run_trial(trials[i]);
+    });
+  }
+  for (std::future<void>& worker : workers) worker.get();
+  return results;
+}
+
+void write_file(const std::string& path, const std::string& text) {
+  if (!(std::ofstream(path) << text << std::flush)) throw InputError(path + ": cannot be written");
+}
+
+int run(int argc, char** argv) {
+  Options options;
+  CommandLine line("switchback-bench-network",
+                   "Measures replication in virtual time, and fails if it misses a target.");
+  line.choice("--case", options.cases,
+              {{"all", options.cases},
+               {"swerve", {Case::kSwerve}},
+               {"ram", {Case::kRam}},
+               {"derby", {Case::kDerby}},
+               {"cruise", {Case::kCruise}},
+               {"traffic", {Case::kTraffic}}},
+              "What the bots do");
+  line.number("--rtt", options.rtt_ms, 40, 1000, "One round trip in ms, not 50, 150 and 300");
+  line.number("--seconds", options.seconds, 20, 3600, "Simulated time for each run");
+  line.number("--seed", options.seed, 0, 1'000'000, "Seeds the links and the bots");
+  line.text("--json", options.json, "Write the results").value_name("FILE");
+  line.text("--plot", options.plot, "Plot the errors").value_name("FILE.svg");
+  if (!line.parse(argc, argv)) return 0;
+
+  const std::vector<Result> results = run_all(trials_for(options));
+  const std::vector<Verdict> verdicts = check_targets(results);
+  fmt::print("{}", to_table(results, verdicts));
+  if (options.json) write_file(*options.json, to_json(results, verdicts));
+  if (options.plot) write_file(*options.plot, to_svg(results));
+  return std::ranges::all_of(verdicts, &Verdict::met) ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace switchback
+
+int main(int argc, char** argv) {
+  return switchback::run_program("switchback-bench-network",
+                                 [&] { return switchback::run(argc, argv); });
+}

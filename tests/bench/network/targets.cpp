@@ -1,0 +1,89 @@
+#include "tests/bench/network/targets.h"
+
+#include <fmt/core.h>
+
+namespace switchback {
+namespace {
+
+class Checker {
+ public:
+  Checker(const Result& result, std::vector<Verdict>& verdicts)
+      : trial_(result.trial), verdicts_(verdicts) {}
+
+  void under(std::string_view what, double measured, double limit) {
+    add(fmt::format("{} under {}", what, limit), measured, measured < limit);
+  }
+  void at_most(std::string_view what, double measured, double limit) {
+    add(fmt::format("{} at most {}", what, limit), measured, measured <= limit);
+  }
+  void at_least(std::string_view what, double measured, double limit) {
+    add(fmt::format("{} at least {}", what, limit), measured, measured >= limit);
+  }
+
+ private:
+  void add(const std::string& target, double measured, bool met) {
+    verdicts_.push_back(
+        {fmt::format("{}, {}: {}", name_of(trial_.what), name_of(trial_.mode), target), measured,
+         met});
+  }
+
+  Trial trial_;
+  std::vector<Verdict>& verdicts_;
+};
+
+void check_row(const Result& result, Checker& check) {
+  switch (result.trial.what) {
+    case Case::kSwerve:
+      check.under("own error p99 (m)", result.own_error.p99, 0.01);
+      check.at_most("teleports (%)", result.teleport_percent, 0);
+      break;
+    case Case::kRam:
+    case Case::kDerby:
+      check.under("own error p95 (m)", result.own_error.p95, 0.25);
+      check.under("teleports (%)", result.teleport_percent, 0.5);
+      check.at_least("collisions a minute", 60 * result.collisions / result.trial.seconds, 30);
+      break;
+    case Case::kCruise:
+      check.under("near error p95 (m)", result.near_error.p95, 0.3);
+      break;
+    case Case::kTraffic:
+      check.at_least("other vehicles moving in view", result.moving_in_view, 32);
+      check.at_most("kbit/s down", result.kbits_down, 128);
+      check.at_most("kbit/s up", result.kbits_up, 48);
+      check.at_most("bytes an update", result.bytes_per_update, 20);
+      break;
+  }
+}
+
+void check_smoothness(const Result& result, Checker& check) {
+  const bool ramming = result.trial.what == Case::kRam || result.trial.what == Case::kDerby;
+  const double limit = ramming ? 0.1 : 0.05;
+  check.under("own correction p99 (m a tick)", result.own_correction.p99, limit);
+  if (result.trial.what == Case::kSwerve) return;
+  check.under("near correction p99 (m a tick)", result.near_correction.p99, limit);
+  check.at_least("near updates (Hz)", result.near_hz, 10);
+}
+
+}  // namespace
+
+std::vector<Verdict> check_targets(std::span<const Result> results) {
+  std::vector<Verdict> verdicts;
+  for (const Result& result : results) {
+    if (result.trial.rtt_ms != kTargetRttMs) continue;
+    Checker check(result, verdicts);
+    if (result.trial.mode == CorrectionMode::kReplay) {
+      check_row(result, check);
+      check_smoothness(result, check);
+    } else if (result.trial.what == Case::kSwerve) {
+      check.under("own error p95 (m)", result.own_error.p95, 0.5);
+      check.at_most("teleports (%)", result.teleport_percent, 0);
+    } else {
+      continue;
+    }
+    check.at_least("mean speed (m/s)", result.mean_speed, 12);
+    check.at_most("delayed inputs and dropped bots", result.delayed_inputs + result.dropped, 0);
+  }
+  return verdicts;
+}
+
+}  // namespace switchback

@@ -1,0 +1,211 @@
+#include "tests/bench/network/trial.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "client/bots/driver.h"
+#include "client/replica/content_cache.h"
+#include "common/content/load.h"
+#include "tests/support/session/session.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kNear = 30;          // m
+constexpr double kWarmUp = 10;        // s, for bots to join and get up to speed
+constexpr double kLeastNearTime = 5;  // s
+constexpr double kMoving = 1;         // m/s
+constexpr int kLoneBots = 8;
+
+// 300 m across, with slopes of up to 8% and ±2 cm of roughness on 2 m cells.
+Level small_hills() {
+  constexpr int kSide = 151;
+  Level level{.name = "Hills", .surfaces = {{"asphalt"}}, .terrain = {kSide, kSide, {2, 2}}};
+  Random random(1);
+  for (int row = 0; row < kSide; ++row) {
+    for (int column = 0; column < kSide; ++column) {
+      const double hill = 2 * std::sin(column * 0.08) * std::cos(row * 0.07);
+      level.terrain.heights.push_back(static_cast<float>(hill + random.between(-0.02, 0.02)));
+    }
+  }
+  return level;
+}
+
+std::shared_ptr<const Level> level_for(Case what) {
+  static const auto valley = std::make_shared<const Level>(load_level("valley"));
+  static const auto hills = std::make_shared<const Level>(small_hills());
+  return what == Case::kTraffic || what == Case::kDerby ? hills : valley;
+}
+
+Spread spread_of(const std::vector<double>& values) {
+  return {percentile(values, 0.5), percentile(values, 0.95), percentile(values, 0.99),
+          percentile(values, 1)};
+}
+
+// What the sessions of one trial add up.
+struct Tally {
+  void add(const Sighting& sighting) {
+    const bool own = sighting.own();
+    if (own) speeds += sighting.speed;
+    if (!own && sighting.speed > kMoving) ++moving_sightings;
+    if (sighting.range > kNear) return;
+    (own ? own_errors : near_errors).push_back(sighting.error);
+    if (!sighting.teleported) (own ? own_moves : near_moves).push_back(sighting.corrected_by);
+  }
+
+  void add(const ReplicaStatistics& before, const ReplicaStatistics& after, double seconds) {
+    const auto added = [&](std::uint64_t ReplicaStatistics::* count) {
+      return static_cast<double>(after.*count - before.*count);
+    };
+    const double to_kbits = 0.008 / seconds;
+    result.kbits_down =
+        std::max(result.kbits_down, added(&ReplicaStatistics::bytes_down) * to_kbits);
+    result.kbits_up = std::max(result.kbits_up, added(&ReplicaStatistics::bytes_up) * to_kbits);
+    snapshots += added(&ReplicaStatistics::snapshots);
+    updates += added(&ReplicaStatistics::remote_updates);
+    update_bits += added(&ReplicaStatistics::remote_update_bits);
+    replay_steps += added(&ReplicaStatistics::replay_steps);
+    teleports += static_cast<double>(after.corrections.teleported - before.corrections.teleported);
+    bot_seconds += seconds;
+  }
+
+  Result finish() {
+    const auto bot_ticks = static_cast<double>(own_errors.size());
+    result.own_error = spread_of(own_errors);
+    result.near_error = spread_of(near_errors);
+    result.own_correction = spread_of(own_moves);
+    result.near_correction = spread_of(near_moves);
+    result.teleport_percent = 100 * teleports / snapshots;
+    result.mean_speed = speeds / bot_ticks;
+    result.moving_in_view = moving_sightings / bot_ticks;
+    result.near_hz = percentile(near_rates, 0);
+    result.bytes_per_update = updates > 0 ? update_bits / 8 / updates : 0;
+    result.replay_steps_per_second = replay_steps / bot_seconds;
+    return result;
+  }
+
+  Result result;
+  std::vector<double> own_errors, near_errors, own_moves, near_moves, near_rates;
+  double speeds = 0, moving_sightings = 0, snapshots = 0, updates = 0, update_bits = 0;
+  double replay_steps = 0, teleports = 0, bot_seconds = 0;
+};
+
+// Counts the updates that each bot gets of each vehicle while that is near and awake.
+class NearUpdates {
+ public:
+  void note(const Replica& replica) {
+    const ShownVehicle* own = replica.find(replica.own_vehicle());
+    for (const ShownVehicle& other : replica.vehicles()) {
+      if (own == nullptr || &other == own || other.state.asleep) continue;
+      if (distance(other.state.body.position, own->state.body.position) > kNear) continue;
+      Count& count = counts_[{own->state.id, other.state.id}];
+      count.seconds += replica.world()->tick_seconds();
+      count.updates += static_cast<double>(
+          std::ranges::count(replica.reconciliations(), other.state.id, &Reconciliation::vehicle));
+    }
+  }
+
+  void add_rates_to(std::vector<double>& rates) const {
+    for (const auto& [pair, count] : counts_) {
+      if (count.seconds >= kLeastNearTime) rates.push_back(count.updates / count.seconds);
+    }
+  }
+
+ private:
+  struct Count {
+    double seconds = 0;
+    double updates = 0;
+  };
+  std::map<std::pair<VehicleId, VehicleId>, Count> counts_;
+};
+
+class Run {
+ public:
+  Run(const Trial& trial, std::uint64_t seed, Tally& tally)
+      : trial_(trial),
+        seed_(seed),
+        tally_(tally),
+        session_({level_for(trial.what), {{"sedan", load_vehicle("sedan")}}, {}, 0, seed}) {}
+
+  void play(Behavior behavior, int bots) {
+    const auto cache = std::make_shared<ContentCache>();
+    cache->add(content_hash(session_.authority.blobs()[0]), level_for(trial_.what));
+    for (int bot = 0; bot < bots; ++bot) add_bot(Driver(behavior, seed_ * 1000 + bot), cache);
+    session_.run(kWarmUp);
+
+    std::vector<ReplicaStatistics> before;
+    for (const SessionClient& client : session_.clients) before.push_back(client.statistics());
+    measuring_ = true;
+    session_.after_server_tick = [this] { judge(); };
+    session_.run(trial_.seconds);
+
+    auto start = before.begin();
+    for (const SessionClient& client : session_.clients) {
+      tally_.add(*start++, client.statistics(), trial_.seconds);
+      if (client.replica->phase() != Phase::kPlaying) ++tally_.result.dropped;
+    }
+    near_updates_.add_rates_to(tally_.near_rates);
+  }
+
+ private:
+  void add_bot(Driver driver, const std::shared_ptr<ContentCache>& cache) {
+    SessionClient& client = session_.connect(fmt::format("rtt={},jitter=20,loss=5", trial_.rtt_ms),
+                                             {.cache = cache, .correction = {.mode = trial_.mode}});
+    client.after_tick = [this, driver = std::move(driver)](SessionClient& bot) mutable {
+      if (measuring_) observe(bot);
+      bot.input = driver.drive(*bot.replica);
+    };
+  }
+
+  void observe(const SessionClient& bot) {
+    witness_.note(*bot.replica);
+    near_updates_.note(*bot.replica);
+    const ShownVehicle* own = bot.replica->find(bot.id());
+    if (own == nullptr || own->state.controls != bot.input) ++tally_.result.delayed_inputs;
+  }
+
+  void judge() {
+    for (const Sighting& sighting : witness_.judge(session_.world())) tally_.add(sighting);
+    for (const Event& event : session_.world().events()) {
+      if (event.type != EventType::kCollision) ++tally_.result.respawns;
+      if (event.other != kNoVehicle) ++tally_.result.collisions;
+    }
+  }
+
+  Trial trial_;
+  std::uint64_t seed_;
+  Tally& tally_;
+  Session session_;
+  Witness witness_;
+  NearUpdates near_updates_;
+  bool measuring_ = false;
+};
+
+}  // namespace
+
+Result run_trial(const Trial& trial) {
+  Tally tally{{trial}};
+  switch (trial.what) {
+    case Case::kSwerve:
+      for (int bot = 0; bot < kLoneBots; ++bot) {
+        Run(trial, trial.seed * kLoneBots + bot, tally).play(Behavior::kSwerve, 1);
+      }
+      break;
+    case Case::kRam:
+    case Case::kDerby:
+      Run(trial, trial.seed, tally).play(Behavior::kRam, 16);
+      break;
+    case Case::kCruise:
+      Run(trial, trial.seed, tally).play(Behavior::kCruise, 16);
+      break;
+    case Case::kTraffic:
+      Run(trial, trial.seed, tally).play(Behavior::kCruise, 36);
+      break;
+  }
+  return tally.finish();
+}
+
+}  // namespace switchback

@@ -1,0 +1,67 @@
+// One run of the network benchmark: bots against a server, in virtual time, judged from outside.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "client/replica/settings.h"
+
+namespace switchback {
+
+enum class Case : std::uint8_t {
+  kSwerve,   // 8 bots, each alone in the valley
+  kRam,      // 16 bots in the valley
+  kDerby,    // 16 ramming bots on small hills, where nobody gets away
+  kCruise,   // 16 bots in the valley
+  kTraffic,  // 36 cruising bots on those hills, where each sees all the others
+};
+constexpr auto enum_names(Case /*tag*/) {
+  return std::to_array<std::string_view>({"swerve", "ram", "derby", "cruise", "traffic"});
+}
+
+template <class Enum>
+std::string_view name_of(Enum value) {
+  return enum_names(value).at(static_cast<std::size_t>(value));
+}
+
+struct Trial {
+  Case what = Case::kSwerve;
+  CorrectionMode mode = CorrectionMode::kReplay;
+  int rtt_ms = 0;  // always with 20 ms of jitter and 5% loss
+  double seconds = 0;
+  std::uint64_t seed = 1;
+};
+
+struct Spread {
+  double p50 = 0;
+  double p95 = 0;
+  double p99 = 0;
+  double max = 0;
+};
+
+struct Result {
+  Trial trial;
+  // Meters, over every tick of every bot. Near is another vehicle within 30 m.
+  Spread own_error;
+  Spread near_error;
+  Spread own_correction;  // in one tick, teleports aside
+  Spread near_correction;
+
+  double teleport_percent = 0;  // of snapshots, for the bot's own vehicle
+  double respawns = 0;
+  double collisions = 0;  // between vehicles
+  double mean_speed = 0;
+  double near_hz = 0;         // updates received, for the worst-served pair that was near for 5 s
+  double moving_in_view = 0;  // other vehicles, on average
+  double kbits_down = 0;      // of the bot that used the most
+  double kbits_up = 0;
+  double bytes_per_update = 0;
+  double replay_steps_per_second = 0;  // for each bot
+  double delayed_inputs = 0;           // that did not act on the bot's next tick
+  double dropped = 0;
+};
+
+Result run_trial(const Trial& trial);
+
+}  // namespace switchback

@@ -1,0 +1,156 @@
+// switchback-server as a program, with real clients on loopback.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <csignal>
+#include <list>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "client/replica/replica.h"
+#include "common/net/secure_transport.h"
+#include "common/net/udp_transport.h"
+#include "common/vehicle/vehicle_params.h"
+#include "tests/support/process/process.h"
+
+namespace switchback {
+namespace {
+
+using testing::HasSubstr;
+using Arguments = std::vector<std::string>;
+
+struct UdpClient {
+  explicit UdpClient(const Address& server)
+      : transport(secure_client(connect_udp({server}))), replica(*transport, {}) {}
+
+  const ShownVehicle* own() const { return replica.find(replica.own_vehicle()); }
+  // Of the front springs of the model that it drives; 0 before it has one.
+  double spring_rate() const {
+    if (own() == nullptr) return 0;
+    const VehicleParams& params = replica.world()->params(own()->state.model);
+    return std::get<WheeledParams>(params.kind).axles[0].spring_n_per_m;
+  }
+
+  std::unique_ptr<Transport> transport;
+  Replica replica;
+  Input input;
+};
+
+class Server : public testing::Test {
+ protected:
+  Arguments on_loopback(Arguments arguments) const {
+    arguments.insert(arguments.end(), {"--bind", "127.0.0.1", "--port", "0"});
+    return arguments;
+  }
+  Process::Environment environment() const { return {{"XDG_STATE_HOME", folder_.path()}}; }
+
+  void start(const Arguments& arguments) {
+    process_.emplace("switchback-server", on_loopback(arguments), environment());
+    address_ = resolve_address(process_->wait_for_line("listening on ").value());
+  }
+  Finished run(const Arguments& arguments) const {
+    return run_to_end("switchback-server", on_loopback(arguments), environment());
+  }
+  UdpClient& connect() { return clients_.emplace_back(address_); }
+
+  bool play_until(const std::function<bool()>& done) {
+    const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    while (!done() && std::chrono::steady_clock::now() < deadline) {
+      for (UdpClient& client : clients_) {
+        const double now = steady_seconds();
+        while (client.replica.advance(now, client.input)) continue;
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(4));
+    }
+    return done();
+  }
+  bool logged(const std::string& text) const {
+    return process_->errors().find(text) != std::string::npos;
+  }
+  nlohmann::json report() const { return nlohmann::json::parse(read_text(report_path_)); }
+
+  TemporaryDirectory folder_;
+  std::string report_path_ = folder_.path("report.json");
+  std::optional<Process> process_;
+  Address address_;
+  std::list<UdpClient> clients_;
+};
+
+TEST_F(Server, FastRunsCountSimulatedTime) {
+  const Finished finished =
+      run({"--fast", "--seconds", "600", "--tick-rate", "50", "--report", report_path_});
+  ASSERT_EQ(finished.status, 0) << finished.errors;
+  EXPECT_EQ(report()["ticks"], 30000);
+  EXPECT_EQ(report()["late_ticks"], 0);
+  EXPECT_LE(report()["tick_ms"]["p50"], report()["tick_ms"]["max"]);
+}
+
+TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
+  const std::string broken = folder_.write("broken.toml", "format = 1\nname = 5\n");
+  for (const auto& [arguments, message] : std::vector<std::pair<Arguments, std::string>>{
+           {{"--tick-rate", "0"}, "--tick-rate"},
+           {{"--snapshot-rate", "61"}, "more than the tick rate"},
+           {{"--level", "nowhere"}, "nowhere"},
+           {{"--vehicle", broken}, "broken.toml"},
+           {{"--vehicle", "sedan", "--vehicle", "sedan"}, "two vehicles are named"},
+           {{"--trace", folder_.path("no/such/folder.csv")}, "folder.csv"}}) {
+    const Finished finished = run(arguments);
+    EXPECT_EQ(finished.status, 2) << message;
+    EXPECT_THAT(finished.errors, HasSubstr(message));
+  }
+}
+
+TEST_F(Server, AClientDrivesAnotherIsRefusedAndSigtermLeavesWholeFiles) {
+  const std::string trace_path = folder_.path("trace.csv");
+  start({"--max-players", "1", "--report", report_path_, "--trace", trace_path});
+  UdpClient& driver = connect();
+  ASSERT_TRUE(play_until([&] { return driver.own() != nullptr; }));
+  driver.input.throttle = 0.5;
+  const Vec3 start = driver.own()->state.body.position;
+  ASSERT_TRUE(play_until([&] { return distance(driver.own()->state.body.position, start) > 3; }));
+
+  UdpClient& extra = connect();
+  ASSERT_TRUE(play_until([&] { return extra.replica.phase() == Phase::kEnded; }));
+  EXPECT_EQ(extra.replica.end_reason(), "the server is full (1 player)");
+
+  process_->signal(SIGTERM);
+  ASSERT_TRUE(play_until([&] { return driver.replica.phase() == Phase::kEnded; }));
+  EXPECT_EQ(driver.replica.end_reason(), "the server has shut down");
+  ASSERT_EQ(process_->wait(), 0);
+
+  EXPECT_EQ(report()["peak_players"], 1);
+  EXPECT_EQ(report()["refused"], 1);
+  EXPECT_EQ(report()["invariants"], (nlohmann::json{{"non_finite", 0}, {"under_ground", 0}}));
+  const std::string trace = read_text(trace_path);
+  EXPECT_THAT(trace, testing::StartsWith("tick,vehicle,x,y,z\n"));
+  const std::string last_row = trace.substr(trace.rfind('\n', trace.size() - 2) + 1);
+  EXPECT_THAT(last_row,
+              testing::MatchesRegex(report()["ticks"].dump() + ",1(,-?[0-9]+\\.[0-9]{6}){3}\n"));
+}
+
+// N7.
+TEST_F(Server, ReloadsAChangedVehicleAndOutlivesABrokenOne) {
+  std::string text = read_text(source_path("docs/examples/bmw-320i.toml"));
+  const std::string path = folder_.write("car.toml", text);
+  start({"--vehicle", path});
+  UdpClient& a = connect();
+  UdpClient& b = connect();
+  ASSERT_TRUE(play_until([&] { return a.spring_rate() == 24453 && b.spring_rate() == 24453; }));
+
+  folder_.write("car.toml", text.replace(text.find("24453"), 5, "48906"));
+  ASSERT_TRUE(play_until([&] { return a.spring_rate() == 48906 && b.spring_rate() == 48906; }));
+
+  folder_.write("car.toml", text.substr(0, text.size() / 2));
+  ASSERT_TRUE(play_until([&] { return logged("keeping the old car: " + path); }));
+  UdpClient& joiner = connect();
+  ASSERT_TRUE(play_until([&] { return joiner.own() != nullptr; }));
+  EXPECT_EQ(joiner.spring_rate(), 48906);
+  EXPECT_EQ(a.spring_rate(), 48906);
+
+  folder_.write("car.toml", text.replace(text.find("48906"), 5, "30000"));
+  EXPECT_TRUE(play_until([&] { return joiner.spring_rate() == 30000; }));
+}
+
+}  // namespace
+}  // namespace switchback
