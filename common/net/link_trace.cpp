@@ -6,9 +6,9 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
-#include <utility>
 
 #include "common/core/error.h"
+#include "common/core/log.h"
 #include "common/net/small_file.h"
 
 namespace switchback {
@@ -17,18 +17,45 @@ namespace {
 constexpr std::size_t kMaxTraceSize = std::size_t{64} << 20;
 constexpr double kMaxRttMs = 60'000;
 
-std::vector<std::string_view> first_cells(std::string_view line) {
-  // Spreadsheets that write decimal commas split cells by semicolons or tabs.
-  const bool commas_split = line.find_first_of(";\t") == std::string_view::npos;
-  const std::string_view gaps = commas_split ? " \"," : " \"\t;";
-  std::vector<std::string_view> cells;
-  std::size_t start = line.find_first_not_of(gaps);
-  while (start != std::string_view::npos && cells.size() < 3) {
-    const std::size_t end = line.find_first_of(gaps, start);
-    cells.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(gaps, end);
+using Cells = std::vector<std::string_view>;
+
+Cells cells_of(std::string_view line) {
+  // Semicolons and tabs win over commas, since files with those may have decimal commas.
+  char gap = ' ';
+  for (const char candidate : {',', '\t', ';'}) {
+    if (line.find(candidate) != std::string_view::npos) gap = candidate;
   }
+  Cells cells;
+  while (!line.empty()) {
+    std::string_view cell = line.substr(0, line.find(gap));
+    line.remove_prefix(std::min(line.size(), cell.size() + 1));
+    cell.remove_prefix(std::min(cell.size(), cell.find_first_not_of(" \"")));
+    cell = cell.substr(0, cell.find_last_not_of(" \"") + 1);
+    if (!cell.empty() || (gap != ' ' && !cells.empty())) cells.push_back(cell);
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
+}
+
+struct Columns {
+  std::size_t sent = 0;
+  std::size_t rtt = 1;
+};
+
+std::optional<Columns> columns_named(const Cells& heading) {
+  std::optional<std::size_t> sent;
+  std::optional<std::size_t> rtt;
+  for (std::size_t i = 0; i < heading.size(); ++i) {
+    std::string name(heading[i]);
+    for (char& letter : name) letter = static_cast<char>(letter | 0x20);  // ASCII to lowercase
+    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+    if (has("rtt") || has("delay") || has("latency")) {
+      rtt = rtt.value_or(i);
+    } else if (has("sent") || has("time")) {
+      sent = sent.value_or(i);
+    }
+  }
+  return sent && rtt ? std::optional(Columns{*sent, *rtt}) : std::nullopt;
 }
 
 std::optional<double> number_in(std::string_view cell) {
@@ -39,6 +66,14 @@ std::optional<double> number_in(std::string_view cell) {
   const auto result = std::from_chars(text.data(), end, value);
   if (result.ec != std::errc{} || result.ptr != end || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+// `where` is the file and the line.
+double milliseconds_in(const Cells& cells, std::size_t column, const std::string& where) {
+  const std::string_view cell = column < cells.size() ? cells[column] : "";
+  if (const std::optional<double> number = number_in(cell)) return *number;
+  throw InputError(fmt::format("{}: column {} needs a plain number of milliseconds, not \"{}\"",
+                               where, column + 1, printable(cell.substr(0, 40))));
 }
 
 }  // namespace
@@ -53,26 +88,25 @@ double LinkTrace::rtt_at(double time) const {
 
 LinkTrace parse_link_trace(std::string_view text, std::string_view name) {
   LinkTrace trace;
-  std::size_t columns = 0;
-  bool had_heading = false;
+  std::optional<Columns> columns;
   const std::string narrow = as_utf8(text);
   for (const TextLine& line : content_lines(narrow)) {
-    const auto refuse = [&](std::string_view reason) {
-      return InputError(fmt::format("{}:{}: {}", name, line.number, reason));
-    };
-    const std::vector<std::string_view> cells = first_cells(line.text);
+    const Cells cells = cells_of(line.text);
     if (cells.empty()) continue;
-    const std::optional<double> sent = number_in(cells.front());
-    if (!sent && trace.samples.empty() && !std::exchange(had_heading, true)) continue;
-    if (trace.samples.empty()) columns = cells.size();
-    const std::optional<double> rtt = number_in(cells.back());
-    if (!sent || !rtt || cells.size() < 2 || cells.size() != columns) {
-      throw refuse("expected milliseconds, as `sent rtt` or `sent received rtt` on every row");
+    if (trace.samples.empty() &&
+        std::ranges::none_of(cells, [](auto cell) { return !!number_in(cell); })) {
+      if (!columns) columns = columns_named(cells);
+      continue;
     }
-    if (*rtt < 0 || *rtt > kMaxRttMs) throw refuse("a round trip must be from 0 to 60000 ms");
-    trace.samples.push_back({*sent / 1000, *rtt / 1000});
+    const Columns used = columns.value_or(Columns{.rtt = cells.size() > 2 ? 2U : 1U});
+    columns = used;
+    const std::string where = fmt::format("{}:{}", name, line.number);
+    const double rtt = milliseconds_in(cells, used.rtt, where);
+    if (rtt < 0 || rtt > kMaxRttMs)
+      throw InputError(where + ": a round trip is from 0 to 60000 ms");
+    trace.samples.push_back({milliseconds_in(cells, used.sent, where) / 1000, rtt / 1000});
   }
-  std::ranges::stable_sort(trace.samples, {}, &LinkTrace::Sample::time);
+  std::ranges::sort(trace.samples, {}, &LinkTrace::Sample::time);
   if (trace.samples.empty() || trace.samples.front().time == trace.samples.back().time) {
     throw InputError(fmt::format("{}: a trace needs rows for at least two different times", name));
   }

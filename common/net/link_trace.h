@@ -18,9 +18,8 @@ struct LinkTrace {
   double rtt_at(double time) const;
 };
 
-// Rows of milliseconds, split by spaces, tabs, commas or semicolons: either `sent rtt`, or
-// `sent received rtt` and anything after. A heading and lines that start with # are skipped.
-// Both throw InputError.
+// Rows of milliseconds, split by spaces, tabs, commas or semicolons: the columns that a heading
+// names, or else `sent rtt` or `sent received rtt`. Both throw InputError.
 LinkTrace parse_link_trace(std::string_view text, std::string_view name);
 LinkTrace load_link_trace(const std::string& path);
 

@@ -13,15 +13,19 @@
 
 namespace switchback::recording {
 
-FileWriter::FileWriter(const std::string& path, const RecordingHeader& header, ByteView level_blob)
+FileWriter::FileWriter(const std::string& path, RecordingHeader header)
     : path_(path),
+      header_(std::move(header)),
       file_(std::fopen(path.c_str(), "wbe"), &std::fclose),
-      ticks_per_state_(header.tick_rate / 10),
+      ticks_per_state_(header_.tick_rate / 10),
       ticks_per_segment_(5 * ticks_per_state_) {
   if (!file_) throw InputError(fmt::format("{}: {}", path, std::generic_category().message(errno)));
+}
+
+void FileWriter::start(ByteView level_blob) {
   BitWriter bits;
   write_schema(bits, schema_of<RecordingHeader>());
-  write_named(bits, header);
+  write_named(bits, header_);
   write_schema(bits, schema_of<RecordedTick>());
   write(bytes_of(kMagic));
   write({&kVersion, 1});

@@ -14,8 +14,10 @@ namespace switchback::recording {
 class FileWriter {
  public:
   // Throws InputError if the file cannot be made.
-  FileWriter(const std::string& path, const RecordingHeader& header, ByteView level_blob);
+  FileWriter(const std::string& path, RecordingHeader header);
 
+  // Comes first.
+  void start(ByteView level_blob);
   void add_model(ByteView blob) { write_chunk(Chunk::kModel, blob); }
   // The tick comes with its state, and without its hash. Ticks are consecutive. The storage in
   // `tick` is swapped for that of an earlier one.
@@ -28,6 +30,7 @@ class FileWriter {
   void write(ByteView bytes);
 
   std::string path_;
+  RecordingHeader header_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   int ticks_per_state_;
   int ticks_per_segment_;

@@ -76,8 +76,9 @@ struct Recorder::Parts {
     return !current.empty();
   }
 
-  void work() {
+  void work(ByteView level_blob) {
     try {
+      writer.start(level_blob);
       for (std::list<Job> current; take_next(current);) {
         Job& job = current.front();
         if (job.model.empty()) {
@@ -97,8 +98,9 @@ struct Recorder::Parts {
 
 Recorder::Recorder(const std::string& path, const RecordingHeader& header, ByteView level_blob,
                    bool paced)
-    : parts_(new Parts{.writer = {path, header, level_blob}, .paced = paced}) {
-  parts_->thread = std::thread([this] { parts_->work(); });
+    : parts_(new Parts{.writer = {path, header}, .paced = paced}) {
+  parts_->thread = std::thread(
+      [this, blob = Bytes(level_blob.begin(), level_blob.end())] { parts_->work(blob); });
 }
 
 Recorder::~Recorder() { finish(); }

@@ -1,1 +1,1 @@
-switchback_tests(net_tests switchback_net)
+switchback_tests(transport_tests switchback_net switchback_test_process PkgConfig::enet)

@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+switchback_tests(bots_e2e_tests switchback_test_process nlohmann_json::nlohmann_json)
+add_dependencies(bots_e2e_tests switchback-server switchback-bots switchback-lab)

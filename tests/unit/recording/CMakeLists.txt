@@ -1,0 +1,1 @@
+switchback_tests(recording_tests switchback_lab switchback_proto switchback_test_process)
