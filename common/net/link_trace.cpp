@@ -29,8 +29,12 @@ Cells cells_of(std::string_view line) {
   while (!line.empty()) {
     std::string_view cell = line.substr(0, line.find(gap));
     line.remove_prefix(std::min(line.size(), cell.size() + 1));
-    cell.remove_prefix(std::min(cell.size(), cell.find_first_not_of(" \"")));
-    cell = cell.substr(0, cell.find_last_not_of(" \"") + 1);
+    cell.remove_prefix(std::min(cell.size(), cell.find_first_not_of(' ')));
+    cell = cell.substr(0, cell.find_last_not_of(' ') + 1);
+    // Half of a quoted cell keeps its quote, so that "1,250" is an error and not two numbers.
+    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
+      cell = cell.substr(1, cell.size() - 2);
+    }
     if (!cell.empty() || (gap != ' ' && !cells.empty())) cells.push_back(cell);
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();

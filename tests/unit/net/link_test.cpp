@@ -153,6 +153,7 @@ TEST(Link, BadSpecsAndAddressesNameTheCause) {
   }
   EXPECT_THAT([] { parse_link_trace("0 1\n\n5 -1\n", "t"); },
               ThrowsMessage<InputError>(HasSubstr("t:3:")));
+  EXPECT_THROW(parse_link_trace("0,5\n\"1,100\",7\n", "t"), InputError);
   for (const char* text : {"", ":1", "127.0.0.1:", "127.0.0.1:65536", "[::1]:7"}) {
     EXPECT_THROW(resolve_address(text), InputError) << text;
   }
