@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/core/scalar.h"
+#include "proto/state/input_packet.h"
 
 namespace switchback {
 namespace {
@@ -46,7 +47,7 @@ bool Clock::advance(double now) {
 
 std::optional<double> Clock::observe(const InputTiming& timing, double now) {
   // A server that stood still for minutes has read the low bits of our tick as another.
-  const Tick tick = unwrap(static_cast<std::uint64_t>(timing.newest), 16, tick_);
+  const Tick tick = unwrap(static_cast<std::uint64_t>(timing.newest), kInputCounterBits, tick_);
   const double slack = timing.slack + static_cast<double>(tick - timing.newest);
   const Departure* departure = departures_.find(tick);
   if (departure == nullptr) return std::nullopt;

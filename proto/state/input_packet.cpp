@@ -13,7 +13,6 @@
 namespace switchback {
 namespace {
 
-constexpr int kCounterBits = 16;
 constexpr int kCountBits = 5;
 constexpr int kOrderBits = 4;
 static_assert(kMaxRepeatedInputs == 1U << kCountBits);
@@ -75,8 +74,8 @@ void read_column(BitReader& bits, std::span<std::int64_t> values) {
 
 void write_input_packet(BitWriter& bits, const InputPacket& packet) {
   const std::size_t count = packet.inputs.size();
-  bits.write_bits(static_cast<std::uint64_t>(packet.tick), kCounterBits);
-  bits.write_bits(static_cast<std::uint64_t>(packet.acks.newest), kCounterBits);
+  bits.write_bits(static_cast<std::uint64_t>(packet.tick), kInputCounterBits);
+  bits.write_bits(static_cast<std::uint64_t>(packet.acks.newest), kInputCounterBits);
   bits.write_bits(packet.acks.mask, SnapshotAcks::kSpan);
   bits.write_bits(count - 1, kCountBits);
 
@@ -94,8 +93,8 @@ void write_input_packet(BitWriter& bits, const InputPacket& packet) {
 std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence sequence) {
   BitReader bits(bytes);
   InputPacket packet;
-  packet.tick = unwrap(bits.read_bits(kCounterBits), kCounterBits, tick);
-  packet.acks.newest = unwrap(bits.read_bits(kCounterBits), kCounterBits, sequence);
+  packet.tick = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, tick);
+  packet.acks.newest = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, sequence);
   packet.acks.mask = static_cast<std::uint16_t>(bits.read_bits(SnapshotAcks::kSpan));
   const std::size_t count = bits.read_bits(kCountBits) + 1;
   packet.inputs.resize(count);

@@ -15,6 +15,8 @@
 namespace switchback {
 
 inline constexpr std::size_t kMaxRepeatedInputs = 32;
+// A packet sends this many of the low bits of its tick and of its acknowledgment.
+inline constexpr int kInputCounterBits = 16;
 
 struct SnapshotAcks {
   static constexpr int kSpan = 16;

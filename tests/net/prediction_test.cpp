@@ -80,28 +80,28 @@ TEST(OwnCar, AnswersInputOnTheNextTick) {
 class Bands : public testing::TestWithParam<CorrectionMode> {
  protected:
   // A straight coast with no drag, which both modes predict to well within the ignore band.
-  Bands() : session_(setup_on()), client_(session_.join(kSlowLink, correcting(GetParam()))) {
-    launch(session_, client_.id(), {}, 0, 4);
-    client_.input.clutch = 1;
-    watcher_.watch(client_);
-    session_.run(5);
+  Bands() : session(setup_on()), client(session.join(kSlowLink, correcting(GetParam()))) {
+    launch(session, client.id(), {}, 0, 4);
+    client.input.clutch = 1;
+    watcher.watch(client);
+    session.run(5);
   }
 
   // What the next three seconds make of a sideways push.
   CorrectionCounts push(double meters) {
-    const CorrectionCounts before = client_.statistics().corrections;
-    watcher_.sightings.clear();
-    nudge(session_, client_.id(), {0, meters, 0});
-    session_.run(3);
-    const CorrectionCounts& after = client_.statistics().corrections;
+    const CorrectionCounts before = client.statistics().corrections;
+    watcher.sightings.clear();
+    nudge(session, client.id(), {0, meters, 0});
+    session.run(3);
+    const CorrectionCounts& after = client.statistics().corrections;
     return {after.ignored - before.ignored, after.blended - before.blended,
             after.teleported - before.teleported, after.drawn - before.drawn};
   }
-  double last_error() const { return watcher_.sightings.back().error; }
+  double last_error() const { return watcher.sightings.back().error; }
 
-  Session session_;
-  SessionClient& client_;
-  Watcher watcher_{session_};
+  Session session;
+  SessionClient& client;
+  Watcher watcher{session};
 };
 
 TEST_P(Bands, ATinyErrorIsLeftAlone) {
@@ -114,38 +114,38 @@ TEST_P(Bands, AMiddlingErrorIsBlendedAwaySmoothly) {
   const CorrectionCounts counts = push(0.5);
   EXPECT_GT(counts.blended, 3U);
   EXPECT_EQ(counts.teleported, 0U);
-  for (std::size_t i = 1; i < watcher_.sightings.size(); ++i) {
-    EXPECT_LT(watcher_.sightings[i - 1].error - watcher_.sightings[i].error, 0.07);
+  for (std::size_t i = 1; i < watcher.sightings.size(); ++i) {
+    EXPECT_LT(watcher.sightings[i - 1].error - watcher.sightings[i].error, 0.07);
   }
   EXPECT_LE(last_error(), GetParam() == CorrectionMode::kReplay ? 0 : 0.005);
 }
 
 TEST_P(Bands, ALargeErrorIsTeleportedAway) {
   EXPECT_EQ(push(5).teleported, 1U);
-  EXPECT_TRUE(std::ranges::all_of(watcher_.sightings, [](const Sighting& each) {
+  EXPECT_TRUE(std::ranges::all_of(watcher.sightings, [](const Sighting& each) {
     return each.error < 0.01 || each.error > 4.99;
   }));
   EXPECT_LT(last_error(), 0.005);
 }
 
 TEST_P(Bands, DebugModeDrawsTheCorrectionAndAppliesNothing) {
-  client_.replica->correction().draw_only = true;
+  client.replica->correction().draw_only = true;
   World alone(setup_on().level);
   alone.add_model(reference_car());
-  alone.restore({client_.replica->tick(), {client_.own().state}});
+  alone.restore({client.replica->tick(), {client.own().state}});
 
   const CorrectionCounts counts = push(5);
-  while (alone.tick() < client_.replica->tick()) alone.step();
-  EXPECT_EQ(client_.own().state, *alone.find(client_.id()));
+  while (alone.tick() < client.replica->tick()) alone.step();
+  EXPECT_EQ(client.own().state, *alone.find(client.id()));
   EXPECT_EQ(counts.drawn, 60U);
   EXPECT_EQ(counts.ignored + counts.blended + counts.teleported, 0U);
-  ASSERT_EQ(client_.replica->ghosts().size(), 1U);
-  const Ghost& ghost = client_.replica->ghosts()[0];
+  ASSERT_EQ(client.replica->ghosts().size(), 1U);
+  const Ghost& ghost = client.replica->ghosts()[0];
   EXPECT_EQ(ghost.band, Band::kTeleport);
-  EXPECT_NEAR(ghost.state.body.position.y - client_.own().state.body.position.y, 5, 0.01);
+  EXPECT_NEAR(ghost.state.body.position.y - client.own().state.body.position.y, 5, 0.01);
 
-  client_.replica->resync();
-  session_.run(0.5);
+  client.replica->resync();
+  session.run(0.5);
   EXPECT_LT(last_error(), 0.01);
 }
 

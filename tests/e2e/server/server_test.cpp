@@ -43,21 +43,21 @@ class Server : public testing::Test {
     arguments.insert(arguments.end(), {"--bind", "127.0.0.1", "--port", "0"});
     return arguments;
   }
-  Process::Environment environment() const { return {{"XDG_STATE_HOME", folder_.path()}}; }
+  Process::Environment environment() const { return {{"XDG_STATE_HOME", folder.path()}}; }
 
   void start(const Arguments& arguments) {
-    process_.emplace("switchback-server", on_loopback(arguments), environment());
-    address_ = resolve_address(process_->wait_for_line("listening on ").value());
+    process.emplace("switchback-server", on_loopback(arguments), environment());
+    address = resolve_address(process->wait_for_line("listening on ").value());
   }
   Finished run(const Arguments& arguments) const {
     return run_to_end("switchback-server", on_loopback(arguments), environment());
   }
-  UdpClient& connect() { return clients_.emplace_back(address_); }
+  UdpClient& connect() { return clients.emplace_back(address); }
 
   bool play_until(const std::function<bool()>& done) {
     const auto deadline = std::chrono::steady_clock::now() + kPatience;
     while (!done() && std::chrono::steady_clock::now() < deadline) {
-      for (UdpClient& client : clients_) {
+      for (UdpClient& client : clients) {
         const double now = steady_seconds();
         while (client.replica.advance(now, client.input)) continue;
       }
@@ -66,20 +66,20 @@ class Server : public testing::Test {
     return done();
   }
   bool logged(const std::string& text) const {
-    return process_->errors().find(text) != std::string::npos;
+    return process->errors().find(text) != std::string::npos;
   }
-  nlohmann::json report() const { return nlohmann::json::parse(read_text(report_path_)); }
+  nlohmann::json report() const { return nlohmann::json::parse(read_text(report_path)); }
 
-  TemporaryDirectory folder_;
-  std::string report_path_ = folder_.path("report.json");
-  std::optional<Process> process_;
-  Address address_;
-  std::list<UdpClient> clients_;
+  TemporaryDirectory folder;
+  std::string report_path = folder.path("report.json");
+  std::optional<Process> process;
+  Address address;
+  std::list<UdpClient> clients;
 };
 
 TEST_F(Server, FastRunsCountSimulatedTime) {
   const Finished finished =
-      run({"--fast", "--seconds", "600", "--tick-rate", "50", "--report", report_path_});
+      run({"--fast", "--seconds", "600", "--tick-rate", "50", "--report", report_path});
   ASSERT_EQ(finished.status, 0) << finished.errors;
   EXPECT_EQ(report()["ticks"], 30000);
   EXPECT_EQ(report()["late_ticks"], 0);
@@ -87,14 +87,14 @@ TEST_F(Server, FastRunsCountSimulatedTime) {
 }
 
 TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
-  const std::string broken = folder_.write("broken.toml", "format = 1\nname = 5\n");
+  const std::string broken = folder.write("broken.toml", "format = 1\nname = 5\n");
   for (const auto& [arguments, message] : std::vector<std::pair<Arguments, std::string>>{
            {{"--tick-rate", "0"}, "--tick-rate"},
            {{"--snapshot-rate", "61"}, "more than the tick rate"},
            {{"--level", "nowhere"}, "nowhere"},
            {{"--vehicle", broken}, "broken.toml"},
            {{"--vehicle", "sedan", "--vehicle", "sedan"}, "two vehicles are named"},
-           {{"--trace", folder_.path("no/such/folder.csv")}, "folder.csv"}}) {
+           {{"--trace", folder.path("no/such/folder.csv")}, "folder.csv"}}) {
     const Finished finished = run(arguments);
     EXPECT_EQ(finished.status, 2) << message;
     EXPECT_THAT(finished.errors, HasSubstr(message));
@@ -102,8 +102,8 @@ TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
 }
 
 TEST_F(Server, AClientDrivesAnotherIsRefusedAndSigtermLeavesWholeFiles) {
-  const std::string trace_path = folder_.path("trace.csv");
-  start({"--max-players", "1", "--report", report_path_, "--trace", trace_path});
+  const std::string trace_path = folder.path("trace.csv");
+  start({"--max-players", "1", "--report", report_path, "--trace", trace_path});
   UdpClient& driver = connect();
   ASSERT_TRUE(play_until([&] { return driver.own() != nullptr; }));
   driver.input.throttle = 0.5;
@@ -114,10 +114,10 @@ TEST_F(Server, AClientDrivesAnotherIsRefusedAndSigtermLeavesWholeFiles) {
   ASSERT_TRUE(play_until([&] { return extra.replica.phase() == Phase::kEnded; }));
   EXPECT_EQ(extra.replica.end_reason(), "the server is full (1 player)");
 
-  process_->signal(SIGTERM);
+  process->signal(SIGTERM);
   ASSERT_TRUE(play_until([&] { return driver.replica.phase() == Phase::kEnded; }));
   EXPECT_EQ(driver.replica.end_reason(), "the server has shut down");
-  ASSERT_EQ(process_->wait(), 0);
+  ASSERT_EQ(process->wait(), 0);
 
   EXPECT_EQ(report()["peak_players"], 1);
   EXPECT_EQ(report()["refused"], 1);
@@ -132,23 +132,23 @@ TEST_F(Server, AClientDrivesAnotherIsRefusedAndSigtermLeavesWholeFiles) {
 // N7.
 TEST_F(Server, ReloadsAChangedVehicleAndOutlivesABrokenOne) {
   std::string text = read_text(source_path("docs/examples/bmw-320i.toml"));
-  const std::string path = folder_.write("car.toml", text);
+  const std::string path = folder.write("car.toml", text);
   start({"--vehicle", path});
   UdpClient& a = connect();
   UdpClient& b = connect();
   ASSERT_TRUE(play_until([&] { return a.spring_rate() == 24453 && b.spring_rate() == 24453; }));
 
-  folder_.write("car.toml", text.replace(text.find("24453"), 5, "48906"));
+  folder.write("car.toml", text.replace(text.find("24453"), 5, "48906"));
   ASSERT_TRUE(play_until([&] { return a.spring_rate() == 48906 && b.spring_rate() == 48906; }));
 
-  folder_.write("car.toml", text.substr(0, text.size() / 2));
+  folder.write("car.toml", text.substr(0, text.size() / 2));
   ASSERT_TRUE(play_until([&] { return logged("keeping the old car: " + path); }));
   UdpClient& joiner = connect();
   ASSERT_TRUE(play_until([&] { return joiner.own() != nullptr; }));
   EXPECT_EQ(joiner.spring_rate(), 48906);
   EXPECT_EQ(a.spring_rate(), 48906);
 
-  folder_.write("car.toml", text.replace(text.find("48906"), 5, "30000"));
+  folder.write("car.toml", text.replace(text.find("48906"), 5, "30000"));
   EXPECT_TRUE(play_until([&] { return joiner.spring_rate() == 30000; }));
 }
 
