@@ -63,15 +63,37 @@ Vec3 Mover::velocity_at(double time) const {
   return travel * (kPi / period * trig::sin(phase(2 * kPi / period, time)));
 }
 
-std::optional<double> Level::water_height_at(Vec2 at) const {
-  for (const Water& water : waters) {
-    const Vec2 from_center = at - water.center;
-    if (2 * std::abs(from_center.x) <= water.size.x &&
-        2 * std::abs(from_center.y) <= water.size.y) {
-      return water.height;
-    }
+double Water::surface_at(Vec2 at, double time) const {
+  struct Train {
+    Vec2 direction;
+    double length;  // these two are shares of the water's own figures
+    double height;
+  };
+  constexpr std::array<Train, 3> kTrains{
+      {{{0.96, 0.28}, 1, 0.55}, {{0.6, -0.8}, 0.61, 0.3}, {{0.28, 0.96}, 0.37, 0.15}}};
+  if (wave_height == 0) return height;
+  double surface = height;
+  for (const Train& train : kTrains) {
+    const double number = 2 * kPi / (train.length * wave_length);
+    const double angle =
+        number * dot(train.direction, at) - phase(std::sqrt(kGravity * number), time);
+    surface += train.height * wave_height / 2 * trig::sin(angle);
   }
-  return std::nullopt;
+  return surface;
+}
+
+const Water* Level::water_at(Vec2 at) const {
+  const auto found = std::ranges::find_if(waters, [&](const Water& water) {
+    const Vec2 from_center = at - water.center;
+    return 2 * std::abs(from_center.x) <= water.size.x &&
+           2 * std::abs(from_center.y) <= water.size.y;
+  });
+  return found == waters.end() ? nullptr : &*found;
+}
+
+std::optional<double> Level::water_height_at(Vec2 at) const {
+  const Water* water = water_at(at);
+  return water == nullptr ? std::nullopt : std::optional(water->height);
 }
 
 bool Level::limits_slope_at(const Vec3& point) const {

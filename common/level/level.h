@@ -88,27 +88,36 @@ struct Zone {
   }
 };
 
-// A level body of water, wherever the ground within its rectangle is lower than its surface.
+// A body of water, wherever the ground within its rectangle is lower than its surface.
 struct Water {
   Vec2 center;
   Vec2 size;
-  double height = 0;
+  double height = 0;       // when calm
+  double wave_height = 0;  // from trough to crest, at most
+  double wave_length = 14;
+
+  // The same for everyone who knows the tick: three trains of deep-water waves.
+  double surface_at(Vec2 at, double time) const;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("center_m", center, kPlaceRule.required()),
        field("size_m", size, within(0, 2 * kMaxLevelSize).required()),
-       field("height_m", height, within(kMaxLevelHeight).required()));
+       field("height_m", height, within(kMaxLevelHeight).required()),
+       field("wave_height_m", wave_height, within(0, 10)),
+       field("wave_length_m", wave_length, within(2, 1000)));
   }
 };
 
 struct SpawnPoint {
   Vec2 at;
   double heading_deg = 0;
+  std::string kind;  // the kind of vehicle that it is kept for, if any
 
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("at_m", at, kPlaceRule.required()), field("heading_deg", heading_deg, within(360)));
+    ar(field("at_m", at, kPlaceRule.required()), field("heading_deg", heading_deg, within(360)),
+       field("kind", kind, any().at_most(32)));
   }
 };
 
@@ -139,7 +148,9 @@ struct Level {
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
 
-  // The height of the water's surface over a point, if there is water.
+  // Null where there is none.
+  const Water* water_at(Vec2 at) const;
+  // The height of the calm surface over a point, if there is water.
   std::optional<double> water_height_at(Vec2 at) const;
   bool limits_slope_at(const Vec3& point) const;
 

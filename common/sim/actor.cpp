@@ -12,11 +12,10 @@ constexpr double kBoundsAcceleration = 100;
 }  // namespace
 
 Model::Model(const VehicleParams& params)
-    : vehicle(params), hull(box_hull(vehicle.outline().chassis)), reach(hull.bounds) {
-  VehicleState still{.kind = vehicle.state_at(0)};
-  Probes probes;
-  vehicle.aim(still, {}, 0, probes);
-  for (const Probe& probe : probes) {
+    : vehicle(params),
+      hull(hull_of(vehicle.outline().shape, vehicle.outline().chassis)),
+      reach(hull.bounds) {
+  for (const Probe& probe : vehicle.resting_probes()) {
     const double across = length(Vec2{probe.radius, probe.half_width});
     const Box wheel = Box::around(probe.hard_point, {across, across, probe.radius});
     reach = reach.with(wheel.swept(-kUp * probe.travel));
@@ -29,7 +28,8 @@ Actor::Actor(const Model& of, VehicleState& vehicle, double dt)
       frame(vehicle.body.frame()),
       start_velocity(vehicle.body.velocity),
       start_spin(vehicle.body.angular_velocity),
-      last_controls(vehicle.controls) {
+      last_controls(vehicle.controls),
+      solver_mass(of.vehicle.body().mass) {
   const double swing = length(start_spin) * of.vehicle.outline().radius * dt;
   bounds = world_bounds(frame, of.reach)
                .swept(start_velocity * dt)

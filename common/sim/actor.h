@@ -1,6 +1,8 @@
 // A vehicle as the stages of one step pass it along. Nothing here carries over to the next.
 #pragma once
 
+#include <optional>
+
 #include "common/core/box.h"
 #include "common/sim/hull.h"
 #include "common/vehicle/step_context.h"
@@ -27,6 +29,9 @@ struct Actor {
   Vec3 start_spin;
   Box bounds;  // of all that it can touch in the tick
   Input last_controls;
+  double solver_mass;  // its own, unless it is in a chain
+  std::optional<double> tow_brake;
+  Twist pull;  // see Surroundings
 
   bool active = false;  // simulated in this tick
   bool touched = false;

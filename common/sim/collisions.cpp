@@ -16,6 +16,8 @@ SweptHull sweep(const Actor& actor, double dt) {
   return {hull, actor.frame, body.velocity * dt, length(body.angular_velocity) * hull.radius * dt};
 }
 
+bool is_anchored(const Actor& actor) { return actor.model->vehicle.outline().anchored; }
+
 bool alike(const ContactPoint& a, const ContactPoint& b) {
   return length_squared(a.on_first - b.on_first) < kSamePoint * kSamePoint &&
          dot(a.normal, b.normal) > 0.999;
@@ -48,7 +50,7 @@ void Collisions::find(const Stage& stage, std::span<Actor> actors, std::span<con
   for (const BodyPair& pair : pairs) {
     Actor& first = actors[pair.first];
     Actor& second = actors[pair.second];
-    if (!first.active) continue;
+    if (!first.active || (is_anchored(first) && is_anchored(second))) continue;
     collider_.collide(sweep(first, dt), sweep(second, dt), points_);
     const double friction =
         std::sqrt(first.model->vehicle.body().friction * second.model->vehicle.body().friction);
@@ -56,7 +58,7 @@ void Collisions::find(const Stage& stage, std::span<Actor> actors, std::span<con
   }
   // The solver favors what it meets last, and the level is what must not give way.
   for (Actor& actor : actors) {
-    if (actor.active) find_with_level(stage, actor, dt);
+    if (actor.active && !is_anchored(actor)) find_with_level(stage, actor, dt);
   }
 }
 
@@ -99,6 +101,11 @@ void Collisions::find_with_level(const Stage& stage, Actor& actor, double dt) {
     surface = level.terrain.surface_at(points_.back().on_second.xy());
     close_with(nullptr);
   }
+}
+
+void Collisions::add(const Touch& touch, const ContactPoint& point) {
+  points_.push_back(point);
+  close(touch);
 }
 
 void Collisions::close(Touch touch) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Touch {
   Actor* first = nullptr;
   Actor* second = nullptr;
   const Carrier* mover = nullptr;
+  std::optional<TowLink> link;  // if it is a joint, with its two ends as the one point
   std::uint32_t first_point = 0;
   std::uint32_t point_count = 0;
   double friction = 0;
@@ -26,6 +28,7 @@ struct Touch {
   double impulse = 0;
   Vec3 center;
   double closing_speed = 0;
+  Vec3 hitch_force;  // on the first
 };
 
 class Collisions {
@@ -33,6 +36,8 @@ class Collisions {
   // Uses the velocities that the vehicles' own forces have led to.
   void find(const Stage& stage, std::span<Actor> actors, std::span<const BodyPair> pairs,
             double dt);
+
+  void add(const Touch& touch, const ContactPoint& point);
 
   std::span<Touch> touches() { return touches_; }
   std::span<const ContactPoint> points() const { return points_; }

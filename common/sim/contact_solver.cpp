@@ -1,6 +1,7 @@
 #include "common/sim/contact_solver.h"
 
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
+#include <BulletDynamics/ConstraintSolver/btPoint2PointConstraint.h>
 #include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
@@ -21,11 +22,17 @@ constexpr double kSettledSpeed = 2e-4;     // m/s of change at which an island's
 constexpr double kAllowedOverlap = 0.002;  // m
 constexpr double kOverlapTime = 0.08;      // s in which a deeper one is pushed out
 
-btContactSolverInfo solver_settings(double dt) {
+// With no warm start, a stack needs this many times the iterations and the precision to stand
+// still.
+constexpr double kRestingSpeed = 0.05;  // m/s
+constexpr int kRestingEffort = 10;
+
+btContactSolverInfo solver_settings(double dt, bool resting) {
   btContactSolverInfo settings;
   settings.m_timeStep = dt;
-  settings.m_numIterations = kMostIterations;
-  settings.m_leastSquaresResidualThreshold = square(kSettledSpeed);
+  settings.m_numIterations = resting ? kRestingEffort * kMostIterations : kMostIterations;
+  settings.m_leastSquaresResidualThreshold =
+      square(resting ? kSettledSpeed / kRestingEffort : kSettledSpeed);
   // Only with warm starting does Bullet report impulses. Ours all start from 0.
   settings.m_solverMode = SOLVER_USE_2_FRICTION_DIRECTIONS | SOLVER_USE_WARMSTARTING;
   // Overlaps are undone by moving the bodies, which unlike a velocity adds no energy.
@@ -60,26 +67,46 @@ class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
     body_of_.resize(actors.size());
     actors_ = actors;
     origin_ = touches.front()->first->frame.origin;
-    for (const Touch* touch : touches) add(*touch, points);
+    hitches_.reserve(touches.size());  // so that none moves
+    for (const Touch* touch : touches) {
+      if (touch->link == TowLink::kHitch) {
+        add_hitch(*touch, points[touch->first_point]);
+      } else {
+        add(*touch, points);
+      }
+    }
+    const bool resting =
+        members_.size() > 1 && std::ranges::all_of(members_, [](const Actor* actor) {
+          return length(actor->start_velocity) < kRestingSpeed;
+        });
     solveGroup(bodies_.data(), static_cast<int>(bodies_.size()), manifolds_.data(),
-               static_cast<int>(manifolds_.size()), nullptr, 0, solver_settings(dt), nullptr,
-               nullptr);
+               static_cast<int>(manifolds_.size()), joints_.data(),
+               static_cast<int>(joints_.size()), solver_settings(dt, resting), nullptr, nullptr);
 
     std::size_t next_manifold = 0;
-    for (Touch* touch : touches) read(*touch, points, next_manifold);
+    std::size_t next_hitch = 0;
+    for (Touch* touch : touches) {
+      if (touch->link == TowLink::kHitch) {
+        touch->hitch_force =
+            from_bullet(hitches_[next_hitch++].getJointFeedback()->m_appliedForceBodyA);
+      } else {
+        read(*touch, points, next_manifold);
+      }
+    }
     for (Actor* actor : members_) {
       btRigidBody*& body = body_of(*actor);
-      if (actor->touched) {
-        actor->state->body.velocity = from_bullet(body->getLinearVelocity());
-        actor->state->body.angular_velocity = from_bullet(body->getAngularVelocity());
-      }
+      actor->state->body.velocity = from_bullet(body->getLinearVelocity());
+      actor->state->body.angular_velocity = from_bullet(body->getAngularVelocity());
       body = nullptr;
     }
     members_.clear();
     bodies_.clear();
     manifolds_.clear();
+    joints_.clear();
+    hitches_.clear();
     body_pool_.release_all();
     manifold_pool_.release_all();
+    feedback_pool_.release_all();
   }
 
  private:
@@ -106,7 +133,8 @@ class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
     if (body == nullptr) {
       const BodyModel& model = actor.model->vehicle.body();
       const BodyState& state = actor.state->body;
-      body = &make_body(model.mass, model.inertia, actor.frame, state.velocity,
+      const double scale = model.inverse_mass == 0 ? 0 : actor.solver_mass / model.mass;
+      body = &make_body(model.mass * scale, model.inertia * scale, actor.frame, state.velocity,
                         state.angular_velocity);
       members_.push_back(&actor);
     }
@@ -118,6 +146,20 @@ class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
     if (touch.mover == nullptr) return level_;
     const Carrier& mover = *touch.mover;
     return make_body(0, {}, mover.frame, mover.next_velocity, mover.spin);
+  }
+
+  void add_hitch(const Touch& touch, const ContactPoint& ends) {
+    btPoint2PointConstraint& hitch =
+        hitches_.emplace_back(enter(*touch.first), enter(*touch.second),
+                              to_bullet(touch.first->frame.to_local(ends.on_first)),
+                              to_bullet(touch.second->frame.to_local(ends.on_second)));
+    hitch.setParam(BT_CONSTRAINT_ERP, 0);  // a gap is closed by moving, which adds no energy
+    btJointFeedback& feedback = feedback_pool_.take();
+    feedback.m_appliedForceBodyA = feedback.m_appliedForceBodyB = feedback.m_appliedTorqueBodyA =
+        feedback.m_appliedTorqueBodyB = {0, 0, 0};
+    hitch.setJointFeedback(&feedback);
+    joints_.push_back(&hitch);
+    touch.first->outcome.stopped_hard = touch.second->outcome.stopped_hard = true;
   }
 
   void add(const Touch& touch, std::span<const ContactPoint> points) {
@@ -158,6 +200,10 @@ class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
       touch.center = mix(touch.center, point.on_second, impulse / touch.impulse);
     }
     if (touch.impulse == 0) return;
+    if (touch.link) {
+      touch.first->outcome.stopped_hard = touch.second->outcome.stopped_hard = true;
+      return;
+    }
     touch.first->touched = true;
     if (touch.second != nullptr) touch.second->touched = true;
   }
@@ -180,11 +226,14 @@ class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
   Vec3 origin_;
   btRigidBody level_{0, nullptr, nullptr};
   Pool<btRigidBody> body_pool_;
+  Pool<btJointFeedback> feedback_pool_;
   Pool<btPersistentManifold> manifold_pool_;
   std::vector<btRigidBody*> body_of_;  // by actor
   std::vector<Actor*> members_;
   std::vector<btCollisionObject*> bodies_;
   std::vector<btPersistentManifold*> manifolds_;
+  std::vector<btPoint2PointConstraint> hitches_;
+  std::vector<btTypedConstraint*> joints_;
 };
 
 struct ContactSolver::Buffers {

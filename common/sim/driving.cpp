@@ -13,9 +13,16 @@ namespace {
 // The owners of a wheel's hits: these, then each mover, then each neighbor.
 constexpr int kTerrain = 0;
 constexpr int kScenery = 1;
-constexpr int kFirstMover = 2;
+constexpr int kWater = 2;
+constexpr int kFirstMover = 3;
 
-constexpr double kBodyFriction = 0.9;  // of another vehicle, under a tire
+constexpr double kWaterFriction = 0.4;  // under a dragging skirt
+// Of another vehicle under a tire, at most: a light one must not grip the tire better than the
+// ground.
+constexpr double kBodyFriction = 0.9;
+// A wheel treats what it stands on as immovable, which would shoot a light body out sideways. This
+// is how much faster than the vehicle, in m/s, one tick may send it.
+constexpr double kMostKick = 0.5;
 
 class GroundProbe {
  public:
@@ -35,6 +42,7 @@ class GroundProbe {
   const Actor* sample(const Probe& probe, GroundSample& ground) const {
     WheelCast wheel(shape_of(probe));
     cast(wheel);
+    if (probe.rides_on_water) cast_on_water(wheel);
     const WheelRest rest = wheel.rest();
     if (rest.contacts == 0) return nullptr;
 
@@ -53,6 +61,10 @@ class GroundProbe {
     const Surface& surface = stage_.level().surfaces[ground.surface];
     ground.friction = surface.friction;
     ground.rolling_resistance = surface.rolling_resistance + rest.wedge / 2;
+    if (owner == kWater) {
+      ground.is_water = true;
+      ground.friction = kWaterFriction;
+    }
     if (owner < kFirstMover) return nullptr;
 
     const auto index = static_cast<std::size_t>(owner - kFirstMover);
@@ -63,7 +75,9 @@ class GroundProbe {
     const Actor* under = neighbors_[index - stage_.movers().size()];
     ride({under->frame, under->start_velocity, under->start_velocity, under->start_spin}, point,
          ground);
-    ground.friction = kBodyFriction;
+    const BodyModel& carrier = under->model->vehicle.body();
+    const bool light = carrier.mass < actor_.model->vehicle.body().mass / 4;
+    ground.friction = light ? std::min(kBodyFriction, carrier.friction) : kBodyFriction;
     ground.rolling_resistance = rest.wedge / 2;
     return under;
   }
@@ -117,6 +131,18 @@ class GroundProbe {
     }
   }
 
+  // As a triangle of the surface around the wheel.
+  void cast_on_water(WheelCast& wheel) const {
+    const Vec2 middle = wheel.shape().frame.origin.xy();
+    const Water* water = stage_.level().water_at(middle);
+    if (water == nullptr) return;
+    const auto corner = [&](double east, double north) {
+      const Vec2 at = middle + Vec2{east, north} * (2 * wheel.shape().below);
+      return Vec3{at.x, at.y, water->surface_at(at, stage_.time())};
+    };
+    wheel.add(corner(2, 0), corner(-1, 1.7), corner(-1, -1.7), 0, kWater);
+  }
+
   void ride(const Carrier& carrier, const Vec3& point, GroundSample& ground) const {
     const Frame& rider = actor_.frame;
     ground.velocity = rider.axes.to_local(carrier.velocity_at(point));
@@ -132,11 +158,25 @@ class GroundProbe {
   double look_ahead_;  // how far under a hanging wheel the ground could reach it in this tick
 };
 
-bool wades(const Level& level, const Frame& frame, const Telemetry& telemetry) {
-  return std::ranges::any_of(telemetry.wheels, [&](const WheelTelemetry& wheel) {
-    const Vec3 hub = frame.to_world(wheel.hub);
-    return level.water_height_at(hub.xy()).value_or(-Box::kFar) > hub.z - wheel.radius;
-  });
+void sound_water(const Stage& stage, const Actor& actor, Surroundings& around) {
+  const Water* water = stage.level().water_at(actor.frame.origin.xy());
+  if (water == nullptr || actor.bounds.min.z > water->height + water->wave_height) return;
+  for (const Float& part : actor.model->vehicle.floats()) {
+    const Vec3 at = actor.frame.to_world(part.center);
+    around.water_depths.push_back(water->surface_at(at.xy(), stage.time()) - at.z);
+  }
+}
+
+Reaction reaction_on(const Actor& carrier, const Actor& rider, const GroundSample& sample) {
+  const Vec3 at = rider.frame.to_world(sample.point);
+  const Vec3 impulse = -rider.frame.axes.to_world(sample.impulse);
+  const Vec3 direction = normalized(impulse);
+  const Vec3 closing = rider.start_velocity - rider.frame.axes.to_world(sample.velocity);
+  const double kick =
+      length(impulse) * carrier.model->vehicle.body().mobility(
+                            carrier.frame.to_local(at), carrier.frame.axes.to_local(direction));
+  const double most = kMostKick + std::max(0.0, dot(closing, direction));
+  return {&carrier, kick > most ? impulse * (most / kick) : impulse, at};
 }
 
 }  // namespace
@@ -144,7 +184,8 @@ bool wades(const Level& level, const Frame& frame, const Telemetry& telemetry) {
 void drive_vehicle(const Stage& stage, Actor& actor, std::span<const Actor* const> neighbors,
                    double dt, std::vector<Reaction>& reactions, Telemetry* telemetry) {
   const VehicleModel& model = actor.model->vehicle;
-  Surroundings around;
+  Surroundings around{.tow_brake = actor.tow_brake, .pull = actor.pull};
+  sound_water(stage, actor, around);
   model.aim(*actor.state, actor.frame.axes, dt, around.probes);
 
   const GroundProbe ground(stage, actor, neighbors, dt);
@@ -156,12 +197,9 @@ void drive_vehicle(const Stage& stage, Actor& actor, std::span<const Actor* cons
       model.step(*actor.state, actor.last_controls, actor.frame.axes, around, dt, telemetry);
 
   for (std::size_t i = 0; i < carriers.size(); ++i) {
-    if (carriers[i] == nullptr) continue;
-    const GroundSample& sample = around.ground[i];
-    reactions.push_back({carriers[i], -actor.frame.axes.to_world(sample.impulse),
-                         actor.frame.to_world(sample.point)});
+    if (carriers[i] != nullptr)
+      reactions.push_back(reaction_on(*carriers[i], actor, around.ground[i]));
   }
-  if (telemetry != nullptr) telemetry->on_water = wades(stage.level(), actor.frame, *telemetry);
 }
 
 void integrate(const Actor& actor, double dt) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
 #include "common/sim/bullet_math.h"
 
 namespace switchback {
@@ -17,7 +19,7 @@ void add_direction(std::vector<Vec3>& directions, const Vec3& unit) {
   if (std::ranges::none_of(directions, parallel)) directions.push_back(unit);
 }
 
-Hull hull_of(std::vector<Vec3> vertices, const std::vector<Face>& faces) {
+Hull make_hull(std::vector<Vec3> vertices, const std::vector<Face>& faces) {
   Hull hull{.vertices = std::move(vertices)};
   auto polyhedron = std::make_shared<btConvexPolyhedron>();
   for (const Vec3& vertex : hull.vertices) {
@@ -55,9 +57,29 @@ Hull box_hull(const Box& box) {
       for (const double x : {box.min.x, box.max.x}) corners.push_back({x, y, z});
     }
   }
-  return hull_of(
+  return make_hull(
       std::move(corners),
       {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}});
+}
+
+Hull hull_of(BodyShape shape, const Box& box) {
+  if (shape == BodyShape::kBox) return box_hull(box);
+  const std::size_t sides = shape == BodyShape::kCone ? 6 : 12;
+  const double top_scale = shape == BodyShape::kCone ? 0.15 : 1;
+  std::vector<Vec3> vertices;
+  std::vector<Face> faces(2);
+  for (std::size_t i = 0; i < sides; ++i) {
+    const trig::SinCos turn =
+        trig::sin_cos(2 * kPi * static_cast<double>(i) / static_cast<double>(sides));
+    vertices.push_back(box.center() + times(box.half_size(), {turn.cos, turn.sin, -1}));
+    vertices.push_back(box.center() +
+                       times(box.half_size(), {top_scale * turn.cos, top_scale * turn.sin, 1}));
+    const std::size_t next = (i + 1) % sides;
+    faces[0].push_back(2 * (sides - 1 - i));
+    faces[1].push_back(2 * i + 1);
+    faces.push_back({2 * i, 2 * next, 2 * next + 1, 2 * i + 1});
+  }
+  return make_hull(std::move(vertices), faces);
 }
 
 }  // namespace switchback

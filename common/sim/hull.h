@@ -8,6 +8,7 @@
 
 #include "common/core/box.h"
 #include "common/level/triangle_tree.h"
+#include "common/vehicle/outline.h"
 
 class btConvexPolyhedron;  // NOLINT(readability-identifier-naming)
 
@@ -35,5 +36,7 @@ struct Hull {
 };
 
 Hull box_hull(const Box& box);
+// The shape that fills the box, with round ones in facets.
+Hull hull_of(BodyShape shape, const Box& box);
 
 }  // namespace switchback

@@ -25,7 +25,8 @@ bool near_a_mover(const Stage& stage, const Actor& actor) {
 
 }  // namespace
 
-void Sleep::rouse(const Stage& stage, std::span<Actor> actors, std::span<const BodyPair> pairs) {
+void Sleep::rouse(const Stage& stage, std::span<Actor> actors, std::span<const BodyPair> near,
+                  std::span<const BodyPair> joined) {
   on_trial_.clear();
   bool all_active = true;
   for (Actor& actor : actors) {
@@ -35,7 +36,9 @@ void Sleep::rouse(const Stage& stage, std::span<Actor> actors, std::span<const B
   if (all_active) return;
 
   groups_.reset(actors.size());
-  for (const BodyPair& pair : pairs) groups_.join(pair.first, pair.second);
+  for (const auto pairs : {near, joined}) {
+    for (const BodyPair& pair : pairs) groups_.join(pair.first, pair.second);
+  }
   for (std::size_t i = 0; i < actors.size(); ++i)
     actors[groups_.leader(i)].active |= actors[i].active;
   for (std::size_t i = 0; i < actors.size(); ++i) {

@@ -17,7 +17,8 @@ namespace switchback {
 class Sleep {
  public:
   // Marks the actors to simulate.
-  void rouse(const Stage& stage, std::span<Actor> actors, std::span<const BodyPair> pairs);
+  void rouse(const Stage& stage, std::span<Actor> actors, std::span<const BodyPair> near,
+             std::span<const BodyPair> joined);
   // After the step.
   void settle(const Stage& stage, std::span<Actor> actors, double dt);
 

@@ -1,25 +1,33 @@
 #include "common/sim/spawning.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
+#include <string_view>
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
 
 constexpr double kGoodSlope = 0.12;  // meters a meter
 constexpr double kGoodBump = 0.15;   // meters off a plane
+constexpr double kBoatDepth = 1;     // m
 constexpr double kEdgeRoom = 4;      // radii from the level's edge
 constexpr double kTrafficTime = 1;   // s for which others' paths count as taken
+constexpr double kUnsuitable = 100;
 constexpr int kMostCandidates = 20000;
 
 // Looks for a place for one vehicle.
 class Scout {
  public:
   Scout(const World& world, ModelId model, VehicleId own)
-      : world_(world), radius_(world.outline(model).radius), own_(own) {}
+      : world_(world),
+        radius_(world.outline(model).radius),
+        habitat_(world.outline(model).habitat),
+        own_(own) {}
 
   bool is_free(Vec2 at) const {
     return std::ranges::none_of(world_.state().vehicles, [&](const VehicleState& other) {
@@ -29,6 +37,16 @@ class Scout {
       const Vec2 miss = offset - path * saturate(dot(offset, path) / (dot(path, path) + 1e-9));
       return dot(miss, miss) < room * room && other.id != own_;
     });
+  }
+
+  double depth_at(Vec2 at) const {
+    const double ground = world_.ground_height(at).value_or(kMaxLevelHeight);
+    return world_.level().water_height_at(at).value_or(ground) - ground;
+  }
+
+  bool suits(Vec2 at) const {
+    if (habitat_ == Habitat::kWater) return depth_at(at) > kBoatDepth;
+    return habitat_ == Habitat::kLandAndWater || depth_at(at) <= 0;
   }
 
   // The nearest good place on a spiral around `center`, or else the best that was free.
@@ -60,8 +78,14 @@ class Scout {
   }
 
  private:
-  // At most 1 for level, even and dry ground.
+  // At most 1 for level, even and dry ground, or for a boat, open water.
   double flaw_at(Vec2 at) const {
+    if (habitat_ == Habitat::kWater && !world_.level().waters.empty()) {
+      const auto afloat = [&](Vec2 side) { return suits(at + side * (2 * radius_)); };
+      const bool open =
+          std::ranges::all_of(std::array<Vec2, 5>{{{}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}}}, afloat);
+      return open ? 0 : kUnsuitable;
+    }
     const auto height = [&](double east, double north) {
       const Vec2 point = at + Vec2{east, north} * radius_;
       return world_.ground_height(point).value_or(-kMaxLevelHeight);
@@ -74,12 +98,13 @@ class Scout {
         bump = std::max(bump, std::abs(height(east, north) - middle - dot(rise, {east, north})));
       }
     }
-    const bool wet = world_.level().water_height_at(at).value_or(middle) > middle;
-    return std::max(length(rise) / (radius_ * kGoodSlope), bump / kGoodBump) + (wet ? 100 : 0);
+    return std::max(length(rise) / (radius_ * kGoodSlope), bump / kGoodBump) +
+           (depth_at(at) > 0 ? kUnsuitable : 0);
   }
 
   const World& world_;
   double radius_;
+  Habitat habitat_;
   VehicleId own_;
 };
 
@@ -87,13 +112,22 @@ class Scout {
 
 Placement find_spawn(const World& world, ModelId model) {
   const Scout scout(world, model, kNoVehicle);
-  const std::vector<SpawnPoint>& spawns = world.level().spawns;
-  for (const SpawnPoint& spawn : spawns) {
-    if (scout.is_free(spawn.at)) return {spawn.at, wrap_angle(radians(spawn.heading_deg))};
+  const Level& level = world.level();
+  std::vector<const SpawnPoint*> fitting;
+  for (const std::string_view kind : {kind_name(world.params(model)), std::string_view()}) {
+    for (const SpawnPoint& spawn : level.spawns) {
+      if (spawn.kind != kind || (kind.empty() && !scout.suits(spawn.at))) continue;
+      if (scout.is_free(spawn.at)) return {spawn.at, wrap_angle(radians(spawn.heading_deg))};
+      fitting.push_back(&spawn);
+    }
   }
   // A crowd gathers around each of the spawn points in turn.
-  const SpawnPoint near =
-      spawns.empty() ? SpawnPoint{} : spawns[world.state().vehicles.size() % spawns.size()];
+  SpawnPoint near;
+  if (!fitting.empty()) {
+    near = *fitting[world.state().vehicles.size() % fitting.size()];
+  } else if (world.outline(model).habitat == Habitat::kWater && !level.waters.empty()) {
+    near.at = level.waters.front().center;
+  }
   return {scout.search(near.at), wrap_angle(radians(near.heading_deg))};
 }
 

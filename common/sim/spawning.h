@@ -9,7 +9,8 @@
 
 namespace switchback {
 
-// The level's first free spawn point, or else the nearest free, level and dry ground.
+// The level's first free spawn point that suits the model, those kept for its kind first. Failing
+// that, the nearest free, level and dry ground, or for a boat, open water.
 Placement find_spawn(const World& world, ModelId model);
 
 // Free, level and dry ground as near to the vehicle as can be found, facing as it does.

@@ -15,7 +15,7 @@ Stage::Stage(std::shared_ptr<const Level> level)
 }
 
 void Stage::set_time(Tick tick, double dt) {
-  const double time = static_cast<double>(tick) * dt;
+  const double time = time_ = static_cast<double>(tick) * dt;
   for (std::size_t i = 0; i < movers_.size(); ++i) {
     const Mover& mover = level_->movers[i];
     PlacedMover& placed = movers_[i];

@@ -43,6 +43,7 @@ class Stage {
 
   // Places the movers for the step that starts at `tick`.
   void set_time(Tick tick, double dt);
+  double time() const { return time_; }  // in seconds, at the start of the step
   std::optional<double> ground_height(Vec2 at) const;
   // Whether a vehicle here has left for good: beside, under or far above the terrain.
   bool is_outside(const Vec3& position, double radius) const;
@@ -52,6 +53,7 @@ class Stage {
   TerrainIndex terrain_;
   TriangleTree scenery_;
   std::vector<PlacedMover> movers_;
+  double time_ = 0;
 };
 
 }  // namespace switchback

@@ -38,6 +38,13 @@ Pose first_guess(const Stage& stage, const Outline& outline, const Placement& pl
   const Vec3 rear_right = ground(Vec2{} - ahead - left);
   const Vec3 normal = normalized(cross(front_right - rear_left, front_left - rear_right));
   const double height = std::max(front_left.z + rear_right.z, front_right.z + rear_left.z) / 2;
+  const Water* water = stage.level().water_at(placement.at);
+  if (water != nullptr && outline.float_height &&
+      water->height + *outline.float_height > height + outline.rest_height) {
+    return {{placement.at.x, placement.at.y,
+             water->surface_at(placement.at, stage.time()) + *outline.float_height},
+            lying_on(kUp, placement.heading)};
+  }
   return {{placement.at.x, placement.at.y, height + outline.rest_height / normal.z},
           lying_on(normal, placement.heading)};
 }
@@ -87,10 +94,11 @@ void stand(const Stage& stage, const Model& model, const Placement& placement,
                      .controls = {.brake = 1},
                      .kind = model.vehicle.state_at(0)};
   settle(stage, model, placement, trial);
-  trial.body.position.z += belly_depth(stage, model, trial.body);
+  trial.body.position.z += belly_depth(stage, model, trial.body) + placement.lift;
 
   // Along the ground, which a body that leans on its springs is not quite parallel to.
-  const Vec3 velocity = rotate(pose.orientation, kForward) * placement.speed;
+  const Vec3 velocity =
+      rotate(pose.orientation, kForward) * (model.vehicle.outline().anchored ? 0 : placement.speed);
   vehicle = {.id = vehicle.id,
              .model = vehicle.model,
              .body = {trial.body.position, trial.body.orientation, velocity},

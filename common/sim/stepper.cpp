@@ -14,13 +14,16 @@ void Stepper::step(const Stage& stage, const Models& models, std::span<std::opti
   tick_ = ++world.tick;
   events_.clear();
   take_inputs(models, inputs, dt, world);
+  towing_.prepare(actors_, dt);
   const std::span<const BodyPair> pairs = find_neighbors();
-  sleep_.rouse(stage, actors_, pairs);
+  sleep_.rouse(stage, actors_, pairs, towing_.pairs());
   drive_vehicles(stage, dt);
   collisions_.find(stage, actors_, pairs, dt);
+  towing_.add_touches(collisions_);
   solver_.solve(actors_, collisions_.touches(), collisions_.points(), dt);
   report_collisions();
   move_bodies(stage, dt);
+  Towing::finish(collisions_.touches(), dt);
   sleep_.settle(stage, actors_, dt);
 }
 
@@ -80,7 +83,7 @@ void Stepper::drive_vehicles(const Stage& stage, double dt) {
 
 void Stepper::report_collisions() {
   for (const Touch& touch : collisions_.touches()) {
-    if (touch.closing_speed < kCollisionSpeed) continue;
+    if (touch.closing_speed < kCollisionSpeed || touch.link) continue;
     // A crash takes two ticks, one to close the gap and one to stop, and only the first is news.
     const VehicleState& first = *touch.first->state;
     const VehicleState* second = touch.second != nullptr ? touch.second->state : nullptr;

@@ -13,6 +13,7 @@
 #include "common/sim/driving.h"
 #include "common/sim/sleep.h"
 #include "common/sim/stage.h"
+#include "common/sim/towing.h"
 #include "common/world/event.h"
 #include "common/world/world_state.h"
 
@@ -45,6 +46,7 @@ class Stepper {
   std::vector<Event> events_;
   Broadphase broadphase_;
   Sleep sleep_;
+  Towing towing_;
   Collisions collisions_;
   ContactSolver solver_;
 };

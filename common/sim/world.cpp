@@ -47,10 +47,12 @@ struct World::Parts {
     return length_squared(a.body.position - b.body.position) < reach * reach;
   }
 
-  // Whatever rested on a vehicle must fall when it goes.
-  void wake_around(const VehicleState& gone) {
+  // Whatever rested on a vehicle must fall when it goes, and whatever it towed stays behind.
+  void let_go_of(const VehicleState& gone) {
     for (VehicleState& vehicle : state.vehicles) {
-      if (vehicle.asleep && are_near(vehicle, gone)) wake(vehicle);
+      const bool towed = vehicle.tow.tug == gone.id;
+      if (towed) vehicle.tow = {};
+      if (towed || (vehicle.asleep && are_near(vehicle, gone))) wake(vehicle);
     }
   }
 
@@ -64,7 +66,7 @@ struct World::Parts {
   void apply(const Despawn& despawn) {
     const VehicleState* vehicle = find(despawn.vehicle);
     if (vehicle == nullptr) return;
-    wake_around(*vehicle);
+    let_go_of(*vehicle);
     const std::ptrdiff_t place = place_of(despawn.vehicle);
     state.vehicles.erase(state.vehicles.begin() + place);
     inputs.erase(inputs.begin() + place);
@@ -73,7 +75,7 @@ struct World::Parts {
   void apply(const Respawn& respawn) {
     VehicleState* vehicle = find(respawn.vehicle);
     if (vehicle == nullptr) return;
-    wake_around(*vehicle);
+    let_go_of(*vehicle);
     stand(stage, model_of(*vehicle), respawn.placement, *vehicle);
     ++vehicle->respawns;
   }
@@ -98,6 +100,17 @@ struct World::Parts {
     VehicleState* vehicle = find(limit.vehicle);
     if (vehicle == nullptr) return;
     vehicle->ignores_slope_limit = !limit.limited;
+    wake(*vehicle);
+  }
+
+  void apply(const Tow& tow) {
+    VehicleState* vehicle = find(tow.vehicle);
+    const VehicleState* tug = find(tow.by.tug);
+    if (vehicle == nullptr || tug == vehicle) return;
+    const bool joins = tug != nullptr && can_tow(model_of(*tug).vehicle.outline(),
+                                                 model_of(*vehicle).vehicle.outline(), tow.by.link);
+    if (!joins && tow.by.tug != kNoVehicle) return;
+    vehicle->tow = joins ? tow.by : TowState{};
     wake(*vehicle);
   }
 
@@ -185,6 +198,10 @@ Telemetry World::inspect(const VehicleState& vehicle) const {
   }
   VehicleState copy = vehicle;
   Actor actor(parts.model_of(vehicle), copy, parts.dt);
+  if (vehicle.tow.tug != kNoVehicle && vehicle.tow.link == TowLink::kHitch) {
+    const VehicleState* tug = find(vehicle.tow.tug);
+    actor.tow_brake = tug != nullptr ? tug->controls.brake : 0;
+  }
   Telemetry telemetry;
   std::vector<Reaction> unused;
   drive_vehicle(parts.stage, actor, neighbors, parts.dt, unused, &telemetry);

@@ -1,10 +1,13 @@
 // How a vehicle asks about the ground under it, and the answer. All is in the body's frame.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "common/core/inline_vector.h"
 #include "common/core/vec.h"
+#include "common/vehicle/parts/body.h"
 #include "common/vehicle/parts/part_states.h"
 
 namespace switchback {
@@ -17,12 +20,14 @@ struct Probe {
   double half_width = 0;
   double travel = 0;
   bool is_ray = false;
+  bool rides_on_water = false;
   double min_up = -1;  // cosine of the steepest surface that counts as ground
 };
 
 struct GroundSample {
   int contacts = 0;  // 0 when nothing is in reach, and then the rest means nothing
   std::uint8_t surface = 0;
+  bool is_water = false;
   double drop = 0;  // from the hard point to where the hub would rest; negative is past the stop
   Vec3 point;       // of several contacts, their mean by load
   Vec3 normal;
@@ -35,6 +40,8 @@ struct GroundSample {
   Vec3 impulse;  // what the vehicle took from the ground, filled in by its step
 };
 
+inline constexpr std::size_t kMaxFloats = 8 + kMaxWheels;
+
 using Probes = InlineVector<Probe, kMaxWheels>;
 using GroundSamples = InlineVector<GroundSample, kMaxWheels>;
 
@@ -42,6 +49,10 @@ using GroundSamples = InlineVector<GroundSample, kMaxWheels>;
 struct Surroundings {
   Probes probes;
   GroundSamples ground;  // one for each probe
+  // How far the water stands above each float's center. Empty when there is none nearby.
+  InlineVector<double, kMaxFloats> water_depths;
+  std::optional<double> tow_brake;  // on a hitch: how hard the vehicle at the front is braking
+  Twist pull;  // the change in motion that hitches are expected to make in this tick
 };
 
 }  // namespace switchback

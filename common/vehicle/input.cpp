@@ -37,7 +37,14 @@ Input quantized(Input input) {
 
 Input released(Input input) {
   input.handbrake = false;
-  return with_axes(input, [](double /*value*/, const Rule& /*rule*/) { return 0.0; });
+  const auto at_rest = [](double /*value*/, const Rule& /*rule*/) { return 0.0; };
+  return with_aim(with_axes(input, at_rest), input);
+}
+
+Input with_aim(Input input, const Input& gunner) {
+  input.aim_yaw = gunner.aim_yaw;
+  input.aim_pitch = gunner.aim_pitch;
+  return input;
 }
 
 }  // namespace switchback

@@ -12,16 +12,21 @@ namespace switchback {
 using Presses = std::uint8_t;
 
 struct Input {
-  float throttle = 0;  // -1 to 1; negative brakes, then reverses
-  float brake = 0;     // 0 to 1; never reverses
-  float steer = 0;     // -1 to 1; positive is right
-  float rise = 0;      // -1 to 1
-  float clutch = 0;    // 0 to 1; 1 is the pedal down
+  float throttle = 0;   // -1 to 1; negative brakes, then reverses
+  float brake = 0;      // 0 to 1; never reverses
+  float steer = 0;      // -1 to 1; positive is right
+  float rise = 0;       // -1 to 1
+  float strafe = 0;     // -1 to 1; positive is right
+  float aim_yaw = 0;    // where a turret should point, in half turns right of the nose
+  float aim_pitch = 0;  // and in quarter turns above it
+  float clutch = 0;     // 0 to 1; 1 is the pedal down
   bool handbrake = false;
   Presses shift_up = 0;
   Presses shift_down = 0;
   Presses flip = 0;   // roll back onto the wheels
   Presses reset = 0;  // ask to be put in a safe place
+  Presses hitch = 0;  // hitch a trailer that is in reach, or else drop the last one
+  Presses rope = 0;   // tie the tow rope to a vehicle behind, or let it go
 
   bool operator==(const Input&) const = default;
   template <class Archive>
@@ -31,7 +36,10 @@ struct Input {
     ar(field("throttle", throttle, kAxis), field("brake", brake, kPedal),
        field("steer", steer, kAxis.in_steps(1.0 / 512)), field("rise", rise, kAxis),
        field("clutch", clutch, kPedal), field("handbrake", handbrake), field("shift_up", shift_up),
-       field("shift_down", shift_down), field("flip", flip), field("reset", reset));
+       field("shift_down", shift_down), field("flip", flip), field("reset", reset),
+       field("strafe", strafe, kAxis), field("aim_yaw", aim_yaw, kAxis.in_steps(1.0 / 2048)),
+       field("aim_pitch", aim_pitch, kAxis.in_steps(1.0 / 1024)), field("hitch", hitch),
+       field("rope", rope));
   }
 };
 
@@ -39,7 +47,10 @@ struct Input {
 Input sanitized(Input input);
 // Sanitized and rounded to the steps of the wire, so that a client predicts with what it sends.
 Input quantized(Input input);
-// Hands off: every axis at rest, with the counts of presses kept so that nothing fires.
+// Hands off: every axis at rest, with the aim and the counts of presses kept so that nothing moves
+// or fires.
 Input released(Input input);
+// A driver's input with a gunner's aim.
+Input with_aim(Input input, const Input& gunner);
 
 }  // namespace switchback

@@ -27,6 +27,11 @@ struct StepContext {
   Twist start;  // the body's motion at the start of the tick
   Twist next;   // and at its end, after the forces applied so far
   StepOutcome outcome;
+
+  void push(const Vec3& impulse, const Vec3& point = {}) {
+    next.velocity += impulse * body.inverse_mass;
+    next.spin += times(cross(point, impulse), body.inverse_inertia);
+  }
 };
 
 }  // namespace switchback

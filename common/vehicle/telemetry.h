@@ -42,10 +42,12 @@ struct WheelTelemetry {
 };
 
 struct Telemetry {
-  InlineVector<WheelTelemetry, kMaxWheels> wheels;  // front to back, left first
+  InlineVector<WheelTelemetry, kMaxWheels> wheels;  // front to back, left first; supports too
   double speed = 0;                                 // signed, along the nose
   double engine_rpm = 0;
-  int gear = 0;  // -1 is reverse and 0 is neutral
+  int gear = 0;             // -1 is reverse and 0 is neutral
+  double rotor_speed = 0;   // as a share of full speed
+  double rudder_angle = 0;  // positive turns right
   bool braking = false;
   bool on_ground = false;  // by any wheel
   double time_off_ground = 0;

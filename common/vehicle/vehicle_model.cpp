@@ -1,16 +1,29 @@
 #include "common/vehicle/vehicle_model.h"
 
+#include <algorithm>
+
 #include "common/vehicle/parts/assists.h"
+#include "common/vehicle/parts/turret.h"
 
 namespace switchback {
 namespace {
 
 Kind build_kind(const VehicleParams& params) {
   return std::visit(
-      [&]<class Params>(const Params& own) {
-        return Kind{typename Params::Kind(own, params.body)};
-      },
+      [&]<class Params>(const Params& own) { return Kind{typename Params::Kind(own, params)}; },
       params.kind);
+}
+
+Outline build_outline(const VehicleParams& params, const Kind& kind) {
+  Outline outline = std::visit([&](const auto& own) { return own.outline(params.body); }, kind);
+  const double draft = draft_of(params.body, outline.chassis);
+  if (!outline.float_height && draft < 2 * outline.chassis.half_size().z) {
+    outline.float_height = -outline.chassis.min.z - draft;
+  }
+  if (params.towing.hitch_m) outline.hitch = to_body_frame(params.body, *params.towing.hitch_m);
+  if (params.towing.coupler_m)
+    outline.coupler = to_body_frame(params.body, *params.towing.coupler_m);
+  return outline;
 }
 
 // The parts report in the body's frame.
@@ -37,7 +50,20 @@ VehicleModel::VehicleModel(const VehicleParams& params)
     : params_(params),
       body_(build_body(params.body)),
       kind_(build_kind(params)),
-      outline_(std::visit([&](const auto& kind) { return kind.outline(params.body); }, kind_)) {}
+      outline_(build_outline(params, kind_)) {
+  if (outline_.anchored) {
+    body_.inverse_mass = 0;
+    body_.inverse_inertia = {};
+  }
+  floats_ = build_floats(params.body, outline_.chassis, resting_probes());
+}
+
+Probes VehicleModel::resting_probes() const {
+  VehicleState still{.kind = state_at(0)};
+  Probes probes;
+  aim(still, {}, 0, probes);
+  return probes;
+}
 
 KindState VehicleModel::state_at(double speed) const {
   return std::visit([&](const auto& kind) { return KindState{kind.state_at(speed)}; }, kind_);
@@ -74,16 +100,25 @@ StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, 
                    .world_up = world_up,
                    .start = start,
                    .next = fly(body_, start, world_up, dt)};
+  step.next.velocity += around.pull.velocity;
+  step.next.spin += around.pull.spin;
   apply_assists(params_.assists, state, step);
+  const bool wet = !around.water_depths.empty() && apply_water(floats_, step);
+  if (params_.turret)
+    step.outcome.busy |= turn_turret(*params_.turret, state.controls, dt, state.turret);
   std::visit(
       [&]<class K>(const K& kind) { kind.step(std::get<typename K::State>(state.kind), step); },
       kind_);
-  if (telemetry != nullptr) finish_telemetry(state, step, axes, *telemetry);
+  if (telemetry != nullptr) {
+    telemetry->on_water = wet || std::ranges::any_of(around.ground, &GroundSample::is_water);
+    finish_telemetry(state, step, axes, *telemetry);
+  }
 
   state.body.velocity = clamp_length(axes.to_world(step.next.velocity), body_.max_speed);
   state.body.angular_velocity = clamp_length(axes.to_world(step.next.spin), kMaxSpin);
-  state.air_time =
-      step.outcome.on_ground ? 0 : static_cast<float>(std::min(state.air_time + dt, kLongestTimer));
+  state.air_time = step.outcome.on_ground || wet
+                       ? 0
+                       : static_cast<float>(std::min(state.air_time + dt, kLongestTimer));
   return step.outcome;
 }
 

@@ -1,10 +1,13 @@
 // A model of vehicle, worked out from its file and ready to step.
 #pragma once
 
+#include <vector>
+
 #include "common/vehicle/ground.h"
 #include "common/vehicle/kinds/kinds.h"
 #include "common/vehicle/outline.h"
 #include "common/vehicle/parts/body.h"
+#include "common/vehicle/parts/floats.h"
 #include "common/vehicle/step_context.h"
 #include "common/vehicle/telemetry.h"
 #include "common/vehicle/vehicle_params.h"
@@ -20,6 +23,8 @@ class VehicleModel {
   const VehicleParams& params() const { return params_; }
   const BodyModel& body() const { return body_; }
   const Outline& outline() const { return outline_; }
+  const std::vector<Float>& floats() const { return floats_; }
+  Probes resting_probes() const;
 
   KindState state_at(double speed) const;
   bool fits(const KindState& state) const;
@@ -36,6 +41,7 @@ class VehicleModel {
   BodyModel body_;
   Kind kind_;
   Outline outline_;
+  std::vector<Float> floats_;
 };
 
 }  // namespace switchback

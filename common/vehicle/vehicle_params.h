@@ -2,7 +2,10 @@
 // docs/vehicles.md explains.
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/core/error.h"
@@ -10,13 +13,19 @@
 #include "common/vehicle/kinds/kind_params.h"
 #include "common/vehicle/parts/assist_params.h"
 #include "common/vehicle/parts/body_params.h"
+#include "common/vehicle/parts/equipment_params.h"
 
 namespace switchback {
+
+inline constexpr std::size_t kMaxSeats = 16;
 
 struct VehicleParams {
   std::string name;
   BodyParams body;
   AssistParams assists;
+  std::vector<SeatParams> seats;
+  std::optional<TurretParams> turret;
+  TowingParams towing;
   // In a file, `kind = "…"` picks the alternative by its kName, and the alternative's own keys
   // stand at the top level.
   KindParams kind;
@@ -24,9 +33,16 @@ struct VehicleParams {
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("name", name, any().at_most(64).required()), field("body", body, any().required()),
-       field("assists", assists), field("kind", kind, any().required()));
+       field("assists", assists), field("seat", seats, any().at_most(kMaxSeats)),
+       field("turret", turret), field("towing", towing), field("kind", kind, any().required()));
   }
 };
+
+// As the file's `kind` key has it.
+std::string_view kind_name(const VehicleParams& params);
+
+// Those of the file, or else the kind's one usual seat. A trailer or a crate has none.
+std::vector<SeatParams> seats_of(const VehicleParams& params);
 
 // What makes a vehicle impossible although each key keeps its own rule. A vehicle with no broken
 // rule and none of these problems is safe to simulate.

@@ -21,6 +21,8 @@ struct VehicleState {
   BodyState body;
   Input controls;  // as applied in the last step
   KindState kind;
+  TurretState turret;
+  TowState tow;
 
   // Changes when the vehicle is put somewhere else, which nobody should blend or interpolate over.
   std::uint8_t respawns = 0;
@@ -43,7 +45,8 @@ struct VehicleState {
        field("chassis_was_touching", chassis_was_touching, any().local()),
        field("still_time_s", still_time, kTimer.local()),
        field("air_time_s", air_time, kTimer.local()),
-       field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)));
+       field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)),
+       field("turret", turret), field("tow", tow));
   }
 };
 

@@ -7,6 +7,7 @@
 #include "common/core/ids.h"
 #include "common/core/tick.h"
 #include "common/core/vec.h"
+#include "common/vehicle/parts/part_states.h"
 
 namespace switchback {
 
@@ -15,12 +16,13 @@ struct Placement {
   Vec2 at;
   double heading = 0;  // radians, counterclockwise from +x
   double speed = 0;    // along the nose, rolling in a fitting gear
+  double lift = 0;     // above that place, to stack it or to drop it
 
   bool operator==(const Placement&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("at_m", at, within(1e5)), field("heading_rad", heading, within(7)),
-       field("speed_mps", speed, within(500)));
+       field("speed_mps", speed, within(500)), field("lift_m", lift, within(0, 1e4)));
   }
 };
 
@@ -82,8 +84,20 @@ struct SetSlopeLimit {
   }
 };
 
+// Joins a vehicle to a tug, or with no tug releases it. Drivers do the same through their input.
+struct Tow {
+  VehicleId vehicle{};
+  TowState by;
+
+  bool operator==(const Tow&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("by", by));
+  }
+};
+
 // New alternatives go at the end, since the wire numbers them.
-using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit>;
+using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit, Tow>;
 
 struct Command {
   Tick tick = 0;  // applied just before the step that leads to this tick

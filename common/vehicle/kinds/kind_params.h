@@ -3,10 +3,20 @@
 
 #include <variant>
 
+#include "common/vehicle/kinds/boat/boat_params.h"
+#include "common/vehicle/kinds/helicopter/helicopter_params.h"
+#include "common/vehicle/kinds/hovercraft/hovercraft_params.h"
+#include "common/vehicle/kinds/loose/loose_params.h"
+#include "common/vehicle/kinds/motorcycle/motorcycle_params.h"
+#include "common/vehicle/kinds/tank/tank_params.h"
+#include "common/vehicle/kinds/trailer/trailer_params.h"
+#include "common/vehicle/kinds/turret/turret_params.h"
 #include "common/vehicle/kinds/wheeled/wheeled_params.h"
 
 namespace switchback {
 
-using KindParams = std::variant<WheeledParams>;
+using KindParams =
+    std::variant<WheeledParams, TankParams, HovercraftParams, HelicopterParams, BoatParams,
+                 MotorcycleParams, FixedTurretParams, TrailerParams, LooseParams>;
 
 }  // namespace switchback

@@ -1,4 +1,5 @@
-// An [[axle]] table of a vehicle file: a pair of wheels with their springs and brakes.
+// An [[axle]] table of a vehicle file: a pair of wheels with their springs and brakes, or with a
+// track of 0, a single wheel.
 #pragma once
 
 #include <optional>
@@ -54,7 +55,7 @@ struct AxleParams {
     constexpr Rule kDamper = within(0, 1e8);
     constexpr Rule kBrake = within(0, 1e7);
     ar(field("x_m", x_m, within(25).required()),
-       field("track_m", track_m, within(0.05, 25).required()),
+       field("track_m", track_m, within(0, 25).required()),
        field("spring_n_per_m", spring_n_per_m, within(1, 1e9).required()),
        field("damper_ns_per_m", damper_ns_per_m, kDamper.required()),
        field("bump_damper_ns_per_m", bump_damper_ns_per_m, kDamper),

@@ -49,6 +49,13 @@ Box chassis_box(const BodyParams& params, double middle_x, double clearance) {
           to_body_frame(params, {middle_x + size.x / 2, size.y / 2, size.z})};
 }
 
+Outline bare_outline(const BodyParams& params) {
+  const Box chassis = chassis_box(params, 0, 0);
+  return {.chassis = chassis,
+          .radius = length(highest(absolute(chassis.min), absolute(chassis.max))),
+          .rest_height = -chassis.min.z};
+}
+
 Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up, double dt) {
   // dv/dt = -k v |v| has the exact solution v / (1 + k |v| t), which no drag can reverse.
   const double slowing = 1 + body.drag * body.inverse_mass * length(start.velocity) * dt;

@@ -3,6 +3,7 @@
 
 #include "common/core/box.h"
 #include "common/core/vec.h"
+#include "common/vehicle/outline.h"
 #include "common/vehicle/parts/body_params.h"
 
 namespace switchback {
@@ -23,6 +24,12 @@ struct BodyModel {
   double downforce = 0;  // N per (m/s)² of forward speed
   double max_speed = 0;
   double friction = 0;
+
+  // The speed that a unit impulse along `direction` at `point` gives that point.
+  double mobility(const Vec3& point, const Vec3& direction) const {
+    const Vec3 lever = cross(point, direction);
+    return inverse_mass + dot(lever, times(lever, inverse_inertia));
+  }
 };
 
 BodyModel build_body(const BodyParams& params);
@@ -33,6 +40,9 @@ Vec3 to_body_frame(const BodyParams& params, const Vec3& point);
 // The box of `size_m`, centered on `middle_x`, with its floor `clearance` above the ground unless
 // the file says otherwise.
 Box chassis_box(const BodyParams& params, double middle_x, double clearance);
+
+// Of a body that lies on its own floor, with no wheels.
+Outline bare_outline(const BodyParams& params);
 
 // The body's motion after `dt` of free flight, in its own frame.
 Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up, double dt);

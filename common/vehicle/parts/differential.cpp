@@ -1,5 +1,6 @@
 #include "common/vehicle/parts/differential.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace switchback {
@@ -24,22 +25,23 @@ void add_lock(const DifferentialParams& params, const Shaft& difference, double 
 Driveline build_driveline(std::span<const AxleParams> axles, const DifferentialParams& center,
                           std::span<const Wheel> wheels) {
   double total_share = 0;
-  for (std::size_t left = 0; left < wheels.size(); left += 2) {
-    const bool driven = wheels[left].driven || wheels[left + 1].driven;
+  for (std::size_t left = 0; left < wheels.size(); left = wheels[left].other + 1) {
+    const bool driven = wheels[left].driven || wheels[wheels[left].other].driven;
     total_share += driven ? axles[wheels[left].axle].torque_share : 0;
   }
 
   Driveline driveline;
   Shaft last_axle{};
   double last_share = 0;
-  for (std::size_t left = 0; left < wheels.size(); left += 2) {
-    const int driven = (wheels[left].driven ? 1 : 0) + (wheels[left + 1].driven ? 1 : 0);
+  for (std::size_t left = 0; left < wheels.size(); left = wheels[left].other + 1) {
+    const auto on_axle = wheels.subspan(left, wheels[left].other + 1 - left);
+    const auto driven = static_cast<double>(std::ranges::count(on_axle, true, &Wheel::driven));
     if (driven == 0) continue;
     const AxleParams& axle = axles[wheels[left].axle];
     const double share = axle.torque_share / total_share;
     Shaft this_axle{};
     Shaft between_axles = last_axle;
-    for (const std::size_t i : {left, left + 1}) {
+    for (std::size_t i = left; i <= wheels[left].other; ++i) {
       if (!wheels[i].driven) continue;
       this_axle[i] = 1.0 / driven;
       between_axles[i] = -this_axle[i];

@@ -79,6 +79,14 @@ void check_body(const BodyParams& body, Problems& problems) {
   }
 }
 
+void check_supports(const BodyParams& body, const SupportParams& supports, Problems& problems) {
+  const Vec3 offset = absolute(body.center_of_mass_offset_m);
+  if (offset.x / supports.spread_m.x + offset.y / supports.spread_m.y > 0.45) {
+    problems.push_back(
+        {"supports.spread_m", "the center of mass must lie well between the supports"});
+  }
+}
+
 void check_tire(const TireParams& tire, Problems& problems) {
   if (tire.longitudinal.asymptote_slip <= tire.longitudinal.extremum_slip) {
     problems.push_back({"tire.longitudinal.asymptote_slip", "must be above extremum_slip"});
@@ -92,10 +100,19 @@ void check_tire(const TireParams& tire, Problems& problems) {
 
 void check_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
                  Problems& problems) {
+  if (axles.empty()) {
+    problems.push_back({"axle", "needs at least two [[axle]] tables"});
+    return;
+  }
   for (std::size_t i = 0; i < axles.size(); ++i) {
     if (axles[i].travel_m + axles[i].suspension_bias_m < 0.005) {
       problems.push_back({axle_key(i, "suspension_bias_m"), "takes away all of travel_m"});
     }
+  }
+  const auto [rear, front] = std::ranges::minmax(axles, {}, &AxleParams::x_m);
+  if (front.x_m - rear.x_m < 0.02) {
+    problems.push_back({"axle", "needs at least two [[axle]] tables, one ahead of the other"});
+    return;
   }
   for (const Wheel& wheel : build_wheels(body, tire, axles)) {
     if (wheel.tire.static_load > 1e-4 * body.mass_kg) continue;
@@ -145,7 +162,8 @@ void doubt_body(const BodyParams& body, Problems& doubts) {
 void doubt_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
                  Problems& doubts) {
   const std::vector<Wheel> wheels = build_wheels(body, tire, axles);
-  for (std::size_t i = 0; i < wheels.size(); i += 2) doubt_suspension(wheels[i], doubts);
+  for (std::size_t i = 0; i < wheels.size(); i = wheels[i].other + 1)
+    doubt_suspension(wheels[i], doubts);
   if (tire.radius_m > body.size_m.z) {
     doubts.push_back({"tire.radius_m", "is more than the height of the roof"});
   }

@@ -11,16 +11,19 @@
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/body_params.h"
 #include "common/vehicle/parts/powertrain_params.h"
+#include "common/vehicle/parts/support_params.h"
 #include "common/vehicle/parts/tire_params.h"
 
 namespace switchback {
+
+struct VehicleParams;
 
 using Problems = std::vector<Problem>;
 
 void check_curve(const Curve& curve, const std::string& key, Problems& problems);
 void check_body(const BodyParams& body, Problems& problems);
+void check_supports(const BodyParams& body, const SupportParams& supports, Problems& problems);
 void check_tire(const TireParams& tire, Problems& problems);
-// Needs at least one axle.
 void check_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
                  Problems& problems);
 void check_power(const std::optional<EngineParams>& engine,

@@ -1,15 +1,19 @@
 // What the parts of a vehicle carry from tick to tick.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "common/core/field.h"
+#include "common/core/ids.h"
 #include "common/core/inline_vector.h"
 
 namespace switchback {
 
 inline constexpr std::size_t kMaxWheels = 24;
+inline constexpr double kMaxHitchForce = 1e8;  // N
 inline constexpr int kMaxGears = 24;
 inline constexpr double kMaxShaftSpeed = 8192;  // rad/s
 
@@ -45,6 +49,46 @@ struct PowertrainState {
        field("gear", gear, within(-1, kMaxGears)),
        field("shift_time_left_s", shift_time_left, within(0, 16).in_steps(1.0 / 32)));
   }
+};
+
+// Radians from the nose: yaw is to the right, and pitch is up.
+struct TurretState {
+  float yaw = 0;
+  float pitch = 0;
+
+  bool operator==(const TurretState&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    constexpr Rule kAngle = within(3.2).in_steps(1.0 / 1024);
+    ar(field("yaw_rad", yaw, kAngle), field("pitch_rad", pitch, kAngle));
+  }
+};
+
+enum class TowLink : std::uint8_t { kHitch, kRope };
+constexpr auto enum_names(TowLink /*tag*/) {
+  return std::to_array<std::string_view>({"hitch", "rope"});
+}
+
+// What a vehicle is towed by. The joint is part of the towed vehicle's state, so it is replicated,
+// recorded and restored with it.
+struct TowState {
+  VehicleId tug = kNoVehicle;
+  TowLink link = TowLink::kHitch;
+  std::array<float, 3> force{};  // of a hitch on this vehicle in the last tick, in the world
+
+  bool operator==(const TowState&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("tug", tug), field("link", link),
+       field("force_n", force, within(kMaxHitchForce).local()));
+  }
+};
+
+// Of a kind that is nothing but its body.
+struct NoState {
+  bool operator==(const NoState&) const = default;
+  template <class Archive>
+  void serialize(Archive& /*ar*/) {}
 };
 
 }  // namespace switchback

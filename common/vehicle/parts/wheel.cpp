@@ -29,7 +29,7 @@ Wheel place_wheel(const BodyParams& body, const TireParams& tire, const AxlePara
                 .is_ray = tire.contact == WheelShape::kRay,
                 .min_up = trig::cos(radians(tire.max_slope_deg))},
       .suspension = {.spring = axle.spring_n_per_m,
-                     .anti_roll = axle.anti_roll_n_per_m,
+                     .anti_roll = axle.track_m > 0 ? axle.anti_roll_n_per_m : 0,
                      .bump_damper = axle.bump_damper_ns_per_m.value_or(axle.damper_ns_per_m),
                      .rebound_damper = axle.rebound_damper_ns_per_m.value_or(axle.damper_ns_per_m),
                      .travel = travel},
@@ -88,13 +88,13 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
 
   std::vector<Wheel> wheels;
   for (const std::size_t index : order) {
-    for (const double side : {1.0, -1.0}) {
-      const AxleParams& axle = axles[index];
-      Wheel wheel = place_wheel(body, tire, axle, side > 0 ? axle.left : axle.right, side);
-      wheel.axle = index;
-      wheel.other = wheels.size() ^ 1U;
-      wheels.push_back(wheel);
-    }
+    const AxleParams& axle = axles[index];
+    const std::size_t left = wheels.size();
+    wheels.push_back(place_wheel(body, tire, axle, axle.left, 1));
+    if (axle.track_m > 0) wheels.push_back(place_wheel(body, tire, axle, axle.right, -1));
+    wheels[left].axle = wheels.back().axle = index;
+    wheels[left].other = wheels.size() - 1;
+    wheels.back().other = left;
   }
 
   const std::vector<double> loads = static_loads(wheels, body.mass_kg * kGravity);
@@ -102,7 +102,7 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
   for (std::size_t i = 0; i < wheels.size(); ++i) {
     Wheel& wheel = wheels[i];
     const AxleParams& axle = axles[wheel.axle];
-    const WheelParams& own = i % 2 == 0 ? axle.left : axle.right;
+    const WheelParams& own = wheel.other >= i ? axle.left : axle.right;
     Suspension& suspension = wheel.suspension;
     wheel.tire = build_tire(tire, loads[i], axle.x_m > middle,
                             {own.longitudinal_factor, own.lateral_factor});
@@ -111,6 +111,18 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
     wheel.probe.hard_point.z += std::max(0.0, axle.travel_m - loads[i] / suspension.spring);
   }
   return wheels;
+}
+
+WheelStates rolling_wheels(std::span<const Wheel> wheels, double speed) {
+  WheelStates states;
+  for (const Wheel& wheel : wheels) {
+    states.push_back({static_cast<float>(clamp_abs(speed / wheel.radius(), kMaxShaftSpeed))});
+  }
+  return states;
+}
+
+void add_probes(std::span<const Wheel> wheels, Probes& probes) {
+  for (const Wheel& wheel : wheels) probes.push_back(wheel.probe);
 }
 
 Outline outline_on_wheels(const BodyParams& body, std::span<const Wheel> wheels) {

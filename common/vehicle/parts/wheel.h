@@ -20,7 +20,7 @@ struct Wheel {
   Suspension suspension;
   Tire tire;
   std::size_t axle = 0;   // index in the file
-  std::size_t other = 0;  // the wheel at the other end of the anti-roll bar
+  std::size_t other = 0;  // the axle's other wheel, or this one if it is alone
   double inertia = 0;
   double rolling_resistance = 0;
   double max_steer = 0;  // radians to the right at full right lock, before Ackermann
@@ -33,11 +33,15 @@ struct Wheel {
   double radius() const { return probe.radius; }
 };
 
-// Two wheels an axle, front to back and left first. Hard points are set so that the body rests
+// Front to back, and left first. Hard points are set so that the body rests
 // level, with its center of mass at the file's height. A static load that is not positive means
 // that the vehicle cannot stand.
 std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
                                 std::span<const AxleParams> axles);
+
+WheelStates rolling_wheels(std::span<const Wheel> wheels, double speed);
+// Appends the wheels' probes, pointing straight ahead.
+void add_probes(std::span<const Wheel> wheels, Probes& probes);
 
 // The chassis, radius, rest height and grip of a body on these wheels.
 Outline outline_on_wheels(const BodyParams& body, std::span<const Wheel> wheels);

@@ -30,6 +30,7 @@ double body_energy(const BodyParams& params, const BodyState& state) {
 
 double parts_energy(const VehicleParams& params, const VehicleState& vehicle,
                     const Telemetry& telemetry) {
+  if (!std::holds_alternative<WheeledParams>(params.kind)) return 0;
   const auto& own = std::get<WheeledParams>(params.kind);
   const auto& state = std::get<WheeledState>(vehicle.kind);
   double sum = 0;

@@ -29,7 +29,7 @@ class Rig {
   Vec3 up() const { return rotate(body().orientation, kUp); }
   Telemetry telemetry(VehicleId id = kId) const { return world.inspect(state(id)); }
   double time() const { return static_cast<double>(world.tick()) * world.tick_seconds(); }
-  // Of every vehicle: motion, height, spinning parts and springs, in joules.
+  // Of every vehicle: motion, height, and a wheeled one's spinning parts and springs, in joules.
   double energy() const;
 
   void edit(const std::function<void(VehicleState&)>& change, VehicleId id = kId);

@@ -183,25 +183,27 @@ TEST(Loading, ARealHeightmapHasItsKnownPixelInItsPlace) {
 }
 
 // As `key`, `[key]`, `[[key]]` or `table.key`.
-void expect_documented(const std::vector<std::string>& keys, const std::string& page) {
-  const std::string text = read_text(source_path(page));
+void expect_documented(const std::vector<std::string>& keys,
+                       const std::vector<std::string>& pages) {
+  std::string text;
+  for (const std::string& page : pages) text += read_text(source_path(page));
   for (const std::string& path : keys) {
     const std::string key = path.substr(path.rfind('.') + 1);
     EXPECT_TRUE(testing::Value(text, testing::ContainsRegex("`[][a-z_.]*\\b" + key + "\\b[^`]*`")))
-        << path << " is not in " << page;
+        << path << " is not in " << pages.front();
   }
 }
 
 TEST(Manual, NamesEveryKeyOfAVehicle) {
   EXPECT_THAT(vehicle_keys(),
               testing::IsSupersetOf({"kind", "body.mass_kg", "axle.differential.type"}));
-  expect_documented(vehicle_keys(), "docs/vehicles.md");
+  expect_documented(vehicle_keys(), {"docs/vehicles.md", "docs/kinds.md"});
 }
 
 TEST(Manual, NamesEveryKeyOfALevel) {
   EXPECT_THAT(level_keys(), testing::IsSupersetOf({"format", "surface.NAME.friction",
                                                    "solid.radius_m", "solid.motion.period_s"}));
-  expect_documented(level_keys(), "docs/levels.md");
+  expect_documented(level_keys(), {"docs/levels.md"});
 }
 
 }  // namespace

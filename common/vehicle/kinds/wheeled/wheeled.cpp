@@ -5,6 +5,7 @@
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 #include "common/vehicle/parts/wheel_solver.h"
+#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
@@ -22,28 +23,20 @@ WheelDemand demand_on(const Wheel& wheel, double brake, bool handbrake, bool ant
 
 }  // namespace
 
-void Wheeled::check(const Params& params, const BodyParams& body, Problems& problems) {
+void Wheeled::check(const Params& params, const VehicleParams& whole, Problems& problems) {
   check_tire(params.tire, problems);
   check_curve(params.steering.lock_by_speed_mps, "steering.lock_by_speed_mps", problems);
   check_power(params.engine, params.gearbox, params.motor, problems);
-  if (params.axles.size() < 2) {
-    problems.push_back({"axle", "a wheeled vehicle needs at least two [[axle]] tables"});
-    return;
-  }
-  const auto [rear, front] = std::ranges::minmax(params.axles, {}, &AxleParams::x_m);
-  if (front.x_m - rear.x_m < 0.02) {
-    problems.push_back({"axle[1].x_m", "the axles all stand at the same place"});
-  }
-  check_axles(body, params.tire, params.axles, problems);
+  check_axles(whole.body, params.tire, params.axles, problems);
   if ((params.engine || params.motor) && std::ranges::none_of(params.axles, is_driven)) {
     problems.push_back(
         {params.engine ? "engine" : "motor", "drives no wheel: set driven = true on an axle"});
   }
 }
 
-void Wheeled::doubt(const Params& params, const BodyParams& body, Problems& doubts) {
-  doubt_axles(body, params.tire, params.axles, doubts);
-  if (params.engine) doubt_engine(body, *params.engine, doubts);
+void Wheeled::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
+  doubt_axles(whole.body, params.tire, params.axles, doubts);
+  if (params.engine) doubt_engine(whole.body, *params.engine, doubts);
   const auto largest = [&](double AxleParams::* key) {
     double most = 0;
     for (const AxleParams& axle : params.axles) most = std::max(most, std::abs(axle.*key));
@@ -58,8 +51,8 @@ void Wheeled::doubt(const Params& params, const BodyParams& body, Problems& doub
   }
 }
 
-Wheeled::Wheeled(const Params& params, const BodyParams& body)
-    : wheels_(build_wheels(body, params.tire, params.axles)),
+Wheeled::Wheeled(const Params& params, const VehicleParams& whole)
+    : wheels_(build_wheels(whole.body, params.tire, params.axles)),
       steering_(build_steering(params.steering, wheels_)),
       powertrain_(build_powertrain(
           params.engine, params.gearbox, params.motor,
@@ -81,11 +74,7 @@ Outline Wheeled::outline(const BodyParams& body) const {
 }
 
 WheeledState Wheeled::state_at(double speed) const {
-  State state{.powertrain = rolling_state(powertrain_, speed)};
-  for (const Wheel& wheel : wheels_) {
-    state.wheels.push_back({static_cast<float>(clamp_abs(speed / wheel.radius(), kMaxShaftSpeed))});
-  }
-  return state;
+  return {rolling_wheels(wheels_, speed), rolling_state(powertrain_, speed)};
 }
 
 bool Wheeled::fits(const State& state) const {

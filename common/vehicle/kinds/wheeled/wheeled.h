@@ -3,27 +3,22 @@
 
 #include <vector>
 
+#include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/kinds/wheeled/wheeled_params.h"
 #include "common/vehicle/kinds/wheeled/wheeled_state.h"
-#include "common/vehicle/outline.h"
-#include "common/vehicle/parts/part_checks.h"
 #include "common/vehicle/parts/powertrain.h"
 #include "common/vehicle/parts/steering.h"
 #include "common/vehicle/parts/wheel.h"
-#include "common/vehicle/step_context.h"
 
 namespace switchback {
 
 // See kinds/kinds.h for what each member does.
-class Wheeled {
+class Wheeled : public KindDefaults<WheeledParams, WheeledState> {
  public:
-  using Params = WheeledParams;
-  using State = WheeledState;
+  static void check(const Params& params, const VehicleParams& whole, Problems& problems);
+  static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
 
-  static void check(const Params& params, const BodyParams& body, Problems& problems);
-  static void doubt(const Params& params, const BodyParams& body, Problems& doubts);
-
-  Wheeled(const Params& params, const BodyParams& body);
+  Wheeled(const Params& params, const VehicleParams& whole);
 
   Outline outline(const BodyParams& body) const;
   State state_at(double speed) const;

@@ -1,0 +1,25 @@
+// Boats: a propeller, and a rudder in its wash. Any body floats and feels drag, by parts/floats.h.
+#pragma once
+
+#include "common/vehicle/kinds/boat/boat_params.h"
+#include "common/vehicle/kinds/boat/boat_state.h"
+#include "common/vehicle/kinds/kind_defaults.h"
+
+namespace switchback {
+
+class Boat : public KindDefaults<BoatParams, BoatState> {
+ public:
+  static void check(const Params& params, const VehicleParams& whole, Problems& problems);
+
+  Boat(const Params& params, const VehicleParams& whole);
+
+  Outline outline(const BodyParams& body) const;
+  void step(State& state, StepContext& step) const;
+
+ private:
+  Params params_;
+  Vec3 propeller_;  // in the body's frame
+  Vec3 stern_;      // between the two floats there
+};
+
+}  // namespace switchback

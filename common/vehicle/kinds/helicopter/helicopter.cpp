@@ -1,0 +1,112 @@
+#include "common/vehicle/kinds/helicopter/helicopter.h"
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+#include "common/vehicle/parts/assists.h"
+#include "common/vehicle/parts/supports.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+namespace {
+
+// The collective while it stands with no rise: a share of hovering thrust that keeps it down.
+constexpr double kGroundCollective = 0.3;
+// The collective makes up for a tilt, but not past the one with this cosine.
+constexpr double kMostMadeUp = 0.7;
+constexpr double kBrakingTiltSpeed = 6;  // m/s at which the brake asks for full tilt
+
+bool stands(const StepContext& step) {
+  for (std::size_t i = 0; i < step.around.ground.size(); ++i) {
+    const GroundSample& ground = step.around.ground[i];
+    if (ground.contacts > 0 && ground.drop < step.around.probes[i].travel) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Helicopter::check(const Params& params, const VehicleParams& whole, Problems& problems) {
+  check_supports(whole.body, params.supports, problems);
+}
+
+Helicopter::Helicopter(const Params& params, const VehicleParams& whole)
+    : skids_(build_supports(whole.body, params.supports)), params_(params) {}
+
+Outline Helicopter::outline(const BodyParams& body) const {
+  Outline outline = outline_on_wheels(body, skids_);
+  const RotorParams& rotor = params_.rotor;
+  outline.grip = rotor.gravity_scale * trig::tan(radians(rotor.max_tilt_deg));
+  outline.top_speed =
+      std::min(outline.grip * kGravity / (rotor.drag_per_s.x + 1e-9), body.max_speed_mps);
+  outline.habitat = Habitat::kAir;
+  return outline;
+}
+
+HelicopterState Helicopter::state_at(double speed) const {
+  return {rolling_wheels(skids_, 0), speed == 0 ? 0.0F : 1.0F};
+}
+
+bool Helicopter::fits(const State& state) const { return state.skids.size() == skids_.size(); }
+
+void Helicopter::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
+                     Probes& probes) const {
+  add_probes(skids_, probes);
+}
+
+// The stay-upright spring, drawn toward the tilt that the controls ask for.
+void Helicopter::hold_attitude(double authority, StepContext& step) const {
+  const RotorParams& rotor = params_.rotor;
+  const Input& controls = step.controls;
+  const Twist& start = step.start;
+  const double yaw_rate = -controls.steer * radians(rotor.yaw_rate_deg_per_s);
+  const double brake = (controls.handbrake ? 1 : controls.brake) / kBrakingTiltSpeed;
+  const double most = radians(rotor.max_tilt_deg);
+  // It banks into a turn as far as would carry it around with no slip.
+  const double bank = trig::atan2(-yaw_rate * start.velocity.x, kGravity);
+  const Vec2 wanted{clamp_abs(most * (controls.strafe + brake * start.velocity.y) + bank, most),
+                    most * clamp_abs(controls.throttle - brake * start.velocity.x, 1)};
+
+  const Vec2 error = tilt_of(step.world_up) - wanted;
+  const Vec3 rate = step.next.spin - step.world_up * yaw_rate;
+  const double stiffness = authority * rotor.stiffness_per_s2;
+  const double damping = authority * rotor.damping_per_s;
+  step.next.spin += {spring_kick(error.x, rate.x, stiffness, damping, step.dt),
+                     spring_kick(error.y, rate.y, stiffness, damping, step.dt),
+                     spring_kick(0, rate.z, 0, damping, step.dt)};
+}
+
+void Helicopter::step(State& state, StepContext& step) const {
+  const RotorParams& rotor = params_.rotor;
+  const double rise = step.controls.rise;
+  // Rise starts the rotor. It winds down on the ground, and when the helicopter lies on its side.
+  const bool landed = stands(step) && rise <= 0;
+  const bool running = !landed && step.world_up.z > 0.2 && (rise > 0 || state.rotor_speed > 0);
+  state.rotor_speed = static_cast<float>(move_toward(state.rotor_speed, running ? 1 : 0,
+                                                     step.dt / std::max(rotor.spool_time_s, 1e-6)));
+  const double power = square(state.rotor_speed);
+
+  const double gravity = rotor.gravity_scale * kGravity;
+  const double hover = 1 / std::max(step.world_up.z, kMostMadeUp);
+  const double collective =
+      landed ? kGroundCollective
+             : std::clamp(hover + rise * (rotor.thrust_ratio - 1), 0.0, rotor.thrust_ratio);
+  Vec3& velocity = step.next.velocity;
+  velocity +=
+      (kUp * (power * collective * gravity) + step.world_up * (kGravity - gravity)) * step.dt;
+
+  // The rotor damps motion along the level axes of its heading, so tilting changes no height.
+  const Vec3 left = normalized(cross(step.world_up, kForward), kLeft);
+  const Basis level{cross(left, step.world_up), left, step.world_up};
+  const Vec3 rate = rotor.drag_per_s * (power * step.dt);
+  velocity = level.to_world(
+      times(level.to_local(velocity), {1 / (1 + rate.x), 1 / (1 + rate.y), 1 / (1 + rate.z)}));
+  if (!landed) hold_attitude(power, step);
+
+  stand_on_supports(skids_, params_.supports.friction, state.skids, step);
+  step.outcome.busy |= state.rotor_speed > 0;
+  if (step.telemetry != nullptr) step.telemetry->rotor_speed = state.rotor_speed;
+}
+
+}  // namespace switchback

@@ -1,0 +1,61 @@
+#include "common/vehicle/kinds/hovercraft/hovercraft.h"
+
+#include "common/core/scalar.h"
+#include "common/vehicle/parts/supports.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+
+void Hovercraft::check(const Params& params, const VehicleParams& whole, Problems& problems) {
+  check_supports(whole.body, params.supports, problems);
+}
+
+Hovercraft::Hovercraft(const Params& params, const VehicleParams& whole)
+    : supports_(build_supports(whole.body, params.supports)), params_(params) {
+  for (Wheel& support : supports_) support.probe.rides_on_water = true;
+}
+
+Outline Hovercraft::outline(const BodyParams& body) const {
+  Outline outline = outline_on_wheels(body, supports_);
+  const FanParams& fans = params_.fans;
+  outline.top_speed =
+      std::min(fans.thrust_n / (body.mass_kg * fans.damping_per_s.x + 1e-9), body.max_speed_mps);
+  outline.grip = fans.thrust_n / (body.mass_kg * kGravity);
+  outline.habitat = Habitat::kLandAndWater;
+  outline.float_height = outline.rest_height;
+  return outline;
+}
+
+HovercraftState Hovercraft::state_at(double /*speed*/) const {
+  return {rolling_wheels(supports_, 0)};
+}
+
+bool Hovercraft::fits(const State& state) const {
+  return state.supports.size() == supports_.size();
+}
+
+void Hovercraft::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
+                     Probes& probes) const {
+  add_probes(supports_, probes);
+}
+
+void Hovercraft::step(State& state, StepContext& step) const {
+  const FanParams& fans = params_.fans;
+  const Input& controls = step.controls;
+  const double thrust =
+      controls.throttle * fans.thrust_n * (controls.throttle < 0 ? fans.reverse_share : 1);
+  step.push(Vec3{thrust, -controls.strafe * fans.strafe_n, 0} * step.dt);
+  Twist& next = step.next;
+  next.spin.z -= controls.steer * fans.turn_nm * step.body.inverse_inertia.z * step.dt;
+  next.velocity.x /= 1 + fans.damping_per_s.x * step.dt;
+  next.velocity.y /= 1 + fans.damping_per_s.y * step.dt;
+  next.spin.z /= 1 + fans.turn_damping_per_s * step.dt;
+
+  // Braking lets the skirt drag.
+  const double brake = controls.handbrake ? 1 : controls.brake;
+  stand_on_supports(supports_, brake * params_.supports.friction, state.supports, step);
+  step.outcome.busy |= controls.throttle != 0 || controls.strafe != 0 || controls.steer != 0;
+  if (step.telemetry != nullptr) step.telemetry->braking = brake > 0;
+}
+
+}  // namespace switchback

@@ -1,0 +1,32 @@
+// What a kind does about the members of kinds/kinds.h that it has no use for.
+#pragma once
+
+#include <optional>
+
+#include "common/vehicle/ground.h"
+#include "common/vehicle/outline.h"
+#include "common/vehicle/parts/equipment_params.h"
+#include "common/vehicle/parts/part_checks.h"
+#include "common/vehicle/step_context.h"
+
+namespace switchback {
+
+template <class OwnParams, class OwnState>
+struct KindDefaults {
+  using Params = OwnParams;
+  using State = OwnState;
+
+  static constexpr std::optional<SeatRole> kDefaultSeat = SeatRole::kDriver;
+
+  static void check(const Params& /*params*/, const VehicleParams& /*whole*/,
+                    Problems& /*problems*/) {}
+  static void doubt(const Params& /*params*/, const VehicleParams& /*whole*/,
+                    Problems& /*doubts*/) {}
+  static State state_at(double /*speed*/) { return {}; }
+  static bool fits(const State& /*state*/) { return true; }
+  static void aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
+                  Probes& /*probes*/) {}
+  static void step(State& /*state*/, StepContext& /*step*/) {}
+};
+
+}  // namespace switchback

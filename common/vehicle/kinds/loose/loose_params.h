@@ -1,0 +1,25 @@
+// The keys of a vehicle file with kind = "loose".
+#pragma once
+
+#include <string_view>
+
+#include "common/core/field.h"
+#include "common/vehicle/outline.h"
+
+namespace switchback {
+
+class LooseBody;
+
+struct LooseParams {
+  using Kind = LooseBody;
+  static constexpr std::string_view kName = "loose";
+
+  BodyShape shape = BodyShape::kBox;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("shape", shape));
+  }
+};
+
+}  // namespace switchback

@@ -1,0 +1,77 @@
+#include "common/vehicle/kinds/motorcycle/motorcycle.h"
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+#include "common/vehicle/parts/assists.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kFallenPast = radians(25);  // beyond the greatest lean, the rider has lost it
+
+// At speed, full steering asks only for the turn that the greatest lean can balance:
+// curvature = g tan(lean) / v². Leaning sharpens a wheel's steering by 1 / cos(lean).
+WheeledParams with_lean_limit(const MotorcycleParams& params) {
+  WheeledParams wheeled = params.wheeled;
+  const auto [rear, front] = std::ranges::minmax(wheeled.axles, {}, &AxleParams::x_m);
+  const double reach =
+      (front.x_m - rear.x_m) * kGravity * trig::sin(radians(params.lean.max_angle_deg));
+  const double lock = std::max(radians(std::abs(front.max_steer_deg)), 1e-3);
+  Curve limit;
+  for (int i = 1; i <= 30; ++i) {
+    const double speed = 0.5 * i + 0.1 * i * i;
+    const double allowed = value_at(wheeled.steering.lock_by_speed_mps, speed);
+    limit.push_back({speed, std::min(allowed, trig::atan2(reach, speed * speed) / lock)});
+  }
+  wheeled.steering.lock_by_speed_mps = limit;
+  return wheeled;
+}
+
+}  // namespace
+
+void Motorcycle::check(const Params& params, const VehicleParams& whole, Problems& problems) {
+  Wheeled::check(params.wheeled, whole, problems);
+  const std::vector<AxleParams>& axles = params.wheeled.axles;
+  if (axles.size() != 2 || axles[0].track_m != 0 || axles[1].track_m != 0) {
+    problems.push_back({"axle", "a motorcycle has two [[axle]] tables, each with track_m = 0"});
+  }
+}
+
+void Motorcycle::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
+  Wheeled::doubt(params.wheeled, whole, doubts);
+}
+
+Motorcycle::Motorcycle(const Params& params, const VehicleParams& whole)
+    : wheeled_(with_lean_limit(params), whole),
+      lean_(params.lean),
+      height_(-to_body_frame(whole.body, {}).z) {}
+
+Outline Motorcycle::outline(const BodyParams& body) const {
+  Outline outline = wheeled_.outline(body);
+  outline.grip = std::min(outline.grip, trig::tan(radians(lean_.max_angle_deg)));
+  return outline;
+}
+
+void Motorcycle::step(State& state, StepContext& step) const {
+  const double most = radians(lean_.max_angle_deg);
+  const double lean = tilt_of(step.world_up).x;
+  if (std::abs(lean) < most + kFallenPast) {
+    // In a steady turn, weight and the turn balance at tan(lean) = v ω / g, and the rider rests.
+    const bool grounded = std::ranges::any_of(step.around.ground, &GroundSample::contacts);
+    const double turning =
+        grounded ? step.start.velocity.x * dot(step.start.spin, step.world_up) : 0;
+    const double balanced = clamp_abs(trig::atan2(-turning, kGravity), most + kFallenPast / 4);
+    const double rate = step.next.spin.x - step.world_up.x * dot(step.next.spin, step.world_up);
+    const double kick =
+        spring_kick(lean - balanced, rate, lean_.stiffness_per_s2, lean_.damping_per_s, step.dt);
+    step.next.spin.x += kick;
+    // On the ground it leans about its tires, not its center.
+    if (grounded) step.next.velocity.y -= kick * height_;
+  }
+  wheeled_.step(state, step);
+}
+
+}  // namespace switchback

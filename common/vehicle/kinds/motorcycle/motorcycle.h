@@ -1,0 +1,31 @@
+// Motorcycles: a wheeled vehicle on two wheels, with a rider who keeps it at the right lean.
+#pragma once
+
+#include "common/vehicle/kinds/kind_defaults.h"
+#include "common/vehicle/kinds/motorcycle/motorcycle_params.h"
+#include "common/vehicle/kinds/wheeled/wheeled.h"
+
+namespace switchback {
+
+class Motorcycle : public KindDefaults<MotorcycleParams, WheeledState> {
+ public:
+  static void check(const Params& params, const VehicleParams& whole, Problems& problems);
+  static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
+
+  Motorcycle(const Params& params, const VehicleParams& whole);
+
+  Outline outline(const BodyParams& body) const;
+  State state_at(double speed) const { return wheeled_.state_at(speed); }
+  bool fits(const State& state) const { return wheeled_.fits(state); }
+  void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const {
+    wheeled_.aim(state, controls, speed, dt, probes);
+  }
+  void step(State& state, StepContext& step) const;
+
+ private:
+  Wheeled wheeled_;
+  LeanParams lean_;
+  double height_;  // of the center of mass
+};
+
+}  // namespace switchback

@@ -1,0 +1,128 @@
+#include "common/vehicle/kinds/tank/tank.h"
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/vehicle/parts/wheel_solver.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kUnbreakable = 1e12;  // N·m·s
+// The brakes hold a tank that is left alone below this speed, in m/s.
+constexpr double kParkingSpeed = 0.3;
+
+}  // namespace
+
+void Tank::check(const Params& params, const VehicleParams& whole, Problems& problems) {
+  check_tire(params.tire, problems);
+  check_axles(whole.body, params.tire, params.axles, problems);
+  check_curve(params.tracks.inside_torque_by_speed_mps, "tracks.inside_torque_by_speed_mps",
+              problems);
+  if (std::ranges::any_of(params.axles, [](const AxleParams& axle) {
+        return axle.track_m == 0 || axle.left.radius_m || axle.right.radius_m;
+      })) {
+    problems.push_back({"axle", "a tank's road wheels come in pairs, all of the tire's radius"});
+  }
+}
+
+void Tank::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
+  doubt_axles(whole.body, params.tire, params.axles, doubts);
+}
+
+Tank::Tank(const Params& params, const VehicleParams& whole)
+    : wheels_(build_wheels(whole.body, params.tire, params.axles)), tracks_(params.tracks) {
+  for (std::size_t i = 0; i < wheels_.size(); ++i) {
+    const AxleParams& axle = params.axles[wheels_[i].axle];
+    steer_marked_.push_back((i % 2 == 0 ? axle.left : axle.right).steer_factor > 0);
+    sides_[i % 2][i] = 2.0 / static_cast<double>(wheels_.size());
+    if (i < 2) continue;
+    Shaft& link = links_.emplace_back();
+    link[i] = 1;
+    link[i - 2] = -1;
+  }
+}
+
+Outline Tank::outline(const BodyParams& body) const {
+  Outline outline = outline_on_wheels(body, wheels_);
+  const double free_spin = tracks_.torque_nm / std::max(2 * tracks_.damping_nms, 1e-9);
+  outline.top_speed = std::min(tracks_.direct_speed_mps.value_or(free_spin * wheels_[0].radius()),
+                               body.max_speed_mps);
+  return outline;
+}
+
+TankState Tank::state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }
+
+bool Tank::fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
+
+void Tank::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
+               Probes& probes) const {
+  add_probes(wheels_, probes);
+}
+
+// The sizes of the two always add up to the engine's torque at this throttle.
+Tank::Pair Tank::torques(const Input& controls, double speed) const {
+  const double steering = std::abs(controls.steer);
+  double throttle = controls.throttle;
+  double inside = mix(
+      0.5, clamp_abs(value_at(tracks_.inside_torque_by_speed_mps, std::abs(speed)), 1), steering);
+  if (throttle == 0) {
+    throttle = tracks_.turn_in_place_throttle * steering;
+    inside = -0.5;
+  }
+  const double total = throttle * tracks_.torque_nm;
+  const double outside = 1 - std::abs(inside);
+  return controls.steer > 0 ? Pair{outside * total, inside * total}
+                            : Pair{inside * total, outside * total};
+}
+
+void Tank::add_track_drive(const Input& controls, double dt, Couplings& couplings) const {
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (tracks_.direct_speed_mps) {
+      const double share =
+          clamp_abs(controls.throttle + (side == 0 ? controls.steer : -controls.steer), 1);
+      const double most = tracks_.torque_nm / 2 * dt;
+      couplings.push_back({.shaft = &sides_[side],
+                           .target = share * *tracks_.direct_speed_mps / wheels_[0].radius(),
+                           .least = -most,
+                           .most = most});
+    } else if (tracks_.damping_nms > 0) {
+      // A damper is a coupling to rest that gives way in proportion to its impulse.
+      couplings.push_back({.shaft = &sides_[side],
+                           .compliance = 1 / (tracks_.damping_nms * dt),
+                           .least = -kUnbreakable,
+                           .most = kUnbreakable});
+    }
+  }
+}
+
+void Tank::step(State& state, StepContext& step) const {
+  const Input& controls = step.controls;
+  const double wanted_loss = tracks_.turn_grip_loss * std::abs(controls.steer);
+  state.grip_loss = static_cast<float>(
+      move_toward(state.grip_loss, wanted_loss, tracks_.turn_grip_rate_per_s * step.dt));
+
+  WheelSolver solver(wheels_, state.wheels, step);
+  const double speed = solver.ground_speed();
+  const bool driven = controls.throttle != 0 || controls.steer != 0;
+  const bool parked = controls.handbrake || (!driven && std::abs(speed) < kParkingSpeed);
+  const double brake = parked ? 1 : controls.brake;
+  const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(controls, speed);
+  for (std::size_t i = 0; i < wheels_.size(); ++i) {
+    solver.demand(i, {.brake = brake * wheels_[i].brake_torque,
+                      .drive = torque[i % 2] * sides_[i % 2][i],
+                      .grip = {1, steer_marked_[i] ? 1.0 - state.grip_loss : 1.0}});
+  }
+  Couplings couplings;
+  add_track_drive(controls, step.dt, couplings);
+  for (const Shaft& link : links_) {
+    couplings.push_back({.shaft = &link, .least = -kUnbreakable, .most = kUnbreakable});
+  }
+  solver.solve(couplings, 0);
+
+  step.outcome.busy |= driven || state.grip_loss > 0;
+  if (step.telemetry != nullptr) step.telemetry->braking = controls.brake > 0;
+}
+
+}  // namespace switchback

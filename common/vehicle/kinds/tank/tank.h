@@ -1,0 +1,42 @@
+// Tracked vehicles, steered by how the torque is split between two rows of road wheels.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "common/vehicle/kinds/kind_defaults.h"
+#include "common/vehicle/kinds/tank/tank_params.h"
+#include "common/vehicle/kinds/tank/tank_state.h"
+#include "common/vehicle/parts/coupling.h"
+#include "common/vehicle/parts/wheel.h"
+
+namespace switchback {
+
+class Tank : public KindDefaults<TankParams, TankState> {
+ public:
+  static void check(const Params& params, const VehicleParams& whole, Problems& problems);
+  static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
+
+  Tank(const Params& params, const VehicleParams& whole);
+
+  Outline outline(const BodyParams& body) const;
+  State state_at(double speed) const;
+  bool fits(const State& state) const;
+  void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const;
+  void step(State& state, StepContext& step) const;
+
+ private:
+  // Left, then right.
+  using Pair = std::array<double, 2>;
+
+  Pair torques(const Input& controls, double speed) const;
+  void add_track_drive(const Input& controls, double dt, Couplings& couplings) const;
+
+  std::vector<Wheel> wheels_;
+  TrackParams tracks_;
+  std::vector<bool> steer_marked_;
+  std::array<Shaft, 2> sides_{};
+  std::vector<Shaft> links_;  // a track makes each road wheel turn with the one ahead of it
+};
+
+}  // namespace switchback

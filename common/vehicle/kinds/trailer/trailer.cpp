@@ -1,0 +1,88 @@
+#include "common/vehicle/kinds/trailer/trailer.h"
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/vehicle/parts/wheel_solver.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kLegRadius = 0.12;  // m
+constexpr double kLegFrequency = 4;  // Hz
+
+bool needs_leg(const TrailerParams& params) {
+  return std::ranges::none_of(params.axles, [](const AxleParams& axle) { return axle.x_m > 0; });
+}
+
+// With all its axles behind the center of mass, a parked trailer rests on a leg under its drawbar.
+std::vector<AxleParams> axles_with_leg(const TrailerParams& params, const VehicleParams& whole) {
+  std::vector<AxleParams> axles = params.axles;
+  if (!needs_leg(params) || axles.empty()) return axles;
+  const double x = 0.85 * whole.towing.coupler_m.value_or(Vec3{}).x;
+  const double behind = -std::ranges::min(axles, {}, &AxleParams::x_m).x_m;
+  const double mass = whole.body.mass_kg * std::max(behind / (behind + x + 1e-9), 0.05);
+  const double pace = 2 * kPi * kLegFrequency;
+  axles.push_back({.x_m = x,
+                   .spring_n_per_m = mass * pace * pace,
+                   .damper_ns_per_m = 2 * mass * pace,
+                   .travel_m = 2 * kLegRadius,
+                   .brake_nm = whole.body.mass_kg * kGravity * kLegRadius,
+                   .left = {.radius_m = kLegRadius}});
+  return axles;
+}
+
+}  // namespace
+
+void Trailer::check(const Params& params, const VehicleParams& whole, Problems& problems) {
+  check_tire(params.tire, problems);
+  if (!whole.towing.coupler_m || whole.towing.coupler_m->x < 0.1) {
+    problems.push_back(
+        {"towing.coupler_m", "a trailer needs a coupler, ahead of its center of mass"});
+  } else if (params.axles.empty() || 2 * params.axles.size() >= kMaxWheels) {
+    problems.push_back({"axle", "a trailer has from 1 to 11 [[axle]] tables"});
+  } else if (std::ranges::min(params.axles, {}, &AxleParams::x_m).x_m > -0.01) {
+    problems.push_back({"axle[0].x_m", "an axle must lie behind the center of mass"});
+  } else {
+    check_axles(whole.body, params.tire, axles_with_leg(params, whole), problems);
+  }
+}
+
+Trailer::Trailer(const Params& params, const VehicleParams& whole)
+    : wheels_(build_wheels(whole.body, params.tire, axles_with_leg(params, whole))),
+      has_leg_(needs_leg(params)) {}
+
+Outline Trailer::outline(const BodyParams& body) const {
+  Outline outline = outline_on_wheels(body, std::span(wheels_).subspan(has_leg_ ? 1 : 0));
+  outline.rest_height = outline_on_wheels(body, wheels_).rest_height;
+  outline.radius = std::max(outline.radius, length(wheels_.front().probe.hard_point) + kLegRadius);
+  return outline;
+}
+
+TrailerState Trailer::state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }
+
+bool Trailer::fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
+
+void Trailer::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
+                  Probes& probes) const {
+  add_probes(wheels_, probes);
+}
+
+void Trailer::step(State& state, StepContext& step) const {
+  const std::optional<double> tow_brake = step.around.tow_brake;
+  const bool leg_raised = has_leg_ && tow_brake;
+  if (leg_raised) step.around.ground[0].contacts = 0;
+  WheelSolver solver(wheels_, state.wheels, step);
+  for (std::size_t i = 0; i < wheels_.size(); ++i) {
+    const double brake = i == 0 && has_leg_ ? 1 : tow_brake.value_or(1);
+    solver.demand(i, {.brake = brake * wheels_[i].brake_torque, .anti_lock = true});
+  }
+  Couplings none;
+  solver.solve(none, 0);
+  if (step.telemetry == nullptr) return;
+  step.telemetry->braking = tow_brake.value_or(0) > 0;
+  if (leg_raised) step.telemetry->wheels[0].hub = wheels_[0].probe.hard_point;
+}
+
+}  // namespace switchback

@@ -1,0 +1,63 @@
+// Tables that any kind of vehicle may have: seats, a turret and towing gear. Places are relative to
+// the ground under the center of mass.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "common/core/field.h"
+#include "common/core/vec.h"
+
+namespace switchback {
+
+enum class SeatRole : std::uint8_t { kDriver, kGunner, kPassenger };
+constexpr auto enum_names(SeatRole /*tag*/) {
+  return std::to_array<std::string_view>({"driver", "gunner", "passenger"});
+}
+
+struct SeatParams {
+  SeatRole role = SeatRole::kPassenger;
+  Vec3 at_m{0, 0, 1};
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("role", role, any().required()), field("at_m", at_m, within(50)));
+  }
+};
+
+struct TurretParams {
+  Vec3 at_m;
+  double barrel_length_m = 2;
+  double yaw_rate_deg_per_s = 60;
+  double pitch_rate_deg_per_s = 40;
+  double yaw_limit_deg = 180;
+  Vec2 pitch_range_deg{-10, 45};
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("at_m", at_m, within(50).required()),
+       field("barrel_length_m", barrel_length_m, within(0.1, 20)),
+       field("yaw_rate_deg_per_s", yaw_rate_deg_per_s, within(1, 3600)),
+       field("pitch_rate_deg_per_s", pitch_rate_deg_per_s, within(1, 3600)),
+       field("yaw_limit_deg", yaw_limit_deg, within(0, 180)),
+       field("pitch_range_deg", pitch_range_deg, within(90)));
+  }
+};
+
+struct TowingParams {
+  std::optional<Vec3> hitch_m;    // where a trailer joins it
+  std::optional<Vec3> coupler_m;  // where it joins a hitch
+  double rope_length_m = 6;
+  double mass_shift = 0.25;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("hitch_m", hitch_m, within(50)), field("coupler_m", coupler_m, within(50)),
+       field("rope_length_m", rope_length_m, within(1, 30)),
+       field("mass_shift", mass_shift, within(0, 1)));
+  }
+};
+
+}  // namespace switchback
