@@ -23,8 +23,9 @@ Vec3 random_vec(Random& random, double size) {
 Input random_input(Random& random) {
   const auto axis = [&] { return static_cast<float>(random.between(-1.2, 1.2)); };
   const auto presses = [&] { return static_cast<Presses>(random.bits()); };
-  return quantized({axis(), axis(), axis(), axis(), axis(), random.chance(0.5), presses(),
-                    presses(), presses(), presses()});
+  return quantized({axis(), axis(), axis(), axis(), axis(), axis(), axis(), axis(),
+                    random.chance(0.5), presses(), presses(), presses(), presses(), presses(),
+                    presses()});
 }
 
 VehicleState random_state(Random& random, std::uint32_t id, std::size_t most_wheels = kMaxWheels) {
