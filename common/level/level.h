@@ -121,6 +121,21 @@ struct SpawnPoint {
   }
 };
 
+// A vehicle that the server places at the start, with no driver.
+struct ParkedVehicle {
+  std::string vehicle;  // a shipped name or a path, as `load_vehicle` takes it
+  Vec2 at;
+  double heading_deg = 0;
+  double lift = 0;  // above where it would stand, to stack it
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle, any().at_most(4096).required()),
+       field("at_m", at, kPlaceRule.required()), field("heading_deg", heading_deg, within(360)),
+       field("lift_m", lift, within(0, 1000)));
+  }
+};
+
 // A line along which a vehicle can drive, such as the middle of a road.
 struct Route {
   std::string name;
@@ -147,6 +162,8 @@ struct Level {
   std::vector<Water> waters;
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
+  // Not in the field list, so that no path of a server's disk reaches a client or a recording.
+  std::vector<ParkedVehicle> parked;
 
   // Null where there is none.
   const Water* water_at(Vec2 at) const;

@@ -1,5 +1,6 @@
 #include "common/content/level/level_file.h"
 
+#include "common/content/level/parking.h"
 #include "common/content/level/solids.h"
 #include "common/content/level/surface_table.h"
 #include "common/content/level/terrain.h"
@@ -29,6 +30,7 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   prepend(file.waters, level.waters);
   prepend(file.routes, level.routes);
   if (!file.spawns.empty()) level.spawns = file.spawns;
+  if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
   add_solids(file.solids, surfaces, level, problems);
   prepend(find_problems(level), problems);
   return level;

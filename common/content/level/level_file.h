@@ -88,6 +88,7 @@ struct LevelFile {
   std::vector<Water> waters;
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
+  std::vector<ParkedVehicle> parked;
 
   template <class Archive>
   void serialize(Archive& ar) {
@@ -97,7 +98,8 @@ struct LevelFile {
        field("terrain", terrain, any().required()), field("surface", surfaces, kFew),
        field("patch", patches, kFew), field("solid", solids, any().at_most(50'000)),
        field("zone", zones, kFew), field("water", waters, kFew),
-       field("spawn", spawns, any().at_most(4096)), field("route", routes, kFew));
+       field("spawn", spawns, any().at_most(4096)), field("route", routes, kFew),
+       field("parked", parked, any().at_most(1000)));
   }
 };
 
