@@ -20,6 +20,7 @@ Input guess_input(const Scene& scene, const Prediction& prediction, Tick tick) {
   input.throttle *= share;
   input.steer *= share;
   input.rise *= share;
+  input.strafe *= share;
   return input;
 }
 

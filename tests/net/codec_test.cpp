@@ -5,6 +5,8 @@
 
 #include "common/core/random.h"
 #include "common/core/scalar.h"
+#include "common/net/memory_network.h"
+#include "common/net/secure_transport.h"
 #include "proto/archive/bit_archive.h"
 #include "proto/messages/messages.h"
 #include "proto/state/input_packet.h"
@@ -141,6 +143,7 @@ Bytes bytes_of_packet(const InputPacket& packet) {
 
 TEST(InputPacket, SurvivesARoundTripButNoTruncation) {
   Random random(4);
+  const std::size_t datagram_size = secure_client(MemoryNetwork().connect())->max_unreliable_size();
   for (int trial = 0; trial < kTrials; ++trial) {
     const InputPacket packet = random_packet(random);
     const Bytes bytes = bytes_of_packet(packet);
@@ -149,7 +152,7 @@ TEST(InputPacket, SurvivesARoundTripButNoTruncation) {
                                packet.acks.newest + 9);
     };
     ASSERT_EQ(read(bytes.size()), packet);
-    EXPECT_LT(bytes.size(), 512U);
+    EXPECT_LE(bytes.size(), datagram_size);
     for (std::size_t size = 0; size < bytes.size(); ++size) ASSERT_FALSE(read(size));
   }
 }

@@ -105,7 +105,7 @@ std::string to_svg(std::span<const Result> results) {
   std::string script =
       "set terminal svg size 1020,340 font 'sans,13' background 'white'\n"
       "set multiplot layout 1,3\n"
-      "set xlabel 'round trip (ms), with ±20 ms jitter and 5% loss'\n"
+      "set xlabel 'round trip (ms)'\n"
       "set ylabel 'error (m)'\n"
       "set xrange [0:320]\nset yrange [0:*]\nset grid\nset key top left reverse Left\n";
   for (const Panel& panel : kPanels) script += plot_panel(panel, results);
