@@ -106,7 +106,7 @@ void Connection::handle(const Roster& roster) {
     if (place != players_.end() && place->id == entry.player) place = players_.erase(place);
     if (entry.presence == Presence::kGone || players_.size() == kMaxPlayers) continue;
     players_.insert(place, {entry.player, plain_text(entry.name, kMaxNameSize), entry.vehicle,
-                            entry.presence == Presence::kHere});
+                            entry.presence == Presence::kHere, entry.seat});
   }
 }
 
@@ -117,6 +117,10 @@ void Connection::handle(const Chat& chat) {
 
 void Connection::handle(const Events& events) {
   for (const Event& event : events.events) keep_latest(inbox_.events, event);
+}
+
+void Connection::handle(const Refusal& refusal) {
+  keep_latest(inbox_.refusals, plain_text(refusal.reason, kMaxReasonSize));
 }
 
 ContentLoader& Connection::loader() {

@@ -18,6 +18,7 @@ struct Inbox {
   std::vector<Command> commands;
   std::vector<Event> events;
   std::vector<ChatLine> chat;
+  std::vector<std::string> refusals;
 };
 
 class Connection {
@@ -49,6 +50,7 @@ class Connection {
   void handle(const Roster& roster);
   void handle(const Chat& chat);
   void handle(const Events& events);
+  void handle(const Refusal& refusal);
   ContentLoader& loader();
   void end(const std::string& reason);
 

@@ -54,8 +54,8 @@ Band classify(const BodyState& local, const BodyState& target, const CorrectionS
 }
 
 Correction correct(const BodyState& local, const BodyState& target, const BlendState& blend,
-                   const CorrectionSettings& settings, double seconds) {
-  const Band band = classify(local, target, settings);
+                   const CorrectionSettings& settings, double seconds, Band least) {
+  const Band band = std::max(least, classify(local, target, settings));
   const double gap = distance(local.position, target.position);
   if (band == Band::kIgnore) {
     return blend.active ? Correction{target, Band::kBlend, {}, gap} : Correction{local};

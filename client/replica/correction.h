@@ -24,8 +24,8 @@ struct Correction {
 
 Band classify(const BodyState& local, const BodyState& target, const CorrectionSettings& settings);
 
-// One tick's worth, which lasts `seconds`.
+// One tick's worth, which lasts `seconds`. It is in the band `least` or a worse one.
 Correction correct(const BodyState& local, const BodyState& target, const BlendState& blend,
-                   const CorrectionSettings& settings, double seconds);
+                   const CorrectionSettings& settings, double seconds, Band least = Band::kIgnore);
 
 }  // namespace switchback

@@ -26,6 +26,8 @@ void for_each_count(Input& input, Input a, Input b, Visit visit) {
 void InputLog::take_over(const Input& controls) {
   last_ = released(controls);
   last_given_.reset();
+  first_.reset();
+  inputs_.clear();
 }
 
 void InputLog::record(Tick tick, const Input& input) {
@@ -35,6 +37,7 @@ void InputLog::record(Tick tick, const Input& input) {
                    count = static_cast<Presses>(sent_before + (count - given_before));
                  });
   last_given_ = input;
+  if (!covers(tick)) first_ = tick;
   last_ = inputs_.put(tick) = next;
 }
 

@@ -12,9 +12,12 @@ class InputLog {
  public:
   explicit InputLog(Tick span) : inputs_(span) {}
 
-  // Carries on from a vehicle's counts of presses, so that taking it over fires no action.
+  // Carries on from a vehicle's counts of presses, so that taking it over fires no action. Earlier
+  // inputs are forgotten.
   void take_over(const Input& controls);
   void record(Tick tick, const Input& input);
+  // Whether the player had the seat by this tick.
+  bool covers(Tick tick) const { return first_ && tick >= *first_; }
   // For a tick that was skipped, hands off, as the server will have assumed.
   Input at(Tick tick) const;
 
@@ -26,6 +29,7 @@ class InputLog {
   TickRing<Input> inputs_;
   Input last_;
   std::optional<Input> last_given_;  // as the caller gave it
+  std::optional<Tick> first_;
   Tick acknowledged_ = -1;
 };
 

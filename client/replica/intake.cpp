@@ -26,24 +26,25 @@ bool file_state(Scene& scene, Tick tick, const VehicleState& state, bool exact) 
     track = scene.tracks.insert(track, {state.id, TickRing<ShownPlace>(scene.history_span())});
   }
   track->exact = exact;
-  add_sample(*track, {tick, state});
+  add_sample(*track, {.tick = tick, .state = state, .exact = exact});
   return true;
 }
 
 void forget_removed(Scene& scene, const Snapshot& snapshot) {
   std::erase_if(scene.tracks, [&](const Track& track) {
-    if (std::ranges::count(snapshot.exact.vehicles, track.id, &VehicleState::id) > 0) return false;
-    if (track.exact) return track.samples.back().tick != snapshot.header.tick;
-    return std::ranges::count(snapshot.removals, track.id) > 0;
+    return !track.exact && std::ranges::count(snapshot.removals, track.id) > 0;
   });
 }
 
 void take_seat(Scene& scene, const ExactPart& exact) {
   scene.focus = exact.focus;
-  if (exact.driven == scene.driven) return;
-  const auto vehicle = std::ranges::find(exact.vehicles, exact.driven, &VehicleState::id);
-  scene.driven = vehicle != exact.vehicles.end() ? exact.driven : kNoVehicle;
-  if (scene.driven != kNoVehicle) scene.inputs.take_over(vehicle->controls);
+  scene.camera = exact.camera;
+  const auto vehicle = std::ranges::find(exact.vehicles, exact.occupied, &VehicleState::id);
+  const VehicleId occupied = vehicle != exact.vehicles.end() ? exact.occupied : kNoVehicle;
+  const bool is_new = occupied != scene.occupied || exact.duty.stint != scene.duty.stint;
+  scene.occupied = occupied;
+  scene.duty = exact.duty;
+  if (is_new && occupied != kNoVehicle) scene.inputs.take_over(vehicle->controls);
 }
 
 }  // namespace
@@ -51,6 +52,7 @@ void take_seat(Scene& scene, const ExactPart& exact) {
 bool absorb_snapshot(Scene& scene, const Snapshot& snapshot) {
   const Tick tick = snapshot.header.tick;
   bool whole = true;
+  for (Track& track : scene.tracks) track.exact = false;
   for (const VehicleState& state : snapshot.exact.vehicles) {
     whole = file_state(scene, tick, state, true) && whole;
   }
@@ -59,11 +61,12 @@ bool absorb_snapshot(Scene& scene, const Snapshot& snapshot) {
   }
   forget_removed(scene, snapshot);
   take_seat(scene, snapshot.exact);
+  find_carriers(scene);
   if (!whole) return false;
   // No news of a sleeping vehicle means that it sleeps on, even if ours has just hit it.
   for (Track& track : scene.tracks) {
-    const VehicleState& last = track.samples.back().state;
-    if (last.asleep) add_sample(track, {tick, last, true});
+    const Sample& last = track.samples.back();
+    if (last.state.asleep) add_sample(track, {tick, last.state, true, last.exact});
   }
   return true;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "client/replica/camera_reporter.h"
 #include "client/replica/clock.h"
 #include "client/replica/connection.h"
 #include "client/replica/meter.h"
@@ -41,6 +42,7 @@ struct Replica::Parts {
   Connection connection;
   ReplicaStatistics statistics;
   Meter meter{statistics};
+  CameraReporter camera;
   std::unique_ptr<Game> game;
   double now = 0;
   std::optional<double> welcome_time;
@@ -56,11 +58,13 @@ bool Replica::advance(double now, const Input& input) {
     Scene& scene = parts.game->scene;
     scene.inputs.record(scene.tick + 1, input);
     parts.send_inputs(scene.inputs.packet(scene.tick + 1, parts.game->acks));
+    parts.camera.report_if_due(parts.connection, now);
   }
   parts.transport.flush(now);
   if (!due) return false;
 
   Scene& scene = parts.game->scene;
+  find_groups(scene);
   choose_simulated(scene);
   retarget(scene);
   step_predictions(scene);
@@ -180,7 +184,7 @@ double Replica::fraction() const {
 }
 
 VehicleId Replica::own_vehicle() const {
-  return parts_->scene() != nullptr ? parts_->scene()->driven : kNoVehicle;
+  return parts_->scene() != nullptr ? parts_->scene()->occupied : kNoVehicle;
 }
 
 std::span<const ShownVehicle> Replica::vehicles() const {
@@ -212,6 +216,34 @@ std::span<const Reconciliation> Replica::reconciliations() const {
 
 const ReplicaStatistics& Replica::statistics() const { return parts_->statistics; }
 
+std::optional<SeatView> Replica::seat() const {
+  if (own_vehicle() == kNoVehicle) return std::nullopt;
+  const Duty& duty = parts_->scene()->duty;
+  return SeatView{own_vehicle(), duty.seat, duty.drives, duty.aims};
+}
+
+void Replica::leave_seat() {
+  parts_->camera.forget();
+  parts_->connection.send(ChangeSeat{SeatAction::kLeave});
+}
+
+void Replica::enter_nearest() {
+  parts_->camera.report(parts_->connection);
+  parts_->connection.send(ChangeSeat{SeatAction::kEnterNearest});
+}
+
+void Replica::next_seat() { parts_->connection.send(ChangeSeat{SeatAction::kNext}); }
+
+std::vector<std::string> Replica::take_refusals() {
+  return std::exchange(parts_->connection.inbox().refusals, {});
+}
+
+std::optional<Vec3> Replica::camera() const {
+  return parts_->scene() != nullptr ? parts_->scene()->camera : std::nullopt;
+}
+
+void Replica::move_camera(const Vec3& position) { parts_->camera.move_to(position); }
+
 std::span<const PlayerView> Replica::players() const { return parts_->connection.players(); }
 
 std::span<const std::string> Replica::offered_vehicles() const {
@@ -235,6 +267,9 @@ void Replica::resync() {
   if (parts_->game) parts_->game->scene.resync_wanted = true;
 }
 
-void Replica::watch(VehicleId vehicle) { parts_->connection.send(Watch{vehicle}); }
+void Replica::watch(VehicleId vehicle) {
+  parts_->camera.forget();
+  parts_->connection.send(Watch{vehicle});
+}
 
 }  // namespace switchback

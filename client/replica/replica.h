@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -61,7 +62,7 @@ class Replica {
   // How far `now` is from this tick to the next, from 0 to 1.
   double fraction() const;
 
-  // None for a spectator.
+  // The one that the player sits in, in any seat. None for a spectator or a free camera.
   VehicleId own_vehicle() const;
   // In order of id, the player's own among them.
   std::span<const ShownVehicle> vehicles() const;
@@ -76,6 +77,20 @@ class Replica {
   // What the last tick did with the snapshots that had come.
   std::span<const Reconciliation> reconciliations() const;
   const ReplicaStatistics& statistics() const;
+
+  // Of the input given to `advance`, only the part that the seat controls has any effect.
+  std::optional<SeatView> seat() const;
+  // The server settles these: a round trip later the seat has changed, or there is a refusal.
+  void leave_seat();
+  void enter_nearest();  // a vehicle with a free seat, within kEnterRange of the camera
+  void next_seat();
+  // Those that came since the last call, in plain words.
+  std::vector<std::string> take_refusals();
+  // Where the server has the free camera. It starts at the vehicle that the player left.
+  std::optional<Vec3> camera() const;
+  // Call it as often as you like. The server follows at up to kCameraSpeed, or for a spectator at
+  // once, and sends what is near.
+  void move_camera(const Vec3& position);
 
   // In order of id.
   std::span<const PlayerView> players() const;
@@ -92,7 +107,7 @@ class Replica {
   PredictionSettings& prediction();
   // Puts every vehicle on its target in the next tick, in debug mode too.
   void resync();
-  // For a spectator: the server sends what is near this vehicle.
+  // For a spectator: the server sends what is near this vehicle, until the camera is moved.
   void watch(VehicleId vehicle);
 
  private:

@@ -1,5 +1,6 @@
 // A sample is of a past tick. This brings it to the present, which makes it the vehicle's target.
 #include <algorithm>
+#include <tuple>
 
 #include "client/replica/motion.h"
 #include "client/replica/scene.h"
@@ -24,7 +25,7 @@ struct Entry {
 // What a sample leaves out is taken from our own copy.
 VehicleState with_local_fields(Scene& scene, const Track& track, const Sample& sample) {
   const Prediction& prediction = *track.prediction;
-  if (track.exact || !prediction.started) return sample.state;
+  if (sample.exact || !prediction.started) return sample.state;
   const VehicleState* then = prediction.history.find(sample.tick);
   VehicleState merged = then != nullptr ? *then : prediction.target;
   quantize(sample.state, scene.sent_numbers);
@@ -34,7 +35,7 @@ VehicleState with_local_fields(Scene& scene, const Track& track, const Sample& s
 bool was_predicted(Scene& scene, const Track& track, const Sample& sample) {
   const VehicleState* then = track.prediction->history.find(sample.tick);
   if (then == nullptr) return false;
-  if (track.exact) return *then == sample.state;
+  if (sample.exact) return *then == sample.state;
   quantize(sample.state, scene.sent_numbers);
   quantize(*then, scene.own_numbers);
   return agree(scene.sent_numbers, scene.own_numbers);
@@ -60,7 +61,7 @@ bool could_touch(const Scene& scene, const VehicleState& a, const VehicleState& 
   return length_squared(a.body.position - b.body.position) < square(reach);
 }
 
-// Adds each vehicle that could touch one in the replay, and so on from those.
+// Adds each vehicle that moves with one in the replay or could touch it, and so on from those.
 void add_neighbors(Scene& scene, std::vector<Entry>& entries) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry entry = entries[i];
@@ -69,28 +70,35 @@ void add_neighbors(Scene& scene, std::vector<Entry>& entries) {
     for (Track& track : scene.tracks) {
       const VehicleState* then =
           track.prediction ? track.prediction->history.find(entry.from) : nullptr;
-      if (then != nullptr && could_touch(scene, entry.state(), *then, seconds) &&
-          std::ranges::count(entries, &track, &Entry::track) == 0) {
+      if (then == nullptr) continue;
+      const bool bound =
+          track.group == entry.track->group || could_touch(scene, entry.state(), *then, seconds);
+      if (bound && std::ranges::count(entries, &track, &Entry::track) == 0) {
         entries.push_back({&track, entry.from});
       }
     }
   }
 }
 
-// Keeps the nearest that the budget pays for. Those that could touch ours are among them.
+// Keeps the nearest groups that the budget pays for. Those that could touch ours are among them.
 void trim_to_budget(Scene& scene, std::vector<Entry>& entries) {
   std::ranges::sort(entries, {}, [](const Entry& entry) {
-    return std::pair(entry.track->exact ? -1 : entry.track->range, entry.track->id);
+    return std::tuple(entry.track->rank, entry.track->group, entry.track->id);
   });
   Tick steps = 0;
-  std::erase_if(entries, [&](const Entry& entry) {
-    steps += scene.tick - entry.from;
-    if (entry.track->exact || steps <= scene.settings.prediction.max_replay_steps) return false;
-    if (entry.corrected) {
-      extrapolate_target(scene, *entry.track->prediction, entry.state(), entry.from);
+  auto kept = entries.begin();
+  for (auto next = kept; next != entries.end(); kept = next) {
+    const Track& first = *next->track;
+    for (; next != entries.end() && next->track->group == first.group; ++next) {
+      steps += scene.tick - next->from;
     }
-    return true;
-  });
+    if (first.rank >= 0 && steps > scene.settings.prediction.max_replay_steps) break;
+  }
+  for (const Entry& entry : std::span(kept, entries.end())) {
+    if (!entry.corrected) continue;
+    extrapolate_target(scene, *entry.track->prediction, entry.state(), entry.from);
+  }
+  entries.erase(kept, entries.end());
 }
 
 void replay(Scene& scene, const std::vector<Entry>& entries) {

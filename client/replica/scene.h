@@ -3,8 +3,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "client/replica/correction.h"
@@ -12,6 +15,7 @@
 #include "client/replica/settings.h"
 #include "client/replica/view.h"
 #include "common/core/tick_ring.h"
+#include "common/sim/groups.h"
 #include "common/sim/world.h"
 #include "proto/state/snapshot.h"
 
@@ -25,6 +29,7 @@ struct Sample {
   Tick tick = 0;
   VehicleState state;
   bool implied = false;  // by a snapshot that left out a sleeping vehicle
+  bool exact = false;
 };
 
 // A simulated vehicle has two copies. The target is the best guess at the server's, and jumps
@@ -54,13 +59,21 @@ struct Track {
   TickRing<ShownPlace> trail;
   std::deque<Sample> samples;  // oldest first, and never empty
   Tick used = -1;              // the tick of the last sample that was acted on
-  bool exact = false;
+  bool exact = false;          // in the newest snapshot
+  // Indices of the first track that it is joined to, and of the first that it moves with, which
+  // adds whatever carries it or rides on it.
+  std::size_t chain = 0;
+  std::size_t group = 0;
+  VehicleId carrier = kNoVehicle;
+  double rank = 0;  // of its group: the lowest is simulated first, and any below 0 always
   bool near = false;
   double range = 0;                        // from the focus
   std::unique_ptr<Prediction> prediction;  // null while it is only interpolated
   // In ticks: how far in the past it is shown, and how far that must be to lie between samples.
   double lag = 0;
   double needed_lag = 0;
+  // Meters by which its hitch may be shown open, while it is being drawn in.
+  double hitch_slack = 0;
 
   // The last sample that is not ahead of `tick`, or null.
   const Sample* latest(Tick tick) const {
@@ -80,8 +93,10 @@ struct Scene {
   World world;
   InputLog inputs;
   Tick tick = 0;
-  VehicleId driven = kNoVehicle;
+  VehicleId occupied = kNoVehicle;
+  Duty duty;
   VehicleId focus = kNoVehicle;
+  std::optional<Vec3> camera;
   std::vector<Track> tracks;      // in order of id
   std::vector<Command> commands;  // scheduled by the server
   bool resync_wanted = false;
@@ -94,6 +109,7 @@ struct Scene {
   Tick last_event_tick = -1;
 
   // Kept only to reuse their memory.
+  Groups groups;
   WorldState start;
   std::vector<ShownVehicle> shown_before;
   QuantizedState sent_numbers;
@@ -104,6 +120,9 @@ struct Scene {
     const auto track = std::ranges::lower_bound(tracks, id, {}, &Track::id);
     return track != tracks.end() && track->id == id ? &*track : nullptr;
   }
+  std::size_t index_of(const Track& track) const {
+    return static_cast<std::size_t>(&track - tracks.data());
+  }
 };
 
 // intake.cpp
@@ -112,6 +131,18 @@ bool absorb_snapshot(Scene& scene, const Snapshot& snapshot);
 void absorb_command(Scene& scene, const Command& command);
 // Makes `tick` the present, when the clock has jumped.
 void jump_to(Scene& scene, Tick tick);
+
+// grouping.cpp
+// Judges from the newest samples which vehicle carries which.
+void find_carriers(Scene& scene);
+void find_groups(Scene& scene);
+// From the coupler of `towed` to the hitch of `tug`, unless they lack those.
+std::optional<Vec3> hitch_gap(const World& world, const VehicleState& tug,
+                              const VehicleState& towed);
+// Each tug with its trailer, from the front of a chain to its back. A null state leaves a track
+// out.
+using StateOf = std::function<VehicleState*(Track&)>;
+std::vector<std::pair<Track*, Track*>> hitches_in_order(Scene& scene, const StateOf& state_of);
 
 // selection.cpp
 void choose_simulated(Scene& scene);
@@ -124,6 +155,8 @@ void retarget(Scene& scene);
 // Steps the world as it stands, which holds the vehicles of `tracks`.
 void step_world(Scene& scene, std::span<Track* const> tracks);
 void step_predictions(Scene& scene);
+
+// correcting.cpp
 void correct_predictions(Scene& scene);
 
 // showing.cpp

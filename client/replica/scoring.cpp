@@ -27,7 +27,7 @@ Band take_band(const Scene& scene, Prediction& prediction) {
 }
 
 void score(Scene& scene, Track& track, const Sample& sample) {
-  const bool own = track.id == scene.driven;
+  const bool own = track.id == scene.occupied;
   Reconciliation result{sample.tick, track.id, own};
   if (track.prediction) result.band = take_band(scene, *track.prediction);
   const ShownPlace* shown = track.trail.find(sample.tick);

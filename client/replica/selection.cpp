@@ -2,8 +2,10 @@
 //
 // A vehicle changes between the two by running a little fast or slow along its own path, until it
 // has gained or lost the lag. It is simulated for as long as it is shown ahead of its last sample.
+// Vehicles that move together make the change together, and share one lag.
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "client/replica/scene.h"
 #include "common/core/scalar.h"
@@ -21,10 +23,12 @@ constexpr double kFirstSampleGap = 0.1;
 constexpr double kMaxLag = 1;
 // Meters of range in one tick. More is a respawn, across which there is no path to run along.
 constexpr double kLeap = 20;
+// A sleeping vehicle ranks as if this many times as far, so that a field of cones crowds out no
+// car.
+constexpr double kSleepersRank = 3;
 
 struct Candidate {
   Track* track = nullptr;
-  double rank = 0;
   bool leaped = false;
 };
 
@@ -32,8 +36,9 @@ bool simulates_all(const ReplicaSettings& settings) {
   return settings.prediction.simulate_all || settings.correction.draw_only;
 }
 
-Candidate consider(const Scene& scene, Track& track, const BodyState& body,
-                   const BodyState& focus) {
+Candidate consider(const Scene& scene, Track& track, const BodyState& focus) {
+  const VehicleState& state = track.samples.back().state;
+  const BodyState& body = state.body;
   const Vec3 offset = body.position - focus.position;
   const double range = length(offset);
   const double approach = -dot(offset, body.velocity - focus.velocity);
@@ -41,8 +46,8 @@ Candidate consider(const Scene& scene, Track& track, const BodyState& body,
   const PredictionSettings& settings = scene.settings.prediction;
   const double favor = track.near ? kHysteresis : 1;
 
-  const Candidate candidate{&track, track.exact ? -1 : range / favor,
-                            track.used < 0 || std::abs(range - track.range) > kLeap};
+  const Candidate candidate{&track, track.used < 0 || std::abs(range - track.range) > kLeap};
+  track.rank = track.exact ? -1 : range / favor * (state.asleep ? kSleepersRank : 1);
   track.range = range;
   track.near = track.exact || simulates_all(scene.settings) ||
                range - closing_speed * settings.near_time < settings.near_distance * favor;
@@ -60,21 +65,52 @@ void measure_needed_lag(const Scene& scene, Track& track, const Sample& sample) 
   if (age < kMaxLag * rate) track.needed_lag = std::max(track.needed_lag, age + 1);
 }
 
-void settle(const Scene& scene, const Candidate& candidate) {
-  Track& track = *candidate.track;
-  const Sample& sample = *track.latest(scene.tick);
-  measure_needed_lag(scene, track, sample);
-  if (track.near && !track.prediction && sample.tick > track.used) {
-    track.prediction = std::make_unique<Prediction>(scene.history_span());
+// Gives each the best rank in its group, and puts them in that order.
+void rank_by_group(const Scene& scene, std::vector<Candidate>& candidates) {
+  std::vector<double> best(scene.tracks.size(), INFINITY);
+  for (const auto& [track, leaped] : candidates) {
+    best[track->group] = std::min(best[track->group], track->rank);
   }
+  for (const auto& [track, leaped] : candidates) track->rank = best[track->group];
+  std::ranges::sort(candidates, {}, [](const Candidate& each) {
+    return std::tuple(each.track->rank, each.track->group, each.track->id);
+  });
+}
 
-  const double wanted = track.near && track.prediction ? 0 : std::max(0.0, track.needed_lag);
-  const bool at_once = candidate.leaped || track.exact || scene.settings.correction.draw_only;
-  const double rate = track.prediction ? kChangeOverRate : kDriftRate;
-  track.lag = at_once ? wanted : move_toward(track.lag, wanted, rate);
+double next_lag(const Scene& scene, std::span<const Candidate> group, bool near) {
+  double lag = INFINITY;
+  double needed = 0;
+  bool all_predicted = true;
+  bool any_predicted = false;
+  for (const auto& [track, leaped] : group) {
+    if (!leaped) lag = std::min(lag, track->lag);
+    needed = std::max(needed, track->needed_lag);
+    all_predicted = all_predicted && track->prediction;
+    any_predicted = any_predicted || track->prediction;
+  }
+  const bool has_exact = group.front().track->rank < 0;
+  const double wanted = near && (all_predicted || has_exact) ? 0 : needed;
+  if (std::isinf(lag) || has_exact || scene.settings.correction.draw_only) return wanted;
+  return move_toward(lag, wanted, any_predicted ? kChangeOverRate : kDriftRate);
+}
 
-  const bool past_samples = track.lag < static_cast<double>(scene.tick + 1 - sample.tick);
-  if (!track.near && !past_samples) track.prediction.reset();
+void settle(const Scene& scene, std::span<const Candidate> group, bool near) {
+  for (const auto& [track, leaped] : group) {
+    const Sample& sample = *track->latest(scene.tick);
+    measure_needed_lag(scene, *track, sample);
+    track->near = near;
+    if (near && !track->prediction && sample.tick > track->used) {
+      track->prediction = std::make_unique<Prediction>(scene.history_span());
+    }
+  }
+  const double lag = next_lag(scene, group, near);
+  const bool past_samples = std::ranges::any_of(group, [&](const Candidate& each) {
+    return lag < static_cast<double>(scene.tick + 1 - each.track->latest(scene.tick)->tick);
+  });
+  for (const auto& [track, leaped] : group) {
+    track->lag = lag;
+    if (!near && !past_samples) track->prediction.reset();
+  }
 }
 
 }  // namespace
@@ -82,21 +118,26 @@ void settle(const Scene& scene, const Candidate& candidate) {
 void choose_simulated(Scene& scene) {
   if (scene.settings.light) return;
   const Track* focus_track = scene.find(scene.focus);
-  const BodyState focus = focus_track ? focus_track->samples.back().state.body : BodyState();
+  const BodyState focus = focus_track ? focus_track->samples.back().state.body
+                                      : BodyState{.position = scene.camera.value_or(Vec3())};
 
   std::vector<Candidate> candidates;
   candidates.reserve(scene.tracks.size());
   for (Track& track : scene.tracks) {
-    if (track.latest(scene.tick) == nullptr) continue;
-    candidates.push_back(consider(scene, track, track.samples.back().state.body, focus));
+    if (track.latest(scene.tick) != nullptr) candidates.push_back(consider(scene, track, focus));
   }
-  std::ranges::sort(candidates, {}, &Candidate::rank);
+  rank_by_group(scene, candidates);
 
-  int room = scene.settings.prediction.max_simulated;
-  for (const Candidate& candidate : candidates) {
-    Track& track = *candidate.track;
-    if (track.near && --room < 0) track.near = track.exact || simulates_all(scene.settings);
-    settle(scene, candidate);
+  std::ptrdiff_t room = scene.settings.prediction.max_simulated;
+  for (auto next = candidates.begin(); next != candidates.end();) {
+    const auto first = next;
+    bool near = false;
+    for (; next != candidates.end() && next->track->group == first->track->group; ++next) {
+      near = near || next->track->near;
+    }
+    if (near) room -= next - first;
+    if (near && room < 0) near = first->track->rank < 0 || simulates_all(scene.settings);
+    settle(scene, {first, next}, near);
   }
 }
 

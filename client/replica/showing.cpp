@@ -4,9 +4,18 @@
 
 #include "client/replica/motion.h"
 #include "client/replica/scene.h"
+#include "common/core/scalar.h"
 
 namespace switchback {
 namespace {
+
+constexpr double kDrawInSpeed = 3;    // m/s, as in the simulation
+constexpr double kHitchPlay = 0.002;  // m
+
+TurretState between(const TurretState& from, const TurretState& to, double share) {
+  return {static_cast<float>(wrap_angle(from.yaw + wrap_angle(to.yaw - from.yaw) * share)),
+          static_cast<float>(from.pitch + (to.pitch - from.pitch) * share)};
+}
 
 // The track as it was `lag` ticks ago. Its prediction serves as one more sample, at the present.
 VehicleState state_in_past(const Scene& scene, const Track& track) {
@@ -30,6 +39,7 @@ VehicleState state_in_past(const Scene& scene, const Track& track) {
   const double share = span > 0 ? elapsed / span : 1;
   VehicleState state = share < 0.5 ? from.state : *to;
   state.body = interpolate(from.state.body, to->body, span, share);
+  state.turret = between(from.state.turret, to->turret, share);
   return state;
 }
 
@@ -51,6 +61,33 @@ void show(const Scene& scene, const Track& track, const Sample& latest, ShownVeh
     shown.lag = static_cast<double>(scene.tick - latest.tick) * scene.world.tick_seconds();
   } else {
     shown.state = state_in_past(scene, track);
+  }
+}
+
+ShownVehicle* find_in(std::vector<ShownVehicle>& shown, VehicleId id) {
+  const auto found = std::ranges::lower_bound(
+      shown, id, {}, [](const ShownVehicle& each) { return each.state.id; });
+  return found != shown.end() && found->state.id == id ? &*found : nullptr;
+}
+
+// Rounding, interpolation and extrapolation each treat a body on its own, and so open a hitch.
+void close_hitches(Scene& scene) {
+  const auto state_of = [&](Track& track) {
+    ShownVehicle* shown = find_in(scene.shown, track.id);
+    return shown != nullptr ? &shown->state : nullptr;
+  };
+  const auto is_towed = [](const ShownVehicle& each) { return each.state.tow.tug != kNoVehicle; };
+  if (scene.settings.light || std::ranges::none_of(scene.shown, is_towed)) return;
+  for (const auto& [tug, towed] : hitches_in_order(scene, state_of)) {
+    VehicleState& state = *state_of(*towed);
+    const auto gap = hitch_gap(scene.world, *state_of(*tug), state);
+    if (!gap) continue;
+    const ShownVehicle* before = find_in(scene.shown_before, towed->id);
+    const bool just_hitched = before != nullptr && before->state.tow.tug != tug->id;
+    const double drawn_in = kDrawInSpeed * scene.world.tick_seconds();
+    towed->hitch_slack = just_hitched ? length(*gap) : std::max(0.0, towed->hitch_slack - drawn_in);
+    state.body.position += *gap - clamp_length(*gap, towed->hitch_slack + kHitchPlay);
+    towed->trail.put(scene.tick) = {state.body.position, state.respawns};
   }
 }
 
@@ -80,6 +117,7 @@ void show_vehicles(Scene& scene) {
           {target, classify(shown.state.body, target.body, scene.settings.correction)});
     }
   }
+  close_hitches(scene);
 }
 
 }  // namespace switchback

@@ -1,4 +1,4 @@
-// Steps both copies of each simulated vehicle to the next tick, and draws one toward the other.
+// Steps both copies of each simulated vehicle to the next tick.
 #include <algorithm>
 #include <utility>
 
@@ -24,6 +24,14 @@ Input guess_input(const Scene& scene, const Prediction& prediction, Tick tick) {
   return input;
 }
 
+// The player's own input for what its seat controls, and a guess for the rest.
+Input input_for(const Scene& scene, const Track& track, Tick tick) {
+  const Input guess = guess_input(scene, *track.prediction, tick);
+  if (track.id != scene.occupied || !scene.inputs.covers(tick)) return guess;
+  const Input own = scene.inputs.at(tick);
+  return with_aim(scene.duty.drives ? own : guess, scene.duty.aims ? own : guess);
+}
+
 void step_copies(Scene& scene, std::span<Track* const> tracks, VehicleState Prediction::* copy) {
   scene.start.tick = scene.tick;
   scene.start.vehicles.clear();
@@ -35,26 +43,6 @@ void step_copies(Scene& scene, std::span<Track* const> tracks, VehicleState Pred
   }
 }
 
-void correct_prediction(const Scene& scene, Prediction& prediction) {
-  const CorrectionSettings& settings = scene.settings.correction;
-  VehicleState& local = prediction.local;
-  const VehicleState& target = prediction.target;
-  Correction correction{local.body};
-  if (scene.resync_wanted || (local.respawns != target.respawns && !settings.draw_only)) {
-    correction = {target.body, Band::kTeleport};
-    local = target;
-  } else if (!settings.draw_only) {
-    correction =
-        correct(local.body, target.body, prediction.blend, settings, scene.world.tick_seconds());
-    prediction.worst_band = std::max(prediction.worst_band, correction.band);
-    local = target;
-    local.body = correction.body;
-  }
-  prediction.blend = correction.blend;
-  prediction.band = correction.band;
-  prediction.moved = correction.moved;
-}
-
 }  // namespace
 
 void step_world(Scene& scene, std::span<Track* const> tracks) {
@@ -62,11 +50,8 @@ void step_world(Scene& scene, std::span<Track* const> tracks) {
   for (const Command& command : scene.commands) {
     if (command.tick == next) scene.world.apply(command.change);
   }
-  for (const Track* track : tracks) {
-    scene.world.set_input(track->id, track->id == scene.driven
-                                         ? scene.inputs.at(next)
-                                         : guess_input(scene, *track->prediction, next));
-  }
+  for (const Track* track : tracks)
+    scene.world.set_input(track->id, input_for(scene, *track, next));
   scene.world.step();
 }
 
@@ -99,13 +84,6 @@ void step_predictions(Scene& scene) {
     if (on_target) prediction.local = prediction.target;
     if (replaying) prediction.history.put(scene.tick) = prediction.target;
   }
-}
-
-void correct_predictions(Scene& scene) {
-  for (Track& track : scene.tracks) {
-    if (track.prediction) correct_prediction(scene, *track.prediction);
-  }
-  scene.resync_wanted = false;
 }
 
 }  // namespace switchback

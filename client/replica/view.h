@@ -83,11 +83,19 @@ struct ReplicaStatistics {
   std::uint64_t bad_messages = 0;
 };
 
+struct SeatView {
+  VehicleId vehicle = kNoVehicle;
+  std::uint8_t index = 0;  // into `seats_of`
+  bool drives = false;
+  bool aims = false;  // as the gunner, or as the driver while there is none
+};
+
 struct PlayerView {
   std::uint32_t id = 0;
   std::string name;
-  VehicleId vehicle = kNoVehicle;  // none for a spectator
-  bool connected = true;           // false while the server keeps the vehicle for its return
+  VehicleId vehicle = kNoVehicle;  // none for a spectator or a free camera
+  bool connected = true;           // false while the server keeps the seat for its return
+  std::uint8_t seat = 0;           // into the vehicle's `seats_of`
 };
 
 struct ChatLine {

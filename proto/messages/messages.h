@@ -30,6 +30,12 @@ inline constexpr std::size_t kMaxFetchSize = 16 * kMaxChunkSize;
 inline constexpr std::size_t kMaxOpenFetches = 32;
 inline constexpr std::size_t kMaxListSize = 64;  // of players or events, in one message
 inline constexpr Rule kTickRule = within(0, 1e15);
+inline constexpr Rule kCameraRule = within(1e5);
+
+// The fastest that the server moves a player's free camera, in m/s.
+inline constexpr double kCameraSpeed = 100;
+// How far from a free camera a vehicle can be entered, in meters beyond the vehicle's radius.
+inline constexpr double kEnterRange = 12;
 
 // The secret with which a player takes its vehicle back. All zeros is none.
 using ResumeToken = std::array<std::uint8_t, 16>;
@@ -92,8 +98,33 @@ struct Goodbye {
   void serialize(Archive& /*ar*/) {}
 };
 
+// Where the client has flown its free camera.
+struct MoveCamera {
+  Vec3 to;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("to_m", to, kCameraRule));
+  }
+};
+
+enum class SeatAction : std::uint8_t { kLeave, kEnterNearest, kNext };
+constexpr auto enum_names(SeatAction /*tag*/) {
+  return std::to_array<std::string_view>({"leave", "enter_nearest", "next"});
+}
+
+// Snapshots show the new seat, or else a `Refusal` comes.
+struct ChangeSeat {
+  SeatAction action = SeatAction::kLeave;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("action", action));
+  }
+};
+
 // New alternatives go at the end, since the wire numbers them.
-using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye>;
+using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat>;
 
 // From a server.
 
@@ -167,11 +198,13 @@ struct RosterEntry {
   Presence presence = Presence::kHere;
   std::string name;
   VehicleId vehicle = kNoVehicle;
+  std::uint8_t seat = 0;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("player", player), field("presence", presence),
-       field("name", name, any().at_most(kMaxNameSize)), field("vehicle", vehicle));
+       field("name", name, any().at_most(kMaxNameSize)), field("vehicle", vehicle),
+       field("seat", seat));
   }
 };
 
@@ -205,9 +238,19 @@ struct Events {
   }
 };
 
+// Why the server did not do what the client asked. The session goes on.
+struct Refusal {
+  std::string reason;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("reason", reason, any().at_most(kMaxReasonSize)));
+  }
+};
+
 // New alternatives go at the end, since the wire numbers them.
 using ServerMessage =
-    std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat, Events>;
+    std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

@@ -83,6 +83,11 @@ bool SnapshotWriter::try_update(const QuantizedState& state, const Baseline& bas
   return !full_;
 }
 
+void SnapshotWriter::withdraw(std::size_t bit_count) {
+  bits_.rewind(bit_count);
+  full_ = true;
+}
+
 ByteView SnapshotWriter::finish() {
   bits_.write_bool(false);
   return bits_.bytes();

@@ -38,17 +38,35 @@ struct SnapshotHeader {
   bool operator==(const SnapshotHeader&) const = default;
 };
 
+// What a player does in the vehicle that it occupies.
+struct Duty {
+  std::uint8_t seat = 0;
+  // Changes whenever the player takes a seat, even the one that it has just left.
+  std::uint8_t stint = 0;
+  bool drives = false;
+  bool aims = false;
+
+  bool operator==(const Duty&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("seat", seat), field("stint", stint), field("drives", drives), field("aims", aims));
+  }
+};
+
 // What the client must have to the last bit, in order to predict without error.
 struct ExactPart {
-  VehicleId driven = kNoVehicle;  // takes the player's input
-  VehicleId focus = kNoVehicle;   // the view is around it
-  std::vector<VehicleState> vehicles;
+  VehicleId occupied = kNoVehicle;
+  VehicleId focus = kNoVehicle;        // the view is around it, unless there is a camera
+  std::vector<VehicleState> vehicles;  // the occupied one, then those that move with it
+  Duty duty;
+  std::optional<Vec3> camera;
 
   bool operator==(const ExactPart&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("driven", driven), field("focus", focus),
-       field("vehicles", vehicles, any().at_most(kMaxExactVehicles)));
+    ar(field("occupied", occupied), field("focus", focus),
+       field("vehicles", vehicles, any().at_most(kMaxExactVehicles)), field("duty", duty),
+       field("camera_m", camera, within(1e7)));
   }
 };
 
@@ -73,6 +91,9 @@ class SnapshotWriter {
   // Returns false if the snapshot would outgrow `max_size` bytes. It then takes no more updates.
   bool try_update(const QuantizedState& state, const Baseline& baseline,
                   const UpdateReference& reference, std::size_t max_size);
+  // Takes back the updates written since `bit_count` was this. It then takes no more.
+  void withdraw(std::size_t bit_count);
+  std::size_t bit_count() const { return bits_.bit_count(); }
   ByteView finish();
 
  private:

@@ -25,10 +25,10 @@ Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
   host.next_phase = static_cast<int>(Random(settings.seed).below(settings.tick_rate));
   host.library.add(pack_level(host.world.level()));
   for (const OfferedVehicle& vehicle : vehicles) {
-    const ModelId model = host.world.add_model(vehicle.params);
-    host.offers.push_back({vehicle.name, model, model});
-    host.library.add(pack_vehicle(vehicle.params));
+    const ModelId model = add_model(host, vehicle.params, pack_vehicle(vehicle.params));
+    host.offers.push_back({vehicle.name, model, model, vehicle.availability});
   }
+  park_level_vehicles(host);
 }
 
 Authority::~Authority() = default;
@@ -40,6 +40,8 @@ void Authority::tick(double now) {
   receive_messages(host);
   expire_players(host);
   apply_due_commands(host);
+  follow_players(host);
+  clear_abandoned(host);
   take_inputs(host);
   step_world(host);
   send_snapshots(host);
@@ -70,6 +72,7 @@ VehicleId Authority::spawn(ModelId model, const std::optional<Placement>& placem
 }
 
 void Authority::drive(VehicleId vehicle, const Input& input) {
+  host_->left_to_players.erase(vehicle);
   host_->coming.inputs.push_back({vehicle, quantized(input)});
 }
 
@@ -92,10 +95,9 @@ std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& pa
   }
   if (blob.size() > NewModel::kMaxSize) throw InputError("the vehicle is too large to reload");
 
-  const ModelId model = host.world.add_model(params);
-  host.offers[offer].newest = model;
   broadcast(host, NewModel{blob});
-  host.library.add(std::move(blob));
+  const ModelId model = add_model(host, params, std::move(blob));
+  host.offers[offer].newest = model;
   return schedule(Refit{old, model});
 }
 

@@ -21,7 +21,8 @@ struct Host;
 class Authority {
  public:
   // The transport is listening, and outlives this. There is at least one vehicle: the first is the
-  // default, and the nth is model n.
+  // default, and the nth is model n. Each vehicle that the level parks is the last of its name;
+  // where there is none, the place stays empty.
   Authority(Transport& transport, std::shared_ptr<const Level> level,
             const std::vector<OfferedVehicle>& vehicles, const AuthoritySettings& settings = {});
   Authority(const Authority&) = delete;
@@ -40,9 +41,9 @@ class Authority {
   std::span<const Bytes> blobs() const;
   const AuthorityStatistics& statistics() const;
 
-  // A vehicle that no player drives, by default at a free spawn point.
+  // A vehicle that belongs to no player, by default at a free spawn point.
   VehicleId spawn(ModelId model, const std::optional<Placement>& placement = {});
-  // Sets such a vehicle's input for the coming tick.
+  // Sets such a vehicle's input from the coming tick on, unless a player drives it.
   void drive(VehicleId vehicle, const Input& input);
   // Takes effect at once; clients learn of it from snapshots.
   void apply(const Change& change);

@@ -1,10 +1,12 @@
 // All that an `Authority` holds, and the stages of its tick, each of which has a file of its own.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,7 +31,13 @@ struct Player {
   std::optional<PublicKey> identity;  // none on a transport without security
   std::uint32_t address = 0;
   std::optional<std::size_t> choice;  // among the offers; nothing for a spectator
-  VehicleId vehicle = kNoVehicle;
+  std::vector<VehicleId> owned;       // spawned for it, and kept for as long as it stays
+  VehicleId vehicle = kNoVehicle;     // that it sits in
+  std::uint8_t seat = 0;
+  std::uint8_t stint = 0;  // see `Duty`
+  // Where it is, unless it is a spectator who watches a vehicle. A free camera flies to its goal.
+  std::optional<Vec3> camera;
+  Vec3 camera_goal;
   VehicleId watched = kNoVehicle;
   PeerId peer = kNoPeer;  // none while away
   double away_since = 0;
@@ -39,11 +47,13 @@ struct Player {
 struct Client {
   PlayerNumber player = 0;
   InputQueue inputs;
+  std::optional<Input> input;  // for the coming tick
   SnapshotStream snapshots;
   bool playing = false;   // it has its content, and has begun to send input
   double last_heard = 0;  // a fetch or an input packet
   int phase = 0;          // staggers its snapshots
   double chat_free_at = 0;
+  double seat_free_at = 0;
   std::deque<ByteView> fetches;  // what is left to send of each
   std::vector<Event> events;     // to go with its next snapshot
   std::size_t debt = 0;          // bytes of reliable messages, to come out of its next snapshots
@@ -53,7 +63,11 @@ struct Offer {
   std::string name;
   ModelId current{};
   ModelId newest{};  // differs while a reload waits for its tick
+  Availability availability = Availability::kListed;
 };
+
+// Who sits in each seat of one vehicle; 0 for nobody.
+using Crew = std::array<PlayerNumber, kMaxSeats>;
 
 struct Host {
   Transport& transport;
@@ -64,7 +78,9 @@ struct Host {
 
   ContentLibrary library;
   std::vector<Offer> offers;
-  double content_allowance = 0;  // bytes
+  std::vector<std::vector<SeatParams>> seats;  // of each model
+  double largest_radius = 0;                   // of any model
+  double content_allowance = 0;                // bytes
   PeerId last_served = kNoPeer;
 
   std::map<PeerId, double> strangers;  // when each connected; they have yet to say hello
@@ -75,6 +91,10 @@ struct Host {
   std::uint32_t last_vehicle = 0;
   int next_phase = 0;
 
+  std::map<VehicleId, Crew> crews;      // none is empty
+  std::set<VehicleId> left_to_players;  // these are parked whenever no player drives
+  std::vector<VehicleId> abandoned;     // their owners are gone, and they go once nobody uses them
+
   std::vector<Command> scheduled;  // in order of tick
   TickRecord coming;
   TickRecord last;
@@ -82,8 +102,12 @@ struct Host {
 
   BitWriter bits;
   ExactPart exact;
+  Bytes exact_bytes;
 
   Tick next_tick() const { return world.tick() + 1; }
+  const std::vector<SeatParams>& seats_in(const VehicleState& vehicle) const {
+    return seats[number_of(vehicle.model)];
+  }
 };
 
 // receiving.cpp
@@ -91,21 +115,52 @@ void receive_messages(Host& host);
 
 // lobby.cpp
 void admit(Host& host, PeerId peer, const Hello& hello);
-void start_playing(Host& host, Client& client);
+// Returns false if it had to dismiss the client.
+bool start_playing(Host& host, Client& client);
 // Tells the peer why, and removes its player if it has one.
 void dismiss(Host& host, PeerId peer, const std::string& reason);
 void remove_player(Host& host, PlayerNumber number);
-// Keeps the player's vehicle for the grace time.
+// Keeps the player's seat and vehicles for the grace time.
 void lose_connection(Host& host, PeerId peer);
 void expire_players(Host& host);
 RosterEntry roster_entry(const Player& player);
+
+// supplying.cpp
+ModelId add_model(Host& host, const VehicleParams& params, Bytes blob);
+void park_level_vehicles(Host& host);
+// Why a player cannot start with an offer, if there is a reason.
+std::optional<std::string> objection_to_offer(const Host& host, std::size_t offer);
+// Spawns what the player chose, and seats the player.
+void supply_vehicle(Host& host, Player& player);
+void clear_abandoned(Host& host);
+
+// seating.cpp
+// Returns the reason if it refuses.
+std::optional<std::string> change_seat(Host& host, Player& player, SeatAction action);
+// The driver's seat if it is free, else the gunner's, else any. Returns whether there was one.
+bool take_best_seat(Host& host, Player& player, const VehicleState& vehicle);
+void vacate_seat(Host& host, Player& player);
+void move_camera(Player& player, const Vec3& to);
+// Moves each camera for one tick, and turns out whoever's seat has ceased to exist.
+void follow_players(Host& host);
+// The connected player in a seat of this role, or null.
+const Player* on_duty(const Host& host, const VehicleState& vehicle, SeatRole role);
+
+// controlling.cpp
+Duty duty_of(const Host& host, const Player& player, const VehicleState& vehicle);
+void take_inputs(Host& host);
+
+// company.cpp
+// Fills `company` with a vehicle and then, nearest link first, up to `most` in all of those that
+// are joined to it, carry it or ride on it.
+void find_company(const Host& host, const VehicleState& vehicle, std::size_t most,
+                  std::vector<VehicleState>& company);
 
 // simulating.cpp
 void apply_change(Host& host, const Change& change);
 VehicleId spawn_vehicle(Host& host, ModelId model, const Placement& placement);
 void respawn_vehicles(Host& host);
 void apply_due_commands(Host& host);
-void take_inputs(Host& host);
 void step_world(Host& host);
 
 // snapshots.cpp

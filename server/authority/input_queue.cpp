@@ -27,6 +27,7 @@ void InputQueue::receive(const InputPacket& packet, Tick next) {
   // Until it has a snapshot, a client is only asking the time.
   if (packet.acks.mask == 0) return;
   measure_lateness(packet.tick, next);
+  if (awaited_ && packet.acks.newest < *awaited_) return;
 
   Tick tick = packet.tick - static_cast<Tick>(packet.inputs.size());
   for (const Input& input : packet.inputs) {
@@ -52,6 +53,13 @@ std::optional<Input> InputQueue::take(Tick tick) {
   if (repeats_left_ == 0) return std::nullopt;
   --repeats_left_;
   return last_;
+}
+
+void InputQueue::restart(Sequence first) {
+  waiting_.clear();
+  last_tick_ = -1;
+  repeats_left_ = 0;
+  awaited_ = first;
 }
 
 std::optional<InputTiming> InputQueue::take_timing() {

@@ -19,6 +19,11 @@ class InputQueue {
   // The one input for a tick, however many were sent. If none came it is the last one for a
   // moment, and after that nothing.
   std::optional<Input> take(Tick tick);
+  // Forgets all inputs, and takes no more until the client has acknowledged this snapshot or a
+  // later one. Those from before were meant for another seat.
+  void restart(Sequence first);
+  // Whether any input has been taken since the start or the last restart.
+  bool has_begun() const { return last_tick_ >= 0; }
   // Of the packets since the last call.
   std::optional<InputTiming> take_timing();
 
@@ -30,6 +35,7 @@ class InputQueue {
   Input last_;
   Tick last_tick_ = -1;  // that `last_` was meant for
   int repeats_left_ = 0;
+  std::optional<Sequence> awaited_;
 
   int packets_ = 0;
   InputTiming totals_;

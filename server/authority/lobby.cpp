@@ -5,7 +5,6 @@
 #include <random>
 
 #include "common/core/log.h"
-#include "common/sim/spawning.h"
 #include "server/authority/host.h"
 
 namespace switchback {
@@ -33,13 +32,17 @@ bool same_secret(const ResumeToken& a, const ResumeToken& b) {
 std::vector<std::string> offered_names(const Host& host) {
   std::vector<std::string> names;
   names.reserve(host.offers.size());
-  for (const Offer& offer : host.offers) names.push_back(offer.name);
+  for (const Offer& offer : host.offers) {
+    if (offer.availability == Availability::kListed) names.push_back(offer.name);
+  }
   return names;
 }
 
 std::optional<std::size_t> find_offer(const Host& host, const std::string& name) {
   if (name.empty()) return 0;
-  const auto offer = std::ranges::find(host.offers, name, &Offer::name);
+  const auto offer = std::ranges::find_if(host.offers, [&](const Offer& each) {
+    return each.name == name && each.availability != Availability::kParkedOnly;
+  });
   if (offer == host.offers.end()) return std::nullopt;
   return offer - host.offers.begin();
 }
@@ -78,11 +81,10 @@ std::optional<std::string> objection(const Host& host, const Hello& hello, const
     return fmt::format("too many players are connected from your address (the limit is {})",
                        settings.max_per_address);
   }
-  if (!hello.spectate && !find_offer(host, hello.vehicle)) {
-    return fmt::format("the server has no vehicle \"{}\"; it offers {}",
-                       plain_text(hello.vehicle, 64), fmt::join(offered_names(host), ", "));
-  }
-  return std::nullopt;
+  if (hello.spectate) return std::nullopt;
+  if (const auto offer = find_offer(host, hello.vehicle)) return objection_to_offer(host, *offer);
+  return fmt::format("the server has no vehicle \"{}\"; it offers {}",
+                     plain_text(hello.vehicle, 64), fmt::join(offered_names(host), ", "));
 }
 
 Player& add_player(Host& host, const Hello& hello) {
@@ -125,7 +127,7 @@ void welcome(Host& host, Player& player, PeerId peer, const Address& from) {
 
 RosterEntry roster_entry(const Player& player) {
   return {player.number, player.peer != kNoPeer ? Presence::kHere : Presence::kAway, player.name,
-          player.vehicle};
+          player.vehicle, player.seat};
 }
 
 void admit(Host& host, PeerId peer, const Hello& hello) {
@@ -153,13 +155,18 @@ void admit(Host& host, PeerId peer, const Hello& hello) {
   }
 }
 
-void start_playing(Host& host, Client& client) {
+bool start_playing(Host& host, Client& client) {
   client.playing = true;
   Player& player = host.players.at(client.player);
-  if (!player.choice || player.vehicle != kNoVehicle) return;
-  const ModelId model = host.offers[*player.choice].current;
-  player.vehicle = spawn_vehicle(host, model, find_spawn(host.world, model));
+  if (!player.choice || !player.owned.empty()) return true;
+  // A file may have been reloaded since the player was admitted.
+  if (const auto reason = objection_to_offer(host, *player.choice)) {
+    dismiss(host, player.peer, *reason);
+    return false;
+  }
+  supply_vehicle(host, player);
   host.roster_changes.push_back(roster_entry(player));
+  return true;
 }
 
 void dismiss(Host& host, PeerId peer, const std::string& reason) {
@@ -177,9 +184,10 @@ void dismiss(Host& host, PeerId peer, const std::string& reason) {
 }
 
 void remove_player(Host& host, PlayerNumber number) {
-  const Player player = std::move(host.players.extract(number).mapped());
+  Player player = std::move(host.players.extract(number).mapped());
   if (player.peer != kNoPeer) hang_up(host, player.peer);
-  if (player.vehicle != kNoVehicle) apply_change(host, Despawn{player.vehicle});
+  vacate_seat(host, player);
+  host.abandoned.insert(host.abandoned.end(), player.owned.begin(), player.owned.end());
   host.roster_changes.push_back({.player = number, .presence = Presence::kGone});
   log::info("{} left", player.name);
 }
@@ -190,7 +198,7 @@ void lose_connection(Host& host, PeerId peer) {
   if (client.empty()) return;
   Player& player = host.players.at(client.mapped().player);
   player.peer = kNoPeer;
-  if (player.vehicle == kNoVehicle) {
+  if (player.owned.empty()) {
     remove_player(host, player.number);
     return;
   }

@@ -12,6 +12,17 @@ namespace {
 // A player may say a few lines at once, and then one a second.
 constexpr double kChatInterval = 1;
 constexpr double kChatBurst = 5;
+// Everyone is told of each change of seat, so those are rationed too.
+constexpr double kSeatInterval = 0.25;
+constexpr double kSeatBurst = 8;
+
+// Returns whether a ration allows one more now, and if so counts it.
+bool draw_ration(double& free_at, double now, double interval, double burst) {
+  const double later = std::max(free_at, now) + interval;
+  if (later > now + burst * interval) return false;
+  free_at = later;
+  return true;
+}
 
 void reject(Host& host, PeerId peer) {
   ++host.statistics.bad_messages;
@@ -38,7 +49,7 @@ void receive_inputs(Host& host, Client& client, ByteView bytes) {
     return;
   }
   ++host.statistics.input_packets;
-  if (!client.playing) start_playing(host, client);
+  if (!client.playing && !start_playing(host, client)) return;
   client.last_heard = host.now;
   client.inputs.receive(*packet, host.next_tick());
   client.snapshots.acknowledge(packet->acks);
@@ -62,16 +73,34 @@ struct Handler {
   }
 
   void operator()(const Say& say) const {
-    const double free_at = std::max(client.chat_free_at, host.now) + kChatInterval;
-    if (say.text.empty() || free_at > host.now + kChatBurst * kChatInterval) return;
-    client.chat_free_at = free_at;
+    if (say.text.empty()) return;
+    if (!draw_ration(client.chat_free_at, host.now, kChatInterval, kChatBurst)) return;
     const Chat chat{host.players.at(client.player).name, plain_text(say.text, kMaxChatSize)};
     log::info("{} says: {}", chat.from, chat.text);
     broadcast(host, chat);
   }
 
   void operator()(const Watch& watch) const {
-    host.players.at(client.player).watched = watch.vehicle;
+    Player& player = host.players.at(client.player);
+    if (player.choice) return;
+    player.watched = watch.vehicle;
+    player.camera.reset();
+  }
+
+  void operator()(const MoveCamera& move) const {
+    move_camera(host.players.at(client.player), move.to);
+  }
+
+  void operator()(const ChangeSeat& change) const {
+    Player& player = host.players.at(client.player);
+    if (!draw_ration(client.seat_free_at, host.now, kSeatInterval, kSeatBurst)) {
+      send(host, peer, Refusal{"you are changing seats too quickly"});
+    } else if (const auto reason = change_seat(host, player, change.action)) {
+      send(host, peer, Refusal{*reason});
+    } else {
+      client.inputs.restart(client.snapshots.next_sequence());
+      host.roster_changes.push_back(roster_entry(player));
+    }
   }
 
   void operator()(const Goodbye& /*goodbye*/) const { remove_player(host, client.player); }

@@ -10,9 +10,16 @@
 
 namespace switchback {
 
+enum class Availability : std::uint8_t {
+  kListed,      // players are told its name
+  kOnRequest,   // they are not, but may ask for it
+  kParkedOnly,  // it is only for the level to park
+};
+
 struct OfferedVehicle {
   std::string name;
   VehicleParams params;
+  Availability availability = Availability::kListed;
 };
 
 struct InterestSettings {

@@ -10,6 +10,7 @@ namespace switchback {
 void apply_change(Host& host, const Change& change) {
   host.world.apply(change);
   host.coming.commands.push_back({host.next_tick(), change});
+  if (const auto* gone = std::get_if<Despawn>(&change)) host.left_to_players.erase(gone->vehicle);
   if (const auto* refit = std::get_if<Refit>(&change)) {
     for (Offer& offer : host.offers) {
       if (offer.current == refit->from) offer.current = refit->to;
@@ -31,16 +32,6 @@ void apply_due_commands(Host& host) {
   const auto later = std::ranges::upper_bound(host.scheduled, host.next_tick(), {}, &Command::tick);
   for (auto due = host.scheduled.begin(); due != later; ++due) apply_change(host, due->change);
   host.scheduled.erase(host.scheduled.begin(), later);
-}
-
-void take_inputs(Host& host) {
-  for (const auto& [number, player] : host.players) {
-    std::optional<Input> input;
-    if (player.peer != kNoPeer) input = host.clients.at(player.peer).inputs.take(host.next_tick());
-    if (const VehicleState* vehicle = host.world.find(player.vehicle)) {
-      host.coming.inputs.push_back({player.vehicle, input ? *input : released(vehicle->controls)});
-    }
-  }
 }
 
 void step_world(Host& host) {

@@ -40,6 +40,12 @@ class SnapshotStream {
     double priority = 0;    // grows until the vehicle is sent
     Tick acked_tick = -1;
     UpdateReference acked;
+    bool exact = false;  // it is in the exact part, and needs no update
+  };
+  struct Queued {
+    Seen* seen = nullptr;
+    std::size_t chain = 0;
+    double priority = 0;  // the highest in its chain
   };
   struct Removal {
     VehicleId id = kNoVehicle;
@@ -54,6 +60,8 @@ class SnapshotStream {
 
   void acknowledge(Sequence sequence, const Sent& sent);
   void refresh_view(const SnapshotOrder& order);
+  void add_exact_interests(const SnapshotOrder& order);
+  void queue_updates(const SnapshotOrder& order);
   void write_updates(const SnapshotOrder& order, std::size_t limit, SnapshotWriter& writer,
                      Sent& sent);
 
@@ -67,7 +75,7 @@ class SnapshotStream {
   // Kept only so that a snapshot allocates nothing.
   std::vector<Interest> interests_;
   std::vector<Seen> next_seen_;
-  std::vector<Seen*> queue_;
+  std::vector<Queued> queue_;
 };
 
 }  // namespace switchback

@@ -8,6 +8,8 @@ namespace {
 
 // For each snapshot. A pile-up makes more than anyone could tell apart.
 constexpr std::size_t kMaxEvents = 8;
+// Bytes of a datagram that the exact part leaves for the header, removals and some updates.
+constexpr std::size_t kRoomBesideExact = 256;
 
 // Spreads the clients evenly over the ticks between two snapshots.
 bool is_due(const Host& host, const Client& client) {
@@ -28,9 +30,11 @@ void collect_events(const Host& host, Client& client) {
   }
 }
 
-// The player's own vehicle, else the one it watches, else any, else the level's center.
+// The player's vehicle, else its camera, else the vehicle that it watches, else any, else the
+// level's center.
 Whereabouts focus_of(const World& world, const Player& player) {
   const VehicleState* vehicle = world.find(player.vehicle);
+  if (vehicle == nullptr && player.camera) return {.position = *player.camera};
   if (vehicle == nullptr) vehicle = world.find(player.watched);
   if (vehicle == nullptr && !world.state().vehicles.empty()) {
     vehicle = world.state().vehicles.data();
@@ -48,15 +52,28 @@ std::size_t take_budget(const Host& host, Client& client) {
   return share - std::min(share, repaid + host.transport.overhead());
 }
 
+void make_exact_part(Host& host, const Player& player, VehicleId focus) {
+  ExactPart& exact = host.exact;
+  const VehicleState* vehicle = host.world.find(player.vehicle);
+  exact.occupied = vehicle != nullptr ? vehicle->id : kNoVehicle;
+  exact.focus = focus;
+  exact.duty = vehicle != nullptr ? duty_of(host, player, *vehicle) : Duty();
+  exact.camera = vehicle != nullptr ? std::nullopt : player.camera;
+  exact.vehicles.clear();
+  if (vehicle != nullptr) find_company(host, *vehicle, kMaxExactVehicles, exact.vehicles);
+
+  // At worst each byte takes nine bits.
+  const std::size_t room = (host.transport.max_unreliable_size() - kRoomBesideExact) * 8 / 9;
+  for (; exact.vehicles.size() > 1; exact.vehicles.pop_back()) {
+    encode_exact_part(exact, host.bits, host.exact_bytes);
+    if (host.exact_bytes.size() <= room) break;
+  }
+}
+
 void send_snapshot(Host& host, PeerId peer, Client& client) {
   const Player& player = host.players.at(client.player);
   const Whereabouts focus = focus_of(host.world, player);
-  const VehicleState* driven = host.world.find(player.vehicle);
-  host.exact.driven = driven != nullptr ? driven->id : kNoVehicle;
-  host.exact.focus = focus.id;
-  host.exact.vehicles.clear();
-  if (driven != nullptr) host.exact.vehicles.push_back(*driven);
-
+  make_exact_part(host, player, focus.id);
   host.log.record(host.world.state());
   const ByteView bytes = client.snapshots.write({.log = host.log,
                                                  .settings = host.settings,

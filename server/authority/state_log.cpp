@@ -22,7 +22,19 @@ void StateLog::record(const WorldState& state) {
     if (log.asleep && !vehicle.asleep) log.woke = state.tick;
     log.asleep = vehicle.asleep;
   }
+  find_chains(state);
   tick_ = state.tick;
+}
+
+void StateLog::find_chains(const WorldState& state) {
+  chains_.reset(vehicles_.size());
+  for (std::size_t i = 0; i < vehicles_.size(); ++i) {
+    const VehicleId tug_id = state.vehicles[i].tow.tug;
+    if (const VehicleState* tug = tug_id != kNoVehicle ? state.find(tug_id) : nullptr) {
+      chains_.join(i, static_cast<std::size_t>(tug - state.vehicles.data()));
+    }
+  }
+  for (std::size_t i = 0; i < vehicles_.size(); ++i) vehicles_[i].chain = chains_.leader(i);
 }
 
 void StateLog::match_vehicles(const WorldState& state) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/core/tick_ring.h"
+#include "common/sim/groups.h"
 #include "common/world/world_state.h"
 #include "proto/state/quantized_state.h"
 
@@ -24,6 +25,7 @@ struct VehicleLog {
   bool asleep = false;
   Tick changed = 0;  // the last tick at which its numbers differed from those before
   Tick woke = 0;
+  std::size_t chain = 0;  // the lowest index of those that hitches and ropes join it to
 };
 
 class StateLog {
@@ -40,11 +42,13 @@ class StateLog {
 
  private:
   void match_vehicles(const WorldState& state);
+  void find_chains(const WorldState& state);
 
   Tick span_;
   Tick tick_ = -1;
   std::vector<Whereabouts> whereabouts_;
   std::vector<VehicleLog> vehicles_;
+  Groups chains_;
 };
 
 }  // namespace switchback

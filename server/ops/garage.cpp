@@ -17,7 +17,31 @@ constexpr std::size_t kMaxOffers = Rule().max_count;
 
 }  // namespace
 
-Garage::Garage(const std::vector<std::string>& vehicles) {
+Garage::Garage(const std::vector<std::string>& vehicles, const Level& level) {
+  vehicles.empty() ? add_shipped() : add_named(vehicles);
+  add_parked(level);
+}
+
+void Garage::add_shipped() {
+  for (const std::string& name : shipped_vehicles()) {
+    OfferedVehicle& offer = offers_.emplace_back(name, load_vehicle(name));
+    if (seats_of(offer.params).empty()) offer.availability = Availability::kOnRequest;
+  }
+  std::ranges::stable_sort(offers_, {}, &OfferedVehicle::availability);
+}
+
+// A file that is offered under a parked vehicle's name does not stand in for it.
+void Garage::add_parked(const Level& level) {
+  for (const ParkedVehicle& parked : level.parked) {
+    const auto from_files = std::ranges::count_if(files_, [&](const WatchedFile& file) {
+      return offers_[file.offer].name == parked.vehicle;
+    });
+    if (std::ranges::count(offers_, parked.vehicle, &OfferedVehicle::name) > from_files) continue;
+    offers_.push_back({parked.vehicle, load_vehicle(parked.vehicle), Availability::kParkedOnly});
+  }
+}
+
+void Garage::add_named(const std::vector<std::string>& vehicles) {
   if (vehicles.size() > kMaxOffers) {
     throw InputError(fmt::format("--vehicle: a server offers at most {}", kMaxOffers));
   }

@@ -1,4 +1,4 @@
-// The vehicles that a server offers, and the reloading of their files as they change.
+// The vehicles that a server offers or parks, and the reloading of their files as they change.
 #pragma once
 
 #include <array>
@@ -12,10 +12,10 @@ namespace switchback {
 
 class Garage {
  public:
-  // Each is a shipped vehicle's name or a path. Throws InputError.
-  explicit Garage(const std::vector<std::string>& vehicles);
+  // Each is a shipped vehicle's name or a path; none means all that are shipped. Throws InputError.
+  Garage(const std::vector<std::string>& vehicles, const Level& level);
 
-  // As first loaded.
+  // As first loaded, with those that are listed first.
   const std::vector<OfferedVehicle>& offers() const { return offers_; }
   // Call it as often as you like. A file that does not load is logged, and its old model runs on.
   void reload_changed(Authority& authority, double now);
@@ -30,6 +30,9 @@ class Garage {
     Stamp seen{};
   };
 
+  void add_shipped();
+  void add_named(const std::vector<std::string>& vehicles);
+  void add_parked(const Level& level);
   static Stamp stamp_of(const std::string& path);
 
   std::vector<OfferedVehicle> offers_;

@@ -16,7 +16,7 @@ constexpr std::size_t kMostPlayers = 4000;
 }  // namespace
 
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv) {
-  ServerOptions options{.level = shipped_levels().front(), .vehicles = shipped_vehicles()};
+  ServerOptions options{.level = shipped_levels().front()};
   AuthoritySettings& settings = options.authority;
   std::string bind = "0.0.0.0";
   std::uint16_t port = kDefaultPort;
@@ -26,7 +26,8 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   line.number("--port", port, 0, 65535, "The UDP port; 0 lets the system pick");
   line.text("--level", options.level, "The level").value_name("NAME|FILE");
   line.text("--vehicle", options.vehicles,
-            "A vehicle to offer, the first being the default. A file is reloaded when it changes")
+            "A vehicle to offer in place of the shipped ones, the first being the default. A file "
+            "is reloaded when it changes")
       .value_name("NAME|FILE");
   line.number("--max-players", settings.max_players, 1, kMostPlayers, "Spectators included");
   const auto per_address = line.number("--max-per-address", settings.max_per_address, 1,

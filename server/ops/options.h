@@ -14,7 +14,7 @@ namespace switchback {
 struct ServerOptions {
   Address bind;
   std::string level;
-  std::vector<std::string> vehicles;
+  std::vector<std::string> vehicles;  // none for all that are shipped
   AuthoritySettings authority;
   std::optional<double> seconds;  // of simulated time
   bool fast = false;

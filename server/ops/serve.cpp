@@ -88,7 +88,7 @@ void serve(const ServerOptions& options) {
   catch_stop_signals();
   const AuthoritySettings& settings = options.authority;
   const auto level = std::make_shared<const Level>(load_level(options.level));
-  Garage garage(options.vehicles);
+  Garage garage(options.vehicles, *level);
   const UdpServer server = listen_securely(options);
   std::optional<ReportFile> report_file(options.report);
   std::optional<ReportFile> trace_file(options.trace);

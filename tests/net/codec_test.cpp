@@ -282,13 +282,14 @@ void check_messages(const std::vector<Message>& messages, Decode decode_message)
 }
 
 TEST(Messages, EachHasExactlyOneEncoding) {
-  check_messages<ClientMessage>({Hello{1, 2, "名前", "sedan", true, {1, 2, 3}},
-                                 Fetch{1, 70000, 512}, Say{"hi"}, Watch{VehicleId{7}}, Goodbye{}},
-                                decode_client_message);
+  check_messages<ClientMessage>(
+      {Hello{1, 2, "名前", "sedan", true, {1, 2, 3}}, Fetch{1, 70000, 512}, Say{"hi"},
+       Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext}},
+      decode_client_message);
   check_messages<ServerMessage>(
       {Dismissal{"full"}, Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}},
        Chunk{{1, 2, 3}}, NewModel{{4, 5}}, Command{77, Refit{ModelId{0}, ModelId{3}}},
-       Roster{{{1, Presence::kAway, "x", VehicleId{2}}}}, Chat{"x", "y"},
+       Roster{{{1, Presence::kAway, "x", VehicleId{2}, 3}}}, Chat{"x", "y"}, Refusal{"no"},
        Events{{{5, EventType::kCollision, VehicleId{1}, VehicleId{2}, {1, 2, 3}, 400}}}},
       decode_server_message);
 }

@@ -3,9 +3,11 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/content/load.h"
 #include "common/net/secure_transport.h"
 #include "tests/support/rig/scenes.h"
 #include "tests/support/session/session.h"
@@ -17,6 +19,27 @@ inline constexpr std::string_view kRoughLink = "rtt=150,jitter=20,loss=5";
 
 inline SessionSetup setup_on(Level level = plane_level(1, 0, 16000)) {
   return {std::make_shared<const Level>(std::move(level)), {{"ref", reference_car()}}};
+}
+
+// Offers these shipped vehicles, so that the nth is model n.
+inline SessionSetup setup_with(const std::vector<std::string>& names,
+                               Level level = plane_level(1, 0, 16000)) {
+  SessionSetup setup{std::make_shared<const Level>(std::move(level))};
+  for (const std::string& name : names) setup.vehicles.push_back({name, load_vehicle(name)});
+  return setup;
+}
+
+// Five meters deep everywhere.
+inline Level sea_level() {
+  Level level = plane_level(1, 0, 16000);
+  level.waters.push_back({.size = {16000, 16000}, .height = 5, .wave_height = 0.3});
+  return level;
+}
+
+inline Level sleepy_level() {
+  Level level = plane_level();
+  level.sleep = true;
+  return level;
 }
 
 inline ReplicaSettings correcting(CorrectionMode mode) { return {.correction = {.mode = mode}}; }

@@ -195,22 +195,32 @@ TEST(Reconnecting, AfterTheGraceTimeTheVehicleIsGone) {
 // N5.
 TEST(LateJoiner, HasAllDiscreteStateWithinTwoSeconds) {
   for (const Tick join_tick : {100, 1'000'000}) {
-    Level level = plane_level();
-    level.sleep = true;
-    SessionSetup setup = setup_on(level);
+    SessionSetup setup = setup_with({"sedan", "trailer", "tank"}, sleepy_level());
+    setup.vehicles.front().params = reference_car();
+    setup.vehicles.push_back({"tug", load_vehicle("sedan")});
     setup.settings.first_tick = join_tick - 100;
     Session session(setup);
-    for (int i = 0; i < 64; ++i) {
+    Authority& authority = session.authority;
+    for (int i = 0; i < 52; ++i) {
       const Vec2 at{20.0 + 20 * (i % 8), 20.0 * static_cast<int>(i / 8)};
-      const VehicleId id = session.authority.spawn({}, Placement{at});
-      if (i % 3 == 0) session.authority.drive(id, {.throttle = 0.05F, .steer = 1});
-      if (i % 4 == 0) session.authority.apply(SetSlopeLimit{id, false});
-      if (i % 5 == 0) session.authority.apply(Respawn{id, {at}});
-      if (i % 3 == 1) session.authority.drive(id, {.handbrake = true});
+      const VehicleId id = authority.spawn({}, Placement{at});
+      if (i % 3 == 0) authority.drive(id, {.throttle = 0.05F, .steer = 1});
+      if (i % 4 == 0) authority.apply(SetSlopeLimit{id, false});
+      if (i % 5 == 0) authority.apply(Respawn{id, {at}});
+      if (i % 3 == 1) authority.drive(id, {.handbrake = true});
+    }
+    for (int i = 0; i < 4; ++i) {
+      const Vec2 at{30.0 * i, -30};
+      const VehicleId tug = authority.spawn(ModelId{3}, Placement{at});
+      const VehicleId trailer = authority.spawn(ModelId{1}, Placement{at - Vec2{4.8, 0}});
+      authority.apply(Tow{trailer, {tug, i == 3 ? TowLink::kRope : TowLink::kHitch}});
+      authority.drive(tug, i == 0 ? Input{.throttle = 0.05F} : Input{.handbrake = true});
+      authority.drive(authority.spawn(ModelId{2}, Placement{at - Vec2{0, 20}}),
+                      {.aim_yaw = 0.2F * static_cast<float>(i), .aim_pitch = 0.1F});
     }
     session.run(100.0 / 60);
     ASSERT_GT(std::ranges::count(session.world().state().vehicles, true, &VehicleState::asleep),
-              20);
+              16);
 
     SessionClient& client = session.connect(kRoughLink, {.spectate = true});
     session.run(2);
@@ -221,6 +231,7 @@ TEST(LateJoiner, HasAllDiscreteStateWithinTwoSeconds) {
       quantize(shown.state, seen);
       quantize(session.truth(shown.state.id), truth);
       EXPECT_EQ(seen.discrete, truth.discrete);
+      EXPECT_NEAR(shown.state.turret.yaw, session.truth(shown.state.id).turret.yaw, 1e-3);
     }
   }
 }

@@ -204,6 +204,7 @@ TEST(Contact, AGrazeOnTheClientIsAGrazeOnTheServer) {
   client.after_tick = [&](SessionClient& each) {
     shown_speed[each.replica->tick()] = length(each.own().state.body.velocity);
   };
+  session.run(0.5);  // the car is parked until its driver's first input arrives
   std::vector<double> exits;
   for (int offset = 0; offset < 100; ++offset) {
     launch(session, client.id(), {0, 2 + offset * 0.001}, radians(5), 30);

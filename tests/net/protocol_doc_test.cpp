@@ -51,11 +51,13 @@ void expect_rows(const std::variant<Messages...>& /*tag*/,
 }
 
 TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
-  expect_rows(ClientMessage(), {"Hello", "Fetch", "Say", "Watch", "Goodbye"});
-  expect_rows(ServerMessage(),
-              {"Dismissal", "Welcome", "Chunk", "NewModel", "Command", "Roster", "Chat", "Events"});
-  for (const std::string& text : {field_names(Input()), field_names(ExactPart()),
-                                  "version " + std::to_string(kProtocolVersion) + " "}) {
+  expect_rows(ClientMessage(),
+              {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera", "ChangeSeat"});
+  expect_rows(ServerMessage(), {"Dismissal", "Welcome", "Chunk", "NewModel", "Command", "Roster",
+                                "Chat", "Events", "Refusal"});
+  for (const std::string& text :
+       {field_names(Input()), field_names(ExactPart()), field_names(Duty()),
+        "version " + std::to_string(kProtocolVersion) + " "}) {
     EXPECT_NE(page().find(text), std::string::npos) << text;
   }
 }

@@ -1,0 +1,60 @@
+// Makes each vehicle's input from those of its crew.
+#include <algorithm>
+#include <ranges>
+
+#include "server/authority/host.h"
+
+namespace switchback {
+namespace {
+
+// The brakes stay off while something tows it.
+Input parked(const VehicleState& vehicle) {
+  Input input = released(vehicle.controls);
+  input.handbrake = vehicle.tow.tug == kNoVehicle;
+  input.brake = input.handbrake ? 1 : 0;
+  return input;
+}
+
+// What the vehicle does unless a player says otherwise.
+Input standing_input(const Host& host, const VehicleState& vehicle) {
+  if (host.left_to_players.contains(vehicle.id)) return parked(vehicle);
+  const auto given = host.coming.inputs | std::views::reverse;
+  const auto last = std::ranges::find(given, vehicle.id, &RecordedInput::vehicle);
+  return last != given.end() ? last->input : vehicle.controls;
+}
+
+Input crew_input(const Host& host, const VehicleState& vehicle) {
+  const auto client_in = [&](SeatRole role) {
+    const Player* player = on_duty(host, vehicle, role);
+    return player != nullptr ? &host.clients.at(player->peer) : nullptr;
+  };
+  const Client* driver = client_in(SeatRole::kDriver);
+  const Client* gunner = client_in(SeatRole::kGunner);
+  const Input input = driver != nullptr && driver->inputs.has_begun()
+                          ? driver->input.value_or(released(vehicle.controls))
+                          : standing_input(host, vehicle);
+  return gunner != nullptr ? with_aim(input, gunner->input.value_or(vehicle.controls)) : input;
+}
+
+}  // namespace
+
+Duty duty_of(const Host& host, const Player& player, const VehicleState& vehicle) {
+  const Player* gunner = on_duty(host, vehicle, SeatRole::kGunner);
+  const bool drives = on_duty(host, vehicle, SeatRole::kDriver) == &player;
+  return {player.seat, player.stint, drives, gunner != nullptr ? gunner == &player : drives};
+}
+
+void take_inputs(Host& host) {
+  for (auto& [peer, client] : host.clients) client.input = client.inputs.take(host.next_tick());
+  for (const auto& [id, crew] : host.crews) {
+    host.coming.inputs.push_back({id, crew_input(host, *host.world.find(id))});
+  }
+  for (const VehicleId id : host.left_to_players) {
+    if (host.crews.contains(id)) continue;
+    const VehicleState& vehicle = *host.world.find(id);
+    const Input input = parked(vehicle);
+    if (input != vehicle.controls) host.coming.inputs.push_back({id, input});
+  }
+}
+
+}  // namespace switchback

@@ -1,0 +1,128 @@
+// Where vehicles come from, for the level and for players, and when they go.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+#include "common/sim/spawning.h"
+#include "common/sim/towing.h"
+#include "server/authority/host.h"
+
+namespace switchback {
+namespace {
+
+constexpr int kRigPlacesTried = 16;
+// An abandoned vehicle is kept while a player sits in one of this many that move with it.
+constexpr std::size_t kLargestCompany = 32;
+
+bool has_seat(const Host& host, const Offer& offer) {
+  return !host.seats[number_of(offer.current)].empty();
+}
+
+// The first vehicle that a player can sit in, or null.
+const Offer* default_tug(const Host& host) {
+  const auto tug = std::ranges::find_if(host.offers, [&](const Offer& offer) {
+    return offer.availability == Availability::kListed && has_seat(host, offer);
+  });
+  return tug != host.offers.end() ? &*tug : nullptr;
+}
+
+bool is_clear(const World& world, Vec2 at, double radius) {
+  return std::ranges::none_of(world.state().vehicles, [&](const VehicleState& other) {
+    return length(at - other.body.position.xy()) < radius + world.outline(other.model).radius;
+  });
+}
+
+// Returns the tug and then the trailer. A spawn point has room for one, so the pair moves up until
+// both are clear.
+std::vector<VehicleId> spawn_rig(Host& host, ModelId tug_model, ModelId trailer_model) {
+  const Outline& tug = host.world.outline(tug_model);
+  const Outline& trailer = host.world.outline(trailer_model);
+  Placement front = find_spawn(host.world, tug_model);
+  const trig::SinCos turn = trig::sin_cos(front.heading);
+  const Vec2 ahead{turn.cos, turn.sin};
+  const Vec3 link = tug.hitch.value_or(Vec3()) - trailer.coupler.value_or(Vec3());
+  const Vec2 to_trailer = ahead * link.x + Vec2{-ahead.y, ahead.x} * link.y;
+  for (int i = 0; i < kRigPlacesTried; ++i) {
+    const Vec2 at = front.at + ahead * (i * tug.radius);
+    if (!host.world.level().terrain.covers(at + ahead * tug.radius)) break;
+    if (is_clear(host.world, at, tug.radius) &&
+        is_clear(host.world, at + to_trailer, trailer.radius)) {
+      front.at = at;
+      break;
+    }
+  }
+  const VehicleId first = spawn_vehicle(host, tug_model, front);
+  const VehicleId second =
+      spawn_vehicle(host, trailer_model, {front.at + to_trailer, front.heading});
+  apply_change(host, Tow{second, {first, TowLink::kHitch}});
+  return {first, second};
+}
+
+bool is_in_use(const Host& host, const VehicleState& vehicle) {
+  std::vector<VehicleState> company;
+  find_company(host, vehicle, kLargestCompany, company);
+  return std::ranges::any_of(
+      company, [&](const VehicleState& each) { return host.crews.contains(each.id); });
+}
+
+}  // namespace
+
+ModelId add_model(Host& host, const VehicleParams& params, Bytes blob) {
+  host.seats.push_back(seats_of(params));
+  host.library.add(std::move(blob));
+  const ModelId model = host.world.add_model(params);
+  host.largest_radius = std::max(host.largest_radius, host.world.outline(model).radius);
+  return model;
+}
+
+void park_level_vehicles(Host& host) {
+  const auto last_first = host.offers | std::views::reverse;
+  for (const ParkedVehicle& parked : host.world.level().parked) {
+    const auto offer = std::ranges::find(last_first, parked.vehicle, &Offer::name);
+    if (offer == last_first.end()) continue;
+    const Placement place{parked.at, wrap_angle(radians(parked.heading_deg)), 0, parked.lift};
+    const VehicleId id = spawn_vehicle(host, offer->current, place);
+    if (has_seat(host, *offer)) host.left_to_players.insert(id);
+  }
+}
+
+std::optional<std::string> objection_to_offer(const Host& host, std::size_t offer) {
+  const Offer& wanted = host.offers[offer];
+  if (has_seat(host, wanted)) return std::nullopt;
+  const Offer* tug = default_tug(host);
+  if (tug == nullptr) {
+    return fmt::format("\"{}\" has no seat, and the server offers nothing to tow it", wanted.name);
+  }
+  if (can_tow(host.world.outline(tug->current), host.world.outline(wanted.current),
+              TowLink::kHitch)) {
+    return std::nullopt;
+  }
+  return fmt::format("\"{}\" has no seat, and cannot be hitched behind \"{}\"", wanted.name,
+                     tug->name);
+}
+
+void supply_vehicle(Host& host, Player& player) {
+  const Offer& offer = host.offers[player.choice.value_or(0)];
+  if (has_seat(host, offer)) {
+    player.owned = {spawn_vehicle(host, offer.current, find_spawn(host.world, offer.current))};
+  } else {
+    player.owned = spawn_rig(host, default_tug(host)->current, offer.current);
+  }
+  take_best_seat(host, player, *host.world.find(player.owned.front()));
+}
+
+void clear_abandoned(Host& host) {
+  std::erase_if(host.abandoned, [&](VehicleId id) {
+    const VehicleState* vehicle = host.world.find(id);
+    if (vehicle == nullptr) return true;
+    if (host.crews.contains(id) || is_in_use(host, *vehicle)) return false;
+    apply_change(host, Despawn{id});
+    return true;
+  });
+}
+
+}  // namespace switchback
