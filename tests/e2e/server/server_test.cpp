@@ -21,8 +21,8 @@ using testing::HasSubstr;
 using Arguments = std::vector<std::string>;
 
 struct UdpClient {
-  explicit UdpClient(const Address& server)
-      : transport(secure_client(connect_udp({server}))), replica(*transport, {}) {}
+  UdpClient(const Address& server, const ReplicaSettings& settings)
+      : transport(secure_client(connect_udp({server}))), replica(*transport, settings) {}
 
   const ShownVehicle* own() const { return replica.find(replica.own_vehicle()); }
   // Of the front springs of the model that it drives; 0 before it has one.
@@ -52,7 +52,9 @@ class Server : public testing::Test {
   Finished run(const Arguments& arguments) const {
     return run_to_end("switchback-server", on_loopback(arguments), environment());
   }
-  UdpClient& connect() { return clients.emplace_back(address); }
+  UdpClient& connect(const ReplicaSettings& settings = {}) {
+    return clients.emplace_back(address, settings);
+  }
 
   bool play_until(const std::function<bool()>& done) {
     const auto deadline = std::chrono::steady_clock::now() + kPatience;
@@ -125,8 +127,26 @@ TEST_F(Server, AClientDrivesAnotherIsRefusedAndSigtermLeavesWholeFiles) {
   const std::string trace = read_text(trace_path);
   EXPECT_THAT(trace, testing::StartsWith("tick,vehicle,x,y,z\n"));
   const std::string last_row = trace.substr(trace.rfind('\n', trace.size() - 2) + 1);
-  EXPECT_THAT(last_row,
-              testing::MatchesRegex(report()["ticks"].dump() + ",1(,-?[0-9]+\\.[0-9]{6}){3}\n"));
+  EXPECT_THAT(last_row, testing::MatchesRegex(report()["ticks"].dump() +
+                                              ",[0-9]+(,-?[0-9]+\\.[0-9]{6}){3}\n"));
+}
+
+TEST_F(Server, ParksTheLevelsVehiclesAndListsOnlyThoseWithASeat) {
+  folder.write("car.toml", read_text(source_path("docs/examples/bmw-320i.toml")));
+  start({"--level", folder.write("yard.toml", R"(format = 1
+name = "Yard"
+terrain = { size_m = [512, 512], surface = "asphalt" }
+surface.asphalt.friction = 1.0
+parked = [{ vehicle = "car.toml", at_m = [0, 30] }, { vehicle = "crate", at_m = [0, -30] }]
+)")});
+  const UdpClient& client = connect({.vehicle = "trailer"});
+  ASSERT_TRUE(play_until([&] { return client.replica.vehicles().size() == 4; }));
+  const auto shown = client.replica.vehicles();
+  EXPECT_EQ(client.replica.world()->params(shown[1].state.model).name, "Crate");
+  EXPECT_EQ(shown[3].state.tow.tug, client.replica.own_vehicle());
+  EXPECT_THAT(client.replica.offered_vehicles(), testing::Contains("tank"));
+  EXPECT_THAT(client.replica.offered_vehicles(),
+              testing::Each(testing::Not(testing::AnyOf("trailer", "crate", HasSubstr("car")))));
 }
 
 // N7.
