@@ -18,6 +18,7 @@ namespace {
 // Keys and the network are read this often, however long a frame takes.
 constexpr std::chrono::milliseconds kPollPeriod{2};
 constexpr double kShortestFrame = 1.0 / 360;  // s, for a driver that ignores the display's rate
+constexpr double kMouseAim = 0.004;           // radians for each unit that the pointer is dragged
 
 class App {
  public:
@@ -82,7 +83,10 @@ class App {
   void draw(const std::string& screenshot) {
     last_frame_ = now_;
     const Size size = window_.pixel_size();
-    Scene scene = stage_.compose(*session_, now_, static_cast<double>(size.width) / size.height);
+    Scene scene = stage_.compose(*session_, keyboard_.last(), now_,
+                                 static_cast<double>(size.width) / size.height);
+    if (session_->post().role == Role::kFreeCamera)
+      session_->replica().move_camera(scene.view.eye.origin);
     const bool fonts_changed = interface_.begin_frame(size);
     draw_interface();
     renderer_.draw({std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
@@ -120,6 +124,9 @@ class App {
       if (event.type == SDL_KEYDOWN) press(event.key);
       if (event.type == SDL_KEYUP) keyboard_.release(event.key.keysym.scancode);
       if (event.type == SDL_TEXTINPUT) chat_.type(event.text.text);
+      if (event.type == SDL_MOUSEMOTION && event.motion.state != 0) {
+        keyboard_.move_aim({kMouseAim * event.motion.xrel, -kMouseAim * event.motion.yrel});
+      }
     }
   }
 
@@ -138,7 +145,7 @@ class App {
       options_.accepted_key = session_->changed_key()->offered;
       connect();
     }
-    if (const std::optional<Action> action = action_of(key)) {
+    if (const std::optional<Action> action = action_of(key, session_->post().role)) {
       keyboard_.press(key, *action);
       perform(*action);
     }
@@ -150,6 +157,8 @@ class App {
       replica.correction().draw_only = !replica.correction().draw_only;
       log::info("corrections are {}", replica.correction().draw_only ? "drawn" : "applied");
     }
+    if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
+    if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
     if (action == Action::kResync) replica.resync();
     if (action == Action::kToggleNetwork) show_network_ = !show_network_;
     if (action == Action::kWatchNext) session_->watch_next();

@@ -6,11 +6,14 @@
 
 #include "common/core/log.h"
 #include "common/net/secure_transport.h"
+#include "proto/messages/messages.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr double kFarewellSeconds = 0.5;
+constexpr double kRefusalSeconds = 3;
+constexpr AimLimits kFreeLook{kPi, -kPi / 2, kPi / 2, {1.6, 1}};
 
 std::string as_sentence(std::string text) {
   if (text.empty()) return text;
@@ -22,6 +25,7 @@ std::string as_sentence(std::string text) {
 
 Session::Session(const ClientOptions& options)
     : server_(options.server),
+      spectating_(options.replica.spectate),
       transport_(connect(options)),
       replica_(*transport_, options.replica) {
   log::info("connecting to {}", server_);
@@ -38,6 +42,12 @@ void Session::advance(double now, Keyboard& keyboard) {
   }
   replica_.take_server_events();  // nothing shows these, and they must not pile up
   if (replica_.phase() != noted_phase_) note_phase();
+  note_seat(keyboard);
+  for (const std::string& refusal : replica_.take_refusals()) {
+    log::info("{}", refusal);
+    refusal_ = as_sentence(refusal);
+    refused_at_ = steady_seconds();
+  }
   const auto is_watched = [&](const PlayerView& player) { return player.vehicle == watched_; };
   if (watched_ == kNoVehicle || std::ranges::none_of(replica_.players(), is_watched)) watch_next();
 }
@@ -67,12 +77,41 @@ std::optional<ui::Notice> Session::notice() const {
   return std::nullopt;
 }
 
+std::optional<std::string> Session::refusal() const {
+  if (refusal_.empty() || steady_seconds() - refused_at_ > kRefusalSeconds) return std::nullopt;
+  return refusal_;
+}
+
+void Session::leave_or_enter() {
+  if (replica_.seat()) replica_.leave_seat();
+  if (post_.role == Role::kFreeCamera) replica_.enter_nearest();
+}
+
+const ShownVehicle* Session::vehicle_in_reach(const Vec3& eye) const {
+  const ShownVehicle* nearest = nullptr;
+  double least = kEnterRange;
+  for (const ShownVehicle& vehicle : replica_.vehicles()) {
+    const double gap = distance(eye, vehicle.state.body.position) -
+                       replica_.world()->outline(vehicle.state.model).radius;
+    if (gap > least || free_seats(vehicle) == 0) continue;
+    least = gap;
+    nearest = &vehicle;
+  }
+  return nearest;
+}
+
+std::size_t Session::free_seats(const ShownVehicle& vehicle) const {
+  const std::size_t seats = seats_of(replica_.world()->params(vehicle.state.model)).size();
+  const auto taken = std::ranges::count(replica_.players(), vehicle.state.id, &PlayerView::vehicle);
+  return seats - std::min(seats, static_cast<std::size_t>(taken));
+}
+
 VehicleId Session::subject() const {
   return replica_.own_vehicle() == kNoVehicle ? watched_ : replica_.own_vehicle();
 }
 
 void Session::watch_next() {
-  if (replica_.phase() != Phase::kPlaying || replica_.own_vehicle() != kNoVehicle) return;
+  if (replica_.phase() != Phase::kPlaying || !spectating_) return;
   // Unsigned ids wrap, so the least distance upward also finds the first after the last.
   const auto steps_to = [&](VehicleId id) { return number_of(id) - number_of(watched_) - 1; };
   VehicleId next = kNoVehicle;
@@ -105,8 +144,36 @@ ui::Notice Session::end_notice() const {
 
 Input Session::next_input(const Keyboard& keyboard) const {
   const ShownVehicle* own = replica_.find(replica_.own_vehicle());
-  if (own == nullptr) return keyboard.input(0, 0);
-  return keyboard.input(replica_.world()->tick_seconds(), length(own->state.body.velocity));
+  if (replica_.world() == nullptr) return keyboard.input(0, 0);
+  return keyboard.input(replica_.world()->tick_seconds(),
+                        own == nullptr ? 0 : length(own->state.body.velocity));
+}
+
+Post Session::present_post() const {
+  const std::optional<SeatView> seat = replica_.seat();
+  if (!seat) return {!spectating_ && replica_.camera() ? Role::kFreeCamera : Role::kSpectator};
+  const ShownVehicle* own = replica_.find(seat->vehicle);
+  return own == nullptr ? post_ : post_of(replica_.world()->params(own->state.model), *seat);
+}
+
+void Session::note_seat(Keyboard& keyboard) {
+  const Post post = present_post();
+  const ShownVehicle* own = replica_.find(replica_.own_vehicle());
+  const VehicleId vehicle = own == nullptr ? kNoVehicle : own->state.id;
+  if (post == post_ && vehicle == seated_in_) return;
+  // A key that is down may mean something else now.
+  if (post.role != post_.role && post_.role != Role::kSpectator) keyboard.release_all();
+  post_ = post;
+  seated_in_ = vehicle;
+  if (own == nullptr) {
+    keyboard.take_aim({}, kFreeLook);
+    if (post.role == Role::kFreeCamera) log::info("flying a free camera");
+    return;
+  }
+  const VehicleParams& params = replica_.world()->params(own->state.model);
+  keyboard.take_aim({own->state.turret.yaw, own->state.turret.pitch},
+                    params.turret ? aim_limits(*params.turret) : AimLimits{});
+  if (const auto seat = replica_.seat()) log::info("seated in {}", describe_seat(params, *seat));
 }
 
 void Session::note_phase() {

@@ -34,6 +34,13 @@ class Session {
   // Nothing while playing.
   std::optional<ui::Notice> notice() const;
 
+  const Post& post() const { return post_; }
+  // The server's last word against a change of seat, for a few seconds.
+  std::optional<std::string> refusal() const;
+  void leave_or_enter();
+  // The nearest that a free camera at `eye` can ask for, if any.
+  const ShownVehicle* vehicle_in_reach(const Vec3& eye) const;
+
   // The vehicle that the camera follows: the player's, or one that a spectator watches.
   VehicleId subject() const;
   void watch_next();
@@ -43,8 +50,12 @@ class Session {
   ui::Notice end_notice() const;
   Input next_input(const Keyboard& keyboard) const;
   void note_phase();
+  void note_seat(Keyboard& keyboard);
+  Post present_post() const;
+  std::size_t free_seats(const ShownVehicle& vehicle) const;
 
   std::string server_;
+  bool spectating_;
   Keyring keyring_{user_config_folder()};
   std::unique_ptr<Transport> transport_;
   Replica replica_;
@@ -52,6 +63,10 @@ class Session {
   std::shared_ptr<const Level> level_;
   ui::BandCounts band_counts_{};
   VehicleId watched_ = kNoVehicle;
+  Post post_;
+  VehicleId seated_in_ = kNoVehicle;
+  std::string refusal_;
+  double refused_at_ = 0;
 };
 
 }  // namespace switchback::desktop

@@ -20,14 +20,36 @@ constexpr auto kBindings = std::to_array<std::pair<int, Action>>({
     {SDL_SCANCODE_G, Action::kToggleGhosts},  {SDL_SCANCODE_B, Action::kResync},
     {SDL_SCANCODE_N, Action::kToggleNetwork}, {SDL_SCANCODE_TAB, Action::kWatchNext},
     {SDL_SCANCODE_T, Action::kChat},          {SDL_SCANCODE_F11, Action::kFullscreen},
-    {SDL_SCANCODE_ESCAPE, Action::kQuit},
+    {SDL_SCANCODE_ESCAPE, Action::kQuit},     {SDL_SCANCODE_J, Action::kAimLeft},
+    {SDL_SCANCODE_L, Action::kAimRight},      {SDL_SCANCODE_I, Action::kAimUp},
+    {SDL_SCANCODE_K, Action::kAimDown},       {SDL_SCANCODE_H, Action::kHitch},
+    {SDL_SCANCODE_X, Action::kRope},          {SDL_SCANCODE_V, Action::kLeaveOrEnter},
+    {SDL_SCANCODE_C, Action::kNextSeat},
 });
+
+// A role borrows the keys of what it has no use for.
+Action as_used_by(Role role, Action action) {
+  const bool flies = role == Role::kPilot || role == Role::kFreeCamera;
+  if (flies && action == Action::kHandbrake) return Action::kRise;
+  if (flies && action == Action::kClutch) return Action::kSink;
+  if (flies || role == Role::kHover) {
+    if (action == Action::kShiftDown) return Action::kStrafeLeft;
+    if (action == Action::kShiftUp) return Action::kStrafeRight;
+  }
+  if (role == Role::kGunner) {
+    if (action == Action::kForward) return Action::kAimUp;
+    if (action == Action::kBackward) return Action::kAimDown;
+    if (action == Action::kLeft) return Action::kAimLeft;
+    if (action == Action::kRight) return Action::kAimRight;
+  }
+  return action;
+}
 
 }  // namespace
 
-std::optional<Action> action_of(int scancode) {
+std::optional<Action> action_of(int scancode, Role role) {
   for (const auto& [key, action] : kBindings) {
-    if (key == scancode) return action;
+    if (key == scancode) return as_used_by(role, action);
   }
   return std::nullopt;
 }

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "client/desktop/control/post.h"
+
 namespace switchback::desktop {
 
 enum class Action : std::uint8_t {
@@ -17,11 +19,21 @@ enum class Action : std::uint8_t {
   kClutch,
   kRise,
   kSink,
+  kStrafeLeft,
+  kStrafeRight,
+  kAimLeft,
+  kAimRight,
+  kAimUp,
+  kAimDown,
+  kHitch,
+  kRope,
   kShiftUp,
   kShiftDown,
   kFlip,
   kReset,
   // The client's own.
+  kLeaveOrEnter,
+  kNextSeat,
   kToggleGhosts,
   kResync,
   kToggleNetwork,
@@ -33,6 +45,6 @@ enum class Action : std::uint8_t {
 inline constexpr std::size_t kActionCount = static_cast<std::size_t>(Action::kQuit) + 1;
 
 // By SDL's scancode, which is a key's place: W, A, S and D are in a cluster on every layout.
-std::optional<Action> action_of(int scancode);
+std::optional<Action> action_of(int scancode, Role role);
 
 }  // namespace switchback::desktop

@@ -10,7 +10,8 @@ constexpr double kSteerRate = 3.5;  // at a standstill
 constexpr double kCenterRate = 5;
 constexpr double kPedalRate = 8;
 constexpr double kClutchReleaseRate = 3;
-constexpr double kHalfRateSpeed = 8;  // m/s at which steering is half as quick
+constexpr double kHalfRateSpeed = 8;   // m/s at which steering is half as quick
+constexpr double kFastestAimDeg = 90;  // a second
 
 double steered(double from, double to, double seconds, double speed) {
   if (from * (to - from) < 0) return move_toward(from, 0, kCenterRate * seconds);
@@ -22,7 +23,21 @@ double pressed(double from, double to, double seconds) {
   return move_toward(from * to > 0 ? from : 0, to, kPedalRate * seconds);
 }
 
+void point(Input& input, Vec2 aim) {
+  input.aim_yaw = static_cast<float>(aim.x / kPi);
+  input.aim_pitch = static_cast<float>(aim.y / (kPi / 2));
+}
+
 }  // namespace
+
+AimLimits aim_limits(const TurretParams& turret) {
+  // Keys move the aim no faster than the turret turns, so that it stops when they come up.
+  return {radians(turret.yaw_limit_deg),
+          radians(turret.pitch_range_deg.x),
+          radians(turret.pitch_range_deg.y),
+          {radians(std::min(turret.yaw_rate_deg_per_s, kFastestAimDeg)),
+           radians(std::min(turret.pitch_rate_deg_per_s, kFastestAimDeg))}};
+}
 
 void Keyboard::press(int key, Action action) {
   held_[key] = action;
@@ -31,6 +46,14 @@ void Keyboard::press(int key, Action action) {
   if (action == Action::kShiftDown) ++last_.shift_down;
   if (action == Action::kFlip) ++last_.flip;
   if (action == Action::kReset) ++last_.reset;
+  if (action == Action::kHitch) ++last_.hitch;
+  if (action == Action::kRope) ++last_.rope;
+}
+
+void Keyboard::take_aim(Vec2 aim, const AimLimits& limits) {
+  limits_ = limits;
+  aim_ = limited(aim);
+  point(last_, aim_);
 }
 
 Input Keyboard::input(double tick_seconds, double speed) const {
@@ -46,17 +69,28 @@ Input Keyboard::input(double tick_seconds, double speed) const {
       active(Action::kClutch) ? 1
                               : move_toward(last_.clutch, 0, kClutchReleaseRate * tick_seconds));
   next.handbrake = active(Action::kHandbrake);
+  next.strafe = static_cast<float>(
+      pressed(last_.strafe, axis(Action::kStrafeRight, Action::kStrafeLeft), tick_seconds));
+  const Vec2 sweep{axis(Action::kAimRight, Action::kAimLeft) * limits_.key_rate.x,
+                   axis(Action::kAimUp, Action::kAimDown) * limits_.key_rate.y};
+  point(next, limited(aim_ + sweep * tick_seconds));
   return next;
 }
 
 void Keyboard::advance(const Input& used) {
   last_ = used;
+  aim_ = {used.aim_yaw * kPi, used.aim_pitch * (kPi / 2)};
   tapped_.reset();
 }
 
 bool Keyboard::active(Action action) const {
   return tapped_.test(static_cast<std::size_t>(action)) ||
          std::ranges::any_of(held_, [&](const auto& key) { return key.second == action; });
+}
+
+Vec2 Keyboard::limited(Vec2 aim) const {
+  return {limits_.yaw >= kPi ? wrap_angle(aim.x) : clamp_abs(aim.x, limits_.yaw),
+          std::clamp(aim.y, limits_.lowest, limits_.highest)};
 }
 
 double Keyboard::axis(Action positive, Action negative) const {

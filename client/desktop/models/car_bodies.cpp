@@ -1,5 +1,6 @@
 #include "client/desktop/models/car_bodies.h"
 
+#include "client/desktop/models/body.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/scalar.h"
 
@@ -7,45 +8,6 @@ namespace switchback::desktop {
 namespace {
 
 using namespace materials;
-
-// A body under construction. Places are in its envelope's shares.
-class Body {
- public:
-  explicit Body(const Envelope& envelope) : envelope_(envelope) {}
-
-  void shell(const std::vector<Section>& sections, const Material& trim) {
-    add_shell(mesh_, envelope_, sections, trim);
-  }
-  void cabin(const Deck& belt, const Deck& eaves, const Material& roof) {
-    add_cabin(mesh_, envelope_, belt, eaves, roof);
-  }
-  // A box across the middle, out to `to.y` on both sides.
-  void across(const Vec3& from, const Vec3& to, const Material& material, double bevel = 0.02) {
-    mesh_.box(place({from.x, -to.y, from.z}), place(to), material, bevel * envelope_.half_width);
-  }
-  // A box on each side.
-  void pair(const Vec3& from, const Vec3& to, const Material& material, double bevel = 0) {
-    mesh_.box_pair(place(from), place(to), material, bevel * envelope_.half_width);
-  }
-  // The radius is a share of the half width.
-  void tube(const Vec3& from, const Vec3& to, double radius, const Material& material) {
-    mesh_.cylinder(place(from), place(to), radius * envelope_.half_width, material);
-  }
-  void tube_pair(const Vec3& from, const Vec3& to, double radius, const Material& material) {
-    tube(from, to, radius, material);
-    tube({from.x, -from.y, from.z}, {to.x, -to.y, to.z}, radius, material);
-  }
-  SharedMesh finish() {
-    mesh_.smooth(radians(32));
-    return mesh_.finish();
-  }
-
- private:
-  Vec3 place(const Vec3& shares) const { return envelope_.at(shares.x, shares.y, shares.z); }
-
-  const Envelope& envelope_;
-  MeshBuilder mesh_;
-};
 
 // The share of the height at which the tallest wheel has room to move.
 double above_wheels(const Envelope& envelope) {

@@ -56,12 +56,6 @@ double sill_height(const Envelope& envelope, double x, double bottom) {
   return bottom;
 }
 
-// Appends the mirror image of a ring's left half.
-Ring mirrored(Ring left) {
-  for (std::size_t i = left.size(); i-- > 0;) left.push_back(times(left[i], {1, -1, 1}));
-  return left;
-}
-
 // Up the left side from the floor: wheel well, sill, flank, shoulder and deck.
 Ring shell_ring(const Envelope& envelope, const Section& section) {
   const Vec3 low = envelope.at(section.along, section.width, section.bottom);

@@ -1,30 +1,57 @@
-// What a vehicle looks like. This is the one place that chooses a model for a vehicle.
+// What a vehicle looks like: a body, and the parts that move on it.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "client/desktop/models/gun.h"
+#include "client/desktop/models/tracks.h"
 #include "client/desktop/scene/scene.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/telemetry.h"
 
 namespace switchback::desktop {
 
-enum class BodyStyle : std::uint8_t { kSedan, kOffroader, kTruck };
-
-// Judged by proportions, so that a vehicle from any file looks the part.
-BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry);
-
-struct VehicleModel {
-  SharedMesh body;
-  SharedMesh wheel;
-
-  // Appends the body, then each wheel as `telemetry` steers, turns and lifts it.
-  void add_pieces(const Pose& pose, const Telemetry& telemetry, Color paint,
-                  std::vector<Piece>& pieces) const;
+// How far each moving part has turned, in radians.
+struct Joints {
+  double turret_yaw = 0;  // positive is right
+  double turret_pitch = 0;
+  double rotor = 0;
+  double fan = 0;
+  double rudder = 0;
+  double steer = 0;  // from -1 to 1
 };
 
-// `telemetry` is that of any state of the vehicle.
-VehicleModel make_model(const Outline& outline, const Telemetry& telemetry);
+// A part that turns by one of the joints, times the length of its axis.
+struct Hinged {
+  SharedMesh mesh;
+  Vec3 pivot;
+  Vec3 axis;
+  double Joints::* joint = nullptr;
+};
+
+// A rod from the body to a wheel's hub, or to a place `aside` it.
+struct Strut {
+  SharedMesh mesh;
+  Vec3 from;
+  std::size_t wheel = 0;
+  double aside = 0;
+  double width = 0;
+};
+
+// Places are in the body's frame.
+struct VehicleModel {
+  SharedMesh body;
+  SharedMesh wheel;  // null when the telemetry's wheels are unseen supports
+  double least_wheel_width = 0;
+  std::vector<Hinged> hinged;
+  std::vector<Strut> struts;
+  std::optional<Tracks> tracks;
+  std::optional<Gun> gun;
+  SharedMesh tow_bar;  // null without a hitch
+
+  // Appends the body, then each wheel as `telemetry` steers, turns and lifts it, then the rest.
+  void add_pieces(const Pose& pose, const Telemetry& telemetry, const Joints& joints, Color paint,
+                  std::vector<Piece>& pieces) const;
+};
 
 }  // namespace switchback::desktop

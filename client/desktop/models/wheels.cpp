@@ -39,4 +39,25 @@ SharedMesh road_wheel() { return wheel(0.68, 2, kRubber); }
 
 SharedMesh lugged_wheel() { return wheel(0.54, 3, kTread); }
 
+SharedMesh track_wheel() {
+  const auto skin = [](std::size_t ring, std::size_t side) {
+    const std::size_t from_hub = std::min(ring, 6 - ring);
+    if (from_hub == 0) return side % 3 == 0 ? kTrim : kSteel;
+    return from_hub == 1 ? kDarkPaint : kRubber;
+  };
+  MeshBuilder mesh;
+  mesh.lathe({}, kLeft,
+             {{0.18, -0.46},
+              {0.36, -0.3},
+              {0.74, -0.42},
+              {0.9, -0.42},
+              {0.9, 0.42},
+              {0.74, 0.42},
+              {0.36, 0.3},
+              {0.18, 0.46}},
+             skin);
+  mesh.smooth(radians(25));
+  return mesh.finish();
+}
+
 }  // namespace switchback::desktop

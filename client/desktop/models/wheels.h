@@ -9,5 +9,7 @@ namespace switchback::desktop {
 SharedMesh road_wheel();
 // A deep, lugged tire on a small rim.
 SharedMesh lugged_wheel();
+// A solid, painted disc in a rubber band.
+SharedMesh track_wheel();
 
 }  // namespace switchback::desktop

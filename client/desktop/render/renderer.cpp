@@ -72,8 +72,7 @@ void Renderer::draw_sky() {
 void Renderer::draw_translucent(const Scene& scene) {
   glEnable(GL_BLEND);
   glDepthMask(GL_FALSE);
-  glBindVertexArray(no_vertices_.name());
-  if (landscape_) landscape_->terrain.draw_water(scene.view);
+  if (landscape_) landscape_->terrain.draw_water(scene.view, scene.time);
   glDepthMask(GL_TRUE);
 
   // Depth first, so that only a ghost's outer skin shows. The offset lets a ghost that coincides

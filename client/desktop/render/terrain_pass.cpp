@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "client/desktop/scene/terrain_maps.h"
+#include "client/desktop/scene/water_sheet.h"
 
 namespace switchback::desktop {
 namespace {
@@ -83,6 +84,11 @@ TerrainPass::TerrainPass(const Level& level, const Detail& detail)
   gl::attribute(0, 3, GL_FLOAT, sizeof(Triple), 0);
   glBindBuffer(GL_ARRAY_BUFFER, chunks_.name());
   gl::attribute(1, 3, GL_FLOAT, sizeof(Triple), 0, 1);
+
+  glBindVertexArray(water_layout_.name());
+  glBindBuffer(GL_ARRAY_BUFFER, water_points_.name());
+  gl::attribute(0, 3, GL_FLOAT, sizeof(WaterPoint), offsetof(WaterPoint, position));
+  gl::attribute(1, 2, GL_FLOAT, sizeof(WaterPoint), offsetof(WaterPoint, slope));
 }
 
 void TerrainPass::use(const gl::Program& program, const Vec3& eye) const {
@@ -107,14 +113,17 @@ void TerrainPass::draw_ground(const View& view) const {
                           static_cast<GLsizei>(chunks.size()));
 }
 
-void TerrainPass::draw_water(const View& view) const {
+void TerrainPass::draw_water(const View& view, double time) const {
   use(water_, view.eye.origin);
+  glBindVertexArray(water_layout_.name());
   for (const Water& water : level_.waters) {
-    const Vec3 center = Vec3{water.center.x, water.center.y, water.height} - view.eye.origin;
-    glUniform3f(water_.uniform("water_center"), static_cast<float>(center.x),
-                static_cast<float>(center.y), static_cast<float>(center.z));
-    set(water_, "water_size", water.size);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    if (!view.may_see(bounds_of(water))) continue;
+    const WaterSheet sheet = water_sheet(water, view.eye.origin, time);
+    gl::upload<WaterPoint>(GL_ARRAY_BUFFER, water_points_, sheet.points, GL_STREAM_DRAW);
+    gl::upload<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, water_indices_, sheet.indices,
+                              GL_STREAM_DRAW);
+    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(sheet.indices.size()), GL_UNSIGNED_SHORT,
+                   nullptr);
   }
 }
 

@@ -14,8 +14,8 @@ class TerrainPass {
   TerrainPass(const Level& level, const Detail& detail);
 
   void draw_ground(const View& view) const;
-  // Needs blending, and a bound vertex array.
-  void draw_water(const View& view) const;
+  // Needs blending. `time` is in simulated seconds.
+  void draw_water(const View& view, double time) const;
 
  private:
   void use(const gl::Program& program, const Vec3& eye) const;
@@ -32,6 +32,9 @@ class TerrainPass {
   gl::Buffer corners_;
   gl::Buffer indices_;
   gl::Buffer chunks_;
+  gl::VertexArray water_layout_;
+  gl::Buffer water_points_;
+  gl::Buffer water_indices_;
 };
 
 }  // namespace switchback::desktop

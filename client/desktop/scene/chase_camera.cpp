@@ -9,6 +9,9 @@ constexpr double kClimbLag = 0.5;
 constexpr double kSpeedLag = 0.6;
 constexpr double kSettleLag = 0.4;
 constexpr double kCutDistance = 10;  // m beyond what the vehicle's speed explains
+// From farther back and above, to clear the tail and the rotor and to show the ground ahead.
+constexpr double kAircraftRange = 1.7;
+constexpr double kAircraftClimb = -0.15;
 
 // The share of a gap that closes in `elapsed`, so that the path does not depend on the frame rate.
 double closing(double elapsed, double lag) { return 1 - std::exp(-elapsed / lag); }
@@ -38,12 +41,15 @@ View ChaseCamera::follow(const BodyState& body, const Outline& outline, const Fl
   const Vec3 nose = rotate(body.orientation, kForward);
   const double trust = cut ? 1 : dot(nose.xy(), nose.xy());
   heading_ += wrap_angle(heading(body.orientation) - heading_) * share(kTurnLag) * trust;
-  climb_ = mix(climb_, clamp_abs(nose.z, 0.5), share(kClimbLag));
+  // An aircraft tilts to move, so its nose is no guide to where it climbs.
+  const bool flies = outline.habitat == Habitat::kAir;
+  climb_ = mix(climb_, flies ? kAircraftClimb : clamp_abs(nose.z, 0.5), share(kClimbLag));
   speed_ = mix(speed_, speed, share(kSpeedLag));
 
   const double rush = saturate(speed_ / 45);
   const double roof = outline.chassis.max.z;
-  const double range = (2.6 + 1.9 * outline.radius) * (1 + 0.1 * rush);
+  const double range =
+      (2.6 + 1.9 * outline.radius) * (flies ? kAircraftRange : 1) * (1 + 0.1 * rush);
   const Vec3 ahead{std::cos(heading_), std::sin(heading_), 0.7 * climb_};
   const Vec3 target = body.position + kUp * (roof + 0.15 * outline.radius + 0.2);
   const Vec3 eye = target - ahead * range + kUp * (0.15 * range);

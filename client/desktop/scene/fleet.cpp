@@ -2,25 +2,49 @@
 
 #include <utility>
 
+#include "client/desktop/models/make_model.h"
 #include "client/desktop/scene/palette.h"
+#include "client/desktop/scene/rope.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr double kLineWidth = 0.005;  // of the line's distance from the eye
+// In rad/s, and slower than the real ones, which would only flicker.
+constexpr double kRotorRate = 20;
+constexpr double kFanRate = 26;
+constexpr double kFanIdle = 0.3;  // of its full rate
+constexpr double kRopeWidth = 0.06;
+constexpr Color kRopeColor{240, 200, 90};
 
 PosedVehicle posed_at(const World& world, VehicleState state, const Pose& pose) {
   state.body.position = pose.position;
   state.body.orientation = pose.orientation;
-  return {state, world.inspect(state)};
+  PosedVehicle posed{state, world.inspect(state)};
+  posed.joints = {.turret_yaw = state.turret.yaw,
+                  .turret_pitch = state.turret.pitch,
+                  .rudder = posed.telemetry.rudder_angle,
+                  .steer = state.controls.steer};
+  return posed;
+}
+
+void ease_turret(Joints& joints, const TurretState& before, double fraction) {
+  joints.turret_yaw = before.yaw + wrap_angle(joints.turret_yaw - before.yaw) * fraction;
+  joints.turret_pitch = mix(before.pitch, joints.turret_pitch, fraction);
 }
 
 // A remote wheel's rotation is not replicated, so every drawn wheel turns by its spin.
-void keep_turning(Telemetry& telemetry, const Telemetry& before, double elapsed) {
+void keep_turning(PosedVehicle& vehicle, const PosedVehicle& last, double elapsed) {
+  Telemetry& telemetry = vehicle.telemetry;
+  const Telemetry& before = last.telemetry;
   for (std::size_t i = 0; i < std::min(telemetry.wheels.size(), before.wheels.size()); ++i) {
     WheelTelemetry& wheel = telemetry.wheels[i];
     wheel.rotation = wrap_angle(before.wheels[i].rotation + wheel.spin * elapsed);
   }
+  const double fan = mix(kFanIdle, 1, std::abs(vehicle.state.controls.throttle));
+  vehicle.joints.fan = wrap_angle(last.joints.fan + kFanRate * fan * elapsed);
+  vehicle.joints.rotor =
+      wrap_angle(last.joints.rotor + kRotorRate * telemetry.rotor_speed * elapsed);
 }
 
 // `seconds` ago, had the body kept its motion.
@@ -36,8 +60,9 @@ void Fleet::pose(const World& world, std::span<const ShownVehicle> vehicles, Fra
   next.reserve(vehicles.size());
   for (const ShownVehicle& shown : vehicles) {
     next.push_back(posed_at(world, shown.state, shown.pose(time.fraction)));
+    ease_turret(next.back().joints, shown.before.turret, time.fraction);
     if (const PosedVehicle* before = find(shown.state.id)) {
-      keep_turning(next.back().telemetry, before->telemetry, time.elapsed);
+      keep_turning(next.back(), *before, time.elapsed);
     }
   }
   posed_ = std::move(next);
@@ -52,8 +77,9 @@ const PosedVehicle* Fleet::find(VehicleId id) const {
 void Fleet::add_vehicles(const World& world, Scene& scene) {
   for (const PosedVehicle& vehicle : posed_) {
     model_of(world, vehicle)
-        .add_pieces(vehicle.pose(), vehicle.telemetry, player_color(vehicle.state.id),
-                    scene.solids);
+        .add_pieces(vehicle.pose(), vehicle.telemetry, vehicle.joints,
+                    player_color(vehicle.state.id), scene.solids);
+    if (vehicle.state.tow.link == TowLink::kRope) add_rope(world, vehicle, scene);
   }
 }
 
@@ -64,19 +90,37 @@ void Fleet::add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameT
     PosedVehicle posed = posed_at(world, ghost.state, earlier(ghost.state.body, behind));
     const Color color = band_color(ghost.band);
     if (const PosedVehicle* local = find(ghost.state.id)) {
-      keep_turning(posed.telemetry, local->telemetry, 0);
+      keep_turning(posed, *local, 0);
       const Box space = Box{}.with(local->state.body.position).with(posed.state.body.position);
       const double range = std::max(distance_to(space, scene.view.eye.origin), 4.0);
       scene.add_line(local->state.body.position, posed.state.body.position, kLineWidth * range,
                      color);
     }
-    model_of(world, posed).add_pieces(posed.pose(), posed.telemetry, color, scene.ghosts);
+    model_of(world, posed)
+        .add_pieces(posed.pose(), posed.telemetry, posed.joints, color, scene.ghosts);
+  }
+}
+
+void Fleet::add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const {
+  const PosedVehicle* tug = find(towed.state.tow.tug);
+  if (tug == nullptr) return;
+  const Outline& tug_outline = world.outline(tug->state.model);
+  const Vec3 from = tug->pose().frame().to_world(tug_outline.rear_eye());
+  const Vec3 to = towed.pose().frame().to_world(world.outline(towed.state.model).front_eye());
+  // Slack lies where the tug stands, and does not sink from sight.
+  const double drop = tug_outline.rest_height + tug_outline.rear_eye().z - kRopeWidth;
+  const auto points =
+      hang_rope(from, to, world.params(tug->state.model).towing.rope_length_m, std::max(drop, 0.0));
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    scene.solids.push_back(
+        stretched(unit_rod(), points[i - 1], points[i], {kRopeWidth, kRopeWidth}, kRopeColor));
   }
 }
 
 const VehicleModel& Fleet::model_of(const World& world, const PosedVehicle& vehicle) {
-  VehicleModel& model = models_[vehicle.state.model];
-  if (!model.body) model = make_model(world.outline(vehicle.state.model), vehicle.telemetry);
+  const ModelId id = vehicle.state.model;
+  VehicleModel& model = models_[id];
+  if (!model.body) model = make_model(world.params(id), world.outline(id), vehicle.telemetry);
   return model;
 }
 

@@ -21,6 +21,7 @@ struct FrameTime {
 struct PosedVehicle {
   VehicleState state;  // with the body where it is drawn
   Telemetry telemetry;
+  Joints joints;
 
   Pose pose() const { return {state.body.position, state.body.orientation}; }
 };
@@ -33,11 +34,13 @@ class Fleet {
   // Null when it is not shown.
   const PosedVehicle* find(VehicleId id) const;
 
+  // With their tow ropes.
   void add_vehicles(const World& world, Scene& scene);
   // Each with a line to its vehicle.
   void add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameTime time, Scene& scene);
 
  private:
+  void add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const;
   const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
 
   std::vector<PosedVehicle> posed_;

@@ -8,6 +8,8 @@
 namespace switchback::desktop {
 namespace {
 
+constexpr int kRoundSides = 18;
+
 std::array<float, 3> packed(const Vec3& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
@@ -51,10 +53,9 @@ void MeshBuilder::box(const Vec3& from, const Vec3& to, const Material& material
   const Vec3 half = outer.half_size();
   const double cut = std::min({bevel, half.x, half.y, half.z});
   const Box inner = outer.grown(-cut);
-  loft(
-      {cut_rectangle(inner, outer.min.z, 0), cut_rectangle(outer, inner.min.z, cut),
-       cut_rectangle(outer, inner.max.z, cut), cut_rectangle(inner, outer.max.z, 0)},
-      [&](std::size_t, std::size_t) { return material; }, material);
+  loft({cut_rectangle(inner, outer.min.z, 0), cut_rectangle(outer, inner.min.z, cut),
+        cut_rectangle(outer, inner.max.z, cut), cut_rectangle(inner, outer.max.z, 0)},
+       plain(material), material);
 }
 
 void MeshBuilder::box_pair(const Vec3& from, const Vec3& to, const Material& material,
@@ -66,9 +67,45 @@ void MeshBuilder::box_pair(const Vec3& from, const Vec3& to, const Material& mat
 void MeshBuilder::cylinder(const Vec3& from, const Vec3& to, double radius,
                            const Material& material) {
   constexpr int kSides = 14;
-  loft(
-      {circle(from, to - from, radius, kSides), circle(to, to - from, radius, kSides)},
-      [&](std::size_t, std::size_t) { return material; }, material);
+  loft({circle(from, to - from, radius, kSides), circle(to, to - from, radius, kSides)},
+       plain(material), material);
+}
+
+void MeshBuilder::lathe(const Vec3& origin, const Vec3& axis, const std::vector<Vec2>& profile,
+                        const Skin& skin) {
+  std::vector<Ring> rings;
+  rings.reserve(profile.size());
+  for (const Vec2& point : profile) {
+    rings.push_back(circle(origin + axis * point.y, axis, point.x, kRoundSides));
+  }
+  loft(rings, skin, skin(0, 0));
+}
+
+void MeshBuilder::hoop(const Vec3& center, const Vec3& axis, double radius, Vec2 wall_and_depth,
+                       const Material& material) {
+  const double inner = radius - wall_and_depth.x;
+  const Vec3 half = axis * (wall_and_depth.y / 2);
+  const std::array rings{circle(center - half, axis, radius, kRoundSides),
+                         circle(center + half, axis, radius, kRoundSides),
+                         circle(center + half, axis, inner, kRoundSides),
+                         circle(center - half, axis, inner, kRoundSides)};
+  for (std::size_t ring = 0; ring < rings.size(); ++ring) {
+    const Ring& from = rings[ring];
+    const Ring& to = rings[(ring + 1) % rings.size()];
+    for (std::size_t point = 0; point < from.size(); ++point) {
+      const std::size_t next = (point + 1) % from.size();
+      quad(from[point], from[next], to[next], to[point], material);
+    }
+  }
+}
+
+void MeshBuilder::ball(const Vec3& center, double radius, const Material& material) {
+  constexpr int kBands = 8;
+  std::vector<Vec2> profile;
+  for (int band = 1; band < kBands; ++band) {
+    profile.push_back(Vec2{std::sin(kPi * band / kBands), -std::cos(kPi * band / kBands)} * radius);
+  }
+  lathe(center, kUp, profile, plain(material));
 }
 
 void MeshBuilder::loft(const std::vector<Ring>& rings, const Skin& skin, const Material& ends) {
@@ -114,6 +151,15 @@ Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides) {
     ring.push_back(center + (first * std::cos(angle) + second * std::sin(angle)) * radius);
   }
   return ring;
+}
+
+Ring mirrored(Ring left) {
+  for (std::size_t i = left.size(); i-- > 0;) left.push_back(times(left[i], {1, -1, 1}));
+  return left;
+}
+
+Skin plain(const Material& material) {
+  return [material](std::size_t, std::size_t) { return material; };
 }
 
 Color color_of(const Vec3& components) {

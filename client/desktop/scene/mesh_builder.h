@@ -24,6 +24,14 @@ class MeshBuilder {
   // A box, and its mirror image across the plane y = 0.
   void box_pair(const Vec3& from, const Vec3& to, const Material& material, double bevel = 0);
   void cylinder(const Vec3& from, const Vec3& to, double radius, const Material& material);
+  // Turned about a unit `axis`. Each point of the profile is a radius and a distance along the
+  // axis.
+  void lathe(const Vec3& origin, const Vec3& axis, const std::vector<Vec2>& profile,
+             const Skin& skin);
+  // A short, thick tube about a unit `axis`, open at both ends.
+  void hoop(const Vec3& center, const Vec3& axis, double radius, Vec2 wall_and_depth,
+            const Material& material);
+  void ball(const Vec3& center, double radius, const Material& material);
   // Joins rings of equal size, and closes both ends.
   void loft(const std::vector<Ring>& rings, const Skin& skin, const Material& ends);
 
@@ -37,6 +45,10 @@ class MeshBuilder {
 
 // A circle of `sides` points about `center`, counterclockwise when seen from the tip of `axis`.
 Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides);
+// Appends the mirror image of a ring's left half.
+Ring mirrored(Ring left);
+// One material all over.
+Skin plain(const Material& material);
 // From sRGB components between 0 and 1.
 Color color_of(const Vec3& components);
 

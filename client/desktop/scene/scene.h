@@ -20,6 +20,11 @@ struct Piece {
   bool brake_lights = false;
 };
 
+// A mesh that runs from 0 to 1 along x, laid between two points and scaled across by `section`.
+Piece stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section, Color tint);
+// For `stretched`: round, 1 across, and in the piece's tint.
+const SharedMesh& unit_rod();
+
 struct Scene {
   std::shared_ptr<const Level> level;  // null while there is only sky to show
   double time = 0;                     // simulated seconds, which place the level's movers

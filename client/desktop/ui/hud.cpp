@@ -10,25 +10,10 @@ namespace switchback::desktop::ui {
 namespace {
 
 constexpr float kDialRadius = 84;
-constexpr double kRedline = 0.88;     // of the engine's greatest speed
 constexpr double kNameTagRange = 90;  // m
 
-struct KeyHint {
-  std::string_view key;
-  std::string_view does;
-};
-
-constexpr auto kDriverHints = std::to_array<KeyHint>({{"WASD", "drive"},
-                                                      {"Space", "handbrake"},
-                                                      {"Q E", "shift"},
-                                                      {"F", "flip"},
-                                                      {"R", "reset"},
-                                                      {"G", "ghosts"},
-                                                      {"N", "network"},
-                                                      {"T", "chat"},
-                                                      {"Esc", "quit"}});
-constexpr auto kSpectatorHints = std::to_array<KeyHint>(
-    {{"Tab", "next player"}, {"G", "ghosts"}, {"N", "network"}, {"T", "chat"}, {"Esc", "quit"}});
+constexpr auto kClientHints =
+    std::to_array<KeyHint>({{"G", "ghosts"}, {"N", "network"}, {"T", "chat"}, {"Esc", "quit"}});
 
 // Between two shares of the dial's three quarters of a turn.
 void draw_arc(ImVec2 center, double from, double to, ImU32 ink) {
@@ -39,53 +24,21 @@ void draw_arc(ImVec2 center, double from, double to, ImU32 ink) {
   list.PathStroke(ink, ImDrawFlags_None, 7);
 }
 
-std::string gear_name(int gear) {
-  if (gear < 0) return "R";
-  return gear == 0 ? "N" : std::to_string(gear);
-}
-
-}  // namespace
-
-void draw_dial(const Telemetry& telemetry, const Outline& outline) {
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const ImVec2 center{screen.x - kMargin - kDialRadius, screen.y - kMargin - kDialRadius};
-  const auto line = [&](Font which, float down, ImU32 ink, const std::string& text) {
-    draw_text(which, {center.x, center.y + down}, 0.5F, ink, text);
-  };
-  ImGui::GetBackgroundDrawList()->AddCircleFilled(center, kDialRadius, kPanel, 64);
-  line(Font::kDial, -6, kInk, std::to_string(std::lround(3.6 * std::abs(telemetry.speed))));
-  line(Font::kSmall, 26, kFaintInk, "km/h");
-  line(Font::kTitle, 57, kInk, gear_name(telemetry.gear));
-  if (outline.max_engine_rpm <= 0) return;
-
-  const double revs = saturate(telemetry.engine_rpm / outline.max_engine_rpm);
-  draw_arc(center, 0, kRedline, kTrack);
-  draw_arc(center, kRedline, 1, (kAlarm & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 130));
-  draw_arc(center, 0, revs, revs > kRedline ? kAlarm : kInk);
-  line(Font::kSmall, -41, kFaintInk,
-       std::to_string(50 * std::lround(telemetry.engine_rpm / 50)) + " rpm");
-}
-
-void draw_name_tag(const View& view, const Vec3& point, std::string_view name) {
+std::optional<ImVec2> on_screen(const View& view, const Vec3& point) {
   const std::optional<Vec2> place = view.project(point);
-  if (!place || distance(point, view.eye.origin) > kNameTagRange) return;
+  if (!place) return std::nullopt;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const ImVec2 at{static_cast<float>(place->x) * screen.x,
-                  static_cast<float>(place->y) * screen.y - 12};
-  const float half_width = text_size(Font::kSmall, name).x / 2 + 8;
-  draw_panel({at.x - half_width, at.y - 10}, {at.x + half_width, at.y + 10});
-  draw_text(Font::kSmall, at, 0.5F, kInk, name);
+  return ImVec2{static_cast<float>(place->x) * screen.x, static_cast<float>(place->y) * screen.y};
 }
 
-void draw_help_line(bool spectating) {
+void draw_help_line(std::span<const KeyHint> hints, float from_bottom) {
   constexpr float kKeyGap = 6;
   constexpr float kHintGap = 16;
-  const auto hints = spectating ? std::span<const KeyHint>(kSpectatorHints) : kDriverHints;
   float width = kHintGap;
   for (const auto& [key, does] : hints) {
     width += text_size(Font::kSmall, key).x + kKeyGap + text_size(Font::kSmall, does).x + kHintGap;
   }
-  ImVec2 at{kMargin + kHintGap, ImGui::GetIO().DisplaySize.y - kMargin - 15};
+  ImVec2 at{kMargin + kHintGap, ImGui::GetIO().DisplaySize.y - from_bottom};
   draw_panel({kMargin, at.y - 15}, {kMargin + width, at.y + 15});
   for (const auto& [key, does] : hints) {
     draw_text(Font::kSmall, at, 0, IM_COL32(255, 214, 110, 255), key);
@@ -93,6 +46,54 @@ void draw_help_line(bool spectating) {
     draw_text(Font::kSmall, at, 0, kInk, does);
     at.x += text_size(Font::kSmall, does).x + kHintGap;
   }
+}
+
+}  // namespace
+
+void draw_dial(const Dial& dial) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const ImVec2 center{screen.x - kMargin - kDialRadius, screen.y - kMargin - kDialRadius};
+  const auto line = [&](Font which, float down, ImU32 ink, const std::string& text) {
+    draw_text(which, {center.x, center.y + down}, 0.5F, ink, text);
+  };
+  ImGui::GetBackgroundDrawList()->AddCircleFilled(center, kDialRadius, kPanel, 64);
+  line(Font::kSmall, -41, kFaintInk, dial.above);
+  line(Font::kDial, -6, kInk, dial.figure);
+  line(Font::kSmall, 26, kFaintInk, dial.unit);
+  line(Font::kTitle, 57, kInk, dial.below);
+  draw_arc(center, 0, dial.redline, kTrack);
+  draw_arc(center, dial.redline, 1, (kAlarm & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 130));
+  draw_arc(center, 0, dial.arc, dial.arc > dial.redline ? kAlarm : kInk);
+}
+
+void draw_seat_line(std::string_view text) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const ImVec2 end{screen.x - kMargin - 12, screen.y - kMargin - 2 * kDialRadius - 22};
+  draw_panel({end.x - text_size(Font::kSmall, text).x - 12, end.y - 14}, {end.x + 12, end.y + 14});
+  draw_text(Font::kSmall, end, 1, kInk, text);
+}
+
+void draw_sight(const View& view, const Vec3& point) {
+  const std::optional<ImVec2> at = on_screen(view, point);
+  if (!at) return;
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.AddCircle(*at, 13, kPanel, 32, 5);
+  list.AddCircle(*at, 13, kInk, 32, 2);
+  list.AddCircleFilled(*at, 2.5F, kAlarm);
+}
+
+void draw_name_tag(const View& view, const Vec3& point, std::string_view name) {
+  const std::optional<ImVec2> place = on_screen(view, point);
+  if (!place || distance(point, view.eye.origin) > kNameTagRange) return;
+  const ImVec2 at{place->x, place->y - 12};
+  const float half_width = text_size(Font::kSmall, name).x / 2 + 8;
+  draw_panel({at.x - half_width, at.y - 10}, {at.x + half_width, at.y + 10});
+  draw_text(Font::kSmall, at, 0.5F, kInk, name);
+}
+
+void draw_help(std::span<const KeyHint> hints) {
+  draw_help_line(kClientHints, kMargin + 15);
+  if (!hints.empty()) draw_help_line(hints, kMargin + 49);
 }
 
 void draw_hint(std::string_view text) {

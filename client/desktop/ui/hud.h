@@ -1,19 +1,24 @@
 // What a driver sees over the world: instruments, names, keys and hints.
 #pragma once
 
+#include <span>
 #include <string_view>
 
+#include "client/desktop/control/post.h"
+#include "client/desktop/scene/dial.h"
 #include "client/desktop/scene/view.h"
-#include "common/vehicle/outline.h"
-#include "common/vehicle/telemetry.h"
 
 namespace switchback::desktop::ui {
 
-// Speed, revs and gear.
-void draw_dial(const Telemetry& telemetry, const Outline& outline);
+void draw_dial(const Dial& dial);
+// Over the dial.
+void draw_seat_line(std::string_view text);
+// On the point of the world that a barrel points at.
+void draw_sight(const View& view, const Vec3& point);
 // Over a point of the world, unless that is far away.
 void draw_name_tag(const View& view, const Vec3& point, std::string_view name);
-void draw_help_line(bool spectating);
+// A line of these keys, over one of the client's own.
+void draw_help(std::span<const KeyHint> hints);
 // One line, high in the middle.
 void draw_hint(std::string_view text);
 

@@ -1,5 +1,5 @@
 // Chunks of terrain, as instances of one patch that reads its heights from a texture. With WATER,
-// a rectangle of water over that terrain.
+// a sheet of water over that terrain.
 
 uniform sampler2D height_map;
 uniform sampler2D surface_map;
@@ -14,12 +14,13 @@ out vec3 position;
 
 #ifdef WATER
 
-uniform vec3 water_center;
-uniform vec2 water_size;
+layout(location = 0) in vec3 point;
+layout(location = 1) in vec2 point_slope;
+out vec2 slope;
 
 void main() {
-  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) - 0.5;
-  position = water_center + vec3(corner * water_size, 0.0);
+  position = point;
+  slope = point_slope;
   gl_Position = to_clip * vec4(position, 1.0);
 }
 
@@ -48,14 +49,18 @@ vec2 map_place() { return (grid_place() + 0.5) / vec2(textureSize(height_map, 0)
 
 #ifdef WATER
 
+in vec2 slope;
+
 void main() {
   float depth = position.z + eye_height - texture(height_map, map_place()).r;
   vec2 ripple = noise_at(position.xy + seconds * 0.5, 32.0).gb +
                 noise_at(position.xy - seconds * 0.25, 64.0).ab - 1.0;
-  vec3 normal = normalize(vec3(0.3 * ripple, 1.0));
+  vec3 normal = normalize(vec3(0.3 * ripple - slope, 1.0));
   float deep = 1.0 - exp(-0.7 * max(depth, 0.0));
   float foam = 1.0 - smoothstep(0.04, 0.12, depth * (1.0 + 2.0 * ripple.x));
   vec3 color = mix(vec3(0.10, 0.42, 0.42), vec3(0.01, 0.13, 0.26), deep);
+  color *= 1.0 - 3.0 * dot(slope, to_sun.xy);  // the sunny side of a wave is lighter
+  color = max(color, 0.0);
   color = mix(polished(color, normalize(position), normal, 1.0, 1.0), vec3(0.85), 0.6 * foam);
   pixel = vec4(encode(fogged(color, position)), mix(0.5, 0.96, deep));
 }

@@ -1,0 +1,13 @@
+// Motorboats and barges. An envelope reaches from the keel to the deck.
+#pragma once
+
+#include "client/desktop/models/coachwork.h"
+#include "client/desktop/models/vehicle_model.h"
+
+namespace switchback::desktop {
+
+VehicleModel motorboat_model(const Envelope& envelope);
+// Its deck is clear but for a wheelhouse around `helm`, the driver's eye.
+VehicleModel barge_model(const Envelope& envelope, const Vec3& helm);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,26 @@
+// A turret and its barrel, for any vehicle that has one.
+#pragma once
+
+#include <vector>
+
+#include "client/desktop/scene/scene.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback::desktop {
+
+struct Gun {
+  SharedMesh house;
+  SharedMesh barrel;
+  Vec3 base;      // in the body's frame
+  Vec3 trunnion;  // from the base, in the house's frame
+
+  // In the body's frame. A positive yaw is right, and a positive pitch is up.
+  void add_pieces(double yaw, double pitch, std::vector<Piece>& pieces) const;
+};
+
+// The vehicle must have a turret.
+Gun make_gun(const VehicleParams& params);
+// In the body's frame: at the trunnion, with x along the barrel.
+Pose barrel_pose(const VehicleParams& params, double yaw, double pitch);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,18 @@
+// Tanks, motorcycles and trailers, each stretched to fit an envelope.
+#pragma once
+
+#include "client/desktop/models/coachwork.h"
+#include "client/desktop/models/vehicle_model.h"
+
+namespace switchback::desktop {
+
+// Each envelope has at least one arch.
+VehicleModel tank_model(const Envelope& envelope);
+VehicleModel motorcycle_model(const Envelope& envelope);
+VehicleModel trailer_model(const Envelope& envelope, const Vec3& coupler,
+                           const Telemetry& telemetry);
+
+// From the rear of the body to the ball at `hitch`.
+SharedMesh tow_bar(const Envelope& envelope, const Vec3& hitch);
+
+}  // namespace switchback::desktop

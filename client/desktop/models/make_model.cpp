@@ -1,0 +1,93 @@
+#include "client/desktop/models/make_model.h"
+
+#include <variant>
+
+#include "client/desktop/models/boat_models.h"
+#include "client/desktop/models/car_bodies.h"
+#include "client/desktop/models/fan_models.h"
+#include "client/desktop/models/land_models.h"
+#include "client/desktop/models/props.h"
+#include "client/desktop/models/wheels.h"
+#include "common/vehicle/parts/body.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kBargeShare = 0.75;  // of its box that a hull fills, from which it is flat
+
+Envelope envelope_of(const Outline& outline, const Telemetry& telemetry) {
+  Envelope envelope{.rear = outline.chassis.min.x,
+                    .front = outline.chassis.max.x,
+                    .half_width = outline.chassis.half_size().y,
+                    .ground = -outline.rest_height,
+                    .floor = outline.chassis.min.z,
+                    .roof = outline.chassis.max.z};
+  for (const WheelTelemetry& wheel : telemetry.wheels) {
+    if (!envelope.arches.empty() && envelope.arches.back().x == wheel.hub.x) continue;
+    envelope.arches.push_back(
+        {wheel.hub.x, wheel.radius, std::max(std::abs(wheel.hub.y) - wheel.width / 2, 0.0)});
+  }
+  return envelope;
+}
+
+// One call for each kind, so that a new kind does not compile until it has a model.
+struct ModelOfKind {
+  const VehicleParams& params;
+  const Outline& outline;
+  const Telemetry& telemetry;
+  const Envelope& envelope;
+
+  VehicleModel operator()(const WheeledParams& /*kind*/) const {
+    const BodyStyle style = choose_style(outline, telemetry);
+    if (style == BodyStyle::kOffroader) return {offroader_body(envelope), lugged_wheel()};
+    if (style == BodyStyle::kTruck) return {truck_body(envelope), lugged_wheel()};
+    return {sedan_body(envelope), road_wheel()};
+  }
+  VehicleModel operator()(const TankParams& /*kind*/) const { return tank_model(envelope); }
+  VehicleModel operator()(const MotorcycleParams& /*kind*/) const {
+    return motorcycle_model(envelope);
+  }
+  VehicleModel operator()(const TrailerParams& /*kind*/) const {
+    return trailer_model(envelope, outline.coupler.value_or(outline.front_eye()), telemetry);
+  }
+  VehicleModel operator()(const HovercraftParams& /*kind*/) const {
+    return hovercraft_model(envelope);
+  }
+  VehicleModel operator()(const HelicopterParams& kind) const {
+    return helicopter_model(envelope, kind.rotor.radius_m, kind.supports.spread_m);
+  }
+  VehicleModel operator()(const BoatParams& /*kind*/) const {
+    if (params.body.displacement_share < kBargeShare) return motorboat_model(envelope);
+    const std::vector<SeatParams> seats = seats_of(params);
+    return barge_model(envelope,
+                       to_body_frame(params.body, seats.empty() ? Vec3{} : seats.front().at_m));
+  }
+  VehicleModel operator()(const FixedTurretParams& /*kind*/) const {
+    return {plinth_body(envelope)};
+  }
+  VehicleModel operator()(const LooseParams& kind) const {
+    if (kind.shape == BodyShape::kCylinder) return {barrel_body(envelope)};
+    return {kind.shape == BodyShape::kCone ? cone_body(envelope) : crate_body(envelope)};
+  }
+};
+
+}  // namespace
+
+BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry) {
+  const double body_length = 2 * outline.chassis.half_size().x;
+  const double height = outline.chassis.max.z + outline.rest_height;
+  if (telemetry.wheels.size() > 4 || height > 2.5) return BodyStyle::kTruck;
+  // Sedans are about 0.3 times as tall as they are long, and 4×4s over 0.38.
+  return height > 0.36 * body_length && height > 1.55 ? BodyStyle::kOffroader : BodyStyle::kSedan;
+}
+
+VehicleModel make_model(const VehicleParams& params, const Outline& outline,
+                        const Telemetry& telemetry) {
+  const Envelope envelope = envelope_of(outline, telemetry);
+  VehicleModel model = std::visit(ModelOfKind{params, outline, telemetry, envelope}, params.kind);
+  if (params.turret) model.gun = make_gun(params);
+  if (outline.hitch) model.tow_bar = tow_bar(envelope, *outline.hitch);
+  return model;
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,21 @@
+// The one place that chooses a model for a vehicle.
+#pragma once
+
+#include <cstdint>
+
+#include "client/desktop/models/vehicle_model.h"
+#include "common/vehicle/outline.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback::desktop {
+
+enum class BodyStyle : std::uint8_t { kSedan, kOffroader, kTruck };
+
+// Of a wheeled vehicle. Judged by proportions, so that a vehicle from any file looks the part.
+BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry);
+
+// `telemetry` is that of any state of the vehicle.
+VehicleModel make_model(const VehicleParams& params, const Outline& outline,
+                        const Telemetry& telemetry);
+
+}  // namespace switchback::desktop

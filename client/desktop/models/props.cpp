@@ -1,0 +1,93 @@
+#include "client/desktop/models/props.h"
+
+#include "client/desktop/models/body.h"
+#include "client/desktop/models/materials.h"
+#include "common/core/scalar.h"
+
+namespace switchback::desktop {
+namespace {
+
+using namespace materials;
+
+// Each point of the profile is a share of the half width and one of the height.
+void add_turned(const Envelope& envelope, std::vector<Vec2> profile, const Skin& skin, Body& body) {
+  for (Vec2& point : profile) {
+    point = {point.x * envelope.half_width, point.y * (envelope.roof - envelope.floor)};
+  }
+  body.mesh().lathe(envelope.at(0.5, 0, 0), kUp, profile, skin);
+}
+
+}  // namespace
+
+SharedMesh crate_body(const Envelope& envelope) {
+  constexpr double kBatten = 0.12;
+  constexpr double kInner = 1 - 2 * kBatten;
+  Body body(envelope);
+  for (const double plank : {0.02, 0.26, 0.5, 0.74}) {
+    body.across({0.025, 0, plank}, {0.975, 0.95, plank + 0.24}, kWood, 0.025);
+  }
+  for (const double edge : {0.0, 1 - kBatten}) {
+    body.pair({edge, kInner, 0}, {edge + kBatten, 1, 1}, kDarkWood);
+    body.pair({kBatten, kInner, edge}, {1 - kBatten, 1, edge + kBatten}, kDarkWood);
+    for (const double level : {0.0, 1 - kBatten}) {
+      body.across({edge, 0, level}, {edge + kBatten, kInner, level + kBatten}, kDarkWood, 0);
+    }
+  }
+  body.across({0.015, 0, 0.39}, {0.985, 0.3, 0.61}, kMattePaint, 0);
+  body.across({0.35, 0, 0.39}, {0.65, 0.97, 0.61}, kMattePaint, 0);
+  return body.finish();
+}
+
+SharedMesh barrel_body(const Envelope& envelope) {
+  const auto skin = [](std::size_t ring, std::size_t) {
+    if (ring == 0 || ring == 10) return kSteel;
+    return ring == 5 ? kWhitePaint : kPaint;
+  };
+  Body body(envelope);
+  add_turned(envelope,
+             {{1, 0},
+              {1, 0.03},
+              {0.95, 0.035},
+              {0.95, 0.3},
+              {1, 0.33},
+              {0.95, 0.36},
+              {0.95, 0.64},
+              {1, 0.67},
+              {0.95, 0.7},
+              {0.95, 0.965},
+              {1, 0.97},
+              {1, 1},
+              {0.9, 1},
+              {0.9, 0.97}},
+             skin, body);
+  body.tube({0.75, 0, 0.97}, {0.75, 0, 0.995}, 0.14, kMetal);
+  return body.finish();
+}
+
+SharedMesh cone_body(const Envelope& envelope) {
+  std::vector<Vec2> profile;
+  for (const double up : {0.05, 0.34, 0.48, 0.6, 0.76, 1.0})
+    profile.push_back({mix(0.78, 0.13, up), up});
+  Body body(envelope);
+  body.across({0, 0, 0}, {1, 1, 0.06}, kTrim, 0.06);
+  add_turned(
+      envelope, profile,
+      [](std::size_t ring, std::size_t) { return ring % 2 == 1 ? kWhitePaint : kOrange; }, body);
+  return body.finish();
+}
+
+SharedMesh plinth_body(const Envelope& envelope) {
+  // It goes on below the floor, to meet sloping ground.
+  Body body(envelope);
+  body.stack(
+      {{0, 1, 1, -0.15},
+       {0, 1, 1, 0.3},
+       {0.06, 0.94, 0.88, 0.72},
+       {0.08, 0.92, 0.84, 0.86},
+       {0.14, 0.86, 0.72, 1}},
+      {{1, 0.6}, {0.8, 1}, {0.2, 1}, {0, 0.6}},
+      [](std::size_t ring, std::size_t) { return ring == 2 ? kDarkPaint : kConcrete; }, kSteel);
+  return body.finish();
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,41 @@
+#include "client/desktop/scene/free_camera.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kTurnRate = 1.8;   // rad/s
+constexpr double kSpeedLag = 0.35;  // s
+constexpr double kSteepest = radians(85);
+
+Vec3 above(const Floor& floor, Vec3 point) {
+  point.z = std::max(point.z, floor(point.xy()) + ChaseCamera::kClearance);
+  return point;
+}
+
+}  // namespace
+
+FreeCamera::FreeCamera(const View& from)
+    : view_(from),
+      heading_(std::atan2(from.eye.axes.forward.y, from.eye.axes.forward.x)),
+      pitch_(std::asin(clamp_abs(from.eye.axes.forward.z, 1))) {}
+
+View FreeCamera::fly(const Input& input, const Floor& floor, double elapsed) {
+  heading_ -= input.steer * kTurnRate * elapsed;
+  const double yaw = heading_ - input.aim_yaw * kPi;
+  const double pitch = clamp_abs(pitch_ + input.aim_pitch * (kPi / 2), kSteepest);
+  const Vec3 wanted =
+      rotate(from_roll_pitch_yaw(0, 0, yaw), Vec3{input.throttle, -input.strafe, input.rise}) *
+      kSpeed;
+  velocity_ = mix(wanted, velocity_, std::exp(-elapsed / kSpeedLag));
+  const Vec3 eye = above(floor, view_.eye.origin + velocity_ * elapsed);
+  view_.eye = looking_at(eye, eye + rotate(from_roll_pitch_yaw(0, -pitch, yaw), kForward));
+  return view_;
+}
+
+View gunner_view(const Pose& barrel, double barrel_length, const Floor& floor) {
+  const Frame sight = looking_at(barrel.position, barrel.frame().to_world(kForward));
+  const Vec3 eye = above(floor, sight.to_world(Vec3{-1.3, 0, 0.42} * (1.5 + barrel_length)));
+  return {.eye = {eye, sight.axes}, .field_of_view = radians(56)};
+}
+
+}  // namespace switchback::desktop
