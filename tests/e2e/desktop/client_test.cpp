@@ -139,6 +139,22 @@ TEST_F(DesktopClient, KeysDriveTheCarOnTheServer) {
   EXPECT_EQ(client.wait(), 0) << client.errors();
 }
 
+TEST_F(DesktopClient, KeysChangeSeatsLeaveAndEnter) {
+  const Server server({"--vehicle", "tank"});
+  const Display display;
+  Process client("switchback-client", server.client({"--vehicle", "tank"}), display.environment());
+  ASSERT_TRUE(client.wait_for_line("driver, seat 1 of 2")) << client.errors();
+  display.keys({"key", "c"});
+  ASSERT_TRUE(client.wait_for_line("gunner, seat 2 of 2")) << client.errors();
+  display.keys({"key", "v"});
+  ASSERT_TRUE(client.wait_for_line("flying a free camera")) << client.errors();
+  display.keys({"key", "v"});
+  EXPECT_TRUE(wait_until([&] {
+    const std::string log = client.errors();
+    return log.find("driver, seat 1 of 2", log.find("flying a free camera")) != std::string::npos;
+  })) << client.errors();
+}
+
 TEST_F(DesktopClient, ChatReachesASpectator) {
   const Server server;
   const Display display;

@@ -1,10 +1,13 @@
+#include <SDL2/SDL_scancode.h>
 #include <gtest/gtest.h>
 
 #include "client/desktop/control/keyboard.h"
 #include "client/desktop/keyring.h"
 #include "client/desktop/options.h"
 #include "client/desktop/ui/chat_box.h"
+#include "common/content/load.h"
 #include "common/core/error.h"
+#include "common/core/scalar.h"
 #include "tests/support/process/files.h"
 
 namespace switchback::desktop {
@@ -61,6 +64,55 @@ TEST(Keyboard, InputDoesNotDependOnHowOftenItIsAskedFor) {
     for (int poll = 0; poll < 24; ++poll) often.input(1.0 / 60, 0);
     EXPECT_EQ(run(often, 1), run(seldom, 1));
   }
+}
+
+Input holding(int key, Role role) {
+  Keyboard keyboard;
+  keyboard.take_aim({}, aim_limits({}));
+  keyboard.press(key, action_of(key, role).value());
+  return run(keyboard, 30);
+}
+
+TEST(Keyboard, KeysMeanWhatTheRoleNeeds) {
+  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, Role::kWheels), Input{.handbrake = true});
+  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, Role::kPilot), Input{.rise = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_LSHIFT, Role::kFreeCamera), Input{.rise = -1});
+  EXPECT_EQ(holding(SDL_SCANCODE_E, Role::kWheels), Input{.shift_up = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_E, Role::kHover), Input{.strafe = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_H, Role::kWheels), Input{.hitch = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_X, Role::kHelm), Input{.rope = 1});
+  // Half a second at the default 60° a second.
+  EXPECT_NEAR(holding(SDL_SCANCODE_D, Role::kGunner).aim_yaw, 30.0 / 180, 1e-5);
+  EXPECT_NEAR(holding(SDL_SCANCODE_J, Role::kTracks).aim_yaw, -30.0 / 180, 1e-5);
+}
+
+TEST(Keyboard, AimStaysWhereItIsPutWithinTheTurretsLimits) {
+  Keyboard keyboard;
+  keyboard.take_aim({radians(45), 0},
+                    aim_limits({.yaw_limit_deg = 90, .pitch_range_deg = {-10, 45}}));
+  EXPECT_FLOAT_EQ(run(keyboard, 10).aim_yaw, 0.25);
+  keyboard.move_aim({10, 10});
+  EXPECT_FLOAT_EQ(run(keyboard, 10).aim_pitch, 0.5);
+  keyboard.move_aim({radians(-90), 0});
+  EXPECT_NEAR(run(keyboard, 1).aim_yaw, 0, 1e-6);
+
+  keyboard.take_aim({radians(170), 0}, aim_limits({}));
+  keyboard.move_aim({radians(20), 0});
+  EXPECT_NEAR(run(keyboard, 1).aim_yaw, -170.0 / 180, 1e-6);
+}
+
+TEST(Post, HelpAndTheSeatLineFollowTheSeat) {
+  const VehicleParams tank = load_vehicle("tank");
+  const auto offers = [&](const SeatView& seat, std::string_view does) {
+    return std::ranges::count(hints_for(post_of(tank, seat)), does, &KeyHint::does) == 1;
+  };
+  EXPECT_TRUE(offers({.drives = true, .aims = true}, "aim"));
+  EXPECT_FALSE(offers({.drives = true}, "aim"));
+  EXPECT_FALSE(offers({.drives = true}, "shift"));
+  const SeatView gunner{.index = 1, .aims = true};
+  EXPECT_TRUE(offers(gunner, "next seat"));
+  EXPECT_FALSE(offers(gunner, "drive"));
+  EXPECT_EQ(describe_seat(tank, gunner), "Tank  ·  gunner, seat 2 of 2");
 }
 
 TEST(Keyboard, TapBetweenTwoTicksCountsOnce) {

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "client/desktop/models/make_model.h"
 #include "client/desktop/models/wheels.h"
+#include "client/desktop/scene/dial.h"
 #include "client/desktop/scene/fleet.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
@@ -29,6 +31,10 @@ TEST(MeshBuilder, SolidsAreClosedAndFaceOutward) {
   builder.cylinder({1, 2, 3}, {1, 5, 7}, 1, {});
   EXPECT_NEAR(volume(*builder.finish()), 5 * kPi, 0.05 * 5 * kPi);
   EXPECT_NEAR(volume(*road_wheel()), kPi, 0.15 * kPi);
+  builder.ball({1, 2, 3}, 1, {});
+  EXPECT_NEAR(volume(*builder.finish()), 4 * kPi / 3, 0.4);
+  builder.hoop({1, 2, 3}, kForward, 2, {1, 1}, {});
+  EXPECT_NEAR(volume(*builder.finish()), 3 * kPi, 0.3);
 }
 
 struct Build {
@@ -60,7 +66,7 @@ const Build kTruck{BodyStyle::kTruck, {7.5, 2.5, 3.1}, 0.55, {2.6, -1, -2.3}};
 TEST(VehicleModel, ProportionsChooseABodyThatFillsTheChassis) {
   for (const Build& build : {kSedan, kOffroader, kTruck}) {
     EXPECT_EQ(choose_style(build.outline(), build.telemetry()), build.style);
-    const SharedMesh body = make_model(build.outline(), build.telemetry()).body;
+    const SharedMesh body = make_model({}, build.outline(), build.telemetry()).body;
     const Box chassis = build.outline().chassis;
     EXPECT_TRUE(chassis.grown(0.1 * build.size.y).contains(body->bounds));
     EXPECT_TRUE(body->bounds.grown(0.05 * build.size.y).contains(chassis));
@@ -70,13 +76,13 @@ TEST(VehicleModel, ProportionsChooseABodyThatFillsTheChassis) {
 
 TEST(VehicleModel, WheelsSteerRollAndTravel) {
   Telemetry telemetry = kSedan.telemetry();
-  const VehicleModel model = make_model(kSedan.outline(), telemetry);
+  const VehicleModel model = make_model({}, kSedan.outline(), telemetry);
   telemetry.braking = true;
   telemetry.wheels[0].steer_angle = radians(30);
   telemetry.wheels[1].rotation = radians(90);
   telemetry.wheels[2].hub.z = 0.25;
   std::vector<Piece> pieces;
-  model.add_pieces({.position = {0, 0, 10}}, telemetry, {}, pieces);
+  model.add_pieces({.position = {0, 0, 10}}, telemetry, {}, {}, pieces);
   ASSERT_EQ(pieces.size(), 5);
   EXPECT_TRUE(pieces[0].brake_lights);
   EXPECT_NEAR(heading(pieces[1].pose.orientation), radians(-30), 1e-9);
@@ -136,13 +142,137 @@ TEST_F(FleetTest, GhostKeepsPaceWithTheFrameAndIsTiedToItsVehicle) {
   Scene scene;
   pose({.fraction = 0.25});
   fleet.add_ghosts(world, {&ghost, 1}, {.fraction = 0.25}, scene);
-  ASSERT_EQ(scene.ghosts.size(), 5);
+  fleet.add_vehicles(world, scene);
+  ASSERT_EQ(scene.ghosts.size(), scene.solids.size());
   EXPECT_LT(distance(scene.ghosts[0].pose.position, {0.25, 3, 5}), 1e-9);
   EXPECT_EQ(scene.ghosts[0].tint, band_color(Band::kTeleport));
   ASSERT_EQ(scene.marks.size(), 1);
   const Piece& line = scene.marks[0];
   EXPECT_LT(distance(line.pose.position, {0.25, 0, 5}), 1e-9);
   EXPECT_LT(distance(line.pose.frame().to_world(kForward * line.scale.x), {0.25, 3, 5}), 1e-6);
+}
+
+// Shipped vehicles as they are spawned, but at the origin.
+class Showroom : public FleetTest {
+ protected:
+  VehicleState& add(const std::string& name) {
+    const VehicleId id{static_cast<std::uint32_t>(parked.size() + 1)};
+    world.apply(Spawn{id, world.add_model(load_vehicle(name))});
+    parked.push_back({.state = *world.find(id)});
+    parked.back().state.body = {};
+    return parked.back().state;
+  }
+
+  std::vector<Piece> draw(double elapsed = 0) {
+    for (ShownVehicle& vehicle : parked) vehicle.before = vehicle.state;
+    fleet.pose(world, parked, {.fraction = 1, .elapsed = elapsed});
+    Scene scene;
+    fleet.add_vehicles(world, scene);
+    return scene.solids;
+  }
+
+  Dial dial_of(const std::string& name) {
+    const VehicleState state = add(name);
+    draw();
+    return read_dial(world.params(state.model), world.outline(state.model), *fleet.find(state.id),
+                     12);
+  }
+
+  std::vector<ShownVehicle> parked;
+};
+
+Box bounds_of(const std::vector<Piece>& pieces) {
+  Box all;
+  for (const Piece& piece : pieces) {
+    for (const Vertex& vertex : piece.mesh->vertices) {
+      const auto [x, y, z] = vertex.position;
+      all = all.with(piece.pose.frame().to_world(times({x, y, z}, piece.scale)));
+    }
+  }
+  return all;
+}
+
+class ShippedModel : public Showroom, public testing::WithParamInterface<std::string> {};
+
+TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
+  const ModelId model = add(GetParam()).model;
+  const Outline& outline = world.outline(model);
+  const std::vector<Piece> pieces = draw();
+  for (const Piece& piece : pieces) EXPECT_GT(volume(*piece.mesh), 0);
+
+  // Only a rotor and its tail, a barrel and a wheelhouse reach far beyond what collides.
+  const VehicleParams& params = world.params(model);
+  const auto* helicopter = std::get_if<HelicopterParams>(&params.kind);
+  double reach = 0.4 * outline.radius;
+  if (helicopter != nullptr) reach = helicopter->rotor.radius_m;
+  if (params.turret) reach = params.turret->barrel_length_m;
+  const Box all = bounds_of(pieces);
+  EXPECT_TRUE(outline.chassis.with(outline.coupler.value_or(Vec3{})).grown(reach).contains(all));
+  EXPECT_TRUE(all.grown(0.1 * outline.radius).contains(outline.chassis));
+}
+
+TEST_P(ShippedModel, HasAGhostWithEveryPart) {
+  const Ghost ghost{add(GetParam()), Band::kBlend};
+  const std::vector<Piece> solids = draw();
+  Scene scene;
+  fleet.add_ghosts(world, {&ghost, 1}, {.fraction = 1}, scene);
+  ASSERT_EQ(scene.ghosts.size(), solids.size());
+  for (const Piece& piece : scene.ghosts) EXPECT_EQ(piece.tint, band_color(Band::kBlend));
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, ShippedModel, testing::ValuesIn(shipped_vehicles()),
+                         [](const auto& each) { return each.param; });
+
+TEST_F(Showroom, BarrelPointsWhereTheTurretDoes) {
+  VehicleState& tank = add("tank");
+  const double barrel = world.params(tank.model).turret->barrel_length_m;
+  tank.turret.yaw = static_cast<float>(radians(90));
+  EXPECT_LT(bounds_of(draw()).min.y, -barrel);
+  EXPECT_LT(bounds_of(draw()).max.y, barrel / 2);
+  const Pose raised = barrel_pose(world.params(tank.model), radians(90), radians(30));
+  EXPECT_LT(distance(rotate(raised.orientation, kForward), {0, -std::sqrt(0.75), 0.5}), 1e-6);
+}
+
+TEST_F(Showroom, TurretTakesTheShortWayAcrossItsBackBetweenTicks) {
+  shown.before.turret.yaw = 3;
+  shown.state.turret.yaw = -3;
+  EXPECT_NEAR(std::abs(pose({.fraction = 0.5}).joints.turret_yaw), kPi, 1e-6);
+}
+
+TEST_F(Showroom, RotorTurnsOnlyUnderPower) {
+  VehicleState& helicopter = add("helicopter");
+  const Box still = bounds_of(draw());
+  EXPECT_EQ(bounds_of(draw(0.02)).max, still.max);
+  std::get<HelicopterState>(helicopter.kind).rotor_speed = 1;
+  EXPECT_LT(bounds_of(draw(0.02)).max.x, still.max.x - 0.1);
+}
+
+TEST_F(Showroom, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
+  const VehicleState tug = add("truck");
+  VehicleState& towed = add("sedan");
+  const std::size_t untied = draw().size();
+  const Vec3 from = world.outline(tug.model).rear_eye();
+  towed.tow = {tug.id, TowLink::kRope};
+  const auto rope_across = [&](double gap) {
+    towed.body.position = from - kForward * gap - world.outline(towed.model).front_eye();
+    const std::vector<Piece> pieces = draw();
+    return bounds_of({pieces.begin() + static_cast<std::ptrdiff_t>(untied), pieces.end()});
+  };
+  const double rope = world.params(tug.model).towing.rope_length_m;
+  const Box taut = rope_across(rope);
+  EXPECT_LT(distance(taut.min, from - kForward * rope), 0.05);
+  EXPECT_LT(distance(taut.max, from), 0.05);
+  const Box slack = rope_across(rope / 2);
+  EXPECT_LT(slack.min.z, from.z - 0.3);
+  EXPECT_GT(slack.min.z, -world.outline(tug.model).rest_height);
+}
+
+TEST_F(Showroom, DialSuitsTheKind) {
+  EXPECT_TRUE(dial_of("motorcycle").above.ends_with("rpm"));
+  EXPECT_NE(dial_of("sedan").below, "");
+  EXPECT_EQ(dial_of("boat").below, "");
+  EXPECT_EQ(dial_of("helicopter").below, "12 m");
+  EXPECT_EQ(dial_of("turret").unit, "degrees");
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
 #include "client/desktop/scene/chase_camera.h"
+#include "client/desktop/scene/free_camera.h"
 #include "client/desktop/scene/scenery.h"
 #include "client/desktop/scene/terrain_maps.h"
 #include "client/desktop/scene/terrain_tree.h"
+#include "client/desktop/scene/water_sheet.h"
 
 namespace switchback::desktop {
 namespace {
@@ -53,6 +55,59 @@ TEST(ChaseCamera, SwingsAlikeAtTenAndAt240FramesASecond) {
     return view.eye.origin;
   };
   EXPECT_LT(distance(eye_after_turn(10), eye_after_turn(240)), 1e-6);
+}
+
+TEST(ChaseCamera, NeitherRollsWithALeanNorDivesWithAnAircraft) {
+  const BodyState level{.position = {0, 0, 50}};
+  BodyState tilted = level;
+  tilted.orientation = from_roll_pitch_yaw(0.7, 0, 0);
+  EXPECT_NEAR(ChaseCamera().follow(tilted, kCar, flat, 0).eye.axes.left.z, 0, 1e-9);
+  Outline aircraft = kCar;
+  aircraft.habitat = Habitat::kAir;
+  tilted.orientation = from_roll_pitch_yaw(0, 0.4, 0);
+  EXPECT_LT(distance(ChaseCamera().follow(tilted, aircraft, flat, 0).eye.origin,
+                     ChaseCamera().follow(level, aircraft, flat, 0).eye.origin),
+            1e-6);
+}
+
+TEST(FreeCamera, TakesOverWithNoJumpAndFliesAboveTheGround) {
+  const View start{.eye = looking_at({0, 0, 20}, {0, 10, 18})};
+  FreeCamera camera(start);
+  View view = camera.fly({}, flat, 0.1);
+  EXPECT_EQ(view.eye.origin, start.eye.origin);
+  EXPECT_LT(distance(view.eye.axes.forward, start.eye.axes.forward), 1e-6);
+  for (int frame = 0; frame < 100; ++frame) {
+    view = camera.fly({.throttle = 1, .rise = -1, .strafe = 1}, flat, 0.1);
+  }
+  // It faces north, so its right is east.
+  EXPECT_NEAR(view.eye.origin.x, 10 * FreeCamera::kSpeed, FreeCamera::kSpeed);
+  EXPECT_NEAR(view.eye.origin.y, 10 * FreeCamera::kSpeed, FreeCamera::kSpeed);
+  EXPECT_DOUBLE_EQ(view.eye.origin.z, ChaseCamera::kClearance);
+}
+
+TEST(GunnerView, LooksAlongTheBarrelFromBehindIt) {
+  const Pose barrel{{5, 5, 9}, from_roll_pitch_yaw(0.3, -0.2, 2)};
+  const View view = gunner_view(barrel, 3, flat);
+  EXPECT_LT(length(view.project(barrel.frame().to_world(kForward * 1e4)).value() - Vec2{0.5, 0.5}),
+            1e-3);
+  EXPECT_GT(view.project(barrel.position).value().y, 0.5);
+}
+
+TEST(WaterSheet, LiesOnTheWavesThatBoatsFeelAndEndsAtTheShore) {
+  const Water water{.center = {3000, 0}, .size = {400, 100}, .height = 2, .wave_height = 1};
+  const Vec3 eye{3010.3, 40, 6};
+  Box covered;
+  int near = 0;
+  for (const WaterPoint& point : water_sheet(water, eye, 77).points) {
+    const Vec3 at = eye + Vec3{point.position[0], point.position[1], point.position[2]};
+    covered = covered.with(at);
+    if (length(at.xy() - eye.xy()) > 2 * water.wave_length) continue;
+    ++near;
+    ASSERT_NEAR(at.z, water.surface_at(at.xy(), 77), 1e-4);
+  }
+  EXPECT_GT(near, 500);
+  EXPECT_LT(length(covered.min.xy() - Vec2{2800, -50}), 1e-3);
+  EXPECT_LT(length(covered.max.xy() - Vec2{3200, 50}), 1e-3);
 }
 
 TEST(ChaseCamera, CutsAtARespawn) {
