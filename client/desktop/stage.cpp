@@ -49,6 +49,7 @@ Scene Stage::compose(const Session& session, const Input& input, double now, dou
 
   const World& world = *replica.world();
   fleet_.pose(world, replica.vehicles(), time);
+  fleet_.seat(replica.players());
   view_ = aim_camera(session, input, time.elapsed);
   view_.aspect = aspect;
   Scene scene{
@@ -116,7 +117,11 @@ View Stage::aim_camera(const Session& session, const Input& input, double elapse
   has_followed_ = true;
   const BodyState& body = subject->state.body;
   const VehicleParams& params = world.params(subject->state.model);
-  const Outline& outline = world.outline(subject->state.model);
+  Outline outline = world.outline(subject->state.model);
+  // The camera looks over a turret, which is no part of the chassis.
+  if (params.turret)
+    outline.chassis.max.z =
+        std::max(outline.chassis.max.z, 1.5 * barrel_pose(params, 0, 0).position.z);
   const double ceiling = body.position.z + outline.chassis.max.z + 1.5;
   const Floor floor = [&](Vec2 at) { return floor_at(world, at, ceiling); };
   const View chase = camera_.follow(body, outline, floor, elapsed);

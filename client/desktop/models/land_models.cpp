@@ -52,7 +52,8 @@ void add_cycle(Body& body) {
   body.across({-0.99, 0, 0.7}, {-0.98, 0.08, 0.83}, kWhitePaint, 0);
 }
 
-void add_rider(Body& body, const Envelope& meters) {
+SharedMesh rider(const Envelope& meters) {
+  Body body(meters);
   const auto limb = [&](const Vec3& from, const Vec3& to, double radius, const Material& cloth) {
     body.tube_pair(from, to, radius, cloth);
     for (const double side : {-1, 1}) {
@@ -73,6 +74,7 @@ void add_rider(Body& body, const Envelope& meters) {
   limb({0.18, 0.31, 1.1}, {0.42, 0.29, 1.05}, 0.045, kTrim);
   body.mesh().ball(meters.at(0.12, 0, 1.49), 0.145 * meters.half_width, kWhitePaint);
   body.mesh().ball(meters.at(0.17, 0, 1.49), 0.115 * meters.half_width, kGlass);
+  return body.finish();
 }
 
 }  // namespace
@@ -117,9 +119,10 @@ VehicleModel motorcycle_model(const Envelope& envelope) {
   const double meter = meters.half_width;
   Body body(meters);
   add_cycle(body);
-  add_rider(body, meters);
-  VehicleModel model{
-      .body = body.finish(), .wheel = road_wheel(), .least_wheel_width = 0.15 * meter};
+  VehicleModel model{.body = body.finish(),
+                     .wheel = road_wheel(),
+                     .least_wheel_width = 0.15 * meter,
+                     .rider = rider(meters)};
   const SharedMesh rod = metal_rod();
   for (const double side : {-0.1, 0.1}) {
     model.struts.push_back({rod, meters.at(0.44, side, 1.02), 0, side * meter, 0.05 * meter});

@@ -11,7 +11,7 @@
 
 namespace switchback::desktop {
 
-// How far each moving part has turned, in radians.
+// How far each moving part has turned, in radians, and whether anyone is aboard.
 struct Joints {
   double turret_yaw = 0;  // positive is right
   double turret_pitch = 0;
@@ -19,6 +19,7 @@ struct Joints {
   double fan = 0;
   double rudder = 0;
   double steer = 0;  // from -1 to 1
+  bool ridden = false;
 };
 
 // A part that turns by one of the joints, times the length of its axis.
@@ -48,6 +49,7 @@ struct VehicleModel {
   std::optional<Tracks> tracks;
   std::optional<Gun> gun;
   SharedMesh tow_bar;  // null without a hitch
+  SharedMesh rider;    // null unless whoever is aboard sits in the open
 
   // Appends the body, then each wheel as `telemetry` steers, turns and lifts it, then the rest.
   void add_pieces(const Pose& pose, const Telemetry& telemetry, const Joints& joints, Color paint,

@@ -68,6 +68,14 @@ void Fleet::pose(const World& world, std::span<const ShownVehicle> vehicles, Fra
   posed_ = std::move(next);
 }
 
+void Fleet::seat(std::span<const PlayerView> players) {
+  for (const PlayerView& player : players) {
+    if (const PosedVehicle* vehicle = find(player.vehicle)) {
+      posed_[static_cast<std::size_t>(vehicle - posed_.data())].joints.ridden = true;
+    }
+  }
+}
+
 const PosedVehicle* Fleet::find(VehicleId id) const {
   const auto found = std::ranges::lower_bound(
       posed_, id, {}, [](const PosedVehicle& vehicle) { return vehicle.state.id; });
@@ -91,6 +99,7 @@ void Fleet::add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameT
     const Color color = band_color(ghost.band);
     if (const PosedVehicle* local = find(ghost.state.id)) {
       keep_turning(posed, *local, 0);
+      posed.joints.ridden = local->joints.ridden;
       const Box space = Box{}.with(local->state.body.position).with(posed.state.body.position);
       const double range = std::max(distance_to(space, scene.view.eye.origin), 4.0);
       scene.add_line(local->state.body.position, posed.state.body.position, kLineWidth * range,

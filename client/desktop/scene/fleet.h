@@ -30,6 +30,8 @@ class Fleet {
  public:
   // Both lists are in order of id.
   void pose(const World& world, std::span<const ShownVehicle> vehicles, FrameTime time);
+  // After `pose`: puts a rider on each vehicle that has a player.
+  void seat(std::span<const PlayerView> players);
   std::span<const PosedVehicle> vehicles() const { return posed_; }
   // Null when it is not shown.
   const PosedVehicle* find(VehicleId id) const;

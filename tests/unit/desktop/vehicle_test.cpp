@@ -208,7 +208,7 @@ TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
   if (params.turret) reach = params.turret->barrel_length_m;
   const Box all = bounds_of(pieces);
   EXPECT_TRUE(outline.chassis.with(outline.coupler.value_or(Vec3{})).grown(reach).contains(all));
-  EXPECT_TRUE(all.grown(0.1 * outline.radius).contains(outline.chassis));
+  EXPECT_TRUE(all.grown(0.15 * outline.radius).contains(outline.chassis));
 }
 
 TEST_P(ShippedModel, HasAGhostWithEveryPart) {
@@ -265,6 +265,15 @@ TEST_F(Showroom, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
   const Box slack = rope_across(rope / 2);
   EXPECT_LT(slack.min.z, from.z - 0.3);
   EXPECT_GT(slack.min.z, -world.outline(tug.model).rest_height);
+}
+
+TEST_F(Showroom, MotorcycleHasARiderOnlyWhileAPlayerSitsOnIt) {
+  const PlayerView player{.vehicle = add("motorcycle").id};
+  const Box empty = bounds_of(draw());
+  fleet.seat({&player, 1});
+  Scene scene;
+  fleet.add_vehicles(world, scene);
+  EXPECT_GT(bounds_of(scene.solids).max.z, empty.max.z + 0.3);
 }
 
 TEST_F(Showroom, DialSuitsTheKind) {
