@@ -139,7 +139,7 @@ bool finish_drive(const Powertrain& powertrain, const Coupling& clutch, const Wh
                   PowertrainState& state) {
   if (!powertrain.transmission) return false;
   const Engine& engine = powertrain.transmission->engine;
-  double speed = clutch.target - clutch.impulse * clutch.compliance;
+  double speed = std::max(engine.idle_speed, clutch.target - clutch.impulse * clutch.compliance);
   // Only the wheels can take the engine past its limiter.
   if (speed > engine.max_speed) {
     const double forced = clutch.ratio * shaft_speed(*clutch.shaft, wheels);
