@@ -25,7 +25,8 @@ nlohmann::ordered_json json_of(const Histogram& errors) {
   return {{"p50", errors.percentile(0.5)},
           {"p95", errors.percentile(0.95)},
           {"p99", errors.percentile(0.99)},
-          {"max", errors.max()}};
+          {"max", errors.max()},
+          {"ticks", errors.count()}};
 }
 
 double ratio(double total, double count) { return count > 0 ? total / count : 0; }
@@ -39,8 +40,10 @@ void Tally::start_trace(const std::string& path) {
 void Tally::add_tick(const Replica& replica, bool is_new) {
   for (const Reconciliation& result : replica.reconciliations()) {
     if (result.respawned) continue;
-    if (result.own) own_error.add(result.error);
-    if (!result.own && result.range < kNearRange) near_error.add(result.error);
+    if (!result.own && result.range >= kNearRange) continue;
+    // Counting updates alone would leave out the worst ticks: those for which none came.
+    for (int tick = 0; tick < result.ticks; ++tick)
+      (result.own ? own_error : near_error).add(result.error);
   }
   const ShownVehicle* own = replica.find(replica.own_vehicle());
   if (own == nullptr) return;

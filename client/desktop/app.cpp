@@ -27,7 +27,9 @@ class App {
         window_(options_.window),
         interface_(window_),
         renderer_(window_, options_.quality) {
-    options_.replica.cache = std::make_shared<ContentCache>();
+    const std::optional<std::string> cache = user_cache_folder();
+    options_.replica.cache =
+        std::make_shared<ContentCache>(cache ? std::optional(*cache + "/levels") : cache);
     SDL_StopTextInput();
     connect();
   }

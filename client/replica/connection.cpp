@@ -42,7 +42,7 @@ void Connection::poll(double now) {
     }
   }
   if (!content_ || ended()) return;
-  while (const auto fetch = content_->next_fetch()) send(*fetch);
+  while (const auto fetch = content_->next_fetch(now)) send(*fetch);
 }
 
 void Connection::send(const ClientMessage& message) {

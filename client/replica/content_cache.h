@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include "common/level/level.h"
 
@@ -16,6 +19,10 @@ class ContentCache {
  public:
   using Key = std::array<std::uint8_t, 32>;
 
+  // With a folder, levels are kept there too, and outlive the process.
+  explicit ContentCache(std::optional<std::string> folder = {}) : folder_(std::move(folder)) {}
+  const std::optional<std::string>& folder() const { return folder_; }
+
   // Null when absent.
   std::shared_ptr<const Level> level(const Key& key) const;
   std::shared_ptr<const VehicleParams> model(const Key& key) const;
@@ -24,6 +31,7 @@ class ContentCache {
   void add(const Key& key, std::shared_ptr<const VehicleParams> model);
 
  private:
+  std::optional<std::string> folder_;
   std::map<Key, std::shared_ptr<const Level>> levels_;
   std::map<Key, std::shared_ptr<const VehicleParams>> models_;
 };

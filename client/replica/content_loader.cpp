@@ -4,14 +4,17 @@
 #include <numeric>
 #include <utility>
 
+#include "client/replica/level_store.h"
 #include "common/core/error.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
 
-// Bytes on their way at once, which is ENet's own window.
-constexpr std::size_t kWindow = 64 << 10;
+// Bytes asked for at once: one fetch fills ENet's own window, and the next waits behind it.
+constexpr std::size_t kWindow = 2 * kMaxFetchSize;
+// Under the rate of reliable messages at which a server ends the connection.
+constexpr RateLimit kFetchLimit{80, 200};
 
 }  // namespace
 
@@ -30,9 +33,10 @@ ContentLoader::ContentLoader(std::vector<BlobInfo> blobs, std::shared_ptr<Conten
   }
 }
 
-std::optional<Fetch> ContentLoader::next_fetch() {
+std::optional<Fetch> ContentLoader::next_fetch(double now) {
   if (asking_ == missing_.size() || open_fetches_.size() == kMaxOpenFetches ||
-      std::reduce(open_fetches_.begin(), open_fetches_.end()) >= kWindow) {
+      std::reduce(open_fetches_.begin(), open_fetches_.end()) >= kWindow ||
+      !fetches_.take(kFetchLimit, now)) {
     return std::nullopt;
   }
   const std::uint32_t blob = missing_[asking_];
@@ -70,8 +74,17 @@ double ContentLoader::progress() const {
 
 bool ContentLoader::take_from_cache(std::size_t blob) {
   const ContentHash& hash = blobs_[blob].hash;
-  if (blob == 0) return (level_ = cache_->level(hash)) != nullptr;
-  return (models_[blob - 1] = cache_->model(hash)) != nullptr;
+  if (blob > 0) return (models_[blob - 1] = cache_->model(hash)) != nullptr;
+  level_ = cache_->level(hash);
+  if (level_ == nullptr && cache_->folder()) {
+    if (const auto stored = load_level_blob(*cache_->folder(), hash)) take_level(hash, *stored);
+  }
+  return level_ != nullptr;
+}
+
+void ContentLoader::take_level(const ContentHash& hash, ByteView blob) {
+  level_ = std::make_shared<const Level>(unpack_level(blob));
+  cache_->add(hash, level_);
 }
 
 void ContentLoader::finish_blob() {
@@ -84,8 +97,8 @@ void ContentLoader::finish_blob() {
   // Another replica with the same cache may have finished first.
   if (take_from_cache(blob)) return;
   if (blob == 0) {
-    level_ = std::make_shared<const Level>(unpack_level(bytes));
-    cache_->add(hash, level_);
+    take_level(hash, bytes);
+    if (cache_->folder()) store_level_blob(*cache_->folder(), bytes);
   } else {
     models_[blob - 1] = std::make_shared<const VehicleParams>(unpack_vehicle(bytes));
     cache_->add(hash, models_[blob - 1]);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/replica/content_cache.h"
+#include "common/net/token_bucket.h"
 #include "proto/messages/messages.h"
 
 namespace switchback {
@@ -19,7 +20,7 @@ class ContentLoader {
   ContentLoader(std::vector<BlobInfo> blobs, std::shared_ptr<ContentCache> cache);
 
   // The next range to ask for, unless enough are on their way.
-  std::optional<Fetch> next_fetch();
+  std::optional<Fetch> next_fetch(double now);
   void receive(const Chunk& chunk);
   void receive(const NewModel& model);
 
@@ -31,6 +32,7 @@ class ContentLoader {
 
  private:
   bool take_from_cache(std::size_t blob);
+  void take_level(const ContentHash& hash, ByteView blob);
   void finish_blob();
 
   std::vector<BlobInfo> blobs_;
@@ -43,6 +45,7 @@ class ContentLoader {
   std::size_t asking_ = 0;                // into `missing_`
   std::uint32_t asked_ = 0;               // bytes of that blob
   std::deque<std::size_t> open_fetches_;  // the bytes still to come of each
+  TokenBucket fetches_;
   std::size_t total_bytes_ = 0;
   std::size_t received_bytes_ = 0;
 };

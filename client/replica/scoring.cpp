@@ -8,6 +8,7 @@ namespace switchback {
 namespace {
 
 constexpr double kNearRange = 30;  // m
+constexpr Tick kLongestGap = 10000;
 
 void count(Scene& scene, const Reconciliation& result) {
   CorrectionCounts& counts = scene.statistics.corrections;
@@ -38,6 +39,8 @@ void score(Scene& scene, Track& track, const Sample& sample) {
 
   result.error = distance(shown->position, sample.state.body.position);
   result.range = track.range;
+  if (track.used >= 0)
+    result.ticks = static_cast<int>(std::min(sample.tick - track.used, kLongestGap));
   scene.reconciliations.push_back(result);
 }
 

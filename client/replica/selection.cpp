@@ -20,6 +20,7 @@ constexpr double kDriftRate = 0.05;
 constexpr double kLagForgetRate = 0.01;
 // In seconds.
 constexpr double kFirstSampleGap = 0.1;
+constexpr double kUsualLag = 0.6;
 constexpr double kMaxLag = 1;
 // Meters of range in one tick. More is a respawn, across which there is no path to run along.
 constexpr double kLeap = 20;
@@ -49,15 +50,19 @@ Candidate consider(const Scene& scene, Track& track, const BodyState& focus) {
   const Candidate candidate{&track, track.used < 0 || std::abs(range - track.range) > kLeap};
   track.rank = track.exact ? -1 : range / favor * (state.asleep ? kSleepersRank : 1);
   track.range = range;
+  // Early enough to have lost its lag by the time that it is near.
+  const double warning =
+      std::max(settings.near_time, track.lag / kChangeOverRate / scene.world.tick_rate());
   track.near = track.exact || simulates_all(scene.settings) ||
-               range - closing_speed * settings.near_time < settings.near_distance * favor;
+               range - closing_speed * warning < settings.near_distance * favor;
   return candidate;
 }
 
 // Just before a new sample comes, the one before it is at its oldest.
 void measure_needed_lag(const Scene& scene, Track& track, const Sample& sample) {
   const double rate = scene.world.tick_rate();
-  track.needed_lag -= kLagForgetRate;
+  // The long lag after a stall or an outage is soon forgotten.
+  track.needed_lag -= track.needed_lag > kUsualLag * rate ? kChangeOverRate : kLagForgetRate;
   if (sample.tick <= track.used) return;
   const double age = track.used >= 0
                          ? static_cast<double>(scene.tick - track.used)

@@ -48,6 +48,8 @@ struct Reconciliation {
   double error = 0;
   // Meters from the player's vehicle at that tick.
   double range = 0;
+  // The ticks since the vehicle's last update, which this one stands for in figures of error.
+  int ticks = 1;
 };
 
 // Of the player's own vehicle, one for each snapshot. In debug mode only `drawn` rises.

@@ -83,6 +83,8 @@ std::optional<std::string> user_config_folder() {
   return user_folder("XDG_CONFIG_HOME", ".config");
 }
 
+std::optional<std::string> user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
+
 std::optional<std::string> user_state_folder() {
   return user_folder("XDG_STATE_HOME", ".local/state");
 }

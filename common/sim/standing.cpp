@@ -49,6 +49,17 @@ Pose first_guess(const Stage& stage, const Outline& outline, const Placement& pl
           lying_on(normal, placement.heading)};
 }
 
+// How far the body must rise for its chassis to clear a crest between the wheels.
+double belly_depth(const Stage& stage, const Model& model, const BodyState& body) {
+  ContactPoints points;
+  collide_with_terrain(stage.terrain(), {model.hull, body.frame()}, points);
+  double depth = 0;
+  for (const ContactPoint& point : points) {
+    depth = std::max(depth, -point.gap / std::max(point.normal.z, 0.5));
+  }
+  return depth;
+}
+
 // Lets the braked vehicle sink onto its springs, held at its place and heading.
 void settle(const Stage& stage, const Model& model, const Placement& placement,
             VehicleState& vehicle) {
@@ -70,19 +81,9 @@ void settle(const Stage& stage, const Model& model, const Placement& placement,
     body.orientation = lying_on(rotate(body.orientation, kUp), placement.heading);
     body.velocity = body.velocity * kSettleDamping;
     body.angular_velocity = body.angular_velocity * kSettleDamping;
-    if (length(body.velocity) + length(body.angular_velocity) < kSettled) return;
+    const bool still = length(body.velocity) + length(body.angular_velocity) < kSettled;
+    if (still || belly_depth(stage, model, body) > 0) return;
   }
-}
-
-// How far the body must rise for its chassis to clear a crest between the wheels.
-double belly_depth(const Stage& stage, const Model& model, const BodyState& body) {
-  ContactPoints points;
-  collide_with_terrain(stage.terrain(), {model.hull, body.frame()}, points);
-  double depth = 0;
-  for (const ContactPoint& point : points) {
-    depth = std::max(depth, -point.gap / std::max(point.normal.z, 0.5));
-  }
-  return depth;
 }
 
 }  // namespace

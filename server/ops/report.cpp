@@ -36,7 +36,8 @@ void Report::add_tick(const World& world, double seconds, bool late) {
 }
 
 std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic) const {
-  nlohmann::ordered_json events;
+  // Scripts may read these whatever the mode, though free driving has none of them.
+  nlohmann::ordered_json events{{"wreck", 0}, {"revive", 0}, {"lap", 0}, {"delivery", 0}};
   const auto names = enum_names(EventType{});
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto count = events_.find(static_cast<EventType>(i));

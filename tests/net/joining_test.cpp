@@ -10,6 +10,7 @@
 #include "common/core/random.h"
 #include "proto/state/quantized_state.h"
 #include "tests/net/fixtures.h"
+#include "tests/support/process/files.h"
 
 namespace switchback {
 namespace {
@@ -117,12 +118,39 @@ TEST(Content, ComesWithProgressAtABoundedRateAndOnlyOnce) {
   EXPECT_LT(session.join(kSlowLink, {.cache = cache}).statistics().bytes_down, size / 20);
 }
 
+TEST(Content, IsAskedForNoFasterThanAServerAllows) {
+  ContentLoader loader({{{}, kMaxLevelBlobSize}, {{}, 1}}, nullptr);
+  int fetches = 0;
+  for (int millisecond = 0; millisecond < 3000; ++millisecond) {
+    while (const auto fetch = loader.next_fetch(millisecond / 1000.0)) {
+      loader.receive(Chunk{Bytes(fetch->size)});
+      ++fetches;
+    }
+  }
+  EXPECT_LT(fetches, 400 + 3 * 100 - 200) << "the server's limit, less room for other messages";
+  EXPECT_GT(fetches * kMaxFetchSize, 3 * 40'000'000U / 8) << "the server's default content rate";
+}
+
+TEST(Content, ALevelCachedOnTheDiskIsNotSentAgainUnlessDamaged) {
+  Session session(setup_on(bulky_level()));
+  const Bytes& blob = session.authority.blobs()[0];
+  const TemporaryDirectory folder;
+  const auto downloaded = [&] {
+    const auto cache = std::make_shared<ContentCache>(folder.path("levels"));
+    return session.join(kSlowLink, {.cache = cache}).statistics().bytes_down > blob.size();
+  };
+  EXPECT_TRUE(downloaded());
+  EXPECT_FALSE(downloaded());
+  folder.write("levels/" + to_hex(content_hash(blob)) + ".level", "damaged");
+  EXPECT_TRUE(downloaded());
+}
+
 TEST(Content, IsRefusedUnlessItIsWhatWasPromisedAndSound) {
   const Bytes junk{1, 2, 3};
   const BlobInfo info{content_hash(junk), 3};
   const auto receive = [&](const Bytes& bytes) {
     ContentLoader loader({info, info}, nullptr);
-    loader.next_fetch();
+    loader.next_fetch(0);
     loader.receive(Chunk{bytes});
   };
   EXPECT_THAT([&] { receive({1, 2, 4}); }, testing::ThrowsMessage<InputError>(HasSubstr("hash")));

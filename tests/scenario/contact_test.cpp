@@ -98,6 +98,16 @@ TEST(WheelContact, AWheelPastItsStopIsPushedOutWithTheCappedForce) {
   EXPECT_NEAR(rig.position().z, 0.575, 0.001);
 }
 
+TEST(WheelContact, ACarTooHeavyForItsStopsStartsOnItsBelly) {
+  VehicleParams car = reference_car();
+  car.body.mass_kg = 3000;
+  for (AxleParams& axle : wheeled(car).axles) axle.max_push_out_n = 0;
+  Rig rig(car);
+  const double start = rig.position().z;
+  rig.run(3);
+  EXPECT_NEAR(start, rig.position().z, 0.08);
+}
+
 TEST(WheelContact, TheStopTakesAHardLanding) {
   VehicleParams car = reference_car();
   car.body.ground_clearance_m = 0.6;

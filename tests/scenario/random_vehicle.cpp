@@ -49,7 +49,7 @@ AxleParams random_axle(Random& random, double size, double corner_mass, double r
                   .damper_ns_per_m = critical * spread(random, 0.1, 1.5),
                   .travel_m = kGravity / (pace * pace) * random.between(1.5, 2.5) + 0.03};
   if (random.chance(0.5)) axle.rebound_damper_ns_per_m = critical * spread(random, 0.1, 1.5);
-  if (random.chance(0.5)) axle.anti_roll_n_per_m = axle.spring_n_per_m * random.between(0, 2);
+  if (random.chance(0.5)) axle.anti_roll_n_per_m = axle.spring_n_per_m * spread(random, 0.1, 10);
   if (random.chance(0.3)) axle.suspension_bias_m = axle.travel_m * random.between(-0.2, 0.2);
   if (random.chance(0.6)) axle.max_steer_deg = random.between(-20, 45);
   axle.brake_nm = locking * random.between(0, 4);

@@ -105,6 +105,10 @@ void check_axles(const BodyParams& body, const TireParams& tire, std::span<const
     return;
   }
   for (std::size_t i = 0; i < axles.size(); ++i) {
+    if (axles[i].anti_roll_n_per_m > 10 * axles[i].spring_n_per_m) {
+      problems.push_back({axle_key(i, "anti_roll_n_per_m"),
+                          "must be at most 10 times spring_n_per_m; about half of it is usual"});
+    }
     if (axles[i].travel_m + axles[i].suspension_bias_m < 0.005) {
       problems.push_back({axle_key(i, "suspension_bias_m"), "takes away all of travel_m"});
     }

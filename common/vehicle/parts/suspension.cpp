@@ -9,8 +9,8 @@ constexpr double kPushOutTime = 0.1;  // s to clear a wheel that is past the sto
 
 // Spring and damper by the trapezoid rule: k (x0 + x1) dt / 2 + c (x1 - x0). The spring then stores
 // exactly the energy that it takes from the body, at any tick rate.
-SpringLaw free_stroke(const Suspension& suspension, const Stroke& own, double dt) {
-  const double stiffness = (suspension.spring + suspension.anti_roll) * dt;
+SpringLaw free_stroke(const Suspension& suspension, double bar, const Stroke& own, double dt) {
+  const double stiffness = (suspension.spring + bar) * dt;
   if (own.start > suspension.travel)
     return {stiffness * suspension.travel, 0, 0, SpringMode::kBump};
 
@@ -29,11 +29,16 @@ SpringLaw free_stroke(const Suspension& suspension, const Stroke& own, double dt
   return {per_meter * coasted, per_meter * (dt / 2), 0, mode};
 }
 
+double mean_compression(const Suspension& suspension, const Stroke& stroke, double dt) {
+  return (std::clamp(stroke.start, 0.0, suspension.travel) +
+          std::clamp(stroke.end(dt), 0.0, suspension.travel)) /
+         2;
+}
+
 void add_anti_roll(const Suspension& suspension, const Stroke& own, const Stroke& other, double dt,
                    SpringLaw& law) {
   const auto within_travel = [&](double x) { return std::clamp(x, 0.0, suspension.travel); };
-  const double other_mean = (within_travel(other.start) + within_travel(other.end(dt))) / 2;
-  law.constant -= suspension.anti_roll * dt * other_mean;
+  law.constant -= suspension.anti_roll * dt * mean_compression(suspension, other, dt);
   if (within_travel(own.start) == own.start && within_travel(other.start) == other.start) {
     law.bar_slope = suspension.anti_roll * dt * dt / 4;
     law.constant += law.bar_slope * other.end_rate;
@@ -65,8 +70,15 @@ void add_stop(const Suspension& suspension, const Stroke& own, SpringMode last, 
 
 SpringLaw spring_law(const Suspension& suspension, const Stroke& own, const Stroke& other,
                      SpringMode last, double dt) {
-  SpringLaw law = free_stroke(suspension, own, dt);
-  if (suspension.anti_roll > 0 && law.mode != SpringMode::kUnloaded) {
+  // The bar can lift the other wheel off the ground, to this share of this one's compression. Then
+  // it acts in series with that wheel's spring.
+  const double lifted_to = suspension.anti_roll / (suspension.spring + suspension.anti_roll);
+  const bool lifts_other =
+      mean_compression(suspension, other, dt) < lifted_to * mean_compression(suspension, own, dt);
+  SpringLaw law = free_stroke(
+      suspension, lifts_other ? lifted_to * suspension.spring : suspension.anti_roll, own, dt);
+  law.lifts_other = lifts_other;
+  if (suspension.anti_roll > 0 && !lifts_other && law.mode != SpringMode::kUnloaded) {
     add_anti_roll(suspension, own, other, dt, law);
   }
   // The ground cannot pull.

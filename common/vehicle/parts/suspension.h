@@ -34,6 +34,7 @@ struct SpringLaw {
   double slope = 0;
   double bar_slope = 0;
   SpringMode mode = SpringMode::kUnloaded;
+  bool lifts_other = false;  // through the anti-roll bar
 };
 
 // The law that holds around the strokes' end rates. `last` is the mode tried before.

@@ -73,10 +73,11 @@ bool WheelSolver::choose_spring_modes() {
   bool stands = true;
   for (Corner& corner : corners_) {
     if (!corner.touching) continue;
-    const SpringMode last = corner.spring.mode;
+    const SpringLaw last = corner.spring;
     corner.spring = spring_law(corner.wheel->suspension, corner.stroke,
-                               corners_[corner.wheel->other].stroke, last, step_.dt);
-    stands = stands && corner.spring.mode == last;
+                               corners_[corner.wheel->other].stroke, last.mode, step_.dt);
+    stands =
+        stands && corner.spring.mode == last.mode && corner.spring.lifts_other == last.lifts_other;
   }
   // The system must stay symmetric, so a bar is implicit at both of its ends or at neither.
   for (Corner& corner : corners_) {

@@ -61,6 +61,7 @@ void check_smoothness(const Result& result, Checker& check) {
   check.under("own correction p99 (m a tick)", result.own_correction.p99, limit);
   if (result.trial.what == Case::kSwerve) return;
   check.under("near correction p99 (m a tick)", result.near_correction.p99, limit);
+  check.under("near teleports (%)", result.near_teleport_percent, 0.5);
   check.at_least("near updates (Hz)", result.near_hz, 10);
 }
 

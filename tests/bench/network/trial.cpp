@@ -53,6 +53,7 @@ struct Tally {
     if (!own && sighting.speed > kMoving) ++moving_sightings;
     if (sighting.range > kNear) return;
     (own ? own_errors : near_errors).push_back(sighting.error);
+    if (!own && sighting.teleported) ++near_teleports;
     if (!sighting.teleported) (own ? own_moves : near_moves).push_back(sighting.corrected_by);
   }
 
@@ -79,6 +80,9 @@ struct Tally {
     result.own_correction = spread_of(own_moves);
     result.near_correction = spread_of(near_moves);
     result.teleport_percent = 100 * teleports / snapshots;
+    // As a share of snapshots, like the bot's own: each tick of a near vehicle has this many.
+    const double near_snapshots = static_cast<double>(near_errors.size()) * snapshots / bot_ticks;
+    result.near_teleport_percent = near_errors.empty() ? 0 : 100 * near_teleports / near_snapshots;
     result.mean_speed = speeds / bot_ticks;
     result.moving_in_view = moving_sightings / bot_ticks;
     result.near_hz = percentile(near_rates, 0);
@@ -90,7 +94,7 @@ struct Tally {
   Result result;
   std::vector<double> own_errors, near_errors, own_moves, near_moves, near_rates;
   double speeds = 0, moving_sightings = 0, snapshots = 0, updates = 0, update_bits = 0;
-  double replay_steps = 0, teleports = 0, bot_seconds = 0;
+  double replay_steps = 0, teleports = 0, near_teleports = 0, bot_seconds = 0;
 };
 
 // Counts the updates that each bot gets of each vehicle while that is near and awake.
@@ -109,9 +113,15 @@ class NearUpdates {
   }
 
   void add_rates_to(std::vector<double>& rates) const {
+    Count brief;  // passes too short to have a rate of their own, taken together
     for (const auto& [pair, count] : counts_) {
-      if (count.seconds >= kLeastNearTime) rates.push_back(count.updates / count.seconds);
+      if (count.seconds >= kLeastNearTime) {
+        rates.push_back(count.updates / count.seconds);
+      } else {
+        brief = {brief.seconds + count.seconds, brief.updates + count.updates};
+      }
     }
+    if (brief.seconds >= kLeastNearTime) rates.push_back(brief.updates / brief.seconds);
   }
 
  private:

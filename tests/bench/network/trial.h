@@ -49,6 +49,7 @@ struct Result {
   Spread near_correction;
 
   double teleport_percent = 0;  // of snapshots, for the bot's own vehicle
+  double near_teleport_percent = 0;
   double respawns = 0;
   double collisions = 0;  // between vehicles
   double mean_speed = 0;

@@ -114,6 +114,7 @@ class DesktopClient : public testing::Test {
  protected:
   DesktopClient() {
     setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
+    setenv("XDG_CACHE_HOME", home.path().c_str(), 1);
     setenv("XDG_STATE_HOME", home.path().c_str(), 1);
   }
 

@@ -37,8 +37,12 @@ double parts_energy(const VehicleParams& params, const VehicleState& vehicle,
   const std::vector<Wheel> wheels = build_wheels(params.body, own.tire, own.axles);
   for (std::size_t i = 0; i < wheels.size(); ++i) {
     const Suspension& suspension = wheels[i].suspension;
-    const double compression = telemetry.wheels[i].compression;
-    const double twist = compression - telemetry.wheels[wheels[i].other].compression;
+    // A bar may hold a wheel higher than the ground does.
+    const double lift = suspension.anti_roll / (suspension.spring + suspension.anti_roll);
+    const double own_ground = telemetry.wheels[i].compression;
+    const double other_ground = telemetry.wheels[wheels[i].other].compression;
+    const double compression = std::max(own_ground, lift * other_ground);
+    const double twist = compression - std::max(other_ground, lift * own_ground);
     sum += wheels[i].inertia * square(state.wheels[i].spin) / 2 +
            suspension.spring * square(compression) / 2 + suspension.anti_roll * square(twist) / 4;
   }
