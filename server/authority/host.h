@@ -95,7 +95,8 @@ struct Host {
   std::set<VehicleId> left_to_players;  // these are parked whenever no player drives
   std::vector<VehicleId> abandoned;     // their owners are gone, and they go once nobody uses them
 
-  std::vector<Command> scheduled;  // in order of tick
+  std::map<VehicleId, Tick> last_resets;  // of the past second
+  std::vector<Command> scheduled;         // in order of tick
   TickRecord coming;
   TickRecord last;
   AuthorityStatistics statistics;

@@ -6,6 +6,21 @@
 #include "server/authority/host.h"
 
 namespace switchback {
+namespace {
+
+// Finding a safe place is a search, so a press within a second of the last one waits its turn.
+void hold_back_resets(Host& host) {
+  const Tick now = host.world.tick();
+  std::erase_if(host.last_resets,
+                [&](const auto& last) { return now - last.second >= host.world.tick_rate(); });
+  for (auto& [id, input] : host.coming.inputs) {
+    const VehicleState* vehicle = host.world.find(id);
+    if (vehicle == nullptr || input.reset == vehicle->controls.reset) continue;
+    if (!host.last_resets.emplace(id, now).second) input.reset = vehicle->controls.reset;
+  }
+}
+
+}  // namespace
 
 void apply_change(Host& host, const Change& change) {
   host.world.apply(change);
@@ -35,6 +50,7 @@ void apply_due_commands(Host& host) {
 }
 
 void step_world(Host& host) {
+  hold_back_resets(host);
   for (const auto& [vehicle, input] : host.coming.inputs) host.world.set_input(vehicle, input);
   host.world.step();
   std::swap(host.last, host.coming);

@@ -176,11 +176,20 @@ TEST(Reconnecting, GivesTheSameVehicleEveryTime) {
     session.run(20);
     ASSERT_EQ(session.authority.players().at(0).presence, Presence::kAway);
 
+    // The second that it has to be obeyed in starts once the handshake is done.
     client = &session.join(kRoughLink, {.resume = token, .cache = cache}, identity);
     ASSERT_EQ(client->id(), id);
     ASSERT_EQ(session.world().state().vehicles.size(), 1U);
     ASSERT_EQ(session.authority.players().size(), 1U);
   }
+}
+
+TEST(Resetting, OnEveryTickRespawnsOnlyOnceASecond) {
+  Session session(setup_on());
+  SessionClient& client = session.join(kSlowLink);
+  client.after_tick = [](SessionClient& each) { ++each.input.reset; };
+  session.run(4.5);
+  EXPECT_EQ(session.truth(client.id()).respawns, 5);
 }
 
 TEST(Reconnecting, ReplacesALiveConnectionAndFiresNoAction) {
