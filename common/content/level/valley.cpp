@@ -8,6 +8,8 @@
 
 #include "common/content/level/earthworks.h"
 #include "common/content/level/noise.h"
+#include "common/content/level/valley_places.h"
+#include "common/content/level/waterway.h"
 #include "common/core/curve.h"
 #include "common/core/random.h"
 #include "common/core/scalar.h"
@@ -30,10 +32,8 @@ constexpr Vec2 kJumpStart{-50, -32};
 constexpr Vec2 kJumpEnd{120, -32};
 
 constexpr Vec2 kKnoll{60, 35};
-constexpr Vec2 kPond{-70, -25};
-constexpr double kPondRadius = 44;  // to the top of its shore
-constexpr double kPondDepth = 1.1;
-constexpr double kShoreHeight = 0.5;
+constexpr double kShoreHeight = 0.5;  // the least by which dry land is above the water
+constexpr double kWaveHeight = 0.25;
 
 Vec2 direction_of(double angle) { return {trig::cos(angle), trig::sin(angle)}; }
 
@@ -69,13 +69,7 @@ class Landscape {
     const double knoll = smoothstep(1 - length(at - kKnoll) / 125);
     const double rim = rim_share(at);
     const double ridge = knoll + rim > 0 ? ridges_.ridged(at) : 0;
-    const double land =
-        floor_height(at) + 0.9 * bumps + knoll * (14 + 12 * ridge) + rim * (46 + 58 * ridge);
-
-    const double from_pond = length(at - kPond);
-    const double bowl = smoothstep(2 * (1 - from_pond / (kPondRadius * (0.9 + 0.15 * bumps))));
-    const double basin = floor_height(kPond) - kPondDepth * bowl;
-    return mix(basin, land, smoothstep((from_pond - kPondRadius) / 55));
+    return floor_height(at) + 0.9 * bumps + knoll * (14 + 12 * ridge) + rim * (46 + 58 * ridge);
   }
 
  private:
@@ -159,15 +153,33 @@ std::vector<Vec3> with_jump(std::vector<Vec3> lane) {
   return lane;
 }
 
-// Rock where it is steep, dirt on the slopes below and in patches, and mud around the water.
-void paint_ground(const Landscape& land, const ValleySurfaces& surfaces, HeightGrid& grid) {
-  const double shore = land.floor_height(kPond) - kShoreHeight / 2;
+// Digs the lake and the river. Their surface is below all else in its square, the road included.
+Water flood(const Landscape& land, HeightGrid& grid) {
+  double lowest = kMaxLevelHeight;
+  for_each_sample(grid, [&](std::size_t index, Vec2 at) {
+    if (std::max(std::abs(at.x), std::abs(at.y)) > Waterway::kRadius) return;
+    lowest = std::min({lowest, land.floor_height(at), static_cast<double>(grid.heights[index])});
+  });
+  const double surface = lowest - kShoreHeight;
+  const Waterway waterway;
+  for_each_sample(grid, [&](std::size_t index, Vec2 at) {
+    grid.heights[index] =
+        static_cast<float>(surface + waterway.carved(at, grid.heights[index] - surface));
+  });
+  return {.size = Vec2{2, 2} * Waterway::kRadius, .height = surface, .wave_height = kWaveHeight};
+}
+
+// Rock where it is steep, dirt on the slopes below, on the shore and in patches, and mud on the
+// bed.
+void paint_ground(const Landscape& land, const Water& water, const ValleySurfaces& surfaces,
+                  HeightGrid& grid) {
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
     const Vec3 normal = grid.normal_at(at);
     const double mottle = land.hummock(at);
     const double slope = length(normal.xy()) / normal.z + 0.12 * mottle;
-    if (length(at - kPond) < kPondRadius && grid.heights[index] < shore) {
-      grid.surfaces[index] = surfaces.mud;
+    const double above_water = grid.heights[index] - water.height;
+    if (length(at) < Waterway::kRadius + 10 && above_water < 0.7) {
+      grid.surfaces[index] = above_water < -0.5 ? surfaces.mud : surfaces.dirt;
     } else if (slope > 0.68) {
       grid.surfaces[index] = surfaces.rock;
     } else if (slope > 0.6 || mottle > 0.85) {
@@ -176,19 +188,14 @@ void paint_ground(const Landscape& land, const ValleySurfaces& surfaces, HeightG
   });
 }
 
-// Staggered on both lanes, back from the start and all the way around.
-std::vector<SpawnPoint> spawns_along(const std::vector<Vec2>& road) {
-  constexpr std::size_t kPointsApart = 3;
-  const std::size_t count = road.size();
-  std::vector<SpawnPoint> spawns;
-  for (std::size_t place = 0; place < count / kPointsApart; ++place) {
-    const std::size_t i = count - place * kPointsApart;
-    const Vec2 ahead = road[(i + 1) % count] - road[i - 1];
-    const double to_left = (place % 2 == 0 ? -0.25 : 0.25) * kRoadWidth;
-    spawns.push_back({road[i % count] + Vec2{-ahead.y, ahead.x} * (to_left / length(ahead)),
-                      std::round(degrees(trig::atan2(ahead.y, ahead.x)))});
-  }
-  return spawns;
+// Level, at the height of the road's start.
+void lay_yard(Vec2 yard, double bank, const Landscape& land, std::uint8_t surface,
+              HeightGrid& grid) {
+  const double height = land.floor_height(yard - kYardFromStart);
+  const std::array<Vec3, 2> line{
+      {{yard.x - kYardHalfSize.x, yard.y, height}, {yard.x + kYardHalfSize.x, yard.y, height}}};
+  const double half = kYardHalfSize.y;
+  lay_road(line, {.paved = half, .level = half, .reach = half + bank, .surface = surface}, grid);
 }
 
 }  // namespace
@@ -203,23 +210,27 @@ Level generate_valley(std::uint64_t seed, const ValleySurfaces& surfaces) {
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
     grid.heights[index] = static_cast<float>(land.height(at));
   });
-  paint_ground(land, surfaces, grid);
+  level.waters = {flood(land, grid)};
+  paint_ground(land, level.waters.front(), surfaces, grid);
 
   const Route road{"road", road_points(land), true, kRoadWidth};
   const Route jump{"jump", {road.points[0] + kJumpStart, road.points[0] + kJumpEnd}, false, 10};
-  // The road comes after the lane's wide banks, so that they leave it smooth.
+  // The road comes after the wide banks of the lane and the yard, so that they leave it smooth.
+  const Vec2 yard = road.points[0] + kYardFromStart;
+  lay_yard(yard, 22, land, surfaces.dirt, grid);
   const std::vector<Vec3> lane = lane_of(jump, land);
   lay_road(lane, {.paved = 5, .level = 10, .reach = 45, .surface = surfaces.dirt}, grid);
   lay_road(center_line_of(road, land),
            {.paved = kRoadWidth / 2, .level = 9, .reach = 32, .surface = surfaces.road}, grid);
   lay_road(with_jump(lane), {.paved = 5, .level = 5, .reach = 11, .surface = surfaces.dirt}, grid);
+  lay_yard(yard, 5, land, surfaces.dirt, grid);
   for (float& height : grid.heights) {
     height = static_cast<float>(std::round(height / kHeightStep) * kHeightStep);
   }
 
   level.routes = {road, jump};
-  level.spawns = spawns_along(road.points);
-  level.waters = {{kPond, Vec2{2, 2} * kPondRadius, land.floor_height(kPond) - kShoreHeight}};
+  level.spawns = valley_spawns(road);
+  level.parked = valley_parked(yard);
   return level;
 }
 

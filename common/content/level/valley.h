@@ -1,4 +1,4 @@
-// Generates a valley: a ring of hills around a rolling floor, a closed road, a pond and a jump.
+// Generates a valley: a ring of hills around a rolling floor, a closed road, water and a jump.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +15,8 @@ struct ValleySurfaces {
   std::uint8_t rock = 0;
 };
 
-// Fills in the terrain, the water, the spawn points and the routes "road" and "jump". A seed gives
-// the same bits on every machine.
+// Fills in the terrain, the water, the spawn points, the parked vehicles and the routes "road" and
+// "jump". A seed gives the same bits on every machine.
 Level generate_valley(std::uint64_t seed, const ValleySurfaces& surfaces);
 
 }  // namespace switchback

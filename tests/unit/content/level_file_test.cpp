@@ -1,12 +1,14 @@
 #include <gmock/gmock.h>
 #include <png.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "common/content/level/shapes.h"
+#include "common/content/level/waterway.h"
 #include "common/content/load.h"
 #include "common/core/box.h"
 #include "common/core/scalar.h"
@@ -44,6 +46,7 @@ class LevelFiles : public testing::Test {
                                       palette.data()),
               0);
   }
+  void write(const std::string& name, const std::string& text) const { folder_.write(name, text); }
   void cut_png_to(std::size_t bytes) const {
     folder_.write("map.png", read_text(folder_.path("map.png")).substr(0, bytes));
   }
@@ -268,9 +271,72 @@ TEST_F(LevelFiles, EveryValleyHasASmoothRoadWithSpawnPointsOnIt) {
     expect_smooth_asphalt(valley, valley.routes[0]);
     ASSERT_GE(valley.spawns.size(), 64U);
     for (const SpawnPoint& spawn : valley.spawns) {
-      EXPECT_EQ(surface_at(valley, spawn.at).name, "asphalt");
+      EXPECT_EQ(surface_at(valley, spawn.at).name == "asphalt", spawn.kind.empty());
     }
   }
+}
+
+double depth_at(const Level& level, Vec2 at) {
+  const double ground = level.terrain.height_at(at);
+  return level.water_height_at(at).value_or(ground) - ground;
+}
+
+// The greatest depth on the way out from the origin, in the band where the river runs.
+double river_depth(const Level& valley, double bearing_deg) {
+  const Vec2 out{std::cos(radians(bearing_deg)), std::sin(radians(bearing_deg))};
+  double deepest = 0;
+  for (int far = 90; far < 160; ++far) deepest = std::max(deepest, depth_at(valley, out * far));
+  return deepest;
+}
+
+void expect_lake_river_and_ford(const Level& valley) {
+  for (int bearing = 0; bearing < 360; bearing += 3) {
+    const Vec2 out{std::cos(radians(bearing)), std::sin(radians(bearing))};
+    ASSERT_GE(depth_at(valley, Waterway::kLake + out * 75), 2) << bearing;
+    if (std::abs(bearing - 315) > 15) {
+      ASSERT_GE(river_depth(valley, bearing), 1.9) << bearing;
+    }
+  }
+  EXPECT_NEAR(river_depth(valley, 315), 0.2, 0.1);
+}
+
+TEST_F(LevelFiles, EveryValleyHasALakeARiverAndAFordWithOnlyBoatsInThem) {
+  for (const char* seed : {"1", "2", "3", "4"}) {
+    SCOPED_TRACE(seed);
+    const Level valley = level(std::string("generator = 'valley'\nseed = ") + seed);
+    expect_lake_river_and_ford(valley);
+    for (const SpawnPoint& spawn : valley.spawns) {
+      EXPECT_EQ(depth_at(valley, spawn.at) > 0, spawn.kind == "boat");
+    }
+    for (const ParkedVehicle& parked : valley.parked) {
+      EXPECT_EQ(depth_at(valley, parked.at) > 0,
+                parked.vehicle == "boat" || parked.vehicle == "barge");
+      EXPECT_NE(surface_at(valley, parked.at).name, "asphalt");
+    }
+  }
+}
+
+TEST_F(LevelFiles, ParksShippedVehiclesAndFilesBesideIt) {
+  write("box.toml",
+        "format = 1\nname = 'Box'\nkind = 'loose'\n[body]\nmass_kg = 9\n"
+        "size_m = [1, 1, 1]\ncenter_of_mass_height_m = 0.5\n");
+  const Level yard = level(std::string(kPlane) +
+                           "[[parked]]\nvehicle = 'tank'\nat_m = [3, 4]\nheading_deg = 90\n"
+                           "[[parked]]\nvehicle = 'box.toml'\nat_m = [0, 0]\nlift_m = 2\n");
+  ASSERT_EQ(yard.parked.size(), 2U);
+  EXPECT_EQ(yard.parked[0].vehicle, "tank");
+  EXPECT_EQ(yard.parked[0].at, (Vec2{3, 4}));
+  EXPECT_EQ(yard.parked[0].heading_deg, 90);
+  EXPECT_EQ(load_vehicle(yard.parked[1].vehicle).name, "Box");
+  EXPECT_EQ(yard.parked[1].lift, 2);
+}
+
+TEST_F(LevelFiles, RefusesToParkWhatItCannotLoadOrPlace) {
+  const std::string said =
+      refusal(std::string(kPlane) + "[[parked]]\nvehicle = 'tnak'\nat_m = [300, 4]\n");
+  EXPECT_THAT(said, HasSubstr("level.toml:5: parked"));
+  EXPECT_THAT(said, HasSubstr("neither a file nor a shipped vehicle"));
+  EXPECT_THAT(said, HasSubstr("at_m: lies outside the terrain"));
 }
 
 TEST(ShippedLevels, TheValleyIsTheSameEachTimeInWholeStepsOfHeight) {

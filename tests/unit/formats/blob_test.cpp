@@ -65,6 +65,7 @@ TEST(Blob, TheValleyComesBackExactlyFromUnderHalfOfItsSize) {
   EXPECT_TRUE(back.terrain.heights == level.terrain.heights);
   EXPECT_TRUE(back.terrain.surfaces == level.terrain.surfaces);
   EXPECT_TRUE(pack_level(back) == blob);
+  EXPECT_TRUE(back.parked.empty()) << "they may be named by paths on the server's disk";
   EXPECT_LT(blob.size(), level.terrain.heights.size() * sizeof(float) / 2);
   RecordProperty("bytes", static_cast<int>(blob.size()));
 }
