@@ -4,20 +4,14 @@
 #include <limits>
 #include <utility>
 
+#include "client/bots/joining.h"
 #include "common/core/log.h"
-#include "common/net/secure_transport.h"
-#include "common/net/udp_transport.h"
 
 namespace switchback {
-namespace {
 
-constexpr double kLongestJoin = 300;   // s
-constexpr double kFarewellTime = 1.5;  // s
-
-}  // namespace
-
-Bot::Bot(int number, const BotOptions& options, Tally& tally, double start)
+Bot::Bot(int number, std::string vehicle, const BotOptions& options, Tally& tally, double start)
     : name_(fmt::format("Bot {}", number)),
+      vehicle_(std::move(vehicle)),
       options_(options),
       tally_(tally),
       random_(Random(options.seed).bits() + static_cast<std::uint64_t>(number)),
@@ -40,17 +34,13 @@ void Bot::run(double now) {
   }
 }
 
-// With a new key each time, it is a new player.
 void Bot::connect() {
-  ClientCredentials credentials{.password = options_.password};
-  credentials.trusts = [wanted = options_.server_key](const PublicKey& key) {
-    return !wanted || key == *wanted;
-  };
   ReplicaSettings settings = options_.replica;
   settings.name = name_;
-  auto transport = connect_udp({options_.server, options_.link, random_.bits()});
-  visit_ = std::make_unique<Visit>(secure_client(std::move(transport), std::move(credentials)),
-                                   settings, Driver(options_.behavior, random_.bits()));
+  settings.vehicle = vehicle_;
+  auto transport = connect_as_stranger(options_, random_.bits());
+  visit_ = std::make_unique<Visit>(std::move(transport), settings,
+                                   Driver(options_.behavior, random_.bits()));
 }
 
 void Bot::play(double now) {

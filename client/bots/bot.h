@@ -15,7 +15,7 @@ namespace switchback {
 class Bot {
  public:
   // The options and the tally outlive it. It first connects at `start`.
-  Bot(int number, const BotOptions& options, Tally& tally, double start);
+  Bot(int number, std::string vehicle, const BotOptions& options, Tally& tally, double start);
 
   // Call it several times a tick.
   void run(double now);
@@ -50,6 +50,7 @@ class Bot {
   void give_up(double now, const std::string& reason);
 
   std::string name_;
+  std::string vehicle_;
   const BotOptions& options_;
   Tally& tally_;
   Random random_;

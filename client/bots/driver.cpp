@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "client/bots/driving/avoidance.h"
-#include "client/bots/driving/pursuit.h"
+#include "client/bots/driving/control_laws.h"
+#include "client/bots/driving/gunnery.h"
 
 namespace switchback {
 
@@ -13,18 +14,24 @@ Driver::Driver(Behavior behavior, std::uint64_t seed)
       cruising_speed_(behavior == Behavior::kRam ? random_.between(14, 16)
                                                  : random_.between(17, 20)),
       roamer_(random_.bits()),
-      hunter_(random_.bits()) {}
+      hunter_(random_.bits()),
+      pilot_(~seed) {}
 
 Input Driver::drive(const World& world, VehicleId own, std::span<const ShownVehicle> vehicles) {
   const auto shown = std::ranges::find(vehicles, own, [](const auto& one) { return one.state.id; });
   if (shown == vehicles.end()) return {};
   const Situation now(world, shown->state, vehicles);
-  if (!has_seen_level_) route_ = RouteFollower::on_best_route(world.level(), random_);
+  if (now.outline.anchored) return quantized(aiming_at_nearest(now, {}));
+  if (!has_seen_level_ && now.outline.habitat == Habitat::kLand) {
+    route_ = RouteFollower::on_best_route(world.level(), random_);
+  }
   has_seen_level_ = true;
 
-  Input input = pursue(now, choose_aim(now));
+  Input input = now.outline.habitat == Habitat::kAir ? pilot_.fly(now, cruising_speed_)
+                                                     : drive_toward(now, choose_aim(now));
   if (behavior_ == Behavior::kSwerve) add_abrupt_inputs(now, input);
-  return quantized(recovery_.amend(now, input));
+  if (now.outline.habitat == Habitat::kWater) input = helm_.amend(now, input);
+  return quantized(aiming_at_nearest(now, recovery_.amend(now, input)));
 }
 
 Aim Driver::choose_aim(const Situation& now) {
@@ -56,6 +63,7 @@ void Driver::add_abrupt_inputs(const Situation& now, Input& input) {
               .steer = static_cast<float>(side * random_.between(0.3, 0.6)),
               .handbrake = pedal > 0.95};
   }
+  stunt_.rise = input.rise;
   if (stunt_time_left_ > 0) input = stunt_;
 }
 

@@ -6,7 +6,9 @@
 #include <optional>
 #include <string_view>
 
+#include "client/bots/driving/helm.h"
 #include "client/bots/driving/hunter.h"
+#include "client/bots/driving/pilot.h"
 #include "client/bots/driving/recovery.h"
 #include "client/bots/driving/roamer.h"
 #include "client/bots/driving/route_follower.h"
@@ -49,6 +51,8 @@ class Driver {
   bool has_seen_level_ = false;
   Roamer roamer_;
   Hunter hunter_;
+  Pilot pilot_;
+  Helm helm_;
   Recovery recovery_;
 
   Input stunt_;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/bots/bot.h"
+#include "client/bots/joining.h"
 #include "common/core/command_line.h"
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
@@ -40,11 +41,19 @@ void run_until(std::vector<Bot>& bots, const std::function<bool(double)>& done) 
 }
 
 void drive(const BotOptions& options, Tally& tally) {
+  const std::vector<std::string> vehicles = options.replica.vehicle == "mixed"
+                                                ? find_seated_offers(options)
+                                                : std::vector{options.replica.vehicle};
+  if (vehicles.empty()) {
+    tally.failed = options.count;
+    return;
+  }
   const double start = steady_seconds();
   std::vector<Bot> bots;
   bots.reserve(static_cast<std::size_t>(options.count));
   for (int i = 0; i < options.count; ++i) {
-    bots.emplace_back(i + 1, options, tally, start + kJoinSpacing * i);
+    bots.emplace_back(i + 1, vehicles[bots.size() % vehicles.size()], options, tally,
+                      start + kJoinSpacing * i);
   }
   run_until(bots,
             [&](double) { return stop_requested() || std::ranges::all_of(bots, &Bot::settled); });

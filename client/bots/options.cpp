@@ -53,7 +53,9 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
   add_connection_options(line, options);
   line.number("--count", options.count, 1, kMostBots, "How many bots");
   line.number("--seconds", options.seconds, 0, 1e9, "Stop after this long, once all have joined");
-  line.text("--vehicle", options.replica.vehicle, "One that the server offers").value_name("NAME");
+  line.text("--vehicle", options.replica.vehicle,
+            "One that the server offers, or \"mixed\" for each that has a seat in turn")
+      .value_name("NAME");
   line.number("--seed", options.seed, 0, std::numeric_limits<std::uint64_t>::max(),
               "Seeds the driving and the emulated link");
   line.choice("--behavior", options.behavior, choices_of<Behavior>(), "How they drive");

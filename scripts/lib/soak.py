@@ -145,7 +145,7 @@ def soak(options: argparse.Namespace, folder: Path) -> int:
         problems = ["the server did not start"]
         if address := await_address(server):
             bots = Program("bots", options.programs, folder, [
-                "--connect", address,
+                "--connect", address, *([] if options.vehicle else ["--vehicle", "mixed"]),
                 *flags(options, "seconds", "count", "link", "behavior", "correction", "seed")])
             cleanup.callback(bots.stop)
             programs.append(bots)
@@ -173,7 +173,7 @@ def parse_options() -> argparse.Namespace:
     add("--count", type=int, default=16, metavar="N", help="bots (default: %(default)s)")
     add("--link", default="rtt=150,jitter=20,loss=5", metavar="SPEC", help="default: %(default)s")
     add("--level", metavar="NAME|FILE")
-    add("--vehicle", metavar="NAME|FILE")
+    add("--vehicle", metavar="NAME|FILE", help="default: each shipped one with a seat, in turn")
     add("--behavior", choices=["cruise", "swerve", "ram", "churn"])
     add("--correction", choices=["replay", "direct"])
     add("--seed", type=int, metavar="N")

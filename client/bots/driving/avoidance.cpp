@@ -18,6 +18,7 @@ Aim avoiding_others(const Situation& now, Aim aim) {
   for (const ShownVehicle& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
     if (other.state.id == now.own.id || dot(apart, apart) > square(kRange)) continue;
+    if (now.is_overhead(other.state)) continue;
     const Vec3 reach =
         now.outline.chassis.half_size() + now.world.outline(other.state.model).chassis.half_size();
     const double gap = dot(apart, course) - reach.x;

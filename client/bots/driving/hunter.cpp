@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/bots/driving/roamer.h"
+#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
@@ -11,19 +12,29 @@ constexpr double kRange = 150;         // m
 constexpr double kLongestAttack = 15;  // s
 constexpr double kClosingSpeed = 7;    // m/s over the prey's
 
-// Distance, with a turn counting as much as the ground that it costs.
+// Something that can be driven, where the hunter can go.
+bool is_fair_game(const Situation& now, const VehicleState& other) {
+  const Outline& outline = now.world.outline(other.model);
+  const bool within_reach =
+      now.outline.habitat == Habitat::kLandAndWater ||
+      (outline.habitat == Habitat::kWater) == (now.outline.habitat == Habitat::kWater);
+  return other.id != now.own.id && within_reach && !outline.anchored && !now.is_overhead(other) &&
+         !seats_of(now.world.params(other.model)).empty();
+}
+
+// Distance, with a turn counting as much as the ground that it costs. What is parked is dull prey.
 double effort_to_reach(const Situation& now, const ShownVehicle& other) {
   const Vec2 apart = position_of(other) - now.at;
-  return length(apart) + 120 * square(turn_between(now.forward, apart));
+  return length(apart) + 120 * square(turn_between(now.forward, apart)) +
+         (other.state.asleep ? 100 : 0);
 }
 
 const ShownVehicle* choose_prey(const Situation& now, VehicleId favorite) {
   const ShownVehicle* prey = nullptr;
   double least = kRange;
   for (const ShownVehicle& other : now.vehicles) {
-    if (other.state.id == now.own.id) continue;
     const double effort = effort_to_reach(now, other) * (other.state.id == favorite ? 0.4 : 1);
-    if (effort >= least) continue;
+    if (effort >= least || !is_fair_game(now, other.state)) continue;
     least = effort;
     prey = &other;
   }
@@ -36,8 +47,8 @@ std::optional<Vec2> nearest_other(const Situation& now) {
   std::optional<Vec2> nearest;
   for (const ShownVehicle& other : now.vehicles) {
     const Vec2 at = position_of(other);
-    if (other.state.id != now.own.id &&
-        (!nearest || length(at - now.at) < length(*nearest - now.at))) {
+    if ((!nearest || length(at - now.at) < length(*nearest - now.at)) &&
+        is_fair_game(now, other.state)) {
       nearest = at;
     }
   }

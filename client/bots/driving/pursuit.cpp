@@ -24,8 +24,14 @@ double slide_angle(const Situation& now) {
   return std::atan2(sideways, std::max(std::abs(now.speed), 4.0));
 }
 
-// The angle at full steering input, which many cars reduce with speed.
+// The angle at full steering input, which many cars reduce with speed. A rider steers no harder
+// than the greatest lean can balance.
 double available_lock(const Situation& now) {
+  if (std::holds_alternative<MotorcycleParams>(now.world.params(now.own.model).kind)) {
+    const double leaning = kGravity * std::sin(std::atan(now.outline.grip));
+    return std::min(std::atan2(now.outline.wheelbase * leaning, square(now.speed)),
+                    now.outline.max_steer);
+  }
   const auto* wheeled = std::get_if<WheeledParams>(&now.world.params(now.own.model).kind);
   const double share =
       wheeled == nullptr ? 1 : value_at(wheeled->steering.lock_by_speed_mps, std::abs(now.speed));
@@ -47,8 +53,10 @@ Input pursue(const Situation& now, const Aim& aim) {
   const double shortfall = std::min(aim.speed, std::max(turn_speed, kSlowest)) - now.speed;
   const double climb = rotate(now.own.body.orientation, kForward).z;
   const double traction = saturate(1.4 - 10 * std::abs(slide));
+  // A steep descent takes more brake for the same slowing.
+  const double most_brake = 0.05 * now.grip + 2 * std::max(-climb - 0.12, 0.0);
   return {.throttle = static_cast<float>(saturate(0.15 + 0.25 * shortfall + 2 * climb) * traction),
-          .brake = static_cast<float>(std::clamp(-0.12 * (shortfall + 1), 0.0, 0.05 * now.grip)),
+          .brake = static_cast<float>(std::clamp(-0.12 * (shortfall + 1), 0.0, most_brake)),
           .steer = static_cast<float>(clamp_abs(-angle / available_lock(now), 1))};
 }
 

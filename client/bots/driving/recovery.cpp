@@ -9,13 +9,15 @@ constexpr double kStallPatience = 1.5;
 constexpr double kReverseTime = 1.8;
 constexpr double kFlipPatience = 1.5;
 constexpr double kResetPatience = 12;
+constexpr double kResetPatienceAfloat = 40;  // a barge is slow to turn about
 
 }  // namespace
 
 Input Recovery::amend(const Situation& now, Input input) {
   press_buttons(now);
   reverse_time_left_ -= now.step;
-  const bool stalled = now.speed < 0.7 && reverse_time_left_ < -1;
+  const bool stalled = now.outline.habitat != Habitat::kAir && input.throttle >= 0 &&
+                       now.speed < 0.7 && reverse_time_left_ < -1;
   stalled_time_ = stalled ? stalled_time_ + now.step : 0;
   if (stalled_time_ > kStallPatience) {
     reverse_time_left_ = kReverseTime;
@@ -36,10 +38,11 @@ void Recovery::press_buttons(const Situation& now) {
     overturned_time_ = -kFlipPatience;
   }
   time_at_anchor_ += now.step;
-  const bool progressed = length(now.at - anchor_) > kProgress;
-  if (progressed || time_at_anchor_ > kResetPatience) {
+  const bool progressed = length(now.own.body.position - anchor_) > kProgress;
+  const bool afloat = now.outline.habitat == Habitat::kWater;
+  if (progressed || time_at_anchor_ > (afloat ? kResetPatienceAfloat : kResetPatience)) {
     if (!progressed) ++resets_;
-    anchor_ = now.at;
+    anchor_ = now.own.body.position;
     time_at_anchor_ = 0;
   }
 }

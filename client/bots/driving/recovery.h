@@ -13,7 +13,7 @@ class Recovery {
  private:
   void press_buttons(const Situation& now);
 
-  Vec2 anchor_;  // where it last made progress
+  Vec3 anchor_;  // where it last made progress
   double time_at_anchor_ = 0;
   double stalled_time_ = 0;
   double overturned_time_ = 0;

@@ -7,9 +7,11 @@ namespace {
 
 constexpr double kProbeStep = 4;          // m
 constexpr double kSurveyRange = 72;       // m
+constexpr double kShoreRange = 100;       // m
 constexpr double kSurveyInterval = 0.25;  // s
 constexpr double kSteepest = 0.3;         // rise over run
-constexpr double kDeepestFord = 0.3;      // m
+constexpr double kDeepestFord = 0.25;     // m
+constexpr double kBoatDepth = 1.2;        // m
 constexpr double kEdgeMargin = 8;         // m
 // Goals stay this near to where it started, so that bots keep meeting on a large level.
 constexpr double kHomeRange = 300;
@@ -18,9 +20,58 @@ Vec2 turned(Vec2 direction, double angle) {
   return direction * std::cos(angle) + left_of(direction) * std::sin(angle);
 }
 
+// Negative on a shore.
+double depth_at(const Situation& now, Vec2 at) {
+  const double ground = now.world.ground_height(at).value_or(kMaxLevelHeight);
+  return now.world.level().water_height_at(at).value_or(ground) - ground;
+}
+
+// From the shallows, any way that gets no shallower counts as clear.
+double open_water(const Situation& now, Vec2 direction, double range) {
+  const Vec2 beam = left_of(direction) * (now.outline.chassis.half_size().y + 1);
+  const auto least_depth = [&](Vec2 at) {
+    return std::min(depth_at(now, at + beam), depth_at(now, at - beam));
+  };
+  const double limit = std::min(kBoatDepth, least_depth(now.at));
+  for (int step = 1; step * kProbeStep <= range; ++step) {
+    if (least_depth(now.at + direction * (step * kProbeStep)) < limit)
+      return (step - 1) * kProbeStep;
+  }
+  return range;
+}
+
+// Slow enough to stop short of the shore that it is drifting toward, from land or from water.
+double speed_for_shore(const Situation& now) {
+  if (now.outline.habitat == Habitat::kLandAndWater) return kMaxSpeed;
+  const bool floats = now.outline.habitat == Habitat::kWater;
+  const Vec2 course = unit(now.velocity + now.forward);
+  for (int step = 1; step * kProbeStep <= kShoreRange; ++step) {
+    const double depth = depth_at(now, now.at + course * (step * kProbeStep));
+    if (floats ? depth < kBoatDepth : depth > 0) {
+      return std::sqrt(9 + 2 * now.grip / 4 * std::max(step - 4, 0) * kProbeStep);
+    }
+  }
+  return kMaxSpeed;
+}
+
+// Somewhere deep, if a few tries find such a place.
+std::optional<Vec2> place_afloat(const Situation& now, Random& random) {
+  const std::vector<Water>& waters = now.world.level().waters;
+  if (waters.empty()) return std::nullopt;
+  const Water* here = now.world.level().water_at(now.at);
+  const Water& water = here != nullptr ? *here : waters[random.bits() % waters.size()];
+  for (int tries = 0; tries < 20; ++tries) {
+    const Vec2 at = water.center + Vec2{water.size.x * random.between(-0.5, 0.5),
+                                        water.size.y * random.between(-0.5, 0.5)};
+    if (depth_at(now, at) > kBoatDepth) return at;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 double clear_distance(const Situation& now, Vec2 direction, double range) {
+  if (now.outline.habitat == Habitat::kWater) return open_water(now, direction, range);
   const Level& level = now.world.level();
   const Vec2 half = level.terrain.size() * 0.5;
   const auto beyond_margin = [&](Vec2 at) {
@@ -29,13 +80,20 @@ double clear_distance(const Situation& now, Vec2 direction, double range) {
   const auto depth = [&](Vec2 at, double ground) {
     return level.water_height_at(at).value_or(ground) - ground;
   };
-  double height = now.world.ground_height(now.at).value_or(0);
+  // To a hovercraft, water is more ground.
+  const bool hovers = now.outline.habitat == Habitat::kLandAndWater;
+  const auto footing = [&](Vec2 at) {
+    std::optional<double> ground = now.world.ground_height(at);
+    if (ground && hovers) *ground += std::max(depth(at, *ground), 0.0);
+    return ground;
+  };
+  double height = footing(now.at).value_or(0);
   // From a bad place, any way that gets no worse counts as clear.
   const double edge_limit = std::max(0.0, beyond_margin(now.at));
   const double depth_limit = std::max(kDeepestFord, depth(now.at, height));
   for (int step = 1; step * kProbeStep <= range; ++step) {
     const Vec2 at = now.at + direction * (step * kProbeStep);
-    const std::optional<double> ground = now.world.ground_height(at);
+    const std::optional<double> ground = footing(at);
     const Vec3 normal = level.terrain.normal_at(at);
     if (!ground || beyond_margin(at) > edge_limit || depth(at, *ground) > depth_limit ||
         std::abs(*ground - height) > kSteepest * kProbeStep ||
@@ -66,6 +124,10 @@ void Roamer::pick_goal(const Situation& now) {
   const Vec2 half = now.world.level().terrain.size() * 0.4;
   goal_ = {clamp_abs(home.x + random_.between(-kHomeRange, kHomeRange), half.x),
            clamp_abs(home.y + random_.between(-kHomeRange, kHomeRange), half.y)};
+  const Habitat habitat = now.outline.habitat;
+  if (habitat == Habitat::kWater || (habitat == Habitat::kLandAndWater && random_.chance(0.5))) {
+    goal_ = place_afloat(now, random_).value_or(goal_);
+  }
   goal_time_left_ = 20;
 }
 
@@ -90,7 +152,7 @@ void Roamer::survey(const Situation& now) {
   direction_ = chosen;
   // Slow enough to stop, at a third of the grip, short of what blocks the way.
   const double room = (2 * best_clearance + clear_distance(now, now.forward, kSurveyRange)) / 3;
-  safe_speed_ = std::sqrt(16 + 2 * now.grip / 3 * room);
+  safe_speed_ = std::min(std::sqrt(16 + 2 * now.grip / 3 * room), speed_for_shore(now));
 }
 
 }  // namespace switchback

@@ -1,4 +1,5 @@
-// Finds a way over open ground, clear of steep slopes, walls, water and the level's edge.
+// Finds a way over open ground, clear of steep slopes, walls, deep water and the level's edge. For
+// a boat, it finds one over deep water.
 #pragma once
 
 #include <cstdint>

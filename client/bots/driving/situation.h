@@ -1,6 +1,7 @@
 // What a driver knows in one tick, seen from above, and what it decides.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -35,7 +36,19 @@ struct Situation {
         forward(unit(rotate(own.body.orientation, kForward).xy())),
         speed(own.body.forward_speed()) {
     const Level& level = world.level();
-    grip = kGravity * outline.grip * level.surfaces[level.terrain.surface_at(at)].friction;
+    grip = kGravity * outline.grip;
+    if (outline.habitat == Habitat::kLand) {
+      grip *= level.surfaces[level.terrain.surface_at(at)].friction;
+    } else if (outline.habitat == Habitat::kWater) {
+      grip = std::clamp(square(outline.top_speed) / 60, 0.5, 3.0);  // a fast hull is a nimble one
+    }
+  }
+
+  // Whether another vehicle is in flight, too high to be in the way.
+  bool is_overhead(const VehicleState& other) const {
+    const Vec3& place = other.body.position;
+    return world.outline(other.model).habitat == Habitat::kAir &&
+           place.z > world.ground_height(place.xy()).value_or(place.z) + 6;
   }
 
   // How far ahead to steer for: far enough to be stable, near enough not to cut corners.

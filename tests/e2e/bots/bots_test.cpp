@@ -148,6 +148,14 @@ TEST_F(Bots, ARecordingSurvivesAKilledServer) {
   EXPECT_THAT(replayed.output, HasSubstr("cut short\nvehicles: at most 1"));
 }
 
+TEST_F(Bots, AMixTakesEachOfferedVehicleThatHasASeat) {
+  serve({"--vehicle", "crate", "--vehicle", "sedan", "--vehicle", "boat"});
+  const Finished bots = drive({"--vehicle", "mixed", "--count", "3", "--seconds", "0"});
+  EXPECT_EQ(bots.status, 0) << bots.errors;
+  EXPECT_THAT(bots.errors, HasSubstr("mixing sedan, boat\n"));
+  EXPECT_EQ(report()["connected"], 3);
+}
+
 TEST_F(Bots, BadArgumentsExitWithTwo) {
   address = "127.0.0.1:1";  // never reached
   for (const Words& words : {Words{"--link", "loss=200"}, Words{"--behavior", "fly"},

@@ -3,11 +3,13 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
 #include "common/content/load.h"
 #include "common/sim/spawning.h"
+#include "common/vehicle/vehicle_params.h"
 #include "tests/support/process/files.h"
 
 namespace switchback {
@@ -18,6 +20,10 @@ struct Outing {
   int crashes = 0;  // between vehicles
   int respawns = 0;
   int steering_steps = 0;
+  // Over all vehicles and ticks, in meters: of the water beneath, and of the body above the ground.
+  double least_depth = 1e9;
+  double most_depth = 0;
+  double least_height = 1e9;
 };
 
 class Field {
@@ -25,6 +31,18 @@ class Field {
   explicit Field(Level level, const std::string& vehicle = "sedan")
       : world(std::make_shared<Level>(std::move(level))),
         model_(world.add_model(load_vehicle(vehicle))) {}
+
+  // For the vehicles that are added from now on.
+  void choose(const std::string& vehicle) { model_ = world.add_model(load_vehicle(vehicle)); }
+
+  // Call it after the last `add`.
+  void park() {
+    for (const ParkedVehicle& one : world.level().parked) {
+      choose(one.vehicle);
+      const auto id = static_cast<VehicleId>(world.state().vehicles.size() + 1);
+      world.apply(Spawn{id, model_, {one.at, radians(one.heading_deg), 0, one.lift}});
+    }
+  }
 
   VehicleState add(Behavior behavior, std::optional<Placement> placement = {}) {
     drivers_.emplace_back(behavior, drivers_.size());
@@ -56,6 +74,12 @@ class Field {
       const VehicleState& vehicle = shown[i].state;
       const Input input = drivers_[i].drive(world, vehicle.id, shown);
       world.set_input(vehicle.id, input);
+      const Vec3& place = vehicle.body.position;
+      const double ground = world.level().terrain.height_at(place.xy());
+      const double depth = world.level().water_height_at(place.xy()).value_or(ground) - ground;
+      outing.least_depth = std::min(outing.least_depth, depth);
+      outing.most_depth = std::max(outing.most_depth, depth);
+      outing.least_height = std::min(outing.least_height, place.z - ground);
       outing.mean_speed += length(vehicle.body.velocity);
       outing.steering_steps += std::abs(input.steer - vehicle.controls.steer) > 0.1 ? 1 : 0;
     }
@@ -100,6 +124,76 @@ TEST(Driver, EveryShippedCarKeepsPace) {
   }
 }
 
+Outing tour(const std::string& vehicle, int count, double least_speed) {
+  const Outing outing = Field(valley(), vehicle).run(Behavior::kCruise, count, 90);
+  EXPECT_GE(outing.mean_speed, least_speed) << vehicle;
+  EXPECT_EQ(outing.respawns, 0) << vehicle;
+  return outing;
+}
+
+TEST(Driver, TanksAndMotorcyclesLapOnDryLand) {
+  EXPECT_LE(tour("tank", 3, 10).most_depth, 0);
+  EXPECT_LE(tour("motorcycle", 4, 12).most_depth, 0);
+}
+
+TEST(Driver, HovercraftCrossLandAndDeepWater) {
+  const Outing outing = tour("hovercraft", 4, 10);
+  EXPECT_LT(outing.least_depth, -1);
+  EXPECT_GT(outing.most_depth, 2);
+}
+
+TEST(Driver, BoatsStayOnDeepWater) {
+  EXPECT_GT(tour("boat", 4, 6).least_depth, 0.8);
+  EXPECT_GT(tour("barge", 3, 2.5).least_depth, 0.8);
+}
+
+TEST(Driver, HelicoptersTakeOffAndCruiseClearOfTheGround) {
+  Field field(valley(), "helicopter");
+  EXPECT_EQ(field.run(Behavior::kCruise, 4, 15).respawns, 0);
+  const Outing outing = field.run(120);
+  EXPECT_GE(outing.mean_speed, 10);
+  EXPECT_GT(outing.least_height, 10);
+  EXPECT_EQ(outing.respawns, 0);
+}
+
+TEST(Driver, ATurretTracksACarThatPasses) {
+  Field field(valley(), "turret");
+  const VehicleId turret = field.add(Behavior::kCruise).id;
+  field.choose("sedan");
+  const VehicleId car = field.add(Behavior::kCruise).id;
+  for (int look = 0; look < 4; ++look) {
+    EXPECT_EQ(field.run(8).respawns, 0);
+    const VehicleState& gun = *field.world.find(turret);
+    const Vec3 sight = gun.body.frame().to_local(field.world.find(car)->body.position);
+    EXPECT_NEAR(gun.turret.yaw, std::atan2(-sight.y, sight.x), radians(1));
+  }
+}
+
+TEST(Driver, EveryVehicleWithASeatGetsAboutInMixedTrafficAndParkedOnesRest) {
+  Field field(valley());
+  for (const std::string& vehicle : shipped_vehicles()) {
+    if (seats_of(load_vehicle(vehicle)).empty()) continue;
+    field.choose(vehicle);
+    field.add(Behavior::kCruise);
+  }
+  const std::size_t driven = field.world.state().vehicles.size();
+  field.park();
+  const WorldState start = field.world.state();
+  field.run(60);
+  for (std::size_t i = 0; i < start.vehicles.size(); ++i) {
+    const VehicleState& before = start.vehicles[i];
+    const Outline& outline = field.world.outline(before.model);
+    const double moved = length(field.world.find(before.id)->body.position - before.body.position);
+    const std::string& name = field.world.params(before.model).name;
+    EXPECT_EQ(field.world.find(before.id)->respawns, 0) << name;
+    if (i < driven && !outline.anchored) {
+      EXPECT_GT(moved, 20) << name;
+    } else {
+      EXPECT_LT(moved, outline.habitat == Habitat::kWater ? 5 : 0.1) << name;
+    }
+  }
+}
+
 TEST(Driver, WithNoRouteTheyRoamInsideTheLevel) {
   const Outing outing = Field(plain(400)).run(Behavior::kCruise, 8, 90);
   EXPECT_GE(outing.mean_speed, 12);
@@ -115,6 +209,7 @@ TEST(Driver, WithNoRouteTheyKeepOffTheMountains) {
   level.routes.clear();
   const Outing outing = Field(level).run(Behavior::kCruise, 8, 90);
   EXPECT_GE(outing.mean_speed, 10);
+  EXPECT_LT(outing.most_depth, 0.5);
   EXPECT_EQ(outing.respawns, 0);
 }
 

@@ -1,0 +1,14 @@
+// The controls that take each kind of vehicle toward a point, on the ground or on water.
+#pragma once
+
+#include "client/bots/driving/situation.h"
+
+namespace switchback {
+
+// A kind with no law of its own is driven as a car.
+Input drive_toward(const Situation& now, const Aim& aim);
+
+// Steering that turns the nose to a point, for whatever turns about its own center.
+float steer_toward(const Situation& now, Vec2 point);
+
+}  // namespace switchback

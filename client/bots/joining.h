@@ -1,0 +1,23 @@
+// Reaching the server: a bot's connection, and a look at the vehicles on offer.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client/bots/options.h"
+
+namespace switchback {
+
+inline constexpr double kLongestJoin = 300;   // s
+inline constexpr double kFarewellTime = 1.5;  // s
+
+// With a new key each time, so as a new player. The seed is that of the emulated link.
+std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options, std::uint64_t seed);
+
+// Joins briefly as a spectator, and returns the offered vehicles that have a seat. With none, or
+// with no answer, it logs why.
+std::vector<std::string> find_seated_offers(const BotOptions& options);
+
+}  // namespace switchback
