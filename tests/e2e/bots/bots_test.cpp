@@ -53,7 +53,8 @@ class Bots : public testing::Test {
 };
 
 TEST_F(Bots, DriveOnABadLinkAndShowWhatTheServerHadAndTheRunVerifies) {
-  serve({"--trace", folder.path("truth"), "--record", folder.path("run")});
+  serve({"--level", "proving-ground", "--trace", folder.path("truth"), "--record",
+         folder.path("run")});
   Process bots("switchback-bots", aimed({"--count", "3", "--link", "rtt=150,jitter=20,loss=5",
                                          "--trace", folder.path("shown")}));
   ASSERT_TRUE(bots.wait_for_line("3 of 3 bots have joined")) << bots.errors();
@@ -134,7 +135,7 @@ TEST_F(Bots, NeedThePasswordAndCanInsistOnAKeyThatSurvivesARestart) {
 }
 
 TEST_F(Bots, ARecordingSurvivesAKilledServer) {
-  serve({"--record", folder.path("run")});
+  serve({"--level", "proving-ground", "--record", folder.path("run")});
   const auto replay = [&] {
     return run_to_end("switchback-lab", {"replay", folder.path("run"), "--verify"});
   };

@@ -105,7 +105,8 @@ TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
 
 TEST_F(Server, AClientDrivesAnotherIsRefusedAndSigtermLeavesWholeFiles) {
   const std::string trace_path = folder.path("trace.csv");
-  start({"--max-players", "1", "--report", report_path, "--trace", trace_path});
+  start({"--level", "proving-ground", "--max-players", "1", "--report", report_path, "--trace",
+         trace_path});
   UdpClient& driver = connect();
   ASSERT_TRUE(play_until([&] { return driver.own() != nullptr; }));
   driver.input.throttle = 0.5;
