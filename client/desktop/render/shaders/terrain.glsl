@@ -55,15 +55,17 @@ void main() {
   float depth = position.z + eye_height - texture(height_map, map_place()).r;
   vec2 ripple = noise_at(position.xy + seconds * 0.5, 32.0).gb +
                 noise_at(position.xy - seconds * 0.25, 64.0).ab - 1.0;
-  // Flatter at a glancing angle, where it would otherwise mirror what is below the horizon.
-  float facing = min(0.15 + 3.0 * abs(normalize(position).z), 1.0);
-  vec3 normal = normalize(vec3((0.3 * ripple - slope) * facing, 1.0));
+  // It leans away from the eye only so far that it still mirrors the sky.
+  vec3 ray = normalize(position);
+  vec2 lean = 0.3 * ripple - slope;
+  lean -= ray.xy * max(dot(lean, ray.xy) - 0.3 * abs(ray.z), 0.0);
+  vec3 normal = normalize(vec3(lean, 1.0));
   float deep = 1.0 - exp(-0.7 * max(depth, 0.0));
   float foam = 1.0 - smoothstep(0.04, 0.12, depth * max(1.0 + 2.0 * ripple.x, 0.3));
   vec3 color = mix(vec3(0.10, 0.42, 0.42), vec3(0.01, 0.13, 0.26), deep);
   color *= 1.0 - 3.0 * dot(slope, to_sun.xy);  // the sunny side of a wave is lighter
   color = max(color, 0.0);
-  color = mix(polished(color, normalize(position), normal, 1.0, 1.0), vec3(0.85), 0.6 * foam);
+  color = mix(polished(color, ray, normal, 1.0, 1.0), vec3(0.85), 0.6 * foam);
   pixel = vec4(encode(fogged(color, position)), mix(0.5, 0.96, deep));
 }
 
