@@ -175,7 +175,7 @@ class Trial {
 template <class Params>
 class EveryKind : public testing::Test {
  protected:
-  Trial trial_{Params::kName};
+  Trial trial{Params::kName};
 };
 
 template <class... Params>
@@ -191,10 +191,10 @@ struct KindNames {
 
 TYPED_TEST_SUITE(EveryKind, Kinds, KindNames);
 
-TYPED_TEST(EveryKind, ReplaysExactly) { this->trial_.replays_exactly(); }
-TYPED_TEST(EveryKind, SurvivesTheWireExactOrQuantized) { this->trial_.survives_the_wire(); }
-TYPED_TEST(EveryKind, StaysFiniteUnderRandomInput) { this->trial_.stays_finite(); }
-TYPED_TEST(EveryKind, IsPredictedWithinACentimeterOnARoughLink) { this->trial_.is_predicted(); }
+TYPED_TEST(EveryKind, ReplaysExactly) { this->trial.replays_exactly(); }
+TYPED_TEST(EveryKind, SurvivesTheWireExactOrQuantized) { this->trial.survives_the_wire(); }
+TYPED_TEST(EveryKind, StaysFiniteUnderRandomInput) { this->trial.stays_finite(); }
+TYPED_TEST(EveryKind, IsPredictedWithinACentimeterOnARoughLink) { this->trial.is_predicted(); }
 
 }  // namespace
 }  // namespace switchback
