@@ -52,6 +52,40 @@ void check_meshes(const Level& level, std::vector<Problem>& problems) {
   }
 }
 
+template <class Place>
+void check_places(const Level& level, const std::vector<Place>& places, std::string_view key,
+                  std::vector<Problem>& problems) {
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (!level.terrain.covers(places[i].at)) {
+      problems.push_back({fmt::format("{}[{}].at_m", key, i), "lies outside the terrain"});
+    }
+  }
+}
+
+void check_routes(const Level& level, std::vector<Problem>& problems) {
+  for (std::size_t i = 0; i < level.routes.size(); ++i) {
+    const Route& route = level.routes[i];
+    if (route.points.size() < 2) {
+      problems.push_back({fmt::format("route[{}].points_m", i), "needs at least two points"});
+    }
+    if (!route.widths.empty() && route.widths.size() != route.points.size()) {
+      problems.push_back(
+          {fmt::format("route[{}].widths_m", i),
+           fmt::format("has {} widths for {} points", route.widths.size(), route.points.size())});
+    }
+  }
+}
+
+void check_course(const Level& level, const Course& course, std::vector<Problem>& problems) {
+  if (level.find_route(course.route) == nullptr) {
+    problems.push_back({"race.route", "is not the name of a route of this level"});
+  }
+  if (course.checkpoints.size() < 2) problems.push_back({"race.checkpoint", "needs at least two"});
+  if (course.grid.empty()) problems.push_back({"race.grid", "needs at least one place"});
+  check_places(level, course.checkpoints, "race.checkpoint", problems);
+  check_places(level, course.grid, "race.grid", problems);
+}
+
 }  // namespace
 
 Pose Mover::pose_at(double time) const {
@@ -82,6 +116,11 @@ double Water::surface_at(Vec2 at, double time) const {
   return surface;
 }
 
+const Route* Level::find_route(std::string_view route_name) const {
+  const auto found = std::ranges::find(routes, route_name, &Route::name);
+  return found == routes.end() ? nullptr : &*found;
+}
+
 const Water* Level::water_at(Vec2 at) const {
   const auto found = std::ranges::find_if(waters, [&](const Water& water) {
     const Vec2 from_center = at - water.center;
@@ -108,16 +147,9 @@ std::vector<Problem> find_problems(const Level& level) {
   std::vector<Problem> problems;
   check_terrain(level, problems);
   check_meshes(level, problems);
-  for (std::size_t i = 0; i < level.spawns.size(); ++i) {
-    if (!level.terrain.covers(level.spawns[i].at)) {
-      problems.push_back({fmt::format("spawn[{}].at_m", i), "lies outside the terrain"});
-    }
-  }
-  for (std::size_t i = 0; i < level.routes.size(); ++i) {
-    if (level.routes[i].points.size() < 2) {
-      problems.push_back({fmt::format("route[{}].points_m", i), "needs at least two points"});
-    }
-  }
+  check_places(level, level.spawns, "spawn", problems);
+  check_routes(level, problems);
+  if (level.race) check_course(level, *level.race, problems);
   return problems;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/core/error.h"
@@ -17,6 +18,7 @@
 namespace switchback {
 
 inline constexpr std::size_t kMaxMeshTriangles = 2'000'000;  // in all of a level's meshes
+inline constexpr std::size_t kMaxRoutePoints = 100'000;
 inline constexpr Rule kPlaceRule = within(kMaxLevelSize);
 
 struct Surface {
@@ -24,12 +26,15 @@ struct Surface {
   double friction = 1;            // multiplies a tire's grip
   double rolling_resistance = 0;  // adds to a tire's
   Vec3 color{0.5, 0.5, 0.5};      // sRGB
+  // Of a meter on it to a driver who plans a way, where asphalt is 1. By default it follows from
+  // the friction and the rolling resistance.
+  std::optional<double> travel_cost;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("name", name, any().at_most(64)), field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)),
-       field("color", color, within(0, 1)));
+       field("color", color, within(0, 1)), field("travel_cost", travel_cost, within(1, 1000)));
   }
 };
 
@@ -142,12 +147,65 @@ struct Route {
   std::vector<Vec2> points;
   bool closed = false;
   double width = 8;
+  std::vector<double> widths;  // at each point, in place of `width`; or empty
+
+  double width_at(std::size_t point) const { return widths.empty() ? width : widths[point]; }
 
   template <class Archive>
   void serialize(Archive& ar) {
+    constexpr Rule kWidth = within(0.5, 1000);
     ar(field("name", name, any().at_most(64).required()),
-       field("points_m", points, kPlaceRule.at_most(100'000).required()), field("closed", closed),
-       field("width_m", width, within(0.5, 1000)));
+       field("points_m", points, kPlaceRule.at_most(kMaxRoutePoints).required()),
+       field("closed", closed), field("width_m", width, kWidth),
+       field("widths_m", widths, kWidth.at_most(kMaxRoutePoints)));
+  }
+};
+
+// A line across a track, which racers cross in the direction of its heading.
+struct Checkpoint {
+  Vec2 at;  // its middle
+  double heading_deg = 0;
+  double width = 30;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("at_m", at, kPlaceRule.required()),
+       field("heading_deg", heading_deg, within(360).required()),
+       field("width_m", width, within(1, 1000)));
+  }
+};
+
+// What a race needs. The first checkpoint is the start line. On a closed route it is also the
+// finish line; on an open one the last is, and there is one lap.
+struct Course {
+  std::string route;  // the name of the one that AI drivers follow
+  int laps = 3;
+  std::vector<Checkpoint> checkpoints;
+  std::vector<SpawnPoint> grid;  // pole position first
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("route", route, any().at_most(64).required()), field("laps", laps, within(1, 1000)),
+       field("checkpoint", checkpoints, any().at_most(4096).required()),
+       field("grid", grid, any().at_most(4096).required()));
+  }
+};
+
+// Vehicles that the server spaces evenly along a route, on rails.
+struct Traffic {
+  std::string vehicle;  // as for a parked one
+  std::string route;
+  int count = 1;
+  double speed = 10;     // where the route's bends allow
+  double offset = 0;     // to the right of the route, as they travel
+  bool reverse = false;  // from the route's last point to its first
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle, any().at_most(4096).required()),
+       field("route", route, any().at_most(64).required()), field("count", count, within(1, 1000)),
+       field("speed_mps", speed, within(0.5, 100)), field("offset_m", offset, within(50)),
+       field("reverse", reverse));
   }
 };
 
@@ -162,10 +220,13 @@ struct Level {
   std::vector<Water> waters;
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
+  std::optional<Course> race;
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
+  std::vector<Traffic> traffic;
 
-  // Null where there is none.
+  // Both are null where there is none.
+  const Route* find_route(std::string_view route_name) const;
   const Water* water_at(Vec2 at) const;
   // The height of the calm surface over a point, if there is water.
   std::optional<double> water_height_at(Vec2 at) const;
@@ -176,7 +237,7 @@ struct Level {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
-       field("routes", routes));
+       field("routes", routes), field("race", race));
   }
 };
 

@@ -114,6 +114,13 @@ struct World::Parts {
     wake(*vehicle);
   }
 
+  void apply(const PutOnRail& order) {
+    VehicleState* vehicle = find(order.vehicle);
+    if (vehicle == nullptr) return;
+    vehicle->rail = order.rail;
+    wake(*vehicle);
+  }
+
   Stage stage;
   int tick_rate;
   double dt;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@
 
 namespace switchback {
 
+struct VehicleLook;
+
 inline constexpr std::size_t kMaxSeats = 16;
 
 struct VehicleParams {
@@ -29,6 +32,9 @@ struct VehicleParams {
   // In a file, `kind = "…"` picks the alternative by its kName, and the alternative's own keys
   // stand at the top level.
   KindParams kind;
+  // Baked from the glTF model that the file names, if any. No key of the file holds it, and no
+  // step reads it.
+  std::shared_ptr<const VehicleLook> look;
 
   template <class Archive>
   void serialize(Archive& ar) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
 #include "common/core/field.h"
@@ -23,6 +24,7 @@ struct VehicleState {
   KindState kind;
   TurretState turret;
   TowState tow;
+  std::optional<RailState> rail;
 
   // Changes when the vehicle is put somewhere else, which nobody should blend or interpolate over.
   std::uint8_t respawns = 0;
@@ -46,7 +48,7 @@ struct VehicleState {
        field("still_time_s", still_time, kTimer.local()),
        field("air_time_s", air_time, kTimer.local()),
        field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)),
-       field("turret", turret), field("tow", tow));
+       field("turret", turret), field("tow", tow), field("rail", rail));
   }
 };
 

@@ -96,8 +96,20 @@ struct Tow {
   }
 };
 
+// Puts a vehicle on a rail, which it stays on until something hits it.
+struct PutOnRail {
+  VehicleId vehicle{};
+  RailState rail;
+
+  bool operator==(const PutOnRail&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("rail", rail));
+  }
+};
+
 // New alternatives go at the end, since the wire numbers them.
-using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit, Tow>;
+using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit, Tow, PutOnRail>;
 
 struct Command {
   Tick tick = 0;  // applied just before the step that leads to this tick

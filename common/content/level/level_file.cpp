@@ -27,6 +27,7 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   level.sleep = file.sleep;
   level.surfaces = surfaces.surfaces();
   level.zones = file.zones;
+  level.race = file.race;
   prepend(file.waters, level.waters);
   prepend(file.routes, level.routes);
   if (!file.spawns.empty()) level.spawns = file.spawns;

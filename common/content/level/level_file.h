@@ -49,12 +49,13 @@ struct SurfaceParams {
   std::optional<double> rolling_resistance;
   std::optional<std::string> color;
   std::optional<std::string> paint;
+  std::optional<double> travel_cost;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)), field("color", color),
-       field("paint", paint));
+       field("paint", paint), field("travel_cost", travel_cost, within(1, 1000)));
   }
 };
 
@@ -88,7 +89,9 @@ struct LevelFile {
   std::vector<Water> waters;
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
+  std::optional<Course> race;
   std::vector<ParkedVehicle> parked;
+  std::vector<Traffic> traffic;
 
   template <class Archive>
   void serialize(Archive& ar) {
@@ -99,7 +102,8 @@ struct LevelFile {
        field("patch", patches, kFew), field("solid", solids, any().at_most(50'000)),
        field("zone", zones, kFew), field("water", waters, kFew),
        field("spawn", spawns, any().at_most(4096)), field("route", routes, kFew),
-       field("parked", parked, any().at_most(1000)));
+       field("race", race), field("parked", parked, any().at_most(1000)),
+       field("traffic", traffic, kFew));
   }
 };
 

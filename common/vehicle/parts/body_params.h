@@ -1,13 +1,28 @@
 // The [body] table of a vehicle file: mass, shape and air.
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "common/core/field.h"
 #include "common/core/vec.h"
 #include "common/vehicle/body_state.h"
 
 namespace switchback {
+
+inline constexpr std::size_t kMaxConvexParts = 8;
+inline constexpr std::size_t kMaxConvexPoints = 32;
+
+// One piece of a collision shape: the convex hull of its points, which are placed like seats.
+struct ConvexParams {
+  std::vector<Vec3> points_m;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("points_m", points_m, within(50).at_most(kMaxConvexPoints).required()));
+  }
+};
 
 struct BodyParams {
   double mass_kg = 0;
@@ -23,6 +38,7 @@ struct BodyParams {
   double displacement_share = 0.05;
   Vec3 water_drag{1, 1, 1};
   double max_speed_mps = kMaxSpeed;
+  std::vector<ConvexParams> convex;  // in place of the box, if there are any
 
   template <class Archive>
   void serialize(Archive& ar) {
@@ -38,7 +54,8 @@ struct BodyParams {
        field("downforce_area_m2", downforce_area_m2, within(100)),
        field("displacement_share", displacement_share, within(0, 1)),
        field("water_drag", water_drag, within(0, 10)),
-       field("max_speed_mps", max_speed_mps, within(0.1, kMaxSpeed)));
+       field("max_speed_mps", max_speed_mps, within(0.1, kMaxSpeed)),
+       field("convex", convex, any().at_most(kMaxConvexParts)));
   }
 };
 
