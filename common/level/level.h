@@ -192,7 +192,7 @@ struct Course {
 };
 
 // Vehicles that the server spaces evenly along a route, on rails.
-struct Traffic {
+struct RailTraffic {
   std::string vehicle;  // as for a parked one
   std::string route;
   int count = 1;
@@ -223,7 +223,7 @@ struct Level {
   std::optional<Course> race;
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
-  std::vector<Traffic> traffic;
+  std::vector<RailTraffic> traffic;
 
   // Both are null where there is none.
   const Route* find_route(std::string_view route_name) const;

@@ -91,7 +91,7 @@ struct LevelFile {
   std::vector<Route> routes;
   std::optional<Course> race;
   std::vector<ParkedVehicle> parked;
-  std::vector<Traffic> traffic;
+  std::vector<RailTraffic> traffic;
 
   template <class Archive>
   void serialize(Archive& ar) {
