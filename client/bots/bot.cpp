@@ -49,7 +49,7 @@ void Bot::play(double now) {
     if (!visit.playing_since && visit.replica.own_vehicle() != kNoVehicle) start_playing(now);
     tally_.add_tick(visit.replica, visit.replica.tick() > visit.newest_tick);
     visit.newest_tick = std::max(visit.newest_tick, visit.replica.tick());
-    visit.input = visit.driver.drive(visit.replica);
+    visit.input = drive_replica(visit.driver, visit.replica);
   }
 }
 

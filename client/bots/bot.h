@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "client/bots/driver.h"
+#include "client/bots/bot_driver.h"
 #include "client/bots/options.h"
 #include "client/bots/tally.h"
 #include "common/core/random.h"

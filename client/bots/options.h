@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "client/bots/driver.h"
 #include "client/replica/settings.h"
+#include "common/ai/driver.h"
 #include "common/net/link_spec.h"
 #include "common/net/transport.h"
 

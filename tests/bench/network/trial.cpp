@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "client/bots/driver.h"
+#include "client/bots/bot_driver.h"
 #include "client/replica/content_cache.h"
 #include "common/content/load.h"
 #include "tests/support/session/session.h"
@@ -166,7 +166,7 @@ class Run {
                                              {.cache = cache, .correction = {.mode = trial_.mode}});
     client.after_tick = [this, driver = std::move(driver)](SessionClient& bot) mutable {
       if (measuring_) observe(bot);
-      bot.input = driver.drive(*bot.replica);
+      bot.input = drive_replica(driver, *bot.replica);
     };
   }
 

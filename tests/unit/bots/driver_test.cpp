@@ -1,5 +1,5 @@
 // Drivers in one world, with no network between them.
-#include "client/bots/driver.h"
+#include "common/ai/driver.h"
 
 #include <gtest/gtest.h>
 
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/content/load.h"
+#include "common/core/scalar.h"
 #include "common/sim/spawning.h"
 #include "common/vehicle/vehicle_params.h"
 #include "tests/support/process/files.h"
@@ -68,11 +69,9 @@ class Field {
 
  private:
   void step(Outing& outing) {
-    std::vector<ShownVehicle> shown;
-    for (const VehicleState& vehicle : world.state().vehicles) shown.push_back({vehicle, vehicle});
     for (std::size_t i = 0; i < drivers_.size(); ++i) {
-      const VehicleState& vehicle = shown[i].state;
-      const Input input = drivers_[i].drive(world, vehicle.id, shown);
+      const VehicleState& vehicle = world.state().vehicles[i];
+      const Input input = drivers_[i].drive(world, vehicle.id);
       world.set_input(vehicle.id, input);
       const Vec3& place = vehicle.body.position;
       const double ground = world.level().terrain.height_at(place.xy());

@@ -1,7 +1,7 @@
 // Gets a vehicle going again: by reversing, by flipping, and at last by asking for a reset.
 #pragma once
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 
 namespace switchback {
 

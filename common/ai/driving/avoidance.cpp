@@ -1,4 +1,4 @@
-#include "client/bots/driving/avoidance.h"
+#include "common/ai/driving/avoidance.h"
 
 #include <algorithm>
 
@@ -15,17 +15,17 @@ constexpr double kCreepSpeed = 2.5;  // m/s, to get around something that has st
 Aim avoiding_others(const Situation& now, Aim aim) {
   const Vec2 course = unit(now.forward + unit(aim.point - now.at));
   double sidestep = 0;
-  for (const ShownVehicle& other : now.vehicles) {
+  for (const Sighting& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
-    if (other.state.id == now.own.id || dot(apart, apart) > square(kRange)) continue;
-    if (now.is_overhead(other.state)) continue;
+    if (other.state->id == now.own.id || dot(apart, apart) > square(kRange)) continue;
+    if (now.is_overhead(*other.state)) continue;
     const Vec3 reach =
-        now.outline.chassis.half_size() + now.world.outline(other.state.model).chassis.half_size();
+        now.outline.chassis.half_size() + now.world.outline(other.state->model).chassis.half_size();
     const double gap = dot(apart, course) - reach.x;
     if (gap < -2 * reach.x) continue;
 
     // Where it will be, to the left of our course, by the time that we draw level.
-    const Vec2 velocity = other.state.body.velocity.xy();
+    const Vec2 velocity = other.state->body.velocity.xy();
     const double along = dot(velocity, course);
     const double closing = std::max(now.speed, 4.0) - along;
     const double time = std::max(gap - 6, 0.0) / std::max(closing, 0.1);

@@ -1,4 +1,4 @@
-#include "client/bots/driving/pursuit.h"
+#include "common/ai/driving/pursuit.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Turns a boat on the spot when shallows lie too near for its turning circle.
 #pragma once
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 
 namespace switchback {
 

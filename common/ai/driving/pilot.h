@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 #include "common/core/random.h"
 
 namespace switchback {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 #include "common/core/random.h"
 
 namespace switchback {

@@ -1,8 +1,8 @@
-#include "client/bots/driving/hunter.h"
+#include "common/ai/driving/hunter.h"
 
 #include <algorithm>
 
-#include "client/bots/driving/roamer.h"
+#include "common/ai/driving/roamer.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -23,18 +23,18 @@ bool is_fair_game(const Situation& now, const VehicleState& other) {
 }
 
 // Distance, with a turn counting as much as the ground that it costs. What is parked is dull prey.
-double effort_to_reach(const Situation& now, const ShownVehicle& other) {
+double effort_to_reach(const Situation& now, const Sighting& other) {
   const Vec2 apart = position_of(other) - now.at;
   return length(apart) + 120 * square(turn_between(now.forward, apart)) +
-         (other.state.asleep ? 100 : 0);
+         (other.state->asleep ? 100 : 0);
 }
 
-const ShownVehicle* choose_prey(const Situation& now, VehicleId favorite) {
-  const ShownVehicle* prey = nullptr;
+const Sighting* choose_prey(const Situation& now, VehicleId favorite) {
+  const Sighting* prey = nullptr;
   double least = kRange;
-  for (const ShownVehicle& other : now.vehicles) {
-    const double effort = effort_to_reach(now, other) * (other.state.id == favorite ? 0.4 : 1);
-    if (effort >= least || !is_fair_game(now, other.state)) continue;
+  for (const Sighting& other : now.vehicles) {
+    const double effort = effort_to_reach(now, other) * (other.state->id == favorite ? 0.4 : 1);
+    if (effort >= least || !is_fair_game(now, *other.state)) continue;
     least = effort;
     prey = &other;
   }
@@ -45,10 +45,10 @@ const ShownVehicle* choose_prey(const Situation& now, VehicleId favorite) {
 
 std::optional<Vec2> nearest_other(const Situation& now) {
   std::optional<Vec2> nearest;
-  for (const ShownVehicle& other : now.vehicles) {
+  for (const Sighting& other : now.vehicles) {
     const Vec2 at = position_of(other);
     if ((!nearest || length(at - now.at) < length(*nearest - now.at)) &&
-        is_fair_game(now, other.state)) {
+        is_fair_game(now, *other.state)) {
       nearest = at;
     }
   }
@@ -58,13 +58,13 @@ std::optional<Vec2> nearest_other(const Situation& now) {
 std::optional<Aim> Hunter::aim(const Situation& now) {
   rest_time_left_ -= now.step;
   if (rest_time_left_ > 0) return std::nullopt;
-  const ShownVehicle* prey = choose_prey(now, prey_);
+  const Sighting* prey = choose_prey(now, prey_);
   if (prey == nullptr) return std::nullopt;
-  prey_ = prey->state.id;
+  prey_ = prey->state->id;
   attack_time_ += now.step;
 
   const Vec2 apart = position_of(*prey) - now.at;
-  const Vec2 velocity = prey->state.body.velocity.xy();
+  const Vec2 velocity = prey->state->body.velocity.xy();
   const bool struck = now.own.chassis_touching && length(apart) < 3 * now.outline.radius;
   if (struck || attack_time_ > kLongestAttack) {
     break_off();

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 #include "common/core/random.h"
 
 namespace switchback {

@@ -1,6 +1,6 @@
-#include "client/bots/driving/helm.h"
+#include "common/ai/driving/helm.h"
 
-#include "client/bots/driving/roamer.h"
+#include "common/ai/driving/roamer.h"
 
 namespace switchback {
 namespace {

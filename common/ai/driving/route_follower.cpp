@@ -1,4 +1,4 @@
-#include "client/bots/driving/route_follower.h"
+#include "common/ai/driving/route_follower.h"
 
 #include <algorithm>
 #include <utility>

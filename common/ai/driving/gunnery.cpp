@@ -1,4 +1,4 @@
-#include "client/bots/driving/gunnery.h"
+#include "common/ai/driving/gunnery.h"
 
 #include <optional>
 
@@ -10,11 +10,11 @@ Input aiming_at_nearest(const Situation& now, Input input) {
   const std::optional<TurretParams>& turret = now.world.params(now.own.model).turret;
   if (!turret) return input;
   std::optional<Vec3> nearest;
-  for (const ShownVehicle& other : now.vehicles) {
-    const BodyState& body = other.state.body;
+  for (const Sighting& other : now.vehicles) {
+    const BodyState& body = other.state->body;
     const Vec3 local = now.own.body.frame().to_local(body.position + body.velocity * other.lag);
-    if (other.state.id == now.own.id || (nearest && length(local) >= length(*nearest))) continue;
-    if (!seats_of(now.world.params(other.state.model)).empty()) nearest = local;
+    if (other.state->id == now.own.id || (nearest && length(local) >= length(*nearest))) continue;
+    if (!seats_of(now.world.params(other.state->model)).empty()) nearest = local;
   }
   if (!nearest) return input;
   const Vec3 sight = *nearest - (turret->at_m - kUp * now.outline.rest_height);

@@ -1,7 +1,7 @@
 // Points a vehicle's turret.
 #pragma once
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 
 namespace switchback {
 

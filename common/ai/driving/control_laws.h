@@ -1,7 +1,7 @@
 // The controls that take each kind of vehicle toward a point, on the ground or on water.
 #pragma once
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 
 namespace switchback {
 

@@ -1,9 +1,9 @@
-#include "client/bots/driving/control_laws.h"
+#include "common/ai/driving/control_laws.h"
 
 #include <algorithm>
 #include <variant>
 
-#include "client/bots/driving/pursuit.h"
+#include "common/ai/driving/pursuit.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {

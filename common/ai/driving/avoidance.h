@@ -1,7 +1,7 @@
 // Keeping clear of other vehicles.
 #pragma once
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 
 namespace switchback {
 

@@ -1,4 +1,4 @@
-#include "client/bots/driving/recovery.h"
+#include "common/ai/driving/recovery.h"
 
 namespace switchback {
 namespace {

@@ -1,4 +1,4 @@
-#include "client/bots/driving/roamer.h"
+#include "common/ai/driving/roamer.h"
 
 #include <algorithm>
 

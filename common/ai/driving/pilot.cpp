@@ -1,8 +1,8 @@
-#include "client/bots/driving/pilot.h"
+#include "common/ai/driving/pilot.h"
 
 #include <algorithm>
 
-#include "client/bots/driving/control_laws.h"
+#include "common/ai/driving/control_laws.h"
 
 namespace switchback {
 namespace {

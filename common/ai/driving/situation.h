@@ -5,7 +5,7 @@
 #include <cmath>
 #include <span>
 
-#include "client/replica/view.h"
+#include "common/ai/driver.h"
 #include "common/core/scalar.h"
 #include "common/sim/world.h"
 
@@ -19,13 +19,12 @@ inline double turn_between(Vec2 from, Vec2 to) {
 }
 
 // Far vehicles are shown in the past, so this brings one to the present.
-inline Vec2 position_of(const ShownVehicle& other) {
-  return other.state.body.position.xy() + other.state.body.velocity.xy() * other.lag;
+inline Vec2 position_of(const Sighting& other) {
+  return other.state->body.position.xy() + other.state->body.velocity.xy() * other.lag;
 }
 
 struct Situation {
-  Situation(const World& its_world, const VehicleState& vehicle,
-            std::span<const ShownVehicle> shown)
+  Situation(const World& its_world, const VehicleState& vehicle, std::span<const Sighting> shown)
       : world(its_world),
         own(vehicle),
         outline(world.outline(own.model)),
@@ -57,8 +56,8 @@ struct Situation {
   const World& world;
   const VehicleState& own;
   const Outline& outline;
-  std::span<const ShownVehicle> vehicles;  // with its own
-  double step;                             // s
+  std::span<const Sighting> vehicles;  // with its own
+  double step;                         // s
   Vec2 at;
   Vec2 velocity;
   Vec2 forward;

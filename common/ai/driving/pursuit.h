@@ -1,7 +1,7 @@
 // Steering and pedals that take a vehicle toward a point.
 #pragma once
 
-#include "client/bots/driving/situation.h"
+#include "common/ai/driving/situation.h"
 
 namespace switchback {
 

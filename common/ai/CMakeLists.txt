@@ -1,0 +1,1 @@
+switchback_library(ai PUBLIC switchback_sim)

@@ -1,0 +1,90 @@
+// An AI driver: it reads a world and returns the next input. It never moves a body.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "common/sim/world.h"
+
+namespace switchback {
+
+class Atlas;        // atlas.h
+class DrivingLine;  // driving_line.h
+struct Intent;      // intent.h
+
+enum class Behavior : std::uint8_t {
+  kCruise,  // drives about and avoids others
+  kSwerve,  // adds abrupt steering, braking and throttle
+  kRam,     // hunts other vehicles
+  kChurn,   // drives as kCruise does; its bot joins and leaves
+};
+constexpr auto enum_names(Behavior /*tag*/) {
+  return std::to_array<std::string_view>({"cruise", "swerve", "ram", "churn"});
+}
+
+enum class Headway : std::uint8_t {
+  kUnderWay,
+  kArrived,  // at rest at the end of a path or an open line
+  kBlocked,  // it has tried for a while and got no farther along its path; it keeps trying
+};
+
+// A vehicle as a client sees it.
+struct Sighting {
+  const VehicleState* state = nullptr;
+  double lag = 0;  // s by which the state trails the present
+};
+
+struct DriverSettings {
+  double probe_angle_deg = 4;  // outward from straight ahead and straight behind
+  bool probes = true;
+  bool may_reset = true;  // whether it asks for a reset when nothing else frees it
+};
+
+struct PathOptions {
+  double top_speed = 15;     // m/s; bends, grip and braking lower it
+  double arrive_within = 3;  // m from the last waypoint to the center of mass
+  double leeway = 1;         // m by which it may cut the corner at a waypoint
+};
+
+// One for each vehicle. The same seed, orders and sights give the same inputs.
+class Driver {
+ public:
+  // It holds still until it has an order. Drivers on one level should share an atlas; one that has
+  // none makes its own.
+  explicit Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr,
+                  const DriverSettings& settings = {});
+  // It starts with the order to roam.
+  Driver(Behavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr);
+  Driver(const Driver& other);
+  Driver(Driver&& other) noexcept;
+  Driver& operator=(Driver other) noexcept;
+  ~Driver();
+
+  // Orders. Each takes the place of the last.
+  void hold();
+  // Along the level's longest route, or else over open ground.
+  void roam(Behavior behavior);
+  // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
+  // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
+  void race(std::shared_ptr<const DrivingLine> line, double pace = 1);
+  // From wherever it is through each waypoint in turn, to stop at the last.
+  void follow(std::span<const Vec2> waypoints, const PathOptions& options = {});
+
+  // Call one of these once a tick. Without a vehicle of its own, the input is neutral. Its counts
+  // of presses go on from the vehicle's, so it can take over from a player.
+  Input drive(const World& world, VehicleId own);
+  Input drive(const World& world, VehicleId own, std::span<const Sighting> vehicles);
+
+  Headway headway() const;
+  // What it worked out in the last tick.
+  const Intent& intent() const;
+
+ private:
+  struct Mind;
+  std::unique_ptr<Mind> mind_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,33 @@
+// A driver's working data in one tick, for drawing and for tests.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "common/core/vec.h"
+
+namespace switchback {
+
+struct TurningCircle {
+  Vec2 center;
+  double radius = 0;
+
+  bool holds(Vec2 point) const { return length(point - center) < radius; }
+};
+
+struct Feeler {
+  Vec3 from;
+  Vec3 to;
+  std::optional<double> hit;  // the share of the way at which it meets something
+};
+
+struct Intent {
+  Vec2 waypoint;    // the next of a path; on a line, its nearest point
+  Vec2 look_ahead;  // what it steers for
+  double planned_speed = 0;
+  bool reversing = false;
+  std::array<TurningCircle, 2> circles;  // left, right
+  std::array<Feeler, 4> probes;          // front left, front right, rear left, rear right
+};
+
+}  // namespace switchback
