@@ -161,6 +161,7 @@ class App {
     }
     if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
     if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
+    if (action == Action::kCallVehicle) replica.call_vehicle();
     if (action == Action::kResync) replica.resync();
     if (action == Action::kToggleNetwork) show_network_ = !show_network_;
     if (action == Action::kWatchNext) session_->watch_next();

@@ -234,6 +234,11 @@ void Replica::enter_nearest() {
 
 void Replica::next_seat() { parts_->connection.send(ChangeSeat{SeatAction::kNext}); }
 
+void Replica::call_vehicle() {
+  parts_->camera.report(parts_->connection);
+  parts_->connection.send(CallVehicle{});
+}
+
 std::vector<std::string> Replica::take_refusals() {
   return std::exchange(parts_->connection.inbox().refusals, {});
 }

@@ -84,6 +84,7 @@ class Replica {
   void leave_seat();
   void enter_nearest();  // a vehicle with a free seat, within kEnterRange of the camera
   void next_seat();
+  void call_vehicle();  // the one that it last drove, to the camera
   // Those that came since the last call, in plain words.
   std::vector<std::string> take_refusals();
   // Where the server has the free camera. It starts at the vehicle that the player left.

@@ -123,8 +123,16 @@ struct ChangeSeat {
   }
 };
 
+// Asks the vehicle that the player last drove to come to its free camera. If that cannot be done, a
+// `Refusal` comes.
+struct CallVehicle {
+  template <class Archive>
+  void serialize(Archive& /*ar*/) {}
+};
+
 // New alternatives go at the end, since the wire numbers them.
-using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat>;
+using ClientMessage =
+    std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat, CallVehicle>;
 
 // From a server.
 

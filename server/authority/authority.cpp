@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "common/core/error.h"
 #include "common/core/random.h"
 #include "common/sim/spawning.h"
@@ -76,6 +78,10 @@ void Authority::drive(VehicleId vehicle, const Input& input) {
   host_->coming.inputs.push_back({vehicle, quantized(input)});
 }
 
+void Authority::park(VehicleId vehicle) {
+  if (world().find(vehicle) != nullptr) host_->left_to_players.insert(vehicle);
+}
+
 void Authority::apply(const Change& change) { apply_change(*host_, change); }
 
 Tick Authority::schedule(const Change& change) {
@@ -103,6 +109,24 @@ std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& pa
 
 void Authority::announce(const std::string& text) {
   broadcast(*host_, Chat{"", plain_text(text, kMaxChatSize)});
+}
+
+std::vector<Walker> Authority::take_walkers() {
+  std::vector<Walker> walkers;
+  for (auto& [number, player] : host_->players) {
+    const bool calling = std::exchange(player.calling, false);
+    if (player.peer == kNoPeer || player.vehicle != kNoVehicle || !player.camera) continue;
+    if (world().find(player.last_driven) == nullptr) continue;
+    walkers.push_back({number, *player.camera, player.last_driven, calling,
+                       host_->crews.contains(player.last_driven)});
+  }
+  return walkers;
+}
+
+void Authority::refuse(std::uint32_t player, const std::string& reason) {
+  const auto found = host_->players.find(player);
+  if (found == host_->players.end() || found->second.peer == kNoPeer) return;
+  send(*host_, found->second.peer, Refusal{plain_text(reason, kMaxReasonSize)});
 }
 
 }  // namespace switchback

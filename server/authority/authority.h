@@ -18,6 +18,15 @@ namespace switchback {
 class Transport;
 struct Host;
 
+// A connected player who is a free camera, and the vehicle that it was the last to drive.
+struct Walker {
+  std::uint32_t player = 0;
+  Vec3 at;
+  VehicleId vehicle = kNoVehicle;
+  bool calling = false;     // it has just asked for the vehicle
+  bool has_riders = false;  // in the vehicle's other seats
+};
+
 class Authority {
  public:
   // The transport is listening, and outlives this. There is at least one vehicle: the first is the
@@ -45,6 +54,8 @@ class Authority {
   VehicleId spawn(ModelId model, const std::optional<Placement>& placement = {});
   // Sets such a vehicle's input from the coming tick on, unless a player drives it.
   void drive(VehicleId vehicle, const Input& input);
+  // Ends that: the vehicle stands braked until someone drives it.
+  void park(VehicleId vehicle);
   // Takes effect at once; clients learn of it from snapshots.
   void apply(const Change& change);
   // Takes effect a little later, so that clients can predict it. Returns the tick.
@@ -54,6 +65,10 @@ class Authority {
   std::optional<Tick> reload(std::size_t offer, const VehicleParams& params);
   // A line of chat from the server itself.
   void announce(const std::string& text);
+  // Each call of a player's is reported once.
+  std::vector<Walker> take_walkers();
+  // Tells a player why what it asked for will not happen.
+  void refuse(std::uint32_t player, const std::string& reason);
 
  private:
   std::unique_ptr<Host> host_;

@@ -33,6 +33,8 @@ struct Player {
   std::optional<std::size_t> choice;  // among the offers; nothing for a spectator
   std::vector<VehicleId> owned;       // spawned for it, and kept for as long as it stays
   VehicleId vehicle = kNoVehicle;     // that it sits in
+  VehicleId last_driven = kNoVehicle;
+  bool calling = false;  // for that vehicle, and no mode has heard yet
   std::uint8_t seat = 0;
   std::uint8_t stint = 0;  // see `Duty`
   // Where it is, unless it is a spectator who watches a vehicle. A free camera flies to its goal.
@@ -142,6 +144,8 @@ std::optional<std::string> change_seat(Host& host, Player& player, SeatAction ac
 bool take_best_seat(Host& host, Player& player, const VehicleState& vehicle);
 void vacate_seat(Host& host, Player& player);
 void move_camera(Player& player, const Vec3& to);
+// Notes the call, or else returns the reason why not.
+std::optional<std::string> call_vehicle(const Host& host, Player& player);
 // Moves each camera for one tick, and turns out whoever's seat has ceased to exist.
 void follow_players(Host& host);
 // The connected player in a seat of this role, or null.

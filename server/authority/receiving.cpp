@@ -103,6 +103,14 @@ struct Handler {
     }
   }
 
+  void operator()(const CallVehicle& /*call*/) const {
+    if (!draw_ration(client.seat_free_at, host.now, kSeatInterval, kSeatBurst)) {
+      send(host, peer, Refusal{"you are calling too often"});
+    } else if (const auto reason = call_vehicle(host, host.players.at(client.player))) {
+      send(host, peer, Refusal{*reason});
+    }
+  }
+
   void operator()(const Goodbye& /*goodbye*/) const { remove_player(host, client.player); }
 };
 

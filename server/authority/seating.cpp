@@ -37,6 +37,10 @@ void take_seat(Host& host, Player& player, const VehicleState& vehicle, std::siz
   ++player.stint;
   if (host.seats_in(vehicle)[seat].role == SeatRole::kDriver) {
     host.left_to_players.insert(vehicle.id);
+    for (auto& [number, other] : host.players) {
+      if (other.last_driven == vehicle.id) other.last_driven = kNoVehicle;
+    }
+    player.last_driven = vehicle.id;
   }
 }
 
@@ -109,6 +113,16 @@ void move_camera(Player& player, const Vec3& to) {
   player.camera_goal = to;
   // A spectator can touch nothing, so it may be anywhere.
   if (!player.choice) player.camera = to;
+}
+
+Objection call_vehicle(const Host& host, Player& player) {
+  if (!player.choice) return "a spectator has no vehicle to call";
+  if (player.vehicle != kNoVehicle) return "you are in a vehicle already";
+  if (host.world.find(player.last_driven) == nullptr) {
+    return "the vehicle that you last drove is gone, or another player has taken it";
+  }
+  player.calling = true;
+  return std::nullopt;
 }
 
 void follow_players(Host& host) {

@@ -284,7 +284,8 @@ void check_messages(const std::vector<Message>& messages, Decode decode_message)
 TEST(Messages, EachHasExactlyOneEncoding) {
   check_messages<ClientMessage>(
       {Hello{1, 2, "名前", "sedan", true, {1, 2, 3}}, Fetch{1, 70000, 512}, Say{"hi"},
-       Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext}},
+       Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext},
+       CallVehicle{}},
       decode_client_message);
   check_messages<ServerMessage>(
       {Dismissal{"full"}, Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}},

@@ -51,8 +51,8 @@ void expect_rows(const std::variant<Messages...>& /*tag*/,
 }
 
 TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
-  expect_rows(ClientMessage(),
-              {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera", "ChangeSeat"});
+  expect_rows(ClientMessage(), {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera",
+                                "ChangeSeat", "CallVehicle"});
   expect_rows(ServerMessage(), {"Dismissal", "Welcome", "Chunk", "NewModel", "Command", "Roster",
                                 "Chat", "Events", "Refusal"});
   for (const std::string& text :

@@ -24,7 +24,7 @@ constexpr auto kBindings = std::to_array<std::pair<int, Action>>({
     {SDL_SCANCODE_L, Action::kAimRight},      {SDL_SCANCODE_I, Action::kAimUp},
     {SDL_SCANCODE_K, Action::kAimDown},       {SDL_SCANCODE_H, Action::kHitch},
     {SDL_SCANCODE_X, Action::kRope},          {SDL_SCANCODE_V, Action::kLeaveOrEnter},
-    {SDL_SCANCODE_C, Action::kNextSeat},
+    {SDL_SCANCODE_C, Action::kNextSeat},      {SDL_SCANCODE_Z, Action::kCallVehicle},
 });
 
 // A role borrows the keys of what it has no use for.

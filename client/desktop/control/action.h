@@ -34,6 +34,7 @@ enum class Action : std::uint8_t {
   // The client's own.
   kLeaveOrEnter,
   kNextSeat,
+  kCallVehicle,
   kToggleGhosts,
   kResync,
   kToggleNetwork,

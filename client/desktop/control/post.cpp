@@ -17,11 +17,8 @@ std::vector<KeyHint> moving_hints(Role role) {
     case Role::kSpectator:
       return {{"Tab", "next player"}};
     case Role::kFreeCamera:
-      return {{"WASD", "fly"},
-              {"Q E", "sideways"},
-              {"Space Shift", "up, down"},
-              {"Drag, IJKL", "look"},
-              {"V", "enter"}};
+      return {{"WASD", "fly"},        {"Q E", "sideways"}, {"Space Shift", "up, down"},
+              {"Drag, IJKL", "look"}, {"V", "enter"},      {"Z", "call vehicle"}};
     case Role::kGunner:
       return {{"WASD, drag", "aim"}};
     case Role::kWheels:
