@@ -9,13 +9,25 @@ namespace {
 // The bounds allow for this acceleration, in m/s², within the tick.
 constexpr double kBoundsAcceleration = 100;
 
+std::vector<Hull> hulls_of(const VehicleModel& vehicle) {
+  const BodyParams& body = vehicle.params().body;
+  if (body.convex.empty()) return {hull_of(vehicle.outline().shape, vehicle.outline().chassis)};
+  std::vector<Hull> hulls;
+  for (const ConvexParams& part : body.convex) {
+    std::vector<Vec3> points;
+    for (const Vec3& point : part.points_m) points.push_back(to_body_frame(body, point));
+    hulls.push_back(hull_around(points));
+  }
+  return hulls;
+}
+
 }  // namespace
 
 Model::Model(const VehicleParams& params)
-    : vehicle(params),
-      hull(hull_of(vehicle.outline().shape, vehicle.outline().chassis)),
-      reach(hull.bounds) {
-  for (const Probe& probe : vehicle.resting_probes()) {
+    : vehicle(params), hulls(hulls_of(vehicle)), rail_probes(vehicle.resting_probes()) {
+  for (const Hull& hull : hulls) reach = reach.with(hull.bounds);
+  for (Probe& probe : rail_probes) {
+    probe.is_ray = true;
     const double across = length(Vec2{probe.radius, probe.half_width});
     const Box wheel = Box::around(probe.hard_point, {across, across, probe.radius});
     reach = reach.with(wheel.swept(-kUp * probe.travel));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "common/core/box.h"
 #include "common/sim/hull.h"
@@ -15,8 +16,9 @@ struct Model {
   explicit Model(const VehicleParams& params);
 
   VehicleModel vehicle;
-  Hull hull;
-  Box reach;  // the hull and every wheel at any travel and lock, in the body's frame
+  std::vector<Hull> hulls;
+  Box reach;           // the hulls and every wheel at any travel and lock, in the body's frame
+  Probes rail_probes;  // its wheels as rays, straight ahead
 };
 
 struct Actor {

@@ -10,9 +10,8 @@ namespace {
 constexpr std::size_t kMostPoints = 16;  // between one pair
 constexpr double kSamePoint = 0.02;      // m
 
-SweptHull sweep(const Actor& actor, double dt) {
+SweptHull sweep(const Actor& actor, const Hull& hull, double dt) {
   const BodyState& body = actor.state->body;
-  const Hull& hull = actor.model->hull;
   return {hull, actor.frame, body.velocity * dt, length(body.angular_velocity) * hull.radius * dt};
 }
 
@@ -51,7 +50,7 @@ void Collisions::find(const Stage& stage, std::span<Actor> actors, std::span<con
     Actor& first = actors[pair.first];
     Actor& second = actors[pair.second];
     if (!first.active || (is_anchored(first) && is_anchored(second))) continue;
-    collider_.collide(sweep(first, dt), sweep(second, dt), points_);
+    find_between(first, second, dt);
     const double friction =
         std::sqrt(first.model->vehicle.body().friction * second.model->vehicle.body().friction);
     close({.first = &first, .second = &second, .friction = friction});
@@ -62,8 +61,19 @@ void Collisions::find(const Stage& stage, std::span<Actor> actors, std::span<con
   }
 }
 
+void Collisions::find_between(const Actor& first, const Actor& second, double dt) {
+  for (const Hull& first_hull : first.model->hulls) {
+    const SweptHull one = sweep(first, first_hull, dt);
+    const Box bounds = one.bounds();
+    for (const Hull& second_hull : second.model->hulls) {
+      const SweptHull other = sweep(second, second_hull, dt);
+      if (bounds.overlaps(other.bounds())) collider_.collide(one, other, points_);
+    }
+  }
+}
+
 void Collisions::find_with_level(const Stage& stage, Actor& actor, double dt) {
-  const SweptHull swept = sweep(actor, dt);
+  const std::vector<Hull>& hulls = actor.model->hulls;
   const Level& level = stage.level();
   const double own_friction = actor.model->vehicle.body().friction;
   std::uint8_t surface = 0;
@@ -87,16 +97,22 @@ void Collisions::find_with_level(const Stage& stage, Actor& actor, double dt) {
   for (const PlacedMover& mover : stage.movers()) {
     if (!mover.bounds.overlaps(actor.bounds)) continue;
     const Vec3 carried = mover.carrier.velocity_at(actor.frame.origin) * dt;
-    const double swing = swept.swing + length(mover.carrier.spin) * swept.hull.radius * dt;
-    collide_with_tree(mover.tree, mover.carrier.frame,
-                      {swept.hull, swept.frame, swept.motion - carried, swing});
+    for (const Hull& hull : hulls) {
+      SweptHull swept = sweep(actor, hull, dt);
+      swept.motion -= carried;
+      swept.swing += length(mover.carrier.spin) * hull.radius * dt;
+      collide_with_tree(mover.tree, mover.carrier.frame, swept);
+    }
     close_with(&mover.carrier);
   }
   if (!stage.scenery().empty()) {
-    collide_with_tree(stage.scenery(), {}, swept);
+    for (const Hull& hull : hulls) collide_with_tree(stage.scenery(), {}, sweep(actor, hull, dt));
     close_with(nullptr);
   }
-  collide_with_terrain(stage.terrain(), swept, points_);
+  if (actor.state->rail) return;  // its wheels keep it over the terrain
+  for (const Hull& hull : hulls) {
+    collide_with_terrain(stage.terrain(), sweep(actor, hull, dt), points_);
+  }
   if (points_.size() > closed_points_) {
     surface = level.terrain.surface_at(points_.back().on_second.xy());
     close_with(nullptr);

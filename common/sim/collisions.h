@@ -43,6 +43,7 @@ class Collisions {
   std::span<const ContactPoint> points() const { return points_; }
 
  private:
+  void find_between(const Actor& first, const Actor& second, double dt);
   void find_with_level(const Stage& stage, Actor& actor, double dt);
   // Makes a touch of the points added since the last one, if there are any.
   void close(Touch touch);

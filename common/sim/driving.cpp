@@ -122,8 +122,9 @@ class GroundProbe {
     }
     for (const Actor* neighbor : neighbors_) {
       const Box local = local_bounds(neighbor->frame, reach);
-      if (local.overlaps(neighbor->model->hull.bounds)) {
-        for (const Triangle& triangle : neighbor->model->hull.triangles) {
+      for (const Hull& hull : neighbor->model->hulls) {
+        if (!local.overlaps(hull.bounds)) continue;
+        for (const Triangle& triangle : hull.triangles) {
           if (triangle.bounds().overlaps(local)) add_placed(neighbor->frame, triangle);
         }
       }
@@ -200,6 +201,12 @@ void drive_vehicle(const Stage& stage, Actor& actor, std::span<const Actor* cons
     if (carriers[i] != nullptr)
       reactions.push_back(reaction_on(*carriers[i], actor, around.ground[i]));
   }
+}
+
+void sample_level(const Stage& stage, const Actor& actor, const Probes& probes, double dt,
+                  GroundSamples& ground) {
+  const GroundProbe level(stage, actor, {}, dt);
+  for (const Probe& probe : probes) level.sample(probe, ground.emplace_back());
 }
 
 void integrate(const Actor& actor, double dt) {

@@ -1,8 +1,10 @@
 #include "common/sim/hull.h"
 
+#include <BulletCollision/CollisionShapes/btConvexHullShape.h>
 #include <BulletCollision/CollisionShapes/btConvexPolyhedron.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "common/core/scalar.h"
@@ -14,9 +16,40 @@ namespace {
 
 using Face = std::vector<std::size_t>;  // counterclockwise from outside
 
-void add_direction(std::vector<Vec3>& directions, const Vec3& unit) {
-  const auto parallel = [&](const Vec3& other) { return length(cross(unit, other)) < 1e-6; };
-  if (std::ranges::none_of(directions, parallel)) directions.push_back(unit);
+// The normals of the faces that meet at each edge, which is named by its ends, the lower first.
+using EdgeNormals = std::map<std::array<std::size_t, 2>, std::vector<Vec3>>;
+
+// Slack in an edge's range of normals, for faces that were merged though not quite in one plane.
+constexpr double kRangeSlack = 0.05;
+
+bool are_parallel(const Vec3& a, const Vec3& b) { return length(cross(a, b)) < 1e-6; }
+
+// Twice the area, as a vector.
+Vec3 area_of(const std::vector<Vec3>& vertices, const Face& face) {
+  Vec3 area;
+  for (std::size_t i = 2; i < face.size(); ++i) {
+    area += cross(vertices[face[i - 1]] - vertices[face[0]], vertices[face[i]] - vertices[face[0]]);
+  }
+  return area;
+}
+
+void add_edges(const EdgeNormals& edges, Hull& hull) {
+  for (const auto& [ends, normals] : edges) {
+    hull.edges.push_back(ends);
+    EdgeDirection edge{normalized(hull.vertices[ends[1]] - hull.vertices[ends[0]])};
+    const auto known = std::ranges::find_if(hull.edge_directions, [&](const EdgeDirection& other) {
+      return are_parallel(edge.along, other.along);
+    });
+    if (known != hull.edge_directions.end()) {
+      known->least_dot = 0;
+      continue;
+    }
+    if (normals.size() == 2) {
+      edge.outward = normalized(normals[0] + normals[1]);
+      edge.least_dot = std::max(0.0, dot(edge.outward, normals[0]) - kRangeSlack * kRangeSlack);
+    }
+    hull.edge_directions.push_back(edge);
+  }
 }
 
 Hull make_hull(std::vector<Vec3> vertices, const std::vector<Face>& faces) {
@@ -27,22 +60,25 @@ Hull make_hull(std::vector<Vec3> vertices, const std::vector<Face>& faces) {
     hull.radius = std::max(hull.radius, length(vertex));
     polyhedron->m_vertices.push_back(to_bullet(vertex));
   }
+  EdgeNormals edges;
   for (const Face& face : faces) {
-    const auto corner = [&](std::size_t i) { return hull.vertices[face[i % face.size()]]; };
-    const Vec3 normal = normalized(cross(corner(1) - corner(0), corner(2) - corner(1)));
+    const auto corner = [&](std::size_t i) { return hull.vertices[face[i]]; };
+    const Vec3 normal = normalized(area_of(hull.vertices, face));
     const double offset = dot(normal, corner(0));
     hull.faces.push_back({normal, offset});
-    add_direction(hull.face_directions, normal);
+    const auto parallel = [&](const Vec3& other) { return are_parallel(normal, other); };
+    if (std::ranges::none_of(hull.face_directions, parallel))
+      hull.face_directions.push_back(normal);
     btFace copy{{}, {normal.x, normal.y, normal.z, -offset}};
     for (std::size_t i = 0; i < face.size(); ++i) {
       const std::size_t next = face[(i + 1) % face.size()];
-      if (face[i] < next) hull.edges.push_back({face[i], next});
+      edges[{std::min(face[i], next), std::max(face[i], next)}].push_back(normal);
       if (i >= 2) hull.triangles.push_back({{corner(0), corner(i - 1), corner(i)}});
-      add_direction(hull.edge_directions, normalized(corner(i + 1) - corner(i)));
       copy.m_indices.push_back(static_cast<int>(face[i]));
     }
     polyhedron->m_faces.push_back(copy);
   }
+  add_edges(edges, hull);
   polyhedron->initialize();
   hull.polyhedron = std::move(polyhedron);
   return hull;
@@ -78,6 +114,36 @@ Hull hull_of(BodyShape shape, const Box& box) {
     faces[0].push_back(2 * (sides - 1 - i));
     faces[1].push_back(2 * i + 1);
     faces.push_back({2 * i, 2 * next, 2 * next + 1, 2 * i + 1});
+  }
+  return make_hull(std::move(vertices), faces);
+}
+
+// Bullet merges the triangles of a flat side into one face, so that a body rests still on it.
+Hull hull_around(std::span<const Vec3> points) {
+  btConvexHullShape shape;
+  shape.setMargin(0);
+  for (const Vec3& point : points) shape.addPoint(to_bullet(point), false);
+  shape.initializePolyhedralFeatures();
+  const btConvexPolyhedron& found = *shape.getConvexPolyhedron();
+
+  // Bullet works on a grid of a ten-thousandth of the size, so each corner is put back in place.
+  std::vector<Vec3> vertices;
+  for (int i = 0; i < found.m_vertices.size(); ++i) {
+    vertices.push_back(std::ranges::min(points, {}, [&](const Vec3& point) {
+      return length_squared(point - from_bullet(found.m_vertices[i]));
+    }));
+  }
+  std::vector<Face> faces;
+  for (int i = 0; i < found.m_faces.size(); ++i) {
+    const btFace& from = found.m_faces[i];
+    Face face;
+    for (int j = 0; j < from.m_indices.size(); ++j) {
+      face.push_back(static_cast<std::size_t>(from.m_indices[j]));
+    }
+    const Vec3 outward{from.m_plane[0], from.m_plane[1], from.m_plane[2]};
+    const double area = dot(area_of(vertices, face), outward);
+    if (area < 0) std::ranges::reverse(face);
+    if (std::abs(area) > 1e-9) faces.push_back(std::move(face));
   }
   return make_hull(std::move(vertices), faces);
 }

@@ -43,11 +43,14 @@ bool try_faces(AxisSearch& search, const SweptHull& swept, AxisSource source) {
   });
 }
 
-bool try_edge(AxisSearch& search, const SweptHull& swept, const Vec3& edge) {
-  return std::ranges::all_of(swept.hull.edge_directions, [&](const Vec3& direction) {
-    const Vec3 axis = cross(swept.frame.axes.to_world(direction), edge);
+// The other shape's edge is given in the hull's frame.
+bool try_edge(AxisSearch& search, const SweptHull& swept, const EdgeDirection& edge) {
+  return std::ranges::all_of(swept.hull.edge_directions, [&](const EdgeDirection& own) {
+    const Vec3 axis = cross(own.along, edge.along);
+    if (!own.may_separate(axis) || !edge.may_separate(axis)) return true;
     const double size = length(axis);
-    return size < 1e-3 || search.try_axis(axis / size, AxisSource::kEdges);
+    return size < 1e-3 ||
+           search.try_axis(swept.frame.axes.to_world(axis / size), AxisSource::kEdges);
   });
 }
 
@@ -116,8 +119,11 @@ void HullCollider::collide(const SweptHull& first, const SweptHull& second, Cont
   AxisSearch search(buffers.first, buffers.second, motion, margin);
   if (!try_faces(search, first, AxisSource::kFirstFace)) return;
   if (!try_faces(search, second, AxisSource::kSecondFace)) return;
-  for (const Vec3& edge : second.hull.edge_directions) {
-    if (!try_edge(search, first, second.frame.axes.to_world(edge))) return;
+  const auto carry = [&](const Vec3& direction) {
+    return first.frame.axes.to_local(second.frame.axes.to_world(direction));
+  };
+  for (const EdgeDirection& edge : second.hull.edge_directions) {
+    if (!try_edge(search, first, {carry(edge.along), carry(edge.outward), edge.least_dot})) return;
   }
   const std::optional<Separation> separation = search.result();
   if (!separation) return;
@@ -154,7 +160,8 @@ void HullCollider::collide(const SweptHull& first, const Triangle& second, Conta
   if (!search.try_axis(normal, AxisSource::kSecondFace)) return;
   if (!try_faces(search, first, AxisSource::kFirstFace)) return;
   for (std::size_t i = 0; i < 3; ++i) {
-    if (!try_edge(search, first, normalized(corners[(i + 1) % 3] - corners[i]))) return;
+    const Vec3 side = normalized(corners[(i + 1) % 3] - corners[i]);
+    if (!try_edge(search, first, {first.frame.axes.to_local(side)})) return;
   }
   std::optional<Separation> separation = search.result();
   if (!separation) return;

@@ -12,6 +12,14 @@ Vec3 Carrier::next_velocity_at(const Vec3& point, const Vec3& rider, double dt) 
 Stage::Stage(std::shared_ptr<const Level> level)
     : level_(std::move(level)), terrain_(level_->terrain), scenery_(level_->scenery) {
   for (const Mover& mover : level_->movers) movers_.push_back({TriangleTree(mover.mesh)});
+  for (const Route& route : level_->routes) {
+    for (const bool reverse : {false, true}) rails_.emplace_back(route, reverse);
+  }
+}
+
+const RailLine* Stage::rail(std::size_t route, bool reverse) const {
+  const std::size_t index = 2 * route + (reverse ? 1 : 0);
+  return index < rails_.size() && rails_[index].length() > 0 ? &rails_[index] : nullptr;
 }
 
 void Stage::set_time(Tick tick, double dt) {

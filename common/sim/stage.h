@@ -8,6 +8,7 @@
 #include "common/core/box.h"
 #include "common/core/tick.h"
 #include "common/level/level.h"
+#include "common/level/rail_line.h"
 #include "common/level/terrain_index.h"
 #include "common/level/triangle_tree.h"
 
@@ -40,6 +41,8 @@ class Stage {
   const TerrainIndex& terrain() const { return terrain_; }
   const TriangleTree& scenery() const { return scenery_; }
   const std::vector<PlacedMover>& movers() const { return movers_; }
+  // Null unless there is such a route, and it leads somewhere.
+  const RailLine* rail(std::size_t route, bool reverse) const;
 
   // Places the movers for the step that starts at `tick`.
   void set_time(Tick tick, double dt);
@@ -53,6 +56,7 @@ class Stage {
   TerrainIndex terrain_;
   TriangleTree scenery_;
   std::vector<PlacedMover> movers_;
+  std::vector<RailLine> rails_;  // each route forward, then in reverse
   double time_ = 0;
 };
 

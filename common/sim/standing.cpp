@@ -52,7 +52,9 @@ Pose first_guess(const Stage& stage, const Outline& outline, const Placement& pl
 // How far the body must rise for its chassis to clear a crest between the wheels.
 double belly_depth(const Stage& stage, const Model& model, const BodyState& body) {
   ContactPoints points;
-  collide_with_terrain(stage.terrain(), {model.hull, body.frame()}, points);
+  for (const Hull& hull : model.hulls) {
+    collide_with_terrain(stage.terrain(), {hull, body.frame()}, points);
+  }
   double depth = 0;
   for (const ContactPoint& point : points) {
     depth = std::max(depth, -point.gap / std::max(point.normal.z, 0.5));

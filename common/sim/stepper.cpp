@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "common/sim/rails.h"
+
 namespace switchback {
 namespace {
 
@@ -21,6 +23,7 @@ void Stepper::step(const Stage& stage, const Models& models, std::span<std::opti
   collisions_.find(stage, actors_, pairs, dt);
   towing_.add_touches(collisions_);
   solver_.solve(actors_, collisions_.touches(), collisions_.points(), dt);
+  derail_the_hit(collisions_.touches(), reactions_);
   report_collisions();
   move_bodies(stage, dt);
   Towing::finish(collisions_.touches(), dt);
@@ -72,6 +75,7 @@ void Stepper::drive_vehicles(const Stage& stage, double dt) {
   reactions_.clear();
   for (std::size_t i = 0; i < actors_.size(); ++i) {
     if (!actors_[i].active) continue;
+    if (actors_[i].state->rail && ride_rail(stage, actors_[i], dt)) continue;
     const std::size_t start = neighbor_starts_[i];
     const auto near = std::span(neighbors_).subspan(start, neighbor_starts_[i + 1] - start);
     drive_vehicle(stage, actors_[i], near, dt, reactions_);

@@ -20,6 +20,11 @@ Outline build_outline(const VehicleParams& params, const Kind& kind) {
   if (!outline.float_height && draft < 2 * outline.chassis.half_size().z) {
     outline.float_height = -outline.chassis.min.z - draft;
   }
+  for (const ConvexParams& part : params.body.convex) {
+    for (const Vec3& point : part.points_m) {
+      outline.radius = std::max(outline.radius, length(to_body_frame(params.body, point)));
+    }
+  }
   if (params.towing.hitch_m) outline.hitch = to_body_frame(params.body, *params.towing.hitch_m);
   if (params.towing.coupler_m)
     outline.coupler = to_body_frame(params.body, *params.towing.coupler_m);

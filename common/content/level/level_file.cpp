@@ -32,6 +32,7 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   prepend(file.routes, level.routes);
   if (!file.spawns.empty()) level.spawns = file.spawns;
   if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
+  level.traffic = resolve_traffic(file.traffic, path, level, problems);
   add_solids(file.solids, surfaces, level, problems);
   prepend(find_problems(level), problems);
   return level;

@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
-#include <set>
+#include <map>
+#include <optional>
 
 #include "common/content/load.h"
+#include "common/level/rail_line.h"
+#include "common/vehicle/vehicle_model.h"
 
 namespace switchback {
 namespace {
+
+constexpr int kMaxTraffic = 4000;
 
 std::string resolved(std::string vehicle, const std::string& level_path) {
   if (!vehicle_path(vehicle)) return vehicle;
@@ -22,26 +27,84 @@ std::string resolved(std::string vehicle, const std::string& level_path) {
   return is_word && !std::filesystem::exists(path, error) ? vehicle : path.string();
 }
 
+// Loads each vehicle once, however often a level names it.
+class Lot {
+ public:
+  Lot(const std::string& level_path, std::vector<Problem>& problems)
+      : level_path_(level_path), problems_(problems) {}
+
+  // Rewrites the name. Returns nothing if the vehicle does not load.
+  const std::optional<VehicleParams>& resolve(std::string& vehicle, const std::string& key) {
+    vehicle = resolved(vehicle, level_path_);
+    const auto [entry, is_new] = loaded_.try_emplace(vehicle);
+    try {
+      if (is_new) entry->second = load_vehicle(vehicle);
+    } catch (const InputError& error) {
+      problems_.push_back({key, error.what()});
+    }
+    return entry->second;
+  }
+
+ private:
+  const std::string& level_path_;
+  std::vector<Problem>& problems_;
+  std::map<std::string, std::optional<VehicleParams>> loaded_;
+};
+
+bool can_ride_rails(const VehicleParams& params) {
+  const VehicleModel model(params);
+  const Outline& outline = model.outline();
+  return outline.top_speed > 0 && model.resting_probes().size() >= 2 &&
+         (outline.habitat == Habitat::kLand || outline.habitat == Habitat::kLandAndWater);
+}
+
+void check_room(const RailTraffic& traffic, const Route& route, const VehicleParams& params,
+                const std::string& key, std::vector<Problem>& problems) {
+  const double meters = RailLine(route, false).length();
+  const auto room = static_cast<int>(meters / (2 * params.body.size_m.x));
+  if (traffic.count <= room) return;
+  problems.push_back(
+      {key + ".count", fmt::format("a route of {:.0f} m has room for {} of these", meters, room)});
+}
+
 }  // namespace
 
 std::vector<ParkedVehicle> resolve_parked(std::vector<ParkedVehicle> parked,
                                           const std::string& level_path, const Level& level,
                                           std::vector<Problem>& problems) {
-  std::set<std::string> checked;
+  Lot lot(level_path, problems);
   for (std::size_t i = 0; i < parked.size(); ++i) {
-    ParkedVehicle& one = parked[i];
-    if (!level.terrain.covers(one.at)) {
+    if (!level.terrain.covers(parked[i].at)) {
       problems.push_back({fmt::format("parked[{}].at_m", i), "lies outside the terrain"});
     }
-    one.vehicle = resolved(one.vehicle, level_path);
-    if (!checked.insert(one.vehicle).second) continue;
-    try {
-      load_vehicle(one.vehicle);
-    } catch (const InputError& error) {
-      problems.push_back({fmt::format("parked[{}].vehicle", i), error.what()});
-    }
+    lot.resolve(parked[i].vehicle, fmt::format("parked[{}].vehicle", i));
   }
   return parked;
+}
+
+std::vector<RailTraffic> resolve_traffic(std::vector<RailTraffic> traffic,
+                                         const std::string& level_path, const Level& level,
+                                         std::vector<Problem>& problems) {
+  Lot lot(level_path, problems);
+  int total = 0;
+  for (std::size_t i = 0; i < traffic.size(); ++i) {
+    RailTraffic& stream = traffic[i];
+    const std::string key = fmt::format("traffic[{}]", i);
+    const std::optional<VehicleParams>& params = lot.resolve(stream.vehicle, key + ".vehicle");
+    const Route* route = level.find_route(stream.route);
+    if (total <= kMaxTraffic && (total += stream.count) > kMaxTraffic) {
+      problems.push_back(
+          {key + ".count", fmt::format("a level has at most {} vehicles of traffic", kMaxTraffic)});
+    }
+    if (route == nullptr) {
+      problems.push_back({key + ".route", "is not the name of a route of this level"});
+    } else if (params && !can_ride_rails(*params)) {
+      problems.push_back({key + ".vehicle", "traffic must drive on land, under its own power"});
+    } else if (params && route->points.size() >= 2) {
+      check_room(stream, *route, *params, key, problems);
+    }
+  }
+  return traffic;
 }
 
 }  // namespace switchback

@@ -33,6 +33,18 @@ void check_transmission(const EngineParams& engine, const GearboxParams& gearbox
   }
 }
 
+// Of the tetrahedron that grows by taking the point farthest from a point, a line and a plane.
+double thickness_of(const std::vector<Vec3>& points) {
+  if (points.empty()) return 0;
+  const auto farthest = [&](const auto& measure) { return std::ranges::max(points, {}, measure); };
+  const Vec3 a = farthest([&](const Vec3& p) { return distance(p, points.front()); });
+  const Vec3 ab = farthest([&](const Vec3& p) { return distance(p, a); }) - a;
+  const Vec3 ac = farthest([&](const Vec3& p) { return length(cross(p - a, ab)); }) - a;
+  const Vec3 normal = normalized(cross(ab, ac), {});
+  const auto height = [&](const Vec3& p) { return std::abs(dot(p - a, normal)); };
+  return height(farthest(height));
+}
+
 void doubt_suspension(const Wheel& wheel, Problems& doubts) {
   const Suspension& suspension = wheel.suspension;
   const double sag = wheel.tire.static_load / suspension.spring;
@@ -76,6 +88,11 @@ void check_curve(const Curve& curve, const std::string& key, Problems& problems)
 void check_body(const BodyParams& body, Problems& problems) {
   if (body.ground_clearance_m.value_or(0) > body.size_m.z - 0.02) {
     problems.push_back({"body.ground_clearance_m", "must be at least 0.02 m below the roof"});
+  }
+  for (std::size_t i = 0; i < body.convex.size(); ++i) {
+    if (thickness_of(body.convex[i].points_m) >= 0.0199) continue;
+    problems.push_back({fmt::format("body.convex[{}].points_m", i),
+                        "needs at least four points, around a solid at least 0.02 m thick"});
   }
 }
 
