@@ -29,6 +29,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
 # A library's name, the pattern of its headers, and the only folders that may include them.
 CONFINED = [
     ("Bullet", r"bullet/|Bullet|LinearMath/|btBullet", ("common/sim/", "tests/bench/")),
+    ("Recast", r"recastnavigation/|Recast|Detour", ("common/ai/navigation/",)),
     ("graphics or audio", r"SDL|epoxy/|GL/|imgui|AL/", ("client/desktop/", "tests/")),
 ]
 

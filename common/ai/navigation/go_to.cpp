@@ -1,0 +1,208 @@
+#include "common/ai/navigation/go_to.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "common/ai/navigation/legs.h"
+
+namespace switchback {
+namespace {
+
+// Meters.
+constexpr double kLostAt = 10;  // from its way, beyond its own size
+constexpr double kScramble = 25;
+constexpr double kElbowRoom = 0.7;
+constexpr double kSnagRadius = 2.5;
+constexpr double kProgress = 15;
+constexpr double kLeastStopRoom = 1.2;  // that a driver needs around the end of its path
+
+constexpr int kMostSetbacks = 8;
+constexpr std::size_t kMostObstacles = 64;
+
+// The nearest of the vehicles that stand still. The driver's probes deal with those that move.
+std::vector<Obstacle> standing_vehicles(const World& world, const VehicleState& own,
+                                        double margin) {
+  std::vector<Obstacle> found;
+  for (const VehicleState& other : world.state().vehicles) {
+    if (other.id == own.id || other.tow.tug == own.id || length(other.body.velocity) > 1) continue;
+    const Vec2 half = world.outline(other.model).chassis.half_size().xy();
+    found.push_back({other.body.position.xy(), length(half) + margin});
+  }
+  std::ranges::stable_sort(
+      found, {}, [&](const Obstacle& one) { return length(one.at - own.body.position.xy()); });
+  found.resize(std::min(found.size(), kMostObstacles));
+  return found;
+}
+
+std::string explain(PathVerdict verdict, Habitat habitat, double within) {
+  const bool afloat = habitat == Habitat::kWater;
+  const char* ground = afloat ? "water deep and wide enough for it" : "ground that it can drive on";
+  switch (verdict) {
+    case PathVerdict::kNoGroundAtStart:
+      return fmt::format("the vehicle is far from any {}", ground);
+    case PathVerdict::kNoGroundAtGoal:
+      return fmt::format("within {:.3g} m of the goal, the vehicle has no {}", within, ground);
+    case PathVerdict::kTooFar:
+      return "the way there is too long or too winding to plan; try a nearer goal";
+    default:
+      return afloat ? "every way there is too shallow or too narrow for the vehicle"
+                    : "every way there is too steep, too narrow or too deep for the vehicle";
+  }
+}
+
+// Ends a line where it first comes within a distance of a point.
+void cut_short(std::vector<Vec2>& line, Vec2 goal, double gap) {
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    if (distance_to_leg(goal, line[i - 1], line[i]) >= gap) continue;
+    const Vec2 leg = line[i] - line[i - 1];
+    const Vec2 way = leg * (1 / std::max(length(leg), 1e-9));
+    const Vec2 to_goal = goal - line[i - 1];
+    const double half_chord = std::sqrt(std::max(square(gap) - square(cross(way, to_goal)), 0.0));
+    line[i] = line[i - 1] + way * std::max(dot(way, to_goal) - half_chord, 0.0);
+    line.resize(i + 1);
+  }
+}
+
+}  // namespace
+
+GoTo::GoTo(Navigation& navigation, Driver driver, const Destination& destination)
+    : navigation_(&navigation), driver_(std::move(driver)) {
+  driver_.hold();
+  redirect(destination);
+}
+
+void GoTo::redirect(const Destination& destination) {
+  destination_ = destination;
+  if (journey_ != Journey::kUnderWay) journey_ = Journey::kPlanning;
+  failure_.clear();
+  needs_plan_ = true;
+  scrambling_ = false;
+  snags_.clear();
+  setbacks_ = 0;
+  least_left_ = std::numeric_limits<double>::max();
+}
+
+Input GoTo::drive(const World& world, VehicleId own) {
+  const VehicleState* vehicle = world.find(own);
+  if (vehicle == nullptr) {
+    fail("the vehicle is gone");
+    return {};
+  }
+  if (journey_ == Journey::kUnderWay && !needs_plan_ && !search_) watch(*vehicle);
+  if (std::exchange(needs_plan_, false)) start_planning(world, *vehicle);
+  if (search_) {
+    if (const auto path = navigation_->advance(*search_, world)) take_plan(*path, *vehicle);
+  }
+  return driver_.drive(world, own);
+}
+
+void GoTo::start_planning(const World& world, const VehicleState& vehicle) {
+  const Outline& outline = world.outline(vehicle.model);
+  const std::optional<Mobility> mobility = mobility_of(world.params(vehicle.model), outline);
+  if (!mobility) return fail("the vehicle cannot move by itself");
+  if (!world.level().terrain.covers(destination_.at)) return fail("the goal is outside the level");
+  mobility_ = *mobility;
+  within_ = std::max(destination_.within, outline.radius);
+  respawns_ = vehicle.respawns;
+  const Vec3 from = vehicle.body.position - kUp * outline.rest_height;
+  if (mobility_.habitat == Habitat::kAir) return set_off({from.xy(), destination_.at});
+
+  PathQuery query{.from = from,
+                  .to = destination_.at,
+                  .height = destination_.height,
+                  .within = within_ - kLeastStopRoom,
+                  .scramble = scrambling_ ? kScramble : 0,
+                  .obstacles = standing_vehicles(world, vehicle, mobility_.radius + kElbowRoom)};
+  query.obstacles.insert(query.obstacles.end(), snags_.begin(), snags_.end());
+  search_.emplace(navigation_->mesh_for(mobility_), std::move(query));
+}
+
+void GoTo::take_plan(const Path& path, const VehicleState& vehicle) {
+  search_.reset();
+  // There was a way before, so it may only have slid onto a ledge.
+  if (path.verdict == PathVerdict::kCutOff && setbacks_ > 0 && !scrambling_) {
+    scrambling_ = needs_plan_ = true;
+    return;
+  }
+  scrambling_ = false;
+  if (path.verdict != PathVerdict::kFound) {
+    return fail(explain(path.verdict, mobility_.habitat, within_));
+  }
+  std::vector<Vec2> line{vehicle.body.position.xy()};
+  // It may have driven on while it planned.
+  std::size_t next = 0;
+  double least = mobility_.radius + 3;
+  for (std::size_t i = 1; i < path.points.size(); ++i) {
+    const double off = distance_to_leg(line[0], path.points[i - 1].xy(), path.points[i].xy());
+    if (off < least) {
+      least = off;
+      next = i;
+    } else if (next > 0) {
+      break;
+    }
+  }
+  for (; next < path.points.size(); ++next) line.push_back(path.points[next].xy());
+  set_off(std::move(line));
+}
+
+void GoTo::set_off(std::vector<Vec2> waypoints) {
+  waypoints_ = std::move(waypoints);
+  cut_short(waypoints_, destination_.at, destination_.stop_short);
+  leg_ = 0;
+  journey_ = Journey::kUnderWay;
+  const double room = within_ - length(waypoints_.back() - destination_.at);
+  driver_.follow(std::span(waypoints_).subspan(1),
+                 {.top_speed = destination_.top_speed, .arrive_within = std::max(room, 1.0)});
+}
+
+void GoTo::watch(const VehicleState& vehicle) {
+  const Vec2 at = vehicle.body.position.xy();
+  const auto off_leg = [&](std::size_t leg) {
+    return distance_to_leg(at, waypoints_[leg], waypoints_[leg + 1]);
+  };
+  for (std::size_t leg = leg_ + 1; leg + 1 < waypoints_.size() && leg < leg_ + 8; ++leg) {
+    if (off_leg(leg) < off_leg(leg_) && off_leg(leg) < kLostAt / 2) leg_ = leg;
+  }
+  const Headway headway = driver_.headway();
+  // Being stopped by something at the goal is as near as it will get.
+  if (headway != Headway::kUnderWay && length(at - destination_.at) <= within_) {
+    if (headway == Headway::kBlocked) driver_.hold();
+    journey_ = Journey::kArrived;
+    return;
+  }
+  const bool lost =
+      mobility_.habitat != Habitat::kAir &&
+      (off_leg(leg_) > kLostAt + 2 * mobility_.radius || vehicle.respawns != respawns_);
+  if (headway == Headway::kUnderWay && !lost) return;
+
+  double left = length(waypoints_[leg_ + 1] - at);
+  for (std::size_t i = leg_ + 2; i < waypoints_.size(); ++i) {
+    left += length(waypoints_[i] - waypoints_[i - 1]);
+  }
+  if (left < least_left_ - kProgress) {
+    least_left_ = left;
+    setbacks_ = 0;
+  }
+  if (++setbacks_ > kMostSetbacks) {
+    return fail(fmt::format("the vehicle is stuck at {:.0f},{:.0f}", at.x, at.y));
+  }
+  if (headway == Headway::kBlocked) {
+    const Vec2 ahead = waypoints_[leg_ + 1] - at;
+    const double radius = kSnagRadius + mobility_.radius;
+    snags_.push_back({at + ahead * ((radius + 1) / std::max(length(ahead), 1e-9)), radius});
+  }
+  needs_plan_ = true;
+}
+
+void GoTo::fail(std::string reason) {
+  journey_ = Journey::kFailed;
+  failure_ = std::move(reason);
+  needs_plan_ = false;
+  search_.reset();
+  driver_.hold();
+}
+
+}  // namespace switchback

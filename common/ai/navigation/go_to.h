@@ -1,0 +1,77 @@
+// The order to go to a point. It plans a way, has a `Driver` follow it, and plans again when that
+// goes wrong.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/ai/driver.h"
+#include "common/ai/navigation/navigation.h"
+
+namespace switchback {
+
+struct Destination {
+  Vec2 at;
+  std::optional<double> height;  // to choose among the decks over `at`
+  // Meters from `at` to the center of mass, seen from above, that count as there. It is never less
+  // than the vehicle's own radius.
+  double within = 3;
+  double stop_short = 0;  // m from `at`, at which it aims to stop; less than `within`
+  double top_speed = 15;  // m/s
+};
+
+enum class Journey : std::uint8_t {
+  kPlanning,
+  kUnderWay,
+  kArrived,  // and at rest
+  kFailed,   // it has given up, and holds still
+};
+
+class GoTo {
+ public:
+  // The navigation must outlive it.
+  GoTo(Navigation& navigation, Driver driver, const Destination& destination);
+
+  // It keeps to its old way until it has found the new one.
+  void redirect(const Destination& destination);
+  // Once a tick.
+  Input drive(const World& world, VehicleId own);
+
+  Journey journey() const { return journey_; }
+  // Why it failed, in words for a user.
+  const std::string& failure() const { return failure_; }
+  const Destination& destination() const { return destination_; }
+  std::span<const Vec2> waypoints() const { return waypoints_; }
+  const Driver& driver() const { return driver_; }
+
+ private:
+  void start_planning(const World& world, const VehicleState& vehicle);
+  void take_plan(const Path& path, const VehicleState& vehicle);
+  void set_off(std::vector<Vec2> waypoints);
+  void watch(const VehicleState& vehicle);
+  void fail(std::string reason);
+
+  Navigation* navigation_;
+  Driver driver_;
+  Destination destination_;
+  Journey journey_ = Journey::kPlanning;
+  std::string failure_;
+
+  Mobility mobility_;
+  double within_ = 0;
+  bool needs_plan_ = true;
+  bool scrambling_ = false;  // the plan may start on any ground nearby
+  std::optional<PathSearch> search_;
+  std::vector<Vec2> waypoints_;
+  std::size_t leg_ = 0;  // that starts at this waypoint
+  std::uint8_t respawns_ = 0;
+  std::vector<Obstacle> snags_;  // where it was blocked
+  int setbacks_ = 0;             // since it last came nearer
+  double least_left_ = 0;        // m of its way, at a setback
+};
+
+}  // namespace switchback

@@ -1,0 +1,276 @@
+#include "common/ai/navigation/nav_mesh.h"
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <new>
+#include <unordered_set>
+#include <utility>
+
+#include "common/ai/navigation/legs.h"
+#include "common/ai/navigation/tile_builder.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kNudge = 0.05;  // m, to move a line's end off an edge and into a polygon
+
+std::array<float, 3> to_detour(const Vec3& point) {
+  return {static_cast<float>(point.x), static_cast<float>(point.z), static_cast<float>(point.y)};
+}
+Vec3 from_detour(const float* point) { return {point[0], point[2], point[1]}; }
+
+void require(dtStatus status) {
+  if (dtStatusFailed(status)) throw std::bad_alloc();
+}
+
+struct Polygon {
+  const dtMeshTile* tile = nullptr;
+  const dtPoly* poly = nullptr;
+
+  int corners() const { return poly->vertCount; }
+  Vec3 corner(int i) const {
+    return from_detour(tile->verts + std::size_t{3} * poly->verts[i % corners()]);
+  }
+};
+
+}  // namespace
+
+struct NavMesh::Parts {
+  const Survey& survey;
+  Mobility mobility;
+  std::optional<TileStore> store;
+  MeshStatistics statistics;
+  std::map<TileIndex, Bytes> tiles;  // Detour works in these bytes
+  dtNavMesh mesh;
+  dtNavMeshQuery query;
+  dtQueryFilter filter;
+
+  Polygon polygon(PolygonId id) const {
+    Polygon found;
+    mesh.getTileAndPolyByRefUnsafe(static_cast<dtPolyRef>(id), &found.tile, &found.poly);
+    return found;
+  }
+
+  // A query's tiles must all fit at once.
+  double fitting(double radius) const {
+    const bool all_fit = survey.columns * survey.rows <= kMaxLoadedTiles;
+    return all_fit ? std::min(radius, 2 * kMaxLevelSize) : std::min(radius, 28 * survey.tile_size);
+  }
+
+  // Returns whether there was nothing to do.
+  bool prepare(TileIndex tile) {
+    if (tile.column < 0 || tile.row < 0 || tile.column >= survey.columns ||
+        tile.row >= survey.rows || tiles.contains(tile)) {
+      return true;
+    }
+    if (tiles.size() == kMaxLoadedTiles) clear();
+    std::optional<Bytes> stored = store ? store->load(tile) : std::nullopt;
+    ++(stored ? statistics.tiles_read : statistics.tiles_built);
+    statistics.effort += cells_in_tile(survey, mobility, tile);
+    Bytes& data = tiles[tile] = stored ? *std::move(stored) : build_tile(survey, mobility, tile);
+    if (store && !stored) store->save(tile, data);
+    if (!data.empty()) {
+      require(mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr));
+    }
+    return false;
+  }
+
+  void clear() {
+    for (const auto& [tile, data] : tiles) {
+      mesh.removeTile(mesh.getTileRefAt(tile.column, tile.row, 0), nullptr, nullptr);
+    }
+    tiles.clear();
+    ++statistics.clearings;
+  }
+};
+
+NavMesh::NavMesh(const Survey& survey, const Mobility& mobility, std::optional<TileStore> store)
+    : parts_(new Parts{survey, mobility, std::move(store)}) {
+  const auto [x, height, y] = to_detour({survey.corner_of({}).x, survey.corner_of({}).y, 0});
+  const auto size = static_cast<float>(survey.tile_size);
+  const dtNavMeshParams params{{x, height, y}, size, size, kMaxLoadedTiles, kMaxTilePolygons};
+  require(parts_->mesh.init(&params));
+  require(parts_->query.init(&parts_->mesh, 64));
+  for (int area = 0; area < DT_MAX_AREAS; ++area) {
+    parts_->filter.setAreaCost(area, static_cast<float>(cost_of_area(area)));
+  }
+}
+
+NavMesh::~NavMesh() = default;
+
+const Survey& NavMesh::survey() const { return parts_->survey; }
+const MeshStatistics& NavMesh::statistics() const { return parts_->statistics; }
+void NavMesh::count_effort(int cells) { parts_->statistics.effort += cells; }
+
+Vec3 NavMesh::grounded(const Vec3& point) const {
+  return survey().grounded(point, parts_->mobility.habitat != Habitat::kLand);
+}
+
+std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
+  const double most = parts_->fitting(radius);
+  for (double reach = std::min(most, 4.0);; reach = std::min(most, 2 * reach)) {
+    while (!prepare_around(to.xy(), reach)) continue;
+    const std::vector<Foothold> found = footholds(to, reach);
+    if (!found.empty()) return grounded(found.front().at);
+    if (!(reach < most)) return std::nullopt;
+  }
+}
+
+std::optional<Vec3> NavMesh::random_reachable_point(const Vec3& from, double radius,
+                                                    Random& random) {
+  const double reach = parts_->fitting(radius);
+  const std::optional<Vec3> start = nearest_point(from, reach);
+  if (!start) return std::nullopt;
+  const int clearings = statistics().clearings;
+  std::vector<PolygonId> reached{footholds(*start, 1).front().polygon};
+  std::unordered_set<PolygonId> seen(reached.begin(), reached.end());
+  std::vector<std::array<Vec3, 3>> triangles;
+  std::vector<double> areas;  // each with all before it
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    while (!prepare_neighbors(reached[i])) {
+      if (statistics().clearings != clearings) return random_reachable_point(from, reach, random);
+    }
+    const Polygon polygon = parts_->polygon(reached[i]);
+    for (int corner = 2; corner < polygon.corners(); ++corner) {
+      const auto& [a, b, c] = triangles.emplace_back(
+          std::array{polygon.corner(0), polygon.corner(corner - 1), polygon.corner(corner)});
+      areas.push_back((areas.empty() ? 0 : areas.back()) + std::abs(cross(b - a, c - a).z));
+    }
+    for (const Portal& portal : portals(reached[i])) {
+      if (distance_to_leg(from.xy(), portal.start.xy(), portal.end.xy()) > reach) continue;
+      if (seen.insert(portal.to).second) reached.push_back(portal.to);
+    }
+  }
+  // Polygons reach out of the circle, and a small circle can take many tries to hit.
+  for (int tries = 0; tries < 10'000; ++tries) {
+    const auto pick = std::ranges::lower_bound(areas, random.between(0, areas.back()));
+    const auto& [a, b, c] = triangles[static_cast<std::size_t>(pick - areas.begin())];
+    const Vec3 across = mix(b, c, random.unit());
+    const Vec3 point = mix(a, across, std::sqrt(random.unit()));
+    if (length((point - from).xy()) <= reach) return grounded(point);
+  }
+  return start;
+}
+
+bool NavMesh::is_clear(const Vec3& from, Vec2 to) {
+  if (!survey().level.terrain.covers(from.xy()) || !survey().level.terrain.covers(to)) return false;
+  const double stride = survey().tile_size / 4;
+  const int steps = static_cast<int>(length(to - from.xy()) / stride) + 1;
+  const int clearings = statistics().clearings;
+  for (int step = 0; step <= steps; ++step) {
+    const Vec2 at = from.xy() + (to - from.xy()) * (static_cast<double>(step) / steps);
+    while (!prepare_around(at, stride)) continue;
+  }
+  if (statistics().clearings != clearings) return is_clear(from, to);
+  return cost_between(from, {to.x, to.y, from.z}).has_value();
+}
+
+bool NavMesh::prepare_around(Vec2 at, double radius) {
+  const TileIndex first = survey().tile_at(at - Vec2{radius, radius});
+  const TileIndex last = survey().tile_at(at + Vec2{radius, radius});
+  for (int row = first.row; row <= last.row; ++row) {
+    for (int column = first.column; column <= last.column; ++column) {
+      if (!parts_->prepare({column, row})) return false;
+    }
+  }
+  return true;
+}
+
+bool NavMesh::prepare_neighbors(PolygonId polygon) {
+  // By Detour's number for a tile's side, halved.
+  constexpr std::array<TileIndex, 4> kBeyond{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  const auto [tile, poly] = parts_->polygon(polygon);
+  for (int edge = 0; edge < poly->vertCount; ++edge) {
+    if ((poly->neis[edge] & DT_EXT_LINK) == 0) continue;
+    const TileIndex way = kBeyond[(poly->neis[edge] & 7U) / 2];
+    if (!parts_->prepare({tile->header->x + way.column, tile->header->y + way.row})) return false;
+  }
+  return true;
+}
+
+std::vector<Foothold> NavMesh::footholds(const Vec3& near, double radius) const {
+  struct Collector : dtPolyQuery {
+    std::vector<dtPolyRef> found;
+    void process(const dtMeshTile* /*tile*/, dtPoly** /*polygons*/, dtPolyRef* refs,
+                 int count) override {
+      found.insert(found.end(), refs, refs + count);
+    }
+  } collector;
+  std::vector<Foothold> holds;
+  const Vec2 beyond = absolute(near).xy() - survey().level.terrain.size() * 0.5;
+  if (!(beyond.x <= radius && beyond.y <= radius)) return holds;
+  const auto center = to_detour(near);
+  const auto reach = to_detour({radius, radius, 1e6});
+  parts_->query.queryPolygons(center.data(), reach.data(), &parts_->filter, &collector);
+  for (const dtPolyRef ref : collector.found) {
+    std::array<float, 3> point{};
+    parts_->query.closestPointOnPoly(ref, center.data(), point.data(), nullptr);
+    const Vec3 at = from_detour(point.data());
+    if (length((at - near).xy()) <= radius) holds.push_back({PolygonId{ref}, at});
+  }
+  if (holds.size() > 1) {
+    for (Foothold& hold : holds) hold.at = grounded(hold.at);
+    std::ranges::stable_sort(holds, {}, [&](const auto& hold) { return distance(hold.at, near); });
+  }
+  return holds;
+}
+
+std::vector<Portal> NavMesh::portals(PolygonId polygon) const {
+  const Polygon from = parts_->polygon(polygon);
+  std::vector<Portal> found;
+  for (unsigned i = from.poly->firstLink; i != DT_NULL_LINK; i = from.tile->links[i].next) {
+    const dtLink& link = from.tile->links[i];
+    const Vec3 start = from.corner(link.edge);
+    const Vec3 end = from.corner(link.edge + 1);
+    // Between tiles, two polygons may share only a part of an edge.
+    const bool whole = link.side == 0xff;
+    found.push_back({PolygonId{link.ref}, whole ? start : mix(start, end, link.bmin / 255.0),
+                     whole ? end : mix(start, end, link.bmax / 255.0)});
+  }
+  return found;
+}
+
+double NavMesh::cost_per_meter(PolygonId polygon) const {
+  return parts_->filter.getAreaCost(parts_->polygon(polygon).poly->getArea());
+}
+
+std::vector<PathPoint> NavMesh::line_through(std::span<const PolygonId> corridor, const Vec3& from,
+                                             const Vec3& to) const {
+  std::vector<dtPolyRef> refs;
+  refs.reserve(corridor.size());
+  for (const PolygonId id : corridor) refs.push_back(static_cast<dtPolyRef>(id));
+  const std::size_t most = 2 * refs.size() + 2;
+  std::vector<float> points(3 * most);
+  std::vector<dtPolyRef> entered(most);
+  int count = 0;
+  parts_->query.findStraightPath(to_detour(from).data(), to_detour(to).data(), refs.data(),
+                                 static_cast<int>(refs.size()), points.data(), nullptr,
+                                 entered.data(), &count, static_cast<int>(most),
+                                 DT_STRAIGHTPATH_ALL_CROSSINGS);
+  std::vector<PathPoint> line{{from}};
+  for (std::size_t i = 1; i < static_cast<std::size_t>(count); ++i) {
+    const Vec3 at = from_detour(&points[3 * i]);
+    const PolygonId within = entered[i - 1] != 0 ? PolygonId{entered[i - 1]} : corridor.back();
+    line.push_back({at, line.back().cost + distance(line.back().at, at) * cost_per_meter(within)});
+  }
+  return line;
+}
+
+std::optional<double> NavMesh::cost_between(const Vec3& from, const Vec3& to) const {
+  const Vec3 nudge = clamp_length((to - from) / 3, kNudge);
+  const std::vector<Foothold> holds = footholds(from + nudge, kNudge / 10);
+  if (holds.empty()) return std::nullopt;
+  dtRaycastHit hit{};
+  const dtStatus status = parts_->query.raycast(
+      static_cast<dtPolyRef>(holds.front().polygon), to_detour(holds.front().at).data(),
+      to_detour(to - nudge).data(), &parts_->filter, DT_RAYCAST_USE_COSTS, &hit);
+  if (dtStatusFailed(status) || hit.t < 1) return std::nullopt;
+  return hit.pathCost;
+}
+
+}  // namespace switchback

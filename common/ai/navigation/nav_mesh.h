@@ -1,0 +1,91 @@
+// The ground that one class of vehicle can drive, as convex polygons held by Detour. Each tile is
+// built, or read from disk, when a query first needs it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/ai/navigation/mobility.h"
+#include "common/ai/navigation/survey.h"
+#include "common/ai/navigation/tile_store.h"
+#include "common/core/random.h"
+
+namespace switchback {
+
+enum class PolygonId : std::uint32_t {};
+
+// A point in a polygon. Its height is the polygon's, which is flat where the ground may not be.
+struct Foothold {
+  PolygonId polygon{};
+  Vec3 at;
+};
+
+// An edge that leads to another polygon.
+struct Portal {
+  PolygonId to{};
+  Vec3 start;
+  Vec3 end;
+};
+
+struct PathPoint {
+  Vec3 at;
+  double cost = 0;  // from the path's start
+};
+
+struct MeshStatistics {
+  int tiles_built = 0;
+  int tiles_read = 0;  // from disk
+  // The cells of all those tiles, and the like for searches. It does not depend on what the disk
+  // holds, so neither does a run that rations its work by it.
+  std::int64_t effort = 0;
+  // The times that it was full and dropped every tile, which voids each PolygonId.
+  int clearings = 0;
+};
+
+class NavMesh {
+ public:
+  // The survey must outlive it.
+  NavMesh(const Survey& survey, const Mobility& mobility, std::optional<TileStore> store = {});
+  NavMesh(const NavMesh&) = delete;
+  NavMesh& operator=(const NavMesh&) = delete;
+  ~NavMesh();
+
+  const Survey& survey() const;
+  const MeshStatistics& statistics() const;
+
+  // These build all the tiles that they need before they return, as `find_path` does.
+
+  // On the ground, where the vehicle's middle can be, and at most `radius` away seen from above.
+  std::optional<Vec3> nearest_point(const Vec3& to, double radius);
+  // Evenly by area, among the points within `radius` that can be driven to without going farther.
+  std::optional<Vec3> random_reachable_point(const Vec3& from, double radius, Random& random);
+  // Whether the vehicle can drive straight from one point to another.
+  bool is_clear(const Vec3& from, Vec2 to);
+
+  // The rest is for searches that go step by step.
+
+  // Each loads one missing tile and returns false, or else returns true.
+  bool prepare_around(Vec2 at, double radius);
+  bool prepare_neighbors(PolygonId polygon);
+  void count_effort(int cells);
+
+  // The nearest point of each loaded polygon within `radius` seen from above, nearest first.
+  std::vector<Foothold> footholds(const Vec3& near, double radius) const;
+  std::vector<Portal> portals(PolygonId polygon) const;
+  double cost_per_meter(PolygonId polygon) const;
+  // The shortest line through a chain of polygons, with a point wherever it enters one.
+  std::vector<PathPoint> line_through(std::span<const PolygonId> corridor, const Vec3& from,
+                                      const Vec3& to) const;
+  // Of a straight line. Nothing if it leaves the loaded polygons.
+  std::optional<double> cost_between(const Vec3& from, const Vec3& to) const;
+  Vec3 grounded(const Vec3& point) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,45 @@
+#include "common/ai/navigation/navigation.h"
+
+#include <algorithm>
+
+namespace switchback {
+namespace {
+
+constexpr int kEffortPerSecond = 360'000;  // of simulated time
+
+}  // namespace
+
+Navigation::Navigation(const Level& level, const std::optional<std::string>& folder)
+    : survey_(level) {
+  if (!folder) return;
+  folder_ = *folder + "/navigation";
+  digest_ = digest_of(level);
+}
+
+NavMesh& Navigation::mesh_for(const Mobility& mobility) {
+  for (const auto& [its_mobility, mesh] : meshes_) {
+    if (its_mobility == mobility) return *mesh;
+  }
+  std::optional<TileStore> store;
+  if (folder_) store.emplace(*folder_, digest_, mobility);
+  return *meshes_.emplace_back(mobility, std::make_unique<NavMesh>(survey_, mobility, store))
+              .second;
+}
+
+std::optional<Path> Navigation::advance(PathSearch& search, const World& world) {
+  if (std::exchange(rationed_at_, world.tick()) != world.tick()) {
+    ration_ = std::min<std::int64_t>(ration_, 0) + kEffortPerSecond / world.tick_rate();
+  }
+  const std::int64_t before = effort();
+  std::optional<Path> path = search.advance(ration_);
+  ration_ -= effort() - before;
+  return path;
+}
+
+std::int64_t Navigation::effort() const {
+  std::int64_t total = 0;
+  for (const auto& [mobility, mesh] : meshes_) total += mesh->statistics().effort;
+  return total;
+}
+
+}  // namespace switchback

@@ -1,0 +1,39 @@
+// A level's navigation meshes, one for each class of vehicle, and the work that they may take.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/ai/navigation/nav_mesh.h"
+#include "common/ai/navigation/path_search.h"
+#include "common/sim/world.h"
+
+namespace switchback {
+
+class Navigation {
+ public:
+  // The level must outlive it. With a folder, tiles are kept in its "navigation" for later runs.
+  explicit Navigation(const Level& level, const std::optional<std::string>& folder = std::nullopt);
+
+  NavMesh& mesh_for(const Mobility& mobility);
+
+  // Advances a search on one of those meshes by what is left of this tick's ration, which all
+  // searches share.
+  std::optional<Path> advance(PathSearch& search, const World& world);
+
+ private:
+  std::int64_t effort() const;
+
+  Survey survey_;
+  std::optional<std::string> folder_;
+  Digest digest_{};
+  std::vector<std::pair<Mobility, std::unique_ptr<NavMesh>>> meshes_;
+  std::optional<Tick> rationed_at_;
+  std::int64_t ration_ = 0;  // negative after a large tile, until later ticks have paid for it
+};
+
+}  // namespace switchback

@@ -1,0 +1,38 @@
+// Finds a cheap way over a navigation mesh, at once or spread over ticks.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "common/ai/navigation/frontier.h"
+#include "common/ai/navigation/nav_mesh.h"
+#include "common/ai/navigation/path.h"
+
+namespace switchback {
+
+class PathSearch {
+ public:
+  // The mesh must outlive it.
+  PathSearch(NavMesh& mesh, PathQuery query);
+
+  // Works until it has the answer or has spent `effort` (see MeshStatistics), which it overdraws by
+  // one tile at most.
+  std::optional<Path> advance(std::int64_t effort);
+
+ private:
+  std::optional<Path> begin();
+  std::optional<Path> step();
+
+  NavMesh* mesh_;
+  PathQuery query_;
+  int first_clearings_;
+  int clearings_;
+  std::optional<Frontier> outward_;
+  // A slower search from the goal, which soon runs out of ground if the goal is on an island.
+  std::optional<Frontier> homeward_;
+  std::int64_t homeward_credit_ = 0;
+};
+
+Path find_path(NavMesh& mesh, const PathQuery& query);
+
+}  // namespace switchback

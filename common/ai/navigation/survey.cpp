@@ -1,0 +1,53 @@
+#include "common/ai/navigation/survey.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace switchback {
+namespace {
+
+// Tiles grow with the level, so that all of them can be loaded at once. Solids need fine cells,
+// though, and a large tile of those would take too long to build.
+double tile_size_for(const Level& level) {
+  const Vec2 size = level.terrain.size();
+  const double fitting = std::ceil(std::max(size.x, size.y) / std::sqrt(kMaxLoadedTiles));
+  return std::clamp(fitting, 32.0, level.scenery.triangles.empty() ? 256.0 : 64.0);
+}
+
+}  // namespace
+
+Survey::Survey(const Level& its_level)
+    : level(its_level),
+      scenery(level.scenery),
+      tile_size(tile_size_for(level)),
+      columns(static_cast<int>(std::ceil(level.terrain.size().x / tile_size))),
+      rows(static_cast<int>(std::ceil(level.terrain.size().y / tile_size))) {}
+
+TileIndex Survey::tile_at(Vec2 at) const {
+  const Vec2 place = (at - corner_of({})) * (1 / tile_size);
+  return {static_cast<int>(std::clamp(place.x, 0.0, columns - 1.0)),
+          static_cast<int>(std::clamp(place.y, 0.0, rows - 1.0))};
+}
+
+Vec2 Survey::corner_of(TileIndex tile) const {
+  return Vec2{tile.column * tile_size, tile.row * tile_size} - level.terrain.size() * 0.5;
+}
+
+Vec3 Survey::grounded(const Vec3& point, bool floats) const {
+  const Vec2 at = point.xy();
+  double lowest = level.terrain.height_at(at);
+  if (floats) lowest = std::max(lowest, level.water_height_at(at).value_or(lowest));
+  double best = lowest;
+  scenery.for_each_in(column_over(at, at), [&](const Triangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    const Vec3 weights{cross(b.xy() - at, c.xy() - at), cross(c.xy() - at, a.xy() - at),
+                       cross(a.xy() - at, b.xy() - at)};
+    const double total = weights.x + weights.y + weights.z;
+    if (total <= 0 || std::min({weights.x, weights.y, weights.z}) < 0) return;
+    const double height = dot(weights, {a.z, b.z, c.z}) / total;
+    if (height > lowest && std::abs(height - point.z) < std::abs(best - point.z)) best = height;
+  });
+  return {at.x, at.y, best};
+}
+
+}  // namespace switchback

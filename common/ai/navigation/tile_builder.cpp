@@ -1,0 +1,318 @@
+#include "common/ai/navigation/tile_builder.h"
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
+#include <Recast.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <new>
+#include <span>
+#include <vector>
+
+#include "common/core/log.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kCostRatio = 1.25;  // from one area number to the next lower
+// What the cost is multiplied by, so that a path keeps from trouble where it has the choice.
+constexpr double kSlopingCost = 1.5;  // over half of the steepest grade
+constexpr double kSteepCost = 3;      // over three quarters
+constexpr double kVergeCost = 3;
+constexpr double kWadingCost = 3;
+constexpr double kMoverCost = 10;
+
+constexpr double kVerge = 2.5;         // m along whatever the vehicle cannot cross
+constexpr double kBrink = 2;           // m along the level's edge, left out
+constexpr double kLeastPatch = 12;     // m², of ground that is joined to no other
+constexpr float kOutlineError = 1.1F;  // cells
+
+unsigned char area_of_cost(double cost) {
+  const double steps = std::round(std::log(cost) / std::log(kCostRatio));
+  return static_cast<unsigned char>(std::max(RC_WALKABLE_AREA - steps, 1.0));
+}
+
+void make_dearer(unsigned char& area, double factor) {
+  if (area != RC_NULL_AREA) area = area_of_cost(cost_of_area(area) * factor);
+}
+
+// Recast fails only for want of memory, or past limits that a tile stays under.
+void require(bool done) {
+  if (!done) throw std::bad_alloc();
+}
+
+// A tile's cells, with a border through which it sees its neighbors' obstacles.
+struct Grid {
+  Grid(const Survey& survey, const Mobility& mobility, TileIndex tile, bool its_fine)
+      : fine(its_fine) {
+    const double size = survey.tile_size;
+    const double inner = std::ceil(fine ? std::clamp(4 * size / mobility.radius, size, 160.0)
+                                        : std::min(size, 64.0));
+    cell = size / inner;
+    // Ground that keeps one cell is then at least two radii wide.
+    radius = std::max(static_cast<int>(std::ceil(mobility.radius / cell - 0.5)), 1);
+    verge = static_cast<int>(std::ceil(kVerge / cell));
+    border = radius + verge + 2;
+    side = static_cast<int>(inner) + 2 * border;
+    min = survey.corner_of(tile) - Vec2{cell, cell} * border;
+  }
+
+  Vec2 center(int x, int y) const { return min + Vec2{x + 0.5, y + 0.5} * cell; }
+  Box bounds() const { return column_over(min, min + Vec2{cell, cell} * side); }
+
+  bool fine;    // for solids; terrain alone needs less
+  double cell;  // m
+  Vec2 min;
+  int radius;  // these are in cells
+  int verge;
+  int border;
+  int side;
+};
+
+Grid grid_for(const Survey& survey, const Mobility& mobility, TileIndex tile) {
+  const Grid coarse(survey, mobility, tile, false);
+  bool any = false;
+  survey.scenery.for_each_in(coarse.bounds(), [&](const Triangle& /*triangle*/) { any = true; });
+  return any ? Grid(survey, mobility, tile, true) : coarse;
+}
+
+struct Floor {
+  double height = 0;
+  unsigned char area = RC_NULL_AREA;
+};
+
+class TileBuilder {
+ public:
+  TileBuilder(const Survey& survey, const Mobility& mobility, TileIndex tile)
+      : survey_(survey),
+        level_(survey.level),
+        mobility_(mobility),
+        tile_(tile),
+        grid_(grid_for(survey, mobility, tile)) {}
+
+  Bytes build() {
+    rasterize();
+    mark_water_and_movers();
+    keep_clear();
+    if (std::ranges::count(areas(), RC_NULL_AREA) == field_.spanCount) return {};
+    if (auto data = make_polygons()) return *std::move(data);
+    for (unsigned char& area : areas()) area = area == RC_NULL_AREA ? area : RC_WALKABLE_AREA;
+    if (auto data = make_polygons()) return *std::move(data);
+    const Vec2 middle = grid_.bounds().center().xy();
+    log::warning("the ground around {:.0f},{:.0f} is too intricate to plan a way over", middle.x,
+                 middle.y);
+    return {};
+  }
+
+ private:
+  std::span<unsigned char> areas() const {
+    return {field_.areas, static_cast<std::size_t>(field_.spanCount)};
+  }
+
+  unsigned char area_of(const Vec3& point, double grade, std::uint8_t surface_index) const {
+    const Surface& surface = level_.surfaces[surface_index];
+    const double steepest = mobility_.steepest_grade(surface, level_.limits_slope_at(point));
+    if (grade >= steepest || mobility_.habitat == Habitat::kWater) return RC_NULL_AREA;
+    const double cost = mobility_.habitat == Habitat::kLand ? travel_cost(surface) : 1;
+    if (grade > 0.75 * steepest) return area_of_cost(cost * kSteepCost);
+    return area_of_cost(grade > 0.5 * steepest ? cost * kSlopingCost : cost);
+  }
+
+  // Of the steeper half of a cell. Bumps under a meter long are the springs' business.
+  double terrain_grade(Vec2 at) const {
+    const double half = std::max(grid_.cell, 1.0) / 2;
+    const auto height = [&](double x, double y) {
+      return level_.terrain.height_at(at + Vec2{x, y} * half);
+    };
+    const double southwest = height(-1, -1);
+    const double southeast = height(1, -1);
+    const double northwest = height(-1, 1);
+    const double northeast = height(1, 1);
+    return std::max(length(Vec2{southeast - southwest, northeast - southeast}),
+                    length(Vec2{northeast - northwest, northwest - southwest})) /
+           (2 * half);
+  }
+
+  // The lowest that the vehicle can be at a point. A boat's is under its keel, so that whatever
+  // reaches above that is in its way.
+  Floor floor_at(Vec2 at) const {
+    const HeightGrid& terrain = level_.terrain;
+    const double ground = terrain.height_at(at);
+    if (!terrain.covers({std::abs(at.x) + kBrink, std::abs(at.y) + kBrink})) return {ground};
+    const Water* water = mobility_.habitat == Habitat::kLand ? nullptr : level_.water_at(at);
+    if (water != nullptr && water->height > ground) {
+      if (mobility_.habitat == Habitat::kLandAndWater) return {water->height, RC_WALKABLE_AREA};
+      const double keel = water->height - water->wave_height / 2 - mobility_.depth;
+      if (keel > ground) return {keel, RC_WALKABLE_AREA};
+    }
+    return {ground, area_of({at.x, at.y, ground}, terrain_grade(at), terrain.surface_at(at))};
+  }
+
+  void rasterize() {
+    std::vector<Floor> floors;
+    floors.reserve(static_cast<std::size_t>(grid_.side) * grid_.side);
+    for (int y = 0; y < grid_.side; ++y) {
+      for (int x = 0; x < grid_.side; ++x) floors.push_back(floor_at(grid_.center(x, y)));
+    }
+    const double bottom = std::ranges::min(floors, {}, &Floor::height).height - 1;
+    double top = std::ranges::max(floors, {}, &Floor::height).height + 1;
+    survey_.scenery.for_each_in(grid_.bounds(), [&](const Triangle& triangle) {
+      top = std::max(top, triangle.bounds().max.z + 1);
+    });
+    const double layer = std::max((top - bottom) / RC_SPAN_MAX_HEIGHT, 0.04);
+    const auto layers = [&](double height) { return static_cast<int>(std::ceil(height / layer)); };
+
+    const Box box = grid_.bounds();
+    const auto low = to_recast({box.min.x, box.min.y, bottom});
+    const auto high = to_recast({box.max.x, box.max.y, top});
+    rcHeightfield solid;
+    require(rcCreateHeightfield(&context_, solid, grid_.side, grid_.side, low.data(), high.data(),
+                                static_cast<float>(grid_.cell), static_cast<float>(layer)));
+    // Recast joins cells by the step between them, and a slope is a stair to it.
+    const double steepest = std::max(mobility_.steepest_grade({}, false), 0.0);
+    const double climb = grid_.fine ? std::max(mobility_.step, steepest * grid_.cell + layer)
+                                    : 2 * grid_.cell + layer;
+    const int step = static_cast<int>(climb / layer);
+    add_scenery(solid, step);
+    for (int i = 0; const Floor& floor : floors) {
+      add_floor(solid, i++, layers(floor.height - bottom), floor.area, step);
+    }
+    // Recast counts headroom to 255 layers.
+    const int headroom = std::min(layers(mobility_.height), 255);
+    rcFilterWalkableLowHeightSpans(&context_, headroom, solid);
+    require(rcBuildCompactHeightfield(&context_, headroom, step, solid, field_));
+  }
+
+  static std::array<float, 3> to_recast(const Vec3& point) {
+    return {static_cast<float>(point.x), static_cast<float>(point.z), static_cast<float>(point.y)};
+  }
+
+  void add_scenery(rcHeightfield& solid, int step) {
+    survey_.scenery.for_each_in(grid_.bounds(), [&](const Triangle& triangle) {
+      const auto& [a, b, c] = triangle.corners;
+      const Vec3 normal = cross(b - a, c - a);
+      const unsigned char area =
+          normal.z > 0 ? area_of((a + b + c) / 3, length(normal.xy()) / normal.z, triangle.surface)
+                       : RC_NULL_AREA;
+      require(rcRasterizeTriangle(&context_, to_recast(a).data(), to_recast(b).data(),
+                                  to_recast(c).data(), area, solid, step));
+    });
+  }
+
+  // Recast merges spans to the highest area number, so a floor under a solid must bring none.
+  void add_floor(rcHeightfield& solid, int cell, int top, unsigned char area, int step) {
+    for (const rcSpan* span = solid.spans[cell]; span != nullptr; span = span->next) {
+      const int above = static_cast<int>(span->smax) - top;
+      const bool covers = span->area != RC_NULL_AREA ? above >= 0 : above > step;
+      if (covers && static_cast<int>(span->smin) <= top) area = RC_NULL_AREA;
+    }
+    require(rcAddSpan(&context_, solid, cell % grid_.side, cell / grid_.side, 0,
+                      static_cast<unsigned short>(top), area, 0));
+  }
+
+  void mark_water_and_movers() {
+    std::vector<Box> sweeps;
+    for (const Mover& mover : level_.movers) {
+      Box box;
+      for (const Vec3& vertex : mover.mesh.vertices) {
+        const double out = length(vertex.xy());
+        box = mover.spin == 0 ? box.with(vertex)
+                              : box.with(Box::around(kUp * vertex.z, {out, out, 0}));
+      }
+      box = Box{box.min + mover.origin, box.max + mover.origin}.swept(mover.travel);
+      box = box.grown(mobility_.radius + 1);
+      if (box.overlaps(grid_.bounds())) sweeps.push_back(box);
+    }
+    for (int cell = 0; cell < grid_.side * grid_.side; ++cell) {
+      const Vec2 at = grid_.center(cell % grid_.side, cell / grid_.side);
+      const Water* water = mobility_.habitat == Habitat::kLand ? level_.water_at(at) : nullptr;
+      const unsigned first = field_.cells[cell].index;
+      for (unsigned i = first; i < first + field_.cells[cell].count; ++i) {
+        const Vec3 point{at.x, at.y, field_.bmin[1] + field_.spans[i].y * double{field_.ch}};
+        if (water != nullptr && water->height > point.z) {
+          make_dearer(field_.areas[i], kWadingCost);
+          if (water->height - point.z > mobility_.depth) field_.areas[i] = RC_NULL_AREA;
+        }
+        const auto holds = [&](const Box& sweep) { return sweep.contains({point, point}); };
+        if (std::ranges::any_of(sweeps, holds)) make_dearer(field_.areas[i], kMoverCost);
+      }
+    }
+  }
+
+  // Takes out the vehicle's radius along every edge, and makes a verge of what lies next to that.
+  void keep_clear() {
+    require(rcMedianFilterWalkableArea(&context_, field_));
+    require(rcErodeWalkableArea(&context_, grid_.radius, field_));
+    const std::vector<unsigned char> kept(areas().begin(), areas().end());
+    require(rcErodeWalkableArea(&context_, grid_.verge, field_));
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      if (field_.areas[i] != RC_NULL_AREA) continue;
+      field_.areas[i] = kept[i];
+      make_dearer(field_.areas[i], kVergeCost);
+    }
+  }
+
+  // Nothing if they are too many.
+  std::optional<Bytes> make_polygons() {
+    const auto least = static_cast<int>(kLeastPatch / (grid_.cell * grid_.cell));
+    rcContourSet outlines;
+    rcPolyMesh mesh;
+    if (!rcBuildDistanceField(&context_, field_) ||
+        !rcBuildRegions(&context_, field_, grid_.border, least, grid_.side * grid_.side / 16) ||
+        !rcBuildContours(&context_, field_, kOutlineError, 0, outlines) ||
+        !rcBuildPolyMesh(&context_, outlines, DT_VERTS_PER_POLYGON, mesh) ||
+        mesh.npolys > kMaxTilePolygons) {
+      return std::nullopt;
+    }
+    if (mesh.npolys == 0) return Bytes{};
+    std::fill_n(mesh.flags, mesh.npolys, 1);
+    dtNavMeshCreateParams params{.verts = mesh.verts,
+                                 .vertCount = mesh.nverts,
+                                 .polys = mesh.polys,
+                                 .polyFlags = mesh.flags,
+                                 .polyAreas = mesh.areas,
+                                 .polyCount = mesh.npolys,
+                                 .nvp = mesh.nvp,
+                                 .tileX = tile_.column,
+                                 .tileY = tile_.row,
+                                 .cs = mesh.cs,
+                                 .ch = mesh.ch};
+    rcVcopy(params.bmin, mesh.bmin);
+    rcVcopy(params.bmax, mesh.bmax);
+    // Detour joins tiles' edges that are within twice this in height. Polygons are flat where hills
+    // are not, so it is as much as cannot take a deck for the ground below.
+    params.walkableClimb =
+        static_cast<float>(grid_.fine ? std::max(mobility_.height / 2, 0.6) : survey_.tile_size);
+    unsigned char* data = nullptr;
+    int size = 0;
+    require(dtCreateNavMeshData(&params, &data, &size));
+    const std::unique_ptr<unsigned char, decltype(&dtFree)> owner(data, dtFree);
+    return Bytes(data, data + size);
+  }
+
+  const Survey& survey_;
+  const Level& level_;
+  const Mobility& mobility_;
+  TileIndex tile_;
+  Grid grid_;
+  rcContext context_{false};
+  rcCompactHeightfield field_;
+};
+
+}  // namespace
+
+Bytes build_tile(const Survey& survey, const Mobility& mobility, TileIndex tile) {
+  return TileBuilder(survey, mobility, tile).build();
+}
+
+int cells_in_tile(const Survey& survey, const Mobility& mobility, TileIndex tile) {
+  const int side = grid_for(survey, mobility, tile).side;
+  return side * side;
+}
+
+double cost_of_area(int area) { return std::pow(kCostRatio, RC_WALKABLE_AREA - area); }
+
+}  // namespace switchback

@@ -1,0 +1,24 @@
+// Builds one tile of a navigation mesh, with Recast.
+#pragma once
+
+#include <cstdint>
+
+#include "common/ai/navigation/mobility.h"
+#include "common/ai/navigation/survey.h"
+#include "common/core/bytes.h"
+
+namespace switchback {
+
+// Rises whenever the same level and mobility would give other bytes.
+inline constexpr std::uint8_t kTileVersion = 1;
+
+// In Detour's format, whose axes are our x, z and y. Empty where the vehicle can be nowhere.
+Bytes build_tile(const Survey& survey, const Mobility& mobility, TileIndex tile);
+
+// How many cells that takes, which is a measure of the work.
+int cells_in_tile(const Survey& survey, const Mobility& mobility, TileIndex tile);
+
+// A polygon's area number stands for the cost of a meter in it.
+double cost_of_area(int area);
+
+}  // namespace switchback
