@@ -1,0 +1,44 @@
+// switchback-import: makes a level of a user's terrain, track or mesh.
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/core/command_line.h"
+#include "server/tools/import/frame/job.h"
+#include "server/tools/import/frame/subcommand.h"
+
+namespace switchback::importer {
+namespace {
+
+int run(int argc, char** argv) {
+  CommandLine line("switchback-import", "Makes a level of your own terrain, track or mesh.");
+  JobOptions options;
+  std::vector<std::pair<CommandLine, Import>> kinds;
+  [[maybe_unused]] const auto offer = [&](const char* name, const char* description,
+                                          AddOptions add_options) {
+    CommandLine command = line.subcommand(name, description);
+    command.text("file", options.source, "What to import").value_name("FILE").required();
+    command.text("--out", options.out, "Where to write level.toml and its files")
+        .value_name("DIR")
+        .required();
+    command.text("--name", options.name, "The level's name, in place of the file's");
+    Import convert = add_options(command);
+    kinds.emplace_back(command, std::move(convert));
+  };
+
+  if (!line.parse(argc, argv)) return 0;
+  Job job(options);
+  for (const auto& [command, convert] : kinds) {
+    if (command.chosen()) convert(job);
+  }
+  job.finish();
+  return 0;
+}
+
+}  // namespace
+}  // namespace switchback::importer
+
+int main(int argc, char** argv) {
+  return switchback::run_program("switchback-import",
+                                 [&] { return switchback::importer::run(argc, argv); });
+}
