@@ -73,7 +73,7 @@ std::vector<float> route_edge_distances(const Level& level) {
   for (const Route& route : level.routes) {
     const std::vector<Vec2>& points = route.points;
     for (std::size_t leg = 0; leg < points.size() - (route.closed ? 0 : 1); ++leg) {
-      add_leg(points[leg], points[(leg + 1) % points.size()], route.width / 2);
+      add_leg(points[leg], points[(leg + 1) % points.size()], route.width_at(leg) / 2);
     }
   }
   return distances;

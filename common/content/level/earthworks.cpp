@@ -1,9 +1,10 @@
 #include "common/content/level/earthworks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
-#include <vector>
+#include <unordered_map>
 
 #include "common/core/box.h"
 #include "common/core/scalar.h"
@@ -13,7 +14,7 @@ namespace {
 
 // Of the point on the center line that is nearest to a sample.
 struct Nearest {
-  double distance = 0;
+  double distance = Box::kFar;
   double height = 0;
 };
 
@@ -22,38 +23,54 @@ int sample_near(double coordinate, double cell, int count) {
                     count - 1);
 }
 
-void note_segment(const Vec3& from, const Vec3& to, double reach, const HeightGrid& grid,
-                  std::vector<Nearest>& nearest) {
-  const Box bounds = Box{}.with(from).with(to).grown(reach);
+// Only the stretches of rows that a road comes near are kept, so the cost follows its length.
+constexpr std::size_t kStretch = 64;
+using NearestByStretch = std::unordered_map<std::size_t, std::array<Nearest, kStretch>>;
+
+void note_segment(const Vec3& from, const Vec3& to, Vec2 extra, double reach,
+                  const HeightGrid& grid, NearestByStretch& nearest) {
+  const Box bounds = Box{}.with(from).with(to).grown(reach + std::max(extra.x, extra.y));
   const Vec2 run = (to - from).xy();
   const int first_column = sample_near(bounds.min.x, grid.cell.x, grid.columns);
   const int last_column = sample_near(bounds.max.x, grid.cell.x, grid.columns);
   const int last_row = sample_near(bounds.max.y, grid.cell.y, grid.rows);
   for (int row = sample_near(bounds.min.y, grid.cell.y, grid.rows); row <= last_row; ++row) {
+    Nearest* stretch = nullptr;
     for (int column = first_column; column <= last_column; ++column) {
+      const std::size_t index = grid.index(column, row);
+      if (stretch == nullptr || index % kStretch == 0) stretch = nearest[index / kStretch].data();
       const Vec2 offset = (grid.vertex(column, row) - from).xy();
       const double share = saturate(dot(offset, run) / dot(run, run));
-      const double distance = length(offset - run * share);
-      Nearest& best = nearest[grid.index(column, row)];
+      const double distance = length(offset - run * share) - mix(extra.x, extra.y, share);
+      Nearest& best = stretch[index % kStretch];
       if (distance < best.distance) best = {distance, mix(from.z, to.z, share)};
     }
   }
 }
 
+void shape_sample(std::size_t index, const Nearest& nearest, const RoadSection& section,
+                  HeightGrid& grid) {
+  const auto [distance, height] = nearest;
+  if (distance >= section.reach) return;
+  const double untouched = smoothstep((distance - section.level) / (section.reach - section.level));
+  grid.heights[index] = static_cast<float>(mix(height, grid.heights[index], untouched));
+  if (distance <= section.verge) grid.surfaces[index] = section.verge_surface;
+  if (distance <= section.paved) grid.surfaces[index] = section.surface;
+}
+
 }  // namespace
 
-void lay_road(std::span<const Vec3> center_line, const RoadSection& section, HeightGrid& grid) {
-  std::vector<Nearest> nearest(grid.heights.size(), {section.reach, 0});
+void lay_road(std::span<const Vec3> center_line, const RoadSection& section, HeightGrid& grid,
+              std::span<const double> extra_widths) {
+  NearestByStretch nearest;
   for (std::size_t i = 1; i < center_line.size(); ++i) {
-    note_segment(center_line[i - 1], center_line[i], section.reach, grid, nearest);
+    const Vec2 extra = extra_widths.empty() ? Vec2{} : Vec2{extra_widths[i - 1], extra_widths[i]};
+    note_segment(center_line[i - 1], center_line[i], extra, section.reach, grid, nearest);
   }
-  for (std::size_t i = 0; i < nearest.size(); ++i) {
-    const auto [distance, height] = nearest[i];
-    if (distance >= section.reach) continue;
-    const double untouched =
-        smoothstep((distance - section.level) / (section.reach - section.level));
-    grid.heights[i] = static_cast<float>(mix(height, grid.heights[i], untouched));
-    if (distance <= section.paved) grid.surfaces[i] = section.surface;
+  for (const auto& [number, stretch] : nearest) {
+    for (std::size_t i = 0; i < kStretch; ++i) {
+      shape_sample(number * kStretch + i, stretch[i], section, grid);
+    }
   }
 }
 

@@ -15,10 +15,14 @@ struct RoadSection {
   double level = 0;  // the ground has the road's height out to here
   double reach = 0;  // and its own from here on
   std::uint8_t surface = 0;
+  double verge = 0;  // painted out to here
+  std::uint8_t verge_surface = 0;
 };
 
 // Lays a road along a center line, level from side to side. A closed road repeats its first point.
-// The grid must have a surface for each sample.
-void lay_road(std::span<const Vec3> center_line, const RoadSection& section, HeightGrid& grid);
+// The grid must have a surface for each sample. `extra_widths`, if any, widen the whole section at
+// each point.
+void lay_road(std::span<const Vec3> center_line, const RoadSection& section, HeightGrid& grid,
+              std::span<const double> extra_widths = {});
 
 }  // namespace switchback

@@ -1,6 +1,8 @@
 #include "common/content/level/level_file.h"
 
+#include "common/content/level/course_layout.h"
 #include "common/content/level/parking.h"
+#include "common/content/level/roads.h"
 #include "common/content/level/solids.h"
 #include "common/content/level/surface_table.h"
 #include "common/content/level/terrain.h"
@@ -27,10 +29,11 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   level.sleep = file.sleep;
   level.surfaces = surfaces.surfaces();
   level.zones = file.zones;
-  level.race = file.race;
   prepend(file.waters, level.waters);
   prepend(file.routes, level.routes);
   if (!file.spawns.empty()) level.spawns = file.spawns;
+  add_roads(file.roads, surfaces, level, problems);
+  if (file.race) add_course(*file.race, level, problems);
   if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
   level.traffic = resolve_traffic(file.traffic, path, level, problems);
   add_solids(file.solids, surfaces, level, problems);

@@ -27,6 +27,7 @@ struct TerrainParams {
   std::optional<double> slope_deg;
   std::optional<std::string> heightmap;
   std::optional<Vec2> height_range_m;  // of black and of white
+  bool packed = false;                 // red, green and blue are the three bytes of one height
   std::optional<Generator> generator;
   std::optional<std::uint32_t> seed;
   std::optional<std::string> surface;
@@ -37,7 +38,7 @@ struct TerrainParams {
     ar(field("size_m", size_m, within(1, kMaxLevelSize)),
        field("cell_m", cell_m, within(0.05, kMaxLevelSize)),
        field("slope_deg", slope_deg, within(80)), field("heightmap", heightmap, kPathRule),
-       field("height_range_m", height_range_m, within(kMaxLevelHeight)),
+       field("height_range_m", height_range_m, within(kMaxLevelHeight)), field("packed", packed),
        field("generator", generator), field("seed", seed), field("surface", surface),
        field("surface_map", surface_map, kPathRule));
   }
@@ -78,6 +79,46 @@ struct PatchParams {
   }
 };
 
+// A route that is smoothed and paved.
+struct RoadParams {
+  Route route;
+  std::string surface = "asphalt";
+  double verge_m = 0;
+  std::string verge_surface = "dirt";
+  std::optional<std::string> line_surface;
+  double bank_m = 10;
+  double smoothing_m = 20;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    route.serialize(ar);
+    ar(field("surface", surface), field("verge_m", verge_m, within(0, 100)),
+       field("verge_surface", verge_surface), field("line_surface", line_surface),
+       field("bank_m", bank_m, within(0, 200)), field("smoothing_m", smoothing_m, within(0, 1000)));
+  }
+};
+
+// A course, whose checkpoints and grid may be left to be laid out along its route.
+struct RaceParams {
+  std::string route;
+  int laps = Course{}.laps;
+  std::vector<Checkpoint> checkpoints;
+  std::vector<SpawnPoint> grid;
+  std::optional<double> start_m;  // these two are along the route
+  std::optional<double> finish_m;
+  double margin_m = 6;
+  int grid_places = 32;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("route", route, any().at_most(64).required()), field("laps", laps, within(1, 1000)),
+       field("checkpoint", checkpoints, any().at_most(4096)),
+       field("grid", grid, any().at_most(4096)), field("start_m", start_m, within(0, 1e7)),
+       field("finish_m", finish_m, within(0, 1e7)), field("margin_m", margin_m, within(0, 200)),
+       field("grid_places", grid_places, within(1, 4096)));
+  }
+};
+
 struct LevelFile {
   std::string name;
   bool sleep = true;
@@ -89,7 +130,8 @@ struct LevelFile {
   std::vector<Water> waters;
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
-  std::optional<Course> race;
+  std::vector<RoadParams> roads;
+  std::optional<RaceParams> race;
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
 
@@ -102,8 +144,8 @@ struct LevelFile {
        field("patch", patches, kFew), field("solid", solids, any().at_most(50'000)),
        field("zone", zones, kFew), field("water", waters, kFew),
        field("spawn", spawns, any().at_most(4096)), field("route", routes, kFew),
-       field("race", race), field("parked", parked, any().at_most(1000)),
-       field("traffic", traffic, kFew));
+       field("road", roads, any().at_most(50)), field("race", race),
+       field("parked", parked, any().at_most(1000)), field("traffic", traffic, kFew));
   }
 };
 

@@ -127,6 +127,12 @@ double Picture::brightness(int column, int row) const {
   return rgb.y + 0.2126 * (rgb.x - rgb.y) + 0.0722 * (rgb.z - rgb.y);
 }
 
+int Picture::packed(int column, int row) const {
+  const Vec3 rgb = color(column, row);
+  const auto byte = [](double part) { return static_cast<int>(std::lround(part * 65535)) >> 8; };
+  return byte(rgb.x) << 16 | byte(rgb.y) << 8 | byte(rgb.z);
+}
+
 double Picture::opacity(int column, int row) const {
   return channels_ % 2 == 0 ? sample(column, row, channels_ - 1) : 1;
 }

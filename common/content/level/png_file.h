@@ -10,6 +10,8 @@
 
 namespace switchback {
 
+inline constexpr int kLargestPacked = 0xffffff;
+
 // Row 0 is the top. Colors and opacity run from 0 to 1.
 class Picture {
  public:
@@ -20,6 +22,8 @@ class Picture {
   int height() const { return height_; }
   Vec3 color(int column, int row) const;
   double brightness(int column, int row) const;
+  // The high bytes of red, green and blue as one number.
+  int packed(int column, int row) const;
   double opacity(int column, int row) const;
 
  private:

@@ -24,6 +24,7 @@ std::vector<Problem> find_mismatches(const TerrainParams& terrain) {
   };
   refuse(terrain.seed && !terrain.generator, "seed", "needs a generator");
   refuse(terrain.height_range_m && !terrain.heightmap, "height_range_m", "needs a heightmap");
+  refuse(terrain.packed && !terrain.heightmap, "packed", "needs a heightmap");
   refuse(terrain.slope_deg && (terrain.heightmap || terrain.generator), "slope_deg",
          "is only for a plane");
   if (terrain.generator) {
@@ -119,7 +120,10 @@ HeightGrid bake_heightmap(const TerrainParams& terrain, const Picture& picture,
                         : grid_of(cells, {side, side}, "terrain.cell_m", problems);
   const Vec2 range = terrain.height_range_m.value_or(Vec2{});
   fill(grid, [&](int column, int row) {
-    return mix(range.x, range.y, picture.brightness(column, grid.rows - 1 - row));
+    const int y = grid.rows - 1 - row;
+    return mix(range.x, range.y,
+               terrain.packed ? picture.packed(column, y) / double{kLargestPacked}
+                              : picture.brightness(column, y));
   });
   return grid;
 }

@@ -6,6 +6,7 @@
 #include "common/core/command_line.h"
 #include "server/tools/import/frame/job.h"
 #include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/track/track.h"
 
 namespace switchback::importer {
 namespace {
@@ -14,8 +15,7 @@ int run(int argc, char** argv) {
   CommandLine line("switchback-import", "Makes a level of your own terrain, track or mesh.");
   JobOptions options;
   std::vector<std::pair<CommandLine, Import>> kinds;
-  [[maybe_unused]] const auto offer = [&](const char* name, const char* description,
-                                          AddOptions add_options) {
+  const auto offer = [&](const char* name, const char* description, AddOptions add_options) {
     CommandLine command = line.subcommand(name, description);
     command.text("file", options.source, "What to import").value_name("FILE").required();
     command.text("--out", options.out, "Where to write level.toml and its files")
@@ -25,6 +25,7 @@ int run(int argc, char** argv) {
     Import convert = add_options(command);
     kinds.emplace_back(command, std::move(convert));
   };
+  offer("track", "From a center line in a CSV file", add_track_options);
 
   if (!line.parse(argc, argv)) return 0;
   Job job(options);

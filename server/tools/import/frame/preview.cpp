@@ -22,7 +22,7 @@ constexpr Vec3 kWaterColor{0.15, 0.4, 0.6};
 
 // Level ground keeps its color.
 Vec3 lit(const Vec3& color, const Vec3& normal) {
-  const Vec3 to_sun = normalized({-1, 1, 1});
+  const Vec3 to_sun = normalized(Vec3{-1, 1, 1});
   return color * (0.3 + 0.7 * std::max(dot(normal, to_sun), 0.0) / to_sun.z);
 }
 

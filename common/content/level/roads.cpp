@@ -1,0 +1,177 @@
+#include "common/content/level/roads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "common/content/level/center_line.h"
+#include "common/content/level/earthworks.h"
+
+namespace switchback {
+namespace {
+
+struct RoadSurfaces {
+  std::uint8_t paved = 0;
+  std::uint8_t verge = 0;
+  std::uint8_t line = 0;
+};
+
+// One of the lines that run the length of a strip.
+struct Seam {
+  double side = 0;           // 1 is the left, and -1 the right
+  double past_edge = 0;      // of the pavement
+  double lift = 0;           // above the terrain
+  std::uint8_t surface = 0;  // from here to the next seam
+};
+
+// Verges fall away from the pavement, so where a road crosses itself they lie under it.
+std::vector<Seam> seams_of(const RoadParams& road, const RoadSurfaces& surfaces) {
+  constexpr double kPavedLift = 0.02;
+  constexpr double kVergeLift = 0.004;
+  constexpr double kLineWidth = 0.2;
+  std::vector<Seam> seams;
+  if (road.verge_m > 0) seams.push_back({1, road.verge_m, kVergeLift, surfaces.verge});
+  if (road.line_surface) {
+    seams.push_back({1, 0, kPavedLift, surfaces.line});
+    seams.push_back({1, -kLineWidth, kPavedLift, surfaces.paved});
+    seams.push_back({-1, -kLineWidth, kPavedLift, surfaces.line});
+  } else {
+    seams.push_back({1, 0, kPavedLift, surfaces.paved});
+  }
+  seams.push_back({-1, 0, kPavedLift, surfaces.verge});
+  if (road.verge_m > 0) seams.push_back({-1, road.verge_m, kVergeLift});
+  return seams;
+}
+
+// The inside of a tight bend folds over itself, and must face up all the same.
+void add_facing_up(MeshTriangle triangle, Mesh& mesh) {
+  auto& [a, b, c] = triangle.corners;
+  const double area =
+      cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]).z;
+  if (area < 0) std::swap(b, c);
+  if (std::abs(area) > 1e-3) mesh.triangles.push_back(triangle);
+}
+
+void lay_strip(const Route& route, const std::vector<Seam>& seams, Level& level) {
+  Mesh& mesh = level.scenery;
+  const CenterLine line(route);
+  const std::size_t first = mesh.vertices.size();
+  const std::size_t count = route.points.size();
+  const std::size_t legs = count - (route.closed ? 0 : 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Station station =
+        line.station(line.length() * static_cast<double>(i) / static_cast<double>(legs));
+    for (const Seam& seam : seams) {
+      const Vec2 at = station.to_left(seam.side * (station.width / 2 + seam.past_edge));
+      mesh.vertices.push_back({at.x, at.y, level.terrain.height_at(at) + seam.lift});
+    }
+  }
+  for (std::size_t leg = 0; leg < legs; ++leg) {
+    for (std::size_t seam = 0; seam + 1 < seams.size(); ++seam) {
+      const auto near = static_cast<std::uint32_t>(first + leg * seams.size() + seam);
+      const auto far = static_cast<std::uint32_t>(first + (leg + 1) % count * seams.size() + seam);
+      add_facing_up({{near, near + 1, far + 1}, seams[seam].surface}, mesh);
+      add_facing_up({{near, far + 1, far}, seams[seam].surface}, mesh);
+    }
+  }
+}
+
+void cut_and_paint(const Route& route, const RoadParams& road, const RoadSurfaces& surfaces,
+                   HeightGrid& grid) {
+  std::vector<double> heights;
+  heights.reserve(route.points.size());
+  for (const Vec2 point : route.points) heights.push_back(grid.height_at(point));
+  const double spacing = CenterLine(route).length() / static_cast<double>(heights.size());
+  heights = blurred(heights, static_cast<std::size_t>(road.smoothing_m / spacing), route.closed);
+
+  std::vector<Vec3> line;
+  std::vector<double> half_widths;
+  for (std::size_t step = 0; step < heights.size() + (route.closed ? 1 : 0); ++step) {
+    const std::size_t i = step % heights.size();
+    line.push_back({route.points[i].x, route.points[i].y, heights[i]});
+    half_widths.push_back(route.width_at(i) / 2);
+  }
+  // Every corner of a cell that the pavement touches must be level with it.
+  const double level = std::max(road.verge_m, length(grid.cell));
+  grid.surfaces.resize(grid.heights.size());
+  lay_road(line,
+           {.level = level,
+            .reach = level + road.bank_m,
+            .surface = surfaces.paved,
+            .verge = road.verge_m,
+            .verge_surface = surfaces.verge},
+           grid, half_widths);
+}
+
+// How many samples cutting a road looks at.
+double visits_of(const Route& route, const RoadParams& road, const HeightGrid& grid) {
+  double visits = 0;
+  for (std::size_t i = 0; i < route.points.size(); ++i) {
+    const double span = route.width_at(i) + 2 * (road.verge_m + road.bank_m);
+    visits += std::min<double>(span / grid.cell.x + 3, grid.columns) *
+              std::min<double>(span / grid.cell.y + 3, grid.rows);
+  }
+  return visits;
+}
+
+std::optional<Problem> find_problem(const RoadParams& road, const std::string& key,
+                                    const Level& level) {
+  const Route& given = road.route;
+  if (!given.widths.empty() && given.widths.size() != given.points.size()) {
+    return Problem{key + ".widths_m", fmt::format("has {} widths for {} points",
+                                                  given.widths.size(), given.points.size())};
+  }
+  for (std::size_t i = 0; i < given.points.size(); ++i) {
+    if (level.terrain.covers(given.points[i])) continue;
+    return Problem{fmt::format("{}.points_m[{}]", key, i), "lies outside the terrain"};
+  }
+  if (level.find_route(given.name) != nullptr) {
+    return Problem{key + ".name", "is the name of another road or route"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, Level& level,
+               std::vector<Problem>& problems) {
+  double visits_left = 1e9;  // a few seconds
+  for (std::size_t i = 0; i < roads.size(); ++i) {
+    const RoadParams& road = roads[i];
+    const std::string key = fmt::format("road[{}]", i);
+    const RoadSurfaces paints{
+        surfaces.index_of(road.surface, key + ".surface", problems),
+        surfaces.index_of(road.verge_surface, key + ".verge_surface", problems),
+        surfaces.index_of(road.line_surface.value_or("asphalt"), key + ".line_surface", problems)};
+    if (auto problem = find_problem(road, key, level)) {
+      problems.push_back(*problem);
+      continue;
+    }
+    Route route = splined(road.route);
+    if (route.points.empty()) {
+      problems.push_back({key + ".points_m", "needs two different points, or three when closed"});
+      continue;
+    }
+    visits_left -= visits_of(route, road, level.terrain);
+    if (visits_left < 0 || level.scenery.triangles.size() > kMaxMeshTriangles) {
+      problems.push_back({key,
+                          "is more road than a level can take; use fewer or narrower roads, less "
+                          "bank_m or a larger cell_m"});
+      return;
+    }
+    if (level.terrain.columns == 2 && level.terrain.rows == 2) {
+      lay_strip(route, seams_of(road, paints), level);
+    } else {
+      cut_and_paint(route, road, paints, level.terrain);
+    }
+    level.routes.push_back(std::move(route));
+  }
+}
+
+}  // namespace switchback

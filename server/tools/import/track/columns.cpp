@@ -1,0 +1,99 @@
+#include "server/tools/import/track/columns.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+#include "common/content/text/csv.h"
+#include "server/tools/import/measures.h"
+
+namespace switchback::importer {
+namespace {
+
+// `name` is in the spelling of `column_name`.
+bool has_word(const std::string& name, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return ("_" + name + "_").find("_" + std::string(word) + "_") != std::string::npos;
+  });
+}
+
+double unit_of(const std::string& name) {
+  if (has_word(name, {"ft", "feet"})) return kFoot;
+  if (has_word(name, {"km"})) return 1000;
+  if (has_word(name, {"cm"})) return 0.01;
+  return has_word(name, {"mm"}) ? 0.001 : 1;
+}
+
+// "PosX" as "Pos X".
+std::string with_words_apart(std::string_view cell) {
+  std::string text;
+  for (const char c : cell) {
+    if (c >= 'A' && c <= 'Z' && !text.empty() && text.back() >= 'a' && text.back() <= 'z') {
+      text += ' ';
+    }
+    text += c;
+  }
+  return text;
+}
+
+// A header in a comment need not have the separator of the rows below it.
+std::vector<std::string> split_again(const std::string& line) {
+  const char* separators = line.find_first_of(",;|\t") != std::string::npos ? ",;|\t" : " ";
+  std::vector<std::string> cells;
+  for (std::size_t from = 0; from <= line.size();) {
+    const std::size_t to = std::min(line.find_first_of(separators, from), line.size());
+    if (to > from || *separators != ' ') cells.push_back(line.substr(from, to - from));
+    from = to + 1;
+  }
+  return cells;
+}
+
+}  // namespace
+
+std::optional<Columns> columns_named(std::vector<std::string> cells) {
+  if (cells.size() == 1) cells = split_again(cells.front());
+  // Where spaces separate, a comment's mark and a unit in brackets are cells of their own.
+  if (cells.size() > 1 && (cells[0] == "#" || cells[0] == "%")) cells.erase(cells.begin());
+  for (std::size_t i = cells.size(); i-- > 1;) {
+    if (!cells[i].starts_with('(') && !cells[i].starts_with('[')) continue;
+    cells[i - 1] += cells[i];
+    cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+
+  Columns columns;
+  std::optional<Column> longitude;
+  std::optional<Column> latitude;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string name = column_name(with_words_apart(cells[i]));
+    const bool is_x = has_word(name, {"x", "east", "easting"});
+    const bool is_y = has_word(name, {"y", "north", "northing"});
+    const bool is_right = has_word(name, {"right", "wr"}) || name.starts_with("w_r");
+    const bool is_left = has_word(name, {"left", "wl"}) || name.starts_with("w_l");
+    std::optional<Column>* role = nullptr;
+    if (is_right || is_left) {
+      if (!is_x && !is_y) role = is_right ? &columns.right : &columns.left;
+    } else if (has_word(name, {"lon", "lng", "long", "longitude"})) {
+      role = &longitude;
+    } else if (has_word(name, {"lat", "latitude"})) {
+      role = &latitude;
+    } else if (is_x != is_y) {
+      role = is_x ? &columns.x : &columns.y;
+    } else if (has_word(name, {"width", "w"})) {
+      role = &columns.width;
+    }
+    if (role != nullptr && !*role) {
+      *role = Column{i, unit_of(name), name};
+    } else if (!name.empty()) {
+      columns.ignored.push_back(cells[i]);
+    }
+  }
+  if (columns.x && columns.y) return columns;
+  if (!longitude || !latitude) return std::nullopt;
+  columns.x = std::move(longitude);
+  columns.y = std::move(latitude);
+  columns.in_degrees = true;
+  return columns;
+}
+
+}  // namespace switchback::importer

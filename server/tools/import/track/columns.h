@@ -1,0 +1,30 @@
+// Which column of a track's table holds what.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace switchback::importer {
+
+struct Column {
+  std::size_t index = 0;
+  double unit = 1;  // meters
+  std::string name;
+};
+
+struct Columns {
+  std::optional<Column> x;  // these two are longitude and latitude when `in_degrees`
+  std::optional<Column> y;
+  std::optional<Column> right;
+  std::optional<Column> left;
+  std::optional<Column> width;
+  bool in_degrees = false;
+  std::vector<std::string> ignored;
+};
+
+// From a header's cells. Nothing unless they name both coordinates.
+std::optional<Columns> columns_named(std::vector<std::string> cells);
+
+}  // namespace switchback::importer

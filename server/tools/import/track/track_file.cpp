@@ -1,0 +1,164 @@
+#include "server/tools/import/track/track_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+
+#include "common/content/text/csv.h"
+#include "common/content/text/file_report.h"
+#include "common/content/text/text_file.h"
+#include "common/core/error.h"
+#include "server/tools/import/measures.h"
+#include "server/tools/import/track/columns.h"
+
+namespace switchback::importer {
+namespace {
+
+constexpr std::size_t kMaxTrackBytes = 64 * kMebibyte;
+
+struct Table {
+  std::optional<Columns> header;
+  std::vector<const CsvRow*> rows;
+  int skipped_rows = 0;  // titles and notes
+};
+
+std::ptrdiff_t count_numbers(const CsvRow& row) {
+  return std::ranges::count_if(row.cells, looks_like_number);
+}
+
+Table find_table(const CsvFile& csv) {
+  Table table;
+  for (const CsvRow& row : csv.rows()) {
+    const bool has_begun = !table.rows.empty();
+    const std::ptrdiff_t numbers = count_numbers(row);
+    if (auto named = numbers == 0 ? columns_named(row.cells) : std::nullopt) {
+      // A header may come again, as where files were joined. A title may mention x and y.
+      if (!has_begun) table.header = std::move(named);
+    } else if (is_comment(row)) {
+      continue;
+    } else if (has_begun || (table.header && numbers > 0) ||
+               (numbers >= 2 && 2 * numbers >= std::ssize(row.cells))) {
+      table.rows.push_back(&row);
+    } else {
+      ++table.skipped_rows;
+    }
+  }
+  for (; !table.rows.empty() && count_numbers(*table.rows.back()) == 0; ++table.skipped_rows) {
+    table.rows.pop_back();
+  }
+  return table;
+}
+
+template <class Test>
+bool holds_for_column(const CsvFile& csv, const Table& table, std::size_t index, const Test& test) {
+  return std::ranges::all_of(table.rows, [&](const CsvRow* row) {
+    try {
+      return index < row->cells.size() && test(csv.number(row->cells[index]));
+    } catch (const InputError&) {
+      return true;  // it is reported later, with its line
+    }
+  });
+}
+
+// The names that the columns of a table with no header most likely have.
+std::string guess_header(const CsvFile& csv, const Table& table) {
+  std::size_t count = table.rows.front()->cells.size();
+  std::optional<double> last;
+  const auto counts_up = [&](double value) {
+    return std::exchange(last, value).value_or(value - 1) == value - 1;
+  };
+  // A straight along x counts up too, and has two or four columns.
+  const bool is_numbered = (count == 3 || count > 4) && holds_for_column(csv, table, 0, counts_up);
+  if (is_numbered) --count;
+  std::string header = is_numbered ? "number,x,y" : "x,y";
+  if (count > 3) return header + ",right,left";
+  if (count < 3) return header;
+  const auto is_width = [](double value) { return value >= 2 && value <= 40; };
+  return header + (holds_for_column(csv, table, is_numbered ? 3 : 2, is_width) ? ",width" : ",z");
+}
+
+Columns choose_columns(const CsvFile& csv, const Table& table,
+                       const std::optional<std::string>& header, Job& job) {
+  std::optional<Columns> columns = header ? columns_named({*header}) : table.header;
+  if (header && !columns) {
+    throw InputError("--columns: must name x and y, or lon and lat, such as x,y,right,left");
+  }
+  if (!columns) {
+    const std::string guess = guess_header(csv, table);
+    job.assume(fmt::format("the columns are {}, as no header names them (--columns)", guess));
+    columns = columns_named({guess});
+  }
+  for (const std::string& name : columns->ignored) {
+    job.assume(fmt::format("the column {} is not needed", in_quotes(name)));
+  }
+  if (columns->right.has_value() != columns->left.has_value() && !columns->width) {
+    job.assume("the road is as wide on the side that has no column");
+  }
+  return *columns;
+}
+
+TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& columns,
+                      FileReport& report) {
+  const auto read = [&](const Column& column, double min, double max) {
+    try {
+      const double value =
+          csv.number(column.index < row.cells.size() ? row.cells[column.index] : "");
+      if (value >= min && value <= max) return value * column.unit;
+      report.add(row.line, column.name,
+                 fmt::format("must be from {:g} to {:g}, not {}", min, max, value));
+    } catch (const InputError& error) {
+      report.add(row.line, column.name, error.what());
+    }
+    return 0.0;
+  };
+  constexpr double kLargest = 1e10;
+  const Vec2 limit = columns.in_degrees ? Vec2{360, 90} : Vec2{kLargest, kLargest};
+  TrackPoint point{{read(*columns.x, -limit.x, limit.x), read(*columns.y, -limit.y, limit.y)}};
+  if (columns.right && columns.left) {
+    point.right = read(*columns.right, 0, kLargest);
+    point.left = read(*columns.left, 0, kLargest);
+  } else if (columns.width) {
+    point.right = point.left = read(*columns.width, 0, kLargest) / 2;
+  } else if (const auto& side = columns.right ? columns.right : columns.left) {
+    point.right = point.left = read(*side, 0, kLargest);
+  }
+  return point;
+}
+
+void turn_degrees_to_meters(TrackFile& track) {
+  const Vec2 origin = track.points.front().at;
+  for (TrackPoint& point : track.points) {
+    const Vec2 scale = meters_per_degree((point.at.y + origin.y) / 2);
+    point.at = {std::remainder(point.at.x - origin.x, 360) * scale.x,
+                (point.at.y - origin.y) * scale.y};
+  }
+  track.origin_deg = origin;
+}
+
+}  // namespace
+
+TrackFile read_track(Job& job, const std::optional<std::string>& header) {
+  const CsvFile csv(read_file(job.source(), kMaxTrackBytes), job.source());
+  const Table table = find_table(csv);
+  if (table.rows.size() < 2) job.refuse("needs at least two rows of numbers, with x and y in each");
+  if (table.skipped_rows > 0) {
+    job.assume(
+        fmt::format("{} row(s) above or below the points are titles or notes", table.skipped_rows));
+  }
+  const Columns columns = choose_columns(csv, table, header, job);
+
+  TrackFile track{.has_widths = columns.right || columns.left || columns.width};
+  FileReport report(job.source());
+  for (const CsvRow* row : table.rows) {
+    track.points.push_back(read_point(csv, *row, columns, report));
+    if (report.full()) break;
+  }
+  report.throw_if_any();
+  if (columns.in_degrees) turn_degrees_to_meters(track);
+  return track;
+}
+
+}  // namespace switchback::importer
