@@ -64,8 +64,12 @@ void ContentLoader::receive(const Chunk& chunk) {
 
 void ContentLoader::receive(const NewModel& model) {
   if (models_.size() == kMaxModels) throw InputError("it has too many vehicles");
-  models_.push_back(std::make_shared<const VehicleParams>(unpack_vehicle(model.blob)));
-  cache_->add(content_hash(model.blob), models_.back());
+  append(new_model_, model.blob);
+  if (new_model_.size() > kMaxVehicleBlobSize) throw InputError("a vehicle is too large");
+  if (model.continues) return;
+  const Bytes blob = std::exchange(new_model_, {});
+  models_.push_back(std::make_shared<const VehicleParams>(unpack_vehicle(blob)));
+  cache_->add(content_hash(blob), models_.back());
 }
 
 double ContentLoader::progress() const {

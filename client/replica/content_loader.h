@@ -40,6 +40,8 @@ class ContentLoader {
   std::shared_ptr<const Level> level_;
   std::vector<std::shared_ptr<const VehicleParams>> models_;
 
+  Bytes new_model_;  // the pieces so far
+
   std::deque<std::uint32_t> missing_;  // blobs, of which the first is arriving
   Bytes arrived_;
   std::size_t asking_ = 0;                // into `missing_`

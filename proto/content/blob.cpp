@@ -1,5 +1,5 @@
 // A blob is four letters, a version byte and one Zstandard frame. The frame holds a schema and a
-// value, and for a level then its heights.
+// value, and then a level's heights, or the schema and the value of a vehicle's look if it has one.
 #include "proto/content/blob.h"
 
 #include <fmt/core.h>
@@ -10,6 +10,7 @@
 
 #include "common/core/error.h"
 #include "common/level/level.h"
+#include "common/vehicle/vehicle_look.h"
 #include "common/vehicle/vehicle_params.h"
 #include "proto/archive/compression.h"
 #include "proto/archive/named_reader.h"
@@ -31,7 +32,8 @@ struct Format {
 };
 // The largest terrain and meshes that a level may have come to 257 MB.
 constexpr Format kLevelFormat{"level", "SBLV", kMaxLevelBlobSize, std::size_t{320} << 20};
-constexpr Format kVehicleFormat{"vehicle", "SBVH", kMaxVehicleBlobSize, std::size_t{1} << 20};
+// The largest look comes to 2.0 MB.
+constexpr Format kVehicleFormat{"vehicle", "SBVH", kMaxVehicleBlobSize, std::size_t{3} << 20};
 
 InputError refusal(const Format& format, std::string_view reason) {
   return InputError(fmt::format("the {}'s data {}", format.noun, reason));
@@ -108,7 +110,11 @@ Bytes pack_level(const Level& level) {
   return wrap(kLevelFormat, bits);
 }
 
-Bytes pack_vehicle(const VehicleParams& params) { return wrap(kVehicleFormat, described(params)); }
+Bytes pack_vehicle(const VehicleParams& params) {
+  BitWriter bits = described(params);
+  if (params.look) bits.append(described(*params.look));
+  return wrap(kVehicleFormat, bits);
+}
 
 Level unpack_level(ByteView blob) {
   const Bytes payload = unwrap(kLevelFormat, blob);
@@ -123,6 +129,10 @@ VehicleParams unpack_vehicle(ByteView blob) {
   const Bytes payload = unwrap(kVehicleFormat, blob);
   BitReader bits(payload);
   auto params = read_described<VehicleParams>(kVehicleFormat, bits);
+  if (!bits.finished()) {
+    params.look = std::make_shared<VehicleLook>(read_described<VehicleLook>(kVehicleFormat, bits));
+    check(kVehicleFormat, *params.look, bits);
+  }
   check(kVehicleFormat, params, bits);
   return params;
 }

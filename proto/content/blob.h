@@ -15,7 +15,7 @@ struct VehicleParams;
 
 // The limits on a blob. Refuse a longer one before receiving it.
 inline constexpr std::size_t kMaxLevelBlobSize = std::size_t{256} << 20;
-inline constexpr std::size_t kMaxVehicleBlobSize = std::size_t{256} << 10;
+inline constexpr std::size_t kMaxVehicleBlobSize = std::size_t{2} << 20;
 
 using ContentHash = std::array<std::uint8_t, 32>;
 

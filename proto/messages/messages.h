@@ -181,14 +181,15 @@ struct Chunk {
   }
 };
 
-// The next model, which a `Refit` command will put to use.
+// The next model, which a `Refit` command will put to use, or a piece of it.
 struct NewModel {
-  static constexpr std::size_t kMaxSize = kMaxVehicleBlobSize / 2;
+  static constexpr std::size_t kMaxSize = std::size_t{128} << 10;
   Bytes blob;
+  bool continues = false;  // in the next of these messages
 
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("blob", blob, any().at_most(kMaxSize)));
+    ar(field("blob", blob, any().at_most(kMaxSize)), field("continues", continues));
   }
 };
 

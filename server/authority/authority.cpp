@@ -99,9 +99,12 @@ std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& pa
   if (host.world.model_count() == kMaxModels) {
     throw InputError(fmt::format("a run can load at most {} vehicle models", kMaxModels));
   }
-  if (blob.size() > NewModel::kMaxSize) throw InputError("the vehicle is too large to reload");
 
-  broadcast(host, NewModel{blob});
+  for (ByteView rest = blob; !rest.empty();) {
+    const ByteView piece = rest.first(std::min(rest.size(), NewModel::kMaxSize));
+    rest = rest.subspan(piece.size());
+    broadcast(host, NewModel{{piece.begin(), piece.end()}, !rest.empty()});
+  }
   const ModelId model = add_model(host, params, std::move(blob));
   host.offers[offer].newest = model;
   return schedule(Refit{old, model});
