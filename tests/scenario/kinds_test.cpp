@@ -93,6 +93,33 @@ TEST(Tank, TurnsInPlaceAtItsReducedThrottle) {
   EXPECT_NEAR(track_torques(undamped).y, -0.8 * 12000, 1);
 }
 
+// A keyboard has only full throttle and full steering.
+TEST(Tank, DrivesInACircleAtFullLockAndNeverSpinsLikeATop) {
+  for (const double speed : {0, 17}) {
+    Rig rig(load_vehicle("tank"), plane_level(0.8), {.speed = speed});
+    const Input turn{.throttle = 1, .steer = 1};
+    rig.run(3, turn);
+    rig.run(15, turn, [&] {
+      ASSERT_LT(yaw_rate(rig), -0.1) << speed;
+      ASSERT_GT(yaw_rate(rig), -1.5) << speed;
+      ASSERT_GT(rig.body().forward_speed(), 0.8 * rig.speed()) << speed;
+    });
+  }
+}
+
+TEST(Tank, SteersAsACarDoesWhileItBrakesAndInReverse) {
+  VehicleParams tank = load_vehicle("tank");
+  const auto yaw_rate_from = [&](double speed) {
+    Rig rig(tank, plane_level(), {.speed = speed});
+    rig.run(1, {.throttle = -1, .steer = 1});
+    return yaw_rate(rig);
+  };
+  EXPECT_LT(yaw_rate_from(12), -0.1);
+  EXPECT_GT(yaw_rate_from(0), 0.1);
+  tracks_of(tank).direct_speed_mps = 5;
+  EXPECT_GT(yaw_rate_from(0), 0.1);
+}
+
 TEST(K4, TracksAtOneMeterASecondPivotNoFasterThanGeometryAllows) {
   VehicleParams tank = load_vehicle("tank");
   tracks_of(tank).direct_speed_mps = 5;

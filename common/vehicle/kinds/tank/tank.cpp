@@ -12,6 +12,30 @@ namespace {
 constexpr double kUnbreakable = 1e12;  // N·m·s
 // The brakes hold a tank that is left alone below this speed, in m/s.
 constexpr double kParkingSpeed = 0.3;
+// Above this speed, in m/s, a throttle against the motion is braking.
+constexpr double kBrakingSpeed = 1;
+
+// A split of torque sets a yawing moment, not a rate, and past the tracks' side grip nothing
+// opposes it. So the steering eases off from half of this sideways acceleration, in m/s², to none
+// at it.
+constexpr double kHardestTurn = 9;
+// Under throttle, a slower tank may yaw no faster than one at this speed, in m/s.
+constexpr double kTightTurnSpeed = 6;
+// Each m/s of sliding out of the turn counts as this much more acceleration.
+constexpr double kSlideWeight = 1.5;
+
+// The steering by which the torque is split.
+float split_steering(const Input& controls, double speed, const Twist& motion) {
+  const double drive = controls.throttle < 0 ? -1 : 1;
+  // The outside track takes the greater share, so a throttle that brakes would drag the nose out of
+  // the turn. The tracks then change parts.
+  const bool braking = controls.throttle != 0 && drive * speed < -kBrakingSpeed;
+  const double steer = braking ? -controls.steer : controls.steer;
+  const double pace = std::max(std::abs(speed), controls.throttle != 0 ? kTightTurnSpeed : 0);
+  const double slide = clamp_abs(speed, 1) * motion.velocity.y;
+  const double turning = sign(drive * steer) * (kSlideWeight * slide - motion.spin.z * pace);
+  return static_cast<float>(steer * saturate(2 * (1 - turning / kHardestTurn)));
+}
 
 }  // namespace
 
@@ -108,14 +132,19 @@ void Tank::step(State& state, StepContext& step) const {
   const bool driven = controls.throttle != 0 || controls.steer != 0;
   const bool parked = controls.handbrake || (!driven && std::abs(speed) < kParkingSpeed);
   const double brake = parked ? 1 : controls.brake;
-  const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(controls, speed);
+  Input split = controls;
+  split.steer = split_steering(controls, speed, step.start);
+  const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(split, speed);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     solver.demand(i, {.brake = brake * wheels_[i].brake_torque,
                       .drive = torque[i % 2] * sides_[i % 2][i],
                       .grip = {1, steer_marked_[i] ? 1.0 - state.grip_loss : 1.0}});
   }
   Couplings couplings;
-  add_track_drive(controls, step.dt, couplings);
+  // Set directly, the tracks too steer as a car does in reverse.
+  Input direct = controls;
+  if (controls.throttle < 0 && speed < kBrakingSpeed) direct.steer = -controls.steer;
+  add_track_drive(direct, step.dt, couplings);
   for (const Shaft& link : links_) {
     couplings.push_back({.shaft = &link, .least = -kUnbreakable, .most = kUnbreakable});
   }
