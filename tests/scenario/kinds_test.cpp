@@ -326,6 +326,15 @@ TEST(Boat, RunsSteersAndStopsOnlyInWater) {
   EXPECT_LT(beached.speed(), 0.001);
 }
 
+// Stokes drift, the most that such waves could carry it, is under 2 cm/s.
+TEST(Boat, WavesDoNotPropelAnIdleHull) {
+  for (const double heading : {0.0, 1.0, 3.0}) {
+    Rig rig(load_vehicle("boat"), sea(10, 0.25), {.heading = heading});
+    rig.run(60);
+    EXPECT_LT(length(rig.position().xy()), 1) << heading;
+  }
+}
+
 TEST(Boat, AVehicleParkedOnABargeRidesAlong) {
   Rig rig(load_vehicle("barge"), sea(3, 0.15));
   const VehicleId car = rig.add(load_vehicle("sedan"), {.lift = 3.6});

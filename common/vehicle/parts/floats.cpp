@@ -90,8 +90,13 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     const auto impulse = [&](double damping, double velocity, const Vec3& axis) {
       return axis * (-damping * velocity / (1 + damping * count * body.mobility(centers[i], axis)));
     };
-    step.push(impulse(damper.x, flow.x, kForward) + impulse(damper.y, flow.y, kLeft) +
-                  impulse(damper.z, flow.z, kUp),
+    // The water here is still, but a wave's rises with the hull. Resisting heave along the body's
+    // axes would make a pitching hull a fin that swims, so heave is resisted straight up and down.
+    const Vec3& up = step.world_up;
+    const double heave = dot(flow, up);
+    const Vec3 level = flow - up * heave;
+    step.push(impulse(damper.x, level.x, kForward) + impulse(damper.y, level.y, kLeft) +
+                  impulse(damper.z, level.z, kUp) + impulse(dot(damper, times(up, up)), heave, up),
               centers[i]);
   }
   return wet;
