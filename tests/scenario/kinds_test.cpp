@@ -335,6 +335,15 @@ TEST(Boat, WavesDoNotPropelAnIdleHull) {
   }
 }
 
+TEST(Boat, TurnsAroundWithinTheValleysRiver) {
+  Rig rig(load_vehicle("boat"), sea(2));
+  double width = 0;
+  rig.run(20, {.throttle = 0.5F, .steer = 1},
+          [&] { width = std::max(width, std::abs(rig.position().y)); });
+  EXPECT_GT(width, 5);
+  EXPECT_LT(width, 28 - 5.2) << "the river's width, less the boat's length";
+}
+
 TEST(Boat, AVehicleParkedOnABargeRidesAlong) {
   Rig rig(load_vehicle("barge"), sea(3, 0.15));
   const VehicleId car = rig.add(load_vehicle("sedan"), {.lift = 3.6});
