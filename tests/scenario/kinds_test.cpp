@@ -258,6 +258,17 @@ TEST(Helicopter, SpoolsUpFliesStopsAndLands) {
   EXPECT_EQ(rig.telemetry().rotor_speed, 0);
 }
 
+TEST(Helicopter, ItsRotorStopsUnderWaterButNotInTheShallows) {
+  const auto rotor_speed = [](double depth) {
+    Rig rig(load_vehicle("helicopter"), sea(depth));
+    rig.run(5);
+    rig.run(4, {.rise = 1});
+    return rig.telemetry().rotor_speed;
+  };
+  EXPECT_EQ(rotor_speed(0.8), 1);
+  EXPECT_EQ(rotor_speed(3), 0);
+}
+
 TEST(K2, ABoxFloatsAtTheDraftThatArchimedesGives) {
   for (const auto& [mass, draft] : {std::pair{2000.0, 0.25}, {4000.0, 0.5}}) {
     VehicleParams box = load_vehicle("barge");

@@ -1,6 +1,7 @@
 #include "common/vehicle/kinds/helicopter/helicopter.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
@@ -16,6 +17,7 @@ constexpr double kGroundCollective = 0.3;
 // The collective makes up for a tilt, but not past the one with this cosine.
 constexpr double kMostMadeUp = 0.7;
 constexpr double kBrakingTiltSpeed = 6;  // m/s at which the brake asks for full tilt
+constexpr int kBodyFloats = 8;           // they come before those of the skids
 
 bool stands(const StepContext& step) {
   for (std::size_t i = 0; i < step.around.ground.size(); ++i) {
@@ -23,6 +25,13 @@ bool stands(const StepContext& step) {
     if (ground.contacts > 0 && ground.drop < step.around.probes[i].travel) return true;
   }
   return false;
+}
+
+// With the body more than half under water.
+bool swamped(const StepContext& step) {
+  const auto& depths = step.around.water_depths;
+  if (depths.empty()) return false;
+  return std::accumulate(depths.begin(), depths.begin() + kBodyFloats, 0.0) > 0;
 }
 
 }  // namespace
@@ -80,9 +89,10 @@ void Helicopter::hold_attitude(double authority, StepContext& step) const {
 void Helicopter::step(State& state, StepContext& step) const {
   const RotorParams& rotor = params_.rotor;
   const double rise = step.controls.rise;
-  // Rise starts the rotor. It winds down on the ground, and when the helicopter lies on its side.
+  // Rise starts the rotor. It winds down on the ground, in water, and lying on its side.
   const bool landed = stands(step) && rise <= 0;
-  const bool running = !landed && step.world_up.z > 0.2 && (rise > 0 || state.rotor_speed > 0);
+  const bool running =
+      !landed && !swamped(step) && step.world_up.z > 0.2 && (rise > 0 || state.rotor_speed > 0);
   state.rotor_speed = static_cast<float>(move_toward(state.rotor_speed, running ? 1 : 0,
                                                      step.dt / std::max(rotor.spool_time_s, 1e-6)));
   const double power = square(state.rotor_speed);
