@@ -47,6 +47,16 @@ std::pair<Actor*, int> head_of(std::span<Actor> actors, Actor& actor) {
   return {head, depth};
 }
 
+// The most links from this vehicle to the end of anything that it tows.
+int links_behind(std::span<Actor> actors, const Actor& head) {
+  int most = 0;
+  for (Actor& actor : actors) {
+    const auto [its_head, depth] = head_of(actors, actor);
+    if (its_head == &head) most = std::max(most, depth);
+  }
+  return most;
+}
+
 double braking_of(const Actor& actor) {
   const Input& controls = actor.state->controls;
   const double speed = dot(actor.start_velocity, actor.frame.axes.forward);
@@ -136,7 +146,7 @@ bool Towing::join_nearest(Actor& tug, TowLink link, double reach) {
     reach = gap;
     nearest = &other;
   }
-  if (nearest == nullptr || depth >= kLongestChain) return false;
+  if (nearest == nullptr || depth + links_behind(actors_, *nearest) >= kLongestChain) return false;
   set_tow(*nearest, tug, {tug.state->id, link});
   return true;
 }

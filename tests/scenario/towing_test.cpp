@@ -127,6 +127,18 @@ TEST(Towing, OnePressHitchesEachTrailerInReachAndThenDropsTheLast) {
   EXPECT_EQ(rig.state(first).tow.tug, kNoVehicle);
 }
 
+TEST(Towing, TwoChainsAreJoinedOnlyIfTheWholeHasAtMostEightLinks) {
+  const VehicleParams trailer = load_vehicle("trailer");
+  for (const int count : {8, 9}) {
+    Rig rig(load_vehicle("sedan"));
+    const VehicleId first = park_behind(rig, Rig::kId, trailer);
+    VehicleId last = first;
+    for (int i = 1; i < count; ++i) last = hitch_behind(rig, last, trailer);
+    rig.step({.hitch = 1});
+    EXPECT_EQ(rig.state(first).tow.tug, count == 8 ? Rig::kId : kNoVehicle);
+  }
+}
+
 TEST(Towing, ARopePullsButNeverPushes) {
   Rig rig(load_vehicle("offroader"));
   const VehicleId car = rig.add(reference_car(), {{-8, 0}});
