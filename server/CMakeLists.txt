@@ -1,4 +1,5 @@
 add_subdirectory(authority)
+add_subdirectory(modes)
 add_subdirectory(ops)
 add_subdirectory(tools)
 

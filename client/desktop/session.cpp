@@ -102,7 +102,9 @@ const ShownVehicle* Session::vehicle_in_reach(const Vec3& eye) const {
 
 std::size_t Session::free_seats(const ShownVehicle& vehicle) const {
   const std::size_t seats = seats_of(replica_.world()->params(vehicle.state.model)).size();
-  const auto taken = std::ranges::count(replica_.players(), vehicle.state.id, &PlayerView::vehicle);
+  const auto taken = std::ranges::count_if(replica_.players(), [&](const PlayerView& player) {
+    return player.vehicle == vehicle.state.id && !player.ai;
+  });
   return seats - std::min(seats, static_cast<std::size_t>(taken));
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/replica/content_loader.h"
+#include "client/replica/race_view.h"
 #include "client/replica/settings.h"
 #include "client/replica/view.h"
 #include "common/net/transport.h"
@@ -37,6 +38,7 @@ class Connection {
   const Welcome* welcome() const { return welcome_ ? &*welcome_ : nullptr; }
   const ContentLoader* content() const { return content_ ? &*content_ : nullptr; }
   const std::vector<PlayerView>& players() const { return players_; }
+  const RaceView& race() const { return race_; }
   Inbox& inbox() { return inbox_; }
 
  private:
@@ -51,6 +53,7 @@ class Connection {
   void handle(const Chat& chat);
   void handle(const Events& events);
   void handle(const Refusal& refusal);
+  void handle(const RaceUpdate& update) { race_.absorb(update); }
   ContentLoader& loader();
   void end(const std::string& reason);
 
@@ -62,6 +65,7 @@ class Connection {
   std::optional<Welcome> welcome_;
   std::optional<ContentLoader> content_;
   std::vector<PlayerView> players_;
+  RaceView race_;
   Inbox inbox_;
 };
 

@@ -21,6 +21,7 @@
 namespace switchback {
 
 class Transport;
+struct RaceView;  // race_view.h
 
 enum class Phase : std::uint8_t {
   kConnecting,
@@ -95,6 +96,8 @@ class Replica {
 
   // In order of id.
   std::span<const PlayerView> players() const;
+  // Its phase is kNone unless the server holds races.
+  const RaceView& race() const;
   // The names that `ReplicaSettings::vehicle` may have on this server; known from kLoading on.
   std::span<const std::string> offered_vehicles() const;
   // Longer text is cut to 240 bytes.

@@ -4,6 +4,7 @@
 
 #include "client/replica/scene.h"
 #include "common/core/scalar.h"
+#include "proto/state/holding.h"
 
 namespace switchback {
 namespace {
@@ -28,7 +29,8 @@ Input guess_input(const Scene& scene, const Prediction& prediction, Tick tick) {
 Input input_for(const Scene& scene, const Track& track, Tick tick) {
   const Input guess = guess_input(scene, *track.prediction, tick);
   if (track.id != scene.occupied || !scene.inputs.covers(tick)) return guess;
-  const Input own = scene.inputs.at(tick);
+  const Input given = scene.inputs.at(tick);
+  const Input own = tick <= scene.duty.held_until ? held(given) : given;
   return with_aim(scene.duty.drives ? own : guess, scene.duty.aims ? own : guess);
 }
 

@@ -139,12 +139,17 @@ Placement find_safe_place(const World& world, const VehicleState& vehicle) {
   return {at, left ? trig::atan2(-at.y, -at.x) : heading(vehicle.body.orientation)};
 }
 
-std::vector<Command> respawn_strays(World& world) {
+std::vector<Command> respawn_strays(World& world, std::span<const Command> applied) {
   std::vector<Command> commands;
   for (const Event& event : world.events()) {
     if (event.type != EventType::kLeftLevel && event.type != EventType::kResetRequested) continue;
     const VehicleState* vehicle = world.find(event.vehicle);
     if (vehicle == nullptr || event.tick != world.tick()) continue;
+    const bool placed = std::ranges::any_of(applied, [&](const Command& command) {
+      const auto* respawn = std::get_if<Respawn>(&command.change);
+      return respawn != nullptr && respawn->vehicle == vehicle->id;
+    });
+    if (placed) continue;
     commands.push_back({world.tick() + 1, Respawn{vehicle->id, find_safe_place(world, *vehicle)}});
     world.apply(commands.back().change);
   }

@@ -1,6 +1,7 @@
 // Finding places to put vehicles. Whoever owns a world decides this, outside the step.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "common/core/ids.h"
@@ -17,7 +18,8 @@ Placement find_spawn(const World& world, ModelId model);
 Placement find_safe_place(const World& world, const VehicleState& vehicle);
 
 // Respawns each vehicle that left the level or asked for a reset in the last step, and returns the
-// commands that did so, stamped with the coming tick.
-std::vector<Command> respawn_strays(World& world);
+// commands that did so, stamped with the coming tick. It leaves those that the commands `applied`
+// since that step have respawned.
+std::vector<Command> respawn_strays(World& world, std::span<const Command> applied = {});
 
 }  // namespace switchback

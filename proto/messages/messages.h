@@ -15,6 +15,7 @@
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "proto/content/blob.h"
+#include "proto/messages/race.h"
 
 namespace switchback {
 
@@ -197,9 +198,10 @@ enum class Presence : std::uint8_t {
   kHere,
   kAway,  // its connection was lost, and its vehicle waits for it
   kGone,
+  kAi,  // no player, but a driver of the server's own, who yields the seat to any
 };
 constexpr auto enum_names(Presence /*tag*/) {
-  return std::to_array<std::string_view>({"here", "away", "gone"});
+  return std::to_array<std::string_view>({"here", "away", "gone", "ai"});
 }
 
 struct RosterEntry {
@@ -258,8 +260,8 @@ struct Refusal {
 };
 
 // New alternatives go at the end, since the wire numbers them.
-using ServerMessage =
-    std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal>;
+using ServerMessage = std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat,
+                                   Events, Refusal, RaceUpdate>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

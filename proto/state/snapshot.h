@@ -45,11 +45,13 @@ struct Duty {
   std::uint8_t stint = 0;
   bool drives = false;
   bool aims = false;
+  Tick held_until = 0;  // the steps up to this tick take the vehicle's input as `held`
 
   bool operator==(const Duty&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("seat", seat), field("stint", stint), field("drives", drives), field("aims", aims));
+    ar(field("seat", seat), field("stint", stint), field("drives", drives), field("aims", aims),
+       field("held_until", held_until, within(0, 1e15)));
   }
 };
 

@@ -38,6 +38,7 @@ Authority::~Authority() = default;
 void Authority::tick(double now) {
   Host& host = *host_;
   host.now = now;
+  host.arrivals.clear();
   respawn_vehicles(host);
   receive_messages(host);
   expire_players(host);
@@ -69,6 +70,28 @@ std::vector<RosterEntry> Authority::players() const {
   return entries;
 }
 
+std::span<const std::uint32_t> Authority::arrivals() const { return host_->arrivals; }
+
+std::uint32_t Authority::driver_of(VehicleId vehicle) const {
+  const auto crew = host_->crews.find(vehicle);
+  const VehicleState* state = world().find(vehicle);
+  if (crew == host_->crews.end() || state == nullptr) return 0;
+  const auto seat = seat_of_role(*host_, *state, SeatRole::kDriver);
+  return seat ? crew->second[*seat] : 0;
+}
+
+bool Authority::is_held(VehicleId vehicle) const {
+  return held_until(*host_, vehicle) >= host_->next_tick();
+}
+
+std::vector<ModelId> Authority::listed_models() const {
+  std::vector<ModelId> models;
+  for (const Offer& offer : host_->offers) {
+    if (offer.availability == Availability::kListed) models.push_back(offer.current);
+  }
+  return models;
+}
+
 VehicleId Authority::spawn(ModelId model, const std::optional<Placement>& placement) {
   return spawn_vehicle(*host_, model, placement ? *placement : find_spawn(host_->world, model));
 }
@@ -82,12 +105,18 @@ void Authority::park(VehicleId vehicle) {
   if (world().find(vehicle) != nullptr) host_->left_to_players.insert(vehicle);
 }
 
+void Authority::hold(VehicleId vehicle, Tick until) { host_->holds[vehicle] = until; }
+
+void Authority::list_driver(VehicleId vehicle, const std::string& name) {
+  list_ai_driver(*host_, vehicle, name);
+}
+
 void Authority::apply(const Change& change) { apply_change(*host_, change); }
 
 Tick Authority::schedule(const Change& change) {
   const auto lead = static_cast<Tick>(kScheduleLead * host_->settings.tick_rate);
   const Command& command = host_->scheduled.emplace_back(Command{world().tick() + lead, change});
-  broadcast(*host_, command);
+  broadcast(command);
   return command.tick;
 }
 
@@ -103,7 +132,7 @@ std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& pa
   for (ByteView rest = blob; !rest.empty();) {
     const ByteView piece = rest.first(std::min(rest.size(), NewModel::kMaxSize));
     rest = rest.subspan(piece.size());
-    broadcast(host, NewModel{{piece.begin(), piece.end()}, !rest.empty()});
+    broadcast(NewModel{{piece.begin(), piece.end()}, !rest.empty()});
   }
   const ModelId model = add_model(host, params, std::move(blob));
   host.offers[offer].newest = model;
@@ -111,8 +140,16 @@ std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& pa
 }
 
 void Authority::announce(const std::string& text) {
-  broadcast(*host_, Chat{"", plain_text(text, kMaxChatSize)});
+  broadcast(Chat{"", plain_text(text, kMaxChatSize)});
 }
+
+void Authority::send(std::uint32_t player, const ServerMessage& message) {
+  const auto found = host_->players.find(player);
+  if (found == host_->players.end() || found->second.peer == kNoPeer) return;
+  switchback::send(*host_, found->second.peer, message);
+}
+
+void Authority::broadcast(const ServerMessage& message) { switchback::broadcast(*host_, message); }
 
 std::vector<Walker> Authority::take_walkers() {
   std::vector<Walker> walkers;
@@ -127,9 +164,7 @@ std::vector<Walker> Authority::take_walkers() {
 }
 
 void Authority::refuse(std::uint32_t player, const std::string& reason) {
-  const auto found = host_->players.find(player);
-  if (found == host_->players.end() || found->second.peer == kNoPeer) return;
-  send(*host_, found->second.peer, Refusal{plain_text(reason, kMaxReasonSize)});
+  send(player, Refusal{plain_text(reason, kMaxReasonSize)});
 }
 
 }  // namespace switchback

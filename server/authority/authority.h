@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -46,6 +47,15 @@ class Authority {
   const World& world() const;
   const TickRecord& last_tick() const;
   std::vector<RosterEntry> players() const;
+  // The players who joined or came back in the last tick, and have had no earlier broadcast.
+  std::span<const std::uint32_t> arrivals() const;
+  // The player in the driver's seat, even one who is away, or else 0.
+  std::uint32_t driver_of(VehicleId vehicle) const;
+  bool player_drives(VehicleId vehicle) const { return driver_of(vehicle) != 0; }
+  // Whether the coming step brakes it; see `hold`.
+  bool is_held(VehicleId vehicle) const;
+  // The present model of each vehicle that players are offered by name, the default first.
+  std::vector<ModelId> listed_models() const;
   // The level's, and then each model's.
   std::span<const Bytes> blobs() const;
   const AuthorityStatistics& statistics() const;
@@ -56,7 +66,13 @@ class Authority {
   void drive(VehicleId vehicle, const Input& input);
   // Ends that: the vehicle stands braked until someone drives it.
   void park(VehicleId vehicle);
-  // Takes effect at once; clients learn of it from snapshots.
+  // Brakes it in the steps up to a tick, whoever drives, in a way that its crew's clients predict.
+  // A tick that has passed lets it go.
+  void hold(VehicleId vehicle, Tick until);
+  // Shows clients a driver in it who is no player. An empty name ends that.
+  void list_driver(VehicleId vehicle, const std::string& name);
+  // Takes effect at once; clients learn of it from snapshots. A `Respawn` of a vehicle that has
+  // just asked for a reset, or left the level, takes the place of the usual one.
   void apply(const Change& change);
   // Takes effect a little later, so that clients can predict it. Returns the tick.
   Tick schedule(const Change& change);
@@ -65,6 +81,9 @@ class Authority {
   std::optional<Tick> reload(std::size_t offer, const VehicleParams& params);
   // A line of chat from the server itself.
   void announce(const std::string& text);
+  // Both are reliable. A player who is away gets nothing.
+  void send(std::uint32_t player, const ServerMessage& message);
+  void broadcast(const ServerMessage& message);
   // Each call of a player's is reported once.
   std::vector<Walker> take_walkers();
   // Tells a player why what it asked for will not happen.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "proto/state/holding.h"
 #include "server/authority/host.h"
 
 namespace switchback {
@@ -36,12 +37,36 @@ Input crew_input(const Host& host, const VehicleState& vehicle) {
   return gunner != nullptr ? with_aim(input, gunner->input.value_or(vehicle.controls)) : input;
 }
 
+void apply_holds(Host& host) {
+  std::erase_if(host.holds, [&](const auto& hold) {
+    return hold.second < host.next_tick() || host.world.find(hold.first) == nullptr;
+  });
+  if (host.holds.empty()) return;
+  std::set<VehicleId> given;
+  for (auto& [id, input] : host.coming.inputs) {
+    if (host.holds.contains(id)) input = held(input);
+    given.insert(id);
+  }
+  for (const auto& [id, until] : host.holds) {
+    const Input& controls = host.world.find(id)->controls;
+    if (!given.contains(id) && held(controls) != controls) {
+      host.coming.inputs.push_back({id, held(controls)});
+    }
+  }
+}
+
 }  // namespace
+
+Tick held_until(const Host& host, VehicleId vehicle) {
+  const auto hold = host.holds.find(vehicle);
+  return hold != host.holds.end() ? hold->second : 0;
+}
 
 Duty duty_of(const Host& host, const Player& player, const VehicleState& vehicle) {
   const Player* gunner = on_duty(host, vehicle, SeatRole::kGunner);
   const bool drives = on_duty(host, vehicle, SeatRole::kDriver) == &player;
-  return {player.seat, player.stint, drives, gunner != nullptr ? gunner == &player : drives};
+  return {player.seat, player.stint, drives, gunner != nullptr ? gunner == &player : drives,
+          held_until(host, vehicle.id)};
 }
 
 void take_inputs(Host& host) {
@@ -55,6 +80,7 @@ void take_inputs(Host& host) {
     const Input input = parked(vehicle);
     if (input != vehicle.controls) host.coming.inputs.push_back({id, input});
   }
+  apply_holds(host);
 }
 
 }  // namespace switchback

@@ -89,6 +89,8 @@ struct Host {
   std::map<PeerId, Client> clients;
   std::map<PlayerNumber, Player> players;
   std::vector<RosterEntry> roster_changes;
+  std::vector<PlayerNumber> arrivals;  // of this tick
+  std::map<VehicleId, RosterEntry> ai_drivers;
   PlayerNumber last_player = 0;
   std::uint32_t last_vehicle = 0;
   int next_phase = 0;
@@ -97,6 +99,7 @@ struct Host {
   std::set<VehicleId> left_to_players;  // these are parked whenever no player drives
   std::vector<VehicleId> abandoned;     // their owners are gone, and they go once nobody uses them
 
+  std::map<VehicleId, Tick> holds;        // the last tick for which each is held
   std::map<VehicleId, Tick> last_resets;  // of the past second
   std::vector<Command> scheduled;         // in order of tick
   TickRecord coming;
@@ -148,10 +151,14 @@ void move_camera(Player& player, const Vec3& to);
 std::optional<std::string> call_vehicle(const Host& host, Player& player);
 // Moves each camera for one tick, and turns out whoever's seat has ceased to exist.
 void follow_players(Host& host);
+std::optional<std::size_t> seat_of_role(const Host& host, const VehicleState& vehicle,
+                                        SeatRole role);
 // The connected player in a seat of this role, or null.
 const Player* on_duty(const Host& host, const VehicleState& vehicle, SeatRole role);
 
 // controlling.cpp
+// 0 if it is not held.
+Tick held_until(const Host& host, VehicleId vehicle);
 Duty duty_of(const Host& host, const Player& player, const VehicleState& vehicle);
 void take_inputs(Host& host);
 
@@ -174,6 +181,7 @@ void send_snapshots(Host& host);
 // notices.cpp
 void send(Host& host, PeerId peer, const ServerMessage& message);
 void broadcast(Host& host, const ServerMessage& message);
+void list_ai_driver(Host& host, VehicleId vehicle, const std::string& name);
 void send_whole_roster(Host& host, PeerId peer);
 void send_roster_changes(Host& host);
 

@@ -120,6 +120,7 @@ void welcome(Host& host, Player& player, PeerId peer, const Address& from) {
                host.library.infos(), offered_names(host)});
   for (const Command& command : host.scheduled) send(host, peer, command);
   send_whole_roster(host, peer);
+  host.arrivals.push_back(player.number);
   host.roster_changes.push_back(roster_entry(player));
 }
 

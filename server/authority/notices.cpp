@@ -6,6 +6,9 @@
 namespace switchback {
 namespace {
 
+// In the roster, AI drivers are numbered from here by their vehicles.
+constexpr PlayerNumber kFirstAiNumber = 1U << 31;
+
 void send_bytes(Host& host, PeerId peer, Client* client, ByteView bytes) {
   host.transport.send(peer, Channel::kMessages, bytes);
   if (client != nullptr && client->playing)
@@ -34,10 +37,21 @@ void broadcast(Host& host, const ServerMessage& message) {
   for (auto& [peer, client] : host.clients) send_bytes(host, peer, &client, bytes);
 }
 
+void list_ai_driver(Host& host, VehicleId vehicle, const std::string& name) {
+  const PlayerNumber number = kFirstAiNumber + number_of(vehicle);
+  if (!name.empty() && host.world.find(vehicle) != nullptr) {
+    host.ai_drivers[vehicle] = {number, Presence::kAi, plain_text(name, kMaxNameSize), vehicle};
+    host.roster_changes.push_back(host.ai_drivers[vehicle]);
+  } else if (host.ai_drivers.erase(vehicle) > 0) {
+    host.roster_changes.push_back({.player = number, .presence = Presence::kGone});
+  }
+}
+
 void send_whole_roster(Host& host, PeerId peer) {
   std::vector<RosterEntry> entries;
-  entries.reserve(host.players.size());
+  entries.reserve(host.players.size() + host.ai_drivers.size());
   for (const auto& [number, player] : host.players) entries.push_back(roster_entry(player));
+  for (const auto& [vehicle, entry] : host.ai_drivers) entries.push_back(entry);
   in_batches(entries, [&](const Roster& roster) { send(host, peer, roster); });
 }
 

@@ -140,12 +140,18 @@ void follow_players(Host& host) {
   }
 }
 
-const Player* on_duty(const Host& host, const VehicleState& vehicle, SeatRole role) {
+std::optional<std::size_t> seat_of_role(const Host& host, const VehicleState& vehicle,
+                                        SeatRole role) {
   const std::vector<SeatParams>& seats = host.seats_in(vehicle);
   const auto seat = std::ranges::find(seats, role, &SeatParams::role);
-  if (seat == seats.end()) return nullptr;
-  const auto player =
-      host.players.find(sitter(host, vehicle.id, static_cast<std::size_t>(seat - seats.begin())));
+  if (seat == seats.end()) return std::nullopt;
+  return seat - seats.begin();
+}
+
+const Player* on_duty(const Host& host, const VehicleState& vehicle, SeatRole role) {
+  const auto seat = seat_of_role(host, vehicle, role);
+  if (!seat) return nullptr;
+  const auto player = host.players.find(sitter(host, vehicle.id, *seat));
   return player != host.players.end() && player->second.peer != kNoPeer ? &player->second : nullptr;
 }
 

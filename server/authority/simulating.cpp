@@ -25,7 +25,10 @@ void hold_back_resets(Host& host) {
 void apply_change(Host& host, const Change& change) {
   host.world.apply(change);
   host.coming.commands.push_back({host.next_tick(), change});
-  if (const auto* gone = std::get_if<Despawn>(&change)) host.left_to_players.erase(gone->vehicle);
+  if (const auto* gone = std::get_if<Despawn>(&change)) {
+    host.left_to_players.erase(gone->vehicle);
+    list_ai_driver(host, gone->vehicle, "");
+  }
   if (const auto* refit = std::get_if<Refit>(&change)) {
     for (Offer& offer : host.offers) {
       if (offer.current == refit->from) offer.current = refit->to;
@@ -40,7 +43,8 @@ VehicleId spawn_vehicle(Host& host, ModelId model, const Placement& placement) {
 }
 
 void respawn_vehicles(Host& host) {
-  for (const Command& command : respawn_strays(host.world)) host.coming.commands.push_back(command);
+  std::vector<Command>& commands = host.coming.commands;
+  for (const Command& command : respawn_strays(host.world, commands)) commands.push_back(command);
 }
 
 void apply_due_commands(Host& host) {

@@ -12,6 +12,8 @@ namespace switchback {
 namespace {
 
 constexpr std::size_t kMostPlayers = 4000;
+constexpr std::size_t kMostOpponents = 1000;
+constexpr const char* kRaceLevel = "circuit";
 
 }  // namespace
 
@@ -24,11 +26,17 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   CommandLine line("switchback-server", "Runs a level and its vehicles for clients to drive.");
   line.text("--bind", bind, "The address to listen on").value_name("ADDR");
   line.number("--port", port, 0, 65535, "The UDP port; 0 lets the system pick");
-  line.text("--level", options.level, "The level").value_name("NAME|FILE");
+  const auto level =
+      line.text("--level", options.level, "The level; for races the default is circuit")
+          .value_name("NAME|FILE");
   line.text("--vehicle", options.vehicles,
             "A vehicle to offer in place of the shipped ones, the first being the default. A file "
             "is reloaded when it changes")
       .value_name("NAME|FILE");
+  line.choice("--mode", options.match.mode, {{"free", ModeName::kFree}, {"race", ModeName::kRace}},
+              "Free driving, or one race after another");
+  line.number("--ai", options.match.ai, 0, kMostOpponents, "AI drivers, who cruise or race");
+  line.number("--laps", options.match.race.laps, 1, 1000, "Of each race, in place of the level's");
   line.number("--max-players", settings.max_players, 1, kMostPlayers, "Spectators included");
   const auto per_address = line.number("--max-per-address", settings.max_per_address, 1,
                                        kMostPlayers, "Unless given, loopback is exempt");
@@ -62,6 +70,10 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
     throw InputError(fmt::format("--snapshot-rate: {} is more than the tick rate, {}",
                                  settings.snapshot_rate, settings.tick_rate));
   }
+  const bool races = options.match.mode == ModeName::kRace;
+  if (options.match.race.laps && !races) throw InputError("--laps needs --mode race");
+  if (races && !level.given()) options.level = kRaceLevel;
+  options.match.seed = settings.seed;
   settings.limit_loopback = per_address.given();
   options.bind = resolve_address(bind, port);
   return options;

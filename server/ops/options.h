@@ -8,6 +8,7 @@
 
 #include "common/net/address.h"
 #include "server/authority/settings.h"
+#include "server/modes/match_settings.h"
 
 namespace switchback {
 
@@ -16,6 +17,7 @@ struct ServerOptions {
   std::string level;
   std::vector<std::string> vehicles;  // none for all that are shipped
   AuthoritySettings authority;
+  MatchSettings match;
   std::optional<double> seconds;  // of simulated time
   bool fast = false;
   std::optional<std::string> state_dir;

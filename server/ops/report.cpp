@@ -18,6 +18,30 @@ bool is_under(const HeightGrid& terrain, const Vec3& point) {
   return terrain.covers(point.xy()) && point.z < terrain.height_at(point.xy());
 }
 
+nlohmann::ordered_json describe_races(const MatchRecord& match) {
+  using Json = nlohmann::ordered_json;
+  const auto or_null = [](std::optional<double> time) { return time ? Json(*time) : Json(); };
+  Json races = Json::array();
+  for (const RaceResult& race : match.races) {
+    Json results = Json::array();
+    for (const RacerResult& racer : race.racers) {
+      results.push_back({{"position", results.size() + 1},
+                         {"name", racer.name},
+                         {"ai", racer.ai},
+                         {"vehicle", number_of(racer.vehicle)},
+                         {"laps", racer.laps},
+                         {"time_s", or_null(racer.time)},
+                         {"best_lap_s", or_null(racer.best_lap)},
+                         {"resets", racer.resets}});
+    }
+    races.push_back({{"number", race.number},
+                     {"laps", race.laps},
+                     {"complete", race.complete},
+                     {"results", results}});
+  }
+  return races;
+}
+
 }  // namespace
 
 void Report::add_tick(const World& world, double seconds, bool late) {
@@ -35,9 +59,10 @@ void Report::add_tick(const World& world, double seconds, bool late) {
   }
 }
 
-std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic) const {
+std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
+                            const MatchRecord& match) const {
   // Scripts may read these whatever the mode, though free driving has none of them.
-  nlohmann::ordered_json events{{"wreck", 0}, {"revive", 0}, {"lap", 0}, {"delivery", 0}};
+  nlohmann::ordered_json events{{"wreck", 0}, {"revive", 0}, {"lap", match.laps}, {"delivery", 0}};
   const auto names = enum_names(EventType{});
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto count = events_.find(static_cast<EventType>(i));
@@ -59,7 +84,8 @@ std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic
       {"input_packets", statistics.input_packets},
       {"snapshots", statistics.snapshots},
       {"bytes_sent", traffic.bytes_sent},
-      {"bytes_received", traffic.bytes_received}};
+      {"bytes_received", traffic.bytes_received},
+      {"races", describe_races(match)}};
   return report.dump(2) + "\n";
 }
 

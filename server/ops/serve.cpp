@@ -16,6 +16,7 @@
 #include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
 #include "server/authority/authority.h"
+#include "server/modes/match.h"
 #include "server/ops/credentials.h"
 #include "server/ops/garage.h"
 #include "server/ops/report.h"
@@ -87,13 +88,15 @@ void say_farewell(Authority& authority, Transport& transport) {
 void serve(const ServerOptions& options) {
   catch_stop_signals();
   const AuthoritySettings& settings = options.authority;
-  const auto level = std::make_shared<const Level>(load_level(options.level));
+  const auto level = std::make_shared<Level>(load_level(options.level));
+  prepare_level(*level, options.match);
   Garage garage(options.vehicles, *level);
   const UdpServer server = listen_securely(options);
   std::optional<ReportFile> report_file(options.report);
   std::optional<ReportFile> trace_file(options.trace);
   if (trace_file) trace_file->write("tick,vehicle,x,y,z\n");
   Authority authority(*server.transport, level, garage.offers(), settings);
+  Match match(authority, options.match);
   std::optional<RunRecorder> recorder;
   if (options.record) recorder.emplace(*options.record, authority, !options.fast);
   log::info("listening on {}", to_string(server.address));
@@ -106,15 +109,18 @@ void serve(const ServerOptions& options) {
     const bool late = !options.fast && pacer.wait();
     const double now = steady_seconds();
     garage.reload_changed(authority, now);
+    match.update();
     authority.tick(now);
     if (recorder) recorder->add_tick();
     report.add_tick(authority.world(), steady_seconds() - now, late);
     if (trace_file) write_trace(*trace_file, authority.world().state());
   }
 
+  match.end();
   say_farewell(authority, *server.transport);
   if (report_file) {
-    report_file->write(report.to_json(authority.statistics(), server.transport->traffic()));
+    report_file->write(
+        report.to_json(authority.statistics(), server.transport->traffic(), match.record()));
     report_file->close();
   }
   if (trace_file) trace_file->close();

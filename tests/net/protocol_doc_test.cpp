@@ -54,7 +54,7 @@ TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
   expect_rows(ClientMessage(), {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera",
                                 "ChangeSeat", "CallVehicle"});
   expect_rows(ServerMessage(), {"Dismissal", "Welcome", "Chunk", "NewModel", "Command", "Roster",
-                                "Chat", "Events", "Refusal"});
+                                "Chat", "Events", "Refusal", "RaceUpdate"});
   for (const std::string& text :
        {field_names(Input()), field_names(ExactPart()), field_names(Duty()),
         "version " + std::to_string(kProtocolVersion) + " "}) {

@@ -1,0 +1,1 @@
+switchback_library(modes PUBLIC switchback_authority switchback_ai)

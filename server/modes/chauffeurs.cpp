@@ -1,0 +1,44 @@
+#include "server/modes/chauffeurs.h"
+
+#include "common/ai/atlas.h"
+#include "server/authority/authority.h"
+
+namespace switchback {
+
+Chauffeurs::Chauffeurs(Authority& authority, std::uint64_t seed)
+    : authority_(authority), random_(seed) {}
+
+Driver* Chauffeurs::attach(VehicleId vehicle, const DriverSettings& settings) {
+  if (!is_vacant(vehicle)) return nullptr;
+  return &drivers_.insert_or_assign(vehicle, Driver(random_.bits(), atlas(), settings))
+              .first->second;
+}
+
+void Chauffeurs::detach(VehicleId vehicle) {
+  if (drivers_.erase(vehicle) > 0) authority_.park(vehicle);
+}
+
+Driver* Chauffeurs::find(VehicleId vehicle) {
+  const auto found = drivers_.find(vehicle);
+  return found != drivers_.end() && is_vacant(vehicle) ? &found->second : nullptr;
+}
+
+void Chauffeurs::drive() {
+  std::erase_if(drivers_, [&](const auto& entry) { return !is_vacant(entry.first); });
+  for (auto& [vehicle, driver] : drivers_) {
+    // A driver who was asked while its vehicle is held would take it to be stuck.
+    if (authority_.is_held(vehicle)) continue;
+    authority_.drive(vehicle, driver.drive(authority_.world(), vehicle));
+  }
+}
+
+const std::shared_ptr<const Atlas>& Chauffeurs::atlas() {
+  if (!atlas_) atlas_ = std::make_shared<const Atlas>(authority_.world().level());
+  return atlas_;
+}
+
+bool Chauffeurs::is_vacant(VehicleId vehicle) const {
+  return authority_.world().find(vehicle) != nullptr && !authority_.player_drives(vehicle);
+}
+
+}  // namespace switchback

@@ -1,0 +1,46 @@
+#include "server/modes/match.h"
+
+#include <utility>
+
+#include "server/modes/free_mode.h"
+#include "server/modes/race/course_choice.h"
+#include "server/modes/race/race_mode.h"
+
+namespace switchback {
+
+void prepare_level(Level& level, const MatchSettings& settings) {
+  if (settings.mode == ModeName::kRace) provide_course(level);
+}
+
+Match::Match(Authority& authority, const MatchSettings& settings)
+    : authority_(authority),
+      settings_(settings),
+      chauffeurs_(authority, ~settings.seed),
+      opponents_(authority, chauffeurs_, settings.ai, settings.seed),
+      mode_(make_mode(settings.mode)) {}
+
+void Match::update() {
+  opponents_.update(*mode_);
+  mode_->update();
+  chauffeurs_.drive();
+}
+
+void Match::change_mode(ModeName mode) {
+  std::unique_ptr<Mode> next = make_mode(mode);
+  mode_->end();
+  mode_ = std::move(next);
+  opponents_.reseat(*mode_);
+}
+
+std::unique_ptr<Mode> Match::make_mode(ModeName mode) {
+  const Venue venue{authority_, chauffeurs_, opponents_, record_};
+  switch (mode) {
+    case ModeName::kRace:
+      return std::make_unique<RaceMode>(venue, settings_.race);
+    case ModeName::kFree:
+      break;
+  }
+  return std::make_unique<FreeMode>();
+}
+
+}  // namespace switchback

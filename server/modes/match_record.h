@@ -1,0 +1,39 @@
+// What a match's modes have decided, for a report.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/core/ids.h"
+
+namespace switchback {
+
+// Times are in seconds.
+struct RacerResult {
+  std::string name;
+  bool ai = false;
+  VehicleId vehicle = kNoVehicle;
+  int laps = 0;
+  std::optional<double> time;  // if it finished
+  std::optional<double> best_lap;
+  int resets = 0;
+};
+
+struct RaceResult {
+  std::uint32_t number = 0;
+  int laps = 0;
+  bool complete = false;            // as opposed to called off
+  std::vector<RacerResult> racers;  // the winner first
+};
+
+struct MatchRecord {
+  static constexpr std::size_t kMaxRaces = 100;
+  std::uint64_t laps = 0;        // by anyone, in any race
+  std::deque<RaceResult> races;  // the latest
+};
+
+}  // namespace switchback

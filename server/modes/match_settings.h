@@ -1,0 +1,25 @@
+// What the operator of a server chooses about its rules and its AI.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace switchback {
+
+enum class ModeName : std::uint8_t { kFree, kRace };
+
+struct RaceSettings {
+  std::optional<int> laps;  // in place of the level's
+  double countdown_seconds = 5;
+  double results_seconds = 10;
+};
+
+struct MatchSettings {
+  ModeName mode = ModeName::kFree;
+  std::size_t ai = 0;
+  std::uint64_t seed = 1;
+  RaceSettings race;
+};
+
+}  // namespace switchback

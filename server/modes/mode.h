@@ -1,0 +1,39 @@
+// The rules of a match. A mode acts between ticks, through the authority alone.
+#pragma once
+
+#include "common/core/ids.h"
+
+namespace switchback {
+
+class Authority;
+class Chauffeurs;
+class Driver;
+class Opponents;
+struct MatchRecord;
+struct Opponent;
+
+// What every mode works with. All of it outlives the mode.
+struct Venue {
+  Authority& authority;
+  Chauffeurs& chauffeurs;
+  Opponents& opponents;
+  MatchRecord& record;
+};
+
+class Mode {
+ public:
+  virtual ~Mode() = default;
+
+  // Before each tick, while the world still has the last one's events.
+  virtual void update() = 0;
+  // Before another mode takes over or the run ends: lets go of vehicles, and completes the record.
+  virtual void end() = 0;
+  // Gives its order to an opponent who has just taken the wheel.
+  virtual void instruct(Driver& driver, const Opponent& opponent) = 0;
+  // Whether a vehicle of this model can take part.
+  virtual bool admits(ModelId model) const = 0;
+  // Whether a vehicle is in a contest, so that nothing else may move it or drive it.
+  virtual bool claims(VehicleId vehicle) const = 0;
+};
+
+}  // namespace switchback

@@ -1,0 +1,83 @@
+#include "server/modes/opponents.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "common/core/random.h"
+#include "server/authority/authority.h"
+#include "server/modes/chauffeurs.h"
+#include "server/modes/mode.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kSlowestPace = 0.92;
+constexpr int kSecondsToReturn = 10;  // after a player has left the seat
+
+constexpr auto kNames = std::to_array<std::string_view>(
+    {"Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir",  "Ginkgo", "Hazel", "Ironwood", "Juniper",
+     "Kauri", "Larch", "Maple", "Nutmeg",  "Oak", "Pine", "Quince", "Rowan", "Spruce",   "Teak"});
+
+std::string name_of(std::size_t index) {
+  const std::string_view name = kNames[index % kNames.size()];
+  const std::size_t round = index / kNames.size();
+  return round == 0 ? fmt::format("AI {}", name) : fmt::format("AI {} {}", name, round + 1);
+}
+
+// The first that is offered and that the mode admits, or else the default.
+ModelId choose_model(const Authority& authority, const Mode& mode) {
+  const std::vector<ModelId> models = authority.listed_models();
+  const auto model = std::ranges::find_if(models, [&](ModelId each) { return mode.admits(each); });
+  if (model != models.end()) return *model;
+  return models.empty() ? ModelId{} : models.front();
+}
+
+}  // namespace
+
+Opponents::Opponents(Authority& authority, Chauffeurs& chauffeurs, std::size_t count,
+                     std::uint64_t seed)
+    : authority_(authority), chauffeurs_(chauffeurs) {
+  Random random(seed);
+  for (std::size_t i = 0; i < count; ++i) {
+    opponents_.push_back({name_of(i), random.between(kSlowestPace, 1)});
+  }
+}
+
+void Opponents::update(Mode& mode) {
+  const World& world = authority_.world();
+  for (Opponent& opponent : opponents_) {
+    if (world.find(opponent.vehicle) == nullptr) {
+      opponent.vehicle = authority_.spawn(choose_model(authority_, mode));
+      opponent.at_wheel = false;
+      seat(opponent, mode);
+    } else if (authority_.player_drives(opponent.vehicle)) {
+      if (std::exchange(opponent.at_wheel, false)) authority_.list_driver(opponent.vehicle, "");
+      opponent.back_at = world.tick() + Tick{kSecondsToReturn} * world.tick_rate();
+    } else if (!opponent.at_wheel && world.tick() >= opponent.back_at) {
+      seat(opponent, mode);
+    }
+  }
+}
+
+void Opponents::reseat(Mode& mode) {
+  for (Opponent& opponent : opponents_) seat(opponent, mode);
+}
+
+bool Opponents::owns(VehicleId vehicle) const {
+  return std::ranges::count(opponents_, vehicle, &Opponent::vehicle) > 0;
+}
+
+void Opponents::seat(Opponent& opponent, Mode& mode) {
+  Driver* driver = chauffeurs_.attach(opponent.vehicle);
+  if (driver == nullptr) return;
+  mode.instruct(*driver, opponent);
+  if (!std::exchange(opponent.at_wheel, true)) {
+    authority_.list_driver(opponent.vehicle, opponent.name);
+  }
+}
+
+}  // namespace switchback

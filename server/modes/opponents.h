@@ -1,0 +1,47 @@
+// The AI drivers that `--ai` asks for. Each has a name, a pace and a vehicle of its own.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/core/ids.h"
+#include "common/core/tick.h"
+
+namespace switchback {
+
+class Authority;
+class Chauffeurs;
+class Mode;
+
+struct Opponent {
+  std::string name;
+  double pace = 1;  // see `Driver::race`
+  VehicleId vehicle = kNoVehicle;
+  bool at_wheel = false;  // false while it has given its seat up to a player
+  Tick back_at = 0;       // when it takes that seat again
+};
+
+class Opponents {
+ public:
+  Opponents(Authority& authority, Chauffeurs& chauffeurs, std::size_t count, std::uint64_t seed);
+
+  // Before each tick: spawns their vehicles, and has `mode` instruct each who takes a wheel.
+  void update(Mode& mode);
+  // Each whose seat is free starts afresh now, with new orders.
+  void reseat(Mode& mode);
+
+  std::span<const Opponent> all() const { return opponents_; }
+  bool owns(VehicleId vehicle) const;
+
+ private:
+  void seat(Opponent& opponent, Mode& mode);
+
+  Authority& authority_;
+  Chauffeurs& chauffeurs_;
+  std::vector<Opponent> opponents_;
+};
+
+}  // namespace switchback

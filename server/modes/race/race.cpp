@@ -1,0 +1,131 @@
+#include "server/modes/race/race.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+namespace switchback {
+namespace {
+
+// Stragglers have half the winner's time again, within these seconds.
+constexpr double kLeastGrace = 30;
+constexpr double kMostGrace = 600;
+constexpr double kStallLimit = 180;  // s in which nobody gets any farther
+constexpr double kLeastGain = 1;     // m
+
+Fix fix_of(const VehicleState& vehicle, double time) {
+  return {vehicle.body.position.xy(), time, vehicle.respawns};
+}
+
+std::uint32_t milliseconds(double seconds) {
+  constexpr double kMost = std::numeric_limits<std::uint32_t>::max();
+  return static_cast<std::uint32_t>(std::clamp(std::round(seconds * 1000), 0.0, kMost));
+}
+
+RacerState state_of(const Racer& racer) {
+  if (racer.finished_at) return RacerState::kFinished;
+  if (racer.counter.missed_checkpoint()) return RacerState::kMissedCheckpoint;
+  return racer.counter.wrong_way() ? RacerState::kWrongWay : RacerState::kRacing;
+}
+
+}  // namespace
+
+double Racer::return_station() const {
+  return counter.passes() == 0 && farthest < 0 ? grid_station : counter.passed_station();
+}
+
+Race::Race(std::shared_ptr<const Racetrack> track, int laps)
+    : track_(std::move(track)), laps_(laps) {}
+
+void Race::enter(const Entrant& entrant, const VehicleState& vehicle) {
+  const LapCounter counter(track_, LapStart::kStanding, fix_of(vehicle, 0));
+  racers_.push_back({entrant, counter, counter.progress(), counter.progress()});
+}
+
+void Race::retire(VehicleId vehicle) {
+  std::erase_if(racers_, [&](const Racer& racer) { return racer.vehicle == vehicle; });
+}
+
+bool Race::advance(Racer& racer, const VehicleState& vehicle, double time) {
+  if (racer.finished_at) return false;
+  LapCounter& counter = racer.counter;
+  const std::size_t passes = counter.passes();
+  const std::optional<Lap> lap = counter.update(fix_of(vehicle, time));
+  if (counter.progress() > racer.farthest + kLeastGain) {
+    racer.farthest = counter.progress();
+    last_gain_ = time;
+  }
+  if (counter.passes() > passes) {
+    if (counter.passes() > first_passes_.size()) {
+      first_passes_.resize(counter.passes(), counter.passed_at());
+    }
+    double& first = first_passes_[counter.passes() - 1];
+    first = std::min(first, counter.passed_at());
+    racer.gap = counter.passed_at() - first;
+  }
+  if (!lap) return false;
+  racer.last_lap = lap;
+  racer.best_lap = std::min(racer.best_lap.value_or(lap->seconds), lap->seconds);
+  if (counter.laps() >= laps_) {
+    racer.finished_at = lap->ended_at;
+    won_at_ = std::min(won_at_.value_or(lap->ended_at), lap->ended_at);
+  }
+  return true;
+}
+
+void Race::rank() {
+  std::ranges::stable_sort(racers_, {}, [](const Racer& racer) {
+    return std::tuple(!racer.finished_at, racer.finished_at.value_or(0),
+                      -static_cast<double>(racer.counter.passes()), -racer.counter.progress());
+  });
+}
+
+const Racer* Race::find(VehicleId vehicle) const {
+  const auto found = std::ranges::find(racers_, vehicle, &Racer::vehicle);
+  return found != racers_.end() ? &*found : nullptr;
+}
+
+bool Race::has_player() const {
+  return std::ranges::any_of(racers_, [](const Racer& racer) { return racer.player != 0; });
+}
+
+double Race::time_limit() const {
+  if (!won_at_) return last_gain_ + kStallLimit;
+  return *won_at_ + std::clamp(*won_at_ / 2, kLeastGrace, kMostGrace);
+}
+
+bool Race::is_over(double time) const {
+  const auto finished = [](const Racer& racer) { return racer.finished_at.has_value(); };
+  return time >= time_limit() || std::ranges::all_of(racers_, finished);
+}
+
+std::vector<Standing> Race::standings() const {
+  std::vector<Standing> lines;
+  lines.reserve(racers_.size());
+  for (const Racer& racer : racers_) {
+    const Lap last = racer.last_lap.value_or(Lap());
+    const double gap = racer.finished_at ? *racer.finished_at - won_at_.value_or(0) : racer.gap;
+    lines.push_back(
+        {racer.vehicle,
+         {racer.name, racer.player == 0},
+         {static_cast<std::uint16_t>(lines.size() + 1), state_of(racer),
+          static_cast<std::uint16_t>(racer.counter.next_checkpoint()), milliseconds(gap)},
+         {static_cast<std::uint16_t>(racer.counter.laps()), milliseconds(last.ended_at),
+          milliseconds(last.seconds), milliseconds(racer.best_lap.value_or(0))}});
+  }
+  return lines;
+}
+
+std::vector<RacerResult> Race::results() const {
+  std::vector<RacerResult> lines;
+  lines.reserve(racers_.size());
+  for (const Racer& racer : racers_) {
+    lines.push_back({racer.name, racer.player == 0, racer.vehicle, racer.counter.laps(),
+                     racer.finished_at, racer.best_lap, racer.resets});
+  }
+  return lines;
+}
+
+}  // namespace switchback
