@@ -1,1 +1,1 @@
-switchback_library(modes PUBLIC switchback_authority switchback_ai)
+switchback_library(modes PUBLIC switchback_authority switchback_ai PRIVATE switchback_content)

@@ -1,7 +1,8 @@
 #include "server/modes/race/course_choice.h"
 
+#include "common/content/level/course_layout.h"
 #include "common/core/log.h"
-#include "common/level/course_layout.h"
+#include "common/level/racetrack.h"
 
 namespace switchback {
 
@@ -20,7 +21,13 @@ void provide_course(Level& level) {
         "the level \"{}\" has no [race] and no closed [[route]] to race on; \"circuit\" has one",
         level.name));
   }
-  level.race = lay_out_course(*longest);
+  std::vector<Problem> problems;
+  add_course({.route = longest->name}, level, problems);
+  if (problems.empty()) problems = find_problems(level);
+  if (!problems.empty()) {
+    throw InputError(fmt::format("the level has no [race], and its route \"{}\" makes none: {} {}",
+                                 longest->name, problems.front().key, problems.front().reason));
+  }
   log::info("the level has no [race], so races follow its route \"{}\", of {:.0f} m", longest->name,
             most);
 }

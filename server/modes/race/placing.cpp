@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "common/core/scalar.h"
-#include "common/level/course_layout.h"
 #include "common/sim/spawning.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -18,6 +17,8 @@ constexpr int kMostSteps = 20;
 // In meters.
 constexpr double kElbowRoom = 0.3;
 constexpr double kStepBack = 6;
+constexpr double kGridStep = 8;  // from each added place to the next
+constexpr double kWidestStagger = 3;
 constexpr double kVerge = 8;
 
 // A chassis from above, and how far it is about to move.
@@ -117,7 +118,9 @@ std::optional<SpawnPoint> Grid::place(std::size_t index) const {
   const std::size_t extra = index - places_.size();
   const double behind = kGridStep * static_cast<double>(extra + 1) - last_station_;
   if (track_.closed() && behind > track_.length() - track_.gates()[1].station) return std::nullopt;
-  const SpawnPoint point = grid_place(track_, last_station_, extra);
+  const TrackPoint middle = track_.point_at(-behind);
+  const double side = std::min(middle.width / 4, kWidestStagger) * (index % 2 == 0 ? 1 : -1);
+  const SpawnPoint point{middle.beside(side), degrees(middle.heading())};
   return world_.level().terrain.covers(point.at) ? std::optional(point) : std::nullopt;
 }
 
