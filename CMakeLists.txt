@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Switchback VERSION 0.1.0 LANGUAGES CXX)
 
 option(SWITCHBACK_DESKTOP "Build the desktop client, which needs SDL2 and OpenGL" ON)
+option(SWITCHBACK_GDAL "Let switchback-import read GeoTIFF and ESRI grids, which needs GDAL" ON)
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
 

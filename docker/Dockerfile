@@ -1,4 +1,4 @@
-# The server, the bots and the lab. From the repository's root:
+# The server, the bots and the tools, without GDAL. From the repository's root:
 #   docker build -f docker/Dockerfile -t switchback .
 ARG BASE=debian:12-slim
 
@@ -8,7 +8,7 @@ COPY scripts scripts
 RUN scripts/install server
 COPY . .
 RUN cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release \
-      -DSWITCHBACK_DESKTOP=OFF -DSWITCHBACK_TESTS=OFF \
+      -DSWITCHBACK_DESKTOP=OFF -DSWITCHBACK_GDAL=OFF -DSWITCHBACK_TESTS=OFF \
  && cmake --build build --parallel "$(nproc)" \
  && strip build/bin/*
 # The packages that own the libraries which the programs load.

@@ -15,7 +15,6 @@
 #include "common/level/height_grid.h"
 
 namespace switchback {
-namespace {
 
 class PngReader {
  public:
@@ -27,24 +26,32 @@ class PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  Picture read() {
+  void read_header() {
     open();
     guarded([&] { png_read_info(png_, info_); });
-    const auto width = static_cast<int>(png_get_image_width(png_, info_));
-    const auto height = static_cast<int>(png_get_image_height(png_, info_));
-    check_size(width, height);
-    guarded([&] {
-      png_set_expand_16(png_);  // also turns a palette into colors
-      png_set_interlace_handling(png_);
-      png_read_update_info(png_, info_);
-    });
+    bit_depth_ = png_get_bit_depth(png_, info_);
+  }
 
-    const std::size_t row_bytes = png_get_rowbytes(png_, info_);
-    std::vector<png_bytep> rows(static_cast<std::size_t>(height));
+  int width() const { return static_cast<int>(png_get_image_width(png_, info_)); }
+  int height() const { return static_cast<int>(png_get_image_height(png_, info_)); }
+  int bit_depth() const { return bit_depth_; }
+  bool has_color() const { return (png_get_color_type(png_, info_) & PNG_COLOR_MASK_COLOR) != 0; }
+  bool is_interlaced() const { return png_get_interlace_type(png_, info_) != PNG_INTERLACE_NONE; }
+
+  Picture read_whole() {
+    check_size(width(), height());
+    const std::size_t row_bytes = start_rows();
+    std::vector<png_bytep> rows(static_cast<std::size_t>(height()));
     std::vector<std::uint8_t> samples(row_bytes * rows.size());
     for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = &samples[row * row_bytes];
     guarded([&] { png_read_image(png_, rows.data()); });
-    return {width, height, png_get_channels(png_, info_), std::move(samples)};
+    return {width(), height(), png_get_channels(png_, info_), std::move(samples)};
+  }
+
+  Picture read_row() {
+    std::vector<std::uint8_t> samples(start_rows());
+    guarded([&] { png_read_row(png_, samples.data(), nullptr); });
+    return {width(), 1, png_get_channels(png_, info_), std::move(samples)};
   }
 
  private:
@@ -66,6 +73,18 @@ class PngReader {
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // ours has the better message
   }
 
+  // Returns the size of a row in bytes.
+  std::size_t start_rows() {
+    if (!std::exchange(has_started_, true)) {
+      guarded([&] {
+        png_set_expand_16(png_);  // also turns a palette into colors
+        png_set_interlace_handling(png_);
+        png_read_update_info(png_, info_);
+      });
+    }
+    return png_get_rowbytes(png_, info_);
+  }
+
   void check_size(int width, int height) const {
     if (std::max(width, height) <= kMaxGridSide &&
         std::cmp_less_equal(width * height, kMaxGridSamples)) {
@@ -73,8 +92,9 @@ class PngReader {
     }
     refuse(
         fmt::format("is {} by {} pixels, and the limit is {} on a side and {} in all; scale it "
-                    "down",
-                    width, height, kMaxGridSide, kMaxGridSamples));
+                    "down{}",
+                    width, height, kMaxGridSide, kMaxGridSamples,
+                    is_interlaced() ? ", or import it saved without interlacing" : ""));
   }
 
   // libpng reports an error by a long jump, so `calls` must own nothing that needs destroying.
@@ -102,9 +122,9 @@ class PngReader {
   std::ifstream stream_;
   png_structp png_;
   png_infop info_;
+  int bit_depth_ = 0;
+  bool has_started_ = false;
 };
-
-}  // namespace
 
 Picture::Picture(int width, int height, int channels, std::vector<std::uint8_t> samples)
     : width_(width), height_(height), channels_(channels), samples_(std::move(samples)) {}
@@ -137,6 +157,36 @@ double Picture::opacity(int column, int row) const {
   return channels_ % 2 == 0 ? sample(column, row, channels_ - 1) : 1;
 }
 
-Picture read_png(const std::string& path) { return PngReader(path).read(); }
+Picture Picture::only_row(int row) const {
+  const std::ptrdiff_t size = std::ssize(samples_) / height_;
+  const auto first = samples_.begin() + row * size;
+  return {width_, 1, channels_, {first, first + size}};
+}
+
+Picture read_png(const std::string& path) {
+  PngReader reader(path);
+  reader.read_header();
+  return reader.read_whole();
+}
+
+PngRows::PngRows(const std::string& path) : reader_(std::make_unique<PngReader>(path)) {
+  reader_->read_header();
+}
+
+PngRows::~PngRows() = default;
+
+int PngRows::width() const { return reader_->width(); }
+int PngRows::height() const { return reader_->height(); }
+bool PngRows::has_16_bits() const { return reader_->bit_depth() == 16; }
+bool PngRows::has_color() const { return reader_->has_color(); }
+
+Picture PngRows::row(int number) {
+  if (reader_->is_interlaced()) {
+    if (!whole_) whole_ = reader_->read_whole();
+    return whole_->only_row(number);
+  }
+  while (next_row_++ < number) reader_->read_row();
+  return reader_->read_row();
+}
 
 }  // namespace switchback

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,7 @@ class Picture {
   // The high bytes of red, green and blue as one number.
   int packed(int column, int row) const;
   double opacity(int column, int row) const;
+  Picture only_row(int row) const;
 
  private:
   double sample(int column, int row, int channel) const;
@@ -38,5 +41,28 @@ class Picture {
 // Throws InputError. A picture with more pixels than a terrain may have samples is refused from
 // its header.
 Picture read_png(const std::string& path);
+
+class PngReader;
+
+// Reads a picture a row at a time, so that it may be of any size unless it is interlaced. All of it
+// throws InputError.
+class PngRows {
+ public:
+  // Reads only the header.
+  explicit PngRows(const std::string& path);
+  ~PngRows();
+
+  int width() const;
+  int height() const;
+  bool has_16_bits() const;
+  bool has_color() const;
+  // Rows are asked for from the top down.
+  Picture row(int number);
+
+ private:
+  std::unique_ptr<PngReader> reader_;
+  std::optional<Picture> whole_;
+  int next_row_ = 0;
+};
 
 }  // namespace switchback

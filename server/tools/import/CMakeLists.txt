@@ -1,4 +1,12 @@
 find_package(PNG REQUIRED)
 switchback_library(import PUBLIC switchback_content PRIVATE PNG::PNG)
+if(SWITCHBACK_GDAL)
+  find_package(GDAL REQUIRED)
+  target_link_libraries(switchback_import PRIVATE GDAL::GDAL)
+  set_source_files_properties(terrain/raster.cpp PROPERTIES COMPILE_DEFINITIONS SWITCHBACK_GDAL)
+else()
+  set_source_files_properties(terrain/gdal_raster.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 add_executable(switchback-import main.cpp)
 target_link_libraries(switchback-import PRIVATE switchback_import)

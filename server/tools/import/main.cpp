@@ -6,6 +6,7 @@
 #include "common/core/command_line.h"
 #include "server/tools/import/frame/job.h"
 #include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/terrain/terrain.h"
 #include "server/tools/import/track/track.h"
 
 namespace switchback::importer {
@@ -25,6 +26,7 @@ int run(int argc, char** argv) {
     Import convert = add_options(command);
     kinds.emplace_back(command, std::move(convert));
   };
+  offer("terrain", "From a PNG, RAW, GeoTIFF or ESRI grid of heights", add_terrain_options);
   offer("track", "From a center line in a CSV file", add_track_options);
 
   if (!line.parse(argc, argv)) return 0;

@@ -1,0 +1,162 @@
+// GeoTIFF and ESRI grids as heights, through GDAL.
+#include <cpl_conv.h>
+#include <cpl_error.h>
+#include <fmt/core.h>
+#include <gdal.h>
+#include <gdal_frmts.h>
+#include <ogr_srs_api.h>
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/content/text/text_file.h"
+#include "common/core/error.h"
+#include "server/tools/import/measures.h"
+#include "server/tools/import/terrain/raster.h"
+
+namespace switchback::importer {
+namespace {
+
+using Dataset = std::shared_ptr<void>;
+
+// No other driver is registered, so no file can lead to a server or, as a VRT does, to any file.
+Dataset open_dataset(const Job& job) {
+  CPLSetErrorHandler(CPLQuietErrorHandler);
+  OSRSetPROJEnableNetwork(0);
+  GDALRegister_GTiff();
+  GDALRegister_AAIGrid();
+  GDALRegister_AIGrid();
+  GDALRegister_EHdr();
+  CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");  // or it guesses from the first rows
+  CPLErrorReset();
+  // GDAL gives some names a meaning of their own, but not that of a file which exists, in full.
+  const std::string path = std::filesystem::absolute(job.source()).string();
+  void* handle = GDALOpenEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr, nullptr);
+  if (handle == nullptr && CPLGetLastErrorType() >= CE_Failure) {
+    job.refuse(fmt::format("is damaged: {}", CPLGetLastErrorMsg()));
+  }
+  if (handle == nullptr) {
+    job.refuse("is no PNG, GeoTIFF or ESRI grid; if it is raw samples, give --size WxH");
+  }
+  Dataset dataset(handle, GDALClose);
+  if (GDALGetRasterCount(handle) == 0) job.refuse("has no band of samples");
+  return dataset;
+}
+
+std::string text_of(const char* text) { return text == nullptr ? "" : text; }
+
+// Meters to a unit of the map, along each axis, at `middle`.
+Vec2 map_units(OGRSpatialReferenceH system, Vec2 middle, Vec2 cell, Job& job) {
+  const bool could_be_degrees = std::abs(middle.x) <= 360 && std::abs(middle.y) < 90;
+  if (system != nullptr ? OSRIsGeographic(system) != 0 : could_be_degrees && cell.x < 0.05) {
+    if (!could_be_degrees) job.refuse("is in degrees, but lies off the globe; give --cell");
+    job.assume(fmt::format("its cells are in degrees, at latitude {:.3f}", middle.y));
+    return meters_per_degree(middle.y);
+  }
+  if (system == nullptr) {
+    job.assume("its cells are in meters, as it names no coordinate system (--scale)");
+    return {1, 1};
+  }
+  double unit = OSRGetLinearUnits(system, nullptr);
+  if (text_of(OSRGetAuthorityCode(system, nullptr)) == "3857") {
+    constexpr double kRadius = 6378137;
+    job.assume("Web Mercator's stretch is to be taken out");
+    unit /= std::cosh(middle.y / kRadius);
+  }
+  return {unit, unit};
+}
+
+void read_placement(GDALDatasetH dataset, Raster& raster, Job& job) {
+  std::array<double, 6> transform{};
+  if (GDALGetGeoTransform(dataset, transform.data()) != CE_None) return;
+  const Vec2 across{transform[1], transform[4]};
+  const Vec2 down{transform[2], transform[5]};
+  const Vec2 middle = Vec2{transform[0], transform[3]} + across * (raster.columns / 2.0) +
+                      down * (raster.rows / 2.0);
+  if (!std::isnormal(cross(across, down))) {
+    job.assume("its cell size is void");
+    return;
+  }
+  const Vec2 unit =
+      map_units(GDALGetSpatialRef(dataset), middle, {length(across), length(down)}, job);
+  const auto meters = [&](Vec2 run) { return length(Vec2{run.x * unit.x, run.y * unit.y}); };
+  raster.cell = {meters(across), meters(down)};
+  raster.is_east_left = across.x < 0;
+  raster.is_south_up = (cross(across, down) > 0) != raster.is_east_left;
+  if (std::abs(across.y) > 1e-3 * std::abs(across.x)) {
+    job.assume(fmt::format("its rows run east, although they are turned by {:.1f}° on the map",
+                           degrees(std::atan(across.y / across.x))));
+  }
+  job.assume(fmt::format("it is recentered: the whole file's middle was at {:.9g}, {:.9g}",
+                         middle.x, middle.y));
+}
+
+void read_height_unit(GDALDatasetH dataset, GDALRasterBandH band, Raster& raster, Job& job) {
+  const std::string name = lower_case(text_of(GDALGetRasterUnitType(band)));
+  OGRSpatialReferenceH system = GDALGetSpatialRef(dataset);
+  const bool map_is_in_feet = system != nullptr && OSRIsProjected(system) != 0 &&
+                              std::abs(OSRGetLinearUnits(system, nullptr) - kFoot) < 1e-3;
+  const bool is_in_feet =
+      name.empty() ? map_is_in_feet
+                   : name.starts_with("ft") || name.ends_with("foot") || name.ends_with("feet");
+  job.assume(fmt::format("its heights are in {} (--height-scale)", is_in_feet ? "feet" : "meters"));
+  raster.unit = GDALGetRasterScale(band, nullptr) * (is_in_feet ? kFoot : 1);
+  raster.offset = GDALGetRasterOffset(band, nullptr) * (is_in_feet ? kFoot : 1);
+}
+
+void read_band(GDALRasterBandH band, int row, int column, std::span<double> values,
+               const std::string& path) {
+  const auto count = static_cast<int>(values.size());
+  if (GDALRasterIO(band, GF_Read, column, row, count, 1, values.data(), count, 1, GDT_Float64, 0,
+                   0) != CE_None) {
+    throw InputError(fmt::format("{}: is damaged or cut short: {}", path, CPLGetLastErrorMsg()));
+  }
+}
+
+}  // namespace
+
+Raster open_with_gdal(const TerrainOptions& options, Job& job) {
+  const Dataset dataset = open_dataset(job);
+  GDALRasterBandH first = GDALGetRasterBand(dataset.get(), 1);
+  Raster raster{.columns = GDALGetRasterXSize(dataset.get()),
+                .rows = GDALGetRasterYSize(dataset.get())};
+  read_placement(dataset.get(), raster, job);
+
+  const GDALDataType type = GDALGetRasterDataType(first);
+  const int band_count = GDALGetRasterCount(dataset.get());
+  const bool is_packed = options.encoding == Encoding::kTerrainRgb;
+  if (is_packed) {
+    if (band_count < 3 || type != GDT_Byte)
+      job.refuse("has no 8-bit colors for --encoding terrain-rgb");
+    raster.use_terrain_rgb();
+  } else if (!raster.cell && (type == GDT_Byte || type == GDT_UInt16)) {
+    raster.white = type == GDT_Byte ? 255 : 65535;
+  } else {
+    read_height_unit(dataset.get(), first, raster, job);
+  }
+  if (!is_packed && band_count > 1) {
+    job.assume(fmt::format("the first of its {} bands holds the heights (--encoding)", band_count));
+  }
+
+  raster.read = [=, path = job.source()](int row, int column, std::span<double> values) {
+    read_band(first, row, column, values, path);
+    std::vector<double> more(values.size());
+    for (int band = 2; is_packed && band <= 3; ++band) {
+      read_band(GDALGetRasterBand(dataset.get(), band), row, column, more, path);
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] = values[i] * 256 + more[i];
+    }
+    if (GDALGetMaskFlags(first) == GMF_ALL_VALID) return;
+    read_band(GDALGetMaskBand(first), row, column, more, path);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (more[i] == 0) values[i] = kNoData;
+    }
+  };
+  return raster;
+}
+
+}  // namespace switchback::importer

@@ -1,0 +1,123 @@
+#include "server/tools/import/terrain/sampling.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "common/level/height_grid.h"
+#include "server/tools/import/measures.h"
+
+namespace switchback::importer {
+namespace {
+
+constexpr double kLeastCell = 0.05;
+constexpr double kLeastSize = 1;
+
+Sampling sampling_of(const Raster& raster, const TerrainOptions& options) {
+  const Window window = options.crop.value_or(Window{0, 0, raster.columns, raster.rows});
+  const int across = std::min(options.step, window.columns / 2);
+  const int down = std::min(options.step, window.rows / 2);
+  const Vec2 cell = options.cell ? Vec2{*options.cell, *options.cell} : *raster.cell;
+  return {window,
+          across,
+          down,
+          window.columns / across,
+          window.rows / down,
+          Vec2{cell.x * across, cell.y * down} * options.scale};
+}
+
+double longer(Vec2 sides) { return std::max(sides.x, sides.y); }
+double shorter(Vec2 sides) { return std::min(sides.x, sides.y); }
+
+bool has_too_many(const Sampling& sampling) {
+  return std::max(sampling.columns, sampling.rows) > kMaxGridSide ||
+         std::cmp_greater(std::int64_t{sampling.columns} * sampling.rows, kMaxGridSamples);
+}
+
+// Empty when there is nothing wrong.
+std::string fault_of(const Sampling& sampling) {
+  const Vec2 size = sampling.size();
+  if (longer(size) > kMaxLevelSize) {
+    return fmt::format("would be {:.0f} by {:.0f} m, and a level is at most {} m across", size.x,
+                       size.y, kMaxLevelSize);
+  }
+  if (has_too_many(sampling)) {
+    return fmt::format("has {} by {} samples, and a level has at most {} on a side and {} in all",
+                       sampling.columns, sampling.rows, kMaxGridSide, kMaxGridSamples);
+  }
+  // A size is written to four decimals, which must not take a cell below the least.
+  const bool is_fine =
+      shorter(sampling.cell) < kLeastCell + 1e-4 && sampling.cell != Vec2{kLeastCell, kLeastCell};
+  if (is_fine || shorter(size) < kLeastSize) {
+    return fmt::format("would be {:g} by {:g} m in cells of {:g} m, and the least are {} and {} m",
+                       size.x, size.y, shorter(sampling.cell), kLeastSize, kLeastCell);
+  }
+  return "";
+}
+
+// The largest part around the middle that fits.
+Window middle_crop(const Sampling& now) {
+  const auto most = [](int count, double cell, int step) {
+    const double fitting =
+        std::min(std::floor(kMaxLevelSize / cell) + 1, std::sqrt(kMaxGridSamples));
+    return std::clamp(static_cast<int>(fitting), 2, count) * step;
+  };
+  const int columns = most(now.columns, now.cell.x, now.column_step);
+  const int rows = most(now.rows, now.cell.y, now.row_step);
+  return {now.window.column + (now.window.columns - columns) / 2,
+          now.window.row + (now.window.rows - rows) / 2, columns, rows};
+}
+
+// Each way out is tried before it is offered.
+std::string advice_for(const Raster& raster, const TerrainOptions& options) {
+  std::string advice;
+  const auto offer = [&](const TerrainOptions& tried, const std::string& words,
+                         const char* effect) {
+    if (!fault_of(sampling_of(raster, tried)).empty()) return false;
+    advice += fmt::format("{} `{}` {}", advice.empty() ? "." : ";", words, effect);
+    return true;
+  };
+  TerrainOptions thinned = options;
+  while (has_too_many(sampling_of(raster, thinned))) ++thinned.step;
+  const std::string step = fmt::format("--step {}", thinned.step);
+  if (!offer(thinned, step, "averages the samples")) {
+    const std::string also = thinned.step == options.step ? "" : " " + step;
+    const Sampling now = sampling_of(raster, thinned);
+    const bool is_large = longer(now.size()) > kMaxLevelSize;
+    TerrainOptions scaled = thinned;
+    scaled.scale = just_below(
+        options.scale * (is_large ? kMaxLevelSize / longer(now.size()) : 2 / shorter(now.cell)));
+    offer(scaled, fmt::format("--scale {:g}{}", scaled.scale, also), "keeps its slopes");
+    TerrainOptions spaced = thinned;
+    const double widest =
+        kMaxLevelSize / options.scale / (std::max(now.window.columns, now.window.rows) - 1);
+    spaced.cell = just_below(is_large ? widest : std::min(widest, 2 / options.scale));
+    offer(spaced, fmt::format("--cell {:g}{}", *spaced.cell, also), "changes only the spacing");
+  }
+  TerrainOptions cropped = options;
+  const Window crop = cropped.crop.emplace(middle_crop(sampling_of(raster, options)));
+  offer(cropped, fmt::format("--crop {},{},{},{}", crop.column, crop.row, crop.columns, crop.rows),
+        "keeps its middle as it is");
+  return advice;
+}
+
+}  // namespace
+
+Sampling plan_sampling(const Raster& raster, const TerrainOptions& options, const Job& job) {
+  if (const auto& crop = options.crop; crop && (crop->column + crop->columns > raster.columns ||
+                                                crop->row + crop->rows > raster.rows)) {
+    job.refuse(fmt::format("has {} columns and {} rows, and --crop needs {} and {}", raster.columns,
+                           raster.rows, crop->column + crop->columns, crop->row + crop->rows));
+  }
+  const Sampling sampling = sampling_of(raster, options);
+  if (const std::string fault = fault_of(sampling); !fault.empty()) {
+    job.refuse(fault + advice_for(raster, options));
+  }
+  return sampling;
+}
+
+}  // namespace switchback::importer

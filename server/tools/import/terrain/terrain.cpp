@@ -1,0 +1,181 @@
+#include "server/tools/import/terrain/terrain.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/content/level/png_file.h"
+#include "common/content/text/text_file.h"
+#include "common/core/error.h"
+#include "server/tools/import/frame/png_writer.h"
+#include "server/tools/import/terrain/heights.h"
+#include "server/tools/import/terrain/mending.h"
+#include "server/tools/import/terrain/spawns.h"
+
+namespace switchback::importer {
+namespace {
+
+void assume_placement(const TerrainOptions& options, Raster& raster, Job& job) {
+  if (raster.cell) return;
+  // The second is that of map tiles at zoom level 14.
+  const double cell = options.cell.value_or(options.encoding == Encoding::kGray ? 1 : 10);
+  raster.cell = {cell, cell};
+  if (!options.cell) job.assume(fmt::format("its samples are {} m apart (--cell)", cell));
+  job.assume("north is at the top, and the middle is the origin");
+}
+
+// Returns which samples were made up.
+std::vector<bool> mend(const TerrainOptions& options, Heights& heights, Job& job) {
+  HeightGrid& grid = heights.grid;
+  std::vector<bool> made_up(grid.heights.size());
+  for (std::size_t i = 0; i < made_up.size(); ++i) made_up[i] = std::isnan(grid.heights[i]);
+  if (const auto count = std::count(made_up.begin(), made_up.end(), true); count > 0) {
+    job.assume(fmt::format("{} of {} samples have no data, and are filled from those around them",
+                           count, made_up.size()));
+    job.progress().start("filling holes");
+    fill_holes(grid);
+  }
+  constexpr double kUnfelt = 0.005;  // as a slope
+  if (!options.keep_steps && heights.step > kUnfelt * std::min(grid.cell.x, grid.cell.y)) {
+    job.assume(fmt::format(
+        "its steps of {:.3g} m are from rounding, so heights may move by half that (--keep-steps)",
+        heights.step));
+    job.progress().start("smoothing terraces");
+    smooth_terraces(grid, heights.step, job.progress());
+  }
+  return made_up;
+}
+
+std::string encode_heights(const HeightGrid& grid, Vec2 range, bool is_packed) {
+  const double per_meter = (is_packed ? kLargestPacked : 65535) / (range.y - range.x);
+  std::vector<std::uint16_t> grays;
+  std::vector<std::uint8_t> colors;
+  for (int row = grid.rows - 1; row >= 0; --row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      const double height =
+          std::clamp<double>(grid.heights[grid.index(column, row)], range.x, range.y);
+      const auto value = std::lround((height - range.x) * per_meter);
+      if (is_packed) {
+        for (const int shift : {16, 8, 0})
+          colors.push_back(static_cast<std::uint8_t>(value >> shift));
+      } else {
+        grays.push_back(static_cast<std::uint16_t>(value));
+      }
+    }
+  }
+  return is_packed ? encode_rgb_png(grid.columns, colors) : encode_gray_png(grid.columns, grays);
+}
+
+void write_terrain(const HeightGrid& grid, Job& job) {
+  const auto [lowest, highest] = std::ranges::minmax(grid.heights);
+  const double low = std::clamp<double>(std::floor(lowest), -kMaxLevelHeight, kMaxLevelHeight - 1);
+  const Vec2 range{low, std::clamp<double>(std::ceil(highest), low + 1, kMaxLevelHeight)};
+  job.progress().start(
+      fmt::format("writing {} by {} heights, {:.4g} by {:.4g} m apart, from {:.1f} to {:.1f} m",
+                  grid.columns, grid.rows, grid.cell.x, grid.cell.y, lowest, highest));
+  // Gray can be edited in a paint program, and serves while it is true to a millimeter.
+  const bool is_packed = (range.y - range.x) / 65535 > 0.002;
+
+  LevelText& level = job.level();
+  level.table("terrain");
+  level.text("heightmap", job.add_file("heights.png", encode_heights(grid, range, is_packed)));
+  if (is_packed) level.flag("packed", true);
+  level.point("height_range_m", range);
+  level.point("size_m", grid.size());
+  level.text("surface", "grass");
+}
+
+void import_terrain(const TerrainOptions& options, Job& job) {
+  Raster raster = open_raster(options, job);
+  assume_placement(options, raster, job);
+  const Sampling sampling = plan_sampling(raster, options, job);
+  job.progress().start(fmt::format("reading {} by {} samples of {}", sampling.window.columns,
+                                   sampling.window.rows, job.source()));
+  Heights heights = read_heights(raster, sampling, options, job);
+  const std::vector<bool> made_up = mend(options, heights, job);
+  const std::vector<SpawnPoint> spawns = find_spawns(heights.grid, made_up, job);
+  write_terrain(heights.grid, job);
+  for (const SpawnPoint& spawn : spawns) {
+    job.level().next_table("spawn");
+    job.level().point("at_m", spawn.at);
+    job.level().number("heading_deg", spawn.heading_deg);
+  }
+}
+
+// `form` shows what is expected, such as "WxH".
+std::vector<std::string_view> split(std::string_view text, std::string_view marks,
+                                    std::size_t count, std::string_view form) {
+  std::vector<std::string_view> parts;
+  for (std::size_t from = 0; from <= text.size();) {
+    const std::size_t to = std::min(text.find_first_of(marks, from), text.size());
+    parts.push_back(trimmed(text.substr(from, to - from)));
+    from = to + 1;
+  }
+  if (parts.size() == count) return parts;
+  throw InputError(fmt::format("expected {}, not {}", form, in_quotes(text)));
+}
+
+int parse_samples(std::string_view text, std::int64_t least) {
+  return static_cast<int>(parse_number(text, least, std::int64_t{kMaxRasterSide}));
+}
+
+void add_reading_options(CommandLine& command, TerrainOptions& options) {
+  command.choice("--encoding", options.encoding,
+                 {{"gray", Encoding::kGray}, {"terrain-rgb", Encoding::kTerrainRgb}},
+                 "How a picture holds heights");
+  const auto read_size = [&](const std::string& text) {
+    const auto parts = split(text, "xX", 2, "WxH");
+    options.size = {0, 0, parse_samples(parts[0], 2), parse_samples(parts[1], 2)};
+  };
+  command.custom("--size", read_size, "Of a raw file, in samples; by default a square")
+      .value_name("WxH");
+  command.choice("--bits", options.bits, {{"8", 8}, {"16", 16}, {"32", 32}},
+                 "Of a raw file's samples; 32 are floats. By default 16, but for .r8 and .r32");
+  command.choice(
+      "--byte-order", options.byte_order,
+      {{"guess", ByteOrder::kGuess}, {"little", ByteOrder::kLittle}, {"big", ByteOrder::kBig}},
+      "Of a raw file");
+  command.number("--no-data", options.no_data, -1e9, 1e9, "A stored value that marks a hole");
+}
+
+void add_shaping_options(CommandLine& command, TerrainOptions& options) {
+  command
+      .number("--cell", options.cell, 1e-6, 1e6, "Between the file's samples, in place of its own")
+      .value_name("METERS");
+  const auto read_crop = [&](const std::string& text) {
+    const auto parts = split(text, ",", 4, "COLUMN,ROW,W,H");
+    options.crop = {parse_samples(parts[0], 0), parse_samples(parts[1], 0),
+                    parse_samples(parts[2], 2), parse_samples(parts[3], 2)};
+  };
+  command.custom("--crop", read_crop, "The samples to keep, counted from 0 at the top left")
+      .value_name("COLUMN,ROW,W,H");
+  command.number("--step", options.step, 1, 1000, "Averages each N by N samples into one");
+  command.number("--scale", options.scale, 1e-9, 1e6, "Multiplies distances and heights");
+  const auto read_range = [&](const std::string& text) {
+    const auto parts = split(text, ",", 2, "LOW,HIGH");
+    options.height_range = {parse_number(parts[0], -1e6, 1e6), parse_number(parts[1], -1e6, 1e6)};
+  };
+  command
+      .custom("--height-range", read_range,
+              "Meters of a picture's black and white, or of any other file's lowest and highest")
+      .value_name("LOW,HIGH");
+  command.number("--height-scale", options.height_scale, 0, 1e6, "Multiplies heights alone");
+  command.flag("--keep-steps", options.keep_steps, "Leaves the terraces of rounded heights");
+}
+
+}  // namespace
+
+Import add_terrain_options(CommandLine& command) {
+  const auto options = std::make_shared<TerrainOptions>();
+  add_reading_options(command, *options);
+  add_shaping_options(command, *options);
+  return [options](Job& job) { import_terrain(*options, job); };
+}
+
+}  // namespace switchback::importer
