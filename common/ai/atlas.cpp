@@ -1,7 +1,9 @@
 #include "common/ai/atlas.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "common/ai/driving/plane.h"
 #include "common/ai/driving_line.h"
 
 namespace switchback {
@@ -9,21 +11,26 @@ namespace {
 
 constexpr double kShortestLoop = 200;  // m
 constexpr double kWallSlope = 0.64;    // the cosine of 50°
+constexpr double kCruisingLeeway = 1;  // m; traffic keeps to lanes
 
-Mesh walls_of(const Mesh& mesh) {
-  Mesh walls;
+// Those whose normals have an upward part within a range.
+TriangleTree faces_of(const Mesh& mesh, double least_up, double most_up) {
+  Mesh faces;
   for (const MeshTriangle& triangle : mesh.triangles) {
     const auto corner = [&](std::size_t i) { return mesh.vertices[triangle.corners[i]]; };
-    const Vec3 normal = normalized(cross(corner(1) - corner(0), corner(2) - corner(0)));
-    if (std::abs(normal.z) < kWallSlope) walls.triangles.push_back(triangle);
+    const double up = normalized(cross(corner(1) - corner(0), corner(2) - corner(0))).z;
+    if (up >= least_up && up < most_up) faces.triangles.push_back(triangle);
   }
-  if (!walls.triangles.empty()) walls.vertices = mesh.vertices;
-  return walls;
+  if (!faces.triangles.empty()) faces.vertices = mesh.vertices;
+  return TriangleTree(faces);
 }
 
-// Solves from + share × span = a + u (b - a) + v (c - a) by Cramer's rule.
-std::optional<double> crossing(const Triangle& triangle, const Vec3& from, const Vec3& span) {
-  const auto& [a, b, c] = triangle.corners;
+// The share of the span at which it meets a triangle. Solves
+// from + share × span = a + u (b - a) + v (c - a) by Cramer's rule.
+std::optional<double> crossing(const std::array<Vec3, 3>& corners, const Vec3& from,
+                               const Vec3& span) {
+  constexpr double kSeam = 1e-9;
+  const auto& [a, b, c] = corners;
   const Vec3 normal = cross(b - a, c - a);
   const double facing = -dot(normal, span);
   if (std::abs(facing) < 1e-12) return std::nullopt;
@@ -31,16 +38,8 @@ std::optional<double> crossing(const Triangle& triangle, const Vec3& from, const
   const double u = dot(c - a, swept) / facing;
   const double v = -dot(b - a, swept) / facing;
   const double share = dot(from - a, normal) / facing;
-  if (u < 0 || v < 0 || u + v > 1 || share < 0 || share > 1) return std::nullopt;
+  if (u < -kSeam || v < -kSeam || u + v > 1 + kSeam || share < 0 || share > 1) return std::nullopt;
   return share;
-}
-
-void find_nearer(const TriangleTree& walls, const Vec3& from, const Vec3& to,
-                 std::optional<double>& nearest) {
-  walls.for_each_in(Box{from, from}.with(to), [&](const Triangle& triangle) {
-    const std::optional<double> share = crossing(triangle, from, to - from);
-    if (share && (!nearest || *share < *nearest)) nearest = share;
-  });
 }
 
 double loop_length(const Route& route) {
@@ -64,21 +63,26 @@ const Route* best_for_cruising(const Level& level) {
   return best;
 }
 
-Route there_and_back(Route route) {
-  for (std::size_t i = route.points.size() - 2; i > 0; --i) {
-    route.points.push_back(route.points[i]);
-    if (!route.widths.empty()) route.widths.push_back(route.widths[i]);
+// Traffic runs both ways, so each keeps to its right half.
+Route there_and_back(const Route& route) {
+  Route loop{.closed = true};
+  const std::size_t last = route.points.size() - 1;
+  for (std::size_t step = 0; step <= 2 * last + 1; ++step) {
+    const std::size_t i = step <= last ? step : 2 * last + 1 - step;
+    const Vec2 direction = unit(route.points[std::min(i + 1, last)] - route.points[i > 0 ? i - 1 : 0]);
+    const double half = route.width_at(i) / 2;
+    loop.points.push_back(route.points[i] + left_of(direction) * (step <= last ? -half / 2 : half / 2));
+    loop.widths.push_back(half);
   }
-  route.closed = true;
-  return route;
+  return loop;
 }
 
 }  // namespace
 
-Atlas::Atlas(const Level& level) : walls_(walls_of(level.scenery)) {
+Atlas::Atlas(const Level& level) : walls_(faces_of(level.scenery, -kWallSlope, kWallSlope)), floors_(faces_of(level.scenery, kWallSlope, 2)) {
   for (const Mover& mover : level.movers) {
     movers_.push_back({{{}, mover.origin, mover.travel, mover.period, mover.spin},
-                       TriangleTree(walls_of(mover.mesh))});
+                       faces_of(mover.mesh, -kWallSlope, kWallSlope)});
   }
   if (level.routes.empty()) return;
   const Route* raced = level.race ? level.find_route(level.race->route) : nullptr;
@@ -86,21 +90,29 @@ Atlas::Atlas(const Level& level) : walls_(walls_of(level.scenery)) {
   race_line_ = std::make_shared<const DrivingLine>(*raced);
   const Route* cruised = best_for_cruising(level);
   if (cruised == nullptr) return;
-  if (!cruised->closed) {
-    cruise_line_ = std::make_shared<const DrivingLine>(there_and_back(*cruised));
-  } else {
-    cruise_line_ = cruised == raced ? race_line_ : std::make_shared<const DrivingLine>(*cruised);
-  }
+  cruise_line_ = std::make_shared<const DrivingLine>(
+      cruised->closed ? *cruised : there_and_back(*cruised), kCruisingLeeway);
 }
 
-std::optional<double> Atlas::wall_between(const Vec3& from, const Vec3& to, double time) const {
-  std::optional<double> nearest;
-  find_nearer(walls_, from, to, nearest);
-  for (const auto& [motion, walls] : movers_) {
-    const Frame frame = motion.pose_at(time).frame();
-    find_nearer(walls, frame.to_local(from), frame.to_local(to), nearest);
-  }
-  return nearest;
+Footing Atlas::footing(const Level& level, const Vec3& point) const {
+  double height = level.terrain.height_at(point.xy());
+  std::uint8_t surface = level.terrain.surface_at(point.xy());
+  const Vec3 bottom{point.x, point.y, std::min(height, point.z) - 0.01};
+  floors_.for_each_in({bottom, point}, [&](const Triangle& floor) {
+    const std::optional<double> share = crossing(floor.corners, point, bottom - point);
+    if (!share || mix(point.z, bottom.z, *share) < height - 1e-6) return;
+    height = mix(point.z, bottom.z, *share);
+    surface = floor.surface;
+  });
+  return {height, level.surfaces[surface].friction, level.surfaces[surface].rolling_resistance};
+}
+
+bool Atlas::wall_between(const Vec3& from, const Vec3& to, double time) const {
+  bool found = false;
+  for_each_wall(Box{from, from}.with(to), time, [&](const std::array<Vec3, 3>& corners) {
+    found = found || crossing(corners, from, to - from);
+  });
+  return found;
 }
 
 }  // namespace switchback

@@ -1,8 +1,8 @@
 // What drivers work out once about a level, and share.
 #pragma once
 
+#include <array>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "common/level/level.h"
@@ -11,6 +11,13 @@
 namespace switchback {
 
 class DrivingLine;
+
+// The ground at a place.
+struct Footing {
+  double height = 0;
+  double friction = 1;
+  double rolling_resistance = 0;
+};
 
 class Atlas {
  public:
@@ -22,9 +29,24 @@ class Atlas {
   // no route is worth driving.
   const std::shared_ptr<const DrivingLine>& cruise_line() const { return cruise_line_; }
 
-  // The share of the way from `from` to `to` at which a face of a solid, too steep to drive up,
-  // stands in the way at `time`.
-  std::optional<double> wall_between(const Vec3& from, const Vec3& to, double time) const;
+  // The highest terrain or fixed solid under a point, so a bridge overhead does not count. `level`
+  // is the one that the atlas was made from.
+  Footing footing(const Level& level, const Vec3& point) const;
+
+  // Calls `visit` with the corners of each face of a solid, too steep to drive up, that may be in a
+  // box at a time.
+  template <class Visit>
+  void for_each_wall(const Box& box, double time, const Visit& visit) const {
+    walls_.for_each_in(box, [&](const Triangle& wall) { visit(wall.corners); });
+    for (const MovingWalls& mover : movers_) {
+      const Frame frame = mover.motion.pose_at(time).frame();
+      mover.walls.for_each_in(local_bounds(frame, box), [&](const Triangle& wall) {
+        const auto& [a, b, c] = wall.corners;
+        visit(std::array{frame.to_world(a), frame.to_world(b), frame.to_world(c)});
+      });
+    }
+  }
+  bool wall_between(const Vec3& from, const Vec3& to, double time) const;
 
  private:
   struct MovingWalls {
@@ -35,6 +57,7 @@ class Atlas {
   std::shared_ptr<const DrivingLine> race_line_;
   std::shared_ptr<const DrivingLine> cruise_line_;
   TriangleTree walls_;
+  TriangleTree floors_;
   std::vector<MovingWalls> movers_;
 };
 

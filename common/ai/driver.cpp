@@ -1,155 +1,188 @@
 #include "common/ai/driver.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
+#include <variant>
+#include <vector>
 
-#include "common/ai/driving/avoidance.h"
 #include "common/ai/driving/control_laws.h"
+#include "common/ai/driving/feelers.h"
 #include "common/ai/driving/gunnery.h"
-#include "common/ai/driving/helm.h"
-#include "common/ai/driving/hunter.h"
-#include "common/ai/driving/pilot.h"
+#include "common/ai/driving/journey.h"
+#include "common/ai/driving/pedals.h"
 #include "common/ai/driving/recovery.h"
-#include "common/ai/driving/roamer.h"
-#include "common/ai/driving/route_follower.h"
+#include "common/ai/driving/roaming.h"
+#include "common/ai/driving/shunting.h"
 #include "common/ai/intent.h"
 
 namespace switchback {
+namespace {
+
+constexpr double kFlyingHeight = 20;  // m
+constexpr double kRestingSpeed = 0.3;  // m/s
+
+using Order = std::variant<std::monostate, Roaming, Journey>;
+
+Input with_presses(Input input, const Input& from) {
+  for (Presses Input::* button : {&Input::shift_up, &Input::shift_down, &Input::flip, &Input::reset,
+                                  &Input::hitch, &Input::rope}) {
+    input.*button = from.*button;
+  }
+  return input;
+}
+
+}  // namespace
 
 struct Driver::Mind {
-  Mind(Behavior behavior, std::uint64_t seed)
-      : behavior_(behavior),
-        random_(Random(seed).bits()),
-        cruising_speed_(behavior == Behavior::kRam ? random_.between(14, 16)
-                                                   : random_.between(17, 20)),
-        roamer_(random_.bits()),
-        hunter_(random_.bits()),
-        pilot_(~seed) {}
-  Input drive(const World& world, VehicleId own, std::span<const Sighting> vehicles);
-  Aim choose_aim(const Situation& now);
-  void add_abrupt_inputs(const Situation& now, Input& input);
+  void take(Order next);
+  void get_acquainted(const World& world, const VehicleState& own);
+  Input drive(const Situation& now);
+  Input roam(const Situation& now, Roaming& roaming);
+  Input travel(const Situation& now, Journey& journey);
+  Input steer_for(const Situation& now, const Aim& target, Notice notice);
 
-  Behavior behavior_;
-  Random random_;
-  double cruising_speed_;
-  std::optional<RouteFollower> route_;
-  bool has_seen_level_ = false;
-  Roamer roamer_;
-  Hunter hunter_;
-  Pilot pilot_;
-  Helm helm_;
-  Recovery recovery_;
-  Input stunt_;
-  double stunt_time_left_ = 0;
-  double calm_time_left_ = 2;
-  bool holding = true;
-  std::vector<Vec2> path;
-  PathOptions options;
+  std::uint64_t seed;
+  std::shared_ptr<const Atlas> atlas;
+  DriverSettings settings;
+  Order order;
+
+  VehicleId vehicle = kNoVehicle;
+  std::optional<ModelId> model;
+  Tick last_tick = 0;
+  Handling handling;
+  Input presses;
+
+  Feelers feelers{radians(settings.probe_angle_deg)};
+  Shunting shunting;
+  Recovery recovery;
   Headway headway = Headway::kUnderWay;
   Intent intent;
+  std::vector<SeenVehicle> sightings;  // kept for its memory
 };
 
-Driver::Driver(std::uint64_t seed, std::shared_ptr<const Atlas> /*atlas*/,
-               const DriverSettings& /*settings*/)
-    : mind_(std::make_unique<Mind>(Behavior::kCruise, seed)) {}
-Driver::Driver(Behavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> /*atlas*/)
-    : mind_(std::make_unique<Mind>(behavior, seed)) {
+void Driver::Mind::take(Order next) {
+  order = std::move(next);
+  recovery = {};
+  headway = Headway::kUnderWay;
+}
+
+void Driver::Mind::get_acquainted(const World& world, const VehicleState& own) {
+  if (!atlas) atlas = std::make_shared<const Atlas>(world.level());
+  if (model != own.model) handling = Handling(world.params(own.model), world.outline(own.model));
+  // After a break, someone else may have been driving.
+  if (vehicle != own.id || world.tick() > last_tick + 1) {
+    presses = own.controls;
+    feelers = Feelers(radians(settings.probe_angle_deg));
+    shunting = {};
+  }
+  vehicle = own.id;
+  model = own.model;
+  last_tick = world.tick();
+}
+
+Input Driver::Mind::drive(const Situation& now) {
+  intent = {.waypoint = now.at, .look_ahead = now.at, .circles = turning_circles(now)};
+  Input input;
+  Roaming* roaming = std::get_if<Roaming>(&order);
+  Journey* journey = std::get_if<Journey>(&order);
+  if (now.outline.anchored) {
+    if (journey != nullptr) headway = Headway::kBlocked;
+  } else if (roaming != nullptr) {
+    input = roam(now, *roaming);
+  } else {
+    input = journey != nullptr ? travel(now, *journey) : hold_still(now);
+  }
+  if (const int shift = wanted_shift(now)) ++(shift > 0 ? presses.shift_up : presses.shift_down);
+  if (roaming != nullptr) input = aiming_at_nearest(now, input);
+  return quantized(with_presses(input, presses));
+}
+
+Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
+  recovery.update(now, std::nullopt, settings.may_reset, presses);
+  if (handling.gait == Gait::kHelicopter) return roaming.amend(now, roaming.fly(now));
+  const Aim aim = roaming.aim(now);
+  intent.waypoint = aim.point;
+  const Notice notice = roaming.behavior() == Behavior::kRam ? Notice::kNone : Notice::kStanding;
+  const Input input = steer_for(now, aim, notice);
+  return shunting.reversing() ? input : roaming.amend(now, input);
+}
+
+Input Driver::Mind::travel(const Situation& now, Journey& journey) {
+  const bool flies = handling.gait == Gait::kHelicopter;
+  const std::optional<Aim> aim = journey.aim(now);
+  intent.waypoint = journey.waypoint();
+  if (!aim) {
+    const Vec3& velocity = now.own.body.velocity;
+    const bool landing = flies && now.own.air_time > 0 && !now.world.level().water_at(now.at);
+    const double speed = flies ? length(velocity) : length(now.velocity);
+    if (speed < kRestingSpeed && !landing) headway = Headway::kArrived;
+    recovery = {};
+    return flies ? land_at(now, journey.end()) : hold_still(now);
+  }
+  recovery.update(now, journey.progress(), settings.may_reset, presses);
+  headway = recovery.blocked() ? Headway::kBlocked : Headway::kUnderWay;
+  // A racer passes moving vehicles by changing lanes.
+  if (!flies) return steer_for(now, *aim, journey.is_race() ? Notice::kStanding : Notice::kAll);
+  intent.look_ahead = aim->point;
+  intent.planned_speed = aim->speed;
+  return fly_toward(now, *aim, kFlyingHeight);
+}
+
+Input Driver::Mind::steer_for(const Situation& now, const Aim& target, Notice notice) {
+  Aim aim = settings.probes ? feelers.avoid(now, target, notice) : target;
+  const std::optional<Input> backing = shunting.steer(now, target, feelers, aim);
+  intent.look_ahead = target.point;
+  intent.planned_speed = aim.speed;
+  intent.reversing = backing.has_value();
+  intent.probes = feelers.probes();
+  return backing ? *backing : drive_toward(now, aim);
+}
+
+Driver::Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas,
+               const DriverSettings& settings)
+    : mind_(std::make_unique<Mind>(Mind{seed, std::move(atlas), settings})) {}
+
+Driver::Driver(Behavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> atlas)
+    : Driver(seed, std::move(atlas)) {
   roam(behavior);
 }
+
 Driver::Driver(const Driver& other) : mind_(std::make_unique<Mind>(*other.mind_)) {}
 Driver::Driver(Driver&& other) noexcept = default;
+Driver::~Driver() = default;
+
 Driver& Driver::operator=(Driver other) noexcept {
   mind_.swap(other.mind_);
   return *this;
 }
-Driver::~Driver() = default;
 
-void Driver::hold() { mind_->holding = true; }
-void Driver::roam(Behavior behavior) {
-  mind_->holding = false;
-  mind_->path.clear();
-  mind_->behavior_ = behavior;
+void Driver::hold() { mind_->take({}); }
+void Driver::roam(Behavior behavior) { mind_->take(Roaming(behavior, mind_->seed)); }
+
+void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
+  mind_->take(line ? Order(Journey(std::move(line), pace)) : Roaming(Behavior::kCruise, mind_->seed));
 }
-void Driver::race(std::shared_ptr<const DrivingLine> /*line*/, double /*pace*/) {
-  roam(Behavior::kCruise);
-}
+
 void Driver::follow(std::span<const Vec2> waypoints, const PathOptions& options) {
-  mind_->holding = waypoints.empty();
-  mind_->path.assign(waypoints.rbegin(), waypoints.rend());
-  mind_->options = options;
-  mind_->headway = Headway::kUnderWay;
+  mind_->take(waypoints.empty() ? Order() : Journey(waypoints, options));
+  if (waypoints.empty()) mind_->headway = Headway::kArrived;
 }
-Headway Driver::headway() const { return mind_->headway; }
-const Intent& Driver::intent() const { return mind_->intent; }
 
 Input Driver::drive(const World& world, VehicleId own) {
-  std::vector<Sighting> all;
-  for (const VehicleState& vehicle : world.state().vehicles) all.push_back({&vehicle});
-  return drive(world, own, all);
-}
-Input Driver::drive(const World& world, VehicleId own, std::span<const Sighting> vehicles) {
-  return mind_->drive(world, own, vehicles);
+  mind_->sightings.clear();
+  for (const VehicleState& vehicle : world.state().vehicles) mind_->sightings.push_back({&vehicle});
+  return drive(world, own, mind_->sightings);
 }
 
-Input Driver::Mind::drive(const World& world, VehicleId own, std::span<const Sighting> vehicles) {
-  const auto shown =
-      std::ranges::find(vehicles, own, [](const auto& one) { return one.state->id; });
-  if (shown == vehicles.end()) return {};
-  const Situation now(world, *shown->state, vehicles);
-  if (holding) return {.brake = 1};
-  if (!path.empty()) {
-    const double range = length(path.back() - now.at);
-    if (path.size() == 1 && range < options.arrive_within) {
-      holding = true;
-      headway = Headway::kArrived;
-    }
-    const Aim aim{path.back(), std::min(options.top_speed, 2 + 0.3 * range)};
-    if (path.size() > 1 && range < 4) path.pop_back();
-    return quantized(recovery_.amend(now, drive_toward(now, aim)));
-  }
-  if (now.outline.anchored) return quantized(aiming_at_nearest(now, {}));
-  if (!has_seen_level_ && now.outline.habitat == Habitat::kLand) {
-    route_ = RouteFollower::on_best_route(world.level(), random_);
-  }
-  has_seen_level_ = true;
-
-  Input input = now.outline.habitat == Habitat::kAir ? pilot_.fly(now, cruising_speed_)
-                                                     : drive_toward(now, choose_aim(now));
-  if (behavior_ == Behavior::kSwerve) add_abrupt_inputs(now, input);
-  if (now.outline.habitat == Habitat::kWater) input = helm_.amend(now, input);
-  return quantized(aiming_at_nearest(now, recovery_.amend(now, input)));
+Input Driver::drive(const World& world, VehicleId own, std::span<const SeenVehicle> vehicles) {
+  const auto seen = std::ranges::find(vehicles, own, [](const auto& one) { return one.state->id; });
+  if (seen == vehicles.end()) return {};
+  mind_->get_acquainted(world, *seen->state);
+  return mind_->drive(Situation(world, *mind_->atlas, mind_->handling, *seen->state, vehicles));
 }
 
-Aim Driver::Mind::choose_aim(const Situation& now) {
-  if (behavior_ == Behavior::kRam) {
-    if (const std::optional<Aim> attack = hunter_.aim(now)) return *attack;
-    if (const std::optional<Vec2> crowd = nearest_other(now); crowd && !route_)
-      roamer_.head_for(*crowd);
-  }
-  Aim aim = route_ ? route_->aim(now) : roamer_.aim(now);
-  if (route_ && route_->strayed()) {
-    roamer_.head_for(aim.point);
-    aim = roamer_.aim(now);
-  }
-  aim.speed = std::min(aim.speed, cruising_speed_);
-  return behavior_ == Behavior::kRam ? aim : avoiding_others(now, aim);
-}
-
-// Steps that nobody else can predict, short enough for the vehicle to be caught afterward.
-void Driver::Mind::add_abrupt_inputs(const Situation& now, Input& input) {
-  calm_time_left_ -= now.step;
-  stunt_time_left_ -= now.step;
-  if (calm_time_left_ <= 0 && now.speed > 10) {
-    stunt_time_left_ = random_.between(0.15, 0.4);
-    calm_time_left_ = stunt_time_left_ + random_.between(0.5, 1.5);
-    const double side = random_.chance(0.5) ? 1 : -1;
-    const double pedal = random_.unit();
-    stunt_ = {.throttle = pedal < 0.4 ? 1.0F : 0.0F,
-              .brake = pedal > 0.7 ? 0.6F : 0.0F,
-              .steer = static_cast<float>(side * random_.between(0.3, 0.6)),
-              .handbrake = pedal > 0.95};
-  }
-  stunt_.rise = input.rise;
-  if (stunt_time_left_ > 0) input = stunt_;
-}
+Headway Driver::headway() const { return mind_->headway; }
+const Intent& Driver::intent() const { return mind_->intent; }
 
 }  // namespace switchback

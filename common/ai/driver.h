@@ -32,7 +32,7 @@ enum class Headway : std::uint8_t {
 };
 
 // A vehicle as a client sees it.
-struct Sighting {
+struct SeenVehicle {
   const VehicleState* state = nullptr;
   double lag = 0;  // s by which the state trails the present
 };
@@ -45,7 +45,7 @@ struct DriverSettings {
 
 struct PathOptions {
   double top_speed = 15;     // m/s; bends, grip and braking lower it
-  double arrive_within = 3;  // m from the last waypoint to the center of mass
+  double arrive_within = 3;  // m from the last waypoint; for a boat, at least its own radius
   double leeway = 1;         // m by which it may cut the corner at a waypoint
 };
 
@@ -76,7 +76,7 @@ class Driver {
   // Call one of these once a tick. Without a vehicle of its own, the input is neutral. Its counts
   // of presses go on from the vehicle's, so it can take over from a player.
   Input drive(const World& world, VehicleId own);
-  Input drive(const World& world, VehicleId own, std::span<const Sighting> vehicles);
+  Input drive(const World& world, VehicleId own, std::span<const SeenVehicle> vehicles);
 
   Headway headway() const;
   // What it worked out in the last tick.

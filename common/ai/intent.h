@@ -15,10 +15,10 @@ struct TurningCircle {
   bool holds(Vec2 point) const { return length(point - center) < radius; }
 };
 
+// A probe. It starts at a corner of the vehicle, and bends with the steering.
 struct Feeler {
-  Vec3 from;
-  Vec3 to;
-  std::optional<double> hit;  // the share of the way at which it meets something
+  std::array<Vec3, 4> joints;
+  std::optional<double> hit;  // meters along it, where it meets something
 };
 
 struct Intent {

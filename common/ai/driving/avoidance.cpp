@@ -15,10 +15,10 @@ constexpr double kCreepSpeed = 2.5;  // m/s, to get around something that has st
 Aim avoiding_others(const Situation& now, Aim aim) {
   const Vec2 course = unit(now.forward + unit(aim.point - now.at));
   double sidestep = 0;
-  for (const Sighting& other : now.vehicles) {
+  for (const SeenVehicle& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
-    if (other.state->id == now.own.id || dot(apart, apart) > square(kRange)) continue;
-    if (now.is_overhead(*other.state)) continue;
+    if (dot(apart, apart) > square(kRange)) continue;
+    if (!now.may_meet(*other.state)) continue;
     const Vec3 reach =
         now.outline.chassis.half_size() + now.world.outline(other.state->model).chassis.half_size();
     const double gap = dot(apart, course) - reach.x;

@@ -1,10 +1,8 @@
 #include "common/ai/driving/control_laws.h"
 
 #include <algorithm>
-#include <variant>
 
 #include "common/ai/driving/pursuit.h"
-#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
@@ -19,29 +17,49 @@ double shortfall_of(const Situation& now, const Aim& aim) {
   return std::min(aim.speed, kTurningSpeed / std::max(std::abs(bearing), 0.01) + 1) - now.speed;
 }
 
-// It steers by splitting its torque, so a turn needs some throttle.
+// It steers by splitting its torque, so a turn needs some throttle. With none, it turns on the spot.
 Input drive_tank(const Situation& now, const Aim& aim) {
   const double shortfall = shortfall_of(now, aim);
   const float steer = axis(2 * steer_toward(now, aim.point));
-  return {.throttle = pedal(std::max(0.5 + 0.3 * shortfall, 0.7 * std::abs(steer))),
-          .brake = pedal(-0.15 * (shortfall + 2)),
+  if (std::abs(turn_between(now.forward, aim.point - now.at)) > 1 && now.speed < 5) {
+    return {.brake = now.speed > 1 ? 0.5F : 0, .steer = steer};
+  }
+  const double cruising = 0.05 + aim.speed / std::max(now.outline.top_speed, 1.0);
+  const double climb = rotate(now.own.body.orientation, kForward).z;
+  const double throttle = std::min(cruising, 0.6) + 1.5 * climb + 0.3 * shortfall;
+  return {.throttle = pedal(std::max(throttle, 0.7 * std::abs(steer) * saturate(2 + shortfall / 2))),
+          .brake = pedal(-0.2 * (shortfall + 0.7)),
           .steer = steer};
+}
+
+// For a craft that is pushed against its drag.
+double thrust_for(const Situation& now, const Aim& aim) {
+  const double share = std::min(aim.speed / std::max(now.outline.top_speed, 1.0), 0.6);
+  return share + 1.2 * shortfall_of(now, aim) / std::max(now.handling.most_braking, 1.0);
 }
 
 // The side fans work against its drift, and the skirt drags only when the fans cannot slow it.
 Input drive_hovercraft(const Situation& now, const Aim& aim) {
   const double shortfall = shortfall_of(now, aim);
-  return {.throttle = axis(0.5 + 0.3 * shortfall),
+  return {.throttle = axis(thrust_for(now, aim) + 2 * rotate(now.own.body.orientation, kForward).z),
           .brake = pedal(-0.1 * (shortfall + 5)),
           .steer = steer_toward(now, aim.point),
           .strafe = axis(0.4 * cross(unit(aim.point - now.at), now.velocity))};
 }
 
-// The rudder needs the propeller's wash.
+// The rudder needs the propeller's wash, for which a boat that is turning accepts some speed.
 Input drive_boat(const Situation& now, const Aim& aim) {
   const float steer = steer_toward(now, aim.point);
-  const double throttle = 0.5 + 0.3 * shortfall_of(now, aim);
-  return {.throttle = axis(now.speed < 4 ? std::max(throttle, 0.6 * std::abs(steer)) : throttle),
+  const Vec2 way = aim.point - now.at;
+const double bearing = std::abs(turn_between(now.forward, way));
+if (bearing > 0.45 && std::abs(curvature_toward(now.forward, way)) * now.handling.tightest_radius > 1) {
+  // Too tight a turn: bursts ahead swing the stern, and bursts astern take the way off again.
+  const bool astern = now.speed > (now.own.controls.throttle < 0 ? 0 : 1.5);
+  return {.throttle = astern ? -1.0F : 1.0F, .steer = steer};
+}
+const double throttle = thrust_for(now, aim);
+  const bool washing = now.speed < std::min(aim.speed + 0.5, 4.0);
+  return {.throttle = axis(washing ? std::max(throttle, 0.6 * std::abs(steer)) : throttle),
           .steer = steer};
 }
 
@@ -53,10 +71,24 @@ float steer_toward(const Situation& now, Vec2 point) {
 }
 
 Input drive_toward(const Situation& now, const Aim& aim) {
-  if (now.outline.habitat == Habitat::kWater) return drive_boat(now, aim);
-  if (now.outline.habitat == Habitat::kLandAndWater) return drive_hovercraft(now, aim);
-  const bool has_tracks = std::holds_alternative<TankParams>(now.world.params(now.own.model).kind);
-  return has_tracks ? drive_tank(now, aim) : pursue(now, aim);
+  switch (now.handling.gait) {
+    case Gait::kBoat:
+      return drive_boat(now, aim);
+    case Gait::kHovercraft:
+      return drive_hovercraft(now, aim);
+    case Gait::kTank:
+      return drive_tank(now, aim);
+    default:
+      return pursue(now, aim);
+  }
+}
+
+Input hold_still(const Situation& now) {
+  if (now.handling.steers_wheels() && now.speed > 1) {
+    return pursue(now, {.point = now.at + now.course * now.reach()});
+  }
+  const bool flying = now.handling.gait == Gait::kHelicopter && now.own.air_time > 0;
+  return {.brake = 1, .rise = flying ? axis(-0.3 * now.own.body.velocity.z) : 0};
 }
 
 }  // namespace switchback

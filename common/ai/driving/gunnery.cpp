@@ -10,7 +10,7 @@ Input aiming_at_nearest(const Situation& now, Input input) {
   const std::optional<TurretParams>& turret = now.world.params(now.own.model).turret;
   if (!turret) return input;
   std::optional<Vec3> nearest;
-  for (const Sighting& other : now.vehicles) {
+  for (const SeenVehicle& other : now.vehicles) {
     const BodyState& body = other.state->body;
     const Vec3 local = now.own.body.frame().to_local(body.position + body.velocity * other.lag);
     if (other.state->id == now.own.id || (nearest && length(local) >= length(*nearest))) continue;

@@ -23,16 +23,16 @@ bool is_fair_game(const Situation& now, const VehicleState& other) {
 }
 
 // Distance, with a turn counting as much as the ground that it costs. What is parked is dull prey.
-double effort_to_reach(const Situation& now, const Sighting& other) {
+double effort_to_reach(const Situation& now, const SeenVehicle& other) {
   const Vec2 apart = position_of(other) - now.at;
   return length(apart) + 120 * square(turn_between(now.forward, apart)) +
          (other.state->asleep ? 100 : 0);
 }
 
-const Sighting* choose_prey(const Situation& now, VehicleId favorite) {
-  const Sighting* prey = nullptr;
+const SeenVehicle* choose_prey(const Situation& now, VehicleId favorite) {
+  const SeenVehicle* prey = nullptr;
   double least = kRange;
-  for (const Sighting& other : now.vehicles) {
+  for (const SeenVehicle& other : now.vehicles) {
     const double effort = effort_to_reach(now, other) * (other.state->id == favorite ? 0.4 : 1);
     if (effort >= least || !is_fair_game(now, *other.state)) continue;
     least = effort;
@@ -45,7 +45,7 @@ const Sighting* choose_prey(const Situation& now, VehicleId favorite) {
 
 std::optional<Vec2> nearest_other(const Situation& now) {
   std::optional<Vec2> nearest;
-  for (const Sighting& other : now.vehicles) {
+  for (const SeenVehicle& other : now.vehicles) {
     const Vec2 at = position_of(other);
     if ((!nearest || length(at - now.at) < length(*nearest - now.at)) &&
         is_fair_game(now, *other.state)) {
@@ -58,7 +58,7 @@ std::optional<Vec2> nearest_other(const Situation& now) {
 std::optional<Aim> Hunter::aim(const Situation& now) {
   rest_time_left_ -= now.step;
   if (rest_time_left_ > 0) return std::nullopt;
-  const Sighting* prey = choose_prey(now, prey_);
+  const SeenVehicle* prey = choose_prey(now, prey_);
   if (prey == nullptr) return std::nullopt;
   prey_ = prey->state->id;
   attack_time_ += now.step;

@@ -22,7 +22,35 @@ double floor_ahead(const Situation& now) {
   return floor;
 }
 
+// The controls for a velocity over the ground and a rate of climb.
+Input keep_to(const Situation& now, Vec2 velocity, double climb) {
+  const Vec2 missing = velocity - now.velocity;
+  const auto axis = [](double value) { return static_cast<float>(clamp_abs(value, 1)); };
+  return {.throttle = axis(dot(now.forward, missing * 0.25 + velocity * 0.025)),
+          .rise = axis(0.3 * (climb - now.own.body.velocity.z)),
+          .strafe = axis(-0.15 * cross(now.forward, missing))};
+}
+
 }  // namespace
+
+Input fly_toward(const Situation& now, const Aim& aim, double clearance) {
+  const double height = now.own.body.position.z - floor_ahead(now);
+  // It slows for a turn, and for ground that rises faster than it climbs.
+  const double speed = aim.speed * saturate(dot(now.forward, unit(aim.point - now.at))) *
+                       saturate(height / kLeastHeight - 1);
+  Input input = keep_to(now, now.forward * speed, std::clamp(0.5 * (clearance - height), -3.0, 6.0));
+  input.steer = height > kLeastHeight / 2 ? 0.5F * steer_toward(now, aim.point) : 0;
+  return input;
+}
+
+Input land_at(const Situation& now, Vec2 place) {
+  const double ground = now.world.ground_height(now.at).value_or(now.footing.height);
+  const double water = now.world.level().water_height_at(now.at).value_or(ground);
+  const double floor = water > ground ? water + kLeastHeight / 2 : ground - 1;
+  if (now.own.air_time == 0 && water <= ground) return {.brake = 1};
+  const double height = now.own.body.position.z - now.outline.rest_height - floor;
+  return keep_to(now, (place - now.at) * 0.4, clamp_abs(-0.5 * height, 3));
+}
 
 Input Pilot::fly(const Situation& now, double cruising_speed) {
   goal_time_left_ -= now.step;
@@ -33,16 +61,7 @@ Input Pilot::fly(const Situation& now, double cruising_speed) {
     goal_time_left_ = 30;
     clearance_ = random_.between(20, 50);
   }
-  const double height = now.own.body.position.z - floor_ahead(now);
-  const double climb = std::clamp(0.5 * (clearance_ - height), -3.0, 6.0);
-  // It slows for a turn, for its goal, and for ground that rises faster than it climbs.
-  const Vec2 way = goal_ - now.at;
-  const double speed = std::min(cruising_speed, 0.3 * length(way)) *
-                       saturate(dot(now.forward, unit(way))) * saturate(height / kLeastHeight - 1);
-  return {.throttle = static_cast<float>(clamp_abs(0.25 * (speed - now.speed) + 0.025 * speed, 1)),
-          .steer = height > kLeastHeight / 2 ? 0.5F * steer_toward(now, goal_) : 0,
-          .rise = static_cast<float>(clamp_abs(0.3 * (climb - now.own.body.velocity.z), 1)),
-          .strafe = static_cast<float>(clamp_abs(0.15 * cross(now.forward, now.velocity), 1))};
+  return fly_toward(now, {goal_, std::min(cruising_speed, 0.3 * length(goal_ - now.at))}, clearance_);
 }
 
 }  // namespace switchback

@@ -1,4 +1,4 @@
-// Flies from place to place inside the level, clear of the ground.
+// Flies a helicopter, clear of the ground.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,13 @@
 
 namespace switchback {
 
+// At `clearance` meters over the ground ahead.
+Input fly_toward(const Situation& now, const Aim& aim, double clearance);
+
+// Comes straight down on a place. Over water, it hovers low.
+Input land_at(const Situation& now, Vec2 place);
+
+// Flies from place to place inside the level.
 class Pilot {
  public:
   explicit Pilot(std::uint64_t seed) : random_(seed) {}

@@ -1,49 +1,57 @@
 #include "common/ai/driving/recovery.h"
 
+#include "common/vehicle/vehicle_params.h"
+
 namespace switchback {
 namespace {
 
-constexpr double kProgress = 15;  // m
+constexpr double kRoamingProgress = 15;  // m
+constexpr double kLineProgress = 2;      // m
+constexpr int kMostFlips = 2;
 // Seconds.
-constexpr double kStallPatience = 1.5;
-constexpr double kReverseTime = 1.8;
 constexpr double kFlipPatience = 1.5;
-constexpr double kResetPatience = 12;
-constexpr double kResetPatienceAfloat = 40;  // a barge is slow to turn about
+constexpr double kBlockedPatience = 12;
+constexpr double kResetPatience = 20;
+constexpr double kSlowKindsFactor = 3;  // a barge is slow to turn about, and a rotor to start
 
 }  // namespace
 
-Input Recovery::amend(const Situation& now, Input input) {
-  press_buttons(now);
-  reverse_time_left_ -= now.step;
-  const bool stalled = now.outline.habitat != Habitat::kAir && input.throttle >= 0 &&
-                       now.speed < 0.7 && reverse_time_left_ < -1;
-  stalled_time_ = stalled ? stalled_time_ + now.step : 0;
-  if (stalled_time_ > kStallPatience) {
-    reverse_time_left_ = kReverseTime;
-    // Backing up on opposite lock swings the nose the way that it wanted to go.
-    reverse_steer_ = input.steer > 0 ? -1.0F : 1.0F;
+bool Recovery::progressed(const Situation& now, std::optional<double> along) {
+  const Vec3& place = now.own.body.position;
+  if (anchor_ && respawns_ == now.own.respawns &&
+      (along ? *along < best_along_ + kLineProgress : distance(place, *anchor_) < kRoamingProgress)) {
+    return false;
   }
-  if (reverse_time_left_ > 0) input = {.throttle = -0.7F, .steer = reverse_steer_};
-  input.flip = flips_;
-  input.reset = resets_;
-  return input;
+  anchor_ = place;
+  best_along_ = along.value_or(0);
+  respawns_ = now.own.respawns;
+  return true;
 }
 
-void Recovery::press_buttons(const Situation& now) {
-  const bool overturned = rotate(now.own.body.orientation, kUp).z < 0.4;
-  overturned_time_ = overturned ? overturned_time_ + now.step : 0;
+void Recovery::update(const Situation& now, std::optional<double> along, bool may_reset,
+                      Input& presses) {
+  const bool slow_kind =
+      now.outline.habitat == Habitat::kWater || now.outline.habitat == Habitat::kAir;
+  idle_time_ = progressed(now, along) ? 0 : idle_time_ + now.step / (slow_kind ? kSlowKindsFactor : 1);
+  bool hopeless = idle_time_ > (along ? kResetPatience : kBlockedPatience);
+
+  const double up = rotate(now.own.body.orientation, kUp).z;
+  if (up > 0.9) flips_ = 0;
+  const bool lying = up < 0.55 && length(now.velocity) < 3;
+  overturned_time_ = lying ? overturned_time_ + now.step : 0;
   if (overturned_time_ > kFlipPatience) {
-    ++flips_;
     overturned_time_ = -kFlipPatience;
+    if (now.world.params(now.own.model).assists.flip && (flips_ < kMostFlips || !may_reset)) {
+      ++flips_;
+      ++presses.flip;
+    } else {
+      hopeless = true;
+    }
   }
-  time_at_anchor_ += now.step;
-  const bool progressed = length(now.own.body.position - anchor_) > kProgress;
-  const bool afloat = now.outline.habitat == Habitat::kWater;
-  if (progressed || time_at_anchor_ > (afloat ? kResetPatienceAfloat : kResetPatience)) {
-    if (!progressed) ++resets_;
-    anchor_ = now.own.body.position;
-    time_at_anchor_ = 0;
+  blocked_ = idle_time_ > kBlockedPatience;
+  if (hopeless && may_reset) {
+    ++presses.reset;
+    idle_time_ = 0;
   }
 }
 

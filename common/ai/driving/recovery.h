@@ -1,5 +1,7 @@
-// Gets a vehicle going again: by reversing, by flipping, and at last by asking for a reset.
+// Notices a vehicle that is overturned or getting nowhere, and presses the button that helps.
 #pragma once
+
+#include <optional>
 
 #include "common/ai/driving/situation.h"
 
@@ -7,20 +9,21 @@ namespace switchback {
 
 class Recovery {
  public:
-  // `input` while all is well, and always with its counts of presses.
-  Input amend(const Situation& now, Input input);
+  // `along` is its place on the line that it follows, if there is one. Adds to `presses`.
+  void update(const Situation& now, std::optional<double> along, bool may_reset, Input& presses);
+  // Whether it has got no farther for a good while.
+  bool blocked() const { return blocked_; }
 
  private:
-  void press_buttons(const Situation& now);
+  bool progressed(const Situation& now, std::optional<double> along);
 
-  Vec3 anchor_;  // where it last made progress
-  double time_at_anchor_ = 0;
-  double stalled_time_ = 0;
+  std::optional<Vec3> anchor_;  // where it last made progress
+  double best_along_ = 0;
+  double idle_time_ = 0;
   double overturned_time_ = 0;
-  double reverse_time_left_ = 0;
-  float reverse_steer_ = 0;
-  Presses flips_ = 0;
-  Presses resets_ = 0;
+  int flips_ = 0;  // since it was last upright
+  std::uint8_t respawns_ = 0;
+  bool blocked_ = false;
 };
 
 }  // namespace switchback

@@ -16,10 +16,6 @@ constexpr double kEdgeMargin = 8;         // m
 // Goals stay this near to where it started, so that bots keep meeting on a large level.
 constexpr double kHomeRange = 300;
 
-Vec2 turned(Vec2 direction, double angle) {
-  return direction * std::cos(angle) + left_of(direction) * std::sin(angle);
-}
-
 // Negative on a shore.
 double depth_at(const Situation& now, Vec2 at) {
   const double ground = now.world.ground_height(at).value_or(kMaxLevelHeight);

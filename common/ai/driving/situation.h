@@ -1,74 +1,71 @@
 // What a driver knows in one tick, seen from above, and what it decides.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <span>
 
+#include "common/ai/atlas.h"
 #include "common/ai/driver.h"
-#include "common/core/scalar.h"
-#include "common/sim/world.h"
+#include "common/ai/driving/handling.h"
+#include "common/ai/driving/plane.h"
 
 namespace switchback {
 
-constexpr Vec2 left_of(Vec2 direction) { return {-direction.y, direction.x}; }
-inline Vec2 unit(Vec2 v) { return length(v) > 1e-9 ? v * (1 / length(v)) : Vec2{1, 0}; }
-// Counterclockwise, in (-pi, pi].
-inline double turn_between(Vec2 from, Vec2 to) {
-  return std::atan2(cross(from, to), dot(from, to));
-}
-
 // Far vehicles are shown in the past, so this brings one to the present.
-inline Vec2 position_of(const Sighting& other) {
+inline Vec2 position_of(const SeenVehicle& other) {
   return other.state->body.position.xy() + other.state->body.velocity.xy() * other.lag;
 }
 
 struct Situation {
-  Situation(const World& its_world, const VehicleState& vehicle, std::span<const Sighting> shown)
-      : world(its_world),
-        own(vehicle),
-        outline(world.outline(own.model)),
-        vehicles(shown),
-        step(world.tick_seconds()),
-        at(own.body.position.xy()),
-        velocity(own.body.velocity.xy()),
-        forward(unit(rotate(own.body.orientation, kForward).xy())),
-        speed(own.body.forward_speed()) {
-    const Level& level = world.level();
-    grip = kGravity * outline.grip;
-    if (outline.habitat == Habitat::kLand) {
-      grip *= level.surfaces[level.terrain.surface_at(at)].friction;
-    } else if (outline.habitat == Habitat::kWater) {
-      grip = std::clamp(square(outline.top_speed) / 60, 0.5, 3.0);  // a fast hull is a nimble one
-    }
-  }
+  Situation(const World& its_world, const Atlas& its_atlas, const Handling& its_handling,
+            const VehicleState& vehicle, std::span<const SeenVehicle> seen);
 
   // Whether another vehicle is in flight, too high to be in the way.
-  bool is_overhead(const VehicleState& other) const {
-    const Vec3& place = other.body.position;
-    return world.outline(other.model).habitat == Habitat::kAir &&
-           place.z > world.ground_height(place.xy()).value_or(place.z) + 6;
+  bool is_overhead(const VehicleState& other) const;
+  // Whether a vehicle is neither its own, nor towed by it, nor on another level.
+  bool may_meet(const VehicleState& other) const;
+  // The ground at a place, for one who comes to it from ground at about this height.
+  Footing footing_at(Vec2 place, double height) const {
+    return atlas.footing(world.level(), {place.x, place.y, height + 2});
   }
 
   // How far ahead to steer for: far enough to be stable, near enough not to cut corners.
   double reach() const { return 4 + outline.wheelbase + 0.7 * std::abs(speed); }
+  double time() const { return static_cast<double>(world.tick()) * step; }
+  // The sideways acceleration of its present turn.
+  double turning() const { return speed * own.body.angular_velocity.z; }
 
   const World& world;
+  const Atlas& atlas;
+  const Handling& handling;
   const VehicleState& own;
   const Outline& outline;
-  std::span<const Sighting> vehicles;  // with its own
+  std::span<const SeenVehicle> vehicles;  // with its own
   double step;                         // s
   Vec2 at;
   Vec2 velocity;
   Vec2 forward;
-  double speed;     // along the nose
-  double grip = 0;  // the most sideways acceleration on this ground
+  double speed;  // along the nose
+  // The way that it is going, which a sliding car's nose does not show.
+  Vec2 course;
+  Footing footing;
+  double grip;  // the most sideways acceleration on this ground
+  bool towing = false;
 };
 
 struct Aim {
   Vec2 point;
   double speed = 0;
   double passing_side = 1;  // of what is dead ahead; 1 is left and -1 is right
+  double bend = 0;          // curvature to add to that of the arc to the point
+  double tolerance = 1;     // m by which it may miss the point
+  double daring = 0.7;      // the share of the grip that it may use
+  double most_throttle = 1;
+  double clear_for = kMaxLevelSize;  // m ahead of the nose, past which nothing is in its way
 };
+
+// Positive to the left.
+inline double curvature_for(const Situation& now, const Aim& aim) {
+  return curvature_toward(now.course, aim.point - now.at) + aim.bend;
+}
 
 }  // namespace switchback

@@ -1,0 +1,56 @@
+// A probe from each corner of the vehicle, and the swerve around what they touch.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "common/ai/driving/situation.h"
+#include "common/ai/intent.h"
+
+namespace switchback {
+
+// The vehicles that probes notice. They always notice walls.
+enum class Notice : std::uint8_t { kNone, kStanding, kAll };
+
+class Feelers {
+ public:
+  explicit Feelers(double angle) : spread_(std::tan(angle)) {}
+
+  // Feels, and returns the aim turned aside and slowed for what is ahead.
+  Aim avoid(const Situation& now, Aim aim, Notice notice);
+
+  const std::array<Feeler, 4>& probes() const { return probes_; }
+  // Meters from each end to what it would run into.
+  double room_ahead() const { return ahead_.room; }
+  double room_behind() const { return behind_.room; }
+  // Radians to the left by which it is turning away from its aim.
+  double veer() const { return veer_; }
+  // From -1 to 1: the steering that takes the tail away from what is behind.
+  double rear_push() const;
+
+ private:
+  // What the pair of probes at one end touches.
+  struct Touch {
+    double range = 0;
+    std::array<std::optional<double>, 2> hits;  // in meters; left first, as the probes point
+    double room = kMaxLevelSize;
+    double its_speed = 0;  // of what limits the room, away from us
+
+    double nearness(std::size_t side) const { return 1 - hits[side].value_or(range) / range; }
+  };
+
+  Touch feel(const Situation& now, double direction, double curvature, double range, Notice notice);
+
+  double spread_;  // meters outward for each meter of length
+  std::array<Feeler, 4> probes_;
+  std::vector<const SeenVehicle*> near_;  // within this tick
+  Touch ahead_;
+  Touch behind_;
+  double veer_ = 0;
+  double side_ = 0;  // by which it is passing something: 1 is left, and 0 is undecided
+  double clear_time_ = 0;
+};
+
+}  // namespace switchback

@@ -1,0 +1,126 @@
+#include "common/ai/driving/handling.h"
+
+#include <algorithm>
+#include <variant>
+
+#include "common/core/scalar.h"
+#include "common/vehicle/parts/wheel.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+namespace {
+
+// Of what would tip a rigid vehicle. Body roll and bumps take the rest.
+constexpr double kTippingShare = 0.75;
+constexpr double kBoatTurningLengths = 2.5;
+constexpr double kArcadeSlipAngle = 0.04;  // such a tire hardly slips
+
+void learn_wheels(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
+                  Handling& handling) {
+  const std::vector<Wheel> wheels = build_wheels(body, tire, axles);
+  const double front_x = wheels.front().probe.hard_point.x;
+  const double rear_x = wheels.back().probe.hard_point.x;
+  double half_track = 0;
+  handling.rear_load = handling.rear_brake = handling.driven_load = 0;
+  handling.side_grip = handling.long_grip = kGripRule.max;
+  for (const Wheel& wheel : wheels) {
+    const Vec2 at = wheel.probe.hard_point.xy();
+    const double load = wheel.tire.static_load / (body.mass_kg * kGravity);
+    const double brake = wheel.brake_torque / (wheel.radius() * body.mass_kg);
+    handling.wheels.push_back({at, wheel.radius(), wheel.driven});
+    handling.full_brake += brake;
+    handling.side_grip = std::min(handling.side_grip, wheel.tire.across.extremum_grip);
+    handling.long_grip = std::min(handling.long_grip, wheel.tire.along.extremum_grip);
+    half_track = std::max(half_track, std::abs(at.y));
+    if (at.x < (front_x + rear_x) / 2) {
+      handling.rear_load += load;
+      handling.rear_brake += brake;
+    }
+    if (wheel.driven) {
+      handling.driven_load += load;
+      handling.driven_radius = wheel.radius();
+    }
+  }
+  const double height = body.center_of_mass_height_m;
+  handling.full_brake = std::max(handling.full_brake, 0.1);
+  handling.rear_brake /= handling.full_brake;
+  handling.load_transfer = height / std::max(front_x - rear_x, 0.1);
+  handling.most_cornering = kTippingShare * kGravity * half_track / height;
+  handling.most_braking = std::min(
+      handling.full_brake, kTippingShare * kGravity * handling.rear_load / handling.load_transfer);
+  handling.side_grip *= 1 - tire.load_sensitivity / 2;
+  handling.rolling_resistance = tire.rolling_resistance;
+  const Tire& front = wheels.front().tire;
+  handling.peak_slip_angle =
+      tire.model == TireModel::kArcade ? kArcadeSlipAngle : std::atan(front.across.extremum_slip);
+  handling.peak_slip_ratio = std::max(front.along.extremum_slip, 0.1);
+  handling.linear_tires = tire.model != TireModel::kSlipCurves;
+  handling.pivot_x = front_x;
+}
+
+}  // namespace
+
+const WheeledParams* wheeled_params(const VehicleParams& params) {
+  const auto* motorcycle = std::get_if<MotorcycleParams>(&params.kind);
+  return motorcycle != nullptr ? &motorcycle->wheeled : std::get_if<WheeledParams>(&params.kind);
+}
+
+Handling::Handling(const VehicleParams& params, const Outline& outline)
+    : most_cornering(kGravity * outline.grip),
+      most_braking(kGravity * outline.grip / 2),
+      drag(kAirDensity / 2 * params.body.drag_area_m2 / params.body.mass_kg) {
+  const double mass = params.body.mass_kg;
+  if (const WheeledParams* wheeled = wheeled_params(params)) {
+    learn_wheels(params.body, wheeled->tire, wheeled->axles, *this);
+    pivot_x -= outline.wheelbase;
+    tightest_radius = outline.wheelbase / std::tan(std::max(outline.max_steer, 0.02));
+    if (std::holds_alternative<MotorcycleParams>(params.kind)) {
+      gait = Gait::kMotorcycle;
+      most_cornering = 0.8 * kGravity * outline.grip;
+    }
+  } else if (const auto* tank = std::get_if<TankParams>(&params.kind)) {
+    gait = Gait::kTank;
+    learn_wheels(params.body, tank->tire, tank->axles, *this);
+    side_grip *= 1 - 0.8 * tank->tracks.turn_grip_loss;
+    pivot_x = 0;
+  } else if (const auto* hovercraft = std::get_if<HovercraftParams>(&params.kind)) {
+    gait = Gait::kHovercraft;
+    const FanParams& fans = hovercraft->fans;
+    most_cornering = (fans.strafe_n + fans.thrust_n / 4) / mass;
+    most_braking = fans.reverse_share * fans.thrust_n / mass;
+  } else if (const auto* boat = std::get_if<BoatParams>(&params.kind)) {
+    gait = Gait::kBoat;
+tightest_radius = kBoatTurningLengths * params.body.size_m.x;
+    most_cornering = std::clamp(square(outline.top_speed) / 60, 0.5, 3.0);  // a fast hull is nimble
+    most_braking = boat->propeller.reverse_share * boat->propeller.thrust_n / mass;
+  } else if (outline.habitat == Habitat::kAir) {
+    gait = Gait::kHelicopter;
+  }
+}
+
+double Handling::cornering(double friction) const {
+  const double tires = wheels.empty() ? most_cornering : kGravity * side_grip * friction;
+  return std::max(std::min(tires, most_cornering), 0.05);
+}
+
+// At a deceleration of d g, the rear carries rear_load - transfer × d of the weight and is asked
+// for rear_brake × d, and the front has the rest of each.
+double Handling::braking(double friction) const {
+  if (wheels.empty()) return std::max(most_braking, 0.05);
+  const double grip = long_grip * friction;
+  const double rear = rear_load / std::max(rear_brake + grip * load_transfer, 1e-3);
+  const double front = (1 - rear_load) / std::max(1 - rear_brake - grip * load_transfer, 1e-3);
+  return std::max(std::min(kGravity * grip * std::min({rear, front, 1.0}), most_braking), 0.05);
+}
+
+double Handling::traction(double friction) const {
+  return kGravity * long_grip * friction * driven_load;
+}
+
+// A slip curve rises as 1 - (1 - s)³.
+double Handling::slip_angle_for(double share) const {
+  const double size = saturate(std::abs(share));
+  return sign(share) * peak_slip_angle * (linear_tires ? size : 1 - std::cbrt(1 - size));
+}
+
+}  // namespace switchback

@@ -1,0 +1,64 @@
+// What a driver knows of a vehicle's abilities, all of it worked out from the vehicle's file.
+#pragma once
+
+#include <cstdint>
+
+#include "common/vehicle/outline.h"
+#include "common/vehicle/parts/part_states.h"
+
+namespace switchback {
+
+struct VehicleParams;
+struct WheeledParams;
+
+enum class Gait : std::uint8_t { kCar, kMotorcycle, kTank, kHovercraft, kBoat, kHelicopter };
+
+// Null for a kind that does not steer with wheels.
+const WheeledParams* wheeled_params(const VehicleParams& params);
+
+// Accelerations are in m/s², and `friction` is that of the surface.
+struct Handling {
+  Handling() = default;
+  Handling(const VehicleParams& params, const Outline& outline);
+
+  bool steers_wheels() const { return gait == Gait::kCar || gait == Gait::kMotorcycle; }
+  // The most in a steady turn, short of sliding or tipping over.
+  double cornering(double friction) const;
+  // The most in a straight line, short of locking either end.
+  double braking(double friction) const;
+  // The most in a straight line, short of spinning the driven wheels.
+  double traction(double friction) const;
+  // The slip angle at which the front tires give this share of their grip.
+  double slip_angle_for(double share) const;
+
+  struct Roller {
+    Vec2 at;
+    double radius = 0;
+    bool driven = false;
+  };
+
+  Gait gait = Gait::kCar;
+  double side_grip = 0;  // of the weaker end
+  double long_grip = 0;
+  double most_cornering = 0;  // whatever the surface
+  double most_braking = 0;
+  double full_brake = 0;  // at full pedal, if no wheel locked
+  double drag = 0;        // over the square of the speed
+  double rolling_resistance = 0;
+
+  // Shares of the whole.
+  double rear_load = 0.5;
+  double rear_brake = 0.5;
+  double driven_load = 1;
+  double load_transfer = 0;  // from front to rear, for each g
+
+  double pivot_x = 0;  // of the axis that it turns about, ahead of the center of mass
+  double tightest_radius = 0;
+  double peak_slip_angle = 0.15;
+  double peak_slip_ratio = 0.15;
+  bool linear_tires = false;
+  double driven_radius = 1;
+  InlineVector<Roller, kMaxWheels> wheels;
+};
+
+}  // namespace switchback

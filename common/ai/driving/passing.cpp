@@ -1,0 +1,114 @@
+#include "common/ai/driving/passing.h"
+
+#include <algorithm>
+
+#include "common/ai/driving/pedals.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kElbowRoom = 1.1;     // m between the sides
+constexpr double kLaneStep = 0.4;      // m
+constexpr double kWidestLane = 10;     // m from the line
+constexpr double kLaneChange = 2;      // m/s
+constexpr double kPassingHorizon = 4;  // s
+constexpr double kCreepSpeed = 3;      // m/s, to get around something that has stopped
+
+double following_gap(double speed) { return 1.5 + (kPedalTime + 0.05) * std::max(speed, 0.0); }
+double braking_behind(const Situation& now) {
+  return 0.5 * now.handling.braking(now.footing.friction);
+}
+
+}  // namespace
+
+void Passing::find_rivals(const Situation& now, const LineFollower& follower) {
+  rivals_.clear();
+  const DrivingLine& line = follower.line();
+  const double along = follower.along();
+  const Vec3 own_half = now.outline.chassis.half_size();
+  for (const SeenVehicle& other : now.vehicles) {
+    const Vec2 at = position_of(other);
+    const Vec2 velocity = other.state->body.velocity.xy();
+    const double closing = length(now.velocity - velocity);
+    const double range =
+        20 + following_gap(now.speed) + closing * std::abs(now.speed) / braking_behind(now);
+    const double apart = length(at - now.at);
+    if (apart > std::min(range, 300.0) || !now.may_meet(*other.state)) continue;
+    if (apart > 15 && dot(at - now.at, now.forward) < -0.5 * apart) continue;
+    const double place = line.nearest(at, unit(velocity + now.forward), along - 15,
+                                      along + std::min(1.5 * apart, line.length() / 2));
+    const LinePoint point = line.at(place);
+    if (length(at - point.at) > point.width / 2 + std::abs(point.offset) + 3) continue;
+
+    const Vec3 half = now.world.outline(other.state->model).chassis.half_size();
+    const Vec2 nose = unit(rotate(other.state->body.orientation, kForward).xy());
+    const double askew = std::abs(cross(point.direction, nose));
+    const double lengths = own_half.x + half.x;
+    const double speed = dot(velocity, point.direction);
+    const double lead = place - along;
+    if (lead < -lengths - 1 - 0.7 * std::max(speed - now.speed, 0.0)) continue;
+    rivals_.push_back({.gap = lead - lengths,
+                       .lane = cross(point.direction, at - point.at + velocity * 0.3),
+                       .berth = own_half.y + half.y + half.x * askew,
+                       .speed = speed,
+                       .alongside = lead < lengths + 0.5});
+  }
+}
+
+// Costs are in meters from the line.
+double Passing::best_lane(const Situation& now, const LinePoint& ahead, double own_lane) const {
+  const auto cost_of = [&](double lane) {
+    double cost = std::abs(lane) + 0.6 * std::abs(lane - own_lane);
+    for (const Rival& rival : rivals_) {
+      const double wanted = rival.berth + kElbowRoom;
+      const double its_lane = lane_on_road(ahead, now.outline, rival.lane);
+      if (rival.alongside) {
+        cost += 100 * std::max(wanted - sign(own_lane - rival.lane) * (lane - its_lane), 0.0);
+        continue;
+      }
+      const double closing = std::max(now.speed, kCreepSpeed) - rival.speed;
+      const double spare = rival.gap - following_gap(now.speed) - 4;
+      const double urgency = saturate(1.5 - spare / (kPassingHorizon * std::max(closing, 0.5)));
+      if (closing > -1) cost += 15 * urgency * saturate(wanted - std::abs(lane - rival.lane));
+    }
+    return cost;
+  };
+  const double right = lane_on_road(ahead, now.outline, -kWidestLane);
+  const double left = lane_on_road(ahead, now.outline, kWidestLane);
+  const int steps = static_cast<int>((left - right) / kLaneStep) + 1;
+  double best = 0;
+  double least = cost_of(0);
+  for (int i = 0; i <= steps; ++i) {
+    const double lane = mix(right, left, static_cast<double>(i) / steps);
+    if (const double cost = cost_of(lane); cost < least) {
+      least = cost;
+      best = lane;
+    }
+  }
+  return best;
+}
+
+void Passing::update(const Situation& now, const LineFollower& follower) {
+  const LinePoint here = follower.line().at(follower.along());
+  const double own_lane = cross(here.direction, now.at - here.at);
+  find_rivals(now, follower);
+  const LinePoint ahead = follower.line().at(follower.along() + now.reach());
+  const double wanted = rivals_.empty() ? 0 : best_lane(now, ahead, own_lane);
+  const double last = lane_on_road(ahead, now.outline, lane_.value_or(own_lane));
+  const double lane = move_toward(last, wanted, kLaneChange * now.step);
+  lane_ = lane;
+
+  // Slow enough to stop behind whatever is in its way, should that brake too.
+  top_speed_ = kMaxSpeed;
+  for (const Rival& rival : rivals_) {
+    const double nearest = std::clamp(rival.lane, std::min(own_lane, lane), std::max(own_lane, lane));
+    const double between_sides = std::abs(rival.lane - nearest) - rival.berth;
+    if (between_sides > 0.4 || rival.gap < -now.outline.chassis.half_size().x * 2) continue;
+    const double room = rival.gap - following_gap(now.speed);
+    const double squared = square(std::max(rival.speed, 0.0)) + 2 * braking_behind(now) * room;
+    const double least = rival.speed < 1 ? kCreepSpeed : 0.7 * rival.speed;
+    top_speed_ = std::min(top_speed_, std::max(std::sqrt(std::max(squared, 0.0)), least));
+  }
+}
+
+}  // namespace switchback

@@ -1,0 +1,73 @@
+#include "common/ai/driving/roaming.h"
+
+#include <algorithm>
+
+#include "common/ai/driving/avoidance.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kLaneWidth = 4;  // m
+constexpr double kDaring = 0.7;
+
+}  // namespace
+
+Roaming::Roaming(Behavior behavior, std::uint64_t seed)
+    : behavior_(behavior),
+      random_(Random(seed).bits()),
+      cruising_speed_(behavior == Behavior::kRam ? random_.between(14, 16)
+                                                 : random_.between(17, 20)),
+      roamer_(random_.bits()),
+      hunter_(random_.bits()),
+      pilot_(~seed) {}
+
+void Roaming::join_road(const Situation& now) {
+  has_seen_level_ = true;
+  const std::shared_ptr<const DrivingLine>& line = now.atlas.cruise_line();
+  if (!line || now.outline.habitat != Habitat::kLand) return;
+  road_.emplace(line);
+  const double lanes = std::clamp(std::floor(line->at(0).width / kLaneWidth), 1.0, 5.0);
+  lane_ = kLaneWidth * (std::floor(random_.between(0, lanes)) - (lanes - 1) / 2);
+}
+
+Aim Roaming::aim(const Situation& now) {
+  if (!has_seen_level_) join_road(now);
+  if (road_) road_->locate(now);
+  if (behavior_ == Behavior::kRam) {
+    if (const std::optional<Aim> attack = hunter_.aim(now)) return *attack;
+    if (const std::optional<Vec2> crowd = nearest_other(now); crowd && !road_)
+      roamer_.head_for(*crowd);
+  }
+  Aim aim = road_ ? road_->aim(now, lane_, kDaring) : roamer_.aim(now);
+  if (road_ && road_->strayed()) {
+    roamer_.head_for(aim.point);
+    aim = roamer_.aim(now);
+  }
+  aim.speed = std::min(aim.speed, cruising_speed_);
+  return behavior_ == Behavior::kRam ? aim : avoiding_others(now, aim);
+}
+
+Input Roaming::amend(const Situation& now, Input input) {
+  if (behavior_ == Behavior::kSwerve) add_abrupt_inputs(now, input);
+  return now.outline.habitat == Habitat::kWater ? helm_.amend(now, input) : input;
+}
+
+// Steps that nobody else can predict, short enough for the vehicle to be caught afterward.
+void Roaming::add_abrupt_inputs(const Situation& now, Input& input) {
+  calm_time_left_ -= now.step;
+  stunt_time_left_ -= now.step;
+  if (calm_time_left_ <= 0 && now.speed > 10) {
+    stunt_time_left_ = random_.between(0.15, 0.4);
+    calm_time_left_ = stunt_time_left_ + random_.between(0.5, 1.5);
+    const double side = random_.chance(0.5) ? 1 : -1;
+    const double pedal = random_.unit();
+    stunt_ = {.throttle = pedal < 0.4 ? 1.0F : 0.0F,
+              .brake = pedal > 0.7 ? 0.6F : 0.0F,
+              .steer = static_cast<float>(side * random_.between(0.3, 0.6)),
+              .handbrake = pedal > 0.95};
+  }
+  stunt_.rise = input.rise;
+  if (stunt_time_left_ > 0) input = stunt_;
+}
+
+}  // namespace switchback

@@ -1,0 +1,45 @@
+// The order to roam: cruising, swerving or ramming, along a road or over open ground.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "common/ai/driving/helm.h"
+#include "common/ai/driving/hunter.h"
+#include "common/ai/driving/line_follower.h"
+#include "common/ai/driving/pilot.h"
+#include "common/ai/driving/roamer.h"
+
+namespace switchback {
+
+class Roaming {
+ public:
+  Roaming(Behavior behavior, std::uint64_t seed);
+
+  Behavior behavior() const { return behavior_; }
+  Aim aim(const Situation& now);
+  Input fly(const Situation& now) { return pilot_.fly(now, cruising_speed_); }
+  // Adds what the behavior and the water call for.
+  Input amend(const Situation& now, Input input);
+
+ private:
+  void join_road(const Situation& now);
+  void add_abrupt_inputs(const Situation& now, Input& input);
+
+  Behavior behavior_;
+  Random random_;
+  double cruising_speed_;
+  bool has_seen_level_ = false;
+  std::optional<LineFollower> road_;
+  double lane_ = 0;  // meters left of the middle
+  Roamer roamer_;
+  Hunter hunter_;
+  Pilot pilot_;
+  Helm helm_;
+
+  Input stunt_;
+  double stunt_time_left_ = 0;
+  double calm_time_left_ = 2;
+};
+
+}  // namespace switchback

@@ -1,0 +1,97 @@
+#include "common/ai/driving/shunting.h"
+
+#include <algorithm>
+
+#include "common/ai/driving/pedals.h"
+#include "common/ai/driving/pursuit.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kReversingSpeed = 3;    // m/s
+constexpr double kShuntingSpeed = 4;     // m/s; any faster, and it slows first
+constexpr double kStallPatience = 1.2;   // s
+constexpr double kLongestReverse = 6;    // s
+constexpr double kBumperRoom = 0.4;      // m
+constexpr double kFacingBearing = 1.15;  // radians; nearer the nose than this, it drives on
+
+std::array<TurningCircle, 2> circles_of(const Situation& now, double radius) {
+  const Vec2 pivot = now.at + now.forward * now.handling.pivot_x;
+  const Vec2 out = left_of(now.forward) * radius;
+  return {{{pivot + out, radius}, {pivot - out, radius}}};
+}
+
+// By how many meters the tightest turn would miss a point. Negative when it is outside both circles.
+double depth_in_circles(const Situation& now, Vec2 point) {
+  const auto [left, right] = circles_of(now, now.handling.tightest_radius);
+  return left.radius - std::min(length(point - left.center), length(point - right.center));
+}
+
+}  // namespace
+
+std::array<TurningCircle, 2> turning_circles(const Situation& now) {
+  const double geometric =
+      now.handling.steers_wheels() ? now.outline.wheelbase / std::tan(available_lock(now)) : 0;
+  return circles_of(now, std::max(geometric, square(now.speed) / now.grip));
+}
+
+void Shunting::start(const Situation& now, double side, double least_distance) {
+  side_ = side;
+  began_at_ = now.at;
+  least_distance_ = least_distance;
+  time_ = stalled_time_ = 0;
+}
+
+std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
+                                     const Feelers& feelers, Aim& aim) {
+  time_ += now.step;
+  const bool wheeled = now.handling.steers_wheels();
+  const double bearing = turn_between(now.forward, target.point - now.at);
+  const double depth = wheeled ? depth_in_circles(now, target.point) : 0;
+  const double braking = now.handling.braking(now.footing.friction);
+  const double stopping = kBumperRoom + square(now.speed) / braking;
+  const bool crawling = std::abs(now.speed) < std::min(0.4, 0.3 * aim.speed);
+  // A tank that turns on the spot is not stalled.
+  const bool stalled = crawling && std::abs(now.own.body.angular_velocity.z) < 0.15;
+  stalled_time_ = stalled ? stalled_time_ + now.step : 0;
+  const bool stuck = stalled_time_ > kStallPatience + 1 / braking;
+
+  if (side_ == 0) {
+    const bool blocked = feelers.room_ahead() < stopping && now.speed < kShuntingSpeed &&
+                         feelers.room_behind() > 2 * kBumperRoom && time_ > 0.5;
+    if (stuck || blocked) {
+      // Each try in one place backs farther, and every third swings the other way.
+      stalls_ = stuck && length(now.at - began_at_) < 2 * now.outline.radius ? stalls_ + 1 : 0;
+      const double side = sign(turn_between(now.forward, aim.point - now.at));
+      start(now, stalls_ % 3 == 2 ? -side : side, now.outline.radius * (1 + 0.5 * (stalls_ % 4)));
+    } else if (wheeled && (depth > target.tolerance || std::abs(bearing) > kPi / 2) &&
+               std::abs(feelers.veer()) < 0.3) {
+      if (now.towing) {
+        // A trailer would fold, so it drives on until the target is out of the circle.
+        if (depth > target.tolerance) aim = {now.at + now.forward * now.reach(), kShuntingSpeed};
+      } else if (now.speed > kShuntingSpeed) {
+        aim.speed = std::min(aim.speed, kShuntingSpeed / 2);
+      } else if (time_ > pause_ && feelers.room_behind() > 3 * kBumperRoom) {
+        start(now, sign(bearing), 0);
+      }
+    }
+    if (side_ == 0) return std::nullopt;
+  }
+
+  const bool facing = least_distance_ > 0 || (depth < 0 && std::abs(bearing) < kFacingBearing);
+  const bool hindered = stuck || feelers.room_behind() < stopping || time_ > kLongestReverse;
+  if (hindered || (facing && length(now.at - began_at_) >= least_distance_)) {
+    pause_ = hindered ? 2.5 : 1;
+    side_ = time_ = stalled_time_ = 0;
+    return std::nullopt;
+  }
+  // Backing up on opposite lock swings the nose the way that it wants to go.
+  const double lock = now.towing ? 0.3 : 1;
+  Input input = wheeled ? pedals_for(now, -kReversingSpeed)
+                        : Input{.throttle = now.speed > -kReversingSpeed ? -0.8F : 0};
+  const double steer = now.speed > 0.3 ? -side_ : side_ * lock + 2 * feelers.rear_push();
+  input.steer = wheeled ? static_cast<float>(clamp_abs(steer, 1)) : 0;
+  return input;
+}
+
+}  // namespace switchback

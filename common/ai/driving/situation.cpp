@@ -1,0 +1,38 @@
+#include "common/ai/driving/situation.h"
+
+#include <algorithm>
+
+namespace switchback {
+
+Situation::Situation(const World& its_world, const Atlas& its_atlas, const Handling& its_handling,
+                     const VehicleState& vehicle, std::span<const SeenVehicle> seen)
+    : world(its_world),
+      atlas(its_atlas),
+      handling(its_handling),
+      own(vehicle),
+      outline(world.outline(own.model)),
+      vehicles(seen),
+      step(world.tick_seconds()),
+      at(own.body.position.xy()),
+      velocity(own.body.velocity.xy()),
+      forward(unit(rotate(own.body.orientation, kForward).xy())),
+      speed(own.body.forward_speed()),
+      course(unit(mix(forward, unit(velocity), saturate(speed / 3 - 0.5)))),
+      footing(atlas.footing(world.level(), own.body.position)),
+      grip(handling.cornering(footing.friction)),
+      towing(std::ranges::any_of(
+          seen, [&](const SeenVehicle& other) { return other.state->tow.tug == own.id; })) {}
+
+bool Situation::is_overhead(const VehicleState& other) const {
+  const Vec3& place = other.body.position;
+  return world.outline(other.model).habitat == Habitat::kAir &&
+         place.z > world.ground_height(place.xy()).value_or(place.z) + 6;
+}
+
+bool Situation::may_meet(const VehicleState& other) const {
+  const Vec3 apart = other.body.position - own.body.position;
+  return other.id != own.id && other.tow.tug != own.id &&
+         std::abs(apart.z) < 3.5 + 0.25 * length(apart.xy()) && !is_overhead(other);
+}
+
+}  // namespace switchback

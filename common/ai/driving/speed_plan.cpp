@@ -1,0 +1,74 @@
+#include "common/ai/driving/speed_plan.h"
+
+#include <algorithm>
+
+namespace switchback {
+namespace {
+
+// Shares of what the vehicle could do. The rest is kept for corrections.
+constexpr double kCorneringShare = 0.9;
+constexpr double kBrakingShare = 0.85;
+constexpr double kSlowest = 2.5;  // m/s, however tight the bend
+constexpr double kMostStations = 400;
+constexpr double kCrestSpan = 6;  // m to each side, over which a crest is measured
+
+}  // namespace
+
+// It goes on until the ground that it has seen would stop the vehicle, so ice lengthens it.
+void SpeedPlan::survey(const Situation& now, const DrivingLine& line, double along, double daring) {
+  const double share = 0.6 * kBrakingShare * daring;
+  double energy = square(std::abs(now.speed) + 6) / 2;
+  const double expected = energy / (share * now.handling.braking(now.footing.friction));
+  // Stations keep their places from one plan to the next.
+  spacing_ = line.spacing() * std::ceil(std::max(2 * expected / kMostStations, 1.0) / line.spacing());
+  start_ = spacing_ * std::floor(along / spacing_);
+  stations_.clear();
+  Footing footing = now.footing;
+  for (double ahead = 0; energy > 0 && ahead < kMostStations * spacing_; ahead += spacing_) {
+    const LinePoint point = line.at(start_ + ahead);
+    footing = now.footing_at(point.at, footing.height);
+    stations_.push_back({std::abs(point.curvature), footing});
+    if (ahead > 2 * spacing_) energy -= share * now.handling.braking(footing.friction) * spacing_;
+  }
+}
+
+// In a bend, v² = a / curvature. Working back from the farthest station, each one may be faster
+// than the next by v² = 2 b s, where b is the braking that its own bend leaves.
+void SpeedPlan::update(const Situation& now, const DrivingLine& line, double along, double daring) {
+  survey(now, line, along, daring);
+  const bool on_ground = now.outline.habitat == Habitat::kLand;
+  const auto last = std::ssize(stations_) - 1;
+  const auto span = static_cast<std::ptrdiff_t>(std::ceil(kCrestSpan / spacing_));
+  const auto height = [&](std::ptrdiff_t i) { return stations_[i].footing.height; };
+  double next = square(kMaxSpeed);
+  for (std::ptrdiff_t i = last; i >= 0; --i) {
+    Station& station = stations_[i];
+    const double cornering =
+        kCorneringShare * daring * now.handling.cornering(station.footing.friction);
+    double crest = 0;  // its curvature, which takes v² × crest off the weight
+    double climb = 0;
+    if (on_ground && i + span <= last) {
+      const double run = spacing_ * static_cast<double>(span);
+      climb = (height(i + span) - height(i)) / run;
+      if (i >= span) crest = std::max((height(i) - height(i - span)) / run - climb, 0.0) / run;
+    }
+    const double bend = std::max(station.curvature + crest * cornering / kGravity, 1e-9);
+    const double limit = std::max(cornering / bend, square(kSlowest));
+    const double level = kBrakingShare * daring * now.handling.braking(station.footing.friction);
+    const double braking = std::max(level + kGravity * std::min(climb, 0.0), level / 5);
+    const double left = saturate(1 - square(next / limit));
+    const double to_end = line.length() - start_ - spacing_ * static_cast<double>(i);
+    next = std::min(limit, next + 2 * spacing_ * (braking * left + now.handling.drag * next));
+    if (!line.closed()) next = std::min(next, 1.5 * braking * std::max(to_end, 0.0));
+    station.speed_squared = next;
+  }
+}
+
+double SpeedPlan::speed_at(double along) const {
+  const auto last = static_cast<double>(stations_.size() - 1);
+  const double steps = std::clamp((along - start_) / spacing_, 0.0, last);
+  const auto at = [&](double i) { return stations_[static_cast<std::size_t>(i)].speed_squared; };
+  return std::sqrt(mix(at(std::floor(steps)), at(std::ceil(steps)), steps - std::floor(steps)));
+}
+
+}  // namespace switchback

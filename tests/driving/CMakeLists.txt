@@ -1,0 +1,1 @@
+switchback_tests(driving_tests switchback_ai switchback_content switchback_test_process)

@@ -1,1 +1,0 @@
-switchback_tests(bot_tests switchback_bots switchback_content switchback_test_process)
