@@ -69,9 +69,11 @@ Route there_and_back(const Route& route) {
   const std::size_t last = route.points.size() - 1;
   for (std::size_t step = 0; step <= 2 * last + 1; ++step) {
     const std::size_t i = step <= last ? step : 2 * last + 1 - step;
-    const Vec2 direction = unit(route.points[std::min(i + 1, last)] - route.points[i > 0 ? i - 1 : 0]);
+    const Vec2 direction =
+        unit(route.points[std::min(i + 1, last)] - route.points[i > 0 ? i - 1 : 0]);
     const double half = route.width_at(i) / 2;
-    loop.points.push_back(route.points[i] + left_of(direction) * (step <= last ? -half / 2 : half / 2));
+    loop.points.push_back(route.points[i] +
+                          left_of(direction) * (step <= last ? -half / 2 : half / 2));
     loop.widths.push_back(half);
   }
   return loop;
@@ -79,7 +81,9 @@ Route there_and_back(const Route& route) {
 
 }  // namespace
 
-Atlas::Atlas(const Level& level) : walls_(faces_of(level.scenery, -kWallSlope, kWallSlope)), floors_(faces_of(level.scenery, kWallSlope, 2)) {
+Atlas::Atlas(const Level& level)
+    : walls_(faces_of(level.scenery, -kWallSlope, kWallSlope)),
+      floors_(faces_of(level.scenery, kWallSlope, 2)) {
   for (const Mover& mover : level.movers) {
     movers_.push_back({{{}, mover.origin, mover.travel, mover.period, mover.spin},
                        faces_of(mover.mesh, -kWallSlope, kWallSlope)});

@@ -19,7 +19,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kFlyingHeight = 20;  // m
+constexpr double kFlyingHeight = 20;   // m
 constexpr double kRestingSpeed = 0.3;  // m/s
 
 using Order = std::variant<std::monostate, Roaming, Journey>;
@@ -161,7 +161,8 @@ void Driver::hold() { mind_->take({}); }
 void Driver::roam(Behavior behavior) { mind_->take(Roaming(behavior, mind_->seed)); }
 
 void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
-  mind_->take(line ? Order(Journey(std::move(line), pace)) : Roaming(Behavior::kCruise, mind_->seed));
+  mind_->take(line ? Order(Journey(std::move(line), pace))
+                   : Roaming(Behavior::kCruise, mind_->seed));
 }
 
 void Driver::follow(std::span<const Vec2> waypoints, const PathOptions& options) {

@@ -116,7 +116,8 @@ LinePoint DrivingLine::at(double along) const {
   const LinePoint& b = points_[i + 1];
   // A cubic Hermite span: the chord, plus what the two directions add to it.
   const Vec2 chord = b.at - a.at;
-  const Vec2 bow = (a.direction * spacing_ - chord) * (1 - t) - (b.direction * spacing_ - chord) * t;
+  const Vec2 bow =
+      (a.direction * spacing_ - chord) * (1 - t) - (b.direction * spacing_ - chord) * t;
   return {a.at + chord * t + bow * (t * (1 - t)), unit(mix(a.direction, b.direction, t)),
           mix(a.curvature, b.curvature, t), mix(a.offset, b.offset, t), mix(a.width, b.width, t)};
 }

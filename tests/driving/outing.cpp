@@ -20,7 +20,8 @@ void add_block(Level& level, Vec2 center, Vec2 size, double base) {
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   for (const double z : {base, base + 2}) {
     for (const Vec2 corner : {Vec2{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}) {
-      mesh.vertices.push_back({center.x + corner.x * size.x / 2, center.y + corner.y * size.y / 2, z});
+      mesh.vertices.push_back(
+          {center.x + corner.x * size.x / 2, center.y + corner.y * size.y / 2, z});
     }
   }
   const auto add_face = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
@@ -68,7 +69,8 @@ Route hairpins(double radius, double width, std::uint64_t seed) {
   const auto go = [&](double distance, double turn) {
     const int steps = static_cast<int>(distance / 3) + 1;
     for (int i = 0; i < steps; ++i) {
-      route.points.push_back(route.points.back() + turned(heading, turn / steps / 2) * (distance / steps));
+      route.points.push_back(route.points.back() +
+                             turned(heading, turn / steps / 2) * (distance / steps));
       heading = turned(heading, turn / steps);
     }
   };
@@ -93,10 +95,13 @@ double point_mass_lap(const Route& route, const VehicleParams& params, double fr
     power = std::max(power, from_rpm(point.x) * point.y * car.gearbox->efficiency);
   }
   const auto resistance = [&](double speed) {
-    return 0.6 * params.body.drag_area_m2 * square(speed) / mass + kGravity * car.tire.rolling_resistance;
+    return 0.6 * params.body.drag_area_m2 * square(speed) / mass +
+           kGravity * car.tire.rolling_resistance;
   };
   const std::size_t count = route.points.size();
-  const auto span = [&](std::size_t i) { return route.points[(i + 1) % count] - route.points[i % count]; };
+  const auto span = [&](std::size_t i) {
+    return route.points[(i + 1) % count] - route.points[i % count];
+  };
   std::vector<double> limits;
   for (std::size_t i = count; i < 2 * count; ++i) {
     const double turn = std::abs(turn_between(span(i - 1), span(i))) + 1e-9;
@@ -122,7 +127,8 @@ double point_mass_lap(const Route& route, const VehicleParams& params, double fr
         std::min(speeds[before], std::sqrt(square(speeds[i]) + 2 * slowing * length(span(before))));
   }
   double time = 0;
-  for (std::size_t i = 0; i < count; ++i) time += 2 * length(span(i)) / (speeds[i] + speeds[(i + 1) % count]);
+  for (std::size_t i = 0; i < count; ++i)
+    time += 2 * length(span(i)) / (speeds[i] + speeds[(i + 1) % count]);
   return time;
 }
 
@@ -145,13 +151,15 @@ VehicleId Outing::park(const VehicleParams& params, const Placement& placement) 
 
 Entrant& Outing::enter(const VehicleParams& params, const Placement& placement,
                        const DriverSettings& settings) {
-  return entrants.emplace_back(Entrant{park(params, placement), Driver(entrants.size(), atlas, settings)});
+  return entrants.emplace_back(
+      Entrant{park(params, placement), Driver(entrants.size(), atlas, settings)});
 }
 
 Entrant& Outing::enter_race(const VehicleParams& params, double back, double left, double pace) {
   const std::vector<Vec2>& points = world.level().routes.front().points;
   const double station = back > 0 ? stations_.back() - back : 0;
-  const auto segment = static_cast<std::size_t>(std::ranges::upper_bound(stations_, station) - stations_.begin() - 1);
+  const auto segment = static_cast<std::size_t>(std::ranges::upper_bound(stations_, station) -
+                                                stations_.begin() - 1);
   const Vec2 way = unit(points[(segment + 1) % points.size()] - points[segment]);
   const Vec2 at = points[segment] + way * (station - stations_[segment]) + left_of(way) * left;
   Entrant& entrant = enter(params, {at, std::atan2(way.y, way.x)});
@@ -181,7 +189,8 @@ void Outing::measure(Entrant& entrant, std::size_t segments) const {
   }
   entrant.travelled += std::remainder(station - entrant.station, stations_.back());
   entrant.station = station;
-  entrant.worst_excursion = std::max(entrant.worst_excursion, least - route.width_at(entrant.segment) / 2);
+  entrant.worst_excursion =
+      std::max(entrant.worst_excursion, least - route.width_at(entrant.segment) / 2);
   if (entrant.travelled >= stations_.back() * static_cast<double>(entrant.lap_ends.size() + 1)) {
     entrant.lap_ends.push_back(time());
   }
@@ -189,9 +198,11 @@ void Outing::measure(Entrant& entrant, std::size_t segments) const {
 
 bool Outing::run(double seconds, const std::function<bool()>& done) {
   for (const double end = time() + seconds; time() < end;) {
-    for (Entrant& entrant : entrants) world.set_input(entrant.id, entrant.driver.drive(world, entrant.id));
+    for (Entrant& entrant : entrants)
+      world.set_input(entrant.id, entrant.driver.drive(world, entrant.id));
     world.step();
-    for (const Event& event : world.events()) collisions += event.type == EventType::kCollision ? 1 : 0;
+    for (const Event& event : world.events())
+      collisions += event.type == EventType::kCollision ? 1 : 0;
     resets += static_cast<int>(respawn_strays(world).size());
     if (!stations_.empty() && world.tick() % 2 == 0) {
       for (Entrant& entrant : entrants) measure(entrant, 3);

@@ -28,7 +28,8 @@ Route reversed(Route route);
 // Straights of seeded lengths, joined by hairpins of this radius.
 Route hairpins(double radius, double width, std::uint64_t seed);
 
-// The flying lap of a point with the vehicle's grip, peak power and drag, on the route's own points.
+// The flying lap of a point with the vehicle's grip, peak power and drag, on the route's own
+// points.
 double point_mass_lap(const Route& route, const VehicleParams& params, double friction);
 
 struct Entrant {
@@ -51,7 +52,8 @@ class Outing {
   Entrant& enter(const VehicleParams& params, const Placement& placement = {},
                  const DriverSettings& settings = {});
   // On the first route, `back` meters before its start, with the order to race.
-  Entrant& enter_race(const VehicleParams& params, double back = 0, double left = 0, double pace = 1);
+  Entrant& enter_race(const VehicleParams& params, double back = 0, double left = 0,
+                      double pace = 1);
 
   // Whether `done` came true in time. It is asked after each tick.
   bool run(double seconds, const std::function<bool()>& done = [] { return false; });

@@ -17,7 +17,8 @@ double shortfall_of(const Situation& now, const Aim& aim) {
   return std::min(aim.speed, kTurningSpeed / std::max(std::abs(bearing), 0.01) + 1) - now.speed;
 }
 
-// It steers by splitting its torque, so a turn needs some throttle. With none, it turns on the spot.
+// It steers by splitting its torque, so a turn needs some throttle. With none, it turns on the
+// spot.
 Input drive_tank(const Situation& now, const Aim& aim) {
   const double shortfall = shortfall_of(now, aim);
   const float steer = axis(2 * steer_toward(now, aim.point));
@@ -27,9 +28,10 @@ Input drive_tank(const Situation& now, const Aim& aim) {
   const double cruising = 0.05 + aim.speed / std::max(now.outline.top_speed, 1.0);
   const double climb = rotate(now.own.body.orientation, kForward).z;
   const double throttle = std::min(cruising, 0.6) + 1.5 * climb + 0.3 * shortfall;
-  return {.throttle = pedal(std::max(throttle, 0.7 * std::abs(steer) * saturate(2 + shortfall / 2))),
-          .brake = pedal(-0.2 * (shortfall + 0.7)),
-          .steer = steer};
+  return {
+      .throttle = pedal(std::max(throttle, 0.7 * std::abs(steer) * saturate(2 + shortfall / 2))),
+      .brake = pedal(-0.2 * (shortfall + 0.7)),
+      .steer = steer};
 }
 
 // For a craft that is pushed against its drag.
@@ -51,13 +53,14 @@ Input drive_hovercraft(const Situation& now, const Aim& aim) {
 Input drive_boat(const Situation& now, const Aim& aim) {
   const float steer = steer_toward(now, aim.point);
   const Vec2 way = aim.point - now.at;
-const double bearing = std::abs(turn_between(now.forward, way));
-if (bearing > 0.45 && std::abs(curvature_toward(now.forward, way)) * now.handling.tightest_radius > 1) {
-  // Too tight a turn: bursts ahead swing the stern, and bursts astern take the way off again.
-  const bool astern = now.speed > (now.own.controls.throttle < 0 ? 0 : 1.5);
-  return {.throttle = astern ? -1.0F : 1.0F, .steer = steer};
-}
-const double throttle = thrust_for(now, aim);
+  const double bearing = std::abs(turn_between(now.forward, way));
+  if (bearing > 0.45 && length(way) > aim.tolerance &&
+      std::abs(curvature_toward(now.forward, way)) * now.handling.tightest_radius > 1) {
+    // Too tight a turn: bursts ahead swing the stern, and bursts astern take the way off again.
+    const bool astern = now.speed > (now.own.controls.throttle < 0 ? 0 : 1.5);
+    return {.throttle = astern ? -1.0F : 1.0F, .steer = steer};
+  }
+  const double throttle = thrust_for(now, aim);
   const bool washing = now.speed < std::min(aim.speed + 0.5, 4.0);
   return {.throttle = axis(washing ? std::max(throttle, 0.6 * std::abs(steer)) : throttle),
           .steer = steer};

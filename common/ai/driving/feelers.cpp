@@ -10,8 +10,8 @@ constexpr int kLinks = 3;             // straight pieces of a probe, which bends
 constexpr double kSideRoom = 0.35;    // m
 constexpr double kStandingSpeed = 2;  // m/s
 constexpr double kCreepSpeed = 2;     // m/s
-constexpr double kManeuveringSpeed = 8; // m/s
-constexpr double kMostVeer = 2.6;     // radians
+constexpr double kManeuveringSpeed = 8;  // m/s
+constexpr double kMostVeer = 2.6;        // radians
 
 using Edge = std::array<Vec2, 2>;
 
@@ -157,7 +157,8 @@ Aim Feelers::avoid(const Situation& now, Aim aim, Notice notice) {
   // As long as it takes to react and then to stop, but no farther than the steering holds good.
   const double braking = 0.6 * now.handling.braking(now.footing.friction);
   const auto range_at = [&](double speed) {
-    return 1.5 * now.outline.radius + 0.5 * speed + std::min(square(speed) / (2 * braking), 1.5 * speed);
+    return 1.5 * now.outline.radius + 0.5 * speed +
+           std::min(square(speed) / (2 * braking), 1.5 * speed);
   };
   const double range = range_at(std::max(now.speed, 0.0));
   near_.clear();
@@ -185,7 +186,8 @@ Aim Feelers::avoid(const Situation& now, Aim aim, Notice notice) {
   const double nearness = std::max(left, right);
   clear_time_ = nearness > 0 ? 0 : clear_time_ + now.step;
   if (clear_time_ > 1 && std::abs(veer_) < 0.1) side_ = 0;
-  if ((left > 0) != (right > 0) && (side_ == 0 || std::abs(veer_) < 0.3)) side_ = sign(right - left);
+  if ((left > 0) != (right > 0) && (side_ == 0 || std::abs(veer_) < 0.3))
+    side_ = sign(right - left);
   if (nearness > 0 && side_ == 0) side_ = freer_side(now, range + 3 * now.outline.radius);
   if (nearness > 0 && side_ == 0) {
     side_ = std::abs(right - left) > 0.02 ? sign(right - left) : sign(cross(now.forward, way));
@@ -194,13 +196,13 @@ Aim Feelers::avoid(const Situation& now, Aim aim, Notice notice) {
   // The swerve builds up as fast as the grip could follow it, and eases once the way is clear.
   const double agility = std::min(now.grip / std::max(std::abs(now.speed), 1.0), 1.2);
   const double push = side_ * nearness * agility;
-  const double easing = 0.4 * agility * saturate(now.speed / 4);
-veer_ = nearness > 0 ? veer_ + 1.5 * push * now.step : move_toward(veer_, 0, easing * now.step);
-// Slow and close to something, it does not turn toward it at all, wherever the aim may be.
-if (ahead_.room < range && now.speed < kManeuveringSpeed) {
-  veer_ = side_ * std::max(side_ * veer_, side_ * turn_between(way, now.forward));
-}
-veer_ = clamp_abs(veer_, kMostVeer);
+  const double easing = 0.4 * std::max(agility, 0.5) * saturate(now.speed / 4);
+  veer_ = nearness > 0 ? veer_ + 1.5 * push * now.step : move_toward(veer_, 0, easing * now.step);
+  // Slow and close to something, it does not turn toward it at all, wherever the aim may be.
+  if (ahead_.room < range && now.speed < kManeuveringSpeed) {
+    veer_ = side_ * std::max(side_ * veer_, side_ * turn_between(way, now.course));
+  }
+  veer_ = clamp_abs(veer_, kMostVeer);
   Aim result = veered(clamp_abs(veer_ + 0.4 * push, kMostVeer));
   if (ahead_.room < range) {
     const double room = std::max(ahead_.room - 1 - 0.3 * now.speed, 0.0);

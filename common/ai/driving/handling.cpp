@@ -90,7 +90,7 @@ Handling::Handling(const VehicleParams& params, const Outline& outline)
     most_braking = fans.reverse_share * fans.thrust_n / mass;
   } else if (const auto* boat = std::get_if<BoatParams>(&params.kind)) {
     gait = Gait::kBoat;
-tightest_radius = kBoatTurningLengths * params.body.size_m.x;
+    tightest_radius = kBoatTurningLengths * params.body.size_m.x;
     most_cornering = std::clamp(square(outline.top_speed) / 60, 0.5, 3.0);  // a fast hull is nimble
     most_braking = boat->propeller.reverse_share * boat->propeller.thrust_n / mass;
   } else if (outline.habitat == Habitat::kAir) {

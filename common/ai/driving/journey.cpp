@@ -54,7 +54,7 @@ bool Journey::should_stop(const Situation& now, const LineFollower& follower) {
   if (line.closed()) return false;
   const Vec2 way = end() - now.at;
   const bool drifts = now.handling.gait == Gait::kBoat;
-const double mark = std::max(options_.arrive_within, drifts ? now.outline.radius : 0);
+  const double mark = std::max(options_.arrive_within, drifts ? now.outline.radius : 0);
   if (length(way) > mark) {
     stopping_ = stopping_ && length(now.velocity) > 0.5;
   } else if (line.length() - follower.along() < 2 * mark + now.outline.radius) {
@@ -72,7 +72,8 @@ Aim Journey::race(const Situation& now, LineFollower& follower) {
     aim = roamer_.aim(now);
     aim.speed = std::min(aim.speed, std::max(speed, 8.0));
   }
-  aim.speed = std::min(pace_ * std::min(aim.speed, now.outline.top_speed + 5), passing_.top_speed());
+  aim.speed =
+      std::min(pace_ * std::min(aim.speed, now.outline.top_speed + 5), passing_.top_speed());
   if (now.speed > 8) aim.most_throttle = pace_;
   return aim;
 }

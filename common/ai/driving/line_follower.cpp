@@ -20,8 +20,8 @@ double lane_on_road(const LinePoint& point, const Outline& outline, double lane)
   return std::clamp(lane, std::min(-room - point.offset, 0.0), std::max(room - point.offset, 0.0));
 }
 
-// It looks only near its last place, so that a crossing cannot mislead it, and searches the whole
-// line only when it is lost.
+// It looks only just ahead of its last place, so that a crossing cannot mislead it, and searches
+// the whole line only when it is lost.
 void LineFollower::locate(const Situation& now) {
   search_in_ -= now.step;
   const bool respawned = respawns_.value_or(now.own.respawns) != now.own.respawns;
@@ -31,11 +31,11 @@ void LineFollower::locate(const Situation& now) {
     along_ = line_->closed() ? along_ + std::remainder(found - along_, line_->length()) : found;
     joined_ = true;
     target_ = along_;
-search_in_ = 2;
+    search_in_ = 2;
     plan_in_ = 0;
   } else {
-    const double window = std::min(6 + 2 * now.outline.radius, line_->length() / 3);
-    along_ = line_->nearest(now.at, now.forward, along_, along_ + window);
+    const double window = std::min(std::clamp(target_ - along_, 6.0, 25.0), line_->length() / 3);
+    along_ = std::max(along_, line_->nearest(now.at, now.forward, along_, along_ + window));
   }
   const LinePoint here = line_->at(along_);
   strayed_ = length(here.at - now.at) > here.width / 2 + kStrayed;
@@ -70,9 +70,10 @@ Aim LineFollower::aim(const Situation& now, double lane, double daring) {
   }
   const double speed = std::abs(now.speed);
   // In a bend too tight to take, the point neither comes too near nor retreats as it backs up.
-target_ = std::clamp(target_, along_ + look_ahead(now), along_ + 3 * now.reach() + 3 * now.outline.radius);
-if (length(line_->at(target_).at - now.at) < now.outline.radius) target_ += 20 * now.step;
-const double reach = target_ - along_;
+  target_ = std::clamp(target_, along_ + look_ahead(now),
+                       along_ + 3 * now.reach() + 3 * now.outline.radius);
+  if (length(line_->at(target_).at - now.at) < now.outline.radius) target_ += 20 * now.step;
+  const double reach = target_ - along_;
   const LinePoint here = line_->at(along_);
   const LinePoint ahead = line_->at(target_);
   Aim aim{.point = ahead.at + left_of(ahead.direction) * lane_on_road(ahead, now.outline, lane),
@@ -91,7 +92,8 @@ const double reach = target_ - along_;
   // One that has left the line comes back slowly enough to turn onto it.
   const double closing = std::abs(cross(here.direction, unit(aim.point - now.at)));
   if (off_line > 2) {
-    const double turn_room = off_line / std::max(1 - std::sqrt(saturate(1 - square(closing))), 1e-3);
+    const double turn_room =
+        off_line / std::max(1 - std::sqrt(saturate(1 - square(closing))), 1e-3);
     aim.speed = std::min(aim.speed, std::sqrt(16 + 0.5 * daring * now.grip * turn_room));
   }
   return aim;

@@ -23,7 +23,7 @@ class LineFollower {
   Aim aim(const Situation& now, double lane, double daring);
 
   const DrivingLine& line() const { return *line_; }
-  double along() const { return along_; }  // it counts on from lap to lap
+  double along() const { return along_; }    // it counts on from lap to lap
   bool strayed() const { return strayed_; }  // well off the road
 
  private:
@@ -34,8 +34,8 @@ class LineFollower {
   bool joined_;
   bool strayed_ = false;
   std::optional<std::uint8_t> respawns_;
-  double target_ = 0;  // how far along the look-ahead point is
- double search_in_ = 0;  // s
+  double target_ = 0;     // how far along the look-ahead point is
+  double search_in_ = 0;  // s
   SpeedPlan plan_;
   double plan_in_ = 0;  // s
 };

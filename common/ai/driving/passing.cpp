@@ -101,7 +101,8 @@ void Passing::update(const Situation& now, const LineFollower& follower) {
   // Slow enough to stop behind whatever is in its way, should that brake too.
   top_speed_ = kMaxSpeed;
   for (const Rival& rival : rivals_) {
-    const double nearest = std::clamp(rival.lane, std::min(own_lane, lane), std::max(own_lane, lane));
+    const double nearest =
+        std::clamp(rival.lane, std::min(own_lane, lane), std::max(own_lane, lane));
     const double between_sides = std::abs(rival.lane - nearest) - rival.berth;
     if (between_sides > 0.4 || rival.gap < -now.outline.chassis.half_size().x * 2) continue;
     const double room = rival.gap - following_gap(now.speed);

@@ -77,7 +77,8 @@ Input pedals_for(const Situation& now, double speed) {
   const double direction = sign(speed);
   const double way = direction * now.speed;
   if (way < -0.4 || (speed == 0 && way < 1)) {
-    return {.brake = static_cast<float>(saturate(handling.braking(friction) / handling.full_brake))};
+    return {.brake =
+                static_cast<float>(saturate(handling.braking(friction) / handling.full_brake))};
   }
 
   // What the tires must add to gravity, drag and rolling.
@@ -88,7 +89,8 @@ Input pedals_for(const Situation& now, double speed) {
                         handling.drag * square(way) + kGravity * (climb + rolling);
 
   // A turn takes its share of the grip first, and a tail that is sliding takes more.
-  const double turn = saturate(std::abs(now.turning()) / (kGravity * handling.side_grip * friction));
+  const double turn =
+      saturate(std::abs(now.turning()) / (kGravity * handling.side_grip * friction));
   const double slide = std::abs(slide_angle(now)) / std::max(handling.peak_slip_angle, 0.12);
   const double composure = way < kSlipSpeed ? 1 : saturate(2.2 - 2.2 * slide);
   const Slips slips = slips_of(now, state->wheels, direction);

@@ -38,7 +38,8 @@ Input fly_toward(const Situation& now, const Aim& aim, double clearance) {
   // It slows for a turn, and for ground that rises faster than it climbs.
   const double speed = aim.speed * saturate(dot(now.forward, unit(aim.point - now.at))) *
                        saturate(height / kLeastHeight - 1);
-  Input input = keep_to(now, now.forward * speed, std::clamp(0.5 * (clearance - height), -3.0, 6.0));
+  Input input =
+      keep_to(now, now.forward * speed, std::clamp(0.5 * (clearance - height), -3.0, 6.0));
   input.steer = height > kLeastHeight / 2 ? 0.5F * steer_toward(now, aim.point) : 0;
   return input;
 }
@@ -61,7 +62,8 @@ Input Pilot::fly(const Situation& now, double cruising_speed) {
     goal_time_left_ = 30;
     clearance_ = random_.between(20, 50);
   }
-  return fly_toward(now, {goal_, std::min(cruising_speed, 0.3 * length(goal_ - now.at))}, clearance_);
+  return fly_toward(now, {goal_, std::min(cruising_speed, 0.3 * length(goal_ - now.at))},
+                    clearance_);
 }
 
 }  // namespace switchback

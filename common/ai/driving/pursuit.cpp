@@ -21,11 +21,13 @@ double car_angle(const Situation& now, double curvature) {
   const double slide = slide_angle(now);
   const double most = kGravity * handling.side_grip * std::max(now.footing.friction, 0.01);
   const double rolling = std::atan(curvature * wheelbase);
-  const double angle = rolling + slide +
-                       handling.slip_angle_for(clamp_abs(curvature * square(now.speed) / most, 0.97)) +
-                       peak * (curvature * now.speed - yaw_rate);
+  const double angle =
+      rolling + slide +
+      handling.slip_angle_for(clamp_abs(curvature * square(now.speed) / most, 0.97)) +
+      peak * (curvature * now.speed - yaw_rate);
   // Past their best slip angle, tires only grip less.
-  const double motion = std::atan(std::tan(slide) + yaw_rate * wheelbase / std::max(now.speed, 1.0));
+  const double motion =
+      std::atan(std::tan(slide) + yaw_rate * wheelbase / std::max(now.speed, 1.0));
   const double gripping = motion + clamp_abs(angle - motion, std::max(1.1 * peak, 0.12));
   return mix(rolling, gripping, saturate(now.speed / 2 - 1.5));
 }
@@ -58,7 +60,8 @@ Input pursue(const Situation& now, const Aim& aim) {
   const double curvature = clamp_abs(wanted, cornering / std::max(square(now.speed), 1.0));
   const double angle = now.handling.gait == Gait::kMotorcycle ? motorcycle_angle(now, curvature)
                                                               : car_angle(now, curvature);
-  const double turn_speed = std::sqrt(mix(now.grip, cornering, 0.5) / std::max(std::abs(wanted), 1e-6));
+  const double turn_speed =
+      std::sqrt(mix(now.grip, cornering, 0.5) / std::max(std::abs(wanted), 1e-6));
   Input input = pedals_for(now, std::min(aim.speed, std::max(turn_speed, kSlowest)));
   input.throttle = std::min(input.throttle, static_cast<float>(aim.most_throttle));
   input.steer = static_cast<float>(clamp_abs(-angle / available_lock(now), 1));

@@ -19,7 +19,8 @@ constexpr double kSlowKindsFactor = 3;  // a barge is slow to turn about, and a 
 bool Recovery::progressed(const Situation& now, std::optional<double> along) {
   const Vec3& place = now.own.body.position;
   if (anchor_ && respawns_ == now.own.respawns &&
-      (along ? *along < best_along_ + kLineProgress : distance(place, *anchor_) < kRoamingProgress)) {
+      (along ? *along < best_along_ + kLineProgress
+             : distance(place, *anchor_) < kRoamingProgress)) {
     return false;
   }
   anchor_ = place;
@@ -32,7 +33,8 @@ void Recovery::update(const Situation& now, std::optional<double> along, bool ma
                       Input& presses) {
   const bool slow_kind =
       now.outline.habitat == Habitat::kWater || now.outline.habitat == Habitat::kAir;
-  idle_time_ = progressed(now, along) ? 0 : idle_time_ + now.step / (slow_kind ? kSlowKindsFactor : 1);
+  idle_time_ =
+      progressed(now, along) ? 0 : idle_time_ + now.step / (slow_kind ? kSlowKindsFactor : 1);
   bool hopeless = idle_time_ > (along ? kResetPatience : kBlockedPatience);
 
   const double up = rotate(now.own.body.orientation, kUp).z;

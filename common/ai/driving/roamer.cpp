@@ -111,7 +111,9 @@ Aim Roamer::aim(const Situation& now) {
   survey_in_ -= now.step;
   if (goal_time_left_ <= 0 || length(goal_ - now.at) < 15) pick_goal(now);
   if (survey_in_ <= 0) survey(now);
-  return {.point = now.at + direction_ * (1.5 * now.reach()), .speed = safe_speed_};
+  return {.point = now.at + direction_ * (1.5 * now.reach()),
+          .speed = safe_speed_,
+          .tolerance = kMaxLevelSize};
 }
 
 void Roamer::pick_goal(const Situation& now) {

@@ -21,7 +21,8 @@ std::array<TurningCircle, 2> circles_of(const Situation& now, double radius) {
   return {{{pivot + out, radius}, {pivot - out, radius}}};
 }
 
-// By how many meters the tightest turn would miss a point. Negative when it is outside both circles.
+// By how many meters the tightest turn would miss a point. Negative when it is outside both
+// circles.
 double depth_in_circles(const Situation& now, Vec2 point) {
   const auto [left, right] = circles_of(now, now.handling.tightest_radius);
   return left.radius - std::min(length(point - left.center), length(point - right.center));

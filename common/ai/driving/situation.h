@@ -40,7 +40,7 @@ struct Situation {
   const VehicleState& own;
   const Outline& outline;
   std::span<const SeenVehicle> vehicles;  // with its own
-  double step;                         // s
+  double step;                            // s
   Vec2 at;
   Vec2 velocity;
   Vec2 forward;

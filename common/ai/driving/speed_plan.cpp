@@ -20,7 +20,8 @@ void SpeedPlan::survey(const Situation& now, const DrivingLine& line, double alo
   double energy = square(std::abs(now.speed) + 6) / 2;
   const double expected = energy / (share * now.handling.braking(now.footing.friction));
   // Stations keep their places from one plan to the next.
-  spacing_ = line.spacing() * std::ceil(std::max(2 * expected / kMostStations, 1.0) / line.spacing());
+  spacing_ =
+      line.spacing() * std::ceil(std::max(2 * expected / kMostStations, 1.0) / line.spacing());
   start_ = spacing_ * std::floor(along / spacing_);
   stations_.clear();
   Footing footing = now.footing;

@@ -7,6 +7,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "common/ai/atlas.h"
+#include "common/ai/driver.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
@@ -16,6 +18,7 @@
 #include "common/sim/world.h"
 #include "server/tools/lab/drive_log.h"
 #include "server/tools/lab/input_script.h"
+#include "server/tools/lab/lap_tally.h"
 #include "server/tools/lab/output_file.h"
 
 namespace switchback {
@@ -45,6 +48,13 @@ void refuse_to_overwrite_sources(const DriveOptions& options) {
   }
 }
 
+Driver racing_driver(const Level& level) {
+  const auto atlas = std::make_shared<const Atlas>(level);
+  Driver driver(1, atlas);
+  driver.race(atlas->race_line());
+  return driver;
+}
+
 }  // namespace
 
 void run_drive(const DriveOptions& options) {
@@ -54,17 +64,33 @@ void run_drive(const DriveOptions& options) {
   World world(std::make_shared<const Level>(load_level(options.level)), options.tick_rate);
   world.apply(Spawn{kVehicle, world.add_model(params), start_of(options, world.level())});
 
+  std::optional<Driver> driver;
+  std::optional<LapTally> tally;
+  std::optional<AiColumns> ai;
+  if (options.ai) {
+    driver = racing_driver(world.level());
+    tally.emplace(world, *world.find(kVehicle));
+    ai.emplace();
+  }
+
   catch_stop_signals();
   OutputFile out(options.out);
-  out.write(log_header(world, *world.find(kVehicle)));
-  out.write(log_row(world, *world.find(kVehicle)));
+  out.write(log_header(world, *world.find(kVehicle), ai));
+  out.write(log_row(world, *world.find(kVehicle), ai));
   for (const Tick last = std::llround(options.seconds * options.tick_rate); world.tick() < last;) {
     if (stop_requested()) throw std::runtime_error("interrupted; nothing was written");
     const double time = static_cast<double>(world.tick()) / options.tick_rate;
-    if (!respawn_strays(world).empty()) log::info("the vehicle was respawned at {:.3f} s", time);
-    world.set_input(kVehicle, script.at(time));
+    if (!respawn_strays(world).empty()) {
+      log::info("the vehicle was respawned at {:.3f} s", time);
+      if (ai) ++ai->resets;
+    }
+    world.set_input(kVehicle, driver ? driver->drive(world, kVehicle) : script.at(time));
     world.step();
-    out.write(log_row(world, *world.find(kVehicle)));
+    if (const auto lap = tally ? tally->update(world, *world.find(kVehicle)) : std::nullopt) {
+      ai->laps = tally->laps();
+      log::info("lap {}: {:.3f} s", ai->laps, *lap);
+    }
+    out.write(log_row(world, *world.find(kVehicle), ai));
   }
   out.finish();
 }

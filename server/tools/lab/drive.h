@@ -1,4 +1,4 @@
-// `switchback-lab drive`: one vehicle on a level, with scripted inputs, logged tick by tick.
+// `switchback-lab drive`: one vehicle on a level, with a script or a driver, logged tick by tick.
 #pragma once
 
 #include <optional>
@@ -15,6 +15,7 @@ struct DriveOptions {
   double seconds = 0;
   std::string out;
   std::optional<std::string> inputs;
+  bool ai = false;
   std::optional<Vec2> at;
   std::optional<double> heading_deg;
   double speed = 0;

@@ -121,7 +121,8 @@ void add_wheel(Line& line, const WheelTelemetry& wheel) {
   line.vector("across", "", wheel.across);
 }
 
-std::string written(Line line, const World& world, const VehicleState& vehicle) {
+std::string written(Line line, const World& world, const VehicleState& vehicle,
+                    std::optional<AiColumns> ai) {
   const Telemetry telemetry = world.inspect(vehicle);
   add_fixed_columns(line, static_cast<double>(world.tick()) / world.tick_rate(), vehicle.body,
                     telemetry);
@@ -130,17 +131,23 @@ std::string written(Line line, const World& world, const VehicleState& vehicle) 
     line.set_wheel(i);
     add_wheel(line, telemetry.wheels[i]);
   }
+  line.clear_wheel();
+  if (ai) {
+    line.whole("laps", ai->laps);
+    line.whole("resets", ai->resets);
+  }
   return line.finished();
 }
 
 }  // namespace
 
-std::string log_header(const World& world, const VehicleState& vehicle) {
-  return written(Line(true), world, vehicle);
+std::string log_header(const World& world, const VehicleState& vehicle,
+                       std::optional<AiColumns> ai) {
+  return written(Line(true), world, vehicle, ai);
 }
 
-std::string log_row(const World& world, const VehicleState& vehicle) {
-  return written(Line(false), world, vehicle);
+std::string log_row(const World& world, const VehicleState& vehicle, std::optional<AiColumns> ai) {
+  return written(Line(false), world, vehicle, ai);
 }
 
 }  // namespace switchback

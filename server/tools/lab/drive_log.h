@@ -1,14 +1,23 @@
 // The CSV that `drive` writes: a row for each tick, with all of a vehicle's telemetry.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "common/sim/world.h"
 
 namespace switchback {
 
+// The last columns, when an AI drives.
+struct AiColumns {
+  int laps = 0;
+  int resets = 0;
+};
+
 // Each ends in a newline.
-std::string log_header(const World& world, const VehicleState& vehicle);
-std::string log_row(const World& world, const VehicleState& vehicle);
+std::string log_header(const World& world, const VehicleState& vehicle,
+                       std::optional<AiColumns> ai = {});
+std::string log_row(const World& world, const VehicleState& vehicle,
+                    std::optional<AiColumns> ai = {});
 
 }  // namespace switchback

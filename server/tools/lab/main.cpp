@@ -67,8 +67,10 @@ void add_drive_options(CommandLine& command, DriveOptions& options) {
   command.text("--out", options.out, "Where to write a row for each tick; - is standard output")
       .value_name("FILE.csv")
       .required();
-  command.text("--inputs", options.inputs, "The column time_s and any controls")
-      .value_name("FILE.csv");
+  auto inputs = command.text("--inputs", options.inputs, "The column time_s and any controls");
+  inputs.value_name("FILE.csv");
+  command.flag("--ai", options.ai, "An AI driver races the level's route, or else cruises")
+      .excludes(inputs);
   command
       .custom(
           "--at", [&](const std::string& text) { options.at = parse_place(text); },
@@ -86,7 +88,7 @@ int run(int argc, char** argv) {
   checking.text("files", files, "Vehicles, levels or inputs").value_name("FILE").required();
 
   DriveOptions drive_options;
-  CommandLine driving = line.subcommand("drive", "Drive with scripted inputs and log every tick");
+  CommandLine driving = line.subcommand("drive", "Drive by a script or the AI, and log every tick");
   add_drive_options(driving, drive_options);
 
   std::string vehicle;
