@@ -43,7 +43,7 @@ Frontier::Frontier(std::span<const Terminal> starts, std::span<const Terminal> e
 
 void Frontier::step(NavMesh& mesh) {
   mesh.count_effort(kStepEffort);
-  if (open_.empty() || (best_end_ && best_end_->estimate <= open_.front().estimate)) {
+  if (open_.empty() || (best_end_ && best_end_->priority <= open_.front().priority)) {
     state_ = best_end_ ? State::kArrived : State::kExhausted;
     return;
   }
@@ -68,14 +68,19 @@ std::vector<PathPoint> Frontier::line(const NavMesh& mesh) const {
 }
 
 double Frontier::estimate(const Visit& visit) const {
-  return visit.cost + greed_ * length(goal_ - visit.entry.xy());
+  return visit.cost + length(goal_ - visit.entry.xy());
+}
+
+// Greed goes by the step before, or it would pick the longest step over the straightest.
+double Frontier::priority(const Visit& visit) const {
+  return estimate(visit) + greed_ * visit.left_before;
 }
 
 void Frontier::offer(PolygonId polygon, const Visit& visit) {
   const auto [known, is_new] = visits_.emplace(polygon, visit);
   if (!is_new && (known->second.closed || estimate(known->second) <= estimate(visit))) return;
   known->second = visit;
-  open_.push_back({estimate(visit), polygon});
+  open_.push_back({priority(visit), polygon});
   std::ranges::push_heap(open_, std::greater{});
 }
 
@@ -91,7 +96,7 @@ void Frontier::expand(const NavMesh& mesh, PolygonId polygon, const Visit& visit
   for (const Portal& portal : mesh.portals(polygon)) {
     const Vec3 entry = best_crossing(portal, visit.entry.xy(), goal_);
     const double toll = is_plugged(portal, obstacles_) ? kBlockedCost : 0;
-    offer(portal.to, {entry, cost_at(entry) + toll, polygon});
+    offer(portal.to, {entry, cost_at(entry) + toll, polygon, length(goal_ - visit.entry.xy())});
   }
 }
 
@@ -107,8 +112,8 @@ void Frontier::grow_impatient(const NavMesh& mesh, Vec2 at) {
   if (seen) return;
   seen = true;
   if (++tile_count_ < kPatience || tile_count_ % kInterval != 0 || greed_ > 1000) return;
-  greed_ *= 1.15;
-  for (Candidate& candidate : open_) candidate.estimate = estimate(visits_.at(candidate.polygon));
+  greed_ = 1.15 * greed_ + 0.25;
+  for (Candidate& candidate : open_) candidate.priority = priority(visits_.at(candidate.polygon));
   std::ranges::make_heap(open_, std::greater{});
 }
 

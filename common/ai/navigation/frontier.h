@@ -36,17 +36,19 @@ class Frontier {
   struct Visit {
     Vec3 entry;
     double cost = 0;
-    PolygonId from{};  // 0 at a start
+    PolygonId from{};        // 0 at a start
+    double left_before = 0;  // m from the last entry to the goal
     bool closed = false;
   };
   struct Candidate {
-    double estimate = 0;
+    double priority = 0;
     PolygonId polygon{};
 
     auto operator<=>(const Candidate&) const = default;
   };
 
   double estimate(const Visit& visit) const;
+  double priority(const Visit& visit) const;
   void offer(PolygonId polygon, const Visit& visit);
   void expand(const NavMesh& mesh, PolygonId polygon, const Visit& visit);
   void grow_impatient(const NavMesh& mesh, Vec2 at);
@@ -59,7 +61,7 @@ class Frontier {
   std::optional<Candidate> best_end_;
   std::vector<bool> tiles_seen_;
   int tile_count_ = 0;
-  double greed_ = 1.1;  // the cost that it expects of each meter to come
+  double greed_ = 0;
   State state_ = State::kSearching;
 };
 

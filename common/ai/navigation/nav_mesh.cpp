@@ -262,15 +262,19 @@ std::vector<PathPoint> NavMesh::line_through(std::span<const PolygonId> corridor
 }
 
 std::optional<double> NavMesh::cost_between(const Vec3& from, const Vec3& to) const {
-  const Vec3 nudge = clamp_length((to - from) / 3, kNudge);
-  const std::vector<Foothold> holds = footholds(from + nudge, kNudge / 10);
-  if (holds.empty()) return std::nullopt;
-  dtRaycastHit hit{};
-  const dtStatus status = parts_->query.raycast(
-      static_cast<dtPolyRef>(holds.front().polygon), to_detour(holds.front().at).data(),
-      to_detour(to - nudge).data(), &parts_->filter, DT_RAYCAST_USE_COSTS, &hit);
-  if (dtStatusFailed(status) || hit.t < 1) return std::nullopt;
-  return hit.pathCost;
+  const Vec3 along = clamp_length((to - from) / 3, kNudge);
+  // A ray along an edge or through a corner can lose its way, and one just beside it does not.
+  for (const double side : {0.2, -0.2}) {
+    const Vec3 aside = cross(kUp, along) * side;
+    const std::vector<Foothold> holds = footholds(from + along + aside, kNudge / 10);
+    if (holds.empty()) continue;
+    dtRaycastHit hit{};
+    const dtStatus status = parts_->query.raycast(
+        static_cast<dtPolyRef>(holds.front().polygon), to_detour(holds.front().at).data(),
+        to_detour(to - along + aside).data(), &parts_->filter, DT_RAYCAST_USE_COSTS, &hit);
+    if (dtStatusSucceed(status) && hit.t >= 1) return hit.pathCost;
+  }
+  return std::nullopt;
 }
 
 }  // namespace switchback

@@ -49,8 +49,11 @@ struct Grid {
   Grid(const Survey& survey, const Mobility& mobility, TileIndex tile, bool its_fine)
       : fine(its_fine) {
     const double size = survey.tile_size;
-    const double inner = std::ceil(fine ? std::clamp(4 * size / mobility.radius, size, 160.0)
-                                        : std::min(size, 64.0));
+    const Vec2 sample = survey.level.terrain.cell;
+    const double coarse = std::clamp(std::min(sample.x, sample.y) / 2, size / 64, size / 32);
+    const double wanted =
+        fine ? std::clamp(mobility.radius / 4, size / 128, 1.0) : std::clamp(coarse, 1.0, 4.0);
+    const double inner = std::ceil(size / wanted);
     cell = size / inner;
     // Ground that keeps one cell is then at least two radii wide.
     radius = std::max(static_cast<int>(std::ceil(mobility.radius / cell - 0.5)), 1);

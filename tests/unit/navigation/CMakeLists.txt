@@ -1,0 +1,1 @@
+switchback_tests(navigation_tests switchback_ai switchback_test_rig)

@@ -1,0 +1,267 @@
+// What a navigation mesh takes in and leaves out, what it costs, and its cache.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "common/ai/navigation/legs.h"
+#include "common/ai/navigation/navigation.h"
+#include "common/content/load.h"
+#include "common/vehicle/vehicle_model.h"
+#include "tests/support/process/files.h"
+#include "tests/unit/navigation/places.h"
+
+namespace switchback {
+namespace {
+
+namespace fs = std::filesystem;
+
+const PathQuery kAcross{.from = {-60, 0, 0}, .to = {60, 0}};
+
+Mobility mobility(const VehicleParams& params) {
+  return mobility_of(params, VehicleModel(params).outline()).value();
+}
+Mobility mobility(const std::string& vehicle) { return mobility(load_vehicle(vehicle)); }
+
+Path plan(const Level& level, const Mobility& vehicle, const PathQuery& query = kAcross) {
+  Navigation navigation(level);
+  return find_path(navigation.mesh_for(vehicle), query);
+}
+
+double nearest_approach(const Path& path, Vec2 point) {
+  EXPECT_EQ(path.verdict, PathVerdict::kFound);
+  double least = 1e9;
+  for (std::size_t i = 1; i < path.points.size(); ++i) {
+    least = std::min(least, distance_to_leg(point, path.points[i - 1].xy(), path.points[i].xy()));
+  }
+  return least;
+}
+
+double length_of(const Path& path) {
+  double total = 0;
+  for (std::size_t i = 1; i < path.points.size(); ++i) {
+    total += distance(path.points[i - 1], path.points[i]);
+  }
+  return total;
+}
+
+// A disk of 20 m radius in the middle.
+Level patched_level(const Surface& patch) {
+  Level level = field_level();
+  level.surfaces.push_back(patch);
+  HeightGrid& grid = level.terrain;
+  grid.surfaces.resize(grid.heights.size());
+  for (int i = 0; std::uint8_t& surface : grid.surfaces) {
+    if (length(grid.vertex(i % grid.columns, i / grid.columns)) < 20) surface = 1;
+    ++i;
+  }
+  return level;
+}
+
+// A bank along x = 0, up to ground that is 4 m higher.
+Level bank_level(double slope_deg) {
+  const double grade = std::tan(radians(slope_deg));
+  return field_level([&](Vec2 at) { return std::clamp(at.x * grade, 0.0, 4.0); });
+}
+
+TEST(Paths, AreStraightOverOpenGround) {
+  const Path path = plan(field_level(), mobility("sedan"), {.from = {-70, -40, 0}, .to = {80, 55}});
+  EXPECT_NEAR(length_of(path), length(Vec2{150, 95}), 0.5);
+  EXPECT_NEAR(path.cost, length(Vec2{150, 95}), 0.5);
+}
+
+// The way around the disk is 7 m longer, and the way through has 40 m of it.
+TEST(Paths, GoAroundACostlySurfaceUnlessThatCostsMore) {
+  const Mobility car = mobility("offroader");
+  const Surface mud{"mud", 0.45, 0.08};
+  EXPECT_GT(nearest_approach(plan(patched_level(mud), car), {}), 18);
+  EXPECT_GT(nearest_approach(plan(patched_level({.travel_cost = 5}), car), {}), 18);
+  Surface cheap_mud = mud;
+  cheap_mud.travel_cost = 1;
+  EXPECT_LT(nearest_approach(plan(patched_level(cheap_mud), car), {}), 1);
+  EXPECT_LT(nearest_approach(plan(patched_level(mud), mobility("hovercraft")), {}), 1);
+}
+
+TEST(Paths, UseNoGapNarrowerThanTheVehicle) {
+  for (const std::string name : {"motorcycle", "offroader", "truck", "tank"}) {
+    SCOPED_TRACE(name);
+    const double width = load_vehicle(name).body.size_m.y;
+    EXPECT_LT(nearest_approach(plan(walled_level(0.98 * width, 10), mobility(name)), {0, 60}), 5);
+    EXPECT_EQ(plan(walled_level(0.98 * width, 0), mobility(name)).verdict, PathVerdict::kCutOff);
+    EXPECT_LT(nearest_approach(plan(walled_level(width + 2, 10), mobility(name)), {}), 1);
+  }
+}
+
+TEST(Paths, ClimbNoSlopePastWhatGripOrTheTiresAllow) {
+  VehicleParams car = load_vehicle("offroader");
+  EXPECT_EQ(plan(bank_level(25), mobility(car)).verdict, PathVerdict::kFound);
+  EXPECT_EQ(plan(bank_level(47), mobility(car)).verdict, PathVerdict::kCutOff);  // tan 47° > 1.05
+  EXPECT_EQ(plan(bank_level(25), mobility("sedan")).verdict,
+            PathVerdict::kCutOff);  // on two wheels
+  Level slippery = bank_level(25);
+  slippery.surfaces[0].friction = 0.4;
+  EXPECT_EQ(plan(slippery, mobility(car)).verdict, PathVerdict::kCutOff);
+
+  wheeled(car).tire.max_slope_deg = 20;
+  Level level = bank_level(25);
+  EXPECT_EQ(plan(level, mobility(car)).verdict, PathVerdict::kCutOff);
+  level.zones.push_back({.center = {0, 50, 0}, .size = {40, 12, 40}, .slope_limit = false});
+  EXPECT_LT(nearest_approach(plan(level, mobility(car)), {4, 50}), 6);
+}
+
+TEST(Paths, KeepEachKindToItsElement) {
+  const Level river = river_level();
+  EXPECT_EQ(plan(river, mobility("offroader")).verdict, PathVerdict::kCutOff);
+  EXPECT_EQ(plan(river, mobility("hovercraft")).verdict, PathVerdict::kFound);
+  const Mobility boat = mobility("boat");
+  const Path around = plan(river, boat, {.from = {-15, -40, 0}, .to = {-15, 40}});
+  EXPECT_GT(nearest_approach(around, {-10, 0}), 10);
+  EXPECT_EQ(plan(river, boat, {.from = {0, 40, 0}, .to = {60, 0}}).verdict,
+            PathVerdict::kNoGroundAtGoal);
+  EXPECT_EQ(plan(river, boat, {.from = {90, 0, 1}, .to = {0, 40}}).verdict,
+            PathVerdict::kNoGroundAtStart);
+}
+
+TEST(Paths, CrossABridgeAndPassUnderItIfTheyFit) {
+  Level level = river_level();
+  add_box(level.scenery, {{-40, 46, 0.9}, {40, 54, 1.1}});
+  EXPECT_LT(nearest_approach(plan(level, mobility("offroader")), {0, 50}), 4);
+  const PathQuery upriver{.from = {5, 20, 0}, .to = {5, 80}};
+  EXPECT_EQ(plan(level, mobility("boat"), upriver).verdict, PathVerdict::kFound);
+
+  Level low = walled_level(10, 0);
+  add_box(low.scenery, {{-0.5, -5, 2.3}, {0.5, 5, 3}});
+  EXPECT_EQ(plan(low, mobility("offroader")).verdict, PathVerdict::kFound);  // 1.9 m high
+  EXPECT_EQ(plan(low, mobility("truck")).verdict, PathVerdict::kCutOff);     // 2.9 m
+}
+
+TEST(Paths, BendAroundObstaclesAndLeaveAPluggedGap) {
+  PathQuery query = kAcross;
+  query.obstacles = {{{0, 0}, 4}};
+  const Mobility car = mobility("offroader");
+  const Path bent = plan(field_level(), car, query);
+  EXPECT_GE(nearest_approach(bent, {}), 4);
+  EXPECT_LT(length_of(bent), 125);
+  EXPECT_LT(nearest_approach(plan(walled_level(5, 10), car, query), {0, 60}), 5);
+}
+
+TEST(NavMesh, FindsTheNearestPointAndTellsAClearLine) {
+  const Level level = walled_level(0, 10);
+  Navigation navigation(level);
+  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  EXPECT_LT(distance(mesh.nearest_point({30, 7, 5}, 10).value(), {30, 7, 0}), 1e-3);
+  // The wall's face is at 0.5, and the car is 2 m wide.
+  EXPECT_NEAR(mesh.nearest_point({0.6, 7, 0}, 10).value().x, 2, 0.5);
+  EXPECT_FALSE(mesh.nearest_point({0.6, 7, 0}, 0.5));
+  EXPECT_FALSE(mesh.nearest_point({1e12, 0, 0}, 10));
+  EXPECT_TRUE(mesh.is_clear({-50, 60, 0}, {50, 60}));
+  EXPECT_FALSE(mesh.is_clear({-50, 40, 0}, {50, 40}));
+}
+
+TEST(NavMesh, DrawsReachablePointsEvenly) {
+  const Level level = walled_level(0, 0);
+  Navigation navigation(level);
+  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  Random random(1);
+  int in_quarter = 0;
+  for (int i = 0; i < 400; ++i) {
+    const Vec3 point = mesh.random_reachable_point({-20, 0, 0}, 1000, random).value();
+    ASSERT_LT(point.x, -1.5);
+    if (point.x < -50 && point.y > 0) ++in_quarter;
+    ASSERT_LE(distance(mesh.random_reachable_point({20, 0, 0}, 9, random).value(), {20, 0, 0}), 9);
+  }
+  EXPECT_NEAR(in_quarter, 100, 26);  // three standard deviations
+}
+
+TEST(NavMesh, BuildsOnlyWhatAPathNeedsOfTheLargestLevel) {
+  Level level = plane_level(0.7, 0, 16384);
+  add_box(level.scenery, {{7000, 6900, 0}, {7001, 7100, 3}});
+  Navigation navigation(level);
+  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  const Path near = find_path(mesh, {.from = {6950, 7000, 0}, .to = {7050, 7000}});
+  EXPECT_NEAR(length_of(near), 2 * length(Vec2{50, 100}), 15);
+  EXPECT_LT(mesh.statistics().tiles_built, 50);
+
+  // 21 km is 330 of the 65,536 tiles laid end to end.
+  PathSearch search(mesh, {.from = {-8000, -7000, 0}, .to = {8000, 7000}});
+  std::optional<Path> far;
+  while (!far) {
+    const int before = mesh.statistics().tiles_built;
+    far = search.advance(1000);
+    ASSERT_LE(mesh.statistics().tiles_built - before, 1);
+  }
+  EXPECT_LT(length_of(*far), 1.01 * length(Vec2{16000, 14000}));
+  EXPECT_LT(mesh.statistics().tiles_built, 1500);
+}
+
+TEST(NavMesh, SeesAnIslandWithoutSearchingTheMainland) {
+  Level level = plane_level(1, 0, 16384);
+  add_box(level.scenery, {{480, -20, 0}, {520, 20, 3}});
+  Navigation navigation(level);
+  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  EXPECT_EQ(find_path(mesh, {.to = {500, 0}}).verdict, PathVerdict::kCutOff);
+  EXPECT_LT(mesh.statistics().tiles_built, 300);
+}
+
+class MeshCache : public testing::Test {
+ protected:
+  // Each is a run of its own, and finds the same way as one with no cache.
+  MeshStatistics run(const std::string& vehicle = "offroader") const {
+    Navigation navigation(level, folder);
+    NavMesh& mesh = navigation.mesh_for(mobility(vehicle));
+    EXPECT_EQ(&mesh, &navigation.mesh_for(mobility(vehicle)));
+    EXPECT_EQ(find_path(mesh, kAcross).points, plan(level, mobility(vehicle)).points);
+    return mesh.statistics();
+  }
+
+  Level level = patched_level({.travel_cost = 5});
+  TemporaryDirectory directory;
+  std::string folder = directory.path();
+};
+
+TEST_F(MeshCache, ServesOnlyTheSameLevelAndClassOfVehicle) {
+  const MeshStatistics first = run();
+  const MeshStatistics second = run();
+  EXPECT_EQ(second.tiles_built, 0);
+  EXPECT_EQ(second.tiles_read, first.tiles_built);
+  EXPECT_EQ(second.effort, first.effort);
+  EXPECT_EQ(run("truck").tiles_read, 0);
+  level.surfaces[1].travel_cost = 1;
+  EXPECT_EQ(run().tiles_read, 0);
+  level.terrain.heights[0] = 1;
+  EXPECT_EQ(run().tiles_read, 0);
+}
+
+TEST_F(MeshCache, ReplacesDamagedTiles) {
+  const int tiles = run().tiles_built;
+  for (int i = 0; const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_regular_file()) continue;
+    if (++i % 3 == 0) {
+      std::fstream(entry.path()).seekp(60) << "damage";
+    } else {
+      fs::resize_file(entry.path(), i % 3 == 1 ? 0 : entry.file_size() - 1);
+    }
+  }
+  EXPECT_EQ(run().tiles_built, tiles);
+  EXPECT_EQ(run().tiles_built, 0);
+}
+
+TEST_F(MeshCache, DoesWithoutAFolderThatCannotBeMade) {
+  folder = directory.write("a-file", "");
+  EXPECT_GT(run().tiles_built, 0);
+}
+
+TEST_F(MeshCache, KeepsThirtyTwoMeshesAndOtherPeoplesFiles) {
+  const std::string note = directory.write("navigation/notes/mine.txt", "keep");
+  Navigation navigation(level, folder);
+  Mobility vehicle = mobility("offroader");
+  for (int i = 0; i < 40; ++i) {
+    vehicle.height += 0.01;
+    navigation.mesh_for(vehicle).nearest_point({10, 10, 0}, 1);
+  }
+  EXPECT_EQ(std::distance(fs::directory_iterator(directory.path("navigation")), {}), 33);
+  EXPECT_EQ(read_text(note), "keep");
+}
+
+}  // namespace
+}  // namespace switchback
