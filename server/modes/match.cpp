@@ -17,11 +17,13 @@ Match::Match(Authority& authority, const MatchSettings& settings)
       settings_(settings),
       chauffeurs_(authority, ~settings.seed),
       opponents_(authority, chauffeurs_, settings.ai, settings.seed),
+      valet_(authority, chauffeurs_.atlas(), settings.valet),
       mode_(make_mode(settings.mode)) {}
 
 void Match::update() {
   opponents_.update(*mode_);
   mode_->update();
+  valet_.update(*mode_);
   chauffeurs_.drive();
 }
 

@@ -8,6 +8,7 @@
 #include "server/modes/match_settings.h"
 #include "server/modes/mode.h"
 #include "server/modes/opponents.h"
+#include "server/modes/valet.h"
 
 namespace switchback {
 
@@ -42,6 +43,7 @@ class Match {
   MatchRecord record_;
   Chauffeurs chauffeurs_;
   Opponents opponents_;
+  Valet valet_;
   std::unique_ptr<Mode> mode_;
 };
 

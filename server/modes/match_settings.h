@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 namespace switchback {
 
@@ -15,11 +16,17 @@ struct RaceSettings {
   double results_seconds = 10;
 };
 
+struct ValetSettings {
+  double stray_distance = 150;              // m, past which a vehicle comes unasked; 0 for never
+  std::optional<std::string> cache_folder;  // for navigation meshes
+};
+
 struct MatchSettings {
   ModeName mode = ModeName::kFree;
   std::size_t ai = 0;
   std::uint64_t seed = 1;
   RaceSettings race;
+  ValetSettings valet;
 };
 
 }  // namespace switchback

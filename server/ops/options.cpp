@@ -7,6 +7,7 @@
 #include "common/content/load.h"
 #include "common/core/command_line.h"
 #include "common/core/error.h"
+#include "common/net/identity.h"
 
 namespace switchback {
 namespace {
@@ -49,6 +50,8 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
               "The kbit/s that all downloads share");
   line.number("--view-distance", settings.interest.view_distance, 50, 30'000,
               "Meters within which a client is told of vehicles");
+  line.number("--stray-distance", options.match.valet.stray_distance, 0, 30'000,
+              "Meters from its player at which an empty vehicle drives over; 0 for never");
   line.number("--grace", settings.grace_seconds, 0, 3600,
               "Seconds for which a lost player's vehicle is kept");
   line.number("--seconds", options.seconds, 0, 1e9, "Stop after this much simulated time");
@@ -56,7 +59,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   line.number("--seed", settings.seed, 0, std::numeric_limits<std::uint64_t>::max(),
               "Seeds the server's random choices");
   line.text("--state-dir", options.state_dir,
-            "Where the server keeps its key; by default ~/.local/state/switchback")
+            "Where the server keeps its key and its caches; by default ~/.local/state/switchback")
       .value_name("DIR");
   line.text("--password-file", options.password_file, "Its first line is what players must give")
       .value_name("FILE");
@@ -74,6 +77,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   if (options.match.race.laps && !races) throw InputError("--laps needs --mode race");
   if (races && !level.given()) options.level = kRaceLevel;
   options.match.seed = settings.seed;
+  options.match.valet.cache_folder = options.state_dir ? options.state_dir : user_state_folder();
   settings.limit_loopback = per_address.given();
   options.bind = resolve_address(bind, port);
   return options;
