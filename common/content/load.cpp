@@ -70,11 +70,16 @@ const Shelf& shelf_for(std::string_view text, const std::string& file) {
 }  // namespace
 
 VehicleParams load_vehicle(const std::string& name_or_file) {
+  std::vector<std::string> files;
+  return load_vehicle(name_or_file, files);
+}
+
+VehicleParams load_vehicle(const std::string& name_or_file, std::vector<std::string>& files) {
   const std::string text = text_of(kVehicles, name_or_file);
   if (parse_toml(text, name_or_file).find("terrain") != nullptr) {
     throw InputError(printable(name_or_file) + ": is a level, not a vehicle");
   }
-  return parse_vehicle(text, name_or_file);
+  return parse_vehicle(text, name_or_file, files);
 }
 
 Level load_level(const std::string& name_or_file) {

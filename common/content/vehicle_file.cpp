@@ -2,35 +2,68 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
+#include "common/content/gltf/model.h"
 #include "common/content/text/text_file.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
+#include "common/core/log.h"
 
 namespace switchback {
 namespace {
 
-VehicleParams read_vehicle(TomlFile& file) {
+struct VehicleFile {
   VehicleParams params;
-  TableReader::read(file, file.root(), params);
-  if (file.values_are_sound()) file.add(find_problems(params));
-  file.throw_if_bad();
-  return params;
+  std::optional<ModelParams> model;
+  ModelReport report;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    params.serialize(ar);
+    ar(field("model", model));
+  }
+};
+
+VehicleFile read_vehicle(TomlFile& toml, const std::string& path, std::vector<std::string>* files) {
+  VehicleFile file;
+  TableReader::read(toml, toml.root(), file);
+  if (toml.values_are_sound()) toml.add(find_problems(file.params));
+  toml.throw_if_bad();
+  if (!file.model) return file;
+  file.report = bake_model(*file.model, path, file.params, files);
+  toml.add(file.report.problems);
+  toml.add(find_problems(file.params));
+  toml.throw_if_bad();
+  return file;
 }
 
 }  // namespace
 
-std::vector<std::string> vehicle_keys() { return list_keys<VehicleParams>(); }
+std::vector<std::string> vehicle_keys() { return list_keys<VehicleFile>(); }
 
 VehicleParams parse_vehicle(std::string_view text, const std::string& file) {
+  std::vector<std::string> files;
+  return parse_vehicle(text, file, files);
+}
+
+VehicleParams parse_vehicle(std::string_view text, const std::string& file,
+                            std::vector<std::string>& files) {
   TomlFile toml(text, file, vehicle_keys());
-  return read_vehicle(toml);
+  const VehicleFile read = read_vehicle(toml, file, &files);
+  for (const std::string& loss : toml.describe(read.report.losses)) log::warning("{}", loss);
+  return read.params;
 }
 
 CheckedFile check_vehicle(std::string_view text, const std::string& file) {
   TomlFile toml(text, file, vehicle_keys());
-  const VehicleParams params = read_vehicle(toml);
-  return {fmt::format("vehicle {}, {} kg", in_quotes(params.name), params.body.mass_kg),
-          toml.describe(find_implausible(params))};
+  const auto [params, model, report] = read_vehicle(toml, file, nullptr);
+  std::vector<Problem> doubts = find_implausible(params);
+  doubts.insert(doubts.end(), report.losses.begin(), report.losses.end());
+  doubts.insert(doubts.end(), report.misfits.begin(), report.misfits.end());
+  return {fmt::format("vehicle {}, {} kg{}", in_quotes(params.name), params.body.mass_kg,
+                      model ? ", " + report.summary : ""),
+          toml.describe(doubts)};
 }
 
 }  // namespace switchback

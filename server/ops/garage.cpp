@@ -3,9 +3,10 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
-#include "common/content/load.h"
+#include "common/content/vehicle_file.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
 
@@ -50,11 +51,11 @@ void Garage::add_named(const std::vector<std::string>& vehicles) {
     if (std::ranges::count(offers_, name, &OfferedVehicle::name) > 0) {
       throw InputError(fmt::format("--vehicle: two vehicles are named \"{}\"", name));
     }
-    if (const auto path = vehicle_path(vehicle)) {
-      const Stamp stamp = stamp_of(*path);
-      files_.push_back({offers_.size(), *path, stamp, stamp});
-    }
-    offers_.push_back({name, load_vehicle(vehicle)});
+    const std::optional<std::string> path = vehicle_path(vehicle);
+    if (path) files_.push_back({offers_.size(), *path, {{*path, stamp_of(*path)}}});
+    std::vector<std::string> model_files;
+    offers_.push_back({name, load_vehicle(vehicle, model_files)});
+    if (path) watch(files_.back(), model_files);
   }
 }
 
@@ -62,18 +63,50 @@ void Garage::reload_changed(Authority& authority, double now) {
   if (now < next_look_) return;
   next_look_ = now + kLookInterval;
   for (WatchedFile& file : files_) {
-    // A file is read once it has looked the same twice, so not while an editor is writing it.
-    const Stamp stamp = stamp_of(file.path);
-    if (std::exchange(file.seen, stamp) != stamp || stamp == file.loaded) continue;
-    file.loaded = stamp;
-    try {
-      if (const auto tick = authority.reload(file.offer, load_vehicle(file.path))) {
-        log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
-      }
-    } catch (const InputError& error) {
-      log::warning("keeping the old {}: {}", offers_[file.offer].name, error.what());
+    if (file.reading.valid()) {
+      const auto status = file.reading.wait_for(std::chrono::seconds(0));
+      if (status == std::future_status::ready) finish_reload(file, authority);
+      continue;
     }
+    // Files are read once they have looked the same twice, so not while an editor is writing one.
+    Stamps stamps = file.loaded;
+    for (auto& [path, stamp] : stamps) stamp = stamp_of(path);
+    if (std::exchange(file.seen, stamps) != stamps || stamps == file.loaded) continue;
+    file.loaded = stamps;
+    file.reading = std::async(std::launch::async, read, file.path);
   }
+}
+
+void Garage::finish_reload(WatchedFile& file, Authority& authority) {
+  const Reading reading = file.reading.get();
+  watch(file, reading.model_files);
+  try {
+    if (!reading.params) throw InputError(reading.error);
+    if (const auto tick = authority.reload(file.offer, *reading.params)) {
+      log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
+    }
+  } catch (const InputError& error) {
+    log::warning("keeping the old {}: {}", offers_[file.offer].name, error.what());
+  }
+}
+
+Garage::Reading Garage::read(const std::string& path) {
+  Reading reading;
+  try {
+    reading.params = load_vehicle(path, reading.model_files);
+  } catch (const InputError& error) {
+    reading.error = error.what();
+  }
+  return reading;
+}
+
+// A file that was watched before keeps its stamp, so that a change during the reading counts.
+void Garage::watch(WatchedFile& file, const std::vector<std::string>& model_files) {
+  Stamps stamps{{file.path, file.loaded[file.path]}};
+  for (const std::string& path : model_files) {
+    stamps[path] = file.loaded.contains(path) ? file.loaded[path] : stamp_of(path);
+  }
+  file.loaded = std::move(stamps);
 }
 
 Garage::Stamp Garage::stamp_of(const std::string& path) {

@@ -3,6 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <future>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,22 +20,33 @@ class Garage {
 
   // As first loaded, with those that are listed first.
   const std::vector<OfferedVehicle>& offers() const { return offers_; }
-  // Call it as often as you like. A file that does not load is logged, and its old model runs on.
+  // Call it as often as you like. Files are read on another thread, as a large model takes a while.
+  // One that does not load is logged, and its old model runs on.
   void reload_changed(Authority& authority, double now);
 
  private:
   // Inode, size and time of change, or all zeros for a missing file.
   using Stamp = std::array<std::int64_t, 4>;
+  using Stamps = std::map<std::string, Stamp>;  // of a vehicle's file and those of its model
+  struct Reading {
+    std::optional<VehicleParams> params;
+    std::string error;
+    std::vector<std::string> model_files;
+  };
   struct WatchedFile {
     std::size_t offer = 0;
     std::string path;
-    Stamp loaded{};
-    Stamp seen{};
+    Stamps loaded;
+    Stamps seen;
+    std::future<Reading> reading;
   };
 
   void add_shipped();
   void add_named(const std::vector<std::string>& vehicles);
   void add_parked(const Level& level);
+  void finish_reload(WatchedFile& file, Authority& authority);
+  static Reading read(const std::string& path);
+  static void watch(WatchedFile& file, const std::vector<std::string>& model_files);
   static Stamp stamp_of(const std::string& path);
 
   std::vector<OfferedVehicle> offers_;

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "client/desktop/models/baked_model.h"
 #include "client/desktop/models/boat_models.h"
 #include "client/desktop/models/car_bodies.h"
 #include "client/desktop/models/fan_models.h"
@@ -84,7 +85,9 @@ BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry) {
 VehicleModel make_model(const VehicleParams& params, const Outline& outline,
                         const Telemetry& telemetry) {
   const Envelope envelope = envelope_of(outline, telemetry);
-  VehicleModel model = std::visit(ModelOfKind{params, outline, telemetry, envelope}, params.kind);
+  VehicleModel model =
+      params.look ? baked_model(params, telemetry)
+                  : std::visit(ModelOfKind{params, outline, telemetry, envelope}, params.kind);
   if (params.turret) model.gun = make_gun(params);
   if (outline.hitch) model.tow_bar = tow_bar(envelope, *outline.hitch);
   return model;

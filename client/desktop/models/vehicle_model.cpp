@@ -5,11 +5,15 @@
 namespace switchback::desktop {
 namespace {
 
+Quat turn_of(const WheelTelemetry& wheel) {
+  return from_roll_pitch_yaw(0, wheel.rotation, -wheel.steer_angle);
+}
+
 void add_wheels(const VehicleModel& model, const Telemetry& telemetry, std::vector<Piece>& pieces) {
   for (const WheelTelemetry& wheel : telemetry.wheels) {
     pieces.push_back(
         {.mesh = model.wheel,
-         .pose = {wheel.hub, from_roll_pitch_yaw(0, wheel.rotation, -wheel.steer_angle)},
+         .pose = {wheel.hub, turn_of(wheel)},
          .scale = {wheel.radius, std::max(wheel.width, model.least_wheel_width), wheel.radius}});
   }
   for (const Strut& strut : model.struts) {
@@ -27,6 +31,10 @@ void VehicleModel::add_pieces(const Pose& pose, const Telemetry& telemetry, cons
   const std::size_t first = pieces.size();
   pieces.push_back({.mesh = body, .brake_lights = telemetry.braking});
   if (wheel) add_wheels(*this, telemetry, pieces);
+  for (const OwnWheel& own : own_wheels) {
+    const WheelTelemetry& followed = telemetry.wheels[own.follows];
+    pieces.push_back({own.mesh, {followed.hub + own.offset, turn_of(followed)}});
+  }
   if (tracks) tracks->add_pieces(telemetry, pieces);
   if (gun) gun->add_pieces(joints.turret_yaw, joints.turret_pitch, pieces);
   if (rider && joints.ridden) pieces.push_back({rider});

@@ -39,11 +39,19 @@ struct Strut {
   double width = 0;
 };
 
+// A wheel of a vehicle's own model, at its true size.
+struct OwnWheel {
+  SharedMesh mesh;
+  std::size_t follows = 0;  // in the telemetry
+  Vec3 offset;              // from that wheel's hub
+};
+
 // Places are in the body's frame.
 struct VehicleModel {
   SharedMesh body;
   SharedMesh wheel;  // null when the telemetry's wheels are unseen supports
   double least_wheel_width = 0;
+  std::vector<OwnWheel> own_wheels;
   std::vector<Hinged> hinged;
   std::vector<Strut> struts;
   std::optional<Tracks> tracks;

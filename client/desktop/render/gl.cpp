@@ -50,7 +50,8 @@ Program::Program(std::string_view shader, std::string_view defines) : name_(glCr
                                       {"shadow_map", Unit::kShadow},
                                       {"height_map", Unit::kHeights},
                                       {"surface_map", Unit::kSurfaces},
-                                      {"normal_map", Unit::kNormals}}) {
+                                      {"normal_map", Unit::kNormals},
+                                      {"vehicle_map", Unit::kVehicle}}) {
     glUniform1i(uniform(sampler), static_cast<GLint>(unit));
   }
 }

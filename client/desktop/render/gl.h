@@ -34,8 +34,9 @@ using Texture = Object<&glGenTextures, &glDeleteTextures>;
 using Renderbuffer = Object<&glGenRenderbuffers, &glDeleteRenderbuffers>;
 using Framebuffer = Object<&glGenFramebuffers, &glDeleteFramebuffers>;
 
-// Each of our textures has a unit to itself, and stays bound there. Unit 0 is the interface's.
-enum class Unit : std::uint8_t { kNoise = 1, kShadow, kHeights, kSurfaces, kNormals };
+// Each of our textures has a unit to itself, and stays bound there, but for those of vehicles,
+// which take turns. Unit 0 is the interface's.
+enum class Unit : std::uint8_t { kNoise = 1, kShadow, kHeights, kSurfaces, kNormals, kVehicle };
 
 // A shader from render/shaders, whose one file holds both stages.
 class Program {

@@ -1,5 +1,7 @@
 #include "client/desktop/render/piece_pass.h"
 
+#include "common/vehicle/vehicle_look.h"
+
 namespace switchback::desktop {
 namespace {
 
@@ -15,6 +17,22 @@ std::array<float, 12> packed(const Frame& frame, const Vec3& scale, const Vec3& 
   return floats;
 }
 
+gl::Texture uploaded(const LookTexture& source) {
+  constexpr std::array<GLint, 3> kWraps{GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE};
+  std::vector<std::uint8_t> texels;
+  for (std::size_t i = 0; i < source.texels.size(); ++i) {
+    texels.push_back(source.texels[i]);
+    if (i % 3 == 2) texels.push_back(255);
+  }
+  gl::Texture texture =
+      gl::color_texture(gl::Unit::kVehicle, source.width, source.height, texels.data(),
+                        kWraps[static_cast<std::size_t>(source.wrap[0])]);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T,
+                  kWraps[static_cast<std::size_t>(source.wrap[1])]);
+  if (!source.smooth) glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  return texture;
+}
+
 }  // namespace
 
 PiecePass::Batch::Batch(const DrawnMesh& mesh) {
@@ -24,6 +42,10 @@ PiecePass::Batch::Batch(const DrawnMesh& mesh) {
   gl::attribute(1, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal));
   gl::attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(Vertex), offsetof(Vertex, material.color));
   gl::attribute(3, 4, GL_UNSIGNED_BYTE, sizeof(Vertex), offsetof(Vertex, material.tinted));
+  if (!mesh.uvs.empty()) {
+    gl::upload<std::array<float, 3>>(GL_ARRAY_BUFFER, uvs, mesh.uvs, GL_STATIC_DRAW);
+    gl::attribute(9, 3, GL_FLOAT, sizeof(mesh.uvs[0]), 0);
+  }
   glBindBuffer(GL_ARRAY_BUFFER, instance_buffer.name());
   for (GLuint column = 0; column < 4; ++column) {
     gl::attribute(4 + column, 3, GL_FLOAT, sizeof(Instance), sizeof(float) * 3 * column, 1);
@@ -48,14 +70,29 @@ void PiecePass::draw(std::span<const Piece> pieces, const Vec3& eye, const Filte
     if (batch.instances.empty()) continue;
     glBindVertexArray(batch.layout.name());
     gl::upload<Instance>(GL_ARRAY_BUFFER, batch.instance_buffer, batch.instances, GL_STREAM_DRAW);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(mesh->vertices.size()),
-                          static_cast<GLsizei>(batch.instances.size()));
+    const TextureRun whole{mesh->vertices.size()};
+    GLint first = 0;
+    for (const TextureRun& run :
+         mesh->runs.empty() ? std::span(&whole, 1) : std::span(mesh->runs)) {
+      if (run.texture) bind(run.texture);
+      glDrawArraysInstanced(GL_TRIANGLES, first, static_cast<GLsizei>(run.count),
+                            static_cast<GLsizei>(batch.instances.size()));
+      first += static_cast<GLint>(run.count);
+    }
     batch.instances.clear();
   }
 }
 
+void PiecePass::bind(const std::shared_ptr<const LookTexture>& texture) {
+  if (!textures_.contains(texture)) textures_.emplace(texture, uploaded(*texture));
+  glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(gl::Unit::kVehicle));
+  glBindTexture(GL_TEXTURE_2D, textures_.at(texture).name());
+}
+
 void PiecePass::forget_unused() {
-  std::erase_if(batches_, [](const auto& entry) { return entry.first.use_count() == 1; });
+  const auto is_unused = [](const auto& entry) { return entry.first.use_count() == 1; };
+  std::erase_if(batches_, is_unused);
+  std::erase_if(textures_, is_unused);
 }
 
 }  // namespace switchback::desktop

@@ -16,7 +16,7 @@ class PiecePass {
 
   // With the program and the state that are current.
   void draw(std::span<const Piece> pieces, const Vec3& eye, const Filter& wanted);
-  // Frees the meshes that nobody else holds.
+  // Frees the meshes and textures that nobody else holds.
   void forget_unused();
 
  private:
@@ -30,11 +30,15 @@ class PiecePass {
 
     gl::VertexArray layout;
     gl::Buffer vertices;
+    gl::Buffer uvs;
     gl::Buffer instance_buffer;
     std::vector<Instance> instances;
   };
 
+  void bind(const std::shared_ptr<const LookTexture>& texture);
+
   std::map<SharedMesh, Batch> batches_;
+  std::map<std::shared_ptr<const LookTexture>, gl::Texture> textures_;
 };
 
 }  // namespace switchback::desktop

@@ -2,11 +2,16 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "common/core/box.h"
+
+namespace switchback {
+struct LookTexture;
+}  // namespace switchback
 
 namespace switchback::desktop {
 
@@ -37,9 +42,18 @@ struct Vertex {
   Material material;
 };
 
+// Vertices in a row that show one texture, or none.
+struct TextureRun {
+  std::size_t count = 0;
+  std::shared_ptr<const LookTexture> texture;
+};
+
 struct DrawnMesh {
   std::vector<Vertex> vertices;  // three to a triangle, counterclockwise from outside
   Box bounds;
+  // Both are empty, or both cover every vertex. The third number is 1 where there is a texture.
+  std::vector<std::array<float, 3>> uvs;
+  std::vector<TextureRun> runs;
 };
 
 using SharedMesh = std::shared_ptr<const DrawnMesh>;

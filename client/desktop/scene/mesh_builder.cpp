@@ -122,13 +122,17 @@ void MeshBuilder::loft(const std::vector<Ring>& rings, const Skin& skin, const M
   }
 }
 
-void MeshBuilder::smooth(double crease) {
+void MeshBuilder::smooth(double crease) { smooth_normals(mesh_.vertices, crease); }
+
+void smooth_normals(std::span<Vertex> vertices, double crease) {
+  constexpr std::size_t kMostFaces = 64;  // at one point, so that no mesh takes quadratic time
   std::map<std::array<float, 3>, std::vector<Vec3>> normals_at;
-  for (const Vertex& vertex : mesh_.vertices) {
-    normals_at[vertex.position].push_back(unpacked(vertex.normal));
+  for (const Vertex& vertex : vertices) {
+    std::vector<Vec3>& normals = normals_at[vertex.position];
+    if (normals.size() < kMostFaces) normals.push_back(unpacked(vertex.normal));
   }
   const double least_agreement = std::cos(crease);
-  for (Vertex& vertex : mesh_.vertices) {
+  for (Vertex& vertex : vertices) {
     const Vec3 own = unpacked(vertex.normal);
     Vec3 sum;
     for (const Vec3& normal : normals_at[vertex.position]) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "client/desktop/scene/mesh.h"
@@ -43,6 +44,8 @@ class MeshBuilder {
   DrawnMesh mesh_;
 };
 
+// As MeshBuilder::smooth does, for vertices that have their faces' normals.
+void smooth_normals(std::span<Vertex> vertices, double crease);
 // A circle of `sides` points about `center`, counterclockwise when seen from the tip of `axis`.
 Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides);
 // Appends the mirror image of a ring's left half.

@@ -1,5 +1,6 @@
 #include "common/content/level/level_file.h"
 
+#include "common/content/gltf/scenery.h"
 #include "common/content/level/course_layout.h"
 #include "common/content/level/parking.h"
 #include "common/content/level/roads.h"
@@ -37,6 +38,7 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
   level.traffic = resolve_traffic(file.traffic, path, level, problems);
   add_solids(file.solids, surfaces, level, problems);
+  add_meshes(file.meshes, path, surfaces, level, problems);
   prepend(find_problems(level), problems);
   return level;
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/content/gltf/mesh_params.h"
 #include "common/content/level/solid_params.h"
 #include "common/core/field.h"
 #include "common/level/level.h"
@@ -25,6 +26,7 @@ struct TerrainParams {
   std::optional<Vec2> size_m;
   std::optional<double> cell_m;
   std::optional<double> slope_deg;
+  std::optional<double> height_m;  // of a plane, at the origin
   std::optional<std::string> heightmap;
   std::optional<Vec2> height_range_m;  // of black and of white
   bool packed = false;                 // red, green and blue are the three bytes of one height
@@ -37,7 +39,9 @@ struct TerrainParams {
   void serialize(Archive& ar) {
     ar(field("size_m", size_m, within(1, kMaxLevelSize)),
        field("cell_m", cell_m, within(0.05, kMaxLevelSize)),
-       field("slope_deg", slope_deg, within(80)), field("heightmap", heightmap, kPathRule),
+       field("slope_deg", slope_deg, within(80)),
+       field("height_m", height_m, within(kMaxLevelHeight)),
+       field("heightmap", heightmap, kPathRule),
        field("height_range_m", height_range_m, within(kMaxLevelHeight)), field("packed", packed),
        field("generator", generator), field("seed", seed), field("surface", surface),
        field("surface_map", surface_map, kPathRule));
@@ -126,6 +130,7 @@ struct LevelFile {
   std::map<std::string, SurfaceParams> surfaces;
   std::vector<PatchParams> patches;
   std::vector<SolidParams> solids;
+  std::vector<MeshParams> meshes;
   std::vector<Zone> zones;
   std::vector<Water> waters;
   std::vector<SpawnPoint> spawns;
@@ -142,9 +147,9 @@ struct LevelFile {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep),
        field("terrain", terrain, any().required()), field("surface", surfaces, kFew),
        field("patch", patches, kFew), field("solid", solids, any().at_most(50'000)),
-       field("zone", zones, kFew), field("water", waters, kFew),
-       field("spawn", spawns, any().at_most(4096)), field("route", routes, kFew),
-       field("road", roads, any().at_most(50)), field("race", race),
+       field("mesh", meshes, any().at_most(4096)), field("zone", zones, kFew),
+       field("water", waters, kFew), field("spawn", spawns, any().at_most(4096)),
+       field("route", routes, kFew), field("road", roads, any().at_most(50)), field("race", race),
        field("parked", parked, any().at_most(1000)), field("traffic", traffic, kFew));
   }
 };

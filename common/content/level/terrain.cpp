@@ -27,6 +27,8 @@ std::vector<Problem> find_mismatches(const TerrainParams& terrain) {
   refuse(terrain.packed && !terrain.heightmap, "packed", "needs a heightmap");
   refuse(terrain.slope_deg && (terrain.heightmap || terrain.generator), "slope_deg",
          "is only for a plane");
+  refuse(terrain.height_m && (terrain.heightmap || terrain.generator), "height_m",
+         "is only for a plane");
   if (terrain.generator) {
     refuse(terrain.heightmap.has_value(), "heightmap", "cannot go with a generator");
     refuse(terrain.size_m.has_value(), "size_m", "is set by the generator");
@@ -102,7 +104,9 @@ HeightGrid bake_plane(const TerrainParams& terrain, const std::optional<Picture>
   HeightGrid grid =
       grid_of(cells, {size.x / cells.x, size.y / cells.y}, "terrain.cell_m", problems);
   const double slope = trig::tan(radians(terrain.slope_deg.value_or(0)));
-  fill(grid, [&](int column, int row) { return slope * grid.vertex(column, row).x; });
+  fill(grid, [&](int column, int row) {
+    return terrain.height_m.value_or(0) + slope * grid.vertex(column, row).x;
+  });
   return grid;
 }
 

@@ -1,5 +1,6 @@
 find_package(PNG REQUIRED)
-switchback_library(import PUBLIC switchback_content PRIVATE PNG::PNG)
+find_package(nlohmann_json REQUIRED)
+switchback_library(import PUBLIC switchback_content PRIVATE PNG::PNG nlohmann_json::nlohmann_json)
 if(SWITCHBACK_GDAL)
   find_package(GDAL REQUIRED)
   target_link_libraries(switchback_import PRIVATE GDAL::GDAL)

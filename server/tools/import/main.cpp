@@ -6,6 +6,7 @@
 #include "common/core/command_line.h"
 #include "server/tools/import/frame/job.h"
 #include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/mesh/mesh.h"
 #include "server/tools/import/terrain/terrain.h"
 #include "server/tools/import/track/track.h"
 
@@ -28,6 +29,7 @@ int run(int argc, char** argv) {
   };
   offer("terrain", "From a PNG, RAW, GeoTIFF or ESRI grid of heights", add_terrain_options);
   offer("track", "From a center line in a CSV file", add_track_options);
+  offer("mesh", "From a glTF or GLB model", add_mesh_options);
 
   if (!line.parse(argc, argv)) return 0;
   Job job(options);

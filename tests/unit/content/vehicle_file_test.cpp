@@ -197,7 +197,7 @@ void expect_documented(const std::vector<std::string>& keys,
 TEST(Manual, NamesEveryKeyOfAVehicle) {
   EXPECT_THAT(vehicle_keys(),
               testing::IsSupersetOf({"kind", "body.mass_kg", "axle.differential.type"}));
-  expect_documented(vehicle_keys(), {"docs/vehicles.md", "docs/kinds.md"});
+  expect_documented(vehicle_keys(), {"docs/vehicles.md", "docs/kinds.md", "docs/models.md"});
 }
 
 TEST(Manual, NamesEveryKeyOfALevel) {

@@ -9,10 +9,12 @@ layout(location = 3) in vec4 finish;       // tinted, gloss, glow and brake glow
 layout(location = 4) in mat3 axes;         // each as long as its scale
 layout(location = 7) in vec3 origin;
 layout(location = 8) in vec4 tint;  // alpha turns the brake lights on
+layout(location = 9) in vec3 local_uv;  // z is 1 with a texture
 
 out vec3 position;
 out vec3 surface_normal;
-flat out vec3 color;
+out vec3 base_color;
+out vec3 uv;
 flat out vec2 shine;  // gloss and glow
 
 void main() {
@@ -20,13 +22,14 @@ void main() {
   position.z += local_color.a * terrain_tolerance * length(position);
   vec3 scale_squared = vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]));
   surface_normal = axes * (local_normal / scale_squared);
+  uv = local_uv;
   shine = vec2(finish.y, finish.z + finish.w * tint.a);
 #if defined(GHOST)
-  color = tint.rgb * (0.45 + 0.55 * local_color.g);  // windows and tires stay darker
+  base_color = tint.rgb * (0.45 + 0.55 * local_color.g);  // windows and tires stay darker
 #elif defined(MARK)
-  color = tint.rgb;
+  base_color = tint.rgb;
 #else
-  color = decode(mix(local_color.rgb, tint.rgb, finish.x));
+  base_color = decode(mix(local_color.rgb, tint.rgb, finish.x));
 #endif
 #ifdef SHADOW
   gl_Position = to_shadow * vec4(position, 1.0);
@@ -40,11 +43,15 @@ void main() {
 
 in vec3 position;
 in vec3 surface_normal;
-flat in vec3 color;
+in vec3 base_color;
+in vec3 uv;
 flat in vec2 shine;
 out vec4 pixel;
 
+uniform sampler2D vehicle_map;
+
 void main() {
+  vec3 color = base_color;
 #if defined(SHADOW) || defined(MARK)
   pixel = vec4(color, 1.0);
 #else
@@ -55,6 +62,7 @@ void main() {
   float shade = 0.92 + 0.16 * normal.z + 0.08 * dot(normal, to_sun.xyz);
   pixel = vec4(mix(color * shade, vec3(1.0), 0.5 * rim * rim), 0.5 + 0.35 * rim * rim);
 #else
+  if (uv.z > 0.5) color *= decode(texture(vehicle_map, uv.xy).rgb);
   float sun = sunlit(position, normal);
   vec3 lit = polished(color * daylight(normal, sun), ray, normal, shine.x, sun);
   pixel = vec4(encode(fogged(lit + color * 6.0 * shine.y * shine.y, position)), 1.0);

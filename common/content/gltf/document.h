@@ -1,0 +1,78 @@
+// A glTF or GLB file as tinygltf parses it, with checked access to its data and its materials.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/content/gltf/accessor.h"
+#include "common/content/gltf/neighbors.h"
+#include "common/content/gltf/scene.h"
+
+namespace tinygltf {
+class Model;
+class Value;
+}  // namespace tinygltf
+
+namespace switchback::gltf {
+
+// What a material does to the vertices that use it.
+struct Coloring {
+  Accessor::Element factor{1, 1, 1, 1};
+  int uv_set = 0;
+  Vec2 uv_offset;
+  Vec2 u_axis{1, 0};
+  Vec2 v_axis{0, 1};
+};
+
+struct Paint {
+  Material material;
+  Coloring coloring;
+};
+
+// Everything here throws InputError with the reason, and without the file's name.
+class Document {
+ public:
+  Document(const std::string& path, const std::string& bytes, std::vector<std::string>* files);
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+  ~Document();
+
+  const tinygltf::Model& model() const { return *model_; }
+  // Its elements must have from `least` to `most` components.
+  const Accessor& accessor(int index, std::size_t least, std::size_t most);
+  // Decodes its texture. One that cannot be read adds a warning.
+  Paint paint(int material, std::vector<std::string>& warnings);
+
+ private:
+  void parse(const std::string& path, const std::string& bytes);
+  Layout view(int index, std::size_t offset) const;
+  Accessor make_accessor(int index) const;
+  void add_texture(int texture, Material& material, std::vector<std::string>& warnings);
+  Image read_image(int index);
+
+  std::unique_ptr<tinygltf::Model> model_;
+  Neighbors neighbors_;
+  std::map<int, Accessor> accessors_;
+  std::map<int, std::shared_ptr<const Image>> images_;
+};
+
+template <class T>
+const T& item_at(const std::vector<T>& list, int index, std::string_view noun) {
+  if (index >= 0 && static_cast<std::size_t>(index) < list.size()) {
+    return list[static_cast<std::size_t>(index)];
+  }
+  throw InputError(fmt::format("uses {} {}, but has {}, counted from 0", noun, index, list.size()));
+}
+
+// Within an extension's JSON. What is absent, or of another type, is a null value or the fallback.
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key);
+const tinygltf::Value& member(const std::map<std::string, tinygltf::Value>& extensions,
+                              const std::string& key);
+int index_or(const tinygltf::Value& value, int fallback);
+
+}  // namespace switchback::gltf

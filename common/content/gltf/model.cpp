@@ -1,0 +1,172 @@
+#include "common/content/gltf/model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "common/content/gltf/convex_hull.h"
+#include "common/content/gltf/model_fit.h"
+#include "common/content/gltf/model_look.h"
+#include "common/content/gltf/neighbors.h"
+
+namespace switchback {
+namespace gltf {
+namespace {
+
+constexpr std::size_t kMaxModelTriangles = 2'000'000;
+constexpr std::size_t kMostSlices = 4;  // each hull costs time in every contact
+constexpr double kLargestReach = kMaxLookReach - 1;
+
+ModelCollision collision_of(const ModelParams& params) {
+  return params.collision.value_or(params.collision_nodes.empty() ? ModelCollision::kBox
+                                                                  : ModelCollision::kCompound);
+}
+
+std::vector<Problem> find_conflicts(const ModelParams& params, const VehicleParams& vehicle,
+                                    const Stance& stance) {
+  std::vector<Problem> problems;
+  const auto refuse = [&](bool is_wrong, const char* key, std::string reason) {
+    if (is_wrong) problems.push_back({std::string("model.") + key, std::move(reason)});
+  };
+  const ModelCollision collision = collision_of(params);
+  refuse(params.forward && dot(direction_of(*params.forward), direction_of(params.up)) != 0,
+         "forward", "lies along the same axis as up");
+  refuse(collision != ModelCollision::kBox && !vehicle.body.convex.empty(), "collision",
+         "and [[body.convex]] both give the collision shape; give one");
+  refuse(collision == ModelCollision::kBox && !params.collision_nodes.empty(), "collision_nodes",
+         "cannot go with collision = \"box\"");
+  refuse(collision == ModelCollision::kCompound && params.collision_nodes.size() > kMaxConvexParts,
+         "collision_nodes", fmt::format("a compound shape has at most {} hulls", kMaxConvexParts));
+  const std::size_t wheels = params.wheels ? params.wheels->size() : 0;
+  refuse(wheels > 0 && stance.wheels.empty(), "wheel", "this kind of vehicle has no wheels");
+  refuse(wheels > kMaxLookWheels, "wheel", fmt::format("the limit is {} wheels", kMaxLookWheels));
+  return problems;
+}
+
+// The turn that brings the model's up to z, and its forward to x.
+Basis upright(const ModelParams& params) {
+  const Vec3 up = direction_of(params.up);
+  // Without a word on it: glTF's +z, or the -y of the tools that have z up.
+  const Vec3 usual = up.x == 0 ? kForward : -kUp;
+  const Vec3 forward = params.forward ? direction_of(*params.forward) : usual;
+  const Basis axes{forward, cross(up, forward), up};
+  return {axes.to_local(kForward), axes.to_local(kLeft), axes.to_local(kUp)};
+}
+
+void add_facets(const Parts& parts, double floor, std::vector<Facet>& facets) {
+  for (const Part& part : parts) {
+    for (const Corners& corners : part.triangles) {
+      Facet& facet = facets.emplace_back();
+      for (std::size_t i = 0; i < 3; ++i) {
+        facet[i] = part.vertices[corners[i]].position;
+        facet[i].z = std::max(facet[i].z, floor);
+      }
+    }
+  }
+}
+
+ConvexHull hull_of(const std::vector<Facet>& facets) {
+  std::vector<Vec3> points;
+  points.reserve(3 * facets.size());
+  for (const Facet& facet : facets) points.insert(points.end(), facet.begin(), facet.end());
+  return reduced_hull(std::move(points), kMaxConvexPoints);
+}
+
+std::vector<ConvexHull> collision_hulls(const SortedModel& model, bool is_compound,
+                                        const Stance& stance) {
+  std::vector<Facet> facets;
+  std::vector<ConvexHull> hulls;
+  for (const Parts& collider : model.colliders) {
+    add_facets(collider, -Box::kFar, facets);
+    if (is_compound) hulls.push_back(hull_of(std::exchange(facets, {})));
+  }
+  if (!hulls.empty()) return hulls;
+  if (model.colliders.empty()) {
+    // Like the box, it covers the wheels, which feel nothing from the side, and leaves the springs
+    // their travel.
+    add_facets(model.body, stance.chassis.min.z, facets);
+    for (const ModelWheel& wheel : model.wheels)
+      add_facets(wheel.parts, stance.chassis.min.z, facets);
+  }
+  if (is_compound) return sliced_hulls(facets, kMostSlices, kMaxConvexPoints);
+  return {hull_of(facets)};
+}
+
+double reach_of(const SortedModel& model) {
+  Box bounds = bounds_of(model.body).with(bounds_of(model.rotor));
+  for (const ModelWheel& wheel : model.wheels) bounds = bounds.with(bounds_of(wheel.parts));
+  for (const Parts& collider : model.colliders) bounds = bounds.with(bounds_of(collider));
+  const Vec3 reach = highest(absolute(bounds.min), absolute(bounds.max));
+  return std::max({reach.x, reach.y, reach.z});
+}
+
+std::string summary_of(const VehicleLook& look, double scale, std::size_t hulls) {
+  std::size_t corners = 0;
+  const auto count = [&](const LookPart& part) {
+    for (const LookMesh& mesh : part.meshes) corners += mesh.corners.size();
+  };
+  count(look.body);
+  count(look.rotor);
+  for (const LookWheel& wheel : look.wheels) count(wheel.part);
+  return fmt::format(
+      "with a model at scale {:.4g} (triangles: {}, wheels: {}, textures: {}, hulls: {})", scale,
+      corners / 3, look.wheels.size(), look.textures.size(), hulls);
+}
+
+void bake(Scene scene, const ModelParams& params, const Stance& stance, VehicleParams& vehicle,
+          ModelReport& report) {
+  for (const std::string& warning : scene.warnings)
+    report.losses.push_back({"model.file", warning});
+  for (Part& part : scene.parts) transform(part, {{}, upright(params)});
+  SortedModel model = sort_parts(scene, params, !stance.wheels.empty(), report.problems);
+  if (report.problems.empty() && model.body.empty()) {
+    report.problems.push_back({"model.file", "nothing of the model is left to be its body"});
+  }
+  if (!report.problems.empty()) return;
+
+  const double scale =
+      fit(model, params,
+          params.forward ? kForward : forward_by_names(model.wheels).value_or(kForward), stance);
+  if (const double reach = reach_of(model); reach > kLargestReach) {
+    report.problems.push_back(
+        {"model.scale", fmt::format("the model reaches {:.4g} m from the vehicle's middle, and the "
+                                    "limit is {} m; scale it down, or hide what is not the vehicle",
+                                    reach, kLargestReach)});
+    return;
+  }
+  report.misfits = find_misfits(model, params, stance);
+  if (const ModelCollision collision = collision_of(params); collision != ModelCollision::kBox) {
+    for (ConvexHull& hull :
+         collision_hulls(model, collision == ModelCollision::kCompound, stance)) {
+      vehicle.body.convex.push_back({std::move(hull.points)});
+    }
+  }
+  auto look = std::make_shared<VehicleLook>(pack_look(std::move(model), scene.materials));
+  look->generated_wheels = params.generated_wheels;
+  report.problems = find_problems(*look);
+  report.summary = summary_of(*look, scale, vehicle.body.convex.size());
+  vehicle.look = std::move(look);
+}
+
+}  // namespace
+}  // namespace gltf
+
+ModelReport bake_model(const ModelParams& params, const std::string& vehicle_path,
+                       VehicleParams& vehicle, std::vector<std::string>* files) {
+  const gltf::Stance stance = gltf::stance_of(vehicle);
+  ModelReport report{gltf::find_conflicts(params, vehicle, stance)};
+  if (!report.problems.empty()) return report;
+  try {
+    gltf::bake(gltf::read_scene(gltf::path_beside(vehicle_path, params.file),
+                                {.max_triangles = gltf::kMaxModelTriangles, .files = files}),
+               params, stance, vehicle, report);
+  } catch (const InputError& error) {
+    report.problems.push_back({"model.file", error.what()});
+  }
+  return report;
+}
+
+}  // namespace switchback

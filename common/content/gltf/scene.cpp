@@ -1,0 +1,400 @@
+#include "common/content/gltf/scene.h"
+
+#include <tiny_gltf.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <unordered_map>
+#include <utility>
+
+#include "common/content/gltf/document.h"
+#include "common/content/gltf/names.h"
+#include "common/content/text/text_file.h"
+#include "common/core/log.h"
+
+namespace switchback::gltf {
+namespace {
+
+constexpr std::size_t kMaxFileBytes = 512 * kMebibyte;
+constexpr double kFarthest = 1e15;
+constexpr Frame kToOurAxes{{}, {kLeft, kUp, kForward}};
+
+// `inner` first.
+Frame operator*(const Frame& outer, const Frame& inner) {
+  const Basis& axes = outer.axes;
+  return {outer.to_world(inner.origin),
+          {axes.to_world(inner.axes.forward), axes.to_world(inner.axes.left),
+           axes.to_world(inner.axes.up)}};
+}
+
+Vec3 xyz(const Accessor::Element& element) { return {element[0], element[1], element[2]}; }
+
+Frame frame_of(const Vec3& translation, const Accessor::Element& rotation, const Vec3& scale) {
+  const Basis axes = basis_of(normalized(Quat{rotation[3], rotation[0], rotation[1], rotation[2]}));
+  return {translation, {axes.forward * scale.x, axes.left * scale.y, axes.up * scale.z}};
+}
+
+Frame frame_of(const tinygltf::Node& node) {
+  const auto check = [&](const std::vector<double>& numbers, std::size_t count, const char* noun) {
+    if (numbers.empty() || numbers.size() == count) return;
+    throw InputError(fmt::format("the node {} has a {} of {} numbers, where {} belong",
+                                 in_quotes(node.name), noun, numbers.size(), count));
+  };
+  const auto given = [](const std::vector<double>& numbers, Accessor::Element fallback) {
+    std::ranges::copy(numbers, fallback.begin());
+    return fallback;
+  };
+  check(node.matrix, 16, "matrix");
+  check(node.translation, 3, "translation");
+  check(node.rotation, 4, "rotation");
+  check(node.scale, 3, "scale");
+  if (const std::vector<double>& m = node.matrix; !m.empty()) {
+    return {{m[12], m[13], m[14]}, {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}};
+  }
+  return frame_of(xyz(given(node.translation, {})), given(node.rotation, {0, 0, 0, 1}),
+                  xyz(given(node.scale, {1, 1, 1})));
+}
+
+// For each node, whether it is a root. Nodes must form trees.
+std::vector<bool> find_roots(const std::vector<tinygltf::Node>& nodes) {
+  std::vector<bool> is_root(nodes.size(), true);
+  for (const tinygltf::Node& node : nodes) {
+    for (const int child : node.children) {
+      item_at(nodes, child, "node");
+      if (!is_root[static_cast<std::size_t>(child)]) {
+        throw InputError(fmt::format("node {} has two parents, or lies on a cycle", child));
+      }
+      is_root[static_cast<std::size_t>(child)] = false;
+    }
+  }
+  std::vector<int> reached;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (is_root[i]) reached.push_back(static_cast<int>(i));
+  }
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    const std::vector<int>& children = item_at(nodes, reached[i], "node").children;
+    reached.insert(reached.end(), children.begin(), children.end());
+  }
+  if (reached.size() < nodes.size()) throw InputError("its nodes form a cycle");
+  return is_root;
+}
+
+// Those of the default scene, or of the whole file if it has no scene.
+std::vector<int> scene_roots(const tinygltf::Model& model) {
+  std::vector<bool> is_root = find_roots(model.nodes);
+  std::vector<bool> is_listed(is_root.size(), model.scenes.empty());
+  if (!model.scenes.empty()) {
+    for (const int node : item_at(model.scenes, std::max(model.defaultScene, 0), "scene").nodes) {
+      item_at(model.nodes, node, "node");
+      is_listed[static_cast<std::size_t>(node)] = true;
+    }
+  }
+  std::vector<int> roots;
+  for (std::size_t i = 0; i < is_root.size(); ++i) {
+    if (is_root[i] && is_listed[i]) roots.push_back(static_cast<int>(i));
+  }
+  return roots;
+}
+
+template <std::size_t Count>
+std::array<float, Count> bounded(const Accessor::Element& element, double min, double max) {
+  std::array<float, Count> numbers{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    numbers[i] = std::isnan(element[i]) ? 0 : static_cast<float>(std::clamp(element[i], min, max));
+  }
+  return numbers;
+}
+
+class Flattener {
+ public:
+  Flattener(Document& document, const ReadOptions& options)
+      : document_(document), model_(document.model()), options_(options) {}
+
+  Scene run() {
+    name_materials();
+    place_nodes();
+    check_skipped();
+    check_count();
+    for (std::size_t node = 0; node < placed_.size(); ++node) add_parts(node);
+    for (const Part& part : scene_.parts) {
+      for (const Vertex& vertex : part.vertices) {
+        if (length(vertex.position) < kFarthest) continue;
+        throw InputError(fmt::format("the node {} has a vertex that is not a finite number",
+                                     in_quotes(scene_.nodes[part.node].name)));
+      }
+    }
+    if (!model_.skins.empty()) scene_.warnings.emplace_back("skins are ignored: no bone moves it");
+    return std::move(scene_);
+  }
+
+ private:
+  struct Placed {
+    const tinygltf::Node* source = nullptr;
+    Frame frame;
+    bool is_skipped = false;
+  };
+  // The primitives that have triangles and are not skipped.
+  struct UsedMesh {
+    std::vector<const tinygltf::Primitive*> primitives;
+    double triangles = 0;     // a real number, which no count can overflow
+    std::vector<Part> parts;  // once they are decoded
+  };
+  // EXT_mesh_gpu_instancing. A node without it has one instance.
+  struct Instances {
+    std::array<const Accessor*, 3> attributes{};  // translation, rotation and scale
+    std::size_t count = 1;
+  };
+
+  bool is_skipped(const std::string& name) const {
+    return std::ranges::find(options_.skipped, name) != options_.skipped.end();
+  }
+
+  void name_materials() {
+    for (const tinygltf::Material& material : model_.materials) {
+      scene_.materials.push_back({material.name.empty()
+                                      ? fmt::format("material {}", scene_.materials.size())
+                                      : material.name});
+    }
+    scene_.materials.push_back({"default"});
+  }
+
+  std::size_t material_of(const tinygltf::Primitive& primitive) const {
+    if (primitive.material == -1) return model_.materials.size();
+    item_at(model_.materials, primitive.material, "material");
+    return static_cast<std::size_t>(primitive.material);
+  }
+
+  void place_nodes() {
+    const auto place = [&](int index, std::optional<std::size_t> parent) {
+      const tinygltf::Node& node = item_at(model_.nodes, index, "node");
+      const Placed above = parent ? placed_[*parent] : Placed{.frame = kToOurAxes};
+      scene_.nodes.push_back(
+          {node.name.empty() ? fmt::format("node {}", index) : node.name, parent});
+      placed_.push_back({&node, above.frame * frame_of(node),
+                         above.is_skipped || is_skipped(scene_.nodes.back().name)});
+    };
+    for (const int root : scene_roots(model_)) place(root, std::nullopt);
+    for (std::size_t i = 0; i < placed_.size(); ++i) {
+      for (const int child : placed_[i].source->children) place(child, i);
+    }
+  }
+
+  void check_skipped() const {
+    std::vector<std::string_view> names;
+    names.reserve(scene_.nodes.size() + scene_.materials.size());
+    for (const Node& node : scene_.nodes) names.emplace_back(node.name);
+    for (const Material& material : scene_.materials) names.emplace_back(material.name);
+    for (const std::string& name : options_.skipped) {
+      if (std::ranges::find(names, name) != names.end()) continue;
+      throw InputError(fmt::format("has no node or material named {}; {}", in_quotes(name),
+                                   suggest_name(name, names)));
+    }
+  }
+
+  const Accessor* attribute(const tinygltf::Primitive& primitive, const std::string& name,
+                            std::size_t least, std::size_t most) {
+    const auto found = primitive.attributes.find(name);
+    if (found == primitive.attributes.end()) return nullptr;
+    return &document_.accessor(found->second, least, most);
+  }
+
+  std::size_t triangles_in(const tinygltf::Primitive& primitive) {
+    const Accessor* positions = attribute(primitive, "POSITION", 3, 3);
+    if (positions == nullptr) return 0;
+    const std::size_t corners = primitive.indices == -1
+                                    ? positions->size()
+                                    : document_.accessor(primitive.indices, 1, 1).size();
+    if (primitive.mode == TINYGLTF_MODE_TRIANGLES) return corners / 3;
+    const bool shares_corners = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP ||
+                                primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
+    return shares_corners && corners > 2 ? corners - 2 : 0;
+  }
+
+  // Null when the node has nothing to show.
+  UsedMesh* mesh_of(const Placed& node) {
+    if (node.is_skipped || node.source->mesh == -1) return nullptr;
+    const auto [entry, is_new] = meshes_.try_emplace(node.source->mesh);
+    UsedMesh& mesh = entry->second;
+    if (is_new) {
+      for (const auto& primitive : item_at(model_.meshes, node.source->mesh, "mesh").primitives) {
+        const std::size_t triangles = triangles_in(primitive);
+        if (triangles == 0 || is_skipped(scene_.materials[material_of(primitive)].name)) continue;
+        mesh.primitives.push_back(&primitive);
+        mesh.triangles += static_cast<double>(triangles);
+      }
+    }
+    return mesh.primitives.empty() ? nullptr : &mesh;
+  }
+
+  Instances instances_of(const Placed& node) {
+    const tinygltf::Value& attributes =
+        member(member(node.source->extensions, "EXT_mesh_gpu_instancing"), "attributes");
+    constexpr std::array kNames{"TRANSLATION", "ROTATION", "SCALE"};
+    Instances instances;
+    std::optional<std::size_t> count;
+    for (std::size_t i = 0; i < kNames.size(); ++i) {
+      const int index = index_or(member(attributes, kNames[i]), -1);
+      if (index == -1) continue;
+      const std::size_t components = i == 1 ? 4 : 3;
+      instances.attributes[i] = &document_.accessor(index, components, components);
+      instances.count = instances.attributes[i]->size();
+      if (std::exchange(count, instances.count).value_or(instances.count) != instances.count) {
+        throw InputError("has a node whose instances' attributes differ in length");
+      }
+    }
+    return instances;
+  }
+
+  void check_count() {
+    std::map<std::string_view, double> by_name;
+    double total = 0;
+    for (std::size_t i = 0; i < placed_.size(); ++i) {
+      const UsedMesh* mesh = mesh_of(placed_[i]);
+      if (mesh == nullptr) continue;
+      const double count = mesh->triangles * static_cast<double>(instances_of(placed_[i]).count);
+      by_name[scene_.nodes[i].name] += count;
+      total += count;
+    }
+    if (total == 0) throw InputError("has no triangles in its scene");
+    const auto limit = static_cast<double>(options_.max_triangles);
+    if (total <= limit) return;
+
+    const auto count = static_cast<std::size_t>(std::min(total, 1e18));
+    std::vector<std::string> heaviest;
+    constexpr std::size_t kMostNamed = 5;
+    while (total > limit && heaviest.size() < kMostNamed) {
+      const auto most = std::ranges::max_element(by_name, {}, [](auto& one) { return one.second; });
+      total -= std::exchange(most->second, 0);
+      heaviest.emplace_back(most->first);
+    }
+    if (total > limit || total <= 0) heaviest.clear();
+    throw TooManyTriangles(
+        fmt::format("has {} triangles, and the limit is {}", count, options_.max_triangles), count,
+        heaviest);
+  }
+
+  const Coloring& coloring_of(std::size_t material) {
+    const auto [entry, is_new] = colorings_.try_emplace(material);
+    if (is_new && material < model_.materials.size()) {
+      Paint paint = document_.paint(static_cast<int>(material), scene_.warnings);
+      paint.material.name = scene_.materials[material].name;
+      scene_.materials[material] = paint.material;
+      entry->second = paint.coloring;
+    }
+    return entry->second;
+  }
+
+  // Primitives may share a long list of vertices, so only those that are used are read. Returns
+  // their places in that list.
+  std::vector<std::size_t> add_triangles(const tinygltf::Primitive& primitive, Part& part) {
+    const Accessor* indices =
+        primitive.indices == -1 ? nullptr : &document_.accessor(primitive.indices, 1, 1);
+    if (indices != nullptr && !indices->holds_indices()) {
+      throw InputError(fmt::format("accessor {} does not hold indices", primitive.indices));
+    }
+    std::vector<std::size_t> used;
+    std::unordered_map<std::size_t, std::uint32_t> places;
+    const auto corner = [&](std::size_t i) {
+      const std::size_t index = indices != nullptr ? static_cast<std::size_t>((*indices)[i][0]) : i;
+      const auto [place, is_new] = places.try_emplace(index, used.size());
+      if (is_new) used.push_back(index);
+      return place->second;
+    };
+    const std::size_t count = triangles_in(primitive);
+    part.triangles.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
+        part.triangles.push_back({corner(i), corner(i + 1 + i % 2), corner(i + 2 - i % 2)});
+      } else if (primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN) {
+        part.triangles.push_back({corner(i + 1), corner(i + 2), corner(0)});
+      } else {
+        part.triangles.push_back({corner(3 * i), corner(3 * i + 1), corner(3 * i + 2)});
+      }
+    }
+    return used;
+  }
+
+  Part decode(const tinygltf::Primitive& primitive) {
+    Part part{.material = material_of(primitive)};
+    const Coloring& coloring = coloring_of(part.material);
+    const Accessor* positions = attribute(primitive, "POSITION", 3, 3);
+    const Accessor* normals = attribute(primitive, "NORMAL", 3, 3);
+    const Accessor* colors = attribute(primitive, "COLOR_0", 3, 4);
+    const Accessor* uvs =
+        scene_.materials[part.material].image
+            ? attribute(primitive, fmt::format("TEXCOORD_{}", coloring.uv_set), 2, 2)
+            : nullptr;
+    part.has_normals = normals != nullptr;
+    const std::vector<std::size_t> used = add_triangles(primitive, part);
+    part.vertices.reserve(used.size());
+    for (const std::size_t index : used) {
+      const auto read = [&](const Accessor* accessor, const Accessor::Element& fallback) {
+        if (accessor == nullptr) return fallback;
+        if (index < accessor->size()) return (*accessor)[index];
+        throw InputError(fmt::format("a mesh uses vertex {}, but has {}, counted from 0", index,
+                                     accessor->size()));
+      };
+      Accessor::Element color = read(colors, {1, 1, 1, 1});
+      std::ranges::transform(color, coloring.factor, color.begin(), std::multiplies());
+      const Accessor::Element stored = read(uvs, {});
+      const Vec2 uv =
+          coloring.uv_offset + coloring.u_axis * stored[0] + coloring.v_axis * stored[1];
+      part.vertices.push_back({xyz(read(positions, {})), bounded<3>(read(normals, {}), -1, 1),
+                               bounded<2>({uv.x, uv.y}, -kMaxTextureSpan, kMaxTextureSpan),
+                               bounded<4>(color, 0, 1)});
+    }
+    return part;
+  }
+
+  void add_parts(std::size_t node) {
+    UsedMesh* mesh = mesh_of(placed_[node]);
+    if (mesh == nullptr) return;
+    const Instances instances = instances_of(placed_[node]);
+    for (std::size_t i = 0; i < instances.count; ++i) {
+      while (mesh->parts.size() < mesh->primitives.size()) {
+        mesh->parts.push_back(decode(*mesh->primitives[mesh->parts.size()]));
+      }
+      const auto read = [&](std::size_t which, const Accessor::Element& fallback) {
+        return instances.attributes[which] != nullptr ? (*instances.attributes[which])[i]
+                                                      : fallback;
+      };
+      const Frame frame = placed_[node].frame * frame_of(xyz(read(0, {})), read(1, {0, 0, 0, 1}),
+                                                         xyz(read(2, {1, 1, 1})));
+      for (const Part& part : mesh->parts) {
+        scene_.parts.push_back(part);
+        scene_.parts.back().node = node;
+        transform(scene_.parts.back(), frame);
+      }
+    }
+  }
+
+  Document& document_;
+  const tinygltf::Model& model_;
+  const ReadOptions& options_;
+  Scene scene_;
+  std::vector<Placed> placed_;  // one for each of the scene's nodes
+  std::map<int, UsedMesh> meshes_;
+  std::map<std::size_t, Coloring> colorings_;
+};
+
+}  // namespace
+
+Scene read_scene(const std::string& path, const ReadOptions& options) {
+  if (options.files != nullptr) options.files->push_back(path);
+  const std::string bytes = read_file(path, kMaxFileBytes);
+  const auto named = [&](const InputError& error) {
+    return printable(fmt::format("{}: {}", path, error.what()));
+  };
+  try {
+    Document document(path, bytes, options.files);
+    return Flattener(document, options).run();
+  } catch (const TooManyTriangles& error) {
+    throw TooManyTriangles(named(error), error.count, error.heaviest);
+  } catch (const InputError& error) {
+    throw InputError(named(error));
+  }
+}
+
+}  // namespace switchback::gltf

@@ -1,0 +1,91 @@
+// A glTF or GLB file as plain triangles, with every node's transform applied. glTF's +z, +x and +y
+// are our x, y and z. docs/models.md says what is read.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/content/gltf/image.h"
+#include "common/core/box.h"
+#include "common/core/error.h"
+#include "common/vehicle/vehicle_look.h"
+
+namespace switchback::gltf {
+
+using Rgba = std::array<float, 4>;  // linear
+using Corners = std::array<std::uint32_t, 3>;
+
+struct Material {
+  std::string name;
+  std::shared_ptr<const Image> image;  // null with no texture
+  std::array<TextureWrap, 2> wrap{};
+  bool smooth = true;
+  bool double_sided = false;
+  double gloss = 0;
+  double least_opacity = 0;  // under which a face is not seen
+};
+
+struct Vertex {
+  Vec3 position;
+  std::array<float, 3> normal{};
+  std::array<float, 2> uv{};
+  Rgba color{};  // its own, times its material's factor
+};
+
+// One primitive of one instance of a mesh. Every vertex is used.
+struct Part {
+  std::size_t node = 0;
+  std::size_t material = 0;
+  bool has_normals = false;
+  std::vector<Vertex> vertices;
+  std::vector<Corners> triangles;  // counterclockwise from outside
+};
+
+struct Node {
+  std::string name;                   // "node N" if the file gives none
+  std::optional<std::size_t> parent;  // comes earlier
+};
+
+struct Scene {
+  std::vector<Node> nodes;
+  std::vector<Material> materials;  // the file's, and last the default
+  std::vector<Part> parts;
+  std::vector<std::string> warnings;
+};
+
+struct ReadOptions {
+  std::size_t max_triangles = 0;
+  // Names of nodes, with all under them, and of materials. An unknown one is an error.
+  std::vector<std::string> skipped;
+  // If given, it gains every file that was read or missed, even when reading fails.
+  std::vector<std::string>* files = nullptr;
+};
+
+// Thrown before any geometry is decoded.
+class TooManyTriangles : public InputError {
+ public:
+  TooManyTriangles(const std::string& message, std::size_t total, std::vector<std::string> nodes)
+      : InputError(message), count(total), heaviest(std::move(nodes)) {}
+
+  std::size_t count = 0;
+  std::vector<std::string> heaviest;  // a few nodes without which it would fit, if there are such
+};
+
+// Throws InputError, naming the file. The scene has at least one triangle.
+Scene read_scene(const std::string& path, const ReadOptions& options);
+
+std::size_t count_triangles(std::span<const Part> parts);
+Box bounds_of(std::span<const Part> parts);
+// By any affine map, which may mirror.
+void transform(Part& part, const Frame& frame);
+// Drops the vertices that no triangle uses.
+void drop_unused(Part& part);
+
+}  // namespace switchback::gltf

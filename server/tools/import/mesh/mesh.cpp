@@ -1,0 +1,189 @@
+#include "server/tools/import/mesh/mesh.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "common/content/gltf/flat_shading.h"
+#include "common/content/gltf/shading.h"
+#include "common/content/gltf/simplify.h"
+#include "common/content/text/text_file.h"
+#include "common/core/log.h"
+#include "server/tools/import/measures.h"
+#include "server/tools/import/mesh/glb_writer.h"
+#include "server/tools/import/mesh/spawn_search.h"
+#include "server/tools/import/mesh/surface_guess.h"
+
+namespace switchback::importer {
+namespace {
+
+constexpr std::size_t kMostToSimplify = 8'000'000;  // triangles
+constexpr std::size_t kShades = 200;
+constexpr double kApron = 60;  // m of ground around the model
+// Sizes in meters at which a model may well be in another unit, or no level at all.
+constexpr double kSmall = 20;
+constexpr double kTall = 2000;
+
+gltf::Scene read_source(const MeshOptions& options, const Job& job) {
+  try {
+    return gltf::read_scene(
+        job.source(), {.max_triangles = options.max_triangles ? kMostToSimplify : kMaxMeshTriangles,
+                       .skipped = options.skipped});
+  } catch (const gltf::TooManyTriangles& error) {
+    const bool can_simplify = error.count <= kMostToSimplify;
+    std::string advice =
+        can_simplify ? fmt::format("--max-triangles {} would simplify it to fit", kMaxMeshTriangles)
+                     : fmt::format(
+                           "--max-triangles simplifies a model of up to {}, so export less "
+                           "of it, or leave nodes out with --skip",
+                           kMostToSimplify);
+    for (const std::string& node : error.heaviest) {
+      advice += (&node == &error.heaviest.front() ? "; it would also fit with" : "");
+      advice += " --skip " + in_quotes(node);
+    }
+    throw InputError(fmt::format("{}; {}", error.what(), advice));
+  }
+}
+
+void transform(gltf::Scene& scene, const Frame& frame) {
+  for (gltf::Part& part : scene.parts) gltf::transform(part, frame);
+}
+
+// Scales the scene, and moves it to the origin if it lies far from there. Returns its bounds.
+Box place(gltf::Scene& scene, const MeshOptions& options, Job& job) {
+  // The file's +z was read as our x. With z up, the file's own axes are ours.
+  const Basis axes = options.z_up ? Basis{kUp, kForward, kLeft} : Basis{};
+  const double scale = options.scale;
+  transform(scene, {{}, {axes.forward * scale, axes.left * scale, axes.up * scale}});
+  const Box bounds = gltf::bounds_of(scene.parts);
+  const Vec3 size = bounds.max - bounds.min;
+  const double largest = std::max({size.x, size.y, size.z});
+  const std::string measures =
+      fmt::format("{:.5g} by {:.5g} m and {:.5g} m high", size.x, size.y, size.z);
+  if (largest > kMaxLevelSize) {
+    job.refuse(
+        fmt::format("is {}, and a level is at most {} m across; --scale {:g} would fit, and "
+                    "a model in centimeters needs --scale 0.01",
+                    measures, kMaxLevelSize, just_below(scale * kMaxLevelSize / largest)));
+  }
+  job.assume(fmt::format("a unit is {:g} m and {} is up, so the model is {} (--scale, --z-up)",
+                         scale, options.z_up ? "z" : "y", measures));
+  if (largest < kSmall) {
+    log::warning(
+        "that is small for a level. A vehicle's model goes in the [model] table of a "
+        "vehicle file: see docs/models.md");
+  } else if (size.z > kTall || size.z > 3 * std::min(size.x, size.y)) {
+    log::warning("that is tall for a level, so the model may have another unit or another axis up");
+  }
+
+  const Vec3 center = bounds.center();
+  const Vec3 reach = absolute(center) + bounds.half_size();
+  const bool is_aside = length(center.xy()) > std::max(largest, kApron) ||
+                        std::max(reach.x, reach.y) > kMaxLevelSize / 2;
+  const bool is_aloft = std::abs(bounds.min.z) > kTall || reach.z >= kMaxLevelHeight;
+  const Vec3 shift{is_aside ? -center.x : 0, is_aside ? -center.y : 0,
+                   is_aloft ? -bounds.min.z : 0};
+  if (shift == Vec3{}) return bounds;
+  job.assume(
+      fmt::format("it lies far from the origin, so it is moved by [{:.3f}, {:.3f}, {:.3f}] m",
+                  shift.x, shift.y, shift.z));
+  transform(scene, {shift});
+  return gltf::bounds_of(scene.parts);
+}
+
+// The plane under the model, which must not flicker through its lowest faces from afar.
+Floor floor_under(const Box& bounds) {
+  const Vec3 reach = absolute(bounds.center()) + bounds.half_size();
+  const auto side = [](double half) {
+    return std::min(2 * std::ceil(half + kApron), kMaxLevelSize);
+  };
+  const double gap = std::clamp(length(bounds.half_size()) / 4000, 0.02, 0.1);
+  return {{side(reach.x), side(reach.y)}, bounds.min.z - gap};
+}
+
+// One scene's triangles, with the footing of each in place of a surface.
+Mesh footing_mesh(const gltf::Scene& scene, const std::vector<MaterialUse>& uses) {
+  Mesh mesh;
+  for (const gltf::Part& part : scene.parts) {
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    const auto footing = static_cast<std::uint8_t>(uses[part.material].footing);
+    for (const gltf::Vertex& vertex : part.vertices) mesh.vertices.push_back(vertex.position);
+    for (const auto& [a, b, c] : part.triangles) {
+      mesh.triangles.push_back({{first + a, first + b, first + c}, footing});
+    }
+  }
+  return mesh;
+}
+
+void write_spawns(const Spawns& spawns, Job& job) {
+  if (spawns.points.empty()) {
+    log::warning(
+        "no open, flat ground was found, so the level has no spawn points; a sky or a "
+        "ceiling can be left out with --skip");
+  } else {
+    job.assume(
+        fmt::format("{} spawn points on open, flat ground, {} of them on the model ([[spawn]] "
+                    "in level.toml)",
+                    spawns.points.size(), spawns.on_mesh));
+  }
+  for (const SpawnPoint& spawn : spawns.points) {
+    job.level().next_table("spawn");
+    job.level().point("at_m", spawn.at);
+    job.level().number("heading_deg", spawn.heading_deg);
+  }
+}
+
+}  // namespace
+
+Import add_mesh_options(CommandLine& command) {
+  const auto options = std::make_shared<MeshOptions>();
+  command.number("--scale", options->scale, 1e-9, 1e6, "Meters to a unit of the model");
+  command.flag("--z-up", options->z_up, "The model has z up, and not y as glTF asks");
+  command
+      .text("--surface", options->surfaces,
+            "A material's surface, such as Track=dirt; without a material, that of all whose "
+            "names say nothing. May be repeated")
+      .value_name("[MATERIAL=]SURFACE");
+  command.text("--skip", options->skipped, "A node or a material to leave out. May be repeated")
+      .value_name("NAME");
+  command.number("--max-triangles", options->max_triangles, 100, kMaxMeshTriangles,
+                 "Simplifies the model to this many triangles");
+  return [options](Job& job) { import_mesh(*options, job); };
+}
+
+void import_mesh(const MeshOptions& options, Job& job) {
+  job.progress().start("reading the model");
+  gltf::Scene scene = read_source(options, job);
+  for (const std::string& warning : scene.warnings) log::warning("{}: {}", job.source(), warning);
+  gltf::drop_transparent(scene);
+  if (scene.parts.empty()) job.refuse("has nothing but transparent triangles");
+  const Floor floor = floor_under(place(scene, options, job));
+  const std::vector<MaterialUse> uses = choose_surfaces(scene, options.surfaces, job);
+
+  const std::size_t limit = options.max_triangles.value_or(kMaxMeshTriangles);
+  if (const std::size_t count = gltf::count_triangles(scene.parts); count > limit) {
+    job.progress().start(fmt::format("simplifying {} triangles", count));
+    gltf::simplify(scene.parts, limit, 3 * limit);
+    if (scene.parts.empty()) job.refuse("has nothing left at that --max-triangles");
+  }
+  gltf::add_back_faces(scene, limit);
+  job.progress().start(fmt::format("coloring {} triangles", gltf::count_triangles(scene.parts)));
+  const std::string file = job.add_file("scenery.glb", write_glb(scene, kShades));
+  job.progress().start("looking for spawn points");
+  const Spawns spawns = find_spawns(footing_mesh(scene, uses), floor);
+
+  LevelText& level = job.level();
+  level.table("terrain");
+  level.point("size_m", floor.size);
+  level.number("height_m", floor.height);
+  level.text("surface", "grass");
+  job.assume(fmt::format("a plane of grass lies under it, at a height of {:.2f} m", floor.height));
+  level.next_table("mesh");
+  level.text("file", file);
+  write_surfaces(scene, uses, level);
+  write_spawns(spawns, job);
+}
+
+}  // namespace switchback::importer

@@ -1,0 +1,27 @@
+// Which surface each of a model's materials stands for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/content/gltf/scene.h"
+#include "server/tools/import/frame/job.h"
+#include "server/tools/import/mesh/spawn_search.h"
+
+namespace switchback::importer {
+
+struct MaterialUse {
+  std::string surface;  // empty for a material that no triangle has
+  Footing footing = Footing::kOther;
+};
+
+// One for each material: as `choices` say, which are those of --surface, or else by its name or by
+// the name of the one node that has it.
+std::vector<MaterialUse> choose_surfaces(const gltf::Scene& scene,
+                                         const std::vector<std::string>& choices, Job& job);
+
+// The rest of a [[mesh]] table.
+void write_surfaces(const gltf::Scene& scene, const std::vector<MaterialUse>& uses,
+                    LevelText& level);
+
+}  // namespace switchback::importer
