@@ -55,6 +55,12 @@ std::string text_of(const Shelf& shelf, const std::string& name_or_file) {
         "{} is neither a file nor a shipped {}; {}", in_quotes(name_or_file), shelf.noun,
         suggest_choice(name_or_file, std::vector<std::string_view>(names.begin(), names.end()))));
   }
+  if (const std::string name = lower_case(name_or_file);
+      name.ends_with(".glb") || name.ends_with(".gltf")) {
+    throw InputError(printable(name_or_file) +
+                     ": is a model; name it in a vehicle file's [model] table, or make a level of "
+                     "it with switchback-import mesh");
+  }
   return read_file(name_or_file, kMaxTomlBytes);
 }
 
