@@ -99,8 +99,8 @@ struct Valet::Parts {
     authority.drive(walker.vehicle, errand.order.drive(world, walker.vehicle));
     // How a journey ended says nothing of where the player has gone since.
     if (moved) return;
-    if (errand.order.journey() == Journey::kArrived) return end_errand(charge);
-    if (errand.order.journey() != Journey::kFailed) return;
+    if (errand.order.stage() == GoTo::Stage::kArrived) return end_errand(charge);
+    if (errand.order.stage() != GoTo::Stage::kFailed) return;
     charge.failed_at = walker.at.xy();
     give_up(walker, charge, errand.order.failure());
   }

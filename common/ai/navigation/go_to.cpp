@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "common/ai/navigation/legs.h"
@@ -19,7 +18,9 @@ constexpr double kSnagRadius = 2.5;
 constexpr double kProgress = 15;
 constexpr double kLeastStopRoom = 1.2;  // that a driver needs around the end of its path
 
+constexpr double kPatience = 60;  // s without progress, for a driver that never feels blocked
 constexpr int kMostSetbacks = 8;
+constexpr int kMostReplans = 40;  // for one that shuttles between two blocked ways
 constexpr std::size_t kMostObstacles = 64;
 
 // The nearest of the vehicles that stand still. The driver's probes deal with those that move.
@@ -76,13 +77,13 @@ GoTo::GoTo(Navigation& navigation, Driver driver, const Destination& destination
 
 void GoTo::redirect(const Destination& destination) {
   destination_ = destination;
-  if (journey_ != Journey::kUnderWay) journey_ = Journey::kPlanning;
+  if (stage_ != Stage::kUnderWay) stage_ = Stage::kPlanning;
   failure_.clear();
   needs_plan_ = true;
   scrambling_ = false;
   snags_.clear();
   setbacks_ = 0;
-  least_left_ = std::numeric_limits<double>::max();
+  replans_ = 0;
 }
 
 Input GoTo::drive(const World& world, VehicleId own) {
@@ -91,7 +92,7 @@ Input GoTo::drive(const World& world, VehicleId own) {
     fail("the vehicle is gone");
     return {};
   }
-  if (journey_ == Journey::kUnderWay && !needs_plan_ && !search_) watch(*vehicle);
+  if (stage_ == Stage::kUnderWay && !needs_plan_ && !search_) watch(*vehicle, world.tick_seconds());
   if (std::exchange(needs_plan_, false)) start_planning(world, *vehicle);
   if (search_) {
     if (const auto path = navigation_->advance(*search_, world)) take_plan(*path, *vehicle);
@@ -105,7 +106,9 @@ void GoTo::start_planning(const World& world, const VehicleState& vehicle) {
   if (!mobility) return fail("the vehicle cannot move by itself");
   if (!world.level().terrain.covers(destination_.at)) return fail("the goal is outside the level");
   mobility_ = *mobility;
-  within_ = std::max(destination_.within, outline.radius);
+  const bool afloat = outline.habitat == Habitat::kWater;
+  within_ = std::max(destination_.within, (afloat ? 2 : 1) * outline.radius);
+  const double stop_room = afloat ? outline.radius : kLeastStopRoom;
   respawns_ = vehicle.respawns;
   const Vec3 from = vehicle.body.position - kUp * outline.rest_height;
   if (mobility_.habitat == Habitat::kAir) return set_off({from.xy(), destination_.at});
@@ -113,7 +116,7 @@ void GoTo::start_planning(const World& world, const VehicleState& vehicle) {
   PathQuery query{.from = from,
                   .to = destination_.at,
                   .height = destination_.height,
-                  .within = within_ - kLeastStopRoom,
+                  .within = within_ - stop_room,
                   .scramble = scrambling_ ? kScramble : 0,
                   .obstacles = standing_vehicles(world, vehicle, mobility_.radius + kElbowRoom)};
   query.obstacles.insert(query.obstacles.end(), snags_.begin(), snags_.end());
@@ -152,44 +155,54 @@ void GoTo::set_off(std::vector<Vec2> waypoints) {
   waypoints_ = std::move(waypoints);
   cut_short(waypoints_, destination_.at, destination_.stop_short);
   leg_ = 0;
-  journey_ = Journey::kUnderWay;
+  mark_ = way_left(waypoints_.front());
+  idle_time_ = 0;
+  stage_ = Stage::kUnderWay;
   const double room = within_ - length(waypoints_.back() - destination_.at);
   driver_.follow(std::span(waypoints_).subspan(1),
                  {.top_speed = destination_.top_speed, .arrive_within = std::max(room, 1.0)});
 }
 
-void GoTo::watch(const VehicleState& vehicle) {
-  const Vec2 at = vehicle.body.position.xy();
-  const auto off_leg = [&](std::size_t leg) {
-    return distance_to_leg(at, waypoints_[leg], waypoints_[leg + 1]);
-  };
-  for (std::size_t leg = leg_ + 1; leg + 1 < waypoints_.size() && leg < leg_ + 8; ++leg) {
-    if (off_leg(leg) < off_leg(leg_) && off_leg(leg) < kLostAt / 2) leg_ = leg;
-  }
-  const Headway headway = driver_.headway();
-  // Being stopped by something at the goal is as near as it will get.
-  if (headway != Headway::kUnderWay && length(at - destination_.at) <= within_) {
-    if (headway == Headway::kBlocked) driver_.hold();
-    journey_ = Journey::kArrived;
-    return;
-  }
-  const bool lost =
-      mobility_.habitat != Habitat::kAir &&
-      (off_leg(leg_) > kLostAt + 2 * mobility_.radius || vehicle.respawns != respawns_);
-  if (headway == Headway::kUnderWay && !lost) return;
+double GoTo::off_leg(std::size_t leg, Vec2 at) const {
+  return distance_to_leg(at, waypoints_[leg], waypoints_[leg + 1]);
+}
 
+double GoTo::way_left(Vec2 at) const {
   double left = length(waypoints_[leg_ + 1] - at);
   for (std::size_t i = leg_ + 2; i < waypoints_.size(); ++i) {
     left += length(waypoints_[i] - waypoints_[i - 1]);
   }
-  if (left < least_left_ - kProgress) {
-    least_left_ = left;
-    setbacks_ = 0;
+  return left;
+}
+
+void GoTo::watch(const VehicleState& vehicle, double step) {
+  const Vec2 at = vehicle.body.position.xy();
+  const double leash = kLostAt + 2 * mobility_.radius;
+  for (std::size_t leg = leg_ + 1; leg + 1 < waypoints_.size() && leg < leg_ + 8; ++leg) {
+    if (off_leg(leg, at) < std::min(off_leg(leg_, at), leash)) leg_ = leg;
   }
-  if (++setbacks_ > kMostSetbacks) {
+  idle_time_ += step;
+  if (const double left = way_left(at); left < mark_ - kProgress) {
+    mark_ = left;
+    setbacks_ = 0;
+    idle_time_ = 0;
+  }
+  const bool blocked = driver_.headway() == Headway::kBlocked || idle_time_ > kPatience;
+  const bool stopped = blocked || driver_.headway() == Headway::kArrived;
+  // Being held up at the goal is as near as it will get.
+  if (stopped && length(at - destination_.at) <= within_) {
+    if (blocked) driver_.hold();
+    stage_ = Stage::kArrived;
+    return;
+  }
+  const bool lost = mobility_.habitat != Habitat::kAir &&
+                    (off_leg(leg_, at) > leash || vehicle.respawns != respawns_);
+  if (!stopped && !lost) return;
+
+  if (++setbacks_ > kMostSetbacks || ++replans_ > kMostReplans) {
     return fail(fmt::format("the vehicle is stuck at {:.0f},{:.0f}", at.x, at.y));
   }
-  if (headway == Headway::kBlocked) {
+  if (blocked) {
     const Vec2 ahead = waypoints_[leg_ + 1] - at;
     const double radius = kSnagRadius + mobility_.radius;
     snags_.push_back({at + ahead * ((radius + 1) / std::max(length(ahead), 1e-9)), radius});
@@ -198,7 +211,7 @@ void GoTo::watch(const VehicleState& vehicle) {
 }
 
 void GoTo::fail(std::string reason) {
-  journey_ = Journey::kFailed;
+  stage_ = Stage::kFailed;
   failure_ = std::move(reason);
   needs_plan_ = false;
   search_.reset();

@@ -18,21 +18,21 @@ struct Destination {
   Vec2 at;
   std::optional<double> height;  // to choose among the decks over `at`
   // Meters from `at` to the center of mass, seen from above, that count as there. It is never less
-  // than the vehicle's own radius.
+  // than the vehicle's own radius, or twice that for a boat.
   double within = 3;
   double stop_short = 0;  // m from `at`, at which it aims to stop; less than `within`
   double top_speed = 15;  // m/s
 };
 
-enum class Journey : std::uint8_t {
-  kPlanning,
-  kUnderWay,
-  kArrived,  // and at rest
-  kFailed,   // it has given up, and holds still
-};
-
 class GoTo {
  public:
+  enum class Stage : std::uint8_t {
+    kPlanning,
+    kUnderWay,
+    kArrived,  // and at rest
+    kFailed,   // it has given up, and holds still
+  };
+
   // The navigation must outlive it.
   GoTo(Navigation& navigation, Driver driver, const Destination& destination);
 
@@ -41,7 +41,7 @@ class GoTo {
   // Once a tick.
   Input drive(const World& world, VehicleId own);
 
-  Journey journey() const { return journey_; }
+  Stage stage() const { return stage_; }
   // Why it failed, in words for a user.
   const std::string& failure() const { return failure_; }
   const Destination& destination() const { return destination_; }
@@ -52,13 +52,15 @@ class GoTo {
   void start_planning(const World& world, const VehicleState& vehicle);
   void take_plan(const Path& path, const VehicleState& vehicle);
   void set_off(std::vector<Vec2> waypoints);
-  void watch(const VehicleState& vehicle);
+  double off_leg(std::size_t leg, Vec2 at) const;
+  double way_left(Vec2 at) const;
+  void watch(const VehicleState& vehicle, double step);
   void fail(std::string reason);
 
   Navigation* navigation_;
   Driver driver_;
   Destination destination_;
-  Journey journey_ = Journey::kPlanning;
+  Stage stage_ = Stage::kPlanning;
   std::string failure_;
 
   Mobility mobility_;
@@ -71,7 +73,9 @@ class GoTo {
   std::uint8_t respawns_ = 0;
   std::vector<Obstacle> snags_;  // where it was blocked
   int setbacks_ = 0;             // since it last came nearer
-  double least_left_ = 0;        // m of its way, at a setback
+  int replans_ = 0;
+  double mark_ = 0;       // m of its way that were left when it last came nearer
+  double idle_time_ = 0;  // s since then, or since a setback
 };
 
 }  // namespace switchback

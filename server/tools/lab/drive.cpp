@@ -17,6 +17,7 @@
 #include "common/sim/spawning.h"
 #include "common/sim/world.h"
 #include "server/tools/lab/drive_log.h"
+#include "server/tools/lab/errand.h"
 #include "server/tools/lab/input_script.h"
 #include "server/tools/lab/lap_tally.h"
 #include "server/tools/lab/output_file.h"
@@ -26,14 +27,17 @@ namespace {
 
 constexpr VehicleId kVehicle{1};
 
+void require_inside(const Level& level, std::string_view option, Vec2 place) {
+  if (level.terrain.covers(place)) return;
+  const Vec2 reach = level.terrain.size() * 0.5;
+  throw InputError(fmt::format("{}: {},{} is outside the level, which reaches to ±{},±{}", option,
+                               place.x, place.y, reach.x, reach.y));
+}
+
 Placement start_of(const DriveOptions& options, const Level& level) {
   SpawnPoint start = level.spawns.empty() ? SpawnPoint{} : level.spawns.front();
   if (options.at) start = {*options.at};
-  if (!level.terrain.covers(start.at)) {
-    const Vec2 reach = level.terrain.size() * 0.5;
-    throw InputError(fmt::format("--at: {},{} is outside the level, which reaches to ±{},±{}",
-                                 start.at.x, start.at.y, reach.x, reach.y));
-  }
+  require_inside(level, "--at", start.at);
   return {start.at, wrap_angle(radians(options.heading_deg.value_or(start.heading_deg))),
           options.speed};
 }
@@ -65,10 +69,16 @@ void run_drive(const DriveOptions& options) {
   world.apply(Spawn{kVehicle, world.add_model(params), start_of(options, world.level())});
 
   std::optional<Driver> driver;
+  std::optional<LabErrand> errand;
   std::optional<LapTally> tally;
   std::optional<AiColumns> ai;
-  if (options.ai) {
+  if (options.to) {
+    require_inside(world.level(), "--to", *options.to);
+    errand.emplace(world.level(), *options.to);
+  } else if (options.ai) {
     driver = racing_driver(world.level());
+  }
+  if (options.ai) {
     tally.emplace(world, *world.find(kVehicle));
     ai.emplace();
   }
@@ -84,7 +94,9 @@ void run_drive(const DriveOptions& options) {
       log::info("the vehicle was respawned at {:.3f} s", time);
       if (ai) ++ai->resets;
     }
-    world.set_input(kVehicle, driver ? driver->drive(world, kVehicle) : script.at(time));
+    world.set_input(kVehicle, errand   ? errand->drive(world, kVehicle)
+                              : driver ? driver->drive(world, kVehicle)
+                                       : script.at(time));
     world.step();
     if (const auto lap = tally ? tally->update(world, *world.find(kVehicle)) : std::nullopt) {
       ai->laps = tally->laps();
@@ -93,6 +105,7 @@ void run_drive(const DriveOptions& options) {
     out.write(log_row(world, *world.find(kVehicle), ai));
   }
   out.finish();
+  if (errand) errand->conclude(world, kVehicle);
 }
 
 }  // namespace switchback

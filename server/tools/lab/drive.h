@@ -16,13 +16,15 @@ struct DriveOptions {
   std::string out;
   std::optional<std::string> inputs;
   bool ai = false;
+  std::optional<Vec2> to;  // with `ai`
   std::optional<Vec2> at;
   std::optional<double> heading_deg;
   double speed = 0;
   int tick_rate = kDefaultTickRate;
 };
 
-// A run that fails or is interrupted leaves an earlier output file as it was.
+// A run that fails or is interrupted leaves an earlier output file as it was. One whose driver
+// finds no way to its goal is written, and then throws.
 void run_drive(const DriveOptions& options);
 
 }  // namespace switchback

@@ -69,8 +69,15 @@ void add_drive_options(CommandLine& command, DriveOptions& options) {
       .required();
   auto inputs = command.text("--inputs", options.inputs, "The column time_s and any controls");
   inputs.value_name("FILE.csv");
-  command.flag("--ai", options.ai, "An AI driver races the level's route, or else cruises")
-      .excludes(inputs);
+  auto ai =
+      command.flag("--ai", options.ai, "An AI driver races the level's route, or else cruises");
+  ai.excludes(inputs);
+  command
+      .custom(
+          "--to", [&](const std::string& text) { options.to = parse_place(text); },
+          "The AI driver finds its way to this point instead, and stops there")
+      .value_name("X,Y")
+      .needs(ai);
   command
       .custom(
           "--at", [&](const std::string& text) { options.at = parse_place(text); },

@@ -164,5 +164,29 @@ TEST_F(Lab, PlotDrawsADriveAndAVehiclesCurves) {
   EXPECT_THAT(run_to_end(plot, {out(), "wings"}).errors, HasSubstr("no column matches wings"));
 }
 
+TEST_F(Lab, AnAiDriverGoesToAPointOrSaysWhyNot) {
+  const std::string level = file("block.toml", R"(format = 1
+    terrain.size_m = [400, 400]
+    solid = [{ shape = "box", at_m = [-40, 0], size_m = [20, 40, 3] }])");
+  const auto go = [&](const Arguments& more, const std::string& seconds = "40") {
+    return run_to_end("switchback-lab", driving(level, seconds, more),
+                      {{"XDG_CACHE_HOME", folder().path("cache")}});
+  };
+  EXPECT_THAT(go({"--ai", "--to", "-80,0"}).errors, HasSubstr("arrived at"));
+  const std::string log = read_text(out());
+  const CsvFile csv(log, out());
+  EXPECT_NEAR(csv.number(csv.rows().back().cells.at(1)), -80, 3);
+  EXPECT_FALSE(std::filesystem::is_empty(folder().path("cache/switchback/navigation")));
+  go({"--ai", "--to", "-80,0"});
+  EXPECT_TRUE(read_text(out()) == log) << "the cache changed the run";
+
+  EXPECT_THAT(go({"--ai", "--to", "-80,0"}, "1").errors, HasSubstr("more --seconds"));
+  const Finished cut_off = go({"--ai", "--to", "-40,0"});
+  EXPECT_EQ(cut_off.status, 1);
+  EXPECT_THAT(cut_off.errors, HasSubstr("-40,0 cannot be reached: every way there"));
+  EXPECT_EQ(go({"--ai", "--to", "900,0"}).status, 2);
+  EXPECT_EQ(go({"--to", "9,0"}).status, 2);
+}
+
 }  // namespace
 }  // namespace switchback

@@ -1,1 +1,1 @@
-switchback_tests(navigation_tests switchback_ai switchback_test_rig)
+switchback_tests(navigation_tests switchback_modes switchback_test_rig switchback_test_session)
