@@ -13,6 +13,7 @@ struct Route;
 
 inline constexpr double kRailSideAcceleration = 3;  // m/s², in the middle of a bend
 inline constexpr double kRailAcceleration = 2;      // m/s², out of a bend and into one
+inline constexpr double kRailBraking = 6;           // m/s², at full brake
 
 struct RailPoint {
   double along = 0;  // measured on the route's own straight segments

@@ -10,7 +10,6 @@
 namespace switchback {
 namespace {
 
-constexpr double kBraking = 6;          // m/s², at full brake
 constexpr double kFarthestOff = 3;      // m
 constexpr double kLeastAligned = 0.5;   // cosine of the angle between the nose and the line
 constexpr double kLongestFlight = 0.5;  // s
@@ -59,9 +58,9 @@ Footing find_footing(const Stage& stage, const Actor& actor, const Vec3& felt_up
 double next_speed(const VehicleState& vehicle, const RailPoint& here, double dt) {
   const double speed = std::max(0.0, dot(vehicle.body.velocity.xy(), here.tangent));
   if (vehicle.controls.brake > 0)
-    return std::max(0.0, speed - vehicle.controls.brake * kBraking * dt);
+    return std::max(0.0, speed - vehicle.controls.brake * kRailBraking * dt);
   const double allowed = std::min<double>(vehicle.rail->speed, here.speed_limit);
-  return std::clamp(allowed, speed - kBraking * dt, speed + kRailAcceleration * dt);
+  return std::clamp(allowed, speed - kRailBraking * dt, speed + kRailAcceleration * dt);
 }
 
 // Sets the body's climb and its tilting, given its motion over the map.

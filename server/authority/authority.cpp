@@ -92,6 +92,11 @@ std::vector<ModelId> Authority::listed_models() const {
   return models;
 }
 
+std::optional<ModelId> Authority::level_model(const std::string& name) const {
+  const Offer* offer = level_offer(*host_, name);
+  return offer != nullptr ? std::optional(offer->current) : std::nullopt;
+}
+
 VehicleId Authority::spawn(ModelId model, const std::optional<Placement>& placement) {
   return spawn_vehicle(*host_, model, placement ? *placement : find_spawn(host_->world, model));
 }

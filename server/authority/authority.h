@@ -56,6 +56,8 @@ class Authority {
   bool is_held(VehicleId vehicle) const;
   // The present model of each vehicle that players are offered by name, the default first.
   std::vector<ModelId> listed_models() const;
+  // The present model of a vehicle that the level names, if there is one.
+  std::optional<ModelId> level_model(const std::string& name) const;
   // The level's, and then each model's.
   std::span<const Bytes> blobs() const;
   const AuthorityStatistics& statistics() const;

@@ -133,6 +133,8 @@ RosterEntry roster_entry(const Player& player);
 
 // supplying.cpp
 ModelId add_model(Host& host, const VehicleParams& params, Bytes blob);
+// The offer for a vehicle that the level names, or null.
+const Offer* level_offer(const Host& host, const std::string& name);
 void park_level_vehicles(Host& host);
 // Why a player cannot start with an offer, if there is a reason.
 std::optional<std::string> objection_to_offer(const Host& host, std::size_t offer);

@@ -79,11 +79,16 @@ ModelId add_model(Host& host, const VehicleParams& params, Bytes blob) {
   return model;
 }
 
-void park_level_vehicles(Host& host) {
+const Offer* level_offer(const Host& host, const std::string& name) {
   const auto last_first = host.offers | std::views::reverse;
+  const auto offer = std::ranges::find(last_first, name, &Offer::name);
+  return offer != last_first.end() ? &*offer : nullptr;
+}
+
+void park_level_vehicles(Host& host) {
   for (const ParkedVehicle& parked : host.world.level().parked) {
-    const auto offer = std::ranges::find(last_first, parked.vehicle, &Offer::name);
-    if (offer == last_first.end()) continue;
+    const Offer* offer = level_offer(host, parked.vehicle);
+    if (offer == nullptr) continue;
     const Placement place{parked.at, wrap_angle(radians(parked.heading_deg)), 0, parked.lift};
     const VehicleId id = spawn_vehicle(host, offer->current, place);
     if (has_seat(host, *offer)) host.left_to_players.insert(id);

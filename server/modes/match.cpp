@@ -18,12 +18,14 @@ Match::Match(Authority& authority, const MatchSettings& settings)
       chauffeurs_(authority, ~settings.seed),
       opponents_(authority, chauffeurs_, settings.ai, settings.seed),
       valet_(authority, chauffeurs_.atlas(), settings.valet),
+      traffic_(authority, chauffeurs_),
       mode_(make_mode(settings.mode)) {}
 
 void Match::update() {
   opponents_.update(*mode_);
   mode_->update();
   valet_.update(*mode_);
+  traffic_.update();
   chauffeurs_.drive();
 }
 

@@ -9,6 +9,7 @@
 #include "server/modes/mode.h"
 #include "server/modes/opponents.h"
 #include "server/modes/valet.h"
+#include "server/modes/traffic/traffic_flow.h"
 
 namespace switchback {
 
@@ -44,6 +45,7 @@ class Match {
   Chauffeurs chauffeurs_;
   Opponents opponents_;
   Valet valet_;
+  TrafficFlow traffic_;
   std::unique_ptr<Mode> mode_;
 };
 

@@ -20,7 +20,8 @@ constexpr std::size_t kMaxOffers = Rule().max_count;
 
 Garage::Garage(const std::vector<std::string>& vehicles, const Level& level) {
   vehicles.empty() ? add_shipped() : add_named(vehicles);
-  add_parked(level);
+  for (const ParkedVehicle& parked : level.parked) add_for_level(parked.vehicle);
+  for (const RailTraffic& traffic : level.traffic) add_for_level(traffic.vehicle);
 }
 
 void Garage::add_shipped() {
@@ -31,15 +32,12 @@ void Garage::add_shipped() {
   std::ranges::stable_sort(offers_, {}, &OfferedVehicle::availability);
 }
 
-// A file that is offered under a parked vehicle's name does not stand in for it.
-void Garage::add_parked(const Level& level) {
-  for (const ParkedVehicle& parked : level.parked) {
-    const auto from_files = std::ranges::count_if(files_, [&](const WatchedFile& file) {
-      return offers_[file.offer].name == parked.vehicle;
-    });
-    if (std::ranges::count(offers_, parked.vehicle, &OfferedVehicle::name) > from_files) continue;
-    offers_.push_back({parked.vehicle, load_vehicle(parked.vehicle), Availability::kParkedOnly});
-  }
+// A file that is offered under the same name does not stand in for it.
+void Garage::add_for_level(const std::string& vehicle) {
+  const auto from_files = std::ranges::count_if(
+      files_, [&](const WatchedFile& file) { return offers_[file.offer].name == vehicle; });
+  if (std::ranges::count(offers_, vehicle, &OfferedVehicle::name) > from_files) return;
+  offers_.push_back({vehicle, load_vehicle(vehicle), Availability::kParkedOnly});
 }
 
 void Garage::add_named(const std::vector<std::string>& vehicles) {

@@ -43,7 +43,7 @@ class Garage {
 
   void add_shipped();
   void add_named(const std::vector<std::string>& vehicles);
-  void add_parked(const Level& level);
+  void add_for_level(const std::string& vehicle);
   void finish_reload(WatchedFile& file, Authority& authority);
   static Reading read(const std::string& path);
   static void watch(WatchedFile& file, const std::vector<std::string>& model_files);

@@ -92,7 +92,8 @@ std::vector<RailTraffic> resolve_traffic(std::vector<RailTraffic> traffic,
     const std::string key = fmt::format("traffic[{}]", i);
     const std::optional<VehicleParams>& params = lot.resolve(stream.vehicle, key + ".vehicle");
     const Route* route = level.find_route(stream.route);
-    if (total <= kMaxTraffic && (total += stream.count) > kMaxTraffic) {
+    total += stream.count;
+    if (total > kMaxTraffic && total - stream.count <= kMaxTraffic) {
       problems.push_back(
           {key + ".count", fmt::format("a level has at most {} vehicles of traffic", kMaxTraffic)});
     }

@@ -1,0 +1,77 @@
+#include "server/modes/traffic/lookout.h"
+
+#include <algorithm>
+
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kCellSize = 32;    // m
+constexpr double kStride = 1;       // m between the places in a lane that are looked at
+constexpr double kElbowRoom = 0.3;  // m
+constexpr double kOverhead = 3;     // m of height at which another passes over or under
+
+std::int32_t cell_of(double meters) {
+  return static_cast<std::int32_t>(std::floor(meters / kCellSize));
+}
+
+}  // namespace
+
+Lookout::Lookout(const World& world) : world_(world) {
+  for (const VehicleState& vehicle : world.state().vehicles) {
+    const Vec3& at = vehicle.body.position;
+    by_cell_.push_back({{cell_of(at.x), cell_of(at.y)}, &vehicle});
+    largest_radius_ = std::max(largest_radius_, world.outline(vehicle.model).radius);
+  }
+  std::ranges::sort(by_cell_);
+}
+
+std::vector<const VehicleState*> Lookout::around(Vec2 at, double radius, VehicleId own) const {
+  std::vector<const VehicleState*> found;
+  const double reach = radius + largest_radius_;
+  for (std::int32_t column = cell_of(at.x - reach); column <= cell_of(at.x + reach); ++column) {
+    const Cell last{column, cell_of(at.y + reach)};
+    auto entry = std::ranges::lower_bound(by_cell_, Cell{column, cell_of(at.y - reach)}, {},
+                                          [](const auto& each) { return each.first; });
+    for (; entry != by_cell_.end() && entry->first <= last; ++entry) {
+      const VehicleState& other = *entry->second;
+      const double gap = length(other.body.position.xy() - at) - world_.outline(other.model).radius;
+      if (other.id != own && gap < radius) found.push_back(&other);
+    }
+  }
+  return found;
+}
+
+std::optional<Blocker> Lookout::ahead_of(const VehicleState& own, const Lane& lane, double along,
+                                         double reach) const {
+  const Box& chassis = world_.outline(own.model).chassis;
+  const double half_width = chassis.half_size().y + kElbowRoom;
+  const Vec3& from = own.body.position;
+  std::vector<const VehicleState*> near =
+      around(from.xy(), chassis.max.x + reach + half_width, own.id);
+  std::erase_if(near, [&](const VehicleState* other) {
+    const Vec3 away = other->body.position - from;
+    return std::abs(away.z) > kOverhead + 0.3 * length(away.xy()) ||
+           10 * world_.params(other->model).body.mass_kg < world_.params(own.model).body.mass_kg;
+  });
+  for (int i = 0; !near.empty() && i * kStride <= reach; ++i) {
+    const RailPoint point = lane.line.at(along + chassis.max.x + i * kStride);
+    const Vec2 at = point.to_the_right(lane.offset);
+    for (const VehicleState* other : near) {
+      const BodyState& body = other->body;
+      const Outline& outline = world_.outline(other->model);
+      if (length(at - body.position.xy()) > outline.radius + half_width) continue;
+      const Vec3 local = body.frame().to_local({at.x, at.y, body.position.z});
+      if (!outline.chassis.grown(half_width).contains({local, local})) continue;
+      return Blocker{other, i * kStride, std::max(0.0, dot(body.velocity.xy(), point.tangent))};
+    }
+  }
+  return std::nullopt;
+}
+
+bool Lookout::is_clear(Vec2 at, double radius, VehicleId own) const {
+  return around(at, radius, own).empty();
+}
+
+}  // namespace switchback

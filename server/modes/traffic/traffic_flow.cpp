@@ -1,0 +1,198 @@
+#include "server/modes/traffic/traffic_flow.h"
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/core/trig.h"
+#include "server/authority/authority.h"
+#include "server/modes/chauffeurs.h"
+
+namespace switchback {
+namespace {
+
+constexpr int kLooksPerSecond = 10;
+constexpr double kGap = 2;            // m that it leaves to what is ahead
+constexpr double kGentleBraking = 2;  // m/s²; it brakes once it needs more
+constexpr double kPatience = 5;       // s of waiting, before a driver takes it around
+constexpr double kShakenSeconds = 2;
+constexpr double kMostRejoinSeconds = 60;
+constexpr double kBorrowedSeconds = 60;  // for which it waits where a player left it
+constexpr double kEndOfLane = 8;         // m
+
+double reach_at(double speed) { return 2 * kGap + square(speed) / (2 * kGentleBraking); }
+
+// From 0 to 1.
+double brake_for(const Blocker& blocker, double speed) {
+  if (blocker.room <= kGap) return 1;
+  const double needed = (square(speed) - square(blocker.speed)) / (2 * (blocker.room - kGap));
+  return needed > kGentleBraking ? saturate(needed / kRailBraking) : 0;
+}
+
+bool is_in_lane(const VehicleState& vehicle, const RailPoint& point, double offset) {
+  const Frame frame = vehicle.body.frame();
+  const Vec2 nose = frame.axes.forward.xy();
+  const double speed = dot(vehicle.body.velocity.xy(), point.tangent);
+  return length(point.to_the_right(offset) - frame.origin.xy()) < 0.6 &&
+         dot(nose, point.tangent) > 0.995 * length(nose) && frame.axes.up.z > 0.8 && speed > 1 &&
+         std::abs(cross(vehicle.body.velocity.xy(), point.tangent)) < 1 && vehicle.air_time == 0 &&
+         !vehicle.chassis_touching && vehicle.tow.tug == kNoVehicle;
+}
+
+}  // namespace
+
+TrafficFlow::TrafficFlow(Authority& authority, Chauffeurs& chauffeurs)
+    : authority_(authority), chauffeurs_(chauffeurs) {
+  const Level& level = authority.world().level();
+  for (const RailTraffic& plan : level.traffic) {
+    const Route* route = level.find_route(plan.route);
+    if (route == nullptr || !authority.level_model(plan.vehicle)) continue;
+    streams_.push_back({plan,
+                        {RailLine(*route, plan.reverse), plan.offset},
+                        static_cast<std::uint8_t>(route - level.routes.data())});
+    const double meters = streams_.back().lane.line.length();
+    for (int i = 0; i < plan.count && meters > 0; ++i) {
+      cars_.push_back({&streams_.back(), meters * i / plan.count});
+    }
+  }
+}
+
+void TrafficFlow::update() {
+  const World& world = authority_.world();
+  if (cars_.empty() || world.tick() % std::max(1, world.tick_rate() / kLooksPerSecond) != 0) return;
+  const Lookout lookout(world);
+  for (Car& car : cars_) {
+    const VehicleState* vehicle = world.find(car.vehicle);
+    vehicle != nullptr ? tend(car, *vehicle, lookout) : ask_for_entry(car, lookout);
+  }
+  for (const Entry& entry : entries_) enter(*entry.car, entry.at);
+  entries_.clear();
+}
+
+void TrafficFlow::tend(Car& car, const VehicleState& vehicle, const Lookout& lookout) {
+  if (authority_.player_drives(car.vehicle)) return begin(car, Phase::kBorrowed);
+  switch (car.phase) {
+    case Phase::kOnRail:
+      if (vehicle.rail) return watch_the_road(car, vehicle, lookout);
+      authority_.park(car.vehicle);
+      return begin(car, Phase::kShaken);
+    case Phase::kShaken:
+      if (seconds_in_phase(car) >= kShakenSeconds) begin(car, Phase::kRejoining);
+      return;
+    case Phase::kRejoining:
+      return rejoin(car, vehicle, lookout);
+    case Phase::kBorrowed:
+      if (length(vehicle.body.velocity) > 1) return begin(car, Phase::kBorrowed);
+      if (seconds_in_phase(car) >= kBorrowedSeconds) begin(car, Phase::kRejoining);
+      return;
+  }
+}
+
+void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle, const Lookout& lookout) {
+  const Lane& lane = car.stream->lane;
+  const double speed = length(vehicle.body.velocity.xy());
+  car.along = lane.line.nearest(vehicle.body.position.xy(), vehicle.rail->segment).along;
+  const auto blocker = lookout.ahead_of(vehicle, lane, car.along, reach_at(speed));
+  const auto in_same_queue = [&](const std::optional<RailState>& other) {
+    return other && other->route == vehicle.rail->route && other->reverse == vehicle.rail->reverse;
+  };
+  if (!blocker || speed > 1 || in_same_queue(blocker->vehicle->rail)) begin(car, Phase::kOnRail);
+  if (seconds_in_phase(car) >= kPatience) return begin(car, Phase::kRejoining);
+
+  Input input = released(vehicle.controls);
+  input.brake = blocker ? static_cast<float>(brake_for(*blocker, speed)) : 0;
+  input = quantized(input);
+  if (input.brake != vehicle.controls.brake) authority_.drive(car.vehicle, input);
+}
+
+void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const Lookout& lookout) {
+  const Lane& lane = car.stream->lane;
+  const Driver* driver = chauffeurs_.find(car.vehicle);
+  const Vec2 place = vehicle.body.position.xy();
+  const RailPoint point = driver == nullptr
+                              ? lane.line.nearest(place)
+                              : lane.line.nearest(place, lane.line.at(car.along).segment);
+  if (seconds_in_phase(car) > kMostRejoinSeconds) return ask_for_entry(car, lookout);
+  if (!lane.line.closed() && point.along > lane.line.length() - kEndOfLane) {
+    car.along = 0;
+    return ask_for_entry(car, lookout);
+  }
+  car.along = point.along;
+  if (is_in_lane(vehicle, point, lane.offset) &&
+      !lookout.ahead_of(vehicle, lane, point.along, reach_at(car.stream->plan.speed))) {
+    put_on_rail(car, point);
+  } else if (driver == nullptr || driver->headway() != Headway::kUnderWay) {
+    send_driver(car, vehicle);
+  }
+}
+
+// Along the next 300 m of the lane, from a point far enough on to merge gently.
+void TrafficFlow::send_driver(Car& car, const VehicleState& vehicle) {
+  Driver* driver = chauffeurs_.attach(vehicle.id);
+  if (driver == nullptr) return;
+  const Lane& lane = car.stream->lane;
+  std::vector<Vec2> path;
+  for (int ahead = 15; ahead <= 300; ahead += 3) {
+    path.push_back(lane.line.at(car.along + ahead).to_the_right(lane.offset));
+    if (!lane.line.closed() && car.along + ahead >= lane.line.length()) break;
+    if (ahead > 0.75 * lane.line.length()) break;
+  }
+  driver->follow(path, {.top_speed = car.stream->plan.speed, .leeway = 0.3});
+}
+
+void TrafficFlow::ask_for_entry(Car& car, const Lookout& lookout) {
+  const Lane& lane = car.stream->lane;
+  const ModelId model = authority_.level_model(car.stream->plan.vehicle).value_or(ModelId{});
+  const double radius = authority_.world().outline(model).radius;
+  const RailPoint point = lane.line.at(car.along);
+  const auto place_of = [](const Car& each, const RailPoint& at) {
+    return at.to_the_right(each.stream->lane.offset);
+  };
+  // Those that enter together are not in the lookout yet. Neighbors in a stream are spaced already.
+  const bool crowded = std::ranges::any_of(entries_, [&](const Entry& entry) {
+    const bool spaced = entry.car->stream == car.stream && car.vehicle == kNoVehicle;
+    return !spaced && length(place_of(*entry.car, entry.at) - place_of(car, point)) < 4 * radius;
+  });
+  if (!crowded && lookout.is_clear(place_of(car, point), radius, car.vehicle)) {
+    entries_.push_back({&car, point});
+  } else {
+    car.along = std::fmod(car.along + radius, lane.line.length());
+  }
+}
+
+// At rest, so that it surprises nobody.
+void TrafficFlow::enter(Car& car, const RailPoint& at) {
+  const Placement placement{at.to_the_right(car.stream->lane.offset),
+                            trig::atan2(at.tangent.y, at.tangent.x)};
+  if (authority_.world().find(car.vehicle) != nullptr) {
+    authority_.apply(Respawn{car.vehicle, placement});
+  } else if (const auto model = authority_.level_model(car.stream->plan.vehicle)) {
+    car.vehicle = authority_.spawn(*model, placement);
+  }
+  put_on_rail(car, at);
+}
+
+void TrafficFlow::put_on_rail(Car& car, const RailPoint& at) {
+  const RailTraffic& plan = car.stream->plan;
+  chauffeurs_.detach(car.vehicle);
+  authority_.drive(car.vehicle, released(authority_.world().find(car.vehicle)->controls));
+  // In the wire's own steps, so that clients predict from the very same figures.
+  const auto in_steps = [](double value, double step) {
+    return static_cast<float>(std::round(value / step) * step);
+  };
+  authority_.apply(PutOnRail{car.vehicle,
+                             {car.stream->route, plan.reverse, at.segment,
+                              in_steps(plan.speed, 1.0 / 8), in_steps(plan.offset, 1.0 / 16)}});
+  begin(car, Phase::kOnRail);
+}
+
+void TrafficFlow::begin(Car& car, Phase phase) const {
+  car.phase = phase;
+  car.since = authority_.world().tick();
+}
+
+double TrafficFlow::seconds_in_phase(const Car& car) const {
+  const World& world = authority_.world();
+  return static_cast<double>(world.tick() - car.since) * world.tick_seconds();
+}
+
+}  // namespace switchback

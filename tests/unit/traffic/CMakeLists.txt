@@ -1,0 +1,1 @@
+switchback_tests(traffic_tests switchback_test_session switchback_test_rig switchback_modes)
