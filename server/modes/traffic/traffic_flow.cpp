@@ -80,6 +80,8 @@ void TrafficFlow::tend(Car& car, const VehicleState& vehicle, const Lookout& loo
       return;
     case Phase::kRejoining:
       return rejoin(car, vehicle, lookout);
+    case Phase::kEntering:
+      return ask_for_entry(car, lookout);
     case Phase::kBorrowed:
       if (length(vehicle.body.velocity) > 1) return begin(car, Phase::kBorrowed);
       if (seconds_in_phase(car) >= kBorrowedSeconds) begin(car, Phase::kRejoining);
@@ -111,12 +113,9 @@ void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const Lookout& l
   const RailPoint point = driver == nullptr
                               ? lane.line.nearest(place)
                               : lane.line.nearest(place, lane.line.at(car.along).segment);
-  if (seconds_in_phase(car) > kMostRejoinSeconds) return ask_for_entry(car, lookout);
-  if (!lane.line.closed() && point.along > lane.line.length() - kEndOfLane) {
-    car.along = 0;
-    return ask_for_entry(car, lookout);
-  }
-  car.along = point.along;
+  const bool at_end = !lane.line.closed() && point.along > lane.line.length() - kEndOfLane;
+  car.along = at_end ? 0 : point.along;
+  if (at_end || seconds_in_phase(car) > kMostRejoinSeconds) return begin(car, Phase::kEntering);
   if (is_in_lane(vehicle, point, lane.offset) &&
       !lookout.ahead_of(vehicle, lane, point.along, reach_at(car.stream->plan.speed))) {
     put_on_rail(car, point);

@@ -143,7 +143,7 @@ TEST(Traffic, TheExampleRunsOverTheValleyWithNoCrash) {
     const auto& all = session.world().state().vehicles;
     const auto riding =
         std::ranges::count_if(all, [](const auto& each) { return each.rail.has_value(); });
-    fewest = std::min(fewest, static_cast<std::size_t>(riding));
+    if (session.now() > 1) fewest = std::min(fewest, static_cast<std::size_t>(riding));
   };
   match.update();
   session.run(60);
