@@ -14,3 +14,9 @@ endfunction()
 pkg_check_modules(BULLET_FLOAT REQUIRED IMPORTED_TARGET bullet)
 physics_bench_engine(bullet PkgConfig::BULLET_FLOAT)
 physics_bench_engine(switchback switchback_content switchback_sim)
+
+add_executable(switchback-bench-rails rails_main.cpp)
+target_link_libraries(switchback-bench-rails PRIVATE switchback_bench_scene switchback_content
+                                                     switchback_sim)
+set_target_properties(switchback-bench-rails PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                        ${PROJECT_BINARY_DIR}/tests/bin)

@@ -20,12 +20,6 @@ struct Figures {
   double in_place = 0;      // the share that is near the ground, and the right way up for the scene
 };
 
-double cpu_microseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) * 1e6 + static_cast<double>(now.tv_nsec) / 1e3;
-}
-
 bool is_in_place(const Scene& scene, const BodyState& body) {
   if (!is_finite(body.position)) return false;
   const double height = body.position.z - scene.terrain.height_at(body.position.xy());
@@ -68,6 +62,12 @@ bool follows_scene(const Scene& scene, const Figures& figures) {
 }
 
 }  // namespace
+
+double cpu_microseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) * 1e6 + static_cast<double>(now.tv_nsec) / 1e3;
+}
 
 int run_trial(int argc, char** argv,
               const std::function<std::unique_ptr<Engine>(const Scene&)>& make_engine) {

@@ -26,4 +26,7 @@ class Engine {
 int run_trial(int argc, char** argv,
               const std::function<std::unique_ptr<Engine>(const Scene&)>& make_engine);
 
+// Used by this process so far.
+double cpu_microseconds();
+
 }  // namespace switchback::bench
