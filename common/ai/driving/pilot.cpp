@@ -19,6 +19,12 @@ double floor_ahead(const Situation& now) {
     floor = std::max({floor, now.world.ground_height(at).value_or(floor),
                       now.world.level().water_height_at(at).value_or(floor)});
   }
+  // A thin wall can stand between those samples.
+  const Vec2 end = now.at + (now.velocity + now.forward * 2) * kSecondsAhead;
+  while (now.atlas.wall_between({now.at.x, now.at.y, floor + 1}, {end.x, end.y, floor + 1},
+                                now.time())) {
+    floor += 2;
+  }
   return floor;
 }
 

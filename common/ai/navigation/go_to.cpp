@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/ai/navigation/landing.h"
 #include "common/ai/navigation/legs.h"
 
 namespace switchback {
@@ -18,22 +19,22 @@ constexpr double kSnagRadius = 2.5;
 constexpr double kProgress = 15;
 constexpr double kLeastStopRoom = 1.2;  // that a driver needs around the end of its path
 
-constexpr double kPatience = 60;  // s without progress, for a driver that never feels blocked
+constexpr double kPatience = 60;     // s without progress, for a driver that never feels blocked
+constexpr double kHoverSpeed = 0.5;  // m/s
 constexpr int kMostSetbacks = 8;
 constexpr int kMostReplans = 40;  // for one that shuttles between two blocked ways
 constexpr std::size_t kMostObstacles = 64;
 
 // The nearest of the vehicles that stand still. The driver's probes deal with those that move.
-std::vector<Obstacle> standing_vehicles(const World& world, const VehicleState& own,
-                                        double margin) {
+std::vector<Obstacle> standing_vehicles(const World& world, const VehicleState& own, double margin,
+                                        Vec2 near) {
   std::vector<Obstacle> found;
   for (const VehicleState& other : world.state().vehicles) {
     if (other.id == own.id || other.tow.tug == own.id || length(other.body.velocity) > 1) continue;
     const Vec2 half = world.outline(other.model).chassis.half_size().xy();
     found.push_back({other.body.position.xy(), length(half) + margin});
   }
-  std::ranges::stable_sort(
-      found, {}, [&](const Obstacle& one) { return length(one.at - own.body.position.xy()); });
+  std::ranges::stable_sort(found, {}, [&](const Obstacle& one) { return length(one.at - near); });
   found.resize(std::min(found.size(), kMostObstacles));
   return found;
 }
@@ -111,16 +112,27 @@ void GoTo::start_planning(const World& world, const VehicleState& vehicle) {
   const double stop_room = afloat ? outline.radius : kLeastStopRoom;
   respawns_ = vehicle.respawns;
   const Vec3 from = vehicle.body.position - kUp * outline.rest_height;
-  if (mobility_.habitat == Habitat::kAir) return set_off({from.xy(), destination_.at});
+  if (mobility_.habitat == Habitat::kAir) return take_off(world, vehicle);
 
-  PathQuery query{.from = from,
-                  .to = destination_.at,
-                  .height = destination_.height,
-                  .within = within_ - stop_room,
-                  .scramble = scrambling_ ? kScramble : 0,
-                  .obstacles = standing_vehicles(world, vehicle, mobility_.radius + kElbowRoom)};
+  PathQuery query{
+      .from = from,
+      .to = destination_.at,
+      .height = destination_.height,
+      .within = within_ - stop_room,
+      .scramble = scrambling_ ? kScramble : 0,
+      .obstacles = standing_vehicles(world, vehicle, mobility_.radius + kElbowRoom, from.xy())};
   query.obstacles.insert(query.obstacles.end(), snags_.begin(), snags_.end());
   search_.emplace(navigation_->mesh_for(mobility_), std::move(query));
+}
+
+void GoTo::take_off(const World& world, const VehicleState& vehicle) {
+  const double size = world.outline(vehicle.model).radius;
+  std::vector<Obstacle> taken = standing_vehicles(world, vehicle, size, destination_.at);
+  taken.push_back({destination_.at, destination_.stop_short});
+  const std::optional<Vec2> landing =
+      find_landing(world, destination_.at, within_ - kLeastStopRoom, size, taken);
+  hovers_ = !landing;
+  set_off({vehicle.body.position.xy(), landing.value_or(destination_.at)});
 }
 
 void GoTo::take_plan(const Path& path, const VehicleState& vehicle) {
@@ -148,12 +160,12 @@ void GoTo::take_plan(const Path& path, const VehicleState& vehicle) {
     }
   }
   for (; next < path.points.size(); ++next) line.push_back(path.points[next].xy());
+  cut_short(line, destination_.at, destination_.stop_short);
   set_off(std::move(line));
 }
 
 void GoTo::set_off(std::vector<Vec2> waypoints) {
   waypoints_ = std::move(waypoints);
-  cut_short(waypoints_, destination_.at, destination_.stop_short);
   leg_ = 0;
   mark_ = way_left(waypoints_.front());
   idle_time_ = 0;
@@ -190,8 +202,9 @@ void GoTo::watch(const VehicleState& vehicle, double step) {
   const bool blocked = driver_.headway() == Headway::kBlocked || idle_time_ > kPatience;
   const bool stopped = blocked || driver_.headway() == Headway::kArrived;
   // Being held up at the goal is as near as it will get.
-  if (stopped && length(at - destination_.at) <= within_) {
-    if (blocked) driver_.hold();
+  const bool hovering = hovers_ && length(vehicle.body.velocity.xy()) < kHoverSpeed;
+  if ((stopped || hovering) && length(at - destination_.at) <= within_) {
+    if (blocked || hovering) driver_.hold();
     stage_ = Stage::kArrived;
     return;
   }

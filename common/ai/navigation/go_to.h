@@ -50,6 +50,7 @@ class GoTo {
 
  private:
   void start_planning(const World& world, const VehicleState& vehicle);
+  void take_off(const World& world, const VehicleState& vehicle);
   void take_plan(const Path& path, const VehicleState& vehicle);
   void set_off(std::vector<Vec2> waypoints);
   double off_leg(std::size_t leg, Vec2 at) const;
@@ -66,6 +67,7 @@ class GoTo {
   Mobility mobility_;
   double within_ = 0;
   bool needs_plan_ = true;
+  bool hovers_ = false;      // over the goal, for want of a place to land
   bool scrambling_ = false;  // the plan may start on any ground nearby
   std::optional<PathSearch> search_;
   std::vector<Vec2> waypoints_;
