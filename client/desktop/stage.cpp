@@ -4,7 +4,9 @@
 
 #include <map>
 
+#include "client/desktop/scene/gates.h"
 #include "client/desktop/ui/hud.h"
+#include "client/desktop/ui/race_hud.h"
 
 namespace switchback::desktop {
 namespace {
@@ -38,6 +40,18 @@ View overlooking_spawn(const Level& level) {
                             {at.x, at.y, ground})};
 }
 
+bool holds_races(const Replica& replica) { return replica.race().status.phase != RacePhase::kNone; }
+
+RaceMoment race_moment(const Session& session) {
+  const Replica& replica = session.replica();
+  const RaceView& race = replica.race();
+  const auto seconds_since = [&](Tick tick) {
+    return static_cast<double>(replica.tick() - tick) * replica.world()->tick_seconds();
+  };
+  return {race, race.find(session.subject()), session.post().drives(),
+          seconds_since(race.status.start), std::max(0.0, -seconds_since(race.status.end))};
+}
+
 }  // namespace
 
 Scene Stage::compose(const Session& session, const Input& input, double now, double aspect) {
@@ -58,6 +72,9 @@ Scene Stage::compose(const Session& session, const Input& input, double now, dou
       .view = view_};
   fleet_.add_vehicles(world, scene);
   fleet_.add_ghosts(world, replica.ghosts(), time, scene);
+  if (holds_races(replica)) {
+    add_gates(world, replica.race().find(session.subject()), view_.eye.origin.xy(), scene);
+  }
   return scene;
 }
 
@@ -66,6 +83,7 @@ void Stage::draw_instruments(const Session& session) const {
   ui::draw_help(hints_for(session.post()));
   if (const PosedVehicle* subject = fleet_.find(session.subject()))
     draw_vehicle_instruments(session, *subject);
+  if (holds_races(session.replica())) ui::draw_race(race_moment(session));
   if (const std::string text = hint(session); !text.empty()) ui::draw_hint(text);
 }
 
