@@ -88,11 +88,27 @@ TEST_F(Server, FastRunsCountSimulatedTime) {
   EXPECT_LE(report()["tick_ms"]["p50"], report()["tick_ms"]["max"]);
 }
 
+TEST_F(Server, ARaceOnTheDefaultLevelGoesToTheLogAndTheReport) {
+  const Finished finished = run({"--mode", "race", "--ai", "2", "--laps", "1", "--fast",
+                                 "--seconds", "170", "--report", report_path});
+  ASSERT_EQ(finished.status, 0) << finished.errors;
+  EXPECT_THAT(finished.errors, HasSubstr("race 1: AI Birch ends lap 1 of 1"));
+  EXPECT_THAT(finished.errors, HasSubstr("race 2: 2 on the grid"));
+  EXPECT_GE(report()["events"]["lap"], 2);
+  const nlohmann::json results = report()["races"][0]["results"];
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_EQ(results[0]["time_s"], results[0]["best_lap_s"]);
+  EXPECT_LT(results[0]["time_s"], results[1]["time_s"]);
+}
+
 TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
   const std::string broken = folder.write("broken.toml", "format = 1\nname = 5\n");
   for (const auto& [arguments, message] : std::vector<std::pair<Arguments, std::string>>{
            {{"--tick-rate", "0"}, "--tick-rate"},
            {{"--snapshot-rate", "61"}, "more than the tick rate"},
+           {{"--laps", "2"}, "needs --mode race"},
+           {{"--mode", "race", "--level", "proving-ground"}, "has no [race]"},
+           {{"--mode", "race", "--vehicle", "turret"}, "can race"},
            {{"--level", "nowhere"}, "nowhere"},
            {{"--vehicle", broken}, "broken.toml"},
            {{"--vehicle", "sedan", "--vehicle", "sedan"}, "two vehicles are named"},
