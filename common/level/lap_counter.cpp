@@ -85,10 +85,15 @@ std::optional<Lap> LapCounter::pass_gate(double time) {
   return lap;
 }
 
-// With no history to go by, the vehicle is taken to be short of its next gate.
+// With no history to go by, the vehicle is taken to be short of its next gate, and at a crossing
+// to be on the branch that leads there.
 void LapCounter::find_station() {
   const double last = next_gate().station;
-  station_ = turning_station_ = track_->nearest(last_.at, last - track_->length(), last).station;
+  TrackPoint point = track_->nearest(last_.at, passed_station() - kStationReach, last);
+  if (beyond_edge(point, last_.at) > 0 || point.station <= passed_station() - kStationReach / 2) {
+    point = track_->nearest(last_.at, last - track_->length(), last);
+  }
+  station_ = turning_station_ = point.station;
   wrong_way_ = missed_ = cut_across_ = false;
 }
 

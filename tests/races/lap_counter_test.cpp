@@ -158,6 +158,15 @@ TEST(LapCounter, AJumpOverTheLineAddsNothing) {
   EXPECT_EQ(teleported.counter.laps(), 0);
 }
 
+TEST(LapCounter, ARespawnOnTheCrossingKeepsItsBranch) {
+  for (const double crossing : {0.25, 0.75}) {
+    Runner runner;
+    runner.run_to(crossing + 0.05);
+    runner.respawn(crossing);
+    EXPECT_NEAR(runner.counter.progress(), crossing * Eight::kLength, 0.2);
+  }
+}
+
 TEST(LapCounter, AFlyingLapBeginsAtTheLine) {
   Runner runner(0.4, LapStart::kFlying);
   runner.run_to(1.5);

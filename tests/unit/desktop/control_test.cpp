@@ -4,6 +4,7 @@
 #include "client/desktop/control/keyboard.h"
 #include "client/desktop/keyring.h"
 #include "client/desktop/options.h"
+#include "client/desktop/scene/race_text.h"
 #include "client/desktop/ui/chat_box.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
@@ -140,6 +141,26 @@ TEST(Keyboard, BothPedalsBrake) {
   keyboard.press(kKey, Action::kForward);
   keyboard.press(kOtherKey, Action::kBackward);
   EXPECT_EQ(run(keyboard, 5), (Input{.brake = 1}));
+}
+
+TEST(RaceText, AClockCarriesWhatItRounds) {
+  EXPECT_EQ(clock_text(59.9996), "1:00.000");
+  EXPECT_EQ(clock_text(3607.25), "60:07.250");
+  EXPECT_EQ(clock_text(67.29, true), "1:07.2");
+  EXPECT_EQ(clock_text(-3, true), "0:00.0");
+}
+
+TEST(RaceText, StandingsShowThePodiumAndTheSubjectWhereverItIs) {
+  for (const std::size_t count : {1U, 4U, 10U, 30U}) {
+    const RaceView race{.standings = std::vector<Standing>(count)};
+    for (const Standing& subject : race.standings) {
+      const auto lines = lines_to_show({race, &subject}, 10);
+      ASSERT_EQ(lines.size(), std::min<std::size_t>(count, 10));
+      EXPECT_EQ(lines.front(), race.standings.data());
+      EXPECT_EQ(std::ranges::count(lines, &subject), 1);
+      EXPECT_TRUE(std::ranges::is_sorted(lines));
+    }
+  }
 }
 
 TEST(ChatBox, ErasesWholeCharacters) {
