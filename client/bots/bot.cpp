@@ -40,7 +40,7 @@ void Bot::connect() {
   settings.vehicle = vehicle_;
   auto transport = connect_as_stranger(options_, random_.bits());
   visit_ = std::make_unique<Visit>(std::move(transport), settings,
-                                   Driver(options_.behavior, random_.bits()));
+                                   Driver(options_.behavior, random_.bits()), options_.behavior);
 }
 
 void Bot::play(double now) {
@@ -49,7 +49,7 @@ void Bot::play(double now) {
     if (!visit.playing_since && visit.replica.own_vehicle() != kNoVehicle) start_playing(now);
     tally_.add_tick(visit.replica, visit.replica.tick() > visit.newest_tick);
     visit.newest_tick = std::max(visit.newest_tick, visit.replica.tick());
-    visit.input = drive_replica(visit.driver, visit.replica);
+    visit.input = visit.racing.drive(visit.driver, visit.replica);
   }
 }
 

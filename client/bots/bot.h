@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "client/bots/bot_driver.h"
 #include "client/bots/options.h"
+#include "client/bots/racing.h"
 #include "client/bots/tally.h"
 #include "common/core/random.h"
 
@@ -29,12 +29,17 @@ class Bot {
 
  private:
   struct Visit {
-    Visit(std::unique_ptr<Transport> link, const ReplicaSettings& settings, const Driver& hands)
-        : transport(std::move(link)), replica(*transport, settings), driver(hands) {}
+    Visit(std::unique_ptr<Transport> link, const ReplicaSettings& settings, const Driver& hands,
+          Behavior behavior)
+        : transport(std::move(link)),
+          replica(*transport, settings),
+          driver(hands),
+          racing(behavior) {}
 
     std::unique_ptr<Transport> transport;
     Replica replica;
     Driver driver;
+    Racing racing;
     Input input;
     Tick newest_tick = -1;
     std::optional<double> playing_since;

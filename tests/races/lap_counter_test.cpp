@@ -121,8 +121,9 @@ TEST(LapCounter, CuttingTheCrossingAddsNothing) {
   for (int i = 0; i < 4; ++i) {
     runner.run_to(0.25);
     runner.phase = -0.25;
-    runner.run_to(0);
+    runner.run_to(-0.12);
     EXPECT_TRUE(runner.counter.missed_checkpoint()) << i;
+    runner.run_to(0);
   }
   EXPECT_EQ(runner.counter.laps(), 0);
   EXPECT_LE(runner.counter.progress(), Eight::kLength * 3 / 8 + 10);

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "common/level/racetrack.h"
 #include "tests/races/meeting.h"
 
 namespace switchback {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <deque>
+#include <set>
 
 #include "tests/races/meeting.h"
 
@@ -82,7 +83,12 @@ TEST(Race, EveryoneCountsTheSameLapsAndNeitherReversingNorCuttingAddsOne) {
 
   std::map<VehicleId, int> crossings;  // of the start line, southward
   std::map<VehicleId, Vec2> before;
+  std::set<std::pair<std::string, RacerState>> notices;  // as one client heard them
   meeting.observe = [&] {
+    for (const Standing& line : race_of(honest).standings) {
+      if (line.progress.state != RacerState::kRacing)
+        notices.emplace(line.name.text, line.progress.state);
+    }
     for (const VehicleState& vehicle : meeting.world().state().vehicles) {
       const Vec2 at = vehicle.body.position.xy();
       const Vec2 from = std::exchange(before[vehicle.id], at);
@@ -100,7 +106,8 @@ TEST(Race, EveryoneCountsTheSameLapsAndNeitherReversingNorCuttingAddsOne) {
     ASSERT_THAT(names_in(client), ElementsAre("Honest", "Reverser", "Cutter"));
     EXPECT_EQ(race_of(client).standings, race_of(honest).standings);
   }
-  EXPECT_EQ(own_line(cutter).progress.state, RacerState::kMissedCheckpoint);
+  EXPECT_TRUE(notices.contains({"Cutter", RacerState::kMissedCheckpoint}));
+  EXPECT_THAT(notices, testing::Not(testing::Contains(testing::Key("Honest"))));
   meeting.match.end();
   EXPECT_EQ(meeting.match.record().laps, 3U);
   for (std::size_t i = 0; i < 3; ++i) {

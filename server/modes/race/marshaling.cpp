@@ -33,11 +33,11 @@ std::vector<Entrant> RaceMode::find_drivers() {
   }
   std::map<std::uint32_t, VehicleId> unfit;
   for (const RosterEntry& player : venue_.authority.players()) {
-    if (player.presence != Presence::kHere) continue;
-    if (venue_.authority.driver_of(player.vehicle) != player.player) continue;
+    const VehicleState* vehicle = world_.find(player.vehicle);
+    if (player.presence != Presence::kHere || vehicle == nullptr) continue;
     const Entrant entrant{player.vehicle, player.player, player.name};
-    if (admits(world_.find(player.vehicle)->model)) {
-      drivers.push_back(entrant);
+    if (admits(vehicle->model)) {
+      if (venue_.authority.driver_of(vehicle->id) == player.player) drivers.push_back(entrant);
       continue;
     }
     unfit.emplace(player.player, player.vehicle);
