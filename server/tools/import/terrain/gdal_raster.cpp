@@ -1,6 +1,7 @@
 // GeoTIFF and ESRI grids as heights, through GDAL.
 #include <cpl_conv.h>
 #include <cpl_error.h>
+#include <cpl_vsi.h>
 #include <fmt/core.h>
 #include <gdal.h>
 #include <gdal_frmts.h>
@@ -10,13 +11,16 @@
 #include <cmath>
 #include <cstddef>
 #include <filesystem>
+#include <fstream>
 #include <memory>
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "server/tools/import/measures.h"
+#include "server/tools/import/terrain/ascii_grid.h"
 #include "server/tools/import/terrain/raster.h"
 
 namespace switchback::importer {
@@ -24,8 +28,31 @@ namespace {
 
 using Dataset = std::shared_ptr<void>;
 
+// A text grid in UTF-16, which GDAL cannot read, as UTF-8. Empty for any other file.
+std::string recoded_text(const std::string& path) {
+  std::string start(2, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), 2);
+  if (start != "\xff\xfe" && start != "\xfe\xff") return "";
+  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
+  if (ending == ".bil" || ending == ".flt") return "";
+  return decode_text(read_file(path, 1024 * kMebibyte), path);
+}
+
+// Returns the name of a file in GDAL's memory, with the coordinate system of `source` beside it.
+std::string put_in_memory(const std::string& text, std::filesystem::path source) {
+  const auto put = [](const char* name, const std::string& bytes) {
+    VSILFILE* file = VSIFOpenL(name, "wb");
+    VSIFWriteL(bytes.data(), 1, bytes.size(), file);
+    VSIFCloseL(file);
+    return name;
+  };
+  source.replace_extension(".prj");
+  put("/vsimem/grid.prj", std::filesystem::exists(source) ? read_file(source, kMebibyte) : "");
+  return put("/vsimem/grid.asc", text);
+}
+
 // No other driver is registered, so no file can lead to a server or, as a VRT does, to any file.
-Dataset open_dataset(const Job& job) {
+Dataset open_dataset(const std::string& recoded, const Job& job) {
   CPLSetErrorHandler(CPLQuietErrorHandler);
   OSRSetPROJEnableNetwork(0);
   GDALRegister_GTiff();
@@ -35,7 +62,8 @@ Dataset open_dataset(const Job& job) {
   CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");  // or it guesses from the first rows
   CPLErrorReset();
   // GDAL gives some names a meaning of their own, but not that of a file which exists, in full.
-  const std::string path = std::filesystem::absolute(job.source()).string();
+  const std::string path = recoded.empty() ? std::filesystem::absolute(job.source()).string()
+                                           : put_in_memory(recoded, job.source());
   void* handle = GDALOpenEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr, nullptr);
   if (handle == nullptr && CPLGetLastErrorType() >= CE_Failure) {
     job.refuse(fmt::format("is damaged: {}", CPLGetLastErrorMsg()));
@@ -79,7 +107,7 @@ void read_placement(GDALDatasetH dataset, Raster& raster, Job& job) {
   const Vec2 middle = Vec2{transform[0], transform[3]} + across * (raster.columns / 2.0) +
                       down * (raster.rows / 2.0);
   if (!std::isnormal(cross(across, down))) {
-    job.assume("its cell size is void");
+    job.assume("the cell size that it gives is no size");
     return;
   }
   const Vec2 unit =
@@ -121,7 +149,8 @@ void read_band(GDALRasterBandH band, int row, int column, std::span<double> valu
 }  // namespace
 
 Raster open_with_gdal(const TerrainOptions& options, Job& job) {
-  const Dataset dataset = open_dataset(job);
+  const std::string recoded = recoded_text(job.source());
+  const Dataset dataset = open_dataset(recoded, job);
   GDALRasterBandH first = GDALGetRasterBand(dataset.get(), 1);
   Raster raster{.columns = GDALGetRasterXSize(dataset.get()),
                 .rows = GDALGetRasterYSize(dataset.get())};
@@ -143,6 +172,14 @@ Raster open_with_gdal(const TerrainOptions& options, Job& job) {
     job.assume(fmt::format("the first of its {} bands holds the heights (--encoding)", band_count));
   }
 
+  if (text_of(GDALGetDriverShortName(GDALGetDatasetDriver(dataset.get()))) == "AAIGrid") {
+    raster.check = [recoded, path = job.source(), columns = raster.columns, rows = raster.rows] {
+      std::istringstream memory(recoded);
+      std::ifstream disk(path, std::ios::binary);
+      check_ascii_grid(recoded.empty() ? static_cast<std::istream&>(disk) : memory, path, columns,
+                       rows);
+    };
+  }
   raster.read = [=, path = job.source()](int row, int column, std::span<double> values) {
     read_band(first, row, column, values, path);
     std::vector<double> more(values.size());

@@ -99,6 +99,7 @@ Scale find_scale(const Raster& raster, const Survey& survey, const TerrainOption
 
 Heights read_heights(const Raster& raster, const Sampling& sampling, const TerrainOptions& options,
                      Job& job) {
+  raster.check();
   Survey survey;
   Heights heights{read_values(raster, sampling, options.no_data, survey, job.progress())};
   if (survey.lowest > survey.highest) {

@@ -28,6 +28,8 @@ struct Raster {
   double offset = 0;
   bool is_rounded = false;  // to whole values, although a color's brightness is not one
 
+  // Throws InputError for faults that reading would pass over. It may take as long as reading.
+  std::function<void()> check = [] {};
   // Fills `values` from that column on. Rows are asked for from the top down.
   std::function<void(int row, int column, std::span<double> values)> read;
 

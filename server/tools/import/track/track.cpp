@@ -58,7 +58,7 @@ void apply_scale_and_width(const TrackOptions& options, TrackFile& track, Job& j
     const double width = point.right + point.left;
     if (width >= kLeastWidth && width <= kMostWidth) continue;
     job.refuse(fmt::format(
-        "the road is {:g} m wide at point {}, and must be from {} to {} m; --width {} would fit, "
+        "the road is {:g} m wide at point {}, and must be from {} to {} m. `--width {}` would fit, "
         "or give --scale if the file is not in meters, or --columns if that column is no width",
         width, &point - track.points.data() + 1, kLeastWidth, kMostWidth, kDefaultWidth));
   }
@@ -95,7 +95,7 @@ double longer_side(const Box& box) { return 2 * std::max(box.half_size().x, box.
   const double scale = just_below(options.scale * room / longer_side(bounds));
   const bool gets_narrow = std::ranges::min(layout.road.widths) * scale / options.scale < 6;
   job.refuse(fmt::format(
-      "is {:.0f} by {:.0f} m, and a level is at most {} m across; --scale {:g}{} would fit",
+      "is {:.0f} by {:.0f} m, and a level is at most {} m across. `--scale {:g}{}` would fit",
       2 * bounds.half_size().x, 2 * bounds.half_size().y, kMaxLevelSize, scale,
       gets_narrow && !options.width ? fmt::format(" --width {}", kDefaultWidth) : ""));
 }
@@ -132,10 +132,11 @@ void check_cell(double cell, Vec2 size, const Job& job) {
   if (fits(cell)) return;
   double fitting = std::floor(cell * 10) / 10 + 0.1;
   while (!fits(fitting)) fitting += 0.1;
-  job.refuse(fmt::format(
-      "needs a terrain of {} by {} m, which is too many cells of {} m; --cell {:g} would fit, and "
-      "with no --cell the road's edges are exact",
-      size.x, size.y, cell, fitting));
+  job.refuse(
+      fmt::format("needs a terrain of {} by {} m, which is too many cells of {} m. `--cell {:g}` "
+                  "would fit, and "
+                  "with no --cell the road's edges are exact",
+                  size.x, size.y, cell, fitting));
 }
 
 Layout lay_out(const TrackOptions& options, TrackFile& track, Job& job) {

@@ -22,7 +22,7 @@ constexpr std::size_t kMaxTrackBytes = 64 * kMebibyte;
 struct Table {
   std::optional<Columns> header;
   std::vector<const CsvRow*> rows;
-  int skipped_rows = 0;  // titles and notes
+  std::vector<int> skipped_lines;  // titles and notes
 };
 
 std::ptrdiff_t count_numbers(const CsvRow& row) {
@@ -43,10 +43,11 @@ Table find_table(const CsvFile& csv) {
                (numbers >= 2 && 2 * numbers >= std::ssize(row.cells))) {
       table.rows.push_back(&row);
     } else {
-      ++table.skipped_rows;
+      table.skipped_lines.push_back(row.line);
     }
   }
-  for (; !table.rows.empty() && count_numbers(*table.rows.back()) == 0; ++table.skipped_rows) {
+  while (!table.rows.empty() && count_numbers(*table.rows.back()) == 0) {
+    table.skipped_lines.push_back(table.rows.back()->line);
     table.rows.pop_back();
   }
   return table;
@@ -144,9 +145,11 @@ TrackFile read_track(Job& job, const std::optional<std::string>& header) {
   const CsvFile csv(read_file(job.source(), kMaxTrackBytes), job.source());
   const Table table = find_table(csv);
   if (table.rows.size() < 2) job.refuse("needs at least two rows of numbers, with x and y in each");
-  if (table.skipped_rows > 0) {
+  if (const std::vector<int>& lines = table.skipped_lines; lines.size() == 1) {
+    job.assume(fmt::format("line {} is a title or a note", lines.front()));
+  } else if (!lines.empty()) {
     job.assume(
-        fmt::format("{} row(s) above or below the points are titles or notes", table.skipped_rows));
+        fmt::format("line {} and {} more are titles or notes", lines.front(), lines.size() - 1));
   }
   const Columns columns = choose_columns(csv, table, header, job);
 
