@@ -64,7 +64,7 @@ TEST_F(Terrain, APictureOfAnyShapeLiesNorthUpWithEveryOneOfItsSixteenBits) {
 
 TEST_F(Terrain, GrayColorAndPaletteGiveTheSameHeights) {
   const auto shade = [](int row, int column) { return swell(row, column) >> 8; };
-  const std::string options = "--height-range 0,25.5 --keep-steps";
+  const std::string options = "--cell 4 --height-range 0,25.5 --keep-steps";
   const Level gray = run(png(30, 20, PNG_FORMAT_GRAY, shade), options);
   EXPECT_NEAR(probe(gray, 3, 7), 0.1 * shade(3, 7), 1e-3);
   const auto color = [&](int row, int column) { return shade(row, column) * 0x010101; };
@@ -101,7 +101,7 @@ TEST_F(Terrain, EightBitsMakeASlopeAndNoStairs) {
 }
 
 TEST_F(Terrain, ARawFileIsReadInEitherByteOrderAndAsFloats) {
-  const std::string options = "--height-range 0,65.535";
+  const std::string options = "--cell 8 --height-range 0,65.535";
   for (const bool is_big : {false, true}) {
     const Level level = run(folder.write("map.r16", bytes_of(33, 33, 2, is_big, swell)), options);
     EXPECT_NEAR(probe(level, 20, 10), swell(20, 10) / 1000.0, 1e-3);
@@ -110,7 +110,7 @@ TEST_F(Terrain, ARawFileIsReadInEitherByteOrderAndAsFloats) {
       return std::bit_cast<std::uint32_t>(static_cast<float>(swell(row, column)) / 1000);
     };
     const std::string floats = folder.write("map.r32", bytes_of(40, 25, 4, is_big, meters));
-    EXPECT_NEAR(probe(run(floats, "--size 40x25"), 20, 10), swell(20, 10) / 1000.0, 1e-3);
+    EXPECT_NEAR(probe(run(floats, "--size 40x25 --cell 8"), 20, 10), swell(20, 10) / 1000.0, 1e-3);
   }
 }
 

@@ -228,7 +228,10 @@ TEST(Circuit, IsAPavedLapWhoseHillsKeepAFastCarOnTheGround) {
   expect_no_gain_from_cutting(level);
   for (int along = 0; along < line.length(); ++along) {
     for (const double offset : {-5.5, 0.0, 5.5}) {
-      const auto place = [&](double ahead) { return line.station(along + ahead).to_left(offset); };
+      const Station station = line.station(along);
+      const auto place = [&](double ahead) {
+        return station.to_left(offset) + station.ahead * ahead;
+      };
       const auto height = [&](double ahead) { return level.terrain.height_at(place(ahead)); };
       ASSERT_EQ(level.surfaces[level.terrain.surface_at(place(0))].name, "asphalt");
       const double curvature = (height(-3) - 2 * height(0) + height(3)) / 9;

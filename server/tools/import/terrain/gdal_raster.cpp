@@ -28,14 +28,19 @@ namespace {
 
 using Dataset = std::shared_ptr<void>;
 
-// A text grid in UTF-16, which GDAL cannot read, as UTF-8. Empty for any other file.
+// GDAL knows a text grid only by a keyword in its first bytes. This gives the plain text of one
+// that starts with a byte order mark or blank space, and nothing for any other file.
 std::string recoded_text(const std::string& path) {
-  std::string start(2, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), 2);
-  if (start != "\xff\xfe" && start != "\xfe\xff") return "";
-  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
-  if (ending == ".bil" || ending == ".flt") return "";
-  return decode_text(read_file(path, 1024 * kMebibyte), path);
+  std::string start(64, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  std::erase(start, '\0');
+  const std::size_t keyword = lower_case(start).find("ncols");
+  if (keyword == 0 || start.find_first_not_of("\xef\xbb\xbf\xfe\xff \t\r\n") != keyword ||
+      keyword == std::string::npos) {
+    return "";
+  }
+  const std::string text = decode_text(read_file(path, 1024 * kMebibyte), path);
+  return text.substr(text.find_first_not_of(" \t\n"));
 }
 
 // Returns the name of a file in GDAL's memory, with the coordinate system of `source` beside it.

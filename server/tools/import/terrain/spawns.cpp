@@ -14,8 +14,9 @@ namespace switchback::importer {
 namespace {
 
 constexpr std::size_t kMostSpawns = 32;
-constexpr double kFlatDeg = 8;  // any car pulls away up this, on grass
-constexpr double kGap = 10;     // meters between places, and from the terrain's edge
+constexpr double kFlatDeg = 8;
+constexpr double kSteepestDeg = 15;  // on grass, a car with one driven axle can just pull away
+constexpr double kGap = 10;          // meters between places, and from the terrain's edge
 constexpr double kFootprint = 3;
 
 struct Place {
@@ -86,15 +87,15 @@ void level_ground(Vec2 at, HeightGrid& grid) {
 
 std::vector<SpawnPoint> find_spawns(HeightGrid& grid, const std::vector<bool>& made_up, Job& job) {
   std::vector<Place> places = survey(grid, made_up);
-  const Place best = std::ranges::min(places, {}, &Place::cost);
+  const Place flattest = std::ranges::min(places, {}, &Place::slope_deg);
   std::erase_if(places, [](const Place& place) { return place.slope_deg > kFlatDeg; });
-  if (places.empty()) {
+  if (places.empty()) places = {flattest};
+  if (flattest.slope_deg > kSteepestDeg) {
     job.assume(
         fmt::format("the ground at {}, {} may be leveled to start on, as none slopes by under {}° "
                     "(--height-scale)",
-                    best.at.x, best.at.y, kFlatDeg));
-    level_ground(best.at, grid);
-    places = {best};
+                    flattest.at.x, flattest.at.y, kSteepestDeg));
+    level_ground(flattest.at, grid);
   }
   const Vec2 first = std::ranges::min(places, {}, &Place::cost).at;
   std::ranges::stable_sort(places, {},

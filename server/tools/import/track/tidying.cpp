@@ -63,8 +63,15 @@ bool ends_meet(const std::vector<TrackPoint>& points) {
     total += leg;
     longest = std::max(longest, leg);
   }
-  const double gap = length(points.back().at - points.front().at);
-  return gap <= 0.4 * total && gap <= std::max(1.5 * longest, 0.02 * total);
+  const Vec2 gap = points.front().at - points.back().at;
+  const auto runs_along_gap = [&](Vec2 leg) {
+    return dot(leg, gap) > 0.9 * length(leg) * length(gap);
+  };
+  // A wide gap can only be a straight, which the line enters and leaves without turning.
+  const bool is_straight = runs_along_gap(points[1].at - points[0].at) &&
+                           runs_along_gap(points.back().at - points[points.size() - 2].at);
+  return (is_straight || length(gap) <= 0.4 * total) &&
+         length(gap) <= std::max(1.5 * longest, 0.02 * total);
 }
 
 // Each run of points within `gap` of its first becomes their mean. The line's ends stay.
