@@ -26,27 +26,74 @@ Route without_repeats(const Route& route) {
   return kept;
 }
 
-// The tangent of a centripetal Catmull-Rom spline, whose parameter grows by the square root of each
-// leg's length. That keeps a long leg beside short ones nearly straight, and makes no loops.
-Vec2 tangent_at(const Route& route, std::size_t point) {
+// From a point to the next. Past the end of an open route, it is the nearest that there is.
+Vec2 leg_of(const Route& route, std::ptrdiff_t number) {
+  const std::ptrdiff_t count = std::ssize(route.points);
+  const auto from = static_cast<std::size_t>(
+      route.closed ? (number + count) % count : std::clamp<std::ptrdiff_t>(number, 0, count - 2));
+  return route.points[(from + 1) % route.points.size()] - route.points[from];
+}
+
+// A long leg beside a short one is a straight beside a bend, from which a spline would bulge by a
+// quarter of the leg times the turn between them. This gives the distances from their joint, each
+// twice the last, of points that hold it straight.
+std::vector<double> pins_on(Vec2 leg, Vec2 neighbor) {
+  constexpr double kMostBulge = 1;
+  std::vector<double> pins;
+  if (std::abs(cross(leg, neighbor)) / length(neighbor) / 4 < kMostBulge) return pins;
+  for (double pin = length(neighbor); pin < length(leg) / 3; pin *= 2) pins.push_back(pin);
+  return pins;
+}
+
+Route with_straights_pinned(const Route& route) {
+  Route pinned{.closed = route.closed};
   const std::size_t count = route.points.size();
-  Vec2 in = route.points[point] - route.points[(point + count - 1) % count];
-  Vec2 out = route.points[(point + 1) % count] - route.points[point];
-  if (!route.closed && point == 0) in = out;
-  if (!route.closed && point == count - 1) out = in;
-  const double before = std::sqrt(length(in));
-  const double after = std::sqrt(length(out));
-  return (in * (after / before) + out * (before / after)) * (1 / (before + after));
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto number = static_cast<std::ptrdiff_t>(i);
+    const Vec2 leg = leg_of(route, number);
+    const auto add = [&](double along) {
+      pinned.points.push_back(route.points[i] + leg * (along / length(leg)));
+      pinned.widths.push_back(
+          mix(route.widths[i], route.widths[(i + 1) % count], along / length(leg)));
+    };
+    add(0);
+    if (!route.closed && i + 1 == count) break;
+    for (const double pin : pins_on(leg, leg_of(route, number - 1))) add(pin);
+    const std::vector<double> last = pins_on(leg, leg_of(route, number + 1));
+    for (auto pin = last.rbegin(); pin != last.rend(); ++pin) add(length(leg) - *pin);
+  }
+  return pinned;
+}
+
+// The tangents of a cubic spline by chord length, whose curvature has no jumps and is 0 at an open
+// end. Each equation leans twice as much on its own tangent as on its neighbors', so each sweep at
+// least halves the error.
+std::vector<Vec2> tangents_of(const Route& route) {
+  constexpr int kSweeps = 24;
+  const std::size_t count = route.points.size();
+  std::vector<Vec2> tangents(count);
+  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const Vec2 in = leg_of(route, static_cast<std::ptrdiff_t>(i) - 1);
+      const Vec2 out = leg_of(route, static_cast<std::ptrdiff_t>(i));
+      double behind = length(out) / (length(in) + length(out));
+      if (!route.closed && (i == 0 || i + 1 == count)) behind = i == 0 ? 0 : 1;
+      tangents[i] = (in * (3 / length(in)) - tangents[(i + count - 1) % count]) * (behind / 2) +
+                    (out * (3 / length(out)) - tangents[(i + 1) % count]) * ((1 - behind) / 2);
+    }
+  }
+  return tangents;
 }
 
 Route finely_sampled(const Route& knots, double step) {
   const std::size_t count = knots.points.size();
+  const std::vector<Vec2> tangents = tangents_of(knots);
   Route fine{.closed = knots.closed};
   for (std::size_t from = 0; from < count - (knots.closed ? 0 : 1); ++from) {
     const std::size_t to = (from + 1) % count;
     const Vec2 run = knots.points[to] - knots.points[from];
-    const Vec2 leaving = tangent_at(knots, from) * std::sqrt(length(run));
-    const Vec2 arriving = tangent_at(knots, to) * std::sqrt(length(run));
+    const Vec2 leaving = tangents[from] * length(run);
+    const Vec2 arriving = tangents[to] * length(run);
     const auto pieces = static_cast<int>(std::ceil(length(run) / step));
     for (int piece = 0; piece < pieces; ++piece) {
       const double t = static_cast<double>(piece) / pieces;
@@ -97,13 +144,14 @@ double point_spacing(const Route& route) {
                   2 * CenterLine(route).length() / kMaxRoutePoints);
 }
 
-Route splined(const Route& route) {
+Route splined(const Route& route) { return splined(route, point_spacing(route)); }
+
+Route splined(const Route& route, double spacing) {
   Route even{.name = route.name, .closed = route.closed, .width = route.width};
   const Route knots = without_repeats(route);
   if (knots.points.size() < (route.closed ? 3U : 2U)) return even;
 
-  const double spacing = point_spacing(knots);
-  const Route fine = finely_sampled(knots, spacing / 8);
+  const Route fine = finely_sampled(with_straights_pinned(knots), spacing / 8);
   const CenterLine line(fine);
   const int legs = std::max(3, static_cast<int>(std::ceil(line.length() / spacing)));
   for (int i = 0; i < legs + (route.closed ? 0 : 1); ++i) {

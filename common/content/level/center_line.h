@@ -39,6 +39,7 @@ double point_spacing(const Route& route);
 // Evenly spaced points on a spline through those of `route`, from its first. There are none if it
 // has too few different points: two, or three when closed.
 Route splined(const Route& route);
+Route splined(const Route& route, double spacing);
 
 // Three passes of a moving average over `radius` values each way, which is close to a Gaussian of
 // that deviation. The ends of an open line stay as they are.

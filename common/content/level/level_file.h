@@ -86,6 +86,7 @@ struct PatchParams {
 // A route that is smoothed and paved.
 struct RoadParams {
   Route route;
+  std::vector<double> offsets_m;  // of the pavement's middle, to the left of each point
   std::string surface = "asphalt";
   double verge_m = 0;
   std::string verge_surface = "dirt";
@@ -96,7 +97,8 @@ struct RoadParams {
   template <class Archive>
   void serialize(Archive& ar) {
     route.serialize(ar);
-    ar(field("surface", surface), field("verge_m", verge_m, within(0, 100)),
+    ar(field("offsets_m", offsets_m, within(500).at_most(kMaxRoutePoints)),
+       field("surface", surface), field("verge_m", verge_m, within(0, 100)),
        field("verge_surface", verge_surface), field("line_surface", line_surface),
        field("bank_m", bank_m, within(0, 200)), field("smoothing_m", smoothing_m, within(0, 1000)));
   }

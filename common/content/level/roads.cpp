@@ -22,6 +22,31 @@ struct RoadSurfaces {
   std::uint8_t line = 0;
 };
 
+// A station in the middle of the pavement for each point of the route, which is narrowed to what
+// is paved on both sides of it.
+std::vector<Station> find_pavement(const RoadParams& road, Route& route) {
+  std::vector<double> offsets(route.points.size());
+  if (!road.offsets_m.empty()) {
+    Route carrier = road.route;
+    carrier.widths = road.offsets_m;
+    offsets = splined(carrier, point_spacing(road.route)).widths;
+  }
+  const CenterLine line(route);
+  const auto legs = static_cast<double>(route.points.size() - (route.closed ? 0 : 1));
+  std::vector<Station> pavement;
+  std::vector<double> widths;
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    const Station station = line.station(line.length() * static_cast<double>(i) / legs);
+    pavement.push_back({station.to_left(offsets[i]), station.ahead, route.width_at(i)});
+    widths.push_back(std::max(route.width_at(i) - 2 * std::abs(offsets[i]), 0.5));
+  }
+  if (!road.offsets_m.empty()) {
+    route.width = std::ranges::min(widths);
+    route.widths = widths;
+  }
+  return pavement;
+}
+
 // One of the lines that run the length of a strip.
 struct Seam {
   double side = 0;           // 1 is the left, and -1 the right
@@ -58,15 +83,13 @@ void add_facing_up(MeshTriangle triangle, Mesh& mesh) {
   if (std::abs(area) > 1e-3) mesh.triangles.push_back(triangle);
 }
 
-void lay_strip(const Route& route, const std::vector<Seam>& seams, Level& level) {
+void lay_strip(const std::vector<Station>& pavement, bool closed, const std::vector<Seam>& seams,
+               Level& level) {
   Mesh& mesh = level.scenery;
-  const CenterLine line(route);
   const std::size_t first = mesh.vertices.size();
-  const std::size_t count = route.points.size();
-  const std::size_t legs = count - (route.closed ? 0 : 1);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Station station =
-        line.station(line.length() * static_cast<double>(i) / static_cast<double>(legs));
+  const std::size_t count = pavement.size();
+  const std::size_t legs = count - (closed ? 0 : 1);
+  for (const Station& station : pavement) {
     for (const Seam& seam : seams) {
       const Vec2 at = station.to_left(seam.side * (station.width / 2 + seam.past_edge));
       mesh.vertices.push_back({at.x, at.y, level.terrain.height_at(at) + seam.lift});
@@ -82,20 +105,21 @@ void lay_strip(const Route& route, const std::vector<Seam>& seams, Level& level)
   }
 }
 
-void cut_and_paint(const Route& route, const RoadParams& road, const RoadSurfaces& surfaces,
-                   HeightGrid& grid) {
+void cut_and_paint(const std::vector<Station>& pavement, const RoadParams& road,
+                   const RoadSurfaces& surfaces, HeightGrid& grid) {
+  const bool closed = road.route.closed;
   std::vector<double> heights;
-  heights.reserve(route.points.size());
-  for (const Vec2 point : route.points) heights.push_back(grid.height_at(point));
-  const double spacing = CenterLine(route).length() / static_cast<double>(heights.size());
-  heights = blurred(heights, static_cast<std::size_t>(road.smoothing_m / spacing), route.closed);
+  heights.reserve(pavement.size());
+  for (const Station& station : pavement) heights.push_back(grid.height_at(station.at));
+  heights = blurred(heights, static_cast<std::size_t>(road.smoothing_m / point_spacing(road.route)),
+                    closed);
 
   std::vector<Vec3> line;
   std::vector<double> half_widths;
-  for (std::size_t step = 0; step < heights.size() + (route.closed ? 1 : 0); ++step) {
+  for (std::size_t step = 0; step < heights.size() + (closed ? 1 : 0); ++step) {
     const std::size_t i = step % heights.size();
-    line.push_back({route.points[i].x, route.points[i].y, heights[i]});
-    half_widths.push_back(route.width_at(i) / 2);
+    line.push_back({pavement[i].at.x, pavement[i].at.y, heights[i]});
+    half_widths.push_back(pavement[i].width / 2);
   }
   // Every corner of a cell that the pavement touches must be level with it.
   const double level = std::max(road.verge_m, length(grid.cell));
@@ -126,6 +150,10 @@ std::optional<Problem> find_problem(const RoadParams& road, const std::string& k
   if (!given.widths.empty() && given.widths.size() != given.points.size()) {
     return Problem{key + ".widths_m", fmt::format("has {} widths for {} points",
                                                   given.widths.size(), given.points.size())};
+  }
+  if (!road.offsets_m.empty() && road.offsets_m.size() != given.points.size()) {
+    return Problem{key + ".offsets_m", fmt::format("has {} offsets for {} points",
+                                                   road.offsets_m.size(), given.points.size())};
   }
   for (std::size_t i = 0; i < given.points.size(); ++i) {
     if (level.terrain.covers(given.points[i])) continue;
@@ -165,10 +193,11 @@ void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, 
                           "bank_m or a larger cell_m"});
       return;
     }
+    const std::vector<Station> pavement = find_pavement(road, route);
     if (level.terrain.columns == 2 && level.terrain.rows == 2) {
-      lay_strip(route, seams_of(road, paints), level);
+      lay_strip(pavement, route.closed, seams_of(road, paints), level);
     } else {
-      cut_and_paint(route, road, paints, level.terrain);
+      cut_and_paint(pavement, road, paints, level.terrain);
     }
     level.routes.push_back(std::move(route));
   }

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "common/content/level/center_line.h"
+#include "common/core/random.h"
 #include "tests/unit/import/importing.h"
 
 namespace switchback::importer {
@@ -87,6 +88,30 @@ TEST_F(Track, TheRoadHasItsOwnWidthOnEachSideAndThenAVerge) {
   }
 }
 
+TEST_F(Track, RaggedEdgesShapeTheRoadAndNotTheRoute) {
+  const Level level = from(rows_of(400, [](double angle) {
+    const double wobble = std::cos(50 * angle);
+    return fmt::format("{},{},{},{}", 300 * std::cos(angle), 300 * std::sin(angle), 6 + wobble,
+                       6 - wobble);
+  }));
+  for (const Vec2 point : level.routes.at(0).points) ASSERT_NEAR(length(point), 300, 0.01);
+  EXPECT_NEAR(level.routes[0].width_at(0), 10, 0.01);
+  EXPECT_EQ(surface_at(level, {306.7, 0.1}), "asphalt");
+  EXPECT_EQ(surface_at(level, {294.7, 0.1}), "verge");
+}
+
+TEST_F(Track, SmoothingTakesTheNoiseOutOfATrace) {
+  Random random(1);
+  const Level level = from(rows_of(600,
+                                   [&](double angle) {
+                                     const double radius = 300 + random.between(-1, 1);
+                                     return fmt::format("{},{}", radius * std::cos(angle),
+                                                        radius * std::sin(angle));
+                                   }),
+                           "--smooth 20");
+  EXPECT_NEAR(length_of(level), 600 * kPi, 4);  // the trace itself is 3% longer
+}
+
 TEST_F(Track, TheGridStandsOnTheRoadBehindTheLineAndCheckpointsSpanTheVerges) {
   const Level level = from(ring(120));
   const Course& course = level.race.value();
@@ -163,7 +188,7 @@ TEST_F(Track, ALongLegBetweenCloseOnesStaysStraight) {
                        50 * std::sin(angle));
   }));
   EXPECT_NEAR(length_of(level), 1600 + 100 * kPi, 2);
-  for (const Vec2 point : level.routes.at(0).points) ASSERT_LT(std::abs(point.y), 52);
+  for (const Vec2 point : level.routes.at(0).points) ASSERT_LT(std::abs(point.y), 50.5);
 }
 
 TEST_F(Track, DegreesBecomeMeters) {

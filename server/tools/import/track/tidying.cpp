@@ -114,36 +114,53 @@ bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed
   return is_lap;
 }
 
-Route middle_of(const std::vector<TrackPoint>& points, bool closed) {
+std::vector<TrackPoint> smoothed(const std::vector<TrackPoint>& points, bool closed,
+                                 double distance) {
+  const Route whole = route_of(points, closed);
+  Route lefts = whole;
+  std::ranges::transform(points, lefts.widths.begin(), &TrackPoint::left);
+  const double spacing = point_spacing(whole);
+  const Route even = splined(whole, spacing);
+  if (even.points.empty()) return points;
+
+  const auto blur = [&](const std::vector<double>& values) {
+    return blurred(values, static_cast<std::size_t>(std::ceil(distance / 2 / spacing)), closed);
+  };
+  const auto blur_axis = [&](double Vec2::* axis) {
+    std::vector<double> values(even.points.size());
+    std::ranges::transform(even.points, values.begin(), axis);
+    return blur(values);
+  };
+  const std::vector<double> x = blur_axis(&Vec2::x);
+  const std::vector<double> y = blur_axis(&Vec2::y);
+  const std::vector<double> width = blur(even.widths);
+  const std::vector<double> left = blur(splined(lefts, spacing).widths);
+  std::vector<TrackPoint> result(x.size());
+  for (std::size_t i = 0; i < x.size(); ++i)
+    result[i] = {{x[i], y[i]}, width[i] - left[i], left[i]};
+  return result;
+}
+
+// A surveyed line is smooth, and the noise is in its widths. So only their trend may move it.
+Road road_along(const std::vector<TrackPoint>& points, bool closed) {
+  constexpr double kTrend = 150;  // meters each way
   const std::vector<TrackPoint> kept =
       merged(points, 0.7 * point_spacing(route_of(points, closed)), closed);
   const std::size_t count = kept.size();
   if (count < (closed ? 3U : 2U)) return {};
-  Route route = route_of(kept, closed);
+  Road road{route_of(kept, closed)};
+  for (const TrackPoint& point : kept) road.offsets.push_back((point.left - point.right) / 2);
+  const double gap = std::max(CenterLine(road.route).length() / static_cast<double>(count), 0.1);
+  const std::vector<double> trend =
+      blurred(road.offsets, static_cast<std::size_t>(kTrend / gap), closed);
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t before = closed || i > 0 ? (i + count - 1) % count : i;
     const std::size_t after = closed || i + 1 < count ? (i + 1) % count : i;
     const Vec2 ahead = kept[after].at - kept[before].at;
-    const Vec2 left = normalized(Vec3{-ahead.y, ahead.x, 0}).xy();
-    route.points[i] = kept[i].at + left * ((kept[i].left - kept[i].right) / 2);
+    road.route.points[i] = kept[i].at + normalized(Vec3{-ahead.y, ahead.x, 0}).xy() * trend[i];
+    road.offsets[i] -= trend[i];
   }
-  return route;
-}
-
-Route smoothed(const Route& route, double distance) {
-  Route even = splined(route);
-  if (even.points.empty()) return even;
-  const double spacing = CenterLine(even).length() / static_cast<double>(even.points.size());
-  const auto radius = static_cast<std::size_t>(std::ceil(distance / 2 / spacing));
-  for (double Vec2::* axis : {&Vec2::x, &Vec2::y}) {
-    std::vector<double> values;
-    values.reserve(even.points.size());
-    for (const Vec2& point : even.points) values.push_back(point.*axis);
-    values = blurred(values, radius, even.closed);
-    for (std::size_t i = 0; i < values.size(); ++i) even.points[i].*axis = values[i];
-  }
-  even.widths = blurred(even.widths, radius, even.closed);
-  return even;
+  return road;
 }
 
 }  // namespace switchback::importer

@@ -13,11 +13,18 @@ namespace switchback::importer {
 // Whether the points are a lap, unless `closed` says. Drops those of a lap that go round again.
 bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed, Job& job);
 
-// Halfway between the road's edges, with points that crowd together merged. It has no points if
-// they are all in one place.
-Route middle_of(const std::vector<TrackPoint>& points, bool closed);
+// The pavement lies `offsets` to the left of the route.
+struct Road {
+  Route route;
+  std::vector<double> offsets;
+};
 
 // Without wiggles much shorter than `distance`.
-Route smoothed(const Route& route, double distance);
+std::vector<TrackPoint> smoothed(const std::vector<TrackPoint>& points, bool closed,
+                                 double distance);
+
+// Points that crowd together are merged, and there are none if all are in one place. A line that
+// keeps to one side of its road for long is moved to the middle.
+Road road_along(const std::vector<TrackPoint>& points, bool closed);
 
 }  // namespace switchback::importer

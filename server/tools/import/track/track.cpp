@@ -40,11 +40,17 @@ struct TrackOptions {
 
 struct Layout {
   Route road;
+  std::vector<double> offsets;
   double length = 0;  // of a lap, or from start to finish
   double lead_in = 0;
   Vec2 origin;  // in the track's own coordinates
   Vec2 terrain_size;
 };
+
+double largest_offset(const Layout& layout) {
+  const auto [least, most] = std::ranges::minmax(layout.offsets);
+  return std::max(-least, most);
+}
 
 void apply_scale_and_width(const TrackOptions& options, TrackFile& track, Job& job) {
   if (!track.has_widths && !options.width) {
@@ -76,7 +82,11 @@ void extend_ends(const TrackOptions& options, Layout& layout) {
     road.widths.insert(road.widths.begin(), start.width);
     road.points.push_back(finish.at + finish.ahead * (share * kRunOut));
     road.widths.push_back(finish.width);
+    layout.offsets.insert(layout.offsets.begin(), layout.offsets.front());
+    layout.offsets.push_back(layout.offsets.back());
   }
+  const Route line = splined(road);
+  layout.length = CenterLine(line).length() - layout.lead_in - kRunOut;
 }
 
 Box bounds_of(const Route& road) {
@@ -144,8 +154,9 @@ Layout lay_out(const TrackOptions& options, TrackFile& track, Job& job) {
   const std::optional<bool> told =
       options.open || options.closed ? std::optional(options.closed) : std::nullopt;
   const bool closed = trim_to_one_lap(track.points, told, job);
-  Layout layout{middle_of(track.points, closed)};
-  if (options.smooth > 0) layout.road = smoothed(layout.road, options.smooth);
+  if (options.smooth > 0) track.points = smoothed(track.points, closed, options.smooth);
+  const Road road = road_along(track.points, closed);
+  Layout layout{road.route, road.offsets};
   if (const Route line = splined(layout.road); !line.points.empty()) {
     layout.length = CenterLine(line).length();
   }
@@ -183,11 +194,15 @@ void write_race(const TrackOptions& options, const Layout& layout, LevelText& le
     level.number("start_m", layout.lead_in);
     level.number("finish_m", layout.lead_in + layout.length);
   }
-  level.number("margin_m", options.verge + 2);
+  // The route is narrower than the road by twice the offset.
+  level.number(
+      "margin_m",
+      std::min(options.verge + std::max(2.0, std::ceil(2 * largest_offset(layout))), 200.0));
   level.number("grid_places", options.grid_places);
 }
 
-void write_road(const TrackOptions& options, const Route& road, LevelText& level) {
+void write_road(const TrackOptions& options, const Layout& layout, LevelText& level) {
+  const Route& road = layout.road;
   level.next_table("road");
   level.text("name", road.name);
   level.flag("closed", road.closed);
@@ -201,6 +216,7 @@ void write_road(const TrackOptions& options, const Route& road, LevelText& level
   if (is_even) level.number("width_m", widest);
   level.points("points_m", road.points);
   if (!is_even) level.numbers("widths_m", road.widths);
+  if (largest_offset(layout) > 1e-3) level.numbers("offsets_m", layout.offsets);
 }
 
 void import_track(const TrackOptions& options, Job& job) {
@@ -224,7 +240,7 @@ void import_track(const TrackOptions& options, Job& job) {
   }
   write_ground(options, layout, job.level());
   write_race(options, layout, job.level());
-  write_road(options, layout.road, job.level());
+  write_road(options, layout, job.level());
 }
 
 }  // namespace
