@@ -7,6 +7,7 @@
 #include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
 #include "common/content/load.h"
+#include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {
 namespace {
@@ -62,6 +63,33 @@ struct Build {
 const Build kSedan{BodyStyle::kSedan, {4.5, 1.8, 1.4}, 0.33, {1.3, -1.4}};
 const Build kOffroader{BodyStyle::kOffroader, {4.2, 1.9, 1.9}, 0.42, {1.3, -1.2}};
 const Build kTruck{BodyStyle::kTruck, {7.5, 2.5, 3.1}, 0.55, {2.6, -1, -2.3}};
+
+TEST(VehicleModel, ALooksWheelSteersSpinsAndRisesFromWhereTheModelHasIt) {
+  const LookMesh face{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0},
+                      .finishes = std::vector<std::uint8_t>(12, 200),
+                      .corners = {0, 1, 2},
+                      .double_sided = true};
+  VehicleParams params{.body = {.center_of_mass_height_m = 0.6}};
+  params.look = std::make_shared<VehicleLook>(VehicleLook{
+      .body = {.meshes = {face}}, .wheels = {{{{1.3, -1, 0.4}, {face}}, 1}, {{{}, {face}}, 200}}});
+  Telemetry telemetry = kSedan.telemetry();
+  telemetry.wheels[1].hub.z += 0.1;
+  telemetry.wheels[1].steer_angle = kPi / 2;
+  telemetry.wheels[1].rotation = kPi / 2;
+  std::vector<Piece> pieces;
+  make_model(params, kSedan.outline(), telemetry)
+      .add_pieces({kUp * 0.6}, telemetry, {}, {}, pieces);
+
+  ASSERT_EQ(pieces.size(), 2);  // the vehicle has no wheel 200
+  const std::vector<Vertex>& body = pieces[0].mesh->vertices;
+  ASSERT_EQ(body.size(), 6);
+  EXPECT_FLOAT_EQ(body[0].position[2], -0.6F);
+  EXPECT_EQ(body[0].normal[2], 1);
+  EXPECT_EQ(body[3].normal[2], -1);
+  EXPECT_LT(distance(pieces[1].pose.position, {1.3, -1, 0.5}), 1e-9);
+  // Its top has rolled to its front, which is steered to the right.
+  EXPECT_LT(distance(rotate(pieces[1].pose.orientation, kUp), -kLeft), 1e-9);
+}
 
 TEST(VehicleModel, ProportionsChooseABodyThatFillsTheChassis) {
   for (const Build& build : {kSedan, kOffroader, kTruck}) {
