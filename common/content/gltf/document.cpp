@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <optional>
+#include <span>
+#include <utility>
 
 #include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
@@ -20,7 +21,7 @@ constexpr double kLeastBlendedOpacity = 0.1;
 constexpr double kGlossOfAMirror = 0.7;
 
 // The JSON of a GLB file, once its chunks are known to lie within it.
-std::string_view json_chunk(std::string_view bytes) {
+std::span<char> json_chunk(std::span<char> bytes) {
   const auto word = [&](std::size_t at) {
     std::uint32_t number = 0;
     if (at + 4 > bytes.size()) throw InputError("is cut short");
@@ -35,11 +36,13 @@ std::string_view json_chunk(std::string_view bytes) {
   if (json_end > word(8) || (json_end < word(8) && json_end + 8 + word(json_end) > word(8))) {
     throw InputError("has a chunk that runs past its end");
   }
-  return bytes.substr(20, word(12));
+  return bytes.subspan(20, word(12));
 }
 
-// tinygltf recurses as deep as the JSON goes.
-void check_depth(std::string_view json) {
+// tinygltf recurses as deep as the JSON goes. It also overlooks an index that is written as 2.0,
+// which glTF allows, so such a fraction is blanked out.
+void prepare_json(std::span<char> json) {
+  const std::string_view text(json.data(), json.size());
   int depth = 0;
   bool in_text = false;
   for (std::size_t i = 0; i < json.size(); ++i) {
@@ -49,6 +52,11 @@ void check_depth(std::string_view json) {
     if (in_text) continue;
     depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
     if (depth > kDeepestJson) throw InputError("has JSON that is nested too deep");
+    if (c != '.') continue;
+    const std::size_t end = text.find_first_not_of('0', i + 1);
+    if (end != std::string_view::npos && end == text.find_first_not_of("0123456789eE", i + 1)) {
+      std::ranges::fill(json.subspan(i, end - i), ' ');
+    }
   }
 }
 
@@ -157,18 +165,17 @@ int index_or(const Value& value, int fallback) {
   return value.IsInt() ? value.GetNumberAsInt() : fallback;
 }
 
-Document::Document(const std::string& path, const std::string& bytes,
-                   std::vector<std::string>* files)
+Document::Document(const std::string& path, std::string bytes, std::vector<std::string>* files)
     : model_(std::make_unique<tinygltf::Model>()), neighbors_(path, files) {
-  parse(path, bytes);
+  parse(path, std::move(bytes));
 }
 
 Document::~Document() = default;
 
-void Document::parse(const std::string& path, const std::string& bytes) {
+void Document::parse(const std::string& path, std::string bytes) {
   const bool is_binary = bytes.starts_with("glTF");
-  const std::string text = is_binary ? "" : json_text(path, bytes);
-  check_depth(is_binary ? json_chunk(bytes) : text);
+  if (!is_binary) bytes = json_text(path, bytes);
+  prepare_json(is_binary ? json_chunk(bytes) : std::span(bytes));
 
   Reading reading{*model_, neighbors_};
   tinygltf::TinyGLTF parser;
@@ -182,8 +189,8 @@ void Document::parse(const std::string& path, const std::string& bytes) {
     parsed = is_binary ? parser.LoadBinaryFromMemory(model_.get(), &error, &warning,
                                                      bytes_of(bytes).data(),
                                                      static_cast<unsigned>(bytes.size()))
-                       : parser.LoadASCIIFromString(model_.get(), &error, &warning, text.data(),
-                                                    static_cast<unsigned>(text.size()), "");
+                       : parser.LoadASCIIFromString(model_.get(), &error, &warning, bytes.data(),
+                                                    static_cast<unsigned>(bytes.size()), "");
   } catch (const std::out_of_range&) {
     error = "a buffer is empty";
   }

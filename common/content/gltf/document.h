@@ -37,7 +37,7 @@ struct Paint {
 // Everything here throws InputError with the reason, and without the file's name.
 class Document {
  public:
-  Document(const std::string& path, const std::string& bytes, std::vector<std::string>* files);
+  Document(const std::string& path, std::string bytes, std::vector<std::string>* files);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
   ~Document();
@@ -49,7 +49,7 @@ class Document {
   Paint paint(int material, std::vector<std::string>& warnings);
 
  private:
-  void parse(const std::string& path, const std::string& bytes);
+  void parse(const std::string& path, std::string bytes);
   Layout view(int index, std::size_t offset) const;
   Accessor make_accessor(int index) const;
   void add_texture(int texture, Material& material, std::vector<std::string>& warnings);

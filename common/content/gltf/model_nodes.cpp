@@ -156,6 +156,7 @@ SortedModel sort_parts(Scene& scene, const ModelParams& params, bool guess_wheel
         find_named(scene, params.hide[i], fmt::format("model.hide[{}]", i), problems);
     take(parts, [&](std::size_t node) { return owners[node].has_value(); });
   }
+  take(parts, [&](std::size_t node) { return is_named_like_a_collider(scene.nodes[node].name); });
   drop_transparent(scene);
   if (params.rotor) sorted.rotor = take_named(scene, parts, *params.rotor, "model.rotor", problems);
   if (params.wheels) {

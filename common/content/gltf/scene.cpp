@@ -383,12 +383,12 @@ class Flattener {
 
 Scene read_scene(const std::string& path, const ReadOptions& options) {
   if (options.files != nullptr) options.files->push_back(path);
-  const std::string bytes = read_file(path, kMaxFileBytes);
+  std::string bytes = read_file(path, kMaxFileBytes);
   const auto named = [&](const InputError& error) {
     return printable(fmt::format("{}: {}", path, error.what()));
   };
   try {
-    Document document(path, bytes, options.files);
+    Document document(path, std::move(bytes), options.files);
     return Flattener(document, options).run();
   } catch (const TooManyTriangles& error) {
     throw TooManyTriangles(named(error), error.count, error.heaviest);

@@ -74,6 +74,14 @@ TEST_F(Gltf, EveryContainerGivesTheSameSceneInOurAxes) {
   }
 }
 
+TEST_F(Gltf, AWholeNumberMayHaveAPoint) {
+  triangle_mesh();
+  file.add("nodes", R"({"name": "1.0", "mesh": 0.00, "translation": [1.0e1, 2.05, 3.0]})");
+  const Scene scene = read();
+  EXPECT_EQ(scene.parts[0].vertices[0].position, (Vec3{3, 10, 2.05}));
+  EXPECT_EQ(scene.nodes[0].name, "1.0");
+}
+
 TEST_F(Gltf, ChildrenMoveWithTheirParentsAndOnlyTheSceneIsRead) {
   const int mesh = triangle_mesh();
   // A quarter turn about +y takes +z to +x.

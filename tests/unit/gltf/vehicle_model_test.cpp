@@ -193,6 +193,7 @@ TEST_F(Model, ACarOnItsRoofRestsOnItsHull) {
   file.box("Collider", {{-2, -0.8, 0.3}, {2, 0.8, 2}});
   const VehicleParams params = load("collision_nodes = [\"Collider\"]");
   EXPECT_NEAR(bounds_of(params.look->body).max.z, 1.5, 1e-5);
+  EXPECT_NEAR(bounds_of(load().look->body).max.z, 1.5, 1e-5);
   Rig rig(params);
   rig.hold(1, from_roll_pitch_yaw(kPi, 0, 0));
   rig.run(3);
