@@ -197,6 +197,9 @@ TEST_F(MeshImport, TruckTownIsDrivenOnFromItsRoads) {
   EXPECT_EQ(field.name, "grass");
   EXPECT_GT(field.color.y, 1.2 * field.color.z);  // from its WebP texture
   expect_drivable(level, 4);
+  Rig rig(load_vehicle("sedan"), level, placement_of(level.spawns[0]));
+  rig.run(5, {.throttle = 0.6F});
+  EXPECT_GT(length(rig.position().xy() - level.spawns[0].at), 20);
 }
 
 TEST_F(MeshImport, EveryKenneyModelMakesALevel) {

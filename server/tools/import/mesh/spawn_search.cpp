@@ -22,6 +22,7 @@ constexpr double kHeadroom = 5;     // m
 constexpr double kSteepest = 0.1;   // meters a meter, at a spawn point
 constexpr double kBump = 0.2;       // m off a plane
 constexpr double kDrivable = 0.45;  // meters a meter, on the way from one
+constexpr double kSharpest = 0.2;   // change of slope in a stride, which a bumper clears
 constexpr double kStride = 2;       // m between the samples of a way
 constexpr int kLongestRun = 40;     // strides
 constexpr int kShortestRun = 5;
@@ -33,6 +34,11 @@ constexpr int kHeadings = 36;
 struct Ground {
   double height = 0;
   Footing footing = Footing::kFloor;
+};
+
+struct Way {
+  double heading_deg = 0;
+  int merit = 0;  // grows with its length
 };
 
 Vec3 area_vector(const std::array<Vec3, 3>& corners) {
@@ -124,19 +130,21 @@ class Survey {
   }
 
   // Toward the longest open way, on the same footing if it can be. Nothing if all are short.
-  std::optional<double> best_heading_deg(Vec2 at, Footing footing) const {
-    std::optional<double> best;
-    int best_score = 0;
+  std::optional<Way> best_way(Vec2 at, Footing footing) const {
+    std::optional<Way> best;
     for (int i = 0; i < kHeadings; ++i) {
       const double heading = 360.0 * i / kHeadings;
       const Vec2 ahead{std::cos(radians(heading)), std::sin(radians(heading))};
       Vec3 from{at.x, at.y, height_at(at)};
+      double slope = dot(slope_at(at), ahead);
       int run = 0;
       int kept = 0;  // strides before it first leaves that footing
       for (; run < kLongestRun; ++run) {
         const Vec2 next = from.xy() + ahead * kStride;
         const std::optional<Ground> ground = ground_at(next);
-        if (!ground || std::abs(ground->height - from.z) > kDrivable * kStride) break;
+        if (!ground) break;
+        const double before = std::exchange(slope, (ground->height - from.z) / kStride);
+        if (std::abs(slope) > kDrivable || std::abs(slope - before) > kSharpest) break;
         const Vec3 to{next.x, next.y, ground->height};
         if (!is_empty(mix(from, to, 0.5) + kUp * kBump, (to - from) / kStride, {kStride / 2, 1.2},
                       0))
@@ -144,9 +152,8 @@ class Survey {
         kept += kept == run && ground->footing <= footing ? 1 : 0;
         from = to;
       }
-      if (run < kShortestRun || run + 2 * kept <= best_score) continue;
-      best_score = run + 2 * kept;
-      best = heading > 180 ? heading - 360 : heading;
+      if (run < kShortestRun || (best && run + 2 * kept <= best->merit)) continue;
+      best = Way{heading > 180 ? heading - 360 : heading, run + 2 * kept};
     }
     return best;
   }
@@ -274,6 +281,7 @@ Spawns find_spawns(const Mesh& mesh, const Floor& floor) {
   });
 
   Spawns spawns;
+  std::vector<std::pair<Footing, int>> ranks;
   for (const std::pair<Footing, Vec2>& candidate : candidates) {
     const auto& [footing, at] = candidate;
     const auto is_near = [&](const SpawnPoint& taken) {
@@ -282,9 +290,13 @@ Spawns find_spawns(const Mesh& mesh, const Floor& floor) {
     if (std::ranges::any_of(spawns.points, is_near) || !survey.is_clear(at) ||
         survey.is_on_a_roof(at))
       continue;
-    const std::optional<double> heading = survey.best_heading_deg(at, footing);
-    if (!heading) continue;
-    spawns.points.push_back({at, *heading});
+    const std::optional<Way> way = survey.best_way(at, footing);
+    if (!way) continue;
+    // Within a footing, the longest way comes first.
+    const std::pair rank{footing, -way->merit};
+    const auto place = std::ranges::upper_bound(ranks, rank) - ranks.begin();
+    ranks.insert(ranks.begin() + place, rank);
+    spawns.points.insert(spawns.points.begin() + place, {at, way->heading_deg});
     spawns.on_mesh += footing == Footing::kFloor ? 0 : 1;
     if (spawns.points.size() == kWanted) break;
   }
