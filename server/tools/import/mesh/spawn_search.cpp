@@ -22,6 +22,7 @@ constexpr double kHeadroom = 5;     // m
 constexpr double kSteepest = 0.1;   // meters a meter, at a spawn point
 constexpr double kBump = 0.2;       // m off a plane
 constexpr double kDrivable = 0.45;  // meters a meter, on the way from one
+constexpr double kGentle = 0.15;    // meters a meter, on a way that any car takes
 constexpr double kSharpest = 0.2;   // change of slope in a stride, which a bumper clears
 constexpr double kStride = 2;       // m between the samples of a way
 constexpr int kLongestRun = 40;     // strides
@@ -138,7 +139,7 @@ class Survey {
       Vec3 from{at.x, at.y, height_at(at)};
       double slope = dot(slope_at(at), ahead);
       int run = 0;
-      int kept = 0;  // strides before it first leaves that footing
+      int kept = 0;  // strides before it first leaves that footing, or gets steep
       for (; run < kLongestRun; ++run) {
         const Vec2 next = from.xy() + ahead * kStride;
         const std::optional<Ground> ground = ground_at(next);
@@ -149,11 +150,12 @@ class Survey {
         if (!is_empty(mix(from, to, 0.5) + kUp * kBump, (to - from) / kStride, {kStride / 2, 1.2},
                       0))
           break;
-        kept += kept == run && ground->footing <= footing ? 1 : 0;
+        kept += kept == run && ground->footing <= footing && std::abs(slope) <= kGentle ? 1 : 0;
         from = to;
       }
-      if (run < kShortestRun || (best && run + 2 * kept <= best->merit)) continue;
-      best = Way{heading > 180 ? heading - 360 : heading, run + 2 * kept};
+      const int merit = run + 5 * kept;
+      if (run < kShortestRun || (best && merit <= best->merit)) continue;
+      best = Way{heading > 180 ? heading - 360 : heading, merit};
     }
     return best;
   }
