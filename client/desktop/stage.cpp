@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 #include "client/desktop/scene/gates.h"
 #include "client/desktop/ui/hud.h"
@@ -73,7 +74,9 @@ Scene Stage::compose(const Session& session, const Input& input, double now, dou
   fleet_.add_vehicles(world, scene);
   fleet_.add_ghosts(world, replica.ghosts(), time, scene);
   if (holds_races(replica)) {
-    add_gates(world, replica.race().find(session.subject()), view_.eye.origin.xy(), scene);
+    const PosedVehicle* subject = fleet_.find(session.subject());
+    const Vec3 at = subject != nullptr ? subject->state.body.position : view_.eye.origin;
+    add_gates(world, replica.race().find(session.subject()), at.xy(), scene);
   }
   return scene;
 }
@@ -154,12 +157,14 @@ void Stage::draw_name_tags(const Session& session) const {
     std::string& crew = crews[player.vehicle];
     crew += (crew.empty() ? "" : ", ") + player.name;
   }
+  std::vector<ui::NameTag> tags;
   for (const auto& [id, crew] : crews) {
     const PosedVehicle* vehicle = fleet_.find(id);
     if (vehicle == nullptr || id == replica.own_vehicle()) continue;
     const double roof = replica.world()->outline(vehicle->state.model).chassis.max.z;
-    ui::draw_name_tag(view_, vehicle->state.body.position + kUp * (roof + 0.3), crew);
+    tags.push_back({vehicle->state.body.position + kUp * (roof + 0.3), crew});
   }
+  ui::draw_name_tags(view_, std::move(tags));
 }
 
 }  // namespace switchback::desktop

@@ -148,6 +148,8 @@ std::optional<std::string> change_seat(Host& host, Player& player, SeatAction ac
 // The driver's seat if it is free, else the gunner's, else any. Returns whether there was one.
 bool take_best_seat(Host& host, Player& player, const VehicleState& vehicle);
 void vacate_seat(Host& host, Player& player);
+// Whoever drove it before can call it no longer.
+void forget_last_driver(Host& host, VehicleId vehicle);
 void move_camera(Player& player, const Vec3& to);
 // Notes the call, or else returns the reason why not.
 std::optional<std::string> call_vehicle(const Host& host, Player& player);

@@ -42,6 +42,7 @@ void list_ai_driver(Host& host, VehicleId vehicle, const std::string& name) {
   if (!name.empty() && host.world.find(vehicle) != nullptr) {
     host.ai_drivers[vehicle] = {number, Presence::kAi, plain_text(name, kMaxNameSize), vehicle};
     host.roster_changes.push_back(host.ai_drivers[vehicle]);
+    forget_last_driver(host, vehicle);
   } else if (host.ai_drivers.erase(vehicle) > 0) {
     host.roster_changes.push_back({.player = number, .presence = Presence::kGone});
   }

@@ -37,9 +37,7 @@ void take_seat(Host& host, Player& player, const VehicleState& vehicle, std::siz
   ++player.stint;
   if (host.seats_in(vehicle)[seat].role == SeatRole::kDriver) {
     host.left_to_players.insert(vehicle.id);
-    for (auto& [number, other] : host.players) {
-      if (other.last_driven == vehicle.id) other.last_driven = kNoVehicle;
-    }
+    forget_last_driver(host, vehicle.id);
     player.last_driven = vehicle.id;
   }
 }
@@ -106,6 +104,12 @@ void vacate_seat(Host& host, Player& player) {
   if (crew->second == Crew{}) host.crews.erase(crew);
   player.vehicle = kNoVehicle;
   player.seat = 0;
+}
+
+void forget_last_driver(Host& host, VehicleId vehicle) {
+  for (auto& [number, player] : host.players) {
+    if (player.last_driven == vehicle) player.last_driven = kNoVehicle;
+  }
 }
 
 void move_camera(Player& player, const Vec3& to) {

@@ -124,11 +124,14 @@ TEST(Opponents, CruiseUnderTheirNamesAndYieldTheWheelToAPlayer) {
   EXPECT_LT(length(meeting.truth(car).body.velocity), 0.01);
   EXPECT_EQ(listed(), 0);
 
-  client.replica->leave();
+  client.replica->leave_seat();
   meeting.run(9);
   EXPECT_LT(length(meeting.truth(car).body.velocity), 0.01);
   meeting.run(6);
   EXPECT_GT(meeting.truth(car).body.forward_speed(), 3);
+
+  EXPECT_EQ(listed(), 1);
+  EXPECT_TRUE(meeting.authority.take_walkers().empty());  // the player cannot call it back
 
   meeting.authority.apply(Despawn{car});
   meeting.run(0.1);

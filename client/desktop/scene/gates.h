@@ -7,7 +7,7 @@
 
 namespace switchback::desktop {
 
-// The start and the finish, and the checkpoints that `racer` comes to next, as seen from `at`.
+// The start and the finish, and the checkpoints that `racer`, who is at `at`, comes to next.
 void add_gates(const World& world, const Standing* racer, Vec2 at, Scene& scene);
 
 }  // namespace switchback::desktop

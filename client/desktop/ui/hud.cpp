@@ -1,8 +1,10 @@
 #include "client/desktop/ui/hud.h"
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "client/desktop/ui/theme.h"
 
@@ -82,13 +84,25 @@ void draw_sight(const View& view, const Vec3& point) {
   list.AddCircleFilled(*at, 2.5F, kAlarm);
 }
 
-void draw_name_tag(const View& view, const Vec3& point, std::string_view name) {
-  const std::optional<ImVec2> place = on_screen(view, point);
-  if (!place || distance(point, view.eye.origin) > kNameTagRange) return;
-  const ImVec2 at{place->x, place->y - 12};
-  const float half_width = text_size(Font::kSmall, name).x / 2 + 8;
-  draw_panel({at.x - half_width, at.y - 10}, {at.x + half_width, at.y + 10});
-  draw_text(Font::kSmall, at, 0.5F, kInk, name);
+void draw_name_tags(const View& view, std::vector<NameTag> tags) {
+  constexpr float kHalfHeight = 10;
+  const auto range = [&](const NameTag& tag) { return distance(tag.point, view.eye.origin); };
+  std::ranges::sort(tags, {}, range);
+  std::vector<std::pair<ImVec2, float>> drawn;  // the middle and half the width of each
+  for (const NameTag& tag : tags) {
+    const std::optional<ImVec2> place = on_screen(view, tag.point);
+    if (!place || range(tag) > kNameTagRange) continue;
+    const ImVec2 at{place->x, place->y - 12};
+    const float half_width = text_size(Font::kSmall, tag.name).x / 2 + 8;
+    const bool hidden = std::ranges::any_of(drawn, [&](const auto& other) {
+      return std::abs(at.x - other.first.x) < half_width + other.second &&
+             std::abs(at.y - other.first.y) < 2 * kHalfHeight;
+    });
+    if (hidden) continue;
+    drawn.emplace_back(at, half_width);
+    draw_panel({at.x - half_width, at.y - kHalfHeight}, {at.x + half_width, at.y + kHalfHeight});
+    draw_text(Font::kSmall, at, 0.5F, kInk, tag.name);
+  }
 }
 
 void draw_help(std::span<const KeyHint> hints) {

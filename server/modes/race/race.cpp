@@ -106,14 +106,16 @@ std::vector<Standing> Race::standings() const {
   lines.reserve(racers_.size());
   for (const Racer& racer : racers_) {
     const Lap last = racer.last_lap.value_or(Lap());
-    const double gap = racer.finished_at ? *racer.finished_at - won_at_.value_or(0) : racer.gap;
-    lines.push_back(
-        {racer.vehicle,
-         {racer.name, racer.player == 0},
-         {static_cast<std::uint16_t>(lines.size() + 1), state_of(racer),
-          static_cast<std::uint16_t>(racer.counter.next_checkpoint()), milliseconds(gap)},
-         {static_cast<std::uint16_t>(racer.counter.laps()), milliseconds(last.ended_at),
-          milliseconds(last.seconds), milliseconds(racer.best_lap.value_or(0))}});
+    // At the finish it is the difference of the times as they are shown.
+    const std::uint32_t gap_ms =
+        racer.finished_at ? milliseconds(*racer.finished_at) - milliseconds(won_at_.value_or(0))
+                          : milliseconds(racer.gap);
+    lines.push_back({racer.vehicle,
+                     {racer.name, racer.player == 0},
+                     {static_cast<std::uint16_t>(lines.size() + 1), state_of(racer),
+                      static_cast<std::uint16_t>(racer.counter.next_checkpoint()), gap_ms},
+                     {static_cast<std::uint16_t>(racer.counter.laps()), milliseconds(last.ended_at),
+                      milliseconds(last.seconds), milliseconds(racer.best_lap.value_or(0))}});
   }
   return lines;
 }
