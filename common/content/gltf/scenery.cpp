@@ -67,8 +67,9 @@ void add_scene(const gltf::Scene& scene, std::span<const std::size_t> surfaces, 
     surface_of_shade.push_back(
         static_cast<std::uint8_t>(has_room ? level.surfaces.size() : shade.group));
     if (!has_room) continue;
-    level.surfaces.push_back(Surface(level.surfaces[shade.group]));
-    level.surfaces.back().color = shade.color;
+    Surface shaded = level.surfaces[shade.group];
+    shaded.color = shade.color;
+    level.surfaces.push_back(std::move(shaded));
   }
   Mesh& mesh = level.scenery;
   auto shade = palette.shade_of.begin();
