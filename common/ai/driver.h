@@ -38,7 +38,7 @@ struct SeenVehicle {
 };
 
 struct DriverSettings {
-  double probe_angle_deg = 4;  // outward from straight ahead and straight behind
+  double probe_angle_deg = 0;  // outward from straight ahead and straight behind
   bool probes = true;
   bool may_reset = true;  // whether it asks for a reset when nothing else frees it
 };

@@ -15,9 +15,9 @@ struct TurningCircle {
   bool holds(Vec2 point) const { return length(point - center) < radius; }
 };
 
-// A probe. It starts at a corner of the vehicle, and bends with the steering.
+// A probe. It starts at a corner of the vehicle, and bends with the way ahead.
 struct Feeler {
-  std::array<Vec3, 4> joints;
+  std::array<Vec3, 7> joints;
   std::optional<double> hit;  // meters along it, where it meets something
 };
 

@@ -23,7 +23,7 @@ Input drive_tank(const Situation& now, const Aim& aim) {
   const double shortfall = shortfall_of(now, aim);
   const float steer = axis(2 * steer_toward(now, aim.point));
   if (std::abs(turn_between(now.forward, aim.point - now.at)) > 1 && now.speed < 5) {
-    return {.brake = now.speed > 1 ? 0.5F : 0, .steer = steer};
+    return {.brake = std::abs(now.speed) > 0.7 ? 0.5F : 0, .steer = steer};
   }
   const double cruising = 0.05 + aim.speed / std::max(now.outline.top_speed, 1.0);
   const double climb = rotate(now.own.body.orientation, kForward).z;

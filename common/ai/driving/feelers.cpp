@@ -1,15 +1,16 @@
 #include "common/ai/driving/feelers.h"
 
 #include <algorithm>
-#include <utility>
+#include <span>
+
+#include "common/ai/driving/line_follower.h"
 
 namespace switchback {
 namespace {
 
-constexpr int kLinks = 3;             // straight pieces of a probe, which bends with the steering
-constexpr double kSideRoom = 0.35;    // m
-constexpr double kStandingSpeed = 2;  // m/s
-constexpr double kCreepSpeed = 2;     // m/s
+constexpr double kSideRoom = 0.35;       // m
+constexpr double kStandingSpeed = 2;     // m/s
+constexpr double kCreepSpeed = 2;        // m/s
 constexpr double kManeuveringSpeed = 8;  // m/s
 constexpr double kMostVeer = 2.6;        // radians
 
@@ -73,6 +74,34 @@ Vec3 probe_point(const Situation& now, Vec2 at, double ground) {
   return {at.x, at.y, ground + std::max(sill, 0.2) + 0.15};
 }
 
+Aim veered(const Situation& now, Aim aim, double angle) {
+  aim.point = now.at + turned(aim.point - now.at, angle);
+  aim.bend *= saturate(2 - 4 * std::abs(angle));
+  return aim;
+}
+
+// Whether the vehicle would fit along a straight line, if it faced that way.
+bool is_open(const Situation& now, Vec2 way, std::span<const SeenVehicle* const> near) {
+  const double half_width = now.outline.chassis.half_size().y + kSideRoom;
+  const Vec2 direction = unit(way);
+  const double range = length(way) + now.outline.radius;
+  const auto is_walled = [&](double side) {
+    const Vec2 from = now.at + left_of(direction) * (side * half_width);
+    const Vec2 to = from + direction * range;
+    return now.atlas.wall_between(
+        probe_point(now, from, now.footing.height),
+        probe_point(now, to, now.footing_at(to, now.footing.height).height), now.time());
+  };
+  return !is_walled(-1) && !is_walled(1) &&
+         std::ranges::none_of(near, [&](const SeenVehicle* other) {
+           const Vec2 apart = position_of(*other) - now.at;
+           const double ahead = dot(direction, apart);
+           return ahead > 0 && ahead < range &&
+                  std::abs(cross(direction, apart)) <
+                      half_width + now.world.outline(other->state->model).radius;
+         });
+}
+
 // 1 if walls leave more room to the left, -1 if to the right, and else 0.
 double freer_side(const Situation& now, double range) {
   const Vec3 from = probe_point(now, now.at, now.footing.height);
@@ -91,17 +120,51 @@ double freer_side(const Situation& now, double range) {
 
 }  // namespace
 
-// Each probe also feels the strip between itself and the middle, so no pole slips through the pair.
-Feelers::Touch Feelers::feel(const Situation& now, double direction, double curvature, double range,
-                             Notice notice) {
-  const Box& chassis = now.outline.chassis;
-  const double half_width = chassis.half_size().y;
-  const double link = range / kLinks;
-  const double nose = direction > 0 ? chassis.max.x : chassis.min.x;
-  Vec2 heading = direction > 0 ? turned(now.course, curvature * nose / 2) : now.forward * -1;
+Feelers::Spine Feelers::along_arc(Vec2 start, Vec2 heading, double curvature, double range) {
+  Spine spine{start};
+  const double link = range / static_cast<double>(spine.size() - 1);
+  for (std::size_t i = 1; i < spine.size(); ++i) {
+    spine[i] =
+        spine[i - 1] + turned(heading, curvature * link * (static_cast<double>(i) - 0.5)) * link;
+  }
+  return spine;
+}
+
+// On a line it feels along that, or it would take the outer barrier of every bend for an obstacle.
+Feelers::Spine Feelers::way_ahead(const Situation& now, const Aim& aim, double range) const {
+  const double nose = now.outline.chassis.max.x;
   const Vec2 start = now.at + now.forward * nose;
-  double ground = now.footing_at(start, now.footing.height - 1.5).height;
-  Vec3 from = probe_point(now, start, ground);
+  const auto& [line, along, lane] = aim.trail;
+  if (line == nullptr || now.speed < kManeuveringSpeed / 2 || std::abs(veer_) > 0.5 ||
+      (!line->closed() && along + nose + range > line->length())) {
+    const double tightest = std::min({1 / std::max(now.handling.tightest_radius, 1.0), 1.2 / range,
+                                      now.grip / std::max(square(now.speed), 1.0)});
+    const double curvature = clamp_abs(curvature_for(now, veered(now, aim, veer_)), tightest);
+    return along_arc(start, turned(now.course, curvature * nose / 2), curvature, range);
+  }
+  // It gets from where it is to where it aims by the look-ahead point.
+  const double reach = length(aim.point - now.at);
+  const LinePoint here = line->at(along);
+  const double offset = cross(here.direction, now.at - here.at);
+  const double aimed = std::sin(veer_) * reach;
+  Spine spine{start};
+  for (std::size_t i = 1; i < spine.size(); ++i) {
+    const double ahead =
+        nose + range * static_cast<double>(i) / static_cast<double>(spine.size() - 1);
+    const LinePoint point = line->at(along + ahead);
+    const double wanted = lane_on_road(point, now.outline, lane);
+    const double left = mix(offset, wanted + aimed, smoothstep(ahead / (2 * reach)));
+    spine[i] = point.at + left_of(point.direction) * left;
+  }
+  return spine;
+}
+
+// Each probe also feels the strip between itself and the middle, so no pole slips through the pair.
+Feelers::Touch Feelers::feel(const Situation& now, double direction, const Spine& spine,
+                             Notice notice) {
+  const double half_width = now.outline.chassis.half_size().y;
+  double ground = now.footing_at(spine[0], now.footing.height - 1.5).height;
+  Vec3 from = probe_point(now, spine[0], ground);
   const std::size_t first = direction > 0 ? 0 : 2;
   const auto mark = [&](std::size_t joint, Vec2 along, double width) {
     const Vec2 out = left_of(along) * (direction * width);
@@ -110,23 +173,25 @@ Feelers::Touch Feelers::feel(const Situation& now, double direction, double curv
   };
   mark(0, now.forward * direction, half_width);
 
-  Touch touch{.range = range};
-  for (int i = 0; i < kLinks; ++i) {
-    heading = turned(heading, curvature * link * (i == 0 ? 0.5 : 1));
-    const Vec2 end = from.xy() + heading * link;
+  Touch touch;
+  for (std::size_t i = 1; i < spine.size(); ++i) {
+    const Vec2 end = spine[i];
+    const Vec2 heading = unit(end - spine[i - 1]);
+    const double link = length(end - spine[i - 1]);
     ground = now.footing_at(end, ground + 0.25 * link - 1.7).height;
     const Vec3 to = probe_point(now, end, ground);
     const Vec3 forward = normalized(to - from);
     const Vec3 left{-heading.y, heading.x, 0};
     const Frame frame{from, {forward, left, cross(forward, left)}};
-    const double behind = link * i;
+    const double behind = touch.range;
+    touch.range += link;
     const double width = half_width + kSideRoom + spread_ * behind;
     const auto meet = [&](const Edge& edge, double its_speed) {
       for (const std::size_t side : {0U, 1U}) {
         const double way = side == 0 ? 1 : -1;
         const std::optional<double> hit = first_touch(edge, link, way, width, spread_);
         if (!hit) continue;
-        touch.hits[side] = std::min(touch.hits[side].value_or(range), behind + *hit);
+        touch.hits[side] = std::min(touch.hits[side].value_or(touch.range), behind + *hit);
         const std::optional<double> square_on = first_touch(edge, link, way, half_width, 0);
         if (!square_on || behind + *square_on >= touch.room) continue;
         touch.room = behind + *square_on;
@@ -146,11 +211,53 @@ Feelers::Touch Feelers::feel(const Situation& now, double direction, double curv
       }
     }
     from = to;
-    mark(i + 1, heading, width + spread_ * link);
+    mark(i, heading, width + spread_ * link);
   }
   probes_[first].hit = touch.hits[direction > 0 ? 0 : 1];
   probes_[first + 1].hit = touch.hits[direction > 0 ? 1 : 0];
   return touch;
+}
+
+void Feelers::choose_side(const Situation& now, Vec2 way, double range) {
+  const double left = ahead_.nearness(0);
+  const double right = ahead_.nearness(1);
+  if ((left > 0) != (right > 0) && (side_ == 0 || std::abs(veer_) < 0.3))
+    side_ = sign(right - left);
+  if (side_ == 0) side_ = freer_side(now, range + 3 * now.outline.radius);
+  if (side_ == 0)
+    side_ = std::abs(right - left) > 0.02 ? sign(right - left) : sign(cross(now.forward, way));
+}
+
+// The swerve builds up as fast as the grip could follow it, and eases once the way is clear.
+// Returns the push of the moment, which is greater the nearer the hit.
+double Feelers::swerve(const Situation& now, Vec2 way, double range) {
+  // It only faces the wrong way, and turning to its aim will clear whatever it touches.
+  if (now.speed < kManeuveringSpeed / 2 && std::abs(turn_between(now.forward, way)) > 0.6 &&
+      is_open(now, way, near_)) {
+    veer_ = side_ = 0;
+    return 0;
+  }
+  const double nearness = std::max(ahead_.nearness(0), ahead_.nearness(1));
+  const double agility = std::min(now.grip / std::max(std::abs(now.speed), 1.0), 1.2);
+  if (nearness == 0) {
+    clear_time_ += now.step;
+    const double easing =
+        0.4 * std::max(agility, 0.5) * saturate(now.speed / 4) * (1 + clear_time_ / 2);
+    veer_ = move_toward(veer_, 0, easing * now.step);
+    if (clear_time_ > 1 && std::abs(veer_) < 0.1) side_ = 0;
+    return 0;
+  }
+  clear_time_ = 0;
+  choose_side(now, way, range);
+  const double push = side_ * nearness * agility;
+  const double heading = side_ * turn_between(way, now.course);
+  if (side_ * veer_ < std::max(heading, 0.0) + 1) veer_ += 1.5 * push * now.step;
+  // Slow and close to something, it does not turn toward it at all, wherever the aim may be.
+  if (ahead_.room < range && now.speed < kManeuveringSpeed) {
+    veer_ = side_ * std::max(side_ * veer_, heading);
+  }
+  veer_ = clamp_abs(veer_, kMostVeer);
+  return push;
 }
 
 Aim Feelers::avoid(const Situation& now, Aim aim, Notice notice) {
@@ -168,46 +275,18 @@ Aim Feelers::avoid(const Situation& now, Aim aim, Notice notice) {
     if (now.may_meet(*other.state)) near_.push_back(&other);
   }
 
-  const Vec2 way = aim.point - now.at;
-  const auto veered = [&](double angle) {
-    Aim turned_aside = aim;
-    turned_aside.point = now.at + turned(way, angle);
-    turned_aside.bend *= saturate(1 - 3 * std::abs(angle));
-    return turned_aside;
-  };
-  const double tightest = std::min({1 / std::max(now.handling.tightest_radius, 1.0), 1.2 / range,
-                                    now.grip / std::max(square(now.speed), 1.0)});
-  const double curvature = clamp_abs(curvature_for(now, veered(veer_)), tightest);
-  ahead_ = feel(now, 1, curvature, std::clamp(aim.clear_for, 0.3, range), notice);
-  behind_ = feel(now, -1, 0, range_at(std::max(-now.speed, 0.0)), notice);
+  const Vec2 tail = now.at + now.forward * now.outline.chassis.min.x;
+  ahead_ = feel(now, 1, way_ahead(now, aim, std::clamp(aim.clear_for, 0.3, range)), notice);
+  behind_ = feel(now, -1, along_arc(tail, now.forward * -1, 0, range_at(std::max(-now.speed, 0.0))),
+                 notice);
 
-  const double left = ahead_.nearness(0);
-  const double right = ahead_.nearness(1);
-  const double nearness = std::max(left, right);
-  clear_time_ = nearness > 0 ? 0 : clear_time_ + now.step;
-  if (clear_time_ > 1 && std::abs(veer_) < 0.1) side_ = 0;
-  if ((left > 0) != (right > 0) && (side_ == 0 || std::abs(veer_) < 0.3))
-    side_ = sign(right - left);
-  if (nearness > 0 && side_ == 0) side_ = freer_side(now, range + 3 * now.outline.radius);
-  if (nearness > 0 && side_ == 0) {
-    side_ = std::abs(right - left) > 0.02 ? sign(right - left) : sign(cross(now.forward, way));
-  }
-
-  // The swerve builds up as fast as the grip could follow it, and eases once the way is clear.
-  const double agility = std::min(now.grip / std::max(std::abs(now.speed), 1.0), 1.2);
-  const double push = side_ * nearness * agility;
-  const double easing = 0.4 * std::max(agility, 0.5) * saturate(now.speed / 4);
-  veer_ = nearness > 0 ? veer_ + 1.5 * push * now.step : move_toward(veer_, 0, easing * now.step);
-  // Slow and close to something, it does not turn toward it at all, wherever the aim may be.
-  if (ahead_.room < range && now.speed < kManeuveringSpeed) {
-    veer_ = side_ * std::max(side_ * veer_, side_ * turn_between(way, now.course));
-  }
-  veer_ = clamp_abs(veer_, kMostVeer);
-  Aim result = veered(clamp_abs(veer_ + 0.4 * push, kMostVeer));
+  const double push = swerve(now, aim.point - now.at, range);
+  Aim result = veered(now, aim, clamp_abs(veer_ + 0.4 * push, kMostVeer));
+  result.speed = std::min(aim.speed, kManeuveringSpeed / std::max(std::abs(veer_), 0.01));
   if (ahead_.room < range) {
     const double room = std::max(ahead_.room - 1 - 0.3 * now.speed, 0.0);
     const double stopping = std::sqrt(square(std::max(ahead_.its_speed, 0.0)) + 2 * braking * room);
-    result.speed = std::min(aim.speed, std::max(stopping, kCreepSpeed));
+    result.speed = std::min(result.speed, std::max(stopping, kCreepSpeed));
   }
   return result;
 }

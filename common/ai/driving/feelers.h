@@ -41,7 +41,15 @@ class Feelers {
     double nearness(std::size_t side) const { return 1 - hits[side].value_or(range) / range; }
   };
 
-  Touch feel(const Situation& now, double direction, double curvature, double range, Notice notice);
+  // Points along the middle of the way that a pair of probes takes, from the vehicle's end on.
+  using Spine = std::array<Vec2, std::tuple_size_v<decltype(Feeler::joints)>>;
+
+  static Spine along_arc(Vec2 start, Vec2 heading, double curvature, double range);
+  Spine way_ahead(const Situation& now, const Aim& aim, double range) const;
+  Touch feel(const Situation& now, double direction, const Spine& spine, Notice notice);
+
+  void choose_side(const Situation& now, Vec2 way, double range);
+  double swerve(const Situation& now, Vec2 way, double range);
 
   double spread_;  // meters outward for each meter of length
   std::array<Feeler, 4> probes_;

@@ -11,7 +11,8 @@ namespace switchback {
 namespace {
 
 // Of what would tip a rigid vehicle. Body roll and bumps take the rest.
-constexpr double kTippingShare = 0.75;
+constexpr double kTippingShare = 0.8;
+constexpr double kRidingShare = 0.65;  // of a motorcycle's limits, near which it weaves
 constexpr double kBoatTurningLengths = 2.5;
 constexpr double kArcadeSlipAngle = 0.04;  // such a tire hardly slips
 
@@ -53,8 +54,10 @@ void learn_wheels(const BodyParams& body, const TireParams& tire, std::span<cons
   const Tire& front = wheels.front().tire;
   handling.peak_slip_angle =
       tire.model == TireModel::kArcade ? kArcadeSlipAngle : std::atan(front.across.extremum_slip);
-  handling.peak_slip_ratio = std::max(front.along.extremum_slip, 0.1);
   handling.linear_tires = tire.model != TireModel::kSlipCurves;
+  // A linear tire needs all of its slip to grip, and loses nothing past it.
+  handling.peak_slip_ratio =
+      std::max(front.along.extremum_slip, 0.1) * (handling.linear_tires ? 1.5 : 1);
   handling.pivot_x = front_x;
 }
 
@@ -73,10 +76,16 @@ Handling::Handling(const VehicleParams& params, const Outline& outline)
   if (const WheeledParams* wheeled = wheeled_params(params)) {
     learn_wheels(params.body, wheeled->tire, wheeled->axles, *this);
     pivot_x -= outline.wheelbase;
+    lock = wheeled->steering.lock_by_speed_mps;
+    for (Vec2& point : lock) point.y = saturate(point.y) * outline.max_steer;
     tightest_radius = outline.wheelbase / std::tan(std::max(outline.max_steer, 0.02));
     if (std::holds_alternative<MotorcycleParams>(params.kind)) {
       gait = Gait::kMotorcycle;
-      most_cornering = 0.8 * kGravity * outline.grip;
+      most_cornering = kRidingShare * kGravity * outline.grip;
+      most_braking *= kRidingShare;
+      side_grip *= kRidingShare;
+      long_grip *= kRidingShare;
+      lean_reach = outline.wheelbase * kGravity * std::sin(std::atan(outline.grip));
     }
   } else if (const auto* tank = std::get_if<TankParams>(&params.kind)) {
     gait = Gait::kTank;
@@ -115,6 +124,12 @@ double Handling::braking(double friction) const {
 
 double Handling::traction(double friction) const {
   return kGravity * long_grip * friction * driven_load;
+}
+
+// A rider steers no harder than the greatest lean can balance.
+double Handling::lock_at(double speed) const {
+  const double leaning = lean_reach > 0 ? std::atan2(lean_reach, square(speed)) : kPi;
+  return std::max(std::min(value_at(lock, std::abs(speed)), leaning), 1e-4);
 }
 
 // A slip curve rises as 1 - (1 - s)³.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "common/core/curve.h"
 #include "common/vehicle/outline.h"
 #include "common/vehicle/parts/part_states.h"
 
@@ -28,6 +29,8 @@ struct Handling {
   double braking(double friction) const;
   // The most in a straight line, short of spinning the driven wheels.
   double traction(double friction) const;
+  // The angle at full steering input, which many vehicles reduce with speed.
+  double lock_at(double speed) const;
   // The slip angle at which the front tires give this share of their grip.
   double slip_angle_for(double share) const;
 
@@ -54,6 +57,8 @@ struct Handling {
 
   double pivot_x = 0;  // of the axis that it turns about, ahead of the center of mass
   double tightest_radius = 0;
+  Curve lock{{0, 0}};     // radians by speed
+  double lean_reach = 0;  // of a motorcycle: tan(steering angle) × v² at the greatest lean
   double peak_slip_angle = 0.15;
   double peak_slip_ratio = 0.15;
   bool linear_tires = false;

@@ -56,7 +56,8 @@ bool Journey::should_stop(const Situation& now, const LineFollower& follower) {
   const bool drifts = now.handling.gait == Gait::kBoat;
   const double mark = std::max(options_.arrive_within, drifts ? now.outline.radius : 0);
   if (length(way) > mark) {
-    stopping_ = stopping_ && length(now.velocity) > 0.5;
+    stopping_ = stopping_ &&
+                (length(now.velocity) > 0.5 || (drifts && length(way) < 2 * now.outline.radius));
   } else if (line.length() - follower.along() < 2 * mark + now.outline.radius) {
     stopping_ = stopping_ || length(way) < mark / 2 || dot(way, now.velocity) <= 0;
   }

@@ -89,6 +89,7 @@ Aim LineFollower::aim(const Situation& now, double lane, double daring) {
                        saturate(length(ahead.at - here.at) / 2 - 0.5);
   const double curvature = line_->at(along_ + speed * (0.12 + 0.003 * speed)).curvature;
   aim.bend = trust * (curvature - curvature_toward(here.direction, ahead.at - here.at));
+  if (trust > 0.9) aim.trail = {line_.get(), along_, lane};
   // One that has left the line comes back slowly enough to turn onto it.
   const double closing = std::abs(cross(here.direction, unit(aim.point - now.at)));
   if (off_line > 2) {

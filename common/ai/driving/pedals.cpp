@@ -89,19 +89,27 @@ Input pedals_for(const Situation& now, double speed) {
                         handling.drag * square(way) + kGravity * (climb + rolling);
 
   // A turn takes its share of the grip first, and a tail that is sliding takes more.
-  const double turn =
-      saturate(std::abs(now.turning()) / (kGravity * handling.side_grip * friction));
+  const bool leans = handling.gait == Gait::kMotorcycle;
+  const double side_grip = leans ? now.grip : kGravity * handling.side_grip * friction;
+  const double turn = saturate(std::abs(now.turning()) / std::max(side_grip, 0.01));
   const double slide = std::abs(slide_angle(now)) / std::max(handling.peak_slip_angle, 0.12);
   const double composure = way < kSlipSpeed ? 1 : saturate(2.2 - 2.2 * slide);
   const Slips slips = slips_of(now, state->wheels, direction);
   const double most = handling.traction(friction) * std::sqrt(1.02 - square(turn)) * composure *
                       std::clamp(1.6 - slips.spin, way < kSlipSpeed ? 0.6 : 0.0, 1.0);
-  const double least = -0.92 * handling.braking(friction) * std::max(1 - square(turn), 0.3) *
-                       std::max(composure, 0.3) * std::clamp(1.7 - slips.lock, 0.2, 1.0);
+  const double least = -0.92 * handling.braking(friction) *
+                       std::max(1 - square(turn), leans ? 0.3 : 0.45) * std::max(composure, 0.3) *
+                       std::clamp(1.7 - slips.lock, 0.2, 1.0);
   const double acceleration = std::clamp(wanted, least, most);
 
   const Pull pull = pull_of(now, *params, state->powertrain);
-  return {.throttle = static_cast<float>(direction * saturate(pull.throttle_for(acceleration))),
+  double throttle = pull.throttle_for(acceleration);
+  // Something that it has not reckoned with holds it, such as a curb or tires that scrub.
+  if (way < std::min(0.3, shortfall) && slips.spin < 0.5) {
+    throttle =
+        std::max(throttle, direction * now.own.controls.throttle + std::max(now.step, 1.0 / 64));
+  }
+  return {.throttle = static_cast<float>(direction * saturate(throttle)),
           .brake = static_cast<float>(saturate((pull.shut - acceleration) / handling.full_brake))};
 }
 

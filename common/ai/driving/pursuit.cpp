@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/ai/driving/pedals.h"
-#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
@@ -35,24 +34,12 @@ double car_angle(const Situation& now, double curvature) {
 // Leaning moves the body sideways, which is no slide, so a rider trusts that less.
 double motorcycle_angle(const Situation& now, double curvature) {
   const double missing_yaw_rate = curvature * now.speed - now.own.body.angular_velocity.z;
+  const double correction = 0.12 * missing_yaw_rate + 0.5 * slide_angle(now);
   return std::atan(curvature * now.outline.wheelbase) +
-         (now.speed > 3 ? 0.12 * missing_yaw_rate + 0.5 * slide_angle(now) : 0);
+         (now.speed > 3 ? correction * std::min(20 / now.speed, 1.0) : 0);
 }
 
 }  // namespace
-
-// A rider steers no harder than the greatest lean can balance.
-double available_lock(const Situation& now) {
-  const WheeledParams* wheeled = wheeled_params(now.world.params(now.own.model));
-  if (wheeled == nullptr) return 0.02;
-  double lock = now.outline.max_steer *
-                saturate(value_at(wheeled->steering.lock_by_speed_mps, std::abs(now.speed)));
-  if (now.handling.gait == Gait::kMotorcycle) {
-    const double leaning = kGravity * std::sin(std::atan(now.outline.grip));
-    lock = std::min(std::atan2(now.outline.wheelbase * leaning, square(now.speed)), lock);
-  }
-  return std::max(lock, 1e-3);
-}
 
 Input pursue(const Situation& now, const Aim& aim) {
   const double cornering = aim.daring * now.grip;
@@ -64,7 +51,7 @@ Input pursue(const Situation& now, const Aim& aim) {
       std::sqrt(mix(now.grip, cornering, 0.5) / std::max(std::abs(wanted), 1e-6));
   Input input = pedals_for(now, std::min(aim.speed, std::max(turn_speed, kSlowest)));
   input.throttle = std::min(input.throttle, static_cast<float>(aim.most_throttle));
-  input.steer = static_cast<float>(clamp_abs(-angle / available_lock(now), 1));
+  input.steer = static_cast<float>(clamp_abs(-angle / now.handling.lock_at(now.speed), 1));
   return input;
 }
 

@@ -5,9 +5,6 @@
 
 namespace switchback {
 
-// The angle at full steering input, which many vehicles reduce with speed.
-double available_lock(const Situation& now);
-
 Input pursue(const Situation& now, const Aim& aim);
 
 }  // namespace switchback

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/ai/driving/pedals.h"
-#include "common/ai/driving/pursuit.h"
 
 namespace switchback {
 namespace {
@@ -31,8 +30,9 @@ double depth_in_circles(const Situation& now, Vec2 point) {
 }  // namespace
 
 std::array<TurningCircle, 2> turning_circles(const Situation& now) {
-  const double geometric =
-      now.handling.steers_wheels() ? now.outline.wheelbase / std::tan(available_lock(now)) : 0;
+  const double geometric = now.handling.steers_wheels()
+                               ? now.outline.wheelbase / std::tan(now.handling.lock_at(now.speed))
+                               : 0;
   return circles_of(now, std::max(geometric, square(now.speed) / now.grip));
 }
 
@@ -45,6 +45,10 @@ void Shunting::start(const Situation& now, double side, double least_distance) {
 
 std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
                                      const Feelers& feelers, Aim& aim) {
+  if (rotate(now.own.body.orientation, kUp).z < 0.55) {  // backing up will not help
+    *this = {};
+    return std::nullopt;
+  }
   time_ += now.step;
   const bool wheeled = now.handling.steers_wheels();
   const double bearing = turn_between(now.forward, target.point - now.at);
@@ -62,7 +66,8 @@ std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
                          feelers.room_behind() > 2 * kBumperRoom && time_ > 0.5;
     if (stuck || blocked) {
       // Each try in one place backs farther, and every third swings the other way.
-      stalls_ = stuck && length(now.at - began_at_) < 2 * now.outline.radius ? stalls_ + 1 : 0;
+      stalls_ =
+          length(now.at - began_at_) < (stuck ? 2 : 0.3) * now.outline.radius ? stalls_ + 1 : 0;
       const double side = sign(turn_between(now.forward, aim.point - now.at));
       start(now, stalls_ % 3 == 2 ? -side : side, now.outline.radius * (1 + 0.5 * (stalls_ % 4)));
     } else if (wheeled && (depth > target.tolerance || std::abs(bearing) > kPi / 2) &&
@@ -80,7 +85,8 @@ std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
   }
 
   const bool facing = least_distance_ > 0 || (depth < 0 && std::abs(bearing) < kFacingBearing);
-  const bool hindered = stuck || feelers.room_behind() < stopping || time_ > kLongestReverse;
+  const bool hindered =
+      (stuck && time_ > 0) || feelers.room_behind() < stopping || time_ > kLongestReverse;
   if (hindered || (facing && length(now.at - began_at_) >= least_distance_)) {
     pause_ = hindered ? 2.5 : 1;
     side_ = time_ = stalled_time_ = 0;

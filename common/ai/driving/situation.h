@@ -52,6 +52,13 @@ struct Situation {
   bool towing = false;
 };
 
+// A place on a line, and a lane beside it.
+struct Trail {
+  const DrivingLine* line = nullptr;
+  double along = 0;
+  double lane = 0;
+};
+
 struct Aim {
   Vec2 point;
   double speed = 0;
@@ -60,6 +67,7 @@ struct Aim {
   double tolerance = 1;     // m by which it may miss the point
   double daring = 0.7;      // the share of the grip that it may use
   double most_throttle = 1;
+  Trail trail;                       // which it keeps to past the point, if it is on one
   double clear_for = kMaxLevelSize;  // m ahead of the nose, past which nothing is in its way
 };
 

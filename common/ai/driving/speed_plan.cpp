@@ -12,6 +12,16 @@ constexpr double kSlowest = 2.5;  // m/s, however tight the bend
 constexpr double kMostStations = 400;
 constexpr double kCrestSpan = 6;  // m to each side, over which a crest is measured
 
+// At most `speed`, and slow enough for the steering lock that is left at that speed.
+double steerable_speed(const Situation& now, double curvature, double speed) {
+  speed = std::min(speed, kMaxSpeed);
+  if (now.handling.gait == Gait::kCar) {
+    const double angle = 1.1 * curvature * now.outline.wheelbase;
+    while (speed > kSlowest && now.handling.lock_at(speed) < angle) speed *= 0.95;
+  }
+  return std::max(speed, kSlowest);
+}
+
 }  // namespace
 
 // It goes on until the ground that it has seen would stop the vehicle, so ice lengthens it.
@@ -53,8 +63,11 @@ void SpeedPlan::update(const Situation& now, const DrivingLine& line, double alo
       climb = (height(i + span) - height(i)) / run;
       if (i >= span) crest = std::max((height(i) - height(i - span)) / run - climb, 0.0) / run;
     }
-    const double bend = std::max(station.curvature + crest * cornering / kGravity, 1e-9);
-    const double limit = std::max(cornering / bend, square(kSlowest));
+    // Turning in starts a little before the bend does.
+    const double curvature =
+        std::max(station.curvature, stations_[std::min(i + 1, last)].curvature);
+    const double bend = std::max(curvature + crest * cornering / kGravity, 1e-9);
+    const double limit = square(steerable_speed(now, curvature, std::sqrt(cornering / bend)));
     const double level = kBrakingShare * daring * now.handling.braking(station.footing.friction);
     const double braking = std::max(level + kGravity * std::min(climb, 0.0), level / 5);
     const double left = saturate(1 - square(next / limit));

@@ -1,0 +1,321 @@
+// One behavior at a time: turning circles, planned speed, probes, recovery, and every kind.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "common/ai/driving/plane.h"
+#include "common/ai/driving_line.h"
+#include "common/content/load.h"
+#include "tests/driving/outing.h"
+
+namespace switchback::driving_test {
+namespace {
+
+using Path = std::vector<Vec2>;
+
+const VehicleParams& sedan() {
+  static const VehicleParams kSedan = load_vehicle("sedan");
+  return kSedan;
+}
+
+Route circle(double radius) {
+  Route route{.closed = true, .width = 2};
+  for (int i = 0; i < 200; ++i) route.points.push_back(turned({0, -radius}, i * kPi / 100));
+  return route;
+}
+
+Route straight() { return {.points = {{0, 0}, {3000, 0}}}; }
+
+TEST(TurningCircles, FollowAckermannAtRestAndGripAtSpeed) {
+  Outing outing(plain(0.5));
+  const Entrant& slow = outing.enter(sedan());
+  const Entrant& fast = outing.enter(sedan(), {.at = {0, 100}, .speed = 30});
+  outing.run(0.01);
+  const double radius = 2.75 / std::tan(radians(35));
+  const auto& [left, right] = slow.driver.intent().circles;
+  EXPECT_NEAR(left.radius, radius, 0.01);
+  EXPECT_LT(length(left.center - Vec2{-1.43, radius}), 0.01);
+  EXPECT_LT(length(right.center - Vec2{-1.43, -radius}), 0.01);
+  EXPECT_NEAR(fast.driver.intent().circles[0].radius, 30 * 30 / (1.1 * 0.5 * kGravity), 1);
+}
+
+TEST(TurningCircles, ATargetInsideOneOrBehindIsReachedByReversingOnOppositeLock) {
+  for (const Vec2 target : {Vec2{0, 4}, {0, -4}, {-30, 10}, {-30, -10}}) {
+    Outing outing(plain());
+    Entrant& car = outing.enter(sedan());
+    car.driver.follow(Path{target}, {.arrive_within = 1});
+    ASSERT_TRUE(outing.run(2, [&] { return outing.speed(car) < -1; }));
+    EXPECT_TRUE(car.driver.intent().reversing);
+    EXPECT_EQ(outing.state(car).controls.steer, sign(target.y));
+    ASSERT_TRUE(outing.run(5, [&] { return !car.driver.intent().reversing; }));
+    for (const TurningCircle& one : car.driver.intent().circles) EXPECT_FALSE(one.holds(target));
+    EXPECT_TRUE(outing.run_to_arrival(car, 12));
+    EXPECT_LT(length(outing.place(car) - target), 1);
+  }
+}
+
+TEST(Path, EachWaypointIsPassedInTurnWithNoReversing) {
+  Outing outing(plain());
+  Entrant& car = outing.enter(sedan());
+  const Path path{{60, 0}, {60, 50}, {110, 80}, {30, 110}};
+  car.driver.follow(path);
+  for (const Vec2 waypoint : path) {
+    ASSERT_TRUE(outing.run(15, [&] { return length(outing.place(car) - waypoint) < 20; }));
+    EXPECT_EQ(car.driver.intent().waypoint, waypoint);
+    ASSERT_TRUE(outing.run(8, [&] {
+      EXPECT_FALSE(car.driver.intent().reversing);
+      return length(outing.place(car) - waypoint) < 3;
+    }));
+  }
+}
+
+TEST(Path, EveryKindFollowsOneThatStartsBehindItAndStaysAtTheEnd) {
+  const Path path{{-50, 10}, {-60, 80}, {10, 90}};
+  for (const std::string name : {"sedan", "offroader", "arcade", "truck", "motorcycle", "tank",
+                                 "hovercraft", "helicopter", "boat", "barge"}) {
+    SCOPED_TRACE(name);
+    const bool floats = name == "boat" || name == "barge";
+    Level level = plain();
+    if (floats) level.waters = {{.size = {1000, 1000}, .height = 3}};
+    Outing outing(level);
+    Entrant& one = outing.enter(load_vehicle(name));
+    one.driver.follow(path);
+    const double radius = outing.world.outline(outing.state(one).model).radius;
+    const double near = floats ? 2 * radius : 3;
+    EXPECT_TRUE(outing.run(80, [&] { return length(outing.place(one) - path[1]) < near + 3; }));
+    EXPECT_TRUE(outing.run_to_arrival(one, 80));
+    outing.run(5);
+    EXPECT_LT(length(outing.place(one) - path.back()), near);
+    EXPECT_LT(length(outing.state(one).body.velocity), 0.3);
+    EXPECT_LT(outing.state(one).body.position.z, floats ? 4 : 2);
+    EXPECT_EQ(outing.resets, 0);
+  }
+}
+
+TEST(Path, ACarWithATrailerTurnsAboutWithoutReversing) {
+  for (const Vec2 target : {Vec2{-40, 5}, {0, 4}}) {
+    Outing outing(plain());
+    Entrant& car = outing.enter(sedan());
+    const VehicleId trailer = outing.park(load_vehicle("trailer"), {{-4.8, 0}});
+    outing.world.apply(Tow{trailer, {car.id}});
+    car.driver.follow(Path{target}, {.arrive_within = 2});
+    EXPECT_TRUE(outing.run(30, [&] {
+      EXPECT_GT(outing.speed(car), -0.3);
+      return car.driver.headway() == Headway::kArrived;
+    }));
+    EXPECT_EQ(outing.world.find(trailer)->tow.tug, car.id);
+    EXPECT_EQ(outing.collisions, 0);
+  }
+}
+
+TEST(Path, AManualGearboxIsShifted) {
+  VehicleParams manual = sedan();
+  std::get<WheeledParams>(manual.kind).gearbox->automatic = false;
+  Outing outing(plain());
+  Entrant& car = outing.enter(manual);
+  car.driver.follow(Path{{600, 0}}, {.top_speed = 40});
+  // Second gear ends at 30 m/s.
+  EXPECT_TRUE(outing.run(20, [&] { return outing.speed(car) > 36; }));
+  EXPECT_TRUE(outing.run_to_arrival(car, 20));
+  EXPECT_LE(std::get<WheeledState>(outing.state(car).kind).powertrain.gear, 2);
+}
+
+TEST(Hold, ItStopsOnASlopeAndPressesNothingOnTakingOver) {
+  Level level = plain();
+  level.terrain = plane_grid({1000, 1000}, -0.3);
+  Outing outing(level);
+  const Entrant& car = outing.enter(sedan(), {.speed = 15});
+  outing.world.set_input(car.id, {.flip = 3, .reset = 7, .hitch = 2});
+  outing.world.step();
+  outing.run(8);
+  const Vec2 stopped = outing.place(car);
+  outing.run(5);
+  EXPECT_LT(length(outing.place(car) - stopped), 0.01);
+  EXPECT_EQ(outing.resets, 0);
+  EXPECT_EQ(outing.state(car).controls.hitch, 2);
+}
+
+TEST(SpeedPlan, ABendIsTakenJustUnderWhatTireAndSurfaceAllow) {
+  for (const double friction : {0.25, 1.0}) {
+    // The road is a solid, on ground that grips differently.
+    Level level = level_with(circle(60), 0.6);
+    level.surfaces.push_back({.friction = friction});
+    add_block(level, {}, {200, 200}, -1.98);
+    for (MeshTriangle& triangle : level.scenery.triangles) triangle.surface = 1;
+    Outing outing(level);
+    const Entrant& car = outing.enter_race(sedan());
+    outing.run(25);
+    const double limit = std::sqrt(1.1 * friction * kGravity * 60);
+    EXPECT_GT(outing.speed(car), 0.88 * limit);
+    EXPECT_LT(outing.speed(car), limit);
+    EXPECT_LT(car.worst_excursion, 0.5);
+  }
+}
+
+TEST(SpeedPlan, BrakingStartsSoonerOnLessGrip) {
+  for (const double friction : {0.3, 1.0}) {
+    Outing outing(plain(friction));
+    Entrant& car = outing.enter(sedan(), {.speed = 30});
+    car.driver.follow(Path{{700, 0}}, {.top_speed = 30});
+    ASSERT_TRUE(outing.run(30, [&] { return outing.speed(car) < 29; }));
+    const double shortest = 30 * 30 / (2 * 1.2 * friction * kGravity);
+    EXPECT_GT(700 - outing.place(car).x, shortest);
+    EXPECT_LT(700 - outing.place(car).x, 3 * shortest);
+    EXPECT_TRUE(outing.run(30, [&] { return outing.speed(car) < 0.1; }));
+    EXPECT_NEAR(outing.place(car).x, 700, 3);
+  }
+}
+
+TEST(Spline, TheLookAheadAndTheProbesGrowWithSpeed) {
+  double last_look = 0;
+  double last_probe = 0;
+  for (const double speed : {0, 15, 30}) {
+    Outing outing(level_with(straight()));
+    Entrant& car = outing.enter(sedan(), {.speed = speed});
+    car.driver.race(outing.atlas->race_line());
+    outing.run(0.01);
+    const Intent& intent = car.driver.intent();
+    const double probe = distance(intent.probes[0].joints.front(), intent.probes[0].joints.back());
+    EXPECT_GT(intent.look_ahead.x, 1.5 * last_look);
+    EXPECT_GT(probe, 1.5 * last_probe);
+    EXPECT_GT(probe, square(speed) / (2 * 1.2 * kGravity));
+    last_look = intent.look_ahead.x;
+    last_probe = probe;
+  }
+}
+
+TEST(Spline, TheNearestPlaceOnAHundredThousandPointsIsThatOfAFullSearch) {
+  Route spiral;
+  for (std::size_t i = 0; i < kMaxRoutePoints; ++i) {
+    const double turns = std::sqrt(static_cast<double>(i) + 100) / 8;
+    spiral.points.push_back(turned({40 * turns, 0}, 2 * kPi * turns));
+  }
+  const DrivingLine line(spiral);
+  for (const Vec2 place : {Vec2{3, 4}, {700, -300}, {-5000, 100}}) {
+    double least = 1e9;
+    for (int along = 0; along < line.length(); ++along) {
+      least = std::min(least, length(line.at(along).at - place));
+    }
+    EXPECT_NEAR(length(line.at(line.nearest(place, {})).at - place), least, 0.1);
+  }
+}
+
+TEST(Spline, RoutesOfNoLengthOrThatDoubleBackAreHarmless) {
+  for (const bool closed : {false, true}) {
+    for (const Path& points : {Path{{5, 5}, {5, 5}}, Path{{0, 0}, {40, 0}, {40, 0}, {0, 0}}}) {
+      Outing outing(plain());
+      Entrant& car = outing.enter(sedan());
+      car.driver.race(
+          std::make_shared<const DrivingLine>(Route{.points = points, .closed = closed}));
+      outing.run(20);
+      EXPECT_LT(length(outing.place(car)), 60);
+    }
+  }
+}
+
+TEST(Probes, TheyStartAtTheCornersAndSpreadByTheAngle) {
+  Outing outing(plain());
+  Entrant& car = outing.enter(sedan(), {}, {.probe_angle_deg = 25});
+  car.driver.follow(Path{{100, 0}});
+  outing.run(0.01);
+  const Box& chassis = outing.world.outline(outing.state(car).model).chassis;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const auto& joints = car.driver.intent().probes[i].joints;
+    const Vec2 corner{i < 2 ? chassis.max.x : chassis.min.x,
+                      i % 2 == 0 ? chassis.max.y : chassis.min.y};
+    EXPECT_LT(length(joints[0].xy() - corner), 0.01);
+    const Vec3 way = joints.back() - joints[1];
+    EXPECT_NEAR(degrees(std::atan2(way.y * sign(corner.y), way.x * sign(corner.x))), 25, 0.1);
+  }
+}
+
+TEST(Probes, TheNearerTheHitTheHarderItSteersAway) {
+  for (const double side : {1, -1}) {
+    double last = 0;
+    for (const double range : {18, 16, 14}) {
+      Level level = plain();
+      add_block(level, {range, 1.5 * side}, {1, 2});
+      Outing outing(level);
+      Entrant& car = outing.enter(sedan(), {.speed = 10});
+      car.driver.follow(Path{{100, 0}});
+      outing.run(0.01);
+      EXPECT_GT(side * outing.state(car).controls.steer, last + 0.01);
+      last = side * outing.state(car).controls.steer;
+    }
+  }
+}
+
+TEST(Probes, OnlyWithThemIsABlockAPoleOrATruckPassedUntouched) {
+  for (const int obstacle : {0, 1, 2}) {
+    for (const bool probes : {true, false}) {
+      Level level = plain();
+      if (obstacle < 2) add_block(level, {50, 0}, obstacle == 0 ? Vec2{4, 10} : Vec2{0.2, 0.2});
+      Outing outing(level);
+      Entrant& car = outing.enter(sedan(), {}, {.probes = probes});
+      if (obstacle == 2) outing.park(load_vehicle("truck"), {{50, 0}, 0.5});
+      car.driver.follow(Path{{100, 0}});
+      const bool arrived = outing.run_to_arrival(car, 15);
+      EXPECT_EQ(arrived && outing.collisions == 0, probes) << obstacle;
+    }
+  }
+}
+
+TEST(Probes, ARacerPassesABlockOnItsLineAndIgnoresABridge) {
+  Level level = level_with(straight());
+  add_block(level, {100, 0}, {6, 30}, 3);
+  add_block(level, {300, 0}, {2, 3});
+  Outing outing(level);
+  const Entrant& car = outing.enter_race(sedan());
+  ASSERT_TRUE(outing.run(10, [&] { return outing.place(car).x > 110; }));
+  EXPECT_NEAR(outing.place(car).y, 0, 0.05);
+  ASSERT_TRUE(outing.run(20, [&] { return outing.place(car).x > 500; }));
+  EXPECT_NEAR(outing.place(car).y, 0, 0.5);
+  EXPECT_EQ(outing.collisions, 0);
+}
+
+TEST(Probes, TheRearOnesStopItReversingIntoAWall) {
+  for (const bool probes : {true, false}) {
+    Level level = plain();
+    add_block(level, {-5, 0}, {1, 8});
+    Outing outing(level);
+    Entrant& car = outing.enter(sedan(), {}, {.probes = probes});
+    car.driver.follow(Path{{-25, 25}});
+    bool touched = false;
+    EXPECT_TRUE(outing.run(30, [&] {
+      touched = touched || outing.state(car).chassis_touching;
+      return car.driver.headway() == Headway::kArrived;
+    }));
+    EXPECT_EQ(touched, !probes);
+  }
+}
+
+TEST(Recovery, ACarThatIsHeldByWhatItCannotSeeBacksOut) {
+  Level level = plain();
+  add_block(level, {2.9, 0}, {1, 2});
+  Outing outing(level);
+  Entrant& car = outing.enter(sedan(), {}, {.probes = false});
+  car.driver.follow(Path{{60, 0}});
+  EXPECT_TRUE(outing.run(4, [&] { return outing.speed(car) < -1; }));
+  EXPECT_TRUE(outing.run_to_arrival(car, 30));
+  EXPECT_EQ(outing.resets, 0);
+}
+
+TEST(Recovery, ACarThatIsWalledInSaysSoAndAsksForAResetOnlyIfItMay) {
+  for (const bool may_reset : {false, true}) {
+    Level level = plain();
+    for (const double side : {-1, 1}) {
+      add_block(level, {4 * side, 0}, {1, 6});
+      add_block(level, {0, 2 * side}, {9, 1});
+    }
+    Outing outing(level);
+    Entrant& car = outing.enter(sedan(), {}, {.may_reset = may_reset});
+    car.driver.follow(Path{{60, 0}});
+    EXPECT_TRUE(outing.run(20, [&] { return car.driver.headway() == Headway::kBlocked; }));
+    outing.run(15);
+    EXPECT_EQ(outing.resets > 0, may_reset);
+  }
+}
+
+}  // namespace
+}  // namespace switchback::driving_test
