@@ -40,7 +40,7 @@ struct Driver::Mind {
   Input drive(const Situation& now);
   Input roam(const Situation& now, Roaming& roaming);
   Input travel(const Situation& now, Journey& journey);
-  Input steer_for(const Situation& now, const Aim& target, Notice notice);
+  Input steer_for(const Situation& now, const Aim& target, Heed heed);
 
   std::uint64_t seed;
   std::shared_ptr<const Atlas> atlas;
@@ -103,8 +103,8 @@ Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
   if (handling.gait == Gait::kHelicopter) return roaming.amend(now, roaming.fly(now));
   const Aim aim = roaming.aim(now);
   intent.waypoint = aim.point;
-  const Notice notice = roaming.behavior() == Behavior::kRam ? Notice::kNone : Notice::kStanding;
-  const Input input = steer_for(now, aim, notice);
+  const Heed heed = roaming.behavior() == Behavior::kRam ? Heed::kNone : Heed::kStanding;
+  const Input input = steer_for(now, aim, heed);
   return shunting.reversing() ? input : roaming.amend(now, input);
 }
 
@@ -123,14 +123,14 @@ Input Driver::Mind::travel(const Situation& now, Journey& journey) {
   recovery.update(now, journey.progress(), settings.may_reset, presses);
   headway = recovery.blocked() ? Headway::kBlocked : Headway::kUnderWay;
   // A racer passes moving vehicles by changing lanes.
-  if (!flies) return steer_for(now, *aim, journey.is_race() ? Notice::kStanding : Notice::kAll);
+  if (!flies) return steer_for(now, *aim, journey.is_race() ? Heed::kStanding : Heed::kAll);
   intent.look_ahead = aim->point;
   intent.planned_speed = aim->speed;
   return fly_toward(now, *aim, kFlyingHeight);
 }
 
-Input Driver::Mind::steer_for(const Situation& now, const Aim& target, Notice notice) {
-  Aim aim = settings.probes ? feelers.avoid(now, target, notice) : target;
+Input Driver::Mind::steer_for(const Situation& now, const Aim& target, Heed heed) {
+  Aim aim = settings.probes ? feelers.avoid(now, target, heed) : target;
   const std::optional<Input> backing = shunting.steer(now, target, feelers, aim);
   intent.look_ahead = target.point;
   intent.planned_speed = aim.speed;

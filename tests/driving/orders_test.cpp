@@ -290,6 +290,25 @@ TEST(Probes, TheRearOnesStopItReversingIntoAWall) {
   }
 }
 
+TEST(Recovery, ItDoesNotReverseOffABrink) {
+  Level level = plain();
+  add_block(level, {46, 0}, {100, 100}, 8);
+  Outing outing(level);
+  Entrant& car = outing.enter(sedan());
+  car.driver.follow(Path{{-1.5, 30}});
+  EXPECT_TRUE(outing.run_to_arrival(car, 20));
+  EXPECT_GT(outing.state(car).body.position.z, 10);
+}
+
+TEST(Path, ATruckSetsOffUphillOnFullLock) {
+  Level level = plain(0.6);
+  level.terrain = plane_grid({1000, 1000}, 0.2);
+  Outing outing(level);
+  Entrant& truck = outing.enter(load_vehicle("truck"));
+  truck.driver.follow(Path{{7, 6}}, {.top_speed = 1});
+  EXPECT_TRUE(outing.run_to_arrival(truck, 20));
+}
+
 TEST(Recovery, ACarThatIsHeldByWhatItCannotSeeBacksOut) {
   Level level = plain();
   add_block(level, {2.9, 0}, {1, 2});

@@ -161,7 +161,7 @@ Feelers::Spine Feelers::way_ahead(const Situation& now, const Aim& aim, double r
 
 // Each probe also feels the strip between itself and the middle, so no pole slips through the pair.
 Feelers::Touch Feelers::feel(const Situation& now, double direction, const Spine& spine,
-                             Notice notice) {
+                             Heed heed) {
   const double half_width = now.outline.chassis.half_size().y;
   double ground = now.footing_at(spine[0], now.footing.height - 1.5).height;
   Vec3 from = probe_point(now, spine[0], ground);
@@ -204,7 +204,7 @@ Feelers::Touch Feelers::feel(const Situation& now, double direction, const Spine
     });
     for (const SeenVehicle* other : near_) {
       const Vec2 velocity = other->state->body.velocity.xy();
-      if (notice == Notice::kStanding && length(velocity) > kStandingSpeed) continue;
+      if (heed == Heed::kStanding && length(velocity) > kStandingSpeed) continue;
       const double time = (behind + link / 2) / std::max(std::abs(now.speed), 4.0);
       for (const Edge& edge : sides_of(now, *other, 0.7 * time, frame)) {
         meet(edge, dot(velocity, heading));
@@ -260,7 +260,7 @@ double Feelers::swerve(const Situation& now, Vec2 way, double range) {
   return push;
 }
 
-Aim Feelers::avoid(const Situation& now, Aim aim, Notice notice) {
+Aim Feelers::avoid(const Situation& now, Aim aim, Heed heed) {
   // As long as it takes to react and then to stop, but no farther than the steering holds good.
   const double braking = 0.6 * now.handling.braking(now.footing.friction);
   const auto range_at = [&](double speed) {
@@ -271,14 +271,14 @@ Aim Feelers::avoid(const Situation& now, Aim aim, Notice notice) {
   near_.clear();
   for (const SeenVehicle& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
-    if (notice == Notice::kNone || dot(apart, apart) > square(2 * range + 20)) continue;
+    if (heed == Heed::kNone || dot(apart, apart) > square(2 * range + 20)) continue;
     if (now.may_meet(*other.state)) near_.push_back(&other);
   }
 
   const Vec2 tail = now.at + now.forward * now.outline.chassis.min.x;
-  ahead_ = feel(now, 1, way_ahead(now, aim, std::clamp(aim.clear_for, 0.3, range)), notice);
+  ahead_ = feel(now, 1, way_ahead(now, aim, std::clamp(aim.clear_for, 0.3, range)), heed);
   behind_ = feel(now, -1, along_arc(tail, now.forward * -1, 0, range_at(std::max(-now.speed, 0.0))),
-                 notice);
+                 heed);
 
   const double push = swerve(now, aim.point - now.at, range);
   Aim result = veered(now, aim, clamp_abs(veer_ + 0.4 * push, kMostVeer));

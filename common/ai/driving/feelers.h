@@ -12,14 +12,14 @@
 namespace switchback {
 
 // The vehicles that probes notice. They always notice walls.
-enum class Notice : std::uint8_t { kNone, kStanding, kAll };
+enum class Heed : std::uint8_t { kNone, kStanding, kAll };
 
 class Feelers {
  public:
   explicit Feelers(double angle) : spread_(std::tan(angle)) {}
 
   // Feels, and returns the aim turned aside and slowed for what is ahead.
-  Aim avoid(const Situation& now, Aim aim, Notice notice);
+  Aim avoid(const Situation& now, Aim aim, Heed heed);
 
   const std::array<Feeler, 4>& probes() const { return probes_; }
   // Meters from each end to what it would run into.
@@ -46,7 +46,7 @@ class Feelers {
 
   static Spine along_arc(Vec2 start, Vec2 heading, double curvature, double range);
   Spine way_ahead(const Situation& now, const Aim& aim, double range) const;
-  Touch feel(const Situation& now, double direction, const Spine& spine, Notice notice);
+  Touch feel(const Situation& now, double direction, const Spine& spine, Heed heed);
 
   void choose_side(const Situation& now, Vec2 way, double range);
   double swerve(const Situation& now, Vec2 way, double range);

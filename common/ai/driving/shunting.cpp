@@ -12,6 +12,7 @@ constexpr double kShuntingSpeed = 4;     // m/s; any faster, and it slows first
 constexpr double kStallPatience = 1.2;   // s
 constexpr double kLongestReverse = 6;    // s
 constexpr double kBumperRoom = 0.4;      // m
+constexpr double kDeepestFord = 0.3;     // m
 constexpr double kFacingBearing = 1.15;  // radians; nearer the nose than this, it drives on
 
 std::array<TurningCircle, 2> circles_of(const Situation& now, double radius) {
@@ -25,6 +26,18 @@ std::array<TurningCircle, 2> circles_of(const Situation& now, double radius) {
 double depth_in_circles(const Situation& now, Vec2 point) {
   const auto [left, right] = circles_of(now, now.handling.tightest_radius);
   return left.radius - std::min(length(point - left.center), length(point - right.center));
+}
+
+// Whether the ground just behind ends, falls away or goes under deeper water, which no probe feels.
+bool is_brink_behind(const Situation& now) {
+  const Level& level = now.world.level();
+  const Vec2 place = now.at + now.forward * (now.outline.chassis.min.x - 1.5);
+  if (!level.terrain.covers(place)) return true;
+  if (now.outline.habitat != Habitat::kLand) return false;
+  const double ground = now.footing_at(place, now.footing.height).height;
+  const double drop = now.footing.height - ground;
+  const double depth = level.water_height_at(place).value_or(ground) - ground;
+  return drop > length(place - now.at) || (drop > 0.05 && depth > kDeepestFord);
 }
 
 }  // namespace
@@ -57,7 +70,9 @@ std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
   const double stopping = kBumperRoom + square(now.speed) / braking;
   const bool crawling = std::abs(now.speed) < std::min(0.4, 0.3 * aim.speed);
   // A tank that turns on the spot is not stalled.
-  const bool stalled = crawling && std::abs(now.own.body.angular_velocity.z) < 0.15;
+  const bool stalled = crawling &&
+                       (now.own.air_time == 0 || now.own.chassis_touching || !wheeled) &&
+                       std::abs(now.own.body.angular_velocity.z) < 0.15;
   stalled_time_ = stalled ? stalled_time_ + now.step : 0;
   const bool stuck = stalled_time_ > kStallPatience + 1 / braking;
 
@@ -77,7 +92,8 @@ std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
         if (depth > target.tolerance) aim = {now.at + now.forward * now.reach(), kShuntingSpeed};
       } else if (now.speed > kShuntingSpeed) {
         aim.speed = std::min(aim.speed, kShuntingSpeed / 2);
-      } else if (time_ > pause_ && feelers.room_behind() > 3 * kBumperRoom) {
+      } else if (time_ > pause_ && feelers.room_behind() > 3 * kBumperRoom &&
+                 !is_brink_behind(now)) {
         start(now, sign(bearing), 0);
       }
     }
@@ -85,8 +101,8 @@ std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
   }
 
   const bool facing = least_distance_ > 0 || (depth < 0 && std::abs(bearing) < kFacingBearing);
-  const bool hindered =
-      (stuck && time_ > 0) || feelers.room_behind() < stopping || time_ > kLongestReverse;
+  const bool hindered = (stuck && time_ > 0) || feelers.room_behind() < stopping ||
+                        time_ > kLongestReverse || (now.speed < -0.5 && is_brink_behind(now));
   if (hindered || (facing && length(now.at - began_at_) >= least_distance_)) {
     pause_ = hindered ? 2.5 : 1;
     side_ = time_ = stalled_time_ = 0;
