@@ -59,8 +59,9 @@ Route with_straights_pinned(const Route& route) {
     add(0);
     if (!route.closed && i + 1 == count) break;
     for (const double pin : pins_on(leg, leg_of(route, number - 1))) add(pin);
-    const std::vector<double> last = pins_on(leg, leg_of(route, number + 1));
-    for (auto pin = last.rbegin(); pin != last.rend(); ++pin) add(length(leg) - *pin);
+    std::vector<double> from_end = pins_on(leg, leg_of(route, number + 1));
+    std::ranges::reverse(from_end);
+    for (const double pin : from_end) add(length(leg) - pin);
   }
   return pinned;
 }

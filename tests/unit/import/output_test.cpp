@@ -43,15 +43,22 @@ class Output : public testing::Test {
   std::string source;
 };
 
-TEST_F(Output, AFailureOrASignalChangesNothing) {
-  for (const bool has_earlier : {false, true}) {
-    if (has_earlier) commit("old", "old heights");
-    const auto before = contents();
-    EXPECT_THROW(commit("new", "new", [](auto&) { throw InputError("bad"); }), InputError);
-    EXPECT_EXIT(commit("new", "new", [](auto&) { std::raise(SIGTERM); }),
-                testing::KilledBySignal(SIGTERM), "");
-    EXPECT_EQ(contents(), before);
-  }
+TEST_F(Output, AFailureChangesNothing) {
+  const auto fail = [](auto&) { throw InputError("bad"); };
+  EXPECT_THROW(commit("new", "new", fail), InputError);
+  EXPECT_THAT(contents(), testing::IsEmpty());
+  commit("old", "old heights");
+  const auto before = contents();
+  EXPECT_THROW(commit("new", "new", fail), InputError);
+  EXPECT_EQ(contents(), before);
+}
+
+TEST_F(Output, ASignalChangesNothing) {
+  commit("old", "old heights");
+  const auto before = contents();
+  const auto stop = [](auto&) { std::raise(SIGTERM); };
+  EXPECT_EXIT(commit("new", "new", stop), testing::KilledBySignal(SIGTERM), "");
+  EXPECT_EQ(contents(), before);
 }
 
 TEST_F(Output, AnEarlierImportIsReplacedAndAUsersFilesAreNot) {

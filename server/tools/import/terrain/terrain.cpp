@@ -41,7 +41,7 @@ std::vector<bool> mend(const TerrainOptions& options, Heights& heights, Job& job
     job.progress().start("filling holes");
     fill_holes(grid);
   }
-  constexpr double kUnfelt = 0.005;  // as a slope
+  constexpr double kUnfelt = 0.01;  // as a slope
   if (!options.keep_steps && heights.step > kUnfelt * std::min(grid.cell.x, grid.cell.y)) {
     job.assume(fmt::format(
         "its steps of {:.3g} m are from rounding, so heights may move by half that (--keep-steps)",
