@@ -36,6 +36,14 @@ struct Polygon {
   Vec3 corner(int i) const {
     return from_detour(tile->verts + std::size_t{3} * poly->verts[i % corners()]);
   }
+  // Seen from above, its corners run clockwise.
+  bool holds(Vec2 at) const {
+    for (int i = 0; i < corners(); ++i) {
+      const Vec2 edge = (corner(i + 1) - corner(i)).xy();
+      if (cross(edge, at - corner(i).xy()) > 1e-3 * length(edge)) return false;
+    }
+    return true;
+  }
 };
 
 }  // namespace
@@ -106,6 +114,36 @@ NavMesh::~NavMesh() = default;
 const Survey& NavMesh::survey() const { return parts_->survey; }
 const MeshStatistics& NavMesh::statistics() const { return parts_->statistics; }
 void NavMesh::count_effort(int cells) { parts_->statistics.effort += cells; }
+
+// Detour's own ray can circle for ever among slivers. This one enters no polygon twice.
+std::optional<double> NavMesh::cost_of_ray(const Foothold& from, const Vec3& to) const {
+  const Vec2 start = from.at.xy();
+  const Vec2 ray = to.xy() - start;
+  std::vector<PolygonId> crossed;
+  double cost = 0;
+  for (Foothold here = from;;) {
+    crossed.push_back(here.polygon);
+    const double rate = cost_per_meter(here.polygon);
+    if (parts_->polygon(here.polygon).holds(to.xy())) {
+      return cost + rate * distance(here.at, grounded({to.x, to.y, here.at.z}));
+    }
+    std::optional<Foothold> next;
+    double farthest = dot(here.at.xy() - start, ray) - 1e-3 * length(ray);
+    for (const Portal& portal : portals(here.polygon)) {
+      const double first = cross(ray, portal.start.xy() - start);
+      const double second = cross(ray, portal.end.xy() - start);
+      if (first * second > 0 || first == second) continue;
+      const Vec3 at = mix(portal.start, portal.end, first / (first - second));
+      const double along = dot(at.xy() - start, ray);
+      if (along < farthest || std::ranges::count(crossed, portal.to) > 0) continue;
+      next = Foothold{portal.to, at};
+      farthest = along;
+    }
+    if (!next) return std::nullopt;
+    cost += rate * distance(here.at, next->at);
+    here = *next;
+  }
+}
 
 Vec3 NavMesh::grounded(const Vec3& point) const {
   return survey().grounded(point, parts_->mobility.habitat != Habitat::kLand);
@@ -268,11 +306,7 @@ std::optional<double> NavMesh::cost_between(const Vec3& from, const Vec3& to) co
     const Vec3 aside = cross(kUp, along) * side;
     const std::vector<Foothold> holds = footholds(from + along + aside, kNudge / 10);
     if (holds.empty()) continue;
-    dtRaycastHit hit{};
-    const dtStatus status = parts_->query.raycast(
-        static_cast<dtPolyRef>(holds.front().polygon), to_detour(holds.front().at).data(),
-        to_detour(to - along + aside).data(), &parts_->filter, DT_RAYCAST_USE_COSTS, &hit);
-    if (dtStatusSucceed(status) && hit.t >= 1) return hit.pathCost;
+    if (const auto cost = cost_of_ray(holds.front(), to - along + aside)) return cost;
   }
   return std::nullopt;
 }

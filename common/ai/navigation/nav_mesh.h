@@ -84,6 +84,8 @@ class NavMesh {
   Vec3 grounded(const Vec3& point) const;
 
  private:
+  std::optional<double> cost_of_ray(const Foothold& from, const Vec3& to) const;
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

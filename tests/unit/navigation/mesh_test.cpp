@@ -173,6 +173,25 @@ TEST(NavMesh, DrawsReachablePointsEvenly) {
   EXPECT_NEAR(in_quarter, 100, 26);  // three standard deviations
 }
 
+// Such ground is cut into slivers, with many islands and holes.
+TEST(NavMesh, JoinsEveryPairOfReachablePointsOnBrokenGround) {
+  Random random(3);
+  const Level level = field_level([&](Vec2 at) {
+    return 1.5 * std::sin(at.x / 3.1) * std::sin(at.y / 4.3) + random.between(0, 0.25);
+  });
+  Navigation navigation(level);
+  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  Vec3 from = mesh.nearest_point({}, 50).value();
+  for (int i = 0; i < 60; ++i) {
+    const Vec3 to = mesh.random_reachable_point(from, 300, random).value();
+    const Path path = find_path(mesh, {.from = from, .to = to.xy()});
+    ASSERT_EQ(path.verdict, PathVerdict::kFound);
+    EXPECT_LT(distance(path.points.back(), to), 2.5);
+    EXPECT_GE(path.cost, 0.99 * length((path.points.back() - from).xy()));
+    from = to;
+  }
+}
+
 TEST(NavMesh, BuildsOnlyWhatAPathNeedsOfTheLargestLevel) {
   Level level = plane_level(0.7, 0, 16384);
   add_box(level.scenery, {{7000, 6900, 0}, {7001, 7100, 3}});
