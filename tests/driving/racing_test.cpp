@@ -116,6 +116,18 @@ TEST(Laps, ACrossingMisleadsNobody) {
   lap_cleanly(level_with(eight), bmw(), 2);
 }
 
+TEST(Laps, ACarThatStartsFarOffAndFacingAwayJoinsWithNoReset) {
+  const Route track = hairpins(15, 8, 5);
+  for (const Vec2 start : {Vec2{-150, 40}, {50, -90}, {30, 240}}) {
+    Outing outing(level_with(track));
+    Entrant& car = outing.enter(bmw(), {start, 2.5});
+    car.driver.race(outing.atlas->race_line());
+    outing.run(70);
+    EXPECT_EQ(outing.resets, 0);
+    EXPECT_LT(length(car.driver.intent().waypoint - outing.place(car)), 1.5);
+  }
+}
+
 // Free means upright and 10 m from where it was, under way.
 bool is_free_in_ten_seconds(Outing& outing, const Entrant& car) {
   const Vec2 start = outing.place(car);

@@ -18,13 +18,14 @@ constexpr double kSlowKindsFactor = 3;  // a barge is slow to turn about, and a 
 
 bool Recovery::progressed(const Situation& now, std::optional<double> along) {
   const Vec3& place = now.own.body.position;
+  if (!along || !best_along_) best_along_ = along;
   if (anchor_ && respawns_ == now.own.respawns &&
-      (along ? *along < best_along_ + kLineProgress
+      (along ? *along < *best_along_ + kLineProgress
              : distance(place, *anchor_) < kRoamingProgress)) {
     return false;
   }
   anchor_ = place;
-  best_along_ = along.value_or(0);
+  best_along_ = along;
   respawns_ = now.own.respawns;
   return true;
 }

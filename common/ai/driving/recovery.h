@@ -18,7 +18,7 @@ class Recovery {
   bool progressed(const Situation& now, std::optional<double> along);
 
   std::optional<Vec3> anchor_;  // where it last made progress
-  double best_along_ = 0;
+  std::optional<double> best_along_;
   double idle_time_ = 0;
   double overturned_time_ = 0;
   int flips_ = 0;  // since it was last upright

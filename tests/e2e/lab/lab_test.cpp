@@ -164,6 +164,26 @@ TEST_F(Lab, PlotDrawsADriveAndAVehiclesCurves) {
   EXPECT_THAT(run_to_end(plot, {out(), "wings"}).errors, HasSubstr("no column matches wings"));
 }
 
+TEST_F(Lab, TheAiLapsACourseOrAPlainRouteAndOtherwiseCruises) {
+  Columns run = drive("circuit", "100", {"--ai", "--tick-rate", "30"});
+  EXPECT_EQ(run["laps"].back(), 1);
+  EXPECT_EQ(run["resets"].back(), 0);
+
+  const std::string square = file("square.toml", R"(format = 1
+terrain.size_m = [400, 400]
+route = [{ name = "loop", closed = true, points_m = [[-40, 0], [40, 0], [40, 50], [-40, 50]] }])");
+  run = drive(square, "30", {"--ai"});
+  const auto lap_end = std::ranges::find(run["laps"], 1) - run["laps"].begin();
+  EXPECT_LT(length(Vec2{run["x_m"].at(lap_end), run["y_m"].at(lap_end)}), 3);
+  EXPECT_GT(std::ranges::max(run["y_m"]), 45);
+
+  run = drive(flat(), "10", {"--ai"});
+  EXPECT_GT(std::ranges::max(run["speed_mps"]), 10);
+  EXPECT_EQ(run["laps"].back(), 0);
+  const Arguments both{"--ai", "--inputs", file("in.csv", "time_s\n0\n")};
+  EXPECT_EQ(run_to_end("switchback-lab", driving(flat(), "1", both)).status, 2);
+}
+
 TEST_F(Lab, AnAiDriverGoesToAPointOrSaysWhyNot) {
   const std::string level = file("block.toml", R"(format = 1
     terrain.size_m = [400, 400]
