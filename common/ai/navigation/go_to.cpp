@@ -117,7 +117,7 @@ void GoTo::start_planning(const World& world, const VehicleState& vehicle) {
   PathQuery query{
       .from = from,
       .to = destination_.at,
-      .height = destination_.height,
+      .height = destination_.height ? destination_.height : world.ground_height(destination_.at),
       .within = within_ - stop_room,
       .scramble = scrambling_ ? kScramble : 0,
       .obstacles = standing_vehicles(world, vehicle, mobility_.radius + kElbowRoom, from.xy())};

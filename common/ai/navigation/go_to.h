@@ -16,7 +16,7 @@ namespace switchback {
 
 struct Destination {
   Vec2 at;
-  std::optional<double> height;  // to choose among the decks over `at`
+  std::optional<double> height;  // to choose among the decks over `at`; by default the top
   // Meters from `at` to the center of mass, seen from above, that count as there. It is never less
   // than the vehicle's own radius, or twice that for a boat.
   double within = 3;

@@ -46,8 +46,7 @@ void require(bool done) {
 
 // A tile's cells, with a border through which it sees its neighbors' obstacles.
 struct Grid {
-  Grid(const Survey& survey, const Mobility& mobility, TileIndex tile, bool its_fine)
-      : fine(its_fine) {
+  Grid(const Survey& survey, const Mobility& mobility, TileIndex tile, bool fine) {
     const double size = survey.tile_size;
     const Vec2 sample = survey.level.terrain.cell;
     const double coarse = std::clamp(std::min(sample.x, sample.y) / 2, size / 64, size / 32);
@@ -66,7 +65,7 @@ struct Grid {
   Vec2 center(int x, int y) const { return min + Vec2{x + 0.5, y + 0.5} * cell; }
   Box bounds() const { return column_over(min, min + Vec2{cell, cell} * side); }
 
-  bool fine;    // for solids; terrain alone needs less
+  bool has_solids = false;
   double cell;  // m
   Vec2 min;
   int radius;  // these are in cells
@@ -75,11 +74,21 @@ struct Grid {
   int side;
 };
 
+// Solids need fine cells, but for the wide, level faces that a model's ground is made of.
 Grid grid_for(const Survey& survey, const Mobility& mobility, TileIndex tile) {
   const Grid coarse(survey, mobility, tile, false);
   bool any = false;
-  survey.scenery.for_each_in(coarse.bounds(), [&](const Triangle& /*triangle*/) { any = true; });
-  return any ? Grid(survey, mobility, tile, true) : coarse;
+  bool detailed = false;
+  survey.scenery.for_each_in(coarse.bounds(), [&](const Triangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    const Vec3 normal = absolute(cross(b - a, c - a));  // twice its area
+    any = true;
+    detailed = detailed || normal.z < std::max(10 * length(normal.xy()),
+                                               4 * survey.tile_size * survey.tile_size);
+  });
+  Grid grid = detailed ? Grid(survey, mobility, tile, true) : coarse;
+  grid.has_solids = any;
+  return grid;
 }
 
 struct Floor {
@@ -176,8 +185,8 @@ class TileBuilder {
                                 static_cast<float>(grid_.cell), static_cast<float>(layer)));
     // Recast joins cells by the step between them, and a slope is a stair to it.
     const double steepest = std::max(mobility_.steepest_grade({}, false), 0.0);
-    const double climb = grid_.fine ? std::max(mobility_.step, steepest * grid_.cell + layer)
-                                    : 2 * grid_.cell + layer;
+    const double climb = grid_.has_solids ? std::max(mobility_.step, steepest * grid_.cell + layer)
+                                          : 2 * grid_.cell + layer;
     const int step = static_cast<int>(climb / layer);
     add_scenery(solid, step);
     for (int i = 0; const Floor& floor : floors) {
@@ -287,8 +296,8 @@ class TileBuilder {
     rcVcopy(params.bmax, mesh.bmax);
     // Detour joins tiles' edges that are within twice this in height. Polygons are flat where hills
     // are not, so it is as much as cannot take a deck for the ground below.
-    params.walkableClimb =
-        static_cast<float>(grid_.fine ? std::max(mobility_.height / 2, 0.6) : survey_.tile_size);
+    params.walkableClimb = static_cast<float>(grid_.has_solids ? std::max(mobility_.height / 2, 0.6)
+                                                               : survey_.tile_size);
     unsigned char* data = nullptr;
     int size = 0;
     require(dtCreateNavMeshData(&params, &data, &size));

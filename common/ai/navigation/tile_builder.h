@@ -10,7 +10,7 @@
 namespace switchback {
 
 // Rises whenever the same level and mobility would give other bytes.
-inline constexpr std::uint8_t kTileVersion = 1;
+inline constexpr std::uint8_t kTileVersion = 2;
 
 // In Detour's format, whose axes are our x, z and y. Empty where the vehicle can be nowhere.
 Bytes build_tile(const Survey& survey, const Mobility& mobility, TileIndex tile);
