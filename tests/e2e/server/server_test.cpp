@@ -103,11 +103,13 @@ TEST_F(Server, ARaceOnTheDefaultLevelGoesToTheLogAndTheReport) {
 
 TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
   const std::string broken = folder.write("broken.toml", "format = 1\nname = 5\n");
+  const std::string bare =
+      folder.write("bare.toml", "format = 1\nname = \"Bare\"\nterrain = { size_m = [512, 512] }\n");
   for (const auto& [arguments, message] : std::vector<std::pair<Arguments, std::string>>{
            {{"--tick-rate", "0"}, "--tick-rate"},
            {{"--snapshot-rate", "61"}, "more than the tick rate"},
            {{"--laps", "2"}, "needs --mode race"},
-           {{"--mode", "race", "--level", "proving-ground"}, "has no [race]"},
+           {{"--mode", "race", "--level", bare}, "has no [race]"},
            {{"--mode", "race", "--vehicle", "turret"}, "can race"},
            {{"--level", "nowhere"}, "nowhere"},
            {{"--vehicle", broken}, "broken.toml"},
