@@ -17,9 +17,12 @@ constexpr double kScramble = 25;
 constexpr double kElbowRoom = 0.7;
 constexpr double kSnagRadius = 2.5;
 constexpr double kProgress = 15;
+constexpr double kNarrowsAhead = 35;
+constexpr double kNarrowsBehind = 8;
 constexpr double kLeastStopRoom = 1.2;  // that a driver needs around the end of its path
 
 constexpr double kPatience = 60;     // s without progress, for a driver that never feels blocked
+constexpr double kCarefulSpeed = 5;  // m/s
 constexpr double kHoverSpeed = 0.5;  // m/s
 constexpr int kMostSetbacks = 8;
 constexpr int kMostReplans = 40;  // for one that shuttles between two blocked ways
@@ -160,6 +163,7 @@ void GoTo::take_plan(const Path& path, const VehicleState& vehicle) {
     }
   }
   for (; next < path.points.size(); ++next) line.push_back(path.points[next].xy());
+  narrows_ = path.narrows;
   cut_short(line, destination_.at, destination_.stop_short);
   set_off(std::move(line));
 }
@@ -167,12 +171,26 @@ void GoTo::take_plan(const Path& path, const VehicleState& vehicle) {
 void GoTo::set_off(std::vector<Vec2> waypoints) {
   waypoints_ = std::move(waypoints);
   leg_ = 0;
-  mark_ = way_left(waypoints_.front());
+  least_left_ = mark_ = way_left(waypoints_.front());
   idle_time_ = 0;
   stage_ = Stage::kUnderWay;
+  careful_ = nears_narrows(mark_);
+  instruct_driver();
+}
+
+bool GoTo::nears_narrows(double left) const {
+  const auto next = std::ranges::lower_bound(narrows_, left - kNarrowsAhead);
+  return next != narrows_.end() && *next < left + kNarrowsBehind;
+}
+
+void GoTo::instruct_driver() {
   const double room = within_ - length(waypoints_.back() - destination_.at);
-  driver_.follow(std::span(waypoints_).subspan(1),
-                 {.top_speed = destination_.top_speed, .arrive_within = std::max(room, 1.0)});
+  PathOptions options{.top_speed = destination_.top_speed, .arrive_within = std::max(room, 1.0)};
+  if (careful_) {
+    options.top_speed = std::min(options.top_speed, kCarefulSpeed);
+    options.leeway /= 2;
+  }
+  driver_.follow(std::span(waypoints_).subspan(leg_ + 1), options);
 }
 
 double GoTo::off_leg(std::size_t leg, Vec2 at) const {
@@ -194,7 +212,8 @@ void GoTo::watch(const VehicleState& vehicle, double step) {
     if (off_leg(leg, at) < std::min(off_leg(leg_, at), leash)) leg_ = leg;
   }
   idle_time_ += step;
-  if (const double left = way_left(at); left < mark_ - kProgress) {
+  const double left = way_left(at);
+  if (left < mark_ - kProgress) {
     mark_ = left;
     setbacks_ = 0;
     idle_time_ = 0;
@@ -210,7 +229,14 @@ void GoTo::watch(const VehicleState& vehicle, double step) {
   }
   const bool lost = mobility_.habitat != Habitat::kAir &&
                     (off_leg(leg_, at) > leash || vehicle.respawns != respawns_);
-  if (!stopped && !lost) return;
+  if (!stopped && !lost) {
+    // Going by the best that it has done keeps a vehicle that shunts from changing its mind.
+    least_left_ = std::min(least_left_, left);
+    if (careful_ == nears_narrows(least_left_)) return;
+    careful_ = !careful_;
+    instruct_driver();
+    return;
+  }
 
   if (++setbacks_ > kMostSetbacks || ++replans_ > kMostReplans) {
     return fail(fmt::format("the vehicle is stuck at {:.0f},{:.0f}", at.x, at.y));

@@ -53,6 +53,8 @@ class GoTo {
   void take_off(const World& world, const VehicleState& vehicle);
   void take_plan(const Path& path, const VehicleState& vehicle);
   void set_off(std::vector<Vec2> waypoints);
+  bool nears_narrows(double left) const;
+  void instruct_driver();
   double off_leg(std::size_t leg, Vec2 at) const;
   double way_left(Vec2 at) const;
   void watch(const VehicleState& vehicle, double step);
@@ -71,13 +73,16 @@ class GoTo {
   bool scrambling_ = false;  // the plan may start on any ground nearby
   std::optional<PathSearch> search_;
   std::vector<Vec2> waypoints_;
+  std::vector<double> narrows_;
+  bool careful_ = false;
   std::size_t leg_ = 0;  // that starts at this waypoint
   std::uint8_t respawns_ = 0;
   std::vector<Obstacle> snags_;  // where it was blocked
   int setbacks_ = 0;             // since it last came nearer
   int replans_ = 0;
-  double mark_ = 0;       // m of its way that were left when it last came nearer
-  double idle_time_ = 0;  // s since then, or since a setback
+  double least_left_ = 0;  // m of its way
+  double mark_ = 0;        // m of its way that were left when it last came nearer
+  double idle_time_ = 0;   // s since then, or since a setback
 };
 
 }  // namespace switchback

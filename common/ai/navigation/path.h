@@ -35,8 +35,9 @@ enum class PathVerdict : std::uint8_t {
 
 struct Path {
   PathVerdict verdict = PathVerdict::kFound;
-  std::vector<Vec3> points;  // on the ground, from the start to the goal
-  double cost = 0;           // in meters of level asphalt, before it is bent around obstacles
+  std::vector<Vec3> points;     // on the ground, from the start to the goal
+  std::vector<double> narrows;  // m before its end, of places with little room to a side
+  double cost = 0;              // in meters of level asphalt, before it is bent around obstacles
 };
 
 }  // namespace switchback

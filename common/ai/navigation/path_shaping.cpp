@@ -1,6 +1,7 @@
 #include "common/ai/navigation/path_shaping.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "common/ai/navigation/legs.h"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t kLongestShortcut = 24;  // points
 constexpr double kBendCost = 1.5;             // that straightening may add, for the steering saved
+constexpr double kRoom = 1;                   // m to the mesh's edge, that a driver at speed needs
 constexpr double kSwerveLength = 10;          // m before and after an obstacle
 
 const Obstacle* first_in_way(const Vec3& from, const Vec3& to, std::span<const Obstacle> all) {
@@ -100,6 +102,55 @@ std::vector<Vec3> bent_around(const NavMesh& mesh, std::span<const Vec3> points,
   return bent;
 }
 
+// How far the mesh goes on from a point, up to twice kRoom.
+double room_toward(const NavMesh& mesh, const Vec3& from, const Vec3& way) {
+  for (const double room : {2 * kRoom, kRoom, kRoom / 2}) {
+    if (mesh.cost_between(from, from + way * room)) return room;
+  }
+  return 0;
+}
+
+// A taut line touches the mesh's edge at its corners, and a driver cuts those.
+void ease_corners(const NavMesh& mesh, std::vector<Vec3>& points) {
+  constexpr int kWays = 8;
+  for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+    Vec3 open;
+    for (int turn = 0; turn < kWays; ++turn) {
+      const Vec3 way{std::cos(2 * kPi * turn / kWays), std::sin(2 * kPi * turn / kWays), 0};
+      open += way * room_toward(mesh, points[i], way);
+    }
+    if (length(open) < 0.1) continue;
+    const Vec3 way = normalized(open);
+    const Vec3 eased = points[i] + way * (room_toward(mesh, points[i], way) / 2);
+    if (mesh.cost_between(points[i - 1], eased) && mesh.cost_between(eased, points[i + 1])) {
+      points[i] = eased;
+    }
+  }
+}
+
+std::vector<double> find_narrows(const NavMesh& mesh, std::span<const Vec3> points) {
+  std::vector<double> narrows;
+  double left = 0;
+  for (std::size_t i = points.size() - 1; i > 0; --i) {
+    const Vec3 back = points[i - 1] - points[i];
+    const Vec3 aside = normalized(cross(kUp, back), kLeft) * kRoom;
+    const auto has_room = [&](const Vec3& from, const Vec3& to) {
+      return mesh.cost_between(from + aside, to + aside) &&
+             mesh.cost_between(from - aside, to - aside);
+    };
+    const double leg = length(back.xy());
+    const int pieces =
+        has_room(points[i], points[i - 1]) ? 0 : static_cast<int>(leg / kSwerveLength) + 1;
+    for (int piece = 0; piece < pieces; ++piece) {
+      const Vec3 from = points[i] + back * piece / pieces;
+      if (!has_room(from, from + back / pieces))
+        narrows.push_back(left + leg * (piece + 0.5) / pieces);
+    }
+    left += leg;
+  }
+  return narrows;
+}
+
 }  // namespace
 
 Path shape_path(const NavMesh& mesh, std::span<const PathPoint> line,
@@ -111,8 +162,10 @@ Path shape_path(const NavMesh& mesh, std::span<const PathPoint> line,
                            0.9 * length(one.at - line.back().at.xy())});
   }
   Path path = straightened(mesh, line, shrunk);
+  ease_corners(mesh, path.points);
   if (!shrunk.empty()) path.points = bent_around(mesh, path.points, shrunk);
   for (Vec3& point : path.points) point = mesh.grounded(point);
+  path.narrows = find_narrows(mesh, path.points);
   return path;
 }
 

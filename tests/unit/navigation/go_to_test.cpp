@@ -118,6 +118,21 @@ TEST(GoTo, AHelicopterHoversWhereItWouldTumble) {
   EXPECT_EQ(trip.collisions, 0);
 }
 
+TEST(GoTo, KeepsToAWindingCausewayFiveMetersWide) {
+  Level level = field_level();
+  for (const Box& deck : {Box{{-70, -2.5, 0}, {0, 2.5, 3}}, Box{{-2.5, -2.5, 0}, {2.5, 42.5, 3}},
+                          Box{{0, 37.5, 0}, {70, 42.5, 3}}}) {
+    add_box(level.scenery, deck);
+  }
+  for (const char* name : {"sedan", "offroader", "arcade"}) {
+    SCOPED_TRACE(name);
+    Trip trip(name, level);
+    EXPECT_EQ(trip.go({60, 40}), "");
+    EXPECT_GT(trip.rig.position().z, 3);
+    EXPECT_EQ(trip.collisions, 0);
+  }
+}
+
 TEST(GoTo, DrivesAroundParkedVehicles) {
   Trip trip("offroader", field_level());
   for (const double y : {-4, 0, 4}) trip.rig.add(load_vehicle("truck"), {{0, y}});
