@@ -291,7 +291,13 @@ TEST(Messages, EachHasExactlyOneEncoding) {
       {Dismissal{"full"}, Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}},
        Chunk{{1, 2, 3}}, NewModel{{4, 5}}, Command{77, Refit{ModelId{0}, ModelId{3}}},
        Roster{{{1, Presence::kAway, "x", VehicleId{2}, 3}}}, Chat{"x", "y"}, Refusal{"no"},
-       Events{{{5, EventType::kCollision, VehicleId{1}, VehicleId{2}, {1, 2, 3}, 400}}}},
+       Events{{{5, EventType::kCollision, VehicleId{1}, VehicleId{2}, {1, 2, 3}, 400}}},
+       RaceUpdate{{2, RacePhase::kRunning, 3, 300, 9000},
+                  {{VehicleId{4},
+                    {1, RacerState::kWrongWay, 7, 250},
+                    RacerLaps{2, 150'000, 74'000, 74'000},
+                    RacerName{"x", true}},
+                   {VehicleId{5}}}}},
       decode_server_message);
 }
 
