@@ -77,10 +77,10 @@ struct NavMesh::Parts {
       return true;
     }
     if (tiles.size() == kMaxLoadedTiles) clear();
-    std::optional<Bytes> stored = store ? store->load(tile) : std::nullopt;
+    const std::optional<Bytes> stored = store ? store->load(tile) : std::nullopt;
     ++(stored ? statistics.tiles_read : statistics.tiles_built);
     statistics.effort += cells_in_tile(survey, mobility, tile);
-    Bytes& data = tiles[tile] = stored ? *std::move(stored) : build_tile(survey, mobility, tile);
+    Bytes& data = tiles[tile] = stored ? *stored : build_tile(survey, mobility, tile);
     if (store && !stored) store->save(tile, data);
     if (!data.empty()) {
       require(mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr));
