@@ -9,6 +9,7 @@
 #include "client/bots/bot_driver.h"
 #include "client/replica/content_cache.h"
 #include "common/content/load.h"
+#include "common/core/random.h"
 #include "tests/support/session/session.h"
 
 namespace switchback {

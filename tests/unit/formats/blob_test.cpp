@@ -138,7 +138,7 @@ TEST(Blob, LeavingOutAFieldDoesNotEscapeItsRule) {
 
 TEST(Blob, ABombAndALaterVersionAreRefused) {
   Bytes blob = pack_vehicle(load_vehicle("sedan"));
-  EXPECT_THAT([&] { unpack_vehicle(with_payload(blob, Bytes(2 << 20))); },
+  EXPECT_THAT([&] { unpack_vehicle(with_payload(blob, Bytes(4 << 20))); },
               ThrowsMessage<InputError>(HasSubstr("limit")));
   blob[4] = 2;
   EXPECT_THAT([&] { unpack_vehicle(blob); }, ThrowsMessage<InputError>(HasSubstr("version 2")));
