@@ -34,8 +34,14 @@ void require_inside(const Level& level, std::string_view option, Vec2 place) {
                                place.x, place.y, reach.x, reach.y));
 }
 
-Placement start_of(const DriveOptions& options, const Level& level) {
+Placement start_of(const DriveOptions& options, const World& world, ModelId model) {
+  const Level& level = world.level();
   SpawnPoint start = level.spawns.empty() ? SpawnPoint{} : level.spawns.front();
+  if (world.outline(model).habitat == Habitat::kWater && !level.water_at(start.at) &&
+      !level.waters.empty()) {
+    const Placement afloat = find_spawn(world, model);
+    start = {afloat.at, degrees(afloat.heading)};
+  }
   if (options.at) start = {*options.at};
   require_inside(level, "--at", start.at);
   return {start.at, wrap_angle(radians(options.heading_deg.value_or(start.heading_deg))),
@@ -66,7 +72,8 @@ void run_drive(const DriveOptions& options) {
   const VehicleParams params = load_vehicle(options.vehicle);
   const InputScript script = options.inputs ? load_input_script(*options.inputs) : InputScript();
   World world(std::make_shared<const Level>(load_level(options.level)), options.tick_rate);
-  world.apply(Spawn{kVehicle, world.add_model(params), start_of(options, world.level())});
+  const ModelId model = world.add_model(params);
+  world.apply(Spawn{kVehicle, model, start_of(options, world, model)});
 
   std::optional<Driver> driver;
   std::optional<LabErrand> errand;

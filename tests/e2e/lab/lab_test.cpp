@@ -90,6 +90,17 @@ TEST_F(Lab, DriveStartsWhereAndAsItIsTold) {
   EXPECT_THAT(log["x_m"], testing::ElementsAre(load_level("proving-ground").spawns.at(0).at.x));
 }
 
+TEST_F(Lab, ABoatStartsAfloat) {
+  const Finished run = run_to_end("switchback-lab", {"drive", "--vehicle", "boat", "--level",
+                                                     "valley", "--seconds", "0", "--out", out()});
+  ASSERT_EQ(run.status, 0) << run.errors;
+  const CsvFile csv(read_text(out()), out());
+  const std::vector<std::string>& start = csv.rows().at(1).cells;
+  const Vec2 at{csv.number(start.at(1)), csv.number(start.at(2))};
+  const Level valley = load_level("valley");
+  EXPECT_GT(valley.water_height_at(at).value_or(-1e3), valley.terrain.height_at(at) + 1);
+}
+
 TEST_F(Lab, AnInputActsFromItsTimeAndPositiveSteerTurnsRight) {
   Columns log =
       drive(flat(), "4", {"--inputs", file("in.csv", "time_s,throttle,steer\n1,0.5,0.2")});

@@ -123,6 +123,8 @@ TEST(Measure, WhatAVehicleCannotDoHasAReason) {
   car = test_car();
   for (AxleParams& axle : wheeled(car).axles) axle.brake_nm = 0;
   EXPECT_THAT(measure_braking(car).reason, HasSubstr("does not stop"));
+
+  EXPECT_THAT(measure(load_vehicle("boat")).top_speed.reason, HasSubstr("on land"));
 }
 
 }  // namespace

@@ -1,10 +1,16 @@
 #include "server/tools/lab/measure/measure.h"
 
+#include "common/vehicle/vehicle_model.h"
 #include "server/tools/lab/measure/trials.h"
 
 namespace switchback {
 
 Measurements measure(const VehicleParams& params) {
+  const Habitat habitat = VehicleModel(params).outline().habitat;
+  if (habitat == Habitat::kWater || habitat == Habitat::kAir) {
+    const Measured none = Measured::none("the trials are on land; use `drive` for this kind");
+    return {none, none, none, none, none, none, none};
+  }
   Measurements all;
   all.ride_frequency = measure_ride_frequency(params);
   const FlatOut flat_out = drive_flat_out(params);
