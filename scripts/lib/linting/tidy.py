@@ -17,7 +17,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TIDY = ["clang-tidy-19", "-p", "build", "--quiet"]
-ANALYZER = "--checks=-*,clang-analyzer-*,-clang-analyzer-optin.*"
+# The default budget for a function is 225,000 nodes, which takes three times as long.
+BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
+ANALYZER = ["--checks=-*,clang-analyzer-*,-clang-analyzer-optin.*",
+            *(f"--extra-arg={word}" for word in BUDGET)]
 JOBS = int(os.environ["jobs"])
 
 
@@ -93,7 +96,7 @@ def check(files: list[Path], cache: Path, analyze: bool) -> bool:
     units = units_for(files)
     runs = [(TIDY, unit) for unit in units]
     if analyze:
-        runs += [([*TIDY, ANALYZER], unit) for unit in units if unit.source.parts[0] != "tests"]
+        runs += [([*TIDY, *ANALYZER], unit) for unit in units if unit.source.parts[0] != "tests"]
     marks = [cache / key(unit, f"{version.stdout} {command}") for command, unit in runs]
     stale = [(*run, mark) for run, mark in zip(runs, marks) if not mark.exists()]
 
