@@ -173,6 +173,20 @@ TEST_F(Track, HoweverTheFileWasSavedTheLevelIsTheSame) {
   }
 }
 
+TEST_F(Track, ATitleMayHoldNumbersOrMentionTheColumns) {
+  const std::string rows = ring(24);
+  from(rows);
+  const std::string expected = level_text();
+  for (const std::string& text :
+       {"Ring,1922,2024\n" + rows, "Ring,1922,2024\nx,y,right,left\n" + rows,
+        "Ring 2 2024\n" + replaced(rows, ",", " "), "Track data: x, y, widths\n" + rows,
+        "The center line as x and y in meters\n" + rows}) {
+    from(text);
+    EXPECT_EQ(level_text(), expected) << text.substr(0, 80);
+  }
+  EXPECT_THAT(refusal_for("1OO,-9,7,4\n" + rows), HasSubstr("track.csv:1: x: must be a number"));
+}
+
 TEST_F(Track, SparseCrowdedAndFarOffPointsGiveTheSameRing) {
   for (const std::string& text : {ring(16), ring(9000), ring(60, 100, {559705, 4380220})}) {
     const Level level = from(text);

@@ -61,7 +61,7 @@ std::optional<Columns> columns_named(std::vector<std::string> cells) {
     cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i));
   }
 
-  Columns columns;
+  Columns columns{.count = cells.size()};
   std::optional<Column> longitude;
   std::optional<Column> latitude;
   for (std::size_t i = 0; i < cells.size(); ++i) {

@@ -15,6 +15,7 @@ struct Column {
 };
 
 struct Columns {
+  std::size_t count = 0;    // of those that the header names, needed or not
   std::optional<Column> x;  // these two are longitude and latitude when `in_degrees`
   std::optional<Column> y;
   std::optional<Column> right;

@@ -29,18 +29,45 @@ std::ptrdiff_t count_numbers(const CsvRow& row) {
   return std::ranges::count_if(row.cells, looks_like_number);
 }
 
+// The middle one of the rows that could be points, or null.
+const CsvRow* find_typical_row(const CsvFile& csv) {
+  std::vector<const CsvRow*> rows;
+  for (const CsvRow& row : csv.rows()) {
+    if (count_numbers(row) >= 2 && !is_comment(row)) rows.push_back(&row);
+  }
+  return rows.empty() ? nullptr : rows[rows.size() / 2];
+}
+
+// A title may mention x and y, but does not line up with the rows below it.
+bool is_header(const CsvRow& row, const Columns& named, const CsvRow& typical) {
+  const bool is_prose = std::ranges::any_of(
+      row.cells, [](const std::string& cell) { return std::ranges::count(cell, ' ') >= 2; });
+  return std::max(named.x->index, named.y->index) < typical.cells.size() &&
+         !(is_prose && named.count < typical.cells.size());
+}
+
+// As "Monza, 1922, 2024" is. A first point with a slip in it has as many cells as the rest.
+bool is_title(const CsvRow& row, const CsvRow& typical) {
+  return row.cells.size() != typical.cells.size() && !looks_like_number(row.cells.front()) &&
+         looks_like_number(typical.cells.front());
+}
+
 Table find_table(const CsvFile& csv) {
   Table table;
+  const CsvRow* typical = find_typical_row(csv);
+  if (typical == nullptr) return table;
   for (const CsvRow& row : csv.rows()) {
     const bool has_begun = !table.rows.empty();
     const std::ptrdiff_t numbers = count_numbers(row);
-    if (auto named = numbers == 0 ? columns_named(row.cells) : std::nullopt) {
-      // A header may come again, as where files were joined. A title may mention x and y.
+    const bool could_begin =
+        (table.header && numbers > 0) || (numbers >= 2 && 2 * numbers >= std::ssize(row.cells));
+    if (auto named = numbers == 0 ? columns_named(row.cells) : std::nullopt;
+        named && is_header(row, *named, *typical)) {
+      // A header may come again, as where files were joined.
       if (!has_begun) table.header = std::move(named);
     } else if (is_comment(row)) {
       continue;
-    } else if (has_begun || (table.header && numbers > 0) ||
-               (numbers >= 2 && 2 * numbers >= std::ssize(row.cells))) {
+    } else if (has_begun || (could_begin && !is_title(row, *typical))) {
       table.rows.push_back(&row);
     } else {
       table.skipped_lines.push_back(row.line);
