@@ -56,6 +56,29 @@ TEST_F(Elevation, FeetMercatorAndSouthUpAreSetRight) {
   EXPECT_NEAR(run(geotiff(3857, {0, 20, 0, 8399938, 0, -20})).terrain.cell.x, 10, 0.03);
 }
 
+TEST_F(Elevation, BinaryGridsAreReadWithTheFilesBesideThem) {
+  folder.write(
+      "a.hdr",
+      "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 8399718\ncellsize 20\nbyteorder MSBFIRST\n");
+  const std::string floats =
+      folder.write("a.flt", {"\x41\x28\0\0\x41\x38\0\0\x41\x48\0\0\x41\x58\0\0", 16});
+  EXPECT_NEAR(probe(run(floats), 1, 0), 12.5, 1e-3);
+  folder.write(
+      "a.prj",
+      R"(PROJCS["WGS_1984_Web_Mercator_Auxiliary_Sphere",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",)"
+      R"(SPHEROID["WGS_1984",6378137,298.257223563]],PRIMEM["Greenwich",0],)"
+      R"(UNIT["Degree",0.0174532925199433]],PROJECTION["Mercator_Auxiliary_Sphere"],)"
+      R"(PARAMETER["Auxiliary_Sphere_Type",0],UNIT["Meter",1]])");
+  EXPECT_NEAR(run(floats).terrain.cell.x, 10, 0.03);  // at 60° north
+
+  folder.write("b.hdr",
+               "NCOLS 2\nNROWS 2\nNBITS 16\nPIXELTYPE SIGNEDINT\nBYTEORDER M\nULXMAP 5e5\n"
+               "ULYMAP 4e6\nXDIM 30\nYDIM 20\n");
+  const Level level = run(folder.write("b.bil", {"\xff\xfe\0\0\0\1\0\2", 8}), "--keep-steps");
+  EXPECT_EQ(level.terrain.cell, (Vec2{30, 20}));
+  EXPECT_NEAR(probe(level, 0, 0), -2, 1e-3);
+}
+
 TEST_F(Elevation, AGridIsFilledHoweverItWasSaved) {
   const std::string grid =
       "ncols 4\nnrows 3\nxllcorner 559705\nyllcorner 4380220\ncellsize 30\nNODATA_value -1\n"

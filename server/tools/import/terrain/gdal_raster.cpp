@@ -83,6 +83,18 @@ Dataset open_dataset(const std::string& recoded, const Job& job) {
 
 std::string text_of(const char* text) { return text == nullptr ? "" : text; }
 
+// How many times too long the map shows things, at a northing in meters.
+double mercator_stretch(OGRSpatialReferenceH system, double northing) {
+  constexpr double kRadius = 6378137;
+  const auto parameter = [&](const char* name, double otherwise) {
+    return OSRGetNormProjParm(system, name, otherwise, nullptr);
+  };
+  const double at_equator = parameter(SRS_PP_SCALE_FACTOR, 1) *
+                            std::cos(radians(parameter(SRS_PP_STANDARD_PARALLEL_1, 0)));
+  return at_equator *
+         std::cosh((northing - parameter(SRS_PP_FALSE_NORTHING, 0)) / (at_equator * kRadius));
+}
+
 // Meters to a unit of the map, along each axis, at `middle`.
 Vec2 map_units(OGRSpatialReferenceH system, Vec2 middle, Vec2 cell, Job& job) {
   const bool could_be_degrees = std::abs(middle.x) <= 360 && std::abs(middle.y) < 90;
@@ -96,10 +108,10 @@ Vec2 map_units(OGRSpatialReferenceH system, Vec2 middle, Vec2 cell, Job& job) {
     return {1, 1};
   }
   double unit = OSRGetLinearUnits(system, nullptr);
-  if (text_of(OSRGetAuthorityCode(system, nullptr)) == "3857") {
-    constexpr double kRadius = 6378137;
-    job.assume("Web Mercator's stretch is to be taken out");
-    unit /= std::cosh(middle.y / kRadius);
+  // By the projection's name, since a .prj file has no code.
+  if (text_of(OSRGetAttrValue(system, "PROJECTION", 0)).starts_with("Mercator")) {
+    job.assume("Mercator's stretch is to be taken out");
+    unit /= mercator_stretch(system, middle.y * unit);
   }
   return {unit, unit};
 }
