@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -98,6 +99,26 @@ TEST_F(Terrain, EightBitsMakeASlopeAndNoStairs) {
       EXPECT_NEAR(probe(level, 15, column), 0.2 * stairs(15, column), 0.101);
     }
   }
+}
+
+TEST_F(Terrain, EightBitsLeaveNoTerracesAroundHilltopsAndHollows) {
+  const auto hills = [](int row, int column) {
+    return 100 + 8 * std::sin(column / 25.0) + 5 * std::cos(row / 17.0);
+  };
+  const auto rounded = [&](int row, int column) {
+    return static_cast<std::uint32_t>(std::lround(hills(row, column)));
+  };
+  const Level level = run(png(160, 110, PNG_FORMAT_GRAY, rounded), "--cell 5 --height-range 0,255");
+  const auto error = [&](int row, int column) {
+    return probe(level, row, column) - hills(row, column);
+  };
+  double worst = 0;
+  for (int row = 10; row < 100; ++row) {
+    for (int column = 10; column < 150; ++column) {
+      worst = std::max(worst, std::abs(error(row, column) - error(row - 1, column)));
+    }
+  }
+  EXPECT_LT(worst, 0.2);  // of a step of 1 m
 }
 
 TEST_F(Terrain, ARawFileIsReadInEitherByteOrderAndAsFloats) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "common/content/level/center_line.h"
@@ -59,9 +60,13 @@ void blur_lines(std::vector<float>& heights, std::size_t lines, std::size_t line
   std::vector<double> line(count);
   for (std::size_t first = 0; first < lines * line_stride; first += line_stride) {
     for (std::size_t i = 0; i < count; ++i) line[i] = heights[first + i * stride];
-    line = blurred(line, radius, false);
-    for (std::size_t i = 0; i < count; ++i)
-      heights[first + i * stride] = static_cast<float>(line[i]);
+    // A blur also cuts hilltops and fills hollows. The blur of what it took puts those back.
+    const std::vector<double> smooth = blurred(line, radius, false);
+    for (std::size_t i = 0; i < count; ++i) line[i] -= smooth[i];
+    line = blurred(std::move(line), radius, false);
+    for (std::size_t i = 0; i < count; ++i) {
+      heights[first + i * stride] = static_cast<float>(smooth[i] + line[i]);
+    }
   }
 }
 
@@ -95,7 +100,7 @@ void fill_holes(HeightGrid& grid) {
 
 // A wide blur spans wide terraces. Where it overreaches and is held back, the narrow ones mend it.
 void smooth_terraces(HeightGrid& grid, double step, Progress& progress) {
-  constexpr std::array<std::size_t, 5> kRadii{8, 4, 2, 1, 1};
+  constexpr std::array<std::size_t, 5> kRadii{7, 3, 1, 1, 1};
   const std::vector<float> rounded = grid.heights;
   const auto slack = static_cast<float>(step / 2);
   const auto columns = static_cast<std::size_t>(grid.columns);
