@@ -135,6 +135,16 @@ TEST_F(Terrain, ARawFileIsReadInEitherByteOrderAndAsFloats) {
   }
 }
 
+TEST_F(Terrain, FloatsFromZeroToOneAreShades) {
+  const auto shade = [](int row, int column) {
+    return std::bit_cast<std::uint32_t>(static_cast<float>(swell(row, column)) / 65535);
+  };
+  const Level words = run(folder.write("map.r16", bytes_of(40, 40, 2, false, swell)), "--cell 8");
+  const Level floats = run(folder.write("map.r32", bytes_of(40, 40, 4, false, shade)), "--cell 8");
+  EXPECT_NEAR(probe(floats, 20, 10), probe(words, 20, 10), 1e-3);
+  EXPECT_THAT(assumed, HasSubstr("are shades"));
+}
+
 TEST_F(Terrain, AWrongRawSizeGivesBothByteCounts) {
   const std::string file = folder.write("map.r16", bytes_of(32, 32, 2, false, swell));
   EXPECT_THAT(refusal(file, "--size 33x33"),

@@ -80,7 +80,12 @@ struct Scale {
 
 Scale find_scale(const Raster& raster, const Survey& survey, const TerrainOptions& options,
                  Job& job) {
-  if (!raster.white && !options.height_range) return {raster.unit, raster.offset};
+  std::optional<double> white = raster.white;
+  if (raster.may_be_shades && !survey.is_whole && survey.lowest >= 0 && survey.highest <= 1) {
+    job.assume("values that are all from 0 to 1 are shades instead (--height-range 0,1)");
+    white = 1;
+  }
+  if (!white && !options.height_range) return {raster.unit, raster.offset};
   Vec2 range = options.height_range.value_or(Vec2{});
   if (!options.height_range) {
     // Hills of about that size can be driven over.
@@ -89,7 +94,7 @@ Scale find_scale(const Raster& raster, const Survey& survey, const TerrainOption
     range.y = std::clamp(std::round(side / 10), 1.0, 2000.0);
     job.assume(fmt::format("black is 0 m high and white {} m (--height-range)", range.y));
   }
-  if (raster.white) return {(range.y - range.x) / *raster.white, range.x};
+  if (white) return {(range.y - range.x) / *white, range.x};
   const double span = survey.highest - survey.lowest;
   const double unit = span > 0 ? (range.y - range.x) / span : 0;
   return {unit, range.x - unit * survey.lowest};

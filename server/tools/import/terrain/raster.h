@@ -24,6 +24,7 @@ struct Raster {
 
   // A picture's values are shades from 0 to `white`. Any other is `offset + unit * value` meters.
   std::optional<double> white;
+  bool may_be_shades = false;  // from 0 to 1, as terrain editors save floats
   double unit = 1;
   double offset = 0;
   bool is_rounded = false;  // to whole values, although a color's brightness is not one

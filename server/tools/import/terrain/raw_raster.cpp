@@ -117,7 +117,11 @@ Raster open_raw(const TerrainOptions& options, Job& job) {
   const int bits = options.bits != 0 ? options.bits : bits_by_name(job.source());
   const Window size = find_size(options, bits, job);
   Raster raster{.columns = size.columns, .rows = size.rows};
-  if (bits < 32) raster.white = (1 << bits) - 1;
+  if (bits < 32) {
+    raster.white = (1 << bits) - 1;
+  } else {
+    job.assume("its heights are in meters (--height-scale)");
+  }
 
   const auto file = std::make_shared<RawFile>(job.source(), bits / 8);
   ByteOrder order = options.byte_order;

@@ -26,6 +26,7 @@ void assume_placement(const TerrainOptions& options, Raster& raster, Job& job) {
   // The second is that of map tiles at zoom level 14.
   const double cell = options.cell.value_or(options.encoding == Encoding::kGray ? 1 : 10);
   raster.cell = {cell, cell};
+  raster.may_be_shades = !raster.white;
   if (!options.cell) job.assume(fmt::format("its samples are {} m apart (--cell)", cell));
   job.assume("north is at the top, and the middle is the origin");
 }
