@@ -86,6 +86,20 @@ TEST_F(MeshImport, SurfacesFollowNamesAndColorsAndCoordinatesAreKept) {
   expect_drivable(level, 3);
 }
 
+TEST_F(MeshImport, AFrozenLakeIsIce) {
+  file.sheet("a", {{-50, -50, 0}, {50, 50, 0}}, file.material("Frozen_Lake"));
+  EXPECT_EQ(surface_at(import(), {1, 2}).name, "ice");
+}
+
+TEST_F(MeshImport, ASkyIsLeftOutAndSkyBluePaintIsNot) {
+  draw_fields();
+  file.box("Shed", {{30, 20, 3}, {40, 30, 8}}, file.material("Sky blue"));
+  file.box("SkyBox", {{-900, -900, -900}, {900, 900, 900}}, file.material("Material.005"));
+  const TriangleTree tree(import().scenery);
+  EXPECT_EQ(tree.top_at({1, 2}), 3);
+  EXPECT_EQ(tree.top_at({34, 25}), 8);
+}
+
 TEST_F(MeshImport, FlagsAndTheLevelFileChangeSurfaces) {
   draw_fields();
   EXPECT_THAT(refusal({.surfaces = {"Ofice=ice"}}), HasSubstr("did you mean \"Office\"?"));

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "common/content/gltf/flat_shading.h"
+#include "common/content/gltf/names.h"
 #include "common/content/gltf/shading.h"
 #include "common/content/gltf/simplify.h"
 #include "common/content/text/text_file.h"
@@ -45,6 +46,27 @@ gltf::Scene read_source(const MeshOptions& options, const Job& job) {
     }
     throw InputError(fmt::format("{}; {}", error.what(), advice));
   }
+}
+
+// Vehicles would start on top of it. A name alone is not enough: paint may be "sky blue".
+void drop_sky(gltf::Scene& scene, Job& job) {
+  const auto is_land = [&](const gltf::Part& part) {
+    return !gltf::has_word(scene.nodes[part.node].name + " " + scene.materials[part.material].name,
+                           {"sky", "skybox", "skydome", "skysphere"});
+  };
+  if (std::ranges::all_of(scene.parts, is_land) || std::ranges::none_of(scene.parts, is_land))
+    return;
+  const Box whole = gltf::bounds_of(scene.parts);
+  const double slack = 0.1 * length(whole.half_size());
+  const auto is_sky = [&](const gltf::Part& part) {
+    return !is_land(part) && gltf::bounds_of({&part, 1}).grown(slack).contains(whole);
+  };
+  for (const gltf::Part& part : scene.parts) {
+    if (!is_sky(part)) continue;
+    job.assume(fmt::format("{} is a sky around the rest, and is left out",
+                           in_quotes(scene.nodes[part.node].name)));
+  }
+  std::erase_if(scene.parts, is_sky);
 }
 
 void transform(gltf::Scene& scene, const Frame& frame) {
@@ -159,6 +181,7 @@ void import_mesh(const MeshOptions& options, Job& job) {
   for (const std::string& warning : scene.warnings) log::warning("{}: {}", job.source(), warning);
   gltf::drop_transparent(scene);
   if (scene.parts.empty()) job.refuse("has nothing but transparent triangles");
+  drop_sky(scene, job);
   const Floor floor = floor_under(place(scene, options, job));
   const std::vector<MaterialUse> uses = choose_surfaces(scene, options.surfaces, job);
 

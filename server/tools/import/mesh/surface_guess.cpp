@@ -19,13 +19,14 @@ using gltf::has_word;
 
 // Loose ground comes first: a "dirt road" is dirt.
 std::optional<MaterialUse> guess(const std::string& name) {
-  if (has_word(name, {"water*", "lake", "river", "sea", "ocean", "pond"})) {
+  const bool is_ice = has_word(name, {"ice", "icy", "frozen"});
+  if (!is_ice && has_word(name, {"water*", "lake", "river", "sea", "ocean", "pond"})) {
     return MaterialUse{"mud", Footing::kNone};
   }
   if (has_word(name, {"roof*"})) return MaterialUse{"asphalt", Footing::kNone};
   const bool is_road = has_word(name, {"road*", "street", "track", "racetrack", "highway", "path"});
   const Footing loose = is_road ? Footing::kRoad : Footing::kOther;
-  if (has_word(name, {"ice", "icy", "frozen"})) return MaterialUse{"ice", loose};
+  if (is_ice) return MaterialUse{"ice", loose};
   if (has_word(name, {"mud*", "swamp", "marsh", "bog"})) return MaterialUse{"mud", loose};
   if (has_word(name, {"dirt", "gravel", "sand", "soil", "earth", "snow", "beach", "desert"})) {
     return MaterialUse{"dirt", loose};
