@@ -91,6 +91,7 @@ struct RoadParams {
   double verge_m = 0;
   std::string verge_surface = "dirt";
   std::optional<std::string> line_surface;
+  std::vector<double> cross_lines_m;  // along the road
   double bank_m = 10;
   double smoothing_m = 20;
 
@@ -100,6 +101,7 @@ struct RoadParams {
     ar(field("offsets_m", offsets_m, within(500).at_most(kMaxRoutePoints)),
        field("surface", surface), field("verge_m", verge_m, within(0, 100)),
        field("verge_surface", verge_surface), field("line_surface", line_surface),
+       field("cross_lines_m", cross_lines_m, within(0, 1e7).at_most(64)),
        field("bank_m", bank_m, within(0, 200)), field("smoothing_m", smoothing_m, within(0, 1000)));
   }
 };

@@ -83,13 +83,53 @@ void add_facing_up(MeshTriangle triangle, Mesh& mesh) {
   if (std::abs(area) > 1e-3) mesh.triangles.push_back(triangle);
 }
 
-void lay_strip(const std::vector<Station>& pavement, bool closed, const std::vector<Seam>& seams,
-               Level& level) {
+// A strip from one station to the next.
+struct Section {
+  Station station;
+  bool is_line = false;  // across the pavement
+};
+
+// The lines are part of the strip, since one that lay on it would flicker and be felt.
+std::vector<Section> sections_of(const std::vector<Station>& pavement, const Route& route,
+                                 const std::vector<double>& lines) {
+  constexpr double kThickness = 0.6;
+  constexpr double kShortest = 0.02;
+  std::vector<double> cuts;
+  for (const double line : lines) cuts.insert(cuts.end(), {line, line + kThickness});
+  std::ranges::sort(cuts);
+  const auto starts_line = [&](double along) {
+    return std::ranges::any_of(lines, [&](double line) {
+      return along + kShortest >= line && along + kShortest < line + kThickness;
+    });
+  };
+  const std::size_t legs = pavement.size() - (route.closed ? 0 : 1);
+  const double leg = CenterLine(route).length() / static_cast<double>(legs);
+  std::vector<Section> sections;
+  for (std::size_t i = 0; i < pavement.size(); ++i) {
+    const double start = leg * static_cast<double>(i);
+    const Station& from = pavement[i];
+    const Station& to = pavement[(i + 1) % pavement.size()];
+    sections.push_back({from, starts_line(start)});
+    for (const double cut : cuts) {
+      if (i == legs || cut <= start + kShortest || cut > start + leg - kShortest) continue;
+      const auto mix = [&](auto a, auto b) { return a + (b - a) * ((cut - start) / leg); };
+      sections.push_back(
+          {{mix(from.at, to.at), mix(from.ahead, to.ahead), mix(from.width, to.width)},
+           starts_line(cut)});
+    }
+  }
+  return sections;
+}
+
+void lay_strip(const std::vector<Section>& sections, const RoadParams& road,
+               const RoadSurfaces& surfaces, Level& level) {
+  const std::vector<Seam> seams = seams_of(road, surfaces);
   Mesh& mesh = level.scenery;
   const std::size_t first = mesh.vertices.size();
-  const std::size_t count = pavement.size();
-  const std::size_t legs = count - (closed ? 0 : 1);
-  for (const Station& station : pavement) {
+  const std::size_t count = sections.size();
+  const std::size_t legs = count - (road.route.closed ? 0 : 1);
+  for (const Section& section : sections) {
+    const Station& station = section.station;
     for (const Seam& seam : seams) {
       const Vec2 at = station.to_left(seam.side * (station.width / 2 + seam.past_edge));
       mesh.vertices.push_back({at.x, at.y, level.terrain.height_at(at) + seam.lift});
@@ -99,8 +139,10 @@ void lay_strip(const std::vector<Station>& pavement, bool closed, const std::vec
     for (std::size_t seam = 0; seam + 1 < seams.size(); ++seam) {
       const auto near = static_cast<std::uint32_t>(first + leg * seams.size() + seam);
       const auto far = static_cast<std::uint32_t>(first + (leg + 1) % count * seams.size() + seam);
-      add_facing_up({{near, near + 1, far + 1}, seams[seam].surface}, mesh);
-      add_facing_up({{near, far + 1, far}, seams[seam].surface}, mesh);
+      const bool is_line = sections[leg].is_line && seams[seam].surface == surfaces.paved;
+      const std::uint8_t surface = is_line ? surfaces.line : seams[seam].surface;
+      add_facing_up({{near, near + 1, far + 1}, surface}, mesh);
+      add_facing_up({{near, far + 1, far}, surface}, mesh);
     }
   }
 }
@@ -195,7 +237,7 @@ void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, 
     }
     const std::vector<Station> pavement = find_pavement(road, route);
     if (level.terrain.columns == 2 && level.terrain.rows == 2) {
-      lay_strip(pavement, route.closed, seams_of(road, paints), level);
+      lay_strip(sections_of(pavement, route, road.cross_lines_m), road, paints, level);
     } else {
       cut_and_paint(pavement, road, paints, level.terrain);
     }

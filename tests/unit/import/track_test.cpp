@@ -96,8 +96,8 @@ TEST_F(Track, RaggedEdgesShapeTheRoadAndNotTheRoute) {
   }));
   for (const Vec2 point : level.routes.at(0).points) ASSERT_NEAR(length(point), 300, 0.01);
   EXPECT_NEAR(level.routes[0].width_at(0), 10, 0.01);
-  EXPECT_EQ(surface_at(level, {306.7, 0.1}), "asphalt");
-  EXPECT_EQ(surface_at(level, {294.7, 0.1}), "verge");
+  EXPECT_EQ(surface_at(level, {306.7, -0.1}), "asphalt");
+  EXPECT_EQ(surface_at(level, {294.7, -0.1}), "verge");
 }
 
 TEST_F(Track, SmoothingTakesTheNoiseOutOfATrace) {
@@ -224,6 +224,21 @@ TEST_F(Track, AnOpenTrackIsTimedFromItsFirstPointToItsLast) {
   EXPECT_LT(length(course.checkpoints.back().at - Vec2{700, 100}), 0.1);
   ASSERT_EQ(course.grid.size(), 32U);
   EXPECT_EQ(surface_at(level, course.grid.back().at), "asphalt");
+}
+
+TEST_F(Track, ALineIsPaintedAcrossTheStartAndTheFinish) {
+  for (const std::string& text : {ring(120), std::string("0,0\n200,0\n400,100\n700,100\n")}) {
+    const Level level = from(text);
+    const std::vector<Checkpoint>& gates = level.race.value().checkpoints;
+    for (const Checkpoint& gate :
+         {gates.front(), gates[level.routes.at(0).closed ? 0 : gates.size() - 1]}) {
+      const Vec2 ahead{std::cos(radians(gate.heading_deg)), std::sin(radians(gate.heading_deg))};
+      const Vec2 beside = gate.at + Vec2{-ahead.y, ahead.x} * 4;
+      EXPECT_EQ(surface_at(level, beside - ahead * 0.2), "asphalt");
+      EXPECT_EQ(surface_at(level, beside + ahead * 0.3), "line");
+      EXPECT_EQ(surface_at(level, beside + ahead * 0.8), "asphalt");
+    }
+  }
 }
 
 TEST_F(Track, WhatIsWrongIsNamedWithItsLineOrItsRemedy) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "common/content/level/center_line.h"
 #include "common/content/level/course_layout.h"
@@ -208,6 +209,11 @@ void write_road(const TrackOptions& options, const Layout& layout, LevelText& le
   level.flag("closed", road.closed);
   level.text("surface", "asphalt");
   level.text("line_surface", "line");
+  if (!options.cell) {
+    std::vector<double> lines{layout.lead_in};
+    if (!road.closed) lines.push_back(layout.lead_in + layout.length);
+    level.numbers("cross_lines_m", lines);
+  }
   level.text("verge_surface", "verge");
   level.number("verge_m", options.verge);
   if (options.cell) level.number("bank_m", 0);
