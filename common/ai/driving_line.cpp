@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kMostPoints = 100'000;
 constexpr double kEdgeRoom = 2.4;      // m from the line to the road's edge
-constexpr double kMostLeeway = 4;      // m
+constexpr double kMostLeeway = 6;      // m
 constexpr double kHeadingWorth = 1.5;  // m of distance
 constexpr int kSweeps = 30;
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iostream>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "common/ai/driving/plane.h"
@@ -56,8 +57,13 @@ void expect_pace(const Route& track, double friction, std::size_t laps) {
   const double ideal = point_mass_lap(track, bmw(), friction);
   const double lap = lap_cleanly(level_with(track, friction), bmw(), laps);
   EXPECT_LT(lap, 1.15 * ideal);
+  VehicleParams lossless = bmw();
+  lossless.body.drag_area_m2 = 0;
+  std::get<WheeledParams>(lossless.kind).tire.rolling_resistance = 0;
+  const double least = point_mass_lap(track, lossless, friction);
+  EXPECT_LT(lap, 1.15 * least);
   std::cout << track.name << ", friction " << friction << ": " << lap << " s against " << ideal
-            << " s\n";
+            << " s, or " << least << " s with no drag\n";
 }
 
 TEST(PointMass, OnACircleItGoesAsFastAsItsGripAllows) {
@@ -85,6 +91,30 @@ TEST(Laps, NarrowHairpinsAreNeverMissed) {
   for (const double friction : {1.0, 0.5}) {
     lap_cleanly(level_with(hairpins(6, 6, 1), friction), bmw(), 1);
     lap_cleanly(level_with(mirrored(hairpins(12, 7, 2)), friction), bmw(), 1, 30);
+  }
+}
+
+// Each straight ends in half a turn whose curvature grows steadily, so the car brakes as it turns.
+Route tightening_bends(double least_radius) {
+  const auto bend = static_cast<int>(2 * kPi * least_radius);  // m
+  Route route{.closed = true, .width = 10};
+  Vec2 at;
+  for (const double side : {1.0, -1.0}) {
+    for (int i = -500; i < bend; ++i) {
+      at = at + turned({side, 0}, kPi * square(std::max(i, 0) / static_cast<double>(bend)));
+      if (i % 5 == 0) route.points.push_back(at);
+    }
+  }
+  return route;
+}
+
+TEST(Laps, ItBrakesInTimeForABendThatTightens) {
+  VehicleParams tail_heavy = bmw();
+  for (AxleParams& axle : std::get<WheeledParams>(tail_heavy.kind).axles) axle.x_m += 0.4;
+  for (const double radius : {20.0, 40.0}) {
+    for (const VehicleParams& car : {bmw(), tail_heavy}) {
+      lap_cleanly(level_with(tightening_bends(radius)), car, 1);
+    }
   }
 }
 

@@ -28,7 +28,7 @@ void learn_wheels(const BodyParams& body, const TireParams& tire, std::span<cons
     const Vec2 at = wheel.probe.hard_point.xy();
     const double load = wheel.tire.static_load / (body.mass_kg * kGravity);
     const double brake = wheel.brake_torque / (wheel.radius() * body.mass_kg);
-    handling.wheels.push_back({at, wheel.radius(), wheel.driven});
+    handling.wheels.push_back({at, wheel.radius(), wheel.driven, wheel.other});
     handling.full_brake += brake;
     handling.side_grip = std::min(handling.side_grip, wheel.tire.across.extremum_grip);
     handling.long_grip = std::min(handling.long_grip, wheel.tire.along.extremum_grip);

@@ -1,6 +1,7 @@
 // What a driver knows of a vehicle's abilities, all of it worked out from the vehicle's file.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "common/core/curve.h"
@@ -38,6 +39,7 @@ struct Handling {
     Vec2 at;
     double radius = 0;
     bool driven = false;
+    std::size_t other = 0;  // on its axle, or itself
   };
 
   Gait gait = Gait::kCar;

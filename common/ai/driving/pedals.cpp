@@ -9,6 +9,7 @@ namespace switchback {
 namespace {
 
 constexpr double kSlipSpeed = 4;  // m/s; below it, slip is judged as if at this speed
+constexpr double kLocked = 1.7;   // times the slip at which a tire grips best
 
 // The acceleration in the present gear with the throttle shut, and wide open.
 struct Pull {
@@ -41,19 +42,23 @@ Pull pull_of(const Situation& now, const WheeledParams& params, const Powertrain
 // In units of the slip at which a tire grips best.
 struct Slips {
   double spin = 0;  // the mean of the driven wheels
-  double lock = 0;  // the worst
+  double lock = 0;  // of the worst axle, since one wheel that lifts in a turn locks at a touch
 };
 
 Slips slips_of(const Situation& now, const WheelStates& wheels, double direction) {
   Slips slips;
   double driven = 0;
   const double scale = std::max(std::abs(now.speed), kSlipSpeed) * now.handling.peak_slip_ratio;
-  for (std::size_t i = 0; i < wheels.size(); ++i) {
+  const auto slip_of = [&](std::size_t i) {
     const Handling::Roller& wheel = now.handling.wheels[i];
     const double ground = now.speed - now.own.body.angular_velocity.z * wheel.at.y;
-    const double slip = direction * (wheels[i].spin * wheel.radius - ground) / scale;
-    slips.lock = std::max(slips.lock, -slip);
-    slips.spin += wheel.driven ? slip : 0;
+    return direction * (wheels[i].spin * wheel.radius - ground) / scale;
+  };
+  const auto lock_of = [&](std::size_t i) { return std::min(-slip_of(i), kLocked); };
+  for (std::size_t i = 0; i < wheels.size(); ++i) {
+    const Handling::Roller& wheel = now.handling.wheels[i];
+    slips.lock = std::max(slips.lock, (lock_of(i) + lock_of(wheel.other)) / 2);
+    slips.spin += wheel.driven ? slip_of(i) : 0;
     driven += wheel.driven ? 1 : 0;
   }
   slips.spin /= std::max(driven, 1.0);
@@ -95,11 +100,11 @@ Input pedals_for(const Situation& now, double speed) {
   const double slide = std::abs(slide_angle(now)) / std::max(handling.peak_slip_angle, 0.12);
   const double composure = way < kSlipSpeed ? 1 : saturate(2.2 - 2.2 * slide);
   const Slips slips = slips_of(now, state->wheels, direction);
-  const double most = handling.traction(friction) * std::sqrt(1.02 - square(turn)) * composure *
+  const double most = handling.traction(friction) * std::sqrt(1.1 - square(turn)) * composure *
                       std::clamp(1.6 - slips.spin, way < kSlipSpeed ? 0.6 : 0.0, 1.0);
-  const double least = -0.92 * handling.braking(friction) *
+  const double least = -handling.braking(friction) *
                        std::max(1 - square(turn), leans ? 0.3 : 0.45) * std::max(composure, 0.3) *
-                       std::clamp(1.7 - slips.lock, 0.2, 1.0);
+                       std::clamp(kLocked - slips.lock, 0.2, 1.0);
   const double acceleration = std::clamp(wanted, least, most);
 
   const Pull pull = pull_of(now, *params, state->powertrain);

@@ -1,13 +1,17 @@
 #include "common/ai/driving/speed_plan.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace switchback {
 namespace {
 
 // Shares of what the vehicle could do. The rest is kept for corrections.
-constexpr double kCorneringShare = 0.9;
-constexpr double kBrakingShare = 0.85;
+constexpr double kCorneringShare = 0.95;
+constexpr double kBrakingShare = 0.95;
+// A friction ellipse has 2. A turn also unloads the inner wheels, which then lock sooner, and a car
+// that enters a tightening bend too fast has no grip left to make up for it.
+constexpr double kTrailBrakingPower = 1.25;
 constexpr double kSlowest = 2.5;  // m/s, however tight the bend
 constexpr double kMostStations = 400;
 constexpr double kCrestSpan = 6;  // m to each side, over which a crest is measured
@@ -70,7 +74,7 @@ void SpeedPlan::update(const Situation& now, const DrivingLine& line, double alo
     const double limit = square(steerable_speed(now, curvature, std::sqrt(cornering / bend)));
     const double level = kBrakingShare * daring * now.handling.braking(station.footing.friction);
     const double braking = std::max(level + kGravity * std::min(climb, 0.0), level / 5);
-    const double left = saturate(1 - square(next / limit));
+    const double left = saturate(1 - std::pow(next / limit, kTrailBrakingPower));
     const double to_end = line.length() - start_ - spacing_ * static_cast<double>(i);
     next = std::min(limit, next + 2 * spacing_ * (braking * left + now.handling.drag * next));
     if (!line.closed()) next = std::min(next, 1.5 * braking * std::max(to_end, 0.0));
