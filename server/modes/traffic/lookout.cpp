@@ -7,13 +7,21 @@
 namespace switchback {
 namespace {
 
-constexpr double kCellSize = 32;    // m
-constexpr double kStride = 1;       // m between the places in a lane that are looked at
-constexpr double kElbowRoom = 0.3;  // m
-constexpr double kOverhead = 3;     // m of height at which another passes over or under
+constexpr double kCellSize = 32;        // m
+constexpr double kStride = 1;           // m between the places in a lane that are looked at
+constexpr double kElbowRoom = 0.3;      // m
+constexpr double kOverhead = 3;         // m of height at which another passes over or under
+constexpr double kCrossingSeconds = 4;  // how far ahead it gives way
 
 std::int32_t cell_of(double meters) {
   return static_cast<std::int32_t>(std::floor(meters / kCellSize));
+}
+
+// How far a vehicle goes in a time, if it is crossing the lane.
+double travel_across(const BodyState& body, Vec2 lane, double seconds) {
+  const double speed = length(body.velocity.xy());
+  if (speed < 1 || std::abs(cross(body.velocity.xy(), lane)) < 0.5 * speed) return 0;
+  return body.forward_speed() * std::clamp(seconds, 0.0, kCrossingSeconds);
 }
 
 }  // namespace
@@ -48,8 +56,9 @@ std::optional<Blocker> Lookout::ahead_of(const VehicleState& own, const Lane& la
   const Box& chassis = world_.outline(own.model).chassis;
   const double half_width = chassis.half_size().y + kElbowRoom;
   const Vec3& from = own.body.position;
+  const double own_speed = std::max(length(own.body.velocity), 1.0);
   std::vector<const VehicleState*> near =
-      around(from.xy(), chassis.max.x + reach + half_width, own.id);
+      around(from.xy(), chassis.max.x + 2 * reach + half_width, own.id);
   std::erase_if(near, [&](const VehicleState* other) {
     const Vec3 away = other->body.position - from;
     return std::abs(away.z) > kOverhead + 0.3 * length(away.xy()) ||
@@ -61,9 +70,15 @@ std::optional<Blocker> Lookout::ahead_of(const VehicleState& own, const Lane& la
     for (const VehicleState* other : near) {
       const BodyState& body = other->body;
       const Outline& outline = world_.outline(other->model);
-      if (length(at - body.position.xy()) > outline.radius + half_width) continue;
+      // One that crosses also takes up what it will pass over before this one is there. Of two that
+      // would arrive together, the one with the lower id goes first.
+      const double seconds = i * kStride / own_speed + (other->id < own.id ? 0.5 : -0.5);
+      const double travel = travel_across(body, point.tangent, seconds);
+      if (length(at - body.position.xy()) > outline.radius + half_width + std::abs(travel))
+        continue;
       const Vec3 local = body.frame().to_local({at.x, at.y, body.position.z});
-      if (!outline.chassis.grown(half_width).contains({local, local})) continue;
+      if (!outline.chassis.grown(half_width).swept(kForward * travel).contains({local, local}))
+        continue;
       return Blocker{other, i * kStride, std::max(0.0, dot(body.velocity.xy(), point.tangent))};
     }
   }

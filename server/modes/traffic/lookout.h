@@ -27,8 +27,8 @@ class Lookout {
  public:
   explicit Lookout(const World& world);
 
-  // The first vehicle within `reach` of the nose of one that is at `along`. Anything with under a
-  // tenth of its mass is not worth stopping for.
+  // The first vehicle within `reach` of the nose of one that is at `along`, or about to cross
+  // there. Anything with under a tenth of its mass is not worth stopping for.
   std::optional<Blocker> ahead_of(const VehicleState& own, const Lane& lane, double along,
                                   double reach) const;
   // Whether no vehicle but `own` comes within `radius` of a place.

@@ -94,10 +94,13 @@ void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle, const Lo
   const double speed = length(vehicle.body.velocity.xy());
   car.along = lane.line.nearest(vehicle.body.position.xy(), vehicle.rail->segment).along;
   const auto blocker = lookout.ahead_of(vehicle, lane, car.along, reach_at(speed));
-  const auto in_same_queue = [&](const std::optional<RailState>& other) {
-    return other && other->route == vehicle.rail->route && other->reverse == vehicle.rail->reverse;
+  const auto in_same_queue = [&](const VehicleState& other) {
+    return other.rail &&
+           dot(other.body.frame().axes.forward, vehicle.body.frame().axes.forward) > 0.7;
   };
-  if (!blocker || speed > 1 || in_same_queue(blocker->vehicle->rail)) begin(car, Phase::kOnRail);
+  const bool stuck = blocker && speed < 1 && length(blocker->vehicle->body.velocity) < 1 &&
+                     !in_same_queue(*blocker->vehicle);
+  if (!stuck) begin(car, Phase::kOnRail);
   if (seconds_in_phase(car) >= kPatience) return begin(car, Phase::kRejoining);
 
   Input input = released(vehicle.controls);

@@ -112,6 +112,25 @@ TEST(Traffic, AnOpenRouteSendsItsCarsBackToTheStart) {
   EXPECT_EQ(town.collisions, 0);
 }
 
+// With no giving way, about one in ten of those that cross would crash.
+TEST(Traffic, GivesWayAtACrossing) {
+  for (const int count : {21, 30}) {
+    SCOPED_TRACE(count);
+    Level level = plane_level();
+    Route& eight = level.routes.emplace_back(Route{.name = "eight", .closed = true});
+    for (int i = 0; i < 180; ++i) {
+      eight.points.push_back({150 * std::cos(radians(2.0 * i)), 75 * std::sin(radians(4.0 * i))});
+    }
+    level.traffic = {{"sedan", "eight", count, 14, 2}};
+    Town town(level);
+    town.session.run(180);
+    EXPECT_LE(town.collisions, 2);  // of about a hundred
+    double speeds = 0;
+    for (const VehicleState& car : town.vehicles()) speeds += length(car.body.velocity);
+    EXPECT_GT(speeds / count, 7);
+  }
+}
+
 TEST(Traffic, ClientsPredictItOnABadLink) {
   Level level = ring_road(12);
   level.spawns = {{{kRadius + 6, 0}}};
