@@ -167,6 +167,32 @@ TEST(SpeedPlan, BrakingStartsSoonerOnLessGrip) {
   }
 }
 
+TEST(SpeedPlan, ItBrakesForIceThatItHasNotReachedYet) {
+  Level level = plain(0.2);
+  level.surfaces.push_back({.friction = 1});
+  add_block(level, {300, 0}, {680, 40}, -1.99);  // a dry road that ends 60 m short of the goal
+  for (MeshTriangle& triangle : level.scenery.triangles) triangle.surface = 1;
+  Outing outing(level);
+  Entrant& car = outing.enter(sedan(), {.speed = 30});
+  car.driver.follow(Path{{700, 0}}, {.top_speed = 30});
+  ASSERT_TRUE(outing.run(60, [&] { return outing.speed(car) < 0.1; }));
+  EXPECT_NEAR(outing.place(car).x, 700, 3);
+}
+
+TEST(SpeedPlan, ItSlowsForACrest) {
+  Level level = plain();
+  add_block(level, {100, 0}, {400, 40}, 18);
+  add_block(level, {350, 0}, {100, 40}, 18);
+  for (Vec3& vertex : level.scenery.vertices) vertex.z -= vertex.x > 350 ? 20 : 0;
+  Outing outing(level);
+  Entrant& car = outing.enter(sedan(), {.speed = 30}, {.probes = false});
+  car.driver.follow(Path{{900, 0}}, {.top_speed = 30});
+  ASSERT_TRUE(outing.run(10, [&] { return outing.place(car).x > 150; }));
+  EXPECT_GT(outing.speed(car), 29);
+  ASSERT_TRUE(outing.run(10, [&] { return outing.place(car).x > 300; }));
+  EXPECT_LT(outing.speed(car), 22);
+}
+
 TEST(Spline, TheLookAheadAndTheProbesGrowWithSpeed) {
   double last_look = 0;
   double last_probe = 0;
@@ -287,6 +313,22 @@ TEST(Probes, TheRearOnesStopItReversingIntoAWall) {
       return car.driver.headway() == Headway::kArrived;
     }));
     EXPECT_EQ(touched, !probes);
+  }
+}
+
+TEST(Probes, TheRearOnesSteerItsTailAway) {
+  for (const double side : {1, -1}) {
+    double last = 1;  // full lock, which swings the tail toward the block
+    for (const double range : {5.8, 5.2, 4.6}) {
+      Level level = plain();
+      add_block(level, {-range, -1.5 * side}, {1, 2});
+      Outing outing(level);
+      Entrant& car = outing.enter(sedan());
+      car.driver.follow(Path{{-25, 25 * side}});
+      ASSERT_TRUE(outing.run(3, [&] { return car.driver.intent().reversing; }));
+      EXPECT_LT(side * outing.state(car).controls.steer, last - 0.01);
+      last = side * outing.state(car).controls.steer;
+    }
   }
 }
 
