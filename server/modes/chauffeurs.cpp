@@ -5,12 +5,12 @@
 
 namespace switchback {
 
-Chauffeurs::Chauffeurs(Authority& authority, std::uint64_t seed)
-    : authority_(authority), random_(seed) {}
+Chauffeurs::Chauffeurs(Authority& authority, std::uint64_t seed, const DriverSettings& settings)
+    : authority_(authority), random_(seed), settings_(settings) {}
 
-Driver* Chauffeurs::attach(VehicleId vehicle, const DriverSettings& settings) {
+Driver* Chauffeurs::attach(VehicleId vehicle) {
   if (!is_vacant(vehicle)) return nullptr;
-  return &drivers_.insert_or_assign(vehicle, Driver(random_.bits(), atlas(), settings))
+  return &drivers_.insert_or_assign(vehicle, Driver(random_.bits(), atlas(), settings_))
               .first->second;
 }
 

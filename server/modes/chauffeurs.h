@@ -15,11 +15,11 @@ class Authority;
 // A driver is detached as soon as a player takes its seat or its vehicle is removed.
 class Chauffeurs {
  public:
-  Chauffeurs(Authority& authority, std::uint64_t seed);
+  Chauffeurs(Authority& authority, std::uint64_t seed, const DriverSettings& settings);
 
   // Seats a new driver, who holds still until it has an order. Null if there is no such vehicle or
   // a player drives it. The pointer lasts until the driver is detached or replaced.
-  Driver* attach(VehicleId vehicle, const DriverSettings& settings = {});
+  Driver* attach(VehicleId vehicle);
   // Parks the vehicle.
   void detach(VehicleId vehicle);
   // Null when the vehicle has no such driver.
@@ -35,6 +35,7 @@ class Chauffeurs {
 
   Authority& authority_;
   Random random_;
+  DriverSettings settings_;
   std::shared_ptr<const Atlas> atlas_;
   std::map<VehicleId, Driver> drivers_;
 };

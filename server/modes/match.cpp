@@ -15,7 +15,7 @@ void prepare_level(Level& level, const MatchSettings& settings) {
 Match::Match(Authority& authority, const MatchSettings& settings)
     : authority_(authority),
       settings_(settings),
-      chauffeurs_(authority, ~settings.seed),
+      chauffeurs_(authority, ~settings.seed, {.probe_angle_deg = settings.probe_angle_deg}),
       opponents_(authority, chauffeurs_, settings.ai, settings.seed),
       valet_(authority, chauffeurs_.atlas(), settings.valet),
       traffic_(authority, chauffeurs_),

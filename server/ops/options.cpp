@@ -37,6 +37,8 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   line.choice("--mode", options.match.mode, {{"free", ModeName::kFree}, {"race", ModeName::kRace}},
               "Free driving, or one race after another");
   line.number("--ai", options.match.ai, 0, kMostOpponents, "AI drivers, who cruise or race");
+  line.number("--probe-angle", options.match.probe_angle_deg, 0, 45,
+              "Degrees by which AI drivers' probes turn outward");
   line.number("--laps", options.match.race.laps, 1, 1000, "Of each race, in place of the level's");
   line.number("--max-players", settings.max_players, 1, kMostPlayers, "Spectators included");
   const auto per_address = line.number("--max-per-address", settings.max_per_address, 1,

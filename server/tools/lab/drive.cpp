@@ -58,9 +58,9 @@ void refuse_to_overwrite_sources(const DriveOptions& options) {
   }
 }
 
-Driver racing_driver(const Level& level) {
+Driver racing_driver(const Level& level, const DriverSettings& settings) {
   const auto atlas = std::make_shared<const Atlas>(level);
-  Driver driver(1, atlas);
+  Driver driver(1, atlas, settings);
   driver.race(atlas->race_line());
   return driver;
 }
@@ -75,15 +75,16 @@ void run_drive(const DriveOptions& options) {
   const ModelId model = world.add_model(params);
   world.apply(Spawn{kVehicle, model, start_of(options, world, model)});
 
+  const DriverSettings settings{.probe_angle_deg = options.probe_angle_deg};
   std::optional<Driver> driver;
   std::optional<LabErrand> errand;
   std::optional<LapTally> tally;
   std::optional<AiColumns> ai;
   if (options.to) {
     require_inside(world.level(), "--to", *options.to);
-    errand.emplace(world.level(), *options.to);
+    errand.emplace(world.level(), *options.to, settings);
   } else if (options.ai) {
-    driver = racing_driver(world.level());
+    driver = racing_driver(world.level(), settings);
   }
   if (options.ai) {
     tally.emplace(world, *world.find(kVehicle));

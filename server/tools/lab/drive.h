@@ -17,6 +17,7 @@ struct DriveOptions {
   std::optional<std::string> inputs;
   bool ai = false;
   std::optional<Vec2> to;  // with `ai`
+  double probe_angle_deg = 0;
   std::optional<Vec2> at;
   std::optional<double> heading_deg;
   double speed = 0;

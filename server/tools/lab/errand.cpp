@@ -7,8 +7,9 @@
 
 namespace switchback {
 
-LabErrand::LabErrand(const Level& level, Vec2 goal)
-    : navigation_(level, user_cache_folder()), order_(navigation_, Driver(1), {.at = goal}) {}
+LabErrand::LabErrand(const Level& level, Vec2 goal, const DriverSettings& settings)
+    : navigation_(level, user_cache_folder()),
+      order_(navigation_, Driver(1, nullptr, settings), {.at = goal}) {}
 
 Input LabErrand::drive(const World& world, VehicleId vehicle) {
   const GoTo::Stage before = order_.stage();

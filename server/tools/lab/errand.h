@@ -8,7 +8,7 @@ namespace switchback {
 class LabErrand {
  public:
   // The level must outlive it. Meshes are kept in the user's cache folder.
-  LabErrand(const Level& level, Vec2 goal);
+  LabErrand(const Level& level, Vec2 goal, const DriverSettings& settings);
 
   Input drive(const World& world, VehicleId vehicle);
   // Throws if the driver gave up, and warns if it has yet to arrive.

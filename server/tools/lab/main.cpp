@@ -83,6 +83,8 @@ void add_drive_options(CommandLine& command, DriveOptions& options) {
           "--at", [&](const std::string& text) { options.at = parse_place(text); },
           "Where to start, in place of the first spawn point or the origin")
       .value_name("X,Y");
+  command.number("--probe-angle", options.probe_angle_deg, 0, 45,
+                 "Degrees by which the AI driver's probes turn outward");
   command.number("--heading", options.heading_deg, -3600, 3600, "Degrees counterclockwise from +x");
   command.number("--speed", options.speed, -kMaxSpeed, kMaxSpeed, "Starting speed in m/s");
   command.number("--tick-rate", options.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");

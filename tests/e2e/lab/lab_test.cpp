@@ -175,6 +175,17 @@ TEST_F(Lab, PlotDrawsADriveAndAVehiclesCurves) {
   EXPECT_THAT(run_to_end(plot, {out(), "wings"}).errors, HasSubstr("no column matches wings"));
 }
 
+TEST_F(Lab, WiderProbesGiveAWallMoreRoom) {
+  const std::string lane = file("lane.toml", R"(format = 1
+terrain.size_m = [400, 400]
+solid = [{ shape = "box", size_m = [100, 1, 2], at_m = [90, 2.5] }]
+route = [{ name = "lane", points_m = [[0, 0], [190, 0]] }])");
+  const auto swerve = [&](const std::string& angle) {
+    return -std::ranges::min(drive(lane, "12", {"--ai", "--probe-angle", angle})["y_m"]);
+  };
+  EXPECT_GT(swerve("20"), swerve("0") + 0.3);
+}
+
 TEST_F(Lab, TheAiLapsACourseOrAPlainRouteAndOtherwiseCruises) {
   Columns run = drive("circuit", "100", {"--ai", "--tick-rate", "30"});
   EXPECT_EQ(run["laps"].back(), 1);
