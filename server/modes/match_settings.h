@@ -24,10 +24,10 @@ struct ValetSettings {
 struct MatchSettings {
   ModeName mode = ModeName::kFree;
   std::size_t ai = 0;
-  double probe_angle_deg = 0;  // of opponents and traffic
   std::uint64_t seed = 1;
   RaceSettings race;
   ValetSettings valet;
+  double probe_angle_deg = 0;  // of opponents and traffic
 };
 
 }  // namespace switchback
