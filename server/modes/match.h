@@ -8,8 +8,8 @@
 #include "server/modes/match_settings.h"
 #include "server/modes/mode.h"
 #include "server/modes/opponents.h"
-#include "server/modes/valet.h"
 #include "server/modes/traffic/traffic_flow.h"
+#include "server/modes/valet.h"
 
 namespace switchback {
 
