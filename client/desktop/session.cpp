@@ -35,6 +35,7 @@ void Session::advance(double now, Keyboard& keyboard) {
   for (Input input = next_input(keyboard); replica_.advance(now, input);
        input = next_input(keyboard)) {
     keyboard.advance(input);
+    effects_.advance(replica_, subject());
     for (const Reconciliation& update : replica_.reconciliations()) {
       if (update.vehicle != subject() || update.respawned) continue;
       ++band_counts_[static_cast<std::size_t>(update.band)];

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "client/desktop/control/keyboard.h"
+#include "client/desktop/effects/effects.h"
 #include "client/desktop/keyring.h"
 #include "client/desktop/options.h"
 #include "client/desktop/ui/network_card.h"
@@ -28,6 +29,7 @@ class Session {
   // A copy of the replica's, which the render thread may hold for longer. Null until playing.
   const std::shared_ptr<const Level>& level() const { return level_; }
   const ui::BandCounts& band_counts() const { return band_counts_; }
+  const Effects& effects() const { return effects_; }
   bool ended() const { return replica_.phase() == Phase::kEnded; }
   // Set when that is why the session ended.
   const std::optional<Keyring::ChangedKey>& changed_key() const { return keyring_.changed_key(); }
@@ -62,6 +64,7 @@ class Session {
   Phase noted_phase_ = Phase::kConnecting;
   std::shared_ptr<const Level> level_;
   ui::BandCounts band_counts_{};
+  Effects effects_;
   VehicleId watched_ = kNoVehicle;
   Post post_;
   VehicleId seated_in_ = kNoVehicle;

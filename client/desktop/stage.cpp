@@ -72,6 +72,7 @@ Scene Stage::compose(const Session& session, const Input& input, double now, dou
       .time = (static_cast<double>(replica.tick() - 1) + time.fraction) * world.tick_seconds(),
       .view = view_};
   fleet_.add_vehicles(world, scene);
+  session.effects().add_to(scene, time.fraction);
   fleet_.add_ghosts(world, replica.ghosts(), time, scene);
   if (holds_races(replica)) {
     const PosedVehicle* subject = fleet_.find(session.subject());

@@ -51,7 +51,8 @@ Program::Program(std::string_view shader, std::string_view defines) : name_(glCr
                                       {"height_map", Unit::kHeights},
                                       {"surface_map", Unit::kSurfaces},
                                       {"normal_map", Unit::kNormals},
-                                      {"vehicle_map", Unit::kVehicle}}) {
+                                      {"vehicle_map", Unit::kVehicle},
+                                      {"dither_map", Unit::kDither}}) {
     glUniform1i(uniform(sampler), static_cast<GLint>(unit));
   }
 }

@@ -36,7 +36,15 @@ using Framebuffer = Object<&glGenFramebuffers, &glDeleteFramebuffers>;
 
 // Each of our textures has a unit to itself, and stays bound there, but for those of vehicles,
 // which take turns. Unit 0 is the interface's.
-enum class Unit : std::uint8_t { kNoise = 1, kShadow, kHeights, kSurfaces, kNormals, kVehicle };
+enum class Unit : std::uint8_t {
+  kNoise = 1,
+  kShadow,
+  kHeights,
+  kSurfaces,
+  kNormals,
+  kVehicle,
+  kDither
+};
 
 // A shader from render/shaders, whose one file holds both stages.
 class Program {

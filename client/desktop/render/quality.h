@@ -18,6 +18,8 @@ struct Detail {
   double shadow_reach = 0;  // m from the shadow map's middle to its edge
   double terrain_tolerance = 0;  // see `TerrainTree::select`
   double smallest_piece = 0;     // radius over distance; anything less is not drawn
+  double cloud_coverage = 0;     // how many times over smoke and dust may cover the picture
+  int dither_side = 16;          // of the Bayer matrix; a power of two
   const char* defines = "";      // for every shader
 };
 
@@ -26,13 +28,15 @@ inline constexpr Detail kLowDetail{.most_pixels = 640 * 360,
                                    .shadow_side = 512,
                                    .shadow_reach = 28,
                                    .terrain_tolerance = 0.008,
-                                   .smallest_piece = 0.006};
+                                   .smallest_piece = 0.006,
+                                   .cloud_coverage = 2};
 inline constexpr Detail kHighDetail{.most_pixels = 3840 * 2400,
                                     .samples = 4,
                                     .shadow_side = 2048,
                                     .shadow_reach = 60,
                                     .terrain_tolerance = 0.0015,
                                     .smallest_piece = 0.001,
+                                    .cloud_coverage = 12,
                                     .defines = "#define DETAIL"};
 
 }  // namespace switchback::desktop

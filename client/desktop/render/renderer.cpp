@@ -3,9 +3,24 @@
 #include <utility>
 
 #include "client/desktop/render/frame_uniforms.h"
+#include "client/desktop/scene/bayer.h"
 #include "client/desktop/scene/terrain_maps.h"
 
 namespace switchback::desktop {
+namespace {
+
+// Thresholds that are spread evenly between 0 and 1.
+gl::Texture dither_texture(int side) {
+  std::vector<float> thresholds;
+  for (const int rank : bayer_matrix(side)) {
+    thresholds.push_back(static_cast<float>((rank + 0.5) / square(side)));
+  }
+  gl::Texture texture = gl::bound_texture(gl::Unit::kDither, GL_NEAREST, GL_REPEAT);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, side, side, 0, GL_RED, GL_FLOAT, thresholds.data());
+  return texture;
+}
+
+}  // namespace
 
 Renderer::Landscape::Landscape(std::shared_ptr<const Level> shown, const Detail& detail)
     : level(std::move(shown)), terrain(*level, detail), scenery(*level) {}
@@ -19,7 +34,9 @@ Renderer::Renderer(const Detail& detail)
       mark_("piece", "#define MARK"),
       noise_(gl::color_texture(gl::Unit::kNoise, kNoiseSide, kNoiseSide, noise_map().data(),
                                GL_REPEAT)),
-      shadows_(detail.shadow_side) {
+      dither_(dither_texture(detail.dither_side)),
+      shadows_(detail.shadow_side),
+      effects_(detail) {
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
   glDepthFunc(GL_LEQUAL);
   glEnable(GL_DEPTH_TEST);
@@ -72,7 +89,9 @@ void Renderer::draw_sky() {
 void Renderer::draw_translucent(const Scene& scene) {
   glEnable(GL_BLEND);
   glDepthMask(GL_FALSE);
+  effects_.draw_skids(scene);
   if (landscape_) landscape_->terrain.draw_water(scene.view, scene.time);
+  effects_.draw_sprites(scene);
   glDepthMask(GL_TRUE);
 
   // Depth first, so that only a ghost's outer skin shows. The offset lets a ghost that coincides

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "client/desktop/render/effect_pass.h"
 #include "client/desktop/render/gl.h"
 #include "client/desktop/render/piece_pass.h"
 #include "client/desktop/render/quality.h"
@@ -44,10 +45,12 @@ class Renderer {
   gl::Program ghost_;
   gl::Program mark_;
   gl::Texture noise_;
+  gl::Texture dither_;
   gl::Buffer uniforms_;
   gl::VertexArray no_vertices_;
   ShadowMap shadows_;
   PiecePass pieces_;
+  EffectPass effects_;
   std::optional<Canvas> canvas_;
   std::optional<Landscape> landscape_;
   std::vector<Piece> solids_;  // the scene's and the level's

@@ -47,6 +47,17 @@ void keep_turning(PosedVehicle& vehicle, const PosedVehicle& last, double elapse
       wrap_angle(last.joints.rotor + kRotorRate * telemetry.rotor_speed * elapsed);
 }
 
+// The simulated wheel is on top of a step as soon as it meets it.
+void ease_wheels(PosedVehicle& vehicle, const PosedVehicle& last, double elapsed) {
+  if (vehicle.state.respawns != last.state.respawns || vehicle.state.model != last.state.model)
+    return;
+  for (std::size_t i = 0;
+       i < std::min(vehicle.telemetry.wheels.size(), last.telemetry.wheels.size()); ++i) {
+    double& height = vehicle.telemetry.wheels[i].hub.z;
+    height = move_toward(last.telemetry.wheels[i].hub.z, height, Fleet::kWheelSpeed * elapsed);
+  }
+}
+
 // `seconds` ago, had the body kept its motion.
 Pose earlier(const BodyState& body, double seconds) {
   return {body.position - body.velocity * seconds,
@@ -63,6 +74,7 @@ void Fleet::pose(const World& world, std::span<const ShownVehicle> vehicles, Fra
     ease_turret(next.back().joints, shown.before.turret, time.fraction);
     if (const PosedVehicle* before = find(shown.state.id)) {
       keep_turning(next.back(), *before, time.elapsed);
+      ease_wheels(next.back(), *before, time.elapsed);
     }
   }
   posed_ = std::move(next);

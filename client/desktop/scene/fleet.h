@@ -28,6 +28,8 @@ struct PosedVehicle {
 
 class Fleet {
  public:
+  static constexpr double kWheelSpeed = 2.5;  // m/s, at most, of a drawn wheel along its suspension
+
   // Both lists are in order of id.
   void pose(const World& world, std::span<const ShownVehicle> vehicles, FrameTime time);
   // After `pose`: puts a rider on each vehicle that has a player.

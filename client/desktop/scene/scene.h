@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/desktop/scene/mesh.h"
+#include "client/desktop/scene/sprite.h"
 #include "client/desktop/scene/view.h"
 #include "common/core/rotation.h"
 #include "common/level/level.h"
@@ -32,6 +33,8 @@ struct Scene {
   std::vector<Piece> solids;
   std::vector<Piece> ghosts;  // translucent, in their tint alone
   std::vector<Piece> marks;   // in their tint alone, and over everything
+  std::vector<Skid> skids;
+  std::vector<Sprite> sprites;  // the farthest first
 
   // Adds a straight line to the marks. Its width is in meters.
   void add_line(const Vec3& from, const Vec3& to, double width, Color color);

@@ -157,6 +157,20 @@ TEST_F(FleetTest, FramesFallBetweenTicks) {
   EXPECT_EQ(fleet.find(VehicleId{6}), nullptr);
 }
 
+TEST_F(FleetTest, ADrawnWheelRisesAtALimitedSpeedButNotAfterARespawn) {
+  const auto lift = [&](double height, double elapsed) {
+    shown.state.body = shown.before.body = {.position = {0, 0, height}};
+    return pose({.elapsed = elapsed}).telemetry.wheels[0].hub.z;
+  };
+  const double low = world.outline({}).rest_height - 0.03;
+  const double hanging = lift(5, 0);
+  EXPECT_NEAR(lift(low, 0.004) - hanging, Fleet::kWheelSpeed * 0.004, 1e-9);
+  EXPECT_NEAR(lift(low, 0.006) - hanging, Fleet::kWheelSpeed * 0.01, 1e-9);
+  EXPECT_NEAR(lift(low, 1), world.inspect(shown.state).wheels[0].hub.z, 1e-9);
+  ++shown.state.respawns;
+  EXPECT_NEAR(lift(5, 0.001), hanging, 1e-9);
+}
+
 TEST_F(FleetTest, WheelsTurnByTheirSpinThoughTheirRotationNeverChanges) {
   const WheelTelemetry start = pose({}).telemetry.wheels[0];
   pose({.elapsed = 0.05});

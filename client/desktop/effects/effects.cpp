@@ -1,0 +1,187 @@
+#include "client/desktop/effects/effects.h"
+
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kFullDensityRange = 35;  // m
+constexpr double kLongestJump = 1;        // m in a tick, beyond what the speed explains
+// A correction can part two vehicles that have just met, and they meet again within this time.
+constexpr double kSameCrashSeconds = 0.5;
+constexpr double kGroundReach = 0.25;  // m from a surface, within which a point is on it
+
+template <class... Kinds>
+bool is_one_of(const VehicleParams& params) {
+  return (std::holds_alternative<Kinds>(params.kind) || ...);
+}
+
+bool has_tires(const VehicleParams& params) {
+  return is_one_of<WheeledParams, MotorcycleParams, TankParams, TrailerParams>(params);
+}
+
+const VehicleState* find(std::span<const ShownVehicle> vehicles, VehicleId id) {
+  const auto found =
+      std::ranges::find(vehicles, id, [](const ShownVehicle& each) { return each.state.id; });
+  return found != vehicles.end() ? &found->state : nullptr;
+}
+
+Footing terrain_footing(const Level& level, Vec2 at) {
+  return footing_of(level.surfaces[level.terrain.surface_at(at)]);
+}
+
+// From each side of the bow and the stern.
+void spray_from_hull(const Level& level, const BodyState& body, const Box& hull, double time,
+                     Emitter& emitter) {
+  const Frame frame = body.frame();
+  for (const double side : {-1.0, 1.0}) {
+    for (const auto& [x, outward] : {std::pair{0.55 * hull.max.x, 1.0}, {hull.min.x, 0.3}}) {
+      Vec3 at = frame.to_world({x, side * 0.85 * hull.max.y, hull.min.z});
+      const Water* water = level.water_at(at.xy());
+      if (water == nullptr) continue;
+      const double surface = water->surface_at(at.xy(), time);
+      if (surface > at.z + (hull.max.z - hull.min.z) + kGroundReach) continue;  // it has sunk
+      at.z = surface;
+      emitter.spray({at, body.velocity_at(at), surface}, frame.axes.left * (side * outward));
+    }
+  }
+}
+
+}  // namespace
+
+void Effects::advance(const Replica& replica, VehicleId subject) {
+  const World* world = replica.world();
+  if (world == nullptr) return;
+  level_time_ = static_cast<double>(replica.tick()) * world->tick_seconds();
+  const ShownVehicle* followed = replica.find(subject);
+  const Vec3 focus =
+      followed != nullptr ? followed->state.body.position : replica.camera().value_or(Vec3{});
+  advance(*world, replica.vehicles(), replica.events(), focus);
+}
+
+void Effects::advance(const World& world, std::span<const ShownVehicle> vehicles,
+                      std::span<const Event> events, const Vec3& focus) {
+  tick_ = world.tick_seconds();
+  now_ += tick_;
+  // The next frames fall after the tick before this one.
+  particles_.drop_expired(now_ - tick_);
+  marks_.drop_expired(now_ - tick_);
+  for (const ShownVehicle& vehicle : vehicles) {
+    const double range = distance(vehicle.state.body.position, focus);
+    if (vehicle.state.asleep || range > kRange) continue;
+    Emitter emitter{particles_, random_, now_, tick_,
+                    kFullDensityRange / std::max(range, kFullDensityRange)};
+    follow(world, vehicle, emitter);
+  }
+  std::erase_if(trails_, [&](const auto& entry) { return entry.second.time < now_; });
+  std::erase_if(crash_times_,
+                [&](const auto& entry) { return now_ - entry.second > kSameCrashSeconds; });
+  for (const Event& event : events) {
+    if (event.type == EventType::kCollision) crash(world, vehicles, event);
+  }
+}
+
+void Effects::add_to(Scene& scene, double fraction) const {
+  const double time = now_ - (1 - fraction) * tick_;
+  scene.sprites = particles_.sprites(scene.view, time);
+  scene.skids = marks_.skids(scene.view, time);
+}
+
+Effects::Trail& Effects::trail_of(const ShownVehicle& vehicle) {
+  const VehicleState& state = vehicle.state;
+  Trail& trail = trails_[state.id];
+  const double jump = distance(trail.position + state.body.velocity * tick_, state.body.position);
+  if (vehicle.teleported || trail.respawns != state.respawns || jump > kLongestJump) trail = {};
+  trail.time = now_;
+  trail.position = state.body.position;
+  trail.respawns = state.respawns;
+  return trail;
+}
+
+void Effects::follow(const World& world, const ShownVehicle& vehicle, Emitter& emitter) {
+  const VehicleState& state = vehicle.state;
+  if (state.rail) return;  // no tire carries it
+  const Telemetry telemetry = world.inspect(state);
+  if (has_tires(world.params(state.model))) {
+    Trail& trail = trail_of(vehicle);
+    for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {
+      follow_tire(world.level(), state.body, telemetry.wheels[i], trail.ends[i], emitter);
+    }
+  } else if (telemetry.on_water) {
+    spray_from_hull(world.level(), state.body, world.outline(state.model).chassis, level_time_,
+                    emitter);
+  }
+}
+
+void Effects::follow_tire(const Level& level, const BodyState& body, const WheelTelemetry& wheel,
+                          SkidMarks::End& end, Emitter& emitter) {
+  const Frame frame = body.frame();
+  const Vec3 hub = frame.to_world(wheel.hub);
+  const double water = level.water_height_at(hub.xy()).value_or(hub.z - 2 * wheel.radius);
+  const bool wet = water > hub.z - wheel.radius;
+  if (wet && water < hub.z + 2 * wheel.radius) {
+    emitter.spray({{hub.x, hub.y, water}, body.velocity_at(hub), water},
+                  frame.axes.left * sign(wheel.hub.y));
+  }
+  if (wet || !wheel.on_ground || wheel.surface >= level.surfaces.size()) {
+    end.reset();
+    return;
+  }
+  // Under the hub: the contact itself jumps from one edge of the tread to the other.
+  const Vec3 at = hub - wheel.normal * dot(hub - wheel.contact_point, wheel.normal);
+  const Vec3 velocity = body.velocity_at(at);
+  const Footing footing = footing_of(level.surfaces[wheel.surface]);
+  const double slide = slide_of(wheel, velocity, footing);
+  emitter.tire({at + wheel.normal * (0.4 * wheel.radius), velocity, at.z},
+               tread_velocity(wheel, velocity), slide, footing);
+  if ((slide > 0 || end) && is_on_mover(level, at)) {
+    end.reset();  // the deck would leave its marks in the air
+    return;
+  }
+  const Vec3 left = normalized(cross(wheel.normal, velocity), wheel.across);
+  marks_.extend(
+      end, {at, left * std::max(0.55 * wheel.width, 0.08), footing.mark_opacity * std::sqrt(slide)},
+      footing.mark_color, now_);
+}
+
+void Effects::crash(const World& world, std::span<const ShownVehicle> vehicles,
+                    const Event& event) {
+  const VehicleState* first = find(vehicles, event.vehicle);
+  if (first == nullptr) return;
+  // The heavier one decides, so that a car sheds no sparks on a traffic cone.
+  const auto mass = [&](const VehicleState* each) {
+    return world.params(each->model).body.mass_kg;
+  };
+  const VehicleState* second = find(vehicles, event.other);
+  const VehicleState* heavier = second != nullptr && mass(second) > mass(first) ? second : first;
+  if (is_one_of<LooseParams>(world.params(heavier->model))) return;
+  if (!crash_times_.emplace(std::minmax(event.vehicle, event.other), now_).second) return;
+
+  const Level& level = world.level();
+  const Vec3& at = event.position;
+  if (level.water_height_at(at.xy()).value_or(at.z) > at.z) return;
+  const Source source{at, heavier->body.velocity, level.terrain.height_at(at.xy())};
+  const double jolt = event.impulse / mass(heavier);
+  const Footing footing = terrain_footing(level, at.xy());
+  Emitter emitter{particles_, random_, now_, tick_};
+  if (second == nullptr && at.z < source.floor + kGroundReach && footing.cloud != Matter::kSmoke) {
+    emitter.thud(source, jolt, footing);
+  } else {
+    emitter.sparks(source, jolt);
+  }
+}
+
+bool Effects::is_on_mover(const Level& level, const Vec3& point) {
+  for (std::size_t i = 0; i < level.movers.size(); ++i) {
+    const Mover& mover = level.movers[i];
+    if (i == mover_bounds_.size()) {
+      Box& bounds = mover_bounds_.emplace_back();
+      for (const Vec3& vertex : mover.mesh.vertices) bounds = bounds.with(vertex);
+    }
+    const Vec3 local = mover.pose_at(level_time_).frame().to_local(point);
+    if (distance_to(mover_bounds_[i], local) < kGroundReach) return true;
+  }
+  return false;
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,57 @@
+// Smoke, dust, mud, spray, sparks and skid marks. Ticks make them from the vehicles as shown, and
+// frames only look at them, so neither a replay nor the frame rate changes how many there are.
+#pragma once
+
+#include <map>
+#include <span>
+#include <utility>
+
+#include "client/desktop/effects/emitter.h"
+#include "client/desktop/effects/skid_marks.h"
+#include "client/desktop/scene/scene.h"
+#include "client/replica/replica.h"
+
+namespace switchback::desktop {
+
+class Effects {
+ public:
+  static constexpr double kRange = 160;  // m from the focus, beyond which nothing is made
+
+  // After each tick of the replica. The focus is its free camera, or else `subject`.
+  void advance(const Replica& replica, VehicleId subject);
+  void advance(const World& world, std::span<const ShownVehicle> vehicles,
+               std::span<const Event> events, const Vec3& focus);
+  // For the scene's view, `fraction` of the way from the tick before to the newest one.
+  void add_to(Scene& scene, double fraction) const;
+
+  const Particles& particles() const { return particles_; }
+  const SkidMarks& marks() const { return marks_; }
+
+ private:
+  // What a vehicle's tracks carry on from.
+  struct Trail {
+    double time = 0;
+    Vec3 position;
+    std::uint8_t respawns = 0;
+    std::array<SkidMarks::End, kMaxWheels> ends;
+  };
+
+  Trail& trail_of(const ShownVehicle& vehicle);
+  void follow(const World& world, const ShownVehicle& vehicle, Emitter& emitter);
+  void follow_tire(const Level& level, const BodyState& body, const WheelTelemetry& wheel,
+                   SkidMarks::End& end, Emitter& emitter);
+  void crash(const World& world, std::span<const ShownVehicle> vehicles, const Event& event);
+  bool is_on_mover(const Level& level, const Vec3& point);
+
+  double now_ = 0;         // s of ticks so far; the replica's own clock can jump
+  double tick_ = 0;        // s
+  double level_time_ = 0;  // s, which places waves and movers
+  Random random_{1};
+  Particles particles_;
+  SkidMarks marks_;
+  std::map<VehicleId, Trail> trails_;
+  std::map<std::pair<VehicleId, VehicleId>, double> crash_times_;
+  std::vector<Box> mover_bounds_;
+};
+
+}  // namespace switchback::desktop

@@ -1,0 +1,44 @@
+// Throws particles off tires, hulls and crashes, over one tick.
+#pragma once
+
+#include "client/desktop/effects/footing.h"
+#include "common/core/random.h"
+
+namespace switchback::desktop {
+
+// A point of a vehicle, where it is at the end of the tick.
+struct Source {
+  Vec3 position;
+  Vec3 velocity;
+  double floor = 0;
+};
+
+struct Emitter {
+  Particles& particles;
+  Random& random;
+  double now = 0;      // s, at the end of the tick
+  double elapsed = 0;  // s in the tick
+  double density = 1;  // a share of the full rates, for what is far away
+
+  // `slide` is from `slide_of`, and `tread` from `tread_velocity`.
+  void tire(const Source& source, const Vec3& tread, double slide, const Footing& footing);
+  // From something that cuts through water, toward the unit vector `outward`.
+  void spray(const Source& source, const Vec3& outward);
+  // `jolt` is the change of speed, in m/s.
+  void sparks(const Source& source, double jolt);
+  void thud(const Source& source, double jolt, const Footing& footing);
+
+ private:
+  struct Jet {
+    Matter matter;
+    Color color;
+    Vec3 velocity;
+    double scatter = 0;  // m/s
+    double strength = 1;
+  };
+
+  void stream(const Source& source, const Jet& jet, double rate);
+  void burst(const Source& source, const Jet& jet, double count, double over);
+};
+
+}  // namespace switchback::desktop
