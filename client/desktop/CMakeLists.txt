@@ -1,6 +1,6 @@
 find_package(glm REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET sdl2 epoxy imgui stb)
+pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET sdl2 epoxy imgui stb openal)
 
 switchback_library(desktop PUBLIC switchback_replica
                    PRIVATE PkgConfig::DESKTOP glm::glm Threads::Threads ${CMAKE_DL_LIBS})

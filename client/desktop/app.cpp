@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "client/desktop/audio/speakers.h"
 #include "client/desktop/render/render_thread.h"
 #include "client/desktop/stage.h"
 #include "client/desktop/ui/chat_box.h"
@@ -24,6 +25,7 @@ class App {
  public:
   explicit App(ClientOptions options)
       : options_(std::move(options)),
+        speakers_(options_.volume > 0 ? audio::Device::open() : nullptr, options_.volume),
         window_(options_.window),
         interface_(window_),
         renderer_(window_, options_.quality) {
@@ -67,6 +69,7 @@ class App {
   void advance() {
     now_ = steady_seconds();
     session_->advance(now_, keyboard_);
+    speakers_.play(session_->soundscape().listen(session_->replica(), now_));
     if (!started_ && session_->level()) started_ = now_;
     for (const ChatLine& line : session_->replica().take_chat()) {
       log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
@@ -89,6 +92,8 @@ class App {
                                  static_cast<double>(size.width) / size.height);
     if (session_->post().role == Role::kFreeCamera)
       session_->replica().move_camera(scene.view.eye.origin);
+    session_->soundscape().note_camera(session_->replica(), scene.view.eye, session_->subject(),
+                                       now_);
     const bool fonts_changed = interface_.begin_frame(size);
     draw_interface();
     renderer_.draw({std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
@@ -159,6 +164,10 @@ class App {
       replica.correction().draw_only = !replica.correction().draw_only;
       log::info("corrections are {}", replica.correction().draw_only ? "drawn" : "applied");
     }
+    if (action == Action::kMute) {
+      speakers_.toggle_mute();
+      log::info("sound is {}", speakers_.muted() ? "muted" : "unmuted");
+    }
     if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
     if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
     if (action == Action::kCallVehicle) replica.call_vehicle();
@@ -184,6 +193,7 @@ class App {
   }
 
   ClientOptions options_;
+  audio::Speakers speakers_;  // opened before any thread that might log
   Window window_;
   ui::Interface interface_;
   RenderThread renderer_;

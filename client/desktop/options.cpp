@@ -72,6 +72,7 @@ void add_window_options(CommandLine& line, ClientOptions& options) {
           "--window", [&](const std::string& size) { options.window = parse_size(size); },
           "The window's size at the start")
       .value_name("WxH");
+  line.number("--volume", options.volume, 0, 1, "Of the sound; 0 opens no audio device");
   line.number("--seconds", options.seconds, 0, 1e9, "End after playing for this long");
   line.custom(
           "--screenshot",

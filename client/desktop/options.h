@@ -18,6 +18,7 @@ struct ClientOptions {
   std::optional<PublicKey> accepted_key;  // trusted although the server is known by another
   ReplicaSettings replica;
   Quality quality = Quality::kAuto;
+  double volume = 1;
   std::optional<Size> window;
   std::optional<double> seconds;  // of play, after which the client ends by itself
   std::string screenshot;         // of the last frame

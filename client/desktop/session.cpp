@@ -40,8 +40,9 @@ void Session::advance(double now, Keyboard& keyboard) {
       if (update.vehicle != subject() || update.respawned) continue;
       ++band_counts_[static_cast<std::size_t>(update.band)];
     }
+    soundscape_.note_tick(replica_, now);
   }
-  replica_.take_server_events();  // nothing shows these, and they must not pile up
+  soundscape_.note_server_events(replica_, replica_.take_server_events(), now);
   if (replica_.phase() != noted_phase_) note_phase();
   note_seat(keyboard);
   for (const std::string& refusal : replica_.take_refusals()) {

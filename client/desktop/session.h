@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "client/desktop/audio/soundscape.h"
 #include "client/desktop/control/keyboard.h"
 #include "client/desktop/effects/effects.h"
 #include "client/desktop/keyring.h"
@@ -24,6 +25,7 @@ class Session {
   // Tells the server, which takes a moment at most.
   void leave();
 
+  audio::Soundscape& soundscape() { return soundscape_; }
   Replica& replica() { return replica_; }
   const Replica& replica() const { return replica_; }
   // A copy of the replica's, which the render thread may hold for longer. Null until playing.
@@ -61,6 +63,7 @@ class Session {
   Keyring keyring_{user_config_folder()};
   std::unique_ptr<Transport> transport_;
   Replica replica_;
+  audio::Soundscape soundscape_;
   Phase noted_phase_ = Phase::kConnecting;
   std::shared_ptr<const Level> level_;
   ui::BandCounts band_counts_{};

@@ -38,6 +38,7 @@ enum class Action : std::uint8_t {
   kToggleGhosts,
   kResync,
   kToggleNetwork,
+  kMute,
   kWatchNext,
   kChat,
   kFullscreen,

@@ -14,8 +14,8 @@ namespace {
 constexpr float kDialRadius = 84;
 constexpr double kNameTagRange = 90;  // m
 
-constexpr auto kClientHints =
-    std::to_array<KeyHint>({{"G", "ghosts"}, {"N", "network"}, {"T", "chat"}, {"Esc", "quit"}});
+constexpr auto kClientHints = std::to_array<KeyHint>(
+    {{"G", "ghosts"}, {"N", "network"}, {"M", "mute"}, {"T", "chat"}, {"Esc", "quit"}});
 
 // Between two shares of the dial's three quarters of a turn.
 void draw_arc(ImVec2 center, double from, double to, ImU32 ink) {

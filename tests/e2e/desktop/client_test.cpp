@@ -109,10 +109,11 @@ Vec3 mean_color(const std::string& file, Vec2 from, Vec2 to) {
   return sum / count;
 }
 
-// Keeps the programs' keys out of the user's own folders.
+// Keeps the programs' keys out of the user's own folders, and their sound out of the speakers.
 class DesktopClient : public testing::Test {
  protected:
   DesktopClient() {
+    setenv("ALSOFT_DRIVERS", "null", 1);
     setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
     setenv("XDG_CACHE_HOME", home.path().c_str(), 1);
     setenv("XDG_STATE_HOME", home.path().c_str(), 1);
@@ -131,6 +132,8 @@ TEST_F(DesktopClient, KeysDriveTheCarOnTheServer) {
   display.keys({"keydown", "w"});
   ASSERT_TRUE(wait_until([&] { return server.last_position().x > 3; })) << client.errors();
   EXPECT_NEAR(server.last_position().y, 0, 0.5);
+  display.keys({"key", "m"});
+  EXPECT_TRUE(client.wait_for_line("sound is muted"));
   display.keys({"keydown", "Left"});
   EXPECT_TRUE(wait_until([&] { return server.last_position().y > 2; }));
 
@@ -154,6 +157,19 @@ TEST_F(DesktopClient, KeysChangeSeatsLeaveAndEnter) {
     const std::string log = client.errors();
     return log.find("driver, seat 1 of 2", log.find("flying a free camera")) != std::string::npos;
   })) << client.errors();
+}
+
+TEST_F(DesktopClient, MissingAudioDeviceIsNoErrorAndPrintsNothing) {
+  const Server server;
+  // ALSA, which is the most talkative, with no devices to choose from.
+  Process::Environment environment = kOffscreen;
+  environment.insert(environment.end(), {{"ALSOFT_DRIVERS", "alsa"},
+                                         {"ALSA_CONFIG_PATH", home.write("alsa.conf", "")}});
+  const Finished done =
+      run_to_end("switchback-client", server.client({"--seconds", "0.2"}), environment);
+  EXPECT_EQ(done.status, 0) << done.errors;
+  EXPECT_THAT(done.output + done.errors,
+              testing::Not(testing::ContainsRegex("ALSA|AL lib|ALSOFT|audio")));
 }
 
 TEST_F(DesktopClient, ChatReachesASpectator) {

@@ -1,0 +1,51 @@
+#include "client/desktop/audio/air.h"
+
+namespace switchback::desktop::audio {
+namespace {
+
+// Seconds after its arrival for which a sound still counts.
+constexpr double kVehicleHold = 0.25;
+constexpr double kImpactHold = 0.6;
+constexpr double kJump = 30;               // m
+constexpr std::size_t kMaxImpacts = 1024;  // on their way
+
+}  // namespace
+
+void Air::emit(const VehicleSound& sound, double time) {
+  auto& waves = vehicles_[sound.vehicle];
+  // Waves are taken in turn, and those from before a respawn would hold up the rest.
+  if (!waves.empty() && distance(waves.back().sound.position, sound.position) > kJump)
+    waves.clear();
+  waves.push_back({sound, time});
+}
+
+void Air::emit(const Impact& impact, double time) {
+  if (impacts_.size() < kMaxImpacts) impacts_.push_back({impact, time});
+}
+
+Heard Air::listen(const Ear& ear, double now) {
+  Heard heard{ear};
+  for (auto& [id, waves] : vehicles_) {
+    const auto is_spent = [&] {
+      const double late = waves[0].since_arrival(ear, now);
+      return late > kVehicleHold || now - waves[0].time > kVehicleEarshot / kSpeedOfSound ||
+             (waves.size() > 1 && waves[1].since_arrival(ear, now) >= 0);
+    };
+    while (!waves.empty() && is_spent()) waves.pop_front();
+    if (waves.empty()) continue;
+    const double late = waves[0].since_arrival(ear, now);
+    if (late < 0) continue;
+    VehicleSound& sound = heard.vehicles.emplace_back(waves[0].sound);
+    sound.position += sound.velocity * late;
+  }
+  std::erase_if(vehicles_, [](const auto& each) { return each.second.empty(); });
+
+  std::erase_if(impacts_, [&](const Wave<Impact>& wave) {
+    const double late = wave.since_arrival(ear, now);
+    if (late >= 0 && late <= kImpactHold) heard.impacts.push_back(wave.sound);
+    return late >= 0 || now - wave.time > kImpactEarshot / kSpeedOfSound;
+  });
+  return heard;
+}
+
+}  // namespace switchback::desktop::audio

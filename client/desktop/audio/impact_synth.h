@@ -1,0 +1,37 @@
+// Makes the sound of one impact: a thud, panels that ring, and a crunch.
+#pragma once
+
+#include <array>
+
+#include "client/desktop/audio/sounds.h"
+#include "client/desktop/audio/waves.h"
+
+namespace switchback::desktop::audio {
+
+class ImpactSynth {
+ public:
+  ImpactSynth(const Impact& impact, std::uint64_t seed);
+
+  double next();
+  // Falls from the impact's strength toward 0.
+  double level() const { return strength_ * left_; }
+  bool finished() const { return left_ < 1e-3; }
+
+ private:
+  struct Mode {
+    Oscillator wave;
+    double level = 0;
+    double kept = 0;  // from one sample to the next
+  };
+
+  double strength_;
+  Random random_;
+  NoiseBand crunch_;
+  std::array<Mode, 7> modes_;
+  double left_ = 1;  // of the slowest decay
+  double kept_ = 0;
+  double burst_ = 1;   // the level of the noise
+  double attack_ = 0;  // rises to 1
+};
+
+}  // namespace switchback::desktop::audio

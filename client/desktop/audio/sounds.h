@@ -1,0 +1,61 @@
+// What there is to hear, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/core/ids.h"
+#include "common/core/rotation.h"
+
+namespace switchback::desktop::audio {
+
+inline constexpr double kSpeedOfSound = 343;  // m/s
+// Out to here a sound has its full level, in meters. Beyond, it falls as one over the distance.
+inline constexpr double kFullLevelRange = 10;
+
+enum class Drive : std::uint8_t { kCombustion, kMarine, kElectric, kRotor, kFans };
+
+struct EngineSound {
+  Drive drive = Drive::kCombustion;
+  int cylinders = 1;  // or blades: the pulses before the pattern repeats
+  double pitch = 0;   // Hz, of firings or of passing blades
+  double lag = 0.03;  // seconds in which the pitch and the load follow
+  double load = 0;    // 0 to 1
+  double level = 0;   // 0 to 1
+};
+
+// Each is a level from 0 to 1.
+struct GroundSound {
+  double roll = 0;    // tires on a hard surface
+  double squeal = 0;  // sliding on one
+  double rumble = 0;  // loose ground, or tracks
+  double wash = 0;    // water
+};
+
+struct VehicleSound {
+  VehicleId vehicle = kNoVehicle;
+  Vec3 position;
+  Vec3 velocity;
+  EngineSound engine;
+  GroundSound ground;
+};
+
+struct Impact {
+  Vec3 position;
+  double strength = 1;  // 0 to 1
+  double mass = 1000;   // kg, of the lighter body, which sets the pitch
+};
+
+struct Ear {
+  Frame frame;
+  Vec3 velocity;
+};
+
+// What reaches the ear at one moment.
+struct Heard {
+  Ear ear;
+  std::vector<VehicleSound> vehicles;  // each as and where it was when the sound left it
+  std::vector<Impact> impacts;         // that have arrived since the moment before
+};
+
+}  // namespace switchback::desktop::audio

@@ -1,0 +1,105 @@
+#include "client/desktop/audio/soundscape.h"
+
+#include "client/desktop/audio/vehicle_sound.h"
+#include "common/core/scalar.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback::desktop::audio {
+namespace {
+
+constexpr double kSamplePeriod = 0.012;  // s at least, so that a high tick rate costs no more
+// One crash can be reported again: by the server, or after a correction has undone it. So for this
+// many seconds, the same two bodies sound again only if they hit twice as hard.
+constexpr double kSameCrash = 0.4;
+constexpr double kOldestEvent = 3;      // s
+constexpr double kFullEnergy = 200e3;   // J: a car into a wall at 60 km/h
+constexpr double kFastestCamera = 150;  // m/s; any faster is a cut
+constexpr double kCameraLag = 0.15;     // s
+
+Impact impact_of(const Replica& replica, const Event& event) {
+  double inverse_mass = 0;
+  std::optional<double> lightest;
+  for (const VehicleId id : {event.vehicle, event.other}) {
+    const ShownVehicle* shown = replica.find(id);
+    if (shown == nullptr || replica.world()->outline(shown->state.model).anchored) continue;
+    const double mass = replica.world()->params(shown->state.model).body.mass_kg;
+    inverse_mass += 1 / mass;
+    lightest = std::min(mass, lightest.value_or(mass));
+  }
+  Impact impact{event.position};
+  impact.mass = lightest.value_or(impact.mass);
+  // What the impulse takes out of the motion. The cube root fits a nudge and a crash on one scale.
+  const double energy = square(event.impulse) * (lightest ? inverse_mass : 1 / impact.mass) / 2;
+  impact.strength = saturate(std::cbrt(energy / kFullEnergy));
+  return impact;
+}
+
+}  // namespace
+
+void Soundscape::note_tick(const Replica& replica, double now) {
+  for (const Event& event : replica.events()) note_collision(replica, event, now);
+  if (now < next_sample_) return;
+  next_sample_ = now + kSamplePeriod;
+  for (const ShownVehicle& shown : replica.vehicles()) {
+    const VehicleState& state = shown.state;
+    const bool far = distance(state.body.position, ear_.frame.origin) > kVehicleEarshot;
+    if (far && state.id != subject_) continue;
+    const bool occupied = std::ranges::find(replica.players(), state.id, &PlayerView::vehicle) !=
+                          replica.players().end();
+    air_.emit(sound_of(*replica.world(), state, occupied), now);
+  }
+}
+
+void Soundscape::note_server_events(const Replica& replica, std::span<const Event> events,
+                                    double now) {
+  // Then the server's collisions are those of ghosts.
+  if (replica.correction().draw_only || replica.world() == nullptr) return;
+  for (const Event& event : events) note_collision(replica, event, now);
+}
+
+void Soundscape::note_collision(const Replica& replica, const Event& event, double now) {
+  const auto seconds = [&](Tick from, Tick to) {
+    return static_cast<double>(to - from) * replica.world()->tick_seconds();
+  };
+  const double age = seconds(event.tick, replica.tick());
+  if (event.type != EventType::kCollision || std::abs(age) > kOldestEvent) return;
+  while (!sounded_.empty() &&
+         seconds(sounded_.front().tick, replica.tick()) > kOldestEvent + kSameCrash) {
+    sounded_.pop_front();
+  }
+  const Collision collision{std::minmax(event.vehicle, event.other), event.tick, event.impulse};
+  const auto is_same = [&](const Collision& known) {
+    return known.between == collision.between && collision.impulse < 2 * known.impulse &&
+           std::abs(seconds(known.tick, collision.tick)) <= kSameCrash;
+  };
+  if (std::ranges::any_of(sounded_, is_same)) return;
+  sounded_.push_back(collision);
+  // A far vehicle is shown in the past, and its sound sets out when the crash is seen.
+  const ShownVehicle* shown = replica.find(event.vehicle);
+  air_.emit(impact_of(replica, event), now - age + (shown != nullptr ? shown->lag : 0));
+}
+
+void Soundscape::note_camera(const Replica& replica, const Frame& eye, VehicleId subject,
+                             double now) {
+  const double elapsed = now - last_frame_.value_or(now);
+  last_frame_ = now;
+  subject_ = subject;
+  if (const ShownVehicle* shown = replica.find(subject)) {
+    from_subject_ = eye.origin - shown->pose(replica.fraction()).position;
+  } else if (elapsed > 0) {
+    const Vec3 velocity = (eye.origin - ear_.frame.origin) / elapsed;
+    ear_.velocity = mix(ear_.velocity, length(velocity) < kFastestCamera ? velocity : Vec3{},
+                        saturate(elapsed / kCameraLag));
+  }
+  ear_.frame = eye;
+}
+
+Heard Soundscape::listen(const Replica& replica, double now) {
+  if (const ShownVehicle* shown = replica.find(subject_)) {
+    ear_.frame.origin = shown->pose(replica.fraction()).position + from_subject_;
+    ear_.velocity = shown->state.body.velocity;
+  }
+  return air_.listen(ear_, now);
+}
+
+}  // namespace switchback::desktop::audio
