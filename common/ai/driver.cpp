@@ -103,7 +103,7 @@ Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
   if (handling.gait == Gait::kHelicopter) return roaming.amend(now, roaming.fly(now));
   const Aim aim = roaming.aim(now);
   intent.waypoint = aim.point;
-  const Heed heed = roaming.behavior() == Behavior::kRam ? Heed::kNone : Heed::kStanding;
+  const Heed heed = roaming.attacking() ? Heed::kNone : Heed::kStanding;
   const Input input = steer_for(now, aim, heed);
   return shunting.reversing() ? input : roaming.amend(now, input);
 }

@@ -22,11 +22,12 @@ bool is_fair_game(const Situation& now, const VehicleState& other) {
          !seats_of(now.world.params(other.model)).empty();
 }
 
-// Distance, with a turn counting as much as the ground that it costs. What is parked is dull prey.
+// Distance, with a turn counting as much as the ground that it costs. Prey that is not running
+// away counts as farther: hitting it stops both, and starts a jam.
 double effort_to_reach(const Situation& now, const SeenVehicle& other) {
   const Vec2 apart = position_of(other) - now.at;
   return length(apart) + 120 * square(turn_between(now.forward, apart)) +
-         (other.state->asleep ? 100 : 0);
+         100 * saturate(1 - dot(other.state->body.velocity.xy(), now.forward) / 10);
 }
 
 const SeenVehicle* choose_prey(const Situation& now, VehicleId favorite) {

@@ -34,7 +34,9 @@ Aim Roaming::aim(const Situation& now) {
   if (!has_seen_level_) join_road(now);
   if (road_) road_->locate(now);
   if (behavior_ == Behavior::kRam) {
-    if (const std::optional<Aim> attack = hunter_.aim(now)) return *attack;
+    const std::optional<Aim> attack = hunter_.aim(now);
+    attacking_ = attack.has_value();
+    if (attack) return *attack;
     if (const std::optional<Vec2> crowd = nearest_other(now); crowd && !road_)
       roamer_.head_for(*crowd);
   }

@@ -16,7 +16,8 @@ class Roaming {
  public:
   Roaming(Behavior behavior, std::uint64_t seed);
 
-  Behavior behavior() const { return behavior_; }
+  // Whether its last aim was at another vehicle.
+  bool attacking() const { return attacking_; }
   Aim aim(const Situation& now);
   Input fly(const Situation& now) { return pilot_.fly(now, cruising_speed_); }
   // Adds what the behavior and the water call for.
@@ -29,6 +30,7 @@ class Roaming {
   Behavior behavior_;
   Random random_;
   double cruising_speed_;
+  bool attacking_ = false;
   bool has_seen_level_ = false;
   std::optional<LineFollower> road_;
   double lane_ = 0;  // meters left of the middle
