@@ -16,8 +16,10 @@ namespace {
 using testing::HasSubstr;
 using Arguments = std::vector<std::string>;
 
+// The graphics driver is unloaded before exit, so LeakSanitizer takes what it held for leaks.
+const Process::Environment::value_type kNoLeakCheck{"LSAN_OPTIONS", "detect_leaks=0"};
 const Process::Environment kOffscreen{
-    {"SDL_VIDEODRIVER", "offscreen"}, {"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}};
+    {"SDL_VIDEODRIVER", "offscreen"}, {"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, kNoLeakCheck};
 
 Arguments joined(Arguments first, const Arguments& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -79,7 +81,7 @@ class Display {
   ~Display() { process_.stop(); }
 
   Process::Environment environment() const {
-    return {{"DISPLAY", name_}, {"SDL_VIDEODRIVER", "x11"}};
+    return {{"DISPLAY", name_}, {"SDL_VIDEODRIVER", "x11"}, kNoLeakCheck};
   }
   void keys(const Arguments& commands) const {
     const Finished done = run_to_end("xdotool", commands, environment());
