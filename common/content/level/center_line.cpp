@@ -41,7 +41,11 @@ std::vector<double> pins_on(Vec2 leg, Vec2 neighbor) {
   constexpr double kMostBulge = 1;
   std::vector<double> pins;
   if (std::abs(cross(leg, neighbor)) / length(neighbor) / 4 < kMostBulge) return pins;
-  for (double pin = length(neighbor); pin < length(leg) / 3; pin *= 2) pins.push_back(pin);
+  double pin = length(neighbor);
+  while (pin > 0 && pin < length(leg) / 3) {
+    pins.push_back(pin);
+    pin *= 2;
+  }
   return pins;
 }
 
