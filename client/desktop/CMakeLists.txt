@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET sdl2 epoxy imgui stb openal)
 
 switchback_library(desktop PUBLIC switchback_replica
-                   PRIVATE PkgConfig::DESKTOP glm::glm Threads::Threads ${CMAKE_DL_LIBS})
+                   PRIVATE switchback_assets switchback_content PkgConfig::DESKTOP glm::glm Threads::Threads ${CMAKE_DL_LIBS})
 
 # The shaders go inside the program, so that it runs from anywhere.
 file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)

@@ -1,6 +1,8 @@
 #include "client/desktop/options.h"
 
 #include <filesystem>
+#include <map>
+#include <sstream>
 
 #include "common/core/command_line.h"
 #include "common/core/error.h"
@@ -16,6 +18,21 @@ Size parse_size(std::string_view text) {
     return static_cast<int>(parse_number(digits, least, std::int64_t{8192}));
   };
   return {side(text.substr(0, times), 320), side(text.substr(times + 1), 180)};
+}
+
+std::set<Panel> parse_panels(const std::string& names) {
+  const std::map<std::string, Panel> known{{"help", Panel::kHelp},
+                                           {"network", Panel::kNetwork},
+                                           {"physics", Panel::kPhysics},
+                                           {"tuning", Panel::kTuning}};
+  std::set<Panel> panels;
+  std::istringstream list(names);
+  for (std::string name; std::getline(list, name, ',');) {
+    if (!known.contains(name))
+      throw InputError("must list some of help, network, physics and tuning, with commas between");
+    panels.insert(known.at(name));
+  }
+  return panels;
 }
 
 // A mistake should show now, and not when the drive is over.
@@ -56,12 +73,33 @@ void add_security_options(CommandLine& line, ClientOptions& options) {
           "Read the password from this file's first line")
       .value_name("FILE")
       .excludes(password);
+  line.custom(
+          "--admin-token-file",
+          [&](const std::string& file) { options.admin_token = load_password(file); },
+          "Read the server's admin token, for tuning, from this file's first line")
+      .value_name("FILE");
   const auto read_key = [&](const std::string& hex) {
     options.accepted_key = parse_key(hex);
     if (!options.accepted_key) throw InputError("must be 64 hexadecimal digits");
   };
   line.custom("--accept-server-key", read_key, "Trust this key in place of the one on file")
       .value_name("HEX");
+}
+
+void add_view_options(CommandLine& line, ClientOptions& options) {
+  line.text("--replay", options.replay, "Play a recording in place of joining a server")
+      .value_name("FILE");
+  line.choice("--language", options.language,
+              {{"en", Language::kEnglish}, {"zh-Hant", Language::kTraditionalChinese}},
+              "Of all text in the window");
+  line.choice(
+      "--camera", options.camera,
+      {{"chase", CameraKind::kChase}, {"hood", CameraKind::kHood}, {"orbit", CameraKind::kOrbit}},
+      "The one to start with");
+  line.custom(
+          "--show", [&](const std::string& names) { options.panels = parse_panels(names); },
+          "Start with these open: help, network, physics, tuning")
+      .value_name("PANEL,...");
 }
 
 void add_window_options(CommandLine& line, ClientOptions& options) {
@@ -88,6 +126,7 @@ std::optional<ClientOptions> parse_client_options(int argc, const char* const* a
   CommandLine line("switchback-client", "Drives a vehicle on a Switchback server, in a window.");
   add_session_options(line, options);
   add_security_options(line, options);
+  add_view_options(line, options);
   add_window_options(line, options);
   if (!line.parse(argc, argv)) return std::nullopt;
   options.connection.server = resolve_address(options.server);

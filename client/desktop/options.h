@@ -2,21 +2,32 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "client/desktop/platform/size.h"
 #include "client/desktop/render/quality.h"
+#include "client/desktop/text/language.h"
 #include "client/replica/settings.h"
 #include "common/net/udp_transport.h"
 
 namespace switchback::desktop {
+
+// What is open over the game at the start.
+enum class Panel : std::uint8_t { kHelp, kNetwork, kPhysics, kTuning };
+enum class CameraKind : std::uint8_t { kChase, kHood, kOrbit };
 
 struct ClientOptions {
   std::string server = "127.0.0.1:7777";  // as the user wrote it
   UdpClientOptions connection;
   std::string password;
   std::optional<PublicKey> accepted_key;  // trusted although the server is known by another
+  std::string admin_token;                // with which the server lets the player tune vehicles
   ReplicaSettings replica;
+  std::string replay;  // a recording to play in place of joining a server
+  Language language = Language::kEnglish;
+  std::set<Panel> panels;
+  CameraKind camera = CameraKind::kChase;
   Quality quality = Quality::kAuto;
   double volume = 1;
   std::optional<Size> window;

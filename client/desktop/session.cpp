@@ -1,9 +1,9 @@
 #include "client/desktop/session.h"
 
-#include <cctype>
 #include <chrono>
 #include <thread>
 
+#include "client/desktop/text/catalog.h"
 #include "common/core/log.h"
 #include "common/net/secure_transport.h"
 #include "proto/messages/messages.h"
@@ -15,12 +15,6 @@ constexpr double kFarewellSeconds = 0.5;
 constexpr double kRefusalSeconds = 3;
 constexpr AimLimits kFreeLook{kPi, -kPi / 2, kPi / 2, {1.6, 1}};
 
-std::string as_sentence(std::string text) {
-  if (text.empty()) return text;
-  text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
-  return text.ends_with('.') ? text : text + '.';
-}
-
 }  // namespace
 
 Session::Session(const ClientOptions& options)
@@ -31,16 +25,13 @@ Session::Session(const ClientOptions& options)
   log::info("connecting to {}", server_);
 }
 
-void Session::advance(double now, Keyboard& keyboard) {
+void Session::advance(double now, Keyboard& keyboard, const std::function<void()>& after_tick) {
   for (Input input = next_input(keyboard); replica_.advance(now, input);
        input = next_input(keyboard)) {
     keyboard.advance(input);
     effects_.advance(replica_, subject());
-    for (const Reconciliation& update : replica_.reconciliations()) {
-      if (update.vehicle != subject() || update.respawned) continue;
-      ++band_counts_[static_cast<std::size_t>(update.band)];
-    }
     soundscape_.note_tick(replica_, now);
+    after_tick();
   }
   soundscape_.note_server_events(replica_, replica_.take_server_events(), now);
   if (replica_.phase() != noted_phase_) note_phase();
@@ -62,21 +53,6 @@ void Session::leave() {
     replica_.advance(steady_seconds(), {});
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   } while (transport_->closing() && steady_seconds() < deadline);
-}
-
-std::optional<ui::Notice> Session::notice() const {
-  switch (replica_.phase()) {
-    case Phase::kConnecting:
-      return ui::Notice{"Connecting", "Waiting for " + server_ + " to answer.", "Esc quits"};
-    case Phase::kLoading:
-      return ui::Notice{"Loading", "The server is sending its level and vehicles.", "Esc quits",
-                        replica_.content_progress()};
-    case Phase::kEnded:
-      return end_notice();
-    case Phase::kPlaying:
-      break;
-  }
-  return std::nullopt;
 }
 
 std::optional<std::string> Session::refusal() const {
@@ -135,17 +111,6 @@ std::unique_ptr<Transport> Session::connect(const ClientOptions& options) {
                        {keyring_.identity(), options.password, trusts});
 }
 
-ui::Notice Session::end_notice() const {
-  ui::Notice notice{(level_ ? "Disconnected from " : "Could not join ") + server_,
-                    as_sentence(replica_.end_reason()), "Enter tries again  ·  Esc quits"};
-  if (const auto& change = changed_key()) {
-    notice.detail += " Its owner may have set it up anew, or someone may be posing as it.";
-    notice.keys = fmt::format("Known key\n{}\n\nNew key\n{}\n\nY trusts the new key  ·  {}",
-                              to_hex(change->known), to_hex(change->offered), notice.keys);
-  }
-  return notice;
-}
-
 Input Session::next_input(const Keyboard& keyboard) const {
   const ShownVehicle* own = replica_.find(replica_.own_vehicle());
   if (replica_.world() == nullptr) return keyboard.input(0, 0);
@@ -187,7 +152,10 @@ void Session::note_phase() {
   }
   if (noted_phase_ == Phase::kLoading) log::info("loading the level and the vehicles");
   if (noted_phase_ == Phase::kPlaying) log::info("playing on level {}", level_->name);
-  if (ended()) log::error("{}: {}", end_notice().title, replica_.end_reason());
+  if (ended()) {
+    log::error("{} {}: {}", level_ ? "Disconnected from" : "Could not join", server_,
+               replica_.end_reason());
+  }
   if (ended() && changed_key()) {
     log::info("if its owner confirms the new key, use --accept-server-key {}",
               to_hex(changed_key()->offered));

@@ -1,6 +1,7 @@
-// One visit to a server: the connection, the replica, and what to tell the user about them.
+// One visit to a server: the connection, the replica, and the player's place in it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,8 +11,6 @@
 #include "client/desktop/effects/effects.h"
 #include "client/desktop/keyring.h"
 #include "client/desktop/options.h"
-#include "client/desktop/ui/network_card.h"
-#include "client/desktop/ui/notice.h"
 #include "client/replica/replica.h"
 
 namespace switchback::desktop {
@@ -20,8 +19,8 @@ class Session {
  public:
   explicit Session(const ClientOptions& options);
 
-  // Runs every tick that is due.
-  void advance(double now, Keyboard& keyboard);
+  // Runs every tick that is due, and `after_tick` after each.
+  void advance(double now, Keyboard& keyboard, const std::function<void()>& after_tick);
   // Tells the server, which takes a moment at most.
   void leave();
 
@@ -30,13 +29,10 @@ class Session {
   const Replica& replica() const { return replica_; }
   // A copy of the replica's, which the render thread may hold for longer. Null until playing.
   const std::shared_ptr<const Level>& level() const { return level_; }
-  const ui::BandCounts& band_counts() const { return band_counts_; }
   const Effects& effects() const { return effects_; }
   bool ended() const { return replica_.phase() == Phase::kEnded; }
   // Set when that is why the session ended.
   const std::optional<Keyring::ChangedKey>& changed_key() const { return keyring_.changed_key(); }
-  // Nothing while playing.
-  std::optional<ui::Notice> notice() const;
 
   const Post& post() const { return post_; }
   // The server's last word against a change of seat, for a few seconds.
@@ -51,7 +47,6 @@ class Session {
 
  private:
   std::unique_ptr<Transport> connect(const ClientOptions& options);
-  ui::Notice end_notice() const;
   Input next_input(const Keyboard& keyboard) const;
   void note_phase();
   void note_seat(Keyboard& keyboard);
@@ -66,7 +61,6 @@ class Session {
   audio::Soundscape soundscape_;
   Phase noted_phase_ = Phase::kConnecting;
   std::shared_ptr<const Level> level_;
-  ui::BandCounts band_counts_{};
   Effects effects_;
   VehicleId watched_ = kNoVehicle;
   Post post_;

@@ -14,6 +14,8 @@ class Stage {
   Scene compose(const Session& session, const Input& input, double now, double aspect);
   // For the scene that was last composed, while playing.
   void draw_instruments(const Session& session) const;
+  const Fleet& fleet() const { return fleet_; }
+  const View& view() const { return view_; }
 
  private:
   View aim_camera(const Session& session, const Input& input, double elapsed);

@@ -1,5 +1,5 @@
 # Every file in a folder here is compiled into the programs, so they need no data when installed.
-file(GLOB assets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.toml)
 add_custom_command(
   OUTPUT embedded_assets.cpp
   COMMAND ${CMAKE_COMMAND} "-DASSETS=${assets}"

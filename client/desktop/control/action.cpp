@@ -25,7 +25,8 @@ constexpr auto kBindings = std::to_array<std::pair<int, Action>>({
     {SDL_SCANCODE_K, Action::kAimDown},       {SDL_SCANCODE_H, Action::kHitch},
     {SDL_SCANCODE_X, Action::kRope},          {SDL_SCANCODE_V, Action::kLeaveOrEnter},
     {SDL_SCANCODE_C, Action::kNextSeat},      {SDL_SCANCODE_Z, Action::kCallVehicle},
-    {SDL_SCANCODE_M, Action::kMute},
+    {SDL_SCANCODE_M, Action::kMute},          {SDL_SCANCODE_P, Action::kTogglePhysics},
+    {SDL_SCANCODE_U, Action::kToggleTuning},
 });
 
 // A role borrows the keys of what it has no use for.

@@ -38,6 +38,8 @@ enum class Action : std::uint8_t {
   kToggleGhosts,
   kResync,
   kToggleNetwork,
+  kTogglePhysics,
+  kToggleTuning,
   kMute,
   kWatchNext,
   kChat,

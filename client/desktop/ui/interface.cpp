@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -18,9 +19,12 @@ float scale_for(Size pixels) {
 
 }  // namespace
 
-Interface::Interface(const Window& window) {
+const Catalog& words() { return *static_cast<const Catalog*>(ImGui::GetIO().UserData); }
+
+Interface::Interface(const Window& window, Language language) : catalog_(language) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().UserData = &catalog_;
   apply_style();
   ImGui_ImplSDL2_InitForOpenGL(window.handle(), nullptr);
 }
@@ -28,6 +32,10 @@ Interface::Interface(const Window& window) {
 Interface::~Interface() {
   ImGui_ImplSDL2_Shutdown();
   ImGui::DestroyContext();
+}
+
+void Interface::set_language(Language language) {
+  if (language != catalog_.language()) catalog_ = Catalog(language);
 }
 
 void Interface::handle(const SDL_Event& event) { ImGui_ImplSDL2_ProcessEvent(&event); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/desktop/platform/window.h"
+#include "client/desktop/text/catalog.h"
 
 struct ImDrawData;
 union SDL_Event;
@@ -10,10 +11,13 @@ namespace switchback::desktop::ui {
 
 class Interface {
  public:
-  explicit Interface(const Window& window);
+  Interface(const Window& window, Language language);
   Interface(const Interface&) = delete;
   Interface& operator=(const Interface&) = delete;
   ~Interface();
+
+  // Between frames.
+  void set_language(Language language);
 
   static void handle(const SDL_Event& event);
   // Returns whether the fonts were made anew, for a new size of window.
@@ -21,6 +25,7 @@ class Interface {
   static ImDrawData* end_frame();
 
  private:
+  Catalog catalog_;
   float scale_ = 0;  // pixels to a unit of the interface
 };
 

@@ -1,128 +1,12 @@
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
-#include <stb_image.h>
-
-#include <cstdio>
-#include <cstdlib>
-#include <memory>
-#include <sstream>
 
 #include "client/desktop/scene/palette.h"
-#include "tests/support/process/process.h"
+#include "tests/e2e/desktop/fixtures.h"
 
 namespace switchback {
 namespace {
 
 using testing::HasSubstr;
-using Arguments = std::vector<std::string>;
-
-// The graphics driver is unloaded before exit, so LeakSanitizer takes what it held for leaks.
-const Process::Environment::value_type kNoLeakCheck{"LSAN_OPTIONS", "detect_leaks=0"};
-const Process::Environment kOffscreen{
-    {"SDL_VIDEODRIVER", "offscreen"}, {"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, kNoLeakCheck};
-
-Arguments joined(Arguments first, const Arguments& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-// A server on a plain, where vehicles start at the origin and face +x.
-class Server {
- public:
-  explicit Server(const Arguments& more = {})
-      : process_("switchback-server",
-                 joined({"--bind", "127.0.0.1", "--port", "0", "--vehicle", "sedan", "--level",
-                         folder_.write("plain.toml", kPlain), "--trace", folder_.path("trace.csv")},
-                        more)),
-        address_(process_.wait_for_line("listening on ").value_or("nowhere")) {}
-
-  // For a client of this server, with a picture that is cheap to draw.
-  Arguments client(const Arguments& more = {}) const {
-    return joined({"--connect", address(), "--quality", "low", "--window", "320x180"}, more);
-  }
-  std::string address() const { return address_.substr(0, address_.find_first_of(" ,")); }
-  void stop() { process_.stop(); }
-
-  // Of the last whole row of the trace.
-  Vec2 last_position() const {
-    std::istringstream rows(read_text(folder_.path("trace.csv")));
-    Vec2 last;
-    for (std::string row; std::getline(rows, row) && !rows.eof();) {
-      Vec2 at;
-      if (std::sscanf(row.c_str(), "%*d,%*d,%lf,%lf", &at.x, &at.y) == 2) last = at;
-    }
-    return last;
-  }
-
- private:
-  static constexpr std::string_view kPlain = R"(format = 1
-name = "Plain"
-[terrain]
-size_m = [8000, 8000]
-[[spawn]]
-at_m = [0, 0]
-)";
-
-  TemporaryDirectory folder_;
-  Process process_;
-  std::string address_;
-};
-
-// An X server of the test's own.
-class Display {
- public:
-  Display() {
-    wait_until([&] { return process_.output().ends_with('\n') || !process_.running(); });
-    const std::string number = process_.output();
-    name_ = ":" + number.substr(0, number.find('\n'));
-  }
-  Display(const Display&) = delete;
-  Display& operator=(const Display&) = delete;
-  ~Display() { process_.stop(); }
-
-  Process::Environment environment() const {
-    return {{"DISPLAY", name_}, {"SDL_VIDEODRIVER", "x11"}, kNoLeakCheck};
-  }
-  void keys(const Arguments& commands) const {
-    const Finished done = run_to_end("xdotool", commands, environment());
-    ASSERT_EQ(done.status, 0) << done.errors;
-  }
-
- private:
-  Process process_{"Xvfb", {"-displayfd", "1", "-screen", "0", "320x180x24", "-nolisten", "tcp"}};
-  std::string name_;
-};
-
-// The mean color of a rectangle, given in shares of the picture from its top left.
-Vec3 mean_color(const std::string& file, Vec2 from, Vec2 to) {
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load(file.c_str(), &width, &height, nullptr, 3), stbi_image_free);
-  if (!pixels) throw std::runtime_error("cannot read " + file);
-  Vec3 sum;
-  int count = 0;
-  for (auto y = std::lround(from.y * height); y < std::lround(to.y * height); ++y) {
-    for (auto x = std::lround(from.x * width); x < std::lround(to.x * width); ++x, ++count) {
-      const stbi_uc* pixel = pixels.get() + 3 * (y * width + x);
-      sum += Vec3{1.0 * pixel[0], 1.0 * pixel[1], 1.0 * pixel[2]};
-    }
-  }
-  return sum / count;
-}
-
-// Keeps the programs' keys out of the user's own folders, and their sound out of the speakers.
-class DesktopClient : public testing::Test {
- protected:
-  DesktopClient() {
-    setenv("ALSOFT_DRIVERS", "null", 1);
-    setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
-    setenv("XDG_CACHE_HOME", home.path().c_str(), 1);
-    setenv("XDG_STATE_HOME", home.path().c_str(), 1);
-  }
-
-  TemporaryDirectory home;
-};
 
 TEST_F(DesktopClient, KeysDriveTheCarOnTheServer) {
   const Server server;

@@ -1,4 +1,4 @@
-#include "client/desktop/ui/network_card.h"
+#include "client/desktop/tools/network/network_card.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,47 @@
+// What fills the window at one time: the menu, a drive or a replay.
+#pragma once
+
+#include <optional>
+
+#include "client/desktop/options.h"
+#include "client/desktop/scene/scene.h"
+
+union SDL_Event;
+
+namespace switchback::desktop {
+
+class Window;
+namespace audio {
+class Speakers;
+}
+
+// What outlives every screen.
+struct Desk {
+  ClientOptions& options;
+  Window& window;
+  audio::Speakers& speakers;
+};
+
+class Screen {
+ public:
+  Screen() = default;
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+  virtual ~Screen() = default;
+
+  virtual void handle(const SDL_Event& event) = 0;
+  // Called about every 2 ms, however long a frame takes.
+  virtual void advance(double now) = 0;
+  // A frame is these two in turn. `aspect` is the window's width over its height.
+  virtual Scene compose(double now, double aspect) = 0;
+  virtual void draw_interface() = 0;
+
+  // The user has asked to leave it.
+  virtual bool closed() const = 0;
+  // There is a world to see, so that `--seconds` counts.
+  virtual bool playing() const = 0;
+  // The server refused or was lost.
+  virtual bool failed() const { return false; }
+};
+
+}  // namespace switchback::desktop

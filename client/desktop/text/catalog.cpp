@@ -1,0 +1,82 @@
+#include "client/desktop/text/catalog.h"
+
+#include <optional>
+#include <vector>
+
+#include "common/assets/assets.h"
+#include "common/content/toml/toml_node.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr std::string_view kRemote = "remote.";
+
+Catalog::Texts load_texts(Language language) {
+  const std::string folder =
+      fmt::format("translations/{}/", enum_names(language)[static_cast<std::size_t>(language)]);
+  Catalog::Texts texts;
+  for (const Asset& asset : embedded_assets()) {
+    if (!asset.path.starts_with(folder)) continue;
+    const std::string_view file = asset.path.substr(folder.size());
+    const TomlNode root = parse_toml(asset.bytes, std::string(asset.path));
+    std::vector<std::pair<std::string, const TomlNode*>> open{
+        {std::string(file.substr(0, file.find('.'))), &root}};
+    while (!open.empty()) {
+      const auto [key, node] = std::move(open.back());
+      open.pop_back();
+      if (node->type == TomlNode::Type::kText) texts[key] = node->text;
+      for (const TomlNode& child : node->children) open.emplace_back(key + '.' + child.key, &child);
+    }
+  }
+  return texts;
+}
+
+// What stands in `text` for each {n} of `pattern`, in order. Nothing if the rest differs.
+std::optional<std::vector<std::string_view>> match(std::string_view pattern,
+                                                   std::string_view text) {
+  std::vector<std::string_view> values;
+  for (bool first = true;; first = false) {
+    const std::size_t open = pattern.find('{');
+    const bool last = open == std::string_view::npos;
+    const std::string_view literal = pattern.substr(0, open);
+    const std::size_t at = last && !first ? text.rfind(literal) : text.find(literal);
+    if (at == std::string_view::npos || (first && at != 0)) return std::nullopt;
+    if (!first) values.push_back(text.substr(0, at));
+    text.remove_prefix(at + literal.size());
+    if (last) return text.empty() ? std::optional(values) : std::nullopt;
+    pattern.remove_prefix(pattern.find('}', open) + 1);
+  }
+}
+
+}  // namespace
+
+Catalog::Catalog(Language language)
+    : language_(language), texts_(load_texts(language)), english_(load_texts(Language::kEnglish)) {}
+
+std::string Catalog::relay(std::string_view english) const {
+  for (auto each = english_.lower_bound(kRemote);
+       each != english_.end() && each->first.starts_with(kRemote); ++each) {
+    std::optional<std::vector<std::string_view>> values = match(each->second, english);
+    if (!values) continue;
+    values->resize(4);
+    return (*this)(each->first, values->at(0), values->at(1), values->at(2), values->at(3));
+  }
+  return std::string(english);
+}
+
+std::string Catalog::fill(std::string_view key, fmt::format_args values) const {
+  for (const Texts* texts : {&texts_, &english_}) {
+    if (const auto found = texts->find(key); found != texts->end())
+      return fmt::vformat(found->second, values);
+  }
+  return std::string(key);
+}
+
+std::string as_sentence(std::string text) {
+  if (text.empty()) return text;
+  if (text.front() >= 'a' && text.front() <= 'z') text.front() += 'A' - 'a';
+  const bool ends_in_ascii = static_cast<unsigned char>(text.back()) < 0x80;
+  return ends_in_ascii && !text.ends_with('.') ? text + '.' : text;
+}
+
+}  // namespace switchback::desktop

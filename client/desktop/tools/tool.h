@@ -1,0 +1,36 @@
+// A developer's instrument, which a key opens over the game.
+#pragma once
+
+#include <memory>
+
+#include "client/desktop/control/action.h"
+#include "client/desktop/options.h"
+
+namespace switchback::desktop {
+
+class Fleet;
+class Session;
+struct Scene;
+struct View;
+
+class Tool {
+ public:
+  Tool() = default;
+  Tool(const Tool&) = delete;
+  Tool& operator=(const Tool&) = delete;
+  virtual ~Tool() = default;
+
+  virtual void perform(Action /*action*/, Session& /*session*/) {}
+  // After every tick.
+  virtual void note_tick(Session& /*session*/) {}
+  // A frame is these two in turn, while playing.
+  virtual void add_to(Scene& /*scene*/, const Session& /*session*/, const Fleet& /*fleet*/) {}
+  virtual void draw(Session& /*session*/, const View& /*view*/) {}
+};
+
+// They are made before the first connection, and outlive each.
+std::unique_ptr<Tool> make_network_view(ClientOptions& options);
+std::unique_ptr<Tool> make_physics_view(const ClientOptions& options);
+std::unique_ptr<Tool> make_tuning_panel(const ClientOptions& options);
+
+}  // namespace switchback::desktop
