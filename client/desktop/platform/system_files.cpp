@@ -12,4 +12,13 @@ std::optional<std::string> find_font(const std::string& weight) {
   return std::nullopt;
 }
 
+std::optional<std::string> find_chinese_font() {
+  for (const char* folder : {"truetype/wqy", "wqy-microhei", "wqy-microhei-fonts",
+                             "wenquanyi/wqy-microhei", "truetype"}) {
+    std::string path = std::string("/usr/share/fonts/") + folder + "/wqy-microhei.ttc";
+    if (std::ifstream(path)) return path;
+  }
+  return std::nullopt;
+}
+
 }  // namespace switchback::desktop

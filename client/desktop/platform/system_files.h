@@ -1,4 +1,4 @@
-// Where the operating system keeps what the client uses. Nothing else in it is specific to Linux.
+// Where the operating system keeps what the client uses.
 #pragma once
 
 #include <optional>
@@ -8,5 +8,7 @@ namespace switchback::desktop {
 
 // The path of an Inter font, such as "SemiBold", if it is installed.
 std::optional<std::string> find_font(const std::string& weight);
+// That of WenQuanYi Micro Hei, likewise.
+std::optional<std::string> find_chinese_font();
 
 }  // namespace switchback::desktop

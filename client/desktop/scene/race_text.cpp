@@ -20,17 +20,17 @@ std::string clock_text(double seconds, bool running) {
                  : fmt::format("{}.{:03}", whole, ms % 1000);
 }
 
-std::string standing_text(const RaceView& race, const Standing& line) {
+std::string standing_text(const Catalog& words, const RaceView& race, const Standing& line) {
   const bool leads = line.progress.position == 1;
   const double gap = line.progress.gap_ms / 1000.0;
   if (line.progress.state == RacerState::kFinished) {
     return leads ? clock_text(line.laps.total_ms / 1000.0) : fmt::format("+{:.3f}", gap);
   }
   if (race.status.phase == RacePhase::kResults) {
-    return fmt::format("{} of {} laps", line.laps.count, race.status.laps);
+    return words("race.laps_done", line.laps.count, race.status.laps);
   }
   if (race.status.phase == RacePhase::kCountdown) return "";
-  if (leads) return fmt::format("Lap {}", line.laps.count + 1);
+  if (leads) return words("race.on_lap", line.laps.count + 1);
   return gap > 0 ? fmt::format("+{:.1f}", gap) : "";
 }
 
@@ -47,31 +47,32 @@ std::vector<const Standing*> lines_to_show(const RaceMoment& moment, std::size_t
   return lines;
 }
 
-Banner banner_of(const RaceMoment& moment) {
+Banner banner_of(const Catalog& words, const RaceMoment& moment, std::string_view reset_key) {
   const RaceStatus& status = moment.race.status;
-  if (status.phase == RacePhase::kWaiting) return {"Waiting for a racer"};
+  if (status.phase == RacePhase::kWaiting) return {words("race.waiting")};
   if (status.phase != RacePhase::kRunning) return {};
-  const std::string limit =
-      fmt::format("The race ends within {:.0f} s", std::ceil(moment.time_left));
+  const std::string limit = words("race.ends_within", std::ceil(moment.time_left));
   const Standing* racer = moment.subject;
   if (racer == nullptr) {
     if (status.end == 0) return {};
-    return {moment.driving ? limit + "  ·  The next one is open to you" : limit};
+    return {moment.driving ? words("race.next_is_open", limit) : limit};
   }
   switch (racer->progress.state) {
     case RacerState::kWrongWay:
-      return {"Wrong way", true};
+      return {words("race.wrong_way"), true};
     case RacerState::kMissedCheckpoint:
-      return {moment.driving ? "Missed a checkpoint  ·  R takes you back" : "Missed a checkpoint",
+      return {moment.driving ? words("race.missed_go_back", reset_key) : words("race.missed"),
               true};
     case RacerState::kFinished:
-      return {fmt::format("Finished in position {}  ·  {}", racer->progress.position, limit)};
+      return {words("race.finished", racer->progress.position, limit)};
     case RacerState::kRacing:
       break;
   }
   if (status.end != 0) return {limit};
   const bool on_last = status.laps > 1 && racer->laps.count + 1 == status.laps;
-  return {on_last && moment.time < racer->laps.total_ms / 1000.0 + kNewLapTime ? "Last lap" : ""};
+  return {on_last && moment.time < racer->laps.total_ms / 1000.0 + kNewLapTime
+              ? words("race.last_lap")
+              : ""};
 }
 
 }  // namespace switchback::desktop

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client/desktop/text/catalog.h"
 #include "client/replica/race_view.h"
 
 namespace switchback::desktop {
@@ -21,7 +22,7 @@ struct RaceMoment {
 // As in 1:07.250. The milliseconds are left out of one that is still running.
 std::string clock_text(double seconds, bool running = false);
 // What follows a name in the standings: a lap, a time or a gap.
-std::string standing_text(const RaceView& race, const Standing& line);
+std::string standing_text(const Catalog& words, const RaceView& race, const Standing& line);
 // At most `count` lines: the podium, and those around the subject.
 std::vector<const Standing*> lines_to_show(const RaceMoment& moment, std::size_t count);
 
@@ -29,6 +30,6 @@ struct Banner {
   std::string text;  // empty when there is nothing to say
   bool alarm = false;
 };
-Banner banner_of(const RaceMoment& moment);
+Banner banner_of(const Catalog& words, const RaceMoment& moment, std::string_view reset_key);
 
 }  // namespace switchback::desktop

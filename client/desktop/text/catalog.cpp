@@ -48,20 +48,35 @@ std::optional<std::vector<std::string_view>> match(std::string_view pattern,
   }
 }
 
+struct Remark {
+  std::string_view key;
+  std::vector<std::string_view> values;
+};
+
+std::optional<Remark> recognize(const Catalog::Texts& english, std::string_view text) {
+  for (auto each = english.lower_bound(kRemote);
+       each != english.end() && each->first.starts_with(kRemote); ++each) {
+    if (auto values = match(each->second, text)) return Remark{each->first, std::move(*values)};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Catalog::Catalog(Language language)
     : language_(language), texts_(load_texts(language)), english_(load_texts(Language::kEnglish)) {}
 
 std::string Catalog::relay(std::string_view english) const {
-  for (auto each = english_.lower_bound(kRemote);
-       each != english_.end() && each->first.starts_with(kRemote); ++each) {
-    std::optional<std::vector<std::string_view>> values = match(each->second, english);
-    if (!values) continue;
-    values->resize(4);
-    return (*this)(each->first, values->at(0), values->at(1), values->at(2), values->at(3));
+  const std::optional<Remark> remark = recognize(english_, english);
+  if (!remark) return std::string(english);
+  std::array<std::string, 4> values;
+  for (std::size_t i = 0; i < std::min(values.size(), remark->values.size()); ++i) {
+    // A reason may end in another.
+    const std::optional<Remark> inner = recognize(english_, remark->values[i]);
+    values[i] =
+        inner && inner->values.empty() ? (*this)(inner->key) : std::string(remark->values[i]);
   }
-  return std::string(english);
+  return (*this)(remark->key, values[0], values[1], values[2], values[3]);
 }
 
 std::string Catalog::fill(std::string_view key, fmt::format_args values) const {

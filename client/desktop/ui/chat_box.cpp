@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -15,7 +16,8 @@ constexpr std::size_t kLongestLine = 240;  // bytes, as the replica sends
 
 void ChatBox::add(const ChatLine& line, double now) {
   const bool from_server = line.from.empty();
-  entries_.push_back({from_server ? line.text : line.from + ": " + line.text, from_server, now});
+  entries_.push_back(
+      {from_server ? words().relay(line.text) : line.from + ": " + line.text, from_server, now});
   if (entries_.size() > kKeptLines) entries_.pop_front();
 }
 
@@ -36,7 +38,7 @@ void ChatBox::draw(double now) const {
   for (const Entry& entry : entries_) {
     if (shown(entry)) paragraph(entry.text, entry.from_server ? kFaintInk : kInk, Font::kSmall);
   }
-  if (draft_) paragraph("Say: " + *draft_ + "|");
+  if (draft_) paragraph(tr("chat.say", *draft_));
   ImGui::End();
 }
 

@@ -1,5 +1,6 @@
 #include "client/desktop/ui/interface.h"
 
+#include <SDL.h>
 #include <backends/imgui_impl_sdl.h>
 
 #include <algorithm>
@@ -17,14 +18,18 @@ float scale_for(Size pixels) {
   return static_cast<float>(std::clamp(std::floor(fit * 8) / 8, 0.5, 4.0));
 }
 
+Interface& current() { return *static_cast<Interface*>(ImGui::GetIO().UserData); }
+
 }  // namespace
 
-const Catalog& words() { return *static_cast<const Catalog*>(ImGui::GetIO().UserData); }
+const Catalog& words() { return current().catalog_; }
+
+void want_glyphs(std::string_view text) { current().fonts_.want(text); }
 
 Interface::Interface(const Window& window, Language language) : catalog_(language) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  ImGui::GetIO().UserData = &catalog_;
+  ImGui::GetIO().UserData = this;
   apply_style();
   ImGui_ImplSDL2_InitForOpenGL(window.handle(), nullptr);
 }
@@ -38,12 +43,15 @@ void Interface::set_language(Language language) {
   if (language != catalog_.language()) catalog_ = Catalog(language);
 }
 
-void Interface::handle(const SDL_Event& event) { ImGui_ImplSDL2_ProcessEvent(&event); }
+void Interface::handle(const SDL_Event& event) {
+  if (event.type == SDL_TEXTINPUT) want_glyphs(event.text.text);
+  ImGui_ImplSDL2_ProcessEvent(&event);
+}
 
 bool Interface::begin_frame(Size pixels) {
-  const bool rescaled = scale_for(pixels) != scale_;
   scale_ = scale_for(pixels);
-  if (rescaled) load_fonts(scale_);
+  const bool rebuilt =
+      fonts_.refresh(scale_, catalog_, static_cast<double>(SDL_GetTicks64()) / 1000);
 
   ImGui_ImplSDL2_NewFrame();
   ImGuiIO& io = ImGui::GetIO();
@@ -55,7 +63,7 @@ bool Interface::begin_frame(Size pixels) {
                     static_cast<float>(pixels.height) / scale_};
   io.DisplayFramebufferScale = {scale_, scale_};
   ImGui::NewFrame();
-  return rescaled;
+  return rebuilt;
 }
 
 ImDrawData* Interface::end_frame() {

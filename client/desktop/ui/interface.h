@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/desktop/platform/window.h"
-#include "client/desktop/text/catalog.h"
+#include "client/desktop/ui/fonts.h"
 
 struct ImDrawData;
 union SDL_Event;
@@ -16,16 +16,20 @@ class Interface {
   Interface& operator=(const Interface&) = delete;
   ~Interface();
 
-  // Between frames.
+  // Its glyphs come with the next frame.
   void set_language(Language language);
 
   static void handle(const SDL_Event& event);
-  // Returns whether the fonts were made anew, for a new size of window.
+  // Returns whether the fonts were made anew, as for a new size of window.
   bool begin_frame(Size pixels);
   static ImDrawData* end_frame();
 
  private:
+  friend const Catalog& words();
+  friend void want_glyphs(std::string_view text);
+
   Catalog catalog_;
+  Fonts fonts_;
   float scale_ = 0;  // pixels to a unit of the interface
 };
 

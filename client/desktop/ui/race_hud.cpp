@@ -7,6 +7,7 @@
 
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -36,7 +37,7 @@ void draw_lights(double time) {
   }
   const ImVec2 below{middle.x, middle.y + 54};
   if (time >= 0) {
-    draw_text(Font::kTitle, below, 0.5F, kGo, "Go");
+    draw_text(Font::kTitle, below, 0.5F, kGo, tr("race.go"));
   } else {
     draw_text(Font::kDial, below, 0.5F, kInk, fmt::format("{:.0f}", std::ceil(-time)));
   }
@@ -61,7 +62,7 @@ float draw_racer_card(const RaceMoment& moment, const Standing& racer, float lef
   draw_text(Font::kDial, {left + kPadding, kMargin + 36}, 0, kInk, position);
   draw_text(Font::kBody, {left + kPadding + text_size(Font::kDial, position).x + 5, kMargin + 47},
             0, kFaintInk, fmt::format("/ {}", moment.race.standings.size()));
-  draw_text(Font::kSmall, {right, kMargin + 21}, 1, kFaintInk, "Lap");
+  draw_text(Font::kSmall, {right, kMargin + 21}, 1, kFaintInk, tr("race.lap"));
   draw_text(Font::kTitle, {right, kMargin + 44}, 1, kInk,
             fmt::format("{} / {}", std::min<int>(racer.laps.count + 1, status.laps), status.laps));
 
@@ -73,10 +74,10 @@ float draw_racer_card(const RaceMoment& moment, const Standing& racer, float lef
   };
   const bool finished = racer.progress.state == RacerState::kFinished;
   const double lap_start = racer.laps.total_ms / 1000.0;
-  row("Race", finished ? clock_text(lap_start) : clock_text(moment.time, true));
-  row("This lap", finished ? lap_text(0) : clock_text(moment.time - lap_start, true));
-  row("Last lap", lap_text(racer.laps.last_ms));
-  row("Best lap", lap_text(racer.laps.best_ms));
+  row(tr("race.total"), finished ? clock_text(lap_start) : clock_text(moment.time, true));
+  row(tr("race.this_lap"), finished ? lap_text(0) : clock_text(moment.time - lap_start, true));
+  row(tr("race.previous_lap"), lap_text(racer.laps.last_ms));
+  row(tr("race.best_lap"), lap_text(racer.laps.best_ms));
   return bottom;
 }
 
@@ -104,7 +105,7 @@ void draw_standings(const RaceMoment& moment, ImVec2 corner) {
                       corner.y + kRowHeight * static_cast<float>(lines.size()) + 16});
   float y = corner.y + 8 + kRowHeight / 2;
   for (const Standing* line : lines) {
-    const std::string text = standing_text(moment.race, *line);
+    const std::string text = standing_text(words(), moment.race, *line);
     const ImU32 ink = ink_for(moment, *line);
     draw_racer(*line, Font::kSmall, ink, {corner.x + 8, y},
                right - text_size(Font::kSmall, text).x - 8);
@@ -124,20 +125,19 @@ void draw_results(const RaceMoment& moment) {
   float y = 70;
   draw_panel({middle - kHalfWidth, y},
              {middle + kHalfWidth, y + 118 + kPitch * static_cast<float>(lines.size())});
-  draw_text(Font::kTitle, {left, y + 32}, 0, kInk,
-            fmt::format("Race {}", moment.race.status.number));
+  draw_text(Font::kTitle, {left, y + 32}, 0, kInk, tr("race.number", moment.race.status.number));
   y += 58;
-  draw_text(Font::kSmall, {time_end, y}, 1, kFaintInk, "Time");
-  draw_text(Font::kSmall, {right, y}, 1, kFaintInk, "Best lap");
+  draw_text(Font::kSmall, {time_end, y}, 1, kFaintInk, tr("race.time"));
+  draw_text(Font::kSmall, {right, y}, 1, kFaintInk, tr("race.best_lap"));
   for (const Standing* line : lines) {
     y += kPitch;
     const ImU32 ink = ink_for(moment, *line);
     draw_racer(*line, Font::kBody, ink, {left, y}, time_end - 110);
-    draw_text(Font::kBody, {time_end, y}, 1, ink, standing_text(moment.race, *line));
+    draw_text(Font::kBody, {time_end, y}, 1, ink, standing_text(words(), moment.race, *line));
     draw_text(Font::kBody, {right, y}, 1, ink, lap_text(line->laps.best_ms));
   }
   draw_text(Font::kSmall, {middle, y + 36}, 0.5F, kFaintInk,
-            fmt::format("The next race is in {:.0f} s", std::ceil(moment.time_left)));
+            tr("race.next_in", std::ceil(moment.time_left)));
 }
 
 }  // namespace
@@ -155,7 +155,7 @@ void draw_race(const RaceMoment& moment) {
   if (phase != RacePhase::kWaiting && moment.time < kGreenTime) {
     draw_lights(moment.time);
   } else {
-    draw_banner(banner_of(moment));
+    draw_banner(banner_of(words(), moment, "R"));
   }
 }
 

@@ -1,43 +1,13 @@
 #include "client/desktop/ui/theme.h"
 
-#include <array>
-
-#include "client/desktop/platform/system_files.h"
+#include "client/desktop/ui/words.h"
 
 namespace switchback::desktop::ui {
 namespace {
 
-// Pairs of first and last code points: Latin, Greek, Cyrillic and punctuation; and digits.
-constexpr std::array<ImWchar, 7> kLetters{0x20, 0x24f, 0x370, 0x4ff, 0x2010, 0x2027, 0};
-constexpr std::array<ImWchar, 3> kDigits{0x20, 0x3f, 0};
-
-void add_font(const std::string& weight, float pixels, const ImWchar* glyphs) {
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  ImFontConfig config;
-  config.SizePixels = pixels;
-  config.OversampleH = 2;
-  if (const std::optional<std::string> path = find_font(weight)) {
-    atlas.AddFontFromFileTTF(path->c_str(), pixels, &config, glyphs);
-  } else {
-    config.SizePixels *= 0.85F;  // the built-in font is wider
-    atlas.AddFontDefault(&config);
-  }
-}
-
 float height_of(Font which) { return font(which)->FontSize * ImGui::GetIO().FontGlobalScale; }
 
 }  // namespace
-
-void load_fonts(float scale) {
-  ImGuiIO& io = ImGui::GetIO();
-  io.Fonts->Clear();
-  add_font("Medium", 17 * scale, kLetters.data());
-  add_font("Medium", 14 * scale, kLetters.data());
-  add_font("SemiBold", 26 * scale, kLetters.data());
-  add_font("Bold", 58 * scale, kDigits.data());
-  io.Fonts->Build();
-  io.FontGlobalScale = 1 / scale;
-}
 
 void apply_style() {
   ImGuiStyle& style = ImGui::GetStyle();
@@ -48,8 +18,25 @@ void apply_style() {
   style.FramePadding = {10, 6};
   style.ItemSpacing = {8, 6};
   style.Colors[ImGuiCol_WindowBg] = ImGui::ColorConvertU32ToFloat4(kPanel);
-  style.Colors[ImGuiCol_FrameBg] = ImGui::ColorConvertU32ToFloat4(kTrack);
   style.Colors[ImGuiCol_PlotHistogram] = ImGui::ColorConvertU32ToFloat4(kInk);
+  style.GrabRounding = 4;
+  style.PopupRounding = 6;
+  style.ScrollbarSize = 10;
+  const auto paint = [&](ImU32 ink, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(ink);
+  };
+  paint(IM_COL32(255, 255, 255, 30),
+        {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Tab});
+  paint(IM_COL32(255, 255, 255, 60),
+        {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
+         ImGuiCol_TabHovered, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
+  paint(IM_COL32(255, 214, 110, 90),
+        {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
+         ImGuiCol_TextSelectedBg});
+  paint(kAccent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_NavHighlight});
+  paint(IM_COL32(255, 214, 110, 150), {ImGuiCol_SliderGrab});
+  paint(IM_COL32(20, 27, 41, 250), {ImGuiCol_PopupBg});
+  paint(0, {ImGuiCol_ScrollbarBg});
 }
 
 ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(which)]; }
@@ -57,6 +44,7 @@ ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(w
 ImU32 ink_of(Color color) { return IM_COL32(color.red, color.green, color.blue, 255); }
 
 ImVec2 text_size(Font which, std::string_view text) {
+  want_glyphs(text);
   return font(which)->CalcTextSizeA(height_of(which), FLT_MAX, 0, text.data(),
                                     text.data() + text.size());
 }
@@ -81,6 +69,7 @@ void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width) {
 }
 
 void paragraph(std::string_view text, ImU32 ink, Font which) {
+  want_glyphs(text);
   ImGui::PushFont(font(which));
   ImGui::PushStyleColor(ImGuiCol_Text, ink);
   ImGui::PushTextWrapPos();

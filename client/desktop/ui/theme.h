@@ -14,15 +14,14 @@ inline constexpr ImU32 kInk = IM_COL32(255, 255, 255, 255);
 inline constexpr ImU32 kFaintInk = IM_COL32(200, 210, 224, 255);
 inline constexpr ImU32 kTrack = IM_COL32(255, 255, 255, 48);
 inline constexpr ImU32 kPanel = IM_COL32(14, 20, 32, 185);
+inline constexpr ImU32 kAccent = IM_COL32(255, 214, 110, 255);
 inline constexpr ImU32 kAlarm = IM_COL32(255, 92, 80, 255);
 inline constexpr float kMargin = 20;
 inline constexpr float kRounding = 9;
 
-// In the order that `load_fonts` adds them.
+// In the order that `Fonts` adds them.
 enum class Font : std::uint8_t { kBody, kSmall, kTitle, kDial };
 
-// Replaces the fonts with ones that are sharp at `scale` pixels to a unit.
-void load_fonts(float scale);
 void apply_style();
 
 ImFont* font(Font which);
