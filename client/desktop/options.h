@@ -17,11 +17,22 @@ namespace switchback::desktop {
 enum class Panel : std::uint8_t { kHelp, kNetwork, kPhysics, kTuning };
 enum class CameraKind : std::uint8_t { kChase, kHood, kOrbit };
 
+// Which of the saved settings a flag overrides.
+struct Overrides {
+  bool name = false;
+  bool vehicle = false;
+  bool language = false;
+  bool quality = false;
+  bool volume = false;
+};
+
 struct ClientOptions {
+  bool menu = false;                      // drives begin in the menu, and return to it
   std::string server = "127.0.0.1:7777";  // as the user wrote it
   UdpClientOptions connection;
   std::string password;
   std::optional<PublicKey> accepted_key;  // trusted although the server is known by another
+  std::optional<PublicKey> expected_key;  // the only one trusted, and never put on file
   std::string admin_token;                // with which the server lets the player tune vehicles
   ReplicaSettings replica;
   std::string replay;  // a recording to play in place of joining a server
@@ -33,6 +44,7 @@ struct ClientOptions {
   std::optional<Size> window;
   std::optional<double> seconds;  // of play, after which the client ends by itself
   std::string screenshot;         // of the last frame
+  Overrides overrides;
 };
 
 // Nothing when the arguments only asked for help or the version. Throws InputError.

@@ -5,14 +5,24 @@
 namespace switchback::desktop {
 namespace {
 
-ui::Notice end_notice(const Session& session, const std::string& server) {
-  ui::Notice notice{(session.level() ? "Disconnected from " : "Could not join ") + server,
-                    as_sentence(ui::words().relay(session.replica().end_reason())),
-                    "Enter tries again  ·  Esc quits"};
+using ui::Answer;
+using ui::tr;
+
+ui::Notice::Button way_out(const ClientOptions& options) {
+  return {Answer::kLeave, options.menu ? tr("notice.back") : tr("notice.quit")};
+}
+
+ui::Notice end_notice(const Session& session, const ClientOptions& options) {
+  const bool played = session.level() != nullptr;
+  ui::Notice notice{
+      .title = played ? tr("notice.lost", options.server) : tr("notice.refused", options.server),
+      .detail = as_sentence(ui::words().relay(session.replica().end_reason())),
+      .buttons = {{Answer::kRetry, played ? tr("notice.reconnect") : tr("notice.retry")},
+                  way_out(options)}};
   if (const auto& change = session.changed_key()) {
-    notice.detail += " Its owner may have set it up anew, or someone may be posing as it.";
-    notice.keys = fmt::format("Known key\n{}\n\nNew key\n{}\n\nY trusts the new key  ·  {}",
-                              to_hex(change->known), to_hex(change->offered), notice.keys);
+    notice.detail = tr("notice.key_changed");
+    notice.small_print = tr("notice.both_keys", to_hex(change->known), to_hex(change->offered));
+    notice.buttons.push_back({Answer::kTrustKey, tr("notice.trust")});
   }
   return notice;
 }
@@ -20,14 +30,20 @@ ui::Notice end_notice(const Session& session, const std::string& server) {
 }  // namespace
 
 std::optional<ui::Notice> notice_of(const Session& session, const ClientOptions& options) {
+  const double progress = session.replica().content_progress();
   switch (session.replica().phase()) {
     case Phase::kConnecting:
-      return ui::Notice{"Connecting", "Waiting for " + options.server + " to answer.", "Esc quits"};
+      return ui::Notice{.title = tr("notice.connecting"),
+                        .detail = tr("notice.waiting_for", options.server),
+                        .waiting = true,
+                        .buttons = {way_out(options)}};
     case Phase::kLoading:
-      return ui::Notice{"Loading", "The server is sending its level and vehicles.", "Esc quits",
-                        session.replica().content_progress()};
+      return ui::Notice{.title = tr("notice.loading"),
+                        .detail = tr("notice.receiving", 100 * progress),
+                        .progress = progress,
+                        .buttons = {way_out(options)}};
     case Phase::kEnded:
-      return end_notice(session, options.server);
+      return end_notice(session, options);
     case Phase::kPlaying:
       break;
   }
