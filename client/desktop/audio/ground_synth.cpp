@@ -10,8 +10,8 @@ constexpr double kStonesPerSecond = 250;
 }  // namespace
 
 void GroundSynth::follow(const GroundSound& sound, double seconds) {
-  for (const auto part :
-       {&GroundSound::roll, &GroundSound::squeal, &GroundSound::rumble, &GroundSound::wash}) {
+  for (const auto part : {&GroundSound::roll, &GroundSound::squeal, &GroundSound::rumble,
+                          &GroundSound::wash, &GroundSound::scrape}) {
     sound_.*part = mix(sound_.*part, sound.*part, saturate(seconds / kLag));
   }
   const double share = saturate(seconds / kWaverTime);
@@ -30,7 +30,8 @@ double GroundSynth::next() {
   return (0.2 * sound_.roll + 0.2 * sound_.squeal) * tread_(noise) +
          0.9 * sound_.squeal * flutter * squeal +
          sound_.rumble * (0.65 * ground_(noise) + stones_(stone ? 5 * noise : 0)) +
-         0.3 * sound_.wash * flutter * water_(noise);
+         0.3 * sound_.wash * flutter * water_(noise) +
+         0.5 * sound_.scrape * flutter * metal_(noise);
 }
 
 }  // namespace switchback::desktop::audio

@@ -1,4 +1,4 @@
-// Makes the sound of tires, tracks and water.
+// Makes the sound of tires, tracks, water and scraping metal.
 #pragma once
 
 #include "client/desktop/audio/sounds.h"
@@ -20,6 +20,7 @@ class GroundSynth {
   NoiseBand tread_{750, 1};
   NoiseBand ground_{90, 0.8};
   NoiseBand water_{1600, 0.7};
+  NoiseBand metal_{2700, 3};
   BandPass stones_{1900, 1.5};
   Oscillator squeal_;
   double waver_ = 0;  // wanders about 0, by about 1

@@ -12,7 +12,10 @@ double kept_over(double seconds) { return std::exp(-1 / (seconds * kSampleRate))
 }  // namespace
 
 ImpactSynth::ImpactSynth(const Impact& impact, std::uint64_t seed)
-    : strength_(impact.strength), random_(seed), crunch_(mix(700, 2200, strength_), 0.7) {
+    : strength_(impact.strength),
+      fold_chance_(impact.cushioned ? 0 : strength_ * kFoldsPerSecond / kSampleRate),
+      random_(seed),
+      crunch_(impact.cushioned ? 180 : mix(700, 2200, strength_), 0.7) {
   // A harder hit is brighter and lasts longer, and a lighter body rings higher.
   const double decay = mix(0.05, 0.18, strength_);
   kept_ = kept_over(decay);
@@ -24,7 +27,7 @@ ImpactSynth::ImpactSynth(const Impact& impact, std::uint64_t seed)
     mode.level = level;
     mode.kept = kept_over(seconds);
     pitch *= 1.75;
-    level *= mix(0.5, 0.7, strength_);
+    level *= impact.cushioned ? 0.25 : mix(0.5, 0.7, strength_);
     seconds *= 0.85;
   }
 }
@@ -34,7 +37,7 @@ double ImpactSynth::next() {
   left_ *= kept_;
   burst_ *= kBurstKept;
   // Metal folds in jerks.
-  if (random_.chance(strength_ * kFoldsPerSecond / kSampleRate)) {
+  if (random_.chance(fold_chance_)) {
     burst_ = std::max(burst_, left_ * random_.unit());
   }
   double sum = 0.7 * burst_ * crunch_(white(random_));

@@ -25,6 +25,7 @@ class ImpactSynth {
   };
 
   double strength_;
+  double fold_chance_;  // in each sample
   Random random_;
   NoiseBand crunch_;
   std::array<Mode, 7> modes_;

@@ -30,6 +30,7 @@ struct GroundSound {
   double squeal = 0;  // sliding on one
   double rumble = 0;  // loose ground, or tracks
   double wash = 0;    // water
+  double scrape = 0;  // the chassis, along the ground or a wall
 };
 
 struct VehicleSound {
@@ -42,8 +43,9 @@ struct VehicleSound {
 
 struct Impact {
   Vec3 position;
-  double strength = 1;  // 0 to 1
-  double mass = 1000;   // kg, of the lighter body, which sets the pitch
+  double strength = 1;     // 0 to 1
+  double mass = 1000;      // kg, of the lighter body, which sets the pitch
+  bool cushioned = false;  // by springs or water: a thud, with no ring and no crunch
 };
 
 struct Ear {

@@ -1,6 +1,8 @@
 #include "client/desktop/audio/soundscape.h"
 
 #include "client/desktop/audio/vehicle_sound.h"
+#include "client/desktop/effects/scrapes.h"
+#include "client/replica/replica.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -16,37 +18,58 @@ constexpr double kFullEnergy = 200e3;   // J: a car into a wall at 60 km/h
 constexpr double kFastestCamera = 150;  // m/s; any faster is a cut
 constexpr double kCameraLag = 0.15;     // s
 
-Impact impact_of(const Replica& replica, const Event& event) {
+// The cube root fits a nudge and a crash on one scale.
+double strength_of(double energy) { return saturate(std::cbrt(energy / kFullEnergy)); }
+
+Impact impact_of(const ShownTick& shown, const Event& event) {
   double inverse_mass = 0;
   std::optional<double> lightest;
   for (const VehicleId id : {event.vehicle, event.other}) {
-    const ShownVehicle* shown = replica.find(id);
-    if (shown == nullptr || replica.world()->outline(shown->state.model).anchored) continue;
-    const double mass = replica.world()->params(shown->state.model).body.mass_kg;
+    const ShownVehicle* vehicle = shown.find(id);
+    if (vehicle == nullptr || shown.world->outline(vehicle->state.model).anchored) continue;
+    const double mass = shown.world->params(vehicle->state.model).body.mass_kg;
     inverse_mass += 1 / mass;
     lightest = std::min(mass, lightest.value_or(mass));
   }
   Impact impact{event.position};
   impact.mass = lightest.value_or(impact.mass);
-  // What the impulse takes out of the motion. The cube root fits a nudge and a crash on one scale.
+  // What the impulse takes out of the motion.
   const double energy = square(event.impulse) * (lightest ? inverse_mass : 1 / impact.mass) / 2;
-  impact.strength = saturate(std::cbrt(energy / kFullEnergy));
+  impact.strength = strength_of(energy);
   return impact;
 }
 
 }  // namespace
 
-void Soundscape::note_tick(const Replica& replica, double now) {
-  for (const Event& event : replica.events()) note_collision(replica, event, now);
+void Soundscape::note_tick(const ShownTick& shown, double now) {
+  for (const Event& event : shown.events) note_collision(shown, event, now);
   if (now < next_sample_) return;
   next_sample_ = now + kSamplePeriod;
-  for (const ShownVehicle& shown : replica.vehicles()) {
-    const VehicleState& state = shown.state;
-    const bool far = distance(state.body.position, ear_.frame.origin) > kVehicleEarshot;
-    if (far && state.id != subject_) continue;
-    const bool occupied = std::ranges::find(replica.players(), state.id, &PlayerView::vehicle) !=
-                          replica.players().end();
-    air_.emit(sound_of(*replica.world(), state, occupied), now);
+  for (const ShownVehicle& vehicle : shown.vehicles) {
+    const bool near = distance(vehicle.state.body.position, ear_.frame.origin) <= kVehicleEarshot;
+    if (near || vehicle.state.id == subject_) note_vehicle(shown, vehicle.state, now);
+  }
+  landings_.drop_stale(now);
+}
+
+void Soundscape::note_vehicle(const ShownTick& shown, const VehicleState& state, double now) {
+  const World& world = *shown.world;
+  const bool occupied =
+      std::ranges::find(shown.players, state.id, &PlayerView::vehicle) != shown.players.end();
+  if (state.asleep) {
+    air_.emit(sound_of(world, state, occupied), now);
+    return;
+  }
+  const Telemetry telemetry = world.inspect(state);
+  VehicleSound sound = sound_of(world, state, telemetry);
+  for (const Scrape& scrape : scrapes_of(shown, state)) {
+    sound.ground.scrape = std::max(sound.ground.scrape, scrape.force);
+  }
+  air_.emit(sound, now);
+  if (const std::optional<Landing> landing = landings_.note(state, telemetry, now)) {
+    const double mass = world.params(state.model).body.mass_kg;
+    air_.emit(Impact{landing->position, strength_of(mass * square(landing->speed) / 2), mass, true},
+              now);
   }
 }
 
@@ -54,17 +77,17 @@ void Soundscape::note_server_events(const Replica& replica, std::span<const Even
                                     double now) {
   // Then the server's collisions are those of ghosts.
   if (replica.correction().draw_only || replica.world() == nullptr) return;
-  for (const Event& event : events) note_collision(replica, event, now);
+  for (const Event& event : events) note_collision(shown_by(replica), event, now);
 }
 
-void Soundscape::note_collision(const Replica& replica, const Event& event, double now) {
+void Soundscape::note_collision(const ShownTick& shown, const Event& event, double now) {
   const auto seconds = [&](Tick from, Tick to) {
-    return static_cast<double>(to - from) * replica.world()->tick_seconds();
+    return static_cast<double>(to - from) * shown.world->tick_seconds();
   };
-  const double age = seconds(event.tick, replica.tick());
+  const double age = seconds(event.tick, shown.tick);
   if (event.type != EventType::kCollision || std::abs(age) > kOldestEvent) return;
   while (!sounded_.empty() &&
-         seconds(sounded_.front().tick, replica.tick()) > kOldestEvent + kSameCrash) {
+         seconds(sounded_.front().tick, shown.tick) > kOldestEvent + kSameCrash) {
     sounded_.pop_front();
   }
   const Collision collision{std::minmax(event.vehicle, event.other), event.tick, event.impulse};
@@ -75,17 +98,17 @@ void Soundscape::note_collision(const Replica& replica, const Event& event, doub
   if (std::ranges::any_of(sounded_, is_same)) return;
   sounded_.push_back(collision);
   // A far vehicle is shown in the past, and its sound sets out when the crash is seen.
-  const ShownVehicle* shown = replica.find(event.vehicle);
-  air_.emit(impact_of(replica, event), now - age + (shown != nullptr ? shown->lag : 0));
+  const ShownVehicle* vehicle = shown.find(event.vehicle);
+  air_.emit(impact_of(shown, event), now - age + (vehicle != nullptr ? vehicle->lag : 0));
 }
 
-void Soundscape::note_camera(const Replica& replica, const Frame& eye, VehicleId subject,
+void Soundscape::note_camera(const ShownTick& shown, const Frame& eye, VehicleId subject,
                              double now) {
   const double elapsed = now - last_frame_.value_or(now);
   last_frame_ = now;
   subject_ = subject;
-  if (const ShownVehicle* shown = replica.find(subject)) {
-    from_subject_ = eye.origin - shown->pose(replica.fraction()).position;
+  if (const ShownVehicle* vehicle = shown.find(subject)) {
+    from_subject_ = eye.origin - vehicle->pose(shown.fraction).position;
   } else if (elapsed > 0) {
     const Vec3 velocity = (eye.origin - ear_.frame.origin) / elapsed;
     ear_.velocity = mix(ear_.velocity, length(velocity) < kFastestCamera ? velocity : Vec3{},
@@ -94,10 +117,10 @@ void Soundscape::note_camera(const Replica& replica, const Frame& eye, VehicleId
   ear_.frame = eye;
 }
 
-Heard Soundscape::listen(const Replica& replica, double now) {
-  if (const ShownVehicle* shown = replica.find(subject_)) {
-    ear_.frame.origin = shown->pose(replica.fraction()).position + from_subject_;
-    ear_.velocity = shown->state.body.velocity;
+Heard Soundscape::listen(const ShownTick& shown, double now) {
+  if (const ShownVehicle* vehicle = shown.find(subject_)) {
+    ear_.frame.origin = vehicle->pose(shown.fraction).position + from_subject_;
+    ear_.velocity = vehicle->state.body.velocity;
   }
   return air_.listen(ear_, now);
 }

@@ -1,4 +1,4 @@
-// Turns what a replica shows into what is heard at the camera. `now` is the replica's clock.
+// Turns what is shown into what is heard at the camera. `now` is in seconds, on any steady clock.
 #pragma once
 
 #include <deque>
@@ -7,20 +7,27 @@
 #include <utility>
 
 #include "client/desktop/audio/air.h"
-#include "client/replica/replica.h"
+#include "client/desktop/effects/landings.h"
+#include "client/desktop/scene/shown_tick.h"
 
 namespace switchback::desktop::audio {
 
 class Soundscape {
  public:
-  // After each of the replica's ticks.
-  void note_tick(const Replica& replica, double now);
-  // The client simulates only what is near, so it takes far collisions from the server.
-  void note_server_events(const Replica& replica, std::span<const Event> events, double now);
+  // After each tick. After a jump in time, start again with a new `Soundscape`.
+  void note_tick(const ShownTick& shown, double now);
   // After each frame. Until the next, the ear keeps its place beside `subject`, if that is shown.
-  void note_camera(const Replica& replica, const Frame& eye, VehicleId subject, double now);
+  void note_camera(const ShownTick& shown, const Frame& eye, VehicleId subject, double now);
+  Heard listen(const ShownTick& shown, double now);
 
-  Heard listen(const Replica& replica, double now);
+  // The same, for what a replica shows.
+  void note_tick(const Replica& replica, double now) { note_tick(shown_by(replica), now); }
+  void note_camera(const Replica& replica, const Frame& eye, VehicleId subject, double now) {
+    note_camera(shown_by(replica), eye, subject, now);
+  }
+  Heard listen(const Replica& replica, double now) { return listen(shown_by(replica), now); }
+  // A replica simulates only what is near, so it takes far collisions from the server.
+  void note_server_events(const Replica& replica, std::span<const Event> events, double now);
 
  private:
   struct Collision {
@@ -29,9 +36,11 @@ class Soundscape {
     double impulse = 0;
   };
 
-  void note_collision(const Replica& replica, const Event& event, double now);
+  void note_collision(const ShownTick& shown, const Event& event, double now);
+  void note_vehicle(const ShownTick& shown, const VehicleState& state, double now);
 
   Air air_;
+  Landings landings_;
   std::deque<Collision> sounded_;
   double next_sample_ = 0;
   Ear ear_;

@@ -151,10 +151,13 @@ GroundSound ground_of(const Level& level, const KindParams& kind, const BodyStat
 }  // namespace
 
 VehicleSound sound_of(const World& world, const VehicleState& vehicle, bool occupied) {
+  if (vehicle.asleep && !occupied) return {vehicle.id, vehicle.body.position};
+  return sound_of(world, vehicle, world.inspect(vehicle));
+}
+
+VehicleSound sound_of(const World& world, const VehicleState& vehicle, const Telemetry& telemetry) {
   VehicleSound sound{vehicle.id, vehicle.body.position, vehicle.body.velocity};
-  if (vehicle.asleep && !occupied) return sound;
   const VehicleParams& params = world.params(vehicle.model);
-  const Telemetry telemetry = world.inspect(vehicle);
   sound.engine = std::visit(EngineOf{params, vehicle, telemetry}, params.kind);
   sound.ground = ground_of(world.level(), params.kind, vehicle.body, telemetry);
   return sound;

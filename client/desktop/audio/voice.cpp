@@ -13,8 +13,9 @@ constexpr double kAirCorner = 40'000;  // Hz at 1 m
 
 double level_of(const VehicleSound& sound) {
   const GroundSound& ground = sound.ground;
-  return kVehicleGain * (sound.engine.level + 0.7 * (ground.squeal + ground.rumble) +
-                         0.3 * (ground.roll + ground.wash));
+  return kVehicleGain *
+         (sound.engine.level + 0.7 * (ground.squeal + ground.rumble + ground.scrape) +
+          0.3 * (ground.roll + ground.wash));
 }
 
 Voice::Voice(const VehicleSound& sound, std::uint64_t seed)

@@ -1,5 +1,8 @@
 #include "client/desktop/effects/effects.h"
 
+#include "client/desktop/effects/downwash.h"
+#include "client/desktop/effects/scrapes.h"
+#include "client/replica/replica.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
@@ -18,12 +21,6 @@ bool is_one_of(const VehicleParams& params) {
 
 bool has_tires(const VehicleParams& params) {
   return is_one_of<WheeledParams, MotorcycleParams, TankParams, TrailerParams>(params);
-}
-
-const VehicleState* find(std::span<const ShownVehicle> vehicles, VehicleId id) {
-  const auto found =
-      std::ranges::find(vehicles, id, [](const ShownVehicle& each) { return each.state.id; });
-  return found != vehicles.end() ? &found->state : nullptr;
 }
 
 Footing terrain_footing(const Level& level, Vec2 at) {
@@ -47,37 +44,47 @@ void spray_from_hull(const Level& level, const BodyState& body, const Box& hull,
   }
 }
 
+void land(const Level& level, const BodyState& body, const Landing& landing, Emitter& emitter) {
+  Vec3 at = landing.position;
+  if (landing.on_water) at.z = level.water_height_at(at.xy()).value_or(at.z);
+  const Source source{at + kUp * kGroundReach, {body.velocity.x, body.velocity.y, 0}, at.z};
+  if (landing.on_water) {
+    emitter.splash(source, landing.speed);
+  } else if (at.z < level.terrain.height_at(at.xy()) + kGroundReach) {
+    emitter.thud(source, landing.speed, terrain_footing(level, at.xy()));
+  }
+}
+
 }  // namespace
 
 void Effects::advance(const Replica& replica, VehicleId subject) {
-  const World* world = replica.world();
-  if (world == nullptr) return;
-  level_time_ = static_cast<double>(replica.tick()) * world->tick_seconds();
+  if (replica.world() == nullptr) return;
   const ShownVehicle* followed = replica.find(subject);
   const Vec3 focus =
       followed != nullptr ? followed->state.body.position : replica.camera().value_or(Vec3{});
-  advance(*world, replica.vehicles(), replica.events(), focus);
+  advance(shown_by(replica), focus);
 }
 
-void Effects::advance(const World& world, std::span<const ShownVehicle> vehicles,
-                      std::span<const Event> events, const Vec3& focus) {
-  tick_ = world.tick_seconds();
+void Effects::advance(const ShownTick& shown, const Vec3& focus) {
+  tick_ = shown.world->tick_seconds();
+  level_time_ = static_cast<double>(shown.tick) * tick_;
   now_ += tick_;
   // The next frames fall after the tick before this one.
   particles_.drop_expired(now_ - tick_);
   marks_.drop_expired(now_ - tick_);
-  for (const ShownVehicle& vehicle : vehicles) {
+  for (const ShownVehicle& vehicle : shown.vehicles) {
     const double range = distance(vehicle.state.body.position, focus);
     if (vehicle.state.asleep || range > kRange) continue;
     Emitter emitter{particles_, random_, now_, tick_,
                     kFullDensityRange / std::max(range, kFullDensityRange)};
-    follow(world, vehicle, emitter);
+    follow(shown, vehicle, emitter);
   }
+  landings_.drop_stale(now_);
   std::erase_if(trails_, [&](const auto& entry) { return entry.second.time < now_; });
   std::erase_if(crash_times_,
                 [&](const auto& entry) { return now_ - entry.second > kSameCrashSeconds; });
-  for (const Event& event : events) {
-    if (event.type == EventType::kCollision) crash(world, vehicles, event);
+  for (const Event& event : shown.events) {
+    if (event.type == EventType::kCollision) crash(shown, event);
   }
 }
 
@@ -98,18 +105,40 @@ Effects::Trail& Effects::trail_of(const ShownVehicle& vehicle) {
   return trail;
 }
 
-void Effects::follow(const World& world, const ShownVehicle& vehicle, Emitter& emitter) {
+void Effects::follow(const ShownTick& shown, const ShownVehicle& vehicle, Emitter& emitter) {
+  const World& world = *shown.world;
+  const Level& level = world.level();
   const VehicleState& state = vehicle.state;
   if (state.rail) return;  // no tire carries it
   const Telemetry telemetry = world.inspect(state);
   if (has_tires(world.params(state.model))) {
     Trail& trail = trail_of(vehicle);
     for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {
-      follow_tire(world.level(), state.body, telemetry.wheels[i], trail.ends[i], emitter);
+      follow_tire(level, state.body, telemetry.wheels[i], trail.ends[i], emitter);
     }
   } else if (telemetry.on_water) {
-    spray_from_hull(world.level(), state.body, world.outline(state.model).chassis, level_time_,
-                    emitter);
+    spray_from_hull(level, state.body, world.outline(state.model).chassis, level_time_, emitter);
+  }
+  if (const std::optional<Downwash> wash = downwash_of(world, state, telemetry)) {
+    emitter.blow(*wash, state.body.velocity, terrain_footing(level, wash->center.xy()));
+  }
+  if (const std::optional<Landing> landing = landings_.note(state, telemetry, now_)) {
+    land(level, state.body, *landing, emitter);
+  }
+  scrape(shown, state, emitter);
+}
+
+void Effects::scrape(const ShownTick& shown, const VehicleState& state, Emitter& emitter) {
+  const Level& level = shown.world->level();
+  for (const auto& [at, force, on_terrain] : scrapes_of(shown, state)) {
+    if (is_on_mover(level, at)) continue;  // the speed may be the deck's own
+    const Source source{at, state.body.velocity_at(at), level.terrain.height_at(at.xy())};
+    const Footing footing = terrain_footing(level, at.xy());
+    if (on_terrain && !footing.is_hard()) {
+      emitter.tire(source, source.velocity, force, footing);
+    } else {
+      emitter.grind(source, force);
+    }
   }
 }
 
@@ -144,27 +173,27 @@ void Effects::follow_tire(const Level& level, const BodyState& body, const Wheel
       footing.mark_color, now_);
 }
 
-void Effects::crash(const World& world, std::span<const ShownVehicle> vehicles,
-                    const Event& event) {
-  const VehicleState* first = find(vehicles, event.vehicle);
+void Effects::crash(const ShownTick& shown, const Event& event) {
+  const World& world = *shown.world;
+  const ShownVehicle* first = shown.find(event.vehicle);
   if (first == nullptr) return;
   // The heavier one decides, so that a car sheds no sparks on a traffic cone.
-  const auto mass = [&](const VehicleState* each) {
-    return world.params(each->model).body.mass_kg;
+  const auto mass = [&](const ShownVehicle* each) {
+    return world.params(each->state.model).body.mass_kg;
   };
-  const VehicleState* second = find(vehicles, event.other);
-  const VehicleState* heavier = second != nullptr && mass(second) > mass(first) ? second : first;
-  if (is_one_of<LooseParams>(world.params(heavier->model))) return;
+  const ShownVehicle* second = shown.find(event.other);
+  const ShownVehicle* heavier = second != nullptr && mass(second) > mass(first) ? second : first;
+  if (is_one_of<LooseParams>(world.params(heavier->state.model))) return;
   if (!crash_times_.emplace(std::minmax(event.vehicle, event.other), now_).second) return;
 
   const Level& level = world.level();
   const Vec3& at = event.position;
   if (level.water_height_at(at.xy()).value_or(at.z) > at.z) return;
-  const Source source{at, heavier->body.velocity, level.terrain.height_at(at.xy())};
+  const Source source{at, heavier->state.body.velocity, level.terrain.height_at(at.xy())};
   const double jolt = event.impulse / mass(heavier);
   const Footing footing = terrain_footing(level, at.xy());
   Emitter emitter{particles_, random_, now_, tick_};
-  if (second == nullptr && at.z < source.floor + kGroundReach && footing.cloud != Matter::kSmoke) {
+  if (second == nullptr && at.z < source.floor + kGroundReach && !footing.is_hard()) {
     emitter.thud(source, jolt, footing);
   } else {
     emitter.sparks(source, jolt);

@@ -3,13 +3,13 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <utility>
 
 #include "client/desktop/effects/emitter.h"
+#include "client/desktop/effects/landings.h"
 #include "client/desktop/effects/skid_marks.h"
 #include "client/desktop/scene/scene.h"
-#include "client/replica/replica.h"
+#include "client/desktop/scene/shown_tick.h"
 
 namespace switchback::desktop {
 
@@ -19,8 +19,8 @@ class Effects {
 
   // After each tick of the replica. The focus is its free camera, or else `subject`.
   void advance(const Replica& replica, VehicleId subject);
-  void advance(const World& world, std::span<const ShownVehicle> vehicles,
-               std::span<const Event> events, const Vec3& focus);
+  // Once for each tick, in order. After a jump in time, start again with a new `Effects`.
+  void advance(const ShownTick& shown, const Vec3& focus);
   // For the scene's view, `fraction` of the way from the tick before to the newest one.
   void add_to(Scene& scene, double fraction) const;
 
@@ -37,10 +37,11 @@ class Effects {
   };
 
   Trail& trail_of(const ShownVehicle& vehicle);
-  void follow(const World& world, const ShownVehicle& vehicle, Emitter& emitter);
+  void follow(const ShownTick& shown, const ShownVehicle& vehicle, Emitter& emitter);
+  void scrape(const ShownTick& shown, const VehicleState& state, Emitter& emitter);
   void follow_tire(const Level& level, const BodyState& body, const WheelTelemetry& wheel,
                    SkidMarks::End& end, Emitter& emitter);
-  void crash(const World& world, std::span<const ShownVehicle> vehicles, const Event& event);
+  void crash(const ShownTick& shown, const Event& event);
   bool is_on_mover(const Level& level, const Vec3& point);
 
   double now_ = 0;         // s of ticks so far; the replica's own clock can jump
@@ -49,6 +50,7 @@ class Effects {
   Random random_{1};
   Particles particles_;
   SkidMarks marks_;
+  Landings landings_;
   std::map<VehicleId, Trail> trails_;
   std::map<std::pair<VehicleId, VehicleId>, double> crash_times_;
   std::vector<Box> mover_bounds_;

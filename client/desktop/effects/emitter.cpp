@@ -11,6 +11,7 @@ constexpr double kFullJolt = 8;
 constexpr double kFastestThrow = 9;
 
 constexpr Color kFoam{240, 250, 255};
+constexpr Color kRoadDust{206, 200, 188};
 constexpr Color kEmber{255, 176, 48};
 
 double share_between(double value, double least, double full) {
@@ -39,6 +40,30 @@ void Emitter::spray(const Source& source, const Vec3& outward) {
   stream(source, {Matter::kDrop, kFoam, carried + thrown, 1.3}, 60 * force);
 }
 
+void Emitter::blow(const Downwash& wash, const Vec3& velocity, const Footing& footing) {
+  constexpr int kJets = 8;
+  constexpr double kRate = 70;                             // 1/s
+  const bool swept = footing.is_hard() && !wash.on_water;  // there is little to lift
+  Jet jet{.matter = wash.on_water ? Matter::kMist : Matter::kDust,
+          .color = swept ? kRoadDust : footing.cloud_color,
+          .scatter = 1,
+          .strength = wash.strength * (swept ? 0.15 : 0.8)};
+  if (wash.on_water) jet.color = kFoam;
+  const Vec3 carried{velocity.x, velocity.y, 0};
+  for (int each = 0; each < kJets; ++each) {
+    const double angle = 2 * kPi * (each + random.unit()) / kJets;
+    const Vec3 outward{std::cos(angle), std::sin(angle), 0};
+    jet.velocity =
+        carried * 0.5 + outward * (2 + 9 * wash.strength) + kUp * (wash.on_water ? 2 : 0.3);
+    stream({wash.center + outward * wash.radius + kUp * 0.3, carried, wash.center.z}, jet,
+           kRate / kJets * std::sqrt(wash.strength) * (swept ? 0.4 : 1));
+  }
+}
+
+void Emitter::grind(const Source& source, double force) {
+  stream(source, {Matter::kSpark, kEmber, source.velocity * 0.55 + kUp * 1.8, 2.2}, 110 * force);
+}
+
 void Emitter::sparks(const Source& source, double jolt) {
   const double force = share_between(jolt, kLeastJolt, kFullJolt);
   if (force <= 0) return;
@@ -54,6 +79,13 @@ void Emitter::thud(const Source& source, double jolt, const Footing& footing) {
   burst(source, {footing.cloud, footing.cloud_color, carried, 2.5, force}, mix(4, 14, force), 0);
   burst(source, {Matter::kClod, footing.clod_color, carried + kUp * 2, 3},
         footing.clod_rate * force * 0.5, 0);
+}
+
+void Emitter::splash(const Source& source, double jolt) {
+  const double force = share_between(jolt, kLeastJolt, kFullJolt);
+  const Vec3 carried = source.velocity * 0.4 + kUp * mix(2, 5, force);
+  burst(source, {Matter::kMist, kFoam, carried, 5, force}, 30 * force, 0);
+  burst(source, {Matter::kDrop, kFoam, carried, 4.5}, 120 * force, 0);
 }
 
 void Emitter::stream(const Source& source, const Jet& jet, double rate) {

@@ -1,6 +1,7 @@
-// Throws particles off tires, hulls and crashes, over one tick.
+// Throws particles off tires, hulls, rotors and crashes, over one tick.
 #pragma once
 
+#include "client/desktop/effects/downwash.h"
 #include "client/desktop/effects/footing.h"
 #include "common/core/random.h"
 
@@ -24,9 +25,14 @@ struct Emitter {
   void tire(const Source& source, const Vec3& tread, double slide, const Footing& footing);
   // From something that cuts through water, toward the unit vector `outward`.
   void spray(const Source& source, const Vec3& outward);
+  // From a vehicle that moves at `velocity`.
+  void blow(const Downwash& wash, const Vec3& velocity, const Footing& footing);
+  // From metal that scrapes with a `force` between 0 and 1.
+  void grind(const Source& source, double force);
   // `jolt` is the change of speed, in m/s.
   void sparks(const Source& source, double jolt);
   void thud(const Source& source, double jolt, const Footing& footing);
+  void splash(const Source& source, double jolt);
 
  private:
   struct Jet {

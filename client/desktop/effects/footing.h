@@ -17,6 +17,8 @@ struct Footing {
   Color clod_color;
   double mark_opacity = 0;
   Color mark_color;
+
+  bool is_hard() const { return cloud == Matter::kSmoke; }
 };
 
 // Levels do not say what a surface is made of, so this goes by its grip, drag and color.

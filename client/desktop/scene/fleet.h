@@ -32,6 +32,8 @@ class Fleet {
 
   // Both lists are in order of id.
   void pose(const World& world, std::span<const ShownVehicle> vehicles, FrameTime time);
+  // Before `pose`, after a jump in time: no wheel eases from where it was drawn.
+  void cut() { posed_.clear(); }
   // After `pose`: puts a rider on each vehicle that has a player.
   void seat(std::span<const PlayerView> players);
   std::span<const PosedVehicle> vehicles() const { return posed_; }

@@ -38,7 +38,8 @@ struct Drive {
     world.set_input(kCar, input);
     world.step();
     const ShownVehicle shown{*world.find(kCar)};
-    effects.advance(world, {&shown, 1}, world.events(), shown.state.body.position);
+    effects.advance({.world = &world, .vehicles = {&shown, 1}, .events = world.events()},
+                    shown.state.body.position);
   }
   Drive& run(int ticks, const Input& input) {
     for (int i = 0; i < ticks; ++i) tick(input);
@@ -125,7 +126,7 @@ TEST(Effects, LockedRearWheelsLeaveTwoTracksThatFadeAway) {
   const double path = drive.world.find(kCar)->body.position.x;
   EXPECT_NEAR(laid, 2 * path, 0.2 * path);
   for (int tick = 0; tick < 60 * SkidMarks::kLife + 2; ++tick) {
-    drive.effects.advance(drive.world, {}, {}, {});
+    drive.effects.advance({&drive.world}, {});
   }
   EXPECT_EQ(drive.effects.marks().size(), 0);
   EXPECT_TRUE(drive.effects.particles().all().empty());
@@ -153,7 +154,7 @@ TEST(Effects, StayBoundedWithSixtyFourCarsSliding) {
   drive.world.apply(Despawn{kCar});
   for (int tick = 0; tick < 150; ++tick) {
     for (ShownVehicle& car : cars) car.state.body.position.x += 0.3;
-    drive.effects.advance(drive.world, cars, {}, cars[0].state.body.position);
+    drive.effects.advance({.world = &drive.world, .vehicles = cars}, cars[0].state.body.position);
   }
   EXPECT_EQ(drive.effects.particles().all().size(), Particles::kMost);
   EXPECT_EQ(drive.effects.marks().size(), SkidMarks::kMost);
@@ -208,7 +209,7 @@ TEST(Effects, ACrashThatACorrectionRepeatsSparksOnceAndAConeNever) {
   const std::vector<ShownVehicle> shown{{*drive.world.find(kCar)}, {*drive.world.find(cone)}};
   const auto hit = [&](VehicleId other, double impulse) {
     const Event event{.vehicle = kCar, .other = other, .position = kUp, .impulse = impulse};
-    drive.effects.advance(drive.world, shown, {&event, 1}, {});
+    drive.effects.advance({.world = &drive.world, .vehicles = shown, .events = {&event, 1}}, {});
     return count(drive.effects, Matter::kSpark);
   };
   EXPECT_EQ(hit(cone, 4 * 20), 0);  // kg and m/s

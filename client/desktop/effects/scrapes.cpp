@@ -1,0 +1,69 @@
+#include "client/desktop/effects/scrapes.h"
+
+#include <optional>
+
+#include "client/desktop/scene/view.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kReach = 0.08;    // m from a corner, within which it touches
+constexpr double kLeastSpeed = 2;  // m/s
+constexpr double kFullSpeed = 16;  // m/s
+
+bool is_loose(const World& world, const VehicleState& vehicle) {
+  return std::holds_alternative<LooseParams>(world.params(vehicle.model).kind);
+}
+
+// Whether a solid lies just under the corner, or rises just outside it as a wall does.
+bool meets_solid(const World& world, const Vec3& corner, const Vec3& outward) {
+  const auto top = [&](const Vec3& at) {
+    return world.ground_height(at.xy()).value_or(-Box::kFar);
+  };
+  if (std::abs(top(corner) - corner.z) < kReach) return true;
+  // A roof is over the inside too.
+  return top(corner + outward * kReach) > corner.z && top(corner - outward * kReach) < corner.z;
+}
+
+// The velocity of another vehicle at the corner, if one is there.
+std::optional<Vec3> meets_vehicle(const ShownTick& shown, VehicleId own, const Vec3& corner) {
+  for (const ShownVehicle& each : shown.vehicles) {
+    const VehicleState& other = each.state;
+    if (other.id == own || !other.chassis_touching || is_loose(*shown.world, other)) continue;
+    const Box& chassis = shown.world->outline(other.model).chassis;
+    if (distance_to(chassis, other.body.frame().to_local(corner)) < kReach) {
+      return other.body.velocity_at(corner);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Scrape> scrapes_of(const ShownTick& shown, const VehicleState& vehicle) {
+  const World& world = *shown.world;
+  std::vector<Scrape> scrapes;
+  if (!vehicle.chassis_touching || is_loose(world, vehicle)) return scrapes;
+  const Level& level = world.level();
+  const Box& chassis = world.outline(vehicle.model).chassis;
+  const Frame frame = vehicle.body.frame();
+  for (const int corner : {0, 1, 2, 3, 4, 5, 6, 7}) {
+    const Vec3 side{corner % 2 == 0 ? 1.0 : -1.0, corner % 4 < 2 ? 1.0 : -1.0,
+                    corner < 4 ? 1.0 : -1.0};
+    const Vec3 at = frame.to_world(chassis.center() + times(chassis.half_size(), side));
+    if (level.water_height_at(at.xy()).value_or(at.z) > at.z) continue;
+    const bool on_terrain = at.z < level.terrain.height_at(at.xy()) + kReach;
+    const std::optional<Vec3> against =
+        on_terrain || meets_solid(world, at, frame.axes.to_world(side))
+            ? Vec3{}
+            : meets_vehicle(shown, vehicle.id, at);
+    if (!against) continue;
+    const double speed = distance(vehicle.body.velocity_at(at), *against);
+    const double force = saturate((speed - kLeastSpeed) / (kFullSpeed - kLeastSpeed));
+    if (force > 0) scrapes.push_back({at, force, on_terrain});
+  }
+  return scrapes;
+}
+
+}  // namespace switchback::desktop
