@@ -6,10 +6,12 @@
 #include <utility>
 
 #include "client/desktop/audio/speakers.h"
+#include "client/desktop/control/controls.h"
 #include "client/desktop/render/render_thread.h"
 #include "client/desktop/screens/drive.h"
 #include "client/desktop/screens/replay_viewer.h"
 #include "client/desktop/ui/interface.h"
+#include "client/desktop/ui/key_names.h"
 #include "client/replica/content_cache.h"
 #include "common/net/identity.h"
 
@@ -31,7 +33,7 @@ class App {
     const std::optional<std::string> cache = user_cache_folder();
     options_.replica.cache =
         std::make_shared<ContentCache>(cache ? std::optional(*cache + "/levels") : cache);
-    const Desk desk{options_, window_, speakers_};
+    const Desk desk{options_, window_, speakers_, controls_};
     screen_ = options_.replay.empty() ? make_drive(desk) : make_replay_viewer(desk);
   }
 
@@ -102,6 +104,8 @@ class App {
   audio::Speakers speakers_;  // opened before any thread that might log
   Window window_;
   ui::Interface interface_;
+  Controls controls_{user_config_folder()};
+  ui::KeyNames key_names_{controls_};
   RenderThread renderer_;
   std::unique_ptr<Screen> screen_;
   bool quitting_ = false;

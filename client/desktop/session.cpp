@@ -13,50 +13,59 @@ namespace {
 
 constexpr double kFarewellSeconds = 0.5;
 constexpr double kRefusalSeconds = 3;
-constexpr AimLimits kFreeLook{kPi, -kPi / 2, kPi / 2, {1.6, 1}};
 
 }  // namespace
 
-Session::Session(const ClientOptions& options)
+std::unique_ptr<Transport> connect_by_udp(const ClientOptions& options) {
+  return connect_udp(options.connection);
+}
+
+Session::Session(const ClientOptions& options, const Connector& connector)
     : server_(options.server),
       spectating_(options.replica.spectate),
-      transport_(connect(options)),
+      transport_(connect(options, connector)),
       replica_(*transport_, options.replica) {
   log::info("connecting to {}", server_);
 }
 
-void Session::advance(double now, Keyboard& keyboard, const std::function<void()>& after_tick) {
-  for (Input input = next_input(keyboard); replica_.advance(now, input);
-       input = next_input(keyboard)) {
-    keyboard.advance(input);
+void Session::advance(double now, InputMixer& mixer, const std::function<void()>& after_tick) {
+  now_ = now;
+  for (Input input = next_input(mixer); replica_.advance(now, input); input = next_input(mixer)) {
+    mixer.advance(input);
     effects_.advance(replica_, subject());
     soundscape_.note_tick(replica_, now);
     after_tick();
   }
   soundscape_.note_server_events(replica_, replica_.take_server_events(), now);
   if (replica_.phase() != noted_phase_) note_phase();
-  note_seat(keyboard);
+  note_seat(mixer);
   for (const std::string& refusal : replica_.take_refusals()) {
     log::info("{}", refusal);
-    refusal_ = as_sentence(refusal);
-    refused_at_ = steady_seconds();
+    refusal_ = refusal;
+    refused_at_ = now;
   }
   const auto is_watched = [&](const PlayerView& player) { return player.vehicle == watched_; };
   if (watched_ == kNoVehicle || std::ranges::none_of(replica_.players(), is_watched)) watch_next();
 }
 
+void Session::look_from(const std::optional<Vec3>& free_camera) {
+  if (free_camera) replica_.move_camera(*free_camera);
+  if (!free_camera && flying_ && watched_ != kNoVehicle) replica_.watch(watched_);
+  flying_ = free_camera.has_value();
+}
+
 void Session::leave() {
   if (ended()) return;
   replica_.leave();
-  const double deadline = steady_seconds() + kFarewellSeconds;
+  const double start = steady_seconds();
   do {
-    replica_.advance(steady_seconds(), {});
+    replica_.advance(now_ + steady_seconds() - start, {});
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  } while (transport_->closing() && steady_seconds() < deadline);
+  } while (transport_->closing() && steady_seconds() - start < kFarewellSeconds);
 }
 
 std::optional<std::string> Session::refusal() const {
-  if (refusal_.empty() || steady_seconds() - refused_at_ > kRefusalSeconds) return std::nullopt;
+  if (refusal_.empty() || now_ - refused_at_ > kRefusalSeconds) return std::nullopt;
   return refusal_;
 }
 
@@ -103,19 +112,20 @@ void Session::watch_next() {
   watched_ = next;
 }
 
-std::unique_ptr<Transport> Session::connect(const ClientOptions& options) {
-  const auto trusts = [this, accepted = options.accepted_key](const PublicKey& key) {
-    return keyring_.trusts(server_, key, accepted);
+std::unique_ptr<Transport> Session::connect(const ClientOptions& options,
+                                            const Connector& connector) {
+  const auto trusts = [this, accepted = options.accepted_key,
+                       expected = options.expected_key](const PublicKey& key) {
+    return expected ? key == *expected : keyring_.trusts(server_, key, accepted);
   };
-  return secure_client(connect_udp(options.connection),
-                       {keyring_.identity(), options.password, trusts});
+  return secure_client(connector(options), {keyring_.identity(), options.password, trusts});
 }
 
-Input Session::next_input(const Keyboard& keyboard) const {
+Input Session::next_input(const InputMixer& mixer) const {
   const ShownVehicle* own = replica_.find(replica_.own_vehicle());
-  if (replica_.world() == nullptr) return keyboard.input(0, 0);
-  return keyboard.input(replica_.world()->tick_seconds(),
-                        own == nullptr ? 0 : length(own->state.body.velocity));
+  if (replica_.world() == nullptr) return mixer.input(0, 0);
+  return mixer.input(replica_.world()->tick_seconds(),
+                     own == nullptr ? 0 : length(own->state.body.velocity));
 }
 
 Post Session::present_post() const {
@@ -125,24 +135,25 @@ Post Session::present_post() const {
   return own == nullptr ? post_ : post_of(replica_.world()->params(own->state.model), *seat);
 }
 
-void Session::note_seat(Keyboard& keyboard) {
+void Session::note_seat(InputMixer& mixer) {
   const Post post = present_post();
   const ShownVehicle* own = replica_.find(replica_.own_vehicle());
   const VehicleId vehicle = own == nullptr ? kNoVehicle : own->state.id;
   if (post == post_ && vehicle == seated_in_) return;
   // A key that is down may mean something else now.
-  if (post.role != post_.role && post_.role != Role::kSpectator) keyboard.release_all();
+  if (post.role != post_.role && post_.role != Role::kSpectator) mixer.release_all();
   post_ = post;
   seated_in_ = vehicle;
   if (own == nullptr) {
-    keyboard.take_aim({}, kFreeLook);
+    mixer.take_aim({}, {});
     if (post.role == Role::kFreeCamera) log::info("flying a free camera");
     return;
   }
   const VehicleParams& params = replica_.world()->params(own->state.model);
-  keyboard.take_aim({own->state.turret.yaw, own->state.turret.pitch},
-                    params.turret ? aim_limits(*params.turret) : AimLimits{});
-  if (const auto seat = replica_.seat()) log::info("seated in {}", describe_seat(params, *seat));
+  mixer.take_aim({own->state.turret.yaw, own->state.turret.pitch},
+                 params.turret ? aim_limits(*params.turret) : AimLimits{});
+  if (const auto seat = replica_.seat())
+    log::info("seated in {}", describe_seat(Catalog(), params, *seat));
 }
 
 void Session::note_phase() {

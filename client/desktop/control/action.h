@@ -1,21 +1,22 @@
-// What a key can be bound to.
+// What a key, a button or an axis can be bound to.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-
-#include "client/desktop/control/post.h"
+#include <string_view>
 
 namespace switchback::desktop {
 
+enum class Role : std::uint8_t;  // post.h
+
 enum class Action : std::uint8_t {
-  // Driving.
+  // Driving, by degrees.
   kForward,
   kBackward,
   kLeft,
   kRight,
-  kHandbrake,
+  kBrake,
   kClutch,
   kRise,
   kSink,
@@ -25,6 +26,8 @@ enum class Action : std::uint8_t {
   kAimRight,
   kAimUp,
   kAimDown,
+  // Driving, on or off.
+  kHandbrake,
   kHitch,
   kRope,
   kShiftUp,
@@ -37,18 +40,65 @@ enum class Action : std::uint8_t {
   kCallVehicle,
   kToggleGhosts,
   kResync,
+  kSwitchCorrection,
   kToggleNetwork,
   kTogglePhysics,
   kToggleTuning,
   kMute,
+  kNextCamera,
   kWatchNext,
   kChat,
+  kHelp,
   kFullscreen,
   kQuit,
 };
 inline constexpr std::size_t kActionCount = static_cast<std::size_t>(Action::kQuit) + 1;
 
-// By SDL's scancode, which is a key's place: W, A, S and D are in a cluster on every layout.
-std::optional<Action> action_of(int scancode, Role role);
+// As in the bindings file.
+constexpr auto enum_names(Action /*tag*/) {
+  return std::to_array<std::string_view>({"forward",
+                                          "backward",
+                                          "left",
+                                          "right",
+                                          "brake",
+                                          "clutch",
+                                          "rise",
+                                          "sink",
+                                          "strafe_left",
+                                          "strafe_right",
+                                          "aim_left",
+                                          "aim_right",
+                                          "aim_up",
+                                          "aim_down",
+                                          "handbrake",
+                                          "hitch",
+                                          "rope",
+                                          "shift_up",
+                                          "shift_down",
+                                          "flip",
+                                          "reset",
+                                          "leave_or_enter",
+                                          "next_seat",
+                                          "call_vehicle",
+                                          "ghosts",
+                                          "resync",
+                                          "correction_mode",
+                                          "network_view",
+                                          "physics_view",
+                                          "tuning_panel",
+                                          "mute",
+                                          "next_camera",
+                                          "watch_next",
+                                          "chat",
+                                          "help",
+                                          "full_screen",
+                                          "quit"});
+}
+static_assert(enum_names(Action{}).size() == kActionCount);
+
+constexpr bool goes_by_degrees(Action action) { return action < Action::kHandbrake; }
+
+// A role borrows the keys of what it has no use for.
+Action as_used_by(Role role, Action action);
 
 }  // namespace switchback::desktop

@@ -1,6 +1,6 @@
 #include "client/desktop/control/post.h"
 
-#include <fmt/core.h>
+#include "client/desktop/text/catalog.h"
 
 namespace switchback::desktop {
 namespace {
@@ -13,28 +13,32 @@ Role driver_of(const KindParams& kind) {
 }
 
 std::vector<KeyHint> moving_hints(Role role) {
+  using enum Action;
+  const KeyHint drive{{kForward, kBackward}, "hud.key.drive"};
+  const KeyHint steer{{kLeft, kRight}, "hud.key.steer"};
+  const KeyHint fly{{kForward, kLeft, kBackward, kRight}, "hud.key.fly"};
+  const KeyHint sideways{{kShiftDown, kShiftUp}, "hud.key.sideways"};
+  const KeyHint height{{kHandbrake, kClutch}, "hud.key.height"};
   switch (role) {
     case Role::kSpectator:
-      return {{"Tab", "next player"}};
+      return {{{kWatchNext}, "hud.key.next_player"}, {{kNextCamera}, "hud.key.camera"}};
     case Role::kFreeCamera:
-      return {{"WASD", "fly"},        {"Q E", "sideways"}, {"Space Shift", "up, down"},
-              {"Drag, IJKL", "look"}, {"V", "enter"},      {"Z", "call vehicle"}};
-    case Role::kGunner:
-      return {{"WASD, drag", "aim"}};
-    case Role::kWheels:
-      return {{"WASD", "drive"}, {"Space", "handbrake"}, {"Q E", "shift"}};
-    case Role::kTracks:
-      return {{"WASD", "drive"}, {"Space", "brake"}};
-    case Role::kHover:
-      return {{"WASD", "drive"}, {"Q E", "sideways"}, {"Space", "brake"}};
-    case Role::kPilot:
-      return {{"Space Shift", "up, down"}, {"WASD", "fly"}, {"Q E", "sideways"}};
-    case Role::kHelm:
-      return {{"W S", "throttle"}, {"A D", "rudder"}};
+      return {fly, height, {{kCallVehicle}, "hud.key.call"}};
     case Role::kPassenger:
+      return {{{kLeaveOrEnter}, "hud.key.leave"}};
+    case Role::kGunner:
+      return {{{kLeft, kRight}, "hud.key.turn"}, {{kForward, kBackward}, "hud.key.elevate"}};
+    case Role::kWheels:
+      return {drive, steer, {{kHandbrake}, "hud.key.handbrake"}};
+    case Role::kHover:
+      return {drive, steer, sideways};
+    case Role::kPilot:
+      return {height, fly, sideways};
+    case Role::kTracks:
+    case Role::kHelm:
       break;
   }
-  return {};
+  return {drive, steer};
 }
 
 }  // namespace
@@ -47,23 +51,24 @@ Post post_of(const VehicleParams& params, const SeatView& seat) {
           .has_other_seats = params.seats.size() > 1};
 }
 
-std::string describe_seat(const VehicleParams& params, const SeatView& seat) {
+std::string describe_seat(const Catalog& words, const VehicleParams& params, const SeatView& seat) {
   const std::vector<SeatParams> seats = seats_of(params);
   if (seat.index >= seats.size()) return params.name;
-  const SeatRole role = seats[seat.index].role;
-  const std::string line =
-      fmt::format("{}  ·  {}", params.name, enum_names(role)[static_cast<std::size_t>(role)]);
-  return seats.size() == 1 ? line
-                           : fmt::format("{}, seat {} of {}", line, seat.index + 1, seats.size());
+  constexpr auto kRoles =
+      std::to_array<std::string_view>({"hud.seat.driver", "hud.seat.gunner", "hud.seat.passenger"});
+  const std::string role = words(kRoles[static_cast<std::size_t>(seats[seat.index].role)]);
+  if (seats.size() == 1) return words("hud.seat.only", params.name, role);
+  return words("hud.seat.numbered", params.name, role, seat.index + 1, seats.size());
 }
 
 std::vector<KeyHint> hints_for(const Post& post) {
+  using enum Action;
   std::vector<KeyHint> hints = moving_hints(post.role);
-  if (post.drives() && post.aims) hints.push_back({"Drag, IJKL", "aim"});
-  if (post.can_hitch) hints.push_back({"H", "hitch"});
-  if (post.drives()) hints.insert(hints.end(), {{"X", "rope"}, {"F", "flip"}, {"R", "reset"}});
-  if (post.has_other_seats) hints.push_back({"C", "next seat"});
-  if (post.role >= Role::kPassenger) hints.push_back({"V", "leave"});
+  if (post.drives() && post.aims)
+    hints.push_back({{kAimUp, kAimLeft, kAimDown, kAimRight}, "hud.key.aim"});
+  if (post.can_hitch) hints.push_back({{kHitch}, "hud.key.hitch"});
+  if (post.has_other_seats && !post.drives()) hints.push_back({{kNextSeat}, "hud.key.next_seat"});
+  hints.push_back({{kHelp}, "hud.key.help"});
   return hints;
 }
 

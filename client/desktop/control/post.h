@@ -6,10 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "client/desktop/control/action.h"
 #include "client/replica/view.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
+
+class Catalog;
 
 enum class Role : std::uint8_t {
   kSpectator,
@@ -36,14 +39,14 @@ struct Post {
 
 Post post_of(const VehicleParams& params, const SeatView& seat);
 // Such as "Tank  ·  gunner, seat 2 of 2".
-std::string describe_seat(const VehicleParams& params, const SeatView& seat);
+std::string describe_seat(const Catalog& words, const VehicleParams& params, const SeatView& seat);
 
 struct KeyHint {
-  std::string_view key;
-  std::string_view does;
+  std::vector<Action> keys;
+  std::string_view does;  // a key of the catalog
 };
 
-// The keys that are special to a post.
+// The few keys that matter most at a post.
 std::vector<KeyHint> hints_for(const Post& post);
 
 }  // namespace switchback::desktop

@@ -16,7 +16,16 @@ constexpr double kAircraftClimb = -0.15;
 // The share of a gap that closes in `elapsed`, so that the path does not depend on the frame rate.
 double closing(double elapsed, double lag) { return 1 - std::exp(-elapsed / lag); }
 
-// How far the eye must rise to clear the floor, and to see the target over it.
+}  // namespace
+
+Vec3 focus_of(const BodyState& body, const Outline& outline) {
+  return body.position + kUp * (outline.chassis.max.z + 0.15 * outline.radius + 0.2);
+}
+
+double usual_range(const Outline& outline) {
+  return (2.6 + 1.9 * outline.radius) * (outline.habitat == Habitat::kAir ? kAircraftRange : 1);
+}
+
 double lift_needed(const Vec3& eye, const Vec3& target, const Floor& floor) {
   double lift = 0;
   for (const double share : {0.5, 0.625, 0.75, 0.875, 1.0}) {
@@ -26,10 +35,8 @@ double lift_needed(const Vec3& eye, const Vec3& target, const Floor& floor) {
   return lift;
 }
 
-}  // namespace
-
 View ChaseCamera::follow(const BodyState& body, const Outline& outline, const Floor& floor,
-                         double elapsed) {
+                         double elapsed, Framing framing) {
   const double speed = length(body.velocity);
   const bool cut =
       !placed_ || distance(body.position, last_position_) > kCutDistance + speed * elapsed;
@@ -47,11 +54,10 @@ View ChaseCamera::follow(const BodyState& body, const Outline& outline, const Fl
   speed_ = mix(speed_, speed, share(kSpeedLag));
 
   const double rush = saturate(speed_ / 45);
-  const double roof = outline.chassis.max.z;
-  const double range =
-      (2.6 + 1.9 * outline.radius) * (flies ? kAircraftRange : 1) * (1 + 0.1 * rush);
-  const Vec3 ahead{std::cos(heading_), std::sin(heading_), 0.7 * climb_};
-  const Vec3 target = body.position + kUp * (roof + 0.15 * outline.radius + 0.2);
+  const double range = usual_range(outline) * framing.zoom * (1 + 0.1 * rush);
+  const double yaw = heading_ - framing.swing;
+  const Vec3 ahead{std::cos(yaw), std::sin(yaw), 0.7 * climb_ * std::cos(framing.swing)};
+  const Vec3 target = focus_of(body, outline);
   const Vec3 eye = target - ahead * range + kUp * (0.15 * range);
 
   const double needed = lift_needed(eye, target, floor);

@@ -12,12 +12,25 @@ namespace switchback::desktop {
 // The height that a camera must stay above at a point.
 using Floor = std::function<double(Vec2)>;
 
+// What the user has done to a camera that follows.
+struct Framing {
+  double swing = 0;  // radians around the vehicle, so that the view turns to the right
+  double zoom = 1;   // multiplies the distance
+};
+
+// The point over a vehicle that cameras look at, and how far back they stand from it.
+Vec3 focus_of(const BodyState& body, const Outline& outline);
+double usual_range(const Outline& outline);
+// How far the eye must rise to clear the floor, and to see the target over it.
+double lift_needed(const Vec3& eye, const Vec3& target, const Floor& floor);
+
 class ChaseCamera {
  public:
   static constexpr double kClearance = 0.7;  // m above the floor
 
   // `elapsed` is the seconds since the last call. After a jump, such as a respawn, the camera cuts.
-  View follow(const BodyState& body, const Outline& outline, const Floor& floor, double elapsed);
+  View follow(const BodyState& body, const Outline& outline, const Floor& floor, double elapsed,
+              Framing framing = {});
 
  private:
   bool placed_ = false;

@@ -1,5 +1,7 @@
 #include "client/desktop/scene/dial.h"
 
+#include "client/desktop/text/catalog.h"
+
 namespace switchback::desktop {
 namespace {
 
@@ -7,40 +9,40 @@ constexpr double kRedline = 0.88;  // of the engine's greatest speed
 
 std::string whole(double value) { return std::to_string(std::lround(value)); }
 
-std::string gear_name(int gear) {
-  if (gear < 0) return "R";
-  return gear == 0 ? "N" : std::to_string(gear);
+std::string gear_name(const Catalog& words, int gear) {
+  if (gear < 0) return words("hud.dial.reverse");
+  return gear == 0 ? words("hud.dial.neutral") : std::to_string(gear);
 }
 
 }  // namespace
 
-Dial read_dial(const VehicleParams& params, const Outline& outline, const PosedVehicle& vehicle,
-               double height) {
+Dial read_dial(const Catalog& words, const VehicleParams& params, const Outline& outline,
+               const PosedVehicle& vehicle, double height) {
   const Telemetry& telemetry = vehicle.telemetry;
   if (outline.anchored) {
-    return {.above = "bearing",
+    return {.above = words("hud.dial.bearing"),
             .figure = whole(degrees(vehicle.joints.turret_yaw)),
-            .unit = "degrees",
-            .below = whole(degrees(vehicle.joints.turret_pitch)) + " up"};
+            .unit = words("hud.dial.degrees"),
+            .below = words("hud.dial.elevation", whole(degrees(vehicle.joints.turret_pitch)))};
   }
-  Dial dial{.figure = whole(3.6 * std::abs(telemetry.speed)), .unit = "km/h"};
+  Dial dial{.figure = whole(3.6 * std::abs(telemetry.speed)), .unit = words("hud.dial.speed_unit")};
   if (outline.habitat == Habitat::kAir) {
-    dial.above = "rotor " + whole(100 * telemetry.rotor_speed) + "%";
+    dial.above = words("hud.dial.rotor", whole(100 * telemetry.rotor_speed));
     dial.figure = whole(3.6 * length(vehicle.state.body.velocity.xy()));
-    dial.below = whole(std::max(height, 0.0)) + " m";
+    dial.below = words("hud.dial.height", whole(std::max(height, 0.0)));
     dial.arc = telemetry.rotor_speed;
     return dial;
   }
   if (std::holds_alternative<WheeledParams>(params.kind) ||
       std::holds_alternative<MotorcycleParams>(params.kind)) {
-    dial.below = gear_name(telemetry.gear);
+    dial.below = gear_name(words, telemetry.gear);
   }
   if (outline.max_engine_rpm > 0) {
-    dial.above = whole(50 * std::round(telemetry.engine_rpm / 50)) + " rpm";
+    dial.above = words("hud.dial.rpm", whole(50 * std::round(telemetry.engine_rpm / 50)));
     dial.arc = saturate(telemetry.engine_rpm / outline.max_engine_rpm);
     dial.redline = kRedline;
   } else {
-    dial.above = "throttle";
+    dial.above = words("hud.dial.throttle");
     dial.arc = std::abs(vehicle.state.controls.throttle);
   }
   return dial;

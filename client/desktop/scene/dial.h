@@ -7,6 +7,8 @@
 
 namespace switchback::desktop {
 
+class Catalog;
+
 struct Dial {
   std::string above;
   std::string figure;
@@ -17,7 +19,7 @@ struct Dial {
 };
 
 // `height` is in meters over the ground or the water.
-Dial read_dial(const VehicleParams& params, const Outline& outline, const PosedVehicle& vehicle,
-               double height);
+Dial read_dial(const Catalog& words, const VehicleParams& params, const Outline& outline,
+               const PosedVehicle& vehicle, double height);
 
 }  // namespace switchback::desktop

@@ -19,17 +19,20 @@ FreeCamera::FreeCamera(const View& from)
       heading_(std::atan2(from.eye.axes.forward.y, from.eye.axes.forward.x)),
       pitch_(std::asin(clamp_abs(from.eye.axes.forward.z, 1))) {}
 
-View FreeCamera::fly(const Input& input, const Floor& floor, double elapsed) {
+View FreeCamera::fly(const Input& input, const CameraBounds& bounds, double elapsed) {
   heading_ -= input.steer * kTurnRate * elapsed;
-  const double yaw = heading_ - input.aim_yaw * kPi;
-  const double pitch = clamp_abs(pitch_ + input.aim_pitch * (kPi / 2), kSteepest);
   const Vec3 wanted =
-      rotate(from_roll_pitch_yaw(0, 0, yaw), Vec3{input.throttle, -input.strafe, input.rise}) *
+      rotate(from_roll_pitch_yaw(0, 0, heading_), Vec3{input.throttle, -input.strafe, input.rise}) *
       kSpeed;
   velocity_ = mix(wanted, velocity_, std::exp(-elapsed / kSpeedLag));
-  const Vec3 eye = above(floor, view_.eye.origin + velocity_ * elapsed);
-  view_.eye = looking_at(eye, eye + rotate(from_roll_pitch_yaw(0, -pitch, yaw), kForward));
+  const Vec3 eye = bounds.slide(view_.eye.origin, velocity_ * elapsed);
+  view_.eye = looking_at(eye, eye + rotate(from_roll_pitch_yaw(0, -pitch_, heading_), kForward));
   return view_;
+}
+
+void FreeCamera::turn(Vec2 by) {
+  heading_ -= by.x;
+  pitch_ = clamp_abs(pitch_ + by.y, kSteepest);
 }
 
 View gunner_view(const Pose& barrel, double barrel_length, const Floor& floor) {

@@ -1,6 +1,7 @@
-// A camera that flies by the driving keys, for a player with no seat.
+// A camera that flies by the driving keys, for a spectator or a player with no seat.
 #pragma once
 
+#include "client/desktop/scene/camera_bounds.h"
 #include "client/desktop/scene/chase_camera.h"
 #include "common/vehicle/input.h"
 
@@ -13,8 +14,10 @@ class FreeCamera {
   // It takes over from another view, with no jump.
   explicit FreeCamera(const View& from);
 
-  // Throttle, strafe and rise move it and steering turns it. The aim is added to where it looks.
-  View fly(const Input& input, const Floor& floor, double elapsed);
+  // Throttle, strafe and rise move it and steering turns it.
+  View fly(const Input& input, const CameraBounds& bounds, double elapsed);
+  // In radians, to the right and up.
+  void turn(Vec2 by);
 
  private:
   View view_;

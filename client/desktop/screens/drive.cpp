@@ -1,47 +1,63 @@
 #include "client/desktop/screens/drive.h"
 
 #include <SDL.h>
+#include <imgui.h>
 
-#include <array>
+#include <utility>
 
 #include "client/desktop/audio/speakers.h"
+#include "client/desktop/control/controls.h"
+#include "client/desktop/control/pointer.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/session_notice.h"
 #include "client/desktop/stage.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/chat_box.h"
+#include "client/desktop/ui/device_news.h"
+#include "client/desktop/ui/help.h"
 #include "common/core/log.h"
 
 namespace switchback::desktop {
 namespace {
 
-constexpr double kMouseAim = 0.004;  // radians for each unit that the pointer is dragged
-
 class Drive final : public Screen {
  public:
-  explicit Drive(const Desk& desk)
+  Drive(const Desk& desk, Connector connector, std::vector<std::unique_ptr<Tool>> tools)
       : options_(desk.options),
         window_(desk.window),
         speakers_(desk.speakers),
-        tools_{make_network_view(options_), make_physics_view(options_),
-               make_tuning_panel(options_)} {
+        controls_(desk.controls),
+        connector_(std::move(connector)),
+        tools_(std::move(tools)),
+        stage_(options_.camera),
+        help_(controls_, options_.menu) {
+    if (options_.panels.contains(Panel::kHelp)) help_.toggle();
     SDL_StopTextInput();
     connect();
   }
   ~Drive() override { session_->leave(); }
 
   void handle(const SDL_Event& event) override {
-    if (event.type == SDL_KEYDOWN) press(event.key);
-    if (event.type == SDL_KEYUP) keyboard_.release(event.key.keysym.scancode);
-    if (event.type == SDL_TEXTINPUT) chat_.type(event.text.text);
-    if (event.type == SDL_MOUSEMOTION && event.motion.state != 0) {
-      keyboard_.move_aim({kMouseAim * event.motion.xrel, -kMouseAim * event.motion.yrel});
+    if (!in_play()) {
+      for (const Action action : controls_.handle(event, session_->post().role, mixer_)) {
+        if (action == Action::kFullscreen) window_.toggle_fullscreen();
+      }
+      answer(ui::answer_of(event));
+      return;
+    }
+    if (write(event)) return;
+    if (help_.handle(event)) {
+      mixer_.release_all();
+    } else {
+      point(event);
+      for (const Action action : controls_.handle(event, session_->post().role, mixer_))
+        perform(action);
     }
   }
 
   void advance(double now) override {
     now_ = now;
-    session_->advance(now, keyboard_, [&] {
+    session_->advance(now, mixer_, [&] {
       for (const auto& tool : tools_) tool->note_tick(*session_);
     });
     speakers_.play(session_->soundscape().listen(session_->replica(), now));
@@ -52,60 +68,91 @@ class Drive final : public Screen {
   }
 
   Scene compose(double now, double aspect) override {
-    Scene scene = stage_.compose(*session_, keyboard_.last(), now, aspect);
-    if (session_->post().role == Role::kFreeCamera)
-      session_->replica().move_camera(scene.view.eye.origin);
+    Scene scene = stage_.compose(*session_, mixer_, now, aspect);
+    session_->look_from(stage_.flies(*session_) ? std::optional(scene.view.eye.origin)
+                                                : std::nullopt);
     session_->soundscape().note_camera(session_->replica(), scene.view.eye, session_->subject(),
                                        now);
-    if (session_->replica().phase() == Phase::kPlaying) {
+    if (in_play()) {
       for (const auto& tool : tools_) tool->add_to(scene, *session_, stage_.fleet());
     }
     return scene;
   }
 
   void draw_interface() override {
+    follow_typing();
     if (const std::optional<ui::Notice> notice = notice_of(*session_, options_)) {
-      ui::draw_notice(*notice);
+      controls_.cancel_capture();
+      answer(ui::draw_notice(*notice));
       return;
     }
+    if (std::optional<std::string> news = device_news_.take(controls_))
+      stage_.announce(std::move(*news));
     stage_.draw_instruments(*session_);
     for (const auto& tool : tools_) tool->draw(*session_, stage_.view());
     chat_.draw(now_);
+    help_.draw(session_->post().role);
   }
 
-  bool closed() const override { return closed_; }
+  bool closed() const override { return closed_ || help_.wants_to_leave(); }
   bool playing() const override { return session_->level() != nullptr; }
   bool failed() const override { return session_->ended(); }
 
  private:
+  bool in_play() const { return session_->replica().phase() == Phase::kPlaying; }
+
   void connect() {
     if (session_) {
       options_.replica.resume = session_->replica().resume_token();
       options_.replica.correction = session_->replica().correction();
     }
-    session_.emplace(options_);
-    stage_ = {};
-    keyboard_ = {};
+    session_.emplace(options_, connector_);
+    stage_ = Stage(stage_.rig().kind());
+    mixer_ = {};
   }
 
-  void press(const SDL_KeyboardEvent& event) {
-    const SDL_Scancode key = event.keysym.scancode;
-    const bool enter = key == SDL_SCANCODE_RETURN || key == SDL_SCANCODE_KP_ENTER;
-    if (chat_.is_open()) {
-      if (key == SDL_SCANCODE_BACKSPACE) chat_.erase_last();
-      if (enter || key == SDL_SCANCODE_ESCAPE) close_chat(enter);
-      return;
-    }
-    if (event.repeat != 0) return;
-    if (enter && session_->ended()) connect();
-    // By its letter, since the notice names it.
-    if (event.keysym.sym == SDLK_y && session_->changed_key()) {
+  void answer(std::optional<ui::Answer> answer) {
+    if (answer == ui::Answer::kLeave) closed_ = true;
+    if (answer == ui::Answer::kRetry && session_->ended()) connect();
+    if (answer == ui::Answer::kTrustKey && session_->changed_key()) {
       options_.accepted_key = session_->changed_key()->offered;
       connect();
     }
-    if (const std::optional<Action> action = action_of(key, session_->post().role)) {
-      keyboard_.press(key, *action);
-      perform(*action);
+  }
+
+  // Returns whether the event was typing, in the chat or in a panel's field.
+  bool write(const SDL_Event& event) {
+    if (event.type == SDL_TEXTINPUT) chat_.type(event.text.text);
+    if (event.type != SDL_KEYDOWN) return false;
+    ImGuiIO& io = ImGui::GetIO();
+    if (io.WantTextInput) return true;
+    // Or Dear ImGui would open a field of whichever panel was last clicked.
+    io.KeysDown[SDL_SCANCODE_TAB] = false;
+    if (!chat_.is_open()) return false;
+    const SDL_Scancode key = event.key.keysym.scancode;
+    const bool enter = key == SDL_SCANCODE_RETURN || key == SDL_SCANCODE_KP_ENTER;
+    if (key == SDL_SCANCODE_BACKSPACE) chat_.erase_last();
+    if (enter || key == SDL_SCANCODE_ESCAPE) {
+      const std::string line = chat_.submit();
+      if (enter && !line.empty()) session_->replica().say(line);
+      follow_typing();
+    }
+    return true;
+  }
+
+  // An input method swallows keys, so it is on only while there is something to write.
+  void follow_typing() {
+    const bool wanted = chat_.is_open() || ImGui::GetIO().WantTextInput;
+    if (wanted == (SDL_IsTextInputActive() == SDL_TRUE)) return;
+    wanted ? SDL_StartTextInput() : SDL_StopTextInput();
+  }
+
+  void point(const SDL_Event& event) {
+    const std::optional<Vec2> drag = drag_of(event);
+    if (drag && session_->post().aims && stage_.rig().kind() != CameraKind::kOrbit) {
+      mixer_.move_aim(*drag);
+    } else {
+      point_camera(event, stage_.rig());
     }
   }
 
@@ -119,39 +166,55 @@ class Drive final : public Screen {
     if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
     if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
     if (action == Action::kCallVehicle) replica.call_vehicle();
-    if (action == Action::kWatchNext) session_->watch_next();
-    if (action == Action::kChat && replica.phase() == Phase::kPlaying) open_chat();
+    if (action == Action::kNextCamera) stage_.next_camera(*session_);
+    if (action == Action::kWatchNext) watch_next();
+    if (action == Action::kChat) open_chat();
+    if (action == Action::kHelp) help_.toggle();
     if (action == Action::kFullscreen) window_.toggle_fullscreen();
     if (action == Action::kQuit) closed_ = true;
   }
 
-  void open_chat() {
-    keyboard_.release_all();
-    chat_.open();
-    SDL_StartTextInput();
-    log::info("keys write chat until Enter or Esc");
+  void watch_next() {
+    if (stage_.rig().flies()) stage_.next_camera(*session_);
+    session_->watch_next();
   }
 
-  void close_chat(bool send) {
-    SDL_StopTextInput();
-    const std::string line = chat_.submit();
-    if (send && !line.empty()) session_->replica().say(line);
+  void open_chat() {
+    mixer_.release_all();
+    chat_.open();
+    follow_typing();
+    log::info("keys write chat until Enter or Esc");
   }
 
   ClientOptions& options_;
   Window& window_;
   audio::Speakers& speakers_;
-  std::array<std::unique_ptr<Tool>, 3> tools_;
+  Controls& controls_;
+  Connector connector_;
+  std::vector<std::unique_ptr<Tool>> tools_;
   std::optional<Session> session_;
   Stage stage_;
-  Keyboard keyboard_;
+  InputMixer mixer_;
   ui::ChatBox chat_;
+  ui::Help help_;
+  ui::DeviceNews device_news_;
   bool closed_ = false;
   double now_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Screen> make_drive(const Desk& desk) { return std::make_unique<Drive>(desk); }
+std::unique_ptr<Screen> make_drive(const Desk& desk) {
+  std::vector<std::unique_ptr<Tool>> tools;
+  tools.push_back(make_network_view(desk.options));
+  tools.push_back(make_physics_view(desk.options));
+  tools.push_back(make_tuning_panel(desk.options));
+  return make_drive(desk, connect_by_udp, std::move(tools));
+}
+
+std::unique_ptr<Screen> make_drive(const Desk& desk, Connector connector,
+                                   std::vector<std::unique_ptr<Tool>> tools) {
+  return std::make_unique<Drive>(desk, std::move(connector), std::move(tools));
+}
 
 }  // namespace switchback::desktop

@@ -1,13 +1,21 @@
 // The screen of a player or a spectator on a server.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <vector>
 
 #include "client/desktop/screens/screen.h"
 
 namespace switchback::desktop {
 
+class Tool;
+
 // Connects as the desk's options say. It tells the server when it goes.
 std::unique_ptr<Screen> make_drive(const Desk& desk);
+// The same over any transport, and with any tools.
+std::unique_ptr<Screen> make_drive(
+    const Desk& desk, std::function<std::unique_ptr<Transport>(const ClientOptions&)> connector,
+    std::vector<std::unique_ptr<Tool>> tools);
 
 }  // namespace switchback::desktop

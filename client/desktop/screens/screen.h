@@ -10,6 +10,7 @@ union SDL_Event;
 
 namespace switchback::desktop {
 
+class Controls;
 class Window;
 namespace audio {
 class Speakers;
@@ -20,6 +21,7 @@ struct Desk {
   ClientOptions& options;
   Window& window;
   audio::Speakers& speakers;
+  Controls& controls;  // the screen passes it every event
 };
 
 class Screen {

@@ -34,7 +34,7 @@ std::string ChatBox::submit() { return std::exchange(draft_, std::nullopt).value
 void ChatBox::draw(double now) const {
   const auto shown = [&](const Entry& entry) { return draft_ || now - entry.time < kShownSeconds; };
   if (!draft_ && (entries_.empty() || !shown(entries_.back()))) return;
-  begin_card("chat", {kMargin, ImGui::GetIO().DisplaySize.y - kMargin - 74}, {0, 1}, 380);
+  begin_card("chat", {kMargin, ImGui::GetIO().DisplaySize.y - kMargin - 40}, {0, 1}, 380);
   for (const Entry& entry : entries_) {
     if (shown(entry)) paragraph(entry.text, entry.from_server ? kFaintInk : kInk, Font::kSmall);
   }

@@ -1,21 +1,15 @@
 #include "client/desktop/ui/hud.h"
 
-#include <algorithm>
-#include <array>
 #include <span>
 #include <string>
 #include <utility>
 
+#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
 
 namespace switchback::desktop::ui {
 namespace {
-
-constexpr float kDialRadius = 84;
-constexpr double kNameTagRange = 90;  // m
-
-constexpr auto kClientHints = std::to_array<KeyHint>(
-    {{"G", "ghosts"}, {"N", "network"}, {"M", "mute"}, {"T", "chat"}, {"Esc", "quit"}});
 
 // Between two shares of the dial's three quarters of a turn.
 void draw_arc(ImVec2 center, double from, double to, ImU32 ink) {
@@ -33,21 +27,10 @@ std::optional<ImVec2> on_screen(const View& view, const Vec3& point) {
   return ImVec2{static_cast<float>(place->x) * screen.x, static_cast<float>(place->y) * screen.y};
 }
 
-void draw_help_line(std::span<const KeyHint> hints, float from_bottom) {
-  constexpr float kKeyGap = 6;
-  constexpr float kHintGap = 16;
-  float width = kHintGap;
-  for (const auto& [key, does] : hints) {
-    width += text_size(Font::kSmall, key).x + kKeyGap + text_size(Font::kSmall, does).x + kHintGap;
-  }
-  ImVec2 at{kMargin + kHintGap, ImGui::GetIO().DisplaySize.y - from_bottom};
-  draw_panel({kMargin, at.y - 15}, {kMargin + width, at.y + 15});
-  for (const auto& [key, does] : hints) {
-    draw_text(Font::kSmall, at, 0, IM_COL32(255, 214, 110, 255), key);
-    at.x += text_size(Font::kSmall, key).x + kKeyGap;
-    draw_text(Font::kSmall, at, 0, kInk, does);
-    at.x += text_size(Font::kSmall, does).x + kHintGap;
-  }
+std::string keys_text(const KeyHint& hint) {
+  std::string text;
+  for (const Action action : hint.keys) text += (text.empty() ? "" : " ") + key_name(action);
+  return text;
 }
 
 }  // namespace
@@ -84,30 +67,23 @@ void draw_sight(const View& view, const Vec3& point) {
   list.AddCircleFilled(*at, 2.5F, kAlarm);
 }
 
-void draw_name_tags(const View& view, std::vector<NameTag> tags) {
-  constexpr float kHalfHeight = 10;
-  const auto range = [&](const NameTag& tag) { return distance(tag.point, view.eye.origin); };
-  std::ranges::sort(tags, {}, range);
-  std::vector<std::pair<ImVec2, float>> drawn;  // the middle and half the width of each
-  for (const NameTag& tag : tags) {
-    const std::optional<ImVec2> place = on_screen(view, tag.point);
-    if (!place || range(tag) > kNameTagRange) continue;
-    const ImVec2 at{place->x, place->y - 12};
-    const float half_width = text_size(Font::kSmall, tag.name).x / 2 + 8;
-    const bool hidden = std::ranges::any_of(drawn, [&](const auto& other) {
-      return std::abs(at.x - other.first.x) < half_width + other.second &&
-             std::abs(at.y - other.first.y) < 2 * kHalfHeight;
-    });
-    if (hidden) continue;
-    drawn.emplace_back(at, half_width);
-    draw_panel({at.x - half_width, at.y - kHalfHeight}, {at.x + half_width, at.y + kHalfHeight});
-    draw_text(Font::kSmall, at, 0.5F, kInk, tag.name);
+void draw_key_hints(std::span<const KeyHint> hints) {
+  constexpr float kKeyGap = 6;
+  constexpr float kHintGap = 16;
+  std::vector<std::pair<std::string, std::string>> texts;
+  float width = kHintGap;
+  for (const KeyHint& hint : hints) {
+    const auto& [keys, does] = texts.emplace_back(keys_text(hint), tr(hint.does));
+    width += text_size(Font::kSmall, keys).x + kKeyGap + text_size(Font::kSmall, does).x + kHintGap;
   }
-}
-
-void draw_help(std::span<const KeyHint> hints) {
-  draw_help_line(kClientHints, kMargin + 15);
-  if (!hints.empty()) draw_help_line(hints, kMargin + 49);
+  ImVec2 at{kMargin + kHintGap, ImGui::GetIO().DisplaySize.y - kMargin - 15};
+  draw_panel({kMargin, at.y - 15}, {kMargin + width, at.y + 15});
+  for (const auto& [keys, does] : texts) {
+    draw_text(Font::kSmall, at, 0, kAccent, keys);
+    at.x += text_size(Font::kSmall, keys).x + kKeyGap;
+    draw_text(Font::kSmall, at, 0, kInk, does);
+    at.x += text_size(Font::kSmall, does).x + kHintGap;
+  }
 }
 
 void draw_hint(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "client/desktop/scene/palette.h"
+#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/words.h"
 
@@ -13,7 +14,6 @@ namespace switchback::desktop::ui {
 namespace {
 
 constexpr ImU32 kGo = IM_COL32(70, 220, 110, 255);
-constexpr ImU32 kOwnInk = IM_COL32(255, 214, 110, 255);
 constexpr float kCardWidth = 230;
 constexpr float kPadding = 14;
 constexpr float kRowHeight = 20;
@@ -93,7 +93,7 @@ void draw_racer(const Standing& line, Font which, ImU32 ink, ImVec2 at, float na
 }
 
 ImU32 ink_for(const RaceMoment& moment, const Standing& line) {
-  if (&line == moment.subject) return kOwnInk;
+  if (&line == moment.subject) return kAccent;
   return line.name.ai ? kFaintInk : kInk;
 }
 
@@ -155,7 +155,7 @@ void draw_race(const RaceMoment& moment) {
   if (phase != RacePhase::kWaiting && moment.time < kGreenTime) {
     draw_lights(moment.time);
   } else {
-    draw_banner(banner_of(words(), moment, "R"));
+    draw_banner(banner_of(words(), moment, key_name(Action::kReset)));
   }
 }
 

@@ -1,7 +1,9 @@
 #include <SDL2/SDL_scancode.h>
 #include <gtest/gtest.h>
 
-#include "client/desktop/control/keyboard.h"
+#include "client/desktop/control/bindings.h"
+#include "client/desktop/control/input_mixer.h"
+#include "client/desktop/control/post.h"
 #include "client/desktop/keyring.h"
 #include "client/desktop/options.h"
 #include "client/desktop/scene/race_text.h"
@@ -17,48 +19,48 @@ namespace {
 constexpr int kKey = 1;
 constexpr int kOtherKey = 2;
 
-Input run(Keyboard& keyboard, int ticks, int tick_rate = 60, double speed = 0) {
+Input run(InputMixer& mixer, int ticks, int tick_rate = 60, double speed = 0) {
   Input input;
   for (int tick = 0; tick < ticks; ++tick) {
-    input = keyboard.input(1.0 / tick_rate, speed);
-    keyboard.advance(input);
+    input = mixer.input(1.0 / tick_rate, speed);
+    mixer.advance(input);
   }
   return input;
 }
 
 float steer_after(int ticks, int tick_rate, double speed) {
-  Keyboard keyboard;
-  keyboard.press(kKey, Action::kRight);
-  return run(keyboard, ticks, tick_rate, speed).steer;
+  InputMixer mixer;
+  mixer.press(kKey, Action::kRight);
+  return run(mixer, ticks, tick_rate, speed).steer;
 }
 
-TEST(Keyboard, SteeringRampsToFullLockAndStaysThere) {
+TEST(InputMixer, SteeringRampsToFullLockAndStaysThere) {
   EXPECT_GT(steer_after(1, 60, 0), 0);
   EXPECT_LT(steer_after(1, 60, 0), 0.1);
   EXPECT_EQ(steer_after(30, 60, 0), 1);
   EXPECT_EQ(steer_after(300, 60, 0), 1);
 }
 
-TEST(Keyboard, SteeringIsGentlerAtSpeed) {
+TEST(InputMixer, SteeringIsGentlerAtSpeed) {
   EXPECT_LT(steer_after(10, 60, 30), steer_after(10, 60, 0) / 3);
 }
 
-TEST(Keyboard, SteeringTakesTheSameTimeAtAnyTickRate) {
+TEST(InputMixer, SteeringTakesTheSameTimeAtAnyTickRate) {
   EXPECT_NEAR(steer_after(4, 20, 10), steer_after(48, 240, 10), 1e-5);
 }
 
-TEST(Keyboard, ReleasedSteeringCentersWithoutOvershoot) {
-  Keyboard keyboard;
-  keyboard.press(kKey, Action::kLeft);
-  ASSERT_EQ(run(keyboard, 60).steer, -1);
-  keyboard.release(kKey);
-  for (int tick = 0; tick < 20; ++tick) EXPECT_LE(run(keyboard, 1).steer, 0);
-  EXPECT_EQ(run(keyboard, 1).steer, 0);
+TEST(InputMixer, ReleasedSteeringCentersWithoutOvershoot) {
+  InputMixer mixer;
+  mixer.press(kKey, Action::kLeft);
+  ASSERT_EQ(run(mixer, 60).steer, -1);
+  mixer.release(kKey);
+  for (int tick = 0; tick < 20; ++tick) EXPECT_LE(run(mixer, 1).steer, 0);
+  EXPECT_EQ(run(mixer, 1).steer, 0);
 }
 
-TEST(Keyboard, InputDoesNotDependOnHowOftenItIsAskedFor) {
-  Keyboard seldom;
-  Keyboard often;
+TEST(InputMixer, InputDoesNotDependOnHowOftenItIsAskedFor) {
+  InputMixer seldom;
+  InputMixer often;
   seldom.press(kKey, Action::kRight);
   often.press(kKey, Action::kRight);
   for (int tick = 0; tick < 10; ++tick) {
@@ -68,13 +70,16 @@ TEST(Keyboard, InputDoesNotDependOnHowOftenItIsAskedFor) {
 }
 
 Input holding(int key, Role role) {
-  Keyboard keyboard;
-  keyboard.take_aim({}, aim_limits({}));
-  keyboard.press(key, action_of(key, role).value());
-  return run(keyboard, 30);
+  InputMixer mixer;
+  mixer.take_aim({}, aim_limits({}));
+  for (const Binding& binding : default_bindings().list) {
+    if (binding.gesture.control == Control{.code = key})
+      mixer.press(key, as_used_by(role, binding.action));
+  }
+  return run(mixer, 30);
 }
 
-TEST(Keyboard, KeysMeanWhatTheRoleNeeds) {
+TEST(InputMixer, KeysMeanWhatTheRoleNeeds) {
   EXPECT_EQ(holding(SDL_SCANCODE_SPACE, Role::kWheels), Input{.handbrake = true});
   EXPECT_EQ(holding(SDL_SCANCODE_SPACE, Role::kPilot), Input{.rise = 1});
   EXPECT_EQ(holding(SDL_SCANCODE_LSHIFT, Role::kFreeCamera), Input{.rise = -1});
@@ -87,19 +92,18 @@ TEST(Keyboard, KeysMeanWhatTheRoleNeeds) {
   EXPECT_NEAR(holding(SDL_SCANCODE_J, Role::kTracks).aim_yaw, -30.0 / 180, 1e-5);
 }
 
-TEST(Keyboard, AimStaysWhereItIsPutWithinTheTurretsLimits) {
-  Keyboard keyboard;
-  keyboard.take_aim({radians(45), 0},
-                    aim_limits({.yaw_limit_deg = 90, .pitch_range_deg = {-10, 45}}));
-  EXPECT_FLOAT_EQ(run(keyboard, 10).aim_yaw, 0.25);
-  keyboard.move_aim({10, 10});
-  EXPECT_FLOAT_EQ(run(keyboard, 10).aim_pitch, 0.5);
-  keyboard.move_aim({radians(-90), 0});
-  EXPECT_NEAR(run(keyboard, 1).aim_yaw, 0, 1e-6);
+TEST(InputMixer, AimStaysWhereItIsPutWithinTheTurretsLimits) {
+  InputMixer mixer;
+  mixer.take_aim({radians(45), 0}, aim_limits({.yaw_limit_deg = 90, .pitch_range_deg = {-10, 45}}));
+  EXPECT_FLOAT_EQ(run(mixer, 10).aim_yaw, 0.25);
+  mixer.move_aim({10, 10});
+  EXPECT_FLOAT_EQ(run(mixer, 10).aim_pitch, 0.5);
+  mixer.move_aim({radians(-90), 0});
+  EXPECT_NEAR(run(mixer, 1).aim_yaw, 0, 1e-6);
 
-  keyboard.take_aim({radians(170), 0}, aim_limits({}));
-  keyboard.move_aim({radians(20), 0});
-  EXPECT_NEAR(run(keyboard, 1).aim_yaw, -170.0 / 180, 1e-6);
+  mixer.take_aim({radians(170), 0}, aim_limits({}));
+  mixer.move_aim({radians(20), 0});
+  EXPECT_NEAR(run(mixer, 1).aim_yaw, -170.0 / 180, 1e-6);
 }
 
 TEST(Post, HelpAndTheSeatLineFollowTheSeat) {
@@ -107,40 +111,40 @@ TEST(Post, HelpAndTheSeatLineFollowTheSeat) {
   const auto offers = [&](const SeatView& seat, std::string_view does) {
     return std::ranges::count(hints_for(post_of(tank, seat)), does, &KeyHint::does) == 1;
   };
-  EXPECT_TRUE(offers({.drives = true, .aims = true}, "aim"));
-  EXPECT_FALSE(offers({.drives = true}, "aim"));
-  EXPECT_FALSE(offers({.drives = true}, "shift"));
+  EXPECT_TRUE(offers({.drives = true, .aims = true}, "hud.key.aim"));
+  EXPECT_FALSE(offers({.drives = true}, "hud.key.aim"));
+  EXPECT_FALSE(offers({.drives = true}, "hud.key.handbrake"));
   const SeatView gunner{.index = 1, .aims = true};
-  EXPECT_TRUE(offers(gunner, "next seat"));
-  EXPECT_FALSE(offers(gunner, "drive"));
-  EXPECT_EQ(describe_seat(tank, gunner), "Tank  ·  gunner, seat 2 of 2");
+  EXPECT_TRUE(offers(gunner, "hud.key.next_seat"));
+  EXPECT_FALSE(offers(gunner, "hud.key.drive"));
+  EXPECT_EQ(describe_seat(Catalog(), tank, gunner), "Tank  ·  gunner, seat 2 of 2");
 }
 
-TEST(Keyboard, TapBetweenTwoTicksCountsOnce) {
-  Keyboard keyboard;
+TEST(InputMixer, TapBetweenTwoTicksCountsOnce) {
+  InputMixer mixer;
   for (const Action action : {Action::kHandbrake, Action::kShiftUp, Action::kReset}) {
-    keyboard.press(kKey, action);
-    keyboard.release(kKey);
+    mixer.press(kKey, action);
+    mixer.release(kKey);
   }
-  EXPECT_EQ(run(keyboard, 1), (Input{.handbrake = true, .shift_up = 1, .reset = 1}));
-  EXPECT_EQ(run(keyboard, 1), (Input{.shift_up = 1, .reset = 1}));
+  EXPECT_EQ(run(mixer, 1), (Input{.handbrake = true, .shift_up = 1, .reset = 1}));
+  EXPECT_EQ(run(mixer, 1), (Input{.shift_up = 1, .reset = 1}));
 }
 
-TEST(Keyboard, ActionHoldsUntilItsLastKeyIsReleased) {
-  Keyboard keyboard;
-  keyboard.press(kKey, Action::kForward);
-  keyboard.press(kOtherKey, Action::kForward);
-  keyboard.release(kKey);
-  EXPECT_EQ(run(keyboard, 30).throttle, 1);
-  keyboard.release(kOtherKey);
-  EXPECT_EQ(run(keyboard, 1).throttle, 0);
+TEST(InputMixer, ActionHoldsUntilItsLastKeyIsReleased) {
+  InputMixer mixer;
+  mixer.press(kKey, Action::kForward);
+  mixer.press(kOtherKey, Action::kForward);
+  mixer.release(kKey);
+  EXPECT_EQ(run(mixer, 30).throttle, 1);
+  mixer.release(kOtherKey);
+  EXPECT_EQ(run(mixer, 1).throttle, 0);
 }
 
-TEST(Keyboard, BothPedalsBrake) {
-  Keyboard keyboard;
-  keyboard.press(kKey, Action::kForward);
-  keyboard.press(kOtherKey, Action::kBackward);
-  EXPECT_EQ(run(keyboard, 5), (Input{.brake = 1}));
+TEST(InputMixer, BothPedalsBrake) {
+  InputMixer mixer;
+  mixer.press(kKey, Action::kForward);
+  mixer.press(kOtherKey, Action::kBackward);
+  EXPECT_EQ(run(mixer, 5), (Input{.brake = 1}));
 }
 
 TEST(RaceText, AClockCarriesWhatItRounds) {

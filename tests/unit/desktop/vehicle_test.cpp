@@ -6,6 +6,7 @@
 #include "client/desktop/scene/fleet.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
+#include "client/desktop/text/catalog.h"
 #include "common/content/load.h"
 #include "common/vehicle/vehicle_look.h"
 
@@ -216,8 +217,8 @@ class Showroom : public FleetTest {
   Dial dial_of(const std::string& name) {
     const VehicleState state = add(name);
     draw();
-    return read_dial(world.params(state.model), world.outline(state.model), *fleet.find(state.id),
-                     12);
+    return read_dial(Catalog(), world.params(state.model), world.outline(state.model),
+                     *fleet.find(state.id), 12);
   }
 
   std::vector<ShownVehicle> parked;

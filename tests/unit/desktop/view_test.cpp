@@ -72,12 +72,14 @@ TEST(ChaseCamera, NeitherRollsWithALeanNorDivesWithAnAircraft) {
 
 TEST(FreeCamera, TakesOverWithNoJumpAndFliesAboveTheGround) {
   const View start{.eye = looking_at({0, 0, 20}, {0, 10, 18})};
+  const Level level{.terrain = plane_grid({2000, 2000})};
+  const CameraBounds bounds(level);
   FreeCamera camera(start);
-  View view = camera.fly({}, flat, 0.1);
+  View view = camera.fly({}, bounds, 0.1);
   EXPECT_EQ(view.eye.origin, start.eye.origin);
   EXPECT_LT(distance(view.eye.axes.forward, start.eye.axes.forward), 1e-6);
   for (int frame = 0; frame < 100; ++frame) {
-    view = camera.fly({.throttle = 1, .rise = -1, .strafe = 1}, flat, 0.1);
+    view = camera.fly({.throttle = 1, .rise = -1, .strafe = 1}, bounds, 0.1);
   }
   // It faces north, so its right is east.
   EXPECT_NEAR(view.eye.origin.x, 10 * FreeCamera::kSpeed, FreeCamera::kSpeed);

@@ -1,6 +1,7 @@
-#include "client/desktop/control/keyboard.h"
+#include "client/desktop/control/input_mixer.h"
 
 #include "common/core/scalar.h"
+#include "common/vehicle/parts/equipment_params.h"
 
 namespace switchback::desktop {
 namespace {
@@ -14,7 +15,8 @@ constexpr double kHalfRateSpeed = 8;   // m/s at which steering is half as quick
 constexpr double kFastestAimDeg = 90;  // a second
 
 double steered(double from, double to, double seconds, double speed) {
-  if (from * (to - from) < 0) return move_toward(from, 0, kCenterRate * seconds);
+  if (from * (to - from) < 0)
+    return move_toward(from, from * to > 0 ? to : 0, kCenterRate * seconds);
   return move_toward(from, to, kSteerRate * seconds / (1 + std::abs(speed) / kHalfRateSpeed));
 }
 
@@ -22,6 +24,8 @@ double steered(double from, double to, double seconds, double speed) {
 double pressed(double from, double to, double seconds) {
   return move_toward(from * to > 0 ? from : 0, to, kPedalRate * seconds);
 }
+
+bool steers(Action action) { return action == Action::kLeft || action == Action::kRight; }
 
 void point(Input& input, Vec2 aim) {
   input.aim_yaw = static_cast<float>(aim.x / kPi);
@@ -39,8 +43,8 @@ AimLimits aim_limits(const TurretParams& turret) {
            radians(std::min(turret.pitch_rate_deg_per_s, kFastestAimDeg))}};
 }
 
-void Keyboard::press(int key, Action action) {
-  held_[key] = action;
+void InputMixer::press(std::int64_t key, Action action) {
+  move(key, action, 1, false);
   tapped_.set(static_cast<std::size_t>(action));
   if (action == Action::kShiftUp) ++last_.shift_up;
   if (action == Action::kShiftDown) ++last_.shift_down;
@@ -50,51 +54,63 @@ void Keyboard::press(int key, Action action) {
   if (action == Action::kRope) ++last_.rope;
 }
 
-void Keyboard::take_aim(Vec2 aim, const AimLimits& limits) {
+void InputMixer::move(std::int64_t key, Action action, double amount, bool direct) {
+  held_[key] = {action, amount};
+  if (steers(action) && amount > 0) steers_directly_ = direct;
+}
+
+Vec2 InputMixer::sweep() const {
+  return {axis(Action::kAimRight, Action::kAimLeft), axis(Action::kAimUp, Action::kAimDown)};
+}
+
+void InputMixer::take_aim(Vec2 aim, const AimLimits& limits) {
   limits_ = limits;
   aim_ = limited(aim);
   point(last_, aim_);
 }
 
-Input Keyboard::input(double tick_seconds, double speed) const {
+Input InputMixer::input(double tick_seconds, double speed) const {
   Input next = last_;
+  const double steer = axis(Action::kRight, Action::kLeft);
   next.steer = static_cast<float>(
-      steered(last_.steer, axis(Action::kRight, Action::kLeft), tick_seconds, speed));
+      steers_directly_ ? steer : steered(last_.steer, steer, tick_seconds, speed));
   next.throttle = static_cast<float>(
       pressed(last_.throttle, axis(Action::kForward, Action::kBackward), tick_seconds));
-  next.brake = active(Action::kForward) && active(Action::kBackward) ? 1 : 0;
+  next.brake = static_cast<float>(std::max(
+      amount(Action::kBrake), std::min(amount(Action::kForward), amount(Action::kBackward))));
   next.rise =
       static_cast<float>(pressed(last_.rise, axis(Action::kRise, Action::kSink), tick_seconds));
   next.clutch = static_cast<float>(
-      active(Action::kClutch) ? 1
-                              : move_toward(last_.clutch, 0, kClutchReleaseRate * tick_seconds));
-  next.handbrake = active(Action::kHandbrake);
+      std::max(amount(Action::kClutch), last_.clutch - kClutchReleaseRate * tick_seconds));
+  next.handbrake = amount(Action::kHandbrake) > 0;
   next.strafe = static_cast<float>(
       pressed(last_.strafe, axis(Action::kStrafeRight, Action::kStrafeLeft), tick_seconds));
-  const Vec2 sweep{axis(Action::kAimRight, Action::kAimLeft) * limits_.key_rate.x,
-                   axis(Action::kAimUp, Action::kAimDown) * limits_.key_rate.y};
-  point(next, limited(aim_ + sweep * tick_seconds));
+  const Vec2 rate{sweep().x * limits_.key_rate.x, sweep().y * limits_.key_rate.y};
+  point(next, limited(aim_ + rate * tick_seconds));
   return next;
 }
 
-void Keyboard::advance(const Input& used) {
+void InputMixer::advance(const Input& used) {
   last_ = used;
   aim_ = {used.aim_yaw * kPi, used.aim_pitch * (kPi / 2)};
   tapped_.reset();
 }
 
-bool Keyboard::active(Action action) const {
-  return tapped_.test(static_cast<std::size_t>(action)) ||
-         std::ranges::any_of(held_, [&](const auto& key) { return key.second == action; });
+double InputMixer::amount(Action action) const {
+  double most = tapped_.test(static_cast<std::size_t>(action)) ? 1 : 0;
+  for (const auto& [key, hold] : held_) {
+    if (hold.action == action) most = std::max(most, hold.amount);
+  }
+  return most;
 }
 
-Vec2 Keyboard::limited(Vec2 aim) const {
+Vec2 InputMixer::limited(Vec2 aim) const {
   return {limits_.yaw >= kPi ? wrap_angle(aim.x) : clamp_abs(aim.x, limits_.yaw),
           std::clamp(aim.y, limits_.lowest, limits_.highest)};
 }
 
-double Keyboard::axis(Action positive, Action negative) const {
-  return (active(positive) ? 1 : 0) - (active(negative) ? 1 : 0);
+double InputMixer::axis(Action positive, Action negative) const {
+  return amount(positive) - amount(negative);
 }
 
 }  // namespace switchback::desktop

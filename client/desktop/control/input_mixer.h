@@ -1,11 +1,17 @@
-// Turns keys, which are up or down, into the smooth input of each tick.
+// Turns keys, buttons and axes into the smooth input of each tick.
 #pragma once
 
 #include <bitset>
+#include <cstdint>
 #include <map>
 
 #include "client/desktop/control/action.h"
+#include "common/core/vec.h"
 #include "common/vehicle/input.h"
+
+namespace switchback {
+struct TurretParams;
+}
 
 namespace switchback::desktop {
 
@@ -19,17 +25,22 @@ struct AimLimits {
 
 AimLimits aim_limits(const TurretParams& turret);
 
-class Keyboard {
+class InputMixer {
  public:
   // An action is held for as long as any key that pressed it is.
-  void press(int key, Action action);
-  void release(int key) { held_.erase(key); }
+  void press(std::int64_t key, Action action);
+  // As a stick or a pedal does, from 0 to 1. Steering follows a `direct` one with no smoothing.
+  void move(std::int64_t key, Action action, double amount, bool direct);
+  void release(std::int64_t key) { held_.erase(key); }
   void release_all() { held_.clear(); }
 
   // Aims at `aim`, and from now on within `limits`. Angles are radians to the right and up.
   void take_aim(Vec2 aim, const AimLimits& limits);
   // As a mouse does.
   void move_aim(Vec2 by) { aim_ = limited(aim_ + by); }
+
+  // How far the aiming keys or stick are held to the right and up, each from -1 to 1.
+  Vec2 sweep() const;
 
   // The input for the coming tick. Steering is slower at a higher `speed`, in m/s.
   Input input(double tick_seconds, double speed) const;
@@ -38,12 +49,18 @@ class Keyboard {
   const Input& last() const { return last_; }
 
  private:
-  bool active(Action action) const;
+  struct Hold {
+    Action action{};
+    double amount = 1;
+  };
+
+  double amount(Action action) const;
   double axis(Action positive, Action negative) const;
   Vec2 limited(Vec2 aim) const;
 
-  std::map<int, Action> held_;
+  std::map<std::int64_t, Hold> held_;
   std::bitset<kActionCount> tapped_;  // since the last tick, so that no press is too short to count
+  bool steers_directly_ = false;
   Input last_;
   Vec2 aim_;
   AimLimits limits_;

@@ -1,0 +1,41 @@
+// The page that rebinds keys, buttons and axes, and sets dead zones. Every change is saved.
+#pragma once
+
+#include <cstddef>
+
+struct ImVec2;
+union SDL_Event;
+
+namespace switchback::desktop {
+class Controls;
+}
+
+namespace switchback::desktop::ui {
+
+// It works by the mouse, the arrow keys and Enter, or a gamepad's d-pad and A.
+class BindingsPage {
+ public:
+  explicit BindingsPage(Controls& controls);
+
+  // Passes the event on to the controls.
+  void handle(const SDL_Event& event);
+  void draw();
+  bool closed() const { return closed_; }
+
+ private:
+  void move(int down, int right);
+  void choose(std::size_t row, std::size_t column);
+  void draw_table(ImVec2 at, ImVec2 size);
+  void draw_row(std::size_t row, ImVec2 at);
+  void draw_axes(ImVec2 at);
+
+  Controls& controls_;
+  // The focus. Rows are the actions, then the sliders, then the two buttons.
+  std::size_t row_ = 0;
+  std::size_t column_ = 0;
+  bool scroll_to_focus_ = false;
+  bool confirming_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace switchback::desktop::ui
