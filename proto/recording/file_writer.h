@@ -38,6 +38,7 @@ class FileWriter {
   RecordedTick held_;
   bool holding_ = false;
   bool started_ = false;
+  std::optional<std::vector<RecordedDriver>> drivers_;  // the latest that a tick came with
   BitWriter segment_;
   int segment_ticks_ = 0;
 };

@@ -39,18 +39,32 @@ struct RecordedInput {
   }
 };
 
+// Someone in a vehicle: a player in any seat, or one of the server's own drivers.
+struct RecordedDriver {
+  VehicleId vehicle = kNoVehicle;
+  std::string name;
+
+  bool operator==(const RecordedDriver&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("name", name, any().at_most(64)));
+  }
+};
+
 // Giving the commands and then the inputs to the state before, and stepping, gives this tick's.
 struct RecordedTick {
   std::vector<Command> commands;
   std::vector<RecordedInput> inputs;
   std::uint64_t hash = 0;           // of the state after the step
   std::optional<WorldState> state;  // about ten times a second, and at the end of each segment
+  // At the end of each segment, if the writer was told.
+  std::optional<std::vector<RecordedDriver>> drivers;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("commands", commands, any().at_most(4 * kMaxVehicles)),
        field("inputs", inputs, any().at_most(kMaxVehicles)), field("hash", hash),
-       field("state", state));
+       field("state", state), field("drivers", drivers, any().at_most(kMaxVehicles)));
   }
 };
 

@@ -1,9 +1,12 @@
 #include "proto/recording/playback.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "common/core/error.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
@@ -19,15 +22,79 @@ BodyState between(const BodyState& from, const BodyState& to, double share, doub
 
 }  // namespace
 
+const RecordedTick* Playback::find(Tick tick) {
+  if (tick < recording_.first_tick() || tick > recording_.last_tick()) return nullptr;
+  const std::size_t segment = recording_.segment_with(tick);
+  if (damaged_.contains(segment)) return nullptr;
+  if (loaded_[0].segment != segment) {
+    if (loaded_[1].segment != segment && !load(segment)) return nullptr;
+    std::swap(loaded_[0], loaded_[1]);
+  }
+  return &loaded_[0].ticks[static_cast<std::size_t>(tick - recording_.ticks_of(segment).first)];
+}
+
+bool Playback::load(std::size_t segment) {
+  ++segments_read_;
+  try {
+    std::vector<RecordedTick> ticks = recording_.read_segment(segment);
+    const auto is_sound = [&](const RecordedTick& tick) {
+      return !fits_ || !tick.state || std::ranges::all_of(tick.state->vehicles, fits_);
+    };
+    if (std::ranges::all_of(ticks, is_sound)) {
+      loaded_[1] = {segment, std::move(ticks)};
+      return true;
+    }
+    damaged_.insert(segment);
+  } catch (const InputError&) {
+    damaged_.insert(segment);
+  }
+  return false;
+}
+
+// Every segment ends with a state, so neither of these goes further than the one before or after.
+const WorldState* Playback::stored_until(Tick tick) {
+  for (; const RecordedTick* recorded = find(tick); --tick) {
+    if (recorded->state) return &*recorded->state;
+  }
+  return nullptr;
+}
+
+const WorldState* Playback::stored_from(Tick tick) {
+  for (; const RecordedTick* recorded = find(tick); ++tick) {
+    if (recorded->state) return &*recorded->state;
+  }
+  return nullptr;
+}
+
+Tick Playback::playable(Tick tick) {
+  tick = std::clamp(tick, recording_.first_tick(), recording_.last_tick());
+  if (stored_until(tick) != nullptr) return tick;
+  const std::size_t segment = recording_.segment_with(tick);
+  for (std::size_t later = segment; later < recording_.segment_count(); ++later) {
+    if (const WorldState* state = stored_from(recording_.ticks_of(later).first)) return state->tick;
+  }
+  if (const std::optional<Tick> last = playable_until(tick)) return *last;
+  throw InputError(
+      fmt::format("{}: is damaged from its first tick to its last", recording_.path()));
+}
+
+std::optional<Tick> Playback::playable_until(Tick tick) {
+  if (stored_until(tick) != nullptr) return tick;
+  for (std::size_t earlier = recording_.segment_with(tick); earlier-- > 0;) {
+    const Tick last = recording_.ticks_of(earlier).last;
+    if (find(last) != nullptr) return last;
+  }
+  return std::nullopt;
+}
+
 WorldState Playback::at(double tick) {
   tick = std::clamp(tick, static_cast<double>(recording_.first_tick()),
                     static_cast<double>(recording_.last_tick()));
-  const auto next = static_cast<Tick>(std::ceil(tick));
-  load(recording_.segment_with(next));
-  const auto after = std::ranges::lower_bound(states_, next, {}, &WorldState::tick);
-  if (static_cast<double>(after->tick) == tick) return *after;
+  const Tick whole = playable(static_cast<Tick>(tick));
+  WorldState state = *stored_until(whole);
+  const WorldState* after = whole == static_cast<Tick>(tick) ? stored_from(whole + 1) : nullptr;
+  if (after == nullptr || static_cast<double>(state.tick) == tick) return state;
 
-  WorldState state = *(after - 1);
   const auto span = static_cast<double>(after->tick - state.tick);
   const double share = (tick - static_cast<double>(state.tick)) / span;
   for (VehicleState& vehicle : state.vehicles) {
@@ -35,24 +102,8 @@ WorldState Playback::at(double tick) {
     if (later == nullptr || later->respawns != vehicle.respawns) continue;
     vehicle.body = between(vehicle.body, later->body, share, span / recording_.header().tick_rate);
   }
-  state.tick = static_cast<Tick>(tick);
+  state.tick = whole;
   return state;
-}
-
-void Playback::load(std::size_t segment) {
-  if (loaded_ == segment) return;
-  std::vector<WorldState> states;
-  if (segment > 0) {
-    states.push_back(
-        loaded_ == segment - 1
-            ? states_.back()
-            : recording_.read_segment(segment - 1).back().state.value_or(WorldState{}));
-  }
-  for (RecordedTick& tick : recording_.read_segment(segment)) {
-    if (tick.state) states.push_back(std::move(*tick.state));
-  }
-  states_ = std::move(states);
-  loaded_ = segment;
 }
 
 }  // namespace switchback

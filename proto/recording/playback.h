@@ -1,9 +1,13 @@
 // A recording at any moment, from its stored states alone, so that it plays whatever has become of
-// the physics.
+// the physics. It holds two segments at most, and passes over those that are damaged.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "proto/recording/reader.h"
@@ -12,19 +16,44 @@ namespace switchback {
 
 class Playback {
  public:
-  // The recording outlives this.
-  explicit Playback(const Recording& recording) : recording_(recording) {}
+  // A segment with a vehicle that fails this counts as damaged.
+  using Check = std::function<bool(const VehicleState&)>;
 
-  // `tick` may have a fraction, and may jump either way; beyond the ends it is the nearer end.
-  // Bodies are interpolated, and the rest is as in the stored state before. Throws InputError.
+  // The recording outlives this.
+  explicit Playback(const Recording& recording, Check fits = {})
+      : recording_(recording), fits_(std::move(fits)) {}
+
+  // `tick` if it can be played, or else the next that can, or else the last that can. Throws
+  // InputError if there is none.
+  Tick playable(Tick tick);
+  // The last at or before `tick` that can be played.
+  std::optional<Tick> playable_until(Tick tick);
+  // At the playable tick for `tick`, which may have a fraction, and may jump either way. Bodies are
+  // interpolated, and the rest is as in the stored state before.
   WorldState at(double tick);
 
+  // These are null outside the recording and in damage, and last until two other segments are used.
+  const RecordedTick* find(Tick tick);
+  const WorldState* stored_until(Tick tick);  // the last at or before it
+  const WorldState* stored_from(Tick tick);   // the first at or after it
+
+  // Those that were met so far.
+  const std::set<std::size_t>& damaged_segments() const { return damaged_; }
+  std::size_t segments_read() const { return segments_read_; }
+
  private:
-  void load(std::size_t segment);
+  struct Loaded {
+    std::optional<std::size_t> segment;
+    std::vector<RecordedTick> ticks;
+  };
+
+  bool load(std::size_t segment);
 
   const Recording& recording_;
-  std::optional<std::size_t> loaded_;
-  std::vector<WorldState> states_;  // that segment's, after the last of the one before
+  Check fits_;
+  std::array<Loaded, 2> loaded_;  // the last that was used comes first
+  std::set<std::size_t> damaged_;
+  std::size_t segments_read_ = 0;
 };
 
 }  // namespace switchback

@@ -33,7 +33,7 @@ bool is_state_of(const WorldState& state, Tick tick) {
 
 }  // namespace
 
-Recording::Recording(const std::string& path)
+Recording::Recording(const std::string& path, OnDamage on_damage)
     : path_(path), file_(std::fopen(path.c_str(), "rbe"), &std::fclose) {
   try {
     struct stat status{};
@@ -44,7 +44,8 @@ Recording::Recording(const std::string& path)
     read_chunks(static_cast<std::uint64_t>(status.st_size));
     if (segments_.empty()) throw InputError("ends before its first tick");
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path, error.what()));
+    ends_in_damage_ = on_damage == OnDamage::kKeepWhatCameBefore && !segments_.empty();
+    if (!ends_in_damage_) throw InputError(fmt::format("{}: {}", path, error.what()));
   }
 }
 
@@ -118,6 +119,11 @@ Bytes Recording::read(const Extent& extent, std::size_t max_size) const {
     throw InputError(fmt::format("is damaged or unreadable at byte {}", extent.offset));
   }
   return bytes;
+}
+
+TickSpan Recording::ticks_of(std::size_t index) const {
+  const Segment& segment = segments_.at(index);
+  return {segment.first_tick, segment.first_tick + segment.tick_count - 1};
 }
 
 std::size_t Recording::segment_with(Tick tick) const {

@@ -17,11 +17,22 @@
 
 namespace switchback {
 
+// What opening does about damage that comes after the first segment.
+enum class OnDamage : std::uint8_t { kRefuse, kKeepWhatCameBefore };
+
+// Both ends are in it.
+struct TickSpan {
+  Tick first = 0;
+  Tick last = 0;
+
+  bool operator==(const TickSpan&) const = default;
+};
+
 // Opening reads the content and an index; ticks stay on the disk until they are asked for. Anything
 // here throws InputError, naming the file, when it meets damage.
 class Recording {
  public:
-  explicit Recording(const std::string& path);
+  explicit Recording(const std::string& path, OnDamage on_damage = OnDamage::kRefuse);
 
   const std::string& path() const { return path_; }
   const RecordingHeader& header() const { return header_; }
@@ -30,11 +41,14 @@ class Recording {
   std::span<const VehicleParams> models() const { return models_; }
   // False if its writer was killed, or is still at work.
   bool complete() const { return complete_; }
+  // Whether opening stopped at damage.
+  bool ends_in_damage() const { return ends_in_damage_; }
   Tick first_tick() const { return segments_.front().first_tick; }
   Tick last_tick() const { return segments_.back().first_tick + segments_.back().tick_count - 1; }
 
   // A segment is a run of ticks whose last has a state. The first is the starting state alone.
   std::size_t segment_count() const { return segments_.size(); }
+  TickSpan ticks_of(std::size_t index) const;
   // The nearest, for a tick outside the recording.
   std::size_t segment_with(Tick tick) const;
   // Every value keeps its rule. Check a vehicle with `World::fits` before simulating or posing it.
@@ -65,6 +79,7 @@ class Recording {
   std::vector<VehicleParams> models_;
   std::vector<Segment> segments_;
   bool complete_ = false;
+  bool ends_in_damage_ = false;
 };
 
 }  // namespace switchback

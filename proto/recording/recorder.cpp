@@ -39,6 +39,7 @@ struct Recorder::Parts {
   bool closing = false;
   bool failed = false;
   std::thread thread;
+  std::optional<std::vector<RecordedDriver>> new_drivers;  // of the caller's thread alone
 
   void fail(std::string_view reason) {
     if (!std::exchange(failed, true)) log::error("The recording has stopped: {}", reason);
@@ -113,6 +114,10 @@ void Recorder::add_model(ByteView blob) {
   parts_->submit(job);
 }
 
+void Recorder::set_drivers(std::vector<RecordedDriver> drivers) {
+  parts_->new_drivers = std::move(drivers);
+}
+
 void Recorder::add_tick(const WorldState& state, std::span<const Command> commands,
                         std::span<const RecordedInput> inputs) {
   std::list<Job> job = parts_->blank_job();
@@ -121,6 +126,7 @@ void Recorder::add_tick(const WorldState& state, std::span<const Command> comman
   tick.commands.assign(commands.begin(), commands.end());
   tick.inputs.assign(inputs.begin(), inputs.end());
   tick.state = state;
+  tick.drivers = std::exchange(parts_->new_drivers, std::nullopt);
   job.front().size = sizeof(Job) + std::span(state.vehicles).size_bytes() + inputs.size_bytes();
   parts_->submit(job);
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "common/core/bytes.h"
 #include "proto/recording/format.h"
@@ -22,6 +23,8 @@ class Recorder {
 
   // In order of id, each before the first tick that uses it.
   void add_model(ByteView blob);
+  // Who is in which vehicle, from the next `add_tick` on. A segment stores the latest list.
+  void set_drivers(std::vector<RecordedDriver> drivers);
   // First the state that the run starts from, with nothing else; then every tick, after its step.
   void add_tick(const WorldState& state, std::span<const Command> commands = {},
                 std::span<const RecordedInput> inputs = {});
