@@ -1,5 +1,8 @@
 #include "client/desktop/effects/footing.h"
 
+#include "client/desktop/scene/mesh_builder.h"
+#include "client/desktop/scene/terrain_maps.h"
+
 namespace switchback::desktop {
 namespace {
 
@@ -8,13 +11,6 @@ constexpr double kLooseSlip = 0.01;  // loose ground gives way to almost any
 constexpr double kLeastSlide = 0.2;  // m/s
 constexpr double kFullSlide = 4;     // m/s
 constexpr Vec3 kSoil{0.36, 0.27, 0.17};
-
-Color color_of(const Vec3& shade) {
-  const auto byte = [](double value) {
-    return static_cast<std::uint8_t>(std::lround(255 * saturate(value)));
-  };
-  return {byte(shade.x), byte(shade.y), byte(shade.z)};
-}
 
 }  // namespace
 
@@ -41,7 +37,7 @@ Footing footing_of(const Surface& surface) {
             .mark_opacity = 0.85,
             .mark_color = color_of(shade * 0.55)};
   }
-  const bool turf = shade.y > 1.1 * std::max(shade.x, shade.z);
+  const bool turf = is_turf(surface);
   return {.free_slip = kLooseSlip,
           .cloud_rate = turf ? 16.0 : 40.0,
           .cloud_color = color_of(mix(turf ? kSoil * 1.6 : shade, {1, 0.94, 0.82}, 0.45)),

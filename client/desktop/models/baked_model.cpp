@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "client/desktop/models/livery.h"
 #include "client/desktop/models/wheels.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "common/core/scalar.h"
@@ -54,7 +55,8 @@ void add_faces(const LookMesh& mesh, double side, const Vec3& offset, DrawnMesh&
   if (mesh.normals.empty()) smooth_normals(std::span(drawn.vertices).subspan(first), kCrease);
 }
 
-SharedMesh drawn_mesh(const LookPart& part, const Vec3& offset, const Textures& textures) {
+std::shared_ptr<DrawnMesh> drawn_mesh(const LookPart& part, const Vec3& offset,
+                                      const Textures& textures) {
   DrawnMesh drawn;
   for (const LookMesh& mesh : part.meshes) {
     const std::size_t first = drawn.vertices.size();
@@ -63,7 +65,19 @@ SharedMesh drawn_mesh(const LookPart& part, const Vec3& offset, const Textures& 
     drawn.runs.push_back(
         {drawn.vertices.size() - first, mesh.texture ? textures[*mesh.texture] : nullptr});
   }
-  return std::make_shared<const DrawnMesh>(std::move(drawn));
+  return std::make_shared<DrawnMesh>(std::move(drawn));
+}
+
+// With the player's color and brake lights, in it or on it.
+VehicleModel with_livery(const KindParams& kind, const std::shared_ptr<DrawnMesh>& body) {
+  VehicleModel model{body};
+  if (body->vertices.empty() || std::holds_alternative<LooseParams>(kind)) return model;
+  const bool on_roads = std::holds_alternative<WheeledParams>(kind) ||
+                        std::holds_alternative<MotorcycleParams>(kind) ||
+                        std::holds_alternative<TrailerParams>(kind);
+  if (on_roads && !wire_brake_lights(*body)) model.lamps = added_brake_lights(*body);
+  if (!paint_white_faces(*body)) model.rider = pennant(*body);
+  return model;
 }
 
 }  // namespace
@@ -74,7 +88,8 @@ VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry
   for (const LookTexture& texture : look.textures) {
     textures.push_back(std::make_shared<const LookTexture>(texture));
   }
-  VehicleModel model{drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures)};
+  VehicleModel model = with_livery(
+      params.kind, drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures));
   if (look.generated_wheels) model.wheel = road_wheel();
   for (const LookWheel& wheel : look.wheels) {
     if (wheel.follows >= telemetry.wheels.size()) continue;

@@ -38,6 +38,7 @@ void VehicleModel::add_pieces(const Pose& pose, const Telemetry& telemetry, cons
   if (tracks) tracks->add_pieces(telemetry, pieces);
   if (gun) gun->add_pieces(joints.turret_yaw, joints.turret_pitch, pieces);
   if (rider && joints.ridden) pieces.push_back({rider});
+  if (lamps) pieces.push_back({.mesh = lamps, .brake_lights = telemetry.braking});
   if (tow_bar) pieces.push_back({tow_bar});
   for (const Hinged& part : hinged) {
     pieces.push_back(

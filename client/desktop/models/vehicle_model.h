@@ -57,7 +57,8 @@ struct VehicleModel {
   std::optional<Tracks> tracks;
   std::optional<Gun> gun;
   SharedMesh tow_bar;  // null without a hitch
-  SharedMesh rider;    // null unless whoever is aboard sits in the open
+  SharedMesh rider;    // shown while someone is aboard: a figure, a pennant or null
+  SharedMesh lamps;    // null unless brake lights had to be added to the body
 
   // Appends the body, then each wheel as `telemetry` steers, turns and lifts it, then the rest.
   void add_pieces(const Pose& pose, const Telemetry& telemetry, const Joints& joints, Color paint,

@@ -49,6 +49,7 @@ FrameUniforms frame_uniforms(const View& view, double time, const Detail& detail
       .eye_height = static_cast<float>(eye.z),
       .seconds = static_cast<float>(std::remainder(time, kPatternPeriod)),
       .terrain_tolerance = static_cast<float>(detail.terrain_tolerance),
+      .fade_distance = static_cast<float>(std::max(view.fade_distance, 1e-3)),
   };
 }
 

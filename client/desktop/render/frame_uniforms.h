@@ -22,6 +22,7 @@ struct alignas(16) FrameUniforms {
   float eye_height;
   float seconds;
   float terrain_tolerance;
+  float fade_distance;
 };
 
 FrameUniforms frame_uniforms(const View& view, double time, const Detail& detail);

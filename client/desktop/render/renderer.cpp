@@ -23,12 +23,16 @@ gl::Texture dither_texture(int side) {
 }  // namespace
 
 Renderer::Landscape::Landscape(std::shared_ptr<const Level> shown, const Detail& detail)
-    : level(std::move(shown)), terrain(*level, detail), scenery(*level) {}
+    : level(std::move(shown)),
+      terrain(*level, detail),
+      scenery(*level),
+      flora(*level, detail.flora) {}
 
 Renderer::Renderer(const Detail& detail)
     : detail_(detail),
       sky_("sky"),
       lit_("piece", detail.defines),
+      plant_("plant", detail.defines),
       caster_("piece", "#define SHADOW"),
       ghost_("piece", "#define GHOST"),
       mark_("piece", "#define MARK"),
@@ -60,7 +64,10 @@ void Renderer::prepare(const Scene& scene) {
   if (landscape_ && landscape_->level != scene.level) landscape_.reset();
   if (!landscape_ && scene.level) landscape_.emplace(scene.level, detail_);
   solids_ = scene.solids;
-  if (landscape_) landscape_->scenery.add_pieces(*scene.level, scene.time, solids_);
+  if (landscape_) {
+    landscape_->scenery.add_pieces(*scene.level, scene.time, solids_);
+    landscape_->flora.move_to(scene.view.eye.origin);
+  }
   const FrameUniforms frame = frame_uniforms(scene.view, scene.time, detail_);
   gl::upload(GL_UNIFORM_BUFFER, uniforms_, std::span(&frame, 1), GL_STREAM_DRAW);
 }
@@ -71,13 +78,26 @@ void Renderer::draw_shadows(const View& view) {
   caster_.use();
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.5F, 2);
-  pieces_.draw(solids_, view.eye.origin, [&](const Box& box) { return volume.overlaps(box); });
+  const auto casts = [&](const Box& box) { return volume.overlaps(box); };
+  pieces_.draw(solids_, view.eye.origin, casts);
+  draw_plants({Layer::kTrees, Layer::kShrubs}, view.eye.origin, casts);
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 void Renderer::draw_solids(const View& view) {
   draw_in_view(lit_, solids_, view);
+  plant_.use();
+  draw_plants({Layer::kTrees, Layer::kShrubs, Layer::kGrass}, view.eye.origin,
+              [&](const Box& box) { return view.may_see(box); });
   if (landscape_) landscape_->terrain.draw_ground(view);
+}
+
+void Renderer::draw_plants(std::initializer_list<Layer> layers, const Vec3& eye,
+                           const PiecePass::Filter& wanted) {
+  if (!landscape_) return;
+  for (const Layer layer : layers) landscape_->flora.add_pieces(layer, wanted, plants_);
+  pieces_.draw(plants_, eye, wanted);
+  plants_.clear();
 }
 
 void Renderer::draw_sky() {

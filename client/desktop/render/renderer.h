@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "client/desktop/flora/flora.h"
 #include "client/desktop/render/effect_pass.h"
 #include "client/desktop/render/gl.h"
 #include "client/desktop/render/piece_pass.h"
@@ -29,11 +30,14 @@ class Renderer {
     std::shared_ptr<const Level> level;
     TerrainPass terrain;
     Scenery scenery;
+    Flora flora;
   };
 
   void prepare(const Scene& scene);
   void draw_shadows(const View& view);
   void draw_solids(const View& view);
+  void draw_plants(std::initializer_list<Layer> layers, const Vec3& eye,
+                   const PiecePass::Filter& wanted);
   void draw_sky();
   void draw_translucent(const Scene& scene);
   void draw_in_view(const gl::Program& program, std::span<const Piece> pieces, const View& view);
@@ -41,6 +45,7 @@ class Renderer {
   Detail detail_;
   gl::Program sky_;
   gl::Program lit_;
+  gl::Program plant_;
   gl::Program caster_;
   gl::Program ghost_;
   gl::Program mark_;
@@ -54,6 +59,7 @@ class Renderer {
   std::optional<Canvas> canvas_;
   std::optional<Landscape> landscape_;
   std::vector<Piece> solids_;  // the scene's and the level's
+  std::vector<Piece> plants_;  // kept for its capacity
 };
 
 }  // namespace switchback::desktop

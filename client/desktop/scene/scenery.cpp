@@ -61,6 +61,7 @@ std::vector<Vec2> resampled(const Route& route, int& steps_left) {
     }
     along = std::max(along - length(span), 0.0);
   }
+  if (route.closed && steps_left > 0 && !points.empty()) points.push_back(points.front());
   return points;
 }
 

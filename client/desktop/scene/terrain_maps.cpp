@@ -144,4 +144,8 @@ bool is_paved(const Surface& surface) {
   return chroma < 0.08 && surface.friction >= 0.9;
 }
 
+bool is_turf(const Surface& surface) {
+  return surface.color.y > 1.1 * std::max(surface.color.x, surface.color.z);
+}
+
 }  // namespace switchback::desktop

@@ -26,5 +26,7 @@ std::vector<Texel> noise_map();
 
 // Levels do not say so, but a gray surface that grips well is asphalt or concrete.
 bool is_paved(const Surface& surface);
+// And a green one is grass.
+bool is_turf(const Surface& surface);
 
 }  // namespace switchback::desktop

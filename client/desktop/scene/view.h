@@ -15,6 +15,7 @@ struct View {
   Frame eye;                           // looks along its forward axis
   double field_of_view = radians(55);  // from the bottom of the picture to its top
   double aspect = 16.0 / 9;            // width over height
+  double fade_distance = 2.8;          // m within which solids fade by dithering; 0 for none
 
   // Half the picture's width and height, one meter ahead of the eye.
   Vec2 half_extent() const;

@@ -13,6 +13,7 @@ layout(std140) uniform Frame {
   float eye_height;
   float seconds;
   float terrain_tolerance;
+  float fade_distance;
 };
 
 uniform sampler2D noise_map;
@@ -43,7 +44,27 @@ vec3 fogged(vec3 color, vec3 position) {
   return mix(sky(position / range), color, 1.0 / (1.0 + depth + 0.5 * depth * depth));
 }
 
+vec3 daylight(vec3 normal, float sun) {
+  return kSunlight * sun * max(dot(normal, to_sun.xyz), 0.0) +
+         mix(kBounce, kSkylight, 0.5 + 0.5 * normal.z);
+}
+
+// Patches of lush and dry ground give a sense of speed. `broad` is noise with a period of 256 m.
+vec3 mottled(vec3 color, vec4 broad, float natural) {
+  float dry = smoothstep(0.3, 0.75, 0.7 * broad.r + 0.3 * broad.a);
+  float green = smoothstep(0.0, 0.1, color.g - color.r);
+  return color * (1.0 + natural * (dry - 0.5) * mix(vec3(0.2), vec3(0.6, 0.25, 0.0), green));
+}
+
 #ifdef FRAGMENT
+
+uniform sampler2D dither_map;
+
+// From `solid_from` meters to a quarter of that, ever fewer of a surface's pixels are drawn.
+bool dithered_away(vec3 position, float solid_from) {
+  ivec2 place = ivec2(gl_FragCoord.xy) & (textureSize(dither_map, 0) - 1);
+  return smoothstep(0.25, 1.0, length(position) / solid_from) < texelFetch(dither_map, place, 0).r;
+}
 
 // `period` must divide 4096 m.
 vec4 noise_at(vec2 position, float period) {
@@ -66,11 +87,6 @@ float sunlit(vec3 position, vec3 normal) {
   float lit = texture(shadow_map, place);
 #endif
   return max(lit, border);
-}
-
-vec3 daylight(vec3 normal, float sun) {
-  return kSunlight * sun * max(dot(normal, to_sun.xyz), 0.0) +
-         mix(kBounce, kSkylight, 0.5 + 0.5 * normal.z);
 }
 
 // Adds what a polished surface mirrors: the sky, more so at a glancing angle, and the sun.

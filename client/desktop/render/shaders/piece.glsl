@@ -49,16 +49,6 @@ flat in vec2 shine;
 out vec4 pixel;
 
 uniform sampler2D vehicle_map;
-uniform sampler2D dither_map;
-
-// Between these distances from the eye, in meters, ever fewer of a surface's pixels are drawn.
-const float kSolidFrom = 2.8;
-const float kGoneAt = 0.7;
-
-bool dithered_away() {
-  ivec2 place = ivec2(gl_FragCoord.xy) & (textureSize(dither_map, 0) - 1);
-  return smoothstep(kGoneAt, kSolidFrom, length(position)) < texelFetch(dither_map, place, 0).r;
-}
 
 void main() {
   vec3 color = base_color;
@@ -69,7 +59,7 @@ void main() {
   vec3 ray = normalize(position);
   // A matte floor hides nothing, and must not open under a low camera.
   bool is_floor = normal.z > 0.7 && shine.x == 0.0;
-  if (!is_floor && dithered_away()) discard;
+  if (!is_floor && dithered_away(position, fade_distance)) discard;
 #ifdef GHOST
   float rim = 1.0 - abs(dot(normal, ray));
   float shade = 0.92 + 0.16 * normal.z + 0.08 * dot(normal, to_sun.xyz);

@@ -53,20 +53,20 @@ in vec2 slope;
 
 void main() {
   float depth = position.z + eye_height - texture(height_map, map_place()).r;
-  vec2 ripple = noise_at(position.xy + seconds * 0.5, 32.0).gb +
-                noise_at(position.xy - seconds * 0.25, 64.0).ab - 1.0;
+  vec2 ripple = noise_at(position.xy + seconds * 0.5, 32.0).ab +
+                noise_at(position.xy - seconds * 0.25, 16.0).ba - 1.0;
   // It leans away from the eye only so far that it still mirrors the sky.
   vec3 ray = normalize(position);
-  vec2 lean = 0.3 * ripple - slope;
+  vec2 lean = 0.22 * ripple - slope;
   lean -= ray.xy * max(dot(lean, ray.xy) - 0.3 * abs(ray.z), 0.0);
   vec3 normal = normalize(vec3(lean, 1.0));
   float deep = 1.0 - exp(-0.7 * max(depth, 0.0));
   float foam = 1.0 - smoothstep(0.04, 0.12, depth * max(1.0 + 2.0 * ripple.x, 0.3));
-  vec3 color = mix(vec3(0.10, 0.42, 0.42), vec3(0.01, 0.13, 0.26), deep);
+  vec3 color = mix(vec3(0.08, 0.44, 0.48), vec3(0.01, 0.17, 0.33), deep);
   color *= 1.0 - 3.0 * dot(slope, to_sun.xy);  // the sunny side of a wave is lighter
   color = max(color, 0.0);
   color = mix(polished(color, ray, normal, 1.0, 1.0), vec3(0.85), 0.6 * foam);
-  pixel = vec4(encode(fogged(color, position)), mix(0.5, 0.96, deep));
+  pixel = vec4(encode(fogged(color, position)), max(mix(0.6, 0.96, deep), 0.8 * foam));
 }
 
 #else
@@ -110,14 +110,16 @@ void main() {
   vec3 normal = normalize(ground.xyz * 2.0 - 1.0);
   float natural = ground.a;
 
-  // Patches of lush and dry ground give a sense of speed, and steep slopes show bare rock.
   vec4 broad = noise_at(position.xy, 256.0);
-  float dry = smoothstep(0.35, 0.7, 0.6 * broad.r + 0.4 * broad.a);
   vec3 color = surface_color();
   float green = smoothstep(0.0, 0.1, color.g - color.r);
-  color *= 1.0 + natural * (dry - 0.5) * mix(vec3(0.2), vec3(0.6, 0.25, 0.0), green);
-  float rock = green * smoothstep(0.22, 0.27, 1.0 - normal.z + 0.2 * (broad.b - 0.5));
-  color = mix(color, vec3(0.25, 0.22, 0.19) * (0.6 + 0.8 * broad.a), rock);
+  // Steep slopes show bare rock, in layers.
+  float steep = 1.0 - normal.z + 0.2 * (broad.b - 0.5);
+  color = mix(mottled(color, broad, natural), vec3(0.25, 0.22, 0.19), green * smoothstep(0.22, 0.27, steep));
+  float layer = abs(fract((position.z + eye_height) / 14.0 + 0.5 * broad.r) - 0.5);
+  color *= mix(1.0, 0.52 + 0.45 * broad.g + 0.13 * smoothstep(0.22, 0.28, layer),
+               smoothstep(0.15, 0.3, steep));
+  color *= min(1.0, 0.72 / max(color.b, 0.01));  // ice and snow keep their shading in full sun
 #ifdef DETAIL
   vec4 fine = noise_at(position.xy, 16.0);
   color *= 1.0 + (0.5 * fine.g + 0.7 * fine.a - 0.6) * mix(0.2, 0.4, natural);

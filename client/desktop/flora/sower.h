@@ -1,0 +1,55 @@
+// Decides what grows where, from the level alone, so that every client sees the same.
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "client/desktop/flora/clearings.h"
+#include "client/desktop/flora/plant.h"
+#include "common/core/random.h"
+#include "common/level/triangle_tree.h"
+
+namespace switchback::desktop {
+
+// A square of ground, counted east and north from the origin.
+struct Plot {
+  Layer layer = Layer::kTrees;
+  int east = 0;
+  int north = 0;
+
+  auto operator<=>(const Plot&) const = default;
+};
+
+struct LayerPlan {
+  double plot_side = 0;  // m
+  int rows = 0;          // of places in a plot, each way
+  double margin = 0;     // m from pavement, solids and clearings
+};
+const LayerPlan& plan_of(Layer layer);
+
+class Sower {
+ public:
+  // The level outlives this.
+  explicit Sower(const Level& level);
+
+  // The same whenever it is asked, and in any order.
+  std::vector<Plant> sow(const Plot& plot) const;
+
+ private:
+  struct Site;
+
+  Site site_at(Vec2 at) const;
+  static std::optional<Plant> choose(Layer layer, const Site& site, Random& random);
+  bool has_room(const Plant& plant, double margin, std::span<const Clearing> clearings) const;
+
+  const Level& level_;
+  std::uint64_t seed_ = 0;
+  std::vector<Clearing> clearings_;
+  TriangleTree solids_;
+  double lowest_ = 0;  // m, of the terrain
+  double relief_ = 0;  // m from there to its top, and at least that of a high hill
+};
+
+}  // namespace switchback::desktop

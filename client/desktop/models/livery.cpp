@@ -1,0 +1,170 @@
+#include "client/desktop/models/livery.h"
+
+#include <optional>
+#include <span>
+
+#include "client/desktop/models/materials.h"
+#include "client/desktop/scene/mesh_builder.h"
+#include "common/core/scalar.h"
+#include "common/vehicle/vehicle_look.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kLeastPaint = 0.2;   // of the body's area
+constexpr double kTailLength = 0.15;  // of the body's
+constexpr double kMostLamp = 0.25;    // of the area that faces back there
+
+Vec3 position_of(const Vertex& vertex) {
+  return {vertex.position[0], vertex.position[1], vertex.position[2]};
+}
+
+Vec3 shade_of(Color color) {
+  return Vec3{1.0 * color.red, 1.0 * color.green, 1.0 * color.blue} / 255;
+}
+bool is_white(const Vec3& shade) { return std::min({shade.x, shade.y, shade.z}) >= 0.85; }
+bool is_red(const Vec3& shade) {
+  return shade.x > 0.3 && std::max(shade.y, shade.z) < 0.42 * shade.x;
+}
+
+std::size_t texel_index(double place, int side, TextureWrap wrap) {
+  if (wrap == TextureWrap::kRepeat) place -= std::floor(place);
+  if (wrap == TextureWrap::kMirror) place = std::abs(std::remainder(place, 2));
+  return static_cast<std::size_t>(std::clamp(place * side, 0.0, side - 1.0));
+}
+
+Vec3 texel_at(const LookTexture& texture, Vec2 uv) {
+  const std::size_t row = texel_index(uv.y, texture.height, texture.wrap[1]);
+  const std::size_t column = texel_index(uv.x, texture.width, texture.wrap[0]);
+  const std::uint8_t* texel =
+      &texture.texels[3 * (row * static_cast<std::size_t>(texture.width) + column)];
+  return shade_of({texel[0], texel[1], texel[2]});
+}
+
+struct Face {
+  std::span<Vertex> corners;
+  std::size_t run = 0;
+  Vec3 middle;
+  Vec3 facing;  // as long as its area
+  Vec3 shade;   // at its middle
+};
+
+std::vector<Face> faces_of(DrawnMesh& body) {
+  std::vector<Face> faces;
+  std::size_t first = 0;
+  for (std::size_t run = 0; run < body.runs.size(); ++run) {
+    for (const std::size_t end = first + body.runs[run].count; first < end; first += 3) {
+      Face& face = faces.emplace_back(Face{std::span(body.vertices).subspan(first, 3), run});
+      Vec2 uv;
+      for (std::size_t i = 0; i < 3; ++i) {
+        face.middle += position_of(face.corners[i]) / 3;
+        face.shade += shade_of(face.corners[i].material.color) / 3;
+        uv = uv + Vec2{body.uvs[first + i][0], body.uvs[first + i][1]} * (1.0 / 3);
+      }
+      const Vec3 start = position_of(face.corners[0]);
+      face.facing =
+          cross(position_of(face.corners[1]) - start, position_of(face.corners[2]) - start) / 2;
+      if (const auto& texture = body.runs[run].texture)
+        face.shade = times(face.shade, texel_at(*texture, uv));
+    }
+  }
+  return faces;
+}
+
+// Where a ray from outside the body first meets it, by Möller and Trumbore's method.
+std::optional<Vec3> first_hit(const DrawnMesh& body, const Vec3& from, const Vec3& along) {
+  std::optional<double> nearest;
+  for (std::size_t i = 0; i < body.vertices.size(); i += 3) {
+    const Vec3 start = position_of(body.vertices[i]);
+    const Vec3 first = position_of(body.vertices[i + 1]) - start;
+    const Vec3 second = position_of(body.vertices[i + 2]) - start;
+    const Vec3 across = cross(along, second);
+    const double size = dot(first, across);
+    if (std::abs(size) < 1e-12) continue;
+    const Vec3 turned = cross(from - start, first);
+    const double u = dot(from - start, across) / size;
+    const double v = dot(along, turned) / size;
+    const double range = dot(second, turned) / size;
+    if (u >= 0 && v >= 0 && u + v <= 1) nearest = std::min(range, nearest.value_or(range));
+  }
+  return nearest ? std::optional(from + along * *nearest) : std::nullopt;
+}
+
+}  // namespace
+
+bool wire_brake_lights(DrawnMesh& body) {
+  const double tail = mix(body.bounds.min.x, body.bounds.max.x, kTailLength);
+  std::vector<Face> faces = faces_of(body);
+  std::erase_if(faces,
+                [&](const Face& face) { return face.middle.x > tail || face.facing.x >= 0; });
+  const auto area = [&] {
+    double sum = 0;
+    for (const Face& face : faces) sum -= face.facing.x;
+    return sum;
+  };
+  const double whole = area();
+  std::erase_if(faces, [](const Face& face) { return !is_red(face.shade); });
+  if (faces.empty() || area() > kMostLamp * whole) return false;
+  for (const Face& face : faces) {
+    for (Vertex& corner : face.corners) corner.material.brake_glow = 255;
+  }
+  return true;
+}
+
+bool paint_white_faces(DrawnMesh& body) {
+  const std::vector<Face> faces = faces_of(body);
+  std::vector<double> lead(body.runs.size());  // of white over the rest, in area
+  double white = 0;
+  double whole = 0;
+  for (const Face& face : faces) {
+    const double area = length(face.facing);
+    lead[face.run] += is_white(face.shade) ? area : -area;
+    white += is_white(face.shade) ? area : 0;
+    whole += area;
+  }
+  if (white <= kLeastPaint * whole) return false;
+  for (const Face& face : faces) {
+    // The color multiplies a mostly white texture all over, or a face with a decal would stand out.
+    if (!is_white(face.shade) && !(body.runs[face.run].texture && lead[face.run] > 0)) continue;
+    for (Vertex& corner : face.corners) {
+      if (corner.material.brake_glow == 0) corner.material.tinted = 255;
+    }
+  }
+  return true;
+}
+
+SharedMesh added_brake_lights(const DrawnMesh& body) {
+  const Vec3 half = body.bounds.half_size();
+  const Vec3 lamp{0.025, 0.16 * half.y, std::min(0.1 * half.z, 0.07)};
+  MeshBuilder mesh;
+  for (const double side : {-0.65, 0.65}) {
+    // As high as the tail reaches, up to the body's middle.
+    for (const double height : {-0.05, -0.25, -0.45, -0.65}) {
+      const Vec3 from = body.bounds.center() + times(half, {-2, side, height});
+      const std::optional<Vec3> hit = first_hit(body, from, kForward);
+      if (!hit || hit->x > mix(body.bounds.min.x, body.bounds.max.x, kTailLength)) continue;
+      mesh.box(*hit - lamp, *hit + lamp, materials::kTaillight, 0.01);
+      break;
+    }
+  }
+  SharedMesh lights = mesh.finish();
+  return lights->vertices.empty() ? nullptr : lights;
+}
+
+SharedMesh pennant(const DrawnMesh& body) {
+  const Vec3 half = body.bounds.half_size();
+  const Vec3 above = body.bounds.center() + times(half, {-0.8, 0.4, 2});
+  const Vec3 foot = first_hit(body, above, -kUp).value_or(body.bounds.center());
+  const double size = std::clamp(0.22 * half.x, 0.2, 1.0);
+  const Vec3 top{foot.x - 0.2 * size, foot.y, body.bounds.max.z + 1.2 * size};
+  MeshBuilder mesh;
+  mesh.cylinder(foot, top, 0.02 * size, materials::kTrim);
+  // A wedge, so that it shows from behind as well.
+  const Vec3 tip = top + Vec3{-1, 0, -0.3} * size;
+  mesh.loft(
+      {{tip, tip, tip}, {top, top + Vec3{0, -0.14, -0.6} * size, top + Vec3{0, 0.14, -0.6} * size}},
+      plain(materials::kPaint), materials::kPaint);
+  return mesh.finish();
+}
+
+}  // namespace switchback::desktop

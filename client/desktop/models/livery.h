@@ -1,0 +1,21 @@
+// Gives a user's model the player's color and brake lights. A baked look keeps no names of
+// materials, so both go by the colors of its faces.
+#pragma once
+
+#include "client/desktop/scene/mesh.h"
+
+namespace switchback::desktop {
+
+// Makes the red faces at the tail glow under braking. False if there are none, or if red is the
+// tail's paint.
+bool wire_brake_lights(DrawnMesh& body);
+// Makes white faces take the player's color. False, with no change, if too little is white.
+bool paint_white_faces(DrawnMesh& body);
+
+// For a body that has no lights of its own: a pair, on its tail. Null if there is no place for
+// them.
+SharedMesh added_brake_lights(const DrawnMesh& body);
+// For a body that keeps its own colors: a flag in the player's, on a whip at its tail.
+SharedMesh pennant(const DrawnMesh& body);
+
+}  // namespace switchback::desktop
