@@ -9,6 +9,7 @@
 #include "client/replica/race_view.h"
 #include "client/replica/settings.h"
 #include "client/replica/view.h"
+#include "client/replica/workshop.h"
 #include "common/net/transport.h"
 
 namespace switchback {
@@ -25,6 +26,8 @@ struct Inbox {
 class Connection {
  public:
   Connection(Transport& transport, const ReplicaSettings& settings);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
 
   void poll(double now);
   // Messages from before the connection is made are sent once it is.
@@ -39,6 +42,7 @@ class Connection {
   const ContentLoader* content() const { return content_ ? &*content_ : nullptr; }
   const std::vector<PlayerView>& players() const { return players_; }
   const RaceView& race() const { return race_; }
+  Workshop& workshop() { return workshop_; }
   Inbox& inbox() { return inbox_; }
 
  private:
@@ -54,6 +58,8 @@ class Connection {
   void handle(const Events& events);
   void handle(const Refusal& refusal);
   void handle(const RaceUpdate& update) { race_.absorb(update); }
+  void handle(const Ruling& ruling) { workshop_.receive(ruling); }
+  void handle(const Sketch& sketch) { workshop_.receive(sketch); }
   ContentLoader& loader();
   void end(const std::string& reason);
 
@@ -66,6 +72,7 @@ class Connection {
   std::optional<ContentLoader> content_;
   std::vector<PlayerView> players_;
   RaceView race_;
+  Workshop workshop_{[this](const ClientMessage& message) { send(message); }};
   Inbox inbox_;
 };
 

@@ -266,6 +266,9 @@ std::vector<ChatLine> Replica::take_chat() {
   return std::exchange(parts_->connection.inbox().chat, {});
 }
 
+Workshop& Replica::workshop() { return parts_->connection.workshop(); }
+const Workshop& Replica::workshop() const { return parts_->connection.workshop(); }
+
 CorrectionSettings& Replica::correction() { return parts_->settings.correction; }
 const CorrectionSettings& Replica::correction() const { return parts_->settings.correction; }
 PredictionSettings& Replica::prediction() { return parts_->settings.prediction; }

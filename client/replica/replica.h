@@ -22,6 +22,7 @@ namespace switchback {
 
 class Transport;
 struct RaceView;  // race_view.h
+class Workshop;   // workshop.h
 
 enum class Phase : std::uint8_t {
   kConnecting,
@@ -104,6 +105,10 @@ class Replica {
   void say(std::string_view text);
   // The lines that came since the last call. They hold no control characters.
   std::vector<ChatLine> take_chat();
+
+  // For tuning vehicles, and for sketches of the AI's plans.
+  Workshop& workshop();
+  const Workshop& workshop() const;
 
   // These may be changed at any time.
   CorrectionSettings& correction();

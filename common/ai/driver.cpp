@@ -186,4 +186,17 @@ Input Driver::drive(const World& world, VehicleId own, std::span<const SeenVehic
 Headway Driver::headway() const { return mind_->headway; }
 const Intent& Driver::intent() const { return mind_->intent; }
 
+std::vector<Vec2> Driver::way_ahead(std::size_t count, double spacing) const {
+  const LineFollower* on = nullptr;
+  if (const auto* roaming = std::get_if<Roaming>(&mind_->order)) on = roaming->road();
+  if (const auto* journey = std::get_if<Journey>(&mind_->order)) on = journey->place();
+  std::vector<Vec2> way;
+  while (on != nullptr && way.size() < count) {
+    const double along = on->along() + spacing * static_cast<double>(way.size());
+    way.push_back(on->line().at(along).at);
+    if (!on->line().closed() && along >= on->line().length()) break;
+  }
+  return way;
+}
+
 }  // namespace switchback

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "common/sim/world.h"
 
@@ -81,6 +82,8 @@ class Driver {
   Headway headway() const;
   // What it worked out in the last tick.
   const Intent& intent() const;
+  // Up to `count` points along the line that it follows, from where it is. None if it has no line.
+  std::vector<Vec2> way_ahead(std::size_t count, double spacing) const;
 
  private:
   struct Mind;

@@ -2,6 +2,7 @@
 
 #include <sodium/core.h>
 #include <sodium/randombytes.h>
+#include <sodium/utils.h>
 
 #include <stdexcept>
 
@@ -14,6 +15,10 @@ void start_sodium() {
 void fill_with_random(std::span<std::uint8_t> bytes) {
   start_sodium();
   randombytes_buf(bytes.data(), bytes.size());
+}
+
+bool same_secret(ByteView a, ByteView b) {
+  return a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
 }  // namespace switchback

@@ -1,8 +1,10 @@
-// Starting libsodium, and its random bytes.
+// Starting libsodium, its random bytes, and comparing secrets.
 #pragma once
 
 #include <cstdint>
 #include <span>
+
+#include "common/core/bytes.h"
 
 namespace switchback {
 
@@ -11,5 +13,8 @@ void start_sodium();
 
 // From the system's generator: fit for secrets.
 void fill_with_random(std::span<std::uint8_t> bytes);
+
+// The time that it takes tells nothing of where they differ.
+bool same_secret(ByteView a, ByteView b);
 
 }  // namespace switchback

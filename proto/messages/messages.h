@@ -16,6 +16,8 @@
 #include "common/world/event.h"
 #include "proto/content/blob.h"
 #include "proto/messages/race.h"
+#include "proto/messages/sketch.h"
+#include "proto/messages/tuning.h"
 
 namespace switchback {
 
@@ -132,8 +134,8 @@ struct CallVehicle {
 };
 
 // New alternatives go at the end, since the wire numbers them.
-using ClientMessage =
-    std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat, CallVehicle>;
+using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat,
+                                   CallVehicle, ShowToken, Tune, AskSketch>;
 
 // From a server.
 
@@ -261,7 +263,7 @@ struct Refusal {
 
 // New alternatives go at the end, since the wire numbers them.
 using ServerMessage = std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat,
-                                   Events, Refusal, RaceUpdate>;
+                                   Events, Refusal, RaceUpdate, Ruling, Sketch>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

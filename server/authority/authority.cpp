@@ -1,20 +1,16 @@
 #include "server/authority/authority.h"
 
-#include <fmt/core.h>
-
 #include <utility>
 
-#include "common/core/error.h"
 #include "common/core/random.h"
 #include "common/sim/spawning.h"
 #include "server/authority/host.h"
 
 namespace switchback {
+
 namespace {
 
-// Seconds. A client runs half a round trip ahead, and the news takes the other half to reach it,
-// so this is enough for a round trip of 300 ms with one retransmission.
-constexpr double kScheduleLead = 0.7;
+constexpr double kSketchInterval = 0.08;  // s
 
 }  // namespace
 
@@ -118,30 +114,10 @@ void Authority::list_driver(VehicleId vehicle, const std::string& name) {
 
 void Authority::apply(const Change& change) { apply_change(*host_, change); }
 
-Tick Authority::schedule(const Change& change) {
-  const auto lead = static_cast<Tick>(kScheduleLead * host_->settings.tick_rate);
-  const Command& command = host_->scheduled.emplace_back(Command{world().tick() + lead, change});
-  broadcast(command);
-  return command.tick;
-}
+Tick Authority::schedule(const Change& change) { return schedule_change(*host_, change); }
 
 std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& params) {
-  Host& host = *host_;
-  const ModelId old = host.offers.at(offer).newest;
-  Bytes blob = pack_vehicle(params);
-  if (blob == blobs()[number_of(old) + 1]) return std::nullopt;
-  if (host.world.model_count() == kMaxModels) {
-    throw InputError(fmt::format("a run can load at most {} vehicle models", kMaxModels));
-  }
-
-  for (ByteView rest = blob; !rest.empty();) {
-    const ByteView piece = rest.first(std::min(rest.size(), NewModel::kMaxSize));
-    rest = rest.subspan(piece.size());
-    broadcast(NewModel{{piece.begin(), piece.end()}, !rest.empty()});
-  }
-  const ModelId model = add_model(host, params, std::move(blob));
-  host.offers[offer].newest = model;
-  return schedule(Refit{old, model});
+  return refit_offer(*host_, host_->offers.at(offer), params);
 }
 
 void Authority::announce(const std::string& text) {
@@ -166,6 +142,21 @@ std::vector<Walker> Authority::take_walkers() {
                        host_->crews.contains(player.last_driven)});
   }
   return walkers;
+}
+
+void Authority::answer_sketches(const std::function<Sketch(const Vec3& eye)>& sketch) {
+  Host& host = *host_;
+  for (auto& [peer, client] : host.clients) {
+    if (!client.wants_sketch || host.now < client.sketch_due) continue;
+    client.wants_sketch = false;
+    client.sketch_due = host.now + kSketchInterval;
+    const Player& player = host.players.at(client.player);
+    const VehicleState* near =
+        world().find(player.vehicle != kNoVehicle ? player.vehicle : player.watched);
+    const Vec3 eye = player.camera.value_or(near != nullptr ? near->body.position : Vec3());
+    // Not out of its snapshots' budget, or looking would change what it looks at.
+    host.transport.send(peer, Channel::kMessages, encode_message(ServerMessage(sketch(eye))));
+  }
 }
 
 void Authority::refuse(std::uint32_t player, const std::string& reason) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -88,6 +89,8 @@ class Authority {
   void broadcast(const ServerMessage& message);
   // Each call of a player's is reported once.
   std::vector<Walker> take_walkers();
+  // For each client that has asked. `eye` is where its player is.
+  void answer_sketches(const std::function<Sketch(const Vec3& eye)>& sketch);
   // Tells a player why what it asked for will not happen.
   void refuse(std::uint32_t player, const std::string& reason);
 

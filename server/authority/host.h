@@ -56,6 +56,11 @@ struct Client {
   int phase = 0;          // staggers its snapshots
   double chat_free_at = 0;
   double seat_free_at = 0;
+  double tune_free_at = 0;
+  double sketch_due = 0;
+  bool wants_sketch = false;
+  std::optional<bool> is_admin;  // nothing until it has shown a token
+  Bytes tuning;                  // the pieces so far
   std::deque<ByteView> fetches;  // what is left to send of each
   std::vector<Event> events;     // to go with its next snapshot
   std::size_t debt = 0;          // bytes of reliable messages, to come out of its next snapshots
@@ -142,6 +147,13 @@ std::optional<std::string> objection_to_offer(const Host& host, std::size_t offe
 void supply_vehicle(Host& host, Player& player);
 void clear_abandoned(Host& host);
 
+// refitting.cpp
+// See `Authority::reload`.
+std::optional<Tick> refit_offer(Host& host, Offer& offer, const VehicleParams& params);
+Ruling judge_token(const Host& host, Client& client, const std::string& token);
+// Refits the vehicle's offer, unless it objects.
+Ruling judge_tuning(Host& host, const Client& client, VehicleId vehicle, ByteView blob);
+
 // seating.cpp
 // Returns the reason if it refuses.
 std::optional<std::string> change_seat(Host& host, Player& player, SeatAction action);
@@ -174,6 +186,7 @@ void find_company(const Host& host, const VehicleState& vehicle, std::size_t mos
 
 // simulating.cpp
 void apply_change(Host& host, const Change& change);
+Tick schedule_change(Host& host, const Change& change);
 VehicleId spawn_vehicle(Host& host, ModelId model, const Placement& placement);
 void respawn_vehicles(Host& host);
 void apply_due_commands(Host& host);

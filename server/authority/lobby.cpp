@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
 #include "common/core/log.h"
+#include "common/net/secret_random.h"
 #include "server/authority/host.h"
 
 namespace switchback {
@@ -16,17 +16,9 @@ constexpr double kQuietTime = 2;
 constexpr double kIdleTimeout = 60;  // for a client that neither fetches nor sends input
 
 ResumeToken new_token() {
-  std::random_device entropy;
   ResumeToken token{};
-  for (std::uint8_t& byte : token) byte = static_cast<std::uint8_t>(entropy());
+  fill_with_random(token);
   return token;
-}
-
-// Takes the same time however much of a token is right.
-bool same_secret(const ResumeToken& a, const ResumeToken& b) {
-  unsigned difference = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
-  return difference == 0;
 }
 
 std::vector<std::string> offered_names(const Host& host) {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "common/core/log.h"
 #include "server/authority/host.h"
@@ -15,6 +16,9 @@ constexpr double kChatBurst = 5;
 // Everyone is told of each change of seat, so those are rationed too.
 constexpr double kSeatInterval = 0.25;
 constexpr double kSeatBurst = 8;
+// Each tuning is a model that every client gets.
+constexpr double kTuneInterval = 0.2;
+constexpr double kTuneBurst = 8;
 
 // Returns whether a ration allows one more now, and if so counts it.
 bool draw_ration(double& free_at, double now, double interval, double burst) {
@@ -110,6 +114,28 @@ struct Handler {
       send(host, peer, Refusal{*reason});
     }
   }
+
+  // One guess to a connection.
+  void operator()(const ShowToken& shown) const {
+    client.is_admin ? reject(host, peer) : send(host, peer, judge_token(host, client, shown.token));
+  }
+
+  void operator()(const Tune& tune) const {
+    if (!client.is_admin.value_or(false) ||
+        client.tuning.size() + tune.piece.size() > Tune::kMaxBlobSize) {
+      reject(host, peer);
+      return;
+    }
+    append(client.tuning, tune.piece);
+    if (tune.continues) return;
+    const Bytes blob = std::exchange(client.tuning, {});
+    send(host, peer,
+         draw_ration(client.tune_free_at, host.now, kTuneInterval, kTuneBurst)
+             ? judge_tuning(host, client, tune.vehicle, blob)
+             : Ruling{"you are tuning too quickly"});
+  }
+
+  void operator()(const AskSketch& /*ask*/) const { client.wants_sketch = true; }
 
   void operator()(const Goodbye& /*goodbye*/) const { remove_player(host, client.player); }
 };

@@ -38,6 +38,7 @@ struct AuthoritySettings {
   double grace_seconds = 30;        // for which a lost player's vehicle is kept
   double client_kbits = 120;        // to each client, with every header
   double content_kbits = 40'000;    // shared by all downloads
+  std::string admin_token;          // whose holders may tune vehicles; empty for nobody
   InterestSettings interest;
   Tick first_tick = 0;
   std::uint64_t seed = 1;

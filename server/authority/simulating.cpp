@@ -8,6 +8,10 @@
 namespace switchback {
 namespace {
 
+// Seconds. A client runs half a round trip ahead, and the news takes the other half to reach it,
+// so this is enough for a round trip of 300 ms with one retransmission.
+constexpr double kScheduleLead = 0.7;
+
 // Finding a safe place is a search, so a press within a second of the last one waits its turn.
 void hold_back_resets(Host& host) {
   const Tick now = host.world.tick();
@@ -34,6 +38,13 @@ void apply_change(Host& host, const Change& change) {
       if (offer.current == refit->from) offer.current = refit->to;
     }
   }
+}
+
+Tick schedule_change(Host& host, const Change& change) {
+  const auto lead = static_cast<Tick>(kScheduleLead * host.settings.tick_rate);
+  const Command& command = host.scheduled.emplace_back(Command{host.world.tick() + lead, change});
+  broadcast(host, command);
+  return command.tick;
 }
 
 VehicleId spawn_vehicle(Host& host, ModelId model, const Placement& placement) {

@@ -32,6 +32,12 @@ void Chauffeurs::drive() {
   }
 }
 
+void Chauffeurs::list(std::vector<DriverAtWork>& drivers) const {
+  for (const auto& [vehicle, driver] : drivers_) {
+    if (!authority_.is_held(vehicle)) drivers.push_back({vehicle, &driver});
+  }
+}
+
 const std::shared_ptr<const Atlas>& Chauffeurs::atlas() {
   if (!atlas_) atlas_ = std::make_shared<const Atlas>(authority_.world().level());
   return atlas_;

@@ -7,6 +7,7 @@
 
 #include "common/ai/driver.h"
 #include "common/core/random.h"
+#include "server/modes/sketching.h"
 
 namespace switchback {
 
@@ -26,6 +27,7 @@ class Chauffeurs {
   Driver* find(VehicleId vehicle);
   // Before each tick: gives the authority every driver's input.
   void drive();
+  void list(std::vector<DriverAtWork>& drivers) const;
 
   // Made when it is first needed.
   const std::shared_ptr<const Atlas>& atlas();

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/authority/authority.h"
 #include "server/modes/free_mode.h"
 #include "server/modes/race/course_choice.h"
 #include "server/modes/race/race_mode.h"
@@ -27,6 +28,15 @@ void Match::update() {
   valet_.update(*mode_);
   traffic_.update();
   chauffeurs_.drive();
+  authority_.answer_sketches([this](const Vec3& eye) { return sketch(eye); });
+}
+
+Sketch Match::sketch(const Vec3& eye) {
+  if (!settings_.ai_debug) return {};
+  std::vector<DriverAtWork> drivers;
+  chauffeurs_.list(drivers);
+  valet_.list(drivers);
+  return sketch_drivers(authority_.world(), *chauffeurs_.atlas(), std::move(drivers), eye);
 }
 
 void Match::change_mode(ModeName mode) {

@@ -38,6 +38,7 @@ class Match {
 
  private:
   std::unique_ptr<Mode> make_mode(ModeName mode);
+  Sketch sketch(const Vec3& eye);
 
   Authority& authority_;
   MatchSettings settings_;

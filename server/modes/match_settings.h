@@ -28,6 +28,7 @@ struct MatchSettings {
   RaceSettings race;
   ValetSettings valet;
   double probe_angle_deg = 0;  // of opponents and traffic
+  bool ai_debug = false;       // whether clients may see what drivers have in mind
 };
 
 }  // namespace switchback

@@ -8,6 +8,7 @@
 #include "common/ai/navigation/go_to.h"
 #include "server/authority/authority.h"
 #include "server/modes/mode.h"
+#include "server/modes/sketching.h"
 
 namespace switchback {
 namespace {
@@ -112,6 +113,14 @@ Valet::Valet(Authority& authority, std::shared_ptr<const Atlas> atlas,
                        Navigation(authority.world().level(), settings.cache_folder)}) {}
 
 Valet::~Valet() = default;
+
+void Valet::list(std::vector<DriverAtWork>& drivers) const {
+  for (const auto& [player, charge] : parts_->charges) {
+    if (charge.errand && charge.errand->order.stage() == GoTo::Stage::kUnderWay) {
+      drivers.push_back({charge.errand->vehicle, &charge.errand->order.driver()});
+    }
+  }
+}
 
 void Valet::update(const Mode& mode) {
   std::vector<Walker> walkers = parts_->authority.take_walkers();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "server/modes/match_settings.h"
 
@@ -10,6 +11,7 @@ namespace switchback {
 class Atlas;
 class Authority;
 class Mode;
+struct DriverAtWork;
 
 class Valet {
  public:
@@ -21,6 +23,7 @@ class Valet {
 
   // Before each tick. It leaves alone the vehicles that the mode claims.
   void update(const Mode& mode);
+  void list(std::vector<DriverAtWork>& drivers) const;
 
  private:
   struct Parts;

@@ -4,6 +4,7 @@
 
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "proto/messages/tuning.h"
 
 namespace switchback {
 namespace {
@@ -29,6 +30,15 @@ Identity load_identity(const std::optional<std::string>& state_dir) {
 ServerCredentials load_credentials(const ServerOptions& options) {
   const std::string password = options.password_file ? load_password(*options.password_file) : "";
   return {.identity = load_identity(options.state_dir), .password = password};
+}
+
+std::string load_admin_token(const std::string& path) {
+  std::string token = load_password(path);
+  if (token.size() < kMinAdminTokenSize || token.size() > kMaxAdminTokenSize) {
+    throw InputError(fmt::format("{}: an admin token has {} to {} bytes, and this has {}", path,
+                                 kMinAdminTokenSize, kMaxAdminTokenSize, token.size()));
+  }
+  return token;
 }
 
 }  // namespace switchback

@@ -8,6 +8,7 @@
 #include "common/core/command_line.h"
 #include "common/core/error.h"
 #include "common/net/identity.h"
+#include "server/ops/credentials.h"
 
 namespace switchback {
 namespace {
@@ -23,6 +24,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   AuthoritySettings& settings = options.authority;
   std::string bind = "0.0.0.0";
   std::uint16_t port = kDefaultPort;
+  std::optional<std::string> token_file;
 
   CommandLine line("switchback-server", "Runs a level and its vehicles for clients to drive.");
   line.text("--bind", bind, "The address to listen on").value_name("ADDR");
@@ -65,6 +67,9 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
       .value_name("DIR");
   line.text("--password-file", options.password_file, "Its first line is what players must give")
       .value_name("FILE");
+  line.text("--admin-token-file", token_file, "Its first line lets a player tune vehicles")
+      .value_name("FILE");
+  line.flag("--ai-debug", options.match.ai_debug, "Let clients see the AI's paths and probes");
   line.text("--record", options.record, "Record the run, with its content").value_name("FILE");
   line.text("--report", options.report, "Write a summary at the end").value_name("FILE.json");
   line.text("--trace", options.trace, "Write every vehicle's position at every tick")
@@ -78,6 +83,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   const bool races = options.match.mode == ModeName::kRace;
   if (options.match.race.laps && !races) throw InputError("--laps needs --mode race");
   if (races && !level.given()) options.level = kRaceLevel;
+  if (token_file) settings.admin_token = load_admin_token(*token_file);
   options.match.seed = settings.seed;
   options.match.valet.cache_folder = options.state_dir ? options.state_dir : user_state_folder();
   settings.limit_loopback = per_address.given();

@@ -10,6 +10,7 @@ namespace switchback::desktop {
 namespace {
 
 constexpr std::string_view kRemote = "remote.";
+constexpr int kDeepestRemark = 3;
 
 Catalog::Texts load_texts(Language language) {
   const std::string folder =
@@ -67,14 +68,16 @@ Catalog::Catalog(Language language)
     : language_(language), texts_(load_texts(language)), english_(load_texts(Language::kEnglish)) {}
 
 std::string Catalog::relay(std::string_view english) const {
-  const std::optional<Remark> remark = recognize(english_, english);
+  return relay(english, kDeepestRemark);
+}
+
+// A reason may end in another.
+std::string Catalog::relay(std::string_view english, int depth) const {
+  const std::optional<Remark> remark = depth > 0 ? recognize(english_, english) : std::nullopt;
   if (!remark) return std::string(english);
   std::array<std::string, 4> values;
   for (std::size_t i = 0; i < std::min(values.size(), remark->values.size()); ++i) {
-    // A reason may end in another.
-    const std::optional<Remark> inner = recognize(english_, remark->values[i]);
-    values[i] =
-        inner && inner->values.empty() ? (*this)(inner->key) : std::string(remark->values[i]);
+    values[i] = relay(remark->values[i], depth - 1);
   }
   return (*this)(remark->key, values[0], values[1], values[2], values[3]);
 }

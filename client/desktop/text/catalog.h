@@ -33,6 +33,7 @@ class Catalog {
   const Texts& texts() const { return texts_; }
 
  private:
+  std::string relay(std::string_view english, int depth) const;
   std::string fill(std::string_view key, fmt::format_args values) const;
 
   Language language_;

@@ -22,6 +22,7 @@ class Journey {
 
   bool is_race() const { return waypoints_.empty(); }
   // These hold after the first aim.
+  const LineFollower* place() const { return follower_ ? &*follower_ : nullptr; }
   Vec2 waypoint() const;
   Vec2 end() const;
   // Meters along the line. Nothing while a racer makes its way back from afar.

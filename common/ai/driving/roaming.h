@@ -18,6 +18,8 @@ class Roaming {
 
   // Whether its last aim was at another vehicle.
   bool attacking() const { return attacking_; }
+  // Null when it keeps to none.
+  const LineFollower* road() const { return road_ ? &*road_ : nullptr; }
   Aim aim(const Situation& now);
   Input fly(const Situation& now) { return pilot_.fly(now, cruising_speed_); }
   // Adds what the behavior and the water call for.

@@ -1,9 +1,145 @@
+// Edits the followed vehicle's parameters while it drives.
+#include <array>
+#include <stdexcept>
+
+#include "client/desktop/session.h"
 #include "client/desktop/tools/tool.h"
+#include "client/desktop/tools/tuning/draft.h"
+#include "client/desktop/tools/tuning/field_editor.h"
+#include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
+#include "client/replica/workshop.h"
+#include "common/core/log.h"
+#include "common/net/identity.h"
 
 namespace switchback::desktop {
+namespace {
 
-std::unique_ptr<Tool> make_tuning_panel(const ClientOptions& /*options*/) {
-  return std::make_unique<Tool>();
+constexpr float kWidth = 400;
+constexpr float kDialRoom = 215;  // below the panel
+constexpr std::size_t kMostProblems = 3;
+
+using Access = Workshop::Access;
+
+class TuningPanel final : public Tool {
+ public:
+  explicit TuningPanel(const ClientOptions& options)
+      : token_(options.admin_token), shown_(options.panels.contains(Panel::kTuning)) {}
+
+  void perform(Action action, Session& /*session*/) override {
+    if (action == Action::kToggleTuning) shown_ = !shown_;
+  }
+
+  void draw(Session& session, const View& /*view*/) override {
+    Replica& replica = session.replica();
+    Workshop& workshop = replica.workshop();
+    const ShownVehicle* vehicle = replica.find(session.subject());
+    if (vehicle == nullptr) return;
+    if (shown_) {
+      // It stays here until it is needed.
+      if (!token_.empty()) workshop.show_token(token_);
+      follow(replica, vehicle->state);
+      draw_window(workshop);
+    }
+    // Each change is a new model for every client, so a drag counts once, when it ends.
+    if (changed_ && !ImGui::IsAnyItemActive()) {
+      changed_ = false;
+      saved_.clear();
+      draft_.commit();
+    }
+    if (vehicle->state.id == vehicle_) draft_.send_if_due(workshop, vehicle_);
+  }
+
+ private:
+  void follow(Replica& replica, const VehicleState& vehicle) {
+    const bool new_connection = replica.resume_token() != connection_;
+    if (!new_connection && vehicle.id == vehicle_ && vehicle.model == model_) return;
+    if (new_connection) draft_ = {};
+    connection_ = replica.resume_token();
+    vehicle_ = vehicle.id;
+    model_ = vehicle.model;
+    draft_.follow(replica.world()->params(model_));
+  }
+
+  void draw_window(const Workshop& workshop) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x - ui::kMargin, ui::kMargin}, ImGuiCond_Always, {1, 0});
+    ImGui::SetNextWindowSize({kWidth, screen.y - 2 * ui::kMargin - kDialRoom});
+    ImGui::SetNextWindowBgAlpha(0.94F);
+    ImGui::Begin("tuning", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
+    const bool read_only = workshop.access() != Access::kGranted;
+    draw_header(read_only);
+    draw_status(workshop);
+    ImGui::SetNextItemWidth(-1);
+    ImGui::InputTextWithHint("##filter", ui::tr("tuning.filter").c_str(), filter_.data(),
+                             filter_.size());
+    ImGui::BeginChild("fields", {}, false, ImGuiWindowFlags_NoNav);
+    changed_ |= edit_fields(draft_.fields(), filter_.data(), read_only);
+    ImGui::EndChild();
+    ImGui::End();
+  }
+
+  void draw_header(bool read_only) {
+    ui::paragraph(ui::tr("tuning.title"), ui::kInk, ui::Font::kTitle);
+    ImGui::SameLine(kWidth - 16 - 8 - 2 * 90);
+    ImGui::BeginDisabled(read_only || !draft_.edited());
+    if (ImGui::Button(ui::tr("tuning.revert").c_str(), {90, 0})) draft_.revert();
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!draft_.problems().empty());
+    if (ImGui::Button(ui::tr("tuning.save").c_str(), {90, 0})) save();
+    ImGui::EndDisabled();
+  }
+
+  void draw_status(const Workshop& workshop) const {
+    const auto say = [](const std::string& text, ImU32 ink) {
+      ui::paragraph(text, ink, ui::Font::kSmall);
+    };
+    const std::vector<std::string>& problems = draft_.problems();
+    if (!problems.empty()) {
+      for (std::size_t i = 0; i < std::min(problems.size(), kMostProblems); ++i) {
+        say(problems[i], ui::kAlarm);
+      }
+    } else if (!saved_.empty()) {
+      say(saved_, ui::kAccent);
+    } else if (!workshop.objection().empty()) {
+      say(ui::tr("tuning.refused", ui::words().relay(workshop.objection())), ui::kAlarm);
+    } else if (workshop.access() == Access::kUnasked) {
+      say(ui::tr("tuning.no_token"), ui::kFaintInk);
+    } else if (workshop.access() == Access::kAsked || workshop.waiting() || draft_.unsent()) {
+      say(ui::tr("tuning.waiting"), ui::kFaintInk);
+    } else {
+      say(ui::tr("tuning.hint"), ui::kFaintInk);
+    }
+  }
+
+  void save() {
+    try {
+      const std::string path = draft_.save(user_config_folder().value_or(".") + "/vehicles");
+      log::info("saved the vehicle as {}", path);
+      saved_ = ui::tr("tuning.saved", path);
+    } catch (const std::runtime_error& error) {
+      saved_ = ui::tr("tuning.not_saved", std::string(error.what()));
+    }
+  }
+
+  std::string token_;
+  bool shown_;
+  ResumeToken connection_{};
+  VehicleId vehicle_ = kNoVehicle;
+  ModelId model_{};
+  Draft draft_;
+  bool changed_ = false;
+  std::array<char, 64> filter_{};
+  std::string saved_;  // how the last attempt to save went
+};
+
+}  // namespace
+
+std::unique_ptr<Tool> make_tuning_panel(const ClientOptions& options) {
+  return std::make_unique<TuningPanel>(options);
 }
 
 }  // namespace switchback::desktop

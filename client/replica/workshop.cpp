@@ -1,0 +1,62 @@
+#include "client/replica/workshop.h"
+
+#include <algorithm>
+
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kSketchInterval = 0.1;  // s
+
+}  // namespace
+
+void Workshop::show_token(const std::string& token) {
+  if (access_ != Access::kUnasked) return;
+  access_ = Access::kAsked;
+  send_(ShowToken{token.substr(0, kMaxAdminTokenSize)});
+}
+
+bool Workshop::tune(VehicleId vehicle, const VehicleParams& params) {
+  if (access_ != Access::kGranted || waiting_) return false;
+  VehicleParams bare = params;
+  bare.look = nullptr;
+  const Bytes blob = pack_vehicle(bare);
+  if (blob.size() > Tune::kMaxBlobSize) {
+    objection_ = "the vehicle has too many points to be tuned";
+    return true;
+  }
+  for (ByteView rest = blob; !rest.empty();) {
+    const ByteView piece = rest.first(std::min(rest.size(), Tune::kPieceSize));
+    rest = rest.subspan(piece.size());
+    send_(Tune{vehicle, {piece.begin(), piece.end()}, !rest.empty()});
+  }
+  waiting_ = true;
+  return true;
+}
+
+void Workshop::want_sketches(bool wanted) {
+  wants_sketches_ = wanted;
+  if (!wanted) sketch_.reset();
+}
+
+void Workshop::poll(double now) {
+  if (!wants_sketches_ || sketch_asked_ || (sketch_ && !sketch_->allowed)) return;
+  if (asked_at_ && now < *asked_at_ + kSketchInterval) return;
+  asked_at_ = now;
+  sketch_asked_ = true;
+  send_(AskSketch{});
+}
+
+void Workshop::receive(const Ruling& ruling) {
+  objection_ = plain_text(ruling.objection, kMaxReasonSize);
+  waiting_ = false;
+  if (access_ == Access::kAsked) access_ = objection_.empty() ? Access::kGranted : Access::kDenied;
+}
+
+void Workshop::receive(const Sketch& sketch) {
+  sketch_asked_ = false;
+  if (wants_sketches_) sketch_ = sketch;
+}
+
+}  // namespace switchback

@@ -1,0 +1,52 @@
+// A developer's dealings with the server: tuning vehicles, and sketches of what its AI intends.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "proto/messages/messages.h"
+
+namespace switchback {
+
+struct VehicleParams;
+
+class Workshop {
+ public:
+  enum class Access : std::uint8_t { kUnasked, kAsked, kGranted, kDenied };
+
+  explicit Workshop(std::function<void(const ClientMessage&)> send) : send_(std::move(send)) {}
+
+  // Only the first call counts.
+  void show_token(const std::string& token);
+  Access access() const { return access_; }
+  // Asks the server to give these parameters to every vehicle of this one's model. They arrive as a
+  // reloaded file's do. Returns false, and does nothing, without access or while it is `waiting`.
+  bool tune(VehicleId vehicle, const VehicleParams& params);
+  bool waiting() const { return waiting_; }
+  // Why the server refused the token or the last tuning; otherwise empty.
+  const std::string& objection() const { return objection_; }
+
+  void want_sketches(bool wanted);
+  // The latest, once one has come, and for as long as they are wanted.
+  const std::optional<Sketch>& sketch() const { return sketch_; }
+
+  // For the connection.
+  void poll(double now);
+  void receive(const Ruling& ruling);
+  void receive(const Sketch& sketch);
+
+ private:
+  std::function<void(const ClientMessage&)> send_;
+  Access access_ = Access::kUnasked;
+  bool waiting_ = false;
+  std::string objection_;
+  bool wants_sketches_ = false;
+  bool sketch_asked_ = false;
+  std::optional<double> asked_at_;
+  std::optional<Sketch> sketch_;
+};
+
+}  // namespace switchback

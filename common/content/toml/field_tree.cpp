@@ -1,0 +1,95 @@
+#include "common/content/toml/field_tree.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/content/toml/toml_file.h"
+
+namespace switchback {
+namespace {
+
+using Type = FieldNode::Type;
+
+std::string quoted(std::string_view text) {
+  std::string out = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') {
+      out.append(1, '\\').push_back(letter);
+    } else if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f) {
+      out += fmt::format("\\u{:04x}", static_cast<int>(letter));
+    } else {
+      out += letter;
+    }
+  }
+  return out + '"';
+}
+
+std::string value_text(const FieldNode& node) {
+  if (node.type == Type::kBoolean) return node.number != 0 ? "true" : "false";
+  if (node.type == Type::kText || node.type == Type::kKind) return quoted(node.text);
+  if (node.type == Type::kChoice) {
+    return quoted(node.choices.at(static_cast<std::size_t>(node.number)));
+  }
+  // The shortest digits that read back the same.
+  if (node.type == Type::kWhole || node.type == Type::kReal) return fmt::format("{}", node.number);
+  std::string items;
+  for (const FieldNode& item : node.children) {
+    items.append(items.empty() ? "" : ", ").append(value_text(item));
+  }
+  return fmt::format("[{}]", items);
+}
+
+// Null for an optional that is absent.
+const FieldNode* present(const FieldNode& node) {
+  if (node.type != Type::kOptional) return &node;
+  return node.children.empty() ? nullptr : &node.children.front();
+}
+
+bool has_headers(const FieldNode& node) {
+  return node.type == Type::kTable ||
+         (node.type == Type::kList && node.blank->type == Type::kTable && !node.children.empty());
+}
+
+// TOML wants a table's plain values ahead of the tables within it.
+void write_table(const FieldNode& table, const std::string& prefix, std::string& out) {
+  for (const FieldNode& child : table.children) {
+    const FieldNode* node = present(child);
+    if (node != nullptr && !has_headers(*node)) {
+      out += fmt::format("{} = {}\n", child.key, value_text(*node));
+    }
+  }
+  for (const FieldNode& child : table.children) {
+    const FieldNode* node = present(child);
+    if (node == nullptr || !has_headers(*node)) continue;
+    const std::string path = prefix + std::string(child.key);
+    if (node->type == Type::kTable) {
+      out += fmt::format("\n[{}]\n", path);
+      write_table(*node, path + '.', out);
+      continue;
+    }
+    for (const FieldNode& item : node->children) {
+      out += fmt::format("\n[[{}]]\n", path);
+      write_table(item, path + '.', out);
+    }
+  }
+}
+
+}  // namespace
+
+FieldNode* FieldNode::find(std::string_view child_key) {
+  const auto found = std::ranges::find(children, child_key, &FieldNode::key);
+  return found != children.end() ? &*found : nullptr;
+}
+
+bool FieldNode::is_curve() const {
+  return type == Type::kList && blank->type == Type::kTuple && blank->children.size() == 2;
+}
+
+std::string to_toml(const FieldNode& root) {
+  std::string out = fmt::format("format = {}\n", kFileFormat);
+  write_table(root, "", out);
+  return out;
+}
+
+}  // namespace switchback

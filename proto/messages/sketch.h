@@ -1,0 +1,60 @@
+// What the server's AI has in mind, as lines for a client to draw.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "common/core/field.h"
+#include "common/core/ids.h"
+
+namespace switchback {
+
+enum class SketchKind : std::uint8_t {
+  kPath,      // that a driver means to take
+  kAim,       // from the vehicle to the point that it steers for
+  kProbe,     // that touches nothing
+  kProbeHit,  // one that ends where it touches something
+  kTurningCircle,
+};
+constexpr auto enum_names(SketchKind /*tag*/) {
+  return std::to_array<std::string_view>({"path", "aim", "probe", "probe_hit", "turning_circle"});
+}
+
+// A line through points. A circle has two: its center, and one on its rim.
+struct SketchLine {
+  static constexpr std::size_t kMaxPoints = 32;
+  using Point = std::array<float, 3>;
+
+  SketchKind kind = SketchKind::kPath;
+  // With a vehicle, the points are from its center of mass and turn with its heading, so that the
+  // line stays with it wherever a client shows it. Without one they are in the world.
+  VehicleId vehicle = kNoVehicle;
+  std::vector<Point> points;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("kind", kind), field("vehicle", vehicle),
+       field("points_m", points, within(1e6).at_most(kMaxPoints)));
+  }
+};
+
+// From a client, which asks again once it has the answer. So a slow link gets fewer.
+struct AskSketch {
+  template <class Archive>
+  void serialize(Archive& /*ar*/) {}
+};
+
+struct Sketch {
+  bool allowed = false;  // otherwise it is empty
+  std::vector<SketchLine> lines;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("allowed", allowed), field("lines", lines));
+  }
+};
+
+}  // namespace switchback

@@ -1,0 +1,20 @@
+// Draws what AI drivers have in mind, for a client's physics view.
+#pragma once
+
+#include <vector>
+
+#include "common/ai/driver.h"
+#include "proto/messages/sketch.h"
+
+namespace switchback {
+
+struct DriverAtWork {
+  VehicleId vehicle = kNoVehicle;
+  const Driver* driver = nullptr;
+};
+
+// Of the few drivers who are nearest to `eye`.
+Sketch sketch_drivers(const World& world, const Atlas& atlas, std::vector<DriverAtWork> drivers,
+                      const Vec3& eye);
+
+}  // namespace switchback

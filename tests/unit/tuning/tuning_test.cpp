@@ -1,0 +1,187 @@
+// From an edit in the panel's draft to the server's physics, and to a file.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "client/desktop/tools/tuning/draft.h"
+#include "client/replica/workshop.h"
+#include "common/content/vehicle_fields.h"
+#include "common/vehicle/vehicle_look.h"
+#include "tests/net/fixtures.h"
+#include "tests/support/process/files.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr const char* kToken = "an admin token of some length";
+
+SessionSetup with_token(const std::string& token = kToken) {
+  SessionSetup setup = setup_with({"sedan"}, plane_level());
+  setup.settings.admin_token = token;
+  return setup;
+}
+
+Workshop& show(Session& session, SessionClient& client, const std::string& token) {
+  client.replica->workshop().show_token(token);
+  session.run(1);
+  return client.replica->workshop();
+}
+
+double& mass_in(Draft& draft) { return draft.fields().find("body")->find("mass_kg")->number; }
+
+double load_on_wheels(const World& world, VehicleId id) {
+  double load = 0;
+  for (const auto& wheel : world.inspect(*world.find(id)).wheels) load += wheel.load;
+  return load;
+}
+
+void add_keys(const FieldNode& node, const std::string& path, std::set<std::string>& keys) {
+  if (node.blank) return add_keys(*node.blank, path, keys);
+  for (const FieldNode& child : node.children) {
+    if (child.key.empty()) continue;
+    keys.insert(path + std::string(child.key));
+    add_keys(child, path + std::string(child.key) + '.', keys);
+  }
+}
+
+TEST(VehicleFields, EveryShippedVehicleIsWrittenAndReadBackToTheSameBits) {
+  for (const std::string& name : shipped_vehicles()) {
+    VehicleParams params = load_vehicle(name);
+    params.name = "A \"車\" \\ of\tmine";
+    params.body.mass_kg += 1.0 / 3;
+    EXPECT_EQ(pack_vehicle(parse_vehicle(to_toml(vehicle_fields(params)), name)),
+              pack_vehicle(params))
+        << name;
+  }
+}
+
+TEST(VehicleFields, TheyAreTheKeysOfTheFileBarTheModel) {
+  std::set<std::string> keys{"format"};
+  for (const std::string& name : shipped_vehicles()) {
+    add_keys(vehicle_fields(load_vehicle(name)), "", keys);
+  }
+  std::set<std::string> expected;
+  for (const std::string& key : vehicle_keys()) {
+    if (key != "model" && !key.starts_with("model.")) expected.insert(key);
+  }
+  EXPECT_EQ(keys, expected);
+}
+
+TEST(Tuning, AnEditedMassIsWhatTheWheelsCarryOnTheServerAndEveryClient) {
+  Session session(with_token());
+  SessionClient& tuner = session.join(kRoughLink);
+  SessionClient& other = session.join();
+  Workshop& workshop = show(session, tuner, kToken);
+  Draft draft;
+  draft.follow(load_vehicle("sedan"));
+  mass_in(draft) = 1800;
+  draft.commit();
+  draft.send_if_due(workshop, tuner.id());
+  session.run(6);
+
+  EXPECT_EQ(workshop.objection(), "");
+  EXPECT_NEAR(load_on_wheels(session.world(), tuner.id()), 1800 * 9.81, 30);
+  for (const SessionClient* client : {&tuner, &other}) {
+    EXPECT_EQ(client->replica->world()->params(client->own().state.model).body.mass_kg, 1800);
+  }
+}
+
+TEST(Tuning, AWrongTokenOrNoneOnTheServerGivesNoAccess) {
+  for (const auto& [own, shown, reason] :
+       {std::tuple{kToken, "an admin token of some lengtH", "the admin token is wrong"},
+        {kToken, "", "the admin token is wrong"},
+        {"", "", "the server has no admin token"}}) {
+    Session session(with_token(own));
+    SessionClient& client = session.join();
+    Workshop& workshop = show(session, client, shown);
+    EXPECT_EQ(workshop.access(), Workshop::Access::kDenied);
+    EXPECT_EQ(workshop.objection(), reason);
+    EXPECT_FALSE(workshop.tune(client.id(), reference_car()));
+  }
+}
+
+TEST(Tuning, TuningWithoutTheTokenOrASecondGuessEndsTheConnection) {
+  const std::vector<std::vector<ClientMessage>> attempts{
+      {Tune{VehicleId{1}, {1, 2, 3}}},
+      {ShowToken{"a guess"}, Tune{VehicleId{1}, {1, 2, 3}}},
+      {ShowToken{"a guess"}, ShowToken{kToken}}};
+  for (const auto& messages : attempts) {
+    Session session(with_token());
+    RawPeer peer(session);
+    peer.send(Hello{.physics = kPhysicsVersion});
+    for (const ClientMessage& message : messages) peer.send(message);
+    peer.run(1);
+    EXPECT_NE(peer.received<Dismissal>(), nullptr);
+    EXPECT_EQ(session.world().model_count(), 1U);
+  }
+}
+
+TEST(Tuning, TheServerRefusesWhatAFileCouldNotSayAndAnotherKind) {
+  Session session(with_token());
+  SessionClient& client = session.join();
+  Workshop& workshop = show(session, client, kToken);
+  VehicleParams weightless = load_vehicle("sedan");
+  weightless.body.mass_kg = 0;
+  for (const auto& [params, word] :
+       {std::pair{weightless, "body.mass_kg"}, {load_vehicle("boat"), "kind"}}) {
+    ASSERT_TRUE(workshop.tune(client.id(), params));
+    session.run(1);
+    EXPECT_NE(workshop.objection().find(word), std::string::npos) << workshop.objection();
+  }
+  EXPECT_EQ(session.world().model_count(), 1U);
+  EXPECT_EQ(client.replica->phase(), Phase::kPlaying);
+}
+
+TEST(Draft, AnUnsoundEditIsExplainedAndNotSent) {
+  Draft draft;
+  draft.follow(load_vehicle("sedan"));
+  draft.fields().find("axle")->children.clear();
+  draft.commit();
+  ASSERT_FALSE(draft.problems().empty());
+  EXPECT_TRUE(draft.problems().front().starts_with("axle")) << draft.problems().front();
+  EXPECT_FALSE(draft.unsent());
+  draft.revert();
+  EXPECT_TRUE(draft.problems().empty());
+  EXPECT_FALSE(draft.edited());
+}
+
+TEST(Draft, ItsOwnEditComingBackKeepsALaterOneButAReloadedFileDoesNot) {
+  Session session(with_token());
+  SessionClient& client = session.join();
+  Workshop& workshop = show(session, client, kToken);
+  Draft draft;
+  draft.follow(load_vehicle("sedan"));
+  mass_in(draft) = 1500;
+  draft.commit();
+  draft.send_if_due(workshop, client.id());
+  mass_in(draft) = 1600;
+  session.run(2);
+
+  VehicleParams arrived = client.replica->world()->params(client.own().state.model);
+  ASSERT_EQ(arrived.body.mass_kg, 1500);
+  draft.follow(arrived);
+  EXPECT_EQ(mass_in(draft), 1600);
+  arrived.body.mass_kg = 1700;
+  draft.follow(arrived);
+  EXPECT_EQ(mass_in(draft), 1700);
+}
+
+TEST(Draft, SavingNeverReplacesAFileNorLeavesItsFolder) {
+  const TemporaryDirectory folder;
+  VehicleParams params = load_vehicle("sedan");
+  params.name = "../My Car";
+  Draft draft;
+  draft.follow(params);
+  const std::string first = draft.save(folder.path());
+  mass_in(draft) = 1500;
+  draft.commit();
+  const std::string second = draft.save(folder.path());
+
+  EXPECT_EQ(first, std::string(folder.path()) + "/my-car-1.toml");
+  EXPECT_EQ(load_vehicle(first).body.mass_kg, params.body.mass_kg);
+  EXPECT_EQ(load_vehicle(second).body.mass_kg, 1500);
+}
+
+}  // namespace
+}  // namespace switchback::desktop
