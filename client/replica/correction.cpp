@@ -35,6 +35,10 @@ Correction blend_toward(const BodyState& local, const BodyState& target,
 
 }  // namespace
 
+double teleport_gap(const CorrectionSettings& settings, double speed) {
+  return std::max(settings.teleport_distance, speed * settings.teleport_travel_time);
+}
+
 Band classify(const BodyState& local, const BodyState& target, const CorrectionSettings& settings) {
   if (local == target) return Band::kIgnore;
   const double gap = distance(local.position, target.position);
@@ -45,8 +49,7 @@ Band classify(const BodyState& local, const BodyState& target, const CorrectionS
     return Band::kIgnore;
   }
   const double speed = std::max(length(local.velocity), length(target.velocity));
-  if (gap > std::max(settings.teleport_distance, speed * settings.teleport_travel_time) ||
-      angle > settings.teleport_angle ||
+  if (gap > teleport_gap(settings, speed) || angle > settings.teleport_angle ||
       (is_at_rest(local, settings) && is_at_rest(target, settings))) {
     return Band::kTeleport;
   }

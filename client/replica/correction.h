@@ -22,6 +22,8 @@ struct Correction {
   double moved = 0;
 };
 
+// Meters of error beyond which a body at `speed` is teleported.
+double teleport_gap(const CorrectionSettings& settings, double speed);
 Band classify(const BodyState& local, const BodyState& target, const CorrectionSettings& settings);
 
 // One tick's worth, which lasts `seconds`. It is in the band `least` or a worse one.

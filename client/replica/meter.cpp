@@ -26,6 +26,8 @@ void Meter::count_snapshot(const Snapshot& snapshot) {
 }
 
 void Meter::count_timing(double rtt, double slack) {
+  statistics_.latest_rtt = rtt;
+  statistics_.latest_slack = slack;
   timings_ = std::min(timings_ + 1, kTimingsAveraged);
   statistics_.rtt = mix(statistics_.rtt, rtt, 1.0 / timings_);
   statistics_.slack = mix(statistics_.slack, slack, 1.0 / timings_);

@@ -37,7 +37,9 @@ void score(Scene& scene, Track& track, const Sample& sample) {
   if (own && !result.respawned) count(scene, result);
   if (shown == nullptr || (sample.implied && !own)) return;
 
-  result.error = distance(shown->position, sample.state.body.position);
+  result.shown = shown->position;
+  result.truth = sample.state.body.position;
+  result.error = distance(result.shown, result.truth);
   result.range = track.range;
   if (track.used >= 0)
     result.ticks = static_cast<int>(std::min(sample.tick - track.used, kLongestGap));

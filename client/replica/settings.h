@@ -23,10 +23,18 @@ constexpr auto enum_names(CorrectionMode /*tag*/) {
   return std::to_array<std::string_view>({"replay", "direct"});
 }
 
+// Where a ghost stands.
+enum class GhostKind : std::uint8_t {
+  kNone,      // there are none, unless corrections are only drawn: then they are kPresent
+  kPresent,   // where the server's latest word puts the vehicle now
+  kReceived,  // where that word had it, about a round trip ago
+};
+
 struct CorrectionSettings {
   CorrectionMode mode = CorrectionMode::kReplay;
   // The debug mode: every vehicle is simulated, and corrections become ghosts and are not applied.
   bool draw_only = false;
+  GhostKind ghosts = GhostKind::kNone;
 
   // An error under all four of these is ignored.
   double ignore_distance = 0.005;

@@ -29,10 +29,10 @@ struct ShownVehicle {
 
 enum class Band : std::uint8_t { kIgnore, kBlend, kTeleport };
 
-// Where the server's latest word puts a vehicle now.
+// The server's latest word on a vehicle; see `GhostKind`.
 struct Ghost {
   VehicleState state;
-  Band band = Band::kIgnore;  // of its distance from the shown vehicle with the same id
+  Band band = Band::kIgnore;  // of the correction that the shown vehicle calls for
 };
 
 // What came of one vehicle's update in a snapshot.
@@ -50,6 +50,9 @@ struct Reconciliation {
   double range = 0;
   // The ticks since the vehicle's last update, which this one stands for in figures of error.
   int ticks = 1;
+  // The two ends of `error`.
+  Vec3 shown;
+  Vec3 truth;
 };
 
 // Of the player's own vehicle, one for each snapshot. In debug mode only `drawn` rises.
@@ -68,6 +71,10 @@ struct ReplicaStatistics {
   double kbits_down = 0;
   double kbits_up = 0;
   double replay_steps_per_second = 0;  // in steps of one vehicle
+
+  // Not smoothed, in seconds.
+  double latest_rtt = 0;
+  double latest_slack = 0;
 
   // As of the latest snapshot, in meters; see `Reconciliation::error`.
   double own_error = 0;

@@ -24,6 +24,8 @@ struct LinkSpec {
   double outage_every_s = 0;
   std::shared_ptr<const LinkTrace> trace;  // measured delays, which add to the above
   bool cut = false;                        // loses everything that is sent while it is set
+
+  bool operator==(const LinkSpec&) const = default;
 };
 
 // From text such as "rtt=150,jitter=20,loss=5". Throws InputError.
