@@ -7,7 +7,9 @@
 #include "common/content/load.h"
 #include "common/core/command_line.h"
 #include "common/core/error.h"
+#include "common/core/log.h"
 #include "common/net/identity.h"
+#include "common/net/query/status.h"
 #include "server/ops/credentials.h"
 
 namespace switchback {
@@ -16,6 +18,16 @@ namespace {
 constexpr std::size_t kMostPlayers = 4000;
 constexpr std::size_t kMostOpponents = 1000;
 constexpr const char* kRaceLevel = "circuit";
+
+void check_name(const std::string& name) {
+  if (name.empty() || name.size() > kMaxStatusText) {
+    throw InputError(fmt::format("--name: a name has 1 to {} bytes, and this has {}",
+                                 kMaxStatusText, name.size()));
+  }
+  if (printable(name) != name) {
+    throw InputError("--name: a name is UTF-8 without control characters");
+  }
+}
 
 }  // namespace
 
@@ -29,6 +41,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   CommandLine line("switchback-server", "Runs a level and its vehicles for clients to drive.");
   line.text("--bind", bind, "The address to listen on").value_name("ADDR");
   line.number("--port", port, 0, 65535, "The UDP port; 0 lets the system pick");
+  line.text("--name", options.name, "What server lists call it");
   const auto level =
       line.text("--level", options.level, "The level; for races the default is circuit")
           .value_name("NAME|FILE");
@@ -76,6 +89,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
       .value_name("FILE.csv");
   if (!line.parse(argc, argv)) return std::nullopt;
 
+  check_name(options.name);
   if (settings.snapshot_rate > settings.tick_rate) {
     throw InputError(fmt::format("--snapshot-rate: {} is more than the tick rate, {}",
                                  settings.snapshot_rate, settings.tick_rate));

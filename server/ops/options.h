@@ -14,6 +14,7 @@ namespace switchback {
 
 struct ServerOptions {
   Address bind;
+  std::string name = "Switchback server";  // in status queries
   std::string level;
   std::vector<std::string> vehicles;  // none for all that are shipped
   AuthoritySettings authority;

@@ -14,6 +14,7 @@
 #include "common/core/log.h"
 #include "common/core/report_file.h"
 #include "common/core/stop_signal.h"
+#include "common/net/query/status_responder.h"
 #include "common/net/udp_transport.h"
 #include "server/authority/authority.h"
 #include "server/modes/match.h"
@@ -21,6 +22,7 @@
 #include "server/ops/garage.h"
 #include "server/ops/report.h"
 #include "server/ops/run_recorder.h"
+#include "server/ops/status_board.h"
 
 namespace switchback {
 namespace {
@@ -52,12 +54,16 @@ class Pacer {
   double due_;
 };
 
-UdpServer listen_securely(const ServerOptions& options) {
+UdpServer listen_securely(const ServerOptions& options, StatusResponder& responder) {
+  const auto answer = [&responder](const Address& from, ByteView query) {
+    return responder.answer(from, query, steady_seconds());
+  };
   const ServerCredentials credentials = load_credentials(options);
   UdpServer server =
       listen_udp({.bind = options.bind,
                   .max_peers = options.authority.max_players + kSparePeers,
-                  .max_per_host = options.authority.max_per_address + kSparePeers / 4});
+                  .max_per_host = options.authority.max_per_address + kSparePeers / 4,
+                  .answer_query = answer});
   server.transport = secure_server(std::move(server.transport), credentials);
   log::info("the server's key is {}", to_hex(credentials.identity.public_key));
   return server;
@@ -91,12 +97,15 @@ void serve(const ServerOptions& options) {
   const auto level = std::make_shared<Level>(load_level(options.level));
   prepare_level(*level, options.match);
   Garage garage(options.vehicles, *level);
-  const UdpServer server = listen_securely(options);
+  std::optional<StatusBoard> board;  // made before the first tick reads the socket
+  StatusResponder responder([&] { return board.value().status(); });
+  const UdpServer server = listen_securely(options, responder);
   std::optional<ReportFile> report_file(options.report);
   std::optional<ReportFile> trace_file(options.trace);
   if (trace_file) trace_file->write("tick,vehicle,x,y,z\n");
   Authority authority(*server.transport, level, garage.offers(), settings);
   Match match(authority, options.match);
+  board.emplace(options, authority, match.opponents());
   std::optional<RunRecorder> recorder;
   if (options.record) recorder.emplace(*options.record, authority, !options.fast);
   log::info("listening on {}", to_string(server.address));
@@ -111,6 +120,7 @@ void serve(const ServerOptions& options) {
     garage.reload_changed(authority, now);
     match.update();
     authority.tick(now);
+    board->note_arrivals();
     if (recorder) recorder->add_tick();
     report.add_tick(authority.world(), steady_seconds() - now, late);
     if (trace_file) write_trace(*trace_file, authority.world().state());
