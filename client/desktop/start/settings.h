@@ -1,0 +1,87 @@
+// What the menu remembers from one run to the next.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/desktop/render/quality.h"
+#include "client/desktop/text/language.h"
+#include "common/core/field.h"
+#include "common/net/address.h"
+#include "proto/messages/messages.h"
+
+namespace switchback::desktop {
+
+inline constexpr std::size_t kMaxRecentServers = 8;
+inline constexpr std::size_t kMaxTypedText = 256;  // bytes
+inline constexpr int kMaxHostedAi = 31;            // the circuit's grid, less the player
+
+constexpr auto enum_names(Quality /*tag*/) {
+  return std::to_array<std::string_view>({"auto", "low", "high"});
+}
+
+enum class HostedMode : std::uint8_t { kFree, kRace };
+// As the server's --mode spells them.
+constexpr auto enum_names(HostedMode /*tag*/) {
+  return std::to_array<std::string_view>({"free", "race"});
+}
+
+struct HostSettings {
+  std::string level = "valley";  // a shipped name or a path
+  HostedMode mode = HostedMode::kFree;
+  int ai = 3;
+  bool open = false;        // to other machines
+  int port = kDefaultPort;  // while open
+
+  bool operator==(const HostSettings&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("level", level, any().at_most(4096)), field("mode", mode),
+       field("ai", ai, within(0, kMaxHostedAi)), field("open", open),
+       field("port", port, within(1, 65535)));
+  }
+};
+
+struct RecentServer {
+  std::string address;  // as the user typed it
+
+  bool operator==(const RecentServer&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("address", address, any().at_most(kMaxTypedText).required()));
+  }
+};
+
+struct Settings {
+  std::string name = "Player";
+  std::string vehicle = "sedan";  // empty for the server's first
+  bool spectate = false;
+  Language language = Language::kEnglish;
+  Quality quality = Quality::kAuto;
+  double volume = 1;
+  HostSettings host;
+  std::vector<RecentServer> recent;  // the latest first
+
+  // Puts it first among the recent ones, and drops the oldest if there are too many.
+  void remember(const std::string& address);
+
+  bool operator==(const Settings&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("name", name, any().at_most(kMaxNameSize)),
+       field("vehicle", vehicle, any().at_most(kMaxTypedText)), field("spectate", spectate),
+       field("language", language), field("quality", quality),
+       field("volume", volume, within(0, 1)), field("host", host),
+       field("recent", recent, any().at_most(kMaxRecentServers)));
+  }
+};
+
+// `file` is for messages. Throws InputError.
+Settings parse_settings(std::string_view bytes, const std::string& file);
+std::string to_toml(const Settings& settings);
+
+}  // namespace switchback::desktop
