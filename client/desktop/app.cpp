@@ -9,7 +9,9 @@
 #include "client/desktop/control/controls.h"
 #include "client/desktop/render/render_thread.h"
 #include "client/desktop/screens/drive.h"
+#include "client/desktop/screens/menu.h"
 #include "client/desktop/screens/replay_viewer.h"
+#include "client/desktop/start/settings_file.h"
 #include "client/desktop/ui/interface.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/replica/content_cache.h"
@@ -26,20 +28,26 @@ class App {
  public:
   explicit App(ClientOptions options)
       : options_(std::move(options)),
-        speakers_(options_.volume > 0 ? audio::Device::open() : nullptr, options_.volume),
+        settings_(user_config_folder(), options_),
+        speakers_(std::in_place, audio_device(), options_.volume),
         window_(options_.window),
         interface_(window_, options_.language),
-        renderer_(window_, options_.quality) {
+        renderer_(std::in_place, window_, options_.quality) {
     const std::optional<std::string> cache = user_cache_folder();
     options_.replica.cache =
         std::make_shared<ContentCache>(cache ? std::optional(*cache + "/levels") : cache);
-    const Desk desk{options_, window_, speakers_, controls_};
-    screen_ = options_.replay.empty() ? make_drive(desk) : make_replay_viewer(desk);
+    const Desk desk{options_, window_, *speakers_, controls_};
+    if (options_.menu) {
+      screen_ = make_menu(desk, settings_);
+    } else {
+      screen_ = options_.replay.empty() ? make_drive(desk) : make_replay_viewer(desk);
+    }
   }
 
   int run() {
     while (!finished()) {
       read_events();
+      follow_options();
       const bool frame_due = wait_for_frame();
       advance();
       if (frame_due) draw("");
@@ -50,6 +58,23 @@ class App {
   }
 
  private:
+  std::unique_ptr<audio::Device> audio_device() const {
+    return options_.volume > 0 ? audio::Device::open() : nullptr;
+  }
+
+  // The menu changes them.
+  void follow_options() {
+    interface_.set_language(options_.language);
+    if (std::exchange(volume_, options_.volume) != options_.volume) {
+      speakers_.reset();  // there is one device at a time
+      speakers_.emplace(audio_device(), volume_);
+    }
+    if (std::exchange(quality_, options_.quality) != options_.quality) {
+      renderer_.emplace(window_, quality_);
+      fonts_lost_ = true;
+    }
+  }
+
   bool finished() const {
     if (quitting_ || screen_->closed()) return true;
     // With a time limit nobody is there to read a notice.
@@ -68,21 +93,22 @@ class App {
       std::this_thread::sleep_for(kPollPeriod / 2);
       return false;
     }
-    return renderer_.wait_until_idle(kPollPeriod);
+    return renderer_->wait_until_idle(kPollPeriod);
   }
 
   void draw(const std::string& screenshot) {
     last_frame_ = now_;
     const Size size = window_.pixel_size();
     Scene scene = screen_->compose(now_, static_cast<double>(size.width) / size.height);
-    const bool fonts_changed = interface_.begin_frame(size);
+    const bool fonts_changed = interface_.begin_frame(size) || fonts_lost_;
+    fonts_lost_ = false;
     screen_->draw_interface();
-    renderer_.draw({std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
+    renderer_->draw({std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
   }
 
   void take_screenshot() {
     const auto finish_frame = [&] {
-      while (!renderer_.wait_until_idle(kPollPeriod)) advance();
+      while (!renderer_->wait_until_idle(kPollPeriod)) advance();
     };
     // A new card takes two frames to find its size.
     for (int spare = 2; spare >= 0; --spare) {
@@ -101,13 +127,17 @@ class App {
   }
 
   ClientOptions options_;
-  audio::Speakers speakers_;  // opened before any thread that might log
+  SettingsFile settings_;
+  double volume_ = options_.volume;
+  Quality quality_ = options_.quality;
+  std::optional<audio::Speakers> speakers_;  // opened before any thread that might log
   Window window_;
   ui::Interface interface_;
   Controls controls_{user_config_folder()};
   ui::KeyNames key_names_{controls_};
-  RenderThread renderer_;
+  std::optional<RenderThread> renderer_;
   std::unique_ptr<Screen> screen_;
+  bool fonts_lost_ = false;  // with the last renderer
   bool quitting_ = false;
   double now_ = steady_seconds();
   double last_frame_ = 0;

@@ -45,13 +45,41 @@ std::string checked_output(const std::string& file) {
   return file;
 }
 
-void add_session_options(CommandLine& line, ClientOptions& options) {
+CommandLine::Reader key_reader(std::optional<PublicKey>& key) {
+  return [&key](const std::string& hex) {
+    key = parse_key(hex);
+    if (!key) throw InputError("must be 64 hexadecimal digits");
+  };
+}
+
+// Returns what to call after parsing, to note which of these flags were given.
+auto add_saved_options(CommandLine& line, ClientOptions& options) {
   ReplicaSettings& replica = options.replica;
-  line.text("--connect", options.server, "The server").value_name("HOST:PORT");
-  line.text("--name", replica.name, "The name that others see");
+  const auto name = line.text("--name", replica.name, "The name that others see");
   const auto vehicle =
       line.text("--vehicle", replica.vehicle, "One that the server offers").value_name("NAME");
   line.flag("--spectate", replica.spectate, "Watch without a vehicle").excludes(vehicle);
+  const auto language =
+      line.choice("--language", options.language,
+                  {{"en", Language::kEnglish}, {"zh-Hant", Language::kTraditionalChinese}},
+                  "Of all text in the window");
+  const auto quality =
+      line.choice("--quality", options.quality,
+                  {{"auto", Quality::kAuto}, {"low", Quality::kLow}, {"high", Quality::kHigh}},
+                  "Of the picture; auto is low on software OpenGL");
+  const auto volume =
+      line.number("--volume", options.volume, 0, 1, "Of the sound; 0 opens no audio device");
+  return [=, &options] {
+    options.overrides = {.name = name.given(),
+                         .vehicle = vehicle.given() || options.replica.spectate,
+                         .language = language.given(),
+                         .quality = quality.given(),
+                         .volume = volume.given()};
+  };
+}
+
+void add_session_options(CommandLine& line, ClientOptions& options) {
+  ReplicaSettings& replica = options.replica;
   line.custom(
           "--link",
           [&](const std::string& spec) { options.connection.link = parse_link_spec(spec); },
@@ -64,7 +92,9 @@ void add_session_options(CommandLine& line, ClientOptions& options) {
             "Draw the server's states as ghosts in place of applying them");
 }
 
-void add_security_options(CommandLine& line, ClientOptions& options) {
+// A key or a token is for one server, and not for whichever the menu joins.
+void add_security_options(CommandLine& line, ClientOptions& options,
+                          const CommandLine::Option& connect) {
   const auto password =
       line.text("--password", options.password, "The server's; other users of this machine see it");
   line.custom(
@@ -77,21 +107,14 @@ void add_security_options(CommandLine& line, ClientOptions& options) {
           "--admin-token-file",
           [&](const std::string& file) { options.admin_token = load_password(file); },
           "Read the server's admin token, for tuning, from this file's first line")
-      .value_name("FILE");
-  const auto read_key = [&](const std::string& hex) {
-    options.accepted_key = parse_key(hex);
-    if (!options.accepted_key) throw InputError("must be 64 hexadecimal digits");
-  };
-  line.custom("--accept-server-key", read_key, "Trust this key in place of the one on file")
-      .value_name("HEX");
+      .value_name("FILE").needs(connect);
+  const auto accepted = line.custom("--accept-server-key", key_reader(options.accepted_key), "Trust this key in place of the one on file")
+      .value_name("HEX").needs(connect);
+  line.custom("--server-key", key_reader(options.expected_key), "Trust only this key, and do not put it on file")
+      .value_name("HEX").needs(connect).excludes(accepted);
 }
 
 void add_view_options(CommandLine& line, ClientOptions& options) {
-  line.text("--replay", options.replay, "Play a recording in place of joining a server")
-      .value_name("FILE");
-  line.choice("--language", options.language,
-              {{"en", Language::kEnglish}, {"zh-Hant", Language::kTraditionalChinese}},
-              "Of all text in the window");
   line.choice(
       "--camera", options.camera,
       {{"chase", CameraKind::kChase}, {"hood", CameraKind::kHood}, {"orbit", CameraKind::kOrbit}},
@@ -103,14 +126,10 @@ void add_view_options(CommandLine& line, ClientOptions& options) {
 }
 
 void add_window_options(CommandLine& line, ClientOptions& options) {
-  line.choice("--quality", options.quality,
-              {{"auto", Quality::kAuto}, {"low", Quality::kLow}, {"high", Quality::kHigh}},
-              "Of the picture; auto is low on software OpenGL");
   line.custom(
           "--window", [&](const std::string& size) { options.window = parse_size(size); },
           "The window's size at the start")
       .value_name("WxH");
-  line.number("--volume", options.volume, 0, 1, "Of the sound; 0 opens no audio device");
   line.number("--seconds", options.seconds, 0, 1e9, "End after playing for this long");
   line.custom(
           "--screenshot",
@@ -124,12 +143,19 @@ void add_window_options(CommandLine& line, ClientOptions& options) {
 std::optional<ClientOptions> parse_client_options(int argc, const char* const* argv) {
   ClientOptions options;
   CommandLine line("switchback-client", "Drives a vehicle on a Switchback server, in a window.");
+  const auto connect = line.text("--connect", options.server, "The server; without one, the menu opens").value_name("HOST:PORT");
+  const auto replay = line.text("--replay", options.replay, "Play a recording in place of joining a server")
+      .value_name("FILE").excludes(connect);
+  const auto note_overrides = add_saved_options(line, options);
   add_session_options(line, options);
-  add_security_options(line, options);
+  add_security_options(line, options, connect);
   add_view_options(line, options);
   add_window_options(line, options);
   if (!line.parse(argc, argv)) return std::nullopt;
-  options.connection.server = resolve_address(options.server);
+  note_overrides();
+  if (replay.given() && options.replay.empty()) throw InputError("--replay: must name a file");
+  options.menu = !connect.given() && !replay.given();
+  if (connect.given()) options.connection.server = resolve_address(options.server);
   return options;
 }
 
