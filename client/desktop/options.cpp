@@ -143,7 +143,7 @@ void add_window_options(CommandLine& line, ClientOptions& options) {
 std::optional<ClientOptions> parse_client_options(int argc, const char* const* argv) {
   ClientOptions options;
   CommandLine line("switchback-client", "Drives a vehicle on a Switchback server, in a window.");
-  const auto connect = line.text("--connect", options.server, "The server; without one, the menu opens").value_name("HOST:PORT");
+  const auto connect = line.text("--connect", options.server, "The server; without one, the menu opens").value_name("HOST:PORT").shown_default("");
   const auto replay = line.text("--replay", options.replay, "Play a recording in place of joining a server")
       .value_name("FILE").excludes(connect);
   const auto note_overrides = add_saved_options(line, options);
@@ -155,7 +155,7 @@ std::optional<ClientOptions> parse_client_options(int argc, const char* const* a
   note_overrides();
   if (replay.given() && options.replay.empty()) throw InputError("--replay: must name a file");
   options.menu = !connect.given() && !replay.given();
-  if (connect.given()) options.connection.server = resolve_address(options.server);
+  options.connection.server = resolve_address(options.server);
   return options;
 }
 

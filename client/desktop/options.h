@@ -28,7 +28,7 @@ struct Overrides {
 
 struct ClientOptions {
   bool menu = false;                      // drives begin in the menu, and return to it
-  std::string server;  // as the user wrote it
+  std::string server = "127.0.0.1:7777";  // as the user wrote it
   UdpClientOptions connection;
   std::string password;
   std::optional<PublicKey> accepted_key;  // trusted although the server is known by another

@@ -21,7 +21,7 @@ class Menu final : public Screen {
       : desk_(desk),
         file_(file),
         settings_(file.settings()),
-        pages_(settings_, form_, desk.options.password) {
+        pages_(settings_, form_, desk.options) {
     show();
   }
   ~Menu() override { file_.save(); }

@@ -49,12 +49,12 @@ std::string quality_title(Quality quality) {
 
 }  // namespace
 
-Pages::Pages(Settings& settings, Form& form, std::string password)
+Pages::Pages(Settings& settings, Form& form, const ClientOptions& options)
     : settings_(settings),
       form_(form),
       vehicles_(shipped_vehicles()),
       levels_(shipped_levels()),
-      password_(std::move(password)) {
+      usual_address_(options.server), password_(options.password) {
   std::erase_if(vehicles_, [](const auto& name) { return seats_of(load_vehicle(name)).empty(); });
   other_vehicle_ = std::ranges::count(vehicles_, settings.vehicle) == 0;
   if (std::ranges::count(levels_, settings.host.level) == 0) levels_.push_back(settings.host.level);
@@ -119,10 +119,10 @@ Page Pages::home_page() {
 Page Pages::join_page() {
   const auto join_typed = [this] {
     const std::string address(trimmed(address_));
-    address.empty() ? form_.focus_on(0) : join(address);
+    join(address.empty() ? usual_address_ : address);
   };
   Page page{tr("menu.home.join"),
-            {text_row(tr("menu.join.address"), address_, tr("menu.join.example")),
+            {text_row(tr("menu.join.address"), address_, usual_address_),
              password_row(password_),
              {.label = tr("menu.join.join"), .primary = true}}};
   page.rows[0].help = tr("menu.join.address_help", kDefaultPort);

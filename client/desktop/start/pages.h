@@ -22,7 +22,7 @@ class Pages {
   };
 
   // Rows change `settings`, and a change of page moves the form's focus.
-  Pages(Settings& settings, Form& form, std::string password);
+  Pages(Settings& settings, Form& form, const ClientOptions& options);
 
   // Its rows point into this.
   Page current();
@@ -52,6 +52,7 @@ class Pages {
   std::vector<std::string> vehicles_;  // the shipped ones that have a seat
   std::vector<std::string> levels_;
   bool other_vehicle_;  // one whose name the user types
+  std::string usual_address_;  // for when none is typed
   std::string address_;
   std::string password_;
   std::string host_password_;

@@ -30,9 +30,9 @@ inline Arguments joined(Arguments first, const Arguments& second) {
 // A server on a plain, where vehicles start at the origin and face +x.
 class Server {
  public:
-  explicit Server(const Arguments& more = {})
+  explicit Server(const Arguments& more = {}, const std::string& port = "0")
       : process_("switchback-server",
-                 joined({"--bind", "127.0.0.1", "--port", "0", "--vehicle", "sedan", "--level",
+                 joined({"--bind", "127.0.0.1", "--port", port, "--vehicle", "sedan", "--level",
                          folder_.write("plain.toml", kPlain), "--trace", folder_.path("trace.csv")},
                         more)),
         address_(process_.wait_for_line("listening on ").value_or("nowhere")) {}
@@ -42,6 +42,7 @@ class Server {
     return joined({"--connect", address(), "--quality", "low", "--window", "320x180"}, more);
   }
   std::string address() const { return address_.substr(0, address_.find_first_of(" ,")); }
+  std::string log() const { return process_.errors(); }
   void stop() { process_.stop(); }
 
   // Of the last whole row of the trace.

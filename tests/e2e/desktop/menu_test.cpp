@@ -1,0 +1,178 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "tests/e2e/desktop/fixtures.h"
+
+namespace switchback {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr std::string_view kMenuShown = "showing the menu";
+constexpr std::string_view kPlaying = "playing on level";
+
+// A client that was started without a server, on a display of its own.
+class DesktopMenu : public DesktopClient {
+ protected:
+  void start(const std::string& screen = "320x180", const std::string& window = "320x180") {
+    display.emplace(screen);
+    client.emplace("switchback-client", Arguments{"--quality", "low", "--window", window},
+                   display->environment());
+    ASSERT_TRUE(logs(kMenuShown));
+  }
+
+  // Whether the client logs this after the last thing that was waited for.
+  testing::AssertionResult logs(std::string_view text) {
+    std::size_t found = 0;
+    wait_until([&] {
+      const bool running = client->running();
+      found = client->errors().find(text, seen_);
+      return found != std::string::npos || !running;
+    });
+    if (found == std::string::npos) return testing::AssertionFailure() << client->errors();
+    seen_ = found + text.size();
+    return testing::AssertionSuccess();
+  }
+
+  void press(const Arguments& keys) const { display->keys(joined({"key"}, keys)); }
+  void type(const std::string& text) const { display->keys({"type", text}); }
+  void save(const std::string& settings) const {
+    home.write("switchback/settings.toml", "format = 1\n" + settings);
+  }
+  void save_recent(const Server& server) const {
+    save("[[recent]]\naddress = '" + server.address() + "'\n");
+  }
+  std::string saved() const { return read_text(home.path("switchback/settings.toml")); }
+
+  // On a level that is quick to load. Returns the server's process id.
+  int host() {
+    save("[host]\nai = 0\nlevel = '" + home.write("yard.toml", kYard) + "'\n");
+    start();
+    press({"Down", "Return", "Return"});
+    EXPECT_TRUE(logs("playing on level Yard"));
+    const std::string pid = std::to_string(client->pid());
+    const Finished children = run_to_end("pgrep", {"-P", pid});
+    return std::stoi(children.output);
+  }
+  // An orphan that nobody collects stays a zombie.
+  static bool has_ended(int pid) {
+    return run_to_end("ps", {"-o", "stat=", "-p", std::to_string(pid)}).output.find_first_of("RSD") ==
+           std::string::npos;
+  }
+
+  std::optional<Display> display;
+  std::optional<Process> client;
+
+ private:
+  static constexpr std::string_view kYard =
+      "format = 1\nname = 'Yard'\nspawn = [{ at_m = [0, 0] }]\n[terrain]\nsize_m = [100, 100]\n";
+
+  std::size_t seen_ = 0;
+};
+
+TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
+  const Server server({"--vehicle", "arcade", "--password-file", home.write("word", "sesame\n")});
+  start();
+  press({"Down", "Down", "ctrl+BackSpace"});
+  type("Ada");
+  press({"Down", "Right", "Up", "Up", "Up", "Return"});
+  type(server.address());
+  press({"Return"});
+  ASSERT_TRUE(logs("password is missing or wrong"));
+  press({"Escape"});
+  ASSERT_TRUE(logs(kMenuShown));
+  press({"Down"});
+  type("sesame");
+  press({"Return"});
+  ASSERT_TRUE(logs(kPlaying));
+  EXPECT_THAT(server.log(), testing::ContainsRegex("Ada.*arcade"));
+
+  display->keys({"keydown", "w"});
+  EXPECT_TRUE(wait_until([&] { return server.last_position().x > 3; })) << client->errors();
+  display->keys({"keyup", "w", "key", "Escape"});
+  ASSERT_TRUE(logs(kMenuShown));
+  press({"Escape", "Escape", "Return"});
+  EXPECT_EQ(client->wait(), 0) << client->errors();
+  EXPECT_THAT(saved(), HasSubstr("name = \"Ada\"\nvehicle = \"arcade\""));
+  EXPECT_THAT(saved(), HasSubstr("address = \"" + server.address()));
+  EXPECT_THAT(saved(), HasSubstr("quality = \"auto\""));
+  EXPECT_THAT(saved(), Not(HasSubstr("sesame")));
+}
+
+TEST_F(DesktopMenu, RecentServerShowsItsStatusAndIsRejoinedAfterALoss) {
+  std::optional<Server> server(std::in_place, Arguments{"--name", "Ada's", "--max-players", "5"});
+  const std::string address = server->address();
+  save_recent(*server);
+  start();
+  press({"Return"});
+  ASSERT_TRUE(logs(address + " answers: Ada's on Plain, with 0 of 5 players"));
+  press({"Return"});
+  ASSERT_TRUE(logs(kPlaying));
+
+  server->stop();
+  ASSERT_TRUE(logs("Disconnected from"));
+  server.emplace(Arguments{}, address.substr(address.find(':') + 1));
+  press({"Return"});
+  ASSERT_TRUE(logs(kPlaying));
+  display->keys({"keydown", "w"});
+  EXPECT_TRUE(wait_until([&] { return server->last_position().x > 1; })) << client->errors();
+}
+
+TEST_F(DesktopMenu, HostedGameEndsWhenItIsLeft) {
+  const int server = host();
+  press({"Escape"});
+  ASSERT_TRUE(logs("server: stopped at tick"));
+  ASSERT_TRUE(logs(kMenuShown));
+  EXPECT_TRUE(has_ended(server));
+  EXPECT_FALSE(std::filesystem::exists(home.path("switchback/known_servers")));
+  EXPECT_THAT(saved(), Not(HasSubstr("recent")));
+}
+
+TEST_F(DesktopMenu, HostedGameEndsWhenTheClientIsKilled) {
+  const int server = host();
+  ASSERT_FALSE(has_ended(server));
+  client->signal(SIGKILL);
+  EXPECT_TRUE(wait_until([&] { return has_ended(server); }));
+}
+
+TEST_F(DesktopMenu, HostedGameThatDiesCanBeStartedAgain) {
+  kill(host(), SIGKILL);
+  ASSERT_TRUE(logs("Your game has stopped"));
+  press({"Return"});
+  EXPECT_TRUE(logs(kPlaying));
+}
+
+TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
+  const Server server;
+  save("[host]\nlevel = 'valey'\n");
+  home.write("switchback/known_servers", "damaged\n");
+  start();
+  press({"Return"});
+  type(server.address() + "x");
+  press({"Return"});
+  ASSERT_TRUE(logs("That is not an address"));
+  press({"Escape", "BackSpace", "Return"});
+  ASSERT_TRUE(logs("known_servers:1: expected"));
+  press({"Escape", "Escape", "Down", "Return", "Return"});
+  ASSERT_TRUE(logs("Could not start your game: The server says: \"valey\" is neither"));
+  press({"Escape"});
+  EXPECT_TRUE(logs(kMenuShown));
+}
+
+// The interface is 720 units high, and its second row is around (250, 227). That is (500, 454) in
+// a window 1,440 high, and outside the menu in the window that this starts with.
+TEST_F(DesktopMenu, MouseFindsItsRowAfterTheWindowGrowsToADenseDisplay) {
+  save("[host]\nlevel = 'valey'\n");
+  start("2560x1440");
+  display->keys({"search", "--name", "^Switchback$", "windowmove", "0", "0", "windowsize", "2560",
+                 "1440"});
+  ASSERT_TRUE(logs("the window is 2560 by 1440 pixels"));
+  display->keys({"mousemove", "500", "454", "click", "1", "key", "Return"});
+  EXPECT_TRUE(logs("Could not start your game"));
+}
+
+}  // namespace
+}  // namespace switchback
