@@ -15,7 +15,6 @@
 #include "client/desktop/ui/interface.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/replica/content_cache.h"
-#include "common/core/log.h"
 #include "common/net/identity.h"
 
 namespace switchback::desktop {
@@ -105,7 +104,6 @@ class App {
     fonts_lost_ = false;
     screen_->draw_interface();
     renderer_->draw({std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
-    if (std::exchange(drawn_size_, size) != size) { log::info("the window is {} by {} pixels", size.width, size.height); }
   }
 
   void take_screenshot() {
@@ -143,7 +141,6 @@ class App {
   bool quitting_ = false;
   double now_ = steady_seconds();
   double last_frame_ = 0;
-  Size drawn_size_;
   std::optional<double> started_;  // when play first began
 };
 

@@ -4,12 +4,14 @@
 #include <imgui.h>
 
 #include "client/desktop/audio/speakers.h"
+#include "client/desktop/control/controls.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/start/form_view.h"
 #include "client/desktop/start/pages.h"
 #include "client/desktop/start/settings_file.h"
 #include "client/desktop/start/showroom.h"
 #include "client/desktop/start/side_cards.h"
+#include "client/desktop/ui/bindings_page.h"
 #include "common/core/log.h"
 
 namespace switchback::desktop {
@@ -32,10 +34,16 @@ class Menu final : public Screen {
       if (trip_->over()) end_trip();
       return;
     }
-    if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F11 && event.key.repeat == 0) {
-      desk_.window.toggle_fullscreen();
+    if (bindings_) {
+      bindings_->handle(event);
+      if (bindings_->closed()) bindings_.reset();
+      return;
     }
     const Page page = pages_.current();
+    const bool typing = page.rows[form_.focus(page)].text != nullptr;
+    for (const Action action : desk_.controls.handle(event)) {
+      if (action == Action::kFullscreen && !typing) desk_.window.toggle_fullscreen();
+    }
     view_.handle(event, page, form_);
     form_.handle(event, page);
     carry_out(pages_.take_wishes());
@@ -62,6 +70,11 @@ class Menu final : public Screen {
       trip_->draw_interface();
       return;
     }
+    if (bindings_) {
+      bindings_->draw();
+      if (bindings_->closed()) bindings_.reset();
+      return;
+    }
     view_.draw(pages_.current(), form_);
     draw_vehicle_card(exhibit());
     if (const ServerStatus* status = pages_.focused_server()) draw_server_card(*status);
@@ -86,6 +99,7 @@ class Menu final : public Screen {
     desk_.options.quality = settings_.quality;
     desk_.options.volume = settings_.volume;
     closed_ = closed_ || wishes.quit;
+    if (wishes.controls) bindings_.emplace(desk_.controls);
     if (!wishes.destination) return;
     file_.save();
     joined_ = false;
@@ -110,6 +124,7 @@ class Menu final : public Screen {
   FormView view_;
   Pages pages_;
   Showroom showroom_;
+  std::optional<ui::BindingsPage> bindings_;
   std::optional<Trip> trip_;
   bool joined_ = false;  // on this trip
   bool closed_ = false;

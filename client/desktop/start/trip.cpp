@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "client/desktop/control/controls.h"
 #include "client/desktop/screens/drive.h"
 #include "client/desktop/ui/words.h"
 #include "common/core/log.h"
@@ -41,6 +42,7 @@ Trip::~Trip() {
 
 void Trip::handle(const SDL_Event& event) {
   if (!drive_) {
+    desk_.controls.handle(event);
     answer(ui::answer_of(event));
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 
 #include "tests/e2e/desktop/fixtures.h"
 
@@ -54,13 +55,23 @@ class DesktopMenu : public DesktopClient {
     press({"Down", "Return", "Return"});
     EXPECT_TRUE(logs("playing on level Yard"));
     const std::string pid = std::to_string(client->pid());
-    const Finished children = run_to_end("pgrep", {"-P", pid});
-    return std::stoi(children.output);
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+      if (status_of(entry.path()).find("PPid:\t" + pid + "\n") != std::string::npos) {
+        return std::stoi(entry.path().filename());
+      }
+    }
+    throw std::runtime_error("the client has no child");
+  }
+  // Empty when there is no such process.
+  static std::string status_of(const std::string& folder) {
+    std::ostringstream text;
+    text << std::ifstream(folder + "/status").rdbuf();
+    return text.str();
   }
   // An orphan that nobody collects stays a zombie.
   static bool has_ended(int pid) {
-    return run_to_end("ps", {"-o", "stat=", "-p", std::to_string(pid)}).output.find_first_of("RSD") ==
-           std::string::npos;
+    const std::string status = status_of("/proc/" + std::to_string(pid));
+    return status.empty() || status.find("State:\tZ") != std::string::npos;
   }
 
   std::optional<Display> display;
@@ -88,7 +99,7 @@ TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
   type("sesame");
   press({"Return"});
   ASSERT_TRUE(logs(kPlaying));
-  EXPECT_THAT(server.log(), testing::ContainsRegex("Ada.*arcade"));
+  EXPECT_THAT(server.log(), HasSubstr("Ada joined"));
 
   display->keys({"keydown", "w"});
   EXPECT_TRUE(wait_until([&] { return server.last_position().x > 3; })) << client->errors();
@@ -162,16 +173,16 @@ TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
   EXPECT_TRUE(logs(kMenuShown));
 }
 
-// The interface is 720 units high, and its second row is around (250, 227). That is (500, 454) in
-// a window 1,440 high, and outside the menu in the window that this starts with.
+// The interface is 720 units high, and Quit is around (250, 555). In a window 1,440 high that is
+// (500, 1110).
 TEST_F(DesktopMenu, MouseFindsItsRowAfterTheWindowGrowsToADenseDisplay) {
-  save("[host]\nlevel = 'valey'\n");
   start("2560x1440");
   display->keys({"search", "--name", "^Switchback$", "windowmove", "0", "0", "windowsize", "2560",
                  "1440"});
-  ASSERT_TRUE(logs("the window is 2560 by 1440 pixels"));
-  display->keys({"mousemove", "500", "454", "click", "1", "key", "Return"});
-  EXPECT_TRUE(logs("Could not start your game"));
+  EXPECT_TRUE(wait_until([&] {
+    display->keys({"mousemove", "500", "1110", "click", "1"});
+    return client->wait(std::chrono::milliseconds(300)) == 0;
+  })) << client->errors();
 }
 
 }  // namespace
