@@ -8,8 +8,8 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kTurnRate = 0.3;  // rad/s
-constexpr double kDeck = 0.04;     // the turntable's height, over its radius
+constexpr double kTurnRate = 0.3;   // rad/s
+constexpr double kDeck = 0.04;      // the turntable's height, over its radius
 constexpr double kEaseTime = 0.15;  // s
 constexpr double kEmptyRadius = 3;  // m
 
@@ -17,7 +17,7 @@ constexpr double kEmptyRadius = 3;  // m
 constexpr std::string_view kGrounds = R"(format = 1
 name = "Showroom"
 patch = [
-  { center_m = [0, 0], size_m = [26, 26], corner_radius_m = 13, surface = "dirt" },
+  { center_m = [0, 0], size_m = [20, 20], corner_radius_m = 10, surface = "dirt" },
   { center_m = [35, 62], size_m = [60, 24], corner_radius_m = 12, raise_m = -3, bank_m = 18 },
   { center_m = [-75, 120], size_m = [20, 10], corner_radius_m = 5, raise_m = 17, bank_m = 65 },
   { center_m = [-25, 215], size_m = [6, 6], corner_radius_m = 3, raise_m = 44, bank_m = 85 },
@@ -27,6 +27,8 @@ patch = [
   { center_m = [190, 220], size_m = [20, 20], corner_radius_m = 10, raise_m = 42, bank_m = 90 },
 ]
 water = [{ center_m = [35, 62], size_m = [100, 64], height_m = -0.4 }]
+# Keeps trees out of the view.
+route = [{ name = "glade", points_m = [[0, -8], [5, 25], [14, 60]], width_m = 24 }]
 
 [terrain]
 size_m = [576, 576]
@@ -52,10 +54,10 @@ SharedMesh make_turntable() {
 View view_of(double radius, double aspect, double covered) {
   View view{.field_of_view = radians(36), .aspect = aspect};
   const Vec2 half = view.half_extent();
-  const double range = radius * std::max(3.3, 1.25 / (half.x * std::max(1 - covered, 0.3)));
+  const double range = radius * std::max(3.3, 1.36 / (half.x * std::max(1 - covered, 0.3)));
   const Vec3 aside{-covered * half.x * range, 0, 0};
   // The eye stays over the middle line and turns, so that the hills keep their places.
-  view.eye = looking_at({0, -range, 0.24 * range}, aside + kUp * (0.42 * radius));
+  view.eye = looking_at({0, -range, 0.2 * range}, aside + kUp * (0.5 * radius));
   return view;
 }
 
@@ -87,7 +89,8 @@ Scene Showroom::compose(const std::string& vehicle, double now, double aspect, d
   const std::size_t first = scene.solids.size();
   fleet_.add_vehicles(world_, scene);
   // The world has no turntable, so the vehicle was posed on the ground.
-  for (Piece& piece : std::span(scene.solids).subspan(first)) piece.pose.position.z += kDeck * radius_;
+  for (Piece& piece : std::span(scene.solids).subspan(first))
+    piece.pose.position.z += kDeck * radius_;
   return scene;
 }
 
