@@ -86,10 +86,11 @@ TEST_F(SavedSettings, TwoClientsKeepEachOthersChanges) {
 }
 
 TEST_F(SavedSettings, BrokenFileIsReportedAndKept) {
-  for (const auto& [text, cause] : {std::pair{"format = 1\nvolume = 11\n", "settings.toml:2: volume"},
-                                    {"format = 1\nnmae = 'Ada'\n", "\"name\""},
-                                    {"format = 2\n", "newer Switchback"},
-                                    {"format = 1\nname = Ada\n", "settings.toml:2"}}) {
+  for (const auto& [text, cause] :
+       {std::pair{"format = 1\nvolume = 11\n", "settings.toml:2: volume"},
+        {"format = 1\nnmae = 'Ada'\n", "\"name\""},
+        {"format = 2\n", "newer Switchback"},
+        {"format = 1\nname = Ada\n", "settings.toml:2"}}) {
     const std::string path = folder.write("settings.toml", text);
     SettingsFile file = open();
     EXPECT_THAT(file.trouble(), HasSubstr(cause));
@@ -101,8 +102,9 @@ TEST_F(SavedSettings, BrokenFileIsReportedAndKept) {
 }
 
 TEST_F(SavedSettings, FileFromAWindowsEditorReads) {
-  folder.write("settings.toml", "\xef\xbb\xbf"
-                                "format = 1\r\nname = \"Zoë\"\r\n\r\n[host]\r\nai = 5\r\n");
+  folder.write("settings.toml",
+               "\xef\xbb\xbf"
+               "format = 1\r\nname = \"Zoë\"\r\n\r\n[host]\r\nai = 5\r\n");
   EXPECT_EQ(open().settings(), (Settings{.name = "Zoë", .host = {.ai = 5}}));
 }
 
