@@ -57,11 +57,19 @@ Vec3 CameraBounds::slide(Vec3 from, const Vec3& step) const {
     const double way = dot(step, axis);
     const Vec3 direction = axis * sign(way);
     const double room = cast(from, direction, std::abs(way) + kMargin) - kMargin;
-    from += direction * std::clamp(room, 0.0, std::abs(way));
+    from = lifted(from + direction * std::clamp(room, 0.0, std::abs(way)));
+    // A wall that the camera grazes may be nearer than one that it heads for.
+    const double ahead = cast(from, axis, 2 * kMargin);
+    const double behind = cast(from, -axis, 2 * kMargin);
+    const double lack = std::max(0.0, kMargin - std::min(ahead, behind));
+    from += axis * clamp_abs((ahead - behind) / 2, lack);
   }
+  return from;
+}
+
+Vec3 CameraBounds::lifted(const Vec3& from) const {
   const double floor = floor_under(from);
-  const double rise = floor + ChaseCamera::kClearance - from.z;
-  if (rise <= 0) return from;
+  if (from.z >= floor + ChaseCamera::kClearance) return from;
   // In a low gap it keeps to the middle.
   const double headroom = cast({from.x, from.y, floor + 0.01}, kUp, 2 * ChaseCamera::kClearance);
   return {from.x, from.y, std::max(from.z, floor + headroom / 2)};

@@ -28,6 +28,7 @@ class CameraBounds {
   Vec3 slide(Vec3 from, const Vec3& step) const;
 
  private:
+  Vec3 lifted(const Vec3& from) const;
   // Meters along the unit vector `direction` to the first solid, and at most `limit`.
   double cast(const Vec3& from, const Vec3& direction, double limit) const;
 

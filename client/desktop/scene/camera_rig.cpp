@@ -12,7 +12,7 @@ constexpr double kClosestZoom = 0.55;
 constexpr double kFarthestZoom = 12;
 constexpr double kGlanceTime = 0.6;  // s after which a turned view starts back
 constexpr double kReturnLag = 0.3;   // s, of that and of backing away from a wall
-constexpr Vec2 kFirstOrbit{radians(140), radians(12)};  // at the nose's left corner
+constexpr Vec2 kFirstOrbit{radians(140), radians(12)};  // at the nose's right corner
 constexpr double kLowestOrbit = radians(-30);
 constexpr double kHighestOrbit = radians(85);
 
@@ -139,7 +139,7 @@ View CameraRig::hood(const BodyState& body, const Outline& outline) const {
   const Quat facing = body.orientation * from_roll_pitch_yaw(0, radians(4), -framing_.swing);
   // From the center of mass, which is never in the ground, even when the roof is.
   const Vec3 eye = bounds_->slide(body.position, rotate(body.orientation, mount));
-  return {.eye = {eye, basis_of(facing)}, .field_of_view = radians(62)};
+  return {.eye = {eye, basis_of(facing)}, .field_of_view = radians(62), .fade_distance = 0};
 }
 
 View CameraRig::orbit(const BodyState& body, const Outline& outline, const Floor& floor) {

@@ -15,7 +15,7 @@ Vec3 above(const Floor& floor, Vec3 point) {
 }  // namespace
 
 FreeCamera::FreeCamera(const View& from)
-    : view_(from),
+    : view_{.eye = from.eye, .field_of_view = from.field_of_view},
       heading_(std::atan2(from.eye.axes.forward.y, from.eye.axes.forward.x)),
       pitch_(std::asin(clamp_abs(from.eye.axes.forward.z, 1))) {}
 

@@ -88,10 +88,13 @@ class Drive final : public Screen {
     }
     if (std::optional<std::string> news = device_news_.take(controls_))
       stage_.announce(std::move(*news));
-    stage_.draw_instruments(*session_);
+    if (help_.is_open()) {
+      help_.draw(session_->post().role);
+      return;
+    }
     for (const auto& tool : tools_) tool->draw(*session_, stage_.view());
+    stage_.draw_instruments(*session_);
     chat_.draw(now_);
-    help_.draw(session_->post().role);
   }
 
   bool closed() const override { return closed_ || help_.wants_to_leave(); }
@@ -181,6 +184,7 @@ class Drive final : public Screen {
 
   void open_chat() {
     mixer_.release_all();
+    if (help_.is_open()) help_.toggle();
     chat_.open();
     follow_typing();
     log::info("keys write chat until Enter or Esc");
@@ -206,8 +210,8 @@ class Drive final : public Screen {
 
 std::unique_ptr<Screen> make_drive(const Desk& desk) {
   std::vector<std::unique_ptr<Tool>> tools;
+  tools.push_back(make_physics_view(desk.options));  // first, so that its lines lie under the rest
   tools.push_back(make_network_view(desk.options));
-  tools.push_back(make_physics_view(desk.options));
   tools.push_back(make_tuning_panel(desk.options));
   return make_drive(desk, connect_by_udp, std::move(tools));
 }

@@ -77,8 +77,11 @@ void Help::toggle() {
 
 bool Help::handle(const SDL_Event& event) {
   if (page_ && page_->closed()) page_.reset();
-  if (page_) page_->handle(event);
-  if (page_ || !open_) return page_.has_value();
+  if (page_) {
+    page_->handle(event);
+    return true;
+  }
+  if (!open_) return false;
   const auto pressed = [&](SDL_Keycode key, SDL_GameControllerButton button) {
     return (event.type == SDL_KEYDOWN && event.key.repeat == 0 && event.key.keysym.sym == key) ||
            (event.type == SDL_CONTROLLERBUTTONDOWN && event.cbutton.button == button);

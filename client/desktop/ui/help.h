@@ -14,6 +14,7 @@ class Help {
   Help(Controls& controls, bool has_menu) : controls_(controls), has_menu_(has_menu) {}
 
   void toggle();
+  bool is_open() const { return open_; }
   // Returns whether it took the event. Keys still drive under the list, but not under the page.
   bool handle(const SDL_Event& event);
   // Bindings are listed by what they do for `role`.

@@ -13,8 +13,6 @@ ImVec2 begin_sheet(const char* id, ImVec2 size, std::string_view title) {
   ImGui::Begin(
       id, nullptr,
       ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
-  if (!ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows) && !ImGui::IsAnyItemActive())
-    ImGui::SetWindowFocus();
   put_text(Font::kTitle, {corner.x + kSheetPadding, corner.y + 38}, 0, kInk, title);
   return corner;
 }

@@ -1,4 +1,4 @@
-// A large card over everything else, laid out by hand: what the help and the bindings page share.
+// A large card, laid out by hand: what the help and the bindings page share.
 #pragma once
 
 #include "client/desktop/ui/theme.h"

@@ -1,0 +1,161 @@
+#include <gtest/gtest.h>
+
+#include "client/desktop/options.h"
+#include "client/desktop/scene/camera_rig.h"
+#include "client/desktop/scene/map_color.h"
+#include "tests/support/rig/scenes.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kFrame = 1.0 / 60;
+constexpr std::array kKinds{CameraKind::kChase, CameraKind::kHood, CameraKind::kOrbit};
+
+struct Set {
+  explicit Set(Level level) : world(std::make_shared<const Level>(std::move(level))) {
+    world.add_model(reference_car());
+  }
+
+  Vec3 eye(CameraRig& rig, const Vec3& at, const Quat& turn = {}) const {
+    PosedVehicle car;
+    car.state.body = {.position = at, .orientation = turn};
+    return rig.follow(world, &car, kFrame).eye.origin;
+  }
+
+  World world;
+};
+
+Level level_with(const std::vector<Box>& solids) {
+  Level level = plane_level();
+  for (const Box& box : solids) add_box(level.scenery, box);
+  return level;
+}
+
+TEST(CameraRig, EveryCameraStaysOverSteepHillsWhileTheCarTumbles) {
+  Level hills = cell_level(200, 2);
+  HeightGrid& grid = hills.terrain;
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      grid.heights[grid.index(column, row)] =
+          static_cast<float>(6 * std::sin(column / 2.5) * std::cos(row / 3.5));
+    }
+  }
+  const Set set(hills);
+  for (const CameraKind kind : kKinds) {
+    CameraRig rig(kind);
+    for (int frame = 0; frame < 600; ++frame) {
+      const Vec2 at{0.3 * frame - 90, 0.1 * frame};
+      rig.turn({0.03, 0.01});
+      const Vec3 eye = set.eye(rig, {at.x, at.y, grid.height_at(at) + 0.6},
+                               from_roll_pitch_yaw(0.05 * frame, 0.02 * frame, 0));
+      ASSERT_GT(eye.z - grid.height_at(eye.xy()), View::kNear) << frame;
+    }
+  }
+}
+
+TEST(CameraRig, EveryCameraStaysInsideATunnelOnARaisedDeck) {
+  const Set set(level_with({{{-100, -9, 0}, {100, 9, 5}},
+                            {{-100, -9, 7.6}, {100, 9, 9}},
+                            {{-100, 3, 5}, {100, 9, 8}},
+                            {{-100, -9, 5}, {100, -3, 8}}}));
+  for (const CameraKind kind : kKinds) {
+    CameraRig rig(kind);
+    for (int frame = 0; frame < 600; ++frame) {
+      rig.turn({0.03, 0.02 * std::sin(frame / 50.0)});
+      const Vec3 eye = set.eye(rig, {0.1 * frame, 0, 5.6});
+      ASSERT_LT(std::abs(eye.y), 3 - View::kNear) << frame;
+      ASSERT_GT(eye.z, 5 + View::kNear) << frame;
+      ASSERT_LT(eye.z, 7.6 - View::kNear) << frame;
+    }
+  }
+}
+
+TEST(CameraRig, AWallBringsTheChaseCameraCloserButAPostDoesNot) {
+  const auto eye_with = [](const std::vector<Box>& solids) {
+    CameraRig rig(CameraKind::kChase);
+    return Set(level_with(solids)).eye(rig, {0, 0, 0.6});
+  };
+  ASSERT_LT(eye_with({}).x, -6);
+  EXPECT_GT(eye_with({{{-30, -20, 0}, {-4, 20, 10}}}).x, -4 + View::kNear);
+  EXPECT_EQ(eye_with({{{-3.2, -0.2, 0}, {-2.8, 0.2, 10}}}), eye_with({}));
+}
+
+TEST(CameraRig, ACameraStaysOverAMovingDeckAndOverWater) {
+  Level level = plane_level();
+  add_box(level.movers.emplace_back().mesh, {{-30, -30, -1}, {30, 30, 0}});
+  level.movers.back().origin = {0, 0, 8};
+  level.waters.push_back({.center = {500, 0}, .size = {100, 100}, .height = 4, .wave_height = 1});
+  const Set set(level);
+  CameraRig rig(CameraKind::kOrbit);
+  set.eye(rig, {0, 0, 8.6});
+  rig.turn({0, 2});
+  EXPECT_GT(set.eye(rig, {0, 0, 8.6}).z, 8 + View::kNear);
+  EXPECT_GT(set.eye(rig, {500, 0, 4.2}).z, 4.5 + View::kNear);
+}
+
+TEST(CameraRig, TheFreeCameraSlidesAlongAWallAndTheGround) {
+  const Set set(level_with({{{20, -900, 0}, {21, 900, 50}}}));
+  CameraRig rig(CameraKind::kChase);
+  View view;
+  // A frame of 0.1 s carries it farther than the wall is thick.
+  for (int frame = 0; frame < 50; ++frame) {
+    view = rig.fly(set.world, {.throttle = 1, .rise = -1, .strafe = 1}, 0.1, Vec3{0, 0, 10});
+  }
+  EXPECT_NEAR(view.eye.origin.x, 20 - CameraBounds::kMargin, 1e-6);
+  EXPECT_LT(view.eye.origin.y, -4 * FreeCamera::kSpeed);
+  EXPECT_NEAR(view.eye.origin.z, ChaseCamera::kClearance, 0.02);
+}
+
+TEST(CameraRig, TheHoodCameraRidesAndRollsWithTheCar) {
+  const Set set(plane_level());
+  PosedVehicle car;
+  car.state.body = {.position = {5, 5, 20}, .orientation = from_roll_pitch_yaw(0.5, 0, 2)};
+  const View view = CameraRig(CameraKind::kHood).follow(set.world, &car, 0);
+  const Frame body = car.state.body.frame();
+  EXPECT_NEAR(dot(view.eye.axes.left, body.axes.left), 1, 1e-6);
+  EXPECT_GT(body.to_local(view.eye.origin).x, 0);
+  EXPECT_GT(body.to_local(view.eye.origin).z, set.world.outline(car.state.model).chassis.max.z);
+}
+
+TEST(CameraRig, AnOrbitStaysWhereItIsPutAndTheChaseCameraTurnsBack) {
+  const Set set(plane_level());
+  const Vec3 car{0, 0, 0.6};
+  for (const CameraKind kind : {CameraKind::kOrbit, CameraKind::kChase}) {
+    CameraRig rig(kind);
+    const Vec2 before = set.eye(rig, car).xy();
+    rig.turn({kPi, 0});
+    EXPECT_LT(length(set.eye(rig, car).xy() + before), 1e-4);
+    for (int frame = 0; frame < 300; ++frame) set.eye(rig, car);
+    EXPECT_LT(length(set.eye(rig, car).xy() - before * (kind == CameraKind::kOrbit ? -1 : 1)),
+              1e-3);
+    rig.zoom(-3);
+    EXPECT_GT(length(set.eye(rig, car).xy()), 1.2 * length(before));
+  }
+}
+
+TEST(CameraRig, OnlyThoseWhoMayFlyComeToTheFreeCamera) {
+  for (const bool may_fly : {false, true}) {
+    CameraRig rig(CameraKind::kHood);
+    rig.next(may_fly);
+    EXPECT_EQ(rig.kind(), CameraKind::kOrbit);
+    rig.next(may_fly);
+    EXPECT_EQ(rig.flies(), may_fly);
+    if (may_fly) rig.next(may_fly);
+    EXPECT_EQ(rig.kind(), CameraKind::kChase);
+    EXPECT_FALSE(rig.flies());
+  }
+}
+
+TEST(MapColor, ShowsSurfacesWaterAndWhichWayHillsFace) {
+  Level level = plane_level();
+  level.surfaces.front().color = {0.6, 0.3, 0.1};
+  level.waters.push_back({.center = {100, 0}, .size = {50, 50}, .height = 3});
+  const Vec3 flat = map_color(level, {}, 10);
+  EXPECT_NEAR(dot(normalized(flat), normalized(level.surfaces.front().color)), 1, 1e-9);
+  EXPECT_GT(map_color(level, {100, 0}, 10).z, 2 * map_color(level, {100, 0}, 10).x);
+  level.terrain = plane_grid({1000, 1000}, 0.3);
+  EXPECT_GT(map_color(level, {}, 10).x, flat.x) << "it faces west";
+}
+
+}  // namespace
+}  // namespace switchback::desktop
