@@ -1,9 +1,134 @@
+// Shows the forces, contacts and shapes of the simulation, and the plans of the server's AI.
+#include <algorithm>
+
+#include "client/desktop/session.h"
+#include "client/desktop/tools/physics/circles_card.h"
+#include "client/desktop/tools/physics/examiner.h"
+#include "client/desktop/tools/physics/force_figure.h"
+#include "client/desktop/tools/physics/legend.h"
+#include "client/desktop/tools/physics/shape_figure.h"
+#include "client/desktop/tools/physics/sketch_figure.h"
 #include "client/desktop/tools/tool.h"
+#include "client/desktop/ui/theme.h"
+#include "client/replica/workshop.h"
+#include "common/core/log.h"
+
+namespace switchback::desktop::physics {
+namespace {
+
+constexpr std::size_t kMostVehicles = 12;
+constexpr double kVehicleRange = 60;  // m from the followed one
+constexpr Vec3 kSolidRange{12, 12, 6};
+constexpr float kCardGap = 8;
+constexpr float kRoomForInstruments = 410;  // at the right
+
+// The followed vehicle, or else the one nearest to the eye. Null if none is shown.
+const ShownVehicle* focus_of(const Session& session, const Vec3& eye) {
+  if (const ShownVehicle* subject = session.replica().find(session.subject())) return subject;
+  const auto shown = session.replica().vehicles();
+  const auto nearest = std::ranges::min_element(
+      shown, {}, [&](const ShownVehicle& each) { return distance(each.state.body.position, eye); });
+  return nearest != shown.end() ? &*nearest : nullptr;
+}
+
+// In order of id.
+std::vector<VehicleState> states_around(const Replica& replica, const Vec3& center) {
+  const auto range = [&](const VehicleState& each) { return distance(each.body.position, center); };
+  std::vector<VehicleState> states;
+  for (const ShownVehicle& shown : replica.vehicles()) {
+    if (range(shown.state) < kVehicleRange) states.push_back(shown.state);
+  }
+  std::ranges::sort(states, {}, range);
+  states.resize(std::min(states.size(), kMostVehicles));
+  std::ranges::sort(states, {}, &VehicleState::id);
+  return states;
+}
+
+std::optional<Pose> drawn_pose(const Replica& replica, VehicleId vehicle) {
+  const ShownVehicle* shown = replica.find(vehicle);
+  return shown != nullptr ? std::optional(shown->pose(replica.fraction())) : std::nullopt;
+}
+
+class PhysicsView final : public Tool {
+ public:
+  explicit PhysicsView(bool open) : open_(open) {}
+
+  void perform(Action action, Session& /*session*/) override {
+    if (action != Action::kTogglePhysics) return;
+    open_ = !open_;
+    log::info("the physics view is {}", open_ ? "open" : "closed");
+  }
+
+  void note_tick(Session& session) override {
+    session.replica().workshop().want_sketches(open_ && (switches_.shows(Layer::kPaths) ||
+                                                         switches_.shows(Layer::kProbes) ||
+                                                         switches_.shows(Layer::kTurningCircles)));
+  }
+
+  void draw(Session& session, const View& view) override {
+    if (!open_ || session.level() == nullptr) return;
+    const Replica& replica = session.replica();
+    const ShownVehicle* focus = focus_of(session, view.eye.origin);
+    const std::vector<Reading> readings = examine(session, focus);
+    const auto found = std::ranges::find(readings, focus != nullptr ? focus->state.id : kNoVehicle,
+                                         &Reading::vehicle);
+    const Reading* followed = found != readings.end() ? &*found : nullptr;
+    const double scale = followed != nullptr ? force_scale(*followed->model, switches_.zoom) : 0;
+
+    Figure figure;
+    const std::optional<Sketch>& sketch = replica.workshop().sketch();
+    if (sketch) add_sketch(*sketch, [&](VehicleId id) { return drawn_pose(replica, id); }, figure);
+    if (followed != nullptr && switches_.shows(Layer::kShapes)) {
+      add_solids(examiner_->stage(), Box::around(followed->frame.origin, kSolidRange),
+                 view.eye.origin, figure);
+    }
+    // A reading is of a whole tick, and a frame falls between two.
+    for (const Reading& reading : readings) {
+      Figure own;
+      add_shapes(reading, view.eye.origin, own);
+      add_contact_points(reading, own);
+      if (&reading == followed || switches_.others) add_forces(reading, scale, own);
+      figure.add_moved(own, reading.frame, drawn_pose(replica, reading.vehicle).value().frame());
+    }
+    paint_figure(figure, switches_.layers, view);
+    draw_cards(followed, scale, sketch && !sketch->allowed);
+  }
+
+ private:
+  std::vector<Reading> examine(const Session& session, const ShownVehicle* focus) {
+    if (focus == nullptr) return {};
+    // It holds its level, so another cannot take that one's address.
+    if (!examiner_ || &examiner_->stage().level() != session.level().get()) {
+      examiner_.emplace(session.level());
+    }
+    const Replica& replica = session.replica();
+    return examiner_->examine(*replica.world(), states_around(replica, focus->state.body.position),
+                              replica.tick());
+  }
+
+  void draw_cards(const Reading* followed, double scale, bool ai_refused) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    constexpr float kWidth = kLegendWidth + kCardGap + kCirclesCardWidth;
+    const ImVec2 corner{std::min((screen.x - kWidth) / 2, screen.x - kRoomForInstruments - kWidth),
+                        screen.y - ui::kMargin};
+    draw_legend(corner, scale, ai_refused, switches_);
+    if (followed != nullptr) {
+      draw_circles_card({corner.x + kLegendWidth + kCardGap, corner.y}, *followed);
+    }
+  }
+
+  bool open_;
+  PhysicsSwitches switches_;
+  std::optional<Examiner> examiner_;
+};
+
+}  // namespace
+}  // namespace switchback::desktop::physics
 
 namespace switchback::desktop {
 
-std::unique_ptr<Tool> make_physics_view(const ClientOptions& /*options*/) {
-  return std::make_unique<Tool>();
+std::unique_ptr<Tool> make_physics_view(const ClientOptions& options) {
+  return std::make_unique<physics::PhysicsView>(options.panels.contains(Panel::kPhysics));
 }
 
 }  // namespace switchback::desktop

@@ -1,0 +1,36 @@
+#include "client/desktop/tools/physics/figure.h"
+
+#include <cmath>
+
+#include "common/core/scalar.h"
+
+namespace switchback::desktop::physics {
+
+void Figure::add_polyline(Layer layer, std::span<const Vec3> points, Stress stress) {
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    lines.push_back({layer, points[i - 1], points[i], stress});
+  }
+}
+
+void Figure::add_ellipse(Layer layer, const Vec3& center, const Vec3& first, const Vec3& second,
+                         Stress stress) {
+  const int sides = length(first) < 1 ? 24 : 48;
+  std::vector<Vec3> rim;
+  for (int i = 0; i <= sides; ++i) {
+    const double angle = 2 * kPi * i / sides;
+    rim.push_back(center + first * std::cos(angle) + second * std::sin(angle));
+  }
+  add_polyline(layer, rim, stress);
+}
+
+void Figure::add_moved(const Figure& other, const Frame& from, const Frame& to) {
+  const auto move = [&](const Vec3& point) { return to.to_world(from.to_local(point)); };
+  const auto moved = [&](const Segment& each) {
+    return Segment{each.layer, move(each.from), move(each.to), each.stress};
+  };
+  for (const Segment& line : other.lines) lines.push_back(moved(line));
+  for (const Segment& arrow : other.arrows) arrows.push_back(moved(arrow));
+  for (const Dot& each : other.dots) dots.push_back({each.layer, move(each.at), each.stress});
+}
+
+}  // namespace switchback::desktop::physics

@@ -1,0 +1,22 @@
+// A vehicle's forces as arrows, and the scale that they are drawn to.
+#pragma once
+
+#include "client/desktop/tools/physics/figure.h"
+#include "client/desktop/tools/physics/reading.h"
+
+namespace switchback::desktop::physics {
+
+// From this share of its grip on, a tire is drawn as being at its limit.
+inline constexpr double kAtTheLimit = 0.98;
+
+// Newtons to a meter of arrow: 1, 2 or 5 times a power of ten, at which the forces that carry this
+// model are about half as long as its radius. Each step of `zoom` is the next smaller one.
+double force_scale(const Model& model, int zoom = 0);
+
+// Each arrow starts where its force acts on the vehicle. The friction ellipses are to the same
+// scale, so that a sliding tire's side and drive arrows add up to a point of its rim.
+void add_forces(const Reading& reading, double scale, Figure& figure);
+// Of the wheels and the chassis.
+void add_contact_points(const Reading& reading, Figure& figure);
+
+}  // namespace switchback::desktop::physics

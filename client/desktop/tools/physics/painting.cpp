@@ -1,0 +1,105 @@
+#include "client/desktop/tools/physics/painting.h"
+
+#include <algorithm>
+#include <array>
+
+#include "client/desktop/tools/physics/projection.h"
+#include "client/desktop/ui/theme.h"
+
+namespace switchback::desktop::physics {
+namespace {
+
+constexpr ImU32 kEdge = IM_COL32(10, 14, 24, 150);  // sets a mark off from any ground
+constexpr ImU32 kFaintAlpha = 85;
+constexpr float kShaft = 3;
+constexpr double kHead = 13;
+constexpr double kShortestArrow = 3;
+
+class Painter {
+ public:
+  explicit Painter(const View& view) : view_(view) {}
+
+  void line(const Figure::Segment& line) {
+    const auto seen = project_line(view_, line.from, line.to);
+    if (!seen) return;
+    const bool is_thin = line.layer == Layer::kShapes || line.stress == Stress::kFaint;
+    const float width = line.layer == Layer::kPaths ? 3 : 2;
+    stroke(scaled(seen->from), scaled(seen->to), ink_of(line.layer, line.stress),
+           is_thin ? 1 : width);
+  }
+
+  void arrow(const Figure::Segment& arrow) {
+    const auto seen = project_line(view_, arrow.from, arrow.to);
+    if (!seen) return;
+    const Vec2 from = scaled(seen->from);
+    const Vec2 tip = scaled(seen->to);
+    const double span = length(tip - from);
+    if (span < kShortestArrow) return;
+    const Vec2 head = (tip - from) * (seen->reaches_end ? std::min(kHead / span, 0.6) : 0);
+    const Vec2 neck = tip - head;
+    const Vec2 barb = Vec2{-head.y, head.x} * 0.42;
+    const std::array corners{point(tip), point(neck + barb), point(neck - barb)};
+    const ImU32 ink = ink_of(arrow.layer, arrow.stress);
+    stroke(from, neck, kEdge, kShaft + 2);
+    list_.AddTriangle(corners[0], corners[1], corners[2], kEdge, 2);
+    stroke(from, neck + head * 0.2, ink, kShaft);
+    list_.AddTriangleFilled(corners[0], corners[1], corners[2], ink);
+  }
+
+  void dot(const Figure::Dot& mark) {
+    const auto seen = project_line(view_, mark.at, mark.at);
+    if (!seen) return;
+    list_.AddCircleFilled(point(scaled(seen->from)), 4.5F, kEdge, 12);
+    list_.AddCircleFilled(point(scaled(seen->from)), 3.2F, ink_of(mark.layer, mark.stress), 12);
+  }
+
+ private:
+  static ImVec2 point(Vec2 at) { return {static_cast<float>(at.x), static_cast<float>(at.y)}; }
+  Vec2 scaled(Vec2 share) const { return {share.x * size_.x, share.y * size_.y}; }
+  void stroke(Vec2 from, Vec2 to, ImU32 ink, float width) {
+    const std::array ends{point(from), point(to)};
+    list_.AddPolyline(ends.data(), 2, ink, ImDrawFlags_None, width);
+  }
+
+  const View& view_;
+  ImDrawList& list_ = *ImGui::GetBackgroundDrawList();
+  ImVec2 size_ = ImGui::GetIO().DisplaySize;
+};
+
+}  // namespace
+
+ImU32 ink_of(Layer layer, Stress stress) {
+  constexpr std::array<Color, kLayerCount> kColors{{{120, 255, 130},
+                                                    {255, 110, 220},
+                                                    {255, 190, 50},
+                                                    {110, 235, 255},
+                                                    {190, 160, 255},
+                                                    {255, 245, 170},
+                                                    {170, 215, 255},
+                                                    {255, 255, 255},
+                                                    {60, 225, 215},
+                                                    {235, 255, 90},
+                                                    {130, 160, 255}}};
+  if (stress == Stress::kAlarm) return ui::kAlarm;
+  const ImU32 ink = ui::ink_of(kColors[static_cast<std::size_t>(layer)]);
+  if (stress == Stress::kPlain) return ink;
+  return (ink & ~IM_COL32_A_MASK) | (kFaintAlpha << IM_COL32_A_SHIFT);
+}
+
+void paint_figure(const Figure& figure, const Layers& shown, const View& view) {
+  Painter painter(view);
+  const auto is_shown = [&](const auto& mark) {
+    return shown[static_cast<std::size_t>(mark.layer)];
+  };
+  for (const Figure::Segment& line : figure.lines) {
+    if (is_shown(line)) painter.line(line);
+  }
+  for (const Figure::Segment& arrow : figure.arrows) {
+    if (is_shown(arrow)) painter.arrow(arrow);
+  }
+  for (const Figure::Dot& mark : figure.dots) {
+    if (is_shown(mark)) painter.dot(mark);
+  }
+}
+
+}  // namespace switchback::desktop::physics

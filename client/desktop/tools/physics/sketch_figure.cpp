@@ -1,0 +1,44 @@
+#include "client/desktop/tools/physics/sketch_figure.h"
+
+namespace switchback::desktop::physics {
+namespace {
+
+void add_line(SketchKind kind, std::span<const Vec3> points, Figure& figure) {
+  switch (kind) {
+    case SketchKind::kPath:
+      figure.add_polyline(Layer::kPaths, points);
+      break;
+    case SketchKind::kAim:
+      figure.add_polyline(Layer::kPaths, points, Stress::kFaint);
+      figure.dots.push_back({Layer::kPaths, points.back()});
+      break;
+    case SketchKind::kProbe:
+      figure.add_polyline(Layer::kProbes, points);
+      break;
+    case SketchKind::kProbeHit:
+      figure.add_polyline(Layer::kProbes, points, Stress::kAlarm);
+      figure.dots.push_back({Layer::kProbes, points.back(), Stress::kAlarm});
+      break;
+    case SketchKind::kTurningCircle:
+      const double radius = distance(points[0], points[1]);
+      figure.add_ellipse(Layer::kTurningCircles, points[0], kForward * radius, kLeft * radius);
+      break;
+  }
+}
+
+}  // namespace
+
+void add_sketch(const Sketch& sketch, const PoseOf& pose_of, Figure& figure) {
+  for (const SketchLine& line : sketch.lines) {
+    const std::optional<Pose> pose = line.vehicle == kNoVehicle ? Pose{} : pose_of(line.vehicle);
+    if (!pose || line.points.size() < 2) continue;
+    const Frame level{pose->position,
+                      basis_of(from_roll_pitch_yaw(0, 0, heading(pose->orientation)))};
+    std::vector<Vec3> points;
+    points.reserve(line.points.size());
+    for (const auto& [x, y, z] : line.points) points.push_back(level.to_world({x, y, z}));
+    add_line(line.kind, points, figure);
+  }
+}
+
+}  // namespace switchback::desktop::physics

@@ -1,0 +1,3 @@
+if(SWITCHBACK_DESKTOP)
+  switchback_tests(physics_view_tests switchback_desktop switchback_test_rig)
+endif()
