@@ -34,6 +34,16 @@ Outline outline_with_turret(const World& world, ModelId model) {
   return outline;
 }
 
+// In the body's frame.
+Vec3 hood_mount(const Outline& outline) {
+  const Box& box = outline.chassis;
+  // An aircraft's is clear of the rotor, a boat's of the rail, and a truck's of the flat roof.
+  if (outline.habitat == Habitat::kAir) return {box.max.x + 0.2, 0, box.center().z};
+  if (box.max.z - box.min.z > 2) return {box.max.x - 0.7, 0, box.max.z + 0.4};
+  const double over = outline.habitat == Habitat::kWater ? 1 : 0.15;
+  return {mix(box.min.x, box.max.x, 0.62), 0, box.max.z + over};
+}
+
 // A solid that the vehicle is under, such as a bridge, is no floor.
 Floor floor_around(const CameraBounds& bounds, double height) {
   return [&bounds, height](Vec2 at) { return bounds.floor_under({at.x, at.y, height}); };
@@ -131,14 +141,9 @@ void CameraRig::look_at(const World& world) {
 }
 
 View CameraRig::hood(const BodyState& body, const Outline& outline) const {
-  const Box& box = outline.chassis;
-  // An aircraft's is in its nose, clear of the rotor.
-  const Vec3 mount = outline.habitat == Habitat::kAir
-                         ? Vec3{box.max.x + 0.2, 0, box.center().z}
-                         : Vec3{mix(box.min.x, box.max.x, 0.62), 0, box.max.z + 0.15};
   const Quat facing = body.orientation * from_roll_pitch_yaw(0, radians(4), -framing_.swing);
   // From the center of mass, which is never in the ground, even when the roof is.
-  const Vec3 eye = bounds_->slide(body.position, rotate(body.orientation, mount));
+  const Vec3 eye = bounds_->slide(body.position, rotate(body.orientation, hood_mount(outline)));
   return {.eye = {eye, basis_of(facing)}, .field_of_view = radians(62), .fade_distance = 0};
 }
 
