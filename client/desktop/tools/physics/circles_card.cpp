@@ -7,6 +7,7 @@
 #include "client/desktop/tools/physics/force_figure.h"
 #include "client/desktop/tools/physics/painting.h"
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
 #include "common/sim/actor.h"
 
 namespace switchback::desktop::physics {
@@ -14,6 +15,7 @@ namespace {
 
 constexpr float kPadding = 7;
 constexpr float kLargestCell = (kCirclesCardWidth - 2 * kPadding) / 2;
+constexpr float kTitleHeight = 18;
 constexpr float kTallest = 210;
 // A cell has room for this many times a wheel's even share of the weight. Past that, all shrink.
 constexpr double kUsualGrip = 1.3;
@@ -74,7 +76,10 @@ void draw_circles_card(ImVec2 corner, const Reading& reading) {
   const auto rows = static_cast<float>(cells.back().row + 1);
   const float size = std::min(kLargestCell, kTallest / rows);
   const float top = corner.y - 2 * kPadding - rows * size;
-  ui::draw_panel({corner.x, top}, {corner.x + kCirclesCardWidth, corner.y});
+  ui::draw_panel({corner.x, top - kTitleHeight}, {corner.x + kCirclesCardWidth, corner.y});
+  ui::draw_text(ui::Font::kSmall,
+                {corner.x + kCirclesCardWidth / 2, top + kPadding - kTitleHeight / 2}, 0.5F,
+                ui::kFaintInk, ui::tr("physics.circles"));
 
   double largest = kUsualGrip * reading.model->vehicle.body().mass * kGravity /
                    static_cast<double>(reading.wheels.size());

@@ -1,5 +1,6 @@
 #include "client/desktop/tools/physics/figure.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/core/scalar.h"
@@ -14,7 +15,8 @@ void Figure::add_polyline(Layer layer, std::span<const Vec3> points, Stress stre
 
 void Figure::add_ellipse(Layer layer, const Vec3& center, const Vec3& first, const Vec3& second,
                          Stress stress) {
-  const int sides = length(first) < 1 ? 24 : 48;
+  // A chord strays from its arc by r (pi / sides)² / 2, which this keeps to millimeters.
+  const int sides = static_cast<int>(std::clamp(40 * std::sqrt(length(first)), 24.0, 160.0));
   std::vector<Vec3> rim;
   for (int i = 0; i <= sides; ++i) {
     const double angle = 2 * kPi * i / sides;

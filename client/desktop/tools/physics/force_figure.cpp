@@ -1,5 +1,6 @@
 #include "client/desktop/tools/physics/force_figure.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -10,10 +11,11 @@ namespace switchback::desktop::physics {
 namespace {
 
 constexpr double kFloatsUnderAHull = 8;
+constexpr double kShortestLoad = 0.6;  // m of arrow, for a wheel of a small vehicle
 
 // Among how many arrows its weight is divided. A rotor has one, which may be longer.
 double bearers_of(const Model& model) {
-  if (model.vehicle.outline().habitat == Habitat::kAir) return 2;
+  if (model.vehicle.outline().habitat == Habitat::kAir) return 3;
   const std::size_t wheels = model.rail_probes.size();
   return wheels > 0 ? static_cast<double>(wheels) : kFloatsUnderAHull;
 }
@@ -22,7 +24,7 @@ double bearers_of(const Model& model) {
 
 double force_scale(const Model& model, int zoom) {
   const double load = model.vehicle.body().mass * kGravity / bearers_of(model);
-  const double wanted = load / (model.vehicle.outline().radius / 2);
+  const double wanted = load / std::max(model.vehicle.outline().radius / 3.5, kShortestLoad);
   // The series has three steps to a decade, which are nearly even in the logarithm.
   const double step = std::round(3 * std::log10(wanted)) - zoom;
   const double decade = std::floor(step / 3);

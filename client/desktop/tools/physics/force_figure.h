@@ -10,7 +10,7 @@ namespace switchback::desktop::physics {
 inline constexpr double kAtTheLimit = 0.98;
 
 // Newtons to a meter of arrow: 1, 2 or 5 times a power of ten, at which the forces that carry this
-// model are about half as long as its radius. Each step of `zoom` is the next smaller one.
+// model are about a third of its radius. Each step of `zoom` is the next smaller one.
 double force_scale(const Model& model, int zoom = 0);
 
 // Each arrow starts where its force acts on the vehicle. The friction ellipses are to the same

@@ -10,7 +10,7 @@ namespace switchback::desktop::physics {
 namespace {
 
 constexpr int kMostZoom = 4;
-constexpr int kColumns = 3;
+constexpr int kColumns = 4;
 constexpr float kRowHeight = 19;
 constexpr float kPadding = 10;
 constexpr float kColumnWidth = (kLegendWidth - 2 * kPadding) / kColumns;
@@ -56,7 +56,7 @@ void draw_scale(double scale, int& zoom) {
 
 }  // namespace
 
-void draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches& switches) {
+float draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches& switches) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {kPadding, kPadding - 2});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 1});
@@ -75,13 +75,16 @@ void draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches& 
     if (draw_switch(place++, names[i], ink_of(layer), switches.layers[i])) switches.layers.flip(i);
   }
   if (ai_refused) {
-    ImGui::SetCursorPosX(kPadding + 3);
-    ui::paragraph(ui::tr("physics.ai_refused"), kOffInk, ui::Font::kSmall);
+    ImGui::SameLine(0, 4);
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 2);
+    ui::paragraph(ui::tr("physics.ai_refused"), ui::kFaintInk, ui::Font::kSmall);
   }
 
+  const float top = ImGui::GetWindowPos().y;
   ImGui::PopFont();
   ImGui::End();
   ImGui::PopStyleVar(3);
+  return top;
 }
 
 }  // namespace switchback::desktop::physics

@@ -5,7 +5,7 @@
 
 namespace switchback::desktop::physics {
 
-inline constexpr float kLegendWidth = 330;
+inline constexpr float kLegendWidth = 450;
 
 struct PhysicsSwitches {
   Layers layers = Layers().set();
@@ -15,7 +15,8 @@ struct PhysicsSwitches {
   bool shows(Layer layer) const { return layers[static_cast<std::size_t>(layer)]; }
 };
 
-// `corner` is its bottom left. `scale` is in newtons to a meter, and 0 with no vehicle in sight.
-void draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches& switches);
+// Returns its top. `corner` is its bottom left. `scale` is in newtons to a meter, and 0 with no
+// vehicle in sight.
+float draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches& switches);
 
 }  // namespace switchback::desktop::physics

@@ -14,6 +14,8 @@ constexpr ImU32 kFaintAlpha = 85;
 constexpr float kShaft = 3;
 constexpr double kHead = 13;
 constexpr double kShortestArrow = 3;
+constexpr double kDot = 3.2;
+constexpr double kDotRange = 15;  // m, past which dots shrink
 
 class Painter {
  public:
@@ -23,7 +25,7 @@ class Painter {
     const auto seen = project_line(view_, line.from, line.to);
     if (!seen) return;
     const bool is_thin = line.layer == Layer::kShapes || line.stress == Stress::kFaint;
-    const float width = line.layer == Layer::kPaths ? 3 : 2;
+    const float width = line.layer == Layer::kPaths || line.stress == Stress::kAlarm ? 2.5F : 1.5F;
     stroke(scaled(seen->from), scaled(seen->to), ink_of(line.layer, line.stress),
            is_thin ? 1 : width);
   }
@@ -49,8 +51,10 @@ class Painter {
   void dot(const Figure::Dot& mark) {
     const auto seen = project_line(view_, mark.at, mark.at);
     if (!seen) return;
-    list_.AddCircleFilled(point(scaled(seen->from)), 4.5F, kEdge, 12);
-    list_.AddCircleFilled(point(scaled(seen->from)), 3.2F, ink_of(mark.layer, mark.stress), 12);
+    const double range = distance(mark.at, view_.eye.origin);
+    const auto radius = static_cast<float>(kDot * std::clamp(kDotRange / range, 0.35, 1.0));
+    list_.AddCircleFilled(point(scaled(seen->from)), 1.4F * radius, kEdge, 12);
+    list_.AddCircleFilled(point(scaled(seen->from)), radius, ink_of(mark.layer, mark.stress), 12);
   }
 
  private:

@@ -20,7 +20,10 @@ constexpr std::size_t kMostVehicles = 12;
 constexpr double kVehicleRange = 60;  // m from the followed one
 constexpr Vec3 kSolidRange{12, 12, 6};
 constexpr float kCardGap = 8;
-constexpr float kRoomForInstruments = 410;  // at the right
+// What the HUD takes at the bottom right, and at the bottom left.
+constexpr float kRoomForInstruments = 390;
+constexpr float kHintsWidth = 430;
+constexpr float kHintsHeight = 38;
 
 // The followed vehicle, or else the one nearest to the eye. Null if none is shown.
 const ShownVehicle* focus_of(const Session& session, const Vec3& eye) {
@@ -108,12 +111,13 @@ class PhysicsView final : public Tool {
 
   void draw_cards(const Reading* followed, double scale, bool ai_refused) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    constexpr float kWidth = kLegendWidth + kCardGap + kCirclesCardWidth;
-    const ImVec2 corner{std::min((screen.x - kWidth) / 2, screen.x - kRoomForInstruments - kWidth),
-                        screen.y - ui::kMargin};
-    draw_legend(corner, scale, ai_refused, switches_);
-    if (followed != nullptr) {
-      draw_circles_card({corner.x + kLegendWidth + kCardGap, corner.y}, *followed);
+    ImVec2 corner{std::min(std::max((screen.x - kLegendWidth) / 2, kHintsWidth),
+                           screen.x - kRoomForInstruments - kLegendWidth),
+                  screen.y - ui::kMargin};
+    if (corner.x < kHintsWidth) corner.y -= kHintsHeight;
+    const float top = draw_legend(corner, scale, ai_refused, switches_);
+    if (followed != nullptr && switches_.shows(Layer::kCircles)) {
+      draw_circles_card({corner.x + kLegendWidth - kCirclesCardWidth, top - kCardGap}, *followed);
     }
   }
 
