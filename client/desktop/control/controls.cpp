@@ -159,7 +159,7 @@ void Controls::save() {
 Bindings Controls::load() const {
   const std::optional<std::string> text =
       path_ ? read_small_file(*path_, kLongestFile) : std::nullopt;
-  return text ? read_bindings(*text, *path_) : default_bindings();
+  return text && !text->empty() ? read_bindings(*text, *path_) : default_bindings();
 }
 
 }  // namespace switchback::desktop

@@ -22,7 +22,7 @@ std::string pad_text(const Gesture& gesture) {
     return SDL_GameControllerGetStringForButton(
         static_cast<SDL_GameControllerButton>(control.code));
   }
-  const std::string axis =
+  std::string axis =
       SDL_GameControllerGetStringForAxis(static_cast<SDL_GameControllerAxis>(control.code));
   if (is_trigger(control)) return axis;
   return (gesture.full < 0 ? "-" : "+") + axis;
