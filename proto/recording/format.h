@@ -64,7 +64,7 @@ struct RecordedTick {
   void serialize(Archive& ar) {
     ar(field("commands", commands, any().at_most(4 * kMaxVehicles)),
        field("inputs", inputs, any().at_most(kMaxVehicles)), field("hash", hash),
-       field("state", state), field("drivers", drivers, any().at_most(kMaxVehicles)));
+       field("state", state), field("drivers", drivers, any().at_most(2 * kMaxVehicles)));
   }
 };
 

@@ -66,6 +66,12 @@ std::vector<RosterEntry> Authority::players() const {
   return entries;
 }
 
+std::vector<RosterEntry> Authority::roster() const {
+  std::vector<RosterEntry> entries = players();
+  for (const auto& [vehicle, entry] : host_->ai_drivers) entries.push_back(entry);
+  return entries;
+}
+
 std::span<const std::uint32_t> Authority::arrivals() const { return host_->arrivals; }
 
 std::uint32_t Authority::driver_of(VehicleId vehicle) const {

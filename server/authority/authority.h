@@ -48,6 +48,8 @@ class Authority {
   const World& world() const;
   const TickRecord& last_tick() const;
   std::vector<RosterEntry> players() const;
+  // The players, and then the server's own drivers.
+  std::vector<RosterEntry> roster() const;
   // The players who joined or came back in the last tick, and have had no earlier broadcast.
   std::span<const std::uint32_t> arrivals() const;
   // The player in the driver's seat, even one who is away, or else 0.

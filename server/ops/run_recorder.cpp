@@ -1,5 +1,7 @@
 #include "server/ops/run_recorder.h"
 
+#include <utility>
+
 #include "common/core/version.h"
 
 namespace switchback {
@@ -9,13 +11,24 @@ RunRecorder::RunRecorder(const std::string& path, const Authority& authority, bo
       recorder_(path, {product_version(), kPhysicsVersion, authority.world().tick_rate()},
                 authority.blobs().front(), paced) {
   add_new_models();
+  name_drivers();
   recorder_.add_tick(authority.world().state());
 }
 
 void RunRecorder::add_tick() {
   add_new_models();
+  // As often as the file stores a state.
+  if (authority_.world().tick() % (authority_.world().tick_rate() / 10) == 0) name_drivers();
   const TickRecord& tick = authority_.last_tick();
   recorder_.add_tick(authority_.world().state(), tick.commands, tick.inputs);
+}
+
+void RunRecorder::name_drivers() {
+  std::vector<RecordedDriver> drivers;
+  for (const RosterEntry& entry : authority_.roster()) {
+    if (entry.vehicle != kNoVehicle) drivers.push_back({entry.vehicle, entry.name});
+  }
+  recorder_.set_drivers(std::move(drivers));
 }
 
 void RunRecorder::add_new_models() {

@@ -21,6 +21,7 @@ class RunRecorder {
 
  private:
   void add_new_models();
+  void name_drivers();
 
   const Authority& authority_;
   Recorder recorder_;
