@@ -1,0 +1,19 @@
+// The replay viewer's controls: a timeline, buttons and the list of vehicles.
+#pragma once
+
+#include "client/desktop/replay/screening.h"
+
+namespace switchback::desktop {
+
+class ReplayBar {
+ public:
+  // Along the bottom of the window, left of the instruments.
+  void draw(Screening& screening);
+
+ private:
+  void draw_timeline(Screening& screening);
+
+  bool resumes_ = false;  // it was playing when the timeline was grabbed
+};
+
+}  // namespace switchback::desktop
