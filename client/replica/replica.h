@@ -70,7 +70,7 @@ class Replica {
   std::span<const ShownVehicle> vehicles() const;
   // Null when it is not shown.
   const ShownVehicle* find(VehicleId id) const;
-  // One for each shown vehicle in debug mode, and none otherwise.
+  // Of simulated vehicles, in debug mode or as `CorrectionSettings::ghosts` asks.
   std::span<const Ghost> ghosts() const;
   // What happened in the last tick, by the local physics. A replay adds none.
   std::span<const Event> events() const;

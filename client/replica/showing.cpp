@@ -64,6 +64,19 @@ void show(const Scene& scene, const Track& track, const Sample& latest, ShownVeh
   }
 }
 
+void add_ghost(Scene& scene, const Prediction& prediction, const Sample& latest) {
+  const CorrectionSettings& settings = scene.settings.correction;
+  if (!settings.draw_only && settings.ghosts == GhostKind::kNone) return;
+  Ghost ghost{prediction.target, classify(prediction.local.body, prediction.target.body, settings)};
+  // Or every cone and crate would wear one.
+  if (!settings.draw_only && ghost.state.asleep && ghost.band == Band::kIgnore) return;
+  if (settings.ghosts == GhostKind::kReceived) {
+    ghost.state = latest.state;
+    ghost.state.body.velocity = ghost.state.body.angular_velocity = {};  // it stands until the next
+  }
+  scene.ghosts.push_back(ghost);
+}
+
 ShownVehicle* find_in(std::vector<ShownVehicle>& shown, VehicleId id) {
   const auto found = std::ranges::lower_bound(
       shown, id, {}, [](const ShownVehicle& each) { return each.state.id; });
@@ -110,12 +123,7 @@ void show_vehicles(Scene& scene) {
                            before->state.respawns == shown.state.respawns && !shown.teleported;
     shown.before = continues ? before->state : shown.state;
     track.trail.put(scene.tick) = {shown.state.body.position, shown.state.respawns};
-
-    if (scene.settings.correction.draw_only && track.prediction) {
-      const VehicleState& target = track.prediction->target;
-      scene.ghosts.push_back(
-          {target, classify(shown.state.body, target.body, scene.settings.correction)});
-    }
+    if (shown.simulated) add_ghost(scene, *track.prediction, *latest);
   }
   close_hitches(scene);
 }

@@ -1,45 +1,148 @@
-// Shows the network at work.
+// Shows the network at work, and lets the user make it worse.
 #include "client/desktop/session.h"
-#include "client/desktop/tools/network/network_card.h"
+#include "client/desktop/tools/network/controls.h"
+#include "client/desktop/tools/network/graphs.h"
+#include "client/desktop/tools/network/trails.h"
 #include "client/desktop/tools/tool.h"
+#include "client/desktop/ui/compact.h"
+#include "client/desktop/ui/words.h"
 #include "common/core/log.h"
 
 namespace switchback::desktop {
+namespace network {
 namespace {
+
+constexpr float kWidth = 430;
+constexpr float kButtonWidth = 78;
+
+enum class Page : std::uint8_t { kLink, kCorrections, kThresholds };
+
+// So that a link that was made worse is not forgotten, and then blamed on the server.
+void draw_reminder(const LinkSpec& link) {
+  if (link == LinkSpec{}) return;
+  const std::string text =
+      ui::tr("network.reminder", link.rtt_ms, link.jitter_ms, link.loss_percent);
+  const ImVec2 size = ui::text_size(ui::Font::kSmall, text);
+  ui::draw_panel({ui::kMargin, ui::kMargin}, {ui::kMargin + size.x + 24, ui::kMargin + 28});
+  ui::draw_text(ui::Font::kSmall, {ui::kMargin + 12, ui::kMargin + 14}, 0, ui::kFaintInk, text);
+}
 
 class NetworkView final : public Tool {
  public:
+  // The emulator lies beneath a connection from its start, so every one gets a perfect link.
+  explicit NetworkView(ClientOptions& options)
+      : next_link_(options.connection.link), open_(options.panels.contains(Panel::kNetwork)) {
+    if (!next_link_) next_link_.emplace();
+  }
+
   void perform(Action action, Session& session) override {
-    Replica& replica = session.replica();
+    CorrectionSettings& correction = session.replica().correction();
     if (action == Action::kToggleGhosts) {
-      replica.correction().draw_only = !replica.correction().draw_only;
-      log::info("corrections are {}", replica.correction().draw_only ? "drawn" : "applied");
+      correction.draw_only = !correction.draw_only;
+      log::info("corrections are {}", correction.draw_only ? "drawn" : "applied");
     }
-    if (action == Action::kResync) replica.resync();
-    if (action == Action::kToggleNetwork) shown_ = !shown_;
+    if (action == Action::kSwitchCorrection) {
+      const bool direct = correction.mode == CorrectionMode::kReplay;
+      correction.mode = direct ? CorrectionMode::kDirect : CorrectionMode::kReplay;
+      log::info("the correction mode is {}", direct ? "direct" : "replay");
+    }
+    if (action == Action::kResync) resync(session.replica());
+    if (action == Action::kToggleNetwork) {
+      open_ = !open_;
+      log::info("the network view is {}", open_ ? "open" : "closed");
+    }
   }
 
   void note_tick(Session& session) override {
-    for (const Reconciliation& update : session.replica().reconciliations()) {
-      if (update.vehicle != session.subject() || update.respawned) continue;
-      ++band_counts_[static_cast<std::size_t>(update.band)];
+    Replica& replica = session.replica();
+    replica.correction().ghosts = open_ ? overlays_.ghosts : GhostKind::kNone;
+    history_.note(replica, session.subject());
+    trails_.note(replica);
+  }
+
+  void add_to(Scene& scene, const Session& session, const Fleet& /*fleet*/) override {
+    if (overlays_.trails && (open_ || session.replica().correction().draw_only)) {
+      trails_.add_to(scene, session.replica());
     }
   }
 
   void draw(Session& session, const View& /*view*/) override {
-    const Replica& replica = session.replica();
-    if (shown_) ui::draw_network_card(replica.statistics(), replica.correction(), band_counts_);
+    LinkSpec* link = session.link();
+    if (link == nullptr) return;
+    const LinkSpec before = *link;
+    link->cut = false;  // it lasts only while its button is held
+    if (open_) {
+      draw_card(session.replica(), *link);
+    } else {
+      draw_reminder(*link);
+    }
+    if (*link != before && !link->cut) next_link_ = *link;
+    link_changed_ = link_changed_ || *link != before;
+    if (link_changed_ && !ImGui::IsAnyItemActive()) {
+      link_changed_ = false;
+      log::info("the emulated link is rtt={},jitter={},loss={}", link->rtt_ms, link->jitter_ms,
+                link->loss_percent);
+    }
   }
 
  private:
-  bool shown_ = true;
-  ui::BandCounts band_counts_{};
+  static void resync(Replica& replica) {
+    replica.resync();
+    log::info("every vehicle is put on the server's state");
+  }
+
+  void draw_card(Replica& replica, LinkSpec& link) {
+    const ui::CompactStyle style;
+    ui::begin_card("network", {ui::kMargin, ui::kMargin}, {0, 0}, kWidth);
+    draw_title(replica);
+    draw_graphs(frozen_ ? *frozen_ : history_);
+    ImGui::Spacing();
+    page_ = static_cast<Page>(
+        ui::compact::segments(static_cast<std::size_t>(page_),
+                              {ui::tr("network.page.link"), ui::tr("network.page.corrections"),
+                               ui::tr("network.page.thresholds")}));
+    ImGui::Spacing();
+    if (page_ == Page::kLink) edit_link(link);
+    if (page_ == Page::kCorrections) edit_modes(replica.correction(), overlays_);
+    if (page_ == Page::kThresholds) edit_thresholds(replica.correction());
+    ImGui::End();
+  }
+
+  void draw_title(Replica& replica) {
+    const CorrectionSettings& correction = replica.correction();
+    const float buttons = 2 * (kButtonWidth + ImGui::GetStyle().ItemSpacing.x);
+    ImGui::Dummy({ui::compact::column_width(1) - buttons, ImGui::GetFrameHeight()});
+    const float y = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
+    const bool replays = correction.mode == CorrectionMode::kReplay;
+    ui::compact::write(
+        {ImGui::GetItemRectMin().x, y}, 0, ui::kAccent,
+        ui::tr(
+            "network.title",
+            replays ? ui::tr("network.mode.replay") : ui::tr("network.mode.direct"),
+            correction.draw_only ? ui::tr("network.mode.drawn") : ui::tr("network.mode.applied")));
+    ImGui::SameLine();
+    if (ui::compact::button(ui::tr("network.freeze"), kButtonWidth, frozen_.has_value())) {
+      frozen_ = frozen_ ? std::nullopt : std::optional(history_);
+    }
+    ImGui::SameLine();
+    if (ui::compact::button(ui::tr("network.resync"), kButtonWidth)) resync(replica);
+  }
+
+  std::optional<LinkSpec>& next_link_;  // for the next connection
+  bool open_;
+  bool link_changed_ = false;  // and the log has yet to say so
+  Page page_ = Page::kLink;
+  Overlays overlays_;
+  History history_;
+  std::optional<History> frozen_;
+  Trails trails_;
 };
 
 }  // namespace
+}  // namespace network
 
-std::unique_ptr<Tool> make_network_view(ClientOptions& /*options*/) {
-  return std::make_unique<NetworkView>();
+std::unique_ptr<Tool> make_network_view(ClientOptions& options) {
+  return std::make_unique<network::NetworkView>(options);
 }
 
 }  // namespace switchback::desktop
