@@ -15,6 +15,7 @@ constexpr double kRange = 200;  // m from the middle to the rim
 constexpr double kRadius = kDialRadius - 4;
 constexpr int kHalfCells = 22;
 constexpr double kCell = kRange / (kHalfCells - 1);
+constexpr float kNarrowestScreen = 1000;  // in which it leaves the vehicle in view
 constexpr ImU32 kOutline = IM_COL32(14, 20, 32, 255);
 constexpr ImU32 kRoad = IM_COL32(240, 236, 222, 255);
 
@@ -109,6 +110,7 @@ void draw_arrow(ImDrawList& list, const Projection& map, Vec2 at, double heading
 void draw_minimap(const World& world, const Fleet& fleet, std::span<const PlayerView> players,
                   VehicleId subject, const View& view) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  if (screen.x < kNarrowestScreen) return;
   const PosedVehicle* own = fleet.find(subject);
   // From the left axis, which holds even when the camera looks straight down.
   const double facing = std::atan2(-view.eye.axes.left.x, view.eye.axes.left.y);
