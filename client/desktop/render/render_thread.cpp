@@ -38,8 +38,12 @@ class InterfacePass {
  private:
   // Also mends the frame's commands, which were recorded before the fonts had a texture.
   static void upload_fonts(const ImDrawData& frame) {
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    // Only the texture is made anew, since the backend would keep the sizes of buffers that it
+    // lost.
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    // The first time, this makes the buffers and the texture.
+    ImGui_ImplOpenGL3_NewFrame();
+    if (ImGui::GetIO().Fonts->TexID == nullptr) ImGui_ImplOpenGL3_CreateFontsTexture();
     for (int list = 0; list < frame.CmdListsCount; ++list) {
       for (ImDrawCmd& command : frame.CmdLists[list]->CmdBuffer) {
         if (command.TextureId == nullptr) command.TextureId = ImGui::GetIO().Fonts->TexID;
