@@ -42,7 +42,7 @@ void Emitter::spray(const Source& source, const Vec3& outward) {
 
 void Emitter::blow(const Downwash& wash, const Vec3& velocity, const Footing& footing) {
   constexpr int kJets = 8;
-  constexpr double kRate = 70;                             // 1/s
+  constexpr double kRate = 55;                             // 1/s, for each meter of radius
   const bool swept = footing.is_hard() && !wash.on_water;  // there is little to lift
   Jet jet{.matter = wash.on_water ? Matter::kMist : Matter::kDust,
           .color = swept ? kRoadDust : footing.cloud_color,
@@ -56,7 +56,7 @@ void Emitter::blow(const Downwash& wash, const Vec3& velocity, const Footing& fo
     jet.velocity =
         carried * 0.5 + outward * (2 + 9 * wash.strength) + kUp * (wash.on_water ? 2 : 0.3);
     stream({wash.center + outward * wash.radius + kUp * 0.3, carried, wash.center.z}, jet,
-           kRate / kJets * std::sqrt(wash.strength) * (swept ? 0.4 : 1));
+           kRate * wash.radius / kJets * std::sqrt(wash.strength) * (swept ? 0.4 : 1));
   }
 }
 

@@ -1,7 +1,5 @@
 #include "client/desktop/effects/scrapes.h"
 
-#include <optional>
-
 #include "client/desktop/scene/view.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -26,17 +24,23 @@ bool meets_solid(const World& world, const Vec3& corner, const Vec3& outward) {
   return top(corner + outward * kReach) > corner.z && top(corner - outward * kReach) < corner.z;
 }
 
-// The velocity of another vehicle at the corner, if one is there.
-std::optional<Vec3> meets_vehicle(const ShownTick& shown, VehicleId own, const Vec3& corner) {
+// How fast the corner slides along another vehicle. To close on it or rebound is no scrape.
+double speed_along_vehicle(const ShownTick& shown, const VehicleState& own, const Vec3& corner) {
   for (const ShownVehicle& each : shown.vehicles) {
     const VehicleState& other = each.state;
-    if (other.id == own || !other.chassis_touching || is_loose(*shown.world, other)) continue;
+    if (other.id == own.id || !other.chassis_touching || is_loose(*shown.world, other)) continue;
     const Box& chassis = shown.world->outline(other.model).chassis;
-    if (distance_to(chassis, other.body.frame().to_local(corner)) < kReach) {
-      return other.body.velocity_at(corner);
-    }
+    const Frame frame = other.body.frame();
+    if (distance_to(chassis, frame.to_local(corner)) >= kReach) continue;
+    // They meet on the face that the vehicle's middle is farthest beyond.
+    const Vec3 beyond =
+        absolute(frame.to_local(own.body.position) - chassis.center()) - chassis.half_size();
+    const Vec3 normal = beyond.z > std::max(beyond.x, beyond.y) ? frame.axes.up
+                        : beyond.x > beyond.y                   ? frame.axes.forward
+                                                                : frame.axes.left;
+    return length(cross(own.body.velocity_at(corner) - other.body.velocity_at(corner), normal));
   }
-  return std::nullopt;
+  return 0;
 }
 
 }  // namespace
@@ -54,12 +58,9 @@ std::vector<Scrape> scrapes_of(const ShownTick& shown, const VehicleState& vehic
     const Vec3 at = frame.to_world(chassis.center() + times(chassis.half_size(), side));
     if (level.water_height_at(at.xy()).value_or(at.z) > at.z) continue;
     const bool on_terrain = at.z < level.terrain.height_at(at.xy()) + kReach;
-    const std::optional<Vec3> against =
-        on_terrain || meets_solid(world, at, frame.axes.to_world(side))
-            ? Vec3{}
-            : meets_vehicle(shown, vehicle.id, at);
-    if (!against) continue;
-    const double speed = distance(vehicle.body.velocity_at(at), *against);
+    const double speed = on_terrain || meets_solid(world, at, frame.axes.to_world(side))
+                             ? length(vehicle.body.velocity_at(at))
+                             : speed_along_vehicle(shown, vehicle, at);
     const double force = saturate((speed - kLeastSpeed) / (kFullSpeed - kLeastSpeed));
     if (force > 0) scrapes.push_back({at, force, on_terrain});
   }

@@ -70,8 +70,11 @@ void add_markings(const Level& level, const Route& route, int& steps_left, Tiles
   const HeightGrid& grid = level.terrain;
   const std::vector<Vec2> points = resampled(route, steps_left);
   const auto beside = [&](std::size_t step, double offset) {
-    const Vec2 ahead =
-        points[std::min(step + 1, points.size() - 1)] - points[step == 0 ? 0 : step - 1];
+    const std::size_t last = points.size() - 1;
+    const bool at_joint = (step == 0 || step == last) && points.front() == points.back();
+    const Vec2 ahead = at_joint
+                           ? points[1] - points[last - 1]
+                           : points[std::min(step + 1, last)] - points[step == 0 ? 0 : step - 1];
     const Vec2 at = points[step] + normalized(Vec3{-ahead.y, ahead.x, 0}).xy() * offset;
     return Vec3{at.x, at.y, grid.height_at(at) + 0.01};
   };

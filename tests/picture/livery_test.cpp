@@ -1,0 +1,87 @@
+#include <gtest/gtest.h>
+
+#include "client/desktop/models/baked_model.h"
+#include "client/desktop/scene/mesh_builder.h"
+#include "common/vehicle/vehicle_look.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr Color kWhite{240, 240, 240};
+constexpr Color kRed{200, 20, 20};
+constexpr Color kGreen{60, 110, 50};
+constexpr Color kPlayer{10, 20, 250};
+
+// A car of 4 m, with a lamp at each end. Its colors are in its vertices, or else in a palette.
+std::vector<Piece> braking_car(Color paint, Color lamps, bool textured) {
+  MeshBuilder builder;
+  builder.box({-2, -1, 0}, {2, 1, 1}, {paint});
+  builder.box({-2.05, 0.5, 0.6}, {-2, 0.9, 0.8}, {lamps, 1});
+  builder.box({2, 0.5, 0.6}, {2.05, 0.9, 0.8}, {lamps, 1});
+  LookMesh mesh;
+  const SharedMesh boxes = builder.finish();
+  for (const Vertex& vertex : boxes->vertices) {
+    const Color color = textured ? Color{} : vertex.material.color;
+    mesh.corners.push_back(static_cast<std::uint16_t>(mesh.vertex_count()));
+    for (const float each : vertex.position) mesh.positions.push_back(each);
+    for (const std::uint8_t each : {color.red, color.green, color.blue, {}})
+      mesh.finishes.push_back(each);
+    for (const float each : {vertex.material.decal == 0 ? -0.75F : 0.75F, 0.5F})
+      mesh.uvs.push_back(each);
+  }
+  if (textured) mesh.texture = 0;
+  const LookTexture palette{
+      2, 1, {paint.red, paint.green, paint.blue, lamps.red, lamps.green, lamps.blue}};
+  VehicleParams params;
+  params.look = std::make_shared<VehicleLook>(VehicleLook{{palette}, {.meshes = {mesh}}});
+  std::vector<Piece> pieces;
+  baked_model(params, {}).add_pieces({}, {.braking = true}, {.ridden = true}, kPlayer, pieces);
+  return pieces;
+}
+
+Box bounds_where(const std::vector<Piece>& pieces, std::uint8_t Material::* trait) {
+  Box bounds;
+  for (const Piece& piece : pieces) {
+    EXPECT_EQ(piece.tint, kPlayer);
+    if (trait == &Material::brake_glow && !piece.brake_lights) continue;
+    for (const Vertex& vertex : piece.mesh->vertices) {
+      const auto [x, y, z] = vertex.position;
+      if (vertex.material.*trait > 0) bounds = bounds.with(Vec3{x, y, z});
+    }
+  }
+  return bounds;
+}
+
+TEST(Livery, AWhiteBodyTakesThePlayersColorAndItsRedTailLampGlows) {
+  for (const bool textured : {false, true}) {
+    const std::vector<Piece> pieces = braking_car(kWhite, kRed, textured);
+    ASSERT_EQ(pieces.size(), 1);
+    EXPECT_NEAR(bounds_where(pieces, &Material::tinted).half_size().x, 2, 0.06);
+    const Box glow = bounds_where(pieces, &Material::brake_glow);
+    EXPECT_NEAR(glow.center().x, -2.05, 1e-3);
+    EXPECT_NEAR(glow.half_size().y, 0.2, 1e-3);
+  }
+}
+
+TEST(Livery, AColoredBodyKeepsItsColorAndFliesAPennant) {
+  for (const bool textured : {false, true}) {
+    const std::vector<Piece> pieces = braking_car(kGreen, kRed, textured);
+    ASSERT_EQ(pieces.size(), 2);
+    const Box painted = bounds_where(pieces, &Material::tinted);
+    EXPECT_GT(painted.half_size().x, 0.1);
+    EXPECT_GT(painted.min.z, pieces[0].mesh->bounds.max.z);
+  }
+}
+
+TEST(Livery, ABodyThatIsRedOrHasNoLampsGetsAPairOnItsTail) {
+  for (const Color color : {kRed, kGreen}) {
+    const Box glow = bounds_where(braking_car(color, color, false), &Material::brake_glow);
+    EXPECT_NEAR(glow.center().x, -2, 0.03);
+    EXPECT_NEAR(glow.center().y, 0, 1e-3);
+    EXPECT_NEAR(glow.half_size().y, 0.8, 0.1);
+    EXPECT_LT(glow.half_size().z, 0.1);
+  }
+}
+
+}  // namespace
+}  // namespace switchback::desktop
