@@ -64,8 +64,7 @@ TEST(Sower, LeavesTheShippedLevelsRoadsSpawnsAndWaterFree) {
         ASSERT_TRUE(surface == "grass" || plant.species == Species::kRock) << surface;
         ASSERT_NE(surface, "asphalt");
         double room = 1e9;
-        for (const SpawnPoint& spawn : level.spawns)
-          room = std::min(room, length(at - spawn.at) - 4);
+        for (const SpawnPoint& spawn : level.spawns) room = std::min(room, length(at - spawn.at));
         for (const Route& route : level.routes) {
           for (const Vec2 point : route.points)
             room = std::min(room, length(at - point) - route.width / 2);
@@ -76,15 +75,17 @@ TEST(Sower, LeavesTheShippedLevelsRoadsSpawnsAndWaterFree) {
   }
 }
 
-TEST(Sower, LeavesARouteOverGrassAndTheGroundAroundASolidFree) {
+TEST(Sower, LeavesARouteASolidAndTheWayOutOfASpawnPointFree) {
   Level level = meadow(1000);
   level.routes.push_back({"way", {{-500, 0}, {500, 0}}, false, 6});
+  level.spawns.push_back({{100, -100}, -90});
   level.scenery = {{{-500, 40, 0}, {500, 40, 0}, {0, 40, 3}}, {{{0, 1, 2}}}};
   for (const Plant& plant : plants_of(level, Layer::kGrass, 10))
     ASSERT_GT(std::abs(plant.foot.y), 3);
   for (const Plant& plant : plants_of(level, Layer::kTrees, 300)) {
     ASSERT_GE(std::abs(plant.foot.y), 3 + 14);
     ASSERT_GE(std::abs(plant.foot.y - 40), 14);
+    ASSERT_FALSE(std::abs(plant.foot.x - 100) < 20 && std::abs(plant.foot.y + 125) < 25);
   }
 }
 

@@ -11,7 +11,8 @@ double Clearing::distance_to(Vec2 at) const {
 }
 
 std::vector<Clearing> clearings_of(const Level& level) {
-  constexpr double kSpawnRadius = 4;  // m
+  constexpr double kSpawnRadius = 6;  // m
+  constexpr double kWayOut = 50;      // m
   std::vector<Clearing> clearings;
   for (const Route& route : level.routes) {
     const std::size_t count = route.points.size();
@@ -22,7 +23,11 @@ std::vector<Clearing> clearings_of(const Level& level) {
     }
   }
   const auto add_spawns = [&](const std::vector<SpawnPoint>& spawns) {
-    for (const SpawnPoint& spawn : spawns) clearings.push_back({spawn.at, spawn.at, kSpawnRadius});
+    for (const SpawnPoint& spawn : spawns) {
+      const double heading = radians(spawn.heading_deg);
+      const Vec2 ahead = spawn.at + Vec2{std::cos(heading), std::sin(heading)} * kWayOut;
+      clearings.push_back({spawn.at, ahead, kSpawnRadius, true});
+    }
   };
   add_spawns(level.spawns);
   if (level.race) add_spawns(level.race->grid);

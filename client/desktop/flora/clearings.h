@@ -12,12 +12,13 @@ struct Clearing {
   Vec2 from;
   Vec2 to;
   double radius = 0;
+  bool grassy = false;  // grass may grow there
 
   // Negative inside it.
   double distance_to(Vec2 at) const;
 };
 
-// Of routes, spawn points, starting grids and the paths of movers.
+// Of routes, spawn points and the way out of them, starting grids and the paths of movers.
 std::vector<Clearing> clearings_of(const Level& level);
 
 }  // namespace switchback::desktop

@@ -74,6 +74,7 @@ std::vector<Plant> Sower::sow(const Plot& plot) const {
   const Vec2 corner = Vec2{1.0 * plot.east, 1.0 * plot.north} * plan.plot_side;
   std::vector<Clearing> near;
   for (const Clearing& clearing : clearings_) {
+    if (clearing.grassy && plot.layer == Layer::kGrass) continue;
     const double gap = clearing.distance_to(corner + Vec2{0.5, 0.5} * plan.plot_side);
     if (gap < plan.plot_side + plan.margin) near.push_back(clearing);
   }
