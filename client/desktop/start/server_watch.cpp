@@ -11,14 +11,14 @@ void ServerWatch::poll(std::span<const RecentServer> servers, double now) {
     Watched& watched = watched_.try_emplace(server.address, server.address).first->second;
     if (!watched.lookup.done()) continue;
     const std::optional<Address> address = watched.lookup.address();
+    const bool due = !watched.asked_at || now - *watched.asked_at >= kRefreshPeriod;
+    if (due) watched.asked_at = now;
     if (!address) {
       watched.result.state = QueryResult::State::kTimedOut;
+      if (due) watched.lookup = AddressLookup(server.address);
       continue;
     }
-    if (!watched.asked_at || now - *watched.asked_at >= kRefreshPeriod) {
-      query_->ask(*address, now);
-      watched.asked_at = now;
-    }
+    if (due) query_->ask(*address, now);
     const QueryResult* latest = query_->find(*address);
     if (latest == nullptr) continue;
     if (latest->state == QueryResult::State::kAnswered && latest->state != watched.result.state) {

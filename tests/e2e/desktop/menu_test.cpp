@@ -18,9 +18,9 @@ constexpr std::string_view kPlaying = "playing on level";
 // A client that was started without a server, on a display of its own.
 class DesktopMenu : public DesktopClient {
  protected:
-  void start(const std::string& screen = "320x180", const std::string& window = "320x180") {
+  void start(const std::string& screen = "320x180", const Arguments& more = {}) {
     display.emplace(screen);
-    client.emplace("switchback-client", Arguments{"--quality", "low", "--window", window},
+    client.emplace("switchback-client", joined({"--quality", "low", "--window", "320x180"}, more),
                    display->environment());
     ASSERT_TRUE(logs(kMenuShown));
   }
@@ -99,6 +99,7 @@ TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
   type("sesame");
   press({"Return"});
   ASSERT_TRUE(logs(kPlaying));
+  EXPECT_TRUE(logs("seated in Arcade"));
   EXPECT_THAT(server.log(), HasSubstr("Ada joined"));
 
   display->keys({"keydown", "w"});
@@ -171,6 +172,21 @@ TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
   ASSERT_TRUE(logs("Could not start your game: The server says: \"valey\" is neither"));
   press({"Escape"});
   EXPECT_TRUE(logs(kMenuShown));
+}
+
+TEST_F(DesktopMenu, SettingsApplyAtOnceAndAreSaved) {
+  start("320x180", {"--screenshot", home.path("menu.png")});
+  press({"Up", "Up", "Up", "Return", "Right", "Down", "Down", "Left", "Up", "Left"});
+  press({"Escape", "Up", "Up", "Up", "Up", "Return", "x", "space", "y", "Return"});
+  ASSERT_TRUE(logs("這不是有效的位址"));
+  press({"Escape"});
+  ASSERT_TRUE(logs(kMenuShown));
+  ASSERT_EQ(client->stop(), 0) << client->errors();
+  EXPECT_THAT(saved(), HasSubstr("language = \"zh-Hant\"\nquality = \"auto\"\nvolume = 0.9"));
+  EXPECT_THAT(client->errors(), testing::ContainsRegex("drawing at.*drawing at"));
+  // The new renderer draws the interface: the first row is in the amber of the focus.
+  const Vec3 row = mean_color(home.path("menu.png"), {0.22, 0.45}, {0.32, 0.52});
+  EXPECT_LT(distance(row, {255, 214, 110}), 5);
 }
 
 // The interface is 720 units high, and Quit is around (250, 555). In a window 1,440 high that is
