@@ -28,7 +28,7 @@ patch = [
 ]
 water = [{ center_m = [35, 62], size_m = [100, 64], height_m = -0.4 }]
 # Keeps trees out of the view.
-route = [{ name = "glade", points_m = [[0, -8], [5, 25], [14, 60]], width_m = 24 }]
+route = [{ name = "glade", points_m = [[0, -80], [0, -8], [5, 25], [14, 60]], width_m = 24 }]
 
 [terrain]
 size_m = [576, 576]

@@ -47,6 +47,7 @@ std::optional<Answer> draw_notice(const Notice& notice) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {30, 26});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {12, 14});
+  ImGui::SetNextWindowBgAlpha(0.92F);
   begin_card("notice", {screen.x / 2, screen.y * 0.45F}, {0.5F, 0.5F}, 620);
   paragraph(notice.title, kInk, Font::kTitle);
   paragraph(notice.detail);

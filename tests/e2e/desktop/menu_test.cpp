@@ -177,7 +177,9 @@ TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
 TEST_F(DesktopMenu, SettingsApplyAtOnceAndAreSaved) {
   start("320x180", {"--screenshot", home.path("menu.png")});
   press({"Up", "Up", "Up", "Return", "Right", "Down", "Down", "Left", "Up", "Left"});
-  press({"Escape", "Up", "Up", "Up", "Up", "Return", "x", "space", "y", "Return"});
+  press({"Escape", "Up", "Up", "Up", "Up", "Return"});
+  type("127.0.0.1:0");
+  press({"Return"});
   ASSERT_TRUE(logs("這不是有效的位址"));
   press({"Escape"});
   ASSERT_TRUE(logs(kMenuShown));
