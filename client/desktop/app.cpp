@@ -103,7 +103,8 @@ class App {
     const bool fonts_changed = interface_.begin_frame(size) || fonts_lost_;
     fonts_lost_ = false;
     screen_->draw_interface();
-    renderer_->draw({std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
+    renderer_->draw(
+        {std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
   }
 
   void take_screenshot() {

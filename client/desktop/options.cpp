@@ -107,11 +107,17 @@ void add_security_options(CommandLine& line, ClientOptions& options,
           "--admin-token-file",
           [&](const std::string& file) { options.admin_token = load_password(file); },
           "Read the server's admin token, for tuning, from this file's first line")
-      .value_name("FILE").needs(connect);
-  const auto accepted = line.custom("--accept-server-key", key_reader(options.accepted_key), "Trust this key in place of the one on file")
-      .value_name("HEX").needs(connect);
-  line.custom("--server-key", key_reader(options.expected_key), "Trust only this key, and do not put it on file")
-      .value_name("HEX").needs(connect).excludes(accepted);
+      .value_name("FILE")
+      .needs(connect);
+  const auto accepted = line.custom("--accept-server-key", key_reader(options.accepted_key),
+                                    "Trust this key in place of the one on file")
+                            .value_name("HEX")
+                            .needs(connect);
+  line.custom("--server-key", key_reader(options.expected_key),
+              "Trust only this key, and do not put it on file")
+      .value_name("HEX")
+      .needs(connect)
+      .excludes(accepted);
 }
 
 void add_view_options(CommandLine& line, ClientOptions& options) {
@@ -143,9 +149,14 @@ void add_window_options(CommandLine& line, ClientOptions& options) {
 std::optional<ClientOptions> parse_client_options(int argc, const char* const* argv) {
   ClientOptions options;
   CommandLine line("switchback-client", "Drives a vehicle on a Switchback server, in a window.");
-  const auto connect = line.text("--connect", options.server, "The server; without one, the menu opens").value_name("HOST:PORT").shown_default("");
-  const auto replay = line.text("--replay", options.replay, "Play a recording in place of joining a server")
-      .value_name("FILE").excludes(connect);
+  const auto connect =
+      line.text("--connect", options.server, "The server; without one, the menu opens")
+          .value_name("HOST:PORT")
+          .shown_default("");
+  const auto replay =
+      line.text("--replay", options.replay, "Play a recording in place of joining a server")
+          .value_name("FILE")
+          .excludes(connect);
   const auto note_overrides = add_saved_options(line, options);
   add_session_options(line, options);
   add_security_options(line, options, connect);

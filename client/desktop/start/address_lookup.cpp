@@ -27,9 +27,8 @@ bool is_well_formed_address(const std::string& text) {
 }
 
 AddressLookup::AddressLookup(const std::string& text) {
-  std::packaged_task task([text] {
-    return is_well_formed_address(text) ? try_to_resolve(text) : std::nullopt;
-  });
+  std::packaged_task task(
+      [text] { return is_well_formed_address(text) ? try_to_resolve(text) : std::nullopt; });
   result_ = task.get_future();
   // A lookup cannot be interrupted, and the user may leave before it ends.
   std::thread(std::move(task)).detach();

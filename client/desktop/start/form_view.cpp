@@ -176,7 +176,8 @@ void FormView::handle(const SDL_Event& event, const Page& page, Form& form) cons
   if (!clicked && !hovered) return;
   const ImVec2 at = clicked ? pointer_at(event.button.windowID, event.button.x, event.button.y)
                             : pointer_at(event.motion.windowID, event.motion.x, event.motion.y);
-  if (at.x < kLeftEdge || at.x > kRightEdge || at.y < visible_.top || at.y > visible_.bottom) return;
+  if (at.x < kLeftEdge || at.x > kRightEdge || at.y < visible_.top || at.y > visible_.bottom)
+    return;
   for (std::size_t i = 0; i < std::min(rows_.size(), page.rows.size()); ++i) {
     const Row& row = page.rows[i];
     if (at.y < rows_[i].top || at.y > rows_[i].bottom || (hovered && row.text != nullptr)) continue;

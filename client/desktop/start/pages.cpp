@@ -54,7 +54,8 @@ Pages::Pages(Settings& settings, Form& form, const ClientOptions& options)
       form_(form),
       vehicles_(shipped_vehicles()),
       levels_(shipped_levels()),
-      usual_address_(options.server), password_(options.password) {
+      usual_address_(options.server),
+      password_(options.password) {
   std::erase_if(vehicles_, [](const auto& name) { return seats_of(load_vehicle(name)).empty(); });
   other_vehicle_ = std::ranges::count(vehicles_, settings.vehicle) == 0;
   if (std::ranges::count(levels_, settings.host.level) == 0) levels_.push_back(settings.host.level);
@@ -88,29 +89,29 @@ Page Pages::home_page() {
   const std::string chosen =
       other_vehicle_ ? tr("menu.home.other") : vehicle_title(settings_.vehicle);
   const std::size_t join_row = settings_.recent.empty() ? 0 : kFirstRecentRow;
-  std::vector<Row> rows{
-      {.label = tr("menu.home.join"),
-       .primary = true,
-       .accept = [=, this] { go_to(Place::kJoin, join_row); }},
-      {.label = tr("menu.home.host"),
-       .help = tr("menu.home.host_help"),
-       .primary = true,
-       .accept = [this] { go_to(Place::kHost, 0); }},
-      {.heading = tr("menu.home.you"),
-       .label = tr("menu.home.name"),
-       .help = tr("menu.home.name_help"),
-       .text = &settings_.name,
-       .max_size = kMaxNameSize},
-      {.label = tr("menu.home.vehicle"),
-       .value = settings_.spectate ? tr("menu.home.spectate") : chosen,
-       .step = [this](int way) { step_vehicle(way); }}};
+  std::vector<Row> rows{{.label = tr("menu.home.join"),
+                         .primary = true,
+                         .accept = [=, this] { go_to(Place::kJoin, join_row); }},
+                        {.label = tr("menu.home.host"),
+                         .help = tr("menu.home.host_help"),
+                         .primary = true,
+                         .accept = [this] { go_to(Place::kHost, 0); }},
+                        {.heading = tr("menu.home.you"),
+                         .label = tr("menu.home.name"),
+                         .help = tr("menu.home.name_help"),
+                         .text = &settings_.name,
+                         .max_size = kMaxNameSize},
+                        {.label = tr("menu.home.vehicle"),
+                         .value = settings_.spectate ? tr("menu.home.spectate") : chosen,
+                         .step = [this](int way) { step_vehicle(way); }}};
   if (other_vehicle_ && !settings_.spectate) {
     rows.push_back(text_row(tr("menu.home.its_name"), settings_.vehicle, tr("menu.home.first")));
   }
   rows.push_back({.heading = tr("menu.home.game"),
                   .label = tr("menu.home.settings"),
                   .accept = [this] { go_to(Place::kSettings, 0); }});
-  rows.push_back({.label = tr("menu.home.controls"), .accept = [this] { wishes_.controls = true; }});
+  rows.push_back(
+      {.label = tr("menu.home.controls"), .accept = [this] { wishes_.controls = true; }});
   rows.push_back({.label = tr("notice.quit"), .accept = [this] { wishes_.quit = true; }});
   const std::size_t quit_row = rows.size() - 1;
   return {tr("menu.home.title"), std::move(rows), [=, this] { form_.focus_on(quit_row); }};
@@ -128,7 +129,8 @@ Page Pages::join_page() {
   page.rows[0].help = tr("menu.join.address_help", kDefaultPort);
   page.rows[kPasswordRow].help = tr("menu.join.password_help");
   for (Row& row : page.rows) row.accept = join_typed;
-  for (const RecentServer& server : settings_.recent) page.rows.push_back(recent_row(server.address));
+  for (const RecentServer& server : settings_.recent)
+    page.rows.push_back(recent_row(server.address));
   if (!settings_.recent.empty()) page.rows[kFirstRecentRow].heading = tr("menu.join.recent");
   page = finished(std::move(page), 0);
   if (form_.focus(page) >= kFirstRecentRow) focused_recent_ = form_.focus(page) - kFirstRecentRow;
@@ -154,7 +156,7 @@ Row Pages::recent_row(const std::string& address) {
     const std::string_view typed = trimmed(address_);
     if (!typed.empty() && typed != address) password_.clear();
     address_ = address;
-    locked && password_.empty() ? form_.focus_on(kPasswordRow) : join(address);
+    locked&& password_.empty() ? form_.focus_on(kPasswordRow) : join(address);
   };
   row.forget = [this, address] { std::erase(settings_.recent, RecentServer{address}); };
   return row;
@@ -223,8 +225,8 @@ void Pages::go_to(Place place, std::size_t row) {
 // After the shipped vehicles come any other, and then none.
 void Pages::step_vehicle(int way) {
   const std::size_t other = vehicles_.size();
-  auto at = static_cast<std::size_t>(std::ranges::find(vehicles_, settings_.vehicle) -
-                                     vehicles_.begin());
+  auto at =
+      static_cast<std::size_t>(std::ranges::find(vehicles_, settings_.vehicle) - vehicles_.begin());
   if (other_vehicle_) at = other;
   at = turned(settings_.spectate ? other + 1 : at, way, other + 2);
   settings_.spectate = at > other;

@@ -51,7 +51,7 @@ class Pages {
   Place place_ = Place::kHome;
   std::vector<std::string> vehicles_;  // the shipped ones that have a seat
   std::vector<std::string> levels_;
-  bool other_vehicle_;  // one whose name the user types
+  bool other_vehicle_;         // one whose name the user types
   std::string usual_address_;  // for when none is typed
   std::string address_;
   std::string password_;

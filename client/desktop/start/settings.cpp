@@ -65,7 +65,8 @@ Settings parse_settings(std::string_view bytes, const std::string& file) {
 }
 
 std::string to_toml(const Settings& settings) {
-  TableWriter writer{"# Switchback's menu rewrites this file, and keeps no comments.\nformat = 1\n"};
+  TableWriter writer{
+      "# Switchback's menu rewrites this file, and keeps no comments.\nformat = 1\n"};
   Settings(settings).serialize(writer);
   return writer.text;
 }

@@ -195,8 +195,8 @@ TEST_F(DesktopMenu, SettingsApplyAtOnceAndAreSaved) {
 // (500, 1110).
 TEST_F(DesktopMenu, MouseFindsItsRowAfterTheWindowGrowsToADenseDisplay) {
   start("2560x1440");
-  display->keys({"search", "--name", "^Switchback$", "windowmove", "0", "0", "windowsize", "2560",
-                 "1440"});
+  display->keys(
+      {"search", "--name", "^Switchback$", "windowmove", "0", "0", "windowsize", "2560", "1440"});
   EXPECT_TRUE(wait_until([&] {
     display->keys({"mousemove", "500", "1110", "click", "1"});
     return client->wait(std::chrono::milliseconds(300)) == 0;
