@@ -7,16 +7,11 @@
 #include "client/desktop/start/names.h"
 #include "client/desktop/ui/words.h"
 #include "common/content/load.h"
-#include "common/content/text/text_file.h"
 
 namespace switchback::desktop {
 namespace {
 
 using ui::tr;
-
-// On the page for joining.
-constexpr std::size_t kPasswordRow = 1;
-constexpr std::size_t kFirstRecentRow = 3;
 
 template <class T>
 T turned(T value, int way, std::size_t count) {
@@ -27,19 +22,6 @@ T turned(T value, int way, std::size_t count) {
 template <class Enum>
 std::function<void(int)> cycle(Enum& value) {
   return [&value](int way) { value = turned(value, way, enum_names(value).size()); };
-}
-
-Row text_row(std::string label, std::string& text, std::string placeholder) {
-  return {.label = std::move(label),
-          .value = std::move(placeholder),
-          .text = &text,
-          .max_size = kMaxTypedText};
-}
-
-Row password_row(std::string& text) {
-  Row row = text_row(tr("menu.password"), text, tr("menu.no_password"));
-  row.secret = true;
-  return row;
 }
 
 std::string quality_title(Quality quality) {
@@ -74,17 +56,6 @@ void Pages::advance(double now) {
 
 Pages::Wishes Pages::take_wishes() { return std::exchange(wishes_, {}); }
 
-void Pages::note_joined(const std::string& address) {
-  settings_.remember(address);
-  form_.focus_on(kFirstRecentRow);
-}
-
-const ServerStatus* Pages::focused_server() const {
-  if (!focused_recent_ || *focused_recent_ >= settings_.recent.size()) return nullptr;
-  const QueryResult& result = watch_.status_of(settings_.recent[*focused_recent_].address);
-  return result.state == QueryResult::State::kAnswered ? &result.status : nullptr;
-}
-
 Page Pages::home_page() {
   const std::string chosen =
       other_vehicle_ ? tr("menu.home.other") : vehicle_title(settings_.vehicle);
@@ -115,51 +86,6 @@ Page Pages::home_page() {
   rows.push_back({.label = tr("notice.quit"), .accept = [this] { wishes_.quit = true; }});
   const std::size_t quit_row = rows.size() - 1;
   return {tr("menu.home.title"), std::move(rows), [=, this] { form_.focus_on(quit_row); }};
-}
-
-Page Pages::join_page() {
-  const auto join_typed = [this] {
-    const std::string address(trimmed(address_));
-    join(address.empty() ? usual_address_ : address);
-  };
-  Page page{tr("menu.home.join"),
-            {text_row(tr("menu.join.address"), address_, usual_address_),
-             password_row(password_),
-             {.label = tr("menu.join.join"), .primary = true}}};
-  page.rows[0].help = tr("menu.join.address_help", kDefaultPort);
-  page.rows[kPasswordRow].help = tr("menu.join.password_help");
-  for (Row& row : page.rows) row.accept = join_typed;
-  for (const RecentServer& server : settings_.recent)
-    page.rows.push_back(recent_row(server.address));
-  if (!settings_.recent.empty()) page.rows[kFirstRecentRow].heading = tr("menu.join.recent");
-  page = finished(std::move(page), 0);
-  if (form_.focus(page) >= kFirstRecentRow) focused_recent_ = form_.focus(page) - kFirstRecentRow;
-  return page;
-}
-
-Row Pages::recent_row(const std::string& address) {
-  const QueryResult& result = watch_.status_of(address);
-  const ServerInfo& info = result.status.info;
-  const bool answered = result.state == QueryResult::State::kAnswered;
-  Row row{.label = address, .sublabel = tr("menu.join.asking")};
-  if (result.state == QueryResult::State::kTimedOut) row.sublabel = tr("menu.join.silent");
-  if (answered && !info.is_switchback()) row.sublabel = tr("menu.join.other_game");
-  if (answered && info.is_switchback()) {
-    row = {.label = info.name.empty() ? address : info.name,
-           .value = tr("menu.join.ping", 1000 * result.ping),
-           .sublabel = fmt::format("{}  ·  {}", level_title(info.level), address),
-           .subvalue = tr("menu.join.players", info.players, info.max_players),
-           .help = info.password ? tr("menu.join.locked") : ""};
-  }
-  row.accept = [this, address, locked = answered && info.password] {
-    // A password that was typed for one server is not for another's eyes.
-    const std::string_view typed = trimmed(address_);
-    if (!typed.empty() && typed != address) password_.clear();
-    address_ = address;
-    locked&& password_.empty() ? form_.focus_on(kPasswordRow) : join(address);
-  };
-  row.forget = [this, address] { std::erase(settings_.recent, RecentServer{address}); };
-  return row;
 }
 
 Page Pages::host_page() {
@@ -210,6 +136,19 @@ Page Pages::settings_page() {
                   home_page().rows.size() - 3);
 }
 
+Row Pages::text_row(std::string label, std::string& text, std::string placeholder) {
+  return {.label = std::move(label),
+          .value = std::move(placeholder),
+          .text = &text,
+          .max_size = kMaxTypedText};
+}
+
+Row Pages::password_row(std::string& text) {
+  Row row = text_row(tr("menu.password"), text, tr("menu.no_password"));
+  row.secret = true;
+  return row;
+}
+
 // With the way back to the row of the home page that leads to it.
 Page Pages::finished(Page page, std::size_t home_row) {
   page.back = [=, this] { go_to(Place::kHome, home_row); };
@@ -232,10 +171,6 @@ void Pages::step_vehicle(int way) {
   settings_.spectate = at > other;
   other_vehicle_ = at == other;
   settings_.vehicle = at < other ? vehicles_[at] : "";
-}
-
-void Pages::join(const std::string& address) {
-  wishes_.destination = Destination{address, password_};
 }
 
 }  // namespace switchback::desktop

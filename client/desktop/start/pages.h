@@ -36,6 +36,13 @@ class Pages {
  private:
   enum class Place : std::uint8_t { kHome, kJoin, kHost, kSettings };
 
+  // On the page for joining.
+  static constexpr std::size_t kPasswordRow = 1;
+  static constexpr std::size_t kFirstRecentRow = 3;
+
+  static Row text_row(std::string label, std::string& text, std::string placeholder);
+  static Row password_row(std::string& text);
+
   Page home_page();
   Page join_page();
   Page host_page();
