@@ -16,6 +16,7 @@ namespace {
 namespace compact = ui::compact;
 
 constexpr float kInstrumentsWidth = 4 * ui::kDialRadius + 20;  // the dial and the minimap
+constexpr float kLeastWidth = 660;
 constexpr float kIconButton = 34;
 constexpr float kListWidth = 210;
 constexpr double kMarksWanted = 8;
@@ -121,11 +122,15 @@ double mark_spacing(double seconds) {
 
 }  // namespace
 
+bool ReplayBar::leaves_room() {
+  return ImGui::GetIO().DisplaySize.x >= kLeastWidth + kInstrumentsWidth + 2 * ui::kMargin;
+}
+
 void ReplayBar::draw(Screening& screening) {
   const ui::CompactStyle style;
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ui::begin_card("replay", {ui::kMargin, window.y - ui::kMargin}, {0, 1},
-                 std::max(window.x - kInstrumentsWidth - 2 * ui::kMargin, 640.F));
+                 window.x - 2 * ui::kMargin - (leaves_room() ? kInstrumentsWidth : 0));
   for (const std::string& flaw : flaws_of(ui::words(), screening.reel())) {
     ui::paragraph(flaw, ui::kAccent, ui::Font::kSmall);
   }

@@ -7,7 +7,9 @@ namespace switchback::desktop {
 
 class ReplayBar {
  public:
-  // Along the bottom of the window, left of the instruments.
+  // For the instruments on its right. In a narrow window it does not.
+  static bool leaves_room();
+  // Along the bottom of the window.
   void draw(Screening& screening);
 
  private:

@@ -63,6 +63,9 @@ class ReplayViewer final : public Screen {
     fleet_.seat(shown.players);
     view_ = aim_camera(now - std::exchange(composed_at_, now).value_or(now), played);
     view_.aspect = aspect;
+    if (const VehicleId id = screening_.subject(); std::exchange(logged_subject_, id) != id) {
+      log::info("following {}", vehicle_title(english_, shown, id));
+    }
     screening_.note_camera(view_.eye, rig_.flies());
 
     Scene scene{.level = screening_.reel().recording().level(), .time = seconds, .view = view_};
@@ -78,6 +81,8 @@ class ReplayViewer final : public Screen {
     const PosedVehicle* subject = rig_.flies() ? nullptr : fleet_.find(screening_.subject());
     const VehicleId followed = subject != nullptr ? subject->state.id : kNoVehicle;
     ui::draw_crew_tags(view_, crew_tags(world, fleet_, shown.players, followed));
+    bar_.draw(screening_);
+    if (!ReplayBar::leaves_room()) return;
     if (subject != nullptr) {
       const Outline& outline = world.outline(subject->state.model);
       const Vec3& at = subject->state.body.position;
@@ -85,7 +90,6 @@ class ReplayViewer final : public Screen {
                               at.z - outline.rest_height - rig_.floor_under(at)));
     }
     ui::draw_minimap(world, fleet_, shown.players, followed, view_);
-    bar_.draw(screening_);
   }
 
   bool closed() const override { return closed_; }
@@ -121,7 +125,7 @@ class ReplayViewer final : public Screen {
     }
     const bool met_damage = !reel.playback().damaged_segments().empty();
     if (std::exchange(logged_damage_, met_damage) == met_damage) return;
-    for (const std::string& flaw : flaws_of(Catalog(), reel)) {
+    for (const std::string& flaw : flaws_of(english_, reel)) {
       if (logged_flaws_.insert(flaw).second) log::warning("{}", flaw);
     }
   }
@@ -141,6 +145,8 @@ class ReplayViewer final : public Screen {
   std::optional<double> composed_at_;
   double composed_seconds_ = screening_.seconds();  // in the recording's time
   std::uint64_t cuts_ = 0;
+  Catalog english_;  // for the log
+  VehicleId logged_subject_ = kNoVehicle;
   Tick logged_pause_ = -1;
   std::optional<bool> logged_damage_;
   std::set<std::string> logged_flaws_;

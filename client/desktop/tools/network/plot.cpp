@@ -53,7 +53,6 @@ Plot::Plot(const std::deque<Reading>& readings, const Axis& axis, ImVec2 size)
   pointed_ = &*std::ranges::min_element(readings, {}, [&](const Reading& reading) {
     return std::abs(place(reading.time, axis.low).x - ImGui::GetMousePos().x);
   });
-  list.AddLine(place(pointed_->time, axis.low), place(pointed_->time, axis.high), ui::kInk);
 }
 
 ImVec2 Plot::place(double time, double value) const {
@@ -63,6 +62,10 @@ ImVec2 Plot::place(double time, double value) const {
 }
 
 void Plot::heading(std::string_view name, std::string_view value) const {
+  if (pointed_ != nullptr) {
+    ImGui::GetWindowDrawList()->AddLine(place(pointed_->time, axis_.low),
+                                        place(pointed_->time, axis_.high), ui::kInk);
+  }
   const float y = from_.y - kHeading / 2 - 1;
   ui::compact::write({from_.x, y}, 0, ui::kFaintInk, name);
   ui::compact::write({to_.x, y}, 1, pointed_ != nullptr ? ui::kAccent : ui::kInk, value);

@@ -36,6 +36,7 @@ class Plot {
   // The one under the pointer, or null.
   const Reading* pointed() const { return pointed_; }
 
+  // Comes last, since it also marks the reading under the pointer.
   void heading(std::string_view name, std::string_view value) const;
   // At the left, just over the height of `value` if there is room.
   void label(double value, std::string_view text, ImU32 ink) const;
