@@ -49,11 +49,10 @@ float column_width(std::size_t columns) {
 
 void write(ImVec2 at, float anchor, ImU32 ink, std::string_view text, float scale) {
   want_glyphs(text);
-  const char* end = text.data() + text.size();
-  const ImVec2 size = ImGui::CalcTextSize(text.data(), end);
+  const ImVec2 size = ImGui::CalcTextSize(text.data(), text.data() + text.size());
   ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), scale * ImGui::GetFontSize(),
                                       {at.x - anchor * scale * size.x, at.y - scale * size.y / 2},
-                                      ink, text.data(), end);
+                                      ink, text.data(), text.data() + text.size());
 }
 
 bool button(std::string_view name, float width, bool lit) {

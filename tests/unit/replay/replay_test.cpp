@@ -8,6 +8,7 @@
 #include "proto/content/blob.h"
 #include "proto/recording/recorder.h"
 #include "tests/support/process/files.h"
+#include "tests/unit/formats/damage.h"
 
 namespace switchback::desktop {
 namespace {
@@ -271,6 +272,27 @@ TEST_F(Replay, DamagedSegmentsAreSkippedInBothDirections) {
   EXPECT_EQ(screening.reel().tick(), 90);
   screening.seek(300);
   EXPECT_EQ(screening.reel().tick(), 270);
+}
+
+TEST_F(Replay, AMutatedFileIsRefusedOrShowsOnlyTheServersStates) {
+  record(150);
+  const std::string text = read_text(path);
+  const Bytes whole(text.begin(), text.end());
+  Random random(3);
+  int played = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    const Bytes bytes = mutated(whole, random);
+    try {
+      Reel reel(folder.write("mutated", std::string(bytes.begin(), bytes.end())));
+      if (play_out(reel).size() < states.size()) {
+        EXPECT_FALSE(flaws_of(words, reel).empty());
+      }
+      ++played;
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), HasSubstr("mutated: "));
+    }
+  }
+  EXPECT_GT(played, 10);
 }
 
 TEST_F(Replay, AFileWithNothingToPlayIsRefused) {
