@@ -14,7 +14,7 @@ namespace switchback::desktop {
 
 class Catalog {
  public:
-  // A key is a file's name, any tables and the entry's name, joined by dots: "hud.say".
+  // A key is a file's name, any tables and the entry's name, joined by dots: "chat.say".
   using Texts = std::map<std::string, std::string, std::less<>>;
 
   explicit Catalog(Language language = Language::kEnglish);
