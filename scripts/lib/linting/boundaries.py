@@ -33,6 +33,10 @@ CONFINED = [
     ("graphics or audio", r"SDL|epoxy/|GL/|imgui|AL/", ("client/desktop/", "tests/")),
 ]
 
+# The desktop client reaches the operating system through its platform folder alone.
+SYSTEM_HEADER = re.compile(r"(sys|linux|netinet|arpa|X11)/|(unistd|fcntl|dlfcn|spawn|poll|pwd)\.h")
+SYSTEM_PATH = re.compile(r'"/(usr|proc|etc|dev|tmp|sys)\b')
+
 # libm's results differ between machines in the last bit, and the step's must not.
 EXACT_FOLDERS = ("common/vehicle/", "common/level/", "common/sim/", "common/world/")
 LIBM = r"(?:a?(?:sin|cos|tan)h?|atan2|sincos|exp2?|expm1|log(?:2|10|1p)?|pow|cbrt|hypot|erfc?)[fl]?"
@@ -64,7 +68,11 @@ def include_problems(file: str, header: str, quoted: bool) -> Iterator[str]:
 
 
 def line_problems(file: str, line: str) -> Iterator[str]:
-    if include := INCLUDE.match(line):
+    include = INCLUDE.match(line)
+    if file.startswith("client/desktop/") and not file.startswith("client/desktop/platform/"):
+        if SYSTEM_PATH.search(line) or (include and SYSTEM_HEADER.match(include[2])):
+            yield "what is specific to Linux belongs in client/desktop/platform/"
+    if include:
         yield from include_problems(file, include[2], quoted=include[1] == '"')
     elif file.startswith(EXACT_FOLDERS):
         for name in TRANSCENDENTAL.findall(COMMENT_OR_STRING.sub("", line)):
