@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "client/desktop/scene/gates.h"
+#include "client/desktop/start/names.h"
 #include "client/desktop/ui/crew_tags.h"
 #include "client/desktop/ui/hud.h"
 #include "client/desktop/ui/key_names.h"
@@ -101,7 +102,7 @@ std::string Stage::hint(const Session& session) const {
     const ShownVehicle* near = session.vehicle_in_reach(view_.eye.origin);
     if (near == nullptr) return ui::tr("hud.hint.fly_to_enter");
     return ui::tr("hud.hint.enter", ui::key_name(Action::kLeaveOrEnter),
-                  replica.world()->params(near->state.model).name);
+                  vehicle_title(replica.world()->params(near->state.model).name));
   }
   if (session.subject() == kNoVehicle) return ui::tr("hud.hint.nobody");
   if (post.drives() && subject != nullptr && subject->telemetry.inverted)

@@ -1,5 +1,6 @@
 #include "client/desktop/control/post.h"
 
+#include "client/desktop/start/names.h"
 #include "client/desktop/text/catalog.h"
 
 namespace switchback::desktop {
@@ -53,12 +54,13 @@ Post post_of(const VehicleParams& params, const SeatView& seat) {
 
 std::string describe_seat(const Catalog& words, const VehicleParams& params, const SeatView& seat) {
   const std::vector<SeatParams> seats = seats_of(params);
-  if (seat.index >= seats.size()) return params.name;
+  const std::string name = vehicle_title(words, params.name);
+  if (seat.index >= seats.size()) return name;
   constexpr auto kRoles =
       std::to_array<std::string_view>({"hud.seat.driver", "hud.seat.gunner", "hud.seat.passenger"});
   const std::string role = words(kRoles[static_cast<std::size_t>(seats[seat.index].role)]);
-  if (seats.size() == 1) return words("hud.seat.only", params.name, role);
-  return words("hud.seat.numbered", params.name, role, seat.index + 1, seats.size());
+  if (seats.size() == 1) return words("hud.seat.only", name, role);
+  return words("hud.seat.numbered", name, role, seat.index + 1, seats.size());
 }
 
 std::vector<KeyHint> hints_for(const Post& post) {

@@ -174,6 +174,11 @@ class Drive final : public Screen {
     if (action == Action::kChat) open_chat();
     if (action == Action::kHelp) help_.toggle();
     if (action == Action::kFullscreen) window_.toggle_fullscreen();
+    // The key that closes things should not end a game, with its edits, in place of the panel.
+    const bool closed_tuning = (action == Action::kQuit || action == Action::kToggleTuning) &&
+                               options_.panels.erase(Panel::kTuning) > 0;
+    if (closed_tuning) return;
+    if (action == Action::kToggleTuning) options_.panels.insert(Panel::kTuning);
     if (action == Action::kQuit) closed_ = true;
   }
 

@@ -43,7 +43,12 @@ std::string title_in(std::span<const Named> table, const std::string& name) {
 
 }  // namespace
 
-std::string vehicle_title(const std::string& name) { return title_in(kVehicles, name); }
+std::string vehicle_title(const Catalog& words, const std::string& name) {
+  const auto* found = std::ranges::find(kVehicles, lower_case(name), &Named::name);
+  return found == kVehicles.end() ? name : words(found->title);
+}
+
+std::string vehicle_title(const std::string& name) { return vehicle_title(ui::words(), name); }
 std::string level_title(const std::string& name) { return title_in(kLevels, name); }
 std::string mode_title(const std::string& name) { return title_in(kModes, name); }
 

@@ -5,6 +5,10 @@
 
 namespace switchback::desktop {
 
+class Catalog;
+
+// By its short name, or by the one in its file.
+std::string vehicle_title(const Catalog& words, const std::string& name);
 std::string vehicle_title(const std::string& name);
 // A line on what a shipped vehicle is like, or else empty.
 std::string vehicle_blurb(const std::string& name);

@@ -30,6 +30,7 @@ Interface::Interface(const Window& window, Language language) : catalog_(languag
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().UserData = this;
+  ImGui::GetIO().ConfigDragClickToInputText = true;  // slow frames would hide a double click
   apply_style();
   ImGui_ImplSDL2_InitForOpenGL(window.handle(), nullptr);
 }
@@ -45,7 +46,7 @@ void Interface::set_language(Language language) {
 
 void Interface::handle(const SDL_Event& event) {
   if (event.type == SDL_TEXTINPUT) want_glyphs(event.text.text);
-  ImGui_ImplSDL2_ProcessEvent(&event);
+  current().input_.add(event);
 }
 
 bool Interface::begin_frame(Size pixels) {
@@ -54,6 +55,7 @@ bool Interface::begin_frame(Size pixels) {
       fonts_.refresh(scale_, catalog_, static_cast<double>(SDL_GetTicks64()) / 1000);
 
   ImGui_ImplSDL2_NewFrame();
+  input_.feed();
   ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsMousePosValid()) {
     const float units = io.DisplayFramebufferScale.x / scale_;

@@ -3,9 +3,9 @@
 
 #include "client/desktop/platform/window.h"
 #include "client/desktop/ui/fonts.h"
+#include "client/desktop/ui/input_queue.h"
 
 struct ImDrawData;
-union SDL_Event;
 
 namespace switchback::desktop::ui {
 
@@ -30,6 +30,7 @@ class Interface {
 
   Catalog catalog_;
   Fonts fonts_;
+  InputQueue input_;
   float scale_ = 0;  // pixels to a unit of the interface
 };
 

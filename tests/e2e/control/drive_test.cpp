@@ -153,6 +153,17 @@ TEST_F(DriveScreen, KeysDriveBesideAPanelButNotWhileItsFieldIsEdited) {
   EXPECT_EQ(outing.record.own.controls.throttle, 1);
 }
 
+TEST_F(DriveScreen, EscapeClosesTheTuningPanelBeforeItEndsTheDrive) {
+  Outing outing(30);
+  outing.hold(SDL_SCANCODE_U, 0.1);
+  EXPECT_TRUE(outing.options.panels.contains(Panel::kTuning));
+  outing.hold(SDL_SCANCODE_ESCAPE, 0.1);
+  EXPECT_FALSE(outing.options.panels.contains(Panel::kTuning));
+  EXPECT_FALSE(outing.screen->closed());
+  outing.hold(SDL_SCANCODE_ESCAPE, 0.1);
+  EXPECT_TRUE(outing.screen->closed());
+}
+
 TEST_F(DriveScreen, TheOptionsPickTheFirstCameraAndAKeyTheNext) {
   Outing outing(30, {.camera = CameraKind::kHood});
   const auto eye = [&] { return outing.record.own.body.frame().to_local(outing.view.eye.origin); };

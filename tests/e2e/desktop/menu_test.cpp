@@ -18,9 +18,10 @@ constexpr std::string_view kPlaying = "playing on level";
 // A client that was started without a server, on a display of its own.
 class DesktopMenu : public DesktopClient {
  protected:
-  void start(const std::string& screen = "320x180", const Arguments& more = {}) {
+  void start(const std::string& screen = "320x180", const Arguments& more = {},
+             const std::string& window = "320x180") {
     display.emplace(screen);
-    client.emplace("switchback-client", joined({"--quality", "low", "--window", "320x180"}, more),
+    client.emplace("switchback-client", joined({"--quality", "low", "--window", window}, more),
                    display->environment());
     ASSERT_TRUE(logs(kMenuShown));
   }
@@ -49,9 +50,9 @@ class DesktopMenu : public DesktopClient {
   std::string saved() const { return read_text(home.path("switchback/settings.toml")); }
 
   // On a level that is quick to load. Returns the server's process id.
-  int host() {
+  int host(const std::string& size = "320x180") {
     save("[host]\nai = 0\nlevel = '" + home.write("yard.toml", kYard) + "'\n");
-    start();
+    start(size, {}, size);
     press({"Down", "Return", "Return"});
     EXPECT_TRUE(logs("playing on level Yard"));
     const std::string pid = std::to_string(client->pid());
@@ -141,6 +142,27 @@ TEST_F(DesktopMenu, HostedGameEndsWhenItIsLeft) {
   EXPECT_TRUE(has_ended(server));
   EXPECT_FALSE(std::filesystem::exists(home.path("switchback/known_servers")));
   EXPECT_THAT(saved(), Not(HasSubstr("recent")));
+}
+
+// At half a pixel to a unit. Clicks are repeated, since they count only once a frame has been
+// drawn.
+TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
+  host("640x360");
+  press({"u"});
+  const auto repeat_until = [&](std::string_view line, const Arguments& commands) {
+    return wait_until([&] {
+      display->keys(joined(commands, {"sleep", "0.3"}));
+      return client->errors().find(line) != std::string::npos;
+    });
+  };
+  const Arguments rename{"mousemove", "600", "67",  "click", "1",     "sleep",
+                         "0.3",       "key", "End", "7",     "Return"};
+  ASSERT_TRUE(repeat_until("server: Player tuned", rename)) << client->errors();
+  ASSERT_TRUE(repeat_until("saved the vehicle", {"mousemove", "600", "24", "click", "1"}));
+  const std::filesystem::directory_iterator files(home.path("switchback/vehicles"));
+  const std::string file = files->path();
+  EXPECT_THAT(read_text(file), HasSubstr("name = \"Sedan7"));
+  EXPECT_NE(Server({"--vehicle", file}).address(), "nowhere");
 }
 
 TEST_F(DesktopMenu, HostedGameEndsWhenTheClientIsKilled) {

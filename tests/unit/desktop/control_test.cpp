@@ -118,6 +118,8 @@ TEST(Post, HelpAndTheSeatLineFollowTheSeat) {
   EXPECT_TRUE(offers(gunner, "hud.key.next_seat"));
   EXPECT_FALSE(offers(gunner, "hud.key.drive"));
   EXPECT_EQ(describe_seat(Catalog(), tank, gunner), "Tank  ·  gunner, seat 2 of 2");
+  EXPECT_TRUE(
+      describe_seat(Catalog(Language::kTraditionalChinese), tank, gunner).starts_with("戰車"));
 }
 
 TEST(InputMixer, TapBetweenTwoTicksCountsOnce) {

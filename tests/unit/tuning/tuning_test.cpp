@@ -162,6 +162,8 @@ TEST(Draft, ItsOwnEditComingBackKeepsALaterOneButAReloadedFileDoesNot) {
   ASSERT_EQ(arrived.body.mass_kg, 1500);
   draft.follow(arrived);
   EXPECT_EQ(mass_in(draft), 1600);
+  draft.follow(load_vehicle("sedan"));
+  EXPECT_EQ(mass_in(draft), load_vehicle("sedan").body.mass_kg);
   arrived.body.mass_kg = 1700;
   draft.follow(arrived);
   EXPECT_EQ(mass_in(draft), 1700);

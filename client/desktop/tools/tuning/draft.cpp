@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -41,7 +42,8 @@ std::string file_stem(const std::string& name) {
 
 void Draft::follow(const VehicleParams& params) {
   FieldNode fields = vehicle_fields(params);
-  if (known_.contains(hash_of(fields))) return;
+  known_.erase(known_.begin(), std::ranges::find(known_, hash_of(fields)));
+  if (!known_.empty()) return;
   *this = {};
   known_ = {hash_of(fields)};
   original_ = fields_ = std::move(fields);
@@ -72,7 +74,7 @@ void Draft::revert() {
 
 void Draft::send_if_due(Workshop& workshop, VehicleId vehicle) {
   if (!due_ || !workshop.tune(vehicle, *due_)) return;
-  known_.insert(hash_of(vehicle_fields(*due_)));
+  known_.push_back(hash_of(vehicle_fields(*due_)));
   due_.reset();
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -43,7 +42,7 @@ class Draft {
   bool edited_ = false;
   std::vector<std::string> problems_;
   std::optional<VehicleParams> due_;
-  std::set<std::size_t> known_;  // hashes of the original and of each version that was sent
+  std::vector<std::size_t> known_;  // hashes of the version in use, then of those sent since
 };
 
 }  // namespace switchback::desktop

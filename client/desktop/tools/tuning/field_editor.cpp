@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "client/desktop/tools/tuning/curve_editor.h"
 #include "client/desktop/ui/theme.h"
@@ -17,7 +18,9 @@ using Type = FieldNode::Type;
 constexpr float kValueWidth = 150;
 
 bool matches(const FieldNode& node, std::string_view filter) {
+  const bool unticked = node.type == Type::kOptional && node.children.empty();
   return node.key.find(filter) != std::string_view::npos ||
+         (unticked && matches(*node.blank, filter)) ||
          std::ranges::any_of(node.children, [&](const auto& one) { return matches(one, filter); });
 }
 
@@ -154,9 +157,10 @@ class Editor {
   void optional(FieldNode& node, const std::string& label, std::string_view filter) {
     bool given = !node.children.empty();
     if (guarded([&] { return ImGui::Checkbox("##given", &given); })) {
+      // Ticking it again brings back what it held.
+      if (!given) node.blank = std::make_shared<FieldNode>(node.children.front());
       node.children.assign(given ? 1 : 0, *node.blank);
-      // A blank number is seldom a good one, so that waits for its first edit.
-      changed_ |= !given || is_nested(node);
+      changed_ = true;
     }
     ImGui::SameLine();
     given ? field(node.children.front(), label, filter) : ImGui::TextDisabled("%s", label.c_str());
@@ -197,6 +201,8 @@ bool edit_fields(FieldNode& table, std::string_view filter, bool read_only) {
   ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, 10);
   Editor editor(read_only);
   editor.table(table, filter);
+  if (!matches(table, filter))
+    ui::paragraph(ui::tr("tuning.no_match"), ui::kFaintInk, ui::Font::kSmall);
   ImGui::PopStyleVar(3);
   ImGui::PopFont();
   return editor.changed();

@@ -1,6 +1,8 @@
 // Edits the followed vehicle's parameters while it drives.
+#include <algorithm>
 #include <array>
 #include <stdexcept>
+#include <utility>
 
 #include "client/desktop/session.h"
 #include "client/desktop/tools/tool.h"
@@ -9,6 +11,7 @@
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/words.h"
 #include "client/replica/workshop.h"
+#include "common/content/text/text_file.h"
 #include "common/core/log.h"
 #include "common/net/identity.h"
 
@@ -16,41 +19,39 @@ namespace switchback::desktop {
 namespace {
 
 constexpr float kWidth = 400;
-constexpr float kDialRoom = 215;  // below the panel
+constexpr float kDialRoom = 215;     // below the panel
+constexpr float kLeastHeight = 320;  // which covers the dial in the smallest window
 constexpr std::size_t kMostProblems = 3;
 
 using Access = Workshop::Access;
 
 class TuningPanel final : public Tool {
  public:
-  explicit TuningPanel(const ClientOptions& options)
-      : token_(options.admin_token), shown_(options.panels.contains(Panel::kTuning)) {}
-
-  void perform(Action action, Session& /*session*/) override {
-    if (action == Action::kToggleTuning) shown_ = !shown_;
-  }
+  explicit TuningPanel(const ClientOptions& options) : options_(options) {}
 
   void draw(Session& session, const View& /*view*/) override {
     Replica& replica = session.replica();
     Workshop& workshop = replica.workshop();
     const ShownVehicle* vehicle = replica.find(session.subject());
     if (vehicle == nullptr) return;
-    if (shown_) {
+    if (options_.panels.contains(Panel::kTuning)) {
       // It stays here until it is needed.
-      if (!token_.empty()) workshop.show_token(token_);
+      if (!options_.admin_token.empty()) workshop.show_token(options_.admin_token);
       follow(replica, vehicle->state);
       draw_window(workshop);
     }
     // Each change is a new model for every client, so a drag counts once, when it ends.
-    if (changed_ && !ImGui::IsAnyItemActive()) {
-      changed_ = false;
-      saved_.clear();
-      draft_.commit();
-    }
+    if (!ImGui::IsAnyItemActive()) commit();
     if (vehicle->state.id == vehicle_) draft_.send_if_due(workshop, vehicle_);
   }
 
  private:
+  void commit() {
+    if (!std::exchange(changed_, false)) return;
+    saved_.clear();
+    draft_.commit();
+  }
+
   void follow(Replica& replica, const VehicleState& vehicle) {
     const bool new_connection = replica.resume_token() != connection_;
     if (!new_connection && vehicle.id == vehicle_ && vehicle.model == model_) return;
@@ -64,7 +65,8 @@ class TuningPanel final : public Tool {
   void draw_window(const Workshop& workshop) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x - ui::kMargin, ui::kMargin}, ImGuiCond_Always, {1, 0});
-    ImGui::SetNextWindowSize({kWidth, screen.y - 2 * ui::kMargin - kDialRoom});
+    ImGui::SetNextWindowSize(
+        {kWidth, std::max(screen.y - 2 * ui::kMargin - kDialRoom, kLeastHeight)});
     ImGui::SetNextWindowBgAlpha(0.94F);
     ImGui::Begin("tuning", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
@@ -76,7 +78,7 @@ class TuningPanel final : public Tool {
     ImGui::InputTextWithHint("##filter", ui::tr("tuning.filter").c_str(), filter_.data(),
                              filter_.size());
     ImGui::BeginChild("fields", {}, false, ImGuiWindowFlags_NoNav);
-    changed_ |= edit_fields(draft_.fields(), filter_.data(), read_only);
+    changed_ |= edit_fields(draft_.fields(), lower_case(filter_.data()), read_only);
     ImGui::EndChild();
     ImGui::End();
   }
@@ -85,7 +87,10 @@ class TuningPanel final : public Tool {
     ui::paragraph(ui::tr("tuning.title"), ui::kInk, ui::Font::kTitle);
     ImGui::SameLine(kWidth - 16 - 8 - 2 * 90);
     ImGui::BeginDisabled(read_only || !draft_.edited());
-    if (ImGui::Button(ui::tr("tuning.revert").c_str(), {90, 0})) draft_.revert();
+    if (ImGui::Button(ui::tr("tuning.revert").c_str(), {90, 0})) {
+      draft_.revert();
+      saved_.clear();
+    }
     ImGui::EndDisabled();
     ImGui::SameLine();
     ImGui::BeginDisabled(!draft_.problems().empty());
@@ -116,6 +121,8 @@ class TuningPanel final : public Tool {
   }
 
   void save() {
+    commit();  // the click may have ended the typing of a value
+    if (!draft_.problems().empty()) return;
     try {
       const std::string path = draft_.save(user_config_folder().value_or(".") + "/vehicles");
       log::info("saved the vehicle as {}", path);
@@ -125,8 +132,7 @@ class TuningPanel final : public Tool {
     }
   }
 
-  std::string token_;
-  bool shown_;
+  const ClientOptions& options_;  // in which the screen opens and closes the panel
   ResumeToken connection_{};
   VehicleId vehicle_ = kNoVehicle;
   ModelId model_{};

@@ -1,0 +1,88 @@
+// What Dear ImGui is told and what it draws, frame by frame.
+#include "client/desktop/ui/interface.h"
+
+#include <SDL_events.h>
+
+#include "client/desktop/render/render_thread.h"
+#include "client/desktop/ui/theme.h"
+#include "tests/control/virtual_device.h"
+#include "tests/e2e/control/own_process.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr Size kWindow{320, 180};  // 640 x 360 units
+
+class Interface : public InOwnProcess {
+ protected:
+  Window window{kWindow};
+  ui::Interface interface{window, Language::kEnglish};
+};
+
+TEST_F(Interface, AFieldMissesNothingThatIsTypedWithinOneFrame) {
+  std::array<char, 16> text{};
+  const auto frames = [&](int count) {
+    for (int frame = 0; frame < count; ++frame) {
+      interface.begin_frame(kWindow);
+      if (ImGui::GetFrameCount() == 1) ImGui::SetKeyboardFocusHere();
+      ImGui::InputText("field", text.data(), text.size());
+      ui::Interface::end_frame();
+    }
+  };
+  const auto type = [](char letter) {
+    ui::Interface::handle({.text = {.type = SDL_TEXTINPUT, .text = {letter}}});
+  };
+  const auto tap = [](SDL_Scancode key, Uint16 modifiers = 0) {
+    SDL_Event down = key_event(key);
+    down.key.keysym.mod = modifiers;
+    ui::Interface::handle(down);
+    ui::Interface::handle(key_event(key, false));
+  };
+  frames(4);
+  type('9');
+  tap(SDL_SCANCODE_A, KMOD_LCTRL);
+  for (const char letter : {'1', '2', '3'}) type(letter);
+  tap(SDL_SCANCODE_BACKSPACE);
+  tap(SDL_SCANCODE_BACKSPACE);
+  type('5');
+  tap(SDL_SCANCODE_RETURN);
+  frames(14);
+  EXPECT_STREQ(text.data(), "15");
+  EXPECT_FALSE(ImGui::GetIO().WantTextInput);
+}
+
+TEST_F(Interface, TextLooksTheSameAfterAResizeAndAfterNewGlyphs) {
+  RenderThread renderer(window, Quality::kLow);
+  const std::string file = home.path("frame.png");
+  const auto finish = [&] {
+    while (!renderer.wait_until_idle(std::chrono::milliseconds(10))) {
+    }
+  };
+  // White on black: English on the left, and this on the right. Returns whether fonts were made.
+  const auto draw = [&](Size size, std::string_view chat) {
+    finish();
+    const bool rebuilt = interface.begin_frame(size);
+    ImGui::GetBackgroundDrawList()->AddRectFilled({}, {640, 360}, IM_COL32_BLACK);
+    ui::draw_text(ui::Font::kTitle, {160, 180}, 0.5F, IM_COL32_WHITE, "Switchback");
+    ui::draw_text(ui::Font::kTitle, {480, 180}, 0.5F, IM_COL32_WHITE, chat);
+    renderer.draw({{}, kWindow, ui::Interface::end_frame(), rebuilt, file});
+    finish();
+    return rebuilt;
+  };
+  const auto ink = [&](double from) { return mean_color(file, {from, 0.4}, {from + 0.5, 0.6}).x; };
+  draw(kWindow, "????");
+  const double english = ink(0);
+  const double question_marks = ink(0.5);
+  ASSERT_GT(english, 1);
+  ASSERT_LT(english, 60);
+
+  ASSERT_TRUE(draw({1280, 720}, ""));
+  ASSERT_TRUE(draw(kWindow, ""));
+  EXPECT_NEAR(ink(0), english, 0.05);
+  ASSERT_TRUE(wait_until([&] { return draw(kWindow, "鬱鬱蔥蔥"); }));
+  EXPECT_NEAR(ink(0), english, 0.05);
+  EXPECT_GT(ink(0.5), 2 * question_marks);
+}
+
+}  // namespace
+}  // namespace switchback::desktop
