@@ -24,6 +24,8 @@ class CameraRig {
 
   // In radians, so that the view turns to the right and up. The chase and hood cameras turn back.
   void turn(Vec2 by);
+  // Keeps a turned view from starting back just yet.
+  void hold() { since_turn_ = 0; }
   // The same by keys or a stick, each from -1 to 1, that were held for `elapsed` seconds.
   void sweep(Vec2 held, double elapsed);
   // By notches of a mouse's wheel. Positive is closer.

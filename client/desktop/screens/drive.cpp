@@ -68,6 +68,7 @@ class Drive final : public Screen {
   }
 
   Scene compose(double now, double aspect) override {
+    if (ImGui::IsAnyMouseDown() && !ImGui::GetIO().WantCaptureMouse) stage_.rig().hold();
     Scene scene = stage_.compose(*session_, mixer_, now, aspect);
     session_->look_from(stage_.flies(*session_) ? std::optional(scene.view.eye.origin)
                                                 : std::nullopt);

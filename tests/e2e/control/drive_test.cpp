@@ -174,6 +174,22 @@ TEST_F(DriveScreen, TheOptionsPickTheFirstCameraAndAKeyTheNext) {
   EXPECT_LT(eye().x, -3);
 }
 
+TEST_F(DriveScreen, ADraggedViewTurnsBackOnlyWhenTheButtonIsLetGo) {
+  Outing outing(30);
+  const auto aside = [&] {
+    return std::abs(outing.record.own.body.frame().to_local(outing.view.eye.origin).y);
+  };
+  outing.send({.motion = {.type = SDL_MOUSEMOTION, .state = SDL_BUTTON_LMASK, .xrel = 400}});
+  // With no display there is no button to hold, so it is pressed anew for each frame.
+  for (int frame = 0; frame < 60; ++frame) {
+    outing.send({.button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT}});
+    outing.run(1.0 / 30);
+  }
+  EXPECT_GT(aside(), 3);
+  outing.run(2.5);
+  EXPECT_LT(aside(), 0.3);
+}
+
 TEST_F(DriveScreen, ASpectatorFliesAwayAndComesBack) {
   Outing outing(30, {.replica = {.spectate = true}, .camera = CameraKind::kOrbit});
   const auto range = [&] {

@@ -4,7 +4,10 @@
 #include <SDL_events.h>
 
 #include "client/desktop/render/render_thread.h"
+#include "client/desktop/tools/tuning/field_editor.h"
 #include "client/desktop/ui/theme.h"
+#include "common/content/load.h"
+#include "common/content/vehicle_fields.h"
 #include "tests/control/virtual_device.h"
 #include "tests/e2e/control/own_process.h"
 
@@ -49,6 +52,34 @@ TEST_F(Interface, AFieldMissesNothingThatIsTypedWithinOneFrame) {
   frames(14);
   EXPECT_STREQ(text.data(), "15");
   EXPECT_FALSE(ImGui::GetIO().WantTextInput);
+}
+
+TEST_F(Interface, AnEngineThatIsUntickedAndTickedAgainIsTheSame) {
+  FieldNode fields = vehicle_fields(load_vehicle("sedan"));
+  const std::string before = to_toml(fields);
+  const auto frame = [&] {
+    interface.begin_frame(kWindow);
+    ui::begin_card("card", {}, {}, 400);
+    const bool changed = edit_fields(fields, "torque_rpm_nm", false);
+    ImGui::End();
+    ui::Interface::end_frame();
+    return changed;
+  };
+  // The filter leaves the engine's box first in the card, around (26, 24) in units.
+  const auto click = [&] {
+    bool changed = false;
+    for (int settling = 0; settling < 3; ++settling) frame();
+    for (const Uint32 type : {SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP}) {
+      ui::Interface::handle(
+          {.button = {.type = type, .button = SDL_BUTTON_LEFT, .x = 13, .y = 12}});
+      changed = frame();
+    }
+    return changed;
+  };
+  EXPECT_TRUE(click());
+  EXPECT_TRUE(fields.find("engine")->children.empty());
+  EXPECT_TRUE(click());
+  EXPECT_EQ(to_toml(fields), before);
 }
 
 TEST_F(Interface, TextLooksTheSameAfterAResizeAndAfterNewGlyphs) {

@@ -67,7 +67,7 @@ class TuningPanel final : public Tool {
     ImGui::SetNextWindowPos({screen.x - ui::kMargin, ui::kMargin}, ImGuiCond_Always, {1, 0});
     ImGui::SetNextWindowSize(
         {kWidth, std::max(screen.y - 2 * ui::kMargin - kDialRoom, kLeastHeight)});
-    ImGui::SetNextWindowBgAlpha(0.94F);
+    ImGui::SetNextWindowBgAlpha(1);  // a race's cards lie under it
     ImGui::Begin("tuning", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
                      ImGuiWindowFlags_NoFocusOnAppearing);
