@@ -138,8 +138,17 @@ void Fleet::add_rope(const World& world, const PosedVehicle& towed, Scene& scene
   }
 }
 
+// Each edit in the tuning panel, and each reload of a file, is a new model.
+void Fleet::forget_unused_models() {
+  std::erase_if(models_, [&](const auto& entry) {
+    return std::ranges::none_of(
+        posed_, [&](const PosedVehicle& vehicle) { return vehicle.state.model == entry.first; });
+  });
+}
+
 const VehicleModel& Fleet::model_of(const World& world, const PosedVehicle& vehicle) {
   const ModelId id = vehicle.state.model;
+  if (models_.size() >= kKeptModels && !models_.contains(id)) forget_unused_models();
   VehicleModel& model = models_[id];
   if (!model.body) model = make_model(world.params(id), world.outline(id), vehicle.telemetry);
   return model;

@@ -29,6 +29,7 @@ struct PosedVehicle {
 class Fleet {
  public:
   static constexpr double kWheelSpeed = 2.5;  // m/s, at most, of a drawn wheel along its suspension
+  static constexpr std::size_t kKeptModels = 32;  // past this many, those not shown are freed
 
   // Both lists are in order of id.
   void pose(const World& world, std::span<const ShownVehicle> vehicles, FrameTime time);
@@ -47,6 +48,7 @@ class Fleet {
 
  private:
   void add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const;
+  void forget_unused_models();
   const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
 
   std::vector<PosedVehicle> posed_;

@@ -153,6 +153,23 @@ TEST_F(FleetTest, ShippedVehiclesLookThePart) {
   }
 }
 
+TEST_F(FleetTest, TheMeshesOfReplacedModelsAreFreed) {
+  const auto drawn_body = [&] {
+    Scene scene;
+    pose({});
+    fleet.add_vehicles(world, scene);
+    return std::weak_ptr(scene.solids.at(0).mesh);
+  };
+  const auto first = drawn_body();
+  EXPECT_FALSE(first.expired());
+  const VehicleParams sedan = load_vehicle("sedan");
+  for (std::size_t i = 0; i < Fleet::kKeptModels; ++i) {
+    shown.state.model = world.add_model(sedan);
+    EXPECT_FALSE(drawn_body().expired());
+  }
+  EXPECT_TRUE(first.expired());
+}
+
 TEST_F(FleetTest, FramesFallBetweenTicks) {
   EXPECT_DOUBLE_EQ(pose({.fraction = 0.25}).state.body.position.x, 0.25);
   EXPECT_EQ(fleet.find(VehicleId{6}), nullptr);
