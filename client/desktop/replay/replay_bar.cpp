@@ -68,7 +68,8 @@ void write_vehicle(const Screening& screening, VehicleId id, ImVec2 from, float 
   list.PopClipRect();
 }
 
-void choose_subject(Screening& screening) {
+bool choose_subject(Screening& screening) {
+  bool picked = false;
   const ImVec2 from = ImGui::GetCursorScreenPos();
   const VehicleId subject = screening.subject();
   ImGui::SetNextItemWidth(kListWidth);
@@ -82,6 +83,7 @@ void choose_subject(Screening& screening) {
         ImGui::PushID(row);
         if (ImGui::Selectable("", id == subject, 0, {0, ImGui::GetFrameHeight()})) {
           screening.follow(id);
+          picked = true;
         }
         ImGui::PopID();
         write_vehicle(screening, id, at, kListWidth);
@@ -90,6 +92,7 @@ void choose_subject(Screening& screening) {
     ImGui::EndCombo();
   }
   write_vehicle(screening, subject, from, kListWidth - ImGui::GetFrameHeight());
+  return picked;
 }
 
 void draw_buttons(Screening& screening) {
@@ -109,7 +112,6 @@ void draw_buttons(Screening& screening) {
   label(ui::tr("replay.place", clock_text(recording, tick),
                clock_text(recording, recording.last_tick()), tick),
         ImGui::GetContentRegionAvail().x - kListWidth - 2, 0, ui::kInk);
-  choose_subject(screening);
 }
 
 // Seconds between the timeline's marks.
@@ -126,7 +128,7 @@ bool ReplayBar::leaves_room() {
   return ImGui::GetIO().DisplaySize.x >= kLeastWidth + kInstrumentsWidth + 2 * ui::kMargin;
 }
 
-void ReplayBar::draw(Screening& screening) {
+bool ReplayBar::draw(Screening& screening) {
   const ui::CompactStyle style;
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ui::begin_card("replay", {ui::kMargin, window.y - ui::kMargin}, {0, 1},
@@ -136,10 +138,12 @@ void ReplayBar::draw(Screening& screening) {
   }
   draw_timeline(screening);
   draw_buttons(screening);
+  const bool picked = choose_subject(screening);
   ui::paragraph(ui::tr("replay.keys", ui::key_name(Action::kWatchNext),
                        ui::key_name(Action::kNextCamera), ui::key_name(Action::kHelp)),
                 ui::kFaintInk, ui::Font::kSmall);
   ImGui::End();
+  return picked;
 }
 
 void ReplayBar::draw_timeline(Screening& screening) {

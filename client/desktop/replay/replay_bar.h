@@ -9,8 +9,8 @@ class ReplayBar {
  public:
   // For the instruments on its right. In a narrow window it does not.
   static bool leaves_room();
-  // Along the bottom of the window.
-  void draw(Screening& screening);
+  // Along the bottom of the window. Returns whether a vehicle was picked from the list.
+  bool draw(Screening& screening);
 
  private:
   void draw_timeline(Screening& screening);

@@ -81,7 +81,7 @@ class ReplayViewer final : public Screen {
     const PosedVehicle* subject = rig_.flies() ? nullptr : fleet_.find(screening_.subject());
     const VehicleId followed = subject != nullptr ? subject->state.id : kNoVehicle;
     ui::draw_crew_tags(view_, crew_tags(world, fleet_, shown.players, followed));
-    bar_.draw(screening_);
+    if (bar_.draw(screening_)) leave_free_camera();
     if (!ReplayBar::leaves_room()) return;
     if (subject != nullptr) {
       const Outline& outline = world.outline(subject->state.model);
@@ -97,12 +97,22 @@ class ReplayViewer final : public Screen {
 
  private:
   void perform(Action action) {
-    if (action == Action::kWatchNext) screening_.follow_next((SDL_GetModState() & KMOD_SHIFT) == 0);
+    if (action == Action::kWatchNext) {
+      screening_.follow_next((SDL_GetModState() & KMOD_SHIFT) == 0);
+      leave_free_camera();
+    }
     if (action == Action::kNextCamera) rig_.next(true);
     if (action == Action::kHelp) interface_shown_ = !interface_shown_;
     if (action == Action::kMute) speakers_.toggle_mute();
     if (action == Action::kFullscreen) window_.toggle_fullscreen();
     if (action == Action::kQuit) closed_ = true;
+  }
+
+  // Whoever picks a vehicle wants to see it.
+  void leave_free_camera() {
+    if (!rig_.flies()) return;
+    rig_.next(true);
+    log::info("the camera no longer flies");
   }
 
   // The camera moves while the replay is paused, and keeps up with one that is fast.

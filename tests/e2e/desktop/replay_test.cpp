@@ -44,7 +44,8 @@ TEST_F(DesktopClient, ReplayKeysSeekStepAndFollowTheServersDrivers) {
   EXPECT_TRUE(client.wait_for_line("paused at tick 900")) << client.errors();
   display.keys({"key", "comma"});
   EXPECT_TRUE(client.wait_for_line("paused at tick 899")) << client.errors();
-  display.keys({"key", "Tab"});
+  display.keys({"key", "F2", "key", "F2", "key", "F2", "key", "Tab"});
+  EXPECT_TRUE(client.wait_for_line("the camera no longer flies")) << client.errors();
   EXPECT_TRUE(client.wait_for_line("following AI B")) << client.errors();
   display.keys({"key", "Escape"});
   EXPECT_EQ(client.wait(), 0) << client.errors();
