@@ -1,4 +1,6 @@
 // Shows the network at work, and lets the user make it worse.
+#include "client/desktop/scene/palette.h"
+#include "client/desktop/scene/scene.h"
 #include "client/desktop/session.h"
 #include "client/desktop/tools/network/controls.h"
 #include "client/desktop/tools/network/graphs.h"
@@ -61,8 +63,12 @@ class NetworkView final : public Tool {
   }
 
   void add_to(Scene& scene, const Session& session, const Fleet& /*fleet*/) override {
-    if (overlays_.trails && (open_ || session.replica().correction().draw_only)) {
-      trails_.add_to(scene, session.replica());
+    const bool drawn = session.replica().correction().draw_only;
+    if (overlays_.trails && (open_ || drawn)) trails_.add_to(scene, session.replica());
+    // A ghost that agrees with its vehicle would only paint over it.
+    if (!drawn && overlays_.ghosts == GhostKind::kPresent) {
+      std::erase_if(scene.ghosts,
+                    [](const Piece& piece) { return piece.tint == band_color(Band::kIgnore); });
     }
   }
 
@@ -70,7 +76,8 @@ class NetworkView final : public Tool {
     LinkSpec* link = session.link();
     if (link == nullptr) return;
     const LinkSpec before = *link;
-    link->cut = false;  // it lasts only while its button is held
+    // A cut lasts only while its button is held.
+    if (!open_ || page_ != Page::kLink) link->cut = false;
     if (open_) {
       draw_card(session.replica(), *link);
     } else {

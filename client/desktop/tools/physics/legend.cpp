@@ -56,7 +56,8 @@ void draw_scale(double scale, int& zoom) {
 
 }  // namespace
 
-float draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches& switches) {
+std::optional<float> draw_legend(ImVec2 corner, double scale, bool ai_refused,
+                                 PhysicsSwitches& switches) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {kPadding, kPadding - 2});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 1});
@@ -80,7 +81,8 @@ float draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches&
     ui::paragraph(ui::tr("physics.ai_refused"), ui::kFaintInk, ui::Font::kSmall);
   }
 
-  const float top = ImGui::GetWindowPos().y;
+  std::optional<float> top;
+  if (!ImGui::IsWindowAppearing()) top = ImGui::GetWindowPos().y;
   ImGui::PopFont();
   ImGui::End();
   ImGui::PopStyleVar(3);

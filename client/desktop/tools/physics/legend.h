@@ -1,6 +1,8 @@
 // The physics view's legend, whose entries are its switches.
 #pragma once
 
+#include <optional>
+
 #include "client/desktop/tools/physics/painting.h"
 
 namespace switchback::desktop::physics {
@@ -15,8 +17,10 @@ struct PhysicsSwitches {
   bool shows(Layer layer) const { return layers[static_cast<std::size_t>(layer)]; }
 };
 
-// Returns its top. `corner` is its bottom left. `scale` is in newtons to a meter, and 0 with no
+// Returns its top, except in its first frame, when it has no place yet.
+// `corner` is its bottom left. `scale` is in newtons to a meter, and 0 with no
 // vehicle in sight.
-float draw_legend(ImVec2 corner, double scale, bool ai_refused, PhysicsSwitches& switches);
+std::optional<float> draw_legend(ImVec2 corner, double scale, bool ai_refused,
+                                 PhysicsSwitches& switches);
 
 }  // namespace switchback::desktop::physics

@@ -9,7 +9,9 @@
 #include "client/desktop/tools/physics/shape_figure.h"
 #include "client/desktop/tools/physics/sketch_figure.h"
 #include "client/desktop/tools/tool.h"
+#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
 #include "client/replica/workshop.h"
 #include "common/core/log.h"
 
@@ -20,10 +22,22 @@ constexpr std::size_t kMostVehicles = 12;
 constexpr double kVehicleRange = 60;  // m from the followed one
 constexpr Vec3 kSolidRange{12, 12, 6};
 constexpr float kCardGap = 8;
-// What the HUD takes at the bottom right, and at the bottom left.
+// What the dial and the minimap take at the right, and what the tuning panel takes above them.
 constexpr float kRoomForInstruments = 390;
-constexpr float kHintsWidth = 430;
+constexpr float kRoomForTuning = 400 + ui::kMargin + kCardGap;
 constexpr float kHintsHeight = 38;
+
+// Where the row of key hints ends, or a little past it. The seat, bindings and language move it.
+float end_of_hints(const Post& post) {
+  constexpr float kSpacing = 22;
+  float end = ui::kMargin + kSpacing;
+  for (const KeyHint& hint : hints_for(post)) {
+    std::string text = ui::tr(hint.does);
+    for (const Action key : hint.keys) text += " " + ui::key_name(key);
+    end += ui::text_size(ui::Font::kSmall, text).x + kSpacing;
+  }
+  return end;
+}
 
 // The followed vehicle, or else the one nearest to the eye. Null if none is shown.
 const ShownVehicle* focus_of(const Session& session, const Vec3& eye) {
@@ -94,7 +108,7 @@ class PhysicsView final : public Tool {
       figure.add_moved(own, reading.frame, drawn_pose(replica, reading.vehicle).value().frame());
     }
     paint_figure(figure, switches_.layers, view);
-    draw_cards(followed, scale, sketch && !sketch->allowed);
+    draw_cards(followed, scale, sketch && !sketch->allowed, end_of_hints(session.post()));
   }
 
  private:
@@ -109,15 +123,16 @@ class PhysicsView final : public Tool {
                               replica.tick());
   }
 
-  void draw_cards(const Reading* followed, double scale, bool ai_refused) {
+  void draw_cards(const Reading* followed, double scale, bool ai_refused, float hints_end) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImVec2 corner{std::min(std::max((screen.x - kLegendWidth) / 2, kHintsWidth),
-                           screen.x - kRoomForInstruments - kLegendWidth),
+    const float rightmost = std::max(screen.x - kRoomForInstruments - kLegendWidth, ui::kMargin);
+    ImVec2 corner{std::min(std::max((screen.x - kLegendWidth) / 2, hints_end), rightmost),
                   screen.y - ui::kMargin};
-    if (corner.x < kHintsWidth) corner.y -= kHintsHeight;
-    const float top = draw_legend(corner, scale, ai_refused, switches_);
-    if (followed != nullptr && switches_.shows(Layer::kCircles)) {
-      draw_circles_card({corner.x + kLegendWidth - kCirclesCardWidth, top - kCardGap}, *followed);
+    if (corner.x < hints_end) corner.y -= kHintsHeight;
+    const std::optional<float> top = draw_legend(corner, scale, ai_refused, switches_);
+    if (top && followed != nullptr && switches_.shows(Layer::kCircles)) {
+      const float right = std::min(corner.x + kLegendWidth, screen.x - kRoomForTuning);
+      draw_circles_card({right - kCirclesCardWidth, *top - kCardGap}, *followed);
     }
   }
 
