@@ -1,4 +1,5 @@
-// Bullet's btRaycastVehicle as shipped: single precision, default world, default raycaster.
+// Bullet's btRaycastVehicle as shipped: single precision, default world, default raycaster. With
+// BULLET_TUNED its rays see only the level, and a chassis that is upright is not tested against it.
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 #include <btBulletDynamicsCommon.h>
 
@@ -9,6 +10,12 @@
 
 namespace switchback::bench {
 namespace {
+
+#ifdef BULLET_TUNED
+constexpr bool kTuned = true;
+#else
+constexpr bool kTuned = false;
+#endif
 
 constexpr btScalar kMass = 1500;
 constexpr btScalar kRideHeight = 0.75F;  // of the box's center, which leaves 0.2 m of clearance
@@ -25,14 +32,59 @@ const Quat kToOurAxes = from_roll_pitch_yaw(0, 0, -std::numbers::pi / 2);
 btVector3 to_bullet(const Vec3& v) { return {btScalar(v.x), btScalar(v.y), btScalar(v.z)}; }
 Vec3 from_bullet(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 
+// Asks the level's shape directly, past the broadphase.
+class LevelRaycaster final : public btVehicleRaycaster {
+ public:
+  explicit LevelRaycaster(btRigidBody& level) : level_(level) {}
+
+  void* castRay(const btVector3& from, const btVector3& to,
+                btVehicleRaycasterResult& result) override {
+    btCollisionWorld::ClosestRayResultCallback hit(from, to);
+    btCollisionWorld::rayTestSingle(btTransform(btMatrix3x3::getIdentity(), from),
+                                    btTransform(btMatrix3x3::getIdentity(), to), &level_,
+                                    level_.getCollisionShape(), level_.getWorldTransform(), hit);
+    if (!hit.hasHit()) return nullptr;
+    result.m_hitPointInWorld = hit.m_hitPointWorld;
+    result.m_hitNormalInWorld = hit.m_hitNormalWorld.normalized();
+    result.m_distFraction = hit.m_closestHitFraction;
+    return &level_;
+  }
+
+ private:
+  btRigidBody& level_;
+};
+
+void skip_upright_cars(btBroadphasePair& pair, btCollisionDispatcher& dispatcher,
+                       const btDispatcherInfo& info) {
+  const auto* first = static_cast<const btCollisionObject*>(pair.m_pProxy0->m_clientObject);
+  const auto* second = static_cast<const btCollisionObject*>(pair.m_pProxy1->m_clientObject);
+  if (first->isStaticObject() && second->getWorldTransform().getBasis()[2].z() > 0.9F) return;
+  btCollisionDispatcher::defaultNearCallback(pair, dispatcher, info);
+}
+
+std::unique_ptr<btCollisionShape> ground_of(const Scene& scene, btTriangleMesh& triangles) {
+  const HeightGrid& grid = scene.terrain;
+  if (scene.kind != SceneKind::kMesh) {
+    return std::make_unique<btHeightfieldTerrainShape>(grid.columns, grid.rows, grid.heights.data(),
+                                                       -kHeightBound, kHeightBound, /*upAxis=*/2,
+                                                       /*flipQuadEdges=*/true);
+  }
+  const Mesh mesh = mesh_of(grid);
+  for (const auto& [corners, surface] : mesh.triangles) {
+    triangles.addTriangle(to_bullet(mesh.vertices[corners[0]]),
+                          to_bullet(mesh.vertices[corners[1]]),
+                          to_bullet(mesh.vertices[corners[2]]));
+  }
+  return std::make_unique<btBvhTriangleMeshShape>(&triangles, /*useQuantizedAabbCompression=*/true);
+}
+
 class BulletEngine final : public Engine {
  public:
-  explicit BulletEngine(const Scene& scene)
-      : terrain_(scene.terrain.columns, scene.terrain.rows, scene.terrain.heights.data(),
-                 -kHeightBound, kHeightBound, /*upAxis=*/2, /*flipQuadEdges=*/true) {
+  explicit BulletEngine(const Scene& scene) : ground_(ground_of(scene, triangles_)) {
     world_.setGravity({0, 0, -kGravity});
-    world_.addRigidBody(&bodies_.emplace_back(0, nullptr, &terrain_));
-    for (const Vec2 place : scene.places) add_car(scene, place);
+    world_.addRigidBody(&level_);
+    if (kTuned) dispatcher_.setNearCallback(skip_upright_cars);
+    for (std::size_t car = 0; car < scene.places.size(); ++car) add_car(scene, car);
   }
 
   void step(std::span<const Controls> controls) override {
@@ -55,11 +107,11 @@ class BulletEngine final : public Engine {
   }
 
  private:
-  void add_car(const Scene& scene, Vec2 place) {
+  void add_car(const Scene& scene, std::size_t number) {
     btVector3 inertia;
     box_.calculateLocalInertia(kMass, inertia);
     btRigidBody& chassis = bodies_.emplace_back(kMass, nullptr, &box_, inertia);
-    const Pose pose = start_pose(scene, place, kRideHeight);
+    const Pose pose = start_pose(scene, number, kRideHeight);
     const Quat q = pose.orientation * kToOurAxes;
     chassis.setCenterOfMassTransform(
         btTransform(btQuaternion(btScalar(q.x), btScalar(q.y), btScalar(q.z), btScalar(q.w)),
@@ -74,7 +126,9 @@ class BulletEngine final : public Engine {
     tuning.m_suspensionDamping = 2;
     tuning.m_maxSuspensionForce = 20000;
     tuning.m_frictionSlip = 1;
-    btRaycastVehicle& car = cars_.emplace_back(tuning, &chassis, &raycaster_);
+    btVehicleRaycaster* rays = &raycaster_;
+    if (kTuned) rays = &level_raycaster_;
+    btRaycastVehicle& car = cars_.emplace_back(tuning, &chassis, rays);
     car.setCoordinateSystem(/*rightIndex=*/0, /*upIndex=*/2, /*forwardIndex=*/1);
     const btScalar mount = kWheelRadius + kSpringLength - kGravity / (4 * kStiffness) - kRideHeight;
     for (const btScalar ahead : {1.35F, -1.35F}) {
@@ -87,8 +141,10 @@ class BulletEngine final : public Engine {
   }
 
   // These outlive the world, which touches them when it is destroyed.
-  btHeightfieldTerrainShape terrain_;
-  btBoxShape box_{{0.805F, 2.254F, 0.55F}};  // as wide and long as the sedan
+  btTriangleMesh triangles_;
+  std::unique_ptr<btCollisionShape> ground_;
+  btRigidBody level_{0, nullptr, ground_.get()};
+  btBoxShape box_{{0.9F, 2.275F, 0.55F}};  // as wide and long as the sedan
   std::deque<btRigidBody> bodies_;
   std::deque<btRaycastVehicle> cars_;
   btDefaultCollisionConfiguration configuration_;
@@ -97,6 +153,7 @@ class BulletEngine final : public Engine {
   btSequentialImpulseConstraintSolver solver_;
   btDiscreteDynamicsWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
   btDefaultVehicleRaycaster raycaster_{&world_};
+  LevelRaycaster level_raycaster_{level_};
 };
 
 }  // namespace

@@ -6,28 +6,31 @@
 #include <vector>
 
 #include "common/core/rotation.h"
-#include "common/level/height_grid.h"
+#include "common/level/level.h"
 
 namespace switchback::bench {
 
 inline constexpr int kTickRate = 60;
 
-enum class SceneKind : std::uint8_t { kDriving, kOverturned };
+enum class SceneKind : std::uint8_t { kDriving, kOverturned, kPileUp, kMesh };
 
 struct Scene {
   SceneKind kind = SceneKind::kDriving;
-  HeightGrid terrain;
-  std::vector<Vec2> places;  // a car at each, facing +x
-  double speed = 0;          // at which cars start, and which their drivers hold
+  HeightGrid terrain;        // which kMesh gives to engines as triangles
+  std::vector<Vec2> places;  // a car at each
+  std::vector<double> headings;
+  double speed = 0;  // at which cars start, and which their drivers hold
   int warm_up_ticks = 0;
   int timed_ticks = 0;
+  int threads = 1;  // for Switchback alone
 };
 
 Scene make_scene(SceneKind kind, std::size_t cars);
+Mesh mesh_of(const HeightGrid& grid);
 
 // A car's pose with its center of mass `height` above the ground, on its wheels or its roof as the
 // scene has it.
-Pose start_pose(const Scene& scene, Vec2 place, double height);
+Pose start_pose(const Scene& scene, std::size_t car, double height);
 
 struct Controls {
   double throttle = 0;     // 0 to 1

@@ -1,4 +1,6 @@
 // The shipped sedan in the World that the server steps.
+#include <algorithm>
+
 #include "common/content/load.h"
 #include "common/sim/world.h"
 #include "tests/bench/physics/trial.h"
@@ -6,9 +8,17 @@
 namespace switchback::bench {
 namespace {
 
+constexpr float kUnderMesh = -20;  // m; every level has some terrain
+
 std::shared_ptr<const Level> level_of(const Scene& scene) {
-  return std::make_shared<Level>(Level{
-      .name = "bench", .sleep = false, .surfaces = {{.name = "road"}}, .terrain = scene.terrain});
+  Level level{
+      .name = "bench", .sleep = false, .surfaces = {{.name = "road"}}, .terrain = scene.terrain};
+  if (scene.kind == SceneKind::kMesh) {
+    level.scenery = mesh_of(scene.terrain);
+    level.terrain = plane_grid(scene.terrain.size());
+    std::ranges::fill(level.terrain.heights, kUnderMesh);
+  }
+  return std::make_shared<Level>(std::move(level));
 }
 
 class SwitchbackEngine final : public Engine {
@@ -16,12 +26,12 @@ class SwitchbackEngine final : public Engine {
   explicit SwitchbackEngine(const Scene& scene)
       : world_(level_of(scene), kTickRate), model_(world_.add_model(load_vehicle("sedan"))) {
     for (std::size_t car = 0; car < scene.places.size(); ++car) {
-      const Vec2 place = scene.places[car];
-      world_.apply(Spawn{id_of(car), model_, {.at = place, .speed = scene.speed}});
+      world_.apply(
+          Spawn{id_of(car), model_, {scene.places[car], scene.headings[car], scene.speed}});
       if (scene.kind != SceneKind::kOverturned) continue;
       const BodyParams& shape = world_.params(model_).body;
       const double to_roof = shape.size_m.z - shape.center_of_mass_height_m;
-      const Pose pose = start_pose(scene, place, to_roof + 0.15);
+      const Pose pose = start_pose(scene, car, to_roof + 0.15);
       VehicleState state = *world_.find(id_of(car));
       state.body = {.position = pose.position, .orientation = pose.orientation};
       world_.put(state);

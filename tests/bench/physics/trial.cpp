@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <ctime>
 #include <stdexcept>
@@ -12,12 +13,16 @@
 namespace switchback::bench {
 namespace {
 
+using std::chrono_literals::operator""us;
+
 // Means over all cars and timed ticks, but for the time, which is the median tick's.
 struct Figures {
   double microseconds = 0;  // of CPU per vehicle-tick
-  double speed = 0;         // m/s along +x, from positions
-  double turning = 0;       // rad/s of yaw, toward where the wheels point
-  double in_place = 0;      // the share that is near the ground, and the right way up for the scene
+  double wall_microseconds = 0;
+  double speed = 0;     // m/s along +x, from positions
+  double turning = 0;   // rad/s of yaw, toward where the wheels point
+  double in_place = 0;  // the share that is near the ground, and the right way up for the scene
+  double crowded = 0;   // the share that ends up against another car
 };
 
 bool is_in_place(const Scene& scene, const BodyState& body) {
@@ -27,22 +32,46 @@ bool is_in_place(const Scene& scene, const BodyState& body) {
   return height > 0.2 && height < 1.5 && (scene.kind == SceneKind::kOverturned ? -up : up) > 0.8;
 }
 
+// Whether a point just beyond one of its bumpers' ends or middles lies in another's footprint.
+bool is_crowded(std::span<const BodyState> cars, const BodyState& car) {
+  constexpr Vec2 kReach{2.45, 1};  // m; a little beyond every engine's box
+  return std::ranges::any_of(cars, [&](const BodyState& other) {
+    if (&other == &car || distance(other.position, car.position) > 2 * length(kReach)) return false;
+    for (const double x : {-1, 1}) {
+      for (const double y : {-1, 0, 1}) {
+        const Vec3 at =
+            other.frame().to_local(car.frame().to_world({x * kReach.x, y * kReach.y, 0}));
+        if (std::abs(at.x) < kReach.x && std::abs(at.y) < kReach.y) return true;
+      }
+    }
+    return false;
+  });
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
 Figures measure(const Scene& scene, Engine& engine) {
   const std::size_t cars = scene.places.size();
   const double weight = 1 / (static_cast<double>(cars) * scene.timed_ticks);
   std::vector<Controls> controls(cars);
   std::vector<BodyState> before(cars);
   std::vector<double> costs;
+  std::vector<double> waits;
   Figures figures;
   for (int tick = 0; tick < scene.warm_up_ticks + scene.timed_ticks; ++tick) {
     for (std::size_t car = 0; car < cars; ++car) {
       before[car] = engine.body(car);
       controls[car] = drive(scene, car, 1.0 * tick / kTickRate, before[car].forward_speed());
     }
+    const auto wall_start = std::chrono::steady_clock::now();
     const double start = cpu_microseconds();
     engine.step(controls);
     if (tick < scene.warm_up_ticks) continue;
     costs.push_back(cpu_microseconds() - start);
+    waits.push_back((std::chrono::steady_clock::now() - wall_start) / 1.0us);
     for (std::size_t car = 0; car < cars; ++car) {
       const BodyState body = engine.body(car);
       figures.speed += weight * (body.position.x - before[car].position.x) * kTickRate;
@@ -50,14 +79,19 @@ Figures measure(const Scene& scene, Engine& engine) {
       figures.in_place += is_in_place(scene, body) ? weight : 0;
     }
   }
-  std::ranges::sort(costs);
-  figures.microseconds = costs[costs.size() / 2] / static_cast<double>(cars);
+  figures.microseconds = median(costs) / static_cast<double>(cars);
+  figures.wall_microseconds = median(waits) / static_cast<double>(cars);
+  if (scene.kind == SceneKind::kPileUp) {
+    for (const BodyState& car : before) figures.crowded += is_crowded(before, car) ? 1 : 0;
+    figures.crowded /= static_cast<double>(cars);
+  }
   return figures;
 }
 
 // Without slip the scene's steering turns a car at 0.17 rad/s: 12 m/s × 0.06 × 2/π ÷ 2.7 m.
 bool follows_scene(const Scene& scene, const Figures& figures) {
-  const bool steers = scene.kind != SceneKind::kDriving || figures.turning > 0.08;
+  if (scene.kind == SceneKind::kPileUp) return figures.crowded > 0.8 && figures.in_place > 0.9;
+  const bool steers = scene.speed == 0 || figures.turning > 0.08;
   return steers && std::abs(figures.speed - scene.speed) < 1 && figures.in_place > 0.99;
 }
 
@@ -74,18 +108,26 @@ int run_trial(int argc, char** argv,
   return run_program(argv[0], [&] {
     SceneKind kind = SceneKind::kDriving;
     std::size_t cars = 1024;
+    int threads = 1;
     CommandLine line(argv[0], "One trial of scripts/bench physics.");
     line.choice("--scene", kind,
-                {{"driving", SceneKind::kDriving}, {"overturned", SceneKind::kOverturned}},
+                {{"driving", SceneKind::kDriving},
+                 {"overturned", SceneKind::kOverturned},
+                 {"pile-up", SceneKind::kPileUp},
+                 {"mesh", SceneKind::kMesh}},
                 "What the cars do");
     line.number("--vehicles", cars, 1, 16384, "How many cars");
+    line.number("--threads", threads, 1, 256, "For Switchback; its peers use one");
     if (!line.parse(argc, argv)) return 0;
 
-    const Scene scene = make_scene(kind, cars);
+    Scene scene = make_scene(kind, cars);
+    scene.threads = threads;
     const Figures figures = measure(scene, *make_engine(scene));
     const std::string json =
-        fmt::format(R"({{"us": {}, "speed_mps": {}, "turning_radps": {}, "in_place": {}}})",
-                    figures.microseconds, figures.speed, figures.turning, figures.in_place);
+        fmt::format(R"({{"us": {}, "wall_us": {}, "speed_mps": {}, "turning_radps": {}, )"
+                    R"("in_place": {}, "crowded": {}}})",
+                    figures.microseconds, figures.wall_microseconds, figures.speed, figures.turning,
+                    figures.in_place, figures.crowded);
     if (!follows_scene(scene, figures)) {
       throw std::runtime_error("the cars did not do what the scene asks: " + json);
     }
