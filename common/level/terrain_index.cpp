@@ -1,6 +1,8 @@
 #include "common/level/terrain_index.h"
 
 #include "common/core/scalar.h"
+#include "common/core/vectorized.h"
+#include "common/level/wheel_cast.h"
 
 namespace switchback {
 namespace {
@@ -52,31 +54,45 @@ TerrainBounds TerrainIndex::bounds_of(const CellRange& cells) const {
   return bounds;
 }
 
-void TerrainIndex::cast(WheelCast& wheel, double slope, int owner) const {
-  const Box reach = wheel.bounds(slope);
-  const CellRange cells = cells_under(reach);
-  if (cells.empty()) return;
-  const auto add = [&](int column, int row, bool southeast_first) {
-    const Vec3 southwest = grid_->vertex(column, row);
-    const Vec3 southeast = grid_->vertex(column + 1, row);
-    const Vec3 northwest = grid_->vertex(column, row + 1);
-    const Vec3 northeast = grid_->vertex(column + 1, row + 1);
-    if (southeast_first) wheel.add(southwest, southeast, northeast, 0, owner);
-    wheel.add(southwest, northeast, northwest, 0, owner);
-    if (!southeast_first) wheel.add(southwest, southeast, northeast, 0, owner);
-  };
+// Each wheel walks its own cells, row by row.
+void TerrainIndex::cast(WheelCast& wheels, double slope, int owner) const {
+  vectorized([&] {
+    QuadBox reach;
+    wheels.find_bounds(slope, reach);
+    const Vec2 end = middle_ * 2;
+    const Quad2 from{reach.min.x * per_cell_.x + middle_.x, reach.min.y * per_cell_.y + middle_.y};
+    const Quad2 to{reach.max.x * per_cell_.x + middle_.x, reach.max.y * per_cell_.y + middle_.y};
+    QuadMask walking =
+        wheels.shapes().present & (to.x >= 0) & (to.y >= 0) & (from.x < end.x) & (from.y < end.y);
+    const auto cell_of = [&](const Quad2& place) {
+      return Quad2{truncated(choose(walking, clamp(place.x, 0, end.x - 1), 0)),
+                   truncated(choose(walking, clamp(place.y, 0, end.y - 1), 0))};
+    };
+    const Quad2 first = cell_of(from);
+    const Quad2 last = cell_of(to);
+    const auto stride = static_cast<std::size_t>(grid_->columns);
+    for (Quad2 cell = first; some(walking);) {
+      const Quad index = cell.y * grid_->columns + cell.x;
+      const auto height = [&](std::size_t offset) {
+        return Quad::of([&](std::size_t lane) {
+          return grid_->heights[static_cast<std::size_t>(static_cast<int>(index[lane])) + offset];
+        });
+      };
+      const Quad west = (cell.x - middle_.x) * grid_->cell.x;
+      const Quad east = (cell.x + 1 - middle_.x) * grid_->cell.x;
+      const Quad south = (cell.y - middle_.y) * grid_->cell.y;
+      const Quad north = (cell.y + 1 - middle_.y) * grid_->cell.y;
+      const Quad3 southwest{west, south, height(0)};
+      const Quad3 northeast{east, north, height(stride + 1)};
+      wheels.add(walking, southwest, {east, south, height(1)}, northeast, 0, owner);
+      wheels.add(walking, southwest, northeast, {west, north, height(stride)}, 0, owner);
 
-  // The triangle under the wheel's middle usually carries it, and then rules most others out.
-  const Vec2 middle = to_grid(reach.center().xy());
-  const int own_column =
-      std::clamp(static_cast<int>(middle.x), cells.first_column, cells.last_column);
-  const int own_row = std::clamp(static_cast<int>(middle.y), cells.first_row, cells.last_row);
-  add(own_column, own_row, middle.x - own_column >= middle.y - own_row);
-  for (int row = cells.first_row; row <= cells.last_row; ++row) {
-    for (int column = cells.first_column; column <= cells.last_column; ++column) {
-      if (column != own_column || row != own_row) add(column, row, true);
+      const QuadMask row_ends = cell.x >= last.x;
+      walking = walking & ~(row_ends & (cell.y >= last.y));
+      cell = choose(walking, choose(row_ends, Quad2{first.x, cell.y + 1}, Quad2{cell.x + 1, cell.y}), cell);
     }
-  }
+    wheels.settle();
+  });
 }
 
 }  // namespace switchback

@@ -6,9 +6,10 @@
 
 #include "common/core/box.h"
 #include "common/level/height_grid.h"
-#include "common/level/wheel_cast.h"
 
 namespace switchback {
+
+class WheelCast;
 
 // Inclusive ranges of cells. Cell (c, r) has the sample (c, r) at its southwest corner.
 struct CellRange {
@@ -40,8 +41,8 @@ class TerrainIndex {
   // True of these cells and of some around them.
   TerrainBounds bounds_of(const CellRange& cells) const;
 
-  // `slope` bounds the terrain around the wheel. Hits get the surface 0 and the given owner.
-  void cast(WheelCast& wheel, double slope, int owner) const;
+  // `slope` bounds the terrain around the wheels. Hits get the surface 0 and the given owner.
+  void cast(WheelCast& wheels, double slope, int owner) const;
 
  private:
   const HeightGrid* grid_;

@@ -1,6 +1,6 @@
-// Lowers a wheel onto triangles, exactly.
+// Lowers four wheels onto triangles, exactly.
 //
-// The wheel is a cylinder that moves square to its axle. So cut a triangle to the slab between the
+// A wheel is a cylinder that moves square to its axle. So cut a triangle to the slab between the
 // wheel's sides and look along the axle: what is left is a circle coming down on a polygon.
 #pragma once
 
@@ -8,65 +8,84 @@
 
 #include "common/core/box.h"
 #include "common/core/inline_vector.h"
-#include "common/core/rotation.h"
+#include "common/core/quad_vec.h"
+#include "common/level/wheel_rest.h"
 
 namespace switchback {
 
-// In the wheel's frame: x is the way it rolls, y its axle and z the way that its hub slides.
-struct WheelHit {
-  double lift = 0;  // the z of the hub when the wheel touches
-  Vec3 point;
-  Vec3 normal;
-  std::uint8_t surface = 0;
-  int owner = 0;  // as given with the triangle
+struct WheelShapes {
+  QuadMask present;
+  // Each wheel's frame, in the world: x is the way it rolls, y its axle and z the way its hub slides.
+  Quad3 origin;
+  Quad3 forward;
+  Quad3 left;
+  Quad3 up;
+  Quad radius;
+  Quad half_width;
+  Quad above;  // the hub starts this far above the origin
+  Quad below;  // and stops this far below it
+  QuadMask is_ray;
+  Quad min_up;  // triangles with a steeper normal than this cosine are passed through
 };
 
-// What the wheel rests on: up to three hits that share its load, blended into one.
-struct WheelRest {
-  int contacts = 0;
-  WheelHit hit;
-  // How differently the contacts slope along the wheel. A wheel in a groove resists rolling by it.
-  double wedge = 0;
-};
+struct QuadBox {
+  Quad3 min;
+  Quad3 max;
 
-struct WheelShapeCast {
-  Frame frame;
-  double radius = 0;
-  double half_width = 0;
-  double above = 0;  // the hub starts this far above the frame's origin
-  double below = 0;  // and stops this far below it
-  bool is_ray = false;
-  double min_up = -1;  // triangles with a steeper normal than this cosine are passed through
+  Box operator[](std::size_t lane) const { return {min[lane], max[lane]}; }
+  QuadMask overlaps(const Box& box) const {
+    return (min.x <= box.max.x) & (max.x >= box.min.x) & (min.y <= box.max.y) &
+           (max.y >= box.min.y) & (min.z <= box.max.z) & (max.z >= box.min.z);
+  }
 };
 
 class WheelCast {
  public:
-  explicit WheelCast(const WheelShapeCast& shape);
+  // The shapes must outlive it.
+  explicit WheelCast(const WheelShapes& shapes);
 
-  const WheelShapeCast& shape() const { return shape_; }
-  // In the world, all that the wheel could touch on ground no steeper than `slope`.
-  Box bounds(double slope = 1e9) const;
+  const WheelShapes& shapes() const { return shapes_; }
+  // In the world, all that each wheel could touch on ground no steeper than `slope`.
+  void find_bounds(double slope, QuadBox& bounds) const;
 
-  // Corners are in the world, counterclockwise from outside.
-  void add(const Vec3& a, const Vec3& b, const Vec3& c, std::uint8_t surface, int owner);
-  // Whether a point of the world rises above the plane that the wheel rests on so far. A triangle
-  // with no such corner cannot matter.
-  bool could_matter(const Vec3& point) const {
-    return dot(floor_normal_, point - shape_.frame.origin) > floor_offset_;
-  }
+  // A triangle for each of these wheels. Corners are in the world, counterclockwise from outside.
+  void add(const QuadMask& wheels, const Quad3& a, const Quad3& b, const Quad3& c,
+           std::uint8_t surface, int owner);
+  // Call it after each thing's triangles, so that what is found on it depends on no later thing.
+  void settle();
 
-  WheelRest rest() const;
+  // After `settle`.
+  WheelRest rest(std::size_t lane) const { return hits_[lane].rest(half_width_[lane]); }
 
  private:
-  void add_edges(const std::array<Vec3, 3>& corners, WheelHit hit);
-  void keep(const WheelHit& hit);
+  // Where each wheel meets a triangle's plane, which no part of the triangle can beat. All is in
+  // the wheel's frame.
+  struct Candidate {
+    Candidate() {}  // NOLINT(modernize-use-equals-default,*-member-init): `add` sets it all
 
-  WheelShapeCast shape_;
-  double radius_;  // 0 for a ray
-  double half_width_;
-  InlineVector<WheelHit, 8> hits_;  // near the highest, which is first
-  Vec3 floor_normal_;
-  double floor_offset_ = -1;
+    std::array<Quad3, 3> corners;
+    Quad3 point;
+    Quad3 normal;  // of any length
+    Quad lift;
+    QuadMask hits;     // the point is on the triangle, within the wheel's reach
+    QuadMask outside;  // it is not, but an edge may touch
+    std::uint8_t surface;
+    int owner;
+  };
+
+  void meet_edges(const QuadMask& wheels, Candidate& candidate) const;
+  QuadMask can_bear(const Candidate& candidate) const;
+  void raise_floor(const Candidate& candidate);
+
+  Quad radius_;  // 0 for a ray
+  Quad half_width_;
+  // The highest hit so far, and its plane. A triangle with no corner above that cannot matter.
+  Quad best_lift_;
+  Quad3 floor_normal_;
+  Quad floor_offset_;
+  InlineVector<Candidate, 8> candidates_;
+  const WheelShapes& shapes_;
+  std::array<WheelHits, kLanes> hits_;
 };
 
 }  // namespace switchback

@@ -21,10 +21,6 @@ struct Reaction {
 void drive_vehicle(const Stage& stage, Actor& actor, std::span<const Actor* const> neighbors,
                    double dt, std::vector<Reaction>& reactions, Telemetry* telemetry = nullptr);
 
-// What each probe finds of the level, whatever other vehicles are near.
-void sample_level(const Stage& stage, const Actor& actor, const Probes& probes, double dt,
-                  GroundSamples& ground);
-
 // Moves the body over the tick.
 void integrate(const Actor& actor, double dt);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/core/scalar.h"
+#include "common/sim/ground_probe.h"
 #include "common/vehicle/parts/turret.h"
 
 namespace switchback {
@@ -30,7 +31,7 @@ struct Footing {
 Footing find_footing(const Stage& stage, const Actor& actor, const Vec3& felt_up, double dt) {
   const Probes& probes = actor.model->rail_probes;
   GroundSamples ground;
-  sample_level(stage, actor, probes, dt, ground);
+  probe_ground(stage, actor, {}, probes, dt, ground);
   Footing footing;
   InlineVector<Vec3, kMaxWheels> feet;
   Vec3 middle;

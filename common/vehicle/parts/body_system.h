@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "common/core/vec.h"
+#include "common/core/quad_vec.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback {
@@ -17,9 +17,17 @@ inline Six six(const Vec3& linear, const Vec3& angular) {
 }
 inline Six six(const Twist& twist) { return six(twist.velocity, twist.spin); }
 
+// A row of a Jacobian for each of four wheels.
+using Rows = std::array<Quad, 6>;
+
 // Its product with the body's velocity is the speed of `point` along `direction`.
-inline Six row_at(const Vec3& point, const Vec3& direction) {
-  return six(direction, cross(point, direction));
+inline Rows rows_at(const Quad3& point, const Quad3& direction) {
+  const Quad3 lever = cross(point, direction);
+  return {direction.x, direction.y, direction.z, lever.x, lever.y, lever.z};
+}
+
+inline Quad dot(const Rows& a, const Six& b) {
+  return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
 }
 
 inline double dot(const Six& a, const Six& b) {
@@ -31,11 +39,6 @@ inline void add_scaled(Six& to, const Six& from, double scale) {
   for (std::size_t i = 0; i < 6; ++i) to[i] += from[i] * scale;
 }
 
-inline Six scaled(const Six& from, double scale) {
-  return {from[0] * scale, from[1] * scale, from[2] * scale,
-          from[3] * scale, from[4] * scale, from[5] * scale};
-}
-
 // Symmetric and positive definite; only the lower triangle is kept.
 class BodyMatrix {
  public:
@@ -43,14 +46,8 @@ class BodyMatrix {
     for (std::size_t i = 0; i < 6; ++i) at_[i][i] = diagonal[i];
   }
 
-  // Adds a bᵀ. What is added must sum to something symmetric.
-  void add_outer(const Six& a, const Six& b) {
-#pragma GCC unroll 6
-    for (std::size_t i = 0; i < 6; ++i) {
-#pragma GCC unroll 6
-      for (std::size_t j = 0; j <= (i | 1U); ++j) at_[i][j] += a[i] * b[j];
-    }
-  }
+  // `column` is at most `row`.
+  void add(std::size_t row, std::size_t column, double value) { at_[row][column] += value; }
 
   // L D Lᵀ, in place, with the inverse of D on the diagonal.
   void factor() {

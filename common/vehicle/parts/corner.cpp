@@ -2,6 +2,7 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/core/vectorized.h"
 
 namespace switchback {
 namespace {
@@ -16,243 +17,275 @@ constexpr double kMostTread = 0.5;        // m
 constexpr double kAntiLockSpeed = 1.5;    // m/s below which the wheels may lock
 constexpr double kSlideTolerance = 0.01;  // of the friction limit
 constexpr double kTurnsToRotation = 65536;
+constexpr double kNoGrip = 1e-30;
 
-Vec2 times(Vec2 a, Vec2 b) { return {a.x * b.x, a.y * b.y}; }
-Vec3 direction_of(const Six& row) { return {row[0], row[1], row[2]}; }
+Vec3 direction_of(const Rows& row, std::size_t lane) {
+  return {row[0][lane], row[1][lane], row[2][lane]};
+}
+
+template <class Part>
+Four<Part> parts_of(const Four<Wheel>& wheels, Part Wheel::* part) {
+  return {&(wheels[0]->*part), &(wheels[1]->*part), &(wheels[2]->*part), &(wheels[3]->*part)};
+}
+
+// Of those that want to.
+QuadMask may_switch(const QuadMask& wanting, Caution& caution) {
+  if (!caution.on) return wanting;
+  return QuadMask::of([&](std::size_t lane) { return wanting[lane] && caution.may_switch(); });
+}
 
 }  // namespace
 
-Corner::Corner(const Wheel& model, const WheelState& state, const Probe& probe,
-               const GroundSample& ground, const Six& body_velocity, double tick)
-    : wheel(&model),
-      sample(&ground),
+// NOLINTNEXTLINE(*-member-init): each quad is set before it is read, in vector instructions
+Corners::Corners(std::span<const Wheel> models, const WheelStates& states,
+                 const Surroundings& around, std::size_t from, const Six& body_velocity, double tick)
+    : first(from),
+      count(std::min(kLanes, models.size() - from)),
+      wheels(four_from(models, from)),
+      tires(parts_of(wheels, &Wheel::tire)),
+      suspensions(parts_of(wheels, &Wheel::suspension)),
+      samples(four_from(around.ground, from)),
       dt(tick),
-      touching(ground.contacts > 0),
-      start_spin(state.spin),
-      spin(state.spin) {
-  if (!touching) return;
+      paired(count == kLanes && wheels[0]->other == from + 1 && wheels[2]->other == from + 3) {
+  vectorized([&] {
+    const QuadMask real = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count);
+    const Four<WheelState> own = four_from(states, from);
+    touching = real & (gather(samples, [](const auto& each) { return each.contacts; }) > 0);
+    radius = gather(wheels, [](const Wheel& wheel) { return wheel.radius(); });
+    inertia = gather(wheels, &Wheel::inertia);
+    heading = gather(four_from(around.probes, from), &Probe::heading);
+    spin = start_spin = choose(real, gather(own, [](const auto& each) { return each.spin; }), 0);
+    spring.mode = kUnloaded;
+    spring.lifts_other = slides = QuadMask{};
+    tread_pull = slide_direction = tire_impulse = tread = {0, 0};
+    tire.xx = tire.yy = 0;
+    meet_ground(body_velocity);
+
+    // The stretch grows by the slip that the last tick really ended with, after its collisions too.
+    holds = touching & (abs(speed.x) < (tires[0]->holds ? kCreepSpeed : 0));
+    if (!some(holds)) return;
+    const Quad2 stretch{gather(own, [](const auto& each) { return each.tread_along; }),
+                        gather(own, [](const auto& each) { return each.tread_across; })};
+    tread = choose(holds, stretch + slip() * dt, tread);
+  });
+}
+
+inline void Corners::meet_ground(const Six& body_velocity) {
+  const Quad3 nothing{0, 0, 0};
+  const Quad3 point = gather(samples, &GroundSample::point);
+  const Quad3 true_normal = choose(touching, gather(samples, &GroundSample::normal), nothing);
+  const Quad3 velocity = gather(samples, &GroundSample::velocity);
+  const Quad3 next_velocity = gather(samples, &GroundSample::next_velocity);
   // The hub slides along the body's up axis, so it must rise 1 / (normal · up) for each meter that
   // the body nears the ground. By virtual work, the load exceeds the spring's force by the same.
-  const double true_leverage = 1 / std::max(ground.normal.z, kLeastUprightNormal);
-  const Vec3 normal = model.axis_normals ? kUp : ground.normal;
-  leverage = model.axis_normals ? 1 : true_leverage;
-  const Vec3 axle{-probe.heading.y, probe.heading.x, 0};
-  const Vec3 along = normalized(cross(axle, normal), kForward);
-  const Vec3 across = cross(normal, along);
-  spring_row = row_at(ground.point, normal * leverage);
-  along_row = row_at(ground.point, along);
-  across_row = row_at(ground.point, across);
-  ground_rise = dot(ground.next_velocity, normal) * leverage;
-  ground_speed = {dot(ground.next_velocity, along), dot(ground.next_velocity, across)};
+  const Quad true_leverage = 1 / max(true_normal.z, kLeastUprightNormal);
+  const bool axis_normals = wheels[0]->axis_normals;
+  const Quad3 normal = axis_normals ? Quad3{0, 0, choose(touching, 1, 0)} : true_normal;
+  leverage = axis_normals ? 1 : true_leverage;
+  const Quad3 axle{-heading.y, heading.x, 0};
+  const Quad3 along = choose(touching, normalized(cross(axle, normal), kForward), nothing);
+  const Quad3 across = cross(normal, along);
+  spring_row = rows_at(point, normal * leverage);
+  along_row = rows_at(point, along);
+  across_row = rows_at(point, across);
+  ground_rise = dot(next_velocity, normal) * leverage;
+  ground_speed = {dot(next_velocity, along), dot(next_velocity, across)};
 
-  double rate = dot(ground.velocity, normal) * leverage - dot(spring_row, body_velocity);
-  if (model.axis_normals) {
+  Quad rate = dot(velocity, normal) * leverage - dot(spring_row, body_velocity);
+  if (axis_normals) {
     // The force ignores the ground's tilt, but the damper must still feel the wheel climb it.
-    const double true_rate =
-        true_leverage * (dot(ground.velocity, ground.normal) -
-                         dot(row_at(ground.point, ground.normal), body_velocity));
+    const Quad true_rate = true_leverage * (dot(velocity, true_normal) -
+                                            dot(rows_at(point, true_normal), body_velocity));
     ground_rise += true_rate - rate;
     rate = true_rate;
   }
-  stroke = {model.suspension.travel - ground.drop, rate, rate};
-  speed = {dot(along_row, body_velocity) - dot(ground.velocity, along),
-           dot(across_row, body_velocity) - dot(ground.velocity, across)};
-
-  // The stretch grows by the slip that the last tick really ended with, after its collisions too.
-  holds = model.tire.holds && std::abs(speed.x) < kCreepSpeed;
-  if (holds) tread = Vec2{state.tread_along, state.tread_across} + slip() * dt;
+  stroke.start = choose(
+      touching, gather(suspensions, &Suspension::travel) - gather(samples, &GroundSample::drop), -1);
+  stroke.start_rate = stroke.end_rate = rate;
+  speed = {dot(along_row, body_velocity) - dot(velocity, along),
+           dot(across_row, body_velocity) - dot(velocity, across)};
 }
 
-void Corner::take(const WheelDemand& demand) {
-  if (touching) {
-    grip = grip_for(wheel->tire, slip(), speed.x, demand.grip * sample->friction);
-    if (holds) {
-      grip.stiffness = grip.stiffness * (1 + dt / kTreadTime);
-      tread_pull = tread * (1 / (kTreadTime + dt));
-    }
-  }
-  own_drive = drive_impulse = demand.drive * dt;
-  set_brake(demand);
-  choose_tire_mode(false, true);
-  set_spin_law();
+inline Quad Corners::gripping_impulse() const {
+  return gripping_load(tires, load_impulse() * (1 / dt)) * dt;
 }
 
-void Corner::set_brake(const WheelDemand& demand) {
-  const double resistance = wheel->rolling_resistance + (touching ? sample->rolling_resistance : 0);
-  const double rolling = resistance * load_impulse() * wheel->radius();
-  double braking = demand.brake * dt;
-  if (demand.anti_lock && braking > 0 && std::abs(speed.x) > kAntiLockSpeed) {
-    braking = std::clamp(traction_limit(-sign(speed.x)) - rolling, 0.0, braking);
-  }
-  most_brake = braking + rolling;
-  if (spin != 0 || most_brake == 0) brake = spin > 0 ? Bound::kLeast : Bound::kMost;
-}
-
-double Corner::gripping_impulse() const {
-  const double load = load_impulse();
-  const Tire& model = wheel->tire;
-  if (model.load_sensitivity == 0) return std::min(load, model.max_load * dt);
-  return gripping_load(model, load / dt) * dt;
-}
-
-double Corner::usage_squared(Vec2 impulse, double gripping) const {
-  const Vec2& limit = grip.limit;
+inline Quad Corners::usage_squared(const Quad2& impulse, const Quad& gripping) const {
+  const Quad2& limit = grip.limit;
   return (square(impulse.x * limit.y) + square(impulse.y * limit.x)) /
          square(limit.x * limit.y * gripping);
 }
 
-double Corner::brake_needed(double tire_along) const {
-  return wheel->radius() * tire_along - wheel->inertia * start_spin - drive_impulse;
+inline Quad Corners::brake_needed() const {
+  return radius * tire_impulse.x - inertia * start_spin - drive_impulse;
 }
 
-bool Corner::choose_tire_mode(bool cautious, bool first) {
-  const double gripping = gripping_impulse();
-  const Vec2 solved = tire_impulse;
-  if (gripping * grip.limit.x * grip.limit.y <= 1e-30) {
-    tire = {};
-    tire_impulse = {};
-    slides = false;
-    return solved == Vec2{};
-  }
-  const Vec2 now = slip();
-  const Vec2 stiffness = grip.stiffness * gripping;
-  const Vec2 wanted = times(stiffness, now);
-  const double usage2 = usage_squared(wanted, gripping);
-  // A sliding tire whose slip has reversed passed through gripping on the way.
-  const bool reversed = slides && !cautious && dot(now, slide_direction) < 0;
-  const bool gripped = !slides && tire.xx + tire.yy > 0;
-  if (usage2 <= 1 || reversed) {
-    slides = false;
-    if (gripped) return true;
-    tire = {.xx = stiffness.x, .yy = stiffness.y};
-    tire_impulse = reversed ? Vec2{} : wanted;
-    return false;
-  }
+void Corners::take(std::span<const WheelDemand> demands) {
+  vectorized([&] {
+    const QuadMask real = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count);
+    const Four<WheelDemand> own = four_from(demands, first);
+    const Quad friction = choose(touching, gather(samples, &GroundSample::friction), 0);
+    find_grips(tires, slip(), speed.x, gather(own, &WheelDemand::grip) * friction, grip);
+    if (some(holds)) {
+      grip.stiffness = grip.stiffness * choose(holds, 1 + dt / kTreadTime, 1);
+      tread_pull = tread * (1 / (kTreadTime + dt));
+    }
+    own_drive = drive_impulse = choose(real, gather(own, &WheelDemand::drive) * dt, 0);
+    set_brake(own, real);
+    choose_tire_modes(false);
+    set_spin_law();
+  });
+}
 
-  const double scale = 1 / std::sqrt(usage2);
-  tire_impulse = wanted * scale;
-  slides = true;
-  slide_direction = tire_impulse;
-  const Vec2 secant = stiffness * scale;
-  tire = {.xx = secant.x, .yy = secant.y};
-  if (!cautious) {
-    // Newton's tangent: more slip the same way adds no force, and slip across it turns the force.
-    // That is the secant less its part along the present slip.
-    const double per_power = 1 / dot(tire_impulse, now);
-    tire = {tire_impulse, secant.x - square(tire_impulse.x) * per_power,
-            -tire_impulse.x * tire_impulse.y * per_power,
-            secant.y - square(tire_impulse.y) * per_power};
+inline void Corners::set_brake(const Four<WheelDemand>& demands, const QuadMask& real) {
+  const Quad resistance = gather(wheels, &Wheel::rolling_resistance) +
+                          gather(samples, &GroundSample::rolling_resistance);
+  const Quad rolling = resistance * load_impulse() * radius;
+  Quad braking = choose(real, gather(demands, &WheelDemand::brake) * dt, 0);
+  if (const QuadMask at_speed = (braking > 0) & (abs(speed.x) > kAntiLockSpeed); some(at_speed)) {
+    Quad traction;
+    find_traction(-sign(speed.x), traction);
+    const auto anti_lock = QuadMask::of([&](std::size_t lane) { return demands[lane]->anti_lock; });
+    braking = choose(at_speed & anti_lock, clamp(traction - rolling, 0, braking), braking);
   }
-  return !first && usage_squared(solved - tire_impulse, gripping) < square(kSlideTolerance);
+  most_brake = braking + rolling;
+  brake_sign = choose(equal(spin, 0) & (most_brake > 0), 0, choose(spin > 0, -1, 1));
+}
+
+inline bool Corners::choose_tire_modes(bool cautious) {
+  const Quad gripping = gripping_impulse();
+  const QuadMask loaded = gripping * grip.limit.x * grip.limit.y > kNoGrip;
+  const Quad2 solved = tire_impulse;
+  const Quad2 none{0, 0};
+  const Quad2 now = slip();
+  const Quad2 stiffness = choose(loaded, grip.stiffness * gripping, none);
+  const Quad2 wanted = times(stiffness, now);
+  const Quad usage2 = usage_squared(wanted, gripping);
+  // A sliding tire whose slip has reversed passed through gripping on the way.
+  const QuadMask reversed = cautious ? QuadMask{} : slides & (dot(now, slide_direction) < 0);
+  const QuadMask gripped = ~slides & (tire.xx + tire.yy > 0);
+  slides = loaded & (usage2 > 1) & ~reversed;
+  // One that goes on gripping keeps the law that it was solved with.
+  const QuadMask keeps = loaded & gripped & ~slides;
+  tire = {none, choose(keeps, tire.xx, stiffness.x), 0, choose(keeps, tire.yy, stiffness.y)};
+  tire_impulse = choose(keeps, solved, choose(reversed, none, wanted));
+  QuadMask stands = keeps | (~loaded & equal(solved.x, 0) & equal(solved.y, 0));
+  if (!some(slides)) return !some(~stands);
+
+  const Quad scale = 1 / sqrt(usage2);
+  const Quad2 sliding = choose(slides, wanted * scale, none);
+  const Quad2 secant = stiffness * scale;
+  slide_direction = sliding;
+  tire_impulse = choose(slides, sliding, tire_impulse);
+  // Newton's tangent: more slip the same way adds no force, and slip across it turns the force.
+  // That is the secant less its part along the present slip.
+  const Quad per_power = cautious ? 0 : choose(slides, 1 / dot(sliding, now), 0);
+  tire = {cautious ? none : sliding,
+          choose(slides, secant.x - square(sliding.x) * per_power, tire.xx),
+          -sliding.x * sliding.y * per_power,
+          choose(slides, secant.y - square(sliding.y) * per_power, tire.yy)};
+  stands = stands | (slides & (usage_squared(solved - sliding, gripping) < square(kSlideTolerance)));
+  return !some(~stands);
 }
 
 // I (ω - ω0) = drive + brake - r × the tire's impulse, solved for ω.
-void Corner::set_spin_law() {
-  if (brake == Bound::kHolding) {
-    spin_law = {};
-    return;
-  }
-  const double radius = wheel->radius();
-  const double per_impulse = 1 / (wheel->inertia + radius * radius * tire.xx);
-  const double impulse = wheel->inertia * start_spin + own_drive +
-                         (brake == Bound::kLeast ? -most_brake : most_brake) -
-                         radius * tire.at(tread_pull).x;
-  spin_law = {impulse * per_impulse, per_impulse, Vec2{tire.xx, tire.xy} * (radius * per_impulse)};
+inline void Corners::set_spin_law() {
+  const Quad per_impulse = abs(brake_sign) / (inertia + radius * radius * tire.xx);
+  const Quad impulse =
+      inertia * start_spin + own_drive + brake_sign * most_brake - radius * tire.at(tread_pull).x;
+  spin_law = {impulse * per_impulse, per_impulse, Quad2{tire.xx, tire.xy} * (radius * per_impulse)};
 }
 
-void Corner::follow(const Six& body_velocity, double coupled_impulse) {
-  if (touching) {
-    stroke.end_rate = ground_rise - dot(spring_row, body_velocity);
-    speed = Vec2{dot(along_row, body_velocity), dot(across_row, body_velocity)} - ground_speed;
-  }
-  drive_impulse = own_drive + coupled_impulse;
-  spin = spin_law.base + spin_law.per_impulse * coupled_impulse + dot(spin_law.per_speed, speed);
-  tire_impulse = tire.at(slip());
+bool Corners::choose_modes(Caution& caution) {
+  bool stands = false;
+  vectorized([&] {
+    const QuadMask held = equal(brake_sign, 0);
+    const QuadMask reversed = ~held & (most_brake > 0) & ((brake_sign < 0) ^ (spin > 0));
+    const QuadMask caught = may_switch(reversed, caution);
+    brake_sign = choose(caught, 0, brake_sign);
+    spin = choose(caught, 0, spin);
+    const bool tires_stand = choose_tire_modes(caution.on);
+    const Quad needed = brake_needed();
+    const QuadMask overpowered = held & (abs(needed) > most_brake);
+    brake_sign = choose(may_switch(overpowered, caution), sign(needed), brake_sign);
+    set_spin_law();
+    stands = tires_stand && !some(reversed | overpowered);
+  });
+  return stands;
 }
 
-bool Corner::choose_modes(Caution& caution) {
-  const Bound before = brake;
-  const bool reversed =
-      brake != Bound::kHolding && most_brake > 0 && (brake == Bound::kLeast) != (spin > 0);
-  if (reversed && caution.may_switch()) {
-    brake = Bound::kHolding;
-    spin = 0;
-  }
-  const bool tire_stands = choose_tire_mode(caution.on, false);
-  const double needed = brake_needed(tire_impulse.x);
-  const bool overpowered = before == Bound::kHolding && std::abs(needed) > most_brake;
-  if (overpowered && caution.may_switch()) brake = needed < 0 ? Bound::kLeast : Bound::kMost;
-  set_spin_law();
-  return tire_stands && !reversed && !overpowered;
+void Corners::finish(bool solved, WheelStates& states) {
+  vectorized([&] {
+    const Quad gripping = gripping_impulse();
+    const QuadMask loaded = gripping * grip.limit.x * grip.limit.y > kNoGrip;
+    const Quad usage2 = usage_squared(tire_impulse, gripping);
+    if (some(usage2 > 1)) tire_impulse = tire_impulse * (1 / sqrt(max(usage2, 1)));
+    tire_impulse = choose(loaded, tire_impulse, Quad2{0, 0});
+    const Quad2 last_slip = slip();
+
+    const Quad needed = brake_needed();
+    brake_impulse = clamp_abs(needed, most_brake);
+    // Impulses that do not quite agree would fling a light wheel.
+    spin = clamp_abs(solved ? (brake_impulse - needed) / inertia : spin, kMaxShaftSpeed);
+
+    if (some(holds)) {
+      // A sliding tread stretches no further than friction can pull it.
+      const Quad pulled = sqrt(max(usage_squared(times(grip.stiffness, last_slip), 1), 1));
+      const Quad relaxed = 1 + abs(spin) * radius * (dt / kTreadRelaxation);
+      const Quad2 kept = tread * choose(holds & loaded, 1 / (pulled * relaxed), 0);
+      tread = {clamp_abs(kept.x, kMostTread), clamp_abs(kept.y, kMostTread)};
+    }
+    // Rounded through a positive number, since a cast rounds toward zero.
+    const Quad turned = (start_spin + spin) * dt * (kTurnsToRotation / (4 * kPi)) + 0x1p32 + 0.5;
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      WheelState& state = states[first + lane];
+      // Adding 0 leaves no negative zero in a state.
+      state = {static_cast<float>(spin[lane] + 0.0), static_cast<float>(tread.x[lane] + 0.0),
+               static_cast<float>(tread.y[lane] + 0.0),
+               static_cast<std::uint16_t>(state.rotation + static_cast<std::int64_t>(turned[lane]))};
+    }
+  });
 }
 
-void Corner::finish(bool solved, WheelState& state) {
-  const double gripping = gripping_impulse();
-  double kept = 0;
-  if (gripping * grip.limit.x * grip.limit.y > 1e-30) {
-    const double usage2 = usage_squared(tire_impulse, gripping);
-    if (usage2 > 1) tire_impulse = tire_impulse * (1 / std::sqrt(usage2));
-    // A sliding tread stretches no further than friction can pull it.
-    if (holds) kept = 1 / std::sqrt(std::max(1.0, usage_squared(times(grip.stiffness, slip()), 1)));
-  } else {
-    tire_impulse = {};
-  }
-
-  const double needed = brake_needed(tire_impulse.x);
-  brake_impulse = clamp_abs(needed, most_brake);
-  // Impulses that do not quite agree would fling a light wheel.
-  if (solved) spin = (brake_impulse - needed) / wheel->inertia;
-  spin = clamp_abs(spin, kMaxShaftSpeed);
-
-  if (holds) kept /= 1 + std::abs(spin) * wheel->radius() * dt / kTreadRelaxation;
-  // Rounded through a positive number, since a cast rounds toward zero.
-  const double turned = (start_spin + spin) * dt * (kTurnsToRotation / (4 * kPi)) + 0x1p32 + 0.5;
-  state = {static_cast<float>(spin), static_cast<float>(clamp_abs(tread.x * kept, kMostTread)),
-           static_cast<float>(clamp_abs(tread.y * kept, kMostTread)),
-           static_cast<std::uint16_t>(state.rotation + static_cast<std::uint64_t>(turned))};
+void Corners::find_traction(const Quad& direction, Quad& limit) const {
+  vectorized([&] {
+    const Quad reference = max(abs(speed.x), kCreepSpeed);
+    const Quad best_along = gather(tires, [](const Tire& one) { return one.along.extremum_slip; });
+    const Quad best_across = gather(tires, [](const Tire& one) { return one.across.extremum_slip; });
+    const Quad best_spin = (direction * speed.x + best_along * reference) / radius;
+    const Quad sideways = speed.y / (reference * best_across);
+    const Quad pull = gripping_impulse() * grip.limit.x / sqrt(1 + sideways * sideways);
+    limit = pull * radius + inertia * (best_spin - direction * start_spin);
+  });
 }
 
-double Corner::traction_limit(double direction) const {
-  const Tire& model = wheel->tire;
-  const double reference = std::max(std::abs(speed.x), kCreepSpeed);
-  const double best_spin =
-      (direction * speed.x + model.along.extremum_slip * reference) / wheel->radius();
-  const double sideways = speed.y / (reference * model.across.extremum_slip);
-  const double pull = gripping_impulse() * grip.limit.x / std::sqrt(1 + sideways * sideways);
-  return pull * wheel->radius() + wheel->inertia * (best_spin - direction * start_spin);
-}
-
-Vec3 Corner::contact_impulse() const {
-  return direction_of(spring_row) * spring_impulse + direction_of(along_row) * tire_impulse.x +
-         direction_of(across_row) * tire_impulse.y;
-}
-
-void Corner::describe(WheelTelemetry& telemetry) const {
-  const Probe& probe = wheel->probe;
+void Corners::describe(std::size_t lane, WheelTelemetry& telemetry) const {
+  const Probe& probe = wheels[lane]->probe;
   telemetry.radius = probe.radius;
   telemetry.width = 2 * probe.half_width;
   telemetry.travel = probe.travel;
-  telemetry.compression = std::clamp(stroke.start, 0.0, probe.travel);
+  telemetry.compression = std::clamp(stroke.start[lane], 0.0, probe.travel);
   telemetry.hub = probe.hard_point - kUp * (probe.travel - telemetry.compression);
-  telemetry.spin = start_spin;
-  telemetry.motor_torque = drive_impulse / dt;
-  telemetry.brake_torque = std::abs(brake_impulse) / dt;
-  telemetry.on_ground = touching && (stroke.start >= 0 || spring_impulse > 0);
+  telemetry.steer_angle = trig::atan2(-heading.y[lane], heading.x[lane]);
+  telemetry.spin = start_spin[lane];
+  telemetry.motor_torque = drive_impulse[lane] / dt;
+  telemetry.brake_torque = std::abs(brake_impulse[lane]) / dt;
+  telemetry.on_ground = touching[lane] && (stroke.start[lane] >= 0 || spring_impulse[lane] > 0);
   if (!telemetry.on_ground) return;
 
-  const double reference = std::max(std::abs(speed.x), kCreepSpeed);
-  telemetry.contact_count = sample->contacts;
-  telemetry.surface = sample->surface;
-  telemetry.contact_point = sample->point;
-  telemetry.normal = direction_of(spring_row) / leverage;
-  telemetry.along = direction_of(along_row);
-  telemetry.across = direction_of(across_row);
-  telemetry.load = load_impulse() / dt;
-  telemetry.slip_ratio = (spin * probe.radius - speed.x) / reference;
-  telemetry.slip_angle = trig::atan2(speed.y, reference);
-  telemetry.normal_impulse = load_impulse();
-  telemetry.along_impulse = tire_impulse.x;
-  telemetry.across_impulse = tire_impulse.y;
+  const double reference = std::max(std::abs(speed.x[lane]), kCreepSpeed);
+  telemetry.contact_count = samples[lane]->contacts;
+  telemetry.surface = samples[lane]->surface;
+  telemetry.contact_point = samples[lane]->point;
+  telemetry.normal = direction_of(spring_row, lane) / leverage[lane];
+  telemetry.along = direction_of(along_row, lane);
+  telemetry.across = direction_of(across_row, lane);
+  telemetry.normal_impulse = spring_impulse[lane] * leverage[lane];
+  telemetry.load = telemetry.normal_impulse / dt;
+  telemetry.slip_ratio = (spin[lane] * probe.radius - speed.x[lane]) / reference;
+  telemetry.slip_angle = trig::atan2(speed.y[lane], reference);
+  telemetry.along_impulse = tire_impulse.x[lane];
+  telemetry.across_impulse = tire_impulse.y[lane];
 }
 
 }  // namespace switchback

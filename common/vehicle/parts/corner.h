@@ -1,14 +1,15 @@
-// One wheel for one tick: its contact, its tire and its brake, as laws that are linear within a
+// Four wheels for one tick: their contacts, tires and brakes, as laws that are linear within a
 // mode. The wheel solver finds the modes.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "common/vehicle/ground.h"
 #include "common/vehicle/parts/body_system.h"
-#include "common/vehicle/parts/suspension.h"
-#include "common/vehicle/parts/tire.h"
+#include "common/vehicle/parts/spring_law.h"
+#include "common/vehicle/parts/tire_grip.h"
 #include "common/vehicle/parts/wheel.h"
 #include "common/vehicle/telemetry.h"
 
@@ -22,9 +23,6 @@ struct WheelDemand {
   Vec2 grip{1, 1};  // along and across
 };
 
-// Where a bounded impulse stands: between its bounds, and so holding, or at one of them.
-enum class Bound : std::uint8_t { kHolding, kLeast, kMost };
-
 // Modes that all switch at once can chase each other in a circle. With caution on, only one brake
 // or coupling switches in a round, and a sliding tire is a plain damper, which cannot overshoot.
 struct Caution {
@@ -36,89 +34,105 @@ struct Caution {
 
 // The tire's impulse is constant + [xx xy; xy yy] × slip.
 struct TireLaw {
-  Vec2 constant;
-  double xx = 0;
-  double xy = 0;
-  double yy = 0;
+  Quad2 constant;
+  Quad xx;
+  Quad xy;
+  Quad yy;
 
-  Vec2 at(Vec2 slip) const {
-    return constant + Vec2{xx * slip.x + xy * slip.y, xy * slip.x + yy * slip.y};
+  Quad2 at(const Quad2& slip) const {
+    return constant + Quad2{xx * slip.x + xy * slip.y, xy * slip.x + yy * slip.y};
   }
 };
 
 // The wheel's spin at the end of the tick is
 //   base + per_impulse × the couplings' impulse + per_speed · the contact's velocity.
 struct SpinLaw {
-  double base = 0;
-  double per_impulse = 0;
-  Vec2 per_speed;
+  Quad base;
+  Quad per_impulse;
+  Quad2 per_speed;
 };
 
-// Impulses are over the tick. Pairs are along (x) and across (y) the wheel.
-struct Corner {
-  Corner(const Wheel& model, const WheelState& state, const Probe& probe,
-         const GroundSample& ground, const Six& body_velocity, double tick);
+// Impulses are over the tick. Pairs are along (x) and across (y) the wheel. A spare lane has a
+// wheel that hangs still.
+struct Corners {  // NOLINT(clang-analyzer-optin.performance.Padding)
+  // From the wheel `from` on.
+  Corners(std::span<const Wheel> models, const WheelStates& states, const Surroundings& around,
+          std::size_t from, const Six& body_velocity, double tick);
 
   // Call once the load is estimated, and before anything below.
-  void take(const WheelDemand& demand);
+  void take(std::span<const WheelDemand> demands);
   // Reads the result of a solve.
-  void follow(const Six& body_velocity, double coupled_impulse);
-  // Picks the tire's and the brake's mode for the next solve. Returns whether the last one stands.
+  void follow(const Six& body_velocity, const Quad& coupled_impulse) {
+    stroke.end_rate = ground_rise - dot(spring_row, body_velocity);
+    speed = Quad2{dot(along_row, body_velocity), dot(across_row, body_velocity)} - ground_speed;
+    drive_impulse = own_drive + coupled_impulse;
+    spin = spin_law.base + spin_law.per_impulse * coupled_impulse + dot(spin_law.per_speed, speed);
+    tire_impulse = tire.at(slip());
+  }
+  // Picks the tires' and the brakes' modes for the next solve. Returns whether the last ones stand.
   bool choose_modes(Caution& caution);
-  // Brings the impulses within their bounds and writes the wheel's new state.
-  void finish(bool solved, WheelState& state);
+  // Brings the impulses within their bounds and writes the wheels' new states.
+  void finish(bool solved, WheelStates& states);
 
-  // The most angular impulse that drives the wheel in `direction` without passing the peak of grip.
-  double traction_limit(double direction) const;
-  double load_impulse() const { return spring_impulse * leverage; }
-  // In the body's frame.
-  Vec3 contact_impulse() const;
-  void describe(WheelTelemetry& telemetry) const;
+  // The most angular impulse that drives a wheel in `direction` without passing the peak of grip.
+  void find_traction(const Quad& direction, Quad& limit) const;
+  Quad load_impulse() const { return spring_impulse * leverage; }
+  void describe(std::size_t lane, WheelTelemetry& telemetry) const;
 
-  const Wheel* wheel;
-  const GroundSample* sample;
+  std::size_t first;  // of the vehicle's wheels
+  std::size_t count;
+  Four<Wheel> wheels;
+  Four<Tire> tires;
+  Four<Suspension> suspensions;
+  Four<GroundSample> samples;
   double dt;
-  bool touching;  // or about to
+  bool paired;  // the lanes are two whole axles
 
-  // The contact's speed is row · the body's velocity - the ground's.
-  Six spring_row{};  // lengthens the spring
-  Six along_row{};
-  Six across_row{};
-  double ground_rise = 0;
-  Vec2 ground_speed;
-  double leverage = 1;  // load over the force in the spring
+  QuadMask touching;  // or about to
+  Quad radius;
+  Quad inertia;
+  Quad2 heading;
+
+  // The contact's speed is row · the body's velocity - the ground's. All are 0 with no contact.
+  Rows spring_row;  // lengthens the spring
+  Rows along_row;
+  Rows across_row;
+  Quad ground_rise;
+  Quad2 ground_speed;
+  Quad leverage;  // load over the force in the spring
 
   Stroke stroke;
   SpringLaw spring;
-  double spring_impulse = 0;
+  Quad spring_impulse;
 
-  Grip grip;
-  Vec2 speed;       // of the contact over the ground
-  Vec2 tread;       // its stretch, in meters
-  Vec2 tread_pull;  // that stretch as a slip velocity
-  bool holds = false;
-  bool slides = false;
-  Vec2 slide_direction;
+  Grips grip;
+  Quad2 speed;       // of the contact over the ground
+  Quad2 tread;       // its stretch, in meters
+  Quad2 tread_pull;  // that stretch as a slip velocity
+  QuadMask holds;
+  QuadMask slides;
+  Quad2 slide_direction;
   TireLaw tire;
-  Vec2 tire_impulse;
+  Quad2 tire_impulse;
 
-  double start_spin;
-  double spin;
+  Quad start_spin;
+  Quad spin;
   SpinLaw spin_law;
-  double own_drive = 0;
-  double drive_impulse = 0;
-  double most_brake = 0;
-  Bound brake = Bound::kHolding;
-  double brake_impulse = 0;
+  Quad own_drive;
+  Quad drive_impulse;
+  Quad most_brake;
+  Quad brake_sign;  // of its impulse while it slips; 0 while it holds
+  Quad brake_impulse;
 
  private:
-  Vec2 slip() const { return Vec2{spin * wheel->radius() - speed.x, -speed.y} + tread_pull; }
-  double gripping_impulse() const;
+  Quad2 slip() const { return Quad2{spin * radius - speed.x, -speed.y} + tread_pull; }
+  void meet_ground(const Six& body_velocity);
+  Quad gripping_impulse() const;
   // How far `impulse` lies outside the ellipse of friction, squared: 1 is on it.
-  double usage_squared(Vec2 impulse, double gripping) const;
-  double brake_needed(double tire_along) const;
-  void set_brake(const WheelDemand& demand);
-  bool choose_tire_mode(bool cautious, bool first);
+  Quad usage_squared(const Quad2& impulse, const Quad& gripping) const;
+  Quad brake_needed() const;
+  void set_brake(const Four<WheelDemand>& demands, const QuadMask& real);
+  bool choose_tire_modes(bool cautious);
   void set_spin_law();
 };
 

@@ -37,7 +37,7 @@ void stand_on_supports(std::span<const Wheel> supports, double friction, WheelSt
                        StepContext& step) {
   WheelSolver solver(supports, states, step);
   for (std::size_t i = 0; i < supports.size(); ++i) {
-    solver.demand(i, {.brake = kLocked, .grip = {friction, friction}});
+    solver.demand({.brake = kLocked, .grip = {friction, friction}});
   }
   Couplings none;
   solver.solve(none, 0);

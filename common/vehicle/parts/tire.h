@@ -1,4 +1,4 @@
-// The tire: how much force it gives for how much slip.
+// A tire's figures. tire_grip.cpp has the models that turn them into force.
 #pragma once
 
 #include "common/core/vec.h"
@@ -16,8 +16,6 @@ struct SlipCurve {
   double extremum_grip = 0;
   double asymptote_slip = 0;
   double asymptote_grip = 0;
-
-  double grip_at(double slip) const;
 };
 
 struct Tire {
@@ -45,13 +43,5 @@ struct Grip {
 // `slip` is the tread's velocity over the ground, reversed: the way that the force points.
 // `rolling_speed` is the hub's along the wheel, and `friction` scales grip in each direction.
 Grip grip_for(const Tire& tire, Vec2 slip, double rolling_speed, Vec2 friction);
-
-// The load that grip is proportional to, in N: less than the true one for a heavily loaded tire.
-inline double gripping_load(const Tire& tire, double load) {
-  const double counted = std::min(load, tire.max_load);
-  if (tire.load_sensitivity == 0) return counted;
-  // One at the static load, with a slope there of minus the sensitivity, and never negative.
-  return counted / (1 + tire.load_sensitivity * (counted / tire.static_load - 1));
-}
 
 }  // namespace switchback

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "common/core/scalar.h"
-#include "common/core/trig.h"
+#include "common/core/vectorized.h"
 
 namespace switchback {
 namespace {
@@ -23,91 +23,96 @@ Range range_of(const Coupling& coupling, const Couplings& all) {
   return {coupling.least - widening, coupling.most + widening};
 }
 
-double coupled_impulse(const Couplings& couplings, std::size_t wheel) {
-  double sum = 0;
-  for (const Coupling& each : couplings) sum += each.ratio * (*each.shaft)[wheel] * each.impulse;
-  return sum;
-}
+constexpr auto kBarSlope = [](const Corners& corners) { return corners.spring.bar_slope; };
+constexpr auto kEndRate = [](const Corners& corners) { return corners.stroke.end_rate; };
 
 }  // namespace
 
 WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, StepContext& step)
     : step_(step), states_(states) {
   const Six velocity = six(step.start);
-  for (std::size_t i = 0; i < wheels.size(); ++i) {
-    corners_.emplace_back(wheels[i], states[i], step.around.probes[i], step.around.ground[i],
-                          velocity, step.dt);
+  for (std::size_t first = 0; first < wheels.size(); first += kLanes) {
+    corners_.emplace_back(wheels, states, step.around, first, velocity, step.dt);
   }
-  choose_spring_modes();
-  read_spring_impulses();
-  for (Corner& corner : corners_) {
-    // Before a solve, the stiff stop gives no estimate of the load.
-    const Suspension& suspension = corner.wheel->suspension;
-    if (corner.spring.mode == SpringMode::kOnStop) {
-      corner.spring_impulse = suspension.spring * suspension.travel * step.dt;
+  vectorized([&] {
+    choose_spring_modes();
+    read_spring_impulses();
+    for (Corners& own : corners_) {
+      // Before a solve, the stiff stop gives no estimate of the load.
+      if (const QuadMask stopped = equal(own.spring.mode, kOnStop); some(stopped)) {
+        const Quad most = gather(own.suspensions, [](const auto& s) { return s.spring * s.travel; });
+        own.spring_impulse = choose(stopped, most * step.dt, own.spring_impulse);
+      }
+      step.outcome.on_ground |= some(own.stroke.start >= 0);
     }
-    if (corner.stroke.start >= 0) step.outcome.on_ground = true;
-  }
+  });
 }
 
 double WheelSolver::ground_speed() const {
-  for (const Corner& corner : corners_) {
-    if (corner.touching) return step_.start.velocity.x - corner.sample->velocity.x;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    const GroundSample& ground = step_.around.ground[i];
+    if (ground.contacts > 0) return step_.start.velocity.x - ground.velocity.x;
   }
   return step_.start.velocity.x;
+}
+
+void WheelSolver::demand(const WheelDemand& demand) {
+  demands_.push_back(demand);
+  Corners& own = corners_[(demands_.size() - 1) / kLanes];
+  if (demands_.size() == own.first + own.count) own.take(demands_);
 }
 
 double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool shared) const {
   double weakest = std::numeric_limits<double>::max();
   double sum = 0;
-  for (std::size_t i = 0; i < corners_.size(); ++i) {
-    if (shaft[i] == 0) continue;
-    const double limit = corners_[i].traction_limit(direction);
-    weakest = std::min(weakest, limit / shaft[i]);
-    sum += limit;
-  }
+  vectorized([&] {
+    for (const Corners& own : corners_) {
+      Quad limits;
+      own.find_traction(direction, limits);
+      for (std::size_t lane = 0; lane < own.count; ++lane) {
+        if (shaft[own.first + lane] == 0) continue;
+        weakest = std::min(weakest, limits[lane] / shaft[own.first + lane]);
+        sum += limits[lane];
+      }
+    }
+  });
   return std::max(0.0, shared ? sum : weakest);
 }
 
-bool WheelSolver::choose_spring_modes() {
+inline bool WheelSolver::choose_spring_modes() {
   bool stands = true;
-  for (Corner& corner : corners_) {
-    if (!corner.touching) continue;
-    const SpringLaw last = corner.spring;
-    corner.spring = spring_law(corner.wheel->suspension, corner.stroke,
-                               corners_[corner.wheel->other].stroke, last.mode, step_.dt);
-    stands =
-        stands && corner.spring.mode == last.mode && corner.spring.lifts_other == last.lifts_other;
+  for (Corners& own : corners_) {
+    const auto across = [&](Quad Stroke::* part) {
+      return across_axles(corners_, own, [&](const Corners& each) { return each.stroke.*part; });
+    };
+    const Stroke other{across(&Stroke::start), across(&Stroke::start_rate), across(&Stroke::end_rate)};
+    stands &= revise_spring_law(own.suspensions, own.touching, own.stroke, other, step_.dt, own.spring);
   }
   // The system must stay symmetric, so a bar is implicit at both of its ends or at neither.
-  for (Corner& corner : corners_) {
-    const Corner& other = corners_[corner.wheel->other];
-    if (corner.spring.bar_slope != 0 && other.spring.bar_slope == 0) {
-      corner.spring.constant -= corner.spring.bar_slope * other.stroke.end_rate;
-      corner.spring.bar_slope = 0;
-    }
+  for (Corners& own : corners_) {
+    const QuadMask alone = equal(across_axles(corners_, own, kBarSlope), 0);
+    own.spring.constant -= choose(alone, own.spring.bar_slope * across_axles(corners_, own, kEndRate), 0);
+    own.spring.bar_slope = choose(alone, 0, own.spring.bar_slope);
   }
   return stands;
 }
 
-void WheelSolver::read_spring_impulses() {
-  for (Corner& corner : corners_) {
-    const SpringLaw& law = corner.spring;
-    corner.spring_impulse =
-        std::max(0.0, law.constant + law.slope * corner.stroke.end_rate -
-                          law.bar_slope * corners_[corner.wheel->other].stroke.end_rate);
+inline void WheelSolver::read_spring_impulses() {
+  for (Corners& own : corners_) {
+    const SpringLaw& law = own.spring;
+    own.spring_impulse = max(0, law.constant + law.slope * own.stroke.end_rate -
+                                    law.bar_slope * across_axles(corners_, own, kEndRate));
   }
 }
 
 // Positive when the coupling still wants to speed its shaft up.
-double WheelSolver::mismatch(const Coupling& coupling) const {
-  double speed = 0;
-  for (std::size_t i = 0; i < corners_.size(); ++i)
-    speed += (*coupling.shaft)[i] * corners_[i].spin;
-  return coupling.target - coupling.compliance * coupling.impulse - coupling.ratio * speed;
+inline double WheelSolver::mismatch(const Coupling& coupling) const {
+  Quad spins = 0;
+  for (const Corners& own : corners_) spins += weights_in(coupling, own) * own.spin;
+  return coupling.target - coupling.compliance * coupling.impulse - coupling.ratio * total(spins);
 }
 
-void WheelSolver::guess_coupling_modes(Couplings& couplings, Bounds& bounds) const {
+inline void WheelSolver::guess_coupling_modes(Couplings& couplings, Bounds& bounds) const {
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     Coupling& coupling = couplings[k];
     const Range range = range_of(coupling, couplings);
@@ -124,7 +129,7 @@ void WheelSolver::guess_coupling_modes(Couplings& couplings, Bounds& bounds) con
   }
 }
 
-bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds,
+inline bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds,
                                         Caution& caution) const {
   bool stands = true;
   for (std::size_t k = 0; k < couplings.size(); ++k) {
@@ -151,13 +156,19 @@ bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds,
 }
 
 void WheelSolver::solve(Couplings& couplings, double reaction) {
+  vectorized([&] { solve_modes(couplings, reaction); });
+}
+
+inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
   Bounds bounds{};
   guess_coupling_modes(couplings, bounds);
   bool solved = false;
   for (int round = 1; !solved; ++round) {
     const Six velocity = solve_wheel_system(step_.body, step_.next, corners_, couplings, bounds);
-    for (std::size_t i = 0; i < corners_.size(); ++i) {
-      corners_[i].follow(velocity, coupled_impulse(couplings, i));
+    for (Corners& own : corners_) {
+      Quad coupled = 0;
+      for (const Coupling& each : couplings) coupled += weights_in(each, own) * (each.ratio * each.impulse);
+      own.follow(velocity, coupled);
     }
     read_spring_impulses();
     if (round == kMostRounds) break;
@@ -165,7 +176,7 @@ void WheelSolver::solve(Couplings& couplings, double reaction) {
     Caution caution{.on = round >= kBoldRounds};
     solved = choose_spring_modes();
     solved = choose_coupling_modes(couplings, bounds, caution) && solved;
-    for (Corner& corner : corners_) solved = corner.choose_modes(caution) && solved;
+    for (Corners& own : corners_) solved = own.choose_modes(caution) && solved;
   }
   for (Coupling& coupling : couplings) {
     const Range range = range_of(coupling, couplings);
@@ -174,33 +185,36 @@ void WheelSolver::solve(Couplings& couplings, double reaction) {
   apply(solved, reaction);
 }
 
-void WheelSolver::apply(bool solved, double reaction) {
+inline void WheelSolver::apply(bool solved, double reaction) {
   Vec3 push;
   Vec3 twist;
-  for (std::size_t i = 0; i < corners_.size(); ++i) {
-    Corner& corner = corners_[i];
-    const double rotation = states_[i].rotation * (2 * kPi / 65536);
-    corner.finish(solved, states_[i]);
-    if (corner.touching) {
-      GroundSample& ground = step_.around.ground[i];
-      ground.impulse = corner.contact_impulse();
-      push += ground.impulse;
-      twist += cross(ground.point, ground.impulse);
+  if (step_.telemetry != nullptr) {
+    for (const WheelState& state : states_) {
+      step_.telemetry->wheels.emplace_back().rotation = state.rotation * (2 * kPi / 65536);
     }
+  }
+  for (Corners& own : corners_) {
+    own.finish(solved, states_);
+    const auto part = [&](std::size_t j) {
+      return own.spring_row[j] * own.spring_impulse + own.along_row[j] * own.tire_impulse.x +
+             own.across_row[j] * own.tire_impulse.y;
+    };
+    const Quad3 impulse{part(0), part(1), part(2)};
     // The tire's force acts at the ground, so the body already feels the torque that passes through
     // the wheel. This is the rest: what went into the wheel's own spin.
-    const Vec2 heading = step_.around.probes[i].heading;
-    const double kickback = reaction * corner.wheel->inertia * (corner.spin - corner.start_spin);
-    twist -= Vec3{-heading.y, heading.x, 0} * kickback;
+    const Quad kickback = reaction * own.inertia * (own.spin - own.start_spin);
+    push += Vec3{total(impulse.x), total(impulse.y), total(impulse.z)};
+    twist += Vec3{total(part(3) + own.heading.y * kickback), total(part(4) - own.heading.x * kickback),
+                  total(part(5))};
 
-    step_.outcome.stopped_hard |= corner.spring.mode >= SpringMode::kOnStop;
-    step_.outcome.busy |= std::abs(corner.spin) * corner.wheel->radius() > kStillSpeed;
-    if (step_.telemetry != nullptr) {
-      WheelTelemetry& shown = step_.telemetry->wheels.emplace_back();
-      corner.describe(shown);
-      shown.rotation = rotation;
-      shown.steer_angle = trig::atan2(-heading.y, heading.x);
-      shown.chassis_torque = (corner.tire_impulse.x * corner.wheel->radius() + kickback) / step_.dt;
+    step_.outcome.stopped_hard |= some(own.spring.mode >= kOnStop);
+    step_.outcome.busy |= some(abs(own.spin) * own.radius > kStillSpeed);
+    for (std::size_t lane = 0; lane < own.count; ++lane) {
+      step_.around.ground[own.first + lane].impulse = impulse[lane];
+      if (step_.telemetry == nullptr) continue;
+      WheelTelemetry& shown = step_.telemetry->wheels[own.first + lane];
+      own.describe(lane, shown);
+      shown.chassis_torque = (own.tire_impulse.x[lane] * own.radius[lane] + kickback[lane]) / step_.dt;
     }
   }
   step_.next.velocity += push * step_.body.inverse_mass;

@@ -23,8 +23,8 @@ class WheelSolver {
 
   // The body's forward speed over whatever it stands on.
   double ground_speed() const;
-  // Once for each wheel, before the calls below.
-  void demand(std::size_t wheel, const WheelDemand& demand) { corners_[wheel].take(demand); }
+  // Once for each wheel, in order, before the calls below.
+  void demand(const WheelDemand& demand);
   // The most angular impulse that a shaft can pass without spinning a wheel. Through open
   // differentials the weakest wheel decides; `shared` lets the others make up for it.
   double traction_limit(const Shaft& shaft, double direction, bool shared) const;
@@ -39,11 +39,13 @@ class WheelSolver {
   void guess_coupling_modes(Couplings& couplings, Bounds& bounds) const;
   bool choose_coupling_modes(Couplings& couplings, Bounds& bounds, Caution& caution) const;
   double mismatch(const Coupling& coupling) const;
+  void solve_modes(Couplings& couplings, double reaction);
   void apply(bool solved, double reaction);
 
+  CornerList corners_;
   StepContext& step_;
   WheelStates& states_;
-  Corners corners_;
+  InlineVector<WheelDemand, kMaxWheels> demands_;
 };
 
 }  // namespace switchback

@@ -1,5 +1,7 @@
 #include "common/vehicle/parts/wheel_system.h"
 
+#include "common/core/vectorized.h"
+
 namespace switchback {
 namespace {
 
@@ -9,57 +11,55 @@ constexpr double kLeastCompliance = 1e-9;
 // Each wheel's spin is linear in its contact's speed, so it drops out, and the tire becomes
 // impulse = at_rest - D × speed with D symmetric. With J the rows of all contacts, the body obeys
 //   (M + Jᵀ D J) V = M V_free + Jᵀ (at_rest + D × the ground's speed).
-void add_tire(const Corner& corner, BodyMatrix& matrix, Six& impulse) {
-  const TireLaw& tire = corner.tire;
-  const SpinLaw& spin = corner.spin_law;
-  const double radius = corner.wheel->radius();
-  const double xx = tire.xx * (1 - radius * spin.per_speed.x);
-  const double xy = tire.xy * (1 - radius * spin.per_speed.x);
-  const double yy = tire.yy - tire.xy * radius * spin.per_speed.y;
-  const Vec2 at_rest = tire.at(corner.tread_pull + Vec2{radius * spin.base, 0});
-  const Vec2& ground = corner.ground_speed;
+// The springs add to it in the same way.
+void add_corners(const CornerList& all, const Corners& own, BodyMatrix& matrix, Six& impulse) {
+  const TireLaw& tire = own.tire;
+  const SpinLaw& spin = own.spin_law;
+  const Quad xx = tire.xx * (1 - own.radius * spin.per_speed.x);
+  const Quad xy = tire.xy * (1 - own.radius * spin.per_speed.x);
+  const Quad yy = tire.yy - tire.xy * own.radius * spin.per_speed.y;
+  const Quad2& ground = own.ground_speed;
+  const Quad2 pull = tire.at(own.tread_pull + Quad2{own.radius * spin.base, 0}) +
+                     Quad2{xx * ground.x + xy * ground.y, xy * ground.x + yy * ground.y};
+  const SpringLaw& law = own.spring;
+  const Quad other_rise = across_axles(all, own, [](const Corners& c) { return c.ground_rise; });
+  const Quad lift = law.constant + law.slope * own.ground_rise - law.bar_slope * other_rise;
 
-  Six along = scaled(corner.along_row, xx);
-  Six across = scaled(corner.across_row, yy);
-  if (xy != 0) {
-    add_scaled(along, corner.across_row, xy);
-    add_scaled(across, corner.along_row, xy);
+#pragma GCC unroll 6
+  for (std::size_t j = 0; j < 6; ++j) {
+    const Quad other_row = across_axles(all, own, [&](const Corners& c) { return c.spring_row[j]; });
+    const Quad sprung = own.spring_row[j] * law.slope - other_row * law.bar_slope;
+    const Quad along = own.along_row[j] * xx + own.across_row[j] * xy;
+    const Quad across = own.along_row[j] * xy + own.across_row[j] * yy;
+#pragma GCC unroll 6
+    for (std::size_t i = j; i < 6; ++i) {
+      matrix.add(i, j, total(own.spring_row[i] * sprung + own.along_row[i] * along + own.across_row[i] * across));
+    }
+    impulse[j] += total(own.spring_row[j] * lift + own.along_row[j] * pull.x + own.across_row[j] * pull.y);
   }
-  matrix.add_outer(corner.along_row, along);
-  matrix.add_outer(corner.across_row, across);
-  add_scaled(impulse, corner.along_row, at_rest.x + xx * ground.x + xy * ground.y);
-  add_scaled(impulse, corner.across_row, at_rest.y + xy * ground.x + yy * ground.y);
-}
-
-void add_spring(const Corner& corner, const Corner& other, BodyMatrix& matrix, Six& impulse) {
-  const SpringLaw& law = corner.spring;
-  Six resisted = scaled(corner.spring_row, law.slope);
-  if (law.bar_slope != 0) add_scaled(resisted, other.spring_row, -law.bar_slope);
-  matrix.add_outer(corner.spring_row, resisted);
-  add_scaled(impulse, corner.spring_row,
-             law.constant + law.slope * corner.ground_rise - law.bar_slope * other.ground_rise);
 }
 
 // The impulse on the body for each unit of a coupling's. By symmetry, it is also how much the
 // body's velocity adds to the speed of the coupling's shaft.
-Six reach_of(const Coupling& coupling, const Corners& corners) {
+Six reach_of(const Coupling& coupling, const CornerList& all) {
   Six reach{};
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const double weight = coupling.ratio * (*coupling.shaft)[i];
-    if (weight == 0) continue;
-    add_scaled(reach, corners[i].along_row, weight * corners[i].spin_law.per_speed.x);
-    add_scaled(reach, corners[i].across_row, weight * corners[i].spin_law.per_speed.y);
+  for (const Corners& own : all) {
+    const Quad2 share = own.spin_law.per_speed * (coupling.ratio * weights_in(coupling, own));
+#pragma GCC unroll 6
+    for (std::size_t j = 0; j < 6; ++j) {
+      reach[j] += total(own.along_row[j] * share.x + own.across_row[j] * share.y);
+    }
   }
   return reach;
 }
 
 // How much one coupling's impulse speeds up another's shaft while the body stands still.
-double cross_compliance(const Coupling& a, const Coupling& b, const Corners& corners) {
-  double sum = 0;
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    sum += (*a.shaft)[i] * (*b.shaft)[i] * corners[i].spin_law.per_impulse;
+double cross_compliance(const Coupling& a, const Coupling& b, const CornerList& all) {
+  Quad sum = 0;
+  for (const Corners& own : all) {
+    sum += weights_in(a, own) * weights_in(b, own) * own.spin_law.per_impulse;
   }
-  return sum * a.ratio * b.ratio;
+  return total(sum) * a.ratio * b.ratio;
 }
 
 // A holding coupling, and its row in the system for their impulses.
@@ -76,15 +76,15 @@ struct Held {
 using HeldCouplings = InlineVector<Held, Couplings::kCapacity>;
 
 // How far a shaft falls short of its target if no holding coupling passes anything.
-double shortfall_of(const Held& held, const Corners& corners, const Couplings& couplings,
+double shortfall_of(const Held& held, const CornerList& corners, const Couplings& couplings,
                     const Bounds& bounds, const Six& velocity) {
   const Coupling& coupling = *held.coupling;
-  double speed = 0;
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const SpinLaw& spin = corners[i].spin_law;
-    speed += (*coupling.shaft)[i] * (spin.base - dot(spin.per_speed, corners[i].ground_speed));
+  Quad spins = 0;
+  for (const Corners& own : corners) {
+    const SpinLaw& spin = own.spin_law;
+    spins += weights_in(coupling, own) * (spin.base - dot(spin.per_speed, own.ground_speed));
   }
-  speed = speed * coupling.ratio + dot(held.reach, velocity);
+  double speed = total(spins) * coupling.ratio + dot(held.reach, velocity);
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     if (bounds[k] == Bound::kHolding) continue;
     speed += cross_compliance(coupling, couplings[k], corners) * couplings[k].impulse;
@@ -110,17 +110,11 @@ void solve_impulses(HeldCouplings& held) {
   }
 }
 
-}  // namespace
-
-Six solve_wheel_system(const BodyModel& body, const Twist& free, const Corners& corners,
+Six solve_system(const BodyModel& body, const Twist& free, const CornerList& corners,
                        Couplings& couplings, const Bounds& bounds) {
   BodyMatrix matrix(six({body.mass, body.mass, body.mass}, body.inertia));
   Six impulse = six(free.velocity * body.mass, times(free.spin, body.inertia));
-  for (const Corner& corner : corners) {
-    if (!corner.touching) continue;
-    add_spring(corner, corners[corner.wheel->other], matrix, impulse);
-    add_tire(corner, matrix, impulse);
-  }
+  for (const Corners& own : corners) add_corners(corners, own, matrix, impulse);
   matrix.factor();
 
   HeldCouplings held;
@@ -144,6 +138,15 @@ Six solve_wheel_system(const BodyModel& body, const Twist& free, const Corners& 
   }
   solve_impulses(held);
   for (const Held& each : held) add_scaled(velocity, each.response, each.coupling->impulse);
+  return velocity;
+}
+
+}  // namespace
+
+Six solve_wheel_system(const BodyModel& body, const Twist& free, const CornerList& all,
+                       Couplings& couplings, const Bounds& bounds) {
+  Six velocity{};
+  vectorized([&] { velocity = solve_system(body, free, all, couplings, bounds); });
   return velocity;
 }
 

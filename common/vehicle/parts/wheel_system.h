@@ -10,12 +10,29 @@
 
 namespace switchback {
 
-using Corners = InlineVector<Corner, kMaxWheels>;
+using CornerList = InlineVector<Corners, kMaxWheels / kLanes>;
+
+// What `get` finds of the wheel at the other end of each one's axle.
+template <class Get>
+Quad across_axles(const CornerList& all, const Corners& own, const Get& get) {
+  if (own.paired) return swap_pairs(get(own));
+  return gather(own.wheels, [&](const Wheel& wheel) {
+    return get(all[wheel.other / kLanes])[wheel.other % kLanes];
+  });
+}
+
+// The weights of these wheels in a shaft.
+inline Quad weights_in(const Coupling& coupling, const Corners& corners) {
+  return Quad::load(&(*coupling.shaft)[corners.first]);
+}
+
+// Where a bounded impulse stands: between its bounds, and so holding, or at one of them.
+enum class Bound : std::uint8_t { kHolding, kLeast, kMost };
 using Bounds = std::array<Bound, Couplings::kCapacity>;  // one for each coupling
 
 // Returns the body's velocity at the end of the tick, given what it would be with no wheels, and
 // sets the impulse of each coupling that is holding. The others' impulses are taken as they stand.
-Six solve_wheel_system(const BodyModel& body, const Twist& free, const Corners& corners,
-                       Couplings& couplings, const Bounds& bounds);
+Six solve_wheel_system(const BodyModel& body, const Twist& free, const CornerList& all,
+ Couplings& couplings, const Bounds& bounds);
 
 }  // namespace switchback

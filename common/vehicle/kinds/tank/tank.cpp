@@ -136,7 +136,7 @@ void Tank::step(State& state, StepContext& step) const {
   split.steer = split_steering(controls, speed, step.start);
   const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(split, speed);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
-    solver.demand(i, {.brake = brake * wheels_[i].brake_torque,
+    solver.demand({.brake = brake * wheels_[i].brake_torque,
                       .drive = torque[i % 2] * sides_[i % 2][i],
                       .grip = {1, steer_marked_[i] ? 1.0 - state.grip_loss : 1.0}});
   }

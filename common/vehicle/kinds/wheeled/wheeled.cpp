@@ -94,7 +94,7 @@ void Wheeled::step(State& state, StepContext& step) const {
   const double speed = solver.ground_speed();
   const Pedals pedals = read_pedals(step.controls, speed, state.powertrain);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
-    solver.demand(i, demand_on(wheels_[i], pedals.brake, step.controls.handbrake, drivetrain_.abs));
+    solver.demand(demand_on(wheels_[i], pedals.brake, step.controls.handbrake, drivetrain_.abs));
   }
 
   const Driveline& driveline = powertrain_.driveline;

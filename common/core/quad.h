@@ -1,0 +1,133 @@
+// Four doubles that go through the same arithmetic at once, as a vehicle's four wheels do.
+//
+// Each lane is rounded as a lone double is, and sums across lanes have a fixed order, so the bits
+// do not depend on the instructions. Work on quads inside `vectorized`. A function that is not
+// inline takes them by reference and returns none, since the paths pass them differently.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "common/core/vec.h"
+
+namespace switchback {
+
+inline constexpr std::size_t kLanes = 4;
+
+// What stands in each lane. Spare lanes repeat the last.
+template <class T>
+using Four = std::array<const T*, kLanes>;
+
+template <class List>
+auto four_from(const List& list, std::size_t first) {
+  const auto at = [&](std::size_t lane) { return &list[std::min(first + lane, list.size() - 1)]; };
+  return std::array{at(0), at(1), at(2), at(3)};
+}
+
+struct alignas(32) QuadMask {
+  using Raw = std::int64_t __attribute__((vector_size(32)));
+  Raw raw;  // all ones or all zeros
+
+  template <class Test>
+  static QuadMask of(const Test& test) {
+    const auto at = [&](std::size_t lane) { return test(lane) ? std::int64_t{-1} : 0; };
+    return {Raw{at(0), at(1), at(2), at(3)}};
+  }
+  bool operator[](std::size_t lane) const { return raw[lane] != 0; }
+};
+
+inline QuadMask operator&(const QuadMask& a, const QuadMask& b) { return {a.raw & b.raw}; }
+inline QuadMask operator|(const QuadMask& a, const QuadMask& b) { return {a.raw | b.raw}; }
+inline QuadMask operator^(const QuadMask& a, const QuadMask& b) { return {a.raw ^ b.raw}; }
+inline QuadMask operator~(const QuadMask& a) { return {~a.raw}; }
+
+// Bit n is set if lane n is.
+inline unsigned lanes_of(const QuadMask& mask) {
+  const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
+  const auto half = __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
+  return static_cast<unsigned>(half[0] | half[1]);
+}
+inline bool some(const QuadMask& mask) { return lanes_of(mask) != 0; }
+
+struct alignas(32) Quad {
+  using Raw = double __attribute__((vector_size(32)));
+  Raw raw;
+
+  Quad() = default;
+  Quad(double each) : raw{each, each, each, each} {}  // NOLINT(*-explicit-*): as in `2 * quad`
+  explicit Quad(const Raw& lanes) : raw(lanes) {}
+
+  template <class Get>
+  static Quad of(const Get& get) {
+    const auto at = [&](std::size_t lane) -> double { return get(lane); };
+    return Quad(Raw{at(0), at(1), at(2), at(3)});
+  }
+  static Quad load(const double* four) {
+    Raw lanes;
+    std::memcpy(&lanes, four, sizeof(lanes));
+    return Quad(lanes);
+  }
+  double operator[](std::size_t lane) const { return raw[lane]; }
+};
+
+inline Quad operator+(const Quad& a, const Quad& b) { return Quad(a.raw + b.raw); }
+inline Quad operator-(const Quad& a, const Quad& b) { return Quad(a.raw - b.raw); }
+inline Quad operator*(const Quad& a, const Quad& b) { return Quad(a.raw * b.raw); }
+inline Quad operator/(const Quad& a, const Quad& b) { return Quad(a.raw / b.raw); }
+inline Quad operator-(const Quad& a) { return Quad(-a.raw); }
+inline Quad& operator+=(Quad& a, const Quad& b) { return a = a + b; }
+inline Quad& operator-=(Quad& a, const Quad& b) { return a = a - b; }
+
+inline QuadMask operator<(const Quad& a, const Quad& b) { return {a.raw < b.raw}; }
+inline QuadMask operator<=(const Quad& a, const Quad& b) { return {a.raw <= b.raw}; }
+inline QuadMask operator>(const Quad& a, const Quad& b) { return b < a; }
+inline QuadMask operator>=(const Quad& a, const Quad& b) { return b <= a; }
+inline QuadMask equal(const Quad& a, const Quad& b) { return {a.raw == b.raw}; }
+
+// Both sides are worked out, so the one that is not chosen may be infinite or NaN.
+inline Quad choose(const QuadMask& mask, const Quad& yes, const Quad& no) {
+  using Bits = QuadMask::Raw;
+  return Quad(reinterpret_cast<Quad::Raw>((reinterpret_cast<Bits>(yes.raw) & mask.raw) |
+                                          (reinterpret_cast<Bits>(no.raw) & ~mask.raw)));
+}
+inline Quad min(const Quad& a, const Quad& b) { return Quad(b.raw < a.raw ? b.raw : a.raw); }
+inline Quad max(const Quad& a, const Quad& b) { return Quad(a.raw < b.raw ? b.raw : a.raw); }
+inline Quad clamp(const Quad& x, const Quad& low, const Quad& high) { return min(max(x, low), high); }
+inline Quad clamp_abs(const Quad& x, const Quad& limit) { return clamp(x, -limit, limit); }
+inline Quad abs(const Quad& x) {
+  return Quad(reinterpret_cast<Quad::Raw>(reinterpret_cast<QuadMask::Raw>(x.raw) & INT64_MAX));
+}
+inline Quad sign(const Quad& x) { return choose(x < 0, -1, 1); }
+inline Quad square(const Quad& x) { return x * x; }
+inline Quad sqrt(const Quad& x) {
+  return Quad::of([&](std::size_t lane) { return std::sqrt(x[lane]); });
+}
+
+// Toward zero, for a number that fits an int.
+inline Quad truncated(const Quad& x) {
+  using Ints = std::int32_t __attribute__((vector_size(16)));
+  return Quad(__builtin_convertvector(__builtin_convertvector(x.raw, Ints), Quad::Raw));
+}
+
+// Lanes 0 and 1 change places, and so do 2 and 3.
+inline Quad swap_pairs(const Quad& x) { return Quad(__builtin_shufflevector(x.raw, x.raw, 1, 0, 3, 2)); }
+// Left and right are added first, so that a symmetric vehicle's forces cancel exactly.
+inline double total(const Quad& x) {
+  const Quad pairs = x + swap_pairs(x);
+  return pairs[0] + pairs[2];
+}
+
+template <class T, class Get>
+Quad gather(const Four<T>& items, const Get& get) {
+  return Quad::of([&](std::size_t lane) { return get(*items[lane]); });
+}
+template <class T>
+Quad gather(const Four<T>& items, double T::* member) {
+  return Quad::of([&](std::size_t lane) { return items[lane]->*member; });
+}
+
+}  // namespace switchback

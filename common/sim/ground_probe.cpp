@@ -1,0 +1,226 @@
+#include "common/sim/ground_probe.h"
+
+#include <algorithm>
+
+#include "common/core/vectorized.h"
+#include "common/level/wheel_cast.h"
+#include "common/sim/contact.h"
+
+namespace switchback {
+namespace {
+
+// The owners of a wheel's hits: these, then each mover, then each neighbor.
+constexpr int kTerrain = 0;
+constexpr int kScenery = 1;
+constexpr int kWater = 2;
+constexpr int kFirstMover = 3;
+
+constexpr double kAnySlope = 1e9;
+constexpr double kWaterFriction = 0.4;  // under a dragging skirt
+// Of another vehicle under a tire, at most: a light one must not grip the tire better than the
+// ground.
+constexpr double kBodyFriction = 0.9;
+
+// A box that holds every wheel's.
+Box around(const QuadBox& boxes) { return boxes[0].with(boxes[1]).with(boxes[2]).with(boxes[3]); }
+
+class GroundProbe {
+ public:
+  GroundProbe(const Stage& stage, const Actor& actor, std::span<const Actor* const> neighbors,
+              double dt)
+      : stage_(stage),
+        actor_(actor),
+        neighbors_(neighbors),
+        dt_(dt),
+        terrain_(stage.terrain().bounds_of(stage.terrain().cells_under(actor.bounds))),
+        limits_slope_(
+            !actor.state->ignores_slope_limit &&
+            (stage.level().zones.empty() || stage.level().limits_slope_at(actor.frame.origin))),
+        look_ahead_(kContactMargin + dt * length(actor.start_velocity)) {}
+
+  void sample(const Probes& probes, std::size_t first, GroundSamples& ground,
+              Carriers& carriers) const {
+    const Four<Probe> own = four_from(probes, first);
+    const std::size_t count = std::min(kLanes, probes.size() - first);
+    const WheelShapes shapes = shapes_of(own, count);
+    WheelCast wheels(shapes);
+    if (actor_.bounds.min.z <= terrain_.top) stage_.terrain().cast(wheels, terrain_.slope, kTerrain);
+    if (!stage_.scenery().empty() || !stage_.movers().empty() || !neighbors_.empty()) {
+      cast_on_solids(wheels);
+    }
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      if (own[lane]->rides_on_water) cast_on_water(wheels, lane);
+    }
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      carriers.push_back(describe(*own[lane], wheels.rest(lane), ground.emplace_back()));
+    }
+  }
+
+ private:
+  WheelShapes shapes_of(const Four<Probe>& probes, std::size_t count) const {
+    const Quad3 forward = in_each_lane(actor_.frame.axes.forward);
+    const Quad3 left = in_each_lane(actor_.frame.axes.left);
+    const Quad3 up = in_each_lane(actor_.frame.axes.up);
+    const Quad3 mount = gather(probes, &Probe::hard_point);
+    const Quad2 along = gather(probes, &Probe::heading);
+    const Quad radius = gather(probes, &Probe::radius);
+    return {.present = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count),
+            .origin = in_each_lane(actor_.frame.origin) +
+                      (forward * mount.x + left * mount.y + up * mount.z),
+            .forward = forward * along.x + left * along.y,
+            .left = left * along.x - forward * along.y,
+            .up = up,
+            .radius = radius,
+            .half_width = gather(probes, &Probe::half_width),
+            // From well above the hard point, so that a wheel driven into the ground gets out.
+            .above = radius,
+            .below = gather(probes, &Probe::travel) + min(look_ahead_, radius),
+            .is_ray = QuadMask::of([&](std::size_t lane) { return probes[lane]->is_ray; }),
+            .min_up = limits_slope_ ? gather(probes, &Probe::min_up) : -2};
+  }
+
+  void cast_on_solids(WheelCast& wheels) const {
+    QuadBox each;
+    wheels.find_bounds(kAnySlope, each);
+    const Box reach = around(each);
+    int owner = kScenery;
+    const auto add = [&](const Triangle& triangle) {
+      const QuadMask near = wheels.shapes().present & each.overlaps(triangle.bounds());
+      if (!some(near)) return;
+      const auto& [a, b, c] = triangle.corners;
+      wheels.add(near, in_each_lane(a), in_each_lane(b), in_each_lane(c), triangle.surface, owner);
+    };
+    const auto add_placed = [&](const Frame& frame, const Triangle& triangle) {
+      const auto& [a, b, c] = triangle.corners;
+      add({{frame.to_world(a), frame.to_world(b), frame.to_world(c)}, triangle.surface});
+    };
+    stage_.scenery().for_each_in(reach, add);
+    wheels.settle();
+    owner = kFirstMover;
+    for (const PlacedMover& mover : stage_.movers()) {
+      if (mover.bounds.overlaps(reach)) {
+        const Frame& frame = mover.carrier.frame;
+        mover.tree.for_each_in(local_bounds(frame, reach),
+                               [&](const Triangle& triangle) { add_placed(frame, triangle); });
+        wheels.settle();
+      }
+      ++owner;
+    }
+    for (const Actor* neighbor : neighbors_) {
+      const Box local = reach_in(neighbor->frame, wheels.shapes(), neighbor->model->reach);
+      for (const Hull& hull : neighbor->model->hulls) {
+        if (!local.overlaps(hull.bounds)) continue;
+        for (const Triangle& triangle : hull.triangles) {
+          if (triangle.bounds().overlaps(local)) add_placed(neighbor->frame, triangle);
+        }
+      }
+      wheels.settle();
+      ++owner;
+    }
+  }
+
+  // In another body's frame, a box around those wheels that could touch `target` there.
+  static Box reach_in(const Frame& frame, const WheelShapes& shapes, const Box& target) {
+    const auto turned = [&](const Quad3& v) {
+      return Quad3{dot(in_each_lane(frame.axes.forward), v), dot(in_each_lane(frame.axes.left), v),
+                   dot(in_each_lane(frame.axes.up), v)};
+    };
+    const Quad bottom = -shapes.below - shapes.radius;
+    const Quad3 middle = turned(shapes.origin - in_each_lane(frame.origin) +
+                                shapes.up * ((shapes.above + bottom) * 0.5));
+    const Quad3 half = absolute(turned(shapes.forward)) * shapes.radius +
+                       absolute(turned(shapes.left)) * shapes.half_width +
+                       absolute(turned(shapes.up)) * ((shapes.above - bottom) * 0.5);
+    const QuadBox boxes{middle - half, middle + half};
+    const QuadMask near = boxes.overlaps(target);
+    Box reach;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      if (near[lane]) reach = reach.with(boxes[lane]);
+    }
+    return reach;
+  }
+
+  // As a triangle of the surface around the wheel.
+  void cast_on_water(WheelCast& wheels, std::size_t lane) const {
+    const Vec2 middle = wheels.shapes().origin[lane].xy();
+    const Water* water = stage_.level().water_at(middle);
+    if (water == nullptr) return;
+    const auto corner = [&](double east, double north) {
+      const Vec2 at = middle + Vec2{east, north} * (2 * wheels.shapes().below[lane]);
+      return in_each_lane({at.x, at.y, water->surface_at(at, stage_.time())});
+    };
+    wheels.add(QuadMask::of([&](std::size_t each) { return each == lane; }), corner(2, 0),
+               corner(-1, 1.7), corner(-1, -1.7), 0, kWater);
+    wheels.settle();
+  }
+
+  // Returns the neighbor that the wheel stands on, if any.
+  const Actor* describe(const Probe& probe, const WheelRest& rest, GroundSample& ground) const {
+    if (rest.contacts == 0) return nullptr;
+    const Vec2 along = probe.heading;
+    const auto to_body = [&](const Vec3& v) {
+      return Vec3{along.x * v.x - along.y * v.y, along.y * v.x + along.x * v.y, v.z};
+    };
+    ground.contacts = rest.contacts;
+    ground.drop = -rest.hit.lift;
+    ground.point = probe.hard_point + to_body(rest.hit.point);
+    ground.normal = to_body(rest.hit.normal);
+    const Vec3 point = actor_.frame.to_world(ground.point);
+    const int owner = rest.hit.owner;
+    ground.surface =
+        owner == kTerrain ? stage_.level().terrain.surface_at(point.xy()) : rest.hit.surface;
+    const Surface& surface = stage_.level().surfaces[ground.surface];
+    ground.friction = surface.friction;
+    ground.rolling_resistance = surface.rolling_resistance + rest.wedge / 2;
+    if (owner == kWater) {
+      ground.is_water = true;
+      ground.friction = kWaterFriction;
+    }
+    if (owner < kFirstMover) return nullptr;
+
+    const auto index = static_cast<std::size_t>(owner - kFirstMover);
+    if (index < stage_.movers().size()) {
+      ride(stage_.movers()[index].carrier, point, ground);
+      return nullptr;
+    }
+    const Actor* under = neighbors_[index - stage_.movers().size()];
+    ride({under->frame, under->start_velocity, under->start_velocity, under->start_spin}, point,
+         ground);
+    const BodyModel& carrier = under->model->vehicle.body();
+    const bool light = carrier.mass < actor_.model->vehicle.body().mass / 4;
+    ground.friction = light ? std::min(kBodyFriction, carrier.friction) : kBodyFriction;
+    ground.rolling_resistance = rest.wedge / 2;
+    return under;
+  }
+
+  void ride(const Carrier& carrier, const Vec3& point, GroundSample& ground) const {
+    const Frame& rider = actor_.frame;
+    ground.velocity = rider.axes.to_local(carrier.velocity_at(point));
+    ground.next_velocity = rider.axes.to_local(carrier.next_velocity_at(point, rider.origin, dt_));
+  }
+
+  const Stage& stage_;
+  const Actor& actor_;
+  std::span<const Actor* const> neighbors_;
+  double dt_;
+  TerrainBounds terrain_;
+  bool limits_slope_;
+  double look_ahead_;  // how far under a hanging wheel the ground could reach it in this tick
+};
+
+}  // namespace
+
+Carriers probe_ground(const Stage& stage, const Actor& actor,
+                      std::span<const Actor* const> neighbors, const Probes& probes, double dt,
+                      GroundSamples& ground) {
+  Carriers carriers;
+  vectorized([&] {
+    const GroundProbe probe(stage, actor, neighbors, dt);
+    for (std::size_t first = 0; first < probes.size(); first += kLanes) {
+      probe.sample(probes, first, ground, carriers);
+    }
+  });
+  return carriers;
+}
+
+}  // namespace switchback

@@ -1,0 +1,28 @@
+// How much force four tires give for how much slip.
+#pragma once
+
+#include "common/core/quad_vec.h"
+#include "common/vehicle/parts/tire.h"
+
+namespace switchback {
+
+// A `Grip` in each lane.
+struct Grips {
+  Quad2 stiffness;
+  Quad2 limit;
+};
+
+// As for one tire in tire.h. The four share a model.
+void find_grips(const Four<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
+                const Quad2& friction, Grips& grips);
+
+// The load that grip is proportional to, in N: less than the true one for a heavily loaded tire.
+inline Quad gripping_load(const Four<Tire>& tires, const Quad& load) {
+  const Quad counted = min(load, gather(tires, &Tire::max_load));
+  const double sensitivity = tires[0]->load_sensitivity;
+  if (sensitivity == 0) return counted;
+  // One at the static load, with a slope there of minus the sensitivity, and never negative.
+  return counted / (1 + sensitivity * (counted / gather(tires, &Tire::static_load) - 1));
+}
+
+}  // namespace switchback
