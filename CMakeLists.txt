@@ -50,6 +50,14 @@ function(switchback_library name)
                         PRIVATE ${ARG_PRIVATE})
 endfunction()
 
+# For a library that uses common/core/quad.h. By default GCC copies a quad in two halves, and a
+# whole one cannot be read back until both have reached the cache.
+function(switchback_uses_quads name)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(switchback_${name} PRIVATE -mmove-max=256 -mstore-max=256)
+  endif()
+endfunction()
+
 add_subdirectory(common)
 add_subdirectory(proto)
 add_subdirectory(server)

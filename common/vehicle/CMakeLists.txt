@@ -1,1 +1,2 @@
 switchback_library(vehicle PUBLIC switchback_core)
+switchback_uses_quads(vehicle)
