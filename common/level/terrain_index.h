@@ -36,6 +36,20 @@ class TerrainIndex {
   Vec2 to_grid(Vec2 at) const {
     return {at.x * per_cell_.x + middle_.x, at.y * per_cell_.y + middle_.y};
   }
+  // As the grid's, to rounding, with no division.
+  double height_at(Vec2 at) const {
+    const Vec2 place = to_grid(at);
+    const double x = std::clamp(place.x, 0.0, 2 * middle_.x);
+    const double y = std::clamp(place.y, 0.0, 2 * middle_.y);
+    const int column = std::min(static_cast<int>(x), grid_->columns - 2);
+    const int row = std::min(static_cast<int>(y), grid_->rows - 2);
+    const float* south = &grid_->heights[grid_->index(column, row)];
+    const double east = x - column;
+    const double north = y - row;
+    const double side = south[east >= north ? 1 : grid_->columns];
+    return south[0] + (side - south[0]) * std::max(east, north) +
+           (south[grid_->columns + 1] - side) * std::min(east, north);
+  }
   // Empty when the box lies beside the terrain.
   CellRange cells_under(const Box& box) const;
   // True of these cells and of some around them.

@@ -22,16 +22,17 @@ struct Model {
 };
 
 struct Actor {
+  Actor() = default;
   Actor(const Model& of, VehicleState& vehicle, double dt);
 
-  const Model* model;
-  VehicleState* state;
+  const Model* model = nullptr;
+  VehicleState* state = nullptr;
   Frame frame;  // at the start of the tick, like the two below
   Vec3 start_velocity;
   Vec3 start_spin;
   Box bounds;  // of all that it can touch in the tick
   Input last_controls;
-  double solver_mass;  // its own, unless it is in a chain
+  double solver_mass = 0;  // its own, unless it is in a chain
   std::optional<double> tow_brake;
   Twist pull;  // see Surroundings
 

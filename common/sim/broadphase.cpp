@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "common/sim/bullet_math.h"
 
@@ -25,6 +26,7 @@ struct Broadphase::Tree {
 
   btDbvtBroadphase bullet;
   std::vector<Entry> entries;
+  std::vector<std::uint8_t> moved;    // out of its enlarged box
   std::deque<std::uint32_t> indices;  // what each proxy points to; a deque never moves them
 };
 
@@ -32,11 +34,12 @@ Broadphase::Broadphase() : tree_(std::make_unique<Tree>()) {}
 Broadphase::~Broadphase() { resize(0); }
 
 void Broadphase::resize(std::size_t count) {
-  auto& [bullet, entries, indices] = *tree_;
+  auto& [bullet, entries, moved, indices] = *tree_;
   for (; entries.size() > count; entries.pop_back()) {
     if (entries.back().proxy != nullptr) bullet.destroyProxy(entries.back().proxy, nullptr);
   }
   entries.resize(count);
+  moved.resize(count);
   while (indices.size() < count) indices.push_back(static_cast<std::uint32_t>(indices.size()));
 }
 
@@ -45,16 +48,26 @@ void Broadphase::place(std::size_t index, const Box& box, const Vec3& velocity) 
   entry.box = box;
   if (entry.enlarged.contains(box)) return;
   entry.enlarged = box.swept(velocity * kLookAhead).grown(kSlack);
-  const btVector3 min = to_bullet(entry.enlarged.min);
-  const btVector3 max = to_bullet(entry.enlarged.max);
-  if (entry.proxy == nullptr) {
-    entry.proxy = tree_->bullet.createProxy(min, max, 0, &tree_->indices[index], 1, 1, nullptr);
-  } else {
-    tree_->bullet.setAabbForceUpdate(entry.proxy, min, max, nullptr);
+  tree_->moved[index] = 1;
+}
+
+void Broadphase::move_proxies() {
+  auto& [bullet, entries, moved, indices] = *tree_;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (std::exchange(moved[i], 0) == 0) continue;
+    Tree::Entry& entry = entries[i];
+    const btVector3 min = to_bullet(entry.enlarged.min);
+    const btVector3 max = to_bullet(entry.enlarged.max);
+    if (entry.proxy == nullptr) {
+      entry.proxy = bullet.createProxy(min, max, 0, &indices[i], 1, 1, nullptr);
+    } else {
+      bullet.setAabbForceUpdate(entry.proxy, min, max, nullptr);
+    }
   }
 }
 
 const std::vector<BodyPair>& Broadphase::find_pairs() {
+  move_proxies();
   tree_->bullet.calculateOverlappingPairs(nullptr);
   const btBroadphasePairArray& near =
       tree_->bullet.getOverlappingPairCache()->getOverlappingPairArray();

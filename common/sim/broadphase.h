@@ -23,12 +23,15 @@ class Broadphase {
   ~Broadphase();
 
   void resize(std::size_t count);
-  // The velocity only helps to guess where the box will go next.
+  // The velocity only helps to guess where the box will go next. Threads may place different
+  // indices at once.
   void place(std::size_t index, const Box& box, const Vec3& velocity);
   // Exactly the pairs whose boxes overlap, sorted, so the tree's history cannot show in them.
   const std::vector<BodyPair>& find_pairs();
 
  private:
+  void move_proxies();
+
   struct Tree;
   std::unique_ptr<Tree> tree_;
   std::vector<BodyPair> pairs_;

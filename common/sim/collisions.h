@@ -1,4 +1,4 @@
-// Finds every contact of the chassis in one tick.
+// The contacts of the chassis in one tick.
 #pragma once
 
 #include <cstdint>
@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "common/sim/actor.h"
-#include "common/sim/broadphase.h"
 #include "common/sim/contact.h"
-#include "common/sim/hull_contacts.h"
 #include "common/sim/stage.h"
 
 namespace switchback {
+
+inline constexpr std::size_t kMostPointsInATouch = 16;
 
 // The contacts between an actor and one other thing: an actor, a mover or the fixed level.
 struct Touch {
@@ -29,29 +29,24 @@ struct Touch {
   Vec3 center;
   double closing_speed = 0;
   Vec3 hitch_force;  // on the first
+
+  // `closing` is the velocity of the other thing against the first.
+  void add_impulse(const ContactPoint& point, double pressing, const Vec3& closing);
 };
 
 class Collisions {
  public:
-  // Uses the velocities that the vehicles' own forces have led to.
-  void find(const Stage& stage, std::span<Actor> actors, std::span<const BodyPair> pairs,
-            double dt);
-
-  void add(const Touch& touch, const ContactPoint& point);
+  void clear();
+  // Nothing, if there are no points. It may drop some, and reorders them.
+  void add(Touch touch, std::span<ContactPoint> points);
+  void append(const Collisions& more);
 
   std::span<Touch> touches() { return touches_; }
   std::span<const ContactPoint> points() const { return points_; }
 
  private:
-  void find_between(const Actor& first, const Actor& second, double dt);
-  void find_with_level(const Stage& stage, Actor& actor, double dt);
-  // Makes a touch of the points added since the last one, if there are any.
-  void close(Touch touch);
-
-  HullCollider collider_;
   ContactPoints points_;
   std::vector<Touch> touches_;
-  std::size_t closed_points_ = 0;
 };
 
 }  // namespace switchback

@@ -11,6 +11,8 @@ namespace switchback {
 // Shapes nearer than this, in meters, get a contact even if they are not closing: an impulse from
 // elsewhere may bring them together.
 inline constexpr double kContactMargin = 0.02;
+// Shapes at rest overlap by this much, in meters.
+inline constexpr double kAllowedOverlap = 0.002;
 
 // As the shapes stand at the start of the tick. With a positive gap the contact is speculative: it
 // lets them close that gap and no more, so that no speed passes through anything.

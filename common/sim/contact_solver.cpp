@@ -2,7 +2,6 @@
 
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
 #include <BulletDynamics/ConstraintSolver/btPoint2PointConstraint.h>
-#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
 #include <algorithm>
@@ -11,16 +10,18 @@
 #include <vector>
 
 #include "common/core/scalar.h"
+#include "common/core/workers.h"
 #include "common/sim/bullet_math.h"
 #include "common/sim/groups.h"
+#include "common/sim/resting.h"
+#include "common/sim/row_solver.h"
 
 namespace switchback {
 namespace {
 
 constexpr int kMostIterations = 40;
-constexpr double kSettledSpeed = 2e-4;     // m/s of change at which an island's iterations stop
-constexpr double kAllowedOverlap = 0.002;  // m
-constexpr double kOverlapTime = 0.08;      // s in which a deeper one is pushed out
+constexpr double kSettledSpeed = 2e-4;  // m/s of change at which an island's iterations stop
+constexpr double kOverlapTime = 0.08;   // s in which a deeper one is pushed out
 
 // With no warm start, a stack needs this many times the iterations and the precision to stand
 // still.
@@ -60,10 +61,11 @@ class Pool {
 
 }  // namespace
 
-class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
+class ContactSolver::Island : private RowSolver {
  public:
   void solve(std::span<Touch* const> touches, std::span<const ContactPoint> points,
              std::span<Actor> actors, double dt) {
+    if (touches.size() == 1 && hold_still(*touches.front(), points)) return;
     body_of_.resize(actors.size());
     actors_ = actors;
     origin_ = touches.front()->first->frame.origin;
@@ -195,9 +197,7 @@ class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
       if (touch.second != nullptr)
         closing += touch.second->state->body.velocity_at(point.on_second);
       if (touch.mover != nullptr) closing += touch.mover->velocity_at(point.on_second);
-      touch.closing_speed = std::max(touch.closing_speed, dot(closing, point.normal));
-      touch.impulse += impulse;
-      touch.center = mix(touch.center, point.on_second, impulse / touch.impulse);
+      touch.add_impulse(point, impulse, closing);
     }
     if (touch.impulse == 0) return;
     if (touch.link) {
@@ -237,19 +237,21 @@ class ContactSolver::Island : private btSequentialImpulseConstraintSolver {
 };
 
 struct ContactSolver::Buffers {
-  Island island;
+  std::deque<Island> solvers;  // one for each thread
   Groups groups;
   std::vector<std::pair<std::size_t, Touch*>> by_island;
-  std::vector<Touch*> together;
+  std::vector<Touch*> sorted;
+  std::vector<std::size_t> starts;  // of each island among those, and then their end
 };
 
 ContactSolver::ContactSolver() : buffers_(std::make_unique<Buffers>()) {}
 ContactSolver::~ContactSolver() = default;
 
 void ContactSolver::solve(std::span<Actor> actors, std::span<Touch> touches,
-                          std::span<const ContactPoint> points, double dt) {
+                          std::span<const ContactPoint> points, double dt, const Workers& workers) {
   if (touches.empty()) return;
-  auto& [island, groups, by_island, together] = *buffers_;
+  Buffers& buffers = *buffers_;
+  auto& [solvers, groups, by_island, sorted, starts] = buffers;
   const auto index_of = [&](const Actor* actor) {
     return static_cast<std::size_t>(actor - actors.data());
   };
@@ -259,14 +261,22 @@ void ContactSolver::solve(std::span<Actor> actors, std::span<Touch> touches,
   }
   by_island.clear();
   for (Touch& touch : touches) by_island.emplace_back(groups.leader(index_of(touch.first)), &touch);
-  std::ranges::sort(by_island);
+  if (!std::ranges::is_sorted(by_island)) std::ranges::sort(by_island);
 
+  sorted.clear();
+  starts.clear();
   for (std::size_t i = 0; i < by_island.size(); ++i) {
-    together.push_back(by_island[i].second);
-    if (i + 1 < by_island.size() && by_island[i + 1].first == by_island[i].first) continue;
-    island.solve(together, points, actors, dt);
-    together.clear();
+    if (i == 0 || by_island[i].first != by_island[i - 1].first) starts.push_back(i);
+    sorted.push_back(by_island[i].second);
   }
+  starts.push_back(sorted.size());
+  while (std::ssize(solvers) < workers.threads()) solvers.emplace_back();
+  workers.for_each(starts.size() - 1, [&](std::size_t island, int thread) {
+    const std::size_t from = buffers.starts[island];
+    buffers.solvers[static_cast<std::size_t>(thread)].solve(
+        std::span(buffers.sorted).subspan(from, buffers.starts[island + 1] - from), points, actors,
+        dt);
+  });
 }
 
 }  // namespace switchback

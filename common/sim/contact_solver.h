@@ -12,6 +12,8 @@
 
 namespace switchback {
 
+class Workers;
+
 class ContactSolver {
  public:
   ContactSolver();
@@ -19,7 +21,7 @@ class ContactSolver {
 
   // Changes the actors' velocities and pushes, and fills in the touches' results.
   void solve(std::span<Actor> actors, std::span<Touch> touches,
-             std::span<const ContactPoint> points, double dt);
+             std::span<const ContactPoint> points, double dt, const Workers& workers);
 
  private:
   class Island;

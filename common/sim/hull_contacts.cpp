@@ -145,6 +145,12 @@ void HullCollider::collide(const SweptHull& first, const SweptHull& second, Cont
 }
 
 void HullCollider::collide(const SweptHull& first, const Triangle& second, ContactPoints& points) {
+  // Most triangles near a vehicle lie wholly under its floor.
+  const auto& [a, b, c] = second.corners;
+  const Triangle local{{first.frame.to_local(a), first.frame.to_local(b), first.frame.to_local(c)}};
+  const Box reach_box = first.hull.bounds.swept(first.frame.axes.to_local(first.motion));
+  if (!reach_box.grown(kContactMargin + first.swing).overlaps(local.bounds())) return;
+
   Buffers& buffers = *buffers_;
   const Vec3& origin = first.frame.origin;
   std::vector<Vec3>& corners = buffers.second;

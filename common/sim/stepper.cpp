@@ -1,6 +1,7 @@
 #include "common/sim/stepper.h"
 
 #include <numeric>
+#include <utility>
 
 #include "common/sim/rails.h"
 
@@ -8,8 +9,27 @@ namespace switchback {
 namespace {
 
 constexpr double kCollisionSpeed = 1;  // m/s; a slower touch is no event
+constexpr std::size_t kBatchSize = 32;
 
 }  // namespace
+
+template <class Work>
+void Stepper::in_batches(std::size_t count, const Work& work) {
+  const std::size_t used = (count + kBatchSize - 1) / kBatchSize;
+  if (batches_.size() < used) batches_.resize(used);
+  workers_->for_each(used, [&](std::size_t number, int thread) {
+    const std::size_t end = std::min(count, (number + 1) * kBatchSize);
+    for (std::size_t i = number * kBatchSize; i < end; ++i) work(i, batches_[number], thread);
+  });
+  for (Batch& batch : std::span(batches_).first(used)) {
+    events_.insert(events_.end(), batch.events.begin(), batch.events.end());
+    reactions_.insert(reactions_.end(), batch.reactions.begin(), batch.reactions.end());
+    collisions_.append(batch.collisions);
+    batch.events.clear();
+    batch.reactions.clear();
+    batch.collisions.clear();
+  }
+}
 
 void Stepper::step(const Stage& stage, const Models& models, std::span<std::optional<Input>> inputs,
                    double dt, WorldState& world) {
@@ -20,9 +40,9 @@ void Stepper::step(const Stage& stage, const Models& models, std::span<std::opti
   const std::span<const BodyPair> pairs = find_neighbors();
   sleep_.rouse(stage, actors_, pairs, towing_.pairs());
   drive_vehicles(stage, dt);
-  collisions_.find(stage, actors_, pairs, dt);
+  find_contacts(stage, pairs, dt);
   towing_.add_touches(collisions_);
-  solver_.solve(actors_, collisions_.touches(), collisions_.points(), dt);
+  solver_.solve(actors_, collisions_.touches(), collisions_.points(), dt, *workers_);
   derail_the_hit(collisions_.touches(), reactions_);
   report_collisions();
   move_bodies(stage, dt);
@@ -32,28 +52,26 @@ void Stepper::step(const Stage& stage, const Models& models, std::span<std::opti
 
 void Stepper::take_inputs(const Models& models, std::span<std::optional<Input>> inputs, double dt,
                           WorldState& world) {
-  actors_.clear();
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
+  actors_.resize(inputs.size());
+  broadphase_.resize(inputs.size());
+  in_batches(inputs.size(), [&](std::size_t i, Batch& batch, int /*thread*/) {
     VehicleState& vehicle = world.vehicles[i];
-    actors_.emplace_back(models[number_of(vehicle.model)], vehicle, dt);
-    std::optional<Input>& input = inputs[i];
-    if (input && *input != vehicle.controls) {
-      if (input->reset != vehicle.controls.reset) {
-        events_.push_back(
-            {tick_, EventType::kResetRequested, vehicle.id, kNoVehicle, vehicle.body.position});
-      }
-      vehicle.controls = *input;
-      wake(vehicle);
+    const Actor& actor =
+        *std::construct_at(&actors_[i], models[number_of(vehicle.model)], vehicle, dt);
+    broadphase_.place(i, actor.bounds, actor.start_velocity);
+    const std::optional<Input> raw = std::exchange(inputs[i], std::nullopt);
+    const Input input = raw ? sanitized(*raw) : vehicle.controls;
+    if (input == vehicle.controls) return;
+    if (input.reset != vehicle.controls.reset) {
+      batch.events.push_back(
+          {tick_, EventType::kResetRequested, vehicle.id, kNoVehicle, vehicle.body.position});
     }
-    input.reset();
-  }
+    vehicle.controls = input;
+    wake(vehicle);
+  });
 }
 
 std::span<const BodyPair> Stepper::find_neighbors() {
-  broadphase_.resize(actors_.size());
-  for (std::size_t i = 0; i < actors_.size(); ++i) {
-    broadphase_.place(i, actors_[i].bounds, actors_[i].start_velocity);
-  }
   const std::span<const BodyPair> pairs = broadphase_.find_pairs();
 
   // A counting sort. Each start is counted two places on, and filling moves it back by one.
@@ -73,16 +91,30 @@ std::span<const BodyPair> Stepper::find_neighbors() {
 
 void Stepper::drive_vehicles(const Stage& stage, double dt) {
   reactions_.clear();
-  for (std::size_t i = 0; i < actors_.size(); ++i) {
-    if (!actors_[i].active) continue;
-    if (actors_[i].state->rail && ride_rail(stage, actors_[i], dt)) continue;
+  in_batches(actors_.size(), [&](std::size_t i, Batch& batch, int /*thread*/) {
+    if (!actors_[i].active) return;
+    if (actors_[i].state->rail && ride_rail(stage, actors_[i], dt)) return;
     const std::size_t start = neighbor_starts_[i];
     const auto near = std::span(neighbors_).subspan(start, neighbor_starts_[i + 1] - start);
-    drive_vehicle(stage, actors_[i], near, dt, reactions_);
-  }
+    drive_vehicle(stage, actors_[i], near, dt, batch.reactions);
+  });
   for (const Reaction& reaction : reactions_) {
     reaction.on->apply_impulse(reaction.impulse, reaction.at);
   }
+}
+
+void Stepper::find_contacts(const Stage& stage, std::span<const BodyPair> pairs, double dt) {
+  collisions_.clear();
+  while (std::ssize(finders_) < workers_->threads()) finders_.emplace_back();
+  // The solver favors what it meets last, and the level is what must not give way.
+  in_batches(pairs.size() + actors_.size(), [&](std::size_t i, Batch& batch, int thread) {
+    ContactFinder& finder = finders_[static_cast<std::size_t>(thread)];
+    if (i < pairs.size()) {
+      finder.find_between(actors_[pairs[i].first], actors_[pairs[i].second], dt, batch.collisions);
+    } else {
+      finder.find_with_level(stage, actors_[i - pairs.size()], dt, batch.collisions);
+    }
+  });
 }
 
 void Stepper::report_collisions() {
@@ -101,17 +133,18 @@ void Stepper::report_collisions() {
 }
 
 void Stepper::move_bodies(const Stage& stage, double dt) {
-  for (const Actor& actor : actors_) {
-    if (!actor.active) continue;
+  in_batches(actors_.size(), [&](std::size_t i, Batch& batch, int /*thread*/) {
+    const Actor& actor = actors_[i];
+    if (!actor.active) return;
     VehicleState& vehicle = *actor.state;
     integrate(actor, dt);
     vehicle.chassis_was_touching = vehicle.chassis_touching;
     vehicle.chassis_touching = actor.touched;
     if (stage.is_outside(vehicle.body.position, actor.model->vehicle.outline().radius)) {
-      events_.push_back(
+      batch.events.push_back(
           {tick_, EventType::kLeftLevel, vehicle.id, kNoVehicle, vehicle.body.position});
     }
-  }
+  });
 }
 
 }  // namespace switchback

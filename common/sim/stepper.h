@@ -2,13 +2,15 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "common/core/workers.h"
 #include "common/sim/actor.h"
 #include "common/sim/broadphase.h"
-#include "common/sim/collisions.h"
+#include "common/sim/contact_finder.h"
 #include "common/sim/contact_solver.h"
 #include "common/sim/driving.h"
 #include "common/sim/sleep.h"
@@ -28,16 +30,33 @@ class Stepper {
             double dt, WorldState& world);
 
   std::span<const Event> events() const { return events_; }
+  void set_workers(std::shared_ptr<const Workers> workers) { workers_ = std::move(workers); }
 
  private:
+  // What one run of consecutive vehicles or pairs has found. Batches are joined in order, so it
+  // does not matter which thread made which.
+  struct alignas(64) Batch {
+    std::vector<Event> events;
+    std::vector<Reaction> reactions;
+    Collisions collisions;
+  };
+
+  // Calls `work(index, batch, thread)` for each index under `count`, and then joins the batches.
+  template <class Work>
+  void in_batches(std::size_t count, const Work& work);
+
   void take_inputs(const Models& models, std::span<std::optional<Input>> inputs, double dt,
                    WorldState& world);
   std::span<const BodyPair> find_neighbors();
   void drive_vehicles(const Stage& stage, double dt);
+  void find_contacts(const Stage& stage, std::span<const BodyPair> pairs, double dt);
   void report_collisions();
   void move_bodies(const Stage& stage, double dt);
 
-  Tick tick_ = 0;  // the one being made
+  std::shared_ptr<const Workers> workers_ = std::make_shared<Workers>();
+  std::vector<Batch> batches_;
+  std::deque<ContactFinder> finders_;  // one for each thread
+  Tick tick_ = 0;                      // the one being made
   std::vector<Actor> actors_;
   // Each actor's neighbors lie together, from neighbor_starts_[i] to neighbor_starts_[i + 1].
   std::vector<const Actor*> neighbors_;

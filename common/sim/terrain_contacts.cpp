@@ -28,9 +28,11 @@ class Search {
         ahead_(swept.motion * time_ahead),
         frame_{swept.frame.origin + advance_, swept.frame.axes},
         margin_(kContactMargin + swept.swing),
+        reach_(margin_ + length(ahead_)),
         points_(points) {}
 
-  void run(double top) {
+  void run(double top, double slope) {
+    least_up_ = 1 / length(Vec2{1, slope});
     const double ceiling = top + margin_ + std::max(0.0, -ahead_.z);
     for (const Vec3& vertex : hull_.vertices) {
       const Vec3 at = frame_.to_world(vertex);
@@ -52,7 +54,7 @@ class Search {
   }
 
  private:
-  double height_over_ground(const Vec3& at) const { return at.z - grid_.height_at(at.xy()); }
+  double height_over_ground(const Vec3& at) const { return at.z - terrain_.height_at(at.xy()); }
 
   void add(const Vec3& on_hull, const Vec3& normal, double gap) {
     if (gap > margin_ + std::max(0.0, -dot(ahead_, normal))) return;
@@ -63,6 +65,7 @@ class Search {
 
   // The normal is the ground's, made square to the hull's `edge` if there is one.
   void add_over_ground(const Vec3& at, double height, const Vec3& edge) {
+    if (height * (least_up_ - std::abs(edge.z)) > reach_ && height > 0) return;
     if (!grid_.covers(at.xy())) return;
     const Vec3 ground = grid_.normal_at(at.xy());
     const Vec3 normal = normalized(ground - edge * dot(ground, edge), ground);
@@ -86,6 +89,7 @@ class Search {
     if (std::ranges::min(next) >= 1) return;
 
     Vec3 last_point = from;
+    const Vec3 direction = normalized(to - from);
     double last = height_over_ground(from);
     bool falling = false;
     for (double along = 0; along < 1;) {
@@ -95,7 +99,7 @@ class Search {
       const Vec3 point = mix(from, to, along);
       const double height = height_over_ground(point);
       if (std::abs(height - last) <= kLevel) continue;
-      if (falling && height > last) add_over_ground(last_point, last, normalized(to - from));
+      if (falling && height > last) add_over_ground(last_point, last, direction);
       falling = height < last;
       last = height;
       last_point = point;
@@ -106,6 +110,7 @@ class Search {
   void try_peak(int column, int row) {
     const Vec3 peak = grid_.vertex(column, row);
     const Vec3 local = frame_.to_local(peak);
+    if (!hull_.bounds.grown(reach_).contains({local, local})) return;
     const Vec3 up = frame_.axes.to_local(kUp);
     // Where a ray straight up from the sample enters the hull, and where it leaves.
     const Plane* entered = nullptr;
@@ -145,6 +150,8 @@ class Search {
   Vec3 ahead_;    // from here to the next place
   Frame frame_;
   double margin_;
+  double reach_;         // the widest gap that can matter
+  double least_up_ = 0;  // of the ground's normal, anywhere near
   ContactPoints& points_;
 };
 
@@ -184,16 +191,17 @@ void collide_with_terrain(const TerrainIndex& terrain, const SweptHull& swept,
   const double sinking = std::max(0.0, -dot(swept.motion, up)) + swept.swing + kContactMargin;
   if (found.top < bounds.min.z || (up.z > 0 && found.over_floor < -sinking)) return;
 
+  const double slope = terrain.bounds_of(cells).slope;
   const double travel = length(swept.motion.xy());
   if (travel < kShortMotion) {
-    Search(terrain, swept, 0, 1, points).run(found.top);
+    Search(terrain, swept, 0, 1, points).run(found.top, slope);
     return;
   }
   const Vec3 half = swept.hull.bounds.half_size();
   const double strides = std::ceil(travel / std::min({half.x, half.y, half.z}));
   const int places = static_cast<int>(std::min<double>(strides, kMostPlaces));
   for (int i = 0; i <= places; ++i) {
-    Search(terrain, swept, static_cast<double>(i) / places, 0, points).run(found.top);
+    Search(terrain, swept, static_cast<double>(i) / places, 0, points).run(found.top, slope);
   }
 }
 

@@ -199,8 +199,8 @@ void Towing::add_touches(Collisions& collisions) const {
     const Vec3 to = tug->frame.to_world(tug_end(*tug, link));
     // A rope is a contact that faces the other way: its gap is its slack.
     const double slack = tug->model->vehicle.params().towing.rope_length_m - distance(from, to);
-    collisions.add({.first = towed, .second = tug, .link = link},
-                   {from, to, normalized(to - from), slack});
+    ContactPoint ends{from, to, normalized(to - from), slack};
+    collisions.add({.first = towed, .second = tug, .link = link}, {&ends, 1});
   }
 }
 

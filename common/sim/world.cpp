@@ -18,8 +18,7 @@ struct World::Parts {
 
   // Where the vehicle is, or would be inserted.
   std::ptrdiff_t place_of(VehicleId id) const {
-    return std::ranges::lower_bound(state.vehicles, id, {}, &VehicleState::id) -
-           state.vehicles.begin();
+    return std::ranges::lower_bound(ids, id) - ids.begin();
   }
 
   VehicleState* find(VehicleId id) {
@@ -38,6 +37,7 @@ struct World::Parts {
     }
     const std::ptrdiff_t place = place_of(vehicle.id);
     state.vehicles.insert(state.vehicles.begin() + place, vehicle);
+    ids.insert(ids.begin() + place, vehicle.id);
     inputs.emplace(inputs.begin() + place);
   }
 
@@ -69,6 +69,7 @@ struct World::Parts {
     let_go_of(*vehicle);
     const std::ptrdiff_t place = place_of(despawn.vehicle);
     state.vehicles.erase(state.vehicles.begin() + place);
+    ids.erase(ids.begin() + place);
     inputs.erase(inputs.begin() + place);
   }
 
@@ -126,7 +127,10 @@ struct World::Parts {
   double dt;
   Models models;
   WorldState state;
-  std::vector<std::optional<Input>> inputs;  // one for each vehicle
+  // One of each for each vehicle. A search of the ids stays in the cache.
+  std::vector<VehicleId> ids;
+  std::vector<std::optional<Input>> inputs;
+  std::size_t last_input = 0;
   Stepper stepper;
 };
 
@@ -168,6 +172,8 @@ bool World::fits(const VehicleState& vehicle) const {
 
 void World::restore(const WorldState& state) {
   parts_->state = state;
+  parts_->ids.clear();
+  for (const VehicleState& vehicle : state.vehicles) parts_->ids.push_back(vehicle.id);
   parts_->inputs.assign(state.vehicles.size(), std::nullopt);
   parts_->stage.set_time(state.tick, parts_->dt);
 }
@@ -179,10 +185,18 @@ void World::apply(const Change& change) {
 }
 
 void World::set_input(VehicleId id, const Input& input) {
-  if (const VehicleState* vehicle = parts_->find(id)) {
-    const auto index = static_cast<std::size_t>(vehicle - parts_->state.vehicles.data());
-    parts_->inputs[index] = sanitized(input);
-  }
+  // Callers tend to go in order of id, which saves the search.
+  Parts& parts = *parts_;
+  const std::size_t next = parts.last_input + 1;
+  const bool follows = next < parts.ids.size() && parts.ids[next] == id;
+  const std::size_t index = follows ? next : static_cast<std::size_t>(parts.place_of(id));
+  if (index == parts.ids.size() || parts.ids[index] != id) return;
+  parts.inputs[index] = input;
+  parts.last_input = index;
+}
+
+void World::set_workers(std::shared_ptr<const Workers> workers) {
+  parts_->stepper.set_workers(std::move(workers));
 }
 
 void World::step() {

@@ -18,10 +18,11 @@
 
 namespace switchback {
 
+class Workers;
 struct VehicleParams;
 
 // Rises whenever the same state and inputs would step to different bits.
-inline constexpr int kPhysicsVersion = 1;
+inline constexpr int kPhysicsVersion = 2;
 
 // All that a step depends on is the level, the models, `state()` and the inputs. Vehicles that do
 // not come within centimeters have no effect on each other, so any such subset steps to the same
@@ -62,6 +63,8 @@ class World {
   // Sets a vehicle's raw input for the next step. Without one, it keeps its controls.
   void set_input(VehicleId id, const Input& input);
   void step();
+  // Shares each step among these threads. The bits stay the same.
+  void set_workers(std::shared_ptr<const Workers> workers);
   // Those of the last step.
   std::span<const Event> events() const;
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "common/content/load.h"
+#include "common/core/workers.h"
 #include "common/sim/world.h"
 #include "tests/bench/physics/trial.h"
 
@@ -25,6 +26,7 @@ class SwitchbackEngine final : public Engine {
  public:
   explicit SwitchbackEngine(const Scene& scene)
       : world_(level_of(scene), kTickRate), model_(world_.add_model(load_vehicle("sedan"))) {
+    world_.set_workers(std::make_shared<Workers>(scene.threads));
     for (std::size_t car = 0; car < scene.places.size(); ++car) {
       world_.apply(
           Spawn{id_of(car), model_, {scene.places[car], scene.headings[car], scene.speed}});
