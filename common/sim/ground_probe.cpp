@@ -44,7 +44,7 @@ class GroundProbe {
     const std::size_t count = std::min(kLanes, probes.size() - first);
     const WheelShapes shapes = shapes_of(own, count);
     WheelCast wheels(shapes);
-    if (actor_.bounds.min.z <= terrain_.top) stage_.terrain().cast(wheels, terrain_.slope, kTerrain);
+    if (may_reach_terrain()) stage_.terrain().cast(wheels, terrain_.slope, kTerrain);
     if (!stage_.scenery().empty() || !stage_.movers().empty() || !neighbors_.empty()) {
       cast_on_solids(wheels);
     }
@@ -57,6 +57,13 @@ class GroundProbe {
   }
 
  private:
+  // Not from high above it, nor when all of it faces away from the wheels.
+  bool may_reach_terrain() const {
+    const Vec3& up = actor_.frame.axes.up;
+    return actor_.bounds.min.z <= terrain_.top &&
+           up.z + terrain_.slope * (std::abs(up.x) + std::abs(up.y)) > 0;
+  }
+
   WheelShapes shapes_of(const Four<Probe>& probes, std::size_t count) const {
     const Quad3 forward = in_each_lane(actor_.frame.axes.forward);
     const Quad3 left = in_each_lane(actor_.frame.axes.left);

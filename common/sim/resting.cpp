@@ -1,31 +1,72 @@
 // Of all impulses at the bearing points that take away a body's momentum, the least have the form
-// mean + b × d, with d measured from the points' centroid. If each lies within its cone of
-// friction, then standing still solves the contacts exactly.
+// weight × (mean + b × d), with d measured from the points' weighted centroid. If each lies within
+// its cone of friction, then standing still solves the contacts exactly. Weighting each point by
+// the load that it got in the last try shares the friction as the load is shared.
 #include "common/sim/resting.h"
+
+#include <algorithm>
 
 #include "common/core/scalar.h"
 
 namespace switchback {
 namespace {
 
-constexpr double kRestingSpeed = 0.02;  // m/s and rad/s, above which it does not try
+constexpr double kRestingSpeed = 0.05;  // m/s and rad/s, above which it does not try
 constexpr double kBearing = 1e-4;       // m either side of the allowed overlap
+constexpr int kTries = 4;
 
-// The b for which the sum of d × (b × d) is `moment`. Nothing if the points lie in a line.
-std::optional<Vec3> spread(std::span<const Vec3> arms, const Vec3& moment) {
+struct Support {
+  const ContactPoint* point;
+  Vec3 arm;  // from the center of mass
+  double weight = 1;
+  Vec3 impulse;
+};
+using Supports = InlineVector<Support, kMostPointsInATouch>;
+
+// Returns false if the points that have weight lie in a line.
+bool share(const Vec3& push, const Vec3& twist, Supports& supports) {
+  double total = 0;
+  Vec3 centroid;
+  for (const Support& each : supports) {
+    total += each.weight;
+    centroid += each.arm * each.weight;
+  }
+  if (total <= 0) return false;
+  centroid = centroid / total;
+  // The columns of the matrix that takes b to the sum of weight × d × (b × d).
   Vec3 x;
   Vec3 y;
   Vec3 z;
-  for (const Vec3& d : arms) {
-    x += kForward * dot(d, d) - d * d.x;
-    y += kLeft * dot(d, d) - d * d.y;
-    z += kUp * dot(d, d) - d * d.z;
+  for (const Support& each : supports) {
+    const Vec3 d = each.arm - centroid;
+    x += (kForward * dot(d, d) - d * d.x) * each.weight;
+    y += (kLeft * dot(d, d) - d * d.y) * each.weight;
+    z += (kUp * dot(d, d) - d * d.z) * each.weight;
   }
   const double volume = dot(x, cross(y, z));
   const double size = x.x + y.y + z.z;
-  if (volume <= 1e-6 * size * size * size) return std::nullopt;
-  return Vec3{dot(moment, cross(y, z)), dot(moment, cross(z, x)), dot(moment, cross(x, y))} /
-         volume;
+  if (volume <= 1e-6 * size * size * size) return false;
+  const Vec3 moment = twist - cross(centroid, push);
+  const Vec3 b =
+      Vec3{dot(moment, cross(y, z)), dot(moment, cross(z, x)), dot(moment, cross(x, y))} / volume;
+  for (Support& each : supports) {
+    each.impulse = (push / total + cross(b, each.arm - centroid)) * each.weight;
+  }
+  return true;
+}
+
+bool find_impulses(const Vec3& push, const Vec3& twist, double friction, Supports& supports) {
+  for (int attempt = 0; attempt < kTries && share(push, twist, supports); ++attempt) {
+    bool holds = true;
+    for (Support& each : supports) {
+      const double pressing = dot(each.impulse, each.point->normal);
+      holds &= pressing >= 0 && length_squared(each.impulse - each.point->normal * pressing) <=
+                                    square(friction * pressing);
+      each.weight = std::max(pressing, 0.0);
+    }
+    if (holds) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -37,40 +78,25 @@ bool hold_still(Touch& touch, std::span<const ContactPoint> points) {
           square(kRestingSpeed)) {
     return false;
   }
-  InlineVector<Vec3, kMostPointsInATouch> arms;
-  InlineVector<const ContactPoint*, kMostPointsInATouch> bearing;
-  Vec3 centroid;
+  Supports supports;
   for (const ContactPoint& point : points.subspan(touch.first_point, touch.point_count)) {
-    if (point.gap + kAllowedOverlap < -kBearing) return false;  // it must be pushed out
-    if (point.gap + kAllowedOverlap > kBearing) continue;
-    bearing.push_back(&point);
-    centroid += arms.emplace_back(point.on_first - actor.frame.origin);
+    const double room = point.gap + kAllowedOverlap;
+    if (room < -kBearing) return false;  // it must be pushed out
+    if (room <= kBearing) supports.push_back({&point, point.on_first - actor.frame.origin});
   }
-  if (arms.size() < 3) return false;
-  const auto count = static_cast<double>(arms.size());
-  centroid = centroid / count;
-  for (Vec3& arm : arms) arm -= centroid;
 
   BodyState& body = actor.state->body;
   const BodyModel& model = actor.model->vehicle.body();
   const Basis& axes = actor.frame.axes;
-  const Vec3 push = -body.velocity * model.mass;
   const Vec3 twist = -axes.to_world(times(axes.to_local(body.angular_velocity), model.inertia));
-  const std::optional<Vec3> tilt = spread(arms, twist - cross(centroid, push));
-  if (!tilt) return false;
-
-  Touch held = touch;
-  for (std::size_t i = 0; i < arms.size(); ++i) {
-    const ContactPoint& point = *bearing[i];
-    const Vec3 impulse = push / count + cross(*tilt, arms[i]);
-    const double pressing = dot(impulse, point.normal);
-    if (pressing <= 0 ||
-        length_squared(impulse - point.normal * pressing) > square(touch.friction * pressing)) {
-      return false;
-    }
-    held.add_impulse(point, pressing, -body.velocity_at(point.on_first));
+  if (supports.size() < 3 ||
+      !find_impulses(-body.velocity * model.mass, twist, touch.friction, supports)) {
+    return false;
   }
-  touch = held;
+  for (const Support& each : supports) {
+    if (each.weight == 0) continue;
+    touch.add_impulse(*each.point, each.weight, -body.velocity_at(each.point->on_first));
+  }
   body.velocity = body.angular_velocity = {};
   actor.touched = true;
   return true;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "common/core/scalar.h"
 
@@ -15,6 +16,13 @@ namespace {
 constexpr double kShortMotion = 0.1;
 constexpr int kMostPlaces = 8;
 constexpr double kLevel = 1e-7;  // meters of difference that still count as level
+constexpr double kAside = 1e-3;  // m along an edge, at which to see if it rises from the ground
+
+// Rounds down, with no call into libm.
+std::int64_t whole_below(double x) {
+  const auto whole = static_cast<std::int64_t>(x);
+  return whole - (static_cast<double>(whole) > x ? 1 : 0);
+}
 
 // The hull at one place along its motion.
 class Search {
@@ -56,6 +64,11 @@ class Search {
  private:
   double height_over_ground(const Vec3& at) const { return at.z - terrain_.height_at(at.xy()); }
 
+  // Whether a point of this edge is too high for a contact, whatever the normal there.
+  bool is_clear(double height, const Vec3& edge) const {
+    return height * std::max(least_up_ - std::abs(edge.z), 0.0) > reach_;
+  }
+
   void add(const Vec3& on_hull, const Vec3& normal, double gap) {
     if (gap > margin_ + std::max(0.0, -dot(ahead_, normal))) return;
     // Ground that lies ahead cannot be pressing on the hull yet.
@@ -65,44 +78,36 @@ class Search {
 
   // The normal is the ground's, made square to the hull's `edge` if there is one.
   void add_over_ground(const Vec3& at, double height, const Vec3& edge) {
-    if (height * (least_up_ - std::abs(edge.z)) > reach_ && height > 0) return;
-    if (!grid_.covers(at.xy())) return;
+    if (is_clear(height, edge) || !grid_.covers(at.xy())) return;
     const Vec3 ground = grid_.normal_at(at.xy());
     const Vec3 normal = normalized(ground - edge * dot(ground, edge), ground);
     add(at, normal, height * normal.z);
   }
 
-  // Visits the edge's crossings with the columns, rows and diagonals in order, for the low ones.
+  // Of the edge's crossings with the columns, rows and diagonals, finds those that are low points.
   void walk_edge(const Vec3& from, const Vec3& to) {
     const Vec2 start = terrain_.to_grid(from.xy());
-    const Vec2 span = terrain_.to_grid(to.xy()) - start;
-    const std::array<Vec2, 3> families{
-        {{start.x, span.x}, {start.y, span.y}, {start.x - start.y, span.x - span.y}}};
-    std::array<double, 3> next{2, 2, 2};
-    std::array<double, 3> stride{};
-    for (std::size_t i = 0; i < 3; ++i) {
-      const auto [place, change] = families[i];
-      if (std::abs(change) < 1e-9) continue;
-      stride[i] = 1 / std::abs(change);
-      next[i] = (std::floor(place * sign(change)) + 1 - place * sign(change)) * stride[i];
-    }
-    if (std::ranges::min(next) >= 1) return;
-
-    Vec3 last_point = from;
+    const Vec2 end = terrain_.to_grid(to.xy());
     const Vec3 direction = normalized(to - from);
-    double last = height_over_ground(from);
-    bool falling = false;
-    for (double along = 0; along < 1;) {
-      const auto family = static_cast<std::size_t>(std::ranges::min_element(next) - next.begin());
-      along = std::min(next[family], 1.0);
-      next[family] += stride[family];
-      const Vec3 point = mix(from, to, along);
-      const double height = height_over_ground(point);
-      if (std::abs(height - last) <= kLevel) continue;
-      if (falling && height > last) add_over_ground(last_point, last, direction);
-      falling = height < last;
-      last = height;
-      last_point = point;
+    for (const auto& [first, last] :
+         {Vec2{start.x, end.x}, Vec2{start.y, end.y}, Vec2{start.x - start.y, end.x - end.y}}) {
+      const std::int64_t after = whole_below(std::min(first, last));
+      const std::int64_t until = whole_below(std::max(first, last));
+      if (after == until) continue;
+      const double stride = 1 / (last - first);
+      for (std::int64_t line = after + 1; line <= until; ++line) {
+        const Vec3 point = mix(from, to, (static_cast<double>(line) - first) * stride);
+        const double height = height_over_ground(point);
+        if (!is_clear(height, direction)) try_crossing(point, height, direction);
+      }
+    }
+  }
+
+  void try_crossing(const Vec3& point, double height, const Vec3& direction) {
+    const double before = height_over_ground(point - direction * kAside) - height;
+    const double after = height_over_ground(point + direction * kAside) - height;
+    if (std::min(before, after) >= -kLevel * kAside && std::max(before, after) > kLevel * kAside) {
+      add_over_ground(point, height, direction);
     }
   }
 

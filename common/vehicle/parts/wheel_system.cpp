@@ -27,15 +27,19 @@ void add_corners(const CornerList& all, const Corners& own, BodyMatrix& matrix, 
 
 #pragma GCC unroll 6
   for (std::size_t j = 0; j < 6; ++j) {
-    const Quad other_row = across_axles(all, own, [&](const Corners& c) { return c.spring_row[j]; });
+    const Quad other_row =
+        across_axles(all, own, [&](const Corners& c) { return c.spring_row[j]; });
     const Quad sprung = own.spring_row[j] * law.slope - other_row * law.bar_slope;
     const Quad along = own.along_row[j] * xx + own.across_row[j] * xy;
     const Quad across = own.along_row[j] * xy + own.across_row[j] * yy;
 #pragma GCC unroll 6
     for (std::size_t i = j; i < 6; ++i) {
-      matrix.add(i, j, total(own.spring_row[i] * sprung + own.along_row[i] * along + own.across_row[i] * across));
+      matrix.add(i, j,
+                 total(own.spring_row[i] * sprung + own.along_row[i] * along +
+                       own.across_row[i] * across));
     }
-    impulse[j] += total(own.spring_row[j] * lift + own.along_row[j] * pull.x + own.across_row[j] * pull.y);
+    impulse[j] +=
+        total(own.spring_row[j] * lift + own.along_row[j] * pull.x + own.across_row[j] * pull.y);
   }
 }
 
@@ -111,10 +115,12 @@ void solve_impulses(HeldCouplings& held) {
 }
 
 Six solve_system(const BodyModel& body, const Twist& free, const CornerList& corners,
-                       Couplings& couplings, const Bounds& bounds) {
+                 Couplings& couplings, const Bounds& bounds) {
   BodyMatrix matrix(six({body.mass, body.mass, body.mass}, body.inertia));
   Six impulse = six(free.velocity * body.mass, times(free.spin, body.inertia));
-  for (const Corners& own : corners) add_corners(corners, own, matrix, impulse);
+  for (const Corners& own : corners) {
+    if (some(own.touching)) add_corners(corners, own, matrix, impulse);
+  }
   matrix.factor();
 
   HeldCouplings held;
