@@ -16,7 +16,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-TIDY = ["clang-tidy-19", "-p", "build", "--quiet"]
+DATABASE = Path("build/tidy/compile_commands.json")
+GCC_ONLY = re.compile(r" -m(move|store)-max=\d+")
+TIDY = ["clang-tidy-19", "-p", str(DATABASE.parent), "--quiet"]
 # The default budget for a function is 225,000 nodes, which takes three times as long.
 BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
 ANALYZER = ["--checks=-*,clang-analyzer-*,-clang-analyzer-optin.*",
@@ -57,7 +59,10 @@ def scan(entries: list[dict[str, str]]) -> dict[Path, frozenset[Path]]:
 
 def units_for(files: list[Path]) -> list[Unit]:
     """Each source among `files`, and for each header that those miss, a source that includes it."""
-    entries = json.loads(Path("build/compile_commands.json").read_text(encoding="utf-8"))
+    commands = GCC_ONLY.sub("", Path("build/compile_commands.json").read_text(encoding="utf-8"))
+    DATABASE.parent.mkdir(exist_ok=True)
+    DATABASE.write_text(commands, encoding="utf-8")
+    entries = json.loads(commands)
     entries = [entry for entry in entries if relative(entry["file"]).parts[0] != "build"]
     reads = scan(entries)
     units = []

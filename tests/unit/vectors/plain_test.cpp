@@ -1,0 +1,115 @@
+// The code that works on four wheels at once, against plain versions for one.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/core/random.h"
+#include "common/core/scalar.h"
+#include "common/vehicle/parts/spring_law.h"
+#include "common/vehicle/parts/tire_grip.h"
+#include "tests/support/rig/rig.h"
+
+namespace switchback {
+namespace {
+
+// Force over load, at `s` times the slip of the extremum.
+double plain_curve(const SlipCurve& curve, double s) {
+  if (s <= 1) return curve.extremum_grip * (1 - std::pow(1 - s, 3));
+  const double past = (s - 1) * curve.extremum_slip / (curve.asymptote_slip - curve.extremum_slip);
+  return mix(curve.extremum_grip, curve.asymptote_grip, smoothstep(past));
+}
+
+Vec2 plain_tire_force(const Tire& tire, Vec2 slip, double speed) {
+  const Vec2 share{slip.x / tire.along.extremum_slip, slip.y / tire.across.extremum_slip};
+  const double s = length(share) / std::max(std::abs(speed), kCreepSpeed);
+  return Vec2{share.x * plain_curve(tire.along, s), share.y * plain_curve(tire.across, s)} *
+         (1 / length(share));
+}
+
+TEST(FourAtOnce, EachTireGivesThePlainCurvesForce) {
+  Random random(1);
+  std::vector<Tire> tires;
+  for (const double factor : {0.5, 1.0, 1.2, 2.0}) {
+    tires.push_back(build_tire(TireParams(), 4000, true, {factor, 1 / factor}));
+  }
+  for (int round = 0; round < 500; ++round) {
+    const auto draw = [&](double most) {
+      return Quad::of([&](std::size_t) { return random.between(-most, most) * random.unit(); });
+    };
+    const Quad2 slip{draw(8), draw(8)};
+    const Quad speed = draw(30);
+    Grips grips{};
+    find_grips(four_from(tires, 0), slip, speed, {1, 1}, grips);
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const Vec2 wanted = times(grips.stiffness, slip)[lane];
+      const Vec2 limit = grips.limit[lane];
+      const Vec2 force =
+          wanted * (1 / std::max(1.0, std::hypot(wanted.x / limit.x, wanted.y / limit.y)));
+      ASSERT_LT(length(force - plain_tire_force(tires[lane], slip[lane], speed[lane])), 1e-9);
+    }
+  }
+}
+
+TEST(FourAtOnce, EachSpringGivesTheImpulseOfItsMeanForce) {
+  constexpr double kDt = 1.0 / 60;
+  const Suspension unit{30000, 8000, 2000, 3500, 0.25, 60000, 350};
+  Random random(2);
+  for (int round = 0; round < 500; ++round) {
+    const auto draw = [&](double least, double most) {
+      return Quad::of([&](std::size_t) { return random.between(least, most); });
+    };
+    const Stroke own{draw(0.08, 0.2), draw(-1, 1), draw(-1, 1)};
+    const Stroke other{draw(0.08, 0.2), draw(-1, 1), draw(-1, 1)};
+    SpringLaw law{};
+    revise_spring_law({&unit, &unit, &unit, &unit}, ~QuadMask{}, own, other, kDt, law);
+    const Quad impulse = law.constant + law.slope * own.end_rate - law.bar_slope * other.end_rate;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const double moved = own.end(kDt)[lane] - own.start[lane];
+      const double mean = own.start[lane] + moved / 2;
+      const double other_mean = (other.start[lane] + other.end(kDt)[lane]) / 2;
+      const double force = unit.spring * mean + unit.anti_roll * (mean - other_mean) +
+                           (moved < 0 ? unit.rebound_damper : unit.bump_damper) * moved / kDt;
+      ASSERT_NEAR(impulse[lane], std::max(force, 0.0) * kDt, 1e-9);
+    }
+  }
+}
+
+// How far the lowest of many points on a wheel's tread is over the terrain.
+double plain_clearance(const HeightGrid& terrain, const Frame& body, const WheelTelemetry& wheel) {
+  double lowest = Box::kFar;
+  for (int around = -150; around <= 150; ++around) {
+    for (int across = -25; across <= 25; ++across) {
+      const double angle = around * 0.005;
+      const Vec3 at =
+          body.to_world(wheel.hub + Vec3{wheel.radius * std::sin(angle), wheel.width * across / 50,
+                                         -wheel.radius * std::cos(angle)});
+      lowest = std::min(lowest, at.z - terrain.height_at(at.xy()));
+    }
+  }
+  return lowest;
+}
+
+TEST(FourAtOnce, EachWheelJustTouchesRoughGroundOfCoarseOrFineCells) {
+  Random random(3);
+  for (const double cell : {1.0, 0.3, 0.1}) {
+    Level level = cell_level(201, cell);
+    for (float& height : level.terrain.heights) {
+      height = static_cast<float>(random.between(0, std::min(0.08, 0.25 * cell)));
+    }
+    for (int round = 0; round < 12; ++round) {
+      const Rig rig(reference_car(), level,
+                    {{random.between(-5, 5), random.between(-5, 5)}, random.between(-3, 3)});
+      for (const WheelTelemetry& wheel : rig.telemetry().wheels) {
+        ASSERT_TRUE(wheel.on_ground);
+        // The points are up to 4.5 mm apart, on slopes of up to 0.35.
+        const double clearance = plain_clearance(level.terrain, rig.body().frame(), wheel);
+        EXPECT_GT(clearance, -1e-6) << cell;
+        EXPECT_LT(clearance, 1e-3) << cell;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace switchback
