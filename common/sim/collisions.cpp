@@ -31,10 +31,21 @@ std::size_t thin_out(std::span<ContactPoint> points) {
 
 }  // namespace
 
-void Touch::add_impulse(const ContactPoint& point, double pressing, const Vec3& closing) {
-  closing_speed = std::max(closing_speed, dot(closing, point.normal));
-  impulse += pressing;
-  center = mix(center, point.on_second, pressing / impulse);
+void Touch::record(std::span<const ContactPoint> all_points, const Impulses& impulses) {
+  for (std::uint32_t i = 0; i < point_count; ++i) {
+    if (impulses[i] <= 0) continue;
+    const ContactPoint& point = all_points[first_point + i];
+    Vec3 closing = -first->state->body.velocity_at(point.on_first);
+    if (second != nullptr) closing += second->state->body.velocity_at(point.on_second);
+    if (mover != nullptr) closing += mover->velocity_at(point.on_second);
+    closing_speed = std::max(closing_speed, dot(closing, point.normal));
+    impulse += impulses[i];
+    center = mix(center, point.on_second, impulses[i] / impulse);
+  }
+  if (impulse == 0) return;
+  for (Actor* actor : {first, second}) {
+    if (actor != nullptr) (link ? actor->outcome.stopped_hard : actor->touched) = true;
+  }
 }
 
 void Collisions::clear() {

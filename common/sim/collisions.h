@@ -1,6 +1,7 @@
 // The contacts of the chassis in one tick.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -13,6 +14,7 @@
 namespace switchback {
 
 inline constexpr std::size_t kMostPointsInATouch = 16;
+using Impulses = std::array<double, kMostPointsInATouch>;  // along each point's normal
 
 // The contacts between an actor and one other thing: an actor, a mover or the fixed level.
 struct Touch {
@@ -30,8 +32,8 @@ struct Touch {
   double closing_speed = 0;
   Vec3 hitch_force;  // on the first
 
-  // `closing` is the velocity of the other thing against the first.
-  void add_impulse(const ContactPoint& point, double pressing, const Vec3& closing);
+  // For a solver, while the actors still have their velocities from before it.
+  void record(std::span<const ContactPoint> all_points, const Impulses& impulses);
 };
 
 class Collisions {

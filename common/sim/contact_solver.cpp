@@ -13,6 +13,7 @@
 #include "common/core/workers.h"
 #include "common/sim/bullet_math.h"
 #include "common/sim/groups.h"
+#include "common/sim/pile_solver.h"
 #include "common/sim/resting.h"
 #include "common/sim/row_solver.h"
 
@@ -28,18 +29,33 @@ constexpr double kOverlapTime = 0.08;   // s in which a deeper one is pushed out
 constexpr double kRestingSpeed = 0.05;  // m/s
 constexpr int kRestingEffort = 10;
 
-btContactSolverInfo solver_settings(double dt, bool resting) {
+// With fewer, most of a `PileSolver`'s lanes would be empty.
+constexpr std::size_t kTouchesInAPile = 32;
+
+SolverEffort effort_for(std::span<Touch* const> touches, double dt) {
+  const auto is_still = [](const Actor* actor) {
+    return actor == nullptr || length(actor->start_velocity) < kRestingSpeed;
+  };
+  const bool resting =
+      std::ranges::any_of(touches, [](const Touch* touch) { return touch->second != nullptr; }) &&
+      std::ranges::all_of(touches, [&](const Touch* touch) {
+        return is_still(touch->first) && is_still(touch->second);
+      });
+  const int factor = resting ? kRestingEffort : 1;
+  return {factor * kMostIterations, kSettledSpeed / factor, std::min(dt / kOverlapTime, 0.5)};
+}
+
+btContactSolverInfo solver_settings(const SolverEffort& effort, double dt) {
   btContactSolverInfo settings;
   settings.m_timeStep = dt;
-  settings.m_numIterations = resting ? kRestingEffort * kMostIterations : kMostIterations;
-  settings.m_leastSquaresResidualThreshold =
-      square(resting ? kSettledSpeed / kRestingEffort : kSettledSpeed);
+  settings.m_numIterations = effort.iterations;
+  settings.m_leastSquaresResidualThreshold = square(effort.settled_speed);
   // Only with warm starting does Bullet report impulses. Ours all start from 0.
   settings.m_solverMode = SOLVER_USE_2_FRICTION_DIRECTIONS | SOLVER_USE_WARMSTARTING;
   // Overlaps are undone by moving the bodies, which unlike a velocity adds no energy.
   settings.m_splitImpulsePenetrationThreshold = 0;
   settings.m_linearSlop = kAllowedOverlap;
-  settings.m_erp2 = std::min(dt / kOverlapTime, 0.5);
+  settings.m_erp2 = effort.push_share;
   return settings;
 }
 
@@ -66,6 +82,11 @@ class ContactSolver::Island : private RowSolver {
   void solve(std::span<Touch* const> touches, std::span<const ContactPoint> points,
              std::span<Actor> actors, double dt) {
     if (touches.size() == 1 && hold_still(*touches.front(), points)) return;
+    const SolverEffort effort = effort_for(touches, dt);
+    const auto is_hitch = [](const Touch* touch) { return touch->link == TowLink::kHitch; };
+    if (touches.size() >= kTouchesInAPile && std::ranges::none_of(touches, is_hitch)) {
+      return pile_.solve(actors, touches, points, effort, dt);
+    }
     body_of_.resize(actors.size());
     actors_ = actors;
     origin_ = touches.front()->first->frame.origin;
@@ -77,13 +98,9 @@ class ContactSolver::Island : private RowSolver {
         add(*touch, points);
       }
     }
-    const bool resting =
-        members_.size() > 1 && std::ranges::all_of(members_, [](const Actor* actor) {
-          return length(actor->start_velocity) < kRestingSpeed;
-        });
     solveGroup(bodies_.data(), static_cast<int>(bodies_.size()), manifolds_.data(),
                static_cast<int>(manifolds_.size()), joints_.data(),
-               static_cast<int>(joints_.size()), solver_settings(dt, resting), nullptr, nullptr);
+               static_cast<int>(joints_.size()), solver_settings(effort, dt), nullptr, nullptr);
 
     std::size_t next_manifold = 0;
     std::size_t next_hitch = 0;
@@ -187,25 +204,13 @@ class ContactSolver::Island : private RowSolver {
   // While the actors still have their velocities from before the solve.
   void read(Touch& touch, std::span<const ContactPoint> points, std::size_t& next_manifold) {
     const btPersistentManifold* manifold = nullptr;
+    Impulses impulses{};
     for (std::uint32_t i = 0; i < touch.point_count; ++i) {
       if (i % MANIFOLD_CACHE_SIZE == 0) manifold = manifolds_[next_manifold++];
-      const double impulse =
+      impulses[i] =
           manifold->getContactPoint(static_cast<int>(i % MANIFOLD_CACHE_SIZE)).getAppliedImpulse();
-      if (impulse <= 0) continue;
-      const ContactPoint& point = points[touch.first_point + i];
-      Vec3 closing = -touch.first->state->body.velocity_at(point.on_first);
-      if (touch.second != nullptr)
-        closing += touch.second->state->body.velocity_at(point.on_second);
-      if (touch.mover != nullptr) closing += touch.mover->velocity_at(point.on_second);
-      touch.add_impulse(point, impulse, closing);
     }
-    if (touch.impulse == 0) return;
-    if (touch.link) {
-      touch.first->outcome.stopped_hard = touch.second->outcome.stopped_hard = true;
-      return;
-    }
-    touch.first->touched = true;
-    if (touch.second != nullptr) touch.second->touched = true;
+    touch.record(points, impulses);
   }
 
   // Takes the pushes for ourselves: Bullet would apply them with libm's sine and cosine.
@@ -222,6 +227,7 @@ class ContactSolver::Island : private RowSolver {
                                                                               settings);
   }
 
+  PileSolver pile_;
   std::span<Actor> actors_;
   Vec3 origin_;
   btRigidBody level_{0, nullptr, nullptr};

@@ -93,12 +93,12 @@ bool hold_still(Touch& touch, std::span<const ContactPoint> points) {
       !find_impulses(-body.velocity * model.mass, twist, touch.friction, supports)) {
     return false;
   }
+  Impulses impulses{};
   for (const Support& each : supports) {
-    if (each.weight == 0) continue;
-    touch.add_impulse(*each.point, each.weight, -body.velocity_at(each.point->on_first));
+    impulses[static_cast<std::size_t>(each.point - &points[touch.first_point])] = each.weight;
   }
+  touch.record(points, impulses);
   body.velocity = body.angular_velocity = {};
-  actor.touched = true;
   return true;
 }
 

@@ -39,7 +39,7 @@ class Search {
         reach_(margin_ + length(ahead_)),
         points_(points) {}
 
-  void run(double top, double slope) {
+  [[gnu::flatten]] void run(double top, double slope) {
     least_up_ = 1 / length(Vec2{1, slope});
     const double ceiling = top + margin_ + std::max(0.0, -ahead_.z);
     for (const Vec3& vertex : hull_.vertices) {

@@ -285,7 +285,7 @@ TEST(Messages, EachHasExactlyOneEncoding) {
   check_messages<ClientMessage>(
       {Hello{1, 2, "名前", "sedan", true, {1, 2, 3}}, Fetch{1, 70000, 512}, Say{"hi"},
        Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext},
-       CallVehicle{}},
+       CallVehicle{}, ShowToken{"secret"}, Tune{VehicleId{3}, {1, 2}, true}, AskSketch{}},
       decode_client_message);
   check_messages<ServerMessage>(
       {Dismissal{"full"}, Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}},
@@ -297,7 +297,8 @@ TEST(Messages, EachHasExactlyOneEncoding) {
                     {1, RacerState::kWrongWay, 7, 250},
                     RacerLaps{2, 150'000, 74'000, 74'000},
                     RacerName{"x", true}},
-                   {VehicleId{5}}}}},
+                   {VehicleId{5}}}},
+       Ruling{"no"}, Sketch{true, {{SketchKind::kProbe, VehicleId{2}, {{1, 2, 3}, {4, 5, 6}}}}}},
       decode_server_message);
 }
 

@@ -86,4 +86,10 @@ Grip grip_for(const Tire& tire, Vec2 slip, double rolling_speed, Vec2 friction) 
   return {grips.stiffness[0], grips.limit[0]};
 }
 
+double gripping_load(const Tire& tire, double load) {
+  double gripping = 0;
+  vectorized([&] { gripping = gripping_load({&tire, &tire, &tire, &tire}, load)[0]; });
+  return gripping;
+}
+
 }  // namespace switchback

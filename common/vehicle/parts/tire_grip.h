@@ -24,5 +24,6 @@ inline Quad gripping_load(const Four<Tire>& tires, const Quad& load) {
   // One at the static load, with a slope there of minus the sensitivity, and never negative.
   return counted / (1 + sensitivity * (counted / gather(tires, &Tire::static_load) - 1));
 }
+double gripping_load(const Tire& tire, double load);
 
 }  // namespace switchback

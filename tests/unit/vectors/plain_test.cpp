@@ -111,5 +111,31 @@ TEST(FourAtOnce, EachWheelJustTouchesRoughGroundOfCoarseOrFineCells) {
   }
 }
 
+// Cars in free fall, nose to tail and side by side, so that all of them are one island.
+TEST(FourAtOnce, ALargePileKeepsItsMomentumAndLosesItsClosingSpeed) {
+  constexpr std::uint32_t kSide = 6;
+  Rig rig(reference_car());
+  const VehicleState model = rig.state();
+  const Vec3 pitch = rig.world.outline(model.model).chassis.half_size() * 2;
+  Random random(4);
+  Vec3 momentum;
+  for (std::uint32_t i = 0; i < kSide * kSide; ++i) {
+    const std::uint32_t row = i / kSide;
+    VehicleState car = model;
+    car.id = VehicleId{i + 1};
+    car.body = {.position = {pitch.x * (i % kSide), pitch.y * row, 100}};
+    car.body.velocity = {5.0 - 2 * (i % kSide) + random.unit(), 2.5 - row + random.unit() / 2, 0};
+    momentum += car.body.velocity;
+    rig.world.put(car);
+  }
+  rig.run(0.1);
+  Vec3 after;
+  for (const VehicleState& car : rig.world.state().vehicles) after += car.body.velocity;
+  EXPECT_LT(length((after - momentum).xy()), 1e-6);
+  for (const VehicleState& car : rig.world.state().vehicles) {
+    EXPECT_LT(length((car.body.velocity - after / (kSide * kSide)).xy()), 0.6);
+  }
+}
+
 }  // namespace
 }  // namespace switchback

@@ -2,22 +2,14 @@
 
 #include "client/desktop/tools/physics/friction.h"
 #include "common/core/scalar.h"
+#include "common/core/workers.h"
+#include "common/sim/ground_probe.h"
 #include "common/sim/towing.h"
 
 namespace switchback::desktop::physics {
 namespace {
 
 constexpr double kSamePoint = 1e-6;  // m
-
-std::vector<BodyPair> pairs_of(std::span<const Actor> actors) {
-  std::vector<BodyPair> pairs;
-  for (std::uint32_t first = 0; first < actors.size(); ++first) {
-    for (std::uint32_t second = first + 1; second < actors.size(); ++second) {
-      if (actors[first].bounds.overlaps(actors[second].bounds)) pairs.push_back({first, second});
-    }
-  }
-  return pairs;
-}
 
 // Each float by itself and without its drag, so that all it gives is buoyancy.
 std::vector<Force> buoyancy_of(const Stage& stage, const Actor& actor, double dt) {
@@ -104,9 +96,16 @@ std::vector<Reading> Examiner::examine(const World& world, std::vector<VehicleSt
   for (const Reaction& reaction : reactions) {
     reaction.on->apply_impulse(reaction.impulse, reaction.at);
   }
-  collisions_.find(stage_, actors, pairs_of(actors), dt);
+  collisions_.clear();
+  for (auto first = actors.begin(); first != actors.end(); ++first) {
+    for (Actor& second : std::span(first + 1, actors.end())) {
+      if (first->bounds.overlaps(second.bounds))
+        finder_.find_between(*first, second, dt, collisions_);
+    }
+  }
+  for (Actor& actor : actors) finder_.find_with_level(stage_, actor, dt, collisions_);
   towing.add_touches(collisions_);
-  solver_.solve(actors, collisions_.touches(), collisions_.points(), dt);
+  solver_.solve(actors, collisions_.touches(), collisions_.points(), dt, Workers());
   read_contacts(actors, dt, readings);
   return readings;
 }
@@ -122,7 +121,7 @@ Reading Examiner::drive(Actor& actor, std::span<const Actor* const> neighbors, d
   Probes probes;
   model.aim(aimed, actor.frame.axes, dt, probes);
   GroundSamples level;
-  sample_level(stage_, actor, probes, dt, level);
+  probe_ground(stage_, actor, {}, probes, dt, level);
   Telemetry telemetry;
   drive_vehicle(stage_, actor, neighbors, dt, reactions, &telemetry);
 

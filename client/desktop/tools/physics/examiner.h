@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client/desktop/tools/physics/reading.h"
-#include "common/sim/collisions.h"
+#include "common/sim/contact_finder.h"
 #include "common/sim/contact_solver.h"
 #include "common/sim/driving.h"
 #include "common/sim/world.h"
@@ -32,6 +32,7 @@ class Examiner {
 
   Stage stage_;
   std::map<ModelId, Model> models_;
+  ContactFinder finder_;
   Collisions collisions_;
   ContactSolver solver_;
 };

@@ -1,6 +1,7 @@
 #include "client/desktop/tools/physics/friction.h"
 
 #include "common/vehicle/parts/supports.h"
+#include "common/vehicle/parts/tire_grip.h"
 
 namespace switchback::desktop::physics {
 namespace {
