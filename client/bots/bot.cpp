@@ -28,7 +28,7 @@ void Bot::run(double now) {
   } else if (visit_->replica.phase() == Phase::kEnded) {
     give_up(now, visit_->replica.end_reason());
   } else if (!visit_->playing_since && now - connect_at_ > kLongestJoin) {
-    give_up(now, "it had no vehicle after five minutes");
+    give_up(now, kNoVehicleInTime);
   } else if (visit_->playing_since && now >= visit_->leave_at) {
     end_visit(now);
   }

@@ -41,11 +41,16 @@ std::vector<std::string> seated_offers(const Replica& replica) {
 }  // namespace
 
 std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options, std::uint64_t seed) {
+  return secure_as_stranger(connect_udp({options.server, options.link, seed}), options);
+}
+
+std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
+                                              const BotOptions& options) {
   ClientCredentials credentials{.password = options.password};
   credentials.trusts = [wanted = options.server_key](const PublicKey& key) {
     return !wanted || key == *wanted;
   };
-  return secure_client(connect_udp({options.server, options.link, seed}), std::move(credentials));
+  return secure_client(std::move(inner), std::move(credentials));
 }
 
 std::vector<std::string> find_seated_offers(const BotOptions& options) {

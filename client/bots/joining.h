@@ -12,9 +12,12 @@ namespace switchback {
 
 inline constexpr double kLongestJoin = 300;   // s
 inline constexpr double kFarewellTime = 1.5;  // s
+inline constexpr const char* kNoVehicleInTime = "it had no vehicle after five minutes";
 
 // With a new key each time, so as a new player. The seed is that of the emulated link.
 std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options, std::uint64_t seed);
+std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
+                                              const BotOptions& options);
 
 // Joins briefly as a spectator, and returns the offered vehicles that have a seat. With none, or
 // with no answer, it logs why.

@@ -10,6 +10,7 @@
 
 #include "client/bots/bot.h"
 #include "client/bots/joining.h"
+#include "client/bots/swarm.h"
 #include "common/core/command_line.h"
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
@@ -48,6 +49,7 @@ void drive(const BotOptions& options, Tally& tally) {
     tally.failed = options.count;
     return;
   }
+  if (options.light) return drive_swarm(options, vehicles, tally);
   const double start = steady_seconds();
   std::vector<Bot> bots;
   bots.reserve(static_cast<std::size_t>(options.count));
@@ -75,8 +77,10 @@ int run(const BotOptions& options) {
   Tally tally;
   if (options.trace) tally.start_trace(*options.trace);
   drive(options, tally);
-  log::info("{} connected, {} failed, {} dropped; own error {:.3f} m at p99", tally.connected,
-            tally.failed, tally.dropped, tally.own_error.percentile(0.99));
+  log::info("{} connected, {} failed, {} dropped{}", tally.connected, tally.failed, tally.dropped,
+            options.light
+                ? ""
+                : fmt::format("; own error {:.3f} m at p99", tally.own_error.percentile(0.99)));
   if (report) {
     report->write(tally.to_json());
     report->close();

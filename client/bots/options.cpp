@@ -59,13 +59,22 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
   line.number("--seed", options.seed, 0, std::numeric_limits<std::uint64_t>::max(),
               "Seeds the driving and the emulated link");
   line.choice("--behavior", options.behavior, choices_of<Behavior>(), "How they drive");
-  line.choice("--correction", correction.mode, choices_of<CorrectionMode>(),
-              "How a snapshot is brought to the present");
+  line.flag("--light", options.light, "Predict nothing and drive in circles, to load a server");
+  const auto mode = line.choice("--correction", correction.mode, choices_of<CorrectionMode>(),
+                                "How a snapshot is brought to the present");
   line.flag("--draw-corrections", correction.draw_only, "Count corrections, and apply none");
   line.text("--report", options.report, "Write a summary at the end").value_name("FILE.json");
   line.text("--trace", options.trace, "Write where each bot showed each vehicle at every tick")
       .value_name("FILE.csv");
   if (!line.parse(argc, argv)) return std::nullopt;
+  if (options.light && options.behavior != Behavior::kCruise) {
+    throw InputError("--behavior: --light bots only cruise");
+  }
+  if (options.light && (mode.given() || correction.draw_only || options.trace)) {
+    throw InputError(
+        "--light bots predict nothing, so they take no --correction, --draw-corrections or "
+        "--trace");
+  }
   return options;
 }
 

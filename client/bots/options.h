@@ -18,6 +18,7 @@ struct BotOptions {
   std::optional<double> seconds;
   std::uint64_t seed = 1;
   Behavior behavior = Behavior::kCruise;
+  bool light = false;
   ReplicaSettings replica;
   std::optional<LinkSpec> link;
   std::string password;

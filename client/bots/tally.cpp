@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <nlohmann/json.hpp>
+
+#include "client/bots/light_bot.h"
 
 namespace switchback {
 namespace {
@@ -64,23 +68,63 @@ void Tally::add_visit(const Replica& replica, double duration, const Traffic& fr
   bytes_up += static_cast<double>(to.bytes_sent - from.bytes_sent);
 }
 
+void Tally::add_light_bot(const LightCounts& counts, double duration) {
+  LightTally& sum = light ? *light : light.emplace();
+  const auto snapshots = static_cast<double>(counts.snapshots);
+  seconds += duration;
+  ticks += counts.snapshots;
+  speeds += counts.speeds;
+  sum.inputs += static_cast<double>(counts.inputs);
+  sum.server_ticks += static_cast<double>(counts.last_tick - counts.first_tick);
+  sum.unreadable += counts.unreadable;
+  sum.fewest_snapshots_hz =
+      std::min(sum.fewest_snapshots_hz.value_or(INFINITY), ratio(snapshots, duration));
+  if (!counts.fewest_in_view) return;
+  sum.updates += static_cast<double>(counts.updates);
+  sum.snapshots_read_whole += snapshots;
+  sum.fewest_in_view = std::min(sum.fewest_in_view.value_or(SIZE_MAX), *counts.fewest_in_view);
+}
+
+void Tally::add_light_traffic(const Traffic& from, const Traffic& to) {
+  LightTally& sum = light ? *light : light.emplace();
+  bytes_down = static_cast<double>(to.bytes_received - from.bytes_received);
+  bytes_up = static_cast<double>(to.bytes_sent - from.bytes_sent);
+  sum.datagrams_down = static_cast<double>(to.datagrams_received - from.datagrams_received);
+  sum.datagrams_up = static_cast<double>(to.datagrams_sent - from.datagrams_sent);
+  sum.datagrams_sent_in_all = to.datagrams_sent;
+}
+
 std::string Tally::to_json() const {
-  const nlohmann::ordered_json report{
-      {"format", kReportFormat},
-      {"connected", connected},
-      {"failed", failed},
-      {"dropped", dropped},
-      {"joins", joins},
-      {"corrections",
-       {{"ignored", corrections.ignored},
-        {"blended", corrections.blended},
-        {"teleported", corrections.teleported},
-        {"drawn", corrections.drawn}}},
-      {"own_error_m", json_of(own_error)},
-      {"near_error_m", json_of(near_error)},
-      {"kbits_down", ratio(bytes_down * 8 / 1000, seconds)},
-      {"kbits_up", ratio(bytes_up * 8 / 1000, seconds)},
-      {"mean_speed_mps", ratio(speeds, static_cast<double>(ticks))}};
+  nlohmann::ordered_json report{{"format", kReportFormat},
+                                {"connected", connected},
+                                {"failed", failed},
+                                {"dropped", dropped},
+                                {"joins", joins},
+                                {"corrections",
+                                 {{"ignored", corrections.ignored},
+                                  {"blended", corrections.blended},
+                                  {"teleported", corrections.teleported},
+                                  {"drawn", corrections.drawn}}},
+                                {"own_error_m", json_of(own_error)},
+                                {"near_error_m", json_of(near_error)},
+                                {"kbits_down", ratio(bytes_down * 8 / 1000, seconds)},
+                                {"kbits_up", ratio(bytes_up * 8 / 1000, seconds)},
+                                {"mean_speed_mps", ratio(speeds, static_cast<double>(ticks))}};
+  if (light) {
+    report["light"] = {
+        {"inputs_hz", ratio(light->inputs, seconds)},
+        {"snapshots_hz", ratio(static_cast<double>(ticks), seconds)},
+        {"fewest_snapshots_hz", light->fewest_snapshots_hz.value_or(0)},
+        {"server_ticks_hz", ratio(light->server_ticks, seconds)},
+        {"datagrams_up_hz", ratio(light->datagrams_up, seconds)},
+        {"datagrams_down_hz", ratio(light->datagrams_down, seconds)},
+        {"datagrams_sent_in_all", light->datagrams_sent_in_all},
+        {"unreadable", light->unreadable},
+        {"fewest_in_view", light->fewest_in_view.value_or(0)},
+        {"updates_per_snapshot", ratio(light->updates, light->snapshots_read_whole)}};
+  } else {
+    report["ticks_hz"] = ratio(static_cast<double>(ticks), seconds);
+  }
   return report.dump(2) + "\n";
 }
 

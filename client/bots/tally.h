@@ -12,6 +12,22 @@
 
 namespace switchback {
 
+struct LightCounts;
+
+// Summed over light bots, but for the fewest.
+struct LightTally {
+  double inputs = 0;
+  double server_ticks = 0;  // from a bot's first snapshot to its last
+  double updates = 0;
+  double snapshots_read_whole = 0;
+  std::uint64_t unreadable = 0;
+  std::optional<double> fewest_snapshots_hz;
+  std::optional<std::size_t> fewest_in_view;
+  double datagrams_up = 0;
+  double datagrams_down = 0;
+  std::uint64_t datagrams_sent_in_all = 0;  // from the start of the run
+};
+
 struct Tally {
   // Of bots.
   int connected = 0;  // that have driven
@@ -23,12 +39,13 @@ struct Tally {
   Histogram own_error;
   Histogram near_error;
   // Summed over the bots, while they played.
-  std::uint64_t ticks = 0;
+  std::uint64_t ticks = 0;  // for light bots, snapshots
   double speeds = 0;
   double seconds = 0;
   double bytes_down = 0;
   double bytes_up = 0;
 
+  std::optional<LightTally> light;
   std::optional<ReportFile> trace;
 
   void start_trace(const std::string& path);
@@ -36,6 +53,9 @@ struct Tally {
   void add_tick(const Replica& replica, bool is_new);
   // Once, as a connection ends, with its traffic from when play began and from now.
   void add_visit(const Replica& replica, double duration, const Traffic& from, const Traffic& to);
+  // Once for each light bot, and then once with the traffic of them all.
+  void add_light_bot(const LightCounts& counts, double duration);
+  void add_light_traffic(const Traffic& from, const Traffic& to);
   std::string to_json() const;
 };
 

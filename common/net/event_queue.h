@@ -17,6 +17,11 @@ class EventQueue {
     bytes_.clear();
   }
 
+  void add(const TransportEvent& event, ByteView message = {}) {
+    events_.push_back(event);
+    sizes_.push_back(message.size());
+    append(bytes_, message);
+  }
   void add_connected(PeerId peer) { add({.type = TransportEvent::Type::kConnected, .peer = peer}); }
   void add_disconnected(PeerId peer, DisconnectReason reason) {
     add({.type = TransportEvent::Type::kDisconnected, .peer = peer, .reason = reason});
@@ -35,12 +40,6 @@ class EventQueue {
   }
 
  private:
-  void add(const TransportEvent& event, ByteView message = {}) {
-    events_.push_back(event);
-    sizes_.push_back(message.size());
-    append(bytes_, message);
-  }
-
   std::vector<TransportEvent> events_;
   std::vector<std::size_t> sizes_;
   Bytes bytes_;

@@ -40,6 +40,27 @@ struct UdpClientOptions {
 // Returns at once; `poll` tells how connecting went.
 std::unique_ptr<Transport> connect_udp(const UdpClientOptions& options);
 
+// One socket for many clients of one server, which spares a load test most of its system calls.
+class SharedSocket {
+ public:
+  // For up to `capacity` clients, which share any emulated link.
+  SharedSocket(const UdpClientOptions& options, std::size_t capacity);
+  SharedSocket(const SharedSocket&) = delete;
+  SharedSocket& operator=(const SharedSocket&) = delete;
+  ~SharedSocket();
+
+  // As `connect_udp`, but the client must not outlive the socket, and its traffic is the socket's.
+  std::unique_ptr<Transport> connect();
+  // These come before and after each round of the clients' own `poll` and `flush`.
+  void receive(double now);
+  void flush(double now);
+  Traffic traffic() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
 // The steady clock, in seconds, for transports on real sockets.
 double steady_seconds();
 

@@ -93,8 +93,8 @@ ByteView SnapshotWriter::finish() {
   return bits_.bytes();
 }
 
-SnapshotReader::SnapshotReader(Tick first, int tick_rate)
-    : tick_rate_(tick_rate), newest_sequence_(first - 1), newest_tick_(first - 1) {}
+SnapshotReader::SnapshotReader(Tick first, int tick_rate, Depth depth)
+    : tick_rate_(tick_rate), depth_(depth), newest_sequence_(first - 1), newest_tick_(first - 1) {}
 
 bool SnapshotReader::is_stale(ByteView bytes) const {
   BitReader bits(bytes);
@@ -107,9 +107,12 @@ const Snapshot* SnapshotReader::read(ByteView bytes) {
   read_header(bits);
   if (!bits.ok()) return nullptr;
   read_exact(bits);
-  read_removals(bits);
-  read_updates(bits);
-  if (!bits.finished()) return nullptr;
+  if (depth_ == Depth::kWhole) {
+    read_removals(bits);
+    read_updates(bits);
+    if (!bits.finished()) bits.fail();
+  }
+  if (!bits.ok()) return nullptr;
   keep();
   return &snapshot_;
 }

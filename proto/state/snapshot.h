@@ -123,8 +123,11 @@ struct Snapshot {
 // Reads one connection's snapshots, and keeps those that later ones may refer to.
 class SnapshotReader {
  public:
+  // How much of each snapshot is read. With kExactPart, none has removals or updates.
+  enum class Depth : std::uint8_t { kWhole, kExactPart };
+
   // `first` is the tick of the server's `Welcome`.
-  SnapshotReader(Tick first, int tick_rate);
+  SnapshotReader(Tick first, int tick_rate, Depth depth = Depth::kWhole);
 
   // Whether a snapshot was overtaken by one that has been read, and so is of no more use.
   bool is_stale(ByteView bytes) const;
@@ -148,6 +151,7 @@ class SnapshotReader {
   void keep();
 
   int tick_rate_;
+  Depth depth_;
   Sequence newest_sequence_;
   Tick newest_tick_;
   Snapshot snapshot_;

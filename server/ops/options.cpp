@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t kMostPlayers = 4000;
 constexpr std::size_t kMostOpponents = 1000;
+constexpr std::size_t kMostInView = 512;
 constexpr const char* kRaceLevel = "circuit";
 
 void check_name(const std::string& name) {
@@ -67,6 +68,8 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
               "The kbit/s that all downloads share");
   line.number("--view-distance", settings.interest.view_distance, 50, 30'000,
               "Meters within which a client is told of vehicles");
+  line.number("--max-in-view", settings.interest.max_in_view, 1, kMostInView,
+              "Vehicles that a client is told of, its own included");
   line.number("--stray-distance", options.match.valet.stray_distance, 0, 30'000,
               "Meters from its player at which an empty vehicle drives over; 0 for never");
   line.number("--grace", settings.grace_seconds, 0, 3600,

@@ -93,6 +93,15 @@ std::optional<std::uint32_t> connect_cookie(ByteView datagram) {
   return fit && !addressed_slot(datagram) ? cookie : std::nullopt;
 }
 
+std::uint32_t connect_id(ByteView datagram) {
+  std::uint32_t id = 0;
+  all_commands(datagram, [&](const ENetProtocol& command) {
+    id = command.connect.connectID;
+    return true;
+  });
+  return id;
+}
+
 bool is_fit_from_client(ByteView datagram,
                         const std::array<std::uint16_t, kChannelCount>& delivered) {
   return all_commands(datagram, [&](const ENetProtocol& command) {

@@ -16,6 +16,8 @@ std::optional<std::size_t> addressed_slot(ByteView datagram);
 
 // The cookie in a request to connect with our MTU and channels. Nothing for any other datagram.
 std::optional<std::uint32_t> connect_cookie(ByteView datagram);
+// Of a datagram that has such a cookie. It tells apart the connections from one port.
+std::uint32_t connect_id(ByteView datagram);
 
 // `delivered` has the sequence number of the last reliable message taken from each channel.
 bool is_fit_from_client(ByteView datagram,

@@ -168,8 +168,12 @@ const ENetPeer* EnetHost::hear(const Address& from, ByteView datagram) {
   return &peer;
 }
 
+std::size_t EnetHost::slot_of(PeerId peer) {
+  return static_cast<std::uint64_t>(peer) & ((1U << kSlotBits) - 1);
+}
+
 std::optional<std::size_t> EnetHost::find_open(PeerId peer) const {
-  const std::size_t index = static_cast<std::uint64_t>(peer) & ((1U << kSlotBits) - 1);
+  const std::size_t index = slot_of(peer);
   const bool is_open = index < slots_.size() && slots_[index].id == peer &&
                        slots_[index].phase == Slot::Phase::kOpen;
   return is_open ? std::optional(index) : std::nullopt;

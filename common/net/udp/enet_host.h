@@ -12,6 +12,8 @@
 
 namespace switchback {
 
+inline constexpr int kLargeSocketBuffer = 4 << 20;  // bytes
+
 class EnetHost : public Transport {
  public:
   ~EnetHost() override;
@@ -43,6 +45,8 @@ class EnetHost : public Transport {
   };
 
   EnetHost(const Address& bind, std::size_t slot_count, bool is_server);
+
+  static std::size_t slot_of(PeerId peer);
 
   // Sees every datagram before ENet does.
   virtual Verdict screen(const Address& from, ByteView datagram) = 0;

@@ -12,7 +12,6 @@
 namespace switchback {
 namespace {
 
-constexpr int kSocketBuffer = 4 << 20;
 // With fewer peers than this, the kernel's usual buffer holds several ticks of input.
 constexpr std::size_t kManyPeers = 200;
 
@@ -35,16 +34,16 @@ class Server final : public EnetHost {
 
  private:
   void enlarge_buffers() {
-    enet_socket_set_option(host().socket, ENET_SOCKOPT_RCVBUF, kSocketBuffer);
-    enet_socket_set_option(host().socket, ENET_SOCKOPT_SNDBUF, kSocketBuffer);
+    enet_socket_set_option(host().socket, ENET_SOCKOPT_RCVBUF, kLargeSocketBuffer);
+    enet_socket_set_option(host().socket, ENET_SOCKOPT_SNDBUF, kLargeSocketBuffer);
     int granted = 0;
     socklen_t size = sizeof granted;
     getsockopt(host().socket, SOL_SOCKET, SO_RCVBUF, &granted, &size);
-    if (granted < kSocketBuffer && slots().size() >= kManyPeers) {
+    if (granted < kLargeSocketBuffer && slots().size() >= kManyPeers) {
       log::warning(
           "The socket's buffer is {} KiB, which may lose input from hundreds of players. "
           "Raise net.core.rmem_max to {}.",
-          granted / 1024, kSocketBuffer);
+          granted / 1024, kLargeSocketBuffer);
     }
   }
 
@@ -59,7 +58,7 @@ class Server final : public EnetHost {
     if (const std::optional<Knock> knock = decode_knock(datagram)) return answer(from, *knock);
     if (const std::optional<std::uint32_t> cookie = connect_cookie(datagram)) {
       if (!cookies_.accepts(*cookie, from, now())) return Verdict::kRejected;
-      return make_room_for(from) ? Verdict::kForEnet : Verdict::kRejected;
+      return make_room_for(from, connect_id(datagram)) ? Verdict::kForEnet : Verdict::kRejected;
     }
     if (!is_query(datagram) || !options_.answer_query) return Verdict::kRejected;
     const Bytes reply = options_.answer_query(from, datagram);
@@ -83,28 +82,30 @@ class Server final : public EnetHost {
 
   // Counting costs a pass over the slots, so it is done only for an address that has been proved.
   bool is_crowded(const Address& from, std::uint32_t cookie) {
-    return cookies_.accepts(cookie, from, now()) && others_from_host(from) >= options_.max_per_host;
+    // Its own port is left out, since a client knocks while its connection is half open.
+    return cookies_.accepts(cookie, from, now()) && host_is_at_limit(from, from.port);
   }
 
-  std::size_t others_from_host(const Address& from) {
-    if (from.is_loopback()) return 0;
-    return static_cast<std::size_t>(std::ranges::count_if(peers(), [&](const ENetPeer& peer) {
+  bool host_is_at_limit(const Address& from, std::optional<std::uint16_t> except_port = {}) {
+    if (from.is_loopback()) return false;
+    const auto count = std::ranges::count_if(peers(), [&](const ENetPeer& peer) {
       const Address address = from_enet(peer.address);
       return peer.state != ENET_PEER_STATE_DISCONNECTED && address.host == from.host &&
-             address.port != from.port;
-    }));
+             address.port != except_port;
+    });
+    return static_cast<std::size_t>(count) >= options_.max_per_host;
   }
 
   // When no slot is free, the oldest half-open one gives way, so that those cannot fill the server.
-  bool make_room_for(const Address& from) {
-    if (others_from_host(from) >= options_.max_per_host) return false;
+  bool make_room_for(const Address& from, std::uint32_t id) {
+    if (host_is_at_limit(from)) return false;
     bool has_free = false;
     std::optional<std::size_t> oldest;
     for (const ENetPeer& peer : peers()) {
       const std::size_t index = peer.incomingPeerID;
       if (peer.state == ENET_PEER_STATE_DISCONNECTED) {
         has_free = true;
-      } else if (from_enet(peer.address) == from) {
+      } else if (from_enet(peer.address) == from && peer.connectID == id) {
         return false;
       } else if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT &&
                  slots()[index].phase == Slot::Phase::kHalfOpen &&

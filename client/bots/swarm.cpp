@@ -1,0 +1,186 @@
+#include "client/bots/swarm.h"
+
+#include <algorithm>
+#include <chrono>
+#include <deque>
+#include <limits>
+#include <thread>
+
+#include "client/bots/joining.h"
+#include "client/bots/light_bot.h"
+#include "common/core/log.h"
+#include "common/core/stop_signal.h"
+#include "common/net/udp_transport.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::size_t kBotsPerSocket = 125;
+// One bot in this many decodes the other vehicles too, which costs more than all else that it does.
+constexpr std::size_t kWholeReaderSpacing = 20;
+constexpr std::size_t kMostJoining = 32;
+// In seconds.
+constexpr double kRoundInterval = 0.008;
+constexpr double kRunUp = 3;
+
+class Swarm {
+ public:
+  Swarm(const BotOptions& options, std::span<const std::string> vehicles, Tally& tally)
+      : options_(options),
+        vehicles_(vehicles),
+        tally_(tally),
+        // Each has an emulated link to itself.
+        per_socket_(options.link ? 1 : kBotsPerSocket),
+        random_(options.seed) {}
+
+  void join() {
+    run_until([&](double now) {
+      // The first fetches the content for all.
+      const std::size_t most = settled() == 0 ? 1 : settled() + kMostJoining;
+      while (members_.size() < std::min(count(), most)) add_bot(now);
+      return stop_requested() || settled() == count();
+    });
+    log::info("{} of {} bots have joined {}", tally_.connected, options_.count,
+              to_string(options_.server));
+  }
+
+  void drive(double end) {
+    const auto is_over = [&](double now) {
+      return stop_requested() || now >= end || tally_.dropped == tally_.connected;
+    };
+    for (Member& member : members_) member.bot.set_off();
+    const double up_to_speed = steady_seconds() + kRunUp;
+    start_measuring();
+    run_until([&](double now) { return is_over(now) || now >= up_to_speed; });
+    if (!is_over(steady_seconds())) {
+      start_measuring();
+      log::info("the bots are up to speed");
+    }
+    run_until(is_over);
+    finish_measuring();
+  }
+
+  void leave() {
+    tally_.failed += static_cast<int>(count() - settled());
+    for (Member& member : members_) retire(member);
+    const double end = steady_seconds() + kFarewellTime;
+    run_until([&](double now) {
+      return now >= end || std::ranges::none_of(members_, &LightBot::closing, &Member::bot);
+    });
+  }
+
+ private:
+  struct Member {
+    Member(std::unique_ptr<Transport> transport, const ReplicaSettings& settings,
+           std::uint64_t seed, SnapshotReader::Depth depth, double now)
+        : bot(std::move(transport), settings, seed, depth), started(now) {}
+
+    LightBot bot;
+    double started;
+    bool joined = false;
+    bool retired = false;
+  };
+
+  std::size_t count() const { return static_cast<std::size_t>(options_.count); }
+  std::size_t settled() const { return static_cast<std::size_t>(tally_.connected + tally_.failed); }
+
+  void add_bot(double now) {
+    const std::size_t index = members_.size();
+    if (index % per_socket_ == 0) {
+      sockets_.emplace_back(UdpClientOptions{options_.server, options_.link, random_.bits()},
+                            per_socket_);
+    }
+    ReplicaSettings settings = options_.replica;
+    settings.name = fmt::format("Bot {}", index + 1);
+    settings.vehicle = vehicles_[index % vehicles_.size()];
+    using Depth = SnapshotReader::Depth;
+    members_.emplace_back(
+        secure_as_stranger(sockets_.back().connect(), options_), settings, random_.bits(),
+        index % kWholeReaderSpacing == 0 ? Depth::kWhole : Depth::kExactPart, now);
+  }
+
+  template <class Done>
+  void run_until(const Done& done) {
+    for (double start = steady_seconds(); !done(start); start = steady_seconds()) {
+      for (std::size_t socket = 0; socket < sockets_.size(); ++socket) {
+        const double now = steady_seconds();
+        sockets_[socket].receive(now);
+        const std::size_t end = std::min(members_.size(), (socket + 1) * per_socket_);
+        for (std::size_t index = socket * per_socket_; index < end; ++index) run(index, now);
+        sockets_[socket].flush(now);
+      }
+      std::this_thread::sleep_for(
+          std::chrono::duration<double>(start + kRoundInterval - steady_seconds()));
+    }
+  }
+
+  void run(std::size_t index, double now) {
+    Member& member = members_[index];
+    member.bot.run(now);
+    if (member.retired) return;
+    const Connection& connection = member.bot.connection();
+    if (connection.ended() || (!member.joined && now - member.started > kLongestJoin)) {
+      log::error("Bot {} {}: {}", index + 1, member.joined ? "was dropped" : "could not join",
+                 connection.ended() ? connection.end_reason() : kNoVehicleInTime);
+      ++(member.joined ? tally_.dropped : tally_.failed);
+      retire(member);
+    } else if (!member.joined && member.bot.has_vehicle()) {
+      member.joined = true;
+      ++tally_.connected;
+      ++tally_.joins;
+    }
+  }
+
+  static void retire(Member& member) {
+    member.bot.leave();
+    member.retired = true;
+  }
+
+  Traffic traffic() const {
+    Traffic total;
+    for (const SharedSocket& socket : sockets_) {
+      const Traffic each = socket.traffic();
+      total.bytes_sent += each.bytes_sent;
+      total.bytes_received += each.bytes_received;
+      total.datagrams_sent += each.datagrams_sent;
+      total.datagrams_received += each.datagrams_received;
+    }
+    return total;
+  }
+
+  void start_measuring() {
+    since_ = steady_seconds();
+    before_ = traffic();
+    for (Member& member : members_) member.bot.counts() = {};
+  }
+
+  void finish_measuring() {
+    const double seconds = steady_seconds() - since_;
+    for (Member& member : members_) {
+      if (member.joined) tally_.add_light_bot(member.bot.counts(), seconds);
+    }
+    tally_.add_light_traffic(before_, traffic());
+  }
+
+  const BotOptions& options_;
+  std::span<const std::string> vehicles_;
+  Tally& tally_;
+  std::size_t per_socket_;
+  Random random_;
+  std::deque<SharedSocket> sockets_;
+  std::deque<Member> members_;
+  double since_ = 0;
+  Traffic before_;
+};
+
+}  // namespace
+
+void drive_swarm(const BotOptions& options, std::span<const std::string> vehicles, Tally& tally) {
+  const double start = steady_seconds();
+  Swarm swarm(options, vehicles, tally);
+  swarm.join();
+  swarm.drive(start + options.seconds.value_or(std::numeric_limits<double>::infinity()));
+  swarm.leave();
+}
+
+}  // namespace switchback

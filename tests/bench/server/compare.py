@@ -1,0 +1,166 @@
+"""Runs switchback-server with a crowd of light bots, beside a bare ENet loop that moves the same
+packets, and then with fully predicting bots. All of it is on loopback and on two cores."""
+
+import argparse
+import json
+import operator
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from arena import SIDE, write_level
+from running import Program, cores_used
+
+BUILD = Path(__file__).resolve().parents[3] / "build"
+TICK_RATE = 60
+SNAPSHOT_RATE = 20
+IN_VIEW = 32
+PREDICTING_BOTS = 64
+NEARLY = 0.99  # of a rate
+HEADERS = 38  # bytes of IP, UDP and ENet on a datagram that holds one packet
+SPARE_SECONDS = 300  # after which a program that was never stopped ends by itself
+
+Figures = dict[str, Any]
+Check = tuple[str, float, str, float]  # what, the figure, a comparison, the target
+COMPARISONS = {"at least": operator.ge, "at most": operator.le}
+
+
+def play(folder: Path, seconds: float, ready: str, server_words: list[object],
+         bot_words: list[object]) -> Figures:
+    """Measures from when the bots log `ready`."""
+    limit = ["--seconds", seconds + SPARE_SECONDS]
+    with Program(folder / "server.log", BUILD / "bin/switchback-server", "--bind", "127.0.0.1",
+                 "--port", 0, "--state-dir", folder, "--report", folder / "server.json", *limit,
+                 *server_words) as server, \
+         Program(folder / "bots.log", BUILD / "bin/switchback-bots", "--connect",
+                 f"127.0.0.1:{server.await_port()}", "--report", folder / "bots.json", *limit,
+                 *bot_words) as bots:
+        bots.await_log(ready)
+        cores = cores_used([server, bots], seconds)
+        megabytes = server.peak_megabytes()
+        bots.stop()
+        server.stop()
+    reports = {name: json.loads((folder / f"{name}.json").read_bytes()) for name in ("server", "bots")}
+    return {"server_cores": cores[0], "bots_cores": cores[1], "megabytes": megabytes, **reports}
+
+
+def bare_loop(folder: Path, seconds: float, peers: int, up: int, down: int) -> Figures:
+    words = [BUILD / "tests/bin/bench-server-bare", "--peers", peers, "--seconds",
+             seconds + SPARE_SECONDS]
+    with Program(folder / "bare-server.log", *words, "--bytes", down) as server, \
+         Program(folder / "bare-clients.log", *words, "--bytes", up, "--port",
+                 server.await_port()) as clients:
+        server.await_log("all are connected")
+        cores = cores_used([server], seconds)[0]
+        clients.child.terminate()
+        taken = json.loads(server.stop())
+        given = json.loads(clients.child.communicate()[0])
+    return {"cores": cores, "input_bytes": up, "snapshot_bytes": down, "up": taken, "down": given}
+
+
+def common_checks(run: Figures, count: int) -> list[Check]:
+    server, bots = run["server"], run["bots"]
+    return [
+        ("bots that drove", bots["connected"], "at least", count),
+        ("bots dropped", bots["dropped"], "at most", 0),
+        ("mean speed, m/s", bots["mean_speed_mps"], "at least", 6),
+        ("late ticks, %", 100 * server["late_ticks"] / server["ticks"], "at most", 1),
+        ("ticks at a lowered snapshot rate", server["overload"]["ticks"], "at most", 0),
+    ]
+
+
+def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
+    count = arguments.count
+    run = play(folder, arguments.seconds, "up to speed",
+               ["--level", write_level(folder), "--vehicle", "sedan", "--max-players", count,
+                "--max-in-view", IN_VIEW + 1, "--threads", arguments.threads],
+               ["--light", "--count", count])
+    server, bots, light = run["server"], run["bots"], run["bots"]["light"]
+
+    # ENet's own pings and acknowledgments are in both runs, so those datagrams' bytes are left out.
+    def packet_size(way: str, packets_hz: float) -> int:
+        ping_bytes = 2 * (8 + 8)
+        payload = bots[f"kbits_{way}"] * 125 - light[f"datagrams_{way}_hz"] * (HEADERS - 8)
+        return round((payload - ping_bytes) / packets_hz - 8)
+
+    bare = bare_loop(folder, arguments.seconds, count, packet_size("up", light["inputs_hz"]),
+                     packet_size("down", light["snapshots_hz"]))
+    run |= {"bare": bare, "times_bare": run["server_cores"] / bare["cores"]}
+    arrived = min(1, server["datagrams_received"] / light["datagrams_sent_in_all"])
+    print(f"{count} light bots for {arguments.seconds:g} s. CPU per tick: the server "
+          f"{run['server_cores'] * 1000 / TICK_RATE:.2f} ms, the bare loop "
+          f"{bare['cores'] * 1000 / TICK_RATE:.2f} ms, the bots "
+          f"{run['bots_cores'] * 1000 / TICK_RATE:.2f} ms. Inputs have {bare['input_bytes']} bytes "
+          f"and snapshots {bare['snapshot_bytes']}, with {light['updates_per_snapshot']:.1f} updates")
+    inputs, snapshots = NEARLY * TICK_RATE, NEARLY * SNAPSHOT_RATE
+    return run, [
+        *common_checks(run, count),
+        ("inputs from each bot, Hz", light["inputs_hz"] * arrived, "at least", inputs),
+        ("datagrams from each bot, Hz", light["datagrams_up_hz"] * arrived, "at least", inputs),
+        ("the server's ticks, Hz", light["server_ticks_hz"], "at least", inputs),
+        ("snapshots to the worst served bot, Hz", light["fewest_snapshots_hz"], "at least", snapshots),
+        ("unreadable messages", light["unreadable"] + server["bad_messages"], "at most", 0),
+        ("fewest other vehicles in view", light["fewest_in_view"], "at least", IN_VIEW),
+        ("snapshots with a full view, %", 100 * server["full_views"] / server["snapshots"],
+         "at least", 99),
+        ("bare loop: inputs, Hz", bare["up"]["packets_hz"], "at least", inputs),
+        ("bare loop: snapshots, Hz", bare["down"]["packets_hz"], "at least", snapshots),
+        ("CPU, times the bare loop's", run["times_bare"], "at most", 2.2),
+        ("peak memory, MB", run["megabytes"], "at most", 300),
+    ]
+
+
+def predicting(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
+    run = play(folder, arguments.seconds, "bots have joined", ["--threads", arguments.threads],
+               ["--count", PREDICTING_BOTS])
+    print(f"{PREDICTING_BOTS} predicting bots on the valley for {arguments.seconds:g} s. Cores: the "
+          f"server {run['server_cores']:.2f}, the bots {run['bots_cores']:.2f}")
+    return run, [
+        *common_checks(run, PREDICTING_BOTS),
+        ("ticks of each bot, Hz", run["bots"]["ticks_hz"], "at least", NEARLY * TICK_RATE),
+        ("cores of the bots' one thread", run["bots_cores"], "at most", 0.95),
+    ]
+
+
+CASES = {"light": crowd, "predicting": predicting}
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench server", description=__doc__)
+    parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")
+    parser.add_argument("--case", choices=CASES, action="append", help="default: both")
+    parser.add_argument("--count", type=int, default=1000, metavar="N",
+                        help="light bots (default: %(default)s)")
+    parser.add_argument("--seconds", type=float, default=60, metavar="S",
+                        help="of each measurement (default: %(default)s)")
+    parser.add_argument("--threads", type=int, default=1, metavar="N",
+                        help="the server's (default: %(default)s)")
+    arguments = parser.parse_args()
+    if not (IN_VIEW < arguments.count <= SIDE**2 and 1 <= arguments.seconds <= 3600):
+        parser.error(f"--count must be from {IN_VIEW + 1} to {SIDE**2}, and --seconds from 1 to 3600")
+    if arguments.json and (arguments.json.is_dir() or not arguments.json.parent.is_dir()):
+        parser.error(f"--json: cannot write {arguments.json}")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    results: Figures = {"format": 1}
+    all_met = True
+    for name in arguments.case or CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            results[name], checks = CASES[name](Path(folder), arguments)
+        for what, figure, comparison, target in checks:
+            met = COMPARISONS[comparison](figure, target)
+            print(f"  {what:<40}{figure:9.2f}  {comparison} {target:g}: {'met' if met else 'MISSED'}",
+                  flush=True)
+            all_met &= met
+    if arguments.json:
+        arguments.json.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+    return 0 if all_met else 1
+
+
+sys.exit(main())
