@@ -46,6 +46,40 @@ class BitWriter {
   std::size_t bit_count_ = 0;
 };
 
+// Gathers short codes in a register, for the loops that write most of a snapshot. They reach the
+// writer by the time that this is destroyed.
+class BitBatch {
+ public:
+  explicit BitBatch(BitWriter& bits) : bits_(bits) {}
+  BitBatch(const BitBatch&) = delete;
+  BitBatch& operator=(const BitBatch&) = delete;
+  ~BitBatch() { bits_.write_bits(word_, count_); }
+
+  // `value` has no more than `count` bits, which is from 1 to 63.
+  void write_bits(std::uint64_t value, int count) {
+    if (count_ + count > 64) {
+      bits_.write_bits(word_, count_);
+      word_ = 0;
+      count_ = 0;
+    }
+    word_ |= value << count_;
+    count_ += count;
+  }
+  // As the writer's, for a value and an order that make a code of under 64 bits.
+  void write_unsigned(std::uint64_t value, int order) {
+    const std::uint64_t high = value >> order;
+    const int size = 63 - std::countl_zero(2 * high + 1);
+    const int length = 2 * size + (size == 0 ? 1 : 0);
+    const std::uint64_t head = ((2 * high + 1) << size) & ((std::uint64_t{1} << length) - 1);
+    write_bits(head | (value - (high << order)) << length, length + order);
+  }
+
+ private:
+  BitWriter& bits_;
+  std::uint64_t word_ = 0;
+  int count_ = 0;
+};
+
 // Reading past the end, or a code that no writer makes, fails the reader. From then on every read
 // gives 0, so a decoder may check `ok` once at its end, and in each loop.
 class BitReader {

@@ -16,6 +16,7 @@ constexpr int kTimingOrder = 6;
 constexpr double kSlackSteps = 16;           // to a tick
 constexpr std::int64_t kMaxLead = 1 << 20;   // bounds each number of the timing
 constexpr std::size_t kMaxExactSize = 4096;  // bytes
+constexpr std::size_t kExactMargin = 32;     // bytes
 static_assert(kBaselineSpan == 1 << kAgeBits && kMaxUpdates == 1U << kIndexBits);
 
 std::uint8_t byte_at(ByteView bytes, std::size_t index) {
@@ -32,6 +33,8 @@ bool has_unit_orientation(const VehicleState& vehicle) {
 void encode_exact_part(const ExactPart& part, BitWriter& bits, Bytes& into) {
   bits.clear();
   write_value(bits, part);
+  // Its size varies by a few bytes from tick to tick.
+  if (into.capacity() < bits.byte_count()) into.reserve(bits.byte_count() + kExactMargin);
   into.assign(bits.bytes().begin(), bits.bytes().end());
 }
 
@@ -54,9 +57,10 @@ void SnapshotWriter::write_exact(ByteView encoded, ByteView old, Sequence old_se
   bits_.write_bool(changed);
   if (!changed) return;
   bits_.write_unsigned(encoded.size(), 8);
+  BitBatch batch(bits_);
   for (std::size_t i = 0; i < encoded.size(); ++i) {
-    const bool differs = encoded[i] != byte_at(old, i);
-    bits_.write_bits(differs ? std::uint64_t{encoded[i]} << 1 | 1 : 0, differs ? 9 : 1);
+    const int differs = encoded[i] != byte_at(old, i) ? 1 : 0;
+    batch.write_bits(static_cast<std::uint64_t>((2 * encoded[i] + 1) * differs), 1 + 8 * differs);
   }
 }
 
@@ -65,22 +69,36 @@ void SnapshotWriter::write_removals(std::span<const VehicleId> vehicles) {
   for (const VehicleId vehicle : vehicles) bits_.write_wide(number_of(vehicle));
 }
 
-bool SnapshotWriter::try_update(const QuantizedState& state, const Baseline& baseline,
-                                const UpdateReference& reference, std::size_t max_size) {
+template <class... Content>
+bool SnapshotWriter::try_write(Sequence age, std::size_t index, std::size_t max_size,
+                               const Content&... content) {
   if (full_ || update_count_ == kMaxUpdates) return false;
   const std::size_t start = bits_.bit_count();
-  const Sequence age = baseline.state != nullptr ? sequence_ - reference.sequence : 0;
-  bits_.write_bool(true);
-  bits_.write_bool(age != last_age_);
-  if (age != last_age_) bits_.write_bits(static_cast<std::uint64_t>(age), kAgeBits);
-  if (age != 0) bits_.write_bits(reference.index, kIndexBits);
-  coder_.write(bits_, state, baseline);
+  {
+    BitBatch batch(bits_);
+    batch.write_bits(1, 1);
+    batch.write_bits(age != last_age_ ? 1 : 0, 1);
+    if (age != last_age_) batch.write_bits(static_cast<std::uint64_t>(age), kAgeBits);
+    if (age != 0) batch.write_bits(index, kIndexBits);
+  }
+  coder_.write(bits_, content...);
   last_age_ = age;
   ++update_count_;
   // One more bit ends the list.
   full_ = bits_.bit_count() + 1 > 8 * max_size;
   if (full_) bits_.rewind(start);
   return !full_;
+}
+
+bool SnapshotWriter::try_update(const QuantizedState& state, const Baseline& baseline,
+                                const UpdateReference& reference, std::size_t max_size) {
+  const Sequence age = baseline.state != nullptr ? sequence_ - reference.sequence : 0;
+  return try_write(age, reference.index, max_size, state, baseline);
+}
+
+bool SnapshotWriter::try_update(const SmallDelta& delta, const UpdateReference& reference,
+                                std::size_t max_size) {
+  return try_write(sequence_ - reference.sequence, reference.index, max_size, delta);
 }
 
 void SnapshotWriter::withdraw(std::size_t bit_count) {

@@ -93,12 +93,16 @@ class SnapshotWriter {
   // Returns false if the snapshot would outgrow `max_size` bytes. It then takes no more updates.
   bool try_update(const QuantizedState& state, const Baseline& baseline,
                   const UpdateReference& reference, std::size_t max_size);
+  bool try_update(const SmallDelta& delta, const UpdateReference& reference, std::size_t max_size);
   // Takes back the updates written since `bit_count` was this. It then takes no more.
   void withdraw(std::size_t bit_count);
   std::size_t bit_count() const { return bits_.bit_count(); }
   ByteView finish();
 
  private:
+  template <class... Content>
+  bool try_write(Sequence age, std::size_t index, std::size_t max_size, const Content&... content);
+
   BitWriter& bits_;
   Sequence sequence_;
   Sequence last_age_ = 0;

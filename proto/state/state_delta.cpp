@@ -43,9 +43,13 @@ std::int64_t number_at(const std::vector<std::int64_t>& numbers, std::size_t ind
   return index < numbers.size() ? numbers[index] : 0;
 }
 
+bool discrete_changed(const QuantizedState& state, const QuantizedState& old) {
+  return state.discrete != old.discrete || state.reals.size() != old.reals.size();
+}
+
 // The discrete numbers, and the count of the reals, which follows from them.
 void code_discrete(BitWriter& bits, const QuantizedState& state, const QuantizedState& old) {
-  const bool changed = state.discrete != old.discrete || state.reals.size() != old.reals.size();
+  const bool changed = discrete_changed(state, old);
   bits.write_bool(changed);
   if (!changed) return;
   bits.write_unsigned(state.reals.size(), 4);
@@ -76,35 +80,12 @@ Quat small_rotation(const Vec3& turn) {
   return normalized(Quat{1, half.x, half.y, half.z});
 }
 
-}  // namespace
-
-DeltaCoder::DeltaCoder() {
-  // Typical of a car on a bumpy road, a quarter of a second after its baseline.
-  sizes_.fill(4 * 2);
-  std::fill_n(sizes_.begin(), kPositionSlot, 4 * 16);
-  std::fill_n(sizes_.begin() + kPositionSlot, kRealsSlot - kPositionSlot, 4 * 4);
-}
-
-// The velocities go first, since with both ends of them known the pose is nearly known as well.
-template <class Bits, class State>
-void DeltaCoder::code(Bits& bits, State& state, const Baseline& baseline) {
-  static const QuantizedState nothing;
-  const QuantizedState& old = baseline.state != nullptr ? *baseline.state : nothing;
-  const double age = baseline.state != nullptr ? baseline.age : 0;
-
-  const auto code_one = [&](auto& value, std::int64_t guess, std::size_t slot) {
-    if (baseline.state == nullptr) {
-      code_difference(bits, value, guess, slot < kRealsSlot ? kFullBodyOrder : 0);
-      return;
-    }
-    std::uint32_t& mean = sizes_[std::min(slot, sizes_.size() - 1)];
-    const auto order = static_cast<int>(std::bit_width(mean / 7));
-    const std::uint64_t size = code_difference(bits, value, guess, order);
-    // One crash among the updates must not widen the code for all that follow it.
-    mean +=
-        static_cast<std::uint32_t>(std::min<std::uint64_t>(size, std::min(mean + 2, 1U << 20))) -
-        (mean + 3) / 4;
-  };
+// Calls `code_one(number, guess, slot)` for each number of a state, and the other two in their
+// turn. The velocities go first, since with both ends of them known the pose is nearly known as
+// well.
+template <class State>
+void predict(State& state, const QuantizedState& old, double age, const auto& code_one,
+             const auto& code_largest, const auto& code_discrete) {
   const auto code_three = [&](auto& values, const Steps3& guesses, std::size_t slot) {
     for (std::size_t i = 0; i < 3; ++i) code_one(values[i], guesses[i], slot + i);
   };
@@ -123,19 +104,88 @@ void DeltaCoder::code(Bits& bits, State& state, const Baseline& baseline) {
   const Vec3 moved = from_steps(old.body.position, step.position) +
                      mean_over_age(old.body.velocity, body.velocity, step.velocity);
   code_three(body.position, to_steps(moved, step.position), kPositionSlot);
-  code_largest(bits, body.largest, old.body.largest);
+  code_largest();
   code_three(body.orientation,
              smallest_three(small_rotation(turn) * orientation_of(old.body), body.largest),
              kOrientationSlot);
 
-  code_discrete(bits, state, old);
+  code_discrete();
   for (std::size_t i = 0; i < state.reals.size(); ++i) {
     code_one(state.reals[i], number_at(old.reals, i), kRealsSlot + i);
   }
 }
 
+int order_for(std::uint32_t mean) { return 31 - std::countl_zero(2 * (mean / 7) + 1); }
+
+// One crash among the updates must not widen the code for all that follow it.
+void learn(std::uint32_t& mean, std::uint64_t size) {
+  mean += static_cast<std::uint32_t>(std::min<std::uint64_t>(size, std::min(mean + 2, 1U << 20))) -
+          (mean + 3) / 4;
+}
+
+}  // namespace
+
+bool find_small_delta(const QuantizedState& state, const Baseline& baseline, SmallDelta& delta) {
+  const QuantizedState* old = baseline.state;
+  const std::size_t count = kRealsSlot + state.reals.size();
+  if (old == nullptr || count > delta.sizes.size() || state.body.largest != old->body.largest ||
+      discrete_changed(state, *old)) {
+    return false;
+  }
+  std::uint64_t all_bits = 0;
+  const auto note = [&](std::int64_t value, std::int64_t guess, std::size_t slot) {
+    const std::uint64_t size = zigzag(wrapping_difference(value, guess));
+    delta.sizes[slot] = static_cast<std::uint16_t>(size);
+    all_bits |= size;
+  };
+  predict(state, *old, baseline.age, note, [] {}, [] {});
+  delta.count = static_cast<std::uint16_t>(count);
+  return all_bits <= UINT16_MAX;
+}
+
+DeltaCoder::DeltaCoder() {
+  // Typical of a car on a bumpy road, a quarter of a second after its baseline.
+  sizes_.fill(4 * 2);
+  std::fill_n(sizes_.begin(), kPositionSlot, 4 * 16);
+  std::fill_n(sizes_.begin() + kPositionSlot, kRealsSlot - kPositionSlot, 4 * 4);
+}
+
+template <class Bits, class State>
+void DeltaCoder::code(Bits& bits, State& state, const Baseline& baseline) {
+  static const QuantizedState nothing;
+  const QuantizedState& old = baseline.state != nullptr ? *baseline.state : nothing;
+  const double age = baseline.state != nullptr ? baseline.age : 0;
+
+  const auto code_one = [&](auto& value, std::int64_t guess, std::size_t slot) {
+    if (baseline.state == nullptr) {
+      code_difference(bits, value, guess, slot < kRealsSlot ? kFullBodyOrder : 0);
+      return;
+    }
+    std::uint32_t& mean = sizes_[std::min(slot, sizes_.size() - 1)];
+    learn(mean, code_difference(bits, value, guess, order_for(mean)));
+  };
+  predict(
+      state, old, age, code_one, [&] { code_largest(bits, state.body.largest, old.body.largest); },
+      [&] { code_discrete(bits, state, old); });
+}
+
 void DeltaCoder::write(BitWriter& bits, const QuantizedState& state, const Baseline& baseline) {
   code(bits, state, baseline);
+}
+
+void DeltaCoder::write(BitWriter& bits, const SmallDelta& delta) {
+  BitBatch batch(bits);
+  const auto write_slots = [&](std::size_t from, std::size_t to) {
+    for (std::size_t slot = from; slot < to; ++slot) {
+      batch.write_unsigned(delta.sizes[slot], order_for(sizes_[slot]));
+      learn(sizes_[slot], delta.sizes[slot]);
+    }
+  };
+  write_slots(0, kOrientationSlot);
+  batch.write_bits(0, 1);  // the same component is the largest
+  write_slots(kOrientationSlot, kRealsSlot);
+  batch.write_bits(0, 1);  // the discrete numbers are the same
+  write_slots(kRealsSlot, delta.count);
 }
 
 void DeltaCoder::read(BitReader& bits, QuantizedState& state, const Baseline& baseline) {

@@ -15,6 +15,16 @@ struct Baseline {
   double age = 0;                         // seconds from it to the state
 };
 
+// A state's difference from a baseline in the usual case, where each number is near its prediction
+// and nothing discrete has changed. Worked out once, it can be written to many snapshots.
+struct SmallDelta {
+  std::uint16_t count = 0;
+  std::array<std::uint16_t, 54> sizes{};  // for the twelve numbers of the body and then the reals
+};
+
+// Returns false if this is not such a case.
+bool find_small_delta(const QuantizedState& state, const Baseline& baseline, SmallDelta& delta);
+
 // It learns how large each number's differences tend to be, and fits its codes to that. So use a
 // new one for each snapshot, and read states in the order in which they were written.
 class DeltaCoder {
@@ -22,6 +32,8 @@ class DeltaCoder {
   DeltaCoder();
 
   void write(BitWriter& bits, const QuantizedState& state, const Baseline& baseline);
+  // The same bits as for the state and the baseline that it came from.
+  void write(BitWriter& bits, const SmallDelta& delta);
   // The numbers are unchecked until they are dequantized. A baseline has passed that check.
   void read(BitReader& bits, QuantizedState& state, const Baseline& baseline);
 

@@ -1,8 +1,10 @@
 #include "server/authority/authority.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/core/random.h"
+#include "common/core/workers.h"
 #include "common/sim/spawning.h"
 #include "server/authority/host.h"
 
@@ -19,6 +21,8 @@ Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
     : host_(new Host{transport, settings, World(std::move(level), settings.tick_rate),
                      StateLog(settings.tick_rate)}) {
   Host& host = *host_;
+  host.workers = std::make_shared<const Workers>(settings.threads);
+  host.desks.resize(static_cast<std::size_t>(host.workers->threads()));
   host.world.restore({.tick = settings.first_tick});
   host.next_phase = static_cast<int>(Random(settings.seed).below(settings.tick_rate));
   host.library.add(pack_level(host.world.level()));
@@ -47,6 +51,10 @@ void Authority::tick(double now) {
   send_roster_changes(host);
   send_content(host);
   host.transport.flush(now);
+}
+
+void Authority::limit_snapshot_rate(int rate) {
+  host_->snapshot_rate = std::clamp(rate, 1, host_->settings.snapshot_rate);
 }
 
 void Authority::dismiss_all(const std::string& reason) {

@@ -42,6 +42,8 @@ class Authority {
 
   // Runs one tick. The caller sets the pace; `now` is in seconds, on the transport's clock.
   void tick(double now);
+  // Sends fewer snapshots a second than the settings say, and none larger; see `Governor`.
+  void limit_snapshot_rate(int rate);
   // Disconnects everyone, with a reason that their clients show.
   void dismiss_all(const std::string& reason);
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -76,12 +77,30 @@ struct Offer {
 // Who sits in each seat of one vehicle; 0 for nobody.
 using Crew = std::array<PlayerNumber, kMaxSeats>;
 
+// One of this tick's snapshots.
+struct Parcel {
+  PeerId peer = kNoPeer;
+  Client* client = nullptr;
+  std::size_t budget = 0;  // bytes
+  Bytes bytes;
+};
+
+// Where one thread writes snapshots. No two share a cache line.
+struct alignas(64) Desk {
+  SnapshotStream::Scratch scratch;
+  std::vector<std::uint32_t> company;
+  ExactPart exact;
+  Bytes exact_bytes;
+};
+
 struct Host {
   Transport& transport;
   AuthoritySettings settings;
   World world;
   StateLog log;
   double now = 0;
+  int snapshot_rate = settings.snapshot_rate;  // lower under overload
+  std::shared_ptr<const Workers> workers;
 
   ContentLibrary library;
   std::vector<Offer> offers;
@@ -94,6 +113,7 @@ struct Host {
   std::map<PeerId, Client> clients;
   std::map<PlayerNumber, Player> players;
   std::vector<RosterEntry> roster_changes;
+  Tick roster_due = 0;
   std::vector<PlayerNumber> arrivals;  // of this tick
   std::map<VehicleId, RosterEntry> ai_drivers;
   PlayerNumber last_player = 0;
@@ -111,9 +131,12 @@ struct Host {
   TickRecord last;
   AuthorityStatistics statistics;
 
+  // Kept so that a steady tick allocates nothing.
   BitWriter bits;
-  ExactPart exact;
-  Bytes exact_bytes;
+  std::vector<Parcel> parcels;
+  std::vector<Desk> desks;
+  Survey survey;
+  std::vector<std::uint32_t> company;
 
   Tick next_tick() const { return world.tick() + 1; }
   const std::vector<SeatParams>& seats_in(const VehicleState& vehicle) const {
@@ -179,10 +202,10 @@ Duty duty_of(const Host& host, const Player& player, const VehicleState& vehicle
 void take_inputs(Host& host);
 
 // company.cpp
-// Fills `company` with a vehicle and then, nearest link first, up to `most` in all of those that
-// are joined to it, carry it or ride on it.
-void find_company(const Host& host, const VehicleState& vehicle, std::size_t most,
-                  std::vector<VehicleState>& company);
+// Fills `company` with the index of one of the world's vehicles and then, nearest link first, up to
+// `most` in all of those that are joined to it, carry it or ride on it. The survey is up to date.
+void find_company(const Host& host, const Survey& survey, const VehicleState& vehicle,
+                  std::size_t most, std::vector<std::uint32_t>& company);
 
 // simulating.cpp
 void apply_change(Host& host, const Change& change);

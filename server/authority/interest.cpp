@@ -8,6 +8,11 @@ namespace switchback {
 namespace {
 
 constexpr double kHysteresis = 1.15;
+// When there are too many, a vehicle alongside must outrank a fast one far away. So none counts as
+// more than this many times nearer than it is.
+constexpr double kCrowdedReach = 2 * kHysteresis;
+constexpr double kHorizonMargin = 1.04;
+constexpr double kRounding = 1 + 1e-9;
 // Meters. Within the first a vehicle may be about to touch; within the second a client predicts it.
 constexpr double kTouchingReach = 12;
 constexpr double kNearReach = 45;
@@ -21,31 +26,62 @@ double weight_of(double range, double closing_speed) {
   return soon < kNearReach ? 1 : std::max(0.2, 0.5 * kNearReach / soon);
 }
 
-}  // namespace
+// A binary search with no branch to mispredict.
+bool contains(std::span<const VehicleId> sorted, VehicleId id) {
+  if (sorted.empty()) return false;
+  std::size_t at = 0;
+  for (std::size_t left = sorted.size(); left > 1; left -= left / 2) {
+    at += sorted[at + left / 2] <= id ? left / 2 : 0;
+  }
+  return sorted[at] == id;
+}
 
-void choose_interests(std::span<const Whereabouts> vehicles, const Whereabouts& focus,
-                      std::span<const VehicleId> before, const InterestSettings& settings,
-                      std::vector<Interest>& chosen) {
-  chosen.clear();
-  const double leaving_distance = settings.view_distance * kHysteresis;
-  for (std::size_t i = 0; i < vehicles.size(); ++i) {
-    const Vec3 offset = vehicles[i].position - focus.position;
+// Finds those whose reach is at most `horizon`.
+void gather(const Survey& survey, const Whereabouts& focus, std::span<const VehicleId> before,
+            const InterestSettings& settings, double horizon, std::vector<Interest>& found) {
+  found.clear();
+  const double limit = std::min(horizon, settings.view_distance);
+  const double most_closed = (length(focus.velocity) + survey.top_speed()) * settings.look_ahead;
+  const double radius =
+      kRounding * std::min(limit * kHysteresis + most_closed, horizon * kCrowdedReach);
+  survey.for_each_near(focus.position, radius, [&](const Whereabouts& other) {
+    const Vec3 offset = other.position - focus.position;
+    if (!(length_squared(offset) <= radius * radius)) return;
     const double range = length(offset);
-    const double approach = -dot(offset, vehicles[i].velocity - focus.velocity);
+    const double approach = -dot(offset, other.velocity - focus.velocity);
     const double closing_speed = approach > 0 ? approach / range : 0;
     double reach = range - closing_speed * settings.look_ahead;
-    if (reach > leaving_distance) continue;
-    if (std::ranges::binary_search(before, vehicles[i].id)) reach /= kHysteresis;
-    if (reach > settings.view_distance) continue;
-    // When there are too many, a vehicle alongside must outrank a fast one far away.
-    chosen.push_back(
-        {i, std::max(reach, range / 2 / kHysteresis), weight_of(range, closing_speed)});
+    if (reach > kRounding * limit * kHysteresis) return;
+    if (contains(before, other.id)) reach /= kHysteresis;
+    if (reach > settings.view_distance) return;
+    reach = std::max(reach, range / kCrowdedReach);
+    if (reach <= horizon) {
+      found.push_back({other.index, other.id, reach, weight_of(range, closing_speed)});
+    }
+  });
+}
+
+}  // namespace
+
+double choose_interests(const Survey& survey, const Whereabouts& focus,
+                        std::span<const VehicleId> before, const InterestSettings& settings,
+                        double horizon, std::vector<Interest>& chosen) {
+  const std::size_t most = settings.max_in_view;
+  gather(survey, focus, before, settings, horizon, chosen);
+  if (chosen.size() < most && horizon != kNoHorizon) {
+    gather(survey, focus, before, settings, kNoHorizon, chosen);
   }
-  if (chosen.size() <= settings.max_in_view) return;
-  const auto end = chosen.begin() + static_cast<std::ptrdiff_t>(settings.max_in_view);
-  std::ranges::nth_element(chosen, end, {}, &Interest::reach);
-  chosen.erase(end, chosen.end());
+  double next_horizon = kNoHorizon;
+  if (chosen.size() >= most && most > 0) {
+    const auto last = chosen.begin() + static_cast<std::ptrdiff_t>(most - 1);
+    std::ranges::nth_element(chosen, last, [](const Interest& a, const Interest& b) {
+      return a.reach != b.reach ? a.reach < b.reach : a.index < b.index;
+    });
+    next_horizon = last->reach * kHorizonMargin;
+  }
+  chosen.resize(std::min(chosen.size(), most));
   std::ranges::sort(chosen, {}, &Interest::index);
+  return next_horizon;
 }
 
 }  // namespace switchback

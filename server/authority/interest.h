@@ -1,25 +1,31 @@
 // Which vehicles a client is told about, and how urgently.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
 #include "server/authority/settings.h"
-#include "server/authority/state_log.h"
+#include "server/authority/survey.h"
 
 namespace switchback {
 
 struct Interest {
-  std::size_t index = 0;  // into the vehicles
-  double reach = 0;       // meters: the distance, less what the two will close in the look-ahead
-  double weight = 0;      // vehicles are updated in proportion to this, as far as the budget goes
+  std::uint32_t index = 0;  // among the world's vehicles
+  VehicleId id = kNoVehicle;
+  double reach = 0;   // meters: the distance, less what the two will close in the look-ahead
+  double weight = 0;  // vehicles are updated in proportion to this, as far as the budget goes
 };
+
+inline constexpr double kNoHorizon = std::numeric_limits<double>::infinity();
 
 // Fills `chosen` in order of id. A vehicle in `before`, which is sorted, stays a little longer
 // than a new one would need to come in, so that none flickers at the edge of the view.
-void choose_interests(std::span<const Whereabouts> vehicles, const Whereabouts& focus,
-                      std::span<const VehicleId> before, const InterestSettings& settings,
-                      std::vector<Interest>& chosen);
+//
+// Returns the `horizon` to give next time. It only guides the search: any gives the same choice.
+double choose_interests(const Survey& survey, const Whereabouts& focus,
+                        std::span<const VehicleId> before, const InterestSettings& settings,
+                        double horizon, std::vector<Interest>& chosen);
 
 }  // namespace switchback

@@ -104,7 +104,7 @@ void welcome(Host& host, Player& player, PeerId peer, const Address& from) {
   host.next_phase = (host.next_phase + 1) % host.settings.tick_rate;
   host.clients.emplace(peer, Client{.player = player.number,
                                     .inputs = InputQueue(host.settings.tick_rate),
-                                    .snapshots = SnapshotStream(tick),
+                                    .snapshots = SnapshotStream(tick, host.settings.interest),
                                     .last_heard = host.now,
                                     .phase = host.next_phase});
   send(host, peer,

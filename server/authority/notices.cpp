@@ -1,6 +1,7 @@
 // Reliable messages, to one client or to all.
 #include <algorithm>
 
+#include "proto/archive/bit_archive.h"
 #include "server/authority/host.h"
 
 namespace switchback {
@@ -8,6 +9,16 @@ namespace {
 
 // In the roster, AI drivers are numbered from here by their vehicles.
 constexpr PlayerNumber kFirstAiNumber = 1U << 31;
+// Changes to the roster go to everyone, so a crowd gets them in batches: a tick longer apart for
+// each this many clients. A tick then sends no more messages than this, on average.
+constexpr Tick kRosterMessagesPerTick = 64;
+
+// As `encode_message`, but in memory that is reused.
+ByteView encoded(Host& host, const ServerMessage& message) {
+  host.bits.clear();
+  write_value(host.bits, message);
+  return host.bits.bytes();
+}
 
 void send_bytes(Host& host, PeerId peer, Client* client, ByteView bytes) {
   host.transport.send(peer, Channel::kMessages, bytes);
@@ -29,11 +40,11 @@ void in_batches(std::span<const RosterEntry> entries, Send send_batch) {
 void send(Host& host, PeerId peer, const ServerMessage& message) {
   const auto client = host.clients.find(peer);
   send_bytes(host, peer, client != host.clients.end() ? &client->second : nullptr,
-             encode_message(message));
+             encoded(host, message));
 }
 
 void broadcast(Host& host, const ServerMessage& message) {
-  const Bytes bytes = encode_message(message);
+  const ByteView bytes = encoded(host, message);
   for (auto& [peer, client] : host.clients) send_bytes(host, peer, &client, bytes);
 }
 
@@ -57,6 +68,8 @@ void send_whole_roster(Host& host, PeerId peer) {
 }
 
 void send_roster_changes(Host& host) {
+  if (host.world.tick() < host.roster_due || host.roster_changes.empty()) return;
+  host.roster_due = host.next_tick() + std::ssize(host.clients) / kRosterMessagesPerTick;
   in_batches(host.roster_changes, [&](const Roster& roster) { broadcast(host, roster); });
   host.roster_changes.clear();
 }

@@ -40,6 +40,7 @@ struct AuthoritySettings {
   double content_kbits = 40'000;    // shared by all downloads
   std::string admin_token;          // whose holders may tune vehicles; empty for nobody
   InterestSettings interest;
+  int threads = 1;  // for the step and the snapshots, neither of which depends on how many
   Tick first_tick = 0;
   std::uint64_t seed = 1;
 };

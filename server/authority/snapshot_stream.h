@@ -5,9 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "common/core/inline_vector.h"
 #include "common/core/tick_ring.h"
 #include "proto/state/input_packet.h"
 #include "proto/state/snapshot.h"
+#include "server/authority/delta_cache.h"
 #include "server/authority/interest.h"
 
 namespace switchback {
@@ -24,20 +26,23 @@ struct SnapshotOrder {
 
 class SnapshotStream {
  public:
-  explicit SnapshotStream(Sequence first);
+  struct Scratch;
+
+  SnapshotStream(Sequence first, const InterestSettings& interest);
 
   Sequence next_sequence() const { return next_; }
   bool sees(VehicleId vehicle) const;
   void acknowledge(const SnapshotAcks& acks);
-  // The result lies in `bits`.
-  ByteView write(const SnapshotOrder& order, BitWriter& bits);
+  std::size_t count_in_view() const { return seen_.size(); }
+  // The result lies in the scratch.
+  ByteView write(const SnapshotOrder& order, Scratch& scratch);
 
  private:
   struct Seen {
     VehicleId id = kNoVehicle;
-    std::size_t index = 0;  // in the log
-    Sequence since = 0;     // the first snapshot of this stay in view
-    double priority = 0;    // grows until the vehicle is sent
+    std::uint32_t index = 0;  // in the log
+    Sequence since = 0;       // the first snapshot of this stay in view
+    double priority = 0;      // grows until the vehicle is sent
     Tick acked_tick = -1;
     UpdateReference acked;
     bool exact = false;  // it is in the exact part, and needs no update
@@ -51,19 +56,23 @@ class SnapshotStream {
     VehicleId id = kNoVehicle;
     Sequence since = 0;
   };
+  struct SentUpdate {
+    VehicleId id = kNoVehicle;
+    std::uint32_t place = 0;  // in `seen_` at the time, where it mostly still is
+  };
   struct Sent {
     Tick tick = 0;
     Bytes exact;
-    std::vector<VehicleId> updates;
-    std::vector<VehicleId> removals;
+    InlineVector<SentUpdate, kMaxUpdates> updates;
+    InlineVector<VehicleId, kMaxRemovals> removals;
   };
 
   void acknowledge(Sequence sequence, const Sent& sent);
-  void refresh_view(const SnapshotOrder& order);
-  void add_exact_interests(const SnapshotOrder& order);
-  void queue_updates(const SnapshotOrder& order);
+  Seen* find_seen(const SentUpdate& update);
+  void refresh_view(const SnapshotOrder& order, Scratch& scratch);
+  void queue_updates(const SnapshotOrder& order, std::vector<Queued>& queue);
   void write_updates(const SnapshotOrder& order, std::size_t limit, SnapshotWriter& writer,
-                     Sent& sent);
+                     Sent& sent, Scratch& scratch);
 
   Sequence next_;
   Sequence acked_ = -1;
@@ -71,11 +80,19 @@ class SnapshotStream {
   std::vector<Seen> seen_;  // in order of id
   std::vector<VehicleId> seen_ids_;
   std::vector<Removal> removals_;  // repeated until acknowledged
+  double horizon_ = kNoHorizon;
+};
 
-  // Kept only so that a snapshot allocates nothing.
-  std::vector<Interest> interests_;
-  std::vector<Seen> next_seen_;
-  std::vector<Queued> queue_;
+// What a thread reuses from one snapshot to the next. None of it changes their bytes.
+struct SnapshotStream::Scratch {
+  // Before each tick's first snapshot.
+  void fit(const StateLog& log);
+
+  BitWriter bits;
+  DeltaCache deltas;
+  std::vector<Interest> interests;
+  std::vector<Seen> seen;
+  std::vector<Queued> queue;
 };
 
 }  // namespace switchback

@@ -2,38 +2,37 @@
 
 #include <algorithm>
 
+#include "common/core/workers.h"
+
 namespace switchback {
 
 // A baseline is as old as a round trip and a few lost snapshots, so this serves the worst links.
-StateLog::StateLog(int tick_rate) : span_(tick_rate + tick_rate / 4) {}
+StateLog::StateLog(int tick_rate) : tick_rate_(tick_rate), span_(tick_rate + tick_rate / 4) {}
 
-void StateLog::record(const WorldState& state) {
-  if (state.tick == tick_) return;
+void StateLog::record(const WorldState& state, const Workers& workers) {
   match_vehicles(state);
-  whereabouts_.clear();
-  for (std::size_t i = 0; i < vehicles_.size(); ++i) {
-    const VehicleState& vehicle = state.vehicles[i];
-    VehicleLog& log = vehicles_[i];
-    whereabouts_.push_back({vehicle.id, vehicle.body.position, vehicle.body.velocity});
-    QuantizedState& numbers = log.states.put(state.tick);
-    quantize(vehicle, numbers);
-    const QuantizedState* before = log.states.find(tick_);
-    if (before == nullptr || *before != numbers) log.changed = state.tick;
-    if (log.asleep && !vehicle.asleep) log.woke = state.tick;
-    log.asleep = vehicle.asleep;
-  }
-  find_chains(state);
+  workers.for_each(vehicles_.size(), [&](std::size_t i, int /*thread*/) {
+    record(state.vehicles[i], state.tick, vehicles_[i]);
+  });
+  survey_.take(state);
+  find_chains();
   tick_ = state.tick;
 }
 
-void StateLog::find_chains(const WorldState& state) {
+void StateLog::record(const VehicleState& vehicle, Tick tick, VehicleLog& log) const {
+  QuantizedState& numbers = log.states.put(tick);
+  const QuantizedState* before = log.states.find(tick_);
+  // The first time round the ring, this sizes its lists at once, and no larger than they need be.
+  if (before != nullptr && numbers.discrete.empty()) numbers = *before;
+  quantize(vehicle, numbers);
+  if (!vehicle.asleep || before == nullptr || *before != numbers) log.changed = tick;
+  if (log.asleep && !vehicle.asleep) log.woke = tick;
+  log.asleep = vehicle.asleep;
+}
+
+void StateLog::find_chains() {
   chains_.reset(vehicles_.size());
-  for (std::size_t i = 0; i < vehicles_.size(); ++i) {
-    const VehicleId tug_id = state.vehicles[i].tow.tug;
-    if (const VehicleState* tug = tug_id != kNoVehicle ? state.find(tug_id) : nullptr) {
-      chains_.join(i, static_cast<std::size_t>(tug - state.vehicles.data()));
-    }
-  }
+  for (const auto& [one, other] : survey_.links()) chains_.join(one, other);
   for (std::size_t i = 0; i < vehicles_.size(); ++i) vehicles_[i].chain = chains_.leader(i);
 }
 

@@ -7,23 +7,18 @@
 
 #include "common/core/tick_ring.h"
 #include "common/sim/groups.h"
-#include "common/world/world_state.h"
-#include "proto/state/quantized_state.h"
+#include "proto/state/state_delta.h"
+#include "server/authority/survey.h"
 
 namespace switchback {
 
-// What interest needs of a vehicle, packed closely since it is scanned for every client.
-struct Whereabouts {
-  VehicleId id = kNoVehicle;
-  Vec3 position;
-  Vec3 velocity;
-};
+class Workers;
 
 struct VehicleLog {
   VehicleId id = kNoVehicle;
   TickRing<QuantizedState> states;
   bool asleep = false;
-  Tick changed = 0;  // the last tick at which its numbers differed from those before
+  Tick changed = 0;  // if it is asleep, the last tick at which its numbers changed
   Tick woke = 0;
   std::size_t chain = 0;  // the lowest index of those that hitches and ropes join it to
 };
@@ -32,21 +27,30 @@ class StateLog {
  public:
   explicit StateLog(int tick_rate);
 
-  // Does nothing if it has this tick already.
-  void record(const WorldState& state);
+  // Once for a tick at most.
+  void record(const WorldState& state, const Workers& workers);
 
   Tick tick() const { return tick_; }
-  // Both are in the order of the world's vehicles.
-  std::span<const Whereabouts> whereabouts() const { return whereabouts_; }
+  const Survey& survey() const { return survey_; }
+  // In the order of the world's vehicles.
   std::span<const VehicleLog> vehicles() const { return vehicles_; }
+  const QuantizedState& present(std::size_t index) const {
+    return *vehicles_[index].states.find(tick_);
+  }
+  // It has no state if that tick is forgotten.
+  Baseline baseline(std::size_t index, Tick tick) const {
+    return {vehicles_[index].states.find(tick), static_cast<double>(tick_ - tick) / tick_rate_};
+  }
 
  private:
   void match_vehicles(const WorldState& state);
-  void find_chains(const WorldState& state);
+  void record(const VehicleState& vehicle, Tick tick, VehicleLog& log) const;
+  void find_chains();
 
+  int tick_rate_;
   Tick span_;
   Tick tick_ = -1;
-  std::vector<Whereabouts> whereabouts_;
+  Survey survey_;
   std::vector<VehicleLog> vehicles_;
   Groups chains_;
 };

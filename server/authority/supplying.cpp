@@ -62,11 +62,11 @@ std::vector<VehicleId> spawn_rig(Host& host, ModelId tug_model, ModelId trailer_
   return {first, second};
 }
 
-bool is_in_use(const Host& host, const VehicleState& vehicle) {
-  std::vector<VehicleState> company;
-  find_company(host, vehicle, kLargestCompany, company);
-  return std::ranges::any_of(
-      company, [&](const VehicleState& each) { return host.crews.contains(each.id); });
+bool is_in_use(Host& host, const VehicleState& vehicle) {
+  find_company(host, host.survey, vehicle, kLargestCompany, host.company);
+  return std::ranges::any_of(host.company, [&](std::uint32_t index) {
+    return host.crews.contains(host.world.state().vehicles[index].id);
+  });
 }
 
 }  // namespace
@@ -121,13 +121,17 @@ void supply_vehicle(Host& host, Player& player) {
 }
 
 void clear_abandoned(Host& host) {
+  if (host.abandoned.empty()) return;
+  host.survey.take(host.world.state());
+  std::vector<VehicleId> unused;
   std::erase_if(host.abandoned, [&](VehicleId id) {
     const VehicleState* vehicle = host.world.find(id);
     if (vehicle == nullptr) return true;
-    if (host.crews.contains(id) || is_in_use(host, *vehicle)) return false;
-    apply_change(host, Despawn{id});
+    if (is_in_use(host, *vehicle)) return false;
+    unused.push_back(id);
     return true;
   });
+  for (const VehicleId id : unused) apply_change(host, Despawn{id});
 }
 
 }  // namespace switchback

@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t kMostPlayers = 4000;
 constexpr std::size_t kMostOpponents = 1000;
 constexpr std::size_t kMostInView = 512;
+constexpr int kMostThreads = 256;
 constexpr const char* kRaceLevel = "circuit";
 
 void check_name(const std::string& name) {
@@ -75,6 +76,8 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   line.number("--grace", settings.grace_seconds, 0, 3600,
               "Seconds for which a lost player's vehicle is kept");
   line.number("--seconds", options.seconds, 0, 1e9, "Stop after this much simulated time");
+  line.number("--threads", settings.threads, 1, kMostThreads,
+              "That share the step and the snapshots");
   line.flag("--fast", options.fast, "Run ticks as fast as they go");
   line.number("--seed", settings.seed, 0, std::numeric_limits<std::uint64_t>::max(),
               "Seeds the server's random choices");

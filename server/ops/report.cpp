@@ -60,7 +60,7 @@ void Report::add_tick(const World& world, double seconds, bool late) {
 }
 
 std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
-                            const MatchRecord& match) const {
+                            const MatchRecord& match, const Overload& overload) const {
   // Scripts may read these whatever the mode, though free driving has none of them.
   nlohmann::ordered_json events{{"wreck", 0}, {"revive", 0}, {"lap", match.laps}, {"delivery", 0}};
   const auto names = enum_names(EventType{});
@@ -77,12 +77,19 @@ std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic
        {{"p50", tick_ms_.percentile(0.5)},
         {"p99", tick_ms_.percentile(0.99)},
         {"max", tick_ms_.max()}}},
+      {"overload",
+       {{"episodes", overload.episodes},
+        {"ticks", overload.ticks},
+        {"lowest_snapshot_rate", overload.lowest_snapshot_rate}}},
       {"events", events},
       {"invariants", {{"non_finite", non_finite_}, {"under_ground", under_ground_}}},
       {"refused", statistics.refused},
       {"bad_messages", statistics.bad_messages},
       {"input_packets", statistics.input_packets},
       {"snapshots", statistics.snapshots},
+      {"full_views", statistics.full_views},
+      {"datagrams_sent", traffic.datagrams_sent},
+      {"datagrams_received", traffic.datagrams_received},
       {"bytes_sent", traffic.bytes_sent},
       {"bytes_received", traffic.bytes_received},
       {"races", describe_races(match)}};

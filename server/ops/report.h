@@ -8,6 +8,7 @@
 #include "common/core/histogram.h"
 #include "common/net/transport.h"
 #include "server/authority/authority.h"
+#include "server/authority/governor.h"
 #include "server/modes/match_record.h"
 
 namespace switchback {
@@ -17,7 +18,7 @@ class Report {
   // After each tick, with the seconds that it took and whether it began a whole tick late.
   void add_tick(const World& world, double seconds, bool late);
   std::string to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
-                      const MatchRecord& match) const;
+                      const MatchRecord& match, const Overload& overload) const;
 
  private:
   std::uint64_t ticks_ = 0;

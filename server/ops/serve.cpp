@@ -17,6 +17,8 @@
 #include "common/net/query/status_responder.h"
 #include "common/net/udp_transport.h"
 #include "server/authority/authority.h"
+#include "server/authority/governor.h"
+#include "server/authority/pacer.h"
 #include "server/modes/match.h"
 #include "server/ops/credentials.h"
 #include "server/ops/garage.h"
@@ -29,30 +31,11 @@ namespace {
 
 // Connections beyond the players, so that a full server can still say why it refuses.
 constexpr std::size_t kSparePeers = 64;
-constexpr double kMaxCatchUp = 0.25;  // s; the rest of a longer stall is let go
-constexpr double kFarewellTime = 1;   // s
+constexpr double kFarewellTime = 1;  // s
 
 void sleep_for(double seconds) {
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
 }
-
-class Pacer {
- public:
-  explicit Pacer(double interval) : interval_(interval), due_(steady_seconds()) {}
-
-  // Sleeps until the next tick is due. Returns whether it was overdue by a whole tick.
-  bool wait() {
-    due_ += interval_;
-    sleep_for(due_ - steady_seconds());
-    const double overdue = steady_seconds() - due_;
-    if (overdue > kMaxCatchUp) due_ += overdue;
-    return overdue > interval_;
-  }
-
- private:
-  double interval_;
-  double due_;
-};
 
 UdpServer listen_securely(const ServerOptions& options, StatusResponder& responder) {
   const auto answer = [&responder](const Address& from, ByteView query) {
@@ -112,11 +95,13 @@ void serve(const ServerOptions& options) {
 
   const Tick ticks = options.seconds ? std::llround(*options.seconds * settings.tick_rate)
                                      : std::numeric_limits<Tick>::max();
-  Pacer pacer(authority.world().tick_seconds());
+  Pacer pacer(authority.world().tick_seconds(), steady_seconds());
+  Governor governor(settings.tick_rate, settings.snapshot_rate);
   Report report;
   for (Tick tick = 0; tick < ticks && !stop_requested(); ++tick) {
-    const bool late = !options.fast && pacer.wait();
+    if (!options.fast) sleep_for(pacer.due() - steady_seconds());
     const double now = steady_seconds();
+    const bool late = !options.fast && pacer.begin(now);
     garage.reload_changed(authority, now);
     match.update();
     authority.tick(now);
@@ -124,13 +109,15 @@ void serve(const ServerOptions& options) {
     if (recorder) recorder->add_tick();
     report.add_tick(authority.world(), steady_seconds() - now, late);
     if (trace_file) write_trace(*trace_file, authority.world().state());
+    if (!options.fast) governor.add_tick(steady_seconds() - now);
+    authority.limit_snapshot_rate(governor.snapshot_rate());
   }
 
   match.end();
   say_farewell(authority, *server.transport);
   if (report_file) {
-    report_file->write(
-        report.to_json(authority.statistics(), server.transport->traffic(), match.record()));
+    report_file->write(report.to_json(authority.statistics(), server.transport->traffic(),
+                                      match.record(), governor.overload()));
     report_file->close();
   }
   if (trace_file) trace_file->close();

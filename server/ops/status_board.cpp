@@ -1,5 +1,7 @@
 #include "server/ops/status_board.h"
 
+#include <algorithm>
+
 #include "common/core/version.h"
 #include "server/authority/authority.h"
 #include "server/modes/opponents.h"
@@ -20,13 +22,14 @@ StatusBoard::StatusBoard(const ServerOptions& options, const Authority& authorit
       began_(authority.world().tick()) {}
 
 void StatusBoard::note_arrivals() {
-  if (authority_.arrivals().empty()) return;
-  std::map<std::uint32_t, Tick> present;
-  for (const RosterEntry& entry : authority_.players()) {
-    const auto known = joined_.find(entry.player);
-    present[entry.player] = known != joined_.end() ? known->second : authority_.world().tick();
-  }
-  joined_ = std::move(present);
+  for (const std::uint32_t player : authority_.arrivals())
+    joined_.emplace(player, authority_.world().tick());
+  // Those who have left are forgotten in bulk, so that an arrival costs no pass over the players.
+  if (joined_.size() <= 2 * info_.max_players) return;
+  const std::vector<RosterEntry> present = authority_.players();
+  std::erase_if(joined_, [&](const auto& entry) {
+    return !std::ranges::binary_search(present, entry.first, {}, &RosterEntry::player);
+  });
 }
 
 ServerStatus StatusBoard::status() const {
