@@ -33,6 +33,7 @@ void BitWriter::write_bits(std::uint64_t value, int count) {
 void BitWriter::write_unsigned(std::uint64_t value, int order) {
   const std::uint64_t high = value >> order;
   const int size = significant_bits(high);
+  if (2 * size + order < kBitsAtOnce) return BitBatch(*this).write_unsigned(value, order);
   write_bits(0, size);
   write_bits((high << 1) | 1, std::max(size, 1));
   if (order > 0) write_bits(value, order);
@@ -68,14 +69,18 @@ void BitWriter::rewind(std::size_t bit_count) {
   bit_count_ = bit_count;
 }
 
-std::uint64_t BitReader::peek() const {
-  const std::size_t at = position_ / 8;
-  std::uint64_t word = 0;
-  if (at + sizeof word <= bytes_.size()) {
-    std::memcpy(&word, &bytes_[at], sizeof word);
-  } else if (at < bytes_.size()) {
-    std::memcpy(&word, &bytes_[at], bytes_.size() - at);
+BitReader::BitReader(ByteView bytes) : bytes_(bytes) {
+  const ByteView tail = bytes.last(std::min(bytes.size(), sizeof tail_));
+  tail_start_ = 8 * (bytes.size() - tail.size());
+  for (std::size_t i = 0; i < tail.size(); ++i) tail_ |= std::uint64_t{tail[i]} << (8 * i);
+}
+
+inline std::uint64_t BitReader::peek() const {
+  if (position_ >= tail_start_) {
+    return position_ - tail_start_ < 64 ? tail_ >> (position_ - tail_start_) : 0;
   }
+  std::uint64_t word = 0;
+  std::memcpy(&word, &bytes_[position_ / 8], sizeof word);
   return word >> (position_ % 8);
 }
 
@@ -93,6 +98,19 @@ std::uint64_t BitReader::read_bits(int count) {
 }
 
 std::uint64_t BitReader::read_unsigned(int order) {
+  const std::uint64_t word = peek();
+  const int size = std::countr_zero(word);
+  const int head = std::max(2 * size, 1);
+  const int length = head + order;
+  if (length > kBitsAtOnce || static_cast<std::size_t>(length) > bits_left()) {
+    return read_long_unsigned(order);
+  }
+  position_ += static_cast<std::size_t>(length);
+  const std::uint64_t high = (low_bits(word >> size, size) | std::uint64_t{1} << size) >> 1;
+  return high << order | low_bits(word >> head, order);
+}
+
+std::uint64_t BitReader::read_long_unsigned(int order) {
   int size = std::min(std::countr_zero(peek()), kBitsAtOnce);
   read_bits(size);
   while (ok_ && size <= 64 && !read_bool()) ++size;

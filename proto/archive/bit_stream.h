@@ -84,7 +84,7 @@ class BitBatch {
 // gives 0, so a decoder may check `ok` once at its end, and in each loop.
 class BitReader {
  public:
-  explicit BitReader(ByteView bytes) : bytes_(bytes) {}
+  explicit BitReader(ByteView bytes);
 
   std::uint64_t read_bits(int count);
   bool read_bool() { return read_bits(1) != 0; }
@@ -102,8 +102,11 @@ class BitReader {
  private:
   // At least the next 57 bits, with zeros past the end.
   std::uint64_t peek() const;
+  std::uint64_t read_long_unsigned(int order);
 
   ByteView bytes_;
+  std::uint64_t tail_ = 0;      // the last eight bytes, or all of fewer
+  std::size_t tail_start_ = 0;  // in bits
   std::size_t position_ = 0;
   bool ok_ = true;
 };

@@ -22,6 +22,7 @@ Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
                      StateLog(settings.tick_rate)}) {
   Host& host = *host_;
   host.workers = std::make_shared<const Workers>(settings.threads);
+  host.world.set_workers(host.workers);
   host.desks.resize(static_cast<std::size_t>(host.workers->threads()));
   host.world.restore({.tick = settings.first_tick});
   host.next_phase = static_cast<int>(Random(settings.seed).below(settings.tick_rate));
@@ -58,7 +59,7 @@ void Authority::limit_snapshot_rate(int rate) {
 }
 
 void Authority::dismiss_all(const std::string& reason) {
-  while (!host_->clients.empty()) dismiss(*host_, host_->clients.begin()->first, reason);
+  while (!host_->clients.empty()) dismiss(*host_, host_->clients.keys().front(), reason);
   while (!host_->strangers.empty()) dismiss(*host_, host_->strangers.begin()->first, reason);
 }
 
@@ -70,7 +71,8 @@ const AuthorityStatistics& Authority::statistics() const { return host_->statist
 std::vector<RosterEntry> Authority::players() const {
   std::vector<RosterEntry> entries;
   entries.reserve(host_->players.size());
-  for (const auto& [number, player] : host_->players) entries.push_back(roster_entry(player));
+  for (const auto& [number, player] : host_->players.entries())
+    entries.push_back(roster_entry(player));
   return entries;
 }
 
@@ -83,11 +85,11 @@ std::vector<RosterEntry> Authority::roster() const {
 std::span<const std::uint32_t> Authority::arrivals() const { return host_->arrivals; }
 
 std::uint32_t Authority::driver_of(VehicleId vehicle) const {
-  const auto crew = host_->crews.find(vehicle);
+  const Crew* crew = host_->crews.find(vehicle);
   const VehicleState* state = world().find(vehicle);
-  if (crew == host_->crews.end() || state == nullptr) return 0;
+  if (crew == nullptr || state == nullptr) return 0;
   const auto seat = seat_of_role(*host_, *state, SeatRole::kDriver);
-  return seat ? crew->second[*seat] : 0;
+  return seat ? (*crew)[*seat] : 0;
 }
 
 bool Authority::is_held(VehicleId vehicle) const {
@@ -117,7 +119,7 @@ void Authority::drive(VehicleId vehicle, const Input& input) {
 }
 
 void Authority::park(VehicleId vehicle) {
-  if (world().find(vehicle) != nullptr) host_->left_to_players.insert(vehicle);
+  if (world().find(vehicle) != nullptr) host_->left_to_players.emplace(vehicle);
 }
 
 void Authority::hold(VehicleId vehicle, Tick until) { host_->holds[vehicle] = until; }
@@ -139,16 +141,15 @@ void Authority::announce(const std::string& text) {
 }
 
 void Authority::send(std::uint32_t player, const ServerMessage& message) {
-  const auto found = host_->players.find(player);
-  if (found == host_->players.end() || found->second.peer == kNoPeer) return;
-  switchback::send(*host_, found->second.peer, message);
+  const Player* found = host_->players.find(player);
+  if (found != nullptr && found->peer != kNoPeer) switchback::send(*host_, found->peer, message);
 }
 
 void Authority::broadcast(const ServerMessage& message) { switchback::broadcast(*host_, message); }
 
 std::vector<Walker> Authority::take_walkers() {
   std::vector<Walker> walkers;
-  for (auto& [number, player] : host_->players) {
+  for (auto& [number, player] : host_->players.entries()) {
     const bool calling = std::exchange(player.calling, false);
     if (player.peer == kNoPeer || player.vehicle != kNoVehicle || !player.camera) continue;
     if (world().find(player.last_driven) == nullptr) continue;
@@ -160,7 +161,7 @@ std::vector<Walker> Authority::take_walkers() {
 
 void Authority::answer_sketches(const std::function<Sketch(const Vec3& eye)>& sketch) {
   Host& host = *host_;
-  for (auto& [peer, client] : host.clients) {
+  for (auto& [peer, client] : host.clients.entries()) {
     if (!client.wants_sketch || host.now < client.sketch_due) continue;
     client.wants_sketch = false;
     client.sketch_due = host.now + kSketchInterval;

@@ -70,11 +70,12 @@ Duty duty_of(const Host& host, const Player& player, const VehicleState& vehicle
 }
 
 void take_inputs(Host& host) {
-  for (auto& [peer, client] : host.clients) client.input = client.inputs.take(host.next_tick());
-  for (const auto& [id, crew] : host.crews) {
+  for (auto& [peer, client] : host.clients.entries())
+    client.input = client.inputs.take(host.next_tick());
+  for (const auto& [id, crew] : host.crews.entries()) {
     host.coming.inputs.push_back({id, crew_input(host, *host.world.find(id))});
   }
-  for (const VehicleId id : host.left_to_players) {
+  for (const VehicleId id : host.left_to_players.keys()) {
     if (host.crews.contains(id)) continue;
     const VehicleState& vehicle = *host.world.find(id);
     const Input input = parked(vehicle);

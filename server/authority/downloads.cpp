@@ -30,7 +30,7 @@ void send_content(Host& host) {
   host.content_allowance = std::min(host.content_allowance + per_tick, per_tick);
 
   std::vector<std::pair<const PeerId, Client>*> waiting;
-  for (auto& entry : host.clients) {
+  for (auto& entry : host.clients.entries()) {
     if (!entry.second.fetches.empty()) waiting.push_back(&entry);
   }
   std::ranges::rotate(waiting, std::ranges::find_if(waiting, [&](const auto* entry) {

@@ -9,8 +9,10 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "common/core/sorted_table.h"
 #include "common/net/transport.h"
 #include "common/sim/world.h"
 #include "proto/messages/messages.h"
@@ -110,8 +112,8 @@ struct Host {
   PeerId last_served = kNoPeer;
 
   std::map<PeerId, double> strangers;  // when each connected; they have yet to say hello
-  std::map<PeerId, Client> clients;
-  std::map<PlayerNumber, Player> players;
+  SortedTable<PeerId, Client> clients;
+  SortedTable<PlayerNumber, Player> players;
   std::vector<RosterEntry> roster_changes;
   Tick roster_due = 0;
   std::vector<PlayerNumber> arrivals;  // of this tick
@@ -120,9 +122,10 @@ struct Host {
   std::uint32_t last_vehicle = 0;
   int next_phase = 0;
 
-  std::map<VehicleId, Crew> crews;      // none is empty
-  std::set<VehicleId> left_to_players;  // these are parked whenever no player drives
-  std::vector<VehicleId> abandoned;     // their owners are gone, and they go once nobody uses them
+  SortedTable<VehicleId, Crew> crews;  // none is empty
+  SortedTable<VehicleId, std::monostate>
+      left_to_players;               // these are parked whenever no player drives
+  std::vector<VehicleId> abandoned;  // their owners are gone, and they go once nobody uses them
 
   std::map<VehicleId, Tick> holds;        // the last tick for which each is held
   std::map<VehicleId, Tick> last_resets;  // of the past second

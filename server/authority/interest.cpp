@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/core/scalar.h"
+#include "common/core/sorted_table.h"
 
 namespace switchback {
 namespace {
@@ -26,14 +27,9 @@ double weight_of(double range, double closing_speed) {
   return soon < kNearReach ? 1 : std::max(0.2, 0.5 * kNearReach / soon);
 }
 
-// A binary search with no branch to mispredict.
 bool contains(std::span<const VehicleId> sorted, VehicleId id) {
-  if (sorted.empty()) return false;
-  std::size_t at = 0;
-  for (std::size_t left = sorted.size(); left > 1; left -= left / 2) {
-    at += sorted[at + left / 2] <= id ? left / 2 : 0;
-  }
-  return sorted[at] == id;
+  const std::size_t place = count_below(sorted, id);
+  return place < sorted.size() && sorted[place] == id;
 }
 
 // Finds those whose reach is at most `horizon`.

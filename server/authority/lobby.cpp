@@ -49,7 +49,7 @@ bool has_gone_quiet(const Host& host, const Player& player) {
 // restarted has no token, so it gets whichever has gone quiet and drove what it now asks for.
 Player* find_returning(Host& host, const Hello& hello, const std::optional<PublicKey>& identity) {
   Player* abandoned = nullptr;
-  for (auto& [number, player] : host.players) {
+  for (auto& [number, player] : host.players.entries()) {
     if (player.identity != identity) continue;
     if (same_secret(player.token, hello.resume)) return &player;
     if (identity && !hello.spectate && player.choice &&
@@ -67,8 +67,9 @@ std::optional<std::string> objection(const Host& host, const Hello& hello, const
     return fmt::format("the server is full ({} {})", settings.max_players,
                        settings.max_players == 1 ? "player" : "players");
   }
-  const auto neighbors = static_cast<std::size_t>(std::ranges::count_if(
-      host.players, [&](const auto& entry) { return entry.second.address == from.host; }));
+  const auto neighbors = static_cast<std::size_t>(
+      std::ranges::count_if(host.players.entries(),
+                            [&](const auto& entry) { return entry.second.address == from.host; }));
   if (neighbors >= settings.max_per_address && (settings.limit_loopback || !from.is_loopback())) {
     return fmt::format("too many players are connected from your address (the limit is {})",
                        settings.max_per_address);
@@ -80,7 +81,7 @@ std::optional<std::string> objection(const Host& host, const Hello& hello, const
 }
 
 Player& add_player(Host& host, const Hello& hello) {
-  Player& player = host.players[++host.last_player];
+  Player& player = host.players.emplace(++host.last_player);
   player.number = host.last_player;
   player.name = hello.name.empty() ? fmt::format("Player {}", player.number)
                                    : plain_text(hello.name, kMaxNameSize);
@@ -164,9 +165,9 @@ bool start_playing(Host& host, Client& client) {
 
 void dismiss(Host& host, PeerId peer, const std::string& reason) {
   send(host, peer, Dismissal{plain_text(reason, kMaxReasonSize)});
-  if (const auto client = host.clients.find(peer); client != host.clients.end()) {
-    log::info("dismissing {}: {}", host.players.at(client->second.player).name, reason);
-    remove_player(host, client->second.player);
+  if (const Client* client = host.clients.find(peer)) {
+    log::info("dismissing {}: {}", host.players.at(client->player).name, reason);
+    remove_player(host, client->player);
     return;
   }
   ++host.statistics.refused;
@@ -177,7 +178,8 @@ void dismiss(Host& host, PeerId peer, const std::string& reason) {
 }
 
 void remove_player(Host& host, PlayerNumber number) {
-  Player player = std::move(host.players.extract(number).mapped());
+  Player player = std::move(host.players.at(number));
+  host.players.erase(number);
   if (player.peer != kNoPeer) hang_up(host, player.peer);
   vacate_seat(host, player);
   host.abandoned.insert(host.abandoned.end(), player.owned.begin(), player.owned.end());
@@ -187,9 +189,10 @@ void remove_player(Host& host, PlayerNumber number) {
 
 void lose_connection(Host& host, PeerId peer) {
   host.strangers.erase(peer);
-  const auto client = host.clients.extract(peer);
-  if (client.empty()) return;
-  Player& player = host.players.at(client.mapped().player);
+  const Client* client = host.clients.find(peer);
+  if (client == nullptr) return;
+  Player& player = host.players.at(client->player);
+  host.clients.erase(peer);
   player.peer = kNoPeer;
   if (player.owned.empty()) {
     remove_player(host, player.number);
@@ -201,23 +204,23 @@ void lose_connection(Host& host, PeerId peer) {
 }
 
 void expire_players(Host& host) {
-  // Each loop steps past an entry before acting on it, since acting erases it.
+  // The loop steps past an entry before acting on it, since acting erases it.
   for (auto next = host.strangers.begin(); next != host.strangers.end();) {
     const auto [peer, since] = *next++;
     if (host.now - since > kHelloTimeout) dismiss(host, peer, "the client never said hello");
   }
-  for (auto next = host.clients.begin(); next != host.clients.end();) {
-    const auto& [peer, client] = *next++;
-    if (host.now - client.last_heard > kIdleTimeout) {
-      dismiss(host, peer, "the client sent no input for a minute");
-    }
+  std::vector<PeerId> idle;
+  for (const auto& [peer, client] : host.clients.entries()) {
+    if (host.now - client.last_heard > kIdleTimeout) idle.push_back(peer);
   }
-  for (auto next = host.players.begin(); next != host.players.end();) {
-    const auto& [number, player] = *next++;
+  for (const PeerId peer : idle) dismiss(host, peer, "the client sent no input for a minute");
+  std::vector<PlayerNumber> lost;
+  for (const auto& [number, player] : host.players.entries()) {
     if (player.peer == kNoPeer && host.now - player.away_since > host.settings.grace_seconds) {
-      remove_player(host, number);
+      lost.push_back(number);
     }
   }
+  for (const PlayerNumber number : lost) remove_player(host, number);
 }
 
 }  // namespace switchback

@@ -38,14 +38,12 @@ void in_batches(std::span<const RosterEntry> entries, Send send_batch) {
 }  // namespace
 
 void send(Host& host, PeerId peer, const ServerMessage& message) {
-  const auto client = host.clients.find(peer);
-  send_bytes(host, peer, client != host.clients.end() ? &client->second : nullptr,
-             encoded(host, message));
+  send_bytes(host, peer, host.clients.find(peer), encoded(host, message));
 }
 
 void broadcast(Host& host, const ServerMessage& message) {
   const ByteView bytes = encoded(host, message);
-  for (auto& [peer, client] : host.clients) send_bytes(host, peer, &client, bytes);
+  for (auto& [peer, client] : host.clients.entries()) send_bytes(host, peer, &client, bytes);
 }
 
 void list_ai_driver(Host& host, VehicleId vehicle, const std::string& name) {
@@ -62,14 +60,16 @@ void list_ai_driver(Host& host, VehicleId vehicle, const std::string& name) {
 void send_whole_roster(Host& host, PeerId peer) {
   std::vector<RosterEntry> entries;
   entries.reserve(host.players.size() + host.ai_drivers.size());
-  for (const auto& [number, player] : host.players) entries.push_back(roster_entry(player));
+  for (const auto& [number, player] : host.players.entries())
+    entries.push_back(roster_entry(player));
   for (const auto& [vehicle, entry] : host.ai_drivers) entries.push_back(entry);
   in_batches(entries, [&](const Roster& roster) { send(host, peer, roster); });
 }
 
 void send_roster_changes(Host& host) {
   if (host.world.tick() < host.roster_due || host.roster_changes.empty()) return;
-  host.roster_due = host.next_tick() + std::ssize(host.clients) / kRosterMessagesPerTick;
+  host.roster_due =
+      host.next_tick() + static_cast<Tick>(host.clients.size()) / kRosterMessagesPerTick;
   in_batches(host.roster_changes, [&](const Roster& roster) { broadcast(host, roster); });
   host.roster_changes.clear();
 }

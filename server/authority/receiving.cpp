@@ -141,15 +141,15 @@ struct Handler {
 };
 
 void receive(Host& host, const TransportEvent& event) {
-  const auto client = host.clients.find(event.peer);
-  if (client == host.clients.end()) {
+  Client* client = host.clients.find(event.peer);
+  if (client == nullptr) {
     if (event.channel == Channel::kMessages && host.strangers.contains(event.peer)) {
       receive_hello(host, event.peer, event.message);
     }
   } else if (event.channel == Channel::kState) {
-    receive_inputs(host, client->second, event.message);
+    receive_inputs(host, *client, event.message);
   } else if (const auto message = decode_client_message(event.message)) {
-    std::visit(Handler{host, event.peer, client->second}, *message);
+    std::visit(Handler{host, event.peer, *client}, *message);
   } else {
     reject(host, event.peer);
   }

@@ -14,8 +14,8 @@ using Objection = std::optional<std::string>;
 constexpr double kCameraLeeway = 0.2;
 
 PlayerNumber sitter(const Host& host, VehicleId vehicle, std::size_t seat) {
-  const auto crew = host.crews.find(vehicle);
-  return crew != host.crews.end() ? crew->second[seat] : 0;
+  const Crew* crew = host.crews.find(vehicle);
+  return crew != nullptr ? (*crew)[seat] : 0;
 }
 
 std::optional<std::size_t> best_free_seat(const Host& host, const VehicleState& vehicle) {
@@ -30,13 +30,13 @@ std::optional<std::size_t> best_free_seat(const Host& host, const VehicleState& 
 
 void take_seat(Host& host, Player& player, const VehicleState& vehicle, std::size_t seat) {
   vacate_seat(host, player);
-  host.crews[vehicle.id][seat] = player.number;
+  host.crews.emplace(vehicle.id)[seat] = player.number;
   player.vehicle = vehicle.id;
   player.seat = static_cast<std::uint8_t>(seat);
   player.camera = player.camera_goal = vehicle.body.position;
   ++player.stint;
   if (host.seats_in(vehicle)[seat].role == SeatRole::kDriver) {
-    host.left_to_players.insert(vehicle.id);
+    host.left_to_players.emplace(vehicle.id);
     forget_last_driver(host, vehicle.id);
     player.last_driven = vehicle.id;
   }
@@ -98,16 +98,16 @@ bool take_best_seat(Host& host, Player& player, const VehicleState& vehicle) {
 }
 
 void vacate_seat(Host& host, Player& player) {
-  const auto crew = host.crews.find(player.vehicle);
-  if (crew == host.crews.end()) return;
-  crew->second[player.seat] = 0;
-  if (crew->second == Crew{}) host.crews.erase(crew);
+  Crew* crew = host.crews.find(player.vehicle);
+  if (crew == nullptr) return;
+  (*crew)[player.seat] = 0;
+  if (*crew == Crew{}) host.crews.erase(player.vehicle);
   player.vehicle = kNoVehicle;
   player.seat = 0;
 }
 
 void forget_last_driver(Host& host, VehicleId vehicle) {
-  for (auto& [number, player] : host.players) {
+  for (auto& [number, player] : host.players.entries()) {
     if (player.last_driven == vehicle) player.last_driven = kNoVehicle;
   }
 }
@@ -131,7 +131,7 @@ Objection call_vehicle(const Host& host, Player& player) {
 
 void follow_players(Host& host) {
   const double stride = kCameraSpeed * host.world.tick_seconds();
-  for (auto& [number, player] : host.players) {
+  for (auto& [number, player] : host.players.entries()) {
     const VehicleState* vehicle = host.world.find(player.vehicle);
     if (vehicle != nullptr && player.seat < host.seats_in(*vehicle).size()) {
       player.camera = player.camera_goal = vehicle->body.position;
@@ -155,8 +155,8 @@ std::optional<std::size_t> seat_of_role(const Host& host, const VehicleState& ve
 const Player* on_duty(const Host& host, const VehicleState& vehicle, SeatRole role) {
   const auto seat = seat_of_role(host, vehicle, role);
   if (!seat) return nullptr;
-  const auto player = host.players.find(sitter(host, vehicle.id, *seat));
-  return player != host.players.end() && player->second.peer != kNoPeer ? &player->second : nullptr;
+  const Player* player = host.players.find(sitter(host, vehicle.id, *seat));
+  return player != nullptr && player->peer != kNoPeer ? player : nullptr;
 }
 
 }  // namespace switchback

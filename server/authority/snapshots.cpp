@@ -106,7 +106,7 @@ void send_events(Host& host, PeerId peer, Client& client) {
 
 std::span<Parcel> address_parcels(Host& host) {
   std::size_t count = 0;
-  for (auto& [peer, client] : host.clients) {
+  for (auto& [peer, client] : host.clients.entries()) {
     if (!client.playing) continue;
     collect_events(host, client);
     if (!is_due(host, client)) continue;

@@ -91,7 +91,7 @@ void park_level_vehicles(Host& host) {
     if (offer == nullptr) continue;
     const Placement place{parked.at, wrap_angle(radians(parked.heading_deg)), 0, parked.lift};
     const VehicleId id = spawn_vehicle(host, offer->current, place);
-    if (has_seat(host, *offer)) host.left_to_players.insert(id);
+    if (has_seat(host, *offer)) host.left_to_players.emplace(id);
   }
 }
 

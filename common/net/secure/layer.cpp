@@ -32,7 +32,7 @@ std::span<const TransportEvent> SecureLayer::poll(double now) {
 
 void SecureLayer::take(const TransportEvent& event) {
   if (event.type == TransportEvent::Type::kConnected) {
-    Session& session = sessions_[event.peer];
+    Session& session = sessions_.emplace(event.peer);
     session.started_at = now_;
     last_greeted_ = event.peer;
     greet(event.peer, session);
@@ -48,12 +48,11 @@ void SecureLayer::take(const TransportEvent& event) {
 }
 
 void SecureLayer::end_late_handshakes() {
-  for (auto next = sessions_.begin(); next != sessions_.end();) {
-    const auto& [peer, session] = *next++;
-    if (!session.connected && now_ - session.started_at > kHandshakeTimeout) {
-      end(peer, DisconnectReason::kTimedOut);
-    }
+  std::vector<PeerId> late;
+  for (const auto& [peer, session] : sessions_.entries()) {
+    if (!session.connected && now_ - session.started_at > kHandshakeTimeout) late.push_back(peer);
   }
+  for (const PeerId peer : late) end(peer, DisconnectReason::kTimedOut);
 }
 
 void SecureLayer::send(PeerId peer, Channel channel, ByteView message) {
@@ -90,10 +89,10 @@ void SecureLayer::end(PeerId peer, DisconnectReason reason) {
 
 // A server's owner never hears of a peer that did not get through the handshake.
 void SecureLayer::forget(PeerId peer, DisconnectReason reason) {
-  const auto session = sessions_.extract(peer);
-  if (session && (session.mapped().connected || !is_server_)) {
+  const Session* session = find(peer);
+  if (session != nullptr && (session->connected || !is_server_))
     events_.add_disconnected(peer, reason);
-  }
+  sessions_.erase(peer);
 }
 
 void SecureLayer::disconnect(PeerId peer, DisconnectReason reason) {
@@ -106,10 +105,10 @@ std::size_t SecureLayer::max_unreliable_size() const {
 }
 
 std::optional<PeerInfo> SecureLayer::info(PeerId peer) const {
-  const auto session = sessions_.find(peer);
-  if (session == sessions_.end() || !session->second.connected) return std::nullopt;
+  const Session* session = sessions_.find(peer);
+  if (session == nullptr || !session->connected) return std::nullopt;
   std::optional<PeerInfo> found = inner_->info(peer);
-  if (found) found->identity = session->second.identity;
+  if (found) found->identity = session->identity;
   return found;
 }
 
@@ -119,9 +118,6 @@ Traffic SecureLayer::traffic() const {
   return total;
 }
 
-SecureLayer::Session* SecureLayer::find(PeerId peer) {
-  const auto session = sessions_.find(peer);
-  return session == sessions_.end() ? nullptr : &session->second;
-}
+SecureLayer::Session* SecureLayer::find(PeerId peer) { return sessions_.find(peer); }
 
 }  // namespace switchback

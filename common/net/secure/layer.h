@@ -1,11 +1,11 @@
 // What a secure server and client have in common: a session for each peer, and sealed messages.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
 
+#include "common/core/sorted_table.h"
 #include "common/net/event_queue.h"
 #include "common/net/secure/sealer.h"
 #include "common/net/token_bucket.h"
@@ -75,7 +75,7 @@ class SecureLayer : public Transport {
 
   std::unique_ptr<Transport> inner_;
   bool is_server_;
-  std::map<PeerId, Session> sessions_;
+  SortedTable<PeerId, Session> sessions_;
   EventQueue events_;
   Bytes scratch_;
   double now_ = 0;

@@ -1,6 +1,7 @@
 #include <sodium/utils.h>
 
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "common/net/secure/layer.h"

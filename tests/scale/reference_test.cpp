@@ -1,0 +1,121 @@
+// The tuned parts of a snapshot agree with plain versions of them.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/core/random.h"
+#include "common/core/sorted_table.h"
+#include "proto/state/state_delta.h"
+#include "server/authority/interest.h"
+
+namespace switchback {
+namespace {
+
+// The rule of docs/replication.md, tried on every vehicle.
+std::vector<VehicleId> plain_view(const WorldState& state, const Whereabouts& focus,
+                                  const std::vector<VehicleId>& before, std::size_t most) {
+  std::vector<std::pair<double, VehicleId>> ranked;
+  for (const VehicleState& other : state.vehicles) {
+    const Vec3 offset = other.body.position - focus.position;
+    const double range = length(offset);
+    const double approach = -dot(offset, other.body.velocity - focus.velocity);
+    double reach = range - 3 * (approach > 0 ? approach / range : 0);
+    if (std::ranges::count(before, other.id) > 0) reach /= 1.15;
+    if (reach <= 300) ranked.emplace_back(std::max(reach, range / 2.3), other.id);
+  }
+  std::ranges::sort(ranked);
+  std::vector<VehicleId> view;
+  for (std::size_t i = 0; i < std::min(most, ranked.size()); ++i) view.push_back(ranked[i].second);
+  std::ranges::sort(view);
+  return view;
+}
+
+TEST(Interest, TheGridFindsWhatAScanOfEveryVehicleDoes) {
+  Random random(1);
+  const auto within = [&](double most) {
+    return Vec3{random.between(-most, most), random.between(-most, most),
+                random.between(0, most / 20)};
+  };
+  Survey survey;
+  std::vector<Interest> chosen;
+  for (int trial = 0; trial < 120; ++trial) {
+    const double spread = std::array{0.0, 50.0, 600.0, 8000.0}[trial % 4];
+    const double speed = std::array{0.0, 30.0, 300.0}[trial % 3];
+    WorldState state;
+    state.vehicles.resize(trial < 4 ? 0 : random.below(400));
+    std::uint32_t id = 0;
+    for (VehicleState& vehicle : state.vehicles) {
+      vehicle.id = VehicleId{id += 2};
+      vehicle.body = {.position = within(spread), .velocity = within(speed)};
+    }
+    survey.take(state);
+    const InterestSettings settings{.max_in_view = 1 + random.below(96)};
+    Whereabouts focus{.position = within(1.2 * spread), .velocity = within(speed)};
+    std::vector<VehicleId> view;
+    double horizon = random.between(0, 400);
+    for (int move = 0; move < 8; ++move, focus.position += within(20)) {
+      const std::vector<VehicleId> expected = plain_view(state, focus, view, settings.max_in_view);
+      horizon = choose_interests(survey, focus, view, settings, horizon, chosen);
+      view.clear();
+      for (const Interest& interest : chosen) view.push_back(interest.id);
+      ASSERT_EQ(view, expected) << "trial " << trial;
+    }
+  }
+}
+
+TEST(SmallDelta, WritesTheBitsOfThePlainCoder) {
+  Random random(2);
+  DeltaCoder plain;
+  DeltaCoder tuned;
+  BitWriter expected;
+  BitWriter bits;
+  int small = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    const QuantizedState old{.discrete = {7, 1},
+                             .reals = std::vector<std::int64_t>(random.below(50))};
+    QuantizedState state = old;
+    const std::uint64_t spread = std::uint64_t{1} << random.below(18);
+    const auto vary = [&](auto& numbers) {
+      for (std::int64_t& number : numbers) number = unzigzag(random.below(spread));
+    };
+    vary(state.reals);
+    vary(state.body.position);
+    vary(state.body.velocity);
+    vary(state.body.orientation);
+    if (random.chance(0.1)) ++state.discrete[1];
+    if (random.chance(0.1)) state.body.largest = 3;
+    const Baseline baseline{&old, 0.05};
+    plain.write(expected, state, baseline);
+    SmallDelta delta;
+    const bool found = find_small_delta(state, baseline, delta);
+    found ? tuned.write(bits, delta) : tuned.write(bits, state, baseline);
+    small += found ? 1 : 0;
+  }
+  EXPECT_TRUE(std::ranges::equal(bits.bytes(), expected.bytes()));
+  EXPECT_GT(small, 1000);
+  EXPECT_LT(small, 1800);
+}
+
+TEST(SortedTable, AgreesWithAMapAndKeepsItsEntriesInPlace) {
+  Random random(3);
+  SortedTable<std::uint64_t, int> table;
+  std::map<std::uint64_t, const int*> places;
+  for (int step = 0; step < 2000; ++step) {
+    const std::uint64_t key = random.below(60);
+    ASSERT_EQ(table.find(key), places.contains(key) ? places[key] : nullptr);
+    if (random.chance(0.5)) {
+      places.emplace(key, &table.emplace(key, step));
+    } else {
+      table.erase(key);
+      places.erase(key);
+    }
+    ASSERT_TRUE(
+        std::ranges::equal(table.entries(), places, [](const auto& entry, const auto& place) {
+          return entry.first == place.first && &entry.second == place.second;
+        }));
+  }
+}
+
+}  // namespace
+}  // namespace switchback
