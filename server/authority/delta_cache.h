@@ -15,10 +15,15 @@ class DeltaCache {
   // Before each tick's first `find`.
   void fit(const StateLog& log) { entries_.resize(kWays * log.vehicles().size()); }
 
+  void prefetch(const StateLog& log, std::size_t index, Tick from) {
+    const Entry& entry = entry_for(log, index, from);
+    __builtin_prefetch(&entry);
+    __builtin_prefetch(&entry.delta.sizes.back());
+  }
+
   // Of a vehicle's present state from that at an earlier tick. Null if there is no small one.
   const SmallDelta* find(const StateLog& log, std::size_t index, Tick from) {
-    const auto way = static_cast<std::size_t>(log.tick() - from) % kWays;
-    Entry& entry = entries_[way * log.vehicles().size() + index];
+    Entry& entry = entry_for(log, index, from);
     if (entry.to != log.tick() || entry.from != from) {
       entry.to = log.tick();
       entry.from = from;
@@ -31,12 +36,17 @@ class DeltaCache {
   // Ages are multiples of the ticks between snapshots, which a prime seldom divides.
   static constexpr std::size_t kWays = 7;
 
-  struct Entry {
+  struct alignas(64) Entry {
     Tick to = -1;
     Tick from = -1;
     bool found = false;
     SmallDelta delta;
   };
+
+  Entry& entry_for(const StateLog& log, std::size_t index, Tick from) {
+    const auto way = static_cast<std::size_t>(log.tick() - from) % kWays;
+    return entries_[way * log.vehicles().size() + index];
+  }
 
   std::vector<Entry> entries_;
 };

@@ -165,6 +165,7 @@ void SnapshotStream::queue_updates(const SnapshotOrder& order, std::vector<Queue
 void SnapshotStream::write_updates(const SnapshotOrder& order, std::size_t limit,
                                    SnapshotWriter& writer, Sent& sent, Scratch& scratch) {
   std::vector<Queued>& queue = scratch.queue;
+  for (const Seen& seen : seen_) scratch.deltas.prefetch(order.log, seen.index, seen.acked_tick);
   queue_updates(order, queue);
   std::size_t count = 0;
   std::size_t chain_start = 0;

@@ -5,29 +5,51 @@
 #include "common/core/workers.h"
 
 namespace switchback {
+namespace {
+
+constexpr std::size_t kFetchAhead = 3;  // vehicles
+
+// Its lists were last touched over a second ago, and have left every cache.
+void prefetch(const QuantizedState& state) {
+  for (const auto* list : {&state.discrete, &state.reals}) {
+    for (std::size_t i = 0; i < list->size(); i += 8) __builtin_prefetch(&(*list)[i], 1);
+  }
+}
+
+}  // namespace
 
 // A baseline is as old as a round trip and a few lost snapshots, so this serves the worst links.
-StateLog::StateLog(int tick_rate) : tick_rate_(tick_rate), span_(tick_rate + tick_rate / 4) {}
+StateLog::StateLog(int tick_rate) : tick_rate_(tick_rate), rows_(tick_rate + tick_rate / 4) {}
 
 void StateLog::record(const WorldState& state, const Workers& workers) {
   match_vehicles(state);
+  std::vector<QuantizedState>& row = rows_.put(state.tick);
+  row.resize(columns_);
+  const std::vector<QuantizedState>* last_row = rows_.find(tick_);
   workers.for_each(vehicles_.size(), [&](std::size_t i, int /*thread*/) {
-    record(state.vehicles[i], state.tick, vehicles_[i]);
+    if (i + kFetchAhead < vehicles_.size()) prefetch(row[vehicles_[i + kFetchAhead].column]);
+    const VehicleState& vehicle = state.vehicles[i];
+    VehicleLog& log = vehicles_[i];
+    QuantizedState& numbers = row[log.column];
+    const QuantizedState* before =
+        last_row != nullptr && log.since <= tick_ ? &(*last_row)[log.column] : nullptr;
+    // The first time round the ring, this sizes its lists at once, and no larger than they need be.
+    if (before != nullptr && numbers.discrete.empty()) numbers = *before;
+    quantize(vehicle, numbers);
+    if (!vehicle.asleep || before == nullptr || *before != numbers) log.changed = state.tick;
+    if (log.asleep && !vehicle.asleep) log.woke = state.tick;
+    log.asleep = vehicle.asleep;
   });
   survey_.take(state);
   find_chains();
   tick_ = state.tick;
 }
 
-void StateLog::record(const VehicleState& vehicle, Tick tick, VehicleLog& log) const {
-  QuantizedState& numbers = log.states.put(tick);
-  const QuantizedState* before = log.states.find(tick_);
-  // The first time round the ring, this sizes its lists at once, and no larger than they need be.
-  if (before != nullptr && numbers.discrete.empty()) numbers = *before;
-  quantize(vehicle, numbers);
-  if (!vehicle.asleep || before == nullptr || *before != numbers) log.changed = tick;
-  if (log.asleep && !vehicle.asleep) log.woke = tick;
-  log.asleep = vehicle.asleep;
+Baseline StateLog::baseline(std::size_t index, Tick tick) const {
+  const VehicleLog& log = vehicles_[index];
+  const std::vector<QuantizedState>* row = rows_.find(tick);
+  if (row == nullptr || tick < log.since) return {};
+  return {&(*row)[log.column], static_cast<double>(tick_ - tick) / tick_rate_};
 }
 
 void StateLog::find_chains() {
@@ -38,12 +60,18 @@ void StateLog::find_chains() {
 
 void StateLog::match_vehicles(const WorldState& state) {
   if (std::ranges::equal(vehicles_, state.vehicles, {}, &VehicleLog::id, &VehicleState::id)) return;
-  std::erase_if(vehicles_, [&](const VehicleLog& log) { return state.find(log.id) == nullptr; });
+  std::erase_if(vehicles_, [&](const VehicleLog& log) {
+    const bool gone = state.find(log.id) == nullptr;
+    if (gone) free_columns_.push_back(log.column);
+    return gone;
+  });
   for (std::size_t i = 0; i < state.vehicles.size(); ++i) {
     const VehicleId id = state.vehicles[i].id;
     if (i < vehicles_.size() && vehicles_[i].id == id) continue;
+    if (free_columns_.empty()) free_columns_.push_back(columns_++);
     vehicles_.insert(vehicles_.begin() + static_cast<std::ptrdiff_t>(i),
-                     VehicleLog{id, TickRing<QuantizedState>(span_)});
+                     VehicleLog{id, free_columns_.back(), state.tick});
+    free_columns_.pop_back();
   }
 }
 

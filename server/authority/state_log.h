@@ -16,7 +16,8 @@ class Workers;
 
 struct VehicleLog {
   VehicleId id = kNoVehicle;
-  TickRing<QuantizedState> states;
+  std::uint32_t column = 0;  // its place among each tick's states
+  Tick since = 0;
   bool asleep = false;
   Tick changed = 0;  // if it is asleep, the last tick at which its numbers changed
   Tick woke = 0;
@@ -35,20 +36,20 @@ class StateLog {
   // In the order of the world's vehicles.
   std::span<const VehicleLog> vehicles() const { return vehicles_; }
   const QuantizedState& present(std::size_t index) const {
-    return *vehicles_[index].states.find(tick_);
+    return rows_.find(tick_)->at(vehicles_[index].column);
   }
   // It has no state if that tick is forgotten.
-  Baseline baseline(std::size_t index, Tick tick) const {
-    return {vehicles_[index].states.find(tick), static_cast<double>(tick_ - tick) / tick_rate_};
-  }
+  Baseline baseline(std::size_t index, Tick tick) const;
 
  private:
   void match_vehicles(const WorldState& state);
-  void record(const VehicleState& vehicle, Tick tick, VehicleLog& log) const;
   void find_chains();
 
   int tick_rate_;
-  Tick span_;
+  // By tick and then by vehicle, so that a tick touches memory that lies together.
+  TickRing<std::vector<QuantizedState>> rows_;
+  std::uint32_t columns_ = 0;
+  std::vector<std::uint32_t> free_columns_;
   Tick tick_ = -1;
   Survey survey_;
   std::vector<VehicleLog> vehicles_;

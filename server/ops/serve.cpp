@@ -22,6 +22,7 @@
 #include "server/modes/match.h"
 #include "server/ops/credentials.h"
 #include "server/ops/garage.h"
+#include "server/ops/huge_pages.h"
 #include "server/ops/report.h"
 #include "server/ops/run_recorder.h"
 #include "server/ops/status_board.h"
@@ -75,10 +76,12 @@ void say_farewell(Authority& authority, Transport& transport) {
 }  // namespace
 
 void serve(const ServerOptions& options) {
+  HugePages huge_pages;
   catch_stop_signals();
   const AuthoritySettings& settings = options.authority;
   const auto level = std::make_shared<Level>(load_level(options.level));
   prepare_level(*level, options.match);
+  huge_pages.cover_heap();
   Garage garage(options.vehicles, *level);
   std::optional<StatusBoard> board;  // made before the first tick reads the socket
   StatusResponder responder([&] { return board.value().status(); });
@@ -102,6 +105,7 @@ void serve(const ServerOptions& options) {
     if (!options.fast) sleep_for(pacer.due() - steady_seconds());
     const double now = steady_seconds();
     const bool late = !options.fast && pacer.begin(now);
+    huge_pages.cover_heap();
     garage.reload_changed(authority, now);
     match.update();
     authority.tick(now);

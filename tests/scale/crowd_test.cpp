@@ -3,33 +3,10 @@
 
 #include <gtest/gtest.h>
 
-#include <atomic>
-#include <cstdlib>
-#include <new>
-
 #include "common/net/secure_transport.h"
 #include "server/authority/governor.h"
 #include "server/authority/pacer.h"
-
-namespace {
-
-std::atomic<bool> counting = false;
-std::atomic<int> allocations = 0;
-
-}  // namespace
-
-// The sanitizer has its own, and then nothing is counted.
-#if !defined(__SANITIZE_ADDRESS__)
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  if (counting) ++allocations;
-  void* memory = std::malloc(std::max<std::size_t>(size, 1));
-  return memory != nullptr ? memory : throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
-  std::free(memory);
-}
-#endif
+#include "tests/support/allocations/allocations.h"
 
 namespace switchback {
 namespace {
@@ -98,23 +75,24 @@ TEST(Crowd, ARushOfJoinersIsToldOfInBatchesAndEveryRosterEndsWhole) {
 }
 
 TEST(Crowd, ASteadyTickAllocatesNothingAboveTheSocket) {
-  counting = true;
-  ::operator delete(::operator new(1));
-  counting = false;
-  if (allocations.exchange(0) == 0) GTEST_SKIP() << "this build cannot count allocations";
-
   Crowd crowd(1, [](auto inner) { return secure_server(std::move(inner)); });
   crowd.join(30, {}, [](auto inner) { return secure_client(std::move(inner)); });
   crowd.run(1);
   crowd.set_off();
   crowd.run(8);
-  crowd.tap->on_crossing = [](bool into_network) { counting = !into_network; };
+  std::uint64_t allocations = 0;
+  std::uint64_t mark = 0;
+  const auto cross = [&](bool into_network) {
+    if (into_network) allocations += allocation_count() - mark;
+    mark = allocation_count();
+  };
+  crowd.tap->on_crossing = cross;
   const std::uint64_t before = crowd.authority.statistics().snapshots;
   for (int tick = 0; tick < 300; ++tick) {
     crowd.run_bots();
-    counting = true;
+    cross(false);
     crowd.authority.tick(crowd.now += 1.0 / 60);
-    counting = false;
+    cross(true);
   }
   crowd.tap->on_crossing = {};
   EXPECT_EQ(crowd.authority.statistics().snapshots - before, 3000);

@@ -21,8 +21,35 @@ constexpr int kMaxServices = 64;                   // in one poll, so that a flo
 constexpr enet_uint32 kEnetTimeoutMs = 60'000;     // out of the way of our own, which is by silence
 constexpr double kLongestClosing = 30;             // s
 
-// ENet's callback has no pointer for its user.
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::size_t kBlocksPerPeer = 0;  // the sanitizer must see each one freed
+#else
+constexpr std::size_t kBlocksPerPeer = 4;
+#endif
+
+// ENet's callbacks have no pointer for their user.
 thread_local EnetHost* servicing = nullptr;
+thread_local BlockPool* pool_in_use = nullptr;
+
+struct UsingPool {
+  explicit UsingPool(BlockPool& pool) : before(std::exchange(pool_in_use, &pool)) {}
+  UsingPool(const UsingPool&) = delete;
+  UsingPool& operator=(const UsingPool&) = delete;
+  ~UsingPool() { pool_in_use = before; }
+
+  BlockPool* before;
+};
+
+bool start_enet() {
+  ENetCallbacks callbacks{};
+  callbacks.malloc = [](std::size_t size) {
+    return pool_in_use != nullptr ? pool_in_use->take(size) : std::malloc(size);
+  };
+  callbacks.free = [](void* block) {
+    pool_in_use != nullptr ? pool_in_use->give(block) : std::free(block);
+  };
+  return enet_initialize_with_callbacks(ENET_VERSION, &callbacks) == 0;
+}
 
 void cap_retry_waits(ENetPeer& peer) {
   const auto longest =
@@ -39,8 +66,8 @@ void cap_retry_waits(ENetPeer& peer) {
 }  // namespace
 
 EnetHost::EnetHost(const Address& bind, std::size_t slot_count, bool is_server)
-    : is_server_(is_server), slots_(slot_count) {
-  static const bool kStarted = enet_initialize() == 0;
+    : is_server_(is_server), slots_(slot_count), pool_(kBlocksPerPeer * slot_count) {
+  static const bool kStarted = start_enet();
   const ENetAddress address = to_enet(bind);
   if (kStarted) host_ = enet_host_create(&address, slot_count, kChannelCount, 0, 0);
   if (host_ == nullptr) {
@@ -73,6 +100,7 @@ int EnetHost::intercept(ENetHost* host, ENetEvent* /*event*/) {
 }
 
 void EnetHost::service(double now) {
+  const UsingPool using_pool(pool_);
   now_ = now;
   events_.clear();
   servicing = this;
@@ -183,6 +211,7 @@ void EnetHost::send(PeerId peer, Channel channel, ByteView message) {
   check_message_size(message.size(), channel, is_server_);
   const std::optional<std::size_t> index = find_open(peer);
   if (!index || slots_[*index].backlog > kMaxBacklog) return;
+  const UsingPool using_pool(pool_);
   const bool reliable = channel != Channel::kState;
   ENetPacket* packet =
       enet_packet_create(message.data(), message.size(),
@@ -207,6 +236,7 @@ void EnetHost::send_raw(const Address& to, ByteView datagram) {
 }
 
 void EnetHost::flush(double /*now*/) {
+  const UsingPool using_pool(pool_);
   enet_host_flush(host_);
   count_traffic();
 }

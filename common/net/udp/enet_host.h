@@ -8,6 +8,7 @@
 
 #include "common/net/event_queue.h"
 #include "common/net/transport.h"
+#include "common/net/udp/block_pool.h"
 #include "common/net/udp/socket.h"
 
 namespace switchback {
@@ -77,6 +78,7 @@ class EnetHost : public Transport {
 
   bool is_server_;
   std::vector<Slot> slots_;
+  BlockPool pool_;
   ENetHost* host_ = nullptr;
   std::size_t connection_count_ = 0;
   std::uint64_t serial_ = 0;
