@@ -8,6 +8,7 @@
 
 #include "client/bots/joining.h"
 #include "client/bots/light_bot.h"
+#include "common/core/huge_pages.h"
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
@@ -18,10 +19,10 @@ namespace {
 constexpr std::size_t kBotsPerSocket = 125;
 // One bot in this many decodes the other vehicles too, which costs more than all else that it does.
 constexpr std::size_t kWholeReaderSpacing = 20;
-constexpr std::size_t kMostJoining = 32;
-// In seconds.
-constexpr double kRoundInterval = 0.008;
-constexpr double kRunUp = 3;
+constexpr std::size_t kMostJoining = 16;
+// A bot sends one input a round at most, so rounds come a little more often than ticks.
+constexpr double kRoundInTicks = 0.9;
+constexpr double kRunUp = 3;  // s
 
 class Swarm {
  public:
@@ -84,6 +85,12 @@ class Swarm {
   std::size_t count() const { return static_cast<std::size_t>(options_.count); }
   std::size_t settled() const { return static_cast<std::size_t>(tally_.connected + tally_.failed); }
 
+  double round_interval() const {
+    const Welcome* welcome =
+        members_.empty() ? nullptr : members_.front().bot.connection().welcome();
+    return kRoundInTicks / (welcome != nullptr ? welcome->tick_rate : kDefaultTickRate);
+  }
+
   void add_bot(double now) {
     const std::size_t index = members_.size();
     if (index % per_socket_ == 0) {
@@ -102,6 +109,7 @@ class Swarm {
   template <class Done>
   void run_until(const Done& done) {
     for (double start = steady_seconds(); !done(start); start = steady_seconds()) {
+      huge_pages_.cover_heap();
       for (std::size_t socket = 0; socket < sockets_.size(); ++socket) {
         const double now = steady_seconds();
         sockets_[socket].receive(now);
@@ -110,7 +118,7 @@ class Swarm {
         sockets_[socket].flush(now);
       }
       std::this_thread::sleep_for(
-          std::chrono::duration<double>(start + kRoundInterval - steady_seconds()));
+          std::chrono::duration<double>(start + round_interval() - steady_seconds()));
     }
   }
 
@@ -162,6 +170,7 @@ class Swarm {
     tally_.add_light_traffic(before_, traffic());
   }
 
+  HugePages huge_pages_;
   const BotOptions& options_;
   std::span<const std::string> vehicles_;
   Tally& tally_;

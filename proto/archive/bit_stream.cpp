@@ -45,6 +45,23 @@ void BitWriter::write_wide(std::uint64_t value) {
   write_bits(value, std::max(size - 1, 0));
 }
 
+void BitWriter::write_codes(std::span<const std::uint32_t> values, const std::uint32_t* lengths) {
+  const std::size_t most = bit_count_ / 8 + 4 * values.size() + 9;
+  if (buffer_.size() < most) buffer_.resize(2 * most);
+  std::uint8_t* at = &buffer_[bit_count_ / 8];
+  std::uint64_t word = *at;
+  std::size_t filled = bit_count_ % 8;
+  for (const std::uint32_t value : values) {
+    word |= std::uint64_t{value} << filled;
+    filled += *lengths++;
+    std::memcpy(at, &word, sizeof word);
+    at += filled / 8;
+    word >>= filled / 8 * 8;
+    filled %= 8;
+  }
+  bit_count_ = 8 * static_cast<std::size_t>(at - buffer_.data()) + filled;
+}
+
 void BitWriter::write_bytes(ByteView bytes) {
   for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
     std::uint64_t word = 0;

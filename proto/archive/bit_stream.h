@@ -30,6 +30,8 @@ class BitWriter {
   // A code for numbers of any size: the count of significant bits (unsigned, of order 2), then
   // those bits but for the top one.
   void write_wide(std::uint64_t value);
+  // Each value has no more bits than its length, which is at most 32.
+  void write_codes(std::span<const std::uint32_t> values, const std::uint32_t* lengths);
   void write_bytes(ByteView bytes);
   void append(const BitWriter& other);
 

@@ -129,7 +129,11 @@ class Context {
   bool body(const BodyState& which) const { return &which == body_; }
 
  protected:
-  std::int64_t reference(std::string_view name) const { return name == name_ ? steps_ : 0; }
+  std::int64_t reference(std::string_view name) const {
+    // Most names are the same literal or differ at once, which spares a call.
+    if (name.size() != name_.size() || name.empty() || name[0] != name_[0]) return 0;
+    return name.data() == name_.data() || name == name_ ? steps_ : 0;
+  }
   void remember(std::string_view name, std::int64_t steps) {
     name_ = name;
     steps_ = steps;

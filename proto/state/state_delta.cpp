@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
+#include "common/core/vectorized.h"
 #include "proto/state/counters.h"
 
 namespace switchback {
@@ -16,6 +18,7 @@ constexpr std::size_t kOrientationSlot = 9;
 constexpr std::size_t kRealsSlot = 12;
 // The order of the code for a number that has no baseline.
 constexpr int kFullBodyOrder = 8;
+constexpr std::uint32_t kMostSmallSize = (1U << 15) - 1;  // so that any code has under 32 bits
 
 // Each of these has a writing and a reading form, so that one function lays out both directions.
 
@@ -123,6 +126,42 @@ void learn(std::uint32_t& mean, std::uint64_t size) {
           (mean + 3) / 4;
 }
 
+struct Codes {
+  std::array<std::uint32_t, 48> values;
+  std::array<std::uint32_t, 48> lengths;
+};
+
+// `order_for`, `learn` and `BitWriter::write_unsigned`, for eight numbers at once.
+void make_codes(const SmallDelta& delta, std::uint32_t* means, Codes& codes) {
+  using Shorts [[gnu::vector_size(16)]] = std::int16_t;
+  using Ints [[gnu::vector_size(32)]] = std::int32_t;
+  using Floats [[gnu::vector_size(32)]] = float;
+  constexpr Ints kLanes{0, 1, 2, 3, 4, 5, 6, 7};
+  constexpr Ints kOnes{1, 1, 1, 1, 1, 1, 1, 1};
+  for (int at = 0; at < delta.count; at += 8) {
+    Shorts narrow;
+    Ints mean;
+    std::memcpy(&narrow, delta.sizes.data() + at, sizeof narrow);
+    std::memcpy(&mean, means + at, sizeof mean);
+    const Ints used = kLanes + at < int{delta.count};
+    const Ints size = __builtin_convertvector(narrow, Ints) & used;
+    // The bit width of n is the exponent of 2n + 1, which a float holds exactly.
+    const Floats odd_mean = __builtin_convertvector(2 * (mean / 7) + 1, Floats);
+    const Ints order = (__builtin_bit_cast(Ints, odd_mean) >> 23) - 127;
+    const Ints high = size >> order;
+    const Floats odd_high = __builtin_convertvector(2 * high + 1, Floats);
+    const Ints width = (__builtin_bit_cast(Ints, odd_high) >> 23) - 127;
+    const Ints head = width > 0 ? 2 * width : kOnes;
+    const Ints value =
+        (((2 * high + 1) << width) & ((kOnes << head) - 1)) | (size - (high << order)) << head;
+    const Ints length = head + order;
+    mean += ((size < mean + 2 ? size : mean + 2) - ((mean + 3) >> 2)) & used;
+    std::memcpy(codes.values.data() + at, &value, sizeof value);
+    std::memcpy(codes.lengths.data() + at, &length, sizeof length);
+    std::memcpy(means + at, &mean, sizeof mean);
+  }
+}
+
 }  // namespace
 
 bool find_small_delta(const QuantizedState& state, const Baseline& baseline, SmallDelta& delta) {
@@ -140,7 +179,7 @@ bool find_small_delta(const QuantizedState& state, const Baseline& baseline, Sma
   };
   predict(state, *old, baseline.age, note, [] {}, [] {});
   delta.count = static_cast<std::uint16_t>(count);
-  return all_bits <= UINT16_MAX;
+  return all_bits <= kMostSmallSize;
 }
 
 DeltaCoder::DeltaCoder() {
@@ -174,18 +213,12 @@ void DeltaCoder::write(BitWriter& bits, const QuantizedState& state, const Basel
 }
 
 void DeltaCoder::write(BitWriter& bits, const SmallDelta& delta) {
-  BitBatch batch(bits);
-  const auto write_slots = [&](std::size_t from, std::size_t to) {
-    for (std::size_t slot = from; slot < to; ++slot) {
-      batch.write_unsigned(delta.sizes[slot], order_for(sizes_[slot]));
-      learn(sizes_[slot], delta.sizes[slot]);
-    }
-  };
-  write_slots(0, kOrientationSlot);
-  batch.write_bits(0, 1);  // the same component is the largest
-  write_slots(kOrientationSlot, kRealsSlot);
-  batch.write_bits(0, 1);  // the discrete numbers are the same
-  write_slots(kRealsSlot, delta.count);
+  Codes codes;
+  vectorized([&] { make_codes(delta, sizes_.data(), codes); });
+  // A zero for "the same component is the largest", and one for "nothing discrete has changed".
+  ++codes.lengths[kOrientationSlot - 1];
+  ++codes.lengths[kRealsSlot - 1];
+  bits.write_codes(std::span(codes.values).first(delta.count), codes.lengths.data());
 }
 
 void DeltaCoder::read(BitReader& bits, QuantizedState& state, const Baseline& baseline) {

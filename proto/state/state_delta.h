@@ -19,7 +19,7 @@ struct Baseline {
 // and nothing discrete has changed. Worked out once, it can be written to many snapshots.
 struct SmallDelta {
   std::uint16_t count = 0;
-  std::array<std::uint16_t, 54> sizes{};  // for the twelve numbers of the body and then the reals
+  std::array<std::uint16_t, 48> sizes{};  // for the twelve numbers of the body and then the reals
 };
 
 // Returns false if this is not such a case.

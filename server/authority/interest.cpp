@@ -1,6 +1,8 @@
 #include "server/authority/interest.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "common/core/scalar.h"
 #include "common/core/sorted_table.h"
@@ -13,6 +15,7 @@ constexpr double kHysteresis = 1.15;
 // more than this many times nearer than it is.
 constexpr double kCrowdedReach = 2 * kHysteresis;
 constexpr double kHorizonMargin = 1.04;
+constexpr double kWidening = 1.25;
 constexpr double kRounding = 1 + 1e-9;
 // Meters. Within the first a vehicle may be about to touch; within the second a client predicts it.
 constexpr double kTouchingReach = 12;
@@ -40,21 +43,36 @@ void gather(const Survey& survey, const Whereabouts& focus, std::span<const Vehi
   const double most_closed = (length(focus.velocity) + survey.top_speed()) * settings.look_ahead;
   const double radius =
       kRounding * std::min(limit * kHysteresis + most_closed, horizon * kCrowdedReach);
-  survey.for_each_near(focus.position, radius, [&](const Whereabouts& other) {
+  const double farthest = kRounding * limit * kHysteresis;
+  const auto judge = [&](const Whereabouts& other) {
     const Vec3 offset = other.position - focus.position;
-    if (!(length_squared(offset) <= radius * radius)) return;
     const double range = length(offset);
     const double approach = -dot(offset, other.velocity - focus.velocity);
     const double closing_speed = approach > 0 ? approach / range : 0;
     double reach = range - closing_speed * settings.look_ahead;
-    if (reach > kRounding * limit * kHysteresis) return;
     if (contains(before, other.id)) reach /= kHysteresis;
     if (reach > settings.view_distance) return;
     reach = std::max(reach, range / kCrowdedReach);
     if (reach <= horizon) {
       found.push_back({other.index, other.id, reach, weight_of(range, closing_speed)});
     }
+  };
+  // Most of those nearby fall short, and sifting them without a branch is much the faster.
+  std::array<const Whereabouts*, 64> likely;
+  std::size_t count = 0;
+  const auto judge_likely = [&] {
+    for (const Whereabouts* other : std::span(likely).first(std::exchange(count, 0))) judge(*other);
+  };
+  survey.for_each_near(focus.position, radius, [&](const Whereabouts& other) {
+    const Vec3 offset = other.position - focus.position;
+    const double range = length(offset);
+    const double approach = -dot(offset, other.velocity - focus.velocity);
+    const double closed_times_range = (approach + std::abs(approach)) / 2 * settings.look_ahead;
+    likely[count] = &other;
+    count += range * (range - farthest) <= closed_times_range ? 1 : 0;
+    if (count == likely.size()) judge_likely();
   });
+  judge_likely();
 }
 
 }  // namespace
@@ -64,8 +82,9 @@ double choose_interests(const Survey& survey, const Whereabouts& focus,
                         double horizon, std::vector<Interest>& chosen) {
   const std::size_t most = settings.max_in_view;
   gather(survey, focus, before, settings, horizon, chosen);
-  if (chosen.size() < most && horizon != kNoHorizon) {
-    gather(survey, focus, before, settings, kNoHorizon, chosen);
+  for (const double wider : {horizon * kWidening, kNoHorizon}) {
+    if (chosen.size() >= most || horizon == kNoHorizon) break;
+    gather(survey, focus, before, settings, wider, chosen);
   }
   double next_horizon = kNoHorizon;
   if (chosen.size() >= most && most > 0) {

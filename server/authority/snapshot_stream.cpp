@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
+#include <utility>
 
 namespace switchback {
 namespace {
@@ -58,6 +58,7 @@ void SnapshotStream::acknowledge(const SnapshotAcks& acks) {
 
 void SnapshotStream::acknowledge(Sequence sequence, const Sent& sent) {
   acked_ = sequence;
+  for (const Seen& seen : seen_) __builtin_prefetch(&seen, 1);
   for (std::size_t i = 0; i < sent.updates.size(); ++i) {
     Seen* seen = find_seen(sent.updates[i]);
     if (seen == nullptr || sequence < seen->since) continue;
@@ -78,6 +79,8 @@ SnapshotStream::Seen* SnapshotStream::find_seen(const SentUpdate& update) {
 
 ByteView SnapshotStream::write(const SnapshotOrder& order, Scratch& scratch) {
   BitWriter& bits = scratch.bits;
+  // These have left the cache since the last snapshot, and can return during the search.
+  for (const Seen& seen : seen_) __builtin_prefetch(&seen);
   refresh_view(order, scratch);
   Sent& sent = sent_.put(next_);
   sent.tick = order.log.tick();
@@ -149,8 +152,10 @@ void SnapshotStream::queue_updates(const SnapshotOrder& order, std::vector<Queue
     queue.push_back({&seen, log.chain, seen.priority});
     any_joined = any_joined || log.chain != seen.index;
   }
-  const auto rank = [](const Queued& each) {
-    return std::tuple(-each.priority, each.chain, -each.seen->priority, each.seen->id);
+  const auto goes_before = [](const Queued& a, const Queued& b) {
+    if (a.priority != b.priority) return a.priority > b.priority;
+    if (a.chain != b.chain) return a.chain < b.chain;
+    return std::pair(-a.seen->priority, a.seen->id) < std::pair(-b.seen->priority, b.seen->id);
   };
   if (any_joined) {
     std::ranges::sort(queue, {},
@@ -159,7 +164,7 @@ void SnapshotStream::queue_updates(const SnapshotOrder& order, std::vector<Queue
       if (queue[i].chain == queue[i - 1].chain) queue[i].priority = queue[i - 1].priority;
     }
   }
-  std::ranges::sort(queue, {}, rank);
+  std::ranges::sort(queue, goes_before);
 }
 
 void SnapshotStream::write_updates(const SnapshotOrder& order, std::size_t limit,

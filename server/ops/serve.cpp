@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "common/content/load.h"
+#include "common/core/huge_pages.h"
 #include "common/core/log.h"
 #include "common/core/report_file.h"
 #include "common/core/stop_signal.h"
@@ -22,7 +23,6 @@
 #include "server/modes/match.h"
 #include "server/ops/credentials.h"
 #include "server/ops/garage.h"
-#include "server/ops/huge_pages.h"
 #include "server/ops/report.h"
 #include "server/ops/run_recorder.h"
 #include "server/ops/status_board.h"

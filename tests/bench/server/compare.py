@@ -27,16 +27,20 @@ Check = tuple[str, float, str, float]  # what, the figure, a comparison, the tar
 COMPARISONS = {"at least": operator.ge, "at most": operator.le}
 
 
-def play(folder: Path, seconds: float, ready: str, server_words: list[object],
+def play(folder: Path, arguments: argparse.Namespace, ready: str, server_words: list[object],
          bot_words: list[object]) -> Figures:
     """Measures from when the bots log `ready`."""
+    seconds = arguments.seconds
     limit = ["--seconds", seconds + SPARE_SECONDS]
     with Program(folder / "server.log", BUILD / "bin/switchback-server", "--bind", "127.0.0.1",
                  "--port", 0, "--state-dir", folder, "--report", folder / "server.json", *limit,
-                 *server_words) as server, \
+                 "--threads", arguments.threads, *server_words) as server, \
          Program(folder / "bots.log", BUILD / "bin/switchback-bots", "--connect",
                  f"127.0.0.1:{server.await_port()}", "--report", folder / "bots.json", *limit,
                  *bot_words) as bots:
+        if arguments.threads == 1:
+            server.pin(0)
+            bots.pin(1)
         bots.await_log(ready)
         cores = cores_used([server, bots], seconds)
         megabytes = server.peak_megabytes()
@@ -52,6 +56,8 @@ def bare_loop(folder: Path, seconds: float, peers: int, up: int, down: int) -> F
     with Program(folder / "bare-server.log", *words, "--bytes", down) as server, \
          Program(folder / "bare-clients.log", *words, "--bytes", up, "--port",
                  server.await_port()) as clients:
+        server.pin(0)
+        clients.pin(1)
         server.await_log("all are connected")
         cores = cores_used([server], seconds)[0]
         clients.child.terminate()
@@ -73,9 +79,9 @@ def common_checks(run: Figures, count: int) -> list[Check]:
 
 def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
     count = arguments.count
-    run = play(folder, arguments.seconds, "up to speed",
+    run = play(folder, arguments, "up to speed",
                ["--level", write_level(folder), "--vehicle", "sedan", "--max-players", count,
-                "--max-in-view", IN_VIEW + 1, "--threads", arguments.threads],
+                "--max-in-view", IN_VIEW + 1],
                ["--light", "--count", count])
     server, bots, light = run["server"], run["bots"], run["bots"]["light"]
 
@@ -113,8 +119,7 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
 
 
 def predicting(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
-    run = play(folder, arguments.seconds, "bots have joined", ["--threads", arguments.threads],
-               ["--count", PREDICTING_BOTS])
+    run = play(folder, arguments, "bots have joined", [], ["--count", PREDICTING_BOTS])
     print(f"{PREDICTING_BOTS} predicting bots on the valley for {arguments.seconds:g} s. Cores: the "
           f"server {run['server_cores']:.2f}, the bots {run['bots_cores']:.2f}")
     return run, [

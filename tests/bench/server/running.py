@@ -34,6 +34,10 @@ class Program:
             time.sleep(0.05)
         return found[0]
 
+    def pin(self, nth_core: int) -> None:
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(self.child.pid, [cores[nth_core % len(cores)]])
+
     def await_port(self) -> str:
         return self.await_log(r"listening on \S+:\d+\s").split(":")[1].strip()
 

@@ -1,12 +1,16 @@
-#include "server/ops/huge_pages.h"
-
-#include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "common/core/huge_pages.h"
 
 #include <cstdint>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
 namespace switchback {
+
+#ifdef __GLIBC__
 namespace {
 
 // Bytes by which the heap grows ahead of need, so that its pages are untouched when they are
@@ -17,10 +21,8 @@ constexpr int kHeapStep = 32 << 20;
 
 HugePages::HugePages() : start_(static_cast<char*>(sbrk(0))) {
   start_ -= reinterpret_cast<std::uintptr_t>(start_) % static_cast<std::uintptr_t>(getpagesize());
-#ifdef __GLIBC__
   mallopt(M_TOP_PAD, kHeapStep);
   mallopt(M_MMAP_THRESHOLD, kHeapStep);
-#endif
 }
 
 void HugePages::cover_heap() {
@@ -30,5 +32,9 @@ void HugePages::cover_heap() {
     madvise(start_, static_cast<std::size_t>(end - start_), MADV_HUGEPAGE);
   end_ = end;
 }
+#else
+HugePages::HugePages() = default;
+void HugePages::cover_heap() {}
+#endif
 
 }  // namespace switchback
