@@ -60,7 +60,8 @@ void SnapshotWriter::write_exact(ByteView encoded, ByteView old, Sequence old_se
   BitBatch batch(bits_);
   for (std::size_t i = 0; i < encoded.size(); ++i) {
     const int differs = encoded[i] != byte_at(old, i) ? 1 : 0;
-    batch.write_bits(static_cast<std::uint64_t>((2 * encoded[i] + 1) * differs), 1 + 8 * differs);
+    batch.write_bits((2 * std::uint64_t{encoded[i]} + 1) * static_cast<std::uint64_t>(differs),
+                     1 + 8 * differs);
   }
 }
 

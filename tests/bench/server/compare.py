@@ -88,7 +88,8 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
     # ENet's own pings and acknowledgments are in both runs, so those datagrams' bytes are left out.
     def packet_size(way: str, packets_hz: float) -> int:
         ping_bytes = 2 * (8 + 8)
-        payload = bots[f"kbits_{way}"] * 125 - light[f"datagrams_{way}_hz"] * (HEADERS - 8)
+        headers = light[f"datagrams_{way}_hz"] * (HEADERS - 8)
+        payload: float = bots[f"kbits_{way}"] * 125 - headers
         return round((payload - ping_bytes) / packets_hz - 8)
 
     bare = bare_loop(folder, arguments.seconds, count, packet_size("up", light["inputs_hz"]),
