@@ -11,6 +11,8 @@ struct Workers::Arena {
   explicit Arena(int threads) : tasks(threads) {}
 
   tbb::task_arena tasks;
+  // Gives a thread the indices that it had in the last loop, which are still in its cache.
+  tbb::affinity_partitioner partitioner;
 };
 
 Workers::Workers(int threads)
@@ -24,7 +26,7 @@ void Workers::share(std::size_t count, const void* work, Run run) const {
   arena_->tasks.execute([&] {
     tbb::parallel_for(Range(0, count), [&](const Range& range) {
       run(work, range.begin(), range.end(), tbb::this_task_arena::current_thread_index());
-    });
+    }, arena_->partitioner);
   });
 }
 

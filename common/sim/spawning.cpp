@@ -30,13 +30,19 @@ class Scout {
         own_(own) {}
 
   bool is_free(Vec2 at) const {
-    return std::ranges::none_of(world_.state().vehicles, [&](const VehicleState& other) {
+    const std::vector<VehicleState>& vehicles = world_.state().vehicles;
+    for (std::size_t i = 0; i < vehicles.size(); ++i) {
+      const std::size_t index = (last_in_the_way_ + i) % vehicles.size();
+      const VehicleState& other = vehicles[index];
       const Vec2 offset = at - other.body.position.xy();
       const Vec2 path = other.body.velocity.xy() * kTrafficTime;
       const double room = radius_ + world_.outline(other.model).radius;
       const Vec2 miss = offset - path * saturate(dot(offset, path) / (dot(path, path) + 1e-9));
-      return dot(miss, miss) < room * room && other.id != own_;
-    });
+      if (dot(miss, miss) >= room * room || other.id == own_) continue;
+      last_in_the_way_ = index;
+      return false;
+    }
+    return true;
   }
 
   double depth_at(Vec2 at) const {
@@ -106,6 +112,8 @@ class Scout {
   double radius_;
   Habitat habitat_;
   VehicleId own_;
+  // Spawn points fill in order, so the next one is likely taken by the next vehicle.
+  mutable std::size_t last_in_the_way_ = 0;
 };
 
 }  // namespace

@@ -36,9 +36,10 @@ void Stepper::step(const Stage& stage, const Models& models, std::span<std::opti
   tick_ = ++world.tick;
   events_.clear();
   take_inputs(models, inputs, dt, world);
-  towing_.prepare(actors_, dt);
+  // These two run on one thread, so they look at no vehicle unless one concerns them.
+  towing_.prepare(some_tow_ ? actors_ : std::span<Actor>(), dt);
   const std::span<const BodyPair> pairs = find_neighbors();
-  sleep_.rouse(stage, actors_, pairs, towing_.pairs());
+  sleep_.rouse(stage, some_sleep_ ? actors_ : std::span<Actor>(), pairs, towing_.pairs());
   drive_vehicles(stage, dt);
   find_contacts(stage, pairs, dt);
   towing_.add_touches(collisions_);
@@ -54,20 +55,27 @@ void Stepper::take_inputs(const Models& models, std::span<std::optional<Input>> 
                           WorldState& world) {
   actors_.resize(inputs.size());
   broadphase_.resize(inputs.size());
+  some_sleep_ = some_tow_ = false;
   in_batches(inputs.size(), [&](std::size_t i, Batch& batch, int /*thread*/) {
     VehicleState& vehicle = world.vehicles[i];
-    const Actor& actor =
-        *std::construct_at(&actors_[i], models[number_of(vehicle.model)], vehicle, dt);
+    Actor& actor = *std::construct_at(&actors_[i], models[number_of(vehicle.model)], vehicle, dt);
+    actor.active = true;
     broadphase_.place(i, actor.bounds, actor.start_velocity);
     const std::optional<Input> raw = std::exchange(inputs[i], std::nullopt);
-    const Input input = raw ? sanitized(*raw) : vehicle.controls;
-    if (input == vehicle.controls) return;
-    if (input.reset != vehicle.controls.reset) {
+    const Input& last = actor.last_controls;
+    const Input input = raw ? sanitized(*raw) : last;
+    if (input.reset != last.reset) {
       batch.events.push_back(
           {tick_, EventType::kResetRequested, vehicle.id, kNoVehicle, vehicle.body.position});
     }
-    vehicle.controls = input;
-    wake(vehicle);
+    if (input != last) {
+      vehicle.controls = input;
+      wake(vehicle);
+    }
+    if (vehicle.asleep) some_sleep_.store(true, std::memory_order_relaxed);
+    if (vehicle.tow.tug != kNoVehicle || input.hitch != last.hitch || input.rope != last.rope) {
+      some_tow_.store(true, std::memory_order_relaxed);
+    }
   });
 }
 

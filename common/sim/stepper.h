@@ -1,6 +1,7 @@
 // The stages of one tick, and the memory that they reuse.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -58,6 +59,8 @@ class Stepper {
   std::deque<ContactFinder> finders_;  // one for each thread
   Tick tick_ = 0;                      // the one being made
   std::vector<Actor> actors_;
+  std::atomic<bool> some_sleep_ = false;
+  std::atomic<bool> some_tow_ = false;
   // Each actor's neighbors lie together, from neighbor_starts_[i] to neighbor_starts_[i + 1].
   std::vector<const Actor*> neighbors_;
   std::vector<std::size_t> neighbor_starts_;
