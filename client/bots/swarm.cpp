@@ -83,7 +83,9 @@ class Swarm {
   };
 
   std::size_t count() const { return static_cast<std::size_t>(options_.count); }
-  std::size_t settled() const { return static_cast<std::size_t>(tally_.connected + tally_.failed); }
+  std::size_t settled() const {
+    return static_cast<std::size_t>(tally_.connected) + static_cast<std::size_t>(tally_.failed);
+  }
 
   double round_interval() const {
     const Welcome* welcome =

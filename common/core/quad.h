@@ -48,7 +48,8 @@ inline QuadMask operator~(const QuadMask& a) { return {~a.raw}; }
 // Bit n is set if lane n is.
 inline unsigned lanes_of(const QuadMask& mask) {
   const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
-  const auto half = __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
+  const auto half =
+      __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
   return static_cast<unsigned>(half[0] | half[1]);
 }
 inline bool some(const QuadMask& mask) { return lanes_of(mask) != 0; }
@@ -96,7 +97,9 @@ inline Quad choose(const QuadMask& mask, const Quad& yes, const Quad& no) {
 }
 inline Quad min(const Quad& a, const Quad& b) { return Quad(b.raw < a.raw ? b.raw : a.raw); }
 inline Quad max(const Quad& a, const Quad& b) { return Quad(a.raw < b.raw ? b.raw : a.raw); }
-inline Quad clamp(const Quad& x, const Quad& low, const Quad& high) { return min(max(x, low), high); }
+inline Quad clamp(const Quad& x, const Quad& low, const Quad& high) {
+  return min(max(x, low), high);
+}
 inline Quad clamp_abs(const Quad& x, const Quad& limit) { return clamp(x, -limit, limit); }
 inline Quad abs(const Quad& x) {
   return Quad(reinterpret_cast<Quad::Raw>(reinterpret_cast<QuadMask::Raw>(x.raw) & INT64_MAX));
@@ -114,7 +117,9 @@ inline Quad truncated(const Quad& x) {
 }
 
 // Lanes 0 and 1 change places, and so do 2 and 3.
-inline Quad swap_pairs(const Quad& x) { return Quad(__builtin_shufflevector(x.raw, x.raw, 1, 0, 3, 2)); }
+inline Quad swap_pairs(const Quad& x) {
+  return Quad(__builtin_shufflevector(x.raw, x.raw, 1, 0, 3, 2));
+}
 // Left and right are added first, so that a symmetric vehicle's forces cancel exactly.
 inline double total(const Quad& x) {
   const Quad pairs = x + swap_pairs(x);

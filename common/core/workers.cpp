@@ -24,9 +24,12 @@ Workers::~Workers() = default;
 void Workers::share(std::size_t count, const void* work, Run run) const {
   using Range = tbb::blocked_range<std::size_t>;
   arena_->tasks.execute([&] {
-    tbb::parallel_for(Range(0, count), [&](const Range& range) {
-      run(work, range.begin(), range.end(), tbb::this_task_arena::current_thread_index());
-    }, arena_->partitioner);
+    tbb::parallel_for(
+        Range(0, count),
+        [&](const Range& range) {
+          run(work, range.begin(), range.end(), tbb::this_task_arena::current_thread_index());
+        },
+        arena_->partitioner);
   });
 }
 

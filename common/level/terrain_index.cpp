@@ -89,7 +89,8 @@ void TerrainIndex::cast(WheelCast& wheels, double slope, int owner) const {
 
       const QuadMask row_ends = cell.x >= last.x;
       walking = walking & ~(row_ends & (cell.y >= last.y));
-      cell = choose(walking, choose(row_ends, Quad2{first.x, cell.y + 1}, Quad2{cell.x + 1, cell.y}), cell);
+      cell = choose(walking,
+                    choose(row_ends, Quad2{first.x, cell.y + 1}, Quad2{cell.x + 1, cell.y}), cell);
     }
     wheels.settle();
   });

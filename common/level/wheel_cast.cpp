@@ -97,7 +97,8 @@ void WheelCast::add(const QuadMask& wheels, const Quad3& a, const Quad3& b, cons
     next.corners[0] = to_local(a);
     next.corners[1] = to_local(b);
     next.corners[2] = to_local(c);
-    const Quad3 normal = cross(next.corners[1] - next.corners[0], next.corners[2] - next.corners[0]);
+    const Quad3 normal =
+        cross(next.corners[1] - next.corners[0], next.corners[2] - next.corners[0]);
     const Quad per_rim = radius_ / length(Quad2{normal.x, normal.z});
     const Quad3 deepest{-normal.x * per_rim, -sign(normal.y) * half_width_,
                         radius_ - own.radius - normal.z * per_rim};
@@ -144,8 +145,9 @@ void WheelCast::settle() {
   vectorized([&] {
     for (const Candidate& each : candidates_) raise_floor(each);
     for (Candidate& each : candidates_) {
-      const Quad highest = max(max(dot(floor_normal_, each.corners[0]), dot(floor_normal_, each.corners[1])),
-                               dot(floor_normal_, each.corners[2]));
+      const Quad highest =
+          max(max(dot(floor_normal_, each.corners[0]), dot(floor_normal_, each.corners[1])),
+              dot(floor_normal_, each.corners[2]));
       const QuadMask doubtful = each.outside & (each.lift > best_lift_) & (highest > floor_offset_);
       if (!some(doubtful)) continue;
       meet_edges(doubtful, each);
@@ -154,7 +156,8 @@ void WheelCast::settle() {
     std::size_t bearing = 0;  // a bit for each lane of each candidate
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       const Candidate& each = candidates_[i];
-      bearing |= std::size_t{lanes_of(each.hits & (each.lift >= best_lift_ - kTireGive))} << (i * kLanes);
+      bearing |= std::size_t{lanes_of(each.hits & (each.lift >= best_lift_ - kTireGive))}
+                 << (i * kLanes);
     }
     for (; bearing != 0; bearing &= bearing - 1) {
       const auto bit = static_cast<std::size_t>(std::countr_zero(bearing));

@@ -15,7 +15,8 @@ namespace switchback {
 
 struct WheelShapes {
   QuadMask present;
-  // Each wheel's frame, in the world: x is the way it rolls, y its axle and z the way its hub slides.
+  // Each wheel's frame, in the world: x is the way it rolls, y its axle and z the way its hub
+  // slides.
   Quad3 origin;
   Quad3 forward;
   Quad3 left;

@@ -21,7 +21,8 @@ void WheelHits::keep(const WheelHit& hit) {
     hits_.pop_back();
   }
   hits_.push_back(hit);
-  for (std::size_t place = hits_.size() - 1; place > 0 && hit.lift > hits_[place - 1].lift; --place) {
+  for (std::size_t place = hits_.size() - 1; place > 0 && hit.lift > hits_[place - 1].lift;
+       --place) {
     std::swap(hits_[place], hits_[place - 1]);
   }
 }

@@ -69,10 +69,28 @@ inline Four<PileSolver::Body> PileSolver::side_of(const Block& block, std::size_
   return {&bodies_[at[0]], &bodies_[at[1]], &bodies_[at[2]], &bodies_[at[3]]};
 }
 
+inline void PileSolver::make_row(const std::array<Four<Body>, 2>& sides,
+                                 const std::array<Quad3, 2>& arms, const QuadMask& real,
+                                 const Quad3& direction, Row& row) {
+  Quad mobility = 0;
+  for (std::size_t side = 0; side < 2; ++side) {
+    const auto about = [&](Vec3 Basis::* axis) {
+      return gather_vectors(sides[side], [&](const Body& body) { return body.mobility.*axis; });
+    };
+    const Quad3 lever = cross(arms[side], direction) * (side == 0 ? 1 : -1);
+    row.lever[side] = lever;
+    row.turn[side] = about(&Basis::forward) * lever.x + about(&Basis::left) * lever.y +
+                     about(&Basis::up) * lever.z;
+    mobility += gather(sides[side], &Body::inverse_mass) + dot(lever, row.turn[side]);
+  }
+  row.direction = direction;
+  row.mass = choose(real & (mobility > 0), 1 / mobility, 0);
+  row.impulse = 0;
+}
+
 inline void PileSolver::make_rows(Block& block, std::span<const ContactPoint> points,
                                   double push_share, double dt) {
   const std::array sides{side_of(block, 0), side_of(block, 1)};
-  const Quad give = gather(sides[0], &Body::inverse_mass) + gather(sides[1], &Body::inverse_mass);
   const auto touch = [&](std::size_t lane) {
     return block.touches[std::min(lane, block.used - 1)];
   };
@@ -86,22 +104,6 @@ inline void PileSolver::make_rows(Block& block, std::span<const ContactPoint> po
     const Four<ContactPoint> own{point_in(0), point_in(1), point_in(2), point_in(3)};
     const std::array arms{gather(own, &ContactPoint::on_first) - gather(sides[0], &Body::origin),
                           gather(own, &ContactPoint::on_second) - gather(sides[1], &Body::origin)};
-    const auto make = [&](const Quad3& direction, Row& row) {
-      Quad mobility = give;
-      for (std::size_t side = 0; side < 2; ++side) {
-        const auto about = [&](Vec3 Basis::* axis) {
-          return gather_vectors(sides[side], [&](const Body& body) { return body.mobility.*axis; });
-        };
-        const Quad3 lever = cross(arms[side], direction) * (side == 0 ? 1 : -1);
-        row.lever[side] = lever;
-        row.turn[side] = about(&Basis::forward) * lever.x + about(&Basis::left) * lever.y +
-                         about(&Basis::up) * lever.z;
-        mobility += dot(lever, row.turn[side]);
-      }
-      row.direction = direction;
-      row.mass = choose(real & (mobility > 0), 1 / mobility, 0);
-      row.impulse = 0;
-    };
     const auto velocity_of = [&](std::size_t side) {
       return gather_vectors(sides[side], [](const Body& body) { return body.motion.velocity; }) +
              cross(gather_vectors(sides[side], [](const Body& body) { return body.motion.spin; }),
@@ -110,9 +112,9 @@ inline void PileSolver::make_rows(Block& block, std::span<const ContactPoint> po
     const Quad3 normal = gather(own, &ContactPoint::normal);
     const Quad3 along = slide_direction(normal, velocity_of(0) - velocity_of(1));
     Point& point = points_[block.first_point + i];
-    make(normal, point.normal);
-    make(along, frictions_[block.first_point + i][0]);
-    make(cross(along, normal), frictions_[block.first_point + i][1]);
+    make_row(sides, arms, real, normal, point.normal);
+    make_row(sides, arms, real, along, frictions_[block.first_point + i][0]);
+    make_row(sides, arms, real, cross(along, normal), frictions_[block.first_point + i][1]);
     const Quad closing = (gather(own, &ContactPoint::gap) + kAllowedOverlap) * (1 / dt);
     point.least_speed = -max(closing, 0);
     point.push_speed = choose(real, max(-closing, 0) * push_share, 0);

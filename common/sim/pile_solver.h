@@ -61,6 +61,8 @@ class PileSolver {
   std::size_t enter(Actor& actor, std::span<Actor> actors);
   void schedule(Touch& touch, std::size_t first, std::size_t second);
   Four<Body> side_of(const Block& block, std::size_t side) const;
+  static void make_row(const std::array<Four<Body>, 2>& sides, const std::array<Quad3, 2>& arms,
+                       const QuadMask& real, const Quad3& direction, Row& row);
   void make_rows(Block& block, std::span<const ContactPoint> points, double push_share, double dt);
   // One pass over a block, for the bodies' motions or for their pushes.
   template <bool Pushing>

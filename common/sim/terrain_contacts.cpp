@@ -115,8 +115,10 @@ class Search {
   void try_peak(int column, int row) {
     const Vec3 peak = grid_.vertex(column, row);
     const Vec3 local = frame_.to_local(peak);
-    if (!hull_.bounds.grown(reach_).contains({local, local})) return;
     const Vec3 up = frame_.axes.to_local(kUp);
+    // The tip may have passed through the hull, so it counts with all that lies under it.
+    if (!hull_.bounds.grown(reach_).overlaps(Box{local, local}.swept(-up * kMaxLevelHeight)))
+      return;
     // Where a ray straight up from the sample enters the hull, and where it leaves.
     const Plane* entered = nullptr;
     double enter = -Box::kFar;

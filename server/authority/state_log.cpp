@@ -27,7 +27,10 @@ void StateLog::record(const WorldState& state, const Workers& workers) {
   row.resize(columns_);
   const std::vector<QuantizedState>* last_row = rows_.find(tick_);
   workers.for_each(vehicles_.size(), [&](std::size_t i, int /*thread*/) {
-    if (i + kFetchAhead < vehicles_.size()) prefetch(row[vehicles_[i + kFetchAhead].column]);
+    // With more threads, another might be writing that one.
+    if (workers.threads() == 1 && i + kFetchAhead < vehicles_.size()) {
+      prefetch(row[vehicles_[i + kFetchAhead].column]);
+    }
     const VehicleState& vehicle = state.vehicles[i];
     VehicleLog& log = vehicles_[i];
     QuantizedState& numbers = row[log.column];

@@ -202,6 +202,16 @@ TEST(Chassis, SlidesOnItsRoofByItsFriction) {
   }
 }
 
+TEST(Chassis, ComesOffASpikeThatHasGoneRightThroughIt) {
+  Level level = cell_level(257, 0.25);
+  level.terrain.heights[level.terrain.index(128, 128)] = 2;
+  Rig rig(reference_car(), level, {.at = {10, 0}});
+  rig.edit([](VehicleState& car) { car.body.position.x = 0; });
+  const double start = rig.position().z;
+  rig.run(0.3);
+  EXPECT_GT(rig.position().z, start + 1);
+}
+
 TEST(Chassis, MissesNoPeakOrRidgeBetweenItsCorners) {
   Level peak = cell_level(65, 0.5);
   peak.terrain.heights[peak.terrain.index(32, 32)] = 0.6F;

@@ -54,7 +54,7 @@ Post post_of(const VehicleParams& params, const SeatView& seat) {
 
 std::string describe_seat(const Catalog& words, const VehicleParams& params, const SeatView& seat) {
   const std::vector<SeatParams> seats = seats_of(params);
-  const std::string name = vehicle_title(words, params.name);
+  std::string name = vehicle_title(words, params.name);
   if (seat.index >= seats.size()) return name;
   constexpr auto kRoles =
       std::to_array<std::string_view>({"hud.seat.driver", "hud.seat.gunner", "hud.seat.passenger"});

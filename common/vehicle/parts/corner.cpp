@@ -38,7 +38,8 @@ QuadMask may_switch(const QuadMask& wanting, Caution& caution) {
 
 // NOLINTNEXTLINE(*-member-init): each quad is set before it is read, in vector instructions
 Corners::Corners(std::span<const Wheel> models, const WheelStates& states,
-                 const Surroundings& around, std::size_t from, const Six& body_velocity, double tick)
+                 const Surroundings& around, std::size_t from, const Six& body_velocity,
+                 double tick)
     : first(from),
       count(std::min(kLanes, models.size() - from)),
       wheels(four_from(models, from)),
@@ -99,8 +100,9 @@ inline void Corners::meet_ground(const Six& body_velocity) {
     ground_rise += true_rate - rate;
     rate = true_rate;
   }
-  stroke.start = choose(
-      touching, gather(suspensions, &Suspension::travel) - gather(samples, &GroundSample::drop), -1);
+  stroke.start =
+      choose(touching,
+             gather(suspensions, &Suspension::travel) - gather(samples, &GroundSample::drop), -1);
   stroke.start_rate = stroke.end_rate = rate;
   speed = {dot(along_row, body_velocity) - dot(velocity, along),
            dot(across_row, body_velocity) - dot(velocity, across)};
@@ -184,7 +186,8 @@ inline bool Corners::choose_tire_modes(bool cautious) {
           choose(slides, secant.x - square(sliding.x) * per_power, tire.xx),
           -sliding.x * sliding.y * per_power,
           choose(slides, secant.y - square(sliding.y) * per_power, tire.yy)};
-  stands = stands | (slides & (usage_squared(solved - sliding, gripping) < square(kSlideTolerance)));
+  stands =
+      stands | (slides & (usage_squared(solved - sliding, gripping) < square(kSlideTolerance)));
   return !some(~stands);
 }
 
@@ -240,9 +243,10 @@ void Corners::finish(bool solved, WheelStates& states) {
     for (std::size_t lane = 0; lane < count; ++lane) {
       WheelState& state = states[first + lane];
       // Adding 0 leaves no negative zero in a state.
-      state = {static_cast<float>(spin[lane] + 0.0), static_cast<float>(tread.x[lane] + 0.0),
-               static_cast<float>(tread.y[lane] + 0.0),
-               static_cast<std::uint16_t>(state.rotation + static_cast<std::int64_t>(turned[lane]))};
+      state = {
+          static_cast<float>(spin[lane] + 0.0), static_cast<float>(tread.x[lane] + 0.0),
+          static_cast<float>(tread.y[lane] + 0.0),
+          static_cast<std::uint16_t>(state.rotation + static_cast<std::int64_t>(turned[lane]))};
     }
   });
 }
@@ -251,7 +255,8 @@ void Corners::find_traction(const Quad& direction, Quad& limit) const {
   vectorized([&] {
     const Quad reference = max(abs(speed.x), kCreepSpeed);
     const Quad best_along = gather(tires, [](const Tire& one) { return one.along.extremum_slip; });
-    const Quad best_across = gather(tires, [](const Tire& one) { return one.across.extremum_slip; });
+    const Quad best_across =
+        gather(tires, [](const Tire& one) { return one.across.extremum_slip; });
     const Quad best_spin = (direction * speed.x + best_along * reference) / radius;
     const Quad sideways = speed.y / (reference * best_across);
     const Quad pull = gripping_impulse() * grip.limit.x / sqrt(1 + sideways * sideways);

@@ -56,7 +56,8 @@ class Springs {
     const Quad stiffness = rate * dt_;
     const Quad end = own_.end(dt_);
     const Quad bump = gather(suspensions_, &Suspension::bump_damper);
-    const Quad damper = choose(end < start, gather(suspensions_, &Suspension::rebound_damper), bump);
+    const Quad damper =
+        choose(end < start, gather(suspensions_, &Suspension::rebound_damper), bump);
     const Quad coasted = start + own_.start_rate * (dt_ / 2);  // the end, at an end rate of 0
     SpringLaw law{stiffness * (start + coasted) * 0.5 + damper * (coasted - start),
                   (stiffness * 0.5 + damper) * (dt_ / 2), 0,
@@ -67,8 +68,8 @@ class Springs {
 
     // A wheel that lands within the tick has its spring for only that share of it.
     const Quad per_meter = stiffness * 0.5 * end / (end - start) + damper;
-    law.constant = choose(hanging, per_meter * coasted,
-                          choose(past_stop, stiffness * travel_, law.constant));
+    law.constant =
+        choose(hanging, per_meter * coasted, choose(past_stop, stiffness * travel_, law.constant));
     law.slope = choose(hanging, per_meter * (dt_ / 2), choose(past_stop, 0, law.slope));
     law.mode = choose(past_stop, kBump, law.mode);
     unload(hanging & (end <= 0), law);

@@ -40,7 +40,8 @@ WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, Ste
     for (Corners& own : corners_) {
       // Before a solve, the stiff stop gives no estimate of the load.
       if (const QuadMask stopped = equal(own.spring.mode, kOnStop); some(stopped)) {
-        const Quad most = gather(own.suspensions, [](const auto& s) { return s.spring * s.travel; });
+        const Quad most =
+            gather(own.suspensions, [](const auto& s) { return s.spring * s.travel; });
         own.spring_impulse = choose(stopped, most * step.dt, own.spring_impulse);
       }
       step.outcome.on_ground |= some(own.stroke.start >= 0);
@@ -85,13 +86,16 @@ inline bool WheelSolver::choose_spring_modes() {
     const auto across = [&](Quad Stroke::* part) {
       return across_axles(corners_, own, [&](const Corners& each) { return each.stroke.*part; });
     };
-    const Stroke other{across(&Stroke::start), across(&Stroke::start_rate), across(&Stroke::end_rate)};
-    stands &= revise_spring_law(own.suspensions, own.touching, own.stroke, other, step_.dt, own.spring);
+    const Stroke other{across(&Stroke::start), across(&Stroke::start_rate),
+                       across(&Stroke::end_rate)};
+    stands &=
+        revise_spring_law(own.suspensions, own.touching, own.stroke, other, step_.dt, own.spring);
   }
   // The system must stay symmetric, so a bar is implicit at both of its ends or at neither.
   for (Corners& own : corners_) {
     const QuadMask alone = equal(across_axles(corners_, own, kBarSlope), 0);
-    own.spring.constant -= choose(alone, own.spring.bar_slope * across_axles(corners_, own, kEndRate), 0);
+    own.spring.constant -=
+        choose(alone, own.spring.bar_slope * across_axles(corners_, own, kEndRate), 0);
     own.spring.bar_slope = choose(alone, 0, own.spring.bar_slope);
   }
   return stands;
@@ -130,7 +134,7 @@ inline void WheelSolver::guess_coupling_modes(Couplings& couplings, Bounds& boun
 }
 
 inline bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds,
-                                        Caution& caution) const {
+                                               Caution& caution) const {
   bool stands = true;
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     Coupling& coupling = couplings[k];
@@ -167,7 +171,8 @@ inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
     const Six velocity = solve_wheel_system(step_.body, step_.next, corners_, couplings, bounds);
     for (Corners& own : corners_) {
       Quad coupled = 0;
-      for (const Coupling& each : couplings) coupled += weights_in(each, own) * (each.ratio * each.impulse);
+      for (const Coupling& each : couplings)
+        coupled += weights_in(each, own) * (each.ratio * each.impulse);
       own.follow(velocity, coupled);
     }
     read_spring_impulses();
@@ -204,8 +209,8 @@ inline void WheelSolver::apply(bool solved, double reaction) {
     // the wheel. This is the rest: what went into the wheel's own spin.
     const Quad kickback = reaction * own.inertia * (own.spin - own.start_spin);
     push += Vec3{total(impulse.x), total(impulse.y), total(impulse.z)};
-    twist += Vec3{total(part(3) + own.heading.y * kickback), total(part(4) - own.heading.x * kickback),
-                  total(part(5))};
+    twist += Vec3{total(part(3) + own.heading.y * kickback),
+                  total(part(4) - own.heading.x * kickback), total(part(5))};
 
     step_.outcome.stopped_hard |= some(own.spring.mode >= kOnStop);
     step_.outcome.busy |= some(abs(own.spin) * own.radius > kStillSpeed);
@@ -214,7 +219,8 @@ inline void WheelSolver::apply(bool solved, double reaction) {
       if (step_.telemetry == nullptr) continue;
       WheelTelemetry& shown = step_.telemetry->wheels[own.first + lane];
       own.describe(lane, shown);
-      shown.chassis_torque = (own.tire_impulse.x[lane] * own.radius[lane] + kickback[lane]) / step_.dt;
+      shown.chassis_torque =
+          (own.tire_impulse.x[lane] * own.radius[lane] + kickback[lane]) / step_.dt;
     }
   }
   step_.next.velocity += push * step_.body.inverse_mass;

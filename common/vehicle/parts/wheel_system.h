@@ -33,6 +33,6 @@ using Bounds = std::array<Bound, Couplings::kCapacity>;  // one for each couplin
 // Returns the body's velocity at the end of the tick, given what it would be with no wheels, and
 // sets the impulse of each coupling that is holding. The others' impulses are taken as they stand.
 Six solve_wheel_system(const BodyModel& body, const Twist& free, const CornerList& all,
- Couplings& couplings, const Bounds& bounds);
+                       Couplings& couplings, const Bounds& bounds);
 
 }  // namespace switchback

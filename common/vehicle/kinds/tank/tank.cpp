@@ -137,8 +137,8 @@ void Tank::step(State& state, StepContext& step) const {
   const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(split, speed);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     solver.demand({.brake = brake * wheels_[i].brake_torque,
-                      .drive = torque[i % 2] * sides_[i % 2][i],
-                      .grip = {1, steer_marked_[i] ? 1.0 - state.grip_loss : 1.0}});
+                   .drive = torque[i % 2] * sides_[i % 2][i],
+                   .grip = {1, steer_marked_[i] ? 1.0 - state.grip_loss : 1.0}});
   }
   Couplings couplings;
   // Set directly, the tracks too steer as a car does in reverse.

@@ -93,8 +93,8 @@ void Wheeled::step(State& state, StepContext& step) const {
   WheelSolver solver(wheels_, state.wheels, step);
   const double speed = solver.ground_speed();
   const Pedals pedals = read_pedals(step.controls, speed, state.powertrain);
-  for (std::size_t i = 0; i < wheels_.size(); ++i) {
-    solver.demand(demand_on(wheels_[i], pedals.brake, step.controls.handbrake, drivetrain_.abs));
+  for (const Wheel& wheel : wheels_) {
+    solver.demand(demand_on(wheel, pedals.brake, step.controls.handbrake, drivetrain_.abs));
   }
 
   const Driveline& driveline = powertrain_.driveline;
