@@ -15,7 +15,7 @@ extern "C" {
 void __sanitizer_malloc_hook(const volatile void* /*block*/, std::size_t /*size*/) { ++count; }
 #else
 void* __libc_malloc(std::size_t size);
-void* __libc_realloc(void* block, std::size_t size);
+void* __libc_realloc(void* ptr, std::size_t size);
 void* __libc_memalign(std::size_t alignment, std::size_t size);
 
 void* malloc(std::size_t size) {
@@ -23,9 +23,9 @@ void* malloc(std::size_t size) {
   return __libc_malloc(size);
 }
 
-void* realloc(void* block, std::size_t size) {
+void* realloc(void* ptr, std::size_t size) {
   ++count;
-  return __libc_realloc(block, size);
+  return __libc_realloc(ptr, size);
 }
 
 void* aligned_alloc(std::size_t alignment, std::size_t size) {
