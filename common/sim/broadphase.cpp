@@ -68,15 +68,19 @@ void Broadphase::move_proxies() {
 
 const std::vector<BodyPair>& Broadphase::find_pairs() {
   move_proxies();
-  tree_->bullet.calculateOverlappingPairs(nullptr);
-  const btBroadphasePairArray& near =
-      tree_->bullet.getOverlappingPairCache()->getOverlappingPairArray();
+  // Moving a proxy has added its new pairs. Bullet's own upkeep is left out, since it allocates as
+  // it moves idle proxies to a second tree.
+  tree_->bullet.m_sets[0].optimizeIncremental(1);
+  btOverlappingPairCache& cache = *tree_->bullet.getOverlappingPairCache();
+  const btBroadphasePairArray& near = cache.getOverlappingPairArray();
   pairs_.clear();
-  for (int i = 0; i < near.size(); ++i) {
+  for (int i = near.size() - 1; i >= 0; --i) {
     const std::uint32_t a = *static_cast<const std::uint32_t*>(near[i].m_pProxy0->m_clientObject);
     const std::uint32_t b = *static_cast<const std::uint32_t*>(near[i].m_pProxy1->m_clientObject);
     if (tree_->entries[a].box.overlaps(tree_->entries[b].box)) {
       pairs_.push_back({std::min(a, b), std::max(a, b)});
+    } else if (!tree_->entries[a].enlarged.overlaps(tree_->entries[b].enlarged)) {
+      cache.removeOverlappingPair(near[i].m_pProxy0, near[i].m_pProxy1, nullptr);
     }
   }
   std::ranges::sort(pairs_);

@@ -176,8 +176,8 @@ Bytes encode_reply(const Reply& reply) {
 std::optional<Reply> decode_reply(ByteView datagram) {
   WireReader in(datagram);
   if (in.number<std::uint32_t>() != kUnsplit) return std::nullopt;
-  const auto if_whole = [&](Reply reply) {
-    return in.ok() ? std::optional(std::move(reply)) : std::nullopt;
+  const auto if_whole = [&](auto reply) {
+    return in.ok() ? std::optional<Reply>(std::in_place, std::move(reply)) : std::nullopt;
   };
   switch (in.byte()) {
     case kChallenge:

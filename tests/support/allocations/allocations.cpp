@@ -15,12 +15,18 @@ extern "C" {
 void __sanitizer_malloc_hook(const volatile void* /*block*/, std::size_t /*size*/) { ++count; }
 #else
 void* __libc_malloc(std::size_t size);
+void* __libc_calloc(std::size_t nmemb, std::size_t size);
 void* __libc_realloc(void* ptr, std::size_t size);
 void* __libc_memalign(std::size_t alignment, std::size_t size);
 
 void* malloc(std::size_t size) {
   ++count;
   return __libc_malloc(size);
+}
+
+void* calloc(std::size_t nmemb, std::size_t size) {
+  ++count;
+  return __libc_calloc(nmemb, size);
 }
 
 void* realloc(void* ptr, std::size_t size) {
