@@ -16,7 +16,7 @@ SIZES = [64, 256, 1024, 4096, 10240]
 OURS = "switchback"
 PEERS = ["bullet", "bullet_tuned", "jolt_ray", "jolt_cylinder"]
 # How many times as fast as a peer we must be, at the standard size.
-TARGETS = {
+TARGETS: dict[str, dict[str, float]] = {
     "driving": {"bullet": 2, "jolt_ray": 3, "jolt_cylinder": 10},
     "overturned": {"bullet": 2, "jolt_ray": 1.5, "jolt_cylinder": 1.5},
     "pile-up": {"jolt_ray": 1, "jolt_cylinder": 1},
