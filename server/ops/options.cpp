@@ -31,6 +31,16 @@ void check_name(const std::string& name) {
   }
 }
 
+// With no host, it is loopback.
+Address parse_http_address(const std::string& text) {
+  constexpr std::int64_t kLeast = 0;
+  constexpr std::int64_t kMost = 65535;
+  const std::size_t colon = text.find(':');
+  if (colon != std::string::npos && colon > 0) return resolve_address(text);
+  const std::string port = text.substr(colon == 0 ? 1 : 0);
+  return {kLoopback, static_cast<std::uint16_t>(parse_number(port, kLeast, kMost))};
+}
+
 }  // namespace
 
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv) {
@@ -43,6 +53,11 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   CommandLine line("switchback-server", "Runs a level and its vehicles for clients to drive.");
   line.text("--bind", bind, "The address to listen on").value_name("ADDR");
   line.number("--port", port, 0, 65535, "The UDP port; 0 lets the system pick");
+  line.custom(
+          "--http", [&](const std::string& text) { options.http = parse_http_address(text); },
+          "Serve health, metrics and the admin routes; a port alone is on loopback")
+      .value_name("ADDR:PORT");
+  line.flag("--check-health", options.check_health, "Ask the server at --http, and exit");
   line.text("--name", options.name, "What server lists call it");
   const auto level =
       line.text("--level", options.level, "The level; for races the default is circuit")
