@@ -8,32 +8,18 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "words are copied to and from bytes");
 
-// What fits in a 64-bit word wherever in a byte it starts.
-constexpr int kBitsAtOnce = 56;
-
-constexpr std::uint64_t low_bits(std::uint64_t value, int count) {
-  return count >= 64 ? value : value & ((std::uint64_t{1} << count) - 1);
-}
-
 constexpr int significant_bits(std::uint64_t value) { return 64 - std::countl_zero(value); }
 
 }  // namespace
 
-void BitWriter::write_bits(std::uint64_t value, int count) {
-  const std::size_t at = bit_count_ / 8;
-  const auto shift = static_cast<int>(bit_count_ % 8);
-  if (buffer_.size() < at + 9) buffer_.resize(std::max<std::size_t>(256, 2 * at + 9));
-  const std::uint64_t bits = low_bits(value, count);
-  const std::uint64_t word = buffer_[at] | (bits << shift);
-  std::memcpy(&buffer_[at], &word, sizeof word);
-  if (shift + count > 64) buffer_[at + 8] = static_cast<std::uint8_t>(bits >> (64 - shift));
-  bit_count_ += static_cast<std::size_t>(count);
+void BitWriter::reserve(std::size_t bytes) {
+  constexpr std::size_t kSpare = 256;
+  if (buffer_.size() < bytes + kSpare) buffer_.resize(bytes + kSpare);
 }
 
 void BitWriter::write_unsigned(std::uint64_t value, int order) {
   const std::uint64_t high = value >> order;
   const int size = significant_bits(high);
-  if (2 * size + order < kBitsAtOnce) return BitBatch(*this).write_unsigned(value, order);
   write_bits(0, size);
   write_bits((high << 1) | 1, std::max(size, 1));
   if (order > 0) write_bits(value, order);
@@ -45,23 +31,6 @@ void BitWriter::write_wide(std::uint64_t value) {
   write_bits(value, std::max(size - 1, 0));
 }
 
-void BitWriter::write_codes(std::span<const std::uint32_t> values, const std::uint32_t* lengths) {
-  const std::size_t most = bit_count_ / 8 + 4 * values.size() + 9;
-  if (buffer_.size() < most) buffer_.resize(2 * most);
-  std::uint8_t* at = &buffer_[bit_count_ / 8];
-  std::uint64_t word = *at;
-  std::size_t filled = bit_count_ % 8;
-  for (const std::uint32_t value : values) {
-    word |= std::uint64_t{value} << filled;
-    filled += *lengths++;
-    std::memcpy(at, &word, sizeof word);
-    at += filled / 8;
-    word >>= filled / 8 * 8;
-    filled %= 8;
-  }
-  bit_count_ = 8 * static_cast<std::size_t>(at - buffer_.data()) + filled;
-}
-
 void BitWriter::write_bytes(ByteView bytes) {
   for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
     std::uint64_t word = 0;
@@ -71,11 +40,13 @@ void BitWriter::write_bytes(ByteView bytes) {
   for (const std::uint8_t byte : bytes) write_bits(byte, 8);
 }
 
-void BitWriter::append(const BitWriter& other) {
-  const std::size_t whole = other.bit_count_ / 8;
-  write_bytes(other.bytes().first(whole));
-  const auto rest = static_cast<int>(other.bit_count_ % 8);
-  if (rest > 0) write_bits(other.buffer_[whole], rest);
+void BitWriter::append(const BitWriter& other, BitRange range) {
+  const std::uint32_t end = range.first + range.count;
+  for (std::uint32_t at = range.first; at < end; at += kBitsAtOnce) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &other.buffer_[at / 8], sizeof word);
+    write_bits(word >> (at % 8), static_cast<int>(std::min<std::uint32_t>(end - at, kBitsAtOnce)));
+  }
 }
 
 void BitWriter::rewind(std::size_t bit_count) {
@@ -92,16 +63,7 @@ BitReader::BitReader(ByteView bytes) : bytes_(bytes) {
   for (std::size_t i = 0; i < tail.size(); ++i) tail_ |= std::uint64_t{tail[i]} << (8 * i);
 }
 
-inline std::uint64_t BitReader::peek() const {
-  if (position_ >= tail_start_) {
-    return position_ - tail_start_ < 64 ? tail_ >> (position_ - tail_start_) : 0;
-  }
-  std::uint64_t word = 0;
-  std::memcpy(&word, &bytes_[position_ / 8], sizeof word);
-  return word >> (position_ % 8);
-}
-
-std::uint64_t BitReader::read_bits(int count) {
+std::uint64_t BitReader::read_long_bits(int count) {
   if (static_cast<std::size_t>(count) > bits_left()) fail();
   if (!ok_) return 0;
   const int first = std::min(count, kBitsAtOnce);
@@ -112,19 +74,6 @@ std::uint64_t BitReader::read_bits(int count) {
     position_ += static_cast<std::size_t>(count - first);
   }
   return value;
-}
-
-std::uint64_t BitReader::read_unsigned(int order) {
-  const std::uint64_t word = peek();
-  const int size = std::countr_zero(word);
-  const int head = std::max(2 * size, 1);
-  const int length = head + order;
-  if (length > kBitsAtOnce || static_cast<std::size_t>(length) > bits_left()) {
-    return read_long_unsigned(order);
-  }
-  position_ += static_cast<std::size_t>(length);
-  const std::uint64_t high = (low_bits(word >> size, size) | std::uint64_t{1} << size) >> 1;
-  return high << order | low_bits(word >> head, order);
 }
 
 std::uint64_t BitReader::read_long_unsigned(int order) {

@@ -30,6 +30,7 @@ constexpr std::size_t for_each_field(Input& input, Visit visit) {
 using Column = std::array<std::int64_t, kMaxRepeatedInputs>;
 // No field is smaller than a byte.
 using Columns = std::array<Column, sizeof(Input)>;
+static_assert(sizeof(Input) <= 64, "a word has a bit for each field");
 
 template <class T>
 std::int64_t to_steps(const Field<T>& field) {
@@ -60,14 +61,33 @@ void write_column(BitWriter& bits, std::span<const std::int64_t> values) {
   }
 }
 
-void read_column(BitReader& bits, std::span<std::int64_t> values) {
+// Returns whether the field changes. If not, only the first value is set.
+bool read_column(BitReader& bits, std::span<std::int64_t> values) {
   // Far outside any field's range, and small enough that no sum overflows.
   constexpr std::int64_t kLimit = std::int64_t{1} << 40;
   const auto read = [&](int order) { return std::clamp(bits.read_signed(order), -kLimit, kLimit); };
-  std::ranges::fill(values, read(0));
-  if (!bits.read_bool()) return;
+  values[0] = read(0);
+  if (!bits.read_bool()) return false;
   const auto order = static_cast<int>(bits.read_bits(kOrderBits));
   for (std::size_t i = 1; i < values.size(); ++i) values[i] = values[i - 1] + read(order);
+  return true;
+}
+
+// Most fields hold still, so each input starts as a copy of the first.
+[[gnu::flatten]] void read_inputs(BitReader& bits, std::size_t count, InputPacket& packet) {
+  Columns columns;
+  std::uint64_t changing = 0;
+  Input input;
+  for_each_field(input, [&](std::size_t index, const auto& field) {
+    if (read_column(bits, {columns[index].data(), count})) changing |= std::uint64_t{1} << index;
+    if (!from_steps(field, columns[index][0])) bits.fail();
+  });
+  packet.inputs.push_back(input);
+  for (std::size_t row = 1; row < count; ++row) {
+    for_each_field(packet.inputs.emplace_back(input), [&](std::size_t index, const auto& field) {
+      if ((changing >> index & 1) != 0 && !from_steps(field, columns[index][row])) bits.fail();
+    });
+  }
 }
 
 }  // namespace
@@ -92,23 +112,13 @@ void write_input_packet(BitWriter& bits, const InputPacket& packet) {
 
 std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence sequence) {
   BitReader bits(bytes);
-  InputPacket packet;
-  packet.tick = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, tick);
-  packet.acks.newest = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, sequence);
-  packet.acks.mask = static_cast<std::uint16_t>(bits.read_bits(SnapshotAcks::kSpan));
-  const std::size_t count = bits.read_bits(kCountBits) + 1;
-  packet.inputs.resize(count);
-
-  Columns columns;
-  for_each_field(packet.inputs[0], [&](std::size_t index, const auto& /*field*/) {
-    read_column(bits, {columns[index].data(), count});
-  });
-  for (std::size_t row = 0; row < count; ++row) {
-    for_each_field(packet.inputs[row], [&](std::size_t index, const auto& field) {
-      if (!from_steps(field, columns[index][row])) bits.fail();
-    });
-  }
-  return bits.finished() ? std::optional(packet) : std::nullopt;
+  std::optional<InputPacket> packet(std::in_place);
+  packet->tick = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, tick);
+  packet->acks.newest = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, sequence);
+  packet->acks.mask = static_cast<std::uint16_t>(bits.read_bits(SnapshotAcks::kSpan));
+  read_inputs(bits, bits.read_bits(kCountBits) + 1, *packet);
+  if (!bits.finished()) packet.reset();
+  return packet;
 }
 
 }  // namespace switchback

@@ -255,7 +255,8 @@ Quat orientation_of(const QuantizedBody& body) {
   }
 }
 
-void quantize(const VehicleState& state, QuantizedState& into) {
+// Flattened, the walk has every rule and name as a constant.
+[[gnu::flatten]] void quantize(const VehicleState& state, QuantizedState& into) {
   into.body = quantize_body(state.body);
   into.discrete.clear();
   into.reals.clear();

@@ -1,7 +1,9 @@
 #include "proto/state/snapshot.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "proto/archive/bit_archive.h"
 
@@ -17,10 +19,43 @@ constexpr double kSlackSteps = 16;           // to a tick
 constexpr std::int64_t kMaxLead = 1 << 20;   // bounds each number of the timing
 constexpr std::size_t kMaxExactSize = 4096;  // bytes
 constexpr std::size_t kExactMargin = 32;     // bytes
+static_assert(kMaxUpdateHeaderBits == 2 + kAgeBits + kIndexBits);
 static_assert(kBaselineSpan == 1 << kAgeBits && kMaxUpdates == 1U << kIndexBits);
 
-std::uint8_t byte_at(ByteView bytes, std::size_t index) {
-  return index < bytes.size() ? bytes[index] : 0;
+// Eight bytes from an index, with zeros past the end.
+std::uint64_t word_at(ByteView bytes, std::size_t index) {
+  std::uint64_t word = 0;
+  if (index + sizeof word <= bytes.size()) {
+    std::memcpy(&word, &bytes[index], sizeof word);
+    return word;
+  }
+  for (std::size_t i = index; i < bytes.size(); ++i)
+    word |= std::uint64_t{bytes[i]} << 8 * (i - index);
+  return word;
+}
+
+// Whether any of eight bytes differs from the old one. If so, a bit for each, and those that do.
+void write_changes(BitWriter& bits, std::uint64_t word, std::uint64_t old) {
+  constexpr std::uint64_t kLowSevens = 0x7f7f'7f7f'7f7f'7f7f;
+  const std::uint64_t apart = word ^ old;
+  // The top bit of each byte that is not zero, and those gathered into one byte.
+  std::uint64_t tops = (((apart & kLowSevens) + kLowSevens) | apart) & ~kLowSevens;
+  bits.write_bits(tops != 0 ? (tops >> 7) * 0x0102'0408'1020'4080 >> 56 << 1 | 1 : 0,
+                  tops != 0 ? 9 : 1);
+  std::uint64_t changes = 0;
+  int count = 0;
+  for (; tops != 0; tops &= tops - 1, count += 8) {
+    changes |= (word >> (std::countr_zero(tops) & 56) & 0xff) << count;
+  }
+  bits.write_bits(changes, count);
+}
+
+void read_changes(BitReader& bits, std::span<std::uint8_t> bytes) {
+  const std::uint64_t changed = bits.read_bool() ? bits.read_bits(8) : 0;
+  if (changed >> bytes.size() != 0) return bits.fail();
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if ((changed >> i & 1) != 0) bytes[i] = static_cast<std::uint8_t>(bits.read_bits(8));
+  }
 }
 
 bool has_unit_orientation(const VehicleState& vehicle) {
@@ -57,11 +92,9 @@ void SnapshotWriter::write_exact(ByteView encoded, ByteView old, Sequence old_se
   bits_.write_bool(changed);
   if (!changed) return;
   bits_.write_unsigned(encoded.size(), 8);
-  BitBatch batch(bits_);
-  for (std::size_t i = 0; i < encoded.size(); ++i) {
-    const int differs = encoded[i] != byte_at(old, i) ? 1 : 0;
-    batch.write_bits((2 * std::uint64_t{encoded[i]} + 1) * static_cast<std::uint64_t>(differs),
-                     1 + 8 * differs);
+  const ByteView shared = old.first(std::min(old.size(), encoded.size()));
+  for (std::size_t i = 0; i < encoded.size(); i += 8) {
+    write_changes(bits_, word_at(encoded, i), word_at(shared, i));
   }
 }
 
@@ -70,36 +103,35 @@ void SnapshotWriter::write_removals(std::span<const VehicleId> vehicles) {
   for (const VehicleId vehicle : vehicles) bits_.write_wide(number_of(vehicle));
 }
 
-template <class... Content>
-bool SnapshotWriter::try_write(Sequence age, std::size_t index, std::size_t max_size,
-                               const Content&... content) {
-  if (full_ || update_count_ == kMaxUpdates) return false;
-  const std::size_t start = bits_.bit_count();
-  {
-    BitBatch batch(bits_);
-    batch.write_bits(1, 1);
-    batch.write_bits(age != last_age_ ? 1 : 0, 1);
-    if (age != last_age_) batch.write_bits(static_cast<std::uint64_t>(age), kAgeBits);
-    if (age != 0) batch.write_bits(index, kIndexBits);
+bool SnapshotWriter::try_update(const BitWriter& codes, BitRange delta,
+                                const UpdateReference* reference, std::size_t max_size) {
+  const Sequence age = reference != nullptr ? sequence_ - reference->sequence : 0;
+  std::uint64_t header = 1;
+  int length = 2;
+  if (age != last_age_) {
+    header |= 2 | static_cast<std::uint64_t>(age) << length;
+    length += kAgeBits;
   }
-  coder_.write(bits_, content...);
+  if (reference != nullptr) {
+    header |= reference->index << length;
+    length += kIndexBits;
+  }
+  // One more bit ends the list.
+  const std::size_t end = bits_.bit_count() + static_cast<std::size_t>(length) + delta.count + 1;
+  full_ = full_ || update_count_ == kMaxUpdates || end > 8 * max_size;
+  if (full_) return false;
+  bits_.write_bits(header, length);
+  bits_.append(codes, delta);
   last_age_ = age;
   ++update_count_;
-  // One more bit ends the list.
-  full_ = bits_.bit_count() + 1 > 8 * max_size;
-  if (full_) bits_.rewind(start);
-  return !full_;
+  return true;
 }
 
 bool SnapshotWriter::try_update(const QuantizedState& state, const Baseline& baseline,
                                 const UpdateReference& reference, std::size_t max_size) {
-  const Sequence age = baseline.state != nullptr ? sequence_ - reference.sequence : 0;
-  return try_write(age, reference.index, max_size, state, baseline);
-}
-
-bool SnapshotWriter::try_update(const SmallDelta& delta, const UpdateReference& reference,
-                                std::size_t max_size) {
-  return try_write(sequence_ - reference.sequence, reference.index, max_size, delta);
+  BitWriter code;
+  const BitRange delta = write_delta(code, state, baseline);
+  return try_update(code, delta, baseline.state != nullptr ? &reference : nullptr, max_size);
 }
 
 void SnapshotWriter::withdraw(std::size_t bit_count) {
@@ -166,8 +198,8 @@ void SnapshotReader::read_exact(BitReader& bits) {
     const std::uint64_t size = bits.read_unsigned(8);
     if (size > kMaxExactSize) return bits.fail();
     exact_.resize(size);
-    for (std::uint8_t& byte : exact_) {
-      if (bits.read_bool()) byte = static_cast<std::uint8_t>(bits.read_bits(8));
+    for (std::size_t i = 0; i < size; i += 8) {
+      read_changes(bits, std::span(exact_).subspan(i, std::min<std::size_t>(8, size - i)));
     }
   }
   BitReader exact_bits(exact_);
@@ -185,7 +217,6 @@ void SnapshotReader::read_removals(BitReader& bits) {
 
 void SnapshotReader::read_updates(BitReader& bits) {
   const std::size_t bits_before = bits.bits_left();
-  DeltaCoder coder;
   Sequence age = 0;
   std::size_t count = 0;
   while (bits.read_bool()) {
@@ -201,7 +232,7 @@ void SnapshotReader::read_updates(BitReader& bits) {
     }
     if (count == snapshot_.updates.size()) snapshot_.updates.emplace_back();
     Update& update = snapshot_.updates[count++];
-    coder.read(bits, update.numbers, baseline);
+    read_delta(bits, update.numbers, baseline);
     update.state = {};
     if (!dequantize(update.numbers, update.state)) return bits.fail();
   }

@@ -81,6 +81,9 @@ struct UpdateReference {
   std::size_t index = 0;  // among that snapshot's updates
 };
 
+// What an update takes besides its delta, at most.
+inline constexpr std::size_t kMaxUpdateHeaderBits = 14;
+
 // Writes the parts of one snapshot, which must be given in the order of these functions.
 class SnapshotWriter {
  public:
@@ -93,22 +96,20 @@ class SnapshotWriter {
   // Returns false if the snapshot would outgrow `max_size` bytes. It then takes no more updates.
   bool try_update(const QuantizedState& state, const Baseline& baseline,
                   const UpdateReference& reference, std::size_t max_size);
-  bool try_update(const SmallDelta& delta, const UpdateReference& reference, std::size_t max_size);
+  // The same for a delta that is already coded. One with no baseline has no reference.
+  bool try_update(const BitWriter& codes, BitRange delta, const UpdateReference* reference,
+                  std::size_t max_size);
   // Takes back the updates written since `bit_count` was this. It then takes no more.
   void withdraw(std::size_t bit_count);
   std::size_t bit_count() const { return bits_.bit_count(); }
   ByteView finish();
 
  private:
-  template <class... Content>
-  bool try_write(Sequence age, std::size_t index, std::size_t max_size, const Content&... content);
-
   BitWriter& bits_;
   Sequence sequence_;
   Sequence last_age_ = 0;
   std::size_t update_count_ = 0;
   bool full_ = false;
-  DeltaCoder coder_;
 };
 
 struct Update {

@@ -1,8 +1,9 @@
-// The differences that one thread has worked out in this tick. Clients that see the same vehicle
-// mostly have it from one of a few ticks, so each serves several.
+// The deltas that one thread has coded in this tick. Clients that see the same vehicle mostly have
+// it from one of a few ticks, so each serves several.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "proto/state/state_delta.h"
@@ -13,42 +14,38 @@ namespace switchback {
 class DeltaCache {
  public:
   // Before each tick's first `find`.
-  void fit(const StateLog& log) { entries_.resize(kWays * log.vehicles().size()); }
-
-  void prefetch(const StateLog& log, std::size_t index, Tick from) {
-    const Entry& entry = entry_for(log, index, from);
-    __builtin_prefetch(&entry);
-    __builtin_prefetch(&entry.delta.sizes.back());
+  void start(const StateLog& log) {
+    vehicles_ = log.vehicles().size();
+    entries_.assign(kWays * vehicles_, {});
+    codes_.clear();
+    codes_.reserve(kUsualBytes * entries_.size());
   }
 
-  // Of a vehicle's present state from that at an earlier tick. Null if there is no small one.
-  const SmallDelta* find(const StateLog& log, std::size_t index, Tick from) {
-    Entry& entry = entry_for(log, index, from);
-    if (entry.to != log.tick() || entry.from != from) {
-      entry.to = log.tick();
-      entry.from = from;
-      entry.found = find_small_delta(log.present(index), log.baseline(index, from), entry.delta);
+  // Where in `codes` a vehicle's delta from its state at a remembered tick lies. With no age, it is
+  // from nothing.
+  BitRange find(const StateLog& log, std::size_t index, Tick age) {
+    Entry& entry = entries_[static_cast<std::size_t>(age) % kWays * vehicles_ + index];
+    if (entry.age != age) {
+      const Baseline baseline = age > 0 ? log.baseline(index, log.tick() - age) : Baseline();
+      entry = {static_cast<std::int32_t>(age), write_delta(codes_, log.present(index), baseline)};
     }
-    return entry.found ? &entry.delta : nullptr;
+    return entry.delta;
   }
+  const BitWriter& codes() const { return codes_; }
 
  private:
   // Ages are multiples of the ticks between snapshots, which a prime seldom divides.
-  static constexpr std::size_t kWays = 7;
+  static constexpr std::size_t kWays = 11;
+  static constexpr std::size_t kUsualBytes = 64;
 
-  struct alignas(64) Entry {
-    Tick to = -1;
-    Tick from = -1;
-    bool found = false;
-    SmallDelta delta;
+  struct Entry {
+    std::int32_t age = -1;
+    BitRange delta;
   };
 
-  Entry& entry_for(const StateLog& log, std::size_t index, Tick from) {
-    const auto way = static_cast<std::size_t>(log.tick() - from) % kWays;
-    return entries_[way * log.vehicles().size() + index];
-  }
-
+  std::size_t vehicles_ = 0;
   std::vector<Entry> entries_;
+  BitWriter codes_;
 };
 
 }  // namespace switchback

@@ -17,6 +17,7 @@
 #include "common/sim/world.h"
 #include "proto/messages/messages.h"
 #include "server/authority/content_library.h"
+#include "server/authority/event_index.h"
 #include "server/authority/input_queue.h"
 #include "server/authority/settings.h"
 #include "server/authority/snapshot_stream.h"
@@ -138,6 +139,7 @@ struct Host {
   BitWriter bits;
   std::vector<Parcel> parcels;
   std::vector<Desk> desks;
+  EventIndex events;
   Survey survey;
   std::vector<std::uint32_t> company;
 

@@ -13,6 +13,16 @@ constexpr std::size_t kLeastUpdateRoom = 128;
 constexpr double kWakingPriority = 100;
 // A client that acknowledges nothing must not make the list of removals grow for ever.
 constexpr std::size_t kViewsOfRemovals = 8;
+// A view looks seconds ahead, so it need not be chosen for every snapshot.
+constexpr int kReviewsPerSecond = 5;
+constexpr double kMostTravelBetweenReviews = 20;  // m
+constexpr std::size_t kCacheLine = 64;
+
+void prefetch_bytes(const void* start, std::size_t size) {
+  for (std::size_t at = 0; at < size; at += kCacheLine) {
+    __builtin_prefetch(static_cast<const char*>(start) + at);
+  }
+}
 
 // Whatever the client is sent must be in its view, so that it is told when to forget it.
 void add_exact_interests(const SnapshotOrder& order, std::vector<Interest>& interests) {
@@ -28,7 +38,7 @@ void add_exact_interests(const SnapshotOrder& order, std::vector<Interest>& inte
 }  // namespace
 
 void SnapshotStream::Scratch::fit(const StateLog& log) {
-  deltas.fit(log);
+  deltas.start(log);
   const std::size_t most = std::bit_ceil(log.vehicles().size());
   interests.reserve(most);
   seen.reserve(most);
@@ -43,22 +53,30 @@ SnapshotStream::SnapshotStream(Sequence first, const InterestSettings& interest)
   removals_.reserve(most);
 }
 
-bool SnapshotStream::sees(VehicleId vehicle) const {
-  return std::ranges::binary_search(seen_ids_, vehicle);
+void SnapshotStream::acknowledge(const SnapshotAcks& acks) {
+  if (acks.mask != 0 && acks.newest > acked_ && acks.newest >= acks_.newest && acks.newest < next_)
+    acks_ = acks;
 }
 
-void SnapshotStream::acknowledge(const SnapshotAcks& acks) {
-  const Sequence news = std::min<Sequence>(acks.newest - acked_, SnapshotAcks::kSpan);
+void SnapshotStream::prefetch() const {
+  prefetch_bytes(seen_.data(), seen_.size() * sizeof(Seen));
+  if (const Sent* sent = sent_.find(acks_.newest)) {
+    prefetch_bytes(sent->updates.data(), seen_.size() * sizeof(SentUpdate));
+    prefetch_bytes(sent->exact.data(), sent->exact.size());
+  }
+}
+
+void SnapshotStream::take_acks() {
+  const Sequence news = std::min<Sequence>(acks_.newest - acked_, SnapshotAcks::kSpan);
   for (Sequence age = news - 1; age >= 0; --age) {
-    const Sequence sequence = acks.newest - age;
-    if ((acks.mask >> age & 1) == 0) continue;
+    const Sequence sequence = acks_.newest - age;
+    if ((acks_.mask >> age & 1) == 0) continue;
     if (const Sent* sent = sent_.find(sequence)) acknowledge(sequence, *sent);
   }
 }
 
 void SnapshotStream::acknowledge(Sequence sequence, const Sent& sent) {
   acked_ = sequence;
-  for (const Seen& seen : seen_) __builtin_prefetch(&seen, 1);
   for (std::size_t i = 0; i < sent.updates.size(); ++i) {
     Seen* seen = find_seen(sent.updates[i]);
     if (seen == nullptr || sequence < seen->since) continue;
@@ -79,9 +97,8 @@ SnapshotStream::Seen* SnapshotStream::find_seen(const SentUpdate& update) {
 
 ByteView SnapshotStream::write(const SnapshotOrder& order, Scratch& scratch) {
   BitWriter& bits = scratch.bits;
-  // These have left the cache since the last snapshot, and can return during the search.
-  for (const Seen& seen : seen_) __builtin_prefetch(&seen);
-  refresh_view(order, scratch);
+  take_acks();
+  if (needs_review(order)) review(order, scratch);
   Sent& sent = sent_.put(next_);
   sent.tick = order.log.tick();
   encode_exact_part(order.exact, bits, sent.exact);
@@ -95,13 +112,24 @@ ByteView SnapshotStream::write(const SnapshotOrder& order, Scratch& scratch) {
   writer.write_exact(sent.exact, old != nullptr ? old->exact : ByteView(), acked_);
   writer.write_removals(sent.removals);
   const std::size_t limit = std::max(order.budget, bits.byte_count() + kLeastUpdateRoom);
-  write_updates(order, std::min(limit, order.max_size), writer, sent, scratch);
+  write_updates(order.log, std::min(limit, order.max_size), writer, sent, scratch);
   ++next_;
   return writer.finish();
 }
 
+bool SnapshotStream::needs_review(const SnapshotOrder& order) const {
+  const int period = std::max(1, order.settings.snapshot_rate / kReviewsPerSecond);
+  return next_ % period == 0 || order.log.rearranged() > reviewed_ || order.focus.id != focus_.id ||
+         length(order.focus.position - focus_.position) > kMostTravelBetweenReviews ||
+         !std::ranges::equal(exact_ids_, order.exact.vehicles, {}, {}, &VehicleState::id);
+}
+
 // Walks the old view and the new one side by side, as both are in order of id.
-void SnapshotStream::refresh_view(const SnapshotOrder& order, Scratch& scratch) {
+void SnapshotStream::review(const SnapshotOrder& order, Scratch& scratch) {
+  reviewed_ = order.log.tick();
+  focus_ = order.focus;
+  exact_ids_.clear();
+  for (const VehicleState& vehicle : order.exact.vehicles) exact_ids_.push_back(vehicle.id);
   horizon_ = choose_interests(order.log.survey(), order.focus, seen_ids_, order.settings.interest,
                               horizon_, scratch.interests);
   add_exact_interests(order, scratch.interests);
@@ -118,13 +146,13 @@ void SnapshotStream::refresh_view(const SnapshotOrder& order, Scratch& scratch) 
       view.push_back({.id = id, .since = next_});
       std::erase_if(removals_, [&](const Removal& removal) { return removal.id == id; });
     }
-    if (std::ranges::count(order.exact.vehicles, id, &VehicleState::id) > 0) {
+    if (std::ranges::count(exact_ids_, id) > 0) {
       view.back() = {.id = id, .since = next_, .priority = kWakingPriority, .exact = true};
     } else {
       view.back().exact = false;
     }
     view.back().index = interest.index;
-    view.back().priority += interest.weight;
+    view.back().weight = interest.weight;
     seen_ids_.push_back(id);
   }
   for (; old != seen_.end(); ++old) removals_.push_back({old->id, next_});
@@ -136,42 +164,63 @@ void SnapshotStream::refresh_view(const SnapshotOrder& order, Scratch& scratch) 
   }
 }
 
-// In order of priority, with the vehicles of a chain side by side.
-void SnapshotStream::queue_updates(const SnapshotOrder& order, std::vector<Queued>& queue) {
-  const auto logs = order.log.vehicles();
+Tick SnapshotStream::baseline_age(const StateLog& log, const Seen& seen) const {
+  const bool known = seen.acked_tick >= 0 && next_ - seen.acked.sequence < kBaselineSpan &&
+                     log.remembers(seen.acked_tick);
+  return known ? log.tick() - seen.acked_tick : 0;
+}
+
+void SnapshotStream::queue_updates(const StateLog& log, std::vector<Queued>& queue) {
+  const auto logs = log.vehicles();
   queue.clear();
-  bool any_joined = false;
   for (Seen& seen : seen_) {
     if (seen.exact) continue;
-    const VehicleLog& log = logs[seen.index];
-    if (log.asleep && seen.acked_tick >= log.changed) {
+    const VehicleLog& vehicle = logs[seen.index];
+    if (vehicle.asleep && seen.acked_tick >= vehicle.changed) {
       seen.priority = 0;
       continue;
     }
-    if (seen.acked_tick >= 0 && seen.acked_tick < log.woke) seen.priority += kWakingPriority;
-    queue.push_back({&seen, log.chain, seen.priority});
-    any_joined = any_joined || log.chain != seen.index;
+    seen.priority += seen.weight;
+    if (seen.acked_tick >= 0 && seen.acked_tick < vehicle.woke) seen.priority += kWakingPriority;
+    queue.push_back({&seen, vehicle.chain, seen.priority});
   }
-  const auto goes_before = [](const Queued& a, const Queued& b) {
-    if (a.priority != b.priority) return a.priority > b.priority;
-    if (a.chain != b.chain) return a.chain < b.chain;
-    return std::pair(-a.seen->priority, a.seen->id) < std::pair(-b.seen->priority, b.seen->id);
-  };
-  if (any_joined) {
+}
+
+// `room` is in bits.
+bool SnapshotStream::all_fit(const StateLog& log, std::size_t room, Scratch& scratch) const {
+  if (scratch.queue.size() > kMaxUpdates) return false;
+  std::size_t needed = 0;
+  for (const Queued& queued : scratch.queue) {
+    const Seen& seen = *queued.seen;
+    needed +=
+        kMaxUpdateHeaderBits + scratch.deltas.find(log, seen.index, baseline_age(log, seen)).count;
+    if (needed >= room) return false;
+  }
+  return true;
+}
+
+// In order of priority, with the vehicles of a chain side by side.
+void SnapshotStream::rank(std::vector<Queued>& queue) {
+  const auto is_joined = [](const Queued& each) { return each.chain != each.seen->index; };
+  if (std::ranges::any_of(queue, is_joined)) {
     std::ranges::sort(queue, {},
                       [](const Queued& each) { return std::pair(each.chain, -each.priority); });
     for (std::size_t i = 1; i < queue.size(); ++i) {
       if (queue[i].chain == queue[i - 1].chain) queue[i].priority = queue[i - 1].priority;
     }
   }
-  std::ranges::sort(queue, goes_before);
+  std::ranges::sort(queue, [](const Queued& a, const Queued& b) {
+    if (a.priority != b.priority) return a.priority > b.priority;
+    if (a.chain != b.chain) return a.chain < b.chain;
+    return std::pair(-a.seen->priority, a.seen->id) < std::pair(-b.seen->priority, b.seen->id);
+  });
 }
 
-void SnapshotStream::write_updates(const SnapshotOrder& order, std::size_t limit,
-                                   SnapshotWriter& writer, Sent& sent, Scratch& scratch) {
+void SnapshotStream::write_updates(const StateLog& log, std::size_t limit, SnapshotWriter& writer,
+                                   Sent& sent, Scratch& scratch) {
   std::vector<Queued>& queue = scratch.queue;
-  for (const Seen& seen : seen_) scratch.deltas.prefetch(order.log, seen.index, seen.acked_tick);
-  queue_updates(order, queue);
+  queue_updates(log, queue);
+  if (!all_fit(log, 8 * limit - std::min(8 * limit, writer.bit_count()), scratch)) rank(queue);
   std::size_t count = 0;
   std::size_t chain_start = 0;
   std::size_t chain_start_bit = 0;
@@ -181,17 +230,10 @@ void SnapshotStream::write_updates(const SnapshotOrder& order, std::size_t limit
       chain_start_bit = writer.bit_count();
     }
     const Seen& seen = *queue[count].seen;
-    const bool known = seen.acked_tick >= 0 && next_ - seen.acked.sequence < kBaselineSpan;
-    const StateLog& log = order.log;
-    const SmallDelta* delta =
-        known ? scratch.deltas.find(log, seen.index, seen.acked_tick) : nullptr;
-    const bool fits =
-        delta != nullptr
-            ? writer.try_update(*delta, seen.acked, limit)
-            : writer.try_update(log.present(seen.index),
-                                known ? log.baseline(seen.index, seen.acked_tick) : Baseline(),
-                                seen.acked, limit);
-    if (!fits) break;
+    const Tick age = baseline_age(log, seen);
+    const BitRange delta = scratch.deltas.find(log, seen.index, age);
+    if (!writer.try_update(scratch.deltas.codes(), delta, age > 0 ? &seen.acked : nullptr, limit))
+      break;
   }
   // A chain goes whole or waits, unless it had all the room that there is.
   if (count < queue.size() && chain_start > 0) {

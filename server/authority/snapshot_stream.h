@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "common/core/inline_vector.h"
@@ -31,9 +32,12 @@ class SnapshotStream {
   SnapshotStream(Sequence first, const InterestSettings& interest);
 
   Sequence next_sequence() const { return next_; }
-  bool sees(VehicleId vehicle) const;
+  // In order of id.
+  std::span<const VehicleId> view() const { return seen_ids_; }
+  // Only noted until the next snapshot, which has to fetch the view from memory in any case.
   void acknowledge(const SnapshotAcks& acks);
-  std::size_t count_in_view() const { return seen_.size(); }
+  // Asks memory for what `write` will need.
+  void prefetch() const;
   // The result lies in the scratch.
   ByteView write(const SnapshotOrder& order, Scratch& scratch);
 
@@ -42,7 +46,8 @@ class SnapshotStream {
     VehicleId id = kNoVehicle;
     std::uint32_t index = 0;  // in the log
     Sequence since = 0;       // the first snapshot of this stay in view
-    double priority = 0;      // grows until the vehicle is sent
+    double weight = 0;
+    double priority = 0;  // grows by the weight until the vehicle is sent
     Tick acked_tick = -1;
     UpdateReference acked;
     bool exact = false;  // it is in the exact part, and needs no update
@@ -67,20 +72,31 @@ class SnapshotStream {
     InlineVector<VehicleId, kMaxRemovals> removals;
   };
 
+  void take_acks();
   void acknowledge(Sequence sequence, const Sent& sent);
   Seen* find_seen(const SentUpdate& update);
-  void refresh_view(const SnapshotOrder& order, Scratch& scratch);
-  void queue_updates(const SnapshotOrder& order, std::vector<Queued>& queue);
-  void write_updates(const SnapshotOrder& order, std::size_t limit, SnapshotWriter& writer,
-                     Sent& sent, Scratch& scratch);
+  bool needs_review(const SnapshotOrder& order) const;
+  void review(const SnapshotOrder& order, Scratch& scratch);
+  // Ticks since the state that the client has of it, or 0 if none can be a baseline.
+  Tick baseline_age(const StateLog& log, const Seen& seen) const;
+  void queue_updates(const StateLog& log, std::vector<Queued>& queue);
+  bool all_fit(const StateLog& log, std::size_t room, Scratch& scratch) const;
+  static void rank(std::vector<Queued>& queue);
+  void write_updates(const StateLog& log, std::size_t limit, SnapshotWriter& writer, Sent& sent,
+                     Scratch& scratch);
 
   Sequence next_;
   Sequence acked_ = -1;
+  SnapshotAcks acks_;
   TickRing<Sent> sent_;
   std::vector<Seen> seen_;  // in order of id
   std::vector<VehicleId> seen_ids_;
   std::vector<Removal> removals_;  // repeated until acknowledged
   double horizon_ = kNoHorizon;
+  // As they were when the view was chosen.
+  Tick reviewed_ = -1;
+  Whereabouts focus_;
+  InlineVector<VehicleId, kMaxExactVehicles> exact_ids_;
 };
 
 // What a thread reuses from one snapshot to the next. None of it changes their bytes.

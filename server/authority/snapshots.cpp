@@ -24,13 +24,8 @@ void collect_events(const Host& host, Client& client) {
   if (host.world.events().empty()) return;
   client.events.reserve(kMaxEvents);
   const VehicleId own = host.players.at(client.player).vehicle;
-  for (const Event& event : host.world.events()) {
-    const bool involved = own != kNoVehicle && (event.vehicle == own || event.other == own);
-    const std::size_t room = involved ? kMaxListSize : kMaxEvents;
-    if (client.events.size() < room && (involved || client.snapshots.sees(event.vehicle))) {
-      client.events.push_back(event);
-    }
-  }
+  host.events.add_own(own, kMaxListSize, client.events);
+  host.events.add_seen(client.snapshots.view(), own, kMaxEvents, client.events);
 }
 
 // The player's vehicle, else its camera, else the vehicle that it watches, else any, else the
@@ -105,6 +100,7 @@ void send_events(Host& host, PeerId peer, Client& client) {
 }
 
 std::span<Parcel> address_parcels(Host& host) {
+  host.events.take(host.world.events());
   std::size_t count = 0;
   for (auto& [peer, client] : host.clients.entries()) {
     if (!client.playing) continue;
@@ -124,7 +120,7 @@ void post(Host& host, const Parcel& parcel) {
   host.transport.send(parcel.peer, Channel::kState, parcel.bytes);
   AuthorityStatistics& statistics = host.statistics;
   ++statistics.snapshots;
-  if (parcel.client->snapshots.count_in_view() >= host.settings.interest.max_in_view)
+  if (parcel.client->snapshots.view().size() >= host.settings.interest.max_in_view)
     ++statistics.full_views;
   statistics.largest_snapshot = std::max(statistics.largest_snapshot, parcel.bytes.size());
 }
@@ -138,6 +134,9 @@ void send_snapshots(Host& host) {
   for (Desk& desk : host.desks) desk.scratch.fit(host.log);
   const std::size_t max_size = host.transport.max_unreliable_size();
   host.workers->for_each(parcels.size(), [&](std::size_t i, int thread) {
+    // With more threads, another might be writing to that one.
+    if (host.workers->threads() == 1 && i + 1 < parcels.size())
+      parcels[i + 1].client->snapshots.prefetch();
     write_snapshot(host, parcels[i], max_size, host.desks[static_cast<std::size_t>(thread)]);
   });
   for (const Parcel& parcel : parcels) post(host, parcel);

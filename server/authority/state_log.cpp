@@ -42,6 +42,7 @@ void StateLog::record(const WorldState& state, const Workers& workers) {
     if (!vehicle.asleep || before == nullptr || *before != numbers) log.changed = state.tick;
     if (log.asleep && !vehicle.asleep) log.woke = state.tick;
     log.asleep = vehicle.asleep;
+    log.respawns = vehicle.respawns;
   });
   survey_.take(state);
   find_chains();
@@ -62,7 +63,11 @@ void StateLog::find_chains() {
 }
 
 void StateLog::match_vehicles(const WorldState& state) {
-  if (std::ranges::equal(vehicles_, state.vehicles, {}, &VehicleLog::id, &VehicleState::id)) return;
+  const auto is_same = [](const VehicleLog& log, const VehicleState& vehicle) {
+    return log.id == vehicle.id && log.respawns == vehicle.respawns;
+  };
+  if (std::ranges::equal(vehicles_, state.vehicles, is_same)) return;
+  rearranged_ = state.tick;
   std::erase_if(vehicles_, [&](const VehicleLog& log) {
     const bool gone = state.find(log.id) == nullptr;
     if (gone) free_columns_.push_back(log.column);

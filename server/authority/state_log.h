@@ -19,6 +19,7 @@ struct VehicleLog {
   std::uint32_t column = 0;  // its place among each tick's states
   Tick since = 0;
   bool asleep = false;
+  std::uint8_t respawns = 0;
   Tick changed = 0;  // if it is asleep, the last tick at which its numbers changed
   Tick woke = 0;
   std::size_t chain = 0;  // the lowest index of those that hitches and ropes join it to
@@ -38,6 +39,10 @@ class StateLog {
   const QuantizedState& present(std::size_t index) const {
     return rows_.find(tick_)->at(vehicles_[index].column);
   }
+  // The last tick at which a vehicle came, went or was put somewhere else.
+  Tick rearranged() const { return rearranged_; }
+  // Whether the states of a tick that was recorded are still kept.
+  bool remembers(Tick tick) const { return tick_ - tick < rows_.size(); }
   // It has no state if that tick is forgotten.
   Baseline baseline(std::size_t index, Tick tick) const;
 
@@ -51,6 +56,7 @@ class StateLog {
   std::uint32_t columns_ = 0;
   std::vector<std::uint32_t> free_columns_;
   Tick tick_ = -1;
+  Tick rearranged_ = -1;
   Survey survey_;
   std::vector<VehicleLog> vehicles_;
   Groups chains_;

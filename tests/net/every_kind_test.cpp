@@ -77,10 +77,10 @@ class Trial {
       quantize(state, sent);
       const Baseline old{each.tick % 10 == 0 ? nullptr : &baseline, world.tick_seconds()};
       BitWriter out;
-      DeltaCoder().write(out, sent, old);
+      write_delta(out, sent, old);
       BitReader in(out.bytes());
       QuantizedState received;
-      DeltaCoder().read(in, received, old);
+      read_delta(in, received, old);
       ASSERT_TRUE(in.finished() && received == sent) << "tick " << each.tick;
 
       VehicleState rounded;

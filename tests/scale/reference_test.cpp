@@ -64,18 +64,14 @@ TEST(Interest, TheGridFindsWhatAScanOfEveryVehicleDoes) {
   }
 }
 
-TEST(SmallDelta, WritesTheBitsOfThePlainCoder) {
+TEST(Delta, ACopyOfItsCodeReadsBackWhateverTheSizeOfTheDifferences) {
   Random random(2);
-  DeltaCoder plain;
-  DeltaCoder tuned;
-  BitWriter expected;
-  BitWriter bits;
-  int small = 0;
+  BitWriter codes;
   for (int trial = 0; trial < 2000; ++trial) {
     const QuantizedState old{.discrete = {7, 1},
                              .reals = std::vector<std::int64_t>(random.below(50))};
     QuantizedState state = old;
-    const std::uint64_t spread = std::uint64_t{1} << random.below(18);
+    const std::uint64_t spread = std::uint64_t{1} << random.below(40);
     const auto vary = [&](auto& numbers) {
       for (std::int64_t& number : numbers) number = unzigzag(random.below(spread));
     };
@@ -85,16 +81,20 @@ TEST(SmallDelta, WritesTheBitsOfThePlainCoder) {
     vary(state.body.orientation);
     if (random.chance(0.1)) ++state.discrete[1];
     if (random.chance(0.1)) state.body.largest = 3;
-    const Baseline baseline{&old, 0.05};
-    plain.write(expected, state, baseline);
-    SmallDelta delta;
-    const bool found = find_small_delta(state, baseline, delta);
-    found ? tuned.write(bits, delta) : tuned.write(bits, state, baseline);
-    small += found ? 1 : 0;
+    const Baseline baseline{random.chance(0.9) ? &old : nullptr, 0.05};
+    const BitRange delta = write_delta(codes, state, baseline);
+
+    const int offset = static_cast<int>(random.below(8));
+    BitWriter copy;
+    copy.write_bits(0, offset);
+    copy.append(codes, delta);
+    BitReader bits(copy.bytes());
+    bits.read_bits(offset);
+    QuantizedState received;
+    read_delta(bits, received, baseline);
+    ASSERT_TRUE(bits.finished()) << "trial " << trial;
+    ASSERT_EQ(received, state) << "trial " << trial;
   }
-  EXPECT_TRUE(std::ranges::equal(bits.bytes(), expected.bytes()));
-  EXPECT_GT(small, 1000);
-  EXPECT_LT(small, 1800);
 }
 
 TEST(SortedTable, AgreesWithAMapAndKeepsItsEntriesInPlace) {
