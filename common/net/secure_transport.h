@@ -26,6 +26,9 @@ struct ClientCredentials {
 
 std::unique_ptr<Transport> secure_server(std::unique_ptr<Transport> inner,
                                          ServerCredentials credentials = {});
+// The owner may change the credentials between polls, for those who connect from then on.
+std::unique_ptr<Transport> secure_server(std::unique_ptr<Transport> inner,
+                                         std::shared_ptr<const ServerCredentials> credentials);
 std::unique_ptr<Transport> secure_client(std::unique_ptr<Transport> inner,
                                          ClientCredentials credentials = {});
 

@@ -26,6 +26,7 @@ Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
   host.desks.resize(static_cast<std::size_t>(host.workers->threads()));
   host.world.restore({.tick = settings.first_tick});
   host.next_phase = static_cast<int>(Random(settings.seed).below(settings.tick_rate));
+  host.round_trips.reserve(settings.max_players);
   host.library.add(pack_level(host.world.level()));
   for (const OfferedVehicle& vehicle : vehicles) {
     const ModelId model = add_model(host, vehicle.params, pack_vehicle(vehicle.params));
@@ -40,6 +41,7 @@ void Authority::tick(double now) {
   Host& host = *host_;
   host.now = now;
   host.arrivals.clear();
+  host.round_trips.clear();
   respawn_vehicles(host);
   receive_messages(host);
   expire_players(host);

@@ -12,6 +12,7 @@
 
 #include "common/sim/world.h"
 #include "proto/messages/messages.h"
+#include "server/authority/player_details.h"
 #include "server/authority/settings.h"
 #include "server/authority/tick_record.h"
 
@@ -19,6 +20,13 @@ namespace switchback {
 
 class Transport;
 struct Host;
+
+// How many players are in each state.
+struct Attendance {
+  std::size_t loading = 0;
+  std::size_t playing = 0;
+  std::size_t away = 0;
+};
 
 // A connected player who is a free camera, and the vehicle that it was the last to drive.
 struct Walker {
@@ -46,6 +54,22 @@ class Authority {
   void limit_snapshot_rate(int rate);
   // Disconnects everyone, with a reason that their clients show.
   void dismiss_all(const std::string& reason);
+  // Before the first tick: takes over from the authority of the last level, on the same transport.
+  // Ticks, ids and statistics go on from there, and the gate and the admin token stay.
+  void follow(const Authority& earlier);
+
+  // Removes a player, even one who is away. Returns whether there was one.
+  bool kick(std::uint32_t player, const std::string& reason);
+  // It is asked about everyone who joins or comes back.
+  void set_gate(Gate gate);
+  // Kicks those whom the gate would now refuse.
+  void enforce_gate();
+  // Whoever showed another may tune no more.
+  void set_admin_token(const std::string& token);
+  std::vector<PlayerDetails> player_details() const;
+  Attendance attendance() const;
+  // In seconds, as measured in the last tick: about one a second for each client.
+  std::span<const double> round_trips() const;
 
   const World& world() const;
   const TickRecord& last_tick() const;

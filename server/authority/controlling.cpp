@@ -70,8 +70,10 @@ Duty duty_of(const Host& host, const Player& player, const VehicleState& vehicle
 }
 
 void take_inputs(Host& host) {
-  for (auto& [peer, client] : host.clients.entries())
+  for (auto& [peer, client] : host.clients.entries()) {
     client.input = client.inputs.take(host.next_tick());
+    if (client.inputs.has_missed(host.next_tick())) ++host.statistics.missed_inputs;
+  }
   for (const auto& [id, crew] : host.crews.entries()) {
     host.coming.inputs.push_back({id, crew_input(host, *host.world.find(id))});
   }

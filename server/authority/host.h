@@ -19,6 +19,8 @@
 #include "server/authority/content_library.h"
 #include "server/authority/event_index.h"
 #include "server/authority/input_queue.h"
+#include "server/authority/player_details.h"
+#include "server/authority/round_trip.h"
 #include "server/authority/settings.h"
 #include "server/authority/snapshot_stream.h"
 #include "server/authority/tick_record.h"
@@ -64,10 +66,12 @@ struct Client {
   double sketch_due = 0;
   bool wants_sketch = false;
   std::optional<bool> is_admin;  // nothing until it has shown a token
+  bool token_is_stale = false;   // the server's has changed since
   Bytes tuning;                  // the pieces so far
   std::deque<ByteView> fetches;  // what is left to send of each
   std::vector<Event> events;     // to go with its next snapshot
   std::size_t debt = 0;          // bytes of reliable messages, to come out of its next snapshots
+  RoundTrip round_trip;
 };
 
 struct Offer {
@@ -112,12 +116,14 @@ struct Host {
   double content_allowance = 0;                // bytes
   PeerId last_served = kNoPeer;
 
+  Gate gate;
   std::map<PeerId, double> strangers;  // when each connected; they have yet to say hello
   SortedTable<PeerId, Client> clients;
   SortedTable<PlayerNumber, Player> players;
   std::vector<RosterEntry> roster_changes;
   Tick roster_due = 0;
   std::vector<PlayerNumber> arrivals;  // of this tick
+  std::vector<double> round_trips;     // of this tick
   std::map<VehicleId, RosterEntry> ai_drivers;
   PlayerNumber last_player = 0;
   std::uint32_t last_vehicle = 0;

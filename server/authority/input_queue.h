@@ -24,6 +24,8 @@ class InputQueue {
   void restart(Sequence first);
   // Whether any input has been taken since the start or the last restart.
   bool has_begun() const { return last_tick_ >= 0; }
+  // After `take`: whether that tick had to do without its own input.
+  bool has_missed(Tick tick) const { return has_begun() && last_tick_ < tick; }
   // Of the packets since the last call.
   std::optional<InputTiming> take_timing();
 

@@ -127,7 +127,9 @@ RosterEntry roster_entry(const Player& player) {
 void admit(Host& host, PeerId peer, const Hello& hello) {
   const auto info = host.transport.info(peer);
   if (!info) return;
-  if (hello.physics != kPhysicsVersion) {
+  if (const auto bar = host.gate ? host.gate(info->identity, info->address.host) : std::nullopt) {
+    dismiss(host, peer, *bar);
+  } else if (hello.physics != kPhysicsVersion) {
     dismiss(host, peer,
             fmt::format("the server runs physics version {}, and this client version {}",
                         kPhysicsVersion, hello.physics));

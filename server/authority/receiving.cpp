@@ -57,6 +57,9 @@ void receive_inputs(Host& host, Client& client, ByteView bytes) {
   client.last_heard = host.now;
   client.inputs.receive(*packet, host.next_tick());
   client.snapshots.acknowledge(packet->acks);
+  if (client.round_trip.note_acks(packet->acks, host.now)) {
+    host.round_trips.push_back(*client.round_trip.seconds());
+  }
 }
 
 struct Handler {

@@ -14,6 +14,7 @@ namespace {
 
 // Throws InputError with the reason if it refuses.
 void tune(Host& host, const Client& client, VehicleId id, ByteView blob) {
+  if (client.token_is_stale) throw InputError("the admin token is wrong");
   const VehicleState* vehicle = host.world.find(id);
   if (vehicle == nullptr) throw InputError("the vehicle is gone");
   const auto offer = std::ranges::find(host.offers, vehicle->model, &Offer::current);
@@ -51,6 +52,7 @@ std::optional<Tick> refit_offer(Host& host, Offer& offer, const VehicleParams& p
 Ruling judge_token(const Host& host, Client& client, const std::string& token) {
   const std::string& own = host.settings.admin_token;
   client.is_admin = !own.empty() && same_secret(bytes_of(own), bytes_of(token));
+  client.token_is_stale = false;
   if (*client.is_admin) return {};
   if (own.empty()) return {"the server has no admin token"};
   log::warning("{} gave a wrong admin token", host.players.at(client.player).name);

@@ -118,6 +118,7 @@ std::span<Parcel> address_parcels(Host& host) {
 
 void post(Host& host, const Parcel& parcel) {
   host.transport.send(parcel.peer, Channel::kState, parcel.bytes);
+  parcel.client->round_trip.note_sent(parcel.client->snapshots.next_sequence() - 1, host.now);
   AuthorityStatistics& statistics = host.statistics;
   ++statistics.snapshots;
   if (parcel.client->snapshots.view().size() >= host.settings.interest.max_in_view)

@@ -21,6 +21,7 @@ struct AuthorityStatistics {
   std::uint64_t refused = 0;
   std::uint64_t bad_messages = 0;
   std::uint64_t input_packets = 0;
+  std::uint64_t missed_inputs = 0;  // ticks of one client whose input came late or never
   std::uint64_t snapshots = 0;
   std::uint64_t full_views = 0;      // snapshots to a client who had as many in view as it may
   std::size_t largest_snapshot = 0;  // bytes

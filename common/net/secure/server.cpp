@@ -26,7 +26,8 @@ constexpr int kHandshakeStepsPerPoll = 12;
 
 class SecureServer final : public SecureLayer {
  public:
-  SecureServer(std::unique_ptr<Transport> inner, ServerCredentials credentials)
+  SecureServer(std::unique_ptr<Transport> inner,
+               std::shared_ptr<const ServerCredentials> credentials)
       : SecureLayer(std::move(inner), true), credentials_(std::move(credentials)) {}
 
  private:
@@ -71,7 +72,7 @@ class SecureServer final : public SecureLayer {
 
   std::optional<DisconnectReason> introduce(PeerId peer, Session& session, ByteView message) {
     session.handshake = std::make_unique<noise::Handshake>(
-        false, bytes_of(kHandshakePrologue), credentials_.identity, generate_identity());
+        false, bytes_of(kHandshakePrologue), credentials_->identity, generate_identity());
     const std::optional<Bytes> reply =
         session.handshake->read(message) ? session.handshake->write({}) : std::nullopt;
     if (!reply) return DisconnectReason::kNotGenuine;
@@ -80,14 +81,14 @@ class SecureServer final : public SecureLayer {
   }
 
   std::optional<DisconnectReason> admit(PeerId peer, Session& session, ByteView message) {
-    const noise::Hash expected = password_proof(credentials_.password, session.handshake->hash());
+    const noise::Hash expected = password_proof(credentials_->password, session.handshake->hash());
     const std::optional<Bytes> proof = session.handshake->read(message);
     const std::optional<PeerInfo> origin = inner().info(peer);
     if (!origin || !proof || proof->size() != expected.size() ||
         !is_canonical(session.handshake->remote_key())) {
       return DisconnectReason::kNotGenuine;
     }
-    if (!credentials_.password.empty()) {
+    if (!credentials_->password.empty()) {
       const bool right = sodium_memcmp(proof->data(), expected.data(), expected.size()) == 0;
       if (const auto refusal = judge_guess(origin->address.host, right)) return refusal;
     }
@@ -113,7 +114,7 @@ class SecureServer final : public SecureLayer {
     return DisconnectReason::kWrongPassword;
   }
 
-  ServerCredentials credentials_;
+  std::shared_ptr<const ServerCredentials> credentials_;
   std::deque<PeerId> waiting_;
   std::map<std::uint32_t, TokenBucket> guesses_;
 };
@@ -122,6 +123,12 @@ class SecureServer final : public SecureLayer {
 
 std::unique_ptr<Transport> secure_server(std::unique_ptr<Transport> inner,
                                          ServerCredentials credentials) {
+  return secure_server(std::move(inner),
+                       std::make_shared<const ServerCredentials>(std::move(credentials)));
+}
+
+std::unique_ptr<Transport> secure_server(std::unique_ptr<Transport> inner,
+                                         std::shared_ptr<const ServerCredentials> credentials) {
   return std::make_unique<SecureServer>(std::move(inner), std::move(credentials));
 }
 
