@@ -1,3 +1,4 @@
 find_package(nlohmann_json REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 switchback_library(ops PUBLIC switchback_modes
-                   PRIVATE switchback_content nlohmann_json::nlohmann_json)
+                   PRIVATE switchback_content nlohmann_json::nlohmann_json PkgConfig::httplib)

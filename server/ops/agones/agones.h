@@ -1,0 +1,37 @@
+// The server's part in an Agones fleet. A thread of its own talks to the sidecar, and the tick
+// never waits for it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "server/ops/agones/settings.h"
+
+namespace switchback {
+
+class Authority;
+
+class Agones {
+ public:
+  Agones(std::uint16_t sidecar_port, const AgonesSettings& settings);
+  Agones(const Agones&) = delete;
+  Agones& operator=(const Agones&) = delete;
+  // Stops, and gives the sidecar until a second after the first `stop` to hear of it.
+  ~Agones();
+
+  // Call it after each tick. The server is ready from the first, and healthy while more come.
+  void note_tick(const Authority& authority);
+  // Whether the server should stop: it was allocated, and has been empty for the time allowed.
+  bool finished() const;
+  // Starts to tell the sidecar that the server is shutting down, and returns at once.
+  void stop();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+// Null unless AGONES_SDK_HTTP_PORT is set. Throws InputError if that is no port.
+std::unique_ptr<Agones> start_agones(const AgonesSettings& settings);
+
+}  // namespace switchback

@@ -1,0 +1,35 @@
+// Keeps Agones' list of players the same as the server's.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "server/ops/agones/sidecar.h"
+
+namespace switchback {
+
+// Agones refuses a larger capacity, unless its installation says otherwise.
+inline constexpr std::size_t kMaxAgonesListSize = 1000;
+
+class PlayerList {
+ public:
+  PlayerList(Sidecar& sidecar, std::size_t capacity);
+
+  // Makes one change at a time while `in_time`, and leaves the rest to a later call. Throws as the
+  // sidecar does.
+  void update(double now, std::span<const std::uint32_t> players,
+              const std::function<bool()>& in_time);
+
+ private:
+  void change(std::span<const std::uint32_t> players, const std::function<bool()>& in_time);
+
+  Sidecar& sidecar_;
+  std::size_t capacity_;
+  Sidecar::List listed_;  // as last read, with the changes since
+  double read_at_ = 0;
+  double resume_at_ = 0;
+};
+
+}  // namespace switchback

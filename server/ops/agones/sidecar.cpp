@@ -1,0 +1,123 @@
+#include "server/ops/agones/sidecar.h"
+
+#include <fmt/core.h>
+#include <httplib.h>
+
+#include <atomic>
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+namespace switchback {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::size_t kMaxAnswerSize = 2 << 20;  // Kubernetes stores no object as large
+constexpr std::size_t kMaxQuotedSize = 200;
+const std::string kPlayers = "/v1beta1/lists/players";
+
+// Protocol Buffers write a 64-bit number as a string, and may read it as either.
+std::size_t to_count(const json& number) {
+  if (!number.is_string()) return number.get<std::size_t>();
+  const auto& text = number.get_ref<const std::string&>();
+  std::size_t count = 0;
+  std::from_chars(text.data(), text.data() + text.size(), count);
+  return count;
+}
+
+}  // namespace
+
+struct Sidecar::Line {
+  Line(std::uint16_t port, std::chrono::milliseconds timeout) : client("127.0.0.1", port) {
+    client.set_connection_timeout(timeout);
+    client.set_read_timeout(timeout);
+    client.set_write_timeout(timeout);
+    client.set_tcp_nodelay(true);
+  }
+
+  std::string call(const char* method, const std::string& path, const std::string& body = "") {
+    httplib::Request request;
+    request.method = method;
+    request.path = path;
+    request.body = body;
+    if (!body.empty()) request.set_header("Content-Type", "application/json");
+    std::string answer;
+    request.content_receiver = [&](const char* data, std::size_t size, std::uint64_t,
+                                   std::uint64_t) {
+      answer.append(data, size);
+      return answer.size() <= kMaxAnswerSize && !hung_up;
+    };
+    httplib::Response response;
+    httplib::Error error = httplib::Error::Canceled;
+    const bool answered = !hung_up && client.send(request, response, error);
+    if (answer.size() > kMaxAnswerSize) {
+      throw SidecarRefusal(fmt::format("{} {}: the answer is over 2 MiB", method, path));
+    }
+    if (!answered) {
+      throw SidecarSilent(fmt::format("{} {}: {}", method, path, httplib::to_string(error)));
+    }
+    if (response.status / 100 != 2) {
+      throw SidecarRefusal(fmt::format("{} {}: status {}, {}", method, path, response.status,
+                                       answer.substr(0, kMaxQuotedSize)));
+    }
+    return answer;
+  }
+
+  template <class Read>
+  auto get(const std::string& path, Read read) {
+    const std::string answer = call("GET", path);
+    try {
+      return read(json::parse(answer));
+    } catch (const json::exception&) {
+      throw SidecarRefusal(
+          fmt::format("GET {}: cannot read {}", path, answer.substr(0, kMaxQuotedSize)));
+    }
+  }
+
+  httplib::Client client;
+  std::atomic<bool> hung_up = false;
+};
+
+Sidecar::Sidecar(std::uint16_t port, std::chrono::milliseconds timeout)
+    : line_(std::make_unique<Line>(port, timeout)) {}
+Sidecar::~Sidecar() = default;
+
+void Sidecar::ready() { line_->call("POST", "/ready", "{}"); }
+void Sidecar::health() { line_->call("POST", "/health", "{}"); }
+void Sidecar::allocate() { line_->call("POST", "/allocate", "{}"); }
+void Sidecar::shutdown() { line_->call("POST", "/shutdown", "{}"); }
+
+std::string Sidecar::state() {
+  return line_->get("/gameserver", [](const json& server) {
+    return server.at("status").at("state").get<std::string>();
+  });
+}
+
+Sidecar::List Sidecar::players() {
+  return line_->get(kPlayers, [](const json& answer) {
+    // A field that is zero or empty may be left out.
+    List list;
+    if (answer.contains("capacity")) list.capacity = to_count(answer.at("capacity"));
+    if (answer.contains("values")) answer.at("values").get_to(list.values);
+    return list;
+  });
+}
+
+void Sidecar::set_capacity(std::size_t capacity) {
+  line_->call("PATCH", kPlayers, json{{"capacity", std::to_string(capacity)}}.dump());
+}
+
+void Sidecar::add_player(const std::string& value) {
+  line_->call("POST", kPlayers + ":addValue", json{{"value", value}}.dump());
+}
+
+void Sidecar::remove_player(const std::string& value) {
+  line_->call("POST", kPlayers + ":removeValue", json{{"value", value}}.dump());
+}
+
+void Sidecar::hang_up() {
+  line_->hung_up = true;
+  line_->client.stop();
+}
+
+}  // namespace switchback

@@ -1,0 +1,61 @@
+// The calls of Agones' REST API that the server makes, to its sidecar on loopback.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+
+namespace switchback {
+
+// The sidecar is starting, has died or hangs.
+class SidecarSilent : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// It answered with an error, or with something that the API does not describe.
+class SidecarRefusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Every call waits for its answer, and throws one of the errors above.
+class Sidecar {
+ public:
+  struct List {
+    std::size_t capacity = 0;
+    std::set<std::string> values;
+  };
+
+  // A call fails once the sidecar has been silent for `timeout`.
+  Sidecar(std::uint16_t port, std::chrono::milliseconds timeout);
+  Sidecar(const Sidecar&) = delete;
+  Sidecar& operator=(const Sidecar&) = delete;
+  ~Sidecar();
+
+  void ready();
+  void health();
+  void allocate();
+  void shutdown();
+  // The GameServer's, such as "Ready".
+  std::string state();
+
+  // These act on the list named "players".
+  List players();
+  void set_capacity(std::size_t capacity);
+  void add_player(const std::string& value);
+  void remove_player(const std::string& value);
+
+  // Fails the call that is under way, and all later ones. For another thread to call.
+  void hang_up();
+
+ private:
+  struct Line;
+  std::unique_ptr<Line> line_;
+};
+
+}  // namespace switchback
