@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "client/bots/lineup.h"
 #include "client/bots/options.h"
 #include "client/bots/racing.h"
 #include "client/bots/tally.h"
@@ -15,17 +16,24 @@ namespace switchback {
 class Bot {
  public:
   // The options and the tally outlive it. It first connects at `start`.
-  Bot(int number, std::string vehicle, const BotOptions& options, Tally& tally, double start);
+  Bot(int number, Role role, const BotOptions& options, Tally& tally, double start);
 
   // Call it several times a tick.
   void run(double now);
-  // Leaves for good. A bot that has never driven then counts as having failed.
+  // Leaves for good. A bot that has never driven, or is not back, then counts as having failed.
   void retire(double now);
+  // Brings the tally up to date.
+  void account(double now);
 
   // It has driven, or never will.
   bool settled() const { return has_driven_ || retired_; }
   // It has retired or failed, and has said farewell.
   bool gone() const { return retired_ && !visit_; }
+  bool playing() const { return visit_ && visit_->playing_since && !visit_->left_at; }
+  // It has lost the server, and is trying to come back.
+  bool rejoining() const { return lost_at_ && !retired_; }
+  // Seconds for which it has played on this connection, or else been trying to.
+  double connection_age(double now) const;
 
  private:
   struct Visit {
@@ -43,7 +51,7 @@ class Bot {
     Input input;
     Tick newest_tick = -1;
     std::optional<double> playing_since;
-    Traffic traffic_at_start;
+    Odometer accounted;
     double leave_at = 0;
     std::optional<double> left_at;
   };
@@ -51,16 +59,19 @@ class Bot {
   void connect();
   void play(double now);
   void start_playing(double now);
+  Odometer odometer(double now) const;
+  void depart(double now);
   void end_visit(double now);
+  void lose(double now, const std::string& reason);
   void give_up(double now, const std::string& reason);
 
-  std::string name_;
-  std::string vehicle_;
+  Role role_;
   const BotOptions& options_;
   Tally& tally_;
   Random random_;
   double connect_at_;
   std::unique_ptr<Visit> visit_;
+  std::optional<double> lost_at_;
   bool has_driven_ = false;
   bool retired_ = false;
 };

@@ -40,8 +40,10 @@ std::vector<std::string> seated_offers(const Replica& replica) {
 
 }  // namespace
 
-std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options, std::uint64_t seed) {
-  return secure_as_stranger(connect_udp({options.server, options.link, seed}), options);
+std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options,
+                                               const std::optional<LinkSpec>& link,
+                                               std::uint64_t seed) {
+  return secure_as_stranger(connect_udp({options.server, link, seed}), options);
 }
 
 std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
@@ -54,7 +56,8 @@ std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
 }
 
 std::vector<std::string> find_seated_offers(const BotOptions& options) {
-  const std::unique_ptr<Transport> transport = connect_as_stranger(options, options.seed);
+  const auto link = options.links.empty() ? std::nullopt : std::optional(options.links.front());
+  const std::unique_ptr<Transport> transport = connect_as_stranger(options, link, options.seed);
   Replica replica(*transport, {.name = "Bots", .spectate = true, .cache = options.replica.cache});
   advance_while(replica, kLongestJoin, [&] { return replica.phase() < Phase::kPlaying; });
   std::vector<std::string> seated;

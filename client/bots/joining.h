@@ -15,7 +15,9 @@ inline constexpr double kFarewellTime = 1.5;  // s
 inline constexpr const char* kNoVehicleInTime = "it had no vehicle after five minutes";
 
 // With a new key each time, so as a new player. The seed is that of the emulated link.
-std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options, std::uint64_t seed);
+std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options,
+                                               const std::optional<LinkSpec>& link,
+                                               std::uint64_t seed);
 std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
                                               const BotOptions& options);
 

@@ -10,6 +10,7 @@
 
 #include "client/bots/bot.h"
 #include "client/bots/joining.h"
+#include "client/bots/progress.h"
 #include "client/bots/swarm.h"
 #include "common/core/command_line.h"
 #include "common/core/log.h"
@@ -41,7 +42,7 @@ void run_until(std::vector<Bot>& bots, const std::function<bool(double)>& done) 
   }
 }
 
-void drive(const BotOptions& options, Tally& tally) {
+void drive(const BotOptions& options, Tally& tally, std::optional<Progress>& progress) {
   const std::vector<std::string> vehicles = options.replica.vehicle == "mixed"
                                                 ? find_seated_offers(options)
                                                 : std::vector{options.replica.vehicle};
@@ -54,16 +55,21 @@ void drive(const BotOptions& options, Tally& tally) {
   std::vector<Bot> bots;
   bots.reserve(static_cast<std::size_t>(options.count));
   for (int i = 0; i < options.count; ++i) {
-    bots.emplace_back(i + 1, vehicles[bots.size() % vehicles.size()], options, tally,
+    bots.emplace_back(i + 1, role_of(bots.size(), vehicles, options), options, tally,
                       start + kJoinSpacing * i);
   }
-  run_until(bots,
-            [&](double) { return stop_requested() || std::ranges::all_of(bots, &Bot::settled); });
+  const auto drive_until = [&](const auto& done) {
+    run_until(bots, [&](double now) {
+      if (progress) progress->note(now, bots, tally);
+      return stop_requested() || done(now);
+    });
+  };
+  drive_until([&](double) { return std::ranges::all_of(bots, &Bot::settled); });
   log::info("{} of {} bots have joined {}", tally.connected, options.count,
             to_string(options.server));
 
   const double end = start + options.seconds.value_or(std::numeric_limits<double>::infinity());
-  run_until(bots, [&](double now) { return stop_requested() || now >= end; });
+  drive_until([&](double now) { return now >= end; });
 
   const double leaving = steady_seconds();
   for (Bot& bot : bots) bot.retire(leaving);
@@ -76,17 +82,20 @@ int run(const BotOptions& options) {
   std::optional<ReportFile> report(options.report);
   Tally tally;
   if (options.trace) tally.start_trace(*options.trace);
-  drive(options, tally);
+  std::optional<Progress> progress(options.progress);
+  drive(options, tally, progress);
   log::info("{} connected, {} failed, {} dropped{}", tally.connected, tally.failed, tally.dropped,
             options.light
                 ? ""
-                : fmt::format("; own error {:.3f} m at p99", tally.own_error.percentile(0.99)));
+                : fmt::format("; own error {:.3f} m at p99", tally.errors.own.percentile(0.99)));
   if (report) {
     report->write(tally.to_json());
     report->close();
   }
   if (tally.trace) tally.trace->close();
-  return tally.failed + tally.dropped > 0 ? 1 : 0;
+  if (progress) progress->close();
+  // With --rejoin, a bot that was dropped and is not back has failed.
+  return tally.failed > 0 || (tally.dropped > 0 && !options.rejoin) ? 1 : 0;
 }
 
 }  // namespace

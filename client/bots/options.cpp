@@ -1,5 +1,6 @@
 #include "client/bots/options.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "client/replica/content_cache.h"
@@ -21,12 +22,32 @@ CommandLine::Choices<Enum> choices_of() {
   return choices;
 }
 
+CommandLine::Choices<std::vector<Behavior>> behavior_choices() {
+  CommandLine::Choices<std::vector<Behavior>> choices;
+  std::vector<Behavior> all;
+  for (const auto& [name, behavior] : choices_of<Behavior>()) {
+    choices.emplace_back(name, std::vector{behavior});
+    all.push_back(behavior);
+  }
+  choices.emplace_back("mixed", all);
+  return choices;
+}
+
+std::vector<LinkSpec> parse_links(const std::vector<std::string>& specs) {
+  std::vector<LinkSpec> links;
+  try {
+    for (const std::string& spec : specs) links.push_back(parse_link_spec(spec));
+  } catch (const InputError& error) {
+    throw InputError(std::string("--link: ") + error.what());
+  }
+  return links;
+}
+
 void add_connection_options(CommandLine& line, BotOptions& options) {
   const auto read_server = [&](const std::string& text) {
     options.server = resolve_address(text);
     if (options.server.port == 0) throw InputError("a server's port is never 0");
   };
-  const auto read_link = [&](const std::string& text) { options.link = parse_link_spec(text); };
   const auto read_password = [&](const std::string& path) {
     options.password = load_password(path);
   };
@@ -35,8 +56,6 @@ void add_connection_options(CommandLine& line, BotOptions& options) {
     if (!options.server_key) throw InputError("expected the 64 hexadecimal digits of a key");
   };
   line.custom("--connect", read_server, "The server").value_name("HOST:PORT").required();
-  line.custom("--link", read_link, "Emulate a network, such as rtt=150,jitter=20,loss=5")
-      .value_name("SPEC");
   line.custom("--password-file", read_password, "Its first line is the server's password")
       .value_name("FILE");
   line.custom("--server-key", read_key, "Refuse a server with any other key").value_name("HEX");
@@ -51,6 +70,11 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
 
   CommandLine line("switchback-bots", "Drives vehicles on a server, as any client does.");
   add_connection_options(line, options);
+  std::vector<std::string> links;
+  line.text("--link", links,
+            "Emulate a network, such as rtt=150,jitter=20,loss=5. Bots take several in turn")
+      .value_name("SPEC");
+  line.flag("--rejoin", options.rejoin, "A bot that is dropped keeps trying to come back");
   line.number("--count", options.count, 1, kMostBots, "How many bots");
   line.number("--seconds", options.seconds, 0, 1e9, "Stop after this long, once all have joined");
   line.text("--vehicle", options.replica.vehicle,
@@ -58,7 +82,9 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
       .value_name("NAME");
   line.number("--seed", options.seed, 0, std::numeric_limits<std::uint64_t>::max(),
               "Seeds the driving and the emulated link");
-  line.choice("--behavior", options.behavior, choices_of<Behavior>(), "How they drive");
+  line.choice("--behavior", options.behaviors, behavior_choices(), "How they drive");
+  line.number("--vanish", options.vanish_percent, 0, 100,
+              "The percent of a churning bot's departures that have no goodbye");
   line.flag("--light", options.light, "Predict nothing and drive in circles, to load a server");
   const auto mode = line.choice("--correction", correction.mode, choices_of<CorrectionMode>(),
                                 "How a snapshot is brought to the present");
@@ -66,9 +92,18 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
   line.text("--report", options.report, "Write a summary at the end").value_name("FILE.json");
   line.text("--trace", options.trace, "Write where each bot showed each vehicle at every tick")
       .value_name("FILE.csv");
+  line.text("--progress", options.progress, "Write a line of figures each second")
+      .value_name("FILE.jsonl");
   if (!line.parse(argc, argv)) return std::nullopt;
-  if (options.light && options.behavior != Behavior::kCruise) {
+  options.links = parse_links(links);
+  if (options.light && options.behaviors != std::vector{Behavior::kCruise}) {
     throw InputError("--behavior: --light bots only cruise");
+  }
+  if (options.light && (options.rejoin || options.progress)) {
+    throw InputError("--light bots take no --rejoin or --progress");
+  }
+  if (options.vanish_percent > 0 && std::ranges::count(options.behaviors, Behavior::kChurn) == 0) {
+    throw InputError("--vanish: only bots that churn leave, so give --behavior churn or mixed");
   }
   if (options.light && (mode.given() || correction.draw_only || options.trace)) {
     throw InputError(

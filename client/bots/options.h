@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "client/replica/settings.h"
 #include "common/ai/driver.h"
@@ -17,14 +18,17 @@ struct BotOptions {
   int count = 1;
   std::optional<double> seconds;
   std::uint64_t seed = 1;
-  Behavior behavior = Behavior::kCruise;
+  std::vector<Behavior> behaviors{Behavior::kCruise};
+  double vanish_percent = 0;  // of departures under `churn`
+  bool rejoin = false;
   bool light = false;
   ReplicaSettings replica;
-  std::optional<LinkSpec> link;
+  std::vector<LinkSpec> links;
   std::string password;
   std::optional<PublicKey> server_key;  // without it, any will do
   std::optional<std::string> report;
   std::optional<std::string> trace;
+  std::optional<std::string> progress;
 };
 
 // Nothing if it has answered --help or --version. Throws InputError.

@@ -8,6 +8,7 @@
 
 #include "client/bots/joining.h"
 #include "client/bots/light_bot.h"
+#include "client/bots/lineup.h"
 #include "common/core/huge_pages.h"
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
@@ -31,7 +32,7 @@ class Swarm {
         vehicles_(vehicles),
         tally_(tally),
         // Each has an emulated link to itself.
-        per_socket_(options.link ? 1 : kBotsPerSocket),
+        per_socket_(options.links.empty() ? kBotsPerSocket : 1),
         random_(options.seed) {}
 
   void join() {
@@ -95,13 +96,14 @@ class Swarm {
 
   void add_bot(double now) {
     const std::size_t index = members_.size();
+    const Role role = role_of(index, vehicles_, options_);
     if (index % per_socket_ == 0) {
-      sockets_.emplace_back(UdpClientOptions{options_.server, options_.link, random_.bits()},
+      sockets_.emplace_back(UdpClientOptions{options_.server, role.link, random_.bits()},
                             per_socket_);
     }
     ReplicaSettings settings = options_.replica;
-    settings.name = fmt::format("Bot {}", index + 1);
-    settings.vehicle = vehicles_[index % vehicles_.size()];
+    settings.name = role.name;
+    settings.vehicle = role.vehicle;
     using Depth = SnapshotReader::Depth;
     members_.emplace_back(
         secure_as_stranger(sockets_.back().connect(), options_), settings, random_.bits(),

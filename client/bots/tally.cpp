@@ -35,6 +35,27 @@ nlohmann::ordered_json json_of(const Histogram& errors) {
 
 double ratio(double total, double count) { return count > 0 ? total / count : 0; }
 
+nlohmann::ordered_json counts_of(const Tally& tally) {
+  return {{"format", kReportFormat},  {"connected", tally.connected}, {"failed", tally.failed},
+          {"dropped", tally.dropped}, {"joins", tally.joins},         {"vanished", tally.vanished},
+          {"retries", tally.retries}};
+}
+
+nlohmann::ordered_json figures_of(const Play& from, const Play& to, const Errors& errors) {
+  const double seconds = to.seconds - from.seconds;
+  return {{"corrections",
+           {{"ignored", to.corrections.ignored - from.corrections.ignored},
+            {"blended", to.corrections.blended - from.corrections.blended},
+            {"teleported", to.corrections.teleported - from.corrections.teleported},
+            {"drawn", to.corrections.drawn - from.corrections.drawn}}},
+          {"own_error_m", json_of(errors.own)},
+          {"near_error_m", json_of(errors.near)},
+          {"kbits_down", ratio((to.bytes_down - from.bytes_down) * 8 / 1000, seconds)},
+          {"kbits_up", ratio((to.bytes_up - from.bytes_up) * 8 / 1000, seconds)},
+          {"mean_speed_mps",
+           ratio(to.speeds - from.speeds, static_cast<double>(to.ticks - from.ticks))}};
+}
+
 }  // namespace
 
 void Tally::start_trace(const std::string& path) {
@@ -46,34 +67,35 @@ void Tally::add_tick(const Replica& replica, bool is_new) {
     if (result.respawned) continue;
     if (!result.own && result.range >= kNearRange) continue;
     // Counting updates alone would leave out the worst ticks: those for which none came.
-    for (int tick = 0; tick < result.ticks; ++tick)
-      (result.own ? own_error : near_error).add(result.error);
+    for (int tick = 0; tick < result.ticks; ++tick) {
+      for (Errors* each : {&errors, &recent_errors}) {
+        (result.own ? each->own : each->near).add(result.error);
+      }
+    }
   }
   const ShownVehicle* own = replica.find(replica.own_vehicle());
   if (own == nullptr) return;
-  ++ticks;
-  speeds += length(own->state.body.velocity);
+  ++play.ticks;
+  play.speeds += length(own->state.body.velocity);
   if (trace && is_new) write_trace(*trace, replica);
 }
 
-void Tally::add_visit(const Replica& replica, double duration, const Traffic& from,
-                      const Traffic& to) {
-  const CorrectionCounts& counts = replica.statistics().corrections;
-  corrections.ignored += counts.ignored;
-  corrections.blended += counts.blended;
-  corrections.teleported += counts.teleported;
-  corrections.drawn += counts.drawn;
-  seconds += duration;
-  bytes_down += static_cast<double>(to.bytes_received - from.bytes_received);
-  bytes_up += static_cast<double>(to.bytes_sent - from.bytes_sent);
+void Tally::add_play(const Odometer& from, const Odometer& to) {
+  play.corrections.ignored += to.corrections.ignored - from.corrections.ignored;
+  play.corrections.blended += to.corrections.blended - from.corrections.blended;
+  play.corrections.teleported += to.corrections.teleported - from.corrections.teleported;
+  play.corrections.drawn += to.corrections.drawn - from.corrections.drawn;
+  play.seconds += to.time - from.time;
+  play.bytes_down += static_cast<double>(to.traffic.bytes_received - from.traffic.bytes_received);
+  play.bytes_up += static_cast<double>(to.traffic.bytes_sent - from.traffic.bytes_sent);
 }
 
 void Tally::add_light_bot(const LightCounts& counts, double duration) {
   LightTally& sum = light ? *light : light.emplace();
   const auto snapshots = static_cast<double>(counts.snapshots);
-  seconds += duration;
-  ticks += counts.snapshots;
-  speeds += counts.speeds;
+  play.seconds += duration;
+  play.ticks += counts.snapshots;
+  play.speeds += counts.speeds;
   sum.inputs += static_cast<double>(counts.inputs);
   sum.server_ticks += static_cast<double>(counts.last_tick - counts.first_tick);
   sum.unreadable += counts.unreadable;
@@ -87,33 +109,21 @@ void Tally::add_light_bot(const LightCounts& counts, double duration) {
 
 void Tally::add_light_traffic(const Traffic& from, const Traffic& to) {
   LightTally& sum = light ? *light : light.emplace();
-  bytes_down = static_cast<double>(to.bytes_received - from.bytes_received);
-  bytes_up = static_cast<double>(to.bytes_sent - from.bytes_sent);
+  play.bytes_down = static_cast<double>(to.bytes_received - from.bytes_received);
+  play.bytes_up = static_cast<double>(to.bytes_sent - from.bytes_sent);
   sum.datagrams_down = static_cast<double>(to.datagrams_received - from.datagrams_received);
   sum.datagrams_up = static_cast<double>(to.datagrams_sent - from.datagrams_sent);
   sum.datagrams_sent_in_all = to.datagrams_sent;
 }
 
 std::string Tally::to_json() const {
-  nlohmann::ordered_json report{{"format", kReportFormat},
-                                {"connected", connected},
-                                {"failed", failed},
-                                {"dropped", dropped},
-                                {"joins", joins},
-                                {"corrections",
-                                 {{"ignored", corrections.ignored},
-                                  {"blended", corrections.blended},
-                                  {"teleported", corrections.teleported},
-                                  {"drawn", corrections.drawn}}},
-                                {"own_error_m", json_of(own_error)},
-                                {"near_error_m", json_of(near_error)},
-                                {"kbits_down", ratio(bytes_down * 8 / 1000, seconds)},
-                                {"kbits_up", ratio(bytes_up * 8 / 1000, seconds)},
-                                {"mean_speed_mps", ratio(speeds, static_cast<double>(ticks))}};
+  nlohmann::ordered_json report = counts_of(*this);
+  report.update(figures_of({}, play, errors));
+  const double seconds = play.seconds;
   if (light) {
     report["light"] = {
         {"inputs_hz", ratio(light->inputs, seconds)},
-        {"snapshots_hz", ratio(static_cast<double>(ticks), seconds)},
+        {"snapshots_hz", ratio(static_cast<double>(play.ticks), seconds)},
         {"fewest_snapshots_hz", light->fewest_snapshots_hz.value_or(0)},
         {"server_ticks_hz", ratio(light->server_ticks, seconds)},
         {"datagrams_up_hz", ratio(light->datagrams_up, seconds)},
@@ -123,9 +133,21 @@ std::string Tally::to_json() const {
         {"fewest_in_view", light->fewest_in_view.value_or(0)},
         {"updates_per_snapshot", ratio(light->updates, light->snapshots_read_whole)}};
   } else {
-    report["ticks_hz"] = ratio(static_cast<double>(ticks), seconds);
+    report["ticks_hz"] = ratio(static_cast<double>(play.ticks), seconds);
   }
   return report.dump(2) + "\n";
+}
+
+std::string Tally::to_progress_line(const Census& census, const Play& before) const {
+  nlohmann::ordered_json line = counts_of(*this);
+  line.update({{"time", census.time},
+               {"playing", census.playing},
+               {"rejoining", census.rejoining},
+               {"oldest_connection_s", census.oldest_connection}});
+  line.update(figures_of(before, play, recent_errors));
+  line["ticks_hz"] =
+      ratio(static_cast<double>(play.ticks - before.ticks), play.seconds - before.seconds);
+  return line.dump() + "\n";
 }
 
 }  // namespace switchback

@@ -28,22 +28,49 @@ struct LightTally {
   std::uint64_t datagrams_sent_in_all = 0;  // from the start of the run
 };
 
+// Summed over the bots, while they played.
+struct Play {
+  std::uint64_t ticks = 0;  // for light bots, snapshots
+  double speeds = 0;
+  double seconds = 0;
+  double bytes_down = 0;
+  double bytes_up = 0;
+  CorrectionCounts corrections;
+};
+
+// One connection's totals at a moment.
+struct Odometer {
+  double time = 0;
+  Traffic traffic;
+  CorrectionCounts corrections;
+};
+
+struct Errors {
+  Histogram own;
+  Histogram near;
+};
+
+// The bots at a moment.
+struct Census {
+  double time = 0;  // s since 1970
+  int playing = 0;
+  int rejoining = 0;
+  double oldest_connection = 0;  // s
+};
+
 struct Tally {
   // Of bots.
   int connected = 0;  // that have driven
   int failed = 0;     // that could not join, at first or when they came back
   int dropped = 0;
   std::uint64_t joins = 0;
+  std::uint64_t departures = 0;  // under `churn`
+  std::uint64_t vanished = 0;    // of those
+  std::uint64_t retries = 0;     // attempts to join that failed and were made again
 
-  CorrectionCounts corrections;
-  Histogram own_error;
-  Histogram near_error;
-  // Summed over the bots, while they played.
-  std::uint64_t ticks = 0;  // for light bots, snapshots
-  double speeds = 0;
-  double seconds = 0;
-  double bytes_down = 0;
-  double bytes_up = 0;
+  Play play;
+  Errors errors;
+  Errors recent_errors;  // since the last line of progress
 
   std::optional<LightTally> light;
   std::optional<ReportFile> trace;
@@ -51,12 +78,13 @@ struct Tally {
   void start_trace(const std::string& path);
   // After each tick of a replica. `is_new` is false if its clock has gone back over this tick.
   void add_tick(const Replica& replica, bool is_new);
-  // Once, as a connection ends, with its traffic from when play began and from now.
-  void add_visit(const Replica& replica, double duration, const Traffic& from, const Traffic& to);
+  void add_play(const Odometer& from, const Odometer& to);
   // Once for each light bot, and then once with the traffic of them all.
   void add_light_bot(const LightCounts& counts, double duration);
   void add_light_traffic(const Traffic& from, const Traffic& to);
   std::string to_json() const;
+  // Its rates are those since `before`.
+  std::string to_progress_line(const Census& census, const Play& before) const;
 };
 
 }  // namespace switchback

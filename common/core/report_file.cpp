@@ -28,6 +28,10 @@ void ReportFile::write(std::string_view text) {
   }
 }
 
+void ReportFile::flush() {
+  if (error_ == 0 && std::fflush(file_.get()) != 0) error_ = errno;
+}
+
 void ReportFile::close() {
   if (std::fclose(file_.release()) != 0 && error_ == 0) error_ = errno;
   if (error_ != 0) throw std::runtime_error(cannot_write(path_, error_));

@@ -15,6 +15,8 @@ class ReportFile {
 
   // A failure does not stop the game: `close` reports it.
   void write(std::string_view text);
+  // For a file that is read while it is written.
+  void flush();
   // Throws std::runtime_error unless everything was written.
   void close();
 

@@ -121,6 +121,34 @@ TEST_F(Bots, AServerThatStopsDropsThem) {
   EXPECT_EQ(report()["dropped"], 2);
 }
 
+TEST_F(Bots, OneThatVanishesSaysNoGoodbyeAndShowsInTheProgress) {
+  serve({"--level", "proving-ground", "--grace", "3600"});
+  Process bots("switchback-bots", aimed({"--behavior", "churn", "--vanish", "100", "--progress",
+                                         folder.write("progress", "")}));
+  const auto last_line = [&] {
+    std::istringstream lines(read_text(folder.path("progress")));
+    nlohmann::json last{{"joins", 0}};
+    for (std::string line; std::getline(lines, line) && !lines.eof();) {
+      last = nlohmann::json::parse(line);
+    }
+    return last;
+  };
+  ASSERT_TRUE(wait_until([&] { return last_line()["joins"] >= 2; })) << bots.errors();
+  EXPECT_GE(last_line()["vanished"], 1);
+  EXPECT_THAT(server->errors(), testing::Not(HasSubstr(" left\n")));
+  EXPECT_EQ(bots.stop(), 0) << bots.errors();
+}
+
+TEST_F(Bots, WithRejoinTheyFailOnlyIfTheyAreNotBackAtTheEnd) {
+  serve({"--level", "proving-ground"});
+  Process bots("switchback-bots", aimed({"--rejoin"}));
+  ASSERT_TRUE(bots.wait_for_line("1 of 1 bots have joined"));
+  server->stop();
+  ASSERT_TRUE(bots.wait_for_line("was dropped, and will try again"));
+  EXPECT_EQ(bots.stop(), 1);
+  EXPECT_EQ(report()["failed"], 1);
+}
+
 TEST_F(Bots, NeedThePasswordAndCanInsistOnAKeyThatSurvivesARestart) {
   const std::string password = folder.write("password", "open sesame\n");
   serve();
@@ -159,8 +187,9 @@ TEST_F(Bots, AMixTakesEachOfferedVehicleThatHasASeat) {
 
 TEST_F(Bots, BadArgumentsExitWithTwo) {
   address = "127.0.0.1:1";  // never reached
-  for (const Words& words : {Words{"--link", "loss=200"}, Words{"--behavior", "fly"},
-                             Words{"--count", "0"}, Words{"--trace", folder.path("no/folder")}}) {
+  for (const Words& words :
+       {Words{"--link", "loss=200"}, Words{"--behavior", "fly"}, Words{"--count", "0"},
+        Words{"--vanish", "5"}, Words{"--trace", folder.path("no/folder")}}) {
     const Finished bots = drive(words);
     EXPECT_EQ(bots.status, 2);
     EXPECT_THAT(bots.errors, HasSubstr(words[0] == "--trace" ? words[1] : words[0]));
