@@ -21,6 +21,9 @@ struct UdpServerOptions {
   std::size_t max_per_host = kMaxUdpPeers;  // connections from one address other than loopback
   // Answers a datagram that starts with four 0xff bytes, as a status query does. Empty is no reply.
   std::function<Bytes(const Address& from, ByteView query)> answer_query;
+  // When no slot is free, a connection that the owner has not admitted gives way to a new one.
+  // Without this, only a half-open one does. It is called during `poll`.
+  std::function<bool(PeerId)> is_admitted;
 };
 
 struct UdpServer {

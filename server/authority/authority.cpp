@@ -94,6 +94,8 @@ std::uint32_t Authority::driver_of(VehicleId vehicle) const {
   return seat ? (*crew)[*seat] : 0;
 }
 
+bool Authority::has_player(PeerId peer) const { return host_->clients.contains(peer); }
+
 bool Authority::is_held(VehicleId vehicle) const {
   return held_until(*host_, vehicle) >= host_->next_tick();
 }

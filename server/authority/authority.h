@@ -20,6 +20,7 @@ namespace switchback {
 
 class Transport;
 struct Host;
+enum class PeerId : std::uint64_t;
 
 // How many players are in each state.
 struct Attendance {
@@ -81,6 +82,8 @@ class Authority {
   // The player in the driver's seat, even one who is away, or else 0.
   std::uint32_t driver_of(VehicleId vehicle) const;
   bool player_drives(VehicleId vehicle) const { return driver_of(vehicle) != 0; }
+  // Whether a connection has been welcomed, and is still a player's.
+  bool has_player(PeerId peer) const;
   // Whether the coming step brakes it; see `hold`.
   bool is_held(VehicleId vehicle) const;
   // The present model of each vehicle that players are offered by name, the default first.

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "common/core/sorted_table.h"
+#include "common/net/token_bucket.h"
 #include "common/net/transport.h"
 #include "common/sim/world.h"
 #include "proto/messages/messages.h"
@@ -128,6 +129,8 @@ struct Host {
   PlayerNumber last_player = 0;
   std::uint32_t last_vehicle = 0;
   int next_phase = 0;
+  TokenBucket refusal_lines;  // of the log
+  std::uint64_t refusals_unlogged = 0;
 
   SortedTable<VehicleId, Crew> crews;  // none is empty
   SortedTable<VehicleId, std::monostate>

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "common/core/log.h"
 #include "common/net/secret_random.h"
@@ -14,6 +15,8 @@ namespace {
 constexpr double kHelloTimeout = 10;
 constexpr double kQuietTime = 2;
 constexpr double kIdleTimeout = 60;  // for a client that neither fetches nor sends input
+// Anyone can be refused as often as they like, so the log takes only so many.
+constexpr RateLimit kRefusalLines{0.2, 20};
 
 ResumeToken new_token() {
   ResumeToken token{};
@@ -89,6 +92,16 @@ Player& add_player(Host& host, const Hello& hello) {
   if (!hello.spectate) player.choice = find_offer(host, hello.vehicle);
   host.statistics.peak_players = std::max(host.statistics.peak_players, host.players.size());
   return player;
+}
+
+void log_refusal(Host& host, const Address& from, const std::string& reason) {
+  if (!host.refusal_lines.take(kRefusalLines, host.now)) {
+    ++host.refusals_unlogged;
+    return;
+  }
+  const std::uint64_t others = std::exchange(host.refusals_unlogged, 0);
+  log::info("refused {}: {}{}", to_string(from), reason,
+            others > 0 ? fmt::format(" (and {} others since the last such line)", others) : "");
 }
 
 void hang_up(Host& host, PeerId peer) {
@@ -173,9 +186,7 @@ void dismiss(Host& host, PeerId peer, const std::string& reason) {
     return;
   }
   ++host.statistics.refused;
-  if (const auto info = host.transport.info(peer)) {
-    log::info("refused {}: {}", to_string(info->address), reason);
-  }
+  if (const auto info = host.transport.info(peer)) log_refusal(host, info->address, reason);
   hang_up(host, peer);
 }
 

@@ -57,6 +57,8 @@ class EnetHost : public Transport {
   // Notes a sign of life, if the datagram is for a slot that belongs to its sender.
   const ENetPeer* hear(const Address& from, ByteView datagram);
   void send_raw(const Address& to, ByteView datagram);
+  // Tells the owner and the peer, if it got as far as being open, and frees the slot.
+  void drop(std::size_t index, DisconnectReason reason);
   void release(std::size_t index);
   void say_farewells();
 
@@ -72,7 +74,6 @@ class EnetHost : public Transport {
   void take(const ENetEvent& event);
   void open(std::size_t index);
   void tend(std::size_t index);
-  void drop(std::size_t index, DisconnectReason reason);
   void count_traffic();
   std::optional<std::size_t> find_open(PeerId peer) const;
 

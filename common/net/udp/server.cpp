@@ -7,6 +7,7 @@
 #include "common/net/udp/cookie.h"
 #include "common/net/udp/enet_filter.h"
 #include "common/net/udp/enet_host.h"
+#include "common/net/udp/eviction.h"
 #include "common/net/udp_transport.h"
 
 namespace switchback {
@@ -28,6 +29,7 @@ class Server final : public EnetHost {
   }
 
   std::span<const TransportEvent> poll(double now) override {
+    full_of_admitted_.reset();
     service(now);
     return events().events();
   }
@@ -71,7 +73,7 @@ class Server final : public EnetHost {
     Knock reply{.kind = Knock::Kind::kCookie, .nonce = request.nonce};
     if (request.version != kTransportVersion) {
       reply.kind = Knock::Kind::kWrongVersion;
-    } else if (connection_count() == slots().size() || is_crowded(from, request.cookie)) {
+    } else if (is_full() || is_crowded(from, request.cookie)) {
       reply.kind = Knock::Kind::kFull;
     } else {
       reply.cookie = cookies_.cookie_for(from, now());
@@ -96,31 +98,53 @@ class Server final : public EnetHost {
     return static_cast<std::size_t>(count) >= options_.max_per_host;
   }
 
-  // When no slot is free, the oldest half-open one gives way, so that those cannot fill the server.
   bool make_room_for(const Address& from, std::uint32_t id) {
     if (host_is_at_limit(from)) return false;
     bool has_free = false;
-    std::optional<std::size_t> oldest;
     for (const ENetPeer& peer : peers()) {
-      const std::size_t index = peer.incomingPeerID;
       if (peer.state == ENET_PEER_STATE_DISCONNECTED) {
         has_free = true;
       } else if (from_enet(peer.address) == from && peer.connectID == id) {
         return false;
-      } else if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT &&
-                 slots()[index].phase == Slot::Phase::kHalfOpen &&
-                 (!oldest || slots()[index].since < slots()[*oldest].since)) {
-        oldest = index;
       }
     }
-    if (!has_free && oldest) release(*oldest);
-    return has_free || oldest;
+    if (has_free) return true;
+    list_unadmitted();
+    const std::optional<std::size_t> index = choose_to_evict(unadmitted_);
+    if (index) drop(*index, DisconnectReason::kServerFull);
+    return index.has_value();
+  }
+
+  // Anyone can knock, so the answer is worked out at most once a poll.
+  bool is_full() {
+    if (connection_count() < slots().size()) return false;
+    if (!full_of_admitted_) {
+      list_unadmitted();
+      full_of_admitted_ = unadmitted_.empty();
+    }
+    return *full_of_admitted_;
+  }
+
+  void list_unadmitted() {
+    unadmitted_.clear();
+    for (const ENetPeer& peer : peers()) {
+      const Slot& slot = slots()[peer.incomingPeerID];
+      const bool gives_way = slot.id != kNoPeer
+                                 ? options_.is_admitted && !options_.is_admitted(slot.id)
+                                 : slot.phase == Slot::Phase::kHalfOpen &&
+                                       peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
+      if (gives_way) {
+        unadmitted_.push_back({from_enet(peer.address).host, slot.since, peer.incomingPeerID});
+      }
+    }
   }
 
   std::span<const ENetPeer> peers() { return {host().peers, host().peerCount}; }
 
   UdpServerOptions options_;
   CookieJar cookies_;
+  std::vector<Unadmitted> unadmitted_;
+  std::optional<bool> full_of_admitted_;
 };
 
 }  // namespace
