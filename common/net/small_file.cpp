@@ -12,10 +12,10 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
 #include <system_error>
 
 #include "common/core/error.h"
+#include "common/core/input_file.h"
 
 namespace switchback {
 namespace {
@@ -51,8 +51,7 @@ std::optional<std::string> read_small_file(const std::string& path, std::size_t 
   const auto failure = [&] {
     return InputError(fmt::format("{}: {}", path, std::generic_category().message(errno)));
   };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             &std::fclose);
+  const InputFile file = open_input(path);
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
   if (!file) throw failure();
   std::string text;

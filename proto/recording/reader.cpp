@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "common/core/error.h"
+#include "common/core/input_file.h"
 #include "proto/archive/compression.h"
 #include "proto/archive/named_reader.h"
 #include "proto/archive/rule_check.h"
@@ -34,7 +35,7 @@ bool is_state_of(const WorldState& state, Tick tick) {
 }  // namespace
 
 Recording::Recording(const std::string& path, OnDamage on_damage)
-    : path_(path), file_(std::fopen(path.c_str(), "rbe"), &std::fclose) {
+    : path_(path), file_(open_input(path)) {
   try {
     struct stat status{};
     if (!file_ || fstat(fileno(file_.get()), &status) != 0) {

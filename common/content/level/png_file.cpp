@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <csetjmp>
+#include <filesystem>
 #include <fstream>
 #include <system_error>
 #include <utility>
@@ -61,6 +62,8 @@ class PngReader {
 
   void open() {
     if (info_ == nullptr) throw std::bad_alloc();
+    std::error_code error;
+    if (std::filesystem::is_other(path_, error)) refuse("is not a regular file");
     stream_.open(path_, std::ios::binary);
     if (!stream_) refuse("cannot be read: " + std::generic_category().message(errno));
     std::array<char, 8> signature{};

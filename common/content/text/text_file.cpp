@@ -7,11 +7,11 @@
 #include <cerrno>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <optional>
 #include <system_error>
 
 #include "common/core/error.h"
+#include "common/core/input_file.h"
 #include "common/core/log.h"
 
 namespace switchback {
@@ -62,19 +62,19 @@ std::string with_plain_line_ends(std::string_view text) {
 std::string read_file(const std::string& path, std::size_t max_bytes) {
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) refuse(path, "is a folder, not a file");
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream) refuse(path, "cannot be read: " + std::generic_category().message(errno));
+  const InputFile file = open_input(path);
+  if (!file) refuse(path, "cannot be read: " + std::generic_category().message(errno));
 
   const std::string too_large = fmt::format("is over the limit of {} MiB", max_bytes / kMebibyte);
   if (std::filesystem::file_size(path, error) > max_bytes && !error) refuse(path, too_large);
   std::string bytes;
   std::string chunk(kMebibyte / 16, '\0');
-  while (stream) {  // a pipe has no size to ask for
-    stream.read(chunk.data(), std::ssize(chunk));
-    bytes.append(chunk, 0, static_cast<std::size_t>(stream.gcount()));
-    if (bytes.size() > max_bytes) refuse(path, too_large);
+  while (std::feof(file.get()) == 0) {  // a pipe has no size to ask for
+    const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
+    if (std::ferror(file.get()) != 0) refuse(path, "cannot be read to its end");
+    if (bytes.size() + count > max_bytes) refuse(path, too_large);
+    bytes.append(chunk, 0, count);
   }
-  if (stream.bad()) refuse(path, "cannot be read to its end");
   return bytes;
 }
 

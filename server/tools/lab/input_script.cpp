@@ -16,6 +16,7 @@
 namespace switchback {
 namespace {
 
+constexpr std::size_t kMaxInputsBytes = 32 * kMebibyte;
 constexpr std::size_t kMostColumns = 256;
 constexpr std::string_view kTime = "time_s";
 constexpr std::array<std::string_view, 3> kRemarks{"note", "notes", "comment"};
@@ -154,7 +155,7 @@ Input InputScript::at(double time) const {
 }
 
 InputScript load_input_script(const std::string& path) {
-  return {read_file(path, 32 * kMebibyte), path};
+  return {read_file(path, kMaxInputsBytes), path};
 }
 
 }  // namespace switchback

@@ -32,6 +32,8 @@ Job::Job(const JobOptions& options)
   if (!std::filesystem::exists(std::filesystem::status(source_, error))) {
     refuse("cannot be read: " + error.message());
   }
+  // A source is read more than once, which a pipe cannot be, and a device may never end.
+  if (std::filesystem::is_other(source_, error)) refuse("is not a regular file");
   level_.comment("Made by switchback-import. Every key may be edited: see docs/levels.md.");
   level_.number("format", 1);
   level_.text("name", fitted_name(options.name.value_or(short_name(source_))));
