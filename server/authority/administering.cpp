@@ -41,7 +41,7 @@ bool Authority::kick(std::uint32_t player, const std::string& reason) {
   return true;
 }
 
-void Authority::set_gate(Gate gate) { host_->gate = std::move(gate); }
+void Authority::set_gate(Gatekeeper gate) { host_->gate = std::move(gate); }
 
 void Authority::enforce_gate() {
   if (!host_->gate) return;

@@ -62,7 +62,7 @@ class Authority {
   // Removes a player, even one who is away. Returns whether there was one.
   bool kick(std::uint32_t player, const std::string& reason);
   // It is asked about everyone who joins or comes back.
-  void set_gate(Gate gate);
+  void set_gate(Gatekeeper gate);
   // Kicks those whom the gate would now refuse.
   void enforce_gate();
   // Whoever showed another may tune no more.

@@ -117,7 +117,7 @@ struct Host {
   double content_allowance = 0;                // bytes
   PeerId last_served = kNoPeer;
 
-  Gate gate;
+  Gatekeeper gate;
   std::map<PeerId, double> strangers;  // when each connected; they have yet to say hello
   SortedTable<PeerId, Client> clients;
   SortedTable<PlayerNumber, Player> players;

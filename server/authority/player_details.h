@@ -25,7 +25,7 @@ struct PlayerDetails {
 };
 
 // Why whoever has this key and address may not play, if there is a reason.
-using Gate =
+using Gatekeeper =
     std::function<std::optional<std::string>(const std::optional<PublicKey>&, std::uint32_t host)>;
 
 }  // namespace switchback
