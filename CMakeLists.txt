@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 
 project(Switchback VERSION 0.1.0 LANGUAGES CXX)
 
+option(SWITCHBACK_PROGRAMS "Build the programs and their libraries, and not Replica's alone"
+       ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_DESKTOP "Build the desktop client, which needs SDL2 and OpenGL" ON)
 option(SWITCHBACK_GDAL "Let switchback-import read GeoTIFF and ESRI grids, which needs GDAL" ON)
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -60,10 +62,15 @@ endfunction()
 
 add_subdirectory(common)
 add_subdirectory(proto)
-add_subdirectory(server)
+if(SWITCHBACK_PROGRAMS)
+  add_subdirectory(server)
+endif()
 add_subdirectory(client)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND SWITCHBACK_PROGRAMS)
+  include(scripts/lib/packaging/install.cmake)
+  include(scripts/lib/packaging/cpack.cmake)
+
   # Everything above, and none of the tests below.
   add_custom_target(programs)
   set(folders ${PROJECT_SOURCE_DIR})
@@ -79,7 +86,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endwhile()
 endif()
 
-if(SWITCHBACK_TESTS)
+if(SWITCHBACK_TESTS AND SWITCHBACK_PROGRAMS)
   enable_testing()
   add_subdirectory(tests)
 endif()

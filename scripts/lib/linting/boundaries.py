@@ -23,6 +23,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "server/tools": ["common/ai", "common/content", "common/net", "proto"],
     "client/replica": ["common/sim", "common/content", "proto", "common/net"],
     "client/desktop": ["client/replica"],
+    "docs/examples/embedding": ["client/replica"],
     "client/bots": ["client/replica", "common/ai"],
 }
 
