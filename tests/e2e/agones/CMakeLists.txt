@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+switchback_tests(agones_tests switchback_ops switchback_test_process PkgConfig::httplib
+                 nlohmann_json::nlohmann_json)
+add_dependencies(agones_tests switchback-server switchback-bots)

@@ -1,0 +1,166 @@
+// What the server tells Agones and when, in virtual time, over real HTTP.
+#include "server/ops/agones/lifecycle.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "tests/e2e/agones/stand_in.h"
+#include "tests/support/process/process.h"
+
+namespace switchback {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using Manner = StandIn::Manner;
+
+class AgonesLifecycle : public testing::Test {
+ protected:
+  void start(const AgonesSettings& settings) { lifecycle.emplace(sidecar, settings); }
+  void run(double seconds) {
+    for (const double end = now + seconds; now < end; now += 0.25) {
+      if (ticking) seen.ticks += 15;
+      lifecycle->advance(now, seen, in_time);
+    }
+  }
+  void set_state(const std::string& state) {
+    agones.edit([&](auto& server) { server.state = state; });
+  }
+  void SetUp() override { start({.capacity = 4, .idle_seconds = 30}); }
+
+  StandIn agones;
+  Sidecar sidecar{agones.port(), kPatience};
+  std::optional<Lifecycle> lifecycle;
+  Lifecycle::Observation seen;
+  std::function<bool()> in_time = [] { return true; };
+  bool ticking = true;
+  double now = 100;
+};
+
+TEST_F(AgonesLifecycle, IsReadyOnceAndOnlyAfterTheFirstTick) {
+  ticking = false;
+  run(5);
+  EXPECT_THAT(agones.now().calls, IsEmpty());
+  ticking = true;
+  run(40);
+  EXPECT_EQ(agones.now().state, "Ready");
+  EXPECT_EQ(agones.calls("POST /ready"), 1);
+  EXPECT_EQ(agones.now().capacity, 4);
+  EXPECT_FALSE(lifecycle->idle());
+}
+
+TEST_F(AgonesLifecycle, IsHealthyOnlyWhileTicksAdvance) {
+  run(5);
+  EXPECT_EQ(agones.calls("POST /health"), 10);
+  ticking = false;
+  run(1);
+  const int before = agones.calls("POST /health");
+  run(10);
+  EXPECT_EQ(agones.calls("POST /health"), before);
+  ticking = true;
+  run(1);
+  EXPECT_GT(agones.calls("POST /health"), before);
+}
+
+TEST_F(AgonesLifecycle, FirstPlayerAllocatesAndEmptinessEnds) {
+  run(1);
+  seen.players = {1};
+  run(40);
+  EXPECT_EQ(agones.now().state, "Allocated");
+  seen.players = {};
+  run(29);
+  seen.players = {2};
+  run(1);
+  seen.players = {};
+  run(29);
+  EXPECT_FALSE(lifecycle->idle());
+  run(2);
+  EXPECT_TRUE(lifecycle->idle());
+  EXPECT_EQ(agones.calls("POST /allocate"), 1);
+}
+
+TEST_F(AgonesLifecycle, MatchmakersAllocationIsNotRepeatedAndEndsIfNobodyComes) {
+  run(1);
+  set_state("Allocated");
+  run(33);
+  EXPECT_TRUE(lifecycle->idle());
+  seen.players = {1};
+  run(1);
+  EXPECT_FALSE(lifecycle->idle());
+  EXPECT_EQ(agones.calls("POST /allocate"), 0);
+}
+
+TEST_F(AgonesLifecycle, IdleTimeOfZeroNeverEnds) {
+  start({.capacity = 4, .idle_seconds = 0});
+  set_state("Allocated");
+  run(5);
+  EXPECT_FALSE(lifecycle->idle());
+  EXPECT_EQ(agones.calls("POST /ready"), 0);
+}
+
+TEST_F(AgonesLifecycle, FullListSwapsThoseWhoLeftForThoseWhoCame) {
+  seen.players = {1, 2, 3, 4};
+  run(1);
+  seen.players = {2, 4, 5, 6};
+  run(0.25);
+  EXPECT_THAT(agones.now().players, ElementsAre("2", "4", "5", "6"));
+  run(20);
+  EXPECT_EQ(agones.calls("POST /v1beta1/lists/players:addValue"), 6);
+  EXPECT_EQ(agones.calls("PATCH /v1beta1/lists/players"), 1);
+}
+
+TEST_F(AgonesLifecycle, ListStopsAtAgonesLimitAndTakesSeveralRounds) {
+  start({.capacity = 1200});
+  seen.players.resize(1100);
+  std::iota(seen.players.begin(), seen.players.end(), 1);
+  int allowance = 100;
+  in_time = [&] { return allowance-- > 0; };
+  run(0.25);
+  EXPECT_EQ(agones.now().players.size(), 100);
+  in_time = [] { return true; };
+  run(0.25);
+  EXPECT_EQ(agones.now().capacity, 1000);
+  EXPECT_EQ(agones.now().players.size(), 1000);
+}
+
+TEST_F(AgonesLifecycle, MissingListHoldsUpNothingElse) {
+  agones.edit([](auto& server) { server.has_list = false; });
+  seen.players = {1};
+  run(5);
+  EXPECT_EQ(agones.now().state, "Allocated");
+  EXPECT_EQ(agones.calls("POST /health"), 10);
+}
+
+TEST_F(AgonesLifecycle, CatchesUpWithASidecarThatWasUnsound) {
+  for (const Manner manner :
+       {Manner::kStarting, Manner::kCutOff, Manner::kForgetful, Manner::kGarbled}) {
+    SCOPED_TRACE(static_cast<int>(manner));
+    agones.edit([&](auto& server) { server = {.manner = manner, .players = {"stale"}}; });
+    start({.capacity = 4});
+    seen.players = {7, 8};
+    run(3);
+    EXPECT_EQ(agones.now().state, "Scheduled");
+    agones.behave(Manner::kSound);
+    run(13);
+    EXPECT_EQ(agones.now().state, "Allocated");
+    EXPECT_EQ(agones.now().capacity, 4);
+    EXPECT_THAT(agones.now().players, ElementsAre("7", "8"));
+  }
+}
+
+TEST_F(AgonesLifecycle, SidecarsRestartDoesNotFreeAnAllocatedServer) {
+  seen.players = {1};
+  run(1);
+  agones.behave(Manner::kCutOff);
+  seen.players = {2};
+  run(15);
+  agones.behave(Manner::kSound);
+  run(2);
+  EXPECT_EQ(agones.calls("POST /ready"), 1);
+  EXPECT_THAT(agones.now().players, ElementsAre("2"));
+}
+
+}  // namespace
+}  // namespace switchback

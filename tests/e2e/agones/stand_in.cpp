@@ -1,0 +1,147 @@
+#include "tests/e2e/agones/stand_in.h"
+
+#include <gtest/gtest.h>
+#include <httplib.h>
+
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "tests/support/process/process.h"
+
+namespace switchback {
+namespace {
+
+using nlohmann::json;
+using GameServer = StandIn::GameServer;
+using Manner = StandIn::Manner;
+
+const std::string kList = "/v1beta1/lists/players";
+const std::map<std::string, std::string> kStateAfter = {
+    {"POST /ready", "Ready"}, {"POST /allocate", "Allocated"}, {"POST /shutdown", "Shutdown"}};
+
+struct Answer {
+  int status = 200;
+  json body = json::object();
+};
+
+// The sidecar's errors have gRPC's code 2, "unknown", which its gateway turns into 500.
+Answer refusal(const std::string& message) { return {500, {{"code", 2}, {"message", message}}}; }
+
+bool has_only_the_string(const json& body, const char* key) {
+  return body.is_object() && body.size() == 1 && body.contains(key) && body.at(key).is_string();
+}
+
+bool is_well_formed(const std::string& call, const httplib::Request& request) {
+  if (!request.params.empty()) return false;
+  if (call == "GET /gameserver" || call == "GET " + kList) return request.body.empty();
+  if (request.get_header_value("Content-Type") != "application/json") return false;
+  const json body = json::parse(request.body, nullptr, false);
+  if (kStateAfter.contains(call) || call == "POST /health") return body == json::object();
+  if (call == "PATCH " + kList) return has_only_the_string(body, "capacity");
+  return (call == "POST " + kList + ":addValue" || call == "POST " + kList + ":removeValue") &&
+         has_only_the_string(body, "value");
+}
+
+Answer act_on_list(GameServer& server, const std::string& call, const json& body) {
+  if (!server.has_list) return refusal("list not found: players");
+  if (call.starts_with("PATCH")) {
+    const std::size_t capacity = std::stoul(body.at("capacity").get<std::string>());
+    if (capacity > 1000) return refusal("out of range");
+    server.capacity = capacity;
+  } else if (call.ends_with(":addValue")) {
+    if (server.players.size() >= server.capacity) return refusal("out of range");
+    if (!server.players.insert(body.at("value").get<std::string>()).second) {
+      return refusal("already exists");
+    }
+  } else if (call.ends_with(":removeValue")) {
+    if (server.players.erase(body.at("value").get<std::string>()) == 0) return refusal("not found");
+  }
+  return {200,
+          {{"name", "players"},
+           {"capacity", std::to_string(server.capacity)},
+           {"values", server.players}}};
+}
+
+Answer act(GameServer& server, const std::string& call, const json& body) {
+  if (call.find(kList) != std::string::npos) return act_on_list(server, call, body);
+  if (call == "GET /gameserver") return {200, {{"status", {{"state", server.state}}}}};
+  if (kStateAfter.contains(call)) server.state = kStateAfter.at(call);
+  return {};
+}
+
+bool trickle(std::size_t /*offset*/, httplib::DataSink& sink) {
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return sink.write(" ", 1);
+}
+
+}  // namespace
+
+struct StandIn::Parts {
+  void answer(const httplib::Request& request, httplib::Response& response) {
+    const std::string call = request.method + " " + request.path;
+    const std::lock_guard lock(mutex);
+    ++server.calls[call];
+    if (!is_well_formed(call, request)) {
+      ADD_FAILURE() << "not in Agones' API: " << call << " " << request.body;
+      response.status = 400;
+      return;
+    }
+    const char* const type = "application/json";
+    switch (server.manner) {
+      case Manner::kStarting:
+        response.status = 503;
+        return;
+      case Manner::kCutOff:
+        return response.set_chunked_content_provider(type, [](auto, auto&) { return false; });
+      case Manner::kGarbled:
+        return response.set_content("<html>\xff", type);
+      case Manner::kEndless:
+        return response.set_chunked_content_provider(type, trickle);
+      case Manner::kForgetful:
+      case Manner::kSound:
+        GameServer copy = server;
+        const Answer answer = act(server.manner == Manner::kSound ? server : copy, call,
+                                  json::parse(request.body, nullptr, false));
+        response.status = answer.status;
+        response.set_content(answer.body.dump(), type);
+    }
+  }
+
+  std::mutex mutex;
+  GameServer server;
+  httplib::Server http;
+  std::uint16_t port = 0;
+  std::thread thread;
+};
+
+StandIn::StandIn() : parts_(std::make_unique<Parts>()) {
+  const auto answer = [this](const httplib::Request& request, httplib::Response& response) {
+    parts_->answer(request, response);
+  };
+  httplib::Server& http = parts_->http;
+  http.Get(".*", answer).Post(".*", answer).Put(".*", answer).Patch(".*", answer);
+  http.Delete(".*", answer).set_tcp_nodelay(true);
+  parts_->port = static_cast<std::uint16_t>(http.bind_to_any_port("127.0.0.1"));
+  parts_->thread = std::thread([&http] { http.listen_after_bind(); });
+  wait_until([&] { return http.is_running(); });
+}
+
+StandIn::~StandIn() {
+  parts_->http.stop();
+  parts_->thread.join();
+}
+
+std::uint16_t StandIn::port() const { return parts_->port; }
+
+GameServer StandIn::now() const {
+  const std::lock_guard lock(parts_->mutex);
+  return parts_->server;
+}
+
+void StandIn::edit(const std::function<void(GameServer&)>& change) {
+  const std::lock_guard lock(parts_->mutex);
+  change(parts_->server);
+}
+
+}  // namespace switchback
