@@ -54,7 +54,8 @@ struct Sidecar::Line {
       throw SidecarRefusal(fmt::format("{} {}: the answer is over 2 MiB", method, path));
     }
     if (!answered) {
-      throw SidecarSilent(fmt::format("{} {}: {}", method, path, httplib::to_string(error)));
+      const char* cause = error == httplib::Error::Connection ? "no connection" : "no whole answer";
+      throw SidecarSilent(fmt::format("{} {}: {}", method, path, cause));
     }
     if (response.status / 100 != 2) {
       throw SidecarRefusal(fmt::format("{} {}: status {}, {}", method, path, response.status,
