@@ -7,10 +7,10 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
 
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/core/log_output.h"
 #include "common/core/version.h"
 
 namespace switchback {
@@ -30,9 +30,19 @@ T parse_within(std::string_view text, T min, T max) {
   return value;
 }
 
-int report(std::string_view program, const std::exception& error, int status) {
-  std::fputs(fmt::format("{}: {}\n", program, printable(error.what())).c_str(), stderr);
-  return status;
+int status_of(std::string_view program, const std::function<int()>& body) {
+  try {
+    return body();
+  } catch (const InputErrors& errors) {
+    log::write_failure(program, errors.what());
+    return 2;
+  } catch (const InputError& error) {
+    log::write_failure(program, printable(error.what()));
+    return 2;
+  } catch (const std::exception& error) {
+    log::write_failure(program, printable(error.what()));
+    return 1;
+  }
 }
 
 // CLI11 reports a missing argument before an unknown one, though a misspelling causes both.
@@ -45,16 +55,9 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 int run_program(std::string_view name, const std::function<int()>& body) {
-  try {
-    return body();
-  } catch (const InputErrors& errors) {
-    std::fputs(fmt::format("{}: {}\n", name, errors.what()).c_str(), stderr);
-    return 2;
-  } catch (const InputError& error) {
-    return report(name, error, 2);
-  } catch (const std::exception& error) {
-    return report(name, error, 1);
-  }
+  const int status = status_of(name, body);
+  log::drain();
+  return status;
 }
 
 double parse_number(std::string_view text, double min, double max) {
