@@ -22,7 +22,7 @@ void handle(int signal, void (*handler)(int)) {
 
 void catch_stop_signals() {
   for (const int signal : {SIGTERM, SIGINT}) handle(signal, [](int) { requested = true; });
-  handle(SIGPIPE, SIG_IGN);
+  for (const int signal : {SIGPIPE, SIGXFSZ}) handle(signal, SIG_IGN);
 }
 
 bool stop_requested() { return requested; }

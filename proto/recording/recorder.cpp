@@ -131,6 +131,11 @@ void Recorder::add_tick(const WorldState& state, std::span<const Command> comman
   parts_->submit(job);
 }
 
+bool Recorder::failed() const {
+  const std::lock_guard lock(parts_->mutex);
+  return parts_->failed;
+}
+
 bool Recorder::finish() {
   if (parts_->thread.joinable()) {
     {

@@ -16,6 +16,7 @@ class RunRecorder {
 
   // After each tick.
   void add_tick();
+  bool failed() const { return recorder_.failed(); }
   // False if the recording had to stop early, which the log has said.
   bool finish() { return recorder_.finish(); }
 
