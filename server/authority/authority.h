@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "common/net/transport.h"
 #include "common/sim/world.h"
 #include "proto/messages/messages.h"
 #include "server/authority/player_details.h"
@@ -18,7 +19,6 @@
 
 namespace switchback {
 
-class Transport;
 struct Host;
 enum class PeerId : std::uint64_t;
 
@@ -92,6 +92,10 @@ class Authority {
   std::optional<ModelId> level_model(const std::string& name) const;
   // The level's, and then each model's.
   std::span<const Bytes> blobs() const;
+  ContentHash level_hash() const;
+  ContentHash model_hash(ModelId model) const;
+  // Nothing for a player who has gone, or on a transport without security.
+  std::optional<PublicKey> key_of(std::uint32_t player) const;
   const AuthorityStatistics& statistics() const;
 
   // A vehicle that belongs to no player, by default at a free spawn point.

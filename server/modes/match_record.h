@@ -30,10 +30,19 @@ struct RaceResult {
   std::vector<RacerResult> racers;  // the winner first
 };
 
+// A whole lap in one model.
+struct PlayerLap {
+  std::uint32_t player = 0;
+  std::string name;
+  ModelId model{};
+  double seconds = 0;
+};
+
 struct MatchRecord {
   static constexpr std::size_t kMaxRaces = 100;
-  std::uint64_t laps = 0;        // by anyone, in any race
-  std::deque<RaceResult> races;  // the latest
+  std::uint64_t laps = 0;              // by anyone, in any race
+  std::deque<RaceResult> races;        // the latest
+  std::vector<PlayerLap> player_laps;  // that ended in the last update
 };
 
 }  // namespace switchback

@@ -42,6 +42,7 @@ Race::Race(std::shared_ptr<const Racetrack> track, int laps)
 void Race::enter(const Entrant& entrant, const VehicleState& vehicle) {
   const LapCounter counter(track_, LapStart::kStanding, fix_of(vehicle, 0));
   racers_.push_back({entrant, counter, counter.progress(), counter.progress()});
+  racers_.back().lap_model = vehicle.model;
 }
 
 void Race::retire(VehicleId vehicle) {
@@ -65,7 +66,9 @@ bool Race::advance(Racer& racer, const VehicleState& vehicle, double time) {
     first = std::min(first, counter.passed_at());
     racer.gap = counter.passed_at() - first;
   }
+  if (racer.lap_model != vehicle.model) racer.lap_model.reset();
   if (!lap) return false;
+  racer.last_lap_model = std::exchange(racer.lap_model, vehicle.model);
   racer.last_lap = lap;
   racer.best_lap = std::min(racer.best_lap.value_or(lap->seconds), lap->seconds);
   if (counter.laps() >= laps_) {

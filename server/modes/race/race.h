@@ -32,6 +32,8 @@ struct Racer : Entrant {
   std::optional<double> best_lap;
   std::optional<double> finished_at;
   int resets = 0;
+  std::optional<ModelId> lap_model;  // nothing if it has been tuned during this lap
+  std::optional<ModelId> last_lap_model;
 
   // Where a reset puts it: at its last checkpoint, or on the grid until it reaches the start line.
   double return_station() const;

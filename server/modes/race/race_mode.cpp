@@ -66,6 +66,7 @@ void RaceMode::update() {
 }
 
 void RaceMode::end() {
+  venue_.record.player_laps.clear();
   close_race();
   status_ = {};
   feed_.publish(status_, {});
@@ -78,11 +79,16 @@ void RaceMode::instruct(Driver& driver, const Opponent& opponent) {
 bool RaceMode::admits(ModelId model) const { return !objection_to_racing(world_, model); }
 
 void RaceMode::count_laps() {
+  venue_.record.player_laps.clear();
   if (status_.phase != RacePhase::kRunning) return;
   for (Racer& racer : race_.racers()) {
     const VehicleState* vehicle = world_.find(racer.vehicle);
     if (vehicle == nullptr || !race_.advance(racer, *vehicle, race_time())) continue;
     ++venue_.record.laps;
+    if (racer.player != 0 && racer.last_lap_model) {
+      venue_.record.player_laps.push_back(
+          {racer.player, racer.name, *racer.last_lap_model, racer.last_lap->seconds});
+    }
     log::info("race {}: {} ends lap {} of {} in {:.3f} s", status_.number, racer.name,
               racer.counter.laps(), status_.laps, racer.last_lap->seconds);
   }

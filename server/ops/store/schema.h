@@ -1,0 +1,20 @@
+// The database's tables, and how a file is recognized and brought up to date.
+#pragma once
+
+#include <string>
+
+#include "server/ops/store/sqlite.h"
+
+namespace switchback {
+
+// Makes an empty, private file if there is none. Throws InputError for a file of anyone else's or
+// of a newer Switchback, before SQLite can touch it, and std::system_error if it cannot be made.
+void claim_database_file(const std::string& path);
+
+// Checks the database and migrates it. Throws InputError or sqlite::Error, and changes nothing.
+void update_schema(sqlite::Connection& database);
+
+// Throws std::runtime_error if a newer Switchback has migrated the database meanwhile.
+void require_current_schema(sqlite::Connection& database);
+
+}  // namespace switchback

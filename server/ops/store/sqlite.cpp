@@ -1,0 +1,110 @@
+#include "server/ops/store/sqlite.h"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <chrono>
+#include <filesystem>
+#include <thread>
+#include <utility>
+
+namespace switchback::sqlite {
+namespace {
+
+int bind_value(sqlite3_stmt* statement, int index, const Value& value) {
+  if (!value) return sqlite3_bind_null(statement, index);
+  if (const auto* text = std::get_if<std::string>(&*value)) {
+    return sqlite3_bind_text(statement, index, text->data(), static_cast<int>(text->size()),
+                             SQLITE_STATIC);
+  }
+  return sqlite3_bind_int64(statement, index, std::get<std::int64_t>(*value));
+}
+
+}  // namespace
+
+bool Row::is_null(int column) const {
+  return sqlite3_column_type(statement_, column) == SQLITE_NULL;
+}
+
+std::int64_t Row::integer(int column) const { return sqlite3_column_int64(statement_, column); }
+
+std::string Row::text(int column) const {
+  const auto* const start = reinterpret_cast<const char*>(sqlite3_column_text(statement_, column));
+  if (start == nullptr) return {};
+  return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+Connection::Connection(const std::optional<std::string>& path, Patience patience)
+    : name_(path.value_or(":memory:")),
+      patience_(std::move(patience)),
+      handle_(nullptr, &sqlite3_close) {
+  // A relative path that starts with "file:" would be read as a URI.
+  const std::string plain = path ? std::filesystem::absolute(*path).string() : name_;
+  sqlite3* opened = nullptr;
+  const int code = sqlite3_open_v2(plain.c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
+  handle_.reset(opened);
+  check(code);
+  sqlite3_busy_handler(opened, &on_busy, this);
+  // A commit is the removal of the journal, which only EXTRA makes sure of. A container may have no
+  // folder for temporary files.
+  run_script("PRAGMA synchronous = EXTRA; PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = OFF");
+}
+
+bool Connection::is_read_only() const { return sqlite3_db_readonly(handle_.get(), "main") == 1; }
+
+void Connection::run_script(const std::string& sql) {
+  check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+void Connection::run(const char* sql, const std::vector<Value>& values,
+                     const std::function<void(const Row&)>& each_row) {
+  sqlite3_stmt* statement = nullptr;
+  check(sqlite3_prepare_v2(handle_.get(), sql, -1, &statement, nullptr));
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, &sqlite3_finalize);
+  int index = 0;
+  for (const Value& value : values) check(bind_value(statement, ++index, value));
+  int code = sqlite3_step(statement);
+  for (; code == SQLITE_ROW; code = sqlite3_step(statement)) {
+    if (each_row) each_row(Row(statement));
+  }
+  if (code != SQLITE_DONE) check(code);
+}
+
+std::int64_t Connection::integer(const char* sql) {
+  std::int64_t result = 0;
+  run(sql, {}, [&](const Row& row) { result = row.integer(0); });
+  return result;
+}
+
+int Connection::changes() const { return sqlite3_changes(handle_.get()); }
+
+void Connection::transact(const std::function<void()>& body) {
+  run("BEGIN IMMEDIATE");
+  try {
+    body();
+    run("COMMIT");
+  } catch (...) {
+    // This fails, harmlessly, where the error has rolled back already.
+    sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    throw;
+  }
+}
+
+int Connection::on_busy(void* connection, int tries) {
+  Connection& self = *static_cast<Connection*>(connection);
+  const double now =
+      std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  if (tries == 0) self.busy_since_ = now;
+  if (!self.patience_(now - self.busy_since_)) return 0;
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  return 1;
+}
+
+void Connection::check(int code) const {
+  if (code == SQLITE_OK) return;
+  // The last is a statement that does not fit the tables.
+  const bool damage = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
+  throw Error(fmt::format("{}: {}", name_, sqlite3_errmsg(handle_.get())), damage);
+}
+
+}  // namespace switchback::sqlite

@@ -1,0 +1,123 @@
+#include "server/ops/store/tables.h"
+
+#include <arpa/inet.h>
+
+#include "common/core/error.h"
+#include "common/core/log.h"
+
+namespace switchback::tables {
+namespace {
+
+using sqlite::Connection;
+using sqlite::Row;
+using sqlite::Value;
+
+std::string text_of(const BanTarget& target) {
+  if (const auto* key = std::get_if<PublicKey>(&target)) return to_hex(*key);
+  const std::string address = to_string(Address{std::get<std::uint32_t>(target), 0});
+  return address.substr(0, address.find(':'));
+}
+
+// Only in the spelling of `text_of`, so that a target has one row, which can be erased.
+std::optional<BanTarget> parse_target(const std::string& text) {
+  std::optional<BanTarget> target;
+  in_addr address{};
+  if (const auto key = parse_key(text)) target = *key;
+  if (inet_pton(AF_INET, text.c_str(), &address) == 1) target = ntohl(address.s_addr);
+  return target && text_of(*target) == text ? target : std::nullopt;
+}
+
+std::size_t count(Connection& database, const char* sql) {
+  return static_cast<std::size_t>(database.integer(sql));
+}
+
+void forget_expired(Connection& database, UnixTime now) {
+  database.run("DELETE FROM bans WHERE expires <= ?", {now});
+}
+
+}  // namespace
+
+std::optional<Identity> read_identity(Connection& database) {
+  std::optional<Identity> identity;
+  database.run("SELECT secret_key FROM server", {}, [&](const Row& row) {
+    const std::optional<SecretKey> key = parse_key(row.text(0));
+    if (!key) throw sqlite::Error(database.name() + ": the server's key is malformed", true);
+    identity = identity_from(*key);
+  });
+  return identity;
+}
+
+void write_identity(Connection& database, const Identity& identity) {
+  database.run("INSERT OR IGNORE INTO server VALUES (1, ?)", {to_hex(identity.secret)});
+}
+
+Bans read_bans(Connection& database) {
+  Bans bans;
+  database.run("SELECT target, reason, name, created, expires FROM bans", {}, [&](const Row& row) {
+    const std::optional<BanTarget> target = parse_target(row.text(0));
+    if (!target) {
+      log::warning("{}: the ban of \"{}\" is of neither an IPv4 address nor a key in lower case",
+                   database.name(), row.text(0));
+      return;
+    }
+    Ban& ban = bans[*target] = {*target, row.text(1), row.text(2), row.integer(3)};
+    if (!row.is_null(4)) ban.expires = row.integer(4);
+  });
+  return bans;
+}
+
+void write_ban(Connection& database, const Ban& ban, UnixTime now) {
+  for (const std::string* text : {&ban.reason, &ban.name}) {
+    if (text->size() <= kMaxBanText) continue;
+    throw InputError(fmt::format("a ban's {} has at most {} bytes, and this has {}",
+                                 text == &ban.name ? "name" : "reason", kMaxBanText, text->size()));
+  }
+  forget_expired(database, now);
+  database.run("INSERT OR REPLACE INTO bans VALUES (?, ?, ?, ?, ?)",
+               {text_of(ban.target), ban.reason, ban.name, ban.created,
+                ban.expires ? Value(*ban.expires) : Value()});
+  if (count(database, "SELECT count(*) FROM bans") > kMaxBans) {
+    throw InputError(fmt::format("there are {} bans already, which is the limit", kMaxBans));
+  }
+}
+
+bool erase_ban(Connection& database, const BanTarget& target, UnixTime now) {
+  forget_expired(database, now);
+  database.run("DELETE FROM bans WHERE target = ?", {text_of(target)});
+  return database.changes() > 0;
+}
+
+std::vector<BestLap> read_laps(Connection& database) {
+  std::vector<BestLap> laps;
+  const auto take = [&](const Row& row) {
+    laps.push_back({parse_key(row.text(0)).value_or(ContentHash{}),
+                    parse_key(row.text(1)).value_or(ContentHash{}), row.text(2), row.text(3),
+                    row.text(4), parse_key(row.text(5)), row.integer(6), row.integer(7)});
+  };
+  database.run(
+      "SELECT level_hash, vehicle_hash, level_name, vehicle_name, player_name, player_key, "
+      "milliseconds, driven FROM best_laps ORDER BY level_name, vehicle_name, driven",
+      {}, take);
+  return laps;
+}
+
+bool write_lap(Connection& database, const BestLap& lap) {
+  const std::string level = to_hex(lap.level);
+  const std::string vehicle = to_hex(lap.vehicle);
+  std::optional<std::int64_t> best;
+  database.run("SELECT milliseconds FROM best_laps WHERE level_hash = ? AND vehicle_hash = ?",
+               {level, vehicle}, [&](const Row& row) { best = row.integer(0); });
+  if (best && *best <= lap.milliseconds) return false;
+  if (!best && count(database, "SELECT count(*) FROM best_laps") >= kMaxBestLaps) {
+    log::error("{}: a lap is not stored, since there are {} best laps, which is the limit",
+               database.name(), kMaxBestLaps);
+    return false;
+  }
+  database.run(
+      "INSERT OR REPLACE INTO best_laps VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      {level, vehicle, lap.level_name, lap.vehicle_name, lap.player_name,
+       lap.player_key ? Value(to_hex(*lap.player_key)) : Value(), lap.milliseconds, lap.driven});
+  return true;
+}
+
+}  // namespace switchback::tables

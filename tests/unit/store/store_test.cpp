@@ -1,0 +1,305 @@
+// The store, on real files and across real processes.
+#include "server/ops/store/store.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <filesystem>
+
+#include "common/core/stop_signal.h"
+#include "server/ops/store/lap_keeping.h"
+#include "server/ops/store/sqlite.h"
+#include "tests/races/meeting.h"
+#include "tests/support/process/process.h"
+
+namespace switchback {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+PublicKey all_of(std::uint8_t byte) {
+  PublicKey key{};
+  key.fill(byte);
+  return key;
+}
+
+Ban ban_of(std::uint32_t host) { return {host, "ramming", "", 1000}; }
+
+BestLap lap_of(std::int64_t milliseconds, std::uint8_t vehicle = 2) {
+  return {all_of(1), all_of(vehicle), "Circuit", "Sedan", "Zoë", all_of(7), milliseconds, 1200};
+}
+
+// Laps are judged in order, so all those before the one that is waited for have been.
+std::vector<BestLap> stored_until(Store& store, const BestLap& last) {
+  std::vector<BestLap> laps;
+  wait_until([&] {
+    for (const BestLap& lap : store.take_stored_laps()) laps.push_back(lap);
+    return !laps.empty() && laps.back() == last;
+  });
+  return laps;
+}
+
+pid_t in_a_process(const std::function<void()>& body) {
+  const pid_t child = fork();
+  if (child != 0) return child;
+  alarm(static_cast<unsigned>(kPatience.count()));
+  try {
+    body();
+  } catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    _exit(1);
+  }
+  _exit(0);
+}
+
+int status_of(pid_t child) {
+  int status = 0;
+  waitpid(child, &status, 0);
+  return status;
+}
+
+class Stored : public testing::Test {
+ protected:
+  sqlite::Connection connect() const {
+    return {file, [](double) { return true; }};
+  }
+  void make(const std::string& sql) const {
+    folder.write("server.db", "");
+    connect().run_script(sql);
+  }
+  void expect_refusal(const std::string& message) const {
+    const std::string before = read_text(file);
+    EXPECT_THAT([&] { Store{folder.path()}; },
+                ThrowsMessage<InputError>(testing::AllOf(HasSubstr(file), HasSubstr(message))));
+    EXPECT_TRUE(read_text(file) == before) << message;
+  }
+
+  TemporaryDirectory folder;
+  std::string file = folder.path("server.db");
+  std::string version_1 = read_text(source_path("tests/unit/store/version_1.sql"));
+};
+
+TEST_F(Stored, KeyBansAndLapsOutliveTheServerInAPrivateFile) {
+  const Ban by_key{all_of(7), "'); DROP TABLE bans; --", std::string("\xff\0=1", 4), 900};
+  PublicKey key{};
+  {
+    Store store(folder.path());
+    key = store.identity().public_key;
+    for (const Ban& ban : {ban_of(1), ban_of(2), by_key}) store.add_ban(ban);
+    EXPECT_TRUE(store.remove_ban(2U));
+    EXPECT_FALSE(store.remove_ban(2U));
+    store.submit_lap(lap_of(60'000));
+  }
+  Store store(folder.path());
+  EXPECT_EQ(store.identity().public_key, key);
+  EXPECT_THAT(store.bans(), ElementsAre(by_key, ban_of(1)));
+  EXPECT_EQ(store.find_ban(all_of(7), 5), by_key);
+  EXPECT_EQ(store.find_ban(std::nullopt, 1), ban_of(1));
+  EXPECT_EQ(store.find_ban(all_of(8), 2), std::nullopt);
+  EXPECT_THAT(store.best_laps(), ElementsAre(lap_of(60'000)));
+  EXPECT_EQ(std::filesystem::status(file).permissions(), std::filesystem::perms{0600});
+}
+
+TEST_F(Stored, OpensVersionOne) {
+  make(version_1);
+  Store store(folder.path());
+  EXPECT_EQ(store.identity().secret, all_of(3));
+  const Ban timed{0xc0000207U, "flooding", "", 1000, 2000};
+  const Ban lasting{all_of(7), "ramming", "Zoë", 1500};
+  EXPECT_THAT(store.bans(1999), ElementsAre(timed, lasting));
+  EXPECT_THAT(store.bans(2000), ElementsAre(lasting));
+  EXPECT_EQ(store.find_ban(std::nullopt, 0xc0000207, 1999), timed);
+  EXPECT_EQ(store.find_ban(std::nullopt, 0xc0000207, 2000), std::nullopt);
+  EXPECT_THAT(store.best_laps(), ElementsAre(lap_of(83'456)));
+}
+
+TEST_F(Stored, AFileThatIsNewerForeignOrDamagedIsRefusedAndLeftAlone) {
+  make(version_1 + "PRAGMA user_version = 99");
+  expect_refusal("schema version 99, from a newer Switchback");
+  make("CREATE TABLE recipes (name)");
+  expect_refusal("another program's database");
+  folder.write("server.db", "shopping list\n");
+  expect_refusal("not a database");
+  make(version_1 + "DROP TABLE bans");
+  expect_refusal("damaged");
+  make(version_1 + "UPDATE server SET secret_key = 'abc'");
+  expect_refusal("key is malformed");
+  make(version_1);
+  std::string bytes = read_text(file);
+  folder.write("server.db", bytes.substr(0, bytes.size() / 2));
+  expect_refusal("damaged");
+  folder.write("server.db", bytes.replace(bytes.size() - 4096, 64, 64, '\x55'));
+  expect_refusal("damaged");
+}
+
+TEST_F(Stored, OnlyAFasterLapReplacesTheBestOfItsVehicle) {
+  Store store(std::nullopt);
+  for (const int time : {60'000, 61'000, 60'000, 59'999}) store.submit_lap(lap_of(time));
+  store.submit_lap(lap_of(90'000, 3));
+  EXPECT_THAT(stored_until(store, lap_of(90'000, 3)),
+              ElementsAre(lap_of(60'000), lap_of(59'999), lap_of(90'000, 3)));
+  EXPECT_THAT(store.best_laps(), testing::UnorderedElementsAre(lap_of(59'999), lap_of(90'000, 3)));
+}
+
+TEST_F(Stored, BansPastALimitAreRefused) {
+  make(
+      version_1 +
+      "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9998) "
+      "INSERT INTO bans (target, created) SELECT format('10.0.%d.%d', i / 256, i % 256), 0 FROM n");
+  Store store(folder.path());
+  store.add_ban(ban_of(1));  // in place of one that has expired
+  EXPECT_THAT([&] { store.add_ban(ban_of(2)); }, ThrowsMessage<InputError>(HasSubstr("10000")));
+  EXPECT_THAT([&] { store.add_ban({1U, std::string(257, 'x')}); },
+              ThrowsMessage<InputError>(HasSubstr("at most 256")));
+  EXPECT_EQ(store.bans().size(), kMaxBans);
+}
+
+TEST_F(Stored, NothingAcknowledgedIsLostToAKill) {
+  for (std::uint32_t round = 1; round <= 5; ++round) {
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    const pid_t child = in_a_process([&] {
+      Store store(folder.path());
+      for (std::uint32_t n = round * 1000;; ++n) {
+        store.submit_lap(lap_of(100'000 - n));
+        store.add_ban(ban_of(n));
+        while (store.take_stored_laps().empty()) sched_yield();
+        if (write(ends[1], &n, sizeof n) != sizeof n) return;
+      }
+    });
+    close(ends[1]);
+    std::uint32_t last = 0;
+    while (read(ends[0], &last, sizeof last) == sizeof last) {
+      if (last != round * 1001) continue;
+      usleep(300 * round);  // into a later write
+      kill(child, SIGKILL);
+    }
+    close(ends[0]);
+    ASSERT_EQ(status_of(child), SIGKILL);
+    Store store(folder.path());
+    for (std::uint32_t n = round * 1000; n <= last; ++n) EXPECT_TRUE(store.find_ban({}, n)) << n;
+    EXPECT_LE(store.best_laps().at(0).milliseconds, 100'000 - last);
+  }
+}
+
+TEST_F(Stored, ServersThatStartTogetherShareOneKeyAndAllTheirBans) {
+  const std::string shared = folder.path("new/state");
+  std::vector<pid_t> children;
+  for (std::uint32_t host = 1; host <= 6; ++host) {
+    children.push_back(in_a_process([&] {
+      Store store(shared);
+      store.add_ban({host, to_hex(store.identity().public_key)});
+    }));
+  }
+  for (const pid_t child : children) EXPECT_EQ(status_of(child), 0);
+  const Store store(shared);
+  EXPECT_EQ(store.bans().size(), 6U);
+  for (const Ban& ban : store.bans()) EXPECT_EQ(ban.reason, to_hex(store.identity().public_key));
+}
+
+TEST_F(Stored, ARunningServerLearnsOfAnothersBansAndMigration) {
+  Store here(folder.path());
+  const std::uint64_t revision = here.bans_revision();
+  Store(folder.path()).add_ban(ban_of(1));
+  ASSERT_TRUE(wait_until([&] { return here.bans_revision() > revision; }));
+  EXPECT_TRUE(here.find_ban({}, 1));
+  connect().run_script("PRAGMA user_version = 99");
+  EXPECT_THAT([&] { here.add_ban(ban_of(2)); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("newer Switchback")));
+}
+
+TEST_F(Stored, ALockedDatabaseHoldsUpNoLookupAndTellsOfNoLap) {
+  Store store(folder.path());
+  store.add_ban(ban_of(1));
+  sqlite::Connection other = connect();
+  other.run("BEGIN EXCLUSIVE");
+  store.submit_lap(lap_of(60'000));
+  usleep(50'000);
+  EXPECT_TRUE(store.find_ban({}, 1));
+  EXPECT_TRUE(store.take_stored_laps().empty());
+  other.run("COMMIT");
+  EXPECT_THAT(stored_until(store, lap_of(60'000)), ElementsAre(lap_of(60'000)));
+}
+
+TEST_F(Stored, AFullDiskRefusesChangesUntilThereIsRoom) {
+  catch_stop_signals();
+  Store store(folder.path());
+  store.add_ban(ban_of(1));
+  rlimit roomy{};
+  getrlimit(RLIMIT_FSIZE, &roomy);
+  const rlimit full{1024, roomy.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &full);
+  EXPECT_THROW(store.add_ban(ban_of(2)), std::runtime_error);
+  store.submit_lap(lap_of(50'000));
+  EXPECT_TRUE(wait_until([&] { return store.failed_writes() == 2; }));
+  setrlimit(RLIMIT_FSIZE, &roomy);
+
+  EXPECT_THAT(store.bans(), ElementsAre(ban_of(1)));
+  store.add_ban(ban_of(3));
+  store.submit_lap(lap_of(60'000));
+  EXPECT_THAT(stored_until(store, lap_of(60'000)), ElementsAre(lap_of(60'000)));
+  EXPECT_THAT(Store(folder.path()).bans(), ElementsAre(ban_of(1), ban_of(3)));
+}
+
+// A player and an opponent on a drag strip of 100 m.
+struct DragRace : Meeting {
+  DragRace() : Meeting(strip(), racing(1, 1)), player(join("", {.name = "Zoë"})) {
+    observe = [this] { keep_best_laps(store, authority, match.record()); };
+    player.input.throttle = 1;
+  }
+
+  static Level strip() {
+    Level level = plane_level(1, 0, 1024);
+    level.name = "Strip";
+    level.routes = {{.name = "strip", .points = {{-30, 0}, {120, 0}}, .width = 12}};
+    level.race = {"strip", 1, {{{0, 0}}, {{50, 0}}, {{100, 0}}}, {{{-10, 3}}, {{-10, -3}}}};
+    return level;
+  }
+
+  Store store{std::nullopt};
+  SessionClient& player;
+};
+
+TEST(BestLaps, APlayersLapIsStoredAndThenAnnounced) {
+  DragRace race;
+  ASSERT_TRUE(race.finish_races(1, 60));
+  ASSERT_TRUE(wait_until([&] { return !race.store.best_laps().empty(); }));
+  const auto& results = race.match.record().races[0].racers;
+  const RacerResult& own = *std::ranges::find(results, "Zoë", &RacerResult::name);
+  const BestLap lap = race.store.best_laps().at(0);
+  EXPECT_EQ(lap.milliseconds, std::llround(own.best_lap.value() * 1000));
+  EXPECT_EQ(lap.player_key, race.player.identity.public_key);
+  EXPECT_EQ(lap.level, content_hash(pack_level(race.world().level())));
+  EXPECT_EQ(lap.vehicle, content_hash(pack_vehicle(load_vehicle("sedan"))));
+
+  std::string heard;
+  ASSERT_TRUE(wait_until([&] {
+    race.run(0.1);
+    for (const ChatLine& line : race.player.replica->take_chat()) heard += line.text;
+    return heard.find("New best lap") != std::string::npos;
+  }));
+  EXPECT_THAT(heard, HasSubstr(" by Zoë (Sedan, Strip)"));
+}
+
+TEST(BestLaps, NeitherAnOpponentsLapCountsNorOneWithTuningHalfway) {
+  DragRace race;
+  std::size_t reported = 0;
+  race.observe = [&] { reported += race.match.record().player_laps.size(); };
+  ASSERT_TRUE(race.run_until([&] { return race.place(race.player.id()).x > 10; }, 30));
+  VehicleParams tuned = load_vehicle("sedan");
+  tuned.name = "Tuned";
+  ASSERT_TRUE(race.authority.reload(0, tuned));
+  ASSERT_TRUE(race.finish_races(1, 60));
+  EXPECT_EQ(race.match.record().laps, 2U);
+  EXPECT_EQ(reported, 0U);
+}
+
+}  // namespace
+}  // namespace switchback
