@@ -6,6 +6,7 @@
 int main(int argc, char** argv) {
   return switchback::run_program("switchback-server", [&] {
     if (const auto options = switchback::parse_server_options(argc, argv)) {
+      switchback::start_log(*options);
       switchback::serve(*options);
     }
     return 0;

@@ -7,38 +7,55 @@
 #include "proto/messages/tuning.h"
 
 namespace switchback {
-namespace {
 
 // Clients refuse a key that changes, so it is kept even when no folder was asked for.
-Identity load_identity(const std::optional<std::string>& state_dir) {
-  const std::optional<std::string> folder = state_dir ? state_dir : user_state_folder();
-  if (folder && folder->empty()) throw InputError("--state-dir: names no folder");
+std::unique_ptr<Store> open_store(const ServerOptions& options) {
+  const auto folder = options.state_dir ? options.state_dir : user_state_folder();
   std::string trouble = "there is no home folder";
   try {
-    if (folder) return load_or_create_identity(*folder + "/server.key");
-  } catch (const std::system_error& error) {
-    if (state_dir) throw InputError(fmt::format("--state-dir: {}", error.what()));
+    if (folder) {
+      auto store = std::make_unique<Store>(folder);
+      log::info("stored data is in {}", *folder);
+      return store;
+    }
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
     trouble = error.what();
   }
-  log::warning("the server's key lasts for this run only ({}); give --state-dir to keep it",
-               trouble);
-  return generate_identity();
+  if (options.state_dir) throw InputError(fmt::format("{}: {}", options.state_dir_origin, trouble));
+  log::warning(
+      "the server's key, bans and best laps last for this run only ({}); give --state-dir to keep "
+      "them",
+      trouble);
+  return std::make_unique<Store>(std::nullopt);
 }
 
-}  // namespace
-
-ServerCredentials load_credentials(const ServerOptions& options) {
-  const std::string password = options.password_file ? load_password(*options.password_file) : "";
-  return {.identity = load_identity(options.state_dir), .password = password};
+ServerCredentials load_credentials(const ServerOptions& options, const Store& store) {
+  try {
+    const auto& file = options.key_file;
+    return {.identity = file ? load_or_create_identity(*file) : store.identity(),
+            .password = options.password};
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("the key file {}: {}", *options.key_file, error.what()));
+  }
 }
 
-std::string load_admin_token(const std::string& path) {
-  std::string token = load_password(path);
+std::string checked_admin_token(std::string token) {
   if (token.size() < kMinAdminTokenSize || token.size() > kMaxAdminTokenSize) {
-    throw InputError(fmt::format("{}: an admin token has {} to {} bytes, and this has {}", path,
+    throw InputError(fmt::format("an admin token has {} to {} bytes, and this has {}",
                                  kMinAdminTokenSize, kMaxAdminTokenSize, token.size()));
   }
   return token;
+}
+
+std::string load_admin_token(const std::string& path) {
+  const std::string token = load_password(path);
+  try {
+    return checked_admin_token(token);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path, error.what()));
+  }
 }
 
 }  // namespace switchback

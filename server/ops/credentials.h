@@ -1,15 +1,26 @@
-// The server's key and password.
+// The server's store, key and secrets, as its settings name them.
 #pragma once
+
+#include <memory>
+#include <string>
 
 #include "common/net/secure_transport.h"
 #include "server/ops/options.h"
+#include "server/ops/store/store.h"
 
 namespace switchback {
 
-// Throws InputError for a damaged file, or a `--state-dir` that cannot be written.
-ServerCredentials load_credentials(const ServerOptions& options);
+// Throws InputError for a database that it will not use, or a `--state-dir` that cannot be written.
+std::unique_ptr<Store> open_store(const ServerOptions& options);
 
-// The first line of a file. Throws InputError, also for a token of the wrong length.
+// Throws InputError for a `--key-file` that is damaged or cannot be made.
+ServerCredentials load_credentials(const ServerOptions& options, const Store& store);
+inline ServerCredentials load_credentials(const ServerOptions& options) {
+  return load_credentials(options, *open_store(options));
+}
+
+// Both throw InputError for a token of the wrong length. The second reads a file's first line.
+std::string checked_admin_token(std::string token);
 std::string load_admin_token(const std::string& path);
 
 }  // namespace switchback

@@ -1,4 +1,4 @@
-// The server's command line.
+// The server's settings, from flags, variables and a file. See docs/settings.md.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/core/log.h"
+#include "common/core/log_output.h"
 #include "common/net/address.h"
 #include "server/authority/settings.h"
 #include "server/modes/match_settings.h"
@@ -23,14 +25,29 @@ struct ServerOptions {
   MatchSettings match;
   std::optional<double> seconds;  // of simulated time
   bool fast = false;
+  double agones_idle = 60;  // s; 0 for never
   std::optional<std::string> state_dir;
+  std::string state_dir_origin = "--state-dir";  // for messages
+  std::optional<std::string> key_file;
+  std::string password;  // empty for none
+  // Where the password and `authority.admin_token` were read, unless variables gave them.
   std::optional<std::string> password_file;
+  std::optional<std::string> admin_token_file;
   std::optional<std::string> record;
   std::optional<std::string> report;
   std::optional<std::string> trace;
+  log::Format log_format = log::Format::kText;
+  log::Level log_level = log::Level::kInfo;
+
+  // For the log: each setting with its value and its source, and what is amiss.
+  std::vector<std::string> summary;
+  std::vector<std::string> warnings;
 };
 
-// Nothing if it has answered --help or --version. Throws InputError.
+// Nothing if it has answered --help, --version or --print-config. Throws InputError.
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv);
+
+// Sends the log to the background, and starts it with the settings.
+void start_log(const ServerOptions& options);
 
 }  // namespace switchback

@@ -55,6 +55,8 @@ LocalGame::LocalGame(const std::string& program, std::vector<std::string> argume
   };
   pass("admin-token", admin_token_);
   if (!password.empty()) pass("password", password);
+  // Its log is read here, whatever the user's variables ask for.
+  arguments.insert(arguments.end(), {"--log-format=text", "--log-level=info"});
   server_.emplace(program, std::move(arguments));
 }
 

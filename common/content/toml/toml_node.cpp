@@ -80,6 +80,7 @@ TomlNode converted(const toml::node& source, int depth) {
   } else if (const auto* integer = source.as_integer()) {
     node.type = Type::kNumber;
     node.number = static_cast<double>(integer->get());
+    node.text = std::to_string(integer->get());  // which a double may not hold
   } else if (const auto* real = source.as_floating_point()) {
     node.type = Type::kNumber;
     node.number = real->get();
