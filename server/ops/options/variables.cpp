@@ -11,9 +11,9 @@ namespace {
 constexpr std::string_view kPrefix = "SWITCHBACK_";
 
 // After the prefix, the names that the scripts, the build and the simulation read.
-constexpr std::array<std::string_view, 11> kOtherUses{"ASSETS", "BASE",    "DESKTOP", "FONTS",
-                                                      "GDAL",   "IMAGE",   "INSTALL", "PRESET",
-                                                      "TESTS",  "VECTORS", "WERROR"};
+constexpr std::array<std::string_view, 11> kOtherUses{"BASE",    "DESKTOP", "ENGINE",   "GDAL",
+                                                      "INSTALL", "PRESET",  "PROGRAMS", "SOURCE",
+                                                      "TESTS",   "VECTORS", "WERROR"};
 
 // Kubernetes tells each pod of every Service, in variables that start with the Service's name:
 // X_SERVICE_HOST, X_SERVICE_PORT, X_PORT=udp://10.0.0.1:7777, X_PORT_7777_UDP_ADDR and the like.
