@@ -6,6 +6,7 @@
 
 #include "client/bots/joining.h"
 #include "common/core/log.h"
+#include "proto/messages/rejoin.h"
 
 namespace switchback {
 
@@ -94,6 +95,10 @@ void Bot::end_visit(double now) {
 }
 
 void Bot::lose(double now, const std::string& reason) {
+  if (asks_to_rejoin(reason)) {
+    end_visit(now);
+    return;
+  }
   if (!options_.rejoin || !has_driven_ || now - lost_at_.value_or(now) > kLongestJoin) {
     give_up(now, reason);
     return;

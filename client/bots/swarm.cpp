@@ -5,6 +5,7 @@
 #include <deque>
 #include <limits>
 #include <thread>
+#include <utility>
 
 #include "client/bots/joining.h"
 #include "client/bots/light_bot.h"
@@ -13,6 +14,7 @@
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
+#include "proto/messages/rejoin.h"
 
 namespace switchback {
 namespace {
@@ -50,7 +52,8 @@ class Swarm {
     const auto is_over = [&](double now) {
       return stop_requested() || now >= end || tally_.dropped == tally_.connected;
     };
-    for (Member& member : members_) member.bot.set_off();
+    driving_ = true;
+    for (Member& member : members_) member.bot->set_off();
     const double up_to_speed = steady_seconds() + kRunUp;
     start_measuring();
     run_until([&](double now) { return is_over(now) || now >= up_to_speed; });
@@ -73,12 +76,9 @@ class Swarm {
 
  private:
   struct Member {
-    Member(std::unique_ptr<Transport> transport, const ReplicaSettings& settings,
-           std::uint64_t seed, SnapshotReader::Depth depth, double now)
-        : bot(std::move(transport), settings, seed, depth), started(now) {}
-
-    LightBot bot;
-    double started;
+    std::unique_ptr<LightBot> bot;
+    double started = 0;
+    bool returning = false;  // on a new connection, to a new level
     bool joined = false;
     bool retired = false;
   };
@@ -90,7 +90,7 @@ class Swarm {
 
   double round_interval() const {
     const Welcome* welcome =
-        members_.empty() ? nullptr : members_.front().bot.connection().welcome();
+        members_.empty() ? nullptr : members_.front().bot->connection().welcome();
     return kRoundInTicks / (welcome != nullptr ? welcome->tick_rate : kDefaultTickRate);
   }
 
@@ -101,13 +101,37 @@ class Swarm {
       sockets_.emplace_back(UdpClientOptions{options_.server, role.link, random_.bits()},
                             per_socket_);
     }
+    members_.push_back({connect(index), now});
+  }
+
+  std::unique_ptr<LightBot> connect(std::size_t index) {
+    const Role role = role_of(index, vehicles_, options_);
     ReplicaSettings settings = options_.replica;
     settings.name = role.name;
     settings.vehicle = role.vehicle;
     using Depth = SnapshotReader::Depth;
-    members_.emplace_back(
-        secure_as_stranger(sockets_.back().connect(), options_), settings, random_.bits(),
-        index % kWholeReaderSpacing == 0 ? Depth::kWhole : Depth::kExactPart, now);
+    auto bot = std::make_unique<LightBot>(
+        secure_as_stranger(sockets_[index / per_socket_].connect(), options_), settings,
+        random_.bits(), index % kWholeReaderSpacing == 0 ? Depth::kWhole : Depth::kExactPart);
+    if (driving_) bot->set_off();
+    return bot;
+  }
+
+  // As at the start, one goes ahead to fetch the level, and the rest follow a few at a time.
+  void rejoin_in_turn(std::size_t index, double now) {
+    Member& member = members_[index];
+    end_return(member);
+    if (member.bot->closing() || returning_ >= (has_level_ ? kMostJoining : 1)) return;
+    const LightCounts counts = member.bot->counts();
+    member.bot = connect(index);
+    member.bot->counts() = counts;
+    member.started = now;
+    member.returning = true;
+    ++returning_;
+  }
+
+  void end_return(Member& member) {
+    if (std::exchange(member.returning, false)) --returning_;
   }
 
   template <class Done>
@@ -128,23 +152,35 @@ class Swarm {
 
   void run(std::size_t index, double now) {
     Member& member = members_[index];
-    member.bot.run(now);
+    const Connection& connection = member.bot->connection();
+    const bool had_ended = connection.ended();
+    member.bot->run(now);
     if (member.retired) return;
-    const Connection& connection = member.bot.connection();
+    if (asks_to_rejoin(connection.end_reason())) {
+      if (!had_ended) has_level_ = false;
+      rejoin_in_turn(index, now);
+      return;
+    }
+    if (member.returning && member.bot->has_vehicle()) {
+      end_return(member);
+      has_level_ = true;
+      if (member.joined) ++tally_.joins;
+    }
     if (connection.ended() || (!member.joined && now - member.started > kLongestJoin)) {
       log::error("Bot {} {}: {}", index + 1, member.joined ? "was dropped" : "could not join",
                  connection.ended() ? connection.end_reason() : kNoVehicleInTime);
       ++(member.joined ? tally_.dropped : tally_.failed);
       retire(member);
-    } else if (!member.joined && member.bot.has_vehicle()) {
+    } else if (!member.joined && member.bot->has_vehicle()) {
       member.joined = true;
       ++tally_.connected;
       ++tally_.joins;
     }
   }
 
-  static void retire(Member& member) {
-    member.bot.leave();
+  void retire(Member& member) {
+    end_return(member);
+    member.bot->leave();
     member.retired = true;
   }
 
@@ -163,13 +199,13 @@ class Swarm {
   void start_measuring() {
     since_ = steady_seconds();
     before_ = traffic();
-    for (Member& member : members_) member.bot.counts() = {};
+    for (Member& member : members_) member.bot->counts() = {};
   }
 
   void finish_measuring() {
     const double seconds = steady_seconds() - since_;
     for (Member& member : members_) {
-      if (member.joined) tally_.add_light_bot(member.bot.counts(), seconds);
+      if (member.joined) tally_.add_light_bot(member.bot->counts(), seconds);
     }
     tally_.add_light_traffic(before_, traffic());
   }
@@ -182,6 +218,9 @@ class Swarm {
   Random random_;
   std::deque<SharedSocket> sockets_;
   std::deque<Member> members_;
+  bool driving_ = false;
+  bool has_level_ = true;  // in the cache, since it last changed
+  std::size_t returning_ = 0;
   double since_ = 0;
   Traffic before_;
 };

@@ -7,6 +7,7 @@
 #include "common/core/log.h"
 #include "common/net/secure_transport.h"
 #include "proto/messages/messages.h"
+#include "proto/messages/rejoin.h"
 
 namespace switchback::desktop {
 namespace {
@@ -163,7 +164,9 @@ void Session::note_phase() {
   }
   if (noted_phase_ == Phase::kLoading) log::info("loading the level and the vehicles");
   if (noted_phase_ == Phase::kPlaying) log::info("playing on level {}", level_->name);
-  if (ended()) {
+  if (asks_to_rejoin(replica_.end_reason())) {
+    log::info("{}", replica_.end_reason());
+  } else if (ended()) {
     log::error("{} {}: {}", level_ ? "Disconnected from" : "Could not join", server_,
                replica_.end_reason());
   }

@@ -16,6 +16,7 @@
 #include "client/desktop/ui/device_news.h"
 #include "client/desktop/ui/help.h"
 #include "common/core/log.h"
+#include "proto/messages/rejoin.h"
 
 namespace switchback::desktop {
 namespace {
@@ -65,6 +66,7 @@ class Drive final : public Screen {
       log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
       chat_.add(line, now_);
     }
+    if (asks_to_rejoin(session_->replica().end_reason())) connect();
   }
 
   Scene compose(double now, double aspect) override {
