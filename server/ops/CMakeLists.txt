@@ -4,3 +4,5 @@ switchback_library(ops PUBLIC switchback_modes
                    PRIVATE switchback_content nlohmann_json::nlohmann_json PkgConfig::httplib)
 find_package(SQLite3 3.37 REQUIRED)
 target_link_libraries(switchback_ops PRIVATE SQLite::SQLite3)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+target_link_libraries(switchback_ops PRIVATE PkgConfig::prometheus)

@@ -15,9 +15,6 @@ std::unique_ptr<Store> open_store(const ServerOptions& options);
 
 // Throws InputError for a `--key-file` that is damaged or cannot be made.
 ServerCredentials load_credentials(const ServerOptions& options, const Store& store);
-inline ServerCredentials load_credentials(const ServerOptions& options) {
-  return load_credentials(options, *open_store(options));
-}
 
 // Both throw InputError for a token of the wrong length. The second reads a file's first line.
 std::string checked_admin_token(std::string token);

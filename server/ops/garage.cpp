@@ -75,6 +75,18 @@ void Garage::reload_changed(Authority& authority, double now) {
   }
 }
 
+std::vector<std::string> Garage::refit(Authority& authority) const {
+  std::vector<std::string> changed;
+  for (std::size_t i = 0; i < offers_.size(); ++i) {
+    const OfferedVehicle& offer = offers_[i];
+    const bool from_file = offer.availability == Availability::kParkedOnly
+                               ? vehicle_path(offer.name).has_value()
+                               : std::ranges::count(files_, i, &WatchedFile::offer) > 0;
+    if (from_file && authority.reload(i, offer.params)) changed.push_back(offer.name);
+  }
+  return changed;
+}
+
 void Garage::finish_reload(WatchedFile& file, Authority& authority) {
   const Reading reading = file.reading.get();
   watch(file, reading.model_files);

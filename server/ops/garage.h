@@ -23,6 +23,9 @@ class Garage {
   // Call it as often as you like. Files are read on another thread, as a large model takes a while.
   // One that does not load is logged, and its old model runs on.
   void reload_changed(Authority& authority, double now);
+  // Gives an authority that has the same offers those that this read from files. Returns the names
+  // of the ones that changed. Throws InputError at a limit.
+  std::vector<std::string> refit(Authority& authority) const;
 
  private:
   // Inode, size and time of change, or all zeros for a missing file.

@@ -59,10 +59,19 @@ void Report::add_tick(const World& world, double seconds, bool late) {
   }
 }
 
+void Report::add_match(const MatchRecord& match) {
+  matches_.laps += match.laps;
+  for (const RaceResult& race : match.races) {
+    if (matches_.races.size() == MatchRecord::kMaxRaces) matches_.races.pop_front();
+    matches_.races.push_back(race);
+  }
+}
+
 std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
-                            const MatchRecord& match, const Overload& overload) const {
+                            const Overload& overload) const {
   // Scripts may read these whatever the mode, though free driving has none of them.
-  nlohmann::ordered_json events{{"wreck", 0}, {"revive", 0}, {"lap", match.laps}, {"delivery", 0}};
+  nlohmann::ordered_json events{
+      {"wreck", 0}, {"revive", 0}, {"lap", matches_.laps}, {"delivery", 0}};
   const auto names = enum_names(EventType{});
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto count = events_.find(static_cast<EventType>(i));
@@ -92,7 +101,7 @@ std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic
       {"datagrams_received", traffic.datagrams_received},
       {"bytes_sent", traffic.bytes_sent},
       {"bytes_received", traffic.bytes_received},
-      {"races", describe_races(match)}};
+      {"races", describe_races(matches_)}};
   return report.dump(2) + "\n";
 }
 

@@ -1,0 +1,43 @@
+// The server's UDP port, which stays through changes of level: sealed connections and status
+// queries.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "common/net/query/status_responder.h"
+#include "common/net/secure_transport.h"
+
+namespace switchback {
+
+struct ServerOptions;
+
+class GamePort {
+ public:
+  // Both functions are called during polls. Throws std::runtime_error when the address cannot be
+  // bound.
+  GamePort(const ServerOptions& options, const ServerCredentials& credentials,
+           const std::function<ServerStatus()>& status,
+           const std::function<bool(PeerId)>& is_admitted);
+  GamePort(const GamePort&) = delete;
+  GamePort& operator=(const GamePort&) = delete;
+
+  Transport& transport() { return *transport_; }
+  const Address& address() const { return address_; }  // as bound
+  // Those that reached no session.
+  std::uint64_t rejected_datagrams() const { return udp_->traffic().rejected; }
+  // For those who connect from now on.
+  void set_password(const std::string& password) { credentials_->password = password; }
+  // Gives those who were dismissed a second at most to hear it.
+  void see_off();
+
+ private:
+  std::shared_ptr<ServerCredentials> credentials_;
+  StatusResponder responder_;
+  Address address_;
+  const Transport* udp_ = nullptr;  // beneath `transport_`
+  std::unique_ptr<Transport> transport_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,22 @@
+// `/metrics`. docs/monitoring.md lists them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "server/ops/monitor.h"
+
+namespace switchback {
+
+// Counts that other threads than the tick's keep.
+struct Mishaps {
+  std::uint64_t dropped_log_lines = 0;
+  std::uint64_t storage_errors = 0;
+  std::uint64_t admin_denials = 0;
+};
+
+// In Prometheus' text format, with those of this process.
+std::string write_metrics(const Readings& readings, const AuthoritySettings& settings,
+                          const Mishaps& mishaps);
+
+}  // namespace switchback
