@@ -1,0 +1,278 @@
+// The routes under /admin/.
+#include <csignal>
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "client/replica/race_view.h"
+#include "proto/messages/rejoin.h"
+#include "tests/e2e/http/fixtures.h"
+
+namespace switchback {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+using AdminRoutes = Served;
+
+constexpr const char* kYard = R"(format = 1
+name = "Yard"
+terrain = { size_m = [512, 512] }
+parked = [{ vehicle = "crate", at_m = [0, -30] }]
+)";
+
+// The server lists them when it is asked for one that it lacks, so a new one cannot be left out.
+Words routes_in(const Reply& not_found) {
+  const std::string error = not_found.json().at("error");
+  std::istringstream list(error.substr(error.find("GET")));
+  Words routes;
+  for (std::string route; std::getline(list >> std::ws, route, ',');) routes.push_back(route);
+  return routes;
+}
+
+TEST_F(AdminRoutes, EachRefusesAMissingOrWrongTokenAndIsOffWithoutOne) {
+  start();
+  const Words routes = routes_in(get("/admin/none"));
+  ASSERT_GE(routes.size(), 11U);
+  const Words wrong{"",
+                    bearing(""),
+                    bearing(token + "x"),
+                    bearing(token.substr(1)),
+                    bearing("b" + token.substr(1)),
+                    "Authorization: Basic " + token + "\r\n",
+                    "Bearer: " + token + "\r\n"};
+  const std::string manual = read_text(source_path("docs/admin.md"));
+  for (const std::string& route : routes) {
+    EXPECT_NE(manual.find('`' + route + '`'), std::string::npos) << route;
+    for (const std::string& header : wrong) {
+      const Reply reply = ask(route, header, R"({"address": "127.0.0.1"})");
+      EXPECT_EQ(reply.status, 401) << route << ' ' << header;
+      EXPECT_THAT(reply.head, HasSubstr("WWW-Authenticate: Bearer"));
+    }
+  }
+  EXPECT_EQ(metric("switchback_admin_denials_total"), routes.size() * wrong.size());
+  EXPECT_EQ(get("/admin/bans").json()["bans"], Json::array());
+  EXPECT_EQ(ask("GET /admin/laps", "authorization:  bearer " + token + "\r\n").status, 200);
+
+  token = "";
+  start();
+  for (const std::string& route : routes) {
+    EXPECT_EQ(ask(route, "").status, 403) << route;
+    EXPECT_EQ(ask(route, bearing("")).status, 403) << route;
+  }
+}
+
+TEST_F(AdminRoutes, ABadRequestIsToldWhatIsWrong) {
+  start();
+  struct Case {
+    std::string route;
+    std::string body;
+    int status;
+    std::string words;
+  };
+  for (const Case& each : std::vector<Case>{
+           {"kick", "{", 400, "not JSON"},
+           {"kick", R"({"player": 1e999})", 400, "not JSON"},
+           {"kick", "[1]", 400, "JSON object"},
+           {"kick", "", 400, "\"player\" is missing"},
+           {"kick", R"({"player": -1})", 400, "whole number"},
+           {"kick", R"({"player": 7})", 404, "no player 7"},
+           {"kick", R"({"palyer": 7})", 400, "unknown field \"palyer\""},
+           {"ban", R"({"player": 1, "address": "127.0.0.2"})", 400, "one of"},
+           {"ban", R"({"address": "localhost"})", 400, "IPv4"},
+           {"ban", R"({"key": "abc"})", 400, "64 hexadecimal"},
+           {"unban", R"({"address": "127.0.0.2"})", 404, "no such ban"},
+           {"message", R"({"text": "a\u001b[2J"})", 400, "control characters"},
+           {"message", Json{{"text", std::string(241, 'a')}}.dump(), 400, "240 bytes"},
+           {"mode", R"({"mode": "golf"})", 400, R"("free" or "race")"},
+           {"level", R"({"level": "nowhere"})", 422, "nowhere"},
+           {"players", "", 405, "takes GET"}}) {
+    const Reply reply = ask("POST /admin/" + each.route, bearing(token), each.body);
+    EXPECT_EQ(reply.status, each.status) << each.body;
+    EXPECT_THAT(reply.json().value("error", ""), HasSubstr(each.words));
+  }
+}
+
+TEST_F(AdminRoutes, APlayerIsListedHearsAMessageAndIsKicked) {
+  start();
+  const ClientCredentials ann;
+  const std::string name = R"(<b>"Ann" \ {} 安)";
+  Guest& guest = join({.name = name}, ann);
+  const Json listed = players().at(0);
+  EXPECT_EQ(listed["name"], name);
+  EXPECT_EQ(listed["key"], to_hex(ann.identity.public_key));
+  EXPECT_EQ(listed["address"], "127.0.0.1");
+  EXPECT_EQ(listed["vehicle"], number_of(guest.replica.own_vehicle()));
+
+  EXPECT_EQ(post("message", {{"text", name}}).json()["recipients"], 1);
+  std::vector<ChatLine> chat;
+  ASSERT_TRUE(play_until([&] { return !(chat = guest.replica.take_chat()).empty(); }));
+  EXPECT_EQ(chat[0].text, name);
+
+  EXPECT_EQ(post("kick", {{"player", listed["player"]}, {"reason", "ramming"}}).status, 200);
+  EXPECT_EQ(players(), Json::array());
+  EXPECT_EQ(fate_of(guest), "you were kicked from the server: ramming");
+  EXPECT_TRUE(join({}, ann).drives());
+}
+
+TEST_F(AdminRoutes, ABanHoldsAtOnceAndSurvivesAKillAndARestartUntilItIsLifted) {
+  start();
+  const ClientCredentials ann;
+  const std::string told = "you are banned from this server: ramming";
+  const Guest& guest = join({.name = "Ann"}, ann);
+  join({.name = "Bob"});
+  ASSERT_EQ(post("ban", {{"player", 1}, {"reason", "ramming"}}).status, 200);
+  EXPECT_EQ(players().size(), 1U);
+  EXPECT_EQ(fate_of(guest), told);
+
+  for (const int signal : {SIGKILL, SIGTERM}) {
+    server->signal(signal);
+    server->wait();
+    guests.clear();
+    start();
+    EXPECT_EQ(fate_of(join({}, ann)), told);
+    EXPECT_TRUE(join().drives());
+  }
+  const Json ban = get("/admin/bans").json()["bans"].at(0);
+  EXPECT_EQ(ban["name"], "Ann");
+  EXPECT_EQ(post("unban", {{"key", ban["key"]}}).status, 200);
+  EXPECT_TRUE(join({}, ann).drives());
+}
+
+TEST_F(AdminRoutes, ABanOfAnAddressHoldsForEveryKeyFromTheMomentItIsAcknowledged) {
+  start();
+  join();
+  ASSERT_EQ(post("ban", {{"player", 1}, {"by", "address"}, {"seconds", 3600}}).status, 200);
+  server->signal(SIGKILL);
+  server->wait();
+  start();
+  EXPECT_THAT(fate_of(join()), StartsWith("you are banned from this server until 2"));
+  EXPECT_EQ(post("unban", {{"address", "127.0.0.1"}}).status, 200);
+  EXPECT_TRUE(join().drives());
+}
+
+TEST_F(AdminRoutes, ABadLevelChangesNothingAndAModeChangesInPlace) {
+  start({"--level", "circuit"});
+  const Guest& guest = join();
+  const Reply broken = post("level", {{"level", folder.write("bad.toml", "format = 1\nname = 5")}});
+  EXPECT_EQ(broken.status, 422);
+  EXPECT_THAT(broken.body, HasSubstr("bad.toml:2"));
+  EXPECT_EQ(post("level", {{"level", folder.write("yard.toml", kYard)}, {"mode", "race"}}).status,
+            422);
+
+  EXPECT_EQ(post("mode", {{"mode", "race"}}).json()["rejoining"], false);
+  EXPECT_TRUE(play_until([&] { return guest.replica.race().status.phase != RacePhase::kNone; }));
+  EXPECT_TRUE(guest.drives());
+  const Json status = get("/admin/status").json();
+  EXPECT_EQ(status["level"], "circuit");
+  EXPECT_EQ(status["mode"], "race");
+}
+
+// Each vehicle's first and last tick.
+std::map<int, std::pair<Tick, Tick>> lives_in(const std::string& trace) {
+  std::map<int, std::pair<Tick, Tick>> lives;
+  std::istringstream rows(trace.substr(trace.find('\n') + 1));
+  for (std::string row; std::getline(rows, row);) {
+    const Tick tick = std::stoll(row);
+    const int vehicle = std::stoi(row.substr(row.find(',') + 1));
+    lives.try_emplace(vehicle, tick, tick).first->second.second = tick;
+  }
+  return lives;
+}
+
+TEST_F(AdminRoutes, BotsCarryOnInANewLevelWhileTicksAndIdsGoOn) {
+  const std::string yard = folder.write("yard.toml", kYard);
+  start({"--level", yard, "--trace", folder.path("trace"), "--record", folder.path("run.rec"),
+         "--report", folder.path("report")});
+  Process bots("switchback-bots", {"--connect", to_string(game), "--count", "2"});
+  Process light("switchback-bots", {"--connect", to_string(game), "--count", "3", "--light"});
+  ASSERT_TRUE(bots.wait_for_line("2 of 2 bots have joined"));
+  ASSERT_TRUE(light.wait_for_line("3 of 3 bots have joined"));
+  const Guest& guest = join();
+
+  const Json changed = post("level", {{"level", "proving-ground"}}).json();
+  EXPECT_TRUE(asks_to_rejoin(fate_of(guest)));
+  ASSERT_TRUE(wait_until([&] {
+    const Json all = players();
+    return std::ranges::count_if(all, [](const Json& one) { return one["rtt_ms"] != nullptr; }) ==
+           5;
+  })) << bots.errors()
+      << light.errors();
+  EXPECT_GT(players().at(0)["player"], 6);
+  EXPECT_EQ(join().replica.world()->level().name, changed["level_name"]);
+  EXPECT_EQ(bots.stop(), 0) << bots.errors();
+  EXPECT_EQ(light.stop(), 0) << light.errors();
+  ASSERT_EQ(server->stop(), 0) << server->errors();
+
+  const Tick change = changed["tick"];
+  Tick last = 0;
+  for (const auto& [vehicle, life] : lives_in(read_text(folder.path("trace")))) {
+    // The crate and six players came before.
+    EXPECT_TRUE(vehicle <= 7 ? life.second == change : life.first > change) << vehicle;
+    last = std::max(last, life.second);
+  }
+  EXPECT_EQ(Json::parse(read_text(folder.path("report")))["ticks"], last);
+  for (const char* name : {"run.rec", "run-2.rec"}) {
+    const Finished replay = run_to_end("switchback-lab", {"replay", folder.path(name), "--verify"});
+    EXPECT_EQ(replay.status, 0) << replay.output << replay.errors;
+  }
+}
+
+TEST_F(AdminRoutes, TheDesktopClientCarriesOnInANewLevel) {
+  if (!std::filesystem::exists(program_path("switchback-client")))
+    GTEST_SKIP() << "it is not built";
+  start({"--level", folder.write("yard.toml", kYard), "--vehicle", "sedan"});
+  // The graphics driver is unloaded before exit, so what it held would pass for leaks.
+  Process client("switchback-client",
+                 {"--connect", to_string(game), "--quality", "low", "--window", "320x180"},
+                 {{"SDL_VIDEODRIVER", "offscreen"},
+                  {"DISPLAY", ""},
+                  {"WAYLAND_DISPLAY", ""},
+                  {"ALSOFT_DRIVERS", "null"},
+                  {"LSAN_OPTIONS", "detect_leaks=0"},
+                  {"XDG_CONFIG_HOME", folder.path()},
+                  {"XDG_CACHE_HOME", folder.path()}});
+  ASSERT_TRUE(client.wait_for_line("playing on level Yard")) << client.errors();
+  const std::string lot = "format = 1\nname = 'Lot'\nterrain = { size_m = [256, 256] }\n";
+  ASSERT_EQ(post("level", {{"level", folder.write("lot.toml", lot)}}).status, 200);
+  EXPECT_TRUE(client.wait_for_line("playing on level Lot")) << client.errors();
+  EXPECT_EQ(players().size(), 1U);
+}
+
+TEST_F(AdminRoutes, ReloadTakesEveryFileOrNone) {
+  std::string car = read_text(source_path("docs/examples/bmw-320i.toml"));
+  const std::string yard = R"(format = 1
+terrain = { size_m = [512, 512] }
+parked = [{ vehicle = "car.toml", at_m = [0, 30] }]
+name = )";
+  folder.write("car.toml", car);
+  start({"--level", folder.write("yard.toml", yard + "'Yard'"), "--password-file",
+         folder.write("password", "old\n")});
+  const Guest& guest = join({}, {.password = "old"});
+
+  const std::string new_token = "another token, also long";
+  folder.write("token", new_token);
+  folder.write("password", "new\n");
+  folder.write("car.toml", "broken");
+  EXPECT_EQ(post("reload").status, 422);
+  EXPECT_TRUE(join({}, {.password = "old"}).drives());
+
+  folder.write("car.toml", car.replace(car.find("24453"), 5, "48906"));
+  const Json reloaded = post("reload").json();
+  EXPECT_EQ(reloaded["rejoining"], false);
+  EXPECT_EQ(reloaded["refitted"].size(), 1U);
+  EXPECT_EQ(get("/admin/players").status, 401);
+  token = new_token;
+  EXPECT_FALSE(join({}, {.password = "old"}).drives());
+  EXPECT_TRUE(join({}, {.password = "new"}).drives());
+  EXPECT_TRUE(guest.drives());
+
+  folder.write("yard.toml", yard + "'Other yard'");
+  EXPECT_EQ(post("reload").json()["level_name"], "Other yard");
+  EXPECT_TRUE(asks_to_rejoin(fate_of(guest)));
+  EXPECT_THAT(server->errors(), Not(HasSubstr(new_token)));
+}
+
+}  // namespace
+}  // namespace switchback
