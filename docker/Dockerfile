@@ -1,18 +1,29 @@
 # The server, the bots and the tools, without GDAL. From the repository's root:
 #   docker build -f docker/Dockerfile -t switchback .
 ARG BASE=debian:12-slim
+# The same, or one that already has the compiler and the libraries.
+ARG BUILD_BASE=${BASE}
 
-FROM ${BASE} AS build
+FROM ${BUILD_BASE} AS build
 WORKDIR /src
 COPY scripts scripts
-RUN scripts/install server
+RUN scripts/install server checkout
 COPY . .
-RUN cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release \
+ARG JOBS
+# Objects are kept from one build to the next. With buildah, scripts/image points these at the
+# host's own cache, whose keys include the language.
+ARG CCACHE_DIR=/var/cache/ccache
+ARG CCACHE_READONLY
+ARG LANG
+RUN --mount=type=cache,target=/var/cache/ccache \
+    cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release \
       -DSWITCHBACK_DESKTOP=OFF -DSWITCHBACK_GDAL=OFF -DSWITCHBACK_TESTS=OFF \
- && cmake --build build --parallel "$(nproc)" \
- && strip build/bin/*
+ && CCACHE_TEMPDIR=/tmp/ccache cmake --build build --parallel "${JOBS:-$(nproc)}" \
+ && for component in server tools import; do \
+      cmake --install build --strip --prefix /out --component "$component" || exit; \
+    done
 # The packages that own the libraries which the programs load.
-RUN ldd build/bin/* | awk '$2 == "=>" { print "*/" $1 }' | sort -u | xargs dpkg-query --search \
+RUN ldd /out/bin/* | awk '$2 == "=>" { print "*/" $1 }' | sort -u | xargs dpkg-query --search \
   | cut -d: -f1 | sort -u >runtime-packages
 
 FROM ${BASE}
@@ -20,13 +31,15 @@ COPY --from=build /src/runtime-packages /tmp/
 RUN apt-get update \
  && xargs apt-get install -y --no-install-recommends </tmp/runtime-packages \
  && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/runtime-packages \
- && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin switchback \
+ && useradd --uid 10001 --user-group --no-create-home --no-log-init --shell /usr/sbin/nologin switchback \
  && install -d -o 10001 -g 10001 /data
-COPY --from=build /src/build/bin/ /usr/local/bin/
+COPY --from=build /out/bin/ /usr/local/bin/
 # By number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
-# The server keeps its key here. Clients that know it by one key refuse another.
-ENV XDG_STATE_HOME=/data
+# Variables and not flags, since a flag would beat the operator's variable.
+ENV SWITCHBACK_STATE_DIR=/data SWITCHBACK_HTTP=127.0.0.1:7778
 VOLUME /data
 EXPOSE 7777/udp
-ENTRYPOINT ["switchback-server", "--bind", "0.0.0.0"]
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s --retries=2 \
+  CMD ["switchback-server", "--check-health"]
+ENTRYPOINT ["switchback-server"]

@@ -10,20 +10,35 @@ x-switchback: &switchback
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   restart: unless-stopped
+  # Docker's default driver keeps every line for ever.
+  logging: {driver: local}
 
 services:
   server:
     <<: *switchback
-    # All the bots come from one address.
-    command: [--level, "${LEVEL:-valley}", --max-per-address, "${BOTS:-8}"]
-    ports: ["7777:7777/udp"]
+    environment:
+      # Those with no value are taken from your shell, if it has them.
+      SWITCHBACK_NAME:
+      SWITCHBACK_LEVEL:
+      SWITCHBACK_MODE:
+      SWITCHBACK_MAX_PLAYERS:
+      SWITCHBACK_ADMIN_TOKEN:
+      SWITCHBACK_LOG_FORMAT:
+      # All the bots come from one address.
+      SWITCHBACK_MAX_PER_ADDRESS: ${BOTS:-8}
+      SWITCHBACK_HTTP: 0.0.0.0:7778
+    ports:
+      - 7777:7777/udp
+      - 127.0.0.1:7778:7778
     volumes: ["state:/data"]
 
   bots:
     <<: *switchback
     entrypoint: [switchback-bots]
     command: [--connect, "server:7777", --count, "${BOTS:-8}"]
-    depends_on: [server]
+    healthcheck: {disable: true}
+    depends_on:
+      server: {condition: service_healthy}
 
 volumes:
   state:
