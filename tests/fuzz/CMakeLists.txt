@@ -1,0 +1,26 @@
+# The tools' own libraries would bring Recast and GDAL into a build that is slow enough already.
+set(tools ${PROJECT_SOURCE_DIR}/server/tools)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp targets/*.cpp ${tools}/import/frame/*.cpp)
+add_library(switchback_fuzz STATIC ${sources} ${tools}/lab/input_script.cpp
+            ${tools}/import/track/columns.cpp ${tools}/import/track/track_file.cpp
+            ${tools}/import/track/tidying.cpp)
+find_package(PNG REQUIRED)
+target_link_libraries(switchback_fuzz PUBLIC switchback_test_process
+                      PRIVATE switchback_authority switchback_replica switchback_content
+                              switchback_assets PkgConfig::enet PNG::PNG)
+target_compile_options(switchback_fuzz PRIVATE -Og)
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_custom_target(fuzzers)
+  foreach(name packets handshake content recordings csv status)
+    add_executable(fuzz-${name} main.cpp)
+    target_compile_definitions(fuzz-${name} PRIVATE SWITCHBACK_FUZZ_TARGET=${name}_target)
+    target_link_libraries(fuzz-${name} PRIVATE switchback_fuzz -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz-${name})
+  endforeach()
+else()
+  # Never linked, but kept compiling and linted.
+  add_library(switchback_fuzz_main OBJECT main.cpp)
+  target_compile_definitions(switchback_fuzz_main PRIVATE SWITCHBACK_FUZZ_TARGET=status_target)
+  target_link_libraries(switchback_fuzz_main PRIVATE switchback_fuzz)
+endif()

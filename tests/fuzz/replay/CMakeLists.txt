@@ -1,0 +1,1 @@
+switchback_tests(fuzz_replay_tests switchback_fuzz)

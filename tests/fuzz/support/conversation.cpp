@@ -1,0 +1,168 @@
+#include "tests/fuzz/support/conversation.h"
+
+#include <array>
+
+#include "client/replica/content_cache.h"
+#include "client/replica/replica.h"
+#include "client/replica/workshop.h"
+#include "server/authority/authority.h"
+#include "tests/fuzz/support/stock.h"
+#include "tests/fuzz/support/tape.h"
+
+namespace switchback::fuzz {
+namespace {
+
+// The low two bits of a step are a channel, with a piece to follow, or else kTick.
+constexpr std::uint8_t kTick = 3;
+constexpr std::uint8_t kSecondPeer = 4;
+constexpr std::uint8_t kReconnect = 8;  // with kTick
+constexpr std::uint8_t kStall = 16;     // with kTick
+// A replica's tape starts with these.
+constexpr std::uint8_t kCached = 1;
+constexpr std::uint8_t kDirect = 2;
+constexpr std::uint8_t kSpectating = 4;
+
+constexpr int kMostTicks = 40;
+constexpr double kTickSeconds = 1.0 / kDefaultTickRate;
+constexpr double kStallSeconds = 7;
+constexpr std::string_view kToken = "0123456789abcdef";
+
+const std::vector<OfferedVehicle>& offers() {
+  static const std::vector kOffers{stock_vehicle("sedan"), stock_vehicle("trailer"),
+                                   stock_vehicle("tank")};
+  return kOffers;
+}
+
+AuthoritySettings server_settings() {
+  return {.max_players = 3, .admin_token = std::string(kToken)};
+}
+
+ReplicaSettings client_settings(std::uint8_t flags) {
+  static const ContentCache kFull = [] {
+    ContentCache cache;
+    cache.add(content_hash(pack_level(*yard())), yard());
+    for (const OfferedVehicle& offer : offers()) {
+      cache.add(content_hash(pack_vehicle(offer.params)),
+                std::make_shared<const VehicleParams>(offer.params));
+    }
+    return cache;
+  }();
+  ReplicaSettings settings{.spectate = (flags & kSpectating) != 0};
+  if ((flags & kCached) != 0) settings.cache = std::make_shared<ContentCache>(kFull);
+  if ((flags & kDirect) != 0) settings.correction.mode = CorrectionMode::kDirect;
+  return settings;
+}
+
+void advance(Replica& replica, double now) {
+  while (replica.advance(now, {.throttle = 1, .steer = 0.25})) continue;
+}
+
+double seconds_of(std::uint8_t step) { return (step & kStall) != 0 ? kStallSeconds : kTickSeconds; }
+
+void pass_on(Wire& from, Wire& to, std::vector<Sent>& log, Bytes& tape) {
+  for (const Sent& sent : from.take_sent()) {
+    to.deliver(PeerId{1}, sent.channel, sent.bytes);
+    log.push_back(sent);
+    tape.push_back(static_cast<std::uint8_t>(sent.channel));
+    add_piece(tape, sent.bytes);
+  }
+  tape.push_back(kTick);
+}
+
+void use_every_feature(int tick, Replica& replica, Authority& authority) {
+  if (tick == 8) {
+    replica.say("hello");
+    replica.workshop().show_token(std::string(kToken));
+    replica.workshop().want_sketches(true);
+    authority.schedule(SetSlopeLimit{VehicleId{1}, false});
+  } else if (tick == 12) {
+    VehicleParams heavier = offers()[0].params;
+    heavier.body.mass_kg += 100;
+    replica.workshop().tune(replica.own_vehicle(), heavier);
+    replica.next_seat();
+    replica.leave_seat();
+  } else if (tick == 16) {
+    replica.move_camera({0, 8, 2});
+    replica.call_vehicle();
+    replica.enter_nearest();
+    replica.watch(VehicleId{1});
+  }
+}
+
+Conversation converse(std::uint8_t flags) {
+  Wire server(true);
+  Wire client(false);
+  Authority authority(server, yard(), offers(), server_settings());
+  Replica replica(client, client_settings(flags));
+  server.connect();
+  client.connect();
+  Conversation made{.for_replica = {flags}};
+  for (int tick = 0; tick < 22; ++tick) {
+    const double now = tick * kTickSeconds;
+    if ((flags & kDirect) == 0) use_every_feature(tick, replica, authority);
+    advance(replica, now);
+    pass_on(client, server, made.from_client, made.for_authority);
+    authority.tick(now);
+    pass_on(server, client, made.from_server, made.for_replica);
+  }
+  return made;
+}
+
+}  // namespace
+
+bool talk_to_authority(ByteView bytes) {
+  Wire wire(true);
+  Authority authority(wire, yard(), offers(), server_settings());
+  std::array peers{wire.connect(), wire.connect()};
+  Tape tape(bytes);
+  double now = 0;
+  for (int ticks = 0; !tape.done() && ticks < kMostTicks;) {
+    const std::uint8_t step = tape.byte();
+    PeerId& peer = peers[(step & kSecondPeer) != 0 ? 1 : 0];
+    if ((step & 3) != kTick) {
+      wire.deliver(peer, static_cast<Channel>(step & 3), tape.piece(kMaxUnsplitSize));
+      continue;
+    }
+    if ((step & kReconnect) != 0) {
+      wire.hang_up(peer);
+      peer = wire.connect();
+    }
+    authority.tick(now);
+    now += seconds_of(step);
+    ++ticks;
+    for (const Sent& sent : wire.take_sent()) {
+      require(sent.channel == Channel::kState || decode_server_message(sent.bytes).has_value(),
+              "no client can make a server send what clients refuse");
+    }
+  }
+  return authority.statistics().input_packets > 0 && authority.statistics().bad_messages == 0;
+}
+
+bool talk_to_replica(ByteView bytes) {
+  Tape tape(bytes);
+  Wire wire(false);
+  Replica replica(wire, client_settings(tape.byte()));
+  const PeerId server = wire.connect();
+  double now = 0;
+  advance(replica, now);
+  for (int ticks = 0; !tape.done() && ticks < kMostTicks;) {
+    const std::uint8_t step = tape.byte();
+    if ((step & 3) != kTick) {
+      wire.deliver(server, static_cast<Channel>(step & 3), tape.piece());
+      continue;
+    }
+    now += seconds_of(step);
+    ++ticks;
+    advance(replica, now);
+  }
+  for (const ShownVehicle& shown : replica.vehicles()) replica.world()->inspect(shown.state);
+  return replica.phase() == Phase::kPlaying && !replica.vehicles().empty();
+}
+
+const std::vector<Conversation>& sound_conversations() {
+  static const std::vector kAll{converse(0), converse(kCached), converse(kCached | kDirect),
+                                converse(kCached | kSpectating)};
+  return kAll;
+}
+
+}  // namespace switchback::fuzz

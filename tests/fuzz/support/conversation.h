@@ -1,0 +1,24 @@
+// Plays one side of a session, from a tape, to a real `Authority` or a real `Replica`.
+#pragma once
+
+#include <vector>
+
+#include "tests/fuzz/support/target.h"
+#include "tests/fuzz/support/wire.h"
+
+namespace switchback::fuzz {
+
+// Each returns whether the game got under way.
+bool talk_to_authority(ByteView tape);
+bool talk_to_replica(ByteView tape);
+
+// What a real pair said to each other.
+struct Conversation {
+  std::vector<Sent> from_client;
+  std::vector<Sent> from_server;
+  Bytes for_authority;  // tapes of the same
+  Bytes for_replica;
+};
+const std::vector<Conversation>& sound_conversations();
+
+}  // namespace switchback::fuzz

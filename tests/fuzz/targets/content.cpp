@@ -1,0 +1,220 @@
+// Vehicles and levels, as files and as the blobs that servers send. What is accepted is driven.
+#include <algorithm>
+#include <stdexcept>
+
+#include "common/assets/assets.h"
+#include "common/content/load.h"
+#include "common/content/toml/toml_node.h"
+#include "common/content/vehicle_file.h"
+#include "common/vehicle/vehicle_look.h"
+#include "proto/archive/compression.h"
+#include "proto/archive/schema.h"
+#include "proto/content/blob.h"
+#include "tests/fuzz/support/edits.h"
+#include "tests/fuzz/support/stock.h"
+#include "tests/fuzz/support/target.h"
+#include "tests/support/process/files.h"
+
+namespace switchback::fuzz {
+namespace {
+
+constexpr std::size_t kBlobHeadSize = 5;
+
+// A file may name other files. With no slash, it can reach only the scratch folder.
+bool names_a_path(const TomlNode& node) {
+  return node.text.find_first_of("/\\") != std::string::npos ||
+         std::ranges::any_of(node.children, names_a_path);
+}
+
+double number_in(const TomlNode& table, std::string_view key) {
+  const TomlNode* node = table.find(key);
+  return node != nullptr ? node->number : 0;
+}
+
+// A few bytes can rightly ask for millions of samples or triangles, which is minutes under ASan.
+bool is_laborious(const TomlNode& level) {
+  const TomlNode* terrain = level.find("terrain");
+  if (terrain == nullptr) return false;
+  if (terrain->find("generator") != nullptr) return true;
+  const TomlNode* size = terrain->find("size_m");
+  const double cell = number_in(*terrain, "cell_m");
+  const auto is_fine = [&](const TomlNode& side) { return side.number > 256 * cell; };
+  if (size != nullptr && cell > 0 && std::ranges::any_of(size->children, is_fine)) return true;
+  const TomlNode* solids = level.find("solid");
+  const auto is_many = [](const TomlNode& solid) { return number_in(solid, "count") > 100; };
+  return solids != nullptr && std::ranges::any_of(solids->children, is_many);
+}
+
+// What a server loads, its clients must accept.
+template <class Unpack>
+auto as_sent(const Bytes& blob, Unpack unpack) {
+  try {
+    return unpack(blob);
+  } catch (const InputError& error) {
+    throw std::logic_error(std::string("a client refuses what a server loads: ") + error.what());
+  }
+}
+
+bool run_vehicle_file(ByteView bytes) {
+  const std::string path = scratch_folder().path("vehicle.toml");
+  if (names_a_path(parse_toml(text_of(bytes), path))) return false;
+  check_vehicle(text_of(bytes), path);
+  try_vehicle(as_sent(pack_vehicle(parse_vehicle(text_of(bytes), path)), unpack_vehicle));
+  return true;
+}
+
+bool run_level_file(ByteView bytes) {
+  const std::string path = scratch_folder().path("level.toml");
+  const TomlNode root = parse_toml(text_of(bytes), path);
+  if (names_a_path(root) || is_laborious(root)) return false;
+  try_level(as_sent(pack_level(parse_level(text_of(bytes), path)), unpack_level));
+  return true;
+}
+
+Seeds vehicle_files() {
+  Seeds seeds;
+  for (const Asset& asset : embedded_assets()) {
+    if (asset.path.starts_with("vehicles/")) seeds.push_back(copy_of(asset.bytes));
+  }
+  return seeds;
+}
+
+// The shipped ones get coarser cells.
+Seeds level_files() {
+  Seeds seeds{copy_of(yard_text()), copy_of(R"(format = 1
+terrain.size_m = [200, 200]
+race = { route = "way", start_m = 20, grid_places = 1 }
+road = [{ name = "way", points_m = [[-40, 0], [0, 9], [40, 0]], verge_m = 2, line_surface = "ice" }]
+solid = [{ shape = "rock", size_m = [1, 2, 1] }, { shape = "sphere", radius_m = 1 }]
+)")};
+  for (const Asset& asset : embedded_assets()) {
+    std::string text(asset.bytes);
+    const std::size_t cell = text.find("\ncell_m = ");
+    if (!asset.path.starts_with("levels/") || cell == std::string::npos) continue;
+    seeds.push_back(copy_of(text.replace(cell, text.find('\n', cell + 1) - cell, "\ncell_m = 4")));
+  }
+  return seeds;
+}
+
+struct VehicleBlob {
+  static void use(ByteView blob) {
+    const VehicleParams params = unpack_vehicle(blob);
+    const Bytes again = pack_vehicle(params);
+    require(pack_vehicle(as_sent(again, unpack_vehicle)) == again, "packing is lossless");
+    try_vehicle(params);
+  }
+  static Seeds sound() {
+    Seeds blobs;
+    for (const OfferedVehicle& offer : stock_vehicles())
+      blobs.push_back(pack_vehicle(offer.params));
+    const LookMesh triangle{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0},
+                            .finishes = Bytes(12),
+                            .uvs = {0, 0, 1, 0, 0, 1},
+                            .corners = {0, 1, 2},
+                            .texture = 0};
+    VehicleParams painted = stock_vehicle("crate").params;
+    painted.look = std::make_shared<VehicleLook>(
+        VehicleLook{.textures = {{.texels = Bytes(3)}}, .body = {.meshes = {triangle}}});
+    blobs.push_back(pack_vehicle(painted));
+    return blobs;
+  }
+};
+
+struct LevelBlob {
+  static void use(ByteView blob) { try_level(unpack_level(blob)); }
+  static Seeds sound() { return {pack_level(*yard())}; }
+};
+
+// How much of a blob the input is. The rest comes from a sound one.
+enum class Part : std::uint8_t { kWhole, kPayload, kValues };
+
+Bytes payload_of(ByteView blob) {
+  return decompress(blob.subspan(kBlobHeadSize), kMaxVehicleBlobSize).value();
+}
+
+Bytes schema_in(ByteView payload) {
+  BitReader bits(payload);
+  read_schema(bits);
+  return copy_of(payload.first(payload.size() - bits.bits_left() / 8));
+}
+
+template <class Blob, Part Given>
+bool run_blob(ByteView bytes) {
+  static const Bytes kSound = Blob::sound().front();
+  static const Bytes kSchema = schema_in(payload_of(kSound));
+  Bytes payload = Given == Part::kValues ? kSchema : Bytes();
+  append(payload, bytes);
+  Bytes blob = copy_of(ByteView(kSound).first(kBlobHeadSize));
+  append(blob, compress(payload, 1));
+  Blob::use(Given == Part::kWhole ? bytes : ByteView(blob));
+  return true;
+}
+
+template <class Blob, Part Given>
+Seeds blob_seeds() {
+  if (Given == Part::kWhole) return {Blob::sound().front()};
+  if (Given == Part::kPayload) return {payload_of(Blob::sound().back())};
+  Seeds seeds;
+  for (const Bytes& blob : Blob::sound()) {
+    const Bytes payload = payload_of(blob);
+    seeds.push_back(copy_of(ByteView(payload).subspan(schema_in(payload).size())));
+  }
+  return seeds;
+}
+
+template <class Blob, Part Given>
+Parser blob_parser(char letter) {
+  return {letter, run_blob<Blob, Given>, blob_seeds<Blob, Given>};
+}
+
+bool run_edited_vehicle(ByteView bytes) {
+  Tape tape(bytes);
+  VehicleParams params = stock_vehicles()[tape.byte() % stock_vehicles().size()].params;
+  edit_numbers(params, tape);
+  try_vehicle(unpack_vehicle(pack_vehicle(params)));
+  return true;
+}
+
+Seeds each_stock_vehicle() {
+  Seeds seeds(stock_vehicles().size());
+  for (std::size_t i = 0; i < seeds.size(); ++i) seeds[i] = {static_cast<std::uint8_t>(i)};
+  return seeds;
+}
+
+bool run_edited_level(ByteView bytes) {
+  Tape tape(bytes);
+  Level level = *yard();
+  edit_numbers(level, tape);
+  try_level(unpack_level(pack_level(level)));
+  return true;
+}
+
+std::vector<std::string> toml_words() {
+  std::vector<std::string> words{"true", "false", "1e308", "1e-300", "nan",
+                                 "inf",  "16384", "[[",    "]]"};
+  for (const auto& keys : {vehicle_keys(), level_keys()}) {
+    for (const std::string& key : keys) {
+      words.push_back("\n" + key.substr(key.rfind('.') + 1) + " = ");
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+Target content_target() {
+  return {"content",
+          {{'v', run_vehicle_file, vehicle_files},
+           {'l', run_level_file, level_files},
+           blob_parser<VehicleBlob, Part::kWhole>('a'),
+           blob_parser<VehicleBlob, Part::kPayload>('b'),
+           blob_parser<VehicleBlob, Part::kValues>('c'),
+           blob_parser<LevelBlob, Part::kWhole>('d'),
+           blob_parser<LevelBlob, Part::kPayload>('e'),
+           blob_parser<LevelBlob, Part::kValues>('f'),
+           {'V', run_edited_vehicle, each_stock_vehicle},
+           {'L', run_edited_level, [] { return Seeds(1); }}},
+          toml_words()};
+}
+
+}  // namespace switchback::fuzz
