@@ -1,4 +1,5 @@
 // Vehicles and levels, as files and as the blobs that servers send. What is accepted is driven.
+// The server's settings are here too, as the other TOML file.
 #include <algorithm>
 #include <stdexcept>
 
@@ -10,6 +11,8 @@
 #include "proto/archive/compression.h"
 #include "proto/archive/schema.h"
 #include "proto/content/blob.h"
+#include "server/ops/options/server_settings.h"
+#include "server/ops/options/sources.h"
 #include "tests/fuzz/support/edits.h"
 #include "tests/fuzz/support/stock.h"
 #include "tests/fuzz/support/target.h"
@@ -189,6 +192,26 @@ bool run_edited_level(ByteView bytes) {
   return true;
 }
 
+bool run_settings_file(ByteView bytes) {
+  const std::string path = scratch_folder().write("server.toml", text_of(bytes));
+  if (names_a_path(parse_toml(text_of(bytes), path))) return false;
+  OptionsDraft draft;
+  draft.table["http"].read = [](const Setting::Words&) {};  // it would look up any name
+  read_config_file(draft.table, path);
+  const std::string printed = config_file_text(draft.table);
+  try {
+    read_config_file(draft.table, scratch_folder().write("server.toml", printed));
+  } catch (const InputError& error) {
+    throw std::logic_error(std::string("a server refuses the settings it prints: ") + error.what());
+  }
+  return true;
+}
+
+Seeds settings_files() {
+  return {copy_of(config_file_text(OptionsDraft().table)),
+          copy_of("vehicle = [\"tank\", \"car.toml\"]\nrecord = \"run\"\nseconds = 1.5\n")};
+}
+
 std::vector<std::string> toml_words() {
   std::vector<std::string> words{"true", "false", "1e308", "1e-300", "nan",
                                  "inf",  "16384", "[[",    "]]"};
@@ -212,6 +235,7 @@ Target content_target() {
            blob_parser<LevelBlob, Part::kWhole>('d'),
            blob_parser<LevelBlob, Part::kPayload>('e'),
            blob_parser<LevelBlob, Part::kValues>('f'),
+           {'s', run_settings_file, settings_files},
            {'V', run_edited_vehicle, each_stock_vehicle},
            {'L', run_edited_level, [] { return Seeds(1); }}},
           toml_words()};
