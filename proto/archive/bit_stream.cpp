@@ -18,6 +18,7 @@ void BitWriter::reserve(std::size_t bytes) {
 }
 
 void BitWriter::write_unsigned(std::uint64_t value, int order) {
+  if (value >> 24 == 0 && order <= 7) return BitBatch(*this).write_unsigned(value, order);
   const std::uint64_t high = value >> order;
   const int size = significant_bits(high);
   write_bits(0, size);

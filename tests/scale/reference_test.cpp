@@ -7,6 +7,7 @@
 #include "common/core/random.h"
 #include "common/core/sorted_table.h"
 #include "proto/state/state_delta.h"
+#include "server/authority/event_index.h"
 #include "server/authority/interest.h"
 
 namespace switchback {
@@ -94,6 +95,37 @@ TEST(Delta, ACopyOfItsCodeReadsBackWhateverTheSizeOfTheDifferences) {
     read_delta(bits, received, baseline);
     ASSERT_TRUE(bits.finished()) << "trial " << trial;
     ASSERT_EQ(received, state) << "trial " << trial;
+  }
+}
+
+TEST(EventIndex, FindsWhatAScanOfEveryEventDoes) {
+  Random random(4);
+  const auto any_vehicle = [&] { return VehicleId{static_cast<std::uint32_t>(random.below(40))}; };
+  EventIndex index;
+  for (int trial = 0; trial < 300; ++trial) {
+    std::vector<Event> events;
+    for (auto left = random.below(60); left > 0; --left) {
+      const Event event{
+          .tick = std::ssize(events), .vehicle = any_vehicle(), .other = any_vehicle()};
+      if (event.vehicle != kNoVehicle && event.vehicle != event.other) events.push_back(event);
+    }
+    std::vector<VehicleId> view;
+    for (std::uint32_t id = 1; id < 40; ++id) {
+      if (random.chance(0.3)) view.push_back(VehicleId{id});
+    }
+    const VehicleId own = any_vehicle();
+    std::vector<Event> expected = events;
+    std::erase_if(expected, [&](const Event& event) {
+      const bool involved = own != kNoVehicle && (event.vehicle == own || event.other == own);
+      return !involved && std::ranges::count(view, event.vehicle) == 0;
+    });
+
+    index.take(events);
+    std::vector<Event> found;
+    index.add_own(own, 100, found);
+    index.add_seen(view, own, 100, found);
+    std::ranges::sort(found, {}, &Event::tick);
+    ASSERT_EQ(found, expected) << "trial " << trial;
   }
 }
 

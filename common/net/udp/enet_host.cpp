@@ -79,6 +79,7 @@ EnetHost::EnetHost(const Address& bind, std::size_t slot_count, bool is_server)
   host_->maximumPacketSize = 2 * kMaxReliableSize;
   host_->maximumWaitingData = is_server ? kMaxReliableSize : 2 * kMaxBacklog;
   host_->intercept = &EnetHost::intercept;
+  if (slot_count > 1) batches_ = std::make_unique<SocketBatches>(host_->socket);
 }
 
 EnetHost::~EnetHost() {
@@ -101,6 +102,7 @@ int EnetHost::intercept(ENetHost* host, ENetEvent* /*event*/) {
 
 void EnetHost::service(double now) {
   const UsingPool using_pool(pool_);
+  const SocketBatches::Use batching(batches_.get());
   now_ = now;
   events_.clear();
   servicing = this;
@@ -237,6 +239,7 @@ void EnetHost::send_raw(const Address& to, ByteView datagram) {
 
 void EnetHost::flush(double /*now*/) {
   const UsingPool using_pool(pool_);
+  const SocketBatches::Use batching(batches_.get());
   enet_host_flush(host_);
   count_traffic();
 }

@@ -160,6 +160,15 @@ TEST_F(GuardedServer, JunkIsCountedAndDisturbsNobody) {
   EXPECT_GT(server->traffic().rejected, 1900);
 }
 
+TEST_F(GuardedServer, EmptyAndOverlongDatagramsDoNotEndAPoll) {
+  const RawSocket socket;
+  for (int i = 0; i < 100; ++i) socket.send(bound.address, Bytes(i % 20 == 0 ? 5000 : 0));
+  for (int i = 0; i < 40; ++i) socket.send(bound.address, Bytes(9, 0xff));
+  server->poll(steady_seconds());
+  EXPECT_EQ(server->traffic().rejected, 100);
+  for (int i = 0; i < 40; ++i) ASSERT_EQ(socket.receive(), Bytes{42}) << i;
+}
+
 TEST_F(GuardedServer, AnotherVersionAndAStatusQueryAreAnswered) {
   const RawSocket socket;
   EXPECT_EQ(decode_knock(ask(socket, encode_knock({.version = 200}))).value_or(Knock{}).kind,
