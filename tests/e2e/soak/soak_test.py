@@ -1,65 +1,61 @@
-"""Shows that the soak fails when it should, against stand-ins that misbehave to order."""
+"""Short soaks of the real programs, whose folder is the argument."""
 
-import json
+import signal
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
-from typing import Any
 
-import soak
-
-STAND_IN = """#!/bin/bash
-trap 'exit 0' TERM
-echo '{report}' >"${{@: -1}}"
-echo 'listening on 127.0.0.1:9' >&2
-{then}
-"""
-SERVE = "for _ in {1..6000}; do sleep 0.05; done"
-SERVER = {"ticks": 60, "invariants": {"non_finite": 0, "under_ground": 0}}
-BOTS = {"connected": 16, "dropped": 0, "own_error_m": {"max": 0.1}, "near_error_m": {"max": 0.2}}
+PROGRAMS = Path(sys.argv[1]).absolute()
 
 
 class Soak(unittest.TestCase):
-    def expect(self, verdict: str, server: Any = SERVER, bots: Any = BOTS, serve: str = SERVE,
-               drive: str = "sleep 0.1") -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            for name, report, then in [("server", server, serve), ("bots", bots, drive)]:
-                program = Path(folder) / f"switchback-{name}"
-                program.write_text(STAND_IN.format(report=json.dumps(report), then=then))
-                program.chmod(0o755)
-            command = [sys.executable, soak.__file__, "--programs", folder, "--seconds", "0.1"]
-            result = subprocess.run(command, check=False, capture_output=True, text=True)
-        self.assertIn(verdict, result.stdout, result.stderr)
-        self.assertEqual(result.returncode, 0 if verdict == "passed" else 1)
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def test_a_sound_run_passes(self) -> None:
-        self.expect("passed")
+    def start(self, *arguments: str, server: str = 'exec "$real" "$@"') -> "subprocess.Popen[str]":
+        """`server` is a line of shell that stands in for the server, which is $real."""
+        stand_in = self.folder / "switchback-server"
+        stand_in.write_text(f'#!/bin/bash\nreal="{PROGRAMS}/switchback-server"\n{server}\n')
+        stand_in.chmod(0o755)
+        (self.folder / "switchback-bots").symlink_to(PROGRAMS / "switchback-bots")
+        soak = self.enterContext(subprocess.Popen(
+            [sys.executable, "-m", "soaking", "--programs", str(self.folder), "--out",
+             str(self.folder), "--level", "proving-ground", "--link", "rtt=20", "--count", "4",
+             *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True))
+        self.addCleanup(soak.terminate)
+        return soak
+
+    def expect(self, soak: "subprocess.Popen[str]", status: int, *phrases: str) -> None:
+        output = soak.communicate()[0]
+        self.assertEqual(soak.returncode, status, output)
+        report = (self.folder / "report.html").read_text(encoding="utf-8")
+        for phrase in phrases:
+            self.assertIn(phrase, output)
+            self.assertIn(phrase, report)
+
+    def test_a_mix_passes_and_comes_back_from_the_restart(self) -> None:
+        self.expect(self.start("--seconds", "1"), 0, "passed", "4 of 4 joined", "all were back")
+
+    def test_a_server_that_loses_its_key_fails(self) -> None:
+        forgetful = f'rm -rf "{self.folder}"/state/*; exec "$real" "$@"'
+        self.expect(self.start("--seconds", "1", server=forgetful), 1, "FAILED", "another key")
 
     def test_a_crash_fails(self) -> None:
-        self.expect('server ended with "Killed"', serve="sleep 0.2; kill -9 $$", drive=SERVE)
-        self.expect("server ended with status 1", serve="exit 1", drive=SERVE)
-        self.expect('bots ended with "Killed"', drive="kill -9 $$")
+        when_joined = f'until grep -qs joined "{self.folder}/bots.log"; do sleep 0.1; done'
+        soak = self.start(server=f'{{ {when_joined}; kill -9 $$; }} & exec "$real" "$@"')
+        self.expect(soak, 1, "FAILED", "the server ended early", "Killed")
 
-    def test_a_lost_bot_fails(self) -> None:
-        self.expect("1 bots dropped", bots={**BOTS, "dropped": 1})
-        self.expect("15 of 16 bots connected", bots={**BOTS, "connected": 15})
+    def test_a_bad_argument_for_a_program_exits_with_two(self) -> None:
+        self.expect(self.start("--vehicle", "zeppelin"), 2, "FAILED", "zeppelin")
 
-    def test_an_impossible_state_fails(self) -> None:
-        for name, verdict in [("non_finite", "3 non-finite"), ("under_ground", "3 states under")]:
-            counts = {"non_finite": 0, "under_ground": 0, name: 3}
-            self.expect(verdict, server={**SERVER, "invariants": counts})
-        self.expect("not finite", bots={**BOTS, "own_error_m": {"max": None}})
-
-    def test_a_report_that_says_nothing_fails(self) -> None:
-        self.expect("lacks 'invariants'", server={"ticks": 60})
-
-    def test_a_steady_leak_fails_and_warming_up_does_not(self) -> None:
-        leak = [20_000 + 16 * sample for sample in range(240)]
-        warm_up = [20_000 + 500 * min(sample, 60) for sample in range(240)]
-        self.assertTrue(soak.memory_problems("server", leak))
-        self.assertFalse(soak.memory_problems("server", warm_up))
+    def test_an_interrupt_stops_the_programs_in_good_order(self) -> None:
+        soak = self.start()
+        assert soak.stdout
+        next(line for line in soak.stdout if "driving" in line)
+        soak.send_signal(signal.SIGINT)
+        self.expect(soak, 1, "interrupted", "each ended with status 0")
 
 
-unittest.main()
+unittest.main(argv=sys.argv[:1], verbosity=2)

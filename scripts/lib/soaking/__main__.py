@@ -1,0 +1,71 @@
+"""scripts/soak."""
+
+import signal
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+
+from soaking import ROOT, page
+from soaking.cast import CONTAINER
+from soaking.conductor import Conductor
+from soaking.invariants import conclusion, judge
+from soaking.options import Options, parse
+from soaking.record import Run
+
+
+def prepare(options: Options) -> bool:
+    commands = [[CONTAINER, "build", "--if-absent"]] if options.image else []
+    if options.programs is None:
+        wanted = {"server": not options.image, "bots": True, "client": options.desktop}
+        targets = [f"switchback-{name}" for name, is_wanted in wanted.items() if is_wanted]
+        commands.append([str(ROOT / "scripts/build"), *targets])
+    return all(subprocess.run(command, check=False, stdout=sys.stderr).returncode == 0
+               for command in commands)
+
+
+def soak(options: Options) -> int:
+    run = Run(options)
+
+    def interrupt(*_: object) -> None:
+        run.interrupted = True
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:  # as by nohup
+            signal.signal(number, interrupt)
+    with tempfile.TemporaryDirectory() as scratch:
+        Conductor(run, (options.out or Path(scratch)).absolute()).conduct()
+
+    verdicts = judge(run)
+    options.report_path.write_text(page.render(run, verdicts), encoding="utf-8", errors="replace")
+    for name, ending in run.endings.items():
+        if ending.status != 0:
+            print(f"The end of the log of the {name}:\n{textwrap.indent(ending.log_tail, '    ')}")
+    for verdict in verdicts:
+        print(f"{verdict.outcome.value:10}  {verdict.invariant}: {verdict.evidence}")
+    word = conclusion(run, verdicts)
+    print(f"soak: {word}; the report is {options.report_path}")
+    if any(ending.status == 2 for ending in run.endings.values()):
+        return 2
+    return 0 if word == "passed" else 1
+
+
+def main() -> int:
+    options = parse()
+    try:
+        # A bad path must not wait for the end of the run.
+        for folder in filter(None, (options.out, options.report_path.parent)):
+            folder.mkdir(parents=True, exist_ok=True)
+        options.report_path.write_bytes(b"")
+    except OSError as error:
+        print(f"soak: {error}", file=sys.stderr)
+        return 2
+    try:
+        return soak(options) if prepare(options) else 1
+    except (OSError, KeyboardInterrupt) as error:
+        print(f"soak: {str(error) or 'interrupted'}", file=sys.stderr)
+        return 1
+
+
+sys.exit(main())

@@ -1,0 +1,113 @@
+"""How the server, the bots and the desktop client are started."""
+
+import json
+import os
+import random
+import socket
+import subprocess
+from pathlib import Path
+
+from soaking import ROOT
+from soaking.options import Options
+from soaking.program import Json, Program, read_json
+
+CONTAINER = str(ROOT / "scripts/lib/container")
+VANISH_PERCENT = 10
+
+
+def free_port() -> int:
+    """Under those that the system hands out, one of which a bot could take during the restart."""
+    for port in random.sample(range(20000, 32000), 100):
+        with socket.socket(type=socket.SOCK_DGRAM) as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+    raise OSError("no UDP port is free")
+
+
+def backstop(options: Options) -> list[str]:
+    """Ends a program by itself, should the soak be killed."""
+    return ["--seconds", str(round(options.seconds + 900))]
+
+
+class Server(Program):
+    def __init__(self, options: Options, folder: Path, port: int, life: int) -> None:
+        stem = "server" if life == 0 else "restarted-server"
+        self._state = folder / "state"
+        self._state.mkdir(exist_ok=True)
+        self._report = self._state / f"{stem}.json"
+        self._report.unlink(missing_ok=True)
+        self._container = f"switchback-soak-{os.getpid()}-{life}" if options.image else None
+        state = Path("/data") if options.image else self._state
+        # A seat is kept for a bot that vanished, and a churning one may be back before it has left.
+        arguments = ["--bind", "127.0.0.1", "--port", str(port), "--http", "127.0.0.1:0",
+                     "--max-players", str(2 * options.count + 16), "--state-dir", str(state),
+                     "--report", str(state / self._report.name), *backstop(options),
+                     *options.flags("level", "vehicle", "seed")]
+        start = ([CONTAINER, "run", self._container, "--state", str(self._state), "--"]
+                 if self._container else [options.program("server")])
+        super().__init__(stem.replace("-", " "), start + arguments, folder / f"{stem}.log")
+
+    def address(self) -> str | None:
+        return self.logged(r"listening on ([\d.]+:\d+)\D")
+
+    def http_address(self) -> str | None:
+        return self.logged(r"HTTP on ([\d.]+:\d+)\D")
+
+    def key(self) -> str | None:
+        return self.logged(r"key is ([0-9a-f]{64})")
+
+    def kill(self) -> None:
+        if self._container:
+            subprocess.run([CONTAINER, "signal", self._container, "KILL"], check=False)
+        super().kill()
+
+    def report(self) -> Json:
+        return read_json(self._report)
+
+
+class Bots(Program):
+    def __init__(self, options: Options, folder: Path, address: str, key: str) -> None:
+        self._report = folder / "bots.json"
+        self._report.unlink(missing_ok=True)
+        self._progress = folder / "bots.jsonl"
+        self._progress.write_bytes(b"")
+        self._read = 0
+        super().__init__("bots", [
+            options.program("bots"), "--connect", address, "--server-key", key, "--rejoin",
+            "--behavior", options.behavior or "mixed",
+            *([] if options.vehicle else ["--vehicle", "mixed"]),
+            *(["--vanish", str(VANISH_PERCENT)] if options.churns else []),
+            *(word for link in options.links for word in ("--link", link)),
+            *options.flags("count", "correction", "seed"), *backstop(options),
+            "--progress", str(self._progress), "--report", str(self._report),
+        ], folder / "bots.log")
+
+    def new_progress(self) -> list[Json]:
+        with self._progress.open("rb") as file:
+            file.seek(self._read)
+            lines = [line for line in file if line.endswith(b"\n")]
+        self._read += sum(map(len, lines))
+        return [json.loads(line) for line in lines]
+
+    def report(self) -> Json:
+        return read_json(self._report)
+
+
+class Desktop(Program):
+    def __init__(self, options: Options, folder: Path, address: str, key: str,
+                 seconds: float) -> None:
+        self.screenshot = folder / "desktop.png"
+        self.screenshot.unlink(missing_ok=True)
+        home = str(folder / "desktop")
+        super().__init__("desktop client", [
+            options.program("client"), "--connect", address, "--server-key", key,
+            "--name", "Desktop", "--quality", "low", "--window", "640x360", "--volume", "0",
+            "--seconds", f"{seconds:g}", "--screenshot", str(self.screenshot),
+        ], folder / "desktop.log", {
+            "SDL_VIDEODRIVER": "offscreen", "XDG_CONFIG_HOME": home, "XDG_CACHE_HOME": home,
+            "LP_NUM_THREADS": "1",  # or software OpenGL takes every core from the server and bots
+            "LSAN_OPTIONS": "detect_leaks=0",  # the graphics driver is unloaded before the check
+        })
