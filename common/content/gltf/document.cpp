@@ -17,6 +17,9 @@ namespace {
 using tinygltf::Value;
 
 constexpr int kDeepestJson = 64;
+// tinygltf makes up to a kilobyte of each, from as little as two bytes.
+constexpr std::size_t kMostJsonObjects = 500'000;
+constexpr std::size_t kMostJsonValues = 5'000'000;
 constexpr double kLeastBlendedOpacity = 0.1;
 constexpr double kGlossOfAMirror = 0.7;
 
@@ -44,6 +47,8 @@ std::span<char> json_chunk(std::span<char> bytes) {
 void prepare_json(std::span<char> json) {
   const std::string_view text(json.data(), json.size());
   int depth = 0;
+  std::size_t objects = 0;
+  std::size_t values = 0;
   bool in_text = false;
   for (std::size_t i = 0; i < json.size(); ++i) {
     const char c = json[i];
@@ -52,6 +57,12 @@ void prepare_json(std::span<char> json) {
     if (in_text) continue;
     depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
     if (depth > kDeepestJson) throw InputError("has JSON that is nested too deep");
+    objects += c == '{' ? 1 : 0;
+    values += c == ',' || c == '[' ? 1 : 0;
+    if (objects > kMostJsonObjects || values > kMostJsonValues) {
+      throw InputError(fmt::format("has JSON over the limit of {} objects and {} values",
+                                   kMostJsonObjects, kMostJsonValues));
+    }
     if (c != '.') continue;
     const std::size_t end = text.find_first_not_of('0', i + 1);
     if (end != std::string_view::npos && end == text.find_first_not_of("0123456789eE", i + 1)) {

@@ -16,6 +16,9 @@
 namespace switchback {
 namespace {
 
+// A cell of one byte takes up to a hundred in memory, so a limit on bytes is not enough.
+constexpr std::size_t kMostCells = 5'000'000;
+
 std::optional<double> parse_cell(std::string_view cell) {
   constexpr std::string_view kMinusSign = "−";
   std::string text(cell);
@@ -42,7 +45,8 @@ class Splitter {
  public:
   Splitter(std::string_view text, char separator) : rest_(text), separator_(separator) {}
 
-  bool done() const { return rest_.empty(); }
+  bool done() const { return rest_.empty() || is_overfull(); }
+  bool is_overfull() const { return cells_ > kMostCells; }
   // The line of a quote that is never closed, or 0.
   int open_quote_line() const { return open_quote_line_; }
 
@@ -50,6 +54,7 @@ class Splitter {
     CsvRow row{.line = line_};
     for (char end = separator_; end != '\n'; end = next_char()) {
       std::string cell = next_cell();
+      ++cells_;
       if (separator_ != ' ' || !cell.empty()) row.cells.push_back(std::move(cell));
     }
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
@@ -66,7 +71,7 @@ class Splitter {
   }
 
   std::string next_cell() {
-    while (rest_.starts_with(' ')) next_char();
+    while (!done() && rest_.front() == ' ') next_char();
     std::string cell = rest_.starts_with('"') ? quoted_part() : "";
     while (!done() && rest_.front() != separator_ && rest_.front() != '\n') cell += next_char();
     return std::string(trimmed(cell));
@@ -88,6 +93,7 @@ class Splitter {
 
   std::string_view rest_;
   char separator_;
+  std::size_t cells_ = 0;
   int line_ = 1;
   int open_quote_line_ = 0;
 };
@@ -120,6 +126,9 @@ CsvFile::CsvFile(std::string_view bytes, const std::string& name) {
   while (!splitter.done()) {
     CsvRow row = splitter.next_row();
     if (!row.cells.empty()) rows_.push_back(std::move(row));
+  }
+  if (splitter.is_overfull()) {
+    throw InputError(fmt::format("{}: is over the limit of {} cells", printable(name), kMostCells));
   }
   if (splitter.open_quote_line() != 0) {
     throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", printable(name),
