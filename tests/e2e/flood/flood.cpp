@@ -1,0 +1,121 @@
+#include "tests/e2e/flood/flood.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/net/secure_transport.h"
+#include "common/net/udp/dialer.h"
+#include "common/net/udp/enet_host.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::size_t kMostCalls = 400;  // at once, each with a socket
+constexpr int kJunkPerRound = 40;
+// 127.1.0.1 to 127.1.3.250.
+constexpr std::uint32_t kFirstNetwork = 0x7f010000;
+constexpr std::uint32_t kNetworks = 4;
+constexpr std::uint32_t kHostsPerNetwork = 250;
+
+// A client's ENet host at an address of its choosing, which may stop short.
+class Caller final : public EnetHost {
+ public:
+  Caller(std::uint32_t from, const Address& server, Stage stage)
+      : EnetHost({from, 0}, 1, false), server_(server), stage_(stage) {}
+
+  std::span<const TransportEvent> poll(double now) override {
+    service(now);
+    if (!has_cookie_) dial(now);
+    return events().events();
+  }
+  void send_junk(ByteView datagram) { send_raw(server_, datagram); }
+  bool has_cookie() const { return has_cookie_; }
+
+ private:
+  Verdict screen(const Address& from, ByteView datagram) override {
+    if (hear(from, datagram) != nullptr) return Verdict::kForEnet;
+    if (const std::optional<Knock> reply = decode_knock(datagram)) dialer_.hear(*reply);
+    return Verdict::kHandled;
+  }
+
+  void dial(double now) {
+    const Dialer::Step step = dialer_.next(now);
+    if (step == Dialer::Step::kKnock) send_raw(server_, encode_knock(dialer_.knock()));
+    has_cookie_ = step == Dialer::Step::kConnect;
+    if (!has_cookie_ || stage_ == Stage::kKnock) return;
+    const ENetAddress address = to_enet(server_);
+    enet_host_connect(&host(), &address, kChannelCount, dialer_.knock().cookie);
+  }
+
+  Address server_;
+  Stage stage_;
+  Dialer dialer_;
+  bool has_cookie_ = false;
+};
+
+}  // namespace
+
+struct Flood::Call {
+  Stage stage = Stage::kKnock;
+  Caller* caller = nullptr;  // within `transport`
+  std::unique_ptr<Transport> transport;
+  bool arrived = false;  // at its stage
+};
+
+Flood::Flood(std::uint16_t port) : server_{kLoopback, port} {}
+Flood::~Flood() = default;
+
+void Flood::round() {
+  start_call();
+  for (int i = 0; i < kJunkPerRound; ++i, ++junk_sent_) calls_.back().caller->send_junk(junk());
+  for (Call& call : calls_) keep_up(call);
+}
+
+void Flood::start_call() {
+  if (calls_.size() == kMostCalls) calls_.pop_front();
+  const std::uint32_t number = started_++;
+  const std::uint32_t from =
+      kFirstNetwork + (number % kNetworks << 8) + 1 + number / kNetworks % kHostsPerNetwork;
+  const auto stage = static_cast<Stage>(number % kStageCount);
+  auto caller = std::make_unique<Caller>(from, server_, stage);
+  Call& call = calls_.emplace_back(Call{stage, caller.get()});
+  call.transport = std::move(caller);
+  if (stage >= Stage::kSilence) call.transport = secure_client(std::move(call.transport));
+}
+
+void Flood::keep_up(Call& call) {
+  if (call.arrived && call.stage <= Stage::kConnect) return;
+  const double now = steady_seconds();
+  bool arrived = false;
+  for (const TransportEvent& event : call.transport->poll(now)) {
+    if (event.type == TransportEvent::Type::kDisconnected) {
+      evicted_ += event.reason == DisconnectReason::kServerFull ? 1 : 0;
+    } else if (event.type == TransportEvent::Type::kMessage) {
+      arrived = true;
+    } else if (call.stage == Stage::kHandshake) {
+      call.transport->send(event.peer, Channel::kMessages, generate_identity().public_key);
+    } else {
+      if (call.stage == Stage::kNonsense) {
+        call.transport->send(event.peer, Channel::kMessages, Bytes(20, 0xff));
+      }
+      arrived = true;
+    }
+  }
+  call.transport->flush(now);
+  if (call.stage <= Stage::kConnect) arrived = call.caller->has_cookie();
+  if (arrived && !std::exchange(call.arrived, true))
+    ++reached_[static_cast<std::size_t>(call.stage)];
+}
+
+// Noise of any length up to past the MTU. Half of it starts as a knock or a connect does.
+Bytes Flood::junk() {
+  Bytes bytes(1 + random_.below(1400));
+  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random_.bits());
+  const Bytes start = junk_sent_ % 4 == 0   ? Bytes{0xff, 0xff, 'S', 'B'}
+                      : junk_sent_ % 4 == 1 ? Bytes{0x8f, 0xff, 0, 0, 0x82, 0xff}
+                                            : Bytes{};
+  std::copy_n(start.begin(), std::min(start.size(), bytes.size()), bytes.begin());
+  return bytes;
+}
+
+}  // namespace switchback

@@ -1,0 +1,1 @@
+switchback_tests(bots_tests switchback_bots)

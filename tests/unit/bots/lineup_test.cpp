@@ -1,0 +1,28 @@
+#include "client/bots/lineup.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+#include <utility>
+
+namespace switchback {
+namespace {
+
+TEST(Lineup, EachBehaviorMeetsEveryVehicleAndLink) {
+  const std::vector<std::string> vehicles{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
+  BotOptions options{
+      .behaviors = {Behavior::kCruise, Behavior::kSwerve, Behavior::kRam, Behavior::kChurn}};
+  for (const double rtt : {0, 1, 2, 3, 4}) options.links.push_back({.rtt_ms = rtt});
+  std::set<std::pair<Behavior, std::string>> with_vehicles;
+  std::set<std::pair<Behavior, double>> with_links;
+  for (std::size_t index = 0; index < 40; ++index) {
+    const Role role = role_of(index, vehicles, options);
+    with_vehicles.emplace(role.behavior, role.vehicle);
+    with_links.emplace(role.behavior, role.link.value().rtt_ms);
+  }
+  EXPECT_EQ(with_vehicles.size(), 4U * 10);
+  EXPECT_EQ(with_links.size(), 4U * 5);
+}
+
+}  // namespace
+}  // namespace switchback
