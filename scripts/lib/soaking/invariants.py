@@ -13,6 +13,7 @@ SHORTEST_JUDGED_S = 40  # a shorter run is all warm-up
 MEMORY_WINDOW_S = 10  # a level is the median of this long
 GROWTH_SHARE = 0.05
 WARM_UP_ALLOWANCE = 4 * MIB  # two huge pages, for a run that is too short to settle
+FEWEST_TICKS_HZ = 54  # of 60
 SEAT_KEPT_S = 60  # 10 s of silence and 30 s of grace, with time to spare
 
 
@@ -51,6 +52,14 @@ def joining(run: Run) -> Finding:
     if connected < run.options.count and run.interrupted:
         return None, "the run was stopped first"
     return connected == run.options.count, f"{connected} of {run.options.count} joined"
+
+
+def keeping_up(run: Run) -> Finding:
+    """A busy machine breaks nothing, but the reader must know that the bots hardly drove."""
+    rate = run.endings["bots"].report["ticks_hz"]
+    if rate < FEWEST_TICKS_HZ:
+        return None, f"only {rate:.0f} ticks a second: the bots need more of a processor"
+    return True, f"{rate:.1f} ticks a second"
 
 
 def staying(run: Run) -> Finding:
@@ -157,6 +166,7 @@ INVARIANTS = {
     "No program crashes, hangs or ends early": programs,
     "/healthz and /metrics always answer": health,
     "Every bot joins": joining,
+    "The bots keep up with the clock": keeping_up,
     "No bot is dropped or refused, but for the restart": staying,
     "After a restart, all come back to the same key": coming_back,
     "Players and vehicles do not pile up": clearing,

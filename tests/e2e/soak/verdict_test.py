@@ -13,7 +13,7 @@ def sound_run() -> Run:
     def server() -> Ending:
         return Ending(report={"ticks": 60, "invariants": {"non_finite": 0, "under_ground": 0}})
 
-    bots = {"connected": 64, "dropped": 64, "failed": 0, "retries": 0, "joins": 128,
+    bots = {"connected": 64, "dropped": 64, "failed": 0, "retries": 0, "joins": 128, "ticks_hz": 60,
             "own_error_m": {"p99": 0.1, "ticks": 60}, "near_error_m": {"p99": 0.2, "ticks": 60}}
     return Run(
         Options(seconds=1800, count=64),
