@@ -62,7 +62,7 @@ def facts(run: Run) -> Iterable[tuple[str, str]]:
     if "server" in run.endings and "tick_ms" in (server := run.endings["server"].report):
         yield "Tick time", ("{p50:.2f} ms at the median, {p99:.2f} ms at p99, {max:.1f} ms at most"
                             .format_map(server["tick_ms"]) + f"; {server['late_ticks']} ticks late")
-    if "bots" in run.endings and "ticks_hz" in (bots := run.endings["bots"].report):
+    if "bots" in run.endings and "kbits_down" in (bots := run.endings["bots"].report):
         yield "One bot", ("{kbits_down:.0f} kbit/s down, {kbits_up:.0f} kbit/s up, "
                           "{mean_speed_mps:.1f} m/s, {ticks_hz:.1f} ticks a second"
                           .format_map(bots))
