@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "proto/state/state_delta.h"
@@ -16,7 +15,7 @@ class DeltaCache {
   // Before each tick's first `find`.
   void start(const StateLog& log) {
     vehicles_ = log.vehicles().size();
-    entries_.assign(kWays * vehicles_, {});
+    entries_.resize(kWays * vehicles_);
     codes_.clear();
     codes_.reserve(kUsualBytes * entries_.size());
   }
@@ -25,9 +24,9 @@ class DeltaCache {
   // from nothing.
   BitRange find(const StateLog& log, std::size_t index, Tick age) {
     Entry& entry = entries_[static_cast<std::size_t>(age) % kWays * vehicles_ + index];
-    if (entry.age != age) {
+    if (entry.to != log.tick() || entry.age != age) {
       const Baseline baseline = age > 0 ? log.baseline(index, log.tick() - age) : Baseline();
-      entry = {static_cast<std::int32_t>(age), write_delta(codes_, log.present(index), baseline)};
+      entry = {log.tick(), age, write_delta(codes_, log.present(index), baseline)};
     }
     return entry.delta;
   }
@@ -36,10 +35,11 @@ class DeltaCache {
  private:
   // Ages are multiples of the ticks between snapshots, which a prime seldom divides.
   static constexpr std::size_t kWays = 11;
-  static constexpr std::size_t kUsualBytes = 64;
+  static constexpr std::size_t kUsualBytes = 16;
 
   struct Entry {
-    std::int32_t age = -1;
+    Tick to = -1;
+    Tick age = 0;
     BitRange delta;
   };
 

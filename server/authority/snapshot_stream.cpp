@@ -15,7 +15,8 @@ constexpr double kWakingPriority = 100;
 constexpr std::size_t kViewsOfRemovals = 8;
 // A view looks seconds ahead, so it need not be chosen for every snapshot.
 constexpr int kReviewsPerSecond = 5;
-constexpr double kMostTravelBetweenReviews = 20;  // m
+constexpr double kMostTravelBetweenReviews = 20;   // m
+constexpr double kUrgentAppearanceDistance = 100;  // m
 constexpr std::size_t kCacheLine = 64;
 
 void prefetch_bytes(const void* start, std::size_t size) {
@@ -98,7 +99,8 @@ SnapshotStream::Seen* SnapshotStream::find_seen(const SentUpdate& update) {
 ByteView SnapshotStream::write(const SnapshotOrder& order, Scratch& scratch) {
   BitWriter& bits = scratch.bits;
   take_acks();
-  if (needs_review(order)) review(order, scratch);
+  if (needs_review(order) || !renumber(order.log)) review(order, scratch);
+  last_tick_ = order.log.tick();
   Sent& sent = sent_.put(next_);
   sent.tick = order.log.tick();
   encode_exact_part(order.exact, bits, sent.exact);
@@ -117,16 +119,37 @@ ByteView SnapshotStream::write(const SnapshotOrder& order, Scratch& scratch) {
   return writer.finish();
 }
 
+bool SnapshotStream::renumber(const StateLog& log) {
+  if (log.renumbered() <= last_tick_) return true;
+  const auto logs = log.vehicles();
+  for (Seen& seen : seen_) {
+    if (seen.index < logs.size() && logs[seen.index].id == seen.id) continue;
+    const auto found = std::ranges::lower_bound(logs, seen.id, {}, &VehicleLog::id);
+    if (found == logs.end() || found->id != seen.id) return false;
+    seen.index = static_cast<std::uint32_t>(found - logs.begin());
+  }
+  return true;
+}
+
 bool SnapshotStream::needs_review(const SnapshotOrder& order) const {
-  const int period = std::max(1, order.settings.snapshot_rate / kReviewsPerSecond);
-  return next_ % period == 0 || order.log.rearranged() > reviewed_ || order.focus.id != focus_.id ||
-         length(order.focus.position - focus_.position) > kMostTravelBetweenReviews ||
-         !std::ranges::equal(exact_ids_, order.exact.vehicles, {}, {}, &VehicleState::id);
+  const Whereabouts& focus = order.focus;
+  const int period = std::max(1, order.rate / kReviewsPerSecond);
+  if (last_tick_ < 0 || next_ % period == 0 || focus.id != focus_.id ||
+      length(focus.position - focus_.position) > kMostTravelBetweenReviews ||
+      !std::ranges::equal(exact_ids_, order.exact.vehicles, {}, {}, &VehicleState::id)) {
+    return true;
+  }
+  const auto appearances = order.log.appearances_after(last_tick_);
+  const auto matters = [&](const Appearance& appearance) {
+    return length(appearance.position - focus.position) < kUrgentAppearanceDistance ||
+           std::ranges::binary_search(seen_ids_, appearance.id);
+  };
+  // Looking through very many would cost more than the review.
+  return appearances.size() > kMaxUpdates || std::ranges::any_of(appearances, matters);
 }
 
 // Walks the old view and the new one side by side, as both are in order of id.
 void SnapshotStream::review(const SnapshotOrder& order, Scratch& scratch) {
-  reviewed_ = order.log.tick();
   focus_ = order.focus;
   exact_ids_.clear();
   for (const VehicleState& vehicle : order.exact.vehicles) exact_ids_.push_back(vehicle.id);

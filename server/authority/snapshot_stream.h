@@ -21,6 +21,7 @@ struct SnapshotOrder {
   const ExactPart& exact;
   Whereabouts focus;
   std::optional<InputTiming> timing;
+  int rate = 0;              // snapshots a second, at present
   std::size_t budget = 0;    // bytes that it should keep within
   std::size_t max_size = 0;  // bytes that it must keep within
 };
@@ -75,6 +76,8 @@ class SnapshotStream {
   void take_acks();
   void acknowledge(Sequence sequence, const Sent& sent);
   Seen* find_seen(const SentUpdate& update);
+  // Returns false if one of those in view has gone.
+  bool renumber(const StateLog& log);
   bool needs_review(const SnapshotOrder& order) const;
   void review(const SnapshotOrder& order, Scratch& scratch);
   // Ticks since the state that the client has of it, or 0 if none can be a baseline.
@@ -93,8 +96,8 @@ class SnapshotStream {
   std::vector<VehicleId> seen_ids_;
   std::vector<Removal> removals_;  // repeated until acknowledged
   double horizon_ = kNoHorizon;
+  Tick last_tick_ = -1;  // of a snapshot
   // As they were when the view was chosen.
-  Tick reviewed_ = -1;
   Whereabouts focus_;
   InlineVector<VehicleId, kMaxExactVehicles> exact_ids_;
 };

@@ -84,6 +84,7 @@ void write_snapshot(const Host& host, Parcel& parcel, std::size_t max_size, Desk
                                                  .exact = desk.exact,
                                                  .focus = focus,
                                                  .timing = client.inputs.take_timing(),
+                                                 .rate = host.snapshot_rate,
                                                  .budget = parcel.budget,
                                                  .max_size = max_size},
                                                 desk.scratch);

@@ -56,6 +56,10 @@ Baseline StateLog::baseline(std::size_t index, Tick tick) const {
   return {&(*row)[log.column], static_cast<double>(tick_ - tick) / tick_rate_};
 }
 
+std::span<const Appearance> StateLog::appearances_after(Tick tick) const {
+  return {std::ranges::upper_bound(appearances_, tick, {}, &Appearance::tick), appearances_.end()};
+}
+
 void StateLog::find_chains() {
   chains_.reset(vehicles_.size());
   for (const auto& [one, other] : survey_.links()) chains_.join(one, other);
@@ -67,14 +71,19 @@ void StateLog::match_vehicles(const WorldState& state) {
     return log.id == vehicle.id && log.respawns == vehicle.respawns;
   };
   if (std::ranges::equal(vehicles_, state.vehicles, is_same)) return;
-  rearranged_ = state.tick;
+  renumbered_ = state.tick;
+  std::erase_if(appearances_,
+                [&](const Appearance& appearance) { return !remembers(appearance.tick); });
   std::erase_if(vehicles_, [&](const VehicleLog& log) {
     const bool gone = state.find(log.id) == nullptr;
     if (gone) free_columns_.push_back(log.column);
     return gone;
   });
   for (std::size_t i = 0; i < state.vehicles.size(); ++i) {
-    const VehicleId id = state.vehicles[i].id;
+    const VehicleState& vehicle = state.vehicles[i];
+    const VehicleId id = vehicle.id;
+    if (i < vehicles_.size() && is_same(vehicles_[i], vehicle)) continue;
+    appearances_.push_back({state.tick, id, vehicle.body.position});
     if (i < vehicles_.size() && vehicles_[i].id == id) continue;
     if (free_columns_.empty()) free_columns_.push_back(columns_++);
     vehicles_.insert(vehicles_.begin() + static_cast<std::ptrdiff_t>(i),

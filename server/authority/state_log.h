@@ -25,6 +25,13 @@ struct VehicleLog {
   std::size_t chain = 0;  // the lowest index of those that hitches and ropes join it to
 };
 
+// A vehicle has appeared, or been put somewhere else.
+struct Appearance {
+  Tick tick = 0;
+  VehicleId id = kNoVehicle;
+  Vec3 position;
+};
+
 class StateLog {
  public:
   explicit StateLog(int tick_rate);
@@ -39,8 +46,10 @@ class StateLog {
   const QuantizedState& present(std::size_t index) const {
     return rows_.find(tick_)->at(vehicles_[index].column);
   }
-  // The last tick at which a vehicle came, went or was put somewhere else.
-  Tick rearranged() const { return rearranged_; }
+  // The last tick at which any vehicle's index may have changed.
+  Tick renumbered() const { return renumbered_; }
+  // Those after a tick, as far as the log remembers.
+  std::span<const Appearance> appearances_after(Tick tick) const;
   // Whether the states of a tick that was recorded are still kept.
   bool remembers(Tick tick) const { return tick_ - tick < rows_.size(); }
   // It has no state if that tick is forgotten.
@@ -56,7 +65,8 @@ class StateLog {
   std::uint32_t columns_ = 0;
   std::vector<std::uint32_t> free_columns_;
   Tick tick_ = -1;
-  Tick rearranged_ = -1;
+  Tick renumbered_ = -1;
+  std::vector<Appearance> appearances_;  // in order of tick
   Survey survey_;
   std::vector<VehicleLog> vehicles_;
   Groups chains_;

@@ -177,6 +177,10 @@ struct SnapshotPair {
     ExactPart old_exact{VehicleId{1}, VehicleId{1}, {random_state(random, 1, 6)}};
     exact = old_exact;
     exact.vehicles[0].body.position.x += 1;
+    // The exact part may grow or shrink.
+    for (ExactPart* part : {&old_exact, &exact}) {
+      if (random.chance(0.3)) part->vehicles.push_back(random_state(random, 5, 4));
+    }
     Bytes old_bytes;
     Bytes new_bytes;
     BitWriter old_bits;

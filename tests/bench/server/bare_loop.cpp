@@ -1,5 +1,5 @@
-// The least that a server on ENet can cost: it takes inputs and sends snapshots on loopback, with
-// no encryption and no game. With --port, this program is its clients.
+// A server on stock ENet that only takes inputs and sends snapshots on loopback, with no encryption
+// and no game. With --port, this program is its clients.
 #include <arpa/inet.h>
 #include <enet/enet.h>
 #include <fmt/core.h>

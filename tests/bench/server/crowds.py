@@ -110,6 +110,7 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
         ("snapshots to the worst served bot, Hz", light["fewest_snapshots_hz"], "at least", snapshots),
         ("unreadable messages", light["unreadable"] + server["bad_messages"], "at most", 0),
         ("fewest other vehicles in view", light["fewest_in_view"], "at least", IN_VIEW),
+        ("updates in a snapshot", light["updates_per_snapshot"], "at least", NEARLY * IN_VIEW),
         ("snapshots with a full view, %", 100 * server["full_views"] / server["snapshots"],
          "at least", 99),
         ("bare loop: inputs, Hz", bare["up"]["packets_hz"], "at least", inputs),
