@@ -49,7 +49,7 @@ void Backstop::watch() {
   while (!exit_status_) {
     if (!rest(kLookInterval)) return;
   }
-  log::info("leaving without waiting for what is still loading");
+  log::info("leaving without waiting for what is still loading or closing");
   log::drain();
   std::_Exit(*exit_status_);
 }

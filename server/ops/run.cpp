@@ -52,8 +52,8 @@ void Run::end() {
   queue_.close();
   field_->match().end();
   authority().dismiss_all("the server has shut down");
-  port_.see_off();
   files_->end_level(field_->match().record());
+  port_.see_off();
   files_->close(authority().statistics(), port_.transport().traffic(), governor_.overload());
   log::info("stopped at tick {}", authority().world().tick());
 }

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "common/core/report_file.h"
 #include "server/ops/report.h"
@@ -19,10 +22,12 @@ class RunFiles {
 
   // With the seconds that the tick took, and whether it began a whole tick late.
   void add_tick(const World& world, double seconds, bool late);
-  // After a level's last tick, and before the next one's first.
+  // After a level's last tick, and before the next one's first. Another thread closes the old
+  // recording, so that a slow disk holds up no tick.
   void end_level(const MatchRecord& match);
   void begin_level(const Authority& authority);
-  // After `end_level`. Throws std::runtime_error unless every file is whole.
+  // After `end_level`. Throws std::runtime_error unless every file is whole. After a stop signal
+  // it gives up on a recording that the disk does not take, for which the destructor still waits.
   void close(const AuthorityStatistics& statistics, const Traffic& traffic,
              const Overload& overload);
 
@@ -30,11 +35,15 @@ class RunFiles {
   std::uint64_t recording_errors() const;
 
  private:
+  void count_closed_recordings();
+
   const ServerOptions& options_;
   Report report_;
   std::optional<ReportFile> report_file_;
   std::optional<ReportFile> trace_file_;
-  std::optional<RunRecorder> recorder_;
+  std::unique_ptr<RunRecorder> recorder_;
+  std::vector<std::future<bool>> closing_;  // each tells whether it adds to the lost ones
+  double level_ended_at_ = 0;
   int levels_ = 1;
   std::uint64_t lost_recordings_ = 0;
 };

@@ -97,6 +97,19 @@ TEST_F(Monitoring, AStalledTickFailsTheHealthCheckUntilItRunsAgain) {
   close(pipe);
 }
 
+// The circuit alone is more than the pipe holds.
+TEST_F(Monitoring, AStalledRecordingHoldsUpNeitherAChangeOfLevelNorTheStop) {
+  const std::string path = folder.path("pipe");
+  ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+  const int pipe = open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  start({"--level", "circuit", "--record", path});
+  ASSERT_EQ(post("level", {{"level", "proving-ground"}}).status, 200);
+  EXPECT_TRUE(join().drives());
+  EXPECT_EQ(server->stop(), 1);
+  EXPECT_THAT(server->errors(), HasSubstr("the recording is cut short"));
+  close(pipe);
+}
+
 TEST_F(Monitoring, CheckHealthTellsALiveServerFromNone) {
   start();
   const Finished live = check_health_at(http);
