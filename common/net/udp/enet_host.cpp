@@ -170,6 +170,8 @@ void EnetHost::tend(std::size_t index) {
     drop(index, DisconnectReason::kTimedOut);
   } else if (slot.backlog > kMaxBacklog) {
     drop(index, DisconnectReason::kOverLimit);
+  } else if (slot.phase == Slot::Phase::kClosing && slot.backlog == 0) {
+    enet_peer_disconnect(&peer, static_cast<enet_uint32>(slot.farewell));  // repeats do nothing
   }
 }
 
@@ -262,7 +264,11 @@ void EnetHost::disconnect(PeerId peer, DisconnectReason reason) {
   slot.phase = Slot::Phase::kClosing;
   slot.since = now_;
   slot.farewell = reason;
-  enet_peer_disconnect_later(&host_->peers[*index], static_cast<enet_uint32>(reason));
+  // Otherwise `tend` does it. ENet's own "later" queues the farewell while it receives, and drops
+  // it unsent if the peer's comes next, which leaves that peer waiting for an answer.
+  if (slot.backlog == 0) {
+    enet_peer_disconnect(&host_->peers[*index], static_cast<enet_uint32>(reason));
+  }
 }
 
 bool EnetHost::closing() const {
