@@ -101,10 +101,11 @@ class Reader {
     if (joystick.empty()) named_.emplace(section.kind, action);
     for (const TomlNode& item :
          entry.type == Type::kList ? std::span(entry.children) : std::span(&entry, 1)) {
-      std::optional<Gesture> gesture = read_gesture(section.kind, item.text);
+      const std::string text = item.type == Type::kText ? item.text : "";
+      std::optional<Gesture> gesture = read_gesture(section.kind, text);
       if (!gesture) {
         fail(item, fmt::format("{} needs names such as {}{}", entry.key, section.examples,
-                               item.text.empty() ? "" : ", not \"" + item.text + '"'));
+                               text.empty() ? "" : ", not \"" + text + '"'));
       }
       gesture->control.joystick = joystick;
       if (const std::optional<Action> other = user_of(*gesture)) {

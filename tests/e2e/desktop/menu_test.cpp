@@ -191,7 +191,7 @@ TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
   press({"Escape", "BackSpace", "Return"});
   ASSERT_TRUE(logs("known_servers:1: expected"));
   press({"Escape", "Escape", "Down", "Return", "Return"});
-  ASSERT_TRUE(logs("Could not start your game: The server says: \"valey\" is neither"));
+  ASSERT_TRUE(logs("Could not start your game: The server says: --level: \"valey\" is neither"));
   press({"Escape"});
   EXPECT_TRUE(logs(kMenuShown));
 }

@@ -82,7 +82,7 @@ TEST_F(ServerStatusQuery, HasADefaultNameAndNoPassword) {
 }
 
 TEST_F(ServerStatusQuery, ANameThatCannotBeToldIsRefused) {
-  for (const auto& [name, reason] : {std::pair<std::string, std::string>{"", "1 to 63 bytes"},
+  for (const auto& [name, reason] : {std::pair<std::string, std::string>{"", "is empty"},
                                      {std::string(64, 'x'), "1 to 63 bytes"},
                                      {"two\nlines", "control characters"}}) {
     const Finished finished = run_to_end("switchback-server", with({"--name", name}));
