@@ -17,10 +17,9 @@ Bot::Bot(int number, Role role, const BotOptions& options, Tally& tally, double 
       random_(Random(options.seed).bits() + static_cast<std::uint64_t>(number)),
       connect_at_(start) {}
 
-void Bot::run(double now) {
+void Bot::tend(double now) {
   if (!visit_ && !retired_ && now >= connect_at_) connect();
   if (!visit_) return;
-  play(now);
   if (const std::optional<double> left_at = visit_->left_at) {
     if (visit_->transport->closing() && now < *left_at + kFarewellTime) return;
     visit_.reset();
@@ -44,10 +43,14 @@ void Bot::connect() {
 }
 
 void Bot::play(double now) {
+  if (!visit_) return;
   Visit& visit = *visit_;
   while (visit.replica.advance(now, visit.input)) {
-    if (!visit.playing_since && visit.replica.own_vehicle() != kNoVehicle) start_playing(now);
-    tally_.add_tick(visit.replica, visit.replica.tick() > visit.newest_tick);
+    {
+      const std::scoped_lock lock(tally_.mutex);
+      if (!visit.playing_since && visit.replica.own_vehicle() != kNoVehicle) start_playing(now);
+      tally_.add_tick(visit.replica, visit.replica.tick() > visit.newest_tick);
+    }
     visit.newest_tick = std::max(visit.newest_tick, visit.replica.tick());
     visit.input = visit.racing.drive(visit.driver, visit.replica);
   }

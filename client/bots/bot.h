@@ -18,8 +18,10 @@ class Bot {
   // The options and the tally outlive it. It first connects at `start`.
   Bot(int number, Role role, const BotOptions& options, Tally& tally, double start);
 
-  // Call it several times a tick.
-  void run(double now);
+  // Call these two by turns, several times a tick. Different bots may play at once.
+  void play(double now);
+  // Connects, leaves and gives up.
+  void tend(double now);
   // Leaves for good. A bot that has never driven, or is not back, then counts as having failed.
   void retire(double now);
   // Brings the tally up to date.
@@ -57,7 +59,6 @@ class Bot {
   };
 
   void connect();
-  void play(double now);
   void start_playing(double now);
   Odometer odometer(double now) const;
   void depart(double now);

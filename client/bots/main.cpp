@@ -15,6 +15,7 @@
 #include "common/core/command_line.h"
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
+#include "common/core/workers.h"
 #include "common/net/udp_transport.h"
 
 namespace switchback {
@@ -32,11 +33,14 @@ void allow_many_sockets() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void run_until(std::vector<Bot>& bots, const std::function<bool(double)>& done) {
+void run_until(std::vector<Bot>& bots, const Workers& workers,
+               const std::function<bool(double)>& done) {
   while (!std::ranges::all_of(bots, &Bot::gone)) {
     const double start = steady_seconds();
     if (done(start)) return;
-    for (Bot& bot : bots) bot.run(steady_seconds());
+    workers.for_each(bots.size(),
+                     [&](std::size_t i, int /*thread*/) { bots[i].play(steady_seconds()); });
+    for (Bot& bot : bots) bot.tend(steady_seconds());
     const double rest = start + kRoundInterval - steady_seconds();
     std::this_thread::sleep_for(std::chrono::duration<double>(rest));
   }
@@ -52,6 +56,7 @@ void drive(const BotOptions& options, Tally& tally, std::optional<Progress>& pro
   }
   if (options.light) return drive_swarm(options, vehicles, tally);
   const double start = steady_seconds();
+  const Workers workers(options.threads);
   std::vector<Bot> bots;
   bots.reserve(static_cast<std::size_t>(options.count));
   for (int i = 0; i < options.count; ++i) {
@@ -59,7 +64,7 @@ void drive(const BotOptions& options, Tally& tally, std::optional<Progress>& pro
                       start + kJoinSpacing * i);
   }
   const auto drive_until = [&](const auto& done) {
-    run_until(bots, [&](double now) {
+    run_until(bots, workers, [&](double now) {
       if (progress) progress->note(now, bots, tally);
       return stop_requested() || done(now);
     });
@@ -73,7 +78,7 @@ void drive(const BotOptions& options, Tally& tally, std::optional<Progress>& pro
 
   const double leaving = steady_seconds();
   for (Bot& bot : bots) bot.retire(leaving);
-  run_until(bots, [](double) { return false; });
+  run_until(bots, workers, [](double) { return false; });
 }
 
 int run(const BotOptions& options) {

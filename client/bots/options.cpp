@@ -12,6 +12,7 @@ namespace switchback {
 namespace {
 
 constexpr int kMostBots = 4000;
+constexpr int kMostBotThreads = 256;
 
 template <class Enum>
 CommandLine::Choices<Enum> choices_of() {
@@ -76,6 +77,7 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
       .value_name("SPEC");
   line.flag("--rejoin", options.rejoin, "A bot that is dropped keeps trying to come back");
   line.number("--count", options.count, 1, kMostBots, "How many bots");
+  line.number("--threads", options.threads, 1, kMostBotThreads, "That share the bots");
   line.number("--seconds", options.seconds, 0, 1e9, "Stop after this long, once all have joined");
   line.text("--vehicle", options.replica.vehicle,
             "One that the server offers, or \"mixed\" for each that has a seat in turn")
@@ -99,8 +101,8 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
   if (options.light && options.behaviors != std::vector{Behavior::kCruise}) {
     throw InputError("--behavior: --light bots only cruise");
   }
-  if (options.light && (options.rejoin || options.progress)) {
-    throw InputError("--light bots take no --rejoin or --progress");
+  if (options.light && (options.rejoin || options.progress || options.threads > 1)) {
+    throw InputError("--light bots take no --rejoin, --progress or --threads");
   }
   if (options.vanish_percent > 0 && std::ranges::count(options.behaviors, Behavior::kChurn) == 0) {
     throw InputError("--vanish: only bots that churn leave, so give --behavior churn or mixed");

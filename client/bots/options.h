@@ -21,6 +21,7 @@ struct BotOptions {
   std::vector<Behavior> behaviors{Behavior::kCruise};
   double vanish_percent = 0;  // of departures under `churn`
   bool rejoin = false;
+  int threads = 1;
   bool light = false;
   ReplicaSettings replica;
   std::vector<LinkSpec> links;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -74,6 +75,7 @@ struct Tally {
 
   std::optional<LightTally> light;
   std::optional<ReportFile> trace;
+  std::mutex mutex;  // for bots that play at once
 
   void start_trace(const std::string& path);
   // After each tick of a replica. `is_new` is false if its clock has gone back over this tick.

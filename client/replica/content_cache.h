@@ -1,10 +1,12 @@
-// Levels and vehicles that servers have sent, kept by the hash of their blobs.
+// Levels and vehicles that servers have sent, kept by the hash of their blobs. Replicas on several
+// threads may share one.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -32,6 +34,7 @@ class ContentCache {
 
  private:
   std::optional<std::string> folder_;
+  mutable std::mutex mutex_;
   std::map<Key, std::shared_ptr<const Level>> levels_;
   std::map<Key, std::shared_ptr<const VehicleParams>> models_;
 };

@@ -1,6 +1,7 @@
 """How the server, the bots and the desktop client are started."""
 
 import json
+import math
 import os
 import random
 import socket
@@ -12,6 +13,7 @@ from soaking.options import Options
 from soaking.program import Json, Program, read_json
 
 CONTAINER = str(ROOT / "scripts/lib/container")
+BOTS_TO_A_THREAD = 32
 VANISH_PERCENT = 10
 
 
@@ -81,6 +83,7 @@ class Bots(Program):
             *([] if options.vehicle else ["--vehicle", "mixed"]),
             *(["--vanish", str(VANISH_PERCENT)] if options.churns else []),
             *(word for link in options.links for word in ("--link", link)),
+            "--threads", str(min(math.ceil(options.count / BOTS_TO_A_THREAD), os.cpu_count() or 1)),
             *options.flags("count", "correction", "seed"), *backstop(options),
             "--progress", str(self._progress), "--report", str(self._report),
         ], folder / "bots.log")

@@ -28,8 +28,8 @@ COMPARISONS = {"at least": operator.ge, "at most": operator.le}
 
 
 def play(folder: Path, arguments: argparse.Namespace, ready: str, server_words: list[object],
-         bot_words: list[object]) -> Figures:
-    """Measures from when the bots log `ready`."""
+         bot_words: list[object], apart: bool) -> Figures:
+    """Measures from when the bots log `ready`. With `apart`, each program keeps to one core."""
     seconds = arguments.seconds
     limit = ["--seconds", seconds + SPARE_SECONDS]
     with Program(folder / "server.log", BUILD / "bin/switchback-server", "--bind", "127.0.0.1",
@@ -38,7 +38,7 @@ def play(folder: Path, arguments: argparse.Namespace, ready: str, server_words: 
          Program(folder / "bots.log", BUILD / "bin/switchback-bots", "--connect",
                  f"127.0.0.1:{server.await_port()}", "--report", folder / "bots.json", *limit,
                  *bot_words) as bots:
-        if arguments.threads == 1:
+        if apart:
             server.pin(0)
             bots.pin(1)
         bots.await_log(ready)
@@ -82,7 +82,7 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
     run = play(folder, arguments, "up to speed",
                ["--level", write_level(folder), "--vehicle", "sedan", "--max-players", count,
                 "--max-in-view", IN_VIEW + 1],
-               ["--light", "--count", count])
+               ["--light", "--count", count], apart=arguments.threads == 1)
     server, bots, light = run["server"], run["bots"], run["bots"]["light"]
 
     # ENet's own pings and acknowledgments are in both runs, so those datagrams' bytes are left out.
@@ -121,13 +121,14 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
 
 
 def predicting(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
-    run = play(folder, arguments, "bots have joined", [], ["--count", PREDICTING_BOTS])
+    run = play(folder, arguments, "bots have joined", [],
+               ["--count", PREDICTING_BOTS, "--threads", 2], apart=False)
     print(f"{PREDICTING_BOTS} predicting bots on the valley for {arguments.seconds:g} s. Cores: the "
           f"server {run['server_cores']:.2f}, the bots {run['bots_cores']:.2f}")
     return run, [
         *common_checks(run, PREDICTING_BOTS),
         ("ticks of each bot, Hz", run["bots"]["ticks_hz"], "at least", NEARLY * TICK_RATE),
-        ("cores of the bots' one thread", run["bots_cores"], "at most", 0.95),
+        ("cores of both", run["server_cores"] + run["bots_cores"], "at most", 1.9),
     ]
 
 

@@ -56,7 +56,7 @@ TEST_F(Bots, DriveOnABadLinkAndShowWhatTheServerHadAndTheRunVerifies) {
   serve({"--level", "proving-ground", "--trace", folder.path("truth"), "--record",
          folder.path("run")});
   Process bots("switchback-bots", aimed({"--count", "3", "--link", "rtt=150,jitter=20,loss=5",
-                                         "--trace", folder.path("shown")}));
+                                         "--threads", "2", "--trace", folder.path("shown")}));
   ASSERT_TRUE(bots.wait_for_line("3 of 3 bots have joined")) << bots.errors();
   // Some four seconds of three views of three vehicles.
   ASSERT_TRUE(wait_until([&] { return read_text(folder.path("shown")).size() > 120'000; }));
