@@ -29,8 +29,8 @@ TEST_P(Fuzz, EveryParserHasSeedsAndAcceptsThem) {
 
 TEST_P(Fuzz, NoSavedFindingBreaksAPromise) {
   const fs::path folder = fs::path(source_path("tests/fuzz/findings")) / GetParam().name;
-  std::error_code none_saved;
-  for (const fs::directory_entry& file : fs::directory_iterator(folder, none_saved)) {
+  if (!fs::exists(folder)) GTEST_SKIP() << "this target has no saved finding";
+  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
     EXPECT_NO_THROW(GetParam().run(copy_of(read_text(file.path())))) << file.path();
   }
 }
