@@ -37,18 +37,25 @@ AuthoritySettings server_settings() {
   return {.max_players = 3, .admin_token = std::string(kToken)};
 }
 
-ReplicaSettings client_settings(std::uint8_t flags) {
-  static const ContentCache kFull = [] {
-    ContentCache cache;
-    cache.add(content_hash(pack_level(*yard())), yard());
+std::shared_ptr<ContentCache> full_cache() {
+  static const ContentCache::Key kLevelKey = content_hash(pack_level(*yard()));
+  static const auto kModels = [] {
+    std::vector<std::pair<ContentCache::Key, std::shared_ptr<const VehicleParams>>> models;
     for (const OfferedVehicle& offer : offers()) {
-      cache.add(content_hash(pack_vehicle(offer.params)),
-                std::make_shared<const VehicleParams>(offer.params));
+      models.emplace_back(content_hash(pack_vehicle(offer.params)),
+                          std::make_shared<const VehicleParams>(offer.params));
     }
-    return cache;
+    return models;
   }();
+  auto cache = std::make_shared<ContentCache>();
+  cache->add(kLevelKey, yard());
+  for (const auto& [key, model] : kModels) cache->add(key, model);
+  return cache;
+}
+
+ReplicaSettings client_settings(std::uint8_t flags) {
   ReplicaSettings settings{.spectate = (flags & kSpectating) != 0};
-  if ((flags & kCached) != 0) settings.cache = std::make_shared<ContentCache>(kFull);
+  if ((flags & kCached) != 0) settings.cache = full_cache();
   if ((flags & kDirect) != 0) settings.correction.mode = CorrectionMode::kDirect;
   return settings;
 }
