@@ -38,16 +38,21 @@ target_compile_features(switchback_options INTERFACE cxx_std_20)
 # Fused multiply-add rounds differently, and machines must agree on every bit of a step.
 target_compile_options(switchback_options INTERFACE -ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# GCC takes each source of a unit for a header, where a member's type may not be file-local.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Clang blames std::stable_sort's callers for a deprecation inside libstdc++ 12.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
+include(scripts/lib/units.cmake)
+
 # Makes the library switchback_<name> from every source file in and under the current folder,
-# except a program's main.cpp.
+# except a program's main.cpp. Sources with flags of their own are listed after ALONE.
 function(switchback_library name)
-  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE;ALONE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(switchback_${name} STATIC ${sources})
+  switchback_units(units SOURCES ${sources} ALONE ${ARG_ALONE})
+  add_library(switchback_${name} STATIC ${units})
   target_link_libraries(switchback_${name} PUBLIC switchback_options ${ARG_PUBLIC}
                         PRIVATE ${ARG_PRIVATE})
 endfunction()

@@ -3,10 +3,13 @@ include(GoogleTest)
 
 # Makes the test program <name> from every source file in and under the current folder.
 function(switchback_tests name)
+  cmake_parse_arguments(ARG "" "" "ALONE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  add_executable(${name} ${sources})
+  switchback_units(units SOURCES ${sources} ALONE ${ARG_ALONE})
+  add_executable(${name} ${units})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  target_link_libraries(${name} PRIVATE switchback_options GTest::gmock GTest::gtest_main ${ARGN})
+  target_link_libraries(${name} PRIVATE switchback_options GTest::gmock GTest::gtest_main
+                                        ${ARG_UNPARSED_ARGUMENTS})
   # Test bodies gain nothing from the optimizer, and compile twice as fast without most of it.
   target_compile_options(${name} PRIVATE -Og)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)

@@ -12,7 +12,7 @@ namespace switchback {
 namespace {
 
 // Bytes asked for at once: one fetch fills ENet's own window, and the next waits behind it.
-constexpr std::size_t kWindow = 2 * kMaxFetchSize;
+constexpr std::size_t kFetchWindow = 2 * kMaxFetchSize;
 // Under the rate of reliable messages at which a server ends the connection.
 constexpr RateLimit kFetchLimit{80, 200};
 
@@ -35,7 +35,7 @@ ContentLoader::ContentLoader(std::vector<BlobInfo> blobs, std::shared_ptr<Conten
 
 std::optional<Fetch> ContentLoader::next_fetch(double now) {
   if (asking_ == missing_.size() || open_fetches_.size() == kMaxOpenFetches ||
-      std::reduce(open_fetches_.begin(), open_fetches_.end()) >= kWindow ||
+      std::reduce(open_fetches_.begin(), open_fetches_.end()) >= kFetchWindow ||
       !fetches_.take(kFetchLimit, now)) {
     return std::nullopt;
   }

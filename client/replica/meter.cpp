@@ -10,7 +10,7 @@ namespace {
 constexpr int kTimingsAveraged = 20;
 constexpr double kLossGain = 1.0 / 50;
 constexpr Sequence kLongestGap = 200;
-constexpr double kWindow = 0.5;  // s
+constexpr double kRateWindow = 0.5;  // s
 
 }  // namespace
 
@@ -38,7 +38,7 @@ void Meter::count_traffic(const Traffic& traffic, double now) {
   statistics_.bytes_up = traffic.bytes_sent;
   if (!window_start_) window_start_ = now;
   const double seconds = now - *window_start_;
-  if (seconds < kWindow) return;
+  if (seconds < kRateWindow) return;
   const auto update = [&](double& rate, std::uint64_t ReplicaStatistics::* total, double scale) {
     const auto added = static_cast<double>(statistics_.*total - at_window_start_.*total);
     rate = mix(rate, added * scale / seconds, 0.5);

@@ -8,7 +8,7 @@ namespace switchback {
 namespace {
 
 constexpr double kNearRange = 30;  // m
-constexpr Tick kLongestGap = 10000;
+constexpr Tick kLongestScoredGap = 10000;
 
 void count(Scene& scene, const Reconciliation& result) {
   CorrectionCounts& counts = scene.statistics.corrections;
@@ -42,7 +42,7 @@ void score(Scene& scene, Track& track, const Sample& sample) {
   result.error = distance(result.shown, result.truth);
   result.range = track.range;
   if (track.used >= 0)
-    result.ticks = static_cast<int>(std::min(sample.tick - track.used, kLongestGap));
+    result.ticks = static_cast<int>(std::min(sample.tick - track.used, kLongestScoredGap));
   scene.reconciliations.push_back(result);
 }
 

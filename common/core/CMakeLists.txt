@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED GLOBAL)
 find_package(spdlog REQUIRED)
 find_package(TBB REQUIRED GLOBAL)
-switchback_library(core PUBLIC fmt::fmt PRIVATE CLI11::CLI11 spdlog::spdlog TBB::tbb)
+switchback_library(core PUBLIC fmt::fmt PRIVATE CLI11::CLI11 spdlog::spdlog TBB::tbb
+                   ALONE command_line.cpp version.cpp workers.cpp)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
                             SWITCHBACK_VERSION="${PROJECT_VERSION}")
 # CLI11 is large, and runs once.

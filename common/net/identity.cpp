@@ -14,7 +14,7 @@ namespace switchback {
 namespace {
 
 constexpr std::string_view kKeyHeading = "switchback-secret-key 1";
-constexpr std::size_t kMaxFileSize = 4096;
+constexpr std::size_t kMaxKeyFileSize = 4096;
 
 Identity parse_identity(const std::string& contents, const std::string& path) {
   const std::string text = as_utf8(contents);
@@ -52,10 +52,10 @@ Identity generate_identity() {
 }
 
 Identity load_or_create_identity(const std::string& path) {
-  if (const auto text = read_small_file(path, kMaxFileSize)) return parse_identity(*text, path);
+  if (const auto text = read_small_file(path, kMaxKeyFileSize)) return parse_identity(*text, path);
   const FolderLock lock(path);
   // Another process may have made one while this waited for the lock.
-  if (const auto text = read_small_file(path, kMaxFileSize)) return parse_identity(*text, path);
+  if (const auto text = read_small_file(path, kMaxKeyFileSize)) return parse_identity(*text, path);
   const Identity identity = generate_identity();
   write_private_file(path, fmt::format("{}\n{}\n", kKeyHeading, to_hex(identity.secret)));
   return identity;
@@ -71,7 +71,7 @@ std::optional<PublicKey> parse_key(std::string_view hex) {
 }
 
 std::string load_password(const std::string& path) {
-  const std::optional<std::string> contents = read_small_file(path, kMaxFileSize);
+  const std::optional<std::string> contents = read_small_file(path, kMaxKeyFileSize);
   if (!contents) throw InputError(fmt::format("{}: no such file", path));
   const std::string text = as_utf8(*contents);
   std::string password = text.substr(0, text.find_first_of("\r\n"));

@@ -11,8 +11,8 @@
 namespace switchback {
 namespace {
 
-constexpr double kRestingSpeed = 0.05;  // m/s and rad/s, above which it does not try
-constexpr double kBearing = 1e-4;       // m either side of the allowed overlap
+constexpr double kSettlingSpeed = 0.05;  // m/s and rad/s, above which it does not try
+constexpr double kBearing = 1e-4;        // m either side of the allowed overlap
 constexpr int kTries = 4;
 
 struct Support {
@@ -75,7 +75,7 @@ bool hold_still(Touch& touch, std::span<const ContactPoint> points) {
   Actor& actor = *touch.first;
   if (touch.second != nullptr || touch.mover != nullptr ||
       length_squared(actor.start_velocity) + length_squared(actor.start_spin) >
-          square(kRestingSpeed)) {
+          square(kSettlingSpeed)) {
     return false;
   }
   Supports supports;

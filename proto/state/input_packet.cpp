@@ -40,7 +40,7 @@ std::int64_t to_steps(const Field<T>& field) {
 
 // Returns whether the value is in range.
 template <class T>
-bool from_steps(const Field<T>& field, std::int64_t steps) {
+bool set_steps(const Field<T>& field, std::int64_t steps) {
   const double value = static_cast<double>(steps) * (std::floating_point<T> ? field.rule.step : 1);
   if (value < std::max<double>(field.rule.min, std::numeric_limits<T>::lowest())) return false;
   if (value > std::min<double>(field.rule.max, std::numeric_limits<T>::max())) return false;
@@ -80,12 +80,12 @@ bool read_column(BitReader& bits, std::span<std::int64_t> values) {
   Input input;
   for_each_field(input, [&](std::size_t index, const auto& field) {
     if (read_column(bits, {columns[index].data(), count})) changing |= std::uint64_t{1} << index;
-    if (!from_steps(field, columns[index][0])) bits.fail();
+    if (!set_steps(field, columns[index][0])) bits.fail();
   });
   packet.inputs.push_back(input);
   for (std::size_t row = 1; row < count; ++row) {
     for_each_field(packet.inputs.emplace_back(input), [&](std::size_t index, const auto& field) {
-      if ((changing >> index & 1) != 0 && !from_steps(field, columns[index][row])) bits.fail();
+      if ((changing >> index & 1) != 0 && !set_steps(field, columns[index][row])) bits.fail();
     });
   }
 }

@@ -10,7 +10,7 @@
 namespace switchback {
 namespace {
 
-constexpr std::chrono::milliseconds kLookInterval{50};
+constexpr std::chrono::milliseconds kWatchInterval{50};
 // Of the 2 s that a stop may take, this leaves half a second to the log.
 constexpr std::chrono::milliseconds kGrace{1300};
 
@@ -43,11 +43,11 @@ void Backstop::watch() {
     return !dismissed_.wait_for(lock, time, [&] { return is_dismissed_; });
   };
   while (!stop_requested()) {
-    if (!rest(kLookInterval)) return;
+    if (!rest(kWatchInterval)) return;
   }
   if (!rest(kGrace)) return;
   while (!exit_status_) {
-    if (!rest(kLookInterval)) return;
+    if (!rest(kWatchInterval)) return;
   }
   log::info("leaving without waiting for what is still loading or closing");
   log::drain();

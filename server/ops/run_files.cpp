@@ -18,7 +18,7 @@ namespace {
 
 // Of the 2 s that a stop may take, this leaves half a second to the log.
 constexpr double kLongestClosingOnSignal = 1.4;  // s
-constexpr std::chrono::milliseconds kLookInterval{20};
+constexpr std::chrono::milliseconds kClosingPoll{20};
 
 void write_trace(ReportFile& file, const WorldState& state) {
   fmt::memory_buffer rows;
@@ -94,7 +94,7 @@ void RunFiles::close(const AuthorityStatistics& statistics, const Traffic& traff
       ++lost_recordings_;
       break;
     }
-    closing_.front().wait_for(kLookInterval);
+    closing_.front().wait_for(kClosingPoll);
   }
   if (report_file_) {
     report_file_->write(report_.to_json(statistics, traffic, overload));

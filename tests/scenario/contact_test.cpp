@@ -12,7 +12,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kRadius = 0.344;
+constexpr double kTireRadius = 0.344;
 constexpr double kFrontAxle = 1.156;
 
 // The ground's height under the front left hub, as that wheel feels it, with the body held still.
@@ -40,7 +40,7 @@ Level with_ramp(double angle_deg) {
 
 TEST(WheelContact, ACylinderMeetsAStepEarlyAndARayLate) {
   VehicleParams car = reference_car();
-  const double before_edge = 0.1 - (kRadius - std::sqrt(square(kRadius) - square(0.2)));
+  const double before_edge = 0.1 - (kTireRadius - std::sqrt(square(kTireRadius) - square(0.2)));
   EXPECT_NEAR(felt_height(car, with_step(0.1), -0.2), before_edge, 1e-6);
   wheeled(car).tire.contact = WheelShape::kRay;
   EXPECT_NEAR(felt_height(car, with_step(0.1), -0.2), 0, 1e-6);
@@ -50,7 +50,7 @@ TEST(WheelContact, ACylinderMeetsAStepEarlyAndARayLate) {
 TEST(WheelContact, ACylinderFeelsAPeakOfTheTerrainBesideItsMiddle) {
   Level level = cell_level(2049, 0.1);
   level.terrain.heights[level.terrain.index(1024, 1024 + 7)] = 0.08F;  // at y = 0.7
-  const double expected = 0.08 - (kRadius - std::sqrt(square(kRadius) - square(0.1)));
+  const double expected = 0.08 - (kTireRadius - std::sqrt(square(kTireRadius) - square(0.1)));
   EXPECT_NEAR(felt_height(reference_car(), level, -0.1), expected, 1e-6);
 }
 
@@ -67,7 +67,7 @@ TEST(WheelContact, AWheelRestsStillAcrossPlanks) {
     EXPECT_LT(fastest, 0.001) << offset;
     EXPECT_EQ(rig.telemetry().wheels[0].contact_count, 2);
     const double hub = rig.body().frame().to_world(rig.telemetry().wheels[0].hub).z;
-    EXPECT_NEAR(hub, 0.1 + std::sqrt(square(kRadius) - square(0.14)), 0.004);
+    EXPECT_NEAR(hub, 0.1 + std::sqrt(square(kTireRadius) - square(0.14)), 0.004);
   }
 }
 

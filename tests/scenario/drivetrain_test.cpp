@@ -10,9 +10,9 @@
 namespace switchback {
 namespace {
 
-constexpr Input kFullThrottle{.throttle = 1};
-constexpr double kRadius = 0.344;
-constexpr double kMassWithWheels = 1093.3 + 4 * 1.7 / (kRadius * kRadius);
+constexpr Input kFlatOut{.throttle = 1};
+constexpr double kRollingRadius = 0.344;
+constexpr double kMassWithWheels = 1093.3 + 4 * 1.7 / (kRollingRadius * kRollingRadius);
 
 // A manual with a flat 100 N·m.
 VehicleParams manual_car() {
@@ -43,9 +43,9 @@ TEST(Engine, AcceleratesTheCarItsWheelsAndItself) {
     VehicleParams car = manual_car();
     wheeled(car).gearbox->efficiency = efficiency;
     Rig rig(car, plane_level(), {.speed = 6});
-    const double gearing = 3.72 * 4.1 / kRadius;
+    const double gearing = 3.72 * 4.1 / kRollingRadius;
     const double expected = efficiency * 100 * gearing / (kMassWithWheels + 0.2 * square(gearing));
-    EXPECT_NEAR(acceleration(rig, kFullThrottle), expected, 0.02 * expected);
+    EXPECT_NEAR(acceleration(rig, kFlatOut), expected, 0.02 * expected);
     EXPECT_NEAR(rig.telemetry().wheels[2].motor_torque, rig.telemetry().wheels[3].motor_torque,
                 1e-6);
     EXPECT_EQ(rig.telemetry().wheels[0].motor_torque, 0);
@@ -57,8 +57,8 @@ TEST(Engine, IdlesWithoutCreepingAndStopsAtTheLimiter) {
   rig.run(3);
   EXPECT_NEAR(rig.telemetry().engine_rpm, 800, 0.01);
   EXPECT_LT(rig.speed(), 1e-6);
-  rig.run(15, kFullThrottle, [&] { ASSERT_LT(rig.telemetry().engine_rpm, 6401); });
-  EXPECT_NEAR(rig.speed(), from_rpm(6400) / (3.72 * 4.1) * kRadius, 0.2);
+  rig.run(15, kFlatOut, [&] { ASSERT_LT(rig.telemetry().engine_rpm, 6401); });
+  EXPECT_NEAR(rig.speed(), from_rpm(6400) / (3.72 * 4.1) * kRollingRadius, 0.2);
   rig.run(5, {.brake = 1});
   EXPECT_NEAR(rig.telemetry().engine_rpm, 800, 60) << "it cannot stall";
 }
@@ -69,7 +69,7 @@ TEST(Engine, BrakesWithTheThrottleShut) {
     wheeled(car).engine->braking_nm = braking;
     Rig rig(car, plane_level(), {.speed = 7});
     const double measured = acceleration(rig, {});
-    const double gearing = 3.72 * 4.1 / kRadius;
+    const double gearing = 3.72 * 4.1 / kRollingRadius;
     const double torque = braking * (rig.telemetry().engine_rpm - 800) / 5600;
     EXPECT_NEAR(-measured, torque * gearing / (kMassWithWheels + 0.2 * square(gearing)), 0.02);
   }
@@ -80,7 +80,7 @@ TEST(Engine, CanFollowTheFastestWheel) {
     VehicleParams car = manual_car();
     wheeled(car).engine->speed_feedback = feedback;
     Rig rig(car, split_level());
-    rig.run(3, kFullThrottle);
+    rig.run(3, kFlatOut);
     const auto wheels = rig.telemetry().wheels;
     const double spin =
         feedback == SpeedFeedback::kMean ? (wheels[2].spin + wheels[3].spin) / 2 : wheels[2].spin;
@@ -96,7 +96,8 @@ TEST(Clutch, PassesNoMoreThanItsTorqueAndNoneWithThePedalDown) {
   rig.run(2, {.throttle = 1, .clutch = 1});
   EXPECT_LT(rig.speed(), 1e-6);
   EXPECT_GT(rig.telemetry().engine_rpm, 6200);
-  EXPECT_NEAR(acceleration(rig, kFullThrottle), 40 * 3.72 * 4.1 / kRadius / kMassWithWheels, 0.03);
+  EXPECT_NEAR(acceleration(rig, kFlatOut), 40 * 3.72 * 4.1 / kRollingRadius / kMassWithWheels,
+              0.03);
 }
 
 TEST(Clutch, ClosesAtTheLaunchSpeed) {
@@ -124,10 +125,10 @@ TEST(Gearbox, AManualShiftsOnceForEachPressAndTakesItsTime) {
 
 TEST(Gearbox, AnAutomaticReachesTheSpeedAtWhichDragTakesAllThePower) {
   Rig rig(example_vehicle("bmw-320i"), plane_level(1, 0, 16384), {{-8000, 0}});
-  rig.run(150, kFullThrottle);
+  rig.run(150, kFlatOut);
   const Telemetry telemetry = rig.telemetry();
   EXPECT_GE(telemetry.gear, 4);
-  const double pull = 2 * telemetry.wheels[2].motor_torque / kRadius;
+  const double pull = 2 * telemetry.wheels[2].motor_torque / kRollingRadius;
   EXPECT_NEAR(pull, 1.225 / 2 * 0.7 * square(rig.speed()) + 0.012 * 1093.3 * kGravity, 10);
   EXPECT_NEAR(rig.speed(), 58, 2);  // 95 kW at its peak
   rig.run(12, {.brake = 1});
@@ -139,7 +140,7 @@ TEST(Gearbox, NegativeThrottleBrakesAndThenReversesButTheBrakeNever) {
   rig.run(0.5, {.throttle = -1});
   EXPECT_NEAR(rig.body().forward_speed(), 10 - 0.5 * kGravity, 0.4);
   rig.run(8, {.throttle = -1});
-  EXPECT_NEAR(rig.body().forward_speed(), -from_rpm(6400) / (3.45 * 4.1) * kRadius, 0.3);
+  EXPECT_NEAR(rig.body().forward_speed(), -from_rpm(6400) / (3.45 * 4.1) * kRollingRadius, 0.3);
   rig.run(6, {.brake = 1});
   EXPECT_LT(rig.speed(), 0.001);
 }
@@ -149,12 +150,12 @@ TEST(Motor, PullsByItsCurveUpToItsTopSpeed) {
   wheeled(car).engine.reset();
   wheeled(car).gearbox.reset();
   wheeled(car).motor = {20, 1000, {{0, 1}, {0.49, 1}, {0.5, 0.5}}, 0.25};
-  const double full = 1000 / kRadius / kMassWithWheels;
+  const double full = 1000 / kRollingRadius / kMassWithWheels;
   Rig rig(car);
-  EXPECT_NEAR(acceleration(rig, kFullThrottle), full, 0.03);
-  rig.run(4, kFullThrottle);
-  EXPECT_NEAR(acceleration(rig, kFullThrottle), full / 2, 0.03);
-  rig.run(20, kFullThrottle);
+  EXPECT_NEAR(acceleration(rig, kFlatOut), full, 0.03);
+  rig.run(4, kFlatOut);
+  EXPECT_NEAR(acceleration(rig, kFlatOut), full / 2, 0.03);
+  rig.run(20, kFlatOut);
   EXPECT_NEAR(rig.speed(), 20, 0.01);
   rig.run(20, {.throttle = -1});
   EXPECT_NEAR(rig.body().forward_speed(), -5, 0.05);
@@ -165,7 +166,7 @@ TEST(Differential, SplitsTorqueByItsType) {
     VehicleParams car = manual_car();
     wheeled(car).axles[1].differential = differential;
     Rig rig(car, split_level());
-    rig.run(0.6, kFullThrottle);
+    rig.run(0.6, kFlatOut);
     const auto wheels = rig.telemetry().wheels;
     return std::pair{wheels[2], wheels[3]};
   };
@@ -186,15 +187,15 @@ TEST(Differential, TheCenterSplitsByShareOrLocks) {
   wheeled(car).axles[0].driven = true;
   wheeled(car).axles[1].torque_share = 3;
   Rig open(car);
-  open.run(1, kFullThrottle);
+  open.run(1, kFlatOut);
   const auto wheels = open.telemetry().wheels;
   EXPECT_NEAR(wheels[2].motor_torque / wheels[0].motor_torque, 3, 1e-6);
 
   wheeled(car).drivetrain.center_differential.type = DifferentialType::kLocked;
   Rig locked(car, plane_level(0.2));
-  locked.run(1, kFullThrottle);
+  locked.run(1, kFlatOut);
   EXPECT_NEAR(locked.telemetry().wheels[0].spin, locked.telemetry().wheels[2].spin, 0.01);
-  EXPECT_NEAR(acceleration(locked, kFullThrottle), 0.2 * kGravity, 0.04);
+  EXPECT_NEAR(acceleration(locked, kFlatOut), 0.2 * kGravity, 0.04);
 }
 
 TEST(Differential, OneWheelAloneCanBeDriven) {
@@ -212,7 +213,7 @@ TEST(ReactionTorque, ThrottleInTheAirLiftsTheNoseByTheWheelsMomentum) {
     wheeled(car).drivetrain.reaction_torque = share;
     Rig rig(car);
     rig.hold(50);
-    rig.run(1, kFullThrottle);
+    rig.run(1, kFlatOut);
     const WheelTelemetry wheel = rig.telemetry().wheels[2];
     EXPECT_GT(wheel.spin, 20);
     EXPECT_NEAR(-rig.body().angular_velocity.y * 1566, share * 2 * 1.7 * wheel.spin, 0.5);
@@ -236,8 +237,8 @@ TEST(Brakes, TheHandbrakeLocksOnlyItsAxle) {
   rig.run(0.5, {.clutch = 1, .handbrake = true});
   const auto wheels = rig.telemetry().wheels;
   EXPECT_EQ(wheels[2].spin, 0);
-  EXPECT_NEAR(wheels[2].brake_torque, wheels[2].load * kRadius, 10);
-  EXPECT_NEAR(wheels[0].spin * kRadius, rig.speed(), 0.1);
+  EXPECT_NEAR(wheels[2].brake_torque, wheels[2].load * kRollingRadius, 10);
+  EXPECT_NEAR(wheels[0].spin * kRollingRadius, rig.speed(), 0.1);
 }
 
 TEST(TractionControl, KeepsTheTiresAtTheirBestSlip) {
@@ -245,10 +246,10 @@ TEST(TractionControl, KeepsTheTiresAtTheirBestSlip) {
   for (const auto& [control, grip] : {std::pair{false, 0.842}, {true, 1.174}}) {
     wheeled(car).drivetrain.traction_control = control;
     Rig rig(car, plane_level(0.3));
-    rig.run(1.5, kFullThrottle);
+    rig.run(1.5, kFlatOut);
     const double friction = 0.3 * grip;
     const double expected = friction * kGravity * 0.448 / (1 - friction * 0.223) / 1.026 - 0.07;
-    EXPECT_NEAR(acceleration(rig, kFullThrottle), expected, 0.05 * expected);
+    EXPECT_NEAR(acceleration(rig, kFlatOut), expected, 0.05 * expected);
     EXPECT_EQ(rig.telemetry().wheels[2].slip_ratio < 0.2, control);
   }
 }

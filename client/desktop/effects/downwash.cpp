@@ -6,9 +6,9 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kRotorReach = 3;    // rotor radii of height, at which its wash is spent
-constexpr double kCushionReach = 1;  // m
-constexpr double kFullSpeed = 12;    // m/s
+constexpr double kRotorReach = 3;      // rotor radii of height, at which its wash is spent
+constexpr double kCushionReach = 1;    // m
+constexpr double kFullWashSpeed = 12;  // m/s
 
 }  // namespace
 
@@ -34,7 +34,7 @@ std::optional<Downwash> downwash_of(const World& world, const VehicleState& stat
   } else {
     wash.radius = outline.chassis.half_size().y;
     const double effort =
-        std::abs(state.controls.throttle) + length(state.body.velocity) / kFullSpeed;
+        std::abs(state.controls.throttle) + length(state.body.velocity) / kFullWashSpeed;
     wash.strength = 0.6 * saturate(effort) * saturate(1 - height / kCushionReach);
   }
   return wash.strength > 0 && at.z > floor ? std::optional(wash) : std::nullopt;

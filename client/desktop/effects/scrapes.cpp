@@ -6,9 +6,9 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kReach = 0.08;    // m from a corner, within which it touches
-constexpr double kLeastSpeed = 2;  // m/s
-constexpr double kFullSpeed = 16;  // m/s
+constexpr double kReach = 0.08;         // m from a corner, within which it touches
+constexpr double kLeastSpeed = 2;       // m/s
+constexpr double kFullSparkSpeed = 16;  // m/s
 
 bool is_loose(const World& world, const VehicleState& vehicle) {
   return std::holds_alternative<LooseParams>(world.params(vehicle.model).kind);
@@ -61,7 +61,7 @@ std::vector<Scrape> scrapes_of(const ShownTick& shown, const VehicleState& vehic
     const double speed = on_terrain || meets_solid(world, at, frame.axes.to_world(side))
                              ? length(vehicle.body.velocity_at(at))
                              : speed_along_vehicle(shown, vehicle, at);
-    const double force = saturate((speed - kLeastSpeed) / (kFullSpeed - kLeastSpeed));
+    const double force = saturate((speed - kLeastSpeed) / (kFullSparkSpeed - kLeastSpeed));
     if (force > 0) scrapes.push_back({at, force, on_terrain});
   }
   return scrapes;

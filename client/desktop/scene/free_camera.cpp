@@ -3,8 +3,8 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kTurnRate = 1.8;   // rad/s
-constexpr double kSpeedLag = 0.35;  // s
+constexpr double kTurnRate = 1.8;  // rad/s
+constexpr double kEasing = 0.35;   // s
 constexpr double kSteepest = radians(85);
 
 Vec3 above(const Floor& floor, Vec3 point) {
@@ -24,7 +24,7 @@ View FreeCamera::fly(const Input& input, const CameraBounds& bounds, double elap
   const Vec3 wanted =
       rotate(from_roll_pitch_yaw(0, 0, heading_), Vec3{input.throttle, -input.strafe, input.rise}) *
       kSpeed;
-  velocity_ = mix(wanted, velocity_, std::exp(-elapsed / kSpeedLag));
+  velocity_ = mix(wanted, velocity_, std::exp(-elapsed / kEasing));
   const Vec3 eye = bounds.slide(view_.eye.origin, velocity_ * elapsed);
   view_.eye = looking_at(eye, eye + rotate(from_roll_pitch_yaw(0, -pitch_, heading_), kForward));
   return view_;

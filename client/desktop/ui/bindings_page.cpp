@@ -15,13 +15,13 @@
 namespace switchback::desktop::ui {
 namespace {
 
-constexpr float kWidth = 1060;
-constexpr float kHeight = 660;
+constexpr float kBindingsWidth = 1060;
+constexpr float kBindingsHeight = 660;
 constexpr float kLabelWidth = 196;
 constexpr float kColumnPitch = 122;
-constexpr float kRowHeight = 30;
+constexpr float kBindingPitch = 30;
 constexpr float kTableWidth = kLabelWidth + 4 * kColumnPitch + 16;
-constexpr float kSideWidth = kWidth - kTableWidth - 3 * kSheetPadding;
+constexpr float kSideWidth = kBindingsWidth - kTableWidth - 3 * kSheetPadding;
 
 struct Column {
   std::string_view title;
@@ -144,10 +144,11 @@ void BindingsPage::choose(std::size_t row, std::size_t column) {
 }
 
 void BindingsPage::draw() {
-  const ImVec2 corner = begin_sheet("bindings", {kWidth, kHeight}, tr("controls.title"));
+  const ImVec2 corner =
+      begin_sheet("bindings", {kBindingsWidth, kBindingsHeight}, tr("controls.title"));
   const ImVec2 table{corner.x + kSheetPadding, corner.y + 84};
   const float side = table.x + kTableWidth + kSheetPadding;
-  const float bottom = corner.y + kHeight - kSheetPadding;
+  const float bottom = corner.y + kBindingsHeight - kSheetPadding;
   draw_table(table, {kTableWidth, bottom - table.y - 70});
   draw_devices(controls_, {side, table.y});
   draw_axes({side, table.y + 180});
@@ -176,7 +177,7 @@ void BindingsPage::draw_table(ImVec2 at, ImVec2 size) {
   ImGui::BeginChild("table", size);
   const ImVec2 top = ImGui::GetCursorScreenPos();
   for (std::size_t row = 0; row < kActionCount; ++row) {
-    draw_row(row, {top.x, top.y + 2 + kRowHeight * static_cast<float>(row)});
+    draw_row(row, {top.x, top.y + 2 + kBindingPitch * static_cast<float>(row)});
     if (row == row_ && scroll_to_focus_) ImGui::SetScrollHereY();
   }
   scroll_to_focus_ = false;
@@ -194,7 +195,7 @@ void BindingsPage::draw_row(std::size_t row, ImVec2 at) {
     if (controls_.capturing() == slot) name = "…";
     const ImVec2 box{at.x + kLabelWidth + kColumnPitch * static_cast<float>(column), at.y};
     if (put_button(static_cast<int>(row * kColumns.size() + column), box,
-                   {kColumnPitch - 6, kRowHeight - 4}, name, row == row_ && column == column_,
+                   {kColumnPitch - 6, kBindingPitch - 4}, name, row == row_ && column == column_,
                    Font::kSmall))
       choose(row, column);
   }

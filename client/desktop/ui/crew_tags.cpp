@@ -7,7 +7,7 @@
 namespace switchback::desktop::ui {
 namespace {
 
-constexpr double kRange = 90;       // m
+constexpr double kTagRange = 90;    // m
 constexpr double kFadeLength = 20;  // m, at the end of that
 constexpr float kHalfHeight = 10;
 constexpr float kDotRadius = 4;
@@ -35,7 +35,7 @@ void draw_crew_tags(const View& view, std::vector<CrewTag> tags) {
   std::vector<std::pair<ImVec2, float>> drawn;  // the middle and half the width of each
   for (const CrewTag& tag : tags) {
     const std::optional<Vec2> place = view.project(tag.point);
-    if (!place || range(tag) > kRange) continue;
+    if (!place || range(tag) > kTagRange) continue;
     const ImVec2 at{static_cast<float>(place->x) * screen.x,
                     static_cast<float>(place->y) * screen.y - 12};
     const float half_width = text_size(Font::kSmall, tag.names).x / 2 + 1.5F * kHalfHeight;
@@ -45,7 +45,7 @@ void draw_crew_tags(const View& view, std::vector<CrewTag> tags) {
     });
     if (hidden) continue;
     drawn.emplace_back(at, half_width);
-    draw_tag(tag, at, half_width, saturate((kRange - range(tag)) / kFadeLength));
+    draw_tag(tag, at, half_width, saturate((kTagRange - range(tag)) / kFadeLength));
   }
 }
 

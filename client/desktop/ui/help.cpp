@@ -14,11 +14,11 @@
 namespace switchback::desktop::ui {
 namespace {
 
-constexpr float kWidth = 1060;
-constexpr float kHeight = 590;
+constexpr float kHelpWidth = 1060;
+constexpr float kHelpHeight = 590;
 constexpr float kColumnGap = 32;
-constexpr float kColumnWidth = (kWidth - 2 * kSheetPadding - 2 * kColumnGap) / 3;
-constexpr float kRowHeight = 28;
+constexpr float kColumnWidth = (kHelpWidth - 2 * kSheetPadding - 2 * kColumnGap) / 3;
+constexpr float kHelpPitch = 28;
 constexpr ImU32 kDeviceInk = IM_COL32(130, 205, 255, 255);
 constexpr std::size_t kMostCaps = 4;
 
@@ -60,7 +60,7 @@ void draw_group(const Controls& controls, Role role, const ActionGroup& group, I
   for (const auto& [action, label] : group.actions) {
     const std::vector<Gesture> gestures = gestures_for(controls, role, action);
     if (gestures.empty()) continue;
-    at.y += kRowHeight;
+    at.y += kHelpPitch;
     put_text(Font::kBody, at, 0, kInk, tr(label));
     float right = at.x + kColumnWidth;
     for (std::size_t i = gestures.size(); i-- > 0;)
@@ -105,7 +105,7 @@ void Help::draw(Role role) {
     return;
   }
   if (!open_) return;
-  const ImVec2 corner = begin_sheet("help", {kWidth, kHeight}, tr("controls.title"));
+  const ImVec2 corner = begin_sheet("help", {kHelpWidth, kHelpHeight}, tr("controls.title"));
   const float left = corner.x + kSheetPadding;
   float x = left;
   for (const ActionGroup& group : action_groups()) {
@@ -113,13 +113,13 @@ void Help::draw(Role role) {
     x += kColumnWidth + kColumnGap;
   }
   const std::string& problem = controls_.problem();
-  ImGui::SetCursorScreenPos({left, corner.y + kHeight - 110});
+  ImGui::SetCursorScreenPos({left, corner.y + kHelpHeight - 110});
   if (problem.empty()) {
     paragraph(tr("controls.help.mouse"), kFaintInk, Font::kSmall);
   } else {
     paragraph(tr("controls.page.not_saved", problem), kAlarm, Font::kSmall);
   }
-  draw_buttons({left, corner.y + kHeight - kSheetPadding - 40});
+  draw_buttons({left, corner.y + kHelpHeight - kSheetPadding - 40});
   ImGui::End();
 }
 

@@ -11,10 +11,10 @@
 namespace switchback::desktop::ui {
 namespace {
 
-constexpr double kRange = 200;  // m from the middle to the rim
+constexpr double kMapRange = 200;  // m from the middle to the rim
 constexpr double kRadius = kDialRadius - 4;
 constexpr int kHalfCells = 22;
-constexpr double kCell = kRange / (kHalfCells - 1);
+constexpr double kCell = kMapRange / (kHalfCells - 1);
 constexpr float kNarrowestScreen = 1000;  // in which it leaves the vehicle in view
 constexpr ImU32 kOutline = IM_COL32(14, 20, 32, 255);
 constexpr ImU32 kRoad = IM_COL32(240, 236, 222, 255);
@@ -25,9 +25,9 @@ struct Projection {
   Vec2 ahead;   // a unit vector
 
   // What is beyond `limit` meters comes in to there.
-  ImVec2 operator()(Vec2 at, double limit = kRange) const {
+  ImVec2 operator()(Vec2 at, double limit = kMapRange) const {
     const Vec2 away = at - center;
-    const double scale = kRadius / kRange * limit / std::max(limit, length(away));
+    const double scale = kRadius / kMapRange * limit / std::max(limit, length(away));
     return {middle.x + static_cast<float>(cross(away, ahead) * scale),
             middle.y - static_cast<float>(dot(away, ahead) * scale)};
   }
@@ -61,7 +61,7 @@ bool trace(ImDrawList& list, const Projection& map, Vec2 from, Vec2 to) {
   const Vec2 way = to - from;
   const double nearest = dot(map.center - from, way) / dot(way, way);
   const double half_chord = std::sqrt(
-      (square(kRange) - square(length(from + way * nearest - map.center))) / dot(way, way));
+      (square(kMapRange) - square(length(from + way * nearest - map.center))) / dot(way, way));
   // With no chord, that is NaN.
   if (!(nearest + half_chord > 0 && nearest - half_chord < 1)) return false;
   if (list._Path.empty()) list.PathLineTo(map(from + way * std::max(0.0, nearest - half_chord)));
@@ -94,7 +94,7 @@ void draw_dot(ImDrawList& list, ImVec2 at, float radius, ImU32 ink) {
 }
 
 void draw_arrow(ImDrawList& list, const Projection& map, Vec2 at, double heading, ImU32 ink) {
-  const Vec2 nose = Vec2{std::cos(heading), std::sin(heading)} * (kRange / kRadius);
+  const Vec2 nose = Vec2{std::cos(heading), std::sin(heading)} * (kMapRange / kRadius);
   const Vec2 left{-nose.y, nose.x};
   const ImVec2 tip = map(at + nose * 9);
   const ImVec2 notch = map(at - nose * 3);
@@ -124,18 +124,18 @@ void draw_minimap(const World& world, const Fleet& fleet, std::span<const Player
   draw_routes(list, world.level(), map, kRoad, 3);
   list.AddCircle(map.middle, kDialRadius - 2.5F, kOutline, 64, 5);
 
-  const ImVec2 north = map(map.center + Vec2{0, 2 * kRange}, 1.02 * kRange);
+  const ImVec2 north = map(map.center + Vec2{0, 2 * kMapRange}, 1.02 * kMapRange);
   list.AddCircleFilled(north, 10, kOutline, 20);
   draw_text(Font::kSmall, north, 0.5F, kInk, tr("hud.north"));
   for (const PosedVehicle& vehicle : fleet.vehicles()) {
     const Vec2 at = vehicle.state.body.position.xy();
-    if (length(at - map.center) < 0.95 * kRange) list.AddCircleFilled(map(at), 2, kOutline, 6);
+    if (length(at - map.center) < 0.95 * kMapRange) list.AddCircleFilled(map(at), 2, kOutline, 6);
   }
   for (const PlayerView& player : players) {
     const PosedVehicle* vehicle = fleet.find(player.vehicle);
     if (vehicle == nullptr || vehicle == own) continue;
     const Vec2 at = vehicle->state.body.position.xy();
-    draw_dot(list, map(at), length(at - map.center) < kRange ? 3.8F : 2.6F,
+    draw_dot(list, map(at), length(at - map.center) < kMapRange ? 3.8F : 2.6F,
              ink_of(player_color(player.vehicle)));
   }
   draw_arrow(list, map, map.center, own != nullptr ? heading(own->state.body.orientation) : facing,

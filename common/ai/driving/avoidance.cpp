@@ -5,10 +5,10 @@
 namespace switchback {
 namespace {
 
-constexpr double kHorizon = 3;       // s
-constexpr double kRange = 90;        // m
-constexpr double kElbowRoom = 1.8;   // m between the sides
-constexpr double kCreepSpeed = 2.5;  // m/s, to get around something that has stopped
+constexpr double kHorizon = 3;          // s
+constexpr double kAvoidanceRange = 90;  // m
+constexpr double kElbowRoom = 1.8;      // m between the sides
+constexpr double kCreepSpeed = 2.5;     // m/s, to get around something that has stopped
 
 }  // namespace
 
@@ -17,7 +17,7 @@ Aim avoiding_others(const Situation& now, Aim aim) {
   double sidestep = 0;
   for (const SeenVehicle& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
-    if (dot(apart, apart) > square(kRange)) continue;
+    if (dot(apart, apart) > square(kAvoidanceRange)) continue;
     if (!now.may_meet(*other.state)) continue;
     const Vec3 reach =
         now.outline.chassis.half_size() + now.world.outline(other.state->model).chassis.half_size();

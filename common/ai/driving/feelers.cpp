@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kSideRoom = 0.35;       // m
 constexpr double kStandingSpeed = 2;     // m/s
-constexpr double kCreepSpeed = 2;        // m/s
+constexpr double kFeelingSpeed = 2;      // m/s
 constexpr double kManeuveringSpeed = 8;  // m/s
 constexpr double kMostVeer = 2.6;        // radians
 
@@ -286,7 +286,7 @@ Aim Feelers::avoid(const Situation& now, Aim aim, Heed heed) {
   if (ahead_.room < range) {
     const double room = std::max(ahead_.room - 1 - 0.3 * now.speed, 0.0);
     const double stopping = std::sqrt(square(std::max(ahead_.its_speed, 0.0)) + 2 * braking * room);
-    result.speed = std::min(result.speed, std::max(stopping, kCreepSpeed));
+    result.speed = std::min(result.speed, std::max(stopping, kFeelingSpeed));
   }
   return result;
 }

@@ -5,7 +5,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kRange = 60;        // m
+constexpr double kLookout = 60;      // m
 constexpr double kShuntSpeed = 0.6;  // m/s
 
 }  // namespace
@@ -14,7 +14,7 @@ constexpr double kShuntSpeed = 0.6;  // m/s
 Input Helm::amend(const Situation& now, const Input& input) {
   const double margin = 5 + now.outline.chassis.max.x;
   const double needed = margin + square(now.speed) / (2 * now.grip);
-  const double room = clear_distance(now, unit(now.forward * 2 + now.velocity), kRange);
+  const double room = clear_distance(now, unit(now.forward * 2 + now.velocity), kLookout);
   if (room < needed && rudder_ == 0) rudder_ = input.steer > 0 ? 1 : -1;
   if (room > needed + 2 * margin) rudder_ = 0;
   if (rudder_ == 0) return input;

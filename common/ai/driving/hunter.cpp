@@ -8,7 +8,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kRange = 150;         // m
+constexpr double kHuntingRange = 150;  // m
 constexpr double kLongestAttack = 15;  // s
 constexpr double kClosingSpeed = 7;    // m/s over the prey's
 
@@ -32,7 +32,7 @@ double effort_to_reach(const Situation& now, const SeenVehicle& other) {
 
 const SeenVehicle* choose_prey(const Situation& now, VehicleId favorite) {
   const SeenVehicle* prey = nullptr;
-  double least = kRange;
+  double least = kHuntingRange;
   for (const SeenVehicle& other : now.vehicles) {
     const double effort = effort_to_reach(now, other) * (other.state->id == favorite ? 0.4 : 1);
     if (effort >= least || !is_fair_game(now, *other.state)) continue;

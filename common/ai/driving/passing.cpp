@@ -7,12 +7,12 @@
 namespace switchback {
 namespace {
 
-constexpr double kElbowRoom = 1.1;     // m between the sides
+constexpr double kPassingRoom = 1.1;   // m between the sides
 constexpr double kLaneStep = 0.4;      // m
 constexpr double kWidestLane = 10;     // m from the line
 constexpr double kLaneChange = 2;      // m/s
 constexpr double kPassingHorizon = 4;  // s
-constexpr double kCreepSpeed = 3;      // m/s, to get around something that has stopped
+constexpr double kEdgingSpeed = 3;     // m/s, to get around something that has stopped
 
 double following_gap(double speed) { return 1.5 + (kPedalTime + 0.05) * std::max(speed, 0.0); }
 double braking_behind(const Situation& now) {
@@ -60,13 +60,13 @@ double Passing::best_lane(const Situation& now, const LinePoint& ahead, double o
   const auto cost_of = [&](double lane) {
     double cost = std::abs(lane) + 0.6 * std::abs(lane - own_lane);
     for (const Rival& rival : rivals_) {
-      const double wanted = rival.berth + kElbowRoom;
+      const double wanted = rival.berth + kPassingRoom;
       const double its_lane = lane_on_road(ahead, now.outline, rival.lane);
       if (rival.alongside) {
         cost += 100 * std::max(wanted - sign(own_lane - rival.lane) * (lane - its_lane), 0.0);
         continue;
       }
-      const double closing = std::max(now.speed, kCreepSpeed) - rival.speed;
+      const double closing = std::max(now.speed, kEdgingSpeed) - rival.speed;
       const double spare = rival.gap - following_gap(now.speed) - 4;
       const double urgency = saturate(1.5 - spare / (kPassingHorizon * std::max(closing, 0.5)));
       if (closing > -1) cost += 15 * urgency * saturate(wanted - std::abs(lane - rival.lane));
@@ -107,7 +107,7 @@ void Passing::update(const Situation& now, const LineFollower& follower) {
     if (between_sides > 0.4 || rival.gap < -now.outline.chassis.half_size().x * 2) continue;
     const double room = rival.gap - following_gap(now.speed);
     const double squared = square(std::max(rival.speed, 0.0)) + 2 * braking_behind(now) * room;
-    const double least = rival.speed < 1 ? kCreepSpeed : 0.7 * rival.speed;
+    const double least = rival.speed < 1 ? kEdgingSpeed : 0.7 * rival.speed;
     top_speed_ = std::min(top_speed_, std::max(std::sqrt(std::max(squared, 0.0)), least));
   }
 }

@@ -7,7 +7,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kSlowest = 3;  // m/s, however tight the turn
+constexpr double kSlowestTurn = 3;  // m/s, however tight the turn
 
 // The front wheels point along their own motion, plus the slip angle that gives the force for the
 // turn, plus some for the yaw rate that is missing. Since that motion includes the tail's slide,
@@ -49,7 +49,7 @@ Input pursue(const Situation& now, const Aim& aim) {
                                                               : car_angle(now, curvature);
   const double turn_speed =
       std::sqrt(mix(now.grip, cornering, 0.5) / std::max(std::abs(wanted), 1e-6));
-  Input input = pedals_for(now, std::min(aim.speed, std::max(turn_speed, kSlowest)));
+  Input input = pedals_for(now, std::min(aim.speed, std::max(turn_speed, kSlowestTurn)));
   input.throttle = std::min(input.throttle, static_cast<float>(aim.most_throttle));
   input.steer = static_cast<float>(clamp_abs(-angle / now.handling.lock_at(now.speed), 1));
   return input;

@@ -12,7 +12,7 @@ constexpr double kShuntingSpeed = 4;     // m/s; any faster, and it slows first
 constexpr double kStallPatience = 1.2;   // s
 constexpr double kLongestReverse = 6;    // s
 constexpr double kBumperRoom = 0.4;      // m
-constexpr double kDeepestFord = 0.3;     // m
+constexpr double kDeepestShunt = 0.3;    // m
 constexpr double kFacingBearing = 1.15;  // radians; nearer the nose than this, it drives on
 
 std::array<TurningCircle, 2> circles_of(const Situation& now, double radius) {
@@ -37,7 +37,7 @@ bool is_brink_behind(const Situation& now) {
   const double ground = now.footing_at(place, now.footing.height).height;
   const double drop = now.footing.height - ground;
   const double depth = level.water_height_at(place).value_or(ground) - ground;
-  return drop > length(place - now.at) || (drop > 0.05 && depth > kDeepestFord);
+  return drop > length(place - now.at) || (drop > 0.05 && depth > kDeepestShunt);
 }
 
 }  // namespace

@@ -9,8 +9,6 @@
 namespace switchback {
 namespace {
 
-using Type = FieldNode::Type;
-
 std::string quoted(std::string_view text) {
   std::string out = "\"";
   for (const char letter : text) {
@@ -26,13 +24,15 @@ std::string quoted(std::string_view text) {
 }
 
 std::string value_text(const FieldNode& node) {
-  if (node.type == Type::kBoolean) return node.number != 0 ? "true" : "false";
-  if (node.type == Type::kText || node.type == Type::kKind) return quoted(node.text);
-  if (node.type == Type::kChoice) {
+  if (node.type == FieldNode::Type::kBoolean) return node.number != 0 ? "true" : "false";
+  if (node.type == FieldNode::Type::kText || node.type == FieldNode::Type::kKind)
+    return quoted(node.text);
+  if (node.type == FieldNode::Type::kChoice) {
     return quoted(node.choices.at(static_cast<std::size_t>(node.number)));
   }
   // The shortest digits that read back the same.
-  if (node.type == Type::kWhole || node.type == Type::kReal) return fmt::format("{}", node.number);
+  if (node.type == FieldNode::Type::kWhole || node.type == FieldNode::Type::kReal)
+    return fmt::format("{}", node.number);
   std::string items;
   for (const FieldNode& item : node.children) {
     items.append(items.empty() ? "" : ", ").append(value_text(item));
@@ -42,13 +42,14 @@ std::string value_text(const FieldNode& node) {
 
 // Null for an optional that is absent.
 const FieldNode* present(const FieldNode& node) {
-  if (node.type != Type::kOptional) return &node;
+  if (node.type != FieldNode::Type::kOptional) return &node;
   return node.children.empty() ? nullptr : &node.children.front();
 }
 
 bool has_headers(const FieldNode& node) {
-  return node.type == Type::kTable ||
-         (node.type == Type::kList && node.blank->type == Type::kTable && !node.children.empty());
+  return node.type == FieldNode::Type::kTable ||
+         (node.type == FieldNode::Type::kList && node.blank->type == FieldNode::Type::kTable &&
+          !node.children.empty());
 }
 
 // TOML wants a table's plain values ahead of the tables within it.
@@ -63,7 +64,7 @@ void write_table(const FieldNode& table, const std::string& prefix, std::string&
     const FieldNode* node = present(child);
     if (node == nullptr || !has_headers(*node)) continue;
     const std::string path = prefix + std::string(child.key);
-    if (node->type == Type::kTable) {
+    if (node->type == FieldNode::Type::kTable) {
       out += fmt::format("\n[{}]\n", path);
       write_table(*node, path + '.', out);
       continue;
@@ -83,7 +84,8 @@ FieldNode* FieldNode::find(std::string_view child_key) {
 }
 
 bool FieldNode::is_curve() const {
-  return type == Type::kList && blank->type == Type::kTuple && blank->children.size() == 2;
+  return type == FieldNode::Type::kList && blank->type == FieldNode::Type::kTuple &&
+         blank->children.size() == 2;
 }
 
 std::string to_toml(const FieldNode& root) {

@@ -12,21 +12,19 @@
 namespace switchback {
 namespace {
 
-using Type = TomlNode::Type;
-
 std::string description(const TomlNode& node) {
   switch (node.type) {
-    case Type::kBoolean:
+    case TomlNode::Type::kBoolean:
       return node.boolean ? "true" : "false";
-    case Type::kNumber:
+    case TomlNode::Type::kNumber:
       return fmt::format("{}", node.number);
-    case Type::kText:
+    case TomlNode::Type::kText:
       return "the text " + in_quotes(node.text);
-    case Type::kDate:
+    case TomlNode::Type::kDate:
       return "a date or a time";
-    case Type::kList:
+    case TomlNode::Type::kList:
       return fmt::format("a list of {}", node.children.size());
-    case Type::kTable:
+    case TomlNode::Type::kTable:
       break;
   }
   return "a table";
@@ -53,12 +51,12 @@ void TomlFile::check_format() {
   if (format == nullptr) {
     report_.add(1, "format",
                 fmt::format("is missing; begin the file with format = {}", kFileFormat));
-  } else if (format->type == Type::kNumber && format->number >= kFileFormat + 1) {
+  } else if (format->type == TomlNode::Type::kNumber && format->number >= kFileFormat + 1) {
     report_.add(format->line, "format",
                 fmt::format("is {}, which needs a newer Switchback; this one reads up to format {}",
                             format->number, kFileFormat));
     throw_if_bad();  // what else seems wrong with it may not be
-  } else if (format->type != Type::kNumber || format->number != kFileFormat) {
+  } else if (format->type != TomlNode::Type::kNumber || format->number != kFileFormat) {
     report_.add(format->line, "format",
                 fmt::format("must be {}, not {}", kFileFormat, description(*format)));
   }
@@ -69,19 +67,19 @@ void TomlFile::reject(const TomlValue& value, std::string_view reason) {
   values_are_sound_ = false;
 }
 
-bool TomlFile::has_type(const TomlValue& value, Type type, std::string_view wanted) {
+bool TomlFile::has_type(const TomlValue& value, TomlNode::Type type, std::string_view wanted) {
   if (value.node->type == type) return true;
   reject(value, fmt::format("must be {}, not {}", wanted, description(*value.node)));
   return false;
 }
 
 std::optional<bool> TomlFile::boolean(const TomlValue& value) {
-  if (!has_type(value, Type::kBoolean, "true or false")) return std::nullopt;
+  if (!has_type(value, TomlNode::Type::kBoolean, "true or false")) return std::nullopt;
   return value.node->boolean;
 }
 
 std::optional<double> TomlFile::number(const TomlValue& value, const Rule& rule, bool whole) {
-  if (!has_type(value, Type::kNumber, "a number")) return std::nullopt;
+  if (!has_type(value, TomlNode::Type::kNumber, "a number")) return std::nullopt;
   const double given = value.node->number;
   if (!std::isfinite(given)) {
     reject(value, fmt::format("must be a finite number, not {}", given));
@@ -96,7 +94,7 @@ std::optional<double> TomlFile::number(const TomlValue& value, const Rule& rule,
 }
 
 std::optional<std::string> TomlFile::text(const TomlValue& value, const Rule& rule) {
-  if (!has_type(value, Type::kText, "text in quotes")) return std::nullopt;
+  if (!has_type(value, TomlNode::Type::kText, "text in quotes")) return std::nullopt;
   if (value.node->text.size() <= rule.max_count) return value.node->text;
   reject(value, fmt::format("is {} bytes long, and the limit is {}", value.node->text.size(),
                             rule.max_count));
@@ -105,7 +103,7 @@ std::optional<std::string> TomlFile::text(const TomlValue& value, const Rule& ru
 
 std::optional<std::size_t> TomlFile::choice(const TomlValue& value,
                                             std::span<const std::string_view> names) {
-  if (!has_type(value, Type::kText, "text in quotes")) return std::nullopt;
+  if (!has_type(value, TomlNode::Type::kText, "text in quotes")) return std::nullopt;
   const std::string& typed = value.node->text;
   const auto found = std::ranges::find(names, typed);
   if (found != names.end()) return found - names.begin();
@@ -113,10 +111,13 @@ std::optional<std::size_t> TomlFile::choice(const TomlValue& value,
   return std::nullopt;
 }
 
-bool TomlFile::is_table(const TomlValue& value) { return has_type(value, Type::kTable, "a table"); }
+bool TomlFile::is_table(const TomlValue& value) {
+  return has_type(value, TomlNode::Type::kTable, "a table");
+}
 
 bool TomlFile::is_tuple(const TomlValue& value, std::size_t count) {
-  if (value.node->type == Type::kList && value.node->children.size() == count) return true;
+  if (value.node->type == TomlNode::Type::kList && value.node->children.size() == count)
+    return true;
   reject(value,
          fmt::format("must be a list of {} numbers, not {}", count, description(*value.node)));
   return false;
@@ -125,7 +126,7 @@ bool TomlFile::is_tuple(const TomlValue& value, std::size_t count) {
 bool TomlFile::is_list(const TomlValue& value, const Rule& rule, bool of_tables) {
   const std::string wanted =
       of_tables ? fmt::format("tables headed [[{}]]", value.path) : "a list in square brackets";
-  return has_type(value, Type::kList, wanted) && is_within_count(value, rule);
+  return has_type(value, TomlNode::Type::kList, wanted) && is_within_count(value, rule);
 }
 
 bool TomlFile::is_within_count(const TomlValue& value, const Rule& rule) {
@@ -159,7 +160,7 @@ void TomlFile::check_keys(const TomlValue& table, std::span<const std::string_vi
     if (meant) {
       // One slip gets one message, and not also those that follow from the value's absence.
       std::erase(missing, *meant);
-      values_are_sound_ = values_are_sound_ && child.type == Type::kNumber;
+      values_are_sound_ = values_are_sound_ && child.type == TomlNode::Type::kNumber;
     }
     if (meant || !is_partial) {
       report_.add(child.line, table.path_of(child.key),

@@ -57,13 +57,31 @@ def scan(entries: list[dict[str, str]]) -> dict[Path, frozenset[Path]]:
     return {files[0]: frozenset(files) for files in lists if files}
 
 
+def is_joined(source: Path) -> bool:
+    """Whether scripts/lib/units.cmake made it of a folder's sources."""
+    return source.name.startswith("UnifiedSource_")
+
+
+def is_ours(source: Path) -> bool:
+    return is_joined(source) or source.parts[0] != "build"
+
+
+def sources_of(source: Path) -> set[Path]:
+    if not is_joined(source):
+        return {source}
+    return set(map(Path, re.findall(r'#include "(.+)"', source.read_text(encoding="utf-8"))))
+
+
+def is_test(unit: Unit) -> bool:
+    return unit.source.is_relative_to("tests") or unit.source.is_relative_to("build/tests")
+
+
 def units_for(files: list[Path]) -> list[Unit]:
-    """Each source among `files`, and for each header that those miss, a source that includes it."""
+    """The units of the sources among `files`, and for each header that those miss, one more."""
     commands = GCC_ONLY.sub("", Path("build/compile_commands.json").read_text(encoding="utf-8"))
     DATABASE.parent.mkdir(exist_ok=True)
     DATABASE.write_text(commands, encoding="utf-8")
-    entries = json.loads(commands)
-    entries = [entry for entry in entries if relative(entry["file"]).parts[0] != "build"]
+    entries = [entry for entry in json.loads(commands) if is_ours(relative(entry["file"]))]
     reads = scan(entries)
     units = []
     for entry in entries:
@@ -71,7 +89,7 @@ def units_for(files: list[Path]) -> list[Unit]:
         # CMake spells the root as the user did, which may be through a link.
         command = entry["command"].replace(entry["file"].removesuffix(str(source))[:-1], ".")
         units.append(Unit(source, command, reads.get(source, frozenset())))
-    chosen = [unit for unit in units if unit.source in files]
+    chosen = [unit for unit in units if not sources_of(unit.source).isdisjoint(files)]
     for file in files:
         readers = [unit for unit in units if file in unit.reads]
         if readers and not any(file in unit.reads for unit in chosen):
@@ -101,7 +119,7 @@ def check(files: list[Path], cache: Path, analyze: bool) -> bool:
     units = units_for(files)
     runs = [(TIDY, unit) for unit in units]
     if analyze:
-        runs += [([*TIDY, *ANALYZER], unit) for unit in units if unit.source.parts[0] != "tests"]
+        runs += [([*TIDY, *ANALYZER], unit) for unit in units if not is_test(unit)]
     marks = [cache / key(unit, f"{version.stdout} {command}") for command, unit in runs]
     stale = [(*run, mark) for run, mark in zip(runs, marks) if not mark.exists()]
 

@@ -6,7 +6,7 @@ namespace switchback {
 namespace {
 
 // In seconds. A sidecar that restarts forgets the changes that it had yet to store.
-constexpr double kReadInterval = 10;
+constexpr double kListReadInterval = 10;
 constexpr double kRetryInterval = 1;
 
 }  // namespace
@@ -20,7 +20,7 @@ void PlayerList::update(double now, std::span<const std::uint32_t> players,
   try {
     if (now >= read_at_) {
       listed_ = sidecar_.players();
-      read_at_ = now + kReadInterval;
+      read_at_ = now + kListReadInterval;
     }
     change(players, in_time);
   } catch (const std::runtime_error&) {

@@ -1,6 +1,7 @@
 find_package(PNG REQUIRED)
 find_package(nlohmann_json REQUIRED)
-switchback_library(import PUBLIC switchback_content PRIVATE PNG::PNG nlohmann_json::nlohmann_json)
+switchback_library(import PUBLIC switchback_content PRIVATE PNG::PNG nlohmann_json::nlohmann_json
+                   ALONE terrain/gdal_raster.cpp terrain/raster.cpp)
 if(SWITCHBACK_GDAL)
   find_package(GDAL REQUIRED)
   target_link_libraries(switchback_import PRIVATE GDAL::GDAL)

@@ -14,11 +14,11 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr Size kWindow{320, 180};  // 640 x 360 units
+constexpr Size kSmallWindow{320, 180};  // 640 x 360 units
 
 class Interface : public InOwnProcess {
  protected:
-  Window window{kWindow};
+  Window window{kSmallWindow};
   ui::Interface interface{window, Language::kEnglish};
 };
 
@@ -26,7 +26,7 @@ TEST_F(Interface, AFieldMissesNothingThatIsTypedWithinOneFrame) {
   std::array<char, 16> text{};
   const auto frames = [&](int count) {
     for (int frame = 0; frame < count; ++frame) {
-      interface.begin_frame(kWindow);
+      interface.begin_frame(kSmallWindow);
       if (ImGui::GetFrameCount() == 1) ImGui::SetKeyboardFocusHere();
       ImGui::InputText("field", text.data(), text.size());
       ui::Interface::end_frame();
@@ -58,7 +58,7 @@ TEST_F(Interface, AnEngineThatIsUntickedAndTickedAgainIsTheSame) {
   FieldNode fields = vehicle_fields(load_vehicle("sedan"));
   const std::string before = to_toml(fields);
   const auto frame = [&] {
-    interface.begin_frame(kWindow);
+    interface.begin_frame(kSmallWindow);
     ui::begin_card("card", {}, {}, 400);
     const bool changed = edit_fields(fields, "torque_rpm_nm", false);
     ImGui::End();
@@ -96,21 +96,21 @@ TEST_F(Interface, TextLooksTheSameAfterAResizeAndAfterNewGlyphs) {
     ImGui::GetBackgroundDrawList()->AddRectFilled({}, {640, 360}, IM_COL32_BLACK);
     ui::draw_text(ui::Font::kTitle, {160, 180}, 0.5F, IM_COL32_WHITE, "Switchback");
     ui::draw_text(ui::Font::kTitle, {480, 180}, 0.5F, IM_COL32_WHITE, chat);
-    renderer.draw({{}, kWindow, ui::Interface::end_frame(), rebuilt, file});
+    renderer.draw({{}, kSmallWindow, ui::Interface::end_frame(), rebuilt, file});
     finish();
     return rebuilt;
   };
   const auto ink = [&](double from) { return mean_color(file, {from, 0.4}, {from + 0.5, 0.6}).x; };
-  draw(kWindow, "????");
+  draw(kSmallWindow, "????");
   const double english = ink(0);
   const double question_marks = ink(0.5);
   ASSERT_GT(english, 1);
   ASSERT_LT(english, 60);
 
   ASSERT_TRUE(draw({1280, 720}, ""));
-  ASSERT_TRUE(draw(kWindow, ""));
+  ASSERT_TRUE(draw(kSmallWindow, ""));
   EXPECT_NEAR(ink(0), english, 0.05);
-  ASSERT_TRUE(wait_until([&] { return draw(kWindow, "鬱鬱蔥蔥"); }));
+  ASSERT_TRUE(wait_until([&] { return draw(kSmallWindow, "鬱鬱蔥蔥"); }));
   EXPECT_NEAR(ink(0), english, 0.05);
   EXPECT_GT(ink(0.5), 2 * question_marks);
 }

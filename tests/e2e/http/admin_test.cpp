@@ -200,7 +200,7 @@ TEST_F(AdminRoutes, BotsCarryOnInANewLevelWhileTicksAndIdsGoOn) {
   })) << bots.errors()
       << light.errors();
   EXPECT_GT(players().at(0)["player"], 6);
-  EXPECT_EQ(join().replica.world()->level().name, changed["level_name"]);
+  EXPECT_EQ(join().replica.world()->level().name, changed["level_name"].get<std::string>());
   EXPECT_EQ(bots.stop(), 0) << bots.errors();
   EXPECT_EQ(light.stop(), 0) << light.errors();
   ASSERT_EQ(server->stop(), 0) << server->errors();

@@ -30,7 +30,7 @@ Seeds spellings_of(const std::string& text) {
   return {copy_of(text), copy_of(european), copy_of(tabs), copy_of(wide)};
 }
 
-bool run_inputs(ByteView bytes) {
+bool run_input_script(ByteView bytes) {
   const InputScript script(text_of(bytes), "inputs.csv");
   for (const double time : kTimes) {
     require(script.at(time) == sanitized(script.at(time)), "every control is in range");
@@ -93,7 +93,7 @@ Seeds trace_seeds() {
 
 Target csv_target() {
   return {"csv",
-          {{'i', run_inputs, input_seeds},
+          {{'i', run_input_script, input_seeds},
            {'t', run_track, track_seeds},
            {'l', run_trace, trace_seeds}},
           {"1e308", "-1e308", "5e-324", "1e10", "nan", "inf", "1,250", "#N/A", "\xe2\x88\x92",

@@ -1,4 +1,4 @@
-// Scrapes, downwash and landings, from plain ticks with no replica.
+// Scrapes, downwash and landings, from level_of ticks with no replica.
 #include <gtest/gtest.h>
 
 #include <set>
@@ -6,15 +6,14 @@
 #include "client/desktop/audio/soundscape.h"
 #include "client/desktop/effects/effects.h"
 #include "common/content/load.h"
+#include "tests/unit/effects/surfaces.h"
 
 namespace switchback::desktop {
 namespace {
 
-const Surface kAsphalt{"asphalt", 1, 0, {0.27, 0.28, 0.3}};
-const Surface kDirt{"dirt", 0.8, 0.015, {0.64, 0.51, 0.35}};
 constexpr VehicleId kOwn{1};
 
-Level plain(const Surface& surface) {
+Level level_of(const Surface& surface) {
   return {.surfaces = {surface}, .terrain = plane_grid({2000, 2000})};
 }
 
@@ -68,7 +67,7 @@ struct Show {
 };
 
 TEST(Scrape, ACarThatGrazesAWallSparksAlongItAndOneThatMissesDoesNot) {
-  Level level = plain(kAsphalt);
+  Level level = level_of(kAsphalt);
   level.scenery = {{{-50, 2, 0}, {500, 2, 0}, {500, 2, 3}, {-50, 2, 3}, {500, 3, 3}, {-50, 3, 3}},
                    {{{0, 1, 2}}, {{0, 2, 3}}, {{3, 2, 4}}, {{3, 4, 5}}}};
   Show grazing(level, "sedan", {{0, 0.9}, radians(1), 20});
@@ -85,7 +84,7 @@ TEST(Scrape, ACarThatGrazesAWallSparksAlongItAndOneThatMissesDoesNot) {
 TEST(Scrape, ACarOnItsRoofSparksOnAsphaltAndRaisesDustOnDirtUntilItStops) {
   for (const auto& [surface, matter] :
        {std::pair{kAsphalt, Matter::kSpark}, {kDirt, Matter::kDust}}) {
-    Show show(plain(surface), "sedan", {.speed = 12});
+    Show show(level_of(surface), "sedan", {.speed = 12});
     show.change([&](BodyState& body) {
       body.orientation = from_roll_pitch_yaw(kPi, 0, 0);
       body.position.z = show.world.outline({}).chassis.max.z;
@@ -97,14 +96,14 @@ TEST(Scrape, ACarOnItsRoofSparksOnAsphaltAndRaisesDustOnDirtUntilItStops) {
 }
 
 TEST(Scrape, TwoCarsSparkWhileOneSlidesAlongTheOther) {
-  Show show(plain(kAsphalt), "sedan", {{-3, 0}, radians(2), 16});
+  Show show(level_of(kAsphalt), "sedan", {{-3, 0}, radians(2), 16});
   const double width = 2 * show.world.outline({}).chassis.half_size().y;
   show.world.apply(Spawn{VehicleId{2}, {}, {{0, width + 0.1}, 0, 8}});
   EXPECT_GT(show.run(40, {.steer = -0.2F}).births(Matter::kSpark), 5);
 }
 
 TEST(Downwash, AHelicopterBlowsDustOutwardOnlyNearTheGround) {
-  Show show(plain(kDirt), "helicopter", {});
+  Show show(level_of(kDirt), "helicopter", {});
   while (show.own().body.position.z < 3 && show.now < 20) show.run(1, {.rise = 0.3});
   const std::vector<Particle> dust = show.all(Matter::kDust);
   EXPECT_GT(dust.size(), 50);
@@ -117,7 +116,7 @@ TEST(Downwash, AHelicopterBlowsDustOutwardOnlyNearTheGround) {
 }
 
 TEST(Downwash, AHovercraftRaisesDustOnLandAndMistOnWater) {
-  Level level = plain(kDirt);
+  Level level = level_of(kDirt);
   EXPECT_GT(Show(level, "hovercraft", {}).run(90, {.throttle = 1}).births(Matter::kDust), 20);
   level.waters.push_back({.size = {2000, 2000}, .height = 3});
   Show afloat(level, "hovercraft", {});
@@ -127,7 +126,7 @@ TEST(Downwash, AHovercraftRaisesDustOnLandAndMistOnWater) {
 
 TEST(Landing, ThudsAndRaisesDustOnceEvenIfACorrectionRepeatsIt) {
   constexpr double kHeight = 0.8;
-  Show show(plain(kDirt), "offroader", {.lift = kHeight});
+  Show show(level_of(kDirt), "offroader", {.lift = kHeight});
   const VehicleState falling = show.run(20).own();
   while (show.impacts.empty() && show.now < 2) show.run(1);
   EXPECT_NEAR(show.now, std::sqrt(2 * kHeight / kGravity), 0.08);
@@ -142,7 +141,7 @@ TEST(Landing, ThudsAndRaisesDustOnceEvenIfACorrectionRepeatsIt) {
 }
 
 TEST(Landing, ASpawnOnTheGroundIsSilentAndAFallIntoWaterSplashes) {
-  Level level = plain(kDirt);
+  Level level = level_of(kDirt);
   EXPECT_TRUE(Show(level, "sedan", {}).run(60).impacts.empty());
   level.waters.push_back({.size = {2000, 2000}, .height = 5});
   Show show(level, "boat", {.lift = 2});

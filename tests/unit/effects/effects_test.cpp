@@ -8,12 +8,11 @@
 #include "client/desktop/scene/bayer.h"
 #include "common/content/load.h"
 #include "tests/support/session/session.h"
+#include "tests/unit/effects/surfaces.h"
 
 namespace switchback::desktop {
 namespace {
 
-const Surface kAsphalt{"asphalt", 1, 0, {0.27, 0.28, 0.3}};
-const Surface kDirt{"dirt", 0.8, 0.015, {0.64, 0.51, 0.35}};
 const Surface kMud{"mud", 0.45, 0.08, {0.35, 0.26, 0.18}};
 const View kFromAbove{.eye = looking_at({-30, 0, 40}, {10, 0, 0})};
 constexpr VehicleId kCar{1};

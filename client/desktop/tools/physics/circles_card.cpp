@@ -13,8 +13,8 @@
 namespace switchback::desktop::physics {
 namespace {
 
-constexpr float kPadding = 7;
-constexpr float kLargestCell = (kCirclesCardWidth - 2 * kPadding) / 2;
+constexpr float kCirclesPadding = 7;
+constexpr float kLargestCell = (kCirclesCardWidth - 2 * kCirclesPadding) / 2;
 constexpr float kTitleHeight = 18;
 constexpr float kTallest = 210;
 // A cell has room for this many times a wheel's even share of the weight. Past that, all shrink.
@@ -75,10 +75,10 @@ void draw_circles_card(ImVec2 corner, const Reading& reading) {
   const std::vector<Cell> cells = cells_of(reading.wheels);
   const auto rows = static_cast<float>(cells.back().row + 1);
   const float size = std::min(kLargestCell, kTallest / rows);
-  const float top = corner.y - 2 * kPadding - rows * size;
+  const float top = corner.y - 2 * kCirclesPadding - rows * size;
   ui::draw_panel({corner.x, top - kTitleHeight}, {corner.x + kCirclesCardWidth, corner.y});
   ui::draw_text(ui::Font::kSmall,
-                {corner.x + kCirclesCardWidth / 2, top + kPadding - kTitleHeight / 2}, 0.5F,
+                {corner.x + kCirclesCardWidth / 2, top + kCirclesPadding - kTitleHeight / 2}, 0.5F,
                 ui::kFaintInk, ui::tr("physics.circles"));
 
   double largest = kUsualGrip * reading.model->vehicle.body().mass * kGravity /
@@ -90,7 +90,7 @@ void draw_circles_card(ImVec2 corner, const Reading& reading) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const ImVec2 center{
         corner.x + (kCirclesCardWidth + static_cast<float>(cells[i].column) * kLargestCell) / 2,
-        top + kPadding + (static_cast<float>(cells[i].row) + 0.5F) * size};
+        top + kCirclesPadding + (static_cast<float>(cells[i].row) + 0.5F) * size};
     draw_circle(center, reach, reach / largest, reading.wheels[i]);
   }
 }

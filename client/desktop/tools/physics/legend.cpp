@@ -12,8 +12,8 @@ namespace {
 constexpr int kMostZoom = 4;
 constexpr int kColumns = 4;
 constexpr float kRowHeight = 19;
-constexpr float kPadding = 10;
-constexpr float kColumnWidth = (kLegendWidth - 2 * kPadding) / kColumns;
+constexpr float kLegendPadding = 10;
+constexpr float kColumnWidth = (kLegendWidth - 2 * kLegendPadding) / kColumns;
 constexpr ImU32 kOffInk = IM_COL32(200, 210, 224, 120);
 
 std::array<std::string, kLayerCount> layer_names() {
@@ -45,10 +45,10 @@ void draw_scale(double scale, int& zoom) {
   ImGui::AlignTextToFramePadding();
   const std::string text =
       scale < 1000 ? ui::tr("physics.scale_n", scale) : ui::tr("physics.scale_kn", scale / 1000);
-  ImGui::SetCursorPosX(kPadding + 3);
+  ImGui::SetCursorPosX(kLegendPadding + 3);
   ui::paragraph(text, ui::kAccent, ui::Font::kSmall);
   const ImVec2 button{26, kRowHeight - 2};
-  ImGui::SameLine(kLegendWidth - kPadding - 2 * button.x - 4);
+  ImGui::SameLine(kLegendWidth - kLegendPadding - 2 * button.x - 4);
   if (ImGui::Button("–", button)) zoom = std::max(zoom - 1, -kMostZoom);
   ImGui::SameLine(0, 4);
   if (ImGui::Button("+", button)) zoom = std::min(zoom + 1, kMostZoom);
@@ -58,7 +58,7 @@ void draw_scale(double scale, int& zoom) {
 
 std::optional<float> draw_legend(ImVec2 corner, double scale, bool ai_refused,
                                  PhysicsSwitches& switches) {
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {kPadding, kPadding - 2});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {kLegendPadding, kLegendPadding - 2});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 1});
   ui::begin_card("physics legend", corner, {0, 1}, kLegendWidth);
