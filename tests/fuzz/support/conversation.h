@@ -9,8 +9,8 @@
 namespace switchback::fuzz {
 
 // Each returns whether the game got under way.
-bool talk_to_authority(ByteView tape);
-bool talk_to_replica(ByteView tape);
+bool talk_to_authority(ByteView bytes);
+bool talk_to_replica(ByteView bytes);
 
 // What a real pair said to each other.
 struct Conversation {
