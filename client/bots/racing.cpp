@@ -5,6 +5,7 @@
 #include "client/bots/bot_driver.h"
 #include "client/replica/race_view.h"
 #include "common/ai/driving_line.h"
+#include "proto/messages/derby.h"
 
 namespace switchback {
 
@@ -13,7 +14,9 @@ Input Racing::drive(Driver& driver, const Replica& replica) {
   const Level& level = replica.world()->level();
   const Standing* own = level.race ? replica.race().find(replica.own_vehicle()) : nullptr;
   const bool competes = behavior_ == Behavior::kCruise || behavior_ == Behavior::kChurn;
-  if (own != nullptr && replica.tick() < replica.race().status.start) {
+  if (const DerbyStatus& derby = replica.derby(); derby.phase != RacePhase::kNone) {
+    give(replica.tick() < derby.start ? Order::kHold : Order::kBrawl, driver, level);
+  } else if (own != nullptr && replica.tick() < replica.race().status.start) {
     give(Order::kHold, driver, level);
   } else {
     give(own != nullptr && competes ? Order::kRace : Order::kRoam, driver, level);
@@ -35,6 +38,7 @@ void Racing::give(Order order, Driver& driver, const Level& level) {
   if (std::exchange(order_, order) == order) return;
   if (order == Order::kRoam) driver.roam(behavior_);
   if (order == Order::kHold) driver.hold();
+  if (order == Order::kBrawl) driver.brawl();
   if (order != Order::kRace) return;
   if (!line_) line_ = std::make_shared<const DrivingLine>(*level.find_route(level.race->route));
   driver.race(line_);

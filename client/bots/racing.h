@@ -1,4 +1,4 @@
-// A bot's orders on a server that holds races.
+// A bot's orders on a server that holds races or derbies.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ class Racing {
   Input drive(Driver& driver, const Replica& replica);
 
  private:
-  enum class Order : std::uint8_t { kRoam, kHold, kRace };
+  enum class Order : std::uint8_t { kRoam, kHold, kRace, kBrawl };
 
   void give(Order order, Driver& driver, const Level& level);
 

@@ -37,7 +37,12 @@ void Session::advance(double now, InputMixer& mixer, const std::function<void()>
     soundscape_.note_tick(replica_, now);
     after_tick();
   }
-  soundscape_.note_server_events(replica_, replica_.take_server_events(), now);
+  const std::vector<Event> events = replica_.take_server_events();
+  soundscape_.note_server_events(replica_, events, now);
+  for (const Event& event : events) {
+    if (event.type == EventType::kShot || event.type == EventType::kWreck)
+      effects_.note(shown_by(replica_), event);
+  }
   if (replica_.phase() != noted_phase_) note_phase();
   note_seat(mixer);
   for (const std::string& refusal : replica_.take_refusals()) {
@@ -144,6 +149,7 @@ void Session::note_seat(InputMixer& mixer) {
   // A key that is down may mean something else now.
   if (post.role != post_.role && post_.role != Role::kSpectator) mixer.release_all();
   post_ = post;
+  mixer.work_arms(post.works_arms);
   seated_in_ = vehicle;
   if (own == nullptr) {
     mixer.take_aim({}, {});

@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include "client/desktop/scene/arm_figures.h"
 #include "client/desktop/scene/gates.h"
 #include "client/desktop/start/names.h"
 #include "client/desktop/ui/crew_tags.h"
+#include "client/desktop/ui/gear_hud.h"
 #include "client/desktop/ui/hud.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/minimap.h"
@@ -20,14 +22,16 @@ constexpr double kAnnouncementTime = 3;  // s
 
 bool holds_races(const Replica& replica) { return replica.race().status.phase != RacePhase::kNone; }
 
+double seconds_since(const Replica& replica, Tick tick) {
+  return static_cast<double>(replica.tick() - tick) * replica.world()->tick_seconds();
+}
+
 RaceMoment race_moment(const Session& session) {
   const Replica& replica = session.replica();
   const RaceView& race = replica.race();
-  const auto seconds_since = [&](Tick tick) {
-    return static_cast<double>(replica.tick() - tick) * replica.world()->tick_seconds();
-  };
   return {race, race.find(session.subject()), session.post().drives(),
-          seconds_since(race.status.start), std::max(0.0, -seconds_since(race.status.end))};
+          seconds_since(replica, race.status.start),
+          std::max(0.0, -seconds_since(replica, race.status.end))};
 }
 
 }  // namespace
@@ -43,6 +47,7 @@ Scene Stage::compose(const Session& session, const InputMixer& mixer, double now
   const World& world = *replica.world();
   fleet_.pose(world, replica.vehicles(), time);
   fleet_.seat(replica.players());
+  fleet_.yield_seats(session.effects().crew());
   view_ = aim_camera(session, mixer, time.elapsed);
   view_.aspect = aspect;
   Scene scene{
@@ -52,6 +57,10 @@ Scene Stage::compose(const Session& session, const InputMixer& mixer, double now
   fleet_.add_vehicles(world, scene);
   session.effects().add_to(scene, time.fraction);
   fleet_.add_ghosts(world, replica.ghosts(), time, scene);
+  if (const PosedVehicle* own = fleet_.find(replica.own_vehicle());
+      own != nullptr && session.post().works_arms) {
+    add_arm_marks(world, *own, scene);
+  }
   if (holds_races(replica)) {
     const PosedVehicle* subject = fleet_.find(session.subject());
     const Vec3 at = subject != nullptr ? subject->state.body.position : view_.eye.origin;
@@ -70,6 +79,10 @@ void Stage::draw_instruments(const Session& session) const {
   if (const PosedVehicle* subject = fleet_.find(session.subject()))
     draw_vehicle_instruments(session, *subject);
   if (holds_races(session.replica())) ui::draw_race(race_moment(session));
+  if (const DerbyStatus& derby = replica.derby(); derby.phase != RacePhase::kNone) {
+    ui::draw_derby(derby, seconds_since(replica, derby.start),
+                   std::max(0.0, -seconds_since(replica, derby.end)));
+  }
   if (const std::string text = hint(session); !text.empty()) ui::draw_hint(text);
 }
 
@@ -80,6 +93,7 @@ void Stage::draw_vehicle_instruments(const Session& session, const PosedVehicle&
   const Vec3& at = vehicle.state.body.position;
   const double height = at.z - outline.rest_height - rig_.floor_under(at);
   ui::draw_dial(read_dial(ui::words(), params, outline, vehicle, height));
+  ui::draw_gear(params, vehicle.state);
   if (const auto seat = session.replica().seat())
     ui::draw_seat_line(describe_seat(ui::words(), params, *seat));
   if (session.post().aims && params.turret) {
@@ -105,6 +119,11 @@ std::string Stage::hint(const Session& session) const {
                   vehicle_title(replica.world()->params(near->state.model).name));
   }
   if (session.subject() == kNoVehicle) return ui::tr("hud.hint.nobody");
+  if (post.drives() && subject != nullptr) {
+    const bool in_derby = replica.derby().phase > RacePhase::kWaiting;
+    if (std::string text = ui::condition_hint(subject->state, !in_derby); !text.empty())
+      return text;
+  }
   if (post.drives() && subject != nullptr && subject->telemetry.inverted)
     return ui::tr("hud.hint.inverted", ui::key_name(Action::kFlip), ui::key_name(Action::kReset));
   return replica.correction().draw_only ? ui::tr("hud.hint.ghosts", ui::key_name(Action::kResync))
@@ -130,10 +149,10 @@ bool Stage::flies(const Session& session) const {
 
 View Stage::aim_camera(const Session& session, const InputMixer& mixer, double elapsed) {
   const World& world = *session.replica().world();
-  if (!session.post().aims) rig_.sweep(mixer.sweep(), elapsed);
+  if (!session.post().aims && !session.post().works_arms) rig_.sweep(mixer.sweep(), elapsed);
   if (flies(session)) return rig_.fly(world, mixer.last(), elapsed, session.replica().camera());
   const PosedVehicle* subject = fleet_.find(session.subject());
-  if (subject != nullptr && session.post().role == Role::kGunner)
+  if (subject != nullptr && session.post().role == Role::kGunner && session.post().aims)
     return rig_.follow_gun(world, *subject, elapsed);
   return rig_.follow(world, subject, elapsed);
 }

@@ -42,6 +42,7 @@ class Connection {
   const ContentLoader* content() const { return content_ ? &*content_ : nullptr; }
   const std::vector<PlayerView>& players() const { return players_; }
   const RaceView& race() const { return race_; }
+  const DerbyStatus& derby() const { return derby_; }
   Workshop& workshop() { return workshop_; }
   Inbox& inbox() { return inbox_; }
 
@@ -58,6 +59,7 @@ class Connection {
   void handle(const Events& events);
   void handle(const Refusal& refusal);
   void handle(const RaceUpdate& update) { race_.absorb(update); }
+  void handle(const DerbyStatus& status) { derby_ = status; }
   void handle(const Ruling& ruling) { workshop_.receive(ruling); }
   void handle(const Sketch& sketch) { workshop_.receive(sketch); }
   ContentLoader& loader();
@@ -72,6 +74,7 @@ class Connection {
   std::optional<ContentLoader> content_;
   std::vector<PlayerView> players_;
   RaceView race_;
+  DerbyStatus derby_;
   Workshop workshop_{[this](const ClientMessage& message) { send(message); }};
   Inbox inbox_;
 };

@@ -1,4 +1,4 @@
-// Finds the vehicles that move as one, by a hitch, a rope or a deck.
+// Finds the vehicles that move as one, by a hitch, a rope, an arm or a deck.
 #include <algorithm>
 
 #include "client/replica/scene.h"
@@ -34,9 +34,10 @@ void find_groups(Scene& scene) {
   groups.reset(scene.tracks.size());
   // A link counts from when it is predicted, and until no sample still to be shown has it.
   for (const Track& track : scene.tracks) {
-    join(track, track.samples.front().state.tow.tug);
-    join(track, track.samples.back().state.tow.tug);
-    if (track.prediction) join(track, track.prediction->target.tow.tug);
+    const auto join_track = [&](VehicleId other) { join(track, other); };
+    track.samples.front().state.for_each_joined(join_track);
+    track.samples.back().state.for_each_joined(join_track);
+    if (track.prediction) track.prediction->target.for_each_joined(join_track);
   }
   for (Track& track : scene.tracks) track.chain = groups.leader(scene.index_of(track));
   for (const Track& track : scene.tracks) join(track, track.carrier);

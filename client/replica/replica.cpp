@@ -252,6 +252,7 @@ void Replica::move_camera(const Vec3& position) { parts_->camera.move_to(positio
 std::span<const PlayerView> Replica::players() const { return parts_->connection.players(); }
 
 const RaceView& Replica::race() const { return parts_->connection.race(); }
+const DerbyStatus& Replica::derby() const { return parts_->connection.derby(); }
 
 std::span<const std::string> Replica::offered_vehicles() const {
   const Welcome* welcome = parts_->connection.welcome();

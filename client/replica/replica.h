@@ -21,8 +21,9 @@
 namespace switchback {
 
 class Transport;
-struct RaceView;  // race_view.h
-class Workshop;   // workshop.h
+struct DerbyStatus;  // proto/messages/derby.h
+struct RaceView;     // race_view.h
+class Workshop;      // workshop.h
 
 enum class Phase : std::uint8_t {
   kConnecting,
@@ -99,6 +100,8 @@ class Replica {
   std::span<const PlayerView> players() const;
   // Its phase is kNone unless the server holds races.
   const RaceView& race() const;
+  // Likewise for derbies.
+  const DerbyStatus& derby() const;
   // The names that `ReplicaSettings::vehicle` may have on this server; known from kLoading on.
   std::span<const std::string> offered_vehicles() const;
   // Longer text is cut to 240 bytes.

@@ -55,7 +55,7 @@ void extrapolate_target(Scene& scene, Prediction& prediction, VehicleState state
 }
 
 bool could_touch(const Scene& scene, const VehicleState& a, const VehicleState& b, double seconds) {
-  const double reach = scene.world.outline(a.model).radius + scene.world.outline(b.model).radius +
+  const double reach = scene.world.outline(a.model).reach() + scene.world.outline(b.model).reach() +
                        kTouchMargin + kStrayAcceleration * square(seconds) / 2 +
                        distance(a.body.velocity, b.body.velocity) * seconds;
   return length_squared(a.body.position - b.body.position) < square(reach);

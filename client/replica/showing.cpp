@@ -5,6 +5,7 @@
 #include "client/replica/motion.h"
 #include "client/replica/scene.h"
 #include "common/core/scalar.h"
+#include "common/vehicle/gear/shapes.h"
 
 namespace switchback {
 namespace {
@@ -40,6 +41,10 @@ VehicleState state_in_past(const Scene& scene, const Track& track) {
   VehicleState state = share < 0.5 ? from.state : *to;
   state.body = interpolate(from.state.body, to->body, span, share);
   state.turret = between(from.state.turret, to->turret, share);
+  if (from.state.arms.size() == to->arms.size()) {
+    for (std::size_t i = 0; i < state.arms.size(); ++i)
+      ease_tool(from.state.arms[i], to->arms[i], share, state.arms[i]);
+  }
   return state;
 }
 
@@ -104,6 +109,23 @@ void close_hitches(Scene& scene) {
   }
 }
 
+// The same goes for a hold. There the tool is moved, since the load may be another player.
+void close_holds(Scene& scene) {
+  for (ShownVehicle& shown : scene.shown) {
+    VehicleState& owner = shown.state;
+    const std::vector<ArmParams>& params = scene.world.params(owner.model).arms;
+    for (std::size_t i = 0; i < std::min(owner.arms.size(), params.size()); ++i) {
+      ArmState& arm = owner.arms[i];
+      const ShownVehicle* load =
+          arm.hold && arm.hold->seated ? find_in(scene.shown, arm.hold->load) : nullptr;
+      if (load == nullptr) continue;
+      const Vec3 seat = load->state.body.frame().to_world(widen(arm.hold->at));
+      arm.place = narrow(owner.body.frame().to_local(seat) -
+                         rotate(widen(arm.orientation), working_point(params[i])));
+    }
+  }
+}
+
 }  // namespace
 
 void show_vehicles(Scene& scene) {
@@ -126,6 +148,7 @@ void show_vehicles(Scene& scene) {
     if (shown.simulated) add_ghost(scene, *track.prediction, *latest);
   }
   close_hitches(scene);
+  close_holds(scene);
 }
 
 }  // namespace switchback

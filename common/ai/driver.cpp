@@ -6,8 +6,10 @@
 #include <variant>
 #include <vector>
 
+#include "common/ai/driving/brawl.h"
 #include "common/ai/driving/control_laws.h"
 #include "common/ai/driving/feelers.h"
+#include "common/ai/driving/grappling.h"
 #include "common/ai/driving/gunnery.h"
 #include "common/ai/driving/journey.h"
 #include "common/ai/driving/pedals.h"
@@ -22,7 +24,7 @@ namespace {
 constexpr double kFlyingHeight = 20;   // m
 constexpr double kRestingSpeed = 0.3;  // m/s
 
-using Order = std::variant<std::monostate, Roaming, Journey>;
+using Order = std::variant<std::monostate, Roaming, Journey, Brawl>;
 
 Input with_presses(Input input, const Input& from) {
   for (Presses Input::* button : {&Input::shift_up, &Input::shift_down, &Input::flip, &Input::reset,
@@ -40,6 +42,7 @@ struct Driver::Mind {
   Input drive(const Situation& now);
   Input roam(const Situation& now, Roaming& roaming);
   Input travel(const Situation& now, Journey& journey);
+  Input fight(const Situation& now, Brawl& brawl);
   Input steer_for(const Situation& now, const Aim& target, Heed heed);
 
   std::uint64_t seed;
@@ -86,16 +89,31 @@ Input Driver::Mind::drive(const Situation& now) {
   Input input;
   Roaming* roaming = std::get_if<Roaming>(&order);
   Journey* journey = std::get_if<Journey>(&order);
+  Brawl* brawl = std::get_if<Brawl>(&order);
   if (now.outline.anchored) {
     if (journey != nullptr) headway = Headway::kBlocked;
   } else if (roaming != nullptr) {
     input = roam(now, *roaming);
+  } else if (brawl != nullptr) {
+    input = fight(now, *brawl);
   } else {
     input = journey != nullptr ? travel(now, *journey) : hold_still(now);
   }
   if (const int shift = wanted_shift(now)) ++(shift > 0 ? presses.shift_up : presses.shift_down);
-  if (roaming != nullptr) input = aiming_at_nearest(now, input);
-  return quantized(with_presses(input, presses));
+  const bool hostile = brawl != nullptr || (roaming != nullptr && roaming->rams());
+  if (roaming != nullptr || hostile) input = aiming_at_nearest(now, input, hostile);
+  if (hostile) input = reaching_for_nearest(now, input);
+  return quantized(with_presses(struggling(now, input), presses));
+}
+
+Input Driver::Mind::fight(const Situation& now, Brawl& brawl) {
+  const std::optional<Aim> aim = brawl.aim(now);
+  if (!aim || now.own.is_wrecked()) return hold_still(now);
+  recovery.update(now, std::nullopt, false, presses);
+  intent.waypoint = intent.look_ahead = aim->point;
+  const std::optional<Input> backing = brawl.back_off(now, *aim);
+  intent.reversing = backing.has_value();
+  return backing ? *backing : drive_toward(now, *aim);
 }
 
 Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
@@ -159,6 +177,8 @@ Driver& Driver::operator=(Driver other) noexcept {
 
 void Driver::hold() { mind_->take({}); }
 void Driver::roam(Behavior behavior) { mind_->take(Roaming(behavior, mind_->seed)); }
+
+void Driver::brawl() { mind_->take(Brawl(mind_->seed)); }
 
 void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
   mind_->take(line ? Order(Journey(std::move(line), pace))

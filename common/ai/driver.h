@@ -68,6 +68,8 @@ class Driver {
   void hold();
   // Along the level's longest route, or else over open ground.
   void roam(Behavior behavior);
+  // Attacks whatever can be wrecked in the level's arena, and waits while it is outside.
+  void brawl();
   // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
   // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
   void race(std::shared_ptr<const DrivingLine> line, double pace = 1);

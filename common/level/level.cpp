@@ -73,6 +73,11 @@ void check_routes(const Level& level, std::vector<Problem>& problems) {
           {fmt::format("route[{}].widths_m", i),
            fmt::format("has {} widths for {} points", route.widths.size(), route.points.size())});
     }
+    for (std::size_t h = 0; h < route.wreck_hints.size(); ++h) {
+      if (route.wreck_hints[h].from < route.wreck_hints[h].to) continue;
+      problems.push_back(
+          {fmt::format("route[{}].wreck_hint[{}].to_m", i, h), "must be past from_m"});
+    }
   }
 }
 
@@ -149,6 +154,9 @@ std::vector<Problem> find_problems(const Level& level) {
   check_meshes(level, problems);
   check_places(level, level.spawns, "spawn", problems);
   check_routes(level, problems);
+  if (level.arena && !level.terrain.covers(level.arena->center)) {
+    problems.push_back({"arena.center_m", "lies outside the terrain"});
+  }
   if (level.race) check_course(level, *level.race, problems);
   return problems;
 }

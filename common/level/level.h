@@ -13,6 +13,7 @@
 #include "common/core/field.h"
 #include "common/core/rotation.h"
 #include "common/core/vec.h"
+#include "common/core/wreck_script.h"
 #include "common/level/height_grid.h"
 
 namespace switchback {
@@ -141,6 +142,21 @@ struct ParkedVehicle {
   }
 };
 
+// A stretch of a route on which a rail vehicle that is wrecked plays a set wreck.
+struct WreckHint {
+  double from = 0;  // m along the route, from its first point
+  double to = 0;
+  WreckScript script = WreckScript::kSpinOut;
+  bool reverse = false;  // it is for traffic that runs the other way
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("from_m", from, within(0, 1e7).required()),
+       field("to_m", to, within(0, 1e7).required()), field("wreck", script, any().required()),
+       field("reverse", reverse));
+  }
+};
+
 // A line along which a vehicle can drive, such as the middle of a road.
 struct Route {
   std::string name;
@@ -148,6 +164,7 @@ struct Route {
   bool closed = false;
   double width = 8;
   std::vector<double> widths;  // at each point, in place of `width`; or empty
+  std::vector<WreckHint> wreck_hints;
 
   double width_at(std::size_t point) const { return widths.empty() ? width : widths[point]; }
 
@@ -157,7 +174,8 @@ struct Route {
     ar(field("name", name, any().at_most(64).required()),
        field("points_m", points, kPlaceRule.at_most(kMaxRoutePoints).required()),
        field("closed", closed), field("width_m", width, kWidth),
-       field("widths_m", widths, kWidth.at_most(kMaxRoutePoints)));
+       field("widths_m", widths, kWidth.at_most(kMaxRoutePoints)),
+       field("wreck_hint", wreck_hints));
   }
 };
 
@@ -209,6 +227,20 @@ struct RailTraffic {
   }
 };
 
+// Where a derby is fought.
+struct Arena {
+  Vec2 center;
+  double radius = 40;
+
+  bool holds(Vec2 at) const { return length(at - center) < 1.1 * radius; }
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("center_m", center, kPlaceRule.required()),
+       field("radius_m", radius, within(15, 1000)));
+  }
+};
+
 struct Level {
   std::string name;
   bool sleep = true;  // whether vehicles at rest stop being simulated
@@ -221,6 +253,7 @@ struct Level {
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
   std::optional<Course> race;
+  std::optional<Arena> arena;
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
@@ -231,13 +264,17 @@ struct Level {
   // The height of the calm surface over a point, if there is water.
   std::optional<double> water_height_at(Vec2 at) const;
   bool limits_slope_at(const Vec3& point) const;
+  // Without one, it lies around the first spawn point.
+  Arena arena_or_default() const {
+    return arena.value_or(Arena{spawns.empty() ? Vec2{} : spawns.front().at});
+  }
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
-       field("routes", routes), field("race", race));
+       field("routes", routes), field("race", race), field("arena", arena));
   }
 };
 

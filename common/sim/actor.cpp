@@ -1,13 +1,17 @@
 #include "common/sim/actor.h"
 
+#include <algorithm>
+
 #include "common/core/scalar.h"
 #include "common/sim/contact.h"
+#include "common/vehicle/gear/shapes.h"
 
 namespace switchback {
 namespace {
 
 // The bounds allow for this acceleration, in m/s², within the tick.
 constexpr double kBoundsAcceleration = 100;
+constexpr double kToolGyration = 0.7;  // m
 
 std::vector<Hull> hulls_of(const VehicleModel& vehicle) {
   const BodyParams& body = vehicle.params().body;
@@ -21,6 +25,17 @@ std::vector<Hull> hulls_of(const VehicleModel& vehicle) {
   return hulls;
 }
 
+// Its inertia stands for the boom's too, which keeps it near that of the loads.
+VehicleParams tool_params(const ArmParams& arm) {
+  const Vec3 half = tool_box(arm).half_size();
+  return {.body = {.mass_kg = arm.tool_mass_kg,
+                   .inertia_kgm2 = Vec3{1, 1, 1} * (arm.tool_mass_kg * square(kToolGyration)),
+                   .size_m = half * 2,
+                   .center_of_mass_height_m = half.z,
+                   .displacement_share = 0},
+          .kind = LooseParams{}};
+}
+
 }  // namespace
 
 Model::Model(const VehicleParams& params)
@@ -32,6 +47,10 @@ Model::Model(const VehicleParams& params)
     const Box wheel = Box::around(probe.hard_point, {across, across, probe.radius});
     reach = reach.with(wheel.swept(-kUp * probe.travel));
   }
+  has_gear = !params.arms.empty() || params.damage || params.momentum_keeping ||
+             (params.turret && params.turret->gun);
+  for (const ArmParams& arm : params.arms) tools.emplace_back(tool_params(arm));
+  for (const GripParams& grip : params.handling.grips) grips.emplace_back(params.body, grip);
 }
 
 Actor::Actor(const Model& of, VehicleState& vehicle, double dt)
@@ -53,6 +72,21 @@ void Actor::apply_impulse(const Vec3& impulse, const Vec3& at) const {
   const Vec3 twist = frame.axes.to_local(cross(at - frame.origin, impulse));
   state->body.velocity += impulse * body.inverse_mass;
   state->body.angular_velocity += frame.axes.to_world(times(twist, body.inverse_inertia));
+}
+
+void Actor::expect(const Vec3& impulse, const Vec3& at, const Vec3& twist) {
+  const BodyModel& body = model->vehicle.body();
+  const double scale = body.mass / solver_mass;
+  pull.velocity += frame.axes.to_local(impulse) * (body.inverse_mass * scale);
+  pull.spin +=
+      times(frame.axes.to_local(twist + cross(at - frame.origin, impulse)), body.inverse_inertia) *
+      scale;
+}
+
+Actor* find_actor(std::span<Actor> actors, VehicleId id) {
+  const auto found =
+      std::ranges::lower_bound(actors, id, {}, [](const Actor& each) { return each.state->id; });
+  return found != actors.end() && found->state->id == id ? &*found : nullptr;
 }
 
 }  // namespace switchback

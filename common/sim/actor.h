@@ -2,9 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "common/core/box.h"
+#include "common/sim/arms/grip_line.h"
 #include "common/sim/hull.h"
 #include "common/vehicle/step_context.h"
 #include "common/vehicle/vehicle_model.h"
@@ -17,8 +19,11 @@ struct Model {
 
   VehicleModel vehicle;
   std::vector<Hull> hulls;
-  Box reach;           // the hulls and every wheel at any travel and lock, in the body's frame
-  Probes rail_probes;  // its wheels as rays, straight ahead
+  Box reach;              // the hulls and every wheel at any travel and lock, in the body's frame
+  Probes rail_probes;     // its wheels as rays, straight ahead
+  bool has_gear = false;  // an arm, a gun, damage or momentum keeping
+  std::vector<Model> tools;  // one for each arm
+  std::vector<GripLine> grips;
 };
 
 struct Actor {
@@ -38,12 +43,22 @@ struct Actor {
 
   bool active = false;  // simulated in this tick
   bool touched = false;
+  bool is_tool = false;  // of an arm, whose owner's id it has
+  bool unmanned = false;
+  bool passes_scenery = false;
+  std::uint8_t holders = 0;    // tools that are seated in it
+  std::uint8_t grapplers = 0;  // claws that hold it
   StepOutcome outcome;
   // A move out of an overlap, which adds no velocity.
   Vec3 push;
   Vec3 turn;
 
   void apply_impulse(const Vec3& impulse, const Vec3& at) const;
+  // Adds an impulse and an angular one to `pull`.
+  void expect(const Vec3& impulse, const Vec3& at, const Vec3& twist);
 };
+
+// Among vehicles in order of id. Null when there is none.
+Actor* find_actor(std::span<Actor> actors, VehicleId id);
 
 }  // namespace switchback

@@ -41,6 +41,7 @@ void Touch::record(std::span<const ContactPoint> all_points, const Impulses& imp
     closing_speed = std::max(closing_speed, dot(closing, point.normal));
     impulse += impulses[i];
     center = mix(center, point.on_second, impulses[i] / impulse);
+    normal = mix(normal, point.normal, impulses[i] / impulse);
   }
   if (impulse == 0) return;
   for (Actor* actor : {first, second}) {
@@ -60,6 +61,12 @@ void Collisions::add(Touch touch, std::span<ContactPoint> points) {
   touch.point_count = static_cast<std::uint32_t>(kept.size());
   touches_.push_back(touch);
   points_.insert(points_.end(), kept.begin(), kept.end());
+}
+
+void Collisions::add_joint(Actor& first, Actor& second, const Joint& joint) {
+  if (joint.empty()) return;
+  touches_.push_back({.first = &first, .second = &second, .joint = &joint});
+  first.outcome.stopped_hard = second.outcome.stopped_hard = true;
 }
 
 void Collisions::append(const Collisions& more) {

@@ -9,6 +9,7 @@
 
 #include "common/sim/actor.h"
 #include "common/sim/contact.h"
+#include "common/sim/joint.h"
 #include "common/sim/stage.h"
 
 namespace switchback {
@@ -21,7 +22,8 @@ struct Touch {
   Actor* first = nullptr;
   Actor* second = nullptr;
   const Carrier* mover = nullptr;
-  std::optional<TowLink> link;  // if it is a joint, with its two ends as the one point
+  std::optional<TowLink> link;   // if it is a joint, with its two ends as the one point
+  const Joint* joint = nullptr;  // of an arm, with no points
   std::uint32_t first_point = 0;
   std::uint32_t point_count = 0;
   double friction = 0;
@@ -29,9 +31,11 @@ struct Touch {
   // From the solver: the normal impulse, where it centered, and how fast they were closing there.
   double impulse = 0;
   Vec3 center;
+  Vec3 normal;  // from the second toward the first
   double closing_speed = 0;
   Vec3 hitch_force;  // on the first
 
+  bool is_joint() const { return link || joint != nullptr; }
   // For a solver, while the actors still have their velocities from before it.
   void record(std::span<const ContactPoint> all_points, const Impulses& impulses);
 };
@@ -41,6 +45,8 @@ class Collisions {
   void clear();
   // Nothing, if there are no points. It may drop some, and reorders them.
   void add(Touch touch, std::span<ContactPoint> points);
+  // Nothing, if it has no rows. The joint must last for the tick.
+  void add_joint(Actor& first, Actor& second, const Joint& joint);
   void append(const Collisions& more);
 
   std::span<Touch> touches() { return touches_; }

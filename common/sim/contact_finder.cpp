@@ -67,7 +67,7 @@ void ContactFinder::find_with_level(const Stage& stage, Actor& actor, double dt,
     }
     close_with(&mover.carrier);
   }
-  if (!stage.scenery().empty()) {
+  if (!stage.scenery().empty() && !actor.passes_scenery) {
     for (const Hull& hull : hulls) collide_with_tree(stage.scenery(), {}, sweep(actor, hull, dt));
     close_with(nullptr);
   }

@@ -15,6 +15,7 @@
 #include "common/sim/groups.h"
 #include "common/sim/pile_solver.h"
 #include "common/sim/resting.h"
+#include "common/sim/row_joint.h"
 #include "common/sim/row_solver.h"
 
 namespace switchback {
@@ -83,17 +84,23 @@ class ContactSolver::Island : private RowSolver {
              std::span<Actor> actors, double dt) {
     if (touches.size() == 1 && hold_still(*touches.front(), points)) return;
     const SolverEffort effort = effort_for(touches, dt);
-    const auto is_hitch = [](const Touch* touch) { return touch->link == TowLink::kHitch; };
-    if (touches.size() >= kTouchesInAPile && std::ranges::none_of(touches, is_hitch)) {
+    const auto needs_bullet = [](const Touch* touch) {
+      return touch->link == TowLink::kHitch || touch->joint != nullptr;
+    };
+    if (touches.size() >= kTouchesInAPile && std::ranges::none_of(touches, needs_bullet)) {
       return pile_.solve(actors, touches, points, effort, dt);
     }
     body_of_.resize(actors.size());
     actors_ = actors;
     origin_ = touches.front()->first->frame.origin;
     hitches_.reserve(touches.size());  // so that none moves
+    row_joints_.reserve(touches.size());
     for (const Touch* touch : touches) {
       if (touch->link == TowLink::kHitch) {
         add_hitch(*touch, points[touch->first_point]);
+      } else if (touch->joint != nullptr) {
+        btRigidBody& first = enter(*touch->first);
+        joints_.push_back(&row_joints_.emplace_back(first, enter(*touch->second), *touch->joint));
       } else {
         add(*touch, points);
       }
@@ -123,6 +130,7 @@ class ContactSolver::Island : private RowSolver {
     manifolds_.clear();
     joints_.clear();
     hitches_.clear();
+    row_joints_.clear();
     body_pool_.release_all();
     manifold_pool_.release_all();
     feedback_pool_.release_all();
@@ -239,6 +247,7 @@ class ContactSolver::Island : private RowSolver {
   std::vector<btCollisionObject*> bodies_;
   std::vector<btPersistentManifold*> manifolds_;
   std::vector<btPoint2PointConstraint> hitches_;
+  std::vector<RowJoint> row_joints_;
   std::vector<btTypedConstraint*> joints_;
 };
 

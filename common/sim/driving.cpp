@@ -38,7 +38,7 @@ Reaction reaction_on(const Actor& carrier, const Actor& rider, const GroundSampl
 void drive_vehicle(const Stage& stage, Actor& actor, std::span<const Actor* const> neighbors,
                    double dt, std::vector<Reaction>& reactions, Telemetry* telemetry) {
   const VehicleModel& model = actor.model->vehicle;
-  Surroundings around{.tow_brake = actor.tow_brake, .pull = actor.pull};
+  Surroundings around{.tow_brake = actor.tow_brake, .pull = actor.pull, .unmanned = actor.unmanned};
   sound_water(stage, actor, around);
   model.aim(*actor.state, actor.frame.axes, dt, around.probes);
 

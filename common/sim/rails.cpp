@@ -148,7 +148,7 @@ bool ride_rail(const Stage& stage, Actor& actor, double dt) {
 
 void derail_the_hit(std::span<const Touch> touches, std::span<const Reaction> reactions) {
   for (const Touch& touch : touches) {
-    if (touch.impulse == 0 && !touch.link) continue;
+    if (touch.impulse == 0 && !touch.is_joint()) continue;
     touch.first->state->rail.reset();
     if (touch.second != nullptr) touch.second->state->rail.reset();
   }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "common/level/casts.h"
+
 namespace switchback {
 
 Vec3 Carrier::next_velocity_at(const Vec3& point, const Vec3& rider, double dt) const {
@@ -45,6 +47,15 @@ std::optional<double> Stage::ground_height(Vec2 at) const {
     if (deck) top = std::max(top, *deck + frame.origin.z);
   }
   return top;
+}
+
+std::optional<double> Stage::cast(const Vec3& from, const Vec3& to) const {
+  std::optional<double> first = sooner(cast_ray(terrain_, from, to), cast_ray(scenery_, from, to));
+  for (const PlacedMover& mover : movers_) {
+    const Frame& frame = mover.carrier.frame;
+    first = sooner(first, cast_ray(mover.tree, frame.to_local(from), frame.to_local(to)));
+  }
+  return first;
 }
 
 bool Stage::is_outside(const Vec3& position, double radius) const {

@@ -48,6 +48,8 @@ class Stage {
   void set_time(Tick tick, double dt);
   double time() const { return time_; }  // in seconds, at the start of the step
   std::optional<double> ground_height(Vec2 at) const;
+  // The share of the way at which a line first meets terrain or a solid.
+  std::optional<double> cast(const Vec3& from, const Vec3& to) const;
   // Whether a vehicle here has left for good: beside, under or far above the terrain.
   bool is_outside(const Vec3& position, double radius) const;
 

@@ -2,8 +2,10 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/sim/crash/harming.h"
 #include "common/sim/driving.h"
 #include "common/sim/terrain_contacts.h"
+#include "common/vehicle/gear/shapes.h"
 
 namespace switchback {
 namespace {
@@ -107,8 +109,10 @@ void stand(const Stage& stage, const Model& model, const Placement& placement,
              .body = {trial.body.position, trial.body.orientation, velocity},
              .controls = vehicle.controls,
              .kind = model.vehicle.state_at(placement.speed),
+             .condition = lasting_part(vehicle.condition),
              .respawns = vehicle.respawns,
-             .ignores_slope_limit = vehicle.ignores_slope_limit};
+             .ignores_slope_limit = vehicle.ignores_slope_limit,
+             .arms = arms_at_rest(model.vehicle.params())};
 }
 
 }  // namespace switchback

@@ -28,11 +28,8 @@ Vec3 towed_end(const Actor& towed, TowLink link) {
 Actor* tug_of(std::span<Actor> actors, const Actor& towed) {
   const TowState& tow = towed.state->tow;
   if (tow.tug == kNoVehicle) return nullptr;
-  const auto found = std::ranges::lower_bound(actors, tow.tug, {},
-                                              [](const Actor& each) { return each.state->id; });
-  const bool valid = found != actors.end() && found->state->id == tow.tug &&
-                     can_tow(outline_of(*found), outline_of(towed), tow.link);
-  return valid ? &*found : nullptr;
+  Actor* tug = find_actor(actors, tow.tug);
+  return tug != nullptr && can_tow(outline_of(*tug), outline_of(towed), tow.link) ? tug : nullptr;
 }
 
 // The first vehicle of the chain and the number of links to it, which in a loop is past the limit.

@@ -5,8 +5,12 @@
 #include <stdexcept>
 #include <utility>
 
+#include "common/sim/crash/affliction.h"
+#include "common/sim/crash/harming.h"
+#include "common/sim/hull_queries.h"
 #include "common/sim/standing.h"
 #include "common/sim/stepper.h"
+#include "common/vehicle/gear/shapes.h"
 
 namespace switchback {
 
@@ -47,11 +51,15 @@ struct World::Parts {
     return length_squared(a.body.position - b.body.position) < reach * reach;
   }
 
-  // Whatever rested on a vehicle must fall when it goes, and whatever it towed stays behind.
+  // Whatever rested on a vehicle must fall when it goes, and whatever it towed or held stays
+  // behind.
   void let_go_of(const VehicleState& gone) {
     for (VehicleState& vehicle : state.vehicles) {
       const bool towed = vehicle.tow.tug == gone.id;
       if (towed) vehicle.tow = {};
+      for (ArmState& arm : vehicle.arms) {
+        if (arm.hold && arm.hold->load == gone.id) arm.hold.reset();
+      }
       if (towed || (vehicle.asleep && are_near(vehicle, gone))) wake(vehicle);
     }
   }
@@ -92,6 +100,8 @@ struct World::Parts {
       const double rise = model.outline().rest_height - old_height;
       if (rise > 0) vehicle.body.position += rotate(vehicle.body.orientation, kUp) * rise;
       if (!model.fits(vehicle.kind)) vehicle.kind = model.state_at(vehicle.body.forward_speed());
+      if (vehicle.arms.size() != model.params().arms.size())
+        vehicle.arms = arms_at_rest(model.params());
       vehicle.flip_time_left = 0;
       wake(vehicle);
     }
@@ -120,6 +130,29 @@ struct World::Parts {
     if (vehicle == nullptr) return;
     vehicle->rail = order.rail;
     wake(*vehicle);
+  }
+
+  void apply(const Harm& harm) {
+    VehicleState* vehicle = find(harm.vehicle);
+    if (vehicle != nullptr) apply_harm(harm, model_of(*vehicle).vehicle.outline(), *vehicle);
+  }
+
+  void apply(const Wreck& wreck) {
+    VehicleState* vehicle = find(wreck.vehicle);
+    if (vehicle == nullptr || vehicle->is_wrecked()) return;
+    apply_wreck(wreck, *vehicle);
+    stepper.announce({0, EventType::kWreck, wreck.vehicle, wreck.by, vehicle->body.position});
+  }
+
+  void apply(const Repair& repair) {
+    VehicleState* vehicle = find(repair.vehicle);
+    if (vehicle == nullptr) return;
+    vehicle->condition.reset();
+    wake(*vehicle);
+  }
+
+  void apply(const Shot& shot) {
+    stepper.announce({0, EventType::kShot, shot.vehicle, shot.hit, shot.end});
   }
 
   Stage stage;
@@ -172,6 +205,7 @@ bool World::fits(const VehicleState& vehicle) const {
 
 void World::restore(const WorldState& state) {
   parts_->state = state;
+  parts_->stepper.forget_announced();
   parts_->ids.clear();
   for (const VehicleState& vehicle : state.vehicles) parts_->ids.push_back(vehicle.id);
   parts_->inputs.assign(state.vehicles.size(), std::nullopt);
@@ -206,6 +240,7 @@ void World::step() {
 }
 
 std::span<const Event> World::events() const { return parts_->stepper.events(); }
+std::span<const Blow> World::blows() const { return parts_->stepper.blows(); }
 
 Telemetry World::inspect(const VehicleState& vehicle) const {
   const Parts& parts = *parts_;
@@ -225,12 +260,27 @@ Telemetry World::inspect(const VehicleState& vehicle) const {
   }
   Telemetry telemetry;
   std::vector<Reaction> unused;
-  drive_vehicle(parts.stage, actor, neighbors, parts.dt, unused, &telemetry);
+  const auto drive = vehicle.condition ? drive_afflicted : drive_vehicle;
+  drive(parts.stage, actor, neighbors, parts.dt, unused, &telemetry);
   return telemetry;
 }
 
 std::optional<double> World::ground_height(Vec2 at) const {
   return parts_->stage.ground_height(at);
+}
+
+std::optional<double> World::cast(const Vec3& from, const Vec3& to) const {
+  return parts_->stage.cast(from, to);
+}
+
+std::optional<double> World::cast(const Vec3& from, const Vec3& to,
+                                  const VehicleState& vehicle) const {
+  const Frame frame = vehicle.body.frame();
+  return cast_ray(parts_->model_of(vehicle).hulls, frame.to_local(from), frame.to_local(to));
+}
+
+const RailLine* World::rail_line(const RailState& rail) const {
+  return parts_->stage.rail(rail.route, rail.reverse);
 }
 
 }  // namespace switchback

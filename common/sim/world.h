@@ -12,12 +12,14 @@
 #include "common/vehicle/input.h"
 #include "common/vehicle/outline.h"
 #include "common/vehicle/telemetry.h"
+#include "common/world/blow.h"
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "common/world/world_state.h"
 
 namespace switchback {
 
+class RailLine;
 class Workers;
 struct VehicleParams;
 
@@ -67,12 +69,18 @@ class World {
   void set_workers(std::shared_ptr<const Workers> workers);
   // Those of the last step.
   std::span<const Event> events() const;
+  std::span<const Blow> blows() const;
 
   // What the vehicle does in the coming tick if it keeps its controls. It need not be in the world,
   // so this also poses the wheels of an interpolated vehicle. Costs about as much as stepping it.
   Telemetry inspect(const VehicleState& vehicle) const;
   // The height of the topmost terrain or solid at a point, or nothing outside the level.
   std::optional<double> ground_height(Vec2 at) const;
+  // The share of the way at which a line first meets the level, or one vehicle's chassis.
+  std::optional<double> cast(const Vec3& from, const Vec3& to) const;
+  std::optional<double> cast(const Vec3& from, const Vec3& to, const VehicleState& vehicle) const;
+  // Null unless there is such a route, and it leads somewhere.
+  const RailLine* rail_line(const RailState& rail) const;
 
  private:
   struct Parts;

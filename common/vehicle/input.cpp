@@ -38,12 +38,21 @@ Input quantized(Input input) {
 Input released(Input input) {
   input.handbrake = false;
   const auto at_rest = [](double /*value*/, const Rule& /*rule*/) { return 0.0; };
-  return with_aim(with_axes(input, at_rest), input);
+  return with_aim(with_axes(input, at_rest),
+                  {.aim_yaw = input.aim_yaw, .aim_pitch = input.aim_pitch});
 }
 
 Input with_aim(Input input, const Input& gunner) {
   input.aim_yaw = gunner.aim_yaw;
   input.aim_pitch = gunner.aim_pitch;
+  input.fire = gunner.fire;
+  input.grip = gunner.grip;
+  input.next_arm = gunner.next_arm;
+  input.turn_load = gunner.turn_load;
+  input.arm_forward = gunner.arm_forward;
+  input.arm_right = gunner.arm_right;
+  input.arm_up = gunner.arm_up;
+  input.arm_twist = gunner.arm_twist;
   return input;
 }
 

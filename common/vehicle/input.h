@@ -27,6 +27,20 @@ struct Input {
   Presses reset = 0;  // ask to be put in a safe place
   Presses hitch = 0;  // hitch a trailer that is in reach, or else drop the last one
   Presses rope = 0;   // tie the tow rope to a vehicle behind, or let it go
+  // The gunner's, with the aim. The last three act when they go down.
+  bool fire = false;
+  bool grip = false;  // close or open a claw; thrust a harpoon, or work its winch
+  bool next_arm = false;
+  bool turn_load = false;  // end for end
+  // How fast the selected arm's target moves and turns, each from -1 to 1.
+  float arm_forward = 0;  // also pays out a winch
+  float arm_right = 0;
+  float arm_up = 0;
+  float arm_twist = 0;  // positive is right
+
+  bool works_arm() const {
+    return arm_forward != 0 || arm_right != 0 || arm_up != 0 || arm_twist != 0;
+  }
 
   bool operator==(const Input&) const = default;
   template <class Archive>
@@ -39,7 +53,13 @@ struct Input {
        field("shift_down", shift_down), field("flip", flip), field("reset", reset),
        field("strafe", strafe, kAxis), field("aim_yaw", aim_yaw, kAxis.in_steps(1.0 / 2048)),
        field("aim_pitch", aim_pitch, kAxis.in_steps(1.0 / 1024)), field("hitch", hitch),
-       field("rope", rope));
+       field("rope", rope),
+       // Others learn what came of these from the state.
+       field("fire", fire, any().local()), field("grip", grip, any().local()),
+       field("next_arm", next_arm, any().local()), field("turn_load", turn_load, any().local()),
+       field("arm_forward", arm_forward, kAxis.local()),
+       field("arm_right", arm_right, kAxis.local()), field("arm_up", arm_up, kAxis.local()),
+       field("arm_twist", arm_twist, kAxis.local()));
   }
 };
 
@@ -50,7 +70,7 @@ Input quantized(Input input);
 // Hands off: every axis at rest, with the aim and the counts of presses kept so that nothing moves
 // or fires.
 Input released(Input input);
-// A driver's input with a gunner's aim.
+// A driver's input with a gunner's aim, trigger and arms.
 Input with_aim(Input input, const Input& gunner);
 
 }  // namespace switchback

@@ -24,6 +24,7 @@ enum class Habitat : std::uint8_t { kLand, kWater, kLandAndWater, kAir };
 struct Outline {
   Box chassis;             // the collision shape, in the body's frame
   double radius = 0;       // around the center of mass, with the wheels
+  double arm_reach = 0;    // the same, of any tool
   double rest_height = 0;  // of the center of mass above the ground
   double wheelbase = 0;    // from the front axle to the axis that the vehicle turns about
   double max_steer = 0;    // radians, at the middle of the front axle
@@ -38,6 +39,7 @@ struct Outline {
   std::optional<Vec3> hitch;
   std::optional<Vec3> coupler;
 
+  double reach() const { return std::max(radius, arm_reach); }
   // A tow rope runs from the tug's rear eye to the front eye of what it tows.
   Vec3 front_eye() const {
     return {chassis.max.x, 0, std::clamp(0.0, chassis.min.z, chassis.max.z)};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/parts/assists.h"
 #include "common/vehicle/parts/turret.h"
 
@@ -24,6 +25,11 @@ Outline build_outline(const VehicleParams& params, const Kind& kind) {
     for (const Vec3& point : part.points_m) {
       outline.radius = std::max(outline.radius, length(to_body_frame(params.body, point)));
     }
+  }
+  for (const ArmParams& arm : params.arms) {
+    const double tool = length(tool_box(arm).max);
+    outline.arm_reach = std::max(
+        outline.arm_reach, length(to_body_frame(params.body, arm.pivot_m)) + arm.reach_m + tool);
   }
   if (params.towing.hitch_m) outline.hitch = to_body_frame(params.body, *params.towing.hitch_m);
   if (params.towing.coupler_m)
@@ -107,7 +113,7 @@ StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, 
                    .next = fly(body_, start, world_up, dt)};
   step.next.velocity += around.pull.velocity;
   step.next.spin += around.pull.spin;
-  apply_assists(params_.assists, state, step);
+  if (!around.unmanned) apply_assists(params_.assists, state, step);
   const bool wet = !around.water_depths.empty() && apply_water(floats_, step);
   if (params_.turret)
     step.outcome.busy |= turn_turret(*params_.turret, state.controls, dt, state.turret);

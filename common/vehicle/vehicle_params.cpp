@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/vehicle/gear/gear_checks.h"
 #include "common/vehicle/kinds/kinds.h"
 #include "common/vehicle/parts/part_checks.h"
 
@@ -15,8 +16,8 @@ void check_equipment(const VehicleParams& params, Problems& problems) {
   if (seats(SeatRole::kDriver) > 1 || seats(SeatRole::kGunner) > 1) {
     problems.push_back({"seat", "a vehicle has at most one driver and one gunner"});
   }
-  if (seats(SeatRole::kGunner) > 0 && !params.turret) {
-    problems.push_back({"seat", "a gunner needs a [turret] table"});
+  if (seats(SeatRole::kGunner) > 0 && !params.turret && params.arms.empty()) {
+    problems.push_back({"seat", "a gunner needs a [turret] table or an [[arm]]"});
   }
   if (params.turret && params.turret->pitch_range_deg.x > params.turret->pitch_range_deg.y) {
     problems.push_back({"turret.pitch_range_deg", "the lowest angle comes first"});
@@ -40,6 +41,7 @@ std::vector<Problem> find_problems(const VehicleParams& params) {
   Problems problems;
   check_body(params.body, problems);
   check_equipment(params, problems);
+  check_gear(params, problems);
   std::visit([&]<class Params>(const Params& own) { Params::Kind::check(own, params, problems); },
              params.kind);
   return problems;

@@ -11,6 +11,8 @@
 
 #include "common/core/error.h"
 #include "common/core/field.h"
+#include "common/vehicle/gear/arm_params.h"
+#include "common/vehicle/gear/crash_params.h"
 #include "common/vehicle/kinds/kind_params.h"
 #include "common/vehicle/parts/assist_params.h"
 #include "common/vehicle/parts/body_params.h"
@@ -29,6 +31,12 @@ struct VehicleParams {
   std::vector<SeatParams> seats;
   std::optional<TurretParams> turret;
   TowingParams towing;
+  std::optional<MomentumKeepingParams> momentum_keeping;
+  std::optional<DamageParams> damage;
+  std::vector<HardPartParams> hard_parts;
+  std::vector<MarkedPart> soft_parts;  // that a harpoon can enter
+  std::vector<ArmParams> arms;
+  HandlingParams handling;
   // In a file, `kind = "…"` picks the alternative by its kName, and the alternative's own keys
   // stand at the top level.
   KindParams kind;
@@ -40,7 +48,12 @@ struct VehicleParams {
   void serialize(Archive& ar) {
     ar(field("name", name, any().at_most(64).required()), field("body", body, any().required()),
        field("assists", assists), field("seat", seats, any().at_most(kMaxSeats)),
-       field("turret", turret), field("towing", towing), field("kind", kind, any().required()));
+       field("turret", turret), field("towing", towing),
+       field("momentum_keeping", momentum_keeping), field("damage", damage),
+       field("hard_part", hard_parts, any().at_most(kMaxMarkedParts)),
+       field("soft_part", soft_parts, any().at_most(kMaxMarkedParts)),
+       field("arm", arms, any().at_most(kMaxArms)), field("handling", handling),
+       field("kind", kind, any().required()));
   }
 };
 

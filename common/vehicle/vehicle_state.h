@@ -1,6 +1,7 @@
 // Everything about a vehicle that carries from one tick to the next.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -8,6 +9,8 @@
 #include "common/core/field.h"
 #include "common/core/ids.h"
 #include "common/vehicle/body_state.h"
+#include "common/vehicle/gear/arm_state.h"
+#include "common/vehicle/gear/condition.h"
 #include "common/vehicle/input.h"
 #include "common/vehicle/kinds/kind_states.h"
 
@@ -25,6 +28,7 @@ struct VehicleState {
   TurretState turret;
   TowState tow;
   std::optional<RailState> rail;
+  std::optional<Condition> condition;  // nothing while it is as good as new
 
   // Changes when the vehicle is put somewhere else, which nobody should blend or interpolate over.
   std::uint8_t respawns = 0;
@@ -35,6 +39,24 @@ struct VehicleState {
   float still_time = 0;
   float air_time = 0;
   float flip_time_left = 0;
+  // Last, so that the step of a vehicle with none reads nothing past their count.
+  ArmStates arms;
+
+  bool is_wrecked() const { return condition && condition->wreck; }
+  Condition& edit_condition() { return condition ? *condition : condition.emplace(); }
+  // Whether it holds the other in a claw or on a harpoon.
+  bool holds(VehicleId other) const {
+    return std::ranges::any_of(
+        arms, [&](const ArmState& arm) { return arm.hold && arm.hold->load == other; });
+  }
+  // Visits the id of its tug, and of whatever it holds.
+  template <class Visit>
+  void for_each_joined(const Visit& visit) const {
+    if (tow.tug != kNoVehicle) visit(tow.tug);
+    for (const ArmState& arm : arms) {
+      if (arm.hold) visit(arm.hold->load);
+    }
+  }
 
   bool operator==(const VehicleState&) const = default;
   template <class Archive>
@@ -48,7 +70,8 @@ struct VehicleState {
        field("still_time_s", still_time, kTimer.local()),
        field("air_time_s", air_time, kTimer.local()),
        field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)),
-       field("turret", turret), field("tow", tow), field("rail", rail));
+       field("turret", turret), field("tow", tow), field("rail", rail),
+       field("condition", condition), field("arms", arms));
   }
 };
 

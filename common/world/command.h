@@ -1,12 +1,15 @@
 // Changes made to a world from outside. They are replicated and recorded.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <variant>
 
 #include "common/core/field.h"
 #include "common/core/ids.h"
 #include "common/core/tick.h"
 #include "common/core/vec.h"
+#include "common/vehicle/gear/condition.h"
 #include "common/vehicle/parts/part_states.h"
 
 namespace switchback {
@@ -108,8 +111,62 @@ struct PutOnRail {
   }
 };
 
+// Only a server makes the four below, so it alone decides what a hit does.
+
+struct Harm {
+  VehicleId vehicle{};
+  std::uint16_t damage = 0;  // to add
+  Dent dent;
+
+  bool operator==(const Harm&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("damage", damage), field("dent", dent));
+  }
+};
+
+struct Wreck {
+  VehicleId vehicle{};
+  VehicleId by = kNoVehicle;
+  WreckCause cause = WreckCause::kDamage;
+  WreckScript script = WreckScript::kNone;
+  std::optional<RailState> rail;  // that it is on, or was just knocked off
+
+  bool operator==(const Wreck&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("by", by), field("cause", cause), field("script", script),
+       field("rail", rail));
+  }
+};
+
+// Makes it as good as new, where it is.
+struct Repair {
+  VehicleId vehicle{};
+
+  bool operator==(const Repair&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle));
+  }
+};
+
+// Where a shot ended. It changes nothing, and becomes an event of the coming step.
+struct Shot {
+  VehicleId vehicle{};
+  VehicleId hit = kNoVehicle;
+  Vec3 end;
+
+  bool operator==(const Shot&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("hit", hit), field("end_m", end, within(1e5)));
+  }
+};
+
 // New alternatives go at the end, since the wire numbers them.
-using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit, Tow, PutOnRail>;
+using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit, Tow, PutOnRail, Harm,
+                            Wreck, Repair, Shot>;
 
 struct Command {
   Tick tick = 0;  // applied just before the step that leads to this tick

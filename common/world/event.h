@@ -16,9 +16,13 @@ enum class EventType : std::uint8_t {
   kCollision,       // a chassis hit something at 1 m/s or more
   kLeftLevel,       // on every tick that a vehicle is outside the level
   kResetRequested,  // the driver asked for a safe place
+  kShot,            // the vehicle fired, and the shot ended at the position, on the other if any
+  kWreck,           // by the other, if any
+  kStab,            // the vehicle's harpoon entered the other
 };
 constexpr auto enum_names(EventType /*tag*/) {
-  return std::to_array<std::string_view>({"collision", "left_level", "reset_requested"});
+  return std::to_array<std::string_view>(
+      {"collision", "left_level", "reset_requested", "shot", "wreck", "stab"});
 }
 
 struct Event {

@@ -15,6 +15,7 @@
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "proto/content/blob.h"
+#include "proto/messages/derby.h"
 #include "proto/messages/race.h"
 #include "proto/messages/sketch.h"
 #include "proto/messages/tuning.h"
@@ -22,7 +23,7 @@
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 3;
+inline constexpr std::uint16_t kProtocolVersion = 4;
 
 inline constexpr std::size_t kMaxNameSize = 32;      // bytes
 inline constexpr std::size_t kMaxChatSize = 240;     // bytes
@@ -263,7 +264,7 @@ struct Refusal {
 
 // New alternatives go at the end, since the wire numbers them.
 using ServerMessage = std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat,
-                                   Events, Refusal, RaceUpdate, Ruling, Sketch>;
+                                   Events, Refusal, RaceUpdate, Ruling, Sketch, DerbyStatus>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

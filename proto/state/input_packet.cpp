@@ -1,5 +1,5 @@
 // The inputs are written field by field, not tick by tick, so a field that holds still costs a few
-// bits however many inputs the packet repeats.
+// bits however many inputs the packet repeats, and those after the last one in use cost none.
 #include "proto/state/input_packet.h"
 
 #include <algorithm>
@@ -14,6 +14,7 @@ namespace switchback {
 namespace {
 
 constexpr int kCountBits = 5;
+constexpr int kFieldCountBits = 6;
 constexpr int kOrderBits = 4;
 static_assert(kMaxRepeatedInputs == 1U << kCountBits);
 
@@ -77,11 +78,14 @@ bool read_column(BitReader& bits, std::span<std::int64_t> values) {
 [[gnu::flatten]] void read_inputs(BitReader& bits, std::size_t count, InputPacket& packet) {
   Columns columns;
   std::uint64_t changing = 0;
+  const std::uint64_t used = bits.read_bits(kFieldCountBits);
   Input input;
-  for_each_field(input, [&](std::size_t index, const auto& field) {
+  const std::size_t known = for_each_field(input, [&](std::size_t index, const auto& field) {
+    if (index >= used) return;
     if (read_column(bits, {columns[index].data(), count})) changing |= std::uint64_t{1} << index;
     if (!set_steps(field, columns[index][0])) bits.fail();
   });
+  if (used > known) bits.fail();
   packet.inputs.push_back(input);
   for (std::size_t row = 1; row < count; ++row) {
     for_each_field(packet.inputs.emplace_back(input), [&](std::size_t index, const auto& field) {
@@ -100,14 +104,16 @@ void write_input_packet(BitWriter& bits, const InputPacket& packet) {
   bits.write_bits(count - 1, kCountBits);
 
   Columns columns;
-  std::size_t field_count = 0;
+  std::size_t used = 0;
   for (std::size_t row = 0; row < count; ++row) {
     Input input = packet.inputs[row];
-    field_count = for_each_field(input, [&](std::size_t index, const auto& field) {
+    for_each_field(input, [&](std::size_t index, const auto& field) {
       columns[index][row] = to_steps(field);
+      if (columns[index][row] != 0) used = std::max(used, index + 1);
     });
   }
-  for (std::size_t i = 0; i < field_count; ++i) write_column(bits, {columns[i].data(), count});
+  bits.write_bits(used, kFieldCountBits);
+  for (std::size_t i = 0; i < used; ++i) write_column(bits, {columns[i].data(), count});
 }
 
 std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence sequence) {

@@ -1,1 +1,1 @@
-switchback_library(authority PUBLIC switchback_sim switchback_proto switchback_net)
+switchback_library(authority PUBLIC switchback_combat switchback_proto switchback_net)

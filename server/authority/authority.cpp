@@ -32,6 +32,9 @@ Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
     const ModelId model = add_model(host, vehicle.params, pack_vehicle(vehicle.params));
     host.offers.push_back({vehicle.name, model, model, vehicle.availability});
   }
+  host.crewing.is_manned = [this](VehicleId vehicle) {
+    return player_drives(vehicle) || !host_->left_to_players.contains(vehicle);
+  };
   park_level_vehicles(host);
 }
 
@@ -42,6 +45,7 @@ void Authority::tick(double now) {
   host.now = now;
   host.arrivals.clear();
   host.round_trips.clear();
+  judge_blows(host);
   respawn_vehicles(host);
   receive_messages(host);
   expire_players(host);
@@ -127,6 +131,10 @@ void Authority::park(VehicleId vehicle) {
 }
 
 void Authority::hold(VehicleId vehicle, Tick until) { host_->holds[vehicle] = until; }
+
+void Authority::set_intentions(std::function<std::optional<double>(VehicleId)> heading_of) {
+  host_->crewing.intended_heading = std::move(heading_of);
+}
 
 void Authority::list_driver(VehicleId vehicle, const std::string& name) {
   list_ai_driver(*host_, vehicle, name);

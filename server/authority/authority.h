@@ -107,6 +107,8 @@ class Authority {
   // Brakes it in the steps up to a tick, whoever drives, in a way that its crew's clients predict.
   // A tick that has passed lets it go.
   void hold(VehicleId vehicle, Tick until);
+  // Tells where an AI driver means to go, so that a ram can spin it out.
+  void set_intentions(std::function<std::optional<double>(VehicleId)> heading_of);
   // Shows clients a driver in it who is no player. An empty name ends that.
   void list_driver(VehicleId vehicle, const std::string& name);
   // Takes effect at once; clients learn of it from snapshots. A `Respawn` of a vehicle that has

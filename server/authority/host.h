@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "common/combat/referee.h"
 #include "common/core/sorted_table.h"
 #include "common/net/token_bucket.h"
 #include "common/net/transport.h"
@@ -137,6 +138,8 @@ struct Host {
       left_to_players;               // these are parked whenever no player drives
   std::vector<VehicleId> abandoned;  // their owners are gone, and they go once nobody uses them
 
+  Referee referee{settings.seed};
+  Crews crewing;
   std::map<VehicleId, Tick> holds;        // the last tick for which each is held
   std::map<VehicleId, Tick> last_resets;  // of the past second
   std::vector<Command> scheduled;         // in order of tick
@@ -225,6 +228,7 @@ void find_company(const Host& host, const Survey& survey, const VehicleState& ve
 void apply_change(Host& host, const Change& change);
 Tick schedule_change(Host& host, const Change& change);
 VehicleId spawn_vehicle(Host& host, ModelId model, const Placement& placement);
+void judge_blows(Host& host);
 void respawn_vehicles(Host& host);
 void apply_due_commands(Host& host);
 void step_world(Host& host);

@@ -53,6 +53,11 @@ VehicleId spawn_vehicle(Host& host, ModelId model, const Placement& placement) {
   return id;
 }
 
+void judge_blows(Host& host) {
+  for (const Change& verdict : host.referee.judge(host.world, host.crewing))
+    apply_change(host, verdict);
+}
+
 void respawn_vehicles(Host& host) {
   std::vector<Command>& commands = host.coming.commands;
   for (const Command& command : respawn_strays(host.world, commands)) commands.push_back(command);

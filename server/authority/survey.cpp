@@ -13,11 +13,13 @@ void Survey::take(const WorldState& state) {
   for (const VehicleState& vehicle : state.vehicles) {
     const auto index = static_cast<std::uint32_t>(by_index_.size());
     by_index_.push_back({vehicle.id, index, vehicle.body.position, vehicle.body.velocity});
-    const VehicleState* tug = vehicle.tow.tug != kNoVehicle ? state.find(vehicle.tow.tug) : nullptr;
-    if (tug == nullptr) continue;
-    const auto tug_index = static_cast<std::uint32_t>(tug - state.vehicles.data());
-    links_.emplace_back(index, tug_index);
-    links_.emplace_back(tug_index, index);
+    vehicle.for_each_joined([&](VehicleId id) {
+      const VehicleState* other = state.find(id);
+      if (other == nullptr) return;
+      const auto other_index = static_cast<std::uint32_t>(other - state.vehicles.data());
+      links_.emplace_back(index, other_index);
+      links_.emplace_back(other_index, index);
+    });
   }
   std::ranges::sort(links_);
   fit_grid();

@@ -27,7 +27,7 @@ class Survey {
   void take(const WorldState& state);
 
   double top_speed() const { return top_speed_; }
-  // Each hitch and rope, both ways round and in order.
+  // Each hitch, rope and hold, both ways round and in order.
   std::span<const Link> links() const { return links_; }
   std::span<const Link> links_of(std::uint32_t index) const;
 

@@ -1,8 +1,11 @@
 #include "server/modes/match.h"
 
+#include <cmath>
 #include <utility>
 
+#include "common/ai/intent.h"
 #include "server/authority/authority.h"
+#include "server/modes/derby/derby_mode.h"
 #include "server/modes/free_mode.h"
 #include "server/modes/race/course_choice.h"
 #include "server/modes/race/race_mode.h"
@@ -20,15 +23,39 @@ Match::Match(Authority& authority, const MatchSettings& settings)
       opponents_(authority, chauffeurs_, settings.ai, settings.seed),
       valet_(authority, chauffeurs_.atlas(), settings.valet),
       traffic_(authority, chauffeurs_),
-      mode_(make_mode(settings.mode)) {}
+      mode_(make_mode(settings.mode)) {
+  authority_.set_intentions([this](VehicleId vehicle) { return intended_heading(vehicle); });
+}
+
+Match::~Match() { authority_.set_intentions({}); }
 
 void Match::update() {
+  repair_the_reset();
   opponents_.update(*mode_);
   mode_->update();
   valet_.update(*mode_);
   traffic_.update();
   chauffeurs_.drive();
   authority_.answer_sketches([this](const Vec3& eye) { return sketch(eye); });
+}
+
+void Match::repair_the_reset() {
+  const World& world = authority_.world();
+  for (const Event& event : world.events()) {
+    const VehicleState* vehicle =
+        event.type == EventType::kResetRequested ? world.find(event.vehicle) : nullptr;
+    if (vehicle != nullptr && vehicle->condition && mode_->repairs(vehicle->id)) {
+      authority_.apply(Repair{vehicle->id});
+    }
+  }
+}
+
+std::optional<double> Match::intended_heading(VehicleId vehicle) {
+  const Driver* driver = mode_->spins_out() ? chauffeurs_.find(vehicle) : nullptr;
+  if (driver == nullptr || driver->intent().reversing) return std::nullopt;
+  const Vec2 way =
+      driver->intent().look_ahead - authority_.world().find(vehicle)->body.position.xy();
+  return length(way) > 1 ? std::optional(std::atan2(way.y, way.x)) : std::nullopt;
 }
 
 Sketch Match::sketch(const Vec3& eye) {
@@ -51,6 +78,8 @@ std::unique_ptr<Mode> Match::make_mode(ModeName mode) {
   switch (mode) {
     case ModeName::kRace:
       return std::make_unique<RaceMode>(venue, settings_.race);
+    case ModeName::kDerby:
+      return std::make_unique<DerbyMode>(venue, settings_.derby);
     case ModeName::kFree:
       break;
   }

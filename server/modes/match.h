@@ -22,6 +22,7 @@ class Match {
   Match(Authority& authority, const MatchSettings& settings);
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
+  ~Match();
 
   // Once between each two ticks of the authority.
   void update();
@@ -38,6 +39,8 @@ class Match {
 
  private:
   std::unique_ptr<Mode> make_mode(ModeName mode);
+  void repair_the_reset();
+  std::optional<double> intended_heading(VehicleId vehicle);
   Sketch sketch(const Vec3& eye);
 
   Authority& authority_;

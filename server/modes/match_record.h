@@ -6,9 +6,11 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/core/ids.h"
+#include "common/vehicle/gear/condition.h"
 
 namespace switchback {
 
@@ -38,11 +40,32 @@ struct PlayerLap {
   double seconds = 0;
 };
 
+struct DerbyPlace {
+  std::string name;
+  bool ai = false;
+  VehicleId vehicle = kNoVehicle;
+  double damage = 0;                // from 0 to 1
+  std::optional<double> out_at;     // unless it was still running
+  std::optional<WreckCause> cause;  // unless it was running, or left
+};
+
+struct DerbyResult {
+  std::uint32_t number = 0;
+  bool complete = false;           // as opposed to called off
+  std::vector<DerbyPlace> places;  // the winner first
+};
+
 struct MatchRecord {
   static constexpr std::size_t kMaxRaces = 100;
   std::uint64_t laps = 0;              // by anyone, in any race
   std::deque<RaceResult> races;        // the latest
   std::vector<PlayerLap> player_laps;  // that ended in the last update
+  std::deque<DerbyResult> derbies;     // the latest
+
+  void add(DerbyResult derby) {
+    if (derbies.size() == kMaxRaces) derbies.pop_front();
+    derbies.push_back(std::move(derby));
+  }
 };
 
 }  // namespace switchback

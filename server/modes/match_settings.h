@@ -8,11 +8,17 @@
 
 namespace switchback {
 
-enum class ModeName : std::uint8_t { kFree, kRace };
+enum class ModeName : std::uint8_t { kFree, kRace, kDerby };
 
 struct RaceSettings {
   std::optional<int> laps;  // in place of the level's
   double countdown_seconds = 5;
+  double results_seconds = 10;
+};
+
+struct DerbySettings {
+  double countdown_seconds = 5;
+  double most_seconds = 300;
   double results_seconds = 10;
 };
 
@@ -26,6 +32,7 @@ struct MatchSettings {
   std::size_t ai = 0;
   std::uint64_t seed = 1;
   RaceSettings race;
+  DerbySettings derby;
   ValetSettings valet;
   double probe_angle_deg = 0;  // of opponents and traffic
   bool ai_debug = false;       // whether clients may see what drivers have in mind

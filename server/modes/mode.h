@@ -34,6 +34,10 @@ class Mode {
   virtual bool admits(ModelId model) const = 0;
   // Whether a vehicle is in a contest, so that nothing else may move it or drive it.
   virtual bool claims(VehicleId vehicle) const = 0;
+  // Whether a reset also makes it as good as new.
+  virtual bool repairs(VehicleId /*vehicle*/) const { return true; }
+  // Whether a ram can wreck an AI driver by spinning it.
+  virtual bool spins_out() const { return true; }
 };
 
 }  // namespace switchback

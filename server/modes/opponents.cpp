@@ -64,7 +64,15 @@ void Opponents::update(Mode& mode) {
 }
 
 void Opponents::reseat(Mode& mode) {
-  for (Opponent& opponent : opponents_) seat(opponent, mode);
+  const ModelId fitting = choose_model(authority_, mode);
+  for (Opponent& opponent : opponents_) {
+    const VehicleState* vehicle = authority_.world().find(opponent.vehicle);
+    if (vehicle != nullptr && opponent.at_wheel && !mode.admits(vehicle->model) &&
+        mode.admits(fitting)) {
+      authority_.apply(Despawn{opponent.vehicle});
+    }
+    seat(opponent, mode);
+  }
 }
 
 bool Opponents::owns(VehicleId vehicle) const {

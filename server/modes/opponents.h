@@ -30,7 +30,8 @@ class Opponents {
 
   // Before each tick: spawns their vehicles, and has `mode` instruct each who takes a wheel.
   void update(Mode& mode);
-  // Each whose seat is free starts afresh now, with new orders.
+  // Each whose seat is free starts afresh now, with new orders. One whose vehicle the mode does
+  // not admit gets another in the next update.
   void reseat(Mode& mode);
 
   std::span<const Opponent> all() const { return opponents_; }

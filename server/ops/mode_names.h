@@ -9,7 +9,7 @@
 
 namespace switchback {
 
-inline constexpr std::array<std::string_view, 2> kModeNames{"free", "race"};
+inline constexpr std::array<std::string_view, 3> kModeNames{"free", "race", "derby"};
 
 inline std::string_view name_of(ModeName mode) { return kModeNames.at(number_of(mode)); }
 

@@ -42,6 +42,27 @@ nlohmann::ordered_json describe_races(const MatchRecord& match) {
   return races;
 }
 
+nlohmann::ordered_json describe_derbies(const MatchRecord& match) {
+  using Json = nlohmann::ordered_json;
+  const auto causes = enum_names(WreckCause{});
+  Json derbies = Json::array();
+  for (const DerbyResult& derby : match.derbies) {
+    Json results = Json::array();
+    for (const DerbyPlace& place : derby.places) {
+      results.push_back({{"position", results.size() + 1},
+                         {"name", place.name},
+                         {"ai", place.ai},
+                         {"vehicle", number_of(place.vehicle)},
+                         {"damage", place.damage},
+                         {"out_at_s", place.out_at ? Json(*place.out_at) : Json()},
+                         {"cause", place.cause ? Json(causes[number_of(*place.cause)]) : Json()}});
+    }
+    derbies.push_back(
+        {{"number", derby.number}, {"complete", derby.complete}, {"results", results}});
+  }
+  return derbies;
+}
+
 }  // namespace
 
 void Report::add_tick(const World& world, double seconds, bool late) {
@@ -65,6 +86,7 @@ void Report::add_match(const MatchRecord& match) {
     if (matches_.races.size() == MatchRecord::kMaxRaces) matches_.races.pop_front();
     matches_.races.push_back(race);
   }
+  for (const DerbyResult& derby : match.derbies) matches_.add(derby);
 }
 
 std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
@@ -101,7 +123,8 @@ std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic
       {"datagrams_received", traffic.datagrams_received},
       {"bytes_sent", traffic.bytes_sent},
       {"bytes_received", traffic.bytes_received},
-      {"races", describe_races(matches_)}};
+      {"races", describe_races(matches_)},
+      {"derbies", describe_derbies(matches_)}};
   return report.dump(2) + "\n";
 }
 

@@ -5,6 +5,7 @@
 #include "common/core/version.h"
 #include "server/authority/authority.h"
 #include "server/modes/opponents.h"
+#include "server/ops/mode_names.h"
 #include "server/ops/options.h"
 
 namespace switchback {
@@ -15,7 +16,7 @@ StatusBoard::StatusBoard(const ServerOptions& options, const Authority& authorit
       opponents_(opponents),
       info_{.name = options.name,
             .level = authority.world().level().name,
-            .mode = options.match.mode == ModeName::kRace ? "race" : "free",
+            .mode = std::string(name_of(options.match.mode)),
             .version = product_version(),
             .max_players = options.authority.max_players,
             .password = options.password_file.has_value()},

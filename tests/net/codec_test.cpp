@@ -302,7 +302,8 @@ TEST(Messages, EachHasExactlyOneEncoding) {
                     RacerLaps{2, 150'000, 74'000, 74'000},
                     RacerName{"x", true}},
                    {VehicleId{5}}}},
-       Ruling{"no"}, Sketch{true, {{SketchKind::kProbe, VehicleId{2}, {{1, 2, 3}, {4, 5, 6}}}}}},
+       Ruling{"no"}, Sketch{true, {{SketchKind::kProbe, VehicleId{2}, {{1, 2, 3}, {4, 5, 6}}}}},
+       DerbyStatus{3, RacePhase::kResults, 300, 9000, 8, 1, "Red"}},
       decode_server_message);
 }
 

@@ -20,7 +20,9 @@ constexpr VehicleId kCar{2};
 std::string shipped_of_kind(std::string_view kind) {
   std::string found;
   for (const std::string& name : shipped_vehicles()) {
-    if (kind_name(load_vehicle(name)) == kind && (found.empty() || name == kind)) found = name;
+    if (kind_name(load_vehicle(name)) == kind &&
+        (found.empty() || name == kind || name == "barrel"))
+      found = name;
   }
   if (found.empty()) throw std::runtime_error("no vehicle of this kind is shipped");
   return found;

@@ -85,6 +85,7 @@ void Soundscape::note_collision(const ShownTick& shown, const Event& event, doub
     return static_cast<double>(to - from) * shown.world->tick_seconds();
   };
   const double age = seconds(event.tick, shown.tick);
+  if (std::abs(age) <= kOldestEvent) note_bang(shown, event, now);
   if (event.type != EventType::kCollision || std::abs(age) > kOldestEvent) return;
   while (!sounded_.empty() &&
          seconds(sounded_.front().tick, shown.tick) > kOldestEvent + kSameCrash) {
@@ -100,6 +101,20 @@ void Soundscape::note_collision(const ShownTick& shown, const Event& event, doub
   // A far vehicle is shown in the past, and its sound sets out when the crash is seen.
   const ShownVehicle* vehicle = shown.find(event.vehicle);
   air_.emit(impact_of(shown, event), now - age + (vehicle != nullptr ? vehicle->lag : 0));
+}
+
+// A shot and a wreck sound like the crash of something small and of something large.
+void Soundscape::note_bang(const ShownTick& shown, const Event& event, double now) {
+  const ShownVehicle* vehicle = shown.find(event.vehicle);
+  if (vehicle == nullptr) return;
+  const VehicleParams& params = shown.world->params(vehicle->state.model);
+  const Vec3& at = vehicle->state.body.position;
+  if (event.type == EventType::kWreck)
+    air_.emit(Impact{at, 1, 4 * params.body.mass_kg, false}, now);
+  if (event.type == EventType::kShot && params.turret && params.turret->gun) {
+    const double blow = params.turret->gun->blow_ns;
+    air_.emit(Impact{at, strength_of(4 * blow), std::max(blow / 10, 1.0), false}, now);
+  }
 }
 
 void Soundscape::note_camera(const ShownTick& shown, const Frame& eye, VehicleId subject,

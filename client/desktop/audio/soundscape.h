@@ -36,6 +36,7 @@ class Soundscape {
     double impulse = 0;
   };
 
+  void note_bang(const ShownTick& shown, const Event& event, double now);
   void note_collision(const ShownTick& shown, const Event& event, double now);
   void note_vehicle(const ShownTick& shown, const VehicleState& state, double now);
 

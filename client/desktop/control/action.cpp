@@ -17,6 +17,13 @@ Action as_used_by(Role role, Action action) {
     if (action == Action::kBackward) return Action::kAimDown;
     if (action == Action::kLeft) return Action::kAimLeft;
     if (action == Action::kRight) return Action::kAimRight;
+    if (action == Action::kHandbrake) return Action::kFire;
+    if (action == Action::kShiftUp) return Action::kArmUp;
+    if (action == Action::kShiftDown) return Action::kArmDown;
+    if (action == Action::kHitch) return Action::kTwistLeft;
+    if (action == Action::kRope) return Action::kTwistRight;
+    if (action == Action::kClutch) return Action::kNextArm;
+    if (action == Action::kFlip) return Action::kTurnLoad;
   }
   return action;
 }

@@ -32,6 +32,10 @@ constexpr auto kKeys = std::to_array<std::pair<int, Action>>({
     {SDL_SCANCODE_M, kMute},          {SDL_SCANCODE_P, kTogglePhysics},
     {SDL_SCANCODE_U, kToggleTuning},  {SDL_SCANCODE_O, kSwitchCorrection},
     {SDL_SCANCODE_F1, kHelp},         {SDL_SCANCODE_F2, kNextCamera},
+    {SDL_SCANCODE_RETURN, kFire},     {SDL_SCANCODE_LCTRL, kFire},
+    {SDL_SCANCODE_1, kArmDown},       {SDL_SCANCODE_2, kArmUp},
+    {SDL_SCANCODE_3, kNextArm},       {SDL_SCANCODE_4, kTurnLoad},
+    {SDL_SCANCODE_COMMA, kTwistLeft}, {SDL_SCANCODE_PERIOD, kTwistRight},
 });
 
 constexpr auto kPadButtons = std::to_array<std::pair<int, Action>>({
@@ -43,6 +47,7 @@ constexpr auto kPadButtons = std::to_array<std::pair<int, Action>>({
     {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, kShiftUp},
     {SDL_CONTROLLER_BUTTON_BACK, kReset},
     {SDL_CONTROLLER_BUTTON_START, kHelp},
+    {SDL_CONTROLLER_BUTTON_LEFTSTICK, kFire},
     {SDL_CONTROLLER_BUTTON_RIGHTSTICK, kWatchNext},
     {SDL_CONTROLLER_BUTTON_DPAD_UP, kNextSeat},
     {SDL_CONTROLLER_BUTTON_DPAD_DOWN, kLeaveOrEnter},

@@ -10,6 +10,7 @@ namespace {
 constexpr double kSteerRate = 3.5;  // at a standstill
 constexpr double kCenterRate = 5;
 constexpr double kPedalRate = 8;
+constexpr double kArmRate = 3;
 constexpr double kClutchReleaseRate = 3;
 constexpr double kHalfRateSpeed = 8;   // m/s at which steering is half as quick
 constexpr double kFastestAimDeg = 90;  // a second
@@ -87,7 +88,24 @@ Input InputMixer::input(double tick_seconds, double speed) const {
       pressed(last_.strafe, axis(Action::kStrafeRight, Action::kStrafeLeft), tick_seconds));
   const Vec2 rate{sweep().x * limits_.key_rate.x, sweep().y * limits_.key_rate.y};
   point(next, limited(aim_ + rate * tick_seconds));
+  next.fire = amount(Action::kFire) > 0;
+  move_arm(next, tick_seconds);
   return next;
+}
+
+// An arm gathers speed, so that a tap on a key is a small move.
+void InputMixer::move_arm(Input& next, double tick_seconds) const {
+  const auto eased = [&](float from, double to) {
+    return static_cast<float>(
+        works_arms_ ? move_toward(from * to > 0 ? from : 0, to, kArmRate * tick_seconds) : 0);
+  };
+  next.arm_forward = eased(last_.arm_forward, sweep().y);
+  next.arm_right = eased(last_.arm_right, sweep().x);
+  next.arm_up = eased(last_.arm_up, axis(Action::kArmUp, Action::kArmDown));
+  next.arm_twist = eased(last_.arm_twist, axis(Action::kTwistRight, Action::kTwistLeft));
+  next.grip = works_arms_ && next.fire;
+  next.next_arm = works_arms_ && amount(Action::kNextArm) > 0;
+  next.turn_load = works_arms_ && amount(Action::kTurnLoad) > 0;
 }
 
 void InputMixer::advance(const Input& used) {

@@ -36,6 +36,8 @@ class InputMixer {
 
   // Aims at `aim`, and from now on within `limits`. Angles are radians to the right and up.
   void take_aim(Vec2 aim, const AimLimits& limits);
+  // From now on, the aiming keys also move an arm, and the trigger grips.
+  void work_arms(bool works) { works_arms_ = works; }
   // As a mouse does.
   void move_aim(Vec2 by) { aim_ = limited(aim_ + by); }
 
@@ -56,11 +58,13 @@ class InputMixer {
 
   double amount(Action action) const;
   double axis(Action positive, Action negative) const;
+  void move_arm(Input& next, double tick_seconds) const;
   Vec2 limited(Vec2 aim) const;
 
   std::map<std::int64_t, Hold> held_;
   std::bitset<kActionCount> tapped_;  // since the last tick, so that no press is too short to count
   bool steers_directly_ = false;
+  bool works_arms_ = false;
   Input last_;
   Vec2 aim_;
   AimLimits limits_;

@@ -49,7 +49,9 @@ Post post_of(const VehicleParams& params, const SeatView& seat) {
   return {.role = seat.drives ? driver_of(params.kind) : rider,
           .aims = seat.aims && params.turret.has_value(),
           .can_hitch = seat.drives && params.towing.hitch_m.has_value(),
-          .has_other_seats = params.seats.size() > 1};
+          .has_other_seats = params.seats.size() > 1,
+          .fires = seat.aims && params.turret && params.turret->gun,
+          .works_arms = seat.aims && !params.arms.empty()};
 }
 
 std::string describe_seat(const Catalog& words, const VehicleParams& params, const SeatView& seat) {
@@ -66,6 +68,19 @@ std::string describe_seat(const Catalog& words, const VehicleParams& params, con
 std::vector<KeyHint> hints_for(const Post& post) {
   using enum Action;
   std::vector<KeyHint> hints = moving_hints(post.role);
+  if (post.works_arms) {
+    // The line has room for no more, and the driving keys are the usual ones.
+    const bool seated = post.role == Role::kGunner;
+    return {{seated ? std::vector{kForward, kLeft, kBackward, kRight}
+                    : std::vector{kAimUp, kAimLeft, kAimDown, kAimRight},
+             "hud.key.arm"},
+            {seated ? std::vector{kShiftDown, kShiftUp} : std::vector{kArmDown, kArmUp},
+             "hud.key.arm_height"},
+            {{seated ? kHandbrake : kFire}, "hud.key.grip"},
+            {{kNextArm}, "hud.key.next_arm"},
+            {{kHelp}, "hud.key.help"}};
+  }
+  if (post.fires) hints.push_back({{post.drives() ? kFire : kHandbrake}, "hud.key.fire"});
   if (post.drives() && post.aims)
     hints.push_back({{kAimUp, kAimLeft, kAimDown, kAimRight}, "hud.key.aim"});
   if (post.can_hitch) hints.push_back({{kHitch}, "hud.key.hitch"});

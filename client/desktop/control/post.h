@@ -32,6 +32,8 @@ struct Post {
   bool aims = false;
   bool can_hitch = false;
   bool has_other_seats = false;
+  bool fires = false;
+  bool works_arms = false;
 
   bool drives() const { return role >= Role::kWheels; }
   bool operator==(const Post&) const = default;

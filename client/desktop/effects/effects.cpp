@@ -74,17 +74,20 @@ void Effects::advance(const ShownTick& shown, const Vec3& focus) {
   marks_.drop_expired(now_ - tick_);
   for (const ShownVehicle& vehicle : shown.vehicles) {
     const double range = distance(vehicle.state.body.position, focus);
-    if (vehicle.state.asleep || range > kRange) continue;
+    if (range > kRange) continue;
     Emitter emitter{particles_, random_, now_, tick_,
                     kFullDensityRange / std::max(range, kFullDensityRange)};
-    follow(shown, vehicle, emitter);
+    if (vehicle.state.condition) smolder(shown, vehicle.state, emitter);
+    if (!vehicle.state.asleep) follow(shown, vehicle, emitter);
   }
+  crew_.advance(shown, focus);
+  std::erase_if(tracers_, [&](const Tracer& tracer) { return now_ - tracer.born > 1; });
   landings_.drop_stale(now_);
   std::erase_if(trails_, [&](const auto& entry) { return entry.second.time < now_; });
   std::erase_if(crash_times_,
                 [&](const auto& entry) { return now_ - entry.second > kSameCrashSeconds; });
   for (const Event& event : shown.events) {
-    if (event.type == EventType::kCollision) crash(shown, event);
+    event.type == EventType::kCollision ? crash(shown, event) : note(shown, event);
   }
 }
 
@@ -92,6 +95,8 @@ void Effects::add_to(Scene& scene, double fraction) const {
   const double time = now_ - (1 - fraction) * tick_;
   scene.sprites = particles_.sprites(scene.view, time);
   scene.skids = marks_.skids(scene.view, time);
+  add_tracers(scene, time);
+  crew_.add_to(scene, fraction);
 }
 
 Effects::Trail& Effects::trail_of(const ShownVehicle& vehicle) {

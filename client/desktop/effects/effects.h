@@ -1,10 +1,11 @@
-// Smoke, dust, mud, spray, sparks and skid marks. Ticks make them from the vehicles as shown, and
-// frames only look at them, so neither a replay nor the frame rate changes how many there are.
+// Smoke, dust, spray, sparks, skid marks and the crew. Ticks make them from the vehicles as shown,
+// and frames only look at them, so neither a replay nor the frame rate changes how many there are.
 #pragma once
 
 #include <map>
 #include <utility>
 
+#include "client/desktop/crew/crew.h"
 #include "client/desktop/effects/emitter.h"
 #include "client/desktop/effects/landings.h"
 #include "client/desktop/effects/skid_marks.h"
@@ -21,11 +22,15 @@ class Effects {
   void advance(const Replica& replica, VehicleId subject);
   // Once for each tick, in order. After a jump in time, start again with a new `Effects`.
   void advance(const ShownTick& shown, const Vec3& focus);
+  // Shows a shot, a stab or a wreck. A replica does not predict the first or the last, so those
+  // must be passed on from its server.
+  void note(const ShownTick& shown, const Event& event);
   // For the scene's view, `fraction` of the way from the tick before to the newest one.
   void add_to(Scene& scene, double fraction) const;
 
   const Particles& particles() const { return particles_; }
   const SkidMarks& marks() const { return marks_; }
+  const Crew& crew() const { return crew_; }
 
  private:
   // What a vehicle's tracks carry on from.
@@ -36,6 +41,14 @@ class Effects {
     std::array<SkidMarks::End, kMaxWheels> ends;
   };
 
+  struct Tracer {
+    Vec3 from;
+    Vec3 to;
+    double born = 0;
+  };
+
+  static void smolder(const ShownTick& shown, const VehicleState& state, Emitter& emitter);
+  void add_tracers(Scene& scene, double time) const;
   Trail& trail_of(const ShownVehicle& vehicle);
   void follow(const ShownTick& shown, const ShownVehicle& vehicle, Emitter& emitter);
   void scrape(const ShownTick& shown, const VehicleState& state, Emitter& emitter);
@@ -51,6 +64,8 @@ class Effects {
   Particles particles_;
   SkidMarks marks_;
   Landings landings_;
+  Crew crew_;
+  std::vector<Tracer> tracers_;
   std::map<VehicleId, Trail> trails_;
   std::map<std::pair<VehicleId, VehicleId>, double> crash_times_;
   std::vector<Box> mover_bounds_;

@@ -72,6 +72,24 @@ void Emitter::sparks(const Source& source, double jolt) {
   burst(source, {Matter::kSmoke, {200, 200, 204}, carried * 0.4, 1.5, force}, 4, 0);
 }
 
+void Emitter::blast(const Source& source, double size) {
+  const Vec3 carried = source.velocity * 0.6 + kUp * mix(1, 3, size);
+  burst(source, {Matter::kSpark, kEmber, carried, mix(3, 9, size)}, mix(10, 120, size), 0);
+  burst(source, {Matter::kSmoke, {90, 88, 86}, carried * 0.5, mix(0.5, 3, size), mix(0.2, 1, size)},
+        mix(1, 14, size), 0);
+}
+
+void Emitter::smoke(const Source& source, double thickness) {
+  const auto gray = static_cast<std::uint8_t>(mix(200, 60, thickness));
+  stream(source,
+         {Matter::kSmoke,
+          {gray, gray, gray},
+          source.velocity * 0.5 + kUp * 2,
+          0.5,
+          mix(0.25, 0.6, thickness)},
+         9);
+}
+
 void Emitter::thud(const Source& source, double jolt, const Footing& footing) {
   const double force = share_between(jolt, kLeastJolt, kFullJolt);
   if (force <= 0) return;

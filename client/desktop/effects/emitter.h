@@ -31,6 +31,9 @@ struct Emitter {
   void grind(const Source& source, double force);
   // `jolt` is the change of speed, in m/s.
   void sparks(const Source& source, double jolt);
+  // Both figures are from 0 to 1.
+  void blast(const Source& source, double size);
+  void smoke(const Source& source, double thickness);
   void thud(const Source& source, double jolt, const Footing& footing);
   void splash(const Source& source, double jolt);
 

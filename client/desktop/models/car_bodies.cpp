@@ -45,7 +45,48 @@ void add_truck_bed(Body& body, double deck) {
   body.pair({0.02, 0.6, 0}, {0.025, 0.98, deck}, kRubber);
 }
 
+void add_flat_bed(Body& body, double deck) {
+  body.across({0.005, 0, deck - 0.02}, {0.68, 1, deck + 0.055}, kPaint, 0.03);
+  body.across({0.02, 0, deck}, {0.665, 0.9, deck + 0.06}, kSteel, 0);
+  body.across({0, 0, deck - 0.15}, {0.02, 0.98, deck - 0.03}, kTrim);
+  body.pair({-0.003, 0.55, deck - 0.13}, {0.01, 0.92, deck - 0.05}, kTaillight);
+  body.pair({0.02, 0.6, 0}, {0.025, 0.98, deck}, kRubber);
+}
+
 }  // namespace
+
+SharedMesh stripped_body(const Envelope& envelope, bool ram_bar) {
+  Body body(envelope);
+  body.shell({{0.006, 0.88, 0.13, 0.5},
+              {0.04, 0.97, 0.07, 0.56},
+              {0.26, 1, 0, 0.56},
+              {0.3, 1, 0, 0.46},
+              {0.62, 1, 0, 0.46},
+              {0.67, 1, 0, 0.56},
+              {0.88, 0.98, 0.01, 0.52},
+              {0.97, 0.88, 0.06, 0.43}},
+             kTrim);
+  body.across({0.3, 0, 0.3}, {0.63, 0.78, 0.47}, kUnderside);
+  body.across({0.395, 0, 0.4}, {0.425, 0.68, 0.7}, kTrim, 0.04);
+  body.pair({0.38, 0.9, 0.14}, {0.56, 1.008, 0.36}, kWhitePaint);
+  // The roll cage.
+  constexpr double kTube = 0.04;
+  body.tube_pair({0.68, 0.84, 0.54}, {0.58, 0.72, 0.98}, kTube, kSteel);
+  body.tube_pair({0.58, 0.72, 0.98}, {0.36, 0.72, 0.98}, kTube, kSteel);
+  body.tube_pair({0.36, 0.72, 0.98}, {0.34, 0.86, 0.44}, kTube, kSteel);
+  body.tube_pair({0.36, 0.72, 0.98}, {0.12, 0.78, 0.54}, kTube, kSteel);
+  for (const double along : {0.36, 0.58})
+    body.tube({along, -0.72, 0.98}, {along, 0.72, 0.98}, kTube, kSteel);
+  body.across({0, 0, 0.08}, {0.06, 0.9, 0.22}, kTrim, 0.05);
+  body.pair({-0.001, 0.45, 0.34}, {0.02, 0.8, 0.44}, kTaillight, 0.015);
+  if (ram_bar) {
+    for (const double up : {0.12, 0.4})
+      body.tube({0.99, -0.96, up}, {0.99, 0.96, up}, 0.07, kMetal);
+    for (const double across : {0.3, 0.85})
+      body.tube_pair({0.99, across, 0.05}, {0.99, across, 0.5}, 0.06, kMetal);
+  }
+  return body.finish();
+}
 
 SharedMesh sedan_body(const Envelope& envelope) {
   Body body(envelope);
@@ -100,13 +141,13 @@ SharedMesh offroader_body(const Envelope& envelope) {
   return body.finish();
 }
 
-SharedMesh truck_body(const Envelope& envelope) {
+SharedMesh truck_body(const Envelope& envelope, bool flat_bed) {
   Body body(envelope);
   const double deck = above_wheels(envelope);
   body.across({0.02, 0, 0.04}, {0.9, 0.42, deck}, kUnderside, 0);
   body.tube_pair({0.5, 0.7, 0.45 * deck}, {0.66, 0.7, 0.45 * deck}, 0.22, kMetal);
   add_truck_cab(body, deck);
-  add_truck_bed(body, deck);
+  flat_bed ? add_flat_bed(body, deck) : add_truck_bed(body, deck);
   return body.finish();
 }
 

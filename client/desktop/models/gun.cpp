@@ -3,6 +3,7 @@
 #include "client/desktop/models/body.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/scalar.h"
+#include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback::desktop {
@@ -10,14 +11,9 @@ namespace {
 
 using namespace materials;
 
-// Half the house's width.
-double size_of(const VehicleParams& params) {
-  return std::min(0.36 * params.turret->barrel_length_m, 0.38 * params.body.size_m.y);
-}
-
 Gun bare_gun(const VehicleParams& params) {
-  return {.base = to_body_frame(params.body, params.turret->at_m),
-          .trunnion = Vec3{0.8, 0, 0.42} * size_of(params)};
+  const Vec3 base = to_body_frame(params.body, params.turret->at_m);
+  return {.base = base, .trunnion = barrel_pose(params, 0, 0).position - base};
 }
 
 Pose aimed(const Gun& gun, double yaw, double pitch) {
@@ -65,13 +61,9 @@ void Gun::add_pieces(double yaw, double pitch, std::vector<Piece>& pieces) const
 
 Gun make_gun(const VehicleParams& params) {
   Gun gun = bare_gun(params);
-  gun.house = house(size_of(params));
-  gun.barrel = barrel(size_of(params), params.turret->barrel_length_m);
+  gun.house = house(turret_size(params));
+  gun.barrel = barrel(turret_size(params), params.turret->barrel_length_m);
   return gun;
-}
-
-Pose barrel_pose(const VehicleParams& params, double yaw, double pitch) {
-  return aimed(bare_gun(params), yaw, pitch);
 }
 
 }  // namespace switchback::desktop

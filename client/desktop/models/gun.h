@@ -20,7 +20,5 @@ struct Gun {
 
 // The vehicle must have a turret.
 Gun make_gun(const VehicleParams& params);
-// In the body's frame: at the trunnion, with x along the barrel.
-Pose barrel_pose(const VehicleParams& params, double yaw, double pitch);
 
 }  // namespace switchback::desktop

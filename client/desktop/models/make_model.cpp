@@ -14,7 +14,9 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kBargeShare = 0.75;  // of its box that a hull fills, from which it is flat
+constexpr double kBargeShare = 0.75;     // of its box that a hull fills, from which it is flat
+constexpr double kStoneDensity = 1500;   // kg/m³
+constexpr double kTallestOpenCar = 2.2;  // m
 
 Envelope envelope_of(const Outline& outline, const Telemetry& telemetry) {
   Envelope envelope{.rear = outline.chassis.min.x,
@@ -39,9 +41,12 @@ struct ModelOfKind {
   const Envelope& envelope;
 
   VehicleModel operator()(const WheeledParams& /*kind*/) const {
+    if (shows_its_driver(params))
+      return {stripped_body(envelope, !params.hard_parts.empty()), road_wheel()};
     const BodyStyle style = choose_style(outline, telemetry);
     if (style == BodyStyle::kOffroader) return {offroader_body(envelope), lugged_wheel()};
-    if (style == BodyStyle::kTruck) return {truck_body(envelope), lugged_wheel()};
+    if (style == BodyStyle::kTruck)
+      return {truck_body(envelope, !params.arms.empty()), lugged_wheel()};
     return {sedan_body(envelope), road_wheel()};
   }
   VehicleModel operator()(const TankParams& /*kind*/) const { return tank_model(envelope); }
@@ -68,7 +73,13 @@ struct ModelOfKind {
   }
   VehicleModel operator()(const LooseParams& kind) const {
     if (kind.shape == BodyShape::kCylinder) return {barrel_body(envelope)};
-    return {kind.shape == BodyShape::kCone ? cone_body(envelope) : crate_body(envelope)};
+    if (kind.shape == BodyShape::kCone) return {cone_body(envelope)};
+    const Vec3& size = params.body.size_m;
+    if (size.x > 5 * std::max(size.y, size.z))
+      return {beam_body(envelope, !params.hard_parts.empty())};
+    if (params.body.mass_kg > kStoneDensity * size.x * size.y * size.z)
+      return {block_body(envelope)};
+    return {params.soft_parts.empty() ? crate_body(envelope) : bale_body(envelope)};
   }
 };
 
@@ -80,6 +91,13 @@ BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry) {
   if (telemetry.wheels.size() > 4 || height > 2.5) return BodyStyle::kTruck;
   // Sedans are about 0.3 times as tall as they are long, and 4×4s over 0.38.
   return height > 0.36 * body_length && height > 1.55 ? BodyStyle::kOffroader : BodyStyle::kSedan;
+}
+
+bool shows_its_driver(const VehicleParams& params) {
+  if (params.look) return false;
+  return std::holds_alternative<MotorcycleParams>(params.kind) ||
+         (std::holds_alternative<WheeledParams>(params.kind) && params.damage &&
+          !params.damage->armored_cab && params.body.size_m.z < kTallestOpenCar);
 }
 
 VehicleModel make_model(const VehicleParams& params, const Outline& outline,

@@ -18,4 +18,7 @@ BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry);
 VehicleModel make_model(const VehicleParams& params, const Outline& outline,
                         const Telemetry& telemetry);
 
+// Whether it is drawn as a motorcycle, or as a car with an open cab.
+bool shows_its_driver(const VehicleParams& params);
+
 }  // namespace switchback::desktop

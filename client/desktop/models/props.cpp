@@ -38,6 +38,45 @@ SharedMesh crate_body(const Envelope& envelope) {
   return body.finish();
 }
 
+SharedMesh block_body(const Envelope& envelope) {
+  Body body(envelope);
+  body.across({0, 0, 0}, {1, 1, 0.97}, kConcrete, 0.04);
+  body.mesh().hoop(envelope.at(0.5, 0, 0.98), kLeft, 0.3 * envelope.half_width, {0.03, 0.04},
+                   kOrange);
+  return body.finish();
+}
+
+SharedMesh beam_body(const Envelope& envelope, bool spiked) {
+  constexpr Material kPrimer{.color = {158, 66, 44}, .gloss = 30};
+  const double end = spiked ? 0.92 : 1;
+  Body body(envelope);
+  body.across({0, 0, 0.1}, {end, 0.14, 0.9}, kPrimer, 0);
+  for (const double flange : {0.0, 0.86})
+    body.across({0, 0, flange}, {end, 1, flange + 0.14}, kPrimer, 0);
+  if (spiked) {
+    const double point = (1 - end) * (envelope.front - envelope.rear);
+    body.mesh().lathe(envelope.at(end, 0, 0.5), kForward, {{envelope.half_width, 0}, {0.01, point}},
+                      plain(kMetal));
+  }
+  return body.finish();
+}
+
+SharedMesh bale_body(const Envelope& envelope) {
+  constexpr std::array<Material, 4> kScrap{
+      kSteel, {.color = {128, 74, 46}}, kDarkPaint, {.color = {150, 140, 124}}};
+  constexpr std::size_t kLayers = 9;
+  Body body(envelope);
+  for (std::size_t i = 0; i < kLayers; ++i) {
+    const double inset = 0.012 * static_cast<double>(i * 7 % 4);
+    const double low = static_cast<double>(i) / kLayers;
+    body.across({inset, 0, low}, {0.964 + inset, 1 - 2 * inset, low + 1.0 / kLayers},
+                kScrap[i * 3 % 4], 0.03);
+  }
+  for (const double along : {0.25, 0.72})
+    body.across({along, 0, 0}, {along + 0.03, 1.01, 1.005}, kTrim, 0);
+  return body.finish();
+}
+
 SharedMesh barrel_body(const Envelope& envelope) {
   const auto skin = [](std::size_t ring, std::size_t) {
     if (ring == 0 || ring == 10) return kSteel;

@@ -1,6 +1,7 @@
 #include "client/desktop/scene/camera_rig.h"
 
 #include "client/desktop/options.h"
+#include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {

@@ -2,9 +2,13 @@
 
 #include <utility>
 
+#include "client/desktop/crew/crew.h"
+#include "client/desktop/models/denting.h"
 #include "client/desktop/models/make_model.h"
+#include "client/desktop/scene/arm_figures.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/scene/rope.h"
+#include "common/vehicle/gear/shapes.h"
 
 namespace switchback::desktop {
 namespace {
@@ -72,6 +76,10 @@ void Fleet::pose(const World& world, std::span<const ShownVehicle> vehicles, Fra
   for (const ShownVehicle& shown : vehicles) {
     next.push_back(posed_at(world, shown.state, shown.pose(time.fraction)));
     ease_turret(next.back().joints, shown.before.turret, time.fraction);
+    ArmStates& arms = next.back().state.arms;
+    for (std::size_t i = 0; i < std::min(arms.size(), shown.before.arms.size()); ++i) {
+      ease_tool(shown.before.arms[i], shown.state.arms[i], time.fraction, arms[i]);
+    }
     if (const PosedVehicle* before = find(shown.state.id)) {
       keep_turning(next.back(), *before, time.elapsed);
       ease_wheels(next.back(), *before, time.elapsed);
@@ -88,6 +96,13 @@ void Fleet::seat(std::span<const PlayerView> players) {
   }
 }
 
+void Fleet::yield_seats(const Crew& crew) {
+  for (PosedVehicle& vehicle : posed_) {
+    if (crew.find(vehicle.state.id) != nullptr || vehicle.state.is_wrecked())
+      vehicle.joints.ridden = false;
+  }
+}
+
 const PosedVehicle* Fleet::find(VehicleId id) const {
   const auto found = std::ranges::lower_bound(
       posed_, id, {}, [](const PosedVehicle& vehicle) { return vehicle.state.id; });
@@ -95,10 +110,18 @@ const PosedVehicle* Fleet::find(VehicleId id) const {
 }
 
 void Fleet::add_vehicles(const World& world, Scene& scene) {
+  std::erase_if(dented_, [&](const auto& entry) {
+    const PosedVehicle* vehicle = find(entry.first);
+    return vehicle == nullptr || !vehicle->state.condition;
+  });
   for (const PosedVehicle& vehicle : posed_) {
+    const std::size_t first = scene.solids.size();
     model_of(world, vehicle)
         .add_pieces(vehicle.pose(), vehicle.telemetry, vehicle.joints,
                     player_color(vehicle.state.id), scene.solids);
+    if (vehicle.state.condition)
+      show_damage(world, vehicle, std::span(scene.solids).subspan(first));
+    add_arms(world, *this, vehicle, scene.solids);
     if (vehicle.state.tow.link == TowLink::kRope) add_rope(world, vehicle, scene);
   }
 }
@@ -119,7 +142,28 @@ void Fleet::add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameT
     }
     model_of(world, posed)
         .add_pieces(posed.pose(), posed.telemetry, posed.joints, color, scene.ghosts);
+    const std::size_t first = scene.ghosts.size();
+    add_arms(world, *this, posed, scene.ghosts);
+    for (Piece& piece : std::span(scene.ghosts).subspan(first)) piece.tint = color;
   }
+}
+
+void Fleet::show_damage(const World& world, const PosedVehicle& vehicle, std::span<Piece> pieces) {
+  if (vehicle.state.is_wrecked()) {
+    const auto charred = [](std::uint8_t value) {
+      return static_cast<std::uint8_t>(24 + value / 3);
+    };
+    for (Piece& piece : pieces)
+      piece.tint = {charred(piece.tint.red), charred(piece.tint.green), charred(piece.tint.blue)};
+  }
+  const Dents& dents = vehicle.state.condition->dents;
+  if (dents.empty()) return;
+  SharedMesh& body = pieces.front().mesh;
+  DentedBody& kept = dented_[vehicle.state.id];
+  if (kept.whole != body || kept.dents != dents) {
+    kept = {body, dents, dented(*body, world.outline(vehicle.state.model).chassis, dents)};
+  }
+  body = kept.mesh;
 }
 
 void Fleet::add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const {

@@ -12,6 +12,8 @@
 
 namespace switchback::desktop {
 
+class Crew;
+
 // When a frame is.
 struct FrameTime {
   double fraction = 0;  // of the way from the tick before to the newest one
@@ -37,22 +39,32 @@ class Fleet {
   void cut() { posed_.clear(); }
   // After `pose`: puts a rider on each vehicle that has a player.
   void seat(std::span<const PlayerView> players);
+  // After `seat`: takes it off again where the crew draws a live one.
+  void yield_seats(const Crew& crew);
   std::span<const PosedVehicle> vehicles() const { return posed_; }
   // Null when it is not shown.
   const PosedVehicle* find(VehicleId id) const;
 
-  // With their tow ropes.
+  // With their dents, arms and tow ropes.
   void add_vehicles(const World& world, Scene& scene);
   // Each with a line to its vehicle.
   void add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameTime time, Scene& scene);
 
  private:
+  struct DentedBody {
+    SharedMesh whole;
+    Dents dents;
+    SharedMesh mesh;
+  };
+
+  void show_damage(const World& world, const PosedVehicle& vehicle, std::span<Piece> pieces);
   void add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const;
   void forget_unused_models();
   const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
 
   std::vector<PosedVehicle> posed_;
   std::map<ModelId, VehicleModel> models_;
+  std::map<VehicleId, DentedBody> dented_;
 };
 
 }  // namespace switchback::desktop

@@ -5,6 +5,15 @@
 #include "client/desktop/scene/mesh_builder.h"
 
 namespace switchback::desktop {
+namespace {
+
+SharedMesh rod_of(const Material& material) {
+  MeshBuilder rod;
+  rod.cylinder({}, kForward, 0.5, material);
+  return rod.finish();
+}
+
+}  // namespace
 
 Piece stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section, Color tint) {
   const Vec3 along = to - from;
@@ -15,11 +24,12 @@ Piece stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section,
 }
 
 const SharedMesh& unit_rod() {
-  static const SharedMesh kRod = [] {
-    MeshBuilder rod;
-    rod.cylinder({}, kForward, 0.5, {.tinted = 255});
-    return rod.finish();
-  }();
+  static const SharedMesh kRod = rod_of({.tinted = 255});
+  return kRod;
+}
+
+const SharedMesh& glowing_rod() {
+  static const SharedMesh kRod = rod_of({.tinted = 255, .glow = 255});
   return kRod;
 }
 

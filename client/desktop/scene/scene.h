@@ -25,6 +25,7 @@ struct Piece {
 Piece stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section, Color tint);
 // For `stretched`: round, 1 across, and in the piece's tint.
 const SharedMesh& unit_rod();
+const SharedMesh& glowing_rod();
 
 struct Scene {
   std::shared_ptr<const Level> level;  // null while there is only sky to show

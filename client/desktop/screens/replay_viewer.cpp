@@ -61,6 +61,7 @@ class ReplayViewer final : public Screen {
     }
     fleet_.pose(*shown.world, shown.vehicles, {shown.fraction, std::max(played, 0.0)});
     fleet_.seat(shown.players);
+    fleet_.yield_seats(screening_.effects().crew());
     view_ = aim_camera(now - std::exchange(composed_at_, now).value_or(now), played);
     view_.aspect = aspect;
     if (const VehicleId id = screening_.subject(); std::exchange(logged_subject_, id) != id) {

@@ -19,8 +19,10 @@ struct Named {
 constexpr auto kVehicles = std::to_array<Named>({
     {"sedan", "menu.vehicle.sedan", "menu.blurb.sedan"},
     {"arcade", "menu.vehicle.arcade", "menu.blurb.arcade"},
+    {"banger", "menu.vehicle.banger", "menu.blurb.banger"},
     {"barge", "menu.vehicle.barge", "menu.blurb.barge"},
     {"boat", "menu.vehicle.boat", "menu.blurb.boat"},
+    {"crane", "menu.vehicle.crane", "menu.blurb.crane"},
     {"helicopter", "menu.vehicle.helicopter", "menu.blurb.helicopter"},
     {"hovercraft", "menu.vehicle.hovercraft", "menu.blurb.hovercraft"},
     {"motorcycle", "menu.vehicle.motorcycle", "menu.blurb.motorcycle"},
@@ -31,10 +33,11 @@ constexpr auto kVehicles = std::to_array<Named>({
 });
 constexpr auto kLevels = std::to_array<Named>({{"valley", "menu.level.valley"},
                                                {"circuit", "menu.level.circuit"},
+                                               {"scrapyard", "menu.level.scrapyard"},
                                                {"proving-ground", "menu.level.proving_ground"},
                                                {"proving ground", "menu.level.proving_ground"}});
-constexpr auto kModes =
-    std::to_array<Named>({{"free", "menu.mode.free"}, {"race", "menu.mode.race"}});
+constexpr auto kModes = std::to_array<Named>(
+    {{"free", "menu.mode.free"}, {"race", "menu.mode.race"}, {"derby", "menu.mode.derby"}});
 
 std::string title_in(std::span<const Named> table, const std::string& name) {
   const auto found = std::ranges::find(table, lower_case(name), &Named::name);

@@ -94,6 +94,14 @@ Page Pages::host_page() {
     const auto at = std::ranges::find(levels_, host.level) - levels_.begin();
     host.level = levels_[turned(static_cast<std::size_t>(at), way, levels_.size())];
   };
+  // A derby is little fun without an arena, or in a car that takes no damage.
+  const auto step_mode = [this, &host](int way) {
+    cycle(host.mode)(way);
+    if (host.mode != HostedMode::kDerby) return;
+    host.level = "scrapyard";
+    settings_.vehicle = "banger";
+    other_vehicle_ = false;
+  };
   const auto start = [this, &host] {
     wishes_.destination = Destination{.password = host.open ? host_password_ : ""};
   };
@@ -105,7 +113,7 @@ Page Pages::host_page() {
        .step = step_level},
       {.label = tr("menu.host.mode"),
        .value = mode_title(std::string(enum_names(host.mode)[static_cast<std::size_t>(host.mode)])),
-       .step = cycle(host.mode)},
+       .step = step_mode},
       {.label = tr("menu.host.ai"),
        .value = std::to_string(host.ai),
        .step = [&host](int way) { host.ai = turned(host.ai, way, kMaxHostedAi + 1); }},

@@ -33,6 +33,13 @@ constexpr auto kSeats = std::to_array<ActionLabel>({
     {Action::kCallVehicle, "controls.action.call_vehicle"},
     {Action::kHitch, "controls.action.hitch"},
     {Action::kRope, "controls.action.rope"},
+    {Action::kFire, "controls.action.fire"},
+    {Action::kArmUp, "controls.action.arm_up"},
+    {Action::kArmDown, "controls.action.arm_down"},
+    {Action::kTwistLeft, "controls.action.twist_left"},
+    {Action::kTwistRight, "controls.action.twist_right"},
+    {Action::kNextArm, "controls.action.next_arm"},
+    {Action::kTurnLoad, "controls.action.turn_load"},
 });
 
 constexpr auto kTools = std::to_array<ActionLabel>({

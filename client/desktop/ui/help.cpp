@@ -15,10 +15,10 @@ namespace switchback::desktop::ui {
 namespace {
 
 constexpr float kHelpWidth = 1060;
-constexpr float kHelpHeight = 590;
+constexpr float kHelpHeight = 670;
 constexpr float kColumnGap = 32;
 constexpr float kColumnWidth = (kHelpWidth - 2 * kSheetPadding - 2 * kColumnGap) / 3;
-constexpr float kHelpPitch = 28;
+constexpr float kHelpPitch = 25;
 constexpr ImU32 kDeviceInk = IM_COL32(130, 205, 255, 255);
 constexpr std::size_t kMostCaps = 4;
 

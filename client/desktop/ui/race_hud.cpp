@@ -43,15 +43,6 @@ void draw_lights(double time) {
   }
 }
 
-void draw_banner(const Banner& banner) {
-  if (banner.text.empty()) return;
-  const Font which = banner.alarm ? Font::kTitle : Font::kBody;
-  const ImVec2 at{ImGui::GetIO().DisplaySize.x / 2, 96};
-  const float half_width = text_size(which, banner.text).x / 2 + 20;
-  draw_panel({at.x - half_width, at.y - 24}, {at.x + half_width, at.y + 24});
-  draw_text(which, at, 0.5F, banner.alarm ? kAlarm : kInk, banner.text);
-}
-
 // Returns its bottom edge.
 float draw_racer_card(const RaceMoment& moment, const Standing& racer, float left) {
   const RaceStatus& status = moment.race.status;
@@ -142,6 +133,20 @@ void draw_results(const RaceMoment& moment) {
 
 }  // namespace
 
+void draw_banner(const Banner& banner) {
+  if (banner.text.empty()) return;
+  const Font which = banner.alarm ? Font::kTitle : Font::kBody;
+  const ImVec2 at{ImGui::GetIO().DisplaySize.x / 2, 96};
+  const float half_width = text_size(which, banner.text).x / 2 + 20;
+  draw_panel({at.x - half_width, at.y - 24}, {at.x + half_width, at.y + 24});
+  draw_text(which, at, 0.5F, banner.alarm ? kAlarm : kInk, banner.text);
+}
+
+bool draw_start_lights(double time) {
+  if (time < kGreenTime) draw_lights(time);
+  return time < kGreenTime;
+}
+
 void draw_race(const RaceMoment& moment) {
   const RacePhase phase = moment.race.status.phase;
   if (phase == RacePhase::kResults) {
@@ -152,9 +157,7 @@ void draw_race(const RaceMoment& moment) {
   const float top =
       moment.subject != nullptr ? draw_racer_card(moment, *moment.subject, left) + 8 : kMargin;
   draw_standings(moment, {left, top});
-  if (phase != RacePhase::kWaiting && moment.time < kGreenTime) {
-    draw_lights(moment.time);
-  } else {
+  if (phase == RacePhase::kWaiting || !draw_start_lights(moment.time)) {
     draw_banner(banner_of(words(), moment, key_name(Action::kReset)));
   }
 }

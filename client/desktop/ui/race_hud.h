@@ -6,5 +6,8 @@
 namespace switchback::desktop::ui {
 
 void draw_race(const RaceMoment& moment);
+void draw_banner(const Banner& banner);
+// At this many seconds from the start. Returns whether they are still on show.
+bool draw_start_lights(double time);
 
 }  // namespace switchback::desktop::ui

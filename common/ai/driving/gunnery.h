@@ -1,11 +1,12 @@
-// Points a vehicle's turret.
+// Points a vehicle's turret, and fires it.
 #pragma once
 
 #include "common/ai/driving/situation.h"
 
 namespace switchback {
 
-// The input with its aim on the nearest vehicle that has a seat, if there is a turret to aim.
-Input aiming_at_nearest(const Situation& now, Input input);
+// The input with its aim on the nearest vehicle that has a seat, if there is a turret to aim. A
+// hostile gunner fires once the barrel is on it.
+Input aiming_at_nearest(const Situation& now, Input input, bool hostile);
 
 }  // namespace switchback

@@ -18,8 +18,8 @@ bool is_fair_game(const Situation& now, const VehicleState& other) {
   const bool within_reach =
       now.outline.habitat == Habitat::kLandAndWater ||
       (outline.habitat == Habitat::kWater) == (now.outline.habitat == Habitat::kWater);
-  return other.id != now.own.id && within_reach && !outline.anchored && !now.is_overhead(other) &&
-         !seats_of(now.world.params(other.model)).empty();
+  return other.id != now.own.id && within_reach && !outline.anchored && !other.is_wrecked() &&
+         !now.is_overhead(other) && !seats_of(now.world.params(other.model)).empty();
 }
 
 // Distance, with a turn counting as much as the ground that it costs. Prey that is not running

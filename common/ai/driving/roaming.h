@@ -17,6 +17,7 @@ class Roaming {
   Roaming(Behavior behavior, std::uint64_t seed);
 
   // Whether its last aim was at another vehicle.
+  bool rams() const { return behavior_ == Behavior::kRam; }
   bool attacking() const { return attacking_; }
   // Null when it keeps to none.
   const LineFollower* road() const { return road_ ? &*road_ : nullptr; }

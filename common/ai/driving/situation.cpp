@@ -31,7 +31,7 @@ bool Situation::is_overhead(const VehicleState& other) const {
 
 bool Situation::may_meet(const VehicleState& other) const {
   const Vec3 apart = other.body.position - own.body.position;
-  return other.id != own.id && other.tow.tug != own.id &&
+  return other.id != own.id && other.tow.tug != own.id && !own.holds(other.id) &&
          std::abs(apart.z) < 3.5 + 0.25 * length(apart.xy()) && !is_overhead(other);
 }
 

@@ -21,7 +21,7 @@ struct Situation {
 
   // Whether another vehicle is in flight, too high to be in the way.
   bool is_overhead(const VehicleState& other) const;
-  // Whether a vehicle is neither its own, nor towed by it, nor on another level.
+  // Whether a vehicle is neither its own, nor towed or held by it, nor on another level.
   bool may_meet(const VehicleState& other) const;
   // The ground at a place, for one who comes to it from ground at about this height.
   Footing footing_at(Vec2 place, double height) const {

@@ -152,7 +152,10 @@ double point_spacing(const Route& route) {
 Route splined(const Route& route) { return splined(route, point_spacing(route)); }
 
 Route splined(const Route& route, double spacing) {
-  Route even{.name = route.name, .closed = route.closed, .width = route.width};
+  Route even{.name = route.name,
+             .closed = route.closed,
+             .width = route.width,
+             .wreck_hints = route.wreck_hints};
   const Route knots = without_repeats(route);
   if (knots.points.size() < (route.closed ? 3U : 2U)) return even;
 

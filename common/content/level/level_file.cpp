@@ -34,6 +34,7 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   prepend(file.routes, level.routes);
   if (!file.spawns.empty()) level.spawns = file.spawns;
   add_roads(file.roads, surfaces, level, problems);
+  level.arena = file.arena;
   if (file.race) add_course(*file.race, level, problems);
   if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
   level.traffic = resolve_traffic(file.traffic, path, level, problems);

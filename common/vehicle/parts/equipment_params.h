@@ -9,6 +9,7 @@
 
 #include "common/core/field.h"
 #include "common/core/vec.h"
+#include "common/vehicle/gear/crash_params.h"
 
 namespace switchback {
 
@@ -34,6 +35,7 @@ struct TurretParams {
   double pitch_rate_deg_per_s = 40;
   double yaw_limit_deg = 180;
   Vec2 pitch_range_deg{-10, 45};
+  std::optional<GunParams> gun;
 
   template <class Archive>
   void serialize(Archive& ar) {
@@ -42,7 +44,7 @@ struct TurretParams {
        field("yaw_rate_deg_per_s", yaw_rate_deg_per_s, within(1, 3600)),
        field("pitch_rate_deg_per_s", pitch_rate_deg_per_s, within(1, 3600)),
        field("yaw_limit_deg", yaw_limit_deg, within(0, 180)),
-       field("pitch_range_deg", pitch_range_deg, within(90)));
+       field("pitch_range_deg", pitch_range_deg, within(90)), field("gun", gun));
   }
 };
 

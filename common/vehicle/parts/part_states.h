@@ -55,12 +55,14 @@ struct PowertrainState {
 struct TurretState {
   float yaw = 0;
   float pitch = 0;
+  float reload = 0;  // s until its gun can fire
 
   bool operator==(const TurretState&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     constexpr Rule kAngle = within(3.2).in_steps(1.0 / 1024);
-    ar(field("yaw_rad", yaw, kAngle), field("pitch_rad", pitch, kAngle));
+    ar(field("yaw_rad", yaw, kAngle), field("pitch_rad", pitch, kAngle),
+       field("reload_s", reload, within(0, 60).local()));
   }
 };
 

@@ -15,8 +15,8 @@ bool turn_turret(const TurretParams& turret, const Input& controls, double dt, T
   if (std::abs(yaw_left) + std::abs(pitch_left) < 1e-6) return false;
   const double yaw_step = clamp_abs(yaw_left, radians(turret.yaw_rate_deg_per_s) * dt);
   const double pitch_step = clamp_abs(pitch_left, radians(turret.pitch_rate_deg_per_s) * dt);
-  state = {static_cast<float>(wrap_angle(state.yaw + yaw_step)),
-           static_cast<float>(state.pitch + pitch_step)};
+  state.yaw = static_cast<float>(wrap_angle(state.yaw + yaw_step));
+  state.pitch = static_cast<float>(state.pitch + pitch_step);
   return true;
 }
 

@@ -108,6 +108,7 @@ void RaceMode::line_up(const std::vector<Entrant>& entrants) {
   Grid grid(world_, *track_, race_.racers().size());
   for (const Entrant& entrant : entrants) {
     const VehicleState& vehicle = *world_.find(entrant.vehicle);
+    if (vehicle.condition) venue_.authority.apply(Repair{vehicle.id});
     venue_.authority.apply(Respawn{vehicle.id, grid.take(vehicle, leaving)});
     venue_.authority.hold(vehicle.id, status_.start);
     leaving.erase(vehicle.id);

@@ -17,6 +17,7 @@ constexpr double kPatience = 5;       // s of waiting, before a driver takes it 
 constexpr double kShakenSeconds = 2;
 constexpr double kMostRejoinSeconds = 60;
 constexpr double kBorrowedSeconds = 60;  // for which it waits where a player left it
+constexpr double kWreckedSeconds = 20;   // for which a wreck lies there
 constexpr double kEndOfLane = 8;         // m
 
 double reach_at(double speed) { return 2 * kGap + square(speed) / (2 * kGentleBraking); }
@@ -35,7 +36,8 @@ bool is_in_lane(const VehicleState& vehicle, const RailPoint& point, double offs
   return length(point.to_the_right(offset) - frame.origin.xy()) < 0.6 &&
          dot(nose, point.tangent) > 0.995 * length(nose) && frame.axes.up.z > 0.8 && speed > 1 &&
          std::abs(cross(vehicle.body.velocity.xy(), point.tangent)) < 1 && vehicle.air_time == 0 &&
-         !vehicle.chassis_touching && vehicle.tow.tug == kNoVehicle;
+         !vehicle.chassis_touching && vehicle.tow.tug == kNoVehicle &&
+         !(vehicle.condition && vehicle.condition->grapplers > 0);
 }
 
 }  // namespace
@@ -70,7 +72,15 @@ void TrafficFlow::update() {
 
 void TrafficFlow::tend(Car& car, const VehicleState& vehicle, const Lookout& lookout) {
   if (authority_.player_drives(car.vehicle)) return begin(car, Phase::kBorrowed);
+  if (vehicle.is_wrecked() && car.phase != Phase::kWrecked && car.phase != Phase::kEntering) {
+    chauffeurs_.detach(car.vehicle);
+    authority_.park(car.vehicle);
+    begin(car, Phase::kWrecked);
+  }
   switch (car.phase) {
+    case Phase::kWrecked:
+      if (seconds_in_phase(car) >= kWreckedSeconds) begin(car, Phase::kEntering);
+      return;
     case Phase::kOnRail:
       if (vehicle.rail) return watch_the_road(car, vehicle, lookout);
       authority_.park(car.vehicle);
@@ -165,7 +175,8 @@ void TrafficFlow::ask_for_entry(Car& car, const Lookout& lookout) {
 void TrafficFlow::enter(Car& car, const RailPoint& at) {
   const Placement placement{at.to_the_right(car.stream->lane.offset),
                             trig::atan2(at.tangent.y, at.tangent.x)};
-  if (authority_.world().find(car.vehicle) != nullptr) {
+  if (const VehicleState* vehicle = authority_.world().find(car.vehicle)) {
+    if (vehicle->condition) authority_.apply(Repair{car.vehicle});
     authority_.apply(Respawn{car.vehicle, placement});
   } else if (const auto model = authority_.level_model(car.stream->plan.vehicle)) {
     car.vehicle = authority_.spawn(*model, placement);

@@ -28,7 +28,7 @@ class TrafficFlow {
     Lane lane;
     std::uint8_t route = 0;
   };
-  enum class Phase : std::uint8_t { kOnRail, kShaken, kRejoining, kEntering, kBorrowed };
+  enum class Phase : std::uint8_t { kOnRail, kShaken, kRejoining, kEntering, kBorrowed, kWrecked };
   struct Car {
     const Stream* stream = nullptr;
     double along = 0;  // where it is, or is to appear

@@ -42,16 +42,19 @@ auto is_path_unless(const std::vector<std::string>& shipped) {
 void declare_game(SettingTable& table, ServerOptions& options) {
   MatchSettings& match = options.match;
   table.text("name", options.name, "TEXT", "What server lists call it");
-  table.text("level", options.level, "NAME|FILE", "The level; for races the default is circuit")
+  table
+      .text("level", options.level, "NAME|FILE",
+            "The level; the default for races is circuit, and for derbies scrapyard")
       .is_path = is_path_unless(shipped_levels());
   table
       .list("vehicle", options.vehicles, "NAME|FILE",
             "A vehicle to offer in place of the shipped ones, the first being the default. A file "
             "is reloaded when it changes")
       .is_path = is_path_unless(shipped_vehicles());
-  table.choice("mode", match.mode, {"free", "race"}, "Free driving, or one race after another");
+  table.choice("mode", match.mode, {"free", "race", "derby"},
+               "Free driving, or one race or derby after another");
   table.number("laps", match.race.laps, 1, 1000, "Of each race, in place of the level's");
-  table.number("ai", match.ai, 0, kMostOpponents, "AI drivers, who cruise or race");
+  table.number("ai", match.ai, 0, kMostOpponents, "AI drivers, who cruise, race or fight");
   table.number("probe-angle", match.probe_angle_deg, 0, 45,
                "Degrees by which AI drivers' probes turn outward");
   table.boolean("ai-debug", match.ai_debug, "Let clients see the AI's paths and probes");

@@ -9,6 +9,7 @@
 
 #include "common/ai/atlas.h"
 #include "common/ai/driver.h"
+#include "common/combat/referee.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
@@ -91,6 +92,7 @@ void run_drive(const DriveOptions& options) {
     ai.emplace();
   }
 
+  Referee referee;
   catch_stop_signals();
   OutputFile out(options.out);
   out.write(log_header(world, *world.find(kVehicle), ai));
@@ -98,6 +100,7 @@ void run_drive(const DriveOptions& options) {
   for (const Tick last = std::llround(options.seconds * options.tick_rate); world.tick() < last;) {
     if (stop_requested()) throw std::runtime_error("interrupted; nothing was written");
     const double time = static_cast<double>(world.tick()) / options.tick_rate;
+    for (const Change& verdict : referee.judge(world)) world.apply(verdict);
     if (!respawn_strays(world).empty()) {
       log::info("the vehicle was respawned at {:.3f} s", time);
       if (ai) ++ai->resets;

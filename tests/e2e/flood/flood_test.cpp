@@ -47,6 +47,11 @@ TEST_F(Flooded, BotsKeepDrivingAndANewOneJoins) {
   [[maybe_unused]] const double memory_when_full = metric("process_resident_memory_bytes");
   Process newcomer("switchback-bots", bots("newcomer", {"--seconds", "2", "--link", "rtt=150"}));
   ASSERT_TRUE(keep_up(flood, [&] { return !newcomer.running() && flood.evicted() >= 400; }));
+  // On a loaded machine, the later stages take longer to reach.
+  for (std::size_t stage = 0; stage < kStageCount; ++stage) {
+    EXPECT_TRUE(keep_up(flood, [&] { return flood.reached(static_cast<Stage>(stage)) >= 50; }))
+        << "stage " << stage;
+  }
 
   EXPECT_EQ(newcomer.wait(), 0) << newcomer.errors();
   EXPECT_EQ(Json::parse(read_text(folder.path("newcomer")))["connected"], 1);
@@ -55,9 +60,6 @@ TEST_F(Flooded, BotsKeepDrivingAndANewOneJoins) {
   EXPECT_EQ(report["dropped"], 0);
   EXPECT_GT(report["mean_speed_mps"], 2);
 
-  for (std::size_t stage = 0; stage < kStageCount; ++stage) {
-    EXPECT_GE(flood.reached(static_cast<Stage>(stage)), 50U) << "stage " << stage;
-  }
   // The kernel drops what a server on a loaded machine has no time to read.
   EXPECT_GT(metric(rejected) - rejected_before, static_cast<double>(flood.junk_sent()) / 10);
 #ifndef __SANITIZE_ADDRESS__  // which holds on to what is freed

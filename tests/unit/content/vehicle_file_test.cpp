@@ -197,7 +197,8 @@ void expect_documented(const std::vector<std::string>& keys,
 TEST(Manual, NamesEveryKeyOfAVehicle) {
   EXPECT_THAT(vehicle_keys(),
               testing::IsSupersetOf({"kind", "body.mass_kg", "axle.differential.type"}));
-  expect_documented(vehicle_keys(), {"docs/vehicles.md", "docs/kinds.md", "docs/models.md"});
+  expect_documented(vehicle_keys(), {"docs/vehicles.md", "docs/kinds.md", "docs/models.md",
+                                     "docs/damage.md", "docs/cranes.md"});
 }
 
 TEST(Manual, NamesEveryKeyOfALevel) {

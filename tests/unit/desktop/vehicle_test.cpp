@@ -8,6 +8,7 @@
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/text/catalog.h"
 #include "common/content/load.h"
+#include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {
@@ -260,12 +261,13 @@ TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
   const std::vector<Piece> pieces = draw();
   for (const Piece& piece : pieces) EXPECT_GT(volume(*piece.mesh), 0);
 
-  // Only a rotor and its tail, a barrel and a wheelhouse reach far beyond what collides.
+  // Only a rotor and its tail, a barrel, an arm and a wheelhouse reach far beyond what collides.
   const VehicleParams& params = world.params(model);
   const auto* helicopter = std::get_if<HelicopterParams>(&params.kind);
   double reach = 0.4 * outline.radius;
   if (helicopter != nullptr) reach = helicopter->rotor.radius_m;
   if (params.turret) reach = params.turret->barrel_length_m;
+  if (!params.arms.empty()) reach = params.arms.front().reach_m / 2;
   const Box all = bounds_of(pieces);
   EXPECT_TRUE(outline.chassis.with(outline.coupler.value_or(Vec3{})).grown(reach).contains(all));
   EXPECT_TRUE(all.grown(0.15 * outline.radius).contains(outline.chassis));

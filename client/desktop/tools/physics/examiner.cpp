@@ -3,6 +3,7 @@
 #include "client/desktop/tools/physics/friction.h"
 #include "common/core/scalar.h"
 #include "common/core/workers.h"
+#include "common/sim/crash/affliction.h"
 #include "common/sim/ground_probe.h"
 #include "common/sim/towing.h"
 
@@ -123,7 +124,8 @@ Reading Examiner::drive(Actor& actor, std::span<const Actor* const> neighbors, d
   GroundSamples level;
   probe_ground(stage_, actor, {}, probes, dt, level);
   Telemetry telemetry;
-  drive_vehicle(stage_, actor, neighbors, dt, reactions, &telemetry);
+  (actor.state->condition ? drive_afflicted : drive_vehicle)(stage_, actor, neighbors, dt,
+                                                             reactions, &telemetry);
 
   const std::vector<Tire> tires = tires_in_use(model, *actor.state);
   for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {

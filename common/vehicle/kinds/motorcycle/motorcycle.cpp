@@ -58,7 +58,7 @@ Outline Motorcycle::outline(const BodyParams& body) const {
 void Motorcycle::step(State& state, StepContext& step) const {
   const double most = radians(lean_.max_angle_deg);
   const double lean = tilt_of(step.world_up).x;
-  if (std::abs(lean) < most + kFallenPast) {
+  if (!step.around.unmanned && std::abs(lean) < most + kFallenPast) {
     // In a steady turn, weight and the turn balance at tan(lean) = v ω / g, and the rider rests.
     const bool grounded = std::ranges::any_of(step.around.ground, &GroundSample::contacts);
     const double turning =

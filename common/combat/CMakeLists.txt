@@ -1,0 +1,1 @@
+switchback_library(combat PUBLIC switchback_sim)

@@ -1,0 +1,108 @@
+#include "common/combat/shooting.h"
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/level/casts.h"
+#include "common/vehicle/gear/shapes.h"
+#include "common/vehicle/parts/body.h"
+
+namespace switchback {
+namespace {
+
+constexpr Vec3 kHalfHead{0.15, 0.15, 0.17};  // m
+
+// In a vehicle's frame.
+struct Line {
+  Vec3 from;
+  Vec3 to;
+
+  std::optional<double> meets(const Pose& pose, const Box& box) const {
+    const Frame frame = pose.frame();
+    return cast_ray(box, frame.to_local(from), frame.to_local(to));
+  }
+};
+
+std::optional<double> meets_turret(const VehicleParams& params, const TurretState& turret,
+                                   const Line& line) {
+  if (!params.turret) return std::nullopt;
+  const double size = turret_size(params);
+  const Pose house{to_body_frame(params.body, params.turret->at_m),
+                   from_roll_pitch_yaw(0, 0, -turret.yaw)};
+  const double bore = 0.15 * size;
+  return sooner(line.meets(house, {Vec3{-1.25, -1, 0} * size, Vec3{1, 1, 0.75} * size}),
+                line.meets(barrel_pose(params, turret.yaw, turret.pitch),
+                           {{0, -bore, -bore}, {params.turret->barrel_length_m, bore, bore}}));
+}
+
+std::optional<double> meets_moving_parts(const World& world, const VehicleState& vehicle,
+                                         const Line& line) {
+  const VehicleParams& params = world.params(vehicle.model);
+  std::optional<double> first = meets_turret(params, vehicle.turret, line);
+  for (std::size_t i = 0; i < std::min(params.arms.size(), vehicle.arms.size()); ++i) {
+    const Pose tool{widen(vehicle.arms[i].place), widen(vehicle.arms[i].orientation)};
+    first = sooner(first, line.meets(tool, tool_box(params.arms[i])));
+  }
+  const Telemetry telemetry = world.inspect(vehicle);
+  for (const WheelTelemetry& wheel : telemetry.wheels) {
+    const Pose hub{wheel.hub, from_roll_pitch_yaw(0, 0, -wheel.steer_angle)};
+    first = sooner(first,
+                   line.meets(hub, Box::around({}, {wheel.radius, wheel.width / 2, wheel.radius})));
+  }
+  return first;
+}
+
+std::optional<double> meets_driver(const VehicleParams& params, const Line& line) {
+  if (!params.damage || params.damage->armored_cab) return std::nullopt;
+  for (const SeatParams& seat : seats_of(params)) {
+    if (seat.role != SeatRole::kDriver) continue;
+    return line.meets({to_body_frame(params.body, seat.at_m)}, Box::around({}, kHalfHead));
+  }
+  return std::nullopt;
+}
+
+bool passes_near(const Vec3& from, const Vec3& to, const Vec3& center, double radius) {
+  const double share = saturate(dot(center - from, to - from) / length_squared(to - from));
+  return length_squared(mix(from, to, share) - center) < square(radius);
+}
+
+}  // namespace
+
+ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, const Vec3& to) {
+  ShotResult result;
+  double first = world.cast(from, to).value_or(1);
+  for (const VehicleState& vehicle : world.state().vehicles) {
+    const VehicleParams& params = world.params(vehicle.model);
+    const double barrel = params.turret ? 2 * params.turret->barrel_length_m : 0;
+    const double reach = world.outline(vehicle.model).reach() + barrel + 1;
+    if (vehicle.id == shooter || !passes_near(from, to, vehicle.body.position, reach)) continue;
+    const Frame frame = vehicle.body.frame();
+    const Line line{frame.to_local(from), frame.to_local(to)};
+    // A head is at the height of the windows, so the body in front of it is no cover.
+    const std::optional<double> head = meets_driver(params, line);
+    const std::optional<double> share = sooner(
+        head, sooner(world.cast(from, to, vehicle), meets_moving_parts(world, vehicle, line)));
+    if (!share || *share >= first) continue;
+    first = *share;
+    result = {.hit = &vehicle,
+              .spot = {mix(line.from, line.to, first), normalized(line.from - line.to)},
+              .at_driver = head.has_value()};
+  }
+  result.end = mix(from, to, first);
+  return result;
+}
+
+ShotResult fire_gun(const World& world, const VehicleState& shooter, Random& random) {
+  const VehicleParams& params = world.params(shooter.model);
+  const GunParams& gun = *params.turret->gun;
+  const double spread = radians(gun.spread_deg);
+  const double yaw = shooter.turret.yaw + random.between(-spread, spread);
+  const Pose barrel =
+      barrel_pose(params, yaw, shooter.turret.pitch + random.between(-spread, spread));
+  // From the breech, so that a muzzle that is through a wall does not shoot past it.
+  const Frame frame = shooter.body.frame();
+  return trace_shot(world, shooter.id, frame.to_world(barrel.position),
+                    frame.to_world(barrel.frame().to_world(kForward * gun.range_m)));
+}
+
+}  // namespace switchback

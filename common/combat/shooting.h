@@ -1,0 +1,22 @@
+// What a shot hits. The shapes here are for this query alone: they follow a vehicle's moving parts,
+// and no body collides with them.
+#pragma once
+
+#include "common/core/random.h"
+#include "common/sim/world.h"
+
+namespace switchback {
+
+struct ShotResult {
+  Vec3 end;
+  const VehicleState* hit = nullptr;
+  Spot spot;               // on what it hit
+  bool at_driver = false;  // its line goes through the driver's head
+};
+
+// Along a line in the world. The shooter is not hit.
+ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, const Vec3& to);
+// Along the barrel, within the gun's spread. The shooter has a gun.
+ShotResult fire_gun(const World& world, const VehicleState& shooter, Random& random);
+
+}  // namespace switchback

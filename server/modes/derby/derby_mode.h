@@ -1,0 +1,55 @@
+// One demolition derby after another: the last vehicle running wins. See docs/derby.md.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/sim/world.h"
+#include "proto/messages/derby.h"
+#include "server/modes/match_record.h"
+#include "server/modes/match_settings.h"
+#include "server/modes/mode.h"
+
+namespace switchback {
+
+class DerbyMode final : public Mode {
+ public:
+  // Throws InputError if no vehicle on offer can be damaged.
+  DerbyMode(const Venue& venue, const DerbySettings& settings);
+
+  void update() override;
+  void end() override;
+  void instruct(Driver& driver, const Opponent& opponent) override;
+  bool admits(ModelId model) const override;
+  bool claims(VehicleId vehicle) const override;
+  bool repairs(VehicleId vehicle) const override { return !claims(vehicle); }
+  bool spins_out() const override { return false; }
+
+ private:
+  struct Fighter {
+    DerbyPlace place;
+    // Where it last made way inside the arena, and when.
+    Vec2 mark;
+    Tick marked_at = 0;
+  };
+
+  std::vector<DerbyPlace> find_drivers();
+  void begin_derby(const std::vector<DerbyPlace>& entrants);
+  void watch(Fighter& fighter);
+  void show_results();
+  void record(bool complete);
+  void publish();
+  Tick ticks(double seconds) const;
+
+  Venue venue_;
+  const World& world_;
+  DerbySettings settings_;
+  Arena arena_;
+  DerbyStatus status_{.phase = RacePhase::kWaiting};
+  DerbyStatus published_;
+  std::vector<Fighter> fighters_;
+  std::map<std::uint32_t, VehicleId> turned_away_;  // players who were told, and their vehicles
+};
+
+}  // namespace switchback

@@ -1,0 +1,285 @@
+// The claws: their controllers, their grips and their loads.
+#include <gtest/gtest.h>
+
+#include "tests/gear/yard.h"
+
+namespace switchback {
+namespace {
+
+constexpr VehicleId kLoad{2};
+
+// With the load behind it, and in the left claw, a meter off the ground.
+Yard lifting(const VehicleParams& load, const VehicleParams& crane = load_vehicle("crane"),
+             int rate = 60) {
+  Yard yard(crane, plane_level(), {}, rate);
+  yard.add(load, {{-5.2, 0.7}});
+  yard.grab(kLeftClaw, yard.top_of(kLoad));
+  yard.reach_to(kLeftClaw, yard.tool_point(kLeftClaw) + kUp);
+  yard.play(2);
+  return yard;
+}
+
+VehicleParams tireless_crane() {
+  VehicleParams crane = load_vehicle("crane");
+  for (ArmParams& arm : crane.arms) arm.weary_strength = 1;
+  return crane;
+}
+
+struct Response {
+  double overshoot = 0;  // of the step
+  double half_time = 0;
+  double final_error = 0;
+};
+
+Response respond(Yard& yard, const Vec3& step) {
+  const Vec3 from = widen(yard.arm(kLeftClaw).place);
+  const double start = yard.time();
+  yard.shift_target(kLeftClaw, step);
+  Response response;
+  double last = 0;
+  yard.play(4, kParked, [&] {
+    const double share = dot(widen(yard.arm(kLeftClaw).place) - from, step) / length_squared(step);
+    response.overshoot = std::max(response.overshoot, share - 1);
+    if (last < 0.5 && share >= 0.5) {
+      response.half_time =
+          yard.time() - start - yard.world.tick_seconds() * (share - 0.5) / (share - last);
+    }
+    last = share;
+  });
+  response.final_error =
+      distance(widen(yard.arm(kLeftClaw).place), widen(yard.arm(kLeftClaw).target));
+  return response;
+}
+
+// (1 + x) e^(-x) is a half at this x.
+constexpr double kHalfWay = 1.678;
+constexpr double kEmptyRate = 2 * kPi * 1.6;
+
+TEST(Claw, ReachesAStepWithoutOvershootEmptyAndAtItsRatedLoad) {
+  double worst = 0;
+  for (const int rate : {30, 60, 120}) {
+    for (const double mass : {0, 1000}) {
+      Yard yard = lifting(lump(std::max(mass, 1.0)), load_vehicle("crane"), rate);
+      if (mass == 0) yard.press(&Input::grip);
+      ASSERT_EQ(yard.arm(kLeftClaw).hold.has_value(), mass > 0);
+      yard.play(1);
+      for (const Vec3& step : {kUp, -kLeft, kLeft, kForward * -0.5, kForward * 0.5, -kUp * 0.9}) {
+        const Response response = respond(yard, step);
+        worst = std::max(worst, response.overshoot);
+        EXPECT_LT(response.overshoot, 0.02)
+            << rate << " Hz, " << mass << " kg, " << step.x << " " << step.y << " " << step.z;
+        EXPECT_LT(response.final_error, 0.01) << rate << " Hz, " << mass << " kg";
+      }
+    }
+  }
+  RecordProperty("overshoot", std::to_string(worst));
+}
+
+TEST(Claw, TurnsToItsTargetWithoutOvershoot) {
+  Yard yard = lifting(lump(1000));
+  yard.edit([](VehicleState& crane) { crane.arms[kLeftClaw].twist = 0.8; });
+  double most = 0;
+  yard.play(4, kParked,
+            [&] { most = std::max(most, heading(widen(yard.arm(kLeftClaw).orientation))); });
+  EXPECT_NEAR(most, 0.8, 0.016);
+  EXPECT_NEAR(heading(yard.body(kLoad).orientation), 0.8, 0.02);
+}
+
+TEST(Claw, ItsGainScalesWithStrengthAndEnergy) {
+  const auto half_time = [](double strength, float energy) {
+    VehicleParams crane = load_vehicle("crane");
+    crane.arms[kLeftClaw].strength = strength;
+    crane.arms[kLeftClaw].recovery_s = 600;
+    Yard yard(crane, plane_level(), {}, 240);
+    yard.edit([&](VehicleState& state) { state.arms[kLeftClaw].energy = energy; });
+    return respond(yard, kUp * 0.5).half_time;
+  };
+  EXPECT_NEAR(half_time(1, 1), kHalfWay / kEmptyRate, 0.005);
+  EXPECT_NEAR(half_time(4, 1), kHalfWay / (2 * kEmptyRate), 0.005);
+  EXPECT_NEAR(half_time(1, 0), kHalfWay / (std::sqrt(0.5) * kEmptyRate), 0.005);
+}
+
+TEST(Claw, LagsByTheMassThatItFeelsOverTheGainOfItsCurve) {
+  VehicleParams crane = tireless_crane();
+  crane.arms[kLeftClaw].gain_by_inertia_kgm2 = {{0, 1}, {1000, 5}};
+  for (const double felt : {800, 200}) {
+    VehicleParams load = lump(800);
+    load.handling.felt_mass_kg = felt;
+    Yard yard = lifting(load, crane, 120);
+    // A cube of a meter, with its center 0.7 m under the claw's.
+    const double gain = 1 + 4 * felt * (1.0 / 6 + square(0.7)) / 1000;
+    const double expected = kHalfWay / (kEmptyRate * std::sqrt(gain * 60 / (60 + felt)));
+    EXPECT_NEAR(respond(yard, kUp * 0.3).half_time, expected, 0.08 * expected) << felt;
+  }
+}
+
+TEST(Claw, TiresUnderALoadAndRecoversWithout) {
+  Yard yard = lifting(lump(1000));
+  const double before = yard.arm(kLeftClaw).energy;
+  yard.play(21);
+  // Its rated load takes half its force, of which 0.3 is easy.
+  EXPECT_NEAR(before - yard.arm(kLeftClaw).energy, 21 * (0.2 / 0.7) / 60, 0.003);
+  yard.press(&Input::grip);
+  yard.play(3);
+  EXPECT_EQ(yard.arm(kLeftClaw).energy, 1);
+  EXPECT_NEAR(yard.position(kLoad).z, 0.5, 0.01);
+}
+
+TEST(Claw, CollidesWithTheGroundAndClosesOnNothing) {
+  Yard yard(load_vehicle("crane"));
+  yard.reach_to(kLeftClaw, {-5, 0.7, 3});
+  yard.reach_to(kLeftClaw, {-5, 0.7, -0.7});
+  EXPECT_NEAR(yard.tool_point(kLeftClaw).z, 0, 0.02);
+  yard.events.clear();
+  yard.press(&Input::grip);
+  EXPECT_GT(yard.arm(kLeftClaw).jaw, 0.3);
+  yard.play(1);
+  EXPECT_EQ(yard.arm(kLeftClaw).jaw, 0);
+  EXPECT_EQ(yard.count(EventType::kCollision), 0) << "pressing is no crash";
+}
+
+TEST(Claw, PutsItsLoadsWeightOnTheWheels) {
+  const Yard yard = lifting(lump(1000));
+  // With no arm's pull in it, this is how far the springs are pressed.
+  double load = 0;
+  const Telemetry telemetry = yard.telemetry();
+  for (std::size_t i = 0; i < 6; ++i)
+    load += telemetry.wheels[i].compression * (i < 2 ? 260'000 : 220'000);
+  EXPECT_NEAR(load / kGravity, 12'000 + 1000 + 2 * 60 + 5, 30);
+}
+
+TEST(Claw, AHeavyLoadHoldsTheVehicleBack) {
+  const auto distance_with = [](double mass) {
+    Yard yard = lifting(lump(mass, {1.5, 1.5, 1}));
+    yard.play(6, {.throttle = 1});
+    EXPECT_TRUE(yard.arm(kLeftClaw).hold);
+    EXPECT_EQ(yard.position(kLoad).z > 1, mass < 2000) << mass;
+    return yard.position().x;
+  };
+  const double light = distance_with(50);
+  EXPECT_GT(light, 25);
+  EXPECT_LT(distance_with(6000), 0.6 * light);
+  EXPECT_LT(distance_with(60'000), 3) << "to the end of the arm's reach";
+}
+
+TEST(Grip, APointIsTakenOnlyFromWithinReachAndSwingsWithinItsPlay) {
+  Yard missing(load_vehicle("crane"));
+  VehicleParams wide = lump(300, {3, 1, 1});
+  wide.handling.grips = {{{{-1.2, 0, 1}}}};
+  missing.add(wide, {{-5.5, 0.7}});
+  missing.grab(kLeftClaw, missing.top_of(kLoad));
+  EXPECT_FALSE(missing.arm(kLeftClaw).hold);
+
+  Yard yard = lifting(load_vehicle("block"));
+  ASSERT_TRUE(yard.arm(kLeftClaw).hold);
+  EXPECT_LT(distance(yard.tool_point(kLeftClaw), yard.top_of(kLoad)), 0.01);
+  yard.edit([](VehicleState& block) { block.body.angular_velocity = kUp * 4; }, kLoad);
+  double most = 0;
+  yard.play(2, kParked, [&] {
+    const Quat claw = tool_body(yard.body(), yard.arm(kLeftClaw)).orientation;
+    most = std::max(most, degrees(angle_between(claw, yard.body(kLoad).orientation *
+                                                          widen(yard.arm(kLeftClaw).hold->turn))));
+  });
+  EXPECT_NEAR(most, 20, 1);
+}
+
+TEST(Grip, ASplineIsTakenAnywhereAlongItAndSlidesWithinItsPlay) {
+  Yard yard(load_vehicle("crane"));
+  yard.add(load_vehicle("girder"), {{-5.2, 0}, kPi / 2});
+  yard.grab(kLeftClaw, yard.top_of(kLoad) + Vec3{0.1, 0.7, 0});
+  ASSERT_TRUE(yard.arm(kLeftClaw).hold);
+  EXPECT_NEAR(yard.arm(kLeftClaw).hold->along, 2.7, 0.03);
+  yard.reach_to(kLeftClaw, yard.tool_point(kLeftClaw) + kUp * 1.5);
+  const auto slid = [&] {
+    return yard.body(kLoad).frame().to_local(yard.tool_point(kLeftClaw)).x + 2 -
+           yard.arm(kLeftClaw).hold->along;
+  };
+  yard.edit([](VehicleState& girder) { girder.body.velocity = kLeft * 2; }, kLoad);
+  double most = 0;
+  yard.play(2, kParked, [&] { most = std::max(most, std::abs(slid())); });
+  EXPECT_NEAR(most, 0.15, 0.01);
+  EXPECT_LT(yard.hold_gap(kLeftClaw), 0.005);
+}
+
+TEST(Grip, ALoadIsTurnedEndForEnd) {
+  Yard yard = lifting(lump(200, {1.6, 0.5, 0.5}));
+  yard.press(&Input::turn_load);
+  yard.play(3);
+  EXPECT_NEAR(std::abs(heading(yard.body(kLoad).orientation)), kPi, 0.02);
+  EXPECT_NEAR(heading(widen(yard.arm(kLeftClaw).orientation)), 0, 0.02);
+}
+
+TEST(Grip, TwoClawsLiftWhatOneCannot) {
+  Yard yard(load_vehicle("crane"));
+  yard.add(lump(2600, {1, 2.4, 1}), {{-4.8, 0}});
+  yard.grab(kLeftClaw, yard.top_of(kLoad) + kLeft * 0.2);
+  yard.play(0.4, {.brake = 1, .arm_up = 1});
+  yard.play(2);
+  EXPECT_LT(world_bounds(yard.body(kLoad).frame(), yard.world.outline(ModelId{1}).chassis).min.z,
+            0.01);
+  yard.press(&Input::grip);
+  yard.play(2);
+
+  yard.grab(kLeftClaw, yard.top_of(kLoad) + kLeft * 0.8);
+  yard.grab(kRightClaw, yard.top_of(kLoad) - kLeft * 0.8);
+  yard.press(&Input::next_arm);
+  yard.press(&Input::next_arm);
+  ASSERT_TRUE(yard.arm(kLeftClaw).selected && yard.arm(kRightClaw).selected &&
+              !yard.arm(kHarpoon).selected);
+  yard.play(0.6, {.brake = 1, .arm_up = 1});
+  yard.play(3);
+  EXPECT_GT(yard.position(kLoad).z, 1.5);
+  EXPECT_GT(yard.body(kLoad).frame().axes.up.z, 0.99);
+  EXPECT_LT(yard.speed(kLoad), 0.02);
+  EXPECT_LT(std::max(yard.hold_gap(kLeftClaw), yard.hold_gap(kRightClaw)), 0.01);
+}
+
+TEST(Grip, ALoadIsPassedFromClawToClaw) {
+  Yard yard = lifting(lump(300, {0.6, 3, 0.6}));
+  const double height = yard.position(kLoad).z;
+  yard.grab(kRightClaw, yard.top_of(kLoad) - kLeft * 1.1);
+  yard.select(kLeftClaw);
+  yard.press(&Input::grip);
+  yard.reach_to(kLeftClaw, yard.tool_point(kLeftClaw) + kUp);
+  yard.play(2);
+  EXPECT_FALSE(yard.arm(kLeftClaw).hold);
+  ASSERT_TRUE(yard.arm(kRightClaw).hold);
+  EXPECT_NEAR(yard.position(kLoad).z, height, 0.1);
+}
+
+TEST(Grip, AHeldLoadDoesDamageAndIsLetGoWhenItIsRemoved) {
+  Yard yard = lifting(lump(1000));
+  VehicleParams target = lump(500, {1, 1, 3});
+  target.body.friction = 0;
+  target.body.center_of_mass_height_m = yard.position(kLoad).z;
+  target.damage = DamageParams{.harmless_mps = 0, .wrecked_at_mps = 10};
+  const VehicleId victim = yard.add(target, {{-5.2, -2.3}});
+  double speed = 0;
+  yard.play(1.5, {.brake = 1, .arm_right = 1}, [&] {
+    if (!yard.state(victim).chassis_touching || yard.speed(victim) < 0.01)
+      speed = yard.speed(kLoad);
+  });
+  yard.play(1);
+  EXPECT_NEAR(speed, 2.5, 0.2);
+  // The load and its claw meet half their mass.
+  EXPECT_NEAR(yard.damage(victim) * 10, 2.5 * 1060 / 1560, 0.5);
+  yard.world.apply(Despawn{kLoad});
+  yard.play(1);
+  EXPECT_FALSE(yard.arm(kLeftClaw).hold);
+  EXPECT_EQ(yard.arm(kLeftClaw).jaw, 0);
+}
+
+TEST(Claw, AnIdleCraneSleepsAndItsControlsWakeIt) {
+  Level level = plane_level();
+  level.sleep = true;
+  Yard yard(load_vehicle("crane"), level);
+  yard.play(6);
+  ASSERT_TRUE(yard.state().asleep);
+  const Vec3 before = yard.tool_point(kLeftClaw);
+  yard.play(0.4, {.brake = 1, .arm_up = 1});
+  yard.play(2);
+  EXPECT_NEAR(yard.tool_point(kLeftClaw).z - before.z, 0.4 * 2.5, 0.02);
+}
+
+}  // namespace
+}  // namespace switchback
