@@ -40,6 +40,10 @@ double factor_of(const World& world, const VehicleState& victim, const Blow& blo
          (own != nullptr ? own->own_damage_factor : 1);
 }
 
+bool counts(const Crews& crews, VehicleId by, VehicleId victim) {
+  return by == kNoVehicle || !crews.is_fair || crews.is_fair(by, victim);
+}
+
 bool is_older(const World& world, Tick tick, double seconds) {
   return static_cast<double>(world.tick() - tick) * world.tick_seconds() > seconds;
 }
@@ -67,7 +71,8 @@ std::span<const Change> Referee::judge(const World& world, const Crews& crews) {
     const VehicleParams& params = world.params(vehicle->model);
     if (blow.type == BlowType::kShot) {
       if (params.turret && params.turret->gun) judge_shot(world, crews, *vehicle);
-    } else if (!params.damage) {
+    } else if (!params.damage || !counts(crews, blow.by, blow.victim) ||
+               std::ranges::count(forgotten_, blow.victim) > 0) {
       continue;
     } else if (blow.type == BlowType::kImpact) {
       judge_impact(world, crews, *vehicle, blow);
@@ -77,9 +82,16 @@ std::span<const Change> Referee::judge(const World& world, const Crews& crews) {
       count(world, *vehicle, blow, blow.amount / params.body.mass_kg);
     }
   }
+  forgotten_.clear();
   settle_tallies(world);
   watch_the_rammed(world);
   return verdicts_;
+}
+
+void Referee::forget(VehicleId vehicle) {
+  tallies_.erase(vehicle);
+  rams_.erase(vehicle);
+  forgotten_.push_back(vehicle);
 }
 
 void Referee::judge_impact(const World& world, const Crews& crews, const VehicleState& victim,
@@ -112,11 +124,12 @@ void Referee::judge_impact(const World& world, const Crews& crews, const Vehicle
 }
 
 void Referee::judge_shot(const World& world, const Crews& crews, const VehicleState& shooter) {
-  const ShotResult shot = fire_gun(world, shooter, random_);
+  const ShotResult shot = fire_gun(world, shooter, random_, crews.is_manned);
   const Vec3 end = clamp_length(shot.end, 1e5);
   verdicts_.emplace_back(Shot{shooter.id, shot.hit != nullptr ? shot.hit->id : kNoVehicle, end});
   if (shot.hit == nullptr || !world.params(shot.hit->model).damage) return;
-  if (shot.at_driver && crews.is_manned(shot.hit->id)) {
+  if (!counts(crews, shooter.id, shot.hit->id)) return;
+  if (shot.at_driver) {
     wreck(world, *shot.hit, shooter.id, WreckCause::kDriverShot, shot.spot.point);
   }
   const double blow = world.params(shooter.model).turret->gun->blow_ns;

@@ -19,6 +19,8 @@ struct Crews {
   std::function<bool(VehicleId)> is_manned = [](VehicleId) { return true; };
   // Of a vehicle that an AI drives, in radians over the map.
   std::function<std::optional<double>(VehicleId)> intended_heading;
+  // Whether what one vehicle does to another counts. By default it does.
+  std::function<bool(VehicleId by, VehicleId victim)> is_fair;
 };
 
 class Referee {
@@ -28,6 +30,8 @@ class Referee {
   // Once after each step. The caller applies the verdicts before the next, in order. They last
   // until the next call.
   std::span<const Change> judge(const World& world, const Crews& crews = {});
+  // Of a vehicle that has been repaired or put elsewhere: what it took before that is void.
+  void forget(VehicleId vehicle);
 
  private:
   // One crash, which the solver spreads over a few ticks.
@@ -66,7 +70,8 @@ class Referee {
   std::map<std::pair<VehicleId, VehicleId>, Crash> crashes_;  // by victim and striker
   std::map<VehicleId, Tally> tallies_;
   std::map<VehicleId, Ram> rams_;
-  std::vector<VehicleId> wrecked_;  // in this call
+  std::vector<VehicleId> wrecked_;    // in this call
+  std::vector<VehicleId> forgotten_;  // since the last one
   std::vector<Change> verdicts_;
 };
 

@@ -68,7 +68,8 @@ bool passes_near(const Vec3& from, const Vec3& to, const Vec3& center, double ra
 
 }  // namespace
 
-ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, const Vec3& to) {
+ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, const Vec3& to,
+                      const IsManned& is_manned) {
   ShotResult result;
   double first = world.cast(from, to).value_or(1);
   for (const VehicleState& vehicle : world.state().vehicles) {
@@ -79,7 +80,8 @@ ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, c
     const Frame frame = vehicle.body.frame();
     const Line line{frame.to_local(from), frame.to_local(to)};
     // A head is at the height of the windows, so the body in front of it is no cover.
-    const std::optional<double> head = meets_driver(params, line);
+    const bool has_driver = !vehicle.is_wrecked() && (!is_manned || is_manned(vehicle.id));
+    const std::optional<double> head = has_driver ? meets_driver(params, line) : std::nullopt;
     const std::optional<double> share = sooner(
         head, sooner(world.cast(from, to, vehicle), meets_moving_parts(world, vehicle, line)));
     if (!share || *share >= first) continue;
@@ -92,7 +94,8 @@ ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, c
   return result;
 }
 
-ShotResult fire_gun(const World& world, const VehicleState& shooter, Random& random) {
+ShotResult fire_gun(const World& world, const VehicleState& shooter, Random& random,
+                    const IsManned& is_manned) {
   const VehicleParams& params = world.params(shooter.model);
   const GunParams& gun = *params.turret->gun;
   const double spread = radians(gun.spread_deg);
@@ -102,7 +105,7 @@ ShotResult fire_gun(const World& world, const VehicleState& shooter, Random& ran
   // From the breech, so that a muzzle that is through a wall does not shoot past it.
   const Frame frame = shooter.body.frame();
   return trace_shot(world, shooter.id, frame.to_world(barrel.position),
-                    frame.to_world(barrel.frame().to_world(kForward * gun.range_m)));
+                    frame.to_world(barrel.frame().to_world(kForward * gun.range_m)), is_manned);
 }
 
 }  // namespace switchback

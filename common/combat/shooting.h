@@ -2,6 +2,8 @@
 // and no body collides with them.
 #pragma once
 
+#include <functional>
+
 #include "common/core/random.h"
 #include "common/sim/world.h"
 
@@ -14,9 +16,13 @@ struct ShotResult {
   bool at_driver = false;  // its line goes through the driver's head
 };
 
+using IsManned = std::function<bool(VehicleId)>;
+
 // Along a line in the world. The shooter is not hit.
-ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, const Vec3& to);
+ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, const Vec3& to,
+                      const IsManned& is_manned = {});
 // Along the barrel, within the gun's spread. The shooter has a gun.
-ShotResult fire_gun(const World& world, const VehicleState& shooter, Random& random);
+ShotResult fire_gun(const World& world, const VehicleState& shooter, Random& random,
+                    const IsManned& is_manned);
 
 }  // namespace switchback

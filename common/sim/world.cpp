@@ -129,6 +129,7 @@ struct World::Parts {
     VehicleState* vehicle = find(order.vehicle);
     if (vehicle == nullptr) return;
     vehicle->rail = order.rail;
+    vehicle->condition = lasting_part(vehicle->condition);  // nothing wears off on a rail
     wake(*vehicle);
   }
 

@@ -35,11 +35,15 @@ Input quantized(Input input) {
   });
 }
 
+// An arm's buttons stay as they are, like the counts, or one that is held would act again.
 Input released(Input input) {
   input.handbrake = false;
   const auto at_rest = [](double /*value*/, const Rule& /*rule*/) { return 0.0; };
-  return with_aim(with_axes(input, at_rest),
-                  {.aim_yaw = input.aim_yaw, .aim_pitch = input.aim_pitch});
+  return with_aim(with_axes(input, at_rest), {.aim_yaw = input.aim_yaw,
+                                              .aim_pitch = input.aim_pitch,
+                                              .grip = input.grip,
+                                              .next_arm = input.next_arm,
+                                              .turn_load = input.turn_load});
 }
 
 Input with_aim(Input input, const Input& gunner) {

@@ -136,6 +136,10 @@ void Authority::set_intentions(std::function<std::optional<double>(VehicleId)> h
   host_->crewing.intended_heading = std::move(heading_of);
 }
 
+void Authority::set_fair_play(std::function<bool(VehicleId by, VehicleId victim)> is_fair) {
+  host_->crewing.is_fair = std::move(is_fair);
+}
+
 void Authority::list_driver(VehicleId vehicle, const std::string& name) {
   list_ai_driver(*host_, vehicle, name);
 }

@@ -109,6 +109,8 @@ class Authority {
   void hold(VehicleId vehicle, Tick until);
   // Tells where an AI driver means to go, so that a ram can spin it out.
   void set_intentions(std::function<std::optional<double>(VehicleId)> heading_of);
+  // Tells whose blows count against whom.
+  void set_fair_play(std::function<bool(VehicleId by, VehicleId victim)> is_fair);
   // Shows clients a driver in it who is no player. An empty name ends that.
   void list_driver(VehicleId vehicle, const std::string& name);
   // Takes effect at once; clients learn of it from snapshots. A `Respawn` of a vehicle that has

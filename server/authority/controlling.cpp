@@ -34,7 +34,8 @@ Input crew_input(const Host& host, const VehicleState& vehicle) {
   const Input input = driver != nullptr && driver->inputs.has_begun()
                           ? driver->input.value_or(released(vehicle.controls))
                           : standing_input(host, vehicle);
-  return gunner != nullptr ? with_aim(input, gunner->input.value_or(vehicle.controls)) : input;
+  return gunner != nullptr ? with_aim(input, gunner->input.value_or(released(vehicle.controls)))
+                           : input;
 }
 
 void apply_holds(Host& host) {

@@ -29,6 +29,8 @@ void hold_back_resets(Host& host) {
 void apply_change(Host& host, const Change& change) {
   host.world.apply(change);
   host.coming.commands.push_back({host.next_tick(), change});
+  if (const auto* repair = std::get_if<Repair>(&change)) host.referee.forget(repair->vehicle);
+  if (const auto* respawn = std::get_if<Respawn>(&change)) host.referee.forget(respawn->vehicle);
   if (const auto* gone = std::get_if<Despawn>(&change)) {
     host.left_to_players.erase(gone->vehicle);
     list_ai_driver(host, gone->vehicle, "");
@@ -60,7 +62,10 @@ void judge_blows(Host& host) {
 
 void respawn_vehicles(Host& host) {
   std::vector<Command>& commands = host.coming.commands;
-  for (const Command& command : respawn_strays(host.world, commands)) commands.push_back(command);
+  for (const Command& command : respawn_strays(host.world, commands)) {
+    commands.push_back(command);
+    host.referee.forget(std::get<Respawn>(command.change).vehicle);
+  }
 }
 
 void apply_due_commands(Host& host) {

@@ -25,9 +25,14 @@ Match::Match(Authority& authority, const MatchSettings& settings)
       traffic_(authority, chauffeurs_),
       mode_(make_mode(settings.mode)) {
   authority_.set_intentions([this](VehicleId vehicle) { return intended_heading(vehicle); });
+  authority_.set_fair_play(
+      [this](VehicleId by, VehicleId victim) { return mode_->lets_harm(by, victim); });
 }
 
-Match::~Match() { authority_.set_intentions({}); }
+Match::~Match() {
+  authority_.set_intentions({});
+  authority_.set_fair_play({});
+}
 
 void Match::update() {
   repair_the_reset();

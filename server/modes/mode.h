@@ -36,6 +36,7 @@ class Mode {
   virtual bool claims(VehicleId vehicle) const = 0;
   // Whether a reset also makes it as good as new.
   virtual bool repairs(VehicleId /*vehicle*/) const { return true; }
+  virtual bool lets_harm(VehicleId /*by*/, VehicleId /*victim*/) const { return true; }
   // Whether a ram can wreck an AI driver by spinning it.
   virtual bool spins_out() const { return true; }
 };

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kVisitorsAtOnce = 6;
 constexpr int kTicksBetweenJoins = 5;
-constexpr int kWarmUpJoins = 500;
+constexpr int kWarmUpJoins = 2500;  // until pools have grown to the largest pile-up
 constexpr int kJoins = 2000;
 
 // Under a sanitizer, which has a heap of its own, this stays the same.

@@ -269,6 +269,29 @@ TEST(Grip, AHeldLoadDoesDamageAndIsLetGoWhenItIsRemoved) {
   EXPECT_EQ(yard.arm(kLeftClaw).jaw, 0);
 }
 
+TEST(Claw, AStiffArmOnALightVehicleLeavesItStanding) {
+  VehicleParams car = load_vehicle("sedan");
+  car.arms = {{.pivot_m = {0, 0, 2},
+               .rest_m = {0, 0, 4},
+               .tool_mass_kg = 600,
+               .natural_hz = 5,
+               .strength = 10}};
+  Yard yard(car);
+  yard.play(6);
+  EXPECT_LT(yard.speed(), 0.05);
+  EXPECT_LT(length(yard.position()), 0.6);
+}
+
+TEST(Claw, AStallInTheInputOpensNoClawAndFiresNoGun) {
+  Yard yard = lifting(lump(100));
+  const Input down{.brake = 1, .fire = true, .grip = true, .arm_up = 1};
+  yard.edit([&](VehicleState& crane) { crane.controls = down; });
+  EXPECT_FALSE(released(down).fire || released(down).works_arm());
+  yard.play(0.3, released(down));
+  yard.play(0.3, down);
+  EXPECT_TRUE(yard.arm(kLeftClaw).hold);
+}
+
 TEST(Claw, AnIdleCraneSleepsAndItsControlsWakeIt) {
   Level level = plane_level();
   level.sleep = true;

@@ -81,6 +81,39 @@ TEST(Derby, NeedsAVehicleThatTakesDamageAndOpponentsChangeToOne) {
   EXPECT_EQ(watcher.replica->derby().phase, RacePhase::kNone);
 }
 
+TEST(Derby, NobodyFromOutsideDoesDamage) {
+  Meeting meeting(plane_level(), derby_of(0), {"banger", "tank"});
+  const SessionClient& entrant = meeting.join();
+  meeting.join();
+  meeting.run(6);
+  const VehicleId tank =
+      meeting.authority.spawn(ModelId{1}, Placement{meeting.place(entrant.id()) - Vec2{12, 0}});
+  meeting.authority.drive(tank, {.aim_pitch = -0.08, .fire = true});
+  int hits = 0;
+  meeting.observe = [&] {
+    for (const Event& event : meeting.world().events())
+      hits += event.type == EventType::kShot && event.other == entrant.id() ? 1 : 0;
+  };
+  meeting.run(5);
+  EXPECT_GT(hits, 0);
+  EXPECT_FALSE(meeting.truth(entrant.id()).condition);
+}
+
+TEST(FreeDriving, ARammedRiderInTrafficIsKnockedOffWhicheverTickItIs) {
+  Level level = plane_level();
+  level.routes = {{.name = "road", .points = {{0, 0}, {400, 0}}}};
+  level.traffic = {{.vehicle = "motorcycle", .route = "road", .speed = 1}};
+  for (int late = 0; late < 6; ++late) {
+    Meeting meeting(level, {}, {"sedan", "motorcycle"});
+    meeting.run(1 + late / 60.0);
+    const VehicleId bike = meeting.world().state().vehicles.at(0).id;
+    meeting.authority.spawn({}, Placement{meeting.place(bike) - Vec2{0, 6}, kPi / 2, 15});
+    meeting.run(1);
+    ASSERT_TRUE(meeting.truth(bike).is_wrecked()) << late;
+    EXPECT_EQ(meeting.truth(bike).condition->wreck->cause, WreckCause::kKnockedOff);
+  }
+}
+
 TEST(FreeDriving, AResetRepairsAndWreckedTrafficComesBack) {
   Meeting meeting(scrapyard(), {}, {"banger"});
   SessionClient& player = meeting.join();

@@ -11,7 +11,7 @@ namespace {
 constexpr VehicleId kTarget{2};
 
 // Its near face is 1.4 m from the tip, and turned by `heading`.
-Yard facing(VehicleParams target, const VehicleParams& crane = load_vehicle("crane"),
+Yard facing(const VehicleParams& target, const VehicleParams& crane = load_vehicle("crane"),
             double heading = 0) {
   Yard yard(crane);
   yard.add(target, {{6.5 + target.body.size_m.x / 2, 0}, heading});

@@ -10,6 +10,7 @@ constexpr double kLineProgress = 2;      // m
 constexpr int kMostFlips = 2;
 // Seconds.
 constexpr double kFlipPatience = 1.5;
+constexpr double kWreckPatience = 4;
 constexpr double kBlockedPatience = 12;
 constexpr double kResetPatience = 20;
 constexpr double kSlowKindsFactor = 3;  // a barge is slow to turn about, and a rotor to start
@@ -36,7 +37,8 @@ void Recovery::update(const Situation& now, std::optional<double> along, bool ma
       now.outline.habitat == Habitat::kWater || now.outline.habitat == Habitat::kAir;
   idle_time_ =
       progressed(now, along) ? 0 : idle_time_ + now.step / (slow_kind ? kSlowKindsFactor : 1);
-  bool hopeless = idle_time_ > (along ? kResetPatience : kBlockedPatience);
+  bool hopeless = idle_time_ > (along ? kResetPatience : kBlockedPatience) ||
+                  (now.own.is_wrecked() && idle_time_ > kWreckPatience);
 
   const double up = rotate(now.own.body.orientation, kUp).z;
   if (up > 0.9) flips_ = 0;

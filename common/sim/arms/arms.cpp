@@ -64,10 +64,15 @@ void Arms::find_loads() {
   for (Limb& limb : limbs_) {
     if (!limb.state->hold) continue;
     Actor* load = find_actor(vehicles, limb.state->hold->load);
-    if (load != nullptr && load != limb.owner && !load->model->vehicle.outline().anchored) {
-      limb.load = load;
-      load->grapplers += !limb.params->harpoon && load->grapplers < 255 ? 1 : 0;
+    if (load == nullptr) continue;
+    // Either file may have been reloaded.
+    if (load == limb.owner || load->model->vehicle.outline().anchored ||
+        (limb.state->hold->winching && !limb.params->harpoon)) {
+      let_go(limb);
+      continue;
     }
+    limb.load = load;
+    load->grapplers += !limb.params->harpoon && load->grapplers < 255 ? 1 : 0;
   }
 }
 

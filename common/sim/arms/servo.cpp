@@ -3,7 +3,8 @@
 // With stiffness k on a mass m, damping 2√(km) is critical: the error falls as (1 + ωt) e^(-ωt),
 // where ω = √(k/m), and never changes sign. Stepping that implicitly gives the new speed
 //   v' = (v + ω² e dt) / (1 + ω dt)²,
-// which is stable at any gain. The stiffness grows more slowly than the load, so a load lags.
+// which is stable at any gain on a fixed base. The stiffness grows more slowly than the load, so a
+// load lags.
 #include <algorithm>
 
 #include "common/core/scalar.h"
@@ -83,10 +84,21 @@ Burden burden_of(const Limb& limb) {
   return burden;
 }
 
-Vec3 change_in_speed(const Vec3& error, const Vec3& speed, double omega, double dt) {
-  return (speed + clamp_length(error, kLargestError) * (square(omega) * dt)) /
-             square(1 + omega * dt) -
-         speed;
+// The base gives way too, by `recoil` times as much. On a light one the pull is eased, so that a
+// tick takes out no more than all of the speed between the two.
+Vec3 change_in_speed(const Vec3& error, const Vec3& speed, double omega, double recoil, double dt) {
+  const double kept = 1 / square(1 + omega * dt);
+  const Vec3 change =
+      (speed + clamp_length(error, kLargestError) * (square(omega) * dt)) * kept - speed;
+  return change / std::max((1 - kept) * (1 + recoil), 1.0);
+}
+
+// The most speed that a unit impulse along one of its axes gives the body at a point.
+double mobility_at(const Actor& body, const Vec3& point) {
+  const BodyModel& model = body.model->vehicle.body();
+  const Vec3 local = body.frame.to_local(point);
+  return std::max(
+      {model.mobility(local, kForward), model.mobility(local, kLeft), model.mobility(local, kUp)});
 }
 
 // The weight comes first, and then as much of the rest as the limit leaves.
@@ -126,8 +138,9 @@ void pull_tool(Limb& limb, double dt) {
   const Vec3 goal = owner.frame.to_world(widen(limb.state->target)) +
                     rotate(turn, burden.center - tool.frame.origin);
   const double omega = std::sqrt(stiffness_per_kg * arm.tool_mass_kg / burden.mass);
-  const Vec3 change = change_in_speed(goal - burden.center,
-                                      burden.velocity - base.velocity_at(burden.center), omega, dt);
+  const Vec3 change =
+      change_in_speed(goal - burden.center, burden.velocity - base.velocity_at(burden.center),
+                      omega, burden.mass * mobility_at(owner, burden.center), dt);
   limb.force =
       within_limit(kUp * (burden.carried_mass * kGravity), change * (burden.mass / dt), limit);
   tire(limb, length(limb.force) / limit, dt);
@@ -142,7 +155,10 @@ void pull_tool(Limb& limb, double dt) {
     const double rate =
         std::sqrt(stiffness_per_kg * tool.model->vehicle.body().inertia.z / inertia);
     const Vec3 spin = tool.start_spin - base.angular_velocity;
-    twist = angular_momentum(burden, change_in_speed(to_rotation_vector(turn), spin, rate, dt));
+    const Vec3& give = owner.model->vehicle.body().inverse_inertia;
+    const double recoil = inertia * std::max({give.x, give.y, give.z});
+    twist =
+        angular_momentum(burden, change_in_speed(to_rotation_vector(turn), spin, rate, recoil, dt));
     twist = clamp_length(twist, limit * dt);  // as at one meter
     twist +=
         cross(burden.weight_lever, kUp * (std::min(burden.carried_mass * kGravity, limit) * dt));

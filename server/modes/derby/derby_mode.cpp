@@ -96,6 +96,13 @@ bool DerbyMode::claims(VehicleId vehicle) const {
                              [&](const Fighter& each) { return each.place.vehicle == vehicle; });
 }
 
+// Nobody from outside may settle it, but loose things count, whoever threw them.
+bool DerbyMode::lets_harm(VehicleId by, VehicleId victim) const {
+  const VehicleState* striker = world_.find(by);
+  return !claims(victim) || claims(by) ||
+         (striker != nullptr && seats_of(world_.params(striker->model)).empty());
+}
+
 // Opponents and then players who are at the wheel of a vehicle that can take part.
 std::vector<DerbyPlace> DerbyMode::find_drivers() {
   std::vector<DerbyPlace> drivers;

@@ -24,6 +24,7 @@ class DerbyMode final : public Mode {
   bool admits(ModelId model) const override;
   bool claims(VehicleId vehicle) const override;
   bool repairs(VehicleId vehicle) const override { return !claims(vehicle); }
+  bool lets_harm(VehicleId by, VehicleId victim) const override;
   bool spins_out() const override { return false; }
 
  private:

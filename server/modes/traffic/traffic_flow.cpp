@@ -4,6 +4,7 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "proto/state/holding.h"
 #include "server/authority/authority.h"
 #include "server/modes/chauffeurs.h"
 
@@ -83,7 +84,7 @@ void TrafficFlow::tend(Car& car, const VehicleState& vehicle, const Lookout& loo
       return;
     case Phase::kOnRail:
       if (vehicle.rail) return watch_the_road(car, vehicle, lookout);
-      authority_.park(car.vehicle);
+      authority_.drive(car.vehicle, held(vehicle.controls));  // its driver is still aboard
       return begin(car, Phase::kShaken);
     case Phase::kShaken:
       if (seconds_in_phase(car) >= kShakenSeconds) begin(car, Phase::kRejoining);
