@@ -34,6 +34,21 @@ float steer_after(int ticks, int tick_rate, double speed) {
   return run(mixer, ticks, tick_rate, speed).steer;
 }
 
+TEST(InputMixer, TheAimingKeysAndTheTriggerWorkAnArmOnlyWhereThereIsOne) {
+  for (const bool has_arm : {false, true}) {
+    InputMixer mixer;
+    mixer.work_arms(has_arm);
+    mixer.press(kKey, as_used_by(Role::kGunner, Action::kForward));
+    mixer.press(kOtherKey, as_used_by(Role::kGunner, Action::kHandbrake));
+    const Input input = run(mixer, 30);
+    EXPECT_TRUE(input.fire);
+    EXPECT_EQ(input.grip, has_arm);
+    EXPECT_EQ(input.arm_forward, has_arm ? 1 : 0);
+    mixer.release_all();
+    EXPECT_FALSE(run(mixer, 1).works_arm());
+  }
+}
+
 TEST(InputMixer, SteeringRampsToFullLockAndStaysThere) {
   EXPECT_GT(steer_after(1, 60, 0), 0);
   EXPECT_LT(steer_after(1, 60, 0), 0.1);
