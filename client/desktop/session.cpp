@@ -39,6 +39,7 @@ void Session::advance(double now, InputMixer& mixer, const std::function<void()>
   }
   const std::vector<Event> events = replica_.take_server_events();
   soundscape_.note_server_events(replica_, events, now);
+  soundscape_.note_patrols(replica_.salvage());
   for (const Event& event : events) {
     if (event.type == EventType::kShot || event.type == EventType::kWreck)
       effects_.note(shown_by(replica_), event);

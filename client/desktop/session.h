@@ -37,6 +37,7 @@ class Session {
   // A copy of the replica's, which the render thread may hold for longer. Null until playing.
   const std::shared_ptr<const Level>& level() const { return level_; }
   const Effects& effects() const { return effects_; }
+  Effects& effects() { return effects_; }
   bool ended() const { return replica_.phase() == Phase::kEnded; }
   // Set when that is why the session ended.
   const std::optional<Keyring::ChangedKey>& changed_key() const { return keyring_.changed_key(); }

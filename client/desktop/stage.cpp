@@ -4,6 +4,7 @@
 
 #include "client/desktop/scene/arm_figures.h"
 #include "client/desktop/scene/gates.h"
+#include "client/desktop/scene/objective.h"
 #include "client/desktop/start/names.h"
 #include "client/desktop/ui/crew_tags.h"
 #include "client/desktop/ui/gear_hud.h"
@@ -11,6 +12,7 @@
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/minimap.h"
 #include "client/desktop/ui/race_hud.h"
+#include "client/desktop/ui/salvage_hud.h"
 #include "client/desktop/ui/words.h"
 
 namespace switchback::desktop {
@@ -21,6 +23,8 @@ constexpr double kSightRange = 150;      // m along the barrel, where the sight 
 constexpr double kAnnouncementTime = 3;  // s
 
 bool holds_races(const Replica& replica) { return replica.race().status.phase != RacePhase::kNone; }
+
+bool holds_salvage(const Replica& replica) { return replica.salvage().phase != RacePhase::kNone; }
 
 double seconds_since(const Replica& replica, Tick tick) {
   return static_cast<double>(replica.tick() - tick) * replica.world()->tick_seconds();
@@ -54,7 +58,11 @@ Scene Stage::compose(const Session& session, const InputMixer& mixer, double now
       .level = session.level(),
       .time = (static_cast<double>(replica.tick() - 1) + time.fraction) * world.tick_seconds(),
       .view = view_};
+  std::vector<VehicleId> patrols;
+  for (const PatrolStatus& patrol : replica.salvage().patrols) patrols.push_back(patrol.vehicle);
+  fleet_.mark_patrols(std::move(patrols));
   fleet_.add_vehicles(world, scene);
+  if (holds_salvage(replica)) add_home(world, replica.salvage().home, scene);
   session.effects().add_to(scene, time.fraction);
   fleet_.add_ghosts(world, replica.ghosts(), time, scene);
   if (const PosedVehicle* own = fleet_.find(replica.own_vehicle());
@@ -71,17 +79,24 @@ Scene Stage::compose(const Session& session, const InputMixer& mixer, double now
 
 void Stage::draw_instruments(const Session& session) const {
   const Replica& replica = session.replica();
-  ui::draw_crew_tags(view_,
-                     crew_tags(*replica.world(), fleet_, replica.players(), replica.own_vehicle()));
+  std::vector<PlayerView> named(replica.players().begin(), replica.players().end());
+  for (PlayerView& player : named) player.name = ui::name_of(player);
+  ui::draw_crew_tags(view_, crew_tags(*replica.world(), fleet_, named, replica.own_vehicle()));
   ui::draw_key_hints(hints_for(session.post()));
   ui::draw_minimap(*replica.world(), fleet_, replica.players(),
-                   flies(session) ? kNoVehicle : session.subject(), view_);
+                   flies(session) ? kNoVehicle : session.subject(), view_,
+                   ui::map_marks(replica.salvage(), fleet_));
   if (const PosedVehicle* subject = fleet_.find(session.subject()))
     draw_vehicle_instruments(session, *subject);
   if (holds_races(session.replica())) ui::draw_race(race_moment(session));
   if (const DerbyStatus& derby = replica.derby(); derby.phase != RacePhase::kNone) {
     ui::draw_derby(derby, seconds_since(replica, derby.start),
                    std::max(0.0, -seconds_since(replica, derby.end)));
+  }
+  if (const SalvageStatus& round = replica.salvage(); holds_salvage(replica)) {
+    ui::draw_salvage({round, *replica.world(), fleet_, view_, fleet_.find(session.subject()),
+                      seconds_since(replica, round.start),
+                      std::max(0.0, -seconds_since(replica, round.end))});
   }
   if (const std::string text = hint(session); !text.empty()) ui::draw_hint(text);
 }
@@ -120,6 +135,7 @@ std::string Stage::hint(const Session& session) const {
   }
   if (session.subject() == kNoVehicle) return ui::tr("hud.hint.nobody");
   if (post.drives() && subject != nullptr) {
+    if (holds_salvage(replica) && subject->state.is_wrecked()) return ui::tr("salvage.wrecked");
     const bool in_derby = replica.derby().phase > RacePhase::kWaiting;
     if (std::string text = ui::condition_hint(subject->state, !in_derby); !text.empty())
       return text;

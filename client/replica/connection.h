@@ -20,6 +20,7 @@ struct Inbox {
   std::vector<Command> commands;
   std::vector<Event> events;
   std::vector<ChatLine> chat;
+  std::vector<RadioCall> radio;
   std::vector<std::string> refusals;
 };
 
@@ -43,6 +44,7 @@ class Connection {
   const std::vector<PlayerView>& players() const { return players_; }
   const RaceView& race() const { return race_; }
   const DerbyStatus& derby() const { return derby_; }
+  const SalvageStatus& salvage() const { return salvage_; }
   Workshop& workshop() { return workshop_; }
   Inbox& inbox() { return inbox_; }
 
@@ -60,6 +62,8 @@ class Connection {
   void handle(const Refusal& refusal);
   void handle(const RaceUpdate& update) { race_.absorb(update); }
   void handle(const DerbyStatus& status) { derby_ = status; }
+  void handle(const SalvageStatus& status) { salvage_ = status; }
+  void handle(const RadioCall& call);
   void handle(const Ruling& ruling) { workshop_.receive(ruling); }
   void handle(const Sketch& sketch) { workshop_.receive(sketch); }
   ContentLoader& loader();
@@ -75,6 +79,7 @@ class Connection {
   std::vector<PlayerView> players_;
   RaceView race_;
   DerbyStatus derby_;
+  SalvageStatus salvage_;
   Workshop workshop_{[this](const ClientMessage& message) { send(message); }};
   Inbox inbox_;
 };

@@ -263,6 +263,12 @@ void Replica::say(std::string_view text) {
   parts_->connection.send(Say{plain_text(text, kMaxChatSize)});
 }
 
+const SalvageStatus& Replica::salvage() const { return parts_->connection.salvage(); }
+
+std::vector<RadioCall> Replica::take_radio() {
+  return std::exchange(parts_->connection.inbox().radio, {});
+}
+
 std::vector<ChatLine> Replica::take_chat() {
   return std::exchange(parts_->connection.inbox().chat, {});
 }

@@ -21,9 +21,11 @@
 namespace switchback {
 
 class Transport;
-struct DerbyStatus;  // proto/messages/derby.h
-struct RaceView;     // race_view.h
-class Workshop;      // workshop.h
+struct DerbyStatus;    // proto/messages/derby.h
+struct RaceView;       // race_view.h
+struct RadioCall;      // common/world/radio.h
+struct SalvageStatus;  // proto/messages/salvage.h
+class Workshop;        // workshop.h
 
 enum class Phase : std::uint8_t {
   kConnecting,
@@ -100,8 +102,11 @@ class Replica {
   std::span<const PlayerView> players() const;
   // Its phase is kNone unless the server holds races.
   const RaceView& race() const;
-  // Likewise for derbies.
+  // Likewise for derbies and for salvage.
   const DerbyStatus& derby() const;
+  const SalvageStatus& salvage() const;
+  // What AI drivers have said since the last call.
+  std::vector<RadioCall> take_radio();
   // The names that `ReplicaSettings::vehicle` may have on this server; known from kLoading on.
   std::span<const std::string> offered_vehicles() const;
   // Longer text is cut to 240 bytes.

@@ -49,6 +49,7 @@ struct Driver::Mind {
   std::shared_ptr<const Atlas> atlas;
   DriverSettings settings;
   Order order;
+  double speed_limit = kMaxSpeed;
 
   VehicleId vehicle = kNoVehicle;
   std::optional<ModelId> model;
@@ -149,6 +150,7 @@ Input Driver::Mind::travel(const Situation& now, Journey& journey) {
 
 Input Driver::Mind::steer_for(const Situation& now, const Aim& target, Heed heed) {
   Aim aim = settings.probes ? feelers.avoid(now, target, heed) : target;
+  aim.speed = std::min(aim.speed, speed_limit);
   const std::optional<Input> backing = shunting.steer(now, target, feelers, aim);
   intent.look_ahead = target.point;
   intent.planned_speed = aim.speed;
@@ -189,6 +191,9 @@ void Driver::follow(std::span<const Vec2> waypoints, const PathOptions& options)
   mind_->take(waypoints.empty() ? Order() : Journey(waypoints, options));
   if (waypoints.empty()) mind_->headway = Headway::kArrived;
 }
+
+void Driver::limit_speed(double speed) { mind_->speed_limit = speed; }
+void Driver::ask_for_reset() { ++mind_->presses.reset; }
 
 Input Driver::drive(const World& world, VehicleId own) {
   mind_->sightings.clear();

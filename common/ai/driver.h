@@ -76,6 +76,10 @@ class Driver {
   // From wherever it is through each waypoint in turn, to stop at the last.
   void follow(std::span<const Vec2> waypoints, const PathOptions& options = {});
 
+  // These two leave the order as it is.
+  void limit_speed(double speed);
+  void ask_for_reset();
+
   // Call one of these once a tick. Without a vehicle of its own, the input is neutral. Its counts
   // of presses go on from the vehicle's, so it can take over from a player.
   Input drive(const World& world, VehicleId own);

@@ -148,6 +148,12 @@ bool Level::limits_slope_at(const Vec3& point) const {
   });
 }
 
+double Level::grass_depth_at(Vec2 at) const {
+  double depth = -kMaxLevelSize;
+  for (const Area& zone : tall_grass) depth = std::max(depth, zone.depth_at(at));
+  return depth;
+}
+
 std::vector<Problem> find_problems(const Level& level) {
   std::vector<Problem> problems;
   check_terrain(level, problems);

@@ -15,11 +15,13 @@
 #include "common/core/vec.h"
 #include "common/core/wreck_script.h"
 #include "common/level/height_grid.h"
+#include "common/level/salvage_plan.h"
 
 namespace switchback {
 
 inline constexpr std::size_t kMaxMeshTriangles = 2'000'000;  // in all of a level's meshes
 inline constexpr std::size_t kMaxRoutePoints = 100'000;
+inline constexpr double kCreepingSpeed = 4;  // m/s, under which tall grass hides a vehicle
 inline constexpr Rule kPlaceRule = within(kMaxLevelSize);
 
 struct Surface {
@@ -254,9 +256,11 @@ struct Level {
   std::vector<Route> routes;
   std::optional<Course> race;
   std::optional<Arena> arena;
+  std::vector<Area> tall_grass;
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
+  std::optional<SalvagePlan> salvage;
 
   // Both are null where there is none.
   const Route* find_route(std::string_view route_name) const;
@@ -264,6 +268,11 @@ struct Level {
   // The height of the calm surface over a point, if there is water.
   std::optional<double> water_height_at(Vec2 at) const;
   bool limits_slope_at(const Vec3& point) const;
+  // Meters inside the tall grass. It is negative outside.
+  double grass_depth_at(Vec2 at) const;
+  bool grass_hides(Vec2 at, double speed) const {
+    return speed < kCreepingSpeed && grass_depth_at(at) > 0;
+  }
   // Without one, it lies around the first spawn point.
   Arena arena_or_default() const {
     return arena.value_or(Arena{spawns.empty() ? Vec2{} : spawns.front().at});
@@ -274,7 +283,8 @@ struct Level {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
-       field("routes", routes), field("race", race), field("arena", arena));
+       field("routes", routes), field("race", race), field("arena", arena),
+       field("tall_grass", tall_grass));
   }
 };
 

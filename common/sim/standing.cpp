@@ -103,7 +103,9 @@ void stand(const Stage& stage, const Model& model, const Placement& placement,
 
   // Along the ground, which a body that leans on its springs is not quite parallel to.
   const Vec3 velocity =
-      rotate(pose.orientation, kForward) * (model.vehicle.outline().anchored ? 0 : placement.speed);
+      model.vehicle.outline().anchored
+          ? Vec3{}
+          : rotate(pose.orientation, kForward) * placement.speed + kUp * placement.rise;
   vehicle = {.id = vehicle.id,
              .model = vehicle.model,
              .body = {trial.body.position, trial.body.orientation, velocity},

@@ -20,12 +20,14 @@ struct Placement {
   double heading = 0;  // radians, counterclockwise from +x
   double speed = 0;    // along the nose, rolling in a fitting gear
   double lift = 0;     // above that place, to stack it or to drop it
+  double rise = 0;     // m/s upward, to throw it
 
   bool operator==(const Placement&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("at_m", at, within(1e5)), field("heading_rad", heading, within(7)),
-       field("speed_mps", speed, within(500)), field("lift_m", lift, within(0, 1e4)));
+       field("speed_mps", speed, within(500)), field("lift_m", lift, within(0, 1e4)),
+       field("rise_mps", rise, within(500)));
   }
 };
 

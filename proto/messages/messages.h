@@ -17,13 +17,14 @@
 #include "proto/content/blob.h"
 #include "proto/messages/derby.h"
 #include "proto/messages/race.h"
+#include "proto/messages/salvage.h"
 #include "proto/messages/sketch.h"
 #include "proto/messages/tuning.h"
 
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 4;
+inline constexpr std::uint16_t kProtocolVersion = 5;
 
 inline constexpr std::size_t kMaxNameSize = 32;      // bytes
 inline constexpr std::size_t kMaxChatSize = 240;     // bytes
@@ -263,8 +264,9 @@ struct Refusal {
 };
 
 // New alternatives go at the end, since the wire numbers them.
-using ServerMessage = std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat,
-                                   Events, Refusal, RaceUpdate, Ruling, Sketch, DerbyStatus>;
+using ServerMessage =
+    std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal,
+                 RaceUpdate, Ruling, Sketch, DerbyStatus, SalvageStatus, RadioCall>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

@@ -18,9 +18,11 @@ enum class SketchKind : std::uint8_t {
   kProbe,     // that touches nothing
   kProbeHit,  // one that ends where it touches something
   kTurningCircle,
+  kSight,  // the outline of what a patrol sees
 };
 constexpr auto enum_names(SketchKind /*tag*/) {
-  return std::to_array<std::string_view>({"path", "aim", "probe", "probe_hit", "turning_circle"});
+  return std::to_array<std::string_view>(
+      {"path", "aim", "probe", "probe_hit", "turning_circle", "sight"});
 }
 
 // A line through points. A circle has two: its center, and one on its rim.
@@ -41,6 +43,19 @@ struct SketchLine {
   }
 };
 
+// A place that a driver has rated.
+struct SketchPost {
+  SketchLine::Point at{};
+  float rating = 0;
+  bool chosen = false;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("at_m", at, within(1e6)), field("rating", rating, within(0, 10)),
+       field("chosen", chosen));
+  }
+};
+
 // From a client, which asks again once it has the answer. So a slow link gets fewer.
 struct AskSketch {
   template <class Archive>
@@ -50,10 +65,11 @@ struct AskSketch {
 struct Sketch {
   bool allowed = false;  // otherwise it is empty
   std::vector<SketchLine> lines;
+  std::vector<SketchPost> posts;
 
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("allowed", allowed), field("lines", lines));
+    ar(field("allowed", allowed), field("lines", lines), field("posts", posts));
   }
 };
 

@@ -9,6 +9,7 @@
 #include "server/modes/free_mode.h"
 #include "server/modes/race/course_choice.h"
 #include "server/modes/race/race_mode.h"
+#include "server/modes/salvage/salvage_mode.h"
 
 namespace switchback {
 
@@ -68,7 +69,10 @@ Sketch Match::sketch(const Vec3& eye) {
   std::vector<DriverAtWork> drivers;
   chauffeurs_.list(drivers);
   valet_.list(drivers);
-  return sketch_drivers(authority_.world(), *chauffeurs_.atlas(), std::move(drivers), eye);
+  mode_->list(drivers);
+  Sketch sketch = sketch_drivers(authority_.world(), *chauffeurs_.atlas(), std::move(drivers), eye);
+  mode_->draw(eye, sketch);
+  return sketch;
 }
 
 void Match::change_mode(ModeName mode) {
@@ -85,6 +89,8 @@ std::unique_ptr<Mode> Match::make_mode(ModeName mode) {
       return std::make_unique<RaceMode>(venue, settings_.race);
     case ModeName::kDerby:
       return std::make_unique<DerbyMode>(venue, settings_.derby);
+    case ModeName::kSalvage:
+      return std::make_unique<SalvageMode>(venue, settings_);
     case ModeName::kFree:
       break;
   }

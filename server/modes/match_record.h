@@ -55,16 +55,33 @@ struct DerbyResult {
   std::vector<DerbyPlace> places;  // the winner first
 };
 
+struct SalvageResult {
+  std::uint32_t number = 0;
+  bool complete = false;  // as opposed to called off
+  double seconds = 0;
+  std::size_t cargo = 0;
+  std::vector<double> deliveries;  // when each was
+  bool searched = false;           // the patrols found a wreck
+};
+
 struct MatchRecord {
   static constexpr std::size_t kMaxRaces = 100;
   std::uint64_t laps = 0;              // by anyone, in any race
   std::deque<RaceResult> races;        // the latest
   std::vector<PlayerLap> player_laps;  // that ended in the last update
   std::deque<DerbyResult> derbies;     // the latest
+  std::deque<SalvageResult> salvages;  // the latest
+  std::uint64_t deliveries = 0;
+  std::uint64_t revives = 0;
 
-  void add(DerbyResult derby) {
-    if (derbies.size() == kMaxRaces) derbies.pop_front();
-    derbies.push_back(std::move(derby));
+  void add(DerbyResult derby) { keep(derbies, std::move(derby)); }
+  void add(SalvageResult round) { keep(salvages, std::move(round)); }
+
+ private:
+  template <class Result>
+  static void keep(std::deque<Result>& latest, Result result) {
+    if (latest.size() == kMaxRaces) latest.pop_front();
+    latest.push_back(std::move(result));
   }
 };
 

@@ -6,9 +6,11 @@
 #include <optional>
 #include <string>
 
+#include "common/ai/patrol/difficulty.h"
+
 namespace switchback {
 
-enum class ModeName : std::uint8_t { kFree, kRace, kDerby };
+enum class ModeName : std::uint8_t { kFree, kRace, kDerby, kSalvage };
 
 struct RaceSettings {
   std::optional<int> laps;  // in place of the level's
@@ -22,6 +24,12 @@ struct DerbySettings {
   double results_seconds = 10;
 };
 
+struct SalvageSettings {
+  Difficulty difficulty = Difficulty::kNormal;
+  double countdown_seconds = 5;
+  double results_seconds = 15;
+};
+
 struct ValetSettings {
   double stray_distance = 150;              // m, past which a vehicle comes unasked; 0 for never
   std::optional<std::string> cache_folder;  // for navigation meshes
@@ -33,6 +41,7 @@ struct MatchSettings {
   std::uint64_t seed = 1;
   RaceSettings race;
   DerbySettings derby;
+  SalvageSettings salvage;
   ValetSettings valet;
   double probe_angle_deg = 0;  // of opponents and traffic
   bool ai_debug = false;       // whether clients may see what drivers have in mind

@@ -1,7 +1,11 @@
 // The rules of a match. A mode acts between ticks, through the authority alone.
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "common/core/ids.h"
+#include "common/core/vec.h"
 
 namespace switchback {
 
@@ -9,8 +13,10 @@ class Authority;
 class Chauffeurs;
 class Driver;
 class Opponents;
+struct DriverAtWork;
 struct MatchRecord;
 struct Opponent;
+struct Sketch;
 
 // What every mode works with. All of it outlives the mode.
 struct Venue {
@@ -32,6 +38,8 @@ class Mode {
   virtual void instruct(Driver& driver, const Opponent& opponent) = 0;
   // Whether a vehicle of this model can take part.
   virtual bool admits(ModelId model) const = 0;
+  // The one that an opponent must drive, if any that it admits will not do.
+  virtual std::optional<ModelId> model_for(const Opponent& /*opponent*/) const { return {}; }
   // Whether a vehicle is in a contest, so that nothing else may move it or drive it.
   virtual bool claims(VehicleId vehicle) const = 0;
   // Whether a reset also makes it as good as new.
@@ -39,6 +47,10 @@ class Mode {
   virtual bool lets_harm(VehicleId /*by*/, VehicleId /*victim*/) const { return true; }
   // Whether a ram can wreck an AI driver by spinning it.
   virtual bool spins_out() const { return true; }
+
+  // For a sketch: its own drivers, and what else it has to show near the eye.
+  virtual void list(std::vector<DriverAtWork>& /*drivers*/) const {}
+  virtual void draw(const Vec3& /*eye*/, Sketch& /*sketch*/) const {}
 };
 
 }  // namespace switchback

@@ -43,7 +43,7 @@ Opponents::Opponents(Authority& authority, Chauffeurs& chauffeurs, std::size_t c
     : authority_(authority), chauffeurs_(chauffeurs) {
   Random random(seed);
   for (std::size_t i = 0; i < count; ++i) {
-    opponents_.push_back({name_of(i), random.between(kSlowestPace, 1)});
+    opponents_.push_back({name_of(i), random.between(kSlowestPace, 1), i});
   }
 }
 
@@ -51,7 +51,8 @@ void Opponents::update(Mode& mode) {
   const World& world = authority_.world();
   for (Opponent& opponent : opponents_) {
     if (world.find(opponent.vehicle) == nullptr) {
-      opponent.vehicle = authority_.spawn(choose_model(authority_, mode));
+      opponent.vehicle =
+          authority_.spawn(mode.model_for(opponent).value_or(choose_model(authority_, mode)));
       opponent.at_wheel = false;
       seat(opponent, mode);
     } else if (authority_.player_drives(opponent.vehicle)) {
@@ -67,8 +68,10 @@ void Opponents::reseat(Mode& mode) {
   const ModelId fitting = choose_model(authority_, mode);
   for (Opponent& opponent : opponents_) {
     const VehicleState* vehicle = authority_.world().find(opponent.vehicle);
-    if (vehicle != nullptr && opponent.at_wheel && !mode.admits(vehicle->model) &&
-        mode.admits(fitting)) {
+    const std::optional<ModelId> wanted = mode.model_for(opponent);
+    if (vehicle != nullptr && opponent.at_wheel &&
+        (wanted ? vehicle->model != *wanted
+                : !mode.admits(vehicle->model) && mode.admits(fitting))) {
       authority_.apply(Despawn{opponent.vehicle});
     }
     seat(opponent, mode);

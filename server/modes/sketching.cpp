@@ -13,10 +13,6 @@ constexpr std::size_t kMostDrivers = 8;
 constexpr double kPathSpacing = 4;  // m
 constexpr double kHeadroom = 2;     // m; what is higher than this over the last point is a bridge
 
-SketchLine::Point point_of(const Vec3& at) {
-  return {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
-}
-
 // A probe, as far as what it touches.
 std::vector<Vec3> felt_part(const Feeler& probe) {
   std::vector<Vec3> points{probe.joints.front()};
@@ -69,13 +65,13 @@ class Pen {
     for (const Vec2 at : way) {
       const Vec3 point = on_ground(at, height);
       height = point.z;
-      line.points.push_back(point_of(point));
+      line.points.push_back(sketch_point(point));
     }
   }
 
   void attach(SketchKind kind, const std::vector<Vec3>& points) {
     SketchLine& line = sketch_.lines.emplace_back(SketchLine{kind, vehicle_.id});
-    for (const Vec3& point : points) line.points.push_back(point_of(frame_.to_local(point)));
+    for (const Vec3& point : points) line.points.push_back(sketch_point(frame_.to_local(point)));
   }
 
   const Level& level_;
@@ -87,6 +83,10 @@ class Pen {
 };
 
 }  // namespace
+
+SketchLine::Point sketch_point(const Vec3& at) {
+  return {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
+}
 
 Sketch sketch_drivers(const World& world, const Atlas& atlas, std::vector<DriverAtWork> drivers,
                       const Vec3& eye) {

@@ -13,6 +13,7 @@ struct DriverAtWork {
   const Driver* driver = nullptr;
 };
 
+SketchLine::Point sketch_point(const Vec3& at);
 // Of the few drivers who are nearest to `eye`.
 Sketch sketch_drivers(const World& world, const Atlas& atlas, std::vector<DriverAtWork> drivers,
                       const Vec3& eye);

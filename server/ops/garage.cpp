@@ -22,6 +22,10 @@ Garage::Garage(const std::vector<std::string>& vehicles, const Level& level) {
   vehicles.empty() ? add_shipped() : add_named(vehicles);
   for (const ParkedVehicle& parked : level.parked) add_for_level(parked.vehicle);
   for (const RailTraffic& traffic : level.traffic) add_for_level(traffic.vehicle);
+  if (!level.salvage) return;
+  SalvagePlan::for_each_vehicle(
+      *level.salvage,
+      [&](const std::string& /*key*/, const std::string& name) { add_for_level(name); });
 }
 
 void Garage::add_shipped() {

@@ -9,7 +9,7 @@
 
 namespace switchback {
 
-inline constexpr std::array<std::string_view, 3> kModeNames{"free", "race", "derby"};
+inline constexpr std::array<std::string_view, 4> kModeNames{"free", "race", "derby", "salvage"};
 
 inline std::string_view name_of(ModeName mode) { return kModeNames.at(number_of(mode)); }
 

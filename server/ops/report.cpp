@@ -63,6 +63,19 @@ nlohmann::ordered_json describe_derbies(const MatchRecord& match) {
   return derbies;
 }
 
+nlohmann::ordered_json describe_salvages(const MatchRecord& match) {
+  auto rounds = nlohmann::ordered_json::array();
+  for (const SalvageResult& round : match.salvages) {
+    rounds.push_back({{"number", round.number},
+                      {"complete", round.complete},
+                      {"time_s", round.seconds},
+                      {"cargo", round.cargo},
+                      {"deliveries_s", round.deliveries},
+                      {"searched", round.searched}});
+  }
+  return rounds;
+}
+
 }  // namespace
 
 void Report::add_tick(const World& world, double seconds, bool late) {
@@ -87,13 +100,18 @@ void Report::add_match(const MatchRecord& match) {
     matches_.races.push_back(race);
   }
   for (const DerbyResult& derby : match.derbies) matches_.add(derby);
+  for (const SalvageResult& round : match.salvages) matches_.add(round);
+  matches_.deliveries += match.deliveries;
+  matches_.revives += match.revives;
 }
 
 std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
                             const Overload& overload) const {
   // Scripts may read these whatever the mode, though free driving has none of them.
-  nlohmann::ordered_json events{
-      {"wreck", 0}, {"revive", 0}, {"lap", matches_.laps}, {"delivery", 0}};
+  nlohmann::ordered_json events{{"wreck", 0},
+                                {"revive", matches_.revives},
+                                {"lap", matches_.laps},
+                                {"delivery", matches_.deliveries}};
   const auto names = enum_names(EventType{});
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto count = events_.find(static_cast<EventType>(i));
@@ -124,7 +142,8 @@ std::string Report::to_json(const AuthorityStatistics& statistics, const Traffic
       {"bytes_sent", traffic.bytes_sent},
       {"bytes_received", traffic.bytes_received},
       {"races", describe_races(matches_)},
-      {"derbies", describe_derbies(matches_)}};
+      {"derbies", describe_derbies(matches_)},
+      {"salvages", describe_salvages(matches_)}};
   return report.dump(2) + "\n";
 }
 

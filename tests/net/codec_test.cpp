@@ -303,7 +303,17 @@ TEST(Messages, EachHasExactlyOneEncoding) {
                     RacerName{"x", true}},
                    {VehicleId{5}}}},
        Ruling{"no"}, Sketch{true, {{SketchKind::kProbe, VehicleId{2}, {{1, 2, 3}, {4, 5, 6}}}}},
-       DerbyStatus{3, RacePhase::kResults, 300, 9000, 8, 1, "Red"}},
+       DerbyStatus{3, RacePhase::kResults, 300, 9000, 8, 1, "Red"},
+       SalvageStatus{2,
+                     RacePhase::kRunning,
+                     300,
+                     9000,
+                     {{8, -212}, 26},
+                     true,
+                     {{VehicleId{7}, CargoState::kCarried, {-262, 150}}},
+                     {{VehicleId{8}, Alertness::kAware, 100}},
+                     {{VehicleId{9}, {1, -2}, true, true, 40}}},
+       RadioCall{VehicleId{8}, RadioLine::kLyingLow}},
       decode_server_message);
 }
 

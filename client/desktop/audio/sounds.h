@@ -48,6 +48,12 @@ struct Impact {
   bool cushioned = false;  // by springs or water: a thud, with no ring and no crunch
 };
 
+// What patrols have noticed. It has no place.
+struct Alarm {
+  double tension = 0;  // 0 to 1
+  int stings = 0;      // rises each time that one becomes aware
+};
+
 struct Ear {
   Frame frame;
   Vec3 velocity;
@@ -58,6 +64,7 @@ struct Heard {
   Ear ear;
   std::vector<VehicleSound> vehicles;  // each as and where it was when the sound left it
   std::vector<Impact> impacts;         // that have arrived since the moment before
+  Alarm alarm;
 };
 
 }  // namespace switchback::desktop::audio

@@ -5,6 +5,7 @@
 #include "client/replica/replica.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"
+#include "proto/messages/salvage.h"
 
 namespace switchback::desktop::audio {
 namespace {
@@ -80,6 +81,21 @@ void Soundscape::note_server_events(const Replica& replica, std::span<const Even
   for (const Event& event : events) note_collision(shown_by(replica), event, now);
 }
 
+// Once a patrol is aware, the sting takes the place of its share of the tension.
+void Soundscape::note_patrols(const SalvageStatus& status) {
+  alarm_.tension = 0;
+  std::set<VehicleId> aware;
+  for (const PatrolStatus& patrol : status.patrols) {
+    if (patrol.alertness == Alertness::kAware) {
+      aware.insert(patrol.vehicle);
+      alarm_.stings += aware_.contains(patrol.vehicle) ? 0 : 1;
+    } else if (status.phase == RacePhase::kRunning) {
+      alarm_.tension = std::max(alarm_.tension, patrol.suspicion / 100.0);
+    }
+  }
+  aware_ = std::move(aware);
+}
+
 void Soundscape::note_collision(const ShownTick& shown, const Event& event, double now) {
   const auto seconds = [&](Tick from, Tick to) {
     return static_cast<double>(to - from) * shown.world->tick_seconds();
@@ -137,7 +153,9 @@ Heard Soundscape::listen(const ShownTick& shown, double now) {
     ear_.frame.origin = vehicle->pose(shown.fraction).position + from_subject_;
     ear_.velocity = vehicle->state.body.velocity;
   }
-  return air_.listen(ear_, now);
+  Heard heard = air_.listen(ear_, now);
+  heard.alarm = alarm_;
+  return heard;
 }
 
 }  // namespace switchback::desktop::audio

@@ -3,12 +3,17 @@
 
 #include <deque>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 
 #include "client/desktop/audio/air.h"
 #include "client/desktop/effects/landings.h"
 #include "client/desktop/scene/shown_tick.h"
+
+namespace switchback {
+struct SalvageStatus;
+}  // namespace switchback
 
 namespace switchback::desktop::audio {
 
@@ -28,6 +33,7 @@ class Soundscape {
   Heard listen(const Replica& replica, double now) { return listen(shown_by(replica), now); }
   // A replica simulates only what is near, so it takes far collisions from the server.
   void note_server_events(const Replica& replica, std::span<const Event> events, double now);
+  void note_patrols(const SalvageStatus& status);
 
  private:
   struct Collision {
@@ -45,6 +51,8 @@ class Soundscape {
   std::deque<Collision> sounded_;
   double next_sample_ = 0;
   Ear ear_;
+  Alarm alarm_;
+  std::set<VehicleId> aware_;
   VehicleId subject_ = kNoVehicle;
   Vec3 from_subject_;
   std::optional<double> last_frame_;

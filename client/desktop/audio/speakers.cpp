@@ -81,7 +81,7 @@ Speakers::Speakers(std::unique_ptr<Device> device, double volume)
   if (!device_) return;
   alDistanceModel(AL_INVERSE_DISTANCE_CLAMPED);
   alSpeedOfSound(kSpeedOfSound);
-  while (streams_.size() < kVoiceSlots) streams_.push_back(std::make_unique<Stream>());
+  while (streams_.size() <= kVoiceSlots) streams_.push_back(std::make_unique<Stream>());
 }
 
 Speakers::~Speakers() = default;
@@ -95,6 +95,19 @@ void Speakers::play(const Heard& heard) {
   for (std::size_t slot = 0; slot < cast_.size(); ++slot) {
     if (cast_[slot] && !streams_[slot]->play(*cast_[slot], heard.ear)) cast_[slot].reset();
   }
+  play_alarm(heard);
+}
+
+void Speakers::play_alarm(const Heard& heard) {
+  const Alarm& alarm = heard.alarm;
+  stings_ = std::min(stings_, alarm.stings);  // a new session counts from 0
+  if (!alarm_ && (alarm.tension > 0 || alarm.stings > stings_)) alarm_.emplace(AlarmSynth(stings_));
+  if (!alarm_) return;
+  if (!alarm_->released()) {
+    alarm_->follow(alarm, heard.ear);
+    stings_ = alarm.stings;
+  }
+  if (!streams_.back()->play(*alarm_, heard.ear)) alarm_.reset();
 }
 
 }  // namespace switchback::desktop::audio

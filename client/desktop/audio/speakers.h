@@ -26,9 +26,13 @@ class Speakers {
  private:
   class Stream;
 
+  void play_alarm(const Heard& heard);
+
   std::unique_ptr<Device> device_;
-  std::vector<std::unique_ptr<Stream>> streams_;  // one for each slot
+  std::vector<std::unique_ptr<Stream>> streams_;  // one for each slot, and then the alarm's
   Cast cast_;
+  std::optional<Voice> alarm_;
+  int stings_ = 0;  // that have been played
   Random seeds_{1};
   double volume_;
   bool muted_ = false;

@@ -29,10 +29,16 @@ double Voice::level() const {
   return impact != nullptr ? impact->level() : level_of(sound_);
 }
 
+void Voice::follow(const Alarm& alarm, const Ear& ear) {
+  sound_ = {.position = ear.frame.origin, .velocity = ear.velocity};
+  std::get<AlarmSynth>(synth_).follow(alarm);
+}
+
 void Voice::render(std::span<float> samples, double range) {
   air_.tune(kAirCorner / std::sqrt(std::max(range, 1.0)));
   auto* vehicle = std::get_if<VehicleSynth>(&synth_);
   auto* impact = std::get_if<ImpactSynth>(&synth_);
+  auto* alarm = std::get_if<AlarmSynth>(&synth_);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (vehicle != nullptr && i % kControlPeriod == 0) {
       constexpr double kSeconds = static_cast<double>(kControlPeriod) / kSampleRate;
@@ -41,11 +47,13 @@ void Voice::render(std::span<float> samples, double range) {
     }
     const double sample = vehicle != nullptr
                               ? kVehicleGain * (vehicle->engine.next() + vehicle->ground.next())
-                              : impact->next();
+                          : impact != nullptr ? impact->next()
+                                              : alarm->next();
     fade_ = move_toward(fade_, released_ ? 0 : 1, 1 / (kFadeSeconds * kSampleRate));
     samples[i] = static_cast<float>(smoothstep(fade_) * air_(soft_limit(sample)));
   }
-  if (impact != nullptr && impact->finished()) release();
+  if ((impact != nullptr && impact->finished()) || (alarm != nullptr && alarm->is_silent()))
+    release();
 }
 
 }  // namespace switchback::desktop::audio

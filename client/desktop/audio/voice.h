@@ -4,6 +4,7 @@
 #include <span>
 #include <variant>
 
+#include "client/desktop/audio/alarm_synth.h"
 #include "client/desktop/audio/engine_synth.h"
 #include "client/desktop/audio/ground_synth.h"
 #include "client/desktop/audio/impact_synth.h"
@@ -17,6 +18,7 @@ class Voice {
  public:
   Voice(const VehicleSound& sound, std::uint64_t seed);
   Voice(const Impact& impact, std::uint64_t seed);
+  explicit Voice(const AlarmSynth& alarm) : synth_(alarm), fade_(1) {}
 
   // None for an impact.
   VehicleId vehicle() const { return sound_.vehicle; }
@@ -25,6 +27,8 @@ class Voice {
   double level() const;
 
   void follow(const VehicleSound& sound) { sound_ = sound; }
+  // An alarm is always at the ear.
+  void follow(const Alarm& alarm, const Ear& ear);
   // After a gap in the stream.
   void fade_in() { fade_ = 0; }
   // Fades out, and then it is finished.
@@ -42,7 +46,7 @@ class Voice {
   };
 
   VehicleSound sound_;
-  std::variant<VehicleSynth, ImpactSynth> synth_;
+  std::variant<VehicleSynth, ImpactSynth, AlarmSynth> synth_;
   LowPass air_{kSampleRate};
   double fade_;
   bool released_ = false;

@@ -13,6 +13,10 @@ namespace {
 
 constexpr double kFlinchSpeed = 2.5;  // m/s
 constexpr Vec3 kThrow{0, 1.5, 4.5};   // m/s, in the vehicle's frame and toward the driver's side
+constexpr double kHearingRange = 60;  // m
+constexpr double kBytesASecond = 14;
+constexpr double kLongestSpeech = 6;  // s
+constexpr Color kVisor{24, 28, 36};
 constexpr Color kTrousers{44, 46, 52};
 
 const SharedMesh& unit_ball() {
@@ -60,8 +64,31 @@ void Crew::advance(const ShownTick& shown, const Vec3& focus) {
     member->second.is_traffic |= state.rail.has_value();
     member->second.seen = shown.tick;
     follow(world, state, member->second);
+    listen(shown, state, member->second);
   }
+  for (auto& [speaker, left] : speakers_) left -= world.tick_seconds();
+  std::erase_if(speakers_, [](const auto& entry) { return entry.second <= 0; });
   std::erase_if(members_, [&](const auto& entry) { return entry.second.seen != shown.tick; });
+}
+
+void Crew::hear(VehicleId speaker, std::size_t bytes) {
+  speakers_[speaker] = std::min(1 + static_cast<double>(bytes) / kBytesASecond, kLongestSpeech);
+}
+
+// To the nearest who speaks.
+void Crew::listen(const ShownTick& shown, const VehicleState& state, Member& member) const {
+  std::optional<double> bearing;
+  double least = kHearingRange;
+  for (const auto& [id, left] : speakers_) {
+    const ShownVehicle* speaker = id != state.id ? shown.find(id) : nullptr;
+    if (speaker == nullptr) continue;
+    const Vec3 way = state.body.frame().to_local(speaker->state.body.position);
+    if (length(way) >= least) continue;
+    least = length(way);
+    bearing = std::atan2(way.y, way.x);
+  }
+  member.gaze.advance(bearing, speakers_.contains(state.id), shown.world->tick_seconds());
+  member.turn = state.body.orientation;
 }
 
 void Crew::follow(const World& world, const VehicleState& state, Member& member) {
@@ -89,7 +116,11 @@ void Crew::follow(const World& world, const VehicleState& state, Member& member)
 
 void Crew::add_to(Scene& scene, double fraction) const {
   for (const auto& [id, member] : members_) {
-    const Skeleton at = member.body.at(fraction);
+    Skeleton at = member.body.at(fraction);
+    const bool is_seated = !member.body.is_thrown();
+    const Vec3 wave = rotate(member.turn, {0.1, 0.1 + 0.08 * std::sin(9 * scene.time), 0.32});
+    if (is_seated)
+      at[kHands] = mix(at[kHands], at[kElbows] + wave, smoothstep(member.gaze.gesture()));
     // The hood camera may be inside its head.
     if (distance(at[kHead], scene.view.eye.origin) < 0.6) continue;
     const auto ball = [&](std::size_t joint, double size, Color color) {
@@ -104,7 +135,18 @@ void Crew::add_to(Scene& scene, double fraction) const {
     }
     ball(kPelvis, 0.32, kTrousers);
     ball(kHead, 0.27, {240, 240, 234});
+    if (!is_seated) continue;
+    const Quat facing = member.turn * from_rotation_vector(kUp * member.gaze.yaw());
+    scene.solids.push_back({unit_ball(),
+                            {at[kHead] + rotate(facing, kForward * 0.07), facing},
+                            {0.19, 0.22, 0.12},
+                            kVisor});
   }
+}
+
+const Gaze* Crew::gaze_of(VehicleId vehicle) const {
+  const auto member = members_.find(vehicle);
+  return member != members_.end() ? &member->second.gaze : nullptr;
 }
 
 const Ragdoll* Crew::find(VehicleId vehicle) const {

@@ -31,6 +31,7 @@ class Effects {
   const Particles& particles() const { return particles_; }
   const SkidMarks& marks() const { return marks_; }
   const Crew& crew() const { return crew_; }
+  Crew& crew() { return crew_; }
 
  private:
   // What a vehicle's tracks carry on from.

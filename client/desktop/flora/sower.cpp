@@ -1,5 +1,6 @@
 #include "client/desktop/flora/sower.h"
 
+#include <cstdlib>
 #include <glm/gtc/noise.hpp>
 
 #include "client/desktop/scene/mesh_builder.h"
@@ -97,7 +98,27 @@ std::vector<Plant> Sower::sow(const Plot& plot) const {
       if (has_room(*plant, plan.margin, near)) plants.push_back(*plant);
     }
   }
+  if (plot.layer == Layer::kShrubs) sow_tall_grass(corner, plan.plot_side, random, plants);
   return plants;
+}
+
+// It goes with the shrubs, since players must see it from afar.
+void Sower::sow_tall_grass(Vec2 corner, double side, Random& random,
+                           std::vector<Plant>& plants) const {
+  constexpr double kTuftSpacing = 1.5;  // m
+  if (level_.grass_depth_at(corner + Vec2{0.5, 0.5} * side) < -side) return;
+  const int rows = static_cast<int>(side / kTuftSpacing);
+  for (int i = 0; i < rows * rows; ++i) {
+    const std::div_t cell = std::div(i, rows);
+    const Vec2 at =
+        corner + Vec2{cell.rem + random.unit(), cell.quot + random.unit()} * kTuftSpacing;
+    if (level_.grass_depth_at(at) < 0 || !level_.terrain.covers(at)) continue;
+    Plant& tuft = plants.emplace_back(
+        grown(Species::kGrass, random.between(1.2, 1.8), varied({0.6, 0.56, 0.24}, random)));
+    tuft.foot = {at.x, at.y, level_.terrain.height_at(at)};
+    tuft.girth = 0.7;
+    tuft.heading = random.between(kPi, 2 * kPi);  // which also sets its range; see `Flora`
+  }
 }
 
 Sower::Site Sower::site_at(Vec2 at) const {

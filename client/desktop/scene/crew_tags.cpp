@@ -3,8 +3,6 @@
 #include <map>
 #include <utility>
 
-#include "client/desktop/scene/palette.h"
-
 namespace switchback::desktop {
 
 std::vector<CrewTag> crew_tags(const World& world, const Fleet& fleet,
@@ -21,7 +19,7 @@ std::vector<CrewTag> crew_tags(const World& world, const Fleet& fleet,
     if (vehicle == nullptr || id == own) continue;
     const double roof = world.outline(vehicle->state.model).chassis.max.z;
     tags.push_back({vehicle->state.body.position + kUp * (roof + kHeadroom), std::move(crew),
-                    player_color(id)});
+                    fleet.paint_of(id)});
   }
   return tags;
 }

@@ -109,6 +109,11 @@ const PosedVehicle* Fleet::find(VehicleId id) const {
   return found != posed_.end() && found->state.id == id ? &*found : nullptr;
 }
 
+Color Fleet::paint_of(VehicleId id) const {
+  constexpr Color kPatrolPaint{96, 16, 20};
+  return std::ranges::count(patrols_, id) > 0 ? kPatrolPaint : player_color(id);
+}
+
 void Fleet::add_vehicles(const World& world, Scene& scene) {
   std::erase_if(dented_, [&](const auto& entry) {
     const PosedVehicle* vehicle = find(entry.first);
@@ -117,8 +122,8 @@ void Fleet::add_vehicles(const World& world, Scene& scene) {
   for (const PosedVehicle& vehicle : posed_) {
     const std::size_t first = scene.solids.size();
     model_of(world, vehicle)
-        .add_pieces(vehicle.pose(), vehicle.telemetry, vehicle.joints,
-                    player_color(vehicle.state.id), scene.solids);
+        .add_pieces(vehicle.pose(), vehicle.telemetry, vehicle.joints, paint_of(vehicle.state.id),
+                    scene.solids);
     if (vehicle.state.condition)
       show_damage(world, vehicle, std::span(scene.solids).subspan(first));
     add_arms(world, *this, vehicle, scene.solids);

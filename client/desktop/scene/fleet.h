@@ -3,6 +3,7 @@
 
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "client/desktop/models/vehicle_model.h"
@@ -45,6 +46,10 @@ class Fleet {
   // Null when it is not shown.
   const PosedVehicle* find(VehicleId id) const;
 
+  // These have the patrols' paint, in place of a color of their own.
+  void mark_patrols(std::vector<VehicleId> patrols) { patrols_ = std::move(patrols); }
+  Color paint_of(VehicleId id) const;
+
   // With their dents, arms and tow ropes.
   void add_vehicles(const World& world, Scene& scene);
   // Each with a line to its vehicle.
@@ -63,6 +68,7 @@ class Fleet {
   const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
 
   std::vector<PosedVehicle> posed_;
+  std::vector<VehicleId> patrols_;
   std::map<ModelId, VehicleModel> models_;
   std::map<VehicleId, DentedBody> dented_;
 };

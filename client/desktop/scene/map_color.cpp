@@ -8,6 +8,7 @@ namespace {
 constexpr Vec3 kBeyond{0.08, 0.11, 0.16};
 constexpr Vec3 kShallows{0.38, 0.68, 0.80};
 constexpr Vec3 kDeeps{0.14, 0.38, 0.62};
+constexpr Vec3 kTallGrass{0.72, 0.66, 0.3};
 constexpr double kDeepWater = 6;  // m
 
 }  // namespace
@@ -23,8 +24,10 @@ Vec3 map_color(const Level& level, Vec2 at, double cell) {
     const Vec2 point = at + corner * (cell / 4);
     const std::optional<double> water = level.water_height_at(point);
     const double depth = water ? *water - terrain.height_at(point) : 0;
-    sum += depth > 0 ? mix(kShallows, kDeeps, saturate(depth / kDeepWater))
-                     : level.surfaces[terrain.surface_at(point)].color * light;
+    const Vec3& ground = level.grass_depth_at(point) > 0
+                             ? kTallGrass
+                             : level.surfaces[terrain.surface_at(point)].color;
+    sum += depth > 0 ? mix(kShallows, kDeeps, saturate(depth / kDeepWater)) : ground * light;
   }
   return lowest(sum / 4, {1, 1, 1});
 }

@@ -9,12 +9,15 @@
 #include "client/desktop/control/controls.h"
 #include "client/desktop/control/pointer.h"
 #include "client/desktop/platform/window.h"
+#include "client/desktop/scene/objective.h"
 #include "client/desktop/session_notice.h"
 #include "client/desktop/stage.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/chat_box.h"
+#include "client/desktop/ui/crew_tags.h"
 #include "client/desktop/ui/device_news.h"
 #include "client/desktop/ui/help.h"
+#include "client/desktop/ui/words.h"
 #include "common/core/log.h"
 #include "proto/messages/rejoin.h"
 
@@ -62,10 +65,7 @@ class Drive final : public Screen {
       for (const auto& tool : tools_) tool->note_tick(*session_);
     });
     speakers_.play(session_->soundscape().listen(session_->replica(), now));
-    for (const ChatLine& line : session_->replica().take_chat()) {
-      log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
-      chat_.add(line, now_);
-    }
+    hear_speech();
     if (asks_to_rejoin(session_->replica().end_reason())) connect();
   }
 
@@ -115,6 +115,26 @@ class Drive final : public Screen {
     session_.emplace(options_, connector_);
     stage_ = Stage(stage_.rig().kind());
     mixer_ = {};
+  }
+
+  void hear_speech() {
+    Replica& replica = session_->replica();
+    Crew& crew = session_->effects().crew();
+    const std::span<const PlayerView> players = replica.players();
+    for (const ChatLine& line : replica.take_chat()) {
+      log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
+      chat_.add(line, now_);
+      const auto speaker = std::ranges::find(players, line.from, &PlayerView::name);
+      if (speaker != players.end()) crew.hear(speaker->vehicle, line.text.size());
+    }
+    for (const RadioCall& call : replica.take_radio()) {
+      const auto speaker = std::ranges::find(players, call.speaker, &PlayerView::vehicle);
+      if (speaker == players.end()) continue;
+      const ChatLine line{ui::name_of(*speaker), ui::tr(radio_text(call.line))};
+      log::info("radio from {}: {}", line.from, line.text);
+      chat_.add(line, now_);
+      crew.hear(call.speaker, line.text.size());
+    }
   }
 
   void answer(std::optional<ui::Answer> answer) {

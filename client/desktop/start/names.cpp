@@ -23,10 +23,12 @@ constexpr auto kVehicles = std::to_array<Named>({
     {"barge", "menu.vehicle.barge", "menu.blurb.barge"},
     {"boat", "menu.vehicle.boat", "menu.blurb.boat"},
     {"crane", "menu.vehicle.crane", "menu.blurb.crane"},
+    {"guard", "menu.vehicle.guard", "menu.blurb.guard"},
     {"helicopter", "menu.vehicle.helicopter", "menu.blurb.helicopter"},
     {"hovercraft", "menu.vehicle.hovercraft", "menu.blurb.hovercraft"},
     {"motorcycle", "menu.vehicle.motorcycle", "menu.blurb.motorcycle"},
     {"offroader", "menu.vehicle.offroader", "menu.blurb.offroader"},
+    {"scout", "menu.vehicle.scout", "menu.blurb.scout"},
     {"tank", "menu.vehicle.tank", "menu.blurb.tank"},
     {"truck", "menu.vehicle.truck", "menu.blurb.truck"},
     {"turret", "menu.vehicle.turret", "menu.blurb.turret"},
@@ -36,8 +38,10 @@ constexpr auto kLevels = std::to_array<Named>({{"valley", "menu.level.valley"},
                                                {"scrapyard", "menu.level.scrapyard"},
                                                {"proving-ground", "menu.level.proving_ground"},
                                                {"proving ground", "menu.level.proving_ground"}});
-constexpr auto kModes = std::to_array<Named>(
-    {{"free", "menu.mode.free"}, {"race", "menu.mode.race"}, {"derby", "menu.mode.derby"}});
+constexpr auto kModes = std::to_array<Named>({{"free", "menu.mode.free"},
+                                              {"race", "menu.mode.race"},
+                                              {"derby", "menu.mode.derby"},
+                                              {"salvage", "menu.mode.salvage"}});
 
 std::string title_in(std::span<const Named> table, const std::string& name) {
   const auto found = std::ranges::find(table, lower_case(name), &Named::name);

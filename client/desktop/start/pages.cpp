@@ -94,12 +94,13 @@ Page Pages::host_page() {
     const auto at = std::ranges::find(levels_, host.level) - levels_.begin();
     host.level = levels_[turned(static_cast<std::size_t>(at), way, levels_.size())];
   };
-  // A derby is little fun without an arena, or in a car that takes no damage.
+  // The last two modes each have a level and a vehicle that are made for them.
   const auto step_mode = [this, &host](int way) {
     cycle(host.mode)(way);
-    if (host.mode != HostedMode::kDerby) return;
-    host.level = "scrapyard";
-    settings_.vehicle = "banger";
+    if (host.mode < HostedMode::kDerby) return;
+    const bool is_derby = host.mode == HostedMode::kDerby;
+    host.level = is_derby ? "scrapyard" : "valley";
+    settings_.vehicle = is_derby ? "banger" : "crane";
     other_vehicle_ = false;
   };
   const auto start = [this, &host] {

@@ -24,10 +24,10 @@ constexpr auto enum_names(Quality /*tag*/) {
   return std::to_array<std::string_view>({"auto", "low", "high"});
 }
 
-enum class HostedMode : std::uint8_t { kFree, kRace, kDerby };
+enum class HostedMode : std::uint8_t { kFree, kRace, kDerby, kSalvage };
 // As the server's --mode spells them.
 constexpr auto enum_names(HostedMode /*tag*/) {
-  return std::to_array<std::string_view>({"free", "race", "derby"});
+  return std::to_array<std::string_view>({"free", "race", "derby", "salvage"});
 }
 
 struct HostSettings {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/words.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -27,6 +28,10 @@ void draw_tag(const CrewTag& tag, ImVec2 at, float half_width, double opacity) {
 }
 
 }  // namespace
+
+std::string name_of(const PlayerView& player) {
+  return player.ai ? words().relay(player.name) : player.name;
+}
 
 void draw_crew_tags(const View& view, std::vector<CrewTag> tags) {
   const auto range = [&](const CrewTag& tag) { return distance(tag.point, view.eye.origin); };

@@ -10,4 +10,7 @@ namespace switchback::desktop::ui {
 // Far tags fade out, and of two that overlap the nearer shows.
 void draw_crew_tags(const View& view, std::vector<CrewTag> tags);
 
+// A player's name as it is, and an AI driver's in the interface's language.
+std::string name_of(const PlayerView& player);
+
 }  // namespace switchback::desktop::ui

@@ -108,7 +108,7 @@ void draw_arrow(ImDrawList& list, const Projection& map, Vec2 at, double heading
 }  // namespace
 
 void draw_minimap(const World& world, const Fleet& fleet, std::span<const PlayerView> players,
-                  VehicleId subject, const View& view) {
+                  VehicleId subject, const View& view, std::span<const MapMark> marks) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   if (screen.x < kNarrowestScreen) return;
   const PosedVehicle* own = fleet.find(subject);
@@ -136,7 +136,11 @@ void draw_minimap(const World& world, const Fleet& fleet, std::span<const Player
     if (vehicle == nullptr || vehicle == own) continue;
     const Vec2 at = vehicle->state.body.position.xy();
     draw_dot(list, map(at), length(at - map.center) < kMapRange ? 3.8F : 2.6F,
-             ink_of(player_color(player.vehicle)));
+             ink_of(fleet.paint_of(player.vehicle)));
+  }
+  for (const MapMark& mark : marks) {
+    list.AddCircleFilled(map(mark.at), 8, kOutline, 4);
+    list.AddCircleFilled(map(mark.at), 6, mark.ink, 4);
   }
   draw_arrow(list, map, map.center, own != nullptr ? heading(own->state.body.orientation) : facing,
              own != nullptr ? ink_of(player_color(subject)) : kAccent);

@@ -4,12 +4,18 @@
 #include <span>
 
 #include "client/desktop/scene/fleet.h"
+#include "client/desktop/ui/theme.h"
 
 namespace switchback::desktop::ui {
 
-// It centers on `subject`, or on the camera when that is not shown. Players beyond it are on its
-// rim.
+struct MapMark {
+  Vec2 at;
+  ImU32 ink = kInk;
+};
+
+// It centers on `subject`, or on the camera when that is not shown. Players and marks beyond it are
+// on its rim.
 void draw_minimap(const World& world, const Fleet& fleet, std::span<const PlayerView> players,
-                  VehicleId subject, const View& view);
+                  VehicleId subject, const View& view, std::span<const MapMark> marks = {});
 
 }  // namespace switchback::desktop::ui

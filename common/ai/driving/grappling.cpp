@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/ai/driving/arm_work.h"
 #include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/parts/body.h"
 
@@ -10,8 +11,6 @@ namespace switchback {
 namespace {
 
 constexpr double kSawingRate = 2;  // changes of lock each second
-constexpr double kPressRate = 3;   // of a button, each second
-constexpr double kArmGain = 3;     // of full speed, for each meter that the target is off
 
 bool is_second_half(const Situation& now, double rate) {
   return std::fmod(now.time() * rate, 1) > 0.5;
@@ -44,22 +43,12 @@ Input reaching_for_nearest(const Situation& now, Input input) {
     ++index;
   }
   if (index >= std::min(arms.size(), params.arms.size())) return input;
-  if (!arms[index].selected || std::ranges::count_if(arms, &ArmState::selected) > 1) {
-    input.next_arm = is_second_half(now, kPressRate);
-    return input;
-  }
+  if (!select_arm(now.world, now.own, index, input)) return input;
   const ArmParams& arm = params.arms[index];
   const auto roof = nearest_roof(now, to_body_frame(params.body, arm.pivot_m), arm.reach_m);
   const Vec3 goal = roof ? *roof - working_point(arm) : to_body_frame(params.body, arm.rest_m);
-  // It stays high until it is nearly over the place, to clear its own vehicle.
-  Vec3 way = goal - widen(arms[index].target);
-  if (length(way.xy()) > 1) way.z = std::max(way.z, 0.0);
-  input.arm_forward = static_cast<float>(kArmGain * way.x);
-  input.arm_right = static_cast<float>(-kArmGain * way.y);
-  input.arm_up = static_cast<float>(kArmGain * way.z);
-  input.grip = roof && !arms[index].closing && !now.own.controls.grip &&
-               distance(goal, widen(arms[index].place)) < arm.claw.grip_reach_m;
-  return input;
+  input = moving_arm(arms[index], goal, -arm.reach_m, input);
+  return roof ? gripping(now.own, arm, arms[index], goal, input) : input;
 }
 
 Input struggling(const Situation& now, Input input) {

@@ -11,9 +11,21 @@ constexpr double kOnTarget = 0.6;  // m
 
 }  // namespace
 
+Input aiming_at(const World& world, const VehicleState& own, const Vec3& point, Input input,
+                bool hostile) {
+  const std::optional<TurretParams>& turret = world.params(own.model).turret;
+  const Vec3 sight = point - (turret->at_m - kUp * world.outline(own.model).rest_height);
+  input.aim_yaw = static_cast<float>(std::atan2(-sight.y, sight.x) / kPi);
+  input.aim_pitch = static_cast<float>(std::atan2(sight.z, length(sight.xy())) / (kPi / 2));
+  const Vec2 off{wrap_angle(input.aim_yaw * kPi - own.turret.yaw),
+                 input.aim_pitch * (kPi / 2) - own.turret.pitch};
+  input.fire = hostile && turret->gun && length(sight) < turret->gun->range_m &&
+               length(off) * length(sight) < kOnTarget;
+  return input;
+}
+
 Input aiming_at_nearest(const Situation& now, Input input, bool hostile) {
-  const std::optional<TurretParams>& turret = now.world.params(now.own.model).turret;
-  if (!turret) return input;
+  if (!now.world.params(now.own.model).turret) return input;
   std::optional<Vec3> nearest;
   for (const SeenVehicle& other : now.vehicles) {
     const BodyState& body = other.state->body;
@@ -22,15 +34,7 @@ Input aiming_at_nearest(const Situation& now, Input input, bool hostile) {
     if (!other.state->is_wrecked() && !seats_of(now.world.params(other.state->model)).empty())
       nearest = local;
   }
-  if (!nearest) return input;
-  const Vec3 sight = *nearest - (turret->at_m - kUp * now.outline.rest_height);
-  input.aim_yaw = static_cast<float>(std::atan2(-sight.y, sight.x) / kPi);
-  input.aim_pitch = static_cast<float>(std::atan2(sight.z, length(sight.xy())) / (kPi / 2));
-  const Vec2 off{wrap_angle(input.aim_yaw * kPi - now.own.turret.yaw),
-                 input.aim_pitch * (kPi / 2) - now.own.turret.pitch};
-  input.fire = hostile && turret->gun && length(sight) < turret->gun->range_m &&
-               length(off) * length(sight) < kOnTarget;
-  return input;
+  return nearest ? aiming_at(now.world, now.own, *nearest, input, hostile) : input;
 }
 
 }  // namespace switchback

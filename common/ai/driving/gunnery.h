@@ -5,6 +5,9 @@
 
 namespace switchback {
 
+// The input with its aim on a point in the vehicle's frame. The vehicle has a turret.
+Input aiming_at(const World& world, const VehicleState& own, const Vec3& point, Input input,
+                bool hostile);
 // The input with its aim on the nearest vehicle that has a seat, if there is a turret to aim. A
 // hostile gunner fires once the barrel is on it.
 Input aiming_at_nearest(const Situation& now, Input input, bool hostile);

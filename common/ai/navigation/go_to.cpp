@@ -90,6 +90,11 @@ void GoTo::redirect(const Destination& destination) {
   replans_ = 0;
 }
 
+void GoTo::halt() {
+  fail("");
+  stage_ = Stage::kArrived;
+}
+
 Input GoTo::drive(const World& world, VehicleId own) {
   const VehicleState* vehicle = world.find(own);
   if (vehicle == nullptr) {

@@ -38,6 +38,8 @@ class GoTo {
 
   // It keeps to its old way until it has found the new one.
   void redirect(const Destination& destination);
+  // It stops where it is, and counts as having arrived.
+  void halt();
   // Once a tick.
   Input drive(const World& world, VehicleId own);
 
@@ -47,6 +49,7 @@ class GoTo {
   const Destination& destination() const { return destination_; }
   std::span<const Vec2> waypoints() const { return waypoints_; }
   const Driver& driver() const { return driver_; }
+  Driver& driver() { return driver_; }
 
  private:
   void start_planning(const World& world, const VehicleState& vehicle);

@@ -4,6 +4,7 @@
 #include "common/content/level/course_layout.h"
 #include "common/content/level/parking.h"
 #include "common/content/level/roads.h"
+#include "common/content/level/salvage_checks.h"
 #include "common/content/level/solids.h"
 #include "common/content/level/surface_table.h"
 #include "common/content/level/terrain.h"
@@ -38,6 +39,8 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   if (file.race) add_course(*file.race, level, problems);
   if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
   level.traffic = resolve_traffic(file.traffic, path, level, problems);
+  level.tall_grass = file.tall_grass;
+  if (file.salvage) level.salvage = resolve_salvage(*file.salvage, path, level, problems);
   add_solids(file.solids, surfaces, level, problems);
   add_meshes(file.meshes, path, surfaces, level, problems);
   prepend(find_problems(level), problems);

@@ -2,13 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstddef>
-#include <filesystem>
-#include <map>
 #include <optional>
 
-#include "common/content/load.h"
+#include "common/content/level/lot.h"
 #include "common/level/rail_line.h"
 #include "common/vehicle/vehicle_model.h"
 
@@ -16,40 +13,6 @@ namespace switchback {
 namespace {
 
 constexpr int kMaxTraffic = 4000;
-
-std::string resolved(std::string vehicle, const std::string& level_path) {
-  if (!vehicle_path(vehicle)) return vehicle;
-  std::ranges::replace(vehicle, '\\', '/');  // as typed on Windows
-  const std::filesystem::path path = std::filesystem::path(level_path).parent_path() / vehicle;
-  std::error_code error;
-  // A bare word that is no file is a misspelled name, for which the loader has a suggestion.
-  const bool is_word = vehicle.find_first_of("/.") == std::string::npos;
-  return is_word && !std::filesystem::exists(path, error) ? vehicle : path.string();
-}
-
-// Loads each vehicle once, however often a level names it.
-class Lot {
- public:
-  Lot(const std::string& level_path, std::vector<Problem>& problems)
-      : level_path_(level_path), problems_(problems) {}
-
-  // Rewrites the name. Returns nothing if the vehicle does not load.
-  const std::optional<VehicleParams>& resolve(std::string& vehicle, const std::string& key) {
-    vehicle = resolved(vehicle, level_path_);
-    const auto [entry, is_new] = loaded_.try_emplace(vehicle);
-    try {
-      if (is_new) entry->second = load_vehicle(vehicle);
-    } catch (const InputError& error) {
-      problems_.push_back({key, error.what()});
-    }
-    return entry->second;
-  }
-
- private:
-  const std::string& level_path_;
-  std::vector<Problem>& problems_;
-  std::map<std::string, std::optional<VehicleParams>> loaded_;
-};
 
 bool can_ride_rails(const VehicleParams& params) {
   const VehicleModel model(params);

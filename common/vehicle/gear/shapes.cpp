@@ -53,6 +53,13 @@ void ease_tool(const ArmState& from, const ArmState& to, double share, ArmState&
   into.place = narrow(mix(widen(from.place), widen(to.place), share));
 }
 
+std::optional<std::size_t> first_claw(const VehicleParams& params) {
+  for (std::size_t i = 0; i < params.arms.size(); ++i) {
+    if (!params.arms[i].harpoon) return i;
+  }
+  return std::nullopt;
+}
+
 ArmStates arms_at_rest(const VehicleParams& params) {
   ArmStates arms;
   for (const ArmParams& arm : params.arms) {

@@ -28,6 +28,9 @@ void store_tool(const BodyState& vehicle, const BodyState& tool, ArmState& arm);
 // Sets the pose of the tool in `into` to a share of the way between two states.
 void ease_tool(const ArmState& from, const ArmState& to, double share, ArmState& into);
 
+// The index of the first arm that has no harpoon.
+std::optional<std::size_t> first_claw(const VehicleParams& params);
+
 // Each tool at its place of rest, with the first selected.
 ArmStates arms_at_rest(const VehicleParams& params);
 

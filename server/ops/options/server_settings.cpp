@@ -51,13 +51,16 @@ void declare_game(SettingTable& table, ServerOptions& options) {
             "A vehicle to offer in place of the shipped ones, the first being the default. A file "
             "is reloaded when it changes")
       .is_path = is_path_unless(shipped_vehicles());
-  table.choice("mode", match.mode, {"free", "race", "derby"},
-               "Free driving, or one race or derby after another");
+  table.choice("mode", match.mode, {"free", "race", "derby", "salvage"},
+               "Free driving, or one race, derby or round of salvage after another");
+  const auto difficulties = enum_names(Difficulty{});
+  table.choice("difficulty", match.salvage.difficulty, {difficulties.begin(), difficulties.end()},
+               "How soon the patrols of salvage grow bold");
   table.number("laps", match.race.laps, 1, 1000, "Of each race, in place of the level's");
-  table.number("ai", match.ai, 0, kMostOpponents, "AI drivers, who cruise, race or fight");
+  table.number("ai", match.ai, 0, kMostOpponents, "AI drivers, who cruise, race, fight or salvage");
   table.number("probe-angle", match.probe_angle_deg, 0, 45,
                "Degrees by which AI drivers' probes turn outward");
-  table.boolean("ai-debug", match.ai_debug, "Let clients see the AI's paths and probes");
+  table.boolean("ai-debug", match.ai_debug, "Let clients see the AI's paths, probes and posts");
   table.number("stray-distance", match.valet.stray_distance, 0, 30'000,
                "Meters from its player at which an empty vehicle drives over; 0 for never");
   table.number("seed", options.authority.seed, 0, std::numeric_limits<std::uint64_t>::max(),

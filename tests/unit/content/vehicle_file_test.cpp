@@ -204,7 +204,7 @@ TEST(Manual, NamesEveryKeyOfAVehicle) {
 TEST(Manual, NamesEveryKeyOfALevel) {
   EXPECT_THAT(level_keys(), testing::IsSupersetOf({"format", "surface.NAME.friction",
                                                    "solid.radius_m", "solid.motion.period_s"}));
-  expect_documented(level_keys(), {"docs/levels.md"});
+  expect_documented(level_keys(), {"docs/levels.md", "docs/salvage.md"});
 }
 
 }  // namespace

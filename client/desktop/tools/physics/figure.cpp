@@ -32,7 +32,8 @@ void Figure::add_moved(const Figure& other, const Frame& from, const Frame& to) 
   };
   for (const Segment& line : other.lines) lines.push_back(moved(line));
   for (const Segment& arrow : other.arrows) arrows.push_back(moved(arrow));
-  for (const Dot& each : other.dots) dots.push_back({each.layer, move(each.at), each.stress});
+  for (const Dot& each : other.dots)
+    dots.push_back({each.layer, move(each.at), each.stress, each.label});
 }
 
 }  // namespace switchback::desktop::physics

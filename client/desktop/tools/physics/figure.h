@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "common/core/rotation.h"
@@ -23,8 +24,10 @@ enum class Layer : std::uint8_t {
   kPaths,
   kProbes,
   kTurningCircles,
+  kPosts,
+  kSight,
 };
-inline constexpr std::size_t kLayerCount = static_cast<std::size_t>(Layer::kTurningCircles) + 1;
+inline constexpr std::size_t kLayerCount = static_cast<std::size_t>(Layer::kSight) + 1;
 
 enum class Stress : std::uint8_t { kFaint, kPlain, kAlarm };
 
@@ -39,6 +42,7 @@ struct Figure {
     Layer layer;
     Vec3 at;
     Stress stress = Stress::kPlain;
+    std::string label;
   };
 
   std::vector<Segment> lines;

@@ -17,11 +17,19 @@ constexpr float kColumnWidth = (kLegendWidth - 2 * kLegendPadding) / kColumns;
 constexpr ImU32 kOffInk = IM_COL32(200, 210, 224, 120);
 
 std::array<std::string, kLayerCount> layer_names() {
-  return {
-      ui::tr("physics.suspension"), ui::tr("physics.side"),           ui::tr("physics.drive"),
-      ui::tr("physics.buoyancy"),   ui::tr("physics.thrust"),         ui::tr("physics.contacts"),
-      ui::tr("physics.circles"),    ui::tr("physics.shapes"),         ui::tr("physics.paths"),
-      ui::tr("physics.probes"),     ui::tr("physics.turning_circles")};
+  return {ui::tr("physics.suspension"),
+          ui::tr("physics.side"),
+          ui::tr("physics.drive"),
+          ui::tr("physics.buoyancy"),
+          ui::tr("physics.thrust"),
+          ui::tr("physics.contacts"),
+          ui::tr("physics.circles"),
+          ui::tr("physics.shapes"),
+          ui::tr("physics.paths"),
+          ui::tr("physics.probes"),
+          ui::tr("physics.turning_circles"),
+          ui::tr("physics.posts"),
+          ui::tr("physics.sight")};
 }
 
 // A swatch, which is hollow when off, and a name. Returns whether it was clicked.

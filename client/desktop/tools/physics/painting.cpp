@@ -25,7 +25,10 @@ class Painter {
     const auto seen = project_line(view_, line.from, line.to);
     if (!seen) return;
     const bool is_thin = line.layer == Layer::kShapes || line.stress == Stress::kFaint;
-    const float width = line.layer == Layer::kPaths || line.stress == Stress::kAlarm ? 2.5F : 1.5F;
+    const float width =
+        line.layer == Layer::kPaths || line.layer == Layer::kSight || line.stress == Stress::kAlarm
+            ? 2.5F
+            : 1.5F;
     stroke(scaled(seen->from), scaled(seen->to), ink_of(line.layer, line.stress),
            is_thin ? 1 : width);
   }
@@ -55,6 +58,10 @@ class Painter {
     const auto radius = static_cast<float>(kDot * std::clamp(kDotRange / range, 0.35, 1.0));
     list_.AddCircleFilled(point(scaled(seen->from)), 1.4F * radius, kEdge, 12);
     list_.AddCircleFilled(point(scaled(seen->from)), radius, ink_of(mark.layer, mark.stress), 12);
+    if (mark.label.empty()) return;
+    const Vec2 above = scaled(seen->from) - Vec2{0, 12};
+    ui::draw_text(ui::Font::kSmall, point(above + Vec2{1, 1}), 0.5F, kEdge, mark.label);
+    ui::draw_text(ui::Font::kSmall, point(above), 0.5F, ink_of(mark.layer), mark.label);
   }
 
  private:
@@ -83,7 +90,9 @@ ImU32 ink_of(Layer layer, Stress stress) {
                                                     {255, 255, 255},
                                                     {60, 225, 215},
                                                     {235, 255, 90},
-                                                    {130, 160, 255}}};
+                                                    {130, 160, 255},
+                                                    {255, 225, 245},
+                                                    {255, 150, 70}}};
   if (stress == Stress::kAlarm) return ui::kAlarm;
   const ImU32 ink = ui::ink_of(kColors[static_cast<std::size_t>(layer)]);
   if (stress == Stress::kPlain) return ink;

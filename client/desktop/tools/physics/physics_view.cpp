@@ -77,9 +77,9 @@ class PhysicsView final : public Tool {
   }
 
   void note_tick(Session& session) override {
-    session.replica().workshop().want_sketches(open_ && (switches_.shows(Layer::kPaths) ||
-                                                         switches_.shows(Layer::kProbes) ||
-                                                         switches_.shows(Layer::kTurningCircles)));
+    // The layers from the paths on are the server's.
+    session.replica().workshop().want_sketches(
+        open_ && (switches_.layers >> number_of(Layer::kPaths)).any());
   }
 
   void draw(Session& session, const View& view) override {

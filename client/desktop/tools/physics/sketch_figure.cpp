@@ -1,5 +1,7 @@
 #include "client/desktop/tools/physics/sketch_figure.h"
 
+#include <fmt/core.h>
+
 namespace switchback::desktop::physics {
 namespace {
 
@@ -18,6 +20,9 @@ void add_line(SketchKind kind, std::span<const Vec3> points, Figure& figure) {
     case SketchKind::kProbeHit:
       figure.add_polyline(Layer::kProbes, points, Stress::kAlarm);
       figure.dots.push_back({Layer::kProbes, points.back(), Stress::kAlarm});
+      break;
+    case SketchKind::kSight:
+      figure.add_polyline(Layer::kSight, points);
       break;
     case SketchKind::kTurningCircle:
       const double radius = distance(points[0], points[1]);
@@ -38,6 +43,14 @@ void add_sketch(const Sketch& sketch, const PoseOf& pose_of, Figure& figure) {
     points.reserve(line.points.size());
     for (const auto& [x, y, z] : line.points) points.push_back(level.to_world({x, y, z}));
     add_line(line.kind, points, figure);
+  }
+  // A post is as tall as its rating, and one that is chosen has a ring.
+  for (const SketchPost& post : sketch.posts) {
+    const Vec3 foot{post.at[0], post.at[1], post.at[2]};
+    const Vec3 top = foot + kUp * (2.0 * post.rating);
+    figure.lines.push_back({Layer::kPosts, foot, top});
+    figure.dots.push_back({Layer::kPosts, top, Stress::kPlain, fmt::format("{:.2f}", post.rating)});
+    if (post.chosen) figure.add_ellipse(Layer::kPosts, foot, kForward * 2, kLeft * 2);
   }
 }
 

@@ -1,0 +1,159 @@
+#include "common/ai/crew/follower.h"
+
+#include <algorithm>
+
+#include "common/ai/crew/fan.h"
+#include "common/ai/driving/plane.h"
+#include "common/ai/tactics/sight.h"
+
+namespace switchback {
+namespace {
+
+// Meters.
+constexpr double kTrailStep = 1;
+constexpr double kTrailJump = 20;
+constexpr double kCoverReach = 10;  // from a cover post
+constexpr double kPostRange = 30;
+constexpr double kRowSpacing = 8;
+constexpr double kAtPost = 3;
+constexpr double kHeedThreatsWithin = 150;
+// Seconds.
+constexpr double kChooseEvery = 0.5;
+constexpr double kAnticipation = 2.5;  // a driver plans to stop, so its goal is this far ahead
+constexpr double kProjectionTime = 2;
+constexpr double kStayOutFor = 10;
+
+constexpr std::size_t kLongestTrail = 300;
+constexpr double kSlotBearing = radians(140);
+constexpr double kCatchUpRate = 0.4;  // m/s for each meter
+
+Vec2 nose_of(const VehicleState& vehicle) {
+  return unit(rotate(vehicle.body.orientation, kForward).xy());
+}
+
+}  // namespace
+
+void Follower::watch(const VehicleState& own, const Briefing& briefing) {
+  const VehicleState& captain = *briefing.captain;
+  const Vec2 at = place_of(captain);
+  const double moved = trail_.empty() ? 0 : length(at - trail_.front());
+  if (std::exchange(captain_, captain.id) != captain.id || moved > kTrailJump) {
+    trail_.clear();
+    watch_ = {};
+  }
+  if (!trail_.empty() && moved < kTrailStep) return;
+  trail_.push_front(at);
+  if (trail_.size() > kLongestTrail) trail_.pop_back();
+  PostMap& map = theater_->posts_for(own);
+  watch_.observe(at, map.is_climb(theater_->foot_of(captain)), cover_depth(map, at));
+}
+
+double Follower::cover_depth(PostMap& map, Vec2 at) const {
+  double depth = theater_->world().level().grass_depth_at(at);
+  for (const Post& post : map.near(at, kCoverReach + StanceWatch::kCoverCommitment)) {
+    const bool shelters =
+        post.kind == PostKind::kCover || (post.kind == PostKind::kHide && !post.in_grass);
+    if (shelters) depth = std::max(depth, kCoverReach - length(post.at.xy() - at));
+  }
+  return depth;
+}
+
+Vec2 Follower::back_along_trail(double meters) const {
+  for (std::size_t i = 1; i < trail_.size(); ++i) {
+    meters -= length(trail_[i] - trail_[i - 1]);
+    if (meters <= 0) return trail_[i];
+  }
+  return trail_.back();
+}
+
+// Its post is the rectangle that it stands in, grown by the captain's size.
+bool Follower::is_in_the_way(const VehicleState& own, const VehicleState& captain) const {
+  if (length(own.body.velocity) > 1 || length(captain.body.velocity) < 1) return false;
+  const Box post = theater_->world().outline(own.model).chassis.grown(theater_->radius_of(captain));
+  for (const double share : {0.5, 1.0}) {
+    const Vec3 projected = own.body.frame().to_local(
+        captain.body.position + captain.body.velocity * (share * kProjectionTime));
+    if (post.contains({projected, projected})) return true;
+  }
+  return false;
+}
+
+void Follower::choose(const VehicleState& own, const Briefing& briefing) {
+  const World& world = theater_->world();
+  const VehicleState& captain = *briefing.captain;
+  PostMap& map = theater_->posts_for(own);
+  const Vec2 at = place_of(captain);
+  const double touching = theater_->radius_of(own) + theater_->radius_of(captain);
+  const double room = touching + gap_;
+  Wish wish{.near = at, .range = kPostRange + room, .taken = briefing.taken};
+  for (Area& area : wish.taken) area.radius += theater_->radius_of(own);
+  for (const double share : {0.0, 0.5, 1.0, 1.5}) {
+    wish.taken.push_back(
+        {at + captain.body.velocity.xy() * (share * kProjectionTime), touching + 2});
+  }
+  if (vacated_for_ > 0) wish.taken.push_back(vacated_);
+  for (const Threat& threat : briefing.threats) {
+    if (length(place_of(*world.find(threat.patrol)) - at) < kHeedThreatsWithin)
+      wish.threats.push_back(eye_of(world, *world.find(threat.patrol)));
+  }
+  if (!posts_.empty()) wish.held = posts_.front().post.at.xy();
+  posts_.clear();
+  const auto select = [&](PostKind selector, const std::vector<Post>& posts) {
+    wish.selector = selector;
+    posts_ = rank(world, posts, wish);
+  };
+
+  const Vec2 in_file = back_along_trail((room + 2) * static_cast<double>(briefing.rank + 1));
+  if (stance() == Stance::kClimb) {
+    wish.near = in_file;
+    wish.range = room;
+    select(PostKind::kClimb, map.near(wish.near, wish.range));
+  } else if (stance() == Stance::kCover) {
+    const bool in_grass = world.level().grass_depth_at(at) > -StanceWatch::kCoverCommitment;
+    const std::vector<Post> near = map.near(at, wish.range);
+    if (!in_grass) select(PostKind::kCover, near);
+    if (posts_.empty()) select(PostKind::kHide, near);
+  }
+  const bool fans_out = posts_.empty() && stance() != Stance::kClimb;
+  if (fans_out) {
+    const std::size_t row = briefing.rank / 2;
+    const double radius = room + kRowSpacing * static_cast<double>(row);
+    const Vec2 nose = nose_of(captain);
+    wish.near = at + turned(nose, briefing.rank % 2 == 0 ? kSlotBearing : -kSlotBearing) * radius;
+    select(PostKind::kFollow, fan_around(map.mesh(), theater_->foot_of(captain), nose, radius));
+  }
+  goal_ = posts_.empty() ? map.mesh().grounded({in_file.x, in_file.y, captain.body.position.z})
+                         : posts_.front().post.at;
+  if (!fans_out || posts_.empty()) return;
+  const Vec3 ahead = goal_ + captain.body.velocity * kAnticipation;
+  if (map.mesh().is_clear(goal_, ahead.xy())) goal_ = map.mesh().grounded(ahead);
+}
+
+Input Follower::drive(const VehicleState& own, const Briefing& briefing, Wheelman& wheelman,
+                      std::optional<RadioLine>& says) {
+  const VehicleState& captain = *briefing.captain;
+  const double step = theater_->world().tick_seconds();
+  vacated_for_ -= step;
+  until_choice_ -= step;
+  if (vacated_for_ <= 0 && is_in_the_way(own, captain)) {
+    vacated_ = {place_of(own), theater_->radius_of(own) + theater_->radius_of(captain) + kAtPost};
+    vacated_for_ = kStayOutFor;
+    until_choice_ = 0;
+    says = RadioLine::kMakingRoom;
+  }
+  if (until_choice_ <= 0) {
+    until_choice_ = kChooseEvery;
+    choose(own, briefing);
+  }
+  const Vec2 post = posts_.empty() ? goal_.xy() : posts_.front().post.at.xy();
+  const double pace = length(captain.body.velocity);
+  const Vec2 way = post - place_of(own);
+  // Under way it keeps abreast of its post, and otherwise it only has to get there.
+  const double behind = pace > 2 && length(way) < kPostRange
+                            ? dot(way, unit(captain.body.velocity.xy()))
+                            : length(way) + kAtPost;
+  return wheelman.go(own, {.at = goal_.xy(), .height = goal_.z, .within = kAtPost},
+                     pace + kCatchUpRate * behind);
+}
+
+}  // namespace switchback

@@ -1,0 +1,50 @@
+// Keeps a teammate with its captain: fanned out in the open, in file on a climb, and in cover when
+// the captain is.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/ai/crew/briefing.h"
+#include "common/ai/crew/stance.h"
+#include "common/ai/tactics/selectors.h"
+#include "common/ai/tactics/wheelman.h"
+
+namespace switchback {
+
+class Follower {
+ public:
+  // `gap` is the room that it leaves its captain, in meters.
+  Follower(Theater& theater, double gap) : theater_(&theater), gap_(gap) {}
+
+  // The briefing has a captain. Both are for each tick, but a teammate may watch without driving.
+  void watch(const VehicleState& own, const Briefing& briefing);
+  Input drive(const VehicleState& own, const Briefing& briefing, Wheelman& wheelman,
+              std::optional<RadioLine>& says);
+
+  Stance stance() const { return watch_.stance(); }
+  // The best first, which is the one that it has taken.
+  std::span<const RatedPost> posts() const { return posts_; }
+
+ private:
+  double cover_depth(PostMap& map, Vec2 at) const;
+  Vec2 back_along_trail(double meters) const;
+  bool is_in_the_way(const VehicleState& own, const VehicleState& captain) const;
+  void choose(const VehicleState& own, const Briefing& briefing);
+
+  Theater* theater_;
+  double gap_;
+  VehicleId captain_ = kNoVehicle;
+  StanceWatch watch_;
+  std::deque<Vec2> trail_;  // of the captain, the newest first
+  std::vector<RatedPost> posts_;
+  Vec3 goal_;
+  Area vacated_;
+  // Seconds.
+  double vacated_for_ = 0;
+  double until_choice_ = 0;
+};
+
+}  // namespace switchback

@@ -1,0 +1,20 @@
+// Takes a load aboard with a vehicle's first claw, and sets it down. The vehicle has a claw.
+#pragma once
+
+#include "common/sim/world.h"
+
+namespace switchback {
+
+// `share` is how much of the arm's reach may be used.
+bool can_reach(const World& world, const VehicleState& own, const VehicleState& load, double share);
+// Whether the claw is back at its place of rest, so that the vehicle can drive.
+bool is_stowed(const World& world, const VehicleState& own);
+
+// Each returns the input with the arm's controls set.
+Input picking_up(const World& world, const VehicleState& own, const VehicleState& load,
+                 Input input);
+Input stowing(const World& world, const VehicleState& own, Input input);
+// Beside the vehicle. It also drops anything else that the claw has closed on.
+Input setting_down(const World& world, const VehicleState& own, Input input);
+
+}  // namespace switchback

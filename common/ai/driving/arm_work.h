@@ -1,0 +1,20 @@
+// An AI driver at the controls of an arm. Places are in its vehicle's frame.
+#pragma once
+
+#include <cstddef>
+
+#include "common/sim/world.h"
+#include "common/vehicle/gear/arm_params.h"
+
+namespace switchback {
+
+// Whether the controls work that arm alone. Until they do, this presses the button in `input`.
+bool select_arm(const World& world, const VehicleState& own, std::size_t index, Input& input);
+// The input with the arm's target on its way to `goal`. It stays at `clearance` or higher until it
+// is nearly over the place.
+Input moving_arm(const ArmState& arm, const Vec3& goal, double clearance, Input input);
+// The input with the claw closing, if it has come to `goal`.
+Input gripping(const VehicleState& own, const ArmParams& params, const ArmState& arm,
+               const Vec3& goal, Input input);
+
+}  // namespace switchback

@@ -1,0 +1,34 @@
+#include "common/content/level/lot.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "common/content/load.h"
+
+namespace switchback {
+namespace {
+
+std::string resolved(std::string vehicle, const std::string& level_path) {
+  if (!vehicle_path(vehicle)) return vehicle;
+  std::ranges::replace(vehicle, '\\', '/');  // as typed on Windows
+  const std::filesystem::path path = std::filesystem::path(level_path).parent_path() / vehicle;
+  std::error_code error;
+  // A bare word that is no file is a misspelled name, for which the loader has a suggestion.
+  const bool is_word = vehicle.find_first_of("/.") == std::string::npos;
+  return is_word && !std::filesystem::exists(path, error) ? vehicle : path.string();
+}
+
+}  // namespace
+
+const std::optional<VehicleParams>& Lot::resolve(std::string& vehicle, const std::string& key) {
+  vehicle = resolved(vehicle, level_path_);
+  const auto [entry, is_new] = loaded_.try_emplace(vehicle);
+  try {
+    if (is_new) entry->second = load_vehicle(vehicle);
+  } catch (const InputError& error) {
+    problems_.push_back({key, error.what()});
+  }
+  return entry->second;
+}
+
+}  // namespace switchback

@@ -1,0 +1,127 @@
+#include "server/modes/salvage/manifest.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "common/ai/crew/leader.h"
+#include "server/authority/authority.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kSetDownSpeed = 0.5;  // m/s
+constexpr double kSunkDepth = 0.5;     // m of water over its middle
+constexpr double kNearItsSite = 40;    // m, past which its route no longer leads to it
+
+LeadRoute backward(LeadRoute route) {
+  const double meters = Polyline(route.points).length();
+  std::ranges::reverse(route.points);
+  std::ranges::reverse(route.waits);
+  for (double& wait : route.waits) wait = meters - wait;
+  return route;
+}
+
+}  // namespace
+
+MapPoint map_point(Vec2 at) {
+  return {static_cast<std::int32_t>(std::lround(at.x)),
+          static_cast<std::int32_t>(std::lround(at.y))};
+}
+
+Manifest::Manifest(Authority& authority, const SalvagePlan& plan)
+    : authority_(authority), plan_(plan) {
+  for (const LeadRoute& route : plan.routes) backward_.push_back(backward(route));
+  for (const CargoSite& site : plan.cargo) put_at_site(cargo_.emplace_back(Cargo{&site}));
+}
+
+void Manifest::put_at_site(Cargo& cargo) {
+  if (cargo.vehicle != kNoVehicle) authority_.apply(Despawn{cargo.vehicle});
+  cargo.vehicle =
+      authority_.spawn(*authority_.level_model(cargo.site->vehicle), Placement{cargo.site->at});
+  cargo.at = cargo.site->at;
+}
+
+bool Manifest::is_sunk(const VehicleState& vehicle) const {
+  const Vec3& at = vehicle.body.position;
+  return authority_.world().level().water_height_at(at.xy()).value_or(at.z) > at.z + kSunkDepth;
+}
+
+int Manifest::update() {
+  const World& world = authority_.world();
+  for (Cargo& cargo : cargo_) cargo.holder = kNoVehicle;
+  for (const VehicleState& vehicle : world.state().vehicles) {
+    for (const ArmState& arm : vehicle.arms) {
+      const auto held =
+          std::ranges::find(cargo_, arm.hold ? arm.hold->load : kNoVehicle, &Cargo::vehicle);
+      if (held != cargo_.end()) held->holder = vehicle.id;
+    }
+  }
+  int delivered = 0;
+  for (Cargo& cargo : cargo_) {
+    if (cargo.delivered || cargo.holder != kNoVehicle) continue;
+    const VehicleState* vehicle = world.find(cargo.vehicle);
+    if (vehicle == nullptr || is_sunk(*vehicle)) {
+      put_at_site(cargo);
+      continue;
+    }
+    cargo.at = vehicle->body.position.xy();
+    if (plan_.home.depth_at(cargo.at) < 0 || length(vehicle->body.velocity) > kSetDownSpeed)
+      continue;
+    cargo.delivered = true;
+    authority_.apply(Despawn{cargo.vehicle});
+    ++delivered;
+  }
+  return delivered;
+}
+
+void Manifest::clear() {
+  for (const Cargo& cargo : cargo_) {
+    if (!cargo.delivered) authority_.apply(Despawn{cargo.vehicle});
+  }
+}
+
+bool Manifest::is_all_home() const { return std::ranges::all_of(cargo_, &Cargo::delivered); }
+
+bool Manifest::has(VehicleId vehicle) const {
+  return std::ranges::count(cargo_, vehicle, &Cargo::vehicle) > 0;
+}
+
+const Cargo* Manifest::held_by(VehicleId vehicle) const {
+  const auto found = std::ranges::find(cargo_, vehicle, &Cargo::holder);
+  return found != cargo_.end() ? &*found : nullptr;
+}
+
+const Cargo* Manifest::nearest_lying(Vec2 to, std::span<const Cargo* const> but) const {
+  const Cargo* nearest = nullptr;
+  for (const Cargo& cargo : cargo_) {
+    if (cargo.delivered || cargo.holder != kNoVehicle || std::ranges::count(but, &cargo) > 0)
+      continue;
+    if (nearest == nullptr || length(cargo.at - to) < length(nearest->at - to)) nearest = &cargo;
+  }
+  return nearest;
+}
+
+const LeadRoute* Manifest::route_for(const Cargo& cargo) const {
+  const auto named = [](const std::vector<LeadRoute>& routes, const std::string& name) {
+    const auto found = std::ranges::find(routes, name, &LeadRoute::name);
+    return found != routes.end() && !name.empty() ? &*found : nullptr;
+  };
+  const CargoSite& site = *cargo.site;
+  if (cargo.holder != kNoVehicle)
+    return site.home_route.empty() ? named(backward_, site.route)
+                                   : named(plan_.routes, site.home_route);
+  return length(cargo.at - site.at) < kNearItsSite ? named(plan_.routes, site.route) : nullptr;
+}
+
+std::vector<CargoStatus> Manifest::status() const {
+  std::vector<CargoStatus> lines;
+  for (const Cargo& cargo : cargo_) {
+    const CargoState loose = cargo.holder != kNoVehicle ? CargoState::kCarried : CargoState::kLying;
+    lines.push_back(
+        {cargo.vehicle, cargo.delivered ? CargoState::kDelivered : loose, map_point(cargo.at)});
+  }
+  return lines;
+}
+
+}  // namespace switchback

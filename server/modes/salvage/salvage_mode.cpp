@@ -1,0 +1,209 @@
+#include "server/modes/salvage/salvage_mode.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "common/content/text/text_file.h"
+#include "common/core/log.h"
+#include "common/sim/spawning.h"
+#include "server/authority/authority.h"
+#include "server/modes/chauffeurs.h"
+#include "server/modes/opponents.h"
+#include "server/modes/salvage/round_sketch.h"
+
+namespace switchback {
+namespace {
+
+constexpr double kStatusPeriod = 0.2;  // s
+
+const SalvagePlan& checked_plan(const Venue& venue) {
+  const Level& level = venue.authority.world().level();
+  if (!level.salvage) {
+    throw InputError(
+        fmt::format("salvage needs a level with a [salvage] table, such as valley, and {} has none",
+                    in_quotes(level.name)));
+  }
+  if (venue.opponents.all().size() > SalvageMode::kMostTeammates) {
+    throw InputError(fmt::format("--ai: a salvage crew has at most {} AI teammates",
+                                 SalvageMode::kMostTeammates));
+  }
+  SalvagePlan::for_each_vehicle(
+      *level.salvage, [&](const std::string& /*key*/, const std::string& name) {
+        if (!venue.authority.level_model(name))
+          throw InputError(fmt::format("salvage needs the vehicle {}", in_quotes(name)));
+      });
+  return *level.salvage;
+}
+
+}  // namespace
+
+SalvageMode::SalvageMode(const Venue& venue, const MatchSettings& settings)
+    : venue_(venue),
+      world_(venue.authority.world()),
+      plan_(checked_plan(venue)),
+      settings_(settings.salvage),
+      random_(settings.seed),
+      theater_(world_, venue.chauffeurs.atlas(), settings.valet.cache_folder) {
+  status_.home = plan_.home;
+}
+
+void SalvageMode::update() {
+  call_muster();
+  const bool has_anyone = !muster_.crew.empty() || !greeted_.empty();
+  if (!has_anyone) {
+    if (status_.phase == RacePhase::kRunning) close_round(false);
+    drop_round();
+    status_ = {.number = status_.number, .phase = RacePhase::kWaiting, .home = plan_.home};
+  } else if (!round_ || (status_.phase == RacePhase::kResults && world_.tick() >= status_.end)) {
+    begin_round();
+  } else if (status_.phase == RacePhase::kCountdown && world_.tick() >= status_.start) {
+    status_.phase = RacePhase::kRunning;
+  } else if (status_.phase == RacePhase::kRunning) {
+    play();
+  }
+  publish();
+}
+
+void SalvageMode::end() {
+  if (status_.phase == RacePhase::kRunning) close_round(false);
+  drop_round();
+  for (const VehicleId id : muster_.crew) {
+    venue_.authority.hold(id, 0);
+    venue_.authority.apply(Repair{id});
+  }
+  muster_ = {};
+  venue_.authority.broadcast(SalvageStatus{});
+}
+
+// Teammates have drivers of their own; see `call_muster`.
+void SalvageMode::instruct(Driver& driver, const Opponent& /*opponent*/) { driver.hold(); }
+
+std::optional<ModelId> SalvageMode::model_for(const Opponent& opponent) const {
+  const std::array names{&plan_.hauler, &plan_.recovery, &plan_.scout, &plan_.escort};
+  return venue_.authority.level_model(*names[number_of(role_of(opponent.index))]);
+}
+
+bool SalvageMode::claims(VehicleId vehicle) const {
+  return muster_.teammates.contains(vehicle) || (round_ && round_->is_patrol(vehicle));
+}
+
+// Only patrols harm the crew, and they do not harm each other.
+bool SalvageMode::lets_harm(VehicleId by, VehicleId victim) const {
+  const bool by_patrol = round_ && round_->is_patrol(by);
+  return round_ && round_->is_patrol(victim) ? !by_patrol : by_patrol || !is_crew(victim);
+}
+
+void SalvageMode::list(std::vector<DriverAtWork>& drivers) const {
+  if (status_.phase != RacePhase::kRunning) return;
+  for (const Patrol& patrol : round_->squad().patrols())
+    drivers.push_back({patrol.vehicle(), &patrol.driver()});
+  round_->team().for_each(
+      [&](VehicleId id, const Teammate& mate) { drivers.push_back({id, &mate.driver()}); });
+}
+
+void SalvageMode::draw(const Vec3& eye, Sketch& sketch) const {
+  if (round_) sketch_round(world_, *round_, eye, sketch);
+}
+
+bool SalvageMode::is_crew(VehicleId vehicle) const {
+  return std::ranges::count(muster_.crew, vehicle) > 0;
+}
+
+void SalvageMode::call_muster() {
+  Authority& authority = venue_.authority;
+  Muster muster;
+  std::set<std::uint32_t> greeted;
+  for (const RosterEntry& player : authority.players()) {
+    const bool drives = player.presence == Presence::kHere &&
+                        world_.find(player.vehicle) != nullptr &&
+                        authority.driver_of(player.vehicle) == player.player;
+    if (drives) muster.players.push_back(player.vehicle);
+    if (drives && !greeted_.contains(player.player) && round_) bring_home(player.vehicle);
+    if (drives || greeted_.contains(player.player)) greeted.insert(player.player);
+  }
+  greeted_ = std::move(greeted);
+  muster.crew = muster.players;
+  for (const Opponent& opponent : venue_.opponents.all()) {
+    if (!opponent.at_wheel || world_.find(opponent.vehicle) == nullptr) continue;
+    venue_.chauffeurs.detach(opponent.vehicle);
+    muster.teammates.emplace(opponent.vehicle, opponent.index);
+    muster.crew.push_back(opponent.vehicle);
+  }
+  // A wreck is still the crew's when its driver has stepped out.
+  for (const VehicleId id : muster_.crew) {
+    const VehicleState* vehicle = world_.find(id);
+    if (vehicle != nullptr && vehicle->is_wrecked() && std::ranges::count(muster.crew, id) == 0)
+      muster.crew.push_back(id);
+  }
+  muster_ = std::move(muster);
+}
+
+void SalvageMode::begin_round() {
+  drop_round();
+  const Tick start = world_.tick() + ticks(settings_.countdown_seconds);
+  status_ = {status_.number + 1, RacePhase::kCountdown, start, start + ticks(60 * plan_.minutes),
+             plan_.home};
+  result_ = {.number = status_.number, .cargo = plan_.cargo.size()};
+  for (const VehicleId id : muster_.crew) bring_home(id);
+  round_.emplace(venue_.authority, theater_, settings_.difficulty, random_.bits());
+  log::info("salvage {}: a crew of {} goes after {} cargo", status_.number, muster_.crew.size(),
+            plan_.cargo.size());
+}
+
+void SalvageMode::play() {
+  const SalvageNews news = round_->update(muster_);
+  result_.seconds = static_cast<double>(world_.tick() - status_.start) * world_.tick_seconds();
+  venue_.record.revives += static_cast<std::uint64_t>(news.revives);
+  for (int i = 0; i < news.deliveries; ++i) {
+    ++venue_.record.deliveries;
+    result_.deliveries.push_back(result_.seconds);
+    log::info("salvage {}: cargo {} of {} is home after {:.0f} s", status_.number,
+              result_.deliveries.size(), result_.cargo, result_.seconds);
+  }
+  for (const VehicleId id : round_->revival().abandoned()) bring_home(id);
+  if (!round_->manifest().is_all_home() && world_.tick() < status_.end) return;
+  close_round(true);
+  status_.phase = RacePhase::kResults;
+  status_.end = world_.tick() + ticks(settings_.results_seconds);
+}
+
+void SalvageMode::close_round(bool complete) {
+  result_.complete = complete;
+  result_.searched = round_->squad().temper().searching;
+  venue_.record.add(result_);
+  for (const auto& [id, index] : muster_.teammates) venue_.authority.park(id);
+  for (const Patrol& patrol : round_->squad().patrols()) venue_.authority.park(patrol.vehicle());
+}
+
+void SalvageMode::drop_round() {
+  if (round_) round_->clear();
+  round_.reset();
+}
+
+// As good as new, and facing the first cargo. A boat stays on its water.
+void SalvageMode::bring_home(VehicleId vehicle) {
+  VehicleState arrival = *world_.find(vehicle);
+  venue_.authority.apply(Repair{vehicle});
+  if (world_.outline(arrival.model).habitat == Habitat::kWater) return;
+  arrival.body.position = {plan_.home.center.x, plan_.home.center.y, 0};
+  const Vec2 way = plan_.cargo.front().at - plan_.home.center;
+  venue_.authority.apply(
+      Respawn{vehicle, {find_safe_place(world_, arrival).at, std::atan2(way.y, way.x)}});
+  venue_.authority.hold(vehicle, status_.start);
+}
+
+void SalvageMode::publish() {
+  const bool is_due = world_.tick() >= next_status_ || status_.phase != published_.phase;
+  if (is_due) {
+    next_status_ = world_.tick() + ticks(kStatusPeriod);
+    if (round_) round_->describe(muster_, status_);
+    if (std::exchange(published_, status_) != status_) return venue_.authority.broadcast(status_);
+  }
+  for (const std::uint32_t player : venue_.authority.arrivals())
+    venue_.authority.send(player, published_);
+}
+
+Tick SalvageMode::ticks(double seconds) const { return std::llround(seconds * world_.tick_rate()); }
+
+}  // namespace switchback

@@ -1,0 +1,63 @@
+// One round of salvage after another: a crew slips past patrols and brings cargo home. See
+// docs/salvage.md.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "server/modes/match_record.h"
+#include "server/modes/match_settings.h"
+#include "server/modes/mode.h"
+#include "server/modes/salvage/round.h"
+
+namespace switchback {
+
+class SalvageMode final : public Mode {
+ public:
+  static constexpr std::size_t kMostTeammates = 16;
+
+  // Throws InputError if the level has no plan, or there are too many opponents.
+  SalvageMode(const Venue& venue, const MatchSettings& settings);
+
+  void update() override;
+  void end() override;
+  void instruct(Driver& driver, const Opponent& opponent) override;
+  bool admits(ModelId /*model*/) const override { return true; }
+  std::optional<ModelId> model_for(const Opponent& opponent) const override;
+  bool claims(VehicleId vehicle) const override;
+  bool repairs(VehicleId vehicle) const override { return !is_crew(vehicle) && !claims(vehicle); }
+  bool lets_harm(VehicleId by, VehicleId victim) const override;
+  void list(std::vector<DriverAtWork>& drivers) const override;
+  void draw(const Vec3& eye, Sketch& sketch) const override;
+
+  // Null while it waits for a crew.
+  const SalvageRound* round() const { return round_ ? &*round_ : nullptr; }
+
+ private:
+  bool is_crew(VehicleId vehicle) const;
+  void call_muster();
+  void begin_round();
+  void play();
+  void close_round(bool complete);
+  void drop_round();
+  void bring_home(VehicleId vehicle);
+  void publish();
+  Tick ticks(double seconds) const;
+
+  Venue venue_;
+  const World& world_;
+  const SalvagePlan& plan_;
+  SalvageSettings settings_;
+  Random random_;
+  Theater theater_;
+  Muster muster_;
+  std::set<std::uint32_t> greeted_;  // players who have been brought home once
+  std::optional<SalvageRound> round_;
+  SalvageResult result_;
+  SalvageStatus status_{.phase = RacePhase::kWaiting};
+  SalvageStatus published_;
+  Tick next_status_ = 0;
+};
+
+}  // namespace switchback
