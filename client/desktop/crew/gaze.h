@@ -16,7 +16,8 @@ struct GazeLimits {
 
 class Gaze {
  public:
-  explicit Gaze(const GazeLimits& limits = {}) : limits_(limits) {}
+  Gaze() = default;
+  explicit Gaze(const GazeLimits& limits) : limits_(limits) {}
 
   // `speaker` is the bearing of another who is speaking, in radians left of the nose.
   void advance(std::optional<double> speaker, bool is_speaking, double step);

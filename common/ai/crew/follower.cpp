@@ -16,6 +16,7 @@ constexpr double kCoverReach = 10;  // from a cover post
 constexpr double kPostRange = 30;
 constexpr double kRowSpacing = 8;
 constexpr double kAtPost = 3;
+constexpr double kLeastProjection = 6;
 constexpr double kHeedThreatsWithin = 150;
 // Seconds.
 constexpr double kChooseEvery = 0.5;
@@ -26,6 +27,13 @@ constexpr double kStayOutFor = 10;
 constexpr std::size_t kLongestTrail = 300;
 constexpr double kSlotBearing = radians(140);
 constexpr double kCatchUpRate = 0.4;  // m/s for each meter
+
+// From a vehicle to its projected position. Even a slow one needs a while to be made room for.
+Vec3 projection_of(const VehicleState& vehicle) {
+  const double speed = length(vehicle.body.velocity);
+  return vehicle.body.velocity *
+         (speed < 1 ? 0 : std::max(kProjectionTime, kLeastProjection / speed));
+}
 
 Vec2 nose_of(const VehicleState& vehicle) {
   return unit(rotate(vehicle.body.orientation, kForward).xy());
@@ -71,8 +79,8 @@ bool Follower::is_in_the_way(const VehicleState& own, const VehicleState& captai
   if (length(own.body.velocity) > 1 || length(captain.body.velocity) < 1) return false;
   const Box post = theater_->world().outline(own.model).chassis.grown(theater_->radius_of(captain));
   for (const double share : {0.5, 1.0}) {
-    const Vec3 projected = own.body.frame().to_local(
-        captain.body.position + captain.body.velocity * (share * kProjectionTime));
+    const Vec3 projected =
+        own.body.frame().to_local(captain.body.position + projection_of(captain) * share);
     if (post.contains({projected, projected})) return true;
   }
   return false;
@@ -88,10 +96,12 @@ void Follower::choose(const VehicleState& own, const Briefing& briefing) {
   Wish wish{.near = at, .range = kPostRange + room, .taken = briefing.taken};
   for (Area& area : wish.taken) area.radius += theater_->radius_of(own);
   for (const double share : {0.0, 0.5, 1.0, 1.5}) {
-    wish.taken.push_back(
-        {at + captain.body.velocity.xy() * (share * kProjectionTime), touching + 2});
+    wish.taken.push_back({at + projection_of(captain).xy() * share, touching + 2});
   }
-  if (vacated_for_ > 0) wish.taken.push_back(vacated_);
+  if (vacated_for_ > 0) {
+    wish.taken.push_back(vacated_);
+    wish.near = way_out_;
+  }
   for (const Threat& threat : briefing.threats) {
     if (length(place_of(*world.find(threat.patrol)) - at) < kHeedThreatsWithin)
       wish.threats.push_back(eye_of(world, *world.find(threat.patrol)));
@@ -119,7 +129,8 @@ void Follower::choose(const VehicleState& own, const Briefing& briefing) {
     const std::size_t row = briefing.rank / 2;
     const double radius = room + kRowSpacing * static_cast<double>(row);
     const Vec2 nose = nose_of(captain);
-    wish.near = at + turned(nose, briefing.rank % 2 == 0 ? kSlotBearing : -kSlotBearing) * radius;
+    if (vacated_for_ <= 0)
+      wish.near = at + turned(nose, briefing.rank % 2 == 0 ? kSlotBearing : -kSlotBearing) * radius;
     select(PostKind::kFollow, fan_around(map.mesh(), theater_->foot_of(captain), nose, radius));
   }
   goal_ = posts_.empty() ? map.mesh().grounded({in_file.x, in_file.y, captain.body.position.z})
@@ -137,6 +148,7 @@ Input Follower::drive(const VehicleState& own, const Briefing& briefing, Wheelma
   until_choice_ -= step;
   if (vacated_for_ <= 0 && is_in_the_way(own, captain)) {
     vacated_ = {place_of(own), theater_->radius_of(own) + theater_->radius_of(captain) + kAtPost};
+    way_out_ = vacated_.center + unit(vacated_.center - place_of(captain)) * vacated_.radius;
     vacated_for_ = kStayOutFor;
     until_choice_ = 0;
     says = RadioLine::kMakingRoom;

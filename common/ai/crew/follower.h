@@ -42,6 +42,7 @@ class Follower {
   std::vector<RatedPost> posts_;
   Vec3 goal_;
   Area vacated_;
+  Vec2 way_out_;  // of there, away from the captain
   // Seconds.
   double vacated_for_ = 0;
   double until_choice_ = 0;

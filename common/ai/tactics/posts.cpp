@@ -66,8 +66,12 @@ bool PostMap::is_climb(const Vec3& at) {
   if (length(uphill) < kClimbGrade) return false;
   const std::optional<Vec3> on_mesh = mesh_.nearest_point(at, kPostSpacing / 2);
   const Vec2 across = left_of(unit(uphill)) * kClimbRoom;
-  return on_mesh && !mesh_.is_clear(*on_mesh, at.xy() + across) &&
-         !mesh_.is_clear(*on_mesh, at.xy() - across);
+  const auto has_room = [&](Vec2 side) {
+    const Vec3 end = at + Vec3{side.x, side.y, 0};
+    return std::abs(mesh_.grounded(end).z - at.z) < kClimbRoom / 2 &&
+           mesh_.is_clear(*on_mesh, end.xy());
+  };
+  return on_mesh && !has_room(across) && !has_room(across * -1);
 }
 
 const std::vector<Post>& PostMap::generated(const Square& square) {
