@@ -13,6 +13,7 @@
 namespace switchback {
 
 inline constexpr std::size_t kMaxCargo = 32;
+inline constexpr std::size_t kMaxTeammates = 16;
 inline constexpr std::size_t kMaxPatrols = 32;
 inline constexpr Rule kSalvagePlace = within(kMaxLevelSize).required();
 inline constexpr Rule kSalvageVehicle = any().at_most(4096);
@@ -27,6 +28,7 @@ struct SetPost {
   Vec2 at;
   PostKind kind = PostKind::kFollow;
 
+  bool operator==(const SetPost&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("at_m", at, kSalvagePlace), field("kind", kind, any().required()));
@@ -41,6 +43,7 @@ struct LeadRoute {
   double ahead = 35;          // m from the player to its reference point
   bool speed_bands = true;
 
+  bool operator==(const LeadRoute&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("name", name, any().at_most(64).required()), field("points_m", points, kSalvagePlace),
@@ -55,6 +58,7 @@ struct CargoSite {
   std::string route;       // that leads to it, if any
   std::string home_route;  // by default, that one backward
 
+  bool operator==(const CargoSite&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("vehicle", vehicle, kSalvageVehicle), field("at_m", at, kSalvagePlace),
@@ -71,6 +75,7 @@ struct Beat {
   double sight = 70;       // m
   double sight_deg = 110;  // from edge to edge
 
+  bool operator==(const Beat&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("vehicle", vehicle, kSalvageVehicle), field("points_m", points, kSalvagePlace),
@@ -108,6 +113,7 @@ struct SalvagePlan {
       visit("patrol[" + std::to_string(i) + "].vehicle", plan.patrols[i].vehicle);
   }
 
+  bool operator==(const SalvagePlan&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("home", home, any().required()), field("minutes", minutes, within(1, 600)),

@@ -24,7 +24,7 @@ constexpr auto enum_names(CargoState /*tag*/) {
 struct CargoStatus {
   VehicleId vehicle = kNoVehicle;
   CargoState state = CargoState::kLying;
-  MapPoint at{};  // where it last lay
+  MapPoint at{};
 
   bool operator==(const CargoStatus&) const = default;
   template <class Archive>

@@ -59,6 +59,9 @@ void Opponents::update(Mode& mode) {
       if (std::exchange(opponent.at_wheel, false)) authority_.list_driver(opponent.vehicle, "");
       opponent.back_at = world.tick() + Tick{kSecondsToReturn} * world.tick_rate();
     } else if (!opponent.at_wheel && world.tick() >= opponent.back_at) {
+      const ModelId model = world.find(opponent.vehicle)->model;
+      if (mode.model_for(opponent).value_or(model) != model)
+        authority_.apply(Despawn{opponent.vehicle});
       seat(opponent, mode);
     }
   }

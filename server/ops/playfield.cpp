@@ -37,7 +37,8 @@ void Playfield::change_mode(ModeName mode) {
 }
 
 bool Playfield::has_same_level(const Playfield& other) const {
-  return authority_.blobs().front() == other.authority_.blobs().front();
+  return authority_.blobs().front() == other.authority_.blobs().front() &&
+         level_->salvage == other.level_->salvage;
 }
 
 }  // namespace switchback

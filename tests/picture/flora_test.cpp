@@ -61,7 +61,9 @@ TEST(Sower, LeavesTheShippedLevelsRoadsSpawnsAndWaterFree) {
         ASSERT_EQ(plant.foot.z, level.terrain.height_at(at));
         ASSERT_GT(plant.foot.z, level.water_height_at(at).value_or(-1e9));
         const std::string& surface = level.surfaces[level.terrain.surface_at(at)].name;
-        ASSERT_TRUE(surface == "grass" || plant.species == Species::kRock) << surface;
+        ASSERT_TRUE(surface == "grass" || plant.species == Species::kRock ||
+                    level.grass_depth_at(at) >= 0)
+            << surface;
         ASSERT_NE(surface, "asphalt");
         double room = 1e9;
         for (const SpawnPoint& spawn : level.spawns) room = std::min(room, length(at - spawn.at));

@@ -118,6 +118,68 @@ TEST(Salvage, OnlyPatrolsHarmTheCrewAndAFoundWreckIsMarked) {
       std::ranges::count(player.replica->take_radio(), RadioCall{patrol, RadioLine::kContact}), 1);
 }
 
+TEST(Salvage, APlayerWhoWaversBetweenTwoCargosDoesNotTurnTheScout) {
+  Level level = salvage_field();
+  level.salvage->routes = {{"east", {{0, 0}, {280, 0}}}, {"west", {{0, 0}, {-280, 0}}}};
+  level.salvage->cargo = {{.at = {300, 0}, .route = "east"}, {.at = {-300, 0}, .route = "west"}};
+  Outing outing(level, 3);
+  const SessionClient& player = outing.join_parked("crane");
+  outing.put(player.id(), {20, 60});
+  outing.run(20);
+  const auto scouts_side_after = [&](double x) {
+    outing.put(player.id(), {x, 60});
+    outing.run(25);
+    return sign(outing.place(outing.teammate(CrewRole::kScout)).x);
+  };
+  EXPECT_EQ(scouts_side_after(40), 1);
+  for (const double x : {-25, 25, -25}) EXPECT_EQ(scouts_side_after(x), 1);
+  EXPECT_EQ(scouts_side_after(-35), -1);
+}
+
+TEST(Salvage, AHaulerPassesOverCargoThatItCannotReach) {
+  Level level = salvage_field();
+  add_box(level.scenery, {{50, -20, 0}, {90, 20, 6}});
+  level.salvage->cargo = {{.at = {70, 0}}, {.at = {-150, 0}}};
+  Outing outing(level, 1);
+  EXPECT_TRUE(first_delivery(outing, 240));
+}
+
+TEST(Salvage, AHaulerGetsCargoThatLiesOnAnySideOfIt) {
+  for (int eighth = 0; eighth < 8; ++eighth) {
+    Outing outing(salvage_field(), 1);
+    outing.run(4);
+    outing.put(outing.teammate(CrewRole::kHauler),
+               Vec2{150, 0} + Vec2{std::cos(eighth * kPi / 4), std::sin(eighth * kPi / 4)} * 6.2);
+    EXPECT_TRUE(first_delivery(outing, 120)) << eighth;
+  }
+}
+
+TEST(Salvage, APatrolThatAPlayerTookAndLeftAsAWreckIsGoneInTheNextRound) {
+  Level level = salvage_field();
+  level.salvage->minutes = 1;
+  level.salvage->patrols = {{.points = {{0, 300}, {100, 300}}}};
+  Outing outing(level, 0);
+  const SessionClient& player = outing.join_parked();
+  outing.run(6);
+  const VehicleId guard = outing.round().squad().patrols()[0].vehicle();
+  outing.authority.apply(Wreck{guard});
+  outing.put(guard, {0, 100});
+  outing.put(player.id(), {0, 125});
+  outing.run(1);
+  player.replica->leave_seat();
+  outing.run(1);
+  player.replica->move_camera({0, 100, 3});
+  outing.run(2);
+  player.replica->enter_nearest();
+  outing.run(1);
+  ASSERT_EQ(player.id(), guard);
+  EXPECT_FALSE(outing.round().is_patrol(guard));
+  player.replica->leave_seat();
+  outing.run(75);
+  EXPECT_EQ(player.replica->salvage().number, 2);
+  EXPECT_EQ(outing.world().find(guard), nullptr);
+}
+
 TEST(Salvage, SunkCargoGoesBackToItsSite) {
   Level level = salvage_field();
   level.waters = {{.center = {0, 200}, .size = {50, 50}, .height = 3}};
@@ -178,6 +240,7 @@ TEST(SalvageFile, EachMistakeIsNamed) {
            {"cargo = [{ at_m = [5, 0] }]", "is already home"},
            {"cargo = [{ at_m = [900, 0] }]", "outside the terrain"},
            {"cargo = [{ at_m = [90, 0], route = 'x' }]", "is not the name of"},
+           {"cargo = [{ at_m = [90, 0], vehicle = 'sedan' }]", "with no seat"},
            {cargo + "hauler = 'sedan'", "needs an arm with a claw"},
            {cargo + "scout = 'boat'", "must drive on land"},
            {cargo + "patrol = [{ points_m = [[1, 1]] }]", "at least two points"},

@@ -82,6 +82,17 @@ TEST(Perception, RisesThroughEachLevelAndEndsInAnAttack) {
   EXPECT_EQ(levels.back(), Alertness::kCalm);
 }
 
+TEST(Perception, APatrolThatIsHitFromBehindTurnsToLook) {
+  Drill drill;
+  const VehicleId guard = drill.post({{0, 0}, {300, 0}});
+  drill.put_player({-40, 0});
+  drill.run(2);
+  EXPECT_EQ(drill.patrol(guard).suspicion().value(), 0);
+  drill.world.apply(Harm{guard, 500});
+  EXPECT_TRUE(
+      drill.run_until([&] { return drill.patrol(guard).task() == PatrolTask::kAttacking; }, 30));
+}
+
 TEST(Investigation, TheFinderGoesIfItIsCloserAndCallsTheNearestToWatch) {
   Drill drill;
   const VehicleId finder = drill.post({{0, 0}, {300, 0}});

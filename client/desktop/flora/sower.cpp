@@ -98,15 +98,18 @@ std::vector<Plant> Sower::sow(const Plot& plot) const {
       if (has_room(*plant, plan.margin, near)) plants.push_back(*plant);
     }
   }
-  if (plot.layer == Layer::kShrubs) sow_tall_grass(corner, plan.plot_side, random, plants);
+  if (plot.layer != Layer::kShrubs) return plants;
+  for (const Plant& tuft : tall_grass(corner, plan.plot_side, random)) {
+    if (has_room(tuft, plan.margin, near)) plants.push_back(tuft);
+  }
   return plants;
 }
 
 // It goes with the shrubs, since players must see it from afar.
-void Sower::sow_tall_grass(Vec2 corner, double side, Random& random,
-                           std::vector<Plant>& plants) const {
+std::vector<Plant> Sower::tall_grass(Vec2 corner, double side, Random& random) const {
   constexpr double kTuftSpacing = 1.5;  // m
-  if (level_.grass_depth_at(corner + Vec2{0.5, 0.5} * side) < -side) return;
+  if (level_.grass_depth_at(corner + Vec2{0.5, 0.5} * side) < -side) return {};
+  std::vector<Plant> plants;
   const int rows = static_cast<int>(side / kTuftSpacing);
   for (int i = 0; i < rows * rows; ++i) {
     const std::div_t cell = std::div(i, rows);
@@ -119,6 +122,7 @@ void Sower::sow_tall_grass(Vec2 corner, double side, Random& random,
     tuft.girth = 0.7;
     tuft.heading = random.between(kPi, 2 * kPi);  // which also sets its range; see `Flora`
   }
+  return plants;
 }
 
 Sower::Site Sower::site_at(Vec2 at) const {

@@ -40,7 +40,7 @@ class Sower {
  private:
   struct Site;
 
-  void sow_tall_grass(Vec2 corner, double side, Random& random, std::vector<Plant>& plants) const;
+  std::vector<Plant> tall_grass(Vec2 corner, double side, Random& random) const;
   Site site_at(Vec2 at) const;
   static std::optional<Plant> choose(Layer layer, const Site& site, Random& random);
   bool has_room(const Plant& plant, double margin, std::span<const Clearing> clearings) const;

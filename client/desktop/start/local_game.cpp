@@ -40,7 +40,7 @@ std::vector<std::string> server_arguments(const HostSettings& host) {
           "--level",
           host.level,
           fmt::format("--mode={}", enum_names(host.mode)[static_cast<std::size_t>(host.mode)]),
-          fmt::format("--ai={}", host.ai),
+          fmt::format("--ai={}", std::min(host.ai, most_ai(host.mode))),
           "--ai-debug"};
 }
 

@@ -97,6 +97,7 @@ Page Pages::host_page() {
   // The last two modes each have a level and a vehicle that are made for them.
   const auto step_mode = [this, &host](int way) {
     cycle(host.mode)(way);
+    host.ai = std::min(host.ai, most_ai(host.mode));
     if (host.mode < HostedMode::kDerby) return;
     const bool is_derby = host.mode == HostedMode::kDerby;
     host.level = is_derby ? "scrapyard" : "valley";
@@ -117,7 +118,7 @@ Page Pages::host_page() {
        .step = step_mode},
       {.label = tr("menu.host.ai"),
        .value = std::to_string(host.ai),
-       .step = [&host](int way) { host.ai = turned(host.ai, way, kMaxHostedAi + 1); }},
+       .step = [&host](int way) { host.ai = turned(host.ai, way, most_ai(host.mode) + 1); }},
       {.label = tr("menu.host.who"),
        .value = host.open ? tr("menu.host.network") : tr("menu.host.this_computer"),
        .help = host.open ? tr("menu.host.network_help", host.port) : "",

@@ -11,6 +11,7 @@
 #include "client/desktop/render/quality.h"
 #include "client/desktop/text/language.h"
 #include "common/core/field.h"
+#include "common/level/salvage_plan.h"
 #include "common/net/address.h"
 #include "proto/messages/messages.h"
 
@@ -28,6 +29,10 @@ enum class HostedMode : std::uint8_t { kFree, kRace, kDerby, kSalvage };
 // As the server's --mode spells them.
 constexpr auto enum_names(HostedMode /*tag*/) {
   return std::to_array<std::string_view>({"free", "race", "derby", "salvage"});
+}
+
+constexpr int most_ai(HostedMode mode) {
+  return mode == HostedMode::kSalvage ? int{kMaxTeammates} : kMaxHostedAi;
 }
 
 struct HostSettings {

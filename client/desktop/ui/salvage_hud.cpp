@@ -40,7 +40,8 @@ void draw_world_marks(const SalvageMoment& moment, Vec2 here,
   const SalvageStatus& status = moment.status;
   const auto is_goal = [&](Vec2 at) { return goal && goal->at == at; };
   for (const CargoStatus& cargo : status.cargo) {
-    if (cargo.state != CargoState::kLying) continue;
+    const bool is_aboard = moment.subject != nullptr && moment.subject->state.holds(cargo.vehicle);
+    if (cargo.state == CargoState::kDelivered || is_aboard) continue;
     const Vec2 at = whereabouts(moment.fleet, cargo.vehicle, cargo.at);
     draw_world_mark(moment, at, kCargoInk, tr("salvage.mark.cargo", length(at - here)),
                     is_goal(at));
@@ -116,7 +117,7 @@ std::vector<MapMark> map_marks(const SalvageStatus& status, const Fleet& fleet) 
   if (status.phase <= RacePhase::kWaiting) return {};
   std::vector<MapMark> marks{{status.home.center, kHomeInk}};
   for (const CargoStatus& cargo : status.cargo) {
-    if (cargo.state == CargoState::kLying)
+    if (cargo.state != CargoState::kDelivered)
       marks.push_back({whereabouts(fleet, cargo.vehicle, cargo.at), kCargoInk});
   }
   for (const WreckStatus& wreck : status.wrecks)

@@ -19,6 +19,7 @@ struct Threat {
 struct Briefing {
   const VehicleState* captain = nullptr;  // whom it keeps with: a player, or else a hauler
   std::size_t rank = 0;                   // among those who keep with that one
+  std::span<const VehicleId> players;     // it makes room for each
   std::span<const Threat> threats;
   std::vector<Area> taken;  // the posts of other teammates
 

@@ -75,15 +75,20 @@ Vec2 Follower::back_along_trail(double meters) const {
 }
 
 // Its post is the rectangle that it stands in, grown by the captain's size.
-bool Follower::is_in_the_way(const VehicleState& own, const VehicleState& captain) const {
-  if (length(own.body.velocity) > 1 || length(captain.body.velocity) < 1) return false;
-  const Box post = theater_->world().outline(own.model).chassis.grown(theater_->radius_of(captain));
-  for (const double share : {0.5, 1.0}) {
-    const Vec3 projected =
-        own.body.frame().to_local(captain.body.position + projection_of(captain) * share);
-    if (post.contains({projected, projected})) return true;
-  }
-  return false;
+bool Follower::make_room(const VehicleState& own, const VehicleState* player) {
+  if (player == nullptr || vacated_for_ > 0 || length(own.body.velocity) > 1) return false;
+  const Vec3 projection = projection_of(*player);
+  const Box post = theater_->world().outline(own.model).chassis.grown(theater_->radius_of(*player));
+  const auto enters = [&](double share) {
+    const Vec3 projected = own.body.frame().to_local(player->body.position + projection * share);
+    return post.contains({projected, projected});
+  };
+  if (projection == Vec3{} || !(enters(0.5) || enters(1))) return false;
+  vacated_ = {place_of(own), theater_->radius_of(own) + theater_->radius_of(*player) + kAtPost};
+  way_out_ = vacated_.center + unit(vacated_.center - place_of(*player)) * vacated_.radius;
+  vacated_for_ = kStayOutFor;
+  until_choice_ = 0;
+  return true;
 }
 
 void Follower::choose(const VehicleState& own, const Briefing& briefing) {
@@ -131,7 +136,13 @@ void Follower::choose(const VehicleState& own, const Briefing& briefing) {
     const Vec2 nose = nose_of(captain);
     if (vacated_for_ <= 0)
       wish.near = at + turned(nose, briefing.rank % 2 == 0 ? kSlotBearing : -kSlotBearing) * radius;
-    select(PostKind::kFollow, fan_around(map.mesh(), theater_->foot_of(captain), nose, radius));
+    const Vec3 foot = theater_->foot_of(captain);
+    std::vector<Post> places = fan_around(map.mesh(), foot, nose, radius);
+    std::ranges::copy_if(map.set_in_level(), std::back_inserter(places), [&](const Post& post) {
+      return post.kind == PostKind::kFollow && length(post.at.xy() - wish.near) < wish.range &&
+             passes_line_checks(map.mesh(), foot, nose, post.at.xy());
+    });
+    select(PostKind::kFollow, places);
   }
   goal_ = posts_.empty() ? map.mesh().grounded({in_file.x, in_file.y, captain.body.position.z})
                          : posts_.front().post.at;
@@ -146,13 +157,10 @@ Input Follower::drive(const VehicleState& own, const Briefing& briefing, Wheelma
   const double step = theater_->world().tick_seconds();
   vacated_for_ -= step;
   until_choice_ -= step;
-  if (vacated_for_ <= 0 && is_in_the_way(own, captain)) {
-    vacated_ = {place_of(own), theater_->radius_of(own) + theater_->radius_of(captain) + kAtPost};
-    way_out_ = vacated_.center + unit(vacated_.center - place_of(captain)) * vacated_.radius;
-    vacated_for_ = kStayOutFor;
-    until_choice_ = 0;
-    says = RadioLine::kMakingRoom;
-  }
+  bool yields = make_room(own, &captain);
+  for (const VehicleId player : briefing.players)
+    yields = yields || make_room(own, theater_->world().find(player));
+  if (yields) says = RadioLine::kMakingRoom;
   if (until_choice_ <= 0) {
     until_choice_ = kChooseEvery;
     choose(own, briefing);

@@ -31,7 +31,7 @@ class Follower {
  private:
   double cover_depth(PostMap& map, Vec2 at) const;
   Vec2 back_along_trail(double meters) const;
-  bool is_in_the_way(const VehicleState& own, const VehicleState& captain) const;
+  bool make_room(const VehicleState& own, const VehicleState* player);
   void choose(const VehicleState& own, const Briefing& briefing);
 
   Theater* theater_;
@@ -42,7 +42,7 @@ class Follower {
   std::vector<RatedPost> posts_;
   Vec3 goal_;
   Area vacated_;
-  Vec2 way_out_;  // of there, away from the captain
+  Vec2 way_out_;  // of there, away from the player
   // Seconds.
   double vacated_for_ = 0;
   double until_choice_ = 0;

@@ -24,6 +24,8 @@ constexpr double kBackOff = 25;
 constexpr double kLongestHiding = 25;
 constexpr double kBoldAfterHiding = 20;
 constexpr double kLongestLift = 25;
+constexpr double kLongestStowing = 10;
+constexpr double kOffRouteFor = 20;
 constexpr double kBackOffFor = 12;
 
 constexpr double kWariness = 1.25;  // times a patrol's sight
@@ -44,12 +46,12 @@ Input Hauler::drive(const VehicleState& own, const Briefing& briefing, Wheelman&
     return length(own.body.velocity) < 1 ? setting_down(world, own, input) : input;
   }
   if (std::exchange(carrying_, hold.has_value()) != carrying_) {
-    stowed_ = false;
+    stowing_for_ = 0;
     lifting_for_ = 0;
     if (carrying_) says = RadioLine::kCargoAboard;
   }
-  stowed_ = stowed_ || is_stowed(world, own);
-  if (!stowed_) return stowing(world, own, wheelman.stand(own));
+  stowing_for_ += is_stowed(world, own) ? kLongestStowing : world.tick_seconds();
+  if (stowing_for_ < kLongestStowing) return stowing(world, own, wheelman.stand(own));
   const bool was_hiding = !hiding_places_.empty();
   if (lifting_for_ == 0 && lies_low(own, briefing)) {
     if (!was_hiding) says = RadioLine::kLyingLow;
@@ -78,8 +80,9 @@ Input Hauler::fetch(const VehicleState& own, const Briefing& briefing, Wheelman&
     const Input input = wheelman.stand(own);
     return length(own.body.velocity) < 0.5 ? picking_up(world, own, cargo, input) : input;
   }
-  lifting_for_ = 0;
   const double touching = theater_->radius_of(own) + theater_->radius_of(cargo);
+  const bool is_beside = length(place_of(cargo) - place_of(own)) < touching + 1.5;
+  lifting_for_ = is_beside ? lifting_for_ + world.tick_seconds() : 0;
   return stowing(world, own,
                  travel(own, briefing, wheelman,
                         {place_of(cargo), cargo.body.position.z, touching + 1, touching}));
@@ -90,7 +93,9 @@ Input Hauler::travel(const VehicleState& own, const Briefing& briefing, Wheelman
   const double left = length(end.at - place_of(own));
   const double speed = std::min(is_chased(briefing) ? kFleeingSpeed : kHaulingSpeed,
                                 kDockingSpeed + std::max(left - kDockingFrom, 0.0) / 3);
-  if (briefing.route != nullptr && left > kHaulStride) {
+  off_route_for_ =
+      wheelman.is_baffled() ? kOffRouteFor : off_route_for_ - theater_->world().tick_seconds();
+  if (briefing.route != nullptr && left > kHaulStride && off_route_for_ <= 0) {
     const Polyline line(briefing.route->points);
     const double next = line.project(place_of(own)) + kHaulStride;
     if (next < line.project(end.at))

@@ -30,8 +30,10 @@ class Hauler {
   Theater* theater_;
   std::vector<RatedPost> hiding_places_;
   bool carrying_ = false;
-  bool stowed_ = true;
   // Seconds.
+  double stowing_for_ = 0;
+  double off_route_for_ = 0;  // since it led where there is no way
+
   double lifting_for_ = 0;
   double hidden_for_ = 0;
   double until_hiding_ = 0;

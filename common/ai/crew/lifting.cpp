@@ -72,6 +72,16 @@ bool is_stowed(const World& world, const VehicleState& own) {
   return distance(widen(claw.state.target), claw.rest()) < kStowedWithin;
 }
 
+std::optional<Input> opening_spare_claws(const World& world, const VehicleState& own, Input input) {
+  const VehicleParams& params = world.params(own.model);
+  for (std::size_t i = *first_claw(params) + 1; i < own.arms.size(); ++i) {
+    if (params.arms[i].harpoon || !own.arms[i].hold) continue;
+    input.grip = select_arm(world, own, i, input) && !own.controls.grip;
+    return input;
+  }
+  return std::nullopt;
+}
+
 Input picking_up(const World& world, const VehicleState& own, const VehicleState& load,
                  Input input) {
   const Claw claw(world, own);

@@ -1,6 +1,7 @@
 // Takes a load aboard with a vehicle's first claw, and sets it down. The vehicle has a claw.
 #pragma once
 
+#include <optional>
 #include "common/sim/world.h"
 
 namespace switchback {
@@ -10,6 +11,8 @@ bool can_reach(const World& world, const VehicleState& own, const VehicleState& 
 // Whether the claw is back at its place of rest, so that the vehicle can drive.
 bool is_stowed(const World& world, const VehicleState& own);
 
+// Nothing unless another claw holds something, as a player may have left it.
+std::optional<Input> opening_spare_claws(const World& world, const VehicleState& own, Input input);
 // Each returns the input with the arm's controls set.
 Input picking_up(const World& world, const VehicleState& own, const VehicleState& load,
                  Input input);

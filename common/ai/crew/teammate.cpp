@@ -28,7 +28,10 @@ Input Teammate::drive(const VehicleState& own, const Briefing& briefing) {
   const Doing next = decide(own, briefing);
   if (std::exchange(doing_, next) != next && next == Doing::kRescuing)
     says_ = RadioLine::kComingToHelp;
-  const Input input = act(own, briefing);
+  Input input = act(own, briefing);
+  if (first_claw(theater_->world().params(own.model))) {
+    input = opening_spare_claws(theater_->world(), own, with_aim(input, {})).value_or(input);
+  }
   return quantized(role_ == CrewRole::kEscort ? returning_fire(own, briefing, input) : input);
 }
 

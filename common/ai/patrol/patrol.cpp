@@ -54,6 +54,18 @@ void Patrol::look(const VehicleState& own, std::span<const VehicleState* const> 
   unseen_for_ = plainest > 0 ? 0 : unseen_for_ + world.tick_seconds();
   suspicion_.perceive(plainest, world.tick_seconds());
   if (task_ != PatrolTask::kRounds) suspicion_.keep_distracted();
+
+  // One that is hit knows where to look.
+  const int damage = own.condition ? own.condition->damage : 0;
+  const bool is_hit = std::exchange(damage_, damage) < damage;
+  if (!is_hit || plainest > 0 || intruders.empty()) return;
+  const auto gap = [&](const VehicleState* other) {
+    return length(place_of(*other) - place_of(own));
+  };
+  const VehicleState* nearest = std::ranges::min(intruders, {}, gap);
+  if (gap(nearest) > 2 * beat_.sight) return;
+  sighting_ = place_of(*nearest);
+  suspicion_.keep_distracted();
 }
 
 void Patrol::assign(PatrolTask task, Vec2 place, double delay) {

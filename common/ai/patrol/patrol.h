@@ -64,6 +64,7 @@ class Patrol {
   std::size_t corner_ = 1;      // of its beat, that it makes for
   std::optional<Vec2> detour_;  // to where someone could hide
   int sweeps_ = 0;
+  int damage_ = 0;  // that it had a tick ago
   VehicleId quarry_ = kNoVehicle;
   Vec2 sighting_;
   // Seconds.

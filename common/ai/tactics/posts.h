@@ -23,6 +23,7 @@ class PostMap {
   PostMap(const World& world, NavMesh& mesh);
 
   NavMesh& mesh() const { return mesh_; }
+  const std::vector<Post>& set_in_level() const { return set_; }
   std::vector<Post> near(Vec2 at, double radius);
   // Whether the ground is steep there, with little room across the slope, or the level says so.
   bool is_climb(const Vec3& at);

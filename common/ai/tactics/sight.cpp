@@ -8,7 +8,8 @@
 namespace switchback {
 namespace {
 
-constexpr double kEarshot = 10;  // m, within which the angle does not matter
+constexpr double kHighestInGrass = 3;  // m, of a center of mass
+constexpr double kEarshot = 10;        // m, within which the angle does not matter
 
 }  // namespace
 
@@ -26,10 +27,11 @@ double plainness(const World& world, const VehicleState& watcher, const Sight& s
   const Vec3 apart = other.body.position - watcher.body.position;
   const double gap = length(apart);
   if (gap >= sight.range) return 0;
-  const double range =
-      world.level().grass_hides(other.body.position.xy(), length(other.body.velocity))
-          ? std::min(sight.grass_range, sight.range)
-          : sight.range;
+  const Vec3& at = other.body.position;
+  const bool is_low = at.z < world.level().terrain.height_at(at.xy()) + kHighestInGrass;
+  const double range = is_low && world.level().grass_hides(at.xy(), length(other.body.velocity))
+                           ? std::min(sight.grass_range, sight.range)
+                           : sight.range;
   const double bearing = turn_between(rotate(watcher.body.orientation, kForward).xy(), apart.xy());
   const bool in_view = gap < range && (gap < kEarshot || std::abs(bearing) <= sight.half_angle);
   return in_view && has_line_of_sight(world, watcher, other) ? 1 - gap / range : 0;

@@ -20,7 +20,8 @@ const char* objection_to(const std::string& key, const VehicleParams& params) {
   const VehicleModel model(params);
   const Outline& outline = model.outline();
   if (key == "repair_pack" || key.starts_with("cargo"))
-    return outline.anchored ? "must not be anchored" : nullptr;
+    return outline.anchored || !seats_of(params).empty() ? "must be a loose thing, with no seat"
+                                                         : nullptr;
   if (outline.top_speed == 0 || outline.habitat == Habitat::kWater ||
       outline.habitat == Habitat::kAir) {
     return "must drive on land, under its own power";

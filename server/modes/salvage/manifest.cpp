@@ -5,12 +5,16 @@
 #include <ranges>
 
 #include "common/ai/crew/leader.h"
+#include "common/sim/spawning.h"
 #include "server/authority/authority.h"
 
 namespace switchback {
 namespace {
 
 constexpr double kSetDownSpeed = 0.5;  // m/s
+constexpr double kSetDownTime = 0.5;   // s
+constexpr double kUnloadedAfter = 30;  // s
+constexpr double kAtItsSite = 8;       // m
 constexpr double kSunkDepth = 0.5;     // m of water over its middle
 constexpr double kNearItsSite = 40;    // m, past which its route no longer leads to it
 
@@ -32,14 +36,19 @@ MapPoint map_point(Vec2 at) {
 Manifest::Manifest(Authority& authority, const SalvagePlan& plan)
     : authority_(authority), plan_(plan) {
   for (const LeadRoute& route : plan.routes) backward_.push_back(backward(route));
-  for (const CargoSite& site : plan.cargo) put_at_site(cargo_.emplace_back(Cargo{&site}));
+  for (const CargoSite& site : plan.cargo) put(cargo_.emplace_back(Cargo{&site}), site.at);
 }
 
-void Manifest::put_at_site(Cargo& cargo) {
+void Manifest::put(Cargo& cargo, Vec2 at) {
   if (cargo.vehicle != kNoVehicle) authority_.apply(Despawn{cargo.vehicle});
-  cargo.vehicle =
-      authority_.spawn(*authority_.level_model(cargo.site->vehicle), Placement{cargo.site->at});
-  cargo.at = cargo.site->at;
+  cargo = {.site = cargo.site,
+           .vehicle = authority_.spawn(*authority_.level_model(cargo.site->vehicle), Placement{at}),
+           .at = at};
+}
+
+void Manifest::recall(const Cargo& cargo) {
+  if (length(cargo.at - cargo.site->at) > kAtItsSite)
+    put(cargo_[static_cast<std::size_t>(&cargo - cargo_.data())], cargo.site->at);
 }
 
 bool Manifest::is_sunk(const VehicleState& vehicle) const {
@@ -47,7 +56,7 @@ bool Manifest::is_sunk(const VehicleState& vehicle) const {
   return authority_.world().level().water_height_at(at.xy()).value_or(at.z) > at.z + kSunkDepth;
 }
 
-int Manifest::update() {
+void Manifest::find_holders() {
   const World& world = authority_.world();
   for (Cargo& cargo : cargo_) cargo.holder = kNoVehicle;
   for (const VehicleState& vehicle : world.state().vehicles) {
@@ -57,17 +66,35 @@ int Manifest::update() {
       if (held != cargo_.end()) held->holder = vehicle.id;
     }
   }
+}
+
+void Manifest::follow_carried(Cargo& cargo, const VehicleState& vehicle,
+                              std::span<const VehicleId> crew) {
+  const World& world = authority_.world();
+  if (length(vehicle.body.position.xy() - cargo.at) > kAtItsSite)
+    cargo.at = vehicle.body.position.xy();
+  cargo.still_for = 0;
+  cargo.abandoned_for =
+      std::ranges::count(crew, cargo.holder) > 0 ? 0 : cargo.abandoned_for + world.tick_seconds();
+  if (cargo.abandoned_for > kUnloadedAfter) put(cargo, find_safe_place(world, vehicle).at);
+}
+
+int Manifest::update(std::span<const VehicleId> crew) {
+  const World& world = authority_.world();
+  find_holders();
   int delivered = 0;
   for (Cargo& cargo : cargo_) {
-    if (cargo.delivered || cargo.holder != kNoVehicle) continue;
     const VehicleState* vehicle = world.find(cargo.vehicle);
-    if (vehicle == nullptr || is_sunk(*vehicle)) {
-      put_at_site(cargo);
+    if (vehicle == nullptr) continue;
+    if (cargo.holder != kNoVehicle) {
+      follow_carried(cargo, *vehicle, crew);
       continue;
     }
     cargo.at = vehicle->body.position.xy();
-    if (plan_.home.depth_at(cargo.at) < 0 || length(vehicle->body.velocity) > kSetDownSpeed)
-      continue;
+    cargo.still_for =
+        length(vehicle->body.velocity) < kSetDownSpeed ? cargo.still_for + world.tick_seconds() : 0;
+    if (is_sunk(*vehicle)) recall(cargo);
+    if (plan_.home.depth_at(cargo.at) < 0 || cargo.still_for < kSetDownTime) continue;
     cargo.delivered = true;
     authority_.apply(Despawn{cargo.vehicle});
     ++delivered;

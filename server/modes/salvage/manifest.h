@@ -16,7 +16,10 @@ struct Cargo {
   VehicleId vehicle = kNoVehicle;
   VehicleId holder = kNoVehicle;
   bool delivered = false;
-  Vec2 at;  // where it last lay
+  Vec2 at;  // roughly, while it is carried
+  // Seconds.
+  double still_for = 0;
+  double abandoned_for = 0;  // in a claw that nobody drives
 };
 
 class Manifest {
@@ -25,7 +28,9 @@ class Manifest {
   Manifest(Authority& authority, const SalvagePlan& plan);
 
   // Once a tick. Returns how many came home in it.
-  int update();
+  int update(std::span<const VehicleId> crew);
+  // Takes one that lies where it cannot be reached back to its site.
+  void recall(const Cargo& cargo);
   // Takes what is left out of the world.
   void clear();
 
@@ -40,7 +45,9 @@ class Manifest {
   std::vector<CargoStatus> status() const;
 
  private:
-  void put_at_site(Cargo& cargo);
+  void put(Cargo& cargo, Vec2 at);
+  void find_holders();
+  void follow_carried(Cargo& cargo, const VehicleState& vehicle, std::span<const VehicleId> crew);
   bool is_sunk(const VehicleState& vehicle) const;
 
   Authority& authority_;

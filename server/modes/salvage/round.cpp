@@ -45,7 +45,7 @@ void SalvageRound::post_patrol(const Beat& beat, Random& random) {
 }
 
 SalvageNews SalvageRound::update(const Muster& muster) {
-  const SalvageNews news{manifest_.update(), revival_.update(muster.crew)};
+  const SalvageNews news{manifest_.update(muster.crew), revival_.update(muster.crew)};
   for (const VehicleId id : guards_) {
     if (!is_patrol(id) || !authority_.player_drives(id)) continue;
     squad_.remove(id);
@@ -83,15 +83,14 @@ std::vector<Threat> SalvageRound::threats() const {
   return found;
 }
 
-void SalvageRound::clear() {
+std::vector<VehicleId> SalvageRound::clear() {
   manifest_.clear();
   revival_.clear();
-  const std::vector<RosterEntry> players = authority_.players();
   for (const VehicleId id : guards_) {
     authority_.list_driver(id, "");
     authority_.park(id);
-    if (std::ranges::count(players, id, &RosterEntry::vehicle) == 0) authority_.apply(Despawn{id});
   }
+  return guards_;
 }
 
 bool SalvageRound::is_patrol(VehicleId vehicle) const {

@@ -24,8 +24,8 @@ class SalvageRound {
 
   // Once for each tick of play.
   SalvageNews update(const Muster& muster);
-  // Takes what it brought out of the world.
-  void clear();
+  // Takes its cargo and packs out of the world, and returns the patrols' vehicles, parked.
+  std::vector<VehicleId> clear();
 
   // Whether it is one of the patrols, and no player has taken it.
   bool is_patrol(VehicleId vehicle) const;

@@ -24,9 +24,9 @@ const SalvagePlan& checked_plan(const Venue& venue) {
         fmt::format("salvage needs a level with a [salvage] table, such as valley, and {} has none",
                     in_quotes(level.name)));
   }
-  if (venue.opponents.all().size() > SalvageMode::kMostTeammates) {
-    throw InputError(fmt::format("--ai: a salvage crew has at most {} AI teammates",
-                                 SalvageMode::kMostTeammates));
+  if (venue.opponents.all().size() > kMaxTeammates) {
+    throw InputError(
+        fmt::format("--ai: a salvage crew has at most {} AI teammates", kMaxTeammates));
   }
   SalvagePlan::for_each_vehicle(
       *level.salvage, [&](const std::string& /*key*/, const std::string& name) {
@@ -177,8 +177,20 @@ void SalvageMode::close_round(bool complete) {
 }
 
 void SalvageMode::drop_round() {
-  if (round_) round_->clear();
+  if (round_) {
+    const std::vector<VehicleId> guards = round_->clear();
+    leftovers_.insert(leftovers_.end(), guards.begin(), guards.end());
+  }
   round_.reset();
+  // One that a player has taken stays for as long as anyone is in it.
+  const std::vector<RosterEntry> players =
+      leftovers_.empty() ? std::vector<RosterEntry>() : venue_.authority.players();
+  std::erase_if(leftovers_, [&](VehicleId id) {
+    if (std::ranges::count(players, id, &RosterEntry::vehicle) > 0) return false;
+    venue_.authority.apply(Despawn{id});
+    return true;
+  });
+  std::erase_if(muster_.crew, [&](VehicleId id) { return world_.find(id) == nullptr; });
 }
 
 // As good as new, and facing the first cargo. A boat stays on its water.

@@ -15,8 +15,6 @@ namespace switchback {
 
 class SalvageMode final : public Mode {
  public:
-  static constexpr std::size_t kMostTeammates = 16;
-
   // Throws InputError if the level has no plan, or there are too many opponents.
   SalvageMode(const Venue& venue, const MatchSettings& settings);
 
@@ -54,6 +52,7 @@ class SalvageMode final : public Mode {
   Muster muster_;
   std::set<std::uint32_t> greeted_;  // players who have been brought home once
   std::optional<SalvageRound> round_;
+  std::vector<VehicleId> leftovers_;  // the patrols' vehicles of earlier rounds
   SalvageResult result_;
   SalvageStatus status_{.phase = RacePhase::kWaiting};
   SalvageStatus published_;

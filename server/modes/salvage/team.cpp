@@ -9,6 +9,9 @@
 namespace switchback {
 namespace {
 
+constexpr int kSecondsToMakeWay = 90;
+constexpr double kHaulersWay = 40;       // m
+constexpr double kWorthTurningFor = 60;  // m by which another cargo is nearer
 constexpr int kSecondsBetweenCalls = 4;  // of one teammate
 
 }  // namespace
@@ -19,7 +22,7 @@ CrewRole role_of(std::size_t opponent) {
   return role == CrewRole::kScout && opponent >= 4 ? CrewRole::kEscort : role;
 }
 
-Team::Team(Authority& authority, Theater& theater, const Manifest& manifest, Revival& revival,
+Team::Team(Authority& authority, Theater& theater, Manifest& manifest, Revival& revival,
            std::uint64_t seed)
     : authority_(authority),
       theater_(theater),
@@ -38,6 +41,7 @@ void Team::update(const Muster& muster, std::span<const Threat> threats) {
     const VehicleId last_wreck = std::exchange(member.wreck, wreck_for(own, member, muster));
     Briefing briefing = brief(own, member, member.cargo == nullptr ? turn++ : 0);
     briefing.threats = threats;
+    briefing.players = muster.players;
     const bool throws = briefing.may_throw && own.controls.fire && last_wreck == member.wreck;
     authority_.drive(id, member.mate.drive(own, briefing));
     const std::optional<RadioLine> line = throws ? RadioLine::kCatch : member.mate.says();
@@ -71,30 +75,74 @@ void Team::enlist(const Muster& muster) {
 // The lifting is left to players who can do it.
 void Team::share_out_cargo(const Muster& muster) {
   const bool players_lift = std::ranges::any_of(muster.players, [&](VehicleId id) {
-    return first_claw(world_.params(world_.find(id)->model)).has_value();
+    return world_.find(id) != nullptr && first_claw(world_.params(world_.find(id)->model));
   });
   std::vector<const Cargo*> claimed;
   for (auto& [id, member] : members_) {
     if (member.mate.role() != CrewRole::kHauler) continue;
     const Cargo* last = std::exchange(member.cargo, manifest_.held_by(id));
-    if (member.cargo != nullptr || players_lift) continue;
-    const bool keeps_on = last != nullptr && !last->delivered && last->holder == kNoVehicle &&
-                          std::ranges::count(claimed, last) == 0;
-    member.cargo = keeps_on ? last : manifest_.nearest_lying(place_of(*world_.find(id)), claimed);
+    const bool is_free = last != nullptr && !last->delivered && last->holder == kNoVehicle;
+    if (member.cargo == nullptr && is_free && !players_lift) member.cargo = last;
+    if (is_getting_nowhere(id, member)) {
+      manifest_.recall(*member.cargo);
+      shelved_.push_back(std::exchange(member.cargo, nullptr));
+    }
+    claimed.push_back(member.cargo);
+  }
+  for (auto& [id, member] : members_) {
+    if (member.mate.role() != CrewRole::kHauler || member.cargo != nullptr || players_lift)
+      continue;
+    std::vector<const Cargo*> but = claimed;
+    but.insert(but.end(), shelved_.begin(), shelved_.end());
+    member.cargo = manifest_.nearest_lying(place_of(*world_.find(id)), but);
+    if (member.cargo == nullptr) shelved_.clear();
     claimed.push_back(member.cargo);
   }
 }
 
-// A player's comes first, and then the nearest. Anyone stands in when no recovery vehicle runs.
+bool Team::is_getting_nowhere(VehicleId hauler, Member& member) const {
+  const VehicleState& own = *world_.find(hauler);
+  const bool fetches =
+      member.cargo != nullptr && member.cargo->holder == kNoVehicle && !own.is_wrecked();
+  const bool is_late =
+      world_.tick() > member.marked_at + Tick{kSecondsToMakeWay} * world_.tick_rate();
+  const bool made_way = !fetches || length(place_of(own) - member.mark) > kHaulersWay;
+  if (!made_way && !is_late) return false;
+  member.mark = place_of(own);
+  member.marked_at = world_.tick();
+  return !made_way;
+}
+
+// It keeps to one until another is much nearer, so that a captain who wavers between two does not
+// send the scout back and forth.
+const Cargo* Team::cargo_to_show(VehicleId captain, const Cargo* last) const {
+  const auto hauler = members_.find(captain);
+  if (const Cargo* own =
+          hauler != members_.end() ? hauler->second.cargo : manifest_.held_by(captain))
+    return own;
+  const Vec2 at = place_of(*world_.find(captain));
+  const Cargo* nearest = manifest_.nearest_lying(at);
+  const bool keeps_on = last != nullptr && !last->delivered && last->holder == kNoVehicle &&
+                        length(last->at - at) < length(nearest->at - at) + kWorthTurningFor;
+  return keeps_on ? last : nearest;
+}
+
+// A player's comes first, and then the nearest. Others stand in when no recovery vehicle runs.
 VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
                           const Muster& muster) const {
-  const auto recovers = [&](const auto& entry) {
-    return entry.second.mate.role() == CrewRole::kRecovery &&
-           !world_.find(entry.first)->is_wrecked();
+  // A hauler with work to do is the last resort.
+  const auto standing_of = [](const Member& each) {
+    return each.mate.role() == CrewRole::kRecovery ? 0 : each.cargo == nullptr ? 1 : 2;
   };
-  const CrewRole role = member.mate.role();
-  if (role != CrewRole::kRecovery &&
-      (member.cargo != nullptr || std::ranges::any_of(members_, recovers)))
+  const auto is_better = [&](const auto& other) {
+    return standing_of(other.second) < standing_of(member) &&
+           !world_.find(other.first)->is_wrecked();
+  };
+  const auto is_wreck = [&](VehicleId id) {
+    return world_.find(id) != nullptr && world_.find(id)->is_wrecked();
+  };
+  if (std::ranges::any_of(members_, is_better) ||
+      (member.cargo != nullptr && std::ranges::none_of(muster.players, is_wreck)))
     return kNoVehicle;
   VehicleId best = kNoVehicle;
   std::pair least{true, Box::kFar};
@@ -111,7 +159,7 @@ VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
 }
 
 // Those with no cargo are dealt out to the captains in turn.
-Briefing Team::brief(const VehicleState& own, const Member& member, std::size_t turn) const {
+Briefing Team::brief(const VehicleState& own, Member& member, std::size_t turn) const {
   Briefing briefing{.home = plan_.home, .wreck = world_.find(member.wreck)};
   briefing.may_throw = briefing.wreck != nullptr && !own.is_wrecked() && member.packs > 0 &&
                        member.mate.role() == CrewRole::kRecovery &&
@@ -124,6 +172,7 @@ Briefing Team::brief(const VehicleState& own, const Member& member, std::size_t 
   if (captains_.empty() || captains_[turn % captains_.size()] == own.id) return briefing;
   const VehicleId captain = captains_[turn % captains_.size()];
   briefing.captain = world_.find(captain);
+  if (briefing.captain == nullptr) return briefing;
   briefing.rank = turn / captains_.size();
   for (const auto& [id, other] : members_) {
     const std::span<const RatedPost> posts = other.mate.posts();
@@ -131,10 +180,8 @@ Briefing Team::brief(const VehicleState& own, const Member& member, std::size_t 
       briefing.taken.push_back(
           {posts.front().post.at.xy(), theater_.radius_of(*world_.find(id)) + 2});
   }
-  const auto hauler = members_.find(captain);
-  const Cargo* cargo = hauler != members_.end() ? hauler->second.cargo : manifest_.held_by(captain);
-  if (cargo == nullptr) cargo = manifest_.nearest_lying(place_of(*briefing.captain));
-  if (cargo != nullptr) briefing.route = manifest_.route_for(*cargo);
+  member.showing = cargo_to_show(captain, member.showing);
+  if (member.showing != nullptr) briefing.route = manifest_.route_for(*member.showing);
   return briefing;
 }
 

@@ -24,7 +24,7 @@ struct Muster {
 class Team {
  public:
   // All of these outlive it.
-  Team(Authority& authority, Theater& theater, const Manifest& manifest, Revival& revival,
+  Team(Authority& authority, Theater& theater, Manifest& manifest, Revival& revival,
        std::uint64_t seed);
 
   // Once a tick: drives the teammates, and passes on what they say.
@@ -41,25 +41,32 @@ class Team {
   struct Member {
     Teammate mate;
     int packs = 0;
-    const Cargo* cargo = nullptr;
+    const Cargo* cargo = nullptr;  // that it hauls
     VehicleId wreck = kNoVehicle;
     Tick next_call = 0;
+    const Cargo* showing = nullptr;  // the way to
+    // Where a hauler last made way, and when.
+    Vec2 mark;
+    Tick marked_at = 0;
   };
 
   void enlist(const Muster& muster);
   void share_out_cargo(const Muster& muster);
   VehicleId wreck_for(const VehicleState& own, const Member& member, const Muster& muster) const;
-  Briefing brief(const VehicleState& own, const Member& member, std::size_t turn) const;
+  bool is_getting_nowhere(VehicleId hauler, Member& member) const;
+  const Cargo* cargo_to_show(VehicleId captain, const Cargo* last) const;
+  Briefing brief(const VehicleState& own, Member& member, std::size_t turn) const;
 
   Authority& authority_;
   Theater& theater_;
   const World& world_;
   const SalvagePlan& plan_;
-  const Manifest& manifest_;
+  Manifest& manifest_;
   Revival& revival_;
   Random random_;
   std::map<VehicleId, Member> members_;
   std::vector<VehicleId> captains_;
+  std::vector<const Cargo*> shelved_;  // that a hauler could not get, until there is no other
 };
 
 }  // namespace switchback

@@ -171,7 +171,9 @@ TEST(FrictionCircle, OfEveryKindIsNeverLeftAndIsReachedInASlide) {
       const VehicleState before = rig.state();
       for (const double shove : {0, 25}) {
         rig.edit([&](VehicleState& state) {
-          state.body.velocity += rotate(state.body.orientation, kLeft) * shove;
+          // Along the ground, even if it leans.
+          state.body.velocity +=
+              normalized(cross(kUp, rotate(state.body.orientation, kForward))) * shove;
         });
         for (const WheelReading& wheel : rig.reading().wheels) {
           if (length(wheel.force) == 0) continue;
