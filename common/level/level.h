@@ -257,6 +257,7 @@ struct Level {
   std::optional<Course> race;
   std::optional<Arena> arena;
   std::vector<Area> tall_grass;
+  std::vector<Route> trails;  // unmarked ways, on which nothing tall is drawn
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
@@ -284,7 +285,7 @@ struct Level {
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
        field("routes", routes), field("race", race), field("arena", arena),
-       field("tall_grass", tall_grass));
+       field("tall_grass", tall_grass), field("trails", trails));
   }
 };
 

@@ -14,14 +14,16 @@ std::vector<Clearing> clearings_of(const Level& level) {
   constexpr double kSpawnRadius = 6;  // m
   constexpr double kWayOut = 50;      // m
   std::vector<Clearing> clearings;
-  for (const Route& route : level.routes) {
+  const auto add_route = [&](const Route& route, bool grassy) {
     const std::size_t count = route.points.size();
     for (std::size_t leg = 0; leg + (route.closed ? 0 : 1) < count; ++leg) {
       const std::size_t next = (leg + 1) % count;
       clearings.push_back({route.points[leg], route.points[next],
-                           std::max(route.width_at(leg), route.width_at(next)) / 2});
+                           std::max(route.width_at(leg), route.width_at(next)) / 2, grassy});
     }
-  }
+  };
+  for (const Route& route : level.routes) add_route(route, false);
+  for (const Route& trail : level.trails) add_route(trail, true);
   const auto add_spawns = [&](const std::vector<SpawnPoint>& spawns) {
     for (const SpawnPoint& spawn : spawns) {
       const double heading = radians(spawn.heading_deg);

@@ -18,7 +18,7 @@ struct Clearing {
   double distance_to(Vec2 at) const;
 };
 
-// Of routes, spawn points and the way out of them, starting grids and the paths of movers.
+// Of routes, trails, spawn points and the way out of them, starting grids and the paths of movers.
 std::vector<Clearing> clearings_of(const Level& level);
 
 }  // namespace switchback::desktop

@@ -99,6 +99,7 @@ std::vector<Plant> Sower::sow(const Plot& plot) const {
     }
   }
   if (plot.layer != Layer::kShrubs) return plants;
+  std::erase_if(near, [](const Clearing& clearing) { return clearing.grassy; });
   for (const Plant& tuft : tall_grass(corner, plan.plot_side, random)) {
     if (has_room(tuft, plan.margin, near)) plants.push_back(tuft);
   }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kLiftingRange = 12;  // m
 constexpr double kRescueRange = 80;
-constexpr Color kHomeFlag{90, 220, 130};
+constexpr Color kHomePole{40, 255, 150};
 
 }  // namespace
 
@@ -60,14 +60,13 @@ std::string_view radio_text(RadioLine line) {
 }
 
 void add_home(const World& world, const Area& home, Scene& scene) {
-  constexpr int kFlags = 24;
-  for (int i = 0; i < kFlags; ++i) {
+  constexpr int kPoles = 24;
+  for (int i = 0; i < kPoles; ++i) {
     const Vec2 at =
         home.center +
-        Vec2{std::cos(2 * kPi * i / kFlags), std::sin(2 * kPi * i / kFlags)} * home.radius;
+        Vec2{std::cos(2 * kPi * i / kPoles), std::sin(2 * kPi * i / kPoles)} * home.radius;
     const Vec3 foot{at.x, at.y, world.ground_height(at).value_or(0)};
-    scene.solids.push_back(
-        stretched(glowing_rod(), foot, foot + kUp * 2.5, {0.16, 0.16}, kHomeFlag));
+    scene.solids.push_back(stretched(unit_rod(), foot, foot + kUp * 2.5, {0.25, 0.25}, kHomePole));
   }
 }
 

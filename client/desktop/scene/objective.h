@@ -20,7 +20,7 @@ Vec2 whereabouts(const Fleet& fleet, VehicleId vehicle, const MapPoint& said);
 std::optional<Objective> objective_of(const World& world, const Fleet& fleet,
                                       const SalvageStatus& status, const VehicleState& own);
 std::string_view radio_text(RadioLine line);
-// A ring of flags around home.
+// A ring of poles around home.
 void add_home(const World& world, const Area& home, Scene& scene);
 
 }  // namespace switchback::desktop

@@ -56,7 +56,8 @@ Input Hauler::drive(const VehicleState& own, const Briefing& briefing, Wheelman&
   if (lifting_for_ == 0 && lies_low(own, briefing)) {
     if (!was_hiding) says = RadioLine::kLyingLow;
     const Vec3& post = hiding_places_.front().post.at;
-    const bool in_grass = world.level().grass_depth_at(place_of(own)) > theater_->radius_of(own);
+    const bool in_grass =
+        world.level().grass_depth_at(place_of(own)) > 2 * theater_->radius_of(own);
     return in_grass ? wheelman.stand(own) : wheelman.go(own, {post.xy(), post.z}, kHaulingSpeed);
   }
   if (!carrying_) return fetch(own, briefing, wheelman);

@@ -22,6 +22,15 @@ void prepend(const std::vector<T>& own, std::vector<T>& generated) {
   generated.insert(generated.begin(), own.begin(), own.end());
 }
 
+std::vector<Route> trails_of(const SalvagePlan& plan) {
+  const Area& home = plan.home;
+  std::vector<Route> trails{
+      {.points = {home.center, home.center}, .width = std::min(2 * home.radius, 1000.0)}};
+  for (const CargoSite& cargo : plan.cargo) trails.push_back({.points = {cargo.at, cargo.at}});
+  for (const LeadRoute& route : plan.routes) trails.push_back({.points = route.points});
+  return trails;
+}
+
 Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>& problems) {
   const SurfaceTable surfaces(file, problems);
   Level level = bake_terrain(file, path, surfaces, problems);
@@ -41,6 +50,7 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   level.traffic = resolve_traffic(file.traffic, path, level, problems);
   level.tall_grass = file.tall_grass;
   if (file.salvage) level.salvage = resolve_salvage(*file.salvage, path, level, problems);
+  if (level.salvage) level.trails = trails_of(*level.salvage);
   add_solids(file.solids, surfaces, level, problems);
   add_meshes(file.meshes, path, surfaces, level, problems);
   prepend(find_problems(level), problems);
