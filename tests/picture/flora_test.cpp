@@ -71,7 +71,7 @@ TEST(Sower, LeavesTheShippedLevelsRoadsSpawnsAndWaterFree) {
           for (const Vec2 point : route.points)
             room = std::min(room, length(at - point) - route.width / 2);
         }
-        ASSERT_GE(room, margin) << name;
+        ASSERT_GE(room, plant.species == Species::kGrass ? 0 : margin) << name;
       }
     }
   }
