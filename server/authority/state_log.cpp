@@ -75,9 +75,14 @@ void StateLog::match_vehicles(const WorldState& state) {
   std::erase_if(appearances_,
                 [&](const Appearance& appearance) { return !remembers(appearance.tick); });
   std::erase_if(vehicles_, [&](const VehicleLog& log) {
-    const bool gone = state.find(log.id) == nullptr;
-    if (gone) free_columns_.push_back(log.column);
-    return gone;
+    if (state.find(log.id) != nullptr) return false;
+    free_columns_.push_back(log.column);
+    // Or each column would in time keep room for the largest vehicle that it ever had.
+    for (Tick tick = tick_; tick >= 0 && remembers(tick); --tick) {
+      const std::vector<QuantizedState>* row = rows_.find(tick);
+      if (row != nullptr && log.column < row->size()) rows_.put(tick)[log.column] = {};
+    }
+    return true;
   });
   for (std::size_t i = 0; i < state.vehicles.size(); ++i) {
     const VehicleState& vehicle = state.vehicles[i];
