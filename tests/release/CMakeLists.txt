@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+switchback_tests(release_tests switchback_ops switchback_test_process nlohmann_json::nlohmann_json)
+add_dependencies(release_tests switchback-server switchback-bots switchback-lab switchback-import)
