@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "client/desktop/render/renderer.h"
+#include "client/desktop/render/shader_sources.h"
 #include "client/desktop/scene/bayer.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
@@ -86,6 +87,29 @@ TEST_F(Rendering, ASolidFadesByTheBayerMatrixAsTheEyeNearsIt) {
   }
   scene.view.fade_distance = 0;
   EXPECT_EQ(dithered_share(scene), 1);
+}
+
+// OpenGL 3.3 lets a driver leave anything in an attribute after a draw that had an array for it.
+TEST_F(Rendering, AMeshWithNoTextureIgnoresWhatAnEarlierDrawLeftBehind) {
+  MeshBuilder wall;
+  wall.box({0, -1, -1}, {1, 1, 1}, {.color = {200, 0, 0}});
+  const Scene scene{.view = through_a_lens({-5, 0, 0}, {}), .solids = {{wall.finish()}}};
+  const Image first = draw(scene);
+  GLint attributes = 0;
+  glGetIntegerv(GL_MAX_VERTEX_ATTRIBS, &attributes);
+  for (GLint i = 1; i < attributes; ++i) glVertexAttrib4f(static_cast<GLuint>(i), 1, 1, 1, 1);
+  EXPECT_TRUE(draw(scene) == first);
+}
+
+// GLSL leaves derivatives undefined once a neighboring pixel may have been discarded.
+TEST(Shaders, NeedNoNeighboringPixelAfterADiscard) {
+  for (const char* name : {"piece", "plant", "skid", "sky", "sprite", "terrain"}) {
+    const std::string_view source = shader_source(name);
+    ASSERT_FALSE(source.empty()) << name;
+    for (const char* call : {"texture(", "noise_at(", "fwidth(", "dFdx(", "dFdy("}) {
+      EXPECT_EQ(source.find(call, source.find("discard;")), std::string_view::npos) << name << call;
+    }
+  }
 }
 
 TEST_F(Rendering, ATreeFadesByTheBayerMatrixToo) {

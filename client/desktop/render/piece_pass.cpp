@@ -5,6 +5,8 @@
 namespace switchback::desktop {
 namespace {
 
+constexpr GLuint kUvAttribute = 9;
+
 std::array<float, 12> packed(const Frame& frame, const Vec3& scale, const Vec3& eye) {
   std::array<float, 12> floats{};
   std::size_t next = 0;
@@ -44,7 +46,7 @@ PiecePass::Batch::Batch(const DrawnMesh& mesh) {
   gl::attribute(3, 4, GL_UNSIGNED_BYTE, sizeof(Vertex), offsetof(Vertex, material.tinted));
   if (!mesh.uvs.empty()) {
     gl::upload<std::array<float, 3>>(GL_ARRAY_BUFFER, uvs, mesh.uvs, GL_STATIC_DRAW);
-    gl::attribute(9, 3, GL_FLOAT, sizeof(mesh.uvs[0]), 0);
+    gl::attribute(kUvAttribute, 3, GL_FLOAT, sizeof(mesh.uvs[0]), 0);
   }
   glBindBuffer(GL_ARRAY_BUFFER, instance_buffer.name());
   for (GLuint column = 0; column < 4; ++column) {
@@ -70,6 +72,8 @@ void PiecePass::draw(std::span<const Piece> pieces, const Vec3& eye, const Filte
     if (batch.instances.empty()) continue;
     glBindVertexArray(batch.layout.name());
     gl::upload<Instance>(GL_ARRAY_BUFFER, batch.instance_buffer, batch.instances, GL_STREAM_DRAW);
+    // What a mesh with no such array reads. A draw with one leaves this undefined.
+    glVertexAttrib3f(kUvAttribute, 0, 0, 0);
     const TextureRun whole{mesh->vertices.size()};
     GLint first = 0;
     for (const TextureRun& run :

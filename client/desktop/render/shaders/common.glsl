@@ -81,10 +81,10 @@ float sunlit(vec3 position, vec3 normal) {
   float lit = 0.0;
   for (int tap = 0; tap < 4; ++tap) {
     vec2 offset = (vec2(tap & 1, tap >> 1) - 0.5) * 1.2 * texel;
-    lit += 0.25 * texture(shadow_map, place + vec3(offset, 0.0));
+    lit += 0.25 * textureLod(shadow_map, place + vec3(offset, 0.0), 0.0);
   }
 #else
-  float lit = texture(shadow_map, place);
+  float lit = textureLod(shadow_map, place, 0.0);
 #endif
   return max(lit, border);
 }

@@ -57,6 +57,8 @@ void main() {
 #else
   vec3 normal = normalize(surface_normal);
   vec3 ray = normalize(position);
+  // A mipmap's level comes from neighboring pixels, which are lost to a discard or a branch.
+  vec4 uv_slopes = vec4(dFdx(uv.xy), dFdy(uv.xy));
   // A matte floor hides nothing, and must not open under a low camera.
   bool is_floor = normal.z > 0.7 && shine.x == 0.0;
   if (!is_floor && dithered_away(position, fade_distance)) discard;
@@ -65,7 +67,7 @@ void main() {
   float shade = 0.92 + 0.16 * normal.z + 0.08 * dot(normal, to_sun.xyz);
   pixel = vec4(mix(color * shade, vec3(1.0), 0.5 * rim * rim), 0.5 + 0.35 * rim * rim);
 #else
-  if (uv.z > 0.5) color *= decode(texture(vehicle_map, uv.xy).rgb);
+  if (uv.z > 0.5) color *= decode(textureGrad(vehicle_map, uv.xy, uv_slopes.xy, uv_slopes.zw).rgb);
   float sun = sunlit(position, normal);
   vec3 lit = polished(color * daylight(normal, sun), ray, normal, shine.x, sun);
   pixel = vec4(encode(fogged(lit + color * 6.0 * shine.y * shine.y, position)), 1.0);
