@@ -20,6 +20,8 @@ constexpr double kWarmUp = 10;        // s, for bots to join and get up to speed
 constexpr double kLeastNearTime = 5;  // s
 constexpr double kMoving = 1;         // m/s
 constexpr int kLoneBots = 8;
+// In a small field, one long tangle of cars sets the figures of a whole run.
+constexpr int kDerbyRuns = 4;
 
 // 300 m across, with slopes of up to 8% and ±2 cm of roughness on 2 m cells.
 Level small_hills() {
@@ -206,8 +208,14 @@ Result run_trial(const Trial& trial) {
       }
       break;
     case Case::kRam:
-    case Case::kDerby:
       Run(trial, trial.seed, tally).play(Behavior::kRam, 16);
+      break;
+    case Case::kDerby:
+      for (int run = 0; run < kDerbyRuns; ++run) {
+        Run(trial, trial.seed * kDerbyRuns + run, tally).play(Behavior::kRam, 16);
+      }
+      tally.result.collisions /= kDerbyRuns;
+      tally.result.respawns /= kDerbyRuns;
       break;
     case Case::kCruise:
       Run(trial, trial.seed, tally).play(Behavior::kCruise, 16);
