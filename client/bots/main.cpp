@@ -14,6 +14,7 @@
 #include "client/bots/swarm.h"
 #include "common/core/command_line.h"
 #include "common/core/log.h"
+#include "common/core/output_check.h"
 #include "common/core/stop_signal.h"
 #include "common/core/workers.h"
 #include "common/net/udp_transport.h"
@@ -84,7 +85,9 @@ void drive(const BotOptions& options, Tally& tally, std::optional<Progress>& pro
 int run(const BotOptions& options) {
   catch_stop_signals();
   allow_many_sockets();
-  std::optional<ReportFile> report(options.report);
+  check_outputs({{"--report", options.report, "a report of bots", kReportSignature},
+                 {"--trace", options.trace, "a trace of bots", kBotTraceHeader},
+                 {"--progress", options.progress, "the progress of bots", kProgressSignature}});
   Tally tally;
   if (options.trace) tally.start_trace(*options.trace);
   std::optional<Progress> progress(options.progress);
@@ -93,12 +96,11 @@ int run(const BotOptions& options) {
             options.light
                 ? ""
                 : fmt::format("; own error {:.3f} m at p99", tally.errors.own.percentile(0.99)));
-  if (report) {
-    report->write(tally.to_json());
-    report->close();
-  }
-  if (tally.trace) tally.trace->close();
-  if (progress) progress->close();
+  // Bots that never joined have no result to put in place of an earlier one.
+  const EarlierFile earlier = tally.connected > 0 ? EarlierFile::kReplace : EarlierFile::kKeep;
+  if (options.report) write_file(*options.report, tally.to_json(), earlier);
+  if (tally.trace && tally.connected > 0) tally.trace->finish();
+  if (progress) progress->finish();
   // With --rejoin, a bot that was dropped and is not back has failed.
   return tally.failed > 0 || (tally.dropped > 0 && !options.rejoin) ? 1 : 0;
 }

@@ -26,7 +26,7 @@ void Progress::note(double now, std::span<Bot> bots, Tally& tally) {
     census.oldest_connection = std::max(census.oldest_connection, bot.connection_age(now));
   }
   file_.write(tally.to_progress_line(census, before_));
-  file_.flush();
+  file_.publish();
   before_ = tally.play;
   tally.recent_errors = {};
 }

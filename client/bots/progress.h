@@ -5,21 +5,22 @@
 #include <string>
 
 #include "client/bots/bot.h"
-#include "common/core/report_file.h"
+#include "common/core/row_file.h"
 
 namespace switchback {
 
 class Progress {
  public:
-  // Throws InputError.
-  explicit Progress(const std::string& path) : file_(path) {}
+  // It is read as it grows, so an earlier file is kept, under a numbered name. Throws
+  // std::system_error.
+  explicit Progress(const std::string& path) : file_(path, EarlierFile::kKeep) {}
 
   // Call it often. It writes a line when one is due, and starts the tally's recent errors afresh.
   void note(double now, std::span<Bot> bots, Tally& tally);
-  void close() { file_.close(); }
+  void finish() { file_.finish(); }
 
  private:
-  ReportFile file_;
+  RowFile file_;
   std::optional<double> due_;
   Play before_;
 };

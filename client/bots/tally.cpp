@@ -15,7 +15,7 @@ namespace {
 constexpr int kReportFormat = 1;
 constexpr double kNearRange = 30;  // m
 
-void write_trace(ReportFile& file, const Replica& replica) {
+void write_trace(RowFile& file, const Replica& replica) {
   fmt::memory_buffer rows;
   for (const ShownVehicle& vehicle : replica.vehicles()) {
     const Vec3& at = vehicle.state.body.position;
@@ -59,7 +59,7 @@ nlohmann::ordered_json figures_of(const Play& from, const Play& to, const Errors
 }  // namespace
 
 void Tally::start_trace(const std::string& path) {
-  trace.emplace(path).write("tick,viewer,vehicle,x,y,z\n");
+  trace.emplace(path, EarlierFile::kReplace).write(kBotTraceHeader);
 }
 
 void Tally::add_tick(const Replica& replica, bool is_new) {

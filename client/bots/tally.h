@@ -6,12 +6,18 @@
 #include <optional>
 #include <string>
 
+#include <string_view>
 #include "client/replica/replica.h"
 #include "common/core/histogram.h"
-#include "common/core/report_file.h"
+#include "common/core/row_file.h"
 #include "common/net/transport.h"
 
 namespace switchback {
+
+// How each of the bots' files starts.
+inline constexpr std::string_view kReportSignature = "{\n  \"format\": 1,\n  \"connected\":";
+inline constexpr std::string_view kProgressSignature = R"({"format":1,"connected":)";
+inline constexpr std::string_view kBotTraceHeader = "tick,viewer,vehicle,x,y,z\n";
 
 struct LightCounts;
 
@@ -74,7 +80,7 @@ struct Tally {
   Errors recent_errors;  // since the last line of progress
 
   std::optional<LightTally> light;
-  std::optional<ReportFile> trace;
+  std::optional<RowFile> trace;
   std::mutex mutex;  // for bots that play at once
 
   void start_trace(const std::string& path);

@@ -15,6 +15,8 @@
 #include "client/desktop/ui/interface.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/replica/content_cache.h"
+#include "common/core/output_check.h"
+#include "common/core/stop_signal.h"
 #include "common/net/identity.h"
 
 namespace switchback::desktop {
@@ -42,6 +44,7 @@ class App {
     } else {
       screen_ = options_.replay.empty() ? make_drive(desk) : make_replay_viewer(desk);
     }
+    check_outputs({{"--screenshot", options_.screenshot, "a PNG picture", "\x89PNG"}});
   }
 
   int run() {
@@ -53,7 +56,7 @@ class App {
       if (frame_due) draw("");
     }
     const int status = screen_->failed() ? 1 : 0;
-    if (!options_.screenshot.empty()) take_screenshot();
+    if (options_.screenshot) take_screenshot();
     return status;
   }
 
@@ -76,7 +79,7 @@ class App {
   }
 
   bool finished() const {
-    if (quitting_ || screen_->closed()) return true;
+    if (quitting_ || stop_requested() || screen_->closed()) return true;
     // With a time limit nobody is there to read a notice.
     return options_.seconds &&
            (screen_->failed() || (started_ && now_ - *started_ >= *options_.seconds));
@@ -114,7 +117,7 @@ class App {
     // A new card takes two frames to find its size.
     for (int spare = 2; spare >= 0; --spare) {
       finish_frame();
-      draw(spare == 0 ? options_.screenshot : "");
+      draw(spare == 0 ? *options_.screenshot : "");
     }
     finish_frame();
   }
@@ -147,6 +150,9 @@ class App {
 
 }  // namespace
 
-int run_client(const ClientOptions& options) { return App(options).run(); }
+int run_client(const ClientOptions& options) {
+  catch_stop_signals();
+  return App(options).run();
+}
 
 }  // namespace switchback::desktop

@@ -1,6 +1,5 @@
 #include "client/desktop/options.h"
 
-#include <filesystem>
 #include <map>
 #include <sstream>
 
@@ -33,16 +32,6 @@ std::set<Panel> parse_panels(const std::string& names) {
     panels.insert(known.at(name));
   }
   return panels;
-}
-
-// A mistake should show now, and not when the drive is over.
-std::string checked_output(const std::string& file) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (file.empty() || fs::is_directory(file, ignored)) throw InputError("must name a file");
-  const fs::path folder = fs::absolute(file).parent_path();
-  if (!fs::is_directory(folder, ignored)) throw InputError("there is no folder " + folder.string());
-  return file;
 }
 
 CommandLine::Reader key_reader(std::optional<PublicKey>& key) {
@@ -96,7 +85,8 @@ void add_session_options(CommandLine& line, ClientOptions& options) {
 void add_security_options(CommandLine& line, ClientOptions& options,
                           const CommandLine::Option& connect) {
   const auto password =
-      line.text("--password", options.password, "The server's; other users of this machine see it");
+      line.text("--password", options.password,
+                "The server's; --password-file keeps it out of your shell's history");
   line.custom(
           "--password-file",
           [&](const std::string& file) { options.password = load_password(file); },
@@ -137,11 +127,7 @@ void add_window_options(CommandLine& line, ClientOptions& options) {
           "The window's size at the start")
       .value_name("WxH");
   line.number("--seconds", options.seconds, 0, 1e9, "End after playing for this long");
-  line.custom(
-          "--screenshot",
-          [&](const std::string& file) { options.screenshot = checked_output(file); },
-          "Save the last frame")
-      .value_name("FILE.png");
+  line.text("--screenshot", options.screenshot, "Save the last frame").value_name("FILE.png");
 }
 
 }  // namespace

@@ -42,8 +42,8 @@ struct ClientOptions {
   Quality quality = Quality::kAuto;
   double volume = 1;
   std::optional<Size> window;
-  std::optional<double> seconds;  // of play, after which the client ends by itself
-  std::string screenshot;         // of the last frame
+  std::optional<double> seconds;          // of play, after which the client ends by itself
+  std::optional<std::string> screenshot;  // of the last frame
   Overrides overrides;
 };
 

@@ -7,6 +7,7 @@
 
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/core/output_check.h"
 
 namespace switchback {
 namespace {
@@ -29,6 +30,7 @@ bool is_idle_pipe(std::FILE* file) {
 }  // namespace
 
 InputFile open_input(const std::string& path) {
+  note_input(path);
   const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   InputFile file(descriptor >= 0 ? fdopen(descriptor, "rb") : nullptr, &std::fclose);
   if (!file) {

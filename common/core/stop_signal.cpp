@@ -21,7 +21,11 @@ void handle(int signal, void (*handler)(int)) {
 }  // namespace
 
 void catch_stop_signals() {
-  for (const int signal : {SIGTERM, SIGINT}) handle(signal, [](int) { requested = true; });
+  const auto request_stop = [](int) { requested = true; };
+  for (const int signal : {SIGTERM, SIGINT}) handle(signal, request_stop);
+  struct sigaction hangup{};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) handle(SIGHUP, request_stop);
   for (const int signal : {SIGPIPE, SIGXFSZ}) handle(signal, SIG_IGN);
 }
 

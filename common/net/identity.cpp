@@ -6,7 +6,11 @@
 
 #include <cstdlib>
 
+#include <pwd.h>
+#include <unistd.h>
 #include "common/core/error.h"
+#include "common/core/folder_lock.h"
+#include "common/core/output_file.h"
 #include "common/net/secret_random.h"
 #include "common/net/small_file.h"
 
@@ -14,18 +18,28 @@ namespace switchback {
 namespace {
 
 constexpr std::string_view kKeyHeading = "switchback-secret-key 1";
+// Any 32 bytes are a secret key, so only its public key can show that one is damaged.
+constexpr std::string_view kPublicKeyLabel = "# public key ";
 constexpr std::size_t kMaxKeyFileSize = 4096;
 
 Identity parse_identity(const std::string& contents, const std::string& path) {
   const std::string text = as_utf8(contents);
   const std::vector<TextLine> lines = content_lines(text);
-  if (lines.size() == 2 && lines[0].text == kKeyHeading) {
-    if (const std::optional<SecretKey> key = parse_key(lines[1].text)) return identity_from(*key);
+  const auto damage = [&](std::string_view reason) {
+    return InputError(
+        fmt::format("{}: {}. Restore the file, or remove it to get a new identity", path, reason));
+  };
+  const std::optional<SecretKey> key =
+      lines.size() == 2 && lines[0].text == kKeyHeading ? parse_key(lines[1].text) : std::nullopt;
+  if (!key)
+    throw damage(
+        fmt::format("expected the line \"{}\" and then 64 hexadecimal digits", kKeyHeading));
+  const Identity identity = identity_from(*key);
+  if (text.find(kPublicKeyLabel) != std::string::npos &&
+      text.find(to_hex(identity.public_key)) == std::string::npos) {
+    throw damage("is damaged, since its secret key does not match its public key");
   }
-  throw InputError(
-      fmt::format("{}: expected the line \"{}\" and then 64 hexadecimal digits. "
-                  "Restore the file, or remove it to get a new identity",
-                  path, kKeyHeading));
+  return identity;
 }
 
 std::optional<std::string> user_folder(const char* variable, std::string_view under_home) {
@@ -57,7 +71,8 @@ Identity load_or_create_identity(const std::string& path) {
   // Another process may have made one while this waited for the lock.
   if (const auto text = read_small_file(path, kMaxKeyFileSize)) return parse_identity(*text, path);
   const Identity identity = generate_identity();
-  write_private_file(path, fmt::format("{}\n{}\n", kKeyHeading, to_hex(identity.secret)));
+  write_private_file(path, fmt::format("{}\n{}\n{}{}\n", kKeyHeading, to_hex(identity.secret),
+                                       kPublicKeyLabel, to_hex(identity.public_key)));
   return identity;
 }
 
@@ -86,7 +101,11 @@ std::optional<std::string> user_config_folder() {
 std::optional<std::string> user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 
 std::optional<std::string> user_state_folder() {
-  return user_folder("XDG_STATE_HOME", ".local/state");
+  if (auto folder = user_folder("XDG_STATE_HOME", ".local/state")) return folder;
+  // A service manager may set no HOME.
+  const passwd* const user = getpwuid(getuid());
+  if (user == nullptr) return std::nullopt;
+  return fmt::format("{}/.local/state/switchback", user->pw_dir);
 }
 
 }  // namespace switchback

@@ -32,7 +32,8 @@ std::optional<PublicKey> parse_key(std::string_view hex);
 std::string load_password(const std::string& path);
 
 // Our folders under $XDG_CONFIG_HOME, $XDG_STATE_HOME and $XDG_CACHE_HOME, or their defaults under
-// $HOME. They may not exist yet. Nothing when the environment names no home.
+// $HOME. They may not exist yet. Nothing when the environment names no home, but for the state,
+// which is then under the account's home.
 std::optional<std::string> user_config_folder();
 std::optional<std::string> user_state_folder();
 std::optional<std::string> user_cache_folder();

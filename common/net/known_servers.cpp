@@ -6,6 +6,8 @@
 #include <map>
 
 #include "common/core/error.h"
+#include "common/core/folder_lock.h"
+#include "common/core/output_file.h"
 #include "common/net/identity.h"
 #include "common/net/small_file.h"
 

@@ -1,17 +1,12 @@
 #include "common/net/small_file.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
 #include <system_error>
 
 #include "common/core/error.h"
@@ -65,41 +60,6 @@ std::optional<std::string> read_small_file(const std::string& path, std::size_t 
     }
   }
   return text;
-}
-
-void write_private_file(const std::string& path, std::string_view text) {
-  std::string draft = path + ".XXXXXX";
-  const int file = mkostemp(draft.data(), O_CLOEXEC);  // with mode 0600
-  errno = file < 0 ? errno : ENOSPC;                   // a short write sets none
-  const bool written = file >= 0 &&
-                       write(file, text.data(), text.size()) == static_cast<ssize_t>(text.size()) &&
-                       fsync(file) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
-  const int error = errno;
-  if (file >= 0) close(file);
-  if (written) return;
-  if (file >= 0) unlink(draft.c_str());
-  throw std::system_error(error, std::generic_category(), "cannot write " + path);
-}
-
-FolderLock::FolderLock(const std::string& path) {
-  std::string folder = path.starts_with('/') ? "/" : ".";
-  int error = 0;
-  for (std::size_t end = path.find('/', 1); end != std::string::npos;
-       end = path.find('/', end + 1)) {
-    folder = path.substr(0, end);
-    if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST && error == 0) error = errno;
-  }
-  descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor_ < 0) {
-    throw std::system_error(error != 0 ? error : errno, std::generic_category(),
-                            "cannot make the folder " + folder);
-  }
-  flock(descriptor_, LOCK_EX);
-}
-
-FolderLock::~FolderLock() {
-  fsync(descriptor_);  // makes a rename in the folder durable
-  close(descriptor_);
 }
 
 std::string as_utf8(std::string_view text) {

@@ -1,4 +1,4 @@
-// Text files that are read and written whole: keys, known servers, passwords and link traces.
+// Text files that are read whole: keys, known servers, passwords and link traces.
 #pragma once
 
 #include <cstddef>
@@ -6,27 +6,13 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "common/core/folder_lock.h"
+#include "common/core/output_file.h"
 
 namespace switchback {
 
 // Nothing when there is no such file. Throws InputError when it is unreadable or too long.
 std::optional<std::string> read_small_file(const std::string& path, std::size_t max_size);
-
-// Replaces the file in one step, once the text is on the disk. Only its owner can read it. Throws
-// std::runtime_error.
-void write_private_file(const std::string& path, std::string_view text);
-
-// Makes the folder that holds `path`, and keeps other processes that ask for the same waiting.
-class FolderLock {
- public:
-  explicit FolderLock(const std::string& path);
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock();
-
- private:
-  int descriptor_ = -1;
-};
 
 // Without a byte order mark. UTF-16, as Windows tools write it, is converted.
 std::string as_utf8(std::string_view text);

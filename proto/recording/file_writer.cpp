@@ -1,12 +1,7 @@
 #include "proto/recording/file_writer.h"
 
-#include <fmt/core.h>
-
-#include <cerrno>
-#include <system_error>
 #include <utility>
 
-#include "common/core/error.h"
 #include "proto/archive/compression.h"
 #include "proto/archive/named_writer.h"
 #include "proto/archive/state_hash.h"
@@ -14,13 +9,10 @@
 namespace switchback::recording {
 
 FileWriter::FileWriter(const std::string& path, RecordingHeader header)
-    : path_(path),
-      header_(std::move(header)),
-      file_(std::fopen(path.c_str(), "wbe"), &std::fclose),
+    : header_(std::move(header)),
+      file_(path, EarlierFile::kKeep),
       ticks_per_state_(header_.tick_rate / 10),
-      ticks_per_segment_(5 * ticks_per_state_) {
-  if (!file_) throw InputError(fmt::format("{}: {}", path, std::generic_category().message(errno)));
-}
+      ticks_per_segment_(5 * ticks_per_state_) {}
 
 void FileWriter::start(ByteView level_blob) {
   BitWriter bits;
@@ -31,6 +23,7 @@ void FileWriter::start(ByteView level_blob) {
   write({&kVersion, 1});
   write_chunk(Chunk::kHeader, compress(bits.bytes(), 3));
   write_chunk(Chunk::kLevel, level_blob);
+  file_.publish();
 }
 
 void FileWriter::add_tick(RecordedTick& tick) {
@@ -47,9 +40,7 @@ void FileWriter::add_tick(RecordedTick& tick) {
 void FileWriter::finish() {
   if (holding_) encode_held(true);
   write_chunk(Chunk::kEnd, {});
-  if (std::fclose(file_.release()) != 0) {
-    throw std::system_error(errno, std::generic_category(), path_);
-  }
+  file_.finish();
 }
 
 void FileWriter::encode_held(bool ends_segment) {
@@ -81,13 +72,10 @@ void FileWriter::write_chunk(Chunk kind, ByteView body) {
   head.write_bits(body.size(), 32);
   write(head.bytes());
   write(body);
-  if (std::fflush(file_.get()) != 0) throw std::system_error(errno, std::generic_category(), path_);
 }
 
 void FileWriter::write(ByteView bytes) {
-  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
-    throw std::system_error(errno, std::generic_category(), path_);
-  }
+  file_.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 }  // namespace switchback::recording

@@ -1,10 +1,9 @@
 // Encodes, compresses and writes a recording, on the caller's thread. See `Recorder`.
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <string>
 
+#include "common/core/output_file.h"
 #include "proto/archive/bit_stream.h"
 #include "proto/recording/format.h"
 
@@ -13,10 +12,9 @@ namespace switchback::recording {
 // Each chunk goes to the system as soon as it is whole. Failing to write throws std::system_error.
 class FileWriter {
  public:
-  // Throws InputError if the file cannot be made.
   FileWriter(const std::string& path, RecordingHeader header);
 
-  // Comes first.
+  // Comes first, and moves an earlier file at the path to a numbered name.
   void start(ByteView level_blob);
   void add_model(ByteView blob) { write_chunk(Chunk::kModel, blob); }
   // The tick comes with its state, and without its hash. Ticks are consecutive. The storage in
@@ -29,9 +27,8 @@ class FileWriter {
   void write_chunk(Chunk kind, ByteView body);
   void write(ByteView bytes);
 
-  std::string path_;
   RecordingHeader header_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  OutputFile file_;
   int ticks_per_state_;
   int ticks_per_segment_;
   // The newest tick is held back, since the last of all must be stored with its state.

@@ -15,7 +15,8 @@ namespace switchback {
 // log and the run goes on. What was written until then still plays.
 class Recorder {
  public:
-  // An unpaced run waits for the disk. Throws InputError if the file cannot be made.
+  // An unpaced run waits for the disk. An earlier file at the path is kept, under a numbered name.
+  // Throws std::system_error if the file cannot be made.
   Recorder(const std::string& path, const RecordingHeader& header, ByteView level_blob, bool paced);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;

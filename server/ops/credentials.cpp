@@ -11,24 +11,21 @@ namespace switchback {
 // Clients refuse a key that changes, so it is kept even when no folder was asked for.
 std::unique_ptr<Store> open_store(const ServerOptions& options) {
   const auto folder = options.state_dir ? options.state_dir : user_state_folder();
-  std::string trouble = "there is no home folder";
+  if (!folder)
+    throw InputError("there is no home folder for the server's key and bans; give --state-dir");
   try {
-    if (folder) {
-      auto store = std::make_unique<Store>(folder);
-      log::info("stored data is in {}", *folder);
-      return store;
-    }
+    auto store = std::make_unique<Store>(*folder);
+    log::info("stored data is in {}", *folder);
+    return store;
   } catch (const InputError&) {
     throw;
   } catch (const std::runtime_error& error) {
-    trouble = error.what();
+    if (options.state_dir)
+      throw InputError(fmt::format("{}: {}", options.state_dir_origin, error.what()));
+    throw InputError(
+        fmt::format("{}. The server keeps its key and bans there: mend that, or give --state-dir",
+                    error.what()));
   }
-  if (options.state_dir) throw InputError(fmt::format("{}: {}", options.state_dir_origin, trouble));
-  log::warning(
-      "the server's key, bans and best laps last for this run only ({}); give --state-dir to keep "
-      "them",
-      trouble);
-  return std::make_unique<Store>(std::nullopt);
 }
 
 ServerCredentials load_credentials(const ServerOptions& options, const Store& store) {

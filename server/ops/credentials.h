@@ -10,7 +10,7 @@
 
 namespace switchback {
 
-// Throws InputError for a database that it will not use, or a `--state-dir` that cannot be written.
+// Throws InputError for a database that it will not use, or cannot both read and write.
 std::unique_ptr<Store> open_store(const ServerOptions& options);
 
 // Throws InputError for a `--key-file` that is damaged or cannot be made.

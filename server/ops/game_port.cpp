@@ -23,6 +23,7 @@ GamePort::GamePort(const ServerOptions& options, const ServerCredentials& creden
     : credentials_(std::make_shared<ServerCredentials>(credentials)), responder_([this, status] {
         ServerStatus answer = status();
         answer.info.password = !credentials_->password.empty();
+        if (answer.info.password) answer.players.clear();  // who is here is for those who may join
         return answer;
       }) {
   const auto answer = [this](const Address& from, ByteView query) {

@@ -37,6 +37,15 @@ void read_file_if_named(SettingTable& table, const std::optional<std::string>& f
   read_config_file(table, path);
 }
 
+// A script whose secret is missing passes on an empty variable, and does not mean an open server.
+void refuse_empty_password() {
+  for (const char* name : {"SWITCHBACK_PASSWORD", "SWITCHBACK_PASSWORD_FILE"}) {
+    if (std::getenv(name) == nullptr) continue;
+    throw InputError(
+        fmt::format("{} is set but empty. Give a password, or unset it to let anyone join", name));
+  }
+}
+
 std::vector<std::string> summary_of(const SettingTable& table) {
   std::vector<std::string> lines;
   std::string defaults;
@@ -78,6 +87,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   reconcile(draft);
   if (options.check_health) return options;
   look_up(draft);
+  if (options.password.empty()) refuse_empty_password();
   options.summary = summary_of(draft.table);
   if (!print_config) return options;
 

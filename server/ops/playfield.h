@@ -21,11 +21,13 @@ struct PlayfieldPlan {
 class Playfield {
  public:
   // Reads files, and so takes a while. It does not use the transport yet, so any thread may call
-  // it. Throws InputError.
+  // it. The options outlive this. Throws InputError.
   Playfield(Transport& transport, const ServerOptions& options, const PlayfieldPlan& plan);
 
   // What would load this one again, as it is now.
   const PlayfieldPlan& plan() const { return plan_; }
+  // If not, the mode needs a new playfield.
+  bool can_change_in_place(ModeName mode) const;
   // In place. Throws InputError, and changes nothing, if the level does not suit the mode.
   void change_mode(ModeName mode);
   bool has_same_level(const Playfield& other) const;
@@ -35,6 +37,7 @@ class Playfield {
   Match& match() { return match_; }
 
  private:
+  const ServerOptions& options_;
   PlayfieldPlan plan_;
   std::shared_ptr<const Level> level_;
   Garage garage_;

@@ -1,14 +1,12 @@
 #include "server/ops/run_files.h"
 
-#include <fmt/format.h>
-
 #include <chrono>
-#include <filesystem>
-#include <iterator>
 #include <stdexcept>
 #include <utility>
 
+#include <system_error>
 #include "common/core/log.h"
+#include "common/core/output_check.h"
 #include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
 #include "server/ops/options.h"
@@ -20,27 +18,12 @@ namespace {
 constexpr double kLongestClosingOnSignal = 1.4;  // s
 constexpr std::chrono::milliseconds kClosingPoll{20};
 
-void write_trace(ReportFile& file, const WorldState& state) {
-  fmt::memory_buffer rows;
-  for (const VehicleState& vehicle : state.vehicles) {
-    const Vec3& at = vehicle.body.position;
-    fmt::format_to(std::back_inserter(rows), "{},{},{:.6f},{:.6f},{:.6f}\n", state.tick,
-                   number_of(vehicle.id), at.x, at.y, at.z);
-  }
-  file.write({rows.data(), rows.size()});
-}
-
-// Such as run-2.rec for run.rec.
-std::string numbered(std::filesystem::path path, int number) {
-  return path.replace_filename(
-      fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
-}
-
 }  // namespace
 
-RunFiles::RunFiles(const ServerOptions& options, const Authority& authority)
-    : options_(options), report_file_(options.report), trace_file_(options.trace) {
-  if (trace_file_) trace_file_->write("tick,vehicle,x,y,z\n");
+RunFiles::RunFiles(const ServerOptions& options, const Authority& authority) : options_(options) {
+  check_outputs(
+      {{"--record", options.record}, {"--report", options.report}, {"--trace", options.trace}});
+  if (options.trace) trace_file_.emplace(*options.trace);
   if (options.record) {
     recorder_ = std::make_unique<RunRecorder>(*options.record, authority, !options.fast);
   }
@@ -50,7 +33,7 @@ void RunFiles::add_tick(const World& world, double seconds, bool late) {
   if (recorder_) recorder_->add_tick();
   count_closed_recordings();
   report_.add_tick(world, seconds, late);
-  if (trace_file_) write_trace(*trace_file_, world.state());
+  if (trace_file_) trace_file_->add_tick(world.state());
 }
 
 void RunFiles::end_level(const MatchRecord& match) {
@@ -76,10 +59,8 @@ void RunFiles::count_closed_recordings() {
 
 void RunFiles::begin_level(const Authority& authority) {
   if (!options_.record) return;
-  const std::string path = numbered(*options_.record, ++levels_);
   try {
-    recorder_ = std::make_unique<RunRecorder>(path, authority, !options_.fast);
-    log::info("recording to {}", path);
+    recorder_ = std::make_unique<RunRecorder>(*options_.record, authority, !options_.fast);
   } catch (const std::runtime_error& error) {
     log::error("this level is not recorded: {}", error.what());
     ++lost_recordings_;
@@ -96,11 +77,17 @@ void RunFiles::close(const AuthorityStatistics& statistics, const Traffic& traff
     }
     closing_.front().wait_for(kClosingPoll);
   }
-  if (report_file_) {
-    report_file_->write(report_.to_json(statistics, traffic, overload));
-    report_file_->close();
+  std::exception_ptr failure;  // of one file, which must not cost the other
+  try {
+    if (trace_file_) trace_file_->finish();
+  } catch (const std::system_error&) {
+    failure = std::current_exception();
   }
-  if (trace_file_) trace_file_->close();
+  if (options_.report) {
+    write_file(*options_.report, report_.to_json(statistics, traffic, overload),
+               EarlierFile::kKeep);
+  }
+  if (failure) std::rethrow_exception(failure);
   if (lost_recordings_ > 0) throw std::runtime_error("the recording is incomplete");
 }
 

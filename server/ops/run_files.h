@@ -1,4 +1,5 @@
 // What a run writes. The report and the trace span its levels, and each level has a recording.
+// Each path holds the newest file, and earlier ones move to numbered names.
 #pragma once
 
 #include <cstdint>
@@ -7,9 +8,9 @@
 #include <optional>
 #include <vector>
 
-#include "common/core/report_file.h"
 #include "server/ops/report.h"
 #include "server/ops/run_recorder.h"
+#include "server/ops/trace_file.h"
 
 namespace switchback {
 
@@ -17,7 +18,7 @@ struct ServerOptions;
 
 class RunFiles {
  public:
-  // Before the first tick. The options outlive this. Throws InputError.
+  // Before the first tick, with every input read. The options outlive this. Throws InputError.
   RunFiles(const ServerOptions& options, const Authority& authority);
 
   // With the seconds that the tick took, and whether it began a whole tick late.
@@ -39,12 +40,10 @@ class RunFiles {
 
   const ServerOptions& options_;
   Report report_;
-  std::optional<ReportFile> report_file_;
-  std::optional<ReportFile> trace_file_;
+  std::optional<TraceFile> trace_file_;
   std::unique_ptr<RunRecorder> recorder_;
   std::vector<std::future<bool>> closing_;  // each tells whether it adds to the lost ones
   double level_ended_at_ = 0;
-  int levels_ = 1;
   std::uint64_t lost_recordings_ = 0;
 };
 

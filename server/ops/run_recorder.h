@@ -11,7 +11,7 @@ namespace switchback {
 
 class RunRecorder {
  public:
-  // Before the authority's first tick. Throws InputError if the file cannot be made.
+  // Before the authority's first tick. Throws std::system_error if the file cannot be made.
   RunRecorder(const std::string& path, const Authority& authority, bool paced);
 
   // After each tick.

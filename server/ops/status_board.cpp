@@ -18,8 +18,7 @@ StatusBoard::StatusBoard(const ServerOptions& options, const Authority& authorit
             .level = authority.world().level().name,
             .mode = std::string(name_of(options.match.mode)),
             .version = product_version(),
-            .max_players = options.authority.max_players,
-            .password = options.password_file.has_value()},
+            .max_players = options.authority.max_players},
       began_(authority.world().tick()) {}
 
 void StatusBoard::note_arrivals() {

@@ -3,11 +3,11 @@
 #include <epoxy/gl.h>
 #include <stb_image_write.h>
 
-#include <fstream>
-#include <system_error>
 #include <vector>
 
+#include <new>
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 
 namespace switchback::desktop {
 
@@ -19,17 +19,17 @@ void save_screenshot(const std::string& path, Size size) {
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
 
-  std::ofstream file(path, std::ios::binary);
-  const auto append = [](void* stream, void* bytes, int count) {
-    static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
+  std::string png;
+  const auto append = [](void* text, void* bytes, int count) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(bytes),
+                                            static_cast<std::size_t>(count));
   };
   stbi_flip_vertically_on_write(1);
-  const bool encoded = stbi_write_png_to_func(append, &file, size.width, size.height, kChannels,
-                                              pixels.data(), stride) != 0;
-  file.close();
-  if (!encoded || !file) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path);
+  if (stbi_write_png_to_func(append, &png, size.width, size.height, kChannels, pixels.data(),
+                             stride) == 0) {
+    throw std::bad_alloc();
   }
+  write_file(path, png);
   log::info("saved a screenshot to {}", path);
 }
 

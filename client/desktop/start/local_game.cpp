@@ -4,9 +4,9 @@
 
 #include "common/core/bytes.h"
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 #include "common/net/identity.h"
 #include "common/net/secret_random.h"
-#include "common/net/small_file.h"
 
 namespace switchback::desktop {
 namespace {

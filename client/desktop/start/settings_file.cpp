@@ -1,10 +1,11 @@
 #include "client/desktop/start/settings_file.h"
 
-#include <filesystem>
 #include <stdexcept>
 
 #include "common/content/text/text_file.h"
+#include "common/core/folder_lock.h"
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 #include "common/net/small_file.h"
 
 namespace switchback::desktop {
@@ -59,8 +60,7 @@ void SettingsFile::save() {
     const FolderLock lock(path_);
     const std::string text = to_toml(with_changes(read(), saved_, settings_));
     parse_settings(text, path_);  // what is written must read back
-    // A link to the file, as from a folder of dotfiles, stays a link.
-    write_private_file(std::filesystem::weakly_canonical(path_), text);
+    write_private_file(path_, text);
     saved_ = settings_;
     trouble_.clear();
   } catch (const std::runtime_error& error) {

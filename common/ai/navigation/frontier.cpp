@@ -105,10 +105,10 @@ void Frontier::expand(const NavMesh& mesh, PolygonId polygon, const Visit& visit
 void Frontier::grow_impatient(const NavMesh& mesh, Vec2 at) {
   constexpr int kPatience = 128;  // tiles
   constexpr int kInterval = 32;
-  const Survey& survey = mesh.survey();
-  const TileIndex tile = survey.tile_at(at);
-  tiles_seen_.resize(static_cast<std::size_t>(survey.columns) * survey.rows);
-  auto seen = tiles_seen_[static_cast<std::size_t>(tile.row) * survey.columns + tile.column];
+  const NavGeometry& geometry = mesh.geometry();
+  const TileIndex tile = geometry.tile_at(at);
+  tiles_seen_.resize(static_cast<std::size_t>(geometry.columns) * geometry.rows);
+  auto seen = tiles_seen_[static_cast<std::size_t>(tile.row) * geometry.columns + tile.column];
   if (seen) return;
   seen = true;
   if (++tile_count_ < kPatience || tile_count_ % kInterval != 0 || greed_ > 1000) return;

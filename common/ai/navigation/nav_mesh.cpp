@@ -49,7 +49,7 @@ struct Polygon {
 }  // namespace
 
 struct NavMesh::Parts {
-  const Survey& survey;
+  const NavGeometry& geometry;
   Mobility mobility;
   std::optional<TileStore> store;
   MeshStatistics statistics;
@@ -66,21 +66,22 @@ struct NavMesh::Parts {
 
   // A query's tiles must all fit at once.
   double fitting(double radius) const {
-    const bool all_fit = survey.columns * survey.rows <= kMaxLoadedTiles;
-    return all_fit ? std::min(radius, 2 * kMaxLevelSize) : std::min(radius, 28 * survey.tile_size);
+    const bool all_fit = geometry.columns * geometry.rows <= kMaxLoadedTiles;
+    return all_fit ? std::min(radius, 2 * kMaxLevelSize)
+                   : std::min(radius, 28 * geometry.tile_size);
   }
 
   // Returns whether there was nothing to do.
   bool prepare(TileIndex tile) {
-    if (tile.column < 0 || tile.row < 0 || tile.column >= survey.columns ||
-        tile.row >= survey.rows || tiles.contains(tile)) {
+    if (tile.column < 0 || tile.row < 0 || tile.column >= geometry.columns ||
+        tile.row >= geometry.rows || tiles.contains(tile)) {
       return true;
     }
     if (tiles.size() == kMaxLoadedTiles) clear();
     const std::optional<Bytes> stored = store ? store->load(tile) : std::nullopt;
     ++(stored ? statistics.tiles_read : statistics.tiles_built);
-    statistics.effort += cells_in_tile(survey, mobility, tile);
-    Bytes& data = tiles[tile] = stored ? *stored : build_tile(survey, mobility, tile);
+    statistics.effort += cells_in_tile(geometry, mobility, tile);
+    Bytes& data = tiles[tile] = stored ? *stored : build_tile(geometry, mobility, tile);
     if (store && !stored) store->save(tile, data);
     if (!data.empty()) {
       require(mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr));
@@ -97,10 +98,11 @@ struct NavMesh::Parts {
   }
 };
 
-NavMesh::NavMesh(const Survey& survey, const Mobility& mobility, std::optional<TileStore> store)
-    : parts_(new Parts{survey, mobility, std::move(store)}) {
-  const auto [x, height, y] = to_detour({survey.corner_of({}).x, survey.corner_of({}).y, 0});
-  const auto size = static_cast<float>(survey.tile_size);
+NavMesh::NavMesh(const NavGeometry& geometry, const Mobility& mobility,
+                 std::optional<TileStore> store)
+    : parts_(new Parts{geometry, mobility, std::move(store)}) {
+  const auto [x, height, y] = to_detour({geometry.corner_of({}).x, geometry.corner_of({}).y, 0});
+  const auto size = static_cast<float>(geometry.tile_size);
   const dtNavMeshParams params{{x, height, y}, size, size, kMaxLoadedTiles, kMaxTilePolygons};
   require(parts_->mesh.init(&params));
   require(parts_->query.init(&parts_->mesh, 64));
@@ -111,7 +113,7 @@ NavMesh::NavMesh(const Survey& survey, const Mobility& mobility, std::optional<T
 
 NavMesh::~NavMesh() = default;
 
-const Survey& NavMesh::survey() const { return parts_->survey; }
+const NavGeometry& NavMesh::geometry() const { return parts_->geometry; }
 const MeshStatistics& NavMesh::statistics() const { return parts_->statistics; }
 void NavMesh::count_effort(int cells) { parts_->statistics.effort += cells; }
 
@@ -146,7 +148,7 @@ std::optional<double> NavMesh::cost_of_ray(const Foothold& from, const Vec3& to)
 }
 
 Vec3 NavMesh::grounded(const Vec3& point) const {
-  return survey().grounded(point, parts_->mobility.habitat != Habitat::kLand);
+  return geometry().grounded(point, parts_->mobility.habitat != Habitat::kLand);
 }
 
 std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
@@ -196,8 +198,9 @@ std::optional<Vec3> NavMesh::random_reachable_point(const Vec3& from, double rad
 }
 
 bool NavMesh::is_clear(const Vec3& from, Vec2 to) {
-  if (!survey().level.terrain.covers(from.xy()) || !survey().level.terrain.covers(to)) return false;
-  const double stride = survey().tile_size / 4;
+  if (!geometry().level.terrain.covers(from.xy()) || !geometry().level.terrain.covers(to))
+    return false;
+  const double stride = geometry().tile_size / 4;
   const int steps = static_cast<int>(length(to - from.xy()) / stride) + 1;
   const int clearings = statistics().clearings;
   for (int step = 0; step <= steps; ++step) {
@@ -209,8 +212,8 @@ bool NavMesh::is_clear(const Vec3& from, Vec2 to) {
 }
 
 bool NavMesh::prepare_around(Vec2 at, double radius) {
-  const TileIndex first = survey().tile_at(at - Vec2{radius, radius});
-  const TileIndex last = survey().tile_at(at + Vec2{radius, radius});
+  const TileIndex first = geometry().tile_at(at - Vec2{radius, radius});
+  const TileIndex last = geometry().tile_at(at + Vec2{radius, radius});
   for (int row = first.row; row <= last.row; ++row) {
     for (int column = first.column; column <= last.column; ++column) {
       if (!parts_->prepare({column, row})) return false;
@@ -240,7 +243,7 @@ std::vector<Foothold> NavMesh::footholds(const Vec3& near, double radius) const 
     }
   } collector;
   std::vector<Foothold> holds;
-  const Vec2 beyond = absolute(near).xy() - survey().level.terrain.size() * 0.5;
+  const Vec2 beyond = absolute(near).xy() - geometry().level.terrain.size() * 0.5;
   if (!(beyond.x <= radius && beyond.y <= radius)) return holds;
   const auto center = to_detour(near);
   const auto reach = to_detour({radius, radius, 1e6});

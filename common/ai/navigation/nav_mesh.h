@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/ai/navigation/mobility.h"
-#include "common/ai/navigation/survey.h"
+#include "common/ai/navigation/nav_geometry.h"
 #include "common/ai/navigation/tile_store.h"
 #include "common/core/random.h"
 
@@ -47,13 +47,14 @@ struct MeshStatistics {
 
 class NavMesh {
  public:
-  // The survey must outlive it.
-  NavMesh(const Survey& survey, const Mobility& mobility, std::optional<TileStore> store = {});
+  // The geometry must outlive it.
+  NavMesh(const NavGeometry& geometry, const Mobility& mobility,
+          std::optional<TileStore> store = {});
   NavMesh(const NavMesh&) = delete;
   NavMesh& operator=(const NavMesh&) = delete;
   ~NavMesh();
 
-  const Survey& survey() const;
+  const NavGeometry& geometry() const;
   const MeshStatistics& statistics() const;
 
   // These build all the tiles that they need before they return, as `find_path` does.

@@ -10,7 +10,7 @@ constexpr int kEffortPerSecond = 360'000;  // of simulated time
 }  // namespace
 
 Navigation::Navigation(const Level& level, const std::optional<std::string>& folder)
-    : survey_(level) {
+    : geometry_(level) {
   if (!folder) return;
   folder_ = *folder + "/navigation";
   digest_ = digest_of(level);
@@ -22,7 +22,7 @@ NavMesh& Navigation::mesh_for(const Mobility& mobility) {
   }
   std::optional<TileStore> store;
   if (folder_) store.emplace(*folder_, digest_, mobility);
-  return *meshes_.emplace_back(mobility, std::make_unique<NavMesh>(survey_, mobility, store))
+  return *meshes_.emplace_back(mobility, std::make_unique<NavMesh>(geometry_, mobility, store))
               .second;
 }
 

@@ -28,7 +28,7 @@ class Navigation {
  private:
   std::int64_t effort() const;
 
-  Survey survey_;
+  NavGeometry geometry_;
   std::optional<std::string> folder_;
   Digest digest_{};
   std::vector<std::pair<Mobility, std::unique_ptr<NavMesh>>> meshes_;

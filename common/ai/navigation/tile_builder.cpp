@@ -46,9 +46,9 @@ void require(bool done) {
 
 // A tile's cells, with a border through which it sees its neighbors' obstacles.
 struct Grid {
-  Grid(const Survey& survey, const Mobility& mobility, TileIndex tile, bool fine) {
-    const double size = survey.tile_size;
-    const Vec2 sample = survey.level.terrain.cell;
+  Grid(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile, bool fine) {
+    const double size = geometry.tile_size;
+    const Vec2 sample = geometry.level.terrain.cell;
     const double coarse = std::clamp(std::min(sample.x, sample.y) / 2, size / 64, size / 32);
     const double wanted =
         fine ? std::clamp(mobility.radius / 4, size / 128, 1.0) : std::clamp(coarse, 1.0, 4.0);
@@ -59,7 +59,7 @@ struct Grid {
     verge = static_cast<int>(std::ceil(kVerge / cell));
     border = radius + verge + 2;
     side = static_cast<int>(inner) + 2 * border;
-    min = survey.corner_of(tile) - Vec2{cell, cell} * border;
+    min = geometry.corner_of(tile) - Vec2{cell, cell} * border;
   }
 
   Vec2 center(int x, int y) const { return min + Vec2{x + 0.5, y + 0.5} * cell; }
@@ -75,18 +75,18 @@ struct Grid {
 };
 
 // Solids need fine cells, but for the wide, level faces that a model's ground is made of.
-Grid grid_for(const Survey& survey, const Mobility& mobility, TileIndex tile) {
-  const Grid coarse(survey, mobility, tile, false);
+Grid grid_for(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile) {
+  const Grid coarse(geometry, mobility, tile, false);
   bool any = false;
   bool detailed = false;
-  survey.scenery.for_each_in(coarse.bounds(), [&](const Triangle& triangle) {
+  geometry.scenery.for_each_in(coarse.bounds(), [&](const Triangle& triangle) {
     const auto& [a, b, c] = triangle.corners;
     const Vec3 normal = absolute(cross(b - a, c - a));  // twice its area
     any = true;
     detailed = detailed || normal.z < std::max(10 * length(normal.xy()),
-                                               4 * survey.tile_size * survey.tile_size);
+                                               4 * geometry.tile_size * geometry.tile_size);
   });
-  Grid grid = detailed ? Grid(survey, mobility, tile, true) : coarse;
+  Grid grid = detailed ? Grid(geometry, mobility, tile, true) : coarse;
   grid.has_solids = any;
   return grid;
 }
@@ -98,12 +98,12 @@ struct Floor {
 
 class TileBuilder {
  public:
-  TileBuilder(const Survey& survey, const Mobility& mobility, TileIndex tile)
-      : survey_(survey),
-        level_(survey.level),
+  TileBuilder(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile)
+      : geometry_(geometry),
+        level_(geometry.level),
         mobility_(mobility),
         tile_(tile),
-        grid_(grid_for(survey, mobility, tile)) {}
+        grid_(grid_for(geometry, mobility, tile)) {}
 
   Bytes build() {
     rasterize();
@@ -171,7 +171,7 @@ class TileBuilder {
     }
     const double bottom = std::ranges::min(floors, {}, &Floor::height).height - 1;
     double top = std::ranges::max(floors, {}, &Floor::height).height + 1;
-    survey_.scenery.for_each_in(grid_.bounds(), [&](const Triangle& triangle) {
+    geometry_.scenery.for_each_in(grid_.bounds(), [&](const Triangle& triangle) {
       top = std::max(top, triangle.bounds().max.z + 1);
     });
     const double layer = std::max((top - bottom) / RC_SPAN_MAX_HEIGHT, 0.04);
@@ -203,7 +203,7 @@ class TileBuilder {
   }
 
   void add_scenery(rcHeightfield& solid, int step) {
-    survey_.scenery.for_each_in(grid_.bounds(), [&](const Triangle& triangle) {
+    geometry_.scenery.for_each_in(grid_.bounds(), [&](const Triangle& triangle) {
       const auto& [a, b, c] = triangle.corners;
       const Vec3 normal = cross(b - a, c - a);
       const unsigned char area =
@@ -297,7 +297,7 @@ class TileBuilder {
     // Detour joins tiles' edges that are within twice this in height. Polygons are flat where hills
     // are not, so it is as much as cannot take a deck for the ground below.
     params.walkableClimb = static_cast<float>(grid_.has_solids ? std::max(mobility_.height / 2, 0.6)
-                                                               : survey_.tile_size);
+                                                               : geometry_.tile_size);
     unsigned char* data = nullptr;
     int size = 0;
     require(dtCreateNavMeshData(&params, &data, &size));
@@ -305,7 +305,7 @@ class TileBuilder {
     return Bytes(data, data + size);
   }
 
-  const Survey& survey_;
+  const NavGeometry& geometry_;
   const Level& level_;
   const Mobility& mobility_;
   TileIndex tile_;
@@ -316,12 +316,12 @@ class TileBuilder {
 
 }  // namespace
 
-Bytes build_tile(const Survey& survey, const Mobility& mobility, TileIndex tile) {
-  return TileBuilder(survey, mobility, tile).build();
+Bytes build_tile(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile) {
+  return TileBuilder(geometry, mobility, tile).build();
 }
 
-int cells_in_tile(const Survey& survey, const Mobility& mobility, TileIndex tile) {
-  const int side = grid_for(survey, mobility, tile).side;
+int cells_in_tile(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile) {
+  const int side = grid_for(geometry, mobility, tile).side;
   return side * side;
 }
 

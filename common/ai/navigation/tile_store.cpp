@@ -15,6 +15,7 @@
 
 #include "common/ai/navigation/tile_builder.h"
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 
 namespace switchback {
 namespace {
@@ -72,18 +73,6 @@ void drop_oldest(const fs::path& root) {
 }
 
 // With no wait for the disk: the checksum catches what a power cut leaves.
-void replace_file(const fs::path& path, ByteView bytes) {
-  const std::string draft = fmt::format("{}.{}", path.string(), getpid());
-  std::ofstream file(draft, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  file.close();
-  std::error_code error(file ? 0 : std::max(errno, 1), std::generic_category());
-  if (!error) fs::rename(draft, path, error);
-  if (!error) return;
-  unlink(draft.c_str());
-  throw std::system_error(error);
-}
-
 }  // namespace
 
 Digest digest_of(const Level& level) {
@@ -139,7 +128,9 @@ void TileStore::save(TileIndex tile, ByteView data) {
     if (fs::create_directories(path.parent_path())) drop_oldest(root_);
     Bytes bytes = header_for(tile, data);
     append(bytes, data);
-    replace_file(path, bytes);
+    OutputFile file(path);
+    file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    file.publish();  // without waiting for the disk, since a damaged tile is built again
   } catch (const std::system_error& error) {
     writable_ = false;
     log::warning("navigation meshes cannot be kept in {}: {}", root_, error.code().message());

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "common/ai/navigation/mobility.h"
-#include "common/ai/navigation/survey.h"
+#include "common/ai/navigation/nav_geometry.h"
 #include "common/core/bytes.h"
 
 namespace switchback {

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from linting import boundaries, tidy
+from linting import boundaries, definitions, tidy
 
 ROOT = Path(__file__).resolve().parents[3]
 CACHE = Path(os.environ["cache"])
@@ -54,12 +54,14 @@ def main() -> int:
     files = select(project_files(), arguments.places or [ROOT])
     os.chdir(ROOT)
 
-    cpp = [file for file in files if file.suffix in (".cpp", ".h")]
+    all_cpp = [file for file in project_files() if file.suffix in (".cpp", ".h")]
+    cpp = [file for file in files if file in all_cpp]
     shell = [file for file in files if is_script(file, ".sh", b"sh")]
     python = [file for file in files if is_script(file, ".py", b"python3")]
     results = {
         "clang-format": passes(["clang-format-19", "--dry-run", "--Werror"], cpp),
         "boundaries": boundaries.check(cpp),
+        "definitions": definitions.check(all_cpp),
         "shellcheck": passes(["shellcheck", "--external-sources"], shell),
         "mypy": types_pass(python),
         "clang-tidy": tidy.check(cpp, CACHE / "clang-tidy", arguments.analyze),

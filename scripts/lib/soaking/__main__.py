@@ -7,6 +7,7 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+from output_file import check_output, write_file
 from soaking import ROOT, page
 from soaking.cast import CONTAINER
 from soaking.conductor import Conductor
@@ -38,7 +39,7 @@ def soak(options: Options) -> int:
         Conductor(run, (options.out or Path(scratch)).absolute()).conduct()
 
     verdicts = judge(run)
-    options.report_path.write_text(page.render(run, verdicts), encoding="utf-8", errors="replace")
+    write_file(options.report_path, page.render(run, verdicts).encode(errors="replace"))
     for name, ending in run.endings.items():
         if ending.status != 0:
             print(f"The end of the log of the {name}:\n{textwrap.indent(ending.log_tail, '    ')}")
@@ -57,7 +58,7 @@ def main() -> int:
         # A bad path must not wait for the end of the run.
         for folder in filter(None, (options.out, options.report_path.parent)):
             folder.mkdir(parents=True, exist_ok=True)
-        options.report_path.write_bytes(b"")
+        check_output(options.report_path, "an HTML report", [options.level, options.vehicle])
     except OSError as error:
         print(f"soak: {error}", file=sys.stderr)
         return 2

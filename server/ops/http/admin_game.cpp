@@ -70,8 +70,7 @@ Json change_mode(Admin& admin, const Fields& fields) {
   Run& run = admin.run();
   Json answer;
   run.queue().submit([&] {
-    // A course is part of the level that clients have, so one that lacks it must be loaded anew.
-    if (mode == ModeName::kRace && !run.authority().world().level().race) return;
+    if (!run.field().can_change_in_place(mode)) return;
     run.field().change_mode(mode);
     answer = describe(run);
     answer["rejoining"] = false;

@@ -54,15 +54,6 @@ void find_folder_of(const Setting& setting) {
   }
 }
 
-// Every shipped one that has a seat, with this one as the default.
-std::vector<std::string> vehicles_after(const std::string& first) {
-  std::vector<std::string> names{first};
-  for (const std::string& name : shipped_vehicles()) {
-    if (name != names.front() && !seats_of(load_vehicle(name)).empty()) names.push_back(name);
-  }
-  return names;
-}
-
 }  // namespace
 
 void reconcile(OptionsDraft& draft) {
@@ -83,12 +74,8 @@ void reconcile(OptionsDraft& draft) {
     laps.source = Source::kDefault;
   }
   if (races && !table["level"].given()) options.level = kRaceLevel;
-  if (options.match.mode == ModeName::kDerby) {
-    if (!table["level"].given()) options.level = "scrapyard";
-    if (!table["vehicle"].given()) options.vehicles = vehicles_after("banger");
-  }
-  if (options.match.mode == ModeName::kSalvage && !table["vehicle"].given())
-    options.vehicles = vehicles_after("crane");
+  if (options.match.mode == ModeName::kDerby && !table["level"].given())
+    options.level = "scrapyard";
   choose_one(table, "password", draft.password, options.password_file);
   choose_one(table, "admin-token", draft.admin_token, options.admin_token_file);
   options.match.seed = settings.seed;

@@ -1,6 +1,5 @@
 #include "server/ops/store/schema.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,15 +10,18 @@
 #include <string_view>
 #include <system_error>
 
+#include <filesystem>
 #include "common/core/error.h"
+#include "common/core/output_check.h"
+#include "common/core/output_file.h"
+#include "server/ops/store/tables.h"
 
 namespace switchback {
 namespace {
 
 constexpr std::uint32_t kApplicationId = 0x5377426b;  // "SwBk"
 
-// The nth turns version n into n + 1. One that has been released never changes: add another, and a
-// sample of its version to tests/unit/store.
+// The nth turns version n into n + 1. One that has been released never changes: add another.
 constexpr std::array kMigrations{R"(
 CREATE TABLE server (
   id INTEGER PRIMARY KEY CHECK (id = 1),
@@ -43,7 +45,8 @@ CREATE TABLE best_laps (
   driven INTEGER NOT NULL,
   PRIMARY KEY (level_hash, vehicle_hash)
 ) STRICT;
-)"};
+)",
+                                 "ALTER TABLE server ADD COLUMN public_key TEXT"};
 constexpr std::int64_t kSchemaVersion = kMigrations.size();
 
 // From "Database File Format" in SQLite's documentation.
@@ -68,7 +71,11 @@ void check_header(const std::string& path) {
   if (!file) throw std::system_error(errno, std::generic_category(), path);
   std::string header(kHeaderSize, '\0');
   file.read(header.data(), kHeaderSize);
-  if (!file && file.gcount() == 0 && file.eof()) return;
+  if (file.gcount() == 0 && file.eof()) {
+    throw InputError(
+        path +
+        ": is empty, and so has lost the server's key. Restore it, or remove it to get a new key");
+  }
   if (!file || !header.starts_with(kMagic)) {
     throw InputError(path + ": is damaged, or is not a database. Restore it, or move it away");
   }
@@ -85,18 +92,43 @@ std::int64_t version_of(sqlite::Connection& database) {
   return version;
 }
 
+void migrate(sqlite::Connection& database) {
+  for (std::int64_t version = version_of(database); version < kSchemaVersion; ++version) {
+    database.run_script(kMigrations.at(static_cast<std::size_t>(version)));
+  }
+  database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                  kApplicationId, kSchemaVersion));
+}
+
+// It appears whole, so that a file with no key always means damage.
+void create_database(const std::string& path, const std::string& journal) {
+  sqlite::Connection draft(std::nullopt, {});
+  migrate(draft);
+  tables::write_identity(draft, generate_identity());
+  std::filesystem::remove(journal);  // of a database that is gone, which SQLite would apply to this
+  write_private_file(path, draft.serialize());
+}
+
+void require_writable(const std::string& path) {
+  if (access(path.c_str(), W_OK) == 0) return;
+  throw std::system_error(errno, std::generic_category(), path + ": cannot be written");
+}
+
 }  // namespace
 
 void claim_database_file(const std::string& path) {
+  const std::string journal = path + "-journal";
+  note_input(path);
+  note_input(journal);
+  if (!std::filesystem::exists(std::filesystem::symlink_status(path)))
+    create_database(path, journal);
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0) {
-    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file < 0) throw std::system_error(errno, std::generic_category(), path);
-    close(file);
-    return;
-  }
+  if (stat(path.c_str(), &status) != 0)
+    throw std::system_error(errno, std::generic_category(), path);
   if (!S_ISREG(status.st_mode)) throw InputError(path + ": is not a file");
   check_header(path);
+  require_writable(path);
+  require_writable(std::filesystem::canonical(path).parent_path());  // for the journal
   // A restored copy may have lost its mode. The group's access may be a volume's, so it stays.
   if ((status.st_mode & S_IRWXO) != 0) chmod(path.c_str(), S_IRUSR | S_IWUSR);
 }
@@ -107,11 +139,11 @@ void update_schema(sqlite::Connection& database) {
   });
   if (version_of(database) == kSchemaVersion) return;
   database.transact([&] {
-    for (std::int64_t version = version_of(database); version < kSchemaVersion; ++version) {
-      database.run_script(kMigrations.at(static_cast<std::size_t>(version)));
-    }
-    database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                    kApplicationId, kSchemaVersion));
+    migrate(database);
+    // These throw for a damaged file, which then stays as it was.
+    tables::read_bans(database);
+    tables::read_laps(database);
+    tables::write_identity(database, tables::read_identity(database));  // adds its public key
   });
 }
 

@@ -50,7 +50,13 @@ Connection::Connection(const std::optional<std::string>& path, Patience patience
   run_script("PRAGMA synchronous = EXTRA; PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = OFF");
 }
 
-bool Connection::is_read_only() const { return sqlite3_db_readonly(handle_.get(), "main") == 1; }
+std::string Connection::serialize() {
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> bytes(
+      sqlite3_serialize(handle_.get(), "main", &size, 0), &sqlite3_free);
+  if (!bytes) throw std::bad_alloc();
+  return {bytes.get(), bytes.get() + size};
+}
 
 void Connection::run_script(const std::string& sql) {
   check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));

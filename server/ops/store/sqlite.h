@@ -49,7 +49,8 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
 
   const std::string& name() const { return name_; }
-  bool is_read_only() const;
+  // The bytes that its file would have.
+  std::string serialize();
 
   void run_script(const std::string& sql);
   // One statement, with a value for each "?".

@@ -10,9 +10,9 @@
 #include <utility>
 
 #include "common/core/error.h"
+#include "common/core/folder_lock.h"
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
-#include "common/net/small_file.h"
 #include "server/ops/store/schema.h"
 #include "server/ops/store/tables.h"
 
@@ -33,7 +33,6 @@ UnixTime unix_time() {
 
 struct Store::Parts {
   Identity identity;
-  bool on_disk = false;
   std::atomic<bool> closing = false;
   std::atomic<std::uint64_t> revision = 0;
   std::atomic<std::uint64_t> failed_writes = 0;
@@ -52,20 +51,14 @@ struct Store::Parts {
 
   std::thread thread;
 
-  void open(const std::optional<std::string>& path) {
+  void open(const std::string& path) {
     database.emplace(path, [this](double waited) {
       return waited < (closing || stop_requested() ? kPatienceWhenStopping : kPatience);
     });
     update_schema(*database);
     data_version = database->integer("PRAGMA data_version");
     publish(tables::read_bans(*database));
-    if (!tables::read_identity(*database)) {
-      database->transact([&] { tables::write_identity(*database, generate_identity()); });
-    }
-    identity = tables::read_identity(*database).value();
-    if (database->is_read_only()) {
-      log::warning("{}: is read-only, so no ban or best lap can be stored", database->name());
-    }
+    identity = tables::read_identity(*database);
   }
 
   std::shared_ptr<const tables::Bans> current_bans() {
@@ -153,22 +146,17 @@ struct Store::Parts {
   }
 };
 
-Store::Store(const std::optional<std::string>& folder) : parts_(std::make_unique<Parts>()) {
-  std::optional<std::string> path;
-  // Servers that start together take turns, so that none reads a file that is half made.
-  std::optional<FolderLock> lock;
-  if (folder) {
-    path = (std::filesystem::path(*folder) / "server.db").string();
-    lock.emplace(*path);
-    claim_database_file(*path);
-  }
+Store::Store(const std::string& folder) : parts_(std::make_unique<Parts>()) {
+  const std::string path = std::filesystem::path(folder) / "server.db";
+  // Servers that start together take turns, so that they make one key.
+  const FolderLock lock(path);
+  claim_database_file(path);
   try {
     parts_->open(path);
   } catch (const sqlite::Error& error) {
     if (!error.is_damage) throw;
     throw InputError(fmt::format("{}. It is damaged: restore it, or move it away", error.what()));
   }
-  parts_->on_disk = folder.has_value();
   parts_->thread = std::thread([this] { parts_->work(); });
 }
 
@@ -182,7 +170,6 @@ Store::~Store() {
 }
 
 const Identity& Store::identity() const { return parts_->identity; }
-bool Store::is_on_disk() const { return parts_->on_disk; }
 std::uint64_t Store::bans_revision() const { return parts_->revision; }
 std::uint64_t Store::failed_writes() const { return parts_->failed_writes; }
 

@@ -16,10 +16,9 @@ namespace switchback {
 // Any thread may call any member.
 class Store {
  public:
-  // Makes the folder and the database if need be. With no folder, all is kept in memory. Throws
-  // InputError for a file that it will not use, which it leaves as it is, and std::runtime_error if
-  // it cannot write.
-  explicit Store(const std::optional<std::string>& folder);
+  // Makes the folder and the database if need be. Throws InputError for a file that it will not
+  // use, which it leaves as it is, and std::runtime_error if it cannot read or write.
+  explicit Store(const std::string& folder);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   // Stores the laps that still wait.
@@ -27,7 +26,6 @@ class Store {
 
   // These never wait for the disk, so a tick may call them.
   const Identity& identity() const;
-  bool is_on_disk() const;
   std::optional<Ban> find_ban(const std::optional<PublicKey>& key, std::uint32_t host,
                               UnixTime now = unix_time()) const;
   // The oldest first.

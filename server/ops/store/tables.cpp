@@ -37,18 +37,27 @@ void forget_expired(Connection& database, UnixTime now) {
 
 }  // namespace
 
-std::optional<Identity> read_identity(Connection& database) {
+Identity read_identity(Connection& database) {
+  const auto damage = [&](const char* reason) {
+    return sqlite::Error(fmt::format("{}: the server's key {}", database.name(), reason), true);
+  };
   std::optional<Identity> identity;
-  database.run("SELECT secret_key FROM server", {}, [&](const Row& row) {
+  database.run("SELECT secret_key, public_key FROM server", {}, [&](const Row& row) {
     const std::optional<SecretKey> key = parse_key(row.text(0));
-    if (!key) throw sqlite::Error(database.name() + ": the server's key is malformed", true);
+    if (!key) throw damage("is malformed");
     identity = identity_from(*key);
+    // Any 32 bytes are a secret key, so only this can show that one has changed.
+    if (!row.is_null(1) && parse_key(row.text(1)) != identity->public_key) {
+      throw damage("does not match its public key");
+    }
   });
-  return identity;
+  if (!identity) throw damage("is missing");
+  return *identity;
 }
 
 void write_identity(Connection& database, const Identity& identity) {
-  database.run("INSERT OR IGNORE INTO server VALUES (1, ?)", {to_hex(identity.secret)});
+  database.run("INSERT OR REPLACE INTO server VALUES (1, ?, ?)",
+               {to_hex(identity.secret), to_hex(identity.public_key)});
 }
 
 Bans read_bans(Connection& database) {

@@ -13,8 +13,8 @@ namespace switchback::tables {
 
 using Bans = std::map<BanTarget, Ban>;
 
-std::optional<Identity> read_identity(sqlite::Connection& database);
-// Unless there is one.
+// Throws sqlite::Error if it is missing or damaged.
+Identity read_identity(sqlite::Connection& database);
 void write_identity(sqlite::Connection& database, const Identity& identity);
 
 // Warns of a row that names no target, and leaves it out.

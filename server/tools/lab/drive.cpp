@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <filesystem>
 #include <memory>
 #include <stdexcept>
 
@@ -13,6 +12,8 @@
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/core/output_check.h"
+#include "common/core/output_file.h"
 #include "common/core/scalar.h"
 #include "common/core/stop_signal.h"
 #include "common/sim/spawning.h"
@@ -21,7 +22,6 @@
 #include "server/tools/lab/errand.h"
 #include "server/tools/lab/input_script.h"
 #include "server/tools/lab/lap_tally.h"
-#include "server/tools/lab/output_file.h"
 
 namespace switchback {
 namespace {
@@ -49,16 +49,6 @@ Placement start_of(const DriveOptions& options, const World& world, ModelId mode
           options.speed};
 }
 
-void refuse_to_overwrite_sources(const DriveOptions& options) {
-  for (const std::string& source : {options.vehicle, options.level, options.inputs.value_or("")}) {
-    std::error_code error;
-    if (std::filesystem::is_regular_file(source, error) &&
-        std::filesystem::equivalent(source, options.out, error)) {
-      throw InputError(fmt::format("--out: would overwrite {}, which this run reads", source));
-    }
-  }
-}
-
 Driver racing_driver(const Level& level, const DriverSettings& settings) {
   const auto atlas = std::make_shared<const Atlas>(level);
   Driver driver(1, atlas, settings);
@@ -69,7 +59,6 @@ Driver racing_driver(const Level& level, const DriverSettings& settings) {
 }  // namespace
 
 void run_drive(const DriveOptions& options) {
-  refuse_to_overwrite_sources(options);
   const VehicleParams params = load_vehicle(options.vehicle);
   const InputScript script = options.inputs ? load_input_script(*options.inputs) : InputScript();
   World world(std::make_shared<const Level>(load_level(options.level)), options.tick_rate);
@@ -94,7 +83,9 @@ void run_drive(const DriveOptions& options) {
 
   Referee referee;
   catch_stop_signals();
-  OutputFile out(options.out);
+  const std::string path = options.out == "-" ? "/dev/stdout" : options.out;
+  check_outputs({{"--out", path, "the log of a drive", "time_s,x_m,y_m,z_m,"}});
+  OutputFile out(path);
   out.write(log_header(world, *world.find(kVehicle), ai));
   out.write(log_row(world, *world.find(kVehicle), ai));
   for (const Tick last = std::llround(options.seconds * options.tick_rate); world.tick() < last;) {

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <fstream>
 #include <future>
 #include <thread>
 
 #include "common/core/command_line.h"
-#include "common/core/error.h"
+#include "common/core/output_check.h"
+#include "common/core/output_file.h"
 #include "tests/bench/network/output.h"
 
 namespace switchback {
@@ -52,10 +52,6 @@ std::vector<Result> run_all(const std::vector<Trial>& trials) {
   return results;
 }
 
-void write_file(const std::string& path, const std::string& text) {
-  if (!(std::ofstream(path) << text << std::flush)) throw InputError(path + ": cannot be written");
-}
-
 int run(int argc, char** argv) {
   Options options;
   CommandLine line("switchback-bench-network",
@@ -74,6 +70,8 @@ int run(int argc, char** argv) {
   line.text("--json", options.json, "Write the results").value_name("FILE");
   line.text("--plot", options.plot, "Plot the errors").value_name("FILE.svg");
   if (!line.parse(argc, argv)) return 0;
+  check_outputs(
+      {{"--json", options.json, "JSON", "{"}, {"--plot", options.plot, "an SVG picture", "<"}});
 
   const std::vector<Result> results = run_all(trials_for(options));
   const std::vector<Verdict> verdicts = check_targets(results);

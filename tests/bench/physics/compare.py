@@ -7,6 +7,8 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
+
+from output_file import check_output, write_file
 from typing import NamedTuple
 
 PROGRAMS = Path(__file__).resolve().parents[3] / "build" / "tests" / "bin"
@@ -109,8 +111,9 @@ def plot(sizes: dict[int, Costs], file: Path) -> None:
               "set xrange [50:13000]", f"set xtics ({', '.join(map(str, SIZES))})",
               "set ytics (1, 2, 5, 10, 20, 50)", "set xlabel 'vehicles, driving'",
               "set ylabel 'microseconds per vehicle-tick'", "plot " + ", ".join(lines)]
-    with file.open("w", encoding="utf-8") as output:
-        subprocess.run(["gnuplot"], input="\n".join(script), stdout=output, check=True, text=True)
+    drawn = subprocess.run(["gnuplot"], input="\n".join(script).encode(), stdout=subprocess.PIPE,
+                           check=True)
+    write_file(file, drawn.stdout)
 
 
 def parse() -> argparse.Namespace:
@@ -128,9 +131,13 @@ def parse() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not 1 <= arguments.vehicles <= 16384:
         parser.error("--rounds must be at least 1, and --vehicles from 1 to 16384")
-    for file in (arguments.json, arguments.plot):
-        if file and (file.is_dir() or not file.parent.is_dir()):
-            parser.error(f"cannot write {file}")
+    try:
+        if arguments.json:
+            check_output(arguments.json, "JSON", [arguments.plot])
+        if arguments.plot:
+            check_output(arguments.plot, "an SVG picture")
+    except OSError as error:
+        parser.error(str(error))
     return arguments
 
 
@@ -153,7 +160,7 @@ def main() -> int:
         if arguments.plot:
             plot(sizes, arguments.plot)
     if arguments.json:
-        arguments.json.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+        write_file(arguments.json, (json.dumps(results, indent=2) + "\n").encode())
     return 0 if met else 1
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from arena import SIDE, write_level
+from output_file import check_output, write_file
 from running import Program, cores_used
 
 BUILD = Path(__file__).resolve().parents[3] / "build"
@@ -148,8 +149,11 @@ def parse() -> argparse.Namespace:
     arguments = parser.parse_args()
     if not (IN_VIEW < arguments.count <= SIDE**2 and 1 <= arguments.seconds <= 3600):
         parser.error(f"--count must be from {IN_VIEW + 1} to {SIDE**2}, and --seconds from 1 to 3600")
-    if arguments.json and (arguments.json.is_dir() or not arguments.json.parent.is_dir()):
-        parser.error(f"--json: cannot write {arguments.json}")
+    try:
+        if arguments.json:
+            check_output(arguments.json, "JSON")
+    except OSError as error:
+        parser.error(f"--json: {error}")
     return arguments
 
 
@@ -167,7 +171,7 @@ def main() -> int:
                   flush=True)
             all_met &= met
     if arguments.json:
-        arguments.json.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+        write_file(arguments.json, (json.dumps(results, indent=2) + "\n").encode())
     return 0 if all_met else 1
 
 

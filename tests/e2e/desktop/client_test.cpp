@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include "client/desktop/scene/palette.h"
 #include "tests/e2e/desktop/fixtures.h"
 
@@ -123,6 +124,31 @@ TEST_F(DesktopClient, PasswordOpensALockedServer) {
   EXPECT_EQ(wrong.status, 1);
   EXPECT_THAT(wrong.errors, HasSubstr("password is missing or wrong"));
   EXPECT_EQ(join({"--password-file", file}).status, 0);
+}
+
+TEST_F(DesktopClient, ItsPasswordLeavesTheProcessListAndSighupEndsItCleanly) {
+  const Server server({"--password-file", home.write("password", "open sesame\n")});
+  for (const Arguments& given :
+       {Arguments{"--password", "open sesame"}, {"--password=open sesame"}}) {
+    Process client("switchback-client", server.client(given), kOffscreen);
+    ASSERT_TRUE(client.wait_for_line("playing on level")) << client.errors();
+    const std::string shown = read_text("/proc/" + std::to_string(client.pid()) + "/cmdline");
+    EXPECT_THAT(shown, HasSubstr("--password"));
+    EXPECT_THAT(shown, testing::Not(HasSubstr("sesame")));
+    client.signal(SIGHUP);
+    EXPECT_EQ(client.wait(), 0);
+  }
+}
+
+TEST_F(DesktopClient, AScreenshotReplacesNoOtherKindOfFile) {
+  const Server server;
+  const std::string password = home.write("password", "open sesame\n");
+  const std::string notes = home.write("notes.png", "not a picture");
+  for (const std::string& path : {password, notes}) {
+    const Arguments words{"--seconds", "0", "--screenshot", path, "--password-file", password};
+    EXPECT_EQ(run_to_end("switchback-client", server.client(words), kOffscreen).status, 2);
+  }
+  EXPECT_EQ(read_text(password) + read_text(notes), "open sesame\nnot a picture");
 }
 
 TEST_F(DesktopClient, ChangedServerKeyIsRefusedUntilTheUserAcceptsIt) {

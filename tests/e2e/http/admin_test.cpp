@@ -213,7 +213,7 @@ TEST_F(AdminRoutes, BotsCarryOnInANewLevelWhileTicksAndIdsGoOn) {
     last = std::max(last, life.second);
   }
   EXPECT_EQ(Json::parse(read_text(folder.path("report")))["ticks"], last);
-  for (const char* name : {"run.rec", "run-2.rec"}) {
+  for (const char* name : {"run-1.rec", "run.rec"}) {
     const Finished replay = run_to_end("switchback-lab", {"replay", folder.path(name), "--verify"});
     EXPECT_EQ(replay.status, 0) << replay.output << replay.errors;
   }
@@ -272,6 +272,37 @@ name = )";
   EXPECT_EQ(post("reload").json()["level_name"], "Other yard");
   EXPECT_TRUE(asks_to_rejoin(fate_of(guest)));
   EXPECT_THAT(server->errors(), Not(HasSubstr(new_token)));
+}
+
+TEST_F(AdminRoutes, AChangeOfLevelKeepsEveryRecording) {
+  folder.write("run-2.rec", "of an earlier run");
+  start({"--level", folder.write("yard.toml", kYard), "--record", folder.path("run.rec")});
+  ASSERT_EQ(post("level", {{"level", "proving-ground"}}).status, 200);
+  ASSERT_EQ(server->stop(), 0);
+  EXPECT_EQ(read_text(folder.path("run-2.rec")), "of an earlier run");
+  const auto summary = [&](const char* name) {
+    return run_to_end("switchback-lab", {"replay", folder.path(name)}).output;
+  };
+  EXPECT_THAT(summary("run-3.rec"), HasSubstr("level: Yard"));
+  EXPECT_THAT(summary("run.rec"), HasSubstr("level: Proving"));
+}
+
+TEST_F(AdminRoutes, TheDefaultVehicleFollowsTheMode) {
+  start({"--level", source_path("tests/release/0.1.0/park.toml"), "--ai", "2"});
+  const auto default_vehicle = [&] {
+    const Replica& replica =
+        guests.emplace_back(game, ReplicaSettings{}, ClientCredentials{}).replica;
+    play_until([&] { return replica.phase() == Phase::kPlaying; });
+    return replica.offered_vehicles().front();
+  };
+  ASSERT_EQ(post("mode", {{"mode", "derby"}}).json()["rejoining"], true);
+  EXPECT_EQ(default_vehicle(), "banger");
+  ASSERT_EQ(post("mode", {{"mode", "salvage"}}).status, 200);
+  EXPECT_EQ(default_vehicle(), "crane");
+  ASSERT_EQ(post("level", {{"level", "circuit"}, {"mode", "race"}}).status, 200);
+  EXPECT_EQ(default_vehicle(), "sedan");
+  ASSERT_EQ(post("level", {{"level", "scrapyard"}, {"mode", "derby"}}).status, 200);
+  EXPECT_EQ(default_vehicle(), "banger");
 }
 
 }  // namespace

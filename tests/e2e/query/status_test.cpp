@@ -45,18 +45,16 @@ class ServerStatusQuery : public testing::Test {
 };
 
 TEST_F(ServerStatusQuery, TellsTheSettingsAndWhoComesAndGoes) {
-  start({"--name", "山路 {} %s", "--mode", "race", "--ai", "2", "--max-players", "300",
-         "--password-file", folder.write("password", "open sesame\n")});
+  start({"--name", "山路 {} %s", "--mode", "race", "--ai", "2", "--max-players", "300"});
   const ServerStatus empty = status_once([](const auto& each) { return each.players.size() == 2; });
   EXPECT_EQ(empty.info, (ServerInfo{.name = "山路 {} %s",
                                     .level = "Circuit",
                                     .mode = "race",
                                     .version = product_version(),
                                     .bots = 2,
-                                    .max_players = 300,
-                                    .password = true}));
+                                    .max_players = 300}));
 
-  const auto transport = secure_client(connect_udp({address}), {.password = "open sesame"});
+  const auto transport = secure_client(connect_udp({address}));
   Replica replica(*transport, {.name = "Jo"});
   meanwhile = [&] {
     while (replica.advance(steady_seconds(), {})) continue;
@@ -71,6 +69,18 @@ TEST_F(ServerStatusQuery, TellsTheSettingsAndWhoComesAndGoes) {
 
   replica.leave();
   status_once([](const ServerStatus& each) { return each.info.players == 0; });
+}
+
+TEST_F(ServerStatusQuery, WithAPasswordItCountsItsPlayersAndNamesNone) {
+  start({"--ai", "2", "--password-file", folder.write("password", "open sesame\n")});
+  const auto transport = secure_client(connect_udp({address}), {.password = "open sesame"});
+  Replica replica(*transport, {.name = "Jo"});
+  meanwhile = [&] {
+    while (replica.advance(steady_seconds(), {})) continue;
+  };
+  const ServerStatus status = status_once([](const auto& each) { return each.info.players == 1; });
+  EXPECT_TRUE(status.info.password);
+  EXPECT_THAT(status.players, testing::IsEmpty());
 }
 
 TEST_F(ServerStatusQuery, HasADefaultNameAndNoPassword) {

@@ -288,7 +288,7 @@ TEST_F(FullDisk, StopsTheRecordingAndTheTraceWhichStayReadable) {
   const std::string rows = read_text(trace);
   EXPECT_GT(rows.size(), room - 100);
   EXPECT_THAT(rows.substr(rows.rfind('\n', rows.size() - 2)),
-              testing::MatchesRegex("\n[0-9]+,[0-9]+(,-?[0-9]+\\.[0-9]{6}){3}\n"));
+              testing::MatchesRegex("\n[0-9]+,[0-9]+(,-?[0-9]+\\.[0-9]{6}){3}0*\n"));
   const Recording cut(recording);
   EXPECT_FALSE(cut.complete());
   EXPECT_GE(cut.last_tick(), 60);

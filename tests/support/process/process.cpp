@@ -81,6 +81,7 @@ Process::Process(const std::string& program, const std::vector<std::string>& arg
   if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start " + program);
   if (pid_ > 0) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  static_cast<void>(std::signal(SIGHUP, SIG_DFL));  // even if the tests run under nohup
   redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
   redirect(STDOUT_FILENO, output_path.c_str(), O_WRONLY | O_APPEND);
   redirect(STDERR_FILENO, errors_path.c_str(), O_WRONLY | O_APPEND);

@@ -139,8 +139,46 @@ TEST_F(Stored, AFileThatIsNewerForeignOrDamagedIsRefusedAndLeftAlone) {
   expect_refusal("damaged");
 }
 
+TEST_F(Stored, AFileThatHasLostItsKeyNeverGetsANewOne) {
+  folder.write("server.db", "");
+  expect_refusal("is empty");
+  make(version_1 + "DELETE FROM server");
+  expect_refusal("key is missing");
+
+  make(version_1);
+  Store{folder.path()};
+  std::string bytes = read_text(file);
+  bytes[bytes.find(to_hex(all_of(3))) + 20] = '1';
+  folder.write("server.db", bytes);
+  expect_refusal("does not match its public key");
+
+  std::filesystem::remove(file);
+  std::filesystem::create_symlink(folder.path("unmounted.db"), file);
+  EXPECT_THROW(Store{folder.path()}, std::runtime_error);
+}
+
+TEST_F(Stored, AFolderOrFileThatCannotBeWrittenIsRefusedAtTheStart) {
+  Store{folder.path()};
+  for (const auto& [of_folder, of_file] : {std::pair{0555, 0666}, {0777, 0444}}) {
+    std::filesystem::permissions(file, std::filesystem::perms(of_file));
+    std::filesystem::permissions(folder.path(), std::filesystem::perms(of_folder));
+    const pid_t child = in_a_process([&] {
+      constexpr uid_t kNobody = 65534;  // since root may write anything
+      if (getuid() == 0 && setuid(kNobody) != 0) return;
+      try {
+        Store{folder.path()};
+      } catch (const std::runtime_error& error) {
+        _exit(std::string_view(error.what()).find("cannot be written") != std::string_view::npos
+                  ? 2
+                  : 1);
+      }
+    });
+    EXPECT_EQ(WEXITSTATUS(status_of(child)), 2) << of_folder;
+  }
+}
+
 TEST_F(Stored, OnlyAFasterLapReplacesTheBestOfItsVehicle) {
-  Store store(std::nullopt);
+  Store store(folder.path());
   for (const int time : {60'000, 61'000, 60'000, 59'999}) store.submit_lap(lap_of(time));
   store.submit_lap(lap_of(90'000, 3));
   EXPECT_THAT(stored_until(store, lap_of(90'000, 3)),
@@ -263,7 +301,8 @@ struct DragRace : Meeting {
     return level;
   }
 
-  Store store{std::nullopt};
+  TemporaryDirectory folder;
+  Store store{folder.path()};
   SessionClient& player;
 };
 

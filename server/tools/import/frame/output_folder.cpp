@@ -18,6 +18,7 @@
 
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 
 namespace switchback::importer {
 namespace {
@@ -117,11 +118,7 @@ class ScratchFolder {
 void write_new(const std::map<std::string, std::string>& files, const fs::path& folder) {
   fs::create_directory(folder);
   for (const auto& [name, bytes] : files) {
-    if (is_taken(folder / name)) continue;
-    std::ofstream stream(folder / name, std::ios::binary);
-    stream << bytes;
-    stream.close();
-    if (!stream) throw std::system_error(errno, std::generic_category(), "cannot write " + name);
+    if (!is_taken(folder / name)) write_file(folder / name, bytes);
   }
 }
 

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "common/core/scalar.h"
-#include "server/tools/lab/measure/rig.h"
+#include "server/tools/lab/measure/test_drive.h"
 #include "server/tools/lab/measure/trials.h"
 
 namespace switchback {
@@ -45,21 +45,21 @@ class CircleSteering {
 FullLock drive_at_full_lock(const VehicleParams& params) {
   constexpr double kWalkingPace = 1;    // m/s
   constexpr double kSettlingTime = 30;  // s
-  Rig rig(params);
-  while (rig.time() < kSettlingTime) {
-    Input input = rig.pedals_for(kWalkingPace);
+  TestDrive drive(params);
+  while (drive.time() < kSettlingTime) {
+    Input input = drive.pedals_for(kWalkingPace);
     input.steer = -1;
-    rig.step(input);
+    drive.step(input);
   }
-  const BodyState& body = rig.body();
+  const BodyState& body = drive.body();
   const double speed = length(body.velocity);
-  if (speed < 0.05 || rig.overturned()) return {Measured::none("it cannot drive at full lock")};
+  if (speed < 0.05 || drive.overturned()) return {Measured::none("it cannot drive at full lock")};
   const double curvature = body.angular_velocity.z / speed;
   if (std::abs(curvature) < 1e-3) return {Measured::none("it does not steer")};
 
   const Vec3 center = body.position + cross(kUp, body.velocity) / body.angular_velocity.z;
   double radius = 1 / std::abs(curvature);
-  for (const WheelTelemetry& wheel : rig.telemetry().wheels) {
+  for (const WheelTelemetry& wheel : drive.telemetry().wheels) {
     radius = std::max(radius, length((body.frame().to_world(wheel.hub) - center).xy()));
   }
   return {{2 * radius}, curvature};
@@ -71,26 +71,26 @@ Measured measure_skidpad(const VehicleParams& params, double full_lock_curvature
   constexpr double kLane = 1;           // m to each side of the circle
   constexpr double kSettlingTime = 20;  // s
   constexpr double kPatience = 30;      // s without a better figure
-  Rig rig(params, {.at = {0, -kSkidpadRadius}});
+  TestDrive drive(params, {.at = {0, -kSkidpadRadius}});
   CircleSteering steering(full_lock_curvature);
-  const auto hold_ticks = static_cast<std::size_t>(kHoldTime / rig.dt());
+  const auto hold_ticks = static_cast<std::size_t>(kHoldTime / drive.dt());
   std::deque<double> held;  // the sideways acceleration at each of the last ticks, in g
   double best = 0;
-  for (double best_at = kSettlingTime; rig.time() < best_at + kPatience && !rig.overturned();) {
-    Input input = rig.pedals_for(std::sqrt(kRamp * rig.time() * kGravity * kSkidpadRadius));
-    input.steer = steering.steer(rig.body(), rig.dt());
-    rig.step(input);
+  for (double best_at = kSettlingTime; drive.time() < best_at + kPatience && !drive.overturned();) {
+    Input input = drive.pedals_for(std::sqrt(kRamp * drive.time() * kGravity * kSkidpadRadius));
+    input.steer = steering.steer(drive.body(), drive.dt());
+    drive.step(input);
 
-    const Vec2 at = rig.body().position.xy();
+    const Vec2 at = drive.body().position.xy();
     const double radius = length(at);
     if (std::abs(radius - kSkidpadRadius) > kLane) held.clear();
-    held.push_back(square(cross(at, rig.body().velocity.xy()) / radius) / radius / kGravity);
+    held.push_back(square(cross(at, drive.body().velocity.xy()) / radius) / radius / kGravity);
     if (held.size() < hold_ticks) continue;
     const double mean = std::reduce(held.begin(), held.end()) / static_cast<double>(held.size());
     held.pop_front();
     if (mean > best + 1e-4) {
       best = mean;
-      best_at = rig.time();
+      best_at = drive.time();
     }
   }
   if (best > kRamp * kSettlingTime) return {best};

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "common/core/scalar.h"
-#include "server/tools/lab/measure/rig.h"
+#include "server/tools/lab/measure/test_drive.h"
 #include "server/tools/lab/measure/trials.h"
 
 namespace switchback {
@@ -13,26 +13,26 @@ Measured measure_ride_frequency(const VehicleParams& params) {
   constexpr double kSettlingTime = 10;  // s
   constexpr double kBounceTime = 1;     // s
   constexpr double kPush = 0.05;        // m/s
-  Rig rig(params);
-  while (rig.time() < kSettlingTime) rig.step({});
-  const double rest = rig.body().position.z;
-  rig.push(kUp * -kPush);
+  TestDrive drive(params);
+  while (drive.time() < kSettlingTime) drive.step({});
+  const double rest = drive.body().position.z;
+  drive.push(kUp * -kPush);
 
   Vec3 times_z;  // the sums of z, v and a, each times z
   Vec3 times_v;
-  while (rig.time() < kSettlingTime + kBounceTime) {
-    const BodyState before = rig.body();
-    rig.step({});
-    const BodyState& after = rig.body();
+  while (drive.time() < kSettlingTime + kBounceTime) {
+    const BodyState before = drive.body();
+    drive.step({});
+    const BodyState& after = drive.body();
     const Vec3 motion{(before.position.z + after.position.z) / 2 - rest,
                       (before.velocity.z + after.velocity.z) / 2,
-                      (after.velocity.z - before.velocity.z) / rig.dt()};
+                      (after.velocity.z - before.velocity.z) / drive.dt()};
     times_z += motion * motion.x;
     times_v += motion * motion.y;
   }
   const double stiffness =
       (times_v.z * times_z.y - times_z.z * times_v.y) / (times_z.x * times_v.y - square(times_z.y));
-  const Telemetry telemetry = rig.telemetry();
+  const Telemetry telemetry = drive.telemetry();
   if (telemetry.chassis_touching || !telemetry.on_ground || !std::isfinite(stiffness) ||
       stiffness <= 0) {
     return Measured::none("it does not stand on its springs");

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "common/core/scalar.h"
-#include "server/tools/lab/measure/rig.h"
+#include "server/tools/lab/measure/test_drive.h"
 #include "server/tools/lab/measure/trials.h"
 
 namespace switchback {
@@ -14,9 +14,9 @@ namespace {
 constexpr double k100Kmh = 100 / 3.6;
 
 // Keeps the nose toward +x, more gently at speed.
-float steer_straight(const Rig& rig) {
-  const double off = heading(rig.body().orientation) + 0.3 * rig.body().angular_velocity.z;
-  return static_cast<float>(clamp_abs(off * 20 / (10 + std::abs(rig.speed())), 1));
+float steer_straight(const TestDrive& drive) {
+  const double off = heading(drive.body().orientation) + 0.3 * drive.body().angular_velocity.z;
+  return static_cast<float>(clamp_abs(off * 20 / (10 + std::abs(drive.speed())), 1));
 }
 
 enum class Climb : std::uint8_t { kClimbed, kTooLittleThrottle, kTooMuchThrottle };
@@ -25,19 +25,19 @@ Climb try_climb(const VehicleParams& params, double grade, double throttle) {
   constexpr double kDistance = 3;      // m
   constexpr double kTimeAllowed = 20;  // s
   constexpr double kWheelspin = 1;     // m/s
-  Rig rig(params, {}, grade);
+  TestDrive drive(params, {}, grade);
   const Vec3 uphill = normalized(Vec3{1, 0, grade});
-  const Vec3 start = rig.body().position;
+  const Vec3 start = drive.body().position;
   bool spun = false;
-  for (double gone = 0; rig.time() < kTimeAllowed && gone > -kDistance && !rig.overturned();) {
-    rig.step({.throttle = static_cast<float>(throttle), .steer = steer_straight(rig)});
-    gone = dot(rig.body().position - start, uphill);
+  for (double gone = 0; drive.time() < kTimeAllowed && gone > -kDistance && !drive.overturned();) {
+    drive.step({.throttle = static_cast<float>(throttle), .steer = steer_straight(drive)});
+    gone = dot(drive.body().position - start, uphill);
     if (gone > kDistance) return Climb::kClimbed;
-    spun = spun || std::ranges::any_of(rig.telemetry().wheels, [&](const WheelTelemetry& wheel) {
-             return wheel.spin * wheel.radius - std::max(rig.speed(), 0.0) > kWheelspin;
+    spun = spun || std::ranges::any_of(drive.telemetry().wheels, [&](const WheelTelemetry& wheel) {
+             return wheel.spin * wheel.radius - std::max(drive.speed(), 0.0) > kWheelspin;
            });
   }
-  return spun || rig.overturned() ? Climb::kTooMuchThrottle : Climb::kTooLittleThrottle;
+  return spun || drive.overturned() ? Climb::kTooMuchThrottle : Climb::kTooLittleThrottle;
 }
 
 // Searches for a throttle between stalling and wheelspin.
@@ -59,24 +59,24 @@ FlatOut drive_flat_out(const VehicleParams& params) {
   constexpr double kLongestRun = 1200;  // s
   constexpr double kPatience = 15;      // s without a real gain
   constexpr double kRealGain = 0.005;   // m/s
-  Rig rig(params);
+  TestDrive drive(params);
   std::optional<double> to_100_kmh;
   double top = 0;
   double top_at_last_gain = 0;
-  for (double gained_at = 0; rig.time() < std::min(gained_at + kPatience, kLongestRun);) {
-    const double before = rig.speed();
-    rig.step({.throttle = 1, .steer = steer_straight(rig)});
-    if (rig.overturned()) {
+  for (double gained_at = 0; drive.time() < std::min(gained_at + kPatience, kLongestRun);) {
+    const double before = drive.speed();
+    drive.step({.throttle = 1, .steer = steer_straight(drive)});
+    if (drive.overturned()) {
       const Measured failed = Measured::none("it overturns at full throttle");
       return {to_100_kmh ? Measured{to_100_kmh} : failed, failed};
     }
-    if (!to_100_kmh && rig.speed() >= k100Kmh) {
-      to_100_kmh = rig.time() - rig.dt() * (rig.speed() - k100Kmh) / (rig.speed() - before);
+    if (!to_100_kmh && drive.speed() >= k100Kmh) {
+      to_100_kmh = drive.time() - drive.dt() * (drive.speed() - k100Kmh) / (drive.speed() - before);
     }
-    top = std::max(top, rig.speed());
+    top = std::max(top, drive.speed());
     if (top > top_at_last_gain + kRealGain) {
       top_at_last_gain = top;
-      gained_at = rig.time();
+      gained_at = drive.time();
     }
   }
   if (top < 0.1) {
@@ -88,14 +88,14 @@ FlatOut drive_flat_out(const VehicleParams& params) {
 
 Measured measure_braking(const VehicleParams& params) {
   constexpr double kLongestStop = 60;  // s
-  Rig rig(params, {.speed = k100Kmh});
+  TestDrive drive(params, {.speed = k100Kmh});
   double distance = 0;
-  while (rig.time() < kLongestStop) {
-    const Vec3 before = rig.body().velocity;
-    rig.step({.brake = 1, .steer = steer_straight(rig)});
-    const Vec2 velocity = rig.body().velocity.xy();
-    distance += length(before.xy() + velocity) / 2 * rig.dt();
-    if (rig.overturned()) return Measured::none("it overturns under braking");
+  while (drive.time() < kLongestStop) {
+    const Vec3 before = drive.body().velocity;
+    drive.step({.brake = 1, .steer = steer_straight(drive)});
+    const Vec2 velocity = drive.body().velocity.xy();
+    distance += length(before.xy() + velocity) / 2 * drive.dt();
+    if (drive.overturned()) return Measured::none("it overturns under braking");
     if (length(velocity) < 0.01 || dot(velocity, before.xy()) < 0) return {distance};
   }
   return Measured::none(fmt::format("it does not stop within {} s", kLongestStop));

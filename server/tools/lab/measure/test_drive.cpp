@@ -1,4 +1,4 @@
-#include "server/tools/lab/measure/rig.h"
+#include "server/tools/lab/measure/test_drive.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -20,11 +20,12 @@ std::shared_ptr<const Level> plane(double grade) {
 
 }  // namespace
 
-Rig::Rig(const VehicleParams& params, const Placement& start, double grade) : world_(plane(grade)) {
+TestDrive::TestDrive(const VehicleParams& params, const Placement& start, double grade)
+    : world_(plane(grade)) {
   world_.apply(Spawn{VehicleId{1}, world_.add_model(params), start});
 }
 
-void Rig::step(Input input) {
+void TestDrive::step(Input input) {
   if (needs_upshift()) ++upshifts_;
   input.shift_up = upshifts_;
   world_.set_input(vehicle().id, sanitized(input));
@@ -38,7 +39,7 @@ void Rig::step(Input input) {
 }
 
 // Just short of the limiter, by the speed of the ground, so that wheelspin does not count.
-bool Rig::needs_upshift() const {
+bool TestDrive::needs_upshift() const {
   const auto* car = std::get_if<WheeledParams>(&world_.params(vehicle().model).kind);
   if (car == nullptr || !car->engine || !car->gearbox || car->gearbox->automatic) return false;
   const PowertrainState& powertrain = std::get<WheeledState>(vehicle().kind).powertrain;
@@ -50,7 +51,7 @@ bool Rig::needs_upshift() const {
   return to_rpm(speed() / car->tire.radius_m * ratio) > 0.9 * car->engine->max_rpm;
 }
 
-Input Rig::pedals_for(double target) {
+Input TestDrive::pedals_for(double target) {
   const double shortfall = target - speed();
   steady_throttle_ = saturate(steady_throttle_ + 0.2 * shortfall * dt());
   const double pedal = steady_throttle_ + 0.4 * shortfall;
@@ -58,7 +59,7 @@ Input Rig::pedals_for(double target) {
           .brake = static_cast<float>(saturate(-0.2 * pedal))};
 }
 
-void Rig::push(const Vec3& velocity) {
+void TestDrive::push(const Vec3& velocity) {
   VehicleState pushed = vehicle();
   pushed.body.velocity += velocity;
   world_.put(pushed);

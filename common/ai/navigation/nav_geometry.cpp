@@ -1,4 +1,4 @@
-#include "common/ai/navigation/survey.h"
+#include "common/ai/navigation/nav_geometry.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,24 +16,24 @@ double tile_size_for(const Level& level) {
 
 }  // namespace
 
-Survey::Survey(const Level& its_level)
+NavGeometry::NavGeometry(const Level& its_level)
     : level(its_level),
       scenery(level.scenery),
       tile_size(tile_size_for(level)),
       columns(static_cast<int>(std::ceil(level.terrain.size().x / tile_size))),
       rows(static_cast<int>(std::ceil(level.terrain.size().y / tile_size))) {}
 
-TileIndex Survey::tile_at(Vec2 at) const {
+TileIndex NavGeometry::tile_at(Vec2 at) const {
   const Vec2 place = (at - corner_of({})) * (1 / tile_size);
   return {static_cast<int>(std::clamp(place.x, 0.0, columns - 1.0)),
           static_cast<int>(std::clamp(place.y, 0.0, rows - 1.0))};
 }
 
-Vec2 Survey::corner_of(TileIndex tile) const {
+Vec2 NavGeometry::corner_of(TileIndex tile) const {
   return Vec2{tile.column * tile_size, tile.row * tile_size} - level.terrain.size() * 0.5;
 }
 
-Vec3 Survey::grounded(const Vec3& point, bool floats) const {
+Vec3 NavGeometry::grounded(const Vec3& point, bool floats) const {
   const Vec2 at = point.xy();
   double lowest = level.terrain.height_at(at);
   if (floats) lowest = std::max(lowest, level.water_height_at(at).value_or(lowest));

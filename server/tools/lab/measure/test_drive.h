@@ -6,10 +6,10 @@
 
 namespace switchback {
 
-class Rig {
+class TestDrive {
  public:
   // The plane rises toward +x by `grade` meters a meter.
-  explicit Rig(const VehicleParams& params, const Placement& start = {}, double grade = 0);
+  explicit TestDrive(const VehicleParams& params, const Placement& start = {}, double grade = 0);
 
   // Shifts a manual gearbox up, besides what `input` does.
   void step(Input input);

@@ -21,9 +21,9 @@ struct TileIndex {
   auto operator<=>(const TileIndex&) const = default;
 };
 
-struct Survey {
+struct NavGeometry {
   // The level must outlive it.
-  explicit Survey(const Level& its_level);
+  explicit NavGeometry(const Level& its_level);
 
   // The nearest, for a point outside the level.
   TileIndex tile_at(Vec2 at) const;
