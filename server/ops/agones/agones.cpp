@@ -14,6 +14,7 @@
 #include "common/core/log.h"
 #include "common/net/udp_transport.h"
 #include "server/authority/authority.h"
+#include "server/ops/agones/health_reporter.h"
 #include "server/ops/agones/lifecycle.h"
 
 namespace switchback {
@@ -23,7 +24,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kTimeout{500};
 constexpr std::chrono::milliseconds kRoundInterval{100};
-constexpr std::chrono::milliseconds kLongestRound{400};  // so that a long list delays no /health
+constexpr std::chrono::milliseconds kLongestRound{400};  // so that a long list delays no other call
 constexpr std::chrono::milliseconds kPlayersInterval{250};
 constexpr std::chrono::seconds kFarewellTime{1};
 
@@ -31,7 +32,16 @@ constexpr std::chrono::seconds kFarewellTime{1};
 
 struct Agones::Parts {
   Parts(std::uint16_t port, const AgonesSettings& settings)
-      : sidecar(port, kTimeout), lifecycle(sidecar, settings) {}
+      : sidecar(port, kTimeout), health_sidecar(port, kTimeout), lifecycle(sidecar, settings) {}
+
+  void report_health() {
+    HealthReporter reporter(health_sidecar);
+    while (!stopping) {
+      reporter.advance(steady_seconds(), ticks);
+      std::unique_lock lock(mutex);
+      woken.wait_for(lock, kRoundInterval, [&] { return stopping.load(); });
+    }
+  }
 
   void run() {
     std::unique_lock lock(mutex);
@@ -63,6 +73,7 @@ struct Agones::Parts {
   }
 
   Sidecar sidecar;
+  Sidecar health_sidecar;
   Lifecycle lifecycle;
 
   // The tick's own.
@@ -77,19 +88,23 @@ struct Agones::Parts {
   std::condition_variable woken;
   std::vector<std::uint32_t> players;
   std::future<void> running;
+  std::future<void> reporting_health;
 };
 
 Agones::Agones(std::uint16_t sidecar_port, const AgonesSettings& settings)
     : parts_(std::make_unique<Parts>(sidecar_port, settings)) {
   parts_->running = std::async(std::launch::async, &Parts::run, parts_.get());
+  parts_->reporting_health = std::async(std::launch::async, &Parts::report_health, parts_.get());
 }
 
 Agones::~Agones() {
   stop();
-  if (parts_->running.wait_until(parts_->deadline) != std::future_status::ready) {
-    parts_->sidecar.hang_up();
-  }
-  parts_->running.wait();
+  const auto join = [&](const std::future<void>& thread, Sidecar& sidecar) {
+    if (thread.wait_until(parts_->deadline) != std::future_status::ready) sidecar.hang_up();
+    thread.wait();
+  };
+  join(parts_->running, parts_->sidecar);
+  join(parts_->reporting_health, parts_->health_sidecar);
 }
 
 void Agones::note_tick(const Authority& authority) {
@@ -114,7 +129,7 @@ void Agones::stop() {
   if (parts_->stopping) return;
   parts_->deadline = Clock::now() + kFarewellTime;
   parts_->stopping = true;
-  parts_->woken.notify_one();
+  parts_->woken.notify_all();
 }
 
 std::unique_ptr<Agones> start_agones(const AgonesSettings& settings) {

@@ -1,5 +1,5 @@
-// The server's part in an Agones fleet. A thread of its own talks to the sidecar, and the tick
-// never waits for it.
+// The server's part in an Agones fleet. Two threads of its own talk to the sidecar, one of them
+// only of health, and the tick never waits for them.
 #pragma once
 
 #include <cstdint>

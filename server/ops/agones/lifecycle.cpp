@@ -6,10 +6,8 @@ namespace switchback {
 namespace {
 
 // In seconds.
-constexpr double kHealthInterval = 0.5;
 constexpr double kReadInterval = 2;
 constexpr double kTimeToTakeEffect = 10;
-constexpr double kWarningInterval = 60;
 
 }  // namespace
 
@@ -19,24 +17,28 @@ Lifecycle::Lifecycle(Sidecar& sidecar, const AgonesSettings& settings)
 void Lifecycle::advance(double now, const Observation& seen, const std::function<bool()>& in_time) {
   if (seen.ticks == 0) return;
   const bool occupied = !seen.players.empty();
+  if (occupied) empty_since_.reset();
+  idle_ = false;
   try {
-    attempt(now, [&] { read_stage(now); });
+    attempt(now, [&] {
+      // Only a fresh answer shows that no player has just been sent here.
+      if (now < read_at_ && !idle_time_is_over(now)) return;
+      read_game_server(now);
+      idle_ = idle_time_is_over(now);
+    });
     attempt(now, [&] { raise_stage(now, occupied); });
-    attempt(now, [&] { prove_health(now, seen.ticks); });
     attempt(now, [&] { list_.update(now, seen.players, in_time); });
   } catch (const SidecarSilent& error) {
     if (now >= tell_silence_at_) {
       log::warning("waiting for the Agones sidecar ({})", error.what());
-      tell_silence_at_ = now + kWarningInterval;
+      tell_silence_at_ = now + kSidecarWarningInterval;
     }
   }
+  if (!occupied && stage_ == Stage::kAllocated && !empty_since_) empty_since_ = now;
+}
 
-  if (occupied || stage_ != Stage::kAllocated) {
-    empty_since_.reset();
-  } else if (!empty_since_) {
-    empty_since_ = now;
-  }
-  idle_ = idle_seconds_ > 0 && empty_since_ && now - *empty_since_ >= idle_seconds_;
+bool Lifecycle::idle_time_is_over(double now) const {
+  return idle_seconds_ > 0 && empty_since_ && now - *empty_since_ >= idle_seconds_;
 }
 
 // A refusal holds up no other kind of call. Silence ends the round.
@@ -46,23 +48,18 @@ void Lifecycle::attempt(double now, const std::function<void()>& calls) {
   } catch (const SidecarRefusal& error) {
     if (now < tell_refusal_at_) return;
     log::warning("the Agones sidecar refused {}", error.what());
-    tell_refusal_at_ = now + kWarningInterval;
+    tell_refusal_at_ = now + kSidecarWarningInterval;
   }
-}
-
-void Lifecycle::prove_health(double now, std::uint64_t ticks) {
-  if (now < health_at_ || ticks == proven_ticks_) return;
-  sidecar_.health();
-  proven_ticks_ = ticks;
-  health_at_ = now + kHealthInterval;
 }
 
 // A matchmaker allocates a server without telling it. And the sidecar answers a request before it
 // has stored it, so one that restarts may have lost it.
-void Lifecycle::read_stage(double now) {
-  if (now < read_at_) return;
-  const std::string state = sidecar_.state();
+void Lifecycle::read_game_server(double now) {
+  const auto [state, last_allocated] = sidecar_.game_server();
   read_at_ = now + kReadInterval;
+  if (last_allocated != last_allocated_) empty_since_.reset();
+  last_allocated_ = last_allocated;
+
   Stage stage = Stage::kStarting;
   if (state == "RequestReady" || state == "Ready" || state == "Reserved") stage = Stage::kReady;
   // The last two are final, and leave nothing to ask for.
@@ -72,6 +69,7 @@ void Lifecycle::read_stage(double now) {
   if (stage == stage_ || (stage < stage_ && now < trusted_until_)) return;
   log::info("Agones has this server as {}", state);
   stage_ = stage;
+  empty_since_.reset();
 }
 
 // It never says /ready twice without cause, since that would free an allocated server.

@@ -1,9 +1,11 @@
-// What the server tells Agones, and when. The caller supplies the time.
+// What the server tells Agones of its state and its players, and when. The caller supplies the
+// time.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "server/ops/agones/player_list.h"
@@ -23,14 +25,14 @@ class Lifecycle {
   // Makes the calls that are due. One that fails is logged, and made again in a later round. Once
   // `in_time` is false, the list of players is left for the next round too.
   void advance(double now, const Observation& seen, const std::function<bool()>& in_time);
-  // Whether the server is allocated and has been empty for the time allowed.
+  // Whether the server has been empty for the time allowed, since its latest allocation.
   bool idle() const { return idle_; }
 
  private:
   enum class Stage : std::uint8_t { kStarting, kReady, kAllocated };
 
-  void prove_health(double now, std::uint64_t ticks);
-  void read_stage(double now);
+  bool idle_time_is_over(double now) const;
+  void read_game_server(double now);
   void raise_stage(double now, bool occupied);
   void attempt(double now, const std::function<void()>& calls);
 
@@ -39,11 +41,10 @@ class Lifecycle {
   double idle_seconds_;
 
   Stage stage_ = Stage::kStarting;
+  std::string last_allocated_;
   std::optional<double> empty_since_;  // while allocated
   bool idle_ = false;
-  std::uint64_t proven_ticks_ = 0;
 
-  double health_at_ = 0;
   double read_at_ = 0;
   double trusted_until_ = 0;  // a stage that was asked for may take until then to show
   double tell_silence_at_ = 0;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "common/core/log.h"
+
 namespace switchback {
 namespace {
 
 // In seconds. A sidecar that restarts forgets the changes that it had yet to store.
 constexpr double kListReadInterval = 10;
 constexpr double kRetryInterval = 1;
+constexpr double kCapacityRetryInterval = 60;  // the sidecar asks Kubernetes about each request
 
 }  // namespace
 
@@ -21,6 +24,7 @@ void PlayerList::update(double now, std::span<const std::uint32_t> players,
     if (now >= read_at_) {
       listed_ = sidecar_.players();
       read_at_ = now + kListReadInterval;
+      if (listed_.capacity != capacity_ && now >= request_capacity_at_) request_capacity(now);
     }
     change(players, in_time);
   } catch (const std::runtime_error&) {
@@ -30,17 +34,30 @@ void PlayerList::update(double now, std::span<const std::uint32_t> players,
   }
 }
 
+// Agones refuses more than the Fleet's own capacity, and in the namespace "default" any change.
+void PlayerList::request_capacity(double now) {
+  try {
+    sidecar_.set_capacity(capacity_);
+  } catch (const std::runtime_error& error) {
+    log::warning("Agones' list of players keeps its capacity of {}, though this server has {} ({})",
+                 listed_.capacity, capacity_, error.what());
+    request_capacity_at_ = now + kCapacityRetryInterval;
+  }
+  listed_ = sidecar_.players();  // a smaller capacity drops values
+}
+
 // One PATCH could carry all the values, but the sidecar then drops any earlier change that it has
 // yet to store, and older sidecars ignore the values altogether.
 void PlayerList::change(std::span<const std::uint32_t> players,
                         const std::function<bool()>& in_time) {
   std::set<std::string> wanted;
-  for (const std::uint32_t player : players.first(std::min(players.size(), capacity_))) {
+  const std::size_t count = std::min({players.size(), capacity_, listed_.capacity});
+  for (const std::uint32_t player : players.first(count)) {
     wanted.insert(std::to_string(player));
   }
-  if (listed_.capacity != capacity_) {
-    sidecar_.set_capacity(capacity_);
-    listed_.capacity = capacity_;
+  // Places that the server lacks are filled, or allocation would send players to a full server.
+  for (std::size_t place = capacity_; place < std::min(listed_.capacity, kMaxAgonesListSize);) {
+    wanted.insert(fmt::format("unavailable-{}", ++place));
   }
   // Those who left go first, since a full list takes nobody.
   for (auto value = listed_.values.begin(); value != listed_.values.end() && in_time();) {

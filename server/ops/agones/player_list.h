@@ -1,4 +1,4 @@
-// Keeps Agones' list of players the same as the server's.
+// Keeps Agones' list of players the same as the server's, and never with more free places.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,7 @@ class PlayerList {
               const std::function<bool()>& in_time);
 
  private:
+  void request_capacity(double now);
   void change(std::span<const std::uint32_t> players, const std::function<bool()>& in_time);
 
   Sidecar& sidecar_;
@@ -30,6 +31,7 @@ class PlayerList {
   Sidecar::List listed_;  // as last read, with the changes since
   double read_at_ = 0;
   double resume_at_ = 0;
+  double request_capacity_at_ = 0;
 };
 
 }  // namespace switchback

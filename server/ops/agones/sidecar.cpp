@@ -88,9 +88,11 @@ void Sidecar::health() { line_->call("POST", "/health", "{}"); }
 void Sidecar::allocate() { line_->call("POST", "/allocate", "{}"); }
 void Sidecar::shutdown() { line_->call("POST", "/shutdown", "{}"); }
 
-std::string Sidecar::state() {
+Sidecar::GameServer Sidecar::game_server() {
   return line_->get("/gameserver", [](const json& server) {
-    return server.at("status").at("state").get<std::string>();
+    const json::json_pointer annotation("/object_meta/annotations/agones.dev~1last-allocated");
+    return GameServer{.state = server.at("status").at("state").get<std::string>(),
+                      .last_allocated = server.value(annotation, "")};
   });
 }
 

@@ -11,6 +11,9 @@
 
 namespace switchback {
 
+// A failure that lasts is logged once in this many seconds.
+inline constexpr double kSidecarWarningInterval = 60;
+
 // The sidecar is starting, has died or hangs.
 class SidecarSilent : public std::runtime_error {
  public:
@@ -26,6 +29,11 @@ class SidecarRefusal : public std::runtime_error {
 // Every call waits for its answer, and throws one of the errors above.
 class Sidecar {
  public:
+  struct GameServer {
+    std::string state;           // such as "Ready"
+    std::string last_allocated;  // changes with each allocation, and is empty before the first
+  };
+
   struct List {
     std::size_t capacity = 0;
     std::set<std::string> values;
@@ -41,8 +49,7 @@ class Sidecar {
   void health();
   void allocate();
   void shutdown();
-  // The GameServer's, such as "Ready".
-  std::string state();
+  GameServer game_server();
 
   // These act on the list named "players".
   List players();

@@ -6,6 +6,7 @@
 
 #include <numeric>
 
+#include "server/ops/agones/health_reporter.h"
 #include "tests/e2e/agones/stand_in.h"
 #include "tests/support/process/process.h"
 
@@ -23,16 +24,17 @@ class AgonesLifecycle : public testing::Test {
     for (const double end = now + seconds; now < end; now += 0.25) {
       if (ticking) seen.ticks += 15;
       lifecycle->advance(now, seen, in_time);
+      health.advance(now, seen.ticks);
     }
   }
-  void set_state(const std::string& state) {
-    agones.edit([&](auto& server) { server.state = state; });
-  }
+  void allocate() { agones.edit(&StandIn::GameServer::allocate); }
+  std::size_t free_places() const { return agones.now().capacity - agones.now().players.size(); }
   void SetUp() override { start({.capacity = 4, .idle_seconds = 30}); }
 
   StandIn agones;
   Sidecar sidecar{agones.port(), kPatience};
   std::optional<Lifecycle> lifecycle;
+  HealthReporter health{sidecar};
   Lifecycle::Observation seen;
   std::function<bool()> in_time = [] { return true; };
   bool ticking = true;
@@ -83,7 +85,7 @@ TEST_F(AgonesLifecycle, FirstPlayerAllocatesAndEmptinessEnds) {
 
 TEST_F(AgonesLifecycle, MatchmakersAllocationIsNotRepeatedAndEndsIfNobodyComes) {
   run(1);
-  set_state("Allocated");
+  allocate();
   run(33);
   EXPECT_TRUE(lifecycle->idle());
   seen.players = {1};
@@ -92,9 +94,39 @@ TEST_F(AgonesLifecycle, MatchmakersAllocationIsNotRepeatedAndEndsIfNobodyComes) 
   EXPECT_EQ(agones.calls("POST /allocate"), 0);
 }
 
+TEST_F(AgonesLifecycle, EachAllocationGivesItsPlayerTheWholeIdleTime) {
+  allocate();
+  // From well before the timer's end up to its last round, between two regular readings.
+  for (const double wait : {10.0, 28.25, 29.0, 29.75}) {
+    run(wait);
+    allocate();
+    for (int round = 0; round < 30 * 4; ++round) {
+      run(0.25);
+      ASSERT_FALSE(lifecycle->idle()) << wait << " s, and round " << round;
+    }
+    run(2.5);
+    EXPECT_TRUE(lifecycle->idle()) << wait;
+    allocate();
+  }
+}
+
+TEST_F(AgonesLifecycle, DoesNotEndWhileAnAllocationCouldGoUnseen) {
+  allocate();
+  run(20);
+  agones.behave(Manner::kCutOff);
+  allocate();
+  run(15);
+  EXPECT_FALSE(lifecycle->idle());
+  agones.behave(Manner::kSound);
+  run(29);
+  EXPECT_FALSE(lifecycle->idle());
+  run(2);
+  EXPECT_TRUE(lifecycle->idle());
+}
+
 TEST_F(AgonesLifecycle, IdleTimeOfZeroNeverEnds) {
   start({.capacity = 4, .idle_seconds = 0});
-  set_state("Allocated");
+  allocate();
   run(5);
   EXPECT_FALSE(lifecycle->idle());
   EXPECT_EQ(agones.calls("POST /ready"), 0);
@@ -112,6 +144,7 @@ TEST_F(AgonesLifecycle, FullListSwapsThoseWhoLeftForThoseWhoCame) {
 }
 
 TEST_F(AgonesLifecycle, ListStopsAtAgonesLimitAndTakesSeveralRounds) {
+  agones.edit([](auto& server) { server.fleet_capacity = 1000; });
   start({.capacity = 1200});
   seen.players.resize(1100);
   std::iota(seen.players.begin(), seen.players.end(), 1);
@@ -123,6 +156,44 @@ TEST_F(AgonesLifecycle, ListStopsAtAgonesLimitAndTakesSeveralRounds) {
   run(0.25);
   EXPECT_EQ(agones.now().capacity, 1000);
   EXPECT_EQ(agones.now().players.size(), 1000);
+}
+
+TEST_F(AgonesLifecycle, ListThatCannotGrowHoldsAsManyPlayersAsFit) {
+  agones.edit([](auto& server) { server.capacity = server.fleet_capacity = 2; });
+  seen.players = {1, 2, 3};
+  run(1);
+  EXPECT_THAT(agones.now().players, ElementsAre("1", "2"));
+  seen.players = {2, 3};
+  run(50);
+  EXPECT_THAT(agones.now().players, ElementsAre("2", "3"));
+  EXPECT_EQ(agones.calls("POST /v1beta1/lists/players:addValue"), 3);
+  EXPECT_EQ(agones.calls("PATCH /v1beta1/lists/players"), 1);
+}
+
+TEST_F(AgonesLifecycle, ListThatCannotShrinkShowsOnlyTheFreePlacesThatExist) {
+  agones.edit([](auto& server) { server.in_default_namespace = true; });
+  run(1);
+  EXPECT_EQ(agones.now().capacity, 10);
+  EXPECT_EQ(free_places(), 4);
+  seen.players = {1, 2, 3, 4};
+  run(1);
+  EXPECT_EQ(free_places(), 0);
+  EXPECT_THAT(agones.now().players, testing::IsSupersetOf({"1", "2", "3", "4"}));
+  seen.players = {2};
+  run(1);
+  EXPECT_EQ(free_places(), 3);
+}
+
+TEST_F(AgonesLifecycle, UnansweredChangeOfCapacityHoldsUpNoPlayerAndIsMadeLater) {
+  agones.edit([](auto& server) { server.only_call = "PATCH /v1beta1/lists/players"; });
+  agones.behave(Manner::kCutOff);
+  seen.players = {1};
+  run(1);
+  EXPECT_EQ(free_places(), 3);
+  agones.behave(Manner::kSound);
+  run(60);
+  EXPECT_EQ(agones.now().capacity, 4);
+  EXPECT_THAT(agones.now().players, ElementsAre("1"));
 }
 
 TEST_F(AgonesLifecycle, MissingListHoldsUpNothingElse) {

@@ -65,7 +65,32 @@ TEST_F(ServerInAFleet, SidecarThatNeverFinishesHoldsUpNeitherPlayersNorTheExit) 
   Process bots = join("1");
   EXPECT_TRUE(bots.wait_for_line("1 of 1 bots have joined"));
   EXPECT_EQ(server->stop(), 0);
-  EXPECT_THAT(server->errors(), HasSubstr("Agones was not told"));
+  EXPECT_THAT(server->errors(), HasSubstr("Agones was not told of the shutdown"));
+}
+
+TEST_F(ServerInAFleet, StaysHealthyWhileKubernetesStallsAndThenCatchesUp) {
+  start(port);
+  ASSERT_TRUE(wait_until([&] { return agones.now().state == "Ready"; }));
+  agones.behave(Manner::kStalled);
+  const int readings = agones.calls("GET /gameserver");
+  const Process bots = join("1");
+  ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > readings; }));
+  const int reports = agones.calls("POST /health");
+  ASSERT_TRUE(wait_until([&] { return agones.calls("POST /health") >= reports + 4; }));
+  EXPECT_EQ(agones.now().state, "Ready");
+
+  agones.behave(Manner::kSound);
+  EXPECT_TRUE(wait_until([&] { return agones.now().state == "Allocated"; }));
+  EXPECT_TRUE(wait_until([&] { return agones.now().players.size() == 1; }));
+}
+
+TEST_F(ServerInAFleet, HealthWaitsBehindNoCallThatNeverEnds) {
+  agones.edit([](auto& game_server) { game_server.only_call = "GET /gameserver"; });
+  agones.behave(Manner::kEndless);
+  start(port);
+  ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > 0; }));
+  const int reports = agones.calls("POST /health");
+  EXPECT_TRUE(wait_until([&] { return agones.calls("POST /health") >= reports + 3; }));
 }
 
 TEST_F(ServerInAFleet, RefusesWhatIsNoPort) {

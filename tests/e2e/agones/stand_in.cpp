@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <httplib.h>
 
+#include <condition_variable>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -47,8 +48,10 @@ Answer act_on_list(GameServer& server, const std::string& call, const json& body
   if (!server.has_list) return refusal("list not found: players");
   if (call.starts_with("PATCH")) {
     const std::size_t capacity = std::stoul(body.at("capacity").get<std::string>());
-    if (capacity > 1000) return refusal("out of range");
+    if (server.in_default_namespace) return refusal("no gameservers for fleet");
+    if (capacity > server.fleet_capacity) return refusal("out of range");
     server.capacity = capacity;
+    while (server.players.size() > capacity) server.players.erase(server.players.begin());
   } else if (call.ends_with(":addValue")) {
     if (server.players.size() >= server.capacity) return refusal("out of range");
     if (!server.players.insert(body.at("value").get<std::string>()).second) {
@@ -63,9 +66,19 @@ Answer act_on_list(GameServer& server, const std::string& call, const json& body
            {"values", server.players}}};
 }
 
+json describe(const GameServer& server) {
+  json annotations = json::object();
+  if (server.allocations > 0) {
+    annotations["agones.dev/last-allocated"] =
+        "2025-01-01T00:00:00." + std::to_string(server.allocations) + "Z";
+  }
+  return {{"object_meta", {{"annotations", annotations}}}, {"status", {{"state", server.state}}}};
+}
+
 Answer act(GameServer& server, const std::string& call, const json& body) {
   if (call.find(kList) != std::string::npos) return act_on_list(server, call, body);
-  if (call == "GET /gameserver") return {200, {{"status", {{"state", server.state}}}}};
+  if (call == "GET /gameserver") return {200, describe(server)};
+  if (call == "POST /allocate") server.allocate();
   if (kStateAfter.contains(call)) server.state = kStateAfter.at(call);
   return {};
 }
@@ -80,7 +93,7 @@ bool trickle(std::size_t /*offset*/, httplib::DataSink& sink) {
 struct StandIn::Parts {
   void answer(const httplib::Request& request, httplib::Response& response) {
     const std::string call = request.method + " " + request.path;
-    const std::lock_guard lock(mutex);
+    std::unique_lock lock(mutex);
     ++server.calls[call];
     if (!is_well_formed(call, request)) {
       ADD_FAILURE() << "not in Agones' API: " << call << " " << request.body;
@@ -88,7 +101,12 @@ struct StandIn::Parts {
       return;
     }
     const char* const type = "application/json";
-    switch (server.manner) {
+    const auto manner = [&] {
+      return server.only_call.empty() || server.only_call == call ? server.manner : Manner::kSound;
+    };
+    // As in the sidecar, a call that has waited takes effect even if its caller has given up.
+    edited.wait(lock, [&] { return manner() != Manner::kStalled || call == "POST /health"; });
+    switch (manner()) {
       case Manner::kStarting:
         response.status = 503;
         return;
@@ -99,9 +117,10 @@ struct StandIn::Parts {
       case Manner::kEndless:
         return response.set_chunked_content_provider(type, trickle);
       case Manner::kForgetful:
+      case Manner::kStalled:
       case Manner::kSound:
         GameServer copy = server;
-        const Answer answer = act(server.manner == Manner::kSound ? server : copy, call,
+        const Answer answer = act(manner() == Manner::kForgetful ? copy : server, call,
                                   json::parse(request.body, nullptr, false));
         response.status = answer.status;
         response.set_content(answer.body.dump(), type);
@@ -109,6 +128,7 @@ struct StandIn::Parts {
   }
 
   std::mutex mutex;
+  std::condition_variable edited;
   GameServer server;
   httplib::Server http;
   std::uint16_t port = 0;
@@ -120,6 +140,8 @@ StandIn::StandIn() : parts_(std::make_unique<Parts>()) {
     parts_->answer(request, response);
   };
   httplib::Server& http = parts_->http;
+  // Each stalled call keeps a thread. httplib owns the pool.
+  http.new_task_queue = [] { return std::make_unique<httplib::ThreadPool>(64).release(); };
   http.Get(".*", answer).Post(".*", answer).Put(".*", answer).Patch(".*", answer);
   http.Delete(".*", answer).set_tcp_nodelay(true);
   parts_->port = static_cast<std::uint16_t>(http.bind_to_any_port("127.0.0.1"));
@@ -128,6 +150,7 @@ StandIn::StandIn() : parts_(std::make_unique<Parts>()) {
 }
 
 StandIn::~StandIn() {
+  behave(Manner::kSound);
   parts_->http.stop();
   parts_->thread.join();
 }
@@ -142,6 +165,7 @@ GameServer StandIn::now() const {
 void StandIn::edit(const std::function<void(GameServer&)>& change) {
   const std::lock_guard lock(parts_->mutex);
   change(parts_->server);
+  parts_->edited.notify_all();
 }
 
 }  // namespace switchback

@@ -21,15 +21,25 @@ class StandIn {
     kForgetful,  // 200 to everything, and nothing is stored
     kGarbled,    // 200, with what is not JSON
     kEndless,    // an answer that trickles on until the caller hangs up
+    kStalled,    // Kubernetes is slow to store a list: all but /health waits for the sidecar's lock
   };
 
   struct GameServer {
     Manner manner = Manner::kSound;
+    std::string only_call;  // if set, all other calls are answered soundly
     std::string state = "Scheduled";
+    int allocations = 0;
     bool has_list = true;
+    bool in_default_namespace = false;  // where every change of capacity is refused
+    std::size_t fleet_capacity = 10;    // past which one is refused anywhere
     std::size_t capacity = 10;
     std::set<std::string> players;
     std::map<std::string, int> calls;  // such as "POST /ready", whatever the answer
+
+    void allocate() {
+      state = "Allocated";
+      ++allocations;
+    }
   };
 
   StandIn();
