@@ -1,4 +1,4 @@
-# Keeps free places for two servers' worth of players in the fleet of fleet.yaml.
+# Keeps two servers ready in the fleet of fleet.yaml, beyond those in use.
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler
 metadata:
@@ -6,12 +6,12 @@ metadata:
 spec:
   fleetName: switchback
   policy:
-    type: List
-    list:
-      key: players
-      bufferSize: 128
-      minCapacity: 128
-      maxCapacity: 6400 # 100 servers
+    # A List policy would count the free places of draining servers, and start none to replace them.
+    type: Buffer
+    buffer:
+      bufferSize: 2
+      minReplicas: 2
+      maxReplicas: 100
   sync:
     type: FixedInterval
     fixedInterval:

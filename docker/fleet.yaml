@@ -4,7 +4,12 @@ kind: Fleet
 metadata:
   name: switchback
 spec:
+  replicas: 2 # to start with; the autoscaler then sets it
   scheduling: Packed
+  # An update replaces no server in use. It labels them, and allocation.yaml passes over them.
+  allocationOverflow:
+    labels:
+      switchback/draining: "true"
   template:
     spec:
       ports:
