@@ -67,13 +67,13 @@ Layout checked(Layout layout) {
   return layout;
 }
 
-Accessor::Element element_of(const Layout& layout, std::size_t index) {
+Accessor::Element element_of(const Layout& layout, std::size_t index, std::size_t first = 0) {
   Accessor::Element element{0, 0, 0, layout.components < 4 ? 1.0 : 0.0};
   if (!layout.bytes) return element;
   const std::uint8_t* bytes = layout.bytes->data() + layout.offset + index * layout.stride;
   with_type(layout.component_type, [&]<class T>(T number) {
-    for (std::size_t i = 0; i < layout.components; ++i) {
-      std::memcpy(&number, bytes + i * sizeof(T), sizeof(T));
+    for (std::size_t i = 0; i < std::min(layout.components - first, element.size()); ++i) {
+      std::memcpy(&number, bytes + (first + i) * sizeof(T), sizeof(T));
       element[i] = static_cast<double>(number);
       if (std::is_integral_v<T> && layout.normalized) {
         element[i] = std::max(element[i] / std::numeric_limits<T>::max(), -1.0);
@@ -103,7 +103,7 @@ void Accessor::replace(const Layout& indices, const Layout& values) {
 
 bool Accessor::holds_indices() const { return is_index(dense_); }
 
-Accessor::Element Accessor::operator[](std::size_t index) const {
+Accessor::Element Accessor::column(std::size_t index, std::size_t which) const {
   const auto replaced = [&](std::size_t i) {
     return static_cast<std::size_t>(element_of(sparse_indices_, i)[0]);
   };
@@ -113,7 +113,13 @@ Accessor::Element Accessor::operator[](std::size_t index) const {
     replaced(middle) < index ? low = middle + 1 : high = middle;
   }
   const bool is_replaced = low < sparse_indices_.count && replaced(low) == index;
-  return is_replaced ? element_of(sparse_values_, low) : element_of(dense_, index);
+  return is_replaced ? element_of(sparse_values_, low, 4 * which)
+                     : element_of(dense_, index, 4 * which);
+}
+
+Accessor::Element Accessor::of_vertex(std::size_t index) const {
+  if (index < size()) return (*this)[index];
+  throw InputError(fmt::format("a mesh uses vertex {}, but has {}, counted from 0", index, size()));
 }
 
 }  // namespace switchback::gltf

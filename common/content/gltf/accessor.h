@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "common/core/bytes.h"
+#include "common/core/vec.h"
 
 namespace switchback::gltf {
 
@@ -33,12 +34,18 @@ class Accessor {
   std::size_t components() const { return dense_.components; }
   bool holds_indices() const;
   // For an index under the size.
-  Element operator[](std::size_t index) const;
+  Element operator[](std::size_t index) const { return column(index, 0); }
+  // One of the four of a 4 by 4 matrix.
+  Element column(std::size_t index, std::size_t which) const;
+  // For an index that a mesh gives. Throws InputError past the size.
+  Element of_vertex(std::size_t index) const;
 
  private:
   Layout dense_;
   Layout sparse_indices_;
   Layout sparse_values_;
 };
+
+inline Vec3 xyz(const Accessor::Element& element) { return {element[0], element[1], element[2]}; }
 
 }  // namespace switchback::gltf

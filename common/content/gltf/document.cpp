@@ -42,6 +42,40 @@ std::span<char> json_chunk(std::span<char> bytes) {
   return bytes.subspan(20, word(12));
 }
 
+// tinygltf refuses a primitive whose indices have no buffer view, as sparse ones need not. So the
+// number of their accessor goes through it as the primitive's "extras", in place of the file's own,
+// which nothing reads. `json` starts at a string's opening quote.
+void hide_indices(std::span<char> json) {
+  const std::string_view text(json.data(), json.size());
+  const auto value_after = [&](std::string_view key) {
+    constexpr std::string_view kSpaces = " \t\r\n";
+    if (!text.starts_with(key)) return '\0';
+    const std::size_t colon = text.find_first_not_of(kSpaces, key.size());
+    if (colon == std::string_view::npos || text[colon] != ':') return '\0';
+    const std::size_t value = text.find_first_not_of(kSpaces, colon + 1);
+    return value == std::string_view::npos ? '\0' : text[value];
+  };
+  if (value_after(R"("extras")") != '\0') {
+    std::ranges::copy(std::string_view(R"("unused")"), json.begin());
+  } else if (const char first = value_after(R"("indices")"); first >= '0' && first <= '9') {
+    std::ranges::copy(std::string_view(R"("extras" )"), json.begin());
+  }
+}
+
+void restore_indices(tinygltf::Model& model) {
+  for (tinygltf::Mesh& mesh : model.meshes) {
+    for (tinygltf::Primitive& primitive : mesh.primitives) {
+      primitive.indices = index_or(primitive.extras, primitive.indices);
+      if (primitive.indices == -1) continue;
+      const tinygltf::Accessor& indices = item_at(model.accessors, primitive.indices, "accessor");
+      if (indices.bufferView != -1 || indices.sparse.isSparse) continue;
+      throw InputError(fmt::format(
+          "accessor {} has no data for its indices; export the model without mesh compression",
+          primitive.indices));
+    }
+  }
+}
+
 // tinygltf recurses as deep as the JSON goes. It also overlooks an index that is written as 2.0,
 // which glTF allows, so such a fraction is blanked out.
 void prepare_json(std::span<char> json) {
@@ -54,6 +88,7 @@ void prepare_json(std::span<char> json) {
     const char c = json[i];
     if (c == '\\') ++i;
     if (c == '"') in_text = !in_text;
+    if (c == '"' && in_text) hide_indices(json.subspan(i));
     if (in_text) continue;
     depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
     if (depth > kDeepestJson) throw InputError("has JSON that is nested too deep");
@@ -216,6 +251,7 @@ void Document::parse(const std::string& path, std::string bytes) {
     throw InputError("is not valid glTF: " +
                      error.substr(0, std::min(error.find('\n'), kLongestReason)));
   }
+  restore_indices(*model_);
 }
 
 Layout Document::view(int index, std::size_t offset) const {
@@ -264,6 +300,12 @@ const Accessor& Document::accessor(int index, std::size_t least, std::size_t mos
   } catch (const InputError& error) {
     throw InputError(fmt::format("accessor {} {}", index, error.what()));
   }
+}
+
+const Accessor* Document::attribute(const std::map<std::string, int>& attributes,
+                                    const std::string& name, std::size_t least, std::size_t most) {
+  const auto found = attributes.find(name);
+  return found == attributes.end() ? nullptr : &accessor(found->second, least, most);
 }
 
 Paint Document::paint(int material, std::vector<std::string>& warnings) {

@@ -45,6 +45,9 @@ class Document {
   const tinygltf::Model& model() const { return *model_; }
   // Its elements must have from `least` to `most` components.
   const Accessor& accessor(int index, std::size_t least, std::size_t most);
+  // The same for one of a primitive's attributes, or of a morph target's. Null if it has none.
+  const Accessor* attribute(const std::map<std::string, int>& attributes, const std::string& name,
+                            std::size_t least, std::size_t most);
   // Decodes its texture. One that cannot be read adds a warning.
   Paint paint(int material, std::vector<std::string>& warnings);
 

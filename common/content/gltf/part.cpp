@@ -22,21 +22,31 @@ Box bounds_of(std::span<const Part> parts) {
   return bounds;
 }
 
-void transform(Part& part, const Frame& frame) {
+Frame operator*(const Frame& outer, const Frame& inner) {
+  const Basis& axes = outer.axes;
+  return {outer.to_world(inner.origin),
+          {axes.to_world(inner.axes.forward), axes.to_world(inner.axes.left),
+           axes.to_world(inner.axes.up)}};
+}
+
+double determinant(const Basis& axes) { return dot(axes.forward, cross(axes.left, axes.up)); }
+
+void transform(Vertex& vertex, const Frame& frame, bool has_normal) {
+  vertex.position = frame.to_world(vertex.position);
+  if (!has_normal) return;
   const auto& [x, y, z] = frame.axes;
   // Normals go by the inverse transpose, which is the cofactors over the determinant.
   const Basis cofactors{cross(y, z), cross(z, x), cross(x, y)};
-  const double determinant = dot(x, cofactors.forward);
-  for (Vertex& vertex : part.vertices) {
-    vertex.position = frame.to_world(vertex.position);
-    if (!part.has_normals) continue;
-    Vec3 normal = cofactors.to_world({vertex.normal[0], vertex.normal[1], vertex.normal[2]});
-    normal = normal * (sign(determinant) / length(normal));
-    if (!is_finite(normal)) normal = kUp;
-    vertex.normal = {static_cast<float>(normal.x), static_cast<float>(normal.y),
-                     static_cast<float>(normal.z)};
-  }
-  if (determinant >= 0) return;
+  Vec3 normal = cofactors.to_world({vertex.normal[0], vertex.normal[1], vertex.normal[2]});
+  normal = normal * (sign(determinant(frame.axes)) / length(normal));
+  if (!is_finite(normal)) normal = kUp;
+  vertex.normal = {static_cast<float>(normal.x), static_cast<float>(normal.y),
+                   static_cast<float>(normal.z)};
+}
+
+void transform(Part& part, const Frame& frame) {
+  for (Vertex& vertex : part.vertices) transform(vertex, frame, part.has_normals);
+  if (determinant(frame.axes) >= 0) return;
   for (Corners& corners : part.triangles) std::swap(corners[1], corners[2]);
 }
 

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/content/gltf/deformer.h"
 #include "common/content/gltf/document.h"
 #include "common/content/gltf/names.h"
 #include "common/content/text/text_file.h"
@@ -20,16 +21,6 @@ namespace {
 constexpr std::size_t kMaxFileBytes = 512 * kMebibyte;
 constexpr double kFarthest = 1e15;
 constexpr Frame kToOurAxes{{}, {kLeft, kUp, kForward}};
-
-// `inner` first.
-Frame operator*(const Frame& outer, const Frame& inner) {
-  const Basis& axes = outer.axes;
-  return {outer.to_world(inner.origin),
-          {axes.to_world(inner.axes.forward), axes.to_world(inner.axes.left),
-           axes.to_world(inner.axes.up)}};
-}
-
-Vec3 xyz(const Accessor::Element& element) { return {element[0], element[1], element[2]}; }
 
 Frame frame_of(const Vec3& translation, const Accessor::Element& rotation, const Vec3& scale) {
   const Basis axes = basis_of(normalized(Quat{rotation[3], rotation[0], rotation[1], rotation[2]}));
@@ -57,43 +48,57 @@ Frame frame_of(const tinygltf::Node& node) {
                   xyz(given(node.scale, {1, 1, 1})));
 }
 
-// For each node, whether it is a root. Nodes must form trees.
-std::vector<bool> find_roots(const std::vector<tinygltf::Node>& nodes) {
-  std::vector<bool> is_root(nodes.size(), true);
-  for (const tinygltf::Node& node : nodes) {
-    for (const int child : node.children) {
+struct Hierarchy {
+  std::vector<int> order;     // every node, each after its parent
+  std::vector<int> parents;   // by node; -1 for a root
+  std::vector<Frame> frames;  // by node: from its own axes to ours, through all above it
+};
+
+// Of every node in the file. They must form trees.
+Hierarchy hierarchy_of(const std::vector<tinygltf::Node>& nodes) {
+  Hierarchy tree{.parents = std::vector(nodes.size(), -1),
+                 .frames = std::vector<Frame>(nodes.size())};
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const int child : nodes[i].children) {
       item_at(nodes, child, "node");
-      if (!is_root[static_cast<std::size_t>(child)]) {
+      if (std::exchange(tree.parents[static_cast<std::size_t>(child)], static_cast<int>(i)) != -1) {
         throw InputError(fmt::format("node {} has two parents, or lies on a cycle", child));
       }
-      is_root[static_cast<std::size_t>(child)] = false;
     }
   }
-  std::vector<int> reached;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (is_root[i]) reached.push_back(static_cast<int>(i));
+    if (tree.parents[i] == -1) tree.order.push_back(static_cast<int>(i));
   }
-  for (std::size_t i = 0; i < reached.size(); ++i) {
-    const std::vector<int>& children = item_at(nodes, reached[i], "node").children;
-    reached.insert(reached.end(), children.begin(), children.end());
+  for (std::size_t i = 0; i < tree.order.size(); ++i) {
+    const auto index = static_cast<std::size_t>(tree.order[i]);
+    const int parent = tree.parents[index];
+    tree.frames[index] =
+        (parent == -1 ? kToOurAxes : item_at(tree.frames, parent, "node")) * frame_of(nodes[index]);
+    tree.order.insert(tree.order.end(), nodes[index].children.begin(), nodes[index].children.end());
   }
-  if (reached.size() < nodes.size()) throw InputError("its nodes form a cycle");
-  return is_root;
+  if (tree.order.size() < nodes.size()) throw InputError("its nodes form a cycle");
+  return tree;
 }
 
-// Those of the default scene, or of the whole file if it has no scene.
-std::vector<int> scene_roots(const tinygltf::Model& model) {
-  std::vector<bool> is_root = find_roots(model.nodes);
-  std::vector<bool> is_listed(is_root.size(), model.scenes.empty());
+// Those of the default scene, or of the whole file if it has no scene. Some exporters list a node
+// that has a parent. It counts once, and lies where that parent puts it.
+std::vector<int> scene_roots(const tinygltf::Model& model, const Hierarchy& tree) {
+  std::vector<bool> is_shown(model.nodes.size(), model.scenes.empty());
   if (!model.scenes.empty()) {
     for (const int node : item_at(model.scenes, std::max(model.defaultScene, 0), "scene").nodes) {
       item_at(model.nodes, node, "node");
-      is_listed[static_cast<std::size_t>(node)] = true;
+      is_shown[static_cast<std::size_t>(node)] = true;
     }
   }
   std::vector<int> roots;
-  for (std::size_t i = 0; i < is_root.size(); ++i) {
-    if (is_root[i] && is_listed[i]) roots.push_back(static_cast<int>(i));
+  for (const int node : tree.order) {
+    const auto index = static_cast<std::size_t>(node);
+    const int parent = tree.parents[index];
+    if (parent != -1 && is_shown[static_cast<std::size_t>(parent)]) {
+      is_shown[index] = true;
+    } else if (is_shown[index]) {
+      roots.push_back(node);
+    }
   }
   return roots;
 }
@@ -110,7 +115,11 @@ std::array<float, Count> bounded(const Accessor::Element& element, double min, d
 class Flattener {
  public:
   Flattener(Document& document, const ReadOptions& options)
-      : document_(document), model_(document.model()), options_(options) {}
+      : document_(document),
+        model_(document.model()),
+        options_(options),
+        tree_(hierarchy_of(model_.nodes)),
+        deformer_(document, tree_.frames) {}
 
   Scene run() {
     name_materials();
@@ -125,7 +134,6 @@ class Flattener {
                                      in_quotes(scene_.nodes[part.node].name)));
       }
     }
-    if (!model_.skins.empty()) scene_.warnings.emplace_back("skins are ignored: no bone moves it");
     return std::move(scene_);
   }
 
@@ -135,11 +143,15 @@ class Flattener {
     Frame frame;
     bool is_skipped = false;
   };
+  struct Decoded {
+    Part part;
+    std::vector<std::size_t> sources;  // of each vertex, its place in the primitive's attributes
+  };
   // The primitives that have triangles and are not skipped.
   struct UsedMesh {
     std::vector<const tinygltf::Primitive*> primitives;
-    double triangles = 0;     // a real number, which no count can overflow
-    std::vector<Part> parts;  // once they are decoded
+    double triangles = 0;  // a real number, which no count can overflow
+    std::vector<Decoded> decoded;
   };
   // EXT_mesh_gpu_instancing. A node without it has one instance.
   struct Instances {
@@ -169,13 +181,13 @@ class Flattener {
   void place_nodes() {
     const auto place = [&](int index, std::optional<std::size_t> parent) {
       const tinygltf::Node& node = item_at(model_.nodes, index, "node");
-      const Placed above = parent ? placed_[*parent] : Placed{.frame = kToOurAxes};
       scene_.nodes.push_back(
           {node.name.empty() ? fmt::format("node {}", index) : node.name, parent});
-      placed_.push_back({&node, above.frame * frame_of(node),
-                         above.is_skipped || is_skipped(scene_.nodes.back().name)});
+      placed_.push_back(
+          {&node, item_at(tree_.frames, index, "node"),
+           (parent && placed_[*parent].is_skipped) || is_skipped(scene_.nodes.back().name)});
     };
-    for (const int root : scene_roots(model_)) place(root, std::nullopt);
+    for (const int root : scene_roots(model_, tree_)) place(root, std::nullopt);
     for (std::size_t i = 0; i < placed_.size(); ++i) {
       for (const int child : placed_[i].source->children) place(child, i);
     }
@@ -193,15 +205,8 @@ class Flattener {
     }
   }
 
-  const Accessor* attribute(const tinygltf::Primitive& primitive, const std::string& name,
-                            std::size_t least, std::size_t most) {
-    const auto found = primitive.attributes.find(name);
-    if (found == primitive.attributes.end()) return nullptr;
-    return &document_.accessor(found->second, least, most);
-  }
-
   std::size_t triangles_in(const tinygltf::Primitive& primitive) {
-    const Accessor* positions = attribute(primitive, "POSITION", 3, 3);
+    const Accessor* positions = document_.attribute(primitive.attributes, "POSITION", 3, 3);
     if (positions == nullptr) return 0;
     const std::size_t corners = primitive.indices == -1
                                     ? positions->size()
@@ -316,25 +321,23 @@ class Flattener {
     return used;
   }
 
-  Part decode(const tinygltf::Primitive& primitive) {
+  Decoded decode(const tinygltf::Primitive& primitive) {
     Part part{.material = material_of(primitive)};
     const Coloring& coloring = coloring_of(part.material);
-    const Accessor* positions = attribute(primitive, "POSITION", 3, 3);
-    const Accessor* normals = attribute(primitive, "NORMAL", 3, 3);
-    const Accessor* colors = attribute(primitive, "COLOR_0", 3, 4);
+    const Accessor* positions = document_.attribute(primitive.attributes, "POSITION", 3, 3);
+    const Accessor* normals = document_.attribute(primitive.attributes, "NORMAL", 3, 3);
+    const Accessor* colors = document_.attribute(primitive.attributes, "COLOR_0", 3, 4);
     const Accessor* uvs =
         scene_.materials[part.material].image
-            ? attribute(primitive, fmt::format("TEXCOORD_{}", coloring.uv_set), 2, 2)
+            ? document_.attribute(primitive.attributes, fmt::format("TEXCOORD_{}", coloring.uv_set),
+                                  2, 2)
             : nullptr;
     part.has_normals = normals != nullptr;
-    const std::vector<std::size_t> used = add_triangles(primitive, part);
+    std::vector<std::size_t> used = add_triangles(primitive, part);
     part.vertices.reserve(used.size());
     for (const std::size_t index : used) {
       const auto read = [&](const Accessor* accessor, const Accessor::Element& fallback) {
-        if (accessor == nullptr) return fallback;
-        if (index < accessor->size()) return (*accessor)[index];
-        throw InputError(fmt::format("a mesh uses vertex {}, but has {}, counted from 0", index,
-                                     accessor->size()));
+        return accessor != nullptr ? accessor->of_vertex(index) : fallback;
       };
       Accessor::Element color = read(colors, {1, 1, 1, 1});
       std::ranges::transform(color, coloring.factor, color.begin(), std::multiplies());
@@ -345,7 +348,7 @@ class Flattener {
                                bounded<2>({uv.x, uv.y}, -kMaxTextureSpan, kMaxTextureSpan),
                                bounded<4>(color, 0, 1)});
     }
-    return part;
+    return {std::move(part), std::move(used)};
   }
 
   void add_parts(std::size_t node) {
@@ -353,19 +356,28 @@ class Flattener {
     if (mesh == nullptr) return;
     const Instances instances = instances_of(placed_[node]);
     for (std::size_t i = 0; i < instances.count; ++i) {
-      while (mesh->parts.size() < mesh->primitives.size()) {
-        mesh->parts.push_back(decode(*mesh->primitives[mesh->parts.size()]));
+      while (mesh->decoded.size() < mesh->primitives.size()) {
+        mesh->decoded.push_back(decode(*mesh->primitives[mesh->decoded.size()]));
       }
       const auto read = [&](std::size_t which, const Accessor::Element& fallback) {
         return instances.attributes[which] != nullptr ? (*instances.attributes[which])[i]
                                                       : fallback;
       };
-      const Frame frame = placed_[node].frame * frame_of(xyz(read(0, {})), read(1, {0, 0, 0, 1}),
-                                                         xyz(read(2, {1, 1, 1})));
-      for (const Part& part : mesh->parts) {
-        scene_.parts.push_back(part);
-        scene_.parts.back().node = node;
-        transform(scene_.parts.back(), frame);
+      const Frame instance =
+          frame_of(xyz(read(0, {})), read(1, {0, 0, 0, 1}), xyz(read(2, {1, 1, 1})));
+      const tinygltf::Node& source = *placed_[node].source;
+      for (std::size_t k = 0; k < mesh->decoded.size(); ++k) {
+        const tinygltf::Primitive& primitive = *mesh->primitives[k];
+        const std::vector<std::size_t>& sources = mesh->decoded[k].sources;
+        Part& part = scene_.parts.emplace_back(mesh->decoded[k].part);
+        part.node = node;
+        deformer_.morph(source, primitive, sources, part);
+        if (has_skin(source, primitive)) {
+          transform(part, instance);
+          deformer_.skin(source, primitive, sources, part);
+        } else {
+          transform(part, placed_[node].frame * instance);
+        }
       }
     }
   }
@@ -373,6 +385,8 @@ class Flattener {
   Document& document_;
   const tinygltf::Model& model_;
   const ReadOptions& options_;
+  Hierarchy tree_;
+  Deformer deformer_;
   Scene scene_;
   std::vector<Placed> placed_;  // one for each of the scene's nodes
   std::map<int, UsedMesh> meshes_;

@@ -1,5 +1,5 @@
-// A glTF or GLB file as plain triangles, with every node's transform applied. glTF's +z, +x and +y
-// are our x, y and z. docs/models.md says what is read.
+// A glTF or GLB file as plain triangles, in the pose that its nodes, skins and morph targets give
+// it at rest. glTF's +z, +x and +y are our x, y and z. docs/models.md says what is read.
 #pragma once
 
 #include <array>
@@ -83,7 +83,12 @@ Scene read_scene(const std::string& path, const ReadOptions& options);
 
 std::size_t count_triangles(std::span<const Part> parts);
 Box bounds_of(std::span<const Part> parts);
+// `inner` first.
+Frame operator*(const Frame& outer, const Frame& inner);
+// Negative for a map that mirrors.
+double determinant(const Basis& axes);
 // By any affine map, which may mirror.
+void transform(Vertex& vertex, const Frame& frame, bool has_normal);
 void transform(Part& part, const Frame& frame);
 // Drops the vertices that no triangle uses.
 void drop_unused(Part& part);

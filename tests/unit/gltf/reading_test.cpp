@@ -149,6 +149,87 @@ TEST_F(Gltf, InterleavedNormalizedAndSparseAccessorsAreDecoded) {
   EXPECT_EQ(area_of(scene), kUp * 3);
 }
 
+TEST_F(Gltf, IndicesMayBeSparseWithNoBufferView) {
+  const int places = file.view<std::uint8_t>({1, 2, 4, 5});
+  const int indices = file.accessor(
+      -1, 5123, "SCALAR", 6,
+      fmt::format(
+          R"(, "sparse": {{"count": 4, "indices": {{"bufferView": {}, "componentType": 5121}}, "values": {{"bufferView": {}}}}})",
+          places, file.view<std::uint16_t>({1, 2, 2, 3})));
+  file.node("indices", file.mesh(file.floats(kSquare, 3),
+                                 fmt::format(R"(, "indices" : {}, "extras": 7)", indices)));
+  file.node("extras", file.mesh(file.floats(kTriangle, 3), R"(, "extras": 0)"));
+  for (const std::string& bytes : {file.glb(), file.gltf()}) {
+    const Scene scene = read(bytes);
+    EXPECT_EQ(area_of(scene), kUp * 1.5);
+    EXPECT_EQ(scene.nodes[0].name + scene.nodes[1].name, "indicesextras");
+  }
+}
+
+TEST_F(Gltf, AListedNodeThatHasAParentIsReadOnceWhereItsParentPutsIt) {
+  const int mesh = triangle_mesh();
+  file.node("wrapper", mesh, R"(, "children": [1], "translation": [0, 4, 0])");
+  file.node("ground", mesh, R"(, "children": [2])");
+  file.add("nodes", R"({"children": [3]})");
+  file.node("leaf", mesh);
+  file.add("scenes", R"({"nodes": [3, 1, 1]})");
+  const Scene scene = read();
+  EXPECT_EQ(count_triangles(scene.parts), 2);
+  EXPECT_EQ(bounds_of(scene.parts).min.z, 4);
+}
+
+TEST_F(Gltf, JointsAlonePlaceASkinnedMesh) {
+  // The first vertex follows the first joint, the second the other, and the third both, by weights
+  // in two sets that add up to 254 of 255.
+  const auto bytes = [&](const Bytes& numbers, const char* more) {
+    return file.accessor(file.view(numbers), 5121, "VEC4", 3, more);
+  };
+  const char* normalized = R"(, "normalized": true)";
+  const std::string influences = fmt::format(
+      R"(, "JOINTS_0": {}, "WEIGHTS_0": {}, "JOINTS_1": {}, "WEIGHTS_1": {})",
+      bytes({0, 9, 9, 9, 0, 1, 0, 0, 0, 0, 0, 0}, ""),
+      bytes({255, 0, 0, 0, 0, 255, 0, 0, 127, 0, 0, 0}, normalized), bytes(Bytes(12, 1), ""),
+      bytes({0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 127}, normalized));
+  file.node("body", file.mesh(file.floats(kTriangle, 3), "", influences),
+            R"(, "skin": 0, "scale": [50, 50, 50])");
+  file.add("nodes", R"({"children": [2], "scale": [2, 2, 2]})");
+  file.add("nodes", R"({"translation": [0, 3, 0]})");
+  file.add("scenes", R"({"nodes": [0]})");
+  GltfBuilder unbound = file;
+  unbound.add("skins", R"({"joints": [1, 2]})");
+  EXPECT_EQ(read(unbound.glb()).parts[0].vertices[1].position, (Vec3{2, 0, 6}));
+
+  // The second joint was bound 1 up, and is now 3 up.
+  const int binds =
+      file.accessor(file.view<float>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
+                                      1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1}),
+                    5126, "MAT4", 2);
+  GltfBuilder flawed = file;
+  flawed.add("skins", fmt::format(R"({{"joints": [1], "inverseBindMatrices": {}}})", binds));
+  EXPECT_THAT(refusal(flawed.glb()), HasSubstr("uses joint 1, but has 1"));
+  file.add("skins", fmt::format(R"({{"joints": [1, 2], "inverseBindMatrices": {}}})", binds));
+  const Scene scene = read();
+  const std::vector<Vertex>& vertices = scene.parts[0].vertices;
+  EXPECT_EQ(vertices[0].position, Vec3{});
+  EXPECT_EQ(vertices[1].position, (Vec3{2, 0, 4}));
+  EXPECT_LT(distance(vertices[2].position, {0, 2, 2}), 1e-9);
+  EXPECT_THAT(scene.warnings, testing::IsEmpty());
+}
+
+TEST_F(Gltf, MorphTargetsHaveTheWeightsOfTheirNodeOrElseTheirMesh) {
+  const int positions = file.floats(kTriangle, 3);
+  const int mesh = file.add(
+      "meshes",
+      fmt::format(
+          R"({{"weights": [0.5], "primitives": [{{"attributes": {{"POSITION": {}}}, "targets": [{{"POSITION": {}}}]}}]}})",
+          positions, file.floats({0, 8, 0, 0, 0, 0, 0, 0, 0}, 3)));
+  file.node("", mesh);
+  file.node("", mesh, R"(, "weights": [0.25], "scale": [1, 3, 1])");
+  const Scene scene = read();
+  EXPECT_EQ(scene.parts[0].vertices[0].position.z, 4);
+  EXPECT_EQ(scene.parts[1].vertices[0].position.z, 6);
+}
+
 TEST_F(Gltf, InstancesRepeatAMesh) {
   const int mesh = triangle_mesh();
   file.node("plain", mesh);
