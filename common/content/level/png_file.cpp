@@ -172,8 +172,15 @@ Picture read_png(const std::string& path) {
   return reader.read_whole();
 }
 
-PngRows::PngRows(const std::string& path) : reader_(std::make_unique<PngReader>(path)) {
+PngRows::PngRows(std::string path) : path_(std::move(path)) { start(); }
+
+void PngRows::start() {
+  const Vec2 size_before = reader_ ? Vec2{1.0 * width(), 1.0 * height()} : Vec2{};
+  reader_ = std::make_unique<PngReader>(path_);
   reader_->read_header();
+  if (std::exchange(next_row_, 0) > 0 && size_before != Vec2{1.0 * width(), 1.0 * height()}) {
+    throw InputError(printable(path_ + " changed while it was read"));
+  }
 }
 
 PngRows::~PngRows() = default;
@@ -188,6 +195,7 @@ Picture PngRows::row(int number) {
     if (!whole_) whole_ = reader_->read_whole();
     return whole_->only_row(number);
   }
+  if (number < next_row_) start();
   while (next_row_++ < number) reader_->read_row();
   return reader_->read_row();
 }

@@ -22,6 +22,7 @@ class Picture {
 
   int width() const { return width_; }
   int height() const { return height_; }
+  bool has_color() const { return channels_ >= 3; }
   Vec3 color(int column, int row) const;
   double brightness(int column, int row) const;
   // The high bytes of red, green and blue as one number.
@@ -49,17 +50,20 @@ class PngReader;
 class PngRows {
  public:
   // Reads only the header.
-  explicit PngRows(const std::string& path);
+  explicit PngRows(std::string path);
   ~PngRows();
 
   int width() const;
   int height() const;
   bool has_16_bits() const;
   bool has_color() const;
-  // Rows are asked for from the top down.
+  // Going back up reads the file again from its start.
   Picture row(int number);
 
  private:
+  void start();
+
+  std::string path_;
   std::unique_ptr<PngReader> reader_;
   std::optional<Picture> whole_;
   int next_row_ = 0;

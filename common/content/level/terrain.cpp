@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "common/content/level/color_coding.h"
 #include "common/content/level/painting.h"
 #include "common/content/level/png_file.h"
 #include "common/content/level/valley.h"
@@ -110,11 +111,26 @@ HeightGrid bake_plane(const TerrainParams& terrain, const std::optional<Picture>
   return grid;
 }
 
+bool is_map_tile(const Picture& picture) {
+  const ColorCoding coding =
+      find_color_coding(picture.width(), picture.height(), [&](int row, std::span<int> colors) {
+        int column = 0;
+        for (int& color : colors) color = picture.packed(column++, row);
+      });
+  return coding == ColorCoding::kTerrainRgb || coding == ColorCoding::kTerrarium;
+}
+
 HeightGrid bake_heightmap(const TerrainParams& terrain, const Picture& picture,
                           std::vector<Problem>& problems) {
   const Vec2 cells{picture.width() - 1.0, picture.height() - 1.0};
   if (std::min(cells.x, cells.y) < 1) {
     problems.push_back({"terrain.heightmap", "must be at least 2 by 2 pixels"});
+    return {};
+  }
+  if (!terrain.packed && picture.has_color() && is_map_tile(picture)) {
+    problems.push_back({"terrain.heightmap",
+                        "has heights coded in its colors, as a Terrarium or Terrain-RGB tile does; "
+                        "make a level of it with switchback-import terrain"});
     return {};
   }
   const double side = terrain.cell_m.value_or(0);

@@ -27,7 +27,8 @@ int run(int argc, char** argv) {
     Import convert = add_options(command);
     kinds.emplace_back(command, std::move(convert));
   };
-  offer("terrain", "From a PNG, RAW, GeoTIFF or ESRI grid of heights", add_terrain_options);
+  offer("terrain", "From a picture, or a RAW, SRTM, GeoTIFF or ESRI grid of heights",
+        add_terrain_options);
   offer("track", "From a center line in a CSV file", add_track_options);
   offer("mesh", "From a glTF or GLB model", add_mesh_options);
 

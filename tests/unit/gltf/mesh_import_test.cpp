@@ -194,6 +194,12 @@ TEST_F(MeshImport, PastALimitTheRefusalNamesAnOptionThatFits) {
   EXPECT_EQ(TriangleTree(level.scenery).bounds().half_size().x, 8000);
 }
 
+TEST_F(MeshImport, OnlyAUnitThatWouldFitIsAdvised) {
+  file.sheet("", {{0, 0, 0}, {3e6, 2e6, 0}});
+  EXPECT_THAT(refusal(), testing::AllOf(HasSubstr("millimeters needs --scale 0.001"),
+                                        testing::Not(HasSubstr("centimeters"))));
+}
+
 TEST_F(MeshImport, MaxTrianglesKeepsTheShape) {
   file.ball("hill", {}, 50, 60);  // 14,400 triangles
   const Level level = import({.z_up = true, .max_triangles = 2000});

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "server/tools/import/terrain/mending.h"
+#include "tests/unit/import/color_tiles.h"
 #include "tests/unit/import/importing.h"
 
 namespace switchback::importer {
@@ -51,6 +52,19 @@ class Terrain : public Importing<add_terrain_options> {
     EXPECT_TRUE(png_image_write_to_file(&image, path.c_str(), 0, pixels.data(), 0, palette.data()));
     return path;
   }
+
+  std::string color_png(const ColorAt& color_at) {
+    return png(kTileSide, kTileSide, PNG_FORMAT_BGR, color_at);
+  }
+
+  // Its heights are row + column / 2 - 100, but for a void at row 30 and column 20.
+  std::string srtm_tile(const std::string& name, int columns, int rows) {
+    return folder.write(
+        name, bytes_of(columns, rows, 2, true, [](int row, int column) {
+          const bool is_void = row == 30 && column == 20;
+          return static_cast<std::uint32_t>(is_void ? -32768 : row + column / 2 - 100);
+        }));
+  }
 };
 
 TEST_F(Terrain, APictureOfAnyShapeLiesNorthUpWithEveryOneOfItsSixteenBits) {
@@ -84,6 +98,137 @@ TEST_F(Terrain, TerrainRgbIsDecodedAndKeptToAMillimeterOverThreeKilometers) {
   };
   const Level level = run(png(20, 31, PNG_FORMAT_RGB, pixel), "--encoding terrain-rgb --cell 500");
   for (int row = 0; row < 31; ++row) EXPECT_NEAR(probe(level, row, 9), 100 * row + 6.3, 1e-3);
+}
+
+TEST_F(Terrain, ColorCodedHeightsAreRecognizedOnGroundOfEveryKind) {
+  const std::vector<HeightAt> grounds{
+      tile_height,
+      [](int row, int column) { return tile_height(row, column) - 300; },        // a coast
+      [](int row, int column) { return 12 * tile_height(row, column) + 1000; },  // mountains
+      [](int row, int column) { return 30 + (row + column) / 64.0; },            // a plain
+      [](int row, int /*column*/) { return 120.0 + row; },                       // whole meters
+      [](int /*row*/, int column) { return column < 30 ? 200 : 1000; },          // a cliff
+      [](int /*row*/, int /*column*/) { return 0; },                             // the sea
+  };
+  for (std::size_t i = 0; i < grounds.size(); ++i) {
+    SCOPED_TRACE(i);
+    for (const auto& code : {terrarium_color, terrain_rgb_color}) {
+      const auto color_at = [&](int row, int column) { return code(grounds[i](row, column)); };
+      expect_tile_heights(run(color_png(color_at)), grounds[i]);
+    }
+  }
+}
+
+TEST_F(Terrain, AWrongEncodingIsRefusedWithAdviceThatFindsTheRightOne) {
+  const std::string file =
+      color_png([](int row, int column) { return terrarium_color(tile_height(row, column)); });
+  expect_tile_heights(run(file, "--encoding terrarium"), tile_height);
+  const std::vector<std::string> advice = suggestions_in(refusal(file, "--encoding terrain-rgb"));
+  ASSERT_EQ(advice.size(), 1U);
+  expect_tile_heights(run(file, advice[0]), tile_height);
+}
+
+TEST_F(Terrain, AnUnknownCodeOfColorsIsRefusedWithAdviceThatReadsIt) {
+  const auto height = [](int row, int column) { return 0.5 * row + 0.25 * column; };
+  const std::string file = color_png(
+      [&](int row, int column) { return 0xb00000 + static_cast<int>(8000 * height(row, column)); });
+  EXPECT_THAT(refusal(file), AllOf(HasSubstr("--encoding terrarium"), HasSubstr("--height-range")));
+  expect_tile_heights(run(file, "--encoding terrarium --height-range 0,47.25"), height);
+}
+
+TEST_F(Terrain, BytesOfHeightsInAnotherOrderAreNotReadAsBrightness) {
+  for (const double stretch : {1, 100}) {
+    const auto color_at = [&](int row, int column) {
+      return terrarium_color(stretch * tile_height(row, column));
+    };
+    EXPECT_THAT(refusal(png(kTileSide, kTileSide, PNG_FORMAT_RGB, color_at)),
+                HasSubstr("look like a code of heights"));
+  }
+}
+
+TEST_F(Terrain, ShadesInColorAreNotTakenForACode) {
+  // Their reds are all within Terrarium's.
+  const auto shade = [](int row, int column) { return 100 + (row + column) / 3; };
+  for (const Vec3& tint : {Vec3{1, 1, 1}, {1, 0.8, 0.6}, {1, 0, 0}, {0, 1, 0}, {0.2, 0.5, 1}}) {
+    const std::string file = color_png([&](int row, int column) {
+      const Vec3 color = tint * shade(row, column);
+      return static_cast<int>(std::lround(color.x) << 16 | std::lround(color.y) << 8 |
+                              std::lround(color.z));
+    });
+    EXPECT_NEAR(probe(run(file, "--cell 20 --height-range 0,255 --keep-steps"), 30, 30),
+                120 * dot(tint, {0.2126, 0.7152, 0.0722}), 0.01);
+  }
+}
+
+TEST_F(Terrain, ALevelFileDoesNotReadAColorCodedTileAsBrightness) {
+  color_png([](int row, int column) { return terrarium_color(tile_height(row, column)); });
+  const std::string level = folder.write(
+      "level.toml",
+      "format = 1\n[terrain]\nheightmap = 'map.png'\ncell_m = 10\nheight_range_m = [0, 100]\n");
+  EXPECT_THAT(refusal_of([&] { load_level(level); }), HasSubstr("switchback-import terrain"));
+}
+
+TEST_F(Terrain, AnSrtmTileIsSignedAndHasTheCellsOfItsLatitude) {
+  // At 60° a degree is 55,800 m eastward and 111,412 m northward, and at 0° 111,319 and 110,574 m.
+  struct Case {
+    const char* name;
+    int columns;
+    int rows;
+    Vec2 degree;  // at its northern edge
+  };
+  for (const auto& [name, columns, rows, degree] :
+       {Case{"N59E010.hgt", 1201, 1201, {55800, 111412}},
+        Case{"s61w071 (1).HGT", 1801, 3601, {55800, 111412}},
+        Case{"S01E030.SRTMGL1.hgt", 3601, 3601, {111319, 110574}}}) {
+    SCOPED_TRACE(name);
+    const Level level = run(srtm_tile(name, columns, rows), "--crop 0,0,40,40 --keep-steps");
+    EXPECT_NEAR(level.terrain.cell.x, degree.x / (columns - 1), 0.03);
+    EXPECT_NEAR(level.terrain.cell.y, degree.y / (rows - 1), 0.01);
+    EXPECT_NEAR(probe(level, 3, 8), -93, 1e-3);
+    EXPECT_NEAR(probe(level, 30, 20), -60, 0.5);
+  }
+}
+
+TEST_F(Terrain, TheAdviceForAWholeSrtmTileKeepsItsShape) {
+  const std::string file = srtm_tile("N59E010.hgt", 1201, 1201);
+  const std::vector<std::string> advice = suggestions_in(refusal(file));
+  ASSERT_EQ(advice.size(), 2U);
+  // At 59.5° north, 3 seconds of arc are 47.2 by 92.8 m.
+  EXPECT_LT(length(run(file, advice[0]).terrain.cell - Vec2{47.2, 92.8}), 0.1);
+  const Level whole = run(file, advice[1] + " --step 8");
+  EXPECT_NEAR(whole.terrain.cell.x / whole.terrain.cell.y, 47.2 / 92.8, 0.002);
+  EXPECT_NEAR((probe(whole, 100, 50) - probe(whole, 99, 50)) / whole.terrain.cell.y, 1 / 92.8,
+              1e-4);
+  EXPECT_NEAR(run(file, "--size 1201x1201 " + advice[0]).terrain.cell.y, 92.8, 0.1);
+}
+
+TEST_F(Terrain, AFileThatNoSizeCouldReadIsNotAdvisedOne) {
+  EXPECT_THAT(refusal(srtm_tile("alps.hgt", 1201, 1201)), HasSubstr("its southwest corner"));
+  EXPECT_THAT(refusal(srtm_tile("N45E006.hgt", 1000, 1000)), HasSubstr("cut short"));
+  EXPECT_THAT(refusal(folder.write("N45E006.hgt.zip", "PK\x03\x04....")), HasSubstr("unpack it"));
+  EXPECT_THAT(refusal(folder.write("map.jpg", "\xff\xd8\xff\xe0....")), HasSubstr("as a PNG"));
+}
+
+TEST_F(Terrain, TheLayoutThatIsAdvisedForARawFileIsItsTrueOne) {
+  const auto ground = [](int row, int column) {
+    return 100 + 40 * std::sin(row / 9.0 + 1) + 50 * std::cos(column / 13.0);
+  };
+  // Each has the bytes of a square of 8-bit samples.
+  const auto words = [&](int row, int column) {
+    return static_cast<std::uint32_t>(257 * ground(row, column));
+  };
+  const auto floats = [&](int row, int column) {
+    return std::bit_cast<std::uint32_t>(static_cast<float>(ground(row, column)));
+  };
+  const auto bytes = [&](int row, int column) { return words(row, column) >> 8; };
+  for (const auto& [content, advice] :
+       {std::pair{bytes_of(64, 64, 4, false, floats), "--size 64x64 --bits 32"},
+        {bytes_of(128, 64, 2, true, words), "--size 128x64"},
+        {bytes_of(64, 128, 2, false, words), "--size 64x128"},
+        {bytes_of(128, 128, 1, false, bytes), "--size 128x128 --bits 8"}}) {
+    EXPECT_THAT(suggestions_in(refusal(folder.write("map.raw", content))),
+                testing::ElementsAre(advice));
+  }
 }
 
 TEST_F(Terrain, EightBitsMakeASlopeAndNoStairs) {

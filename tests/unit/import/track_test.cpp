@@ -216,6 +216,17 @@ TEST_F(Track, DegreesBecomeMeters) {
   EXPECT_NEAR(length_of(from(rows, "--columns lat,lon")), 600 * kPi, 0.5);
 }
 
+TEST_F(Track, TheColumnsThatAreAdvisedForDegreesAreWhereTheFileHasThem) {
+  const std::string rows =
+      "name,x,y,width\n" + rows_of(60, [](double angle) {
+        return fmt::format("p,{:.8f},{:.8f},9", 10 + 300 * std::cos(angle) / 55800,
+                           60 + 300 * std::sin(angle) / 111412);
+      });
+  const Level level = from(rows, suggestions_in(refusal_for(rows)).at(0));
+  EXPECT_NEAR(length_of(level), 600 * kPi, 0.5);
+  EXPECT_THAT(level_text(), HasSubstr("width_m = 9"));
+}
+
 TEST_F(Track, AnOpenTrackIsTimedFromItsFirstPointToItsLast) {
   const Level level = from("0,0\n200,0\n400,100\n700,100\n");
   EXPECT_FALSE(level.routes.at(0).closed);

@@ -85,10 +85,13 @@ Box place(gltf::Scene& scene, const MeshOptions& options, Job& job) {
   const std::string measures =
       fmt::format("{:.5g} by {:.5g} m and {:.5g} m high", size.x, size.y, size.z);
   if (largest > kMaxLevelSize) {
-    job.refuse(
-        fmt::format("is {}, and a level is at most {} m across; --scale {:g} would fit, and "
-                    "a model in centimeters needs --scale 0.01",
-                    measures, kMaxLevelSize, just_below(scale * kMaxLevelSize / largest)));
+    const double most = scale * kMaxLevelSize / largest;
+    std::string advice = fmt::format("--scale {:g} would fit", just_below(most));
+    for (const auto& [name, unit] : {std::pair{"centimeters", 0.01}, {"millimeters", 0.001}}) {
+      if (unit <= most) advice += fmt::format("; a model in {} needs --scale {:g}", name, unit);
+    }
+    job.refuse(fmt::format("is {}, and a level is at most {} m across; {}", measures, kMaxLevelSize,
+                           advice));
   }
   job.assume(fmt::format("a unit is {:g} m and {} is up, so the model is {} (--scale, --z-up)",
                          scale, options.z_up ? "z" : "y", measures));

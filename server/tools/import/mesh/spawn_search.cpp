@@ -46,9 +46,9 @@ Vec3 area_vector(const std::array<Vec3, 3>& corners) {
   return cross(corners[1] - corners[0], corners[2] - corners[0]) * 0.5;
 }
 
-class Survey {
+class GroundQuery {
  public:
-  Survey(const Mesh& mesh, const Floor& floor) : tree_(mesh), floor_(floor) {}
+  GroundQuery(const Mesh& mesh, const Floor& floor) : tree_(mesh), floor_(floor) {}
 
   // The topmost, which is where the server puts a vehicle.
   std::optional<Ground> ground_at(Vec2 at) const {
@@ -271,11 +271,11 @@ std::vector<Vec2> candidates_on(const Mesh& mesh, const Floor& floor, Vec2 focus
 }  // namespace
 
 Spawns find_spawns(const Mesh& mesh, const Floor& floor) {
-  Survey survey(mesh, floor);
+  GroundQuery ground(mesh, floor);
   const Vec2 focus = focus_of(mesh);
   std::vector<std::pair<Footing, Vec2>> candidates;
   for (const Vec2 at : candidates_on(mesh, floor, focus)) {
-    const Footing footing = survey.footing_around(at);
+    const Footing footing = ground.footing_around(at);
     if (footing != Footing::kNone) candidates.emplace_back(footing, at);
   }
   std::ranges::stable_sort(candidates, {}, [&](const std::pair<Footing, Vec2>& one) {
@@ -289,10 +289,10 @@ Spawns find_spawns(const Mesh& mesh, const Floor& floor) {
     const auto is_near = [&](const SpawnPoint& taken) {
       return length(taken.at - candidate.second) < kSpacing;
     };
-    if (std::ranges::any_of(spawns.points, is_near) || !survey.is_clear(at) ||
-        survey.is_on_a_roof(at))
+    if (std::ranges::any_of(spawns.points, is_near) || !ground.is_clear(at) ||
+        ground.is_on_a_roof(at))
       continue;
-    const std::optional<Way> way = survey.best_way(at, footing);
+    const std::optional<Way> way = ground.best_way(at, footing);
     if (!way) continue;
     // Within a footing, the longest way comes first.
     const std::pair rank{footing, -way->merit};

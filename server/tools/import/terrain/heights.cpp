@@ -6,6 +6,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "server/tools/import/measures.h"
@@ -13,21 +16,26 @@
 namespace switchback::importer {
 namespace {
 
-// The marks that files use without declaring them.
-bool is_void(double value) {
+// The user's mark, which the file may hold as a float, or one that files use without declaring it.
+bool is_void(double value, std::optional<double> no_data) {
   return !(std::abs(value) < 1e9) || value == -9999 || value == -99999 || value == -32767 ||
-         value == -32768;
+         value == -32768 ||
+         (no_data && (value == *no_data || value == static_cast<float>(*no_data)));
 }
 
 // What the values of a file have in common.
-struct Survey {
+struct ValueSummary {
   double lowest = 1e9;
   double highest = -1e9;
+  double next_lowest = 1e9;  // these two differ from those
+  double next_highest = -1e9;
   bool is_whole = true;
   bool is_doubled_byte = true;  // these two are ways to save 8 bits as 16
   bool is_shifted_byte = true;
 
   void add(double value) {
+    if (value != lowest) next_lowest = std::min(next_lowest, std::max(lowest, value));
+    if (value != highest) next_highest = std::max(next_highest, std::min(highest, value));
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
     const auto whole = static_cast<std::int32_t>(value);
@@ -43,7 +51,7 @@ struct Survey {
 };
 
 HeightGrid read_values(const Raster& raster, const Sampling& sampling,
-                       std::optional<double> no_data, Survey& survey, Progress& progress) {
+                       std::optional<double> no_data, ValueSummary& summary, Progress& progress) {
   HeightGrid grid{.columns = sampling.columns, .rows = sampling.rows, .cell = sampling.cell};
   grid.heights.resize(grid.index(0, grid.rows));
   const auto columns = static_cast<std::size_t>(grid.columns);
@@ -56,8 +64,8 @@ HeightGrid read_values(const Raster& raster, const Sampling& sampling,
       raster.read(sampling.window.row + row * sampling.row_step + inner, sampling.window.column,
                   values);
       for (std::size_t i = 0; i < values.size(); ++i) {
-        if (is_void(values[i]) || values[i] == no_data) continue;
-        survey.add(values[i]);
+        if (is_void(values[i], no_data)) continue;
+        summary.add(values[i]);
         sums[i / step] += values[i];
         ++counts[i / step];
       }
@@ -78,10 +86,10 @@ struct Scale {
   double offset = 0;
 };
 
-Scale find_scale(const Raster& raster, const Survey& survey, const TerrainOptions& options,
+Scale find_scale(const Raster& raster, const ValueSummary& summary, const TerrainOptions& options,
                  Job& job) {
   std::optional<double> white = raster.white;
-  if (raster.may_be_shades && !survey.is_whole && survey.lowest >= 0 && survey.highest <= 1) {
+  if (raster.may_be_shades && !summary.is_whole && summary.lowest >= 0 && summary.highest <= 1) {
     job.assume("values that are all from 0 to 1 are shades instead (--height-range 0,1)");
     white = 1;
   }
@@ -89,15 +97,50 @@ Scale find_scale(const Raster& raster, const Survey& survey, const TerrainOption
   Vec2 range = options.height_range.value_or(Vec2{});
   if (!options.height_range) {
     // Hills of about that size can be driven over.
-    const double side =
-        std::max(raster.columns, raster.rows) * options.cell.value_or(raster.cell->x);
+    const double side = std::max(raster.columns, raster.rows) * options.cell.value_or(1);
     range.y = std::clamp(std::round(side / 10), 1.0, 2000.0);
     job.assume(fmt::format("black is 0 m high and white {} m (--height-range)", range.y));
   }
   if (white) return {(range.y - range.x) / *white, range.x};
-  const double span = survey.highest - survey.lowest;
+  const double span = summary.highest - summary.lowest;
   const double unit = span > 0 ? (range.y - range.x) / span : 0;
-  return {unit, range.x - unit * survey.lowest};
+  if (raster.unit < 0) return {-unit, range.x + unit * summary.highest};  // they are depths
+  return {unit, range.x - unit * summary.lowest};
+}
+
+// For heights past the limit: the likeliest cause, and the option that sets it right.
+std::string height_advice(const Raster& raster, const ValueSummary& summary, const Scale& scale,
+                          const TerrainOptions& options) {
+  const auto reach = [&](double low, double high) {
+    return std::max(std::abs(scale.offset + scale.unit * low),
+                    std::abs(scale.offset + scale.unit * high));
+  };
+  const double farthest = reach(summary.lowest, summary.highest);
+  const double room = kMaxLevelHeight / options.scale;
+  const std::string shrink = fmt::format("`--height-scale {:g}` would fit, with gentler slopes",
+                                         just_below(room / farthest));
+  if (farthest <= kMaxLevelHeight || options.height_range) return shrink;
+  // A mark of no data lies farther from the other values than they do from each other.
+  const auto is_mark = [&](double gap, double low, double high) {
+    return !options.no_data && low <= high && gap > high - low && reach(low, high) <= room;
+  };
+  constexpr std::string_view kMark = "`--no-data {}` makes holes of a value far from all others";
+  if (is_mark(summary.highest - summary.next_highest, summary.lowest, summary.next_highest)) {
+    return fmt::format(kMark, summary.highest);
+  }
+  if (is_mark(summary.next_lowest - summary.lowest, summary.next_lowest, summary.highest)) {
+    return fmt::format(kMark, summary.lowest);
+  }
+  if (raster.is_color_coded && options.encoding != Encoding::kGuess) {
+    return "Its colors may have another encoding, which `--encoding guess` finds";
+  }
+  std::string advice;
+  for (const auto& [name, unit] :
+       {std::pair{"feet", kFoot}, {"centimeters", 0.01}, {"millimeters", 0.001}}) {
+    if (raster.is_color_coded || farthest * unit > room) continue;
+    advice += fmt::format("`--height-scale {:g}` is right if they are in {}; ", unit, name);
+  }
+  return advice + shrink;
 }
 
 }  // namespace
@@ -105,25 +148,24 @@ Scale find_scale(const Raster& raster, const Survey& survey, const TerrainOption
 Heights read_heights(const Raster& raster, const Sampling& sampling, const TerrainOptions& options,
                      Job& job) {
   raster.check();
-  Survey survey;
-  Heights heights{read_values(raster, sampling, options.no_data, survey, job.progress())};
-  if (survey.lowest > survey.highest) {
+  ValueSummary summary;
+  Heights heights{read_values(raster, sampling, options.no_data, summary, job.progress())};
+  if (summary.lowest > summary.highest) {
     job.refuse(options.crop ? "has no data within --crop" : "has no data in any sample");
   }
-  const Scale scale = find_scale(raster, survey, options, job);
-  const double stretch = options.scale * options.height_scale;
+  const Scale scale = find_scale(raster, summary, options, job);
+  const double stretch = options.scale * options.height_scale.value_or(1);
   const auto meters = [&](double value) { return (scale.offset + scale.unit * value) * stretch; };
   const double farthest =
-      std::max(std::abs(meters(survey.lowest)), std::abs(meters(survey.highest)));
+      std::max(std::abs(meters(summary.lowest)), std::abs(meters(summary.highest)));
   if (!(farthest <= kMaxLevelHeight)) {
-    job.refuse(fmt::format(
-        "would reach from {:g} to {:g} m high, and the limit is {} m each way. `--height-scale "
-        "{:g}` would fit; --no-data names a value that is no height",
-        meters(survey.lowest), meters(survey.highest), kMaxLevelHeight,
-        just_below(options.height_scale * kMaxLevelHeight / farthest)));
+    const auto [low, high] = std::minmax({meters(summary.lowest), meters(summary.highest)});
+    job.refuse(
+        fmt::format("would reach from {:g} to {:g} m high, and the limit is {} m each way. {}", low,
+                    high, kMaxLevelHeight, height_advice(raster, summary, scale, options)));
   }
   for (float& height : heights.grid.heights) height = static_cast<float>(meters(height));
-  heights.step = std::abs(survey.step(raster) * scale.unit * stretch);
+  heights.step = std::abs(summary.step(raster) * scale.unit * stretch);
   return heights;
 }
 

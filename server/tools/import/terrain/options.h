@@ -8,7 +8,9 @@
 
 namespace switchback::importer {
 
-enum class Encoding : std::uint8_t { kGray, kTerrainRgb };
+inline constexpr int kMaxStep = 1000;
+
+enum class Encoding : std::uint8_t { kGuess, kGray, kTerrainRgb, kTerrarium };
 enum class ByteOrder : std::uint8_t { kGuess, kLittle, kBig };
 
 // A rectangle of a file's samples, counted from its top left.
@@ -20,7 +22,7 @@ struct Window {
 };
 
 struct TerrainOptions {
-  Encoding encoding = Encoding::kGray;
+  Encoding encoding = Encoding::kGuess;
   std::optional<Window> size;  // these three are for a raw file
   int bits = 0;                // 0 goes by the file's name
   ByteOrder byte_order = ByteOrder::kGuess;
@@ -31,7 +33,7 @@ struct TerrainOptions {
   int step = 1;
   double scale = 1;
   std::optional<Vec2> height_range;
-  double height_scale = 1;
+  std::optional<double> height_scale;
   bool keep_steps = false;
 };
 

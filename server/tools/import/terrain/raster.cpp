@@ -15,15 +15,29 @@
 namespace switchback::importer {
 namespace {
 
-bool starts_as_png(const Job& job) {
+std::string first_bytes(const Job& job) {
   std::ifstream stream(job.source(), std::ios::binary);
   if (!stream) job.refuse("cannot be read: " + std::generic_category().message(errno));
-  std::string start(4, '\0');
+  std::string start(12, '\0');
   stream.read(start.data(), std::ssize(start));
-  return start == "\x89PNG";
+  return start;
 }
 
-Raster open_any(const TerrainOptions& options, Job& job) {
+// Their bytes are no samples, whatever size they are given.
+void refuse_compressed(std::string_view start, const Job& job) {
+  if (start.starts_with("PK\x03\x04") || start.starts_with("\x1f\x8b\x08")) {
+    job.refuse("is a zip or gzip archive; unpack it, and import the file of heights in it");
+  }
+  if (start.starts_with("\xff\xd8\xff")) {
+    job.refuse(
+        "is a JPEG picture. Save it as a PNG if it is gray; heights that are coded as colors do "
+        "not survive JPEG, and need the lossless original");
+  }
+}
+
+}  // namespace
+
+Raster open_raster(const TerrainOptions& options, Job& job) {
   const std::filesystem::path path = job.source();
   const std::string ending = lower_case(path.extension().string());
   const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
@@ -32,41 +46,44 @@ Raster open_any(const TerrainOptions& options, Job& job) {
   const bool is_folder = std::filesystem::is_directory(path);  // as an ESRI binary grid is
   if (!is_folder && !std::filesystem::is_regular_file(path)) job.refuse("is not a plain file");
   if (!is_folder && std::filesystem::is_empty(path)) job.refuse("is empty");
-  const bool is_png = !is_folder && (starts_as_png(job) || ending == ".png");
-  const bool has_header = is_folder || is_png || ends_in({".tif", ".tiff", ".asc"});
+  const std::string start = is_folder ? "" : first_bytes(job);
+  // Tile servers send WebP under the name of a PNG.
+  const bool is_webp = start.starts_with("RIFF") && start.ends_with("WEBP");
+  const bool is_png = !is_folder && !is_webp && (start.starts_with("\x89PNG") || ending == ".png");
+  const bool has_header = is_folder || is_png || is_webp || ends_in({".tif", ".tiff", ".asc"});
   const bool is_told_raw =
       options.size || options.bits != 0 || options.byte_order != ByteOrder::kGuess;
   if (has_header && is_told_raw) {
     job.refuse("is no raw file, and so takes no --size, --bits or --byte-order; --crop cuts it");
   }
-  if (is_png) return open_png(options, job);
-  if (!has_header && (is_told_raw || ends_in({".raw", ".r8", ".r16", ".r32"}))) {
-    return open_raw(options, job);
+  if (!has_header) {
+    // Only a user who also gives the heights of black and white can mean a tile as shades.
+    if (ending == ".hgt" && !(is_told_raw && options.height_range)) return open_srtm(options, job);
+    if (is_told_raw || ends_in({".raw", ".r8", ".r16", ".r32"})) return open_raw(options, job);
   }
+  refuse_compressed(start, job);
+  if (is_png) return open_png(options, job);
 #ifdef SWITCHBACK_GDAL
   return open_with_gdal(options, job);
 #else
   job.refuse(
-      "is no PNG or raw file. GeoTIFF and ESRI grids need a build with -DSWITCHBACK_GDAL=ON");
+      "is no PNG, SRTM or raw file. GeoTIFF, WebP and ESRI grids need a build with "
+      "-DSWITCHBACK_GDAL=ON");
 #endif
 }
 
-}  // namespace
-
-void Raster::use_terrain_rgb() {
-  white.reset();
-  unit = 0.1;
-  offset = -10000;
-}
-
-Raster open_raster(const TerrainOptions& options, Job& job) {
-  Raster raster = open_any(options, job);
+Window checked_window(const Raster& raster, const TerrainOptions& options, const Job& job) {
   const auto [shorter, longer] = std::minmax(raster.columns, raster.rows);
   if (shorter < 2 || longer > kMaxRasterSide) {
     job.refuse(fmt::format("is {} by {} samples, and each side must have from 2 to {}",
                            raster.columns, raster.rows, kMaxRasterSide));
   }
-  return raster;
+  const Window window = options.crop.value_or(Window{0, 0, raster.columns, raster.rows});
+  if (window.column + window.columns > raster.columns || window.row + window.rows > raster.rows) {
+    job.refuse(fmt::format("has {} columns and {} rows, and --crop needs {} and {}", raster.columns,
+                           raster.rows, window.column + window.columns, window.row + window.rows));
+  }
+  return window;
 }
 
 }  // namespace switchback::importer

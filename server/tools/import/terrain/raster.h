@@ -15,10 +15,21 @@ namespace switchback::importer {
 inline constexpr double kNoData = std::numeric_limits<double>::quiet_NaN();
 inline constexpr int kMaxRasterSide = 1'000'000;
 
+// How far apart samples lie on the ground.
+struct Spacing {
+  Vec2 cell;        // meters along a row, and between rows
+  double skew = 0;  // columns by which a row lies east of the one to its south
+};
+
+// Fills `values` from that column on. It is fastest when rows are asked for from the top down.
+using ReadRow = std::function<void(int row, int column, std::span<double> values)>;
+
 struct Raster {
   int columns = 0;
   int rows = 0;
-  std::optional<Vec2> cell;  // meters
+  // In the middle of a window, as a map's scale changes from place to place. Null for a file with
+  // no place on a map. It may throw InputError.
+  std::function<Spacing(const Window&)> spacing_in;
   bool is_south_up = false;
   bool is_east_left = false;
 
@@ -28,21 +39,25 @@ struct Raster {
   double unit = 1;
   double offset = 0;
   bool is_rounded = false;  // to whole values, although a color's brightness is not one
+  bool is_color_coded = false;
+  bool is_lossy = false;  // as JPEG is
 
   // Throws InputError for faults that reading would pass over. It may take as long as reading.
   std::function<void()> check = [] {};
-  // Fills `values` from that column on. Rows are asked for from the top down.
-  std::function<void(int row, int column, std::span<double> values)> read;
-
-  // For values that are red, green and blue as one number.
-  void use_terrain_rgb();
+  ReadRow read;
 };
 
-// By the file's first bytes and its name. These throw InputError.
+// All of these throw InputError.
+
+// By the file's first bytes and its name.
 Raster open_raster(const TerrainOptions& options, Job& job);
 
 Raster open_png(const TerrainOptions& options, Job& job);
 Raster open_raw(const TerrainOptions& options, Job& job);
+Raster open_srtm(const TerrainOptions& options, Job& job);
 Raster open_with_gdal(const TerrainOptions& options, Job& job);
+
+// The samples that the options keep, once they and the raster's size are known to be sound.
+Window checked_window(const Raster& raster, const TerrainOptions& options, const Job& job);
 
 }  // namespace switchback::importer

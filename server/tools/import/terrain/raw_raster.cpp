@@ -2,50 +2,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "common/content/text/text_file.h"
-#include "common/core/error.h"
+#include "common/core/scalar.h"
+#include "server/tools/import/terrain/color_heights.h"
 #include "server/tools/import/terrain/raster.h"
+#include "server/tools/import/terrain/raw_file.h"
 
 namespace switchback::importer {
 namespace {
-
-class RawFile {
- public:
-  RawFile(const std::string& path, int sample_bytes)
-      : path_(path), stream_(path, std::ios::binary), sample_bytes_(sample_bytes) {}
-
-  void read(std::int64_t first, ByteOrder order, std::span<double> values) {
-    const auto size = static_cast<std::size_t>(sample_bytes_);
-    std::string bytes(values.size() * size, '\0');
-    stream_.seekg(first * sample_bytes_);
-    if (!stream_.read(bytes.data(), std::ssize(bytes))) {
-      throw InputError(path_ + ": cannot be read to its end");
-    }
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      std::uint32_t bits = 0;
-      for (std::size_t byte = 0; byte < size; ++byte) {
-        const std::size_t at = order == ByteOrder::kBig ? byte : size - 1 - byte;
-        bits = bits << 8 | static_cast<unsigned char>(bytes[i * size + at]);
-      }
-      values[i] = size == 4 ? double{std::bit_cast<float>(bits)} : bits;
-    }
-  }
-
- private:
-  std::string path_;
-  std::ifstream stream_;
-  int sample_bytes_;
-};
 
 // In the wrong order, neighbors differ wildly.
 ByteOrder guess_order(RawFile& file, const Raster& raster) {
@@ -76,15 +49,70 @@ std::optional<std::int64_t> side_of_square(std::int64_t bytes, int bits) {
   return side * side * (bits / 8) == bytes ? std::optional(side) : std::nullopt;
 }
 
-// The options that would read the file as a square, if any.
-std::string square_advice(std::int64_t bytes, int bits) {
-  for (const int tried : {bits, 16, 8, 32}) {
-    const auto side = side_of_square(bytes, tried);
-    if (!side) continue;
-    return fmt::format("; --size {0}x{0}{1} would fit", *side,
-                       tried == bits ? "" : fmt::format(" --bits {}", tried));
+// Up to 4,000,000 samples from the middle of a file, starting on a multiple of 4 bytes.
+std::vector<double> middle_samples(const std::string& path, std::int64_t bytes, int bits,
+                                   ByteOrder order) {
+  const std::int64_t count = bytes / (bits / 8);
+  std::vector<double> values(static_cast<std::size_t>(std::min<std::int64_t>(count, 4'000'000)));
+  RawFile(path, bits).read((count - std::ssize(values)) / 8 * 4, order, values);
+  return values;
+}
+
+// The mean squared difference of values that lie `lag` apart, from some 20,000 pairs. Each starts
+// at `lane` past a multiple of `lanes`.
+double roughness_at(const std::vector<double>& values, std::int64_t lag, std::size_t lane = 0,
+                    std::size_t lanes = 1) {
+  const auto apart = static_cast<std::size_t>(lag);
+  const std::size_t stride = (values.size() / lanes / 20'000 | 1) * lanes;
+  double sum = 0;
+  double pairs = 0;
+  for (std::size_t i = lane; i + apart < values.size(); i += stride) {
+    sum += std::fmin(square(values[i + apart] - values[i]), 1e10);
+    ++pairs;
   }
-  return "";
+  return pairs > 0 ? sum / pairs : std::numeric_limits<double>::infinity();
+}
+
+// A sample's high byte is far more like that of the next sample than like the byte beside it.
+int likely_bits(const std::string& path, std::int64_t bytes) {
+  const std::vector<double> values = middle_samples(path, bytes, 8, ByteOrder::kLittle);
+  const auto smoothest = [&](std::size_t size) {
+    double least = std::numeric_limits<double>::infinity();
+    for (std::size_t lane = 0; lane < size; ++lane) {
+      least = std::min(least, roughness_at(values, static_cast<std::int64_t>(size), lane, size));
+    }
+    return least;
+  };
+  if (4 * smoothest(4) < std::min(smoothest(1), smoothest(2))) return 32;
+  const bool is_doubled_byte = roughness_at(values, 1, 0, 2) == 0;
+  return is_doubled_byte || 4 * smoothest(2) < smoothest(1) ? 16 : 8;
+}
+
+// The options for the layout in which the samples are most like ground, if there is one. Many
+// layouts have the right number of bytes, and all but one of them read as noise.
+std::string layout_advice(const std::string& path, std::int64_t bytes, int given_bits) {
+  const int bits = likely_bits(path, bytes);
+  if (bytes % (bits / 8) != 0) return "";
+  const std::int64_t count = bytes / (bits / 8);
+  RawFile file(path, bits);
+  const auto side = static_cast<int>(std::sqrt(static_cast<double>(count)));
+  Raster square_part{.columns = side, .rows = side};
+  if (bits < 32) square_part.white = (1 << bits) - 1;
+  const auto values = middle_samples(path, bytes, bits, guess_order(file, square_part));
+
+  // A sample is much like the one below it. Only sides within 64 to 1 are tried.
+  constexpr double kRougherThanAlongRows = 400;
+  double least = kRougherThanAlongRows * roughness_at(values, 1);
+  std::string advice;
+  for (std::int64_t columns = std::max(side / 8, 2); columns <= std::int64_t{8} * side; ++columns) {
+    if (count % columns != 0 || count == columns) continue;
+    const double roughness = roughness_at(values, columns) * (columns * columns == count ? 0.3 : 1);
+    if (roughness >= least) continue;
+    least = roughness;
+    advice = fmt::format("; its samples look like `--size {}x{}{}`", columns, count / columns,
+                         bits == given_bits ? "" : fmt::format(" --bits {}", bits));
+  }
+  return advice;
 }
 
 Window find_size(const TerrainOptions& options, int bits, Job& job) {
@@ -93,12 +121,13 @@ Window find_size(const TerrainOptions& options, int bits, Job& job) {
     const std::int64_t needed = std::int64_t{size->columns} * size->rows * (bits / 8);
     if (needed == bytes) return *size;
     job.refuse(fmt::format("has {} bytes, but {} by {} samples of {} bits take {} bytes{}", bytes,
-                           size->columns, size->rows, bits, needed, square_advice(bytes, bits)));
+                           size->columns, size->rows, bits, needed,
+                           layout_advice(job.source(), bytes, bits)));
   }
   const auto side = side_of_square(bytes, bits);
   if (!side) {
     job.refuse(fmt::format("has {} bytes, which is no square of {}-bit samples; give --size WxH{}",
-                           bytes, bits, square_advice(bytes, bits)));
+                           bytes, bits, layout_advice(job.source(), bytes, bits)));
   }
   job.assume(fmt::format("it is {0} by {0} samples of {1} bits (--size, --bits)", *side, bits));
   return {.columns = static_cast<int>(*side), .rows = static_cast<int>(*side)};
@@ -113,17 +142,18 @@ int bits_by_name(const std::string& path) {
 }  // namespace
 
 Raster open_raw(const TerrainOptions& options, Job& job) {
-  if (options.encoding != Encoding::kGray) job.refuse("is raw, and so has no colors to decode");
   const int bits = options.bits != 0 ? options.bits : bits_by_name(job.source());
   const Window size = find_size(options, bits, job);
   Raster raster{.columns = size.columns, .rows = size.rows};
+  decode_colors(nullptr, options, raster, job);
   if (bits < 32) {
     raster.white = (1 << bits) - 1;
   } else {
+    raster.may_be_shades = true;
     job.assume("its heights are in meters (--height-scale)");
   }
 
-  const auto file = std::make_shared<RawFile>(job.source(), bits / 8);
+  const auto file = std::make_shared<RawFile>(job.source(), bits);
   ByteOrder order = options.byte_order;
   if (order == ByteOrder::kGuess && bits > 8) {
     order = guess_order(*file, raster);

@@ -21,21 +21,23 @@ Sampling sampling_of(const Raster& raster, const TerrainOptions& options) {
   const Window window = options.crop.value_or(Window{0, 0, raster.columns, raster.rows});
   const int across = std::min(options.step, window.columns / 2);
   const int down = std::min(options.step, window.rows / 2);
-  const Vec2 cell = options.cell ? Vec2{*options.cell, *options.cell} : *raster.cell;
+  const auto [cell, skew] =
+      options.cell ? Spacing{{*options.cell, *options.cell}} : raster.spacing_in(window);
   return {window,
           across,
           down,
           window.columns / across,
           window.rows / down,
-          Vec2{cell.x * across, cell.y * down} * options.scale};
+          Vec2{cell.x * across, cell.y * down} * options.scale,
+          skew * down / across};
 }
 
 double longer(Vec2 sides) { return std::max(sides.x, sides.y); }
 double shorter(Vec2 sides) { return std::min(sides.x, sides.y); }
 
 bool has_too_many(const Sampling& sampling) {
-  return std::max(sampling.columns, sampling.rows) > kMaxGridSide ||
-         std::cmp_greater(std::int64_t{sampling.columns} * sampling.rows, kMaxGridSamples);
+  return std::max(sampling.level_columns(), sampling.rows) > kMaxGridSide ||
+         std::cmp_greater(std::int64_t{sampling.level_columns()} * sampling.rows, kMaxGridSamples);
 }
 
 // Empty when there is nothing wrong.
@@ -47,7 +49,7 @@ std::string fault_of(const Sampling& sampling) {
   }
   if (has_too_many(sampling)) {
     return fmt::format("has {} by {} samples, and a level has at most {} on a side and {} in all",
-                       sampling.columns, sampling.rows, kMaxGridSide, kMaxGridSamples);
+                       sampling.level_columns(), sampling.rows, kMaxGridSide, kMaxGridSamples);
   }
   // A size is written to four decimals, which must not take a cell below the least.
   const bool is_fine =
@@ -60,16 +62,22 @@ std::string fault_of(const Sampling& sampling) {
 }
 
 // The largest part around the middle that fits.
-Window middle_crop(const Sampling& now) {
-  const auto most = [](int count, double cell, int step) {
-    const double fitting =
-        std::min(std::floor(kMaxLevelSize / cell) + 1, std::sqrt(kMaxGridSamples));
-    return std::clamp(static_cast<int>(fitting), 2, count) * step;
+Window middle_crop(const Raster& raster, TerrainOptions options) {
+  const Sampling now = sampling_of(raster, options);
+  const auto most = [](int count, double cell) {
+    return std::min(
+        {std::floor(kMaxLevelSize / cell) + 1, std::sqrt(kMaxGridSamples), 1.0 * count});
   };
-  const int columns = most(now.columns, now.cell.x, now.column_step);
-  const int rows = most(now.rows, now.cell.y, now.row_step);
-  return {now.window.column + (now.window.columns - columns) / 2,
-          now.window.row + (now.window.rows - rows) / 2, columns, rows};
+  // Skewed rows take more room, and the smaller part may have another scale.
+  Vec2 kept{most(now.columns, now.cell.x), most(now.rows, now.cell.y)};
+  for (;; kept = kept * 0.98) {
+    const int columns = std::max(static_cast<int>(kept.x), 2) * now.column_step;
+    const int rows = std::max(static_cast<int>(kept.y), 2) * now.row_step;
+    const Window crop{now.window.column + (now.window.columns - columns) / 2,
+                      now.window.row + (now.window.rows - rows) / 2, columns, rows};
+    options.crop = crop;
+    if (longer(kept) < 3 || fault_of(sampling_of(raster, options)).empty()) return crop;
+  }
 }
 
 // Each way out is tried before it is offered.
@@ -81,38 +89,38 @@ std::string advice_for(const Raster& raster, const TerrainOptions& options) {
     advice += fmt::format("{} `{}` {}", advice.empty() ? "." : ";", words, effect);
     return true;
   };
+  TerrainOptions cropped = options;
+  const Window crop = cropped.crop.emplace(middle_crop(raster, options));
+  offer(cropped, fmt::format("--crop {},{},{},{}", crop.column, crop.row, crop.columns, crop.rows),
+        "keeps its middle as it is");
   TerrainOptions thinned = options;
-  while (has_too_many(sampling_of(raster, thinned))) ++thinned.step;
+  while (thinned.step < kMaxStep && has_too_many(sampling_of(raster, thinned))) ++thinned.step;
   const std::string step = fmt::format("--step {}", thinned.step);
-  if (!offer(thinned, step, "averages the samples")) {
-    const std::string also = thinned.step == options.step ? "" : " " + step;
-    const Sampling now = sampling_of(raster, thinned);
-    const bool is_large = longer(now.size()) > kMaxLevelSize;
-    TerrainOptions scaled = thinned;
-    scaled.scale = just_below(
-        options.scale * (is_large ? kMaxLevelSize / longer(now.size()) : 2 / shorter(now.cell)));
-    offer(scaled, fmt::format("--scale {:g}{}", scaled.scale, also), "keeps its slopes");
+  if (offer(thinned, step, "averages the samples")) return advice;
+
+  const std::string also = thinned.step == options.step ? "" : " " + step;
+  const Sampling now = sampling_of(raster, thinned);
+  const bool is_large = longer(now.size()) > kMaxLevelSize;
+  TerrainOptions scaled = thinned;
+  scaled.scale = just_below(
+      options.scale * (is_large ? kMaxLevelSize / longer(now.size()) : 2 / shorter(now.cell)));
+  offer(scaled, fmt::format("--scale {:g}{}", scaled.scale, also),
+        "keeps all of it, with the same slopes");
+  // Another spacing than a file's own would change its slopes and its shape.
+  if (options.cell) {
     TerrainOptions spaced = thinned;
     const double widest =
         kMaxLevelSize / options.scale / (std::max(now.window.columns, now.window.rows) - 1);
     spaced.cell = just_below(is_large ? widest : std::min(widest, 2 / options.scale));
     offer(spaced, fmt::format("--cell {:g}{}", *spaced.cell, also), "changes only the spacing");
   }
-  TerrainOptions cropped = options;
-  const Window crop = cropped.crop.emplace(middle_crop(sampling_of(raster, options)));
-  offer(cropped, fmt::format("--crop {},{},{},{}", crop.column, crop.row, crop.columns, crop.rows),
-        "keeps its middle as it is");
   return advice;
 }
 
 }  // namespace
 
 Sampling plan_sampling(const Raster& raster, const TerrainOptions& options, const Job& job) {
-  if (const auto& crop = options.crop; crop && (crop->column + crop->columns > raster.columns ||
-                                                crop->row + crop->rows > raster.rows)) {
-    job.refuse(fmt::format("has {} columns and {} rows, and --crop needs {} and {}", raster.columns,
-                           raster.rows, crop->column + crop->columns, crop->row + crop->rows));
-  }
+  checked_window(raster, options, job);
   const Sampling sampling = sampling_of(raster, options);
   if (const std::string fault = fault_of(sampling); !fault.empty()) {
     job.refuse(fault + advice_for(raster, options));

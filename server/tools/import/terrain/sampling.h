@@ -1,6 +1,9 @@
 // Which of a file's samples make the level, and how far apart they lie.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "common/core/vec.h"
 #include "server/tools/import/frame/job.h"
 #include "server/tools/import/terrain/options.h"
@@ -15,12 +18,17 @@ struct Sampling {
   int columns = 0;
   int rows = 0;
   Vec2 cell;
+  double skew = 0;  // as in Spacing
 
-  Vec2 size() const { return {cell.x * (columns - 1), cell.y * (rows - 1)}; }
+  // Skewed rows need more columns than they have.
+  int level_columns() const {
+    return columns + static_cast<int>(std::min(std::round(std::abs(skew) * (rows - 1)), 1e9));
+  }
+  Vec2 size() const { return {cell.x * (level_columns() - 1), cell.y * (rows - 1)}; }
 };
 
-// The raster must have a cell. Past a limit of levels, this throws InputError with the options that
-// would fit.
+// The raster or the options must give a spacing. Past a limit of levels, this throws InputError
+// with the options that would fit.
 Sampling plan_sampling(const Raster& raster, const TerrainOptions& options, const Job& job);
 
 }  // namespace switchback::importer

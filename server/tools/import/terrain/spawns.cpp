@@ -35,7 +35,7 @@ double slope_deg_around(const HeightGrid& grid, Vec2 at) {
   return degrees(std::acos(upness));
 }
 
-std::vector<Place> survey(const HeightGrid& grid, const std::vector<bool>& made_up) {
+std::vector<Place> candidate_places(const HeightGrid& grid, const std::vector<bool>& made_up) {
   const Vec2 half = grid.size() * 0.5;
   const double gap = std::max(kGap, std::round(std::sqrt(half.x * half.y) / 200));
   const auto reach = [&](double side) {
@@ -86,7 +86,7 @@ void level_ground(Vec2 at, HeightGrid& grid) {
 }  // namespace
 
 std::vector<SpawnPoint> find_spawns(HeightGrid& grid, const std::vector<bool>& made_up, Job& job) {
-  std::vector<Place> places = survey(grid, made_up);
+  std::vector<Place> places = candidate_places(grid, made_up);
   const Place flattest = std::ranges::min(places, {}, &Place::slope_deg);
   std::erase_if(places, [](const Place& place) { return place.slope_deg > kFlatDeg; });
   if (places.empty()) places = {flattest};

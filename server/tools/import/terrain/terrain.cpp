@@ -17,17 +17,18 @@
 #include "server/tools/import/terrain/heights.h"
 #include "server/tools/import/terrain/mending.h"
 #include "server/tools/import/terrain/spawns.h"
+#include "server/tools/import/terrain/unskew.h"
 
 namespace switchback::importer {
 namespace {
 
-void assume_placement(const TerrainOptions& options, Raster& raster, Job& job) {
-  if (raster.cell) return;
-  // The second is that of map tiles at zoom level 14.
-  const double cell = options.cell.value_or(options.encoding == Encoding::kGray ? 1 : 10);
-  raster.cell = {cell, cell};
-  raster.may_be_shades = !raster.white;
-  if (!options.cell) job.assume(fmt::format("its samples are {} m apart (--cell)", cell));
+// Gives the options a cell if the file has no place on a map.
+void assume_placement(const Raster& raster, TerrainOptions& options, Job& job) {
+  if (raster.spacing_in) return;
+  if (!options.cell) {
+    options.cell = raster.is_color_coded ? 10 : 1;  // the first is that of tiles at zoom level 14
+    job.assume(fmt::format("its samples are {} m apart (--cell)", *options.cell));
+  }
   job.assume("north is at the top, and the middle is the origin");
 }
 
@@ -92,13 +93,17 @@ void write_terrain(const HeightGrid& grid, Job& job) {
   level.text("surface", "grass");
 }
 
-void import_terrain(const TerrainOptions& options, Job& job) {
-  Raster raster = open_raster(options, job);
-  assume_placement(options, raster, job);
+void import_terrain(TerrainOptions options, Job& job) {
+  const Raster raster = open_raster(options, job);
+  assume_placement(raster, options, job);
   const Sampling sampling = plan_sampling(raster, options, job);
   job.progress().start(fmt::format("reading {} by {} samples of {}", sampling.window.columns,
                                    sampling.window.rows, job.source()));
   Heights heights = read_heights(raster, sampling, options, job);
+  if (sampling.skew != 0) {
+    job.assume("its map is skewed here, so its rows are slid to their places on the ground");
+    heights.grid = unskewed(heights.grid, sampling.skew, sampling.level_columns());
+  }
   const std::vector<bool> made_up = mend(options, heights, job);
   const std::vector<SpawnPoint> spawns = find_spawns(heights.grid, made_up, job);
   write_terrain(heights.grid, job);
@@ -128,7 +133,10 @@ int parse_samples(std::string_view text, std::int64_t least) {
 
 void add_reading_options(CommandLine& command, TerrainOptions& options) {
   command.choice("--encoding", options.encoding,
-                 {{"gray", Encoding::kGray}, {"terrain-rgb", Encoding::kTerrainRgb}},
+                 {{"guess", Encoding::kGuess},
+                  {"gray", Encoding::kGray},
+                  {"terrain-rgb", Encoding::kTerrainRgb},
+                  {"terrarium", Encoding::kTerrarium}},
                  "How a picture holds heights");
   const auto read_size = [&](const std::string& text) {
     const auto parts = split(text, "xX", 2, "WxH");
@@ -156,7 +164,7 @@ void add_shaping_options(CommandLine& command, TerrainOptions& options) {
   };
   command.custom("--crop", read_crop, "The samples to keep, counted from 0 at the top left")
       .value_name("COLUMN,ROW,W,H");
-  command.number("--step", options.step, 1, 1000, "Averages each N by N samples into one");
+  command.number("--step", options.step, 1, kMaxStep, "Averages each N by N samples into one");
   command.number("--scale", options.scale, 1e-9, 1e6, "Multiplies distances and heights");
   const auto read_range = [&](const std::string& text) {
     const auto parts = split(text, ",", 2, "LOW,HIGH");

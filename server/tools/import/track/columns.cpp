@@ -1,5 +1,7 @@
 #include "server/tools/import/track/columns.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <initializer_list>
 #include <string_view>
@@ -94,6 +96,19 @@ std::optional<Columns> columns_named(std::vector<std::string> cells) {
   columns.y = std::move(latitude);
   columns.in_degrees = true;
   return columns;
+}
+
+std::string renamed_header(const Columns& columns, const char* x, const char* y) {
+  std::vector<std::string> names;
+  const auto name = [&](const std::optional<Column>& column, const char* other) {
+    if (!column) return;
+    names.resize(std::max(names.size(), column->index + 1), "-");
+    names[column->index] = other != nullptr ? other : column->name;
+  };
+  name(columns.x, x);
+  name(columns.y, y);
+  for (const auto& side : {columns.right, columns.left, columns.width}) name(side, nullptr);
+  return fmt::format("{}", fmt::join(names, ","));
 }
 
 }  // namespace switchback::importer

@@ -28,4 +28,7 @@ struct Columns {
 // From a header's cells. Nothing unless they name both coordinates.
 std::optional<Columns> columns_named(std::vector<std::string> cells);
 
+// A value for --columns that gives the coordinates these names, and keeps the widths.
+std::string renamed_header(const Columns& columns, const char* x, const char* y);
+
 }  // namespace switchback::importer

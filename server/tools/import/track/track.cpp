@@ -65,8 +65,10 @@ void apply_scale_and_width(const TrackOptions& options, TrackFile& track, Job& j
     const double width = point.right + point.left;
     if (width >= kLeastWidth && width <= kMostWidth) continue;
     job.refuse(fmt::format(
-        "the road is {:g} m wide at point {}, and must be from {} to {} m. `--width {}` would fit, "
-        "or give --scale if the file is not in meters, or --columns if that column is no width",
+        "the road is {:g} m wide at point {}, and must be from {} to {} m. If the file is not in "
+        "meters, "
+        "give --scale with the meters in its unit. If that column is no width, `--width {}` would "
+        "fit",
         width, &point - track.points.data() + 1, kLeastWidth, kMostWidth, kDefaultWidth));
   }
 }
@@ -162,10 +164,12 @@ Layout lay_out(const TrackOptions& options, TrackFile& track, Job& job) {
     layout.length = CenterLine(line).length();
   }
   if (layout.length < kShortestTrack) {
-    job.refuse(fmt::format(
-        "is under {} m long, or a lap of under three points; if it is in degrees, give --columns "
-        "lon,lat or --columns lat,lon, and if in another unit, --scale",
-        kShortestTrack));
+    job.refuse(
+        fmt::format("is under {} m long, or a lap of under three points; if it is in degrees, give "
+                    "`--columns {}` "
+                    "or `--columns {}`, and if in another unit, --scale with the meters in one",
+                    kShortestTrack, renamed_header(track.columns, "lon", "lat"),
+                    renamed_header(track.columns, "lat", "lon")));
   }
   if (!closed) extend_ends(options, layout);
   place_on_terrain(options, layout, job);

@@ -180,7 +180,7 @@ TrackFile read_track(Job& job, const std::optional<std::string>& header) {
   }
   const Columns columns = choose_columns(csv, table, header, job);
 
-  TrackFile track{.has_widths = columns.right || columns.left || columns.width};
+  TrackFile track{.columns = columns, .has_widths = columns.right || columns.left || columns.width};
   FileReport report(job.source());
   for (const CsvRow* row : table.rows) {
     track.points.push_back(read_point(csv, *row, columns, report));

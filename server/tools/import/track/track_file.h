@@ -7,6 +7,7 @@
 
 #include "common/core/vec.h"
 #include "server/tools/import/frame/job.h"
+#include "server/tools/import/track/columns.h"
 
 namespace switchback::importer {
 
@@ -19,6 +20,7 @@ struct TrackPoint {
 
 struct TrackFile {
   std::vector<TrackPoint> points;
+  Columns columns;
   bool has_widths = false;
   std::optional<Vec2> origin_deg;  // the longitude and latitude of 0, 0, if it was in degrees
 };

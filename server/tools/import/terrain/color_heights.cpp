@@ -1,0 +1,68 @@
+#include "server/tools/import/terrain/color_heights.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "common/content/level/color_coding.h"
+
+namespace switchback::importer {
+namespace {
+
+Encoding guess_encoding(const ReadRow& colors, const Window& window, bool is_lossy, Job& job) {
+  std::vector<double> values;
+  const auto read = [&](int row, std::span<int> packed) {
+    values.resize(packed.size());
+    colors(window.row + row, window.column, values);
+    std::ranges::transform(values, packed.begin(), [](double value) {
+      return std::isnan(value) ? 0 : static_cast<int>(value);
+    });
+  };
+  const ColorCoding coding = find_color_coding(window.columns, window.rows, read);
+  if (is_lossy && coding != ColorCoding::kGray) {
+    job.refuse(
+        "was compressed with loss, which heights that are coded as colors do not survive; import "
+        "the lossless original. If brightness is its height, give --encoding gray");
+  }
+  switch (coding) {
+    case ColorCoding::kGray:
+      return Encoding::kGray;
+    case ColorCoding::kShades:
+      job.assume("its colors are shades, and no code of heights (--encoding)");
+      return Encoding::kGray;
+    case ColorCoding::kTerrainRgb:
+      job.assume("its colors are Terrain-RGB heights (--encoding)");
+      return Encoding::kTerrainRgb;
+    case ColorCoding::kTerrarium:
+      job.assume("its colors are Terrarium heights (--encoding)");
+      return Encoding::kTerrarium;
+    case ColorCoding::kUnclear:
+      break;
+  }
+  job.refuse(
+      "has colors that look like a code of heights, but not clearly a known one. Give --encoding "
+      "terrarium or --encoding terrain-rgb if its source names one; for another code with red as "
+      "the high byte, add --height-range LOWEST,HIGHEST to either. A tile that was resized or "
+      "compressed with loss needs its original. If brightness is its height, give --encoding gray");
+}
+
+}  // namespace
+
+void decode_colors(const ReadRow& colors, const TerrainOptions& options, Raster& raster, Job& job) {
+  const Encoding encoding =
+      options.encoding == Encoding::kGuess && colors
+          ? guess_encoding(colors, checked_window(raster, options, job), raster.is_lossy, job)
+          : options.encoding;
+  if (encoding == Encoding::kGuess || encoding == Encoding::kGray) return;
+  if (!colors) job.refuse("has no colors to decode; leave out --encoding");
+  raster.is_color_coded = true;
+  raster.white.reset();
+  raster.unit = encoding == Encoding::kTerrarium ? 1.0 / 256 : 0.1;
+  raster.offset = encoding == Encoding::kTerrarium ? -32768 : -10000;
+  raster.read = [colors](int row, int column, std::span<double> values) {
+    colors(row, column, values);
+    std::ranges::replace(values, 0.0, kNoData);  // no place is as deep as black
+  };
+}
+
+}  // namespace switchback::importer

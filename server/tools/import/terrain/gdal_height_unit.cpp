@@ -1,0 +1,130 @@
+#include "server/tools/import/terrain/gdal_height_unit.h"
+
+#include <fmt/core.h>
+#include <ogr_spatialref.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <optional>
+#include <sstream>
+#include <string>
+
+#include "common/content/gltf/names.h"
+#include "common/content/text/text_file.h"
+#include "server/tools/import/measures.h"
+
+namespace switchback::importer {
+namespace {
+
+constexpr double kUsSurveyFoot = 1200.0 / 3937;
+
+// From free text, such as "cm", "Foot_US" or "metres above sea level".
+std::optional<double> meters_in(const std::string& name) {
+  const auto says = [&](std::initializer_list<std::string_view> words) {
+    return gltf::has_word(name, words);
+  };
+  if (says({"ftus", "usft", "usfeet", "usfoot"})) return kUsSurveyFoot;
+  if (says({"ft", "foot", "feet"})) return says({"us", "survey"}) ? kUsSurveyFoot : kFoot;
+  if (says({"mm", "millimet*"})) return 0.001;
+  if (says({"cm", "centimet*"})) return 0.01;
+  if (says({"dm", "decimet*"})) return 0.1;
+  if (says({"km", "kilomet*"})) return 1000;
+  if (says({"m", "meter", "metre", "masl", "mamsl"})) return 1;
+  if (says({"yd", "yard"})) return 3 * kFoot;
+  if (says({"fathom"})) return 6 * kFoot;
+  if (says({"inch*"}) || lower_case(name) == "in") return kFoot / 12;
+  return {};
+}
+
+// The "Zunits" of a .prj file in ArcInfo's older form, which GDAL passes over.
+std::string z_units_beside(const std::filesystem::path& source) {
+  const auto ending_in = [&](const char* ending) {
+    return std::filesystem::path(source).replace_extension(ending);
+  };
+  const bool is_in_grid = lower_case(source.extension().string()) == ".adf";
+  const std::filesystem::path grid = is_in_grid ? source.parent_path() : source;
+  for (const auto& path :
+       {grid / "prj.adf", grid / "PRJ.ADF", ending_in(".prj"), ending_in(".PRJ")}) {
+    if (!std::filesystem::is_regular_file(path)) continue;
+    std::istringstream words(lower_case(read_file(path, kMebibyte)));
+    for (std::string word; words >> word;) {
+      if (word == "zunits" && words >> word) return word;
+    }
+  }
+  return "";
+}
+
+struct StatedUnit {
+  std::optional<double> meters;
+  std::string unknown_name;
+};
+
+// The band's own word comes first, then the vertical system, then the older .prj.
+StatedUnit stated_unit(GDALRasterBandH band, const OGRSpatialReference* system,
+                       const std::string& source) {
+  std::string name = GDALGetRasterUnitType(band);
+  const char* from_netcdf = GDALGetMetadataItem(band, "units", nullptr);
+  if (name.empty() && from_netcdf != nullptr) name = from_netcdf;
+  if (const auto meters = meters_in(name)) return {meters};
+  if (system != nullptr && system->IsVertical() != 0) {
+    return {system->GetTargetLinearUnits("VERT_CS")};
+  }
+  if (name.empty()) {
+    name = z_units_beside(source);
+    if (const auto meters = meters_in(name)) return {meters};
+    if (const double per_meter = std::strtod(name.c_str(), nullptr); per_meter > 0) {
+      return {1 / per_meter};
+    }
+  }
+  const bool says_nothing = gltf::has_word(
+      name, {"no", "none", "unknown", "undefined", "unspecified", "elevation", "height"});
+  return {std::nullopt, says_nothing ? "" : std::string(trimmed(name))};
+}
+
+bool measures_depth(const OGRSpatialReference* system) {
+  OGRAxisOrientation direction = OAO_Up;
+  if (system != nullptr && system->IsVertical() != 0) {
+    system->GetAxis(nullptr, system->GetAxesCount() - 1, &direction);
+  }
+  return direction == OAO_Down;
+}
+
+}  // namespace
+
+void read_height_unit(GDALDatasetH dataset, const TerrainOptions& options, Raster& raster,
+                      Job& job) {
+  GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
+  const auto* system = OGRSpatialReference::FromHandle(GDALGetSpatialRef(dataset));
+  const StatedUnit stated = stated_unit(band, system, job.source());
+  const double scale = GDALGetRasterScale(band, nullptr);
+  const double offset = GDALGetRasterOffset(band, nullptr);
+  if (!raster.spacing_in && !stated.meters && scale == 1 && offset == 0) {
+    const GDALDataType type = GDALGetRasterDataType(band);
+    if (type == GDT_Byte || type == GDT_UInt16) {
+      raster.white = type == GDT_Byte ? 255 : 65535;
+      return;
+    }
+    raster.may_be_shades = true;
+  }
+  if (!stated.unknown_name.empty() && !options.height_scale && !options.height_range) {
+    job.refuse(
+        fmt::format("has heights in {}, which is no known unit of length; give --height-scale with "
+                    "the meters in one of them",
+                    in_quotes(stated.unknown_name)));
+  }
+  const double map_unit =
+      system != nullptr && system->IsGeographic() == 0 ? system->GetLinearUnits() : 1;
+  const bool follows_map = stated.unknown_name.empty() && std::abs(map_unit - kFoot) < 1e-3;
+  const double unit = stated.meters.value_or(follows_map ? map_unit : 1);
+  const bool is_depth = measures_depth(system);
+  job.assume(fmt::format("its {} are in units of {:g} m, as {} (--height-scale)",
+                         is_depth ? "depths" : "heights", unit,
+                         stated.meters ? "it says"
+                         : follows_map ? "its map is"
+                                       : "it names no known unit"));
+  raster.unit = scale * (is_depth ? -unit : unit);
+  raster.offset = offset * (is_depth ? -unit : unit);
+}
+
+}  // namespace switchback::importer
