@@ -198,6 +198,21 @@ TEST_F(Elevation, AVerticalSystemGivesTheUnitAndDirectionOfHeights) {
   EXPECT_NEAR(probe(run(geotiff("EPSG:32633+5715", kUtmGrid)), 0, 0), -100, 1e-3);  // depths
 }
 
+TEST_F(Elevation, AGeoTiffsOwnVerticalUnitOverridesThatOfItsSystem) {
+  // Keys are four 16-bit numbers. This makes the vertical system (4096) NAVD88 in meters (5703),
+  // and the unit of angles (2054) into the vertical unit (4099) of US survey feet (9003).
+  std::string bytes = read_text(geotiff("EPSG:26910", kUtmGrid));
+  const auto key = [](int id, int value) {
+    const auto word = [](int number) {
+      return std::string{static_cast<char>(number), static_cast<char>(number >> 8)};
+    };
+    return word(id) + word(0) + word(1) + word(value);
+  };
+  bytes.replace(bytes.find(key(3076, 9001)), 8, key(4096, 5703));
+  bytes.replace(bytes.find(key(2054, 9102)), 8, key(4099, 9003));
+  EXPECT_NEAR(probe(run(folder.write("dem.tif", bytes)), 0, 0), 100 * kUsFoot, 1e-3);
+}
+
 TEST_F(Elevation, APrjFileOfEitherFormGivesTheUnitOfHeights) {
   const std::string grid = folder.write(
       "a.asc",
@@ -225,6 +240,9 @@ TEST_F(Elevation, APrjFileOfEitherFormGivesTheUnitOfHeights) {
   };
   EXPECT_NEAR(height_with(newer(1)), 0.3048, 1e-5);
   EXPECT_NEAR(height_with(newer(-1)), -0.3048, 1e-5);
+  EXPECT_NEAR(height_with("\xef\xbb\xbf\r\n" + newer(1)), 0.3048, 1e-5);
+  folder.write("a.prj", newer(1).substr(0, 90));
+  EXPECT_THAT(refusal(grid), HasSubstr(".prj file that is no coordinate system"));
 }
 
 TEST_F(Elevation, AScaleMakesHeightsOfATiffThatHasNoPlace) {

@@ -1,11 +1,13 @@
 #include "server/tools/import/terrain/gdal_height_unit.h"
 
 #include <fmt/core.h>
-#include <ogr_spatialref.h>
+#include <geo_normalize.h>
+#include <geotiffio.h>
+#include <xtiffio.h>
 
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
+#include <memory>
 #include <optional>
 #include <sstream>
 #include <string>
@@ -13,6 +15,7 @@
 #include "common/content/gltf/names.h"
 #include "common/content/text/text_file.h"
 #include "server/tools/import/measures.h"
+#include "server/tools/import/terrain/gdal_system.h"
 
 namespace switchback::importer {
 namespace {
@@ -38,21 +41,27 @@ std::optional<double> meters_in(const std::string& name) {
 }
 
 // The "Zunits" of a .prj file in ArcInfo's older form, which GDAL passes over.
-std::string z_units_beside(const std::filesystem::path& source) {
-  const auto ending_in = [&](const char* ending) {
-    return std::filesystem::path(source).replace_extension(ending);
-  };
-  const bool is_in_grid = lower_case(source.extension().string()) == ".adf";
-  const std::filesystem::path grid = is_in_grid ? source.parent_path() : source;
-  for (const auto& path :
-       {grid / "prj.adf", grid / "PRJ.ADF", ending_in(".prj"), ending_in(".PRJ")}) {
-    if (!std::filesystem::is_regular_file(path)) continue;
-    std::istringstream words(lower_case(read_file(path, kMebibyte)));
-    for (std::string word; words >> word;) {
-      if (word == "zunits" && words >> word) return word;
-    }
+std::string z_units_beside(const std::string& source) {
+  std::istringstream words(lower_case(prj_text(source)));
+  for (std::string word; words >> word;) {
+    if (word == "zunits" && words >> word) return word;
   }
   return "";
+}
+
+// Surveys in feet often name a vertical system that is in meters, and give their unit in a key of
+// its own. GDAL then reports meters.
+std::optional<double> geotiff_vertical_unit(const std::string& path) {
+  const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(XTIFFOpen(path.c_str(), "r"), XTIFFClose);
+  if (!tiff) return {};
+  const std::unique_ptr<GTIF, void (*)(GTIF*)> keys(GTIFNew(tiff.get()), GTIFFree);
+  unsigned short code = 0;
+  double meters = 0;
+  if (!keys || GTIFKeyGetSHORT(keys.get(), VerticalUnitsGeoKey, &code, 0, 1) == 0 ||
+      GTIFGetUOMLengthInfo(code, nullptr, &meters) == 0) {
+    return {};
+  }
+  return meters;
 }
 
 struct StatedUnit {
@@ -61,14 +70,19 @@ struct StatedUnit {
 };
 
 // The band's own word comes first, then the vertical system, then the older .prj.
-StatedUnit stated_unit(GDALRasterBandH band, const OGRSpatialReference* system,
+StatedUnit stated_unit(GDALDatasetH dataset, const OGRSpatialReference& system,
                        const std::string& source) {
+  GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
   std::string name = GDALGetRasterUnitType(band);
+  if (name == "metre" && system.IsVertical() != 0 &&
+      GDALGetDatasetDriver(dataset) == GDALGetDriverByName("GTiff")) {
+    return {geotiff_vertical_unit(source).value_or(1)};
+  }
   const char* from_netcdf = GDALGetMetadataItem(band, "units", nullptr);
   if (name.empty() && from_netcdf != nullptr) name = from_netcdf;
   if (const auto meters = meters_in(name)) return {meters};
-  if (system != nullptr && system->IsVertical() != 0) {
-    return {system->GetTargetLinearUnits("VERT_CS")};
+  if (system.IsVertical() != 0) {
+    return {system.GetTargetLinearUnits("VERT_CS")};
   }
   if (name.empty()) {
     name = z_units_beside(source);
@@ -82,10 +96,10 @@ StatedUnit stated_unit(GDALRasterBandH band, const OGRSpatialReference* system,
   return {std::nullopt, says_nothing ? "" : std::string(trimmed(name))};
 }
 
-bool measures_depth(const OGRSpatialReference* system) {
+bool measures_depth(const OGRSpatialReference& system) {
   OGRAxisOrientation direction = OAO_Up;
-  if (system != nullptr && system->IsVertical() != 0) {
-    system->GetAxis(nullptr, system->GetAxesCount() - 1, &direction);
+  if (system.IsVertical() != 0) {
+    system.GetAxis(nullptr, system.GetAxesCount() - 1, &direction);
   }
   return direction == OAO_Down;
 }
@@ -95,8 +109,8 @@ bool measures_depth(const OGRSpatialReference* system) {
 void read_height_unit(GDALDatasetH dataset, const TerrainOptions& options, Raster& raster,
                       Job& job) {
   GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-  const auto* system = OGRSpatialReference::FromHandle(GDALGetSpatialRef(dataset));
-  const StatedUnit stated = stated_unit(band, system, job.source());
+  const OGRSpatialReference system = system_of(dataset, job);
+  const StatedUnit stated = stated_unit(dataset, system, job.source());
   const double scale = GDALGetRasterScale(band, nullptr);
   const double offset = GDALGetRasterOffset(band, nullptr);
   if (!raster.spacing_in && !stated.meters && scale == 1 && offset == 0) {
@@ -114,7 +128,7 @@ void read_height_unit(GDALDatasetH dataset, const TerrainOptions& options, Raste
                     in_quotes(stated.unknown_name)));
   }
   const double map_unit =
-      system != nullptr && system->IsGeographic() == 0 ? system->GetLinearUnits() : 1;
+      !system.IsEmpty() && system.IsGeographic() == 0 ? system.GetLinearUnits() : 1;
   const bool follows_map = stated.unknown_name.empty() && std::abs(map_unit - kFoot) < 1e-3;
   const double unit = stated.meters.value_or(follows_map ? map_unit : 1);
   const bool is_depth = measures_depth(system);

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "common/core/scalar.h"
+#include "server/tools/import/terrain/gdal_system.h"
 
 namespace switchback::importer {
 namespace {
@@ -90,9 +91,8 @@ std::optional<Spacing> spacing_on_globe(const MapGrid& grid, const Globe& globe,
 
 // The horizontal part of the file's system, which is empty if it has none.
 OGRSpatialReference map_of(GDALDatasetH dataset, const MapGrid& grid, Vec2 middle, Job& job) {
-  OGRSpatialReference map;
-  if (const auto* given = OGRSpatialReference::FromHandle(GDALGetSpatialRef(dataset))) {
-    map = *given;
+  OGRSpatialReference map = system_of(dataset, job);
+  if (!map.IsEmpty()) {
     map.DemoteTo2D(nullptr);
   } else if (std::abs(middle.x) <= 360 && std::abs(middle.y) < 90 && length(grid.across) < 0.05) {
     job.assume("its cells are in degrees, as it names no coordinate system (--cell)");
