@@ -117,8 +117,8 @@ std::string height_advice(const Raster& raster, const ValueSummary& summary, con
   };
   const double farthest = reach(summary.lowest, summary.highest);
   const double room = kMaxLevelHeight / options.scale;
-  const std::string shrink = fmt::format("`--height-scale {:g}` would fit, with gentler slopes",
-                                         just_below(room / farthest));
+  std::string shrink = fmt::format("`--height-scale {:g}` would fit, with gentler slopes",
+                                   just_below(room / farthest));
   if (farthest <= kMaxLevelHeight || options.height_range) return shrink;
   // A mark of no data lies farther from the other values than they do from each other.
   const auto is_mark = [&](double gap, double low, double high) {
