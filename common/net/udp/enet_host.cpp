@@ -11,6 +11,7 @@
 
 #include "common/net/datagram.h"
 #include "common/net/udp/enet_filter.h"
+#include "common/net/udp/socket_filter.h"
 
 namespace switchback {
 namespace {
@@ -74,6 +75,7 @@ EnetHost::EnetHost(const Address& bind, std::size_t slot_count, bool is_server)
     throw std::runtime_error(fmt::format("cannot open UDP {}: {}", to_string(bind),
                                          std::generic_category().message(errno)));
   }
+  filter_unreadable_datagrams(host_->socket);
   host_->mtu = kMtu;
   for (std::size_t i = 0; i < slot_count; ++i) host_->peers[i].mtu = kMtu;
   host_->maximumPacketSize = 2 * kMaxReliableSize;
@@ -107,9 +109,11 @@ void EnetHost::service(double now) {
   events_.clear();
   servicing = this;
   for (int round = 0; round < kMaxServices; ++round) {
-    // An error, such as a datagram too long to read, ends a round early and is not fatal.
+    // An error or an empty datagram ends a round early. Only errno tells that the socket ran dry.
+    errno = 0;
     const bool failed = enet_host_service(host_, nullptr, 0) < 0;
-    const bool more = failed || host_->totalReceivedPackets >= kDatagramsPerService;
+    const bool more =
+        failed || errno != EWOULDBLOCK || host_->totalReceivedPackets >= kDatagramsPerService;
     count_traffic();
     ENetEvent event{};
     while (enet_host_check_events(host_, &event) > 0) take(event);
@@ -242,7 +246,12 @@ void EnetHost::send_raw(const Address& to, ByteView datagram) {
 void EnetHost::flush(double /*now*/) {
   const UsingPool using_pool(pool_);
   const SocketBatches::Use batching(batches_.get());
-  enet_host_flush(host_);
+  // ENet drops a datagram that the kernel refuses, as for want of a route, and stops at that peer.
+  for (std::size_t attempt = 0; attempt < slots_.size(); ++attempt) {
+    errno = 0;
+    enet_host_flush(host_);
+    if (errno == 0 || errno == EWOULDBLOCK) break;
+  }
   count_traffic();
 }
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <limits>
 #include <stdexcept>
 #include <utility>
 
 #include "common/net/datagram.h"
+#include "common/net/udp/socket_filter.h"
 
 namespace switchback {
 namespace {
@@ -28,6 +30,7 @@ LinkRelay::LinkRelay(const Address& client, const Address& server, LinkSpec spec
     enet_socket_destroy(socket_);
     throw std::runtime_error("cannot open a socket for the emulated link");
   }
+  filter_unreadable_datagrams(socket_);
   enet_socket_set_option(socket_, ENET_SOCKOPT_NONBLOCK, 1);
   enet_socket_set_option(socket_, ENET_SOCKOPT_RCVBUF, ENET_HOST_RECEIVE_BUFFER_SIZE);
 }
@@ -64,9 +67,10 @@ void LinkRelay::take_in(double now, double since) {
   buffer.dataLength = bytes.size();
   for (int i = 0; i < kMaxDatagramsAtOnce; ++i) {
     ENetAddress from{};
+    errno = 0;
     const int size = enet_socket_receive(socket_, &from, &buffer, 1);
-    if (size == 0) return;
-    if (size < 0) continue;
+    if (errno == EWOULDBLOCK) return;
+    if (size <= 0) continue;
     const Bytes datagram(bytes.begin(), bytes.begin() + size);
     const std::size_t on_wire = datagram.size() + kIpAndUdpHeaderSize;
     if (from_enet(from) == client_) up_.send(spec_, now, datagram, on_wire);

@@ -3,7 +3,8 @@
 //
 // ENet has no hook for its socket, so this takes the place of `enet_socket_receive` and
 // `enet_socket_send` in the shared library. Other sockets are passed on to ENet's own. Where ENet
-// is linked statically its own stay in place, and nothing is batched.
+// is linked statically or with -Bsymbolic-functions, as on Ubuntu, its own stay in place and
+// nothing is batched. So only speed may depend on this.
 #pragma once
 
 #include <enet/enet.h>
