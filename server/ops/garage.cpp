@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <new>
 #include <utility>
 
 #include "common/content/vehicle_file.h"
@@ -65,18 +66,30 @@ void Garage::reload_changed(Authority& authority, double now) {
   if (now < next_look_) return;
   next_look_ = now + kLookInterval;
   for (WatchedFile& file : files_) {
-    if (file.reading.valid()) {
-      const auto status = file.reading.wait_for(std::chrono::seconds(0));
-      if (status == std::future_status::ready) finish_reload(file, authority);
-      continue;
+    try {
+      tend(file, authority);
+    } catch (const std::bad_alloc&) {
+      log::warning("keeping the old {}: out of memory", offers_[file.offer].name);
+    } catch (const std::exception& error) {
+      log::warning("keeping the old {}: {}", offers_[file.offer].name, error.what());
     }
-    // Files are read once they have looked the same twice, so not while an editor is writing one.
-    Stamps stamps = file.loaded;
-    for (auto& [path, stamp] : stamps) stamp = stamp_of(path);
-    if (std::exchange(file.seen, stamps) != stamps || stamps == file.loaded) continue;
-    file.loaded = stamps;
-    file.reading = std::async(std::launch::async, read, file.path);
   }
+}
+
+void Garage::tend(WatchedFile& file, Authority& authority) {
+  if (file.reading.valid()) {
+    const auto status = file.reading.wait_for(std::chrono::seconds(0));
+    if (status == std::future_status::ready) finish_reload(file, authority);
+    return;
+  }
+  // Files are read once they have looked the same twice, so not while an editor is writing one.
+  Stamps stamps = file.loaded;
+  for (auto& [path, stamp] : stamps) stamp = stamp_of(path);
+  if (std::exchange(file.seen, stamps) != stamps || stamps == file.loaded) return;
+  if (std::ranges::any_of(files_, [](const WatchedFile& any) { return any.reading.valid(); }))
+    return;
+  file.loaded = stamps;
+  file.reading = std::async(std::launch::async, read, file.path);
 }
 
 std::vector<std::string> Garage::refit(Authority& authority) const {
@@ -94,13 +107,9 @@ std::vector<std::string> Garage::refit(Authority& authority) const {
 void Garage::finish_reload(WatchedFile& file, Authority& authority) {
   const Reading reading = file.reading.get();
   watch(file, reading.model_files);
-  try {
-    if (!reading.params) throw InputError(reading.error);
-    if (const auto tick = authority.reload(file.offer, *reading.params)) {
-      log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
-    }
-  } catch (const InputError& error) {
-    log::warning("keeping the old {}: {}", offers_[file.offer].name, error.what());
+  if (!reading.params) std::rethrow_exception(reading.failure);
+  if (const auto tick = authority.reload(file.offer, *reading.params)) {
+    log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
   }
 }
 
@@ -108,8 +117,8 @@ Garage::Reading Garage::read(const std::string& path) {
   Reading reading;
   try {
     reading.params = load_vehicle(path, reading.model_files);
-  } catch (const InputError& error) {
-    reading.error = error.what();
+  } catch (...) {
+    reading.failure = std::current_exception();
   }
   return reading;
 }

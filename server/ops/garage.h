@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <exception>
 #include <future>
 #include <map>
 #include <optional>
@@ -20,8 +21,8 @@ class Garage {
 
   // As first loaded, with those that are listed first.
   const std::vector<OfferedVehicle>& offers() const { return offers_; }
-  // Call it as often as you like. Files are read on another thread, as a large model takes a while.
-  // One that does not load is logged, and its old model runs on.
+  // Call it as often as you like. Files are read on another thread, as a large model takes a while,
+  // and one at a time, to bound their memory. Whatever fails is logged, and the old model runs on.
   void reload_changed(Authority& authority, double now);
   // Gives an authority that has the same offers those that this read from files. Returns the names
   // of the ones that changed. Throws InputError at a limit.
@@ -33,7 +34,7 @@ class Garage {
   using Stamps = std::map<std::string, Stamp>;  // of a vehicle's file and those of its model
   struct Reading {
     std::optional<VehicleParams> params;
-    std::string error;
+    std::exception_ptr failure;
     std::vector<std::string> model_files;
   };
   struct WatchedFile {
@@ -47,7 +48,8 @@ class Garage {
   void add_shipped();
   void add_named(const std::vector<std::string>& vehicles);
   void add_for_level(const std::string& vehicle);
-  void finish_reload(WatchedFile& file, Authority& authority);
+  void tend(WatchedFile& file, Authority& authority);
+  static void finish_reload(WatchedFile& file, Authority& authority);
   static Reading read(const std::string& path);
   static void watch(WatchedFile& file, const std::vector<std::string>& model_files);
   static Stamp stamp_of(const std::string& path);
