@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "common/core/error.h"
 #include "common/core/log.h"
@@ -15,6 +16,8 @@ namespace switchback {
 namespace {
 
 constexpr std::size_t kMaxTraceSize = std::size_t{64} << 20;
+constexpr std::size_t kMostTraceRows = 7'000'000;
+constexpr std::size_t kLongestTraceRow = std::size_t{256} << 10;
 constexpr double kMaxRttMs = 60'000;
 
 using Cells = std::vector<std::string_view>;
@@ -72,13 +75,73 @@ std::optional<double> number_in(std::string_view cell) {
   return value;
 }
 
-// `where` is the file and the line.
-double milliseconds_in(const Cells& cells, std::size_t column, const std::string& where) {
-  const std::string_view cell = column < cells.size() ? cells[column] : "";
-  if (const std::optional<double> number = number_in(cell)) return *number;
-  throw InputError(fmt::format("{}: column {} needs a plain number of milliseconds, not \"{}\"",
-                               where, column + 1, printable(cell.substr(0, 40))));
-}
+class TraceReader {
+ public:
+  explicit TraceReader(std::string_view name) : name_(name) {}
+
+  LinkTrace read(std::string_view text) {
+    // The shortest row, with its line end, has four bytes.
+    trace_.samples.reserve(std::min(text.size() / 4 + 1, kMostTraceRows));
+    for (; !text.empty(); ++line_) {
+      // One line at a time, since a list of them all can take twelve times the memory of the text.
+      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+      text.remove_prefix(line.size());
+      text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+      if (line.size() > kLongestTraceRow) {
+        refuse(fmt::format("the row is over the limit of {} KiB", kLongestTraceRow >> 10));
+      }
+      for (const TextLine& content : content_lines(line)) read_row(cells_of(content.text));
+    }
+    std::vector<LinkTrace::Sample>& samples = trace_.samples;
+    std::ranges::sort(samples, {}, &LinkTrace::Sample::time);
+    if (samples.empty() || samples.front().time == samples.back().time) {
+      throw InputError(
+          fmt::format("{}: a trace needs rows for at least two different times", name_));
+    }
+    const double start = samples.front().time;
+    for (LinkTrace::Sample& sample : samples) sample.time -= start;
+    return std::move(trace_);
+  }
+
+ private:
+  void read_row(const Cells& cells) {
+    if (cells.empty()) return;
+    if (trace_.samples.empty() &&
+        std::ranges::none_of(cells, [](auto cell) { return !!number_in(cell); })) {
+      if (!columns_) columns_ = columns_named(cells);
+      is_trace_ = columns_.has_value();
+      return;
+    }
+    const Columns used = columns_.value_or(Columns{.rtt = cells.size() > 2 ? 2U : 1U});
+    columns_ = used;
+    const double rtt = milliseconds_in(cells, used.rtt);
+    if (rtt < 0 || rtt > kMaxRttMs) refuse("a round trip is from 0 to 60000 ms");
+    if (trace_.samples.size() == kMostTraceRows) {
+      refuse(fmt::format("takes the trace past its limit of {} rows", kMostTraceRows));
+    }
+    trace_.samples.push_back({milliseconds_in(cells, used.sent) / 1000, rtt / 1000});
+    is_trace_ = is_trace_ || trace_.samples.size() >= 2;
+  }
+
+  double milliseconds_in(const Cells& cells, std::size_t column) const {
+    const std::string_view cell = column < cells.size() ? cells[column] : "";
+    if (const std::optional<double> number = number_in(cell)) return *number;
+    refuse(
+        fmt::format("column {} needs a plain number of milliseconds{}", column + 1,
+                    is_trace_ ? fmt::format(", not \"{}\"", printable(cell.substr(0, 40))) : ""));
+  }
+
+  [[noreturn]] void refuse(std::string_view reason) const {
+    throw InputError(fmt::format("{}:{}: {}", name_, line_, reason));
+  }
+
+  std::string_view name_;
+  std::size_t line_ = 1;
+  std::optional<Columns> columns_;
+  // Shown by a heading or two sound rows. Until then it may be any file, and is not quoted.
+  bool is_trace_ = false;
+  LinkTrace trace_;
+};
 
 }  // namespace
 
@@ -91,38 +154,14 @@ double LinkTrace::rtt_at(double time) const {
 }
 
 LinkTrace parse_link_trace(std::string_view text, std::string_view name) {
-  LinkTrace trace;
-  std::optional<Columns> columns;
-  const std::string narrow = as_utf8(text);
-  for (const TextLine& line : content_lines(narrow)) {
-    const Cells cells = cells_of(line.text);
-    if (cells.empty()) continue;
-    if (trace.samples.empty() &&
-        std::ranges::none_of(cells, [](auto cell) { return !!number_in(cell); })) {
-      if (!columns) columns = columns_named(cells);
-      continue;
-    }
-    const Columns used = columns.value_or(Columns{.rtt = cells.size() > 2 ? 2U : 1U});
-    columns = used;
-    const std::string where = fmt::format("{}:{}", name, line.number);
-    const double rtt = milliseconds_in(cells, used.rtt, where);
-    if (rtt < 0 || rtt > kMaxRttMs)
-      throw InputError(where + ": a round trip is from 0 to 60000 ms");
-    trace.samples.push_back({milliseconds_in(cells, used.sent, where) / 1000, rtt / 1000});
-  }
-  std::ranges::sort(trace.samples, {}, &LinkTrace::Sample::time);
-  if (trace.samples.empty() || trace.samples.front().time == trace.samples.back().time) {
-    throw InputError(fmt::format("{}: a trace needs rows for at least two different times", name));
-  }
-  const double start = trace.samples.front().time;
-  for (LinkTrace::Sample& sample : trace.samples) sample.time -= start;
-  return trace;
+  return TraceReader(name).read(as_utf8(text));
 }
 
 LinkTrace load_link_trace(const std::string& path) {
-  const std::optional<std::string> text = read_small_file(path, kMaxTraceSize);
+  std::optional<std::string> text = read_small_file(path, kMaxTraceSize);
   if (!text) throw InputError(fmt::format("{}: no such file", path));
-  return parse_link_trace(*text, path);
+  text = as_utf8(*text);
+  return TraceReader(path).read(*text);
 }
 
 }  // namespace switchback
