@@ -27,14 +27,19 @@ int sample_near(double coordinate, double cell, int count) {
 constexpr std::size_t kStretch = 64;
 using NearestByStretch = std::unordered_map<std::size_t, std::array<Nearest, kStretch>>;
 
-void note_segment(const Vec3& from, const Vec3& to, Vec2 extra, double reach,
+// A road can come near the whole terrain, so it is laid in bands of this many rows.
+constexpr int kBandRows = 128;
+
+void note_segment(const Vec3& from, const Vec3& to, Vec2 extra, double reach, int band_start,
                   const HeightGrid& grid, NearestByStretch& nearest) {
   const Box bounds = Box{}.with(from).with(to).grown(reach + std::max(extra.x, extra.y));
   const Vec2 run = (to - from).xy();
   const int first_column = sample_near(bounds.min.x, grid.cell.x, grid.columns);
   const int last_column = sample_near(bounds.max.x, grid.cell.x, grid.columns);
-  const int last_row = sample_near(bounds.max.y, grid.cell.y, grid.rows);
-  for (int row = sample_near(bounds.min.y, grid.cell.y, grid.rows); row <= last_row; ++row) {
+  const int first_row = std::max(sample_near(bounds.min.y, grid.cell.y, grid.rows), band_start);
+  const int last_row =
+      std::min(sample_near(bounds.max.y, grid.cell.y, grid.rows), band_start + kBandRows - 1);
+  for (int row = first_row; row <= last_row; ++row) {
     Nearest* stretch = nullptr;
     for (int column = first_column; column <= last_column; ++column) {
       const std::size_t index = grid.index(column, row);
@@ -62,14 +67,17 @@ void shape_sample(std::size_t index, const Nearest& nearest, const RoadSection& 
 
 void lay_road(std::span<const Vec3> center_line, const RoadSection& section, HeightGrid& grid,
               std::span<const double> extra_widths) {
-  NearestByStretch nearest;
-  for (std::size_t i = 1; i < center_line.size(); ++i) {
-    const Vec2 extra = extra_widths.empty() ? Vec2{} : Vec2{extra_widths[i - 1], extra_widths[i]};
-    note_segment(center_line[i - 1], center_line[i], extra, section.reach, grid, nearest);
-  }
-  for (const auto& [number, stretch] : nearest) {
-    for (std::size_t i = 0; i < kStretch; ++i) {
-      shape_sample(number * kStretch + i, stretch[i], section, grid);
+  for (int band_start = 0; band_start < grid.rows; band_start += kBandRows) {
+    NearestByStretch nearest;
+    for (std::size_t i = 1; i < center_line.size(); ++i) {
+      const Vec2 extra = extra_widths.empty() ? Vec2{} : Vec2{extra_widths[i - 1], extra_widths[i]};
+      note_segment(center_line[i - 1], center_line[i], extra, section.reach, band_start, grid,
+                   nearest);
+    }
+    for (const auto& [number, stretch] : nearest) {
+      for (std::size_t i = 0; i < kStretch; ++i) {
+        shape_sample(number * kStretch + i, stretch[i], section, grid);
+      }
     }
   }
 }

@@ -26,7 +26,7 @@ std::optional<Problem> find_bad_index(const Shape& shape, const std::string& key
   return std::nullopt;
 }
 
-// What all of the solids so far take of a level's limits.
+// What the roads and the solids so far take of a level's limits.
 struct Tally {
   std::size_t triangles = 0;
   std::size_t vertices = 0;
@@ -49,9 +49,8 @@ std::optional<Problem> find_problem(const SolidParams& solid, const std::string&
 }
 
 // Finds what is wrong before any of it is baked.
-bool can_bake(std::span<const SolidParams> solids, std::vector<Problem>& problems) {
+bool can_bake(std::span<const SolidParams> solids, Tally& tally, std::vector<Problem>& problems) {
   const std::size_t before = problems.size();
-  Tally tally;
   for (std::size_t i = 0; i < solids.size(); ++i) {
     const std::string key = fmt::format("solid[{}]", i);
     if (auto problem = find_problem(solids[i], key, tally)) problems.push_back(*problem);
@@ -105,7 +104,12 @@ bool add_copy(const SolidParams& solid, int copy, std::uint8_t surface, Level& l
 
 void add_solids(std::span<const SolidParams> solids, const SurfaceTable& surfaces, Level& level,
                 std::vector<Problem>& problems) {
-  if (!can_bake(solids, problems)) return;
+  Tally tally{.triangles = level.scenery.triangles.size(),
+              .vertices = level.scenery.vertices.size()};
+  if (!can_bake(solids, tally, problems)) return;
+  // Growing by steps would at times take twice the memory.
+  level.scenery.triangles.reserve(tally.triangles);
+  level.scenery.vertices.reserve(tally.vertices);
   for (std::size_t i = 0; i < solids.size(); ++i) {
     const std::string key = fmt::format("solid[{}]", i);
     const std::uint8_t surface = surfaces.index_of(solids[i].surface, key + ".surface", problems);
