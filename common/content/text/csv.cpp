@@ -16,8 +16,9 @@
 namespace switchback {
 namespace {
 
-// A cell of one byte takes up to a hundred in memory, so a limit on bytes is not enough.
+// What is read from a cell takes more memory than its text, so a limit on bytes is not enough.
 constexpr std::size_t kMostCells = 5'000'000;
+constexpr std::size_t kLongestCsvRow = std::size_t{256} << 10;  // bytes
 
 std::optional<double> parse_cell(std::string_view cell) {
   constexpr std::string_view kMinusSign = "−";
@@ -43,15 +44,19 @@ bool could_be_grouped(std::string_view cell, char mark) {
 
 class Splitter {
  public:
-  Splitter(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  Splitter(std::string_view text, char separator, int line = 1)
+      : rest_(text), separator_(separator), line_(line) {}
 
-  bool done() const { return rest_.empty() || is_overfull(); }
+  bool done() const { return rest_.empty() || is_overfull() || is_overlong(); }
   bool is_overfull() const { return cells_ > kMostCells; }
+  bool is_overlong() const { return row_size_ > kLongestCsvRow; }
+  std::size_t unread() const { return rest_.size(); }
   // The line of a quote that is never closed, or 0.
   int open_quote_line() const { return open_quote_line_; }
 
   CsvRow next_row() {
     CsvRow row{.line = line_};
+    row_size_ = 0;
     for (char end = separator_; end != '\n'; end = next_char()) {
       std::string cell = next_cell();
       ++cells_;
@@ -66,6 +71,7 @@ class Splitter {
     if (done()) return '\n';
     const char c = rest_.front();
     rest_.remove_prefix(1);
+    ++row_size_;
     if (c == '\n') ++line_;
     return c;
   }
@@ -94,7 +100,8 @@ class Splitter {
   std::string_view rest_;
   char separator_;
   std::size_t cells_ = 0;
-  int line_ = 1;
+  std::size_t row_size_ = 0;
+  int line_;
   int open_quote_line_ = 0;
 };
 
@@ -119,13 +126,16 @@ char find_separator(std::string_view text) {
 
 }  // namespace
 
-CsvFile::CsvFile(std::string_view bytes, const std::string& name) {
-  const std::string text = decode_text(bytes, name);
-  separator_ = find_separator(text);
-  Splitter splitter(text, separator_);
+CsvFile::CsvFile(std::string_view bytes, const std::string& name)
+    : text_(decode_text(bytes, name)), separator_(find_separator(text_)) {
+  Splitter splitter(text_, separator_);
+  int line = 1;
   while (!splitter.done()) {
-    CsvRow row = splitter.next_row();
-    if (!row.cells.empty()) rows_.push_back(std::move(row));
+    const auto offset = static_cast<std::uint32_t>(text_.size() - splitter.unread());
+    const CsvRow next = splitter.next_row();
+    line = next.line;
+    if (!next.cells.empty()) starts_.push_back({offset, line});
+    note_decimal_marks(next);
   }
   if (splitter.is_overfull()) {
     throw InputError(fmt::format("{}: is over the limit of {} cells", printable(name), kMostCells));
@@ -134,17 +144,23 @@ CsvFile::CsvFile(std::string_view bytes, const std::string& name) {
     throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", printable(name),
                                  splitter.open_quote_line()));
   }
-  find_decimal_mark();
+  if (splitter.is_overlong()) {
+    throw InputError(fmt::format("{}:{}: the row is over the limit of {} KiB", printable(name),
+                                 line, kLongestCsvRow >> 10));
+  }
 }
 
-void CsvFile::find_decimal_mark() {
-  for (const CsvRow& row : rows_) {
-    for (const std::string& cell : row.cells) {
-      const std::size_t at = cell.find_first_of(".,");
-      if (at == std::string::npos || !looks_like_number(cell)) continue;
-      if (could_be_grouped(cell, cell[at])) continue;
-      (cell[at] == '.' ? has_decimal_point_ : has_decimal_comma_) = true;
-    }
+CsvRow CsvFile::row(std::size_t index) const {
+  const RowStart start = starts_.at(index);
+  return Splitter(std::string_view(text_).substr(start.offset), separator_, start.line).next_row();
+}
+
+void CsvFile::note_decimal_marks(const CsvRow& row) {
+  for (const std::string& cell : row.cells) {
+    const std::size_t at = cell.find_first_of(".,");
+    if (at == std::string::npos || !looks_like_number(cell)) continue;
+    if (could_be_grouped(cell, cell[at])) continue;
+    (cell[at] == '.' ? has_decimal_point_ : has_decimal_comma_) = true;
   }
 }
 

@@ -1,6 +1,9 @@
 // Reads tables of numbers however a spreadsheet, a logger or a person wrote them.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,20 +18,28 @@ struct CsvRow {
 class CsvFile {
  public:
   // Finds the encoding, the separator (comma, semicolon, tab, bar or spaces) and the decimal mark.
-  // Throws InputError when the bytes are not text or a quote is never closed.
+  // Throws InputError when the bytes are not text, a quote is never closed or a limit is passed.
   CsvFile(std::string_view bytes, const std::string& name);
 
-  // Titles, headers and comments too, but no blank rows.
-  const std::vector<CsvRow>& rows() const { return rows_; }
+  // Titles, headers and comments too, but no blank rows. A row is split anew for each call, since
+  // all of them together would take up to forty times the memory of their text.
+  std::size_t row_count() const { return starts_.size(); }
+  CsvRow row(std::size_t index) const;
 
   // Throws InputError, with only the reason, when the cell is no finite number or is ambiguous.
   double number(std::string_view cell) const;
 
  private:
-  void find_decimal_mark();
+  struct RowStart {
+    std::uint32_t offset = 0;  // in the text
+    int line = 0;
+  };
 
-  char separator_ = ',';
-  std::vector<CsvRow> rows_;
+  void note_decimal_marks(const CsvRow& row);
+
+  std::string text_;
+  char separator_;
+  std::deque<RowStart> starts_;
   // Whether some number has a mark that cannot be a thousands separator.
   bool has_decimal_point_ = false;
   bool has_decimal_comma_ = false;

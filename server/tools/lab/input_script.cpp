@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "common/content/text/csv.h"
 #include "common/content/text/file_report.h"
@@ -18,6 +17,7 @@ namespace {
 
 constexpr std::size_t kMaxInputsBytes = 32 * kMebibyte;
 constexpr std::size_t kMostColumns = 256;
+constexpr std::size_t kMostInputRows = 2'000'000;
 constexpr std::string_view kTime = "time_s";
 constexpr std::array<std::string_view, 3> kRemarks{"note", "notes", "comment"};
 
@@ -36,32 +36,38 @@ std::vector<std::string_view> known_columns() {
 }
 
 // Whatever stands above it is a title.
-std::vector<CsvRow>::const_iterator find_header(const CsvFile& csv, const std::string& file) {
-  const auto header = std::ranges::find_if(csv.rows(), [](const CsvRow& row) {
-    return std::ranges::count(row.cells, kTime, column_name) > 0;
-  });
-  if (header != csv.rows().end()) return header;
+std::size_t find_header(const CsvFile& csv, const std::string& file) {
+  for (std::size_t i = 0; i < csv.row_count(); ++i) {
+    if (std::ranges::count(csv.row(i).cells, kTime, column_name) > 0) return i;
+  }
   throw InputError(
       fmt::format("{}: needs a header row with the column time_s, such as "
                   "\"time_s,throttle,steer\"",
                   printable(file)));
 }
 
-bool holds_numbers(std::span<const CsvRow> rows, std::size_t column) {
-  return std::ranges::any_of(rows, [&](const CsvRow& row) {
-    return column < row.cells.size() && looks_like_number(row.cells[column]);
-  });
+// Whether each column has a number in any row from `first` on.
+std::array<bool, kMostColumns> find_numeric_columns(const CsvFile& csv, std::size_t first) {
+  std::array<bool, kMostColumns> numeric{};
+  for (std::size_t i = first; i < csv.row_count(); ++i) {
+    const CsvRow row = csv.row(i);
+    for (std::size_t column = 0; column < std::min(row.cells.size(), kMostColumns); ++column) {
+      numeric[column] = numeric[column] || looks_like_number(row.cells[column]);
+    }
+  }
+  return numeric;
 }
 
-// The name of each column, or "" for one of remarks. `rows` start with the header.
-std::vector<std::string> read_header(std::span<const CsvRow> rows, FileReport& report) {
-  const CsvRow& header = rows.front();
+// The name of each column, or "" for one of remarks.
+std::vector<std::string> read_header(const CsvFile& csv, std::size_t index, FileReport& report) {
+  const CsvRow header = csv.row(index);
+  const std::array<bool, kMostColumns> numeric = find_numeric_columns(csv, index);
   const std::vector<std::string_view> known = known_columns();
   std::vector<std::string> names;
   for (const std::string& cell : header.cells) {
     std::string name = column_name(cell);
     if (cell.empty() || report.full() || std::ranges::count(kRemarks, name) > 0 ||
-        (!closest_name(name, known) && !holds_numbers(rows, names.size()))) {
+        (!closest_name(name, known) && !numeric[names.size()])) {
       name.clear();
     } else if (std::ranges::count(known, name) == 0) {
       report.add(header.line, in_quotes(cell), "unknown column; " + suggest_choice(name, known));
@@ -118,28 +124,37 @@ void read_cell(std::string_view column, std::string_view cell, const CsvFile& cs
 InputScript::InputScript(std::string_view bytes, const std::string& file) {
   const CsvFile csv(bytes, file);
   FileReport report(file);
-  const auto header = find_header(csv, file);
-  if (header->cells.size() > kMostColumns) {
-    report.add(header->line, "", fmt::format("has over {} columns", kMostColumns));
+  const std::size_t header_index = find_header(csv, file);
+  const CsvRow header = csv.row(header_index);
+  if (header.cells.size() > kMostColumns) {
+    report.add(header.line, "", fmt::format("has over {} columns", kMostColumns));
     report.throw_if_any();
   }
-  const std::vector<std::string> columns = read_header({header, csv.rows().end()}, report);
+  const std::size_t row_count = csv.row_count() - header_index - 1;
+  if (row_count > kMostInputRows) {
+    throw InputError(
+        fmt::format("{}: is over the limit of {} rows", printable(file), kMostInputRows));
+  }
+  const std::vector<std::string> columns = read_header(csv, header_index, report);
+  times_.reserve(row_count);
+  inputs_.reserve(row_count);
   double time = 0;
   Input input;
-  for (auto row = header + 1; row != csv.rows().end() && !report.full(); ++row) {
-    if (is_comment(*row) || row->cells == header->cells) continue;
-    if (row->cells.size() > columns.size()) {
-      report.add(row->line, "",
+  for (std::size_t index = header_index + 1; index < csv.row_count() && !report.full(); ++index) {
+    const CsvRow row = csv.row(index);
+    if (is_comment(row) || row.cells == header.cells) continue;
+    if (row.cells.size() > columns.size()) {
+      report.add(row.line, "",
                  fmt::format("has {} cells and the header has {}; decimal commas need semicolons "
                              "between the cells",
-                             row->cells.size(), columns.size()));
+                             row.cells.size(), columns.size()));
       continue;
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
       try {
-        read_cell(columns[i], i < row->cells.size() ? row->cells[i] : "", csv, time, input);
+        read_cell(columns[i], i < row.cells.size() ? row.cells[i] : "", csv, time, input);
       } catch (const InputError& error) {
-        report.add(row->line, columns[i], error.what());
+        report.add(row.line, columns[i], error.what());
       }
     }
     times_.push_back(time);

@@ -54,8 +54,9 @@ TEST_F(Limits, AnEndlessFileIsRefused) { expect_refused_everywhere("/dev/zero");
 TEST_F(Limits, APipeThatNothingWritesToIsRefused) { expect_refused_everywhere(make_pipe()); }
 
 TEST_F(Limits, ASmallFileOfTooManyPartsIsRefused) {
-  const std::string cells =
-      folder.write("cells.csv", "time_s,steer\n0,0" + std::string(5'000'000, ','));
+  std::string rows = "time_s,steer\n";
+  for (int i = 0; i < 50; ++i) rows += "0,0" + std::string(100'000, ',') + "\n";
+  const std::string cells = folder.write("cells.csv", rows);
   const Finished drive = run_to_end(
       "switchback-lab", {"drive", "--vehicle", "sedan", "--level", "proving-ground", "--seconds",
                          "1", "--out", folder.path("out"), "--inputs", cells});
