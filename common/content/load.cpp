@@ -9,6 +9,7 @@
 #include "common/assets/assets.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
+#include "common/content/toml/recognition.h"
 #include "common/content/toml/toml_node.h"
 #include "common/content/vehicle_file.h"
 #include "common/core/error.h"
@@ -66,9 +67,11 @@ std::string text_of(const Shelf& shelf, const std::string& name_or_file) {
 
 // By which format knows more of the file's top-level keys, so that one misspelled key is no matter.
 const Shelf& shelf_for(std::string_view text, const std::string& file) {
-  const TomlNode root = parse_toml(text, file);
+  const TomlNode root = parse_toml(text, file, [&](std::string_view /*line*/) {
+    return has_format_of(text, file, vehicle_keys()) || has_format_of(text, file, level_keys());
+  });
   const auto count_in = [&](const std::vector<std::string>& keys) {
-    return std::ranges::count_if(keys, [&](auto& key) { return root.find(key) != nullptr; });
+    return std::ranges::count_if(keys, [&](auto& key) { return root.find(key).has_value(); });
   };
   return count_in(vehicle_keys()) > count_in(level_keys()) ? kVehicles : kLevels;
 }
@@ -81,11 +84,7 @@ VehicleParams load_vehicle(const std::string& name_or_file) {
 }
 
 VehicleParams load_vehicle(const std::string& name_or_file, std::vector<std::string>& files) {
-  const std::string text = text_of(kVehicles, name_or_file);
-  if (parse_toml(text, name_or_file).find("terrain") != nullptr) {
-    throw InputError(printable(name_or_file) + ": is a level, not a vehicle");
-  }
-  return parse_vehicle(text, name_or_file, files);
+  return parse_vehicle(text_of(kVehicles, name_or_file), name_or_file, files);
 }
 
 Level load_level(const std::string& name_or_file) {

@@ -26,6 +26,9 @@ struct VehicleFile {
 };
 
 VehicleFile read_vehicle(TomlFile& toml, const std::string& path, std::vector<std::string>* files) {
+  if (toml.root().node.find("terrain")) {
+    throw InputError(printable(path) + ": is a level, not a vehicle");
+  }
   VehicleFile file;
   TableReader::read(toml, toml.root(), file);
   if (toml.values_are_sound()) toml.add(find_problems(file.params));

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "client/desktop/control/gesture_text.h"
+#include "common/content/toml/recognition.h"
 #include "common/content/toml/toml_node.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
@@ -35,12 +35,12 @@ class Reader {
   explicit Reader(std::string file) : file_(std::move(file)) {}
 
   Bindings read(const TomlNode& root) {
-    const TomlNode* format = root.find("format");
-    if (format == nullptr || format->type != Type::kNumber || format->number != kFormat) {
-      fail(format != nullptr ? *format : root, fmt::format("needs format = {}", kFormat));
+    const std::optional<TomlNode> format = root.find("format");
+    if (!format || format->type != Type::kNumber || format->number != kFormat) {
+      fail(format.value_or(root), fmt::format("needs format = {}", kFormat));
     }
-    for (const TomlNode& table : root.children) {
-      if (&table != format) read_table(table);
+    for (const TomlNode& table : root.children()) {
+      if (table.key != "format") read_table(table);
     }
     // Last, so that a default never takes a control from what the file says.
     for (const Binding& binding : default_bindings().list) {
@@ -56,9 +56,9 @@ class Reader {
     throw InputError(printable(fmt::format("{}:{}: {}", file_, node.line, reason)));
   }
 
-  const std::vector<TomlNode>& entries(const TomlNode& table) const {
+  std::vector<TomlNode> entries(const TomlNode& table) const {
     if (table.type != Type::kTable) fail(table, fmt::format("{} must be a table", table.key));
-    return table.children;
+    return table.children();
   }
 
   std::optional<Action> user_of(const Gesture& gesture) const {
@@ -94,14 +94,13 @@ class Reader {
     bindings_.axes.*setting->value = entry.number;
   }
 
-  void read_action(const TomlNode& entry, const Section& section, const std::string& joystick) {
+  void read_action(const TomlNode& entry, const Section& section, std::string_view joystick) {
     const auto* name = std::ranges::find(kActionNames, entry.key);
     if (name == kActionNames.end()) fail(entry, fmt::format("there is no action {}", entry.key));
     const auto action = static_cast<Action>(name - kActionNames.begin());
     if (joystick.empty()) named_.emplace(section.kind, action);
-    for (const TomlNode& item :
-         entry.type == Type::kList ? std::span(entry.children) : std::span(&entry, 1)) {
-      const std::string text = item.type == Type::kText ? item.text : "";
+    for (const TomlNode& item : entry.type == Type::kList ? entry.children() : std::vector{entry}) {
+      const std::string text(item.text);
       std::optional<Gesture> gesture = read_gesture(section.kind, text);
       if (!gesture) {
         fail(item, fmt::format("{} needs names such as {}{}", entry.key, section.examples,
@@ -152,7 +151,9 @@ std::string actions_text(const Bindings& bindings, DeviceKind kind, const std::s
 }  // namespace
 
 Bindings read_bindings(std::string_view text, const std::string& file) {
-  return Reader(file).read(parse_toml(text, file));
+  const std::vector<std::string> tables{"axes", "keys", "gamepad", "wheel", "joystick"};
+  return Reader(file).read(parse_toml(
+      text, file, [&](std::string_view /*line*/) { return has_format_of(text, file, tables); }));
 }
 
 std::string bindings_text(const Bindings& bindings) {

@@ -20,13 +20,15 @@ Catalog::Texts load_texts(Language language) {
     if (!asset.path.starts_with(folder)) continue;
     const std::string_view file = asset.path.substr(folder.size());
     const TomlNode root = parse_toml(asset.bytes, std::string(asset.path));
-    std::vector<std::pair<std::string, const TomlNode*>> open{
-        {std::string(file.substr(0, file.find('.'))), &root}};
+    std::vector<std::pair<std::string, TomlNode>> open{
+        {std::string(file.substr(0, file.find('.'))), root}};
     while (!open.empty()) {
       const auto [key, node] = std::move(open.back());
       open.pop_back();
-      if (node->type == TomlNode::Type::kText) texts[key] = node->text;
-      for (const TomlNode& child : node->children) open.emplace_back(key + '.' + child.key, &child);
+      if (node.type == TomlNode::Type::kText) texts[key] = node.text;
+      for (const TomlNode& child : node.children()) {
+        open.emplace_back(fmt::format("{}.{}", key, child.key), child);
+      }
     }
   }
   return texts;

@@ -57,22 +57,27 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   return level;
 }
 
+LevelFile read_level(TomlFile& toml, const std::string& path) {
+  if (toml.root().node.find("body") && !toml.root().node.find("terrain")) {
+    throw InputError(printable(path) + ": is a vehicle, not a level");
+  }
+  LevelFile file{.name = "Unnamed"};
+  TableReader::read(toml, toml.root(), file);
+  if (!toml.values_are_sound()) toml.throw_if_bad();
+  toml.release_tree();
+  return file;
+}
+
 }  // namespace
 
 std::vector<std::string> level_keys() { return list_keys<LevelFile>(); }
 
 Level parse_level(std::string_view text, const std::string& file) {
   TomlFile toml(text, file, level_keys());
-  if (const TomlNode* root = toml.root().node;
-      root->find("body") != nullptr && root->find("terrain") == nullptr) {
-    throw InputError(printable(file) + ": is a vehicle, not a level");
-  }
-  LevelFile described{.name = "Unnamed"};
-  TableReader::read(toml, toml.root(), described);
-  if (!toml.values_are_sound()) toml.throw_if_bad();
-
   std::vector<Problem> problems;
-  Level level = bake(described, file, problems);
+  // The file's tree and the level can each be large, so they are never in memory together.
+  Level level = bake(read_level(toml, file), file, problems);
+  if (!problems.empty()) level = {};
   toml.add(problems);
   toml.throw_if_bad();
   return level;

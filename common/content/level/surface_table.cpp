@@ -7,6 +7,7 @@
 #include <cmath>
 #include <optional>
 
+#include "common/content/text/file_report.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
 
@@ -73,6 +74,12 @@ std::uint8_t SurfaceTable::index_of(std::string_view name, const std::string& ke
                                     std::vector<Problem>& problems) const {
   const auto found = std::ranges::find(surfaces_, name, &Surface::name);
   if (found != surfaces_.end()) return static_cast<std::uint8_t>(found - surfaces_.begin());
+  // Advice can list every surface, for each of 50,000 solids, and a report shows only its first
+  // lines.
+  if (problems.size() >= FileReport::kMostEntries) {
+    problems.push_back({key, "is not a surface"});
+    return 0;
+  }
   std::vector<std::string_view> names;
   names.reserve(surfaces_.size());
   for (const Surface& surface : surfaces_) names.emplace_back(surface.name);

@@ -11,6 +11,8 @@ namespace switchback {
 
 class FileReport {
  public:
+  static constexpr std::size_t kMostEntries = 50;
+
   explicit FileReport(std::string file) : file_(std::move(file)) {}
 
   // Lines count from 1.
@@ -25,8 +27,6 @@ class FileReport {
   void throw_if_any() const;
 
  private:
-  static constexpr std::size_t kMostEntries = 50;
-
   std::string file_;
   std::vector<std::pair<int, std::string>> entries_;
   std::size_t left_out_ = 0;

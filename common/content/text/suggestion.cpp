@@ -44,9 +44,10 @@ std::optional<std::string_view> closest_name(std::string_view typed,
   std::optional<std::string_view> closest;
   std::size_t least = kLongestName;
   for (const std::string_view name : names) {
-    const std::size_t distance = edit_distance(wanted, lower_case(name));
-    const bool resembles = 3 * distance <= std::max(name.size(), wanted.size()) ||
-                           first_word(wanted) == first_word(name);
+    const std::size_t distance = edit_distance(wanted, lower_case(name.substr(0, kLongestName)));
+    const bool resembles =
+        3 * distance <= std::max(std::min(name.size(), kLongestName), wanted.size()) ||
+        first_word(wanted) == first_word(name);
     if (resembles && distance < least) {
       closest = name;
       least = distance;

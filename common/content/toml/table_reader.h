@@ -19,7 +19,7 @@ namespace switchback {
 
 class TableReader {
  public:
-  // What is wrong goes to `file`, and leaves the member at its default.
+  // What is wrong goes to `file`, and `into` is then of no use unless the values are sound.
   template <TableStruct T>
   static void read(TomlFile& file, const TomlValue& table, T& into) {
     if (!file.is_table(table)) return;
@@ -39,7 +39,7 @@ class TableReader {
   template <class T>
   void read_field(const Field<T>& field) {
     known_.emplace_back(field.name);
-    if (const TomlNode* node = table_.node->find(field.name)) {
+    if (const std::optional<TomlNode> node = table_.node.find(field.name)) {
       read_value(table_.member(*node), field.value, field.rule);
     } else if (field.rule.is_required || kIsInstanceOf<T, std::variant>) {
       missing_.emplace_back(field.name);
@@ -105,15 +105,22 @@ class TableReader {
   template <class T>
   void read_value(const TomlValue& value, std::vector<T>& into, const Rule& rule) {
     if (!file_->is_list(value, rule, TableStruct<T>)) return;
-    into.assign(value.node->children.size(), T());
-    for (std::size_t i = 0; i < into.size(); ++i) read_value(value.item(i), into[i], rule);
+    into.clear();
+    if (file_->values_are_sound()) into.reserve(value.node.size);
+    for (std::size_t i = 0; i < value.node.size; ++i) {
+      T item = T();
+      read_value(value.item(i), item, rule);
+      // A file that will be refused is only checked, as its items can be far larger than their
+      // text.
+      if (file_->values_are_sound()) into.push_back(std::move(item));
+    }
   }
 
   template <class T>
   void read_value(const TomlValue& value, std::map<std::string, T>& into, const Rule& rule) {
     if (!file_->is_table(value) || !file_->is_within_count(value, rule)) return;
-    for (const TomlNode& child : value.node->children) {
-      read_value(value.member(child), into[child.key], rule);
+    for (const TomlNode& child : value.node.children()) {
+      read_value(value.member(child), into[std::string(child.key)], rule);
     }
   }
 
@@ -122,7 +129,7 @@ class TableReader {
                   const Rule& /*rule*/) {
     if (!file_->choice(value, alternative_names(into))) is_partial_ = true;
     const auto read_if_named = [&]<class Alternative>() {
-      if (value.node->text != Alternative::kName) return;
+      if (value.node.text != Alternative::kName) return;
       into.template emplace<Alternative>().serialize(*this);
     };
     (read_if_named.template operator()<Alternatives>(), ...);

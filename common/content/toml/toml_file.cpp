@@ -8,6 +8,7 @@
 
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
+#include "common/content/toml/recognition.h"
 
 namespace switchback {
 namespace {
@@ -23,7 +24,7 @@ std::string description(const TomlNode& node) {
     case TomlNode::Type::kDate:
       return "a date or a time";
     case TomlNode::Type::kList:
-      return fmt::format("a list of {}", node.children.size());
+      return fmt::format("a list of {}", node.size);
     case TomlNode::Type::kTable:
       break;
   }
@@ -33,7 +34,7 @@ std::string description(const TomlNode& node) {
 }  // namespace
 
 TomlValue TomlValue::item(std::size_t index) const {
-  return {&node->children[index], fmt::format("{}[{}]", path, index)};
+  return {node.item(index), fmt::format("{}[{}]", path, index)};
 }
 
 std::string TomlValue::path_of(std::string_view key) const {
@@ -42,51 +43,68 @@ std::string TomlValue::path_of(std::string_view key) const {
 
 TomlFile::TomlFile(std::string_view bytes, const std::string& name,
                    std::vector<std::string> all_keys)
-    : name_(name), root_(parse_toml(bytes, name)), all_keys_(std::move(all_keys)), report_(name) {
+    : bytes_(bytes),
+      name_(name),
+      all_keys_(std::move(all_keys)),
+      is_ours_(has_format_of(bytes, name, all_keys_)),
+      report_(name) {
   check_format();
 }
 
+TomlValue TomlFile::root() {
+  if (!root_) root_ = parse_toml(bytes_, name_, [&](std::string_view) { return is_ours_; });
+  return {*root_, ""};
+}
+
 void TomlFile::check_format() {
-  const TomlNode* format = root_.find("format");
-  if (format == nullptr) {
-    report_.add(1, "format",
-                fmt::format("is missing; begin the file with format = {}", kFileFormat));
+  const std::optional<TomlNode> format = root().node.find("format");
+  if (!format) {
+    report(1, "format", fmt::format("is missing; begin the file with format = {}", kFileFormat));
   } else if (format->type == TomlNode::Type::kNumber && format->number >= kFileFormat + 1) {
-    report_.add(format->line, "format",
-                fmt::format("is {}, which needs a newer Switchback; this one reads up to format {}",
-                            format->number, kFileFormat));
+    report(format->line, "format",
+           fmt::format("is {}, which needs a newer Switchback; this one reads up to format {}",
+                       is_ours_ ? description(*format) : "a later one", kFileFormat));
     throw_if_bad();  // what else seems wrong with it may not be
   } else if (format->type != TomlNode::Type::kNumber || format->number != kFileFormat) {
-    report_.add(format->line, "format",
-                fmt::format("must be {}, not {}", kFileFormat, description(*format)));
+    report(format->line, "format", fmt::format("must be {}{}", kFileFormat, instead_of(*format)));
   }
 }
 
+// Past its first key, a path may hold names from the file.
+void TomlFile::report(int line, std::string_view path, std::string_view reason) {
+  report_.add(line, is_ours_ ? path : path.substr(0, path.find('.')), reason);
+}
+
+std::string TomlFile::instead_of(const TomlNode& node) const {
+  return is_ours_ ? ", not " + description(node) : "";
+}
+
 void TomlFile::reject(const TomlValue& value, std::string_view reason) {
-  report_.add(value.node->line, value.path, reason);
+  report(value.node.line, value.path, reason);
   values_are_sound_ = false;
 }
 
 bool TomlFile::has_type(const TomlValue& value, TomlNode::Type type, std::string_view wanted) {
-  if (value.node->type == type) return true;
-  reject(value, fmt::format("must be {}, not {}", wanted, description(*value.node)));
+  if (value.node.type == type) return true;
+  reject(value, fmt::format("must be {}{}", wanted, instead_of(value.node)));
   return false;
 }
 
 std::optional<bool> TomlFile::boolean(const TomlValue& value) {
   if (!has_type(value, TomlNode::Type::kBoolean, "true or false")) return std::nullopt;
-  return value.node->boolean;
+  return value.node.boolean;
 }
 
 std::optional<double> TomlFile::number(const TomlValue& value, const Rule& rule, bool whole) {
   if (!has_type(value, TomlNode::Type::kNumber, "a number")) return std::nullopt;
-  const double given = value.node->number;
+  const double given = value.node.number;
   if (!std::isfinite(given)) {
-    reject(value, fmt::format("must be a finite number, not {}", given));
+    reject(value, "must be a finite number" + instead_of(value.node));
   } else if (given < rule.min || given > rule.max) {
-    reject(value, fmt::format("must be from {} to {}, not {}", rule.min, rule.max, given));
+    reject(value,
+           fmt::format("must be from {} to {}{}", rule.min, rule.max, instead_of(value.node)));
   } else if (whole && given != std::floor(given)) {
-    reject(value, fmt::format("must be a whole number, not {}", given));
+    reject(value, "must be a whole number" + instead_of(value.node));
   } else {
     return given;
   }
@@ -95,8 +113,8 @@ std::optional<double> TomlFile::number(const TomlValue& value, const Rule& rule,
 
 std::optional<std::string> TomlFile::text(const TomlValue& value, const Rule& rule) {
   if (!has_type(value, TomlNode::Type::kText, "text in quotes")) return std::nullopt;
-  if (value.node->text.size() <= rule.max_count) return value.node->text;
-  reject(value, fmt::format("is {} bytes long, and the limit is {}", value.node->text.size(),
+  if (value.node.text.size() <= rule.max_count) return std::string(value.node.text);
+  reject(value, fmt::format("is {} bytes long, and the limit is {}", value.node.text.size(),
                             rule.max_count));
   return std::nullopt;
 }
@@ -104,10 +122,11 @@ std::optional<std::string> TomlFile::text(const TomlValue& value, const Rule& ru
 std::optional<std::size_t> TomlFile::choice(const TomlValue& value,
                                             std::span<const std::string_view> names) {
   if (!has_type(value, TomlNode::Type::kText, "text in quotes")) return std::nullopt;
-  const std::string& typed = value.node->text;
+  const std::string_view typed = value.node.text;
   const auto found = std::ranges::find(names, typed);
   if (found != names.end()) return found - names.begin();
-  reject(value, fmt::format("{} is unknown; {}", in_quotes(typed), suggest_choice(typed, names)));
+  reject(value, fmt::format("{} is unknown; {}", is_ours_ ? in_quotes(typed) : "its value",
+                            suggest_choice(typed, names)));
   return std::nullopt;
 }
 
@@ -116,10 +135,8 @@ bool TomlFile::is_table(const TomlValue& value) {
 }
 
 bool TomlFile::is_tuple(const TomlValue& value, std::size_t count) {
-  if (value.node->type == TomlNode::Type::kList && value.node->children.size() == count)
-    return true;
-  reject(value,
-         fmt::format("must be a list of {} numbers, not {}", count, description(*value.node)));
+  if (value.node.type == TomlNode::Type::kList && value.node.size == count) return true;
+  reject(value, fmt::format("must be a list of {} numbers{}", count, instead_of(value.node)));
   return false;
 }
 
@@ -130,7 +147,7 @@ bool TomlFile::is_list(const TomlValue& value, const Rule& rule, bool of_tables)
 }
 
 bool TomlFile::is_within_count(const TomlValue& value, const Rule& rule) {
-  const std::size_t count = value.node->children.size();
+  const std::size_t count = value.node.size;
   if (count <= rule.max_count) return true;
   reject(value, fmt::format("has {} entries, and the limit is {}", count, rule.max_count));
   return false;
@@ -152,10 +169,10 @@ std::string TomlFile::advice_on_stray(std::string_view key,
 void TomlFile::check_keys(const TomlValue& table, std::span<const std::string_view> known,
                           std::vector<std::string_view> missing, bool is_partial) {
   if (!missing.empty()) values_are_sound_ = false;
-  for (const TomlNode& child : table.node->children) {
+  for (const TomlNode& child : table.node.children(known.size() + FileReport::kMostEntries + 1)) {
     if (report_.full()) break;
     if (std::ranges::find(known, child.key) != known.end()) continue;
-    if (table.node == &root_ && child.key == "format") continue;
+    if (table.path.empty() && child.key == "format") continue;
     const std::optional<std::string_view> meant = closest_name(child.key, known);
     if (meant) {
       // One slip gets one message, and not also those that follow from the value's absence.
@@ -163,27 +180,27 @@ void TomlFile::check_keys(const TomlValue& table, std::span<const std::string_vi
       values_are_sound_ = values_are_sound_ && child.type == TomlNode::Type::kNumber;
     }
     if (meant || !is_partial) {
-      report_.add(child.line, table.path_of(child.key),
-                  "unknown key; " + advice_on_stray(child.key, known));
+      report(child.line, is_ours_ ? table.path_of(child.key) : table.path,
+             "unknown key; " + advice_on_stray(child.key, known));
     }
   }
   for (const std::string_view key : missing) {
-    report_.add(table.node->line, table.path_of(key), "is missing");
+    report(table.node.line, table.path_of(key), "is missing");
   }
 }
 
 void TomlFile::add(std::span<const Problem> problems) {
   for (const Problem& problem : problems) {
-    report_.add(root_.line_of(problem.key), problem.key, problem.reason);
+    report_.add(root().node.line_of(problem.key), problem.key, problem.reason);
   }
 }
 
-std::vector<std::string> TomlFile::describe(std::span<const Problem> problems) const {
-  FileReport report(name_);
+std::vector<std::string> TomlFile::describe(std::span<const Problem> problems) {
+  FileReport remarks(name_);
   for (const Problem& problem : problems) {
-    report.add(root_.line_of(problem.key), problem.key, problem.reason);
+    remarks.add(root().node.line_of(problem.key), problem.key, problem.reason);
   }
-  return report.messages();
+  return remarks.messages();
 }
 
 }  // namespace switchback

@@ -20,21 +20,24 @@ inline constexpr int kFileFormat = 1;
 
 // A value in the file, and the path by which messages name it.
 struct TomlValue {
-  const TomlNode* node;
+  TomlNode node;
   std::string path;
 
   TomlValue item(std::size_t index) const;
-  TomlValue member(const TomlNode& child) const { return {&child, path_of(child.key)}; }
+  TomlValue member(const TomlNode& child) const { return {child, path_of(child.key)}; }
   std::string path_of(std::string_view key) const;
 };
 
 class TomlFile {
  public:
-  // `all_keys` are those of the whole format, for telling where a stray key belongs. Throws
+  // `all_keys` are those of the whole format. They tell where a stray key belongs, and whether the
+  // file is of this format at all: if not, no message quotes it. `bytes` outlive this. Throws
   // InputError for bad syntax or a newer format.
   TomlFile(std::string_view bytes, const std::string& name, std::vector<std::string> all_keys);
 
-  TomlValue root() const { return {&root_, ""}; }
+  TomlValue root();
+  // Frees the memory of the tree. Whatever needs it afterward parses the file again.
+  void release_tree() { root_.reset(); }
 
   // Each of these reports a value that is not as asked, and then returns nothing or false.
   std::optional<bool> boolean(const TomlValue& value);
@@ -53,21 +56,25 @@ class TomlFile {
                   std::vector<std::string_view> missing, bool is_partial);
 
   // Whether every required value was found and every value kept its rule.
-  bool values_are_sound() const { return values_are_sound_; }
+  bool values_are_sound() const { return values_are_sound_ && (is_ours_ || report_.empty()); }
   void add(std::span<const Problem> problems);
   void throw_if_bad() const { report_.throw_if_any(); }
   // As messages with their file and line, apart from the file's own problems.
-  std::vector<std::string> describe(std::span<const Problem> problems) const;
+  std::vector<std::string> describe(std::span<const Problem> problems);
 
  private:
   void check_format();
+  void report(int line, std::string_view path, std::string_view reason);
+  std::string instead_of(const TomlNode& node) const;
   bool has_type(const TomlValue& value, TomlNode::Type type, std::string_view wanted);
   void reject(const TomlValue& value, std::string_view reason);
   std::string advice_on_stray(std::string_view key, std::span<const std::string_view> known) const;
 
+  std::string_view bytes_;
   std::string name_;
-  TomlNode root_;
   std::vector<std::string> all_keys_;
+  bool is_ours_;
+  std::optional<TomlNode> root_;
   FileReport report_;
   bool values_are_sound_ = true;
 };

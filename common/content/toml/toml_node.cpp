@@ -1,20 +1,21 @@
 #include "common/content/toml/toml_node.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstddef>
+#include <utility>
 
 #include "common/content/text/text_file.h"
+#include "common/content/toml/toml_limits.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
 
 namespace switchback {
 namespace {
-
-constexpr int kDeepestNesting = 16;
 
 std::string_view line_at(std::string_view text, std::size_t line) {
   for (; line > 1 && text.find('\n') != std::string_view::npos; --line) {
@@ -41,36 +42,21 @@ std::string_view likely_cause(std::string_view line) {
   return "";
 }
 
-// toml++ recurses once for each part of a dotted key, with no limit of its own.
-void refuse_endless_keys(std::string_view text, const std::string& file) {
-  constexpr int kMostParts = 1000;
-  int line = 1;
-  int parts = 0;
-  for (const char c : text) {
-    if (c == '\n') ++line;
-    if (c == '\n' || c == ',') parts = 0;
-    if (c == '.' && ++parts > kMostParts) {
-      throw InputError(fmt::format("{}:{}: is nested too deeply", printable(file), line));
-    }
-  }
+const toml::node& source_of(const TomlNode& node) {
+  return *static_cast<const toml::node*>(node.source.get());
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
-TomlNode converted(const toml::node& source, int depth) {
+TomlNode view_of(const toml::node& source, const std::shared_ptr<const void>& tree,
+                 std::string_view key = {}) {
   using Type = TomlNode::Type;
-  TomlNode node;
-  node.line = std::max(1, static_cast<int>(source.source().begin.line));
-  if (depth > kDeepestNesting) return node;  // no format has a key here, so its parent is refused
-
+  TomlNode node{.line = std::max(1, static_cast<int>(source.source().begin.line)),
+                .key = key,
+                .source = {tree, &source}};
   if (const toml::table* table = source.as_table()) {
-    for (const auto& [key, value] : *table) {
-      node.children.push_back(converted(value, depth + 1));
-      node.children.back().key = key.str();
-    }
+    node.size = table->size();
   } else if (const toml::array* list = source.as_array()) {
     node.type = Type::kList;
-    node.children.reserve(list->size());
-    for (const toml::node& item : *list) node.children.push_back(converted(item, depth + 1));
+    node.size = list->size();
   } else if (const auto* text = source.as_string()) {
     node.type = Type::kText;
     node.text = text->get();
@@ -80,7 +66,7 @@ TomlNode converted(const toml::node& source, int depth) {
   } else if (const auto* integer = source.as_integer()) {
     node.type = Type::kNumber;
     node.number = static_cast<double>(integer->get());
-    node.text = std::to_string(integer->get());  // which a double may not hold
+    node.integer = integer->get();
   } else if (const auto* real = source.as_floating_point()) {
     node.type = Type::kNumber;
     node.number = real->get();
@@ -91,43 +77,87 @@ TomlNode converted(const toml::node& source, int depth) {
 }
 
 // A step of a path is a key, or an index followed by its "]".
-const TomlNode* child_at(const TomlNode& node, std::string_view step) {
+std::optional<TomlNode> child_at(const TomlNode& node, std::string_view step) {
   if (!step.ends_with(']')) return node.find(step);
   std::size_t index = 0;
   std::from_chars(step.begin(), step.end(), index);
-  return index < node.children.size() ? &node.children[index] : nullptr;
+  if (node.type != TomlNode::Type::kList || index >= node.size) return std::nullopt;
+  return node.item(index);
 }
+
+// A large tree is millions of small blocks. The C library would keep them for the thread that read
+// the file, on top of what is baked from it and what other threads read.
+struct Tree {
+  explicit Tree(std::size_t text_size) : is_large(text_size > kMebibyte / 4) {}
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+  ~Tree() {
+    root.clear();
+    if (is_large) malloc_trim(0);
+  }
+
+  bool is_large;
+  toml::table root;
+};
 
 }  // namespace
 
-const TomlNode* TomlNode::find(std::string_view child_key) const {
-  const auto found = std::ranges::find(children, child_key, &TomlNode::key);
-  return type == Type::kTable && found != children.end() ? &*found : nullptr;
+TomlNode TomlNode::item(std::size_t index) const {
+  return view_of(source_of(*this).as_array()->at(index), source);
+}
+
+std::vector<TomlNode> TomlNode::children(std::size_t most) const {
+  const std::size_t count = std::min(size, most);
+  std::vector<TomlNode> nodes;
+  nodes.reserve(count);
+  if (const toml::table* table = source_of(*this).as_table()) {
+    for (auto member = table->begin(); nodes.size() < count; ++member) {
+      nodes.push_back(view_of(member->second, source, member->first.str()));
+    }
+  } else {
+    while (nodes.size() < count) nodes.push_back(item(nodes.size()));
+  }
+  return nodes;
+}
+
+std::optional<TomlNode> TomlNode::find(std::string_view child_key) const {
+  const toml::table* table = source_of(*this).as_table();
+  if (table == nullptr) return std::nullopt;
+  const auto member = table->find(child_key);
+  if (member == table->end()) return std::nullopt;
+  return view_of(member->second, source, member->first.str());
 }
 
 int TomlNode::line_of(std::string_view path) const {
-  const TomlNode* node = this;
+  TomlNode node = *this;
   while (!path.empty()) {
     const std::string_view step = path.substr(0, path.find_first_of(".["));
-    const TomlNode* child = child_at(*node, step);
-    if (child == nullptr) break;
-    node = child;
+    std::optional<TomlNode> child = child_at(node, step);
+    if (!child) break;
+    node = std::move(*child);
     path.remove_prefix(std::min(step.size() + 1, path.size()));
   }
-  return node->line;
+  return node.line;
 }
 
-TomlNode parse_toml(std::string_view bytes, const std::string& file) {
+TomlNode parse_toml(std::string_view bytes, const std::string& file,
+                    const std::function<bool(std::string_view line)>& may_quote) {
   const std::string text = decode_text(bytes, file);
-  refuse_endless_keys(text, file);
+  check_toml_limits(text, file);
+  const auto tree = std::make_shared<Tree>(text.size());
   try {
-    return converted(toml::parse(text), 0);
+    tree->root = toml::parse(text);
+    return view_of(tree->root, tree);
   } catch (const toml::parse_error& error) {
     const std::size_t number = error.source().begin.line;
     const std::string_view line = line_at(text, number);
-    throw InputError(
-        printable(fmt::format("{}:{}: {} is not valid TOML{} ({})", file, number, in_quotes(line),
-                              likely_cause(line), error.description())));
+    // The parser's description also quotes the file.
+    const std::string reason =
+        may_quote && may_quote(line)
+            ? fmt::format("{} is not valid TOML{} ({})", in_quotes(line), likely_cause(line),
+                          error.description())
+            : "is not valid TOML; expected key = value, with text in straight quotes";
+    throw InputError(printable(fmt::format("{}:{}: {}", file, number, reason)));
   }
 }
 

@@ -1,3 +1,3 @@
-switchback_tests(limits_tests switchback_test_process)
-add_dependencies(limits_tests switchback-server switchback-lab)
+switchback_tests(limits_tests switchback_test_process switchback_core)
+add_dependencies(limits_tests switchback-server switchback-lab switchback-import)
 add_test(NAME Limits.TheTableAgreesWithTheCode COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/table_test.py)

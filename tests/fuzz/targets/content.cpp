@@ -26,26 +26,26 @@ constexpr std::size_t kBlobHeadSize = 5;
 // A file may name other files. With no slash, it can reach only the scratch folder.
 bool names_a_path(const TomlNode& node) {
   return node.text.find_first_of("/\\") != std::string::npos ||
-         std::ranges::any_of(node.children, names_a_path);
+         std::ranges::any_of(node.children(), names_a_path);
 }
 
 double number_in(const TomlNode& table, std::string_view key) {
-  const TomlNode* node = table.find(key);
-  return node != nullptr ? node->number : 0;
+  const std::optional<TomlNode> node = table.find(key);
+  return node ? node->number : 0;
 }
 
 // A few bytes can rightly ask for millions of samples or triangles, which is minutes under ASan.
 bool is_laborious(const TomlNode& level) {
-  const TomlNode* terrain = level.find("terrain");
-  if (terrain == nullptr) return false;
-  if (terrain->find("generator") != nullptr) return true;
-  const TomlNode* size = terrain->find("size_m");
+  const std::optional<TomlNode> terrain = level.find("terrain");
+  if (!terrain) return false;
+  if (terrain->find("generator")) return true;
+  const std::optional<TomlNode> size = terrain->find("size_m");
   const double cell = number_in(*terrain, "cell_m");
   const auto is_fine = [&](const TomlNode& side) { return side.number > 256 * cell; };
-  if (size != nullptr && cell > 0 && std::ranges::any_of(size->children, is_fine)) return true;
-  const TomlNode* solids = level.find("solid");
+  if (size && cell > 0 && std::ranges::any_of(size->children(), is_fine)) return true;
+  const std::optional<TomlNode> solids = level.find("solid");
   const auto is_many = [](const TomlNode& solid) { return number_in(solid, "count") > 100; };
-  return solids != nullptr && std::ranges::any_of(solids->children, is_many);
+  return solids && std::ranges::any_of(solids->children(), is_many);
 }
 
 // What a server loads, its clients must accept.
