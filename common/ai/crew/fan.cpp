@@ -24,7 +24,7 @@ std::vector<Post> fan_around(NavMesh& mesh, const Vec3& player, Vec2 forward, do
           player.xy() + turned(forward, radians(bearing_deg)) * (radius + ring * kRingSpacing);
       if (!passes_line_checks(mesh, player, forward, at)) continue;
       posts.push_back({mesh.grounded({at.x, at.y, player.z}), PostKind::kFollow,
-                       mesh.survey().level.grass_depth_at(at) > 0});
+                       mesh.geometry().level.grass_depth_at(at) > 0});
     }
   }
   return posts;

@@ -247,6 +247,13 @@ void Document::parse(const std::string& path, std::string bytes) {
   }
   if (!reading.refusal.empty()) throw InputError(reading.refusal);
   constexpr std::size_t kLongestReason = 200;
+  // After the place, the JSON parser's message quotes the file, which need not be a model.
+  if (error.starts_with("[json.exception")) {
+    const std::size_t place = error.find("at line ");
+    error = place == std::string::npos
+                ? "bad JSON"
+                : "bad JSON " + error.substr(place, error.find(':', place) - place);
+  }
   if (!parsed) {
     throw InputError("is not valid glTF: " +
                      error.substr(0, std::min(error.find('\n'), kLongestReason)));

@@ -13,6 +13,7 @@
 
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/core/output_check.h"
 #include "common/level/height_grid.h"
 
 namespace switchback {
@@ -64,6 +65,7 @@ class PngReader {
     if (info_ == nullptr) throw std::bad_alloc();
     std::error_code error;
     if (std::filesystem::is_other(path_, error)) refuse("is not a regular file");
+    note_input(path_);
     stream_.open(path_, std::ios::binary);
     if (!stream_) refuse("cannot be read: " + std::generic_category().message(errno));
     std::array<char, 8> signature{};

@@ -158,9 +158,11 @@ Level bake_terrain(const LevelFile& file, const std::string& path, const Surface
   if (!mismatches.empty()) return {};
 
   std::optional<Picture> map;
-  if (terrain.surface_map) {
+  const auto read_map = [&] {
+    if (!terrain.surface_map) return;
     map = read_picture(path, *terrain.surface_map, "terrain.surface_map", problems);
-  }
+  };
+  if (!terrain.heightmap) read_map();
   Level level;
   if (terrain.generator) {
     const auto index_of = [&](const char* name) { return surfaces.index_of(name, "", problems); };
@@ -173,6 +175,8 @@ Level bake_terrain(const LevelFile& file, const std::string& path, const Surface
   } else if (auto picture = read_picture(path, *terrain.heightmap, "terrain.heightmap", problems)) {
     level.terrain = bake_heightmap(terrain, *picture, problems);
   }
+  // Only now, so that two pictures of up to 134 MB are never in memory together.
+  if (terrain.heightmap) read_map();
   if (level.terrain.heights.empty()) return level;
 
   if (map) paint_from_map(*map, surfaces, level.terrain, problems);

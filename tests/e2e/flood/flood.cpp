@@ -20,7 +20,7 @@ constexpr std::uint32_t kHostsPerNetwork = 250;
 // A client's ENet host at an address of its choosing, which may stop short.
 class Caller final : public EnetHost {
  public:
-  Caller(std::uint32_t from, const Address& server, Stage stage)
+  Caller(std::uint32_t from, const Address& server, FloodStage stage)
       : EnetHost({from, 0}, 1, false), server_(server), stage_(stage) {}
 
   std::span<const TransportEvent> poll(double now) override {
@@ -42,13 +42,13 @@ class Caller final : public EnetHost {
     const Dialer::Step step = dialer_.next(now);
     if (step == Dialer::Step::kKnock) send_raw(server_, encode_knock(dialer_.knock()));
     has_cookie_ = step == Dialer::Step::kConnect;
-    if (!has_cookie_ || stage_ == Stage::kKnock) return;
+    if (!has_cookie_ || stage_ == FloodStage::kKnock) return;
     const ENetAddress address = to_enet(server_);
     enet_host_connect(&host(), &address, kChannelCount, dialer_.knock().cookie);
   }
 
   Address server_;
-  Stage stage_;
+  FloodStage stage_;
   Dialer dialer_;
   bool has_cookie_ = false;
 };
@@ -56,7 +56,7 @@ class Caller final : public EnetHost {
 }  // namespace
 
 struct Flood::Call {
-  Stage stage = Stage::kKnock;
+  FloodStage stage = FloodStage::kKnock;
   Caller* caller = nullptr;  // within `transport`
   std::unique_ptr<Transport> transport;
   bool arrived = false;  // at its stage
@@ -76,15 +76,15 @@ void Flood::start_call() {
   const std::uint32_t number = started_++;
   const std::uint32_t from =
       kFirstNetwork + (number % kNetworks << 8) + 1 + number / kNetworks % kHostsPerNetwork;
-  const auto stage = static_cast<Stage>(number % kStageCount);
+  const auto stage = static_cast<FloodStage>(number % kStageCount);
   auto caller = std::make_unique<Caller>(from, server_, stage);
   Call& call = calls_.emplace_back(Call{stage, caller.get()});
   call.transport = std::move(caller);
-  if (stage >= Stage::kSilence) call.transport = secure_client(std::move(call.transport));
+  if (stage >= FloodStage::kSilence) call.transport = secure_client(std::move(call.transport));
 }
 
 void Flood::keep_up(Call& call) {
-  if (call.arrived && call.stage <= Stage::kConnect) return;
+  if (call.arrived && call.stage <= FloodStage::kConnect) return;
   const double now = steady_seconds();
   bool arrived = false;
   for (const TransportEvent& event : call.transport->poll(now)) {
@@ -92,17 +92,17 @@ void Flood::keep_up(Call& call) {
       evicted_ += event.reason == DisconnectReason::kServerFull ? 1 : 0;
     } else if (event.type == TransportEvent::Type::kMessage) {
       arrived = true;
-    } else if (call.stage == Stage::kHandshake) {
+    } else if (call.stage == FloodStage::kHandshake) {
       call.transport->send(event.peer, Channel::kMessages, generate_identity().public_key);
     } else {
-      if (call.stage == Stage::kNonsense) {
+      if (call.stage == FloodStage::kNonsense) {
         call.transport->send(event.peer, Channel::kMessages, Bytes(20, 0xff));
       }
       arrived = true;
     }
   }
   call.transport->flush(now);
-  if (call.stage <= Stage::kConnect) arrived = call.caller->has_cookie();
+  if (call.stage <= FloodStage::kConnect) arrived = call.caller->has_cookie();
   if (arrived && !std::exchange(call.arrived, true))
     ++reached_[static_cast<std::size_t>(call.stage)];
 }

@@ -12,7 +12,7 @@
 namespace switchback {
 
 // How far a connect goes. From kHandshake on it keeps answering ENet, and so never times out there.
-enum class Stage : std::uint8_t {
+enum class FloodStage : std::uint8_t {
   kKnock,      // it gets a cookie, and does not use it
   kConnect,    // it sends ENet's connect, and ignores the answer
   kHandshake,  // it sends the handshake's first message, and not the third
@@ -32,7 +32,9 @@ class Flood {
   void round();
 
   std::uint64_t junk_sent() const { return junk_sent_; }
-  std::uint64_t reached(Stage stage) const { return reached_[static_cast<std::size_t>(stage)]; }
+  std::uint64_t reached(FloodStage stage) const {
+    return reached_[static_cast<std::size_t>(stage)];
+  }
   // Open connections that the server ended for want of room.
   std::uint64_t evicted() const { return evicted_; }
 

@@ -49,7 +49,7 @@ TEST_F(Flooded, BotsKeepDrivingAndANewOneJoins) {
   ASSERT_TRUE(keep_up(flood, [&] { return !newcomer.running() && flood.evicted() >= 400; }));
   // On a loaded machine, the later stages take longer to reach.
   for (std::size_t stage = 0; stage < kStageCount; ++stage) {
-    EXPECT_TRUE(keep_up(flood, [&] { return flood.reached(static_cast<Stage>(stage)) >= 50; }))
+    EXPECT_TRUE(keep_up(flood, [&] { return flood.reached(static_cast<FloodStage>(stage)) >= 50; }))
         << "stage " << stage;
   }
 

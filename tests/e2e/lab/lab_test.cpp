@@ -39,11 +39,12 @@ class Lab : public testing::Test {
     const Finished run = run_to_end("switchback-lab", driving(level, seconds, more));
     EXPECT_EQ(run.status, 0) << run.errors;
     const CsvFile csv(read_text(out()), out());
-    const std::vector<std::string>& names = csv.rows().at(0).cells;
+    const std::vector<std::string> names = csv.row(0).cells;
     Columns columns;
-    for (std::size_t row = 1; row < csv.rows().size(); ++row) {
+    for (std::size_t row = 1; row < csv.row_count(); ++row) {
+      const std::vector<std::string> cells = csv.row(row).cells;
       for (std::size_t i = 0; i < names.size(); ++i) {
-        columns[names[i]].push_back(csv.number(csv.rows()[row].cells.at(i)));
+        columns[names[i]].push_back(csv.number(cells.at(i)));
       }
     }
     return columns;
@@ -95,7 +96,7 @@ TEST_F(Lab, ABoatStartsAfloat) {
                                                      "valley", "--seconds", "0", "--out", out()});
   ASSERT_EQ(run.status, 0) << run.errors;
   const CsvFile csv(read_text(out()), out());
-  const std::vector<std::string>& start = csv.rows().at(1).cells;
+  const std::vector<std::string> start = csv.row(1).cells;
   const Vec2 at{csv.number(start.at(1)), csv.number(start.at(2))};
   const Level valley = load_level("valley");
   EXPECT_GT(valley.water_height_at(at).value_or(-1e3), valley.terrain.height_at(at) + 1);
@@ -217,7 +218,7 @@ TEST_F(Lab, AnAiDriverGoesToAPointOrSaysWhyNot) {
   EXPECT_THAT(go({"--ai", "--to", "-80,0"}).errors, HasSubstr("arrived at"));
   const std::string log = read_text(out());
   const CsvFile csv(log, out());
-  EXPECT_NEAR(csv.number(csv.rows().back().cells.at(1)), -80, 3);
+  EXPECT_NEAR(csv.number(csv.row(csv.row_count() - 1).cells.at(1)), -80, 3);
   EXPECT_FALSE(std::filesystem::is_empty(folder().path("cache/switchback/navigation")));
   go({"--ai", "--to", "-80,0"});
   EXPECT_TRUE(read_text(out()) == log) << "the cache changed the run";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #include "common/content/text/csv.h"
@@ -21,21 +22,24 @@ constexpr std::size_t kMaxTrackBytes = 64 * kMebibyte;
 
 struct Table {
   std::optional<Columns> header;
-  std::vector<const CsvRow*> rows;
-  std::vector<int> skipped_lines;  // titles and notes
+  std::vector<std::uint32_t> rows;  // of the file
+  std::vector<int> skipped_lines;   // titles and notes
+  // By its header, or a typical row of nothing but numbers. Messages quote no other file.
+  bool is_track = false;
 };
 
 std::ptrdiff_t count_numbers(const CsvRow& row) {
   return std::ranges::count_if(row.cells, looks_like_number);
 }
 
-// The middle one of the rows that could be points, or null.
-const CsvRow* find_typical_row(const CsvFile& csv) {
-  std::vector<const CsvRow*> rows;
-  for (const CsvRow& row : csv.rows()) {
-    if (count_numbers(row) >= 2 && !is_comment(row)) rows.push_back(&row);
+// The middle one of the rows that could be points.
+std::optional<CsvRow> find_typical_row(const CsvFile& csv) {
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t index = 0; index < csv.row_count(); ++index) {
+    const CsvRow row = csv.row(index);
+    if (count_numbers(row) >= 2 && !is_comment(row)) rows.push_back(index);
   }
-  return rows.empty() ? nullptr : rows[rows.size() / 2];
+  return rows.empty() ? std::nullopt : std::optional(csv.row(rows[rows.size() / 2]));
 }
 
 // A title may mention x and y, but does not line up with the rows below it.
@@ -54,9 +58,10 @@ bool is_title(const CsvRow& row, const CsvRow& typical) {
 
 Table find_table(const CsvFile& csv) {
   Table table;
-  const CsvRow* typical = find_typical_row(csv);
-  if (typical == nullptr) return table;
-  for (const CsvRow& row : csv.rows()) {
+  const std::optional<CsvRow> typical = find_typical_row(csv);
+  if (!typical) return table;
+  for (std::uint32_t index = 0; index < csv.row_count(); ++index) {
+    const CsvRow row = csv.row(index);
     const bool has_begun = !table.rows.empty();
     const std::ptrdiff_t numbers = count_numbers(row);
     const bool could_begin =
@@ -68,23 +73,25 @@ Table find_table(const CsvFile& csv) {
     } else if (is_comment(row)) {
       continue;
     } else if (has_begun || (could_begin && !is_title(row, *typical))) {
-      table.rows.push_back(&row);
+      table.rows.push_back(index);
     } else {
       table.skipped_lines.push_back(row.line);
     }
   }
-  while (!table.rows.empty() && count_numbers(*table.rows.back()) == 0) {
-    table.skipped_lines.push_back(table.rows.back()->line);
+  while (!table.rows.empty() && count_numbers(csv.row(table.rows.back())) == 0) {
+    table.skipped_lines.push_back(csv.row(table.rows.back()).line);
     table.rows.pop_back();
   }
+  table.is_track = table.header || count_numbers(*typical) == std::ssize(typical->cells);
   return table;
 }
 
 template <class Test>
 bool holds_for_column(const CsvFile& csv, const Table& table, std::size_t index, const Test& test) {
-  return std::ranges::all_of(table.rows, [&](const CsvRow* row) {
+  return std::ranges::all_of(table.rows, [&](std::uint32_t number) {
+    const CsvRow row = csv.row(number);
     try {
-      return index < row->cells.size() && test(csv.number(row->cells[index]));
+      return index < row.cells.size() && test(csv.number(row.cells[index]));
     } catch (const InputError&) {
       return true;  // it is reported later, with its line
     }
@@ -93,7 +100,7 @@ bool holds_for_column(const CsvFile& csv, const Table& table, std::size_t index,
 
 // The names that the columns of a table with no header most likely have.
 std::string guess_header(const CsvFile& csv, const Table& table) {
-  std::size_t count = table.rows.front()->cells.size();
+  std::size_t count = csv.row(table.rows.front()).cells.size();
   std::optional<double> last;
   const auto counts_up = [&](double value) {
     return std::exchange(last, value).value_or(value - 1) == value - 1;
@@ -128,18 +135,20 @@ Columns choose_columns(const CsvFile& csv, const Table& table,
   return *columns;
 }
 
-TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& columns,
+TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& columns, bool may_quote,
                       FileReport& report) {
   const auto read = [&](const Column& column, double min, double max) {
+    std::string reason;
     try {
       const double value =
           csv.number(column.index < row.cells.size() ? row.cells[column.index] : "");
       if (value >= min && value <= max) return value * column.unit;
-      report.add(row.line, column.name,
-                 fmt::format("must be from {:g} to {:g}, not {}", min, max, value));
+      reason = fmt::format("must be from {:g} to {:g}, not {}", min, max, value);
     } catch (const InputError& error) {
-      report.add(row.line, column.name, error.what());
+      reason = error.what();
     }
+    if (!may_quote) reason = fmt::format("must be a number from {:g} to {:g}", min, max);
+    report.add(row.line, column.name, reason);
     return 0.0;
   };
   constexpr double kLargest = 1e10;
@@ -182,8 +191,9 @@ TrackFile read_track(Job& job, const std::optional<std::string>& header) {
 
   TrackFile track{.columns = columns, .has_widths = columns.right || columns.left || columns.width};
   FileReport report(job.source());
-  for (const CsvRow* row : table.rows) {
-    track.points.push_back(read_point(csv, *row, columns, report));
+  track.points.reserve(table.rows.size());
+  for (const std::uint32_t index : table.rows) {
+    track.points.push_back(read_point(csv, csv.row(index), columns, table.is_track, report));
     if (report.full()) break;
   }
   report.throw_if_any();
