@@ -96,10 +96,11 @@ const ShownVehicle* Session::vehicle_in_reach(const Vec3& eye) const {
 
 std::size_t Session::free_seats(const ShownVehicle& vehicle) const {
   const std::size_t seats = seats_of(replica_.world()->params(vehicle.state.model)).size();
-  const auto taken = std::ranges::count_if(replica_.players(), [&](const PlayerView& player) {
-    return player.vehicle == vehicle.state.id && !player.ai;
-  });
-  return seats - std::min(seats, static_cast<std::size_t>(taken));
+  std::size_t taken = 0;
+  for (const PlayerView& player : replica_.players()) {
+    if (player.vehicle == vehicle.state.id && !player.ai) taken += player.locked ? seats : 1;
+  }
+  return seats - std::min(seats, taken);
 }
 
 VehicleId Session::subject() const {

@@ -106,9 +106,9 @@ void Connection::handle(const Roster& roster) {
     auto place = std::ranges::lower_bound(players_, entry.player, {}, &PlayerView::id);
     if (place != players_.end() && place->id == entry.player) place = players_.erase(place);
     if (entry.presence == Presence::kGone || players_.size() == kMaxPlayers) continue;
-    players_.insert(
-        place, {entry.player, plain_text(entry.name, kMaxNameSize), entry.vehicle,
-                entry.presence != Presence::kAway, entry.seat, entry.presence == Presence::kAi});
+    players_.insert(place, {entry.player, plain_text(entry.name, kMaxNameSize), entry.vehicle,
+                            entry.presence != Presence::kAway, entry.seat,
+                            entry.presence == Presence::kAi, entry.locked});
   }
 }
 

@@ -234,6 +234,10 @@ void Replica::enter_nearest() {
 
 void Replica::next_seat() { parts_->connection.send(ChangeSeat{SeatAction::kNext}); }
 
+void Replica::set_locked(bool locked) {
+  parts_->connection.send(ChangeSeat{locked ? SeatAction::kLock : SeatAction::kUnlock});
+}
+
 void Replica::call_vehicle() {
   parts_->camera.report(parts_->connection);
   parts_->connection.send(CallVehicle{});

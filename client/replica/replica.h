@@ -89,6 +89,8 @@ class Replica {
   void leave_seat();
   void enter_nearest();  // a vehicle with a free seat, within kEnterRange of the camera
   void next_seat();
+  // For a driver, whose vehicle starts locked. Locking it puts the other riders out.
+  void set_locked(bool locked);
   void call_vehicle();  // the one that it last drove, to the camera
   // Those that came since the last call, in plain words.
   std::vector<std::string> take_refusals();

@@ -105,7 +105,8 @@ struct PlayerView {
   VehicleId vehicle = kNoVehicle;  // none for a spectator or a free camera
   bool connected = true;           // false while the server keeps the seat for its return
   std::uint8_t seat = 0;           // into the vehicle's `seats_of`
-  bool ai = false;                 // a driver of the server's own, whose seat is free to players
+  bool ai = false;                 // a driver of the server's own
+  bool locked = false;             // it keeps others out of that vehicle
 };
 
 struct ChatLine {

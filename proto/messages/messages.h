@@ -24,7 +24,7 @@
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 5;
+inline constexpr std::uint16_t kProtocolVersion = 6;
 
 inline constexpr std::size_t kMaxNameSize = 32;      // bytes
 inline constexpr std::size_t kMaxChatSize = 240;     // bytes
@@ -113,9 +113,10 @@ struct MoveCamera {
   }
 };
 
-enum class SeatAction : std::uint8_t { kLeave, kEnterNearest, kNext };
+// Locking a vehicle also puts its other riders out.
+enum class SeatAction : std::uint8_t { kLeave, kEnterNearest, kNext, kLock, kUnlock };
 constexpr auto enum_names(SeatAction /*tag*/) {
-  return std::to_array<std::string_view>({"leave", "enter_nearest", "next"});
+  return std::to_array<std::string_view>({"leave", "enter_nearest", "next", "lock", "unlock"});
 }
 
 // Snapshots show the new seat, or else a `Refusal` comes.
@@ -202,7 +203,7 @@ enum class Presence : std::uint8_t {
   kHere,
   kAway,  // its connection was lost, and its vehicle waits for it
   kGone,
-  kAi,  // no player, but a driver of the server's own, who yields the seat to any
+  kAi,  // no player, but a driver of the server's own
 };
 constexpr auto enum_names(Presence /*tag*/) {
   return std::to_array<std::string_view>({"here", "away", "gone", "ai"});
@@ -214,12 +215,13 @@ struct RosterEntry {
   std::string name;
   VehicleId vehicle = kNoVehicle;
   std::uint8_t seat = 0;
+  bool locked = false;  // it keeps others out of that vehicle
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("player", player), field("presence", presence),
        field("name", name, any().at_most(kMaxNameSize)), field("vehicle", vehicle),
-       field("seat", seat));
+       field("seat", seat), field("locked", locked));
   }
 };
 

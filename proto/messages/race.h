@@ -51,7 +51,7 @@ struct RacerProgress {
   std::uint16_t position = 0;  // from 1
   RacerState state = RacerState::kRacing;
   std::uint16_t next_checkpoint = 0;
-  std::uint32_t gap_ms = 0;  // behind the first to pass its last checkpoint
+  std::uint32_t gap_ms = 0;  // behind the first to pass its last checkpoint, or its next
 
   bool operator==(const RacerProgress&) const = default;
   template <class Archive>

@@ -1,1 +1,3 @@
-switchback_library(authority PUBLIC switchback_combat switchback_proto switchback_net)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+switchback_library(authority PUBLIC switchback_combat switchback_proto switchback_net
+                   PRIVATE PkgConfig::utf8proc)

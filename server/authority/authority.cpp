@@ -53,6 +53,8 @@ void Authority::tick(double now) {
   follow_players(host);
   clear_abandoned(host);
   take_inputs(host);
+  untie_ropes(host);
+  separate_placed_vehicles(host);
   step_world(host);
   send_snapshots(host);
   send_roster_changes(host);
@@ -138,6 +140,11 @@ void Authority::set_intentions(std::function<std::optional<double>(VehicleId)> h
 
 void Authority::set_fair_play(std::function<bool(VehicleId by, VehicleId victim)> is_fair) {
   host_->crewing.is_fair = std::move(is_fair);
+}
+
+void Authority::set_reservations(
+    std::function<std::optional<std::uint32_t>(VehicleId)> reserved_for) {
+  host_->reserved_for = std::move(reserved_for);
 }
 
 void Authority::list_driver(VehicleId vehicle, const std::string& name) {

@@ -42,7 +42,7 @@ class Authority {
  public:
   // The transport is listening, and outlives this. There is at least one vehicle: the first is the
   // default, and the nth is model n. Each vehicle that the level parks is the last of its name;
-  // where there is none, the place stays empty.
+  // where there is none, the place stays empty. Throws InputError if they do not all fit.
   Authority(Transport& transport, std::shared_ptr<const Level> level,
             const std::vector<OfferedVehicle>& vehicles, const AuthoritySettings& settings = {});
   Authority(const Authority&) = delete;
@@ -98,7 +98,8 @@ class Authority {
   std::optional<PublicKey> key_of(std::uint32_t player) const;
   const AuthorityStatistics& statistics() const;
 
-  // A vehicle that belongs to no player, by default at a free spawn point.
+  // A vehicle that belongs to no player, by default at a free spawn point. One that is spawned or
+  // respawned inside another is moved to free ground before the next step.
   VehicleId spawn(ModelId model, const std::optional<Placement>& placement = {});
   // Sets such a vehicle's input from the coming tick on, unless a player drives it.
   void drive(VehicleId vehicle, const Input& input);
@@ -111,6 +112,8 @@ class Authority {
   void set_intentions(std::function<std::optional<double>(VehicleId)> heading_of);
   // Tells whose blows count against whom.
   void set_fair_play(std::function<bool(VehicleId by, VehicleId victim)> is_fair);
+  // Tells which vehicles only one driver may drive: a player, or 0 for an AI driver.
+  void set_reservations(std::function<std::optional<std::uint32_t>(VehicleId)> reserved_for);
   // Shows clients a driver in it who is no player. An empty name ends that.
   void list_driver(VehicleId vehicle, const std::string& name);
   // Takes effect at once; clients learn of it from snapshots. A `Respawn` of a vehicle that has

@@ -1,6 +1,7 @@
 // Makes each vehicle's input from those of its crew.
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "proto/state/holding.h"
 #include "server/authority/host.h"
@@ -74,6 +75,10 @@ void take_inputs(Host& host) {
   for (auto& [peer, client] : host.clients.entries()) {
     client.input = client.inputs.take(host.next_tick());
     if (client.inputs.has_missed(host.next_tick())) ++host.statistics.missed_inputs;
+    if (!client.input) continue;
+    Player& player = host.players.at(client.player);
+    if (std::exchange(player.last_input, *client.input) != *client.input)
+      player.active_at = host.now;
   }
   for (const auto& [id, crew] : host.crews.entries()) {
     host.coming.inputs.push_back({id, crew_input(host, *host.world.find(id))});

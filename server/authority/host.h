@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -31,10 +32,18 @@ namespace switchback {
 
 using PlayerNumber = std::uint32_t;  // from 1, and never reused
 
+// When each of a player's rations will be full again.
+struct Rations {
+  double chat_free_at = 0;
+  double seat_free_at = 0;
+  double tune_free_at = 0;
+};
+
 // A player outlives its connection, and may have no vehicle.
 struct Player {
   PlayerNumber number = 0;
   std::string name;
+  std::string name_key;
   ResumeToken token{};
   std::optional<PublicKey> identity;  // none on a transport without security
   std::uint32_t address = 0;
@@ -42,7 +51,8 @@ struct Player {
   std::vector<VehicleId> owned;       // spawned for it, and kept for as long as it stays
   VehicleId vehicle = kNoVehicle;     // that it sits in
   VehicleId last_driven = kNoVehicle;
-  bool calling = false;  // for that vehicle, and no mode has heard yet
+  bool calling = false;             // for that vehicle, and no mode has heard yet
+  VehicleId unlocked = kNoVehicle;  // that it lets others into
   std::uint8_t seat = 0;
   std::uint8_t stint = 0;  // see `Duty`
   // Where it is, unless it is a spectator who watches a vehicle. A free camera flies to its goal.
@@ -51,6 +61,13 @@ struct Player {
   VehicleId watched = kNoVehicle;
   PeerId peer = kNoPeer;  // none while away
   double away_since = 0;
+  Input last_input;
+  double active_at = 0;  // when it last moved a control or its camera, spoke or changed seats
+  Rations rations;
+  double chat_paid_until = 0;  // see `send_due_chat`
+
+  bool is_aboard_as_driver() const { return vehicle != kNoVehicle && vehicle == last_driven; }
+  bool locks_vehicle() const { return is_aboard_as_driver() && vehicle != unlocked; }
 };
 
 // A connection that has been welcomed.
@@ -62,9 +79,6 @@ struct Client {
   bool playing = false;   // it has its content, and has begun to send input
   double last_heard = 0;  // a fetch or an input packet
   int phase = 0;          // staggers its snapshots
-  double chat_free_at = 0;
-  double seat_free_at = 0;
-  double tune_free_at = 0;
   double sketch_due = 0;
   bool wants_sketch = false;
   std::optional<bool> is_admin;  // nothing until it has shown a token
@@ -122,6 +136,8 @@ struct Host {
   std::map<PeerId, double> strangers;  // when each connected; they have yet to say hello
   SortedTable<PeerId, Client> clients;
   SortedTable<PlayerNumber, Player> players;
+  std::map<PublicKey, Rations> rations_of_departed;                          // until they are full
+  std::multimap<double, std::pair<PlayerNumber, std::string>> waiting_chat;  // by when it is due
   std::vector<RosterEntry> roster_changes;
   Tick roster_due = 0;
   std::vector<PlayerNumber> arrivals;  // of this tick
@@ -137,11 +153,13 @@ struct Host {
   SortedTable<VehicleId, std::monostate>
       left_to_players;               // these are parked whenever no player drives
   std::vector<VehicleId> abandoned;  // their owners are gone, and they go once nobody uses them
+  std::function<std::optional<PlayerNumber>(VehicleId)> reserved_for;
 
   Referee referee{settings.seed};
   Crews crewing;
   std::map<VehicleId, Tick> holds;        // the last tick for which each is held
   std::map<VehicleId, Tick> last_resets;  // of the past second
+  std::map<VehicleId, Tick> untied;       // by their drivers, a moment ago
   std::vector<Command> scheduled;         // in order of tick
   TickRecord coming;
   TickRecord last;
@@ -163,6 +181,8 @@ struct Host {
 
 // receiving.cpp
 void receive_messages(Host& host);
+// Whether the player's ration of chat allows one more line now. If so, it is counted.
+bool draw_chat_ration(const Host& host, Player& player);
 
 // lobby.cpp
 void admit(Host& host, PeerId peer, const Hello& hello);
@@ -175,16 +195,19 @@ void remove_player(Host& host, PlayerNumber number);
 void lose_connection(Host& host, PeerId peer);
 void expire_players(Host& host);
 RosterEntry roster_entry(const Player& player);
+// For the start of a line of the log, which a name must not be able to choose.
+std::string log_name(const Player& player);
 
 // supplying.cpp
 ModelId add_model(Host& host, const VehicleParams& params, Bytes blob);
 // The offer for a vehicle that the level names, or null.
 const Offer* level_offer(const Host& host, const std::string& name);
+// Throws InputError if the level has no room for them.
 void park_level_vehicles(Host& host);
 // Why a player cannot start with an offer, if there is a reason.
 std::optional<std::string> objection_to_offer(const Host& host, std::size_t offer);
-// Spawns what the player chose, and seats the player.
-void supply_vehicle(Host& host, Player& player);
+// Spawns what the player chose, and seats the player. Returns false if the level has no room.
+bool supply_vehicle(Host& host, Player& player);
 void clear_abandoned(Host& host);
 
 // refitting.cpp
@@ -197,6 +220,7 @@ Ruling judge_tuning(Host& host, const Client& client, VehicleId vehicle, ByteVie
 // seating.cpp
 // Returns the reason if it refuses.
 std::optional<std::string> change_seat(Host& host, Player& player, SeatAction action);
+std::optional<std::string> set_locked(Host& host, Player& player, bool locked);
 // The driver's seat if it is free, else the gunner's, else any. Returns whether there was one.
 bool take_best_seat(Host& host, Player& player, const VehicleState& vehicle);
 void vacate_seat(Host& host, Player& player);
@@ -232,6 +256,17 @@ void judge_blows(Host& host);
 void respawn_vehicles(Host& host);
 void apply_due_commands(Host& host);
 void step_world(Host& host);
+
+// separation.cpp
+struct Separation {
+  std::size_t moved = 0;
+  std::size_t without_room = 0;
+};
+// Of the vehicles that the coming tick's commands have placed.
+Separation separate_placed_vehicles(Host& host);
+
+// untying.cpp
+void untie_ropes(Host& host);
 
 // snapshots.cpp
 void send_snapshots(Host& host);

@@ -7,6 +7,7 @@
 #include "common/core/log.h"
 #include "common/net/secret_random.h"
 #include "server/authority/host.h"
+#include "server/authority/player_names.h"
 
 namespace switchback {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 // In seconds.
 constexpr double kHelloTimeout = 10;
 constexpr double kQuietTime = 2;
-constexpr double kIdleTimeout = 60;  // for a client that neither fetches nor sends input
+constexpr double kIdleTimeout = 60;    // for a client that neither fetches nor sends input
+constexpr double kIdleGivesWay = 180;  // for a player who does nothing, when its place is needed
 // Anyone can be refused as often as they like, so the log takes only so many.
 constexpr RateLimit kRefusalLines{0.2, 20};
 
@@ -63,32 +65,75 @@ Player* find_returning(Host& host, const Hello& hello, const std::optional<Publi
   return abandoned;
 }
 
-// Why a new player may not join, if there is a reason.
-std::optional<std::string> objection(const Host& host, const Hello& hello, const Address& from) {
-  const AuthoritySettings& settings = host.settings;
-  if (host.players.size() >= settings.max_players) {
-    return fmt::format("the server is full ({} {})", settings.max_players,
-                       settings.max_players == 1 ? "player" : "players");
+// Dismisses whichever of those who fill a limit has been idle the longest, if any is idle.
+template <class Counts>
+bool make_room(Host& host, std::size_t limit, const Counts& counts) {
+  const Player* idlest = nullptr;
+  std::size_t count = 0;
+  for (const auto& [number, player] : host.players.entries()) {
+    if (!counts(player)) continue;
+    ++count;
+    if (idlest == nullptr || player.active_at < idlest->active_at) idlest = &player;
   }
-  const auto neighbors = static_cast<std::size_t>(
-      std::ranges::count_if(host.players.entries(),
-                            [&](const auto& entry) { return entry.second.address == from.host; }));
-  if (neighbors >= settings.max_per_address && (settings.limit_loopback || !from.is_loopback())) {
-    return fmt::format("too many players are connected from your address (the limit is {})",
-                       settings.max_per_address);
-  }
+  if (count < limit) return true;
+  if (idlest == nullptr || host.now - idlest->active_at < kIdleGivesWay) return false;
+  idlest->peer != kNoPeer
+      ? dismiss(host, idlest->peer, "you were idle, and another player needed your place")
+      : remove_player(host, idlest->number);
+  return true;
+}
+
+std::optional<std::string> objection_to_choice(const Host& host, const Hello& hello) {
   if (hello.spectate) return std::nullopt;
   if (const auto offer = find_offer(host, hello.vehicle)) return objection_to_offer(host, *offer);
   return fmt::format("the server has no vehicle \"{}\"; it offers {}",
                      plain_text(hello.vehicle, 64), fmt::join(offered_names(host), ", "));
 }
 
-Player& add_player(Host& host, const Hello& hello) {
+// Frees a place for a new player, or else returns why it may not join.
+std::optional<std::string> claim_place(Host& host, const Hello& hello, const Address& from) {
+  if (auto reason = objection_to_choice(host, hello)) return reason;
+  const AuthoritySettings& settings = host.settings;
+  const auto is_neighbor = [&](const Player& player) { return player.address == from.host; };
+  if ((settings.limit_loopback || !from.is_loopback()) &&
+      !make_room(host, settings.max_per_address, is_neighbor)) {
+    return fmt::format("too many players are connected from your address (the limit is {})",
+                       settings.max_per_address);
+  }
+  if (make_room(host, settings.max_players, [](const Player& /*any*/) { return true; }))
+    return std::nullopt;
+  return fmt::format("the server is full ({} {})", settings.max_players,
+                     settings.max_players == 1 ? "player" : "players");
+}
+
+// A name that reads like no other driver's.
+std::string unique_name(const Host& host, const std::string& wanted, PlayerNumber number) {
+  std::string stem = visible_name(wanted);
+  const auto is_namesake = [key = name_key(stem)](const auto& driver) {
+    return name_key(driver.second.name) == key;
+  };
+  if (stem.empty() || has_ai_form(stem) || std::ranges::any_of(host.ai_drivers, is_namesake))
+    stem = fmt::format("Player {}", number);
+  for (std::string name = stem;; ++number) {
+    const auto has_it = [key = name_key(name)](const auto& entry) {
+      return entry.second.name_key == key;
+    };
+    if (std::ranges::none_of(host.players.entries(), has_it)) return name;
+    const std::string suffix = fmt::format(" ({})", number);
+    name = visible_name(plain_text(stem, kMaxNameSize - suffix.size()) + suffix);
+  }
+}
+
+Player& add_player(Host& host, const Hello& hello, const std::optional<PublicKey>& identity) {
   Player& player = host.players.emplace(++host.last_player);
   player.number = host.last_player;
-  player.name = hello.name.empty() ? fmt::format("Player {}", player.number)
-                                   : plain_text(hello.name, kMaxNameSize);
+  player.name = unique_name(host, hello.name, player.number);
+  player.name_key = name_key(player.name);
   player.token = new_token();
+  player.identity = identity;
+  player.active_at = player.chat_paid_until = host.now;
+  if (identity && host.rations_of_departed.contains(*identity))
+    player.rations = host.rations_of_departed.at(*identity);
   if (!hello.spectate) player.choice = find_offer(host, hello.vehicle);
   host.statistics.peak_players = std::max(host.statistics.peak_players, host.players.size());
   return player;
@@ -133,8 +178,13 @@ void welcome(Host& host, Player& player, PeerId peer, const Address& from) {
 }  // namespace
 
 RosterEntry roster_entry(const Player& player) {
-  return {player.number, player.peer != kNoPeer ? Presence::kHere : Presence::kAway, player.name,
-          player.vehicle, player.seat};
+  return {player.number, player.peer != kNoPeer ? Presence::kHere : Presence::kAway,
+          player.name,   player.vehicle,
+          player.seat,   player.locks_vehicle()};
+}
+
+std::string log_name(const Player& player) {
+  return fmt::format("player {}: {}", player.number, player.name);
 }
 
 void admit(Host& host, PeerId peer, const Hello& hello) {
@@ -153,14 +203,13 @@ void admit(Host& host, PeerId peer, const Hello& hello) {
       hang_up(host, returning->peer);
     }
     welcome(host, *returning, peer, info->address);
-    log::info("{} is back, from {}", returning->name, to_string(info->address));
-  } else if (const auto reason = objection(host, hello, info->address)) {
+    log::info("{} is back, from {}", log_name(*returning), to_string(info->address));
+  } else if (const auto reason = claim_place(host, hello, info->address)) {
     dismiss(host, peer, *reason);
   } else {
-    Player& player = add_player(host, hello);
-    player.identity = info->identity;
+    Player& player = add_player(host, hello, info->identity);
     welcome(host, player, peer, info->address);
-    log::info("{} joined from {}", player.name, to_string(info->address));
+    log::info("{} joined from {}", log_name(player), to_string(info->address));
   }
 }
 
@@ -173,7 +222,10 @@ bool start_playing(Host& host, Client& client) {
     dismiss(host, player.peer, *reason);
     return false;
   }
-  supply_vehicle(host, player);
+  if (!supply_vehicle(host, player)) {
+    dismiss(host, player.peer, "the level has no room for another vehicle");
+    return false;
+  }
   host.roster_changes.push_back(roster_entry(player));
   return true;
 }
@@ -195,9 +247,10 @@ void remove_player(Host& host, PlayerNumber number) {
   host.players.erase(number);
   if (player.peer != kNoPeer) hang_up(host, player.peer);
   vacate_seat(host, player);
+  if (player.identity) host.rations_of_departed[*player.identity] = player.rations;
   host.abandoned.insert(host.abandoned.end(), player.owned.begin(), player.owned.end());
   host.roster_changes.push_back({.player = number, .presence = Presence::kGone});
-  log::info("{} left", player.name);
+  log::info("{} left", log_name(player));
 }
 
 void lose_connection(Host& host, PeerId peer) {
@@ -217,6 +270,10 @@ void lose_connection(Host& host, PeerId peer) {
 }
 
 void expire_players(Host& host) {
+  std::erase_if(host.rations_of_departed, [&](const auto& entry) {
+    const Rations& left = entry.second;
+    return std::max({left.chat_free_at, left.seat_free_at, left.tune_free_at}) <= host.now;
+  });
   // The loop steps past an entry before acting on it, since acting erases it.
   for (auto next = host.strangers.begin(); next != host.strangers.end();) {
     const auto [peer, since] = *next++;

@@ -28,6 +28,20 @@ bool draw_ration(double& free_at, double now, double interval, double burst) {
   return true;
 }
 
+// Anyone can make a new key, and honest players may share an address. So neither says who has
+// spoken before, and a player's nth line waits until it has been here for n intervals. Joining anew
+// then gains nothing.
+void send_due_chat(Host& host) {
+  while (!host.waiting_chat.empty() && host.waiting_chat.begin()->first <= host.now) {
+    const auto line = host.waiting_chat.extract(host.waiting_chat.begin());
+    const auto& [number, text] = line.mapped();
+    const Player* player = host.players.find(number);
+    if (player == nullptr) continue;
+    log::info("{} says: {}", log_name(*player), text);
+    broadcast(host, Chat{player->name, text});
+  }
+}
+
 void reject(Host& host, PeerId peer) {
   ++host.statistics.bad_messages;
   dismiss(host, peer, "the server received a message that breaks the protocol");
@@ -67,6 +81,12 @@ struct Handler {
   PeerId peer;
   Client& client;
 
+  Player& active_player() const {
+    Player& player = host.players.at(client.player);
+    player.active_at = host.now;
+    return player;
+  }
+
   void operator()(const Hello& /*again*/) const { reject(host, peer); }
 
   void operator()(const Fetch& fetch) const {
@@ -80,40 +100,47 @@ struct Handler {
   }
 
   void operator()(const Say& say) const {
-    if (say.text.empty()) return;
-    if (!draw_ration(client.chat_free_at, host.now, kChatInterval, kChatBurst)) return;
-    const Chat chat{host.players.at(client.player).name, plain_text(say.text, kMaxChatSize)};
-    log::info("{} says: {}", chat.from, chat.text);
-    broadcast(host, chat);
+    Player& player = active_player();
+    if (say.text.empty() || !draw_chat_ration(host, player)) return;
+    player.chat_paid_until += kChatInterval;
+    host.waiting_chat.emplace(std::max(player.chat_paid_until, host.now),
+                              std::pair(player.number, plain_text(say.text, kMaxChatSize)));
+    send_due_chat(host);
   }
 
   void operator()(const Watch& watch) const {
     Player& player = host.players.at(client.player);
     if (player.choice) return;
-    player.watched = watch.vehicle;
+    if (std::exchange(player.watched, watch.vehicle) != watch.vehicle) player.active_at = host.now;
     player.camera.reset();
   }
 
   void operator()(const MoveCamera& move) const {
-    move_camera(host.players.at(client.player), move.to);
+    Player& player = host.players.at(client.player);
+    if (move.to != player.camera_goal) player.active_at = host.now;
+    move_camera(player, move.to);
   }
 
   void operator()(const ChangeSeat& change) const {
-    Player& player = host.players.at(client.player);
-    if (!draw_ration(client.seat_free_at, host.now, kSeatInterval, kSeatBurst)) {
+    Player& player = active_player();
+    const bool locks = change.action == SeatAction::kLock;
+    const bool moves = !locks && change.action != SeatAction::kUnlock;
+    if (!draw_ration(player.rations.seat_free_at, host.now, kSeatInterval, kSeatBurst)) {
       send(host, peer, Refusal{"you are changing seats too quickly"});
-    } else if (const auto reason = change_seat(host, player, change.action)) {
+    } else if (const auto reason = moves ? change_seat(host, player, change.action)
+                                         : set_locked(host, player, locks)) {
       send(host, peer, Refusal{*reason});
     } else {
-      client.inputs.restart(client.snapshots.next_sequence());
+      if (moves) client.inputs.restart(client.snapshots.next_sequence());
       host.roster_changes.push_back(roster_entry(player));
     }
   }
 
   void operator()(const CallVehicle& /*call*/) const {
-    if (!draw_ration(client.seat_free_at, host.now, kSeatInterval, kSeatBurst)) {
+    Player& player = active_player();
+    if (!draw_ration(player.rations.seat_free_at, host.now, kSeatInterval, kSeatBurst)) {
       send(host, peer, Refusal{"you are calling too often"});
-    } else if (const auto reason = call_vehicle(host, host.players.at(client.player))) {
+    } else if (const auto reason = call_vehicle(host, player)) {
       send(host, peer, Refusal{*reason});
     }
   }
@@ -133,7 +160,7 @@ struct Handler {
     if (tune.continues) return;
     const Bytes blob = std::exchange(client.tuning, {});
     send(host, peer,
-         draw_ration(client.tune_free_at, host.now, kTuneInterval, kTuneBurst)
+         draw_ration(active_player().rations.tune_free_at, host.now, kTuneInterval, kTuneBurst)
              ? judge_tuning(host, client, tune.vehicle, blob)
              : Ruling{"you are tuning too quickly"});
   }
@@ -160,7 +187,12 @@ void receive(Host& host, const TransportEvent& event) {
 
 }  // namespace
 
+bool draw_chat_ration(const Host& host, Player& player) {
+  return draw_ration(player.rations.chat_free_at, host.now, kChatInterval, kChatBurst);
+}
+
 void receive_messages(Host& host) {
+  send_due_chat(host);
   for (const TransportEvent& event : host.transport.poll(host.now)) {
     switch (event.type) {
       case TransportEvent::Type::kConnected:

@@ -25,7 +25,7 @@ void tune(Host& host, const Client& client, VehicleId id, ByteView blob) {
   if (params.kind.index() != old.kind.index()) throw InputError("a vehicle's kind cannot be tuned");
   params.look = old.look;
   if (const std::optional<Tick> tick = refit_offer(host, *offer, params)) {
-    log::info("{} tuned {}; it takes effect at tick {}", host.players.at(client.player).name,
+    log::info("{} tuned {}; it takes effect at tick {}", log_name(host.players.at(client.player)),
               offer->name, *tick);
   }
 }
@@ -55,7 +55,7 @@ Ruling judge_token(const Host& host, Client& client, const std::string& token) {
   client.token_is_stale = false;
   if (*client.is_admin) return {};
   if (own.empty()) return {"the server has no admin token"};
-  log::warning("{} gave a wrong admin token", host.players.at(client.player).name);
+  log::warning("{} gave a wrong admin token", log_name(host.players.at(client.player)));
   return {"the admin token is wrong"};
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "server/authority/host.h"
 
@@ -13,19 +14,64 @@ using Objection = std::optional<std::string>;
 // Seconds of flight by which a camera may trail its goal, as it does when messages come in a bunch.
 constexpr double kCameraLeeway = 0.2;
 
+constexpr const char* kLockedReason = "the driver has locked that vehicle";
+constexpr const char* kReservedReason = "that vehicle is another driver's in this match";
+
 PlayerNumber sitter(const Host& host, VehicleId vehicle, std::size_t seat) {
   const Crew* crew = host.crews.find(vehicle);
   return crew != nullptr ? (*crew)[seat] : 0;
 }
 
-std::optional<std::size_t> best_free_seat(const Host& host, const VehicleState& vehicle) {
-  const std::vector<SeatParams>& seats = host.seats_in(vehicle);
-  std::optional<std::size_t> best;
-  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
-    if (sitter(host, vehicle.id, seat) != 0) continue;
-    if (!best || seats[seat].role < seats[*best].role) best = seat;
+// Whoever last drove it, if that player is still in any of its seats.
+const Player* driver_aboard(const Host& host, const VehicleState& vehicle) {
+  for (std::size_t seat = 0; seat < host.seats_in(vehicle).size(); ++seat) {
+    const Player* player = host.players.find(sitter(host, vehicle.id, seat));
+    if (player != nullptr && player->is_aboard_as_driver()) return player;
   }
+  return nullptr;
+}
+
+bool owns(const Player& player, VehicleId vehicle) {
+  return std::ranges::count(player.owned, vehicle) > 0;
+}
+
+// In rising order of what a player would most want to be told.
+enum class Access : std::uint8_t { kTaken, kReserved, kLocked, kOpen };
+
+Access access_to(const Host& host, const Player& player, const VehicleState& vehicle,
+                 std::size_t seat) {
+  if (sitter(host, vehicle.id, seat) != 0) return Access::kTaken;
+  const auto holder = host.reserved_for ? host.reserved_for(vehicle.id) : std::nullopt;
+  if (holder ? holder == player.number : owns(player, vehicle.id)) return Access::kOpen;
+  const Player* driver = driver_aboard(host, vehicle);
+  if (holder && (driver == nullptr || host.seats_in(vehicle)[seat].role == SeatRole::kDriver))
+    return Access::kReserved;
+  return driver != nullptr && driver != &player && driver->locks_vehicle() ? Access::kLocked
+                                                                           : Access::kOpen;
+}
+
+Access best_access(const Host& host, const Player& player, const VehicleState& vehicle) {
+  Access best = Access::kTaken;
+  for (std::size_t seat = 0; seat < host.seats_in(vehicle).size(); ++seat)
+    best = std::max(best, access_to(host, player, vehicle, seat));
   return best;
+}
+
+std::vector<PlayerNumber> others_aboard(const Host& host, const Player& player) {
+  std::vector<PlayerNumber> others;
+  for (const PlayerNumber number : host.crews.at(player.vehicle)) {
+    if (number != 0 && number != player.number) others.push_back(number);
+  }
+  return others;
+}
+
+void eject_riders(Host& host, const Player& driver) {
+  for (const PlayerNumber number : others_aboard(host, driver)) {
+    Player& rider = host.players.at(number);
+    vacate_seat(host, rider);
+    host.roster_changes.push_back(roster_entry(rider));
+    if (rider.peer != kNoPeer) send(host, rider.peer, Refusal{kLockedReason});
+  }
 }
 
 void take_seat(Host& host, Player& player, const VehicleState& vehicle, std::size_t seat) {
@@ -35,43 +81,57 @@ void take_seat(Host& host, Player& player, const VehicleState& vehicle, std::siz
   player.seat = static_cast<std::uint8_t>(seat);
   player.camera = player.camera_goal = vehicle.body.position;
   ++player.stint;
-  if (host.seats_in(vehicle)[seat].role == SeatRole::kDriver) {
-    host.left_to_players.emplace(vehicle.id);
-    forget_last_driver(host, vehicle.id);
-    player.last_driven = vehicle.id;
-  }
+  if (host.seats_in(vehicle)[seat].role != SeatRole::kDriver) return;
+  host.left_to_players.emplace(vehicle.id);
+  player.last_driven = kNoVehicle;
+  forget_last_driver(host, vehicle.id);
+  player.last_driven = vehicle.id;
+  // A guest who takes the wheel does not thereby put the others out.
+  if (!owns(player, vehicle.id) && !others_aboard(host, player).empty())
+    player.unlocked = vehicle.id;
+  if (player.locks_vehicle()) eject_riders(host, player);
+}
+
+// It counts as a line of chat, so that it cannot fill the driver's screen.
+void ask_driver(Host& host, Player& player, const VehicleState& vehicle) {
+  const PeerId driver = driver_aboard(host, vehicle)->peer;
+  if (driver == kNoPeer || !draw_chat_ration(host, player)) return;
+  send(host, driver, Chat{"", fmt::format("Unlock your vehicle to let {} in.", player.name)});
 }
 
 Objection enter_nearest(Host& host, Player& player, const Vec3& camera) {
   const Vec3 from =
       camera + clamp_length(player.camera_goal - camera, kCameraSpeed * kCameraLeeway);
   const VehicleState* nearest = nullptr;
-  double least = kEnterRange;
-  bool any_full = false;
+  std::pair best{Access::kTaken, -Box::kFar};
   for (const VehicleState& vehicle : host.world.state().vehicles) {
     const double gap =
         distance(from, vehicle.body.position) - host.world.outline(vehicle.model).radius;
-    if (gap > least || host.seats_in(vehicle).empty()) continue;
-    if (best_free_seat(host, vehicle)) {
-      nearest = &vehicle;
-      least = gap;
-    } else {
-      any_full = true;
-    }
+    if (gap > kEnterRange || host.seats_in(vehicle).empty()) continue;
+    const std::pair rank{best_access(host, player, vehicle), -gap};
+    if (rank < best) continue;
+    nearest = &vehicle;
+    best = rank;
   }
-  if (nearest != nullptr && take_best_seat(host, player, *nearest)) return std::nullopt;
-  return any_full ? fmt::format("every seat within {} m is taken", kEnterRange)
-                  : fmt::format("there is no vehicle with a seat within {} m", kEnterRange);
+  if (nearest == nullptr)
+    return fmt::format("there is no vehicle with a seat within {} m", kEnterRange);
+  if (take_best_seat(host, player, *nearest)) return std::nullopt;
+  if (best.first == Access::kTaken)
+    return fmt::format("every seat within {} m is taken", kEnterRange);
+  if (best.first == Access::kReserved) return kReservedReason;
+  ask_driver(host, player, *nearest);
+  return kLockedReason;
 }
 
 Objection take_next_seat(Host& host, Player& player, const VehicleState& vehicle) {
   const std::size_t count = host.seats_in(vehicle).size();
   for (std::size_t step = 1; step < count; ++step) {
     const std::size_t seat = (player.seat + step) % count;
-    if (sitter(host, vehicle.id, seat) != 0) continue;
+    if (access_to(host, player, vehicle, seat) != Access::kOpen) continue;
     take_seat(host, player, vehicle, seat);
     return std::nullopt;
   }
+  if (best_access(host, player, vehicle) == Access::kReserved) return kReservedReason;
   return count > 1 ? "every other seat is taken" : "this vehicle has no other seat";
 }
 
@@ -91,10 +151,22 @@ Objection change_seat(Host& host, Player& player, SeatAction action) {
   return std::nullopt;
 }
 
+Objection set_locked(Host& host, Player& player, bool locked) {
+  if (!player.is_aboard_as_driver()) return "only its driver can lock or unlock a vehicle";
+  player.unlocked = locked ? kNoVehicle : player.vehicle;
+  if (locked) eject_riders(host, player);
+  return std::nullopt;
+}
+
 bool take_best_seat(Host& host, Player& player, const VehicleState& vehicle) {
-  const auto seat = best_free_seat(host, vehicle);
-  if (seat) take_seat(host, player, vehicle, *seat);
-  return seat.has_value();
+  const std::vector<SeatParams>& seats = host.seats_in(vehicle);
+  std::optional<std::size_t> best;
+  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
+    if (access_to(host, player, vehicle, seat) != Access::kOpen) continue;
+    if (!best || seats[seat].role < seats[*best].role) best = seat;
+  }
+  if (best) take_seat(host, player, vehicle, *best);
+  return best.has_value();
 }
 
 void vacate_seat(Host& host, Player& player) {
@@ -108,7 +180,10 @@ void vacate_seat(Host& host, Player& player) {
 
 void forget_last_driver(Host& host, VehicleId vehicle) {
   for (auto& [number, player] : host.players.entries()) {
-    if (player.last_driven == vehicle) player.last_driven = kNoVehicle;
+    if (player.last_driven != vehicle) continue;
+    const bool was_locked = player.locks_vehicle();
+    player.last_driven = kNoVehicle;
+    if (was_locked) host.roster_changes.push_back(roster_entry(player));
   }
 }
 

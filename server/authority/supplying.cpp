@@ -5,10 +5,12 @@
 #include <ranges>
 #include <utility>
 
+#include "common/core/error.h"
+#include "common/core/log.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
-#include "common/sim/spawning.h"
 #include "common/sim/towing.h"
+#include "server/authority/clearance.h"
 #include "server/authority/host.h"
 
 namespace switchback {
@@ -30,18 +32,12 @@ const Offer* default_tug(const Host& host) {
   return tug != host.offers.end() ? &*tug : nullptr;
 }
 
-bool is_clear(const World& world, Vec2 at, double radius) {
-  return std::ranges::none_of(world.state().vehicles, [&](const VehicleState& other) {
-    return length(at - other.body.position.xy()) < radius + world.outline(other.model).radius;
-  });
-}
-
 // Returns the tug and then the trailer. A spawn point has room for one, so the pair moves up until
 // both are clear.
-std::vector<VehicleId> spawn_rig(Host& host, ModelId tug_model, ModelId trailer_model) {
+std::vector<VehicleId> spawn_rig(Host& host, ModelId tug_model, ModelId trailer_model,
+                                 Placement front) {
   const Outline& tug = host.world.outline(tug_model);
   const Outline& trailer = host.world.outline(trailer_model);
-  Placement front = find_spawn(host.world, tug_model);
   const trig::SinCos turn = trig::sin_cos(front.heading);
   const Vec2 ahead{turn.cos, turn.sin};
   const Vec3 link = tug.hitch.value_or(Vec3()) - trailer.coupler.value_or(Vec3());
@@ -93,6 +89,16 @@ void park_level_vehicles(Host& host) {
     const VehicleId id = spawn_vehicle(host, offer->current, place);
     if (has_seat(host, *offer)) host.left_to_players.emplace(id);
   }
+  const Separation separation = separate_placed_vehicles(host);
+  if (separation.without_room > 0) {
+    throw InputError(fmt::format(
+        "parked: the level's vehicles overlap, and it has no room to move {} of them to",
+        separation.without_room));
+  }
+  if (separation.moved > 0) {
+    log::warning("parked: moved {} of the level's vehicles aside, since they overlapped others",
+                 separation.moved);
+  }
 }
 
 std::optional<std::string> objection_to_offer(const Host& host, std::size_t offer) {
@@ -110,14 +116,15 @@ std::optional<std::string> objection_to_offer(const Host& host, std::size_t offe
                      tug->name);
 }
 
-void supply_vehicle(Host& host, Player& player) {
+bool supply_vehicle(Host& host, Player& player) {
   const Offer& offer = host.offers[player.choice.value_or(0)];
-  if (has_seat(host, offer)) {
-    player.owned = {spawn_vehicle(host, offer.current, find_spawn(host.world, offer.current))};
-  } else {
-    player.owned = spawn_rig(host, default_tug(host)->current, offer.current);
-  }
+  const ModelId driven = has_seat(host, offer) ? offer.current : default_tug(host)->current;
+  const std::optional<Placement> place = find_clear_spawn(host.world, driven);
+  if (!place) return false;
+  player.owned = has_seat(host, offer) ? std::vector{spawn_vehicle(host, driven, *place)}
+                                       : spawn_rig(host, driven, offer.current, *place);
   take_best_seat(host, player, *host.world.find(player.owned.front()));
+  return true;
 }
 
 void clear_abandoned(Host& host) {

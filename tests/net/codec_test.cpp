@@ -294,7 +294,7 @@ TEST(Messages, EachHasExactlyOneEncoding) {
   check_messages<ServerMessage>(
       {Dismissal{"full"}, Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}},
        Chunk{{1, 2, 3}}, NewModel{{4, 5}}, Command{77, Refit{ModelId{0}, ModelId{3}}},
-       Roster{{{1, Presence::kAway, "x", VehicleId{2}, 3}}}, Chat{"x", "y"}, Refusal{"no"},
+       Roster{{{1, Presence::kAway, "x", VehicleId{2}, 3, true}}}, Chat{"x", "y"}, Refusal{"no"},
        Events{{{5, EventType::kCollision, VehicleId{1}, VehicleId{2}, {1, 2, 3}, 400}}},
        RaceUpdate{{2, RacePhase::kRunning, 3, 300, 9000},
                   {{VehicleId{4},

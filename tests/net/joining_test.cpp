@@ -303,6 +303,7 @@ TEST(Chat, ArrivesInOrderAsPlainTextAndCannotBeFlooded) {
   Session session(setup_on());
   SessionClient& talker = session.join(kRoughLink, {.name = "Red\nCar"});
   SessionClient& hearer = session.join("rtt=150,loss=25");
+  session.run(5);
   talker.replica->say("你好\x1b[2J");
   for (int line = 0; line < 20; ++line) talker.replica->say(std::to_string(line));
   session.run(3);

@@ -29,6 +29,9 @@ SessionClient& join_on_foot(Session& session, const Vec3& to, std::string_view l
 }
 
 SessionClient& join_aboard(Session& session, VehicleId vehicle, std::string_view link = kSlowLink) {
+  for (const SessionClient& each : session.clients) {
+    if (each.id() == vehicle && each.replica->seat()->drives) each.replica->set_locked(false);
+  }
   SessionClient& client = join_on_foot(session, place_of(session, vehicle), link);
   client.replica->enter_nearest();
   session.run(kAnswerTime);
@@ -136,6 +139,77 @@ TEST(Seats, OnlyTheDriverDrivesAndEveryoneKnowsWhoSitsWhere) {
   session.run(3);
   EXPECT_TRUE(passenger.replica->seat().value().drives);
   EXPECT_GT(session.truth(car).body.forward_speed(), 3);
+}
+
+// Far from where players start, so that it is the only one in reach.
+VehicleId move_apart(Session& session, VehicleId vehicle) {
+  session.authority.apply(Respawn{vehicle, {{200, 0}}});
+  return vehicle;
+}
+
+TEST(Locks, AStrangerGetsNoSeatInACraneUntilItsDriverUnlocksIt) {
+  Session session(setup_with({"crane"}));
+  SessionClient& driver = session.join(kSlowLink);
+  const VehicleId crane = move_apart(session, driver.id());
+  SessionClient& stranger = join_on_foot(session, place_of(session, crane));
+  stranger.replica->enter_nearest();
+  session.run(kAnswerTime);
+  EXPECT_EQ(stranger.id(), kNoVehicle);
+  EXPECT_TRUE(driver.replica->seat().value().aims);
+  EXPECT_TRUE(stranger.replica->players()[0].locked);
+  EXPECT_THAT(stranger.replica->take_refusals(), ElementsAre(HasSubstr("has locked")));
+  EXPECT_EQ(driver.replica->take_chat().at(0).text, "Unlock your vehicle to let Player (2) in.");
+
+  // It stays locked while its driver works the arms from the other seat.
+  driver.replica->next_seat();
+  session.run(kAnswerTime);
+  stranger.replica->enter_nearest();
+  session.run(kAnswerTime);
+  EXPECT_EQ(stranger.id(), kNoVehicle);
+
+  driver.replica->set_locked(false);
+  session.run(kAnswerTime);
+  EXPECT_FALSE(stranger.replica->players()[0].locked);
+  stranger.replica->enter_nearest();
+  session.run(kAnswerTime);
+  EXPECT_EQ(stranger.id(), crane);
+  EXPECT_EQ(driver.id(), crane) << "a guest who takes the wheel puts nobody out";
+}
+
+TEST(Locks, LockingPutsTheGunnerOutAndOnlyTheDriverCan) {
+  Session session(setup_with({"crane"}));
+  SessionClient& driver = session.join(kSlowLink);
+  const VehicleId crane = move_apart(session, driver.id());
+  SessionClient& gunner = join_aboard(session, crane);
+  gunner.replica->set_locked(true);
+  session.run(kAnswerTime);
+  EXPECT_THAT(gunner.replica->take_refusals(), ElementsAre(HasSubstr("only its driver")));
+  ASSERT_FALSE(driver.replica->seat().value().aims);
+
+  driver.input.throttle = 1;
+  session.run(kAnswerTime);
+  driver.replica->set_locked(true);
+  session.after_server_tick = [&] { ASSERT_EQ(session.truth(crane).controls.throttle, 1); };
+  session.run(kAnswerTime);
+  EXPECT_TRUE(driver.replica->seat().value().aims);
+  EXPECT_TRUE(gunner.replica->camera());
+  EXPECT_THAT(gunner.replica->take_refusals(), ElementsAre(HasSubstr("has locked")));
+}
+
+TEST(Locks, AnOwnerWhoComesBackToTheWheelPutsOutAStrangerAtTheArms) {
+  Session session(setup_with({"crane"}));
+  SessionClient& owner = session.join();
+  const VehicleId crane = move_apart(session, owner.id());
+  session.run(kAnswerTime);
+  owner.replica->leave_seat();
+  session.run(kAnswerTime);
+  SessionClient& stranger = join_aboard(session, crane);
+  stranger.replica->next_seat();
+  session.run(kAnswerTime);
+  owner.replica->enter_nearest();
+  session.run(kAnswerTime);
+  EXPECT_TRUE(owner.replica->seat().value().aims);
+  EXPECT_EQ(stranger.id(), kNoVehicle);
 }
 
 TEST(Seats, TakingTheWheelFiresNoActionAndCausesNoError) {

@@ -44,6 +44,7 @@ enum class Action : std::uint8_t {
   // The client's own.
   kLeaveOrEnter,
   kNextSeat,
+  kLock,
   kCallVehicle,
   kToggleGhosts,
   kResync,
@@ -63,28 +64,16 @@ inline constexpr std::size_t kActionCount = static_cast<std::size_t>(Action::kQu
 
 // As in the bindings file.
 constexpr auto enum_names(Action /*tag*/) {
-  return std::to_array<std::string_view>({"forward",        "backward",
-                                          "left",           "right",
-                                          "brake",          "clutch",
-                                          "rise",           "sink",
-                                          "strafe_left",    "strafe_right",
-                                          "aim_left",       "aim_right",
-                                          "aim_up",         "aim_down",
-                                          "arm_up",         "arm_down",
-                                          "twist_left",     "twist_right",
-                                          "handbrake",      "hitch",
-                                          "rope",           "shift_up",
-                                          "shift_down",     "flip",
-                                          "reset",          "fire",
-                                          "next_arm",       "turn_load",
-                                          "leave_or_enter", "next_seat",
-                                          "call_vehicle",   "ghosts",
-                                          "resync",         "correction_mode",
-                                          "network_view",   "physics_view",
-                                          "tuning_panel",   "mute",
-                                          "next_camera",    "watch_next",
-                                          "chat",           "help",
-                                          "full_screen",    "quit"});
+  return std::to_array<std::string_view>(
+      {"forward",      "backward",     "left",         "right",          "brake",
+       "clutch",       "rise",         "sink",         "strafe_left",    "strafe_right",
+       "aim_left",     "aim_right",    "aim_up",       "aim_down",       "arm_up",
+       "arm_down",     "twist_left",   "twist_right",  "handbrake",      "hitch",
+       "rope",         "shift_up",     "shift_down",   "flip",           "reset",
+       "fire",         "next_arm",     "turn_load",    "leave_or_enter", "next_seat",
+       "lock",         "call_vehicle", "ghosts",       "resync",         "correction_mode",
+       "network_view", "physics_view", "tuning_panel", "mute",           "next_camera",
+       "watch_next",   "chat",         "help",         "full_screen",    "quit"});
 }
 static_assert(enum_names(Action{}).size() == kActionCount);
 

@@ -36,6 +36,7 @@ constexpr auto kKeys = std::to_array<std::pair<int, Action>>({
     {SDL_SCANCODE_1, kArmDown},       {SDL_SCANCODE_2, kArmUp},
     {SDL_SCANCODE_3, kNextArm},       {SDL_SCANCODE_4, kTurnLoad},
     {SDL_SCANCODE_COMMA, kTwistLeft}, {SDL_SCANCODE_PERIOD, kTwistRight},
+    {SDL_SCANCODE_Y, kLock},
 });
 
 constexpr auto kPadButtons = std::to_array<std::pair<int, Action>>({

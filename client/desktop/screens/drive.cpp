@@ -3,6 +3,7 @@
 #include <SDL.h>
 #include <imgui.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "client/desktop/audio/speakers.h"
@@ -17,6 +18,7 @@
 #include "client/desktop/ui/crew_tags.h"
 #include "client/desktop/ui/device_news.h"
 #include "client/desktop/ui/help.h"
+#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/words.h"
 #include "common/core/log.h"
 #include "proto/messages/rejoin.h"
@@ -191,6 +193,7 @@ class Drive final : public Screen {
     }
     if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
     if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
+    if (action == Action::kLock && replica.seat()) toggle_lock();
     if (action == Action::kCallVehicle) replica.call_vehicle();
     if (action == Action::kNextCamera) stage_.next_camera(*session_);
     if (action == Action::kWatchNext) watch_next();
@@ -203,6 +206,18 @@ class Drive final : public Screen {
     if (closed_tuning) return;
     if (action == Action::kToggleTuning) options_.panels.insert(Panel::kTuning);
     if (action == Action::kQuit) closed_ = true;
+  }
+
+  // If this player is not the driver, the server's refusal takes the announcement's place.
+  void toggle_lock() {
+    Replica& replica = session_->replica();
+    const bool was_locked = std::ranges::any_of(replica.players(), [&](const PlayerView& player) {
+      return player.locked && player.vehicle == replica.own_vehicle();
+    });
+    replica.set_locked(!was_locked);
+    log::info("asking to {} the vehicle", was_locked ? "unlock" : "lock");
+    stage_.announce(was_locked ? ui::tr("hud.hint.unlocked", ui::key_name(Action::kLock))
+                               : ui::tr("hud.hint.locked", ui::key_name(Action::kLock)));
   }
 
   void watch_next() {

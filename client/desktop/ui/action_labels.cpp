@@ -30,6 +30,7 @@ constexpr auto kSeats = std::to_array<ActionLabel>({
     {Action::kWatchNext, "controls.action.watch_next"},
     {Action::kLeaveOrEnter, "controls.action.leave_or_enter"},
     {Action::kNextSeat, "controls.action.next_seat"},
+    {Action::kLock, "controls.action.lock"},
     {Action::kCallVehicle, "controls.action.call_vehicle"},
     {Action::kHitch, "controls.action.hitch"},
     {Action::kRope, "controls.action.rope"},

@@ -72,9 +72,10 @@ void draw_gear(const VehicleParams& params, const VehicleState& state) {
 }
 
 std::string condition_hint(const VehicleState& state, bool can_repair) {
-  if (!state.condition) return "";
   if (state.is_wrecked())
     return can_repair ? tr("hud.hint.wrecked", key_name(Action::kReset)) : tr("hud.hint.out");
+  if (state.tow.tug != kNoVehicle) return tr("hud.hint.towed", key_name(Action::kRope));
+  if (!state.condition) return "";
   if (state.condition->stunned > 0) return tr("hud.hint.stunned");
   if (state.condition->grapplers == 0) return "";
   return tr("hud.hint.held", key_name(Action::kLeft), key_name(Action::kRight));

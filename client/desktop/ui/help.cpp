@@ -18,7 +18,7 @@ constexpr float kHelpWidth = 1060;
 constexpr float kHelpHeight = 670;
 constexpr float kColumnGap = 32;
 constexpr float kColumnWidth = (kHelpWidth - 2 * kSheetPadding - 2 * kColumnGap) / 3;
-constexpr float kHelpPitch = 25;
+constexpr float kHelpPitch = 24;
 constexpr ImU32 kDeviceInk = IM_COL32(130, 205, 255, 255);
 constexpr std::size_t kMostCaps = 4;
 
