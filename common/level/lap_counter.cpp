@@ -123,7 +123,9 @@ void LapCounter::follow_station(double moved) {
     turning_station_ = station_;
   }
 
-  missed_ = next_ > 0 && (cut_across_ || station_ > gate + (missed_ ? 0 : kOvershoot));
+  const bool is_away =
+      missed_ ? station_ > gate || station_ < passed_station() : station_ > gate + kOvershoot;
+  missed_ = next_ > 0 && (cut_across_ || is_away);
   const double gone = wrong_way_ ? turning_station_ - station_ : station_ - turning_station_;
   const bool turned = gone < -(wrong_way_ ? kTurnedAgain : kTurnedBack);
   if (gone > 0 || turned || missed_) turning_station_ = station_;

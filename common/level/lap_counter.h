@@ -49,7 +49,7 @@ class LapCounter {
   // Meters along the track over all laps, up to the next checkpoint at most.
   double progress() const;
   bool wrong_way() const { return wrong_way_; }
-  // It is farther along the track than its next checkpoint.
+  // It went past its next checkpoint, and has yet to come back to the stretch that leads there.
   bool missed_checkpoint() const { return missed_; }
 
  private:

@@ -28,15 +28,18 @@ Match::Match(Authority& authority, const MatchSettings& settings)
   authority_.set_intentions([this](VehicleId vehicle) { return intended_heading(vehicle); });
   authority_.set_fair_play(
       [this](VehicleId by, VehicleId victim) { return mode_->lets_harm(by, victim); });
+  authority_.set_reservations([this](VehicleId vehicle) { return mode_->reserved_for(vehicle); });
 }
 
 Match::~Match() {
   authority_.set_intentions({});
   authority_.set_fair_play({});
+  authority_.set_reservations({});
 }
 
 void Match::update() {
   repair_the_reset();
+  untie_contestants();
   opponents_.update(*mode_);
   mode_->update();
   valet_.update(*mode_);
@@ -53,6 +56,13 @@ void Match::repair_the_reset() {
     if (vehicle != nullptr && vehicle->condition && mode_->repairs(vehicle->id)) {
       authority_.apply(Repair{vehicle->id});
     }
+  }
+}
+
+void Match::untie_contestants() {
+  for (const VehicleState& vehicle : authority_.world().state().vehicles) {
+    if (vehicle.tow.tug != kNoVehicle && !vehicle.is_wrecked() && mode_->claims(vehicle.id))
+      authority_.apply(Tow{vehicle.id});
   }
 }
 

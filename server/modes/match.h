@@ -40,6 +40,7 @@ class Match {
  private:
   std::unique_ptr<Mode> make_mode(ModeName mode);
   void repair_the_reset();
+  void untie_contestants();
   std::optional<double> intended_heading(VehicleId vehicle);
   Sketch sketch(const Vec3& eye);
 

@@ -1,6 +1,7 @@
 // The rules of a match. A mode acts between ticks, through the authority alone.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct DriverAtWork;
 struct MatchRecord;
 struct Opponent;
 struct Sketch;
+class World;
 
 // What every mode works with. All of it outlives the mode.
 struct Venue {
@@ -25,6 +27,9 @@ struct Venue {
   Opponents& opponents;
   MatchRecord& record;
 };
+
+// Whether the vehicle asked for a reset or left the level in the last step.
+bool needs_placing(const World& world, VehicleId vehicle);
 
 class Mode {
  public:
@@ -42,6 +47,8 @@ class Mode {
   virtual std::optional<ModelId> model_for(const Opponent& /*opponent*/) const { return {}; }
   // Whether a vehicle is in a contest, so that nothing else may move it or drive it.
   virtual bool claims(VehicleId vehicle) const = 0;
+  // The only one who may drive a vehicle: a player, or 0 for an AI driver. Nothing if anyone may.
+  virtual std::optional<std::uint32_t> reserved_for(VehicleId /*vehicle*/) const { return {}; }
   // Whether a reset also makes it as good as new.
   virtual bool repairs(VehicleId /*vehicle*/) const { return true; }
   virtual bool lets_harm(VehicleId /*by*/, VehicleId /*victim*/) const { return true; }

@@ -7,8 +7,10 @@
 #include <string_view>
 #include <utility>
 
+#include "common/core/log.h"
 #include "common/core/random.h"
 #include "server/authority/authority.h"
+#include "server/authority/clearance.h"
 #include "server/modes/chauffeurs.h"
 #include "server/modes/mode.h"
 
@@ -16,7 +18,8 @@ namespace switchback {
 namespace {
 
 constexpr double kSlowestPace = 0.92;
-constexpr int kSecondsToReturn = 10;  // after a player has left the seat
+constexpr int kSecondsToReturn = 10;         // after a player has left the seat
+constexpr int kSecondsBetweenSearches = 10;  // for room, on a level that is full
 
 constexpr auto kNames = std::to_array<std::string_view>(
     {"Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir",  "Ginkgo", "Hazel", "Ironwood", "Juniper",
@@ -51,11 +54,9 @@ void Opponents::update(Mode& mode) {
   const World& world = authority_.world();
   for (Opponent& opponent : opponents_) {
     if (world.find(opponent.vehicle) == nullptr) {
-      opponent.vehicle =
-          authority_.spawn(mode.model_for(opponent).value_or(choose_model(authority_, mode)));
-      opponent.at_wheel = false;
-      seat(opponent, mode);
-    } else if (authority_.player_drives(opponent.vehicle)) {
+      supply(opponent, mode);
+    } else if (authority_.player_drives(opponent.vehicle) ||
+               (!opponent.at_wheel && mode.reserved_for(opponent.vehicle).value_or(0) != 0)) {
       if (std::exchange(opponent.at_wheel, false)) authority_.list_driver(opponent.vehicle, "");
       opponent.back_at = world.tick() + Tick{kSecondsToReturn} * world.tick_rate();
     } else if (!opponent.at_wheel && world.tick() >= opponent.back_at) {
@@ -83,6 +84,22 @@ void Opponents::reseat(Mode& mode) {
 
 bool Opponents::owns(VehicleId vehicle) const {
   return std::ranges::count(opponents_, vehicle, &Opponent::vehicle) > 0;
+}
+
+void Opponents::supply(Opponent& opponent, Mode& mode) {
+  const World& world = authority_.world();
+  opponent.at_wheel = false;
+  if (full_until_ && world.tick() < *full_until_) return;
+  const ModelId model = mode.model_for(opponent).value_or(choose_model(authority_, mode));
+  if (const std::optional<Placement> place = find_clear_spawn(world, model)) {
+    opponent.vehicle = authority_.spawn(model, place);
+    return seat(opponent, mode);
+  }
+  if (!full_until_) {
+    log::warning("--ai: the level has room for only {} of {} drivers; the rest wait for room",
+                 opponent.index, opponents_.size());
+  }
+  full_until_ = world.tick() + Tick{kSecondsBetweenSearches} * world.tick_rate();
 }
 
 void Opponents::seat(Opponent& opponent, Mode& mode) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,11 +40,13 @@ class Opponents {
   bool owns(VehicleId vehicle) const;
 
  private:
+  void supply(Opponent& opponent, Mode& mode);
   void seat(Opponent& opponent, Mode& mode);
 
   Authority& authority_;
   Chauffeurs& chauffeurs_;
   std::vector<Opponent> opponents_;
+  std::optional<Tick> full_until_;  // once the level has had no room for one
 };
 
 }  // namespace switchback

@@ -99,6 +99,70 @@ TEST(Derby, NobodyFromOutsideDoesDamage) {
   EXPECT_FALSE(meeting.truth(entrant.id()).condition);
 }
 
+TEST(Derby, ALateJoinerCanTakeNoFightersCar) {
+  Meeting meeting(scrapyard(), derby_of(3), {"banger"});
+  SessionClient& entrant = meeting.join();
+  const VehicleId left = entrant.id();
+  meeting.run(6);
+  SessionClient& late = meeting.join();
+  entrant.replica->leave_seat();
+  for (const Opponent& opponent : meeting.match.opponents().all())
+    EXPECT_FALSE(meeting.board(late, opponent.vehicle));
+  EXPECT_FALSE(meeting.board(late, left));
+  EXPECT_TRUE(meeting.board(entrant, left));
+}
+
+TEST(Derby, NothingMuchHeavierOrBetterArmedThanTheFirstVehicleEnters) {
+  Meeting meeting(scrapyard(), derby_of(2), {"banger", "tank", "crane", "guard", "scout"});
+  for (const char* vehicle : {"tank", "crane", "guard"}) {
+    const SessionClient& client = meeting.join("", {.vehicle = vehicle});
+    meeting.run(0.5);
+    EXPECT_EQ(client.replica->derby().entrants, 2) << vehicle;
+    EXPECT_EQ(client.replica->take_chat().size(), 1) << vehicle;
+  }
+  const SessionClient& scout = meeting.join("", {.vehicle = "scout"});
+  meeting.run(0.5);
+  EXPECT_EQ(scout.replica->derby().entrants, 3);
+
+  Meeting of_tanks(scrapyard(), derby_of(1), {"tank", "banger"});
+  const SessionClient& tank = of_tanks.join();
+  of_tanks.run(0.5);
+  EXPECT_EQ(tank.replica->derby().entrants, 2);
+}
+
+TEST(Derby, AnOutsiderIsPutOutOfTheArenaAndAResetPutsAFighterInsideItsWall) {
+  Meeting meeting(scrapyard(), derby_of(0), {"banger", "tank"});
+  SessionClient& fighter = meeting.join();
+  meeting.join();
+  meeting.run(6);
+  const SessionClient& outsider = meeting.join("", {.vehicle = "tank"});
+  meeting.authority.apply(Respawn{outsider.id(), {{10, 10}}});
+  meeting.authority.apply(Respawn{fighter.id(), {{43.5, 0}, kPi / 2}});
+  ++fighter.input.reset;
+  meeting.run(1);
+  EXPECT_GT(length(meeting.place(outsider.id())), 44);
+  EXPECT_LT(length(meeting.place(fighter.id())), 38);
+}
+
+TEST(Derby, ThoseWhomTheArenaHasNoRoomForTakeTurns) {
+  Level level = plane_level();
+  level.arena = Arena{{}, 15};
+  // A tank needs 5.7 m of a ring, so those with radii of 12 m and 6.3 m hold 13 and 6.
+  MatchSettings settings = derby_of(19);
+  settings.derby.most_seconds = 1;
+  settings.derby.results_seconds = 1;
+  Meeting meeting(level, settings, {"tank"});
+  const SessionClient& player = meeting.join();
+  meeting.run(1);
+  EXPECT_EQ(player.replica->derby().entrants, 19);
+  ASSERT_TRUE(meeting.run_until([&] { return meeting.match.record().derbies.size() == 2; }, 20));
+  std::set<VehicleId> fought;
+  for (const DerbyResult& derby : meeting.match.record().derbies) {
+    for (const DerbyPlace& place : derby.places) fought.insert(place.vehicle);
+  }
+  EXPECT_EQ(fought.size(), 20);
+}
+
 TEST(FreeDriving, ARammedRiderInTrafficIsKnockedOffWhicheverTickItIs) {
   Level level = plane_level();
   level.routes = {{.name = "road", .points = {{0, 0}, {400, 0}}}};

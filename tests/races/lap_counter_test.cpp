@@ -145,6 +145,19 @@ TEST(LapCounter, AMissedCheckpointMustBeGoneBackFor) {
   EXPECT_EQ(runner.counter.laps(), 1);
 }
 
+TEST(LapCounter, AMissedCheckpointStaysMissedAllTheWayRoundToIt) {
+  Runner runner;
+  runner.run_to(0.46);
+  runner.run_to(0.56, 13);
+  for (int percent = 57; percent < 137; ++percent) {
+    runner.run_to(percent / 100.0);
+    ASSERT_TRUE(runner.counter.missed_checkpoint()) << percent;
+  }
+  EXPECT_EQ(runner.counter.laps(), 0);
+  runner.run_to(1.45);
+  EXPECT_FALSE(runner.counter.missed_checkpoint());
+}
+
 TEST(LapCounter, AJumpOverTheLineAddsNothing) {
   Runner respawned;
   respawned.run_to(0.999);

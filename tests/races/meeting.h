@@ -53,6 +53,17 @@ struct Meeting : Session {
     const auto done = [&] { return match.record().races.size() == count; };
     return run_until(done, most_seconds).has_value();
   }
+  // Gets out, flies after a vehicle and asks for a seat there. Returns whether it got one in it.
+  bool board(SessionClient& client, VehicleId vehicle) {
+    if (client.replica->seat()) client.replica->leave_seat();
+    for (int i = 0; i < 4 * world().tick_rate(); ++i) {
+      client.replica->move_camera(truth(vehicle).body.position);
+      tick();
+    }
+    client.replica->enter_nearest();
+    run(0.5);
+    return client.id() == vehicle;
+  }
   Vec2 place(VehicleId id) const { return truth(id).body.position.xy(); }
 
   Match match;

@@ -5,6 +5,7 @@
 #include <deque>
 #include <set>
 
+#include "common/level/racetrack.h"
 #include "tests/races/meeting.h"
 
 namespace switchback {
@@ -242,26 +243,125 @@ TEST(Race, RacersComeGoAndComeBackAndAnEmptyServerWaits) {
   EXPECT_TRUE(race_of(watcher).standings.empty());
 }
 
-TEST(Race, TakingAnotherRacersVehicleTakesNoneOfItsProgress) {
+TEST(Race, NobodyCanTakeTheVehicleOfARacerWhoStepsOut) {
   Meeting meeting(eight_level(), racing());
   SessionClient& leader = meeting.join("", {.name = "Leader"});
   SessionClient& thief = meeting.join("", {.name = "Thief"});
-  meeting.join("", {.name = "Third"});
   const VehicleId car = leader.id();
   follow(leader, along(0, 0.2, 5));
   meeting.run(22);
-  ASSERT_EQ(own_line(leader).progress.next_checkpoint, 2);
   leader.after_tick = nullptr;
   leader.replica->leave_seat();
-  thief.replica->leave_seat();
-  thief.replica->move_camera(meeting.truth(car).body.position);
+  EXPECT_FALSE(meeting.board(thief, car));
+  EXPECT_THAT(thief.replica->take_refusals(), ElementsAre(HasSubstr("another driver's")));
+  ASSERT_TRUE(meeting.board(leader, car));
+  EXPECT_THAT(names_in(leader), ElementsAre("Leader", "Thief"));
+  EXPECT_EQ(own_line(leader).progress.next_checkpoint, 2);
+}
+
+TEST(Race, HoppingSeatsRetiresNoAiRacer) {
+  Meeting meeting(eight_level(), racing(3));
+  SessionClient& hopper = meeting.join();
+  ASSERT_TRUE(meeting.reach(hopper, RacePhase::kRunning));
+  const std::uint32_t number = race_of(hopper).status.number;
+  for (const Opponent& opponent : meeting.match.opponents().all())
+    EXPECT_FALSE(meeting.board(hopper, opponent.vehicle));
+  EXPECT_EQ(race_of(hopper).standings.size(), 4U);
+  EXPECT_EQ(race_of(hopper).status.number, number);
+}
+
+TEST(Race, AnAiDriverDoesNotRaceOnForAPlayerWhoTookItsCarAndSteppedOut) {
+  Meeting meeting(eight_level(), {.ai = 1});
+  SessionClient& player = meeting.join();
+  const VehicleId car = meeting.match.opponents().all()[0].vehicle;
+  ASSERT_TRUE(meeting.board(player, car));
+  meeting.match.change_mode(ModeName::kRace);
+  ASSERT_TRUE(meeting.reach(player, RacePhase::kRunning));
+  player.replica->leave_seat();
+  meeting.run(15);
+  EXPECT_LT(length(meeting.truth(car).body.velocity), 0.1);
+}
+
+TEST(Race, FinishersDoNotWaitForAPlayerWhoSitsIdle) {
+  Meeting meeting(eight_level(), racing(1, 1));
+  meeting.join();
+  ASSERT_TRUE(meeting.run_until([&] { return meeting.match.record().laps == 1; }, 90));
+  EXPECT_TRUE(meeting.finish_races(1, 0.1));
+}
+
+TEST(Race, FinishersWaitForASlowRacerWhoKeepsGoing) {
+  Meeting meeting(eight_level(), racing(0, 1));
+  SessionClient& fast = meeting.join();
+  SessionClient& slow = meeting.join();
+  ASSERT_TRUE(meeting.reach(fast, RacePhase::kRunning));
+  follow(fast, along(0, 1.1, 5));
+  meeting.run(15);
+  follow(slow, along(0, 1.1, 0));
+  ASSERT_TRUE(meeting.finish_races(1, 100));
+  EXPECT_TRUE(meeting.match.record().races[0].racers.at(1).time);
+}
+
+TEST(Race, TheGapOfOneWhoMissedACheckpointGoesOnGrowing) {
+  Meeting meeting(eight_level(), racing());
+  SessionClient& leader = meeting.join();
+  SessionClient& stray = meeting.join();
+  ASSERT_TRUE(meeting.reach(leader, RacePhase::kRunning));
+  follow(leader, along(0, 1, 5));
+  follow(stray, along(0.15, 1, 0, along(0.03, 0.15, -17)));
+  ASSERT_TRUE(
+      meeting.run_until([&] { return own_line(leader).progress.next_checkpoint == 2; }, 20));
+  meeting.run(30.5);
+  ASSERT_EQ(own_line(stray).progress.state, RacerState::kMissedCheckpoint);
+  ASSERT_EQ(own_line(stray).progress.next_checkpoint, 1);
+  EXPECT_EQ(own_line(stray).progress.gap_ms, 30'000U);
+}
+
+double meters_off_the_road(Vec2 at) {
+  const Racetrack track(Eight::route());
+  return length(at - track.nearest(at, 0, track.length()).at) - Eight::route().width / 2;
+}
+
+TEST(Race, ARacerWhoParksOnTheTrackIsPutBesideItAndAResetBringsItBack) {
+  Meeting meeting(eight_level(), racing());
+  SessionClient& blocker = meeting.join();
+  ASSERT_TRUE(meeting.reach(blocker, RacePhase::kRunning));
+  meeting.run(19);
+  EXPECT_LT(meters_off_the_road(meeting.place(blocker.id())), 0);
   meeting.run(2);
-  thief.replica->enter_nearest();
-  meeting.run(1);
-  ASSERT_EQ(thief.id(), car);
-  EXPECT_THAT(names_in(leader), testing::UnorderedElementsAre("Third", "Thief"));
-  EXPECT_EQ(own_line(thief).progress.next_checkpoint, 1);
-  EXPECT_GT(meeting.place(car).y, 0);
+  EXPECT_GT(meters_off_the_road(meeting.place(blocker.id())), 2);
+  ++blocker.input.reset;
+  meeting.run(3);
+  EXPECT_LT(meters_off_the_road(meeting.place(blocker.id())), 0);
+}
+
+TEST(Race, ARacerWhoDrivesAgainstTheOthersIsTurnedRoundAfterEightSeconds) {
+  Meeting meeting(eight_level(), racing());
+  SessionClient& client = meeting.join();
+  ASSERT_TRUE(meeting.reach(client, RacePhase::kRunning));
+  Plan backward = along(-0.03, -0.2, 0);
+  for (Leg& leg : backward) leg.backward = true;
+  follow(client, backward);
+  const auto is_warned = [&] { return own_line(client).progress.state == RacerState::kWrongWay; };
+  ASSERT_TRUE(meeting.run_until(is_warned, 10));
+  EXPECT_NEAR(meeting.run_until([&] { return !is_warned(); }, 10).value_or(0), 8, 0.2);
+  EXPECT_LT(length(meeting.place(client.id()) - Eight::at(-0.02)), 2);
+}
+
+TEST(Race, NoRopeHoldsARacerAndNoOutsiderStaysOnTheTrackOrDoesDamage) {
+  Meeting meeting(eight_level(), racing(), {"banger", "helicopter", "tank"});
+  const SessionClient& racer = meeting.join();
+  const SessionClient& rival = meeting.join();
+  const SessionClient& gunman = meeting.join("", {.vehicle = "tank"});
+  const SessionClient& outsider = meeting.join("", {.vehicle = "helicopter"});
+  ASSERT_TRUE(meeting.reach(racer, RacePhase::kRunning));
+  meeting.authority.apply(Tow{racer.id(), {rival.id(), TowLink::kRope}});
+  meeting.authority.apply(Respawn{outsider.id(), {Eight::at(0.1)}});
+  meeting.run(0.5);
+  EXPECT_EQ(meeting.truth(racer.id()).tow.tug, kNoVehicle);
+  EXPECT_GT(meters_off_the_road(meeting.place(outsider.id())), 2);
+  EXPECT_FALSE(meeting.match.mode().lets_harm(outsider.id(), racer.id()));
+  EXPECT_FALSE(meeting.match.mode().lets_harm(gunman.id(), racer.id()));
+  EXPECT_TRUE(meeting.match.mode().lets_harm(rival.id(), racer.id()));
 }
 
 TEST(Race, AVehicleThatCannotRaceIsToldSoOnceAndPutOffTheTrack) {

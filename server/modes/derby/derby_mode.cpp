@@ -5,34 +5,33 @@
 #include <tuple>
 
 #include "common/core/log.h"
-#include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"
 #include "server/authority/authority.h"
 #include "server/modes/chauffeurs.h"
+#include "server/modes/derby/arena_places.h"
 #include "server/modes/opponents.h"
 
 namespace switchback {
 namespace {
 
-constexpr double kMakingWay = 8;     // m
-constexpr double kCountOut = 25;     // s without that
-constexpr double kStartRing = 0.8;   // of the arena's radius
-constexpr double kStartSpacing = 2;  // radii of a vehicle
+constexpr double kMakingWay = 8;      // m
+constexpr double kCountOut = 25;      // s without that
+constexpr double kWeightClass = 1.5;  // times the mass of the standard vehicle
 
-// Evenly around the arena and facing its middle. Those who do not fit start in a ring farther in.
-Placement starting_place(const Arena& arena, std::size_t index, std::size_t count, double room) {
-  double radius = kStartRing * arena.radius;
-  const auto fitting = [&] { return static_cast<std::size_t>(2 * kPi * radius / room); };
-  for (; count > fitting() && radius > 2 * room; radius -= room) {
-    if (index < fitting()) {
-      count = fitting();
-      break;
-    }
-    index -= fitting();
-    count -= fitting();
+bool can_fight(const World& world, ModelId model) {
+  const Outline& outline = world.outline(model);
+  return world.params(model).damage && outline.top_speed > 0 &&
+         (outline.habitat == Habitat::kLand || outline.habitat == Habitat::kLandAndWater);
+}
+
+bool has_gun(const VehicleParams& params) { return params.turret && params.turret->gun; }
+
+// The first on offer that can fight, which is what AI drivers get.
+std::optional<ModelId> find_standard(const Authority& authority) {
+  for (const ModelId model : authority.listed_models()) {
+    if (can_fight(authority.world(), model)) return model;
   }
-  const double angle = 2 * kPi * static_cast<double>(index) / static_cast<double>(count);
-  return {arena.center + Vec2{std::cos(angle), std::sin(angle)} * radius, wrap_angle(angle + kPi)};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -42,15 +41,27 @@ DerbyMode::DerbyMode(const Venue& venue, const DerbySettings& settings)
       world_(venue.authority.world()),
       settings_(settings),
       arena_(world_.level().arena_or_default()) {
-  const std::vector<ModelId> models = venue.authority.listed_models();
-  if (std::ranges::none_of(models, [&](ModelId model) { return admits(model); })) {
+  const std::optional<ModelId> standard = find_standard(venue.authority);
+  if (!standard) {
     throw InputError("a derby needs a land vehicle with a [damage] table, and none is on offer");
+  }
+  standard_ = *standard;
+  const std::size_t opponents = venue.opponents.all().size();
+  const std::size_t room =
+      starting_places(arena_, opponents, world_.outline(standard_).radius).size();
+  if (room < opponents) {
+    throw InputError(fmt::format(
+        "--ai: an arena with a radius of {} m has room for {} vehicles of this size, and not {}",
+        arena_.radius, room, opponents));
   }
 }
 
 void DerbyMode::update() {
+  standard_ = find_standard(venue_.authority).value_or(standard_);
   const std::vector<DerbyPlace> drivers = find_drivers();
-  const auto is_new = [&](const DerbyPlace& driver) { return !claims(driver.vehicle); };
+  const auto is_new = [&](const DerbyPlace& driver) {
+    return !claims(driver.vehicle) && !left_out_.contains(driver.vehicle);
+  };
   const auto is_new_player = [&](const DerbyPlace& each) { return !each.ai && is_new(each); };
   // Nobody minds if a derby among opponents alone is cut short for a player.
   const bool among_ai =
@@ -69,6 +80,8 @@ void DerbyMode::update() {
     for (Fighter& fighter : fighters_) watch(fighter);
     if (status_.running <= 1 || world_.tick() >= status_.end) show_results();
   }
+  if (status_.phase == RacePhase::kCountdown || status_.phase == RacePhase::kRunning)
+    guard_the_arena();
   publish();
 }
 
@@ -86,14 +99,16 @@ void DerbyMode::end() {
 void DerbyMode::instruct(Driver& driver, const Opponent& /*opponent*/) { driver.brawl(); }
 
 bool DerbyMode::admits(ModelId model) const {
-  const Outline& outline = world_.outline(model);
-  return world_.params(model).damage && outline.top_speed > 0 &&
-         (outline.habitat == Habitat::kLand || outline.habitat == Habitat::kLandAndWater);
+  const VehicleParams& params = world_.params(model);
+  const VehicleParams& standard = world_.params(standard_);
+  return can_fight(world_, model) && params.body.mass_kg <= kWeightClass * standard.body.mass_kg &&
+         (has_gun(standard) || !has_gun(params)) && (!standard.arms.empty() || params.arms.empty());
 }
 
-bool DerbyMode::claims(VehicleId vehicle) const {
-  return std::ranges::any_of(fighters_,
-                             [&](const Fighter& each) { return each.place.vehicle == vehicle; });
+std::optional<std::uint32_t> DerbyMode::reserved_for(VehicleId vehicle) const {
+  const auto found =
+      std::ranges::find(fighters_, vehicle, [](const Fighter& each) { return each.place.vehicle; });
+  return found != fighters_.end() ? std::optional(found->player) : std::nullopt;
 }
 
 // Nobody from outside may settle it, but loose things count, whoever threw them.
@@ -119,10 +134,7 @@ std::vector<DerbyPlace> DerbyMode::find_drivers() {
     if (!admits(vehicle->model)) {
       unfit.emplace(player.player, player.vehicle);
       if (turned_away_[player.player] == player.vehicle) continue;
-      venue_.authority.send(
-          player.player,
-          Chat{"",
-               "This vehicle cannot enter a derby, which is for land vehicles that take damage."});
+      venue_.authority.send(player.player, Chat{"", objection_to(vehicle->model)});
     } else if (venue_.authority.driver_of(vehicle->id) == player.player) {
       drivers.push_back({player.name, false, player.vehicle});
     }
@@ -131,7 +143,37 @@ std::vector<DerbyPlace> DerbyMode::find_drivers() {
   return drivers;
 }
 
-void DerbyMode::begin_derby(const std::vector<DerbyPlace>& entrants) {
+std::string DerbyMode::objection_to(ModelId model) const {
+  if (!can_fight(world_, model))
+    return "This vehicle cannot enter a derby, which is for land vehicles that take damage.";
+  return fmt::format("This vehicle is too heavy or too well armed for a derby against the {}.",
+                     world_.params(standard_).name);
+}
+
+// Returns a place for each entrant that is left. If the arena is too small for all, those who sat
+// out the last derby go first, and then players.
+std::vector<Placement> DerbyMode::allot_places(std::vector<DerbyPlace>& entrants) {
+  double radius = 0;
+  for (const DerbyPlace& entrant : entrants)
+    radius = std::max(radius, world_.outline(world_.find(entrant.vehicle)->model).radius);
+  std::vector<Placement> places = starting_places(arena_, entrants.size(), radius);
+  if (places.size() < entrants.size()) {
+    std::ranges::stable_sort(entrants, {}, [&](const DerbyPlace& each) {
+      return std::pair(!sat_out_.contains(each.vehicle), each.ai);
+    });
+  }
+  left_out_.clear();
+  for (; entrants.size() > places.size(); entrants.pop_back()) {
+    const VehicleId vehicle = entrants.back().vehicle;
+    left_out_.insert(vehicle);
+    venue_.authority.send(
+        venue_.authority.driver_of(vehicle),
+        Chat{"", "The arena is full. Those who wait go first in the next derby."});
+  }
+  return places;
+}
+
+void DerbyMode::begin_derby(std::vector<DerbyPlace> entrants) {
   Authority& authority = venue_.authority;
   // One who joins during the countdown does not start it again.
   const bool is_counting = status_.phase == RacePhase::kCountdown;
@@ -142,6 +184,8 @@ void DerbyMode::begin_derby(const std::vector<DerbyPlace>& entrants) {
     status_ = {.number = status_.number, .phase = RacePhase::kWaiting};
     return;
   }
+  if (!is_counting) sat_out_ = left_out_;
+  const std::vector<Placement> places = allot_places(entrants);
   const Tick start =
       is_counting ? status_.start : world_.tick() + ticks(settings_.countdown_seconds);
   const auto count = static_cast<std::uint16_t>(entrants.size());
@@ -152,19 +196,36 @@ void DerbyMode::begin_derby(const std::vector<DerbyPlace>& entrants) {
              count,
              count};
   venue_.opponents.reseat(*this);
-  double room = 0;
-  for (const DerbyPlace& entrant : entrants) {
-    room =
-        std::max(room, kStartSpacing * world_.outline(world_.find(entrant.vehicle)->model).radius);
+  for (const VehicleId vehicle : left_out_) {
+    if (Driver* driver = venue_.chauffeurs.find(vehicle)) driver->hold();
   }
   for (const DerbyPlace& entrant : entrants) {
-    const Placement place = starting_place(arena_, fighters_.size(), entrants.size(), room);
+    const Placement& place = places[fighters_.size()];
     authority.apply(Repair{entrant.vehicle});
     authority.apply(Respawn{entrant.vehicle, place});
     authority.hold(entrant.vehicle, start);
-    fighters_.push_back({entrant, place.at, start});
+    fighters_.push_back({entrant, authority.driver_of(entrant.vehicle), place.at, start});
   }
   log::info("derby {}: {} in the arena", status_.number, count);
+}
+
+// Those who fight stay in, and other drivers stay out.
+void DerbyMode::guard_the_arena() {
+  Authority& authority = venue_.authority;
+  for (Fighter& fighter : fighters_) {
+    const VehicleState* vehicle = world_.find(fighter.place.vehicle);
+    if (vehicle == nullptr || !needs_placing(world_, vehicle->id)) continue;
+    const Placement place = place_in_arena(world_, arena_, *vehicle);
+    // A reset is no way to avoid the count.
+    fighter.mark = fighter.mark + (place.at - vehicle->body.position.xy());
+    authority.apply(Respawn{vehicle->id, place});
+  }
+  for (const VehicleState& vehicle : world_.state().vehicles) {
+    const bool is_driven = authority.player_drives(vehicle.id) || left_out_.contains(vehicle.id);
+    if (!is_driven || claims(vehicle.id)) continue;
+    if (const auto place = place_outside_arena(world_, arena_, vehicle))
+      authority.apply(Respawn{vehicle.id, *place});
+  }
 }
 
 void DerbyMode::watch(Fighter& fighter) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,14 +16,15 @@ namespace switchback {
 
 class DerbyMode final : public Mode {
  public:
-  // Throws InputError if no vehicle on offer can be damaged.
+  // Throws InputError if no vehicle on offer can be damaged, or the arena is too small for the AI.
   DerbyMode(const Venue& venue, const DerbySettings& settings);
 
   void update() override;
   void end() override;
   void instruct(Driver& driver, const Opponent& opponent) override;
   bool admits(ModelId model) const override;
-  bool claims(VehicleId vehicle) const override;
+  bool claims(VehicleId vehicle) const override { return reserved_for(vehicle).has_value(); }
+  std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
   bool repairs(VehicleId vehicle) const override { return !claims(vehicle); }
   bool lets_harm(VehicleId by, VehicleId victim) const override;
   bool spins_out() const override { return false; }
@@ -30,13 +32,17 @@ class DerbyMode final : public Mode {
  private:
   struct Fighter {
     DerbyPlace place;
+    std::uint32_t player = 0;  // 0 for an opponent
     // Where it last made way inside the arena, and when.
     Vec2 mark;
     Tick marked_at = 0;
   };
 
   std::vector<DerbyPlace> find_drivers();
-  void begin_derby(const std::vector<DerbyPlace>& entrants);
+  std::string objection_to(ModelId model) const;
+  std::vector<Placement> allot_places(std::vector<DerbyPlace>& entrants);
+  void begin_derby(std::vector<DerbyPlace> entrants);
+  void guard_the_arena();
   void watch(Fighter& fighter);
   void show_results();
   void record(bool complete);
@@ -47,9 +53,13 @@ class DerbyMode final : public Mode {
   const World& world_;
   DerbySettings settings_;
   Arena arena_;
+  ModelId standard_{};  // no entrant may be much heavier or better armed
   DerbyStatus status_{.phase = RacePhase::kWaiting};
   DerbyStatus published_;
   std::vector<Fighter> fighters_;
+  // For want of room: in this derby, and in the last.
+  std::set<VehicleId> left_out_;
+  std::set<VehicleId> sat_out_;
   std::map<std::uint32_t, VehicleId> turned_away_;  // players who were told, and their vehicles
 };
 

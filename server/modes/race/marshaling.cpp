@@ -11,15 +11,12 @@
 namespace switchback {
 namespace {
 
-constexpr double kRunOutTime = 3;  // s past the finish of an open course
-constexpr double kAnyRace = 1e6;   // s
-
-bool needs_placing(const World& world, VehicleId vehicle) {
-  return std::ranges::any_of(world.events(), [&](const Event& event) {
-    return event.vehicle == vehicle &&
-           (event.type == EventType::kResetRequested || event.type == EventType::kLeftLevel);
-  });
-}
+constexpr double kRunOutTime = 3;          // s past the finish of an open course
+constexpr double kAnyRace = 1e6;           // s
+constexpr double kLongestParked = 20;      // s on the track
+constexpr double kLongestWrongWay = 8;     // s
+constexpr double kTrackInspection = 0.25;  // s from one to the next
+constexpr double kOverflight = 10;         // m above the ground
 
 }  // namespace
 
@@ -78,6 +75,7 @@ void RaceMode::retire_leavers() {
   for (const VehicleId vehicle : leavers) {
     race_.retire(vehicle);
     authority.hold(vehicle, 0);
+    if (const VehicleState* left = world_.find(vehicle)) put_aside(*left);
   }
 }
 
@@ -112,7 +110,7 @@ void RaceMode::line_up(const std::vector<Entrant>& entrants) {
     venue_.authority.apply(Respawn{vehicle.id, grid.take(vehicle, leaving)});
     venue_.authority.hold(vehicle.id, status_.start);
     leaving.erase(vehicle.id);
-    race_.enter(entrant, vehicle);
+    race_.enter(entrant, vehicle, race_time());
   }
 }
 
@@ -121,14 +119,16 @@ void RaceMode::return_strays() {
   for (Racer& racer : race_.racers()) {
     const VehicleState* vehicle = world_.find(racer.vehicle);
     // An opponent follows the route, and would not turn back for a checkpoint.
-    const bool lost = racer.player == 0 && racer.counter.missed_checkpoint();
-    if (racer.finished_at || !(lost || needs_placing(world_, racer.vehicle))) continue;
+    const bool lost = racer.counter.missed_checkpoint() && (racer.player == 0 || is_parked(racer));
+    const bool oncoming = racer.player != 0 && race_time() > racer.right_way_at + kLongestWrongWay;
+    if (racer.finished_at || !(lost || oncoming || needs_placing(world_, racer.vehicle))) continue;
     const Placement place =
         status_.phase == RacePhase::kCountdown
             ? Placement{vehicle->body.position.xy(), heading(vehicle->body.orientation)}
             : place_on_track(world_, *track_, *vehicle, racer.return_station());
     venue_.authority.apply(Respawn{racer.vehicle, place});
     ++racer.resets;
+    racer.moved_at = racer.right_way_at = std::max(race_time(), 0.0);
   }
 }
 
@@ -142,6 +142,22 @@ void RaceMode::clear_the_finish() {
     put_aside(*vehicle);
     venue_.authority.hold(racer.vehicle, world_.tick() + ticks(kAnyRace));
   }
+}
+
+// Of players who are not in the race, and of those who have parked in it.
+void RaceMode::clear_the_track() {
+  if (!is_under_way() || world_.tick() % ticks(kTrackInspection) != 0) return;
+  for (const VehicleState& vehicle : world_.state().vehicles) {
+    const Racer* racer = race_.find(vehicle.id);
+    if (racer != nullptr ? !is_parked(*racer) : !venue_.authority.player_drives(vehicle.id))
+      continue;
+    const Vec3& at = vehicle.body.position;
+    if (at.z < world_.ground_height(at.xy()).value_or(at.z) + kOverflight) put_aside(vehicle);
+  }
+}
+
+bool RaceMode::is_parked(const Racer& racer) const {
+  return racer.player != 0 && race_time() > racer.moved_at + kLongestParked;
 }
 
 void RaceMode::put_aside(const VehicleState& vehicle) {

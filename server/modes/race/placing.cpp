@@ -7,6 +7,7 @@
 #include "common/core/scalar.h"
 #include "common/sim/spawning.h"
 #include "common/vehicle/vehicle_params.h"
+#include "server/authority/clearance.h"
 
 namespace switchback {
 namespace {
@@ -134,9 +135,7 @@ Placement place_on_track(const World& world, const Racetrack& track, const Vehic
     }
   }
   const TrackPoint point = track.point_at(station);
-  VehicleState there = vehicle;
-  there.body.position = {point.at.x, point.at.y, 0};
-  return {find_safe_place(world, there).at, point.heading()};
+  return {find_safe_place_near(world, vehicle, point.at).at, point.heading()};
 }
 
 std::optional<Placement> place_aside(const World& world, const Racetrack& track,

@@ -12,8 +12,10 @@ namespace {
 // Stragglers have half the winner's time again, within these seconds.
 constexpr double kLeastGrace = 30;
 constexpr double kMostGrace = 600;
-constexpr double kStallLimit = 180;  // s in which nobody gets any farther
-constexpr double kLeastGain = 1;     // m
+constexpr double kStallLimit = 180;     // s in which nobody gets any farther
+constexpr double kLeastGain = 1;        // m
+constexpr double kStragglerLimit = 20;  // s in which a player gets no farther
+constexpr double kStandingSpeed = 1;    // m/s
 
 Fix fix_of(const VehicleState& vehicle, double time) {
   return {vehicle.body.position.xy(), time, vehicle.respawns};
@@ -39,10 +41,12 @@ double Racer::return_station() const {
 Race::Race(std::shared_ptr<const Racetrack> track, int laps)
     : track_(std::move(track)), laps_(laps) {}
 
-void Race::enter(const Entrant& entrant, const VehicleState& vehicle) {
+void Race::enter(const Entrant& entrant, const VehicleState& vehicle, double time) {
   const LapCounter counter(track_, LapStart::kStanding, fix_of(vehicle, 0));
   racers_.push_back({entrant, counter, counter.progress(), counter.progress()});
-  racers_.back().lap_model = vehicle.model;
+  Racer& racer = racers_.back();
+  racer.lap_model = vehicle.model;
+  racer.gained_at = racer.moved_at = racer.right_way_at = std::max(time, 0.0);
 }
 
 void Race::retire(VehicleId vehicle) {
@@ -50,14 +54,16 @@ void Race::retire(VehicleId vehicle) {
 }
 
 bool Race::advance(Racer& racer, const VehicleState& vehicle, double time) {
+  if (length(vehicle.body.velocity) > kStandingSpeed) racer.moved_at = time;
   if (racer.finished_at) return false;
   LapCounter& counter = racer.counter;
   const std::size_t passes = counter.passes();
   const std::optional<Lap> lap = counter.update(fix_of(vehicle, time));
   if (counter.progress() > racer.farthest + kLeastGain) {
     racer.farthest = counter.progress();
-    last_gain_ = time;
+    last_gain_ = racer.gained_at = time;
   }
+  if (!counter.wrong_way()) racer.right_way_at = time;
   if (counter.passes() > passes) {
     if (counter.passes() > first_passes_.size()) {
       first_passes_.resize(counter.passes(), counter.passed_at());
@@ -66,6 +72,10 @@ bool Race::advance(Racer& racer, const VehicleState& vehicle, double time) {
     first = std::min(first, counter.passed_at());
     racer.gap = counter.passed_at() - first;
   }
+  // It is at least as far behind as it is late for its next checkpoint. Whole seconds of that
+  // change the standings seldom.
+  if (counter.passes() < first_passes_.size())
+    racer.gap = std::max(racer.gap, std::floor(time - first_passes_[counter.passes()]));
   if (racer.lap_model != vehicle.model) racer.lap_model.reset();
   if (!lap) return false;
   racer.last_lap_model = std::exchange(racer.lap_model, vehicle.model);
@@ -100,8 +110,11 @@ double Race::time_limit() const {
 }
 
 bool Race::is_over(double time) const {
-  const auto finished = [](const Racer& racer) { return racer.finished_at.has_value(); };
-  return time >= time_limit() || std::ranges::all_of(racers_, finished);
+  const auto is_done = [&](const Racer& racer) {
+    return racer.finished_at ||
+           (won_at_ && racer.player != 0 && time > racer.gained_at + kStragglerLimit);
+  };
+  return time >= time_limit() || std::ranges::all_of(racers_, is_done);
 }
 
 std::vector<Standing> Race::standings() const {

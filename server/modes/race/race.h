@@ -26,8 +26,11 @@ struct Entrant {
 struct Racer : Entrant {
   LapCounter counter;
   double grid_station = 0;
-  double farthest = 0;  // of its progress
-  double gap = 0;       // behind the first to pass its last checkpoint
+  double farthest = 0;      // of its progress
+  double gap = 0;           // behind the first to pass its last checkpoint, or its next
+  double gained_at = 0;     // when it last got farther
+  double moved_at = 0;      // or was put somewhere
+  double right_way_at = 0;  // when it was last not going the wrong way
   std::optional<Lap> last_lap;
   std::optional<double> best_lap;
   std::optional<double> finished_at;
@@ -44,7 +47,7 @@ class Race {
   Race(std::shared_ptr<const Racetrack> track, int laps);
 
   // Its vehicle stands on the grid.
-  void enter(const Entrant& entrant, const VehicleState& vehicle);
+  void enter(const Entrant& entrant, const VehicleState& vehicle, double time);
   void retire(VehicleId vehicle);
   // Call it for each racer after each tick. Returns whether the racer has just ended a lap.
   bool advance(Racer& racer, const VehicleState& vehicle, double time);
@@ -59,6 +62,7 @@ class Race {
   // When it ends although some have yet to finish. It is firm once there is a winner.
   double time_limit() const;
   bool has_winner() const { return won_at_.has_value(); }
+  // Those who have finished do not wait for a player who is getting nowhere.
   bool is_over(double time) const;
 
   // Both are in the order of the last ranking.

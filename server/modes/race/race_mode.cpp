@@ -6,6 +6,7 @@
 
 #include "common/ai/atlas.h"
 #include "common/core/log.h"
+#include "common/vehicle/vehicle_params.h"
 #include "server/authority/authority.h"
 #include "server/modes/chauffeurs.h"
 #include "server/modes/opponents.h"
@@ -61,6 +62,7 @@ void RaceMode::update() {
   return_strays();
   clear_the_finish();
   admit_newcomers();
+  clear_the_track();
   move_on();
   publish();
 }
@@ -77,6 +79,20 @@ void RaceMode::instruct(Driver& driver, const Opponent& opponent) {
 }
 
 bool RaceMode::admits(ModelId model) const { return !objection_to_racing(world_, model); }
+
+std::optional<std::uint32_t> RaceMode::reserved_for(VehicleId vehicle) const {
+  const Racer* racer = race_.find(vehicle);
+  return racer != nullptr ? std::optional(racer->player) : std::nullopt;
+}
+
+// A racer is damaged only by the level, by loose things and by unarmed racers.
+bool RaceMode::lets_harm(VehicleId by, VehicleId victim) const {
+  const VehicleState* striker = world_.find(by);
+  if (striker == nullptr || !claims(victim)) return true;
+  const VehicleParams& params = world_.params(striker->model);
+  const bool is_armed = (params.turret && params.turret->gun) || !params.arms.empty();
+  return seats_of(params).empty() || (claims(by) && !is_armed);
+}
 
 void RaceMode::count_laps() {
   venue_.record.player_laps.clear();

@@ -25,6 +25,8 @@ class RaceMode final : public Mode {
   void instruct(Driver& driver, const Opponent& opponent) override;
   bool admits(ModelId model) const override;
   bool claims(VehicleId vehicle) const override { return race_.find(vehicle) != nullptr; }
+  std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
+  bool lets_harm(VehicleId by, VehicleId victim) const override;
 
  private:
   // race_mode.cpp
@@ -44,6 +46,8 @@ class RaceMode final : public Mode {
   void line_up(const std::vector<Entrant>& entrants);
   void return_strays();
   void clear_the_finish();
+  void clear_the_track();
+  bool is_parked(const Racer& racer) const;
   void put_aside(const VehicleState& vehicle);
 
   bool is_under_way() const;

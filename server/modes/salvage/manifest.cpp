@@ -11,12 +11,13 @@
 namespace switchback {
 namespace {
 
-constexpr double kSetDownSpeed = 0.5;  // m/s
-constexpr double kSetDownTime = 0.5;   // s
-constexpr double kUnloadedAfter = 30;  // s
-constexpr double kAtItsSite = 8;       // m
-constexpr double kSunkDepth = 0.5;     // m of water over its middle
-constexpr double kNearItsSite = 40;    // m, past which its route no longer leads to it
+constexpr double kSetDownSpeed = 0.5;     // m/s
+constexpr double kSetDownTime = 0.5;      // s
+constexpr double kUnloadedAfter = 30;     // s
+constexpr double kLongestWithheld = 180;  // s
+constexpr double kAtItsSite = 8;          // m
+constexpr double kSunkDepth = 0.5;        // m of water over its middle
+constexpr double kNearItsSite = 40;       // m, past which its route no longer leads to it
 
 LeadRoute backward(LeadRoute route) {
   const double meters = Polyline(route.points).length();
@@ -68,26 +69,42 @@ void Manifest::find_holders() {
   }
 }
 
-void Manifest::follow_carried(Cargo& cargo, const VehicleState& vehicle,
-                              std::span<const VehicleId> crew) {
+void Manifest::follow_carried(Cargo& cargo, const VehicleState& vehicle, const Muster& muster) {
   const World& world = authority_.world();
   if (length(vehicle.body.position.xy() - cargo.at) > kAtItsSite)
     cargo.at = vehicle.body.position.xy();
   cargo.still_for = 0;
-  cargo.abandoned_for =
-      std::ranges::count(crew, cargo.holder) > 0 ? 0 : cargo.abandoned_for + world.tick_seconds();
+  const bool is_driven = muster.teammates.contains(cargo.holder) ||
+                         std::ranges::count(muster.active, cargo.holder) > 0;
+  cargo.abandoned_for = is_driven ? 0 : cargo.abandoned_for + world.tick_seconds();
   if (cargo.abandoned_for > kUnloadedAfter) put(cargo, find_safe_place(world, vehicle).at);
 }
 
-int Manifest::update(std::span<const VehicleId> crew) {
+bool Manifest::is_withheld(Cargo& cargo, const VehicleState& vehicle, const Muster& muster) const {
+  const auto has_it = [&](VehicleId id) { return id == cargo.holder || id == vehicle.tow.tug; };
+  if (std::ranges::none_of(muster.players, has_it)) return false;
+  cargo.withheld_for += authority_.world().tick_seconds();
+  const double way_home = length(vehicle.body.position.xy() - plan_.home.center);
+  if (way_home < cargo.least_way_home - kAtItsSite) {
+    cargo.least_way_home = way_home;
+    cargo.withheld_for = 0;
+  }
+  return cargo.withheld_for > kLongestWithheld;
+}
+
+int Manifest::update(const Muster& muster) {
   const World& world = authority_.world();
   find_holders();
   int delivered = 0;
   for (Cargo& cargo : cargo_) {
     const VehicleState* vehicle = world.find(cargo.vehicle);
     if (vehicle == nullptr) continue;
+    if (is_withheld(cargo, *vehicle, muster)) {
+      put(cargo, cargo.site->at);
+      continue;
+    }
     if (cargo.holder != kNoVehicle) {
-      follow_carried(cargo, *vehicle, crew);
+      follow_carried(cargo, *vehicle, muster);
       continue;
     }
     cargo.at = vehicle->body.position.xy();

@@ -6,6 +6,7 @@
 
 #include "common/sim/world.h"
 #include "proto/messages/salvage.h"
+#include "server/modes/salvage/muster.h"
 
 namespace switchback {
 
@@ -19,7 +20,9 @@ struct Cargo {
   Vec2 at;  // roughly, while it is carried
   // Seconds.
   double still_for = 0;
-  double abandoned_for = 0;  // in a claw that nobody drives
+  double abandoned_for = 0;           // in a claw whose driver is gone or idle
+  double withheld_for = 0;            // by a player who brings it no nearer to home
+  double least_way_home = Box::kFar;  // m, so far
 };
 
 class Manifest {
@@ -28,7 +31,7 @@ class Manifest {
   Manifest(Authority& authority, const SalvagePlan& plan);
 
   // Once a tick. Returns how many came home in it.
-  int update(std::span<const VehicleId> crew);
+  int update(const Muster& muster);
   // Takes one that lies where it cannot be reached back to its site.
   void recall(const Cargo& cargo);
   // Takes what is left out of the world.
@@ -47,7 +50,8 @@ class Manifest {
  private:
   void put(Cargo& cargo, Vec2 at);
   void find_holders();
-  void follow_carried(Cargo& cargo, const VehicleState& vehicle, std::span<const VehicleId> crew);
+  void follow_carried(Cargo& cargo, const VehicleState& vehicle, const Muster& muster);
+  bool is_withheld(Cargo& cargo, const VehicleState& vehicle, const Muster& muster) const;
   bool is_sunk(const VehicleState& vehicle) const;
 
   Authority& authority_;

@@ -45,7 +45,7 @@ void SalvageRound::post_patrol(const Beat& beat, Random& random) {
 }
 
 SalvageNews SalvageRound::update(const Muster& muster) {
-  const SalvageNews news{manifest_.update(muster.crew), revival_.update(muster.crew)};
+  const SalvageNews news{manifest_.update(muster), revival_.update(muster.crew)};
   for (const VehicleId id : guards_) {
     if (!is_patrol(id) || !authority_.player_drives(id)) continue;
     squad_.remove(id);
@@ -59,12 +59,15 @@ SalvageNews SalvageRound::update(const Muster& muster) {
   return news;
 }
 
-// Until they attack, patrols look only for captains, so that no teammate gives a player away.
+// Until they attack, patrols look only for players and captains, so that no teammate gives a player
+// away.
 std::vector<const VehicleState*> SalvageRound::intruders(const Muster& muster) const {
   const bool attacks =
       std::ranges::count(squad_.patrols(), PatrolTask::kAttacking, &Patrol::task) > 0;
   std::vector<const VehicleState*> found;
-  for (const VehicleId id : attacks ? muster.crew : team_.captains()) {
+  for (const VehicleId id : muster.crew) {
+    if (!attacks && muster.teammates.contains(id) && std::ranges::count(team_.captains(), id) == 0)
+      continue;
     const VehicleState* vehicle = world_.find(id);
     if (vehicle == nullptr || vehicle->is_wrecked()) continue;
     if (plan_.home.depth_at(place_of(*vehicle)) < -kSafeAroundHome) found.push_back(vehicle);

@@ -6,8 +6,8 @@
 
 #include "common/content/text/text_file.h"
 #include "common/core/log.h"
-#include "common/sim/spawning.h"
 #include "server/authority/authority.h"
+#include "server/authority/clearance.h"
 #include "server/modes/chauffeurs.h"
 #include "server/modes/opponents.h"
 #include "server/modes/salvage/round_sketch.h"
@@ -16,6 +16,9 @@ namespace switchback {
 namespace {
 
 constexpr double kStatusPeriod = 0.2;  // s
+// A player is idle who goes no farther than this in so long, and works no arm.
+constexpr double kIdleMeters = 8;
+constexpr double kIdleSeconds = 30;
 
 const SalvagePlan& checked_plan(const Venue& venue) {
   const Level& level = venue.authority.world().level();
@@ -50,7 +53,7 @@ SalvageMode::SalvageMode(const Venue& venue, const MatchSettings& settings)
 
 void SalvageMode::update() {
   call_muster();
-  const bool has_anyone = !muster_.crew.empty() || !greeted_.empty();
+  const bool has_anyone = !muster_.crew.empty() || !participants_.empty();
   if (!has_anyone) {
     if (status_.phase == RacePhase::kRunning) close_round(false);
     drop_round();
@@ -88,6 +91,16 @@ bool SalvageMode::claims(VehicleId vehicle) const {
   return muster_.teammates.contains(vehicle) || (round_ && round_->is_patrol(vehicle));
 }
 
+// A patrol's vehicle can be taken once it is a wreck.
+std::optional<std::uint32_t> SalvageMode::reserved_for(VehicleId vehicle) const {
+  for (const auto& [player, participant] : participants_) {
+    if (participant.vehicle == vehicle) return player;
+  }
+  const bool is_ai = muster_.teammates.contains(vehicle) ||
+                     (claims(vehicle) && !world_.find(vehicle)->is_wrecked());
+  return is_ai ? std::optional(0U) : std::nullopt;
+}
+
 // Only patrols harm the crew, and they do not harm each other.
 bool SalvageMode::lets_harm(VehicleId by, VehicleId victim) const {
   const bool by_patrol = round_ && round_->is_patrol(by);
@@ -110,19 +123,36 @@ bool SalvageMode::is_crew(VehicleId vehicle) const {
   return std::ranges::count(muster_.crew, vehicle) > 0;
 }
 
+// Nobody becomes idle by waiting for the start, or for help.
+bool SalvageMode::is_active(Participant& participant) const {
+  const VehicleState& vehicle = *world_.find(participant.vehicle);
+  const Vec2 at = vehicle.body.position.xy();
+  const bool was_active = world_.tick() < participant.marked_at + ticks(kIdleSeconds);
+  if (length(at - participant.mark) <= kIdleMeters && !vehicle.controls.works_arm() &&
+      !(was_active && vehicle.is_wrecked()) && status_.phase == RacePhase::kRunning) {
+    return was_active;
+  }
+  participant.mark = at;
+  participant.marked_at = world_.tick();
+  return true;
+}
+
 void SalvageMode::call_muster() {
   Authority& authority = venue_.authority;
   Muster muster;
-  std::set<std::uint32_t> greeted;
+  std::map<std::uint32_t, Participant> known = std::exchange(participants_, {});
   for (const RosterEntry& player : authority.players()) {
-    const bool drives = player.presence == Presence::kHere &&
-                        world_.find(player.vehicle) != nullptr &&
-                        authority.driver_of(player.vehicle) == player.player;
-    if (drives) muster.players.push_back(player.vehicle);
-    if (drives && !greeted_.contains(player.player) && round_) bring_home(player.vehicle);
-    if (drives || greeted_.contains(player.player)) greeted.insert(player.player);
+    const bool is_new = !participants_.insert(known.extract(player.player)).inserted;
+    if (player.presence != Presence::kHere || world_.find(player.vehicle) == nullptr ||
+        authority.driver_of(player.vehicle) != player.player) {
+      continue;
+    }
+    if (is_new && round_) bring_home(player.vehicle);
+    Participant& participant = participants_[player.player];
+    if (participant.vehicle != player.vehicle) participant = {player.vehicle, {}, world_.tick()};
+    muster.players.push_back(player.vehicle);
+    if (is_active(participant)) muster.active.push_back(player.vehicle);
   }
-  greeted_ = std::move(greeted);
   muster.crew = muster.players;
   for (const Opponent& opponent : venue_.opponents.all()) {
     if (!opponent.at_wheel || world_.find(opponent.vehicle) == nullptr) continue;
@@ -195,13 +225,12 @@ void SalvageMode::drop_round() {
 
 // As good as new, and facing the first cargo. A boat stays on its water.
 void SalvageMode::bring_home(VehicleId vehicle) {
-  VehicleState arrival = *world_.find(vehicle);
+  const VehicleState& arrival = *world_.find(vehicle);
   venue_.authority.apply(Repair{vehicle});
   if (world_.outline(arrival.model).habitat == Habitat::kWater) return;
-  arrival.body.position = {plan_.home.center.x, plan_.home.center.y, 0};
+  const Vec2 at = find_safe_place_near(world_, arrival, plan_.home.center).at;
   const Vec2 way = plan_.cargo.front().at - plan_.home.center;
-  venue_.authority.apply(
-      Respawn{vehicle, {find_safe_place(world_, arrival).at, std::atan2(way.y, way.x)}});
+  venue_.authority.apply(Respawn{vehicle, {at, std::atan2(way.y, way.x)}});
   venue_.authority.hold(vehicle, status_.start);
 }
 

@@ -4,7 +4,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 
 #include "server/modes/match_record.h"
 #include "server/modes/match_settings.h"
@@ -24,6 +23,7 @@ class SalvageMode final : public Mode {
   bool admits(ModelId /*model*/) const override { return true; }
   std::optional<ModelId> model_for(const Opponent& opponent) const override;
   bool claims(VehicleId vehicle) const override;
+  std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
   bool repairs(VehicleId vehicle) const override { return !is_crew(vehicle) && !claims(vehicle); }
   bool lets_harm(VehicleId by, VehicleId victim) const override;
   void list(std::vector<DriverAtWork>& drivers) const override;
@@ -33,6 +33,15 @@ class SalvageMode final : public Mode {
   const SalvageRound* round() const { return round_ ? &*round_ : nullptr; }
 
  private:
+  // A player who has been brought home once.
+  struct Participant {
+    VehicleId vehicle = kNoVehicle;  // that it last drove
+    // Where it last was active, and when.
+    Vec2 mark;
+    Tick marked_at = 0;
+  };
+
+  bool is_active(Participant& participant) const;
   bool is_crew(VehicleId vehicle) const;
   void call_muster();
   void begin_round();
@@ -50,7 +59,7 @@ class SalvageMode final : public Mode {
   Random random_;
   Theater theater_;
   Muster muster_;
-  std::set<std::uint32_t> greeted_;  // players who have been brought home once
+  std::map<std::uint32_t, Participant> participants_;
   std::optional<SalvageRound> round_;
   std::vector<VehicleId> leftovers_;  // the patrols' vehicles of earlier rounds
   SalvageResult result_;

@@ -10,6 +10,7 @@ namespace switchback {
 namespace {
 
 constexpr int kSecondsToMakeWay = 90;
+constexpr int kSecondsToLift = 240;      // that haulers give the players
 constexpr double kHaulersWay = 40;       // m
 constexpr double kWorthTurningFor = 60;  // m by which another cargo is nearer
 constexpr int kSecondsBetweenCalls = 4;  // of one teammate
@@ -30,7 +31,8 @@ Team::Team(Authority& authority, Theater& theater, Manifest& manifest, Revival& 
       plan_(*world_.level().salvage),
       manifest_(manifest),
       revival_(revival),
-      random_(seed) {}
+      random_(seed),
+      lifted_at_(world_.tick()) {}
 
 void Team::update(const Muster& muster, std::span<const Threat> threats) {
   enlist(muster);
@@ -63,7 +65,7 @@ void Team::enlist(const Muster& muster) {
     members_.emplace(
         id, Member{Teammate(theater_, role_of(index), random_.bits()), plan_.repair_packs});
   }
-  captains_ = muster.players;
+  captains_ = muster.active;
   if (!captains_.empty()) return;
   for (const auto& [id, member] : members_) {
     if (member.mate.role() == CrewRole::kHauler &&
@@ -72,11 +74,19 @@ void Team::enlist(const Muster& muster) {
   }
 }
 
-// The lifting is left to players who can do it.
+// For as long as any of them can do it, and does.
+bool Team::leaves_lifting_to_players(const Muster& muster) {
+  bool can_lift = false;
+  for (const VehicleId id : muster.active) {
+    if (manifest_.held_by(id) != nullptr) lifted_at_ = world_.tick();
+    const VehicleState* vehicle = world_.find(id);
+    can_lift = can_lift || (vehicle != nullptr && first_claw(world_.params(vehicle->model)));
+  }
+  return can_lift && world_.tick() < lifted_at_ + Tick{kSecondsToLift} * world_.tick_rate();
+}
+
 void Team::share_out_cargo(const Muster& muster) {
-  const bool players_lift = std::ranges::any_of(muster.players, [&](VehicleId id) {
-    return world_.find(id) != nullptr && first_claw(world_.params(world_.find(id)->model));
-  });
+  const bool players_lift = leaves_lifting_to_players(muster);
   std::vector<const Cargo*> claimed;
   for (auto& [id, member] : members_) {
     if (member.mate.role() != CrewRole::kHauler) continue;

@@ -14,13 +14,6 @@ namespace switchback {
 
 CrewRole role_of(std::size_t opponent);
 
-// Who is at a wheel in this tick.
-struct Muster {
-  std::vector<VehicleId> players;
-  std::map<VehicleId, std::size_t> teammates;  // each with its index among the opponents
-  std::vector<VehicleId> crew;                 // all of those, and their wrecks; the players' first
-};
-
 class Team {
  public:
   // All of these outlive it.
@@ -30,7 +23,7 @@ class Team {
   // Once a tick: drives the teammates, and passes on what they say.
   void update(const Muster& muster, std::span<const Threat> threats);
 
-  // Those whom the others keep with: the players, or with none, the haulers.
+  // Those whom the others keep with: the active players, or with none, the haulers.
   std::span<const VehicleId> captains() const { return captains_; }
   template <class Visit>
   void for_each(const Visit& visit) const {
@@ -51,6 +44,7 @@ class Team {
   };
 
   void enlist(const Muster& muster);
+  bool leaves_lifting_to_players(const Muster& muster);
   void share_out_cargo(const Muster& muster);
   VehicleId wreck_for(const VehicleState& own, const Member& member, const Muster& muster) const;
   bool is_getting_nowhere(VehicleId hauler, Member& member) const;
@@ -66,6 +60,7 @@ class Team {
   Random random_;
   std::map<VehicleId, Member> members_;
   std::vector<VehicleId> captains_;
+  Tick lifted_at_;                     // when a player last held cargo, or else the round began
   std::vector<const Cargo*> shelved_;  // that a hauler could not get, until there is no other
 };
 
