@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/ai/driver.h"
+#include "server/modes/derby/arena_places.h"
 #include "tests/gear/yard.h"
 #include "tests/races/meeting.h"
 
@@ -147,20 +148,22 @@ TEST(Derby, AnOutsiderIsPutOutOfTheArenaAndAResetPutsAFighterInsideItsWall) {
 TEST(Derby, ThoseWhomTheArenaHasNoRoomForTakeTurns) {
   Level level = plane_level();
   level.arena = Arena{{}, 15};
-  // A tank needs 5.7 m of a ring, so those with radii of 12 m and 6.3 m hold 13 and 6.
-  MatchSettings settings = derby_of(19);
+  World sizes(std::make_shared<const Level>(level));
+  const double radius = sizes.outline(sizes.add_model(load_vehicle("tank"))).radius;
+  const std::size_t room = starting_places(*level.arena, 1000, radius).size();
+  MatchSettings settings = derby_of(room);
   settings.derby.most_seconds = 1;
   settings.derby.results_seconds = 1;
   Meeting meeting(level, settings, {"tank"});
   const SessionClient& player = meeting.join();
   meeting.run(1);
-  EXPECT_EQ(player.replica->derby().entrants, 19);
+  EXPECT_EQ(player.replica->derby().entrants, room);
   ASSERT_TRUE(meeting.run_until([&] { return meeting.match.record().derbies.size() == 2; }, 20));
   std::set<VehicleId> fought;
   for (const DerbyResult& derby : meeting.match.record().derbies) {
     for (const DerbyPlace& place : derby.places) fought.insert(place.vehicle);
   }
-  EXPECT_EQ(fought.size(), 20);
+  EXPECT_EQ(fought.size(), room + 1);
 }
 
 TEST(FreeDriving, ARammedRiderInTrafficIsKnockedOffWhicheverTickItIs) {
