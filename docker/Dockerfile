@@ -37,7 +37,7 @@ COPY --from=build /out/bin/ /usr/local/bin/
 # By number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 # Variables and not flags, since a flag would beat the operator's variable.
-ENV SWITCHBACK_STATE_DIR=/data SWITCHBACK_HTTP=127.0.0.1:7778
+ENV SWITCHBACK_STATE_DIR=/data SWITCHBACK_HTTP=127.0.0.1:7778 SWITCHBACK_BEHIND_PROXY=true
 VOLUME /data
 EXPOSE 7777/udp
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s --retries=2 \

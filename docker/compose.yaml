@@ -22,10 +22,9 @@ services:
       SWITCHBACK_LEVEL:
       SWITCHBACK_MODE:
       SWITCHBACK_MAX_PLAYERS:
+      SWITCHBACK_PASSWORD:
       SWITCHBACK_ADMIN_TOKEN:
       SWITCHBACK_LOG_FORMAT:
-      # All the bots come from one address.
-      SWITCHBACK_MAX_PER_ADDRESS: ${BOTS:-8}
       SWITCHBACK_HTTP: 0.0.0.0:7778
     ports:
       - 7777:7777/udp
@@ -36,6 +35,7 @@ services:
     <<: *switchback
     entrypoint: [switchback-bots]
     command: [--connect, "server:7777", --count, "${BOTS:-8}"]
+    environment: [SWITCHBACK_PASSWORD]
     healthcheck: {disable: true}
     depends_on:
       server: {condition: service_healthy}

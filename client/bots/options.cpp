@@ -1,6 +1,7 @@
 #include "client/bots/options.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 
 #include "client/replica/content_cache.h"
@@ -57,7 +58,9 @@ void add_connection_options(CommandLine& line, BotOptions& options) {
     if (!options.server_key) throw InputError("expected the 64 hexadecimal digits of a key");
   };
   line.custom("--connect", read_server, "The server").value_name("HOST:PORT").required();
-  line.custom("--password-file", read_password, "Its first line is the server's password")
+  if (const char* password = std::getenv("SWITCHBACK_PASSWORD")) options.password = password;
+  line.custom("--password-file", read_password,
+              "Its first line is the server's password, in place of SWITCHBACK_PASSWORD")
       .value_name("FILE");
   line.custom("--server-key", read_key, "Refuse a server with any other key").value_name("HEX");
 }

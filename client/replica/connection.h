@@ -65,6 +65,7 @@ class Connection {
   void handle(const SalvageStatus& status) { salvage_ = status; }
   void handle(const RadioCall& call);
   void handle(const Ruling& ruling) { workshop_.receive(ruling); }
+  void handle(const VehicleFilePath& file) { workshop_.receive(file); }
   void handle(const Sketch& sketch) { workshop_.receive(sketch); }
   ContentLoader& loader();
   void end(const std::string& reason);

@@ -38,12 +38,14 @@ void InputLog::record(Tick tick, const Input& input) {
                  });
   last_given_ = input;
   if (!covers(tick)) first_ = tick;
-  last_ = inputs_.put(tick) = next;
+  presses_ = count_presses(presses_, last_, next);
+  inputs_.put(tick) = {next, presses_};
+  last_ = next;
 }
 
 Input InputLog::at(Tick tick) const {
-  const Input* input = inputs_.find(tick);
-  return input != nullptr ? *input : released(last_);
+  const CountedInput* found = inputs_.find(tick);
+  return found != nullptr ? found->input : released(last_);
 }
 
 InputPacket InputLog::packet(Tick tick, const SnapshotAcks& acks) const {
@@ -52,7 +54,9 @@ InputPacket InputLog::packet(Tick tick, const SnapshotAcks& acks) const {
          inputs_.find(first - 1) != nullptr) {
     --first;
   }
-  InputPacket packet{acks, tick};
+  const CountedInput* oldest = inputs_.find(first);
+  InputPacket packet{
+      .acks = acks, .tick = tick, .presses = oldest != nullptr ? oldest->presses : presses_};
   for (Tick each = first; each <= tick; ++each) packet.inputs.push_back(at(each));
   return packet;
 }

@@ -26,8 +26,9 @@ class InputLog {
   InputPacket packet(Tick tick, const SnapshotAcks& acks) const;
 
  private:
-  TickRing<Input> inputs_;
+  TickRing<CountedInput> inputs_;
   Input last_;
+  ButtonPresses presses_{};
   std::optional<Input> last_given_;  // as the caller gave it
   std::optional<Tick> first_;
   Tick acknowledged_ = -1;

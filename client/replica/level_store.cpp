@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "common/core/folder_lock.h"
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 #include "common/net/small_file.h"
 
 namespace switchback {

@@ -29,6 +29,13 @@ class Workshop {
   // Why the server refused the token or the last tuning; otherwise empty.
   const std::string& objection() const { return objection_; }
 
+  // The file that a server on this machine read a vehicle from. It is empty until the answer comes,
+  // and for good if the player may not know.
+  void ask_for_file(VehicleId vehicle) { send_(AskVehicleFile{vehicle}); }
+  std::string file_of(VehicleId vehicle) const {
+    return file_.vehicle == vehicle ? file_.path : "";
+  }
+
   void want_sketches(bool wanted);
   // The latest, once one has come, and for as long as they are wanted.
   const std::optional<Sketch>& sketch() const { return sketch_; }
@@ -37,12 +44,14 @@ class Workshop {
   void poll(double now);
   void receive(const Ruling& ruling);
   void receive(const Sketch& sketch);
+  void receive(const VehicleFilePath& file) { file_ = file; }
 
  private:
   std::function<void(const ClientMessage&)> send_;
   Access access_ = Access::kUnasked;
   bool waiting_ = false;
   std::string objection_;
+  VehicleFilePath file_;
   bool wants_sketches_ = false;
   bool sketch_asked_ = false;
   std::optional<double> asked_at_;

@@ -18,8 +18,6 @@
 namespace switchback {
 namespace {
 
-constexpr std::size_t kMaxTomlBytes = 8 * kMebibyte;
-
 // One folder of the shipped assets.
 struct Shelf {
   std::string_view noun;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/content/gltf/model_params.h"
 #include "common/content/toml/field_types.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -90,6 +91,12 @@ FieldNode vehicle_fields(const VehicleParams& params) {
   VehicleParams copy = params;
   FieldNode root;
   describe(copy, root);
+  return root;
+}
+
+FieldNode vehicle_fields(const VehicleParams& params, ModelParams model) {
+  FieldNode root = vehicle_fields(params);
+  describe(model, add_child(root, "model", any()));
   return root;
 }
 

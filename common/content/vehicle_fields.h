@@ -5,9 +5,12 @@
 
 namespace switchback {
 
+struct ModelParams;
 struct VehicleParams;
 
 // It has no [model] table, which is baked when a file is read, and so no path.
 FieldNode vehicle_fields(const VehicleParams& params);
+// With a [model] table.
+FieldNode vehicle_fields(const VehicleParams& params, ModelParams model);
 
 }  // namespace switchback

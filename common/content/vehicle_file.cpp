@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <optional>
 
 #include "common/content/gltf/model.h"
+#include "common/content/gltf/neighbors.h"
 #include "common/content/text/text_file.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
@@ -56,6 +58,15 @@ VehicleParams parse_vehicle(std::string_view text, const std::string& file,
   const VehicleFile read = read_vehicle(toml, file, &files);
   for (const std::string& loss : toml.describe(read.report.losses)) log::warning("{}", loss);
   return read.params;
+}
+
+VehicleWithModel load_vehicle_with_model(const std::string& path) {
+  const std::string text = read_file(path, kMaxTomlBytes);
+  TomlFile toml(text, path, vehicle_keys());
+  VehicleFile read = read_vehicle(toml, path, nullptr);
+  if (read.model)
+    read.model->file = std::filesystem::absolute(gltf::path_beside(path, read.model->file));
+  return {std::move(read.params), std::move(read.model)};
 }
 
 CheckedFile check_vehicle(std::string_view text, const std::string& file) {

@@ -1,13 +1,25 @@
-// What `check_file` and a server that reloads need of a vehicle file, beyond load.h.
+// What `check_file`, a server that reloads and the tuning panel need of a vehicle file, beyond
+// load.h.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "common/content/gltf/model_params.h"
 #include "common/content/load.h"
 
 namespace switchback {
+
+inline constexpr std::size_t kMaxTomlBytes = std::size_t{8} << 20;  // of a level too
+
+struct VehicleWithModel {
+  VehicleParams params;
+  std::optional<ModelParams> model;  // its [model] table, with an absolute path
+};
+// Throws InputError.
+VehicleWithModel load_vehicle_with_model(const std::string& path);
 
 CheckedFile check_vehicle(std::string_view text, const std::string& file);
 

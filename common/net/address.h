@@ -16,6 +16,10 @@ struct Address {
   std::uint16_t port = 0;
 
   bool is_loopback() const { return host >> 24 == 127; }
+  // Of 10/8, 172.16/12 and 192.168/16, or of 100.64/10, which clusters and carriers use.
+  bool is_private() const {
+    return host >> 24 == 10 || host >> 20 == 0xac1 || host >> 16 == 0xc0a8 || host >> 22 == 0x191;
+  }
   auto operator<=>(const Address&) const = default;
 };
 

@@ -13,7 +13,8 @@ namespace switchback {
 
 struct ServerCredentials {
   Identity identity = generate_identity();
-  std::string password;  // empty lets anyone in
+  std::string password;       // empty lets anyone in
+  bool behind_proxy = false;  // a private address is many players, and gets more wrong guesses
 };
 
 struct ClientCredentials {

@@ -6,8 +6,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include "common/core/folder_lock.h"
-#include "common/core/output_file.h"
 
 namespace switchback {
 

@@ -19,6 +19,7 @@ struct UdpServerOptions {
   // Keep this above the number of players, so that a full server can still say why it refuses.
   std::size_t max_peers = 256;
   std::size_t max_per_host = kMaxUdpPeers;  // connections from one address other than loopback
+  bool limit_private = true;                // whether that holds for private addresses
   // Answers a datagram that starts with four 0xff bytes, as a status query does. Empty is no reply.
   std::function<Bytes(const Address& from, ByteView query)> answer_query;
   // When no slot is free, a connection that the owner has not admitted gives way to a new one.

@@ -138,7 +138,7 @@ struct CallVehicle {
 
 // New alternatives go at the end, since the wire numbers them.
 using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat,
-                                   CallVehicle, ShowToken, Tune, AskSketch>;
+                                   CallVehicle, ShowToken, Tune, AskSketch, AskVehicleFile>;
 
 // From a server.
 
@@ -266,9 +266,9 @@ struct Refusal {
 };
 
 // New alternatives go at the end, since the wire numbers them.
-using ServerMessage =
-    std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal,
-                 RaceUpdate, Ruling, Sketch, DerbyStatus, SalvageStatus, RadioCall>;
+using ServerMessage = std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat,
+                                   Events, Refusal, RaceUpdate, Ruling, Sketch, DerbyStatus,
+                                   SalvageStatus, RadioCall, VehicleFilePath>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

@@ -41,6 +41,28 @@ struct Tune {
   }
 };
 
+// From a client. Only a holder of the admin token on the server's own machine gets an answer.
+struct AskVehicleFile {
+  VehicleId vehicle = kNoVehicle;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle));
+  }
+};
+
+struct VehicleFilePath {
+  static constexpr std::size_t kMaxSize = 4096;
+
+  VehicleId vehicle = kNoVehicle;
+  std::string path;  // absolute
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("vehicle", vehicle), field("path", path, any().at_most(kMaxSize)));
+  }
+};
+
 // The server's answer to a `ShowToken`, and to each whole `Tune`.
 struct Ruling {
   std::string objection;  // empty when it agrees

@@ -16,6 +16,7 @@ namespace {
 constexpr int kCountBits = 5;
 constexpr int kFieldCountBits = 6;
 constexpr int kOrderBits = 4;
+constexpr int kPressesBits = 8;
 static_assert(kMaxRepeatedInputs == 1U << kCountBits);
 
 // Calls `visit(index, field)` for each field of `input`, and returns their count.
@@ -114,6 +115,10 @@ void write_input_packet(BitWriter& bits, const InputPacket& packet) {
   }
   bits.write_bits(used, kFieldCountBits);
   for (std::size_t i = 0; i < used; ++i) write_column(bits, {columns[i].data(), count});
+  const bool has_presses = packet.presses != ButtonPresses{};
+  bits.write_bool(has_presses);
+  if (!has_presses) return;
+  for (const Presses presses : packet.presses) bits.write_bits(presses, kPressesBits);
 }
 
 std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence sequence) {
@@ -123,6 +128,10 @@ std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence
   packet->acks.newest = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, sequence);
   packet->acks.mask = static_cast<std::uint16_t>(bits.read_bits(SnapshotAcks::kSpan));
   read_inputs(bits, bits.read_bits(kCountBits) + 1, *packet);
+  if (bits.read_bool()) {
+    for (Presses& presses : packet->presses)
+      presses = static_cast<Presses>(bits.read_bits(kPressesBits));
+  }
   if (!bits.finished()) packet.reset();
   return packet;
 }

@@ -10,6 +10,7 @@
 #include "common/core/tick.h"
 #include "common/vehicle/input.h"
 #include "proto/archive/bit_stream.h"
+#include "proto/state/button_presses.h"
 #include "proto/state/counters.h"
 
 namespace switchback {
@@ -37,6 +38,7 @@ struct InputPacket {
   Tick tick = 0;  // that the last input leads to
   // At least one, for consecutive ticks, each `quantized`.
   InlineVector<Input, kMaxRepeatedInputs> inputs;
+  ButtonPresses presses{};  // up to and with the first input
 
   bool operator==(const InputPacket&) const = default;
 };

@@ -30,7 +30,7 @@ Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
   host.library.add(pack_level(host.world.level()));
   for (const OfferedVehicle& vehicle : vehicles) {
     const ModelId model = add_model(host, vehicle.params, pack_vehicle(vehicle.params));
-    host.offers.push_back({vehicle.name, model, model, vehicle.availability});
+    host.offers.push_back({vehicle.name, model, model, vehicle.availability, vehicle.path});
   }
   host.crewing.is_manned = [this](VehicleId vehicle) {
     return player_drives(vehicle) || !host_->left_to_players.contains(vehicle);

@@ -95,6 +95,7 @@ struct Offer {
   ModelId current{};
   ModelId newest{};  // differs while a reload waits for its tick
   Availability availability = Availability::kListed;
+  std::string path;
 };
 
 // Who sits in each seat of one vehicle; 0 for nobody.
@@ -214,6 +215,8 @@ void clear_abandoned(Host& host);
 // See `Authority::reload`.
 std::optional<Tick> refit_offer(Host& host, Offer& offer, const VehicleParams& params);
 Ruling judge_token(const Host& host, Client& client, const std::string& token);
+// Nothing unless the client may know.
+std::optional<VehicleFilePath> file_of(const Host& host, const Client& client, VehicleId vehicle);
 // Refits the vehicle's offer, unless it objects.
 Ruling judge_tuning(Host& host, const Client& client, VehicleId vehicle, ByteView blob);
 

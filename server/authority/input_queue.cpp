@@ -30,12 +30,16 @@ void InputQueue::receive(const InputPacket& packet, Tick next) {
   if (awaited_ && packet.acks.newest < *awaited_) return;
 
   Tick tick = packet.tick - static_cast<Tick>(packet.inputs.size());
+  CountedInput counted{packet.inputs[0], packet.presses};
+  // Earlier presses were for another seat or connection.
+  if (!taken_) taken_ = counted;
   for (const Input& input : packet.inputs) {
     ++tick;
-    if (tick >= next && tick < next + waiting_.size()) waiting_.put(tick) = input;
+    counted = {input, count_presses(counted.presses, counted.input, input)};
+    if (tick >= next && tick < next + waiting_.size()) waiting_.put(tick) = counted;
     // An input that missed its tick is still the best guess at the next.
     if (tick < next && tick > last_tick_) {
-      last_ = input;
+      last_ = counted;
       last_tick_ = tick;
       repeats_left_ = static_cast<int>(kRepeatTime * tick_rate_);
     }
@@ -44,15 +48,30 @@ void InputQueue::receive(const InputPacket& packet, Tick next) {
 
 std::optional<Input> InputQueue::take(Tick tick) {
   peak_lateness_ *= 1 - 1 / (kLatenessMemory * tick_rate_);
-  if (const Input* input = waiting_.find(tick)) {
+  if (const CountedInput* input = waiting_.find(tick)) {
     last_ = *input;
     last_tick_ = tick;
     repeats_left_ = static_cast<int>(kRepeatTime * tick_rate_);
-    return last_;
+    return with_missed_presses();
   }
   if (repeats_left_ == 0) return std::nullopt;
   --repeats_left_;
-  return last_;
+  return with_missed_presses();
+}
+
+// A button that is owed a press goes down, after a tick up if need be.
+Input InputQueue::with_missed_presses() {
+  CountedInput& taken = taken_.value();
+  Input input = last_.input;
+  for (std::size_t i = 0; i < kGunnerButtons.size(); ++i) {
+    const auto owed = static_cast<std::int8_t>(last_.presses[i] - taken.presses[i]);
+    if (owed <= 0) continue;
+    const bool goes_down = !(taken.input.*kGunnerButtons[i]);
+    input.*kGunnerButtons[i] = goes_down;
+    if (goes_down) ++taken.presses[i];
+  }
+  taken.input = input;
+  return input;
 }
 
 void InputQueue::restart(Sequence first) {
@@ -60,6 +79,7 @@ void InputQueue::restart(Sequence first) {
   last_tick_ = -1;
   repeats_left_ = 0;
   awaited_ = first;
+  taken_.reset();
 }
 
 std::optional<InputTiming> InputQueue::take_timing() {

@@ -17,7 +17,7 @@ class InputQueue {
   // `next` is the tick that the coming step leads to.
   void receive(const InputPacket& packet, Tick next);
   // The one input for a tick, however many were sent. If none came it is the last one for a
-  // moment, and after that nothing.
+  // moment, and after that nothing. A tap of a button that missed its tick is made up.
   std::optional<Input> take(Tick tick);
   // Forgets all inputs, and takes no more until the client has acknowledged this snapshot or a
   // later one. Those from before were meant for another seat.
@@ -31,13 +31,15 @@ class InputQueue {
 
  private:
   void measure_lateness(Tick newest, Tick next);
+  Input with_missed_presses();
 
   int tick_rate_;
-  TickRing<Input> waiting_;
-  Input last_;
+  TickRing<CountedInput> waiting_;
+  CountedInput last_;
   Tick last_tick_ = -1;  // that `last_` was meant for
   int repeats_left_ = 0;
   std::optional<Sequence> awaited_;
+  std::optional<CountedInput> taken_;  // the last that `take` gave, and the presses given so far
 
   int packets_ = 0;
   InputTiming totals_;

@@ -96,6 +96,7 @@ std::optional<std::string> claim_place(Host& host, const Hello& hello, const Add
   const AuthoritySettings& settings = host.settings;
   const auto is_neighbor = [&](const Player& player) { return player.address == from.host; };
   if ((settings.limit_loopback || !from.is_loopback()) &&
+      (settings.limit_private || !from.is_private()) &&
       !make_room(host, settings.max_per_address, is_neighbor)) {
     return fmt::format("too many players are connected from your address (the limit is {})",
                        settings.max_per_address);

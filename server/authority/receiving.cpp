@@ -165,6 +165,10 @@ struct Handler {
              : Ruling{"you are tuning too quickly"});
   }
 
+  void operator()(const AskVehicleFile& ask) const {
+    if (const auto file = file_of(host, client, ask.vehicle)) send(host, peer, *file);
+  }
+
   void operator()(const AskSketch& /*ask*/) const { client.wants_sketch = true; }
 
   void operator()(const Goodbye& /*goodbye*/) const { remove_player(host, client.player); }

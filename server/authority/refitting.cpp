@@ -59,6 +59,18 @@ Ruling judge_token(const Host& host, Client& client, const std::string& token) {
   return {"the admin token is wrong"};
 }
 
+std::optional<VehicleFilePath> file_of(const Host& host, const Client& client, VehicleId vehicle) {
+  const VehicleState* state = host.world.find(vehicle);
+  const bool is_local = Address{host.players.at(client.player).address}.is_loopback();
+  if (state == nullptr || !is_local || !client.is_admin.value_or(false) || client.token_is_stale)
+    return std::nullopt;
+  const auto offer = std::ranges::find(host.offers, state->model, &Offer::current);
+  if (offer == host.offers.end() || offer->path.empty() ||
+      offer->path.size() > VehicleFilePath::kMaxSize)
+    return std::nullopt;
+  return VehicleFilePath{vehicle, offer->path};
+}
+
 Ruling judge_tuning(Host& host, const Client& client, VehicleId vehicle, ByteView blob) {
   try {
     tune(host, client, vehicle, blob);

@@ -20,6 +20,7 @@ struct OfferedVehicle {
   std::string name;
   VehicleParams params;
   Availability availability = Availability::kListed;
+  std::string path;  // absolute, if it was read from a file
 };
 
 struct InterestSettings {
@@ -35,6 +36,7 @@ struct AuthoritySettings {
   std::size_t max_players = 64;     // spectators and players who are away count too
   std::size_t max_per_address = 8;  // players
   bool limit_loopback = false;      // whether that limit holds for 127.0.0.0/8
+  bool limit_private = true;        // and for private addresses
   double grace_seconds = 30;        // for which a lost player's vehicle is kept
   double client_kbits = 120;        // to each client, with every header
   double content_kbits = 40'000;    // shared by all downloads

@@ -32,7 +32,8 @@ ServerCredentials load_credentials(const ServerOptions& options, const Store& st
   try {
     const auto& file = options.key_file;
     return {.identity = file ? load_or_create_identity(*file) : store.identity(),
-            .password = options.password};
+            .password = options.password,
+            .behind_proxy = options.behind_proxy};
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("the key file {}: {}", *options.key_file, error.what()));
   }

@@ -33,6 +33,7 @@ GamePort::GamePort(const ServerOptions& options, const ServerCredentials& creden
       listen_udp({.bind = options.bind,
                   .max_peers = options.authority.max_players + kSparePeers,
                   .max_per_host = options.authority.max_per_address + kSparePeers / 4,
+                  .limit_private = options.authority.limit_private,
                   .answer_query = answer,
                   .is_admitted = is_admitted});
   address_ = server.address;

@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include <filesystem>
 #include "common/content/vehicle_file.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
@@ -16,6 +17,11 @@ namespace {
 
 constexpr double kLookInterval = 0.1;  // s
 constexpr std::size_t kMaxOffers = Rule().max_count;
+
+// Empty for a shipped vehicle.
+std::string absolute_path_of(const std::string& vehicle) {
+  return vehicle_path(vehicle) ? std::filesystem::absolute(vehicle).string() : "";
+}
 
 }  // namespace
 
@@ -42,7 +48,8 @@ void Garage::add_for_level(const std::string& vehicle) {
   const auto from_files = std::ranges::count_if(
       files_, [&](const WatchedFile& file) { return offers_[file.offer].name == vehicle; });
   if (std::ranges::count(offers_, vehicle, &OfferedVehicle::name) > from_files) return;
-  offers_.push_back({vehicle, load_vehicle(vehicle), Availability::kParkedOnly});
+  offers_.push_back(
+      {vehicle, load_vehicle(vehicle), Availability::kParkedOnly, absolute_path_of(vehicle)});
 }
 
 void Garage::add_named(const std::vector<std::string>& vehicles) {
@@ -57,7 +64,8 @@ void Garage::add_named(const std::vector<std::string>& vehicles) {
     const std::optional<std::string> path = vehicle_path(vehicle);
     if (path) files_.push_back({offers_.size(), *path, {{*path, stamp_of(*path)}}});
     std::vector<std::string> model_files;
-    offers_.push_back({name, load_vehicle(vehicle, model_files)});
+    offers_.push_back({name, load_vehicle(vehicle, model_files), Availability::kListed,
+                       absolute_path_of(vehicle)});
     if (path) watch(files_.back(), model_files);
   }
 }

@@ -18,6 +18,7 @@ struct ServerOptions {
   Address bind;
   std::optional<Address> http;             // of health, metrics and the admin routes
   bool check_health = false;               // ask the server at `http`, in place of serving
+  bool behind_proxy = false;               // a private address may stand for any number of players
   std::string name = "Switchback server";  // in status queries
   std::string level;
   std::vector<std::string> vehicles;  // none for all that are shipped

@@ -132,6 +132,7 @@ InputPacket random_packet(Random& random) {
     packet.inputs.push_back(input);
     if (random.chance(change)) input = random_input(random);
   }
+  if (random.chance(0.5)) packet.presses[random.below(4)] = static_cast<Presses>(random.bits());
   return packet;
 }
 
@@ -289,11 +290,13 @@ TEST(Messages, EachHasExactlyOneEncoding) {
   check_messages<ClientMessage>(
       {Hello{1, 2, "名前", "sedan", true, {1, 2, 3}}, Fetch{1, 70000, 512}, Say{"hi"},
        Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext},
-       CallVehicle{}, ShowToken{"secret"}, Tune{VehicleId{3}, {1, 2}, true}, AskSketch{}},
+       CallVehicle{}, ShowToken{"secret"}, Tune{VehicleId{3}, {1, 2}, true}, AskSketch{},
+       AskVehicleFile{VehicleId{3}}},
       decode_client_message);
   check_messages<ServerMessage>(
-      {Dismissal{"full"}, Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}},
-       Chunk{{1, 2, 3}}, NewModel{{4, 5}}, Command{77, Refit{ModelId{0}, ModelId{3}}},
+      {Dismissal{"full"}, VehicleFilePath{VehicleId{3}, "/cars/van.toml"},
+       Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}}, Chunk{{1, 2, 3}},
+       NewModel{{4, 5}}, Command{77, Refit{ModelId{0}, ModelId{3}}},
        Roster{{{1, Presence::kAway, "x", VehicleId{2}, 3, true}}}, Chat{"x", "y"}, Refusal{"no"},
        Events{{{5, EventType::kCollision, VehicleId{1}, VehicleId{2}, {1, 2, 3}, 400}}},
        RaceUpdate{{2, RacePhase::kRunning, 3, 300, 9000},

@@ -54,6 +54,20 @@ TEST(Joining, OneAddressHasALimitUnlessItIsLoopback) {
   EXPECT_EQ(refusal_of(session, {}, kLoopback), "");
 }
 
+TEST(Joining, BehindAProxyOnlyPublicAddressesHaveALimit) {
+  SessionSetup setup = setup_on();
+  setup.settings.max_per_address = 1;
+  setup.settings.limit_private = false;
+  Session session(setup);
+  // The gateways of rootless Docker, of its bridge and of Docker Desktop, and a cluster's node.
+  for (const std::uint32_t host : {0x0a000202U, 0xac110001U, 0xc0a84101U, 0x64600001U}) {
+    for (int player = 0; player < 2; ++player) EXPECT_EQ(refusal_of(session, {}, host), "");
+  }
+  constexpr std::uint32_t kPublic = 0xc0000207;
+  EXPECT_EQ(refusal_of(session, {}, kPublic), "");
+  EXPECT_THAT(refusal_of(session, {}, kPublic), HasSubstr("from your address"));
+}
+
 TEST(Joining, AnUnknownVehicleIsRefusedWithTheChoices) {
   Session session(setup_on());
   EXPECT_EQ(refusal_of(session, {.vehicle = "tank"}),

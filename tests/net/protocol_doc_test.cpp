@@ -51,11 +51,12 @@ void expect_rows(const std::variant<Messages...>& /*tag*/,
 }
 
 TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
-  expect_rows(ClientMessage(), {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera",
-                                "ChangeSeat", "CallVehicle", "ShowToken", "Tune", "AskSketch"});
+  expect_rows(ClientMessage(),
+              {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera", "ChangeSeat",
+               "CallVehicle", "ShowToken", "Tune", "AskSketch", "AskVehicleFile"});
   expect_rows(ServerMessage(), {"Dismissal", "Welcome", "Chunk", "NewModel", "Command", "Roster",
                                 "Chat", "Events", "Refusal", "RaceUpdate", "Ruling", "Sketch",
-                                "DerbyStatus", "SalvageStatus", "RadioCall"});
+                                "DerbyStatus", "SalvageStatus", "RadioCall", "VehicleFilePath"});
   for (const std::string& text :
        {field_names(Input()), field_names(ExactPart()), field_names(Duty()),
         "version " + std::to_string(kProtocolVersion) + " "}) {

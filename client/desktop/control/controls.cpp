@@ -9,7 +9,9 @@
 #include "client/desktop/control/input_mixer.h"
 #include "client/desktop/control/post.h"
 #include "common/core/error.h"
+#include "common/core/folder_lock.h"
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 #include "common/net/small_file.h"
 
 namespace switchback::desktop {

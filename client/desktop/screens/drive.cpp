@@ -41,7 +41,9 @@ class Drive final : public Screen {
     SDL_StopTextInput();
     connect();
   }
-  ~Drive() override { session_->leave(); }
+  ~Drive() override {
+    if (session_) session_->leave();  // there is none after a reconnect that threw
+  }
 
   void handle(const SDL_Event& event) override {
     if (!in_play()) {

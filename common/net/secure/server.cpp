@@ -20,6 +20,7 @@ constexpr ChannelLimits kStateLimits{{1500, 1500}, {512 << 10, 512 << 10}};
 constexpr ChannelLimits kReliableLimits{{100, 400}, {64 << 10, 256 << 10}};
 // Of wrong passwords, from one host.
 constexpr RateLimit kGuessLimit{1.0 / 12, 5};
+constexpr RateLimit kProxyGuessLimit{2, 100};
 constexpr std::size_t kMaxGuessers = 4096;
 // Each takes up to three curve multiplications, so a crowd of joiners must not all run in one tick.
 constexpr int kHandshakeStepsPerPoll = 12;
@@ -103,14 +104,16 @@ class SecureServer final : public SecureLayer {
 
   // A host that is out of guesses is refused whether or not it is right, or it would still learn.
   std::optional<DisconnectReason> judge_guess(std::uint32_t host, bool right) {
+    const RateLimit& limit =
+        credentials_->behind_proxy && Address{host}.is_private() ? kProxyGuessLimit : kGuessLimit;
     const auto known = guesses_.find(host);
-    if (known != guesses_.end() && !known->second.has(kGuessLimit, now())) {
+    if (known != guesses_.end() && !known->second.has(limit, now())) {
       return DisconnectReason::kTooManyGuesses;
     }
     if (right) return std::nullopt;
     std::erase_if(guesses_, [&](const auto& entry) { return entry.second.full(now()); });
     if (guesses_.size() >= kMaxGuessers) guesses_.erase(guesses_.begin());
-    guesses_[host].take(kGuessLimit, now());
+    guesses_[host].take(limit, now());
     return DisconnectReason::kWrongPassword;
   }
 

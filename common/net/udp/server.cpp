@@ -89,7 +89,7 @@ class Server final : public EnetHost {
   }
 
   bool host_is_at_limit(const Address& from, std::optional<std::uint16_t> except_port = {}) {
-    if (from.is_loopback()) return false;
+    if (from.is_loopback() || (from.is_private() && !options_.limit_private)) return false;
     const auto count = std::ranges::count_if(peers(), [&](const ENetPeer& peer) {
       const Address address = from_enet(peer.address);
       return peer.state != ENET_PEER_STATE_DISCONNECTED && address.host == from.host &&

@@ -148,6 +148,13 @@ Json ban(Admin& admin, const Fields& fields) {
   } else {
     ban.target = named_target(fields);
   }
+  if (const auto* host = std::get_if<std::uint32_t>(&ban.target);
+      host != nullptr && run.options().behind_proxy &&
+      (Address{*host}.is_private() || Address{*host}.is_loopback())) {
+    throw HttpError(422, fmt::format("behind a proxy, {} may be every player. Ban the player's "
+                                     "key, or start the server with --no-behind-proxy",
+                                     host_text(*host)));
+  }
   run.store().add_ban(ban);
   try {
     run.queue().submit([&] { run.enforce_bans(); });

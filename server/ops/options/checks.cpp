@@ -82,6 +82,7 @@ void reconcile(OptionsDraft& draft) {
   options.match.valet.cache_folder = options.state_dir ? options.state_dir : user_state_folder();
   options.state_dir_origin = table["state-dir"].origin();
   settings.limit_loopback = table["max-per-address"].given();
+  settings.limit_private = settings.limit_loopback || !options.behind_proxy;
 }
 
 void look_up(OptionsDraft& draft) {

@@ -71,6 +71,8 @@ void declare_addresses(SettingTable& table, OptionsDraft& draft) {
   std::optional<Address>& http = draft.options.http;
   table.text("bind", draft.bind, "ADDR", "The address to listen on");
   table.number("port", draft.port, 0, 65535, "The UDP port; 0 lets the system pick");
+  table.boolean("behind-proxy", draft.options.behind_proxy,
+                "A private address may be many players: neither limit nor ban it");
   table.add({"http", Setting::Type::kNumber, "ADDR:PORT",
              "Serve health, metrics and the admin routes; a port alone is on loopback",
              [&http](const Setting::Words& words) { http = parse_http_address(words.front()); },

@@ -11,6 +11,7 @@
 #include "client/desktop/ui/interface.h"
 #include "client/desktop/ui/key_names.h"
 #include "common/content/load.h"
+#include "proto/messages/rejoin.h"
 #include "tests/control/virtual_device.h"
 #include "tests/e2e/control/own_process.h"
 #include "tests/support/rig/scenes.h"
@@ -58,6 +59,7 @@ struct Outing {
     tools.push_back(make_network_view(options));
     tools.push_back(std::make_unique<Recorder>(record));
     const auto connect = [this](const ClientOptions& /*options*/) {
+      if (!has_sockets) throw std::runtime_error("there is no socket");
       return server.network.connect(parse_link_spec("rtt=100,jitter=20,loss=5"));
     };
     // Each server has a new key.
@@ -97,6 +99,7 @@ struct Outing {
   }
 
   int frame_rate;
+  bool has_sockets = true;
   ClientOptions options;
   switchback::Session server{
       {std::make_shared<const Level>(plane_level()), {{"sedan", load_vehicle("sedan")}}}};
@@ -219,6 +222,14 @@ TEST_F(DriveScreen, HelpLeadsToAKeyThatThenDrivesAndIsNamedInHints) {
   EXPECT_FALSE(outing.screen->closed());
   press(SDLK_ESCAPE);
   EXPECT_TRUE(outing.screen->closed());
+}
+
+TEST_F(DriveScreen, CanBeClosedAfterAReconnectThatThrows) {
+  Outing outing(30);
+  outing.has_sockets = false;
+  outing.server.authority.dismiss_all(std::string(kLevelChangeReason));
+  EXPECT_THROW(outing.run(2), std::runtime_error);
+  outing.screen.reset();
 }
 
 }  // namespace

@@ -157,7 +157,7 @@ TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
   };
   const Arguments rename{"mousemove", "600", "67",  "click", "1",     "sleep",
                          "0.3",       "key", "End", "7",     "Return"};
-  ASSERT_TRUE(repeat_until("server: Player tuned", rename)) << client->errors();
+  ASSERT_TRUE(repeat_until("server: player 1: Player tuned", rename)) << client->errors();
   ASSERT_TRUE(repeat_until("saved the vehicle", {"mousemove", "600", "24", "click", "1"}));
   const std::filesystem::directory_iterator files(home.path("switchback/vehicles"));
   const std::string file = files->path();

@@ -305,5 +305,17 @@ TEST_F(AdminRoutes, TheDefaultVehicleFollowsTheMode) {
   EXPECT_EQ(default_vehicle(), "banger");
 }
 
+TEST_F(AdminRoutes, InTheContainerNoBanHitsEveryPlayerBehindItsProxy) {
+  ASSERT_THAT(read_text(source_path("docker/Dockerfile")),
+              HasSubstr("SWITCHBACK_BEHIND_PROXY=true"));
+  start({"--behind-proxy"});
+  join();
+  EXPECT_EQ(post("ban", {{"player", 1}, {"by", "address"}}).status, 422);
+  EXPECT_EQ(post("ban", {{"address", "172.17.0.1"}}).status, 422);
+  EXPECT_EQ(post("ban", {{"address", "192.0.2.7"}}).status, 200);
+  EXPECT_EQ(post("ban", {{"player", 1}}).status, 200);
+  EXPECT_TRUE(join().drives());
+}
+
 }  // namespace
 }  // namespace switchback

@@ -15,6 +15,7 @@ auto tells_nothing() {
 
 constexpr std::array kForeignFiles{
     "hunter2\n",
+    "{\"token\": \"hunter2\n\"}",
     "~~~~\n",
     "8675309\n",
     "hunter2==\n",
@@ -52,6 +53,7 @@ TEST_F(Secrets, TheAdminRouteQuotesNoFileThatItOrALevelNames) {
     SCOPED_TRACE(text);
     expect_refused(folder.write("password.txt", text));
     expect_refused(level_that_names("surface_map = 'password.txt'"));
+    expect_refused(level_that_names("[[mesh]]\nfile = 'password.txt'"));
     expect_refused(level_that_names("[[parked]]\nvehicle = 'password.txt'\nat_m = [0, 0]"));
   }
   ASSERT_EQ(server->stop(), 0);

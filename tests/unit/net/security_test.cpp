@@ -232,6 +232,15 @@ TEST_F(Secured, GuessesRunOutForOneHostAndComeBack) {
   EXPECT_EQ(join({.password = keys.password}, 9).peers.size(), 1);
 }
 
+TEST_F(Secured, BehindAProxyOthersTyposLockNobodyOut) {
+  constexpr std::uint32_t kGateway = 0xac110001;
+  keys.behind_proxy = true;
+  server.transport.reset();
+  server.transport = secure_server(network.listen(), keys);
+  for (int typo = 0; typo < 10; ++typo) join({.password = "open"}, kGateway);
+  EXPECT_EQ(join({.password = keys.password}, kGateway).peers.size(), 1);
+}
+
 TEST_F(Secured, AServerThatIsNotTrustedIsToldNothingButAnEphemeralKey) {
   server.transport.reset();
   server.transport = network.listen();

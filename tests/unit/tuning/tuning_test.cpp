@@ -185,5 +185,33 @@ TEST(Draft, SavingNeverReplacesAFileNorLeavesItsFolder) {
   EXPECT_EQ(load_vehicle(second).body.mass_kg, 1500);
 }
 
+TEST(Draft, AVehicleOfALocalGameIsSavedWithItsModel) {
+  const std::string source = source_path("tests/release/0.1.0/van.toml");
+  SessionSetup setup = with_token();
+  setup.vehicles = {{"van", load_vehicle(source), Availability::kListed, source}};
+  Session session(setup);
+  const auto file_told_to = [&](std::uint32_t host, const std::string& token) {
+    SessionClient& client = session.connect("", {}, host);
+    session.run(2);
+    Workshop& workshop = show(session, client, token);
+    workshop.ask_for_file(client.id());
+    session.run(1);
+    return workshop.file_of(client.id());
+  };
+  EXPECT_EQ(file_told_to(0xc0000207, kToken), "");
+  EXPECT_EQ(file_told_to(kLoopback, "a guess"), "");
+  ASSERT_EQ(file_told_to(kLoopback, kToken), source);
+
+  const TemporaryDirectory folder;
+  VehicleParams wanted = setup.vehicles[0].params;
+  wanted.body.mass_kg = 1500;
+  for (const double stretch : {1.0, 1.1}) {
+    for (Vec3& point : wanted.body.convex.at(0).points_m) point.x *= stretch;
+    Draft draft;
+    draft.follow(wanted);
+    EXPECT_EQ(pack_vehicle(load_vehicle(draft.save(folder.path(), source))), pack_vehicle(wanted));
+  }
+}
+
 }  // namespace
 }  // namespace switchback::desktop

@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <stdexcept>
 
 #include "client/replica/workshop.h"
 #include "common/content/load.h"
 #include "common/content/vehicle_fields.h"
+#include "common/content/vehicle_file.h"
+#include "common/core/log.h"
+#include "common/core/output_file.h"
 
 namespace switchback::desktop {
 namespace {
@@ -36,6 +38,19 @@ std::string file_stem(const std::string& name) {
   }
   if (stem.ends_with('-')) stem.pop_back();
   return stem.empty() ? "vehicle" : stem;
+}
+
+// The hulls that the model gives are left for it to give again. Edited ones take their place.
+FieldNode with_model(VehicleParams params, const VehicleParams& source, ModelParams model) {
+  const auto points = &ConvexParams::points_m;
+  if (!std::ranges::equal(params.body.convex, source.body.convex, {}, points, points)) {
+    model.collision.reset();
+    model.collision_nodes.clear();
+  } else if (model.collision != ModelCollision::kBox &&
+             (model.collision || !model.collision_nodes.empty())) {
+    params.body.convex.clear();
+  }
+  return vehicle_fields(params, std::move(model));
 }
 
 }  // namespace
@@ -78,16 +93,27 @@ void Draft::send_if_due(Workshop& workshop, VehicleId vehicle) {
   due_.reset();
 }
 
-std::string Draft::save(const std::string& folder) const {
+std::string Draft::file_text(const std::string& source) const {
+  std::string text = to_toml(fields_);
+  if (!has_look_) return text;
+  try {
+    if (std::filesystem::is_regular_file(source)) {
+      const auto [params, model] = load_vehicle_with_model(source);
+      if (model) return to_toml(with_model(parse_vehicle(text, "draft"), params, *model));
+    }
+  } catch (const std::runtime_error& error) {
+    log::warning("the [model] table is not saved: {}", error.what());
+  }
+  return kModelNote + text;
+}
+
+std::string Draft::save(const std::string& folder, const std::string& source) const {
   std::filesystem::create_directories(folder);
   std::string path;
   for (int number = 1; path.empty() || std::filesystem::exists(path); ++number) {
     path = fmt::format("{}/{}-{}.toml", folder, file_stem(name_), number);
   }
-  std::ofstream file(path);
-  file << (has_look_ ? kModelNote : "") << to_toml(fields_);
-  file.close();
-  if (!file) throw std::runtime_error(fmt::format("{}: cannot be written", path));
+  write_file(path, file_text(source));
   return path;
 }
 

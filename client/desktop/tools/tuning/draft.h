@@ -31,10 +31,13 @@ class Draft {
   bool unsent() const { return due_.has_value(); }
   // Why the fields cannot be used: a line for each, which starts with its key.
   const std::vector<std::string>& problems() const { return problems_; }
-  // Writes a new file in the folder, and returns its path. Throws std::runtime_error.
-  std::string save(const std::string& folder) const;
+  // Writes a new file in the folder, and returns its path. It gets the [model] table of `source`,
+  // the vehicle's own file, if that is known. Throws std::runtime_error.
+  std::string save(const std::string& folder, const std::string& source = "") const;
 
  private:
+  std::string file_text(const std::string& source) const;
+
   FieldNode original_;
   FieldNode fields_;
   std::string name_;

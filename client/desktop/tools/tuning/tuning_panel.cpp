@@ -34,10 +34,12 @@ class TuningPanel final : public Tool {
     Workshop& workshop = replica.workshop();
     const ShownVehicle* vehicle = replica.find(session.subject());
     if (vehicle == nullptr) return;
+    if (replica.resume_token() != connection_) start_afresh(replica.resume_token());
     if (options_.panels.contains(Panel::kTuning)) {
       // It stays here until it is needed.
       if (!options_.admin_token.empty()) workshop.show_token(options_.admin_token);
       follow(replica, vehicle->state);
+      source_ = workshop.file_of(vehicle_);
       draw_window(workshop);
     }
     // Each change is a new model for every client, so a drag counts once, when it ends.
@@ -52,11 +54,17 @@ class TuningPanel final : public Tool {
     draft_.commit();
   }
 
+  // After a change of level or a restart, the server no longer has the edits.
+  void start_afresh(const ResumeToken& connection) {
+    if (draft_.edited() && saved_.empty()) save();
+    connection_ = connection;
+    draft_ = {};
+    vehicle_ = kNoVehicle;
+  }
+
   void follow(Replica& replica, const VehicleState& vehicle) {
-    const bool new_connection = replica.resume_token() != connection_;
-    if (!new_connection && vehicle.id == vehicle_ && vehicle.model == model_) return;
-    if (new_connection) draft_ = {};
-    connection_ = replica.resume_token();
+    if (vehicle.id == vehicle_ && vehicle.model == model_) return;
+    replica.workshop().ask_for_file(vehicle.id);
     vehicle_ = vehicle.id;
     model_ = vehicle.model;
     draft_.follow(replica.world()->params(model_));
@@ -124,7 +132,8 @@ class TuningPanel final : public Tool {
     commit();  // the click may have ended the typing of a value
     if (!draft_.problems().empty()) return;
     try {
-      const std::string path = draft_.save(user_config_folder().value_or(".") + "/vehicles");
+      const std::string path =
+          draft_.save(user_config_folder().value_or(".") + "/vehicles", source_);
       log::info("saved the vehicle as {}", path);
       saved_ = ui::tr("tuning.saved", path);
     } catch (const std::runtime_error& error) {
@@ -137,6 +146,7 @@ class TuningPanel final : public Tool {
   VehicleId vehicle_ = kNoVehicle;
   ModelId model_{};
   Draft draft_;
+  std::string source_;  // the vehicle's file, if the server has told
   bool changed_ = false;
   std::array<char, 64> filter_{};
   std::string saved_;  // how the last attempt to save went
