@@ -1,10 +1,7 @@
 #include "client/bots/tally.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "client/bots/light_bot.h"
@@ -15,14 +12,11 @@ namespace {
 constexpr int kReportFormat = 1;
 constexpr double kNearRange = 30;  // m
 
-void write_trace(RowFile& file, const Replica& replica) {
-  fmt::memory_buffer rows;
+void write_trace(TraceFile& file, const Replica& replica) {
   for (const ShownVehicle& vehicle : replica.vehicles()) {
-    const Vec3& at = vehicle.state.body.position;
-    fmt::format_to(std::back_inserter(rows), "{},{},{},{:.6f},{:.6f},{:.6f}\n", replica.tick(),
-                   number_of(replica.own_vehicle()), number_of(vehicle.state.id), at.x, at.y, at.z);
+    file.add_row({replica.tick(), number_of(replica.own_vehicle()), number_of(vehicle.state.id)},
+                 vehicle.state.body.position);
   }
-  file.write({rows.data(), rows.size()});
 }
 
 nlohmann::ordered_json json_of(const Histogram& errors) {
@@ -59,7 +53,7 @@ nlohmann::ordered_json figures_of(const Play& from, const Play& to, const Errors
 }  // namespace
 
 void Tally::start_trace(const std::string& path) {
-  trace.emplace(path, EarlierFile::kReplace).write(kBotTraceHeader);
+  trace.emplace(path, EarlierFile::kReplace, kBotTraceHeader);
 }
 
 void Tally::add_tick(const Replica& replica, bool is_new) {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include "client/replica/replica.h"
 #include "common/core/histogram.h"
-#include "common/core/row_file.h"
+#include "common/core/trace_file.h"
 #include "common/net/transport.h"
 
 namespace switchback {
@@ -80,7 +80,7 @@ struct Tally {
   Errors recent_errors;  // since the last line of progress
 
   std::optional<LightTally> light;
-  std::optional<RowFile> trace;
+  std::optional<TraceFile> trace;
   std::mutex mutex;  // for bots that play at once
 
   void start_trace(const std::string& path);

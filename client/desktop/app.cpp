@@ -15,7 +15,6 @@
 #include "client/desktop/ui/interface.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/replica/content_cache.h"
-#include "common/core/output_check.h"
 #include "common/core/stop_signal.h"
 #include "common/net/identity.h"
 
@@ -44,7 +43,6 @@ class App {
     } else {
       screen_ = options_.replay.empty() ? make_drive(desk) : make_replay_viewer(desk);
     }
-    check_outputs({{"--screenshot", options_.screenshot, "a PNG picture", "\x89PNG"}});
   }
 
   int run() {

@@ -5,6 +5,7 @@
 
 #include "common/core/command_line.h"
 #include "common/core/error.h"
+#include "common/core/output_check.h"
 #include "common/net/identity.h"
 
 namespace switchback::desktop {
@@ -151,6 +152,7 @@ std::optional<ClientOptions> parse_client_options(int argc, const char* const* a
   if (!line.parse(argc, argv)) return std::nullopt;
   note_overrides();
   if (replay.given() && options.replay.empty()) throw InputError("--replay: must name a file");
+  check_outputs({{"--screenshot", options.screenshot, "a PNG picture", "\x89PNG"}});
   options.menu = !connect.given() && !replay.given();
   options.connection.server = resolve_address(options.server);
   return options;

@@ -1,6 +1,8 @@
 #include "common/core/output_check.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -31,12 +33,19 @@ bool is_same_file(const std::string& a, const std::string& b) {
   return !target.empty() && target == output_target(b);
 }
 
-bool is_of_another_kind(const std::string& path, std::string_view signature) {
-  std::error_code error;
-  if (!std::filesystem::exists(path, error) || std::filesystem::is_empty(path, error)) return false;
-  std::string start(signature.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start != signature;
+// Empty if there is no such file.
+std::string start_of(const std::string& path) {
+  std::string start(64, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), std::ssize(start));
+  return start.substr(0, static_cast<std::size_t>(file.gcount()));
+}
+
+// Such as one that a container is given. No rename can replace it.
+bool is_mounted_alone(const std::string& path) {
+  struct statx status{};
+  return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
+         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }
 
 void check_output(const OutputOption& output, const std::string& path) {
@@ -57,9 +66,20 @@ void check_output(const OutputOption& output, const std::string& path) {
     throw refusal("cannot be written: " + std::generic_category().message(errno));
   }
   if (is_same_file(path, "/dev/stderr")) throw refusal("is also standard error");
-  if (is_of_another_kind(path, output.signature)) {
+  if (is_mounted_alone(path)) throw refusal("is mounted by itself; mount its folder");
+  const std::string start = start_of(path);
+  // Even under a numbered name, its server would no longer find it.
+  if (start.starts_with("SQLite format") || start.starts_with("switchback-secret-key")) {
+    throw refusal("is a database or a key, so it stays. Give another name");
+  }
+  if (!start.empty() && !start.starts_with(output.signature)) {
     throw refusal(
         fmt::format("is not {}, so it stays. Move it, or give another name", output.kind));
+  }
+  const std::string folder = output_target(path).parent_path();
+  if (access(folder.c_str(), W_OK) != 0) {
+    throw refusal(
+        fmt::format("cannot be written in {}: {}", folder, std::generic_category().message(errno)));
   }
   try {
     const OutputFile trial(path,

@@ -23,7 +23,8 @@ constexpr std::chrono::milliseconds kClosingPoll{20};
 RunFiles::RunFiles(const ServerOptions& options, const Authority& authority) : options_(options) {
   check_outputs(
       {{"--record", options.record}, {"--report", options.report}, {"--trace", options.trace}});
-  if (options.trace) trace_file_.emplace(*options.trace);
+  if (options.trace)
+    trace_file_.emplace(*options.trace, EarlierFile::kKeep, "tick,vehicle,x,y,z\n");
   if (options.record) {
     recorder_ = std::make_unique<RunRecorder>(*options.record, authority, !options.fast);
   }
@@ -33,7 +34,10 @@ void RunFiles::add_tick(const World& world, double seconds, bool late) {
   if (recorder_) recorder_->add_tick();
   count_closed_recordings();
   report_.add_tick(world, seconds, late);
-  if (trace_file_) trace_file_->add_tick(world.state());
+  if (!trace_file_) return;
+  for (const VehicleState& vehicle : world.state().vehicles) {
+    trace_file_->add_row({world.tick(), number_of(vehicle.id)}, vehicle.body.position);
+  }
 }
 
 void RunFiles::end_level(const MatchRecord& match) {

@@ -8,9 +8,9 @@
 #include <optional>
 #include <vector>
 
+#include "common/core/trace_file.h"
 #include "server/ops/report.h"
 #include "server/ops/run_recorder.h"
-#include "server/ops/trace_file.h"
 
 namespace switchback {
 

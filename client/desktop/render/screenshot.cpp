@@ -3,6 +3,9 @@
 #include <epoxy/gl.h>
 #include <stb_image_write.h>
 
+#include <filesystem>
+#include <fstream>
+#include <string_view>
 #include <vector>
 
 #include <new>
@@ -10,6 +13,23 @@
 #include "common/core/output_file.h"
 
 namespace switchback::desktop {
+namespace {
+
+using namespace std::string_view_literals;
+
+// A text chunk, with its length and checksum, that tells a screenshot from a heightmap or a
+// texture.
+constexpr std::string_view kScreenshotMark = "\0\0\0\x13tEXtSoftware\0Switchback\x41\x8c\xec\x87"sv;
+constexpr std::size_t kPngHeaderSize = 33;
+
+bool is_screenshot(const std::string& path) {
+  std::string start(kPngHeaderSize + kScreenshotMark.size(), '\0');
+  if (std::filesystem::is_regular_file(path))
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.ends_with(kScreenshotMark);
+}
+
+}  // namespace
 
 void save_screenshot(const std::string& path, Size size) {
   constexpr int kChannels = 3;
@@ -29,7 +49,8 @@ void save_screenshot(const std::string& path, Size size) {
                              stride) == 0) {
     throw std::bad_alloc();
   }
-  write_file(path, png);
+  png.insert(kPngHeaderSize, kScreenshotMark);
+  write_file(path, png, is_screenshot(path) ? EarlierFile::kReplace : EarlierFile::kKeep);
   log::info("saved a screenshot to {}", path);
 }
 

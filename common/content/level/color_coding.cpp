@@ -71,9 +71,9 @@ class ColorStatistics {
     const bool fits_terrarium = has_reds(85, 163);
     if (is_ground && fits_terrarium) return ColorCoding::kTerrarium;
     if (is_ground && has_reds(0, 2) && !has_reds(0, 0)) return ColorCoding::kTerrainRgb;
+    if (has_bytes()) return ColorCoding::kBytes;
     // Compression with loss leaks the other channels into red.
-    return fits_terrarium || has_reds(0, 40) || has_bytes() ? ColorCoding::kUnclear
-                                                            : ColorCoding::kShades;
+    return fits_terrarium || has_reds(0, 40) ? ColorCoding::kUnclear : ColorCoding::kShades;
   }
 
  private:

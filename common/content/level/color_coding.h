@@ -12,7 +12,8 @@ enum class ColorCoding : std::uint8_t {
   kShades,      // colors in which no code shows
   kTerrainRgb,  // −10,000 m + 0.1 m × (65,536 R + 256 G + B)
   kTerrarium,   // 256 R + G + B / 256 − 32,768 m
-  kUnclear,     // the colors look like bytes, but not surely those of either
+  kBytes,       // of some number, but not surely those of either
+  kUnclear,     // its reds would fit either, but no bytes show
 };
 
 // Fills `colors` with 65,536 R + 256 G + B for each pixel of a row, or 0 for one with no data.

@@ -117,7 +117,8 @@ bool is_map_tile(const Picture& picture) {
         int column = 0;
         for (int& color : colors) color = picture.packed(column++, row);
       });
-  return coding == ColorCoding::kTerrainRgb || coding == ColorCoding::kTerrarium;
+  return coding == ColorCoding::kTerrainRgb || coding == ColorCoding::kTerrarium ||
+         coding == ColorCoding::kBytes;
 }
 
 HeightGrid bake_heightmap(const TerrainParams& terrain, const Picture& picture,
@@ -130,7 +131,8 @@ HeightGrid bake_heightmap(const TerrainParams& terrain, const Picture& picture,
   if (!terrain.packed && picture.has_color() && is_map_tile(picture)) {
     problems.push_back({"terrain.heightmap",
                         "has heights coded in its colors, as a Terrarium or Terrain-RGB tile does; "
-                        "make a level of it with switchback-import terrain"});
+                        "make a level of it with switchback-import terrain, or set packed = true "
+                        "if red, green and blue are one number"});
     return {};
   }
   const double side = terrain.cell_m.value_or(0);

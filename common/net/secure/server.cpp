@@ -105,7 +105,9 @@ class SecureServer final : public SecureLayer {
   // A host that is out of guesses is refused whether or not it is right, or it would still learn.
   std::optional<DisconnectReason> judge_guess(std::uint32_t host, bool right) {
     const RateLimit& limit =
-        credentials_->behind_proxy && Address{host}.is_private() ? kProxyGuessLimit : kGuessLimit;
+        credentials_->behind_proxy && (Address{host}.is_private() || Address{host}.is_loopback())
+            ? kProxyGuessLimit
+            : kGuessLimit;
     const auto known = guesses_.find(host);
     if (known != guesses_.end() && !known->second.has(limit, now())) {
       return DisconnectReason::kTooManyGuesses;

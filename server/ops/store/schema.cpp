@@ -118,8 +118,7 @@ void require_writable(const std::string& path) {
 
 void claim_database_file(const std::string& path) {
   const std::string journal = path + "-journal";
-  note_input(path);
-  note_input(journal);
+  for (const char* ending : {"", "-journal", "-wal", "-shm"}) note_input(path + ending);
   if (!std::filesystem::exists(std::filesystem::symlink_status(path)))
     create_database(path, journal);
   struct stat status{};

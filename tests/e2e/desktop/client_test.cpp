@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <filesystem>
 #include "client/desktop/scene/palette.h"
 #include "tests/e2e/desktop/fixtures.h"
 
@@ -149,6 +150,14 @@ TEST_F(DesktopClient, AScreenshotReplacesNoOtherKindOfFile) {
     EXPECT_EQ(run_to_end("switchback-client", server.client(words), kOffscreen).status, 2);
   }
   EXPECT_EQ(read_text(password) + read_text(notes), "open sesame\nnot a picture");
+
+  const std::string heights = read_text(source_path("tests/release/0.1.0/slope.png"));
+  const Arguments words{"--seconds", "0", "--screenshot", home.write("map.png", heights)};
+  for (int shot = 0; shot < 2; ++shot) {
+    EXPECT_EQ(run_to_end("switchback-client", server.client(words), kOffscreen).status, 0);
+  }
+  EXPECT_EQ(read_text(home.path("map-1.png")), heights);
+  EXPECT_FALSE(std::filesystem::exists(home.path("map-2.png")));
 }
 
 TEST_F(DesktopClient, ChangedServerKeyIsRefusedUntilTheUserAcceptsIt) {

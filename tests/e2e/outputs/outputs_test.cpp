@@ -87,6 +87,10 @@ TEST_F(Outputs, TheServerRefusesAFileThatItReadsByAnyName) {
                           {"--level", "imported/level.toml", "--trace", "imported/heights.png"}}) {
     expect_refusal("switchback-server", brief + words, "which this run reads");
   }
+  for (const char* of_another_server : {"st/server.db", "k"}) {
+    expect_refusal("switchback-server", brief + Words{"--report", of_another_server},
+                   "a database or a key");
+  }
 }
 
 TEST_F(Outputs, TwoOutputsShareNoFileButMayShareADevice) {

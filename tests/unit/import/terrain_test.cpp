@@ -166,6 +166,8 @@ TEST_F(Terrain, ALevelFileDoesNotReadAColorCodedTileAsBrightness) {
       "level.toml",
       "format = 1\n[terrain]\nheightmap = 'map.png'\ncell_m = 10\nheight_range_m = [0, 100]\n");
   EXPECT_THAT(refusal_of([&] { load_level(level); }), HasSubstr("switchback-import terrain"));
+  color_png([](int row, int column) { return 0xb00000 + 4000 * row + 2000 * column; });
+  EXPECT_THAT(refusal_of([&] { load_level(level); }), HasSubstr("packed = true"));
 }
 
 TEST_F(Terrain, AnSrtmTileIsSignedAndHasTheCellsOfItsLatitude) {

@@ -36,6 +36,7 @@ Encoding guess_encoding(const ReadRow& colors, const Window& window, bool is_los
     case ColorCoding::kTerrarium:
       job.assume("its colors are Terrarium heights (--encoding)");
       return Encoding::kTerrarium;
+    case ColorCoding::kBytes:
     case ColorCoding::kUnclear:
       break;
   }
