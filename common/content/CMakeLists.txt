@@ -2,6 +2,7 @@ find_package(PNG REQUIRED)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(GLTF REQUIRED IMPORTED_TARGET tinygltf stb libwebp)
 find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
 switchback_library(content PUBLIC switchback_vehicle switchback_level
                    PRIVATE switchback_assets PkgConfig::TOML PNG::PNG PkgConfig::GLTF
-                           meshoptimizer::meshoptimizer)
+                           meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)

@@ -33,7 +33,8 @@ std::string canonical(std::string_view server) {
 
 Keys read_keys(const std::string& path) {
   const std::string text = as_utf8(read_small_file(path, kMaxFileSize).value_or(""));
-  const std::vector<TextLine> lines = content_lines(text);
+  // A key has 64 digits, so among any more lines than this, one is refused.
+  const std::vector<TextLine> lines = content_lines(text, text.size() / 64 + 2);
   if (!lines.empty() && lines[0].text != kHeading) {
     throw InputError(fmt::format("{}:{}: expected \"{}\"", path, lines[0].number, kHeading));
   }

@@ -68,9 +68,9 @@ std::string as_utf8(std::string_view text) {
   return std::string(text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text);
 }
 
-std::vector<TextLine> content_lines(std::string_view text) {
+std::vector<TextLine> content_lines(std::string_view text, std::size_t most) {
   std::vector<TextLine> lines;
-  for (std::size_t number = 1; !text.empty(); ++number) {
+  for (std::size_t number = 1; !text.empty() && lines.size() < most; ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));

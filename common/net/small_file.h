@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@ struct TextLine {
   std::size_t number = 0;  // from 1
   std::string_view text;   // trimmed
 };
-// All but blank lines and those that start with #. A line ends with LF, CR LF or CR.
-std::vector<TextLine> content_lines(std::string_view text);
+// All but blank lines and those that start with #, up to `most`. A line ends with LF, CR LF or CR.
+std::vector<TextLine> content_lines(std::string_view text, std::size_t most = SIZE_MAX);
 
 }  // namespace switchback

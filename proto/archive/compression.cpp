@@ -14,13 +14,13 @@ Bytes compress(ByteView bytes, int level) {
   if (!context) throw std::bad_alloc();
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  Bytes frame(ZSTD_compressBound(bytes.size()));
+  // Not filled, so that only what the frame needs of it takes memory.
+  const std::size_t bound = ZSTD_compressBound(bytes.size());
+  const auto frame = std::make_unique_for_overwrite<std::uint8_t[]>(bound);
   const std::size_t size =
-      ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+      ZSTD_compress2(context.get(), frame.get(), bound, bytes.data(), bytes.size());
   if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
-  frame.resize(size);
-  frame.shrink_to_fit();
-  return frame;
+  return {frame.get(), frame.get() + size};
 }
 
 std::optional<Bytes> decompress(ByteView frame, std::size_t max_size) {

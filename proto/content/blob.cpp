@@ -35,6 +35,15 @@ constexpr Format kLevelFormat{"level", "SBLV", kMaxLevelBlobSize, std::size_t{32
 // The largest look comes to 2.0 MB.
 constexpr Format kVehicleFormat{"vehicle", "SBVH", kMaxVehicleBlobSize, std::size_t{3} << 20};
 
+// A short blob can be a real level with the largest terrain, if that is flat. Meshes and routes
+// shrink far less, so a blob that claims more than this is not given the memory.
+constexpr std::size_t kFlatTerrainSize = 6 * kMaxGridSamples;
+constexpr std::size_t kMostExpansion = 1024;
+
+std::size_t unpacked_limit(const Format& format, ByteView blob, std::size_t unearned) {
+  return std::min(format.max_unpacked_size, unearned + kMostExpansion * blob.size());
+}
+
 InputError refusal(const Format& format, std::string_view reason) {
   return InputError(fmt::format("the {}'s data {}", format.noun, reason));
 }
@@ -47,10 +56,12 @@ BitWriter described(const Content& content) {
   return bits;
 }
 
-Bytes wrap(const Format& format, const BitWriter& payload) {
+Bytes wrap(const Format& format, BitWriter payload) {
+  const Bytes frame = compress(payload.bytes(), 9);
+  payload = {};
   Bytes blob(format.magic.begin(), format.magic.end());
   blob.push_back(kBlobVersion);
-  append(blob, compress(payload.bytes(), 9));
+  append(blob, frame);
   return blob;
 }
 
@@ -63,16 +74,19 @@ Bytes unwrap(const Format& format, ByteView blob) {
     throw refusal(format, fmt::format("has version {}, and this program reads version {}", blob[4],
                                       kBlobVersion));
   }
-  std::optional<Bytes> payload = decompress(blob.subspan(kHeaderSize), format.max_unpacked_size);
+  std::optional<Bytes> payload =
+      decompress(blob.subspan(kHeaderSize), unpacked_limit(format, blob, kFlatTerrainSize));
   if (!payload) throw refusal(format, "is damaged, or expands past the limit");
   return std::move(*payload);
 }
 
 template <class Content>
-Content read_described(const Format& format, BitReader& bits) {
+Content read_described(const Format& format, ByteView blob, BitReader& bits) {
   const Schema schema = read_schema(bits);
   Content content;
-  const bool known = NamedReader(bits, format.max_unpacked_size).read(content, schema);
+  // Heights are not among the lists.
+  const bool known =
+      NamedReader(bits, unpacked_limit(format, blob, kFlatTerrainSize / 2)).read(content, schema);
   if (!bits.ok()) throw refusal(format, "is malformed");
   if (!known) throw refusal(format, "needs a newer version of Switchback");
   return content;
@@ -90,6 +104,19 @@ void check(const Format& format, const Content& content, const BitReader& bits) 
   }
 }
 
+// As `write_named` would if the terrain had no heights.
+template <class T>
+void write_without_heights(BitWriter& bits, const T& value) {
+  if constexpr (std::same_as<T, Level> || std::same_as<T, HeightGrid>) {
+    archive::for_each_field(value,
+                            [&](const auto& member) { write_without_heights(bits, member.value); });
+  } else if constexpr (std::same_as<T, decltype(HeightGrid::heights)>) {
+    write_named(bits, T{});
+  } else {
+    write_named(bits, value);
+  }
+}
+
 std::size_t columns_of(const Level& level) {
   return static_cast<std::size_t>(std::max(level.terrain.columns, 1));
 }
@@ -103,23 +130,26 @@ ContentHash content_hash(ByteView blob) {
 }
 
 Bytes pack_level(const Level& level) {
-  Level without_heights = level;
-  without_heights.terrain.heights.clear();
-  BitWriter bits = described(without_heights);
+  BitWriter bits;
+  // About enough, since growing would hold the bytes three times.
+  bits.reserve(5 * level.terrain.heights.size() + 24 * level.scenery.vertices.size() +
+               15 * level.scenery.triangles.size() + (std::size_t{1} << 20));
+  write_schema(bits, schema_of<Level>());
+  write_without_heights(bits, level);
   write_heights(bits, level.terrain.heights, columns_of(level));
-  return wrap(kLevelFormat, bits);
+  return wrap(kLevelFormat, std::move(bits));
 }
 
 Bytes pack_vehicle(const VehicleParams& params) {
   BitWriter bits = described(params);
   if (params.look) bits.append(described(*params.look));
-  return wrap(kVehicleFormat, bits);
+  return wrap(kVehicleFormat, std::move(bits));
 }
 
 Level unpack_level(ByteView blob) {
   const Bytes payload = unwrap(kLevelFormat, blob);
   BitReader bits(payload);
-  auto level = read_described<Level>(kLevelFormat, bits);
+  auto level = read_described<Level>(kLevelFormat, blob, bits);
   level.terrain.heights = read_heights(bits, columns_of(level));
   check(kLevelFormat, level, bits);
   return level;
@@ -128,9 +158,10 @@ Level unpack_level(ByteView blob) {
 VehicleParams unpack_vehicle(ByteView blob) {
   const Bytes payload = unwrap(kVehicleFormat, blob);
   BitReader bits(payload);
-  auto params = read_described<VehicleParams>(kVehicleFormat, bits);
+  auto params = read_described<VehicleParams>(kVehicleFormat, blob, bits);
   if (!bits.finished()) {
-    params.look = std::make_shared<VehicleLook>(read_described<VehicleLook>(kVehicleFormat, bits));
+    params.look =
+        std::make_shared<VehicleLook>(read_described<VehicleLook>(kVehicleFormat, blob, bits));
     check(kVehicleFormat, *params.look, bits);
   }
   check(kVehicleFormat, params, bits);

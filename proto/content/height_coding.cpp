@@ -49,8 +49,13 @@ Codes replace_by_ranks(Codes& codes) {
 void difference(Codes& codes, std::size_t stride) {
   for (std::size_t i = codes.size(); i-- > stride;) codes[i] -= codes[i - stride];
 }
-void accumulate(Codes& codes, std::size_t stride) {
-  for (std::size_t i = stride; i < codes.size(); ++i) codes[i] += codes[i - stride];
+// Heights are decoded where they will lie, so a code may be held in the bits of a float.
+template <class Code>
+void accumulate(std::vector<Code>& codes, std::size_t stride) {
+  for (std::size_t i = stride; i < codes.size(); ++i) {
+    codes[i] = std::bit_cast<Code>(std::bit_cast<std::uint32_t>(codes[i]) +
+                                   std::bit_cast<std::uint32_t>(codes[i - stride]));
+  }
 }
 
 std::uint32_t folded(std::uint32_t code) {
@@ -72,13 +77,16 @@ void write_planes(BitWriter& bits, const Codes& codes) {
   }
 }
 
-Codes read_planes(BitReader& bits, std::size_t max_count) {
-  Codes codes(read_index(bits, std::min(max_count, bits.bits_left() / 32) + 1));
+template <class Code>
+std::vector<Code> read_planes(BitReader& bits, std::size_t max_count) {
+  std::vector<Code> codes(read_index(bits, std::min(max_count, bits.bits_left() / 32) + 1));
   for (int shift = 0; shift < 32; shift += 8) {
-    for (std::uint32_t& code : codes)
-      code |= static_cast<std::uint32_t>(bits.read_bits(8) << shift);
+    for (Code& code : codes) {
+      std::uint64_t sum = std::bit_cast<std::uint32_t>(code) | bits.read_bits(8) << shift;
+      if (shift == 24) sum = static_cast<std::uint64_t>(unzigzag(sum));
+      code = std::bit_cast<Code>(static_cast<std::uint32_t>(sum));
+    }
   }
-  for (std::uint32_t& code : codes) code = static_cast<std::uint32_t>(unzigzag(code));
   return codes;
 }
 
@@ -93,33 +101,34 @@ void write_heights(BitWriter& bits, std::span<const float> heights, std::size_t 
 
   std::size_t passes = 0;
   for (; passes < kMaxPasses; ++passes) {
-    Codes next = codes;
-    difference(next, 1);
-    difference(next, columns);
-    if (cost_in_bits(next) >= cost_in_bits(codes)) break;
-    codes = std::move(next);
+    const std::size_t before = cost_in_bits(codes);
+    difference(codes, 1);
+    difference(codes, columns);
+    if (cost_in_bits(codes) < before) continue;
+    accumulate(codes, columns);
+    accumulate(codes, 1);
+    break;
   }
   write_varint(bits, passes);
   write_planes(bits, codes);
 }
 
 std::vector<float> read_heights(BitReader& bits, std::size_t columns) {
-  Codes palette = read_planes(bits, kMaxPalette);
+  Codes palette = read_planes<std::uint32_t>(bits, kMaxPalette);
   accumulate(palette, 1);
   const std::size_t passes = read_index(bits, kMaxPasses + 1);
-  Codes codes = read_planes(bits, kMaxGridSamples);
+  std::vector<float> heights = read_planes<float>(bits, kMaxGridSamples);
   for (std::size_t pass = 0; pass < passes; ++pass) {
-    accumulate(codes, columns);
-    accumulate(codes, 1);
+    accumulate(heights, columns);
+    accumulate(heights, 1);
   }
-  std::vector<float> heights;
-  heights.reserve(codes.size());
-  for (const std::uint32_t code : codes) {
+  for (float& height : heights) {
+    const auto code = std::bit_cast<std::uint32_t>(height);
     if (!palette.empty() && code >= palette.size()) {
       bits.fail();
       break;
     }
-    heights.push_back(height_of(palette.empty() ? code : palette[code]));
+    height = height_of(palette.empty() ? code : palette[code]);
   }
   return heights;
 }

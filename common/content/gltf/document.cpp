@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <span>
 #include <utility>
 
 #include "common/content/text/text_file.h"
@@ -16,15 +15,15 @@ namespace {
 
 using tinygltf::Value;
 
-constexpr int kDeepestJson = 64;
-// tinygltf makes up to a kilobyte of each, from as little as two bytes.
-constexpr std::size_t kMostJsonObjects = 500'000;
-constexpr std::size_t kMostJsonValues = 5'000'000;
 constexpr double kLeastBlendedOpacity = 0.1;
 constexpr double kGlossOfAMirror = 0.7;
 
-// The JSON of a GLB file, once its chunks are known to lie within it.
-std::span<char> json_chunk(std::span<char> bytes) {
+struct Chunks {
+  std::string_view json;
+  std::string_view binary;
+};
+
+Chunks chunks_of_glb(std::string_view bytes) {
   const auto word = [&](std::size_t at) {
     std::uint32_t number = 0;
     if (at + 4 > bytes.size()) throw InputError("is cut short");
@@ -39,29 +38,11 @@ std::span<char> json_chunk(std::span<char> bytes) {
   if (json_end > word(8) || (json_end < word(8) && json_end + 8 + word(json_end) > word(8))) {
     throw InputError("has a chunk that runs past its end");
   }
-  return bytes.subspan(20, word(12));
+  return {bytes.substr(20, word(12)),
+          json_end < word(8) ? bytes.substr(json_end + 8, word(json_end)) : ""};
 }
 
-// tinygltf refuses a primitive whose indices have no buffer view, as sparse ones need not. So the
-// number of their accessor goes through it as the primitive's "extras", in place of the file's own,
-// which nothing reads. `json` starts at a string's opening quote.
-void hide_indices(std::span<char> json) {
-  const std::string_view text(json.data(), json.size());
-  const auto value_after = [&](std::string_view key) {
-    constexpr std::string_view kSpaces = " \t\r\n";
-    if (!text.starts_with(key)) return '\0';
-    const std::size_t colon = text.find_first_not_of(kSpaces, key.size());
-    if (colon == std::string_view::npos || text[colon] != ':') return '\0';
-    const std::size_t value = text.find_first_not_of(kSpaces, colon + 1);
-    return value == std::string_view::npos ? '\0' : text[value];
-  };
-  if (value_after(R"("extras")") != '\0') {
-    std::ranges::copy(std::string_view(R"("unused")"), json.begin());
-  } else if (const char first = value_after(R"("indices")"); first >= '0' && first <= '9') {
-    std::ranges::copy(std::string_view(R"("extras" )"), json.begin());
-  }
-}
-
+// `read_json` passes them as a primitive's extras.
 void restore_indices(tinygltf::Model& model) {
   for (tinygltf::Mesh& mesh : model.meshes) {
     for (tinygltf::Primitive& primitive : mesh.primitives) {
@@ -72,36 +53,6 @@ void restore_indices(tinygltf::Model& model) {
       throw InputError(fmt::format(
           "accessor {} has no data for its indices; export the model without mesh compression",
           primitive.indices));
-    }
-  }
-}
-
-// tinygltf recurses as deep as the JSON goes. It also overlooks an index that is written as 2.0,
-// which glTF allows, so such a fraction is blanked out.
-void prepare_json(std::span<char> json) {
-  const std::string_view text(json.data(), json.size());
-  int depth = 0;
-  std::size_t objects = 0;
-  std::size_t values = 0;
-  bool in_text = false;
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    const char c = json[i];
-    if (c == '\\') ++i;
-    if (c == '"') in_text = !in_text;
-    if (c == '"' && in_text) hide_indices(json.subspan(i));
-    if (in_text) continue;
-    depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
-    if (depth > kDeepestJson) throw InputError("has JSON that is nested too deep");
-    objects += c == '{' ? 1 : 0;
-    values += c == ',' || c == '[' ? 1 : 0;
-    if (objects > kMostJsonObjects || values > kMostJsonValues) {
-      throw InputError(fmt::format("has JSON over the limit of {} objects and {} values",
-                                   kMostJsonObjects, kMostJsonValues));
-    }
-    if (c != '.') continue;
-    const std::size_t end = text.find_first_not_of('0', i + 1);
-    if (end != std::string_view::npos && end == text.find_first_not_of("0123456789eE", i + 1)) {
-      std::ranges::fill(json.subspan(i, end - i), ' ');
     }
   }
 }
@@ -123,50 +74,23 @@ std::string json_text(const std::string& path, const std::string& bytes) {
   return text;
 }
 
-void check_extensions(const std::vector<std::string>& required) {
-  for (const std::string& name : required) {
-    // One that only changes shading or a picture's format costs at most a texture.
-    if (name.starts_with("KHR_materials_") || name.starts_with("KHR_texture_") ||
-        name.starts_with("EXT_texture_") || name == "KHR_lights_punctual" ||
-        name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing") {
-      continue;
-    }
-    throw InputError(
-        fmt::format("needs the extension {}, which Switchback does not read; export it without {}",
-                    in_quotes(name), name.ends_with("_compression") ? "mesh compression" : "that"));
+// In pieces, since tinygltf makes three copies of what it decodes.
+std::string decode_data_uri(const Source& source) {
+  constexpr std::size_t kPiece = 1 << 16;
+  const std::string_view data = source.long_data.empty()
+                                    ? std::string_view(source.uri).substr(source.uri.find(',') + 1)
+                                    : source.long_data;
+  std::string bytes;
+  bytes.reserve(data.size() / 4 * 3 + 2);
+  for (std::size_t at = 0; at < data.size(); at += kPiece) {
+    Bytes piece;
+    std::string type;
+    tinygltf::DecodeDataURI(
+        &piece, type,
+        fmt::format("data:application/octet-stream;base64,{}", data.substr(at, kPiece)), 0, false);
+    bytes.append(piece.begin(), piece.end());
   }
-}
-
-// What tinygltf's callbacks share.
-struct Reading {
-  const tinygltf::Model& model;
-  Neighbors& neighbors;
-  std::string refusal;
-};
-
-// tinygltf reads buffers before their views, and pictures after. Those wait until they are used.
-bool is_buffer(const std::string& uri, void* data) {
-  const Reading& reading = *static_cast<Reading*>(data);
-  return reading.model.bufferViews.empty() && !uri.empty();
-}
-
-bool read_buffer(Bytes* into, std::string* /*error*/, const std::string& uri, void* data) {
-  Reading& reading = *static_cast<Reading*>(data);
-  try {
-    append(*into, bytes_of(reading.neighbors.read_buffer(uri)));
-    return true;
-  } catch (const InputError& error) {
-    reading.refusal = fmt::format("its buffer {} {}", in_quotes(uri), error.what());
-    return false;
-  }
-}
-
-// The range of a picture in a buffer view is not yet checked, so it stays where it is.
-bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
-                  std::string* /*warning*/, int /*width*/, int /*height*/,
-                  const unsigned char* bytes, int size, void* /*data*/) {
-  if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
-  return true;
+  return bytes;
 }
 
 double number_or(const Value& value, double fallback) {
@@ -212,58 +136,41 @@ int index_or(const Value& value, int fallback) {
 }
 
 Document::Document(const std::string& path, std::string bytes, std::vector<std::string>* files)
-    : model_(std::make_unique<tinygltf::Model>()), neighbors_(path, files) {
-  parse(path, std::move(bytes));
+    : bytes_(std::move(bytes)),
+      model_(std::make_unique<tinygltf::Model>()),
+      neighbors_(path, files) {
+  const bool is_binary = bytes_.starts_with("glTF");
+  if (!is_binary) bytes_ = json_text(path, bytes_);
+  const Chunks chunks = is_binary ? chunks_of_glb(bytes_) : Chunks{bytes_};
+  sources_ = read_json(chunks.json, *model_);
+  for (const Source& source : sources_.buffers) add_buffer(source, chunks.binary);
+  restore_indices(*model_);
 }
 
 Document::~Document() = default;
 
-void Document::parse(const std::string& path, std::string bytes) {
-  const bool is_binary = bytes.starts_with("glTF");
-  if (!is_binary) bytes = json_text(path, bytes);
-  prepare_json(is_binary ? json_chunk(bytes) : std::span(bytes));
-
-  Reading reading{*model_, neighbors_};
-  tinygltf::TinyGLTF parser;
-  const auto unchanged = [](const std::string& uri, void* /*data*/) { return uri; };
-  parser.SetFsCallbacks({is_buffer, unchanged, read_buffer, nullptr, &reading});
-  parser.SetImageLoader(keep_encoded, nullptr);
-  std::string error;
-  std::string warning;
-  bool parsed = false;
+void Document::add_buffer(const Source& source, std::string_view binary_chunk) {
+  const bool is_file = !source.uri.empty() && !source.uri.starts_with("data:");
+  const std::string name = is_file ? without_percent_escapes(source.uri) : "";
   try {
-    parsed = is_binary ? parser.LoadBinaryFromMemory(model_.get(), &error, &warning,
-                                                     bytes_of(bytes).data(),
-                                                     static_cast<unsigned>(bytes.size()))
-                       : parser.LoadASCIIFromString(model_.get(), &error, &warning, bytes.data(),
-                                                    static_cast<unsigned>(bytes.size()), "");
-  } catch (const std::out_of_range&) {
-    error = "a buffer is empty";
+    const std::string_view bytes = source.uri.empty()
+                                       ? binary_chunk.substr(0, source.length)
+                                       : loaded_.emplace_back(is_file ? neighbors_.read_buffer(name)
+                                                                      : decode_data_uri(source));
+    if (bytes.size() != source.length) {
+      throw InputError(fmt::format("has {} bytes, where {} belong", bytes.size(), source.length));
+    }
+    buffers_.push_back(bytes_of(bytes));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("its buffer {} {}",
+                                 is_file ? in_quotes(name) : std::to_string(buffers_.size()),
+                                 error.what()));
   }
-  // Either of these explains a failure better than its symptom does.
-  check_extensions(model_->extensionsRequired);
-  if (const std::string& version = model_->asset.version; !version.empty() && version[0] != '2') {
-    throw InputError(fmt::format("is glTF {}; export it as glTF 2.0", in_quotes(version)));
-  }
-  if (!reading.refusal.empty()) throw InputError(reading.refusal);
-  constexpr std::size_t kLongestReason = 200;
-  // After the place, the JSON parser's message quotes the file, which need not be a model.
-  if (error.starts_with("[json.exception")) {
-    const std::size_t place = error.find("at line ");
-    error = place == std::string::npos
-                ? "bad JSON"
-                : "bad JSON " + error.substr(place, error.find(':', place) - place);
-  }
-  if (!parsed) {
-    throw InputError("is not valid glTF: " +
-                     error.substr(0, std::min(error.find('\n'), kLongestReason)));
-  }
-  restore_indices(*model_);
 }
 
 Layout Document::view(int index, std::size_t offset) const {
   const tinygltf::BufferView& range = item_at(model_->bufferViews, index, "buffer view");
-  const ByteView buffer = item_at(model_->buffers, range.buffer, "buffer").data;
+  const ByteView buffer = item_at(buffers_, range.buffer, "buffer");
   if (range.byteOffset > buffer.size() || range.byteLength > buffer.size() - range.byteOffset) {
     throw InputError(fmt::format("uses buffer view {}, which runs past the {} bytes of its buffer",
                                  index, buffer.size()));
@@ -354,7 +261,7 @@ void Document::add_texture(int texture, Material& material, std::vector<std::str
         fmt::format("texture {} has no PNG, JPEG or WebP picture, so it is left out", texture));
     return;
   }
-  const std::string& uri = item_at(model_->images, index, "image").uri;
+  const std::string& uri = item_at(sources_.images, index, "image").uri;
   if (!images_.contains(index)) {
     std::shared_ptr<const Image>& image = images_[index];
     try {
@@ -369,22 +276,20 @@ void Document::add_texture(int texture, Material& material, std::vector<std::str
   material.image = images_[index];
 }
 
+// The first 64 of the largest size keep it. Later ones get ever less, so that all fit.
 Image Document::read_image(int index) {
-  const tinygltf::Image& image = model_->images[static_cast<std::size_t>(index)];
-  if (image.bufferView != -1)
-    return decode_image(view(image.bufferView, 0).bytes.value_or(ByteView()));
-  if (!image.image.empty()) return decode_image(image.image);
-  if (!image.uri.starts_with("data:")) {
-    return decode_image(bytes_of(neighbors_.read_picture(without_percent_escapes(image.uri))));
+  const Source& source = sources_.images[static_cast<std::size_t>(index)];
+  std::string bytes;
+  if (source.view == -1) {
+    bytes = source.uri.starts_with("data:")
+                ? decode_data_uri(source)
+                : neighbors_.read_picture(without_percent_escapes(source.uri));
   }
-  // tinygltf decodes only the media types that it knows, and WebP is not one.
-  Bytes bytes;
-  std::string type;
-  tinygltf::DecodeDataURI(
-      &bytes, type,
-      "data:application/octet-stream;base64," + image.uri.substr(image.uri.find(',') + 1), 0,
-      false);
-  return decode_image(bytes);
+  Image image = decode_image(source.view == -1 ? bytes_of(bytes)
+                                               : view(source.view, 0).bytes.value_or(ByteView()));
+  while (image.area() > std::max<std::size_t>(texels_left_ / 32, 1)) image = halved(image);
+  texels_left_ -= std::min(texels_left_, image.area());
+  return image;
 }
 
 }  // namespace switchback::gltf

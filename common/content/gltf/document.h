@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -10,11 +11,11 @@
 #include <vector>
 
 #include "common/content/gltf/accessor.h"
+#include "common/content/gltf/json.h"
 #include "common/content/gltf/neighbors.h"
 #include "common/content/gltf/scene.h"
 
 namespace tinygltf {
-class Model;
 class Value;
 }  // namespace tinygltf
 
@@ -52,14 +53,19 @@ class Document {
   Paint paint(int material, std::vector<std::string>& warnings);
 
  private:
-  void parse(const std::string& path, std::string bytes);
+  void add_buffer(const Source& source, std::string_view binary_chunk);
   Layout view(int index, std::size_t offset) const;
   Accessor make_accessor(int index) const;
   void add_texture(int texture, Material& material, std::vector<std::string>& warnings);
   Image read_image(int index);
 
+  std::string bytes_;
   std::unique_ptr<tinygltf::Model> model_;
   Neighbors neighbors_;
+  Sources sources_;
+  std::deque<std::string> loaded_;  // the buffers that are not in `bytes_`
+  std::vector<ByteView> buffers_;
+  std::size_t texels_left_ = 95 * kMaxLookTexels;
   std::map<int, Accessor> accessors_;
   std::map<int, std::shared_ptr<const Image>> images_;
 };

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "common/content/gltf/shading.h"
@@ -47,13 +46,6 @@ bool is_solid(const Part& part) {
   return balance == 0 && volume >= 0;
 }
 
-// A color of one group, and how much of it there is.
-struct Swatch {
-  std::size_t group = 0;
-  Vec3 color;
-  double weight = 0;
-};
-
 struct Cluster {
   std::vector<std::uint32_t> swatches;
   Vec3 mean;
@@ -76,56 +68,55 @@ struct Cluster {
   }
 };
 
-// Returns the swatches, and fills in that of each triangle.
-std::vector<Swatch> find_swatches(const Scene& scene, std::span<const std::size_t> groups,
-                                  std::vector<std::uint32_t>& swatch_of) {
-  std::vector<Swatch> swatches;
-  std::unordered_map<std::uint64_t, std::uint32_t> known;
-  for (const Part& part : scene.parts) {
-    for (const Corners& corners : part.triangles) {
-      const Rgba linear = mean_color(part, corners, scene.materials[part.material]);
-      const Vec3 color{to_srgb(linear[0]), to_srgb(linear[1]), to_srgb(linear[2])};
-      std::uint64_t key = groups[part.material];
-      for (const double channel : {color.x, color.y, color.z}) {
-        key = key << 6 | static_cast<std::uint64_t>(std::lround(channel * 63));
-      }
-      const auto [entry, is_new] = known.try_emplace(key, swatches.size());
-      if (is_new) swatches.push_back({groups[part.material], color});
-      // By size and not by area, so that a wide field does not take every shade from a town.
-      swatches[entry->second].weight += std::sqrt(length(area_vector(part, corners))) + 1e-6;
-      swatch_of.push_back(entry->second);
-    }
-  }
-  return swatches;
+}  // namespace
+
+bool needs_back_faces(const Part& part, const Material& material) {
+  return material.double_sided && !is_solid(part);
 }
 
-}  // namespace
+void add_back_faces(Part& part, bool has_room) {
+  const std::size_t count = part.triangles.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [a, b, c] = part.triangles[i];
+    if (has_room) {
+      part.triangles.push_back({a, c, b});
+    } else if (area_vector(part, part.triangles[i]).z < 0) {
+      part.triangles[i] = {a, c, b};
+    }
+  }
+}
 
 void add_back_faces(Scene& scene, std::size_t max_triangles) {
   std::vector<Part*> open;
   std::size_t total = count_triangles(scene.parts);
   for (Part& part : scene.parts) {
-    if (!scene.materials[part.material].double_sided || is_solid(part)) continue;
+    if (!needs_back_faces(part, scene.materials[part.material])) continue;
     open.push_back(&part);
     total += part.triangles.size();
   }
-  for (Part* part : open) {
-    const std::size_t count = part->triangles.size();
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto [a, b, c] = part->triangles[i];
-      if (total <= max_triangles) {
-        part->triangles.push_back({a, c, b});
-      } else if (area_vector(*part, part->triangles[i]).z < 0) {
-        part->triangles[i] = {a, c, b};
-      }
+  for (Part* part : open) add_back_faces(*part, total <= max_triangles);
+}
+
+void PaletteBuilder::add(const Part& part, const Material& material, std::size_t group) {
+  for (const Corners& corners : part.triangles) {
+    const Rgba linear = mean_color(part, corners, material);
+    const Vec3 color{to_srgb(linear[0]), to_srgb(linear[1]), to_srgb(linear[2])};
+    std::uint64_t key = group;
+    for (const double channel : {color.x, color.y, color.z}) {
+      key = key << 6 | static_cast<std::uint64_t>(std::lround(channel * 63));
     }
+    const auto [entry, is_new] = known_.try_emplace(key, swatches_.size());
+    if (is_new) swatches_.push_back({group, color});
+    // By size and not by area, so that a wide field does not take every shade from a town.
+    swatches_[entry->second].weight += std::sqrt(length(area_vector(part, corners))) + 1e-6;
+    swatch_of_.push_back(entry->second);
   }
 }
 
 // The cluster that is most spread along a channel is split at its mean, again and again.
-Palette find_palette(const Scene& scene, std::span<const std::size_t> groups, std::size_t most) {
-  Palette palette;
-  const std::vector<Swatch> swatches = find_swatches(scene, groups, palette.shade_of);
+Palette PaletteBuilder::finish(std::size_t most) && {
+  Palette palette{.shade_of = std::move(swatch_of_)};
+  const std::vector<Swatch> swatches = std::move(swatches_);
   std::map<std::size_t, std::vector<std::uint32_t>> by_group;
   for (std::uint32_t i = 0; i < swatches.size(); ++i) by_group[swatches[i].group].push_back(i);
   std::vector<Cluster> clusters;
@@ -155,6 +146,14 @@ Palette find_palette(const Scene& scene, std::span<const std::size_t> groups, st
   }
   for (std::uint32_t& entry : palette.shade_of) entry = shade_of_swatch[entry];
   return palette;
+}
+
+Palette find_palette(const Scene& scene, std::span<const std::size_t> groups, std::size_t most) {
+  PaletteBuilder builder;
+  for (const Part& part : scene.parts) {
+    builder.add(part, scene.materials[part.material], groups[part.material]);
+  }
+  return std::move(builder).finish(most);
 }
 
 }  // namespace switchback::gltf

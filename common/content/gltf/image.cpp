@@ -1,11 +1,13 @@
 #include "common/content/gltf/image.h"
 
 #include <fmt/core.h>
+#include <png.h>
 #include <stb_image.h>
 #include <webp/decode.h>
 
 #include <algorithm>
 #include <climits>
+#include <csetjmp>
 #include <memory>
 
 #include "common/core/error.h"
@@ -16,7 +18,77 @@ namespace {
 
 constexpr int kMaxSide = 8192;
 
-Image decode_whole(ByteView bytes) {
+bool is_too_large(std::size_t width, std::size_t height) {
+  return width * height > kMaxLookTexels || std::max(width, height) > kMaxLookTextureSide;
+}
+
+// Takes a picture's rows, an even number at a time, and halves them if the picture is too large.
+// So a large one is never copied whole.
+struct Rows {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  Image image;
+
+  void add(const std::uint8_t* texels, std::size_t count) {
+    for (std::size_t row = 0; row < count; row += 2) {
+      Image pair{width, std::min<std::size_t>(count - row, 2)};
+      pair.texels.assign(texels + 4 * width * row, texels + 4 * width * (row + pair.height));
+      if (is_too_large(width, height)) pair = halved(pair);
+      image.width = pair.width;
+      image.height += pair.height;
+      append(image.texels, pair.texels);
+    }
+  }
+};
+
+// stb would inflate all of the data at once, however much more it is than the picture needs.
+// libpng's errors jump back here, so what needs a destructor belongs to the caller.
+bool decode_png(png_structp png, png_infop info, ByteView& bytes, Bytes& band, Rows& rows) {
+  if (setjmp(png_jmpbuf(png)) != 0) return false;
+  png_set_read_fn(png, &bytes, [](png_structp from, png_bytep into, std::size_t count) {
+    ByteView& left = *static_cast<ByteView*>(png_get_io_ptr(from));
+    if (count > left.size()) png_error(from, "cut short");
+    std::ranges::copy(left.first(count), into);
+    left = left.subspan(count);
+  });
+  png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  png_read_info(png, info);
+  png_set_expand(png);
+  png_set_strip_16(png);
+  png_set_gray_to_rgb(png);
+  png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+  const int passes = png_set_interlace_handling(png);
+  png_read_update_info(png, info);
+  const std::size_t stride = 4 * rows.width;
+  if (png_get_rowbytes(png, info) != stride) return false;
+  const std::size_t at_once = passes > 1 ? rows.height : 2;
+  band.resize(stride * at_once);
+  for (std::size_t first = 0; first < rows.height; first += at_once) {
+    const std::size_t count = std::min(at_once, rows.height - first);
+    for (int pass = 0; pass < passes; ++pass) {
+      for (std::size_t row = 0; row < count; ++row) png_read_row(png, &band[stride * row], nullptr);
+    }
+    rows.add(band.data(), count);
+  }
+  return true;
+}
+
+Image read_png(ByteView bytes, Rows rows) {
+  struct Decoder {
+    png_structp png = png_create_read_struct(
+        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp from, const char*) { png_longjmp(from, 1); },
+        [](png_structp, const char*) {});
+    png_infop info = png_create_info_struct(png);
+    ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
+  } decoder;
+  if (decoder.info == nullptr) throw std::bad_alloc();
+  Bytes band;
+  if (!decode_png(decoder.png, decoder.info, bytes, band, rows)) throw InputError("is damaged");
+  return std::move(rows.image);
+}
+
+Image decode_rows(ByteView bytes) {
   int width = 0;
   int height = 0;
   int channels = 0;
@@ -29,24 +101,22 @@ Image decode_whole(ByteView bytes) {
     throw InputError(
         fmt::format("has {} by {} pixels, and the limit is {} on a side", width, height, kMaxSide));
   }
+  Rows rows{static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
+  if (png_sig_cmp(bytes.data(), 0, bytes.size()) == 0) return read_png(bytes, rows);
   const std::unique_ptr<std::uint8_t, void (*)(void*)> texels(
       is_webp ? WebPDecodeRGBA(bytes.data(), bytes.size(), &width, &height)
               : stbi_load_from_memory(bytes.data(), size, &width, &height, &channels, 4),
       is_webp ? WebPFree : stbi_image_free);
   if (!texels) throw InputError("is damaged");
-  Image image{static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
-  image.texels.assign(texels.get(), texels.get() + 4 * image.area());
-  return image;
+  rows.add(texels.get(), rows.height);
+  return std::move(rows.image);
 }
 
 }  // namespace
 
 Image decode_image(ByteView bytes) {
-  Image image = decode_whole(bytes);
-  while (image.area() > kMaxLookTexels ||
-         std::max(image.width, image.height) > kMaxLookTextureSide) {
-    image = halved(image);
-  }
+  Image image = decode_rows(bytes);
+  while (is_too_large(image.width, image.height)) image = halved(image);
   return image;
 }
 

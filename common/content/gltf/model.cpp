@@ -68,31 +68,43 @@ void add_facets(const Parts& parts, double floor, std::vector<Facet>& facets) {
   }
 }
 
-ConvexHull hull_of(const std::vector<Facet>& facets) {
-  std::vector<Vec3> points;
-  points.reserve(3 * facets.size());
-  for (const Facet& facet : facets) points.insert(points.end(), facet.begin(), facet.end());
-  return reduced_hull(std::move(points), kMaxConvexPoints);
+// Each vertex once, in the order of the triangles.
+void add_points(const Parts& parts, double floor, std::vector<Vec3>& points) {
+  for (const Part& part : parts) {
+    std::vector<bool> is_added(part.vertices.size());
+    for (const Corners& corners : part.triangles) {
+      for (const std::uint32_t corner : corners) {
+        if (is_added[corner]) continue;
+        is_added[corner] = true;
+        const Vec3& at = part.vertices[corner].position;
+        points.push_back({at.x, at.y, std::max(at.z, floor)});
+      }
+    }
+  }
 }
 
 std::vector<ConvexHull> collision_hulls(const SortedModel& model, bool is_compound,
                                         const Stance& stance) {
-  std::vector<Facet> facets;
+  std::vector<Vec3> points;
   std::vector<ConvexHull> hulls;
   for (const Parts& collider : model.colliders) {
-    add_facets(collider, -Box::kFar, facets);
-    if (is_compound) hulls.push_back(hull_of(std::exchange(facets, {})));
+    add_points(collider, -Box::kFar, points);
+    if (is_compound) hulls.push_back(reduced_hull(std::exchange(points, {}), kMaxConvexPoints));
   }
   if (!hulls.empty()) return hulls;
+  std::vector<Facet> facets;
+  // Like the box, it covers the wheels, which feel nothing from the side, and leaves the springs
+  // their travel.
+  const auto cover = [&](const Parts& parts) {
+    const double floor = stance.chassis.min.z;
+    is_compound ? add_facets(parts, floor, facets) : add_points(parts, floor, points);
+  };
   if (model.colliders.empty()) {
-    // Like the box, it covers the wheels, which feel nothing from the side, and leaves the springs
-    // their travel.
-    add_facets(model.body, stance.chassis.min.z, facets);
-    for (const ModelWheel& wheel : model.wheels)
-      add_facets(wheel.parts, stance.chassis.min.z, facets);
+    cover(model.body);
+    for (const ModelWheel& wheel : model.wheels) cover(wheel.parts);
   }
   if (is_compound) return sliced_hulls(facets, kMostSlices, kMaxConvexPoints);
-  return {hull_of(facets)};
+  return {reduced_hull(std::move(points), kMaxConvexPoints)};
 }
 
 double reach_of(const SortedModel& model) {

@@ -118,21 +118,17 @@ class Flattener {
       : document_(document),
         model_(document.model()),
         options_(options),
-        tree_(hierarchy_of(model_.nodes)),
-        deformer_(document, tree_.frames) {}
+        tree_(hierarchy_of(model_.nodes)) {}
 
-  Scene run() {
+  Scene run(std::span<const Pass> passes) {
     name_materials();
     place_nodes();
     check_skipped();
     check_count();
-    for (std::size_t node = 0; node < placed_.size(); ++node) add_parts(node);
-    for (const Part& part : scene_.parts) {
-      for (const Vertex& vertex : part.vertices) {
-        if (length(vertex.position) < kFarthest) continue;
-        throw InputError(fmt::format("the node {} has a vertex that is not a finite number",
-                                     in_quotes(scene_.nodes[part.node].name)));
-      }
+    for (const Pass& pass : passes) {
+      Deformer deformer(document_, tree_.frames);
+      for (auto& [index, mesh] : meshes_) mesh.uses_left = mesh.uses;
+      for (std::size_t node = 0; node < placed_.size(); ++node) give_parts(node, deformer, pass);
     }
     return std::move(scene_);
   }
@@ -151,7 +147,9 @@ class Flattener {
   struct UsedMesh {
     std::vector<const tinygltf::Primitive*> primitives;
     double triangles = 0;  // a real number, which no count can overflow
-    std::vector<Decoded> decoded;
+    std::size_t uses = 0;
+    std::size_t uses_left = 0;
+    std::vector<Decoded> decoded;  // kept only for a later use
   };
   // EXT_mesh_gpu_instancing. A node without it has one instance.
   struct Instances {
@@ -179,6 +177,8 @@ class Flattener {
   }
 
   void place_nodes() {
+    scene_.nodes.reserve(model_.nodes.size());
+    placed_.reserve(model_.nodes.size());
     const auto place = [&](int index, std::optional<std::size_t> parent) {
       const tinygltf::Node& node = item_at(model_.nodes, index, "node");
       scene_.nodes.push_back(
@@ -256,9 +256,11 @@ class Flattener {
     std::map<std::string_view, double> by_name;
     double total = 0;
     for (std::size_t i = 0; i < placed_.size(); ++i) {
-      const UsedMesh* mesh = mesh_of(placed_[i]);
+      UsedMesh* mesh = mesh_of(placed_[i]);
       if (mesh == nullptr) continue;
-      const double count = mesh->triangles * static_cast<double>(instances_of(placed_[i]).count);
+      const std::size_t instances = instances_of(placed_[i]).count;
+      mesh->uses += instances;
+      const double count = mesh->triangles * static_cast<double>(instances);
       by_name[scene_.nodes[i].name] += count;
       total += count;
     }
@@ -300,14 +302,19 @@ class Flattener {
       throw InputError(fmt::format("accessor {} does not hold indices", primitive.indices));
     }
     std::vector<std::size_t> used;
-    std::unordered_map<std::size_t, std::uint32_t> places;
+    const std::size_t count = triangles_in(primitive);
+    // Places count from 1 here. Most indices are low, and those need no map.
+    std::vector<std::uint32_t> low_places(3 * count);
+    std::unordered_map<std::size_t, std::uint32_t> high_places;
     const auto corner = [&](std::size_t i) {
       const std::size_t index = indices != nullptr ? static_cast<std::size_t>((*indices)[i][0]) : i;
-      const auto [place, is_new] = places.try_emplace(index, used.size());
-      if (is_new) used.push_back(index);
-      return place->second;
+      std::uint32_t& place = index < low_places.size() ? low_places[index] : high_places[index];
+      if (place == 0) {
+        used.push_back(index);
+        place = static_cast<std::uint32_t>(used.size());
+      }
+      return place - 1;
     };
-    const std::size_t count = triangles_in(primitive);
     part.triangles.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
       if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
@@ -351,14 +358,12 @@ class Flattener {
     return {std::move(part), std::move(used)};
   }
 
-  void add_parts(std::size_t node) {
+  void give_parts(std::size_t node, Deformer& deformer, const Pass& pass) {
     UsedMesh* mesh = mesh_of(placed_[node]);
     if (mesh == nullptr) return;
     const Instances instances = instances_of(placed_[node]);
     for (std::size_t i = 0; i < instances.count; ++i) {
-      while (mesh->decoded.size() < mesh->primitives.size()) {
-        mesh->decoded.push_back(decode(*mesh->primitives[mesh->decoded.size()]));
-      }
+      const bool is_last = --mesh->uses_left == 0;
       const auto read = [&](std::size_t which, const Accessor::Element& fallback) {
         return instances.attributes[which] != nullptr ? (*instances.attributes[which])[i]
                                                       : fallback;
@@ -366,19 +371,31 @@ class Flattener {
       const Frame instance =
           frame_of(xyz(read(0, {})), read(1, {0, 0, 0, 1}), xyz(read(2, {1, 1, 1})));
       const tinygltf::Node& source = *placed_[node].source;
-      for (std::size_t k = 0; k < mesh->decoded.size(); ++k) {
+      for (std::size_t k = 0; k < mesh->primitives.size(); ++k) {
         const tinygltf::Primitive& primitive = *mesh->primitives[k];
-        const std::vector<std::size_t>& sources = mesh->decoded[k].sources;
-        Part& part = scene_.parts.emplace_back(mesh->decoded[k].part);
+        if (k == mesh->decoded.size()) mesh->decoded.push_back(decode(primitive));
+        auto [part, sources] = is_last ? std::move(mesh->decoded[k]) : Decoded(mesh->decoded[k]);
         part.node = node;
-        deformer_.morph(source, primitive, sources, part);
+        deformer.morph(source, primitive, sources, part);
         if (has_skin(source, primitive)) {
           transform(part, instance);
-          deformer_.skin(source, primitive, sources, part);
+          deformer.skin(source, primitive, sources, part);
         } else {
           transform(part, placed_[node].frame * instance);
         }
+        sources = std::vector<std::size_t>();
+        check_finite(part);
+        pass(scene_, std::move(part));
       }
+      if (is_last) mesh->decoded = std::vector<Decoded>();
+    }
+  }
+
+  void check_finite(const Part& part) const {
+    for (const Vertex& vertex : part.vertices) {
+      if (length(vertex.position) < kFarthest) continue;
+      throw InputError(fmt::format("the node {} has a vertex that is not a finite number",
+                                   in_quotes(scene_.nodes[part.node].name)));
     }
   }
 
@@ -386,7 +403,6 @@ class Flattener {
   const tinygltf::Model& model_;
   const ReadOptions& options_;
   Hierarchy tree_;
-  Deformer deformer_;
   Scene scene_;
   std::vector<Placed> placed_;  // one for each of the scene's nodes
   std::map<int, UsedMesh> meshes_;
@@ -396,6 +412,15 @@ class Flattener {
 }  // namespace
 
 Scene read_scene(const std::string& path, const ReadOptions& options) {
+  std::vector<Part> parts;
+  const Pass keep = [&](const Scene& /*scene*/, Part part) { parts.push_back(std::move(part)); };
+  Scene scene = read_scene(path, options, {&keep, 1});
+  scene.parts = std::move(parts);
+  return scene;
+}
+
+Scene read_scene(const std::string& path, const ReadOptions& options,
+                 std::span<const Pass> passes) {
   if (options.files != nullptr) options.files->push_back(path);
   std::string bytes = read_file(path, kMaxFileBytes);
   const auto named = [&](const InputError& error) {
@@ -403,7 +428,7 @@ Scene read_scene(const std::string& path, const ReadOptions& options) {
   };
   try {
     Document document(path, std::move(bytes), options.files);
-    return Flattener(document, options).run();
+    return Flattener(document, options).run(passes);
   } catch (const TooManyTriangles& error) {
     throw TooManyTriangles(named(error), error.count, error.heaviest);
   } catch (const InputError& error) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -80,6 +81,10 @@ class TooManyTriangles : public InputError {
 
 // Throws InputError, naming the file. The scene has at least one triangle.
 Scene read_scene(const std::string& path, const ReadOptions& options);
+// The same, but the scene keeps no parts. Each pass in turn is given all of them, one at a time,
+// with the scene so far, which has the part's material.
+using Pass = std::function<void(const Scene&, Part)>;
+Scene read_scene(const std::string& path, const ReadOptions& options, std::span<const Pass> passes);
 
 std::size_t count_triangles(std::span<const Part> parts);
 Box bounds_of(std::span<const Part> parts);

@@ -10,6 +10,7 @@
 #include "common/content/gltf/neighbors.h"
 #include "common/content/gltf/shading.h"
 #include "common/content/gltf/simplify.h"
+#include "common/content/text/file_report.h"
 #include "common/core/log.h"
 #include "common/core/scalar.h"
 
@@ -32,35 +33,74 @@ std::vector<std::size_t> surfaces_of(const gltf::Scene& scene, const MeshParams&
     const std::size_t index = surfaces.index_of(surface, own_key, problems);
     for (std::size_t i = 0; i < names.size(); ++i) found[i] = names[i] == name ? index : found[i];
     if (std::ranges::find(names, name) != names.end()) continue;
-    problems.push_back(
-        {own_key, "the model has no such material; " + gltf::suggest_name(name, names)});
+    problems.push_back({own_key, "the model has no such material"});
+    // A report shows only its first lines.
+    if (problems.size() > FileReport::kMostEntries) continue;
+    problems.back().reason += "; " + gltf::suggest_name(name, names);
   }
   return found;
 }
 
-gltf::Scene read_placed(const MeshParams& params, const std::string& level_path, std::size_t room) {
-  const std::string path = gltf::path_beside(level_path, params.file);
-  gltf::Scene scene = gltf::read_scene(path, {.max_triangles = room, .skipped = params.skip});
-  for (const std::string& warning : scene.warnings) log::warning("{}: {}", path, warning);
+// Leaves the triangles without their surfaces.
+void append(gltf::Part part, Mesh& mesh) {
+  gltf::weld_positions(part);
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  for (const gltf::Vertex& vertex : part.vertices) mesh.vertices.push_back(vertex.position);
+  for (const auto& [a, b, c] : part.triangles) {
+    mesh.triangles.push_back({{first + a, first + b, first + c}});
+  }
+}
+
+// A part takes nearly three times the memory of what is baked from it, so only one is held at a
+// time. The first pass finds whether the mesh fits, and the second adds it.
+void add_mesh(const MeshParams& params, const std::string& key, const std::string& level_path,
+              const SurfaceTable& surfaces, gltf::PaletteBuilder& palette, Mesh& mesh,
+              std::vector<Problem>& problems) {
+  const std::size_t room = kMaxMeshTriangles - std::min(mesh.triangles.size(), kMaxMeshTriangles);
   const Basis turn = basis_of(from_roll_pitch_yaw(0, 0, radians(params.heading_deg)));
   const double scale = params.scale;
-  for (gltf::Part& part : scene.parts) {
+  // Returns whether it needs back faces.
+  const auto place = [&](gltf::Part& part, const gltf::Material& material) {
     gltf::transform(part,
                     {params.offset_m, {turn.forward * scale, turn.left * scale, turn.up * scale}});
-  }
-  gltf::drop_transparent(scene);
-  gltf::add_back_faces(scene, room);
-  const Box bounds = gltf::bounds_of(scene.parts);
-  if (!Box::around({}, Vec3{1, 1, 1} * kPlaceRule.max).contains(bounds)) {
+    gltf::drop_transparent(part, material);
+    return gltf::needs_back_faces(part, material);
+  };
+  std::vector<std::size_t> surface_of;
+  std::size_t triangles = 0;
+  std::size_t vertices = 0;
+  Box bounds;
+  const auto fits = [&] {
+    return Box::around({}, Vec3{1, 1, 1} * kPlaceRule.max).contains(bounds);
+  };
+  const gltf::Pass measure = [&](const gltf::Scene& scene, gltf::Part part) {
+    if (surface_of.empty()) surface_of = surfaces_of(scene, params, key, surfaces, problems);
+    const std::size_t sides = place(part, scene.materials[part.material]) ? 2 : 1;
+    triangles += sides * part.triangles.size();
+    vertices += part.vertices.size();
+    bounds = bounds.with(gltf::bounds_of({&part, 1}));
+  };
+  const gltf::Pass bake = [&](const gltf::Scene& scene, gltf::Part part) {
+    if (!fits()) return;
+    // Growing step by step would hold them twice.
+    if (vertices > mesh.vertices.capacity()) mesh.vertices.reserve(mesh.vertices.size() + vertices);
+    const gltf::Material& material = scene.materials[part.material];
+    if (place(part, material)) gltf::add_back_faces(part, triangles <= room);
+    palette.add(part, material, surface_of[part.material]);
+    append(std::move(part), mesh);
+  };
+  const std::string path = gltf::path_beside(level_path, params.file);
+  const gltf::Scene scene = gltf::read_scene(path, {.max_triangles = room, .skipped = params.skip},
+                                             std::array{measure, bake});
+  for (const std::string& warning : scene.warnings) log::warning("{}: {}", path, warning);
+  if (!fits()) {
     throw InputError(
         fmt::format("reaches over {} m from the origin; set scale or offset_m", kPlaceRule.max));
   }
-  return scene;
 }
 
-void add_scene(const gltf::Scene& scene, std::span<const std::size_t> surfaces, Level& level) {
-  const std::size_t first_shade = level.surfaces.size();
-  const gltf::Palette palette = gltf::find_palette(scene, surfaces, kMaxSurfaces - first_shade);
+// The palette is that of the scenery's last triangles.
+void add_shades(const gltf::Palette& palette, Level& level) {
   std::vector<std::uint8_t> surface_of_shade;
   for (const gltf::Shade& shade : palette.shades) {
     const bool has_room = level.surfaces.size() < kMaxSurfaces;
@@ -71,43 +111,25 @@ void add_scene(const gltf::Scene& scene, std::span<const std::size_t> surfaces, 
     shaded.color = shade.color;
     level.surfaces.push_back(std::move(shaded));
   }
-  Mesh& mesh = level.scenery;
-  auto shade = palette.shade_of.begin();
-  for (gltf::Part part : scene.parts) {
-    gltf::weld_positions(part);
-    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-    for (const gltf::Vertex& vertex : part.vertices) mesh.vertices.push_back(vertex.position);
-    for (const auto& [a, b, c] : part.triangles) {
-      mesh.triangles.push_back({{first + a, first + b, first + c}, surface_of_shade[*shade++]});
-    }
-  }
+  auto triangle = level.scenery.triangles.end() - std::ssize(palette.shade_of);
+  for (const std::uint32_t shade : palette.shade_of)
+    (triangle++)->surface = surface_of_shade[shade];
 }
 
 }  // namespace
 
 void add_meshes(std::span<const MeshParams> meshes, const std::string& level_path,
                 const SurfaceTable& surfaces, Level& level, std::vector<Problem>& problems) {
-  // They are baked as one scene, so that they share the shades.
-  gltf::Scene whole;
-  std::vector<std::size_t> surface_of_material;
-  std::size_t room =
-      kMaxMeshTriangles - std::min(level.scenery.triangles.size(), kMaxMeshTriangles);
+  gltf::PaletteBuilder palette;  // they share the shades
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     const std::string key = fmt::format("mesh[{}]", i);
     try {
-      gltf::Scene scene = read_placed(meshes[i], level_path, room);
-      room -= gltf::count_triangles(scene.parts);
-      for (gltf::Part& part : scene.parts) {
-        whole.parts.emplace_back(std::move(part)).material += whole.materials.size();
-      }
-      const auto own = surfaces_of(scene, meshes[i], key, surfaces, problems);
-      surface_of_material.insert(surface_of_material.end(), own.begin(), own.end());
-      whole.materials.insert(whole.materials.end(), scene.materials.begin(), scene.materials.end());
+      add_mesh(meshes[i], key, level_path, surfaces, palette, level.scenery, problems);
     } catch (const InputError& error) {
       problems.push_back({key + ".file", error.what()});
     }
   }
-  add_scene(whole, surface_of_material, level);
+  add_shades(std::move(palette).finish(kMaxSurfaces - level.surfaces.size()), level);
 }
 
 }  // namespace switchback

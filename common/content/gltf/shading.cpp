@@ -63,15 +63,16 @@ Rgba mean_color(const Part& part, const Corners& corners, const Material& materi
   return color;
 }
 
+void drop_transparent(Part& part, const Material& material) {
+  if (material.least_opacity <= 0) return;
+  std::erase_if(part.triangles, [&](const Corners& corners) {
+    return mean_color(part, corners, material)[3] < material.least_opacity;
+  });
+  drop_unused(part);
+}
+
 void drop_transparent(Scene& scene) {
-  for (Part& part : scene.parts) {
-    const Material& material = scene.materials[part.material];
-    if (material.least_opacity <= 0) continue;
-    std::erase_if(part.triangles, [&](const Corners& corners) {
-      return mean_color(part, corners, material)[3] < material.least_opacity;
-    });
-    drop_unused(part);
-  }
+  for (Part& part : scene.parts) drop_transparent(part, scene.materials[part.material]);
   std::erase_if(scene.parts, [](const Part& part) { return part.triangles.empty(); });
 }
 

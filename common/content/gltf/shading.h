@@ -10,6 +10,7 @@ Rgba mean_color(const Part& part, const Corners& corners, const Material& materi
 
 // Drops the triangles that are too transparent to see, as all that are left will be opaque.
 void drop_transparent(Scene& scene);
+void drop_transparent(Part& part, const Material& material);
 
 // Both run from 0 to 1.
 double to_srgb(double linear);

@@ -3,7 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 #include <utility>
 
 namespace switchback::gltf {
@@ -16,11 +16,13 @@ constexpr double kErrorGrowth = 3;
 constexpr double kErrorWithSeams = 0.01;
 // meshoptimizer aims at a count from above, and gets there in one pass only if it aims lower.
 constexpr double kAim = 0.97;
+// It takes 100 bytes for a triangle, so a part with more goes in pieces whose borders stay.
+constexpr std::size_t kMostAtOnce = 1'000'000;
 
-std::vector<unsigned> indices_of(const Part& part) {
+std::vector<unsigned> indices_of(std::span<const Corners> triangles) {
   std::vector<unsigned> indices;
-  indices.reserve(3 * part.triangles.size());
-  for (const Corners& corners : part.triangles) {
+  indices.reserve(3 * triangles.size());
+  for (const Corners& corners : triangles) {
     indices.insert(indices.end(), corners.begin(), corners.end());
   }
   return indices;
@@ -41,45 +43,54 @@ void reduce(Part& part, double share, double error, bool keep_seams) {
     const Vec3 at = (vertex.position - bounds.min) / extent;
     for (const double value : {at.x, at.y, at.z}) positions.push_back(static_cast<float>(value));
   }
-  const std::vector<unsigned> indices = indices_of(part);
-  std::vector<unsigned> kept(indices.size());
-  const std::size_t target =
-      3 * static_cast<std::size_t>(share * static_cast<double>(part.triangles.size()));
   const auto allowed = static_cast<float>(error / extent);
-  const std::size_t count =
-      keep_seams
-          ? meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(),
-                             part.vertices.size(), 12, target, allowed, 0, nullptr)
-          : meshopt_simplifySloppy(kept.data(), indices.data(), indices.size(), positions.data(),
-                                   part.vertices.size(), 12, target, allowed, nullptr);
-  part.triangles.clear();
-  for (std::size_t i = 0; i < count; i += 3) {
-    part.triangles.push_back({kept[i], kept[i + 1], kept[i + 2]});
+  const std::size_t total = part.triangles.size();
+  const std::size_t step = keep_seams && total > kMostAtOnce ? kMostAtOnce / 4 : total;
+  std::size_t left = 0;
+  for (std::size_t first = 0; first < total; first += step) {
+    const std::size_t size = std::min(step, total - first);
+    const std::vector<unsigned> indices = indices_of({&part.triangles[first], size});
+    std::vector<unsigned> kept(indices.size());
+    const std::size_t target = 3 * static_cast<std::size_t>(share * static_cast<double>(size));
+    const unsigned options = step < total ? meshopt_SimplifyLockBorder : 0;
+    const std::size_t count =
+        keep_seams
+            ? meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(),
+                               part.vertices.size(), 12, target, allowed, options, nullptr)
+            : meshopt_simplifySloppy(kept.data(), indices.data(), indices.size(), positions.data(),
+                                     part.vertices.size(), 12, target, allowed, nullptr);
+    for (std::size_t i = 0; i < count; i += 3) {
+      part.triangles[left++] = {kept[i], kept[i + 1], kept[i + 2]};
+    }
   }
+  part.triangles.resize(left);
   drop_unused(part);
 }
 
 // Drops the normals, and joins the vertices that are then alike.
 void weld(Part& part) {
-  // Without padding, and with no negative zero, so that equal vertices have equal bytes.
-  using Key = std::array<double, 6>;
-  static_assert(sizeof(Vertex::uv) + sizeof(Vertex::color) == 3 * sizeof(double));
-  std::vector<Key> keys;
-  keys.reserve(part.vertices.size());
-  for (const Vertex& vertex : part.vertices) {
-    const Vec3 at = vertex.position + Vec3{};
-    Key& key = keys.emplace_back(Key{at.x, at.y, at.z});
-    std::memcpy(&key[3], vertex.uv.data(), sizeof(vertex.uv));
-    std::memcpy(&key[4], vertex.color.data(), sizeof(vertex.color));
-  }
-  std::vector<unsigned> places(keys.size());
-  std::vector<Vertex> welded(meshopt_generateVertexRemap(places.data(), nullptr, keys.size(),
-                                                         keys.data(), keys.size(), sizeof(Key)));
-  for (std::size_t i = 0; i < keys.size(); ++i) welded[places[i]] = part.vertices[i];
+  if (part.vertices.empty()) return;
+  const std::size_t count = part.vertices.size();
+  // With no negative zero, so that equal positions have equal bytes.
+  std::vector<Vec3> positions;
+  positions.reserve(count);
+  for (const Vertex& vertex : part.vertices) positions.push_back(vertex.position + Vec3{});
+  const std::array<meshopt_Stream, 3> streams{
+      {{positions.data(), sizeof(Vec3), sizeof(Vec3)},
+       {&part.vertices[0].uv, sizeof(Vertex::uv), sizeof(Vertex)},
+       {&part.vertices[0].color, sizeof(Vertex::color), sizeof(Vertex)}}};
+  // meshoptimizer numbers them in this order, and wants whole triangles.
+  std::vector<unsigned> order((count + 2) / 3 * 3);
+  std::iota(order.begin(), order.begin() + std::ssize(positions), 0U);
+  std::vector<unsigned> places(count);
+  const std::size_t distinct = meshopt_generateVertexRemapMulti(
+      places.data(), order.data(), order.size(), count, streams.data(), streams.size());
+  // No vertex moves to a later place.
+  for (std::size_t i = 0; i < count; ++i) part.vertices[places[i]] = part.vertices[i];
+  part.vertices.resize(distinct);
   for (Corners& corners : part.triangles) {
     for (std::uint32_t& corner : corners) corner = places[corner];
   }
-  part.vertices = std::move(welded);
   part.has_normals = false;
 }
 

@@ -22,9 +22,16 @@ std::string resolved(std::string vehicle, const std::string& level_path) {
 
 const std::optional<VehicleParams>& Lot::resolve(std::string& vehicle, const std::string& key) {
   vehicle = resolved(vehicle, level_path_);
+  if (vehicle_path(vehicle)) {
+    // Of the folder alone, since a link to a file has its own neighbors.
+    std::error_code error;
+    const std::filesystem::path path = std::filesystem::absolute(vehicle, error);
+    const std::filesystem::path folder = std::filesystem::canonical(path.parent_path(), error);
+    if (!error) vehicle = spellings_.try_emplace(folder / path.filename(), vehicle).first->second;
+  }
   const auto [entry, is_new] = loaded_.try_emplace(vehicle);
   try {
-    if (is_new) entry->second = load_vehicle(vehicle);
+    if (is_new) entry->second.emplace(load_vehicle(vehicle)).look.reset();
   } catch (const InputError& error) {
     problems_.push_back({key, error.what()});
   }

@@ -8,12 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "common/content/load.h"
+#include "common/level/level.h"
+#include "server/tools/import/frame/png_writer.h"
 #include "tests/support/process/process.h"
+#include "tests/unit/gltf/gltf_builder.h"
 
 namespace switchback {
 namespace {
 
 using testing::HasSubstr;
+using testing::Not;
 
 // From docs/limits.md.
 constexpr long kMostMemory = 256'000'000;
@@ -125,6 +130,97 @@ TEST_F(Memory, ATableOfAnyShapeIsReadUpToTheLimitAndRefusedPastIt) {
   EXPECT_THAT(drive("time_s\n" + std::string(4'999'000, ',') + "1", 2), HasSubstr("256 KiB"));
   const std::string notes = folder.write("notes.csv", repeated("twelve bytes\n", 2'400'000));
   run_within_limit("switchback-import", {"track", notes, "--out", folder.path("track")}, 2);
+}
+
+constexpr const char* kMesh = "[[mesh]]\nfile = 'a.glb'\n";
+
+TEST_F(Memory, AModelOfTooManyObjectsIsRefusedAndWhatIsNotUsedIsFree) {
+  const auto check_with = [&](const char* list, const std::string& items, int status) {
+    GltfBuilder file;
+    file.box("a", {{}, {1, 1, 1}});
+    file.add(list, items);
+    folder.write("a.glb", file.glb());
+    return check(std::string(kPlain) + kMesh, status);
+  };
+  check_with("materials", repeated("{{}},", 75'000) + "{}", 0);
+  EXPECT_THAT(check_with("materials", repeated("{{}},", 499'000) + "{}", 2),
+              HasSubstr("too many nodes, meshes and materials"));
+  check_with("nodes", repeated("{{}},", 230'000) + "{}", 0);
+  const std::string numbers = repeated("1,", 4'990'000) + "1";
+  check_with("extras", numbers, 0);
+  check_with("nodes", R"({"extensions": {"X_other": [)" + numbers + "]}}", 0);
+  check_with("nodes", R"({"extensions": {"offset": [)" + numbers + "]}}", 2);
+}
+
+TEST_F(Memory, ASceneOfThirtyThousandDistinctMeshesOpens) {
+  GltfBuilder file;
+  for (int i = 0; i < 30'000; ++i) file.box(fmt::format("Building {}", i), {{}, {1, 1, 1}});
+  folder.write("a.glb", file.glb());
+  check(std::string(kPlain) + kMesh, 0);
+}
+
+TEST_F(Memory, AMeshOfTheMostTrianglesOpensInALevel) {
+  GltfBuilder file;
+  const int mesh = file.mesh(file.floats({0, 0, 0, 0, 0, 1, 1, 0, 0}, 3));
+  file.node("forest", mesh,
+            fmt::format(R"(, "extensions": {{"EXT_mesh_gpu_instancing": {{"attributes": {{
+                           "TRANSLATION": {}}}}}}})",
+                        file.accessor(-1, 5126, "VEC3", 2'000'000)));
+  folder.write("a.glb", file.glb());
+  check(std::string(kPlain) + kMesh, 0);
+}
+
+TEST_F(Memory, AVehicleWhoseModelHasTheMostTrianglesOpens) {
+  constexpr std::uint32_t kSide = 1001;
+  std::vector<float> positions;
+  std::vector<std::uint32_t> corners;
+  for (std::uint32_t at = 0; at < kSide * kSide; ++at) {
+    const std::uint32_t row = at / kSide;
+    const std::uint32_t column = at % kSide;
+    positions.insert(positions.end(), {static_cast<float>(column), 0, static_cast<float>(row)});
+    if (row == 0 || column == 0) continue;
+    corners.insert(corners.end(), {at, at - kSide, at - 1, at - 1, at - kSide, at - kSide - 1});
+  }
+  GltfBuilder file;
+  const int indices = file.accessor(file.view(corners), 5125, "SCALAR", corners.size());
+  file.node("a", file.mesh(file.floats(positions, 3), fmt::format(R"(, "indices": {})", indices)));
+  folder.write("a.glb", file.glb());
+  check(read_text(source_path("common/assets/vehicles/sedan.toml")) +
+            "[model]\nfile = 'a.glb'\ncollision = 'convex'\n",
+        0);
+}
+
+TEST_F(Memory, PicturesAreReducedAsTheyAreRead) {
+  const auto add_pictures = [&](int side, int count) {
+    const auto texels = static_cast<std::size_t>(side) * static_cast<std::size_t>(side);
+    folder.write("a.png", importer::encode_rgb_png(side, Bytes(3 * texels, 99)));
+    GltfBuilder file;
+    for (int i = 0; i < count; ++i)
+      file.box("a", {{}, {1, 1, 1}}, file.textured(R"({"uri": "a.png"})"));
+    folder.write("a.glb", file.glb());
+  };
+  add_pictures(512, 300);
+  EXPECT_THAT(check(std::string(kPlain) + kMesh, 0), Not(HasSubstr("left out")));
+  add_pictures(512, 1);
+  check(kPlain + repeated(kMesh, 300), 0);
+  add_pictures(6000, 1);
+  EXPECT_THAT(check(std::string(kPlain) + kMesh, 0), Not(HasSubstr("left out")));
+}
+
+TEST_F(Memory, ALargeEmbeddedBufferOpens) {
+  GltfBuilder file;
+  file.view(Bytes(40'000'001));
+  file.box("a", {{}, {1, 1, 1}});
+  folder.write("a.glb", file.gltf());
+  check(std::string(kPlain) + kMesh, 0);
+}
+
+TEST_F(Memory, AVehicleIsLoadedOnceHoweverItsPathIsSpelled) {
+  folder.write("car.toml", read_text(source_path("common/assets/vehicles/sedan.toml")));
+  const Level level = load_level(folder.write(
+      "a.toml", std::string(kPlain) + "[[parked]]\nvehicle = 'car.toml'\nat_m = [0, 0]\n" +
+                    "[[parked]]\nvehicle = './/./car.toml'\nat_m = [9, 0]\n"));
+  EXPECT_EQ(level.parked.at(0).vehicle, level.parked.at(1).vehicle);
 }
 
 TEST_F(Memory, AReloadThatRunsOutOfItLeavesTheGameRunning) {

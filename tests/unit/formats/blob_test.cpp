@@ -96,6 +96,21 @@ TEST(Blob, HeightsKeepEveryBitWithAndWithoutAPalette) {
   }
 }
 
+TEST(Blob, AShortOneHoldsTheLargestFlatTerrainButNotAMeshThatNoRealOneCould) {
+  Level level = small_level();
+  level.terrain.columns = level.terrain.rows = 4097;
+  level.terrain.cell = {1, 1};
+  level.terrain.heights.assign(kMaxGridSamples, 0);
+  level.terrain.surfaces.assign(kMaxGridSamples, 0);
+  EXPECT_EQ(unpack_level(pack_level(level)).terrain.heights.size(), kMaxGridSamples);
+
+  level = small_level();
+  level.scenery.vertices.resize(3 * kMaxMeshTriangles);
+  const Bytes blob = pack_level(level);
+  EXPECT_THAT([&] { unpack_level(blob); },
+              ThrowsMessage<InputError>(HasSubstr("expands past the limit")));
+}
+
 TEST(Blob, EveryTruncationIsRefused) {
   const Bytes blob = pack_level(small_level());
   for (std::size_t size = 0; size < blob.size(); ++size) {

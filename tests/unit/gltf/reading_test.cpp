@@ -74,6 +74,19 @@ TEST_F(Gltf, EveryContainerGivesTheSameSceneInOurAxes) {
   }
 }
 
+TEST_F(Gltf, LongListsAndLongDataUrisKeepTheirOrder) {
+  constexpr int kCount = 6000;
+  for (int i = 0; i < kCount; ++i) {
+    file.node(std::to_string(i),
+              file.mesh(file.floats({0, static_cast<float>(i), 0, 0, 0, 1, 1, 0, 0}, 3)));
+  }
+  const Scene scene = read_scene(folder.write("a.gltf", file.gltf()), {.max_triangles = kCount});
+  ASSERT_EQ(scene.parts.size(), kCount);
+  for (const Part& part : scene.parts) {
+    ASSERT_EQ(part.vertices[0].position.z, std::stod(scene.nodes[part.node].name));
+  }
+}
+
 TEST_F(Gltf, AWholeNumberMayHaveAPoint) {
   triangle_mesh();
   file.add("nodes", R"({"name": "1.0", "mesh": 0.00, "translation": [1.0e1, 2.05, 3.0]})");
