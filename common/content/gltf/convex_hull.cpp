@@ -125,7 +125,7 @@ class GrowingHull {
   std::vector<Face> faces_;
 };
 
-std::vector<std::vector<Vec3>> slices_of(std::span<const Facet> facets) {
+std::vector<ConvexHull> hulls_of_slices(std::span<const Facet> facets, std::size_t most_points) {
   Box bounds;
   for (const Facet& facet : facets) bounds = bounds.with(facet[0]).with(facet[1]).with(facet[2]);
   const double step = std::max((bounds.max.x - bounds.min.x) / kSlices, 2 * kLeastThickness);
@@ -135,19 +135,20 @@ std::vector<std::vector<Vec3>> slices_of(std::span<const Facet> facets) {
   const auto slice_at = [&](double x) {
     return std::min(static_cast<int>((x - bounds.min.x) / width), count - 1);
   };
-  std::vector<std::vector<Vec3>> slices(static_cast<std::size_t>(count));
-  for (const Facet& facet : facets) {
-    const auto [rear, front] = std::minmax({facet[0].x, facet[1].x, facet[2].x});
-    for (int i = slice_at(rear); i <= slice_at(front); ++i) {
-      const double from = bounds.min.x + i * width;
+  std::vector<ConvexHull> hulls;
+  for (int i = 0; i < count; ++i) {
+    const double from = bounds.min.x + i * width;
+    std::vector<Vec3> slice;
+    for (const Facet& facet : facets) {
+      const auto [rear, front] = std::minmax({facet[0].x, facet[1].x, facet[2].x});
+      if (i < slice_at(rear) || i > slice_at(front)) continue;
       const std::vector<Vec3> piece =
           clipped(clipped(facet, kForward, from + width + 1e-9), -kForward, 1e-9 - from);
-      std::vector<Vec3>& slice = slices[static_cast<std::size_t>(i)];
       slice.insert(slice.end(), piece.begin(), piece.end());
     }
+    if (!slice.empty()) hulls.push_back(reduced_hull(std::move(slice), most_points));
   }
-  std::erase_if(slices, [](const std::vector<Vec3>& slice) { return slice.empty(); });
-  return slices;
+  return hulls;
 }
 
 GrowingHull grow(std::vector<Vec3> points, std::size_t most) {
@@ -186,11 +187,9 @@ std::vector<ConvexHull> sliced_hulls(std::span<const Facet> facets, std::size_t 
                                      std::size_t most_points) {
   // Pieces keep more points while they merge, so that what each merge drops does not add up.
   const std::size_t working_points = 3 * most_points;
-  std::vector<ConvexHull> hulls;
+  std::vector<ConvexHull> hulls = hulls_of_slices(facets, working_points);
   double volume = 0;
-  for (std::vector<Vec3>& slice : slices_of(facets)) {
-    volume += hulls.emplace_back(reduced_hull(std::move(slice), working_points)).volume;
-  }
+  for (const ConvexHull& hull : hulls) volume += hull.volume;
   const auto merged = [&](std::size_t first) {
     std::vector<Vec3> points = hulls[first].points;
     points.insert(points.end(), hulls[first + 1].points.begin(), hulls[first + 1].points.end());

@@ -91,7 +91,7 @@ const std::set<std::string_view> kUsedKeys{"EXT_mesh_gpu_instancing",
 
 // The bytes that each value within a key's value takes, or 0 if no more than those around it.
 std::size_t cost_within(std::string_view key) {
-  if (key == "extensions" || key == "pbrMetallicRoughness") return 240;
+  if (key == "extensions" || key == "indices" || key == "pbrMetallicRoughness") return 240;
   return key == "attributes" || key == "targets" || key == "joints" || key == "extensionsRequired"
              ? 100
              : 0;

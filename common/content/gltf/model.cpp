@@ -17,7 +17,8 @@ namespace gltf {
 namespace {
 
 constexpr std::size_t kMaxModelTriangles = 2'000'000;
-constexpr std::size_t kMostSlices = 4;  // each hull costs time in every contact
+constexpr std::size_t kMaxModelParts = 100'000;  // each takes 600 bytes, however small
+constexpr std::size_t kMostSlices = 4;           // each hull costs time in every contact
 constexpr double kLargestReach = kMaxLookReach - 1;
 
 ModelCollision collision_of(const ModelParams& params) {
@@ -173,7 +174,9 @@ ModelReport bake_model(const ModelParams& params, const std::string& vehicle_pat
   if (!report.problems.empty()) return report;
   try {
     gltf::bake(gltf::read_scene(gltf::path_beside(vehicle_path, params.file),
-                                {.max_triangles = gltf::kMaxModelTriangles, .files = files}),
+                                {.max_triangles = gltf::kMaxModelTriangles,
+                                 .max_parts = gltf::kMaxModelParts,
+                                 .files = files}),
                params, stance, vehicle, report);
   } catch (const InputError& error) {
     report.problems.push_back({"model.file", error.what()});

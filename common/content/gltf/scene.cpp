@@ -413,7 +413,13 @@ class Flattener {
 
 Scene read_scene(const std::string& path, const ReadOptions& options) {
   std::vector<Part> parts;
-  const Pass keep = [&](const Scene& /*scene*/, Part part) { parts.push_back(std::move(part)); };
+  const Pass keep = [&](const Scene& /*scene*/, Part part) {
+    if (parts.size() == options.max_parts) {
+      throw InputError(
+          fmt::format("has over {} parts, with every instance; join some", options.max_parts));
+    }
+    parts.push_back(std::move(part));
+  };
   Scene scene = read_scene(path, options, {&keep, 1});
   scene.parts = std::move(parts);
   return scene;

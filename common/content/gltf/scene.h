@@ -63,6 +63,7 @@ struct Scene {
 
 struct ReadOptions {
   std::size_t max_triangles = 0;
+  std::size_t max_parts = SIZE_MAX;  // that the scene keeps
   // Names of nodes, with all under them, and of materials. An unknown one is an error.
   std::vector<std::string> skipped;
   // If given, it gains every file that was read or missed, even when reading fails.

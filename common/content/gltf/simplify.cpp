@@ -48,10 +48,10 @@ void reduce(Part& part, double share, double error, bool keep_seams) {
   const std::size_t step = keep_seams && total > kMostAtOnce ? kMostAtOnce / 4 : total;
   std::size_t left = 0;
   for (std::size_t first = 0; first < total; first += step) {
-    const std::size_t size = std::min(step, total - first);
-    const std::vector<unsigned> indices = indices_of({&part.triangles[first], size});
+    const std::size_t taken = std::min(step, total - first);
+    const std::vector<unsigned> indices = indices_of({&part.triangles[first], taken});
     std::vector<unsigned> kept(indices.size());
-    const std::size_t target = 3 * static_cast<std::size_t>(share * static_cast<double>(size));
+    const std::size_t target = 3 * static_cast<std::size_t>(share * static_cast<double>(taken));
     const unsigned options = step < total ? meshopt_SimplifyLockBorder : 0;
     const std::size_t count =
         keep_seams

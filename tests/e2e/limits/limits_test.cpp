@@ -70,7 +70,7 @@ TEST_F(Limits, ASmallFileOfTooManyPartsIsRefused) {
   const Finished check = run_to_end(
       "switchback-lab", {"check", folder.write("a.toml", crate + "[model]\nfile = 'nodes.gltf'")});
   EXPECT_EQ(check.status, 2);
-  EXPECT_THAT(check.output + check.errors, HasSubstr("over the limit of 500000 objects"));
+  EXPECT_THAT(check.output + check.errors, HasSubstr("too many nodes, meshes and materials"));
 }
 
 TEST_F(Limits, APipeWithASlowWriterIsRead) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/content/load.h"
+#include "common/core/bytes.h"
 #include "common/level/level.h"
 #include "server/tools/import/frame/png_writer.h"
 #include "tests/support/process/process.h"
@@ -146,7 +147,15 @@ TEST_F(Memory, AModelOfTooManyObjectsIsRefusedAndWhatIsNotUsedIsFree) {
   EXPECT_THAT(check_with("materials", repeated("{{}},", 499'000) + "{}", 2),
               HasSubstr("too many nodes, meshes and materials"));
   check_with("nodes", repeated("{{}},", 230'000) + "{}", 0);
+  check_with(
+      "nodes",
+      repeated(R"({{"name": "Tree {}", "mesh": 0, "translation": [1.5, 2.5, 3.5]}},)", 150'000) +
+          "{}",
+      0);
   const std::string numbers = repeated("1,", 4'990'000) + "1";
+  const std::string odd =
+      R"({{"primitives": [{{"attributes": {{}}, "indices": [)" + repeated("1,", 999);
+  check_with("meshes", repeated(odd + "1]}}]}},", 4000) + "{}", 2);
   check_with("extras", numbers, 0);
   check_with("nodes", R"({"extensions": {"X_other": [)" + numbers + "]}}", 0);
   check_with("nodes", R"({"extensions": {"offset": [)" + numbers + "]}}", 2);
@@ -159,7 +168,7 @@ TEST_F(Memory, ASceneOfThirtyThousandDistinctMeshesOpens) {
   check(std::string(kPlain) + kMesh, 0);
 }
 
-TEST_F(Memory, AMeshOfTheMostTrianglesOpensInALevel) {
+TEST_F(Memory, TwoMillionInstancesOpenInALevelAndAreRefusedAsAVehicle) {
   GltfBuilder file;
   const int mesh = file.mesh(file.floats({0, 0, 0, 0, 0, 1, 1, 0, 0}, 3));
   file.node("forest", mesh,
@@ -168,6 +177,8 @@ TEST_F(Memory, AMeshOfTheMostTrianglesOpensInALevel) {
                         file.accessor(-1, 5126, "VEC3", 2'000'000)));
   folder.write("a.glb", file.glb());
   check(std::string(kPlain) + kMesh, 0);
+  const std::string sedan = read_text(source_path("common/assets/vehicles/sedan.toml"));
+  EXPECT_THAT(check(sedan + "[model]\nfile = 'a.glb'\n", 2), HasSubstr("over 100000 parts"));
 }
 
 TEST_F(Memory, AVehicleWhoseModelHasTheMostTrianglesOpens) {
