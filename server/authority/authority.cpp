@@ -100,6 +100,26 @@ std::uint32_t Authority::driver_of(VehicleId vehicle) const {
   return seat ? (*crew)[*seat] : 0;
 }
 
+std::set<VehicleId> Authority::bystanders(const std::function<bool(VehicleId)>& competes) const {
+  std::set<VehicleId> found;
+  const auto add = [&](VehicleId id) {
+    return world().find(id) != nullptr && !competes(id) && found.insert(id).second;
+  };
+  for (const auto& [number, player] : host_->players.entries()) {
+    add(player.vehicle);
+    for (const VehicleId id : player.owned) add(id);
+  }
+  for (const VehicleId id : host_->driven_by_players) {
+    if (!host_->ai_drivers.contains(id)) add(id);
+  }
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (const VehicleState& vehicle : world().state().vehicles) {
+      if (found.contains(vehicle.tow.tug) && add(vehicle.id)) grew = true;
+    }
+  }
+  return found;
+}
+
 bool Authority::has_player(PeerId peer) const { return host_->clients.contains(peer); }
 
 bool Authority::is_held(VehicleId vehicle) const {

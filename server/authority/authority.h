@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -82,6 +83,9 @@ class Authority {
   // The player in the driver's seat, even one who is away, or else 0.
   std::uint32_t driver_of(VehicleId vehicle) const;
   bool player_drives(VehicleId vehicle) const { return driver_of(vehicle) != 0; }
+  // The vehicles that players sit in, own or have driven, and all that those tow, but for the ones
+  // that compete.
+  std::set<VehicleId> bystanders(const std::function<bool(VehicleId)>& competes) const;
   // Whether a connection has been welcomed, and is still a player's.
   bool has_player(PeerId peer) const;
   // Whether the coming step brakes it; see `hold`.

@@ -1,6 +1,7 @@
 // All that an `Authority` holds, and the stages of its tick, each of which has a file of its own.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -66,8 +67,11 @@ struct Player {
   Rations rations;
   double chat_paid_until = 0;  // see `send_due_chat`
 
-  bool is_aboard_as_driver() const { return vehicle != kNoVehicle && vehicle == last_driven; }
-  bool locks_vehicle() const { return is_aboard_as_driver() && vehicle != unlocked; }
+  bool owns(VehicleId id) const { return std::ranges::count(owned, id) > 0; }
+  bool has_key() const {
+    return vehicle != kNoVehicle && (vehicle == last_driven || owns(vehicle));
+  }
+  bool locks_vehicle() const { return has_key() && vehicle != unlocked; }
 };
 
 // A connection that has been welcomed.
@@ -154,6 +158,7 @@ struct Host {
   SortedTable<VehicleId, std::monostate>
       left_to_players;               // these are parked whenever no player drives
   std::vector<VehicleId> abandoned;  // their owners are gone, and they go once nobody uses them
+  std::set<VehicleId> driven_by_players;  // at any time
   std::function<std::optional<PlayerNumber>(VehicleId)> reserved_for;
 
   Referee referee{settings.seed};

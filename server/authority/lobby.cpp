@@ -234,7 +234,7 @@ bool start_playing(Host& host, Client& client) {
 void dismiss(Host& host, PeerId peer, const std::string& reason) {
   send(host, peer, Dismissal{plain_text(reason, kMaxReasonSize)});
   if (const Client* client = host.clients.find(peer)) {
-    log::info("dismissing {}: {}", host.players.at(client->player).name, reason);
+    log::info("dismissing {}: {}", log_name(host.players.at(client->player)), reason);
     remove_player(host, client->player);
     return;
   }
@@ -267,7 +267,7 @@ void lose_connection(Host& host, PeerId peer) {
   }
   player.away_since = host.now;
   host.roster_changes.push_back(roster_entry(player));
-  log::info("lost the connection to {}", player.name);
+  log::info("lost the connection to {}", log_name(player));
 }
 
 void expire_players(Host& host) {

@@ -22,17 +22,16 @@ PlayerNumber sitter(const Host& host, VehicleId vehicle, std::size_t seat) {
   return crew != nullptr ? (*crew)[seat] : 0;
 }
 
-// Whoever last drove it, if that player is still in any of its seats.
-const Player* driver_aboard(const Host& host, const VehicleState& vehicle) {
+// Who works its lock: its owner, or else whoever last drove it, from any of its seats.
+const Player* keyholder(const Host& host, const VehicleState& vehicle) {
+  const Player* found = nullptr;
   for (std::size_t seat = 0; seat < host.seats_in(vehicle).size(); ++seat) {
     const Player* player = host.players.find(sitter(host, vehicle.id, seat));
-    if (player != nullptr && player->is_aboard_as_driver()) return player;
+    if (player == nullptr || !player->has_key()) continue;
+    if (player->owns(vehicle.id)) return player;
+    found = player;
   }
-  return nullptr;
-}
-
-bool owns(const Player& player, VehicleId vehicle) {
-  return std::ranges::count(player.owned, vehicle) > 0;
+  return found;
 }
 
 // In rising order of what a player would most want to be told.
@@ -42,8 +41,8 @@ Access access_to(const Host& host, const Player& player, const VehicleState& veh
                  std::size_t seat) {
   if (sitter(host, vehicle.id, seat) != 0) return Access::kTaken;
   const auto holder = host.reserved_for ? host.reserved_for(vehicle.id) : std::nullopt;
-  if (holder ? holder == player.number : owns(player, vehicle.id)) return Access::kOpen;
-  const Player* driver = driver_aboard(host, vehicle);
+  if (holder ? holder == player.number : player.owns(vehicle.id)) return Access::kOpen;
+  const Player* driver = keyholder(host, vehicle);
   if (holder && (driver == nullptr || host.seats_in(vehicle)[seat].role == SeatRole::kDriver))
     return Access::kReserved;
   return driver != nullptr && driver != &player && driver->locks_vehicle() ? Access::kLocked
@@ -74,6 +73,15 @@ void eject_riders(Host& host, const Player& driver) {
   }
 }
 
+// The lock passes to an owner who joins guests, and it is open until that player locks it.
+void unlock_for_owner(Host& host, Player& owner) {
+  for (const PlayerNumber number : others_aboard(host, owner)) {
+    Player& guest = host.players.at(number);
+    owner.unlocked = guest.unlocked = owner.vehicle;
+    host.roster_changes.push_back(roster_entry(guest));
+  }
+}
+
 void take_seat(Host& host, Player& player, const VehicleState& vehicle, std::size_t seat) {
   vacate_seat(host, player);
   host.crews.emplace(vehicle.id)[seat] = player.number;
@@ -81,20 +89,24 @@ void take_seat(Host& host, Player& player, const VehicleState& vehicle, std::siz
   player.seat = static_cast<std::uint8_t>(seat);
   player.camera = player.camera_goal = vehicle.body.position;
   ++player.stint;
-  if (host.seats_in(vehicle)[seat].role != SeatRole::kDriver) return;
+  if (host.seats_in(vehicle)[seat].role != SeatRole::kDriver) {
+    if (player.owns(vehicle.id)) unlock_for_owner(host, player);
+    return;
+  }
+  host.driven_by_players.insert(vehicle.id);
   host.left_to_players.emplace(vehicle.id);
   player.last_driven = kNoVehicle;
   forget_last_driver(host, vehicle.id);
   player.last_driven = vehicle.id;
   // A guest who takes the wheel does not thereby put the others out.
-  if (!owns(player, vehicle.id) && !others_aboard(host, player).empty())
+  if (!player.owns(vehicle.id) && !others_aboard(host, player).empty())
     player.unlocked = vehicle.id;
   if (player.locks_vehicle()) eject_riders(host, player);
 }
 
 // It counts as a line of chat, so that it cannot fill the driver's screen.
 void ask_driver(Host& host, Player& player, const VehicleState& vehicle) {
-  const PeerId driver = driver_aboard(host, vehicle)->peer;
+  const PeerId driver = keyholder(host, vehicle)->peer;
   if (driver == kNoPeer || !draw_chat_ration(host, player)) return;
   send(host, driver, Chat{"", fmt::format("Unlock your vehicle to let {} in.", player.name)});
 }
@@ -152,7 +164,10 @@ Objection change_seat(Host& host, Player& player, SeatAction action) {
 }
 
 Objection set_locked(Host& host, Player& player, bool locked) {
-  if (!player.is_aboard_as_driver()) return "only its driver can lock or unlock a vehicle";
+  const VehicleState* vehicle = host.world.find(player.vehicle);
+  if (vehicle == nullptr || !player.has_key())
+    return "only its driver can lock or unlock a vehicle";
+  if (keyholder(host, *vehicle) != &player) return "only its owner can lock or unlock this vehicle";
   player.unlocked = locked ? kNoVehicle : player.vehicle;
   if (locked) eject_riders(host, player);
   return std::nullopt;

@@ -33,6 +33,7 @@ void apply_change(Host& host, const Change& change) {
   if (const auto* respawn = std::get_if<Respawn>(&change)) host.referee.forget(respawn->vehicle);
   if (const auto* gone = std::get_if<Despawn>(&change)) {
     host.left_to_players.erase(gone->vehicle);
+    host.driven_by_players.erase(gone->vehicle);
     list_ai_driver(host, gone->vehicle, "");
   }
   if (const auto* refit = std::get_if<Refit>(&change)) {

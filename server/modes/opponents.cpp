@@ -1,16 +1,13 @@
 #include "server/modes/opponents.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
-#include <string_view>
 #include <utility>
 
 #include "common/core/log.h"
 #include "common/core/random.h"
 #include "server/authority/authority.h"
 #include "server/authority/clearance.h"
+#include "server/authority/player_names.h"
 #include "server/modes/chauffeurs.h"
 #include "server/modes/mode.h"
 
@@ -20,16 +17,6 @@ namespace {
 constexpr double kSlowestPace = 0.92;
 constexpr int kSecondsToReturn = 10;         // after a player has left the seat
 constexpr int kSecondsBetweenSearches = 10;  // for room, on a level that is full
-
-constexpr auto kNames = std::to_array<std::string_view>(
-    {"Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir",  "Ginkgo", "Hazel", "Ironwood", "Juniper",
-     "Kauri", "Larch", "Maple", "Nutmeg",  "Oak", "Pine", "Quince", "Rowan", "Spruce",   "Teak"});
-
-std::string name_of(std::size_t index) {
-  const std::string_view name = kNames[index % kNames.size()];
-  const std::size_t round = index / kNames.size();
-  return round == 0 ? fmt::format("AI {}", name) : fmt::format("AI {} {}", name, round + 1);
-}
 
 // The first that is offered and that the mode admits, or else the default.
 ModelId choose_model(const Authority& authority, const Mode& mode) {
@@ -46,7 +33,7 @@ Opponents::Opponents(Authority& authority, Chauffeurs& chauffeurs, std::size_t c
     : authority_(authority), chauffeurs_(chauffeurs) {
   Random random(seed);
   for (std::size_t i = 0; i < count; ++i) {
-    opponents_.push_back({name_of(i), random.between(kSlowestPace, 1), i});
+    opponents_.push_back({opponent_name(i), random.between(kSlowestPace, 1), i});
   }
 }
 

@@ -145,6 +145,45 @@ TEST(Derby, AnOutsiderIsPutOutOfTheArenaAndAResetPutsAFighterInsideItsWall) {
   EXPECT_LT(length(meeting.place(fighter.id())), 38);
 }
 
+TEST(Derby, AGunnerAndAnEmptyVehicleArePutOutButNotTheLevelsOwn) {
+  Level level = plane_level();
+  level.arena = Arena{{}, 40};
+  level.parked = {{"crane", {0, -15}}};
+  Meeting meeting(level, derby_of(0), {"banger", "crane"});
+  meeting.join();
+  meeting.join();
+  SessionClient& gunner = meeting.join("", {.vehicle = "crane"});
+  SessionClient& walker = meeting.join("", {.vehicle = "crane"});
+  const VehicleId empty = walker.id();
+  gunner.replica->next_seat();
+  walker.replica->leave_seat();
+  meeting.run(1);
+  meeting.authority.apply(Respawn{gunner.id(), {{10, 10}}});
+  meeting.authority.apply(Respawn{empty, {{-10, 10}}});
+  meeting.run(1);
+  EXPECT_GT(length(meeting.place(gunner.id())), 44);
+  EXPECT_GT(length(meeting.place(empty)), 44);
+  EXPECT_LT(length(meeting.place(VehicleId{1}) - Vec2{0, -15}), 1);
+}
+
+TEST(Derby, WithNoGroundOutsideTheArenaAnOutsiderIsHeldFarOffUntilTheResults) {
+  MatchSettings settings = derby_of(0);
+  settings.derby.most_seconds = 10;
+  Meeting meeting(plane_level(1, 0, 80), settings, {"banger", "tank"});
+  meeting.join();
+  meeting.join();
+  SessionClient& outsider = meeting.join("", {.vehicle = "tank"});
+  meeting.run(1);
+  const Vec2 place = meeting.place(outsider.id());
+  const int respawns = meeting.truth(outsider.id()).respawns;
+  EXPECT_GT(length(place), 25);
+  outsider.input.throttle = 1;
+  ASSERT_TRUE(finish_derby(meeting));
+  EXPECT_LT(length(meeting.place(outsider.id()) - place), 1);
+  EXPECT_EQ(meeting.truth(outsider.id()).respawns, respawns);
+  EXPECT_FALSE(meeting.authority.is_held(outsider.id()));
+}
+
 TEST(Derby, ThoseWhomTheArenaHasNoRoomForTakeTurns) {
   Level level = plane_level();
   level.arena = Arena{{}, 15};

@@ -129,6 +129,35 @@ TEST(Names, BlankInvisibleAndAiOnesAreReplaced) {
     EXPECT_EQ(names[i], "Player " + std::to_string(i + 1));
 }
 
+TEST(Names, CyrillicAndGreekLettersDoNotPassForLatinOnes) {
+  EXPECT_THAT(
+      names_given({"Ada", "\u0410da", "\u0391d\u0430", "Zoë", "Zo\u0451", "Eva", "E\u03bda",
+                   "Νίκος", "νίκος", "Вера", "вера"}),
+      testing::ElementsAre("Ada", "\u0410da (2)", "\u0391d\u0430 (3)", "Zoë", "Zo\u0451 (5)", "Eva",
+                           "E\u03bda (7)", "Νίκος", "νίκος (9)", "Вера", "вера (11)"));
+}
+
+TEST(Names, NoneIsThatOfAnAiDriverWhoMayJoinLater) {
+  EXPECT_THAT(
+      names_given({"\u0410I Birch", "\u0391\u0399 Bob", "ai birch", "Ai Teak 12", "\u0420atrol 3"}),
+      testing::ElementsAre("Player 1", "Player 2", "Player 3", "Player 4", "Player 5"));
+}
+
+TEST(Names, TheLogNumbersAPlayerWhoIsLostOrDismissed) {
+  Session session(setup_on());
+  SessionClient& lost = session.join("", {.name = "Ada"});
+  session.join("", {.name = "Eve"});
+  log::set_level(log::Level::kInfo);
+  testing::internal::CaptureStderr();
+  session.authority.kick(2, "rude");
+  session.kill(lost);
+  session.run(12);
+  const std::string text = testing::internal::GetCapturedStderr();
+  log::set_level(log::Level::kWarning);
+  EXPECT_THAT(text, testing::HasSubstr("dismissing player 2: Eve: rude"));
+  EXPECT_THAT(text, testing::HasSubstr("lost the connection to player 1: Ada"));
+}
+
 TEST(Names, NoneBeginsALineOfTheLog) {
   Session session(setup_on());
   log::set_level(log::Level::kInfo);

@@ -212,6 +212,34 @@ TEST(Locks, AnOwnerWhoComesBackToTheWheelPutsOutAStrangerAtTheArms) {
   EXPECT_EQ(stranger.id(), kNoVehicle);
 }
 
+TEST(Locks, AGuestAtTheWheelCannotPutTheOwnerOutButTheOwnerCanPutTheGuestOut) {
+  for (const bool steps_out : {false, true}) {
+    Session session(setup_with({"crane"}));
+    SessionClient& owner = session.join();
+    const VehicleId crane = move_apart(session, owner.id());
+    session.run(kAnswerTime);
+    owner.replica->set_locked(steps_out);
+    steps_out ? owner.replica->leave_seat() : owner.replica->next_seat();
+    SessionClient& guest = join_on_foot(session, place_of(session, crane));
+    guest.replica->enter_nearest();
+    session.run(kAnswerTime);
+    ASSERT_TRUE(guest.replica->seat().value().drives);
+    if (steps_out) owner.replica->enter_nearest();
+    session.run(kAnswerTime);
+    EXPECT_FALSE(owner.replica->players()[0].locked || owner.replica->players()[1].locked);
+
+    guest.replica->set_locked(true);
+    session.run(kAnswerTime);
+    EXPECT_THAT(guest.replica->take_refusals(), ElementsAre(HasSubstr("only its owner")));
+    owner.replica->set_locked(true);
+    session.run(kAnswerTime);
+    guest.replica->enter_nearest();
+    session.run(kAnswerTime);
+    EXPECT_EQ(owner.id(), crane);
+    EXPECT_EQ(guest.id(), kNoVehicle);
+  }
+}
+
 TEST(Seats, TakingTheWheelFiresNoActionAndCausesNoError) {
   Session session(setup_with({"sedan"}));
   const VehicleId other = session.authority.spawn({}, Placement{{40, 0}});

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "common/level/racetrack.h"
+#include "server/modes/race/race.h"
 #include "tests/races/meeting.h"
 
 namespace switchback {
@@ -282,11 +283,12 @@ TEST(Race, AnAiDriverDoesNotRaceOnForAPlayerWhoTookItsCarAndSteppedOut) {
   EXPECT_LT(length(meeting.truth(car).body.velocity), 0.1);
 }
 
-TEST(Race, FinishersDoNotWaitForAPlayerWhoSitsIdle) {
+TEST(Race, FinishersWaitOnlyTwentySecondsForAPlayerWhoSitsIdle) {
   Meeting meeting(eight_level(), racing(1, 1));
   meeting.join();
   ASSERT_TRUE(meeting.run_until([&] { return meeting.match.record().laps == 1; }, 90));
-  EXPECT_TRUE(meeting.finish_races(1, 0.1));
+  EXPECT_FALSE(meeting.finish_races(1, 19.8));
+  EXPECT_TRUE(meeting.finish_races(1, 0.4));
 }
 
 TEST(Race, FinishersWaitForASlowRacerWhoKeepsGoing) {
@@ -299,6 +301,42 @@ TEST(Race, FinishersWaitForASlowRacerWhoKeepsGoing) {
   follow(slow, along(0, 1.1, 0));
   ASSERT_TRUE(meeting.finish_races(1, 100));
   EXPECT_TRUE(meeting.match.record().races[0].racers.at(1).time);
+}
+
+TEST(Race, DrivingAStretchAgainOrBackToAMissedCheckpointIsNotIdling) {
+  for (const bool misses : {false, true}) {
+    Race race(std::make_shared<const Racetrack>(Eight::route(), Eight::course().checkpoints), 1);
+    VehicleState car;
+    car.body.velocity = {2, 0, 0};
+    const auto put = [&](double phase, double lane) {
+      const Vec2 at = Eight::at(phase, lane);
+      car.body.position = {at.x, at.y, 0};
+    };
+    put(-0.02, 0);
+    race.enter({VehicleId{1}, 1}, car, 0);
+    race.enter({VehicleId{2}, 2}, car, 0);
+    const auto drive = [&](Racer& racer, double from, double to, double lane, int start, int end) {
+      for (int tenth = 10 * start + 1; tenth <= 10 * end; ++tenth) {
+        put(mix(from, to, (tenth / 10.0 - start) / (end - start)), lane);
+        race.advance(racer, car, tenth / 10.0);
+      }
+    };
+    drive(race.racers()[0], -0.02, 1.01, 0, 0, 100);
+    ASSERT_TRUE(race.has_winner());
+    Racer& slow = race.racers()[1];
+    if (misses) {
+      drive(slow, -0.02, 0.22, -17, 0, 100);
+      drive(slow, 0.22, 0.16, -17, 100, 130);
+    } else {
+      drive(slow, -0.02, 0.12, 0, 0, 100);
+      ++car.respawns;
+      drive(slow, 0, 0.1, 0, 100, 130);
+    }
+    ASSERT_EQ(slow.counter.missed_checkpoint(), misses);
+    EXPECT_FALSE(race.is_over(130)) << misses;
+    drive(slow, misses ? 0.16 : 0.1, misses ? 0.15 : 0.11, misses ? -17 : 0, 130, 150);
+    EXPECT_TRUE(race.is_over(150)) << "half the winner's time again is still the limit";
+  }
 }
 
 TEST(Race, TheGapOfOneWhoMissedACheckpointGoesOnGrowing) {
@@ -332,6 +370,28 @@ TEST(Race, ARacerWhoParksOnTheTrackIsPutBesideItAndAResetBringsItBack) {
   ++blocker.input.reset;
   meeting.run(3);
   EXPECT_LT(meters_off_the_road(meeting.place(blocker.id())), 0);
+}
+
+TEST(Race, WhatAPlayerLeftOnTheTrackIsPutBesideItWithItsTrailerButNotTheLevelsOwn) {
+  Level level = eight_level();
+  level.parked = {{"sedan", Eight::at(0.6)}, {"sedan", {200, 0}}, {"trailer", {200, 50}}};
+  Meeting meeting(level, {}, {"sedan", "trailer"});
+  const VehicleId untouched{1};
+  const VehicleId borrowed{2};
+  const VehicleId trailer{3};
+  SessionClient& player = meeting.join();
+  const VehicleId own = player.id();
+  ASSERT_TRUE(meeting.board(player, borrowed));
+  ASSERT_TRUE(meeting.board(player, own));
+  meeting.authority.apply(Respawn{borrowed, {Eight::at(0.375)}});
+  meeting.authority.apply(Respawn{trailer, {Eight::at(0.375) - Vec2{7, 0}}});
+  meeting.authority.apply(Tow{trailer, {borrowed, TowLink::kRope}});
+  meeting.match.change_mode(ModeName::kRace);
+  ASSERT_TRUE(meeting.reach(player, RacePhase::kRunning));
+  meeting.run(0.5);
+  EXPECT_GT(meters_off_the_road(meeting.place(borrowed)), 2);
+  EXPECT_GT(meters_off_the_road(meeting.place(trailer)), 2);
+  EXPECT_LT(meters_off_the_road(meeting.place(untouched)), 0);
 }
 
 TEST(Race, ARacerWhoDrivesAgainstTheOthersIsTurnedRoundAfterEightSeconds) {

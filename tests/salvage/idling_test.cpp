@@ -19,6 +19,21 @@ TEST(Stalling, TeammatesGoOnWithoutAPlayerWhoSitsIdleInACrane) {
   EXPECT_TRUE(time_to_deliver(outing, 130));
 }
 
+TEST(Stalling, APlayerWhoHidesFromAPatrolIsNotIdleUntilTwoMinutesHavePassed) {
+  Level level = salvage_field();
+  level.tall_grass = {{{-200, 0}, 20}};
+  level.salvage->patrols = {{.points = {{-230, 50}, {-170, 50}}}};
+  Outing outing(level, 1);
+  const SessionClient& player = outing.join_parked("crane");
+  outing.run(6);
+  outing.put(player.id(), {-200, 0});
+  const auto leads = [&] {
+    return std::ranges::count(outing.round().team().captains(), player.id()) > 0;
+  };
+  EXPECT_NEAR(outing.run_until([&] { return !leads(); }, 130).value_or(0), 120, 0.5);
+  EXPECT_TRUE(time_to_deliver(outing, 200));
+}
+
 TEST(Stalling, HaulersTakeOverFromAPlayerWhoDrivesAboutAndLiftsNothingForFourMinutes) {
   Outing outing(salvage_field(), 1);
   SessionClient& player = outing.join("", {.vehicle = "crane"});

@@ -18,6 +18,10 @@ constexpr double kStandOff = 10;  // m beyond where it would be put out again
 
 Vec2 direction_of(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
+double keep_out_radius(const Arena& arena, const Outline& outline) {
+  return kOutsideWall * arena.radius + outline.reach();
+}
+
 }  // namespace
 
 std::vector<Placement> starting_places(const Arena& arena, std::size_t count, double radius) {
@@ -44,18 +48,24 @@ Placement place_in_arena(const World& world, const Arena& arena, const VehicleSt
              : find_safe_place_near(world, vehicle, arena.center);
 }
 
-std::optional<Placement> place_outside_arena(const World& world, const Arena& arena,
-                                             const VehicleState& vehicle) {
-  const double limit = kOutsideWall * arena.radius + world.outline(vehicle.model).reach();
+bool reaches_into(const Arena& arena, const Outline& outline, Vec2 at) {
+  return length(at - arena.center) < keep_out_radius(arena, outline);
+}
+
+Placement place_away_from_arena(const World& world, const Arena& arena,
+                                const VehicleState& vehicle) {
+  const Outline& outline = world.outline(vehicle.model);
   const Vec2 offset = vehicle.body.position.xy() - arena.center;
-  if (length(offset) >= limit || world.outline(vehicle.model).anchored) return std::nullopt;
-  for (const double turn : {0.0, 0.5, -0.5, 1.0}) {
+  Placement farthest{arena.center};
+  for (const double turn : {0.0, 0.5, -0.5, 1.0, 0.25, -0.25, 0.75, -0.75}) {
     const double angle = wrap_angle(std::atan2(offset.y, offset.x) + turn * kPi);
-    const Vec2 wanted = arena.center + direction_of(angle) * (limit + kStandOff);
+    const Vec2 wanted =
+        arena.center + direction_of(angle) * (keep_out_radius(arena, outline) + kStandOff);
     const Vec2 at = find_safe_place_near(world, vehicle, wanted).at;
-    if (length(at - arena.center) > limit) return Placement{at, angle};
+    if (length(at - arena.center) > length(farthest.at - arena.center)) farthest = {at, angle};
+    if (!reaches_into(arena, outline, at)) break;
   }
-  return std::nullopt;
+  return farthest;
 }
 
 }  // namespace switchback

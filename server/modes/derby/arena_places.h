@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "common/sim/world.h"
@@ -16,9 +15,11 @@ std::vector<Placement> starting_places(const Arena& arena, std::size_t count, do
 // Free ground near the vehicle, and well inside the arena's wall.
 Placement place_in_arena(const World& world, const Arena& arena, const VehicleState& vehicle);
 
-// Free ground outside, for a vehicle that is in the arena or can reach into it. Nothing for any
-// other, or if the level has no such ground.
-std::optional<Placement> place_outside_arena(const World& world, const Arena& arena,
-                                             const VehicleState& vehicle);
+// Whether a vehicle at a point is in the arena, or can reach into it.
+bool reaches_into(const Arena& arena, const Outline& outline, Vec2 at);
+
+// Free ground out of reach of the arena, or if the level has none, the farthest from its middle.
+Placement place_away_from_arena(const World& world, const Arena& arena,
+                                const VehicleState& vehicle);
 
 }  // namespace switchback

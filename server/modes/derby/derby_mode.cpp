@@ -86,6 +86,7 @@ void DerbyMode::update() {
 }
 
 void DerbyMode::end() {
+  release_outsiders();
   if (status_.phase == RacePhase::kRunning) record(false);
   for (const Fighter& fighter : fighters_) {
     venue_.authority.hold(fighter.place.vehicle, 0);
@@ -180,6 +181,7 @@ void DerbyMode::begin_derby(std::vector<DerbyPlace> entrants) {
   if (status_.phase == RacePhase::kRunning) record(false);
   for (const Fighter& fighter : fighters_) authority.apply(Repair{fighter.place.vehicle});
   fighters_.clear();
+  release_outsiders();
   if (entrants.size() < 2) {
     status_ = {.number = status_.number, .phase = RacePhase::kWaiting};
     return;
@@ -209,7 +211,7 @@ void DerbyMode::begin_derby(std::vector<DerbyPlace> entrants) {
   log::info("derby {}: {} in the arena", status_.number, count);
 }
 
-// Those who fight stay in, and other drivers stay out.
+// Those who fight stay in, and players' other vehicles stay out.
 void DerbyMode::guard_the_arena() {
   Authority& authority = venue_.authority;
   for (Fighter& fighter : fighters_) {
@@ -220,12 +222,23 @@ void DerbyMode::guard_the_arena() {
     fighter.mark = fighter.mark + (place.at - vehicle->body.position.xy());
     authority.apply(Respawn{vehicle->id, place});
   }
-  for (const VehicleState& vehicle : world_.state().vehicles) {
-    const bool is_driven = authority.player_drives(vehicle.id) || left_out_.contains(vehicle.id);
-    if (!is_driven || claims(vehicle.id)) continue;
-    if (const auto place = place_outside_arena(world_, arena_, vehicle))
-      authority.apply(Respawn{vehicle.id, *place});
+  std::set<VehicleId> outsiders = authority.bystanders([&](VehicleId id) { return claims(id); });
+  outsiders.insert(left_out_.begin(), left_out_.end());
+  for (const VehicleId id : outsiders) {
+    const VehicleState* vehicle = world_.find(id);
+    if (vehicle == nullptr || held_outsiders_.contains(id)) continue;
+    const Outline& outline = world_.outline(vehicle->model);
+    if (outline.anchored || !reaches_into(arena_, outline, vehicle->body.position.xy())) continue;
+    const Placement place = place_away_from_arena(world_, arena_, *vehicle);
+    authority.apply(Respawn{id, place});
+    if (!reaches_into(arena_, outline, place.at)) continue;
+    authority.hold(id, status_.end);
+    held_outsiders_.insert(id);
   }
+}
+
+void DerbyMode::release_outsiders() {
+  for (const VehicleId id : std::exchange(held_outsiders_, {})) venue_.authority.hold(id, 0);
 }
 
 void DerbyMode::watch(Fighter& fighter) {
@@ -253,6 +266,7 @@ void DerbyMode::watch(Fighter& fighter) {
 
 void DerbyMode::show_results() {
   record(true);
+  release_outsiders();
   const DerbyPlace& winner = venue_.record.derbies.back().places.front();
   status_.phase = RacePhase::kResults;
   status_.winner = winner.name;

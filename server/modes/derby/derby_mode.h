@@ -43,6 +43,7 @@ class DerbyMode final : public Mode {
   std::vector<Placement> allot_places(std::vector<DerbyPlace>& entrants);
   void begin_derby(std::vector<DerbyPlace> entrants);
   void guard_the_arena();
+  void release_outsiders();
   void watch(Fighter& fighter);
   void show_results();
   void record(bool complete);
@@ -60,6 +61,7 @@ class DerbyMode final : public Mode {
   // For want of room: in this derby, and in the last.
   std::set<VehicleId> left_out_;
   std::set<VehicleId> sat_out_;
+  std::set<VehicleId> held_outsiders_;              // for want of ground outside the arena
   std::map<std::uint32_t, VehicleId> turned_away_;  // players who were told, and their vehicles
 };
 

@@ -144,13 +144,14 @@ void RaceMode::clear_the_finish() {
   }
 }
 
-// Of players who are not in the race, and of those who have parked in it.
+// Of players' vehicles that are not in the race, and of those who have parked in it.
 void RaceMode::clear_the_track() {
   if (!is_under_way() || world_.tick() % ticks(kTrackInspection) != 0) return;
+  const std::set<VehicleId> bystanders =
+      venue_.authority.bystanders([&](VehicleId id) { return race_.find(id) != nullptr; });
   for (const VehicleState& vehicle : world_.state().vehicles) {
     const Racer* racer = race_.find(vehicle.id);
-    if (racer != nullptr ? !is_parked(*racer) : !venue_.authority.player_drives(vehicle.id))
-      continue;
+    if (racer != nullptr ? !is_parked(*racer) : !bystanders.contains(vehicle.id)) continue;
     const Vec3& at = vehicle.body.position;
     if (at.z < world_.ground_height(at.xy()).value_or(at.z) + kOverflight) put_aside(vehicle);
   }

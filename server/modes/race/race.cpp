@@ -14,7 +14,7 @@ constexpr double kLeastGrace = 30;
 constexpr double kMostGrace = 600;
 constexpr double kStallLimit = 180;     // s in which nobody gets any farther
 constexpr double kLeastGain = 1;        // m
-constexpr double kStragglerLimit = 20;  // s in which a player gets no farther
+constexpr double kStragglerLimit = 20;  // s in which a player makes no headway
 constexpr double kStandingSpeed = 1;    // m/s
 
 Fix fix_of(const VehicleState& vehicle, double time) {
@@ -46,6 +46,7 @@ void Race::enter(const Entrant& entrant, const VehicleState& vehicle, double tim
   racers_.push_back({entrant, counter, counter.progress(), counter.progress()});
   Racer& racer = racers_.back();
   racer.lap_model = vehicle.model;
+  racer.mark = counter.progress();
   racer.gained_at = racer.moved_at = racer.right_way_at = std::max(time, 0.0);
 }
 
@@ -54,14 +55,21 @@ void Race::retire(VehicleId vehicle) {
 }
 
 bool Race::advance(Racer& racer, const VehicleState& vehicle, double time) {
-  if (length(vehicle.body.velocity) > kStandingSpeed) racer.moved_at = time;
+  const bool moves = length(vehicle.body.velocity) > kStandingSpeed;
+  if (moves) racer.moved_at = time;
   if (racer.finished_at) return false;
   LapCounter& counter = racer.counter;
   const std::size_t passes = counter.passes();
   const std::optional<Lap> lap = counter.update(fix_of(vehicle, time));
   if (counter.progress() > racer.farthest + kLeastGain) {
     racer.farthest = counter.progress();
-    last_gain_ = racer.gained_at = time;
+    last_gain_ = time;
+  }
+  racer.mark = std::min(racer.mark, counter.progress());
+  // Progress stands still on the way back to a missed checkpoint.
+  if (counter.progress() > racer.mark + kLeastGain || (moves && counter.missed_checkpoint())) {
+    racer.mark = counter.progress();
+    racer.gained_at = time;
   }
   if (!counter.wrong_way()) racer.right_way_at = time;
   if (counter.passes() > passes) {
@@ -111,8 +119,8 @@ double Race::time_limit() const {
 
 bool Race::is_over(double time) const {
   const auto is_done = [&](const Racer& racer) {
-    return racer.finished_at ||
-           (won_at_ && racer.player != 0 && time > racer.gained_at + kStragglerLimit);
+    return racer.finished_at || (won_at_ && racer.player != 0 &&
+                                 time > std::max(racer.gained_at, *won_at_) + kStragglerLimit);
   };
   return time >= time_limit() || std::ranges::all_of(racers_, is_done);
 }

@@ -28,7 +28,8 @@ struct Racer : Entrant {
   double grid_station = 0;
   double farthest = 0;      // of its progress
   double gap = 0;           // behind the first to pass its last checkpoint, or its next
-  double gained_at = 0;     // when it last got farther
+  double mark = 0;          // its progress at its last gain, or where it has since fallen back to
+  double gained_at = 0;     // when it last got past that
   double moved_at = 0;      // or was put somewhere
   double right_way_at = 0;  // when it was last not going the wrong way
   std::optional<Lap> last_lap;

@@ -19,6 +19,9 @@ constexpr double kStatusPeriod = 0.2;  // s
 // A player is idle who goes no farther than this in so long, and works no arm.
 constexpr double kIdleMeters = 8;
 constexpr double kIdleSeconds = 30;
+// Time spent hiding from patrols does not count toward that, up to a limit.
+constexpr double kLongestHiding = 90;  // s
+constexpr double kNearPatrol = 1.5;    // times as far as it sees
 
 const SalvagePlan& checked_plan(const Venue& venue) {
   const Level& level = venue.authority.world().level();
@@ -123,17 +126,30 @@ bool SalvageMode::is_crew(VehicleId vehicle) const {
   return std::ranges::count(muster_.crew, vehicle) > 0;
 }
 
-// Nobody becomes idle by waiting for the start, or for help.
+bool SalvageMode::has_cause_to_hide(Vec2 at) const {
+  const Squad& squad = round_->squad();
+  return std::ranges::any_of(squad.patrols(), [&](const Patrol& patrol) {
+    const VehicleState* vehicle = world_.find(patrol.vehicle());
+    if (vehicle == nullptr || vehicle->is_wrecked()) return false;
+    return patrol.suspicion().alertness() == Alertness::kAware ||
+           length(vehicle->body.position.xy() - at) <
+               kNearPatrol * patrol.sight(squad.temper()).range;
+  });
+}
+
+// Nobody becomes idle by waiting for the start, for help, or for a patrol to pass.
 bool SalvageMode::is_active(Participant& participant) const {
   const VehicleState& vehicle = *world_.find(participant.vehicle);
   const Vec2 at = vehicle.body.position.xy();
-  const bool was_active = world_.tick() < participant.marked_at + ticks(kIdleSeconds);
+  const bool was_active =
+      world_.tick() < participant.marked_at + participant.hid_for + ticks(kIdleSeconds);
   if (length(at - participant.mark) <= kIdleMeters && !vehicle.controls.works_arm() &&
       !(was_active && vehicle.is_wrecked()) && status_.phase == RacePhase::kRunning) {
+    if (was_active && participant.hid_for < ticks(kLongestHiding) && has_cause_to_hide(at))
+      ++participant.hid_for;
     return was_active;
   }
-  participant.mark = at;
-  participant.marked_at = world_.tick();
+  participant = {participant.vehicle, at, world_.tick()};
   return true;
 }
 

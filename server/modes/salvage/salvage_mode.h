@@ -39,8 +39,10 @@ class SalvageMode final : public Mode {
     // Where it last was active, and when.
     Vec2 mark;
     Tick marked_at = 0;
+    Tick hid_for = 0;  // since then
   };
 
+  bool has_cause_to_hide(Vec2 at) const;
   bool is_active(Participant& participant) const;
   bool is_crew(VehicleId vehicle) const;
   void call_muster();
