@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <stdexcept>
 
 namespace switchback {
 namespace {
 
 // Takes `count` things in turn, and skips one whenever its pairs with another cycle would repeat.
 std::size_t turn(std::size_t index, std::size_t count, std::size_t other_count) {
-  return (index + index / std::lcm(count, other_count)) % count;
+  const std::size_t period = std::lcm(count, other_count);
+  if (period == 0) throw std::invalid_argument("there is nothing to take in turn");
+  return (index + index / period) % count;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ SIGNATURES = {"a PNG picture": b"\x89PNG", "an SVG picture": b"<?xml", "JSON": b
 
 def check_output(path: Path, kind: str, others: Iterable[Path | str | None] = ()) -> None:
     """Raises OSError if `path` is one of the others, is of another kind, or cannot be written."""
-    for other in map(Path, filter(None, others)):
+    for other in (Path(name) for name in others if name):
         if path.resolve() == other.resolve() or (path.is_file() and other.exists()
                                                  and path.samefile(other)):
             raise OSError(f"{path} would overwrite {other}, which this run uses")

@@ -266,12 +266,12 @@ void apply_due_commands(Host& host);
 void step_world(Host& host);
 
 // separation.cpp
-struct Separation {
+struct SeparationOutcome {
   std::size_t moved = 0;
   std::size_t without_room = 0;
 };
 // Of the vehicles that the coming tick's commands have placed.
-Separation separate_placed_vehicles(Host& host);
+SeparationOutcome separate_placed_vehicles(Host& host);
 
 // untying.cpp
 void untie_ropes(Host& host);

@@ -17,7 +17,7 @@ VehicleId placed_by(const Change& change) {
 }  // namespace
 
 // Whoever was there first stays.
-Separation separate_placed_vehicles(Host& host) {
+SeparationOutcome separate_placed_vehicles(Host& host) {
   const World& world = host.world;
   std::map<VehicleId, std::size_t> turns;  // the last command that placed each
   const std::size_t count = host.coming.commands.size();
@@ -31,7 +31,7 @@ Separation separate_placed_vehicles(Host& host) {
              interpenetrate(world, vehicle, other);
     });
   };
-  Separation outcome;
+  SeparationOutcome outcome;
   for (std::size_t i = 0; i < count && !turns.empty(); ++i) {
     const auto turn = turns.find(placed_by(host.coming.commands[i].change));
     if (turn == turns.end() || turn->second != i) continue;

@@ -89,7 +89,7 @@ void park_level_vehicles(Host& host) {
     const VehicleId id = spawn_vehicle(host, offer->current, place);
     if (has_seat(host, *offer)) host.left_to_players.emplace(id);
   }
-  const Separation separation = separate_placed_vehicles(host);
+  const SeparationOutcome separation = separate_placed_vehicles(host);
   if (separation.without_room > 0) {
     throw InputError(fmt::format(
         "parked: the level's vehicles overlap, and it has no room to move {} of them to",
@@ -118,7 +118,9 @@ std::optional<std::string> objection_to_offer(const Host& host, std::size_t offe
 
 bool supply_vehicle(Host& host, Player& player) {
   const Offer& offer = host.offers[player.choice.value_or(0)];
-  const ModelId driven = has_seat(host, offer) ? offer.current : default_tug(host)->current;
+  const Offer* const with_seat = has_seat(host, offer) ? &offer : default_tug(host);
+  if (with_seat == nullptr) return false;
+  const ModelId driven = with_seat->current;
   const std::optional<Placement> place = find_clear_spawn(host.world, driven);
   if (!place) return false;
   player.owned = has_seat(host, offer) ? std::vector{spawn_vehicle(host, driven, *place)}
