@@ -73,10 +73,10 @@ utf8proc_int32_t take_code(std::string_view& text) {
 std::string latinized(std::string_view text, const LookAlikes& letters) {
   std::string result;
   while (!text.empty()) {
-    const char* start = text.data();
+    const std::string_view before = text;
     const std::size_t index = letters.from.find(static_cast<char32_t>(take_code(text)));
     result += index < letters.to.size() ? letters.to.substr(index, 1)
-                                        : std::string_view(start, text.data());
+                                        : before.substr(0, before.size() - text.size());
   }
   return result;
 }
@@ -85,13 +85,13 @@ std::string latinized(std::string_view text, const LookAlikes& letters) {
 std::string single_spaced(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const char* start = text.data();
+    const std::string_view before = text;
     const utf8proc_int32_t code = take_code(text);
     const utf8proc_category_t category = utf8proc_category(code);
     const bool needs_letter =
         code == ' ' || category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_ME;
     if (!needs_letter || (!result.empty() && result.back() != ' '))
-      result.append(start, text.data());
+      result += before.substr(0, before.size() - text.size());
   }
   if (result.ends_with(' ')) result.pop_back();
   return result;
