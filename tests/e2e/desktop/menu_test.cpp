@@ -144,8 +144,11 @@ TEST_F(DesktopMenu, HostedGameEndsWhenItIsLeft) {
   EXPECT_THAT(saved(), Not(HasSubstr("recent")));
 }
 
-// At half a pixel to a unit. Clicks are repeated, since they count only once a frame has been
-// drawn.
+// Adds a 7 to the name in the tuning panel, at half a pixel to a unit. Clicks are repeated, since
+// they count only once a frame has been drawn.
+const Arguments kRename{"mousemove", "600", "67", "click",  "1",     "sleep", "0.3",
+                        "key",       "End", "7",  "Return", "sleep", "0.3"};
+
 TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
   host("640x360");
   press({"u"});
@@ -155,14 +158,36 @@ TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
       return client->errors().find(line) != std::string::npos;
     });
   };
-  const Arguments rename{"mousemove", "600", "67",  "click", "1",     "sleep",
-                         "0.3",       "key", "End", "7",     "Return"};
-  ASSERT_TRUE(repeat_until("server: player 1: Player tuned", rename)) << client->errors();
+  ASSERT_TRUE(repeat_until("server: player 1: Player tuned", kRename)) << client->errors();
   ASSERT_TRUE(repeat_until("saved the vehicle", {"mousemove", "600", "24", "click", "1"}));
   const std::filesystem::directory_iterator files(home.path("switchback/vehicles"));
   const std::string file = files->path();
   EXPECT_THAT(read_text(file), HasSubstr("name = \"Sedan7"));
   EXPECT_NE(Server({"--vehicle", file}).address(), "nowhere");
+}
+
+TEST_F(DesktopMenu, TuningThatTheServerHasLostIsSaved) {
+  const Arguments token{"--admin-token-file", home.write("token", "0123456789abcdef\n")};
+  std::optional<Server> server(std::in_place, token);
+  const std::string address = server->address();
+  display.emplace("640x360");
+  client.emplace("switchback-client",
+                 joined({"--connect", address, "--quality", "low", "--window", "640x360"}, token),
+                 display->environment());
+  ASSERT_TRUE(logs(kPlaying));
+  press({"u"});
+  ASSERT_TRUE(wait_until([&] {
+    display->keys(kRename);
+    return server->log().find("Player tuned") != std::string::npos;
+  })) << client->errors();
+
+  server->stop();
+  ASSERT_TRUE(logs("Disconnected from"));
+  server.emplace(token, address.substr(address.find(':') + 1));
+  press({"Return"});
+  ASSERT_TRUE(logs("saved the vehicle"));
+  const std::filesystem::directory_iterator files(home.path("switchback/vehicles"));
+  EXPECT_THAT(read_text(files->path()), HasSubstr("name = \"Sedan7"));
 }
 
 TEST_F(DesktopMenu, HostedGameEndsWhenTheClientIsKilled) {
