@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "common/ai/driving/plane.h"
 #include "common/ai/driving_line.h"
@@ -12,18 +13,6 @@ namespace {
 constexpr double kShortestLoop = 200;  // m
 constexpr double kWallSlope = 0.64;    // the cosine of 50°
 constexpr double kCruisingLeeway = 1;  // m; traffic keeps to lanes
-
-// Those whose normals have an upward part within a range.
-TriangleTree faces_of(const Mesh& mesh, double least_up, double most_up) {
-  Mesh faces;
-  for (const MeshTriangle& triangle : mesh.triangles) {
-    const auto corner = [&](std::size_t i) { return mesh.vertices[triangle.corners[i]]; };
-    const double up = normalized(cross(corner(1) - corner(0), corner(2) - corner(0))).z;
-    if (up >= least_up && up < most_up) faces.triangles.push_back(triangle);
-  }
-  if (!faces.triangles.empty()) faces.vertices = mesh.vertices;
-  return TriangleTree(faces);
-}
 
 // The share of the span at which it meets a triangle. Solves
 // from + share × span = a + u (b - a) + v (c - a) by Cramer's rule.
@@ -81,12 +70,13 @@ Route there_and_back(const Route& route) {
 
 }  // namespace
 
-Atlas::Atlas(const Level& level)
-    : walls_(faces_of(level.scenery, -kWallSlope, kWallSlope)),
-      floors_(faces_of(level.scenery, kWallSlope, 2)) {
+Atlas::Atlas(std::shared_ptr<const Level> shared_level)
+    : level_(std::move(shared_level)),
+      walls_(level_->scenery, -kWallSlope, kWallSlope),
+      floors_(level_->scenery, kWallSlope) {
+  const Level& level = *level_;
   for (const Mover& mover : level.movers) {
-    movers_.push_back({{{}, mover.origin, mover.travel, mover.period, mover.spin},
-                       faces_of(mover.mesh, -kWallSlope, kWallSlope)});
+    mover_walls_.emplace_back(mover.mesh, -kWallSlope, kWallSlope);
   }
   if (level.routes.empty()) return;
   const Route* raced = level.race ? level.find_route(level.race->route) : nullptr;
@@ -98,7 +88,8 @@ Atlas::Atlas(const Level& level)
       cruised->closed ? *cruised : there_and_back(*cruised), kCruisingLeeway);
 }
 
-Footing Atlas::footing(const Level& level, const Vec3& point) const {
+Footing Atlas::footing(const Vec3& point) const {
+  const Level& level = *level_;
   double height = level.terrain.height_at(point.xy());
   std::uint8_t surface = level.terrain.surface_at(point.xy());
   const Vec3 bottom{point.x, point.y, std::min(height, point.z) - 0.01};

@@ -72,7 +72,7 @@ void Driver::Mind::take(Order next) {
 }
 
 void Driver::Mind::get_acquainted(const World& world, const VehicleState& own) {
-  if (!atlas) atlas = std::make_shared<const Atlas>(world.level());
+  if (!atlas) atlas = std::make_shared<const Atlas>(world.shared_level());
   if (model != own.model) handling = Handling(world.params(own.model), world.outline(own.model));
   // After a break, someone else may have been driving.
   if (vehicle != own.id || world.tick() > last_tick + world.tick_rate() / 2) {

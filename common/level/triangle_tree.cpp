@@ -1,6 +1,9 @@
 #include "common/level/triangle_tree.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
 
 namespace switchback {
 namespace {
@@ -11,46 +14,62 @@ Vec3 corner_sum(const Triangle& triangle) {
   return triangle.corners[0] + triangle.corners[1] + triangle.corners[2];
 }
 
-}  // namespace
-
-TriangleTree::TriangleTree(const Mesh& mesh) {
-  triangles_.reserve(mesh.triangles.size());
-  for (const MeshTriangle& each : mesh.triangles) {
-    const Vec3& a = mesh.vertices[each.corners[0]];
-    const Vec3& b = mesh.vertices[each.corners[1]];
-    const Vec3& c = mesh.vertices[each.corners[2]];
-    if (length_squared(cross(b - a, c - a)) > 1e-16)
-      triangles_.push_back(
-          {{a, b, c}, each.surface, static_cast<std::uint32_t>(triangles_.size())});
-  }
-  if (!triangles_.empty()) build(0, static_cast<std::uint32_t>(triangles_.size()));
+// The next floats in the direction of `toward`.
+std::array<float, 3> rounded(const Vec3& point, float toward) {
+  const auto next = [&](double x) { return std::nextafter(static_cast<float>(x), toward); };
+  return {next(point.x), next(point.y), next(point.z)};
 }
 
-// Halves the triangles across their longest spread, so the depth is the logarithm of their number.
-void TriangleTree::build(std::uint32_t first, std::uint32_t count) {  // NOLINT(misc-no-recursion)
-  const auto begin = triangles_.begin() + first;
-  const auto end = begin + count;
-  Box bounds;
-  Box spread;
-  for (auto each = begin; each != end; ++each) {
-    bounds = bounds.with(each->bounds());
-    spread = spread.with(corner_sum(*each));
+}  // namespace
+
+TriangleTree::TriangleTree(const Mesh& mesh, double least_up, double most_up) : mesh_(&mesh) {
+  for (std::uint32_t number = 0; number < mesh.triangles.size(); ++number) {
+    const auto [a, b, c] = triangle(number).corners;
+    const Vec3 facing = cross(b - a, c - a);
+    const double up = normalized(facing).z;
+    if (length_squared(facing) > 1e-16 && up >= least_up && up < most_up) order_.push_back(number);
   }
+  if (order_.empty()) return;
+  nodes_.reserve(2 * std::bit_ceil(order_.size() / kLeafTriangles + 1));
+  bounds_ = build(0, static_cast<std::uint32_t>(order_.size()));
+}
+
+// Returns the exact bounds. The depth is the logarithm of the number of triangles.
+Box TriangleTree::build(std::uint32_t first, std::uint32_t count) {  // NOLINT(misc-no-recursion)
+  const std::span numbers = std::span(order_).subspan(first, count);
   const std::size_t index = nodes_.size();
-  nodes_.push_back({bounds, 0, first, count <= kLeafTriangles ? count : 0});
-  if (count > kLeafTriangles) {
-    const Vec3 size = spread.half_size();
-    Vec3 axis = size.x >= size.y ? kForward : kLeft;
-    if (size.z > std::max(size.x, size.y)) axis = kUp;
-    // With every tie broken, a full sort gives the same order with any standard library.
-    std::sort(begin, end, [&](const Triangle& a, const Triangle& b) {
-      const double ahead = dot(corner_sum(b), axis) - dot(corner_sum(a), axis);
-      return ahead != 0 ? ahead > 0 : a.number < b.number;
-    });
-    build(first, count / 2);
-    build(first + count / 2, count - count / 2);
+  nodes_.push_back({.link = first, .count = count <= kLeafTriangles ? count : 0});
+  Box bounds;
+  if (count <= kLeafTriangles) {
+    for (const std::uint32_t number : numbers) bounds = bounds.with(triangle(number).bounds());
+  } else {
+    halve(numbers);
+    bounds = build(first, count / 2);
+    bounds = bounds.with(build(first + count / 2, count - count / 2));
+    nodes_[index].link = static_cast<std::uint32_t>(nodes_.size());
   }
-  nodes_[index].after = static_cast<std::uint32_t>(nodes_.size());
+  nodes_[index].min = rounded(bounds.min, -HUGE_VALF);
+  nodes_[index].max = rounded(bounds.max, HUGE_VALF);
+  return bounds;
+}
+
+// Parts the triangles across their longest spread. Every tie is broken, and leaves are sorted, so
+// the order is the same with any standard library.
+void TriangleTree::halve(std::span<std::uint32_t> numbers) const {
+  Box spread;
+  for (const std::uint32_t number : numbers) spread = spread.with(corner_sum(triangle(number)));
+  const Vec3 size = spread.half_size();
+  Vec3 axis = size.x >= size.y ? kForward : kLeft;
+  if (size.z > std::max(size.x, size.y)) axis = kUp;
+  const auto key = [&](std::uint32_t number) {
+    return std::pair(dot(corner_sum(triangle(number)), axis), number);
+  };
+  const std::size_t half = numbers.size() / 2;
+  if (half <= kLeafTriangles) {
+    std::ranges::sort(numbers, {}, key);
+  } else {
+    std::ranges::nth_element(numbers, numbers.begin() + static_cast<std::ptrdiff_t>(half), {}, key);
+  }
 }
 
 std::optional<double> TriangleTree::top_at(Vec2 at) const {

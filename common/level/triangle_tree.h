@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "common/core/box.h"
@@ -14,30 +15,33 @@ namespace switchback {
 struct Triangle {
   std::array<Vec3, 3> corners;  // counterclockwise from outside
   std::uint8_t surface = 0;
-  std::uint32_t number = 0;  // its place in the mesh
 
   Box bounds() const { return Box{corners[0], corners[0]}.with(corners[1]).with(corners[2]); }
 };
 
+// It takes about 20 bytes for a triangle, and reads the corners from the mesh.
 class TriangleTree {
  public:
-  // Triangles with no area are left out.
-  explicit TriangleTree(const Mesh& mesh);
+  // The mesh must outlive the tree. Triangles with no area are left out, as are those whose normal
+  // has an upward part under `least_up`, or of `most_up` or more.
+  explicit TriangleTree(const Mesh& mesh, double least_up = -2, double most_up = 2);
+  explicit TriangleTree(Mesh&&, double = 0, double = 0) = delete;
 
   bool empty() const { return nodes_.empty(); }
-  Box bounds() const { return empty() ? Box{} : nodes_.front().bounds; }
+  Box bounds() const { return bounds_; }
 
   // Calls `visit` with each triangle whose bounds overlap the box, always in the same order.
   template <class Visit>
   void for_each_in(const Box& box, const Visit& visit) const {
     for (std::size_t i = 0; i < nodes_.size();) {
       const Node& node = nodes_[i];
-      if (!node.bounds.overlaps(box)) {
-        i = node.after;
+      if (!node.bounds().overlaps(box)) {
+        i = node.count > 0 ? i + 1 : node.link;
         continue;
       }
-      for (std::uint32_t t = node.first; t < node.first + node.count; ++t) {
-        if (triangles_[t].bounds().overlaps(box)) visit(triangles_[t]);
+      for (std::uint32_t t = 0; t < node.count; ++t) {
+        const Triangle each = triangle(order_[node.link + t]);
+        if (each.bounds().overlaps(box)) visit(each);
       }
       ++i;
     }
@@ -49,16 +53,27 @@ class TriangleTree {
  private:
   // In depth-first order, so that a search needs no stack.
   struct Node {
-    Box bounds;
-    std::uint32_t after = 0;  // the next node that is not under this one
-    std::uint32_t first = 0;
+    std::array<float, 3> min{};  // rounded outward
+    std::array<float, 3> max{};
+    // For a leaf, its first place in `order_`. For a branch, the next node that is not under it.
+    std::uint32_t link = 0;
     std::uint32_t count = 0;  // of triangles; 0 for a branch
+
+    Box bounds() const { return {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}}; }
   };
 
-  void build(std::uint32_t first, std::uint32_t count);
+  Triangle triangle(std::uint32_t number) const {
+    const auto& [corners, surface] = mesh_->triangles[number];
+    const std::vector<Vec3>& vertices = mesh_->vertices;
+    return {{vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]}, surface};
+  }
+  Box build(std::uint32_t first, std::uint32_t count);
+  void halve(std::span<std::uint32_t> numbers) const;
 
-  std::vector<Triangle> triangles_;
+  const Mesh* mesh_;
+  std::vector<std::uint32_t> order_;  // the mesh's triangles, leaf by leaf
   std::vector<Node> nodes_;
+  Box bounds_;
 };
 
 }  // namespace switchback

@@ -38,6 +38,7 @@ class Stage {
   explicit Stage(std::shared_ptr<const Level> level);
 
   const Level& level() const { return *level_; }
+  const std::shared_ptr<const Level>& shared_level() const { return level_; }
   const TerrainIndex& terrain() const { return terrain_; }
   const TriangleTree& scenery() const { return scenery_; }
   const std::vector<PlacedMover>& movers() const { return movers_; }

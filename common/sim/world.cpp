@@ -175,6 +175,9 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 const Level& World::level() const { return parts_->stage.level(); }
+const std::shared_ptr<const Level>& World::shared_level() const {
+  return parts_->stage.shared_level();
+}
 int World::tick_rate() const { return parts_->tick_rate; }
 
 ModelId World::add_model(const VehicleParams& params) {

@@ -38,6 +38,7 @@ class World {
   ~World();
 
   const Level& level() const;
+  const std::shared_ptr<const Level>& shared_level() const;
   int tick_rate() const;
   double tick_seconds() const { return 1.0 / tick_rate(); }
 

@@ -17,9 +17,12 @@ constexpr double kSketchInterval = 0.08;  // s
 }  // namespace
 
 Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
-                     const std::vector<OfferedVehicle>& vehicles, const AuthoritySettings& settings)
-    : host_(new Host{transport, settings, World(std::move(level), settings.tick_rate),
-                     StateLog(settings.tick_rate)}) {
+                     const std::vector<OfferedVehicle>& vehicles,
+                     const AuthoritySettings& settings) {
+  // Before the world is built, so that their peaks of memory do not add up.
+  Bytes level_blob = pack_level(*level);
+  host_ = std::make_unique<Host>(transport, settings, World(std::move(level), settings.tick_rate),
+                                 StateLog(settings.tick_rate));
   Host& host = *host_;
   host.workers = std::make_shared<const Workers>(settings.threads);
   host.world.set_workers(host.workers);
@@ -27,7 +30,7 @@ Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
   host.world.restore({.tick = settings.first_tick});
   host.next_phase = static_cast<int>(Random(settings.seed).below(settings.tick_rate));
   host.round_trips.reserve(settings.max_players);
-  host.library.add(pack_level(host.world.level()));
+  host.library.add(std::move(level_blob));
   for (const OfferedVehicle& vehicle : vehicles) {
     const ModelId model = add_model(host, vehicle.params, pack_vehicle(vehicle.params));
     host.offers.push_back({vehicle.name, model, model, vehicle.availability, vehicle.path});

@@ -39,7 +39,7 @@ void Chauffeurs::list(std::vector<DriverAtWork>& drivers) const {
 }
 
 const std::shared_ptr<const Atlas>& Chauffeurs::atlas() {
-  if (!atlas_) atlas_ = std::make_shared<const Atlas>(authority_.world().level());
+  if (!atlas_) atlas_ = std::make_shared<const Atlas>(authority_.world().shared_level());
   return atlas_;
 }
 

@@ -30,8 +30,7 @@ std::vector<Vec3> felt_part(const Feeler& probe) {
 class Pen {
  public:
   Pen(const World& world, const Atlas& atlas, const VehicleState& vehicle, Sketch& sketch)
-      : level_(world.level()),
-        atlas_(atlas),
+      : atlas_(atlas),
         vehicle_(vehicle),
         frame_{vehicle.body.position,
                basis_of(from_roll_pitch_yaw(0, 0, heading(vehicle.body.orientation)))},
@@ -55,7 +54,7 @@ class Pen {
 
  private:
   Vec3 on_ground(Vec2 at, double near_height) const {
-    return {at.x, at.y, atlas_.footing(level_, {at.x, at.y, near_height + kHeadroom}).height};
+    return {at.x, at.y, atlas_.footing({at.x, at.y, near_height + kHeadroom}).height};
   }
 
   void draw_path(const std::vector<Vec2>& way) {
@@ -74,7 +73,6 @@ class Pen {
     for (const Vec3& point : points) line.points.push_back(sketch_point(frame_.to_local(point)));
   }
 
-  const Level& level_;
   const Atlas& atlas_;
   const VehicleState& vehicle_;
   Frame frame_;

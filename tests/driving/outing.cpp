@@ -134,7 +134,7 @@ double point_mass_lap(const Route& route, const VehicleParams& params, double fr
 
 Outing::Outing(Level level, int tick_rate)
     : world(std::make_shared<const Level>(std::move(level)), tick_rate),
-      atlas(std::make_shared<const Atlas>(world.level())) {
+      atlas(std::make_shared<const Atlas>(world.shared_level())) {
   if (world.level().routes.empty()) return;
   const std::vector<Vec2>& points = world.level().routes.front().points;
   stations_ = {0};

@@ -30,7 +30,7 @@ struct Drill {
 
   explicit Drill(const Level& level = meadow(), Difficulty difficulty = Difficulty::kNormal)
       : world(std::make_shared<const Level>(level)),
-        theater(world, std::make_shared<const Atlas>(world.level())),
+        theater(world, std::make_shared<const Atlas>(world.shared_level())),
         squad(theater, difficulty, 1),
         player(spawn("scout", {-400, -400})) {}
 

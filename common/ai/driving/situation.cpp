@@ -18,7 +18,7 @@ Situation::Situation(const World& its_world, const Atlas& its_atlas, const Handl
       forward(unit(rotate(own.body.orientation, kForward).xy())),
       speed(own.body.forward_speed()),
       course(unit(mix(forward, unit(velocity), saturate(speed / 3 - 0.5)))),
-      footing(atlas.footing(world.level(), own.body.position)),
+      footing(atlas.footing(own.body.position)),
       grip(handling.cornering(footing.friction)),
       towing(std::ranges::any_of(
           seen, [&](const SeenVehicle& other) { return other.state->tow.tug == own.id; })) {}

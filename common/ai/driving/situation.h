@@ -25,7 +25,7 @@ struct Situation {
   bool may_meet(const VehicleState& other) const;
   // The ground at a place, for one who comes to it from ground at about this height.
   Footing footing_at(Vec2 place, double height) const {
-    return atlas.footing(world.level(), {place.x, place.y, height + 2});
+    return atlas.footing({place.x, place.y, height + 2});
   }
 
   // How far ahead to steer for: far enough to be stable, near enough not to cut corners.

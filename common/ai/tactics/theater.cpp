@@ -25,7 +25,7 @@ PostMap& Theater::posts_for(const VehicleState& vehicle) {
 
 Vec3 Theater::foot_of(const VehicleState& vehicle) const {
   const Vec3& at = vehicle.body.position;
-  return {at.x, at.y, atlas_->footing(world_.level(), at).height};
+  return {at.x, at.y, atlas_->footing(at).height};
 }
 
 }  // namespace switchback

@@ -1,6 +1,7 @@
 #include "common/content/gltf/scenery.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <utility>
@@ -130,6 +131,7 @@ void add_meshes(std::span<const MeshParams> meshes, const std::string& level_pat
     }
   }
   add_shades(std::move(palette).finish(kMaxSurfaces - level.surfaces.size()), level);
+  if (!meshes.empty()) malloc_trim(0);  // or the heap keeps what reading them took
 }
 
 }  // namespace switchback

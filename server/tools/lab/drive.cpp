@@ -49,8 +49,8 @@ Placement start_of(const DriveOptions& options, const World& world, ModelId mode
           options.speed};
 }
 
-Driver racing_driver(const Level& level, const DriverSettings& settings) {
-  const auto atlas = std::make_shared<const Atlas>(level);
+Driver racing_driver(const World& world, const DriverSettings& settings) {
+  const auto atlas = std::make_shared<const Atlas>(world.shared_level());
   Driver driver(1, atlas, settings);
   driver.race(atlas->race_line());
   return driver;
@@ -74,7 +74,7 @@ void run_drive(const DriveOptions& options) {
     require_inside(world.level(), "--to", *options.to);
     errand.emplace(world.level(), *options.to, settings);
   } else if (options.ai) {
-    driver = racing_driver(world.level(), settings);
+    driver = racing_driver(world, settings);
   }
   if (options.ai) {
     tally.emplace(world, *world.find(kVehicle));

@@ -181,7 +181,8 @@ TEST_F(Memory, TwoMillionInstancesOpenInALevelAndAreRefusedAsAVehicle) {
   EXPECT_THAT(check(sedan + "[model]\nfile = 'a.glb'\n", 2), HasSubstr("over 100000 parts"));
 }
 
-TEST_F(Memory, AVehicleWhoseModelHasTheMostTrianglesOpens) {
+// A grid of 2,000,000.
+std::string model_of_the_most_triangles() {
   constexpr std::uint32_t kSide = 1001;
   std::vector<float> positions;
   std::vector<std::uint32_t> corners;
@@ -195,7 +196,20 @@ TEST_F(Memory, AVehicleWhoseModelHasTheMostTrianglesOpens) {
   GltfBuilder file;
   const int indices = file.accessor(file.view(corners), 5125, "SCALAR", corners.size());
   file.node("a", file.mesh(file.floats(positions, 3), fmt::format(R"(, "indices": {})", indices)));
-  folder.write("a.glb", file.glb());
+  return file.glb();
+}
+
+TEST_F(Memory, AServerWithAnAiDriverRunsOnALevelOfTheMostTriangles) {
+  folder.write("a.glb", model_of_the_most_triangles());
+  run_within_limit(
+      "switchback-server",
+      {"--bind", "127.0.0.1", "--port", "0", "--seconds", "0.1", "--ai", "1", "--state-dir",
+       folder.path("state"), "--level", folder.write("a.toml", std::string(kPlain) + kMesh)},
+      0);
+}
+
+TEST_F(Memory, AVehicleWhoseModelHasTheMostTrianglesOpens) {
+  folder.write("a.glb", model_of_the_most_triangles());
   check(read_text(source_path("common/assets/vehicles/sedan.toml")) +
             "[model]\nfile = 'a.glb'\ncollision = 'convex'\n",
         0);

@@ -18,6 +18,8 @@ namespace {
 
 using testing::HasSubstr;
 
+Box bounds_of(const Level& level) { return TriangleTree(level.scenery).bounds(); }
+
 // Of the topmost triangle that faces up.
 const Surface& surface_at(const Level& level, Vec2 at) {
   const TriangleTree tree(level.scenery);
@@ -95,7 +97,8 @@ TEST_F(MeshImport, ASkyIsLeftOutAndSkyBluePaintIsNot) {
   draw_fields();
   file.box("Shed", {{30, 20, 3}, {40, 30, 8}}, file.material("Sky blue"));
   file.box("SkyBox", {{-900, -900, -900}, {900, 900, 900}}, file.material("Material.005"));
-  const TriangleTree tree(import().scenery);
+  const Level level = import();
+  const TriangleTree tree(level.scenery);
   EXPECT_EQ(tree.top_at({1, 2}), 3);
   EXPECT_EQ(tree.top_at({34, 25}), 8);
 }
@@ -123,8 +126,7 @@ TEST_F(MeshImport, ALevelFileScalesTurnsAndMovesAModel) {
         "level.toml",
         "format = 1\nterrain.size_m = [99, 99]\n[[mesh]]\nfile = \"deck.glb\"\n" + keys));
   };
-  const Box bounds =
-      TriangleTree(load("scale = 2\nheading_deg = 90\noffset_m = [0, 0, 1]").scenery).bounds();
+  const Box bounds = bounds_of(load("scale = 2\nheading_deg = 90\noffset_m = [0, 0, 1]"));
   EXPECT_LT(distance(bounds.min, {-2, 2, 3}) + distance(bounds.max, {0, 4, 3}), 1e-9);
   EXPECT_THAT(refusal_of([&] { load("materials.deck = \"ice\""); }),
               HasSubstr("level.toml:5: mesh[0].materials.deck: the model has no such material"));
@@ -179,7 +181,7 @@ TEST_F(MeshImport, ADoubleSidedSheetBearsACarEvenUpsideDown) {
 TEST_F(MeshImport, AFarModelIsRecenteredWithoutLosingDetail) {
   file.node("", file.mesh(file.floats({0, 0, 0, 0, 0, 60.125F, 40, 0, 0}, 3)),
             R"(, "translation": [500000.5, 3000, 4380220])");
-  const Box bounds = TriangleTree(import().scenery).bounds();
+  const Box bounds = bounds_of(import());
   EXPECT_EQ(bounds.max, (Vec3{30.0625, 20, 0}));
 }
 

@@ -19,7 +19,7 @@ struct Trip {
   Trip(const std::string& vehicle, Level level, const Placement& start = {{-60, 0}})
       : rig(load_vehicle(vehicle), std::move(level), start),
         navigation(rig.world.level()),
-        atlas(std::make_shared<const Atlas>(rig.world.level())) {}
+        atlas(std::make_shared<const Atlas>(rig.world.shared_level())) {}
 
   // Returns why it is not at rest at the goal with no reset, or nothing if it is.
   std::string go(Vec2 goal, const std::function<void()>& after_tick = {}) {
