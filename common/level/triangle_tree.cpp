@@ -53,7 +53,7 @@ Box TriangleTree::build(std::uint32_t first, std::uint32_t count) {  // NOLINT(m
   return bounds;
 }
 
-// Parts the triangles across their longest spread. Every tie is broken, and leaves are sorted, so
+// Splits the triangles across their longest spread. Every tie is broken, and leaves are sorted, so
 // the order is the same with any standard library.
 void TriangleTree::halve(std::span<std::uint32_t> numbers) const {
   Box spread;

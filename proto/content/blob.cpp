@@ -40,8 +40,8 @@ constexpr Format kVehicleFormat{"vehicle", "SBVH", kMaxVehicleBlobSize, std::siz
 constexpr std::size_t kFlatTerrainSize = 6 * kMaxGridSamples;
 constexpr std::size_t kMostExpansion = 1024;
 
-std::size_t unpacked_limit(const Format& format, ByteView blob, std::size_t unearned) {
-  return std::min(format.max_unpacked_size, unearned + kMostExpansion * blob.size());
+std::size_t unpacked_limit(const Format& format, ByteView blob, std::size_t allowance) {
+  return std::min(format.max_unpacked_size, allowance + kMostExpansion * blob.size());
 }
 
 InputError refusal(const Format& format, std::string_view reason) {

@@ -66,9 +66,8 @@ void apply_scale_and_width(const TrackOptions& options, TrackFile& track, Job& j
     if (width >= kLeastWidth && width <= kMostWidth) continue;
     job.refuse(fmt::format(
         "the road is {:g} m wide at point {}, and must be from {} to {} m. If the file is not in "
-        "meters, "
-        "give --scale with the meters in its unit. If that column is no width, `--width {}` would "
-        "fit",
+        "meters, give --scale with the meters in its unit. If that column is no width, "
+        "`--width {}` would fit",
         width, &point - track.points.data() + 1, kLeastWidth, kMostWidth, kDefaultWidth));
   }
 }
@@ -166,8 +165,8 @@ Layout lay_out(const TrackOptions& options, TrackFile& track, Job& job) {
   if (layout.length < kShortestTrack) {
     job.refuse(
         fmt::format("is under {} m long, or a lap of under three points; if it is in degrees, give "
-                    "`--columns {}` "
-                    "or `--columns {}`, and if in another unit, --scale with the meters in one",
+                    "`--columns {}` or `--columns {}`, and if in another unit, --scale with the "
+                    "meters in one",
                     kShortestTrack, renamed_header(track.columns, "lon", "lat"),
                     renamed_header(track.columns, "lat", "lon")));
   }
