@@ -41,6 +41,7 @@ struct ClientOptions {
   CameraKind camera = CameraKind::kChase;
   Quality quality = Quality::kAuto;
   double volume = 1;
+  Aids aids_off;
   std::optional<Size> window;
   std::optional<double> seconds;          // of play, after which the client ends by itself
   std::optional<std::string> screenshot;  // of the last frame

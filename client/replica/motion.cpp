@@ -20,11 +20,11 @@ struct Footing {
 };
 
 // The plane under a vehicle, from four points, which evens out bumps as its wheels would.
-std::optional<Footing> footing_at(const World& world, Vec2 at, double reach) {
+std::optional<Footing> footing_at(const World& world, const Vec3& at, double reach) {
   const std::array<Vec2, 4> offsets{{{reach, 0}, {-reach, 0}, {0, reach}, {0, -reach}}};
   std::array<double, 4> heights{};
   for (std::size_t i = 0; i < offsets.size(); ++i) {
-    const auto height = world.ground_height(at + offsets[i]);
+    const auto height = world.ground_height({at.xy() + offsets[i], at.z + reach / 2});
     if (!height) return std::nullopt;
     heights[i] = *height;
   }
@@ -36,8 +36,8 @@ std::optional<Footing> footing_at(const World& world, Vec2 at, double reach) {
 
 void follow_ground(const World& world, const VehicleState& from, BodyState& to) {
   const Outline& outline = world.outline(from.model);
-  const auto start = footing_at(world, from.body.position.xy(), outline.radius / 2);
-  const auto end = footing_at(world, to.position.xy(), outline.radius / 2);
+  const auto start = footing_at(world, from.body.position, outline.radius / 2);
+  const auto end = footing_at(world, to.position, outline.radius / 2);
   if (!start || !end) return;
   const double clearance = from.body.position.z - start->height;
   const double rise = std::abs(end->height - start->height);

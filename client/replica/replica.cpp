@@ -56,7 +56,7 @@ bool Replica::advance(double now, const Input& input) {
   const bool due = parts.tick_is_due();
   if (due) {
     Scene& scene = parts.game->scene;
-    scene.inputs.record(scene.tick + 1, input);
+    scene.inputs.record(scene.tick + 1, without(input, parts.connection.welcome()->forbidden_aids));
     parts.send_inputs(scene.inputs.packet(scene.tick + 1, parts.game->acks));
     parts.camera.report_if_due(parts.connection, now);
   }

@@ -99,7 +99,8 @@ Footing Atlas::footing(const Vec3& point) const {
     height = mix(point.z, bottom.z, *share);
     surface = floor.surface;
   });
-  return {height, level.surfaces[surface].friction, level.surfaces[surface].rolling_resistance};
+  const Surface& ground = level.surfaces[surface];
+  return {height, ground.friction * (level.gravity / kGravity), ground.rolling_resistance};
 }
 
 bool Atlas::wall_between(const Vec3& from, const Vec3& to, double time) const {

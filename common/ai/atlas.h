@@ -15,7 +15,7 @@ class DrivingLine;
 // The ground at a place.
 struct Footing {
   double height = 0;
-  double friction = 1;
+  double friction = 1;  // times the level's gravity, as a share of the Earth's
   double rolling_resistance = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "common/content/gltf/model.h"
 #include "common/content/gltf/neighbors.h"
 #include "common/content/text/text_file.h"
+#include "common/content/tire_file.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
 #include "common/core/log.h"
@@ -27,13 +28,46 @@ struct VehicleFile {
   }
 };
 
+// Reads a tire's table over what the tire has, and over its .tir file if it names one.
+void read_tire(TomlFile& toml, const TomlValue& owner, const std::string& path, TireParams& tire,
+               std::vector<std::string>* files) {
+  const TomlValue table = owner.member(owner.node.find("tire").value());
+  TableReader::read(toml, table, tire, any().overlay());
+  if (!tire.magic_formula || tire.magic_formula->file.empty()) return;
+  const std::string file = gltf::path_beside(path, tire.magic_formula->file);
+  if (files != nullptr) files->push_back(file);
+  tire.magic_formula = load_tire_file(file);
+  TableReader::read(toml, table, tire, any().overlay());
+  tire.magic_formula->file.clear();
+}
+
+// An axle's tire is the vehicle's, but for the keys that the axle gives.
+template <class Kind>
+void complete_tires(TomlFile& toml, const std::string& path, Kind& kind,
+                    std::vector<std::string>* files) {
+  if constexpr (requires { kind.wheeled; }) {
+    complete_tires(toml, path, kind.wheeled, files);
+  } else if constexpr (requires { kind.tire; }) {
+    const TomlValue root = toml.root();
+    read_tire(toml, root, path, kind.tire, files);
+    const TomlValue axles = root.member(root.node.find("axle").value());
+    for (std::size_t i = 0; i < kind.axles.size(); ++i) {
+      if (auto& tire = kind.axles[i].tire)
+        read_tire(toml, axles.item(i), path, tire.emplace(kind.tire), files);
+    }
+  }
+}
+
 VehicleFile read_vehicle(TomlFile& toml, const std::string& path, std::vector<std::string>* files) {
   if (toml.root().node.find("terrain")) {
     throw InputError(printable(path) + ": is a level, not a vehicle");
   }
   VehicleFile file;
   TableReader::read(toml, toml.root(), file);
-  if (toml.values_are_sound()) toml.add(find_problems(file.params));
+  if (toml.values_are_sound()) {
+    std::visit([&](auto& kind) { complete_tires(toml, path, kind, files); }, file.params.kind);
+    toml.add(find_problems(file.params));
+  }
   toml.throw_if_bad();
   if (!file.model) return file;
   file.report = bake_model(*file.model, path, file.params, files);

@@ -57,4 +57,14 @@ double atan2(double y, double x) {
   return atan_unit(y / x) + (x < 0 ? sign(y) * kPi : 0);
 }
 
+// Newton's method, from the powers 1/4 + 1/16 + 1/64.
+double cube_root(double x) {
+  if (x == 0) return 0;
+  double root = 1;
+  double power = x;
+  for (int i = 0; i < 3; ++i) root *= power = std::sqrt(std::sqrt(power));
+  for (int i = 0; i < 5; ++i) root = (2 * root + x / (root * root)) / 3;
+  return root;
+}
+
 }  // namespace switchback::trig

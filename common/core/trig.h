@@ -11,6 +11,8 @@ struct SinCos {
 
 SinCos sin_cos(double angle);
 double atan2(double y, double x);
+// Of a number that is not negative.
+double cube_root(double x);
 
 inline double sin(double angle) { return sin_cos(angle).sin; }
 inline double cos(double angle) { return sin_cos(angle).cos; }

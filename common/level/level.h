@@ -11,7 +11,9 @@
 
 #include "common/core/error.h"
 #include "common/core/field.h"
+#include "common/core/position.h"
 #include "common/core/rotation.h"
+#include "common/core/scalar.h"
 #include "common/core/vec.h"
 #include "common/core/wreck_script.h"
 #include "common/level/height_grid.h"
@@ -23,6 +25,9 @@ inline constexpr std::size_t kMaxMeshTriangles = 2'000'000;  // in all of a leve
 inline constexpr std::size_t kMaxRoutePoints = 100'000;
 inline constexpr double kCreepingSpeed = 4;  // m/s, under which tall grass hides a vehicle
 inline constexpr Rule kPlaceRule = within(kMaxLevelSize);
+inline constexpr Rule kSoilRule = within(1e3, 1e10);
+inline constexpr Rule kGravityRule = within(0.1, 30);
+inline constexpr Rule kWindRule = within(100);
 
 struct Surface {
   std::string name;
@@ -32,12 +37,14 @@ struct Surface {
   // Of a meter on it to a driver who plans a way, where asphalt is 1. By default it follows from
   // the friction and the rolling resistance.
   std::optional<double> travel_cost;
+  std::optional<double> soil_modulus;  // of soft ground: the pressure for each meter of sinking
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("name", name, any().at_most(64)), field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)),
-       field("color", color, within(0, 1)), field("travel_cost", travel_cost, within(1, 1000)));
+       field("color", color, within(0, 1)), field("travel_cost", travel_cost, within(1, 1000)),
+       field("soil_modulus_pa_per_m", soil_modulus, kSoilRule));
   }
 };
 
@@ -118,7 +125,7 @@ struct Water {
 };
 
 struct SpawnPoint {
-  Vec2 at;
+  Position at;
   double heading_deg = 0;
   std::string kind;  // the kind of vehicle that it is kept for, if any
 
@@ -132,7 +139,7 @@ struct SpawnPoint {
 // A vehicle that the server places at the start, with no driver.
 struct ParkedVehicle {
   std::string vehicle;  // a shipped name or a path, as `load_vehicle` takes it
-  Vec2 at;
+  Position at;
   double heading_deg = 0;
   double lift = 0;  // above where it would stand, to stack it
 
@@ -246,6 +253,8 @@ struct Arena {
 struct Level {
   std::string name;
   bool sleep = true;  // whether vehicles at rest stop being simulated
+  double gravity = kGravity;
+  Vec2 wind;  // the air's velocity
   std::vector<Surface> surfaces;
   HeightGrid terrain;
   Mesh scenery;  // every fixed solid, in world coordinates
@@ -276,7 +285,7 @@ struct Level {
   }
   // Without one, it lies around the first spawn point.
   Arena arena_or_default() const {
-    return arena.value_or(Arena{spawns.empty() ? Vec2{} : spawns.front().at});
+    return arena.value_or(Arena{spawns.empty() ? Vec2{} : spawns.front().at.xy()});
   }
 
   template <class Archive>
@@ -285,7 +294,8 @@ struct Level {
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
        field("routes", routes), field("race", race), field("arena", arena),
-       field("tall_grass", tall_grass), field("trails", trails));
+       field("tall_grass", tall_grass), field("trails", trails),
+       field("gravity_mps2", gravity, kGravityRule), field("wind_mps", wind, kWindRule));
   }
 };
 

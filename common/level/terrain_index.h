@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/core/box.h"
+#include "common/core/quad_vec.h"
 #include "common/level/height_grid.h"
 
 namespace switchback {
@@ -49,6 +50,23 @@ class TerrainIndex {
     const double side = south[east >= north ? 1 : grid_->columns];
     return south[0] + (side - south[0]) * std::max(east, north) +
            (south[grid_->columns + 1] - side) * std::min(east, north);
+  }
+  Quad heights_at(const Quad2& at) const {
+    const Quad x = clamp(at.x * per_cell_.x + middle_.x, 0, 2 * middle_.x);
+    const Quad y = clamp(at.y * per_cell_.y + middle_.y, 0, 2 * middle_.y);
+    const Quad column = min(truncated(x), grid_->columns - 2);
+    const Quad row = min(truncated(y), grid_->rows - 2);
+    const Quad first = row * grid_->columns + column;
+    const auto corner = [&](int offset) {
+      return Quad::of([&](std::size_t lane) {
+        return grid_->heights.data()[static_cast<int>(first[lane]) + offset];
+      });
+    };
+    const Quad east = x - column;
+    const Quad north = y - row;
+    const Quad side = choose(east >= north, corner(1), corner(grid_->columns));
+    return corner(0) + (side - corner(0)) * max(east, north) +
+           (corner(grid_->columns + 1) - side) * min(east, north);
   }
   // Empty when the box lies beside the terrain.
   CellRange cells_under(const Box& box) const;

@@ -74,14 +74,8 @@ void TriangleTree::halve(std::span<std::uint32_t> numbers) const {
 
 std::optional<double> TriangleTree::top_at(Vec2 at) const {
   std::optional<double> top;
-  for_each_in({{at.x, at.y, -Box::kFar}, {at.x, at.y, Box::kFar}}, [&](const Triangle& triangle) {
-    const auto& [a, b, c] = triangle.corners;
-    const Vec3 weights{cross(b.xy() - at, c.xy() - at), cross(c.xy() - at, a.xy() - at),
-                       cross(a.xy() - at, b.xy() - at)};
-    const double area = weights.x + weights.y + weights.z;
-    if (area < 1e-12 || std::min({weights.x, weights.y, weights.z}) < -1e-12) return;
-    const double height = dot(weights, {a.z, b.z, c.z}) / area;
-    top = std::max(top.value_or(height), height);
+  for_each_at(at, [&](double height, bool faces_up) {
+    if (faces_up) top = std::max(top.value_or(height), height);
   });
   return top;
 }

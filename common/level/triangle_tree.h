@@ -1,7 +1,9 @@
 // A tree of bounding boxes over a mesh's triangles.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -45,6 +47,20 @@ class TriangleTree {
       }
       ++i;
     }
+  }
+
+  // Calls `visit` with the height of each triangle over or under a point, and whether it faces up.
+  template <class Visit>
+  void for_each_at(Vec2 at, const Visit& visit) const {
+    for_each_in({{at.x, at.y, -Box::kFar}, {at.x, at.y, Box::kFar}}, [&](const Triangle& triangle) {
+      const auto& [a, b, c] = triangle.corners;
+      const Vec3 weights{cross(b.xy() - at, c.xy() - at), cross(c.xy() - at, a.xy() - at),
+                         cross(a.xy() - at, b.xy() - at)};
+      const double area = weights.x + weights.y + weights.z;
+      const Vec3 inside = area < 0 ? -weights : weights;
+      if (std::abs(area) < 1e-12 || std::min({inside.x, inside.y, inside.z}) < -1e-12) return;
+      visit(dot(weights, {a.z, b.z, c.z}) / area, area > 0);
+    });
   }
 
   // The height of the topmost triangle that faces up over a point.

@@ -7,6 +7,7 @@ namespace {
 
 // A contact whose normal is nearly square to the suspension cannot lift the wheel.
 constexpr double kLeastLift = 0.15;
+constexpr double kSteepestRim = 1;  // the slope, across the wheel, of a contact on its rim
 
 QuadMask covers(const std::array<Quad3, 3>& corners, const Quad2& point) {
   const Quad2 a = corners[0].xy() - point;
@@ -42,9 +43,13 @@ EdgeHit edge_hit(const Quad3& from, const Quad3& to, const Quad& radius, const Q
   const Quad rise = sqrt(max(radius * radius - point.x * point.x, 0));
   // Where the wheel's side cut the edge short, its rim touches, square to both.
   const QuadMask on_rim = ~equal(cut, along) & (cut > 0) & (cut < 1);
+  const Quad across = (point.x * edge.x - rise * edge.z) * per_y;
+  // At a shallow angle that normal is nearly along the axle. A rolling tire grips such an edge and
+  // climbs it as it would one straight ahead, and the edge holds a sliding one from the side.
+  const QuadMask leans = on_rim & (abs(across) < kSteepestRim * rise);
   return {choose(touches, point.z + rise, -Box::kFar),
           point,
-          {-point.x, choose(on_rim, (point.x * edge.x - rise * edge.z) * per_y, 0), rise}};
+          {-point.x, choose(leans, across, 0), rise}};
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ class WheelCast {
   void settle();
 
   // After `settle`.
-  WheelRest rest(std::size_t lane) const { return hits_[lane].rest(half_width_[lane]); }
+  WheelRest rest(std::size_t lane) const { return hits_[lane].rest(); }
 
  private:
   // Where each wheel meets a triangle's plane, which no part of the triangle can beat. All is in

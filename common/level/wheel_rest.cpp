@@ -10,8 +10,6 @@ namespace {
 
 // A hit is a contact of its own once it stands this far clear of the planes of the others.
 constexpr double kOwnContact = 0.002;
-// A leaning wheel bears on its edge. The load moves there from the middle over this lean.
-constexpr double kEdgeLean = 0.2;
 
 }  // namespace
 
@@ -27,7 +25,7 @@ void WheelHits::keep(const WheelHit& hit) {
   }
 }
 
-WheelRest WheelHits::rest(double half_width) const {
+WheelRest WheelHits::rest() const {
   if (hits_.empty()) return {};
   // A hit on or under another's plane is only the seam between two triangles.
   struct Share {
@@ -63,7 +61,8 @@ WheelRest WheelHits::rest(double half_width) const {
     }
     rest.hit.normal = normalized(push);
   }
-  rest.hit.point.y = -half_width * clamp_abs(rest.hit.normal.y * (1 / kEdgeLean), 1);
+  // A leaning cylinder touches with its edge, but a tire gives, and bears on its middle.
+  rest.hit.point.y = 0;
   return rest;
 }
 

@@ -31,7 +31,7 @@ struct WheelRest {
 class WheelHits {
  public:
   void keep(const WheelHit& hit);
-  WheelRest rest(double half_width) const;
+  WheelRest rest() const;
 
  private:
   InlineVector<WheelHit, 8> hits_;  // the highest first

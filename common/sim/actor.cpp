@@ -49,6 +49,7 @@ Model::Model(const VehicleParams& params)
   }
   has_gear = !params.arms.empty() || params.damage || params.momentum_keeping ||
              (params.turret && params.turret->gun);
+  feels_slipstream = params.body.slipstream > 0;
   for (const ArmParams& arm : params.arms) tools.emplace_back(tool_params(arm));
   for (const GripParams& grip : params.handling.grips) grips.emplace_back(params.body, grip);
 }

@@ -22,6 +22,7 @@ struct Model {
   Box reach;              // the hulls and every wheel at any travel and lock, in the body's frame
   Probes rail_probes;     // its wheels as rays, straight ahead
   bool has_gear = false;  // an arm, a gun, damage or momentum keeping
+  bool feels_slipstream = false;
   std::vector<Model> tools;  // one for each arm
   std::vector<GripLine> grips;
 };
@@ -46,9 +47,11 @@ struct Actor {
   bool is_tool = false;  // of an arm, whose owner's id it has
   bool unmanned = false;
   bool passes_scenery = false;
-  std::uint8_t holders = 0;    // tools that are seated in it
-  std::uint8_t grapplers = 0;  // claws that hold it
+  std::uint8_t holders = 0;      // tools that are seated in it
+  std::uint8_t grapplers = 0;    // claws that hold it
+  bool near_steep_face = false;  // which a tire may meet from the side
   StepOutcome outcome;
+  std::optional<Twist> mean_motion;  // if it was driven in substeps
   // A move out of an overlap, which adds no velocity.
   Vec3 push;
   Vec3 turn;

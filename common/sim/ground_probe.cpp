@@ -15,6 +15,7 @@ constexpr int kScenery = 1;
 constexpr int kWater = 2;
 constexpr int kFirstMover = 3;
 
+constexpr double kDeepestSinkage = 0.7;  // radii
 constexpr double kAnySlope = 1e9;
 constexpr double kWaterFriction = 0.4;  // under a dragging skirt
 // Of another vehicle under a tire, at most: a light one must not grip the tire better than the
@@ -179,6 +180,11 @@ class GroundProbe {
     const Surface& surface = stage_.level().surfaces[ground.surface];
     ground.friction = surface.friction;
     ground.rolling_resistance = surface.rolling_resistance + rest.wedge / 2;
+    if (!stage_.softness().empty() && owner <= kScenery) {
+      sink(probe,
+           owner == kTerrain ? terrain_softness(point.xy()) : stage_.softness()[ground.surface],
+           ground);
+    }
     if (owner == kWater) {
       ground.is_water = true;
       ground.friction = kWaterFriction;
@@ -198,6 +204,32 @@ class GroundProbe {
     ground.friction = light ? std::min(kBodyFriction, carrier.friction) : kBodyFriction;
     ground.rolling_resistance = rest.wedge / 2;
     return under;
+  }
+
+  // Blended between the grid's points, so that a wheel climbs out of soft ground over a cell.
+  double terrain_softness(Vec2 at) const {
+    const HeightGrid& grid = stage_.level().terrain;
+    const Vec2 from_corner = at + grid.size() * 0.5;
+    const Vec2 cells{from_corner.x / grid.cell.x, from_corner.y / grid.cell.y};
+    const Vec2 share{cells.x - std::floor(cells.x), cells.y - std::floor(cells.y)};
+    const auto corner = [&](double east, double north) {
+      return stage_.softness()[grid.surface_at(
+          at + Vec2{(east - share.x) * grid.cell.x, (north - share.y) * grid.cell.y})];
+    };
+    return mix(mix(corner(0, 0), corner(1, 0), share.x), mix(corner(0, 1), corner(1, 1), share.x),
+               share.y);
+  }
+
+  // By Bekker's theory, pressing a rut of depth z costs 0.75 √(z / D) of the load under a wheel of
+  // diameter D, and z / 2L under a track of length L.
+  static void sink(const Probe& probe, double softness, GroundSample& ground) {
+    const bool is_track = probe.track_length > 0;
+    const double depth = std::min(probe.sinkage * softness * (is_track ? std::sqrt(softness) : 1),
+                                  kDeepestSinkage * probe.radius);
+    ground.drop += depth;
+    ground.point.z -= depth;
+    ground.rolling_resistance +=
+        is_track ? depth / (2 * probe.track_length) : 0.75 * std::sqrt(depth / (2 * probe.radius));
   }
 
   void ride(const Carrier& carrier, const Vec3& point, GroundSample& ground) const {

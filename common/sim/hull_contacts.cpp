@@ -144,7 +144,8 @@ void HullCollider::collide(const SweptHull& first, const SweptHull& second, Cont
   report(buffers.patch, swapped, *separation, origin, advance, reach, points);
 }
 
-void HullCollider::collide(const SweptHull& first, const Triangle& second, ContactPoints& points) {
+void HullCollider::collide(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
+                           ContactPoints& points) {
   // Most triangles near a vehicle lie wholly under its floor.
   const auto& [a, b, c] = second.corners;
   const Triangle local{{first.frame.to_local(a), first.frame.to_local(b), first.frame.to_local(c)}};
@@ -176,18 +177,13 @@ void HullCollider::collide(const SweptHull& first, const Triangle& second, Conta
   for (const Vec3& vertex : buffers.first) {
     over_plane = std::min(over_plane, dot(vertex - corners[0], normal));
   }
-  if (over_plane > -kSeamDepth) {
-    separation = {normal, over_plane, separation->time, AxisSource::kSecondFace};
-  }
-  // Such a push would pull the hull through the triangle: its neighbor around the edge answers.
-  if (dot(separation->normal, normal) < -0.1) return;
+  const Separation along_face{normal, over_plane, separation->time, AxisSource::kSecondFace};
+  if (over_plane > -kSeamDepth) separation = along_face;
 
   const Vec3 advance = first.motion * separation->time;
-  const bool on_face = separation->source == AxisSource::kSecondFace;
-  buffers.patch.points.clear();
-  if (on_face) {
-    buffers.clip_to_triangle(first, advance, normal);
-  } else {
+  std::vector<Patch::Point>& patch = buffers.patch.points;
+  patch.clear();
+  if (separation->source != AxisSource::kSecondFace) {
     buffers.polygon.resizeNoInitialize(0);
     buffers.clipped.resizeNoInitialize(0);
     for (const Vec3& corner : corners) buffers.polygon.push_back(to_bullet(corner));
@@ -195,6 +191,17 @@ void HullCollider::collide(const SweptHull& first, const Triangle& second, Conta
         to_bullet(separation->normal), *first.hull.polyhedron,
         to_bullet(Frame{advance, first.frame.axes}), buffers.polygon, buffers.clipped, -1e3, 1e3,
         buffers.patch);
+    if (patch.empty()) return;
+    const Vec3 nearest = origin + std::ranges::min(patch, {}, &Patch::Point::gap).at;
+    if (is_inner_edge(mesh, nearest, normal, separation->normal)) separation = along_face;
+  }
+  // Such a push would pull the hull through the triangle: its neighbor around the edge answers.
+  if (dot(separation->normal, normal) < -0.1) return;
+
+  const bool on_face = separation->source == AxisSource::kSecondFace;
+  if (on_face) {
+    patch.clear();
+    buffers.clip_to_triangle(first, advance, normal);
   }
   const double reach = margin + std::max(0.0, -dot(first.motion, separation->normal));
   report(buffers.patch, on_face, *separation, origin, advance, reach, points);

@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "common/level/triangle_tree.h"
 #include "common/sim/contact.h"
+#include "common/sim/inner_edges.h"
 
 namespace switchback {
 
@@ -16,8 +16,9 @@ class HullCollider {
 
   // These append to `points`.
   void collide(const SweptHull& first, const SweptHull& second, ContactPoints& points);
-  // The triangle stands still, and has only its outer side.
-  void collide(const SweptHull& first, const Triangle& second, ContactPoints& points);
+  // The triangle is one of the mesh, in the world. It stands still, and has only its outer side.
+  void collide(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
+               ContactPoints& points);
 
  private:
   struct Buffers;

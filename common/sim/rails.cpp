@@ -68,12 +68,12 @@ double next_speed(const VehicleState& vehicle, const RailPoint& here, double dt)
 void follow_ground(const Stage& stage, Actor& actor, const Vec3& side_acceleration, double dt) {
   BodyState& body = actor.state->body;
   const Basis& axes = actor.frame.axes;
-  const Footing footing =
-      find_footing(stage, actor, axes.to_local(kUp * kGravity + side_acceleration), dt);
+  const Footing footing = find_footing(
+      stage, actor, axes.to_local(kUp * stage.level().gravity + side_acceleration), dt);
   actor.outcome.on_ground = footing.touches;
   actor.state->air_time = footing.touches ? 0 : static_cast<float>(actor.state->air_time + dt);
 
-  const double falling = actor.start_velocity.z - kGravity * dt;
+  const double falling = actor.start_velocity.z - stage.level().gravity * dt;
   const double response = dt / (kResponseTime + dt / 2);
   Vec3 tilting = actor.start_spin - axes.up * dot(actor.start_spin, axes.up);
   body.velocity.z = falling;

@@ -18,7 +18,21 @@ constexpr double kBoatDepth = 1;     // m
 constexpr double kEdgeRoom = 4;      // radii from the level's edge
 constexpr double kTrafficTime = 1;   // s for which others' paths count as taken
 constexpr double kUnsuitable = 100;
+constexpr double kOtherFloor = 25;
+constexpr double kMostRise = 1.5;  // m, within one floor
+constexpr double kSideRoom = 0.3;  // m, in a tunnel or on a bridge
 constexpr int kMostCandidates = 20000;
+
+// What a search looks for.
+struct Site {
+  Position center;
+  // In a tunnel or on a bridge. Elsewhere, a vehicle is given room to face any way.
+  bool is_confined = false;
+  Vec2 ahead;  // half of the length and of the width that it needs
+  Vec2 left;
+
+  Vec2 offset(double along, double across) const { return ahead * along + left * across; }
+};
 
 // Looks for a place for one vehicle.
 class Scout {
@@ -26,6 +40,8 @@ class Scout {
   Scout(const World& world, ModelId model, VehicleId own)
       : world_(world),
         radius_(world.outline(model).radius),
+        height_(world.outline(model).rest_height + world.outline(model).chassis.max.z),
+        half_width_(world.outline(model).chassis.half_size().y),
         habitat_(world.outline(model).habitat),
         own_(own) {}
 
@@ -45,71 +61,117 @@ class Scout {
     return true;
   }
 
-  double depth_at(Vec2 at) const {
+  double depth_at(const Position& at) const {
     const double ground = world_.ground_height(at).value_or(kMaxLevelHeight);
     return world_.level().water_height_at(at).value_or(ground) - ground;
   }
 
-  bool suits(Vec2 at) const {
+  bool suits(const Position& at) const {
     if (habitat_ == Habitat::kWater) return depth_at(at) > kBoatDepth;
     return habitat_ == Habitat::kLandAndWater || depth_at(at) <= 0;
   }
 
-  // The nearest good place on a spiral around `center`, or else the best that was free.
-  Vec2 search(Vec2 center) const {
+  // The nearest good place on a spiral around `center`, on its floor if it has one, or else the
+  // best that was free.
+  Position search(Position center, double heading) const {
     const Vec2 inside = world_.level().terrain.size() * 0.5;
     const Vec2 reach{std::max(inside.x - kEdgeRoom * radius_, inside.x / 2),
                      std::max(inside.y - kEdgeRoom * radius_, inside.y / 2)};
-    center = {clamp_abs(center.x, reach.x), clamp_abs(center.y, reach.y)};
-    Vec2 best = center;
+    center = center.moved_to({clamp_abs(center.x, reach.x), clamp_abs(center.y, reach.y)});
+    const Site site = site_around(center, heading);
+    center = site.center;
+    Position best = center;
     double least_flaw = Box::kFar;
     for (int i = 0; i < kMostCandidates; ++i) {
       // Vogel's spiral covers the plane evenly, in order of distance.
       const trig::SinCos turn = trig::sin_cos(i * (kPi * (3 - std::sqrt(5.0))));
-      const double away = 1.5 * radius_ * std::sqrt(i);
+      const double spacing = site.is_confined ? std::min(0.25 + i / 800.0, 1.5) : 1.5;
+      const double away = spacing * radius_ * std::sqrt(i);
       if (away > 2 * length(reach)) break;
-      const Vec2 at = center + Vec2{turn.cos, turn.sin} * away;
+      const Position at = center.moved_to(center + Vec2{turn.cos, turn.sin} * away);
       if (std::abs(at.x) > reach.x || std::abs(at.y) > reach.y) continue;
       // Distance is a flaw too, so that rough country does not send a vehicle far away.
       const double detour = i / 400.0;
       if (detour + 1 >= least_flaw) break;
-      const double flaw = flaw_at(at);
+      if (site.is_confined && !is_free(at)) continue;
+      const double flaw = flaw_at(site, at);
       const double score = flaw + detour;
       if (score >= least_flaw || !is_free(at)) continue;
       best = at;
       least_flaw = score;
       if (flaw <= 1) break;
     }
-    return best;
+    return {best, world_.ground_height(best)};
   }
 
  private:
+  Site site_around(const Position& center, double heading) const {
+    Site site{.center = center, .ahead = {radius_, 0}, .left = {0, radius_}};
+    if (!center.z) return site;
+    const double floor = world_.ground_height(center).value_or(0);
+    site.center.z = floor + kMostRise;
+    site.is_confined = world_.ground_height(center.xy()) > floor ||
+                       floor > world_.level().terrain.height_at(center) + kMostRise;
+    if (!site.is_confined) return site;
+    const trig::SinCos turn = trig::sin_cos(heading);
+    site.ahead = Vec2{turn.cos, turn.sin} * radius_;
+    site.left = Vec2{-turn.sin, turn.cos} * (half_width_ + kSideRoom);
+    return site;
+  }
+
+  // Whether a place is on the floor of the center, with no wall between them.
+  bool adjoins(const Site& site, const Position& at, double floor) const {
+    if (!at.z) return true;
+    if (!site.is_confined)
+      return floor <= std::max(*at.z, world_.level().terrain.height_at(at) + kMostRise);
+    const Vec3 from{site.center.x, site.center.y, *at.z - kMostRise / 2};
+    const Vec3 to{at.x, at.y, floor + kMostRise / 2};
+    return std::abs(to.z - from.z) < kMostRise && !world_.cast(from, to);
+  }
+
+  bool is_cramped(const Site& site, const Position& at, double floor) const {
+    const Vec3 middle{at.x, at.y, floor + height_ / 2};
+    const auto meets_wall = [&](Vec2 corner) {
+      const Vec2 out = site.offset(corner.x, corner.y);
+      return world_.cast(middle, middle + Vec3{out.x, out.y, 0}).has_value();
+    };
+    return world_.cast(middle, middle + kUp * (height_ / 2)) ||
+           (site.is_confined &&
+            std::ranges::any_of(std::array<Vec2, 4>{{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}}},
+                                meets_wall));
+  }
+
   // At most 1 for level, even and dry ground, or for a boat, open water.
-  double flaw_at(Vec2 at) const {
+  double flaw_at(const Site& site, const Position& at) const {
     if (habitat_ == Habitat::kWater && !world_.level().waters.empty()) {
-      const auto afloat = [&](Vec2 side) { return suits(at + side * (2 * radius_)); };
+      const auto afloat = [&](Vec2 side) { return suits(at.moved_to(at + side * (2 * radius_))); };
       const bool open =
           std::ranges::all_of(std::array<Vec2, 5>{{{}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}}}, afloat);
       return open ? 0 : kUnsuitable;
     }
-    const auto height = [&](double east, double north) {
-      const Vec2 point = at + Vec2{east, north} * radius_;
+    const double middle = world_.ground_height(at).value_or(0);
+    const auto height = [&](double along, double across) {
+      const Position point{at + site.offset(along, across), middle + kMostRise};
       return world_.ground_height(point).value_or(-kMaxLevelHeight);
     };
-    const double middle = height(0, 0);
     const Vec2 rise{(height(1, 0) - height(-1, 0)) / 2, (height(0, 1) - height(0, -1)) / 2};
     double bump = 0;
-    for (const double east : {-0.8, -0.4, 0.0, 0.4, 0.8}) {
-      for (const double north : {-0.8, -0.4, 0.0, 0.4, 0.8}) {
-        bump = std::max(bump, std::abs(height(east, north) - middle - dot(rise, {east, north})));
+    for (const double along : {-0.8, -0.4, 0.0, 0.4, 0.8}) {
+      for (const double across : {-0.8, -0.4, 0.0, 0.4, 0.8}) {
+        bump =
+            std::max(bump, std::abs(height(along, across) - middle - dot(rise, {along, across})));
       }
     }
-    return std::max(length(rise) / (radius_ * kGoodSlope), bump / kGoodBump) +
-           (depth_at(at) > 0 ? kUnsuitable : 0);
+    const double slope = length(Vec2{rise.x / length(site.ahead), rise.y / length(site.left)});
+    return std::max(slope / kGoodSlope, bump / kGoodBump) +
+           (depth_at(at) > 0 || is_cramped(site, at, middle) ? kUnsuitable : 0) +
+           (adjoins(site, at, middle) ? 0 : kOtherFloor);
   }
 
   const World& world_;
   double radius_;
+  double height_;
+  double half_width_;
   Habitat habitat_;
   VehicleId own_;
   // Spawn points fill in order, so the next one is likely taken by the next vehicle.
@@ -136,15 +198,18 @@ Placement find_spawn(const World& world, ModelId model) {
   } else if (world.outline(model).habitat == Habitat::kWater && !level.waters.empty()) {
     near.at = level.waters.front().center;
   }
-  return {scout.search(near.at), wrap_angle(radians(near.heading_deg))};
+  const Placement around{near.at, wrap_angle(radians(near.heading_deg))};
+  return {scout.search({around.at, world.floor_height(around)}, around.heading), around.heading};
 }
 
 Placement find_safe_place(const World& world, const VehicleState& vehicle) {
-  const Vec2 from = vehicle.body.position.xy();
-  const Vec2 at = Scout(world, vehicle.model, vehicle.id).search(from);
-  // One that drove off the edge would only do so again.
+  Position from = under(vehicle.body.position);
   const bool left = !world.level().terrain.covers(from);
-  return {at, left ? trig::atan2(-at.y, -at.x) : heading(vehicle.body.orientation)};
+  if (left || from.z < world.level().terrain.height_at(from)) from.z.reset();
+  const double facing = heading(vehicle.body.orientation);
+  const Position at = Scout(world, vehicle.model, vehicle.id).search(from, facing);
+  // One that drove off the edge would only do so again.
+  return {at, left ? trig::atan2(-at.y, -at.x) : facing};
 }
 
 std::vector<Command> respawn_strays(World& world, std::span<const Command> applied) {

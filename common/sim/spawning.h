@@ -14,7 +14,8 @@ namespace switchback {
 // that, the nearest free, level and dry ground, or for a boat, open water.
 Placement find_spawn(const World& world, ModelId model);
 
-// Free, level and dry ground as near to the vehicle as can be found, facing as it does.
+// Free, level and dry ground as near to the vehicle as can be found, on its floor and facing as it
+// does.
 Placement find_safe_place(const World& world, const VehicleState& vehicle);
 
 // Respawns each vehicle that left the level or asked for a reset in the last step, and returns the

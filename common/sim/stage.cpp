@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "common/core/trig.h"
 #include "common/level/casts.h"
 
 namespace switchback {
@@ -16,6 +17,12 @@ Stage::Stage(std::shared_ptr<const Level> level)
   for (const Mover& mover : level_->movers) movers_.push_back({TriangleTree(mover.mesh)});
   for (const Route& route : level_->routes) {
     for (const bool reverse : {false, true}) rails_.emplace_back(route, reverse);
+  }
+  for (std::size_t i = 0; i < level_->surfaces.size(); ++i) {
+    const std::optional<double>& modulus = level_->surfaces[i].soil_modulus;
+    if (!modulus) continue;
+    softness_.resize(level_->surfaces.size());
+    softness_[i] = square(trig::cube_root(level_->gravity / kGravity / *modulus));
   }
 }
 

@@ -42,12 +42,15 @@ class Stage {
   const TerrainIndex& terrain() const { return terrain_; }
   const TriangleTree& scenery() const { return scenery_; }
   const std::vector<PlacedMover>& movers() const { return movers_; }
+  // For each surface, what a probe's sinkage is multiplied by. Empty if no surface is soft.
+  const std::vector<double>& softness() const { return softness_; }
   // Null unless there is such a route, and it leads somewhere.
   const RailLine* rail(std::size_t route, bool reverse) const;
 
   // Places the movers for the step that starts at `tick`.
   void set_time(Tick tick, double dt);
   double time() const { return time_; }  // in seconds, at the start of the step
+  // The topmost.
   std::optional<double> ground_height(Vec2 at) const;
   // The share of the way at which a line first meets terrain or a solid.
   std::optional<double> cast(const Vec3& from, const Vec3& to) const;
@@ -60,6 +63,7 @@ class Stage {
   TriangleTree scenery_;
   std::vector<PlacedMover> movers_;
   std::vector<RailLine> rails_;  // each route forward, then in reverse
+  std::vector<double> softness_;
   double time_ = 0;
 };
 

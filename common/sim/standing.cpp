@@ -4,6 +4,7 @@
 #include "common/core/trig.h"
 #include "common/sim/crash/harming.h"
 #include "common/sim/driving.h"
+#include "common/sim/floors.h"
 #include "common/sim/terrain_contacts.h"
 #include "common/vehicle/gear/shapes.h"
 
@@ -15,6 +16,8 @@ constexpr double kSettleTick = 1.0 / 60;
 constexpr int kMostSettleTicks = 240;
 constexpr double kSettleDamping = 0.85;  // of the velocity, kept each tick
 constexpr double kSettled = 1e-5;        // m/s and rad/s
+// Of the floor under a corner over that under the middle, in meters: less than a tunnel's height.
+constexpr double kMostCornerRise = 1.8;
 
 // Upright on the ground's slope, with the nose over the heading.
 Quat lying_on(const Vec3& normal, double heading) {
@@ -29,10 +32,13 @@ Pose first_guess(const Stage& stage, const Outline& outline, const Placement& pl
   const Vec3 half = outline.chassis.half_size();
   const Vec2 ahead = Vec2{turn.cos, turn.sin} * (0.6 * half.x);
   const Vec2 left = Vec2{-turn.sin, turn.cos} * (0.9 * half.y);
+  const double floor = find_floor(stage, placement).value_or(0);
+  const bool is_covered = stage.ground_height(placement.at) > floor;
   const auto ground = [&](Vec2 offset) {
-    const Vec2 at = placement.at + offset;
-    return Vec3{offset.x, offset.y,
-                stage.ground_height(at).value_or(stage.level().terrain.height_at(at))};
+    const Position at{placement.at + offset, floor + std::min(length(offset), kMostCornerRise)};
+    const double height = find_floor(stage, at).value_or(stage.level().terrain.height_at(at));
+    const bool is_wall = is_covered && height > *at.z;
+    return Vec3{offset.x, offset.y, is_wall ? floor : height};
   };
   const Vec3 front_left = ground(ahead + left);
   const Vec3 front_right = ground(ahead - left);

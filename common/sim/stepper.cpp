@@ -6,6 +6,7 @@
 #include "common/sim/crash/affliction.h"
 #include "common/sim/crash/blows.h"
 #include "common/sim/rails.h"
+#include "common/sim/slipstream.h"
 
 namespace switchback {
 namespace {
@@ -43,7 +44,7 @@ void Stepper::step(const Stage& stage, const Models& models, std::span<std::opti
   announced_.clear();
   const ArmNews news{tick_, events_, blows_};
   take_inputs(models, inputs, dt, world);
-  add_tools(dt);
+  add_tools(stage, dt);
   // The stages outside batches run on one thread, so they look at no vehicle unless one concerns
   // them.
   towing_.prepare(std::span(actors_).first(some_tow_ ? vehicle_count_ : 0), dt);
@@ -76,7 +77,9 @@ void Stepper::take_inputs(const Models& models, std::span<std::optional<Input>> 
     VehicleState& vehicle = world.vehicles[i];
     Actor& actor = *std::construct_at(&actors_[i], models[number_of(vehicle.model)], vehicle, dt);
     actor.active = true;
-    broadphase_.place(i, actor.bounds, actor.start_velocity);
+    broadphase_.place(i,
+                      actor.model->feels_slipstream ? bounds_with_slipstream(actor) : actor.bounds,
+                      actor.start_velocity);
     const std::optional<Input> raw = std::exchange(inputs[i], std::nullopt);
     const Input& last = actor.last_controls;
     const Input input = raw ? sanitized(*raw) : last;
@@ -96,8 +99,8 @@ void Stepper::take_inputs(const Models& models, std::span<std::optional<Input>> 
   });
 }
 
-void Stepper::add_tools(double dt) {
-  arms_.unfold(geared_, actors_, dt);
+void Stepper::add_tools(const Stage& stage, double dt) {
+  arms_.unfold(geared_, actors_, stage.level().gravity, dt);
   broadphase_.resize(actors_.size());
   for (std::size_t i = vehicle_count_; i < actors_.size(); ++i) {
     broadphase_.place(i, actors_[i].bounds, actors_[i].start_velocity);

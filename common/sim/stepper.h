@@ -56,7 +56,7 @@ class Stepper {
 
   void take_inputs(const Models& models, std::span<std::optional<Input>> inputs, double dt,
                    WorldState& world);
-  void add_tools(double dt);
+  void add_tools(const Stage& stage, double dt);
   std::span<const BodyPair> find_neighbors();
   void rouse_sleepers(const Stage& stage, std::span<const BodyPair> pairs);
   void drive_vehicles(const Stage& stage, double dt);

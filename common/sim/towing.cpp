@@ -91,6 +91,13 @@ bool can_tow(const Outline& tug, const Outline& towed, TowLink link) {
   return !towed.anchored && (link == TowLink::kRope || (tug.hitch && towed.coupler));
 }
 
+Input parked_input(const VehicleState& vehicle) {
+  Input input = released(vehicle.controls);
+  input.handbrake = vehicle.tow.tug == kNoVehicle;
+  input.brake = input.handbrake ? 1 : 0;
+  return input;
+}
+
 void Towing::prepare(std::span<Actor> actors, double dt) {
   actors_ = actors;
   for (Actor& actor : actors) {

@@ -15,6 +15,9 @@ inline constexpr int kLongestChain = 8;  // vehicles behind the first
 // Whether `towed` has the gear to be joined to `tug`.
 bool can_tow(const Outline& tug, const Outline& towed, TowLink link);
 
+// For a vehicle with nobody in it. The brakes stay off while something tows it.
+Input parked_input(const VehicleState& vehicle);
+
 class Towing {
  public:
   // Acts on the drivers' presses, then finds the tick's links and readies the actors in them.

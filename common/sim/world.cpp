@@ -7,6 +7,7 @@
 
 #include "common/sim/crash/affliction.h"
 #include "common/sim/crash/harming.h"
+#include "common/sim/floors.h"
 #include "common/sim/hull_queries.h"
 #include "common/sim/standing.h"
 #include "common/sim/stepper.h"
@@ -269,8 +270,12 @@ Telemetry World::inspect(const VehicleState& vehicle) const {
   return telemetry;
 }
 
-std::optional<double> World::ground_height(Vec2 at) const {
-  return parts_->stage.ground_height(at);
+std::optional<double> World::ground_height(const Position& at) const {
+  return find_floor(parts_->stage, at);
+}
+
+std::optional<double> World::floor_height(const Placement& placement) const {
+  return find_floor(parts_->stage, placement);
 }
 
 std::optional<double> World::cast(const Vec3& from, const Vec3& to) const {

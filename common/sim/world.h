@@ -24,7 +24,7 @@ class Workers;
 struct VehicleParams;
 
 // Rises whenever the same state and inputs would step to different bits.
-inline constexpr int kPhysicsVersion = 2;
+inline constexpr int kPhysicsVersion = 3;
 
 // All that a step depends on is the level, the models, `state()` and the inputs. Vehicles that do
 // not come within centimeters have no effect on each other, so any such subset steps to the same
@@ -75,8 +75,11 @@ class World {
   // What the vehicle does in the coming tick if it keeps its controls. It need not be in the world,
   // so this also poses the wheels of an interpolated vehicle. Costs about as much as stepping it.
   Telemetry inspect(const VehicleState& vehicle) const;
-  // The height of the topmost terrain or solid at a point, or nothing outside the level.
-  std::optional<double> ground_height(Vec2 at) const;
+  // The height of the terrain or solid at a point: the nearest at or below its height if it has
+  // one, or else the topmost. Nothing outside the level.
+  std::optional<double> ground_height(const Position& at) const;
+  // That of the floor on which a vehicle would be placed.
+  std::optional<double> floor_height(const Placement& placement) const;
   // The share of the way at which a line first meets the level, or one vehicle's chassis.
   std::optional<double> cast(const Vec3& from, const Vec3& to) const;
   std::optional<double> cast(const Vec3& from, const Vec3& to, const VehicleState& vehicle) const;

@@ -22,6 +22,8 @@ struct Probe {
   bool is_ray = false;
   bool rides_on_water = false;
   double min_up = -1;  // cosine of the steepest surface that counts as ground
+  double sinkage = 0;  // in soft ground, times that ground's softness. For a track, its pressure
+  double track_length = 0;  // on the ground, of a track that the wheel runs on
 };
 
 struct GroundSample {
@@ -53,6 +55,8 @@ struct Surroundings {
   InlineVector<double, kMaxFloats> water_depths;
   std::optional<double> tow_brake;  // on a hitch: how hard the vehicle at the front is braking
   Twist pull;  // the change in motion that hitches and arms are expected to make in this tick
+  Environment environment;
+  bool towed = false;
   bool unmanned = false;  // nobody keeps it upright
 };
 

@@ -43,7 +43,16 @@ Input released(Input input) {
                                               .aim_pitch = input.aim_pitch,
                                               .grip = input.grip,
                                               .next_arm = input.next_arm,
-                                              .turn_load = input.turn_load});
+                                              .turn_load = input.turn_load,
+                                              .aids_off = input.aids_off});
+}
+
+Input without(Input input, const Aids& aids) {
+  for (const auto aid :
+       {&Aids::steering, &Aids::abs, &Aids::traction_control, &Aids::stability_control}) {
+    input.aids_off.*aid |= aids.*aid;
+  }
+  return input;
 }
 
 Input with_aim(Input input, const Input& gunner) {

@@ -11,6 +11,21 @@ namespace switchback {
 // an input that is repeated fires nothing twice.
 using Presses = std::uint8_t;
 
+// A choice among the driving aids that a vehicle's file gives it.
+struct Aids {
+  bool steering = false;  // less lock at speed, and time to reach it
+  bool abs = false;
+  bool traction_control = false;
+  bool stability_control = false;
+
+  bool operator==(const Aids&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("steering", steering), field("abs", abs), field("traction_control", traction_control),
+       field("stability_control", stability_control));
+  }
+};
+
 struct Input {
   float throttle = 0;   // -1 to 1; negative brakes, then reverses
   float brake = 0;      // 0 to 1; never reverses
@@ -37,6 +52,7 @@ struct Input {
   float arm_right = 0;
   float arm_up = 0;
   float arm_twist = 0;  // positive is right
+  Aids aids_off;
 
   bool works_arm() const {
     return arm_forward != 0 || arm_right != 0 || arm_up != 0 || arm_twist != 0;
@@ -59,7 +75,11 @@ struct Input {
        field("next_arm", next_arm, any().local()), field("turn_load", turn_load, any().local()),
        field("arm_forward", arm_forward, kAxis.local()),
        field("arm_right", arm_right, kAxis.local()), field("arm_up", arm_up, kAxis.local()),
-       field("arm_twist", arm_twist, kAxis.local()));
+       field("arm_twist", arm_twist, kAxis.local()),
+       field("steering_aid_off", aids_off.steering, any().sparse()),
+       field("abs_off", aids_off.abs, any().sparse()),
+       field("traction_control_off", aids_off.traction_control, any().sparse()),
+       field("stability_control_off", aids_off.stability_control, any().sparse()));
   }
 };
 
@@ -70,6 +90,8 @@ Input quantized(Input input);
 // Hands off: every axis at rest, with the aim and the counts of presses kept so that nothing moves
 // or fires.
 Input released(Input input);
+// With these aids off as well.
+Input without(Input input, const Aids& aids);
 // A driver's input with a gunner's aim, trigger and arms.
 Input with_aim(Input input, const Input& gunner);
 

@@ -14,6 +14,7 @@ struct StepOutcome {
   // Something rigid stopped the body, so it must move by its final velocity, not the tick's mean.
   bool stopped_hard = false;
   bool busy = false;  // a part is still moving or under power, so the vehicle may not sleep
+  Twist push_out;     // a move and a turn that free wheels from past their stops, and add no speed
 };
 
 struct StepContext {
@@ -27,6 +28,7 @@ struct StepContext {
   Twist start;  // the body's motion at the start of the tick
   Twist next;   // and at its end, after the forces applied so far
   StepOutcome outcome;
+  HubStates* hubs = nullptr;
 
   void push(const Vec3& impulse, const Vec3& point = {}) {
     next.velocity += impulse * body.inverse_mass;

@@ -16,6 +16,7 @@ struct WheelTelemetry {
   double radius = 0;
   double width = 0;
   double steer_angle = 0;  // positive is right
+  double lean = 0;         // of its top to the left of the ground's normal
   double spin = 0;         // positive rolls forward
   double rotation = 0;     // from 0 to 2 pi
   double compression = 0;  // from unloaded, and at most `travel`
@@ -36,6 +37,7 @@ struct WheelTelemetry {
   double along_impulse = 0;
   double across_impulse = 0;
 
+  double aligning_torque = 0;  // of the tire; positive turns it left
   double motor_torque = 0;
   double brake_torque = 0;    // a magnitude, with rolling resistance
   double chassis_torque = 0;  // the wheel's reaction on the body; positive lifts the nose
@@ -45,9 +47,10 @@ struct Telemetry {
   InlineVector<WheelTelemetry, kMaxWheels> wheels;  // front to back, left first; supports too
   double speed = 0;                                 // signed, along the nose
   double engine_rpm = 0;
-  int gear = 0;             // -1 is reverse and 0 is neutral
-  double rotor_speed = 0;   // as a share of full speed
-  double rudder_angle = 0;  // positive turns right
+  int gear = 0;                // -1 is reverse and 0 is neutral
+  double rotor_speed = 0;      // as a share of full speed
+  double rudder_angle = 0;     // positive turns right
+  double steering_torque = 0;  // that the driver's hands feel; positive turns right
   bool braking = false;
   bool on_ground = false;  // by any wheel
   double time_off_ground = 0;

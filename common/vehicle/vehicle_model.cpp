@@ -110,7 +110,8 @@ StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, 
                    .telemetry = telemetry,
                    .world_up = world_up,
                    .start = start,
-                   .next = fly(body_, start, world_up, dt)};
+                   .next = fly(body_, start, world_up, around.environment, dt),
+                   .hubs = &state.hubs};
   step.next.velocity += around.pull.velocity;
   step.next.spin += around.pull.spin;
   if (!around.unmanned) apply_assists(params_.assists, state, step);

@@ -39,8 +39,9 @@ struct VehicleState {
   float still_time = 0;
   float air_time = 0;
   float flip_time_left = 0;
-  // Last, so that the step of a vehicle with none reads nothing past their count.
+  // Last, so that the step of a vehicle with none reads nothing past their counts.
   ArmStates arms;
+  HubStates hubs;
 
   bool is_wrecked() const { return condition && condition->wreck; }
   Condition& edit_condition() { return condition ? *condition : condition.emplace(); }
@@ -71,7 +72,8 @@ struct VehicleState {
        field("air_time_s", air_time, kTimer.local()),
        field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)),
        field("turret", turret), field("tow", tow), field("rail", rail),
-       field("condition", condition), field("arms", arms));
+       field("condition", condition), field("arms", arms),
+       field("hubs", hubs, any().local().sparse()));
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include "common/core/field.h"
 #include "common/core/ids.h"
+#include "common/core/position.h"
 #include "common/core/tick.h"
 #include "common/core/vec.h"
 #include "common/vehicle/gear/condition.h"
@@ -14,9 +15,10 @@
 
 namespace switchback {
 
-// Where to stand a vehicle: on the topmost ground at a point, settled on its springs.
+// Where to stand a vehicle: on the ground at a point, settled on its springs. With no height, that
+// is the floor on which a route runs there, or else the topmost.
 struct Placement {
-  Vec2 at;
+  Position at;
   double heading = 0;  // radians, counterclockwise from +x
   double speed = 0;    // along the nose, rolling in a fitting gear
   double lift = 0;     // above that place, to stack it or to drop it

@@ -8,6 +8,7 @@
 #include <cereal/cereal.hpp>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "common/core/bytes.h"
 #include "proto/archive/bit_stream.h"
@@ -18,7 +19,22 @@ namespace archive {
 
 class BitOutput : public cereal::OutputArchive<BitOutput, cereal::AllowEmptyClassElision> {
  public:
-  explicit BitOutput(BitWriter& bits) : OutputArchive(this), bits_(bits) {}
+  // What is written for a hash cannot be read back.
+  explicit BitOutput(BitWriter& bits, bool for_hash = false)
+      : OutputArchive(this), bits_(bits), for_hash_(for_hash) {}
+
+  template <class T>
+  void put_field(const Field<T>& field) {
+    if (for_hash_ && field.rule.is_sparse) {
+      if constexpr (std::same_as<T, bool>) {
+        if (field.value) put(std::string(field.name));
+        return;
+      } else if constexpr (List<T>) {
+        if (field.value.empty()) return;
+      }
+    }
+    put(field.value);
+  }
 
   template <class T>
   void put(const T& value) {
@@ -62,6 +78,7 @@ class BitOutput : public cereal::OutputArchive<BitOutput, cereal::AllowEmptyClas
   }
 
   BitWriter& bits_;
+  bool for_hash_;
 };
 
 class BitInput : public cereal::InputArchive<BitInput, cereal::AllowEmptyClassElision> {
@@ -148,7 +165,7 @@ class BitInput : public cereal::InputArchive<BitInput, cereal::AllowEmptyClassEl
 
 template <class T>
 void save(BitOutput& output, const Field<T>& field) {
-  output.put(field.value);
+  output.put_field(field);
 }
 
 template <class T>

@@ -14,7 +14,7 @@ namespace {
 template <class State>
 std::uint64_t hash_of(const State& state) {
   BitWriter bits;
-  write_value(bits, state);
+  archive::BitOutput(bits, true).put(state);
   const std::array<std::uint8_t, crypto_shorthash_KEYBYTES> key{};
   std::array<std::uint8_t, crypto_shorthash_BYTES> hash{};
   crypto_shorthash(hash.data(), bits.bytes().data(), bits.byte_count(), key.data());

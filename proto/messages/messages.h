@@ -12,6 +12,7 @@
 
 #include "common/core/bytes.h"
 #include "common/core/field.h"
+#include "common/vehicle/input.h"
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "proto/content/blob.h"
@@ -24,7 +25,7 @@
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 6;
+inline constexpr std::uint16_t kProtocolVersion = 7;
 
 inline constexpr std::size_t kMaxNameSize = 32;      // bytes
 inline constexpr std::size_t kMaxChatSize = 240;     // bytes
@@ -168,12 +169,14 @@ struct Welcome {
   std::uint16_t tick_rate = kDefaultTickRate;
   std::vector<BlobInfo> blobs;  // the level, then each model
   std::vector<std::string> offered;
+  Aids forbidden_aids;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("resume", resume), field("tick", tick, kTickRule),
        field("tick_rate", tick_rate, within(kMinTickRate, kMaxTickRate)),
-       field("blobs", blobs, any().at_most(kMaxModels + 1)), field("offered", offered));
+       field("blobs", blobs, any().at_most(kMaxModels + 1)), field("offered", offered),
+       field("forbidden_aids", forbidden_aids));
   }
 };
 

@@ -3,23 +3,16 @@
 #include <ranges>
 #include <utility>
 
+#include "common/sim/towing.h"
 #include "proto/state/holding.h"
 #include "server/authority/host.h"
 
 namespace switchback {
 namespace {
 
-// The brakes stay off while something tows it.
-Input parked(const VehicleState& vehicle) {
-  Input input = released(vehicle.controls);
-  input.handbrake = vehicle.tow.tug == kNoVehicle;
-  input.brake = input.handbrake ? 1 : 0;
-  return input;
-}
-
 // What the vehicle does unless a player says otherwise.
 Input standing_input(const Host& host, const VehicleState& vehicle) {
-  if (host.left_to_players.contains(vehicle.id)) return parked(vehicle);
+  if (host.left_to_players.contains(vehicle.id)) return parked_input(vehicle);
   const auto given = host.coming.inputs | std::views::reverse;
   const auto last = std::ranges::find(given, vehicle.id, &RecordedInput::vehicle);
   return last != given.end() ? last->input : vehicle.controls;
@@ -76,6 +69,7 @@ void take_inputs(Host& host) {
     client.input = client.inputs.take(host.next_tick());
     if (client.inputs.has_missed(host.next_tick())) ++host.statistics.missed_inputs;
     if (!client.input) continue;
+    client.input = without(*client.input, host.settings.forbidden_aids);
     Player& player = host.players.at(client.player);
     if (std::exchange(player.last_input, *client.input) != *client.input)
       player.active_at = host.now;
@@ -86,7 +80,7 @@ void take_inputs(Host& host) {
   for (const VehicleId id : host.left_to_players.keys()) {
     if (host.crews.contains(id)) continue;
     const VehicleState& vehicle = *host.world.find(id);
-    const Input input = parked(vehicle);
+    const Input input = parked_input(vehicle);
     if (input != vehicle.controls) host.coming.inputs.push_back({id, input});
   }
   apply_holds(host);

@@ -169,7 +169,7 @@ void welcome(Host& host, Player& player, PeerId peer, const Address& from) {
                                     .phase = host.next_phase});
   send(host, peer,
        Welcome{player.token, tick, static_cast<std::uint16_t>(host.settings.tick_rate),
-               host.library.infos(), offered_names(host)});
+               host.library.infos(), offered_names(host), host.settings.forbidden_aids});
   for (const Command& command : host.scheduled) send(host, peer, command);
   send_whole_roster(host, peer);
   host.arrivals.push_back(player.number);

@@ -1,8 +1,8 @@
 // Moves apart the vehicles that were put in one place, before a step can throw them apart.
 #include <algorithm>
 
+#include "common/sim/clearance.h"
 #include "common/sim/spawning.h"
-#include "server/authority/clearance.h"
 #include "server/authority/host.h"
 
 namespace switchback {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/core/tick.h"
+#include "common/vehicle/input.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -41,6 +42,7 @@ struct AuthoritySettings {
   double client_kbits = 120;        // to each client, with every header
   double content_kbits = 40'000;    // shared by all downloads
   std::string admin_token;          // whose holders may tune vehicles; empty for nobody
+  Aids forbidden_aids;              // to players
   InterestSettings interest;
   int threads = 1;  // for the step and the snapshots, neither of which depends on how many
   Tick first_tick = 0;

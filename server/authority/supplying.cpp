@@ -9,8 +9,8 @@
 #include "common/core/log.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/sim/clearance.h"
 #include "common/sim/towing.h"
-#include "server/authority/clearance.h"
 #include "server/authority/host.h"
 
 namespace switchback {
@@ -47,13 +47,13 @@ std::vector<VehicleId> spawn_rig(Host& host, ModelId tug_model, ModelId trailer_
     if (!host.world.level().terrain.covers(at + ahead * tug.radius)) break;
     if (is_clear(host.world, at, tug.radius) &&
         is_clear(host.world, at + to_trailer, trailer.radius)) {
-      front.at = at;
+      front.at = front.at.moved_to(at);
       break;
     }
   }
   const VehicleId first = spawn_vehicle(host, tug_model, front);
   const VehicleId second =
-      spawn_vehicle(host, trailer_model, {front.at + to_trailer, front.heading});
+      spawn_vehicle(host, trailer_model, {front.at.moved_to(front.at + to_trailer), front.heading});
   apply_change(host, Tow{second, {first, TowLink::kHitch}});
   return {first, second};
 }

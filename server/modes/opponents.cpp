@@ -5,8 +5,8 @@
 
 #include "common/core/log.h"
 #include "common/core/random.h"
+#include "common/sim/clearance.h"
 #include "server/authority/authority.h"
-#include "server/authority/clearance.h"
 #include "server/authority/player_names.h"
 #include "server/modes/chauffeurs.h"
 #include "server/modes/mode.h"

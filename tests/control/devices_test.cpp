@@ -85,10 +85,12 @@ TEST_F(Hands, AWheelSteersAtOnceAndKeysStillWorkBesideIt) {
   controls->axes().wheel_dead_zone = 0;
   wheel->move(0, 0.25);
   EXPECT_NEAR(run(1, 50).steer, 0.5, 1e-3);
+  EXPECT_TRUE(run(1, 50).aids_off.steering);
   wheel->move(0, 0);
   EXPECT_EQ(run(1, 50).steer, 0);
   send(key_event(SDL_SCANCODE_A));
   EXPECT_THAT(run(1).steer, testing::AllOf(testing::Lt(0), testing::Gt(-0.1)));
+  EXPECT_FALSE(run(1).aids_off.steering);
 }
 
 TEST_F(Hands, PedalsOfTheirOwnAreLearnedByPressingThemAndKept) {

@@ -78,7 +78,8 @@ TEST(Crowding, NobodyStartsInsideWhatIsParkedOnAStartingPlaceInAnyMode) {
       SalvagePlan{.home = {{0, -200}, 25},
                   .cargo = {{.at = {150, -200}}, {.at = {150, -200}}},
                   .patrols = {{.points = {{300, 0}, {301, 0}}}, {.points = {{300, 0}, {301, 0}}}}};
-  for (const Vec2 at : {Vec2{32, 200}, Vec2{0, -200}, Vec2{150, -200}, level.race->grid[0].at})
+  for (const Vec2 at :
+       {Vec2{32, 200}, Vec2{0, -200}, Vec2{150, -200}, Vec2(level.race->grid[0].at)})
     level.parked.push_back({"banger", at, 30});
   for (const ModeName mode : {ModeName::kRace, ModeName::kDerby, ModeName::kSalvage}) {
     Meeting meeting(level, {.mode = mode, .ai = 4},

@@ -39,6 +39,22 @@ TEST(OwnCar, HasNoErrorAtAllOnASteadyLink) {
   EXPECT_NEAR(client.statistics().rtt, 0.150, 0.02);
 }
 
+TEST(OwnCar, LacksTheAidsThatItsDriverOrTheServerTurnsOffWithNoError) {
+  SessionSetup setup = setup_with({"sedan"});
+  setup.settings.forbidden_aids.abs = true;
+  Session session(setup);
+  SessionClient& client = session.join(kSlowLink);
+  launch(session, client.id(), {}, 0, 40);
+  Watcher watcher(session);
+  watcher.watch(client);
+  session.run(2);
+  watcher.sightings.clear();
+  client.input = {.brake = 1, .aids_off = {.steering = true}};
+  session.run(2);
+  EXPECT_EQ(session.truth(client.id()).controls.aids_off, (Aids{.steering = true, .abs = true}));
+  EXPECT_EQ(watcher.error(1), 0);
+}
+
 TEST(OwnCar, StaysWithinACentimeterUnderJitterAndLoss) {
   Session session(setup_on());
   SessionClient& client = session.join(kRoughLink);

@@ -18,12 +18,20 @@ namespace {
 // Of every tick's state, by physics version. A row never changes: if a test fails here, either undo
 // the change of bits, or raise kPhysicsVersion and add a row.
 std::map<std::string, std::uint64_t> pinned_hashes(int version) {
-  const std::map<int, std::map<std::string, std::uint64_t>> rows{{2,
-                                                                  {{"kinds", 0x1c085247c5177b55},
-                                                                   {"gear", 0xa6feaa5c4ee654ed},
-                                                                   {"contacts", 0xcda960db505cbd14},
-                                                                   {"race", 0xabc41ee6a2d332ef},
-                                                                   {"derby", 0x2adca9c1571fe4b1}}}};
+  const std::map<int, std::map<std::string, std::uint64_t>> rows{
+      {2,
+       {{"kinds", 0x1c085247c5177b55},
+        {"gear", 0xa6feaa5c4ee654ed},
+        {"contacts", 0xcda960db505cbd14},
+        {"race", 0xabc41ee6a2d332ef},
+        {"derby", 0x2adca9c1571fe4b1}}},
+      {3,
+       {{"kinds", 0xdd89a1749ed85bb5},
+        {"gear", 0x28201e993879e506},
+        {"contacts", 0x87f7afa6bbda4996},
+        {"race", 0xe1a7ce546cdd0ddf},
+        {"derby", 0x85868bfa8846003b}}},
+  };
   return rows.contains(version) ? rows.at(version) : std::map<std::string, std::uint64_t>{};
 }
 

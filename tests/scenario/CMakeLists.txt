@@ -1,1 +1,1 @@
-switchback_tests(scenario_tests switchback_test_rig switchback_proto)
+switchback_tests(scenario_tests switchback_test_rig switchback_test_process switchback_proto)

@@ -91,6 +91,7 @@ TEST(WheelContact, AWheelPastItsStopIsPushedOutWithTheCappedForce) {
   wheeled(car).axles[0].max_push_out_n = 500;
   Rig rig(car);
   rig.hold(-0.3);
+  rig.edit([](VehicleState& own) { own.body.velocity.z = -0.5; });
   const WheelTelemetry front = rig.telemetry().wheels[0];
   EXPECT_DOUBLE_EQ(front.compression, 0.26);
   EXPECT_NEAR(front.load, 24453 * 0.26 + 500, 1);

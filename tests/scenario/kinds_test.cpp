@@ -189,11 +189,11 @@ TEST(Hovercraft, ThrustStrafeAndTorqueBalanceTheirDamping) {
   const VehicleParams craft = load_vehicle("hovercraft");
   const auto after = [&](const Input& input) {
     Rig rig(craft);
-    rig.run(30, input);
+    rig.run(50, input);
     return rig.body();
   };
-  EXPECT_NEAR(after({.throttle = 1}).velocity.x, 4500 / 700.0 / 0.22, 0.2);
-  EXPECT_NEAR(after({.strafe = 1}).velocity.y, -2200 / 700.0 / 1.1, 0.05);
+  EXPECT_NEAR(after({.throttle = 1}).velocity.x, 2100 / 700.0 / 0.125, 0.2);
+  EXPECT_NEAR(after({.strafe = 1}).velocity.y, -1500 / 700.0 / 1.1, 0.05);
   const double inertia = 700 * (square(4.2) + square(2.3)) / 12;
   EXPECT_NEAR(after({.steer = 1}).angular_velocity.z, -4600 / inertia / 2.5, 0.01);
 

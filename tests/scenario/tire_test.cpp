@@ -151,7 +151,7 @@ TEST(Suspension, AntiRollBarsStiffenRollButNotHeave) {
     const double moment = 1093.3 * rig.speed() * rig.body().angular_velocity.z * 0.575;
     const double stiffness =
         ((24453 + 2 * bar) * square(1.387) + (19636 + 2 * bar) * square(1.364)) / 2;
-    const double expected = moment / (stiffness - 1093.3 * kGravity * (0.575 - 0.0975 / 0.2));
+    const double expected = moment / (stiffness - 1093.3 * kGravity * 0.575);
     const double roll = std::asin(rotate(rig.body().orientation, kLeft).z);
     EXPECT_NEAR(roll, expected, 0.05 * expected) << bar;
   }

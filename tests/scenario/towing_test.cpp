@@ -6,6 +6,7 @@
 
 #include "common/content/load.h"
 #include "common/core/scalar.h"
+#include "tests/support/process/files.h"
 #include "tests/support/rig/rig.h"
 
 namespace switchback {
@@ -257,6 +258,39 @@ TEST(LooseBodies, AWheelDrivesOverALowOne) {
   EXPECT_NEAR(highest, 0.44 + 0.12, 0.02);
   EXPECT_LT(rig.position(loose).x, 0.5);
   EXPECT_GT(rig.position().x, 3);
+}
+
+// The tractor's fifth wheel lies inside its box.
+struct SemiTrailer : testing::Test {
+  double articulation() const {
+    return std::abs(
+        wrap_angle(heading(rig.body().orientation) - heading(rig.body(semi).orientation)));
+  }
+
+  Rig rig{load_vehicle(source_path("tests/scenario/files/tractor.toml"))};
+  VehicleId semi = hitch_behind(
+      rig, Rig::kId, load_vehicle(source_path("tests/scenario/files/semi-trailer.toml")));
+};
+
+TEST_F(SemiTrailer, StandsStillOnItsBrakes) {
+  rig.run(3, {.brake = 1});
+  const Vec3 start = rig.position();
+  rig.run(20, {.brake = 1});
+  EXPECT_LT(distance(rig.position(), start), 0.01);
+  EXPECT_LT(std::abs(rig.position().x), 0.1);
+}
+
+TEST_F(SemiTrailer, TowsAndReversesUntilItsSideMeetsTheCab) {
+  rig.run(20, {.throttle = 1});
+  EXPECT_GT(rig.speed(), 8);
+  EXPECT_LT(hitch_gap(rig, semi), 0.01);
+  rig.stop();
+  double most = 0;
+  rig.run(60, {.throttle = -0.4F, .steer = 0.5F}, [&] { most = std::max(most, articulation()); });
+  EXPECT_GT(most, radians(90));
+  EXPECT_LT(most, radians(150));
+  EXPECT_LT(hitch_gap(rig, semi), 0.02);
+  EXPECT_GT(rig.up().z, 0.9);
 }
 
 }  // namespace

@@ -75,6 +75,8 @@ Input InputMixer::input(double tick_seconds, double speed) const {
   const double steer = axis(Action::kRight, Action::kLeft);
   next.steer = static_cast<float>(
       steers_directly_ ? steer : steered(last_.steer, steer, tick_seconds, speed));
+  next.aids_off = aids_off_;
+  next.aids_off.steering |= steers_directly_;
   next.throttle = static_cast<float>(
       pressed(last_.throttle, axis(Action::kForward, Action::kBackward), tick_seconds));
   next.brake = static_cast<float>(std::max(

@@ -38,6 +38,8 @@ class InputMixer {
   void take_aim(Vec2 aim, const AimLimits& limits);
   // From now on, the aiming keys also move an arm, and the trigger grips.
   void work_arms(bool works) { works_arms_ = works; }
+  // While a wheel steers, the steering aid is off as well.
+  void turn_off(const Aids& aids) { aids_off_ = aids; }
   // As a mouse does.
   void move_aim(Vec2 by) { aim_ = limited(aim_ + by); }
 
@@ -65,6 +67,7 @@ class InputMixer {
   std::bitset<kActionCount> tapped_;  // since the last tick, so that no press is too short to count
   bool steers_directly_ = false;
   bool works_arms_ = false;
+  Aids aids_off_;
   Input last_;
   Vec2 aim_;
   AimLimits limits_;

@@ -99,12 +99,13 @@ void Ragdoll::throw_out(const Vec3& velocity) {
 void Ragdoll::tumble(const World& world, double dt) {
   before_ = places_;
   for (std::size_t i = 0; i < kJointCount; ++i) {
-    places_[i] += (velocities_[i] - kUp * (kGravity * dt)) * dt;
+    places_[i] += (velocities_[i] - kUp * (world.level().gravity * dt)) * dt;
   }
   keep_bones();
   for (std::size_t i = 0; i < kJointCount; ++i) {
     Vec3& place = places_[i];
-    const double floor = world.ground_height(place.xy()).value_or(place.z - 1) + kLimbRadius;
+    const double floor =
+        world.ground_height({place.xy(), before_[i].z}).value_or(place.z - 1) + kLimbRadius;
     if (place.z < floor && floor < before_[i].z + 3 * kLimbRadius) {
       const Vec3 slid{place.x - before_[i].x, place.y - before_[i].y, 0};
       place -= clamp_length(slid, kGroundFriction * (floor - place.z));

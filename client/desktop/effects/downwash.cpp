@@ -19,9 +19,8 @@ std::optional<Downwash> downwash_of(const World& world, const VehicleState& stat
   if (helicopter == nullptr && !std::holds_alternative<HovercraftParams>(kind)) return std::nullopt;
 
   const Vec3& at = state.body.position;
-  const double terrain = world.level().terrain.height_at(at.xy());
-  const double top = world.ground_height(at.xy()).value_or(terrain);
-  const double ground = top < at.z ? top : terrain;
+  const double ground =
+      world.ground_height(under(at)).value_or(world.level().terrain.height_at(at.xy()));
   const double floor = std::max(ground, world.level().water_height_at(at.xy()).value_or(ground));
   const Outline& outline = world.outline(state.model);
   const double height = at.z - outline.rest_height - floor;

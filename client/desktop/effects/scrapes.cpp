@@ -14,14 +14,8 @@ bool is_loose(const World& world, const VehicleState& vehicle) {
   return std::holds_alternative<LooseParams>(world.params(vehicle.model).kind);
 }
 
-// Whether a solid lies just under the corner, or rises just outside it as a wall does.
 bool meets_solid(const World& world, const Vec3& corner, const Vec3& outward) {
-  const auto top = [&](const Vec3& at) {
-    return world.ground_height(at.xy()).value_or(-Box::kFar);
-  };
-  if (std::abs(top(corner) - corner.z) < kReach) return true;
-  // A roof is over the inside too.
-  return top(corner + outward * kReach) > corner.z && top(corner - outward * kReach) < corner.z;
+  return world.cast(corner - outward * kReach, corner + outward * kReach).has_value();
 }
 
 // How fast the corner slides along another vehicle. To close on it or rebound is no scrape.

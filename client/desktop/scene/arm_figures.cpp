@@ -106,7 +106,7 @@ void add_arm_marks(const World& world, const PosedVehicle& owner, Scene& scene) 
     if (!arm.selected || (arm.hold && arm.hold->winching)) continue;
     const Vec3 target = frame.to_world(widen(arm.target));
     const Vec3 tool = frame.to_world(widen(arm.place));
-    const Vec3 below{tool.x, tool.y, world.ground_height(tool.xy()).value_or(tool.z)};
+    const Vec3 below{tool.x, tool.y, world.ground_height(under(tool)).value_or(tool.z)};
     for (const Vec3& axis : {frame.axes.forward, frame.axes.left}) {
       for (const Vec3& at : {target, below})
         scene.add_line(at - axis * kArm, at + axis * kArm, kWidth, kTargetColor);

@@ -18,7 +18,7 @@ constexpr double kLowestOrbit = radians(-30);
 constexpr double kHighestOrbit = radians(85);
 
 View overlooking_spawn(const Level& level) {
-  const Vec2 at = level.spawns.empty() ? Vec2{} : level.spawns.front().at;
+  const Vec2 at = level.spawns.empty() ? Vec2{} : level.spawns.front().at.xy();
   const Vec2 from = at - Vec2{40, 30};
   const double ground = level.terrain.height_at(at);
   return {.eye = looking_at({from.x, from.y, std::max(ground, level.terrain.height_at(from)) + 15},

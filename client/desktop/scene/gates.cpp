@@ -45,7 +45,7 @@ std::array<Vec3, 2> add_posts(const World& world, const Checkpoint& gate, double
                               Color color, std::vector<Piece>& pieces) {
   const Vec2 ahead = direction_of(gate);
   const Vec2 half = Vec2{-ahead.y, ahead.x} * (gate.width / 2);
-  const double road = world.ground_height(gate.at).value_or(0);
+  const double road = world.floor_height({gate.at, radians(gate.heading_deg)}).value_or(0);
   std::array<Vec3, 2> tops;
   for (std::size_t side = 0; side < tops.size(); ++side) {
     const Vec2 at = side == 0 ? gate.at + half : gate.at - half;

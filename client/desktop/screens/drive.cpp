@@ -119,6 +119,7 @@ class Drive final : public Screen {
     session_.emplace(options_, connector_);
     stage_ = Stage(stage_.rig().kind());
     mixer_ = {};
+    mixer_.turn_off(options_.aids_off);
   }
 
   void hear_speech() {

@@ -98,6 +98,7 @@ class Menu final : public Screen {
     desk_.options.language = settings_.language;
     desk_.options.quality = settings_.quality;
     desk_.options.volume = settings_.volume;
+    desk_.options.aids_off = settings_.aids_off;
     closed_ = closed_ || wishes.quit;
     if (wishes.controls) bindings_.emplace(desk_.controls);
     if (!wishes.destination) return;

@@ -131,19 +131,32 @@ Page Pages::settings_page() {
   const auto step_volume = [&volume = settings_.volume](int way) {
     volume = std::clamp(std::round(10 * volume) + way, 0.0, 10.0) / 10;
   };
-  return finished({tr("menu.home.settings"),
-                   {{.label = tr("menu.settings.language"),
-                     .value = tr("menu.settings.this_language"),
-                     .help = tr("menu.settings.language_help"),
-                     .step = cycle(settings_.language)},
-                    {.label = tr("menu.settings.quality"),
-                     .value = quality_title(settings_.quality),
-                     .help = tr("menu.settings.quality_help"),
-                     .step = cycle(settings_.quality)},
-                    {.label = tr("menu.settings.volume"),
-                     .value = fmt::format("{:.0f}%", 100 * settings_.volume),
-                     .step = step_volume}}},
-                  home_page().rows.size() - 3);
+  const auto aid_row = [](std::string label, bool& off, std::string heading = "") {
+    return Row{.heading = std::move(heading),
+               .label = std::move(label),
+               .value = off ? tr("menu.settings.off") : tr("menu.settings.on"),
+               .help = tr("menu.settings.aids_help"),
+               .step = [&off](int /*way*/) { off = !off; }};
+  };
+  Aids& aids = settings_.aids_off;
+  return finished(
+      {tr("menu.home.settings"),
+       {{.label = tr("menu.settings.language"),
+         .value = tr("menu.settings.this_language"),
+         .help = tr("menu.settings.language_help"),
+         .step = cycle(settings_.language)},
+        {.label = tr("menu.settings.quality"),
+         .value = quality_title(settings_.quality),
+         .help = tr("menu.settings.quality_help"),
+         .step = cycle(settings_.quality)},
+        {.label = tr("menu.settings.volume"),
+         .value = fmt::format("{:.0f}%", 100 * settings_.volume),
+         .step = step_volume},
+        aid_row(tr("menu.settings.steering_aid"), aids.steering, tr("menu.settings.aids")),
+        aid_row(tr("menu.settings.abs"), aids.abs),
+        aid_row(tr("menu.settings.traction_control"), aids.traction_control),
+        aid_row(tr("menu.settings.stability_control"), aids.stability_control)}},
+      home_page().rows.size() - 3);
 }
 
 Row Pages::text_row(std::string label, std::string& text, std::string placeholder) {

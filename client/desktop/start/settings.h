@@ -68,6 +68,7 @@ struct Settings {
   Language language = Language::kEnglish;
   Quality quality = Quality::kAuto;
   double volume = 1;
+  Aids aids_off;
   HostSettings host;
   std::vector<RecentServer> recent;  // the latest first
 
@@ -80,7 +81,7 @@ struct Settings {
     ar(field("name", name, any().at_most(kMaxNameSize)),
        field("vehicle", vehicle, any().at_most(kMaxTypedText)), field("spectate", spectate),
        field("language", language), field("quality", quality),
-       field("volume", volume, within(0, 1)), field("host", host),
+       field("volume", volume, within(0, 1)), field("aids_off", aids_off), field("host", host),
        field("recent", recent, any().at_most(kMaxRecentServers)));
   }
 };

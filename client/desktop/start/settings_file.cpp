@@ -23,6 +23,7 @@ void reconcile(ClientOptions& options, Settings& settings) {
   settle(flags.language, options.language, settings.language);
   settle(flags.quality, options.quality, settings.quality);
   settle(flags.volume, options.volume, settings.volume);
+  options.aids_off = settings.aids_off;
   // Only the menu uses the saved vehicle: a server that --connect names may not offer it.
   if (flags.vehicle) {
     settings.vehicle = options.replica.vehicle;
@@ -36,7 +37,8 @@ Settings with_changes(Settings base, const Settings& before, const Settings& aft
     ((base.*members = before.*members == after.*members ? base.*members : after.*members), ...);
   };
   take(&Settings::name, &Settings::vehicle, &Settings::spectate, &Settings::language,
-       &Settings::quality, &Settings::volume, &Settings::host, &Settings::recent);
+       &Settings::quality, &Settings::volume, &Settings::aids_off, &Settings::host,
+       &Settings::recent);
   return base;
 }
 

@@ -54,7 +54,7 @@ void learn_wheels(const BodyParams& body, const TireParams& tire, std::span<cons
   const Tire& front = wheels.front().tire;
   handling.peak_slip_angle =
       tire.model == TireModel::kArcade ? kArcadeSlipAngle : std::atan(front.across.extremum_slip);
-  handling.linear_tires = tire.model != TireModel::kSlipCurves;
+  handling.linear_tires = tire.model == TireModel::kOffroad || tire.model == TireModel::kArcade;
   // A linear tire needs all of its slip to grip, and loses nothing past it.
   handling.peak_slip_ratio =
       std::max(front.along.extremum_slip, 0.1) * (handling.linear_tires ? 1.5 : 1);

@@ -51,7 +51,8 @@ Input fly_toward(const Situation& now, const Aim& aim, double clearance) {
 }
 
 Input land_at(const Situation& now, Vec2 place) {
-  const double ground = now.world.ground_height(now.at).value_or(now.footing.height);
+  const double ground =
+      now.world.ground_height(under(now.own.body.position)).value_or(now.footing.height);
   const double water = now.world.level().water_height_at(now.at).value_or(ground);
   const double floor = water > ground ? water + kLeastHeight / 2 : ground - 1;
   if (now.own.air_time == 0 && water <= ground) return {.brake = 1};

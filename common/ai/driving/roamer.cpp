@@ -18,7 +18,8 @@ constexpr double kHomeRange = 300;
 
 // Negative on a shore.
 double depth_at(const Situation& now, Vec2 at) {
-  const double ground = now.world.ground_height(at).value_or(kMaxLevelHeight);
+  const double ground =
+      now.world.ground_height({at, now.own.body.position.z}).value_or(kMaxLevelHeight);
   return now.world.level().water_height_at(at).value_or(ground) - ground;
 }
 
@@ -78,18 +79,18 @@ double clear_distance(const Situation& now, Vec2 direction, double range) {
   };
   // To a hovercraft, water is more ground.
   const bool hovers = now.outline.habitat == Habitat::kLandAndWater;
-  const auto footing = [&](Vec2 at) {
-    std::optional<double> ground = now.world.ground_height(at);
+  const auto footing = [&](Vec2 at, double below) {
+    std::optional<double> ground = now.world.ground_height({at, below});
     if (ground && hovers) *ground += std::max(depth(at, *ground), 0.0);
     return ground;
   };
-  double height = footing(now.at).value_or(0);
+  double height = footing(now.at, now.own.body.position.z).value_or(0);
   // From a bad place, any way that gets no worse counts as clear.
   const double edge_limit = std::max(0.0, beyond_margin(now.at));
   const double depth_limit = std::max(kDeepestFord, depth(now.at, height));
   for (int step = 1; step * kProbeStep <= range; ++step) {
     const Vec2 at = now.at + direction * (step * kProbeStep);
-    const std::optional<double> ground = footing(at);
+    const std::optional<double> ground = footing(at, height + kSteepest * kProbeStep);
     const Vec3 normal = level.terrain.normal_at(at);
     if (!ground || beyond_margin(at) > edge_limit || depth(at, *ground) > depth_limit ||
         std::abs(*ground - height) > kSteepest * kProbeStep ||

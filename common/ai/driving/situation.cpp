@@ -26,7 +26,7 @@ Situation::Situation(const World& its_world, const Atlas& its_atlas, const Handl
 bool Situation::is_overhead(const VehicleState& other) const {
   const Vec3& place = other.body.position;
   return world.outline(other.model).habitat == Habitat::kAir &&
-         place.z > world.ground_height(place.xy()).value_or(place.z) + 6;
+         place.z > world.ground_height(under(place)).value_or(place.z) + 6;
 }
 
 bool Situation::may_meet(const VehicleState& other) const {

@@ -38,6 +38,8 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
 
   level.name = file.name;
   level.sleep = file.sleep;
+  level.gravity = file.gravity_mps2;
+  level.wind = file.wind_mps;
   level.surfaces = surfaces.surfaces();
   level.zones = file.zones;
   prepend(file.waters, level.waters);

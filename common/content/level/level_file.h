@@ -55,12 +55,14 @@ struct SurfaceParams {
   std::optional<std::string> color;
   std::optional<std::string> paint;
   std::optional<double> travel_cost;
+  std::optional<double> soil_modulus_pa_per_m;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)), field("color", color),
-       field("paint", paint), field("travel_cost", travel_cost, within(1, 1000)));
+       field("paint", paint), field("travel_cost", travel_cost, within(1, 1000)),
+       field("soil_modulus_pa_per_m", soil_modulus_pa_per_m, kSoilRule));
   }
 };
 
@@ -130,6 +132,8 @@ struct RaceParams {
 struct LevelFile {
   std::string name;
   bool sleep = true;
+  double gravity_mps2 = kGravity;
+  Vec2 wind_mps;
   TerrainParams terrain;
   std::map<std::string, SurfaceParams> surfaces;
   std::vector<PatchParams> patches;
@@ -152,6 +156,7 @@ struct LevelFile {
     // A generator's own surfaces, water, spawn points and routes must fit in a Level beside these.
     constexpr Rule kFew = any().at_most(200);
     ar(field("name", name, any().at_most(64)), field("sleep", sleep),
+       field("gravity_mps2", gravity_mps2, kGravityRule), field("wind_mps", wind_mps, kWindRule),
        field("terrain", terrain, any().required()), field("surface", surfaces, kFew),
        field("patch", patches, kFew), field("solid", solids, any().at_most(50'000)),
        field("mesh", meshes, any().at_most(4096)), field("zone", zones, kFew),

@@ -15,11 +15,12 @@ void FileReport::add(int line, std::string_view key, std::string_view reason) {
     return;
   }
   constexpr std::size_t kLongestKey = 200;
-  const auto later =
-      std::ranges::find_if(entries_, [&](auto& entry) { return entry.first > line; });
-  entries_.emplace(later, line,
-                   printable(fmt::format("{}:{}: {}{}{}", file_, line, key.substr(0, kLongestKey),
-                                         key.empty() ? "" : ": ", reason)));
+  std::pair entry{line,
+                  printable(fmt::format("{}:{}: {}{}{}", file_, line, key.substr(0, kLongestKey),
+                                        key.empty() ? "" : ": ", reason))};
+  if (std::ranges::count(entries_, entry) > 0) return;  // from a table that is read twice
+  entries_.insert(std::ranges::find_if(entries_, [&](auto& each) { return each.first > line; }),
+                  std::move(entry));
 }
 
 std::vector<std::string> FileReport::messages() const {

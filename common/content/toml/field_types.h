@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "common/core/vec.h"
+#include "common/core/position.h"
 
 namespace switchback {
 
@@ -27,7 +27,7 @@ struct IgnoringArchive {
 
 // A struct that a file writes as a table. Vectors are lists there.
 template <class T>
-concept TableStruct = !std::is_same_v<T, Vec2> && !std::is_same_v<T, Vec3> &&
+concept TableStruct = !std::is_base_of_v<Vec2, T> && !std::is_same_v<T, Vec3> &&
                       requires(T value, IgnoringArchive archive) { value.serialize(archive); };
 
 template <class... Alternatives>

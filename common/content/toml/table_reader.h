@@ -21,10 +21,11 @@ class TableReader {
  public:
   // What is wrong goes to `file`, and `into` is then of no use unless the values are sound.
   template <TableStruct T>
-  static void read(TomlFile& file, const TomlValue& table, T& into) {
+  static void read(TomlFile& file, const TomlValue& table, T& into, const Rule& rule = any()) {
     if (!file.is_table(table)) return;
     TableReader reader(file, table);
     into.serialize(reader);
+    if (rule.is_overlay) reader.missing_.clear();
     file.check_keys(table, reader.known_, reader.missing_, reader.is_partial_);
   }
 
@@ -48,8 +49,8 @@ class TableReader {
   }
 
   template <TableStruct T>
-  void read_value(const TomlValue& value, T& into, const Rule& /*rule*/) {
-    read(*file_, value, into);
+  void read_value(const TomlValue& value, T& into, const Rule& rule) {
+    read(*file_, value, into, rule);
   }
 
   void read_value(const TomlValue& value, bool& into, const Rule& /*rule*/) {
@@ -97,9 +98,16 @@ class TableReader {
     into = {numbers[0], numbers[1], numbers[2]};
   }
 
+  void read_value(const TomlValue& value, Position& into, const Rule& rule) {
+    Vec3 point;
+    if (value.node.size < 3) return read_value(value, static_cast<Vec2&>(into), rule);
+    read_value(value, point, rule);
+    into = under(point);
+  }
+
   template <class T>
   void read_value(const TomlValue& value, std::optional<T>& into, const Rule& rule) {
-    read_value(value, into.emplace(T()), rule);
+    read_value(value, into ? *into : into.emplace(T()), rule);
   }
 
   template <class T>

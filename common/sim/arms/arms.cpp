@@ -28,7 +28,8 @@ Vec3 Limb::working_point() const {
   return tool->frame.to_world(switchback::working_point(*params));
 }
 
-void Arms::unfold(std::span<const std::uint32_t> geared, std::vector<Actor>& actors, double dt) {
+void Arms::unfold(std::span<const std::uint32_t> geared, std::vector<Actor>& actors, double gravity,
+                  double dt) {
   vehicle_count_ = actors.size();
   std::size_t count = 0;
   for (const std::uint32_t index : geared) count += actors[index].model->tools.size();
@@ -52,7 +53,7 @@ void Arms::unfold(std::span<const std::uint32_t> geared, std::vector<Actor>& act
       Actor& tool = actors[vehicle_count_ + limbs_.size()] = Actor(model, body, dt);
       tool.active = tool.is_tool = true;
       tool.bounds = tool.bounds.grown(sensing_range(params.arms[i]));
-      limbs_.push_back({&owner, &tool, nullptr, &params.arms[i], &vehicle.arms[i]});
+      limbs_.push_back({&owner, &tool, nullptr, &params.arms[i], &vehicle.arms[i], gravity});
     }
   }
   find_loads();
@@ -159,7 +160,7 @@ void Arms::return_weight(double dt) {
     if (!limb.is_seated()) continue;
     limb.load->state->body.velocity += limb.owed.velocity;
     limb.load->state->body.angular_velocity += limb.owed.spin;
-    limb.tool->state->body.velocity.z += kGravity * dt * limb.shifted / limb.tool->solver_mass;
+    limb.tool->state->body.velocity.z += limb.gravity * dt * limb.shifted / limb.tool->solver_mass;
   }
 }
 

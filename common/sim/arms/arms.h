@@ -15,7 +15,8 @@ namespace switchback {
 class Arms {
  public:
   // Appends the tools of the `geared` among the actors, which are all vehicles.
-  void unfold(std::span<const std::uint32_t> geared, std::vector<Actor>& actors, double dt);
+  void unfold(std::span<const std::uint32_t> geared, std::vector<Actor>& actors, double gravity,
+              double dt);
   // Makes and breaks holds.
   void take_hold(std::span<const BodyPair> near, double dt, const ArmNews& news);
   // Each tool with its owner and its load, for sleep.

@@ -137,7 +137,7 @@ void make_hold_rows(Limb& limb, double dt) {
   const Vec3 allowed = lowest(highest(offset, room.box.min), room.box.max);
   limb.state->hold->at = narrow(room.point + room.axes.to_world(allowed));
 
-  const double friction = kPlayFriction * (load.solver_mass + limb.shifted) * kGravity * dt;
+  const double friction = kPlayFriction * (load.solver_mass + limb.shifted) * limb.gravity * dt;
   const Vec3 turned = misalignment(limb);
   for (const Vec3& axis : {kForward, kLeft, kUp}) {
     const Vec3 way = load.frame.axes.to_world(room.axes.to_world(axis));

@@ -17,6 +17,7 @@ struct Limb {
   Actor* load = nullptr;  // null while it holds nothing that is in this world
   const ArmParams* params = nullptr;
   ArmState* state = nullptr;
+  double gravity = 0;
   double shifted = 0;  // kg of the load that the solver takes to be the tool's
   Twist owed;          // to the load, for that
   Vec3 force;          // of the arm on the tool, in the world

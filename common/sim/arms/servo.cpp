@@ -142,7 +142,7 @@ void pull_tool(Limb& limb, double dt) {
       change_in_speed(goal - burden.center, burden.velocity - base.velocity_at(burden.center),
                       omega, burden.mass * mobility_at(owner, burden.center), dt);
   limb.force =
-      within_limit(kUp * (burden.carried_mass * kGravity), change * (burden.mass / dt), limit);
+      within_limit(kUp * (burden.carried_mass * limb.gravity), change * (burden.mass / dt), limit);
   tire(limb, length(limb.force) / limit, dt);
 
   Vec3 twist;
@@ -160,8 +160,8 @@ void pull_tool(Limb& limb, double dt) {
     twist =
         angular_momentum(burden, change_in_speed(to_rotation_vector(turn), spin, rate, recoil, dt));
     twist = clamp_length(twist, limit * dt);  // as at one meter
-    twist +=
-        cross(burden.weight_lever, kUp * (std::min(burden.carried_mass * kGravity, limit) * dt));
+    twist += cross(burden.weight_lever,
+                   kUp * (std::min(burden.carried_mass * limb.gravity, limit) * dt));
   }
   tool.expect(limb.force * dt, burden.center, twist);
   owner.expect(limb.force * -dt, burden.center, -twist);

@@ -8,6 +8,7 @@ namespace {
 
 constexpr double kAirborneAfter = 0.1;  // s; a shorter hop is still driving
 constexpr double kFlipBelowUp = 0.7;    // a vehicle may flip when tilted past 45°
+constexpr double kFlipRiseSpeed = 1;    // m/s, past which a flip lifts no more
 
 // Critically damped, toward level.
 void level_out(double rate, StepContext& step) {
@@ -51,7 +52,9 @@ void flip_back(const FlipParams& flip, VehicleState& state, StepContext& step) {
                   spring_kick(tilt.y, spin.y, rate * rate / 4, rate, active),
                   spring_kick(0, spin.z, 0, rate, active)};
   spin += clamp_length(kick, flip.torque_radps2 * active);
-  step.next.velocity += step.world_up * (flip.lift_mps2 * active);
+  // Turning pushes it off the ground too, and under a steady lift it would keep all of that speed.
+  const double room = std::max(0.0, kFlipRiseSpeed - dot(step.next.velocity, step.world_up));
+  step.next.velocity += step.world_up * std::min(flip.lift_mps2 * active, room);
 }
 
 }  // namespace

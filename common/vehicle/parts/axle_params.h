@@ -4,9 +4,11 @@
 
 #include <optional>
 
+#include "common/core/curve.h"
 #include "common/core/field.h"
 #include "common/core/vec.h"
 #include "common/vehicle/parts/powertrain_params.h"
+#include "common/vehicle/parts/tire_params.h"
 
 namespace switchback {
 
@@ -50,6 +52,23 @@ struct AxleParams {
   WheelParams left;
   WheelParams right;
 
+  std::optional<TireParams> tire;  // in place of the vehicle's
+  double downforce_area_m2 = 0;
+  double camber_deg = 0;
+  double camber_gain_deg_per_m = 0;
+  double toe_deg = 0;
+  double caster_trail_m = 0;
+
+  double unsprung_mass_kg = 0;
+  double roll_center_height_m = 0;
+  double anti_dive = 0;
+  double anti_squat = 0;
+  double spring_progression_n_per_m2 = 0;
+  double bump_stop_m = 0;
+  double bump_stop_n_per_m = 0;
+  std::optional<Curve> damper_mps_n;
+  std::optional<double> solid_spring_track_m;  // makes it a solid axle
+
   template <class Archive>
   void serialize(Archive& ar) {
     constexpr Rule kDamper = within(0, 1e8);
@@ -68,7 +87,20 @@ struct AxleParams {
        field("handbrake_nm", handbrake_nm, kBrake),
        field("handbrake_grip_loss", handbrake_grip_loss, within(0, 0.99)), field("driven", driven),
        field("torque_share", torque_share, within(0.01, 100)), field("differential", differential),
-       field("left", left), field("right", right));
+       field("left", left), field("right", right), field("tire", tire, any().overlay()),
+       field("downforce_area_m2", downforce_area_m2, within(100)),
+       field("camber_deg", camber_deg, within(20)),
+       field("camber_gain_deg_per_m", camber_gain_deg_per_m, within(200)),
+       field("toe_deg", toe_deg, within(10)), field("caster_trail_m", caster_trail_m, within(0.5)),
+       field("unsprung_mass_kg", unsprung_mass_kg, within(0, 1e5)),
+       field("roll_center_height_m", roll_center_height_m, within(-1, 3)),
+       field("anti_dive", anti_dive, within(-1, 1.5)),
+       field("anti_squat", anti_squat, within(-1, 1.5)),
+       field("spring_progression_n_per_m2", spring_progression_n_per_m2, within(0, 1e10)),
+       field("bump_stop_m", bump_stop_m, within(0, 5)),
+       field("bump_stop_n_per_m", bump_stop_n_per_m, within(0, 1e10)),
+       field("damper_mps_n", damper_mps_n, within(1e8)),
+       field("solid_spring_track_m", solid_spring_track_m, within(0.01, 25)));
   }
 };
 

@@ -56,11 +56,14 @@ Outline bare_outline(const BodyParams& params) {
           .rest_height = -chassis.min.z};
 }
 
-Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up, double dt) {
+Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up,
+          const Environment& environment, double dt) {
+  const auto& [gravity, wind, air_share] = environment;
+  const Vec3 airspeed = start.velocity - wind;
   // dv/dt = -k v |v| has the exact solution v / (1 + k |v| t), which no drag can reverse.
-  const double slowing = 1 + body.drag * body.inverse_mass * length(start.velocity) * dt;
-  const double pressing = body.downforce * body.inverse_mass * square(start.velocity.x);
-  return {start.velocity / slowing - (world_up * kGravity + kUp * pressing) * dt,
+  const double slowing = 1 + air_share * body.drag * body.inverse_mass * length(airspeed) * dt;
+  const double pressing = air_share * body.downforce * body.inverse_mass * square(airspeed.x);
+  return {wind + airspeed / slowing - (world_up * gravity + kUp * pressing) * dt,
           precess(body, start.spin, dt)};
 }
 

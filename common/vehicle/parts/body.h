@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/core/box.h"
+#include "common/core/scalar.h"
 #include "common/core/vec.h"
 #include "common/vehicle/outline.h"
 #include "common/vehicle/parts/body_params.h"
@@ -13,6 +14,12 @@ inline constexpr double kAirDensity = 1.225;  // kg/m³
 struct Twist {
   Vec3 velocity;
   Vec3 spin;
+};
+
+struct Environment {
+  double gravity = kGravity;
+  Vec3 wind;             // in the body's frame
+  double air_share = 1;  // of drag and downforce, which is less in another's slipstream
 };
 
 struct BodyModel {
@@ -45,6 +52,7 @@ Box chassis_box(const BodyParams& params, double middle_x, double clearance);
 Outline bare_outline(const BodyParams& params);
 
 // The body's motion after `dt` of free flight, in its own frame.
-Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up, double dt);
+Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up,
+          const Environment& environment, double dt);
 
 }  // namespace switchback

@@ -35,6 +35,7 @@ struct BodyParams {
   double friction = 0.4;
   double drag_area_m2 = 0;
   double downforce_area_m2 = 0;
+  double slipstream = 0;
   double displacement_share = 0.05;
   Vec3 water_drag{1, 1, 1};
   double max_speed_mps = kMaxSpeed;
@@ -52,6 +53,7 @@ struct BodyParams {
        field("friction", friction, within(0, 5)),
        field("drag_area_m2", drag_area_m2, within(0, 1000)),
        field("downforce_area_m2", downforce_area_m2, within(100)),
+       field("slipstream", slipstream, within(0, 1)),
        field("displacement_share", displacement_share, within(0, 1)),
        field("water_drag", water_drag, within(0, 10)),
        field("max_speed_mps", max_speed_mps, within(0.1, kMaxSpeed)),

@@ -16,6 +16,7 @@ constexpr double kTreadRelaxation = 0.05;
 constexpr double kMostTread = 0.5;        // m
 constexpr double kAntiLockSpeed = 1.5;    // m/s below which the wheels may lock
 constexpr double kSlideTolerance = 0.01;  // of the friction limit
+constexpr double kMostHalfTurn = 0.2;     // rad
 constexpr double kTurnsToRotation = 65536;
 constexpr double kNoGrip = 1e-30;
 
@@ -62,6 +63,15 @@ Corners::Corners(std::span<const Wheel> models, const WheelStates& states,
     tire.xx = tire.yy = 0;
     meet_ground(body_velocity);
 
+    if (tires[0]->is_detailed) {
+      // The tread keeps it as the stretch that would give the same force.
+      relaxed_slip = gather(own, [](const auto& each) { return each.tread_across; }) *
+                     abs(speed.x) * (1 / kTreadRelaxation);
+      ignores_roll = (abs(speed.x) >= kCreepSpeed) & QuadMask::of([&](std::size_t lane) {
+                       return !tires[lane]->roll_moves_contact;
+                     });
+      ignored_slip = choose(ignores_roll, across_row[3] * body_velocity[3], 0);
+    }
     // The stretch grows by the slip that the last tick really ended with, after its collisions too.
     holds = touching & (abs(speed.x) < (tires[0]->holds ? kCreepSpeed : 0));
     if (!some(holds)) return;
@@ -84,13 +94,19 @@ inline void Corners::meet_ground(const Six& body_velocity) {
   const Quad3 normal = axis_normals ? Quad3{0, 0, choose(touching, 1, 0)} : true_normal;
   leverage = axis_normals ? 1 : true_leverage;
   const Quad3 axle{-heading.y, heading.x, 0};
-  const Quad3 along = choose(touching, normalized(cross(axle, normal), kForward), nothing);
-  const Quad3 across = cross(normal, along);
+  const Quad3 start_along = choose(touching, normalized(cross(axle, normal), kForward), nothing);
+  const Quad3 start_across = cross(normal, start_along);
+  // The wheel turns with the body during the tick, so its force has the direction of the tick's
+  // middle. The speeds at the start and at the end are each half a turn from that.
+  const Vec3 body_spin{body_velocity[3], body_velocity[4], body_velocity[5]};
+  const Quad half_turn = clamp_abs(dot(in_each_lane(body_spin), normal) * (dt / 2), kMostHalfTurn);
+  const Quad cosine = 1 - half_turn * half_turn * 0.5;
+  const Quad3 along = start_along * cosine + start_across * half_turn;
+  const Quad3 across = start_across * cosine - start_along * half_turn;
   spring_row = rows_at(point, normal * leverage);
   along_row = rows_at(point, along);
   across_row = rows_at(point, across);
   ground_rise = dot(next_velocity, normal) * leverage;
-  ground_speed = {dot(next_velocity, along), dot(next_velocity, across)};
 
   Quad rate = dot(velocity, normal) * leverage - dot(spring_row, body_velocity);
   if (axis_normals) {
@@ -104,8 +120,11 @@ inline void Corners::meet_ground(const Six& body_velocity) {
       choose(touching,
              gather(suspensions, &Suspension::travel) - gather(samples, &GroundSample::drop), -1);
   stroke.start_rate = stroke.end_rate = rate;
-  speed = {dot(along_row, body_velocity) - dot(velocity, along),
-           dot(across_row, body_velocity) - dot(velocity, across)};
+  const Quad2 middle{dot(along_row, body_velocity) - dot(velocity, along),
+                     dot(across_row, body_velocity) - dot(velocity, across)};
+  const Quad2 turned = Quad2{-middle.y, middle.x} * half_turn;
+  speed = middle + turned;
+  ground_speed = Quad2{dot(next_velocity, along), dot(next_velocity, across)} + turned;
 }
 
 inline Quad Corners::gripping_impulse() const {
@@ -127,16 +146,74 @@ void Corners::take(std::span<const WheelDemand> demands) {
     const QuadMask real = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count);
     const Four<WheelDemand> own = four_from(demands, first);
     const Quad friction = choose(touching, gather(samples, &GroundSample::friction), 0);
-    find_grips(tires, slip(), speed.x, gather(own, &WheelDemand::grip) * friction, grip);
+    const Quad2 scale = gather(own, &WheelDemand::grip) * friction;
+    const bool is_detailed = tires[0]->is_detailed;
+    is_detailed ? find_detailed_grip(scale) : find_grips(tires, slip(), speed.x, scale, grip);
     if (some(holds)) {
       grip.stiffness = grip.stiffness * choose(holds, 1 + dt / kTreadTime, 1);
-      tread_pull = tread * (1 / (kTreadTime + dt));
+      tread_pull = tread_pull + tread * (1 / (kTreadTime + dt));
+    }
+    if (is_detailed) {
+      relax_side_slip();
+    } else if (tires[0]->model != TireModel::kArcade) {  // which counts on the slip at the end
+      average_side_slip();
     }
     own_drive = drive_impulse = choose(real, gather(own, &WheelDemand::drive) * dt, 0);
     set_brake(own, real);
     choose_tire_modes(false);
     set_spin_law();
   });
+}
+
+// The weight of the start against the end, for something that settles in 1 / z ticks. The end alone
+// lags by half a tick, and the mean rings once z is large. With this, an error decays by
+// 1 / (1 + z + z² / 2) a tick.
+inline Quad weight_of_start(const Quad& z) { return 1 / (1 + z); }
+
+inline void Corners::average_side_slip() {
+  const Quad start = choose(holds, 0, weight_of_start(grip.stiffness.y * (kGravity * dt)));
+  grip.stiffness.y = grip.stiffness.y / (1 + start);
+  tread_pull.y = tread_pull.y * (1 + start) - speed.y * start;
+}
+
+inline void Corners::find_detailed_grip(const Quad2& friction) {
+  const Quad rolling = abs(speed.x);
+  // Camber thrust is that of a slip angle, so it too saturates.
+  tread_pull.y = rolling * lean * gather(tires, &Tire::camber_slip) + ignored_slip;
+  Quad2 felt = slip();
+  relaxes = touching & (rolling >= kCreepSpeed) & (gather(tires, &Tire::relaxation_length) > 0);
+  felt.y = choose(relaxes, relaxed_slip, felt.y);
+  find_detailed_grips(tires, felt, speed.x, friction, load_impulse() * (1 / dt), lean, grip);
+
+  // The trail shrinks to nothing at the peak, as the rear of the contact patch comes to slide.
+  const Quad peak = gather(tires, [](const Tire& one) { return one.across.extremum_slip; }) *
+                    max(rolling, kCreepSpeed);
+  trail = gather(tires, &Tire::trail) * max(1 - abs(felt.y) / peak, 0) * clamp_abs(speed.x, 1);
+  const Quad3 normal = cross(Quad3{along_row[0], along_row[1], along_row[2]},
+                             Quad3{across_row[0], across_row[1], across_row[2]});
+  across_row[3] -= normal.x * trail;
+  across_row[4] -= normal.y * trail;
+  across_row[5] -= normal.z * trail;
+
+  // Of the moment about the body's own left axis, this much turns a rolled body on the ground.
+  const Quad swing = choose(ignores_roll, along_row[4] * normal.y, 0);
+  along_row[3] -= normal.x * swing;
+  along_row[4] -= normal.y * swing;
+  along_row[5] -= normal.z * swing;
+}
+
+// The carcass's slip q follows the contact's s by dq/dt = (s - q) u / σ. With a = u dt / σ and a
+// weight θ on the end of the tick, the force is that of (q₀ + θ a s) / (1 + θ a).
+inline void Corners::relax_side_slip() {
+  const Quad rate = choose(relaxes, abs(speed.x) * dt / gather(tires, &Tire::relaxation_length), 1);
+  const Quad end_weight = 1 / (1 + weight_of_start(rate));
+  const Quad following = end_weight * rate;
+  const Quad full_stiffness = grip.stiffness.y;
+  grip.stiffness.y = full_stiffness * choose(relaxes, following / (1 + following), 1);
+  tread_pull.y += choose(relaxes, relaxed_slip / following, 0);
+  if (tires[0]->model != TireModel::kArcade) average_side_slip();
+  const Quad share = choose(full_stiffness > 0, grip.stiffness.y / full_stiffness, 0);
+  relaxed_slip_law = {relaxed_slip * (1 - 1 / end_weight), share / end_weight};
 }
 
 inline void Corners::set_brake(const Four<WheelDemand>& demands, const QuadMask& real) {
@@ -238,6 +315,11 @@ void Corners::finish(bool solved, WheelStates& states) {
       const Quad2 kept = tread * choose(holds & loaded, 1 / (pulled * relaxed), 0);
       tread = {clamp_abs(kept.x, kMostTread), clamp_abs(kept.y, kMostTread)};
     }
+    if (tires[0]->is_detailed) {
+      const Quad relaxed = relaxed_slip_law.x + relaxed_slip_law.y * last_slip.y;
+      tread.y = choose(relaxes, clamp_abs(relaxed * kTreadRelaxation / abs(speed.x), kMostTread),
+                       tread.y);
+    }
     // Rounded through a positive number, since a cast rounds toward zero.
     const Quad turned = (start_spin + spin) * dt * (kTurnsToRotation / (4 * kPi)) + 0x1p32 + 0.5;
     for (std::size_t lane = 0; lane < count; ++lane) {
@@ -291,6 +373,7 @@ void Corners::describe(std::size_t lane, WheelTelemetry& telemetry) const {
   telemetry.slip_angle = trig::atan2(speed.y[lane], reference);
   telemetry.along_impulse = tire_impulse.x[lane];
   telemetry.across_impulse = tire_impulse.y[lane];
+  if (tires[0]->is_detailed) telemetry.aligning_torque = -trail[lane] * tire_impulse.y[lane] / dt;
 }
 
 }  // namespace switchback

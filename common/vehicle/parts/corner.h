@@ -108,12 +108,23 @@ struct Corners {  // NOLINT(clang-analyzer-optin.performance.Padding)
   Grips grip;
   Quad2 speed;       // of the contact over the ground
   Quad2 tread;       // its stretch, in meters
-  Quad2 tread_pull;  // that stretch as a slip velocity
+  Quad2 tread_pull;  // that stretch, or the slip at the start, as a slip velocity
   QuadMask holds;
   QuadMask slides;
   Quad2 slide_direction;
   TireLaw tire;
   Quad2 tire_impulse;
+
+  // Only for detailed tires.
+  Quad lean;  // of each wheel's top to the left of the ground's normal, in radians
+  QuadMask ignores_roll;
+  Quad ignored_slip;  // the side slip from the body's roll, where the tire leaves that out
+  Quad trail;         // m by which the side force acts behind the contact
+  // The side slip that the carcass has taken up: at the start, and at the end for each unit of
+  // `slip`.
+  QuadMask relaxes;
+  Quad relaxed_slip;
+  Quad2 relaxed_slip_law;
 
   Quad start_spin;
   Quad spin;
@@ -131,6 +142,9 @@ struct Corners {  // NOLINT(clang-analyzer-optin.performance.Padding)
   // How far `impulse` lies outside the ellipse of friction, squared: 1 is on it.
   Quad usage_squared(const Quad2& impulse, const Quad& gripping) const;
   Quad brake_needed() const;
+  void average_side_slip();
+  void find_detailed_grip(const Quad2& friction);
+  void relax_side_slip();
   void set_brake(const Four<WheelDemand>& demands, const QuadMask& real);
   bool choose_tire_modes(bool cautious);
   void set_spin_law();

@@ -72,7 +72,8 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     centers.push_back(part.center - axis * ((1 - share) / 2));
     shares.push_back(share);
     wet = wet || share > 0;
-    step.push(step.world_up * (kWaterDensity * kGravity * part.volume * share * step.dt),
+    step.push(step.world_up *
+                  (kWaterDensity * step.around.environment.gravity * part.volume * share * step.dt),
               centers[i]);
   }
 

@@ -35,7 +35,8 @@ Gearbox build_gearbox(const GearboxParams& params, const Engine& engine) {
       .shift_time = params.shift_time_s,
       .clutch_torque = params.clutch_nm.value_or(1.5 * engine.peak_torque),
       .launch_speed = params.launch_rpm ? from_rpm(*params.launch_rpm) : default_launch,
-      .automatic = params.automatic};
+      .automatic = params.automatic,
+      .converter = params.torque_converter};
   for (std::size_t i = 0; i < params.ratios.size(); ++i) {
     const double step = i + 1 < params.ratios.size() ? params.ratios[i + 1] / params.ratios[i] : 1;
     const double late = best_shift(engine, step);

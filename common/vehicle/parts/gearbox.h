@@ -1,6 +1,7 @@
 // The gearbox: which gear to be in, and when the clutch is open for a shift.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "common/vehicle/parts/engine.h"
@@ -23,6 +24,7 @@ struct Gearbox {
   double clutch_torque = 0;
   double launch_speed = 0;  // the engine speed at which the clutch has fully closed
   bool automatic = true;
+  std::optional<TorqueConverterParams> converter;
 
   int top_gear() const { return static_cast<int>(gears.size()); }
   const Gear& gear(int number) const { return gears[static_cast<std::size_t>(number - 1)]; }

@@ -27,6 +27,12 @@ void check_transmission(const EngineParams& engine, const GearboxParams& gearbox
       (*gearbox.launch_rpm < engine.idle_rpm + 1 || *gearbox.launch_rpm > engine.max_rpm)) {
     problems.push_back({"gearbox.launch_rpm", "must lie between idle_rpm and max_rpm"});
   }
+  if (const auto& converter = gearbox.torque_converter;
+      converter &&
+      (converter->stall_rpm <= engine.idle_rpm || converter->stall_rpm >= engine.max_rpm)) {
+    problems.push_back(
+        {"gearbox.torque_converter.stall_rpm", "must lie between idle_rpm and max_rpm"});
+  }
   if (gearbox.ratios.empty()) problems.push_back({"gearbox.ratios", "needs at least one gear"});
   if (std::ranges::adjacent_find(gearbox.ratios, std::less_equal{}) != gearbox.ratios.end()) {
     problems.push_back({"gearbox.ratios", "each gear's ratio must be below the one before"});
@@ -45,9 +51,74 @@ double thickness_of(const std::vector<Vec3>& points) {
   return height(farthest(height));
 }
 
+void check_axle(const AxleParams& axle, std::size_t index, const TireParams& tire,
+                Problems& problems) {
+  if (axle.anti_roll_n_per_m > 10 * axle.spring_n_per_m) {
+    problems.push_back({axle_key(index, "anti_roll_n_per_m"),
+                        "must be at most 10 times spring_n_per_m; about half of it is usual"});
+  }
+  if (axle.travel_m + axle.suspension_bias_m < 0.005) {
+    problems.push_back({axle_key(index, "suspension_bias_m"), "takes away all of travel_m"});
+  }
+  if (axle.solid_spring_track_m > axle.track_m) {
+    problems.push_back({axle_key(index, "solid_spring_track_m"), "must be at most track_m"});
+  }
+  if (axle.unsprung_mass_kg > 0 && !axle.tire.value_or(tire).vertical_rate_n_per_m) {
+    problems.push_back(
+        {axle_key(index, "unsprung_mass_kg"), "needs the tire's vertical_rate_n_per_m"});
+  }
+  if (axle.damper_mps_n) {
+    check_curve(*axle.damper_mps_n, axle_key(index, "damper_mps_n"), problems);
+    if (std::ranges::any_of(*axle.damper_mps_n, [](Vec2 point) { return point.x * point.y < 0; })) {
+      problems.push_back({axle_key(index, "damper_mps_n"),
+                          "each force must have the sign of its speed: negative in rebound"});
+    }
+  }
+  if (!axle.tire) return;
+  check_tire(*axle.tire, problems, axle_key(index, "tire"));
+  if (axle.tire->model != tire.model || axle.tire->low_speed_hold != tire.low_speed_hold ||
+      axle.tire->suspension_axis_normals != tire.suspension_axis_normals) {
+    problems.push_back(
+        {axle_key(index, "tire"),
+         "must keep the model, low_speed_hold and suspension_axis_normals of [tire]"});
+  }
+}
+
+// The body without its hubs must be left with some mass and inertia in every direction.
+void check_wheels(const BodyParams& body, std::span<const AxleParams> axles,
+                  std::span<const Wheel> wheels, Problems& problems) {
+  const BodyModel whole = build_body(body);
+  double unsprung_share = 0;
+  for (std::size_t i = 0; i < wheels.size(); ++i) {
+    const Wheel& wheel = wheels[i];
+    if (wheel.hub) {
+      for (const double drop : {0.0, wheel.probe.travel}) {
+        unsprung_share +=
+            wheel.hub->mass *
+            whole.mobility(wheel.probe.hard_point - kUp * drop, {0, wheel.hub->sway, 1}) / 2;
+      }
+    }
+    if (wheel.other < i || wheel.tire.model != TireModel::kSlipCurves) continue;
+    for (const auto& [curve, key] : {std::pair{wheel.tire.along, "longitudinal.stiffness_n"},
+                                     {wheel.tire.across, "lateral.stiffness_n_per_deg"}}) {
+      if (curve.steepness == 0 || (curve.steepness >= 1 && curve.steepness <= 30)) continue;
+      problems.push_back(
+          {(axles[wheel.axle].tire ? axle_key(wheel.axle, "tire.") : "tire.") + key,
+           fmt::format("is {:.2g} times the slope of a straight line to the extremum, at a load of "
+                       "{:.0f} N; it must be from 1 to 30, and about 3 is usual",
+                       curve.steepness, wheel.tire.nominal_load)});
+    }
+  }
+  if (unsprung_share > 0.8) {
+    problems.push_back({"axle",
+                        "unsprung_mass_kg, which is of one wheel, leaves the body too little of "
+                        "mass_kg or inertia_kgm2, which include it"});
+  }
+}
+
 void doubt_suspension(const Wheel& wheel, Problems& doubts) {
   const Suspension& suspension = wheel.suspension;
-  const double sag = wheel.tire.static_load / suspension.spring;
+  const double sag = wheel.static_compression;
   const double hertz = std::sqrt(suspension.spring / suspension.sprung_mass) / (2 * kPi);
   const double damping = (suspension.bump_damper + suspension.rebound_damper) /
                          (4 * std::sqrt(suspension.spring * suspension.sprung_mass));
@@ -73,6 +144,30 @@ void doubt_suspension(const Wheel& wheel, Problems& doubts) {
   if (braking > 0 && braking < 0.2) {
     doubts.push_back({axle_key(wheel.axle, "brake_nm"),
                       fmt::format("can brake this wheel's load at only {:.2f} g", braking)});
+  }
+}
+
+void doubt_details(const Wheel& wheel, const AxleParams& axle, Problems& doubts) {
+  const std::string tire = axle.tire ? axle_key(wheel.axle, "tire.") : "tire.";
+  if (wheel.static_deflection > 0.25 * wheel.radius()) {
+    doubts.push_back(
+        {tire + "vertical_rate_n_per_m",
+         fmt::format("lets the vehicle's weight flatten the tire by {:.2f} m; car tires "
+                     "have about 200,000",
+                     wheel.static_deflection)});
+  }
+  if (const double share = wheel.tire.static_load / wheel.tire.nominal_load;
+      share < 0.1 || share > 5) {
+    doubts.push_back({tire + "nominal_load_n", fmt::format("is far from a wheel's load of {:.0f} N",
+                                                           wheel.tire.static_load)});
+  }
+  if ((axle.bump_stop_m > 0) != (axle.bump_stop_n_per_m > 0)) {
+    doubts.push_back(
+        {axle_key(wheel.axle, axle.bump_stop_m > 0 ? "bump_stop_m" : "bump_stop_n_per_m"),
+         "does nothing alone: a bump stop needs both a length and a rate"});
+  } else if (axle.bump_stop_m > 0 && wheel.hub.value().bump_stop_start < wheel.static_compression) {
+    doubts.push_back(
+        {axle_key(wheel.axle, "bump_stop_m"), "is so long that the vehicle rests on it"});
   }
 }
 
@@ -104,15 +199,19 @@ void check_supports(const BodyParams& body, const SupportParams& supports, Probl
   }
 }
 
-void check_tire(const TireParams& tire, Problems& problems) {
+void check_tire(const TireParams& tire, Problems& problems, const std::string& key) {
   if (tire.longitudinal.asymptote_slip <= tire.longitudinal.extremum_slip) {
-    problems.push_back({"tire.longitudinal.asymptote_slip", "must be above extremum_slip"});
+    problems.push_back({key + ".longitudinal.asymptote_slip", "must be above extremum_slip"});
   }
   if (tire.lateral.asymptote_slip_deg <= tire.lateral.extremum_slip_deg) {
-    problems.push_back({"tire.lateral.asymptote_slip_deg", "must be above extremum_slip_deg"});
+    problems.push_back({key + ".lateral.asymptote_slip_deg", "must be above extremum_slip_deg"});
   }
-  check_curve(tire.arcade.front_grip, "tire.arcade.front_grip", problems);
-  check_curve(tire.arcade.rear_grip, "tire.arcade.rear_grip", problems);
+  check_curve(tire.arcade.front_grip, key + ".arcade.front_grip", problems);
+  check_curve(tire.arcade.rear_grip, key + ".arcade.rear_grip", problems);
+  if (tire.magic_formula.has_value() != (tire.model == TireModel::kMagicFormula)) {
+    problems.push_back(
+        {key + ".model", "must be \"magic-formula\" with a magic_formula table, and only then"});
+  }
 }
 
 void check_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
@@ -121,27 +220,21 @@ void check_axles(const BodyParams& body, const TireParams& tire, std::span<const
     problems.push_back({"axle", "needs at least two [[axle]] tables"});
     return;
   }
-  for (std::size_t i = 0; i < axles.size(); ++i) {
-    if (axles[i].anti_roll_n_per_m > 10 * axles[i].spring_n_per_m) {
-      problems.push_back({axle_key(i, "anti_roll_n_per_m"),
-                          "must be at most 10 times spring_n_per_m; about half of it is usual"});
-    }
-    if (axles[i].travel_m + axles[i].suspension_bias_m < 0.005) {
-      problems.push_back({axle_key(i, "suspension_bias_m"), "takes away all of travel_m"});
-    }
-  }
+  for (std::size_t i = 0; i < axles.size(); ++i) check_axle(axles[i], i, tire, problems);
   const auto [rear, front] = std::ranges::minmax(axles, {}, &AxleParams::x_m);
   if (front.x_m - rear.x_m < 0.02) {
     problems.push_back({"axle", "needs at least two [[axle]] tables, one ahead of the other"});
     return;
   }
-  for (const Wheel& wheel : build_wheels(body, tire, axles)) {
+  const std::vector<Wheel> wheels = build_wheels(body, tire, axles);
+  for (const Wheel& wheel : wheels) {
     if (wheel.tire.static_load > 1e-4 * body.mass_kg) continue;
     problems.push_back({axle_key(wheel.axle, "x_m"),
                         "this axle would lift off the ground: the center of mass, from which x_m "
                         "is measured, must lie between the wheels"});
     return;
   }
+  check_wheels(body, axles, wheels, problems);
 }
 
 void check_power(const std::optional<EngineParams>& engine,
@@ -183,8 +276,10 @@ void doubt_body(const BodyParams& body, Problems& doubts) {
 void doubt_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
                  Problems& doubts) {
   const std::vector<Wheel> wheels = build_wheels(body, tire, axles);
-  for (std::size_t i = 0; i < wheels.size(); i = wheels[i].other + 1)
+  for (std::size_t i = 0; i < wheels.size(); i = wheels[i].other + 1) {
     doubt_suspension(wheels[i], doubts);
+    doubt_details(wheels[i], axles[wheels[i].axle], doubts);
+  }
   if (tire.radius_m > body.size_m.z) {
     doubts.push_back({"tire.radius_m", "is more than the height of the roof"});
   }

@@ -23,7 +23,7 @@ using Problems = std::vector<Problem>;
 void check_curve(const Curve& curve, const std::string& key, Problems& problems);
 void check_body(const BodyParams& body, Problems& problems);
 void check_supports(const BodyParams& body, const SupportParams& supports, Problems& problems);
-void check_tire(const TireParams& tire, Problems& problems);
+void check_tire(const TireParams& tire, Problems& problems, const std::string& key = "tire");
 void check_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
                  Problems& problems);
 void check_power(const std::optional<EngineParams>& engine,

@@ -14,6 +14,8 @@ namespace switchback {
 
 inline constexpr std::size_t kMaxWheels = 24;
 inline constexpr double kMaxHitchForce = 1e8;  // N
+inline constexpr double kMaxHubRate = 100;     // m/s
+inline constexpr double kMaxLinkForce = 1e8;   // N
 inline constexpr int kMaxGears = 24;
 inline constexpr double kMaxShaftSpeed = 8192;  // rad/s
 
@@ -36,6 +38,24 @@ struct WheelState {
 
 // Front to back, left first.
 using WheelStates = InlineVector<WheelState, kMaxWheels>;
+
+// Of a wheel that moves on its tire as well as on its spring.
+struct HubState {
+  float compression = 0;  // m, of its suspension
+  float rate = 0;         // m/s
+  float link_force = 0;   // N of its load that passed by the spring, for a hub with no mass
+
+  bool operator==(const HubState&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("compression_m", compression, within(0, 10)),
+       field("rate_mps", rate, within(kMaxHubRate)),
+       field("link_force_n", link_force, within(kMaxLinkForce)));
+  }
+};
+
+// One for each wheel. With any other count, the next step starts them at rest.
+using HubStates = InlineVector<HubState, kMaxWheels>;
 
 struct PowertrainState {
   float engine_speed = 0;  // rad/s

@@ -10,13 +10,15 @@ namespace {
 constexpr double kReversingSpeed = 0.5;  // m/s below which the direction can change
 // When the wheels turn the engine, the clutch slips sooner, so a downshift does not lock them.
 constexpr double kOverrunShare = 0.3;
+// The speed ratio from which a torque converter multiplies no more.
+constexpr double kCouplingPoint = 0.85;
 
 void shift(const Transmission& parts, const Driveline& driveline, const DriveDemand& demand,
            const StepContext& step, PowertrainState& state) {
   const Gearbox& gearbox = parts.gearbox;
   if (gearbox.automatic) {
     if (state.gear == 0) state.gear = 1;
-    const double uphill = step.body.mass * kGravity * step.world_up.x;
+    const double uphill = step.body.mass * step.around.environment.gravity * step.world_up.x;
     const ShiftCues cues{demand.ground_speed / driveline.wheel_radius, demand.throttle,
                          uphill * driveline.wheel_radius};
     if (step.outcome.on_ground) shift_automatically(gearbox, parts.engine, cues, state);
@@ -28,6 +30,40 @@ void shift(const Transmission& parts, const Driveline& driveline, const DriveDem
     shift_to(gearbox, std::clamp(state.gear + up - down, 0, gearbox.top_gear()), state);
 }
 
+// The pump takes torque by the square of its speed, and holds the engine at the stall speed under
+// full throttle. Past the coupling point that torque falls with the slip, as a damper's does.
+Coupling drive_by_converter(const Powertrain& powertrain, const Transmission& parts,
+                            const DriveDemand& demand, const WheelStates& wheels,
+                            const StepContext& step, const PowertrainState& state, double engaged) {
+  const auto& [engine, gearbox] = parts;
+  const TorqueConverterParams& converter = gearbox.converter.value();
+  const double stall_speed = from_rpm(converter.stall_rpm);
+  const double turbine_speed =
+      gearbox.ratio(state.gear) * shaft_speed(powertrain.driveline.drive, wheels);
+  const double speed = std::max({static_cast<double>(state.engine_speed), turbine_speed, 1.0});
+  const double ratio =
+      gearbox.ratio(state.gear) *
+      mix(converter.stall_torque_ratio, 1, saturate(turbine_speed / (kCouplingPoint * speed)));
+  const double pump =
+      std::max(engine_torque(engine, stall_speed, 1), 1e-3) * square(speed / stall_speed) * step.dt;
+  const double torque = engine_torque(engine, shown_engine_speed(powertrain, wheels, state),
+                                      demand.throttle * engaged);
+  double free_speed =
+      std::max(state.engine_speed + torque * step.dt / engine.inertia, engine.idle_speed);
+  // It takes nothing that the engine needs to idle, so nothing creeps.
+  double most = std::min(pump * engaged, (free_speed - engine.idle_speed) * engine.inertia);
+  if (demand.traction_limit && *demand.traction_limit < most * std::abs(ratio)) {
+    most = *demand.traction_limit / std::abs(ratio);
+    free_speed = std::min(free_speed, state.engine_speed + most / engine.inertia);
+  }
+  return {.shaft = &powertrain.driveline.drive,
+          .ratio = ratio,
+          .target = free_speed,
+          .compliance = 1 / engine.inertia + (1 - kCouplingPoint) * speed / pump,
+          .least = -pump * engaged,
+          .most = most};
+}
+
 Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts,
                          const DriveDemand& demand, const WheelStates& wheels,
                          const StepContext& step, PowertrainState& state) {
@@ -35,6 +71,9 @@ Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts
   shift(parts, powertrain.driveline, demand, step, state);
   const double engaged = advance_shift(state, step.dt);
   const double ratio = gearbox.ratio(state.gear);
+  if (gearbox.converter && state.gear != 0 && state.gear < gearbox.converter->lockup_gear) {
+    return drive_by_converter(powertrain, parts, demand, wheels, step, state, engaged);
+  }
   const double input_speed = ratio * shaft_speed(powertrain.driveline.drive, wheels);
 
   // The clutch closes with speed, as a centrifugal one does: no creep at idle, and no stall.
@@ -68,6 +107,8 @@ Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts
 Coupling drive_by_motor(const MotorParams& motor, const Driveline& driveline,
                         const DriveDemand& demand, const StepContext& step,
                         const PowertrainState& state) {
+  if (demand.regen > 0)
+    return {.shaft = &driveline.drive, .ratio = sign(demand.ground_speed), .least = -demand.regen};
   const double direction = sign(state.gear);
   const double top_speed = motor.top_speed_mps * (direction < 0 ? motor.reverse_share : 1);
   const double power = value_at(motor.power_curve, direction * demand.ground_speed / top_speed);
@@ -124,6 +165,16 @@ Pedals read_pedals(const Input& controls, double ground_speed, PowertrainState& 
   return {pressed, controls.brake};
 }
 
+double regen_torque(const Powertrain& powertrain, const Pedals& pedals, double pedal_torque,
+                    double ground_speed) {
+  const std::optional<MotorParams>& motor = powertrain.motor;
+  if (!motor || motor->regen_torque_nm == 0 || pedals.throttle > 0) return 0;
+  // It fades at a crawl, and leaves the brakes to hold.
+  const double most = motor->regen_torque_nm * saturate(std::abs(ground_speed) - kReversingSpeed) *
+                      value_at(motor->power_curve, std::abs(ground_speed) / motor->top_speed_mps);
+  return std::clamp(pedal_torque, motor->coast_regen_share * most, most);
+}
+
 Coupling drive(const Powertrain& powertrain, const DriveDemand& demand, const WheelStates& wheels,
                const StepContext& step, PowertrainState& state) {
   if (powertrain.transmission) {
@@ -139,7 +190,7 @@ bool finish_drive(const Powertrain& powertrain, const Coupling& clutch, const Wh
                   PowertrainState& state) {
   if (!powertrain.transmission) return false;
   const Engine& engine = powertrain.transmission->engine;
-  double speed = std::max(engine.idle_speed, clutch.target - clutch.impulse * clutch.compliance);
+  double speed = std::max(engine.idle_speed, clutch.target - clutch.impulse / engine.inertia);
   // Only the wheels can take the engine past its limiter.
   if (speed > engine.max_speed) {
     const double forced = clutch.ratio * shaft_speed(*clutch.shaft, wheels);

@@ -44,12 +44,22 @@ struct Pedals {
 // Throttle against the direction of travel brakes, and once nearly stopped changes direction.
 Pedals read_pedals(const Input& controls, double ground_speed, PowertrainState& state);
 
+// It fades over the last fifth of the way to the limit.
+inline double reverse_throttle_share(double ground_speed, double most) {
+  return saturate(5 * (1 + ground_speed / most));
+}
+
 struct DriveDemand {
   double throttle = 0;
   double ground_speed = 0;
   // The most angular impulse that the drive shaft may pass in this tick, for traction control.
   std::optional<double> traction_limit;
+  double regen = 0;  // the angular impulse with which a motor brakes
 };
+
+// The torque with which a motor would brake, in N·m at the wheels.
+double regen_torque(const Powertrain& powertrain, const Pedals& pedals, double pedal_torque,
+                    double ground_speed);
 
 // Shifts, and returns how the source of power pulls on the drive shaft in this tick.
 Coupling drive(const Powertrain& powertrain, const DriveDemand& demand, const WheelStates& wheels,

@@ -36,6 +36,20 @@ struct EngineParams {
   }
 };
 
+// In place of the clutch.
+struct TorqueConverterParams {
+  double stall_rpm = 0;
+  double stall_torque_ratio = 2;
+  int lockup_gear = 3;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("stall_rpm", stall_rpm, within(100, 5e4).required()),
+       field("stall_torque_ratio", stall_torque_ratio, within(1, 3)),
+       field("lockup_gear", lockup_gear, within(2, kMaxGears + 1)));
+  }
+};
+
 struct GearboxParams {
   bool automatic = true;
   std::vector<double> ratios;
@@ -45,6 +59,7 @@ struct GearboxParams {
   double shift_time_s = 0.25;
   std::optional<double> clutch_nm;
   std::optional<double> launch_rpm;
+  std::optional<TorqueConverterParams> torque_converter;
 
   template <class Archive>
   void serialize(Archive& ar) {
@@ -54,7 +69,8 @@ struct GearboxParams {
        field("efficiency", efficiency, within(0.1, 1)),
        field("shift_time_s", shift_time_s, within(0, 5)),
        field("clutch_nm", clutch_nm, within(0.001, 1e7)),
-       field("launch_rpm", launch_rpm, within(1, 5e4)));
+       field("launch_rpm", launch_rpm, within(1, 5e4)),
+       field("torque_converter", torque_converter));
   }
 };
 
@@ -64,13 +80,17 @@ struct MotorParams {
   double torque_nm = 0;
   Curve power_curve{{0, 1}, {0.6, 1}, {1, 0.3}};
   double reverse_share = 0.4;
+  double regen_torque_nm = 0;
+  double coast_regen_share = 0;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("top_speed_mps", top_speed_mps, within(0.1, 300).required()),
        field("torque_nm", torque_nm, within(0, 1e7).required()),
        field("power_curve", power_curve, within(0, 1)),
-       field("reverse_share", reverse_share, within(0.01, 1)));
+       field("reverse_share", reverse_share, within(0.01, 1)),
+       field("regen_torque_nm", regen_torque_nm, within(0, 1e7)),
+       field("coast_regen_share", coast_regen_share, within(0, 1)));
   }
 };
 
@@ -96,12 +116,17 @@ struct DrivetrainParams {
   double reaction_torque = 0;
   bool abs = false;
   bool traction_control = false;
+  bool stability_control = false;
+  bool auto_hold = false;
+  std::optional<double> max_reverse_speed_mps;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("center_differential", center_differential),
        field("reaction_torque", reaction_torque, within(0, 10)), field("abs", abs),
-       field("traction_control", traction_control));
+       field("traction_control", traction_control), field("stability_control", stability_control),
+       field("auto_hold", auto_hold),
+       field("max_reverse_speed_mps", max_reverse_speed_mps, within(0.1, 300)));
   }
 };
 

@@ -16,6 +16,8 @@ struct Stroke {
   Quad end(double dt) const { return start + (start_rate + end_rate) * (dt / 2); }
 };
 
+inline constexpr double kPushOutTime = 0.1;  // s to clear a wheel that is past the stop
+
 // The modes of a spring, as numbers that a lane can hold.
 inline constexpr double kUnloaded = 0;
 inline constexpr double kBump = 1;

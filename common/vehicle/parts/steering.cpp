@@ -25,13 +25,30 @@ Steering build_steering(const SteeringParams& params, std::span<const Wheel> whe
           .wheelbase = front.probe.hard_point.x - rear_x};
 }
 
-double steering_target(const Steering& steering, double input, double speed) {
-  return input * saturate(value_at(steering.params.lock_by_speed_mps, std::abs(speed)));
+double steering_target(const Steering& steering, const Input& controls, double speed) {
+  if (controls.aids_off.steering && !steering.keeps_aid) return controls.steer;
+  return controls.steer * saturate(value_at(steering.params.lock_by_speed_mps, std::abs(speed)));
 }
 
-double turn_steering(const Steering& steering, double steer, double target, double dt) {
-  const double time = steering.params.time_to_lock_s;
+double turn_steering(const Steering& steering, double steer, const Input& controls, double speed,
+                     double dt) {
+  const double target = steering_target(steering, controls, speed);
+  const double time =
+      controls.aids_off.steering && !steering.keeps_aid ? 0 : steering.params.time_to_lock_s;
   return time > dt / 2 ? move_toward(steer, target, dt / time) : target;
+}
+
+double steering_torque(const Steering& steering, std::span<const Wheel> wheels,
+                       const Telemetry& telemetry, double dt) {
+  if (steering.front_lock == 0) return 0;
+  double torque = 0;
+  for (std::size_t i = 0; i < wheels.size(); ++i) {
+    const WheelTelemetry& wheel = telemetry.wheels[i];
+    torque += (wheels[i].caster_trail * wheel.across_impulse / dt - wheel.aligning_torque) *
+              wheels[i].max_steer;
+  }
+  return torque / std::abs(steering.front_lock) / steering.params.ratio *
+         (1 - steering.params.power_assist);
 }
 
 void aim_wheels(const Steering& steering, std::span<const Wheel> wheels, double steer,
@@ -50,7 +67,10 @@ void aim_wheels(const Steering& steering, std::span<const Wheel> wheels, double 
         wheel.max_steer == steering.front_lock ? front : trig::sin_cos(-steer * wheel.max_steer);
     const double nearer = 1 - steering.params.ackermann * probe.hard_point.y * curvature;
     const Vec2 heading{middle.cos * std::max(nearer, 0.05), middle.sin};
-    probe.heading = heading * (1 / length(heading));
+    const Vec2 toe = wheel.probe.heading;
+    probe.heading =
+        Vec2{heading.x * toe.x - heading.y * toe.y, heading.x * toe.y + heading.y * toe.x} *
+        (1 / length(heading));
   }
 }
 

@@ -30,7 +30,9 @@ std::vector<Wheel> build_supports(const BodyParams& body, const SupportParams& p
                         .contact = WheelShape::kRay,
                         .model = TireModel::kOffroad,
                         .offroad = {.grip = 1, .side_stiffness = 20}};
-  return build_wheels(body, foot, std::array{front, rear});
+  std::vector<Wheel> supports = build_wheels(body, foot, std::array{front, rear});
+  for (Wheel& support : supports) support.probe.sinkage = 0;
+  return supports;
 }
 
 void stand_on_supports(std::span<const Wheel> supports, double friction, WheelStates& states,

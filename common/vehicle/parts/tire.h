@@ -1,6 +1,8 @@
 // A tire's figures. tire_grip.cpp has the models that turn them into force.
 #pragma once
 
+#include <optional>
+
 #include "common/core/vec.h"
 #include "common/vehicle/parts/tire_params.h"
 
@@ -16,6 +18,8 @@ struct SlipCurve {
   double extremum_grip = 0;
   double asymptote_slip = 0;
   double asymptote_grip = 0;
+  // In place of the cubic's 3: the slope at no slip, over that of a line to the extremum.
+  double steepness = 0;
 };
 
 struct Tire {
@@ -27,6 +31,20 @@ struct Tire {
   double load_sensitivity = 0;
   double max_load = 0;  // N; a higher load gives no more grip
   bool holds = true;
+
+  // Each of these is true of all of a vehicle's tires if it is of one, since they go four at a
+  // time.
+  bool is_load_sensitive = false;
+  bool has_steepness = false;
+  bool is_detailed = false;  // by any figure below
+
+  double nominal_load = 0;  // N, at which its figures hold
+  double stiffness_load_sensitivity = 0;
+  double relaxation_length = 0;
+  double camber_slip = 0;  // the slip angle that gives as much force as a unit of lean
+  double trail = 0;        // m, at no slip
+  bool roll_moves_contact = true;
+  std::optional<MagicFormulaParams> magic_formula;
 };
 
 // `front` picks the arcade model's curve. The factors scale grip along and across the wheel.

@@ -2,6 +2,7 @@
 
 #include "common/core/scalar.h"
 #include "common/core/vectorized.h"
+#include "common/vehicle/parts/magic_formula.h"
 
 namespace switchback {
 namespace {
@@ -17,6 +18,11 @@ Quad2 both(const Four<Tire>& tires, double SlipCurve::* figure) {
 
 // Below, `s` is slip in units of the extremum's. The rise is 1 - (1 - s)³; this is that over s.
 Quad rise_over_slip(const Quad& s) { return 3 + s * (s - 3); }
+
+// With a steepness k, it is k s / (1 + (k - 2) s + s²), which also ends flat at 1.
+Quad rise_over_slip(const Quad& s, const Quad& steepness) {
+  return choose(steepness > 0, steepness / (1 + s * (steepness - 2 + s)), rise_over_slip(s));
+}
 
 // From the extremum's grip to the asymptote's, flat at both.
 Quad fallen(const Quad& s, const Quad& peak_slip, const Quad& peak, const Quad& far_slip,
@@ -40,7 +46,12 @@ Grips slip_curve_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& sp
                          fallen(s, peak_slip.y, limit.y, far_slip.y, far.y)},
                    limit);
   }
-  return {times(limit, per_speed) * rise_over_slip(min(s, 1)), limit};
+  const Quad rising = min(s, 1);
+  if (!tires[0]->has_steepness) return {times(limit, per_speed) * rise_over_slip(rising), limit};
+  const Quad2 steepness = both(tires, &SlipCurve::steepness);
+  return {times(times(limit, per_speed),
+                Quad2{rise_over_slip(rising, steepness.x), rise_over_slip(rising, steepness.y)}),
+          limit};
 }
 
 // Force is load times sideways over forward speed, in a straight line up to the friction limit.
@@ -62,10 +73,22 @@ Grips arcade_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed)
   return grips;
 }
 
+Grips formula_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed, const Quad& load,
+                   const Quad& lean) {
+  std::array<Grip, kLanes> each;
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    each[lane] =
+        magic_formula_grip(*tires[lane], slip[lane] * (1 / speed[lane]), load[lane], lean[lane]);
+  }
+  const Four<Grip> four = four_from(each, 0);
+  return {gather(four, &Grip::stiffness) * (1 / speed), gather(four, &Grip::limit)};
+}
+
 Grips model_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed) {
   if (tires[0]->model == TireModel::kSlipCurves) return slip_curve_grip(tires, slip, speed);
   if (tires[0]->model == TireModel::kOffroad) return offroad_grip(tires, speed);
-  return arcade_grip(tires, slip, speed);
+  if (tires[0]->model == TireModel::kArcade) return arcade_grip(tires, slip, speed);
+  return formula_grip(tires, slip, speed, gather(tires, &Tire::static_load), 0);
 }
 
 }  // namespace
@@ -76,6 +99,25 @@ void find_grips(const Four<Tire>& tires, const Quad2& slip, const Quad& rolling_
     const Grips own = model_grip(tires, slip, max(abs(rolling_speed), kCreepSpeed));
     grips.stiffness = times(own.stiffness, friction);
     grips.limit = times(own.limit, friction);
+  });
+}
+
+void find_detailed_grips(const Four<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
+                         const Quad2& friction, const Quad& load, const Quad& lean, Grips& grips) {
+  vectorized([&] {
+    // Where stiffness falls with load sooner than grip does, the peak comes at more slip.
+    const Quad excess =
+        min(load, gather(tires, &Tire::max_load)) / gather(tires, &Tire::nominal_load) - 1;
+    const Quad scale = (1 + gather(tires, &Tire::load_sensitivity) * excess) /
+                       (1 + gather(tires, &Tire::stiffness_load_sensitivity) * excess);
+    if (tires[0]->model == TireModel::kMagicFormula) {
+      const Grips own =
+          formula_grip(tires, slip * scale, max(abs(rolling_speed), kCreepSpeed), load, lean);
+      grips = {times(own.stiffness, friction), times(own.limit, friction)};
+    } else {
+      find_grips(tires, slip * scale, rolling_speed, friction, grips);
+    }
+    grips.stiffness = grips.stiffness * scale;
   });
 }
 

@@ -3,16 +3,18 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "common/core/curve.h"
 #include "common/core/field.h"
+#include "common/vehicle/parts/magic_formula_params.h"
 
 namespace switchback {
 
-enum class TireModel : std::uint8_t { kSlipCurves, kOffroad, kArcade };
+enum class TireModel : std::uint8_t { kSlipCurves, kOffroad, kArcade, kMagicFormula };
 constexpr auto enum_names(TireModel /*tag*/) {
-  return std::to_array<std::string_view>({"slip-curves", "offroad", "arcade"});
+  return std::to_array<std::string_view>({"slip-curves", "offroad", "arcade", "magic-formula"});
 }
 
 enum class WheelShape : std::uint8_t { kCylinder, kRay };
@@ -27,13 +29,15 @@ struct LongitudinalCurve {
   double extremum_grip = 1.1;
   double asymptote_slip = 1;
   double asymptote_grip = 0.85;
+  std::optional<double> stiffness_n;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("extremum_slip", extremum_slip, within(0.01, 2)),
        field("extremum_grip", extremum_grip, kGripRule),
        field("asymptote_slip", asymptote_slip, within(0.02, 10)),
-       field("asymptote_grip", asymptote_grip, kGripRule));
+       field("asymptote_grip", asymptote_grip, kGripRule),
+       field("stiffness_n", stiffness_n, within(0.1, 1e9)));
   }
 };
 
@@ -42,13 +46,15 @@ struct LateralCurve {
   double extremum_grip = 1;
   double asymptote_slip_deg = 45;
   double asymptote_grip = 0.9;
+  std::optional<double> stiffness_n_per_deg;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("extremum_slip_deg", extremum_slip_deg, within(0.5, 60)),
        field("extremum_grip", extremum_grip, kGripRule),
        field("asymptote_slip_deg", asymptote_slip_deg, within(1, 90)),
-       field("asymptote_grip", asymptote_grip, kGripRule));
+       field("asymptote_grip", asymptote_grip, kGripRule),
+       field("stiffness_n_per_deg", stiffness_n_per_deg, within(0.01, 1e8)));
   }
 };
 
@@ -93,6 +99,16 @@ struct TireParams {
   double max_load_factor = 100;
   bool low_speed_hold = true;
 
+  std::optional<MagicFormulaParams> magic_formula;
+  std::optional<double> nominal_load_n;
+  std::optional<double> stiffness_load_sensitivity;
+  std::optional<double> vertical_rate_n_per_m;
+  double vertical_damping_ns_per_m = 0;
+  double relaxation_length_m = 0;
+  std::optional<double> camber_stiffness_n_per_deg;
+  std::optional<double> pneumatic_trail_m;
+  bool roll_moves_contact = true;
+
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("radius_m", radius_m, within(0.02, 3).required()),
@@ -104,7 +120,15 @@ struct TireParams {
        field("longitudinal", longitudinal), field("lateral", lateral), field("offroad", offroad),
        field("arcade", arcade), field("load_sensitivity", load_sensitivity, within(0, 0.5)),
        field("max_load_factor", max_load_factor, within(1, 100)),
-       field("low_speed_hold", low_speed_hold));
+       field("low_speed_hold", low_speed_hold), field("magic_formula", magic_formula),
+       field("nominal_load_n", nominal_load_n, within(0.1, 1e7)),
+       field("stiffness_load_sensitivity", stiffness_load_sensitivity, within(0, 0.9)),
+       field("vertical_rate_n_per_m", vertical_rate_n_per_m, within(1, 1e10)),
+       field("vertical_damping_ns_per_m", vertical_damping_ns_per_m, within(0, 1e8)),
+       field("relaxation_length_m", relaxation_length_m, within(0, 5)),
+       field("camber_stiffness_n_per_deg", camber_stiffness_n_per_deg, within(0, 1e7)),
+       field("pneumatic_trail_m", pneumatic_trail_m, within(0, 0.5)),
+       field("roll_moves_contact", roll_moves_contact));
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,16 @@ struct Wheel {
   double handbrake_grip = 1;
   bool driven = false;
   bool axis_normals = false;
+
+  std::optional<Hub> hub;         // all of a vehicle's wheels have one, or none
+  bool has_downforce = false;     // likewise
+  double downforce = 0;           // N per (m/s)²
+  double static_compression = 0;  // of its spring, and of its tire
+  double static_deflection = 0;
+  // Of its top to the left, in radians, at rest and for each meter of compression.
+  double lean = 0;
+  double lean_gain = 0;
+  double caster_trail = 0;
 
   double radius() const { return probe.radius; }
 };

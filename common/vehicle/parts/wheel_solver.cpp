@@ -10,8 +10,9 @@ namespace {
 
 constexpr int kBoldRounds = 5;
 constexpr int kMostRounds = 40;
-constexpr double kLockedWithin = 0.01;  // rad/s; a guess only
-constexpr double kStillSpeed = 0.02;    // m/s at the tread
+constexpr double kLockedWithin = 0.01;   // rad/s; a guess only
+constexpr double kStillSpeed = 0.02;     // m/s at the tread
+constexpr double kAllowedDepth = 0.002;  // m past a hard stop
 
 struct Range {
   double least;
@@ -29,15 +30,23 @@ constexpr auto kEndRate = [](const Corners& corners) { return corners.stroke.end
 }  // namespace
 
 WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, StepContext& step)
-    : step_(step), states_(states) {
+    : wheels_(wheels), step_(step), states_(states) {
   const Six velocity = six(step.start);
   for (std::size_t first = 0; first < wheels.size(); first += kLanes) {
     corners_.emplace_back(wheels, states, step.around, first, velocity, step.dt);
   }
+  if (wheels.front().has_downforce) press_down();
+  if (wheels.front().hub) hubs_.emplace(wheels, corners_, step);
   vectorized([&] {
-    choose_spring_modes();
-    read_spring_impulses();
+    if (!hubs_) {
+      choose_spring_modes();
+      read_spring_impulses();
+    }
     for (Corners& own : corners_) {
+      if (own.tires[0]->is_detailed) {
+        own.lean = Quad::of(
+            [&](std::size_t lane) { return lane < own.count ? lean_of(own.first + lane) : 0; });
+      }
       // Before a solve, the stiff stop gives no estimate of the load.
       if (const QuadMask stopped = equal(own.spring.mode, kOnStop); some(stopped)) {
         const Quad most =
@@ -47,6 +56,33 @@ WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, Ste
       step.outcome.on_ground |= some(own.stroke.start >= 0);
     }
   });
+}
+
+void WheelSolver::press_down() {
+  const Environment& air = step_.around.environment;
+  const double pressure = air.air_share * square(step_.start.velocity.x - air.wind.x) * step_.dt;
+  for (const Wheel& wheel : wheels_)
+    step_.push(kUp * (-wheel.downforce * pressure), wheel.probe.hard_point);
+}
+
+// From the body's tilt against the ground, and from the links. A solid axle keeps its wheels square
+// to it.
+double WheelSolver::lean_of(std::size_t wheel) const {
+  const GroundSample& ground = step_.around.ground[wheel];
+  if (ground.contacts == 0) return 0;
+  const auto compression = [&](std::size_t i) {
+    if (hubs_) return hubs_->compression(i);
+    return std::clamp(corners_[i / kLanes].stroke.start[i % kLanes], 0.0,
+                      wheels_[i].suspension.travel);
+  };
+  const Wheel& own = wheels_[wheel];
+  const double tilt = cross(ground.normal.xy(), step_.around.probes[wheel].heading);
+  if (!own.hub || !own.hub->is_solid) {
+    return tilt + own.lean + own.lean_gain * (compression(wheel) - own.static_compression);
+  }
+  const double track = own.probe.hard_point.y - wheels_[own.other].probe.hard_point.y;
+  return tilt + own.lean -
+         (compression(wheel) - compression(own.other)) / (track + sign(track) * 1e-3);
 }
 
 double WheelSolver::ground_speed() const {
@@ -166,20 +202,22 @@ void WheelSolver::solve(Couplings& couplings, double reaction) {
 inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
   Bounds bounds{};
   guess_coupling_modes(couplings, bounds);
+  if (hubs_) hubs_->revise();
   bool solved = false;
   for (int round = 1; !solved; ++round) {
-    const Six velocity = solve_wheel_system(step_.body, step_.next, corners_, couplings, bounds);
+    const Six velocity = solve_wheel_system(step_.body, step_.next, corners_,
+                                            hubs_ ? &*hubs_ : nullptr, couplings, bounds);
     for (Corners& own : corners_) {
       Quad coupled = 0;
       for (const Coupling& each : couplings)
         coupled += weights_in(each, own) * (each.ratio * each.impulse);
       own.follow(velocity, coupled);
     }
-    read_spring_impulses();
+    hubs_ ? hubs_->follow(velocity) : read_spring_impulses();
     if (round == kMostRounds) break;
 
     Caution caution{.on = round >= kBoldRounds};
-    solved = choose_spring_modes();
+    solved = hubs_ ? hubs_->revise() : choose_spring_modes();
     solved = choose_coupling_modes(couplings, bounds, caution) && solved;
     for (Corners& own : corners_) solved = own.choose_modes(caution) && solved;
   }
@@ -188,6 +226,25 @@ inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
     coupling.impulse = std::clamp(coupling.impulse, range.least, range.most);
   }
   apply(solved, reaction);
+}
+
+inline void WheelSolver::push_out(const Corners& own) {
+  const double share = std::min(step_.dt / kPushOutTime, 0.5);
+  for (std::size_t lane = 0; lane < own.count; ++lane) {
+    const Suspension& suspension = *own.suspensions[lane];
+    const GroundSample& ground = *own.samples[lane];
+    const double depth =
+        (own.stroke.start[lane] - suspension.travel - kAllowedDepth) * ground.normal.z;
+    if (depth <= 0) continue;
+    const double mass =
+        std::min(suspension.sprung_mass, 1 / step_.body.mobility(ground.point, ground.normal));
+    // In kg·m, as an impulse is in kg·m/s.
+    const Vec3 move =
+        ground.normal *
+        (share * std::min(mass * depth, suspension.max_push_out * square(kPushOutTime)));
+    step_.outcome.push_out.velocity += move * step_.body.inverse_mass;
+    step_.outcome.push_out.spin += times(cross(ground.point, move), step_.body.inverse_inertia);
+  }
 }
 
 inline void WheelSolver::apply(bool solved, double reaction) {
@@ -212,17 +269,26 @@ inline void WheelSolver::apply(bool solved, double reaction) {
     twist += Vec3{total(part(3) + own.heading.y * kickback),
                   total(part(4) - own.heading.x * kickback), total(part(5))};
 
-    step_.outcome.stopped_hard |= some(own.spring.mode >= kOnStop);
+    if (some(own.spring.mode >= kOnStop)) step_.outcome.stopped_hard = true;
+    if (!hubs_ &&
+        some(own.stroke.start > gather(own.suspensions, &Suspension::travel) + kAllowedDepth))
+      push_out(own);
     step_.outcome.busy |= some(abs(own.spin) * own.radius > kStillSpeed);
     for (std::size_t lane = 0; lane < own.count; ++lane) {
       step_.around.ground[own.first + lane].impulse = impulse[lane];
       if (step_.telemetry == nullptr) continue;
       WheelTelemetry& shown = step_.telemetry->wheels[own.first + lane];
       own.describe(lane, shown);
+      shown.lean = lean_of(own.first + lane);
+      if (hubs_) {
+        shown.hub.z += hubs_->compression(own.first + lane) - shown.compression;
+        shown.compression = hubs_->compression(own.first + lane);
+      }
       shown.chassis_torque =
           (own.tire_impulse.x[lane] * own.radius[lane] + kickback[lane]) / step_.dt;
     }
   }
+  if (hubs_) hubs_->finish();
   step_.next.velocity += push * step_.body.inverse_mass;
   step_.next.spin += times(twist, step_.body.inverse_inertia);
 }

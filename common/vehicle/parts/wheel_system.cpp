@@ -1,6 +1,7 @@
 #include "common/vehicle/parts/wheel_system.h"
 
 #include "common/core/vectorized.h"
+#include "common/vehicle/parts/hub_solver.h"
 
 namespace switchback {
 namespace {
@@ -115,12 +116,13 @@ void solve_impulses(HeldCouplings& held) {
 }
 
 Six solve_system(const BodyModel& body, const Twist& free, const CornerList& corners,
-                 Couplings& couplings, const Bounds& bounds) {
+                 const HubSolver* hubs, Couplings& couplings, const Bounds& bounds) {
   BodyMatrix matrix(six({body.mass, body.mass, body.mass}, body.inertia));
   Six impulse = six(free.velocity * body.mass, times(free.spin, body.inertia));
   for (const Corners& own : corners) {
     if (some(own.touching)) add_corners(corners, own, matrix, impulse);
   }
+  if (hubs != nullptr) hubs->add_to(matrix, impulse);
   matrix.factor();
 
   HeldCouplings held;
@@ -150,9 +152,9 @@ Six solve_system(const BodyModel& body, const Twist& free, const CornerList& cor
 }  // namespace
 
 Six solve_wheel_system(const BodyModel& body, const Twist& free, const CornerList& all,
-                       Couplings& couplings, const Bounds& bounds) {
+                       const HubSolver* hubs, Couplings& couplings, const Bounds& bounds) {
   Six velocity{};
-  vectorized([&] { velocity = solve_system(body, free, all, couplings, bounds); });
+  vectorized([&] { velocity = solve_system(body, free, all, hubs, couplings, bounds); });
   return velocity;
 }
 

@@ -10,6 +10,8 @@
 
 namespace switchback {
 
+class HubSolver;
+
 using CornerList = InlineVector<Corners, kMaxWheels / kLanes>;
 
 // What `get` finds of the wheel at the other end of each one's axle.
@@ -33,6 +35,6 @@ using Bounds = std::array<Bound, Couplings::kCapacity>;  // one for each couplin
 // Returns the body's velocity at the end of the tick, given what it would be with no wheels, and
 // sets the impulse of each coupling that is holding. The others' impulses are taken as they stand.
 Six solve_wheel_system(const BodyModel& body, const Twist& free, const CornerList& all,
-                       Couplings& couplings, const Bounds& bounds);
+                       const HubSolver* hubs, Couplings& couplings, const Bounds& bounds);
 
 }  // namespace switchback

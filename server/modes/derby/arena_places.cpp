@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/core/scalar.h"
-#include "server/authority/clearance.h"
+#include "common/sim/clearance.h"
 
 namespace switchback {
 namespace {

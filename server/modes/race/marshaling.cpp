@@ -124,7 +124,7 @@ void RaceMode::return_strays() {
     if (racer.finished_at || !(lost || oncoming || needs_placing(world_, racer.vehicle))) continue;
     const Placement place =
         status_.phase == RacePhase::kCountdown
-            ? Placement{vehicle->body.position.xy(), heading(vehicle->body.orientation)}
+            ? Placement{under(vehicle->body.position), heading(vehicle->body.orientation)}
             : place_on_track(world_, *track_, *vehicle, racer.return_station());
     venue_.authority.apply(Respawn{racer.vehicle, place});
     ++racer.resets;
@@ -153,7 +153,7 @@ void RaceMode::clear_the_track() {
     const Racer* racer = race_.find(vehicle.id);
     if (racer != nullptr ? !is_parked(*racer) : !bystanders.contains(vehicle.id)) continue;
     const Vec3& at = vehicle.body.position;
-    if (at.z < world_.ground_height(at.xy()).value_or(at.z) + kOverflight) put_aside(vehicle);
+    if (at.z < world_.ground_height(under(at)).value_or(at.z) + kOverflight) put_aside(vehicle);
   }
 }
 

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "common/core/scalar.h"
+#include "common/sim/clearance.h"
 #include "common/sim/spawning.h"
 #include "common/vehicle/vehicle_params.h"
-#include "server/authority/clearance.h"
 
 namespace switchback {
 namespace {

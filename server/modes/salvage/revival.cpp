@@ -73,9 +73,9 @@ void Revival::throw_pack(const VehicleState& thrower, ModelId pack, VehicleId wr
   const Vec3 from = throwing_point(world_, thrower);
   const double pitch = thrower.controls.aim_pitch * kPi / 2;
   const double standing =
-      world_.ground_height(from.xy()).value_or(from.z) + world_.outline(pack).rest_height;
+      world_.ground_height(under(from)).value_or(from.z) + world_.outline(pack).rest_height;
   const Placement flight{
-      .at = from.xy(),
+      .at = under(from),
       .heading = wrap_angle(heading(thrower.body.orientation) - thrower.controls.aim_yaw * kPi),
       .speed = kThrowingSpeed * std::cos(pitch),
       .lift = std::clamp(from.z - standing, 0.0, 100.0),

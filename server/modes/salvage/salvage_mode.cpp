@@ -6,8 +6,8 @@
 
 #include "common/content/text/text_file.h"
 #include "common/core/log.h"
+#include "common/sim/clearance.h"
 #include "server/authority/authority.h"
-#include "server/authority/clearance.h"
 #include "server/modes/chauffeurs.h"
 #include "server/modes/opponents.h"
 #include "server/modes/salvage/round_sketch.h"

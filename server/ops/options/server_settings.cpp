@@ -63,6 +63,13 @@ void declare_game(SettingTable& table, ServerOptions& options) {
   table.boolean("ai-debug", match.ai_debug, "Let clients see the AI's paths, probes and posts");
   table.number("stray-distance", match.valet.stray_distance, 0, 30'000,
                "Meters from its player at which an empty vehicle drives over; 0 for never");
+  Aids& forbidden = options.authority.forbidden_aids;
+  table.boolean("forbid-steering-aid", forbidden.steering, "Give players full lock at any speed");
+  table.boolean("forbid-abs", forbidden.abs, "Turn off players' anti-lock brakes");
+  table.boolean("forbid-traction-control", forbidden.traction_control,
+                "Turn off players' traction control");
+  table.boolean("forbid-stability-control", forbidden.stability_control,
+                "Turn off players' stability control");
   table.number("seed", options.authority.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                "Seeds the server's random choices");
 }

@@ -8,7 +8,7 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
-#include "common/vehicle/parts/tire.h"
+#include "common/vehicle/parts/wheel.h"
 
 namespace switchback {
 namespace {
@@ -52,24 +52,34 @@ void add_motor(std::string& csv, const MotorParams& motor, double radius) {
 }
 
 // Force over load, when slipping in one direction only. The arcade model's depends on the speed.
-void add_tire(std::string& csv, const TireParams& params) {
+void add_tire(std::string& csv, const BodyParams& body, const WheeledParams& car) {
   constexpr double kSpeed = 10;
   const auto grip = [](const Tire& tire, Vec2 slip) {
     const Grip at = grip_for(tire, slip * kSpeed, kSpeed, {1, 1});
     return std::min(at.stiffness.x * slip.x * kSpeed, at.limit.x) +
            std::min(at.stiffness.y * slip.y * kSpeed, at.limit.y);
   };
-  const Tire front = build_tire(params, 1, true, {1, 1});
-  add_series(csv, "slip_ratio,longitudinal_grip,tire", 0, 1,
-             [&](double slip) { return Vec2{slip, grip(front, {slip, 0})}; });
-  const auto add_lateral = [&](std::string_view name, const Tire& tire) {
-    add_series(csv, fmt::format("slip_angle_deg,lateral_grip,{}", name), 0, 60, [&](double angle) {
-      return Vec2{angle, grip(tire, {0, trig::tan(radians(angle))})};
-    });
+  std::vector<AxleParams> axles = car.axles;
+  for (AxleParams& axle : axles) axle.left = axle.right = {};
+  const std::vector<Wheel> wheels = build_wheels(body, car.tire, axles);
+  const auto add = [&](std::string_view name, const Tire& tire, bool along) {
+    if (along) {
+      add_series(csv, fmt::format("slip_ratio,longitudinal_grip,{}", name), 0, 1,
+                 [&](double slip) { return Vec2{slip, grip(tire, {slip, 0})}; });
+    } else {
+      add_series(
+          csv, fmt::format("slip_angle_deg,lateral_grip,{}", name), 0, 60,
+          [&](double angle) { return Vec2{angle, grip(tire, {0, trig::tan(radians(angle))})}; });
+    }
   };
-  const bool ends_differ = params.model == TireModel::kArcade;
-  add_lateral(ends_differ ? "front" : "tire", front);
-  if (ends_differ) add_lateral("rear", build_tire(params, 1, false, {1, 1}));
+  const bool tires_differ =
+      car.tire.magic_formula ||
+      std::ranges::any_of(axles, [](const AxleParams& axle) { return axle.tire.has_value(); });
+  for (const bool along : {true, false}) {
+    const bool ends_differ = tires_differ || (!along && car.tire.model == TireModel::kArcade);
+    add(ends_differ ? "front" : "tire", wheels.front().tire, along);
+    if (ends_differ) add("rear", wheels.back().tire, along);
+  }
 }
 
 }  // namespace
@@ -80,7 +90,7 @@ std::string curves_csv(const VehicleParams& params) {
     if (car->engine && car->gearbox)
       add_engine(csv, *car->engine, *car->gearbox, car->tire.radius_m);
     if (car->motor) add_motor(csv, *car->motor, car->tire.radius_m);
-    add_tire(csv, car->tire);
+    add_tire(csv, params.body, *car);
   }
   return csv;
 }

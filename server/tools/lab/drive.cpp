@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 #include <memory>
 #include <stdexcept>
 
@@ -16,7 +17,9 @@
 #include "common/core/output_file.h"
 #include "common/core/scalar.h"
 #include "common/core/stop_signal.h"
+#include "common/sim/clearance.h"
 #include "common/sim/spawning.h"
+#include "common/sim/towing.h"
 #include "common/sim/world.h"
 #include "server/tools/lab/drive_log.h"
 #include "server/tools/lab/errand.h"
@@ -46,7 +49,35 @@ Placement start_of(const DriveOptions& options, const World& world, ModelId mode
   if (options.at) start = {*options.at};
   require_inside(level, "--at", start.at);
   return {start.at, wrap_angle(radians(options.heading_deg.value_or(start.heading_deg))),
-          options.speed};
+          options.speed, options.lift};
+}
+
+// As a server does. The one that is driven keeps its place.
+void park_vehicles(World& world) {
+  std::map<std::string, ModelId> models;
+  for (const ParkedVehicle& parked : world.level().parked) {
+    if (!models.contains(parked.vehicle))
+      models[parked.vehicle] = world.add_model(load_vehicle(parked.vehicle));
+    const auto id = static_cast<VehicleId>(world.state().vehicles.size() + 1);
+    world.apply(Spawn{id,
+                      models[parked.vehicle],
+                      {parked.at, wrap_angle(radians(parked.heading_deg)), 0, parked.lift}});
+    const VehicleState& own = *world.find(id);
+    if (std::ranges::any_of(world.state().vehicles, [&](const VehicleState& other) {
+          return other.id != id && interpenetrate(world, own, other);
+        })) {
+      log::warning("parked: moved {} aside, since it overlapped another vehicle",
+                   printable(parked.vehicle));
+      world.apply(Respawn{id, find_safe_place(world, own)});
+    }
+  }
+}
+
+void brake_parked_vehicles(World& world) {
+  for (const VehicleState& vehicle : world.state().vehicles) {
+    if (vehicle.id != kVehicle && !seats_of(world.params(vehicle.model)).empty())
+      world.set_input(vehicle.id, parked_input(vehicle));
+  }
 }
 
 Driver racing_driver(const World& world, const DriverSettings& settings) {
@@ -64,6 +95,7 @@ void run_drive(const DriveOptions& options) {
   World world(std::make_shared<const Level>(load_level(options.level)), options.tick_rate);
   const ModelId model = world.add_model(params);
   world.apply(Spawn{kVehicle, model, start_of(options, world, model)});
+  park_vehicles(world);
 
   const DriverSettings settings{.probe_angle_deg = options.probe_angle_deg};
   std::optional<Driver> driver;
@@ -92,13 +124,15 @@ void run_drive(const DriveOptions& options) {
     if (stop_requested()) throw std::runtime_error("interrupted; nothing was written");
     const double time = static_cast<double>(world.tick()) / options.tick_rate;
     for (const Change& verdict : referee.judge(world)) world.apply(verdict);
-    if (!respawn_strays(world).empty()) {
+    for (const Command& command : respawn_strays(world)) {
+      if (std::get<Respawn>(command.change).vehicle != kVehicle) continue;
       log::info("the vehicle was respawned at {:.3f} s", time);
       if (ai) ++ai->resets;
     }
     world.set_input(kVehicle, errand   ? errand->drive(world, kVehicle)
                               : driver ? driver->drive(world, kVehicle)
                                        : script.at(time));
+    brake_parked_vehicles(world);
     world.step();
     if (const auto lap = tally ? tally->update(world, *world.find(kVehicle)) : std::nullopt) {
       ai->laps = tally->laps();

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "common/core/position.h"
 #include "common/core/tick.h"
-#include "common/core/vec.h"
 
 namespace switchback {
 
@@ -18,7 +18,8 @@ struct DriveOptions {
   bool ai = false;
   std::optional<Vec2> to;  // with `ai`
   double probe_angle_deg = 0;
-  std::optional<Vec2> at;
+  std::optional<Position> at;
+  double lift = 0;
   std::optional<double> heading_deg;
   double speed = 0;
   int tick_rate = kDefaultTickRate;

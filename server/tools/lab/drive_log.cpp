@@ -96,6 +96,7 @@ void add_vehicle(Line& line, const VehicleState& vehicle, const Telemetry& telem
   line.flag("chassis_was_touching", telemetry.chassis_was_touching);
   line.flag("asleep", vehicle.asleep);
   line.whole("respawns", vehicle.respawns);
+  line.real("steering_torque_nm", telemetry.steering_torque);
 }
 
 void add_wheel(Line& line, const WheelTelemetry& wheel) {
@@ -114,6 +115,8 @@ void add_wheel(Line& line, const WheelTelemetry& wheel) {
   line.real("motor_torque_nm", wheel.motor_torque);
   line.real("brake_torque_nm", wheel.brake_torque);
   line.real("chassis_torque_nm", wheel.chassis_torque);
+  line.real("aligning_torque_nm", wheel.aligning_torque);
+  line.real("lean_deg", degrees(wheel.lean));
   line.vector("hub", "_m", wheel.hub);
   line.vector("contact", "_m", wheel.contact_point);
   line.vector("normal", "", wheel.normal);

@@ -50,6 +50,13 @@ Vec2 parse_place(std::string_view text) {
           parse_number(trimmed(text.substr(comma + 1)), -kMaxLevelSize, kMaxLevelSize)};
 }
 
+Position parse_position(std::string_view text) {
+  const std::size_t last = text.rfind(',');
+  if (last == text.find(',')) return parse_place(text);
+  return {parse_place(text.substr(0, last)),
+          parse_number(trimmed(text.substr(last + 1)), -kMaxLevelSize, kMaxLevelSize)};
+}
+
 void add_vehicle_option(CommandLine& command, std::string& vehicle) {
   command.text("--vehicle", vehicle, "A shipped vehicle or a file")
       .value_name("NAME|FILE")
@@ -80,9 +87,10 @@ void add_drive_options(CommandLine& command, DriveOptions& options) {
       .needs(ai);
   command
       .custom(
-          "--at", [&](const std::string& text) { options.at = parse_place(text); },
-          "Where to start, in place of the first spawn point or the origin")
-      .value_name("X,Y");
+          "--at", [&](const std::string& text) { options.at = parse_position(text); },
+          "Where to start, in place of the first spawn point: on the ground at or below Z")
+      .value_name("X,Y[,Z]");
+  command.number("--lift", options.lift, 0, 1000, "Meters above the ground, to drop it from");
   command.number("--probe-angle", options.probe_angle_deg, 0, 45,
                  "Degrees by which the AI driver's probes turn outward");
   command.number("--heading", options.heading_deg, -3600, 3600, "Degrees counterclockwise from +x");

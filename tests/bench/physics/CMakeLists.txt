@@ -12,6 +12,8 @@ function(physics_bench_engine name source)
 endfunction()
 
 physics_bench_engine(switchback switchback_engine.cpp switchback_content switchback_sim)
+physics_bench_engine(switchback_full switchback_engine.cpp switchback_content switchback_sim)
+target_compile_definitions(bench-physics-switchback_full PRIVATE FULL_MODEL)
 
 pkg_check_modules(BULLET_FLOAT REQUIRED IMPORTED_TARGET bullet)
 physics_bench_engine(bullet bullet_engine.cpp PkgConfig::BULLET_FLOAT)

@@ -16,7 +16,7 @@ SCENES = ["driving", "overturned", "pile-up", "mesh"]
 SIZES = [64, 256, 1024, 4096, 10240]
 # An engine runs as bench-physics-NAME. A peer with no such program is left out.
 OURS = "switchback"
-PEERS = ["bullet", "bullet_tuned", "jolt_ray", "jolt_cylinder"]
+PEERS = ["switchback_full", "bullet", "bullet_tuned", "jolt_ray", "jolt_cylinder"]
 # How many times as fast as a peer we must be, at the standard size.
 TARGETS: dict[str, dict[str, float]] = {
     "driving": {"bullet": 2, "jolt_ray": 3, "jolt_cylinder": 10},

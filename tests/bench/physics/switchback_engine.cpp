@@ -22,10 +22,31 @@ std::shared_ptr<const Level> level_of(const Scene& scene) {
   return std::make_shared<Level>(std::move(level));
 }
 
+VehicleParams bench_vehicle() {
+  VehicleParams sedan = load_vehicle("sedan");
+#ifdef FULL_MODEL
+  auto& own = std::get<WheeledParams>(sedan.kind);
+  own.tire.model = TireModel::kMagicFormula;
+  own.tire.magic_formula = {.rbx1 = 13, .rbx2 = -13, .pky6 = -1, .rby1 = 7, .rby2 = 9, .qdz1 = 0.1};
+  own.tire.vertical_rate_n_per_m = 250000;
+  own.tire.relaxation_length_m = 0.4;
+  for (AxleParams& axle : own.axles) {
+    axle.tire.reset();
+    axle.unsprung_mass_kg = 40;
+    axle.camber_gain_deg_per_m = -20;
+    axle.roll_center_height_m = 0.08;
+    axle.anti_dive = axle.anti_squat = 0.3;
+    axle.spring_progression_n_per_m2 = 30000;
+  }
+  own.drivetrain.stability_control = true;
+#endif
+  return sedan;
+}
+
 class SwitchbackEngine final : public Engine {
  public:
   explicit SwitchbackEngine(const Scene& scene)
-      : world_(level_of(scene), kTickRate), model_(world_.add_model(load_vehicle("sedan"))) {
+      : world_(level_of(scene), kTickRate), model_(world_.add_model(bench_vehicle())) {
     world_.set_workers(std::make_shared<Workers>(scene.threads));
     for (std::size_t car = 0; car < scene.places.size(); ++car) {
       world_.apply(

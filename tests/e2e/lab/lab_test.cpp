@@ -91,6 +91,48 @@ TEST_F(Lab, DriveStartsWhereAndAsItIsTold) {
   EXPECT_THAT(log["x_m"], testing::ElementsAre(load_level("proving-ground").spawns.at(0).at.x));
 }
 
+TEST_F(Lab, DriveStartsOnTheFloorThatItIsToldAndDropsFromItsLift) {
+  const std::string roofed = file("roofed.toml", R"(format = 1
+terrain.size_m = [400, 400]
+solid = [{ shape = "box", size_m = [60, 60, 0.5], at_m = [0, 0], lift_m = 5 }])");
+  const double rest = load_vehicle("sedan").body.center_of_mass_height_m;
+  EXPECT_NEAR(drive(roofed, "0", {"--at", "0,0"})["z_m"].at(0), 5.5 + rest, 0.01);
+  Columns log = drive(roofed, "4", {"--at", "0,0,1", "--lift", "2"});
+  EXPECT_NEAR(log["z_m"].front(), 2 + rest, 0.01);
+  EXPECT_NEAR(log["z_m"].back(), rest, 0.01);
+}
+
+TEST_F(Lab, AParkedVehicleCanBeHitchedOrRoped) {
+  const auto speed_after = [&](const std::string& parked, const std::string& button) {
+    const std::string level =
+        file("yard.toml", "format = 1\nterrain.size_m = [400, 400]\nparked = [" + parked + "]");
+    const std::string inputs = file("in.csv", "time_s,throttle," + button + "\n0.5,0,1\n1,0.5,0");
+    return drive(level, "6", {"--at", "0,0", "--inputs", inputs})["speed_mps"].back();
+  };
+  const double alone = speed_after("", "hitch");
+  EXPECT_LT(speed_after("{ vehicle = 'trailer', at_m = [-4.8, 0] }", "hitch"), 0.9 * alone);
+  EXPECT_THAT(speed_after("{ vehicle = 'sedan', at_m = [-8, 0] }", "rope") / alone,
+              testing::AllOf(testing::Gt(0.3), testing::Lt(0.8)));
+}
+
+// It would tip over at half its track over its height.
+TEST_F(Lab, MeasureFindsATractorsSkidpadFigure) {
+  const Finished run = run_to_end(
+      "switchback-lab",
+      {"measure", "--json", "--vehicle", source_path("tests/scenario/files/tractor.toml")});
+  EXPECT_THAT(nlohmann::json::parse(run.output).at("skidpad_g").get<double>(),
+              testing::AllOf(testing::Gt(0.3), testing::Lt(1.95 / 2 / 1.0)));
+}
+
+TEST_F(Lab, TheFullModelFollowsAMultibodyModel) {
+  const auto script = shared_path("handling/compare.py");
+  if (!script) GTEST_SKIP() << "../shared/handling is absent";
+  const Finished run =
+      run_to_end("python3", {*script, "--lab", program_path("switchback-lab"), "--vehicle",
+                             source_path("tests/handling/bmw-320i.toml")});
+  EXPECT_EQ(run.status, 0) << run.output << run.errors;
+}
+
 TEST_F(Lab, ABoatStartsAfloat) {
   const Finished run = run_to_end("switchback-lab", {"drive", "--vehicle", "boat", "--level",
                                                      "valley", "--seconds", "0", "--out", out()});

@@ -142,6 +142,25 @@ TEST(VehicleFile, ImplausibleValuesAreWarningsWithALine) {
               testing::Contains(HasSubstr("soft.toml:14: axle[0].damper_ns_per_m: ")));
 }
 
+TEST(VehicleFile, ImplausibleDetailsOfAnAxleAreWarnings) {
+  const TemporaryDirectory folder;
+  for (const auto& [line, warning] :
+       {std::pair{"tire.vertical_rate_n_per_m = 220", "flatten the tire"},
+        {"tire.nominal_load_n = 4", "far from a wheel's load"},
+        {"bump_stop_m = 0.02", "does nothing alone"},
+        {"bump_stop_m = 3\nbump_stop_n_per_m = 1e5", "rests on it"}}) {
+    const std::string text = replaced(kCart, "= 700", std::string("= 700\n") + line);
+    EXPECT_THAT(check_file(folder.write("cart.toml", text)).warnings,
+                testing::Contains(HasSubstr(warning)));
+  }
+}
+
+TEST(VehicleFile, AnUnknownKeyOfAnAxlesTireIsReportedOnce) {
+  EXPECT_THAT(refusal(replaced(kCart, "[motor]", "tire.widht_m = 0.2\n[motor]")),
+              testing::AllOf(HasSubstr("widht_m"),
+                             testing::Not(testing::ContainsRegex("widht_m.*widht_m"))));
+}
+
 TEST(Loading, WhatCannotBeLoadedSaysWhy) {
   const TemporaryDirectory folder;
   const auto loading = [](const std::string& name) {
@@ -198,7 +217,7 @@ TEST(Manual, NamesEveryKeyOfAVehicle) {
   EXPECT_THAT(vehicle_keys(),
               testing::IsSupersetOf({"kind", "body.mass_kg", "axle.differential.type"}));
   expect_documented(vehicle_keys(), {"docs/vehicles.md", "docs/kinds.md", "docs/models.md",
-                                     "docs/damage.md", "docs/cranes.md"});
+                                     "docs/damage.md", "docs/cranes.md", "docs/handling.md"});
 }
 
 TEST(Manual, NamesEveryKeyOfALevel) {

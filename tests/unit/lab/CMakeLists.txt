@@ -1,1 +1,1 @@
-switchback_tests(lab_tests switchback_lab)
+switchback_tests(lab_tests switchback_lab switchback_test_process)

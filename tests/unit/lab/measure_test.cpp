@@ -7,6 +7,7 @@
 #include "common/content/load.h"
 #include "common/core/scalar.h"
 #include "server/tools/lab/measure/trials.h"
+#include "tests/support/process/files.h"
 
 namespace switchback {
 namespace {
@@ -125,6 +126,46 @@ TEST(Measure, WhatAVehicleCannotDoHasAReason) {
   EXPECT_THAT(measure_braking(car).reason, HasSubstr("does not stop"));
 
   EXPECT_THAT(measure(load_vehicle("boat")).top_speed.reason, HasSubstr("on land"));
+}
+
+// A single-track model with equal tires is neutral, and its yaw rate lags by I u / (C (a² + b²)).
+TEST(Measure, FindsTheGradientsAndTheResponseToAStep) {
+  VehicleParams car = test_car();
+  car.body.drag_area_m2 = 0;
+  car.body.inertia_kgm2 = Vec3{400, 1500, 1562.5};
+  const Measurements all = measure(car);
+  const double moment = kMass * kGravity * 0.4;
+  EXPECT_NEAR(all.understeer_gradient.value.value(), 0, 0.1);
+  EXPECT_NEAR(all.roll_gradient.value.value(), degrees(moment / (25000 * 1.6 * 1.6 - moment)),
+              0.15);
+  const double lag = 80 / 3.6 / (kGravity * 3 * kGrip / std::tan(radians(8.5)));
+  EXPECT_NEAR(all.yaw_response_time.value.value() / (lag * std::log(10)), 1.15, 0.25);
+  EXPECT_LT(all.yaw_overshoot.value.value(), 1);
+}
+
+TEST(Measure, AWeakMotorsSkidpadFigureIsThatOfItsTopSpeed) {
+  VehicleParams car = test_car();
+  auto& own = std::get<WheeledParams>(car.kind);
+  own.engine.reset();
+  own.gearbox.reset();
+  own.motor = MotorParams{.top_speed_mps = 3, .torque_nm = 200};
+  EXPECT_NEAR(measure(car).skidpad.value.value(), 9 / (50 * kGravity), 0.002);
+}
+
+TEST(Measure, AMotorThatStallsAtFullLockStillHasASkidpadFigure) {
+  VehicleParams car = load_vehicle(source_path("tests/handling/bmw-320i.toml"));
+  std::get<WheeledParams>(car.kind).motor.value().torque_nm = 60;
+  // It has no drag but that of its tires' slip angles, which is W a² / 22 at a g.
+  EXPECT_NEAR(measure(car).skidpad.value.value(), std::sqrt(22 * 60 / 0.344 / (1093 * kGravity)),
+              0.1);
+}
+
+TEST(Measure, TheShippedVehiclesHaveBelievableFigures) {
+  EXPECT_NEAR(measure(load_vehicle("sedan")).understeer_gradient.value.value(), 2, 1);
+  const Measurements crane = measure(load_vehicle("crane"));
+  EXPECT_GT(crane.braking_distance.value.value(), 50);
+  EXPECT_LT(crane.steepest_grade.value.value(), 65);
+  EXPECT_LT(measure(load_vehicle("hovercraft")).steepest_grade.value.value(), 35);
 }
 
 }  // namespace

@@ -9,12 +9,14 @@
 namespace switchback {
 namespace {
 
-// Pure pursuit: steers along the arc that passes through the target.
+// Pure pursuit: steers along the arc that passes through the target, and a quarter more for
+// understeer.
 Input toward(Vec2 target, double speed, const BodyState& body, const Outline& outline) {
   const Vec2 ahead = body.frame().to_local({target.x, target.y, body.position.z}).xy();
   const double curvature = 2 * ahead.y / dot(ahead, ahead);
   return {.throttle = static_cast<float>(saturate(0.3 * (speed - body.forward_speed()))),
-          .steer = static_cast<float>(-2 * curvature * outline.wheelbase / outline.max_steer)};
+          .steer = static_cast<float>(-1.25 * curvature * outline.wheelbase / outline.max_steer),
+          .aids_off = {.steering = true}};
 }
 
 TEST(Valley, TheSedanLapsItsRoadAtSpeedWithEveryWheelOnTheAsphalt) {

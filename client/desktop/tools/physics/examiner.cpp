@@ -22,7 +22,7 @@ std::vector<Force> buoyancy_of(const Stage& stage, const Actor& actor, double dt
   for (Float part : actor.model->vehicle.floats()) {
     part.drag_area = {};
     const Vec3 at = actor.frame.to_world(part.center);
-    Surroundings around;
+    Surroundings around{.environment = {stage.level().gravity}};
     around.water_depths.push_back(water->surface_at(at.xy(), stage.time()) - at.z);
     StepContext step{
         .dt = dt,
@@ -55,10 +55,10 @@ std::optional<Vec2> limit_of(const Tire& tire, const WheelTelemetry& wheel, cons
 }
 
 // The change in momentum, less every force that has a name.
-Vec3 remaining_force(const Reading& reading, const Actor& actor, double dt) {
+Vec3 remaining_force(const Reading& reading, const Actor& actor, double gravity, double dt) {
   const Vec3 change = actor.state->body.velocity - actor.start_velocity -
                       actor.frame.axes.to_world(actor.pull.velocity);
-  Vec3 rest = (change / dt + kUp * kGravity) * actor.model->vehicle.body().mass;
+  Vec3 rest = (change / dt + kUp * gravity) * actor.model->vehicle.body().mass;
   for (const WheelReading& wheel : reading.wheels) {
     const WheelTelemetry& at = wheel.telemetry;
     rest -= at.normal * at.load + at.along * wheel.force.x + at.across * wheel.force.y;
@@ -135,7 +135,7 @@ Reading Examiner::drive(Actor& actor, std::span<const Actor* const> neighbors, d
                               limit_of(tires.at(i), wheel, actor, level[i])});
   }
   reading.buoyancy = buoyancy_of(stage_, actor, dt);
-  reading.thrust_and_drag = remaining_force(reading, actor, dt);
+  reading.thrust_and_drag = remaining_force(reading, actor, stage_.level().gravity, dt);
   return reading;
 }
 

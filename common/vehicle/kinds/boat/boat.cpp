@@ -8,7 +8,9 @@
 namespace switchback {
 namespace {
 
-constexpr double kRudderLift = 2.5;  // lift coefficient for each radian, of a stubby blade
+constexpr double kRudderLift = 2.5;      // lift coefficient for each radian, of a stubby blade
+constexpr double kPlaningSlope = 0.07;   // of a bottom trimmed at 4°
+constexpr double kDeepestPlaning = 1.5;  // drafts, past which more depth gives no more lift
 
 }  // namespace
 
@@ -22,25 +24,60 @@ void Boat::check(const Params& /*params*/, const VehicleParams& whole, Problems&
 }
 
 Boat::Boat(const Params& params, const VehicleParams& whole)
-    : params_(params), propeller_(to_body_frame(whole.body, params.propeller.at_m)) {
-  const std::vector<Float> floats = build_floats(whole.body, bare_outline(whole.body).chassis, {});
-  stern_ = mix(floats[0].center, floats[1].center, 0.5);
+    : params_(params),
+      floats_(build_floats(whole.body, bare_outline(whole.body).chassis, {})),
+      draft_(draft_of(whole.body, bare_outline(whole.body).chassis)),
+      propeller_(to_body_frame(whole.body, params.propeller.at_m)),
+      stern_(mix(floats_[0].center, floats_[1].center, 0.5)) {}
+
+// The bottom lifts by the square of the speed and by how much of it is wet, so at speed it is a
+// stiff spring that raises the hull out of the water's drag. Its slope makes some of that lift into
+// drag.
+void Boat::plane(StepContext& step) const {
+  const auto count = static_cast<double>(floats_.size());
+  const double speed = std::max(step.start.velocity.x, 0.0);
+  const double rate =
+      kWaterDensity / 2 * params_.planing_area_m2 * square(speed) / (count * draft_);
+  const Twist moving = step.next;
+  for (std::size_t i = 0; i < floats_.size(); ++i) {
+    const Vec3& at = floats_[i].center;
+    const double wet =
+        std::min(step.around.water_depths[i] + floats_[i].size.z / 2, kDeepestPlaning * draft_);
+    const double rising = dot(moving.velocity + cross(moving.spin, at), step.world_up);
+    if (wet <= 0) continue;
+    const double lift = rate * step.dt * std::max(0.0, wet - rising * step.dt) *
+                        saturate(step.world_up.z) /
+                        (1 + rate * square(step.dt) * count * step.body.mobility(at, kUp));
+    step.push(step.world_up * lift, at);
+    step.push(kForward * (-kPlaningSlope * lift));
+  }
 }
 
 Outline Boat::outline(const BodyParams& body) const {
   Outline outline = bare_outline(body);
   const PropellerParams& propeller = params_.propeller;
-  // Thrust (1 - v / pitch speed) = k v², solved for v.
-  const double area = 2 * outline.chassis.half_size().y * draft_of(body, outline.chassis);
-  const double drag = kWaterDensity / 2 * body.water_drag.x * area / (propeller.thrust_n + 1e-9);
+  // Thrust (1 - v / pitch speed) = k v² + the drag of the lift, solved for v. A hull that planes is
+  // the less wet for it.
+  const double weight = body.mass_kg * kGravity;
+  const double thrust = propeller.thrust_n + 1e-9;
   const double fade = 1 / propeller.pitch_speed_mps;
-  outline.top_speed = std::min(2 / (fade + std::sqrt(fade * fade + 4 * drag)), body.max_speed_mps);
+  double speed = 0;
+  for (int i = 0; i < 8; ++i) {
+    const double wet =
+        weight / (weight + kWaterDensity / 2 * params_.planing_area_m2 * square(speed));
+    const double area = 2 * outline.chassis.half_size().y * draft_ * wet;
+    const double drag = kWaterDensity / 2 * body.water_drag.x * area / thrust;
+    const double spare = saturate(1 - kPlaningSlope * weight * (1 - wet) / thrust);
+    speed = 2 * spare / (fade + std::sqrt(fade * fade + 4 * drag * spare));
+  }
+  outline.top_speed = std::min(speed, body.max_speed_mps);
   outline.habitat = Habitat::kWater;
   return outline;
 }
 
 void Boat::step(State& state, StepContext& step) const {
-  const auto& [propeller, rudder] = params_;
+  const PropellerParams& propeller = params_.propeller;
+  const RudderParams& rudder = params_.rudder;
   const Input& controls = step.controls;
   state.rudder = static_cast<float>(
       move_toward(state.rudder, controls.steer, step.dt / std::max(rudder.time_to_lock_s, 1e-6)));
@@ -50,6 +87,7 @@ void Boat::step(State& state, StepContext& step) const {
 
   const auto& depths = step.around.water_depths;
   if (depths.empty()) return;
+  if (params_.planing_area_m2 > 0) plane(step);
   const double depth = (depths[0] + depths[1]) / 2 + dot(stern_ - propeller_, step.world_up);
   const double wet = saturate(0.5 + depth / propeller.diameter_m);
   const Vec3 flow = step.next.velocity + cross(step.next.spin, propeller_);

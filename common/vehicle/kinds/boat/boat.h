@@ -4,6 +4,7 @@
 #include "common/vehicle/kinds/boat/boat_params.h"
 #include "common/vehicle/kinds/boat/boat_state.h"
 #include "common/vehicle/kinds/kind_defaults.h"
+#include "common/vehicle/parts/floats.h"
 
 namespace switchback {
 
@@ -17,7 +18,11 @@ class Boat : public KindDefaults<BoatParams, BoatState> {
   void step(State& state, StepContext& step) const;
 
  private:
+  void plane(StepContext& step) const;
+
   Params params_;
+  std::vector<Float> floats_;
+  double draft_;
   Vec3 propeller_;  // in the body's frame
   Vec3 stern_;      // between the two floats there
 };

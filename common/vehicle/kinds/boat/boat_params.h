@@ -46,10 +46,12 @@ struct BoatParams {
 
   PropellerParams propeller;
   RudderParams rudder;
+  double planing_area_m2 = 0;
 
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("propeller", propeller, any().required()), field("rudder", rudder));
+    ar(field("propeller", propeller, any().required()), field("rudder", rudder),
+       field("planing_area_m2", planing_area_m2, within(0, 1000)));
   }
 };
 

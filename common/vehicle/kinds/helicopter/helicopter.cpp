@@ -73,7 +73,7 @@ void Helicopter::hold_attitude(double authority, StepContext& step) const {
   const double brake = (controls.handbrake ? 1 : controls.brake) / kBrakingTiltSpeed;
   const double most = radians(rotor.max_tilt_deg);
   // It banks into a turn as far as would carry it around with no slip.
-  const double bank = trig::atan2(-yaw_rate * start.velocity.x, kGravity);
+  const double bank = trig::atan2(-yaw_rate * start.velocity.x, step.around.environment.gravity);
   const Vec2 wanted{clamp_abs(most * (controls.strafe + brake * start.velocity.y) + bank, most),
                     most * clamp_abs(controls.throttle - brake * start.velocity.x, 1)};
 
@@ -97,14 +97,15 @@ void Helicopter::step(State& state, StepContext& step) const {
                                                      step.dt / std::max(rotor.spool_time_s, 1e-6)));
   const double power = square(state.rotor_speed);
 
-  const double gravity = rotor.gravity_scale * kGravity;
+  const double full_gravity = step.around.environment.gravity;
+  const double gravity = rotor.gravity_scale * full_gravity;
   const double hover = 1 / std::max(step.world_up.z, kMostMadeUp);
   const double collective =
       landed ? kGroundCollective
              : std::clamp(hover + rise * (rotor.thrust_ratio - 1), 0.0, rotor.thrust_ratio);
   Vec3& velocity = step.next.velocity;
   velocity +=
-      (kUp * (power * collective * gravity) + step.world_up * (kGravity - gravity)) * step.dt;
+      (kUp * (power * collective * gravity) + step.world_up * (full_gravity - gravity)) * step.dt;
 
   // The rotor damps motion along the level axes of its heading, so tilting changes no height.
   const Vec3 left = normalized(cross(step.world_up, kForward), kLeft);

@@ -30,6 +30,29 @@ WheeledParams with_lean_limit(const MotorcycleParams& params) {
   return wheeled;
 }
 
+// The rider's lean swings the body sideways about its tires, and only their grip can do that. So
+// this takes back whatever of `swing`, a change of velocity, the tires had no grip left for.
+void keep_within_grip(const Vec3& swing, double grip, StepContext& step) {
+  Vec3 taken;
+  Vec3 normal;
+  double most = 0;
+  for (const GroundSample& ground : step.around.ground) {
+    if (ground.contacts == 0) continue;
+    taken += ground.impulse * step.body.inverse_mass;
+    normal += ground.normal;
+    most += grip * ground.friction * dot(ground.impulse, ground.normal) * step.body.inverse_mass;
+  }
+  const Vec3 across = normalized(cross(normal, kForward), kLeft);
+  const double along = dot(taken, cross(across, normalized(normal)));
+  // A swing into the lean presses the tires down, but the ground must then hold the body up less.
+  const double pressed = dot(taken, normal);
+  const double borne = pressed > 0 ? saturate(1 + dot(swing, normal) / pressed) : 0;
+  const double allowed = borne * std::max(std::sqrt(std::max(0.0, square(most) - square(along))),
+                                          std::abs(dot(taken, across)));
+  const double wanted = dot(taken + swing, across);
+  step.next.velocity -= across * (wanted - clamp_abs(wanted, allowed));
+}
+
 }  // namespace
 
 void Motorcycle::check(const Params& params, const VehicleParams& whole, Problems& problems) {
@@ -45,9 +68,10 @@ void Motorcycle::doubt(const Params& params, const VehicleParams& whole, Problem
 }
 
 Motorcycle::Motorcycle(const Params& params, const VehicleParams& whole)
-    : wheeled_(with_lean_limit(params), whole),
+    : wheeled_(with_lean_limit(params), whole, true),
       lean_(params.lean),
-      height_(-to_body_frame(whole.body, {}).z) {}
+      height_(-to_body_frame(whole.body, {}).z),
+      grip_(wheeled_.outline(whole.body).grip) {}
 
 Outline Motorcycle::outline(const BodyParams& body) const {
   Outline outline = wheeled_.outline(body);
@@ -58,20 +82,27 @@ Outline Motorcycle::outline(const BodyParams& body) const {
 void Motorcycle::step(State& state, StepContext& step) const {
   const double most = radians(lean_.max_angle_deg);
   const double lean = tilt_of(step.world_up).x;
+  Vec3 swing;
   if (!step.around.unmanned && std::abs(lean) < most + kFallenPast) {
     // In a steady turn, weight and the turn balance at tan(lean) = v ω / g, and the rider rests.
-    const bool grounded = std::ranges::any_of(step.around.ground, &GroundSample::contacts);
-    const double turning =
-        grounded ? step.start.velocity.x * dot(step.start.spin, step.world_up) : 0;
-    const double balanced = clamp_abs(trig::atan2(-turning, kGravity), most + kFallenPast / 4);
+    const double gravity = step.around.environment.gravity;
+    double friction = 0;
+    for (const GroundSample& ground : step.around.ground) {
+      if (ground.contacts > 0) friction = std::max(friction, ground.friction);
+    }
+    const double turning = clamp_abs(step.start.velocity.x * dot(step.start.spin, step.world_up),
+                                     friction * grip_ * gravity);
+    const double balanced = clamp_abs(trig::atan2(-turning, gravity), most + kFallenPast / 4);
     const double rate = step.next.spin.x - step.world_up.x * dot(step.next.spin, step.world_up);
     const double kick =
         spring_kick(lean - balanced, rate, lean_.stiffness_per_s2, lean_.damping_per_s, step.dt);
     step.next.spin.x += kick;
     // On the ground it leans about its tires, not its center.
-    if (grounded) step.next.velocity.y -= kick * height_;
+    if (friction > 0) swing.y = -kick * height_;
   }
+  step.next.velocity += swing;
   wheeled_.step(state, step);
+  keep_within_grip(swing, grip_, step);
 }
 
 }  // namespace switchback

@@ -26,6 +26,7 @@ class Motorcycle : public KindDefaults<MotorcycleParams, WheeledState> {
   Wheeled wheeled_;
   LeanParams lean_;
   double height_;  // of the center of mass
+  double grip_;    // of its tires
 };
 
 }  // namespace switchback

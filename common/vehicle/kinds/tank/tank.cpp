@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/core/scalar.h"
+#include "common/vehicle/parts/powertrain.h"
 #include "common/vehicle/parts/wheel_solver.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -14,6 +15,7 @@ constexpr double kUnbreakable = 1e12;  // N·m·s
 constexpr double kParkingSpeed = 0.3;
 // Above this speed, in m/s, a throttle against the motion is braking.
 constexpr double kBrakingSpeed = 1;
+constexpr double kLightThrottle = 0.5;
 
 // A split of torque sets a yawing moment, not a rate, and past the tracks' side grip nothing
 // opposes it. So the steering eases off from half of this sideways acceleration, in m/s², to none
@@ -45,9 +47,9 @@ void Tank::check(const Params& params, const VehicleParams& whole, Problems& pro
   check_curve(params.tracks.inside_torque_by_speed_mps, "tracks.inside_torque_by_speed_mps",
               problems);
   if (std::ranges::any_of(params.axles, [](const AxleParams& axle) {
-        return axle.track_m == 0 || axle.left.radius_m || axle.right.radius_m;
+        return axle.track_m == 0 || axle.left.radius_m || axle.right.radius_m || axle.tire;
       })) {
-    problems.push_back({"axle", "a tank's road wheels come in pairs, all of the tire's radius"});
+    problems.push_back({"axle", "a tank's road wheels come in pairs, all with the one tire"});
   }
 }
 
@@ -57,7 +59,12 @@ void Tank::doubt(const Params& params, const VehicleParams& whole, Problems& dou
 
 Tank::Tank(const Params& params, const VehicleParams& whole)
     : wheels_(build_wheels(whole.body, params.tire, params.axles)), tracks_(params.tracks) {
+  const double track_length =
+      wheels_.front().probe.hard_point.x - wheels_.back().probe.hard_point.x;
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
+    Probe& probe = wheels_[i].probe;
+    probe.track_length = track_length;
+    probe.sinkage = whole.body.mass_kg * kGravity / (4 * probe.half_width * track_length);
     const AxleParams& axle = params.axles[wheels_[i].axle];
     steer_marked_.push_back((i % 2 == 0 ? axle.left : axle.right).steer_factor > 0);
     sides_[i % 2][i] = 2.0 / static_cast<double>(wheels_.size());
@@ -85,20 +92,22 @@ void Tank::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, do
   add_probes(wheels_, probes);
 }
 
-// The sizes of the two always add up to the engine's torque at this throttle.
+// The sizes of the two add up to the engine's torque at this throttle. That could not turn slow
+// tracks against their grip, so their difference is made up to what turns the tank in place. At
+// speed this fades out as the throttle opens.
 Tank::Pair Tank::torques(const Input& controls, double speed) const {
   const double steering = std::abs(controls.steer);
-  double throttle = controls.throttle;
-  double inside = mix(
+  const double share = mix(
       0.5, clamp_abs(value_at(tracks_.inside_torque_by_speed_mps, std::abs(speed)), 1), steering);
-  if (throttle == 0) {
-    throttle = tracks_.turn_in_place_throttle * steering;
-    inside = -0.5;
-  }
-  const double total = throttle * tracks_.torque_nm;
-  const double outside = 1 - std::abs(inside);
-  return controls.steer > 0 ? Pair{outside * total, inside * total}
-                            : Pair{inside * total, outside * total};
+  const double total = controls.throttle * tracks_.torque_nm;
+  const double fade = std::max({0.0, 1 - std::abs(controls.throttle) / kLightThrottle,
+                                1 - std::abs(speed) / kTightTurnSpeed});
+  const double lacking = tracks_.turn_in_place_throttle * steering * tracks_.torque_nm -
+                         (1 - std::abs(share) - share) * std::abs(total);
+  const double pivot = sign(controls.throttle) * fade * std::max(lacking, 0.0) / 2;
+  const double outside = (1 - std::abs(share)) * total + pivot;
+  const double inside = share * total - pivot;
+  return controls.steer > 0 ? Pair{outside, inside} : Pair{inside, outside};
 }
 
 void Tank::add_track_drive(const Input& controls, double dt, Couplings& couplings) const {
@@ -134,6 +143,11 @@ void Tank::step(State& state, StepContext& step) const {
   const double brake = parked ? 1 : controls.brake;
   Input split = controls;
   split.steer = split_steering(controls, speed, step.start);
+  if (tracks_.max_reverse_speed_mps && controls.throttle < 0) {
+    // Never quite shut, or the steering would change sides.
+    split.throttle *= static_cast<float>(
+        std::max(reverse_throttle_share(speed, *tracks_.max_reverse_speed_mps), 1e-3));
+  }
   const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(split, speed);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     solver.demand({.brake = brake * wheels_[i].brake_torque,

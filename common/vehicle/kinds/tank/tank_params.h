@@ -20,6 +20,7 @@ struct TrackParams {
   double turn_grip_rate_per_s = 3;
   double turn_in_place_throttle = 0.6;
   std::optional<double> direct_speed_mps;
+  std::optional<double> max_reverse_speed_mps;
 
   template <class Archive>
   void serialize(Archive& ar) {
@@ -29,7 +30,8 @@ struct TrackParams {
        field("turn_grip_loss", turn_grip_loss, within(0, 0.99)),
        field("turn_grip_rate_per_s", turn_grip_rate_per_s, within(0.01, 1000)),
        field("turn_in_place_throttle", turn_in_place_throttle, within(0, 1)),
-       field("direct_speed_mps", direct_speed_mps, within(0.01, 300)));
+       field("direct_speed_mps", direct_speed_mps, within(0.01, 300)),
+       field("max_reverse_speed_mps", max_reverse_speed_mps, within(0.1, 300)));
   }
 };
 

@@ -4,11 +4,14 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/vehicle/parts/stability_control.h"
 #include "common/vehicle/parts/wheel_solver.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
+
+constexpr double kAutoHoldSpeed = 0.5;  // m/s
 
 bool is_driven(const AxleParams& axle) {
   return axle.left.driven.value_or(axle.driven) || axle.right.driven.value_or(axle.driven);
@@ -51,13 +54,16 @@ void Wheeled::doubt(const Params& params, const VehicleParams& whole, Problems& 
   }
 }
 
-Wheeled::Wheeled(const Params& params, const VehicleParams& whole)
+Wheeled::Wheeled(const Params& params, const VehicleParams& whole, bool keeps_steering_aid)
     : wheels_(build_wheels(whole.body, params.tire, params.axles)),
       steering_(build_steering(params.steering, wheels_)),
       powertrain_(build_powertrain(
           params.engine, params.gearbox, params.motor,
           build_driveline(params.axles, params.drivetrain.center_differential, wheels_))),
-      drivetrain_(params.drivetrain) {}
+      drivetrain_(params.drivetrain) {
+  steering_.keeps_aid = keeps_steering_aid;
+  for (const Wheel& wheel : wheels_) driven_brake_torque_ += wheel.driven ? wheel.brake_torque : 0;
+}
 
 Outline Wheeled::outline(const BodyParams& body) const {
   Outline outline = outline_on_wheels(body, wheels_);
@@ -84,24 +90,56 @@ bool Wheeled::fits(const State& state) const {
 
 void Wheeled::aim(State& state, const Input& controls, double speed, double dt,
                   Probes& probes) const {
-  const double target = steering_target(steering_, controls.steer, speed);
-  state.steer = static_cast<float>(turn_steering(steering_, state.steer, target, dt));
+  state.steer = static_cast<float>(turn_steering(steering_, state.steer, controls, speed, dt));
   aim_wheels(steering_, wheels_, state.steer, probes);
+}
+
+Pedals Wheeled::aided_pedals(State& state, const StepContext& step, double speed) const {
+  Pedals pedals = read_pedals(step.controls, speed, state.powertrain);
+  if (drivetrain_.auto_hold && step.controls.throttle == 0 && std::abs(speed) < kAutoHoldSpeed &&
+      !step.around.towed) {
+    pedals.brake = 1;
+  }
+  if (drivetrain_.max_reverse_speed_mps && state.powertrain.gear < 0) {
+    pedals.throttle *= reverse_throttle_share(speed, *drivetrain_.max_reverse_speed_mps);
+  }
+  return pedals;
 }
 
 void Wheeled::step(State& state, StepContext& step) const {
   WheelSolver solver(wheels_, state.wheels, step);
   const double speed = solver.ground_speed();
-  const Pedals pedals = read_pedals(step.controls, speed, state.powertrain);
-  for (const Wheel& wheel : wheels_) {
-    solver.demand(demand_on(wheel, pedals.brake, step.controls.handbrake, drivetrain_.abs));
+  const Aids& off = step.controls.aids_off;
+  const bool anti_lock = drivetrain_.abs && !off.abs;
+  const Pedals pedals = aided_pedals(state, step, speed);
+  const Intervention stability = drivetrain_.stability_control && !off.stability_control
+                                     ? control_stability(wheels_, step)
+                                     : Intervention{};
+  // The motor takes its part from the driven wheels' brakes, so the pedal feels the same.
+  const double regen =
+      regen_torque(powertrain_, pedals, pedals.brake * driven_brake_torque_, speed);
+  const double driven_brake =
+      regen > 0 ? std::max(0.0, pedals.brake - regen / (driven_brake_torque_ + 1e-9))
+                : pedals.brake;
+  for (std::size_t i = 0; i < wheels_.size(); ++i) {
+    const Wheel& wheel = wheels_[i];
+    const double added = i == stability.wheel ? stability.brake : 0;
+    const double brake = std::min((wheel.driven ? driven_brake : pedals.brake) + added, 1.0);
+    solver.demand(demand_on(wheel, brake, step.controls.handbrake, anti_lock || added > 0));
   }
 
   const Driveline& driveline = powertrain_.driveline;
-  DriveDemand demand{pedals.throttle, speed};
-  if (drivetrain_.traction_control && pedals.throttle > 0) {
+  DriveDemand demand{.throttle = pedals.throttle * stability.throttle,
+                     .ground_speed = speed,
+                     .regen = regen * step.dt};
+  if (drivetrain_.traction_control && !off.traction_control && pedals.throttle > 0) {
     demand.traction_limit = solver.traction_limit(driveline.drive, sign(state.powertrain.gear),
                                                   !driveline.locks.empty());
+  }
+  if (anti_lock && regen > 0) {
+    const double traction =
+        solver.traction_limit(driveline.drive, -sign(speed), !driveline.locks.empty());
+    demand.regen = std::min(demand.regen, traction - driven_brake * driven_brake_torque_ * step.dt);
   }
   if (step.telemetry != nullptr) {
     step.telemetry->engine_rpm =
@@ -113,9 +151,11 @@ void Wheeled::step(State& state, StepContext& step) const {
   couplings.push_back(drive(powertrain_, demand, state.wheels, step, state.powertrain));
   add_locks(driveline, step.dt, couplings);
   solver.solve(couplings, drivetrain_.reaction_torque);
+  if (step.telemetry != nullptr)
+    step.telemetry->steering_torque = steering_torque(steering_, wheels_, *step.telemetry, step.dt);
 
   const bool revving = finish_drive(powertrain_, couplings[0], state.wheels, state.powertrain);
-  const double target = steering_target(steering_, step.controls.steer, speed);
+  const double target = steering_target(steering_, step.controls, speed);
   step.outcome.busy |= revving || pedals.throttle > 0 || std::abs(state.steer - target) > 0.01;
 }
 

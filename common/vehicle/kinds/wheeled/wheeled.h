@@ -18,7 +18,8 @@ class Wheeled : public KindDefaults<WheeledParams, WheeledState> {
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
   static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
 
-  Wheeled(const Params& params, const VehicleParams& whole);
+  // A driver who `keeps_steering_aid` cannot turn it off.
+  Wheeled(const Params& params, const VehicleParams& whole, bool keeps_steering_aid = false);
 
   Outline outline(const BodyParams& body) const;
   State state_at(double speed) const;
@@ -27,10 +28,13 @@ class Wheeled : public KindDefaults<WheeledParams, WheeledState> {
   void step(State& state, StepContext& step) const;
 
  private:
+  Pedals aided_pedals(State& state, const StepContext& step, double speed) const;
+
   std::vector<Wheel> wheels_;
   Steering steering_;
   Powertrain powertrain_;
   DrivetrainParams drivetrain_;
+  double driven_brake_torque_ = 0;  // of all driven wheels
 };
 
 }  // namespace switchback

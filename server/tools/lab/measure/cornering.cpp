@@ -32,7 +32,10 @@ class CircleSteering {
     const double wanted = 1 / kSkidpadRadius + pull / square(speed);
     const double lacking = wanted - body.angular_velocity.z / speed;
     understeer_ = clamp_abs(understeer_ + 3 * lacking * dt, std::abs(full_lock_));
-    return static_cast<float>(clamp_abs(-(wanted + 2 * lacking + understeer_) / full_lock_, 1));
+    // At a crawl the yaw rate follows the steering within a tick, and this gain would make it
+    // chatter.
+    const double gain = 2 * saturate(speed / 10 - 0.2);
+    return static_cast<float>(clamp_abs(-(wanted + gain * lacking + understeer_) / full_lock_, 1));
   }
 
  private:
@@ -40,15 +43,13 @@ class CircleSteering {
   double understeer_ = 0;  // as a curvature
 };
 
-}  // namespace
-
-FullLock drive_at_full_lock(const VehicleParams& params) {
+FullLock drive_at_lock(const VehicleParams& params, float share) {
   constexpr double kWalkingPace = 1;    // m/s
   constexpr double kSettlingTime = 30;  // s
   TestDrive drive(params);
   while (drive.time() < kSettlingTime) {
     Input input = drive.pedals_for(kWalkingPace);
-    input.steer = -1;
+    input.steer = -share;
     drive.step(input);
   }
   const BodyState& body = drive.body();
@@ -62,7 +63,16 @@ FullLock drive_at_full_lock(const VehicleParams& params) {
   for (const WheelTelemetry& wheel : drive.telemetry().wheels) {
     radius = std::max(radius, length((body.frame().to_world(wheel.hub) - center).xy()));
   }
-  return {{2 * radius}, curvature};
+  return {{2 * radius}, curvature / share};
+}
+
+}  // namespace
+
+// A weak motor may stall against the scrub of its tires there, and still corner well.
+FullLock drive_at_full_lock(const VehicleParams& params) {
+  FullLock lock = drive_at_lock(params, 1);
+  if (lock.curvature == 0) lock.curvature = drive_at_lock(params, 0.2F).curvature;
+  return lock;
 }
 
 Measured measure_skidpad(const VehicleParams& params, double full_lock_curvature) {
@@ -70,12 +80,14 @@ Measured measure_skidpad(const VehicleParams& params, double full_lock_curvature
   constexpr double kHoldTime = 5;       // s
   constexpr double kLane = 1;           // m to each side of the circle
   constexpr double kSettlingTime = 20;  // s
+  constexpr double kLeastArc = 30;      // m in the lane
   constexpr double kPatience = 30;      // s without a better figure
   TestDrive drive(params, {.at = {0, -kSkidpadRadius}});
   CircleSteering steering(full_lock_curvature);
   const auto hold_ticks = static_cast<std::size_t>(kHoldTime / drive.dt());
   std::deque<double> held;  // the sideways acceleration at each of the last ticks, in g
   double best = 0;
+  double arc = 0;
   for (double best_at = kSettlingTime; drive.time() < best_at + kPatience && !drive.overturned();) {
     Input input = drive.pedals_for(std::sqrt(kRamp * drive.time() * kGravity * kSkidpadRadius));
     input.steer = steering.steer(drive.body(), drive.dt());
@@ -86,6 +98,7 @@ Measured measure_skidpad(const VehicleParams& params, double full_lock_curvature
     if (std::abs(radius - kSkidpadRadius) > kLane) held.clear();
     held.push_back(square(cross(at, drive.body().velocity.xy()) / radius) / radius / kGravity);
     if (held.size() < hold_ticks) continue;
+    arc += drive.speed() * drive.dt();
     const double mean = std::reduce(held.begin(), held.end()) / static_cast<double>(held.size());
     held.pop_front();
     if (mean > best + 1e-4) {
@@ -93,7 +106,7 @@ Measured measure_skidpad(const VehicleParams& params, double full_lock_curvature
       best_at = drive.time();
     }
   }
-  if (best > kRamp * kSettlingTime) return {best};
+  if (arc > kLeastArc) return {best};
   return Measured::none(fmt::format("it cannot hold a circle of {} m radius", kSkidpadRadius));
 }
 

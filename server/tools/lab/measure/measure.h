@@ -18,13 +18,17 @@ struct Measured {
 };
 
 struct Measurements {
-  Measured zero_to_100_kmh;   // s
-  Measured top_speed;         // m/s
-  Measured braking_distance;  // m, from 100 km/h
-  Measured skidpad;           // g
-  Measured turning_circle;    // m across
-  Measured steepest_grade;    // percent
-  Measured ride_frequency;    // Hz
+  Measured zero_to_100_kmh;      // s
+  Measured top_speed;            // m/s
+  Measured braking_distance;     // m, from 100 km/h
+  Measured skidpad;              // g
+  Measured turning_circle;       // m across
+  Measured steepest_grade;       // percent
+  Measured ride_frequency;       // Hz
+  Measured understeer_gradient;  // degrees for each g
+  Measured roll_gradient;        // likewise
+  Measured yaw_response_time;    // s, after a step of steering
+  Measured yaw_overshoot;        // percent
 };
 
 Measurements measure(const VehicleParams& params);

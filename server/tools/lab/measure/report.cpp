@@ -19,7 +19,7 @@ struct Figure {
   int decimals;
 };
 
-constexpr std::array<Figure, 7> kFigures{{
+constexpr std::array<Figure, 11> kFigures{{
     {&Measurements::zero_to_100_kmh, "zero_to_100_kmh_s", "0 to 100 km/h", "s", 2},
     {&Measurements::top_speed, "top_speed_mps", "Top speed", "m/s", 1},
     {&Measurements::braking_distance, "braking_distance_m", "Braking from 100 km/h", "m", 1},
@@ -27,6 +27,11 @@ constexpr std::array<Figure, 7> kFigures{{
     {&Measurements::turning_circle, "turning_circle_m", "Turning circle", "m", 2},
     {&Measurements::steepest_grade, "steepest_grade_percent", "Steepest grade", "%", 1},
     {&Measurements::ride_frequency, "ride_frequency_hz", "Ride frequency", "Hz", 2},
+    {&Measurements::understeer_gradient, "understeer_gradient_deg_per_g", "Understeer gradient",
+     "°/g", 2},
+    {&Measurements::roll_gradient, "roll_gradient_deg_per_g", "Roll gradient", "°/g", 2},
+    {&Measurements::yaw_response_time, "yaw_response_time_s", "Yaw response time", "s", 3},
+    {&Measurements::yaw_overshoot, "yaw_overshoot_percent", "Yaw overshoot", "%", 1},
 }};
 
 std::string shown(const Figure& figure, const Measured& measured) {

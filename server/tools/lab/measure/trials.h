@@ -20,6 +20,9 @@ struct FullLock {
 FullLock drive_at_full_lock(const VehicleParams& params);
 Measured measure_skidpad(const VehicleParams& params, double full_lock_curvature);
 
+// Sets the gradients and the response to a step, from the top speed and the skidpad figure.
+void measure_steering(const VehicleParams& params, double lock_curvature, Measurements& all);
+
 Measured measure_ride_frequency(const VehicleParams& params);
 
 }  // namespace switchback

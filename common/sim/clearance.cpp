@@ -1,4 +1,4 @@
-#include "server/authority/clearance.h"
+#include "common/sim/clearance.h"
 
 #include <algorithm>
 
@@ -77,7 +77,7 @@ std::optional<Placement> find_clear_spawn(const World& world, ModelId model) {
 }
 
 Placement find_safe_place_near(const World& world, VehicleState vehicle, Vec2 at) {
-  vehicle.body.position = {at.x, at.y, 0};
+  vehicle.body.position = {at.x, at.y, world.floor_height({at}).value_or(0)};
   return find_safe_place(world, vehicle);
 }
 

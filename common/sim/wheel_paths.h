@@ -1,0 +1,23 @@
+// Looks along the paths of a vehicle's wheels in the coming tick, for what one cast would miss.
+#pragma once
+
+#include "common/sim/actor.h"
+#include "common/sim/stage.h"
+
+namespace switchback {
+
+// A face whose normal has less than this along a wheel's suspension is met from the side, unless it
+// is over the wheel.
+inline constexpr double kLeastBearingNormal = 0.35;
+inline constexpr double kOverheadNormal = -0.5;
+
+// Of the terrain and the fixed solids.
+struct WheelPaths {
+  double approach = 0;  // the most that a wheel moves toward a nearby face, or away from it, in m
+  bool near_steep_face = false;
+};
+
+WheelPaths examine_wheel_paths(const Stage& stage, const Actor& actor, const Surroundings& around,
+                               double dt);
+
+}  // namespace switchback
