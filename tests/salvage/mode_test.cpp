@@ -24,6 +24,15 @@ TEST(Salvage, FourTeammatesDeliverWithinFifteenMinutesInEightOfTenSeeds) {
   EXPECT_GE(delivered, 8);
 }
 
+TEST(Salvage, AnUntouchedCraneStaysWhereItStarts) {
+  Outing outing(salvage_valley(), 0);
+  const SessionClient& player = outing.join("", {.vehicle = "crane"});
+  outing.run(1);
+  const Vec2 start = outing.place(player.id());
+  outing.run(60);
+  EXPECT_LT(length(outing.place(player.id()) - start), 0.1);
+}
+
 TEST(Salvage, ARoundEndsWhenAllIsHomeOrTimeIsUpAndTheNextBegins) {
   Level level = salvage_field();
   level.salvage->minutes = 2;
