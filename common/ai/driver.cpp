@@ -6,7 +6,6 @@
 #include <variant>
 #include <vector>
 
-#include "common/ai/driving/brawl.h"
 #include "common/ai/driving/control_laws.h"
 #include "common/ai/driving/feelers.h"
 #include "common/ai/driving/grappling.h"
@@ -24,7 +23,7 @@ namespace {
 constexpr double kFlyingHeight = 20;   // m
 constexpr double kRestingSpeed = 0.3;  // m/s
 
-using Order = std::variant<std::monostate, Roaming, Journey, Brawl>;
+using Order = std::variant<std::monostate, Roaming, Journey, CustomOrder>;
 
 Input with_presses(Input input, const Input& from) {
   for (Presses Input::* button : {&Input::shift_up, &Input::shift_down, &Input::flip, &Input::reset,
@@ -42,7 +41,7 @@ struct Driver::Mind {
   Input drive(const Situation& now);
   Input roam(const Situation& now, Roaming& roaming);
   Input travel(const Situation& now, Journey& journey);
-  Input fight(const Situation& now, Brawl& brawl);
+  Input obey(const Situation& now, const CustomOrder& custom);
   Input steer_for(const Situation& now, const Aim& target, Heed heed);
 
   std::uint64_t seed;
@@ -90,31 +89,32 @@ Input Driver::Mind::drive(const Situation& now) {
   Input input;
   Roaming* roaming = std::get_if<Roaming>(&order);
   Journey* journey = std::get_if<Journey>(&order);
-  Brawl* brawl = std::get_if<Brawl>(&order);
+  const CustomOrder* custom = std::get_if<CustomOrder>(&order);
   if (now.outline.anchored) {
     if (journey != nullptr) headway = Headway::kBlocked;
   } else if (roaming != nullptr) {
     input = roam(now, *roaming);
-  } else if (brawl != nullptr) {
-    input = fight(now, *brawl);
+  } else if (custom != nullptr) {
+    input = obey(now, *custom);
   } else {
     input = journey != nullptr ? travel(now, *journey) : hold_still(now);
   }
   if (const int shift = wanted_shift(now)) ++(shift > 0 ? presses.shift_up : presses.shift_down);
-  const bool hostile = brawl != nullptr || (roaming != nullptr && roaming->rams());
+  const bool hostile = custom != nullptr ? custom->attacks : roaming != nullptr && roaming->rams();
   if (roaming != nullptr || hostile) input = aiming_at_nearest(now, input, hostile);
   if (hostile) input = reaching_for_nearest(now, input);
   return quantized(with_presses(struggling(now, input), presses));
 }
 
-Input Driver::Mind::fight(const Situation& now, Brawl& brawl) {
-  const std::optional<Aim> aim = brawl.aim(now);
-  if (!aim || now.own.is_wrecked()) return hold_still(now);
+Input Driver::Mind::obey(const Situation& now, const CustomOrder& custom) {
+  const std::optional<Maneuver> maneuver = custom.decide(now);
+  if (!maneuver) return hold_still(now);
   recovery.update(now, std::nullopt, false, presses);
-  intent.waypoint = intent.look_ahead = aim->point;
-  const std::optional<Input> backing = brawl.back_off(now, *aim);
-  intent.reversing = backing.has_value();
-  return backing ? *backing : drive_toward(now, *aim);
+  intent.waypoint = intent.look_ahead = maneuver->aim.point;
+  intent.reversing = maneuver->controls.has_value();
+  if (maneuver->controls) return *maneuver->controls;
+  return maneuver->avoids_obstacles ? steer_for(now, maneuver->aim, Heed::kStanding)
+                                    : drive_toward(now, maneuver->aim);
 }
 
 Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
@@ -179,8 +179,7 @@ Driver& Driver::operator=(Driver other) noexcept {
 
 void Driver::hold() { mind_->take({}); }
 void Driver::roam(Behavior behavior) { mind_->take(Roaming(behavior, mind_->seed)); }
-
-void Driver::brawl() { mind_->take(Brawl(mind_->seed)); }
+void Driver::obey(CustomOrder order) { mind_->take(std::move(order)); }
 
 void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
   mind_->take(line ? Order(Journey(std::move(line), pace))
@@ -208,6 +207,7 @@ Input Driver::drive(const World& world, VehicleId own, std::span<const SeenVehic
   return mind_->drive(Situation(world, *mind_->atlas, mind_->handling, *seen->state, vehicles));
 }
 
+std::uint64_t Driver::seed() const { return mind_->seed; }
 Headway Driver::headway() const { return mind_->headway; }
 const Intent& Driver::intent() const { return mind_->intent; }
 

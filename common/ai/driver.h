@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,8 @@ namespace switchback {
 class Atlas;        // atlas.h
 class DrivingLine;  // driving_line.h
 struct Intent;      // intent.h
+struct Maneuver;    // driving/situation.h
+struct Situation;
 
 enum class Behavior : std::uint8_t {
   kCruise,  // drives about and avoids others
@@ -50,6 +54,13 @@ struct PathOptions {
   double leeway = 1;         // m by which it may cut the corner at a waypoint
 };
 
+// A behavior that the caller supplies, such as a game mode's own way to fight.
+struct CustomOrder {
+  // Called once a tick; it may keep state. With no maneuver, the driver holds still.
+  std::function<std::optional<Maneuver>(const Situation&)> decide;
+  bool attacks = false;  // whether its gun and claws go for the nearest vehicle
+};
+
 // One for each vehicle. The same seed, orders and sights give the same inputs.
 class Driver {
  public:
@@ -68,7 +79,8 @@ class Driver {
   void hold();
   // Along the level's longest route, or else over open ground.
   void roam(Behavior behavior);
-  // Attacks whatever can be wrecked in the level's arena, and waits while it is outside.
+  // Under a custom order it flips itself upright, but never asks for a reset.
+  void obey(CustomOrder order);
   void brawl();
   // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
   // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
@@ -85,6 +97,7 @@ class Driver {
   Input drive(const World& world, VehicleId own);
   Input drive(const World& world, VehicleId own, std::span<const SeenVehicle> vehicles);
 
+  std::uint64_t seed() const;
   Headway headway() const;
   // What it worked out in the last tick.
   const Intent& intent() const;

@@ -71,6 +71,14 @@ struct Aim {
   double clear_for = kMaxLevelSize;  // m ahead of the nose, past which nothing is in its way
 };
 
+// What a `CustomOrder` decides in one tick.
+struct Maneuver {
+  Aim aim;
+  std::optional<Input> controls;  // used as they are, in place of driving toward the aim
+  bool avoids_obstacles =
+      false;  // swerves around walls and stopped vehicles, and backs out of them
+};
+
 // Positive to the left.
 inline double curvature_for(const Situation& now, const Aim& aim) {
   return curvature_toward(now.course, aim.point - now.at) + aim.bend;
