@@ -25,6 +25,7 @@ class GamePort {
 
   Transport& transport() { return *transport_; }
   const Address& address() const { return address_; }  // as bound
+  const PublicKey& public_key() const { return credentials_->identity.public_key; }
   // Those that reached no session.
   std::uint64_t rejected_datagrams() const { return udp_->traffic().rejected; }
   // For those who connect from now on.

@@ -37,6 +37,7 @@ struct ServerOptions {
   std::optional<std::string> record;
   std::optional<std::string> report;
   std::optional<std::string> trace;
+  std::optional<std::string> ready_file;
   log::Format log_format = log::Format::kText;
   log::Level log_level = log::Level::kInfo;
 

@@ -21,8 +21,10 @@ constexpr std::chrono::milliseconds kClosingPoll{20};
 }  // namespace
 
 RunFiles::RunFiles(const ServerOptions& options, const Authority& authority) : options_(options) {
-  check_outputs(
-      {{"--record", options.record}, {"--report", options.report}, {"--trace", options.trace}});
+  check_outputs({{"--record", options.record},
+                 {"--report", options.report},
+                 {"--trace", options.trace},
+                 {"--ready-file", options.ready_file, "a ready file", kReadyFileHeading}});
   if (options.trace)
     trace_file_.emplace(*options.trace, EarlierFile::kKeep, "tick,vehicle,x,y,z\n");
   if (options.record) {

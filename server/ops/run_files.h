@@ -6,6 +6,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "common/core/trace_file.h"
@@ -15,6 +16,8 @@
 namespace switchback {
 
 struct ServerOptions;
+
+inline constexpr std::string_view kReadyFileHeading = "# switchback-server is ready\n";
 
 class RunFiles {
  public:

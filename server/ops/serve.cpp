@@ -8,6 +8,7 @@
 
 #include "common/core/huge_pages.h"
 #include "common/core/log.h"
+#include "common/core/output_file.h"
 #include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
 #include "server/authority/pacer.h"
@@ -37,6 +38,15 @@ void run_ticks(Run& run, Agones* agones, HugePages& huge_pages) {
   }
 }
 
+// It is TOML, and appears whole.
+void write_ready_file(const std::string& path, const GamePort& port,
+                      const std::optional<Site>& site) {
+  write_file(path,
+             fmt::format("{}address = \"{}\"\nhttp = \"{}\"\nkey = \"{}\"\n", kReadyFileHeading,
+                         to_string(port.address()), site ? to_string(site->address()) : "off",
+                         to_hex(port.public_key())));
+}
+
 }  // namespace
 
 void serve(const ServerOptions& options) {
@@ -54,6 +64,7 @@ void serve(const ServerOptions& options) {
   backstop.disarm();
   run.begin(std::move(first));
   log::info("listening on {}", to_string(run.port().address()));
+  if (options.ready_file) write_ready_file(*options.ready_file, run.port(), site);
   run_ticks(run, agones.get(), huge_pages);
   if (agones) agones->stop();
   try {

@@ -14,6 +14,8 @@ class Site {
   // Answers on threads of its own from now on. The run outlives this.
   Site(const Address& address, Run& run);
 
+  const Address& address() const { return acceptor_.address(); }  // as bound
+
  private:
   HttpAnswer answer(const HttpRequest& request);
 

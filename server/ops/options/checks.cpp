@@ -91,7 +91,8 @@ void look_up(OptionsDraft& draft) {
   table["bind"].blame([&] { options.bind = resolve_address(draft.bind, draft.port); });
   find_content(table["level"], [](const std::string& word) { load_level(word); });
   find_content(table["vehicle"], [](const std::string& word) { load_vehicle(word); });
-  for (const char* output : {"record", "report", "trace"}) find_folder_of(table[output]);
+  for (const char* output : {"record", "report", "trace", "ready-file"})
+    find_folder_of(table[output]);
 
   options.password = draft.password.value_or("");
   if (const auto& file = options.password_file) {

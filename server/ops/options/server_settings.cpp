@@ -135,6 +135,8 @@ void declare_run(SettingTable& table, ServerOptions& options) {
   table.path("record", options.record, "FILE", "Record the run, with its content");
   table.path("report", options.report, "FILE.json", "Write a summary at the end");
   table.path("trace", options.trace, "FILE.csv", "Write every vehicle's position at every tick");
+  table.path("ready-file", options.ready_file, "FILE",
+             "Write the bound addresses and the public key, once the server listens");
 }
 
 }  // namespace

@@ -44,8 +44,9 @@ class Process {
   std::optional<int> wait(std::chrono::milliseconds bound = kPatience);
   // Sends SIGTERM and waits.
   std::optional<int> stop(std::chrono::milliseconds bound = kPatience);
-  // What follows `text` on the first whole line of either stream that has it, such as the address
-  // after "listening on ". Nothing if the program exits or the time passes first.
+  // What follows `text` on the first whole line of either stream that has it. Nothing if the
+  // program exits or the time passes first. It is for tests of messages: others wait on state
+  // (programs.h).
   std::optional<std::string> wait_for_line(std::string_view text,
                                            std::chrono::milliseconds bound = kPatience);
 
