@@ -119,7 +119,7 @@ Input Driver::Mind::obey(const Situation& now, const CustomOrder& custom) {
 
 Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
   recovery.update(now, std::nullopt, settings.may_reset, presses);
-  if (handling.gait == Gait::kHelicopter) return roaming.amend(now, roaming.fly(now));
+  if (now.outline.locomotion == Locomotion::kRotor) return roaming.amend(now, roaming.fly(now));
   const Aim aim = roaming.aim(now);
   intent.waypoint = aim.point;
   const Heed heed = roaming.attacking() ? Heed::kNone : Heed::kStanding;
@@ -128,7 +128,7 @@ Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
 }
 
 Input Driver::Mind::travel(const Situation& now, Journey& journey) {
-  const bool flies = handling.gait == Gait::kHelicopter;
+  const bool flies = now.outline.locomotion == Locomotion::kRotor;
   const std::optional<Aim> aim = journey.aim(now);
   intent.waypoint = journey.waypoint();
   if (!aim) {

@@ -16,7 +16,11 @@ Kind build_kind(const VehicleParams& params) {
 }
 
 Outline build_outline(const VehicleParams& params, const Kind& kind) {
-  Outline outline = std::visit([&](const auto& own) { return own.outline(params.body); }, kind);
+  Outline outline = std::visit(
+      [&]<class K>(const K& own) {
+        return own.outline(std::get<typename K::Params>(params.kind), params.body);
+      },
+      kind);
   const double draft = draft_of(params.body, outline.chassis);
   if (!outline.float_height && draft < 2 * outline.chassis.half_size().z) {
     outline.float_height = -outline.chassis.min.z - draft;

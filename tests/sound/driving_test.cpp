@@ -62,22 +62,22 @@ TEST(Engine, LoadMakesItLouderAndBrighter) {
 }
 
 TEST(Engine, EachKindHasItsOwnAndItRisesWithPower) {
-  for (const auto& [name, drive] : {std::pair{"tank", Drive::kCombustion},
-                                    {"arcade", Drive::kElectric},
-                                    {"helicopter", Drive::kRotor},
-                                    {"hovercraft", Drive::kFans},
-                                    {"boat", Drive::kMarine},
-                                    {"barge", Drive::kMarine}}) {
+  for (const auto& [name, drive] : {std::pair{"tank", EngineType::kCombustion},
+                                    {"arcade", EngineType::kElectric},
+                                    {"helicopter", EngineType::kRotor},
+                                    {"hovercraft", EngineType::kFans},
+                                    {"boat", EngineType::kMarine},
+                                    {"barge", EngineType::kMarine}}) {
     Level level = plane_level();
-    if (drive == Drive::kMarine) level.waters.push_back({.size = {4000, 4000}, .height = 5});
+    if (drive == EngineType::kMarine) level.waters.push_back({.size = {4000, 4000}, .height = 5});
     Rig rig(load_vehicle(name), level);
     const EngineSound idle = sound_in(rig).engine;
     const double quiet = rms(engine_of(rig));
     rig.run(4, {.throttle = 1, .rise = 1});
-    EXPECT_EQ(sound_in(rig).engine.drive, drive) << name;
+    EXPECT_EQ(sound_in(rig).engine.type, drive) << name;
     EXPECT_GT(sound_in(rig).engine.pitch, 1.5 * idle.pitch) << name;
     EXPECT_GT(rms(engine_of(rig)), std::max(1.5 * quiet, 0.02)) << name;
-    EXPECT_EQ(sound_in(rig).ground.wash > 0, drive == Drive::kMarine) << name;
+    EXPECT_EQ(sound_in(rig).ground.wash > 0, drive == EngineType::kMarine) << name;
   }
 }
 

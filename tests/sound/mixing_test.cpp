@@ -14,7 +14,8 @@ using testing::ElementsAre;
 
 // A motor's whine is nearly a pure tone.
 VehicleSound whine(double pitch, const Vec3& at, const Vec3& velocity = {}, std::uint32_t id = 1) {
-  return {VehicleId{id}, at, velocity, {.drive = Drive::kElectric, .pitch = pitch, .level = 0.5}};
+  return {
+      VehicleId{id}, at, velocity, {.type = EngineType::kElectric, .pitch = pitch, .level = 0.5}};
 }
 
 void hold(Studio& studio, double seconds, const Heard& heard) {

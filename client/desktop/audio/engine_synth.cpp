@@ -27,7 +27,7 @@ struct EngineSynth::Timbre {
   double whine = 0;  // of gears or a turbine, at that multiple of the pitch
 };
 
-const EngineSynth::Timbre& EngineSynth::timbre_of(Drive drive) {
+const EngineSynth::Timbre& EngineSynth::timbre_of(EngineType type) {
   // clang-format off
   static constexpr auto kTimbres = std::to_array<Timbre>({
       // dull bright tone uneven   pipe       air   puff  rush   whine
@@ -38,12 +38,12 @@ const EngineSynth::Timbre& EngineSynth::timbre_of(Drive drive) {
       {220,   450,  0.6,  0.06,  800, 0.3,  900,  0.3,  0.5,   7.3,  0.06},  // fans
   });
   // clang-format on
-  return kTimbres[static_cast<std::size_t>(drive)];
+  return kTimbres[static_cast<std::size_t>(type)];
 }
 
 EngineSynth::EngineSynth(const EngineSound& sound, std::uint64_t seed)
     : sound_(sound),
-      timbre_(&timbre_of(sound.drive)),
+      timbre_(&timbre_of(sound.type)),
       random_(seed),
       // Or a grid of like cars would fire in step.
       pulse_(random_.between(0, 2 * kPi)),
@@ -52,14 +52,14 @@ EngineSynth::EngineSynth(const EngineSound& sound, std::uint64_t seed)
       air_(timbre_->air_pitch, 0.8) {}
 
 void EngineSynth::follow(const EngineSound& sound, double seconds) {
-  // Another drive has another timbre, and takes over once this one has faded.
-  const bool same_drive = sound.drive == sound_.drive;
-  if (!same_drive && sound_.level < 1e-3) {
+  // Another type has another timbre, and takes over once this one has faded.
+  const bool same_type = sound.type == sound_.type;
+  if (!same_type && sound_.level < 1e-3) {
     *this = EngineSynth(sound, random_.bits());
     sound_.level = 0;
   }
-  sound_.level = mix(sound_.level, same_drive ? sound.level : 0, saturate(seconds / kLevelLag));
-  if (same_drive && sound.level > 0) {
+  sound_.level = mix(sound_.level, same_type ? sound.level : 0, saturate(seconds / kLevelLag));
+  if (same_type && sound.level > 0) {
     sound_.cylinders = sound.cylinders;
     sound_.pitch = mix(sound_.pitch, sound.pitch, saturate(seconds / sound.lag));
     sound_.load = mix(sound_.load, sound.load, saturate(seconds / sound.lag));

@@ -16,7 +16,7 @@ class EngineSynth {
 
  private:
   struct Timbre;
-  static const Timbre& timbre_of(Drive drive);
+  static const Timbre& timbre_of(EngineType type);
 
   EngineSound sound_;
   const Timbre* timbre_;

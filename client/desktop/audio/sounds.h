@@ -6,23 +6,13 @@
 
 #include "common/core/ids.h"
 #include "common/core/rotation.h"
+#include "common/vehicle/readout.h"
 
 namespace switchback::desktop::audio {
 
 inline constexpr double kSpeedOfSound = 343;  // m/s
 // Out to here a sound has its full level, in meters. Beyond, it falls as one over the distance.
 inline constexpr double kFullLevelRange = 10;
-
-enum class Drive : std::uint8_t { kCombustion, kMarine, kElectric, kRotor, kFans };
-
-struct EngineSound {
-  Drive drive = Drive::kCombustion;
-  int cylinders = 1;  // or blades: the pulses before the pattern repeats
-  double pitch = 0;   // Hz, of firings or of passing blades
-  double lag = 0.03;  // seconds in which the pitch and the load follow
-  double load = 0;    // 0 to 1
-  double level = 0;   // 0 to 1
-};
 
 // Each is a level from 0 to 1.
 struct GroundSound {

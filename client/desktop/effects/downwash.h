@@ -1,4 +1,4 @@
-// The air that a hovercraft's cushion or a helicopter's rotor blows along the ground.
+// The air that an air cushion or a rotor blows along the ground.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ struct Downwash {
   bool on_water = false;
 };
 
-// Nothing for other kinds, or for one that is too high or at rest.
+// Nothing for a vehicle that has none, or that is too high or at rest.
 std::optional<Downwash> downwash_of(const World& world, const VehicleState& state,
                                     const Telemetry& telemetry);
 

@@ -14,15 +14,6 @@ constexpr double kLongestJump = 1;        // m in a tick, beyond what the speed 
 constexpr double kSameCrashSeconds = 0.5;
 constexpr double kGroundReach = 0.25;  // m from a surface, within which a point is on it
 
-template <class... Kinds>
-bool is_one_of(const VehicleParams& params) {
-  return (std::holds_alternative<Kinds>(params.kind) || ...);
-}
-
-bool has_tires(const VehicleParams& params) {
-  return is_one_of<WheeledParams, MotorcycleParams, TankParams, TrailerParams>(params);
-}
-
 Footing terrain_footing(const Level& level, Vec2 at) {
   return footing_of(level.surfaces[level.terrain.surface_at(at)]);
 }
@@ -116,7 +107,7 @@ void Effects::follow(const ShownTick& shown, const ShownVehicle& vehicle, Emitte
   const VehicleState& state = vehicle.state;
   if (state.rail) return;  // no tire carries it
   const Telemetry telemetry = world.inspect(state);
-  if (has_tires(world.params(state.model))) {
+  if (world.outline(state.model).wheels) {
     Trail& trail = trail_of(vehicle);
     for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {
       follow_tire(level, state.body, telemetry.wheels[i], trail.ends[i], emitter);
@@ -188,7 +179,7 @@ void Effects::crash(const ShownTick& shown, const Event& event) {
   };
   const ShownVehicle* second = shown.find(event.other);
   const ShownVehicle* heavier = second != nullptr && mass(second) > mass(first) ? second : first;
-  if (is_one_of<LooseParams>(world.params(heavier->state.model))) return;
+  if (world.outline(heavier->state.model).is_prop) return;
   if (!crash_times_.emplace(std::minmax(event.vehicle, event.other), now_).second) return;
 
   const Level& level = world.level();

@@ -1,7 +1,6 @@
 #include "client/desktop/effects/scrapes.h"
 
 #include "client/desktop/scene/view.h"
-#include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
 namespace {
@@ -9,10 +8,6 @@ namespace {
 constexpr double kReach = 0.08;         // m from a corner, within which it touches
 constexpr double kLeastSpeed = 2;       // m/s
 constexpr double kFullSparkSpeed = 16;  // m/s
-
-bool is_loose(const World& world, const VehicleState& vehicle) {
-  return std::holds_alternative<LooseParams>(world.params(vehicle.model).kind);
-}
 
 bool meets_solid(const World& world, const Vec3& corner, const Vec3& outward) {
   return world.cast(corner - outward * kReach, corner + outward * kReach).has_value();
@@ -22,8 +17,9 @@ bool meets_solid(const World& world, const Vec3& corner, const Vec3& outward) {
 double speed_along_vehicle(const ShownTick& shown, const VehicleState& own, const Vec3& corner) {
   for (const ShownVehicle& each : shown.vehicles) {
     const VehicleState& other = each.state;
-    if (other.id == own.id || !other.chassis_touching || is_loose(*shown.world, other)) continue;
-    const Box& chassis = shown.world->outline(other.model).chassis;
+    const Outline& outline = shown.world->outline(other.model);
+    if (other.id == own.id || !other.chassis_touching || outline.is_prop) continue;
+    const Box& chassis = outline.chassis;
     const Frame frame = other.body.frame();
     if (distance_to(chassis, frame.to_local(corner)) >= kReach) continue;
     // They meet on the face that the vehicle's middle is farthest beyond.
@@ -42,7 +38,7 @@ double speed_along_vehicle(const ShownTick& shown, const VehicleState& own, cons
 std::vector<Scrape> scrapes_of(const ShownTick& shown, const VehicleState& vehicle) {
   const World& world = *shown.world;
   std::vector<Scrape> scrapes;
-  if (!vehicle.chassis_touching || is_loose(world, vehicle)) return scrapes;
+  if (!vehicle.chassis_touching || world.outline(vehicle.model).is_prop) return scrapes;
   const Level& level = world.level();
   const Box& chassis = world.outline(vehicle.model).chassis;
   const Frame frame = vehicle.body.frame();

@@ -13,7 +13,7 @@ struct Scrape {
   bool on_terrain = false;  // as opposed to a solid or a vehicle
 };
 
-// At the corners of the vehicle's box. Loose things, such as crates, make none.
+// At the corners of the vehicle's box. Props, such as crates, make none.
 std::vector<Scrape> scrapes_of(const ShownTick& shown, const VehicleState& vehicle);
 
 }  // namespace switchback::desktop

@@ -69,27 +69,25 @@ std::shared_ptr<DrawnMesh> drawn_mesh(const LookPart& part, const Vec3& offset,
 }
 
 // With the player's color and brake lights, in it or on it.
-VehicleModel with_livery(const KindParams& kind, const std::shared_ptr<DrawnMesh>& body) {
+VehicleModel with_livery(LiveryOptions livery, const std::shared_ptr<DrawnMesh>& body) {
   VehicleModel model{body};
-  if (body->vertices.empty() || std::holds_alternative<LooseParams>(kind)) return model;
-  const bool on_roads = std::holds_alternative<WheeledParams>(kind) ||
-                        std::holds_alternative<MotorcycleParams>(kind) ||
-                        std::holds_alternative<TrailerParams>(kind);
-  if (on_roads && !wire_brake_lights(*body)) model.lamps = added_brake_lights(*body);
+  if (body->vertices.empty() || !livery.player_color) return model;
+  if (livery.brake_lights && !wire_brake_lights(*body)) model.lamps = added_brake_lights(*body);
   if (!paint_white_faces(*body)) model.rider = pennant(*body);
   return model;
 }
 
 }  // namespace
 
-VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry) {
+VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
+                         LiveryOptions livery) {
   const VehicleLook& look = *params.look;
   Textures textures;
   for (const LookTexture& texture : look.textures) {
     textures.push_back(std::make_shared<const LookTexture>(texture));
   }
   VehicleModel model = with_livery(
-      params.kind, drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures));
+      livery, drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures));
   if (look.generated_wheels) model.wheel = road_wheel();
   for (const LookWheel& wheel : look.wheels) {
     if (wheel.follows >= telemetry.wheels.size()) continue;

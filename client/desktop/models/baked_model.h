@@ -6,7 +6,14 @@
 
 namespace switchback::desktop {
 
+// What is added to a model that lacks it.
+struct LiveryOptions {
+  bool player_color = true;
+  bool brake_lights = true;  // only with the color
+};
+
 // `params` has a look. `telemetry` is that of any state of the vehicle.
-VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry);
+VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
+                         LiveryOptions livery = {});
 
 }  // namespace switchback::desktop

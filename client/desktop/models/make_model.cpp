@@ -103,8 +103,10 @@ bool shows_its_driver(const VehicleParams& params) {
 VehicleModel make_model(const VehicleParams& params, const Outline& outline,
                         const Telemetry& telemetry) {
   const Envelope envelope = envelope_of(outline, telemetry);
+  const LiveryOptions livery{.player_color = !outline.is_prop,
+                             .brake_lights = outline.wheels && !outline.wheels->tracked};
   VehicleModel model =
-      params.look ? baked_model(params, telemetry)
+      params.look ? baked_model(params, telemetry, livery)
                   : std::visit(ModelOfKind{params, outline, telemetry, envelope}, params.kind);
   if (params.turret) model.gun = make_gun(params);
   if (outline.hitch) model.tow_bar = tow_bar(envelope, *outline.hitch);

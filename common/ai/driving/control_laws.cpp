@@ -74,12 +74,12 @@ float steer_toward(const Situation& now, Vec2 point) {
 }
 
 Input drive_toward(const Situation& now, const Aim& aim) {
-  switch (now.handling.gait) {
-    case Gait::kBoat:
+  switch (now.outline.locomotion) {
+    case Locomotion::kPropeller:
       return drive_boat(now, aim);
-    case Gait::kHovercraft:
+    case Locomotion::kFans:
       return drive_hovercraft(now, aim);
-    case Gait::kTank:
+    case Locomotion::kSkidSteer:
       return drive_tank(now, aim);
     default:
       return pursue(now, aim);
@@ -87,10 +87,10 @@ Input drive_toward(const Situation& now, const Aim& aim) {
 }
 
 Input hold_still(const Situation& now) {
-  if (now.handling.steers_wheels() && now.speed > 1) {
+  if (now.outline.steers_wheels() && now.speed > 1) {
     return pursue(now, {.point = now.at + now.course * now.reach()});
   }
-  const bool flying = now.handling.gait == Gait::kHelicopter && now.own.air_time > 0;
+  const bool flying = now.outline.locomotion == Locomotion::kRotor && now.own.air_time > 0;
   return {.brake = 1, .rise = flying ? axis(-0.3 * now.own.body.velocity.z) : 0};
 }
 

@@ -63,47 +63,34 @@ void learn_wheels(const BodyParams& body, const TireParams& tire, std::span<cons
 
 }  // namespace
 
-const WheeledParams* wheeled_params(const VehicleParams& params) {
-  const auto* motorcycle = std::get_if<MotorcycleParams>(&params.kind);
-  return motorcycle != nullptr ? &motorcycle->wheeled : std::get_if<WheeledParams>(&params.kind);
-}
-
 Handling::Handling(const VehicleParams& params, const Outline& outline)
     : most_cornering(kGravity * outline.grip),
       most_braking(kGravity * outline.grip / 2),
       drag(kAirDensity / 2 * params.body.drag_area_m2 / params.body.mass_kg) {
   const double mass = params.body.mass_kg;
-  if (const WheeledParams* wheeled = wheeled_params(params)) {
-    learn_wheels(params.body, wheeled->tire, wheeled->axles, *this);
-    pivot_x -= outline.wheelbase;
-    lock = wheeled->steering.lock_by_speed_mps;
+  if (outline.wheels && outline.locomotion != Locomotion::kNone) {
+    learn_wheels(params.body, outline.wheels->tire, outline.wheels->axles, *this);
+    side_grip *= 1 - 0.8 * outline.wheels->turn_grip_loss;
+    pivot_x = outline.steers_wheels() ? pivot_x - outline.wheelbase : 0;
+  }
+  if (outline.wheels && outline.steers_wheels()) {
+    lock = outline.wheels->lock_by_speed;
     for (Vec2& point : lock) point.y = saturate(point.y) * outline.max_steer;
     tightest_radius = outline.wheelbase / std::tan(std::max(outline.max_steer, 0.02));
-    if (std::holds_alternative<MotorcycleParams>(params.kind)) {
-      gait = Gait::kMotorcycle;
-      most_cornering = kRidingShare * kGravity * outline.grip;
-      most_braking *= kRidingShare;
-      side_grip *= kRidingShare;
-      long_grip *= kRidingShare;
-      lean_reach = outline.wheelbase * kGravity * std::sin(std::atan(outline.grip));
-    }
-  } else if (const auto* tank = std::get_if<TankParams>(&params.kind)) {
-    gait = Gait::kTank;
-    learn_wheels(params.body, tank->tire, tank->axles, *this);
-    side_grip *= 1 - 0.8 * tank->tracks.turn_grip_loss;
-    pivot_x = 0;
-  } else if (const auto* hovercraft = std::get_if<HovercraftParams>(&params.kind)) {
-    gait = Gait::kHovercraft;
-    const FanParams& fans = hovercraft->fans;
-    most_cornering = (fans.strafe_n + fans.thrust_n / 4) / mass;
-    most_braking = fans.reverse_share * fans.thrust_n / mass;
-  } else if (const auto* boat = std::get_if<BoatParams>(&params.kind)) {
-    gait = Gait::kBoat;
+  }
+  if (outline.locomotion == Locomotion::kLeaningWheels) {
+    most_cornering = kRidingShare * kGravity * outline.grip;
+    most_braking *= kRidingShare;
+    side_grip *= kRidingShare;
+    long_grip *= kRidingShare;
+    lean_reach = outline.wheelbase * kGravity * std::sin(std::atan(outline.grip));
+  } else if (outline.locomotion == Locomotion::kFans) {
+    most_cornering = (outline.thrust.sideways + outline.thrust.forward / 4) / mass;
+    most_braking = outline.thrust.reverse / mass;
+  } else if (outline.locomotion == Locomotion::kPropeller) {
     tightest_radius = kBoatTurningLengths * params.body.size_m.x;
     most_cornering = std::clamp(square(outline.top_speed) / 60, 0.5, 3.0);  // a fast hull is nimble
-    most_braking = boat->propeller.reverse_share * boat->propeller.thrust_n / mass;
-  } else if (outline.habitat == Habitat::kAir) {
-    gait = Gait::kHelicopter;
+    most_braking = outline.thrust.reverse / mass;
   }
 }
 

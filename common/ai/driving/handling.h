@@ -11,19 +11,12 @@
 namespace switchback {
 
 struct VehicleParams;
-struct WheeledParams;
-
-enum class Gait : std::uint8_t { kCar, kMotorcycle, kTank, kHovercraft, kBoat, kHelicopter };
-
-// Null for a kind that does not steer with wheels.
-const WheeledParams* wheeled_params(const VehicleParams& params);
 
 // Accelerations are in m/s², and `friction` is that of the surface.
 struct Handling {
   Handling() = default;
   Handling(const VehicleParams& params, const Outline& outline);
 
-  bool steers_wheels() const { return gait == Gait::kCar || gait == Gait::kMotorcycle; }
   // The most in a steady turn, short of sliding or tipping over.
   double cornering(double friction) const;
   // The most in a straight line, short of locking either end.
@@ -42,7 +35,6 @@ struct Handling {
     std::size_t other = 0;  // on its axle, or itself
   };
 
-  Gait gait = Gait::kCar;
   double side_grip = 0;  // of the weaker end
   double long_grip = 0;
   double most_cornering = 0;  // whatever the surface

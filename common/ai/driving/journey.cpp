@@ -53,7 +53,7 @@ bool Journey::should_stop(const Situation& now, const LineFollower& follower) {
   const DrivingLine& line = follower.line();
   if (line.closed()) return false;
   const Vec2 way = end() - now.at;
-  const bool drifts = now.handling.gait == Gait::kBoat;
+  const bool drifts = now.outline.locomotion == Locomotion::kPropeller;
   const double mark = std::max(options_.arrive_within, drifts ? now.outline.radius : 0);
   if (length(way) > mark) {
     stopping_ = stopping_ &&
@@ -66,7 +66,7 @@ bool Journey::should_stop(const Situation& now, const LineFollower& follower) {
 
 Aim Journey::race(const Situation& now, LineFollower& follower) {
   passing_.update(now, follower);
-  Aim aim = follower.aim(now, passing_.lane(), now.handling.steers_wheels() ? 1 : kPathDaring);
+  Aim aim = follower.aim(now, passing_.lane(), now.outline.steers_wheels() ? 1 : kPathDaring);
   if (follower.strayed() && now.outline.habitat != Habitat::kAir) {
     roamer_.head_for(aim.point);
     const double speed = aim.speed;

@@ -44,7 +44,7 @@ void LineFollower::locate(const Situation& now) {
 // It grows with speed, but stops short of where the line has turned back.
 double LineFollower::look_ahead(const Situation& now) const {
   const double least = 1.4 * now.outline.radius;
-  const double slack = now.handling.steers_wheels() ? 0 : now.outline.radius;
+  const double slack = now.outline.steers_wheels() ? 0 : now.outline.radius;
   const double most = least + slack + kLookAheadTime * std::abs(now.speed);
   const Vec2 direction = line_->at(along_).direction;
   constexpr int kSteps = 6;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <variant>
 
+#include "common/vehicle/readout.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -19,7 +20,8 @@ struct Pull {
   double throttle_for(double acceleration) const { return (acceleration - shut) / (open - shut); }
 };
 
-Pull pull_of(const Situation& now, const WheeledParams& params, const PowertrainState& state) {
+Pull pull_of(const Situation& now, const PowertrainState& state) {
+  const PowertrainSpec& params = now.outline.powertrain;
   const double per_torque =
       1 / (now.handling.driven_radius * now.world.params(now.own.model).body.mass_kg);
   if (params.motor) {
@@ -74,9 +76,9 @@ double slide_angle(const Situation& now) {
 }
 
 Input pedals_for(const Situation& now, double speed) {
-  const WheeledParams* params = wheeled_params(now.world.params(now.own.model));
-  const auto* state = std::get_if<WheeledState>(&now.own.kind);
-  if (params == nullptr || state == nullptr) return {};
+  const WheelStates* wheels = wheel_states(now.own);
+  const PowertrainState* powertrain = powertrain_state(now.own);
+  if (wheels == nullptr || powertrain == nullptr) return {};
   const Handling& handling = now.handling;
   const double friction = now.footing.friction;
   const double direction = sign(speed);
@@ -94,12 +96,12 @@ Input pedals_for(const Situation& now, double speed) {
                         handling.drag * square(way) + kGravity * (climb + rolling);
 
   // A turn takes its share of the grip first, and a tail that is sliding takes more.
-  const bool leans = handling.gait == Gait::kMotorcycle;
+  const bool leans = now.outline.locomotion == Locomotion::kLeaningWheels;
   const double side_grip = leans ? now.grip : kGravity * handling.side_grip * friction;
   const double turn = saturate(std::abs(now.turning()) / std::max(side_grip, 0.01));
   const double slide = std::abs(slide_angle(now)) / std::max(handling.peak_slip_angle, 0.12);
   const double composure = way < kSlipSpeed ? 1 : saturate(2.2 - 2.2 * slide);
-  const Slips slips = slips_of(now, state->wheels, direction);
+  const Slips slips = slips_of(now, *wheels, direction);
   const double most = handling.traction(friction) * std::sqrt(1.1 - square(turn)) * composure *
                       std::clamp(1.6 - slips.spin, way < kSlipSpeed ? 0.6 : 0.0, 1.0);
   const double least = -handling.braking(friction) *
@@ -107,7 +109,7 @@ Input pedals_for(const Situation& now, double speed) {
                        std::clamp(kLocked - slips.lock, 0.2, 1.0);
   const double acceleration = std::clamp(wanted, least, most);
 
-  const Pull pull = pull_of(now, *params, state->powertrain);
+  const Pull pull = pull_of(now, *powertrain);
   double throttle = pull.throttle_for(acceleration);
   // Something that it has not reckoned with holds it, such as a curb or tires that scrub.
   if (way < std::min(0.3, shortfall) && slips.spin < 0.5) {
@@ -119,15 +121,15 @@ Input pedals_for(const Situation& now, double speed) {
 }
 
 int wanted_shift(const Situation& now) {
-  const WheeledParams* params = wheeled_params(now.world.params(now.own.model));
-  const auto* state = std::get_if<WheeledState>(&now.own.kind);
-  if (params == nullptr || state == nullptr || !params->engine || !params->gearbox) return 0;
-  const GearboxParams& gearbox = *params->gearbox;
-  if (gearbox.automatic || state->powertrain.shift_time_left > 0) return 0;
-  const int gear = state->powertrain.gear;  // NOLINT(bugprone-signed-char-misuse): a number
+  const PowertrainSpec& params = now.outline.powertrain;
+  if (!params.engine || !params.gearbox || params.gearbox->automatic) return 0;
+  const PowertrainState* state = powertrain_state(now.own);
+  if (state == nullptr || state->shift_time_left > 0) return 0;
+  const GearboxParams& gearbox = *params.gearbox;
+  const int gear = state->gear;  // NOLINT(bugprone-signed-char-misuse): a number
   const auto revs_in = [&](int number) {
     return to_rpm(now.speed / now.handling.driven_radius) * gearbox.ratios[number - 1] *
-           gearbox.final_drive / params->engine->max_rpm;
+           gearbox.final_drive / params.engine->max_rpm;
   };
   if (gear == 0 || (gear > 0 && gear < std::ssize(gearbox.ratios) && revs_in(gear) > 0.9)) return 1;
   return gear > 1 && revs_in(gear - 1) < 0.7 ? -1 : 0;

@@ -45,8 +45,9 @@ Input pursue(const Situation& now, const Aim& aim) {
   const double cornering = aim.daring * now.grip;
   const double wanted = curvature_for(now, aim);
   const double curvature = clamp_abs(wanted, cornering / std::max(square(now.speed), 1.0));
-  const double angle = now.handling.gait == Gait::kMotorcycle ? motorcycle_angle(now, curvature)
-                                                              : car_angle(now, curvature);
+  const double angle = now.outline.locomotion == Locomotion::kLeaningWheels
+                           ? motorcycle_angle(now, curvature)
+                           : car_angle(now, curvature);
   const double turn_speed =
       std::sqrt(mix(now.grip, cornering, 0.5) / std::max(std::abs(wanted), 1e-6));
   Input input = pedals_for(now, std::min(aim.speed, std::max(turn_speed, kSlowestTurn)));

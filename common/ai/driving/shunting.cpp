@@ -43,7 +43,7 @@ bool is_brink_behind(const Situation& now) {
 }  // namespace
 
 std::array<TurningCircle, 2> turning_circles(const Situation& now) {
-  const double geometric = now.handling.steers_wheels()
+  const double geometric = now.outline.steers_wheels()
                                ? now.outline.wheelbase / std::tan(now.handling.lock_at(now.speed))
                                : 0;
   return circles_of(now, std::max(geometric, square(now.speed) / now.grip));
@@ -63,7 +63,7 @@ std::optional<Input> Shunting::steer(const Situation& now, const Aim& target,
     return std::nullopt;
   }
   time_ += now.step;
-  const bool wheeled = now.handling.steers_wheels();
+  const bool wheeled = now.outline.steers_wheels();
   const double bearing = turn_between(now.forward, target.point - now.at);
   const double depth = wheeled ? depth_in_circles(now, target.point) : 0;
   const double braking = now.handling.braking(now.footing.friction);

@@ -19,7 +19,7 @@ constexpr double kCrestSpan = 6;  // m to each side, over which a crest is measu
 // At most `speed`, and slow enough for the steering lock that is left at that speed.
 double steerable_speed(const Situation& now, double curvature, double speed) {
   speed = std::min(speed, kMaxSpeed);
-  if (now.handling.gait == Gait::kCar) {
+  if (now.outline.locomotion == Locomotion::kSteeredWheels) {
     const double angle = 1.1 * curvature * now.outline.wheelbase;
     while (speed > kSlowest && now.handling.lock_at(speed) < angle) speed *= 0.95;
   }

@@ -7,11 +7,12 @@
 #include "common/vehicle/outline.h"
 #include "common/vehicle/parts/equipment_params.h"
 #include "common/vehicle/parts/part_checks.h"
+#include "common/vehicle/readout.h"
 #include "common/vehicle/step_context.h"
 
 namespace switchback {
 
-template <class OwnParams, class OwnState>
+template <class OwnParams, class OwnState = typename OwnParams::State>
 struct KindDefaults {
   using Params = OwnParams;
   using State = OwnState;
@@ -27,6 +28,9 @@ struct KindDefaults {
   static void aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
                   Probes& /*probes*/) {}
   static void step(State& /*state*/, StepContext& /*step*/) {}
+  static VehicleReadout readout(const Params& /*params*/, const ReadoutContext& /*context*/) {
+    return {};
+  }
 };
 
 }  // namespace switchback

@@ -1,4 +1,4 @@
-// The kinds of vehicle. New ones go at the end, since the wire numbers them.
+// The one list of the kinds of vehicle. New ones go at the end, since the wire numbers them.
 #pragma once
 
 #include <variant>
@@ -18,5 +18,8 @@ namespace switchback {
 using KindParams =
     std::variant<WheeledParams, TankParams, HovercraftParams, HelicopterParams, BoatParams,
                  MotorcycleParams, FixedTurretParams, TrailerParams, LooseParams>;
+
+// The kind for a rigid body that does nothing of its own.
+inline KindParams bare_body_kind() { return LooseParams{}; }
 
 }  // namespace switchback

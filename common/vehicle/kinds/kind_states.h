@@ -1,19 +1,29 @@
-// The states that kinds of vehicle can have. New ones go at the end, since the wire numbers them.
+// The states that the kinds of vehicle can have, in the order of `KindParams`.
 #pragma once
 
+#include <tuple>
 #include <variant>
 
-#include "common/vehicle/kinds/boat/boat_state.h"
-#include "common/vehicle/kinds/helicopter/helicopter_state.h"
-#include "common/vehicle/kinds/hovercraft/hovercraft_state.h"
-#include "common/vehicle/kinds/tank/tank_state.h"
-#include "common/vehicle/kinds/trailer/trailer_state.h"
-#include "common/vehicle/kinds/wheeled/wheeled_state.h"
-#include "common/vehicle/parts/part_states.h"
+#include "common/vehicle/kinds/kind_params.h"
 
 namespace switchback {
 
-using KindState = std::variant<WheeledState, TankState, HovercraftState, HelicopterState, BoatState,
-                               TrailerState, NoState>;
+// A kind whose params name no `State` shares that of another kind.
+template <class Params>
+auto own_state() {
+  if constexpr (requires { typename Params::State; }) {
+    return std::tuple<typename Params::State>{};
+  } else {
+    return std::tuple{};
+  }
+}
+
+template <class... States>
+std::variant<States...> variant_of(const std::tuple<States...>& states);
+template <class... Params>
+auto states_of(const std::variant<Params...>& params)
+    -> decltype(variant_of(std::tuple_cat(own_state<Params>()...)));
+
+using KindState = decltype(states_of(KindParams{}));
 
 }  // namespace switchback

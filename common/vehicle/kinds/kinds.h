@@ -3,7 +3,8 @@
 //   Params, State   its part of the vehicle's file and of its state
 //   kDefaultSeat    the one seat that it has when its file lists none
 //   check, doubt    find what is impossible, and what is implausible, in its parameters
-//   outline         the facts that code outside the kind needs
+//   spec            what it publishes about a model: a `VehicleSpec`
+//   readout         and about a state: a `VehicleReadout`
 //   state_at        its state when moving straight ahead at a speed
 //   fits            whether a state from outside is safe to step
 //   aim             moves its steering, and says where to probe the ground

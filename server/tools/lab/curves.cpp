@@ -9,6 +9,7 @@
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 #include "common/vehicle/parts/wheel.h"
+#include "common/vehicle/vehicle_model.h"
 
 namespace switchback {
 namespace {
@@ -52,7 +53,7 @@ void add_motor(std::string& csv, const MotorParams& motor, double radius) {
 }
 
 // Force over load, when slipping in one direction only. The arcade model's depends on the speed.
-void add_tire(std::string& csv, const BodyParams& body, const WheeledParams& car) {
+void add_tire(std::string& csv, const BodyParams& body, const WheelSpec& car) {
   constexpr double kSpeed = 10;
   const auto grip = [](const Tire& tire, Vec2 slip) {
     const Grip at = grip_for(tire, slip * kSpeed, kSpeed, {1, 1});
@@ -86,12 +87,13 @@ void add_tire(std::string& csv, const BodyParams& body, const WheeledParams& car
 
 std::string curves_csv(const VehicleParams& params) {
   std::string csv = "x_name,y_name,series,x,y\n";
-  if (const auto* car = std::get_if<WheeledParams>(&params.kind)) {
-    if (car->engine && car->gearbox)
-      add_engine(csv, *car->engine, *car->gearbox, car->tire.radius_m);
-    if (car->motor) add_motor(csv, *car->motor, car->tire.radius_m);
-    add_tire(csv, params.body, *car);
-  }
+  const Outline outline = VehicleModel(params).outline();
+  if (!outline.wheels || outline.locomotion != Locomotion::kSteeredWheels) return csv;
+  const auto& [engine, gearbox, motor] = outline.powertrain;
+  const double radius = outline.wheels->tire.radius_m;
+  if (engine && gearbox) add_engine(csv, *engine, *gearbox, radius);
+  if (motor) add_motor(csv, *motor, radius);
+  add_tire(csv, params.body, *outline.wheels);
   return csv;
 }
 

@@ -8,6 +8,7 @@
 namespace switchback {
 namespace {
 
+constexpr double kShipMass = 5000;       // kg, from which a boat sounds of a slow diesel
 constexpr double kRudderLift = 2.5;      // lift coefficient for each radian, of a stubby blade
 constexpr double kPlaningSlope = 0.07;   // of a bottom trimmed at 4°
 constexpr double kDeepestPlaning = 1.5;  // drafts, past which more depth gives no more lift
@@ -53,9 +54,9 @@ void Boat::plane(StepContext& step) const {
   }
 }
 
-Outline Boat::outline(const BodyParams& body) const {
+Outline Boat::outline(const Params& params, const BodyParams& body) const {
   Outline outline = bare_outline(body);
-  const PropellerParams& propeller = params_.propeller;
+  const PropellerParams& propeller = params.propeller;
   // Thrust (1 - v / pitch speed) = k v² + the drag of the lift, solved for v. A hull that planes is
   // the less wet for it.
   const double weight = body.mass_kg * kGravity;
@@ -64,7 +65,7 @@ Outline Boat::outline(const BodyParams& body) const {
   double speed = 0;
   for (int i = 0; i < 8; ++i) {
     const double wet =
-        weight / (weight + kWaterDensity / 2 * params_.planing_area_m2 * square(speed));
+        weight / (weight + kWaterDensity / 2 * params.planing_area_m2 * square(speed));
     const double area = 2 * outline.chassis.half_size().y * draft_ * wet;
     const double drag = kWaterDensity / 2 * body.water_drag.x * area / thrust;
     const double spare = saturate(1 - kPlaningSlope * weight * (1 - wet) / thrust);
@@ -72,7 +73,22 @@ Outline Boat::outline(const BodyParams& body) const {
   }
   outline.top_speed = std::min(speed, body.max_speed_mps);
   outline.habitat = Habitat::kWater;
+  outline.locomotion = Locomotion::kPropeller;
+  outline.thrust = {propeller.thrust_n, propeller.reverse_share * propeller.thrust_n};
   return outline;
+}
+
+VehicleReadout Boat::readout(const Params& params, const ReadoutContext& context) {
+  const double load = context.throttle();
+  // A propeller out of the water races.
+  const double speed = context.telemetry.on_water
+                           ? std::abs(context.telemetry.speed) / params.propeller.pitch_speed_mps
+                           : load;
+  EngineSound engine = context.body.mass_kg >= kShipMass
+                           ? governed_sound(6, 350, 1300, speed, load)
+                           : governed_sound(4, 750, 6000, speed, load);
+  engine.type = EngineType::kMarine;
+  return {engine};
 }
 
 void Boat::step(State& state, StepContext& step) const {

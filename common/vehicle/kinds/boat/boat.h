@@ -2,19 +2,19 @@
 #pragma once
 
 #include "common/vehicle/kinds/boat/boat_params.h"
-#include "common/vehicle/kinds/boat/boat_state.h"
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/parts/floats.h"
 
 namespace switchback {
 
-class Boat : public KindDefaults<BoatParams, BoatState> {
+class Boat : public KindDefaults<BoatParams> {
  public:
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
 
   Boat(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const BodyParams& body) const;
+  Outline outline(const Params& params, const BodyParams& body) const;
+  static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   void step(State& state, StepContext& step) const;
 
  private:

@@ -5,6 +5,7 @@
 
 #include "common/core/field.h"
 #include "common/core/vec.h"
+#include "common/vehicle/kinds/boat/boat_state.h"
 
 namespace switchback {
 
@@ -42,6 +43,7 @@ class Boat;
 
 struct BoatParams {
   using Kind = Boat;
+  using State = BoatState;
   static constexpr std::string_view kName = "boat";
 
   PropellerParams propeller;

@@ -12,6 +12,7 @@
 namespace switchback {
 namespace {
 
+constexpr double kRotorTipSpeed = 210;  // m/s, much the same for every helicopter
 // The collective while it stands with no rise: a share of hovering thrust that keeps it down.
 constexpr double kGroundCollective = 0.3;
 // The collective makes up for a tilt, but not past the one with this cosine.
@@ -43,14 +44,30 @@ void Helicopter::check(const Params& params, const VehicleParams& whole, Problem
 Helicopter::Helicopter(const Params& params, const VehicleParams& whole)
     : skids_(build_supports(whole.body, params.supports)), params_(params) {}
 
-Outline Helicopter::outline(const BodyParams& body) const {
+Outline Helicopter::outline(const Params& params, const BodyParams& body) const {
   Outline outline = outline_on_wheels(body, skids_);
-  const RotorParams& rotor = params_.rotor;
+  const RotorParams& rotor = params.rotor;
   outline.grip = rotor.gravity_scale * trig::tan(radians(rotor.max_tilt_deg));
   outline.top_speed =
       std::min(outline.grip * kGravity / (rotor.drag_per_s.x + 1e-9), body.max_speed_mps);
   outline.habitat = Habitat::kAir;
+  outline.locomotion = Locomotion::kRotor;
+  outline.downwash = {.radius = 0.7 * rotor.radius_m, .reach = 3 * rotor.radius_m};
   return outline;
+}
+
+VehicleReadout Helicopter::readout(const Params& params, const ReadoutContext& context) {
+  const double rotor_speed = context.telemetry.rotor_speed;
+  const double turns_per_second = rotor_speed * kRotorTipSpeed / (2 * kPi * params.rotor.radius_m);
+  const double load =
+      saturate(0.45 + 0.4 * context.state.controls.rise + 0.25 * context.throttle());
+  return {.engine = {.type = EngineType::kRotor,
+                     .cylinders = 2,
+                     .pitch = 2 * turns_per_second,
+                     .lag = 0.15,
+                     .load = load,
+                     .level = rotor_speed * mix(0.7, 1, load)},
+          .downwash = square(rotor_speed)};
 }
 
 HelicopterState Helicopter::state_at(double speed) const {

@@ -5,6 +5,7 @@
 
 #include "common/core/field.h"
 #include "common/core/vec.h"
+#include "common/vehicle/kinds/helicopter/helicopter_state.h"
 #include "common/vehicle/parts/support_params.h"
 
 namespace switchback {
@@ -38,6 +39,7 @@ class Helicopter;
 
 struct HelicopterParams {
   using Kind = Helicopter;
+  using State = HelicopterState;
   static constexpr std::string_view kName = "helicopter";
 
   SupportParams supports;

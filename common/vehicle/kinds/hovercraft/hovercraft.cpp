@@ -15,15 +15,33 @@ Hovercraft::Hovercraft(const Params& params, const VehicleParams& whole)
   for (Wheel& support : supports_) support.probe.rides_on_water = true;
 }
 
-Outline Hovercraft::outline(const BodyParams& body) const {
+Outline Hovercraft::outline(const Params& params, const BodyParams& body) const {
   Outline outline = outline_on_wheels(body, supports_);
-  const FanParams& fans = params_.fans;
+  const FanParams& fans = params.fans;
   outline.top_speed =
       std::min(fans.thrust_n / (body.mass_kg * fans.damping_per_s.x + 1e-9), body.max_speed_mps);
   outline.grip = fans.thrust_n / (body.mass_kg * kGravity);
   outline.habitat = Habitat::kLandAndWater;
   outline.float_height = outline.rest_height;
+  outline.locomotion = Locomotion::kFans;
+  outline.thrust = {fans.thrust_n, fans.reverse_share * fans.thrust_n, fans.strafe_n};
+  outline.downwash = {.radius = outline.chassis.half_size().y, .reach = 1};
   return outline;
+}
+
+VehicleReadout Hovercraft::readout(const Params& /*params*/, const ReadoutContext& context) {
+  constexpr double kFullWashSpeed = 12;  // m/s
+  const Input& controls = context.state.controls;
+  const double load = saturate(context.throttle() + 0.5 * std::abs(controls.strafe) +
+                               0.3 * std::abs(controls.steer));
+  const double effort = context.throttle() + length(context.state.body.velocity) / kFullWashSpeed;
+  return {.engine = {.type = EngineType::kFans,
+                     .cylinders = 5,
+                     .pitch = mix(95, 260, load),
+                     .lag = 0.4,
+                     .load = load,
+                     .level = mix(0.35, 0.9, load)},
+          .downwash = 0.6 * saturate(effort)};
 }
 
 HovercraftState Hovercraft::state_at(double /*speed*/) const {

@@ -5,6 +5,7 @@
 
 #include "common/core/field.h"
 #include "common/core/vec.h"
+#include "common/vehicle/kinds/hovercraft/hovercraft_state.h"
 #include "common/vehicle/parts/support_params.h"
 
 namespace switchback {
@@ -32,6 +33,7 @@ class Hovercraft;
 
 struct HovercraftParams {
   using Kind = Hovercraft;
+  using State = HovercraftState;
   static constexpr std::string_view kName = "hovercraft";
 
   SupportParams supports;

@@ -6,20 +6,17 @@
 
 namespace switchback {
 
-class LooseBody : public KindDefaults<LooseParams, NoState> {
+class LooseBody : public KindDefaults<LooseParams> {
  public:
   static constexpr std::optional<SeatRole> kDefaultSeat{};
 
-  LooseBody(const Params& params, const VehicleParams& /*whole*/) : shape_(params.shape) {}
-
-  Outline outline(const BodyParams& body) const {
+  LooseBody(const Params& /*params*/, const VehicleParams& /*whole*/) {}
+  static Outline outline(const Params& params, const BodyParams& body) {
     Outline outline = bare_outline(body);
-    outline.shape = shape_;
+    outline.shape = params.shape;
+    outline.is_prop = true;
     return outline;
   }
-
- private:
-  BodyShape shape_;
 };
 
 }  // namespace switchback

@@ -5,6 +5,7 @@
 
 #include "common/core/field.h"
 #include "common/vehicle/outline.h"
+#include "common/vehicle/parts/part_states.h"
 
 namespace switchback {
 
@@ -12,6 +13,7 @@ class LooseBody;
 
 struct LooseParams {
   using Kind = LooseBody;
+  using State = NoState;
   static constexpr std::string_view kName = "loose";
 
   BodyShape shape = BodyShape::kBox;

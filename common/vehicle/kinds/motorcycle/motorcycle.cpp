@@ -71,12 +71,17 @@ Motorcycle::Motorcycle(const Params& params, const VehicleParams& whole)
     : wheeled_(with_lean_limit(params), whole, true),
       lean_(params.lean),
       height_(-to_body_frame(whole.body, {}).z),
-      grip_(wheeled_.outline(whole.body).grip) {}
+      grip_(wheeled_.outline(params.wheeled, whole.body).grip) {}
 
-Outline Motorcycle::outline(const BodyParams& body) const {
-  Outline outline = wheeled_.outline(body);
+Outline Motorcycle::outline(const Params& params, const BodyParams& body) const {
+  Outline outline = wheeled_.outline(params.wheeled, body);
   outline.grip = std::min(outline.grip, trig::tan(radians(lean_.max_angle_deg)));
+  outline.locomotion = Locomotion::kLeaningWheels;
   return outline;
+}
+
+VehicleReadout Motorcycle::readout(const Params& params, const ReadoutContext& context) {
+  return Wheeled::readout(params.wheeled, context, 2);
 }
 
 void Motorcycle::step(State& state, StepContext& step) const {

@@ -14,7 +14,8 @@ class Motorcycle : public KindDefaults<MotorcycleParams, WheeledState> {
 
   Motorcycle(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const BodyParams& body) const;
+  Outline outline(const Params& params, const BodyParams& body) const;
+  static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   State state_at(double speed) const { return wheeled_.state_at(speed); }
   bool fits(const State& state) const { return wheeled_.fits(state); }
   void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const {

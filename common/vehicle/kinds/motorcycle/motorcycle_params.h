@@ -27,7 +27,7 @@ struct MotorcycleParams {
   using Kind = Motorcycle;
   static constexpr std::string_view kName = "motorcycle";
 
-  WheeledParams wheeled;  // its keys stand at the top level too
+  WheeledParams wheeled;  // the kind that it extends, whose keys stand at the top level too
   LeanParams lean;
 
   template <class Archive>

@@ -75,12 +75,23 @@ Tank::Tank(const Params& params, const VehicleParams& whole)
   }
 }
 
-Outline Tank::outline(const BodyParams& body) const {
+Outline Tank::outline(const Params& params, const BodyParams& body) const {
   Outline outline = outline_on_wheels(body, wheels_);
   const double free_spin = tracks_.torque_nm / std::max(2 * tracks_.damping_nms, 1e-9);
   outline.top_speed = std::min(tracks_.direct_speed_mps.value_or(free_spin * wheels_[0].radius()),
                                body.max_speed_mps);
+  outline.locomotion = Locomotion::kSkidSteer;
+  outline.wheels = {.tire = params.tire,
+                    .axles = params.axles,
+                    .tracked = true,
+                    .drive_torque = tracks_.torque_nm,
+                    .turn_grip_loss = tracks_.turn_grip_loss};
   return outline;
+}
+
+VehicleReadout Tank::readout(const Params& /*params*/, const ReadoutContext& context) {
+  const double load = std::max(context.throttle(), 0.7 * std::abs(context.state.controls.steer));
+  return {governed_sound(8, 600, 2300, std::abs(context.telemetry.speed) / 15, load)};
 }
 
 TankState Tank::state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }

@@ -6,20 +6,20 @@
 
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/kinds/tank/tank_params.h"
-#include "common/vehicle/kinds/tank/tank_state.h"
 #include "common/vehicle/parts/coupling.h"
 #include "common/vehicle/parts/wheel.h"
 
 namespace switchback {
 
-class Tank : public KindDefaults<TankParams, TankState> {
+class Tank : public KindDefaults<TankParams> {
  public:
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
   static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
 
   Tank(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const BodyParams& body) const;
+  Outline outline(const Params& params, const BodyParams& body) const;
+  static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   State state_at(double speed) const;
   bool fits(const State& state) const;
   void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const;

@@ -7,6 +7,7 @@
 
 #include "common/core/curve.h"
 #include "common/core/field.h"
+#include "common/vehicle/kinds/tank/tank_state.h"
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/tire_params.h"
 
@@ -39,6 +40,7 @@ class Tank;
 
 struct TankParams {
   using Kind = Tank;
+  using State = TankState;
   static constexpr std::string_view kName = "tank";
 
   TireParams tire;

@@ -53,10 +53,11 @@ Trailer::Trailer(const Params& params, const VehicleParams& whole)
     : wheels_(build_wheels(whole.body, params.tire, axles_with_leg(params, whole))),
       has_leg_(needs_leg(params)) {}
 
-Outline Trailer::outline(const BodyParams& body) const {
+Outline Trailer::outline(const Params& params, const BodyParams& body) const {
   Outline outline = outline_on_wheels(body, std::span(wheels_).subspan(has_leg_ ? 1 : 0));
   outline.rest_height = outline_on_wheels(body, wheels_).rest_height;
   outline.radius = std::max(outline.radius, length(wheels_.front().probe.hard_point) + kLegRadius);
+  outline.wheels = {.tire = params.tire, .axles = params.axles, .has_parking_leg = has_leg_};
   return outline;
 }
 

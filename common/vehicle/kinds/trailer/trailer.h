@@ -5,12 +5,11 @@
 
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/kinds/trailer/trailer_params.h"
-#include "common/vehicle/kinds/trailer/trailer_state.h"
 #include "common/vehicle/parts/wheel.h"
 
 namespace switchback {
 
-class Trailer : public KindDefaults<TrailerParams, TrailerState> {
+class Trailer : public KindDefaults<TrailerParams> {
  public:
   static constexpr std::optional<SeatRole> kDefaultSeat{};
 
@@ -18,7 +17,7 @@ class Trailer : public KindDefaults<TrailerParams, TrailerState> {
 
   Trailer(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const BodyParams& body) const;
+  Outline outline(const Params& params, const BodyParams& body) const;
   State state_at(double speed) const;
   bool fits(const State& state) const;
   void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/core/field.h"
+#include "common/vehicle/kinds/trailer/trailer_state.h"
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/tire_params.h"
 
@@ -14,6 +15,7 @@ class Trailer;
 
 struct TrailerParams {
   using Kind = Trailer;
+  using State = TrailerState;
   static constexpr std::string_view kName = "trailer";
 
   TireParams tire;

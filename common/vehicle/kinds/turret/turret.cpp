@@ -8,7 +8,7 @@ void FixedTurret::check(const Params& /*params*/, const VehicleParams& whole, Pr
   if (!whole.turret) problems.push_back({"kind", "a turret needs a [turret] table"});
 }
 
-Outline FixedTurret::outline(const BodyParams& body) {
+Outline FixedTurret::outline(const Params& /*params*/, const BodyParams& body) {
   Outline outline = bare_outline(body);
   outline.anchored = true;
   return outline;

@@ -11,10 +11,30 @@
 namespace switchback {
 namespace {
 
+constexpr double kDieselRpm = 3500;     // an engine that turns no faster sounds of a big six
 constexpr double kAutoHoldSpeed = 0.5;  // m/s
 
 bool is_driven(const AxleParams& axle) {
   return axle.left.driven.value_or(axle.driven) || axle.right.driven.value_or(axle.driven);
+}
+
+double torque_at_wheels(const WheeledParams& car) {
+  if (car.motor) return car.motor->torque_nm;
+  if (!car.engine || !car.gearbox) return 0;
+  return std::ranges::max(car.engine->torque_rpm_nm, {}, &Vec2::y).y *
+         std::ranges::max(car.gearbox->ratios) * car.gearbox->final_drive * car.gearbox->efficiency;
+}
+
+// An open differential gives both wheels only what the lighter one can take.
+double driven_share(std::span<const AxleParams> axles) {
+  double driven = 0;
+  for (const AxleParams& axle : axles) {
+    const bool open = axle.track_m > 0 && axle.differential.type == DifferentialType::kOpen;
+    const int wheels = static_cast<int>(axle.left.driven.value_or(axle.driven)) +
+                       static_cast<int>(axle.right.driven.value_or(axle.driven));
+    driven += wheels * (open ? 0.4 : 0.5);
+  }
+  return driven / static_cast<double>(axles.size());
 }
 
 WheelDemand demand_on(const Wheel& wheel, double brake, bool handbrake, bool anti_lock) {
@@ -65,7 +85,7 @@ Wheeled::Wheeled(const Params& params, const VehicleParams& whole, bool keeps_st
   for (const Wheel& wheel : wheels_) driven_brake_torque_ += wheel.driven ? wheel.brake_torque : 0;
 }
 
-Outline Wheeled::outline(const BodyParams& body) const {
+Outline Wheeled::outline(const Params& params, const BodyParams& body) const {
   Outline outline = outline_on_wheels(body, wheels_);
   const double front_slope = trig::tan(steering_.front_lock);
   const double both_slopes = front_slope - trig::tan(steering_.rear_lock);
@@ -76,7 +96,38 @@ Outline Wheeled::outline(const BodyParams& body) const {
   outline.max_engine_rpm = powertrain_.transmission
                                ? to_rpm(powertrain_.transmission->engine.max_speed)
                                : kMotorShownRpm.y;
+  outline.locomotion = Locomotion::kSteeredWheels;
+  outline.wheels = {.tire = params.tire,
+                    .axles = params.axles,
+                    .drive_torque = torque_at_wheels(params),
+                    .driven_share = driven_share(params.axles),
+                    .lock_by_speed = params.steering.lock_by_speed_mps};
+  outline.powertrain = {params.engine, params.gearbox, params.motor};
   return outline;
+}
+
+VehicleReadout Wheeled::readout(const Params& params, const ReadoutContext& context,
+                                int cylinders) {
+  const auto& [body, state, telemetry] = context;
+  // The pedal that slows a vehicle is the one that reverses it, and a shift cuts the power.
+  const bool shifting = std::get<State>(state.kind).powertrain.shift_time_left > 0;
+  const bool slowing = state.controls.throttle * telemetry.gear < 0 && telemetry.braking;
+  const double load = shifting || slowing ? 0 : context.throttle();
+  if (params.engine) {
+    const double max_rpm = params.engine->max_rpm;
+    return {four_stroke_sound(max_rpm <= kDieselRpm ? 6 : cylinders, telemetry.engine_rpm,
+                              telemetry.engine_rpm / max_rpm, load)};
+  }
+  if (!params.motor) return {};
+  double tread_speed = 0;
+  for (const WheelTelemetry& wheel : telemetry.wheels) {
+    tread_speed = std::max(tread_speed, std::abs(wheel.spin) * wheel.radius);
+  }
+  const double revs = std::min(tread_speed / params.motor->top_speed_mps, 1.5);
+  return {{.type = EngineType::kElectric,
+           .pitch = 1400 * revs,
+           .load = load,
+           .level = saturate(10 * revs) * mix(0.2, 0.5, load)}};
 }
 
 WheeledState Wheeled::state_at(double speed) const {

@@ -5,7 +5,6 @@
 
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/kinds/wheeled/wheeled_params.h"
-#include "common/vehicle/kinds/wheeled/wheeled_state.h"
 #include "common/vehicle/parts/powertrain.h"
 #include "common/vehicle/parts/steering.h"
 #include "common/vehicle/parts/wheel.h"
@@ -13,7 +12,7 @@
 namespace switchback {
 
 // See kinds/kinds.h for what each member does.
-class Wheeled : public KindDefaults<WheeledParams, WheeledState> {
+class Wheeled : public KindDefaults<WheeledParams> {
  public:
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
   static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
@@ -21,7 +20,9 @@ class Wheeled : public KindDefaults<WheeledParams, WheeledState> {
   // A driver who `keeps_steering_aid` cannot turn it off.
   Wheeled(const Params& params, const VehicleParams& whole, bool keeps_steering_aid = false);
 
-  Outline outline(const BodyParams& body) const;
+  Outline outline(const Params& params, const BodyParams& body) const;
+  static VehicleReadout readout(const Params& params, const ReadoutContext& context,
+                                int cylinders = 4);
   State state_at(double speed) const;
   bool fits(const State& state) const;
   void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const;

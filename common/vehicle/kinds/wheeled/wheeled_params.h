@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/core/field.h"
+#include "common/vehicle/kinds/wheeled/wheeled_state.h"
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/part_states.h"
 #include "common/vehicle/parts/powertrain_params.h"
@@ -18,6 +19,7 @@ class Wheeled;
 
 struct WheeledParams {
   using Kind = Wheeled;
+  using State = WheeledState;
   static constexpr std::string_view kName = "wheeled";
 
   TireParams tire;

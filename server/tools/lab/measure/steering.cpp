@@ -73,11 +73,11 @@ void step_steering(const VehicleParams& params, double speed, double steer, Meas
 }  // namespace
 
 void measure_steering(const VehicleParams& params, double lock_curvature, Measurements& all) {
-  const bool is_car = std::holds_alternative<WheeledParams>(params.kind);
+  const bool is_car = VehicleModel(params).outline().locomotion == Locomotion::kSteeredWheels;
   all.understeer_gradient = all.roll_gradient = all.yaw_response_time = all.yaw_overshoot =
       !all.skidpad.value ? all.skidpad
                          : Measured::none(is_car ? "it cannot hold a steady turn at speed"
-                                                 : "only for the wheeled kind");
+                                                 : "only for cars and trucks");
   if (!is_car || !all.skidpad.value || !all.top_speed.value) return;
   const double speed = std::min(kSteeringTrialSpeed, 0.7 * *all.top_speed.value);
   const double most = std::min(kStepLateral, 0.6 * *all.skidpad.value);

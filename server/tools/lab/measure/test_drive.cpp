@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "common/core/scalar.h"
+#include "common/vehicle/readout.h"
 
 namespace switchback {
 namespace {
@@ -40,15 +41,16 @@ void TestDrive::step(Input input) {
 
 // Just short of the limiter, by the speed of the ground, so that wheelspin does not count.
 bool TestDrive::needs_upshift() const {
-  const auto* car = std::get_if<WheeledParams>(&world_.params(vehicle().model).kind);
-  if (car == nullptr || !car->engine || !car->gearbox || car->gearbox->automatic) return false;
-  const PowertrainState& powertrain = std::get<WheeledState>(vehicle().kind).powertrain;
-  const std::vector<double>& ratios = car->gearbox->ratios;
+  const Outline& outline = world_.outline(vehicle().model);
+  const auto& [engine, gearbox, motor] = outline.powertrain;
+  if (outline.locomotion != Locomotion::kSteeredWheels || !engine || !gearbox || gearbox->automatic)
+    return false;
+  const PowertrainState& powertrain = *powertrain_state(vehicle());
+  const std::vector<double>& ratios = gearbox->ratios;
   if (powertrain.gear >= std::ssize(ratios) || powertrain.shift_time_left > 0) return false;
   if (powertrain.gear < 1) return true;
-  const double ratio =
-      ratios[static_cast<std::size_t>(powertrain.gear - 1)] * car->gearbox->final_drive;
-  return to_rpm(speed() / car->tire.radius_m * ratio) > 0.9 * car->engine->max_rpm;
+  const double ratio = ratios[static_cast<std::size_t>(powertrain.gear - 1)] * gearbox->final_drive;
+  return to_rpm(speed() / outline.wheels->tire.radius_m * ratio) > 0.9 * engine->max_rpm;
 }
 
 Input TestDrive::pedals_for(double target) {
