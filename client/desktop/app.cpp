@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "client/desktop/audio/speakers.h"
-#include "client/desktop/control/controls.h"
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/menu/menu_screen.h"
 #include "client/desktop/render/render_thread.h"
-#include "client/desktop/screens/drive.h"
-#include "client/desktop/screens/menu.h"
-#include "client/desktop/screens/replay_viewer.h"
-#include "client/desktop/start/settings_file.h"
-#include "client/desktop/ui/interface.h"
+#include "client/desktop/screens/drive_screen.h"
+#include "client/desktop/screens/replay_screen.h"
+#include "client/desktop/settings/settings_file.h"
 #include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/ui_context.h"
 #include "client/replica/content_cache.h"
 #include "common/core/stop_signal.h"
 #include "common/net/identity.h"
@@ -32,16 +32,16 @@ class App {
         settings_(user_config_folder(), options_),
         speakers_(std::in_place, audio_device(), options_.volume),
         window_(options_.window),
-        interface_(window_, options_.language),
+        ui_context_(window_, options_.language),
         renderer_(std::in_place, window_, options_.quality) {
     const std::optional<std::string> cache = user_cache_folder();
     options_.replica.cache =
         std::make_shared<ContentCache>(cache ? std::optional(*cache + "/levels") : cache);
-    const Desk desk{options_, window_, *speakers_, controls_};
+    const ScreenContext context{options_, window_, *speakers_, action_mapper_};
     if (options_.menu) {
-      screen_ = make_menu(desk, settings_);
+      screen_ = make_menu_screen(context, settings_);
     } else {
-      screen_ = options_.replay.empty() ? make_drive(desk) : make_replay_viewer(desk);
+      screen_ = options_.replay.empty() ? make_drive_screen(context) : make_replay_screen(context);
     }
   }
 
@@ -65,7 +65,7 @@ class App {
 
   // The menu changes them.
   void follow_options() {
-    interface_.set_language(options_.language);
+    ui_context_.set_language(options_.language);
     if (std::exchange(volume_, options_.volume) != options_.volume) {
       speakers_.reset();  // there is one device at a time
       speakers_.emplace(audio_device(), volume_);
@@ -100,12 +100,12 @@ class App {
   void draw(const std::string& screenshot) {
     last_frame_ = now_;
     const Size size = window_.pixel_size();
-    Scene scene = screen_->compose(now_, static_cast<double>(size.width) / size.height);
-    const bool fonts_changed = interface_.begin_frame(size) || fonts_lost_;
+    Scene scene = screen_->build_scene(now_, static_cast<double>(size.width) / size.height);
+    const bool fonts_changed = ui_context_.begin_frame(size) || fonts_lost_;
     fonts_lost_ = false;
-    screen_->draw_interface();
+    screen_->draw_ui();
     renderer_->draw(
-        {std::move(scene), size, ui::Interface::end_frame(), fonts_changed, screenshot});
+        {std::move(scene), size, ui::UiContext::end_frame(), fonts_changed, screenshot});
   }
 
   void take_screenshot() {
@@ -122,7 +122,7 @@ class App {
 
   void read_events() {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      ui::Interface::handle(event);
+      ui::UiContext::handle(event);
       if (event.type == SDL_QUIT) quitting_ = true;
       screen_->handle(event);
     }
@@ -134,9 +134,9 @@ class App {
   Quality quality_ = options_.quality;
   std::optional<audio::Speakers> speakers_;  // opened before any thread that might log
   Window window_;
-  ui::Interface interface_;
-  Controls controls_{user_config_folder()};
-  ui::KeyNames key_names_{controls_};
+  ui::UiContext ui_context_;
+  ActionMapper action_mapper_{user_config_folder()};
+  ui::KeyNames key_names_{action_mapper_};
   std::optional<RenderThread> renderer_;
   std::unique_ptr<Screen> screen_;
   bool fonts_lost_ = false;  // with the last renderer

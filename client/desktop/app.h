@@ -1,7 +1,7 @@
 // The desktop client's main loop.
 #pragma once
 
-#include "client/desktop/options.h"
+#include "client/desktop/settings/options.h"
 
 namespace switchback::desktop {
 

@@ -1,8 +1,8 @@
 #include <SDL_scancode.h>
 #include <gmock/gmock.h>
 
-#include "client/desktop/control/bindings_file.h"
-#include "client/desktop/control/gesture_text.h"
+#include "client/desktop/input/bindings_file.h"
+#include "client/desktop/input/source_text.h"
 #include "common/core/error.h"
 
 namespace switchback::desktop {
@@ -14,14 +14,14 @@ using testing::IsEmpty;
 using testing::ThrowsMessage;
 using enum DeviceKind;
 
-Gesture key(int code) { return {{.code = code}}; }
+InputSource key(int code) { return {{.code = code}}; }
 
 void expect_same(const Bindings& read, const Bindings& wanted) {
   EXPECT_EQ(read.axes, wanted.axes);
   for (std::size_t i = 0; i < kActionCount; ++i) {
     for (const DeviceKind kind : {kKeyboard, kGamepad, kJoystick}) {
-      EXPECT_EQ(read.gestures(static_cast<Action>(i), kind),
-                wanted.gestures(static_cast<Action>(i), kind))
+      EXPECT_EQ(read.sources(static_cast<Action>(i), kind),
+                wanted.sources(static_cast<Action>(i), kind))
           << enum_names(Action{})[i];
     }
   }
@@ -32,15 +32,16 @@ TEST(BindingsFile, ReadsBackWhatWasWritten) {
   bindings.axes.wheel_lock = 0.35;
   bindings.bind(Action::kFlip, kKeyboard, 0, std::nullopt);
   bindings.bind(Action::kChat, kKeyboard, 1, key(SDL_SCANCODE_BACKSLASH));
-  bindings.bind(Action::kForward, kJoystick, 0,
-                Gesture{{kJoystick, Part::kAxis, 2, R"(Ada's "Pro" v1.2 \ 踏板)"}, 1, -1});
-  bindings.bind(Action::kHelp, kJoystick, 0, Gesture{{kJoystick, Part::kHat, 7}});
+  bindings.bind(
+      Action::kForward, kJoystick, 0,
+      InputSource{{kJoystick, ControlType::kAxis, 2, R"(Ada's "Pro" v1.2 \ 踏板)"}, 1, -1});
+  bindings.bind(Action::kHelp, kJoystick, 0, InputSource{{kJoystick, ControlType::kHat, 7}});
   expect_same(read_bindings(bindings_text(bindings), "f"), bindings);
 }
 
 TEST(BindingsFile, EveryKeyHasASpellingOfItsOwn) {
   for (int code = 1; code < SDL_NUM_SCANCODES; ++code) {
-    ASSERT_EQ(read_gesture(kKeyboard, gesture_text(key(code))), key(code)) << code;
+    ASSERT_EQ(parse_source(kKeyboard, source_text(key(code))), key(code)) << code;
   }
 }
 
@@ -49,8 +50,8 @@ TEST(BindingsFile, WhatIsLeftOutKeepsItsDefaultUnlessItsKeyIsTaken) {
       "\xef\xbb\xbf"
       "format = 1\r\n[keys]\r\nhandbrake = 'w'\r\n",
       "f");
-  EXPECT_THAT(read.gestures(Action::kHandbrake, kKeyboard), ElementsAre(key(SDL_SCANCODE_W)));
-  EXPECT_THAT(read.gestures(Action::kForward, kKeyboard), ElementsAre(key(SDL_SCANCODE_UP)));
+  EXPECT_THAT(read.sources(Action::kHandbrake, kKeyboard), ElementsAre(key(SDL_SCANCODE_W)));
+  EXPECT_THAT(read.sources(Action::kForward, kKeyboard), ElementsAre(key(SDL_SCANCODE_UP)));
   expect_same(read_bindings("format = 1", "f"), default_bindings());
 }
 
@@ -76,23 +77,24 @@ TEST(BindingsFile, ErrorsNameTheLineAndTheCause) {
 TEST(Bindings, AControlServesOneAction) {
   Bindings bindings = default_bindings();
   EXPECT_EQ(bindings.bind(Action::kForward, kKeyboard, 0, key(SDL_SCANCODE_F)), Action::kFlip);
-  EXPECT_THAT(bindings.gestures(Action::kFlip, kKeyboard), IsEmpty());
-  EXPECT_THAT(bindings.gestures(Action::kForward, kKeyboard),
+  EXPECT_THAT(bindings.sources(Action::kFlip, kKeyboard), IsEmpty());
+  EXPECT_THAT(bindings.sources(Action::kForward, kKeyboard),
               ElementsAre(key(SDL_SCANCODE_F), key(SDL_SCANCODE_UP)));
   // A pedal takes both halves of its axis.
-  bindings.bind(Action::kClutch, kJoystick, 0, Gesture{{kJoystick, Part::kAxis, 0}, 1, -1});
-  EXPECT_THAT(bindings.gestures(Action::kLeft, kJoystick), IsEmpty());
-  EXPECT_THAT(bindings.gestures(Action::kRight, kJoystick), IsEmpty());
+  bindings.bind(Action::kClutch, kJoystick, 0,
+                InputSource{{kJoystick, ControlType::kAxis, 0}, 1, -1});
+  EXPECT_THAT(bindings.sources(Action::kLeft, kJoystick), IsEmpty());
+  EXPECT_THAT(bindings.sources(Action::kRight, kJoystick), IsEmpty());
 }
 
 TEST(Bindings, AnAxisRisesFromTheEdgeOfItsDeadZoneToItsEnd) {
   const Bindings bindings{.axes = {.stick_dead_zone = 0.2, .pedal_dead_zone = 0.1}};
-  const Binding stick{Action::kAimLeft, {{kGamepad, Part::kAxis, 0}, 0, -1}};
+  const Binding stick{Action::kAimLeft, {{kGamepad, ControlType::kAxis, 0}, 0, -1}};
   EXPECT_EQ(bindings.amount(stick, 1), 0);
   EXPECT_EQ(bindings.amount(stick, -0.2), 0);
   EXPECT_DOUBLE_EQ(bindings.amount(stick, -0.6), 0.5);
   EXPECT_EQ(bindings.amount(stick, -1), 1);
-  const Binding pedal{Action::kForward, {{kJoystick, Part::kAxis, 1}, 1, -1}};
+  const Binding pedal{Action::kForward, {{kJoystick, ControlType::kAxis, 1}, 1, -1}};
   EXPECT_EQ(bindings.amount(pedal, 0.81), 0);
   EXPECT_DOUBLE_EQ(bindings.amount(pedal, -0.1), 0.5);
   EXPECT_EQ(bindings.amount(pedal, -1), 1);

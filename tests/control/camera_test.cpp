@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "client/desktop/options.h"
-#include "client/desktop/scene/camera_rig.h"
-#include "client/desktop/scene/map_color.h"
+#include "client/desktop/camera/camera_rig.h"
+#include "client/desktop/settings/options.h"
+#include "client/desktop/terrain/map_color.h"
 #include "tests/support/rig/scenes.h"
 
 namespace switchback::desktop {
@@ -11,8 +11,8 @@ namespace {
 constexpr double kFrame = 1.0 / 60;
 constexpr std::array kKinds{CameraKind::kChase, CameraKind::kHood, CameraKind::kOrbit};
 
-struct Set {
-  explicit Set(Level level) : world(std::make_shared<const Level>(std::move(level))) {
+struct CameraFixture {
+  explicit CameraFixture(Level level) : world(std::make_shared<const Level>(std::move(level))) {
     world.add_model(reference_car());
   }
 
@@ -40,7 +40,7 @@ TEST(CameraRig, EveryCameraStaysOverSteepHillsWhileTheCarTumbles) {
           static_cast<float>(6 * std::sin(column / 2.5) * std::cos(row / 3.5));
     }
   }
-  const Set set(hills);
+  const CameraFixture set(hills);
   for (const CameraKind kind : kKinds) {
     CameraRig rig(kind);
     for (int frame = 0; frame < 600; ++frame) {
@@ -54,10 +54,10 @@ TEST(CameraRig, EveryCameraStaysOverSteepHillsWhileTheCarTumbles) {
 }
 
 TEST(CameraRig, EveryCameraStaysInsideATunnelOnARaisedDeck) {
-  const Set set(level_with({{{-100, -9, 0}, {100, 9, 5}},
-                            {{-100, -9, 7.6}, {100, 9, 9}},
-                            {{-100, 3, 5}, {100, 9, 8}},
-                            {{-100, -9, 5}, {100, -3, 8}}}));
+  const CameraFixture set(level_with({{{-100, -9, 0}, {100, 9, 5}},
+                                      {{-100, -9, 7.6}, {100, 9, 9}},
+                                      {{-100, 3, 5}, {100, 9, 8}},
+                                      {{-100, -9, 5}, {100, -3, 8}}}));
   for (const CameraKind kind : kKinds) {
     CameraRig rig(kind);
     for (int frame = 0; frame < 600; ++frame) {
@@ -73,7 +73,7 @@ TEST(CameraRig, EveryCameraStaysInsideATunnelOnARaisedDeck) {
 TEST(CameraRig, AWallBringsTheChaseCameraCloserButAPostDoesNot) {
   const auto eye_with = [](const std::vector<Box>& solids) {
     CameraRig rig(CameraKind::kChase);
-    return Set(level_with(solids)).eye(rig, {0, 0, 0.6});
+    return CameraFixture(level_with(solids)).eye(rig, {0, 0, 0.6});
   };
   ASSERT_LT(eye_with({}).x, -6);
   EXPECT_GT(eye_with({{{-30, -20, 0}, {-4, 20, 10}}}).x, -4 + View::kNear);
@@ -85,7 +85,7 @@ TEST(CameraRig, ACameraStaysOverAMovingDeckAndOverWater) {
   add_box(level.movers.emplace_back().mesh, {{-30, -30, -1}, {30, 30, 0}});
   level.movers.back().origin = {0, 0, 8};
   level.waters.push_back({.center = {500, 0}, .size = {100, 100}, .height = 4, .wave_height = 1});
-  const Set set(level);
+  const CameraFixture set(level);
   CameraRig rig(CameraKind::kOrbit);
   set.eye(rig, {0, 0, 8.6});
   rig.turn({0, 2});
@@ -94,20 +94,20 @@ TEST(CameraRig, ACameraStaysOverAMovingDeckAndOverWater) {
 }
 
 TEST(CameraRig, TheFreeCameraSlidesAlongAWallAndTheGround) {
-  const Set set(level_with({{{20, -900, 0}, {21, 900, 50}}}));
+  const CameraFixture set(level_with({{{20, -900, 0}, {21, 900, 50}}}));
   CameraRig rig(CameraKind::kChase);
   View view;
   // A frame of 0.1 s carries it farther than the wall is thick.
   for (int frame = 0; frame < 50; ++frame) {
     view = rig.fly(set.world, {.throttle = 1, .rise = -1, .strafe = 1}, 0.1, Vec3{0, 0, 10});
   }
-  EXPECT_NEAR(view.eye.origin.x, 20 - CameraBounds::kMargin, 1e-6);
+  EXPECT_NEAR(view.eye.origin.x, 20 - CameraCollision::kMargin, 1e-6);
   EXPECT_LT(view.eye.origin.y, -4 * FreeCamera::kSpeed);
   EXPECT_NEAR(view.eye.origin.z, ChaseCamera::kClearance, 0.02);
 }
 
 TEST(CameraRig, TheHoodCameraRidesAndRollsWithTheCar) {
-  const Set set(plane_level());
+  const CameraFixture set(plane_level());
   PosedVehicle car;
   car.state.body = {.position = {5, 5, 20}, .orientation = from_roll_pitch_yaw(0.5, 0, 2)};
   const View view = CameraRig(CameraKind::kHood).follow(set.world, &car, 0);
@@ -118,7 +118,7 @@ TEST(CameraRig, TheHoodCameraRidesAndRollsWithTheCar) {
 }
 
 TEST(CameraRig, AnOrbitStaysWhereItIsPutAndTheChaseCameraTurnsBack) {
-  const Set set(plane_level());
+  const CameraFixture set(plane_level());
   const Vec3 car{0, 0, 0.6};
   for (const CameraKind kind : {CameraKind::kOrbit, CameraKind::kChase}) {
     CameraRig rig(kind);

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "client/desktop/control/controls.h"
-#include "client/desktop/control/input_mixer.h"
-#include "client/desktop/control/post.h"
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/input/input_builder.h"
+#include "client/desktop/input/seat_controls.h"
 #include "client/desktop/ui/bindings_page.h"
 #include "tests/control/virtual_device.h"
 #include "tests/support/process/files.h"
@@ -14,27 +14,28 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using enum DeviceKind;
 
-class Hands : public testing::Test {
+class VirtualDevices : public testing::Test {
  protected:
-  Hands() {
+  VirtualDevices() {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     restart();
   }
 
-  void restart() { controls = std::make_unique<Controls>(folder.path()); }
+  void restart() { action_mapper = std::make_unique<ActionMapper>(folder.path()); }
   void send(const SDL_Event& event) {
     if (page) {
       page->handle(event);
       return;
     }
-    for (const Action action : controls->handle(event, Role::kWheels, mixer))
+    for (const Action action : action_mapper->handle(event, ControlScheme::kWheels, input_builder))
       begun.push_back(action);
   }
   // Delivers what the devices have to say, and runs that many ticks.
   Input run(int ticks = 60, double speed = 0) {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) send(event);
-    for (int tick = 0; tick < ticks; ++tick) mixer.advance(mixer.input(1.0 / 60, speed));
-    return mixer.last();
+    for (int tick = 0; tick < ticks; ++tick)
+      input_builder.commit(input_builder.build(1.0 / 60, speed));
+    return input_builder.last();
   }
   std::unique_ptr<VirtualDevice> plug_in(SDL_JoystickType type, const char* name) {
     auto device = std::make_unique<VirtualDevice>(type, name);
@@ -49,13 +50,13 @@ class Hands : public testing::Test {
   }
 
   TemporaryDirectory folder;
-  std::unique_ptr<Controls> controls;
+  std::unique_ptr<ActionMapper> action_mapper;
   std::optional<ui::BindingsPage> page;
-  InputMixer mixer;
+  InputBuilder input_builder;
   std::vector<Action> begun;
 };
 
-TEST_F(Hands, AGamepadDrivesByDegreesAndLetsGoWhenUnplugged) {
+TEST_F(VirtualDevices, AGamepadDrivesByDegreesAndLetsGoWhenUnplugged) {
   auto pad = plug_in(SDL_JOYSTICK_TYPE_GAMECONTROLLER, "Pad");
   pad->move(SDL_CONTROLLER_AXIS_LEFTX, 0.14);
   EXPECT_EQ(run(), Input{});
@@ -71,7 +72,7 @@ TEST_F(Hands, AGamepadDrivesByDegreesAndLetsGoWhenUnplugged) {
   tap(*pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
   pad->hold(SDL_CONTROLLER_BUTTON_A, true);
   EXPECT_TRUE(run().handbrake);
-  EXPECT_EQ(controls->in_use(), kGamepad);
+  EXPECT_EQ(action_mapper->in_use(), kGamepad);
   pad.reset();
   EXPECT_EQ(run(), Input{.shift_up = 1});
 
@@ -80,9 +81,9 @@ TEST_F(Hands, AGamepadDrivesByDegreesAndLetsGoWhenUnplugged) {
   EXPECT_EQ(run().throttle, -1);
 }
 
-TEST_F(Hands, AWheelSteersAtOnceAndKeysStillWorkBesideIt) {
+TEST_F(VirtualDevices, AWheelSteersAtOnceAndKeysStillWorkBesideIt) {
   const auto wheel = plug_in(SDL_JOYSTICK_TYPE_WHEEL, "Wheel");
-  controls->axes().wheel_dead_zone = 0;
+  action_mapper->axes().wheel_dead_zone = 0;
   wheel->move(0, 0.25);
   EXPECT_NEAR(run(1, 50).steer, 0.5, 1e-3);
   EXPECT_TRUE(run(1, 50).aids_off.steering);
@@ -93,14 +94,14 @@ TEST_F(Hands, AWheelSteersAtOnceAndKeysStillWorkBesideIt) {
   EXPECT_FALSE(run(1).aids_off.steering);
 }
 
-TEST_F(Hands, PedalsOfTheirOwnAreLearnedByPressingThemAndKept) {
+TEST_F(VirtualDevices, PedalsOfTheirOwnAreLearnedByPressingThemAndKept) {
   auto pedals = std::make_unique<VirtualDevice>(SDL_JOYSTICK_TYPE_UNKNOWN, "Pedals");
   pedals->move(0, 1);
   EXPECT_EQ(run(), Input{}) << "only a wheel's first axis steers";
-  controls->capture({Action::kForward, kJoystick});
+  action_mapper->capture({Action::kForward, kJoystick});
   pedals->move(0, 0.95);
   run();
-  EXPECT_TRUE(controls->capturing());
+  EXPECT_TRUE(action_mapper->capturing());
   pedals->move(0, 0.2);
   run();
   EXPECT_THAT(read_text(folder.path("controls.toml")),
@@ -117,7 +118,7 @@ TEST_F(Hands, PedalsOfTheirOwnAreLearnedByPressingThemAndKept) {
   EXPECT_EQ(run(), Input{});
 }
 
-TEST_F(Hands, AShakingAxisPressesOnceAndAHatHasFourSides) {
+TEST_F(VirtualDevices, AShakingAxisPressesOnceAndAHatHasFourSides) {
   folder.write("controls.toml",
                "format = 1\n[wheel]\nshift_up = 'axis 3 from 0 to 1'\nhelp = 'hat 0 left'");
   restart();
@@ -133,23 +134,23 @@ TEST_F(Hands, AShakingAxisPressesOnceAndAHatHasFourSides) {
   EXPECT_THAT(begun, ElementsAre(Action::kShiftUp, Action::kShiftUp, Action::kHelp));
 }
 
-TEST_F(Hands, ACapturedKeyDoesNothingElseAndEscapeCancels) {
-  controls->capture({Action::kFlip, kKeyboard});
+TEST_F(VirtualDevices, ACapturedKeyDoesNothingElseAndEscapeCancels) {
+  action_mapper->capture({Action::kFlip, kKeyboard});
   send(key_event(SDL_SCANCODE_ESCAPE));
-  controls->capture({Action::kRope, kKeyboard});
+  action_mapper->capture({Action::kRope, kKeyboard});
   send(key_event(SDL_SCANCODE_DELETE));
-  controls->capture({Action::kMute, kKeyboard});
+  action_mapper->capture({Action::kMute, kKeyboard});
   send(key_event(SDL_SCANCODE_R));
-  EXPECT_EQ(controls->displaced(), Action::kReset);
+  EXPECT_EQ(action_mapper->displaced(), Action::kReset);
   restart();
   for (const auto key : {SDL_SCANCODE_F, SDL_SCANCODE_X, SDL_SCANCODE_M, SDL_SCANCODE_R})
     send(key_event(key));
   EXPECT_THAT(begun, ElementsAre(Action::kFlip, Action::kMute));
 }
 
-TEST_F(Hands, ThePageWorksByAGamepadAlone) {
+TEST_F(VirtualDevices, ThePageWorksByAGamepadAlone) {
   const auto pad = plug_in(SDL_JOYSTICK_TYPE_GAMECONTROLLER, "Pad");
-  page.emplace(*controls);
+  page.emplace(*action_mapper);
   // The first box wants a key, which a button declines.
   for (const int button :
        {SDL_CONTROLLER_BUTTON_A, SDL_CONTROLLER_BUTTON_B, SDL_CONTROLLER_BUTTON_DPAD_RIGHT,
@@ -167,20 +168,20 @@ TEST_F(Hands, ThePageWorksByAGamepadAlone) {
   restart();
   pad->hold(SDL_CONTROLLER_BUTTON_B, true);
   EXPECT_EQ(run(), Input{.throttle = 1});
-  EXPECT_EQ(controls->axes().wheel_lock, 0.51);
+  EXPECT_EQ(action_mapper->axes().wheel_lock, 0.51);
 }
 
-TEST_F(Hands, ABrokenFileIsReportedAndNeverReplaced) {
+TEST_F(VirtualDevices, ABrokenFileIsReportedAndNeverReplaced) {
   const std::string broken = "format = 1\n[keys]\nforward = [\"W\"";
   const std::string file = folder.write("controls.toml", broken);
-  controls->save();
+  action_mapper->save();
   restart();
-  EXPECT_THAT(controls->problem(), HasSubstr("controls.toml:3"));
-  controls->capture({Action::kForward, kKeyboard});
+  EXPECT_THAT(action_mapper->problem(), HasSubstr("controls.toml:3"));
+  action_mapper->capture({Action::kForward, kKeyboard});
   send(key_event(SDL_SCANCODE_1));
   send(key_event(SDL_SCANCODE_1));
   EXPECT_EQ(run().throttle, 1);
-  controls->restore_defaults();
+  action_mapper->restore_defaults();
   EXPECT_EQ(read_text(file), broken);
 }
 

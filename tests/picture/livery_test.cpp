@@ -13,7 +13,7 @@ constexpr Color kGreen{60, 110, 50};
 constexpr Color kPlayer{10, 20, 250};
 
 // A car of 4 m, with a lamp at each end. Its colors are in its vertices, or else in a palette.
-std::vector<Piece> braking_car(Color paint, Color lamps, bool textured) {
+std::vector<MeshInstance> braking_car(Color paint, Color lamps, bool textured) {
   MeshBuilder builder;
   builder.box({-2, -1, 0}, {2, 1, 1}, {paint});
   builder.box({-2.05, 0.5, 0.6}, {-2, 0.9, 0.8}, {lamps, 1});
@@ -34,14 +34,14 @@ std::vector<Piece> braking_car(Color paint, Color lamps, bool textured) {
       2, 1, {paint.red, paint.green, paint.blue, lamps.red, lamps.green, lamps.blue}};
   VehicleParams params;
   params.look = std::make_shared<VehicleLook>(VehicleLook{{palette}, {.meshes = {mesh}}});
-  std::vector<Piece> pieces;
+  std::vector<MeshInstance> pieces;
   baked_model(params, {}).add_pieces({}, {.braking = true}, {.ridden = true}, kPlayer, pieces);
   return pieces;
 }
 
-Box bounds_where(const std::vector<Piece>& pieces, std::uint8_t Material::* trait) {
+Box bounds_where(const std::vector<MeshInstance>& pieces, std::uint8_t Material::* trait) {
   Box bounds;
-  for (const Piece& piece : pieces) {
+  for (const MeshInstance& piece : pieces) {
     EXPECT_EQ(piece.tint, kPlayer);
     if (trait == &Material::brake_glow && !piece.brake_lights) continue;
     for (const Vertex& vertex : piece.mesh->vertices) {
@@ -54,7 +54,7 @@ Box bounds_where(const std::vector<Piece>& pieces, std::uint8_t Material::* trai
 
 TEST(Livery, AWhiteBodyTakesThePlayersColorAndItsRedTailLampGlows) {
   for (const bool textured : {false, true}) {
-    const std::vector<Piece> pieces = braking_car(kWhite, kRed, textured);
+    const std::vector<MeshInstance> pieces = braking_car(kWhite, kRed, textured);
     ASSERT_EQ(pieces.size(), 1);
     EXPECT_NEAR(bounds_where(pieces, &Material::tinted).half_size().x, 2, 0.06);
     const Box glow = bounds_where(pieces, &Material::brake_glow);
@@ -65,7 +65,7 @@ TEST(Livery, AWhiteBodyTakesThePlayersColorAndItsRedTailLampGlows) {
 
 TEST(Livery, AColoredBodyKeepsItsColorAndFliesAPennant) {
   for (const bool textured : {false, true}) {
-    const std::vector<Piece> pieces = braking_car(kGreen, kRed, textured);
+    const std::vector<MeshInstance> pieces = braking_car(kGreen, kRed, textured);
     ASSERT_EQ(pieces.size(), 2);
     const Box painted = bounds_where(pieces, &Material::tinted);
     EXPECT_GT(painted.half_size().x, 0.1);

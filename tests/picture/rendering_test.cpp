@@ -4,14 +4,14 @@
 
 #include <cstdlib>
 
+#include "client/desktop/hud/name_tags.h"
+#include "client/desktop/render/bayer.h"
 #include "client/desktop/render/renderer.h"
 #include "client/desktop/render/shader_sources.h"
-#include "client/desktop/scene/bayer.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
-#include "client/desktop/ui/crew_tags.h"
-#include "client/desktop/ui/interface.h"
 #include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/ui_context.h"
 #include "common/content/load.h"
 
 // The graphics driver is unloaded before exit, so LeakSanitizer takes what it held for leaks.
@@ -74,7 +74,7 @@ class Rendering : public testing::Test {
 
   Window window = offscreen_window();
   CurrentContext context{window};
-  Renderer renderer{kLowDetail};
+  Renderer renderer{kLowQuality};
 };
 
 TEST_F(Rendering, ASolidFadesByTheBayerMatrixAsTheEyeNearsIt) {
@@ -103,7 +103,7 @@ TEST_F(Rendering, AMeshWithNoTextureIgnoresWhatAnEarlierDrawLeftBehind) {
 
 // GLSL leaves derivatives undefined once a neighboring pixel may have been discarded.
 TEST(Shaders, NeedNoNeighboringPixelAfterADiscard) {
-  for (const char* name : {"piece", "plant", "skid", "sky", "sprite", "terrain"}) {
+  for (const char* name : {"mesh", "plant", "skid", "sky", "sprite", "terrain"}) {
     const std::string_view source = shader_source(name);
     ASSERT_FALSE(source.empty()) << name;
     for (const char* call : {"texture(", "noise_at(", "fwidth(", "dFdx(", "dFdy("}) {
@@ -122,8 +122,9 @@ TEST_F(Rendering, ATreeFadesByTheBayerMatrixToo) {
     level->name = std::to_string(seed);
     trees.clear();
     for (const int plot : {0, 1, 2, 3}) {
-      std::ranges::copy(Sower(*level).sow({Layer::kTrees, -(plot % 2), -(plot / 2)}),
-                        std::back_inserter(trees));
+      std::ranges::copy(
+          PlantScatter(*level).plants_in({PlantLayer::kTrees, -(plot % 2), -(plot / 2)}),
+          std::back_inserter(trees));
     }
   }
   ASSERT_EQ(trees.size(), 1);
@@ -149,8 +150,8 @@ TEST_F(Rendering, FogMakesFarGroundPalerAndBluer) {
 }
 
 TEST_F(Rendering, ShallowWaterShowsItsBedAndDeepWaterHidesIt) {
-  const auto seen = [&](double depth, const Vec3& bed) {
-    Level level = *plain(bed);
+  const auto seen = [&](double depth, const Vec3& contents) {
+    Level level = *plain(contents);
     level.waters.push_back({.size = {100, 100}, .height = depth});
     const View view = through_a_lens({-10, 0, depth + 10}, {0, 0, depth}, 20);
     return mean(draw({.level = std::make_shared<const Level>(level), .view = view}));
@@ -169,18 +170,18 @@ class RenderedCar : public Rendering {
     for (int tick = 0; tick < 10; ++tick) world.step();
     const ShownVehicle shown{*world.find(id), *world.find(id)};
     world.apply(Despawn{id});
-    fleet.pose(world, {&shown, 1}, {});
+    visuals.pose(world, {&shown, 1}, {});
     at = shown.state.body.position;
   }
   Image photograph(const Vec3& from, double angle_deg) {
     Scene scene{.view = through_a_lens(at + from, at, angle_deg)};
-    fleet.add_vehicles(world, scene);
+    visuals.add_vehicles(world, scene);
     return draw(scene);
   }
 
   World world{plain({0.3, 0.3, 0.3})};
   ModelId model = world.add_model(load_vehicle("sedan"));
-  Fleet fleet;
+  VehicleVisuals visuals;
   Vec3 at;
 };
 
@@ -204,23 +205,23 @@ TEST_F(RenderedCar, ShowsBrakeLightsOnlyUnderBraking) {
   EXPECT_GT(glowing(-1), 20);
 }
 
-TEST_F(RenderedCar, HasATagOverItsRoofWithItsCrewAndItsColor) {
+TEST_F(RenderedCar, HasATagOverItsRoofWithItsPlayersAndItsColor) {
   const VehicleId id{2};
   place(id);
   const std::vector<PlayerView> players{{1, "Ada", id}, {2, "Watcher"}, {3, "Bo", id}};
-  EXPECT_TRUE(crew_tags(world, fleet, players, id).empty());
-  const std::vector<CrewTag> tags = crew_tags(world, fleet, players, kNoVehicle);
+  EXPECT_TRUE(name_tags(world, visuals, players, id).empty());
+  const std::vector<NameTag> tags = name_tags(world, visuals, players, kNoVehicle);
   ASSERT_EQ(tags.size(), 1);
   EXPECT_EQ(tags[0].names, "Ada, Bo");
 
-  ui::Interface interface(window, Language::kEnglish);
+  ui::UiContext ui_context(window, Language::kEnglish);
   const auto dot_from = [&](const Vec3& eye, const Vec3& target) -> std::optional<ImVec2> {
-    interface.begin_frame({1280, 720});
-    ui::draw_crew_tags({looking_at(eye, target)}, tags);
+    ui_context.begin_frame({1280, 720});
+    ui::draw_name_tags({looking_at(eye, target)}, tags);
     const ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    ui::Interface::end_frame();
+    ui::UiContext::end_frame();
     const auto* dot =
-        std::ranges::find(list.VtxBuffer, ui::ink_of(player_color(id)), &ImDrawVert::col);
+        std::ranges::find(list.VtxBuffer, ui::to_im_color(player_color(id)), &ImDrawVert::col);
     return dot != list.VtxBuffer.end() ? std::optional(dot->pos) : std::nullopt;
   };
   const ImVec2 dot = dot_from(at - kForward * 10, at).value_or(ImVec2{});

@@ -43,17 +43,17 @@ Impact impact_of(const ShownTick& shown, const Event& event) {
 }  // namespace
 
 void Soundscape::note_tick(const ShownTick& shown, double now) {
-  for (const Event& event : shown.events) note_collision(shown, event, now);
+  for (const Event& event : shown.events) on_collision(shown, event, now);
   if (now < next_sample_) return;
   next_sample_ = now + kSamplePeriod;
   for (const ShownVehicle& vehicle : shown.vehicles) {
     const bool near = distance(vehicle.state.body.position, ear_.frame.origin) <= kVehicleEarshot;
-    if (near || vehicle.state.id == subject_) note_vehicle(shown, vehicle.state, now);
+    if (near || vehicle.state.id == followed_) sample_vehicle(shown, vehicle.state, now);
   }
   landings_.drop_stale(now);
 }
 
-void Soundscape::note_vehicle(const ShownTick& shown, const VehicleState& state, double now) {
+void Soundscape::sample_vehicle(const ShownTick& shown, const VehicleState& state, double now) {
   const World& world = *shown.world;
   const bool occupied =
       std::ranges::find(shown.players, state.id, &PlayerView::vehicle) != shown.players.end();
@@ -78,7 +78,7 @@ void Soundscape::note_server_events(const Replica& replica, std::span<const Even
                                     double now) {
   // Then the server's collisions are those of ghosts.
   if (replica.correction().draw_only || replica.world() == nullptr) return;
-  for (const Event& event : events) note_collision(shown_by(replica), event, now);
+  for (const Event& event : events) on_collision(shown_by(replica), event, now);
 }
 
 // Once a patrol is aware, the sting takes the place of its share of the tension.
@@ -96,12 +96,12 @@ void Soundscape::note_patrols(const SalvageStatus& status) {
   aware_ = std::move(aware);
 }
 
-void Soundscape::note_collision(const ShownTick& shown, const Event& event, double now) {
+void Soundscape::on_collision(const ShownTick& shown, const Event& event, double now) {
   const auto seconds = [&](Tick from, Tick to) {
     return static_cast<double>(to - from) * shown.world->tick_seconds();
   };
   const double age = seconds(event.tick, shown.tick);
-  if (std::abs(age) <= kOldestEvent) note_bang(shown, event, now);
+  if (std::abs(age) <= kOldestEvent) on_shot_or_wreck(shown, event, now);
   if (event.type != EventType::kCollision || std::abs(age) > kOldestEvent) return;
   while (!sounded_.empty() &&
          seconds(sounded_.front().tick, shown.tick) > kOldestEvent + kSameCrash) {
@@ -120,7 +120,7 @@ void Soundscape::note_collision(const ShownTick& shown, const Event& event, doub
 }
 
 // A shot and a wreck sound like the crash of something small and of something large.
-void Soundscape::note_bang(const ShownTick& shown, const Event& event, double now) {
+void Soundscape::on_shot_or_wreck(const ShownTick& shown, const Event& event, double now) {
   const ShownVehicle* vehicle = shown.find(event.vehicle);
   if (vehicle == nullptr) return;
   const VehicleParams& params = shown.world->params(vehicle->state.model);
@@ -133,13 +133,13 @@ void Soundscape::note_bang(const ShownTick& shown, const Event& event, double no
   }
 }
 
-void Soundscape::note_camera(const ShownTick& shown, const Frame& eye, VehicleId subject,
+void Soundscape::note_camera(const ShownTick& shown, const Frame& eye, VehicleId followed,
                              double now) {
   const double elapsed = now - last_frame_.value_or(now);
   last_frame_ = now;
-  subject_ = subject;
-  if (const ShownVehicle* vehicle = shown.find(subject)) {
-    from_subject_ = eye.origin - vehicle->pose(shown.fraction).position;
+  followed_ = followed;
+  if (const ShownVehicle* vehicle = shown.find(followed)) {
+    from_followed_ = eye.origin - vehicle->pose(shown.fraction).position;
   } else if (elapsed > 0) {
     const Vec3 velocity = (eye.origin - ear_.frame.origin) / elapsed;
     ear_.velocity = mix(ear_.velocity, length(velocity) < kFastestCamera ? velocity : Vec3{},
@@ -149,8 +149,8 @@ void Soundscape::note_camera(const ShownTick& shown, const Frame& eye, VehicleId
 }
 
 Heard Soundscape::listen(const ShownTick& shown, double now) {
-  if (const ShownVehicle* vehicle = shown.find(subject_)) {
-    ear_.frame.origin = vehicle->pose(shown.fraction).position + from_subject_;
+  if (const ShownVehicle* vehicle = shown.find(followed_)) {
+    ear_.frame.origin = vehicle->pose(shown.fraction).position + from_followed_;
     ear_.velocity = vehicle->state.body.velocity;
   }
   Heard heard = air_.listen(ear_, now);

@@ -21,14 +21,14 @@ class Soundscape {
  public:
   // After each tick. After a jump in time, start again with a new `Soundscape`.
   void note_tick(const ShownTick& shown, double now);
-  // After each frame. Until the next, the ear keeps its place beside `subject`, if that is shown.
-  void note_camera(const ShownTick& shown, const Frame& eye, VehicleId subject, double now);
+  // After each frame. Until the next, the ear keeps its place beside `followed`, if that is shown.
+  void note_camera(const ShownTick& shown, const Frame& eye, VehicleId followed, double now);
   Heard listen(const ShownTick& shown, double now);
 
   // The same, for what a replica shows.
   void note_tick(const Replica& replica, double now) { note_tick(shown_by(replica), now); }
-  void note_camera(const Replica& replica, const Frame& eye, VehicleId subject, double now) {
-    note_camera(shown_by(replica), eye, subject, now);
+  void note_camera(const Replica& replica, const Frame& eye, VehicleId followed, double now) {
+    note_camera(shown_by(replica), eye, followed, now);
   }
   Heard listen(const Replica& replica, double now) { return listen(shown_by(replica), now); }
   // A replica simulates only what is near, so it takes far collisions from the server.
@@ -42,9 +42,9 @@ class Soundscape {
     double impulse = 0;
   };
 
-  void note_bang(const ShownTick& shown, const Event& event, double now);
-  void note_collision(const ShownTick& shown, const Event& event, double now);
-  void note_vehicle(const ShownTick& shown, const VehicleState& state, double now);
+  void on_shot_or_wreck(const ShownTick& shown, const Event& event, double now);
+  void on_collision(const ShownTick& shown, const Event& event, double now);
+  void sample_vehicle(const ShownTick& shown, const VehicleState& state, double now);
 
   Air air_;
   Landings landings_;
@@ -53,8 +53,8 @@ class Soundscape {
   Ear ear_;
   Alarm alarm_;
   std::set<VehicleId> aware_;
-  VehicleId subject_ = kNoVehicle;
-  Vec3 from_subject_;
+  VehicleId followed_ = kNoVehicle;
+  Vec3 from_followed_;
   std::optional<double> last_frame_;
 };
 

@@ -21,7 +21,7 @@ namespace {
 }
 
 // In the child of a program with threads, so it makes system calls and nothing else.
-[[noreturn]] void become(char* const* argv, pid_t parent, int errors, int verdict) {
+[[noreturn]] void exec_child(char* const* argv, pid_t parent, int errors, int exec_error) {
   std::signal(SIGTERM, SIG_DFL);  // SDL's handler would swallow it until the exec
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getppid() != parent) _exit(1);  // it died before the line above
@@ -29,7 +29,7 @@ namespace {
   close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
   execv(argv[0], argv);
   const int error = errno;
-  _exit(write(verdict, &error, sizeof error) < 0 ? 1 : 127);
+  _exit(write(exec_error, &error, sizeof error) < 0 ? 1 : 127);
 }
 
 }  // namespace
@@ -60,16 +60,16 @@ ChildProcess::ChildProcess(const std::string& program, std::vector<std::string> 
   std::vector<char*> argv(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
 
-  Pipe verdict;  // an exec that works closes it unwritten
+  Pipe exec_error;  // an exec that works closes it unwritten
   const pid_t parent = getpid();
   pid_ = fork();
   if (pid_ < 0) fail(errno, "cannot run " + program);
-  if (pid_ == 0) become(argv.data(), parent, errors_.input, verdict.input);
+  if (pid_ == 0) exec_child(argv.data(), parent, errors_.input, exec_error.input);
   errors_.close_input();
-  verdict.close_input();
+  exec_error.close_input();
   fcntl(errors_.output, F_SETFL, O_NONBLOCK);
   int error = 0;
-  if (TEMP_FAILURE_RETRY(read(verdict.output, &error, sizeof error)) > 0) {
+  if (TEMP_FAILURE_RETRY(read(exec_error.output, &error, sizeof error)) > 0) {
     reap(0);
     fail(error, "cannot run " + program);
   }
@@ -95,10 +95,10 @@ std::optional<int> ChildProcess::status() {
   return status_;
 }
 
-void ChildProcess::stop(std::chrono::milliseconds patience) {
+void ChildProcess::stop(std::chrono::milliseconds timeout) {
   if (status()) return;
   kill(pid_, SIGTERM);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
     if (status()) return;

@@ -25,8 +25,8 @@ class ChildProcess {
   std::vector<std::string> take_lines();
   // Its exit status, or 128 plus the signal that ended it. Nothing while it runs.
   std::optional<int> status();
-  // Asks it to end, and kills it once patience runs out.
-  void stop(std::chrono::milliseconds patience);
+  // Asks it to end, and kills it after `timeout`.
+  void stop(std::chrono::milliseconds timeout);
 
  private:
   struct Pipe {

@@ -31,7 +31,7 @@ void draw(const gl::Program& program, const gl::VertexArray& layout, const gl::B
 
 }  // namespace
 
-EffectPass::EffectPass(const Detail& detail)
+EffectPass::EffectPass(const QualitySettings& detail)
     : most_coverage_(detail.cloud_coverage), skid_("skid", detail.defines), sprite_("sprite") {
   glBindVertexArray(layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, quads_.name());

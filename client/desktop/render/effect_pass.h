@@ -10,7 +10,7 @@ namespace switchback::desktop {
 // Both need blending on, and the depth buffer read but not written.
 class EffectPass {
  public:
-  explicit EffectPass(const Detail& detail);
+  explicit EffectPass(const QualitySettings& detail);
 
   void draw_skids(const Scene& scene) const;
   void draw_sprites(const Scene& scene) const;

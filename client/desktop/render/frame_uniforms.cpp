@@ -22,7 +22,7 @@ glm::dmat4 view_matrix(const Frame& frame, const Vec3& eye) {
 
 }  // namespace
 
-ShadowVolume::ShadowVolume(const View& view, const Detail& detail)
+ShadowVolume::ShadowVolume(const View& view, const QualitySettings& detail)
     : frame(looking_at({}, -kToSun)), half_size(Vec3{4, 1, 1} * detail.shadow_reach) {
   // Moving by whole texels keeps the edges of shadows from crawling.
   const double texel = 2 * detail.shadow_reach / detail.shadow_side;
@@ -31,7 +31,7 @@ ShadowVolume::ShadowVolume(const View& view, const Detail& detail)
       {middle.x, std::round(middle.y / texel) * texel, std::round(middle.z / texel) * texel});
 }
 
-FrameUniforms frame_uniforms(const View& view, double time, const Detail& detail) {
+FrameUniforms frame_uniforms(const View& view, double time, const QualitySettings& detail) {
   const Vec3& eye = view.eye.origin;
   const ShadowVolume shadow(view, detail);
   const Vec3& half = shadow.half_size;

@@ -25,14 +25,14 @@ struct alignas(16) FrameUniforms {
   float fade_distance;
 };
 
-FrameUniforms frame_uniforms(const View& view, double time, const Detail& detail);
+FrameUniforms frame_uniforms(const View& view, double time, const QualitySettings& detail);
 
 // The space in which shadows are cast, just ahead of the eye.
 struct ShadowVolume {
   Frame frame;  // looks along the sun's rays
   Vec3 half_size;
 
-  ShadowVolume(const View& view, const Detail& detail);
+  ShadowVolume(const View& view, const QualitySettings& detail);
   bool overlaps(const Box& box) const {
     return local_bounds(frame, box).overlaps(Box::around({}, half_size));
   }

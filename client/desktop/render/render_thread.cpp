@@ -7,36 +7,37 @@
 
 #include "client/desktop/render/renderer.h"
 #include "client/desktop/render/screenshot.h"
+#include "common/core/assert.h"
 #include "common/core/log.h"
 
 namespace switchback::desktop {
 namespace {
 
-Detail choose_detail(Quality quality) {
+QualitySettings choose_settings(Quality quality) {
   const std::string_view driver = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   const auto named = [&](std::string_view word) { return driver.find(word) != driver.npos; };
   const bool software = named("llvmpipe") || named("softpipe") || named("Software");
   const bool low = quality == Quality::kLow || (quality == Quality::kAuto && software);
   log::info("drawing at {} quality with {}", low ? "low" : "high", driver);
-  return low ? kLowDetail : kHighDetail;
+  return low ? kLowQuality : kHighQuality;
 }
 
 // Dear ImGui's half of the drawing.
-class InterfacePass {
+class UiPass {
  public:
-  InterfacePass() { ImGui_ImplOpenGL3_Init("#version 330 core"); }
-  InterfacePass(const InterfacePass&) = delete;
-  InterfacePass& operator=(const InterfacePass&) = delete;
-  ~InterfacePass() { ImGui_ImplOpenGL3_Shutdown(); }
+  UiPass() { ImGui_ImplOpenGL3_Init("#version 330 core"); }
+  UiPass(const UiPass&) = delete;
+  UiPass& operator=(const UiPass&) = delete;
+  ~UiPass() { ImGui_ImplOpenGL3_Shutdown(); }
 
-  static void draw(const Picture& picture) {
+  static void draw(const RenderFrame& frame) {
     glActiveTexture(GL_TEXTURE0);
-    if (picture.fonts_changed) upload_fonts(*picture.interface);
-    ImGui_ImplOpenGL3_RenderDrawData(picture.interface);
+    if (frame.fonts_changed) upload_fonts(*frame.ui);
+    ImGui_ImplOpenGL3_RenderDrawData(frame.ui);
   }
 
  private:
-  // Also mends the frame's commands, which were recorded before the fonts had a texture.
+  // Also patches the frame's commands, which were recorded before the fonts had a texture.
   static void upload_fonts(const ImDrawData& frame) {
     // Only the texture is made anew, since the backend would keep the sizes of buffers that it
     // lost.
@@ -74,33 +75,34 @@ RenderThread::~RenderThread() {
   thread_.join();
 }
 
-bool RenderThread::wait_until_idle(std::chrono::microseconds patience) {
+bool RenderThread::wait_until_idle(std::chrono::microseconds timeout) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [this] { return idle_ || failure_; });
+  changed_.wait_for(lock, timeout, [this] { return idle_ || failure_; });
   if (failure_) std::rethrow_exception(failure_);
   return idle_;
 }
 
-void RenderThread::draw(Picture picture) {
+void RenderThread::draw(RenderFrame frame) {
   const std::scoped_lock lock(mutex_);
-  next_ = std::move(picture);
+  SB_ASSERT(idle_);
+  next_ = std::move(frame);
   idle_ = false;
   changed_.notify_all();
 }
 
 void RenderThread::serve(const Window& window, Quality quality) {
   const CurrentContext context(window);
-  Renderer renderer(choose_detail(quality));
-  const InterfacePass interface;
-  while (const std::optional<Picture> picture = take()) {
-    renderer.draw(picture->scene, picture->size);
-    InterfacePass::draw(*picture);
-    if (!picture->screenshot.empty()) save_screenshot(picture->screenshot, picture->size);
+  Renderer renderer(choose_settings(quality));
+  const UiPass ui;
+  while (const std::optional<RenderFrame> frame = take()) {
+    renderer.draw(frame->scene, frame->size);
+    UiPass::draw(*frame);
+    if (!frame->screenshot.empty()) save_screenshot(frame->screenshot, frame->size);
     window.swap_buffers();
   }
 }
 
-std::optional<Picture> RenderThread::take() {
+std::optional<RenderFrame> RenderThread::take() {
   std::unique_lock lock(mutex_);
   idle_ = true;
   changed_.notify_all();

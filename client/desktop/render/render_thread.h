@@ -17,11 +17,11 @@ struct ImDrawData;
 
 namespace switchback::desktop {
 
-struct Picture {
+struct RenderFrame {
   Scene scene;
   Size size;  // the window's, in pixels
   // Dear ImGui's, which must start no frame and change no font until the thread is idle again.
-  ImDrawData* interface = nullptr;
+  ImDrawData* ui = nullptr;
   bool fonts_changed = false;
   std::string screenshot;  // a PNG file to save it to, if not empty
 };
@@ -35,18 +35,17 @@ class RenderThread {
   ~RenderThread();
 
   // Whether it became ready for a picture in time. Throws whatever stopped the thread.
-  bool wait_until_idle(std::chrono::microseconds patience);
-  // Only when idle.
-  void draw(Picture picture);
+  bool wait_until_idle(std::chrono::microseconds timeout);
+  void draw(RenderFrame frame);
 
  private:
   void serve(const Window& window, Quality quality);
   // Becomes idle until there is a picture, or nothing when the thread should end.
-  std::optional<Picture> take();
+  std::optional<RenderFrame> take();
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::optional<Picture> next_;
+  std::optional<RenderFrame> next_;
   bool idle_ = false;
   bool stopping_ = false;
   std::exception_ptr failure_;

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "client/desktop/render/bayer.h"
 #include "client/desktop/render/frame_uniforms.h"
-#include "client/desktop/scene/bayer.h"
-#include "client/desktop/scene/terrain_maps.h"
+#include "client/desktop/terrain/terrain_maps.h"
 
 namespace switchback::desktop {
 namespace {
@@ -22,20 +22,21 @@ gl::Texture dither_texture(int side) {
 
 }  // namespace
 
-Renderer::Landscape::Landscape(std::shared_ptr<const Level> shown, const Detail& detail)
+Renderer::LevelResources::LevelResources(std::shared_ptr<const Level> shown,
+                                         const QualitySettings& detail)
     : level(std::move(shown)),
       terrain(*level, detail),
       scenery(*level),
-      flora(*level, detail.flora) {}
+      vegetation(*level, detail.vegetation) {}
 
-Renderer::Renderer(const Detail& detail)
+Renderer::Renderer(const QualitySettings& detail)
     : detail_(detail),
       sky_("sky"),
-      lit_("piece", detail.defines),
+      lit_("mesh", detail.defines),
       plant_("plant", detail.defines),
-      caster_("piece", "#define SHADOW"),
-      ghost_("piece", "#define GHOST"),
-      mark_("piece", "#define MARK"),
+      caster_("mesh", "#define SHADOW"),
+      ghost_("mesh", "#define GHOST"),
+      mark_("mesh", "#define MARK"),
       noise_(gl::color_texture(gl::Unit::kNoise, kNoiseSide, kNoiseSide, noise_map().data(),
                                GL_REPEAT)),
       dither_(dither_texture(detail.dither_side)),
@@ -51,22 +52,22 @@ Renderer::Renderer(const Detail& detail)
 void Renderer::draw(const Scene& scene, Size window) {
   prepare(scene);
   draw_shadows(scene.view);
-  if (!canvas_ || canvas_->window() != window) canvas_.emplace(window, detail_);
-  canvas_->begin();
+  if (!scene_target_ || scene_target_->window() != window) scene_target_.emplace(window, detail_);
+  scene_target_->begin();
   draw_solids(scene.view);
   draw_sky();
   draw_translucent(scene);
-  canvas_->show();
-  pieces_.forget_unused();
+  scene_target_->show();
+  meshes_.forget_unused();
 }
 
 void Renderer::prepare(const Scene& scene) {
-  if (landscape_ && landscape_->level != scene.level) landscape_.reset();
-  if (!landscape_ && scene.level) landscape_.emplace(scene.level, detail_);
+  if (level_resources_ && level_resources_->level != scene.level) level_resources_.reset();
+  if (!level_resources_ && scene.level) level_resources_.emplace(scene.level, detail_);
   solids_ = scene.solids;
-  if (landscape_) {
-    landscape_->scenery.add_pieces(*scene.level, scene.time, solids_);
-    landscape_->flora.move_to(scene.view.eye.origin);
+  if (level_resources_) {
+    level_resources_->scenery.add_pieces(*scene.level, scene.time, solids_);
+    level_resources_->vegetation.move_to(scene.view.eye.origin);
   }
   const FrameUniforms frame = frame_uniforms(scene.view, scene.time, detail_);
   gl::upload(GL_UNIFORM_BUFFER, uniforms_, std::span(&frame, 1), GL_STREAM_DRAW);
@@ -79,24 +80,25 @@ void Renderer::draw_shadows(const View& view) {
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.5F, 2);
   const auto casts = [&](const Box& box) { return volume.overlaps(box); };
-  pieces_.draw(solids_, view.eye.origin, casts);
-  draw_plants({Layer::kTrees, Layer::kShrubs}, view.eye.origin, casts);
+  meshes_.draw(solids_, view.eye.origin, casts);
+  draw_plants({PlantLayer::kTrees, PlantLayer::kShrubs}, view.eye.origin, casts);
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 void Renderer::draw_solids(const View& view) {
   draw_in_view(lit_, solids_, view);
   plant_.use();
-  draw_plants({Layer::kTrees, Layer::kShrubs, Layer::kGrass}, view.eye.origin,
+  draw_plants({PlantLayer::kTrees, PlantLayer::kShrubs, PlantLayer::kGrass}, view.eye.origin,
               [&](const Box& box) { return view.may_see(box); });
-  if (landscape_) landscape_->terrain.draw_ground(view);
+  if (level_resources_) level_resources_->terrain.draw_ground(view);
 }
 
-void Renderer::draw_plants(std::initializer_list<Layer> layers, const Vec3& eye,
-                           const PiecePass::Filter& wanted) {
-  if (!landscape_) return;
-  for (const Layer layer : layers) landscape_->flora.add_pieces(layer, wanted, plants_);
-  pieces_.draw(plants_, eye, wanted);
+void Renderer::draw_plants(std::initializer_list<PlantLayer> layers, const Vec3& eye,
+                           const MeshPass::Filter& wanted) {
+  if (!level_resources_) return;
+  for (const PlantLayer layer : layers)
+    level_resources_->vegetation.add_pieces(layer, wanted, plants_);
+  meshes_.draw(plants_, eye, wanted);
   plants_.clear();
 }
 
@@ -110,7 +112,7 @@ void Renderer::draw_translucent(const Scene& scene) {
   glEnable(GL_BLEND);
   glDepthMask(GL_FALSE);
   effects_.draw_skids(scene);
-  if (landscape_) landscape_->terrain.draw_water(scene.view, scene.time);
+  if (level_resources_) level_resources_->terrain.draw_water(scene.view, scene.time);
   effects_.draw_sprites(scene);
   glDepthMask(GL_TRUE);
 
@@ -130,12 +132,12 @@ void Renderer::draw_translucent(const Scene& scene) {
   glEnable(GL_DEPTH_TEST);
 }
 
-void Renderer::draw_in_view(const gl::Program& program, std::span<const Piece> pieces,
+void Renderer::draw_in_view(const gl::Program& program, std::span<const MeshInstance> instances,
                             const View& view) {
   program.use();
-  pieces_.draw(pieces, view.eye.origin, [&](const Box& box) {
+  meshes_.draw(instances, view.eye.origin, [&](const Box& box) {
     return view.may_see(box) &&
-           length(box.half_size()) > detail_.smallest_piece * distance_to(box, view.eye.origin);
+           length(box.half_size()) > detail_.smallest_instance * distance_to(box, view.eye.origin);
   });
 }
 

@@ -5,44 +5,45 @@
 #include <optional>
 #include <vector>
 
-#include "client/desktop/flora/flora.h"
 #include "client/desktop/render/effect_pass.h"
 #include "client/desktop/render/gl.h"
-#include "client/desktop/render/piece_pass.h"
+#include "client/desktop/render/mesh_pass.h"
 #include "client/desktop/render/quality.h"
 #include "client/desktop/render/targets.h"
 #include "client/desktop/render/terrain_pass.h"
 #include "client/desktop/scene/scene.h"
-#include "client/desktop/scene/scenery.h"
+#include "client/desktop/terrain/scenery.h"
+#include "client/desktop/vegetation/vegetation.h"
 
 namespace switchback::desktop {
 
 class Renderer {
  public:
-  explicit Renderer(const Detail& detail);
+  explicit Renderer(const QualitySettings& detail);
 
   void draw(const Scene& scene, Size window);
 
  private:
-  struct Landscape {
-    Landscape(std::shared_ptr<const Level> shown, const Detail& detail);
+  struct LevelResources {
+    LevelResources(std::shared_ptr<const Level> shown, const QualitySettings& detail);
 
     std::shared_ptr<const Level> level;
     TerrainPass terrain;
     Scenery scenery;
-    Flora flora;
+    Vegetation vegetation;
   };
 
   void prepare(const Scene& scene);
   void draw_shadows(const View& view);
   void draw_solids(const View& view);
-  void draw_plants(std::initializer_list<Layer> layers, const Vec3& eye,
-                   const PiecePass::Filter& wanted);
+  void draw_plants(std::initializer_list<PlantLayer> layers, const Vec3& eye,
+                   const MeshPass::Filter& wanted);
   void draw_sky();
   void draw_translucent(const Scene& scene);
-  void draw_in_view(const gl::Program& program, std::span<const Piece> pieces, const View& view);
+  void draw_in_view(const gl::Program& program, std::span<const MeshInstance> instances,
+                    const View& view);
 
-  Detail detail_;
+  QualitySettings detail_;
   gl::Program sky_;
   gl::Program lit_;
   gl::Program plant_;
@@ -54,12 +55,12 @@ class Renderer {
   gl::Buffer uniforms_;
   gl::VertexArray no_vertices_;
   ShadowMap shadows_;
-  PiecePass pieces_;
+  MeshPass meshes_;
   EffectPass effects_;
-  std::optional<Canvas> canvas_;
-  std::optional<Landscape> landscape_;
-  std::vector<Piece> solids_;  // the scene's and the level's
-  std::vector<Piece> plants_;  // kept for its capacity
+  std::optional<SceneTarget> scene_target_;
+  std::optional<LevelResources> level_resources_;
+  std::vector<MeshInstance> solids_;  // the scene's and the level's
+  std::vector<MeshInstance> plants_;  // kept for its capacity
 };
 
 }  // namespace switchback::desktop

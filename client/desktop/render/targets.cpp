@@ -53,7 +53,7 @@ void ShadowMap::begin() const {
   glClear(GL_DEPTH_BUFFER_BIT);
 }
 
-Canvas::Canvas(Size window, const Detail& detail)
+SceneTarget::SceneTarget(Size window, const QualitySettings& detail)
     : window_(window), size_(shrunk(window, detail.most_pixels)), samples_(detail.samples) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   attach(color_, GL_COLOR_ATTACHMENT0, size_, samples_);
@@ -65,13 +65,13 @@ Canvas::Canvas(Size window, const Detail& detail)
   require_complete();
 }
 
-void Canvas::begin() const {
+void SceneTarget::begin() const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glViewport(0, 0, size_.width, size_.height);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void Canvas::show() const {
+void SceneTarget::show() const {
   if (samples_ > 0) copy(framebuffer_.name(), size_, averaged_.name(), size_);
   copy((samples_ > 0 ? averaged_ : framebuffer_).name(), size_, 0, window_);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);

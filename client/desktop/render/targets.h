@@ -20,9 +20,9 @@ class ShadowMap {
   gl::Framebuffer framebuffer_;
 };
 
-class Canvas {
+class SceneTarget {
  public:
-  Canvas(Size window, const Detail& detail);
+  SceneTarget(Size window, const QualitySettings& detail);
 
   Size window() const { return window_; }
   // Clears it, and directs drawing there.

@@ -4,8 +4,8 @@
 
 #include <stdexcept>
 
-#include "client/desktop/scene/terrain_maps.h"
-#include "client/desktop/scene/water_sheet.h"
+#include "client/desktop/terrain/terrain_maps.h"
+#include "client/desktop/terrain/water_mesh.h"
 
 namespace switchback::desktop {
 namespace {
@@ -69,7 +69,7 @@ void set(const gl::Program& program, const char* name, Vec2 value) {
 
 }  // namespace
 
-TerrainPass::TerrainPass(const Level& level, const Detail& detail)
+TerrainPass::TerrainPass(const Level& level, const QualitySettings& detail)
     : level_(level),
       tolerance_(detail.terrain_tolerance),
       tree_(level.terrain),
@@ -87,8 +87,8 @@ TerrainPass::TerrainPass(const Level& level, const Detail& detail)
 
   glBindVertexArray(water_layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, water_points_.name());
-  gl::attribute(0, 3, GL_FLOAT, sizeof(WaterPoint), offsetof(WaterPoint, position));
-  gl::attribute(1, 2, GL_FLOAT, sizeof(WaterPoint), offsetof(WaterPoint, slope));
+  gl::attribute(0, 3, GL_FLOAT, sizeof(WaterVertex), offsetof(WaterVertex, position));
+  gl::attribute(1, 2, GL_FLOAT, sizeof(WaterVertex), offsetof(WaterVertex, slope));
 }
 
 void TerrainPass::use(const gl::Program& program, const Vec3& eye) const {
@@ -118,11 +118,11 @@ void TerrainPass::draw_water(const View& view, double time) const {
   glBindVertexArray(water_layout_.name());
   for (const Water& water : level_.waters) {
     if (!view.may_see(bounds_of(water))) continue;
-    const WaterSheet sheet = water_sheet(water, view.eye.origin, time);
-    gl::upload<WaterPoint>(GL_ARRAY_BUFFER, water_points_, sheet.points, GL_STREAM_DRAW);
-    gl::upload<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, water_indices_, sheet.indices,
+    const WaterMesh mesh = water_mesh(water, view.eye.origin, time);
+    gl::upload<WaterVertex>(GL_ARRAY_BUFFER, water_points_, mesh.points, GL_STREAM_DRAW);
+    gl::upload<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, water_indices_, mesh.indices,
                               GL_STREAM_DRAW);
-    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(sheet.indices.size()), GL_UNSIGNED_SHORT,
+    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_SHORT,
                    nullptr);
   }
 }

@@ -3,7 +3,7 @@
 
 #include "client/desktop/render/gl.h"
 #include "client/desktop/render/quality.h"
-#include "client/desktop/scene/terrain_tree.h"
+#include "client/desktop/terrain/terrain_tree.h"
 #include "common/level/level.h"
 
 namespace switchback::desktop {
@@ -11,7 +11,7 @@ namespace switchback::desktop {
 class TerrainPass {
  public:
   // The level outlives this. Throws if it is too large for the graphics driver.
-  TerrainPass(const Level& level, const Detail& detail);
+  TerrainPass(const Level& level, const QualitySettings& detail);
 
   void draw_ground(const View& view) const;
   // Needs blending. `time` is in simulated seconds.

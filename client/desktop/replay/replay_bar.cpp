@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/desktop/hud/instruments.h"
 #include "client/desktop/replay/replay_text.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/ui/compact.h"
-#include "client/desktop/ui/hud.h"
 #include "client/desktop/ui/key_names.h"
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop {
 namespace {
@@ -32,12 +32,12 @@ bool icon_button(Icon icon) {
   const float y = ImGui::GetItemRectMin().y + ImGui::GetFrameHeight() / 2;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const auto bar = [&](float at, float half) {
-    list.AddRectFilled({x + at - half, y - 6}, {x + at + half, y + 6}, ui::kInk);
+    list.AddRectFilled({x + at - half, y - 6}, {x + at + half, y + 6}, ui::kTextColor);
   };
   // Clockwise either way, which Dear ImGui needs to smooth its edges.
   const auto arrow = [&](float way) {
     list.AddTriangleFilled({x - 5 * way, y - 6 * way}, {x + 5 * way, y}, {x - 5 * way, y + 6 * way},
-                           ui::kInk);
+                           ui::kTextColor);
   };
   if (icon == Icon::kPause) {
     bar(-3, 1.7F);
@@ -51,67 +51,69 @@ bool icon_button(Icon icon) {
   return pressed;
 }
 
-void label(std::string_view text, float width, float anchor, ImU32 ink) {
+void label(std::string_view text, float width, float anchor, ImU32 color) {
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
   const ImVec2 at = ImGui::GetItemRectMin();
-  compact::write({at.x + anchor * width, at.y + ImGui::GetFrameHeight() / 2}, anchor, ink, text);
+  compact::write({at.x + anchor * width, at.y + ImGui::GetFrameHeight() / 2}, anchor, color, text);
   ImGui::SameLine(0, 2);
 }
 
 // Over the last item, which has no label of its own: a name is a user's text.
-void write_vehicle(const Screening& screening, VehicleId id, ImVec2 from, float width) {
+void write_vehicle(const ReplaySession& replay, VehicleId id, ImVec2 from, float width) {
   const float y = from.y + ImGui::GetFrameHeight() / 2;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.PushClipRect(from, {from.x + width, from.y + ImGui::GetFrameHeight()}, true);
-  if (id != kNoVehicle) list.AddCircleFilled({from.x + 12, y}, 4, ui::ink_of(player_color(id)));
-  compact::write({from.x + 22, y}, 0, ui::kInk, vehicle_title(ui::words(), screening.shown(), id));
+  if (id != kNoVehicle)
+    list.AddCircleFilled({from.x + 12, y}, 4, ui::to_im_color(player_color(id)));
+  compact::write({from.x + 22, y}, 0, ui::kTextColor,
+                 vehicle_title(ui::catalog(), replay.shown(), id));
   list.PopClipRect();
 }
 
-bool choose_subject(Screening& screening) {
+bool choose_vehicle(ReplaySession& replay) {
   bool picked = false;
   const ImVec2 from = ImGui::GetCursorScreenPos();
-  const VehicleId subject = screening.subject();
+  const VehicleId followed = replay.followed_vehicle();
   ImGui::SetNextItemWidth(kListWidth);
   if (ImGui::BeginCombo("##subject", "", ImGuiComboFlags_HeightLarge)) {
-    const std::vector<VehicleId> cast = screening.cast();
+    const std::vector<VehicleId> vehicle_list = replay.vehicle_list();
     ImGuiListClipper clipper;
-    for (clipper.Begin(static_cast<int>(cast.size())); clipper.Step();) {
+    for (clipper.Begin(static_cast<int>(vehicle_list.size())); clipper.Step();) {
       for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
-        const VehicleId id = cast[static_cast<std::size_t>(row)];
+        const VehicleId id = vehicle_list[static_cast<std::size_t>(row)];
         const ImVec2 at = ImGui::GetCursorScreenPos();
         ImGui::PushID(row);
-        if (ImGui::Selectable("", id == subject, 0, {0, ImGui::GetFrameHeight()})) {
-          screening.follow(id);
+        if (ImGui::Selectable("", id == followed, 0, {0, ImGui::GetFrameHeight()})) {
+          replay.follow(id);
           picked = true;
         }
         ImGui::PopID();
-        write_vehicle(screening, id, at, kListWidth);
+        write_vehicle(replay, id, at, kListWidth);
       }
     }
     ImGui::EndCombo();
   }
-  write_vehicle(screening, subject, from, kListWidth - ImGui::GetFrameHeight());
+  write_vehicle(replay, followed, from, kListWidth - ImGui::GetFrameHeight());
   return picked;
 }
 
-void draw_buttons(Screening& screening) {
-  if (icon_button(Icon::kStepBack)) screening.step(false);
-  if (icon_button(screening.paused() ? Icon::kPlay : Icon::kPause)) screening.toggle_pause();
-  if (icon_button(Icon::kStepForward)) screening.step(true);
+void draw_buttons(ReplaySession& replay) {
+  if (icon_button(Icon::kStepBack)) replay.step(false);
+  if (icon_button(replay.paused() ? Icon::kPlay : Icon::kPause)) replay.toggle_pause();
+  if (icon_button(Icon::kStepForward)) replay.step(true);
   ImGui::SameLine(0, 14);
-  if (compact::button("-", 26)) screening.change_speed(-1);
+  if (compact::button("-", 26)) replay.change_speed(-1);
   ImGui::SameLine(0, 2);
-  label(ui::tr("replay.speed", screening.speed()), 48, 0.5F,
-        screening.speed() == 1 ? ui::kInk : ui::kAccent);
-  if (compact::button("+", 26)) screening.change_speed(1);
+  label(ui::tr("replay.speed", replay.speed()), 48, 0.5F,
+        replay.speed() == 1 ? ui::kTextColor : ui::kAccent);
+  if (compact::button("+", 26)) replay.change_speed(1);
   ImGui::SameLine(0, 14);
 
-  const Recording& recording = screening.reel().recording();
-  const Tick tick = screening.reel().tick();
+  const Recording& recording = replay.player().recording();
+  const Tick tick = replay.player().tick();
   label(ui::tr("replay.place", clock_text(recording, tick),
                clock_text(recording, recording.last_tick()), tick),
-        ImGui::GetContentRegionAvail().x - kListWidth - 2, 0, ui::kInk);
+        ImGui::GetContentRegionAvail().x - kListWidth - 2, 0, ui::kTextColor);
 }
 
 // Seconds between the timeline's marks.
@@ -128,26 +130,26 @@ bool ReplayBar::leaves_room() {
   return ImGui::GetIO().DisplaySize.x >= kLeastWidth + kInstrumentsWidth + 2 * ui::kMargin;
 }
 
-bool ReplayBar::draw(Screening& screening) {
+bool ReplayBar::draw(ReplaySession& replay) {
   const ui::CompactStyle style;
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ui::begin_card("replay", {ui::kMargin, window.y - ui::kMargin}, {0, 1},
                  window.x - 2 * ui::kMargin - (leaves_room() ? kInstrumentsWidth : 0));
-  for (const std::string& flaw : flaws_of(ui::words(), screening.reel())) {
-    ui::paragraph(flaw, ui::kAccent, ui::Font::kSmall);
+  for (const std::string& warning : recording_warnings(ui::catalog(), replay.player())) {
+    ui::paragraph(warning, ui::kAccent, ui::Font::kSmall);
   }
-  draw_timeline(screening);
-  draw_buttons(screening);
-  const bool picked = choose_subject(screening);
+  draw_timeline(replay);
+  draw_buttons(replay);
+  const bool picked = choose_vehicle(replay);
   ui::paragraph(ui::tr("replay.keys", ui::key_name(Action::kWatchNext),
                        ui::key_name(Action::kNextCamera), ui::key_name(Action::kHelp)),
-                ui::kFaintInk, ui::Font::kSmall);
+                ui::kFaintColor, ui::Font::kSmall);
   ImGui::End();
   return picked;
 }
 
-void ReplayBar::draw_timeline(Screening& screening) {
-  const Recording& recording = screening.reel().recording();
+void ReplayBar::draw_timeline(ReplaySession& replay) {
+  const Recording& recording = replay.player().recording();
   const float width = compact::column_width(1);
   const auto ticks =
       static_cast<double>(std::max<Tick>(recording.last_tick() - recording.first_tick(), 1));
@@ -155,11 +157,11 @@ void ReplayBar::draw_timeline(Screening& screening) {
   const ImVec2 from = ImGui::GetItemRectMin();
   const double share = saturate((ImGui::GetMousePos().x - from.x) / width);
   const Tick pointed = recording.first_tick() + std::llround(share * ticks);
-  if (ImGui::IsItemActivated()) resumes_ = !screening.paused();
-  if (ImGui::IsItemActive()) screening.scrub(pointed);
+  if (ImGui::IsItemActivated()) resumes_ = !replay.paused();
+  if (ImGui::IsItemActive()) replay.scrub(pointed);
   if (ImGui::IsItemDeactivated()) {
-    screening.seek(screening.reel().tick());
-    if (resumes_ && screening.reel().tick() < recording.last_tick()) screening.toggle_pause();
+    replay.seek(replay.player().tick());
+    if (resumes_ && replay.player().tick() < recording.last_tick()) replay.toggle_pause();
   }
 
   const float y = from.y + 7;
@@ -168,10 +170,10 @@ void ReplayBar::draw_timeline(Screening& screening) {
            width * static_cast<float>(static_cast<double>(tick - recording.first_tick()) / ticks);
   };
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const float head = x_of(screening.reel().tick());
+  const float head = x_of(replay.player().tick());
   list.AddRectFilled({from.x, y - 2.5F}, {from.x + width, y + 2.5F}, ui::kTrack, 2);
   list.AddRectFilled({from.x, y - 2.5F}, {head, y + 2.5F}, ui::kAccent, 2);
-  for (const std::size_t segment : screening.reel().playback().damaged_segments()) {
+  for (const std::size_t segment : replay.player().playback().damaged_segments()) {
     const auto [first, last] = recording.ticks_of(segment);
     list.AddRectFilled({x_of(first) - 1, y - 4}, {x_of(last) + 1, y + 4}, ui::kAlarm);
   }
@@ -180,10 +182,10 @@ void ReplayBar::draw_timeline(Screening& screening) {
   for (Tick mark = recording.first_tick(); mark <= recording.last_tick(); mark += spacing) {
     const float x = x_of(mark);
     list.AddLine({x, y + 4}, {x, y + 9}, ui::kTrack);
-    compact::write({x, y + 16}, (x - from.x) / width, ui::kFaintInk,
+    compact::write({x, y + 16}, (x - from.x) / width, ui::kFaintColor,
                    clock_text(recording, mark, false), 0.85F);
   }
-  list.AddCircleFilled({head, y}, 6.5F, ui::kInk);
+  list.AddCircleFilled({head, y}, 6.5F, ui::kTextColor);
   if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", clock_text(recording, pointed).c_str());
 }
 

@@ -1,7 +1,7 @@
 // The replay viewer's controls: a timeline, buttons and the list of vehicles.
 #pragma once
 
-#include "client/desktop/replay/screening.h"
+#include "client/desktop/replay/replay_session.h"
 
 namespace switchback::desktop {
 
@@ -10,10 +10,10 @@ class ReplayBar {
   // For the instruments on its right. In a narrow window it does not.
   static bool leaves_room();
   // Along the bottom of the window. Returns whether a vehicle was picked from the list.
-  bool draw(Screening& screening);
+  bool draw(ReplaySession& replay);
 
  private:
-  void draw_timeline(Screening& screening);
+  void draw_timeline(ReplaySession& replay);
 
   bool resumes_ = false;  // it was playing when the timeline was grabbed
 };

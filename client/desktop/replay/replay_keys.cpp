@@ -29,28 +29,28 @@ SDL_Scancode key_of(int button) {
   }
 }
 
-bool press(SDL_Scancode key, bool repeated, Screening& screening) {
-  const Recording& recording = screening.reel().recording();
+bool press(SDL_Scancode key, bool repeated, ReplaySession& replay) {
+  const Recording& recording = replay.player().recording();
   const Tick skip = kSkipSeconds * recording.header().tick_rate;
   switch (key) {
     case SDL_SCANCODE_SPACE:
-      if (!repeated) screening.toggle_pause();
+      if (!repeated) replay.toggle_pause();
       return true;
     case SDL_SCANCODE_LEFT:
     case SDL_SCANCODE_RIGHT:
-      screening.seek(screening.reel().tick() + (key == SDL_SCANCODE_RIGHT ? skip : -skip));
+      replay.seek(replay.player().tick() + (key == SDL_SCANCODE_RIGHT ? skip : -skip));
       return true;
     case SDL_SCANCODE_HOME:
     case SDL_SCANCODE_END:
-      screening.seek(key == SDL_SCANCODE_HOME ? recording.first_tick() : recording.last_tick());
+      replay.seek(key == SDL_SCANCODE_HOME ? recording.first_tick() : recording.last_tick());
       return true;
     case SDL_SCANCODE_UP:
     case SDL_SCANCODE_DOWN:
-      if (!repeated) screening.change_speed(key == SDL_SCANCODE_UP ? 1 : -1);
+      if (!repeated) replay.change_speed(key == SDL_SCANCODE_UP ? 1 : -1);
       return true;
     case SDL_SCANCODE_COMMA:
     case SDL_SCANCODE_PERIOD:
-      screening.step(key == SDL_SCANCODE_PERIOD);
+      replay.step(key == SDL_SCANCODE_PERIOD);
       return true;
     default:
       return false;
@@ -59,12 +59,12 @@ bool press(SDL_Scancode key, bool repeated, Screening& screening) {
 
 }  // namespace
 
-bool press_replay_key(const SDL_Event& event, Screening& screening) {
+bool press_replay_key(const SDL_Event& event, ReplaySession& replay) {
   if (event.type == SDL_KEYDOWN) {
-    return press(event.key.keysym.scancode, event.key.repeat != 0, screening);
+    return press(event.key.keysym.scancode, event.key.repeat != 0, replay);
   }
   return event.type == SDL_CONTROLLERBUTTONDOWN &&
-         press(key_of(event.cbutton.button), false, screening);
+         press(key_of(event.cbutton.button), false, replay);
 }
 
 }  // namespace switchback::desktop

@@ -1,13 +1,13 @@
-// The keys and gamepad buttons that work a replay, as on any video player.
+// The keys and gamepad buttons that control a replay, as on any video player.
 #pragma once
 
-#include "client/desktop/replay/screening.h"
+#include "client/desktop/replay/replay_session.h"
 
 union SDL_Event;
 
 namespace switchback::desktop {
 
 // Returns whether the event was one of them.
-bool press_replay_key(const SDL_Event& event, Screening& screening);
+bool press_replay_key(const SDL_Event& event, ReplaySession& replay);
 
 }  // namespace switchback::desktop

@@ -16,31 +16,32 @@ std::string clock_text(const Recording& recording, Tick tick, bool hundredths) {
   return hundredths ? fmt::format("{}.{:02}", whole, ticks % rate * 100 / rate) : whole;
 }
 
-std::string vehicle_title(const Catalog& words, const ShownTick& shown, VehicleId id) {
+std::string vehicle_title(const Catalog& catalog, const ShownTick& shown, VehicleId id) {
   const ShownVehicle* vehicle = shown.find(id);
-  if (vehicle == nullptr) return words("replay.nobody");
+  if (vehicle == nullptr) return catalog("replay.nobody");
   const std::string& model = shown.world->params(vehicle->state.model).name;
   const auto driver = std::ranges::find(shown.players, id, &PlayerView::vehicle);
-  if (driver == shown.players.end()) return words("replay.undriven", model, number_of(id));
+  if (driver == shown.players.end()) return catalog("replay.undriven", model, number_of(id));
   return driver->name.starts_with(model) ? driver->name
-                                         : words("replay.driven", driver->name, model);
+                                         : catalog("replay.driven", driver->name, model);
 }
 
-std::vector<std::string> flaws_of(const Catalog& words, const Reel& reel) {
-  const Recording& recording = reel.recording();
+std::vector<std::string> recording_warnings(const Catalog& catalog,
+                                            const ReplayPlayer& replay_player) {
+  const Recording& recording = replay_player.recording();
   const std::string end = clock_text(recording, recording.last_tick());
-  std::vector<std::string> flaws;
+  std::vector<std::string> warnings;
   if (recording.ends_in_damage()) {
-    flaws.push_back(words("replay.damaged_end", end));
+    warnings.push_back(catalog("replay.damaged_end", end));
   } else if (!recording.complete()) {
-    flaws.push_back(words("replay.cut_short", end));
+    warnings.push_back(catalog("replay.cut_short", end));
   }
-  if (const auto& damaged = reel.playback().damaged_segments(); !damaged.empty()) {
+  if (const auto& damaged = replay_player.playback().damaged_segments(); !damaged.empty()) {
     const Tick first = recording.ticks_of(*damaged.begin()).first;
-    flaws.push_back(words("replay.damaged_parts", clock_text(recording, first)));
+    warnings.push_back(catalog("replay.damaged_parts", clock_text(recording, first)));
   }
-  if (!reel.has_same_physics()) flaws.push_back(words("replay.other_physics"));
-  return flaws;
+  if (!replay_player.has_same_physics()) warnings.push_back(catalog("replay.other_physics"));
+  return warnings;
 }
 
 }  // namespace switchback::desktop

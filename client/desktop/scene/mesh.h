@@ -28,10 +28,10 @@ struct Color {
 struct Material {
   Color color;
   std::uint8_t decal = 0;   // lies on the terrain, and must stay above its coarser levels of detail
-  std::uint8_t tinted = 0;  // takes the color of the piece, as a car's paint does
+  std::uint8_t tinted = 0;  // takes the color of the instance, as a car's paint does
   std::uint8_t gloss = 0;
   std::uint8_t glow = 0;
-  std::uint8_t brake_glow = 0;  // glows while the piece's brake lights are on
+  std::uint8_t brake_glow = 0;  // glows while the instance's brake lights are on
 
   bool operator==(const Material&) const = default;
 };

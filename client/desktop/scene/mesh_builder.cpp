@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback::desktop {
@@ -109,6 +110,7 @@ void MeshBuilder::ball(const Vec3& center, double radius, const Material& materi
 }
 
 void MeshBuilder::loft(const std::vector<Ring>& rings, const Skin& skin, const Material& ends) {
+  SB_ASSERT(!rings.empty() && rings.front().size() == rings.back().size());
   const Ring& first = rings.front();
   const Ring& last = rings.back();
   for (std::size_t point = 0; point < first.size(); ++point) {

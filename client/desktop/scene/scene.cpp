@@ -15,7 +15,8 @@ SharedMesh rod_of(const Material& material) {
 
 }  // namespace
 
-Piece stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section, Color tint) {
+MeshInstance stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section,
+                       Color tint) {
   const Vec3 along = to - from;
   const Quat aim = from_roll_pitch_yaw(0, -std::atan2(along.z, length(along.xy())),
                                        std::atan2(along.y, along.x));

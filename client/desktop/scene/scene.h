@@ -1,4 +1,4 @@
-// One frame as plain data: all that the renderer is told.
+// One frame as plain data: all that the renderer is told. screens/scene_builder.h makes it.
 #pragma once
 
 #include <memory>
@@ -12,8 +12,8 @@
 
 namespace switchback::desktop {
 
-// A mesh at a place. Pieces that share a mesh are drawn in one call.
-struct Piece {
+// A mesh at a place. Instances that share a mesh are drawn in one call.
+struct MeshInstance {
   SharedMesh mesh;
   Pose pose;
   Vec3 scale{1, 1, 1};
@@ -22,8 +22,8 @@ struct Piece {
 };
 
 // A mesh that runs from 0 to 1 along x, laid between two points and scaled across by `section`.
-Piece stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section, Color tint);
-// For `stretched`: round, 1 across, and in the piece's tint.
+MeshInstance stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 section, Color tint);
+// For `stretched`: round, 1 across, and in the instance's tint.
 const SharedMesh& unit_rod();
 const SharedMesh& glowing_rod();
 
@@ -31,9 +31,9 @@ struct Scene {
   std::shared_ptr<const Level> level;  // null while there is only sky to show
   double time = 0;                     // simulated seconds, which place the level's movers
   View view;
-  std::vector<Piece> solids;
-  std::vector<Piece> ghosts;  // translucent, in their tint alone
-  std::vector<Piece> marks;   // in their tint alone, and over everything
+  std::vector<MeshInstance> solids;
+  std::vector<MeshInstance> ghosts;  // translucent, in their tint alone
+  std::vector<MeshInstance> marks;   // in their tint alone, and over everything
   std::vector<Skid> skids;
   std::vector<Sprite> sprites;  // the farthest first
 
@@ -41,4 +41,5 @@ struct Scene {
   void add_line(const Vec3& from, const Vec3& to, double width, Color color);
 };
 
+using Piece = MeshInstance;  // old name
 }  // namespace switchback::desktop

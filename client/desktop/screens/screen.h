@@ -3,25 +3,25 @@
 
 #include <optional>
 
-#include "client/desktop/options.h"
 #include "client/desktop/scene/scene.h"
+#include "client/desktop/settings/options.h"
 
 union SDL_Event;
 
 namespace switchback::desktop {
 
-class Controls;
+class ActionMapper;
 class Window;
 namespace audio {
 class Speakers;
 }
 
-// What outlives every screen.
-struct Desk {
+// What every screen shares. It outlives them.
+struct ScreenContext {
   ClientOptions& options;
   Window& window;
   audio::Speakers& speakers;
-  Controls& controls;  // the screen passes it every event
+  ActionMapper& action_mapper;  // the screen passes it every event
 };
 
 class Screen {
@@ -35,8 +35,8 @@ class Screen {
   // Called about every 2 ms, however long a frame takes.
   virtual void advance(double now) = 0;
   // A frame is these two in turn. `aspect` is the window's width over its height.
-  virtual Scene compose(double now, double aspect) = 0;
-  virtual void draw_interface() = 0;
+  virtual Scene build_scene(double now, double aspect) = 0;
+  virtual void draw_ui() = 0;
 
   // The user has asked to leave it.
   virtual bool closed() const = 0;

@@ -1,15 +1,15 @@
-// A developer's instrument, which a key opens over the game.
+// A developer's tool, which a key opens over the game.
 #pragma once
 
 #include <memory>
 
-#include "client/desktop/control/action.h"
-#include "client/desktop/options.h"
+#include "client/desktop/input/action.h"
+#include "client/desktop/settings/options.h"
 
 namespace switchback::desktop {
 
-class Fleet;
-class Session;
+class VehicleVisuals;
+class ClientSession;
 struct Scene;
 struct View;
 
@@ -20,12 +20,13 @@ class Tool {
   Tool& operator=(const Tool&) = delete;
   virtual ~Tool() = default;
 
-  virtual void perform(Action /*action*/, Session& /*session*/) {}
+  virtual void perform(Action /*action*/, ClientSession& /*session*/) {}
   // After every tick.
-  virtual void note_tick(Session& /*session*/) {}
+  virtual void note_tick(ClientSession& /*session*/) {}
   // A frame is these two in turn, while playing.
-  virtual void add_to(Scene& /*scene*/, const Session& /*session*/, const Fleet& /*fleet*/) {}
-  virtual void draw(Session& /*session*/, const View& /*view*/) {}
+  virtual void add_to(Scene& /*scene*/, const ClientSession& /*session*/,
+                      const VehicleVisuals& /*visuals*/) {}
+  virtual void draw(ClientSession& /*session*/, const View& /*view*/) {}
 };
 
 // They are made before the first connection, and outlive each.

@@ -3,25 +3,20 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <string_view>
 
-#include "client/desktop/control/action.h"
+#include "client/desktop/input/action.h"
 
 namespace switchback::desktop::ui {
 
-// Labels and titles are keys of the catalog.
-struct ActionLabel {
-  Action action{};
-  std::string_view label;
-};
-
 struct ActionGroup {
-  std::string_view title;
-  std::span<const ActionLabel> actions;
+  std::string_view title;  // a key of the catalog
+  std::span<const Action> actions;
 };
 
 // Every action is in one.
 std::array<ActionGroup, 3> action_groups();
-std::string_view label_of(Action action);
+std::string label_of(Action action);
 
 }  // namespace switchback::desktop::ui

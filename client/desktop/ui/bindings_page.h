@@ -7,7 +7,7 @@ struct ImVec2;
 union SDL_Event;
 
 namespace switchback::desktop {
-class Controls;
+class ActionMapper;
 }
 
 namespace switchback::desktop::ui {
@@ -15,7 +15,7 @@ namespace switchback::desktop::ui {
 // It works by the mouse, the arrow keys and Enter, or a gamepad's d-pad and A.
 class BindingsPage {
  public:
-  explicit BindingsPage(Controls& controls);
+  explicit BindingsPage(ActionMapper& action_mapper);
 
   // Passes the event on to the controls.
   void handle(const SDL_Event& event);
@@ -29,7 +29,7 @@ class BindingsPage {
   void draw_row(std::size_t row, ImVec2 at);
   void draw_axes(ImVec2 at);
 
-  Controls& controls_;
+  ActionMapper& action_mapper_;
   // The focus. Rows are the actions, then the sliders, then the two buttons.
   std::size_t row_ = 0;
   std::size_t column_ = 0;

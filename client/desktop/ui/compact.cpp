@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::ui {
 
@@ -47,17 +47,17 @@ float column_width(std::size_t columns) {
          style.ItemSpacing.x;
 }
 
-void write(ImVec2 at, float anchor, ImU32 ink, std::string_view text, float scale) {
+void write(ImVec2 at, float anchor, ImU32 color, std::string_view text, float scale) {
   want_glyphs(text);
   const ImVec2 size = ImGui::CalcTextSize(text.data(), text.data() + text.size());
   ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), scale * ImGui::GetFontSize(),
                                       {at.x - anchor * scale * size.x, at.y - scale * size.y / 2},
-                                      ink, text.data(), text.data() + text.size());
+                                      color, text.data(), text.data() + text.size());
 }
 
 bool button(std::string_view name, float width, bool lit) {
   const bool pressed = frame(name, width, lit);
-  write({ImGui::GetItemRectMin().x + width / 2, middle_of_item()}, 0.5F, kInk, name);
+  write({ImGui::GetItemRectMin().x + width / 2, middle_of_item()}, 0.5F, kTextColor, name);
   return pressed;
 }
 
@@ -88,8 +88,8 @@ bool slider(std::string_view name, std::string_view value, float& share, float w
   list.AddRectFilled(from, {x, to.y}, IM_COL32(255, 214, 110, 50), style.FrameRounding,
                      ImDrawFlags_RoundCornersLeft);
   list.AddRectFilled({x - 3, to.y - 3}, {x + 3, to.y}, kAccent, 1);
-  write({from.x + style.FramePadding.x, middle_of_item()}, 0, kFaintInk, name);
-  write({to.x - style.FramePadding.x, middle_of_item()}, 1, kInk, value);
+  write({from.x + style.FramePadding.x, middle_of_item()}, 0, kFaintColor, name);
+  write({to.x - style.FramePadding.x, middle_of_item()}, 1, kTextColor, value);
   return share != before;
 }
 

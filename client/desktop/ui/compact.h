@@ -25,7 +25,7 @@ namespace compact {
 // Of each of that many items that share a row of the window.
 float column_width(std::size_t columns);
 // As `draw_text`, but in the window and its font.
-void write(ImVec2 at, float anchor, ImU32 ink, std::string_view text, float scale = 1);
+void write(ImVec2 at, float anchor, ImU32 color, std::string_view text, float scale = 1);
 // Returns whether it was pressed.
 bool button(std::string_view name, float width, bool lit = false);
 // Buttons across the rest of the row, of which one is lit. Returns which that is now.

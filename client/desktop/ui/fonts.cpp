@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "client/desktop/platform/system_files.h"
+#include "client/desktop/platform/font_paths.h"
 #include "common/content/text/text_file.h"
 #include "common/core/log.h"
 

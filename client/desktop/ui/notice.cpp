@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -15,11 +15,11 @@ namespace {
 void draw_bar(double from, double to) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const ImVec2 size{ImGui::GetContentRegionAvail().x, 6};
-  const auto fill = [&](double left, double right, ImU32 ink) {
+  const auto fill = [&](double left, double right, ImU32 color) {
     const auto x = [&](double share) {
       return at.x + size.x * static_cast<float>(std::clamp(share, 0.0, 1.0));
     };
-    ImGui::GetWindowDrawList()->AddRectFilled({x(left), at.y}, {x(right), at.y + size.y}, ink, 3);
+    ImGui::GetWindowDrawList()->AddRectFilled({x(left), at.y}, {x(right), at.y + size.y}, color, 3);
   };
   fill(0, 1, kTrack);
   fill(from, to, kAccent);
@@ -36,7 +36,7 @@ bool draw_button(const Notice::Button& button) {
   const float width = std::max(150.0F, text_size(Font::kBody, button.label).x + 36);
   const bool clicked = ImGui::Button(button.label.c_str(), {width, 40});
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - 8);
-  paragraph(keys_of(button.answer), kFaintInk, Font::kSmall);
+  paragraph(keys_of(button.answer), kFaintColor, Font::kSmall);
   ImGui::EndGroup();
   return clicked;
 }
@@ -49,14 +49,14 @@ std::optional<Answer> draw_notice(const Notice& notice) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {12, 14});
   ImGui::SetNextWindowBgAlpha(0.92F);
   begin_card("notice", {screen.x / 2, screen.y * 0.45F}, {0.5F, 0.5F}, 620);
-  paragraph(notice.title, kInk, Font::kTitle);
+  paragraph(notice.title, kTextColor, Font::kTitle);
   paragraph(notice.detail);
   if (notice.progress) draw_bar(0, *notice.progress);
   if (notice.waiting) {
     const double head = std::fmod(0.8 * ImGui::GetTime(), 1.25);
     draw_bar(head - 0.25, head);
   }
-  if (!notice.small_print.empty()) paragraph(notice.small_print, kFaintInk, Font::kSmall);
+  if (!notice.small_print.empty()) paragraph(notice.small_print, kFaintColor, Font::kSmall);
   std::optional<Answer> answer;
   for (const Notice::Button& button : notice.buttons) {
     if (&button != &notice.buttons.front()) ImGui::SameLine();

@@ -1,6 +1,6 @@
 #include "client/desktop/ui/theme.h"
 
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -18,12 +18,12 @@ void apply_style() {
   style.FramePadding = {10, 6};
   style.ItemSpacing = {8, 6};
   style.Colors[ImGuiCol_WindowBg] = ImGui::ColorConvertU32ToFloat4(kPanel);
-  style.Colors[ImGuiCol_PlotHistogram] = ImGui::ColorConvertU32ToFloat4(kInk);
+  style.Colors[ImGuiCol_PlotHistogram] = ImGui::ColorConvertU32ToFloat4(kTextColor);
   style.GrabRounding = 4;
   style.PopupRounding = 6;
   style.ScrollbarSize = 10;
-  const auto paint = [&](ImU32 ink, std::initializer_list<ImGuiCol> parts) {
-    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(ink);
+  const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
   };
   paint(IM_COL32(255, 255, 255, 30),
         {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Tab});
@@ -41,7 +41,7 @@ void apply_style() {
 
 ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(which)]; }
 
-ImU32 ink_of(Color color) { return IM_COL32(color.red, color.green, color.blue, 255); }
+ImU32 to_im_color(Color color) { return IM_COL32(color.red, color.green, color.blue, 255); }
 
 ImVec2 text_size(Font which, std::string_view text) {
   want_glyphs(text);
@@ -49,10 +49,10 @@ ImVec2 text_size(Font which, std::string_view text) {
                                     text.data() + text.size());
 }
 
-void draw_text(Font which, ImVec2 at, float anchor, ImU32 ink, std::string_view text) {
+void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text) {
   const ImVec2 size = text_size(which, text);
   ImGui::GetBackgroundDrawList()->AddText(font(which), height_of(which),
-                                          {at.x - anchor * size.x, at.y - size.y / 2}, ink,
+                                          {at.x - anchor * size.x, at.y - size.y / 2}, color,
                                           text.data(), text.data() + text.size());
 }
 
@@ -68,10 +68,10 @@ void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width) {
                    ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
-void paragraph(std::string_view text, ImU32 ink, Font which) {
+void paragraph(std::string_view text, ImU32 color, Font which) {
   want_glyphs(text);
   ImGui::PushFont(font(which));
-  ImGui::PushStyleColor(ImGuiCol_Text, ink);
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::PushTextWrapPos();
   ImGui::TextUnformatted(text.data(), text.data() + text.size());
   ImGui::PopTextWrapPos();

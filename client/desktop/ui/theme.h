@@ -10,8 +10,8 @@
 
 namespace switchback::desktop::ui {
 
-inline constexpr ImU32 kInk = IM_COL32(255, 255, 255, 255);
-inline constexpr ImU32 kFaintInk = IM_COL32(200, 210, 224, 255);
+inline constexpr ImU32 kTextColor = IM_COL32(255, 255, 255, 255);
+inline constexpr ImU32 kFaintColor = IM_COL32(200, 210, 224, 255);
 inline constexpr ImU32 kTrack = IM_COL32(255, 255, 255, 48);
 inline constexpr ImU32 kPanel = IM_COL32(14, 20, 32, 185);
 inline constexpr ImU32 kAccent = IM_COL32(255, 214, 110, 255);
@@ -25,16 +25,19 @@ enum class Font : std::uint8_t { kBody, kSmall, kTitle, kDial };
 void apply_style();
 
 ImFont* font(Font which);
-ImU32 ink_of(Color color);
+ImU32 to_im_color(Color color);
 ImVec2 text_size(Font which, std::string_view text);
 // Behind every window. `anchor` is the share of the text's width that lies left of `at`, which is
 // halfway up the text.
-void draw_text(Font which, ImVec2 at, float anchor, ImU32 ink, std::string_view text);
+void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text);
 void draw_panel(ImVec2 from, ImVec2 to);
 
 // Begins a window that fits its contents, with its `pivot` at `at`. End it with ImGui::End.
 void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width);
 // Wrapped, and never read as a format.
-void paragraph(std::string_view text, ImU32 ink = kInk, Font which = Font::kBody);
+void paragraph(std::string_view text, ImU32 color = kTextColor, Font which = Font::kBody);
 
+inline constexpr ImU32 kInk = kTextColor;                // old name
+inline constexpr ImU32 kFaintInk = kFaintColor;          // old name
+inline ImU32 ink_of(Color c) { return to_im_color(c); }  // old name
 }  // namespace switchback::desktop::ui

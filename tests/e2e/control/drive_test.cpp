@@ -1,19 +1,19 @@
 // The drive's screen against a server, in virtual time. Frames are composed but not drawn.
-#include "client/desktop/screens/drive.h"
+#include "client/desktop/screens/drive_screen.h"
 
 #include <imgui.h>
 
 #include "client/desktop/audio/speakers.h"
-#include "client/desktop/control/controls.h"
-#include "client/desktop/scene/free_camera.h"
-#include "client/desktop/session.h"
+#include "client/desktop/camera/free_camera.h"
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/session/client_session.h"
 #include "client/desktop/tools/tool.h"
-#include "client/desktop/ui/interface.h"
 #include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/ui_context.h"
 #include "common/content/load.h"
 #include "proto/messages/rejoin.h"
 #include "tests/control/virtual_device.h"
-#include "tests/e2e/control/own_process.h"
+#include "tests/e2e/control/in_process.h"
 #include "tests/support/rig/scenes.h"
 #include "tests/support/session/session.h"
 
@@ -38,7 +38,7 @@ class Recorder final : public Tool {
     std::vector<VehicleState>& states = record_.ticks.emplace_back();
     for (const ShownVehicle& shown : session.replica().vehicles()) {
       states.push_back(shown.state);
-      if (shown.state.id == session.subject()) record_.own = shown.state;
+      if (shown.state.id == session.followed_vehicle()) record_.own = shown.state;
     }
   }
   void draw(Session& /*session*/, const View& /*view*/) override {
@@ -51,8 +51,8 @@ class Recorder final : public Tool {
   std::array<char, 16> text_{};
 };
 
-struct Outing {
-  Outing(int frames_a_second, ClientOptions chosen = {})
+struct DriveFixture {
+  DriveFixture(int frames_a_second, ClientOptions chosen = {})
       : frame_rate(frames_a_second), options(std::move(chosen)) {
     std::vector<std::unique_ptr<Tool>> tools;
     tools.push_back(make_physics_view(options));
@@ -64,7 +64,8 @@ struct Outing {
     };
     // Each server has a new key.
     std::remove((user_config_folder().value() + "/known_servers").c_str());
-    screen = make_drive({options, window, speakers, controls}, connect, std::move(tools));
+    screen =
+        make_drive_screen({options, window, speakers, action_mapper}, connect, std::move(tools));
     server.connect("rtt=50").input = {.throttle = 0.6F, .steer = 0.2F};
     run(3);
   }
@@ -74,10 +75,10 @@ struct Outing {
       const double now = static_cast<double>(++polls) / kPollRate;
       screen->advance(now);
       if (polls % (kPollRate / frame_rate) == 0) {
-        view = screen->compose(now, 16.0 / 9).view;
-        interface.begin_frame(kWindow);
-        screen->draw_interface();
-        ui::Interface::end_frame();
+        view = screen->build_scene(now, 16.0 / 9).view;
+        ui_context.begin_frame(kWindow);
+        screen->draw_ui();
+        ui::UiContext::end_frame();
       }
       if (polls % (kPollRate / kDefaultTickRate) != 0) continue;
       for (SessionClient& other : server.clients) {
@@ -89,7 +90,7 @@ struct Outing {
     }
   }
   void send(const SDL_Event& event) const {
-    ui::Interface::handle(event);
+    ui::UiContext::handle(event);
     screen->handle(event);
   }
   void hold(SDL_Scancode key, double seconds) {
@@ -105,9 +106,9 @@ struct Outing {
       {std::make_shared<const Level>(plane_level()), {{"sedan", load_vehicle("sedan")}}}};
   audio::Speakers speakers{nullptr, 0};
   Window window{kWindow};
-  ui::Interface interface{window, Language::kEnglish};
-  Controls controls{std::nullopt};
-  ui::KeyNames key_names{controls};
+  ui::UiContext ui_context{window, Language::kEnglish};
+  ActionMapper action_mapper{std::nullopt};
+  ui::KeyNames key_names{action_mapper};
   Record record;
   std::vector<WorldState> truth;
   std::unique_ptr<Screen> screen;
@@ -115,21 +116,21 @@ struct Outing {
   int polls = 0;
 };
 
-using DriveScreen = InOwnProcess;
+using DriveScreen = InProcess;
 
 TEST_F(DriveScreen, TheSimulationIsTheSameAtTenAndAt240FramesASecond) {
   const auto drive = [](int frame_rate, double left_turn) {
-    Outing outing(frame_rate);
-    outing.send(key_event(SDL_SCANCODE_W));
-    outing.run(2.013);
-    outing.hold(SDL_SCANCODE_A, left_turn);
-    outing.hold(SDL_SCANCODE_F2, 0.1);
-    outing.hold(SDL_SCANCODE_P, 0.1);
-    outing.hold(SDL_SCANCODE_SPACE, 0.03);  // between two slow frames
-    outing.hold(SDL_SCANCODE_D, 0.81);
-    outing.hold(SDL_SCANCODE_S, 0.5);
-    EXPECT_GT(length(outing.record.own.body.position), 10);
-    return std::pair{outing.record.ticks, outing.truth};
+    DriveFixture fixture(frame_rate);
+    fixture.send(key_event(SDL_SCANCODE_W));
+    fixture.run(2.013);
+    fixture.hold(SDL_SCANCODE_A, left_turn);
+    fixture.hold(SDL_SCANCODE_F2, 0.1);
+    fixture.hold(SDL_SCANCODE_P, 0.1);
+    fixture.hold(SDL_SCANCODE_SPACE, 0.03);  // between two slow frames
+    fixture.hold(SDL_SCANCODE_D, 0.81);
+    fixture.hold(SDL_SCANCODE_S, 0.5);
+    EXPECT_GT(length(fixture.record.own.body.position), 10);
+    return std::pair{fixture.record.ticks, fixture.truth};
   };
   const auto [slow_client, slow_server] = drive(10, 0.437);
   const auto [fast_client, fast_server] = drive(240, 0.437);
@@ -142,94 +143,96 @@ TEST_F(DriveScreen, TheSimulationIsTheSameAtTenAndAt240FramesASecond) {
 }
 
 TEST_F(DriveScreen, KeysDriveBesideAPanelButNotWhileItsFieldIsEdited) {
-  Outing outing(30);
-  outing.hold(SDL_SCANCODE_W, 0.3);
-  EXPECT_EQ(outing.record.own.controls.throttle, 1);
-  outing.record.edit = true;
-  outing.run(0.3);
-  outing.hold(SDL_SCANCODE_W, 0.3);
-  EXPECT_EQ(outing.record.own.controls.throttle, 0);
-  outing.hold(SDL_SCANCODE_ESCAPE, 0.3);
-  EXPECT_FALSE(outing.screen->closed());
-  outing.hold(SDL_SCANCODE_TAB, 0.3);
-  outing.hold(SDL_SCANCODE_W, 0.3);
-  EXPECT_EQ(outing.record.own.controls.throttle, 1);
+  DriveFixture fixture(30);
+  fixture.hold(SDL_SCANCODE_W, 0.3);
+  EXPECT_EQ(fixture.record.own.controls.throttle, 1);
+  fixture.record.edit = true;
+  fixture.run(0.3);
+  fixture.hold(SDL_SCANCODE_W, 0.3);
+  EXPECT_EQ(fixture.record.own.controls.throttle, 0);
+  fixture.hold(SDL_SCANCODE_ESCAPE, 0.3);
+  EXPECT_FALSE(fixture.screen->closed());
+  fixture.hold(SDL_SCANCODE_TAB, 0.3);
+  fixture.hold(SDL_SCANCODE_W, 0.3);
+  EXPECT_EQ(fixture.record.own.controls.throttle, 1);
 }
 
 TEST_F(DriveScreen, EscapeClosesTheTuningPanelBeforeItEndsTheDrive) {
-  Outing outing(30);
-  outing.hold(SDL_SCANCODE_U, 0.1);
-  EXPECT_TRUE(outing.options.panels.contains(Panel::kTuning));
-  outing.hold(SDL_SCANCODE_ESCAPE, 0.1);
-  EXPECT_FALSE(outing.options.panels.contains(Panel::kTuning));
-  EXPECT_FALSE(outing.screen->closed());
-  outing.hold(SDL_SCANCODE_ESCAPE, 0.1);
-  EXPECT_TRUE(outing.screen->closed());
+  DriveFixture fixture(30);
+  fixture.hold(SDL_SCANCODE_U, 0.1);
+  EXPECT_TRUE(fixture.options.panels.contains(Panel::kTuning));
+  fixture.hold(SDL_SCANCODE_ESCAPE, 0.1);
+  EXPECT_FALSE(fixture.options.panels.contains(Panel::kTuning));
+  EXPECT_FALSE(fixture.screen->closed());
+  fixture.hold(SDL_SCANCODE_ESCAPE, 0.1);
+  EXPECT_TRUE(fixture.screen->closed());
 }
 
 TEST_F(DriveScreen, TheOptionsPickTheFirstCameraAndAKeyTheNext) {
-  Outing outing(30, {.camera = CameraKind::kHood});
-  const auto eye = [&] { return outing.record.own.body.frame().to_local(outing.view.eye.origin); };
+  DriveFixture fixture(30, {.camera = CameraKind::kHood});
+  const auto eye = [&] {
+    return fixture.record.own.body.frame().to_local(fixture.view.eye.origin);
+  };
   EXPECT_LT(length(eye()), 2);
-  outing.hold(SDL_SCANCODE_F2, 0.1);
+  fixture.hold(SDL_SCANCODE_F2, 0.1);
   EXPECT_GT(eye().x, 3);
-  outing.hold(SDL_SCANCODE_F2, 0.1);
+  fixture.hold(SDL_SCANCODE_F2, 0.1);
   EXPECT_LT(eye().x, -3);
 }
 
 TEST_F(DriveScreen, ADraggedViewTurnsBackOnlyWhenTheButtonIsLetGo) {
-  Outing outing(30);
+  DriveFixture fixture(30);
   const auto aside = [&] {
-    return std::abs(outing.record.own.body.frame().to_local(outing.view.eye.origin).y);
+    return std::abs(fixture.record.own.body.frame().to_local(fixture.view.eye.origin).y);
   };
-  outing.send({.motion = {.type = SDL_MOUSEMOTION, .state = SDL_BUTTON_LMASK, .xrel = 400}});
+  fixture.send({.motion = {.type = SDL_MOUSEMOTION, .state = SDL_BUTTON_LMASK, .xrel = 400}});
   // With no display there is no button to hold, so it is pressed anew for each frame.
   for (int frame = 0; frame < 60; ++frame) {
-    outing.send({.button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT}});
-    outing.run(1.0 / 30);
+    fixture.send({.button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT}});
+    fixture.run(1.0 / 30);
   }
   EXPECT_GT(aside(), 3);
-  outing.run(2.5);
+  fixture.run(2.5);
   EXPECT_LT(aside(), 0.3);
 }
 
 TEST_F(DriveScreen, ASpectatorFliesAwayAndComesBack) {
-  Outing outing(30, {.replica = {.spectate = true}, .camera = CameraKind::kOrbit});
+  DriveFixture fixture(30, {.replica = {.spectate = true}, .camera = CameraKind::kOrbit});
   const auto range = [&] {
-    return distance(outing.record.own.body.position, outing.view.eye.origin);
+    return distance(fixture.record.own.body.position, fixture.view.eye.origin);
   };
-  outing.hold(SDL_SCANCODE_F2, 0.1);
-  outing.hold(SDL_SCANCODE_SPACE, 2);
+  fixture.hold(SDL_SCANCODE_F2, 0.1);
+  fixture.hold(SDL_SCANCODE_SPACE, 2);
   EXPECT_GT(range(), FreeCamera::kSpeed);
-  outing.hold(SDL_SCANCODE_TAB, 1);
+  fixture.hold(SDL_SCANCODE_TAB, 1);
   EXPECT_LT(range(), 12);
 }
 
 TEST_F(DriveScreen, HelpLeadsToAKeyThatThenDrivesAndIsNamedInHints) {
-  Outing outing(30, {.panels = {Panel::kHelp}});
+  DriveFixture fixture(30, {.panels = {Panel::kHelp}});
   const auto press = [&](SDL_Keycode letter) {
     SDL_Event event = key_event(SDL_GetScancodeFromKey(letter));
     event.key.keysym.sym = letter;
-    outing.send(event);
-    outing.run(0.1);
+    fixture.send(event);
+    fixture.run(0.1);
   };
   EXPECT_EQ(ui::key_name(Action::kForward), "W");
   for (const SDL_Keycode letter : {SDLK_RETURN, SDLK_RETURN, SDLK_8, SDLK_ESCAPE, SDLK_ESCAPE})
     press(letter);
   EXPECT_EQ(ui::key_name(Action::kForward), "8");
-  outing.hold(SDL_SCANCODE_8, 0.3);
-  EXPECT_EQ(outing.record.own.controls.throttle, 1);
-  EXPECT_FALSE(outing.screen->closed());
+  fixture.hold(SDL_SCANCODE_8, 0.3);
+  EXPECT_EQ(fixture.record.own.controls.throttle, 1);
+  EXPECT_FALSE(fixture.screen->closed());
   press(SDLK_ESCAPE);
-  EXPECT_TRUE(outing.screen->closed());
+  EXPECT_TRUE(fixture.screen->closed());
 }
 
 TEST_F(DriveScreen, CanBeClosedAfterAReconnectThatThrows) {
-  Outing outing(30);
-  outing.has_sockets = false;
-  outing.server.authority.dismiss_all(std::string(kLevelChangeReason));
-  EXPECT_THROW(outing.run(2), std::runtime_error);
-  outing.screen.reset();
+  DriveFixture fixture(30);
+  fixture.has_sockets = false;
+  fixture.server.authority.dismiss_all(std::string(kLevelChangeReason));
+  EXPECT_THROW(fixture.run(2), std::runtime_error);
+  fixture.screen.reset();
 }
 
 }  // namespace

@@ -7,23 +7,23 @@
 #include "client/desktop/app.h"
 #include "common/core/log.h"
 #include "tests/control/virtual_device.h"
-#include "tests/e2e/control/own_process.h"
+#include "tests/e2e/control/in_process.h"
 
 namespace switchback::desktop {
 namespace {
 
 // Keeps this process's log in a file, for as long as it lives.
-class OwnLog {
+class CapturedLog {
  public:
-  explicit OwnLog(std::string file) : file_(std::move(file)), before_(dup(STDERR_FILENO)) {
+  explicit CapturedLog(std::string file) : file_(std::move(file)), before_(dup(STDERR_FILENO)) {
     log::set_level(log::Level::kInfo);
     const int descriptor = open(file_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     dup2(descriptor, STDERR_FILENO);
     close(descriptor);
   }
-  OwnLog(const OwnLog&) = delete;
-  OwnLog& operator=(const OwnLog&) = delete;
-  ~OwnLog() {
+  CapturedLog(const CapturedLog&) = delete;
+  CapturedLog& operator=(const CapturedLog&) = delete;
+  ~CapturedLog() {
     dup2(before_, STDERR_FILENO);
     close(before_);
   }
@@ -51,7 +51,7 @@ void tap(VirtualDevice& pad, int button) {
   }
 }
 
-void play(const Server& server, OwnLog& log) {
+void play(const Server& server, CapturedLog& log) {
   ASSERT_TRUE(log.comes("showing the menu"));
   std::optional<VirtualDevice> pad(std::in_place, SDL_JOYSTICK_TYPE_GAMECONTROLLER, "First pad");
   ASSERT_TRUE(log.comes("plugged in: First pad"));
@@ -76,7 +76,7 @@ void play(const Server& server, OwnLog& log) {
   EXPECT_TRUE(log.comes("showing the menu"));
 }
 
-using Gamepad = InOwnProcess;
+using Gamepad = InProcess;
 
 TEST_F(Gamepad, GoesFromTheMenuToDrivingAndIsSwappedOnTheWay) {
   const Server server;
@@ -85,7 +85,7 @@ TEST_F(Gamepad, GoesFromTheMenuToDrivingAndIsSwappedOnTheWay) {
   const std::array arguments{"switchback-client", "--quality", "low", "--window", "320x180"};
   const ClientOptions options =
       parse_client_options(static_cast<int>(arguments.size()), arguments.data()).value();
-  OwnLog log(home.path("log"));
+  CapturedLog log(home.path("log"));
   const std::jthread player([&] {
     play(server, log);
     SDL_Event quit{.type = SDL_QUIT};

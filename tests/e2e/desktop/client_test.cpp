@@ -146,15 +146,15 @@ TEST_F(DesktopClient, AScreenshotReplacesNoOtherKindOfFile) {
   const std::string password = home.write("password", "open sesame\n");
   const std::string notes = home.write("notes.png", "not a picture");
   for (const std::string& path : {password, notes}) {
-    const Arguments words{"--seconds", "0", "--screenshot", path, "--password-file", password};
-    EXPECT_EQ(run_to_end("switchback-client", server.client(words), kOffscreen).status, 2);
+    const Arguments catalog{"--seconds", "0", "--screenshot", path, "--password-file", password};
+    EXPECT_EQ(run_to_end("switchback-client", server.client(catalog), kOffscreen).status, 2);
   }
   EXPECT_EQ(read_text(password) + read_text(notes), "open sesame\nnot a picture");
 
   const std::string heights = read_text(source_path("tests/release/0.1.0/slope.png"));
-  const Arguments words{"--seconds", "0", "--screenshot", home.write("map.png", heights)};
+  const Arguments catalog{"--seconds", "0", "--screenshot", home.write("map.png", heights)};
   for (int shot = 0; shot < 2; ++shot) {
-    EXPECT_EQ(run_to_end("switchback-client", server.client(words), kOffscreen).status, 0);
+    EXPECT_EQ(run_to_end("switchback-client", server.client(catalog), kOffscreen).status, 0);
   }
   EXPECT_EQ(read_text(home.path("map-1.png")), heights);
   EXPECT_FALSE(std::filesystem::exists(home.path("map-2.png")));

@@ -15,11 +15,12 @@ Arguments viewer(const std::string& file, const std::string& window = "320x180")
 
 TEST_F(DesktopClient, ReplayOfACutFileShowsItsCarInAScreenshot) {
   const std::string whole = read_text(source_path(kOldRecording));
-  const std::string cut = home.write("cut.sbrec", whole.substr(0, whole.size() - 100));
+  const std::string on_time_jump = home.write("cut.sbrec", whole.substr(0, whole.size() - 100));
   const std::string picture = home.path("replay.png");
   const Finished done = run_to_end(
       "switchback-client",
-      joined(viewer(cut, "640x360"), {"--seconds", "0.5", "--screenshot", picture}), kOffscreen);
+      joined(viewer(on_time_jump, "640x360"), {"--seconds", "0.5", "--screenshot", picture}),
+      kOffscreen);
   ASSERT_EQ(done.status, 0) << done.errors;
   EXPECT_THAT(done.errors, HasSubstr("cut short, and plays up to 0:03.00"));
   // Vehicle 1 is painted red, and the ground beside it is gray.

@@ -1,13 +1,13 @@
 #include <SDL2/SDL_scancode.h>
 #include <gtest/gtest.h>
 
-#include "client/desktop/control/bindings.h"
-#include "client/desktop/control/input_mixer.h"
-#include "client/desktop/control/post.h"
-#include "client/desktop/keyring.h"
-#include "client/desktop/options.h"
-#include "client/desktop/scene/race_text.h"
-#include "client/desktop/ui/chat_box.h"
+#include "client/desktop/hud/chat_box.h"
+#include "client/desktop/hud/race_text.h"
+#include "client/desktop/input/bindings.h"
+#include "client/desktop/input/input_builder.h"
+#include "client/desktop/input/seat_controls.h"
+#include "client/desktop/session/key_store.h"
+#include "client/desktop/settings/options.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "common/core/scalar.h"
@@ -19,112 +19,114 @@ namespace {
 constexpr int kKey = 1;
 constexpr int kOtherKey = 2;
 
-Input run(InputMixer& mixer, int ticks, int tick_rate = 60, double speed = 0) {
+Input run(InputBuilder& input_builder, int ticks, int tick_rate = 60, double speed = 0) {
   Input input;
   for (int tick = 0; tick < ticks; ++tick) {
-    input = mixer.input(1.0 / tick_rate, speed);
-    mixer.advance(input);
+    input = input_builder.build(1.0 / tick_rate, speed);
+    input_builder.commit(input);
   }
   return input;
 }
 
 float steer_after(int ticks, int tick_rate, double speed) {
-  InputMixer mixer;
-  mixer.press(kKey, Action::kRight);
-  return run(mixer, ticks, tick_rate, speed).steer;
+  InputBuilder input_builder;
+  input_builder.press(kKey, Action::kRight);
+  return run(input_builder, ticks, tick_rate, speed).steer;
 }
 
-TEST(InputMixer, TheAimingKeysAndTheTriggerWorkAnArmOnlyWhereThereIsOne) {
+TEST(InputBuilder, TheAimingKeysAndTheTriggerWorkAnArmOnlyWhereThereIsOne) {
   for (const bool has_arm : {false, true}) {
-    InputMixer mixer;
-    mixer.work_arms(has_arm);
-    mixer.press(kKey, as_used_by(Role::kGunner, Action::kForward));
-    mixer.press(kOtherKey, as_used_by(Role::kGunner, Action::kHandbrake));
-    const Input input = run(mixer, 30);
+    InputBuilder input_builder;
+    input_builder.set_arm_control(has_arm);
+    input_builder.press(kKey, remap_action(ControlScheme::kGunner, Action::kForward));
+    input_builder.press(kOtherKey, remap_action(ControlScheme::kGunner, Action::kHandbrake));
+    const Input input = run(input_builder, 30);
     EXPECT_TRUE(input.fire);
     EXPECT_EQ(input.grip, has_arm);
     EXPECT_EQ(input.arm_forward, has_arm ? 1 : 0);
-    mixer.release_all();
-    EXPECT_FALSE(run(mixer, 1).works_arm());
+    input_builder.release_all();
+    EXPECT_FALSE(run(input_builder, 1).works_arm());
   }
 }
 
-TEST(InputMixer, SteeringRampsToFullLockAndStaysThere) {
+TEST(InputBuilder, SteeringRampsToFullLockAndStaysThere) {
   EXPECT_GT(steer_after(1, 60, 0), 0);
   EXPECT_LT(steer_after(1, 60, 0), 0.1);
   EXPECT_EQ(steer_after(30, 60, 0), 1);
   EXPECT_EQ(steer_after(300, 60, 0), 1);
 }
 
-TEST(InputMixer, SteeringIsGentlerAtSpeed) {
+TEST(InputBuilder, SteeringIsGentlerAtSpeed) {
   EXPECT_LT(steer_after(10, 60, 30), steer_after(10, 60, 0) / 3);
 }
 
-TEST(InputMixer, SteeringTakesTheSameTimeAtAnyTickRate) {
+TEST(InputBuilder, SteeringTakesTheSameTimeAtAnyTickRate) {
   EXPECT_NEAR(steer_after(4, 20, 10), steer_after(48, 240, 10), 1e-5);
 }
 
-TEST(InputMixer, ReleasedSteeringCentersWithoutOvershoot) {
-  InputMixer mixer;
-  mixer.press(kKey, Action::kLeft);
-  ASSERT_EQ(run(mixer, 60).steer, -1);
-  mixer.release(kKey);
-  for (int tick = 0; tick < 20; ++tick) EXPECT_LE(run(mixer, 1).steer, 0);
-  EXPECT_EQ(run(mixer, 1).steer, 0);
+TEST(InputBuilder, ReleasedSteeringCentersWithoutOvershoot) {
+  InputBuilder input_builder;
+  input_builder.press(kKey, Action::kLeft);
+  ASSERT_EQ(run(input_builder, 60).steer, -1);
+  input_builder.release(kKey);
+  for (int tick = 0; tick < 20; ++tick) EXPECT_LE(run(input_builder, 1).steer, 0);
+  EXPECT_EQ(run(input_builder, 1).steer, 0);
 }
 
-TEST(InputMixer, InputDoesNotDependOnHowOftenItIsAskedFor) {
-  InputMixer seldom;
-  InputMixer often;
+TEST(InputBuilder, InputDoesNotDependOnHowOftenItIsAskedFor) {
+  InputBuilder seldom;
+  InputBuilder often;
   seldom.press(kKey, Action::kRight);
   often.press(kKey, Action::kRight);
   for (int tick = 0; tick < 10; ++tick) {
-    for (int poll = 0; poll < 24; ++poll) often.input(1.0 / 60, 0);
+    for (int poll = 0; poll < 24; ++poll) often.build(1.0 / 60, 0);
     EXPECT_EQ(run(often, 1), run(seldom, 1));
   }
 }
 
-Input holding(int key, Role role) {
-  InputMixer mixer;
-  mixer.take_aim({}, aim_limits({}));
+Input holding(int key, ControlScheme scheme) {
+  InputBuilder input_builder;
+  input_builder.set_aim({}, aim_limits({}));
   for (const Binding& binding : default_bindings().list) {
-    if (binding.gesture.control == Control{.code = key})
-      mixer.press(key, as_used_by(role, binding.action));
+    if (binding.source.control == Control{.code = key})
+      input_builder.press(key, remap_action(scheme, binding.action));
   }
-  return run(mixer, 30);
+  return run(input_builder, 30);
 }
 
-TEST(InputMixer, KeysMeanWhatTheRoleNeeds) {
-  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, Role::kWheels), Input{.handbrake = true});
-  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, Role::kPilot), Input{.rise = 1});
-  EXPECT_EQ(holding(SDL_SCANCODE_LSHIFT, Role::kFreeCamera), Input{.rise = -1});
-  EXPECT_EQ(holding(SDL_SCANCODE_E, Role::kWheels), Input{.shift_up = 1});
-  EXPECT_EQ(holding(SDL_SCANCODE_E, Role::kHover), Input{.strafe = 1});
-  EXPECT_EQ(holding(SDL_SCANCODE_H, Role::kWheels), Input{.hitch = 1});
-  EXPECT_EQ(holding(SDL_SCANCODE_X, Role::kHelm), Input{.rope = 1});
+TEST(InputBuilder, KeysMeanWhatTheRoleNeeds) {
+  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, ControlScheme::kWheels), Input{.handbrake = true});
+  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, ControlScheme::kPilot), Input{.rise = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_LSHIFT, ControlScheme::kFreeCamera), Input{.rise = -1});
+  EXPECT_EQ(holding(SDL_SCANCODE_E, ControlScheme::kWheels), Input{.shift_up = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_E, ControlScheme::kHover), Input{.strafe = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_H, ControlScheme::kWheels), Input{.hitch = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_X, ControlScheme::kHelm), Input{.rope = 1});
   // Half a second at the default 60° a second.
-  EXPECT_NEAR(holding(SDL_SCANCODE_D, Role::kGunner).aim_yaw, 30.0 / 180, 1e-5);
-  EXPECT_NEAR(holding(SDL_SCANCODE_J, Role::kTracks).aim_yaw, -30.0 / 180, 1e-5);
+  EXPECT_NEAR(holding(SDL_SCANCODE_D, ControlScheme::kGunner).aim_yaw, 30.0 / 180, 1e-5);
+  EXPECT_NEAR(holding(SDL_SCANCODE_J, ControlScheme::kTracks).aim_yaw, -30.0 / 180, 1e-5);
 }
 
-TEST(InputMixer, AimStaysWhereItIsPutWithinTheTurretsLimits) {
-  InputMixer mixer;
-  mixer.take_aim({radians(45), 0}, aim_limits({.yaw_limit_deg = 90, .pitch_range_deg = {-10, 45}}));
-  EXPECT_FLOAT_EQ(run(mixer, 10).aim_yaw, 0.25);
-  mixer.move_aim({10, 10});
-  EXPECT_FLOAT_EQ(run(mixer, 10).aim_pitch, 0.5);
-  mixer.move_aim({radians(-90), 0});
-  EXPECT_NEAR(run(mixer, 1).aim_yaw, 0, 1e-6);
+TEST(InputBuilder, AimStaysWhereItIsPutWithinTheTurretsLimits) {
+  InputBuilder input_builder;
+  input_builder.set_aim({radians(45), 0},
+                        aim_limits({.yaw_limit_deg = 90, .pitch_range_deg = {-10, 45}}));
+  EXPECT_FLOAT_EQ(run(input_builder, 10).aim_yaw, 0.25);
+  input_builder.move_aim({10, 10});
+  EXPECT_FLOAT_EQ(run(input_builder, 10).aim_pitch, 0.5);
+  input_builder.move_aim({radians(-90), 0});
+  EXPECT_NEAR(run(input_builder, 1).aim_yaw, 0, 1e-6);
 
-  mixer.take_aim({radians(170), 0}, aim_limits({}));
-  mixer.move_aim({radians(20), 0});
-  EXPECT_NEAR(run(mixer, 1).aim_yaw, -170.0 / 180, 1e-6);
+  input_builder.set_aim({radians(170), 0}, aim_limits({}));
+  input_builder.move_aim({radians(20), 0});
+  EXPECT_NEAR(run(input_builder, 1).aim_yaw, -170.0 / 180, 1e-6);
 }
 
-TEST(Post, HelpAndTheSeatLineFollowTheSeat) {
+TEST(SeatControls, HelpAndTheSeatLineFollowTheSeat) {
   const VehicleParams tank = load_vehicle("tank");
   const auto offers = [&](const SeatView& seat, std::string_view does) {
-    return std::ranges::count(hints_for(post_of(tank, seat)), does, &KeyHint::does) == 1;
+    return std::ranges::count(key_hints_of(seat_controls_of(tank, seat)), does, &KeyHint::does) ==
+           1;
   };
   EXPECT_TRUE(offers({.drives = true, .aims = true}, "hud.key.aim"));
   EXPECT_FALSE(offers({.drives = true}, "hud.key.aim"));
@@ -137,31 +139,31 @@ TEST(Post, HelpAndTheSeatLineFollowTheSeat) {
       describe_seat(Catalog(Language::kTraditionalChinese), tank, gunner).starts_with("戰車"));
 }
 
-TEST(InputMixer, TapBetweenTwoTicksCountsOnce) {
-  InputMixer mixer;
+TEST(InputBuilder, TapBetweenTwoTicksCountsOnce) {
+  InputBuilder input_builder;
   for (const Action action : {Action::kHandbrake, Action::kShiftUp, Action::kReset}) {
-    mixer.press(kKey, action);
-    mixer.release(kKey);
+    input_builder.press(kKey, action);
+    input_builder.release(kKey);
   }
-  EXPECT_EQ(run(mixer, 1), (Input{.handbrake = true, .shift_up = 1, .reset = 1}));
-  EXPECT_EQ(run(mixer, 1), (Input{.shift_up = 1, .reset = 1}));
+  EXPECT_EQ(run(input_builder, 1), (Input{.handbrake = true, .shift_up = 1, .reset = 1}));
+  EXPECT_EQ(run(input_builder, 1), (Input{.shift_up = 1, .reset = 1}));
 }
 
-TEST(InputMixer, ActionHoldsUntilItsLastKeyIsReleased) {
-  InputMixer mixer;
-  mixer.press(kKey, Action::kForward);
-  mixer.press(kOtherKey, Action::kForward);
-  mixer.release(kKey);
-  EXPECT_EQ(run(mixer, 30).throttle, 1);
-  mixer.release(kOtherKey);
-  EXPECT_EQ(run(mixer, 1).throttle, 0);
+TEST(InputBuilder, ActionHoldsUntilItsLastKeyIsReleased) {
+  InputBuilder input_builder;
+  input_builder.press(kKey, Action::kForward);
+  input_builder.press(kOtherKey, Action::kForward);
+  input_builder.release(kKey);
+  EXPECT_EQ(run(input_builder, 30).throttle, 1);
+  input_builder.release(kOtherKey);
+  EXPECT_EQ(run(input_builder, 1).throttle, 0);
 }
 
-TEST(InputMixer, BothPedalsBrake) {
-  InputMixer mixer;
-  mixer.press(kKey, Action::kForward);
-  mixer.press(kOtherKey, Action::kBackward);
-  EXPECT_EQ(run(mixer, 5), (Input{.brake = 1}));
+TEST(InputBuilder, BothPedalsBrake) {
+  InputBuilder input_builder;
+  input_builder.press(kKey, Action::kForward);
+  input_builder.press(kOtherKey, Action::kBackward);
+  EXPECT_EQ(run(input_builder, 5), (Input{.brake = 1}));
 }
 
 TEST(RaceText, AClockCarriesWhatItRounds) {
@@ -174,11 +176,11 @@ TEST(RaceText, AClockCarriesWhatItRounds) {
 TEST(RaceText, StandingsShowThePodiumAndTheSubjectWhereverItIs) {
   for (const std::size_t count : {1U, 4U, 10U, 30U}) {
     const RaceView race{.standings = std::vector<Standing>(count)};
-    for (const Standing& subject : race.standings) {
-      const auto lines = lines_to_show({race, &subject}, 10);
+    for (const Standing& followed : race.standings) {
+      const auto lines = lines_to_show({race, &followed}, 10);
       ASSERT_EQ(lines.size(), std::min<std::size_t>(count, 10));
       EXPECT_EQ(lines.front(), race.standings.data());
-      EXPECT_EQ(std::ranges::count(lines, &subject), 1);
+      EXPECT_EQ(std::ranges::count(lines, &followed), 1);
       EXPECT_TRUE(std::ranges::is_sorted(lines));
     }
   }
@@ -193,20 +195,20 @@ TEST(ChatBox, ErasesWholeCharacters) {
   EXPECT_FALSE(chat.is_open());
 }
 
-TEST(Keyring, RefusesAChangedKeyUntilThatKeyIsAccepted) {
+TEST(KeyStore, RefusesAChangedKeyUntilThatKeyIsAccepted) {
   const TemporaryDirectory folder;
   const PublicKey first{1};
   const PublicKey second{2};
-  EXPECT_TRUE(Keyring(folder.path()).trusts("host", first, std::nullopt));
+  EXPECT_TRUE(KeyStore(folder.path()).trusts("host", first, std::nullopt));
 
-  Keyring later(folder.path());
+  KeyStore later(folder.path());
   EXPECT_FALSE(later.trusts("host", second, std::nullopt));
   EXPECT_FALSE(later.trusts("host", second, PublicKey{3}));
   EXPECT_EQ(later.changed_key().value().known, first);
   EXPECT_EQ(later.changed_key().value().offered, second);
   EXPECT_TRUE(later.trusts("host", second, second));
 
-  Keyring last(folder.path());
+  KeyStore last(folder.path());
   EXPECT_TRUE(last.trusts("host", second, std::nullopt));
   EXPECT_FALSE(last.trusts("host", first, std::nullopt));
   EXPECT_EQ(last.identity().public_key, later.identity().public_key);

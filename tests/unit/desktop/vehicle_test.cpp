@@ -1,12 +1,12 @@
 #include <gtest/gtest.h>
 
+#include "client/desktop/hud/dial.h"
 #include "client/desktop/models/make_model.h"
 #include "client/desktop/models/wheels.h"
-#include "client/desktop/scene/dial.h"
-#include "client/desktop/scene/fleet.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/text/catalog.h"
+#include "client/desktop/vehicles/vehicle_visuals.h"
 #include "common/content/load.h"
 #include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/vehicle_look.h"
@@ -78,7 +78,7 @@ TEST(VehicleModel, ALooksWheelSteersSpinsAndRisesFromWhereTheModelHasIt) {
   telemetry.wheels[1].hub.z += 0.1;
   telemetry.wheels[1].steer_angle = kPi / 2;
   telemetry.wheels[1].rotation = kPi / 2;
-  std::vector<Piece> pieces;
+  std::vector<MeshInstance> pieces;
   make_model(params, kSedan.outline(), telemetry)
       .add_pieces({kUp * 0.6}, telemetry, {}, {}, pieces);
 
@@ -111,7 +111,7 @@ TEST(VehicleModel, WheelsSteerRollAndTravel) {
   telemetry.wheels[0].steer_angle = radians(30);
   telemetry.wheels[1].rotation = radians(90);
   telemetry.wheels[2].hub.z = 0.25;
-  std::vector<Piece> pieces;
+  std::vector<MeshInstance> pieces;
   model.add_pieces({.position = {0, 0, 10}}, telemetry, {}, {}, pieces);
   ASSERT_EQ(pieces.size(), 5);
   EXPECT_TRUE(pieces[0].brake_lights);
@@ -120,10 +120,10 @@ TEST(VehicleModel, WheelsSteerRollAndTravel) {
   EXPECT_DOUBLE_EQ(pieces[3].pose.position.z, 10.25);
 }
 
-class FleetTest : public testing::Test {
+class VehicleVisualsTest : public testing::Test {
  protected:
   // A sedan that covers a meter in a tick.
-  FleetTest() {
+  VehicleVisualsTest() {
     shown.state = {.id = VehicleId{7}, .model = world.add_model(load_vehicle("sedan"))};
     shown.state.body = {.position = {1, 0, 5}, .velocity = {60, 0, 0}};
     WheelStates& wheels = std::get<WheeledState>(shown.state.kind).wheels;
@@ -133,17 +133,17 @@ class FleetTest : public testing::Test {
   }
 
   const PosedVehicle& pose(FrameTime time) {
-    fleet.pose(world, {&shown, 1}, time);
-    return *fleet.find(VehicleId{7});
+    visuals.pose(world, {&shown, 1}, time);
+    return *visuals.find(VehicleId{7});
   }
 
   World world{std::make_shared<const Level>(
       Level{.surfaces = {{.name = "ground"}}, .terrain = plane_grid({100, 100})})};
   ShownVehicle shown;
-  Fleet fleet;
+  VehicleVisuals visuals;
 };
 
-TEST_F(FleetTest, ShippedVehiclesLookThePart) {
+TEST_F(VehicleVisualsTest, ShippedVehiclesLookThePart) {
   for (const auto& [name, style] : {std::pair{"sedan", BodyStyle::kSedan},
                                     {"offroader", BodyStyle::kOffroader},
                                     {"truck", BodyStyle::kTruck}}) {
@@ -154,67 +154,67 @@ TEST_F(FleetTest, ShippedVehiclesLookThePart) {
   }
 }
 
-TEST_F(FleetTest, TheMeshesOfReplacedModelsAreFreed) {
+TEST_F(VehicleVisualsTest, TheMeshesOfReplacedModelsAreFreed) {
   const auto drawn_body = [&] {
     Scene scene;
     pose({});
-    fleet.add_vehicles(world, scene);
+    visuals.add_vehicles(world, scene);
     return std::weak_ptr(scene.solids.at(0).mesh);
   };
   const auto first = drawn_body();
   EXPECT_FALSE(first.expired());
   const VehicleParams sedan = load_vehicle("sedan");
-  for (std::size_t i = 0; i < Fleet::kKeptModels; ++i) {
+  for (std::size_t i = 0; i < VehicleVisuals::kKeptModels; ++i) {
     shown.state.model = world.add_model(sedan);
     EXPECT_FALSE(drawn_body().expired());
   }
   EXPECT_TRUE(first.expired());
 }
 
-TEST_F(FleetTest, FramesFallBetweenTicks) {
+TEST_F(VehicleVisualsTest, FramesFallBetweenTicks) {
   EXPECT_DOUBLE_EQ(pose({.fraction = 0.25}).state.body.position.x, 0.25);
-  EXPECT_EQ(fleet.find(VehicleId{6}), nullptr);
+  EXPECT_EQ(visuals.find(VehicleId{6}), nullptr);
 }
 
-TEST_F(FleetTest, ADrawnWheelRisesAtALimitedSpeedButNotAfterARespawn) {
+TEST_F(VehicleVisualsTest, ADrawnWheelRisesAtALimitedSpeedButNotAfterARespawn) {
   const auto lift = [&](double height, double elapsed) {
     shown.state.body = shown.before.body = {.position = {0, 0, height}};
     return pose({.elapsed = elapsed}).telemetry.wheels[0].hub.z;
   };
   const double low = world.outline({}).rest_height - 0.03;
   const double hanging = lift(5, 0);
-  EXPECT_NEAR(lift(low, 0.004) - hanging, Fleet::kWheelSpeed * 0.004, 1e-9);
-  EXPECT_NEAR(lift(low, 0.006) - hanging, Fleet::kWheelSpeed * 0.01, 1e-9);
+  EXPECT_NEAR(lift(low, 0.004) - hanging, VehicleVisuals::kWheelSpeed * 0.004, 1e-9);
+  EXPECT_NEAR(lift(low, 0.006) - hanging, VehicleVisuals::kWheelSpeed * 0.01, 1e-9);
   EXPECT_NEAR(lift(low, 1), world.inspect(shown.state).wheels[0].hub.z, 1e-9);
   ++shown.state.respawns;
   EXPECT_NEAR(lift(5, 0.001), hanging, 1e-9);
 }
 
-TEST_F(FleetTest, WheelsTurnByTheirSpinThoughTheirRotationNeverChanges) {
+TEST_F(VehicleVisualsTest, WheelsTurnByTheirSpinThoughTheirRotationNeverChanges) {
   const WheelTelemetry start = pose({}).telemetry.wheels[0];
   pose({.elapsed = 0.05});
   const double turned = pose({.elapsed = 0.05}).telemetry.wheels[0].rotation - start.rotation;
   EXPECT_NEAR(wrap_angle(turned), 10 * 0.1, 0.02);
 }
 
-TEST_F(FleetTest, GhostKeepsPaceWithTheFrameAndIsTiedToItsVehicle) {
+TEST_F(VehicleVisualsTest, GhostKeepsPaceWithTheFrameAndIsTiedToItsVehicle) {
   Ghost ghost{shown.state, Band::kTeleport};
   ghost.state.body.position.y = 3;
   Scene scene;
   pose({.fraction = 0.25});
-  fleet.add_ghosts(world, {&ghost, 1}, {.fraction = 0.25}, scene);
-  fleet.add_vehicles(world, scene);
+  visuals.add_ghosts(world, {&ghost, 1}, {.fraction = 0.25}, scene);
+  visuals.add_vehicles(world, scene);
   ASSERT_EQ(scene.ghosts.size(), scene.solids.size());
   EXPECT_LT(distance(scene.ghosts[0].pose.position, {0.25, 3, 5}), 1e-9);
   EXPECT_EQ(scene.ghosts[0].tint, band_color(Band::kTeleport));
   ASSERT_EQ(scene.marks.size(), 1);
-  const Piece& line = scene.marks[0];
+  const MeshInstance& line = scene.marks[0];
   EXPECT_LT(distance(line.pose.position, {0.25, 0, 5}), 1e-9);
   EXPECT_LT(distance(line.pose.frame().to_world(kForward * line.scale.x), {0.25, 3, 5}), 1e-6);
 }
 
 // Shipped vehicles as they are spawned, but at the origin.
-class Showroom : public FleetTest {
+class ParkedVehicle : public VehicleVisualsTest {
  protected:
   VehicleState& add(const std::string& name) {
     const VehicleId id{static_cast<std::uint32_t>(parked.size() + 1)};
@@ -224,11 +224,11 @@ class Showroom : public FleetTest {
     return parked.back().state;
   }
 
-  std::vector<Piece> draw(double elapsed = 0) {
+  std::vector<MeshInstance> draw(double elapsed = 0) {
     for (ShownVehicle& vehicle : parked) vehicle.before = vehicle.state;
-    fleet.pose(world, parked, {.fraction = 1, .elapsed = elapsed});
+    visuals.pose(world, parked, {.fraction = 1, .elapsed = elapsed});
     Scene scene;
-    fleet.add_vehicles(world, scene);
+    visuals.add_vehicles(world, scene);
     return scene.solids;
   }
 
@@ -236,15 +236,15 @@ class Showroom : public FleetTest {
     const VehicleState state = add(name);
     draw();
     return read_dial(Catalog(), world.params(state.model), world.outline(state.model),
-                     *fleet.find(state.id), 12);
+                     *visuals.find(state.id), 12);
   }
 
   std::vector<ShownVehicle> parked;
 };
 
-Box bounds_of(const std::vector<Piece>& pieces) {
+Box bounds_of(const std::vector<MeshInstance>& pieces) {
   Box all;
-  for (const Piece& piece : pieces) {
+  for (const MeshInstance& piece : pieces) {
     for (const Vertex& vertex : piece.mesh->vertices) {
       const auto [x, y, z] = vertex.position;
       all = all.with(piece.pose.frame().to_world(times({x, y, z}, piece.scale)));
@@ -253,13 +253,13 @@ Box bounds_of(const std::vector<Piece>& pieces) {
   return all;
 }
 
-class ShippedModel : public Showroom, public testing::WithParamInterface<std::string> {};
+class ShippedModel : public ParkedVehicle, public testing::WithParamInterface<std::string> {};
 
 TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
   const ModelId model = add(GetParam()).model;
   const Outline& outline = world.outline(model);
-  const std::vector<Piece> pieces = draw();
-  for (const Piece& piece : pieces) EXPECT_GT(volume(*piece.mesh), 0);
+  const std::vector<MeshInstance> pieces = draw();
+  for (const MeshInstance& piece : pieces) EXPECT_GT(volume(*piece.mesh), 0);
 
   // Only a rotor and its tail, a barrel, an arm and a wheelhouse reach far beyond what collides.
   const VehicleParams& params = world.params(model);
@@ -275,17 +275,17 @@ TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
 
 TEST_P(ShippedModel, HasAGhostWithEveryPart) {
   const Ghost ghost{add(GetParam()), Band::kBlend};
-  const std::vector<Piece> solids = draw();
+  const std::vector<MeshInstance> solids = draw();
   Scene scene;
-  fleet.add_ghosts(world, {&ghost, 1}, {.fraction = 1}, scene);
+  visuals.add_ghosts(world, {&ghost, 1}, {.fraction = 1}, scene);
   ASSERT_EQ(scene.ghosts.size(), solids.size());
-  for (const Piece& piece : scene.ghosts) EXPECT_EQ(piece.tint, band_color(Band::kBlend));
+  for (const MeshInstance& piece : scene.ghosts) EXPECT_EQ(piece.tint, band_color(Band::kBlend));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, ShippedModel, testing::ValuesIn(shipped_vehicles()),
                          [](const auto& each) { return each.param; });
 
-TEST_F(Showroom, BarrelPointsWhereTheTurretDoes) {
+TEST_F(ParkedVehicle, BarrelPointsWhereTheTurretDoes) {
   VehicleState& tank = add("tank");
   const double barrel = world.params(tank.model).turret->barrel_length_m;
   tank.turret.yaw = static_cast<float>(radians(90));
@@ -295,13 +295,13 @@ TEST_F(Showroom, BarrelPointsWhereTheTurretDoes) {
   EXPECT_LT(distance(rotate(raised.orientation, kForward), {0, -std::sqrt(0.75), 0.5}), 1e-6);
 }
 
-TEST_F(Showroom, TurretTakesTheShortWayAcrossItsBackBetweenTicks) {
+TEST_F(ParkedVehicle, TurretTakesTheShortWayAcrossItsBackBetweenTicks) {
   shown.before.turret.yaw = 3;
   shown.state.turret.yaw = -3;
   EXPECT_NEAR(std::abs(pose({.fraction = 0.5}).joints.turret_yaw), kPi, 1e-6);
 }
 
-TEST_F(Showroom, RotorTurnsOnlyUnderPower) {
+TEST_F(ParkedVehicle, RotorTurnsOnlyUnderPower) {
   VehicleState& helicopter = add("helicopter");
   const Box still = bounds_of(draw());
   EXPECT_EQ(bounds_of(draw(0.02)).max, still.max);
@@ -309,7 +309,7 @@ TEST_F(Showroom, RotorTurnsOnlyUnderPower) {
   EXPECT_LT(bounds_of(draw(0.02)).max.x, still.max.x - 0.1);
 }
 
-TEST_F(Showroom, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
+TEST_F(ParkedVehicle, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
   const VehicleState tug = add("truck");
   VehicleState& towed = add("sedan");
   const std::size_t untied = draw().size();
@@ -317,7 +317,7 @@ TEST_F(Showroom, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
   towed.tow = {tug.id, TowLink::kRope};
   const auto rope_across = [&](double gap) {
     towed.body.position = from - kForward * gap - world.outline(towed.model).front_eye();
-    const std::vector<Piece> pieces = draw();
+    const std::vector<MeshInstance> pieces = draw();
     return bounds_of({pieces.begin() + static_cast<std::ptrdiff_t>(untied), pieces.end()});
   };
   const double rope = world.params(tug.model).towing.rope_length_m;
@@ -329,16 +329,16 @@ TEST_F(Showroom, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
   EXPECT_GT(slack.min.z, -world.outline(tug.model).rest_height);
 }
 
-TEST_F(Showroom, MotorcycleHasARiderOnlyWhileAPlayerSitsOnIt) {
+TEST_F(ParkedVehicle, MotorcycleHasARiderOnlyWhileAPlayerSitsOnIt) {
   const PlayerView player{.vehicle = add("motorcycle").id};
   const Box empty = bounds_of(draw());
-  fleet.seat({&player, 1});
+  visuals.show_riders({&player, 1});
   Scene scene;
-  fleet.add_vehicles(world, scene);
+  visuals.add_vehicles(world, scene);
   EXPECT_GT(bounds_of(scene.solids).max.z, empty.max.z + 0.3);
 }
 
-TEST_F(Showroom, DialSuitsTheKind) {
+TEST_F(ParkedVehicle, DialSuitsTheKind) {
   EXPECT_TRUE(dial_of("motorcycle").above.ends_with("rpm"));
   EXPECT_NE(dial_of("sedan").below, "");
   EXPECT_EQ(dial_of("boat").below, "");

@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
-#include "client/desktop/scene/chase_camera.h"
-#include "client/desktop/scene/free_camera.h"
-#include "client/desktop/scene/scenery.h"
-#include "client/desktop/scene/terrain_maps.h"
-#include "client/desktop/scene/terrain_tree.h"
-#include "client/desktop/scene/water_sheet.h"
+#include "client/desktop/camera/chase_camera.h"
+#include "client/desktop/camera/free_camera.h"
+#include "client/desktop/terrain/scenery.h"
+#include "client/desktop/terrain/terrain_maps.h"
+#include "client/desktop/terrain/terrain_tree.h"
+#include "client/desktop/terrain/water_mesh.h"
 
 namespace switchback::desktop {
 namespace {
@@ -34,7 +34,7 @@ TEST(ChaseCamera, StartsBehindTheVehicleAndSeesAllOfIt) {
 }
 
 TEST(ChaseCamera, StaysOutOfSteepHills) {
-  const Floor hills = [](Vec2 at) { return 6 * std::sin(at.x / 5) * std::cos(at.y / 7); };
+  const FloorHeight hills = [](Vec2 at) { return 6 * std::sin(at.x / 5) * std::cos(at.y / 7); };
   ChaseCamera camera;
   for (int frame = 0; frame < 1200; ++frame) {
     const Vec2 at{0.3 * frame, 0.1 * frame};
@@ -73,7 +73,7 @@ TEST(ChaseCamera, NeitherRollsWithALeanNorDivesWithAnAircraft) {
 TEST(FreeCamera, TakesOverWithNoJumpAndFliesAboveTheGround) {
   const View start{.eye = looking_at({0, 0, 20}, {0, 10, 18})};
   const Level level{.terrain = plane_grid({2000, 2000})};
-  const CameraBounds bounds(level);
+  const CameraCollision bounds(level);
   FreeCamera camera(start);
   View view = camera.fly({}, bounds, 0.1);
   EXPECT_EQ(view.eye.origin, start.eye.origin);
@@ -95,12 +95,12 @@ TEST(GunnerView, LooksAlongTheBarrelFromBehindIt) {
   EXPECT_GT(view.project(barrel.position).value().y, 0.5);
 }
 
-TEST(WaterSheet, LiesOnTheWavesThatBoatsFeelAndEndsAtTheShore) {
+TEST(WaterMesh, LiesOnTheWavesThatBoatsFeelAndEndsAtTheShore) {
   const Water water{.center = {3000, 0}, .size = {400, 100}, .height = 2, .wave_height = 1};
   const Vec3 eye{3010.3, 40, 6};
   Box covered;
   int near = 0;
-  for (const WaterPoint& point : water_sheet(water, eye, 77).points) {
+  for (const WaterVertex& point : water_mesh(water, eye, 77).points) {
     const Vec3 at = eye + Vec3{point.position[0], point.position[1], point.position[2]};
     covered = covered.with(at);
     if (length(at.xy() - eye.xy()) > 2 * water.wave_length) continue;
@@ -211,7 +211,7 @@ TEST(Scenery, MarksOnlyPavedRoutes) {
   Level level = grass_and_asphalt();
   level.routes = {{.points = {{-50, 0}, {50, 0}}}};
   const auto piece_count = [&] {
-    std::vector<Piece> pieces;
+    std::vector<MeshInstance> pieces;
     Scenery(level).add_pieces(level, 0, pieces);
     return pieces.size();
   };
@@ -225,7 +225,7 @@ TEST(Scenery, KeepsAFarSolidExactAndMovesAMover) {
   Level level = grass_and_asphalt();
   level.scenery = {{far, far + kForward, far + kLeft}, {{{0, 1, 2}}}};
   level.movers = {{.mesh = level.scenery, .travel = {10, 0, 0}, .period = 4}};
-  std::vector<Piece> pieces;
+  std::vector<MeshInstance> pieces;
   Scenery(level).add_pieces(level, 2, pieces);
   ASSERT_EQ(pieces.size(), 2);
   const auto [x, y, z] = pieces[0].mesh->vertices[0].position;

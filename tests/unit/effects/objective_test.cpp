@@ -1,5 +1,5 @@
 // What the instruments tell a player to do in a round of salvage.
-#include "client/desktop/scene/objective.h"
+#include "client/desktop/hud/objective.h"
 
 #include <gtest/gtest.h>
 

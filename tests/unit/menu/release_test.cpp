@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "client/desktop/control/bindings_file.h"
-#include "client/desktop/start/settings.h"
+#include "client/desktop/input/bindings_file.h"
+#include "client/desktop/settings/settings.h"
 #include "tests/release/release_files.h"
 
 namespace switchback::desktop {
@@ -27,16 +27,17 @@ TEST(Released, ThePlayersBindingsAreTheSame) {
       read_bindings(read_text(released("config/controls.toml")), "controls.toml");
   constexpr int kKeyB = 5;
   EXPECT_EQ(bindings.axes.wheel_lock, 0.75);
-  EXPECT_THAT(bindings.gestures(Action::kHandbrake, DeviceKind::kKeyboard),
-              testing::ElementsAre(Gesture{{DeviceKind::kKeyboard, Part::kButton, kKeyB}}));
   EXPECT_THAT(
-      bindings.gestures(Action::kClutch, DeviceKind::kJoystick),
-      testing::Contains(Gesture{{DeviceKind::kJoystick, Part::kAxis, 4, "Test Pedals"}, 1, -1}));
+      bindings.sources(Action::kHandbrake, DeviceKind::kKeyboard),
+      testing::ElementsAre(InputSource{{DeviceKind::kKeyboard, ControlType::kButton, kKeyB}}));
+  EXPECT_THAT(bindings.sources(Action::kClutch, DeviceKind::kJoystick),
+              testing::Contains(InputSource{
+                  {DeviceKind::kJoystick, ControlType::kAxis, 4, "Test Pedals"}, 1, -1}));
   // A new action's default must not take a key that the player has given to another.
-  EXPECT_EQ(
-      std::ranges::count(bindings.list, Gesture{{DeviceKind::kKeyboard, Part::kButton, kKeyB}},
-                         &Binding::gesture),
-      1);
+  EXPECT_EQ(std::ranges::count(bindings.list,
+                               InputSource{{DeviceKind::kKeyboard, ControlType::kButton, kKeyB}},
+                               &Binding::source),
+            1);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "client/desktop/start/settings_file.h"
+#include "client/desktop/settings/settings_file.h"
 #include "common/core/error.h"
 #include "tests/support/process/files.h"
 
@@ -93,7 +93,7 @@ TEST_F(SavedSettings, BrokenFileIsReportedAndKept) {
         {"format = 1\nname = Ada\n", "settings.toml:2"}}) {
     const std::string path = folder.write("settings.toml", text);
     SettingsFile file = open();
-    EXPECT_THAT(file.trouble(), HasSubstr(cause));
+    EXPECT_THAT(file.error_text(), HasSubstr(cause));
     EXPECT_EQ(file.settings(), Settings{});
     file.settings().name = "Bob";
     file.save();

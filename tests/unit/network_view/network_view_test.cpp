@@ -5,8 +5,8 @@
 #include <ranges>
 
 #include "client/desktop/scene/palette.h"
-#include "client/desktop/tools/network/history.h"
-#include "client/desktop/tools/network/trails.h"
+#include "client/desktop/tools/network/correction_trails.h"
+#include "client/desktop/tools/network/network_history.h"
 #include "tests/net/fixtures.h"
 
 namespace switchback::desktop::network {
@@ -22,8 +22,8 @@ class NetworkView : public testing::Test {
 
   void watch() {
     client->after_tick = [this](SessionClient& each) {
-      history.note(*each.replica, each.id());
-      trails.note(*each.replica);
+      history.on_tick(*each.replica, each.id());
+      trails.on_tick(*each.replica);
     };
   }
 
@@ -36,16 +36,16 @@ class NetworkView : public testing::Test {
 
   // Those of the last seconds.
   template <class Value>
-  std::vector<double> values(Value Reading::* member, double seconds) const {
+  std::vector<double> values(Value NetworkSample::* member, double seconds) const {
     std::vector<double> found;
-    for (const Reading& reading : history.readings()) {
-      const std::optional<double> value = reading.*member;
-      if (value && reading.time > history.readings().back().time - seconds) found.push_back(*value);
+    for (const NetworkSample& sample : history.samples()) {
+      const std::optional<double> value = sample.*member;
+      if (value && sample.time > history.samples().back().time - seconds) found.push_back(*value);
     }
     return found;
   }
   template <class Value>
-  double mean(Value Reading::* member, double seconds) const {
+  double mean(Value NetworkSample::* member, double seconds) const {
     const std::vector<double> all = values(member, seconds);
     return std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
   }
@@ -53,29 +53,29 @@ class NetworkView : public testing::Test {
 
   switchback::Session session;
   SessionClient* client;
-  History history;
-  Trails trails;
+  NetworkHistory history;
+  CorrectionTrails trails;
 };
 
 TEST_F(NetworkView, GraphsFollowALinkThatChangesDuringPlay) {
-  EXPECT_LT(mean(&Reading::rtt_ms, 1), 20);
-  EXPECT_EQ(mean(&Reading::loss_percent, 1), 0);
+  EXPECT_LT(mean(&NetworkSample::rtt_ms, 1), 20);
+  EXPECT_EQ(mean(&NetworkSample::loss_percent, 1), 0);
 
   client->link().rtt_ms = 200;
   session.run(5);
-  EXPECT_NEAR(mean(&Reading::rtt_ms, 2), 200, 20);
-  EXPECT_GT(percentile(values(&Reading::slack_ms, 2), 0), 0) << "inputs are on time again";
-  EXPECT_LT(percentile(values(&Reading::slack_ms, 5), 0), 0) << "the step made them late";
+  EXPECT_NEAR(mean(&NetworkSample::rtt_ms, 2), 200, 20);
+  EXPECT_GT(percentile(values(&NetworkSample::slack_ms, 2), 0), 0) << "inputs are on time again";
+  EXPECT_LT(percentile(values(&NetworkSample::slack_ms, 5), 0), 0) << "the step made them late";
 
   client->link().loss_percent = 20;
   session.run(20);
-  EXPECT_NEAR(mean(&Reading::loss_percent, 10), 20, 8);
+  EXPECT_NEAR(mean(&NetworkSample::loss_percent, 10), 20, 8);
 
   client->link() = {.rtt_ms = 200, .jitter_ms = 40};
   session.run(10);
   // Two uniform delays of ±40 ms add up to a triangle whose 10th and 90th percentiles are 88 ms
   // apart. The server reports on the newest input, which favors the quick ones.
-  const std::vector<double> trips = values(&Reading::rtt_ms, 8);
+  const std::vector<double> trips = values(&NetworkSample::rtt_ms, 8);
   EXPECT_NEAR(percentile(trips, 0.9) - percentile(trips, 0.1), 88, 30);
 }
 
@@ -86,33 +86,34 @@ TEST_F(NetworkView, BandwidthIsWhatTheTransportCarried) {
   const auto kbits = [](std::uint64_t bytes) { return static_cast<double>(bytes) * 8 / 1000 / 4; };
   const double down = kbits(after.bytes_received - before.bytes_received);
   const double up = kbits(after.bytes_sent - before.bytes_sent);
-  EXPECT_NEAR(mean(&Reading::kbits_down, 3), down, 0.05 * down);
-  EXPECT_NEAR(mean(&Reading::kbits_up, 3), up, 0.05 * up);
+  EXPECT_NEAR(mean(&NetworkSample::kbits_down, 3), down, 0.05 * down);
+  EXPECT_NEAR(mean(&NetworkSample::kbits_up, 3), up, 0.05 * up);
 }
 
 TEST_F(NetworkView, AnOutageIsAGapAndTotalLoss) {
   client->link().cut = true;
   session.run(2);
-  EXPECT_TRUE(values(&Reading::rtt_ms, 1.5).empty());
-  EXPECT_TRUE(values(&Reading::error, 1.5).empty());
-  EXPECT_EQ(history.readings().back().loss_percent, 100);
-  EXPECT_EQ(history.readings().back().kbits_down, 0);
+  EXPECT_TRUE(values(&NetworkSample::rtt_ms, 1.5).empty());
+  EXPECT_TRUE(values(&NetworkSample::error, 1.5).empty());
+  EXPECT_EQ(history.samples().back().loss_percent, 100);
+  EXPECT_EQ(history.samples().back().kbits_down, 0);
 }
 
 TEST_F(NetworkView, AnErrorIsPlottedInTheBandThatTheThresholdsGiveIt) {
   const auto band_of_a_push = [&] {
     push(0.5);
     session.run(1);
-    EXPECT_NEAR(percentile(values(&Reading::error, 1), 1), 0.5, 0.01);
+    EXPECT_NEAR(percentile(values(&NetworkSample::error, 1), 1), 0.5, 0.01);
     Band worst = Band::kIgnore;
-    for (const Reading& reading : history.readings() | std::views::reverse | std::views::take(20)) {
-      worst = std::max(worst, reading.band);
+    for (const NetworkSample& sample :
+         history.samples() | std::views::reverse | std::views::take(20)) {
+      worst = std::max(worst, sample.band);
     }
     session.run(2);
     return worst;
   };
   const double speed = length(client->own().state.body.velocity);
-  EXPECT_NEAR(history.readings().back().teleport_gap, 0.25 * speed, 0.05);
+  EXPECT_NEAR(history.samples().back().teleport_gap, 0.25 * speed, 0.05);
   EXPECT_EQ(band_of_a_push(), Band::kBlend);
   EXPECT_EQ(history.count(Band::kTeleport), 0U);
 
@@ -120,7 +121,7 @@ TEST_F(NetworkView, AnErrorIsPlottedInTheBandThatTheThresholdsGiveIt) {
   correction().teleport_travel_time = 0.01;
   EXPECT_EQ(band_of_a_push(), Band::kTeleport);
   EXPECT_EQ(history.count(Band::kTeleport), 1U);
-  EXPECT_EQ(history.readings().back().teleport_gap, 0.3);
+  EXPECT_EQ(history.samples().back().teleport_gap, 0.3);
 }
 
 TEST_F(NetworkView, OneCorrectionCostsARoundTripOfStepsAndNoneInDirectMode) {
@@ -129,28 +130,28 @@ TEST_F(NetworkView, OneCorrectionCostsARoundTripOfStepsAndNoneInDirectMode) {
   push(0.5);
   session.run(1);
   // 200 ms are 12 ticks, and the inputs' slack and the wait for a tick add a few.
-  EXPECT_NEAR(mean(&Reading::replay_steps, 1), 14, 3);
+  EXPECT_NEAR(mean(&NetworkSample::replay_steps, 1), 14, 3);
 
   correction().mode = CorrectionMode::kDirect;
   push(0.5);
   session.run(2);
-  EXPECT_EQ(mean(&Reading::replay_steps, 1.9), 0);
-  EXPECT_LT(mean(&Reading::error, 0.3), 0.05);
+  EXPECT_EQ(mean(&NetworkSample::replay_steps, 1.9), 0);
+  EXPECT_LT(mean(&NetworkSample::error, 0.3), 0.05);
 
   correction().mode = CorrectionMode::kReplay;
   session.run(2);
-  EXPECT_LT(mean(&Reading::error, 0.5), correction().ignore_distance);
+  EXPECT_LT(mean(&NetworkSample::error, 0.5), correction().ignore_distance);
 }
 
 TEST_F(NetworkView, KeepsTenSecondsAndStartsAfreshOnANewConnection) {
   session.run(12);
-  EXPECT_NEAR(static_cast<double>(history.readings().size()), 10 / 0.05, 1);
+  EXPECT_NEAR(static_cast<double>(history.samples().size()), 10 / 0.05, 1);
   session.kill(*client);
   client = &session.join();
   watch();
   session.run(1);
-  EXPECT_NEAR(static_cast<double>(history.readings().size()), 1 / 0.05, 2);
-  EXPECT_LT(percentile(values(&Reading::kbits_down, 1), 1), 1000);
+  EXPECT_NEAR(static_cast<double>(history.samples().size()), 1 / 0.05, 2);
+  EXPECT_LT(percentile(values(&NetworkSample::kbits_down, 1), 1), 1000);
 }
 
 TEST_F(NetworkView, GhostsShowWhileCorrectionsAreApplied) {
@@ -185,7 +186,7 @@ TEST_F(NetworkView, TrailsPartWhileCorrectionsAreDrawnAndMeetAfterAResync) {
   Scene scene{.view = {.eye = {last().shown + Vec3{0, 0, 30}}}};
   trails.add_to(scene, *client->replica);
   const auto lines_along = [&](double y, Color color) {
-    return std::ranges::count_if(scene.marks, [&](const Piece& line) {
+    return std::ranges::count_if(scene.marks, [&](const MeshInstance& line) {
       return line.tint == color && std::abs(line.pose.position.y - y) < 0.1;
     });
   };

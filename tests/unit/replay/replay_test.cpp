@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "client/desktop/replay/replay_session.h"
 #include "client/desktop/replay/replay_text.h"
-#include "client/desktop/replay/screening.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "proto/content/blob.h"
@@ -74,25 +74,25 @@ class Replay : public testing::Test {
     return folder.write("damaged", bytes);
   }
 
-  const WorldState& truth(const Reel& reel) const {
-    return states.at(static_cast<std::size_t>(reel.tick()));
+  const WorldState& truth(const ReplayPlayer& replay_player) const {
+    return states.at(static_cast<std::size_t>(replay_player.tick()));
   }
   // The ticks that it shows until its end, each of which must be the server's.
-  std::vector<Tick> play_out(Reel& reel) const {
-    std::vector<Tick> ticks{reel.tick()};
-    while (reel.step()) {
-      ticks.push_back(reel.tick());
-      EXPECT_TRUE(reel.world().state() == truth(reel)) << reel.tick();
+  std::vector<Tick> play_out(ReplayPlayer& replay_player) const {
+    std::vector<Tick> ticks{replay_player.tick()};
+    while (replay_player.step()) {
+      ticks.push_back(replay_player.tick());
+      EXPECT_TRUE(replay_player.world().state() == truth(replay_player)) << replay_player.tick();
     }
     return ticks;
   }
   // Returns the impacts that were heard.
-  static std::size_t watch(Screening& screening, double seconds, double frame = 0.01) {
+  static std::size_t watch(ReplaySession& replay, double seconds, double frame = 0.01) {
     std::size_t impacts = 0;
     for (auto left = std::lround(seconds / frame); left > 0; --left) {
-      screening.note_camera({{20, 5, 3}}, true);
-      screening.advance(frame);
-      impacts += screening.listen().impacts.size();
+      replay.note_camera({{20, 5, 3}}, true);
+      replay.advance(frame);
+      impacts += replay.listen().impacts.size();
     }
     return impacts;
   }
@@ -101,114 +101,115 @@ class Replay : public testing::Test {
   std::string path = folder.path("run");
   std::vector<WorldState> states;  // by tick
   std::vector<Event> events;
-  Catalog words;
+  Catalog catalog;
 };
 
 TEST_F(Replay, PlaysEveryTickAndCollisionOfTheServer) {
   record();
-  Reel reel(path);
+  ReplayPlayer replay_player(path);
   std::vector<Event> seen;
-  while (reel.step()) {
-    ASSERT_TRUE(reel.world().state() == truth(reel)) << reel.tick();
-    seen.insert(seen.end(), reel.shown().events.begin(), reel.shown().events.end());
+  while (replay_player.step()) {
+    ASSERT_TRUE(replay_player.world().state() == truth(replay_player)) << replay_player.tick();
+    seen.insert(seen.end(), replay_player.shown().events.begin(),
+                replay_player.shown().events.end());
   }
-  EXPECT_EQ(reel.tick(), 300);
+  EXPECT_EQ(replay_player.tick(), 300);
   ASSERT_FALSE(events.empty());
   EXPECT_TRUE(seen == events);
-  EXPECT_THAT(flaws_of(words, reel), IsEmpty());
+  EXPECT_THAT(recording_warnings(catalog, replay_player), IsEmpty());
 }
 
 TEST_F(Replay, ASeekEitherWayGivesTheStateOfPlayingThrough) {
   for (const int physics : {kPhysicsVersion, kPhysicsVersion + 1}) {
     record(300, physics);
-    Reel reel(path);
-    std::vector<WorldState> played{reel.world().state()};
-    while (reel.step()) played.push_back(reel.world().state());
+    ReplayPlayer replay_player(path);
+    std::vector<WorldState> played{replay_player.world().state()};
+    while (replay_player.step()) played.push_back(replay_player.world().state());
     Random random(1);
     for (int trial = 0; trial < 100; ++trial) {
       const std::size_t tick = random.below(played.size());
-      reel.seek(static_cast<Tick>(tick));
-      ASSERT_TRUE(reel.world().state() == played[tick]) << tick;
-      ASSERT_TRUE(reel.shown().events.empty());
+      replay_player.seek(static_cast<Tick>(tick));
+      ASSERT_TRUE(replay_player.world().state() == played[tick]) << tick;
+      ASSERT_TRUE(replay_player.shown().events.empty());
     }
   }
 }
 
 TEST_F(Replay, ASeekReadsTwoSegmentsAtMostHoweverFarItGoes) {
   record(3600);
-  Reel reel(path);
+  ReplayPlayer replay_player(path);
   for (const Tick tick : {3599, 1, 1801, 3000, 31}) {
-    const std::size_t before = reel.playback().segments_read();
-    reel.seek(tick);
-    EXPECT_LE(reel.playback().segments_read() - before, 2U);
-    EXPECT_TRUE(reel.world().state() == truth(reel));
+    const std::size_t before = replay_player.playback().segments_read();
+    replay_player.seek(tick);
+    EXPECT_LE(replay_player.playback().segments_read() - before, 2U);
+    EXPECT_TRUE(replay_player.world().state() == truth(replay_player));
   }
 }
 
 TEST_F(Replay, OtherPhysicsIsInterpolatedAndSaidSo) {
   record(100, kPhysicsVersion + 1);
-  Reel reel(path);
-  while (reel.step()) {
-    ASSERT_LT(distance(reel.shown().find(kAda)->state.body.position,
-                       truth(reel).find(kAda)->body.position),
+  ReplayPlayer replay_player(path);
+  while (replay_player.step()) {
+    ASSERT_LT(distance(replay_player.shown().find(kAda)->state.body.position,
+                       truth(replay_player).find(kAda)->body.position),
               0.005);
   }
-  EXPECT_THAT(flaws_of(words, reel), ElementsAre(HasSubstr("other physics")));
+  EXPECT_THAT(recording_warnings(catalog, replay_player), ElementsAre(HasSubstr("other physics")));
 }
 
 TEST_F(Replay, SpeedScalesTimeAtAnyFrameRateAndAPauseStopsIt) {
   record();
   for (const double frame : {0.1, 1.0 / 240}) {
-    Screening screening(path);
-    screening.change_speed(1);
-    watch(screening, 1, frame);
-    EXPECT_NEAR(screening.seconds(), 2, 1e-9);
-    screening.change_speed(-3);
-    watch(screening, 2, frame);
-    EXPECT_NEAR(screening.seconds(), 2.5, 1e-9);
-    EXPECT_FALSE(screening.listen().vehicles.empty());
-    screening.toggle_pause();
-    watch(screening, 1, frame);
-    EXPECT_NEAR(screening.seconds(), 2.5, 1e-9);
-    EXPECT_TRUE(screening.listen().vehicles.empty());
+    ReplaySession replay(path);
+    replay.change_speed(1);
+    watch(replay, 1, frame);
+    EXPECT_NEAR(replay.seconds(), 2, 1e-9);
+    replay.change_speed(-3);
+    watch(replay, 2, frame);
+    EXPECT_NEAR(replay.seconds(), 2.5, 1e-9);
+    EXPECT_FALSE(replay.listen().vehicles.empty());
+    replay.toggle_pause();
+    watch(replay, 1, frame);
+    EXPECT_NEAR(replay.seconds(), 2.5, 1e-9);
+    EXPECT_TRUE(replay.listen().vehicles.empty());
   }
 }
 
 TEST_F(Replay, StepsATickEitherWayAndPlaysAgainFromTheEnd) {
   record(90);
-  Screening screening(path);
-  screening.step(false);
-  EXPECT_EQ(screening.reel().tick(), 0);
-  screening.seek(31);
-  screening.step(false);
-  screening.step(false);
-  EXPECT_EQ(screening.reel().tick(), 29);
-  screening.step(true);
-  EXPECT_EQ(screening.reel().tick(), 30);
-  screening.toggle_pause();
-  watch(screening, 2);
-  EXPECT_TRUE(screening.paused());
-  EXPECT_EQ(screening.reel().tick(), 90);
-  screening.toggle_pause();
-  watch(screening, 0.5);
-  EXPECT_NEAR(screening.seconds(), 0.5, 1e-9);
+  ReplaySession replay(path);
+  replay.step(false);
+  EXPECT_EQ(replay.player().tick(), 0);
+  replay.seek(31);
+  replay.step(false);
+  replay.step(false);
+  EXPECT_EQ(replay.player().tick(), 29);
+  replay.step(true);
+  EXPECT_EQ(replay.player().tick(), 30);
+  replay.toggle_pause();
+  watch(replay, 2);
+  EXPECT_TRUE(replay.paused());
+  EXPECT_EQ(replay.player().tick(), 90);
+  replay.toggle_pause();
+  watch(replay, 0.5);
+  EXPECT_NEAR(replay.seconds(), 0.5, 1e-9);
 }
 
 TEST_F(Replay, SeekingDoublesNoEffectOrSound) {
   record();
   const Tick crash = events.at(0).tick;
-  const auto sprites = [](const Screening& screening) {
+  const auto sprites = [](const ReplaySession& replay) {
     Scene scene{.view = {.eye = looking_at({25, -30, 10}, {25, 0, 0})}};
-    screening.effects().add_to(scene, 1);
+    replay.effects().add_to(scene, 1);
     return scene.sprites.size();
   };
-  Screening screening(path);
+  ReplaySession replay(path);
   const auto see_the_crash = [&] {
-    screening.seek(crash - 10);
-    const std::size_t impacts = watch(screening, 0.3);
-    return std::pair(impacts, sprites(screening));
+    replay.seek(crash - 10);
+    const std::size_t impacts = watch(replay, 0.3);
+    return std::pair(impacts, sprites(replay));
   };
-  watch(screening, 0.1);
+  watch(replay, 0.1);
   const auto first = see_the_crash();
   EXPECT_EQ(first.first, 1U);
   EXPECT_GT(first.second, 0U);
@@ -216,42 +217,45 @@ TEST_F(Replay, SeekingDoublesNoEffectOrSound) {
   EXPECT_EQ(see_the_crash(), first);
 
   // Just after it, its sparks are in the air, but it is not heard again.
-  screening.seek(crash + 2);
-  EXPECT_GT(sprites(screening), 0U);
-  EXPECT_EQ(watch(screening, 0.1), 0U);
+  replay.seek(crash + 2);
+  EXPECT_GT(sprites(replay), 0U);
+  EXPECT_EQ(watch(replay, 0.1), 0U);
 }
 
 TEST_F(Replay, FollowsAnyVehicleAndFirstThoseWithDrivers) {
   record();
-  Screening screening(path);
-  EXPECT_EQ(screening.subject(), kAda);
-  screening.seek(100);
-  EXPECT_THAT(screening.cast(), ElementsAre(kAda, kTruck, kParked));
-  screening.follow_next(false);
-  EXPECT_EQ(vehicle_title(words, screening.shown(), screening.subject()), "Sedan 1");
-  screening.follow_next(true);
-  screening.follow_next(true);
-  EXPECT_THAT(vehicle_title(words, screening.shown(), screening.subject()),
+  ReplaySession replay(path);
+  EXPECT_EQ(replay.followed_vehicle(), kAda);
+  replay.seek(100);
+  EXPECT_THAT(replay.vehicle_list(), ElementsAre(kAda, kTruck, kParked));
+  replay.follow_next(false);
+  EXPECT_EQ(vehicle_title(catalog, replay.shown(), replay.followed_vehicle()), "Sedan 1");
+  replay.follow_next(true);
+  replay.follow_next(true);
+  EXPECT_THAT(vehicle_title(catalog, replay.shown(), replay.followed_vehicle()),
               testing::Eq("Bo\\x1b  ·  Truck"));
 
-  screening.seek(kTruckJoins - 1);
-  EXPECT_EQ(screening.subject(), kAda);
-  screening.step(true);
-  EXPECT_EQ(screening.subject(), kTruck);
+  replay.seek(kTruckJoins - 1);
+  EXPECT_EQ(replay.followed_vehicle(), kAda);
+  replay.step(true);
+  EXPECT_EQ(replay.followed_vehicle(), kTruck);
 }
 
 TEST_F(Replay, ACutFilePlaysAsFarAsItGoesAndSaysSo) {
   record();
-  Reel reel(folder.write("cut", read_text(path).substr(0, segment_offsets()[4] + 40)));
-  EXPECT_EQ(play_out(reel).back(), 90);
-  EXPECT_THAT(flaws_of(words, reel), ElementsAre(HasSubstr("cut short, and plays up to 0:01.50")));
+  ReplayPlayer replay_player(
+      folder.write("cut", read_text(path).substr(0, segment_offsets()[4] + 40)));
+  EXPECT_EQ(play_out(replay_player).back(), 90);
+  EXPECT_THAT(recording_warnings(catalog, replay_player),
+              ElementsAre(HasSubstr("cut short, and plays up to 0:01.50")));
 }
 
 TEST_F(Replay, ADamagedIndexEndsThePlayThere) {
   record();
-  Reel reel(with_flipped({segment_offsets()[4] + 5}));
-  EXPECT_EQ(play_out(reel).back(), 90);
-  EXPECT_THAT(flaws_of(words, reel), ElementsAre(HasSubstr("damaged after 0:01.50")));
+  ReplayPlayer replay_player(with_flipped({segment_offsets()[4] + 5}));
+  EXPECT_EQ(play_out(replay_player).back(), 90);
+  EXPECT_THAT(recording_warnings(catalog, replay_player),
+              ElementsAre(HasSubstr("damaged after 0:01.50")));
 }
 
 TEST_F(Replay, DamagedSegmentsAreSkippedInBothDirections) {
@@ -259,19 +263,20 @@ TEST_F(Replay, DamagedSegmentsAreSkippedInBothDirections) {
   const std::vector<std::size_t> offsets = segment_offsets();
   // Ticks 91 to 120, and 271 to the end.
   const std::string damaged = with_flipped({offsets[4] + 100, offsets[10] + 100});
-  Reel reel(damaged);
-  const std::vector<Tick> ticks = play_out(reel);
+  ReplayPlayer replay_player(damaged);
+  const std::vector<Tick> ticks = play_out(replay_player);
   EXPECT_EQ(ticks.at(91), 126) << "the first state after the damage";
   EXPECT_EQ(ticks.back(), 270);
-  EXPECT_THAT(flaws_of(words, reel), ElementsAre(HasSubstr("damaged at 0:01.51")));
+  EXPECT_THAT(recording_warnings(catalog, replay_player),
+              ElementsAre(HasSubstr("damaged at 0:01.51")));
 
-  Screening screening(damaged);
-  screening.seek(100);
-  EXPECT_EQ(screening.reel().tick(), 126);
-  screening.step(false);
-  EXPECT_EQ(screening.reel().tick(), 90);
-  screening.seek(300);
-  EXPECT_EQ(screening.reel().tick(), 270);
+  ReplaySession replay(damaged);
+  replay.seek(100);
+  EXPECT_EQ(replay.player().tick(), 126);
+  replay.step(false);
+  EXPECT_EQ(replay.player().tick(), 90);
+  replay.seek(300);
+  EXPECT_EQ(replay.player().tick(), 270);
 }
 
 TEST_F(Replay, AMutatedFileIsRefusedOrShowsOnlyTheServersStates) {
@@ -283,9 +288,9 @@ TEST_F(Replay, AMutatedFileIsRefusedOrShowsOnlyTheServersStates) {
   for (int trial = 0; trial < 100; ++trial) {
     const Bytes bytes = mutated(whole, random);
     try {
-      Reel reel(folder.write("mutated", std::string(bytes.begin(), bytes.end())));
-      if (play_out(reel).size() < states.size()) {
-        EXPECT_FALSE(flaws_of(words, reel).empty());
+      ReplayPlayer replay_player(folder.write("mutated", std::string(bytes.begin(), bytes.end())));
+      if (play_out(replay_player).size() < states.size()) {
+        EXPECT_FALSE(recording_warnings(catalog, replay_player).empty());
       }
       ++played;
     } catch (const InputError& error) {
@@ -298,15 +303,15 @@ TEST_F(Replay, AMutatedFileIsRefusedOrShowsOnlyTheServersStates) {
 TEST_F(Replay, AFileWithNothingToPlayIsRefused) {
   record(30);
   const std::vector<std::size_t> offsets = segment_offsets();
-  EXPECT_THAT([&] { Reel(with_flipped({offsets[0] + 30, offsets[1] + 30})); },
+  EXPECT_THAT([&] { ReplayPlayer(with_flipped({offsets[0] + 30, offsets[1] + 30})); },
               testing::ThrowsMessage<InputError>(HasSubstr("damaged from its first tick")));
 }
 
 TEST(FirstFormat, PlaysWithItsDriversNumbered) {
-  Reel reel(source_path("tests/unit/recording/format-1.sbrec"));
-  reel.seek(150);
-  ASSERT_EQ(reel.shown().players.size(), 1U);
-  EXPECT_EQ(reel.shown().players[0].name, "Sedan 1");
+  ReplayPlayer replay_player(source_path("tests/unit/recording/format-1.sbrec"));
+  replay_player.seek(150);
+  ASSERT_EQ(replay_player.shown().players.size(), 1U);
+  EXPECT_EQ(replay_player.shown().players[0].name, "Sedan 1");
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
-// From an edit in the panel's draft to the server's physics, and to a file.
+// From an edit in the panel's buffer to the server's physics, and to a file.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <set>
 
-#include "client/desktop/tools/tuning/draft.h"
+#include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
 #include "client/replica/workshop.h"
 #include "common/content/vehicle_fields.h"
 #include "common/vehicle/vehicle_look.h"
@@ -28,7 +28,9 @@ Workshop& show(Session& session, SessionClient& client, const std::string& token
   return client.replica->workshop();
 }
 
-double& mass_in(Draft& draft) { return draft.fields().find("body")->find("mass_kg")->number; }
+double& mass_in(VehicleEditBuffer& edits) {
+  return edits.fields().find("body")->find("mass_kg")->number;
+}
 
 double load_on_wheels(const World& world, VehicleId id) {
   double load = 0;
@@ -73,11 +75,11 @@ TEST(Tuning, AnEditedMassIsWhatTheWheelsCarryOnTheServerAndEveryClient) {
   SessionClient& tuner = session.join(kRoughLink);
   SessionClient& other = session.join();
   Workshop& workshop = show(session, tuner, kToken);
-  Draft draft;
-  draft.follow(load_vehicle("sedan"));
-  mass_in(draft) = 1800;
-  draft.commit();
-  draft.send_if_due(workshop, tuner.id());
+  VehicleEditBuffer edits;
+  edits.follow(load_vehicle("sedan"));
+  mass_in(edits) = 1800;
+  edits.commit();
+  edits.send_pending(workshop, tuner.id());
   session.run(6);
 
   EXPECT_EQ(workshop.objection(), "");
@@ -133,59 +135,59 @@ TEST(Tuning, TheServerRefusesWhatAFileCouldNotSayAndAnotherKind) {
   EXPECT_EQ(client.replica->phase(), Phase::kPlaying);
 }
 
-TEST(Draft, AnUnsoundEditIsExplainedAndNotSent) {
-  Draft draft;
-  draft.follow(load_vehicle("sedan"));
-  draft.fields().find("axle")->children.clear();
-  draft.commit();
-  ASSERT_FALSE(draft.problems().empty());
-  EXPECT_TRUE(draft.problems().front().starts_with("axle")) << draft.problems().front();
-  EXPECT_FALSE(draft.unsent());
-  draft.revert();
-  EXPECT_TRUE(draft.problems().empty());
-  EXPECT_FALSE(draft.edited());
+TEST(VehicleEditBuffer, AnUnsoundEditIsExplainedAndNotSent) {
+  VehicleEditBuffer edits;
+  edits.follow(load_vehicle("sedan"));
+  edits.fields().find("axle")->children.clear();
+  edits.commit();
+  ASSERT_FALSE(edits.problems().empty());
+  EXPECT_TRUE(edits.problems().front().starts_with("axle")) << edits.problems().front();
+  EXPECT_FALSE(edits.unsent());
+  edits.revert();
+  EXPECT_TRUE(edits.problems().empty());
+  EXPECT_FALSE(edits.edited());
 }
 
-TEST(Draft, ItsOwnEditComingBackKeepsALaterOneButAReloadedFileDoesNot) {
+TEST(VehicleEditBuffer, ItsOwnEditComingBackKeepsALaterOneButAReloadedFileDoesNot) {
   Session session(with_token());
   SessionClient& client = session.join();
   Workshop& workshop = show(session, client, kToken);
-  Draft draft;
-  draft.follow(load_vehicle("sedan"));
-  mass_in(draft) = 1500;
-  draft.commit();
-  draft.send_if_due(workshop, client.id());
-  mass_in(draft) = 1600;
+  VehicleEditBuffer edits;
+  edits.follow(load_vehicle("sedan"));
+  mass_in(edits) = 1500;
+  edits.commit();
+  edits.send_pending(workshop, client.id());
+  mass_in(edits) = 1600;
   session.run(2);
 
   VehicleParams arrived = client.replica->world()->params(client.own().state.model);
   ASSERT_EQ(arrived.body.mass_kg, 1500);
-  draft.follow(arrived);
-  EXPECT_EQ(mass_in(draft), 1600);
-  draft.follow(load_vehicle("sedan"));
-  EXPECT_EQ(mass_in(draft), load_vehicle("sedan").body.mass_kg);
+  edits.follow(arrived);
+  EXPECT_EQ(mass_in(edits), 1600);
+  edits.follow(load_vehicle("sedan"));
+  EXPECT_EQ(mass_in(edits), load_vehicle("sedan").body.mass_kg);
   arrived.body.mass_kg = 1700;
-  draft.follow(arrived);
-  EXPECT_EQ(mass_in(draft), 1700);
+  edits.follow(arrived);
+  EXPECT_EQ(mass_in(edits), 1700);
 }
 
-TEST(Draft, SavingNeverReplacesAFileNorLeavesItsFolder) {
+TEST(VehicleEditBuffer, SavingNeverReplacesAFileNorLeavesItsFolder) {
   const TemporaryDirectory folder;
   VehicleParams params = load_vehicle("sedan");
   params.name = "../My Car";
-  Draft draft;
-  draft.follow(params);
-  const std::string first = draft.save(folder.path());
-  mass_in(draft) = 1500;
-  draft.commit();
-  const std::string second = draft.save(folder.path());
+  VehicleEditBuffer edits;
+  edits.follow(params);
+  const std::string first = edits.save(folder.path());
+  mass_in(edits) = 1500;
+  edits.commit();
+  const std::string second = edits.save(folder.path());
 
   EXPECT_EQ(first, std::string(folder.path()) + "/my-car-1.toml");
   EXPECT_EQ(load_vehicle(first).body.mass_kg, params.body.mass_kg);
   EXPECT_EQ(load_vehicle(second).body.mass_kg, 1500);
 }
 
-TEST(Draft, AVehicleOfALocalGameIsSavedWithItsModel) {
+TEST(VehicleEditBuffer, AVehicleOfALocalGameIsSavedWithItsModel) {
   const std::string source = source_path("tests/release/0.1.0/van.toml");
   SessionSetup setup = with_token();
   setup.vehicles = {{"van", load_vehicle(source), Availability::kListed, source}};
@@ -207,9 +209,9 @@ TEST(Draft, AVehicleOfALocalGameIsSavedWithItsModel) {
   wanted.body.mass_kg = 1500;
   for (const double stretch : {1.0, 1.1}) {
     for (Vec3& point : wanted.body.convex.at(0).points_m) point.x *= stretch;
-    Draft draft;
-    draft.follow(wanted);
-    EXPECT_EQ(pack_vehicle(load_vehicle(draft.save(folder.path(), source))), pack_vehicle(wanted));
+    VehicleEditBuffer edits;
+    edits.follow(wanted);
+    EXPECT_EQ(pack_vehicle(load_vehicle(edits.save(folder.path(), source))), pack_vehicle(wanted));
   }
 }
 

@@ -1,11 +1,11 @@
 // The graphs of the network view.
 #pragma once
 
-#include "client/desktop/tools/network/history.h"
+#include "client/desktop/tools/network/network_history.h"
 
 namespace switchback::desktop::network {
 
 // Across the present window.
-void draw_graphs(const History& history);
+void draw_graphs(const NetworkHistory& history);
 
 }  // namespace switchback::desktop::network

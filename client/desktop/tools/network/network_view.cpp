@@ -1,13 +1,13 @@
 // Shows the network at work, and lets the user make it worse.
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/scene/scene.h"
-#include "client/desktop/session.h"
-#include "client/desktop/tools/network/controls.h"
+#include "client/desktop/session/client_session.h"
+#include "client/desktop/tools/network/correction_trails.h"
 #include "client/desktop/tools/network/graphs.h"
-#include "client/desktop/tools/network/trails.h"
+#include "client/desktop/tools/network/setting_widgets.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/compact.h"
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 #include "common/core/log.h"
 
 namespace switchback::desktop {
@@ -26,7 +26,7 @@ void draw_reminder(const LinkSpec& link) {
       ui::tr("network.reminder", link.rtt_ms, link.jitter_ms, link.loss_percent);
   const ImVec2 size = ui::text_size(ui::Font::kSmall, text);
   ui::draw_panel({ui::kMargin, ui::kMargin}, {ui::kMargin + size.x + 24, ui::kMargin + 28});
-  ui::draw_text(ui::Font::kSmall, {ui::kMargin + 12, ui::kMargin + 14}, 0, ui::kFaintInk, text);
+  ui::draw_text(ui::Font::kSmall, {ui::kMargin + 12, ui::kMargin + 14}, 0, ui::kFaintColor, text);
 }
 
 class NetworkView final : public Tool {
@@ -37,7 +37,7 @@ class NetworkView final : public Tool {
     if (!next_link_) next_link_.emplace();
   }
 
-  void perform(Action action, Session& session) override {
+  void perform(Action action, ClientSession& session) override {
     CorrectionSettings& correction = session.replica().correction();
     if (action == Action::kToggleGhosts) {
       correction.draw_only = !correction.draw_only;
@@ -55,24 +55,26 @@ class NetworkView final : public Tool {
     }
   }
 
-  void note_tick(Session& session) override {
+  void note_tick(ClientSession& session) override {
     Replica& replica = session.replica();
     replica.correction().ghosts = open_ ? overlays_.ghosts : GhostKind::kNone;
-    history_.note(replica, session.subject());
-    trails_.note(replica);
+    history_.on_tick(replica, session.followed_vehicle());
+    trails_.on_tick(replica);
   }
 
-  void add_to(Scene& scene, const Session& session, const Fleet& /*fleet*/) override {
+  void add_to(Scene& scene, const ClientSession& session,
+              const VehicleVisuals& /*visuals*/) override {
     const bool drawn = session.replica().correction().draw_only;
     if (overlays_.trails && (open_ || drawn)) trails_.add_to(scene, session.replica());
     // A ghost that agrees with its vehicle would only paint over it.
     if (!drawn && overlays_.ghosts == GhostKind::kPresent) {
-      std::erase_if(scene.ghosts,
-                    [](const Piece& piece) { return piece.tint == band_color(Band::kIgnore); });
+      std::erase_if(scene.ghosts, [](const MeshInstance& instance) {
+        return instance.tint == band_color(Band::kIgnore);
+      });
     }
   }
 
-  void draw(Session& session, const View& /*view*/) override {
+  void draw(ClientSession& session, const View& /*view*/) override {
     LinkSpec* link = session.link();
     if (link == nullptr) return;
     const LinkSpec before = *link;
@@ -140,9 +142,9 @@ class NetworkView final : public Tool {
   bool link_changed_ = false;  // and the log has yet to say so
   Page page_ = Page::kLink;
   Overlays overlays_;
-  History history_;
-  std::optional<History> frozen_;
-  Trails trails_;
+  NetworkHistory history_;
+  std::optional<NetworkHistory> frozen_;
+  CorrectionTrails trails_;
 };
 
 }  // namespace

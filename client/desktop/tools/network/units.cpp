@@ -1,6 +1,6 @@
 #include "client/desktop/tools/network/units.h"
 
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 #include "common/core/scalar.h"
 
 namespace switchback::desktop::network {

@@ -18,7 +18,7 @@ double& x_of(FieldNode& point) { return point.children[0].number; }
 double& y_of(FieldNode& point) { return point.children[1].number; }
 
 // Maps the curve's values to the screen.
-struct Plot {
+struct CurveAxes {
   Vec2 low;
   Vec2 high;
   ImVec2 corner;  // bottom left
@@ -35,7 +35,7 @@ struct Plot {
 };
 
 // The scale holds still during a drag, or the point would run from the pointer.
-Plot fit_plot(FieldNode& curve, ImVec2 from, ImVec2 to) {
+CurveAxes fit_axes(FieldNode& curve, ImVec2 from, ImVec2 to) {
   Vec2 low;
   Vec2 high;
   for (FieldNode& point : curve.children) {
@@ -59,39 +59,42 @@ Plot fit_plot(FieldNode& curve, ImVec2 from, ImVec2 to) {
 
 void move_point(FieldNode& curve, std::size_t index, Vec2 to) {
   std::vector<FieldNode>& points = curve.children;
-  const double x = std::clamp(tidy(to.x), curve.rule.min, curve.rule.max);
+  const double x = std::clamp(round_for_saving(to.x), curve.rule.min, curve.rule.max);
   if ((index == 0 || x > x_of(points[index - 1])) &&
       (index + 1 == points.size() || x < x_of(points[index + 1]))) {
     x_of(points[index]) = x;
   }
-  y_of(points[index]) = std::clamp(tidy(to.y), curve.rule.min, curve.rule.max);
+  y_of(points[index]) = std::clamp(round_for_saving(to.y), curve.rule.min, curve.rule.max);
 }
 
 }  // namespace
 
-double tidy(double value) { return std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr); }
+double round_for_saving(double value) {
+  return std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr);
+}
 
 bool drag_curve(FieldNode& curve) {
   const ImVec2 from = ImGui::GetCursorScreenPos();
   const ImVec2 to{from.x + ImGui::GetContentRegionAvail().x, from.y + kHeight};
-  const Plot plot = fit_plot(curve, from, to);
+  const CurveAxes axes = fit_axes(curve, from, to);
   ImDrawList& pen = *ImGui::GetWindowDrawList();
   pen.AddRectFilled(from, to, IM_COL32(255, 255, 255, 16), 5);
   pen.PushClipRect(from, to, true);
   bool moved = false;
   bool dragging = false;
   for (std::size_t i = 0; i < curve.children.size(); ++i) {
-    const ImVec2 at = plot.place(curve.children[i]);
-    if (i > 0) pen.AddLine(plot.place(curve.children[i - 1]), at, ui::kAccent, 2);
+    const ImVec2 at = axes.place(curve.children[i]);
+    if (i > 0) pen.AddLine(axes.place(curve.children[i - 1]), at, ui::kAccent, 2);
     ImGui::SetCursorScreenPos({std::clamp(at.x, from.x + kGrip, to.x - kGrip) - kGrip,
                                std::clamp(at.y, from.y + kGrip, to.y - kGrip) - kGrip});
     ImGui::PushID(static_cast<int>(i));
     ImGui::InvisibleButton("point", {2 * kGrip, 2 * kGrip});
     ImGui::PopID();
     dragging = dragging || ImGui::IsItemActive();
-    pen.AddCircleFilled(at, ImGui::IsItemHovered() || ImGui::IsItemActive() ? 6 : 4, ui::kInk);
+    pen.AddCircleFilled(at, ImGui::IsItemHovered() || ImGui::IsItemActive() ? 6 : 4,
+                        ui::kTextColor);
     if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2)) {
-      move_point(curve, i, plot.value(ImGui::GetMousePos()));
+      move_point(curve, i, axes.value(ImGui::GetMousePos()));
       moved = true;
     }
   }

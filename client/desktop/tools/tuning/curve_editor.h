@@ -9,6 +9,6 @@ namespace switchback::desktop {
 bool drag_curve(FieldNode& curve);
 
 // To four significant digits, so that a saved file stays readable.
-double tidy(double value);
+double round_for_saving(double value);
 
 }  // namespace switchback::desktop

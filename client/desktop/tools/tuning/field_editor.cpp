@@ -8,7 +8,7 @@
 
 #include "client/desktop/tools/tuning/curve_editor.h"
 #include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop {
 namespace {
@@ -33,7 +33,7 @@ bool edit_number(FieldNode& node) {
       ImGui::DragScalar("##number", ImGuiDataType_Double, &node.number, static_cast<float>(speed),
                         nullptr, nullptr, whole ? "%.0f" : "%.6g");
   if (!changed) return false;
-  if (!ImGui::GetIO().WantTextInput) node.number = tidy(node.number);
+  if (!ImGui::GetIO().WantTextInput) node.number = round_for_saving(node.number);
   if (!std::isfinite(node.number)) node.number = 0;
   node.number =
       std::clamp(whole ? std::round(node.number) : node.number, node.rule.min, node.rule.max);
@@ -98,7 +98,7 @@ void insert_item(FieldNode& list, std::size_t at) {
     }
   } else if (list.is_curve() && at > 0) {
     double& x = item.children[0].number;
-    x = std::min(tidy(x + std::max(0.1 * std::abs(x), 0.1)), list.rule.max);
+    x = std::min(round_for_saving(x + std::max(0.1 * std::abs(x), 0.1)), list.rule.max);
   }
   items.insert(items.begin() + static_cast<std::ptrdiff_t>(at), std::move(item));
 }
@@ -202,7 +202,7 @@ bool edit_fields(FieldNode& table, std::string_view filter, bool read_only) {
   Editor editor(read_only);
   editor.table(table, filter);
   if (!matches(table, filter))
-    ui::paragraph(ui::tr("tuning.no_match"), ui::kFaintInk, ui::Font::kSmall);
+    ui::paragraph(ui::tr("tuning.no_match"), ui::kFaintColor, ui::Font::kSmall);
   ImGui::PopStyleVar(3);
   ImGui::PopFont();
   return editor.changed();

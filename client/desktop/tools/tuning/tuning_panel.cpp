@@ -4,12 +4,12 @@
 #include <stdexcept>
 #include <utility>
 
-#include "client/desktop/session.h"
+#include "client/desktop/session/client_session.h"
 #include "client/desktop/tools/tool.h"
-#include "client/desktop/tools/tuning/draft.h"
 #include "client/desktop/tools/tuning/field_editor.h"
+#include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
 #include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 #include "client/replica/workshop.h"
 #include "common/content/text/text_file.h"
 #include "common/core/log.h"
@@ -29,12 +29,12 @@ class TuningPanel final : public Tool {
  public:
   explicit TuningPanel(const ClientOptions& options) : options_(options) {}
 
-  void draw(Session& session, const View& /*view*/) override {
+  void draw(ClientSession& session, const View& /*view*/) override {
     Replica& replica = session.replica();
     Workshop& workshop = replica.workshop();
-    const ShownVehicle* vehicle = replica.find(session.subject());
+    const ShownVehicle* vehicle = replica.find(session.followed_vehicle());
     if (vehicle == nullptr) return;
-    if (replica.resume_token() != connection_) start_afresh(replica.resume_token());
+    if (replica.resume_token() != connection_) reset_edits(replica.resume_token());
     if (options_.panels.contains(Panel::kTuning)) {
       // It stays here until it is needed.
       if (!options_.admin_token.empty()) workshop.show_token(options_.admin_token);
@@ -44,21 +44,21 @@ class TuningPanel final : public Tool {
     }
     // Each change is a new model for every client, so a drag counts once, when it ends.
     if (!ImGui::IsAnyItemActive()) commit();
-    if (vehicle->state.id == vehicle_) draft_.send_if_due(workshop, vehicle_);
+    if (vehicle->state.id == vehicle_) edits_.send_pending(workshop, vehicle_);
   }
 
  private:
   void commit() {
     if (!std::exchange(changed_, false)) return;
     saved_.clear();
-    draft_.commit();
+    edits_.commit();
   }
 
   // After a change of level or a restart, the server no longer has the edits.
-  void start_afresh(const ResumeToken& connection) {
-    if (draft_.edited() && saved_.empty()) save();
+  void reset_edits(const ResumeToken& connection) {
+    if (edits_.edited() && saved_.empty()) save();
     connection_ = connection;
-    draft_ = {};
+    edits_ = {};
     vehicle_ = kNoVehicle;
   }
 
@@ -67,7 +67,7 @@ class TuningPanel final : public Tool {
     replica.workshop().ask_for_file(vehicle.id);
     vehicle_ = vehicle.id;
     model_ = vehicle.model;
-    draft_.follow(replica.world()->params(model_));
+    edits_.follow(replica.world()->params(model_));
   }
 
   void draw_window(const Workshop& workshop) {
@@ -86,31 +86,31 @@ class TuningPanel final : public Tool {
     ImGui::InputTextWithHint("##filter", ui::tr("tuning.filter").c_str(), filter_.data(),
                              filter_.size());
     ImGui::BeginChild("fields", {}, false, ImGuiWindowFlags_NoNav);
-    changed_ |= edit_fields(draft_.fields(), lower_case(filter_.data()), read_only);
+    changed_ |= edit_fields(edits_.fields(), lower_case(filter_.data()), read_only);
     ImGui::EndChild();
     ImGui::End();
   }
 
   void draw_header(bool read_only) {
-    ui::paragraph(ui::tr("tuning.title"), ui::kInk, ui::Font::kTitle);
+    ui::paragraph(ui::tr("tuning.title"), ui::kTextColor, ui::Font::kTitle);
     ImGui::SameLine(kWidth - 16 - 8 - 2 * 90);
-    ImGui::BeginDisabled(read_only || !draft_.edited());
+    ImGui::BeginDisabled(read_only || !edits_.edited());
     if (ImGui::Button(ui::tr("tuning.revert").c_str(), {90, 0})) {
-      draft_.revert();
+      edits_.revert();
       saved_.clear();
     }
     ImGui::EndDisabled();
     ImGui::SameLine();
-    ImGui::BeginDisabled(!draft_.problems().empty());
+    ImGui::BeginDisabled(!edits_.problems().empty());
     if (ImGui::Button(ui::tr("tuning.save").c_str(), {90, 0})) save();
     ImGui::EndDisabled();
   }
 
   void draw_status(const Workshop& workshop) const {
-    const auto say = [](const std::string& text, ImU32 ink) {
-      ui::paragraph(text, ink, ui::Font::kSmall);
+    const auto say = [](const std::string& text, ImU32 color) {
+      ui::paragraph(text, color, ui::Font::kSmall);
     };
-    const std::vector<std::string>& problems = draft_.problems();
+    const std::vector<std::string>& problems = edits_.problems();
     if (!problems.empty()) {
       for (std::size_t i = 0; i < std::min(problems.size(), kMostProblems); ++i) {
         say(problems[i], ui::kAlarm);
@@ -118,22 +118,22 @@ class TuningPanel final : public Tool {
     } else if (!saved_.empty()) {
       say(saved_, ui::kAccent);
     } else if (!workshop.objection().empty()) {
-      say(ui::tr("tuning.refused", ui::words().relay(workshop.objection())), ui::kAlarm);
+      say(ui::tr("tuning.refused", ui::catalog().relay(workshop.objection())), ui::kAlarm);
     } else if (workshop.access() == Access::kUnasked) {
-      say(ui::tr("tuning.no_token"), ui::kFaintInk);
-    } else if (workshop.access() == Access::kAsked || workshop.waiting() || draft_.unsent()) {
-      say(ui::tr("tuning.waiting"), ui::kFaintInk);
+      say(ui::tr("tuning.no_token"), ui::kFaintColor);
+    } else if (workshop.access() == Access::kAsked || workshop.waiting() || edits_.unsent()) {
+      say(ui::tr("tuning.waiting"), ui::kFaintColor);
     } else {
-      say(ui::tr("tuning.hint"), ui::kFaintInk);
+      say(ui::tr("tuning.hint"), ui::kFaintColor);
     }
   }
 
   void save() {
     commit();  // the click may have ended the typing of a value
-    if (!draft_.problems().empty()) return;
+    if (!edits_.problems().empty()) return;
     try {
       const std::string path =
-          draft_.save(user_config_folder().value_or(".") + "/vehicles", source_);
+          edits_.save(user_config_folder().value_or(".") + "/vehicles", source_);
       log::info("saved the vehicle as {}", path);
       saved_ = ui::tr("tuning.saved", path);
     } catch (const std::runtime_error& error) {
@@ -145,7 +145,7 @@ class TuningPanel final : public Tool {
   ResumeToken connection_{};
   VehicleId vehicle_ = kNoVehicle;
   ModelId model_{};
-  Draft draft_;
+  VehicleEditBuffer edits_;
   std::string source_;  // the vehicle's file, if the server has told
   bool changed_ = false;
   std::array<char, 64> filter_{};

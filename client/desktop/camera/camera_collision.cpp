@@ -1,0 +1,87 @@
+#include "client/desktop/camera/camera_collision.h"
+
+#include "client/desktop/camera/chase_camera.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kWidestPost = 0.8;  // m
+
+// Möller and Trumbore's test, of both faces.
+double cast_in(const TriangleTree& tree, const Vec3& from, const Vec3& direction, double limit) {
+  tree.for_each_in(Box{from, from}.with(from + direction * limit), [&](const Triangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    const Vec3 across = cross(direction, c - a);
+    const double determinant = dot(b - a, across);
+    if (std::abs(determinant) < 1e-12) return;
+    const Vec3 along = cross(from - a, b - a);
+    const double u = dot(from - a, across) / determinant;
+    const double v = dot(direction, along) / determinant;
+    const double range = dot(c - a, along) / determinant;
+    if (u >= 0 && v >= 0 && u + v <= 1 && range >= 0) limit = std::min(limit, range);
+  });
+  return limit;
+}
+
+}  // namespace
+
+CameraCollision::CameraCollision(const Level& level) : level_(&level), scenery_(level.scenery) {
+  movers_.reserve(level.movers.size());
+  for (const Mover& mover : level.movers) movers_.emplace_back(mover.mesh);
+}
+
+double CameraCollision::floor_under(const Vec3& point) const {
+  double floor = level_->terrain.height_at(point.xy());
+  if (const Water* water = level_->water_at(point.xy());
+      water != nullptr && water->height < point.z) {
+    floor = std::max(floor, water->height + water->wave_height / 2);
+  }
+  return point.z <= floor ? floor : point.z - cast(point, -kUp, point.z - floor);
+}
+
+double CameraCollision::clear_distance(const Vec3& from, const Vec3& to) const {
+  const Vec3 direction = normalized(to - from);
+  const double wanted = distance(from, to);
+  const double limit = wanted + kMargin;
+  const double clear = cast(from, direction, limit);
+  if (clear >= limit) return wanted;
+  const Vec3 aside = normalized(cross(direction, kUp), kLeft) * kWidestPost;
+  const bool post = cast(from + aside, direction, limit + kWidestPost) > limit &&
+                    cast(from - aside, direction, limit + kWidestPost) > limit;
+  return post && clear < wanted - kMargin - kWidestPost ? wanted : std::max(0.0, clear - kMargin);
+}
+
+Vec3 CameraCollision::slide(Vec3 from, const Vec3& step) const {
+  // One axis at a time, so that a wall stops only the part of the step that goes into it.
+  for (const Vec3& axis : {kUp, kForward, kLeft}) {
+    const double way = dot(step, axis);
+    const Vec3 direction = axis * sign(way);
+    const double room = cast(from, direction, std::abs(way) + kMargin) - kMargin;
+    from = lifted(from + direction * std::clamp(room, 0.0, std::abs(way)));
+    // A wall that the camera grazes may be nearer than one that it heads for.
+    const double ahead = cast(from, axis, 2 * kMargin);
+    const double behind = cast(from, -axis, 2 * kMargin);
+    const double lack = std::max(0.0, kMargin - std::min(ahead, behind));
+    from += axis * clamp_abs((ahead - behind) / 2, lack);
+  }
+  return from;
+}
+
+Vec3 CameraCollision::lifted(const Vec3& from) const {
+  const double floor = floor_under(from);
+  if (from.z >= floor + ChaseCamera::kClearance) return from;
+  // In a low gap it keeps to the middle.
+  const double headroom = cast({from.x, from.y, floor + 0.01}, kUp, 2 * ChaseCamera::kClearance);
+  return {from.x, from.y, std::max(from.z, floor + headroom / 2)};
+}
+
+double CameraCollision::cast(const Vec3& from, const Vec3& direction, double limit) const {
+  limit = cast_in(scenery_, from, direction, limit);
+  for (std::size_t i = 0; i < movers_.size(); ++i) {
+    const Frame frame = level_->movers[i].pose_at(time_).frame();
+    limit = cast_in(movers_[i], frame.to_local(from), frame.axes.to_local(direction), limit);
+  }
+  return limit;
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,172 @@
+#include "client/desktop/camera/camera_rig.h"
+
+#include "common/core/assert.h"
+#include "common/vehicle/gear/shapes.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr Vec2 kSweepRate{2.2, 1.2};  // rad/s
+constexpr double kZoomPerNotch = 0.88;
+constexpr double kClosestZoom = 0.55;
+constexpr double kFarthestZoom = 12;
+constexpr double kRecenterDelay = 0.6;  // s after which a turned view starts back
+constexpr double kReturnLag = 0.3;      // s, of that and of backing away from a wall
+constexpr Vec2 kFirstOrbit{radians(140), radians(12)};  // at the nose's right corner
+constexpr double kLowestOrbit = radians(-30);
+constexpr double kHighestOrbit = radians(85);
+
+View overlooking_spawn(const Level& level) {
+  const Vec2 at = level.spawns.empty() ? Vec2{} : level.spawns.front().at.xy();
+  const Vec2 from = at - Vec2{40, 30};
+  const double ground = level.terrain.height_at(at);
+  return {.eye = looking_at({from.x, from.y, std::max(ground, level.terrain.height_at(from)) + 15},
+                            {at.x, at.y, ground})};
+}
+
+// Cameras look over a turret, which is no part of the chassis.
+Outline outline_with_turret(const World& world, ModelId model) {
+  Outline outline = world.outline(model);
+  if (const VehicleParams& params = world.params(model); params.turret) {
+    outline.chassis.max.z =
+        std::max(outline.chassis.max.z, 1.5 * barrel_pose(params, 0, 0).position.z);
+  }
+  return outline;
+}
+
+// In the body's frame.
+Vec3 hood_mount(const Outline& outline) {
+  const Box& box = outline.chassis;
+  // An aircraft's is clear of the rotor, a boat's of the rail, and a truck's of the flat roof.
+  if (outline.habitat == Habitat::kAir) return {box.max.x + 0.2, 0, box.center().z};
+  if (box.max.z - box.min.z > 2) return {box.max.x - 0.7, 0, box.max.z + 0.4};
+  const double over = outline.habitat == Habitat::kWater ? 1 : 0.15;
+  return {mix(box.min.x, box.max.x, 0.62), 0, box.max.z + over};
+}
+
+// A solid that the vehicle is under, such as a bridge, is no floor.
+FloorHeight floor_below(const CameraCollision& collision, double height) {
+  return [&collision, height](Vec2 at) { return collision.floor_under({at.x, at.y, height}); };
+}
+
+}  // namespace
+
+Pose barrel_in_world(const VehicleParams& params, const PosedVehicle& vehicle) {
+  SB_ASSERT(params.turret);
+  const Pose barrel = barrel_pose(params, vehicle.joints.turret_yaw, vehicle.joints.turret_pitch);
+  return {vehicle.pose().frame().to_world(barrel.position),
+          vehicle.state.body.orientation * barrel.orientation};
+}
+
+CameraRig::CameraRig(CameraKind kind) : kind_(kind) {}
+
+void CameraRig::next(bool may_fly) {
+  if (kind_ == CameraKind::kOrbit) {
+    flies_ = may_fly && !flies_;
+    if (!flies_) kind_ = CameraKind::kChase;
+  } else {
+    kind_ = kind_ == CameraKind::kChase ? CameraKind::kHood : CameraKind::kOrbit;
+  }
+  chase_ = {};
+  orbit_.reset();
+  offset_ = {};
+  pulled_in_ = 0;
+}
+
+void CameraRig::turn(Vec2 by) {
+  if (by == Vec2{}) return;
+  since_turn_ = 0;
+  if (free_) {
+    free_->turn(by);
+  } else if (orbit_) {
+    orbit_ = {orbit_->x - by.x, std::clamp(orbit_->y - by.y, kLowestOrbit, kHighestOrbit)};
+  } else {
+    offset_.swing = wrap_angle(offset_.swing + by.x);
+  }
+}
+
+void CameraRig::turn_by_axes(Vec2 held, double elapsed) {
+  turn(Vec2{held.x * kSweepRate.x, held.y * kSweepRate.y} * elapsed);
+}
+
+void CameraRig::zoom(double notches) {
+  offset_.zoom =
+      std::clamp(offset_.zoom * std::pow(kZoomPerNotch, notches), kClosestZoom, kFarthestZoom);
+}
+
+View CameraRig::follow(const World& world, const PosedVehicle* vehicle, double elapsed) {
+  use_world(world);
+  free_.reset();
+  if (vehicle == nullptr) return view_.value_or(overlooking_spawn(world.level()));
+  if (since_turn_ > kRecenterDelay) offset_.swing *= std::exp(-elapsed / kReturnLag);
+  since_turn_ += elapsed;
+
+  const BodyState& body = vehicle->state.body;
+  const Outline outline = outline_with_turret(world, vehicle->state.model);
+  if (kind_ == CameraKind::kHood) return view_.emplace(hood(body, outline));
+  const Vec3 roof = body.position + kUp * outline.chassis.max.z;
+  const FloorHeight floor = floor_below(*collision_, roof.z);
+  const View view = kind_ == CameraKind::kOrbit
+                        ? orbit(body, outline, floor)
+                        : chase_.follow(body, outline, floor, elapsed, offset_);
+  return view_.emplace(avoid_walls(view, roof, elapsed));
+}
+
+View CameraRig::follow_gun(const World& world, const PosedVehicle& vehicle, double elapsed) {
+  const VehicleParams& params = world.params(vehicle.state.model);
+  if (kind_ == CameraKind::kOrbit || !params.turret) return follow(world, &vehicle, elapsed);
+  use_world(world);
+  free_.reset();
+  const Pose barrel = barrel_in_world(params, vehicle);
+  const View view = gunner_view(barrel, params.turret->barrel_length_m,
+                                floor_below(*collision_, barrel.position.z));
+  return view_.emplace(avoid_walls(view, barrel.position, elapsed));
+}
+
+View CameraRig::fly(const World& world, const Input& input, double elapsed,
+                    const std::optional<Vec3>& start) {
+  use_world(world);
+  if (!free_) {
+    free_.emplace(view_.value_or(start ? View{.eye = {*start}} : overlooking_spawn(world.level())));
+  }
+  return view_.emplace(free_->fly(input, *collision_, elapsed));
+}
+
+double CameraRig::floor_under(const Vec3& point) const {
+  return collision_ ? collision_->floor_under(point) : point.z;
+}
+
+void CameraRig::use_world(const World& world) {
+  if (!collision_ || &collision_->level() != &world.level()) collision_.emplace(world.level());
+  collision_->set_time(static_cast<double>(world.tick()) * world.tick_seconds());
+}
+
+View CameraRig::hood(const BodyState& body, const Outline& outline) const {
+  const Quat facing = body.orientation * from_roll_pitch_yaw(0, radians(4), -offset_.swing);
+  // From the center of mass, which is never in the ground, even when the roof is.
+  const Vec3 eye = collision_->slide(body.position, rotate(body.orientation, hood_mount(outline)));
+  return {.eye = {eye, basis_of(facing)}, .field_of_view = radians(62), .fade_distance = 0};
+}
+
+View CameraRig::orbit(const BodyState& body, const Outline& outline, const FloorHeight& floor) {
+  if (!orbit_) orbit_ = kFirstOrbit + Vec2{heading(body.orientation), 0};
+  const Vec3 target = mix(body.position, look_target(body, outline), 0.3);
+  const Vec3 ahead = rotate(from_roll_pitch_yaw(0, orbit_->y, orbit_->x), kForward);
+  const Vec3 eye = target - ahead * (follow_distance(outline) * offset_.zoom);
+  return {.eye = looking_at(eye + kUp * lift_needed(eye, target, floor), target),
+          .field_of_view = radians(50)};
+}
+
+// It comes closer at once, and backs away gently.
+View CameraRig::avoid_walls(View view, const Vec3& pivot, double elapsed) {
+  const Vec3 wanted = view.eye.origin;
+  const double range = distance(pivot, wanted);
+  pulled_in_ =
+      std::clamp(pulled_in_ * std::exp(-elapsed / kReturnLag),
+                 std::min(range, range - collision_->clear_distance(pivot, wanted)), range);
+  view.eye.origin = collision_->slide(wanted + normalized(pivot - wanted) * pulled_in_, {});
+  return view;
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,67 @@
+// The cameras that a user chooses from: chase, hood, orbit and free. All stay out of the ground.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "client/desktop/camera/free_camera.h"
+#include "client/desktop/vehicles/vehicle_visuals.h"
+
+namespace switchback::desktop {
+
+enum class CameraKind : std::uint8_t { kChase, kHood, kOrbit };
+
+// It is for one world. A view's `aspect` is left for the caller to set.
+class CameraRig {
+ public:
+  explicit CameraRig(CameraKind kind);
+
+  CameraKind kind() const { return kind_; }
+  // The user has chosen the free camera, so call `fly`.
+  bool flies() const { return flies_; }
+  // Chase, hood, orbit, the free camera if allowed, and chase again.
+  void next(bool may_fly);
+
+  // In radians, so that the view turns to the right and up. The chase and hood cameras turn back.
+  void turn(Vec2 by);
+  // Keeps a turned view from starting back just yet.
+  void hold() { since_turn_ = 0; }
+  // The same by keys or a stick, each from -1 to 1, that were held for `elapsed` seconds.
+  void turn_by_axes(Vec2 held, double elapsed);
+  // By notches of a mouse's wheel. Positive is closer.
+  void zoom(double notches);
+
+  // Each frame is one of these three, `elapsed` seconds after the last. With no vehicle, the view
+  // stays as it was, or overlooks the level's first spawn.
+  View follow(const World& world, const PosedVehicle* vehicle, double elapsed);
+  // Along the barrel of a vehicle with a turret, unless the user chose to orbit.
+  View follow_gun(const World& world, const PosedVehicle& vehicle, double elapsed);
+  // From the last view. If there was none, from `start`.
+  View fly(const World& world, const Input& input, double elapsed,
+           const std::optional<Vec3>& start = std::nullopt);
+
+  // Of the level that was last seen.
+  double floor_under(const Vec3& point) const;
+
+ private:
+  void use_world(const World& world);
+  View hood(const BodyState& body, const Outline& outline) const;
+  View orbit(const BodyState& body, const Outline& outline, const FloorHeight& floor);
+  View avoid_walls(View view, const Vec3& pivot, double elapsed);
+
+  CameraKind kind_;
+  bool flies_ = false;
+  std::optional<CameraCollision> collision_;
+  std::optional<View> view_;
+  ChaseCamera chase_;
+  std::optional<FreeCamera> free_;
+  std::optional<Vec2> orbit_;  // the heading of its view, and its height as an angle
+  CameraOffset offset_;
+  double since_turn_ = 0;  // s
+  double pulled_in_ = 0;   // m that a wall has brought the camera closer
+};
+
+// Of a vehicle with a turret.
+Pose barrel_in_world(const VehicleParams& params, const PosedVehicle& vehicle);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,45 @@
+// A camera that follows a vehicle from behind and stays out of the ground.
+#pragma once
+
+#include <functional>
+
+#include "client/desktop/scene/view.h"
+#include "common/vehicle/body_state.h"
+#include "common/vehicle/outline.h"
+
+namespace switchback::desktop {
+
+// The height that a camera must stay above at a point.
+using FloorHeight = std::function<double(Vec2)>;
+
+// What the user has done to a camera that follows.
+struct CameraOffset {
+  double swing = 0;  // radians around the vehicle, so that the view turns to the right
+  double zoom = 1;   // multiplies the distance
+};
+
+// The point over a vehicle that cameras look at, and how far back they stand from it.
+Vec3 look_target(const BodyState& body, const Outline& outline);
+double follow_distance(const Outline& outline);
+// How far the eye must rise to clear the floor, and to see the target over it.
+double lift_needed(const Vec3& eye, const Vec3& target, const FloorHeight& floor);
+
+class ChaseCamera {
+ public:
+  static constexpr double kClearance = 0.7;  // m above the floor
+
+  // `elapsed` is the seconds since the last call. After a jump, such as a respawn, the camera cuts.
+  View follow(const BodyState& body, const Outline& outline, const FloorHeight& floor,
+              double elapsed, CameraOffset offset = {});
+
+ private:
+  bool placed_ = false;
+  Vec3 last_position_;
+  // Each of these trails the vehicle's own.
+  double heading_ = 0;
+  double climb_ = 0;  // the sine of the slope ahead
+  double speed_ = 0;
+  double lift_ = 0;  // m that the floor has pushed the camera up
+};
+
+}  // namespace switchback::desktop

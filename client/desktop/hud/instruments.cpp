@@ -1,0 +1,96 @@
+#include "client/desktop/hud/instruments.h"
+
+#include <span>
+#include <string>
+#include <utility>
+
+#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/translation.h"
+
+namespace switchback::desktop::ui {
+namespace {
+
+// Between two shares of the dial's three quarters of a turn.
+void draw_arc(ImVec2 center, double from, double to, ImU32 color) {
+  if (to <= from) return;
+  const auto angle = [](double share) { return static_cast<float>(kPi * (0.75 + 1.5 * share)); };
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.PathArcTo(center, kDialRadius - 13, angle(from), angle(to), 48);
+  list.PathStroke(color, ImDrawFlags_None, 7);
+}
+
+std::optional<ImVec2> on_screen(const View& view, const Vec3& point) {
+  const std::optional<Vec2> place = view.project(point);
+  if (!place) return std::nullopt;
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  return ImVec2{static_cast<float>(place->x) * screen.x, static_cast<float>(place->y) * screen.y};
+}
+
+std::string keys_text(const KeyHint& hint) {
+  std::string text;
+  for (const Action action : hint.keys) text += (text.empty() ? "" : " ") + key_name(action);
+  return text;
+}
+
+}  // namespace
+
+void draw_dial(const Dial& dial) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const ImVec2 center{screen.x - kMargin - kDialRadius, screen.y - kMargin - kDialRadius};
+  const auto line = [&](Font which, float down, ImU32 color, const std::string& text) {
+    draw_text(which, {center.x, center.y + down}, 0.5F, color, text);
+  };
+  ImGui::GetBackgroundDrawList()->AddCircleFilled(center, kDialRadius, kPanel, 64);
+  line(Font::kSmall, -41, kFaintColor, dial.above);
+  line(Font::kDial, -6, kTextColor, dial.figure);
+  line(Font::kSmall, 26, kFaintColor, dial.unit);
+  line(Font::kTitle, 57, kTextColor, dial.below);
+  draw_arc(center, 0, dial.redline, kTrack);
+  draw_arc(center, dial.redline, 1, (kAlarm & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 130));
+  draw_arc(center, 0, dial.arc, dial.arc > dial.redline ? kAlarm : kTextColor);
+}
+
+void draw_seat_line(std::string_view text) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const ImVec2 end{screen.x - kMargin - 12, screen.y - kMargin - 2 * kDialRadius - 22};
+  draw_panel({end.x - text_size(Font::kSmall, text).x - 12, end.y - 14}, {end.x + 12, end.y + 14});
+  draw_text(Font::kSmall, end, 1, kTextColor, text);
+}
+
+void draw_sight(const View& view, const Vec3& point) {
+  const std::optional<ImVec2> at = on_screen(view, point);
+  if (!at) return;
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.AddCircle(*at, 13, kPanel, 32, 5);
+  list.AddCircle(*at, 13, kTextColor, 32, 2);
+  list.AddCircleFilled(*at, 2.5F, kAlarm);
+}
+
+void draw_key_hints(std::span<const KeyHint> hints) {
+  constexpr float kKeyGap = 6;
+  constexpr float kHintGap = 16;
+  std::vector<std::pair<std::string, std::string>> texts;
+  float width = kHintGap;
+  for (const KeyHint& hint : hints) {
+    const auto& [keys, does] = texts.emplace_back(keys_text(hint), tr(hint.does));
+    width += text_size(Font::kSmall, keys).x + kKeyGap + text_size(Font::kSmall, does).x + kHintGap;
+  }
+  ImVec2 at{kMargin + kHintGap, ImGui::GetIO().DisplaySize.y - kMargin - 15};
+  draw_panel({kMargin, at.y - 15}, {kMargin + width, at.y + 15});
+  for (const auto& [keys, does] : texts) {
+    draw_text(Font::kSmall, at, 0, kAccent, keys);
+    at.x += text_size(Font::kSmall, keys).x + kKeyGap;
+    draw_text(Font::kSmall, at, 0, kTextColor, does);
+    at.x += text_size(Font::kSmall, does).x + kHintGap;
+  }
+}
+
+void draw_hint(std::string_view text) {
+  const ImVec2 at{ImGui::GetIO().DisplaySize.x / 2, kMargin + 18};
+  const float half_width = text_size(Font::kBody, text).x / 2 + 16;
+  draw_panel({at.x - half_width, at.y - 18}, {at.x + half_width, at.y + 18});
+  draw_text(Font::kBody, at, 0.5F, kTextColor, text);
+}
+
+}  // namespace switchback::desktop::ui

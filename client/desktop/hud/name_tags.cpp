@@ -1,0 +1,58 @@
+#include "client/desktop/hud/name_tags.h"
+
+#include <utility>
+
+#include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/translation.h"
+
+namespace switchback::desktop::ui {
+namespace {
+
+constexpr double kTagRange = 90;    // m
+constexpr double kFadeLength = 20;  // m, at the end of that
+constexpr float kHalfHeight = 10;
+constexpr float kDotRadius = 4;
+
+ImU32 faded(ImU32 color, double opacity) {
+  const auto alpha = static_cast<ImU32>(opacity * (color >> IM_COL32_A_SHIFT));
+  return (color & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT;
+}
+
+void draw_tag(const NameTag& tag, ImVec2 at, float half_width, double opacity) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const float left = at.x - half_width;
+  list.AddRectFilled({left, at.y - kHalfHeight}, {at.x + half_width, at.y + kHalfHeight},
+                     faded(kPanel, opacity), kHalfHeight);
+  list.AddCircleFilled({left + kHalfHeight, at.y}, kDotRadius,
+                       faded(to_im_color(tag.color), opacity));
+  draw_text(Font::kSmall, {left + 2 * kHalfHeight, at.y}, 0, faded(kTextColor, opacity), tag.names);
+}
+
+}  // namespace
+
+std::string name_of(const PlayerView& player) {
+  return player.ai ? catalog().relay(player.name) : player.name;
+}
+
+void draw_name_tags(const View& view, std::vector<NameTag> tags) {
+  const auto range = [&](const NameTag& tag) { return distance(tag.point, view.eye.origin); };
+  std::ranges::sort(tags, {}, range);
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  std::vector<std::pair<ImVec2, float>> drawn;  // the middle and half the width of each
+  for (const NameTag& tag : tags) {
+    const std::optional<Vec2> place = view.project(tag.point);
+    if (!place || range(tag) > kTagRange) continue;
+    const ImVec2 at{static_cast<float>(place->x) * screen.x,
+                    static_cast<float>(place->y) * screen.y - 12};
+    const float half_width = text_size(Font::kSmall, tag.names).x / 2 + 1.5F * kHalfHeight;
+    const bool hidden = std::ranges::any_of(drawn, [&](const auto& other) {
+      return std::abs(at.x - other.first.x) < half_width + other.second &&
+             std::abs(at.y - other.first.y) < 2 * kHalfHeight;
+    });
+    if (hidden) continue;
+    drawn.emplace_back(at, half_width);
+    draw_tag(tag, at, half_width, saturate((kTagRange - range(tag)) / kFadeLength));
+  }
+}
+
+}  // namespace switchback::desktop::ui

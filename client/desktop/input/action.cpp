@@ -1,0 +1,32 @@
+#include "client/desktop/input/action.h"
+
+#include "client/desktop/input/seat_controls.h"
+
+namespace switchback::desktop {
+
+Action remap_action(ControlScheme scheme, Action action) {
+  const bool flies = scheme == ControlScheme::kPilot || scheme == ControlScheme::kFreeCamera ||
+                     scheme == ControlScheme::kSpectator;
+  if (flies && action == Action::kHandbrake) return Action::kRise;
+  if (flies && action == Action::kClutch) return Action::kSink;
+  if (flies || scheme == ControlScheme::kHover) {
+    if (action == Action::kShiftDown) return Action::kStrafeLeft;
+    if (action == Action::kShiftUp) return Action::kStrafeRight;
+  }
+  if (scheme == ControlScheme::kGunner) {
+    if (action == Action::kForward) return Action::kAimUp;
+    if (action == Action::kBackward) return Action::kAimDown;
+    if (action == Action::kLeft) return Action::kAimLeft;
+    if (action == Action::kRight) return Action::kAimRight;
+    if (action == Action::kHandbrake) return Action::kFire;
+    if (action == Action::kShiftUp) return Action::kArmUp;
+    if (action == Action::kShiftDown) return Action::kArmDown;
+    if (action == Action::kHitch) return Action::kTwistLeft;
+    if (action == Action::kRope) return Action::kTwistRight;
+    if (action == Action::kClutch) return Action::kNextArm;
+    if (action == Action::kFlip) return Action::kTurnLoad;
+  }
+  return action;
+}
+
+}  // namespace switchback::desktop

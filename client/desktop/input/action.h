@@ -1,0 +1,86 @@
+// What a key, a button or an axis can be bound to.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace switchback::desktop {
+
+enum class ControlScheme : std::uint8_t;  // seat_controls.h
+
+enum class Action : std::uint8_t {
+  // Driving, analog.
+  kForward,
+  kBackward,
+  kLeft,
+  kRight,
+  kBrake,
+  kClutch,
+  kRise,
+  kSink,
+  kStrafeLeft,
+  kStrafeRight,
+  kAimLeft,
+  kAimRight,
+  kAimUp,
+  kAimDown,
+  kArmUp,
+  kArmDown,
+  kTwistLeft,
+  kTwistRight,
+  // Driving, on or off.
+  kHandbrake,
+  kHitch,
+  kRope,
+  kShiftUp,
+  kShiftDown,
+  kFlip,
+  kReset,
+  kFire,
+  kNextArm,
+  kTurnLoad,
+  // The client's own.
+  kLeaveOrEnter,
+  kNextSeat,
+  kLock,
+  kCallVehicle,
+  kToggleGhosts,
+  kResync,
+  kSwitchCorrection,
+  kToggleNetwork,
+  kTogglePhysics,
+  kToggleTuning,
+  kMute,
+  kNextCamera,
+  kWatchNext,
+  kChat,
+  kHelp,
+  kFullscreen,
+  kQuit,
+};
+inline constexpr std::size_t kActionCount = static_cast<std::size_t>(Action::kQuit) + 1;
+
+// As in the bindings file.
+constexpr auto enum_names(Action /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"forward",      "backward",     "left",         "right",          "brake",
+       "clutch",       "rise",         "sink",         "strafe_left",    "strafe_right",
+       "aim_left",     "aim_right",    "aim_up",       "aim_down",       "arm_up",
+       "arm_down",     "twist_left",   "twist_right",  "handbrake",      "hitch",
+       "rope",         "shift_up",     "shift_down",   "flip",           "reset",
+       "fire",         "next_arm",     "turn_load",    "leave_or_enter", "next_seat",
+       "lock",         "call_vehicle", "ghosts",       "resync",         "correction_mode",
+       "network_view", "physics_view", "tuning_panel", "mute",           "next_camera",
+       "watch_next",   "chat",         "help",         "full_screen",    "quit"});
+}
+static_assert(enum_names(Action{}).size() == kActionCount);
+
+constexpr bool is_analog(Action action) { return action < Action::kHandbrake; }
+
+// What a bound action does under a scheme, which reuses the keys that it has no other use for: the
+// handbrake's key makes an aircraft rise, for example.
+Action remap_action(ControlScheme scheme, Action action);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,95 @@
+#include "client/desktop/input/seat_controls.h"
+
+#include "client/desktop/text/catalog.h"
+#include "client/desktop/text/titles.h"
+
+namespace switchback::desktop {
+namespace {
+
+ControlScheme driver_of(const KindParams& kind) {
+  if (std::holds_alternative<TankParams>(kind)) return ControlScheme::kTracks;
+  if (std::holds_alternative<HovercraftParams>(kind)) return ControlScheme::kHover;
+  if (std::holds_alternative<HelicopterParams>(kind)) return ControlScheme::kPilot;
+  return std::holds_alternative<BoatParams>(kind) ? ControlScheme::kHelm : ControlScheme::kWheels;
+}
+
+std::vector<KeyHint> moving_hints(ControlScheme scheme) {
+  using enum Action;
+  const KeyHint drive{{kForward, kBackward}, "hud.key.drive"};
+  const KeyHint steer{{kLeft, kRight}, "hud.key.steer"};
+  const KeyHint fly{{kForward, kLeft, kBackward, kRight}, "hud.key.fly"};
+  const KeyHint sideways{{kShiftDown, kShiftUp}, "hud.key.sideways"};
+  const KeyHint height{{kHandbrake, kClutch}, "hud.key.height"};
+  switch (scheme) {
+    case ControlScheme::kSpectator:
+      return {{{kWatchNext}, "hud.key.next_player"}, {{kNextCamera}, "hud.key.camera"}};
+    case ControlScheme::kFreeCamera:
+      return {fly, height, {{kCallVehicle}, "hud.key.call"}};
+    case ControlScheme::kPassenger:
+      return {{{kLeaveOrEnter}, "hud.key.leave"}};
+    case ControlScheme::kGunner:
+      return {{{kLeft, kRight}, "hud.key.turn"}, {{kForward, kBackward}, "hud.key.elevate"}};
+    case ControlScheme::kWheels:
+      return {drive, steer, {{kHandbrake}, "hud.key.handbrake"}};
+    case ControlScheme::kHover:
+      return {drive, steer, sideways};
+    case ControlScheme::kPilot:
+      return {height, fly, sideways};
+    case ControlScheme::kTracks:
+    case ControlScheme::kHelm:
+      break;
+  }
+  return {drive, steer};
+}
+
+}  // namespace
+
+SeatControls seat_controls_of(const VehicleParams& params, const SeatView& seat) {
+  const ControlScheme rider = seat.aims ? ControlScheme::kGunner : ControlScheme::kPassenger;
+  return {.scheme = seat.drives ? driver_of(params.kind) : rider,
+          .aims = seat.aims && params.turret.has_value(),
+          .can_hitch = seat.drives && params.towing.hitch_m.has_value(),
+          .has_other_seats = params.seats.size() > 1,
+          .fires = seat.aims && params.turret && params.turret->gun,
+          .controls_arms = seat.aims && !params.arms.empty()};
+}
+
+std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
+                          const SeatView& seat) {
+  const std::vector<SeatParams> seats = seats_of(params);
+  std::string name = vehicle_title(catalog, params.name);
+  if (seat.index >= seats.size()) return name;
+  constexpr auto kRoles =
+      std::to_array<std::string_view>({"hud.seat.driver", "hud.seat.gunner", "hud.seat.passenger"});
+  const std::string scheme = catalog(kRoles[static_cast<std::size_t>(seats[seat.index].role)]);
+  if (seats.size() == 1) return catalog("hud.seat.only", name, scheme);
+  return catalog("hud.seat.numbered", name, scheme, seat.index + 1, seats.size());
+}
+
+std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls) {
+  using enum Action;
+  std::vector<KeyHint> hints = moving_hints(seat_controls.scheme);
+  if (seat_controls.controls_arms) {
+    // The line has room for no more, and the driving keys are the usual ones.
+    const bool seated = seat_controls.scheme == ControlScheme::kGunner;
+    return {{seated ? std::vector{kForward, kLeft, kBackward, kRight}
+                    : std::vector{kAimUp, kAimLeft, kAimDown, kAimRight},
+             "hud.key.arm"},
+            {seated ? std::vector{kShiftDown, kShiftUp} : std::vector{kArmDown, kArmUp},
+             "hud.key.arm_height"},
+            {{seated ? kHandbrake : kFire}, "hud.key.grip"},
+            {{kNextArm}, "hud.key.next_arm"},
+            {{kHelp}, "hud.key.help"}};
+  }
+  if (seat_controls.fires)
+    hints.push_back({{seat_controls.drives() ? kFire : kHandbrake}, "hud.key.fire"});
+  if (seat_controls.drives() && seat_controls.aims)
+    hints.push_back({{kAimUp, kAimLeft, kAimDown, kAimRight}, "hud.key.aim"});
+  if (seat_controls.can_hitch) hints.push_back({{kHitch}, "hud.key.hitch"});
+  if (seat_controls.has_other_seats && !seat_controls.drives())
+    hints.push_back({{kNextSeat}, "hud.key.next_seat"});
+  hints.push_back({{kHelp}, "hud.key.help"});
+  return hints;
+}
+
+}  // namespace switchback::desktop

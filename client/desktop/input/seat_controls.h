@@ -1,0 +1,55 @@
+// What the player's seat lets them do, which decides what the keys mean.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/desktop/input/action.h"
+#include "client/replica/view.h"
+#include "common/vehicle/vehicle_params.h"
+
+namespace switchback::desktop {
+
+class Catalog;
+
+enum class ControlScheme : std::uint8_t {
+  kSpectator,
+  kFreeCamera,
+  kPassenger,
+  kGunner,
+  // Drivers.
+  kWheels,
+  kTracks,
+  kHover,
+  kPilot,
+  kHelm,
+};
+
+struct SeatControls {
+  ControlScheme scheme = ControlScheme::kSpectator;
+  bool aims = false;
+  bool can_hitch = false;
+  bool has_other_seats = false;
+  bool fires = false;
+  bool controls_arms = false;
+
+  bool drives() const { return scheme >= ControlScheme::kWheels; }
+  bool operator==(const SeatControls&) const = default;
+};
+
+SeatControls seat_controls_of(const VehicleParams& params, const SeatView& seat);
+// Such as "Tank  ·  gunner, seat 2 of 2".
+std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
+                          const SeatView& seat);
+
+struct KeyHint {
+  std::vector<Action> keys;
+  std::string_view does;  // a key of the catalog
+};
+
+// The few keys that matter most in a seat.
+std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls);
+
+}  // namespace switchback::desktop

@@ -1,0 +1,142 @@
+#include "client/desktop/menu/game_launcher.h"
+
+#include <stdexcept>
+#include <utility>
+
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/screens/drive_screen.h"
+#include "client/desktop/ui/translation.h"
+#include "common/core/log.h"
+
+namespace switchback::desktop {
+namespace {
+
+using ui::Answer;
+using ui::tr;
+
+constexpr std::size_t kMaxServerName = 63;  // bytes
+
+// Such as a damaged file of keys, which would end a client that has no menu to return to.
+template <class Work, class Fail>
+void attempt(const Work& work, const Fail& fail) {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    fail(as_sentence(ui::catalog().relay(error.what())));
+  }
+}
+
+}  // namespace
+
+GameLauncher::GameLauncher(const ScreenContext& context, Settings settings, LaunchTarget target)
+    : context_(context),
+      options_before_(context.options),
+      settings_(std::move(settings)),
+      target_(std::move(target)) {}
+
+GameLauncher::~GameLauncher() {
+  drive_.reset();  // which tells the server, so before that ends
+  local_server_.reset();
+  context_.options = options_before_;
+}
+
+void GameLauncher::handle(const SDL_Event& event) {
+  if (!drive_) {
+    context_.action_mapper.handle(event);
+    answer(ui::answer_of(event));
+    return;
+  }
+  attempt([&] { drive_->handle(event); }, [&](const std::string& reason) { fail(reason); });
+}
+
+void GameLauncher::advance(double now) {
+  if (failure_) return;
+  const auto step = [&] {
+    if (!drive_ && !lookup_ && !local_server_) start();
+    if (lookup_) poll_lookup();
+    if (local_server_) poll_local_server();
+    if (drive_) drive_->advance(now);
+  };
+  attempt(step, [&](const std::string& reason) { fail(reason); });
+  played_ = played_ || (drive_ && drive_->playing());
+}
+
+void GameLauncher::draw_ui() { drive_ ? drive_->draw_ui() : answer(ui::draw_notice(notice())); }
+
+void GameLauncher::start() {
+  played_ = false;
+  if (!target_.address) {
+    std::vector<std::string> arguments = server_arguments(settings_.host);
+    arguments.push_back("--name=" +
+                        plain_text(tr("menu.host.server_name", settings_.name), kMaxServerName));
+    local_server_.emplace(sibling_program("switchback-server"), std::move(arguments),
+                          target_.password);
+  } else if (is_well_formed_address(*target_.address)) {
+    lookup_.emplace(*target_.address);
+  } else {
+    fail(tr("menu.launch.bad_address"));
+  }
+}
+
+void GameLauncher::poll_lookup() {
+  if (!lookup_->done()) return;
+  const std::optional<Address> address = std::exchange(lookup_, std::nullopt)->address();
+  address ? join(*target_.address, *address) : fail(tr("menu.launch.no_host"));
+}
+
+void GameLauncher::poll_local_server() {
+  local_server_->poll();
+  if (const std::optional<int> status = local_server_->exit_status()) {
+    const std::string& error = local_server_->error();
+    fail(error.empty() ? tr("menu.launch.server_ended", *status)
+                       : tr("menu.launch.server_says", ui::catalog().relay(error)));
+  } else if (const auto& endpoint = local_server_->endpoint(); endpoint && !drive_) {
+    context_.options.admin_token = local_server_->admin_token();
+    context_.options.expected_key = endpoint->key;
+    join(to_string(endpoint->address), endpoint->address);
+  }
+}
+
+void GameLauncher::join(const std::string& name, const Address& address) {
+  ClientOptions& options = context_.options;
+  options.server = name;
+  options.connection.server = address;
+  options.password = target_.password;
+  options.replica.name = settings_.name;
+  options.replica.spectate = settings_.spectate;
+  options.replica.vehicle = settings_.spectate ? "" : settings_.vehicle;
+  options.replica.resume = {};
+  drive_ = make_drive_screen(context_);
+}
+
+void GameLauncher::fail(const std::string& reason) {
+  failure_ = reason;
+  drive_.reset();
+  lookup_.reset();
+  local_server_.reset();
+  log::error("{}: {}", notice().title, reason);
+}
+
+void GameLauncher::answer(std::optional<Answer> given) {
+  if (given == Answer::kLeave) left_ = true;
+  if (given == Answer::kRetry) failure_.reset();
+}
+
+ui::Notice GameLauncher::notice() const {
+  const std::optional<std::string>& address = target_.address;
+  const ui::Notice::Button back{Answer::kLeave, tr("notice.back")};
+  if (!failure_) {
+    return {
+        .title = address ? tr("notice.connecting") : tr("menu.launch.starting"),
+        .detail = address ? tr("menu.launch.looking_up", *address) : tr("menu.launch.preparing"),
+        .waiting = true,
+        .buttons = {back}};
+  }
+  const std::string hosting =
+      played_ ? tr("menu.launch.game_ended") : tr("menu.launch.not_started");
+  return {.title = address ? tr("notice.refused", *address) : hosting,
+          .detail = *failure_,
+          .buttons = {{Answer::kRetry, tr("notice.retry")}, back}};
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,60 @@
+// One game that the menu starts: it looks up or starts a server, and then owns the drive screen.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/desktop/menu/address_lookup.h"
+#include "client/desktop/menu/local_server.h"
+#include "client/desktop/screens/screen.h"
+#include "client/desktop/ui/notice.h"
+
+namespace switchback::desktop {
+
+struct LaunchTarget {
+  std::optional<std::string> address;  // nothing to host a game
+  std::string password;
+};
+
+class GameLauncher {
+ public:
+  // It changes the context's options for the game, and restores them on destruction.
+  GameLauncher(const ScreenContext& context, Settings settings, LaunchTarget target);
+  GameLauncher(const GameLauncher&) = delete;
+  GameLauncher& operator=(const GameLauncher&) = delete;
+  ~GameLauncher();
+
+  void handle(const SDL_Event& event);
+  void advance(double now);
+  // The drive's, or else a notice.
+  void draw_ui();
+
+  const LaunchTarget& target() const { return target_; }
+  // Null until there is a server to join, and after a failure that the drive screen cannot retry.
+  Screen* drive() const { return drive_.get(); }
+  bool failed() const { return failure_ || (drive_ && drive_->failed()); }
+  bool over() const { return left_ || (drive_ && drive_->closed()); }
+
+ private:
+  void start();
+  void poll_lookup();
+  void poll_local_server();
+  void join(const std::string& name, const Address& address);
+  void fail(const std::string& reason);
+  void answer(std::optional<ui::Answer> given);
+  ui::Notice notice() const;
+
+  ScreenContext context_;
+  ClientOptions options_before_;
+  Settings settings_;
+  LaunchTarget target_;
+  std::optional<AddressLookup> lookup_;
+  std::optional<LocalServer> local_server_;
+  std::unique_ptr<Screen> drive_;
+  std::optional<std::string> failure_;
+  bool played_ = false;
+  bool left_ = false;
+};
+
+}  // namespace switchback::desktop

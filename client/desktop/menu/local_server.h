@@ -1,0 +1,54 @@
+// A server of the player's own, which runs for as long as this lives.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/desktop/platform/child_process.h"
+#include "client/desktop/platform/private_temp_folder.h"
+#include "client/desktop/settings/settings.h"
+#include "common/net/transport.h"
+
+namespace switchback::desktop {
+
+// The server's flags for these settings, without those for secrets.
+std::vector<std::string> server_arguments(const HostSettings& host);
+
+class LocalServer {
+ public:
+  struct Endpoint {
+    Address address;
+    PublicKey key{};
+  };
+
+  // An empty password is none. Throws std::runtime_error if `program` cannot be run.
+  LocalServer(const std::string& program, std::vector<std::string> arguments,
+              const std::string& password);
+  LocalServer(const LocalServer&) = delete;
+  LocalServer& operator=(const LocalServer&) = delete;
+  ~LocalServer();
+
+  // Passes on what the server logs, and learns the rest from it. Call it often.
+  void poll();
+  // Nothing until the server listens.
+  const std::optional<Endpoint>& endpoint() const { return endpoint_; }
+  const std::string& admin_token() const { return admin_token_; }
+  // Nothing while the server runs.
+  const std::optional<int>& exit_status() const { return exit_status_; }
+  // The error that it ended with, in English, if it gave one.
+  const std::string& error() const { return error_; }
+
+ private:
+  void read_line(std::string_view line);
+
+  std::string admin_token_;
+  std::optional<PrivateTempFolder> secrets_;  // until the server has read them
+  std::optional<ChildProcess> server_;
+  PublicKey key_{};
+  std::optional<Endpoint> endpoint_;
+  std::optional<int> exit_status_;
+  std::string error_;
+};
+
+}  // namespace switchback::desktop

@@ -1,0 +1,203 @@
+#include "client/desktop/menu/menu_pages.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "client/desktop/text/titles.h"
+#include "client/desktop/ui/translation.h"
+#include "common/content/load.h"
+
+namespace switchback::desktop {
+namespace {
+
+using ui::tr;
+
+template <class T>
+T cycled(T value, int direction, std::size_t count) {
+  const auto choices = static_cast<int>(count);
+  return static_cast<T>((static_cast<int>(value) + direction + choices) % choices);
+}
+
+template <class Enum>
+std::function<void(int)> cycle(Enum& value) {
+  return [&value](int direction) { value = cycled(value, direction, enum_names(value).size()); };
+}
+
+std::string quality_title(Quality quality) {
+  if (quality == Quality::kAuto) return tr("menu.settings.automatic");
+  return quality == Quality::kLow ? tr("menu.settings.low") : tr("menu.settings.high");
+}
+
+}  // namespace
+
+MenuPages::MenuPages(Settings& settings, Form& form, const ClientOptions& options)
+    : settings_(settings),
+      form_(form),
+      vehicles_(shipped_vehicles()),
+      levels_(shipped_levels()),
+      default_address_(options.server),
+      password_(options.password) {
+  std::erase_if(vehicles_, [](const auto& name) { return seats_of(load_vehicle(name)).empty(); });
+  other_vehicle_ = std::ranges::count(vehicles_, settings.vehicle) == 0;
+  if (std::ranges::count(levels_, settings.host.level) == 0) levels_.push_back(settings.host.level);
+}
+
+FormPage MenuPages::current() {
+  focused_recent_.reset();
+  if (page_id_ == PageId::kJoin) return join_page();
+  if (page_id_ == PageId::kHost) return host_page();
+  return page_id_ == PageId::kSettings ? settings_page() : home_page();
+}
+
+void MenuPages::advance(double now) {
+  if (page_id_ == PageId::kJoin) poller_.poll(settings_.recent, now);
+}
+
+MenuPages::Requests MenuPages::take_requests() { return std::exchange(requests_, {}); }
+
+FormPage MenuPages::home_page() {
+  const std::string chosen =
+      other_vehicle_ ? tr("menu.home.other") : vehicle_title(ui::catalog(), settings_.vehicle);
+  const std::size_t join_row = settings_.recent.empty() ? 0 : kFirstRecentRow;
+  std::vector<FormRow> rows{{.label = tr("menu.home.join"),
+                             .primary = true,
+                             .accept = [=, this] { go_to(PageId::kJoin, join_row); }},
+                            {.label = tr("menu.home.host"),
+                             .help = tr("menu.home.host_help"),
+                             .primary = true,
+                             .accept = [this] { go_to(PageId::kHost, 0); }},
+                            {.heading = tr("menu.home.you"),
+                             .label = tr("menu.home.name"),
+                             .help = tr("menu.home.name_help"),
+                             .text = &settings_.name,
+                             .max_size = kMaxNameSize},
+                            {.label = tr("menu.home.vehicle"),
+                             .value = settings_.spectate ? tr("menu.home.spectate") : chosen,
+                             .step = [this](int direction) { step_vehicle(direction); }}};
+  if (other_vehicle_ && !settings_.spectate) {
+    rows.push_back(text_row(tr("menu.home.its_name"), settings_.vehicle, tr("menu.home.first")));
+  }
+  rows.push_back({.heading = tr("menu.home.game"),
+                  .label = tr("menu.home.settings"),
+                  .accept = [this] { go_to(PageId::kSettings, 0); }});
+  rows.push_back(
+      {.label = tr("menu.home.controls"), .accept = [this] { requests_.edit_bindings = true; }});
+  rows.push_back({.label = tr("notice.quit"), .accept = [this] { requests_.quit = true; }});
+  const std::size_t quit_row = rows.size() - 1;
+  return {tr("menu.home.title"), std::move(rows), [=, this] { form_.focus_on(quit_row); }};
+}
+
+FormPage MenuPages::host_page() {
+  HostSettings& host = settings_.host;
+  const auto step_level = [this, &host](int direction) {
+    const auto at = std::ranges::find(levels_, host.level) - levels_.begin();
+    host.level = levels_[cycled(static_cast<std::size_t>(at), direction, levels_.size())];
+  };
+  // The last two modes each have a level and a vehicle that are made for them.
+  const auto step_mode = [this, &host](int direction) {
+    cycle(host.mode)(direction);
+    host.ai = std::min(host.ai, most_ai(host.mode));
+    if (host.mode < HostedMode::kDerby) return;
+    const bool is_derby = host.mode == HostedMode::kDerby;
+    host.level = is_derby ? "scrapyard" : "valley";
+    settings_.vehicle = is_derby ? "banger" : "crane";
+    other_vehicle_ = false;
+  };
+  const auto start = [this, &host] {
+    requests_.target = LaunchTarget{.password = host.open ? host_password_ : ""};
+  };
+  std::vector<FormRow> rows{
+      {.label = tr("menu.host.start"), .primary = true, .accept = start},
+      {.heading = tr("menu.home.game"),
+       .label = tr("menu.host.level"),
+       .value = level_title(ui::catalog(), short_name(host.level)),
+       .step = step_level},
+      {.label = tr("menu.host.mode"),
+       .value = mode_title(ui::catalog(),
+                           std::string(enum_names(host.mode)[static_cast<std::size_t>(host.mode)])),
+       .step = step_mode},
+      {.label = tr("menu.host.ai"),
+       .value = std::to_string(host.ai),
+       .step =
+           [&host](int direction) {
+             host.ai = cycled(host.ai, direction, most_ai(host.mode) + 1);
+           }},
+      {.label = tr("menu.host.who"),
+       .value = host.open ? tr("menu.host.network") : tr("menu.host.this_computer"),
+       .help = host.open ? tr("menu.host.network_help", host.port) : "",
+       .step = [&host](int /*direction*/) { host.open = !host.open; }}};
+  if (host.open) rows.push_back(password_row(host_password_));
+  return with_back_row({tr("menu.home.host"), std::move(rows)}, 1);
+}
+
+FormPage MenuPages::settings_page() {
+  const auto step_volume = [&volume = settings_.volume](int direction) {
+    volume = std::clamp(std::round(10 * volume) + direction, 0.0, 10.0) / 10;
+  };
+  const auto aid_row = [](std::string label, bool& off, std::string heading = "") {
+    return FormRow{.heading = std::move(heading),
+                   .label = std::move(label),
+                   .value = off ? tr("menu.settings.off") : tr("menu.settings.on"),
+                   .help = tr("menu.settings.aids_help"),
+                   .step = [&off](int /*direction*/) { off = !off; }};
+  };
+  Aids& aids = settings_.aids_off;
+  return with_back_row(
+      {tr("menu.home.settings"),
+       {{.label = tr("menu.settings.language"),
+         .value = tr("menu.settings.this_language"),
+         .help = tr("menu.settings.language_help"),
+         .step = cycle(settings_.language)},
+        {.label = tr("menu.settings.quality"),
+         .value = quality_title(settings_.quality),
+         .help = tr("menu.settings.quality_help"),
+         .step = cycle(settings_.quality)},
+        {.label = tr("menu.settings.volume"),
+         .value = fmt::format("{:.0f}%", 100 * settings_.volume),
+         .step = step_volume},
+        aid_row(tr("menu.settings.steering_aid"), aids.steering, tr("menu.settings.aids")),
+        aid_row(tr("menu.settings.abs"), aids.abs),
+        aid_row(tr("menu.settings.traction_control"), aids.traction_control),
+        aid_row(tr("menu.settings.stability_control"), aids.stability_control)}},
+      home_page().rows.size() - 3);
+}
+
+FormRow MenuPages::text_row(std::string label, std::string& text, std::string placeholder) {
+  return {.label = std::move(label),
+          .value = std::move(placeholder),
+          .text = &text,
+          .max_size = kMaxTypedText};
+}
+
+FormRow MenuPages::password_row(std::string& text) {
+  FormRow row = text_row(tr("menu.password"), text, tr("menu.no_password"));
+  row.secret = true;
+  return row;
+}
+
+// With the way back to the row of the home page that leads to it.
+FormPage MenuPages::with_back_row(FormPage page, std::size_t home_row) {
+  page.back = [=, this] { go_to(PageId::kHome, home_row); };
+  page.rows.push_back({.heading = " ", .label = tr("menu.back"), .accept = page.back});
+  return page;
+}
+
+void MenuPages::go_to(PageId place, std::size_t row) {
+  page_id_ = place;
+  form_.focus_on(row);
+}
+
+// After the shipped vehicles come any other, and then none.
+void MenuPages::step_vehicle(int direction) {
+  const std::size_t other = vehicles_.size();
+  auto at =
+      static_cast<std::size_t>(std::ranges::find(vehicles_, settings_.vehicle) - vehicles_.begin());
+  if (other_vehicle_) at = other;
+  at = cycled(settings_.spectate ? other + 1 : at, direction, other + 2);
+  settings_.spectate = at > other;
+  other_vehicle_ = at == other;
+  settings_.vehicle = at < other ? vehicles_[at] : "";
+}
+
+}  // namespace switchback::desktop

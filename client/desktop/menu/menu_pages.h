@@ -1,0 +1,71 @@
+// What the menu's pages offer, and the way between them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/desktop/menu/form.h"
+#include "client/desktop/menu/game_launcher.h"
+#include "client/desktop/menu/status_poller.h"
+
+namespace switchback::desktop {
+
+class MenuPages {
+ public:
+  // What the user has asked for, which the menu takes and carries out.
+  struct Requests {
+    std::optional<LaunchTarget> target;
+    bool edit_bindings = false;
+    bool quit = false;
+  };
+
+  // Rows change `settings`, and a change of page moves the form's focus.
+  MenuPages(Settings& settings, Form& form, const ClientOptions& options);
+
+  // Its rows point into this.
+  FormPage current();
+  void advance(double now);
+  Requests take_requests();
+  // The server is now the first of the recent ones.
+  void on_joined(const std::string& address);
+  // That of the recent server in focus, if it has answered.
+  const ServerStatus* focused_server() const;
+
+ private:
+  enum class PageId : std::uint8_t { kHome, kJoin, kHost, kSettings };
+
+  // On the page for joining.
+  static constexpr std::size_t kPasswordRow = 1;
+  static constexpr std::size_t kFirstRecentRow = 3;
+
+  static FormRow text_row(std::string label, std::string& text, std::string placeholder);
+  static FormRow password_row(std::string& text);
+
+  FormPage home_page();
+  FormPage join_page();
+  FormPage host_page();
+  FormPage settings_page();
+  FormPage with_back_row(FormPage page, std::size_t home_row);
+  FormRow recent_row(const std::string& address);
+  void go_to(PageId place, std::size_t row);
+  void step_vehicle(int direction);
+  void join(const std::string& address);
+
+  Settings& settings_;
+  Form& form_;
+  PageId page_id_ = PageId::kHome;
+  std::vector<std::string> vehicles_;  // the shipped ones that have a seat
+  std::vector<std::string> levels_;
+  bool other_vehicle_;           // one whose name the user types
+  std::string default_address_;  // for when none is typed
+  std::string address_;
+  std::string password_;
+  std::string host_password_;
+  StatusPoller poller_;
+  std::optional<std::size_t> focused_recent_;
+  Requests requests_;
+};
+
+}  // namespace switchback::desktop

@@ -1,0 +1,140 @@
+#include "client/desktop/menu/menu_screen.h"
+
+#include <SDL.h>
+#include <imgui.h>
+
+#include "client/desktop/audio/speakers.h"
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/menu/form_view.h"
+#include "client/desktop/menu/info_cards.h"
+#include "client/desktop/menu/menu_backdrop.h"
+#include "client/desktop/menu/menu_pages.h"
+#include "client/desktop/platform/window.h"
+#include "client/desktop/settings/settings_file.h"
+#include "client/desktop/ui/bindings_page.h"
+#include "common/core/log.h"
+
+namespace switchback::desktop {
+namespace {
+
+class MenuScreen final : public Screen {
+ public:
+  MenuScreen(const ScreenContext& context, SettingsFile& file)
+      : context_(context),
+        file_(file),
+        settings_(file.settings()),
+        pages_(settings_, form_, context.options) {
+    show();
+  }
+  ~MenuScreen() override { file_.save(); }
+
+  void handle(const SDL_Event& event) override {
+    if (launcher_) {
+      launcher_->handle(event);
+      if (launcher_->over()) end_game();
+      return;
+    }
+    if (bindings_) {
+      bindings_->handle(event);
+      if (bindings_->closed()) bindings_.reset();
+      return;
+    }
+    const FormPage page = pages_.current();
+    const bool typing = page.rows[form_.focus(page)].text != nullptr;
+    for (const Action action : context_.action_mapper.handle(event)) {
+      if (action == Action::kFullscreen && !typing) context_.window.toggle_fullscreen();
+    }
+    view_.handle(event, page, form_);
+    form_.handle(event, page);
+    apply_requests(pages_.take_requests());
+  }
+
+  void advance(double now) override {
+    if (launcher_) launcher_->advance(now);
+    if (launcher_ && launcher_->over()) end_game();
+    if (!launcher_) pages_.advance(now);
+    if (drive() == nullptr) context_.speakers.play({});
+    if (drive() != nullptr && drive()->playing() && !joined_) on_joined();
+  }
+
+  Scene build_scene(double now, double aspect) override {
+    if (drive() != nullptr && drive()->playing()) return drive()->build_scene(now, aspect);
+    // Before the first frame the interface has no size.
+    const double width = ImGui::GetIO().DisplaySize.x;
+    const double covered = width > FormView::kWidth ? FormView::kWidth / width : 0.4;
+    return backdrop_.build_scene(shown_vehicle(), now, aspect, covered);
+  }
+
+  void draw_ui() override {
+    if (launcher_) {
+      launcher_->draw_ui();
+      return;
+    }
+    if (bindings_) {
+      bindings_->draw();
+      if (bindings_->closed()) bindings_.reset();
+      return;
+    }
+    view_.draw(pages_.current(), form_);
+    draw_vehicle_card(shown_vehicle());
+    if (const ServerStatus* status = pages_.focused_server()) draw_server_card(*status);
+    if (!file_.error_text().empty()) draw_error_card(file_.error_text());
+  }
+
+  bool closed() const override { return closed_; }
+  bool playing() const override { return true; }
+  bool failed() const override { return launcher_ && launcher_->failed(); }
+
+ private:
+  Screen* drive() const { return launcher_ ? launcher_->drive() : nullptr; }
+  std::string shown_vehicle() const { return settings_.spectate ? "" : settings_.vehicle; }
+
+  static void show() {
+    SDL_StartTextInput();
+    log::info("showing the menu");
+  }
+
+  void apply_requests(const MenuPages::Requests& requests) {
+    context_.options.language = settings_.language;
+    context_.options.quality = settings_.quality;
+    context_.options.volume = settings_.volume;
+    context_.options.aids_off = settings_.aids_off;
+    closed_ = closed_ || requests.quit;
+    if (requests.edit_bindings) bindings_.emplace(context_.action_mapper);
+    if (!requests.target) return;
+    file_.save();
+    joined_ = false;
+    launcher_.emplace(context_, settings_, *requests.target);
+  }
+
+  void on_joined() {
+    joined_ = true;
+    if (const auto& address = launcher_->target().address) pages_.on_joined(*address);
+    file_.save();
+  }
+
+  void end_game() {
+    launcher_.reset();
+    show();
+  }
+
+  ScreenContext context_;
+  SettingsFile& file_;
+  Settings& settings_;
+  Form form_;
+  FormView view_;
+  MenuPages pages_;
+  MenuBackdrop backdrop_;
+  std::optional<ui::BindingsPage> bindings_;
+  std::optional<GameLauncher> launcher_;
+  bool joined_ = false;  // in this game
+  bool closed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Screen> make_menu_screen(const ScreenContext& context, SettingsFile& settings) {
+  return std::make_unique<MenuScreen>(context, settings);
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,16 @@
+// The screen that a client with no server to join starts on.
+#pragma once
+
+#include <memory>
+
+#include "client/desktop/screens/screen.h"
+
+namespace switchback::desktop {
+
+class SettingsFile;
+
+// It also shows the drives that begin in it. It keeps the language, quality and volume of the
+// context's options at what the user chooses.
+std::unique_ptr<Screen> make_menu_screen(const ScreenContext& context, SettingsFile& settings);
+
+}  // namespace switchback::desktop

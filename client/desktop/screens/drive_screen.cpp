@@ -1,0 +1,275 @@
+#include "client/desktop/screens/drive_screen.h"
+
+#include <SDL.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "client/desktop/audio/speakers.h"
+#include "client/desktop/hud/chat_box.h"
+#include "client/desktop/hud/device_messages.h"
+#include "client/desktop/hud/name_tags.h"
+#include "client/desktop/hud/objective.h"
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/input/mouse.h"
+#include "client/desktop/platform/window.h"
+#include "client/desktop/screens/scene_builder.h"
+#include "client/desktop/session/session_notice.h"
+#include "client/desktop/tools/tool.h"
+#include "client/desktop/ui/help_overlay.h"
+#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/translation.h"
+#include "common/core/log.h"
+#include "proto/messages/rejoin.h"
+
+namespace switchback::desktop {
+namespace {
+
+class DriveScreen final : public Screen {
+ public:
+  DriveScreen(const ScreenContext& context, Connector connector,
+              std::vector<std::unique_ptr<Tool>> tools)
+      : options_(context.options),
+        window_(context.window),
+        speakers_(context.speakers),
+        action_mapper_(context.action_mapper),
+        connector_(std::move(connector)),
+        tools_(std::move(tools)),
+        scene_builder_(options_.camera),
+        help_(action_mapper_, options_.menu) {
+    if (options_.panels.contains(Panel::kHelp)) help_.toggle();
+    SDL_StopTextInput();
+    connect();
+  }
+  ~DriveScreen() override {
+    if (session_) session_->leave();  // there is none after a reconnect that threw
+  }
+
+  void handle(const SDL_Event& event) override {
+    if (!in_play()) {
+      for (const Action action :
+           action_mapper_.handle(event, session_->seat_controls().scheme, input_builder_)) {
+        if (action == Action::kFullscreen) window_.toggle_fullscreen();
+      }
+      answer(ui::answer_of(event));
+      return;
+    }
+    if (handle_typing(event)) return;
+    if (help_.handle(event)) {
+      input_builder_.release_all();
+    } else {
+      handle_mouse(event);
+      for (const Action action :
+           action_mapper_.handle(event, session_->seat_controls().scheme, input_builder_))
+        perform(action);
+    }
+  }
+
+  void advance(double now) override {
+    now_ = now;
+    session_->advance(now, input_builder_, [&] {
+      for (const auto& tool : tools_) tool->note_tick(*session_);
+    });
+    speakers_.play(session_->soundscape().listen(session_->replica(), now));
+    receive_chat();
+    if (asks_to_rejoin(session_->replica().end_reason())) connect();
+  }
+
+  Scene build_scene(double now, double aspect) override {
+    if (ImGui::IsAnyMouseDown() && !ImGui::GetIO().WantCaptureMouse) scene_builder_.rig().hold();
+    Scene scene = scene_builder_.build_scene(*session_, input_builder_, now, aspect);
+    session_->report_camera(scene_builder_.flies(*session_) ? std::optional(scene.view.eye.origin)
+                                                            : std::nullopt);
+    session_->soundscape().note_camera(session_->replica(), scene.view.eye,
+                                       session_->followed_vehicle(), now);
+    if (in_play()) {
+      for (const auto& tool : tools_) tool->add_to(scene, *session_, scene_builder_.visuals());
+    }
+    return scene;
+  }
+
+  void draw_ui() override {
+    update_text_input();
+    if (const std::optional<ui::Notice> notice = notice_of(*session_, options_)) {
+      action_mapper_.cancel_capture();
+      answer(ui::draw_notice(*notice));
+      return;
+    }
+    if (std::optional<std::string> news = device_messages_.take(action_mapper_))
+      scene_builder_.announce(std::move(*news));
+    if (help_.is_open()) {
+      help_.draw(session_->seat_controls().scheme);
+      return;
+    }
+    for (const auto& tool : tools_) tool->draw(*session_, scene_builder_.view());
+    scene_builder_.draw_instruments(*session_);
+    chat_.draw(now_);
+  }
+
+  bool closed() const override { return closed_ || help_.wants_to_leave(); }
+  bool playing() const override { return session_->level() != nullptr; }
+  bool failed() const override { return session_->ended(); }
+
+ private:
+  bool in_play() const { return session_->replica().phase() == Phase::kPlaying; }
+
+  void connect() {
+    if (session_) {
+      options_.replica.resume = session_->replica().resume_token();
+      options_.replica.correction = session_->replica().correction();
+    }
+    session_.emplace(options_, connector_);
+    scene_builder_ = SceneBuilder(scene_builder_.rig().kind());
+    input_builder_ = {};
+    input_builder_.set_aids_off(options_.aids_off);
+  }
+
+  void receive_chat() {
+    Replica& replica = session_->replica();
+    DriverCharacters& crew = session_->effects().crew();
+    const std::span<const PlayerView> players = replica.players();
+    for (const ChatLine& line : replica.take_chat()) {
+      log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
+      chat_.add(line, now_);
+      const auto speaker = std::ranges::find(players, line.from, &PlayerView::name);
+      if (speaker != players.end()) crew.hear(speaker->vehicle, line.text.size());
+    }
+    for (const RadioCall& call : replica.take_radio()) {
+      const auto speaker = std::ranges::find(players, call.speaker, &PlayerView::vehicle);
+      if (speaker == players.end()) continue;
+      const ChatLine line{ui::name_of(*speaker), ui::tr(radio_text(call.line))};
+      log::info("radio from {}: {}", line.from, line.text);
+      chat_.add(line, now_);
+      crew.hear(call.speaker, line.text.size());
+    }
+  }
+
+  void answer(std::optional<ui::Answer> answer) {
+    if (answer == ui::Answer::kLeave) closed_ = true;
+    if (answer == ui::Answer::kRetry && session_->ended()) connect();
+    if (answer == ui::Answer::kTrustKey && session_->changed_key()) {
+      options_.accepted_key = session_->changed_key()->offered;
+      connect();
+    }
+  }
+
+  // Returns whether the event was typing, in the chat or in a panel's field.
+  bool handle_typing(const SDL_Event& event) {
+    if (event.type == SDL_TEXTINPUT) chat_.type(event.text.text);
+    if (event.type != SDL_KEYDOWN) return false;
+    ImGuiIO& io = ImGui::GetIO();
+    if (io.WantTextInput) return true;
+    // Or Dear ImGui would open a field of whichever panel was last clicked.
+    io.KeysDown[SDL_SCANCODE_TAB] = false;
+    if (!chat_.is_open()) return false;
+    const SDL_Scancode key = event.key.keysym.scancode;
+    const bool enter = key == SDL_SCANCODE_RETURN || key == SDL_SCANCODE_KP_ENTER;
+    if (key == SDL_SCANCODE_BACKSPACE) chat_.erase_last();
+    if (enter || key == SDL_SCANCODE_ESCAPE) {
+      const std::string line = chat_.submit();
+      if (enter && !line.empty()) session_->replica().say(line);
+      update_text_input();
+    }
+    return true;
+  }
+
+  // An input method swallows keys, so it is on only while there is something to write.
+  void update_text_input() {
+    const bool wanted = chat_.is_open() || ImGui::GetIO().WantTextInput;
+    if (wanted == (SDL_IsTextInputActive() == SDL_TRUE)) return;
+    wanted ? SDL_StartTextInput() : SDL_StopTextInput();
+  }
+
+  void handle_mouse(const SDL_Event& event) {
+    const std::optional<Vec2> drag = mouse_drag(event);
+    if (drag && session_->seat_controls().aims &&
+        scene_builder_.rig().kind() != CameraKind::kOrbit) {
+      input_builder_.move_aim(*drag);
+    } else {
+      move_camera_by_mouse(event, scene_builder_.rig());
+    }
+  }
+
+  void perform(Action action) {
+    Replica& replica = session_->replica();
+    for (const auto& tool : tools_) tool->perform(action, *session_);
+    if (action == Action::kMute) {
+      speakers_.toggle_mute();
+      log::info("sound is {}", speakers_.muted() ? "muted" : "unmuted");
+    }
+    if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
+    if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
+    if (action == Action::kLock && replica.seat()) toggle_lock();
+    if (action == Action::kCallVehicle) replica.call_vehicle();
+    if (action == Action::kNextCamera) scene_builder_.next_camera(*session_);
+    if (action == Action::kWatchNext) watch_next();
+    if (action == Action::kChat) open_chat();
+    if (action == Action::kHelp) help_.toggle();
+    if (action == Action::kFullscreen) window_.toggle_fullscreen();
+    // The key that closes things should not end a game, with its edits, in place of the panel.
+    const bool closed_tuning = (action == Action::kQuit || action == Action::kToggleTuning) &&
+                               options_.panels.erase(Panel::kTuning) > 0;
+    if (closed_tuning) return;
+    if (action == Action::kToggleTuning) options_.panels.insert(Panel::kTuning);
+    if (action == Action::kQuit) closed_ = true;
+  }
+
+  // If this player is not the driver, the server's refusal takes the announcement's place.
+  void toggle_lock() {
+    Replica& replica = session_->replica();
+    const bool was_locked = std::ranges::any_of(replica.players(), [&](const PlayerView& player) {
+      return player.locked && player.vehicle == replica.own_vehicle();
+    });
+    replica.set_locked(!was_locked);
+    log::info("asking to {} the vehicle", was_locked ? "unlock" : "lock");
+    scene_builder_.announce(was_locked ? ui::tr("hud.hint.unlocked", ui::key_name(Action::kLock))
+                                       : ui::tr("hud.hint.locked", ui::key_name(Action::kLock)));
+  }
+
+  void watch_next() {
+    if (scene_builder_.rig().flies()) scene_builder_.next_camera(*session_);
+    session_->watch_next();
+  }
+
+  void open_chat() {
+    input_builder_.release_all();
+    if (help_.is_open()) help_.toggle();
+    chat_.open();
+    update_text_input();
+    log::info("keys write chat until Enter or Esc");
+  }
+
+  ClientOptions& options_;
+  Window& window_;
+  audio::Speakers& speakers_;
+  ActionMapper& action_mapper_;
+  Connector connector_;
+  std::vector<std::unique_ptr<Tool>> tools_;
+  std::optional<ClientSession> session_;
+  SceneBuilder scene_builder_;
+  InputBuilder input_builder_;
+  ui::ChatBox chat_;
+  ui::HelpOverlay help_;
+  ui::DeviceMessages device_messages_;
+  bool closed_ = false;
+  double now_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Screen> make_drive_screen(const ScreenContext& context) {
+  std::vector<std::unique_ptr<Tool>> tools;
+  tools.push_back(
+      make_physics_view(context.options));  // first, so that its lines lie under the rest
+  tools.push_back(make_network_view(context.options));
+  tools.push_back(make_tuning_panel(context.options));
+  return make_drive_screen(context, connect_by_udp, std::move(tools));
+}
+
+std::unique_ptr<Screen> make_drive_screen(const ScreenContext& context, Connector connector,
+                                          std::vector<std::unique_ptr<Tool>> tools) {
+  return std::make_unique<DriveScreen>(context, std::move(connector), std::move(tools));
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,175 @@
+#include "client/desktop/screens/replay_screen.h"
+
+#include <SDL.h>
+
+#include <set>
+#include <utility>
+
+#include "client/desktop/audio/speakers.h"
+#include "client/desktop/camera/camera_rig.h"
+#include "client/desktop/hud/instruments.h"
+#include "client/desktop/hud/minimap.h"
+#include "client/desktop/hud/name_tags.h"
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/input/input_builder.h"
+#include "client/desktop/input/mouse.h"
+#include "client/desktop/input/seat_controls.h"
+#include "client/desktop/platform/window.h"
+#include "client/desktop/replay/replay_bar.h"
+#include "client/desktop/replay/replay_keys.h"
+#include "client/desktop/replay/replay_text.h"
+#include "client/desktop/ui/translation.h"
+#include "common/core/log.h"
+
+namespace switchback::desktop {
+namespace {
+
+class ReplayScreen final : public Screen {
+ public:
+  explicit ReplayScreen(const ScreenContext& context)
+      : window_(context.window),
+        speakers_(context.speakers),
+        action_mapper_(context.action_mapper),
+        replay_(context.options.replay),
+        rig_(context.options.camera) {
+    SDL_StopTextInput();
+    const Recording& recording = replay_.player().recording();
+    log::info("playing a recording of {} on level {}", clock_text(recording, recording.last_tick()),
+              recording.level()->name);
+  }
+
+  void handle(const SDL_Event& event) override {
+    if (press_replay_key(event, replay_)) return;
+    move_camera_by_mouse(event, rig_);
+    const ControlScheme scheme =
+        rig_.flies() ? ControlScheme::kFreeCamera : ControlScheme::kSpectator;
+    for (const Action action : action_mapper_.handle(event, scheme, input_builder_))
+      perform(action);
+  }
+
+  void advance(double now) override {
+    replay_.advance(now - std::exchange(advanced_at_, now).value_or(now));
+    speakers_.play(replay_.listen());
+    log_changes();
+  }
+
+  Scene build_scene(double now, double aspect) override {
+    const ShownTick shown = replay_.shown();
+    const double seconds = replay_.seconds();
+    double played = seconds - std::exchange(composed_seconds_, seconds);
+    if (std::exchange(jump_count_, replay_.jump_count()) != replay_.jump_count()) {
+      visuals_.reset();
+      played = 0;
+    }
+    visuals_.pose(*shown.world, shown.vehicles, {shown.fraction, std::max(played, 0.0)});
+    visuals_.show_riders(shown.players);
+    visuals_.hide_riders(replay_.effects().crew());
+    view_ = aim_camera(now - std::exchange(composed_at_, now).value_or(now), played);
+    view_.aspect = aspect;
+    if (const VehicleId id = replay_.followed_vehicle(); std::exchange(logged_vehicle_, id) != id) {
+      log::info("following {}", vehicle_title(english_, shown, id));
+    }
+    replay_.note_camera(view_.eye, rig_.flies());
+
+    Scene scene{.level = replay_.player().recording().level(), .time = seconds, .view = view_};
+    visuals_.add_vehicles(*shown.world, scene);
+    replay_.effects().add_to(scene, shown.fraction);
+    return scene;
+  }
+
+  void draw_ui() override {
+    if (!ui_shown_) return;
+    const ShownTick shown = replay_.shown();
+    const World& world = *shown.world;
+    const PosedVehicle* followed =
+        rig_.flies() ? nullptr : visuals_.find(replay_.followed_vehicle());
+    const VehicleId followed_id = followed != nullptr ? followed->state.id : kNoVehicle;
+    ui::draw_name_tags(view_, name_tags(world, visuals_, shown.players, followed_id));
+    if (bar_.draw(replay_)) leave_free_camera();
+    if (!ReplayBar::leaves_room()) return;
+    if (followed != nullptr) {
+      const Outline& outline = world.outline(followed->state.model);
+      const Vec3& at = followed->state.body.position;
+      ui::draw_dial(read_dial(ui::catalog(), world.params(followed->state.model), outline,
+                              *followed, at.z - outline.rest_height - rig_.floor_under(at)));
+    }
+    ui::draw_minimap(world, visuals_, shown.players, followed_id, view_);
+  }
+
+  bool closed() const override { return closed_; }
+  bool playing() const override { return true; }
+
+ private:
+  void perform(Action action) {
+    if (action == Action::kWatchNext) {
+      replay_.follow_next((SDL_GetModState() & KMOD_SHIFT) == 0);
+      leave_free_camera();
+    }
+    if (action == Action::kNextCamera) rig_.next(true);
+    if (action == Action::kHelp) ui_shown_ = !ui_shown_;
+    if (action == Action::kMute) speakers_.toggle_mute();
+    if (action == Action::kFullscreen) window_.toggle_fullscreen();
+    if (action == Action::kQuit) closed_ = true;
+  }
+
+  // Whoever picks a vehicle wants to see it.
+  void leave_free_camera() {
+    if (!rig_.flies()) return;
+    rig_.next(true);
+    log::info("the camera no longer flies");
+  }
+
+  // The camera moves while the replay is paused, and keeps up with one that is fast.
+  View aim_camera(double elapsed, double played) {
+    const World& world = replay_.player().world();
+    const Input input = input_builder_.build(elapsed, 0);
+    input_builder_.commit(input);
+    rig_.turn_by_axes(input_builder_.aim_axes(), elapsed);
+    if (rig_.flies()) return rig_.fly(world, input, elapsed);
+    return rig_.follow(world, visuals_.find(replay_.followed_vehicle()), std::max(elapsed, played));
+  }
+
+  void log_changes() {
+    const ReplayPlayer& replay_player = replay_.player();
+    const Tick paused_at = replay_.paused() ? replay_player.tick() : -1;
+    // Not while the timeline is dragged.
+    if (SDL_GetMouseState(nullptr, nullptr) == 0 &&
+        std::exchange(logged_pause_, paused_at) != paused_at && replay_.paused()) {
+      log::info("paused at tick {}", paused_at);
+    }
+    const bool met_damage = !replay_player.playback().damaged_segments().empty();
+    if (std::exchange(logged_damage_, met_damage) == met_damage) return;
+    for (const std::string& warning : recording_warnings(english_, replay_player)) {
+      if (logged_warnings_.insert(warning).second) log::warning("{}", warning);
+    }
+  }
+
+  Window& window_;
+  audio::Speakers& speakers_;
+  ActionMapper& action_mapper_;
+  ReplaySession replay_;
+  InputBuilder input_builder_;
+  CameraRig rig_;
+  VehicleVisuals visuals_;
+  View view_;
+  ReplayBar bar_;
+  bool ui_shown_ = true;
+  bool closed_ = false;
+  std::optional<double> advanced_at_;
+  std::optional<double> composed_at_;
+  double composed_seconds_ = replay_.seconds();  // in the recording's time
+  std::uint64_t jump_count_ = 0;
+  Catalog english_;  // for the log
+  VehicleId logged_vehicle_ = kNoVehicle;
+  Tick logged_pause_ = -1;
+  std::optional<bool> logged_damage_;
+  std::set<std::string> logged_warnings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Screen> make_replay_screen(const ScreenContext& context) {
+  return std::make_unique<ReplayScreen>(context);
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,194 @@
+#include "client/desktop/session/client_session.h"
+
+#include <chrono>
+#include <thread>
+
+#include "client/desktop/text/catalog.h"
+#include "common/core/log.h"
+#include "common/net/secure_transport.h"
+#include "proto/messages/messages.h"
+#include "proto/messages/rejoin.h"
+
+namespace switchback::desktop {
+namespace {
+
+constexpr double kDisconnectSeconds = 0.5;
+constexpr double kRefusalSeconds = 3;
+
+}  // namespace
+
+std::unique_ptr<Transport> connect_by_udp(const ClientOptions& options) {
+  return connect_udp(options.connection);
+}
+
+ClientSession::ClientSession(const ClientOptions& options, const Connector& connector)
+    : server_(options.server),
+      spectating_(options.replica.spectate),
+      transport_(connect(options, connector)),
+      replica_(*transport_, options.replica) {
+  log::info("connecting to {}", server_);
+}
+
+void ClientSession::advance(double now, InputBuilder& input_builder,
+                            const std::function<void()>& after_tick) {
+  now_ = now;
+  for (Input input = next_input(input_builder); replica_.advance(now, input);
+       input = next_input(input_builder)) {
+    input_builder.commit(input);
+    effects_.advance(replica_, followed_vehicle());
+    soundscape_.note_tick(replica_, now);
+    after_tick();
+  }
+  const std::vector<Event> events = replica_.take_server_events();
+  soundscape_.note_server_events(replica_, events, now);
+  soundscape_.note_patrols(replica_.salvage());
+  for (const Event& event : events) {
+    if (event.type == EventType::kShot || event.type == EventType::kWreck)
+      effects_.note(shown_by(replica_), event);
+  }
+  if (replica_.phase() != last_phase_) on_phase_change();
+  update_seat(input_builder);
+  for (const std::string& refusal : replica_.take_refusals()) {
+    log::info("{}", refusal);
+    refusal_ = refusal;
+    refused_at_ = now;
+  }
+  const auto is_watched = [&](const PlayerView& player) { return player.vehicle == watched_; };
+  if (watched_ == kNoVehicle || std::ranges::none_of(replica_.players(), is_watched)) watch_next();
+}
+
+void ClientSession::report_camera(const std::optional<Vec3>& free_camera) {
+  if (free_camera) replica_.move_camera(*free_camera);
+  if (!free_camera && flying_ && watched_ != kNoVehicle) replica_.watch(watched_);
+  flying_ = free_camera.has_value();
+}
+
+void ClientSession::leave() {
+  if (ended()) return;
+  replica_.leave();
+  const double start = steady_seconds();
+  do {
+    replica_.advance(now_ + steady_seconds() - start, {});
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  } while (transport_->closing() && steady_seconds() - start < kDisconnectSeconds);
+}
+
+std::optional<std::string> ClientSession::refusal() const {
+  if (refusal_.empty() || now_ - refused_at_ > kRefusalSeconds) return std::nullopt;
+  return refusal_;
+}
+
+void ClientSession::leave_or_enter() {
+  if (replica_.seat()) replica_.leave_seat();
+  if (seat_controls_.scheme == ControlScheme::kFreeCamera) replica_.enter_nearest();
+}
+
+const ShownVehicle* ClientSession::vehicle_in_reach(const Vec3& eye) const {
+  const ShownVehicle* nearest = nullptr;
+  double least = kEnterRange;
+  for (const ShownVehicle& vehicle : replica_.vehicles()) {
+    const double gap = distance(eye, vehicle.state.body.position) -
+                       replica_.world()->outline(vehicle.state.model).radius;
+    if (gap > least || free_seats(vehicle) == 0) continue;
+    least = gap;
+    nearest = &vehicle;
+  }
+  return nearest;
+}
+
+std::size_t ClientSession::free_seats(const ShownVehicle& vehicle) const {
+  const std::size_t seats = seats_of(replica_.world()->params(vehicle.state.model)).size();
+  std::size_t taken = 0;
+  for (const PlayerView& player : replica_.players()) {
+    if (player.vehicle == vehicle.state.id && !player.ai) taken += player.locked ? seats : 1;
+  }
+  return seats - std::min(seats, taken);
+}
+
+VehicleId ClientSession::followed_vehicle() const {
+  return replica_.own_vehicle() == kNoVehicle ? watched_ : replica_.own_vehicle();
+}
+
+void ClientSession::watch_next() {
+  if (replica_.phase() != Phase::kPlaying || !spectating_) return;
+  // Unsigned ids wrap, so the least distance upward also finds the first after the last.
+  const auto steps_to = [&](VehicleId id) { return number_of(id) - number_of(watched_) - 1; };
+  VehicleId next = kNoVehicle;
+  for (const PlayerView& player : replica_.players()) {
+    if (player.vehicle == kNoVehicle) continue;
+    if (next == kNoVehicle || steps_to(player.vehicle) < steps_to(next)) next = player.vehicle;
+  }
+  if (next != watched_ && next != kNoVehicle) replica_.watch(next);
+  watched_ = next;
+}
+
+std::unique_ptr<Transport> ClientSession::connect(const ClientOptions& options,
+                                                  const Connector& connector) {
+  const auto trusts = [this, accepted = options.accepted_key,
+                       expected = options.expected_key](const PublicKey& key) {
+    return expected ? key == *expected : key_store_.trusts(server_, key, accepted);
+  };
+  return secure_client(connector(options), {key_store_.identity(), options.password, trusts});
+}
+
+Input ClientSession::next_input(const InputBuilder& input_builder) const {
+  const ShownVehicle* own = replica_.find(replica_.own_vehicle());
+  if (replica_.world() == nullptr) return input_builder.build(0, 0);
+  return input_builder.build(replica_.world()->tick_seconds(),
+                             own == nullptr ? 0 : length(own->state.body.velocity));
+}
+
+SeatControls ClientSession::current_seat_controls() const {
+  const std::optional<SeatView> seat = replica_.seat();
+  if (!seat)
+    return {!spectating_ && replica_.camera() ? ControlScheme::kFreeCamera
+                                              : ControlScheme::kSpectator};
+  const ShownVehicle* own = replica_.find(seat->vehicle);
+  return own == nullptr ? seat_controls_
+                        : seat_controls_of(replica_.world()->params(own->state.model), *seat);
+}
+
+void ClientSession::update_seat(InputBuilder& input_builder) {
+  const SeatControls seat_controls = current_seat_controls();
+  const ShownVehicle* own = replica_.find(replica_.own_vehicle());
+  const VehicleId vehicle = own == nullptr ? kNoVehicle : own->state.id;
+  if (seat_controls == seat_controls_ && vehicle == seated_in_) return;
+  // A key that is down may mean something else now.
+  if (seat_controls.scheme != seat_controls_.scheme &&
+      seat_controls_.scheme != ControlScheme::kSpectator)
+    input_builder.release_all();
+  seat_controls_ = seat_controls;
+  input_builder.set_arm_control(seat_controls.controls_arms);
+  seated_in_ = vehicle;
+  if (own == nullptr) {
+    input_builder.set_aim({}, {});
+    if (seat_controls.scheme == ControlScheme::kFreeCamera) log::info("flying a free camera");
+    return;
+  }
+  const VehicleParams& params = replica_.world()->params(own->state.model);
+  input_builder.set_aim({own->state.turret.yaw, own->state.turret.pitch},
+                        params.turret ? aim_limits(*params.turret) : AimLimits{});
+  if (const auto seat = replica_.seat())
+    log::info("seated in {}", describe_seat(Catalog(), params, *seat));
+}
+
+void ClientSession::on_phase_change() {
+  last_phase_ = replica_.phase();
+  if (!level_ && replica_.world() != nullptr) {
+    level_ = std::make_shared<const Level>(replica_.world()->level());
+  }
+  if (last_phase_ == Phase::kLoading) log::info("loading the level and the vehicles");
+  if (last_phase_ == Phase::kPlaying) log::info("playing on level {}", level_->name);
+  if (asks_to_rejoin(replica_.end_reason())) {
+    log::info("{}", replica_.end_reason());
+  } else if (ended()) {
+    log::error("{} {}: {}", level_ ? "Disconnected from" : "Could not join", server_,
+               replica_.end_reason());
+  }
+  if (ended() && changed_key()) {
+    log::info("if its owner confirms the new key, use --accept-server-key {}",
+              to_hex(changed_key()->offered));
+  }
+}
+
+}  // namespace switchback::desktop

@@ -1,0 +1,86 @@
+#include "client/desktop/settings/settings_file.h"
+
+#include <stdexcept>
+
+#include "common/content/text/text_file.h"
+#include "common/core/folder_lock.h"
+#include "common/core/log.h"
+#include "common/core/output_file.h"
+#include "common/net/small_file.h"
+
+namespace switchback::desktop {
+namespace {
+
+template <class T>
+void settle(bool flag_wins, T& option, T& setting) {
+  flag_wins ? setting = option : option = setting;
+}
+
+void reconcile(ClientOptions& options, Settings& settings) {
+  const Overrides& flags = options.overrides;
+  settle(flags.name, options.replica.name, settings.name);
+  if (flags.name) settings.name = plain_text(settings.name, kMaxNameSize);
+  settle(flags.language, options.language, settings.language);
+  settle(flags.quality, options.quality, settings.quality);
+  settle(flags.volume, options.volume, settings.volume);
+  options.aids_off = settings.aids_off;
+  // Only the menu uses the saved vehicle: a server that --connect names may not offer it.
+  if (flags.vehicle) {
+    settings.vehicle = options.replica.vehicle;
+    settings.spectate = options.replica.spectate;
+  }
+}
+
+// `base` with what differs between `before` and `after`.
+Settings with_changes(Settings base, const Settings& before, const Settings& after) {
+  const auto take = [&](auto... members) {
+    ((base.*members = before.*members == after.*members ? base.*members : after.*members), ...);
+  };
+  take(&Settings::name, &Settings::vehicle, &Settings::spectate, &Settings::language,
+       &Settings::quality, &Settings::volume, &Settings::aids_off, &Settings::host,
+       &Settings::recent);
+  return base;
+}
+
+}  // namespace
+
+SettingsFile::SettingsFile(const std::optional<std::string>& folder, ClientOptions& options)
+    : path_(folder ? *folder + "/settings.toml" : "") {
+  try {
+    settings_ = read();
+  } catch (const std::runtime_error& error) {
+    report(error);
+  }
+  reconcile(options, settings_);
+  saved_ = settings_;
+}
+
+void SettingsFile::save() {
+  if (settings_ == saved_) return;
+  try {
+    if (path_.empty()) throw std::runtime_error("there is no home folder");
+    const FolderLock lock(path_);
+    const std::string text = to_toml(with_changes(read(), saved_, settings_));
+    parse_settings(text, path_);  // what is written must read back
+    write_private_file(path_, text);
+    saved_ = settings_;
+    error_text_.clear();
+  } catch (const std::runtime_error& error) {
+    report(error);
+  }
+}
+
+Settings SettingsFile::read() const {
+  const std::string bytes = path_.empty() ? "" : read_small_file(path_, kMebibyte).value_or("");
+  return bytes.empty() ? Settings{} : parse_settings(bytes, path_);
+}
+
+void SettingsFile::report(const std::exception& error) {
+  if (error_text_ == error.what()) return;
+  error_text_ = error.what();
+  for (const TextLine& line : content_lines(error_text_)) {
+    log::warning("settings will not be kept: {}", line.text);
+  }
+}
+
+}  // namespace switchback::desktop

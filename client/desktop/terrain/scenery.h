@@ -1,0 +1,23 @@
+// A level's solids and road markings as mesh instances.
+#pragma once
+
+#include <vector>
+
+#include "client/desktop/scene/scene.h"
+#include "common/level/level.h"
+
+namespace switchback::desktop {
+
+class Scenery {
+ public:
+  explicit Scenery(const Level& level);
+
+  // Appends every instance as it stands at `time`. `level` is the one that this was made from.
+  void add_pieces(const Level& level, double time, std::vector<MeshInstance>& instances) const;
+
+ private:
+  std::vector<MeshInstance> tiles_;  // each about an origin of its own, so that floats stay exact
+  std::vector<SharedMesh> movers_;
+};
+
+}  // namespace switchback::desktop

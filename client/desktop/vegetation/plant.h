@@ -1,0 +1,33 @@
+// A tree, a rock or a tuft of grass. They are looks only: nothing collides with them.
+#pragma once
+
+#include <cstdint>
+
+#include <array>
+#include "client/desktop/scene/mesh.h"
+
+namespace switchback::desktop {
+
+enum class Species : std::uint8_t { kPine, kBroadleaf, kBush, kRock, kGrass, kFlower };
+inline constexpr std::size_t kSpeciesCount = 6;
+
+// Plants of about one size, which share a size of cell and a draw distance.
+enum class PlantLayer : std::uint8_t { kTrees, kShrubs, kGrass };
+
+struct VegetationDetail {
+  std::array<double, 3> ranges{};  // m within which each layer is drawn
+  double smallest_fine = 0;        // height over distance; anything less has its coarse mesh
+};
+
+struct Plant {
+  Species species = Species::kGrass;
+  Vec3 foot;
+  double height = 0;       // m
+  double width_scale = 1;  // its width, as a share of the usual for its height
+  double heading = 0;      // radians
+  Color color;
+
+  bool operator==(const Plant&) const = default;
+};
+
+}  // namespace switchback::desktop

@@ -1,0 +1,76 @@
+// Poses vehicles and their ghosts for a frame that falls between two ticks.
+#pragma once
+
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "client/desktop/models/vehicle_model.h"
+#include "client/desktop/scene/scene.h"
+#include "client/replica/view.h"
+#include "common/sim/world.h"
+
+namespace switchback::desktop {
+
+class DriverCharacters;
+
+// When a frame is.
+struct FrameTime {
+  double fraction = 0;  // of the way from the tick before to the newest one
+  double elapsed = 0;   // seconds since the last frame
+};
+
+struct PosedVehicle {
+  VehicleState state;  // with the body where it is drawn
+  Telemetry telemetry;
+  Joints joints;
+
+  Pose pose() const { return {state.body.position, state.body.orientation}; }
+};
+
+class VehicleVisuals {
+ public:
+  static constexpr double kWheelSpeed = 2.5;  // m/s, at most, of a drawn wheel along its suspension
+  static constexpr std::size_t kKeptModels = 32;  // past this many, those not shown are freed
+
+  void pose(const World& world, std::span<const ShownVehicle> vehicles, FrameTime time);
+  // Before `pose`, after a jump in time: no wheel eases from where it was drawn.
+  void reset() { posed_.clear(); }
+  // After `pose`: puts a rider on each vehicle that has a player.
+  void show_riders(std::span<const PlayerView> players);
+  // After `show_riders`: removes the model's own rider where an animated driver is drawn.
+  void hide_riders(const DriverCharacters& crew);
+  std::span<const PosedVehicle> vehicles() const { return posed_; }
+  // Null when it is not shown.
+  const PosedVehicle* find(VehicleId id) const;
+
+  // These have the patrols' paint, in place of a color of their own.
+  void mark_patrols(std::vector<VehicleId> patrols) { patrols_ = std::move(patrols); }
+  Color paint_of(VehicleId id) const;
+
+  // With their dents, arms and tow ropes.
+  void add_vehicles(const World& world, Scene& scene);
+  // Each with a line to its vehicle.
+  void add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameTime time, Scene& scene);
+
+ private:
+  struct DentedBody {
+    SharedMesh whole;
+    Dents dents;
+    SharedMesh mesh;
+  };
+
+  void show_damage(const World& world, const PosedVehicle& vehicle,
+                   std::span<MeshInstance> instances);
+  void add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const;
+  void forget_unused_models();
+  const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
+
+  std::vector<PosedVehicle> posed_;
+  std::vector<VehicleId> patrols_;
+  std::map<ModelId, VehicleModel> models_;
+  std::map<VehicleId, DentedBody> dented_;
+};
+
+}  // namespace switchback::desktop
