@@ -34,6 +34,9 @@ class TableReader {
     (read_field(fields), ...);
   }
 
+  // For a key that the caller reads itself.
+  void accept(std::string_view key) { known_.push_back(key); }
+
  private:
   TableReader(TomlFile& file, TomlValue table) : file_(&file), table_(std::move(table)) {}
 
