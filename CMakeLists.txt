@@ -7,6 +7,7 @@ option(SWITCHBACK_PROGRAMS "Build the programs and their libraries, and not Repl
 option(SWITCHBACK_DESKTOP "Build the desktop client, which needs SDL2 and OpenGL" ON)
 option(SWITCHBACK_GDAL "Let switchback-import read GeoTIFF and ESRI grids, which needs GDAL" ON)
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SWITCHBACK_LINUX_TUNING "Use batched datagrams, socket filters and huge pages" ${LINUX})
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -46,10 +47,17 @@ add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 include(scripts/lib/units.cmake)
 
 # Makes the library switchback_<name> from every source file in and under the current folder,
-# except a program's main.cpp. Sources with flags of their own are listed after ALONE.
+# or in the FOLDERS alone, except a program's main.cpp. Sources with flags of their own are listed
+# after ALONE.
 function(switchback_library name)
-  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE;ALONE" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE;ALONE;FOLDERS" ${ARGN})
+  if(ARG_FOLDERS)
+    list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
+    list(TRANSFORM ARG_FOLDERS REPLACE "^\\./" "")
+    file(GLOB sources CONFIGURE_DEPENDS ${ARG_FOLDERS})
+  else()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  endif()
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   switchback_units(units SOURCES ${sources} ALONE ${ARG_ALONE})
   add_library(switchback_${name} STATIC ${units})

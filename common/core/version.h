@@ -1,8 +1,1 @@
-// The product's version, as `--version` prints it.
-#pragma once
-
-namespace switchback {
-
-const char* product_version();
-
-}  // namespace switchback
+#include "common/program/version.h"

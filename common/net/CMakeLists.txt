@@ -1,3 +1,2 @@
-pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-switchback_library(net PUBLIC switchback_core PRIVATE PkgConfig::enet PkgConfig::sodium)
+switchback_library(net PUBLIC switchback_platform switchback_os_tuning PRIVATE PkgConfig::enet PkgConfig::sodium)

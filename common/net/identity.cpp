@@ -4,15 +4,11 @@
 #include <sodium/crypto_scalarmult.h>
 #include <sodium/utils.h>
 
-#include <cstdlib>
-
-#include <pwd.h>
-#include <unistd.h>
 #include "common/core/error.h"
-#include "common/core/folder_lock.h"
-#include "common/core/output_file.h"
 #include "common/net/secret_random.h"
 #include "common/net/small_file.h"
+#include "common/platform/file_system.h"
+#include "common/platform/output_file.h"
 
 namespace switchback {
 namespace {
@@ -40,14 +36,6 @@ Identity parse_identity(const std::string& contents, const std::string& path) {
     throw damage("is damaged, since its secret key does not match its public key");
   }
   return identity;
-}
-
-std::optional<std::string> user_folder(const char* variable, std::string_view under_home) {
-  const char* const folder = std::getenv(variable);
-  if (folder != nullptr && *folder == '/') return fmt::format("{}/switchback", folder);
-  const char* const home = std::getenv("HOME");
-  if (home != nullptr && *home != 0) return fmt::format("{}/{}/switchback", home, under_home);
-  return std::nullopt;
 }
 
 }  // namespace
@@ -92,20 +80,6 @@ std::string load_password(const std::string& path) {
   std::string password = text.substr(0, text.find_first_of("\r\n"));
   if (password.empty()) throw InputError(fmt::format("{}: the first line holds no password", path));
   return password;
-}
-
-std::optional<std::string> user_config_folder() {
-  return user_folder("XDG_CONFIG_HOME", ".config");
-}
-
-std::optional<std::string> user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
-
-std::optional<std::string> user_state_folder() {
-  if (auto folder = user_folder("XDG_STATE_HOME", ".local/state")) return folder;
-  // A service manager may set no HOME.
-  const passwd* const user = getpwuid(getuid());
-  if (user == nullptr) return std::nullopt;
-  return fmt::format("{}/.local/state/switchback", user->pw_dir);
 }
 
 }  // namespace switchback

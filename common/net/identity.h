@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "common/net/transport.h"
+#include "common/platform/file_system.h"
 
 namespace switchback {
 
@@ -30,12 +31,5 @@ std::optional<PublicKey> parse_key(std::string_view hex);
 
 // The first line of a file. Throws InputError if there is no such file or the line is empty.
 std::string load_password(const std::string& path);
-
-// Our folders under $XDG_CONFIG_HOME, $XDG_STATE_HOME and $XDG_CACHE_HOME, or their defaults under
-// $HOME. They may not exist yet. Nothing when the environment names no home, but for the state,
-// which is then under the account's home.
-std::optional<std::string> user_config_folder();
-std::optional<std::string> user_state_folder();
-std::optional<std::string> user_cache_folder();
 
 }  // namespace switchback

@@ -6,10 +6,10 @@
 #include <map>
 
 #include "common/core/error.h"
-#include "common/core/folder_lock.h"
-#include "common/core/output_file.h"
 #include "common/net/identity.h"
 #include "common/net/small_file.h"
+#include "common/platform/file_system.h"
+#include "common/platform/output_file.h"
 
 namespace switchback {
 namespace {

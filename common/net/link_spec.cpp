@@ -9,8 +9,8 @@
 #include <string>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
 #include "common/net/link_trace.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

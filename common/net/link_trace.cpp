@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
 #include "common/net/small_file.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

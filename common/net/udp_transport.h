@@ -9,6 +9,7 @@
 
 #include "common/net/link_spec.h"
 #include "common/net/transport.h"
+#include "common/platform/clock.h"
 
 namespace switchback {
 
@@ -64,8 +65,5 @@ class SharedSocket {
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
-
-// The steady clock, in seconds, for transports on real sockets.
-double steady_seconds();
 
 }  // namespace switchback

@@ -7,9 +7,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "common/core/log.h"
 #include "common/net/datagram.h"
 #include "common/net/query/wire.h"
+#include "common/platform/log.h"
 
 namespace switchback::a2s {
 namespace {

@@ -5,7 +5,8 @@
 #include <map>
 
 #include "common/net/query/a2s.h"
-#include "common/net/query/stamped_socket.h"
+#include "common/platform/clock.h"
+#include "common/platform/socket.h"
 
 namespace switchback {
 namespace {
@@ -20,7 +21,7 @@ struct Inquiry {
   double retry_at = 0;
   a2s::Request request;
   int challenges = 0;
-  double first_left = 0;  // of this request, on the socket's clock
+  double first_left = 0;  // of this request, in `wall_seconds`
   double ping = std::numeric_limits<double>::infinity();
   ServerStatus status;
 
@@ -31,17 +32,18 @@ struct Inquiry {
 
 struct StatusQuery::Asking {
   double timeout = 0;
-  StampedSocket socket;
+  UdpSocket socket;
   std::map<Address, Inquiry> inquiries;
   std::map<Address, QueryResult> results;
 
   void send_request(const Address& server, Inquiry& inquiry, double now) const {
-    inquiry.first_left = socket.send(server, a2s::encode_request(inquiry.request));
+    inquiry.first_left = wall_seconds();
+    socket.send(server, a2s::encode_request(inquiry.request));
     inquiry.retry_at = now + kRetryWait;
   }
 
   // Returns whether the round is complete.
-  bool take(const StampedSocket::Datagram& datagram, Inquiry& inquiry, double now) const {
+  bool take(const UdpSocket::Datagram& datagram, Inquiry& inquiry, double now) const {
     std::optional<a2s::Reply> reply = a2s::decode_reply(datagram.bytes);
     if (!reply) return false;
     const auto* challenge = std::get_if<a2s::Challenge>(&*reply);
@@ -51,7 +53,7 @@ struct StatusQuery::Asking {
     if (is_stale) return false;
     // The least of the round trips has the least waiting for the server's tick, and a request that
     // was repeated can only give too much.
-    inquiry.ping = std::min(inquiry.ping, std::max(datagram.arrived - inquiry.first_left, 0.0));
+    inquiry.ping = std::min(inquiry.ping, std::max(datagram.arrived_at - inquiry.first_left, 0.0));
 
     if (challenge != nullptr) {
       inquiry.request.challenge = challenge->number;
@@ -90,7 +92,7 @@ void StatusQuery::ask(const Address& server, double now) {
 void StatusQuery::poll(double now) {
   Asking& asking = *asking_;
   for (int i = 0; i < kMaxDatagramsAtOnce; ++i) {
-    const std::optional<StampedSocket::Datagram> datagram = asking.socket.receive();
+    const std::optional<UdpSocket::Datagram> datagram = asking.socket.receive();
     if (!datagram) break;
     const auto entry = asking.inquiries.find(datagram->from);
     if (entry == asking.inquiries.end() || !asking.take(*datagram, entry->second, now)) continue;

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "common/net/address.h"
 #include "common/net/query/status.h"
+#include "common/platform/address.h"
 
 namespace switchback {
 

@@ -6,10 +6,10 @@
 #include <map>
 
 #include "common/core/bytes.h"
-#include "common/net/address.h"
 #include "common/net/query/status.h"
 #include "common/net/token_bucket.h"
 #include "common/net/udp/cookie.h"
+#include "common/platform/address.h"
 
 namespace switchback {
 

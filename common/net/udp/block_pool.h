@@ -2,14 +2,14 @@
 // crowd's worth at once is more than the C library keeps at hand.
 #pragma once
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdlib>
 #include <vector>
+
+#include "common/platform/process.h"
 
 namespace switchback {
 
@@ -37,7 +37,7 @@ class BlockPool {
   }
 
   void give(void* block) {
-    const std::size_t size = std::bit_floor(malloc_usable_size(block));
+    const std::size_t size = std::bit_floor(allocated_size(block));
     if (size < kSmallest || size > kLargest || shelf_for(size).size() >= most_)
       return std::free(block);
     shelf_for(size).push_back(block);

@@ -81,8 +81,4 @@ std::unique_ptr<Transport> connect_udp(const UdpClientOptions& options) {
   return std::make_unique<Client>(options);
 }
 
-double steady_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 }  // namespace switchback

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "common/core/bytes.h"
-#include "common/net/address.h"
+#include "common/platform/address.h"
 
 namespace switchback {
 

@@ -1,6 +1,5 @@
 #include "common/net/udp/enet_filter.h"
 
-#include <arpa/inet.h>
 #include <enet/enet.h>
 
 #include <cstring>
@@ -22,11 +21,11 @@ int type_of(const ENetProtocol& command) {
 std::size_t payload_size(const ENetProtocol& command) {
   switch (type_of(command)) {
     case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
-      return ntohs(command.sendReliable.dataLength);
+      return ENET_NET_TO_HOST_16(command.sendReliable.dataLength);
     case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
-      return ntohs(command.sendUnsequenced.dataLength);
+      return ENET_NET_TO_HOST_16(command.sendUnsequenced.dataLength);
     case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
-      return ntohs(command.sendFragment.dataLength);
+      return ENET_NET_TO_HOST_16(command.sendFragment.dataLength);
     default:
       return 0;
   }
@@ -86,9 +85,9 @@ std::optional<std::uint32_t> connect_cookie(ByteView datagram) {
   std::optional<std::uint32_t> cookie;
   const bool fit = all_commands(datagram, [&](const ENetProtocol& command) {
     if (cookie || type_of(command) != ENET_PROTOCOL_COMMAND_CONNECT) return false;
-    cookie = ntohl(command.connect.data);
-    return ntohl(command.connect.mtu) == kMtu &&
-           ntohl(command.connect.channelCount) == kChannelCount;
+    cookie = ENET_NET_TO_HOST_32(command.connect.data);
+    return ENET_NET_TO_HOST_32(command.connect.mtu) == kMtu &&
+           ENET_NET_TO_HOST_32(command.connect.channelCount) == kChannelCount;
   });
   return fit && !addressed_slot(datagram) ? cookie : std::nullopt;
 }
@@ -107,8 +106,8 @@ bool is_fit_from_client(ByteView datagram,
   return all_commands(datagram, [&](const ENetProtocol& command) {
     if (!is_fit_from_anyone(command)) return false;
     if (type_of(command) != ENET_PROTOCOL_COMMAND_SEND_RELIABLE) return true;
-    const int ahead =
-        ntohs(command.header.reliableSequenceNumber) - delivered[command.header.channelID];
+    const int ahead = ENET_NET_TO_HOST_16(command.header.reliableSequenceNumber) -
+                      delivered[command.header.channelID];
     return static_cast<std::int16_t>(ahead) <= kMaxMessagesAhead;
   });
 }
@@ -117,10 +116,10 @@ bool is_fit_from_server(ByteView datagram) {
   return all_commands(datagram, [](const ENetProtocol& command) {
     switch (type_of(command)) {
       case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
-        return ntohl(command.verifyConnect.mtu) == kMtu;
+        return ENET_NET_TO_HOST_32(command.verifyConnect.mtu) == kMtu;
       case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
         return is_reliable_channel(command) &&
-               ntohl(command.sendFragment.fragmentCount) <= kMaxFragments;
+               ENET_NET_TO_HOST_32(command.sendFragment.fragmentCount) <= kMaxFragments;
       default:
         return is_fit_from_anyone(command);
     }

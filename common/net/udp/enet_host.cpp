@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <new>
 #include <stdexcept>
 #include <system_error>
@@ -11,7 +10,6 @@
 
 #include "common/net/datagram.h"
 #include "common/net/udp/enet_filter.h"
-#include "common/net/udp/socket_filter.h"
 
 namespace switchback {
 namespace {
@@ -72,8 +70,8 @@ EnetHost::EnetHost(const Address& bind, std::size_t slot_count, bool is_server)
   const ENetAddress address = to_enet(bind);
   if (kStarted) host_ = enet_host_create(&address, slot_count, kChannelCount, 0, 0);
   if (host_ == nullptr) {
-    throw std::runtime_error(fmt::format("cannot open UDP {}: {}", to_string(bind),
-                                         std::generic_category().message(errno)));
+    throw std::runtime_error(
+        fmt::format("cannot open UDP {}: {}", to_string(bind), take_socket_error().message()));
   }
   filter_unreadable_datagrams(host_->socket);
   host_->mtu = kMtu;
@@ -81,7 +79,7 @@ EnetHost::EnetHost(const Address& bind, std::size_t slot_count, bool is_server)
   host_->maximumPacketSize = 2 * kMaxReliableSize;
   host_->maximumWaitingData = is_server ? kMaxReliableSize : 2 * kMaxBacklog;
   host_->intercept = &EnetHost::intercept;
-  if (slot_count > 1) batches_ = std::make_unique<SocketBatches>(host_->socket);
+  if (slot_count > 1) batches_ = make_datagram_batches(host_->socket);
 }
 
 EnetHost::~EnetHost() {
@@ -104,16 +102,16 @@ int EnetHost::intercept(ENetHost* host, ENetEvent* /*event*/) {
 
 void EnetHost::service(double now) {
   const UsingPool using_pool(pool_);
-  const SocketBatches::Use batching(batches_.get());
+  const BatchScope batching(batches_.get());
   now_ = now;
   events_.clear();
   servicing = this;
   for (int round = 0; round < kMaxServices; ++round) {
-    // An error or an empty datagram ends a round early. Only errno tells that the socket ran dry.
-    errno = 0;
+    // An error or an empty datagram ends a round early. Only the error tells of a dry socket.
+    take_socket_error();
     const bool failed = enet_host_service(host_, nullptr, 0) < 0;
-    const bool more =
-        failed || errno != EWOULDBLOCK || host_->totalReceivedPackets >= kDatagramsPerService;
+    const bool more = failed || take_socket_error() != std::errc::operation_would_block ||
+                      host_->totalReceivedPackets >= kDatagramsPerService;
     count_traffic();
     ENetEvent event{};
     while (enet_host_check_events(host_, &event) > 0) take(event);
@@ -245,12 +243,13 @@ void EnetHost::send_raw(const Address& to, ByteView datagram) {
 
 void EnetHost::flush(double /*now*/) {
   const UsingPool using_pool(pool_);
-  const SocketBatches::Use batching(batches_.get());
+  const BatchScope batching(batches_.get());
   // ENet drops a datagram that the kernel refuses, as for want of a route, and stops at that peer.
   for (std::size_t attempt = 0; attempt < slots_.size(); ++attempt) {
-    errno = 0;
+    take_socket_error();
     enet_host_flush(host_);
-    if (errno == 0 || errno == EWOULDBLOCK) break;
+    const std::error_code error = take_socket_error();
+    if (!error || error == std::errc::operation_would_block) break;
   }
   count_traffic();
 }

@@ -11,7 +11,7 @@
 #include "common/net/transport.h"
 #include "common/net/udp/block_pool.h"
 #include "common/net/udp/socket.h"
-#include "common/net/udp/socket_batches.h"
+#include "common/platform/socket_tuning.h"
 
 namespace switchback {
 
@@ -83,7 +83,7 @@ class EnetHost : public Transport {
   std::vector<Slot> slots_;
   BlockPool pool_;
   ENetHost* host_ = nullptr;
-  std::unique_ptr<SocketBatches> batches_;  // none for a single peer
+  std::shared_ptr<DatagramBatches> batches_;  // none for a single peer
   std::size_t connection_count_ = 0;
   std::uint64_t serial_ = 0;
   double now_ = 0;

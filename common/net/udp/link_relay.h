@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "common/net/link_emulator.h"
-#include "common/net/udp/socket.h"
+#include "common/platform/socket.h"
 
 namespace switchback {
 
@@ -19,7 +19,7 @@ class LinkRelay {
   ~LinkRelay();
 
   // Where the client sends.
-  Address address() const { return {kLoopback, bound_address(socket_).port}; }
+  Address address() const { return {kLoopback, socket_.address().port}; }
   LinkSpec& spec() { return spec_; }
   // Takes in what has come from either side, and passes on what is due.
   void pump(double now);
@@ -30,7 +30,7 @@ class LinkRelay {
   Address client_;
   Address server_;
   LinkSpec spec_;
-  ENetSocket socket_;
+  UdpSocket socket_;
   DelayLine<Bytes> up_;
   DelayLine<Bytes> down_;
   std::optional<double> pumped_at_;

@@ -1,14 +1,12 @@
-#include <sys/socket.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "common/core/log.h"
 #include "common/net/udp/cookie.h"
 #include "common/net/udp/enet_filter.h"
 #include "common/net/udp/enet_host.h"
 #include "common/net/udp/eviction.h"
 #include "common/net/udp_transport.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -36,11 +34,8 @@ class Server final : public EnetHost {
 
  private:
   void enlarge_buffers() {
-    enet_socket_set_option(host().socket, ENET_SOCKOPT_RCVBUF, kLargeSocketBuffer);
     enet_socket_set_option(host().socket, ENET_SOCKOPT_SNDBUF, kLargeSocketBuffer);
-    int granted = 0;
-    socklen_t size = sizeof granted;
-    getsockopt(host().socket, SOL_SOCKET, SO_RCVBUF, &granted, &size);
+    const int granted = set_receive_buffer(host().socket, kLargeSocketBuffer);
     if (granted < kLargeSocketBuffer && slots().size() >= kManyPeers) {
       log::warning(
           "The socket's buffer is {} KiB, which may lose input from hundreds of players. "

@@ -1,16 +1,19 @@
 // Single datagrams on ENet's sockets.
 #pragma once
 
-#include <arpa/inet.h>
 #include <enet/enet.h>
 
 #include "common/core/bytes.h"
-#include "common/net/address.h"
+#include "common/platform/address.h"
 
 namespace switchback {
 
-inline ENetAddress to_enet(const Address& address) { return {htonl(address.host), address.port}; }
-inline Address from_enet(const ENetAddress& address) { return {ntohl(address.host), address.port}; }
+inline ENetAddress to_enet(const Address& address) {
+  return {ENET_HOST_TO_NET_32(address.host), address.port};
+}
+inline Address from_enet(const ENetAddress& address) {
+  return {ENET_NET_TO_HOST_32(address.host), address.port};
+}
 
 inline Address bound_address(ENetSocket socket) {
   ENetAddress address{};

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "common/core/curve.h"
-#include "common/core/log.h"
 #include "common/core/random.h"
 #include "common/core/rotation.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

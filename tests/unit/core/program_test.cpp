@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <limits>
 
-#include "common/core/command_line.h"
 #include "common/core/error.h"
-#include "common/core/stop_signal.h"
+#include "common/platform/stop_signal.h"
+#include "common/program/command_line.h"
 #include "tests/support/process/process.h"
 
 namespace switchback {

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/core/log.h"
 #include "common/net/datagram.h"
+#include "common/platform/log.h"
 #include "tests/unit/formats/damage.h"
 
 namespace switchback::a2s {

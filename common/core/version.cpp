@@ -1,7 +1,0 @@
-#include "common/core/version.h"
-
-namespace switchback {
-
-const char* product_version() { return SWITCHBACK_VERSION; }
-
-}  // namespace switchback
