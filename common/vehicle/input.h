@@ -75,11 +75,9 @@ struct Input {
        field("next_arm", next_arm, any().local()), field("turn_load", turn_load, any().local()),
        field("arm_forward", arm_forward, kAxis.local()),
        field("arm_right", arm_right, kAxis.local()), field("arm_up", arm_up, kAxis.local()),
-       field("arm_twist", arm_twist, kAxis.local()),
-       field("steering_aid_off", aids_off.steering, any().sparse()),
-       field("abs_off", aids_off.abs, any().sparse()),
-       field("traction_control_off", aids_off.traction_control, any().sparse()),
-       field("stability_control_off", aids_off.stability_control, any().sparse()));
+       field("arm_twist", arm_twist, kAxis.local()), field("steering_aid_off", aids_off.steering),
+       field("abs_off", aids_off.abs), field("traction_control_off", aids_off.traction_control),
+       field("stability_control_off", aids_off.stability_control));
   }
 };
 

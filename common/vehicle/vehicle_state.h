@@ -72,8 +72,7 @@ struct VehicleState {
        field("air_time_s", air_time, kTimer.local()),
        field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)),
        field("turret", turret), field("tow", tow), field("rail", rail),
-       field("condition", condition), field("arms", arms),
-       field("hubs", hubs, any().local().sparse()));
+       field("condition", condition), field("arms", arms), field("hubs", hubs, any().local()));
   }
 };
 

@@ -7,7 +7,8 @@
 
 namespace switchback {
 
-// The same on every machine. It changes with the field lists, and is no defense against forgery.
+// The same on every machine, and no defense against forgery. Fields are hashed by name, so their
+// order does not matter, and neither does a new field while it is zero, empty or absent.
 std::uint64_t state_hash(const WorldState& state);
 std::uint64_t state_hash(const VehicleState& state);
 
