@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <variant>
 
 #include "common/core/field.h"
@@ -34,6 +35,7 @@ struct Placement {
 };
 
 struct Spawn {
+  static constexpr std::string_view kName = "spawn";
   VehicleId vehicle{};
   ModelId model{};
   Placement placement;
@@ -46,6 +48,7 @@ struct Spawn {
 };
 
 struct Despawn {
+  static constexpr std::string_view kName = "despawn";
   VehicleId vehicle{};
 
   bool operator==(const Despawn&) const = default;
@@ -56,6 +59,7 @@ struct Despawn {
 };
 
 struct Respawn {
+  static constexpr std::string_view kName = "respawn";
   VehicleId vehicle{};
   Placement placement;
 
@@ -69,6 +73,7 @@ struct Respawn {
 // Turns every vehicle of one model into another, where it is and as it moves. A reloaded file is a
 // new model, so that ticks from before the reload still replay with the old one.
 struct Refit {
+  static constexpr std::string_view kName = "refit";
   ModelId from{};
   ModelId to{};
 
@@ -81,6 +86,7 @@ struct Refit {
 
 // Turns a vehicle's steepest drivable angle on or off.
 struct SetSlopeLimit {
+  static constexpr std::string_view kName = "set_slope_limit";
   VehicleId vehicle{};
   bool limited = true;
 
@@ -93,6 +99,7 @@ struct SetSlopeLimit {
 
 // Joins a vehicle to a tug, or with no tug releases it. Drivers do the same through their input.
 struct Tow {
+  static constexpr std::string_view kName = "tow";
   VehicleId vehicle{};
   TowState by;
 
@@ -105,6 +112,7 @@ struct Tow {
 
 // Puts a vehicle on a rail, which it stays on until something hits it.
 struct PutOnRail {
+  static constexpr std::string_view kName = "put_on_rail";
   VehicleId vehicle{};
   RailState rail;
 
@@ -118,6 +126,7 @@ struct PutOnRail {
 // Only a server makes the four below, so it alone decides what a hit does.
 
 struct Harm {
+  static constexpr std::string_view kName = "harm";
   VehicleId vehicle{};
   std::uint16_t damage = 0;  // to add
   Dent dent;
@@ -130,6 +139,7 @@ struct Harm {
 };
 
 struct Wreck {
+  static constexpr std::string_view kName = "wreck";
   VehicleId vehicle{};
   VehicleId by = kNoVehicle;
   WreckCause cause = WreckCause::kDamage;
@@ -146,6 +156,7 @@ struct Wreck {
 
 // Makes it as good as new, where it is.
 struct Repair {
+  static constexpr std::string_view kName = "repair";
   VehicleId vehicle{};
 
   bool operator==(const Repair&) const = default;
@@ -157,6 +168,7 @@ struct Repair {
 
 // Where a shot ended. It changes nothing, and becomes an event of the coming step.
 struct Shot {
+  static constexpr std::string_view kName = "shot";
   VehicleId vehicle{};
   VehicleId hit = kNoVehicle;
   Vec3 end;
