@@ -5,7 +5,7 @@
 namespace switchback {
 namespace {
 
-bool is_sound(const LookMesh& mesh, std::size_t texture_count) {
+bool is_consistent(const LookMesh& mesh, std::size_t texture_count) {
   const std::size_t count = mesh.vertex_count();
   return mesh.positions.size() == 3 * count && mesh.finishes.size() == 4 * count &&
          (mesh.normals.empty() || mesh.normals.size() == 3 * count) &&
@@ -24,7 +24,7 @@ std::vector<Problem> find_problems(const VehicleLook& look) {
   std::size_t triangles = 0;
   for (const LookPart* part : parts) {
     for (const LookMesh& mesh : part->meshes) {
-      if (!is_sound(mesh, look.textures.size())) {
+      if (!is_consistent(mesh, look.textures.size())) {
         return {{"model", "a mesh uses a vertex or a texture that does not exist"}};
       }
       ++meshes;

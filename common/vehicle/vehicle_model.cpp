@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/core/assert.h"
 #include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/parts/assists.h"
 #include "common/vehicle/parts/turret.h"
@@ -10,12 +11,13 @@ namespace switchback {
 namespace {
 
 Kind build_kind(const VehicleParams& params) {
+  SB_ASSERT(find_problems(params).empty());
   return std::visit(
       [&]<class Params>(const Params& own) { return Kind{typename Params::Kind(own, params)}; },
       params.kind);
 }
 
-Outline build_outline(const VehicleParams& params, const Kind& kind) {
+Outline build_spec(const VehicleParams& params, const Kind& kind) {
   Outline outline = std::visit(
       [&]<class K>(const K& own) {
         return own.outline(std::get<typename K::Params>(params.kind), params.body);
@@ -65,7 +67,7 @@ VehicleModel::VehicleModel(const VehicleParams& params)
     : params_(params),
       body_(build_body(params.body)),
       kind_(build_kind(params)),
-      outline_(build_outline(params, kind_)) {
+      outline_(build_spec(params, kind_)) {
   if (outline_.anchored) {
     body_.inverse_mass = 0;
     body_.inverse_inertia = {};
@@ -104,6 +106,8 @@ void VehicleModel::aim(VehicleState& state, const Basis& axes, double dt, Probes
 
 StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, const Basis& axes,
                                Surroundings& around, double dt, Telemetry* telemetry) const {
+  SB_ASSERT(fits(state.kind));
+  SB_ASSERT(around.ground.size() == around.probes.size());
   const Vec3 world_up = axes.to_local(kUp);
   const Twist start{axes.to_local(state.body.velocity), axes.to_local(state.body.angular_velocity)};
   StepContext step{.dt = dt,
@@ -114,7 +118,7 @@ StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, 
                    .telemetry = telemetry,
                    .world_up = world_up,
                    .start = start,
-                   .next = fly(body_, start, world_up, around.environment, dt),
+                   .next = integrate_free_flight(body_, start, world_up, around.environment, dt),
                    .hubs = &state.hubs};
   step.next.velocity += around.pull.velocity;
   step.next.spin += around.pull.spin;

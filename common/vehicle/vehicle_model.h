@@ -17,7 +17,6 @@ namespace switchback {
 
 class VehicleModel {
  public:
-  // The parameters must be free of problems.
   explicit VehicleModel(const VehicleParams& params);
 
   const VehicleParams& params() const { return params_; }

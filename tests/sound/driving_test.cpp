@@ -83,12 +83,12 @@ TEST(Engine, EachKindHasItsOwnAndItRisesWithPower) {
 
 TEST(Engine, UnpoweredAndAbandonedVehiclesAreSilent) {
   for (const char* name : {"crate", "trailer", "turret"}) {
-    EXPECT_LT(level_of(sound_in(Rig(load_vehicle(name)))), 1e-4) << name;
+    EXPECT_LT(source_level(sound_in(Rig(load_vehicle(name)))), 1e-4) << name;
   }
   Rig rig(load_vehicle("sedan"));
   rig.edit([](VehicleState& state) { state.asleep = true; });
-  EXPECT_EQ(level_of(sound_of(rig.world, rig.state(), false)), 0);
-  EXPECT_GT(level_of(sound_of(rig.world, rig.state(), true)), 0);
+  EXPECT_EQ(source_level(sound_of(rig.world, rig.state(), false)), 0);
+  EXPECT_GT(source_level(sound_of(rig.world, rig.state(), true)), 0);
 }
 
 TEST(Tires, SquealOnHardGroundAndRumbleOnLoose) {
@@ -114,9 +114,9 @@ TEST(Tires, SquealOnHardGroundAndRumbleOnLoose) {
 }
 
 // A client that listens from one place, hooked up as the desktop client's is.
-class Listener {
+class HeadlessListener {
  public:
-  Listener(Session& session, std::string_view link, const Vec3& at)
+  HeadlessListener(Session& session, std::string_view link, const Vec3& at)
       : client(session.join(link)), session_(session), start_(session.now()) {
     soundscape_.note_camera(*client.replica, {at}, kNoVehicle, start_);
     client.after_tick = [this](SessionClient&) {
@@ -165,7 +165,7 @@ constexpr std::string_view kRoughLink = "rtt=150,jitter=20,loss=5";
 
 TEST(Crash, IsHeardOnceThroughReplaysAndTheServersReport) {
   Session session(plain());
-  Listener listener(session, kRoughLink, {0, 5, 2});
+  HeadlessListener listener(session, kRoughLink, {0, 5, 2});
   listener.client.input.clutch = 1;
   const VehicleId other = session.authority.spawn(ModelId{0}, Placement{});
   session.authority.apply(Respawn{listener.client.id(), {{-30, 0}, 0, 20}});
@@ -188,7 +188,7 @@ TEST(Crash, IsHeardOnceThroughReplaysAndTheServersReport) {
 
 TEST(Crash, BeyondWhatTheClientSimulatesIsHeardLate) {
   Session session(plain());
-  Listener listener(session, kRoughLink, {0, 0, 0});
+  HeadlessListener listener(session, kRoughLink, {0, 0, 0});
   session.authority.apply(Respawn{listener.client.id(), {}});
   const VehicleId struck = session.authority.spawn(ModelId{0}, Placement{{0, 200}});
   session.authority.spawn(ModelId{0}, Placement{{-30, 200}, 0, 20});
@@ -206,7 +206,7 @@ TEST(Crash, BeyondWhatTheClientSimulatesIsHeardLate) {
 TEST(Crash, HarderIsLouder) {
   const auto level = [](double speed) {
     Session session(plain());
-    Listener listener(session, "", {0, 5, 2});
+    HeadlessListener listener(session, "", {0, 5, 2});
     listener.client.input.clutch = 1;
     session.authority.spawn(ModelId{0}, Placement{});
     session.authority.apply(Respawn{listener.client.id(), {{-5 - speed / 2, 0}, 0, speed}});
@@ -220,7 +220,7 @@ TEST(Crash, HarderIsLouder) {
 
 TEST(RemoteVehicle, HasItsRevsAndDoesNotSquealWhileItCruises) {
   Session session(plain());
-  Listener listener(session, kRoughLink, {});
+  HeadlessListener listener(session, kRoughLink, {});
   const VehicleId far = session.authority.spawn(ModelId{0}, Placement{{-30, 120}, 0, 20});
   session.authority.drive(far, {.throttle = 0.15F});
   listener.run(2.5);

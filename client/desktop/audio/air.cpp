@@ -6,7 +6,7 @@ namespace {
 // Seconds after its arrival for which a sound still counts.
 constexpr double kVehicleHold = 0.25;
 constexpr double kImpactHold = 0.6;
-constexpr double kJump = 30;               // m
+constexpr double kTeleportDistance = 30;   // m
 constexpr std::size_t kMaxImpacts = 1024;  // on their way
 
 }  // namespace
@@ -14,7 +14,7 @@ constexpr std::size_t kMaxImpacts = 1024;  // on their way
 void Air::emit(const VehicleSound& sound, double time) {
   auto& waves = vehicles_[sound.vehicle];
   // Waves are taken in turn, and those from before a respawn would hold up the rest.
-  if (!waves.empty() && distance(waves.back().sound.position, sound.position) > kJump)
+  if (!waves.empty() && distance(waves.back().sound.position, sound.position) > kTeleportDistance)
     waves.clear();
   waves.push_back({sound, time});
 }
@@ -26,12 +26,12 @@ void Air::emit(const Impact& impact, double time) {
 Heard Air::listen(const Ear& ear, double now) {
   Heard heard{ear};
   for (auto& [id, waves] : vehicles_) {
-    const auto is_spent = [&] {
+    const auto is_expired = [&] {
       const double late = waves[0].since_arrival(ear, now);
       return late > kVehicleHold || now - waves[0].time > kVehicleEarshot / kSpeedOfSound ||
              (waves.size() > 1 && waves[1].since_arrival(ear, now) >= 0);
     };
-    while (!waves.empty() && is_spent()) waves.pop_front();
+    while (!waves.empty() && is_expired()) waves.pop_front();
     if (waves.empty()) continue;
     const double late = waves[0].since_arrival(ear, now);
     if (late < 0) continue;
@@ -40,10 +40,10 @@ Heard Air::listen(const Ear& ear, double now) {
   }
   std::erase_if(vehicles_, [](const auto& each) { return each.second.empty(); });
 
-  std::erase_if(impacts_, [&](const Wave<Impact>& wave) {
+  std::erase_if(impacts_, [&](const Wavefront<Impact>& wave) {
     const double late = wave.since_arrival(ear, now);
     if (late >= 0 && late <= kImpactHold) heard.impacts.push_back(wave.sound);
-    return late >= 0 || now - wave.time > kImpactEarshot / kSpeedOfSound;
+    return late >= 0 || now - wave.time > kImpactAudibleRange / kSpeedOfSound;
   });
   return heard;
 }

@@ -11,7 +11,7 @@ namespace switchback::desktop::audio {
 
 // Farther than these, in meters, nothing is heard.
 inline constexpr double kVehicleEarshot = 500;
-inline constexpr double kImpactEarshot = 1500;
+inline constexpr double kImpactAudibleRange = 1500;
 
 class Air {
  public:
@@ -25,7 +25,7 @@ class Air {
 
  private:
   template <class Sound>
-  struct Wave {
+  struct Wavefront {
     Sound sound;
     double time = 0;  // when it set out
 
@@ -35,8 +35,8 @@ class Air {
     }
   };
 
-  std::map<VehicleId, std::deque<Wave<VehicleSound>>> vehicles_;  // oldest first
-  std::vector<Wave<Impact>> impacts_;
+  std::map<VehicleId, std::deque<Wavefront<VehicleSound>>> vehicles_;  // oldest first
+  std::vector<Wavefront<Impact>> impacts_;
 };
 
 }  // namespace switchback::desktop::audio

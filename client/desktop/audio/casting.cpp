@@ -4,9 +4,9 @@ namespace switchback::desktop::audio {
 namespace {
 
 // A vehicle takes another's voice only when it is this much louder, so two do not keep trading it.
-constexpr double kHold = 1.4;
+constexpr double kHysteresis = 1.4;
 constexpr double kInaudible = 5e-4;
-constexpr double kCrest = 3;  // a voice's peaks, over its level
+constexpr double kCrestFactor = 3;  // a voice's peaks, over its level
 constexpr double kCeiling = 0.9;
 
 template <class Sound>
@@ -42,7 +42,7 @@ void recast(Cast& cast, const Heard& heard, Random& seeds) {
   vehicles.reserve(heard.vehicles.size());
   impacts.reserve(heard.impacts.size() + kImpactVoices);
   for (const VehicleSound& sound : heard.vehicles) {
-    vehicles.push_back({loudness(level_of(sound), sound.position, heard.ear), nullptr, &sound});
+    vehicles.push_back({loudness(source_level(sound), sound.position, heard.ear), nullptr, &sound});
   }
   for (const Impact& impact : heard.impacts) {
     impacts.push_back({loudness(impact.strength, impact.position, heard.ear), nullptr, &impact});
@@ -61,7 +61,7 @@ void recast(Cast& cast, const Heard& heard, Random& seeds) {
     }
     voice->follow(*own->sound);
     own->voice = &*voice;
-    own->loudness *= kHold;
+    own->loudness *= kHysteresis;
   }
   // An impact that finds no slot is lost, and a vehicle only waits.
   keep_loudest(std::move(impacts), kImpactVoices, cast, seeds);
@@ -74,7 +74,7 @@ double headroom(const Cast& cast, const Ear& ear) {
   double power = 0;
   for (const std::optional<Voice>& voice : cast) {
     if (!voice) continue;
-    const double peak = kCrest * voice->level();
+    const double peak = kCrestFactor * voice->level();
     if (voice->vehicle() == kNoVehicle) {
       impacts += loudness(soft_limit(peak), voice->position(), ear);
     } else {

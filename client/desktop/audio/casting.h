@@ -16,7 +16,7 @@ inline constexpr std::size_t kVoiceSlots = 32;
 // A voice keeps its slot until whoever plays it has played its end, and empties the slot.
 using Cast = std::array<std::optional<Voice>, kVoiceSlots>;
 
-// Updates the voices of vehicles, releases those that are outdone, and starts new ones.
+// Updates the voices of vehicles, releases those that louder sounds displace, and starts new ones.
 void recast(Cast& cast, const Heard& heard, Random& seeds);
 
 // What the mix is multiplied by so that its peaks fit: 1, unless much is loud at once.

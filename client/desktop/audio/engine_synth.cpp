@@ -78,7 +78,7 @@ double EngineSynth::next() {
   if (pulse_.advance() < 0 && before >= 0) {
     cylinder_ = (cylinder_ + 1) % sound_.cylinders;
     const double bias = kCylinderBias[static_cast<std::size_t>(cylinder_) % kCylinderBias.size()];
-    kick_ = 1 + timbre.uneven * (bias + 0.3 * white(random_));
+    kick_ = 1 + timbre.uneven * (bias + 0.3 * white_noise_sample(random_));
   }
   // The sum of r^(k-1) sin kθ over all k is sin θ / (1 - 2r cos θ + r²): every harmonic at once,
   // and too little above the sample rate's reach to alias.
@@ -86,8 +86,9 @@ double EngineSynth::next() {
   const double pulses = kick_ * scale_ * pulse_.sin() * peak;
   const double gate = (1 - ratio_) * std::sqrt(peak);  // 1 at a pulse
   const double noise = timbre.puff * gate * mix(0.5, 1, sound_.load) + timbre.rush;
-  return sound_.level * (timbre.tone * pulses + timbre.pipe * pipe_(pulses) +
-                         noise * air_(white(random_)) + timbre.whine * whine_.advance());
+  return sound_.level *
+         (timbre.tone * pulses + timbre.pipe * pipe_(pulses) +
+          noise * air_(white_noise_sample(random_)) + timbre.whine * whine_.advance());
 }
 
 }  // namespace switchback::desktop::audio

@@ -15,13 +15,13 @@ void GroundSynth::follow(const GroundSound& sound, double seconds) {
     sound_.*part = mix(sound_.*part, sound.*part, saturate(seconds / kLag));
   }
   const double share = saturate(seconds / kWaverTime);
-  waver_ += std::sqrt(2 * share) * white(random_) - share * waver_;
+  waver_ += std::sqrt(2 * share) * white_noise_sample(random_) - share * waver_;
   // Tread blocks stick and slip about a thousand times a second, and more slowly in a full slide.
   squeal_.tune(mix(1080, 900, sound_.squeal) * (1 + 0.025 * waver_));
 }
 
 double GroundSynth::next() {
-  const double noise = white(random_);
+  const double noise = white_noise_sample(random_);
   const double flutter = 1 + 0.2 * waver_;
   const double sine = squeal_.advance();
   // With its second and third harmonics.

@@ -7,7 +7,7 @@ constexpr double kAttack = 0.001;  // s
 constexpr double kFoldsPerSecond = 90;
 
 // Of a level that falls by a factor of e in `seconds`, what a sample keeps.
-double kept_over(double seconds) { return std::exp(-1 / (seconds * kSampleRate)); }
+double decay_per_sample(double seconds) { return std::exp(-1 / (seconds * kSampleRate)); }
 
 }  // namespace
 
@@ -18,14 +18,14 @@ ImpactSynth::ImpactSynth(const Impact& impact, std::uint64_t seed)
       crunch_(impact.cushioned ? 180 : mix(700, 2200, strength_), 0.7) {
   // A harder hit is brighter and lasts longer, and a lighter body rings higher.
   const double decay = mix(0.05, 0.18, strength_);
-  kept_ = kept_over(decay);
+  kept_ = decay_per_sample(decay);
   double pitch = std::clamp(65 * std::pow(1000 / impact.mass, 0.25), 40.0, 300.0);
   double level = 0.8;
   double seconds = decay;
   for (Mode& mode : modes_) {
     mode.wave.tune(pitch * random_.between(0.9, 1.1));
     mode.level = level;
-    mode.kept = kept_over(seconds);
+    mode.kept = decay_per_sample(seconds);
     pitch *= 1.75;
     level *= impact.cushioned ? 0.25 : mix(0.5, 0.7, strength_);
     seconds *= 0.85;
@@ -33,14 +33,14 @@ ImpactSynth::ImpactSynth(const Impact& impact, std::uint64_t seed)
 }
 
 double ImpactSynth::next() {
-  static const double kBurstKept = kept_over(0.012);
+  static const double kBurstKept = decay_per_sample(0.012);
   left_ *= kept_;
   burst_ *= kBurstKept;
   // Metal folds in jerks.
   if (random_.chance(fold_chance_)) {
     burst_ = std::max(burst_, left_ * random_.unit());
   }
-  double sum = 0.7 * burst_ * crunch_(white(random_));
+  double sum = 0.7 * burst_ * crunch_(white_noise_sample(random_));
   for (Mode& mode : modes_) sum += (mode.level *= mode.kept) * mode.wave.advance();
   attack_ = std::min(attack_ + 1 / (kAttack * kSampleRate), 1.0);
   return strength_ * attack_ * sum;

@@ -38,10 +38,10 @@ struct Impact {
   bool cushioned = false;  // by springs or water: a thud, with no ring and no crunch
 };
 
-// What patrols have noticed. It has no place.
+// A warning to the player, which comes from no place.
 struct Alarm {
   double tension = 0;  // 0 to 1
-  int stings = 0;      // rises each time that one becomes aware
+  int stings = 0;      // a count; each increase plays a sharp chord
 };
 
 struct Ear {

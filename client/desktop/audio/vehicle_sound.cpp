@@ -11,8 +11,8 @@ constexpr double kFullSquealSlip = 0.3;
 constexpr double kFullSlide = 4;   // m/s of rubber over the ground
 constexpr double kFullSpeed = 30;  // m/s, for the noise of rolling
 
-GroundSound ground_of(const Level& level, const Outline& outline, const BodyState& body,
-                      const Telemetry& telemetry) {
+GroundSound ground_sound_of(const Level& level, const Outline& outline, const BodyState& body,
+                            const Telemetry& telemetry) {
   GroundSound sound;
   if (telemetry.on_water) sound.wash = saturate(length(body.velocity) / (kFullSpeed / 2));
   if (!outline.wheels) return sound;  // a cushion or skids make no noise
@@ -51,7 +51,7 @@ VehicleSound sound_of(const World& world, const VehicleState& vehicle, bool occu
 VehicleSound sound_of(const World& world, const VehicleState& vehicle, const Telemetry& telemetry) {
   return {vehicle.id, vehicle.body.position, vehicle.body.velocity,
           readout_of(world.params(vehicle.model), vehicle, telemetry).engine,
-          ground_of(world.level(), world.outline(vehicle.model), vehicle.body, telemetry)};
+          ground_sound_of(world.level(), world.outline(vehicle.model), vehicle.body, telemetry)};
 }
 
 }  // namespace switchback::desktop::audio

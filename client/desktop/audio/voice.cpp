@@ -11,7 +11,7 @@ constexpr double kAirCorner = 40'000;  // Hz at 1 m
 
 }  // namespace
 
-double level_of(const VehicleSound& sound) {
+double source_level(const VehicleSound& sound) {
   const GroundSound& ground = sound.ground;
   return kVehicleGain *
          (sound.engine.level + 0.7 * (ground.squeal + ground.rumble + ground.scrape) +
@@ -26,7 +26,7 @@ Voice::Voice(const Impact& impact, std::uint64_t seed)
 
 double Voice::level() const {
   const auto* impact = std::get_if<ImpactSynth>(&synth_);
-  return impact != nullptr ? impact->level() : level_of(sound_);
+  return impact != nullptr ? impact->level() : source_level(sound_);
 }
 
 void Voice::follow(const Alarm& alarm, const Ear& ear) {

@@ -12,7 +12,7 @@
 namespace switchback::desktop::audio {
 
 // Before distance, in the unit of samples.
-double level_of(const VehicleSound& sound);
+double source_level(const VehicleSound& sound);
 
 class Voice {
  public:

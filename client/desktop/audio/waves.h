@@ -1,6 +1,7 @@
 // The filters and oscillators that sounds are made of. Frequencies are in Hz.
 #pragma once
 
+#include "common/core/assert.h"
 #include "common/core/random.h"
 #include "common/core/scalar.h"
 
@@ -9,10 +10,12 @@ namespace switchback::desktop::audio {
 inline constexpr int kSampleRate = 48'000;
 
 // In radians a sample.
-constexpr double turn_of(double frequency) { return 2 * kPi * frequency / kSampleRate; }
+constexpr double phase_step(double frequency) { return 2 * kPi * frequency / kSampleRate; }
 
 // With a mean of 0 and a power of 1.
-constexpr double white(Random& random) { return random.between(-1, 1) * std::numbers::sqrt3; }
+constexpr double white_noise_sample(Random& random) {
+  return random.between(-1, 1) * std::numbers::sqrt3;
+}
 
 // Bends a signal into [-1, 1], and leaves a small one as it is.
 inline double soft_limit(double x) { return x / std::sqrt(1 + x * x); }
@@ -20,7 +23,7 @@ inline double soft_limit(double x) { return x / std::sqrt(1 + x * x); }
 class LowPass {
  public:
   explicit LowPass(double corner) { tune(corner); }
-  void tune(double corner) { share_ = 1 - std::exp(-turn_of(corner)); }
+  void tune(double corner) { share_ = 1 - std::exp(-phase_step(corner)); }
   double operator()(double x) { return value_ += share_ * (x - value_); }
 
  private:
@@ -28,18 +31,20 @@ class LowPass {
   double value_ = 0;
 };
 
-// A state-variable filter with a gain of 1 at its center, which must be under 5 kHz.
+// A state-variable filter with a gain of 1 at its center. It is unstable at high frequencies.
 class BandPass {
  public:
   BandPass(double center, double quality)
-      : rate_(2 * std::sin(turn_of(center) / 2)), damping_(1 / quality) {}
+      : rate_(2 * std::sin(phase_step(center) / 2)), damping_(1 / quality) {
+    SB_ASSERT(center < 5000);
+  }
 
   double operator()(double x) {
     low_ += rate_ * band_;
     band_ += rate_ * (x - low_ - damping_ * band_);
     return damping_ * band_;
   }
-  // The root mean square that it makes of `white`.
+  // The root mean square that it makes of `white_noise_sample`.
   double noise_level() const { return std::sqrt(rate_ * damping_ / 2); }
 
  private:
@@ -69,8 +74,8 @@ class Oscillator {
   explicit Oscillator(double phase) : cos_(std::cos(phase)), sin_(std::sin(phase)) {}
 
   void tune(double frequency) {
-    step_cos_ = std::cos(turn_of(frequency));
-    step_sin_ = std::sin(turn_of(frequency));
+    step_cos_ = std::cos(phase_step(frequency));
+    step_sin_ = std::sin(phase_step(frequency));
   }
   // Returns the sine.
   double advance() {

@@ -14,13 +14,13 @@ constexpr double kLongestJump = 1;        // m in a tick, beyond what the speed 
 constexpr double kSameCrashSeconds = 0.5;
 constexpr double kGroundReach = 0.25;  // m from a surface, within which a point is on it
 
-Footing terrain_footing(const Level& level, Vec2 at) {
-  return footing_of(level.surfaces[level.terrain.surface_at(at)]);
+SurfaceEffects terrain_effects(const Level& level, Vec2 at) {
+  return surface_effects_of(level.surfaces[level.terrain.surface_at(at)]);
 }
 
 // From each side of the bow and the stern.
 void spray_from_hull(const Level& level, const BodyState& body, const Box& hull, double time,
-                     Emitter& emitter) {
+                     ParticleEmitter& emitter) {
   const Frame frame = body.frame();
   for (const double side : {-1.0, 1.0}) {
     for (const auto& [x, outward] : {std::pair{0.55 * hull.max.x, 1.0}, {hull.min.x, 0.3}}) {
@@ -35,14 +35,15 @@ void spray_from_hull(const Level& level, const BodyState& body, const Box& hull,
   }
 }
 
-void land(const Level& level, const BodyState& body, const Landing& landing, Emitter& emitter) {
+void emit_landing(const Level& level, const BodyState& body, const Landing& landing,
+                  ParticleEmitter& emitter) {
   Vec3 at = landing.position;
   if (landing.on_water) at.z = level.water_height_at(at.xy()).value_or(at.z);
-  const Source source{at + kUp * kGroundReach, {body.velocity.x, body.velocity.y, 0}, at.z};
+  const EmissionPoint source{at + kUp * kGroundReach, {body.velocity.x, body.velocity.y, 0}, at.z};
   if (landing.on_water) {
     emitter.splash(source, landing.speed);
   } else if (at.z < level.terrain.height_at(at.xy()) + kGroundReach) {
-    emitter.thud(source, landing.speed, terrain_footing(level, at.xy()));
+    emitter.ground_impact(source, landing.speed, terrain_effects(level, at.xy()));
   }
 }
 
@@ -66,19 +67,19 @@ void Effects::advance(const ShownTick& shown, const Vec3& focus) {
   for (const ShownVehicle& vehicle : shown.vehicles) {
     const double range = distance(vehicle.state.body.position, focus);
     if (range > kRange) continue;
-    Emitter emitter{particles_, random_, now_, tick_,
-                    kFullDensityRange / std::max(range, kFullDensityRange)};
-    if (vehicle.state.condition) smolder(shown, vehicle.state, emitter);
-    if (!vehicle.state.asleep) follow(shown, vehicle, emitter);
+    ParticleEmitter emitter{particles_, random_, now_, tick_,
+                            kFullDensityRange / std::max(range, kFullDensityRange)};
+    if (vehicle.state.condition) emit_damage_smoke(shown, vehicle.state, emitter);
+    if (!vehicle.state.asleep) emit_for_vehicle(shown, vehicle, emitter);
   }
   crew_.advance(shown, focus);
-  std::erase_if(tracers_, [&](const Tracer& tracer) { return now_ - tracer.born > 1; });
+  std::erase_if(tracers_, [&](const Tracer& tracer) { return now_ - tracer.birth_time > 1; });
   landings_.drop_stale(now_);
-  std::erase_if(trails_, [&](const auto& entry) { return entry.second.time < now_; });
+  std::erase_if(skid_trails_, [&](const auto& entry) { return entry.second.time < now_; });
   std::erase_if(crash_times_,
                 [&](const auto& entry) { return now_ - entry.second > kSameCrashSeconds; });
   for (const Event& event : shown.events) {
-    event.type == EventType::kCollision ? crash(shown, event) : note(shown, event);
+    event.type == EventType::kCollision ? emit_collision(shown, event) : note(shown, event);
   }
 }
 
@@ -90,9 +91,9 @@ void Effects::add_to(Scene& scene, double fraction) const {
   crew_.add_to(scene, fraction);
 }
 
-Effects::Trail& Effects::trail_of(const ShownVehicle& vehicle) {
+Effects::SkidTrail& Effects::skid_trail_of(const ShownVehicle& vehicle) {
   const VehicleState& state = vehicle.state;
-  Trail& trail = trails_[state.id];
+  SkidTrail& trail = skid_trails_[state.id];
   const double jump = distance(trail.position + state.body.velocity * tick_, state.body.position);
   if (vehicle.teleported || trail.respawns != state.respawns || jump > kLongestJump) trail = {};
   trail.time = now_;
@@ -101,45 +102,47 @@ Effects::Trail& Effects::trail_of(const ShownVehicle& vehicle) {
   return trail;
 }
 
-void Effects::follow(const ShownTick& shown, const ShownVehicle& vehicle, Emitter& emitter) {
+void Effects::emit_for_vehicle(const ShownTick& shown, const ShownVehicle& vehicle,
+                               ParticleEmitter& emitter) {
   const World& world = *shown.world;
   const Level& level = world.level();
   const VehicleState& state = vehicle.state;
   if (state.rail) return;  // no tire carries it
   const Telemetry telemetry = world.inspect(state);
   if (world.outline(state.model).wheels) {
-    Trail& trail = trail_of(vehicle);
+    SkidTrail& trail = skid_trail_of(vehicle);
     for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {
-      follow_tire(level, state.body, telemetry.wheels[i], trail.ends[i], emitter);
+      emit_for_tire(level, state.body, telemetry.wheels[i], trail.ends[i], emitter);
     }
   } else if (telemetry.on_water) {
     spray_from_hull(level, state.body, world.outline(state.model).chassis, level_time_, emitter);
   }
   if (const std::optional<Downwash> wash = downwash_of(world, state, telemetry)) {
-    emitter.blow(*wash, state.body.velocity, terrain_footing(level, wash->center.xy()));
+    emitter.downwash(*wash, state.body.velocity, terrain_effects(level, wash->center.xy()));
   }
   if (const std::optional<Landing> landing = landings_.note(state, telemetry, now_)) {
-    land(level, state.body, *landing, emitter);
+    emit_landing(level, state.body, *landing, emitter);
   }
-  scrape(shown, state, emitter);
+  emit_scrapes(shown, state, emitter);
 }
 
-void Effects::scrape(const ShownTick& shown, const VehicleState& state, Emitter& emitter) {
+void Effects::emit_scrapes(const ShownTick& shown, const VehicleState& state,
+                           ParticleEmitter& emitter) {
   const Level& level = shown.world->level();
   for (const auto& [at, force, on_terrain] : scrapes_of(shown, state)) {
     if (is_on_mover(level, at)) continue;  // the speed may be the deck's own
-    const Source source{at, state.body.velocity_at(at), level.terrain.height_at(at.xy())};
-    const Footing footing = terrain_footing(level, at.xy());
-    if (on_terrain && !footing.is_hard()) {
-      emitter.tire(source, source.velocity, force, footing);
+    const EmissionPoint source{at, state.body.velocity_at(at), level.terrain.height_at(at.xy())};
+    const SurfaceEffects surface_effects = terrain_effects(level, at.xy());
+    if (on_terrain && !surface_effects.is_hard()) {
+      emitter.tire(source, source.velocity, force, surface_effects);
     } else {
-      emitter.grind(source, force);
+      emitter.scrape_sparks(source, force);
     }
   }
 }
 
-void Effects::follow_tire(const Level& level, const BodyState& body, const WheelTelemetry& wheel,
-                          SkidMarks::End& end, Emitter& emitter) {
+void Effects::emit_for_tire(const Level& level, const BodyState& body, const WheelTelemetry& wheel,
+                            SkidMarks::End& end, ParticleEmitter& emitter) {
   const Frame frame = body.frame();
   const Vec3 hub = frame.to_world(wheel.hub);
   const double water = level.water_height_at(hub.xy()).value_or(hub.z - 2 * wheel.radius);
@@ -155,21 +158,22 @@ void Effects::follow_tire(const Level& level, const BodyState& body, const Wheel
   // Under the hub: the contact itself jumps from one edge of the tread to the other.
   const Vec3 at = hub - wheel.normal * dot(hub - wheel.contact_point, wheel.normal);
   const Vec3 velocity = body.velocity_at(at);
-  const Footing footing = footing_of(level.surfaces[wheel.surface]);
-  const double slide = slide_of(wheel, velocity, footing);
+  const SurfaceEffects surface_effects = surface_effects_of(level.surfaces[wheel.surface]);
+  const double slide = slide_intensity(wheel, velocity, surface_effects);
   emitter.tire({at + wheel.normal * (0.4 * wheel.radius), velocity, at.z},
-               tread_velocity(wheel, velocity), slide, footing);
+               tread_velocity(wheel, velocity), slide, surface_effects);
   if ((slide > 0 || end) && is_on_mover(level, at)) {
     end.reset();  // the deck would leave its marks in the air
     return;
   }
   const Vec3 left = normalized(cross(wheel.normal, velocity), wheel.across);
-  marks_.extend(
-      end, {at, left * std::max(0.55 * wheel.width, 0.08), footing.mark_opacity * std::sqrt(slide)},
-      footing.mark_color, now_);
+  marks_.extend(end,
+                {at, left * std::max(0.55 * wheel.width, 0.08),
+                 surface_effects.mark_opacity * std::sqrt(slide)},
+                surface_effects.mark_color, now_);
 }
 
-void Effects::crash(const ShownTick& shown, const Event& event) {
+void Effects::emit_collision(const ShownTick& shown, const Event& event) {
   const World& world = *shown.world;
   const ShownVehicle* first = shown.find(event.vehicle);
   if (first == nullptr) return;
@@ -185,14 +189,14 @@ void Effects::crash(const ShownTick& shown, const Event& event) {
   const Level& level = world.level();
   const Vec3& at = event.position;
   if (level.water_height_at(at.xy()).value_or(at.z) > at.z) return;
-  const Source source{at, heavier->state.body.velocity, level.terrain.height_at(at.xy())};
-  const double jolt = event.impulse / mass(heavier);
-  const Footing footing = terrain_footing(level, at.xy());
-  Emitter emitter{particles_, random_, now_, tick_};
-  if (second == nullptr && at.z < source.floor + kGroundReach && !footing.is_hard()) {
-    emitter.thud(source, jolt, footing);
+  const EmissionPoint source{at, heavier->state.body.velocity, level.terrain.height_at(at.xy())};
+  const double delta_v = event.impulse / mass(heavier);
+  const SurfaceEffects surface_effects = terrain_effects(level, at.xy());
+  ParticleEmitter emitter{particles_, random_, now_, tick_};
+  if (second == nullptr && at.z < source.floor + kGroundReach && !surface_effects.is_hard()) {
+    emitter.ground_impact(source, delta_v, surface_effects);
   } else {
-    emitter.sparks(source, jolt);
+    emitter.sparks(source, delta_v);
   }
 }
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "client/desktop/crew/crew.h"
-#include "client/desktop/effects/emitter.h"
 #include "client/desktop/effects/landings.h"
+#include "client/desktop/effects/particle_emitter.h"
 #include "client/desktop/effects/skid_marks.h"
 #include "client/desktop/scene/scene.h"
 #include "client/desktop/scene/shown_tick.h"
@@ -35,7 +35,7 @@ class Effects {
 
  private:
   // What a vehicle's tracks carry on from.
-  struct Trail {
+  struct SkidTrail {
     double time = 0;
     Vec3 position;
     std::uint8_t respawns = 0;
@@ -45,17 +45,19 @@ class Effects {
   struct Tracer {
     Vec3 from;
     Vec3 to;
-    double born = 0;
+    double birth_time = 0;
   };
 
-  static void smolder(const ShownTick& shown, const VehicleState& state, Emitter& emitter);
+  static void emit_damage_smoke(const ShownTick& shown, const VehicleState& state,
+                                ParticleEmitter& emitter);
   void add_tracers(Scene& scene, double time) const;
-  Trail& trail_of(const ShownVehicle& vehicle);
-  void follow(const ShownTick& shown, const ShownVehicle& vehicle, Emitter& emitter);
-  void scrape(const ShownTick& shown, const VehicleState& state, Emitter& emitter);
-  void follow_tire(const Level& level, const BodyState& body, const WheelTelemetry& wheel,
-                   SkidMarks::End& end, Emitter& emitter);
-  void crash(const ShownTick& shown, const Event& event);
+  SkidTrail& skid_trail_of(const ShownVehicle& vehicle);
+  void emit_for_vehicle(const ShownTick& shown, const ShownVehicle& vehicle,
+                        ParticleEmitter& emitter);
+  void emit_scrapes(const ShownTick& shown, const VehicleState& state, ParticleEmitter& emitter);
+  void emit_for_tire(const Level& level, const BodyState& body, const WheelTelemetry& wheel,
+                     SkidMarks::End& end, ParticleEmitter& emitter);
+  void emit_collision(const ShownTick& shown, const Event& event);
   bool is_on_mover(const Level& level, const Vec3& point);
 
   double now_ = 0;         // s of ticks so far; the replica's own clock can jump
@@ -67,7 +69,7 @@ class Effects {
   Landings landings_;
   Crew crew_;
   std::vector<Tracer> tracers_;
-  std::map<VehicleId, Trail> trails_;
+  std::map<VehicleId, SkidTrail> skid_trails_;
   std::map<std::pair<VehicleId, VehicleId>, double> crash_times_;
   std::vector<Box> mover_bounds_;
 };

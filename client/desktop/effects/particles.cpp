@@ -7,7 +7,7 @@
 namespace switchback::desktop {
 namespace {
 
-struct Nature {
+struct ParticleTraits {
   SpriteShape shape;
   double life;  // s, on average
   double first_radius;
@@ -18,8 +18,8 @@ struct Nature {
   double exposure;  // s of its path that its streak shows
 };
 
-// In the order of `Matter`.
-constexpr auto kNatures = std::to_array<Nature>({
+// In the order of `ParticleType`.
+constexpr auto kParticleTraits = std::to_array<ParticleTraits>({
     {SpriteShape::kCloud, 1.8, 0.32, 1.2, 1.8, 1.2, 0.66, 0},
     {SpriteShape::kCloud, 1.6, 0.32, 1.35, 1.7, 0.7, 0.7, 0},
     {SpriteShape::kLump, 0.8, 0.045, 0.04, 0.5, -kGravity, 1, 0.002},
@@ -28,33 +28,33 @@ constexpr auto kNatures = std::to_array<Nature>({
     {SpriteShape::kSpark, 0.7, 0.04, 0.02, 0.9, -kGravity, 1, 0.028},
 });
 
-const Nature& nature_of(const Particle& particle) {
-  return kNatures[static_cast<std::size_t>(particle.matter)];
+const ParticleTraits& traits_of(const Particle& particle) {
+  return kParticleTraits[static_cast<std::size_t>(particle.type)];
 }
 
 double life_of(const Particle& particle) {
-  return nature_of(particle).life * mix(0.6, 1.4, particle.seed);
+  return traits_of(particle).life * mix(0.6, 1.4, particle.seed);
 }
 
 // With linear drag k, the velocity closes on the terminal one as exp(-k t).
 Sprite sprite_at(const Particle& particle, double age) {
-  const Nature& nature = nature_of(particle);
-  const Vec3 terminal = kUp * (nature.lift / nature.drag);
+  const ParticleTraits& traits = traits_of(particle);
+  const Vec3 terminal = kUp * (traits.lift / traits.drag);
   const Vec3 excess = particle.velocity - terminal;
-  const double kept = std::exp(-nature.drag * age);
+  const double kept = std::exp(-traits.drag * age);
   const double left = 1 - age / life_of(particle);
-  const double fade = nature.shape == SpriteShape::kCloud
+  const double fade = traits.shape == SpriteShape::kCloud
                           ? saturate(age / 0.04) * left * left * mix(0.25, 1, particle.strength)
                           : saturate(4 * left);
-  return {.position = particle.position + terminal * age + excess * ((1 - kept) / nature.drag),
-          .streak = (terminal + excess * kept) * std::min(nature.exposure, age),
-          .radius = mix(nature.last_radius, nature.first_radius, left * left * left) *
+  return {.position = particle.position + terminal * age + excess * ((1 - kept) / traits.drag),
+          .streak = (terminal + excess * kept) * std::min(traits.exposure, age),
+          .radius = mix(traits.last_radius, traits.first_radius, left * left * left) *
                     mix(0.65, 1.35, particle.seed),
           .floor = particle.floor,
-          .opacity = nature.opacity * fade,
+          .opacity = traits.opacity * fade,
           .seed = particle.seed,
           .color = particle.color,
-          .shape = nature.shape};
+          .shape = traits.shape};
 }
 
 // From 0 to 1, and nothing to do with its size.
@@ -63,22 +63,22 @@ double rank_of(const Sprite& sprite) { return std::fmod(sprite.seed * 64, 1); }
 }  // namespace
 
 void Particles::add(const Particle& particle) {
-  if (all_.size() < kMost) {
+  if (all_.size() < kCapacity) {
     all_.push_back(particle);
   } else {
-    all_[next_replaced_++ % kMost] = particle;
+    all_[next_replaced_++ % kCapacity] = particle;
   }
 }
 
 void Particles::drop_expired(double now) {
-  std::erase_if(all_, [&](const Particle& each) { return now - each.born >= life_of(each); });
+  std::erase_if(all_, [&](const Particle& each) { return now - each.birth_time >= life_of(each); });
   next_replaced_ = 0;  // the oldest are at the front
 }
 
 std::vector<Sprite> Particles::sprites(const View& view, double now) const {
   std::vector<Sprite> sprites;
   for (const Particle& particle : all_) {
-    const double age = now - particle.born;
+    const double age = now - particle.birth_time;
     if (age < 0 || age >= life_of(particle)) continue;
     const Sprite sprite = sprite_at(particle, age);
     const double reach = sprite.radius + length(sprite.streak);

@@ -10,12 +10,12 @@
 
 namespace switchback::desktop {
 
-enum class Matter : std::uint8_t { kSmoke, kDust, kClod, kMist, kDrop, kSpark };
+enum class ParticleType : std::uint8_t { kSmoke, kDust, kClod, kMist, kDrop, kSpark };
 
-// As it set out.
+// As it was at birth.
 struct Particle {
-  Matter matter = Matter::kSmoke;
-  double born = 0;  // s
+  ParticleType type = ParticleType::kSmoke;
+  double birth_time = 0;  // s
   Vec3 position;
   Vec3 velocity;
   double floor = 0;     // the height of the ground or water under it
@@ -26,9 +26,9 @@ struct Particle {
 
 class Particles {
  public:
-  static constexpr std::size_t kMost = 4096;
+  static constexpr std::size_t kCapacity = 4096;
 
-  // When there are `kMost`, it takes the place of another.
+  // When there are `kCapacity`, it takes the place of another.
   void add(const Particle& particle);
   void drop_expired(double now);
   std::span<const Particle> all() const { return all_; }

@@ -15,26 +15,26 @@ void SkidMarks::extend(End& end, SkidEdge edge, Color color, double now) {
     if (!finishes) end = {edge.middle, edge.to_left, 0};
     return;
   }
-  if (distance(end->middle, edge.middle) >= kShortest) {
+  if (distance(end->middle, edge.middle) >= kMinSegmentLength) {
     // A tire that reverses must not twist its track.
     if (dot(edge.to_left, end->to_left) < 0) edge.to_left = -edge.to_left;
-    if (laid_.size() == kMost) laid_.pop_front();
-    laid_.push_back({{*end, edge, color}, now});
+    if (segments_.size() == kCapacity) segments_.pop_front();
+    segments_.push_back({{*end, edge, color}, now});
     end = edge;
     if (finishes) end.reset();
   }
 }
 
 void SkidMarks::drop_expired(double now) {
-  while (!laid_.empty() && now - laid_.front().time >= kLife) laid_.pop_front();
+  while (!segments_.empty() && now - segments_.front().time >= kLifetime) segments_.pop_front();
 }
 
 std::vector<Skid> SkidMarks::skids(const View& view, double now) const {
   std::vector<Skid> skids;
-  std::size_t room = kMost - laid_.size();  // pieces that can be laid before this one goes
-  for (const auto& [skid, time] : laid_) {
-    const double fade = saturate(
-        std::min((kLife - (now - time)) / kFadeSeconds, static_cast<double>(++room) / kFadePieces));
+  std::size_t room = kCapacity - segments_.size();  // pieces that can be laid before this one goes
+  for (const auto& [skid, time] : segments_) {
+    const double fade = saturate(std::min((kLifetime - (now - time)) / kFadeSeconds,
+                                          static_cast<double>(++room) / kFadePieces));
     const double range = distance(skid.to.middle, view.eye.origin);
     if (range > kSightRange) continue;
     const double reach = distance(skid.from.middle, skid.to.middle) + length(skid.to.to_left);

@@ -13,9 +13,9 @@ namespace switchback::desktop {
 
 class SkidMarks {
  public:
-  static constexpr std::size_t kMost = 6000;  // pieces; the oldest fade out to make room
-  static constexpr double kLife = 40;         // s
-  static constexpr double kShortest = 0.4;    // m, of a piece
+  static constexpr std::size_t kCapacity = 6000;    // pieces; the oldest fade out to make room
+  static constexpr double kLifetime = 40;           // s
+  static constexpr double kMinSegmentLength = 0.4;  // m, of a piece
 
   // Where one tire's track has got to. Empty it to break the track.
   using End = std::optional<SkidEdge>;
@@ -23,17 +23,17 @@ class SkidMarks {
   // Carries a track on to `edge`, once that is far enough. An edge with no opacity finishes it.
   void extend(End& end, SkidEdge edge, Color color, double now);
   void drop_expired(double now);
-  std::size_t size() const { return laid_.size(); }
+  std::size_t size() const { return segments_.size(); }
   // Those that are in view, faded by age.
   std::vector<Skid> skids(const View& view, double now) const;
 
  private:
-  struct Laid {
+  struct Segment {
     Skid skid;
     double time = 0;
   };
 
-  std::deque<Laid> laid_;  // the oldest first
+  std::deque<Segment> segments_;  // the oldest first
 };
 
 }  // namespace switchback::desktop

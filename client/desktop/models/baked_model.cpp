@@ -6,6 +6,7 @@
 #include "client/desktop/models/livery.h"
 #include "client/desktop/models/wheels.h"
 #include "client/desktop/scene/mesh_builder.h"
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/parts/body.h"
 #include "common/vehicle/vehicle_look.h"
@@ -72,7 +73,7 @@ std::shared_ptr<DrawnMesh> drawn_mesh(const LookPart& part, const Vec3& offset,
 VehicleModel with_livery(LiveryOptions livery, const std::shared_ptr<DrawnMesh>& body) {
   VehicleModel model{body};
   if (body->vertices.empty() || !livery.player_color) return model;
-  if (livery.brake_lights && !wire_brake_lights(*body)) model.lamps = added_brake_lights(*body);
+  if (livery.brake_lights && !mark_brake_lights(*body)) model.lamps = added_brake_lights(*body);
   if (!paint_white_faces(*body)) model.rider = pennant(*body);
   return model;
 }
@@ -81,6 +82,7 @@ VehicleModel with_livery(LiveryOptions livery, const std::shared_ptr<DrawnMesh>&
 
 VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
                          LiveryOptions livery) {
+  SB_ASSERT(params.look != nullptr);
   const VehicleLook& look = *params.look;
   Textures textures;
   for (const LookTexture& texture : look.textures) {
@@ -95,8 +97,8 @@ VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry
     const WheelTelemetry& followed = telemetry.wheels[wheel.follows];
     const Vec3 resting{followed.hub.x, followed.hub.y,
                        to_body_frame(params.body, kUp * followed.radius).z};
-    model.own_wheels.push_back({drawn_mesh(wheel.part, {}, textures), wheel.follows,
-                                to_body_frame(params.body, wheel.part.origin) - resting});
+    model.baked_wheels.push_back({drawn_mesh(wheel.part, {}, textures), wheel.follows,
+                                  to_body_frame(params.body, wheel.part.origin) - resting});
   }
   if (!look.rotor.meshes.empty()) {
     model.hinged.push_back({drawn_mesh(look.rotor, {}, textures),

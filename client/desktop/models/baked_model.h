@@ -12,7 +12,7 @@ struct LiveryOptions {
   bool brake_lights = true;  // only with the color
 };
 
-// `params` has a look. `telemetry` is that of any state of the vehicle.
+// `telemetry` is that of any state of the vehicle.
 VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
                          LiveryOptions livery = {});
 

@@ -50,7 +50,7 @@ VehicleModel motorboat_model(const Envelope& envelope) {
     if (face == 6) return kWood;
     return face == 3 ? kTrim : kWhitePaint;
   };
-  Body body(envelope);
+  BodyBuilder body(envelope);
   body.hull({{0, 0.9, 0.04, 0.95},
              {0.3, 1, 0, 0.96},
              {0.58, 0.98, 0, 1},
@@ -58,17 +58,17 @@ VehicleModel motorboat_model(const Envelope& envelope) {
              {0.9, 0.44, 0.3, 1.08},
              {1, 0.03, 0.85, 1.12}},
             profile, skin);
-  body.across({-0.004, 0, 0.3}, {0.01, 0.78, 0.95}, kPaint);
+  body.centered_box({-0.004, 0, 0.3}, {0.01, 0.78, 0.95}, kPaint);
   body.stack(
       {{0.52, 0.67, 0.76, 1}, {0.5, 0.6, 0.68, 1.42}, {0.5, 0.595, 0.68, 1.46}},
       {{1, 0.3}, {0.8, 0.85}, {0, 1}, {0, 0.96}, {0.7, 0.8}, {0.85, 0.3}},
       [](std::size_t ring, std::size_t) { return ring == 0 ? kGlass : kMetal; }, kGlass);
-  body.pair({0.38, 0.14, 0.95}, {0.48, 0.6, 1.1}, kWhitePaint, 0.05);
-  body.pair({0.36, 0.14, 0.95}, {0.39, 0.6, 1.42}, kWhitePaint, 0.05);
-  body.across({0.1, 0, 0.95}, {0.2, 0.64, 1.1}, kWhitePaint, 0.05);
-  body.across({0.08, 0, 0.95}, {0.11, 0.64, 1.28}, kWhitePaint, 0.05);
-  body.tube_pair({0.7, 0.76, 1.04}, {0.76, 0.68, 1.24}, 0.018, kMetal);
-  body.tube_pair({0.76, 0.68, 1.24}, {0.98, 0, 1.32}, 0.018, kMetal);
+  body.mirrored_boxes({0.38, 0.14, 0.95}, {0.48, 0.6, 1.1}, kWhitePaint, 0.05);
+  body.mirrored_boxes({0.36, 0.14, 0.95}, {0.39, 0.6, 1.42}, kWhitePaint, 0.05);
+  body.centered_box({0.1, 0, 0.95}, {0.2, 0.64, 1.1}, kWhitePaint, 0.05);
+  body.centered_box({0.08, 0, 0.95}, {0.11, 0.64, 1.28}, kWhitePaint, 0.05);
+  body.mirrored_tubes({0.7, 0.76, 1.04}, {0.76, 0.68, 1.24}, 0.018, kMetal);
+  body.mirrored_tubes({0.76, 0.68, 1.24}, {0.98, 0, 1.32}, 0.018, kMetal);
   body.tube({0.98, 0, 1.1}, {0.98, 0, 1.32}, 0.018, kMetal);
   return {.body = body.finish(),
           .hinged = {{outboard(envelope), envelope.at(0, 0, 0.98), kUp, &Joints::rudder}}};
@@ -79,19 +79,19 @@ VehicleModel barge_model(const Envelope& envelope, const Vec3& helm) {
     if (face == 3) return kSteel;
     return face == 0 || face == 4 ? kTrim : kMattePaint;
   };
-  Body body(envelope);
+  BodyBuilder body(envelope);
   body.hull({{0, 0.97, 0.3, 1}, {0.06, 1, 0, 1}, {0.88, 1, 0, 1}, {1, 0.94, 0.65, 1}},
             {{0.96, 0}, {1, 0.5}, {1, 1}, {0.9, 1}}, skin);
-  body.pair({0.06, 0.96, 1}, {0.88, 1, 1.12}, kMattePaint, 0.01);
+  body.mirrored_boxes({0.06, 0.96, 1}, {0.88, 1, 1.12}, kMattePaint, 0.01);
   for (const double along : {0.18, 0.38, 0.58, 0.78}) {
-    body.tube_pair({along, 0.99, 0.72}, {along, 1.06, 0.72}, 0.11, kRubber);
-    body.across({along, 0, 1}, {along + 0.1, 0.025, 1.01}, kWhitePaint, 0);
+    body.mirrored_tubes({along, 0.99, 0.72}, {along, 1.06, 0.72}, 0.11, kRubber);
+    body.centered_box({along, 0, 1}, {along + 0.1, 0.025, 1.01}, kWhitePaint, 0);
   }
   for (const double along : {0.03, 0.93}) {
-    body.tube_pair({along, 0.88, 1}, {along, 0.88, 1.35}, 0.04, kTrim);
+    body.mirrored_tubes({along, 0.88, 1}, {along, 0.88, 1.35}, 0.04, kTrim);
   }
   for (const double along : {0.002, 0.978}) {
-    body.across({along, 0, 1}, {along + 0.02, 0.82, 1.01}, kAmber, 0);
+    body.centered_box({along, 0, 1}, {along + 0.02, 0.82, 1.01}, kAmber, 0);
   }
   add_wheelhouse(envelope, helm, body.mesh());
   return {.body = body.finish()};

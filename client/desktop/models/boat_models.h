@@ -1,7 +1,7 @@
 // Motorboats and barges. An envelope reaches from the keel to the deck.
 #pragma once
 
-#include "client/desktop/models/coachwork.h"
+#include "client/desktop/models/body_panels.h"
 #include "client/desktop/models/vehicle_model.h"
 
 namespace switchback::desktop {

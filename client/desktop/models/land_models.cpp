@@ -3,6 +3,7 @@
 #include "client/desktop/models/body.h"
 #include "client/desktop/models/materials.h"
 #include "client/desktop/models/wheels.h"
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback::desktop {
@@ -17,7 +18,7 @@ SharedMesh metal_rod() {
 }
 
 // A motorcycle is laid out in meters, for a wheelbase of 1.5 m, from the ground between its wheels.
-Envelope cycle_envelope(const Envelope& envelope) {
+Envelope motorcycle_envelope(const Envelope& envelope) {
   const double front = envelope.arches.front().x;
   const double rear = envelope.arches.back().x;
   const double meter = std::max(front - rear, 0.1) / 1.5;
@@ -29,7 +30,7 @@ Envelope cycle_envelope(const Envelope& envelope) {
           .roof = envelope.ground + meter};
 }
 
-void add_cycle(Body& body) {
+void add_motorcycle_frame(BodyBuilder& body) {
   const std::vector<Vec2> rounded{{0.5, 0}, {1, 0.3}, {1, 0.65}, {0.5, 1}};
   body.hull({{-1, 0.05, 0.88, 0.94},
              {-0.62, 0.14, 0.74, 0.92},
@@ -42,20 +43,20 @@ void add_cycle(Body& body) {
              {0.8, 0.07, 0.8, 0.9}},
             rounded, plain(kPaint));
   body.hull({{0.5, 0.14, 0.98, 1.17}, {0.72, 0.1, 0.92, 0.97}}, rounded, plain(kGlass));
-  body.across({-0.6, 0, 0.79}, {-0.08, 0.14, 0.86}, kTrim, 0.03);
-  body.across({-0.25, 0, 0.24}, {0.34, 0.16, 0.64}, kSteel, 0.06);
+  body.centered_box({-0.6, 0, 0.79}, {-0.08, 0.14, 0.86}, kTrim, 0.03);
+  body.centered_box({-0.25, 0, 0.24}, {0.34, 0.16, 0.64}, kSteel, 0.06);
   body.tube({0, -0.2, 0.38}, {0, 0.2, 0.38}, 0.1, kMetal);
-  body.tube_pair({-0.3, 0.17, 0.3}, {-0.92, 0.2, 0.52}, 0.05, kMetal);
+  body.mirrored_tubes({-0.3, 0.17, 0.3}, {-0.92, 0.2, 0.52}, 0.05, kMetal);
   body.tube({0.42, -0.34, 1.04}, {0.42, 0.34, 1.04}, 0.018, kTrim);
-  body.across({0.76, 0, 0.82}, {0.815, 0.065, 0.9}, kHeadlight);
-  body.across({-1.02, 0, 0.87}, {-0.95, 0.07, 0.935}, kTaillight, 0.01);
-  body.across({-0.99, 0, 0.7}, {-0.98, 0.08, 0.83}, kWhitePaint, 0);
+  body.centered_box({0.76, 0, 0.82}, {0.815, 0.065, 0.9}, kHeadlight);
+  body.centered_box({-1.02, 0, 0.87}, {-0.95, 0.07, 0.935}, kTaillight, 0.01);
+  body.centered_box({-0.99, 0, 0.7}, {-0.98, 0.08, 0.83}, kWhitePaint, 0);
 }
 
 SharedMesh rider(const Envelope& meters) {
-  Body body(meters);
+  BodyBuilder body(meters);
   const auto limb = [&](const Vec3& from, const Vec3& to, double radius, const Material& cloth) {
-    body.tube_pair(from, to, radius, cloth);
+    body.mirrored_tubes(from, to, radius, cloth);
     for (const double side : {-1, 1}) {
       body.mesh().ball(meters.at(to.x, side * to.y, to.z), 1.1 * radius * meters.half_width, cloth);
     }
@@ -69,7 +70,7 @@ SharedMesh rider(const Envelope& meters) {
       [](std::size_t ring, std::size_t) { return ring == 0 ? kTrim : kDarkPaint; }, kTrim);
   limb({-0.32, 0.12, 0.92}, {0.06, 0.24, 0.76}, 0.08, kTrim);
   limb({0.06, 0.24, 0.76}, {-0.18, 0.23, 0.42}, 0.06, kTrim);
-  body.pair({-0.24, 0.18, 0.33}, {0.02, 0.28, 0.42}, kUnderside, 0.03);
+  body.mirrored_boxes({-0.24, 0.18, 0.33}, {0.02, 0.28, 0.42}, kUnderside, 0.03);
   limb({0.02, 0.19, 1.29}, {0.18, 0.31, 1.1}, 0.055, kDarkPaint);
   limb({0.18, 0.31, 1.1}, {0.42, 0.29, 1.05}, 0.045, kTrim);
   body.mesh().ball(meters.at(0.12, 0, 1.49), 0.145 * meters.half_width, kWhitePaint);
@@ -80,14 +81,15 @@ SharedMesh rider(const Envelope& meters) {
 }  // namespace
 
 VehicleModel tank_model(const Envelope& envelope) {
-  const Arch& arch = envelope.arches.front();
+  SB_ASSERT(!envelope.arches.empty());
+  const WheelArch& arch = envelope.arches.front();
   const double fender = std::clamp((envelope.ground + 2.85 * arch.wheel_radius - envelope.floor) /
                                        (envelope.roof - envelope.floor),
                                    0.1, 0.8);
   const double tub = std::min(arch.inner_y / envelope.half_width, 0.9);
   const double waist = mix(fender, 1, 0.2);
   const std::vector<Vec2> upright{{1, 0}, {1, 1}};
-  Body body(envelope);
+  BodyBuilder body(envelope);
   body.hull({{0.01, tub, 0.7 * fender, fender},
              {0.12, tub, 0, fender},
              {0.86, tub, 0, fender},
@@ -98,27 +100,29 @@ VehicleModel tank_model(const Envelope& envelope) {
              {0.72, 0.96, fender, 1},
              {0.99, 0.9, fender, fender + 0.04}},
             {{1, 0}, {1, 0.3}, {0.8, 1}}, plain(kMattePaint));
-  body.pair({0, tub, fender - 0.02}, {1, 1, fender + 0.025}, kDarkPaint, 0.01);
+  body.mirrored_boxes({0, tub, fender - 0.02}, {1, 1, fender + 0.025}, kDarkPaint, 0.01);
   for (const double along : {0.14, 0.29, 0.44, 0.59, 0.74}) {
-    body.pair({along, 0.985, fender - 0.2}, {along + 0.14, 1.015, fender}, kDarkPaint);
+    body.mirrored_boxes({along, 0.985, fender - 0.2}, {along + 0.14, 1.015, fender}, kDarkPaint);
   }
   for (const double along : {0.085, 0.115, 0.145}) {
-    body.across({along, 0, 0.99}, {along + 0.018, 0.55, 1.015}, kTrim, 0);
+    body.centered_box({along, 0, 0.99}, {along + 0.018, 0.55, 1.015}, kTrim, 0);
   }
-  body.pair({0.74, 0.2, 0.85}, {0.79, 0.52, 1.01}, kDarkPaint, 0.03);
-  body.tube_pair({0.9, 0.72, waist + 0.04}, {0.965, 0.72, waist + 0.04}, 0.07, kHeadlight);
-  body.pair({0.004, 0.68, waist - 0.03}, {0.02, 0.86, waist + 0.05}, kTaillight);
+  body.mirrored_boxes({0.74, 0.2, 0.85}, {0.79, 0.52, 1.01}, kDarkPaint, 0.03);
+  body.mirrored_tubes({0.9, 0.72, waist + 0.04}, {0.965, 0.72, waist + 0.04}, 0.07, kHeadlight);
+  body.mirrored_boxes({0.004, 0.68, waist - 0.03}, {0.02, 0.86, waist + 0.05}, kTaillight);
   body.tube({-0.005, -0.45, waist}, {-0.005, 0.45, waist}, 0.1, kSteel);
   return {.body = body.finish(),
           .wheel = track_wheel(),
-          .tracks = make_tracks(envelope.rear, envelope.front, envelope.ground, arch.wheel_radius)};
+          .tracks =
+              make_track_model(envelope.rear, envelope.front, envelope.ground, arch.wheel_radius)};
 }
 
 VehicleModel motorcycle_model(const Envelope& envelope) {
-  const Envelope meters = cycle_envelope(envelope);
+  SB_ASSERT(!envelope.arches.empty());
+  const Envelope meters = motorcycle_envelope(envelope);
   const double meter = meters.half_width;
-  Body body(meters);
-  add_cycle(body);
+  BodyBuilder body(meters);
+  add_motorcycle_frame(body);
   VehicleModel model{.body = body.finish(),
                      .wheel = road_wheel(),
                      .least_wheel_width = 0.15 * meter,
@@ -133,19 +137,20 @@ VehicleModel motorcycle_model(const Envelope& envelope) {
 
 VehicleModel trailer_model(const Envelope& envelope, const Vec3& coupler,
                            const Telemetry& telemetry) {
-  const Arch& arch = envelope.arches.back();
+  SB_ASSERT(!envelope.arches.empty());
+  const WheelArch& arch = envelope.arches.back();
   const double side = std::clamp(arch.inner_y / envelope.half_width - 0.02, 0.5, 1.0);
-  Body body(envelope);
-  body.across({0, 0, 0.05}, {1, side, 0.2}, kDarkWood, 0);
-  body.pair({0, side - 0.06, 0.15}, {1, side, 0.94}, kPaint);
-  body.tube_pair({0, side - 0.03, 0.96}, {1, side - 0.03, 0.96}, 0.045, kMetal);
+  BodyBuilder body(envelope);
+  body.centered_box({0, 0, 0.05}, {1, side, 0.2}, kDarkWood, 0);
+  body.mirrored_boxes({0, side - 0.06, 0.15}, {1, side, 0.94}, kPaint);
+  body.mirrored_tubes({0, side - 0.03, 0.96}, {1, side - 0.03, 0.96}, 0.045, kMetal);
   for (const double end : {0.0, 0.98}) {
-    body.across({end, 0, 0.15}, {end + 0.02, side - 0.06, 0.94}, kPaint, 0);
+    body.centered_box({end, 0, 0.15}, {end + 0.02, side - 0.06, 0.94}, kPaint, 0);
     body.tube({end + 0.01, -side, 0.96}, {end + 0.01, side, 0.96}, 0.045, kMetal);
   }
-  body.across({0.4, 0, 0.2}, {0.92, side - 0.12, 1.1}, kCanvas, 0.12);
-  body.across({-0.015, 0, 0}, {0.02, 1, 0.2}, kTrim);
-  body.pair({-0.02, 0.62, 0.03}, {0, 0.95, 0.17}, kTaillight);
+  body.centered_box({0.4, 0, 0.2}, {0.92, side - 0.12, 1.1}, kCanvas, 0.12);
+  body.centered_box({-0.015, 0, 0}, {0.02, 1, 0.2}, kTrim);
+  body.mirrored_boxes({-0.02, 0.62, 0.03}, {0, 0.95, 0.17}, kTaillight);
 
   MeshBuilder& mesh = body.mesh();
   const double bar = 0.045 * envelope.half_width;

@@ -1,12 +1,11 @@
 // Tanks, motorcycles and trailers, each stretched to fit an envelope.
 #pragma once
 
-#include "client/desktop/models/coachwork.h"
+#include "client/desktop/models/body_panels.h"
 #include "client/desktop/models/vehicle_model.h"
 
 namespace switchback::desktop {
 
-// Each envelope has at least one arch.
 VehicleModel tank_model(const Envelope& envelope);
 VehicleModel motorcycle_model(const Envelope& envelope);
 VehicleModel trailer_model(const Envelope& envelope, const Vec3& coupler,

@@ -92,7 +92,7 @@ std::optional<Vec3> first_hit(const DrawnMesh& body, const Vec3& from, const Vec
 
 }  // namespace
 
-bool wire_brake_lights(DrawnMesh& body) {
+bool mark_brake_lights(DrawnMesh& body) {
   const double tail = mix(body.bounds.min.x, body.bounds.max.x, kTailLength);
   std::vector<Face> faces = faces_of(body);
   std::erase_if(faces,

@@ -8,7 +8,7 @@ namespace switchback::desktop {
 
 // Makes the red faces at the tail glow under braking. False if there are none, or if red is the
 // tail's paint.
-bool wire_brake_lights(DrawnMesh& body);
+bool mark_brake_lights(DrawnMesh& body);
 // Makes white faces take the player's color. False, with no change, if too little is white.
 bool paint_white_faces(DrawnMesh& body);
 

@@ -5,9 +5,9 @@
 #include "client/desktop/models/baked_model.h"
 #include "client/desktop/models/boat_models.h"
 #include "client/desktop/models/car_bodies.h"
-#include "client/desktop/models/fan_models.h"
 #include "client/desktop/models/land_models.h"
 #include "client/desktop/models/props.h"
+#include "client/desktop/models/rotor_models.h"
 #include "client/desktop/models/wheels.h"
 #include "common/vehicle/parts/body.h"
 
@@ -108,7 +108,7 @@ VehicleModel make_model(const VehicleParams& params, const Outline& outline,
   VehicleModel model =
       params.look ? baked_model(params, telemetry, livery)
                   : std::visit(ModelOfKind{params, outline, telemetry, envelope}, params.kind);
-  if (params.turret) model.gun = make_gun(params);
+  if (params.turret) model.gun = make_turret_model(params);
   if (outline.hitch) model.tow_bar = tow_bar(envelope, *outline.hitch);
   return model;
 }

@@ -1,7 +1,7 @@
 // Bodies that do not move themselves, each stretched to fit an envelope.
 #pragma once
 
-#include "client/desktop/models/coachwork.h"
+#include "client/desktop/models/body_panels.h"
 
 namespace switchback::desktop {
 

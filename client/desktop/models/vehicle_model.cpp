@@ -31,7 +31,7 @@ void VehicleModel::add_pieces(const Pose& pose, const Telemetry& telemetry, cons
   const std::size_t first = pieces.size();
   pieces.push_back({.mesh = body, .brake_lights = telemetry.braking});
   if (wheel) add_wheels(*this, telemetry, pieces);
-  for (const OwnWheel& own : own_wheels) {
+  for (const BakedWheel& own : baked_wheels) {
     const WheelTelemetry& followed = telemetry.wheels[own.follows];
     pieces.push_back({own.mesh, {followed.hub + own.offset, turn_of(followed)}});
   }
@@ -40,7 +40,7 @@ void VehicleModel::add_pieces(const Pose& pose, const Telemetry& telemetry, cons
   if (rider && joints.ridden) pieces.push_back({rider});
   if (lamps) pieces.push_back({.mesh = lamps, .brake_lights = telemetry.braking});
   if (tow_bar) pieces.push_back({tow_bar});
-  for (const Hinged& part : hinged) {
+  for (const HingedPart& part : hinged) {
     pieces.push_back(
         {part.mesh, {part.pivot, from_rotation_vector(part.axis * (joints.*part.joint))}});
   }

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "client/desktop/models/gun.h"
-#include "client/desktop/models/tracks.h"
+#include "client/desktop/models/track_model.h"
+#include "client/desktop/models/turret_model.h"
 #include "client/desktop/scene/scene.h"
 #include "common/vehicle/telemetry.h"
 
@@ -23,7 +23,7 @@ struct Joints {
 };
 
 // A part that turns by one of the joints, times the length of its axis.
-struct Hinged {
+struct HingedPart {
   SharedMesh mesh;
   Vec3 pivot;
   Vec3 axis;
@@ -40,7 +40,7 @@ struct Strut {
 };
 
 // A wheel of a vehicle's own model, at its true size.
-struct OwnWheel {
+struct BakedWheel {
   SharedMesh mesh;
   std::size_t follows = 0;  // in the telemetry
   Vec3 offset;              // from that wheel's hub
@@ -51,11 +51,11 @@ struct VehicleModel {
   SharedMesh body;
   SharedMesh wheel;  // null when the telemetry's wheels are unseen supports
   double least_wheel_width = 0;
-  std::vector<OwnWheel> own_wheels;
-  std::vector<Hinged> hinged;
+  std::vector<BakedWheel> baked_wheels;
+  std::vector<HingedPart> hinged;
   std::vector<Strut> struts;
-  std::optional<Tracks> tracks;
-  std::optional<Gun> gun;
+  std::optional<TrackModel> tracks;
+  std::optional<TurretModel> gun;
   SharedMesh tow_bar;  // null without a hitch
   SharedMesh rider;    // shown while someone is aboard: a figure, a pennant or null
   SharedMesh lamps;    // null unless brake lights had to be added to the body

@@ -3,15 +3,15 @@
 
 #include <variant>
 
-#include "common/vehicle/kinds/boat/boat_params.h"
-#include "common/vehicle/kinds/helicopter/helicopter_params.h"
-#include "common/vehicle/kinds/hovercraft/hovercraft_params.h"
-#include "common/vehicle/kinds/loose/loose_params.h"
-#include "common/vehicle/kinds/motorcycle/motorcycle_params.h"
-#include "common/vehicle/kinds/tank/tank_params.h"
-#include "common/vehicle/kinds/trailer/trailer_params.h"
-#include "common/vehicle/kinds/turret/turret_params.h"
-#include "common/vehicle/kinds/wheeled/wheeled_params.h"
+#include "common/vehicle/kinds/boat/boat_data.h"
+#include "common/vehicle/kinds/helicopter/helicopter_data.h"
+#include "common/vehicle/kinds/hovercraft/hovercraft_data.h"
+#include "common/vehicle/kinds/loose/loose_data.h"
+#include "common/vehicle/kinds/motorcycle/motorcycle_data.h"
+#include "common/vehicle/kinds/tank/tank_data.h"
+#include "common/vehicle/kinds/trailer/trailer_data.h"
+#include "common/vehicle/kinds/turret/turret_data.h"
+#include "common/vehicle/kinds/wheeled/wheeled_data.h"
 
 namespace switchback {
 

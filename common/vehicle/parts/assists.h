@@ -11,7 +11,7 @@ void apply_assists(const AssistParams& assists, VehicleState& state, StepContext
 
 // The change over `dt` in the rate of an angle that a damped spring draws to zero. It is taken at
 // the end of the tick, and so is stable for any stiffness (1/s²) and damping (1/s).
-double spring_kick(double angle, double rate, double stiffness, double damping, double dt);
+double implicit_spring_step(double angle, double rate, double stiffness, double damping, double dt);
 
 // The roll (positive is right) and pitch (positive is nose down) of a body that sees `world_up`.
 Vec2 tilt_of(const Vec3& world_up);

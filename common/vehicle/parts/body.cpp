@@ -49,15 +49,15 @@ Box chassis_box(const BodyParams& params, double middle_x, double clearance) {
           to_body_frame(params, {middle_x + size.x / 2, size.y / 2, size.z})};
 }
 
-Outline bare_outline(const BodyParams& params) {
+Outline bare_body_spec(const BodyParams& params) {
   const Box chassis = chassis_box(params, 0, 0);
   return {.chassis = chassis,
           .radius = length(highest(absolute(chassis.min), absolute(chassis.max))),
           .rest_height = -chassis.min.z};
 }
 
-Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up,
-          const Environment& environment, double dt) {
+Twist integrate_free_flight(const BodyModel& body, const Twist& start, const Vec3& world_up,
+                            const Environment& environment, double dt) {
   const auto& [gravity, wind, air_share] = environment;
   const Vec3 airspeed = start.velocity - wind;
   // dv/dt = -k v |v| has the exact solution v / (1 + k |v| t), which no drag can reverse.

@@ -49,10 +49,10 @@ Vec3 to_body_frame(const BodyParams& params, const Vec3& point);
 Box chassis_box(const BodyParams& params, double middle_x, double clearance);
 
 // Of a body that lies on its own floor, with no wheels.
-Outline bare_outline(const BodyParams& params);
+Outline bare_body_spec(const BodyParams& params);
 
 // The body's motion after `dt` of free flight, in its own frame.
-Twist fly(const BodyModel& body, const Twist& start, const Vec3& world_up,
-          const Environment& environment, double dt);
+Twist integrate_free_flight(const BodyModel& body, const Twist& start, const Vec3& world_up,
+                            const Environment& environment, double dt);
 
 }  // namespace switchback

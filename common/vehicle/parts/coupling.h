@@ -19,8 +19,8 @@ struct Coupling {
   double target = 0;      // rad/s, if it passes no impulse
   double compliance = 0;  // how far the target gives way: the inverse of the inertia behind it
   // Bounds on the angular impulse. Both widen by `locking` times that of the first coupling.
-  double least = 0;
-  double most = 0;
+  double min = 0;
+  double max = 0;
   double locking = 0;
 
   double impulse = 0;  // the result

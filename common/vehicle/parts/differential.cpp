@@ -6,14 +6,14 @@
 namespace switchback {
 namespace {
 
-constexpr double kUnbreakable = 1e12;  // N·m
+constexpr double kUnlimitedTorque = 1e12;  // N·m
 
 // `share` is that of the drive torque which passes through the differential. With outputs at
 // T/2 ± t, a bias ratio b between them allows t = T/2 × (b - 1) / (b + 1).
 void add_lock(const DifferentialParams& params, const Shaft& difference, double share,
               Driveline& driveline) {
   if (params.type == DifferentialType::kLocked) {
-    driveline.locks.push_back({difference, kUnbreakable, 0});
+    driveline.locks.push_back({difference, kUnlimitedTorque, 0});
   } else if (params.type == DifferentialType::kLimitedSlip) {
     const double locking = share / 2 * (params.bias_ratio - 1) / (params.bias_ratio + 1);
     driveline.locks.push_back({difference, params.preload_nm / 2, locking});
@@ -65,8 +65,8 @@ void add_locks(const Driveline& driveline, double dt, Couplings& couplings) {
   const double drive_ratio = couplings.empty() ? 0 : std::abs(couplings[0].ratio);
   for (const DifferentialLock& lock : driveline.locks) {
     couplings.push_back({.shaft = &lock.difference,
-                         .least = -lock.preload * dt,
-                         .most = lock.preload * dt,
+                         .min = -lock.preload * dt,
+                         .max = lock.preload * dt,
                          .locking = lock.locking * drive_ratio});
   }
 }

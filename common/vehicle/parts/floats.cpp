@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
@@ -55,6 +56,7 @@ double draft_of(const BodyParams& body, const Box& chassis) {
 }
 
 bool apply_water(const std::vector<Float>& floats, StepContext& step) {
+  SB_ASSERT(step.around.water_depths.size() == floats.size());
   const BodyModel& body = step.body;
   const auto count = static_cast<double>(floats.size());
   bool wet = false;

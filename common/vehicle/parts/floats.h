@@ -26,7 +26,7 @@ std::vector<Float> build_floats(const BodyParams& body, const Box& chassis, cons
 // How deep the chassis lies when it floats level. More than its height means that it sinks.
 double draft_of(const BodyParams& body, const Box& chassis);
 
-// With a depth for each float in the step's surroundings. Returns whether any is wet.
+// Returns whether any float is wet.
 bool apply_water(const std::vector<Float>& floats, StepContext& step);
 
 }  // namespace switchback

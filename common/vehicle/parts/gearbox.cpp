@@ -1,5 +1,6 @@
 #include "common/vehicle/parts/gearbox.h"
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
@@ -13,7 +14,7 @@ constexpr double kDownshiftGap = 0.75;
 constexpr double kCoastingThrottle = 0.05;
 
 // The engine speed past which the next gear, of `step` times this one's ratio, pulls harder.
-double best_shift(const Engine& engine, double step) {
+double best_shift_speed(const Engine& engine, double step) {
   constexpr int kTries = 50;
   for (int i = kTries * 6 / 10; i < kTries; ++i) {
     const double speed = kLatestShift * engine.max_speed * i / kTries;
@@ -39,14 +40,14 @@ Gearbox build_gearbox(const GearboxParams& params, const Engine& engine) {
       .converter = params.torque_converter};
   for (std::size_t i = 0; i < params.ratios.size(); ++i) {
     const double step = i + 1 < params.ratios.size() ? params.ratios[i + 1] / params.ratios[i] : 1;
-    const double late = best_shift(engine, step);
+    const double late = best_shift_speed(engine, step);
     const double early = std::min(late, 1.2 * gearbox.launch_speed / step);
     gearbox.gears.push_back({params.ratios[i] * params.final_drive, early, late});
   }
   return gearbox;
 }
 
-void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftCues& cues,
+void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftInputs& cues,
                          PowertrainState& state) {
   const int now = state.gear;  // NOLINT(bugprone-signed-char-misuse): a number, not a character
   if (now < 1 || state.shift_time_left > 0) return;
@@ -68,12 +69,13 @@ void shift_automatically(const Gearbox& gearbox, const Engine& engine, const Shi
 }
 
 void shift_to(const Gearbox& gearbox, int gear, PowertrainState& state) {
+  SB_ASSERT(gear >= -1 && gear <= gearbox.top_gear());
   if (gear == state.gear) return;
   state.gear = static_cast<std::int8_t>(gear);
   state.shift_time_left = static_cast<float>(gearbox.shift_time + kShiftPause);
 }
 
-int fitting_gear(const Gearbox& gearbox, double rolling_speed) {
+int gear_for_speed(const Gearbox& gearbox, double rolling_speed) {
   if (rolling_speed < 0) return -1;
   int gear = 1;
   while (gear < gearbox.top_gear() &&

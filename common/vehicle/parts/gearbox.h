@@ -37,17 +37,17 @@ struct Gearbox {
 Gearbox build_gearbox(const GearboxParams& params, const Engine& engine);
 
 // An automatic shifts on the speed of the ground, not of the wheels, so wheelspin cannot upset it.
-struct ShiftCues {
+struct ShiftInputs {
   double rolling_speed = 0;  // rad/s at which the driven wheels would roll freely
   double throttle = 0;
   double grade_torque = 0;  // at the wheels, to hold the vehicle on the slope
 };
 
-void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftCues& cues,
+void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftInputs& cues,
                          PowertrainState& state);
 void shift_to(const Gearbox& gearbox, int gear, PowertrainState& state);
 // The gear that an automatic would be in at half throttle.
-int fitting_gear(const Gearbox& gearbox, double rolling_speed);
+int gear_for_speed(const Gearbox& gearbox, double rolling_speed);
 
 // Runs the shift timer, and returns the share of this tick for which the gear is engaged.
 double advance_shift(PowertrainState& state, double dt);

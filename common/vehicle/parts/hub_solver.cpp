@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
@@ -37,7 +38,7 @@ double damper_at(const Wheel& wheel, double speed) {
 }  // namespace
 
 void HubSolver::set_loads(const auto& impulse_of) const {
-  for (Corners& own : corners_) {
+  for (CornerBatch& own : corners_) {
     own.spring_impulse = Quad::of([&](std::size_t lane) {
       return lane < own.count && own.touching[lane] ? std::max(0.0, impulse_of(own.first + lane))
                                                     : 0;
@@ -45,8 +46,10 @@ void HubSolver::set_loads(const auto& impulse_of) const {
   }
 }
 
-HubSolver::HubSolver(std::span<const Wheel> wheels, std::span<Corners> corners, StepContext& step)
+HubSolver::HubSolver(std::span<const Wheel> wheels, std::span<CornerBatch> corners,
+                     StepContext& step)
     : wheels_(wheels), corners_(corners), step_(step) {
+  SB_ASSERT(std::ranges::all_of(wheels, [](const Wheel& wheel) { return wheel.hub.has_value(); }));
   HubStates& states = *step.hubs;
   if (states.size() != wheels.size()) start_at_rest(states);
   for (std::size_t i = 0; i < wheels.size(); ++i) {
@@ -59,7 +62,7 @@ HubSolver::HubSolver(std::span<const Wheel> wheels, std::span<Corners> corners, 
     const double rate = hub.mass > 0 ? states[i].rate : 0;
     const double guess = hub.mass > 0 ? rate : 2 * corners_of(i).stroke.start_rate[i % kLanes];
     hubs_.push_back(
-        {.path = six(way, cross(at, way)), .start = start, .start_rate = rate, .rate = guess});
+        {.path = vec6(way, cross(at, way)), .start = start, .start_rate = rate, .rate = guess});
   }
   // A rigid tire's deflection is too small to tell its load by.
   set_loads([&](std::size_t i) {
@@ -92,13 +95,13 @@ double HubSolver::stroke_of(std::size_t wheel) const {
 }
 
 double HubSolver::tire_impulse(std::size_t wheel) const {
-  const Motion& own = hubs_[wheel];
+  const HubMotion& own = hubs_[wheel];
   return own.tire_constant +
          own.tire_slope * (corners_of(wheel).stroke.end_rate[wheel % kLanes] - own.rate);
 }
 
 double HubSolver::suspension_impulse(std::size_t wheel) const {
-  const Motion& own = hubs_[wheel];
+  const HubMotion& own = hubs_[wheel];
   return own.constant + own.own_slope * own.rate +
          own.other_slope * hubs_[wheels_[wheel].other].rate;
 }
@@ -122,7 +125,7 @@ HubSolver::SpringImpulse HubSolver::spring_impulse(std::size_t wheel) const {
 double HubSolver::link_impulse(std::size_t wheel) const {
   const Hub& hub = wheels_[wheel].hub.value();
   const std::size_t other = wheels_[wheel].other;
-  const Corners& own = corners_of(wheel);
+  const CornerBatch& own = corners_of(wheel);
   const Vec2 grip = own.tire_impulse[wheel % kLanes];
   const double side =
       hub.is_solid ? (grip.y + corners_of(other).tire_impulse.y[other % kLanes]) / 2 : grip.y;
@@ -130,12 +133,12 @@ double HubSolver::link_impulse(std::size_t wheel) const {
   return hub.side_lift * side + (brakes ? hub.brake_lift : hub.drive_lift) * grip.x;
 }
 
-void HubSolver::revise_tire(std::size_t wheel) {
+void HubSolver::relinearize_tire(std::size_t wheel) {
   const Hub& hub = wheels_[wheel].hub.value();
-  const Corners& corners = corners_of(wheel);
+  const CornerBatch& corners = corners_of(wheel);
   const std::size_t lane = wheel % kLanes;
   const double dt = step_.dt;
-  Motion& own = hubs_[wheel];
+  HubMotion& own = hubs_[wheel];
   // The trapezoid rule, which leans to the end of the tick for a tire too stiff for it.
   const double z =
       hub.tire_rate * dt / (4 * hub.mass / dt + wheels_[wheel].suspension.bump_damper + 1e-9);
@@ -157,12 +160,12 @@ void HubSolver::revise_tire(std::size_t wheel) {
   own.tire_slope = 0;
 }
 
-void HubSolver::revise_suspension(std::size_t wheel) {
+void HubSolver::relinearize_suspension(std::size_t wheel) {
   const Wheel& model = wheels_[wheel];
   const Hub& hub = model.hub.value();
   const double dt = step_.dt;
-  Motion& own = hubs_[wheel];
-  const Motion& other = hubs_[model.other];
+  HubMotion& own = hubs_[wheel];
+  const HubMotion& other = hubs_[model.other];
   const double inward = (1 - hub.spring_spread) / 2;
   const SpringImpulse near = spring_impulse(wheel);
   const SpringImpulse far = hub.is_solid ? spring_impulse(model.other) : near;
@@ -194,12 +197,12 @@ void HubSolver::eliminate(std::size_t wheel) {
   std::array<double, 2> resistance{};
   std::array<double, 2> push{};
   for (std::size_t side = 0; side < 2; ++side) {
-    Motion& own = hubs_[pair[side]];
-    const Corners& corners = corners_of(pair[side]);
+    HubMotion& own = hubs_[pair[side]];
+    const CornerBatch& corners = corners_of(pair[side]);
     const std::size_t lane = pair[side] % kLanes;
     const double mass = wheels_[pair[side]].hub.value().mass;
     resistance[side] = mass + own.tire_slope + own.own_slope;
-    push[side] = mass * (own.start_rate + dot(own.path, six(fallen, step_.start.spin))) +
+    push[side] = mass * (own.start_rate + dot(own.path, vec6(fallen, step_.start.spin))) +
                  own.tire_constant + own.tire_slope * corners.ground_rise[lane] - own.constant;
     for (std::size_t j = 0; j < 6; ++j)
       own.coupling[j] = mass * own.path[j] + own.tire_slope * corners.spring_row[j][lane];
@@ -207,7 +210,7 @@ void HubSolver::eliminate(std::size_t wheel) {
   const double across = pair[0] == pair[1] ? 0 : hubs_[wheel].other_slope;
   const double per_determinant = 1 / (resistance[0] * resistance[1] - square(across));
   for (std::size_t side = 0; side < 2; ++side) {
-    Motion& own = hubs_[pair[side]];
+    HubMotion& own = hubs_[pair[side]];
     own.free_rate = (resistance[1 - side] * push[side] - across * push[1 - side]) * per_determinant;
     own.response = {};
     add_scaled(own.response, own.coupling, resistance[1 - side] * per_determinant);
@@ -215,33 +218,33 @@ void HubSolver::eliminate(std::size_t wheel) {
   }
 }
 
-bool HubSolver::revise() {
-  bool stands = true;
+bool HubSolver::relinearize() {
+  bool converged = true;
   for (std::size_t i = 0; i < hubs_.size(); ++i) {
     const double tire = tire_impulse(i);
     const double suspension = suspension_impulse(i);
-    revise_tire(i);
-    revise_suspension(i);
+    relinearize_tire(i);
+    relinearize_suspension(i);
     const double change =
         std::abs(tire_impulse(i) - tire) + std::abs(suspension_impulse(i) - suspension);
-    stands = stands && change < kHubTolerance * wheels_[i].tire.static_load * step_.dt;
+    converged = converged && change < kHubTolerance * wheels_[i].tire.static_load * step_.dt;
   }
   for (std::size_t i = 0; i < hubs_.size(); i = wheels_[i].other + 1) eliminate(i);
-  for (Corners& own : corners_) {
-    const auto of_hubs = [&](double Motion::* figure) {
+  for (CornerBatch& own : corners_) {
+    const auto of_hubs = [&](double HubMotion::* figure) {
       return Quad::of(
           [&](std::size_t lane) { return lane < own.count ? hubs_[own.first + lane].*figure : 0; });
     };
-    own.spring.constant = of_hubs(&Motion::tire_constant);
-    own.spring.slope = of_hubs(&Motion::tire_slope);
+    own.spring.constant = of_hubs(&HubMotion::tire_constant);
+    own.spring.slope = of_hubs(&HubMotion::tire_slope);
     own.spring.bar_slope = 0;
   }
-  return stands;
+  return converged;
 }
 
-void HubSolver::add_to(BodyMatrix& matrix, Six& impulse) const {
+void HubSolver::add_to(BodyMatrix& matrix, Vec6& impulse) const {
   for (std::size_t i = 0; i < hubs_.size(); ++i) {
-    const Motion& own = hubs_[i];
+    const HubMotion& own = hubs_[i];
     add_scaled(impulse, own.path, wheels_[i].hub.value().mass * own.start_rate);
     add_scaled(impulse, own.coupling, -own.free_rate);
     for (std::size_t row = 0; row < 6; ++row) {
@@ -251,15 +254,15 @@ void HubSolver::add_to(BodyMatrix& matrix, Six& impulse) const {
   }
 }
 
-void HubSolver::follow(const Six& body_velocity) {
-  for (Motion& own : hubs_) own.rate = own.free_rate - dot(own.response, body_velocity);
+void HubSolver::read_solution(const Vec6& body_velocity) {
+  for (HubMotion& own : hubs_) own.rate = own.free_rate - dot(own.response, body_velocity);
   set_loads([&](std::size_t i) { return tire_impulse(i); });
 }
 
 void HubSolver::finish() {
-  Six reaction{};
+  Vec6 reaction{};
   for (std::size_t i = 0; i < hubs_.size(); ++i) {
-    const Motion& own = hubs_[i];
+    const HubMotion& own = hubs_[i];
     const double mass = wheels_[i].hub.value().mass;
     const double rate = mass > 0 ? clamp_abs(own.rate, kMaxHubRate) : 0;
     const double end = std::clamp(own.start + stroke_of(i), 0.0, wheels_[i].suspension.travel);

@@ -11,31 +11,31 @@
 
 #include <span>
 
-#include "common/vehicle/parts/corner.h"
+#include "common/vehicle/parts/corner_batch.h"
 #include "common/vehicle/step_context.h"
 
 namespace switchback {
 
 class HubSolver {
  public:
-  // Estimates the corners' loads. Every wheel has a hub.
-  HubSolver(std::span<const Wheel> wheels, std::span<Corners> corners, StepContext& step);
+  // Estimates the corners' loads.
+  HubSolver(std::span<const Wheel> wheels, std::span<CornerBatch> corners, StepContext& step);
 
   double compression(std::size_t wheel) const { return hubs_[wheel].start; }
 
-  // Makes the corners' springs stand for their tires, with the laws that hold around the last
-  // result. Returns whether those that were tried still hold.
-  bool revise();
+  // Linearizes each tire and suspension about the last solution, and puts the tire's law in place
+  // of the corner's spring. Returns whether the laws that were tried still hold.
+  bool relinearize();
   // What the hubs add to the body's system, beyond those springs.
-  void add_to(BodyMatrix& matrix, Six& impulse) const;
+  void add_to(BodyMatrix& matrix, Vec6& impulse) const;
   // Reads the result of a solve, once the corners have, and sets their loads.
-  void follow(const Six& body_velocity);
+  void read_solution(const Vec6& body_velocity);
   // Stores the hubs' states, and gives the body the reaction to their motion.
   void finish();
 
  private:
-  struct Motion {
-    Six path{};  // h
+  struct HubMotion {
+    Vec6 path{};  // h
     double start = 0;
     double start_rate = 0;
     double rate = 0;
@@ -49,30 +49,30 @@ class HubSolver {
     double other_slope = 0;
     // v = free_rate - response · V
     double free_rate = 0;
-    Six response{};
-    Six coupling{};  // the impulse that the body loses for each unit of v
+    Vec6 response{};
+    Vec6 coupling{};  // the impulse that the body loses for each unit of v
   };
   struct SpringImpulse {
     double impulse;
     double slope;  // for each meter more of compression in the tick
   };
 
-  Corners& corners_of(std::size_t wheel) const { return corners_[wheel / kLanes]; }
+  CornerBatch& corners_of(std::size_t wheel) const { return corners_[wheel / kLanes]; }
   double stroke_of(std::size_t wheel) const;
   double tire_impulse(std::size_t wheel) const;
   double suspension_impulse(std::size_t wheel) const;
   SpringImpulse spring_impulse(std::size_t wheel) const;
   double link_impulse(std::size_t wheel) const;
   void start_at_rest(HubStates& states) const;
-  void revise_tire(std::size_t wheel);
-  void revise_suspension(std::size_t wheel);
+  void relinearize_tire(std::size_t wheel);
+  void relinearize_suspension(std::size_t wheel);
   void eliminate(std::size_t wheel);
   void set_loads(const auto& impulse_of) const;
 
   std::span<const Wheel> wheels_;
-  std::span<Corners> corners_;
+  std::span<CornerBatch> corners_;
   StepContext& step_;
-  InlineVector<Motion, kMaxWheels> hubs_;
+  InlineVector<HubMotion, kMaxWheels> hubs_;
 };
 
 }  // namespace switchback

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 
@@ -72,6 +73,7 @@ SlipCurve as_slip_curve(const PureCurve& curve) {
 }  // namespace
 
 MagicFormulaSummary summarize(const MagicFormulaParams& formula, double load) {
+  SB_ASSERT(formula.fnomin.has_value());
   const PureCurves curves = curves_at(formula, load, 0);
   const double stiffness = curves.across.stiffness;
   // The sign of pky1 tells which way the file's side forces count.

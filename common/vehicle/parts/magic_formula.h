@@ -13,7 +13,6 @@ struct MagicFormulaSummary {
   double camber_slip = 0;
 };
 
-// `formula.fnomin` is set.
 MagicFormulaSummary summarize(const MagicFormulaParams& formula, double load);
 
 // `slip` is the slip ratio and the tangent of the slip angle. Stiffness is for each unit of those.

@@ -116,7 +116,7 @@ void check_wheels(const BodyParams& body, std::span<const AxleParams> axles,
   }
 }
 
-void doubt_suspension(const Wheel& wheel, Problems& doubts) {
+void check_suspension_plausibility(const Wheel& wheel, Problems& doubts) {
   const Suspension& suspension = wheel.suspension;
   const double sag = wheel.static_compression;
   const double hertz = std::sqrt(suspension.spring / suspension.sprung_mass) / (2 * kPi);
@@ -147,7 +147,7 @@ void doubt_suspension(const Wheel& wheel, Problems& doubts) {
   }
 }
 
-void doubt_details(const Wheel& wheel, const AxleParams& axle, Problems& doubts) {
+void check_detail_plausibility(const Wheel& wheel, const AxleParams& axle, Problems& doubts) {
   const std::string tire = axle.tire ? axle_key(wheel.axle, "tire.") : "tire.";
   if (wheel.static_deflection > 0.25 * wheel.radius()) {
     doubts.push_back(
@@ -273,12 +273,12 @@ void doubt_body(const BodyParams& body, Problems& doubts) {
   }
 }
 
-void doubt_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
-                 Problems& doubts) {
+void check_axle_plausibility(const BodyParams& body, const TireParams& tire,
+                             std::span<const AxleParams> axles, Problems& doubts) {
   const std::vector<Wheel> wheels = build_wheels(body, tire, axles);
   for (std::size_t i = 0; i < wheels.size(); i = wheels[i].other + 1) {
-    doubt_suspension(wheels[i], doubts);
-    doubt_details(wheels[i], axles[wheels[i].axle], doubts);
+    check_suspension_plausibility(wheels[i], doubts);
+    check_detail_plausibility(wheels[i], axles[wheels[i].axle], doubts);
   }
   if (tire.radius_m > body.size_m.z) {
     doubts.push_back({"tire.radius_m", "is more than the height of the roof"});
@@ -300,7 +300,8 @@ void doubt_axles(const BodyParams& body, const TireParams& tire, std::span<const
   }
 }
 
-void doubt_engine(const BodyParams& body, const EngineParams& engine, Problems& doubts) {
+void check_engine_plausibility(const BodyParams& body, const EngineParams& engine,
+                               Problems& doubts) {
   double power = 0;
   for (const Vec2& point : engine.torque_rpm_nm) {
     power = std::max(power, from_rpm(std::min(point.x, engine.max_rpm)) * point.y);

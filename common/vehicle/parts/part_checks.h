@@ -32,8 +32,9 @@ void check_power(const std::optional<EngineParams>& engine,
 
 // These take only valid tables, and find what is merely implausible.
 void doubt_body(const BodyParams& body, Problems& doubts);
-void doubt_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
-                 Problems& doubts);
-void doubt_engine(const BodyParams& body, const EngineParams& engine, Problems& doubts);
+void check_axle_plausibility(const BodyParams& body, const TireParams& tire,
+                             std::span<const AxleParams> axles, Problems& doubts);
+void check_engine_plausibility(const BodyParams& body, const EngineParams& engine,
+                               Problems& doubts);
 
 }  // namespace switchback

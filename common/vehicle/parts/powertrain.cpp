@@ -19,8 +19,8 @@ void shift(const Transmission& parts, const Driveline& driveline, const DriveDem
   if (gearbox.automatic) {
     if (state.gear == 0) state.gear = 1;
     const double uphill = step.body.mass * step.around.environment.gravity * step.world_up.x;
-    const ShiftCues cues{demand.ground_speed / driveline.wheel_radius, demand.throttle,
-                         uphill * driveline.wheel_radius};
+    const ShiftInputs cues{demand.ground_speed / driveline.wheel_radius, demand.throttle,
+                           uphill * driveline.wheel_radius};
     if (step.outcome.on_ground) shift_automatically(gearbox, parts.engine, cues, state);
     return;
   }
@@ -46,7 +46,7 @@ Coupling drive_by_converter(const Powertrain& powertrain, const Transmission& pa
       mix(converter.stall_torque_ratio, 1, saturate(turbine_speed / (kCouplingPoint * speed)));
   const double pump =
       std::max(engine_torque(engine, stall_speed, 1), 1e-3) * square(speed / stall_speed) * step.dt;
-  const double torque = engine_torque(engine, shown_engine_speed(powertrain, wheels, state),
+  const double torque = engine_torque(engine, indicated_engine_speed(powertrain, wheels, state),
                                       demand.throttle * engaged);
   double free_speed =
       std::max(state.engine_speed + torque * step.dt / engine.inertia, engine.idle_speed);
@@ -60,8 +60,8 @@ Coupling drive_by_converter(const Powertrain& powertrain, const Transmission& pa
           .ratio = ratio,
           .target = free_speed,
           .compliance = 1 / engine.inertia + (1 - kCouplingPoint) * speed / pump,
-          .least = -pump * engaged,
-          .most = most};
+          .min = -pump * engaged,
+          .max = most};
 }
 
 Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts,
@@ -83,7 +83,7 @@ Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts
   const double capacity =
       ratio == 0 ? 0 : gearbox.clutch_torque * closed * engaged * (1 - step.controls.clutch);
 
-  const double torque = engine_torque(engine, shown_engine_speed(powertrain, wheels, state),
+  const double torque = engine_torque(engine, indicated_engine_speed(powertrain, wheels, state),
                                       demand.throttle * engaged);
   const double compliance = 1 / engine.inertia;
   double free_speed = state.engine_speed + torque * step.dt * compliance;
@@ -100,15 +100,15 @@ Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts
           .ratio = ratio,
           .target = free_speed,
           .compliance = compliance,
-          .least = -overrun * step.dt,
-          .most = std::min(most, (free_speed - engine.idle_speed) * engine.inertia)};
+          .min = -overrun * step.dt,
+          .max = std::min(most, (free_speed - engine.idle_speed) * engine.inertia)};
 }
 
 Coupling drive_by_motor(const MotorParams& motor, const Driveline& driveline,
                         const DriveDemand& demand, const StepContext& step,
                         const PowertrainState& state) {
   if (demand.regen > 0)
-    return {.shaft = &driveline.drive, .ratio = sign(demand.ground_speed), .least = -demand.regen};
+    return {.shaft = &driveline.drive, .ratio = sign(demand.ground_speed), .min = -demand.regen};
   const double direction = sign(state.gear);
   const double top_speed = motor.top_speed_mps * (direction < 0 ? motor.reverse_share : 1);
   const double power = value_at(motor.power_curve, direction * demand.ground_speed / top_speed);
@@ -116,7 +116,7 @@ Coupling drive_by_motor(const MotorParams& motor, const Driveline& driveline,
   return {.shaft = &driveline.drive,
           .ratio = direction,
           .target = top_speed / driveline.wheel_radius,
-          .most = std::min(most, demand.traction_limit.value_or(most))};
+          .max = std::min(most, demand.traction_limit.value_or(most))};
 }
 
 }  // namespace
@@ -136,7 +136,7 @@ PowertrainState rolling_state(const Powertrain& powertrain, double speed) {
   if (!powertrain.transmission) return {.gear = static_cast<std::int8_t>(sign(speed))};
   const auto& [engine, gearbox] = *powertrain.transmission;
   const double rolling_speed = speed / powertrain.driveline.wheel_radius;
-  const int gear = fitting_gear(gearbox, rolling_speed);
+  const int gear = gear_for_speed(gearbox, rolling_speed);
   const double engine_speed =
       std::clamp(rolling_speed * gearbox.ratio(gear), engine.idle_speed, engine.max_speed);
   return {.engine_speed = static_cast<float>(engine_speed), .gear = static_cast<std::int8_t>(gear)};
@@ -200,13 +200,13 @@ bool finish_drive(const Powertrain& powertrain, const Coupling& clutch, const Wh
   return speed > engine.idle_speed + 0.01 * engine.max_speed || state.shift_time_left > 0;
 }
 
-double shown_engine_speed(const Powertrain& powertrain, const WheelStates& wheels,
-                          const PowertrainState& state) {
+double indicated_engine_speed(const Powertrain& powertrain, const WheelStates& wheels,
+                              const PowertrainState& state) {
   const Driveline& driveline = powertrain.driveline;
   if (powertrain.motor) {
     const double speed = std::abs(shaft_speed(driveline.drive, wheels)) * driveline.wheel_radius;
-    return from_rpm(
-        mix(kMotorShownRpm.x, kMotorShownRpm.y, saturate(speed / powertrain.motor->top_speed_mps)));
+    return from_rpm(mix(kMotorIndicatedRpm.x, kMotorIndicatedRpm.y,
+                        saturate(speed / powertrain.motor->top_speed_mps)));
   }
   if (!powertrain.transmission ||
       powertrain.transmission->engine.feedback == SpeedFeedback::kMean) {

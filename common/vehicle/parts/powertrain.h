@@ -13,7 +13,7 @@
 namespace switchback {
 
 // A motor has no revs of its own: these are shown at rest and at top speed.
-inline constexpr Vec2 kMotorShownRpm{1000, 7000};
+inline constexpr Vec2 kMotorIndicatedRpm{1000, 7000};
 
 struct Transmission {
   Engine engine;
@@ -70,7 +70,7 @@ bool finish_drive(const Powertrain& powertrain, const Coupling& clutch, const Wh
                   PowertrainState& state);
 
 // In rad/s, as the torque curve and the rev counter see it.
-double shown_engine_speed(const Powertrain& powertrain, const WheelStates& wheels,
-                          const PowertrainState& state);
+double indicated_engine_speed(const Powertrain& powertrain, const WheelStates& wheels,
+                              const PowertrainState& state);
 
 }  // namespace switchback

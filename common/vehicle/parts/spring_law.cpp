@@ -114,13 +114,13 @@ class Springs {
 
 bool revise_spring_law(const Four<Suspension>& suspensions, const QuadMask& touching,
                        const Stroke& own, const Stroke& other, double dt, SpringLaw& law) {
-  bool stands = false;
+  bool converged = false;
   vectorized([&] {
     const SpringLaw next = Springs(suspensions, own, other, dt).law(touching, law.mode);
-    stands = !some(~equal(next.mode, law.mode) | (next.lifts_other ^ law.lifts_other));
+    converged = !some(~equal(next.mode, law.mode) | (next.lifts_other ^ law.lifts_other));
     law = next;
   });
-  return stands;
+  return converged;
 }
 
 }  // namespace switchback

@@ -13,7 +13,7 @@ constexpr double kUndersteerFrom = 1.2;
 
 }  // namespace
 
-Intervention control_stability(std::span<const Wheel> wheels, const StepContext& step) {
+StabilityIntervention control_stability(std::span<const Wheel> wheels, const StepContext& step) {
   const Twist& motion = step.start;
   const GroundSample& ground = step.around.ground[wheels.size() - 1];
   const Vec3 velocity = motion.velocity - ground.velocity;

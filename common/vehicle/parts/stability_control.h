@@ -8,12 +8,12 @@
 
 namespace switchback {
 
-struct Intervention {
+struct StabilityIntervention {
   std::size_t wheel = 0;
   double brake = 0;     // share of that wheel's brake
   double throttle = 1;  // share that is left
 };
 
-Intervention control_stability(std::span<const Wheel> wheels, const StepContext& step);
+StabilityIntervention control_stability(std::span<const Wheel> wheels, const StepContext& step);
 
 }  // namespace switchback

@@ -26,7 +26,7 @@ Steering build_steering(const SteeringParams& params, std::span<const Wheel> whe
 }
 
 double steering_target(const Steering& steering, const Input& controls, double speed) {
-  if (controls.aids_off.steering && !steering.keeps_aid) return controls.steer;
+  if (controls.aids_off.steering && !steering.aid_always_on) return controls.steer;
   return controls.steer * saturate(value_at(steering.params.lock_by_speed_mps, std::abs(speed)));
 }
 
@@ -34,7 +34,7 @@ double turn_steering(const Steering& steering, double steer, const Input& contro
                      double dt) {
   const double target = steering_target(steering, controls, speed);
   const double time =
-      controls.aids_off.steering && !steering.keeps_aid ? 0 : steering.params.time_to_lock_s;
+      controls.aids_off.steering && !steering.aid_always_on ? 0 : steering.params.time_to_lock_s;
   return time > dt / 2 ? move_toward(steer, target, dt / time) : target;
 }
 
@@ -51,8 +51,8 @@ double steering_torque(const Steering& steering, std::span<const Wheel> wheels,
          (1 - steering.params.power_assist);
 }
 
-void aim_wheels(const Steering& steering, std::span<const Wheel> wheels, double steer,
-                Probes& probes) {
+void add_steered_probes(const Steering& steering, std::span<const Wheel> wheels, double steer,
+                        Probes& probes) {
   const trig::SinCos front = trig::sin_cos(-steer * steering.front_lock);
   const double rear_slope = steering.rear_lock == 0 ? 0 : trig::tan(-steer * steering.rear_lock);
   const double curvature = std::abs(steering.wheelbase) < 1e-3

@@ -17,8 +17,8 @@ struct Steering {
   SteeringParams params;
   double front_lock = 0;  // radians
   double rear_lock = 0;
-  double wheelbase = 0;    // negative when the fixed axles lead
-  bool keeps_aid = false;  // whatever the driver chooses
+  double wheelbase = 0;        // negative when the fixed axles lead
+  bool aid_always_on = false;  // whatever the driver chooses
 };
 
 Steering build_steering(const SteeringParams& params, std::span<const Wheel> wheels);
@@ -33,7 +33,7 @@ double steering_torque(const Steering& steering, std::span<const Wheel> wheels,
                        const Telemetry& telemetry, double dt);
 
 // Appends each wheel's probe, turned for `steer`.
-void aim_wheels(const Steering& steering, std::span<const Wheel> wheels, double steer,
-                Probes& probes);
+void add_steered_probes(const Steering& steering, std::span<const Wheel> wheels, double steer,
+                        Probes& probes);
 
 }  // namespace switchback

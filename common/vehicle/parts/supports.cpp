@@ -16,12 +16,13 @@ constexpr double kLocked = 1e12;  // N·m
 
 std::vector<Wheel> build_supports(const BodyParams& body, const SupportParams& params) {
   const double mass = body.mass_kg / 4;
-  const double pace = 2 * kPi * params.frequency_hz;
-  const AxleParams front{.x_m = params.spread_m.x / 2,
-                         .track_m = params.spread_m.y,
-                         .spring_n_per_m = mass * pace * pace,
-                         .damper_ns_per_m = 2 * params.damping_ratio * mass * pace,
-                         .travel_m = kGravity / (pace * pace) + params.bump_travel_m};
+  const double angular_frequency = 2 * kPi * params.frequency_hz;
+  const AxleParams front{
+      .x_m = params.spread_m.x / 2,
+      .track_m = params.spread_m.y,
+      .spring_n_per_m = mass * angular_frequency * angular_frequency,
+      .damper_ns_per_m = 2 * params.damping_ratio * mass * angular_frequency,
+      .travel_m = kGravity / (angular_frequency * angular_frequency) + params.bump_travel_m};
   AxleParams rear = front;
   rear.x_m = -front.x_m;
   const TireParams foot{.radius_m = kSupportRadius,
@@ -35,8 +36,8 @@ std::vector<Wheel> build_supports(const BodyParams& body, const SupportParams& p
   return supports;
 }
 
-void stand_on_supports(std::span<const Wheel> supports, double friction, WheelStates& states,
-                       StepContext& step) {
+void solve_supports(std::span<const Wheel> supports, double friction, WheelStates& states,
+                    StepContext& step) {
   WheelSolver solver(supports, states, step);
   for (std::size_t i = 0; i < supports.size(); ++i) {
     solver.demand({.brake = kLocked, .grip = {friction, friction}});

@@ -16,7 +16,7 @@ namespace switchback {
 std::vector<Wheel> build_supports(const BodyParams& body, const SupportParams& params);
 
 // `friction` is 0 for a cushion that slides freely.
-void stand_on_supports(std::span<const Wheel> supports, double friction, WheelStates& states,
-                       StepContext& step);
+void solve_supports(std::span<const Wheel> supports, double friction, WheelStates& states,
+                    StepContext& step);
 
 }  // namespace switchback

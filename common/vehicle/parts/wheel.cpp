@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 #include "common/vehicle/parts/body.h"
@@ -130,7 +131,7 @@ Hub build_hub(const Wheel& wheel, const AxleParams& axle, const TireParams& tire
 }
 
 // Solves k x + p x² = the load on the spring.
-void sink_to_rest(Wheel& wheel, double load) {
+void settle_under_load(Wheel& wheel, double load) {
   const double spring = wheel.suspension.spring;
   wheel.static_compression = load / spring;
   if (!wheel.hub) return;
@@ -162,6 +163,7 @@ void share_flags(std::span<Wheel> wheels) {
 
 std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
                                 std::span<const AxleParams> axles) {
+  SB_ASSERT(!axles.empty());
   std::vector<std::size_t> order(axles.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair{-axles[i].x_m, i}; });
@@ -208,7 +210,7 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
                               return each.driven ? axles[each.axle].torque_share : 0;
                             }));
     }
-    sink_to_rest(wheel, loads[i]);
+    settle_under_load(wheel, loads[i]);
     wheel.probe.hard_point.z +=
         std::max(0.0, axle.travel_m - wheel.static_compression) - wheel.static_deflection;
     wheel.probe.sinkage = sinkage_of(wheel.probe, loads[i]);
@@ -229,7 +231,8 @@ void add_probes(std::span<const Wheel> wheels, Probes& probes) {
   for (const Wheel& wheel : wheels) probes.push_back(wheel.probe);
 }
 
-Outline outline_on_wheels(const BodyParams& body, std::span<const Wheel> wheels) {
+Outline spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels) {
+  SB_ASSERT(!wheels.empty());
   const double ground = to_body_frame(body, {}).z;
   Outline outline;
   Box hubs;

@@ -55,6 +55,6 @@ WheelStates rolling_wheels(std::span<const Wheel> wheels, double speed);
 void add_probes(std::span<const Wheel> wheels, Probes& probes);
 
 // The chassis, radius, rest height and grip of a body on these wheels.
-Outline outline_on_wheels(const BodyParams& body, std::span<const Wheel> wheels);
+Outline spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels);
 
 }  // namespace switchback

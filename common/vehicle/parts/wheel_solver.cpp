@@ -2,47 +2,50 @@
 
 #include <limits>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/core/vectorized.h"
 
 namespace switchback {
 namespace {
 
-constexpr int kBoldRounds = 5;
+constexpr int kUnlimitedRounds = 5;
 constexpr int kMostRounds = 40;
 constexpr double kLockedWithin = 0.01;   // rad/s; a guess only
 constexpr double kStillSpeed = 0.02;     // m/s at the tread
 constexpr double kAllowedDepth = 0.002;  // m past a hard stop
 
 struct Range {
-  double least;
-  double most;
+  double min;
+  double max;
 };
 
 Range range_of(const Coupling& coupling, const Couplings& all) {
   const double widening = coupling.locking * std::abs(all[0].impulse);
-  return {coupling.least - widening, coupling.most + widening};
+  return {coupling.min - widening, coupling.max + widening};
 }
 
-constexpr auto kBarSlope = [](const Corners& corners) { return corners.spring.bar_slope; };
-constexpr auto kEndRate = [](const Corners& corners) { return corners.stroke.end_rate; };
+constexpr auto kBarSlope = [](const CornerBatch& corners) { return corners.spring.bar_slope; };
+constexpr auto kEndRate = [](const CornerBatch& corners) { return corners.stroke.end_rate; };
 
 }  // namespace
 
 WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, StepContext& step)
     : wheels_(wheels), step_(step), states_(states) {
-  const Six velocity = six(step.start);
+  SB_ASSERT(!wheels.empty() && states.size() == wheels.size());
+  SB_ASSERT(step.around.ground.size() >= wheels.size());
+  const Vec6 velocity = vec6(step.start);
   for (std::size_t first = 0; first < wheels.size(); first += kLanes) {
     corners_.emplace_back(wheels, states, step.around, first, velocity, step.dt);
   }
-  if (wheels.front().has_downforce) press_down();
+  if (wheels.front().has_downforce) apply_downforce();
   if (wheels.front().hub) hubs_.emplace(wheels, corners_, step);
   vectorized([&] {
     if (!hubs_) {
       choose_spring_modes();
       read_spring_impulses();
     }
-    for (Corners& own : corners_) {
+    for (CornerBatch& own : corners_) {
       if (own.tires[0]->is_detailed) {
         own.lean = Quad::of(
             [&](std::size_t lane) { return lane < own.count ? lean_of(own.first + lane) : 0; });
@@ -58,7 +61,7 @@ WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, Ste
   });
 }
 
-void WheelSolver::press_down() {
+void WheelSolver::apply_downforce() {
   const Environment& air = step_.around.environment;
   const double pressure = air.air_share * square(step_.start.velocity.x - air.wind.x) * step_.dt;
   for (const Wheel& wheel : wheels_)
@@ -94,16 +97,18 @@ double WheelSolver::ground_speed() const {
 }
 
 void WheelSolver::demand(const WheelDemand& demand) {
+  SB_ASSERT(demands_.size() < wheels_.size());
   demands_.push_back(demand);
-  Corners& own = corners_[(demands_.size() - 1) / kLanes];
-  if (demands_.size() == own.first + own.count) own.take(demands_);
+  CornerBatch& own = corners_[(demands_.size() - 1) / kLanes];
+  if (demands_.size() == own.first + own.count) own.set_demands(demands_);
 }
 
 double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool shared) const {
+  SB_ASSERT(demands_.size() == wheels_.size());
   double weakest = std::numeric_limits<double>::max();
   double sum = 0;
   vectorized([&] {
-    for (const Corners& own : corners_) {
+    for (const CornerBatch& own : corners_) {
       Quad limits;
       own.find_traction(direction, limits);
       for (std::size_t lane = 0; lane < own.count; ++lane) {
@@ -117,28 +122,29 @@ double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool sh
 }
 
 inline bool WheelSolver::choose_spring_modes() {
-  bool stands = true;
-  for (Corners& own : corners_) {
+  bool converged = true;
+  for (CornerBatch& own : corners_) {
     const auto across = [&](Quad Stroke::* part) {
-      return across_axles(corners_, own, [&](const Corners& each) { return each.stroke.*part; });
+      return across_axles(corners_, own,
+                          [&](const CornerBatch& each) { return each.stroke.*part; });
     };
     const Stroke other{across(&Stroke::start), across(&Stroke::start_rate),
                        across(&Stroke::end_rate)};
-    stands &=
+    converged &=
         revise_spring_law(own.suspensions, own.touching, own.stroke, other, step_.dt, own.spring);
   }
   // The system must stay symmetric, so a bar is implicit at both of its ends or at neither.
-  for (Corners& own : corners_) {
+  for (CornerBatch& own : corners_) {
     const QuadMask alone = equal(across_axles(corners_, own, kBarSlope), 0);
     own.spring.constant -=
         choose(alone, own.spring.bar_slope * across_axles(corners_, own, kEndRate), 0);
     own.spring.bar_slope = choose(alone, 0, own.spring.bar_slope);
   }
-  return stands;
+  return converged;
 }
 
 inline void WheelSolver::read_spring_impulses() {
-  for (Corners& own : corners_) {
+  for (CornerBatch& own : corners_) {
     const SpringLaw& law = own.spring;
     own.spring_impulse = max(0, law.constant + law.slope * own.stroke.end_rate -
                                     law.bar_slope * across_axles(corners_, own, kEndRate));
@@ -148,87 +154,89 @@ inline void WheelSolver::read_spring_impulses() {
 // Positive when the coupling still wants to speed its shaft up.
 inline double WheelSolver::mismatch(const Coupling& coupling) const {
   Quad spins = 0;
-  for (const Corners& own : corners_) spins += weights_in(coupling, own) * own.spin;
+  for (const CornerBatch& own : corners_) spins += weights_in(coupling, own) * own.spin;
   return coupling.target - coupling.compliance * coupling.impulse - coupling.ratio * total(spins);
 }
 
-inline void WheelSolver::guess_coupling_modes(Couplings& couplings, Bounds& bounds) const {
+inline void WheelSolver::guess_coupling_modes(Couplings& couplings, ImpulseBounds& bounds) const {
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     Coupling& coupling = couplings[k];
     const Range range = range_of(coupling, couplings);
     const double behind = mismatch(coupling);
-    const double slack = std::abs(range.most) < 1e6 ? kLockedWithin : kMaxShaftSpeed;
-    bounds[k] = Bound::kHolding;
-    if (behind > coupling.compliance * range.most + slack || range.least == range.most) {
-      bounds[k] = Bound::kMost;
-      coupling.impulse = range.most;
-    } else if (behind < coupling.compliance * range.least - slack) {
-      bounds[k] = Bound::kLeast;
-      coupling.impulse = range.least;
+    const double slack = std::abs(range.max) < 1e6 ? kLockedWithin : kMaxShaftSpeed;
+    bounds[k] = ImpulseBound::kHolding;
+    if (behind > coupling.compliance * range.max + slack || range.min == range.max) {
+      bounds[k] = ImpulseBound::kMax;
+      coupling.impulse = range.max;
+    } else if (behind < coupling.compliance * range.min - slack) {
+      bounds[k] = ImpulseBound::kMin;
+      coupling.impulse = range.min;
     }
   }
 }
 
-inline bool WheelSolver::choose_coupling_modes(Couplings& couplings, Bounds& bounds,
-                                               Caution& caution) const {
-  bool stands = true;
+inline bool WheelSolver::choose_coupling_modes(Couplings& couplings, ImpulseBounds& bounds,
+                                               SwitchLimiter& limiter) const {
+  bool converged = true;
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     Coupling& coupling = couplings[k];
     const Range range = range_of(coupling, couplings);
-    Bound wanted = bounds[k];
-    if (wanted == Bound::kHolding) {
-      if (coupling.impulse < range.least) wanted = Bound::kLeast;
-      if (coupling.impulse > range.most) wanted = Bound::kMost;
-    } else if (range.least != range.most && (mismatch(coupling) > 0) != (wanted == Bound::kMost)) {
-      wanted = Bound::kHolding;
+    ImpulseBound wanted = bounds[k];
+    if (wanted == ImpulseBound::kHolding) {
+      if (coupling.impulse < range.min) wanted = ImpulseBound::kMin;
+      if (coupling.impulse > range.max) wanted = ImpulseBound::kMax;
+    } else if (range.min != range.max &&
+               (mismatch(coupling) > 0) != (wanted == ImpulseBound::kMax)) {
+      wanted = ImpulseBound::kHolding;
     }
     if (wanted != bounds[k]) {
-      stands = false;
-      if (caution.may_switch()) bounds[k] = wanted;
+      converged = false;
+      if (limiter.may_switch()) bounds[k] = wanted;
     }
-    if (bounds[k] != Bound::kHolding) {
-      const double bound = bounds[k] == Bound::kLeast ? range.least : range.most;
-      stands = stands && std::abs(bound - coupling.impulse) <= 0.01 * std::abs(bound);
+    if (bounds[k] != ImpulseBound::kHolding) {
+      const double bound = bounds[k] == ImpulseBound::kMin ? range.min : range.max;
+      converged = converged && std::abs(bound - coupling.impulse) <= 0.01 * std::abs(bound);
       coupling.impulse = bound;
     }
   }
-  return stands;
+  return converged;
 }
 
 void WheelSolver::solve(Couplings& couplings, double reaction) {
+  SB_ASSERT(demands_.size() == wheels_.size());
   vectorized([&] { solve_modes(couplings, reaction); });
 }
 
 inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
-  Bounds bounds{};
+  ImpulseBounds bounds{};
   guess_coupling_modes(couplings, bounds);
-  if (hubs_) hubs_->revise();
+  if (hubs_) hubs_->relinearize();
   bool solved = false;
   for (int round = 1; !solved; ++round) {
-    const Six velocity = solve_wheel_system(step_.body, step_.next, corners_,
-                                            hubs_ ? &*hubs_ : nullptr, couplings, bounds);
-    for (Corners& own : corners_) {
+    const Vec6 velocity = solve_wheel_system(step_.body, step_.next, corners_,
+                                             hubs_ ? &*hubs_ : nullptr, couplings, bounds);
+    for (CornerBatch& own : corners_) {
       Quad coupled = 0;
       for (const Coupling& each : couplings)
         coupled += weights_in(each, own) * (each.ratio * each.impulse);
-      own.follow(velocity, coupled);
+      own.read_solution(velocity, coupled);
     }
-    hubs_ ? hubs_->follow(velocity) : read_spring_impulses();
+    hubs_ ? hubs_->read_solution(velocity) : read_spring_impulses();
     if (round == kMostRounds) break;
 
-    Caution caution{.on = round >= kBoldRounds};
-    solved = hubs_ ? hubs_->revise() : choose_spring_modes();
-    solved = choose_coupling_modes(couplings, bounds, caution) && solved;
-    for (Corners& own : corners_) solved = own.choose_modes(caution) && solved;
+    SwitchLimiter limiter{.on = round >= kUnlimitedRounds};
+    solved = hubs_ ? hubs_->relinearize() : choose_spring_modes();
+    solved = choose_coupling_modes(couplings, bounds, limiter) && solved;
+    for (CornerBatch& own : corners_) solved = own.choose_modes(limiter) && solved;
   }
   for (Coupling& coupling : couplings) {
     const Range range = range_of(coupling, couplings);
-    coupling.impulse = std::clamp(coupling.impulse, range.least, range.most);
+    coupling.impulse = std::clamp(coupling.impulse, range.min, range.max);
   }
   apply(solved, reaction);
 }
 
-inline void WheelSolver::push_out(const Corners& own) {
+inline void WheelSolver::push_out(const CornerBatch& own) {
   const double share = std::min(step_.dt / kPushOutTime, 0.5);
   for (std::size_t lane = 0; lane < own.count; ++lane) {
     const Suspension& suspension = *own.suspensions[lane];
@@ -255,7 +263,7 @@ inline void WheelSolver::apply(bool solved, double reaction) {
       step_.telemetry->wheels.emplace_back().rotation = state.rotation * (2 * kPi / 65536);
     }
   }
-  for (Corners& own : corners_) {
+  for (CornerBatch& own : corners_) {
     own.finish(solved, states_);
     const auto part = [&](std::size_t j) {
       return own.spring_row[j] * own.spring_impulse + own.along_row[j] * own.tire_impulse.x +
@@ -264,10 +272,10 @@ inline void WheelSolver::apply(bool solved, double reaction) {
     const Quad3 impulse{part(0), part(1), part(2)};
     // The tire's force acts at the ground, so the body already feels the torque that passes through
     // the wheel. This is the rest: what went into the wheel's own spin.
-    const Quad kickback = reaction * own.inertia * (own.spin - own.start_spin);
+    const Quad spin_reaction = reaction * own.inertia * (own.spin - own.start_spin);
     push += Vec3{total(impulse.x), total(impulse.y), total(impulse.z)};
-    twist += Vec3{total(part(3) + own.heading.y * kickback),
-                  total(part(4) - own.heading.x * kickback), total(part(5))};
+    twist += Vec3{total(part(3) + own.heading.y * spin_reaction),
+                  total(part(4) - own.heading.x * spin_reaction), total(part(5))};
 
     if (some(own.spring.mode >= kOnStop)) step_.outcome.stopped_hard = true;
     if (!hubs_ &&
@@ -278,14 +286,14 @@ inline void WheelSolver::apply(bool solved, double reaction) {
       step_.around.ground[own.first + lane].impulse = impulse[lane];
       if (step_.telemetry == nullptr) continue;
       WheelTelemetry& shown = step_.telemetry->wheels[own.first + lane];
-      own.describe(lane, shown);
+      own.write_telemetry(lane, shown);
       shown.lean = lean_of(own.first + lane);
       if (hubs_) {
         shown.hub.z += hubs_->compression(own.first + lane) - shown.compression;
         shown.compression = hubs_->compression(own.first + lane);
       }
       shown.chassis_torque =
-          (own.tire_impulse.x[lane] * own.radius[lane] + kickback[lane]) / step_.dt;
+          (own.tire_impulse.x[lane] * own.radius[lane] + spin_reaction[lane]) / step_.dt;
     }
   }
   if (hubs_) hubs_->finish();

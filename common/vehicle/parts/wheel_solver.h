@@ -10,7 +10,7 @@
 #include <optional>
 #include <span>
 
-#include "common/vehicle/parts/corner.h"
+#include "common/vehicle/parts/corner_batch.h"
 #include "common/vehicle/parts/coupling.h"
 #include "common/vehicle/parts/hub_solver.h"
 #include "common/vehicle/parts/wheel_system.h"
@@ -36,19 +36,20 @@ class WheelSolver {
   void solve(Couplings& couplings, double reaction);
 
  private:
-  void press_down();
+  void apply_downforce();
   double lean_of(std::size_t wheel) const;
   bool choose_spring_modes();
   void read_spring_impulses();
-  void guess_coupling_modes(Couplings& couplings, Bounds& bounds) const;
-  bool choose_coupling_modes(Couplings& couplings, Bounds& bounds, Caution& caution) const;
+  void guess_coupling_modes(Couplings& couplings, ImpulseBounds& bounds) const;
+  bool choose_coupling_modes(Couplings& couplings, ImpulseBounds& bounds,
+                             SwitchLimiter& limiter) const;
   double mismatch(const Coupling& coupling) const;
   void solve_modes(Couplings& couplings, double reaction);
-  void push_out(const Corners& own);
+  void push_out(const CornerBatch& own);
   void apply(bool solved, double reaction);
 
   std::span<const Wheel> wheels_;
-  CornerList corners_;
+  CornerBatches corners_;
   std::optional<HubSolver> hubs_;
   StepContext& step_;
   WheelStates& states_;

@@ -13,23 +13,25 @@ constexpr double kLeastCompliance = 1e-9;
 // impulse = at_rest - D × speed with D symmetric. With J the rows of all contacts, the body obeys
 //   (M + Jᵀ D J) V = M V_free + Jᵀ (at_rest + D × the ground's speed).
 // The springs add to it in the same way.
-void add_corners(const CornerList& all, const Corners& own, BodyMatrix& matrix, Six& impulse) {
+void add_corners(const CornerBatches& all, const CornerBatch& own, BodyMatrix& matrix,
+                 Vec6& impulse) {
   const TireLaw& tire = own.tire;
   const SpinLaw& spin = own.spin_law;
   const Quad xx = tire.xx * (1 - own.radius * spin.per_speed.x);
   const Quad xy = tire.xy * (1 - own.radius * spin.per_speed.x);
   const Quad yy = tire.yy - tire.xy * own.radius * spin.per_speed.y;
   const Quad2& ground = own.ground_speed;
-  const Quad2 pull = tire.at(own.tread_pull + Quad2{own.radius * spin.base, 0}) +
+  const Quad2 pull = tire.at(own.slip_offset + Quad2{own.radius * spin.base, 0}) +
                      Quad2{xx * ground.x + xy * ground.y, xy * ground.x + yy * ground.y};
   const SpringLaw& law = own.spring;
-  const Quad other_rise = across_axles(all, own, [](const Corners& c) { return c.ground_rise; });
+  const Quad other_rise =
+      across_axles(all, own, [](const CornerBatch& c) { return c.ground_rise; });
   const Quad lift = law.constant + law.slope * own.ground_rise - law.bar_slope * other_rise;
 
 #pragma GCC unroll 6
   for (std::size_t j = 0; j < 6; ++j) {
     const Quad other_row =
-        across_axles(all, own, [&](const Corners& c) { return c.spring_row[j]; });
+        across_axles(all, own, [&](const CornerBatch& c) { return c.spring_row[j]; });
     const Quad sprung = own.spring_row[j] * law.slope - other_row * law.bar_slope;
     const Quad along = own.along_row[j] * xx + own.across_row[j] * xy;
     const Quad across = own.along_row[j] * xy + own.across_row[j] * yy;
@@ -46,9 +48,9 @@ void add_corners(const CornerList& all, const Corners& own, BodyMatrix& matrix, 
 
 // The impulse on the body for each unit of a coupling's. By symmetry, it is also how much the
 // body's velocity adds to the speed of the coupling's shaft.
-Six reach_of(const Coupling& coupling, const CornerList& all) {
-  Six reach{};
-  for (const Corners& own : all) {
+Vec6 reach_of(const Coupling& coupling, const CornerBatches& all) {
+  Vec6 reach{};
+  for (const CornerBatch& own : all) {
     const Quad2 share = own.spin_law.per_speed * (coupling.ratio * weights_in(coupling, own));
 #pragma GCC unroll 6
     for (std::size_t j = 0; j < 6; ++j) {
@@ -59,46 +61,47 @@ Six reach_of(const Coupling& coupling, const CornerList& all) {
 }
 
 // How much one coupling's impulse speeds up another's shaft while the body stands still.
-double cross_compliance(const Coupling& a, const Coupling& b, const CornerList& all) {
+double cross_compliance(const Coupling& a, const Coupling& b, const CornerBatches& all) {
   Quad sum = 0;
-  for (const Corners& own : all) {
+  for (const CornerBatch& own : all) {
     sum += weights_in(a, own) * weights_in(b, own) * own.spin_law.per_impulse;
   }
   return total(sum) * a.ratio * b.ratio;
 }
 
 // A holding coupling, and its row in the system for their impulses.
-struct Held {
-  Held(Coupling* held, const Six& on_body, const Six& body_response)  // NOLINT(*-member-init)
+struct LockedCoupling {
+  LockedCoupling(Coupling* held, const Vec6& on_body,
+                 const Vec6& body_response)  // NOLINT(*-member-init)
       : coupling(held), reach(on_body), response(body_response) {}
 
   Coupling* coupling;
-  Six reach;
-  Six response;  // of the body's velocity
+  Vec6 reach;
+  Vec6 response;  // of the body's velocity
   double shortfall = 0;
   std::array<double, Couplings::kCapacity> row;
 };
-using HeldCouplings = InlineVector<Held, Couplings::kCapacity>;
+using LockedCouplings = InlineVector<LockedCoupling, Couplings::kCapacity>;
 
 // How far a shaft falls short of its target if no holding coupling passes anything.
-double shortfall_of(const Held& held, const CornerList& corners, const Couplings& couplings,
-                    const Bounds& bounds, const Six& velocity) {
+double shortfall_of(const LockedCoupling& held, const CornerBatches& corners,
+                    const Couplings& couplings, const ImpulseBounds& bounds, const Vec6& velocity) {
   const Coupling& coupling = *held.coupling;
   Quad spins = 0;
-  for (const Corners& own : corners) {
+  for (const CornerBatch& own : corners) {
     const SpinLaw& spin = own.spin_law;
     spins += weights_in(coupling, own) * (spin.base - dot(spin.per_speed, own.ground_speed));
   }
   double speed = total(spins) * coupling.ratio + dot(held.reach, velocity);
   for (std::size_t k = 0; k < couplings.size(); ++k) {
-    if (bounds[k] == Bound::kHolding) continue;
+    if (bounds[k] == ImpulseBound::kHolding) continue;
     speed += cross_compliance(coupling, couplings[k], corners) * couplings[k].impulse;
   }
   return coupling.target - speed;
 }
 
 // Gaussian elimination; the system is positive definite, so it needs no pivoting.
-void solve_impulses(HeldCouplings& held) {
+void solve_impulses(LockedCouplings& held) {
   for (std::size_t k = 0; k < held.size(); ++k) {
     for (std::size_t i = k + 1; i < held.size(); ++i) {
       const double multiplier = held[k].row[i] / held[k].row[k];
@@ -115,26 +118,26 @@ void solve_impulses(HeldCouplings& held) {
   }
 }
 
-Six solve_system(const BodyModel& body, const Twist& free, const CornerList& corners,
-                 const HubSolver* hubs, Couplings& couplings, const Bounds& bounds) {
-  BodyMatrix matrix(six({body.mass, body.mass, body.mass}, body.inertia));
-  Six impulse = six(free.velocity * body.mass, times(free.spin, body.inertia));
-  for (const Corners& own : corners) {
+Vec6 solve_system(const BodyModel& body, const Twist& free, const CornerBatches& corners,
+                  const HubSolver* hubs, Couplings& couplings, const ImpulseBounds& bounds) {
+  BodyMatrix matrix(vec6({body.mass, body.mass, body.mass}, body.inertia));
+  Vec6 impulse = vec6(free.velocity * body.mass, times(free.spin, body.inertia));
+  for (const CornerBatch& own : corners) {
     if (some(own.touching)) add_corners(corners, own, matrix, impulse);
   }
   if (hubs != nullptr) hubs->add_to(matrix, impulse);
   matrix.factor();
 
-  HeldCouplings held;
+  LockedCouplings held;
   for (std::size_t k = 0; k < couplings.size(); ++k) {
-    const Six reach = reach_of(couplings[k], corners);
-    if (bounds[k] == Bound::kHolding) {
+    const Vec6 reach = reach_of(couplings[k], corners);
+    if (bounds[k] == ImpulseBound::kHolding) {
       held.emplace_back(&couplings[k], reach, matrix.solve(reach));
     } else {
       add_scaled(impulse, reach, couplings[k].impulse);
     }
   }
-  Six velocity = matrix.solve(impulse);
+  Vec6 velocity = matrix.solve(impulse);
 
   for (std::size_t k = 0; k < held.size(); ++k) {
     held[k].shortfall = shortfall_of(held[k], corners, couplings, bounds, velocity);
@@ -145,15 +148,16 @@ Six solve_system(const BodyModel& body, const Twist& free, const CornerList& cor
     held[k].row[k] += held[k].coupling->compliance + kLeastCompliance;
   }
   solve_impulses(held);
-  for (const Held& each : held) add_scaled(velocity, each.response, each.coupling->impulse);
+  for (const LockedCoupling& each : held)
+    add_scaled(velocity, each.response, each.coupling->impulse);
   return velocity;
 }
 
 }  // namespace
 
-Six solve_wheel_system(const BodyModel& body, const Twist& free, const CornerList& all,
-                       const HubSolver* hubs, Couplings& couplings, const Bounds& bounds) {
-  Six velocity{};
+Vec6 solve_wheel_system(const BodyModel& body, const Twist& free, const CornerBatches& all,
+                        const HubSolver* hubs, Couplings& couplings, const ImpulseBounds& bounds) {
+  Vec6 velocity{};
   vectorized([&] { velocity = solve_system(body, free, all, hubs, couplings, bounds); });
   return velocity;
 }

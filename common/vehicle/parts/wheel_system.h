@@ -5,18 +5,18 @@
 
 #include "common/core/inline_vector.h"
 #include "common/vehicle/parts/body_system.h"
-#include "common/vehicle/parts/corner.h"
+#include "common/vehicle/parts/corner_batch.h"
 #include "common/vehicle/parts/coupling.h"
 
 namespace switchback {
 
 class HubSolver;
 
-using CornerList = InlineVector<Corners, kMaxWheels / kLanes>;
+using CornerBatches = InlineVector<CornerBatch, kMaxWheels / kLanes>;
 
 // What `get` finds of the wheel at the other end of each one's axle.
 template <class Get>
-Quad across_axles(const CornerList& all, const Corners& own, const Get& get) {
+Quad across_axles(const CornerBatches& all, const CornerBatch& own, const Get& get) {
   if (own.paired) return swap_pairs(get(own));
   return gather(own.wheels, [&](const Wheel& wheel) {
     return get(all[wheel.other / kLanes])[wheel.other % kLanes];
@@ -24,17 +24,17 @@ Quad across_axles(const CornerList& all, const Corners& own, const Get& get) {
 }
 
 // The weights of these wheels in a shaft.
-inline Quad weights_in(const Coupling& coupling, const Corners& corners) {
+inline Quad weights_in(const Coupling& coupling, const CornerBatch& corners) {
   return Quad::load(&(*coupling.shaft)[corners.first]);
 }
 
 // Where a bounded impulse stands: between its bounds, and so holding, or at one of them.
-enum class Bound : std::uint8_t { kHolding, kLeast, kMost };
-using Bounds = std::array<Bound, Couplings::kCapacity>;  // one for each coupling
+enum class ImpulseBound : std::uint8_t { kHolding, kMin, kMax };
+using ImpulseBounds = std::array<ImpulseBound, Couplings::kCapacity>;  // one for each coupling
 
 // Returns the body's velocity at the end of the tick, given what it would be with no wheels, and
 // sets the impulse of each coupling that is holding. The others' impulses are taken as they stand.
-Six solve_wheel_system(const BodyModel& body, const Twist& free, const CornerList& all,
-                       const HubSolver* hubs, Couplings& couplings, const Bounds& bounds);
+Vec6 solve_wheel_system(const BodyModel& body, const Twist& free, const CornerBatches& all,
+                        const HubSolver* hubs, Couplings& couplings, const ImpulseBounds& bounds);
 
 }  // namespace switchback

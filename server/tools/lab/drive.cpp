@@ -22,9 +22,9 @@
 #include "common/sim/towing.h"
 #include "common/sim/world.h"
 #include "server/tools/lab/drive_log.h"
-#include "server/tools/lab/errand.h"
+#include "server/tools/lab/go_to_run.h"
 #include "server/tools/lab/input_script.h"
-#include "server/tools/lab/lap_tally.h"
+#include "server/tools/lab/lap_timer.h"
 
 namespace switchback {
 namespace {
@@ -80,7 +80,7 @@ void brake_parked_vehicles(World& world) {
   }
 }
 
-Driver racing_driver(const World& world, const DriverSettings& settings) {
+Driver course_driver(const World& world, const DriverSettings& settings) {
   const auto atlas = std::make_shared<const Atlas>(world.shared_level());
   Driver driver(1, atlas, settings);
   driver.race(atlas->race_line());
@@ -99,17 +99,17 @@ void run_drive(const DriveOptions& options) {
 
   const DriverSettings settings{.probe_angle_deg = options.probe_angle_deg};
   std::optional<Driver> driver;
-  std::optional<LabErrand> errand;
-  std::optional<LapTally> tally;
+  std::optional<GoToRun> go_to;
+  std::optional<LapTimer> lap_timer;
   std::optional<AiColumns> ai;
   if (options.to) {
     require_inside(world.level(), "--to", *options.to);
-    errand.emplace(world.level(), *options.to, settings);
+    go_to.emplace(world.level(), *options.to, settings);
   } else if (options.ai) {
-    driver = racing_driver(world, settings);
+    driver = course_driver(world, settings);
   }
   if (options.ai) {
-    tally.emplace(world, *world.find(kVehicle));
+    lap_timer.emplace(world, *world.find(kVehicle));
     ai.emplace();
   }
 
@@ -129,19 +129,20 @@ void run_drive(const DriveOptions& options) {
       log::info("the vehicle was respawned at {:.3f} s", time);
       if (ai) ++ai->resets;
     }
-    world.set_input(kVehicle, errand   ? errand->drive(world, kVehicle)
+    world.set_input(kVehicle, go_to    ? go_to->drive(world, kVehicle)
                               : driver ? driver->drive(world, kVehicle)
                                        : script.at(time));
     brake_parked_vehicles(world);
     world.step();
-    if (const auto lap = tally ? tally->update(world, *world.find(kVehicle)) : std::nullopt) {
-      ai->laps = tally->laps();
+    if (const auto lap =
+            lap_timer ? lap_timer->update(world, *world.find(kVehicle)) : std::nullopt) {
+      ai->laps = lap_timer->laps();
       log::info("lap {}: {:.3f} s", ai->laps, *lap);
     }
     out.write(log_row(world, *world.find(kVehicle), ai));
   }
   out.finish();
-  if (errand) errand->conclude(world, kVehicle);
+  if (go_to) go_to->report_outcome(world, kVehicle);
 }
 
 }  // namespace switchback

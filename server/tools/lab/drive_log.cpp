@@ -14,9 +14,9 @@ namespace switchback {
 namespace {
 
 // Writes either the names or the values of the columns, so that one list serves both.
-class Line {
+class CsvLine {
  public:
-  explicit Line(bool is_header) : is_header_(is_header) {}
+  explicit CsvLine(bool is_header) : is_header_(is_header) {}
 
   void set_wheel(std::size_t index) {
     if (is_header_) prefix_ = fmt::format("wheel{}_", index);
@@ -57,7 +57,8 @@ class Line {
 };
 
 // These columns and their order are promised to scripts.
-void add_fixed_columns(Line& line, double time, const BodyState& body, const Telemetry& telemetry) {
+void add_fixed_columns(CsvLine& line, double time, const BodyState& body,
+                       const Telemetry& telemetry) {
   const double heading_deg = degrees(heading(body.orientation));
   line.real("time_s", time);
   line.real("x_m", body.position.x);
@@ -73,7 +74,7 @@ void add_fixed_columns(Line& line, double time, const BodyState& body, const Tel
   line.clear_wheel();
 }
 
-void add_vehicle(Line& line, const VehicleState& vehicle, const Telemetry& telemetry) {
+void add_vehicle(CsvLine& line, const VehicleState& vehicle, const Telemetry& telemetry) {
   const Basis axes = basis_of(vehicle.body.orientation);
   line.real("roll_deg", degrees(trig::atan2(axes.left.z, axes.up.z)));
   line.real("pitch_deg", degrees(trig::atan2(-axes.forward.z, length(axes.forward.xy()))));
@@ -99,7 +100,7 @@ void add_vehicle(Line& line, const VehicleState& vehicle, const Telemetry& telem
   line.real("steering_torque_nm", telemetry.steering_torque);
 }
 
-void add_wheel(Line& line, const WheelTelemetry& wheel) {
+void add_wheel(CsvLine& line, const WheelTelemetry& wheel) {
   line.flag("on_ground", wheel.on_ground);
   line.whole("contacts", wheel.contact_count);
   line.whole("surface", wheel.surface);
@@ -124,8 +125,8 @@ void add_wheel(Line& line, const WheelTelemetry& wheel) {
   line.vector("across", "", wheel.across);
 }
 
-std::string written(Line line, const World& world, const VehicleState& vehicle,
-                    std::optional<AiColumns> ai) {
+std::string format_line(CsvLine line, const World& world, const VehicleState& vehicle,
+                        std::optional<AiColumns> ai) {
   const Telemetry telemetry = world.inspect(vehicle);
   add_fixed_columns(line, static_cast<double>(world.tick()) / world.tick_rate(), vehicle.body,
                     telemetry);
@@ -146,11 +147,11 @@ std::string written(Line line, const World& world, const VehicleState& vehicle,
 
 std::string log_header(const World& world, const VehicleState& vehicle,
                        std::optional<AiColumns> ai) {
-  return written(Line(true), world, vehicle, ai);
+  return format_line(CsvLine(true), world, vehicle, ai);
 }
 
 std::string log_row(const World& world, const VehicleState& vehicle, std::optional<AiColumns> ai) {
-  return written(Line(false), world, vehicle, ai);
+  return format_line(CsvLine(false), world, vehicle, ai);
 }
 
 }  // namespace switchback

@@ -19,7 +19,7 @@ constexpr std::size_t kMaxInputsBytes = 32 * kMebibyte;
 constexpr std::size_t kMostColumns = 256;
 constexpr std::size_t kMostInputRows = 2'000'000;
 constexpr std::string_view kTime = "time_s";
-constexpr std::array<std::string_view, 3> kRemarks{"note", "notes", "comment"};
+constexpr std::array<std::string_view, 3> kCommentColumns{"note", "notes", "comment"};
 
 // Visits the field list of Input, so that every control is a column.
 template <class Visit>
@@ -66,7 +66,7 @@ std::vector<std::string> read_header(const CsvFile& csv, std::size_t index, File
   std::vector<std::string> names;
   for (const std::string& cell : header.cells) {
     std::string name = column_name(cell);
-    if (cell.empty() || report.full() || std::ranges::count(kRemarks, name) > 0 ||
+    if (cell.empty() || report.full() || std::ranges::count(kCommentColumns, name) > 0 ||
         (!closest_name(name, known) && !numeric[names.size()])) {
       name.clear();
     } else if (std::ranges::count(known, name) == 0) {

@@ -58,26 +58,30 @@ Position parse_position(std::string_view text) {
 }
 
 void add_vehicle_option(CommandLine& command, std::string& vehicle) {
-  command.text("--vehicle", vehicle, "A shipped vehicle or a file")
+  command.text("--vehicle", vehicle, "The vehicle: the name of a shipped one, or a vehicle file")
       .value_name("NAME|FILE")
       .required();
 }
 
 void add_drive_options(CommandLine& command, DriveOptions& options) {
   add_vehicle_option(command, options.vehicle);
-  command.text("--level", options.level, "A shipped level or a file")
+  command.text("--level", options.level, "The level: the name of a shipped one, or a level file")
       .value_name("NAME|FILE")
       .required();
-  command.number("--seconds", options.seconds, 0, 86400, "Simulated time")
+  command.number("--seconds", options.seconds, 0, 86400, "How long to drive, in simulated seconds")
       .shown_default("")
       .required();
-  command.text("--out", options.out, "Where to write a row for each tick; - is standard output")
+  command
+      .text("--out", options.out,
+            "The log to write, with a row for each tick; - is standard output")
       .value_name("FILE.csv")
       .required();
-  auto inputs = command.text("--inputs", options.inputs, "The column time_s and any controls");
+  auto inputs =
+      command.text("--inputs", options.inputs,
+                   "The input script: a CSV file with the column time_s and one for each control");
   inputs.value_name("FILE.csv");
-  auto ai =
-      command.flag("--ai", options.ai, "An AI driver races the level's route, or else cruises");
+  auto ai = command.flag("--ai", options.ai,
+                         "An AI driver laps the level's route, or cruises if it has none");
   ai.excludes(inputs);
   command
       .custom(
@@ -88,21 +92,27 @@ void add_drive_options(CommandLine& command, DriveOptions& options) {
   command
       .custom(
           "--at", [&](const std::string& text) { options.at = parse_position(text); },
-          "Where to start, in place of the first spawn point: on the ground at or below Z")
+          "Where the vehicle starts, in place of the first spawn point: on the ground at or below "
+          "Z")
       .value_name("X,Y[,Z]");
-  command.number("--lift", options.lift, 0, 1000, "Meters above the ground, to drop it from");
+  command.number("--lift", options.lift, 0, 1000,
+                 "The height to drop the vehicle from, in meters above the ground");
   command.number("--probe-angle", options.probe_angle_deg, 0, 45,
-                 "Degrees by which the AI driver's probes turn outward");
-  command.number("--heading", options.heading_deg, -3600, 3600, "Degrees counterclockwise from +x");
-  command.number("--speed", options.speed, -kMaxSpeed, kMaxSpeed, "Starting speed in m/s");
-  command.number("--tick-rate", options.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
+                 "The angle by which the AI driver's obstacle probes turn outward, in degrees");
+  command.number("--heading", options.heading_deg, -3600, 3600,
+                 "The starting heading, in degrees counterclockwise from +x");
+  command.number("--speed", options.speed, -kMaxSpeed, kMaxSpeed, "The starting speed, in m/s");
+  command.number("--tick-rate", options.tick_rate, kMinTickRate, kMaxTickRate,
+                 "The number of ticks in a simulated second");
 }
 
 int run(int argc, char** argv) {
   CommandLine line("switchback-lab", "Checks, drives and measures vehicles, with no server.");
   std::vector<std::string> files;
   CommandLine checking = line.subcommand("check", "Report what is wrong or implausible in files");
-  checking.text("files", files, "Vehicles, levels or inputs").value_name("FILE").required();
+  checking.text("files", files, "The vehicle files, level files or input scripts to check")
+      .value_name("FILE")
+      .required();
 
   DriveOptions drive_options;
   CommandLine driving = line.subcommand("drive", "Drive by a script or the AI, and log every tick");
@@ -110,7 +120,8 @@ int run(int argc, char** argv) {
 
   std::string vehicle;
   bool json = false;
-  CommandLine measuring = line.subcommand("measure", "Road-test a vehicle");
+  CommandLine measuring =
+      line.subcommand("measure", "Road-test a vehicle: acceleration, braking, cornering and ride");
   add_vehicle_option(measuring, vehicle);
   measuring.flag("--json", json, "Print JSON in place of a table");
 
@@ -120,10 +131,11 @@ int run(int argc, char** argv) {
   std::string recording;
   bool verify = false;
   CommandLine replaying = line.subcommand("replay", "Summarize a recording");
-  replaying.text("file", recording, "From switchback-server --record")
+  replaying.text("file", recording, "A recording that switchback-server --record wrote")
       .value_name("FILE")
       .required();
-  replaying.flag("--verify", verify, "Simulate it again, and name the first tick that differs");
+  replaying.flag("--verify", verify,
+                 "Simulate the recording again, and name the first tick that differs");
 
   if (!line.parse(argc, argv)) return 0;
   if (checking.chosen()) return check(files);

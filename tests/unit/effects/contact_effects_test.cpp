@@ -41,15 +41,15 @@ struct Show {
     return *this;
   }
   const VehicleState& own() const { return *world.find(kOwn); }
-  std::vector<Particle> all(Matter matter) const {
+  std::vector<Particle> all(ParticleType type) const {
     std::vector<Particle> found;
     std::ranges::copy_if(effects.particles().all(), std::back_inserter(found),
-                         [&](const Particle& each) { return each.matter == matter; });
+                         [&](const Particle& each) { return each.type == type; });
     return found;
   }
-  std::size_t births(Matter matter) const {
+  std::size_t births(ParticleType type) const {
     std::set<double> times;
-    for (const Particle& each : all(matter)) times.insert(each.born);
+    for (const Particle& each : all(type)) times.insert(each.birth_time);
     return times.size();
   }
   void change(const std::function<void(BodyState&)>& edit) {
@@ -72,25 +72,27 @@ TEST(Scrape, ACarThatGrazesAWallSparksAlongItAndOneThatMissesDoesNot) {
                    {{{0, 1, 2}}, {{0, 2, 3}}, {{3, 2, 4}}, {{3, 4, 5}}}};
   Show grazing(level, "sedan", {{0, 0.9}, radians(1), 20});
   grazing.run(90, {.throttle = 0.5, .steer = -0.05});
-  EXPECT_GT(grazing.births(Matter::kSpark), 20);  // a stream, where a crash is one burst
-  for (const Particle& spark : grazing.all(Matter::kSpark)) EXPECT_NEAR(spark.position.y, 2, 0.15);
+  EXPECT_GT(grazing.births(ParticleType::kSpark), 20);  // a stream, where a crash is one burst
+  for (const Particle& spark : grazing.all(ParticleType::kSpark))
+    EXPECT_NEAR(spark.position.y, 2, 0.15);
   EXPECT_GT(grazing.scrape, 0.5);
 
   Show missing(level, "sedan", {{0, 0.9}, 0, 20});
-  EXPECT_EQ(missing.run(60).births(Matter::kSpark), 0);
+  EXPECT_EQ(missing.run(60).births(ParticleType::kSpark), 0);
   EXPECT_EQ(missing.scrape, 0);
 }
 
 TEST(Scrape, ACarOnItsRoofSparksOnAsphaltAndRaisesDustOnDirtUntilItStops) {
-  for (const auto& [surface, matter] :
-       {std::pair{kAsphalt, Matter::kSpark}, {kDirt, Matter::kDust}}) {
+  for (const auto& [surface, type] :
+       {std::pair{kAsphalt, ParticleType::kSpark}, {kDirt, ParticleType::kDust}}) {
     Show show(level_of(surface), "sedan", {.speed = 12});
     show.change([&](BodyState& body) {
       body.orientation = from_roll_pitch_yaw(kPi, 0, 0);
       body.position.z = show.world.outline({}).chassis.max.z;
     });
-    EXPECT_GT(show.run(30).births(matter), 20) << surface.name;
-    EXPECT_EQ(show.births(matter == Matter::kSpark ? Matter::kDust : Matter::kSpark), 0);
+    EXPECT_GT(show.run(30).births(type), 20) << surface.name;
+    EXPECT_EQ(
+        show.births(type == ParticleType::kSpark ? ParticleType::kDust : ParticleType::kSpark), 0);
     EXPECT_TRUE(show.run(600).effects.particles().all().empty());
   }
 }
@@ -99,13 +101,13 @@ TEST(Scrape, TwoCarsSparkWhileOneSlidesAlongTheOther) {
   Show show(level_of(kAsphalt), "sedan", {{-3, 0}, radians(2), 16});
   const double width = 2 * show.world.outline({}).chassis.half_size().y;
   show.world.apply(Spawn{VehicleId{2}, {}, {{0, width + 0.1}, 0, 8}});
-  EXPECT_GT(show.run(40, {.steer = -0.2F}).births(Matter::kSpark), 5);
+  EXPECT_GT(show.run(40, {.steer = -0.2F}).births(ParticleType::kSpark), 5);
 }
 
 TEST(Downwash, AHelicopterBlowsDustOutwardOnlyNearTheGround) {
   Show show(level_of(kDirt), "helicopter", {});
   while (show.own().body.position.z < 3 && show.now < 20) show.run(1, {.rise = 0.3});
-  const std::vector<Particle> dust = show.all(Matter::kDust);
+  const std::vector<Particle> dust = show.all(ParticleType::kDust);
   EXPECT_GT(dust.size(), 50);
   for (const Particle& each : dust) {
     EXPECT_LT(each.position.z, 0.5);
@@ -117,11 +119,11 @@ TEST(Downwash, AHelicopterBlowsDustOutwardOnlyNearTheGround) {
 
 TEST(Downwash, AHovercraftRaisesDustOnLandAndMistOnWater) {
   Level level = level_of(kDirt);
-  EXPECT_GT(Show(level, "hovercraft", {}).run(90, {.throttle = 1}).births(Matter::kDust), 20);
+  EXPECT_GT(Show(level, "hovercraft", {}).run(90, {.throttle = 1}).births(ParticleType::kDust), 20);
   level.waters.push_back({.size = {2000, 2000}, .height = 3});
   Show afloat(level, "hovercraft", {});
-  EXPECT_GT(afloat.run(90, {.throttle = 1}).births(Matter::kMist), 20);
-  EXPECT_EQ(afloat.births(Matter::kDust), 0);
+  EXPECT_GT(afloat.run(90, {.throttle = 1}).births(ParticleType::kMist), 20);
+  EXPECT_EQ(afloat.births(ParticleType::kDust), 0);
 }
 
 TEST(Landing, ThudsAndRaisesDustOnceEvenIfACorrectionRepeatsIt) {
@@ -137,7 +139,7 @@ TEST(Landing, ThudsAndRaisesDustOnceEvenIfACorrectionRepeatsIt) {
   // The energy of the fall, on the scale of crashes.
   const double energy = show.world.params({}).body.mass_kg * kGravity * kHeight;
   EXPECT_NEAR(show.impacts[0].strength, std::cbrt(energy / 200e3), 0.06);
-  EXPECT_GE(show.births(Matter::kDust), 1);
+  EXPECT_GE(show.births(ParticleType::kDust), 1);
 }
 
 TEST(Landing, ASpawnOnTheGroundIsSilentAndAFallIntoWaterSplashes) {
@@ -145,7 +147,7 @@ TEST(Landing, ASpawnOnTheGroundIsSilentAndAFallIntoWaterSplashes) {
   EXPECT_TRUE(Show(level, "sedan", {}).run(60).impacts.empty());
   level.waters.push_back({.size = {2000, 2000}, .height = 5});
   Show show(level, "boat", {.lift = 2});
-  EXPECT_GT(show.run(45).all(Matter::kDrop).size(), 50);
+  EXPECT_GT(show.run(45).all(ParticleType::kDrop).size(), 50);
   EXPECT_EQ(show.impacts.size(), 1);
 }
 

@@ -23,8 +23,8 @@ std::shared_ptr<const Level> plain(const Surface& surface, double water_depth = 
   return std::make_shared<const Level>(std::move(level));
 }
 
-std::ptrdiff_t count(const Effects& effects, Matter matter) {
-  return std::ranges::count(effects.particles().all(), matter, &Particle::matter);
+std::ptrdiff_t count(const Effects& effects, ParticleType type) {
+  return std::ranges::count(effects.particles().all(), type, &Particle::type);
 }
 
 // A vehicle that sets off east at 20 m/s, and its effects.
@@ -61,7 +61,7 @@ TEST(Effects, NoSlipGivesNone) {
   for (const Surface& surface : {kAsphalt, kDirt, kMud}) {
     const WheelTelemetry rolling{
         .radius = 0.5, .spin = 40, .on_ground = true, .along = kForward, .across = kLeft};
-    EXPECT_EQ(slide_of(rolling, {20, 0, 0}, footing_of(surface)), 0) << surface.name;
+    EXPECT_EQ(slide_intensity(rolling, {20, 0, 0}, surface_effects_of(surface)), 0) << surface.name;
   }
   Drive drive(plain(kAsphalt));
   drive.run(60, kCoast);
@@ -72,27 +72,28 @@ TEST(Effects, NoSlipGivesNone) {
 TEST(Effects, ASlideThrowsUpWhatTheSurfaceIsMadeOf) {
   const auto thrown = [](std::shared_ptr<const Level> level, const char* vehicle = "sedan") {
     Drive drive(std::move(level), vehicle);
-    std::set<Matter> matters;
+    std::set<ParticleType> matters;
     for (const Particle& each : drive.run(40, kSkid).effects.particles().all()) {
-      matters.insert(each.matter);
+      matters.insert(each.type);
     }
     return matters;
   };
-  EXPECT_EQ(thrown(plain(kAsphalt)), std::set{Matter::kSmoke});
-  EXPECT_EQ(thrown(plain(kDirt)), (std::set{Matter::kDust, Matter::kClod}));
-  EXPECT_EQ(thrown(plain(kMud)), (std::set{Matter::kMist, Matter::kClod}));
-  EXPECT_EQ(thrown(plain(kAsphalt, 0.2)), (std::set{Matter::kMist, Matter::kDrop}));
-  EXPECT_EQ(thrown(plain(kAsphalt, 5), "boat"), (std::set{Matter::kMist, Matter::kDrop}));
+  EXPECT_EQ(thrown(plain(kAsphalt)), std::set{ParticleType::kSmoke});
+  EXPECT_EQ(thrown(plain(kDirt)), (std::set{ParticleType::kDust, ParticleType::kClod}));
+  EXPECT_EQ(thrown(plain(kMud)), (std::set{ParticleType::kMist, ParticleType::kClod}));
+  EXPECT_EQ(thrown(plain(kAsphalt, 0.2)), (std::set{ParticleType::kMist, ParticleType::kDrop}));
+  EXPECT_EQ(thrown(plain(kAsphalt, 5), "boat"),
+            (std::set{ParticleType::kMist, ParticleType::kDrop}));
 }
 
 TEST(Effects, ATiresRateDoesNotDependOnTheTickRate) {
-  const Footing footing = footing_of(kAsphalt);
+  const SurfaceEffects surface_effects = surface_effects_of(kAsphalt);
   for (const int rate : {30, 240}) {
     Particles particles;
     Random random(1);
-    Emitter emitter{particles, random, 0, 1.0 / rate};
-    for (int tick = 0; tick < 60 * rate; ++tick) emitter.tire({}, {}, 1, footing);
-    const double expected = 60 * footing.cloud_rate;
+    ParticleEmitter emitter{particles, random, 0, 1.0 / rate};
+    for (int tick = 0; tick < 60 * rate; ++tick) emitter.tire({}, {}, 1, surface_effects);
+    const double expected = 60 * surface_effects.cloud_rate;
     EXPECT_NEAR(static_cast<double>(particles.all().size()), expected, 3 * std::sqrt(expected));
   }
 }
@@ -124,7 +125,7 @@ TEST(Effects, LockedRearWheelsLeaveTwoTracksThatFadeAway) {
   }
   const double path = drive.world.find(kCar)->body.position.x;
   EXPECT_NEAR(laid, 2 * path, 0.2 * path);
-  for (int tick = 0; tick < 60 * SkidMarks::kLife + 2; ++tick) {
+  for (int tick = 0; tick < 60 * SkidMarks::kLifetime + 2; ++tick) {
     drive.effects.advance({&drive.world}, {});
   }
   EXPECT_EQ(drive.effects.marks().size(), 0);
@@ -155,8 +156,8 @@ TEST(Effects, StayBoundedWithSixtyFourCarsSliding) {
     for (ShownVehicle& car : cars) car.state.body.position.x += 0.3;
     drive.effects.advance({.world = &drive.world, .vehicles = cars}, cars[0].state.body.position);
   }
-  EXPECT_EQ(drive.effects.particles().all().size(), Particles::kMost);
-  EXPECT_EQ(drive.effects.marks().size(), SkidMarks::kMost);
+  EXPECT_EQ(drive.effects.particles().all().size(), Particles::kCapacity);
+  EXPECT_EQ(drive.effects.marks().size(), SkidMarks::kCapacity);
 
   const Vec3 at = cars[0].state.body.position;
   Scene scene{.view = {.eye = looking_at(at + Vec3{-8, 0, 2}, at)}};
@@ -188,7 +189,7 @@ TEST(Effects, ACrashThatIsReplayedAndCorrectedSparksOnce) {
   striker.after_tick = [&](SessionClient& client) {
     effects.advance(*client.replica, client.id());
     for (const Particle& each : effects.particles().all()) {
-      if (each.matter == Matter::kSpark) bursts.insert(each.born);
+      if (each.type == ParticleType::kSpark) bursts.insert(each.birth_time);
     }
     corrected += client.own().corrected_by;
   };
@@ -209,7 +210,7 @@ TEST(Effects, ACrashThatACorrectionRepeatsSparksOnceAndAConeNever) {
   const auto hit = [&](VehicleId other, double impulse) {
     const Event event{.vehicle = kCar, .other = other, .position = kUp, .impulse = impulse};
     drive.effects.advance({.world = &drive.world, .vehicles = shown, .events = {&event, 1}}, {});
-    return count(drive.effects, Matter::kSpark);
+    return count(drive.effects, ParticleType::kSpark);
   };
   EXPECT_EQ(hit(cone, 4 * 20), 0);  // kg and m/s
   const std::ptrdiff_t first = hit(kNoVehicle, 1400 * 10);

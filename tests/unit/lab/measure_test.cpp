@@ -54,12 +54,12 @@ driven = true)",
 
 WheeledParams& wheeled(VehicleParams& params) { return std::get<WheeledParams>(params.kind); }
 
-void expect_within(const Measured& measured, double expected, double share) {
+void expect_within(const Measurement& measured, double expected, double share) {
   EXPECT_NEAR(measured.value.value_or(0), expected, expected * share) << measured.reason;
 }
 
 TEST(Measure, AccelerationAndTopSpeedFollowFromForceAgainstDrag) {
-  const FlatOut run = drive_flat_out(test_car());
+  const FullThrottleResult run = drive_at_full_throttle(test_car());
   const double top = std::sqrt(kForce / kDrag);
   expect_within(run.top_speed, top, 0.015);
   expect_within(run.zero_to_100_kmh, kMass * top / kForce * std::atanh(k100Kmh / top), 0.03);
@@ -68,7 +68,7 @@ TEST(Measure, AccelerationAndTopSpeedFollowFromForceAgainstDrag) {
 TEST(Measure, TheDriverShiftsAManualGearbox) {
   VehicleParams car = test_car();
   wheeled(car).gearbox = GearboxParams{.automatic = false, .ratios = {14, 9, 6}};
-  expect_within(drive_flat_out(car).top_speed, std::sqrt(kForce / kDrag), 0.015);
+  expect_within(drive_at_full_throttle(car).top_speed, std::sqrt(kForce / kDrag), 0.015);
 }
 
 TEST(Measure, BrakingFollowsFromGripAndDrag) {

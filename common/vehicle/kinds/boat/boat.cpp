@@ -16,7 +16,7 @@ constexpr double kDeepestPlaning = 1.5;  // drafts, past which more depth gives 
 }  // namespace
 
 void Boat::check(const Params& /*params*/, const VehicleParams& whole, Problems& problems) {
-  const Box hull = bare_outline(whole.body).chassis;
+  const Box hull = bare_body_spec(whole.body).chassis;
   if (draft_of(whole.body, hull) >= 2 * hull.half_size().z) {
     problems.push_back({"body.displacement_share",
                         "the boat would sink: this is the share of its box that displaces water, "
@@ -26,15 +26,15 @@ void Boat::check(const Params& /*params*/, const VehicleParams& whole, Problems&
 
 Boat::Boat(const Params& params, const VehicleParams& whole)
     : params_(params),
-      floats_(build_floats(whole.body, bare_outline(whole.body).chassis, {})),
-      draft_(draft_of(whole.body, bare_outline(whole.body).chassis)),
+      floats_(build_floats(whole.body, bare_body_spec(whole.body).chassis, {})),
+      draft_(draft_of(whole.body, bare_body_spec(whole.body).chassis)),
       propeller_(to_body_frame(whole.body, params.propeller.at_m)),
       stern_(mix(floats_[0].center, floats_[1].center, 0.5)) {}
 
 // The bottom lifts by the square of the speed and by how much of it is wet, so at speed it is a
 // stiff spring that raises the hull out of the water's drag. Its slope makes some of that lift into
 // drag.
-void Boat::plane(StepContext& step) const {
+void Boat::apply_planing_lift(StepContext& step) const {
   const auto count = static_cast<double>(floats_.size());
   const double speed = std::max(step.start.velocity.x, 0.0);
   const double rate =
@@ -55,7 +55,7 @@ void Boat::plane(StepContext& step) const {
 }
 
 Outline Boat::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = bare_outline(body);
+  Outline outline = bare_body_spec(body);
   const PropellerParams& propeller = params.propeller;
   // Thrust (1 - v / pitch speed) = k v² + the drag of the lift, solved for v. A hull that planes is
   // the less wet for it.
@@ -103,7 +103,7 @@ void Boat::step(State& state, StepContext& step) const {
 
   const auto& depths = step.around.water_depths;
   if (depths.empty()) return;
-  if (params_.planing_area_m2 > 0) plane(step);
+  if (params_.planing_area_m2 > 0) apply_planing_lift(step);
   const double depth = (depths[0] + depths[1]) / 2 + dot(stern_ - propeller_, step.world_up);
   const double wet = saturate(0.5 + depth / propeller.diameter_m);
   const Vec3 flow = step.next.velocity + cross(step.next.spin, propeller_);

@@ -1,7 +1,7 @@
 // Boats: a propeller, and a rudder in its wash. Any body floats and feels drag, by parts/floats.h.
 #pragma once
 
-#include "common/vehicle/kinds/boat/boat_params.h"
+#include "common/vehicle/kinds/boat/boat_data.h"
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/parts/floats.h"
 
@@ -18,7 +18,7 @@ class Boat : public KindDefaults<BoatParams> {
   void step(State& state, StepContext& step) const;
 
  private:
-  void plane(StepContext& step) const;
+  void apply_planing_lift(StepContext& step) const;
 
   Params params_;
   std::vector<Float> floats_;

@@ -16,11 +16,11 @@ constexpr double kRotorTipSpeed = 210;  // m/s, much the same for every helicopt
 // The collective while it stands with no rise: a share of hovering thrust that keeps it down.
 constexpr double kGroundCollective = 0.3;
 // The collective makes up for a tilt, but not past the one with this cosine.
-constexpr double kMostMadeUp = 0.7;
+constexpr double kMinCompensatedTiltCosine = 0.7;
 constexpr double kBrakingTiltSpeed = 6;  // m/s at which the brake asks for full tilt
 constexpr int kBodyFloats = 8;           // they come before those of the skids
 
-bool stands(const StepContext& step) {
+bool is_on_ground(const StepContext& step) {
   for (std::size_t i = 0; i < step.around.ground.size(); ++i) {
     const GroundSample& ground = step.around.ground[i];
     if (ground.contacts > 0 && ground.drop < step.around.probes[i].travel) return true;
@@ -29,7 +29,7 @@ bool stands(const StepContext& step) {
 }
 
 // With the body more than half under water.
-bool swamped(const StepContext& step) {
+bool is_submerged(const StepContext& step) {
   const auto& depths = step.around.water_depths;
   if (depths.empty()) return false;
   return std::accumulate(depths.begin(), depths.begin() + kBodyFloats, 0.0) > 0;
@@ -45,7 +45,7 @@ Helicopter::Helicopter(const Params& params, const VehicleParams& whole)
     : skids_(build_supports(whole.body, params.supports)), params_(params) {}
 
 Outline Helicopter::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = outline_on_wheels(body, skids_);
+  Outline outline = spec_on_wheels(body, skids_);
   const RotorParams& rotor = params.rotor;
   outline.grip = rotor.gravity_scale * trig::tan(radians(rotor.max_tilt_deg));
   outline.top_speed =
@@ -98,25 +98,25 @@ void Helicopter::hold_attitude(double authority, StepContext& step) const {
   const Vec3 rate = step.next.spin - step.world_up * yaw_rate;
   const double stiffness = authority * rotor.stiffness_per_s2;
   const double damping = authority * rotor.damping_per_s;
-  step.next.spin += {spring_kick(error.x, rate.x, stiffness, damping, step.dt),
-                     spring_kick(error.y, rate.y, stiffness, damping, step.dt),
-                     spring_kick(0, rate.z, 0, damping, step.dt)};
+  step.next.spin += {implicit_spring_step(error.x, rate.x, stiffness, damping, step.dt),
+                     implicit_spring_step(error.y, rate.y, stiffness, damping, step.dt),
+                     implicit_spring_step(0, rate.z, 0, damping, step.dt)};
 }
 
 void Helicopter::step(State& state, StepContext& step) const {
   const RotorParams& rotor = params_.rotor;
   const double rise = step.controls.rise;
   // Rise starts the rotor. It winds down on the ground, in water, and lying on its side.
-  const bool landed = stands(step) && rise <= 0;
-  const bool running =
-      !landed && !swamped(step) && step.world_up.z > 0.2 && (rise > 0 || state.rotor_speed > 0);
+  const bool landed = is_on_ground(step) && rise <= 0;
+  const bool running = !landed && !is_submerged(step) && step.world_up.z > 0.2 &&
+                       (rise > 0 || state.rotor_speed > 0);
   state.rotor_speed = static_cast<float>(move_toward(state.rotor_speed, running ? 1 : 0,
                                                      step.dt / std::max(rotor.spool_time_s, 1e-6)));
   const double power = square(state.rotor_speed);
 
   const double full_gravity = step.around.environment.gravity;
   const double gravity = rotor.gravity_scale * full_gravity;
-  const double hover = 1 / std::max(step.world_up.z, kMostMadeUp);
+  const double hover = 1 / std::max(step.world_up.z, kMinCompensatedTiltCosine);
   const double collective =
       landed ? kGroundCollective
              : std::clamp(hover + rise * (rotor.thrust_ratio - 1), 0.0, rotor.thrust_ratio);
@@ -132,7 +132,7 @@ void Helicopter::step(State& state, StepContext& step) const {
       times(level.to_local(velocity), {1 / (1 + rate.x), 1 / (1 + rate.y), 1 / (1 + rate.z)}));
   if (!landed) hold_attitude(power, step);
 
-  stand_on_supports(skids_, params_.supports.friction, state.skids, step);
+  solve_supports(skids_, params_.supports.friction, state.skids, step);
   step.outcome.busy |= state.rotor_speed > 0;
   if (step.telemetry != nullptr) step.telemetry->rotor_speed = state.rotor_speed;
 }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/vehicle/kinds/helicopter/helicopter_params.h"
+#include "common/vehicle/kinds/helicopter/helicopter_data.h"
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/parts/wheel.h"
 

@@ -16,7 +16,7 @@ Hovercraft::Hovercraft(const Params& params, const VehicleParams& whole)
 }
 
 Outline Hovercraft::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = outline_on_wheels(body, supports_);
+  Outline outline = spec_on_wheels(body, supports_);
   const FanParams& fans = params.fans;
   outline.top_speed =
       std::min(fans.thrust_n / (body.mass_kg * fans.damping_per_s.x + 1e-9), body.max_speed_mps);
@@ -71,7 +71,7 @@ void Hovercraft::step(State& state, StepContext& step) const {
 
   // Braking lets the skirt drag.
   const double brake = controls.handbrake ? 1 : controls.brake;
-  stand_on_supports(supports_, brake * params_.supports.friction, state.supports, step);
+  solve_supports(supports_, brake * params_.supports.friction, state.supports, step);
   step.outcome.busy |= controls.throttle != 0 || controls.strafe != 0 || controls.steer != 0;
   if (step.telemetry != nullptr) step.telemetry->braking = brake > 0;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/vehicle/kinds/kind_defaults.h"
-#include "common/vehicle/kinds/loose/loose_params.h"
+#include "common/vehicle/kinds/loose/loose_data.h"
 
 namespace switchback {
 
@@ -12,7 +12,7 @@ class LooseBody : public KindDefaults<LooseParams> {
 
   LooseBody(const Params& /*params*/, const VehicleParams& /*whole*/) {}
   static Outline outline(const Params& params, const BodyParams& body) {
-    Outline outline = bare_outline(body);
+    Outline outline = bare_body_spec(body);
     outline.shape = params.shape;
     outline.is_prop = true;
     return outline;

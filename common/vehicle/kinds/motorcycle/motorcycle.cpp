@@ -10,7 +10,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kFallenPast = radians(25);  // beyond the greatest lean, the rider has lost it
+constexpr double kFallAngleMargin = radians(25);  // beyond the greatest lean, the rider has lost it
 
 // At speed, full steering asks only for the turn that the greatest lean can balance:
 // curvature = g tan(lean) / v². Leaning sharpens a wheel's steering by 1 / cos(lean).
@@ -88,7 +88,7 @@ void Motorcycle::step(State& state, StepContext& step) const {
   const double most = radians(lean_.max_angle_deg);
   const double lean = tilt_of(step.world_up).x;
   Vec3 swing;
-  if (!step.around.unmanned && std::abs(lean) < most + kFallenPast) {
+  if (!step.around.unmanned && std::abs(lean) < most + kFallAngleMargin) {
     // In a steady turn, weight and the turn balance at tan(lean) = v ω / g, and the rider rests.
     const double gravity = step.around.environment.gravity;
     double friction = 0;
@@ -97,10 +97,10 @@ void Motorcycle::step(State& state, StepContext& step) const {
     }
     const double turning = clamp_abs(step.start.velocity.x * dot(step.start.spin, step.world_up),
                                      friction * grip_ * gravity);
-    const double balanced = clamp_abs(trig::atan2(-turning, gravity), most + kFallenPast / 4);
+    const double balanced = clamp_abs(trig::atan2(-turning, gravity), most + kFallAngleMargin / 4);
     const double rate = step.next.spin.x - step.world_up.x * dot(step.next.spin, step.world_up);
-    const double kick =
-        spring_kick(lean - balanced, rate, lean_.stiffness_per_s2, lean_.damping_per_s, step.dt);
+    const double kick = implicit_spring_step(lean - balanced, rate, lean_.stiffness_per_s2,
+                                             lean_.damping_per_s, step.dt);
     step.next.spin.x += kick;
     // On the ground it leans about its tires, not its center.
     if (friction > 0) swing.y = -kick * height_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/vehicle/kinds/kind_defaults.h"
-#include "common/vehicle/kinds/motorcycle/motorcycle_params.h"
+#include "common/vehicle/kinds/motorcycle/motorcycle_data.h"
 #include "common/vehicle/kinds/wheeled/wheeled.h"
 
 namespace switchback {

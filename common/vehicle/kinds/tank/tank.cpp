@@ -10,7 +10,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kUnbreakable = 1e12;  // N·m·s
+constexpr double kUnlimitedImpulse = 1e12;  // N·m·s
 // The brakes hold a tank that is left alone below this speed, in m/s.
 constexpr double kParkingSpeed = 0.3;
 // Above this speed, in m/s, a throttle against the motion is braking.
@@ -30,7 +30,7 @@ constexpr double kSlideWeight = 1.5;
 float split_steering(const Input& controls, double speed, const Twist& motion) {
   const double drive = controls.throttle < 0 ? -1 : 1;
   // The outside track takes the greater share, so a throttle that brakes would drag the nose out of
-  // the turn. The tracks then change parts.
+  // the turn. The tracks then swap roles.
   const bool braking = controls.throttle != 0 && drive * speed < -kBrakingSpeed;
   const double steer = braking ? -controls.steer : controls.steer;
   const double pace = std::max(std::abs(speed), controls.throttle != 0 ? kTightTurnSpeed : 0);
@@ -54,7 +54,7 @@ void Tank::check(const Params& params, const VehicleParams& whole, Problems& pro
 }
 
 void Tank::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
-  doubt_axles(whole.body, params.tire, params.axles, doubts);
+  check_axle_plausibility(whole.body, params.tire, params.axles, doubts);
 }
 
 Tank::Tank(const Params& params, const VehicleParams& whole)
@@ -66,7 +66,7 @@ Tank::Tank(const Params& params, const VehicleParams& whole)
     probe.track_length = track_length;
     probe.sinkage = whole.body.mass_kg * kGravity / (4 * probe.half_width * track_length);
     const AxleParams& axle = params.axles[wheels_[i].axle];
-    steer_marked_.push_back((i % 2 == 0 ? axle.left : axle.right).steer_factor > 0);
+    loses_grip_in_turns_.push_back((i % 2 == 0 ? axle.left : axle.right).steer_factor > 0);
     sides_[i % 2][i] = 2.0 / static_cast<double>(wheels_.size());
     if (i < 2) continue;
     Shaft& link = links_.emplace_back();
@@ -76,7 +76,7 @@ Tank::Tank(const Params& params, const VehicleParams& whole)
 }
 
 Outline Tank::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = outline_on_wheels(body, wheels_);
+  Outline outline = spec_on_wheels(body, wheels_);
   const double free_spin = tracks_.torque_nm / std::max(2 * tracks_.damping_nms, 1e-9);
   outline.top_speed = std::min(tracks_.direct_speed_mps.value_or(free_spin * wheels_[0].radius()),
                                body.max_speed_mps);
@@ -129,14 +129,14 @@ void Tank::add_track_drive(const Input& controls, double dt, Couplings& coupling
       const double most = tracks_.torque_nm / 2 * dt;
       couplings.push_back({.shaft = &sides_[side],
                            .target = share * *tracks_.direct_speed_mps / wheels_[0].radius(),
-                           .least = -most,
-                           .most = most});
+                           .min = -most,
+                           .max = most});
     } else if (tracks_.damping_nms > 0) {
       // A damper is a coupling to rest that gives way in proportion to its impulse.
       couplings.push_back({.shaft = &sides_[side],
                            .compliance = 1 / (tracks_.damping_nms * dt),
-                           .least = -kUnbreakable,
-                           .most = kUnbreakable});
+                           .min = -kUnlimitedImpulse,
+                           .max = kUnlimitedImpulse});
     }
   }
 }
@@ -163,7 +163,7 @@ void Tank::step(State& state, StepContext& step) const {
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     solver.demand({.brake = brake * wheels_[i].brake_torque,
                    .drive = torque[i % 2] * sides_[i % 2][i],
-                   .grip = {1, steer_marked_[i] ? 1.0 - state.grip_loss : 1.0}});
+                   .grip = {1, loses_grip_in_turns_[i] ? 1.0 - state.grip_loss : 1.0}});
   }
   Couplings couplings;
   // Set directly, the tracks too steer as a car does in reverse.
@@ -171,7 +171,7 @@ void Tank::step(State& state, StepContext& step) const {
   if (controls.throttle < 0 && speed < kBrakingSpeed) direct.steer = -controls.steer;
   add_track_drive(direct, step.dt, couplings);
   for (const Shaft& link : links_) {
-    couplings.push_back({.shaft = &link, .least = -kUnbreakable, .most = kUnbreakable});
+    couplings.push_back({.shaft = &link, .min = -kUnlimitedImpulse, .max = kUnlimitedImpulse});
   }
   solver.solve(couplings, 0);
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/vehicle/kinds/kind_defaults.h"
-#include "common/vehicle/kinds/tank/tank_params.h"
+#include "common/vehicle/kinds/tank/tank_data.h"
 #include "common/vehicle/parts/coupling.h"
 #include "common/vehicle/parts/wheel.h"
 
@@ -34,7 +34,7 @@ class Tank : public KindDefaults<TankParams> {
 
   std::vector<Wheel> wheels_;
   TrackParams tracks_;
-  std::vector<bool> steer_marked_;
+  std::vector<bool> loses_grip_in_turns_;
   std::array<Shaft, 2> sides_{};
   std::vector<Shaft> links_;  // a track makes each road wheel turn with the one ahead of it
 };

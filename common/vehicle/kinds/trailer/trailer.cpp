@@ -23,10 +23,10 @@ std::vector<AxleParams> axles_with_leg(const TrailerParams& params, const Vehicl
   const double x = 0.85 * whole.towing.coupler_m.value_or(Vec3{}).x;
   const double behind = -std::ranges::min(axles, {}, &AxleParams::x_m).x_m;
   const double mass = whole.body.mass_kg * std::max(behind / (behind + x + 1e-9), 0.05);
-  const double pace = 2 * kPi * kLegFrequency;
+  const double angular_frequency = 2 * kPi * kLegFrequency;
   axles.push_back({.x_m = x,
-                   .spring_n_per_m = mass * pace * pace,
-                   .damper_ns_per_m = 2 * mass * pace,
+                   .spring_n_per_m = mass * angular_frequency * angular_frequency,
+                   .damper_ns_per_m = 2 * mass * angular_frequency,
                    .travel_m = 2 * kLegRadius,
                    .brake_nm = whole.body.mass_kg * kGravity * kLegRadius,
                    .left = {.radius_m = kLegRadius}});
@@ -54,8 +54,8 @@ Trailer::Trailer(const Params& params, const VehicleParams& whole)
       has_leg_(needs_leg(params)) {}
 
 Outline Trailer::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = outline_on_wheels(body, std::span(wheels_).subspan(has_leg_ ? 1 : 0));
-  outline.rest_height = outline_on_wheels(body, wheels_).rest_height;
+  Outline outline = spec_on_wheels(body, std::span(wheels_).subspan(has_leg_ ? 1 : 0));
+  outline.rest_height = spec_on_wheels(body, wheels_).rest_height;
   outline.radius = std::max(outline.radius, length(wheels_.front().probe.hard_point) + kLegRadius);
   outline.wheels = {.tire = params.tire, .axles = params.axles, .has_parking_leg = has_leg_};
   return outline;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/vehicle/kinds/kind_defaults.h"
-#include "common/vehicle/kinds/trailer/trailer_params.h"
+#include "common/vehicle/kinds/trailer/trailer_data.h"
 #include "common/vehicle/parts/wheel.h"
 
 namespace switchback {

@@ -9,7 +9,7 @@ void FixedTurret::check(const Params& /*params*/, const VehicleParams& whole, Pr
 }
 
 Outline FixedTurret::outline(const Params& /*params*/, const BodyParams& body) {
-  Outline outline = bare_outline(body);
+  Outline outline = bare_body_spec(body);
   outline.anchored = true;
   return outline;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/vehicle/kinds/kind_defaults.h"
-#include "common/vehicle/kinds/turret/turret_params.h"
+#include "common/vehicle/kinds/turret/turret_data.h"
 
 namespace switchback {
 

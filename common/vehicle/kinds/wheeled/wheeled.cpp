@@ -58,8 +58,8 @@ void Wheeled::check(const Params& params, const VehicleParams& whole, Problems& 
 }
 
 void Wheeled::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
-  doubt_axles(whole.body, params.tire, params.axles, doubts);
-  if (params.engine) doubt_engine(whole.body, *params.engine, doubts);
+  check_axle_plausibility(whole.body, params.tire, params.axles, doubts);
+  if (params.engine) check_engine_plausibility(whole.body, *params.engine, doubts);
   const auto largest = [&](double AxleParams::* key) {
     double most = 0;
     for (const AxleParams& axle : params.axles) most = std::max(most, std::abs(axle.*key));
@@ -74,19 +74,19 @@ void Wheeled::doubt(const Params& params, const VehicleParams& whole, Problems& 
   }
 }
 
-Wheeled::Wheeled(const Params& params, const VehicleParams& whole, bool keeps_steering_aid)
+Wheeled::Wheeled(const Params& params, const VehicleParams& whole, bool steering_aid_always_on)
     : wheels_(build_wheels(whole.body, params.tire, params.axles)),
       steering_(build_steering(params.steering, wheels_)),
       powertrain_(build_powertrain(
           params.engine, params.gearbox, params.motor,
           build_driveline(params.axles, params.drivetrain.center_differential, wheels_))),
       drivetrain_(params.drivetrain) {
-  steering_.keeps_aid = keeps_steering_aid;
+  steering_.aid_always_on = steering_aid_always_on;
   for (const Wheel& wheel : wheels_) driven_brake_torque_ += wheel.driven ? wheel.brake_torque : 0;
 }
 
 Outline Wheeled::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = outline_on_wheels(body, wheels_);
+  Outline outline = spec_on_wheels(body, wheels_);
   const double front_slope = trig::tan(steering_.front_lock);
   const double both_slopes = front_slope - trig::tan(steering_.rear_lock);
   outline.wheelbase = std::abs(steering_.wheelbase);
@@ -95,7 +95,7 @@ Outline Wheeled::outline(const Params& params, const BodyParams& body) const {
   outline.top_speed = std::min(geared_top_speed(powertrain_), body.max_speed_mps);
   outline.max_engine_rpm = powertrain_.transmission
                                ? to_rpm(powertrain_.transmission->engine.max_speed)
-                               : kMotorShownRpm.y;
+                               : kMotorIndicatedRpm.y;
   outline.locomotion = Locomotion::kSteeredWheels;
   outline.wheels = {.tire = params.tire,
                     .axles = params.axles,
@@ -142,7 +142,7 @@ bool Wheeled::fits(const State& state) const {
 void Wheeled::aim(State& state, const Input& controls, double speed, double dt,
                   Probes& probes) const {
   state.steer = static_cast<float>(turn_steering(steering_, state.steer, controls, speed, dt));
-  aim_wheels(steering_, wheels_, state.steer, probes);
+  add_steered_probes(steering_, wheels_, state.steer, probes);
 }
 
 Pedals Wheeled::aided_pedals(State& state, const StepContext& step, double speed) const {
@@ -163,9 +163,9 @@ void Wheeled::step(State& state, StepContext& step) const {
   const Aids& off = step.controls.aids_off;
   const bool anti_lock = drivetrain_.abs && !off.abs;
   const Pedals pedals = aided_pedals(state, step, speed);
-  const Intervention stability = drivetrain_.stability_control && !off.stability_control
-                                     ? control_stability(wheels_, step)
-                                     : Intervention{};
+  const StabilityIntervention stability = drivetrain_.stability_control && !off.stability_control
+                                              ? control_stability(wheels_, step)
+                                              : StabilityIntervention{};
   // The motor takes its part from the driven wheels' brakes, so the pedal feels the same.
   const double regen =
       regen_torque(powertrain_, pedals, pedals.brake * driven_brake_torque_, speed);
@@ -194,7 +194,7 @@ void Wheeled::step(State& state, StepContext& step) const {
   }
   if (step.telemetry != nullptr) {
     step.telemetry->engine_rpm =
-        to_rpm(shown_engine_speed(powertrain_, state.wheels, state.powertrain));
+        to_rpm(indicated_engine_speed(powertrain_, state.wheels, state.powertrain));
     step.telemetry->gear = state.powertrain.gear;  // NOLINT(bugprone-signed-char-misuse)
     step.telemetry->braking = pedals.brake > 0;
   }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/vehicle/kinds/kind_defaults.h"
-#include "common/vehicle/kinds/wheeled/wheeled_params.h"
+#include "common/vehicle/kinds/wheeled/wheeled_data.h"
 #include "common/vehicle/parts/powertrain.h"
 #include "common/vehicle/parts/steering.h"
 #include "common/vehicle/parts/wheel.h"
@@ -17,8 +17,8 @@ class Wheeled : public KindDefaults<WheeledParams> {
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
   static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
 
-  // A driver who `keeps_steering_aid` cannot turn it off.
-  Wheeled(const Params& params, const VehicleParams& whole, bool keeps_steering_aid = false);
+  // A driver who `steering_aid_always_on` cannot turn it off.
+  Wheeled(const Params& params, const VehicleParams& whole, bool steering_aid_always_on = false);
 
   Outline outline(const Params& params, const BodyParams& body) const;
   static VehicleReadout readout(const Params& params, const ReadoutContext& context,

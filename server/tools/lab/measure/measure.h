@@ -10,25 +10,25 @@
 
 namespace switchback {
 
-struct Measured {
+struct Measurement {
   std::optional<double> value;
   std::string reason;  // why there is no value
 
-  static Measured none(std::string why) { return {std::nullopt, std::move(why)}; }
+  static Measurement none(std::string why) { return {std::nullopt, std::move(why)}; }
 };
 
 struct Measurements {
-  Measured zero_to_100_kmh;      // s
-  Measured top_speed;            // m/s
-  Measured braking_distance;     // m, from 100 km/h
-  Measured skidpad;              // g
-  Measured turning_circle;       // m across
-  Measured steepest_grade;       // percent
-  Measured ride_frequency;       // Hz
-  Measured understeer_gradient;  // degrees for each g
-  Measured roll_gradient;        // likewise
-  Measured yaw_response_time;    // s, after a step of steering
-  Measured yaw_overshoot;        // percent
+  Measurement zero_to_100_kmh;      // s
+  Measurement top_speed;            // m/s
+  Measurement braking_distance;     // m, from 100 km/h
+  Measurement skidpad;              // g
+  Measurement turning_circle;       // m across
+  Measurement steepest_grade;       // percent
+  Measurement ride_frequency;       // Hz
+  Measurement understeer_gradient;  // degrees for each g
+  Measurement roll_gradient;        // likewise
+  Measurement yaw_response_time;    // s, after a step of steering
+  Measurement yaw_overshoot;        // percent
 };
 
 Measurements measure(const VehicleParams& params);

@@ -11,15 +11,15 @@
 namespace switchback {
 namespace {
 
-struct Figure {
-  Measured Measurements::* member;
+struct ReportField {
+  Measurement Measurements::* member;
   const char* key;
   const char* label;
   const char* unit;
   int decimals;
 };
 
-constexpr std::array<Figure, 11> kFigures{{
+constexpr std::array<ReportField, 11> kReportFields{{
     {&Measurements::zero_to_100_kmh, "zero_to_100_kmh_s", "0 to 100 km/h", "s", 2},
     {&Measurements::top_speed, "top_speed_mps", "Top speed", "m/s", 1},
     {&Measurements::braking_distance, "braking_distance_m", "Braking from 100 km/h", "m", 1},
@@ -34,7 +34,7 @@ constexpr std::array<Figure, 11> kFigures{{
     {&Measurements::yaw_overshoot, "yaw_overshoot_percent", "Yaw overshoot", "%", 1},
 }};
 
-std::string shown(const Figure& figure, const Measured& measured) {
+std::string shown(const ReportField& figure, const Measurement& measured) {
   if (!measured.value) return fmt::format("{:>8} ({})", "none", measured.reason);
   std::string text = fmt::format("{:8.{}f} {}", *measured.value, figure.decimals, figure.unit);
   if (figure.member != &Measurements::top_speed) return text;
@@ -45,7 +45,7 @@ std::string shown(const Figure& figure, const Measured& measured) {
 
 std::string table_report(const std::string& vehicle_name, const Measurements& all) {
   std::string table = printable(vehicle_name) + "\n";
-  for (const Figure& figure : kFigures) {
+  for (const ReportField& figure : kReportFields) {
     table += fmt::format("  {:22}{}\n", figure.label, shown(figure, all.*figure.member));
   }
   return table;
@@ -54,8 +54,8 @@ std::string table_report(const std::string& vehicle_name, const Measurements& al
 std::string json_report(const std::string& vehicle_name, const Measurements& all) {
   nlohmann::ordered_json json{{"format", 1}, {"vehicle", vehicle_name}};
   auto reasons = nlohmann::ordered_json::object();
-  for (const Figure& figure : kFigures) {
-    const Measured& measured = all.*figure.member;
+  for (const ReportField& figure : kReportFields) {
+    const Measurement& measured = all.*figure.member;
     if (measured.value) {
       json[figure.key] = std::round(*measured.value * 1e4) / 1e4;
     } else {
