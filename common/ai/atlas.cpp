@@ -88,7 +88,7 @@ Atlas::Atlas(std::shared_ptr<const Level> shared_level)
       cruised->closed ? *cruised : there_and_back(*cruised), kCruisingLeeway);
 }
 
-Footing Atlas::footing(const Vec3& point) const {
+GroundInfo Atlas::footing(const Vec3& point) const {
   const Level& level = *level_;
   double height = level.terrain.height_at(point.xy());
   std::uint8_t surface = level.terrain.surface_at(point.xy());

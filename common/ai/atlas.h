@@ -13,7 +13,7 @@ namespace switchback {
 class DrivingLine;
 
 // The ground at a place.
-struct Footing {
+struct GroundInfo {
   double height = 0;
   double friction = 1;  // times the level's gravity, as a share of the Earth's
   double rolling_resistance = 0;
@@ -23,14 +23,14 @@ class Atlas {
  public:
   explicit Atlas(std::shared_ptr<const Level> shared_level);
 
-  // The route of the level's race, or else its first. Null when it has no route.
+  // The route of the level's course, or else its first. Null when it has no route.
   const std::shared_ptr<const DrivingLine>& race_line() const { return race_line_; }
   // The longest route, with a circuit counting double; an open one runs there and back. Null when
   // no route is worth driving.
   const std::shared_ptr<const DrivingLine>& cruise_line() const { return cruise_line_; }
 
   // The highest terrain or fixed solid under a point, so a bridge overhead does not count.
-  Footing footing(const Vec3& point) const;
+  GroundInfo footing(const Vec3& point) const;
 
   // Calls `visit` with the corners of each face of a solid, too steep to drive up, that may be in a
   // box at a time.

@@ -6,15 +6,16 @@
 #include <variant>
 #include <vector>
 
+#include "common/ai/driving/attack_order.h"
+#include "common/ai/driving/claw_control.h"
 #include "common/ai/driving/control_laws.h"
-#include "common/ai/driving/feelers.h"
-#include "common/ai/driving/grappling.h"
+#include "common/ai/driving/follow_order.h"
 #include "common/ai/driving/gunnery.h"
-#include "common/ai/driving/journey.h"
+#include "common/ai/driving/obstacle_avoidance.h"
 #include "common/ai/driving/pedals.h"
-#include "common/ai/driving/recovery.h"
-#include "common/ai/driving/roaming.h"
-#include "common/ai/driving/shunting.h"
+#include "common/ai/driving/reverse_maneuver.h"
+#include "common/ai/driving/roam_order.h"
+#include "common/ai/driving/stuck_recovery.h"
 #include "common/ai/intent.h"
 
 namespace switchback {
@@ -23,7 +24,7 @@ namespace {
 constexpr double kFlyingHeight = 20;   // m
 constexpr double kRestingSpeed = 0.3;  // m/s
 
-using Order = std::variant<std::monostate, Roaming, Journey, CustomOrder>;
+using Order = std::variant<std::monostate, RoamOrder, FollowOrder, AttackOrder>;
 
 Input with_presses(Input input, const Input& from) {
   for (Presses Input::* button : {&Input::shift_up, &Input::shift_down, &Input::flip, &Input::reset,
@@ -35,14 +36,14 @@ Input with_presses(Input input, const Input& from) {
 
 }  // namespace
 
-struct Driver::Mind {
-  void take(Order next);
-  void get_acquainted(const World& world, const VehicleState& own);
+struct Driver::State {
+  void set_order(Order next);
+  void bind_vehicle(const World& world, const VehicleState& own);
   Input drive(const Situation& now);
-  Input roam(const Situation& now, Roaming& roaming);
-  Input travel(const Situation& now, Journey& journey);
-  Input obey(const Situation& now, const CustomOrder& custom);
-  Input steer_for(const Situation& now, const Aim& target, Heed heed);
+  Input roam(const Situation& now, RoamOrder& roam_order);
+  Input follow_line(const Situation& now, FollowOrder& follow_order);
+  Input attack(const Situation& now, AttackOrder& attack_order);
+  Input steer_for(const Situation& now, const SteeringTarget& target, ProbeFilter filter);
 
   std::uint64_t seed;
   std::shared_ptr<const Atlas> atlas;
@@ -53,168 +54,174 @@ struct Driver::Mind {
   VehicleId vehicle = kNoVehicle;
   std::optional<ModelId> model;
   Tick last_tick = 0;
-  Handling handling;
+  HandlingEstimate handling;
   Input presses;
 
-  Feelers feelers{radians(settings.probe_angle_deg)};
-  Shunting shunting;
-  Recovery recovery;
+  ObstacleAvoidance avoidance{radians(settings.probe_angle_deg)};
+  ReverseManeuver reverse;
+  StuckRecovery recovery;
   Headway headway = Headway::kUnderWay;
   Intent intent;
-  std::vector<SeenVehicle> sightings;  // kept for its memory
+  std::vector<SeenVehicle> observed;  // a member only to reuse its allocation
 };
 
-void Driver::Mind::take(Order next) {
+void Driver::State::set_order(Order next) {
   order = std::move(next);
   recovery = {};
   headway = Headway::kUnderWay;
 }
 
-void Driver::Mind::get_acquainted(const World& world, const VehicleState& own) {
+void Driver::State::bind_vehicle(const World& world, const VehicleState& own) {
   if (!atlas) atlas = std::make_shared<const Atlas>(world.shared_level());
-  if (model != own.model) handling = Handling(world.params(own.model), world.outline(own.model));
+  if (model != own.model)
+    handling = HandlingEstimate(world.params(own.model), world.outline(own.model));
   // After a break, someone else may have been driving.
   if (vehicle != own.id || world.tick() > last_tick + world.tick_rate() / 2) {
     presses = own.controls;
-    feelers = Feelers(radians(settings.probe_angle_deg));
-    shunting = {};
+    avoidance = ObstacleAvoidance(radians(settings.probe_angle_deg));
+    reverse = {};
   }
   vehicle = own.id;
   model = own.model;
   last_tick = world.tick();
 }
 
-Input Driver::Mind::drive(const Situation& now) {
+Input Driver::State::drive(const Situation& now) {
   intent = {.waypoint = now.at, .look_ahead = now.at, .circles = turning_circles(now)};
   Input input;
-  Roaming* roaming = std::get_if<Roaming>(&order);
-  Journey* journey = std::get_if<Journey>(&order);
-  const CustomOrder* custom = std::get_if<CustomOrder>(&order);
+  RoamOrder* roam_order = std::get_if<RoamOrder>(&order);
+  FollowOrder* follow_order = std::get_if<FollowOrder>(&order);
+  AttackOrder* attack_order = std::get_if<AttackOrder>(&order);
   if (now.outline.anchored) {
-    if (journey != nullptr) headway = Headway::kBlocked;
-  } else if (roaming != nullptr) {
-    input = roam(now, *roaming);
-  } else if (custom != nullptr) {
-    input = obey(now, *custom);
+    if (follow_order != nullptr) headway = Headway::kBlocked;
+  } else if (roam_order != nullptr) {
+    input = roam(now, *roam_order);
+  } else if (attack_order != nullptr) {
+    input = attack(now, *attack_order);
   } else {
-    input = journey != nullptr ? travel(now, *journey) : hold_still(now);
+    input = follow_order != nullptr ? follow_line(now, *follow_order) : hold_still(now);
   }
   if (const int shift = wanted_shift(now)) ++(shift > 0 ? presses.shift_up : presses.shift_down);
-  const bool hostile = custom != nullptr ? custom->attacks : roaming != nullptr && roaming->rams();
-  if (roaming != nullptr || hostile) input = aiming_at_nearest(now, input, hostile);
-  if (hostile) input = reaching_for_nearest(now, input);
-  return quantized(with_presses(struggling(now, input), presses));
+  const bool hostile = attack_order != nullptr || (roam_order != nullptr && roam_order->rams());
+  if (roam_order != nullptr || hostile) input = with_turret_on_nearest(now, input, hostile);
+  if (hostile) input = with_claw_on_nearest(now, input);
+  return quantized(with_presses(with_escape_steering(now, input), presses));
 }
 
-Input Driver::Mind::obey(const Situation& now, const CustomOrder& custom) {
-  const std::optional<Maneuver> maneuver = custom.decide(now);
-  if (!maneuver) return hold_still(now);
+Input Driver::State::attack(const Situation& now, AttackOrder& attack_order) {
+  const std::optional<SteeringTarget> aim = attack_order.aim(now);
+  if (!aim || now.own.is_wrecked()) return hold_still(now);
   recovery.update(now, std::nullopt, false, presses);
-  intent.waypoint = intent.look_ahead = maneuver->aim.point;
-  intent.reversing = maneuver->controls.has_value();
-  if (maneuver->controls) return *maneuver->controls;
-  return maneuver->avoids_obstacles ? steer_for(now, maneuver->aim, Heed::kStanding)
-                                    : drive_toward(now, maneuver->aim);
+  intent.waypoint = intent.look_ahead = aim->point;
+  const std::optional<Input> backing = attack_order.back_off(now, *aim);
+  intent.reversing = backing.has_value();
+  return backing ? *backing : drive_toward(now, *aim);
 }
 
-Input Driver::Mind::roam(const Situation& now, Roaming& roaming) {
+Input Driver::State::roam(const Situation& now, RoamOrder& roam_order) {
   recovery.update(now, std::nullopt, settings.may_reset, presses);
-  if (now.outline.locomotion == Locomotion::kRotor) return roaming.amend(now, roaming.fly(now));
-  const Aim aim = roaming.aim(now);
+  if (now.outline.locomotion == Locomotion::kRotor)
+    return roam_order.adjust(now, roam_order.fly(now));
+  const SteeringTarget aim = roam_order.aim(now);
   intent.waypoint = aim.point;
-  const Heed heed = roaming.attacking() ? Heed::kNone : Heed::kStanding;
-  const Input input = steer_for(now, aim, heed);
-  return shunting.reversing() ? input : roaming.amend(now, input);
+  const ProbeFilter filter =
+      roam_order.attacking() ? ProbeFilter::kWallsOnly : ProbeFilter::kStoppedVehicles;
+  const Input input = steer_for(now, aim, filter);
+  return reverse.reversing() ? input : roam_order.adjust(now, input);
 }
 
-Input Driver::Mind::travel(const Situation& now, Journey& journey) {
+Input Driver::State::follow_line(const Situation& now, FollowOrder& follow_order) {
   const bool flies = now.outline.locomotion == Locomotion::kRotor;
-  const std::optional<Aim> aim = journey.aim(now);
-  intent.waypoint = journey.waypoint();
+  const std::optional<SteeringTarget> aim = follow_order.aim(now);
+  intent.waypoint = follow_order.waypoint();
   if (!aim) {
     const Vec3& velocity = now.own.body.velocity;
     const bool landing = flies && now.own.air_time > 0 && !now.world.level().water_at(now.at);
     const double speed = flies ? length(velocity) : length(now.velocity);
     if (speed < kRestingSpeed && !landing) headway = Headway::kArrived;
     recovery = {};
-    return flies ? land_at(now, journey.end()) : hold_still(now);
+    return flies ? land_at(now, follow_order.end()) : hold_still(now);
   }
-  recovery.update(now, journey.progress(), settings.may_reset, presses);
+  recovery.update(now, follow_order.progress(), settings.may_reset, presses);
   headway = recovery.blocked() ? Headway::kBlocked : Headway::kUnderWay;
-  // A racer passes moving vehicles by changing lanes.
-  if (!flies) return steer_for(now, *aim, journey.is_race() ? Heed::kStanding : Heed::kAll);
+  // On a line, it passes moving vehicles by changing lanes.
+  if (!flies)
+    return steer_for(
+        now, *aim,
+        follow_order.follows_line() ? ProbeFilter::kStoppedVehicles : ProbeFilter::kAllVehicles);
   intent.look_ahead = aim->point;
   intent.planned_speed = aim->speed;
   return fly_toward(now, *aim, kFlyingHeight);
 }
 
-Input Driver::Mind::steer_for(const Situation& now, const Aim& target, Heed heed) {
-  Aim aim = settings.probes ? feelers.avoid(now, target, heed) : target;
+Input Driver::State::steer_for(const Situation& now, const SteeringTarget& target,
+                               ProbeFilter filter) {
+  SteeringTarget aim = settings.probes ? avoidance.avoid(now, target, filter) : target;
   aim.speed = std::min(aim.speed, speed_limit);
-  const std::optional<Input> backing = shunting.steer(now, target, feelers, aim);
+  const std::optional<Input> backing = reverse.steer(now, target, avoidance, aim);
   intent.look_ahead = target.point;
   intent.planned_speed = aim.speed;
   intent.reversing = backing.has_value();
-  intent.probes = feelers.probes();
+  intent.probes = avoidance.probes();
   return backing ? *backing : drive_toward(now, aim);
 }
 
 Driver::Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas,
                const DriverSettings& settings)
-    : mind_(std::make_unique<Mind>(Mind{seed, std::move(atlas), settings})) {}
+    : state_(std::make_unique<State>(State{seed, std::move(atlas), settings})) {}
 
 Driver::Driver(Behavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> atlas)
     : Driver(seed, std::move(atlas)) {
   roam(behavior);
 }
 
-Driver::Driver(const Driver& other) : mind_(std::make_unique<Mind>(*other.mind_)) {}
+Driver::Driver(const Driver& other) : state_(std::make_unique<State>(*other.state_)) {}
 Driver::Driver(Driver&& other) noexcept = default;
 Driver::~Driver() = default;
 
 Driver& Driver::operator=(Driver other) noexcept {
-  mind_.swap(other.mind_);
+  state_.swap(other.state_);
   return *this;
 }
 
-void Driver::hold() { mind_->take({}); }
-void Driver::roam(Behavior behavior) { mind_->take(Roaming(behavior, mind_->seed)); }
-void Driver::obey(CustomOrder order) { mind_->take(std::move(order)); }
+void Driver::hold() { state_->set_order({}); }
+void Driver::roam(Behavior behavior) { state_->set_order(RoamOrder(behavior, state_->seed)); }
+void Driver::attack(const Area& area) { state_->set_order(AttackOrder(area, state_->seed)); }
 
 void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
-  mind_->take(line ? Order(Journey(std::move(line), pace))
-                   : Roaming(Behavior::kCruise, mind_->seed));
+  state_->set_order(line ? Order(FollowOrder(std::move(line), pace))
+                         : RoamOrder(Behavior::kCruise, state_->seed));
 }
 
 void Driver::follow(std::span<const Vec2> waypoints, const PathOptions& options) {
-  mind_->take(waypoints.empty() ? Order() : Journey(waypoints, options));
-  if (waypoints.empty()) mind_->headway = Headway::kArrived;
+  state_->set_order(waypoints.empty() ? Order() : FollowOrder(waypoints, options));
+  if (waypoints.empty()) state_->headway = Headway::kArrived;
 }
 
-void Driver::limit_speed(double speed) { mind_->speed_limit = speed; }
-void Driver::ask_for_reset() { ++mind_->presses.reset; }
+void Driver::limit_speed(double speed) { state_->speed_limit = speed; }
+void Driver::ask_for_reset() { ++state_->presses.reset; }
 
 Input Driver::drive(const World& world, VehicleId own) {
-  mind_->sightings.clear();
-  for (const VehicleState& vehicle : world.state().vehicles) mind_->sightings.push_back({&vehicle});
-  return drive(world, own, mind_->sightings);
+  state_->observed.clear();
+  for (const VehicleState& vehicle : world.state().vehicles) state_->observed.push_back({&vehicle});
+  return drive(world, own, state_->observed);
 }
 
 Input Driver::drive(const World& world, VehicleId own, std::span<const SeenVehicle> vehicles) {
   const auto seen = std::ranges::find(vehicles, own, [](const auto& one) { return one.state->id; });
   if (seen == vehicles.end()) return {};
-  mind_->get_acquainted(world, *seen->state);
-  return mind_->drive(Situation(world, *mind_->atlas, mind_->handling, *seen->state, vehicles));
+  state_->bind_vehicle(world, *seen->state);
+  return state_->drive(Situation(world, *state_->atlas, state_->handling, *seen->state, vehicles));
 }
 
-std::uint64_t Driver::seed() const { return mind_->seed; }
-Headway Driver::headway() const { return mind_->headway; }
-const Intent& Driver::intent() const { return mind_->intent; }
+Headway Driver::headway() const { return state_->headway; }
+const Intent& Driver::intent() const { return state_->intent; }
 
 std::vector<Vec2> Driver::way_ahead(std::size_t count, double spacing) const {
   const LineFollower* on = nullptr;
-  if (const auto* roaming = std::get_if<Roaming>(&mind_->order)) on = roaming->road();
-  if (const auto* journey = std::get_if<Journey>(&mind_->order)) on = journey->place();
+  if (const auto* roam_order = std::get_if<RoamOrder>(&state_->order)) on = roam_order->road();
+  if (const auto* follow_order = std::get_if<FollowOrder>(&state_->order))
+    on = follow_order->place();
   std::vector<Vec2> way;
   while (on != nullptr && way.size() < count) {
     const double along = on->along() + spacing * static_cast<double>(way.size());

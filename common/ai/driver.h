@@ -3,13 +3,12 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "common/level/area.h"
 #include "common/sim/world.h"
 
 namespace switchback {
@@ -17,8 +16,6 @@ namespace switchback {
 class Atlas;        // atlas.h
 class DrivingLine;  // driving_line.h
 struct Intent;      // intent.h
-struct Maneuver;    // driving/situation.h
-struct Situation;
 
 enum class Behavior : std::uint8_t {
   kCruise,  // drives about and avoids others
@@ -50,21 +47,14 @@ struct DriverSettings {
 
 struct PathOptions {
   double top_speed = 15;     // m/s; bends, grip and braking lower it
-  double arrive_within = 3;  // m from the last waypoint; for a boat, at least its own radius
+  double arrive_within = 3;  // m from the last waypoint; afloat, at least its own radius
   double leeway = 1;         // m by which it may cut the corner at a waypoint
-};
-
-// A behavior that the caller supplies, such as a game mode's own way to fight.
-struct CustomOrder {
-  // Called once a tick; it may keep state. With no maneuver, the driver holds still.
-  std::function<std::optional<Maneuver>(const Situation&)> decide;
-  bool attacks = false;  // whether its gun and claws go for the nearest vehicle
 };
 
 // One for each vehicle. The same seed, orders and sights give the same inputs.
 class Driver {
  public:
-  // It holds still until it has an order. Drivers on one level should share an atlas; one that has
+  // It holds still until it has an order. Drivers on one level should share a map; one that has
   // none makes its own.
   explicit Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr,
                   const DriverSettings& settings = {});
@@ -79,9 +69,9 @@ class Driver {
   void hold();
   // Along the level's longest route, or else over open ground.
   void roam(Behavior behavior);
-  // Under a custom order it flips itself upright, but never asks for a reset.
-  void obey(CustomOrder order);
-  void brawl();
+  // Rams, shoots and grabs whatever can be wrecked in an area, and waits while it is outside.
+  void attack(const Area& area);
+  void brawl() { attack({.radius = 1000}); }  // old name
   // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
   // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
   void race(std::shared_ptr<const DrivingLine> line, double pace = 1);
@@ -97,7 +87,6 @@ class Driver {
   Input drive(const World& world, VehicleId own);
   Input drive(const World& world, VehicleId own, std::span<const SeenVehicle> vehicles);
 
-  std::uint64_t seed() const;
   Headway headway() const;
   // What it worked out in the last tick.
   const Intent& intent() const;
@@ -105,8 +94,8 @@ class Driver {
   std::vector<Vec2> way_ahead(std::size_t count, double spacing) const;
 
  private:
-  struct Mind;
-  std::unique_ptr<Mind> mind_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace switchback

@@ -4,13 +4,14 @@
 #include <cmath>
 
 #include "common/ai/driving/plane.h"
+#include "common/core/assert.h"
 
 namespace switchback {
 namespace {
 
 constexpr double kMostPoints = 100'000;
 constexpr double kEdgeRoom = 2.4;      // m from the line to the road's edge
-constexpr double kMostLeeway = 6;      // m
+constexpr double kMaxLeeway = 6;       // m
 constexpr double kHeadingWorth = 1.5;  // m of distance
 constexpr int kSweeps = 30;
 
@@ -65,7 +66,7 @@ void relax(std::vector<Knot>& knots, bool closed, std::optional<double> leeway) 
         const Vec2 far = place(i - 2 * stride) + place(i + 2 * stride);
         const Vec2 stray = (near * 4 - far) * (1.0 / 6) - knot.middle;
         const double most = leeway.value_or(
-            std::min(std::max(knot.width / 2 - kEdgeRoom, knot.width / 10), kMostLeeway));
+            std::min(std::max(knot.width / 2 - kEdgeRoom, knot.width / 10), kMaxLeeway));
         knot.at = knot.middle + (dot(stray, stray) > most * most ? unit(stray) * most : stray);
       }
     }
@@ -80,6 +81,7 @@ double misfit(const LinePoint& point, Vec2 place, Vec2 heading) {
 }  // namespace
 
 DrivingLine::DrivingLine(const Route& route, std::optional<double> leeway) : closed_(route.closed) {
+  SB_ASSERT(!route.points.empty());
   std::vector<Knot> knots;
   double narrowest = route.width_at(0);
   for (std::size_t i = 0; i < route.points.size(); ++i) {

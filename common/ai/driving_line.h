@@ -21,7 +21,6 @@ struct LinePoint {
 class DrivingLine {
  public:
   // It strays from the route by at most `leeway`, or by default as far as leaves a car on the road.
-  // The route has at least one point.
   explicit DrivingLine(const Route& route, std::optional<double> leeway = {});
 
   bool closed() const { return closed_; }

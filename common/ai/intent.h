@@ -1,4 +1,4 @@
-// A driver's working data in one tick, for drawing and for tests.
+// What a driver worked out in one tick, for drawing and for tests.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ struct TurningCircle {
   bool holds(Vec2 point) const { return length(point - center) < radius; }
 };
 
-// A probe. It starts at a corner of the vehicle, and bends with the way ahead.
+// An obstacle probe. It starts at a corner of the vehicle, and bends with the way ahead.
 struct Feeler {
   std::array<Vec3, 7> joints;
   std::optional<double> hit;  // meters along it, where it meets something

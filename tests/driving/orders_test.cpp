@@ -7,7 +7,7 @@
 #include "common/ai/driving/plane.h"
 #include "common/ai/driving_line.h"
 #include "common/content/load.h"
-#include "tests/driving/outing.h"
+#include "tests/driving/driving_scenario.h"
 
 namespace switchback::driving_test {
 namespace {
@@ -28,10 +28,10 @@ Route circle(double radius) {
 Route straight() { return {.points = {{0, 0}, {3000, 0}}}; }
 
 TEST(TurningCircles, FollowAckermannAtRestAndGripAtSpeed) {
-  Outing outing(plain(0.5));
-  const Entrant& slow = outing.enter(sedan());
-  const Entrant& fast = outing.enter(sedan(), {.at = {0, 100}, .speed = 30});
-  outing.run(0.01);
+  DrivingScenario scenario(plain(0.5));
+  const DrivenVehicle& slow = scenario.enter(sedan());
+  const DrivenVehicle& fast = scenario.enter(sedan(), {.at = {0, 100}, .speed = 30});
+  scenario.run(0.01);
   const double radius = 2.75 / std::tan(radians(35));
   const auto& [left, right] = slow.driver.intent().circles;
   EXPECT_NEAR(left.radius, radius, 0.01);
@@ -42,30 +42,30 @@ TEST(TurningCircles, FollowAckermannAtRestAndGripAtSpeed) {
 
 TEST(TurningCircles, ATargetInsideOneOrBehindIsReachedByReversingOnOppositeLock) {
   for (const Vec2 target : {Vec2{0, 4}, {0, -4}, {-30, 10}, {-30, -10}}) {
-    Outing outing(plain());
-    Entrant& car = outing.enter(sedan());
+    DrivingScenario scenario(plain());
+    DrivenVehicle& car = scenario.enter(sedan());
     car.driver.follow(Path{target}, {.arrive_within = 1});
-    ASSERT_TRUE(outing.run(2, [&] { return outing.speed(car) < -1; }));
+    ASSERT_TRUE(scenario.run(2, [&] { return scenario.speed(car) < -1; }));
     EXPECT_TRUE(car.driver.intent().reversing);
-    EXPECT_EQ(outing.state(car).controls.steer, sign(target.y));
-    ASSERT_TRUE(outing.run(5, [&] { return !car.driver.intent().reversing; }));
+    EXPECT_EQ(scenario.state(car).controls.steer, sign(target.y));
+    ASSERT_TRUE(scenario.run(5, [&] { return !car.driver.intent().reversing; }));
     for (const TurningCircle& one : car.driver.intent().circles) EXPECT_FALSE(one.holds(target));
-    EXPECT_TRUE(outing.run_to_arrival(car, 12));
-    EXPECT_LT(length(outing.place(car) - target), 1);
+    EXPECT_TRUE(scenario.run_to_arrival(car, 12));
+    EXPECT_LT(length(scenario.place(car) - target), 1);
   }
 }
 
 TEST(Path, EachWaypointIsPassedInTurnWithNoReversing) {
-  Outing outing(plain());
-  Entrant& car = outing.enter(sedan());
+  DrivingScenario scenario(plain());
+  DrivenVehicle& car = scenario.enter(sedan());
   const Path path{{60, 0}, {60, 50}, {110, 80}, {30, 110}};
   car.driver.follow(path);
   for (const Vec2 waypoint : path) {
-    ASSERT_TRUE(outing.run(15, [&] { return length(outing.place(car) - waypoint) < 20; }));
+    ASSERT_TRUE(scenario.run(15, [&] { return length(scenario.place(car) - waypoint) < 20; }));
     EXPECT_EQ(car.driver.intent().waypoint, waypoint);
-    ASSERT_TRUE(outing.run(8, [&] {
+    ASSERT_TRUE(scenario.run(8, [&] {
       EXPECT_FALSE(car.driver.intent().reversing);
-      return length(outing.place(car) - waypoint) < 3;
+      return length(scenario.place(car) - waypoint) < 3;
     }));
   }
 }
@@ -78,62 +78,62 @@ TEST(Path, EveryKindFollowsOneThatStartsBehindItAndStaysAtTheEnd) {
     const bool floats = name == "boat" || name == "barge";
     Level level = plain();
     if (floats) level.waters = {{.size = {1000, 1000}, .height = 3}};
-    Outing outing(level);
-    Entrant& one = outing.enter(load_vehicle(name));
+    DrivingScenario scenario(level);
+    DrivenVehicle& one = scenario.enter(load_vehicle(name));
     one.driver.follow(path);
-    const double radius = outing.world.outline(outing.state(one).model).radius;
+    const double radius = scenario.world.outline(scenario.state(one).model).radius;
     const double near = floats ? 2 * radius : 3;
-    EXPECT_TRUE(outing.run(80, [&] { return length(outing.place(one) - path[1]) < near + 3; }));
-    EXPECT_TRUE(outing.run_to_arrival(one, 80));
-    outing.run(5);
-    EXPECT_LT(length(outing.place(one) - path.back()), near);
-    EXPECT_LT(length(outing.state(one).body.velocity), 0.3);
-    EXPECT_LT(outing.state(one).body.position.z, floats ? 4 : 2);
-    EXPECT_EQ(outing.resets, 0);
+    EXPECT_TRUE(scenario.run(80, [&] { return length(scenario.place(one) - path[1]) < near + 3; }));
+    EXPECT_TRUE(scenario.run_to_arrival(one, 80));
+    scenario.run(5);
+    EXPECT_LT(length(scenario.place(one) - path.back()), near);
+    EXPECT_LT(length(scenario.state(one).body.velocity), 0.3);
+    EXPECT_LT(scenario.state(one).body.position.z, floats ? 4 : 2);
+    EXPECT_EQ(scenario.resets, 0);
   }
 }
 
 TEST(Path, ACarWithATrailerTurnsAboutWithoutReversing) {
   for (const Vec2 target : {Vec2{-40, 5}, {0, 4}}) {
-    Outing outing(plain());
-    Entrant& car = outing.enter(sedan());
-    const VehicleId trailer = outing.park(load_vehicle("trailer"), {{-4.8, 0}});
-    outing.world.apply(Tow{trailer, {car.id}});
+    DrivingScenario scenario(plain());
+    DrivenVehicle& car = scenario.enter(sedan());
+    const VehicleId trailer = scenario.park(load_vehicle("trailer"), {{-4.8, 0}});
+    scenario.world.apply(Tow{trailer, {car.id}});
     car.driver.follow(Path{target}, {.arrive_within = 2});
-    EXPECT_TRUE(outing.run(30, [&] {
-      EXPECT_GT(outing.speed(car), -0.3);
+    EXPECT_TRUE(scenario.run(30, [&] {
+      EXPECT_GT(scenario.speed(car), -0.3);
       return car.driver.headway() == Headway::kArrived;
     }));
-    EXPECT_EQ(outing.world.find(trailer)->tow.tug, car.id);
-    EXPECT_EQ(outing.collisions, 0);
+    EXPECT_EQ(scenario.world.find(trailer)->tow.tug, car.id);
+    EXPECT_EQ(scenario.collisions, 0);
   }
 }
 
 TEST(Path, AManualGearboxIsShifted) {
   VehicleParams manual = sedan();
   std::get<WheeledParams>(manual.kind).gearbox->automatic = false;
-  Outing outing(plain());
-  Entrant& car = outing.enter(manual);
+  DrivingScenario scenario(plain());
+  DrivenVehicle& car = scenario.enter(manual);
   car.driver.follow(Path{{600, 0}}, {.top_speed = 40});
   // Second gear ends at 30 m/s.
-  EXPECT_TRUE(outing.run(20, [&] { return outing.speed(car) > 36; }));
-  EXPECT_TRUE(outing.run_to_arrival(car, 20));
-  EXPECT_LE(std::get<WheeledState>(outing.state(car).kind).powertrain.gear, 2);
+  EXPECT_TRUE(scenario.run(20, [&] { return scenario.speed(car) > 36; }));
+  EXPECT_TRUE(scenario.run_to_arrival(car, 20));
+  EXPECT_LE(std::get<WheeledState>(scenario.state(car).kind).powertrain.gear, 2);
 }
 
 TEST(Hold, ItStopsOnASlopeAndPressesNothingOnTakingOver) {
   Level level = plain();
   level.terrain = plane_grid({1000, 1000}, -0.3);
-  Outing outing(level);
-  const Entrant& car = outing.enter(sedan(), {.speed = 15});
-  outing.world.set_input(car.id, {.flip = 3, .reset = 7, .hitch = 2});
-  outing.world.step();
-  outing.run(8);
-  const Vec2 stopped = outing.place(car);
-  outing.run(5);
-  EXPECT_LT(length(outing.place(car) - stopped), 0.01);
-  EXPECT_EQ(outing.resets, 0);
-  EXPECT_EQ(outing.state(car).controls.hitch, 2);
+  DrivingScenario scenario(level);
+  const DrivenVehicle& car = scenario.enter(sedan(), {.speed = 15});
+  scenario.world.set_input(car.id, {.flip = 3, .reset = 7, .hitch = 2});
+  scenario.world.step();
+  scenario.run(8);
+  const Vec2 stopped = scenario.place(car);
+  scenario.run(5);
+  EXPECT_LT(length(scenario.place(car) - stopped), 0.01);
+  EXPECT_EQ(scenario.resets, 0);
+  EXPECT_EQ(scenario.state(car).controls.hitch, 2);
 }
 
 TEST(SpeedPlan, ABendIsTakenJustUnderWhatTireAndSurfaceAllow) {
@@ -143,27 +143,27 @@ TEST(SpeedPlan, ABendIsTakenJustUnderWhatTireAndSurfaceAllow) {
     level.surfaces.push_back({.friction = friction});
     add_block(level, {}, {200, 200}, -1.98);
     for (MeshTriangle& triangle : level.scenery.triangles) triangle.surface = 1;
-    Outing outing(level);
-    const Entrant& car = outing.enter_race(sedan());
-    outing.run(25);
+    DrivingScenario scenario(level);
+    const DrivenVehicle& car = scenario.enter_on_line(sedan());
+    scenario.run(25);
     const double limit = std::sqrt(1.1 * friction * kGravity * 60);
-    EXPECT_GT(outing.speed(car), 0.88 * limit);
-    EXPECT_LT(outing.speed(car), limit);
+    EXPECT_GT(scenario.speed(car), 0.88 * limit);
+    EXPECT_LT(scenario.speed(car), limit);
     EXPECT_LT(car.worst_excursion, 0.5);
   }
 }
 
 TEST(SpeedPlan, BrakingStartsSoonerOnLessGrip) {
   for (const double friction : {0.3, 1.0}) {
-    Outing outing(plain(friction));
-    Entrant& car = outing.enter(sedan(), {.speed = 30});
+    DrivingScenario scenario(plain(friction));
+    DrivenVehicle& car = scenario.enter(sedan(), {.speed = 30});
     car.driver.follow(Path{{700, 0}}, {.top_speed = 30});
-    ASSERT_TRUE(outing.run(30, [&] { return outing.speed(car) < 29; }));
+    ASSERT_TRUE(scenario.run(30, [&] { return scenario.speed(car) < 29; }));
     const double shortest = 30 * 30 / (2 * 1.2 * friction * kGravity);
-    EXPECT_GT(700 - outing.place(car).x, shortest);
-    EXPECT_LT(700 - outing.place(car).x, 3 * shortest);
-    EXPECT_TRUE(outing.run(30, [&] { return outing.speed(car) < 0.1; }));
-    EXPECT_NEAR(outing.place(car).x, 700, 3);
+    EXPECT_GT(700 - scenario.place(car).x, shortest);
+    EXPECT_LT(700 - scenario.place(car).x, 3 * shortest);
+    EXPECT_TRUE(scenario.run(30, [&] { return scenario.speed(car) < 0.1; }));
+    EXPECT_NEAR(scenario.place(car).x, 700, 3);
   }
 }
 
@@ -172,11 +172,11 @@ TEST(SpeedPlan, ItBrakesForIceThatItHasNotReachedYet) {
   level.surfaces.push_back({.friction = 1});
   add_block(level, {300, 0}, {680, 40}, -1.99);  // a dry road that ends 60 m short of the goal
   for (MeshTriangle& triangle : level.scenery.triangles) triangle.surface = 1;
-  Outing outing(level);
-  Entrant& car = outing.enter(sedan(), {.speed = 30});
+  DrivingScenario scenario(level);
+  DrivenVehicle& car = scenario.enter(sedan(), {.speed = 30});
   car.driver.follow(Path{{700, 0}}, {.top_speed = 30});
-  ASSERT_TRUE(outing.run(60, [&] { return outing.speed(car) < 0.1; }));
-  EXPECT_NEAR(outing.place(car).x, 700, 3);
+  ASSERT_TRUE(scenario.run(60, [&] { return scenario.speed(car) < 0.1; }));
+  EXPECT_NEAR(scenario.place(car).x, 700, 3);
 }
 
 TEST(SpeedPlan, ItSlowsForACrest) {
@@ -184,23 +184,23 @@ TEST(SpeedPlan, ItSlowsForACrest) {
   add_block(level, {100, 0}, {400, 40}, 18);
   add_block(level, {350, 0}, {100, 40}, 18);
   for (Vec3& vertex : level.scenery.vertices) vertex.z -= vertex.x > 350 ? 20 : 0;
-  Outing outing(level);
-  Entrant& car = outing.enter(sedan(), {.speed = 30}, {.probes = false});
+  DrivingScenario scenario(level);
+  DrivenVehicle& car = scenario.enter(sedan(), {.speed = 30}, {.probes = false});
   car.driver.follow(Path{{900, 0}}, {.top_speed = 30});
-  ASSERT_TRUE(outing.run(10, [&] { return outing.place(car).x > 150; }));
-  EXPECT_GT(outing.speed(car), 29);
-  ASSERT_TRUE(outing.run(10, [&] { return outing.place(car).x > 300; }));
-  EXPECT_LT(outing.speed(car), 22);
+  ASSERT_TRUE(scenario.run(10, [&] { return scenario.place(car).x > 150; }));
+  EXPECT_GT(scenario.speed(car), 29);
+  ASSERT_TRUE(scenario.run(10, [&] { return scenario.place(car).x > 300; }));
+  EXPECT_LT(scenario.speed(car), 22);
 }
 
 TEST(Spline, TheLookAheadAndTheProbesGrowWithSpeed) {
   double last_look = 0;
   double last_probe = 0;
   for (const double speed : {0, 15, 30}) {
-    Outing outing(level_with(straight()));
-    Entrant& car = outing.enter(sedan(), {.speed = speed});
-    car.driver.race(outing.atlas->race_line());
-    outing.run(0.01);
+    DrivingScenario scenario(level_with(straight()));
+    DrivenVehicle& car = scenario.enter(sedan(), {.speed = speed});
+    car.driver.race(scenario.atlas->race_line());
+    scenario.run(0.01);
     const Intent& intent = car.driver.intent();
     const double probe = distance(intent.probes[0].joints.front(), intent.probes[0].joints.back());
     EXPECT_GT(intent.look_ahead.x, 1.5 * last_look);
@@ -230,22 +230,22 @@ TEST(Spline, TheNearestPlaceOnAHundredThousandPointsIsThatOfAFullSearch) {
 TEST(Spline, RoutesOfNoLengthOrThatDoubleBackAreHarmless) {
   for (const bool closed : {false, true}) {
     for (const Path& points : {Path{{5, 5}, {5, 5}}, Path{{0, 0}, {40, 0}, {40, 0}, {0, 0}}}) {
-      Outing outing(plain());
-      Entrant& car = outing.enter(sedan());
+      DrivingScenario scenario(plain());
+      DrivenVehicle& car = scenario.enter(sedan());
       car.driver.race(
           std::make_shared<const DrivingLine>(Route{.points = points, .closed = closed}));
-      outing.run(20);
-      EXPECT_LT(length(outing.place(car)), 60);
+      scenario.run(20);
+      EXPECT_LT(length(scenario.place(car)), 60);
     }
   }
 }
 
 TEST(Probes, TheyStartAtTheCornersAndSpreadByTheAngle) {
-  Outing outing(plain());
-  Entrant& car = outing.enter(sedan(), {}, {.probe_angle_deg = 25});
+  DrivingScenario scenario(plain());
+  DrivenVehicle& car = scenario.enter(sedan(), {}, {.probe_angle_deg = 25});
   car.driver.follow(Path{{100, 0}});
-  outing.run(0.01);
-  const Box& chassis = outing.world.outline(outing.state(car).model).chassis;
+  scenario.run(0.01);
+  const Box& chassis = scenario.world.outline(scenario.state(car).model).chassis;
   for (std::size_t i = 0; i < 4; ++i) {
     const auto& joints = car.driver.intent().probes[i].joints;
     const Vec2 corner{i < 2 ? chassis.max.x : chassis.min.x,
@@ -262,12 +262,12 @@ TEST(Probes, TheNearerTheHitTheHarderItSteersAway) {
     for (const double range : {18, 16, 14}) {
       Level level = plain();
       add_block(level, {range, 1.5 * side}, {1, 2});
-      Outing outing(level);
-      Entrant& car = outing.enter(sedan(), {.speed = 10});
+      DrivingScenario scenario(level);
+      DrivenVehicle& car = scenario.enter(sedan(), {.speed = 10});
       car.driver.follow(Path{{100, 0}});
-      outing.run(0.01);
-      EXPECT_GT(side * outing.state(car).controls.steer, last + 0.01);
-      last = side * outing.state(car).controls.steer;
+      scenario.run(0.01);
+      EXPECT_GT(side * scenario.state(car).controls.steer, last + 0.01);
+      last = side * scenario.state(car).controls.steer;
     }
   }
 }
@@ -277,12 +277,12 @@ TEST(Probes, OnlyWithThemIsABlockAPoleOrATruckPassedUntouched) {
     for (const bool probes : {true, false}) {
       Level level = plain();
       if (obstacle < 2) add_block(level, {50, 0}, obstacle == 0 ? Vec2{4, 10} : Vec2{0.2, 0.2});
-      Outing outing(level);
-      Entrant& car = outing.enter(sedan(), {}, {.probes = probes});
-      if (obstacle == 2) outing.park(load_vehicle("truck"), {{50, 0}, 0.5});
+      DrivingScenario scenario(level);
+      DrivenVehicle& car = scenario.enter(sedan(), {}, {.probes = probes});
+      if (obstacle == 2) scenario.park(load_vehicle("truck"), {{50, 0}, 0.5});
       car.driver.follow(Path{{100, 0}});
-      const bool arrived = outing.run_to_arrival(car, 15);
-      EXPECT_EQ(arrived && outing.collisions == 0, probes) << obstacle;
+      const bool arrived = scenario.run_to_arrival(car, 15);
+      EXPECT_EQ(arrived && scenario.collisions == 0, probes) << obstacle;
     }
   }
 }
@@ -291,25 +291,25 @@ TEST(Probes, ARacerPassesABlockOnItsLineAndIgnoresABridge) {
   Level level = level_with(straight());
   add_block(level, {100, 0}, {6, 30}, 3);
   add_block(level, {300, 0}, {2, 3});
-  Outing outing(level);
-  const Entrant& car = outing.enter_race(sedan());
-  ASSERT_TRUE(outing.run(10, [&] { return outing.place(car).x > 110; }));
-  EXPECT_NEAR(outing.place(car).y, 0, 0.05);
-  ASSERT_TRUE(outing.run(20, [&] { return outing.place(car).x > 500; }));
-  EXPECT_NEAR(outing.place(car).y, 0, 0.5);
-  EXPECT_EQ(outing.collisions, 0);
+  DrivingScenario scenario(level);
+  const DrivenVehicle& car = scenario.enter_on_line(sedan());
+  ASSERT_TRUE(scenario.run(10, [&] { return scenario.place(car).x > 110; }));
+  EXPECT_NEAR(scenario.place(car).y, 0, 0.05);
+  ASSERT_TRUE(scenario.run(20, [&] { return scenario.place(car).x > 500; }));
+  EXPECT_NEAR(scenario.place(car).y, 0, 0.5);
+  EXPECT_EQ(scenario.collisions, 0);
 }
 
 TEST(Probes, TheRearOnesStopItReversingIntoAWall) {
   for (const bool probes : {true, false}) {
     Level level = plain();
     add_block(level, {-5, 0}, {1, 8});
-    Outing outing(level);
-    Entrant& car = outing.enter(sedan(), {}, {.probes = probes});
+    DrivingScenario scenario(level);
+    DrivenVehicle& car = scenario.enter(sedan(), {}, {.probes = probes});
     car.driver.follow(Path{{-25, 25}});
     bool touched = false;
-    EXPECT_TRUE(outing.run(30, [&] {
-      touched = touched || outing.state(car).chassis_touching;
+    EXPECT_TRUE(scenario.run(30, [&] {
+      touched = touched || scenario.state(car).chassis_touching;
       return car.driver.headway() == Headway::kArrived;
     }));
     EXPECT_EQ(touched, !probes);
@@ -322,59 +322,59 @@ TEST(Probes, TheRearOnesSteerItsTailAway) {
     for (const double range : {5.8, 5.2, 4.6}) {
       Level level = plain();
       add_block(level, {-range, -1.5 * side}, {1, 2});
-      Outing outing(level);
-      Entrant& car = outing.enter(sedan());
+      DrivingScenario scenario(level);
+      DrivenVehicle& car = scenario.enter(sedan());
       car.driver.follow(Path{{-25, 25 * side}});
-      ASSERT_TRUE(outing.run(3, [&] { return car.driver.intent().reversing; }));
-      EXPECT_LT(side * outing.state(car).controls.steer, last - 0.01);
-      last = side * outing.state(car).controls.steer;
+      ASSERT_TRUE(scenario.run(3, [&] { return car.driver.intent().reversing; }));
+      EXPECT_LT(side * scenario.state(car).controls.steer, last - 0.01);
+      last = side * scenario.state(car).controls.steer;
     }
   }
 }
 
-TEST(Recovery, ItDoesNotReverseOffABrink) {
+TEST(StuckRecovery, ItDoesNotReverseOffABrink) {
   Level level = plain();
   add_block(level, {46, 0}, {100, 100}, 8);
-  Outing outing(level);
-  Entrant& car = outing.enter(sedan());
+  DrivingScenario scenario(level);
+  DrivenVehicle& car = scenario.enter(sedan());
   car.driver.follow(Path{{-1.5, 30}});
-  EXPECT_TRUE(outing.run_to_arrival(car, 20));
-  EXPECT_GT(outing.state(car).body.position.z, 10);
+  EXPECT_TRUE(scenario.run_to_arrival(car, 20));
+  EXPECT_GT(scenario.state(car).body.position.z, 10);
 }
 
 TEST(Path, ATruckSetsOffUphillOnFullLock) {
   Level level = plain(0.6);
   level.terrain = plane_grid({1000, 1000}, 0.2);
-  Outing outing(level);
-  Entrant& truck = outing.enter(load_vehicle("truck"));
+  DrivingScenario scenario(level);
+  DrivenVehicle& truck = scenario.enter(load_vehicle("truck"));
   truck.driver.follow(Path{{7, 6}}, {.top_speed = 1});
-  EXPECT_TRUE(outing.run_to_arrival(truck, 20));
+  EXPECT_TRUE(scenario.run_to_arrival(truck, 20));
 }
 
-TEST(Recovery, ACarThatIsHeldByWhatItCannotSeeBacksOut) {
+TEST(StuckRecovery, ACarThatIsHeldByWhatItCannotSeeBacksOut) {
   Level level = plain();
   add_block(level, {2.9, 0}, {1, 2});
-  Outing outing(level);
-  Entrant& car = outing.enter(sedan(), {}, {.probes = false});
+  DrivingScenario scenario(level);
+  DrivenVehicle& car = scenario.enter(sedan(), {}, {.probes = false});
   car.driver.follow(Path{{60, 0}});
-  EXPECT_TRUE(outing.run(4, [&] { return outing.speed(car) < -1; }));
-  EXPECT_TRUE(outing.run_to_arrival(car, 30));
-  EXPECT_EQ(outing.resets, 0);
+  EXPECT_TRUE(scenario.run(4, [&] { return scenario.speed(car) < -1; }));
+  EXPECT_TRUE(scenario.run_to_arrival(car, 30));
+  EXPECT_EQ(scenario.resets, 0);
 }
 
-TEST(Recovery, ACarThatIsWalledInSaysSoAndAsksForAResetOnlyIfItMay) {
+TEST(StuckRecovery, ACarThatIsWalledInSaysSoAndAsksForAResetOnlyIfItMay) {
   for (const bool may_reset : {false, true}) {
     Level level = plain();
     for (const double side : {-1, 1}) {
       add_block(level, {4 * side, 0}, {1, 6});
       add_block(level, {0, 2 * side}, {9, 1});
     }
-    Outing outing(level);
-    Entrant& car = outing.enter(sedan(), {}, {.may_reset = may_reset});
+    DrivingScenario scenario(level);
+    DrivenVehicle& car = scenario.enter(sedan(), {}, {.may_reset = may_reset});
     car.driver.follow(Path{{60, 0}});
-    EXPECT_TRUE(outing.run(20, [&] { return car.driver.headway() == Headway::kBlocked; }));
-    outing.run(15);
-    EXPECT_EQ(outing.resets > 0, may_reset);
+    EXPECT_TRUE(scenario.run(20, [&] { return car.driver.headway() == Headway::kBlocked; }));
+    scenario.run(15);
+    EXPECT_EQ(scenario.resets > 0, may_reset);
   }
 }
 

@@ -15,7 +15,7 @@ std::optional<Landing> Landings::note(const VehicleState& state, const Telemetry
   const Flight& flight = ended.mapped();
   // A chassis that comes down first makes a collision instead.
   if (!telemetry.on_ground && !telemetry.on_water) return std::nullopt;
-  if (flight.respawns != state.respawns || now - flight.start < kLeastFlight) return std::nullopt;
+  if (flight.respawns != state.respawns || now - flight.start < kMinFlight) return std::nullopt;
 
   Landing landing{state.body.position, -flight.velocity.z, true};
   const auto wheel = std::ranges::find(telemetry.wheels, true, &WheelTelemetry::on_ground);
@@ -23,12 +23,11 @@ std::optional<Landing> Landings::note(const VehicleState& state, const Telemetry
     const double height = dot(state.body.position - wheel->contact_point, wheel->normal);
     landing = {state.body.position - wheel->normal * height, -dot(flight.velocity, wheel->normal)};
   }
-  return landing.speed >= kLeastSpeed ? std::optional(landing) : std::nullopt;
+  return landing.speed >= kMinSpeed ? std::optional(landing) : std::nullopt;
 }
 
 void Landings::drop_stale(double now) {
-  std::erase_if(flights_,
-                [&](const auto& entry) { return now - entry.second.noted > kLeastFlight; });
+  std::erase_if(flights_, [&](const auto& entry) { return now - entry.second.noted > kMinFlight; });
 }
 
 }  // namespace switchback::desktop

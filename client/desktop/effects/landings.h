@@ -18,8 +18,8 @@ struct Landing {
 class Landings {
  public:
   // A shorter flight is a bounce, or a correction that has lifted a vehicle that was down.
-  static constexpr double kLeastFlight = 0.3;  // s
-  static constexpr double kLeastSpeed = 2;     // m/s, as after a fall of 20 cm
+  static constexpr double kMinFlight = 0.3;  // s
+  static constexpr double kMinSpeed = 2;     // m/s, as after a fall of 20 cm
 
   // Call it many times a second for each vehicle. `now` is in seconds.
   std::optional<Landing> note(const VehicleState& state, const Telemetry& telemetry, double now);

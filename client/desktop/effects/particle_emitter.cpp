@@ -4,7 +4,7 @@ namespace switchback::desktop {
 namespace {
 
 // In m/s.
-constexpr double kLeastSpraySpeed = 1.5;
+constexpr double kMinSpraySpeed = 1.5;
 constexpr double kFullSpraySpeed = 11;
 constexpr double kMinDeltaV = 0.5;
 constexpr double kFullDeltaV = 8;
@@ -34,7 +34,7 @@ void ParticleEmitter::tire(const EmissionPoint& source, const Vec3& tread, doubl
 }
 
 void ParticleEmitter::spray(const EmissionPoint& source, const Vec3& outward) {
-  const double force = share_between(length(source.velocity), kLeastSpraySpeed, kFullSpraySpeed);
+  const double force = share_between(length(source.velocity), kMinSpraySpeed, kFullSpraySpeed);
   if (force <= 0) return;
   const Vec3 carried{0.55 * source.velocity.x, 0.55 * source.velocity.y, 0};
   const Vec3 thrown = (outward * 3.2 + kUp * 3.4) * mix(0.4, 1, force);

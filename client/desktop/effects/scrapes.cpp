@@ -6,7 +6,7 @@ namespace switchback::desktop {
 namespace {
 
 constexpr double kReach = 0.08;         // m from a corner, within which it touches
-constexpr double kLeastSpeed = 2;       // m/s
+constexpr double kMinSpeed = 2;         // m/s
 constexpr double kFullSparkSpeed = 16;  // m/s
 
 bool meets_solid(const World& world, const Vec3& corner, const Vec3& outward) {
@@ -51,7 +51,7 @@ std::vector<Scrape> scrapes_of(const ShownTick& shown, const VehicleState& vehic
     const double speed = on_terrain || meets_solid(world, at, frame.axes.to_world(side))
                              ? length(vehicle.body.velocity_at(at))
                              : speed_along_vehicle(shown, vehicle, at);
-    const double force = saturate((speed - kLeastSpeed) / (kFullSparkSpeed - kLeastSpeed));
+    const double force = saturate((speed - kMinSpeed) / (kFullSparkSpeed - kMinSpeed));
     if (force > 0) scrapes.push_back({at, force, on_terrain});
   }
   return scrapes;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kPeakSlip = 0.14;   // about where a road tire grips best
 constexpr double kLooseSlip = 0.01;  // loose ground gives way to almost any
-constexpr double kLeastSlide = 0.2;  // m/s
+constexpr double kMinSlide = 0.2;    // m/s
 constexpr double kFullSlide = 4;     // m/s
 constexpr Vec3 kSoil{0.36, 0.27, 0.17};
 
@@ -61,7 +61,7 @@ double slide_intensity(const WheelTelemetry& wheel, const Vec3& velocity,
   if (!wheel.on_ground || slip <= surface_effects.free_slip) return 0;
   const double speed =
       length(tread_velocity(wheel, velocity)) * (1 - surface_effects.free_slip / slip);
-  return saturate((speed - kLeastSlide) / (kFullSlide - kLeastSlide));
+  return saturate((speed - kMinSlide) / (kFullSlide - kMinSlide));
 }
 
 }  // namespace switchback::desktop

@@ -11,7 +11,7 @@ namespace switchback::desktop {
 namespace {
 
 constexpr double kFinestEdge = 0.14;  // m
-constexpr double kLeastSpread = 0.6;  // m from a dent's middle to its rim
+constexpr double kMinSpread = 0.6;    // m from a dent's middle to its rim
 constexpr Color kBareMetal{150, 150, 154};
 
 struct DentShape {
@@ -31,7 +31,7 @@ DentShape dent_shape_of(const Box& chassis, const Dent& dent) {
   // Toward the middle, and mostly across the face that it is on.
   const auto lean = [&](std::size_t axis) { return -std::pow(dent.place[axis] / 127.0, 7); };
   const double depth = std::min(dent.depth / 100.0, 0.5 * std::min(half.x, half.y));
-  return {center, normalized({lean(0), lean(1), lean(2)}, -kUp) * depth, kLeastSpread + 1.5 * depth,
+  return {center, normalized({lean(0), lean(1), lean(2)}, -kUp) * depth, kMinSpread + 1.5 * depth,
           dent.scrape / 255.0};
 }
 

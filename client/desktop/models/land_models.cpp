@@ -125,7 +125,7 @@ VehicleModel motorcycle_model(const Envelope& envelope) {
   add_motorcycle_frame(body);
   VehicleModel model{.body = body.finish(),
                      .wheel = road_wheel(),
-                     .least_wheel_width = 0.15 * meter,
+                     .min_wheel_width = 0.15 * meter,
                      .rider = rider(meters)};
   const SharedMesh rod = metal_rod();
   for (const double side : {-0.1, 0.1}) {

@@ -11,9 +11,9 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kLeastPaint = 0.2;   // of the body's area
+constexpr double kMinPaint = 0.2;     // of the body's area
 constexpr double kTailLength = 0.15;  // of the body's
-constexpr double kMostLamp = 0.25;    // of the area that faces back there
+constexpr double kMaxLamp = 0.25;     // of the area that faces back there
 
 Vec3 position_of(const Vertex& vertex) {
   return {vertex.position[0], vertex.position[1], vertex.position[2]};
@@ -104,7 +104,7 @@ bool mark_brake_lights(DrawnMesh& body) {
   };
   const double whole = area();
   std::erase_if(faces, [](const Face& face) { return !is_red(face.shade); });
-  if (faces.empty() || area() > kMostLamp * whole) return false;
+  if (faces.empty() || area() > kMaxLamp * whole) return false;
   for (const Face& face : faces) {
     for (Vertex& corner : face.corners) corner.material.brake_glow = 255;
   }
@@ -122,7 +122,7 @@ bool paint_white_faces(DrawnMesh& body) {
     white += is_white(face.shade) ? area : 0;
     whole += area;
   }
-  if (white <= kLeastPaint * whole) return false;
+  if (white <= kMinPaint * whole) return false;
   for (const Face& face : faces) {
     // The color multiplies a mostly white texture all over, or a face with a decal would stand out.
     if (!is_white(face.shade) && !(body.runs[face.run].texture && lead[face.run] > 0)) continue;

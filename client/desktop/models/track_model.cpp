@@ -11,7 +11,7 @@ namespace {
 // A whole number to each turn of a wheel, so that the cleats do not jump as its rotation wraps.
 constexpr int kCleatsInATurn = 9;
 constexpr double kThickness = 0.14;  // of a wheel's radius
-constexpr int kMostCleats = 100;
+constexpr int kMaxCleats = 100;
 
 SharedMesh unit_bar(const Material& material) {
   MeshBuilder mesh;
@@ -53,7 +53,7 @@ void add_track(const TrackModel& tracks, const std::vector<WheelTelemetry>& whee
     const Vec3 along = normalized(path[i] - path[i - 1]);
     const double span = distance(path[i - 1], path[i]);
     pieces.push_back(stretched(tracks.belt, path[i - 1], path[i], section, {}));
-    while (next_cleat < span && cleats++ < kMostCleats) {
+    while (next_cleat < span && cleats++ < kMaxCleats) {
       const Vec3 at = path[i - 1] + along * next_cleat;
       pieces.push_back(stretched(tracks.cleat, at - along * (0.18 * pitch),
                                  at + along * (0.18 * pitch), {1.06 * section.x, 1.7 * section.y},

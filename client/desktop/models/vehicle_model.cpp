@@ -14,7 +14,7 @@ void add_wheels(const VehicleModel& model, const Telemetry& telemetry, std::vect
     pieces.push_back(
         {.mesh = model.wheel,
          .pose = {wheel.hub, turn_of(wheel)},
-         .scale = {wheel.radius, std::max(wheel.width, model.least_wheel_width), wheel.radius}});
+         .scale = {wheel.radius, std::max(wheel.width, model.min_wheel_width), wheel.radius}});
   }
   for (const Strut& strut : model.struts) {
     if (strut.wheel >= telemetry.wheels.size()) continue;

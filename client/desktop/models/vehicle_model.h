@@ -50,7 +50,7 @@ struct BakedWheel {
 struct VehicleModel {
   SharedMesh body;
   SharedMesh wheel;  // null when the telemetry's wheels are unseen supports
-  double least_wheel_width = 0;
+  double min_wheel_width = 0;
   std::vector<BakedWheel> baked_wheels;
   std::vector<HingedPart> hinged;
   std::vector<Strut> struts;

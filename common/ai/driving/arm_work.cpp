@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/core/assert.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -14,6 +15,7 @@ constexpr double kArmGain = 3;    // of full speed, for each meter that the targ
 }  // namespace
 
 bool select_arm(const World& world, const VehicleState& own, std::size_t index, Input& input) {
+  SB_ASSERT(index < own.arms.size());
   if (own.arms[index].selected && std::ranges::count_if(own.arms, &ArmState::selected) == 1)
     return true;
   const double time = static_cast<double>(world.tick()) * world.tick_seconds();

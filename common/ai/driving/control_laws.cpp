@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/ai/driving/pursuit.h"
+#include "common/ai/driving/pure_pursuit.h"
 
 namespace switchback {
 namespace {
@@ -11,7 +11,7 @@ float axis(double value) { return static_cast<float>(clamp_abs(value, 1)); }
 float pedal(double value) { return static_cast<float>(saturate(value)); }
 
 // In m/s. The further that the point is off the nose, the slower it should go.
-double shortfall_of(const Situation& now, const Aim& aim) {
+double shortfall_of(const Situation& now, const SteeringTarget& aim) {
   constexpr double kTurningSpeed = 4;
   const double bearing = turn_between(now.forward, aim.point - now.at);
   return std::min(aim.speed, kTurningSpeed / std::max(std::abs(bearing), 0.01) + 1) - now.speed;
@@ -19,7 +19,7 @@ double shortfall_of(const Situation& now, const Aim& aim) {
 
 // It steers by splitting its torque, so a turn needs some throttle. With none, it turns on the
 // spot.
-Input drive_tank(const Situation& now, const Aim& aim) {
+Input drive_skid_steered(const Situation& now, const SteeringTarget& aim) {
   const double shortfall = shortfall_of(now, aim);
   const float steer = axis(2 * steer_toward(now, aim.point));
   if (std::abs(turn_between(now.forward, aim.point - now.at)) > 1 && now.speed < 5) {
@@ -35,13 +35,13 @@ Input drive_tank(const Situation& now, const Aim& aim) {
 }
 
 // For a craft that is pushed against its drag.
-double thrust_for(const Situation& now, const Aim& aim) {
+double thrust_for(const Situation& now, const SteeringTarget& aim) {
   const double share = std::min(aim.speed / std::max(now.outline.top_speed, 1.0), 0.6);
-  return share + 1.2 * shortfall_of(now, aim) / std::max(now.handling.most_braking, 1.0);
+  return share + 1.2 * shortfall_of(now, aim) / std::max(now.handling.max_braking, 1.0);
 }
 
 // The side fans work against its drift, and the skirt drags only when the fans cannot slow it.
-Input drive_hovercraft(const Situation& now, const Aim& aim) {
+Input drive_on_fans(const Situation& now, const SteeringTarget& aim) {
   const double shortfall = shortfall_of(now, aim);
   return {.throttle = axis(thrust_for(now, aim) + 2 * rotate(now.own.body.orientation, kForward).z),
           .brake = pedal(-0.1 * (shortfall + 5)),
@@ -49,8 +49,8 @@ Input drive_hovercraft(const Situation& now, const Aim& aim) {
           .strafe = axis(0.4 * cross(unit(aim.point - now.at), now.velocity))};
 }
 
-// The rudder needs the propeller's wash, for which a boat that is turning accepts some speed.
-Input drive_boat(const Situation& now, const Aim& aim) {
+// The rudder needs the propeller's wash, for which a hull that is turning accepts some speed.
+Input drive_on_propeller(const Situation& now, const SteeringTarget& aim) {
   const float steer = steer_toward(now, aim.point);
   const Vec2 way = aim.point - now.at;
   const double bearing = std::abs(turn_between(now.forward, way));
@@ -73,22 +73,22 @@ float steer_toward(const Situation& now, Vec2 point) {
               2 * turn_between(now.forward, point - now.at));
 }
 
-Input drive_toward(const Situation& now, const Aim& aim) {
+Input drive_toward(const Situation& now, const SteeringTarget& aim) {
   switch (now.outline.locomotion) {
     case Locomotion::kPropeller:
-      return drive_boat(now, aim);
+      return drive_on_propeller(now, aim);
     case Locomotion::kFans:
-      return drive_hovercraft(now, aim);
+      return drive_on_fans(now, aim);
     case Locomotion::kSkidSteer:
-      return drive_tank(now, aim);
+      return drive_skid_steered(now, aim);
     default:
-      return pursue(now, aim);
+      return pure_pursuit(now, aim);
   }
 }
 
 Input hold_still(const Situation& now) {
   if (now.outline.steers_wheels() && now.speed > 1) {
-    return pursue(now, {.point = now.at + now.course * now.reach()});
+    return pure_pursuit(now, {.point = now.at + now.course * now.look_ahead()});
   }
   const bool flying = now.outline.locomotion == Locomotion::kRotor && now.own.air_time > 0;
   return {.brake = 1, .rise = flying ? axis(-0.3 * now.own.body.velocity.z) : 0};

@@ -1,14 +1,14 @@
-// The controls that take each kind of vehicle toward a point, on the ground or on water.
+// The controls that take a vehicle toward a point on the ground or on water, by its `Locomotion`.
 #pragma once
 
 #include "common/ai/driving/situation.h"
 
 namespace switchback {
 
-// A kind with no law of its own is driven as a car.
-Input drive_toward(const Situation& now, const Aim& aim);
+// What has no law of its own is driven as if it steered its wheels.
+Input drive_toward(const Situation& now, const SteeringTarget& aim);
 
-// Brings any kind to rest and keeps it there. A helicopter in flight hovers.
+// Brings any vehicle to rest and keeps it there. One in flight hovers.
 Input hold_still(const Situation& now);
 
 // Steering that turns the nose to a point, for whatever turns about its own center.

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "common/core/assert.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -13,6 +14,7 @@ constexpr double kOnTarget = 0.6;  // m
 
 Input aiming_at(const World& world, const VehicleState& own, const Vec3& point, Input input,
                 bool hostile) {
+  SB_ASSERT(world.params(own.model).turret.has_value());
   const std::optional<TurretParams>& turret = world.params(own.model).turret;
   const Vec3 sight = point - (turret->at_m - kUp * world.outline(own.model).rest_height);
   input.aim_yaw = static_cast<float>(std::atan2(-sight.y, sight.x) / kPi);
@@ -24,7 +26,7 @@ Input aiming_at(const World& world, const VehicleState& own, const Vec3& point, 
   return input;
 }
 
-Input aiming_at_nearest(const Situation& now, Input input, bool hostile) {
+Input with_turret_on_nearest(const Situation& now, Input input, bool hostile) {
   if (!now.world.params(now.own.model).turret) return input;
   std::optional<Vec3> nearest;
   for (const SeenVehicle& other : now.vehicles) {

@@ -5,11 +5,11 @@
 
 namespace switchback {
 
-// The input with its aim on a point in the vehicle's frame. The vehicle has a turret.
+// The input with its aim on a point in the vehicle's frame.
 Input aiming_at(const World& world, const VehicleState& own, const Vec3& point, Input input,
                 bool hostile);
 // The input with its aim on the nearest vehicle that has a seat, if there is a turret to aim. A
 // hostile gunner fires once the barrel is on it.
-Input aiming_at_nearest(const Situation& now, Input input, bool hostile);
+Input with_turret_on_nearest(const Situation& now, Input input, bool hostile);
 
 }  // namespace switchback

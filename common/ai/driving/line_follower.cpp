@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/ai/driving/pedals.h"
+#include "common/core/assert.h"
 
 namespace switchback {
 namespace {
@@ -23,7 +24,7 @@ double lane_on_road(const LinePoint& point, const Outline& outline, double lane)
 // It looks only just ahead of its last place, so that a crossing cannot mislead it, and searches
 // the whole line only when it is lost.
 void LineFollower::locate(const Situation& now) {
-  search_in_ -= now.step;
+  search_in_ -= now.dt;
   const bool respawned = respawns_.value_or(now.own.respawns) != now.own.respawns;
   respawns_ = now.own.respawns;
   if (!joined_ || respawned || (strayed_ && search_in_ <= 0)) {
@@ -60,26 +61,28 @@ double LineFollower::look_ahead(const Situation& now) const {
   return most;
 }
 
-Aim LineFollower::aim(const Situation& now, double lane, double daring) {
-  if (now.towing) daring *= 0.6;
-  plan_in_ -= now.step;
+SteeringTarget LineFollower::aim(const Situation& now, double lane, double grip_share) {
+  SB_ASSERT(joined_);
+  if (now.towing) grip_share *= 0.6;
+  plan_in_ -= now.dt;
   if (plan_in_ <= 0) {
     // Another lane has tighter bends than the line.
-    plan_.update(now, *line_, along_, daring * (1 - 0.04 * std::min(std::abs(lane), 4.0)));
+    plan_.update(now, *line_, along_, grip_share * (1 - 0.04 * std::min(std::abs(lane), 4.0)));
     plan_in_ = kPlanInterval;
   }
   const double speed = std::abs(now.speed);
   // In a bend too tight to take, the point neither comes too near nor retreats as it backs up.
   target_ = std::clamp(target_, along_ + look_ahead(now),
-                       along_ + 3 * now.reach() + 3 * now.outline.radius);
-  if (length(line_->at(target_).at - now.at) < now.outline.radius) target_ += 20 * now.step;
+                       along_ + 3 * now.look_ahead() + 3 * now.outline.radius);
+  if (length(line_->at(target_).at - now.at) < now.outline.radius) target_ += 20 * now.dt;
   const double reach = target_ - along_;
   const LinePoint here = line_->at(along_);
   const LinePoint ahead = line_->at(target_);
-  Aim aim{.point = ahead.at + left_of(ahead.direction) * lane_on_road(ahead, now.outline, lane),
-          .speed = std::min(plan_.speed_at(along_), plan_.speed_at(along_ + kPedalTime * speed)),
-          .passing_side = lane > 0 ? -1.0 : 1.0,
-          .daring = daring};
+  SteeringTarget aim{
+      .point = ahead.at + left_of(ahead.direction) * lane_on_road(ahead, now.outline, lane),
+      .speed = std::min(plan_.speed_at(along_), plan_.speed_at(along_ + kPedalTime * speed)),
+      .passing_side = lane > 0 ? -1.0 : 1.0,
+      .grip_share = grip_share};
 
   // Steering for a point ahead cuts every corner. So what that would ask of a vehicle that is on
   // the line gives way to the line's own curvature, a moment ahead since tires take time to bite.
@@ -88,14 +91,14 @@ Aim LineFollower::aim(const Situation& now, double lane, double daring) {
                        saturate(3 * dot(now.course, here.direction) - 1.5) *
                        saturate(length(ahead.at - here.at) / 2 - 0.5);
   const double curvature = line_->at(along_ + speed * (0.12 + 0.003 * speed)).curvature;
-  aim.bend = trust * (curvature - curvature_toward(here.direction, ahead.at - here.at));
-  if (trust > 0.9) aim.trail = {line_.get(), along_, lane};
+  aim.extra_curvature = trust * (curvature - curvature_toward(here.direction, ahead.at - here.at));
+  if (trust > 0.9) aim.line_position = {line_.get(), along_, lane};
   // One that has left the line comes back slowly enough to turn onto it.
   const double closing = std::abs(cross(here.direction, unit(aim.point - now.at)));
   if (off_line > 2) {
     const double turn_room =
         off_line / std::max(1 - std::sqrt(saturate(1 - square(closing))), 1e-3);
-    aim.speed = std::min(aim.speed, std::sqrt(16 + 0.5 * daring * now.grip * turn_room));
+    aim.speed = std::min(aim.speed, std::sqrt(16 + 0.5 * grip_share * now.cornering * turn_room));
   }
   return aim;
 }

@@ -20,7 +20,7 @@ class LineFollower {
   // Call it first in each tick.
   void locate(const Situation& now);
   // For a lane that many meters left of the line, as far as the road allows.
-  Aim aim(const Situation& now, double lane, double daring);
+  SteeringTarget aim(const Situation& now, double lane, double grip_share);
 
   const DrivingLine& line() const { return *line_; }
   double along() const { return along_; }    // it counts on from lap to lap

@@ -13,14 +13,14 @@ constexpr double kSlipSpeed = 4;  // m/s; below it, slip is judged as if at this
 constexpr double kLocked = 1.7;   // times the slip at which a tire grips best
 
 // The acceleration in the present gear with the throttle shut, and wide open.
-struct Pull {
+struct AccelerationRange {
   double shut = 0;
   double open = 1;
 
   double throttle_for(double acceleration) const { return (acceleration - shut) / (open - shut); }
 };
 
-Pull pull_of(const Situation& now, const PowertrainState& state) {
+AccelerationRange acceleration_range(const Situation& now, const PowertrainState& state) {
   const PowertrainSpec& params = now.outline.powertrain;
   const double per_torque =
       1 / (now.handling.driven_radius * now.world.params(now.own.model).body.mass_kg);
@@ -52,13 +52,13 @@ Slips slips_of(const Situation& now, const WheelStates& wheels, double direction
   double driven = 0;
   const double scale = std::max(std::abs(now.speed), kSlipSpeed) * now.handling.peak_slip_ratio;
   const auto slip_of = [&](std::size_t i) {
-    const Handling::Roller& wheel = now.handling.wheels[i];
+    const HandlingEstimate::WheelInfo& wheel = now.handling.wheels[i];
     const double ground = now.speed - now.own.body.angular_velocity.z * wheel.at.y;
     return direction * (wheels[i].spin * wheel.radius - ground) / scale;
   };
   const auto lock_of = [&](std::size_t i) { return std::min(-slip_of(i), kLocked); };
   for (std::size_t i = 0; i < wheels.size(); ++i) {
-    const Handling::Roller& wheel = now.handling.wheels[i];
+    const HandlingEstimate::WheelInfo& wheel = now.handling.wheels[i];
     slips.lock = std::max(slips.lock, (lock_of(i) + lock_of(wheel.other)) / 2);
     slips.spin += wheel.driven ? slip_of(i) : 0;
     driven += wheel.driven ? 1 : 0;
@@ -79,8 +79,8 @@ Input pedals_for(const Situation& now, double speed) {
   const WheelStates* wheels = wheel_states(now.own);
   const PowertrainState* powertrain = powertrain_state(now.own);
   if (wheels == nullptr || powertrain == nullptr) return {};
-  const Handling& handling = now.handling;
-  const double friction = now.footing.friction;
+  const HandlingEstimate& handling = now.handling;
+  const double friction = now.ground.friction;
   const double direction = sign(speed);
   const double way = direction * now.speed;
   if (way < -0.4 || (speed == 0 && way < 1)) {
@@ -90,34 +90,34 @@ Input pedals_for(const Situation& now, double speed) {
 
   // What the tires must add to gravity, drag and rolling.
   const double climb = direction * rotate(now.own.body.orientation, kForward).z;
-  const double rolling = handling.rolling_resistance + now.footing.rolling_resistance;
+  const double rolling = handling.rolling_resistance + now.ground.rolling_resistance;
   const double shortfall = std::abs(speed) - way;
   const double wanted = (shortfall > 0 ? 1.5 : 1) * shortfall / kPedalTime +
                         handling.drag * square(way) + kGravity * (climb + rolling);
 
   // A turn takes its share of the grip first, and a tail that is sliding takes more.
   const bool leans = now.outline.locomotion == Locomotion::kLeaningWheels;
-  const double side_grip = leans ? now.grip : kGravity * handling.side_grip * friction;
-  const double turn = saturate(std::abs(now.turning()) / std::max(side_grip, 0.01));
+  const double side_grip = leans ? now.cornering : kGravity * handling.side_grip * friction;
+  const double turn = saturate(std::abs(now.lateral_acceleration()) / std::max(side_grip, 0.01));
   const double slide = std::abs(slide_angle(now)) / std::max(handling.peak_slip_angle, 0.12);
-  const double composure = way < kSlipSpeed ? 1 : saturate(2.2 - 2.2 * slide);
+  const double stability = way < kSlipSpeed ? 1 : saturate(2.2 - 2.2 * slide);
   const Slips slips = slips_of(now, *wheels, direction);
-  const double most = handling.traction(friction) * std::sqrt(1.1 - square(turn)) * composure *
+  const double most = handling.traction(friction) * std::sqrt(1.1 - square(turn)) * stability *
                       std::clamp(1.6 - slips.spin, way < kSlipSpeed ? 0.6 : 0.0, 1.0);
   const double least = -handling.braking(friction) *
-                       std::max(1 - square(turn), leans ? 0.3 : 0.45) * std::max(composure, 0.3) *
+                       std::max(1 - square(turn), leans ? 0.3 : 0.45) * std::max(stability, 0.3) *
                        std::clamp(kLocked - slips.lock, 0.2, 1.0);
   const double acceleration = std::clamp(wanted, least, most);
 
-  const Pull pull = pull_of(now, *powertrain);
-  double throttle = pull.throttle_for(acceleration);
+  const AccelerationRange range = acceleration_range(now, *powertrain);
+  double throttle = range.throttle_for(acceleration);
   // Something that it has not reckoned with holds it, such as a curb or tires that scrub.
   if (way < std::min(0.3, shortfall) && slips.spin < 0.5) {
     throttle =
-        std::max(throttle, direction * now.own.controls.throttle + std::max(now.step, 1.0 / 64));
+        std::max(throttle, direction * now.own.controls.throttle + std::max(now.dt, 1.0 / 64));
   }
   return {.throttle = static_cast<float>(direction * saturate(throttle)),
-          .brake = static_cast<float>(saturate((pull.shut - acceleration) / handling.full_brake))};
+          .brake = static_cast<float>(saturate((range.shut - acceleration) / handling.full_brake))};
 }
 
 int wanted_shift(const Situation& now) {

@@ -28,4 +28,14 @@ inline double curvature_toward(Vec2 heading, Vec2 way) {
   return 2 * sine / std::max(length(way), 1.0);
 }
 
+// How far along a segment, from 0 to 1, it comes nearest to a point.
+inline double share_along_segment(Vec2 point, Vec2 start, Vec2 end) {
+  const Vec2 segment = end - start;
+  return saturate(dot(point - start, segment) / std::max(dot(segment, segment), 1e-12));
+}
+
+inline double distance_to_segment(Vec2 point, Vec2 start, Vec2 end) {
+  return length(start + (end - start) * share_along_segment(point, start, end) - point);
+}
+
 }  // namespace switchback

@@ -4,22 +4,23 @@
 
 namespace switchback {
 
-Situation::Situation(const World& its_world, const Atlas& its_atlas, const Handling& its_handling,
-                     const VehicleState& vehicle, std::span<const SeenVehicle> seen)
+Situation::Situation(const World& its_world, const Atlas& its_atlas,
+                     const HandlingEstimate& its_handling, const VehicleState& vehicle,
+                     std::span<const SeenVehicle> seen)
     : world(its_world),
       atlas(its_atlas),
       handling(its_handling),
       own(vehicle),
       outline(world.outline(own.model)),
       vehicles(seen),
-      step(world.tick_seconds()),
+      dt(world.tick_seconds()),
       at(own.body.position.xy()),
       velocity(own.body.velocity.xy()),
       forward(unit(rotate(own.body.orientation, kForward).xy())),
       speed(own.body.forward_speed()),
       course(unit(mix(forward, unit(velocity), saturate(speed / 3 - 0.5)))),
-      footing(atlas.footing(own.body.position)),
-      grip(handling.cornering(footing.friction)),
+      ground(atlas.footing(own.body.position)),
+      cornering(handling.cornering(ground.friction)),
       towing(std::ranges::any_of(
           seen, [&](const SeenVehicle& other) { return other.state->tow.tug == own.id; })) {}
 
@@ -29,7 +30,7 @@ bool Situation::is_overhead(const VehicleState& other) const {
          place.z > world.ground_height(under(place)).value_or(place.z) + 6;
 }
 
-bool Situation::may_meet(const VehicleState& other) const {
+bool Situation::can_collide_with(const VehicleState& other) const {
   const Vec3 apart = other.body.position - own.body.position;
   return other.id != own.id && other.tow.tug != own.id && !own.holds(other.id) &&
          std::abs(apart.z) < 3.5 + 0.25 * length(apart.xy()) && !is_overhead(other);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "common/core/assert.h"
 
 namespace switchback {
 namespace {
@@ -13,7 +14,7 @@ constexpr double kBrakingShare = 0.95;
 // that enters a tightening bend too fast has no grip left to make up for it.
 constexpr double kTrailBrakingPower = 1.25;
 constexpr double kSlowest = 2.5;  // m/s, however tight the bend
-constexpr double kMostStations = 400;
+constexpr double kMaxStations = 400;
 constexpr double kCrestSpan = 6;  // m to each side, over which a crest is measured
 
 // At most `speed`, and slow enough for the steering lock that is left at that speed.
@@ -29,37 +30,39 @@ double steerable_speed(const Situation& now, double curvature, double speed) {
 }  // namespace
 
 // It goes on until the ground that it has seen would stop the vehicle, so ice lengthens it.
-void SpeedPlan::survey(const Situation& now, const DrivingLine& line, double along, double daring) {
-  const double share = 0.6 * kBrakingShare * daring;
+void SpeedPlan::sample_line(const Situation& now, const DrivingLine& line, double along,
+                            double grip_share) {
+  const double share = 0.6 * kBrakingShare * grip_share;
   double energy = square(std::abs(now.speed) + 6) / 2;
-  const double expected = energy / (share * now.handling.braking(now.footing.friction));
+  const double expected = energy / (share * now.handling.braking(now.ground.friction));
   // Stations keep their places from one plan to the next.
   spacing_ =
-      line.spacing() * std::ceil(std::max(2 * expected / kMostStations, 1.0) / line.spacing());
+      line.spacing() * std::ceil(std::max(2 * expected / kMaxStations, 1.0) / line.spacing());
   start_ = spacing_ * std::floor(along / spacing_);
   stations_.clear();
-  Footing footing = now.footing;
-  for (double ahead = 0; energy > 0 && ahead < kMostStations * spacing_; ahead += spacing_) {
+  GroundInfo ground = now.ground;
+  for (double ahead = 0; energy > 0 && ahead < kMaxStations * spacing_; ahead += spacing_) {
     const LinePoint point = line.at(start_ + ahead);
-    footing = now.footing_at(point.at, footing.height);
-    stations_.push_back({std::abs(point.curvature), footing});
-    if (ahead > 2 * spacing_) energy -= share * now.handling.braking(footing.friction) * spacing_;
+    ground = now.ground_at(point.at, ground.height);
+    stations_.push_back({std::abs(point.curvature), ground});
+    if (ahead > 2 * spacing_) energy -= share * now.handling.braking(ground.friction) * spacing_;
   }
 }
 
 // In a bend, v² = a / curvature. Working back from the farthest station, each one may be faster
 // than the next by v² = 2 b s, where b is the braking that its own bend leaves.
-void SpeedPlan::update(const Situation& now, const DrivingLine& line, double along, double daring) {
-  survey(now, line, along, daring);
+void SpeedPlan::update(const Situation& now, const DrivingLine& line, double along,
+                       double grip_share) {
+  sample_line(now, line, along, grip_share);
   const bool on_ground = now.outline.habitat == Habitat::kLand;
   const auto last = std::ssize(stations_) - 1;
   const auto span = static_cast<std::ptrdiff_t>(std::ceil(kCrestSpan / spacing_));
-  const auto height = [&](std::ptrdiff_t i) { return stations_[i].footing.height; };
+  const auto height = [&](std::ptrdiff_t i) { return stations_[i].ground.height; };
   double next = square(kMaxSpeed);
   for (std::ptrdiff_t i = last; i >= 0; --i) {
     Station& station = stations_[i];
     const double cornering =
-        kCorneringShare * daring * now.handling.cornering(station.footing.friction);
+        kCorneringShare * grip_share * now.handling.cornering(station.ground.friction);
     double crest = 0;  // its curvature, which takes v² × crest off the weight
     double climb = 0;
     if (on_ground && i + span <= last) {
@@ -72,7 +75,7 @@ void SpeedPlan::update(const Situation& now, const DrivingLine& line, double alo
         std::max(station.curvature, stations_[std::min(i + 1, last)].curvature);
     const double bend = std::max(curvature + crest * cornering / kGravity, 1e-9);
     const double limit = square(steerable_speed(now, curvature, std::sqrt(cornering / bend)));
-    const double level = kBrakingShare * daring * now.handling.braking(station.footing.friction);
+    const double level = kBrakingShare * grip_share * now.handling.braking(station.ground.friction);
     const double braking = std::max(level + kGravity * std::min(climb, 0.0), level / 5);
     const double left = saturate(1 - std::pow(next / limit, kTrailBrakingPower));
     const double to_end = line.length() - start_ - spacing_ * static_cast<double>(i);
@@ -83,6 +86,7 @@ void SpeedPlan::update(const Situation& now, const DrivingLine& line, double alo
 }
 
 double SpeedPlan::speed_at(double along) const {
+  SB_ASSERT(!stations_.empty());
   const auto last = static_cast<double>(stations_.size() - 1);
   const double steps = std::clamp((along - start_) / spacing_, 0.0, last);
   const auto at = [&](double i) { return stations_[static_cast<std::size_t>(i)].speed_squared; };

@@ -11,17 +11,17 @@ namespace switchback {
 class SpeedPlan {
  public:
   // Plans from `along` to beyond where the vehicle could stop, with this share of its grip.
-  void update(const Situation& now, const DrivingLine& line, double along, double daring);
+  void update(const Situation& now, const DrivingLine& line, double along, double grip_share);
   double speed_at(double along) const;
 
  private:
   struct Station {
     double curvature = 0;
-    Footing footing;
+    GroundInfo ground;
     double speed_squared = 0;
   };
 
-  void survey(const Situation& now, const DrivingLine& line, double along, double daring);
+  void sample_line(const Situation& now, const DrivingLine& line, double along, double grip_share);
 
   std::vector<Station> stations_;
   double start_ = 0;

@@ -11,8 +11,9 @@
 #include <unordered_set>
 #include <utility>
 
-#include "common/ai/navigation/legs.h"
+#include "common/ai/driving/plane.h"
 #include "common/ai/navigation/tile_builder.h"
+#include "common/core/assert.h"
 
 namespace switchback {
 namespace {
@@ -48,7 +49,7 @@ struct Polygon {
 
 }  // namespace
 
-struct NavMesh::Parts {
+struct NavMesh::DetourState {
   const NavGeometry& geometry;
   Mobility mobility;
   std::optional<TileStore> store;
@@ -94,42 +95,42 @@ struct NavMesh::Parts {
       mesh.removeTile(mesh.getTileRefAt(tile.column, tile.row, 0), nullptr, nullptr);
     }
     tiles.clear();
-    ++statistics.clearings;
+    ++statistics.evictions;
   }
 };
 
 NavMesh::NavMesh(const NavGeometry& geometry, const Mobility& mobility,
                  std::optional<TileStore> store)
-    : parts_(new Parts{geometry, mobility, std::move(store)}) {
+    : detour_(new DetourState{geometry, mobility, std::move(store)}) {
   const auto [x, height, y] = to_detour({geometry.corner_of({}).x, geometry.corner_of({}).y, 0});
   const auto size = static_cast<float>(geometry.tile_size);
   const dtNavMeshParams params{{x, height, y}, size, size, kMaxLoadedTiles, kMaxTilePolygons};
-  require(parts_->mesh.init(&params));
-  require(parts_->query.init(&parts_->mesh, 64));
+  require(detour_->mesh.init(&params));
+  require(detour_->query.init(&detour_->mesh, 64));
   for (int area = 0; area < DT_MAX_AREAS; ++area) {
-    parts_->filter.setAreaCost(area, static_cast<float>(cost_of_area(area)));
+    detour_->filter.setAreaCost(area, static_cast<float>(cost_of_area(area)));
   }
 }
 
 NavMesh::~NavMesh() = default;
 
-const NavGeometry& NavMesh::geometry() const { return parts_->geometry; }
-const MeshStatistics& NavMesh::statistics() const { return parts_->statistics; }
-void NavMesh::count_effort(int cells) { parts_->statistics.effort += cells; }
+const NavGeometry& NavMesh::geometry() const { return detour_->geometry; }
+const MeshStatistics& NavMesh::statistics() const { return detour_->statistics; }
+void NavMesh::count_effort(int cells) { detour_->statistics.effort += cells; }
 
 // Detour's own ray can circle for ever among slivers. This one enters no polygon twice.
-std::optional<double> NavMesh::cost_of_ray(const Foothold& from, const Vec3& to) const {
+std::optional<double> NavMesh::cost_of_ray(const MeshPoint& from, const Vec3& to) const {
   const Vec2 start = from.at.xy();
   const Vec2 ray = to.xy() - start;
   std::vector<PolygonId> crossed;
   double cost = 0;
-  for (Foothold here = from;;) {
+  for (MeshPoint here = from;;) {
     crossed.push_back(here.polygon);
     const double rate = cost_per_meter(here.polygon);
-    if (parts_->polygon(here.polygon).holds(to.xy())) {
+    if (detour_->polygon(here.polygon).holds(to.xy())) {
       return cost + rate * distance(here.at, grounded({to.x, to.y, here.at.z}));
     }
-    std::optional<Foothold> next;
+    std::optional<MeshPoint> next;
     double farthest = dot(here.at.xy() - start, ray) - 1e-3 * length(ray);
     for (const Portal& portal : portals(here.polygon)) {
       const double first = cross(ray, portal.start.xy() - start);
@@ -138,7 +139,7 @@ std::optional<double> NavMesh::cost_of_ray(const Foothold& from, const Vec3& to)
       const Vec3 at = mix(portal.start, portal.end, first / (first - second));
       const double along = dot(at.xy() - start, ray);
       if (along < farthest || std::ranges::count(crossed, portal.to) > 0) continue;
-      next = Foothold{portal.to, at};
+      next = MeshPoint{portal.to, at};
       farthest = along;
     }
     if (!next) return std::nullopt;
@@ -148,14 +149,14 @@ std::optional<double> NavMesh::cost_of_ray(const Foothold& from, const Vec3& to)
 }
 
 Vec3 NavMesh::grounded(const Vec3& point) const {
-  return geometry().grounded(point, parts_->mobility.habitat != Habitat::kLand);
+  return geometry().grounded(point, detour_->mobility.habitat != Habitat::kLand);
 }
 
 std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
-  const double most = parts_->fitting(radius);
+  const double most = detour_->fitting(radius);
   for (double reach = std::min(most, 4.0);; reach = std::min(most, 2 * reach)) {
     while (!prepare_around(to.xy(), reach)) continue;
-    const std::vector<Foothold> found = footholds(to, reach);
+    const std::vector<MeshPoint> found = nearest_mesh_points(to, reach);
     if (!found.empty()) return grounded(found.front().at);
     if (!(reach < most)) return std::nullopt;
   }
@@ -163,26 +164,26 @@ std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
 
 std::optional<Vec3> NavMesh::random_reachable_point(const Vec3& from, double radius,
                                                     Random& random) {
-  const double reach = parts_->fitting(radius);
+  const double reach = detour_->fitting(radius);
   const std::optional<Vec3> start = nearest_point(from, reach);
   if (!start) return std::nullopt;
-  const int clearings = statistics().clearings;
-  std::vector<PolygonId> reached{footholds(*start, 1).front().polygon};
+  const int evictions = statistics().evictions;
+  std::vector<PolygonId> reached{nearest_mesh_points(*start, 1).front().polygon};
   std::unordered_set<PolygonId> seen(reached.begin(), reached.end());
   std::vector<std::array<Vec3, 3>> triangles;
   std::vector<double> areas;  // each with all before it
   for (std::size_t i = 0; i < reached.size(); ++i) {
     while (!prepare_neighbors(reached[i])) {
-      if (statistics().clearings != clearings) return random_reachable_point(from, reach, random);
+      if (statistics().evictions != evictions) return random_reachable_point(from, reach, random);
     }
-    const Polygon polygon = parts_->polygon(reached[i]);
+    const Polygon polygon = detour_->polygon(reached[i]);
     for (int corner = 2; corner < polygon.corners(); ++corner) {
       const auto& [a, b, c] = triangles.emplace_back(
           std::array{polygon.corner(0), polygon.corner(corner - 1), polygon.corner(corner)});
       areas.push_back((areas.empty() ? 0 : areas.back()) + std::abs(cross(b - a, c - a).z));
     }
     for (const Portal& portal : portals(reached[i])) {
-      if (distance_to_leg(from.xy(), portal.start.xy(), portal.end.xy()) > reach) continue;
+      if (distance_to_segment(from.xy(), portal.start.xy(), portal.end.xy()) > reach) continue;
       if (seen.insert(portal.to).second) reached.push_back(portal.to);
     }
   }
@@ -202,12 +203,12 @@ bool NavMesh::is_clear(const Vec3& from, Vec2 to) {
     return false;
   const double stride = geometry().tile_size / 4;
   const int steps = static_cast<int>(length(to - from.xy()) / stride) + 1;
-  const int clearings = statistics().clearings;
+  const int evictions = statistics().evictions;
   for (int step = 0; step <= steps; ++step) {
     const Vec2 at = from.xy() + (to - from.xy()) * (static_cast<double>(step) / steps);
     while (!prepare_around(at, stride)) continue;
   }
-  if (statistics().clearings != clearings) return is_clear(from, to);
+  if (statistics().evictions != evictions) return is_clear(from, to);
   return cost_between(from, {to.x, to.y, from.z}).has_value();
 }
 
@@ -216,7 +217,7 @@ bool NavMesh::prepare_around(Vec2 at, double radius) {
   const TileIndex last = geometry().tile_at(at + Vec2{radius, radius});
   for (int row = first.row; row <= last.row; ++row) {
     for (int column = first.column; column <= last.column; ++column) {
-      if (!parts_->prepare({column, row})) return false;
+      if (!detour_->prepare({column, row})) return false;
     }
   }
   return true;
@@ -225,16 +226,16 @@ bool NavMesh::prepare_around(Vec2 at, double radius) {
 bool NavMesh::prepare_neighbors(PolygonId polygon) {
   // By Detour's number for a tile's side, halved.
   constexpr std::array<TileIndex, 4> kBeyond{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
-  const auto [tile, poly] = parts_->polygon(polygon);
+  const auto [tile, poly] = detour_->polygon(polygon);
   for (int edge = 0; edge < poly->vertCount; ++edge) {
     if ((poly->neis[edge] & DT_EXT_LINK) == 0) continue;
     const TileIndex way = kBeyond[(poly->neis[edge] & 7U) / 2];
-    if (!parts_->prepare({tile->header->x + way.column, tile->header->y + way.row})) return false;
+    if (!detour_->prepare({tile->header->x + way.column, tile->header->y + way.row})) return false;
   }
   return true;
 }
 
-std::vector<Foothold> NavMesh::footholds(const Vec3& near, double radius) const {
+std::vector<MeshPoint> NavMesh::nearest_mesh_points(const Vec3& near, double radius) const {
   struct Collector : dtPolyQuery {
     std::vector<dtPolyRef> found;
     void process(const dtMeshTile* /*tile*/, dtPoly** /*polygons*/, dtPolyRef* refs,
@@ -242,27 +243,28 @@ std::vector<Foothold> NavMesh::footholds(const Vec3& near, double radius) const 
       found.insert(found.end(), refs, refs + count);
     }
   } collector;
-  std::vector<Foothold> holds;
+  std::vector<MeshPoint> holds;
   const Vec2 beyond = absolute(near).xy() - geometry().level.terrain.size() * 0.5;
   if (!(beyond.x <= radius && beyond.y <= radius)) return holds;
   const auto center = to_detour(near);
   const auto reach = to_detour({radius, radius, 1e6});
-  parts_->query.queryPolygons(center.data(), reach.data(), &parts_->filter, &collector);
+  detour_->query.queryPolygons(center.data(), reach.data(), &detour_->filter, &collector);
   for (const dtPolyRef ref : collector.found) {
     std::array<float, 3> point{};
-    parts_->query.closestPointOnPoly(ref, center.data(), point.data(), nullptr);
+    detour_->query.closestPointOnPoly(ref, center.data(), point.data(), nullptr);
     const Vec3 at = from_detour(point.data());
     if (length((at - near).xy()) <= radius) holds.push_back({PolygonId{ref}, at});
   }
   if (holds.size() > 1) {
-    for (Foothold& hold : holds) hold.at = grounded(hold.at);
-    std::ranges::stable_sort(holds, {}, [&](const auto& hold) { return distance(hold.at, near); });
+    for (MeshPoint& mesh_point : holds) mesh_point.at = grounded(mesh_point.at);
+    std::ranges::stable_sort(holds, {},
+                             [&](const auto& mesh_point) { return distance(mesh_point.at, near); });
   }
   return holds;
 }
 
 std::vector<Portal> NavMesh::portals(PolygonId polygon) const {
-  const Polygon from = parts_->polygon(polygon);
+  const Polygon from = detour_->polygon(polygon);
   std::vector<Portal> found;
   for (unsigned i = from.poly->firstLink; i != DT_NULL_LINK; i = from.tile->links[i].next) {
     const dtLink& link = from.tile->links[i];
@@ -277,11 +279,12 @@ std::vector<Portal> NavMesh::portals(PolygonId polygon) const {
 }
 
 double NavMesh::cost_per_meter(PolygonId polygon) const {
-  return parts_->filter.getAreaCost(parts_->polygon(polygon).poly->getArea());
+  return detour_->filter.getAreaCost(detour_->polygon(polygon).poly->getArea());
 }
 
 std::vector<PathPoint> NavMesh::line_through(std::span<const PolygonId> corridor, const Vec3& from,
                                              const Vec3& to) const {
+  SB_ASSERT(!corridor.empty());
   std::vector<dtPolyRef> refs;
   refs.reserve(corridor.size());
   for (const PolygonId id : corridor) refs.push_back(static_cast<dtPolyRef>(id));
@@ -289,10 +292,10 @@ std::vector<PathPoint> NavMesh::line_through(std::span<const PolygonId> corridor
   std::vector<float> points(3 * most);
   std::vector<dtPolyRef> entered(most);
   int count = 0;
-  parts_->query.findStraightPath(to_detour(from).data(), to_detour(to).data(), refs.data(),
-                                 static_cast<int>(refs.size()), points.data(), nullptr,
-                                 entered.data(), &count, static_cast<int>(most),
-                                 DT_STRAIGHTPATH_ALL_CROSSINGS);
+  detour_->query.findStraightPath(to_detour(from).data(), to_detour(to).data(), refs.data(),
+                                  static_cast<int>(refs.size()), points.data(), nullptr,
+                                  entered.data(), &count, static_cast<int>(most),
+                                  DT_STRAIGHTPATH_ALL_CROSSINGS);
   std::vector<PathPoint> line{{from}};
   for (std::size_t i = 1; i < static_cast<std::size_t>(count); ++i) {
     const Vec3 at = from_detour(&points[3 * i]);
@@ -307,7 +310,7 @@ std::optional<double> NavMesh::cost_between(const Vec3& from, const Vec3& to) co
   // A ray along an edge or through a corner can lose its way, and one just beside it does not.
   for (const double side : {0.2, -0.2}) {
     const Vec3 aside = cross(kUp, along) * side;
-    const std::vector<Foothold> holds = footholds(from + along + aside, kNudge / 10);
+    const std::vector<MeshPoint> holds = nearest_mesh_points(from + along + aside, kNudge / 10);
     if (holds.empty()) continue;
     if (const auto cost = cost_of_ray(holds.front(), to - along + aside)) return cost;
   }

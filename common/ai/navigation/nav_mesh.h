@@ -18,7 +18,7 @@ namespace switchback {
 enum class PolygonId : std::uint32_t {};
 
 // A point in a polygon. Its height is the polygon's, which is flat where the ground may not be.
-struct Foothold {
+struct MeshPoint {
   PolygonId polygon{};
   Vec3 at;
 };
@@ -42,7 +42,7 @@ struct MeshStatistics {
   // holds, so neither does a run that rations its work by it.
   std::int64_t effort = 0;
   // The times that it was full and dropped every tile, which voids each PolygonId.
-  int clearings = 0;
+  int evictions = 0;
 };
 
 class NavMesh {
@@ -74,7 +74,7 @@ class NavMesh {
   void count_effort(int cells);
 
   // The nearest point of each loaded polygon within `radius` seen from above, nearest first.
-  std::vector<Foothold> footholds(const Vec3& near, double radius) const;
+  std::vector<MeshPoint> nearest_mesh_points(const Vec3& near, double radius) const;
   std::vector<Portal> portals(PolygonId polygon) const;
   double cost_per_meter(PolygonId polygon) const;
   // The shortest line through a chain of polygons, with a point wherever it enters one.
@@ -85,10 +85,10 @@ class NavMesh {
   Vec3 grounded(const Vec3& point) const;
 
  private:
-  std::optional<double> cost_of_ray(const Foothold& from, const Vec3& to) const;
+  std::optional<double> cost_of_ray(const MeshPoint& from, const Vec3& to) const;
 
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct DetourState;
+  std::unique_ptr<DetourState> detour_;
 };
 
 }  // namespace switchback

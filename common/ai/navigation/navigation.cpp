@@ -27,12 +27,12 @@ NavMesh& Navigation::mesh_for(const Mobility& mobility) {
 }
 
 std::optional<Path> Navigation::advance(PathSearch& search, const World& world) {
-  if (std::exchange(rationed_at_, world.tick()) != world.tick()) {
-    ration_ = std::min<std::int64_t>(ration_, 0) + kEffortPerSecond / world.tick_rate();
+  if (std::exchange(budget_tick_, world.tick()) != world.tick()) {
+    budget_ = std::min<std::int64_t>(budget_, 0) + kEffortPerSecond / world.tick_rate();
   }
   const std::int64_t before = effort();
-  std::optional<Path> path = search.advance(ration_);
-  ration_ -= effort() - before;
+  std::optional<Path> path = search.advance(budget_);
+  budget_ -= effort() - before;
   return path;
 }
 

@@ -21,7 +21,7 @@ class Navigation {
 
   NavMesh& mesh_for(const Mobility& mobility);
 
-  // Advances a search on one of those meshes by what is left of this tick's ration, which all
+  // Advances a search on one of those meshes by what is left of this tick's budget, which all
   // searches share.
   std::optional<Path> advance(PathSearch& search, const World& world);
 
@@ -32,8 +32,8 @@ class Navigation {
   std::optional<std::string> folder_;
   Digest digest_{};
   std::vector<std::pair<Mobility, std::unique_ptr<NavMesh>>> meshes_;
-  std::optional<Tick> rationed_at_;
-  std::int64_t ration_ = 0;  // negative after a large tile, until later ticks have paid for it
+  std::optional<Tick> budget_tick_;
+  std::int64_t budget_ = 0;  // negative after a large tile, until later ticks have paid for it
 };
 
 }  // namespace switchback

@@ -21,23 +21,23 @@ struct PathQuery {
   std::optional<double> height;  // of the goal, to choose among the decks over `to`
   double within = 2;             // m by which the path may end short, where the mesh does
   // For a vehicle that has slid off the mesh: the path may start anywhere this near.
-  double scramble = 0;
+  double start_radius = 0;
   std::vector<Obstacle> obstacles;
 };
 
-enum class PathVerdict : std::uint8_t {
+enum class PathStatus : std::uint8_t {
   kFound,
   kNoGroundAtStart,
   kNoGroundAtGoal,
-  kCutOff,  // both are on the mesh, and nothing joins them
-  kTooFar,  // the search needs more tiles than a mesh holds at once
+  kDisconnected,  // both are on the mesh, and nothing joins them
+  kTooFar,        // the search needs more tiles than a mesh holds at once
 };
 
 struct Path {
-  PathVerdict verdict = PathVerdict::kFound;
-  std::vector<Vec3> points;     // on the ground, from the start to the goal
-  std::vector<double> narrows;  // m before its end, of places with little room to a side
-  double cost = 0;              // in meters of level asphalt, before it is bent around obstacles
+  PathStatus status = PathStatus::kFound;
+  std::vector<Vec3> points;          // on the ground, from the start to the goal
+  std::vector<double> narrow_spots;  // m before its end, of places with little room to a side
+  double cost = 0;  // in meters of level asphalt, before it is bent around obstacles
 };
 
 }  // namespace switchback

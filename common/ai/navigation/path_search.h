@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "common/ai/navigation/frontier.h"
+#include "common/ai/navigation/a_star_search.h"
 #include "common/ai/navigation/nav_mesh.h"
 #include "common/ai/navigation/path.h"
 
@@ -25,12 +25,12 @@ class PathSearch {
 
   NavMesh* mesh_;
   PathQuery query_;
-  int first_clearings_;
-  int clearings_;
-  std::optional<Frontier> outward_;
+  int first_evictions_;
+  int evictions_;
+  std::optional<AStarSearch> forward_;
   // A slower search from the goal, which soon runs out of ground if the goal is on an island.
-  std::optional<Frontier> homeward_;
-  std::int64_t homeward_credit_ = 0;
+  std::optional<AStarSearch> backward_;
+  std::int64_t backward_credit_ = 0;
 };
 
 Path find_path(NavMesh& mesh, const PathQuery& query);

@@ -25,17 +25,17 @@ constexpr double kVergeCost = 3;
 constexpr double kWadingCost = 3;
 constexpr double kMoverCost = 10;
 
-constexpr double kVerge = 2.5;         // m along whatever the vehicle cannot cross
-constexpr double kBrink = 2;           // m along the level's edge, left out
-constexpr double kLeastPatch = 12;     // m², of ground that is joined to no other
-constexpr float kOutlineError = 1.1F;  // cells
+constexpr double kVerge = 2.5;          // m along whatever the vehicle cannot cross
+constexpr double kLevelEdgeMargin = 2;  // m along the level's edge, left out
+constexpr double kMinPatch = 12;        // m², of ground that is joined to no other
+constexpr float kOutlineError = 1.1F;   // cells
 
 unsigned char area_of_cost(double cost) {
   const double steps = std::round(std::log(cost) / std::log(kCostRatio));
   return static_cast<unsigned char>(std::max(RC_WALKABLE_AREA - steps, 1.0));
 }
 
-void make_dearer(unsigned char& area, double factor) {
+void multiply_cost(unsigned char& area, double factor) {
   if (area != RC_NULL_AREA) area = area_of_cost(cost_of_area(area) * factor);
 }
 
@@ -108,7 +108,7 @@ class TileBuilder {
   Bytes build() {
     rasterize();
     mark_water_and_movers();
-    keep_clear();
+    erode_edges();
     if (std::ranges::count(areas(), RC_NULL_AREA) == field_.spanCount) return {};
     if (auto data = make_polygons()) return *std::move(data);
     for (unsigned char& area : areas()) area = area == RC_NULL_AREA ? area : RC_WALKABLE_AREA;
@@ -148,12 +148,13 @@ class TileBuilder {
            (2 * half);
   }
 
-  // The lowest that the vehicle can be at a point. A boat's is under its keel, so that whatever
+  // The lowest that the vehicle can be at a point. Afloat, that is under its keel, so that whatever
   // reaches above that is in its way.
   Floor floor_at(Vec2 at) const {
     const HeightGrid& terrain = level_.terrain;
     const double ground = terrain.height_at(at);
-    if (!terrain.covers({std::abs(at.x) + kBrink, std::abs(at.y) + kBrink})) return {ground};
+    if (!terrain.covers({std::abs(at.x) + kLevelEdgeMargin, std::abs(at.y) + kLevelEdgeMargin}))
+      return {ground};
     const Water* water = mobility_.habitat == Habitat::kLand ? nullptr : level_.water_at(at);
     if (water != nullptr && water->height > ground) {
       if (mobility_.habitat == Habitat::kLandAndWater) return {water->height, RC_WALKABLE_AREA};
@@ -245,17 +246,17 @@ class TileBuilder {
       for (unsigned i = first; i < first + field_.cells[cell].count; ++i) {
         const Vec3 point{at.x, at.y, field_.bmin[1] + field_.spans[i].y * double{field_.ch}};
         if (water != nullptr && water->height > point.z) {
-          make_dearer(field_.areas[i], kWadingCost);
+          multiply_cost(field_.areas[i], kWadingCost);
           if (water->height - point.z > mobility_.depth) field_.areas[i] = RC_NULL_AREA;
         }
         const auto holds = [&](const Box& sweep) { return sweep.contains({point, point}); };
-        if (std::ranges::any_of(sweeps, holds)) make_dearer(field_.areas[i], kMoverCost);
+        if (std::ranges::any_of(sweeps, holds)) multiply_cost(field_.areas[i], kMoverCost);
       }
     }
   }
 
   // Takes out the vehicle's radius along every edge, and makes a verge of what lies next to that.
-  void keep_clear() {
+  void erode_edges() {
     require(rcMedianFilterWalkableArea(&context_, field_));
     require(rcErodeWalkableArea(&context_, grid_.radius, field_));
     const std::vector<unsigned char> kept(areas().begin(), areas().end());
@@ -263,13 +264,13 @@ class TileBuilder {
     for (std::size_t i = 0; i < kept.size(); ++i) {
       if (field_.areas[i] != RC_NULL_AREA) continue;
       field_.areas[i] = kept[i];
-      make_dearer(field_.areas[i], kVergeCost);
+      multiply_cost(field_.areas[i], kVergeCost);
     }
   }
 
   // Nothing if they are too many.
   std::optional<Bytes> make_polygons() {
-    const auto least = static_cast<int>(kLeastPatch / (grid_.cell * grid_.cell));
+    const auto least = static_cast<int>(kMinPatch / (grid_.cell * grid_.cell));
     rcContourSet outlines;
     rcPolyMesh mesh;
     if (!rcBuildDistanceField(&context_, field_) ||

@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kMagic = "SBNAV";
 constexpr std::size_t kHeaderSize = kMagic.size() + 1 + sizeof(Digest);
 constexpr std::uintmax_t kMaxFileSize = 1 << 20;  // far over any tile's
-constexpr std::size_t kMostMeshes = 32;
+constexpr std::size_t kMaxMeshes = 32;
 
 // BLAKE2b, of values that have no padding.
 class Hash {
@@ -69,7 +69,7 @@ void drop_oldest(const fs::path& root) {
     if (is_mesh_folder(entry)) meshes.emplace_back(entry.last_write_time(), entry.path());
   }
   std::ranges::sort(meshes, std::greater{});
-  for (std::size_t i = kMostMeshes; i < meshes.size(); ++i) fs::remove_all(meshes[i].second);
+  for (std::size_t i = kMaxMeshes; i < meshes.size(); ++i) fs::remove_all(meshes[i].second);
 }
 
 // With no wait for the disk: the checksum catches what a power cut leaves.

@@ -8,15 +8,15 @@ namespace switchback {
 namespace {
 
 // A wheel against a near wall would need an endless load to compress its spring.
-constexpr double kLeastUprightNormal = 0.3;
+constexpr double kMinUprightNormal = 0.3;
 // The tread is a spring beside the tire's damper, with this time constant in seconds. It lets go as
 // the wheel rolls, over this distance in meters.
 constexpr double kTreadTime = 0.1;
 constexpr double kTreadRelaxation = 0.05;
-constexpr double kMostTread = 0.5;        // m
+constexpr double kMaxTread = 0.5;         // m
 constexpr double kAntiLockSpeed = 1.5;    // m/s below which the wheels may lock
 constexpr double kSlideTolerance = 0.01;  // of the friction limit
-constexpr double kMostHalfTurn = 0.2;     // rad
+constexpr double kMaxHalfTurn = 0.2;      // rad
 constexpr double kTurnsToRotation = 65536;
 constexpr double kNoGrip = 1e-30;
 
@@ -89,7 +89,7 @@ inline void CornerBatch::build_contact_rows(const Vec6& body_velocity) {
   const Quad3 next_velocity = gather(samples, &GroundSample::next_velocity);
   // The hub slides along the body's up axis, so it must rise 1 / (normal · up) for each meter that
   // the body nears the ground. By virtual work, the load exceeds the spring's force by the same.
-  const Quad true_leverage = 1 / max(true_normal.z, kLeastUprightNormal);
+  const Quad true_leverage = 1 / max(true_normal.z, kMinUprightNormal);
   const bool axis_normals = wheels[0]->axis_normals;
   const Quad3 normal = axis_normals ? Quad3{0, 0, choose(touching, 1, 0)} : true_normal;
   leverage = axis_normals ? 1 : true_leverage;
@@ -99,7 +99,7 @@ inline void CornerBatch::build_contact_rows(const Vec6& body_velocity) {
   // The wheel turns with the body during the tick, so its force has the direction of the tick's
   // middle. The speeds at the start and at the end are each half a turn from that.
   const Vec3 body_spin{body_velocity[3], body_velocity[4], body_velocity[5]};
-  const Quad half_turn = clamp_abs(dot(in_each_lane(body_spin), normal) * (dt / 2), kMostHalfTurn);
+  const Quad half_turn = clamp_abs(dot(in_each_lane(body_spin), normal) * (dt / 2), kMaxHalfTurn);
   const Quad cosine = 1 - half_turn * half_turn * 0.5;
   const Quad3 along = start_along * cosine + start_across * half_turn;
   const Quad3 across = start_across * cosine - start_along * half_turn;
@@ -227,8 +227,8 @@ inline void CornerBatch::set_brake(const Four<WheelDemand>& demands, const QuadM
     const auto anti_lock = QuadMask::of([&](std::size_t lane) { return demands[lane]->anti_lock; });
     braking = choose(at_speed & anti_lock, clamp(traction - rolling, 0, braking), braking);
   }
-  most_brake = braking + rolling;
-  brake_sign = choose(equal(spin, 0) & (most_brake > 0), 0, choose(spin > 0, -1, 1));
+  max_brake = braking + rolling;
+  brake_sign = choose(equal(spin, 0) & (max_brake > 0), 0, choose(spin > 0, -1, 1));
 }
 
 inline bool CornerBatch::choose_tire_modes(bool limited) {
@@ -272,7 +272,7 @@ inline bool CornerBatch::choose_tire_modes(bool limited) {
 inline void CornerBatch::set_spin_law() {
   const Quad per_impulse = abs(brake_sign) / (inertia + radius * radius * tire.xx);
   const Quad impulse =
-      inertia * start_spin + own_drive + brake_sign * most_brake - radius * tire.at(slip_offset).x;
+      inertia * start_spin + own_drive + brake_sign * max_brake - radius * tire.at(slip_offset).x;
   spin_law = {impulse * per_impulse, per_impulse, Quad2{tire.xx, tire.xy} * (radius * per_impulse)};
 }
 
@@ -280,13 +280,13 @@ bool CornerBatch::choose_modes(SwitchLimiter& limiter) {
   bool converged = false;
   vectorized([&] {
     const QuadMask held = equal(brake_sign, 0);
-    const QuadMask reversed = ~held & (most_brake > 0) & ((brake_sign < 0) ^ (spin > 0));
+    const QuadMask reversed = ~held & (max_brake > 0) & ((brake_sign < 0) ^ (spin > 0));
     const QuadMask caught = may_switch(reversed, limiter);
     brake_sign = choose(caught, 0, brake_sign);
     spin = choose(caught, 0, spin);
     const bool tires_converged = choose_tire_modes(limiter.on);
     const Quad needed = brake_needed();
-    const QuadMask overpowered = held & (abs(needed) > most_brake);
+    const QuadMask overpowered = held & (abs(needed) > max_brake);
     brake_sign = choose(may_switch(overpowered, limiter), sign(needed), brake_sign);
     set_spin_law();
     converged = tires_converged && !some(reversed | overpowered);
@@ -304,7 +304,7 @@ void CornerBatch::finish(bool solved, WheelStates& states) {
     const Quad2 last_slip = slip();
 
     const Quad needed = brake_needed();
-    brake_impulse = clamp_abs(needed, most_brake);
+    brake_impulse = clamp_abs(needed, max_brake);
     // Impulses that do not quite agree would fling a light wheel.
     spin = clamp_abs(solved ? (brake_impulse - needed) / inertia : spin, kMaxShaftSpeed);
 
@@ -313,12 +313,12 @@ void CornerBatch::finish(bool solved, WheelStates& states) {
       const Quad pulled = sqrt(max(usage_squared(times(grip.stiffness, last_slip), 1), 1));
       const Quad relaxed = 1 + abs(spin) * radius * (dt / kTreadRelaxation);
       const Quad2 kept = tread * choose(holds & loaded, 1 / (pulled * relaxed), 0);
-      tread = {clamp_abs(kept.x, kMostTread), clamp_abs(kept.y, kMostTread)};
+      tread = {clamp_abs(kept.x, kMaxTread), clamp_abs(kept.y, kMaxTread)};
     }
     if (tires[0]->is_detailed) {
       const Quad relaxed = relaxed_slip_law.x + relaxed_slip_law.y * last_slip.y;
-      tread.y = choose(relaxes, clamp_abs(relaxed * kTreadRelaxation / abs(speed.x), kMostTread),
-                       tread.y);
+      tread.y =
+          choose(relaxes, clamp_abs(relaxed * kTreadRelaxation / abs(speed.x), kMaxTread), tread.y);
     }
     // Rounded through a positive number, since a cast rounds toward zero.
     const Quad turned = (start_spin + spin) * dt * (kTurnsToRotation / (4 * kPi)) + 0x1p32 + 0.5;

@@ -132,7 +132,7 @@ struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
   SpinLaw spin_law;
   Quad own_drive;
   Quad drive_impulse;
-  Quad most_brake;
+  Quad max_brake;
   Quad brake_sign;  // of its impulse while it slips; 0 while it holds
   Quad brake_impulse;
 

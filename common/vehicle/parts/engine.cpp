@@ -11,7 +11,7 @@ constexpr double kLimiterBand = 0.015;
 // from rest to the limiter, and braking as a share of peak torque.
 constexpr double kFreeRevTime = 0.6;
 constexpr double kBrakingShare = 0.2;
-constexpr double kLeastRevTime = 0.06;  // s
+constexpr double kMinRevTime = 0.06;  // s
 
 }  // namespace
 
@@ -27,7 +27,7 @@ Engine build_engine(const EngineParams& params, double efficiency) {
       params.inertia_kgm2.value_or(engine.peak_torque * kFreeRevTime / engine.max_speed);
   // A lighter engine would leap between idle and the limiter from one tick to the next.
   engine.inertia = std::max(
-      engine.inertia, engine.peak_torque * kLeastRevTime / (engine.max_speed - engine.idle_speed));
+      engine.inertia, engine.peak_torque * kMinRevTime / (engine.max_speed - engine.idle_speed));
   engine.braking = params.braking_nm.value_or(kBrakingShare * engine.peak_torque);
   return engine;
 }

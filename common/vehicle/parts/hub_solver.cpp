@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kHubStopStiffness = 1000;  // times all else that resists a hub
 constexpr double kHubTolerance = 0.002;     // of the static load
-constexpr double kLeastStroke = 1e-9;       // m
+constexpr double kMinStroke = 1e-9;         // m
 constexpr double kRestingHubRate = 0.01;    // m/s
 
 // The mean force over a stroke of spring, progression and bump stop: their gain in energy over its
@@ -20,7 +20,7 @@ double mean_spring_force(const Wheel& wheel, double from, double stroke) {
   const double before = std::max(0.0, from - hub.bump_stop_start);
   const double after = std::max(0.0, from + stroke - hub.bump_stop_start);
   const double squeezed =
-      std::abs(stroke) < kLeastStroke ? before : (square(after) - square(before)) / (2 * stroke);
+      std::abs(stroke) < kMinStroke ? before : (square(after) - square(before)) / (2 * stroke);
   return wheel.suspension.spring * (from + stroke / 2) +
          hub.progression * (from * (from + stroke) + square(stroke) / 3) +
          hub.bump_stop_rate * squeezed;
@@ -145,10 +145,10 @@ void HubSolver::relinearize_tire(std::size_t wheel) {
   const double per_meter = hub.tire_rate * dt * (1 - 1 / (2 + square(z))) + hub.tire_damper;
   // A wheel that is far past its stop stores no more energy than the stop's force gives it.
   const Suspension& suspension = wheels_[wheel].suspension;
-  const double most_force =
+  const double max_force =
       suspension.max_push_out + mean_spring_force(wheels_[wheel], suspension.travel, 0);
   const double deflection =
-      std::min(corners.stroke.start[lane] - own.start, most_force / hub.tire_rate);
+      std::min(corners.stroke.start[lane] - own.start, max_force / hub.tire_rate);
   own.tire_slope = per_meter * dt / 2;
   own.tire_constant = deflection * (deflection > 0 ? hub.tire_rate * dt : per_meter) +
                       own.tire_slope * (corners.stroke.start_rate[lane] - own.start_rate);

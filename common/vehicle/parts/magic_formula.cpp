@@ -9,8 +9,8 @@
 namespace switchback {
 namespace {
 
-constexpr double kLeastSlip = 1e-6;
-constexpr double kLeastFigure = 0.01;  // of a grip, a stiffness or a weight
+constexpr double kMinSlip = 1e-6;
+constexpr double kMinFigure = 0.01;  // of a grip, a stiffness or a weight
 
 // atan(B x - E (B x - atan(B x))), which both the forces and their weights are made of.
 double phase_of(double bx, double curvature) {
@@ -44,7 +44,7 @@ PureCurves curves_at(const MagicFormulaParams& f, double load, double lean) {
   // With no pky2, cornering stiffness is in proportion to the load.
   const double saturation =
       f.pky2 == 0 ? 1 : trig::sin(f.pky4 * trig::atan2(ratio, std::abs(f.pky2))) / ratio;
-  const auto positive = [](double figure) { return std::max(figure, kLeastFigure); };
+  const auto positive = [](double figure) { return std::max(figure, kMinFigure); };
   return {
       {positive((f.pkx1 + f.pkx2 * excess) * growth * f.lkx), f.pcx1,
        positive((f.pdx1 + f.pdx2 * excess) * (1 - f.pdx3 * square(lean)) * f.lmux),
@@ -60,7 +60,7 @@ double weight_of(double own, double other, double b1, double b2, double shape, d
   const double stiffness = b1 / length(Vec2{1, b2 * own});
   return std::max(
       trig::cos(std::min(std::abs(shape * phase_of(stiffness * other, curvature)), kPi / 2)),
-      kLeastFigure);
+      kMinFigure);
 }
 
 // A curve that never falls counts as peaking at a slip of a half.
@@ -85,7 +85,7 @@ MagicFormulaSummary summarize(const MagicFormulaParams& formula, double load) {
 Grip magic_formula_grip(const Tire& tire, Vec2 slip, double load, double lean) {
   const MagicFormulaParams& f = tire.magic_formula.value();
   const auto [along, across, excess] = curves_at(f, load, lean);
-  const Vec2 size{std::max(std::abs(slip.x), kLeastSlip), std::max(std::abs(slip.y), kLeastSlip)};
+  const Vec2 size{std::max(std::abs(slip.x), kMinSlip), std::max(std::abs(slip.y), kMinSlip)};
   Vec2 force{along.at(size.x) *
                  weight_of(size.x, size.y, f.rbx1, f.rbx2, f.rcx1, f.rex1 + f.rex2 * excess),
              across.at(size.y) *

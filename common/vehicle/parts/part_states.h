@@ -126,6 +126,7 @@ struct RailState {
 
 // Of a kind that is nothing but its body.
 struct NoState {
+  static constexpr std::string_view kName = "none";
   bool operator==(const NoState&) const = default;
   template <class Archive>
   void serialize(Archive& /*ar*/) {}

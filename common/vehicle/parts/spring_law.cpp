@@ -9,7 +9,7 @@ namespace {
 constexpr double kStopStiffness = 50;
 // A wheel that is past the stop leaves at up to this speed, in m/s, which makes up for that 2%. Any
 // more would be energy from nowhere, so the wheel solver moves the body out instead.
-constexpr double kMostReturnSpeed = 0.02;
+constexpr double kMaxReturnSpeed = 0.02;
 
 void unload(const QuadMask& lanes, SpringLaw& law) {
   law.constant = choose(lanes, 0, law.constant);
@@ -90,7 +90,7 @@ class Springs {
     const QuadMask was_capped = equal(last_mode, kPushingOut);
     const QuadMask reaches = touching & ((own_.end_rate * dt_ >= room) | (room <= 0) | was_capped);
     if (!some(reaches)) return;
-    const Quad allowed_rate = max(room / choose(room > 0, dt_, kPushOutTime), -kMostReturnSpeed);
+    const Quad allowed_rate = max(room / choose(room > 0, dt_, kPushOutTime), -kMaxReturnSpeed);
     const Quad slope = kStopStiffness * gather(suspensions_, &Suspension::sprung_mass);
     const Quad impulse = slope * (own_.end_rate - allowed_rate);
     const Quad cap = gather(suspensions_, &Suspension::max_push_out) * dt_;

@@ -8,7 +8,7 @@ namespace switchback {
 namespace {
 
 constexpr double kArcadeRate = 60;  // Hz; the arcade grip is a share cancelled in 1/60 s
-constexpr double kMostCancelled = 0.99;
+constexpr double kMaxCancelled = 0.99;
 
 // Of the curves along and across.
 Quad2 both(const Four<Tire>& tires, double SlipCurve::* figure) {
@@ -66,7 +66,7 @@ Grips offroad_grip(const Four<Tire>& tires, const Quad& speed) {
 Grips arcade_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed) {
   const Quad sideways = abs(slip.y) / length(Quad2{speed, slip.y});
   const Quad share = Quad::of([&](std::size_t lane) {
-    return std::min(value_at(tires[lane]->arcade_grip, sideways[lane]), kMostCancelled);
+    return std::min(value_at(tires[lane]->arcade_grip, sideways[lane]), kMaxCancelled);
   });
   Grips grips = offroad_grip(tires, speed);
   grips.stiffness.y = share / (1 - share) * (kArcadeRate / kGravity);

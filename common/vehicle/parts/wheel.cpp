@@ -17,7 +17,7 @@ constexpr double kBottomedClearance = 0.04;  // m under the chassis with every w
 constexpr double kRigidTire = 100;           // times the spring's rate
 constexpr double kRigidTireDamping =
     2;  // times critical, under the load, so that it does not bounce
-constexpr double kMostLinkSlope = 1;
+constexpr double kMaxLinkSlope = 1;
 
 // The wheel, with its hard point for now where the hub rests.
 Wheel place_wheel(const BodyParams& body, const TireParams& tire, const AxleParams& axle,
@@ -106,7 +106,7 @@ Hub build_hub(const Wheel& wheel, const AxleParams& axle, const TireParams& tire
               double brake_share, double drive_share) {
   const double half_track = sign(wheel.probe.hard_point.y) * axle.track_m / 2;
   const auto link = [](double rise, double run) {
-    return run == 0 ? 0 : clamp_abs(rise / run, kMostLinkSlope);
+    return run == 0 ? 0 : clamp_abs(rise / run, kMaxLinkSlope);
   };
   const bool is_solid = axle.solid_spring_track_m && axle.track_m > 0;
   const double side_lift = link(-axle.roll_center_height_m, half_track);
@@ -127,7 +127,7 @@ Hub build_hub(const Wheel& wheel, const AxleParams& axle, const TireParams& tire
       .brake_lift = link(axle.anti_dive * transfer, brake_share),
       .drive_lift = link(axle.anti_squat * transfer, drive_share),
       .sway = clamp_abs(wheel.radius() * (is_solid ? -1 / half_track : wheel.lean_gain) - side_lift,
-                        kMostLinkSlope)};
+                        kMaxLinkSlope)};
 }
 
 // Solves k x + p x² = the load on the spring.

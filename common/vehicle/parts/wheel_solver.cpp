@@ -10,7 +10,7 @@ namespace switchback {
 namespace {
 
 constexpr int kUnlimitedRounds = 5;
-constexpr int kMostRounds = 40;
+constexpr int kMaxRounds = 40;
 constexpr double kLockedWithin = 0.01;   // rad/s; a guess only
 constexpr double kStillSpeed = 0.02;     // m/s at the tread
 constexpr double kAllowedDepth = 0.002;  // m past a hard stop
@@ -222,7 +222,7 @@ inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
       own.read_solution(velocity, coupled);
     }
     hubs_ ? hubs_->read_solution(velocity) : read_spring_impulses();
-    if (round == kMostRounds) break;
+    if (round == kMaxRounds) break;
 
     SwitchLimiter limiter{.on = round >= kUnlimitedRounds};
     solved = hubs_ ? hubs_->relinearize() : choose_spring_modes();

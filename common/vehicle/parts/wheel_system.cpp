@@ -7,7 +7,7 @@ namespace switchback {
 namespace {
 
 // Keeps the system solvable when brakes hold every wheel of a shaft, in rad/s per N·m·s.
-constexpr double kLeastCompliance = 1e-9;
+constexpr double kMinCompliance = 1e-9;
 
 // Each wheel's spin is linear in its contact's speed, so it drops out, and the tire becomes
 // impulse = at_rest - D × speed with D symmetric. With J the rows of all contacts, the body obeys
@@ -145,7 +145,7 @@ Vec6 solve_system(const BodyModel& body, const Twist& free, const CornerBatches&
       held[k].row[j] = cross_compliance(*held[k].coupling, *held[j].coupling, corners) +
                        dot(held[k].reach, held[j].response);
     }
-    held[k].row[k] += held[k].coupling->compliance + kLeastCompliance;
+    held[k].row[k] += held[k].coupling->compliance + kMinCompliance;
   }
   solve_impulses(held);
   for (const LockedCoupling& each : held)

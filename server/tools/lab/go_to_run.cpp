@@ -24,7 +24,7 @@ void GoToRun::report_outcome(const World& world, VehicleId vehicle) const {
   const Vec2 goal = order_.destination().at;
   if (order_.stage() == GoTo::Stage::kFailed) {
     throw std::runtime_error(
-        fmt::format("{},{} cannot be reached: {}", goal.x, goal.y, order_.failure()));
+        fmt::format("{},{} cannot be reached: {}", goal.x, goal.y, order_.failure_reason().text()));
   }
   if (order_.stage() == GoTo::Stage::kArrived) return;
   log::warning("the run ended {:.0f} m from the goal; give it more --seconds",

@@ -16,8 +16,8 @@ namespace switchback {
 namespace {
 
 constexpr std::size_t kMaxInputsBytes = 32 * kMebibyte;
-constexpr std::size_t kMostColumns = 256;
-constexpr std::size_t kMostInputRows = 2'000'000;
+constexpr std::size_t kMaxColumns = 256;
+constexpr std::size_t kMaxInputRows = 2'000'000;
 constexpr std::string_view kTime = "time_s";
 constexpr std::array<std::string_view, 3> kCommentColumns{"note", "notes", "comment"};
 
@@ -47,11 +47,11 @@ std::size_t find_header(const CsvFile& csv, const std::string& file) {
 }
 
 // Whether each column has a number in any row from `first` on.
-std::array<bool, kMostColumns> find_numeric_columns(const CsvFile& csv, std::size_t first) {
-  std::array<bool, kMostColumns> numeric{};
+std::array<bool, kMaxColumns> find_numeric_columns(const CsvFile& csv, std::size_t first) {
+  std::array<bool, kMaxColumns> numeric{};
   for (std::size_t i = first; i < csv.row_count(); ++i) {
     const CsvRow row = csv.row(i);
-    for (std::size_t column = 0; column < std::min(row.cells.size(), kMostColumns); ++column) {
+    for (std::size_t column = 0; column < std::min(row.cells.size(), kMaxColumns); ++column) {
       numeric[column] = numeric[column] || looks_like_number(row.cells[column]);
     }
   }
@@ -61,7 +61,7 @@ std::array<bool, kMostColumns> find_numeric_columns(const CsvFile& csv, std::siz
 // The name of each column, or "" for one of remarks.
 std::vector<std::string> read_header(const CsvFile& csv, std::size_t index, FileReport& report) {
   const CsvRow header = csv.row(index);
-  const std::array<bool, kMostColumns> numeric = find_numeric_columns(csv, index);
+  const std::array<bool, kMaxColumns> numeric = find_numeric_columns(csv, index);
   const std::vector<std::string_view> known = known_columns();
   std::vector<std::string> names;
   for (const std::string& cell : header.cells) {
@@ -126,14 +126,14 @@ InputScript::InputScript(std::string_view bytes, const std::string& file) {
   FileReport report(file);
   const std::size_t header_index = find_header(csv, file);
   const CsvRow header = csv.row(header_index);
-  if (header.cells.size() > kMostColumns) {
-    report.add(header.line, "", fmt::format("has over {} columns", kMostColumns));
+  if (header.cells.size() > kMaxColumns) {
+    report.add(header.line, "", fmt::format("has over {} columns", kMaxColumns));
     report.throw_if_any();
   }
   const std::size_t row_count = csv.row_count() - header_index - 1;
-  if (row_count > kMostInputRows) {
+  if (row_count > kMaxInputRows) {
     throw InputError(
-        fmt::format("{}: is over the limit of {} rows", printable(file), kMostInputRows));
+        fmt::format("{}: is over the limit of {} rows", printable(file), kMaxInputRows));
   }
   const std::vector<std::string> columns = read_header(csv, header_index, report);
   times_.reserve(row_count);

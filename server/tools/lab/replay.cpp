@@ -15,12 +15,12 @@ namespace switchback {
 namespace {
 
 std::string summary_of(const Recording& recording) {
-  std::size_t most_vehicles = 0;
+  std::size_t max_vehicles = 0;
   std::size_t commands = 0;
   std::uint64_t final_hash = 0;
   for (std::size_t i = 0; i < recording.segment_count(); ++i) {
     for (const RecordedTick& tick : recording.read_segment(i)) {
-      if (tick.state) most_vehicles = std::max(most_vehicles, tick.state->vehicles.size());
+      if (tick.state) max_vehicles = std::max(max_vehicles, tick.state->vehicles.size());
       commands += tick.commands.size();
       final_hash = tick.hash;
     }
@@ -38,7 +38,7 @@ std::string summary_of(const Recording& recording) {
       printable(header.product_version), header.physics_version, printable(recording.level()->name),
       models, recording.first_tick(), recording.last_tick(),
       static_cast<double>(ticks) / header.tick_rate, header.tick_rate,
-      recording.complete() ? "" : ", cut short", most_vehicles, commands, final_hash);
+      recording.complete() ? "" : ", cut short", max_vehicles, commands, final_hash);
 }
 
 World world_at_start(const Recording& recording) {

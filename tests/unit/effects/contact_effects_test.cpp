@@ -17,13 +17,13 @@ Level level_of(const Surface& surface) {
   return {.surfaces = {surface}, .terrain = plane_grid({2000, 2000})};
 }
 
-struct Show {
-  Show(const Level& level, const char* vehicle, const Placement& placement)
+struct EffectsScenario {
+  EffectsScenario(const Level& level, const char* vehicle, const Placement& placement)
       : world(std::make_shared<const Level>(level)) {
     world.apply(Spawn{kOwn, world.add_model(load_vehicle(vehicle)), placement});
   }
 
-  Show& run(int ticks, const Input& input = {}) {
+  EffectsScenario& run(int ticks, const Input& input = {}) {
     for (int i = 0; i < ticks; ++i) {
       world.set_input(kOwn, input);
       world.step();
@@ -70,14 +70,14 @@ TEST(Scrape, ACarThatGrazesAWallSparksAlongItAndOneThatMissesDoesNot) {
   Level level = level_of(kAsphalt);
   level.scenery = {{{-50, 2, 0}, {500, 2, 0}, {500, 2, 3}, {-50, 2, 3}, {500, 3, 3}, {-50, 3, 3}},
                    {{{0, 1, 2}}, {{0, 2, 3}}, {{3, 2, 4}}, {{3, 4, 5}}}};
-  Show grazing(level, "sedan", {{0, 0.9}, radians(1), 20});
+  EffectsScenario grazing(level, "sedan", {{0, 0.9}, radians(1), 20});
   grazing.run(90, {.throttle = 0.5, .steer = -0.05});
   EXPECT_GT(grazing.births(ParticleType::kSpark), 20);  // a stream, where a crash is one burst
   for (const Particle& spark : grazing.all(ParticleType::kSpark))
     EXPECT_NEAR(spark.position.y, 2, 0.15);
   EXPECT_GT(grazing.scrape, 0.5);
 
-  Show missing(level, "sedan", {{0, 0.9}, 0, 20});
+  EffectsScenario missing(level, "sedan", {{0, 0.9}, 0, 20});
   EXPECT_EQ(missing.run(60).births(ParticleType::kSpark), 0);
   EXPECT_EQ(missing.scrape, 0);
 }
@@ -85,7 +85,7 @@ TEST(Scrape, ACarThatGrazesAWallSparksAlongItAndOneThatMissesDoesNot) {
 TEST(Scrape, ACarOnItsRoofSparksOnAsphaltAndRaisesDustOnDirtUntilItStops) {
   for (const auto& [surface, type] :
        {std::pair{kAsphalt, ParticleType::kSpark}, {kDirt, ParticleType::kDust}}) {
-    Show show(level_of(surface), "sedan", {.speed = 12});
+    EffectsScenario show(level_of(surface), "sedan", {.speed = 12});
     show.change([&](BodyState& body) {
       body.orientation = from_roll_pitch_yaw(kPi, 0, 0);
       body.position.z = show.world.outline({}).chassis.max.z;
@@ -98,14 +98,14 @@ TEST(Scrape, ACarOnItsRoofSparksOnAsphaltAndRaisesDustOnDirtUntilItStops) {
 }
 
 TEST(Scrape, TwoCarsSparkWhileOneSlidesAlongTheOther) {
-  Show show(level_of(kAsphalt), "sedan", {{-3, 0}, radians(2), 16});
+  EffectsScenario show(level_of(kAsphalt), "sedan", {{-3, 0}, radians(2), 16});
   const double width = 2 * show.world.outline({}).chassis.half_size().y;
   show.world.apply(Spawn{VehicleId{2}, {}, {{0, width + 0.1}, 0, 8}});
   EXPECT_GT(show.run(40, {.steer = -0.2F}).births(ParticleType::kSpark), 5);
 }
 
 TEST(Downwash, AHelicopterBlowsDustOutwardOnlyNearTheGround) {
-  Show show(level_of(kDirt), "helicopter", {});
+  EffectsScenario show(level_of(kDirt), "helicopter", {});
   while (show.own().body.position.z < 3 && show.now < 20) show.run(1, {.rise = 0.3});
   const std::vector<Particle> dust = show.all(ParticleType::kDust);
   EXPECT_GT(dust.size(), 50);
@@ -119,16 +119,18 @@ TEST(Downwash, AHelicopterBlowsDustOutwardOnlyNearTheGround) {
 
 TEST(Downwash, AHovercraftRaisesDustOnLandAndMistOnWater) {
   Level level = level_of(kDirt);
-  EXPECT_GT(Show(level, "hovercraft", {}).run(90, {.throttle = 1}).births(ParticleType::kDust), 20);
+  EXPECT_GT(
+      EffectsScenario(level, "hovercraft", {}).run(90, {.throttle = 1}).births(ParticleType::kDust),
+      20);
   level.waters.push_back({.size = {2000, 2000}, .height = 3});
-  Show afloat(level, "hovercraft", {});
+  EffectsScenario afloat(level, "hovercraft", {});
   EXPECT_GT(afloat.run(90, {.throttle = 1}).births(ParticleType::kMist), 20);
   EXPECT_EQ(afloat.births(ParticleType::kDust), 0);
 }
 
 TEST(Landing, ThudsAndRaisesDustOnceEvenIfACorrectionRepeatsIt) {
   constexpr double kHeight = 0.8;
-  Show show(level_of(kDirt), "offroader", {.lift = kHeight});
+  EffectsScenario show(level_of(kDirt), "offroader", {.lift = kHeight});
   const VehicleState falling = show.run(20).own();
   while (show.impacts.empty() && show.now < 2) show.run(1);
   EXPECT_NEAR(show.now, std::sqrt(2 * kHeight / kGravity), 0.08);
@@ -144,9 +146,9 @@ TEST(Landing, ThudsAndRaisesDustOnceEvenIfACorrectionRepeatsIt) {
 
 TEST(Landing, ASpawnOnTheGroundIsSilentAndAFallIntoWaterSplashes) {
   Level level = level_of(kDirt);
-  EXPECT_TRUE(Show(level, "sedan", {}).run(60).impacts.empty());
+  EXPECT_TRUE(EffectsScenario(level, "sedan", {}).run(60).impacts.empty());
   level.waters.push_back({.size = {2000, 2000}, .height = 5});
-  Show show(level, "boat", {.lift = 2});
+  EffectsScenario show(level, "boat", {.lift = 2});
   EXPECT_GT(show.run(45).all(ParticleType::kDrop).size(), 50);
   EXPECT_EQ(show.impacts.size(), 1);
 }

@@ -14,8 +14,8 @@ namespace {
 constexpr double kTick = 1.0 / 60;
 
 // A banger with a player in it, as a client shows it.
-struct Outing {
-  Outing() { world.apply(Spawn{kRidden, world.add_model(load_vehicle("banger"))}); }
+struct CharacterScenario {
+  CharacterScenario() { world.apply(Spawn{kRidden, world.add_model(load_vehicle("banger"))}); }
 
   void run(double seconds, const Input& input = {}) {
     for (int i = 0; i < seconds * 60; ++i) {
@@ -50,37 +50,38 @@ TEST(Crew, SwaysAgainstAnAccelerationByItOverTheMusclesRateSquared) {
 }
 
 TEST(Crew, FlinchesAwayFromAHitAndSitsUpAgain) {
-  Outing outing;
-  outing.run(1);
-  const Vec3 rest = outing.head();
-  outing.world.apply(Harm{Outing::kRidden, 300, {{0, 127, 0}, 5}});
-  outing.run(0.1);
-  EXPECT_LT(outing.head().y, rest.y - 0.05);
-  outing.run(2);
-  EXPECT_LT(distance(outing.head(), rest), 0.005);
+  CharacterScenario scenario;
+  scenario.run(1);
+  const Vec3 rest = scenario.head();
+  scenario.world.apply(Harm{CharacterScenario::kRidden, 300, {{0, 127, 0}, 5}});
+  scenario.run(0.1);
+  EXPECT_LT(scenario.head().y, rest.y - 0.05);
+  scenario.run(2);
+  EXPECT_LT(distance(scenario.head(), rest), 0.005);
 }
 
 TEST(Crew, IsThrownLimpFromAWreckAndIsBackAfterARepair) {
-  Outing outing;
-  outing.run(3, {.throttle = 1});
-  const Vec3 seat = outing.head();
-  outing.world.apply(Wreck{Outing::kRidden});
-  outing.run(7);
-  const Skeleton lying = outing.crew.find(Outing::kRidden)->at(1);
-  const Skeleton pose = seated_pose(outing.world.params({}));
-  EXPECT_GT(distance(outing.head(), seat), 1.5);
+  CharacterScenario scenario;
+  scenario.run(3, {.throttle = 1});
+  const Vec3 seat = scenario.head();
+  scenario.world.apply(Wreck{CharacterScenario::kRidden});
+  scenario.run(7);
+  const Skeleton lying = scenario.crew.find(CharacterScenario::kRidden)->at(1);
+  const Skeleton pose = seated_pose(scenario.world.params({}));
+  EXPECT_GT(distance(scenario.head(), seat), 1.5);
   for (const Vec3& joint : lying) EXPECT_NEAR(joint.z, 0.15, 0.1);
   for (const auto& [from, to] : kBones) {
     EXPECT_NEAR(distance(lying[from], lying[to]), distance(pose[from], pose[to]), 0.02);
   }
-  outing.run(1);
-  EXPECT_LT(distance(outing.crew.find(Outing::kRidden)->at(1)[kHead], lying[kHead]), 0.01);
-  outing.world.apply(Repair{Outing::kRidden});
-  outing.run(1);
-  EXPECT_LT(distance(outing.head(), seat), 0.1);
-  outing.players.clear();
-  outing.run(0.1);
-  EXPECT_EQ(outing.crew.find(Outing::kRidden), nullptr);
+  scenario.run(1);
+  EXPECT_LT(distance(scenario.crew.find(CharacterScenario::kRidden)->at(1)[kHead], lying[kHead]),
+            0.01);
+  scenario.world.apply(Repair{CharacterScenario::kRidden});
+  scenario.run(1);
+  EXPECT_LT(distance(scenario.head(), seat), 0.1);
+  scenario.players.clear();
+  scenario.run(0.1);
+  EXPECT_EQ(scenario.crew.find(CharacterScenario::kRidden), nullptr);
 }
 
 TEST(Dents, PressAndScrapeTheBodyOnlyWhereItWasHit) {

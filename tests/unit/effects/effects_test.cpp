@@ -28,8 +28,8 @@ std::ptrdiff_t count(const Effects& effects, ParticleType type) {
 }
 
 // A vehicle that sets off east at 20 m/s, and its effects.
-struct Drive {
-  explicit Drive(std::shared_ptr<const Level> level, const char* vehicle = "sedan")
+struct SlideScenario {
+  explicit SlideScenario(std::shared_ptr<const Level> level, const char* vehicle = "sedan")
       : world(std::move(level)) {
     world.apply(Spawn{kCar, world.add_model(load_vehicle(vehicle)), {.speed = 20}});
   }
@@ -40,7 +40,7 @@ struct Drive {
     effects.advance({.world = &world, .vehicles = {&shown, 1}, .events = world.events()},
                     shown.state.body.position);
   }
-  Drive& run(int ticks, const Input& input) {
+  SlideScenario& run(int ticks, const Input& input) {
     for (int i = 0; i < ticks; ++i) tick(input);
     return *this;
   }
@@ -63,7 +63,7 @@ TEST(Effects, NoSlipGivesNone) {
         .radius = 0.5, .spin = 40, .on_ground = true, .along = kForward, .across = kLeft};
     EXPECT_EQ(slide_intensity(rolling, {20, 0, 0}, surface_effects_of(surface)), 0) << surface.name;
   }
-  Drive drive(plain(kAsphalt));
+  SlideScenario drive(plain(kAsphalt));
   drive.run(60, kCoast);
   EXPECT_TRUE(drive.effects.particles().all().empty());
   EXPECT_EQ(drive.effects.marks().size(), 0);
@@ -71,7 +71,7 @@ TEST(Effects, NoSlipGivesNone) {
 
 TEST(Effects, ASlideThrowsUpWhatTheSurfaceIsMadeOf) {
   const auto thrown = [](std::shared_ptr<const Level> level, const char* vehicle = "sedan") {
-    Drive drive(std::move(level), vehicle);
+    SlideScenario drive(std::move(level), vehicle);
     std::set<ParticleType> matters;
     for (const Particle& each : drive.run(40, kSkid).effects.particles().all()) {
       matters.insert(each.type);
@@ -100,7 +100,7 @@ TEST(Effects, ATiresRateDoesNotDependOnTheTickRate) {
 
 TEST(Effects, AreTheSameAtTenAndAt240FramesASecond) {
   const auto last_scene = [](int frame_rate) {
-    Drive drive(plain(kAsphalt));
+    SlideScenario drive(plain(kAsphalt));
     Scene scene;
     for (int frame = 1, ticks = 0; frame <= frame_rate; ++frame) {
       for (; ticks * frame_rate < frame * 60; ++ticks) drive.tick(kSkid);
@@ -117,7 +117,7 @@ TEST(Effects, AreTheSameAtTenAndAt240FramesASecond) {
 }
 
 TEST(Effects, LockedRearWheelsLeaveTwoTracksThatFadeAway) {
-  Drive drive(plain(kAsphalt));
+  SlideScenario drive(plain(kAsphalt));
   double laid = 0;
   for (const Skid& skid : drive.run(60, kSkid).scene().skids) {
     laid += distance(skid.from.middle, skid.to.middle);
@@ -135,7 +135,7 @@ TEST(Effects, LockedRearWheelsLeaveTwoTracksThatFadeAway) {
 TEST(Effects, LeaveNoStreakAcrossAJump) {
   // A respawn that is too near to tell by its distance, and a far jump that nothing announces.
   for (const auto& [aside, respawns] : {std::pair{0.9, 1}, {15.0, 0}}) {
-    Drive drive(plain(kAsphalt));
+    SlideScenario drive(plain(kAsphalt));
     VehicleState state = *drive.run(30, kSkid).world.find(kCar);
     state.body.position.y += aside;
     state.respawns = static_cast<std::uint8_t>(state.respawns + respawns);
@@ -148,7 +148,7 @@ TEST(Effects, LeaveNoStreakAcrossAJump) {
 }
 
 TEST(Effects, StayBoundedWithSixtyFourCarsSliding) {
-  Drive drive(plain(kMud));
+  SlideScenario drive(plain(kMud));
   std::vector<ShownVehicle> cars(64, {*drive.run(20, kSkid).world.find(kCar)});
   for (std::uint32_t i = 0; i < cars.size(); ++i) cars[i].state.id = VehicleId{i + 1};
   drive.world.apply(Despawn{kCar});
@@ -203,7 +203,7 @@ TEST(Effects, ACrashThatIsReplayedAndCorrectedSparksOnce) {
 }
 
 TEST(Effects, ACrashThatACorrectionRepeatsSparksOnceAndAConeNever) {
-  Drive drive(plain(kAsphalt));
+  SlideScenario drive(plain(kAsphalt));
   const VehicleId cone{2};
   drive.world.apply(Spawn{cone, drive.world.add_model(load_vehicle("cone")), {{50, 0}}});
   const std::vector<ShownVehicle> shown{{*drive.world.find(kCar)}, {*drive.world.find(cone)}};

@@ -4,7 +4,7 @@
 
 #include "server/modes/match.h"
 #include "tests/net/fixtures.h"
-#include "tests/unit/navigation/places.h"
+#include "tests/unit/navigation/test_levels.h"
 
 namespace switchback {
 namespace {
@@ -21,9 +21,9 @@ Level starting_at(Level level, Vec2 start) {
   return level;
 }
 
-struct Outing {
-  explicit Outing(const std::string& name, const Level& level, double stray_distance = 0,
-                  Vec2 start = {-60, 0})
+struct RecallScenario {
+  explicit RecallScenario(const std::string& name, const Level& level, double stray_distance = 0,
+                          Vec2 start = {-60, 0})
       : session(setup_with({name}, starting_at(level, start))),
         match(session.authority, {.valet = {.stray_distance = stray_distance}}),
         client(session.join(kRoughLink)),
@@ -79,83 +79,83 @@ struct Outing {
 TEST(ComeToMe, ACalledVehicleFindsItsWayAndStopsWithinReach) {
   for (const char* name : {"offroader", "tank", "hovercraft", "helicopter"}) {
     SCOPED_TRACE(name);
-    Outing outing(name, walled_level(0, 12));
-    outing.call_from(kFarSide);
-    outing.expect_to_be_fetched(kFarSide);
+    RecallScenario scenario(name, walled_level(0, 12));
+    scenario.call_from(kFarSide);
+    scenario.expect_to_be_fetched(kFarSide);
   }
 }
 
 TEST(ComeToMe, ABoatComesToTheBank) {
-  Outing outing("boat", river_level(), 0, {5, -60});
-  outing.call_from({29, 60, 2});
-  outing.expect_to_be_fetched({29, 60, 2});
+  RecallScenario scenario("boat", river_level(), 0, {5, -60});
+  scenario.call_from({29, 60, 2});
+  scenario.expect_to_be_fetched({29, 60, 2});
 }
 
 TEST(ComeToMe, ItFollowsAPlayerWhoMovesOn) {
-  Outing outing("offroader", field_level());
-  outing.call_from(kFarSide);
-  outing.session.run(3);
-  outing.walk(outing.client, {-20, 80, 2});
-  outing.expect_to_be_fetched({-20, 80, 2});
+  RecallScenario scenario("offroader", field_level());
+  scenario.call_from(kFarSide);
+  scenario.session.run(3);
+  scenario.walk(scenario.client, {-20, 80, 2});
+  scenario.expect_to_be_fetched({-20, 80, 2});
 }
 
 TEST(ComeToMe, ItComesUnaskedOnlyPastTheStrayDistance) {
-  Outing outing("offroader", field_level(), 100);
-  outing.walk(outing.client, {35, 0, 3});
-  outing.session.run(5);
-  EXPECT_LT(distance(outing.place(), outing.home), 0.1);
-  outing.walk(outing.client, {45, 0, 3});
-  outing.expect_to_be_fetched({45, 0, 3});
+  RecallScenario scenario("offroader", field_level(), 100);
+  scenario.walk(scenario.client, {35, 0, 3});
+  scenario.session.run(5);
+  EXPECT_LT(distance(scenario.place(), scenario.home), 0.1);
+  scenario.walk(scenario.client, {45, 0, 3});
+  scenario.expect_to_be_fetched({45, 0, 3});
 
-  Outing never("offroader", field_level(), 0);
+  RecallScenario never("offroader", field_level(), 0);
   never.walk(never.client, {90, 90, 3});
   never.session.run(5);
   EXPECT_LT(distance(never.place(), never.home), 0.1);
 }
 
 TEST(ComeToMe, WhoeverTakesTheWheelHasIt) {
-  Outing outing("offroader", field_level());
-  SessionClient& other = outing.session.join(kSlowLink);
-  outing.walk(other, {-30, 0, 2});
-  outing.call_from(kFarSide);
-  ASSERT_TRUE(outing.session.run_until([&] { return outing.place().x > -38; }, 20));
+  RecallScenario scenario("offroader", field_level());
+  SessionClient& other = scenario.session.join(kSlowLink);
+  scenario.walk(other, {-30, 0, 2});
+  scenario.call_from(kFarSide);
+  ASSERT_TRUE(scenario.session.run_until([&] { return scenario.place().x > -38; }, 20));
   other.input.brake = 1;
   other.replica->enter_nearest();
-  outing.session.run(4);
-  ASSERT_EQ(other.id(), outing.vehicle);
-  EXPECT_LT(outing.speed(), 0.1);
+  scenario.session.run(4);
+  ASSERT_EQ(other.id(), scenario.vehicle);
+  EXPECT_LT(scenario.speed(), 0.1);
 
   other.replica->leave_seat();
-  outing.session.run(kAnswerTime);
-  outing.client.replica->call_vehicle();
-  outing.session.run(3);
-  EXPECT_LT(outing.speed(), 0.1);
-  EXPECT_THAT(outing.client.replica->take_refusals(), ElementsAre(HasSubstr("has taken it")));
+  scenario.session.run(kAnswerTime);
+  scenario.client.replica->call_vehicle();
+  scenario.session.run(3);
+  EXPECT_LT(scenario.speed(), 0.1);
+  EXPECT_THAT(scenario.client.replica->take_refusals(), ElementsAre(HasSubstr("has taken it")));
 }
 
 TEST(ComeToMe, ItParksWhenItsPlayerIsLost) {
-  Outing outing("offroader", plane_level());
-  outing.call_from({700, 0, 3});
-  outing.session.run(4);
-  EXPECT_GT(outing.speed(), 5);
-  outing.session.kill(outing.client);
-  outing.session.run(20);
-  EXPECT_LT(outing.speed(), 0.1);
-  EXPECT_LT(outing.place().x, 400);
+  RecallScenario scenario("offroader", plane_level());
+  scenario.call_from({700, 0, 3});
+  scenario.session.run(4);
+  EXPECT_GT(scenario.speed(), 5);
+  scenario.session.kill(scenario.client);
+  scenario.session.run(20);
+  EXPECT_LT(scenario.speed(), 0.1);
+  EXPECT_LT(scenario.place().x, 400);
 }
 
 TEST(ComeToMe, ACallThatCannotBeMetIsAnsweredOnce) {
-  Outing outing("sedan", river_level(), 50);
-  Replica& replica = *outing.client.replica;
+  RecallScenario scenario("sedan", river_level(), 50);
+  Replica& replica = *scenario.client.replica;
   replica.call_vehicle();
-  outing.session.run(kAnswerTime);
+  scenario.session.run(kAnswerTime);
   EXPECT_THAT(replica.take_refusals(), ElementsAre("you are in a vehicle already"));
 
-  outing.walk(outing.client, kFarSide);
-  outing.session.run(10);
+  scenario.walk(scenario.client, kFarSide);
+  scenario.session.run(10);
   EXPECT_THAT(replica.take_refusals(), IsEmpty());
   replica.call_vehicle();
-  outing.session.run(5);
+  scenario.session.run(5);
   EXPECT_THAT(replica.take_refusals(), ElementsAre(HasSubstr("cannot come: every way there")));
 }
 

@@ -8,15 +8,15 @@
 #include "common/sim/spawning.h"
 #include "tests/support/process/files.h"
 #include "tests/support/rig/rig.h"
-#include "tests/unit/navigation/places.h"
+#include "tests/unit/navigation/test_levels.h"
 
 namespace switchback {
 namespace {
 
 using testing::HasSubstr;
 
-struct Trip {
-  Trip(const std::string& vehicle, Level level, const Placement& start = {{-60, 0}})
+struct GoToScenario {
+  GoToScenario(const std::string& vehicle, Level level, const Placement& start = {{-60, 0}})
       : rig(load_vehicle(vehicle), std::move(level), start),
         navigation(rig.world.level()),
         atlas(std::make_shared<const Atlas>(rig.world.shared_level())) {}
@@ -37,7 +37,7 @@ struct Trip {
       }
       if (rig.time() > deadline) return "it ran out of time";
     }
-    if (order.stage() == GoTo::Stage::kFailed) return order.failure();
+    if (order.stage() == GoTo::Stage::kFailed) return order.failure_reason().text();
     const Outline& outline = rig.world.outline(rig.state().model);
     const double within =
         std::max(3.0, outline.radius * (outline.habitat == Habitat::kWater ? 2 : 1));
@@ -53,23 +53,23 @@ struct Trip {
 
 // One after another, drawn evenly from all that the mesh joins to the first spawn point.
 int goals_reached(const std::string& level, std::uint64_t seed, int count) {
-  Trip trip("offroader", load_level(level));
-  const Placement home = find_spawn(trip.rig.world, trip.rig.state().model);
-  trip.rig.world.apply(Respawn{Rig::kId, home});
-  const Vec3 origin = trip.rig.position();
-  const ModelId model = trip.rig.state().model;
-  NavMesh& mesh = trip.navigation.mesh_for(
-      mobility_of(trip.rig.world.params(model), trip.rig.world.outline(model)).value());
+  GoToScenario scenario("offroader", load_level(level));
+  const Placement home = find_spawn(scenario.rig.world, scenario.rig.state().model);
+  scenario.rig.world.apply(Respawn{Rig::kId, home});
+  const Vec3 origin = scenario.rig.position();
+  const ModelId model = scenario.rig.state().model;
+  NavMesh& mesh = scenario.navigation.mesh_for(
+      mobility_of(scenario.rig.world.params(model), scenario.rig.world.outline(model)).value());
   Random random(seed);
   int reached = 0;
   for (int i = 0; i < count; ++i) {
     const Vec2 goal = mesh.random_reachable_point(origin, 2 * kMaxLevelSize, random).value().xy();
-    const std::string failure = trip.go(goal);
+    const std::string failure = scenario.go(goal);
     if (failure.empty()) {
       ++reached;
     } else {
       std::printf("goal %d at %.0f,%.0f: %s\n", i, goal.x, goal.y, failure.c_str());
-      trip.rig.world.apply(Respawn{Rig::kId, home});
+      scenario.rig.world.apply(Respawn{Rig::kId, home});
     }
   }
   std::printf("%d of %d goals reached\n", reached, count);
@@ -80,42 +80,43 @@ TEST(GoTo, EveryLandVehicleFindsTheGateAndComesBack) {
   for (const char* name :
        {"sedan", "offroader", "arcade", "truck", "motorcycle", "tank", "hovercraft"}) {
     SCOPED_TRACE(name);
-    Trip trip(name, walled_level(0, 12));
-    EXPECT_EQ(trip.go({60, 0}), "");
-    EXPECT_EQ(trip.go({-60, 20}), "");
-    EXPECT_EQ(trip.collisions, 0);
+    GoToScenario scenario(name, walled_level(0, 12));
+    EXPECT_EQ(scenario.go({60, 0}), "");
+    EXPECT_EQ(scenario.go({-60, 20}), "");
+    EXPECT_EQ(scenario.collisions, 0);
   }
 }
 
 TEST(GoTo, BoatsRoundTheSpit) {
   for (const char* name : {"boat", "barge"}) {
     SCOPED_TRACE(name);
-    Trip trip(name, river_level(), {{-10, -60}, kPi / 2});
-    EXPECT_EQ(trip.go({-10, 60}), "");
+    GoToScenario scenario(name, river_level(), {{-10, -60}, kPi / 2});
+    EXPECT_EQ(scenario.go({-10, 60}), "");
   }
 }
 
 TEST(GoTo, AHovercraftCrossesTheRiver) {
-  EXPECT_EQ(Trip("hovercraft", river_level(), {{-60, 40}}).go({60, 40}), "");
+  EXPECT_EQ(GoToScenario("hovercraft", river_level(), {{-60, 40}}).go({60, 40}), "");
 }
 
 TEST(GoTo, AHelicopterFliesOverAWallAndLands) {
   Level level = field_level();
   add_box(level.scenery, {{-0.5, -100, 0}, {0.5, 100, 30}});
-  Trip trip("helicopter", level);
-  const double standing = trip.rig.position().z;
-  EXPECT_EQ(trip.go({60, 0}), "");
-  EXPECT_EQ(trip.collisions, 0);
-  EXPECT_NEAR(trip.rig.position().z, standing, 0.5);
+  GoToScenario scenario("helicopter", level);
+  const double standing = scenario.rig.position().z;
+  EXPECT_EQ(scenario.go({60, 0}), "");
+  EXPECT_EQ(scenario.collisions, 0);
+  EXPECT_NEAR(scenario.rig.position().z, standing, 0.5);
 }
 
 TEST(GoTo, AHelicopterHoversWhereItWouldTumble) {
-  Trip trip("helicopter", field_level([](Vec2 at) { return std::max(at.x - 30, 0.0); }));
-  EXPECT_EQ(trip.go({60, 0}), "");
-  trip.rig.run(10, {.brake = 1});
-  EXPECT_LT(length(trip.rig.position().xy() - Vec2{60, 0}), 3);
-  EXPECT_GT(trip.rig.position().z, 33);
-  EXPECT_EQ(trip.collisions, 0);
+  GoToScenario scenario("helicopter",
+                        field_level([](Vec2 at) { return std::max(at.x - 30, 0.0); }));
+  EXPECT_EQ(scenario.go({60, 0}), "");
+  scenario.rig.run(10, {.brake = 1});
+  EXPECT_LT(length(scenario.rig.position().xy() - Vec2{60, 0}), 3);
+  EXPECT_GT(scenario.rig.position().z, 33);
+  EXPECT_EQ(scenario.collisions, 0);
 }
 
 TEST(GoTo, KeepsToAWindingCausewayFiveMetersWide) {
@@ -126,52 +127,52 @@ TEST(GoTo, KeepsToAWindingCausewayFiveMetersWide) {
   }
   for (const char* name : {"sedan", "offroader", "arcade"}) {
     SCOPED_TRACE(name);
-    Trip trip(name, level);
-    EXPECT_EQ(trip.go({60, 40}), "");
-    EXPECT_GT(trip.rig.position().z, 3);
-    EXPECT_EQ(trip.collisions, 0);
+    GoToScenario scenario(name, level);
+    EXPECT_EQ(scenario.go({60, 40}), "");
+    EXPECT_GT(scenario.rig.position().z, 3);
+    EXPECT_EQ(scenario.collisions, 0);
   }
 }
 
 TEST(GoTo, DrivesAroundParkedVehicles) {
-  Trip trip("offroader", field_level());
-  for (const double y : {-4, 0, 4}) trip.rig.add(load_vehicle("truck"), {{0, y}});
-  EXPECT_EQ(trip.go({60, 0}), "");
-  EXPECT_EQ(trip.collisions, 0);
+  GoToScenario scenario("offroader", field_level());
+  for (const double y : {-4, 0, 4}) scenario.rig.add(load_vehicle("truck"), {{0, y}});
+  EXPECT_EQ(scenario.go({60, 0}), "");
+  EXPECT_EQ(scenario.collisions, 0);
 }
 
 TEST(GoTo, PlansAgainWhenItsGateIsBlocked) {
-  Trip trip("offroader", walled_level(5, 12));
-  const VehicleId tank = trip.rig.add(load_vehicle("tank"), {{80, -80}});
+  GoToScenario scenario("offroader", walled_level(5, 12));
+  const VehicleId tank = scenario.rig.add(load_vehicle("tank"), {{80, -80}});
   bool blocked = false;
   const auto block_the_gate = [&] {
-    if (trip.rig.position().x < -40 || std::exchange(blocked, true)) return;
-    trip.rig.world.apply(Respawn{tank, {{0, 0}}});
-    trip.rig.world.set_input(tank, {.brake = 1});
+    if (scenario.rig.position().x < -40 || std::exchange(blocked, true)) return;
+    scenario.rig.world.apply(Respawn{tank, {{0, 0}}});
+    scenario.rig.world.set_input(tank, {.brake = 1});
   };
-  EXPECT_EQ(trip.go({60, 0}, block_the_gate), "");
-  EXPECT_LT(length(trip.rig.position(tank).xy()), 1);
+  EXPECT_EQ(scenario.go({60, 0}, block_the_gate), "");
+  EXPECT_LT(length(scenario.rig.position(tank).xy()), 1);
 }
 
 TEST(GoTo, PlansAgainWhenItIsThrownOffItsWay) {
-  Trip trip("offroader", walled_level(0, 12));
+  GoToScenario scenario("offroader", walled_level(0, 12));
   bool thrown = false;
   const auto throw_back = [&] {
-    if (trip.rig.position().x < 20 || std::exchange(thrown, true)) return;
-    trip.rig.edit([](VehicleState& state) { state.body.position -= Vec3{70, 60, 0}; });
+    if (scenario.rig.position().x < 20 || std::exchange(thrown, true)) return;
+    scenario.rig.edit([](VehicleState& state) { state.body.position -= Vec3{70, 60, 0}; });
   };
-  EXPECT_EQ(trip.go({60, 0}, throw_back), "");
+  EXPECT_EQ(scenario.go({60, 0}, throw_back), "");
   EXPECT_TRUE(thrown);
 }
 
 TEST(GoTo, SaysWhyItCannotGoAndStaysPut) {
-  Trip trip("sedan", river_level());
-  EXPECT_THAT(trip.go({60, 0}), HasSubstr("too deep"));
-  EXPECT_THAT(trip.go({0, 50}), HasSubstr("no ground that it can drive on"));
-  EXPECT_THAT(trip.go({500, 0}), HasSubstr("outside the level"));
-  EXPECT_LT(length(trip.rig.position().xy() - Vec2{-60, 0}), 0.1);
+  GoToScenario scenario("sedan", river_level());
+  EXPECT_THAT(scenario.go({60, 0}), HasSubstr("too deep"));
+  EXPECT_THAT(scenario.go({0, 50}), HasSubstr("no ground that it can drive on"));
+  EXPECT_THAT(scenario.go({500, 0}), HasSubstr("outside the level"));
+  EXPECT_LT(length(scenario.rig.position().xy() - Vec2{-60, 0}), 0.1);
   for (const char* name : {"trailer", "turret", "crate"}) {
-    EXPECT_THAT(Trip(name, field_level()).go({}), HasSubstr("cannot move by itself"));
+    EXPECT_THAT(GoToScenario(name, field_level()).go({}), HasSubstr("cannot move by itself"));
   }
 }
 

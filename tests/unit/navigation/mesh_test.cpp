@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <fstream>
 
-#include "common/ai/navigation/legs.h"
+#include "common/ai/driving/plane.h"
 #include "common/ai/navigation/navigation.h"
 #include "common/content/load.h"
 #include "common/vehicle/vehicle_model.h"
 #include "tests/support/process/files.h"
-#include "tests/unit/navigation/places.h"
+#include "tests/unit/navigation/test_levels.h"
 
 namespace switchback {
 namespace {
@@ -29,10 +29,11 @@ Path plan(const Level& level, const Mobility& vehicle, const PathQuery& query = 
 }
 
 double nearest_approach(const Path& path, Vec2 point) {
-  EXPECT_EQ(path.verdict, PathVerdict::kFound);
+  EXPECT_EQ(path.status, PathStatus::kFound);
   double least = 1e9;
   for (std::size_t i = 1; i < path.points.size(); ++i) {
-    least = std::min(least, distance_to_leg(point, path.points[i - 1].xy(), path.points[i].xy()));
+    least =
+        std::min(least, distance_to_segment(point, path.points[i - 1].xy(), path.points[i].xy()));
   }
   return least;
 }
@@ -87,39 +88,41 @@ TEST(Paths, UseNoGapNarrowerThanTheVehicle) {
     SCOPED_TRACE(name);
     const double width = load_vehicle(name).body.size_m.y;
     EXPECT_LT(nearest_approach(plan(walled_level(0.98 * width, 10), mobility(name)), {0, 60}), 5);
-    EXPECT_EQ(plan(walled_level(0.98 * width, 0), mobility(name)).verdict, PathVerdict::kCutOff);
+    EXPECT_EQ(plan(walled_level(0.98 * width, 0), mobility(name)).status,
+              PathStatus::kDisconnected);
     EXPECT_LT(nearest_approach(plan(walled_level(width + 2, 10), mobility(name)), {}), 1);
   }
 }
 
 TEST(Paths, ClimbNoSlopePastWhatGripOrTheTiresAllow) {
   VehicleParams car = load_vehicle("offroader");
-  EXPECT_EQ(plan(bank_level(25), mobility(car)).verdict, PathVerdict::kFound);
-  EXPECT_EQ(plan(bank_level(47), mobility(car)).verdict, PathVerdict::kCutOff);  // tan 47° > 1.05
-  EXPECT_EQ(plan(bank_level(25), mobility("sedan")).verdict,
-            PathVerdict::kCutOff);  // on two wheels
+  EXPECT_EQ(plan(bank_level(25), mobility(car)).status, PathStatus::kFound);
+  EXPECT_EQ(plan(bank_level(47), mobility(car)).status,
+            PathStatus::kDisconnected);  // tan 47° > 1.05
+  EXPECT_EQ(plan(bank_level(25), mobility("sedan")).status,
+            PathStatus::kDisconnected);  // on two wheels
   Level slippery = bank_level(25);
   slippery.surfaces[0].friction = 0.4;
-  EXPECT_EQ(plan(slippery, mobility(car)).verdict, PathVerdict::kCutOff);
+  EXPECT_EQ(plan(slippery, mobility(car)).status, PathStatus::kDisconnected);
 
   wheeled(car).tire.max_slope_deg = 20;
   Level level = bank_level(25);
-  EXPECT_EQ(plan(level, mobility(car)).verdict, PathVerdict::kCutOff);
+  EXPECT_EQ(plan(level, mobility(car)).status, PathStatus::kDisconnected);
   level.zones.push_back({.center = {0, 50, 0}, .size = {40, 12, 40}, .slope_limit = false});
   EXPECT_LT(nearest_approach(plan(level, mobility(car)), {4, 50}), 6);
 }
 
 TEST(Paths, KeepEachKindToItsElement) {
   const Level river = river_level();
-  EXPECT_EQ(plan(river, mobility("offroader")).verdict, PathVerdict::kCutOff);
-  EXPECT_EQ(plan(river, mobility("hovercraft")).verdict, PathVerdict::kFound);
+  EXPECT_EQ(plan(river, mobility("offroader")).status, PathStatus::kDisconnected);
+  EXPECT_EQ(plan(river, mobility("hovercraft")).status, PathStatus::kFound);
   const Mobility boat = mobility("boat");
   const Path around = plan(river, boat, {.from = {-15, -40, 0}, .to = {-15, 40}});
   EXPECT_GT(nearest_approach(around, {-10, 0}), 10);
-  EXPECT_EQ(plan(river, boat, {.from = {0, 40, 0}, .to = {60, 0}}).verdict,
-            PathVerdict::kNoGroundAtGoal);
-  EXPECT_EQ(plan(river, boat, {.from = {90, 0, 1}, .to = {0, 40}}).verdict,
-            PathVerdict::kNoGroundAtStart);
+  EXPECT_EQ(plan(river, boat, {.from = {0, 40, 0}, .to = {60, 0}}).status,
+            PathStatus::kNoGroundAtGoal);
+  EXPECT_EQ(plan(river, boat, {.from = {90, 0, 1}, .to = {0, 40}}).status,
+            PathStatus::kNoGroundAtStart);
 }
 
 TEST(Paths, CrossABridgeAndPassUnderItIfTheyFit) {
@@ -127,12 +130,12 @@ TEST(Paths, CrossABridgeAndPassUnderItIfTheyFit) {
   add_box(level.scenery, {{-40, 46, 0.9}, {40, 54, 1.1}});
   EXPECT_LT(nearest_approach(plan(level, mobility("offroader")), {0, 50}), 4);
   const PathQuery upriver{.from = {5, 20, 0}, .to = {5, 80}};
-  EXPECT_EQ(plan(level, mobility("boat"), upriver).verdict, PathVerdict::kFound);
+  EXPECT_EQ(plan(level, mobility("boat"), upriver).status, PathStatus::kFound);
 
   Level low = walled_level(10, 0);
   add_box(low.scenery, {{-0.5, -5, 2.3}, {0.5, 5, 3}});
-  EXPECT_EQ(plan(low, mobility("offroader")).verdict, PathVerdict::kFound);  // 1.9 m high
-  EXPECT_EQ(plan(low, mobility("truck")).verdict, PathVerdict::kCutOff);     // 2.9 m
+  EXPECT_EQ(plan(low, mobility("offroader")).status, PathStatus::kFound);     // 1.9 m high
+  EXPECT_EQ(plan(low, mobility("truck")).status, PathStatus::kDisconnected);  // 2.9 m
 }
 
 TEST(Paths, BendAroundObstaclesAndLeaveAPluggedGap) {
@@ -185,7 +188,7 @@ TEST(NavMesh, JoinsEveryPairOfReachablePointsOnBrokenGround) {
   for (int i = 0; i < 60; ++i) {
     const Vec3 to = mesh.random_reachable_point(from, 300, random).value();
     const Path path = find_path(mesh, {.from = from, .to = to.xy()});
-    ASSERT_EQ(path.verdict, PathVerdict::kFound);
+    ASSERT_EQ(path.status, PathStatus::kFound);
     EXPECT_LT(distance(path.points.back(), to), 2.5);
     EXPECT_GE(path.cost, 0.99 * length((path.points.back() - from).xy()));
     from = to;
@@ -218,7 +221,7 @@ TEST(NavMesh, SeesAnIslandWithoutSearchingTheMainland) {
   add_box(level.scenery, {{480, -20, 0}, {520, 20, 3}});
   Navigation navigation(level);
   NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
-  EXPECT_EQ(find_path(mesh, {.to = {500, 0}}).verdict, PathVerdict::kCutOff);
+  EXPECT_EQ(find_path(mesh, {.to = {500, 0}}).status, PathStatus::kDisconnected);
   EXPECT_LT(mesh.statistics().tiles_built, 300);
 }
 

@@ -39,6 +39,7 @@ struct RudderParams {
 };
 
 struct BoatState {
+  static constexpr std::string_view kName = "boat";
   float rudder = 0;  // from -1 to 1; positive turns right
 
   bool operator==(const BoatState&) const = default;

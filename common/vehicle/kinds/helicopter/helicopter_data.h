@@ -36,6 +36,7 @@ struct RotorParams {
 };
 
 struct HelicopterState {
+  static constexpr std::string_view kName = "helicopter";
   WheelStates skids;
   float rotor_speed = 0;  // as a share of full speed
 

@@ -30,6 +30,7 @@ struct FanParams {
 };
 
 struct HovercraftState {
+  static constexpr std::string_view kName = "hovercraft";
   WheelStates supports;
 
   bool operator==(const HovercraftState&) const = default;

@@ -37,6 +37,7 @@ struct TrackParams {
 };
 
 struct TankState {
+  static constexpr std::string_view kName = "tank";
   WheelStates wheels;
   float grip_loss = 0;  // sideways, of the wheels with a positive steer_factor
 

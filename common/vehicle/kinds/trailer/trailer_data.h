@@ -12,6 +12,7 @@
 namespace switchback {
 
 struct TrailerState {
+  static constexpr std::string_view kName = "trailer";
   WheelStates wheels;
 
   bool operator==(const TrailerState&) const = default;

@@ -15,6 +15,7 @@
 namespace switchback {
 
 struct WheeledState {
+  static constexpr std::string_view kName = "wheeled";
   WheelStates wheels;
   PowertrainState powertrain;
   float steer = 0;  // where the steering has got to, from -1 to 1

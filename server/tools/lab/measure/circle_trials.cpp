@@ -81,7 +81,7 @@ Measurement measure_skidpad(const VehicleParams& params, double full_lock_curvat
   constexpr double kHoldTime = 5;       // s
   constexpr double kLane = 1;           // m to each side of the circle
   constexpr double kSettlingTime = 20;  // s
-  constexpr double kLeastArc = 30;      // m in the lane
+  constexpr double kMinArc = 30;        // m in the lane
   constexpr double kTimeout = 30;       // s without a better figure
   TestDrive drive(params, {.at = {0, -kSkidpadRadius}});
   CircleSteering steering(full_lock_curvature);
@@ -107,7 +107,7 @@ Measurement measure_skidpad(const VehicleParams& params, double full_lock_curvat
       best_at = drive.time();
     }
   }
-  if (arc > kLeastArc) return {best};
+  if (arc > kMinArc) return {best};
   return Measurement::none(fmt::format("it cannot hold a circle of {} m radius", kSkidpadRadius));
 }
 
