@@ -23,7 +23,8 @@ struct Probe {
   bool rides_on_water = false;
   double min_up = -1;  // cosine of the steepest surface that counts as ground
   double sinkage = 0;  // in soft ground, times that ground's softness. For a track, its pressure
-  double track_length = 0;  // on the ground, of a track that the wheel runs on
+  double track_length = 0;    // on the ground, of a track that the wheel runs on
+  double track_pressure = 0;  // Pa under that track
 };
 
 struct GroundSample {
@@ -42,7 +43,8 @@ struct GroundSample {
   Vec3 impulse;  // what the vehicle took from the ground, filled in by its step
 };
 
-inline constexpr std::size_t kMaxFloats = 8 + kMaxWheels;
+inline constexpr std::size_t kChassisFloats = 8;  // they come before those of the wheels
+inline constexpr std::size_t kMaxFloats = kChassisFloats + kMaxWheels;
 
 using Probes = InlineVector<Probe, kMaxWheels>;
 using GroundSamples = InlineVector<GroundSample, kMaxWheels>;

@@ -6,13 +6,16 @@
 
 #include "common/core/inline_vector.h"
 #include "common/core/vec.h"
+#include "common/vehicle/ground.h"
 #include "common/vehicle/parts/part_states.h"
 
 namespace switchback {
 
 // SI units and radians. Directions are in world coordinates.
 struct WheelTelemetry {
-  Vec3 hub;  // the wheel's center in the body's frame, where it is drawn
+  Vec3 hub;             // the wheel's center in the body's frame, where it is drawn
+  Vec3 hard_point;      // the same at the top of its travel
+  bool is_ray = false;  // it meets the ground as a ray, not as a cylinder
   double radius = 0;
   double width = 0;
   double steer_angle = 0;  // positive is right
@@ -32,6 +35,7 @@ struct WheelTelemetry {
   double load = 0;
   double slip_ratio = 0;
   double slip_angle = 0;  // positive when the wheel slides to the left
+  Vec2 grip_limit;        // N along and across: the half axes of the friction ellipse
   // What the ground gives the tire over one tick.
   double normal_impulse = 0;
   double along_impulse = 0;
@@ -43,9 +47,15 @@ struct WheelTelemetry {
   double chassis_torque = 0;  // the wheel's reaction on the body; positive lifts the nose
 };
 
+struct AppliedForce {
+  Vec3 at;
+  Vec3 force;
+};
+
 struct Telemetry {
-  InlineVector<WheelTelemetry, kMaxWheels> wheels;  // front to back, left first; supports too
-  double speed = 0;                                 // signed, along the nose
+  InlineVector<WheelTelemetry, kMaxWheels> wheels;      // front to back, left first; supports too
+  InlineVector<AppliedForce, kChassisFloats> buoyancy;  // of each wet float, without its drag
+  double speed = 0;                                     // signed, along the nose
   double engine_rpm = 0;
   int gear = 0;                // -1 is reverse and 0 is neutral
   double rotor_speed = 0;      // as a share of full speed

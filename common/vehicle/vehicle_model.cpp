@@ -53,6 +53,9 @@ void finish_telemetry(const VehicleState& state, const StepContext& step, const 
     wheel.along = axes.to_world(wheel.along);
     wheel.across = axes.to_world(wheel.across);
   }
+  for (AppliedForce& lift : telemetry.buoyancy) {
+    lift = {state.body.position + axes.to_world(lift.at), axes.to_world(lift.force)};
+  }
   telemetry.speed = step.start.velocity.x;
   telemetry.on_ground = step.outcome.on_ground;
   telemetry.time_off_ground = step.outcome.on_ground ? 0 : state.air_time;

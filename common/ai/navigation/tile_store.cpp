@@ -1,7 +1,6 @@
 #include "common/ai/navigation/tile_store.h"
 
 #include <sodium/crypto_generichash.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>

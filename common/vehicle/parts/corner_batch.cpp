@@ -348,6 +348,8 @@ void CornerBatch::find_traction(const Quad& direction, Quad& limit) const {
 
 void CornerBatch::write_telemetry(std::size_t lane, WheelTelemetry& telemetry) const {
   const Probe& probe = wheels[lane]->probe;
+  telemetry.hard_point = probe.hard_point;
+  telemetry.is_ray = probe.is_ray;
   telemetry.radius = probe.radius;
   telemetry.width = 2 * probe.half_width;
   telemetry.travel = probe.travel;
@@ -369,6 +371,7 @@ void CornerBatch::write_telemetry(std::size_t lane, WheelTelemetry& telemetry) c
   telemetry.across = direction_of(across_row, lane);
   telemetry.normal_impulse = spring_impulse[lane] * leverage[lane];
   telemetry.load = telemetry.normal_impulse / dt;
+  telemetry.grip_limit = grip.limit[lane] * gripping_load(*tires[lane], telemetry.load);
   telemetry.slip_ratio = (spin[lane] * probe.radius - speed.x[lane]) / reference;
   telemetry.slip_angle = trig::atan2(speed.y[lane], reference);
   telemetry.along_impulse = tire_impulse.x[lane];

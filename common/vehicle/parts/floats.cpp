@@ -74,9 +74,10 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     centers.push_back(part.center - axis * ((1 - share) / 2));
     shares.push_back(share);
     wet = wet || share > 0;
-    step.push(step.world_up *
-                  (kWaterDensity * step.around.environment.gravity * part.volume * share * step.dt),
-              centers[i]);
+    const double lift = kWaterDensity * step.around.environment.gravity * part.volume * share;
+    step.push(step.world_up * (lift * step.dt), centers[i]);
+    if (step.telemetry != nullptr && lift > 0)
+      step.telemetry->buoyancy.push_back({centers[i], step.world_up * lift});
   }
 
   const Twist moving = step.next;

@@ -18,7 +18,6 @@ constexpr double kGroundCollective = 0.3;
 // The collective makes up for a tilt, but not past the one with this cosine.
 constexpr double kMinCompensatedTiltCosine = 0.7;
 constexpr double kBrakingTiltSpeed = 6;  // m/s at which the brake asks for full tilt
-constexpr int kBodyFloats = 8;           // they come before those of the skids
 
 bool is_on_ground(const StepContext& step) {
   for (std::size_t i = 0; i < step.around.ground.size(); ++i) {
@@ -32,7 +31,7 @@ bool is_on_ground(const StepContext& step) {
 bool is_submerged(const StepContext& step) {
   const auto& depths = step.around.water_depths;
   if (depths.empty()) return false;
-  return std::accumulate(depths.begin(), depths.begin() + kBodyFloats, 0.0) > 0;
+  return std::accumulate(depths.begin(), depths.begin() + kChassisFloats, 0.0) > 0;
 }
 
 }  // namespace
