@@ -19,9 +19,9 @@ void LightBot::run(double now) {
     if (!game_) {
       const Welcome& welcome = *connection_.welcome();
       const int rate = welcome.tick_rate;
-      game_ = std::make_unique<Game>(Game{rate, Clock(welcome.tick, now, rate),
+      game_ = std::make_unique<Game>(Game{rate, TickClock(welcome.tick, now, rate),
                                           SnapshotReader(welcome.tick, rate, depth_),
-                                          InputLog(kMaxRepeatedInputs)});
+                                          InputHistory(kMaxRepeatedInputs)});
     }
     Inbox& inbox = connection_.inbox();
     for (const ByteView bytes : inbox.snapshots) read_snapshot(*game_, bytes, now);

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "client/bots/light_driver.h"
-#include "client/replica/clock.h"
-#include "client/replica/connection.h"
-#include "client/replica/input_log.h"
+#include "client/replica/connection/connection.h"
+#include "client/replica/connection/tick_clock.h"
+#include "client/replica/prediction/input_history.h"
 
 namespace switchback {
 
@@ -45,9 +45,9 @@ class LightBot {
  private:
   struct Game {
     int tick_rate;
-    Clock clock;
+    TickClock clock;
     SnapshotReader reader;
-    InputLog inputs;
+    InputHistory inputs;
     SnapshotAcks acks;
   };
 

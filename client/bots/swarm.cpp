@@ -14,7 +14,6 @@
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
-#include "proto/messages/rejoin.h"
 
 namespace switchback {
 namespace {
@@ -156,7 +155,7 @@ class Swarm {
     const bool had_ended = connection.ended();
     member.bot->run(now);
     if (member.retired) return;
-    if (asks_to_rejoin(connection.end_reason())) {
+    if (connection.end_reason().code == ErrorCode::kLevelChange) {
       if (!had_ended) has_level_ = false;
       rejoin_in_turn(index, now);
       return;
@@ -168,7 +167,7 @@ class Swarm {
     }
     if (connection.ended() || (!member.joined && now - member.started > kLongestJoin)) {
       log::error("Bot {} {}: {}", index + 1, member.joined ? "was dropped" : "could not join",
-                 connection.ended() ? connection.end_reason() : kNoVehicleInTime);
+                 connection.ended() ? connection.end_text() : kNoVehicleInTime);
       ++(member.joined ? tally_.dropped : tally_.failed);
       retire(member);
     } else if (!member.joined && member.bot->has_vehicle()) {

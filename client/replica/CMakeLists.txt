@@ -1,1 +1,1 @@
-switchback_library(replica PUBLIC switchback_sim switchback_proto switchback_net)
+switchback_library(replica PUBLIC switchback_sim switchback_proto switchback_net switchback_platform)

@@ -1,4 +1,4 @@
-// Moves a body toward where the server's word puts it: by nothing, by a blend or by a teleport.
+// Moves a body toward where the server's state puts it: by nothing, by a blend or by a teleport.
 #pragma once
 
 #include "client/replica/settings.h"

@@ -4,23 +4,45 @@
 #include <optional>
 #include <utility>
 
-#include "client/replica/camera_reporter.h"
-#include "client/replica/clock.h"
-#include "client/replica/connection.h"
-#include "client/replica/meter.h"
-#include "client/replica/scene.h"
+#include "client/replica/connection/camera_reporter.h"
+#include "client/replica/connection/connection.h"
+#include "client/replica/connection/network_meter.h"
+#include "client/replica/connection/tick_clock.h"
+#include "client/replica/correction/corrector.h"
+#include "client/replica/correction/presenter.h"
+#include "client/replica/prediction/predictor.h"
+#include "client/replica/prediction/selection.h"
+#include "common/core/assert.h"
+#include "proto/values/value_coding.h"
 
 namespace switchback {
 namespace {
 
 // What exists once the content has arrived.
-struct Game {
-  Scene scene;
-  Clock clock;
+struct LoadedGame {
+  const ReplicaSettings& settings;
+  ReplicaStatistics& statistics;
+  World world;
+  TickClock clock;
   SnapshotReader reader;
+  ReplicatedVehicles vehicles{world};
+  Predictor predictor{world, vehicles, settings, statistics};
+  Corrector corrector{world, vehicles, settings, statistics};
+  Presenter presenter{world, vehicles, settings};
+
   SnapshotAcks acks;
   bool playing = false;
-  double last_snapshot_time = 0;
+  // Of the last snapshot.
+  double snapshot_time = 0;
+  VehicleId focus = kNoVehicle;
+  std::optional<Vec3> camera;
+
+  SelectionContext selection_context() {
+    const ReplicatedVehicle* focused = vehicles.find(focus);
+    return {settings, world.tick_rate(), predictor.tick(), history_span(world),
+            focused != nullptr ? focused->samples.back().state.body
+                               : BodyState{.position = camera.value_or(Vec3())}};
+  }
 };
 
 }  // namespace
@@ -30,47 +52,43 @@ struct Replica::Parts {
       : transport(link), settings(std::move(chosen)), connection(link, settings) {}
 
   void receive();
-  void start_game();
   void read_snapshot(ByteView bytes);
   bool tick_is_due();
-  void send_inputs(const InputPacket& packet);
-  // Null until there is something to show.
-  const Scene* scene() const { return game && game->playing ? &game->scene : nullptr; }
+  void send_input(const Input& input);
+  void send_packet(const InputPacket& packet);
+  // Whether there is something to show.
+  bool playing() const { return game && game->playing; }
 
   Transport& transport;
   ReplicaSettings settings;
   Connection connection;
   ReplicaStatistics statistics;
-  Meter meter{statistics};
+  NetworkMeter meter{statistics};
   CameraReporter camera;
-  std::unique_ptr<Game> game;
+  std::unique_ptr<LoadedGame> game;
   double now = 0;
   std::optional<double> welcome_time;
   BitWriter bits;
 };
 
+// The input reaches `Sessions::receive_inputs` on the server, and waits there for the step of its
+// tick. That step's snapshot comes back through `receive`, as a sample for `update_targets`.
 bool Replica::advance(double now, const Input& input) {
-  Parts& parts = *parts_;
-  parts.now = now;
-  parts.receive();
-  const bool due = parts.tick_is_due();
-  if (due) {
-    Scene& scene = parts.game->scene;
-    scene.inputs.record(scene.tick + 1, without(input, parts.connection.welcome()->forbidden_aids));
-    parts.send_inputs(scene.inputs.packet(scene.tick + 1, parts.game->acks));
-    parts.camera.report_if_due(parts.connection, now);
-  }
-  parts.transport.flush(now);
+  parts_->now = now;
+  parts_->receive();
+  const bool due = parts_->tick_is_due();
+  if (due) parts_->send_input(input);
+  parts_->transport.flush(now);
   if (!due) return false;
 
-  Scene& scene = parts.game->scene;
-  find_groups(scene);
-  choose_simulated(scene);
-  retarget(scene);
-  step_predictions(scene);
-  correct_predictions(scene);
-  show_vehicles(scene);
-  score_samples(scene);
+  LoadedGame& game = *parts_->game;
+  game.vehicles.find_groups();
+  if (!game.settings.light) choose_simulated(game.vehicles, game.selection_context());
+  game.predictor.update_targets();
+  game.predictor.step();
+  game.corrector.correct_predictions();
+  game.presenter.update(tick());
+  game.corrector.measure_errors(tick(), own_vehicle());
   return true;
 }
 
@@ -81,24 +99,20 @@ void Replica::Parts::receive() {
   if (content == nullptr || connection.ended()) return;
   if (!welcome_time) welcome_time = now;
   if (!content->complete()) return;
-  if (!game) start_game();
+  if (!game) {
+    const Welcome& welcome = *connection.welcome();
+    const int rate = welcome.tick_rate;
+    game = std::make_unique<LoadedGame>(settings, statistics, World(content->level(), rate),
+                                        TickClock(welcome.tick, *welcome_time, rate),
+                                        SnapshotReader(welcome.tick, rate));
+  }
 
-  World& world = game->scene.world;
+  World& world = game->world;
   for (const auto& model : content->models().subspan(world.model_count())) world.add_model(*model);
   Inbox& inbox = connection.inbox();
-  for (const Command& command : inbox.commands) absorb_command(game->scene, command);
+  for (const Command& command : inbox.commands) game->predictor.add_command(command);
   inbox.commands.clear();
   for (const ByteView bytes : inbox.snapshots) read_snapshot(bytes);
-}
-
-void Replica::Parts::start_game() {
-  const Welcome& welcome = *connection.welcome();
-  const int rate = welcome.tick_rate;
-  game =
-      std::make_unique<Game>(Game{{settings, statistics, World(connection.content()->level(), rate),
-                                   InputLog(kHistorySeconds * rate + 1)},
-                                  Clock(welcome.tick, welcome_time.value_or(now), rate),
-                                  SnapshotReader(welcome.tick, rate)});
 }
 
 void Replica::Parts::read_snapshot(ByteView bytes) {
@@ -108,18 +122,22 @@ void Replica::Parts::read_snapshot(ByteView bytes) {
     ++statistics.bad_messages;
     return;
   }
-  game->last_snapshot_time = now;
+  game->snapshot_time = now;
   meter.count_snapshot(*snapshot);
-  if (absorb_snapshot(game->scene, *snapshot)) game->acks.add(snapshot->header.sequence);
+  if (game->vehicles.add_snapshot(*snapshot)) game->acks.add(snapshot->header.sequence);
+  if (!settings.light) game->vehicles.find_carriers();
+  game->predictor.set_seat(snapshot->exact);
+  game->focus = snapshot->exact.focus;
+  game->camera = snapshot->exact.camera;
 
   const auto& timing = snapshot->header.timing;
   if (!timing) return;
   const bool was_set = game->clock.is_set();
   if (const auto rtt = game->clock.observe(*timing, now)) {
     const double slack = was_set ? timing->slack : timing->wanted_slack;
-    meter.count_timing(*rtt, slack * game->scene.world.tick_seconds());
+    meter.count_timing(*rtt, slack * game->world.tick_seconds());
   }
-  if (was_set) game->scene.inputs.acknowledge(timing->newest);
+  if (was_set) game->predictor.inputs().acknowledge(timing->newest);
 }
 
 bool Replica::Parts::tick_is_due() {
@@ -127,18 +145,26 @@ bool Replica::Parts::tick_is_due() {
   const Tick next = game->clock.tick();
   if (!game->clock.is_set()) {
     // An input with no acknowledgment only asks how early it was.
-    send_inputs(game->scene.inputs.packet(next, {}));
+    send_packet(game->predictor.inputs().packet(next, {}));
     return false;
   }
-  if (next != game->scene.tick + 1) {
-    jump_to(game->scene, next - 1);
+  if (next != game->predictor.tick() + 1) {
+    game->predictor.jump_to(next - 1);
     if (game->playing) ++statistics.resyncs;
   }
   game->playing = true;
   return true;
 }
 
-void Replica::Parts::send_inputs(const InputPacket& packet) {
+void Replica::Parts::send_input(const Input& input) {
+  const Tick next = game->predictor.tick() + 1;
+  InputHistory& inputs = game->predictor.inputs();
+  inputs.record(next, without(input, connection.welcome()->forbidden_aids));
+  send_packet(inputs.packet(next, game->acks));
+  camera.report_if_due(connection, now);
+}
+
+void Replica::Parts::send_packet(const InputPacket& packet) {
   bits.clear();
   write_input_packet(bits, packet);
   connection.send_inputs(bits.bytes());
@@ -153,7 +179,7 @@ void Replica::leave() { parts_->connection.leave(); }
 
 Phase Replica::phase() const {
   if (parts_->connection.ended()) return Phase::kEnded;
-  if (parts_->scene() != nullptr) return Phase::kPlaying;
+  if (parts_->playing()) return Phase::kPlaying;
   return parts_->connection.welcome() != nullptr ? Phase::kLoading : Phase::kConnecting;
 }
 
@@ -162,7 +188,13 @@ double Replica::content_progress() const {
   return content != nullptr ? content->progress() : 0;
 }
 
-const std::string& Replica::end_reason() const { return parts_->connection.end_reason(); }
+const std::string& Replica::end_reason() const { return parts_->connection.end_text(); }
+const Reason& Replica::coded_end_reason() const { return parts_->connection.end_reason(); }
+
+std::uint32_t Replica::player_id() const {
+  const Welcome* welcome = parts_->connection.welcome();
+  return welcome != nullptr ? welcome->player : 0;
+}
 
 const ResumeToken& Replica::resume_token() const {
   const Welcome* welcome = parts_->connection.welcome();
@@ -170,25 +202,23 @@ const ResumeToken& Replica::resume_token() const {
 }
 
 double Replica::silence() const {
-  return parts_->scene() != nullptr ? parts_->now - parts_->game->last_snapshot_time : 0;
+  return parts_->playing() ? parts_->now - parts_->game->snapshot_time : 0;
 }
 
-const World* Replica::world() const {
-  return parts_->scene() != nullptr ? &parts_->scene()->world : nullptr;
-}
+const World* Replica::world() const { return parts_->playing() ? &parts_->game->world : nullptr; }
 
-Tick Replica::tick() const { return parts_->scene() != nullptr ? parts_->scene()->tick : 0; }
+Tick Replica::tick() const { return parts_->playing() ? parts_->game->predictor.tick() : 0; }
 
 double Replica::fraction() const {
-  return parts_->scene() != nullptr ? parts_->game->clock.fraction(parts_->now) : 0;
+  return parts_->playing() ? parts_->game->clock.fraction(parts_->now) : 0;
 }
 
 VehicleId Replica::own_vehicle() const {
-  return parts_->scene() != nullptr ? parts_->scene()->occupied : kNoVehicle;
+  return parts_->playing() ? parts_->game->predictor.own_vehicle() : kNoVehicle;
 }
 
 std::span<const ShownVehicle> Replica::vehicles() const {
-  return parts_->game ? parts_->game->scene.shown : std::span<const ShownVehicle>();
+  return parts_->game ? parts_->game->presenter.shown() : std::span<const ShownVehicle>();
 }
 
 const ShownVehicle* Replica::find(VehicleId id) const {
@@ -199,11 +229,11 @@ const ShownVehicle* Replica::find(VehicleId id) const {
 }
 
 std::span<const Ghost> Replica::ghosts() const {
-  return parts_->game ? parts_->game->scene.ghosts : std::span<const Ghost>();
+  return parts_->game ? parts_->game->presenter.ghosts() : std::span<const Ghost>();
 }
 
 std::span<const Event> Replica::events() const {
-  return parts_->game ? parts_->game->scene.events : std::span<const Event>();
+  return parts_->game ? parts_->game->predictor.events() : std::span<const Event>();
 }
 
 std::vector<Event> Replica::take_server_events() {
@@ -211,15 +241,16 @@ std::vector<Event> Replica::take_server_events() {
 }
 
 std::span<const Reconciliation> Replica::reconciliations() const {
-  return parts_->game ? parts_->game->scene.reconciliations : std::span<const Reconciliation>();
+  return parts_->game ? parts_->game->corrector.reconciliations()
+                      : std::span<const Reconciliation>();
 }
 
 const ReplicaStatistics& Replica::statistics() const { return parts_->statistics; }
 
 std::optional<SeatView> Replica::seat() const {
   if (own_vehicle() == kNoVehicle) return std::nullopt;
-  const Duty& duty = parts_->scene()->duty;
-  return SeatView{own_vehicle(), duty.seat, duty.drives, duty.aims};
+  const SeatAssignment& seat = parts_->game->predictor.assignment();
+  return SeatView{own_vehicle(), seat.seat, seat.drives, seat.aims};
 }
 
 void Replica::leave_seat() {
@@ -244,16 +275,30 @@ void Replica::call_vehicle() {
 }
 
 std::vector<std::string> Replica::take_refusals() {
+  std::vector<std::string> texts;
+  for (const Reason& refusal : take_coded_refusals()) texts.push_back(refusal.text());
+  return texts;
+}
+
+std::vector<Reason> Replica::take_coded_refusals() {
   return std::exchange(parts_->connection.inbox().refusals, {});
 }
 
 std::optional<Vec3> Replica::camera() const {
-  return parts_->scene() != nullptr ? parts_->scene()->camera : std::nullopt;
+  return parts_->playing() ? parts_->game->camera : std::nullopt;
 }
 
 void Replica::move_camera(const Vec3& position) { parts_->camera.move_to(position); }
 
 std::span<const PlayerView> Replica::players() const { return parts_->connection.players(); }
+
+const GameValues& Replica::values() const { return parts_->connection.values(); }
+
+void Replica::tell_mode(const Value& message) {
+  const ModeMessage encoded{encode_value(message)};
+  SB_ASSERT(encoded.value.size() <= ModeMessage::kMaxSize);
+  parts_->connection.send(encoded);
+}
 
 const RaceView& Replica::race() const { return parts_->connection.race(); }
 const DerbyStatus& Replica::derby() const { return parts_->connection.derby(); }
@@ -285,7 +330,7 @@ const CorrectionSettings& Replica::correction() const { return parts_->settings.
 PredictionSettings& Replica::prediction() { return parts_->settings.prediction; }
 
 void Replica::resync() {
-  if (parts_->game) parts_->game->scene.resync_wanted = true;
+  if (parts_->game) parts_->game->corrector.resync();
 }
 
 void Replica::watch(VehicleId vehicle) {

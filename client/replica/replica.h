@@ -17,6 +17,7 @@
 #include "client/replica/settings.h"
 #include "client/replica/view.h"
 #include "common/sim/world.h"
+#include "proto/values/game_values.h"
 
 namespace switchback {
 
@@ -52,8 +53,11 @@ class Replica {
   Phase phase() const;
   // From 0 to 1, while loading.
   double content_progress() const;
-  // In plain words, such as "the server is full (16 players)".
+  // In plain words, such as "the server is full (16 players)", and as a code.
   const std::string& end_reason() const;
+  const Reason& coded_end_reason() const;
+  // As in `players` and in game values; 0 until kLoading.
+  std::uint32_t player_id() const;
   const ResumeToken& resume_token() const;
   // Seconds since the last snapshot, for a "connection interrupted" notice.
   double silence() const;
@@ -92,8 +96,9 @@ class Replica {
   // For a driver, whose vehicle starts locked. Locking it puts the other riders out.
   void set_locked(bool locked);
   void call_vehicle();  // the one that it last drove, to the camera
-  // Those that came since the last call, in plain words.
+  // Those that came since the last call, in English or as codes. Either call takes them all.
   std::vector<std::string> take_refusals();
+  std::vector<Reason> take_coded_refusals();
   // Where the server has the free camera. It starts at the vehicle that the player left.
   std::optional<Vec3> camera() const;
   // Call it as often as you like. The server follows at up to kCameraSpeed, or for a spectator at
@@ -102,6 +107,10 @@ class Replica {
 
   // In order of id.
   std::span<const PlayerView> players() const;
+  // What the server's mode has told this client. Its text may hold control characters.
+  const GameValues& values() const;
+  // A few a second, each of at most ModeMessage::kMaxSize bytes. The server drops more.
+  void tell_mode(const Value& message);
   // Its phase is kNone unless the server holds races.
   const RaceView& race() const;
   // Likewise for derbies and for salvage.
@@ -116,7 +125,7 @@ class Replica {
   // The lines that came since the last call. They hold no control characters.
   std::vector<ChatLine> take_chat();
 
-  // For tuning vehicles, and for sketches of the AI's plans.
+  // For tuning vehicles, and for debug drawings of the AI's plans.
   Workshop& workshop();
   const Workshop& workshop() const;
 

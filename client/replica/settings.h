@@ -26,8 +26,8 @@ constexpr auto enum_names(CorrectionMode /*tag*/) {
 // Where a ghost stands.
 enum class GhostKind : std::uint8_t {
   kNone,      // there are none, unless corrections are only drawn: then they are kPresent
-  kPresent,   // where the server's latest word puts the vehicle now
-  kReceived,  // where that word had it, about a round trip ago
+  kPresent,   // where the server's latest state puts the vehicle now
+  kReceived,  // where that state had it, about a round trip ago
 };
 
 struct CorrectionSettings {

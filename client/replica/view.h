@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
+#include "common/core/error_code.h"
 #include "common/core/ids.h"
 #include "common/core/tick.h"
 #include "common/vehicle/vehicle_state.h"
@@ -29,7 +31,7 @@ struct ShownVehicle {
 
 enum class Band : std::uint8_t { kIgnore, kBlend, kTeleport };
 
-// The server's latest word on a vehicle; see `GhostKind`.
+// The server's latest state of a vehicle; see `GhostKind`.
 struct Ghost {
   VehicleState state;
   Band band = Band::kIgnore;  // of the correction that the shown vehicle calls for
@@ -112,6 +114,7 @@ struct PlayerView {
 struct ChatLine {
   std::string from;  // empty for the server itself
   std::string text;
+  std::optional<Reason> notice;  // the coded form of a line of the server's
 };
 
 }  // namespace switchback

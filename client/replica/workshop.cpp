@@ -23,7 +23,7 @@ bool Workshop::tune(VehicleId vehicle, const VehicleParams& params) {
   bare.look = nullptr;
   const Bytes blob = pack_vehicle(bare);
   if (blob.size() > Tune::kMaxBlobSize) {
-    objection_ = "the vehicle has too many points to be tuned";
+    refusal_ = ErrorCode::kTuningTooLarge;
     return true;
   }
   for (ByteView rest = blob; !rest.empty();) {
@@ -48,10 +48,10 @@ void Workshop::poll(double now) {
   send_(AskSketch{});
 }
 
-void Workshop::receive(const Ruling& ruling) {
-  objection_ = plain_text(ruling.objection, kMaxReasonSize);
+void Workshop::receive(const TuningReply& reply) {
+  refusal_ = reply.refusal ? std::optional(plain_reason(*reply.refusal)) : std::nullopt;
   waiting_ = false;
-  if (access_ == Access::kAsked) access_ = objection_.empty() ? Access::kGranted : Access::kDenied;
+  if (access_ == Access::kAsked) access_ = refusal_ ? Access::kDenied : Access::kGranted;
 }
 
 void Workshop::receive(const Sketch& sketch) {

@@ -1,4 +1,4 @@
-// A developer's dealings with the server: tuning vehicles, and sketches of what its AI intends.
+// A developer's requests to the server: to tune vehicles, and to draw what its AI intends.
 #pragma once
 
 #include <cstdint>
@@ -26,8 +26,9 @@ class Workshop {
   // reloaded file's do. Returns false, and does nothing, without access or while it is `waiting`.
   bool tune(VehicleId vehicle, const VehicleParams& params);
   bool waiting() const { return waiting_; }
-  // Why the server refused the token or the last tuning; otherwise empty.
-  const std::string& objection() const { return objection_; }
+  // Why the server refused the token or the last tuning, if it did.
+  const std::optional<Reason>& refusal() const { return refusal_; }
+  std::string objection() const { return refusal_ ? refusal_->text() : ""; }  // old
 
   // The file that a server on this machine read a vehicle from. It is empty until the answer comes,
   // and for good if the player may not know.
@@ -42,7 +43,7 @@ class Workshop {
 
   // For the connection.
   void poll(double now);
-  void receive(const Ruling& ruling);
+  void receive(const TuningReply& reply);
   void receive(const Sketch& sketch);
   void receive(const VehicleFilePath& file) { file_ = file; }
 
@@ -50,7 +51,7 @@ class Workshop {
   std::function<void(const ClientMessage&)> send_;
   Access access_ = Access::kUnasked;
   bool waiting_ = false;
-  std::string objection_;
+  std::optional<Reason> refusal_;
   VehicleFilePath file_;
   bool wants_sketches_ = false;
   bool sketch_asked_ = false;

@@ -43,7 +43,7 @@
   X(kBannedUntil, "you are banned from this server until {0}")                                   \
   X(kBannedUntilFor, "you are banned from this server until {0}: {1}")                           \
   /* The end of a session. */                                                                    \
-  X(kLeft, "you left the game")                                                                  \
+  X(kPlayerLeft, "you left the game")                                                            \
   X(kLevelChange, "the server is changing its level")                                            \
   X(kShutDown, "the server has shut down")                                                       \
   X(kKicked, "you were kicked from the server")                                                  \
@@ -76,6 +76,7 @@
   X(kSpectatorCall, "a spectator has no vehicle to call")                                        \
   X(kLastVehicleGone, "the vehicle that you last drove is gone, or another player has taken it") \
   X(kCannotCome, "your vehicle cannot come: {0}")                                                \
+  X(kVehicleInContest, "it is in a contest")                                                     \
   X(kVehicleOccupied, "someone is in it")                                                        \
   X(kVehicleTowed, "it is being towed")                                                          \
   X(kVehicleGone, "the vehicle is gone")                                                         \

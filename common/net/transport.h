@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
 
 #include "common/core/bytes.h"
+#include "common/core/error_code.h"
 #include "common/net/address.h"
 
 namespace switchback {
@@ -47,8 +47,7 @@ enum class DisconnectReason : std::uint8_t {
   kWrongPassword,
   kTooManyGuesses,
 };
-// In words for a user, such as "the server did not answer".
-std::string_view describe(DisconnectReason reason);
+ErrorCode error_code_of(DisconnectReason reason);
 // From the number that a peer sent. One that we do not know is kClosed.
 DisconnectReason reason_from_code(std::uint32_t code);
 

@@ -19,22 +19,7 @@ namespace archive {
 
 class BitOutput : public cereal::OutputArchive<BitOutput, cereal::AllowEmptyClassElision> {
  public:
-  // What is written for a hash cannot be read back.
-  explicit BitOutput(BitWriter& bits, bool for_hash = false)
-      : OutputArchive(this), bits_(bits), for_hash_(for_hash) {}
-
-  template <class T>
-  void put_field(const Field<T>& field) {
-    if (for_hash_ && field.rule.is_sparse) {
-      if constexpr (std::same_as<T, bool>) {
-        if (field.value) put(std::string(field.name));
-        return;
-      } else if constexpr (List<T>) {
-        if (field.value.empty()) return;
-      }
-    }
-    put(field.value);
-  }
+  explicit BitOutput(BitWriter& bits) : OutputArchive(this), bits_(bits) {}
 
   template <class T>
   void put(const T& value) {
@@ -78,7 +63,6 @@ class BitOutput : public cereal::OutputArchive<BitOutput, cereal::AllowEmptyClas
   }
 
   BitWriter& bits_;
-  bool for_hash_;
 };
 
 class BitInput : public cereal::InputArchive<BitInput, cereal::AllowEmptyClassElision> {
@@ -165,7 +149,7 @@ class BitInput : public cereal::InputArchive<BitInput, cereal::AllowEmptyClassEl
 
 template <class T>
 void save(BitOutput& output, const Field<T>& field) {
-  output.put_field(field);
+  output.put(field.value);
 }
 
 template <class T>

@@ -1,6 +1,8 @@
 #include "proto/messages/messages.h"
 
-#include "common/core/log.h"
+#include <algorithm>
+
+#include "common/core/text.h"
 #include "proto/archive/bit_archive.h"
 
 namespace switchback {
@@ -12,6 +14,14 @@ std::string plain_text(std::string_view text, std::size_t max_size) {
   while (max_size > 0 && continues(plain[max_size])) --max_size;
   plain.resize(max_size);
   return plain;
+}
+
+Reason plain_reason(Reason reason) {
+  reason.arguments.resize(std::min(reason.arguments.size(), kMaxReasonArguments));
+  for (std::string& argument : reason.arguments) argument = plain_text(argument, kMaxReasonSize);
+  reason.mode_key = plain_text(reason.mode_key, Rule().max_count);
+  reason.mode_english = plain_text(reason.mode_english, kMaxReasonSize);
+  return reason;
 }
 
 Bytes encode_message(const ClientMessage& message) { return encode(message); }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/core/bytes.h"
+#include "common/core/error_code.h"
 #include "common/core/field.h"
 #include "common/vehicle/input.h"
 #include "common/world/command.h"
@@ -21,16 +22,16 @@
 #include "proto/messages/salvage.h"
 #include "proto/messages/sketch.h"
 #include "proto/messages/tuning.h"
+#include "proto/values/value_changes.h"
 
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 7;
+inline constexpr std::uint16_t kProtocolVersion = 8;
 
-inline constexpr std::size_t kMaxNameSize = 32;      // bytes
-inline constexpr std::size_t kMaxChatSize = 240;     // bytes
-inline constexpr std::size_t kMaxReasonSize = 1024;  // bytes
-inline constexpr std::size_t kMaxModels = 4096;      // in one run, reloads included
+inline constexpr std::size_t kMaxNameSize = 32;   // bytes
+inline constexpr std::size_t kMaxChatSize = 240;  // bytes
+inline constexpr std::size_t kMaxModels = 4096;   // in one run, reloads included
 inline constexpr std::size_t kMaxChunkSize = 1024;
 inline constexpr std::size_t kMaxFetchSize = 64 * kMaxChunkSize;
 inline constexpr std::size_t kMaxOpenFetches = 32;
@@ -48,6 +49,8 @@ using ResumeToken = std::array<std::uint8_t, 16>;
 
 // `text` with control characters and invalid UTF-8 spelled out, cut at a character's boundary.
 std::string plain_text(std::string_view text, std::size_t max_size);
+// The same for each text of a reason, so that it is safe to show and fits a message.
+Reason plain_reason(Reason reason);
 
 // From a client.
 
@@ -137,19 +140,32 @@ struct CallVehicle {
   void serialize(Archive& /*ar*/) {}
 };
 
-// New alternatives go at the end, since the wire numbers them.
-using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat,
-                                   CallVehicle, ShowToken, Tune, AskSketch, AskVehicleFile>;
-
-// From a server.
-
-// Why the server is about to disconnect. It is the same in every version.
-struct Dismissal {
-  std::string reason;
+// An encoded `Value`, whose meaning is the mode's. It counts as a line of chat.
+struct ModeMessage {
+  static constexpr std::size_t kMaxSize = 1024;
+  Bytes value;
 
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("reason", reason, any().at_most(kMaxReasonSize)));
+    ar(field("value", value, any().at_most(kMaxSize)));
+  }
+};
+
+// New alternatives go at the end, since the wire numbers them.
+using ClientMessage =
+    std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat, CallVehicle, ShowToken,
+                 Tune, AskSketch, AskVehicleFile, ModeMessage>;
+
+// From a server.
+
+// The answer to a `Hello` of another protocol. Every version reads it, so it holds English and no
+// code, and never changes.
+struct ProtocolMismatch {
+  std::string text;
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("text", text, any().at_most(1024)));
   }
 };
 
@@ -170,13 +186,14 @@ struct Welcome {
   std::vector<BlobInfo> blobs;  // the level, then each model
   std::vector<std::string> offered;
   Aids forbidden_aids;
+  std::uint32_t player = 0;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("resume", resume), field("tick", tick, kTickRule),
        field("tick_rate", tick_rate, within(kMinTickRate, kMaxTickRate)),
        field("blobs", blobs, any().at_most(kMaxModels + 1)), field("offered", offered),
-       field("forbidden_aids", forbidden_aids));
+       field("forbidden_aids", forbidden_aids), field("player", player));
   }
 };
 
@@ -239,7 +256,7 @@ struct Roster {
 };
 
 struct Chat {
-  std::string from;  // empty for the server itself
+  std::string from;
   std::string text;
 
   template <class Archive>
@@ -258,20 +275,27 @@ struct Events {
   }
 };
 
-// Why the server did not do what the client asked. The session goes on.
-struct Refusal {
-  std::string reason;
+template <class Tag>
+struct ReasonMessage {
+  Reason reason;
 
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("reason", reason, any().at_most(kMaxReasonSize)));
+    ar(field("reason", reason));
   }
 };
+// Why the server is about to disconnect.
+using Dismissal = ReasonMessage<struct DismissalTag>;
+// Why the server did not do what the client asked. The session goes on.
+using Refusal = ReasonMessage<struct RefusalTag>;
+// A line of chat from the server itself.
+using ServerNotice = ReasonMessage<struct ServerNoticeTag>;
 
 // New alternatives go at the end, since the wire numbers them.
-using ServerMessage = std::variant<Dismissal, Welcome, Chunk, NewModel, Command, Roster, Chat,
-                                   Events, Refusal, RaceUpdate, Ruling, Sketch, DerbyStatus,
-                                   SalvageStatus, RadioCall, VehicleFilePath>;
+using ServerMessage =
+    std::variant<ProtocolMismatch, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal,
+                 Dismissal, ServerNotice, ValueChanges, TuningReply, Sketch, VehicleFilePath,
+                 RaceUpdate, DerbyStatus, SalvageStatus, RadioCall>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "common/core/bytes.h"
+#include "common/core/error_code.h"
 #include "common/core/field.h"
 #include "common/core/ids.h"
 
@@ -64,12 +66,12 @@ struct VehicleFilePath {
 };
 
 // The server's answer to a `ShowToken`, and to each whole `Tune`.
-struct Ruling {
-  std::string objection;  // empty when it agrees
+struct TuningReply {
+  std::optional<Reason> refusal;
 
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("objection", objection, any().at_most(1024)));
+    ar(field("refusal", refusal));
   }
 };
 

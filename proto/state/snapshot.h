@@ -39,19 +39,19 @@ struct SnapshotHeader {
 };
 
 // What a player does in the vehicle that it occupies.
-struct Duty {
+struct SeatAssignment {
   std::uint8_t seat = 0;
   // Changes whenever the player takes a seat, even the one that it has just left.
-  std::uint8_t stint = 0;
+  std::uint8_t seats_taken = 0;
   bool drives = false;
   bool aims = false;
   Tick held_until = 0;  // the steps up to this tick take the vehicle's input as `held`
 
-  bool operator==(const Duty&) const = default;
+  bool operator==(const SeatAssignment&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("seat", seat), field("stint", stint), field("drives", drives), field("aims", aims),
-       field("held_until", held_until, within(0, 1e15)));
+    ar(field("seat", seat), field("seats_taken", seats_taken), field("drives", drives),
+       field("aims", aims), field("held_until", held_until, within(0, 1e15)));
   }
 };
 
@@ -60,15 +60,15 @@ struct ExactPart {
   VehicleId occupied = kNoVehicle;
   VehicleId focus = kNoVehicle;        // the view is around it, unless there is a camera
   std::vector<VehicleState> vehicles;  // the occupied one, then those that move with it
-  Duty duty;
+  SeatAssignment assignment;
   std::optional<Vec3> camera;
 
   bool operator==(const ExactPart&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("occupied", occupied), field("focus", focus),
-       field("vehicles", vehicles, any().at_most(kMaxExactVehicles)), field("duty", duty),
-       field("camera_m", camera, within(1e7)));
+       field("vehicles", vehicles, any().at_most(kMaxExactVehicles)),
+       field("assignment", assignment), field("camera_m", camera, within(1e7)));
   }
 };
 

@@ -1,227 +1,290 @@
 #include "server/authority/authority.h"
 
-#include <algorithm>
 #include <utility>
 
-#include "common/core/random.h"
-#include "common/core/workers.h"
+#include "common/core/assert.h"
 #include "common/sim/spawning.h"
-#include "server/authority/host.h"
+#include "server/authority/replication/replication.h"
+#include "server/authority/sessions/sessions.h"
+#include "server/authority/simulation/placement.h"
+#include "server/authority/simulation/rope_release.h"
+#include "server/authority/simulation/simulation.h"
 
 namespace switchback {
 
-namespace {
+// Simulation, replication and sessions each know only those that are declared before it.
+struct Authority::Parts {
+  Parts(Transport& link, std::shared_ptr<const Level> level,
+        const std::vector<OfferedVehicle>& vehicles, AuthoritySettings chosen)
+      : transport(link),
+        settings(std::move(chosen)),
+        simulation(std::move(level), vehicles, settings,
+                   [this](VehicleId gone) {
+                     sessions.seating().on_despawn(gone);
+                     sessions.players().set_ai_driver(gone, "");
+                   }),
+        replication(link, simulation, settings, statistics),
+        sessions(link, settings, statistics, simulation, replication) {}
 
-constexpr double kSketchInterval = 0.08;  // s
-
-}  // namespace
+  Transport& transport;
+  const AuthoritySettings settings;
+  AuthorityStatistics statistics;
+  Simulation simulation;
+  Replication replication;
+  Sessions sessions;
+  RopeRelease rope_release;
+  Crews drivers;
+};
 
 Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
                      const std::vector<OfferedVehicle>& vehicles,
                      const AuthoritySettings& settings) {
   // Before the world is built, so that their peaks of memory do not add up.
   Bytes level_blob = pack_level(*level);
-  host_ = std::make_unique<Host>(transport, settings, World(std::move(level), settings.tick_rate),
-                                 StateLog(settings.tick_rate));
-  Host& host = *host_;
-  host.workers = std::make_shared<const Workers>(settings.threads);
-  host.world.set_workers(host.workers);
-  host.desks.resize(static_cast<std::size_t>(host.workers->threads()));
-  host.world.restore({.tick = settings.first_tick});
-  host.next_phase = static_cast<int>(Random(settings.seed).below(settings.tick_rate));
-  host.round_trips.reserve(settings.max_players);
-  host.library.add(std::move(level_blob));
-  for (const OfferedVehicle& vehicle : vehicles) {
-    const ModelId model = add_model(host, vehicle.params, pack_vehicle(vehicle.params));
-    host.offers.push_back({vehicle.name, model, model, vehicle.availability, vehicle.path});
-  }
-  host.crewing.is_manned = [this](VehicleId vehicle) {
-    return player_drives(vehicle) || !host_->left_to_players.contains(vehicle);
+  parts_ = std::make_unique<Parts>(transport, std::move(level), vehicles, settings);
+  ContentServer& content = parts_->replication.content();
+  content.add(std::move(level_blob));
+  for (const OfferedVehicle& vehicle : vehicles) content.add(pack_vehicle(vehicle.params));
+  parts_->drivers.is_manned = [this](VehicleId vehicle) {
+    return player_drives(vehicle) || !parts_->simulation.is_parked(vehicle);
   };
-  park_level_vehicles(host);
+  park_level_vehicles(parts_->simulation);
 }
 
 Authority::~Authority() = default;
 
 void Authority::tick(double now) {
-  Host& host = *host_;
-  host.now = now;
-  host.arrivals.clear();
-  host.round_trips.clear();
-  judge_blows(host);
-  respawn_vehicles(host);
-  receive_messages(host);
-  expire_players(host);
-  apply_due_commands(host);
-  follow_players(host);
-  clear_abandoned(host);
-  take_inputs(host);
-  untie_ropes(host);
-  separate_placed_vehicles(host);
-  step_world(host);
-  send_snapshots(host);
-  send_roster_changes(host);
-  send_content(host);
-  host.transport.flush(now);
+  Simulation& simulation = parts_->simulation;
+  Replication& replication = parts_->replication;
+  Sessions& sessions = parts_->sessions;
+
+  // What the last step calls for.
+  simulation.apply_damage(parts_->drivers);
+  simulation.respawn_stray_vehicles();
+
+  // What the players ask for.
+  sessions.receive(now);
+  simulation.apply_due_commands();
+  sessions.seating().move_cameras();
+  sessions.seating().despawn_abandoned();
+  sessions.apply_inputs();
+
+  // The step.
+  simulation.brake_parked_and_held();
+  parts_->rope_release.update(simulation);
+  separate_placed_vehicles(simulation);
+  simulation.step();
+
+  // What the clients are told of it.
+  replication.collect_changes();
+  sessions.queue_snapshots();
+  replication.send_snapshots(now);
+  sessions.players().send_roster_changes(world().tick(), sessions.connections().size());
+  replication.content().send_chunks();
+  parts_->transport.flush(now);
 }
 
-void Authority::limit_snapshot_rate(int rate) {
-  host_->snapshot_rate = std::clamp(rate, 1, host_->settings.snapshot_rate);
+void Authority::limit_snapshot_rate(int rate) { parts_->replication.limit_snapshot_rate(rate); }
+
+void Authority::dismiss_all(const Reason& reason) {
+  parts_->sessions.connections().dismiss_all(reason);
 }
 
-void Authority::dismiss_all(const std::string& reason) {
-  while (!host_->clients.empty()) dismiss(*host_, host_->clients.keys().front(), reason);
-  while (!host_->strangers.empty()) dismiss(*host_, host_->strangers.begin()->first, reason);
+void Authority::follow(const Authority& earlier) {
+  SB_ASSERT(world().tick() == parts_->settings.first_tick);
+  Parts& old = *earlier.parts_;
+  parts_->statistics = old.statistics;
+  parts_->sessions.players().follow(old.sessions.players());
+  set_gate(old.sessions.connections().filter());
+  set_admin_token(old.sessions.tuning().token());
+  // What was parked is parked again, under new ids.
+  parts_->simulation.follow(old.simulation);
+  park_level_vehicles(parts_->simulation);
 }
 
-const World& Authority::world() const { return host_->world; }
-const TickRecord& Authority::last_tick() const { return host_->last; }
-std::span<const Bytes> Authority::blobs() const { return host_->library.blobs(); }
-const AuthorityStatistics& Authority::statistics() const { return host_->statistics; }
+bool Authority::kick(std::uint32_t player, const Reason& reason) {
+  Player* found = parts_->sessions.players().find(player);
+  if (found != nullptr) parts_->sessions.connections().kick(*found, reason);
+  return found != nullptr;
+}
+
+void Authority::set_gate(Gatekeeper filter) {
+  parts_->sessions.connections().set_filter(std::move(filter));
+}
+
+void Authority::enforce_gate() {
+  const Gatekeeper& filter = parts_->sessions.connections().filter();
+  if (!filter) return;
+  for (const PlayerDetails& player : player_details()) {
+    if (const auto reason = filter(player.key, player.host)) kick(player.number, *reason);
+  }
+}
+
+void Authority::set_admin_token(const std::string& token) {
+  parts_->sessions.tuning().set_token(token);
+}
+
+std::vector<PlayerDetails> Authority::player_details() const {
+  std::vector<PlayerDetails> all;
+  for (const Player& player : parts_->sessions.players().all()) {
+    all.push_back({.number = player.number,
+                   .name = player.name,
+                   .spectator = player.offer == nullptr,
+                   .key = player.identity,
+                   .host = player.address,
+                   .vehicle = player.view().vehicle});
+    if (const PlayerConnection* connection = parts_->sessions.connections().find(player.peer)) {
+      all.back().state = connection->playing ? PlayerState::kPlaying : PlayerState::kLoading;
+      all.back().round_trip = parts_->replication.round_trip(player.peer);
+    }
+  }
+  return all;
+}
+
+Attendance Authority::attendance() const {
+  Connections& connections = parts_->sessions.connections();
+  Attendance count{.away = parts_->sessions.players().size() - connections.size()};
+  for (const PlayerConnection& each : connections.all())
+    ++(each.playing ? count.playing : count.loading);
+  return count;
+}
+
+std::span<const double> Authority::round_trips() const { return parts_->sessions.round_trips(); }
+const World& Authority::world() const { return parts_->simulation.world(); }
+const TickRecord& Authority::last_tick() const { return parts_->simulation.last_tick(); }
+std::vector<RosterEntry> Authority::roster() const { return parts_->sessions.players().roster(); }
+std::span<const Bytes> Authority::blobs() const { return parts_->replication.content().blobs(); }
+const AuthorityStatistics& Authority::statistics() const { return parts_->statistics; }
+bool Authority::is_held(VehicleId vehicle) const { return parts_->simulation.is_held(vehicle); }
 
 std::vector<RosterEntry> Authority::players() const {
   std::vector<RosterEntry> entries;
-  entries.reserve(host_->players.size());
-  for (const auto& [number, player] : host_->players.entries())
-    entries.push_back(roster_entry(player));
+  entries.reserve(parts_->sessions.players().size());
+  for (const Player& each : parts_->sessions.players().all())
+    entries.push_back(each.roster_entry());
   return entries;
 }
 
-std::vector<RosterEntry> Authority::roster() const {
-  std::vector<RosterEntry> entries = players();
-  for (const auto& [vehicle, entry] : host_->ai_drivers) entries.push_back(entry);
-  return entries;
+std::span<const std::uint32_t> Authority::arrivals() const {
+  return parts_->sessions.connections().arrivals();
 }
 
-std::span<const std::uint32_t> Authority::arrivals() const { return host_->arrivals; }
+std::span<const std::uint32_t> Authority::departures() const {
+  return parts_->sessions.connections().departures();
+}
+
+std::span<const PlayerMessage> Authority::player_messages() const {
+  return parts_->sessions.player_messages();
+}
 
 std::uint32_t Authority::driver_of(VehicleId vehicle) const {
-  const Crew* crew = host_->crews.find(vehicle);
   const VehicleState* state = world().find(vehicle);
-  if (crew == nullptr || state == nullptr) return 0;
-  const auto seat = seat_of_role(*host_, *state, SeatRole::kDriver);
-  return seat ? (*crew)[*seat] : 0;
+  if (state == nullptr) return 0;
+  const Player* driver = parts_->sessions.seating().occupant(*state, SeatRole::kDriver);
+  return driver != nullptr ? driver->number : 0;
 }
 
 std::set<VehicleId> Authority::bystanders(const std::function<bool(VehicleId)>& competes) const {
-  std::set<VehicleId> found;
-  const auto add = [&](VehicleId id) {
-    return world().find(id) != nullptr && !competes(id) && found.insert(id).second;
-  };
-  for (const auto& [number, player] : host_->players.entries()) {
-    add(player.vehicle);
-    for (const VehicleId id : player.owned) add(id);
-  }
-  for (const VehicleId id : host_->driven_by_players) {
-    if (!host_->ai_drivers.contains(id)) add(id);
-  }
-  for (bool grew = true; std::exchange(grew, false);) {
-    for (const VehicleState& vehicle : world().state().vehicles) {
-      if (found.contains(vehicle.tow.tug) && add(vehicle.id)) grew = true;
-    }
-  }
-  return found;
+  return parts_->sessions.seating().bystanders(competes);
 }
 
-bool Authority::has_player(PeerId peer) const { return host_->clients.contains(peer); }
-
-bool Authority::is_held(VehicleId vehicle) const {
-  return held_until(*host_, vehicle) >= host_->next_tick();
+bool Authority::has_player(PeerId peer) const {
+  return parts_->sessions.connections().find(peer) != nullptr;
 }
 
 std::vector<ModelId> Authority::listed_models() const {
   std::vector<ModelId> models;
-  for (const Offer& offer : host_->offers) {
-    if (offer.availability == Availability::kListed) models.push_back(offer.current);
+  for (const Offer& offer : parts_->simulation.offers()) {
+    if (offer.is_listed()) models.push_back(offer.current);
   }
   return models;
 }
 
 std::optional<ModelId> Authority::level_model(const std::string& name) const {
-  const Offer* offer = level_offer(*host_, name);
+  const Offer* offer = find_level_offer(parts_->simulation.offers(), name);
   return offer != nullptr ? std::optional(offer->current) : std::nullopt;
 }
 
+ContentHash Authority::level_hash() const { return parts_->replication.content().infos()[0].hash; }
+
+ContentHash Authority::model_hash(ModelId model) const {
+  return parts_->replication.content().infos().at(std::size_t{1} + number_of(model)).hash;
+}
+
+std::optional<PublicKey> Authority::key_of(std::uint32_t player) const {
+  const Player* found = parts_->sessions.players().find(player);
+  return found != nullptr ? found->identity : std::nullopt;
+}
+
 VehicleId Authority::spawn(ModelId model, const std::optional<Placement>& placement) {
-  return spawn_vehicle(*host_, model, placement ? *placement : find_spawn(host_->world, model));
+  return parts_->simulation.spawn(model, placement ? *placement : find_spawn(world(), model));
 }
 
 void Authority::drive(VehicleId vehicle, const Input& input) {
-  host_->left_to_players.erase(vehicle);
-  host_->coming.inputs.push_back({vehicle, quantized(input)});
+  parts_->simulation.drive(vehicle, input);
 }
 
-void Authority::park(VehicleId vehicle) {
-  if (world().find(vehicle) != nullptr) host_->left_to_players.emplace(vehicle);
-}
-
-void Authority::hold(VehicleId vehicle, Tick until) { host_->holds[vehicle] = until; }
+void Authority::park(VehicleId vehicle) { parts_->simulation.park(vehicle); }
+void Authority::hold(VehicleId vehicle, Tick until) { parts_->simulation.hold(vehicle, until); }
+void Authority::apply(const Change& change) { parts_->simulation.apply(change); }
 
 void Authority::set_intentions(std::function<std::optional<double>(VehicleId)> heading_of) {
-  host_->crewing.intended_heading = std::move(heading_of);
+  parts_->drivers.intended_heading = std::move(heading_of);
 }
 
 void Authority::set_fair_play(std::function<bool(VehicleId by, VehicleId victim)> is_fair) {
-  host_->crewing.is_fair = std::move(is_fair);
+  parts_->drivers.is_fair = std::move(is_fair);
 }
 
 void Authority::set_reservations(
     std::function<std::optional<std::uint32_t>(VehicleId)> reserved_for) {
-  host_->reserved_for = std::move(reserved_for);
+  parts_->sessions.seating().set_reservations(std::move(reserved_for));
 }
 
 void Authority::list_driver(VehicleId vehicle, const std::string& name) {
-  list_ai_driver(*host_, vehicle, name);
+  if (world().find(vehicle) == nullptr) return;
+  parts_->sessions.players().set_ai_driver(vehicle, name);
+  if (!name.empty()) parts_->sessions.seating().forget_last_driver(vehicle);
 }
 
-void Authority::apply(const Change& change) { apply_change(*host_, change); }
-
-Tick Authority::schedule(const Change& change) { return schedule_change(*host_, change); }
+Tick Authority::schedule(const Change& change) {
+  const Command command = parts_->simulation.schedule(change);
+  broadcast(command);
+  return command.tick;
+}
 
 std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& params) {
-  return refit_offer(*host_, host_->offers.at(offer), params);
+  SB_ASSERT(offer < parts_->simulation.offers().size());
+  return parts_->sessions.tuning().reload(parts_->simulation.offers()[offer], params);
 }
 
-void Authority::announce(const std::string& text) {
-  broadcast(Chat{"", plain_text(text, kMaxChatSize)});
+GameValues& Authority::values() { return parts_->replication.value_feed().values(); }
+const GameValues& Authority::values() const { return parts_->replication.value_feed().values(); }
+
+std::span<const GameValues::Addressed> Authority::value_changes() const {
+  return parts_->replication.value_feed().changes();
+}
+
+void Authority::announce(const Reason& text) { broadcast(ServerNotice{plain_reason(text)}); }
+
+void Authority::notify(std::uint32_t player, const Reason& text) {
+  send(player, ServerNotice{plain_reason(text)});
+}
+
+void Authority::refuse(std::uint32_t player, const Reason& reason) {
+  send(player, Refusal{plain_reason(reason)});
 }
 
 void Authority::send(std::uint32_t player, const ServerMessage& message) {
-  const Player* found = host_->players.find(player);
-  if (found != nullptr && found->peer != kNoPeer) switchback::send(*host_, found->peer, message);
+  const Player* found = parts_->sessions.players().find(player);
+  if (found != nullptr) parts_->replication.send(found->peer, message);
 }
 
-void Authority::broadcast(const ServerMessage& message) { switchback::broadcast(*host_, message); }
+void Authority::broadcast(const ServerMessage& message) { parts_->replication.broadcast(message); }
+std::vector<Walker> Authority::take_walkers() { return parts_->sessions.seating().take_walkers(); }
 
-std::vector<Walker> Authority::take_walkers() {
-  std::vector<Walker> walkers;
-  for (auto& [number, player] : host_->players.entries()) {
-    const bool calling = std::exchange(player.calling, false);
-    if (player.peer == kNoPeer || player.vehicle != kNoVehicle || !player.camera) continue;
-    if (world().find(player.last_driven) == nullptr) continue;
-    walkers.push_back({number, *player.camera, player.last_driven, calling,
-                       host_->crews.contains(player.last_driven)});
-  }
-  return walkers;
-}
-
-void Authority::answer_sketches(const std::function<Sketch(const Vec3& eye)>& sketch) {
-  Host& host = *host_;
-  for (auto& [peer, client] : host.clients.entries()) {
-    if (!client.wants_sketch || host.now < client.sketch_due) continue;
-    client.wants_sketch = false;
-    client.sketch_due = host.now + kSketchInterval;
-    const Player& player = host.players.at(client.player);
-    const VehicleState* near =
-        world().find(player.vehicle != kNoVehicle ? player.vehicle : player.watched);
-    const Vec3 eye = player.camera.value_or(near != nullptr ? near->body.position : Vec3());
-    // Not out of its snapshots' budget, or looking would change what it looks at.
-    host.transport.send(peer, Channel::kMessages, encode_message(ServerMessage(sketch(eye))));
-  }
-}
-
-void Authority::refuse(std::uint32_t player, const std::string& reason) {
-  send(player, Refusal{plain_text(reason, kMaxReasonSize)});
+void Authority::answer_sketches(const std::function<Sketch(const Vec3& eye)>& draw) {
+  parts_->sessions.answer_sketches(draw);
 }
 
 }  // namespace switchback

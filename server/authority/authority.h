@@ -1,4 +1,5 @@
-// The server's side of a session: it owns the world, takes players' inputs and sends snapshots.
+// The server's side of a session: it owns the world, takes players' inputs and sends snapshots. It
+// knows no rules and no AI. The work is done in simulation/, replication/ and sessions/.
 #pragma once
 
 #include <cstddef>
@@ -14,34 +15,16 @@
 #include "common/net/transport.h"
 #include "common/sim/world.h"
 #include "proto/messages/messages.h"
+#include "proto/values/game_values.h"
 #include "server/authority/player_details.h"
 #include "server/authority/settings.h"
 #include "server/authority/tick_record.h"
 
 namespace switchback {
 
-struct Host;
-enum class PeerId : std::uint64_t;
-
-// How many players are in each state.
-struct Attendance {
-  std::size_t loading = 0;
-  std::size_t playing = 0;
-  std::size_t away = 0;
-};
-
-// A connected player who is a free camera, and the vehicle that it was the last to drive.
-struct Walker {
-  std::uint32_t player = 0;
-  Vec3 at;
-  VehicleId vehicle = kNoVehicle;
-  bool calling = false;     // it has just asked for the vehicle
-  bool has_riders = false;  // in the vehicle's other seats
-};
-
 class Authority {
  public:
-  // The transport is listening, and outlives this. There is at least one vehicle: the first is the
+  // The transport is listening, and outlives this. The first vehicle is the
   // default, and the nth is model n. Each vehicle that the level parks is the last of its name;
   // where there is none, the place stays empty. Throws InputError if they do not all fit.
   Authority(Transport& transport, std::shared_ptr<const Level> level,
@@ -55,16 +38,16 @@ class Authority {
   // Sends fewer snapshots a second than the settings say, and none larger; see `Governor`.
   void limit_snapshot_rate(int rate);
   // Disconnects everyone, with a reason that their clients show.
-  void dismiss_all(const std::string& reason);
-  // Before the first tick: takes over from the authority of the last level, on the same transport.
-  // Ticks, ids and statistics go on from there, and the gate and the admin token stay.
+  void dismiss_all(const Reason& reason);
+  // Takes over from the authority of the last level, on the same transport.
+  // Ticks, ids and statistics go on from there, and the admission filter and the admin token stay.
   void follow(const Authority& earlier);
 
   // Removes a player, even one who is away. Returns whether there was one.
-  bool kick(std::uint32_t player, const std::string& reason);
+  bool kick(std::uint32_t player, const Reason& reason);
   // It is asked about everyone who joins or comes back.
-  void set_gate(Gatekeeper gate);
-  // Kicks those whom the gate would now refuse.
+  void set_gate(Gatekeeper filter);
+  // Kicks those whom that filter would now refuse.
   void enforce_gate();
   // Whoever showed another may tune no more.
   void set_admin_token(const std::string& token);
@@ -80,6 +63,10 @@ class Authority {
   std::vector<RosterEntry> roster() const;
   // The players who joined or came back in the last tick, and have had no earlier broadcast.
   std::span<const std::uint32_t> arrivals() const;
+  // Those who left for good in the last tick, or were kicked just before it.
+  std::span<const std::uint32_t> departures() const;
+  // What players said in the last tick, to each other or to the mode.
+  std::span<const PlayerMessage> player_messages() const;
   // The player in the driver's seat, even one who is away, or else 0.
   std::uint32_t driver_of(VehicleId vehicle) const;
   bool player_drives(VehicleId vehicle) const { return driver_of(vehicle) != 0; }
@@ -114,7 +101,7 @@ class Authority {
   void hold(VehicleId vehicle, Tick until);
   // Tells where an AI driver means to go, so that a ram can spin it out.
   void set_intentions(std::function<std::optional<double>(VehicleId)> heading_of);
-  // Tells whose blows count against whom.
+  // Tells whose hits count against whom.
   void set_fair_play(std::function<bool(VehicleId by, VehicleId victim)> is_fair);
   // Tells which vehicles only one driver may drive: a player, or 0 for an AI driver.
   void set_reservations(std::function<std::optional<std::uint32_t>(VehicleId)> reserved_for);
@@ -128,20 +115,26 @@ class Authority {
   // Turns every vehicle of an offer into a new model, on the tick that it returns. Returns nothing
   // if the parameters are the same as before. Throws InputError at a limit.
   std::optional<Tick> reload(std::size_t offer, const VehicleParams& params);
-  // A line of chat from the server itself.
-  void announce(const std::string& text);
+  // What a mode tells clients. Each tick sends the changes, and keeps them for a recording.
+  GameValues& values();
+  const GameValues& values() const;
+  std::span<const GameValues::Addressed> value_changes() const;
+  // A line of chat from the server itself, to everyone or to one player.
+  void announce(const Reason& text);
+  void notify(std::uint32_t player, const Reason& text);
   // Both are reliable. A player who is away gets nothing.
   void send(std::uint32_t player, const ServerMessage& message);
   void broadcast(const ServerMessage& message);
   // Each call of a player's is reported once.
   std::vector<Walker> take_walkers();
   // For each client that has asked. `eye` is where its player is.
-  void answer_sketches(const std::function<Sketch(const Vec3& eye)>& sketch);
+  void answer_sketches(const std::function<Sketch(const Vec3& eye)>& draw);
   // Tells a player why what it asked for will not happen.
-  void refuse(std::uint32_t player, const std::string& reason);
+  void refuse(std::uint32_t player, const Reason& reason);
 
  private:
-  std::unique_ptr<Host> host_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace switchback

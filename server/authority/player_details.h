@@ -1,12 +1,15 @@
-// What an operator may know of a player, and who is let in.
+// What an operator or a mode may know of players, and who is let in.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 
+#include "common/core/error_code.h"
 #include "common/core/ids.h"
+#include "common/core/value.h"
 #include "common/net/transport.h"
 
 namespace switchback {
@@ -24,8 +27,30 @@ struct PlayerDetails {
   std::optional<double> round_trip;  // s
 };
 
+// How many players are in each state.
+struct Attendance {
+  std::size_t loading = 0;
+  std::size_t playing = 0;
+  std::size_t away = 0;
+};
+
+// A connected player who is a free camera, and the vehicle that it was the last to drive.
+struct Walker {
+  std::uint32_t player = 0;
+  Vec3 at;
+  VehicleId vehicle = kNoVehicle;
+  bool calling = false;     // it has just asked for the vehicle
+  bool has_riders = false;  // in the vehicle's other seats
+};
+
+struct PlayerMessage {
+  std::uint32_t player = 0;
+  bool is_chat = false;  // then the value is its text
+  Value value;
+};
+
 // Why whoever has this key and address may not play, if there is a reason.
 using Gatekeeper =
-    std::function<std::optional<std::string>(const std::optional<PublicKey>&, std::uint32_t host)>;
+    std::function<std::optional<Reason>(const std::optional<PublicKey>&, std::uint32_t host)>;
 
 }  // namespace switchback

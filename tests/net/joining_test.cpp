@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "client/replica/connection/content_loader.h"
 #include "client/replica/content_cache.h"
-#include "client/replica/content_loader.h"
 #include "common/core/random.h"
 #include "proto/state/quantized_state.h"
 #include "tests/net/fixtures.h"
@@ -81,17 +81,18 @@ TEST(Joining, AnotherVersionIsRefusedWithBothNumbers) {
   hello.resize(4);  // whatever follows the version may differ
   future.send(Channel::kMessages, hello);
   future.run(0.5);
-  ASSERT_NE(future.received<Dismissal>(), nullptr);
-  EXPECT_EQ(future.received<Dismissal>()->reason, "the server speaks protocol version " +
-                                                      std::to_string(kProtocolVersion) +
-                                                      ", and this client version 99");
+  ASSERT_NE(future.received<ProtocolMismatch>(), nullptr);
+  EXPECT_EQ(future.received<ProtocolMismatch>()->text, "the server speaks protocol version " +
+                                                           std::to_string(kProtocolVersion) +
+                                                           ", and this client version 99");
   EXPECT_TRUE(future.disconnected);
 
   RawPeer other_physics(session);
   other_physics.send(Hello{.physics = 99});
   other_physics.run(0.5);
   ASSERT_NE(other_physics.received<Dismissal>(), nullptr);
-  EXPECT_THAT(other_physics.received<Dismissal>()->reason, HasSubstr("physics version"));
+  EXPECT_EQ(other_physics.received<Dismissal>()->reason,
+            Reason(ErrorCode::kPhysicsMismatch, {std::to_string(kPhysicsVersion), "99"}));
   EXPECT_TRUE(session.authority.players().empty());
 }
 

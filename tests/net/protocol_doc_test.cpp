@@ -53,12 +53,12 @@ void expect_rows(const std::variant<Messages...>& /*tag*/,
 TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
   expect_rows(ClientMessage(),
               {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera", "ChangeSeat",
-               "CallVehicle", "ShowToken", "Tune", "AskSketch", "AskVehicleFile"});
-  expect_rows(ServerMessage(), {"Dismissal", "Welcome", "Chunk", "NewModel", "Command", "Roster",
-                                "Chat", "Events", "Refusal", "RaceUpdate", "Ruling", "Sketch",
-                                "DerbyStatus", "SalvageStatus", "RadioCall", "VehicleFilePath"});
+               "CallVehicle", "ShowToken", "Tune", "AskSketch", "AskVehicleFile", "ModeMessage"});
+  expect_rows(ServerMessage(), {"ProtocolMismatch", "Welcome", "Chunk", "NewModel", "Command",
+                                "Roster", "Chat", "Events", "Refusal", "Dismissal", "ServerNotice",
+                                "ValueChanges", "TuningReply", "Sketch", "VehicleFilePath"});
   for (const std::string& text :
-       {field_names(Input()), field_names(ExactPart()), field_names(Duty()),
+       {field_names(Input()), field_names(ExactPart()), field_names(SeatAssignment()),
         "version " + std::to_string(kProtocolVersion) + " "}) {
     EXPECT_NE(page().find(text), std::string::npos) << text;
   }
@@ -66,7 +66,7 @@ TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
 
 TEST(ProtocolPage, ShowsTheRealBytesOfMessages) {
   EXPECT_EQ(example("hello"), to_hex(encode_message(Hello{.physics = 1, .name = "Red"})));
-  EXPECT_EQ(example("dismissal"), to_hex(encode_message(Dismissal{"full"})));
+  EXPECT_EQ(example("mismatch"), to_hex(encode_message(ProtocolMismatch{"full"})));
   EXPECT_EQ(example("command"),
             to_hex(encode_message(Command{1000, Refit{ModelId{0}, ModelId{1}}})));
 }

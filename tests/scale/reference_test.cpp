@@ -7,14 +7,14 @@
 #include "common/core/random.h"
 #include "common/core/sorted_table.h"
 #include "proto/state/state_delta.h"
-#include "server/authority/event_index.h"
-#include "server/authority/interest.h"
+#include "server/authority/replication/event_index.h"
+#include "server/authority/replication/interest.h"
 
 namespace switchback {
 namespace {
 
 // The rule of docs/replication.md, tried on every vehicle.
-std::vector<VehicleId> plain_view(const WorldState& state, const Whereabouts& focus,
+std::vector<VehicleId> plain_view(const WorldState& state, const VehicleLocation& focus,
                                   const std::vector<VehicleId>& before, std::size_t most) {
   std::vector<std::pair<double, VehicleId>> ranked;
   for (const VehicleState& other : state.vehicles) {
@@ -38,7 +38,7 @@ TEST(Interest, TheGridFindsWhatAScanOfEveryVehicleDoes) {
     return Vec3{random.between(-most, most), random.between(-most, most),
                 random.between(0, most / 20)};
   };
-  Survey survey;
+  SpatialGrid grid;
   std::vector<Interest> chosen;
   for (int trial = 0; trial < 120; ++trial) {
     const double spread = std::array{0.0, 50.0, 600.0, 8000.0}[trial % 4];
@@ -50,14 +50,14 @@ TEST(Interest, TheGridFindsWhatAScanOfEveryVehicleDoes) {
       vehicle.id = VehicleId{id += 2};
       vehicle.body = {.position = within(spread), .velocity = within(speed)};
     }
-    survey.take(state);
+    grid.rebuild(state);
     const InterestSettings settings{.max_in_view = 1 + random.below(96)};
-    Whereabouts focus{.position = within(1.2 * spread), .velocity = within(speed)};
+    VehicleLocation focus{.position = within(1.2 * spread), .velocity = within(speed)};
     std::vector<VehicleId> view;
     double horizon = random.between(0, 400);
     for (int move = 0; move < 8; ++move, focus.position += within(20)) {
       const std::vector<VehicleId> expected = plain_view(state, focus, view, settings.max_in_view);
-      horizon = choose_interests(survey, focus, view, settings, horizon, chosen);
+      horizon = choose_interests(grid, focus, view, settings, horizon, chosen);
       view.clear();
       for (const Interest& interest : chosen) view.push_back(interest.id);
       ASSERT_EQ(view, expected) << "trial " << trial;
@@ -120,10 +120,10 @@ TEST(EventIndex, FindsWhatAScanOfEveryEventDoes) {
       return !involved && std::ranges::count(view, event.vehicle) == 0;
     });
 
-    index.take(events);
+    index.rebuild(events);
     std::vector<Event> found;
     index.add_own(own, 100, found);
-    index.add_seen(view, own, 100, found);
+    index.add_in_view(view, own, 100, found);
     std::ranges::sort(found, {}, &Event::tick);
     ASSERT_EQ(found, expected) << "trial " << trial;
   }

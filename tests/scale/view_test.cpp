@@ -4,7 +4,7 @@
 #include <map>
 
 #include "common/core/workers.h"
-#include "server/authority/snapshot_stream.h"
+#include "server/authority/replication/snapshot_stream.h"
 
 namespace switchback {
 namespace {
@@ -19,7 +19,7 @@ struct Viewer {
     state.tick += 60 / rate;
     log.record(state, workers);
     scratch.fit(log);
-    const Snapshot* snapshot = reader.read(stream.write({.log = log,
+    const Snapshot* snapshot = reader.read(stream.write({.history = log,
                                                          .settings = settings,
                                                          .exact = {},
                                                          .rate = rate,
@@ -38,7 +38,7 @@ struct Viewer {
   AuthoritySettings settings;
   Workers workers{1};
   WorldState state;
-  StateLog log{60};
+  StateHistory log{60};
   SnapshotStream stream{0, settings.interest};
   SnapshotStream::Scratch scratch;
   SnapshotReader reader{0, 60};

@@ -1,0 +1,151 @@
+#include "client/replica/connection/connection.h"
+
+#include <algorithm>
+
+#include "common/core/error.h"
+#include "common/sim/world.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::size_t kMaxWaiting = 256;
+constexpr std::size_t kMaxPlayers = 8192;
+
+template <class T>
+void keep_latest(std::vector<T>& items, T item) {
+  if (items.size() == kMaxWaiting) items.erase(items.begin());
+  items.push_back(std::move(item));
+}
+
+}  // namespace
+
+Connection::Connection(Transport& transport, const ReplicaSettings& settings)
+    : transport_(transport), cache_(settings.cache) {
+  send(Hello{.physics = kPhysicsVersion,
+             .name = plain_text(settings.name, kMaxNameSize),
+             .vehicle = plain_text(settings.vehicle, Rule().max_count),
+             .spectate = settings.spectate,
+             .resume = settings.resume});
+}
+
+void Connection::poll(double now) {
+  inbox_.snapshots.clear();
+  for (const TransportEvent& event : transport_.poll(now)) {
+    if (event.type == TransportEvent::Type::kConnected) {
+      greet(event.peer);
+    } else if (event.type == TransportEvent::Type::kDisconnected) {
+      end(error_code_of(event.reason));
+    } else if (event.channel == Channel::kState) {
+      inbox_.snapshots.push_back(event.message);
+    } else if (!ended()) {
+      receive(event.message);
+    }
+  }
+  if (!content_ || ended()) return;
+  while (const auto fetch = content_->next_fetch(now)) send(*fetch);
+  workshop_.poll(now);
+}
+
+void Connection::send(const ClientMessage& message) {
+  if (server_ != kNoPeer) {
+    transport_.send(server_, Channel::kMessages, encode_message(message));
+  } else if (unsent_.size() < kMaxWaiting) {
+    unsent_.push_back(encode_message(message));
+  }
+}
+
+void Connection::send_inputs(ByteView packet) { transport_.send(server_, Channel::kState, packet); }
+
+void Connection::leave() {
+  if (!ended()) send(Goodbye{});
+  end(ErrorCode::kPlayerLeft);
+}
+
+void Connection::greet(PeerId server) {
+  server_ = server;
+  if (ended()) {
+    transport_.disconnect(server_);
+    return;
+  }
+  for (const Bytes& bytes : unsent_) transport_.send(server_, Channel::kMessages, bytes);
+  unsent_.clear();
+}
+
+void Connection::receive(ByteView bytes) {
+  const auto message = decode_server_message(bytes);
+  if (!message) {
+    end(ErrorCode::kBadServerMessage);
+    return;
+  }
+  try {
+    std::visit([this](const auto& each) { this->handle(each); }, *message);
+  } catch (const InputError& error) {
+    end({ErrorCode::kBadContent, {error.what()}});
+  }
+}
+
+void Connection::handle(const ProtocolMismatch& mismatch) {
+  end({ErrorCode::kProtocolMismatch, {mismatch.text}});
+}
+
+void Connection::handle(const ServerNotice& notice) {
+  const Reason reason = plain_reason(notice.reason);
+  keep_latest(inbox_.chat, {"", plain_text(reason.text(), kMaxChatSize), reason});
+}
+
+void Connection::handle(const ValueChanges& values) {
+  for (const ValueChange& change : values.changes) {
+    if (!values_.apply(change)) return end(ErrorCode::kBadServerMessage);
+  }
+}
+
+void Connection::handle(const Welcome& welcome) {
+  if (welcome_) throw InputError("it was announced twice");
+  content_.emplace(welcome.blobs, cache_);
+  welcome_ = welcome;
+  for (std::string& name : welcome_->offered) name = plain_text(name, Rule().max_count);
+}
+
+void Connection::handle(const Chunk& chunk) { loader().receive(chunk); }
+void Connection::handle(const NewModel& model) { loader().receive(model); }
+void Connection::handle(const Command& command) { keep_latest(inbox_.commands, command); }
+
+void Connection::handle(const Roster& roster) {
+  for (const RosterEntry& entry : roster.entries) {
+    auto place = std::ranges::lower_bound(players_, entry.player, {}, &PlayerView::id);
+    if (place != players_.end() && place->id == entry.player) place = players_.erase(place);
+    if (entry.presence == Presence::kGone || players_.size() == kMaxPlayers) continue;
+    players_.insert(place, {entry.player, plain_text(entry.name, kMaxNameSize), entry.vehicle,
+                            entry.presence != Presence::kAway, entry.seat,
+                            entry.presence == Presence::kAi, entry.locked});
+  }
+}
+
+void Connection::handle(const Chat& chat) {
+  keep_latest(inbox_.chat,
+              {plain_text(chat.from, kMaxNameSize), plain_text(chat.text, kMaxChatSize)});
+}
+
+void Connection::handle(const RadioCall& call) { keep_latest(inbox_.radio, call); }
+
+void Connection::handle(const Events& events) {
+  for (const Event& event : events.events) keep_latest(inbox_.events, event);
+}
+
+void Connection::handle(const Refusal& refusal) {
+  keep_latest(inbox_.refusals, plain_reason(refusal.reason));
+}
+
+ContentLoader& Connection::loader() {
+  if (!content_) throw InputError("it came before it was announced");
+  return *content_;
+}
+
+void Connection::end(const Reason& reason) {
+  if (ended()) return;
+  end_reason_ = reason.text().empty() ? ErrorCode::kNoReason : plain_reason(reason);
+  end_text_ = plain_text(end_reason_.text(), kMaxReasonSize);
+  if (server_ != kNoPeer) transport_.disconnect(server_);
+}
+
+}  // namespace switchback

@@ -1,0 +1,97 @@
+// The reliable side of a client: greeting, content, players, chat, commands, game values and the
+// end.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/replica/connection/content_loader.h"
+#include "client/replica/race_view.h"
+#include "client/replica/settings.h"
+#include "client/replica/view.h"
+#include "client/replica/workshop.h"
+#include "common/net/transport.h"
+#include "proto/values/game_values.h"
+
+namespace switchback {
+
+// What has come and waits to be taken. If nobody takes it, the oldest is dropped.
+struct Inbox {
+  std::vector<ByteView> snapshots;  // only until the next poll
+  std::vector<Command> commands;
+  std::vector<Event> events;
+  std::vector<ChatLine> chat;
+  std::vector<RadioCall> radio;
+  std::vector<Reason> refusals;
+};
+
+class Connection {
+ public:
+  Connection(Transport& transport, const ReplicaSettings& settings);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  void poll(double now);
+  // Messages from before the connection is made are sent once it is.
+  void send(const ClientMessage& message);
+  void send_inputs(ByteView packet);
+  void leave();
+
+  bool ended() const { return !end_text_.empty(); }
+  const Reason& end_reason() const { return end_reason_; }
+  const std::string& end_text() const { return end_text_; }
+  // Both are null until the server has welcomed this client.
+  const Welcome* welcome() const { return welcome_ ? &*welcome_ : nullptr; }
+  const ContentLoader* content() const { return content_ ? &*content_ : nullptr; }
+  const std::vector<PlayerView>& players() const { return players_; }
+  const GameValues& values() const { return values_; }
+  const RaceView& race() const { return race_; }
+  const DerbyStatus& derby() const { return derby_; }
+  const SalvageStatus& salvage() const { return salvage_; }
+  Workshop& workshop() { return workshop_; }
+  Inbox& inbox() { return inbox_; }
+
+ private:
+  void greet(PeerId server);
+  void receive(ByteView bytes);
+  void handle(const ProtocolMismatch& mismatch);
+  void handle(const Dismissal& dismissal) { end(dismissal.reason); }
+  void handle(const ServerNotice& notice);
+  void handle(const ValueChanges& values);
+  void handle(const Welcome& welcome);
+  void handle(const Chunk& chunk);
+  void handle(const NewModel& model);
+  void handle(const Command& command);
+  void handle(const Roster& roster);
+  void handle(const Chat& chat);
+  void handle(const Events& events);
+  void handle(const Refusal& refusal);
+  void handle(const RaceUpdate& update) { race_.absorb(update); }
+  void handle(const DerbyStatus& status) { derby_ = status; }
+  void handle(const SalvageStatus& status) { salvage_ = status; }
+  void handle(const RadioCall& call);
+  void handle(const TuningReply& reply) { workshop_.receive(reply); }
+  void handle(const VehicleFilePath& file) { workshop_.receive(file); }
+  void handle(const Sketch& sketch) { workshop_.receive(sketch); }
+  ContentLoader& loader();
+  void end(const Reason& reason);
+
+  Transport& transport_;
+  std::shared_ptr<ContentCache> cache_;
+  PeerId server_ = kNoPeer;
+  std::vector<Bytes> unsent_;
+  Reason end_reason_;
+  std::string end_text_;
+  std::optional<Welcome> welcome_;
+  std::optional<ContentLoader> content_;
+  std::vector<PlayerView> players_;
+  GameValues values_;
+  RaceView race_;
+  DerbyStatus derby_;
+  SalvageStatus salvage_;
+  Workshop workshop_{[this](const ClientMessage& message) { send(message); }};
+  Inbox inbox_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,70 @@
+// The players' side of a server: it reads what they send, and turns that into joins, seats, chat
+// and each vehicle's input. Nothing passes from here that has not been checked.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/authority/sessions/connections.h"
+
+namespace switchback {
+
+class Sessions {
+ public:
+  Sessions(Transport& transport, const AuthoritySettings& settings, AuthorityStatistics& statistics,
+           Simulation& simulation, Replication& replication);
+
+  PlayerTable& players() { return players_; }
+  Seating& seating() { return seating_; }
+  Connections& connections() { return connections_; }
+  Tuning& tuning() { return tuning_; }
+  // In seconds, as measured in this tick.
+  std::span<const double> round_trips() const { return round_trips_; }
+  std::span<const PlayerMessage> player_messages() const { return player_messages_; }
+
+  // The stages of a tick, in order.
+  void receive(double now);
+  void apply_inputs();
+  void queue_snapshots();
+  // See `Authority::answer_sketches`.
+  void answer_sketches(const std::function<Sketch(const Vec3& eye)>& draw);
+
+ private:
+  void receive_message(const TransportEvent& event);
+  void receive_inputs(PlayerConnection& from, ByteView bytes);
+  void handle(PlayerConnection& from, const Hello& hello);
+  void handle(PlayerConnection& from, const Fetch& fetch);
+  void handle(PlayerConnection& from, const Say& say);
+  void handle(PlayerConnection& from, const Watch& watch);
+  void handle(PlayerConnection& from, const Goodbye& goodbye);
+  void handle(PlayerConnection& from, const MoveCamera& move);
+  void handle(PlayerConnection& from, const ChangeSeat& change);
+  void handle(PlayerConnection& from, const CallVehicle& call);
+  void handle(PlayerConnection& from, const ShowToken& shown);
+  void handle(PlayerConnection& from, const Tune& tune);
+  void handle(PlayerConnection& from, const AskSketch& ask);
+  void handle(PlayerConnection& from, const AskVehicleFile& ask);
+  void handle(PlayerConnection& from, const ModeMessage& message);
+  void send_due_chat();
+
+  Transport& transport_;
+  const AuthoritySettings& settings_;
+  AuthorityStatistics& statistics_;
+  Simulation& simulation_;
+  Replication& replication_;
+  PlayerTable players_;
+  Seating seating_;
+  Connections connections_;
+  Tuning tuning_;
+
+  double now_ = 0;
+  std::multimap<double, std::pair<PlayerNumber, std::string>> waiting_chat_;  // by when it is due
+  std::vector<PlayerMessage> player_messages_;
+  std::vector<double> round_trips_;
+};
+
+}  // namespace switchback
