@@ -1,4 +1,4 @@
-// A bot's hands: an AI driver that sees what a replica shows.
+// An AI driver that sees what a replica shows.
 #pragma once
 
 #include <vector>

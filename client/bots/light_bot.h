@@ -34,7 +34,7 @@ class LightBot {
   // Call it at least once a tick.
   void run(double now);
   // Until this, it stands still.
-  void set_off() { driving_ = true; }
+  void start_driving() { driving_ = true; }
   void leave() { connection_.leave(); }
 
   bool has_vehicle() const { return has_vehicle_; }

@@ -8,12 +8,12 @@
 namespace switchback {
 namespace {
 
-constexpr double kRadius = 18;    // m
-constexpr double kSlowest = 7;    // m/s
-constexpr double kFastest = 10;   // m/s, which takes 0.57 g
-constexpr double kLead = 0.6;     // radians around the circle to the point that it steers for
-constexpr double kStuckTime = 5;  // s
-constexpr double kHandSpeed = 2;  // whole travels of a control a second
+constexpr double kRadius = 18;          // m
+constexpr double kMinCircleSpeed = 7;   // m/s
+constexpr double kMaxCircleSpeed = 10;  // m/s, which takes 0.57 g
+constexpr double kLead = 0.6;           // radians around the circle to the point that it steers for
+constexpr double kStuckTime = 5;        // s
+constexpr double kControlRate = 2;      // whole travels of a control a second
 
 }  // namespace
 
@@ -26,7 +26,7 @@ void LightDriver::see(const VehicleState& own, double now) {
     moved_at_ = now;
   }
   if (now >= change_at_) {
-    speed_ = random_.between(kSlowest, kFastest);
+    speed_ = random_.between(kMinCircleSpeed, kMaxCircleSpeed);
     change_at_ = now + random_.between(2, 6);
   }
   const Vec2 out = at - *center_;
@@ -44,7 +44,7 @@ void LightDriver::see(const VehicleState& own, double now) {
 
 Input LightDriver::drive(double tick_seconds) {
   const auto move = [&](float from, float to) {
-    return static_cast<float>(move_toward(double{from}, double{to}, kHandSpeed * tick_seconds));
+    return static_cast<float>(move_toward(double{from}, double{to}, kControlRate * tick_seconds));
   };
   input_.steer = move(input_.steer, wanted_.steer);
   input_.throttle = move(input_.throttle, wanted_.throttle);

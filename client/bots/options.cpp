@@ -12,8 +12,8 @@
 namespace switchback {
 namespace {
 
-constexpr int kMostBots = 4000;
-constexpr int kMostBotThreads = 256;
+constexpr int kMaxBots = 4000;
+constexpr int kMaxBotThreads = 256;
 
 template <class Enum>
 CommandLine::Choices<Enum> choices_of() {
@@ -57,10 +57,10 @@ void add_connection_options(CommandLine& line, BotOptions& options) {
     options.server_key = parse_key(text);
     if (!options.server_key) throw InputError("expected the 64 hexadecimal digits of a key");
   };
-  line.custom("--connect", read_server, "The server").value_name("HOST:PORT").required();
+  line.custom("--connect", read_server, "The server to join").value_name("HOST:PORT").required();
   if (const char* password = std::getenv("SWITCHBACK_PASSWORD")) options.password = password;
   line.custom("--password-file", read_password,
-              "Its first line is the server's password, in place of SWITCHBACK_PASSWORD")
+              "A file whose first line is the server's password, in place of SWITCHBACK_PASSWORD")
       .value_name("FILE");
   line.custom("--server-key", read_key, "Refuse a server with any other key").value_name("HEX");
 }
@@ -79,22 +79,25 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
             "Emulate a network, such as rtt=150,jitter=20,loss=5. Bots take several in turn")
       .value_name("SPEC");
   line.flag("--rejoin", options.rejoin, "A bot that is dropped keeps trying to come back");
-  line.number("--count", options.count, 1, kMostBots, "How many bots");
-  line.number("--threads", options.threads, 1, kMostBotThreads, "That share the bots");
-  line.number("--seconds", options.seconds, 0, 1e9, "Stop after this long, once all have joined");
+  line.number("--count", options.count, 1, kMaxBots, "How many bots to run");
+  line.number("--threads", options.threads, 1, kMaxBotThreads, "How many threads share the bots");
+  line.number("--seconds", options.seconds, 0, 1e9,
+              "Stop after this many seconds, but not before every bot has joined");
   line.text("--vehicle", options.replica.vehicle,
-            "One that the server offers, or \"mixed\" for each that has a seat in turn")
+            "A vehicle that the server offers, or \"mixed\" for all those with a seat, in turn")
       .value_name("NAME");
   line.number("--seed", options.seed, 0, std::numeric_limits<std::uint64_t>::max(),
               "Seeds the driving and the emulated link");
-  line.choice("--behavior", options.behaviors, behavior_choices(), "How they drive");
-  line.number("--vanish", options.vanish_percent, 0, 100,
-              "The percent of a churning bot's departures that have no goodbye");
+  line.choice("--behavior", options.behaviors, behavior_choices(), "How the bots drive");
+  line.number(
+      "--vanish", options.vanish_percent, 0, 100,
+      "The percentage of churning bots' departures in which the link is cut with no goodbye");
   line.flag("--light", options.light, "Predict nothing and drive in circles, to load a server");
   const auto mode = line.choice("--correction", correction.mode, choices_of<CorrectionMode>(),
                                 "How a snapshot is brought to the present");
   line.flag("--draw-corrections", correction.draw_only, "Count corrections, and apply none");
-  line.text("--report", options.report, "Write a summary at the end").value_name("FILE.json");
+  line.text("--report", options.report, "Write a summary of the run at its end")
+      .value_name("FILE.json");
   line.text("--trace", options.trace, "Write where each bot showed each vehicle at every tick")
       .value_name("FILE.csv");
   line.text("--progress", options.progress, "Write a line of figures each second")

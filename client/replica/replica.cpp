@@ -300,9 +300,6 @@ void Replica::tell_mode(const Value& message) {
   parts_->connection.send(encoded);
 }
 
-const RaceView& Replica::race() const { return parts_->connection.race(); }
-const DerbyStatus& Replica::derby() const { return parts_->connection.derby(); }
-
 std::span<const std::string> Replica::offered_vehicles() const {
   const Welcome* welcome = parts_->connection.welcome();
   return welcome != nullptr ? welcome->offered : std::span<const std::string>();
@@ -310,12 +307,6 @@ std::span<const std::string> Replica::offered_vehicles() const {
 
 void Replica::say(std::string_view text) {
   parts_->connection.send(Say{plain_text(text, kMaxChatSize)});
-}
-
-const SalvageStatus& Replica::salvage() const { return parts_->connection.salvage(); }
-
-std::vector<RadioCall> Replica::take_radio() {
-  return std::exchange(parts_->connection.inbox().radio, {});
 }
 
 std::vector<ChatLine> Replica::take_chat() {

@@ -22,11 +22,7 @@
 namespace switchback {
 
 class Transport;
-struct DerbyStatus;    // proto/messages/derby.h
-struct RaceView;       // race_view.h
-struct RadioCall;      // common/world/radio.h
-struct SalvageStatus;  // proto/messages/salvage.h
-class Workshop;        // workshop.h
+class Workshop;  // workshop.h
 
 enum class Phase : std::uint8_t {
   kConnecting,
@@ -111,13 +107,6 @@ class Replica {
   const GameValues& values() const;
   // A few a second, each of at most ModeMessage::kMaxSize bytes. The server drops more.
   void tell_mode(const Value& message);
-  // Its phase is kNone unless the server holds races.
-  const RaceView& race() const;
-  // Likewise for derbies and for salvage.
-  const DerbyStatus& derby() const;
-  const SalvageStatus& salvage() const;
-  // What AI drivers have said since the last call.
-  std::vector<RadioCall> take_radio();
   // The names that `ReplicaSettings::vehicle` may have on this server; known from kLoading on.
   std::span<const std::string> offered_vehicles() const;
   // Longer text is cut to 240 bytes.

@@ -17,9 +17,6 @@
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "proto/content/blob.h"
-#include "proto/messages/derby.h"
-#include "proto/messages/race.h"
-#include "proto/messages/salvage.h"
 #include "proto/messages/sketch.h"
 #include "proto/messages/tuning.h"
 #include "proto/values/value_changes.h"
@@ -294,8 +291,7 @@ using ServerNotice = ReasonMessage<struct ServerNoticeTag>;
 // New alternatives go at the end, since the wire numbers them.
 using ServerMessage =
     std::variant<ProtocolMismatch, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal,
-                 Dismissal, ServerNotice, ValueChanges, TuningReply, Sketch, VehicleFilePath,
-                 RaceUpdate, DerbyStatus, SalvageStatus, RadioCall>;
+                 Dismissal, ServerNotice, ValueChanges, TuningReply, Sketch, VehicleFilePath>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

@@ -85,8 +85,8 @@ struct Crowd {
                         SnapshotReader::Depth::kWhole);
     }
   }
-  void set_off() {
-    for (LightBot& bot : bots) bot.set_off();
+  void start_driving() {
+    for (LightBot& bot : bots) bot.start_driving();
   }
   void run_bots() {
     for (LightBot& bot : bots) bot.run(now);

@@ -20,7 +20,7 @@ std::vector<Bytes> snapshots_with(int threads) {
   crowd.join(20);
   crowd.join(20, parse_link_spec("rtt=150,jitter=20,loss=5"));
   crowd.run(2);
-  crowd.set_off();
+  crowd.start_driving();
   crowd.run(3);
   for (LightBot& bot : crowd.bots) EXPECT_EQ(bot.counts().unreadable, 0);
   return sent;
@@ -37,7 +37,7 @@ TEST(Crowd, BotsCircleWithFullViewsAndEachTickHasItsShareOfSnapshots) {
   Crowd crowd;
   crowd.join(30);
   crowd.run(1);
-  crowd.set_off();
+  crowd.start_driving();
   crowd.run(5);
   for (LightBot& bot : crowd.bots) bot.counts() = {};
   for (int tick = 0; tick < 600; ++tick) {
@@ -78,7 +78,7 @@ TEST(Crowd, ASteadyTickAllocatesNothingAboveTheSocket) {
   Crowd crowd(1, [](auto inner) { return secure_server(std::move(inner)); });
   crowd.join(30, {}, [](auto inner) { return secure_client(std::move(inner)); });
   crowd.run(1);
-  crowd.set_off();
+  crowd.start_driving();
   crowd.run(8);
   std::uint64_t allocations = 0;
   std::uint64_t mark = 0;
@@ -105,7 +105,7 @@ class Overloaded : public testing::Test {
   Overloaded() {
     crowd.join(12);
     crowd.run(1);
-    crowd.set_off();
+    crowd.start_driving();
     pacer = Pacer(1.0 / 60, crowd.now);
   }
 

@@ -126,8 +126,6 @@ void Connection::handle(const Chat& chat) {
               {plain_text(chat.from, kMaxNameSize), plain_text(chat.text, kMaxChatSize)});
 }
 
-void Connection::handle(const RadioCall& call) { keep_latest(inbox_.radio, call); }
-
 void Connection::handle(const Events& events) {
   for (const Event& event : events.events) keep_latest(inbox_.events, event);
 }

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "client/replica/connection/content_loader.h"
-#include "client/replica/race_view.h"
 #include "client/replica/settings.h"
 #include "client/replica/view.h"
 #include "client/replica/workshop.h"
@@ -22,7 +21,6 @@ struct Inbox {
   std::vector<Command> commands;
   std::vector<Event> events;
   std::vector<ChatLine> chat;
-  std::vector<RadioCall> radio;
   std::vector<Reason> refusals;
 };
 
@@ -46,9 +44,6 @@ class Connection {
   const ContentLoader* content() const { return content_ ? &*content_ : nullptr; }
   const std::vector<PlayerView>& players() const { return players_; }
   const GameValues& values() const { return values_; }
-  const RaceView& race() const { return race_; }
-  const DerbyStatus& derby() const { return derby_; }
-  const SalvageStatus& salvage() const { return salvage_; }
   Workshop& workshop() { return workshop_; }
   Inbox& inbox() { return inbox_; }
 
@@ -67,10 +62,6 @@ class Connection {
   void handle(const Chat& chat);
   void handle(const Events& events);
   void handle(const Refusal& refusal);
-  void handle(const RaceUpdate& update) { race_.absorb(update); }
-  void handle(const DerbyStatus& status) { derby_ = status; }
-  void handle(const SalvageStatus& status) { salvage_ = status; }
-  void handle(const RadioCall& call);
   void handle(const TuningReply& reply) { workshop_.receive(reply); }
   void handle(const VehicleFilePath& file) { workshop_.receive(file); }
   void handle(const Sketch& sketch) { workshop_.receive(sketch); }
@@ -87,9 +78,6 @@ class Connection {
   std::optional<ContentLoader> content_;
   std::vector<PlayerView> players_;
   GameValues values_;
-  RaceView race_;
-  DerbyStatus derby_;
-  SalvageStatus salvage_;
   Workshop workshop_{[this](const ClientMessage& message) { send(message); }};
   Inbox inbox_;
 };

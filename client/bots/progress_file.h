@@ -9,20 +9,21 @@
 
 namespace switchback {
 
-class Progress {
+class ProgressFile {
  public:
   // It is read as it grows, so an earlier file is kept, under a numbered name. Throws
   // std::system_error.
-  explicit Progress(const std::string& path) : file_(path, EarlierFile::kKeep) {}
+  explicit ProgressFile(const std::string& path) : file_(path, EarlierFile::kKeep) {}
 
-  // Call it often. It writes a line when one is due, and starts the tally's recent errors afresh.
-  void note(double now, std::span<Bot> bots, Tally& tally);
+  // Call it often. It writes a line when one is due, and starts the statistics' recent errors
+  // afresh.
+  void update(double now, std::span<Bot> bots, BotStatistics& statistics);
   void finish() { file_.finish(); }
 
  private:
   RowFile file_;
   std::optional<double> due_;
-  Play before_;
+  PlayTotals before_;
 };
 
 }  // namespace switchback

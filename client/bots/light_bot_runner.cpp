@@ -1,4 +1,4 @@
-#include "client/bots/swarm.h"
+#include "client/bots/light_bot_runner.h"
 
 #include <algorithm>
 #include <chrono>
@@ -7,9 +7,9 @@
 #include <thread>
 #include <utility>
 
-#include "client/bots/joining.h"
+#include "client/bots/bot_profile.h"
 #include "client/bots/light_bot.h"
-#include "client/bots/lineup.h"
+#include "client/bots/server_connection.h"
 #include "common/core/huge_pages.h"
 #include "common/core/log.h"
 #include "common/core/stop_signal.h"
@@ -21,17 +21,18 @@ namespace {
 constexpr std::size_t kBotsPerSocket = 125;
 // One bot in this many decodes the other vehicles too, which costs more than all else that it does.
 constexpr std::size_t kWholeReaderSpacing = 20;
-constexpr std::size_t kMostJoining = 16;
+constexpr std::size_t kMaxJoining = 16;
 // A bot sends one input a round at most, so rounds come a little more often than ticks.
 constexpr double kRoundInTicks = 0.9;
-constexpr double kRunUp = 3;  // s
+constexpr double kWarmUpTime = 3;  // s
 
-class Swarm {
+class LightBotRunner {
  public:
-  Swarm(const BotOptions& options, std::span<const std::string> vehicles, Tally& tally)
+  LightBotRunner(const BotOptions& options, std::span<const std::string> vehicles,
+                 BotStatistics& statistics)
       : options_(options),
         vehicles_(vehicles),
-        tally_(tally),
+        statistics_(statistics),
         // Each has an emulated link to itself.
         per_socket_(options.links.empty() ? kBotsPerSocket : 1),
         random_(options.seed) {}
@@ -39,21 +40,21 @@ class Swarm {
   void join() {
     run_until([&](double now) {
       // The first fetches the content for all.
-      const std::size_t most = settled() == 0 ? 1 : settled() + kMostJoining;
+      const std::size_t most = outcomes() == 0 ? 1 : outcomes() + kMaxJoining;
       while (members_.size() < std::min(count(), most)) add_bot(now);
-      return stop_requested() || settled() == count();
+      return stop_requested() || outcomes() == count();
     });
-    log::info("{} of {} bots have joined {}", tally_.connected, options_.count,
+    log::info("{} of {} bots have joined {}", statistics_.connected, options_.count,
               to_string(options_.server));
   }
 
   void drive(double end) {
     const auto is_over = [&](double now) {
-      return stop_requested() || now >= end || tally_.dropped == tally_.connected;
+      return stop_requested() || now >= end || statistics_.dropped == statistics_.connected;
     };
     driving_ = true;
-    for (Member& member : members_) member.bot->set_off();
-    const double up_to_speed = steady_seconds() + kRunUp;
+    for (Member& member : members_) member.bot->start_driving();
+    const double up_to_speed = steady_seconds() + kWarmUpTime;
     start_measuring();
     run_until([&](double now) { return is_over(now) || now >= up_to_speed; });
     if (!is_over(steady_seconds())) {
@@ -65,9 +66,9 @@ class Swarm {
   }
 
   void leave() {
-    tally_.failed += static_cast<int>(count() - settled());
-    for (Member& member : members_) retire(member);
-    const double end = steady_seconds() + kFarewellTime;
+    statistics_.failed += static_cast<int>(count() - outcomes());
+    for (Member& member : members_) stop(member);
+    const double end = steady_seconds() + kGoodbyeTimeout;
     run_until([&](double now) {
       return now >= end || std::ranges::none_of(members_, &LightBot::closing, &Member::bot);
     });
@@ -79,12 +80,13 @@ class Swarm {
     double started = 0;
     bool returning = false;  // on a new connection, to a new level
     bool joined = false;
-    bool retired = false;
+    bool stopped = false;
   };
 
   std::size_t count() const { return static_cast<std::size_t>(options_.count); }
-  std::size_t settled() const {
-    return static_cast<std::size_t>(tally_.connected) + static_cast<std::size_t>(tally_.failed);
+  std::size_t outcomes() const {
+    return static_cast<std::size_t>(statistics_.connected) +
+           static_cast<std::size_t>(statistics_.failed);
   }
 
   double round_interval() const {
@@ -95,24 +97,24 @@ class Swarm {
 
   void add_bot(double now) {
     const std::size_t index = members_.size();
-    const Role role = role_of(index, vehicles_, options_);
+    const BotProfile profile = profile_of(index, vehicles_, options_);
     if (index % per_socket_ == 0) {
-      sockets_.emplace_back(UdpClientOptions{options_.server, role.link, random_.bits()},
+      sockets_.emplace_back(UdpClientOptions{options_.server, profile.link, random_.bits()},
                             per_socket_);
     }
     members_.push_back({connect(index), now});
   }
 
   std::unique_ptr<LightBot> connect(std::size_t index) {
-    const Role role = role_of(index, vehicles_, options_);
+    const BotProfile profile = profile_of(index, vehicles_, options_);
     ReplicaSettings settings = options_.replica;
-    settings.name = role.name;
-    settings.vehicle = role.vehicle;
+    settings.name = profile.name;
+    settings.vehicle = profile.vehicle;
     using Depth = SnapshotReader::Depth;
     auto bot = std::make_unique<LightBot>(
-        secure_as_stranger(sockets_[index / per_socket_].connect(), options_), settings,
+        secure_with_new_key(sockets_[index / per_socket_].connect(), options_), settings,
         random_.bits(), index % kWholeReaderSpacing == 0 ? Depth::kWhole : Depth::kExactPart);
-    if (driving_) bot->set_off();
+    if (driving_) bot->start_driving();
     return bot;
   }
 
@@ -120,7 +122,7 @@ class Swarm {
   void rejoin_in_turn(std::size_t index, double now) {
     Member& member = members_[index];
     end_return(member);
-    if (member.bot->closing() || returning_ >= (has_level_ ? kMostJoining : 1)) return;
+    if (member.bot->closing() || returning_ >= (has_level_ ? kMaxJoining : 1)) return;
     const LightCounts counts = member.bot->counts();
     member.bot = connect(index);
     member.bot->counts() = counts;
@@ -154,7 +156,7 @@ class Swarm {
     const Connection& connection = member.bot->connection();
     const bool had_ended = connection.ended();
     member.bot->run(now);
-    if (member.retired) return;
+    if (member.stopped) return;
     if (connection.end_reason().code == ErrorCode::kLevelChange) {
       if (!had_ended) has_level_ = false;
       rejoin_in_turn(index, now);
@@ -163,24 +165,24 @@ class Swarm {
     if (member.returning && member.bot->has_vehicle()) {
       end_return(member);
       has_level_ = true;
-      if (member.joined) ++tally_.joins;
+      if (member.joined) ++statistics_.joins;
     }
-    if (connection.ended() || (!member.joined && now - member.started > kLongestJoin)) {
+    if (connection.ended() || (!member.joined && now - member.started > kJoinTimeout)) {
       log::error("Bot {} {}: {}", index + 1, member.joined ? "was dropped" : "could not join",
                  connection.ended() ? connection.end_text() : kNoVehicleInTime);
-      ++(member.joined ? tally_.dropped : tally_.failed);
-      retire(member);
+      ++(member.joined ? statistics_.dropped : statistics_.failed);
+      stop(member);
     } else if (!member.joined && member.bot->has_vehicle()) {
       member.joined = true;
-      ++tally_.connected;
-      ++tally_.joins;
+      ++statistics_.connected;
+      ++statistics_.joins;
     }
   }
 
-  void retire(Member& member) {
+  void stop(Member& member) {
     end_return(member);
     member.bot->leave();
-    member.retired = true;
+    member.stopped = true;
   }
 
   Traffic traffic() const {
@@ -204,15 +206,15 @@ class Swarm {
   void finish_measuring() {
     const double seconds = steady_seconds() - since_;
     for (Member& member : members_) {
-      if (member.joined) tally_.add_light_bot(member.bot->counts(), seconds);
+      if (member.joined) statistics_.add_light_bot(member.bot->counts(), seconds);
     }
-    tally_.add_light_traffic(before_, traffic());
+    statistics_.add_light_traffic(before_, traffic());
   }
 
   HugePages huge_pages_;
   const BotOptions& options_;
   std::span<const std::string> vehicles_;
-  Tally& tally_;
+  BotStatistics& statistics_;
   std::size_t per_socket_;
   Random random_;
   std::deque<SharedSocket> sockets_;
@@ -226,12 +228,13 @@ class Swarm {
 
 }  // namespace
 
-void drive_swarm(const BotOptions& options, std::span<const std::string> vehicles, Tally& tally) {
+void run_light_bots(const BotOptions& options, std::span<const std::string> vehicles,
+                    BotStatistics& statistics) {
   const double start = steady_seconds();
-  Swarm swarm(options, vehicles, tally);
-  swarm.join();
-  swarm.drive(start + options.seconds.value_or(std::numeric_limits<double>::infinity()));
-  swarm.leave();
+  LightBotRunner runner(options, vehicles, statistics);
+  runner.join();
+  runner.drive(start + options.seconds.value_or(std::numeric_limits<double>::infinity()));
+  runner.leave();
 }
 
 }  // namespace switchback

@@ -1,4 +1,4 @@
-#include "client/bots/lineup.h"
+#include "client/bots/bot_profile.h"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 namespace switchback {
 namespace {
 
-TEST(Lineup, EachBehaviorMeetsEveryVehicleAndLink) {
+TEST(BotProfiles, EachBehaviorMeetsEveryVehicleAndLink) {
   const std::vector<std::string> vehicles{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
   BotOptions options{
       .behaviors = {Behavior::kCruise, Behavior::kSwerve, Behavior::kRam, Behavior::kChurn}};
@@ -16,9 +16,9 @@ TEST(Lineup, EachBehaviorMeetsEveryVehicleAndLink) {
   std::set<std::pair<Behavior, std::string>> with_vehicles;
   std::set<std::pair<Behavior, double>> with_links;
   for (std::size_t index = 0; index < 40; ++index) {
-    const Role role = role_of(index, vehicles, options);
-    with_vehicles.emplace(role.behavior, role.vehicle);
-    with_links.emplace(role.behavior, role.link.value().rtt_ms);
+    const BotProfile profile = profile_of(index, vehicles, options);
+    with_vehicles.emplace(profile.behavior, profile.vehicle);
+    with_links.emplace(profile.behavior, profile.link.value().rtt_ms);
   }
   EXPECT_EQ(with_vehicles.size(), 4U * 10);
   EXPECT_EQ(with_links.size(), 4U * 5);

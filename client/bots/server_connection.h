@@ -10,16 +10,16 @@
 
 namespace switchback {
 
-inline constexpr double kLongestJoin = 300;   // s
-inline constexpr double kFarewellTime = 1.5;  // s
+inline constexpr double kJoinTimeout = 300;     // s
+inline constexpr double kGoodbyeTimeout = 1.5;  // s
 inline constexpr const char* kNoVehicleInTime = "it had no vehicle after five minutes";
 
 // With a new key each time, so as a new player. The seed is that of the emulated link.
-std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options,
-                                               const std::optional<LinkSpec>& link,
-                                               std::uint64_t seed);
-std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
-                                              const BotOptions& options);
+std::unique_ptr<Transport> connect_with_new_key(const BotOptions& options,
+                                                const std::optional<LinkSpec>& link,
+                                                std::uint64_t seed);
+std::unique_ptr<Transport> secure_with_new_key(std::unique_ptr<Transport> inner,
+                                               const BotOptions& options);
 
 // Joins briefly as a spectator, and returns the offered vehicles that have a seat. With none, or
 // with no answer, it logs why.

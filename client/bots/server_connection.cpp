@@ -1,4 +1,4 @@
-#include "client/bots/joining.h"
+#include "client/bots/server_connection.h"
 
 #include <fmt/format.h>
 
@@ -40,14 +40,14 @@ std::vector<std::string> seated_offers(const Replica& replica) {
 
 }  // namespace
 
-std::unique_ptr<Transport> connect_as_stranger(const BotOptions& options,
-                                               const std::optional<LinkSpec>& link,
-                                               std::uint64_t seed) {
-  return secure_as_stranger(connect_udp({options.server, link, seed}), options);
+std::unique_ptr<Transport> connect_with_new_key(const BotOptions& options,
+                                                const std::optional<LinkSpec>& link,
+                                                std::uint64_t seed) {
+  return secure_with_new_key(connect_udp({options.server, link, seed}), options);
 }
 
-std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
-                                              const BotOptions& options) {
+std::unique_ptr<Transport> secure_with_new_key(std::unique_ptr<Transport> inner,
+                                               const BotOptions& options) {
   ClientCredentials credentials{.password = options.password};
   credentials.trusts = [wanted = options.server_key](const PublicKey& key) {
     return !wanted || key == *wanted;
@@ -57,9 +57,9 @@ std::unique_ptr<Transport> secure_as_stranger(std::unique_ptr<Transport> inner,
 
 std::vector<std::string> find_seated_offers(const BotOptions& options) {
   const auto link = options.links.empty() ? std::nullopt : std::optional(options.links.front());
-  const std::unique_ptr<Transport> transport = connect_as_stranger(options, link, options.seed);
+  const std::unique_ptr<Transport> transport = connect_with_new_key(options, link, options.seed);
   Replica replica(*transport, {.name = "Bots", .spectate = true, .cache = options.replica.cache});
-  advance_while(replica, kLongestJoin, [&] { return replica.phase() < Phase::kPlaying; });
+  advance_while(replica, kJoinTimeout, [&] { return replica.phase() < Phase::kPlaying; });
   std::vector<std::string> seated;
   if (replica.phase() == Phase::kPlaying) {
     seated = seated_offers(replica);
@@ -73,7 +73,7 @@ std::vector<std::string> find_seated_offers(const BotOptions& options) {
                replica.phase() == Phase::kEnded ? replica.end_reason() : "it did not answer");
   }
   replica.leave();
-  advance_while(replica, kFarewellTime, [&] { return transport->closing(); });
+  advance_while(replica, kGoodbyeTimeout, [&] { return transport->closing(); });
   return seated;
 }
 

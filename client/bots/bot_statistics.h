@@ -5,8 +5,8 @@
 #include <mutex>
 #include <optional>
 #include <string>
-
 #include <string_view>
+
 #include "client/replica/replica.h"
 #include "common/core/histogram.h"
 #include "common/core/trace_file.h"
@@ -22,7 +22,7 @@ inline constexpr std::string_view kBotTraceHeader = "tick,viewer,vehicle,x,y,z\n
 struct LightCounts;
 
 // Summed over light bots, but for the fewest.
-struct LightTally {
+struct LightBotTotals {
   double inputs = 0;
   double server_ticks = 0;  // from a bot's first snapshot to its last
   double updates = 0;
@@ -36,7 +36,7 @@ struct LightTally {
 };
 
 // Summed over the bots, while they played.
-struct Play {
+struct PlayTotals {
   std::uint64_t ticks = 0;  // for light bots, snapshots
   double speeds = 0;
   double seconds = 0;
@@ -46,26 +46,26 @@ struct Play {
 };
 
 // One connection's totals at a moment.
-struct Odometer {
+struct ConnectionTotals {
   double time = 0;
   Traffic traffic;
   CorrectionCounts corrections;
 };
 
-struct Errors {
+struct PositionErrors {
   Histogram own;
   Histogram near;
 };
 
 // The bots at a moment.
-struct Census {
+struct BotCounts {
   double time = 0;  // s since 1970
   int playing = 0;
   int rejoining = 0;
   double oldest_connection = 0;  // s
 };
 
-struct Tally {
+struct BotStatistics {
   // Of bots.
   int connected = 0;  // that have driven
   int failed = 0;     // that could not join, at first or when they came back
@@ -75,24 +75,24 @@ struct Tally {
   std::uint64_t vanished = 0;    // of those
   std::uint64_t retries = 0;     // attempts to join that failed and were made again
 
-  Play play;
-  Errors errors;
-  Errors recent_errors;  // since the last line of progress
+  PlayTotals play;
+  PositionErrors errors;
+  PositionErrors recent_errors;  // since the last line of progress
 
-  std::optional<LightTally> light;
+  std::optional<LightBotTotals> light;
   std::optional<TraceFile> trace;
   std::mutex mutex;  // for bots that play at once
 
   void start_trace(const std::string& path);
   // After each tick of a replica. `is_new` is false if its clock has gone back over this tick.
   void add_tick(const Replica& replica, bool is_new);
-  void add_play(const Odometer& from, const Odometer& to);
+  void add_play(const ConnectionTotals& from, const ConnectionTotals& to);
   // Once for each light bot, and then once with the traffic of them all.
   void add_light_bot(const LightCounts& counts, double duration);
   void add_light_traffic(const Traffic& from, const Traffic& to);
   std::string to_json() const;
   // Its rates are those since `before`.
-  std::string to_progress_line(const Census& census, const Play& before) const;
+  std::string to_progress_line(const BotCounts& bots_now, const PlayTotals& before) const;
 };
 
 }  // namespace switchback

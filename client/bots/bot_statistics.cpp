@@ -1,4 +1,4 @@
-#include "client/bots/tally.h"
+#include "client/bots/bot_statistics.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,13 +29,15 @@ nlohmann::ordered_json json_of(const Histogram& errors) {
 
 double ratio(double total, double count) { return count > 0 ? total / count : 0; }
 
-nlohmann::ordered_json counts_of(const Tally& tally) {
-  return {{"format", kReportFormat},  {"connected", tally.connected}, {"failed", tally.failed},
-          {"dropped", tally.dropped}, {"joins", tally.joins},         {"vanished", tally.vanished},
-          {"retries", tally.retries}};
+nlohmann::ordered_json counts_of(const BotStatistics& statistics) {
+  return {{"format", kReportFormat},      {"connected", statistics.connected},
+          {"failed", statistics.failed},  {"dropped", statistics.dropped},
+          {"joins", statistics.joins},    {"vanished", statistics.vanished},
+          {"retries", statistics.retries}};
 }
 
-nlohmann::ordered_json figures_of(const Play& from, const Play& to, const Errors& errors) {
+nlohmann::ordered_json figures_of(const PlayTotals& from, const PlayTotals& to,
+                                  const PositionErrors& errors) {
   const double seconds = to.seconds - from.seconds;
   return {{"corrections",
            {{"ignored", to.corrections.ignored - from.corrections.ignored},
@@ -52,17 +54,17 @@ nlohmann::ordered_json figures_of(const Play& from, const Play& to, const Errors
 
 }  // namespace
 
-void Tally::start_trace(const std::string& path) {
+void BotStatistics::start_trace(const std::string& path) {
   trace.emplace(path, EarlierFile::kReplace, kBotTraceHeader);
 }
 
-void Tally::add_tick(const Replica& replica, bool is_new) {
+void BotStatistics::add_tick(const Replica& replica, bool is_new) {
   for (const Reconciliation& result : replica.reconciliations()) {
     if (result.respawned) continue;
     if (!result.own && result.range >= kNearRange) continue;
     // Counting updates alone would leave out the worst ticks: those for which none came.
     for (int tick = 0; tick < result.ticks; ++tick) {
-      for (Errors* each : {&errors, &recent_errors}) {
+      for (PositionErrors* each : {&errors, &recent_errors}) {
         (result.own ? each->own : each->near).add(result.error);
       }
     }
@@ -74,7 +76,7 @@ void Tally::add_tick(const Replica& replica, bool is_new) {
   if (trace && is_new) write_trace(*trace, replica);
 }
 
-void Tally::add_play(const Odometer& from, const Odometer& to) {
+void BotStatistics::add_play(const ConnectionTotals& from, const ConnectionTotals& to) {
   play.corrections.ignored += to.corrections.ignored - from.corrections.ignored;
   play.corrections.blended += to.corrections.blended - from.corrections.blended;
   play.corrections.teleported += to.corrections.teleported - from.corrections.teleported;
@@ -84,8 +86,8 @@ void Tally::add_play(const Odometer& from, const Odometer& to) {
   play.bytes_up += static_cast<double>(to.traffic.bytes_sent - from.traffic.bytes_sent);
 }
 
-void Tally::add_light_bot(const LightCounts& counts, double duration) {
-  LightTally& sum = light ? *light : light.emplace();
+void BotStatistics::add_light_bot(const LightCounts& counts, double duration) {
+  LightBotTotals& sum = light ? *light : light.emplace();
   const auto snapshots = static_cast<double>(counts.snapshots);
   play.seconds += duration;
   play.ticks += counts.snapshots;
@@ -101,8 +103,8 @@ void Tally::add_light_bot(const LightCounts& counts, double duration) {
   sum.fewest_in_view = std::min(sum.fewest_in_view.value_or(SIZE_MAX), *counts.fewest_in_view);
 }
 
-void Tally::add_light_traffic(const Traffic& from, const Traffic& to) {
-  LightTally& sum = light ? *light : light.emplace();
+void BotStatistics::add_light_traffic(const Traffic& from, const Traffic& to) {
+  LightBotTotals& sum = light ? *light : light.emplace();
   play.bytes_down = static_cast<double>(to.bytes_received - from.bytes_received);
   play.bytes_up = static_cast<double>(to.bytes_sent - from.bytes_sent);
   sum.datagrams_down = static_cast<double>(to.datagrams_received - from.datagrams_received);
@@ -110,7 +112,7 @@ void Tally::add_light_traffic(const Traffic& from, const Traffic& to) {
   sum.datagrams_sent_in_all = to.datagrams_sent;
 }
 
-std::string Tally::to_json() const {
+std::string BotStatistics::to_json() const {
   nlohmann::ordered_json report = counts_of(*this);
   report.update(figures_of({}, play, errors));
   const double seconds = play.seconds;
@@ -132,12 +134,13 @@ std::string Tally::to_json() const {
   return report.dump(2) + "\n";
 }
 
-std::string Tally::to_progress_line(const Census& census, const Play& before) const {
+std::string BotStatistics::to_progress_line(const BotCounts& bots_now,
+                                            const PlayTotals& before) const {
   nlohmann::ordered_json line = counts_of(*this);
-  line.update({{"time", census.time},
-               {"playing", census.playing},
-               {"rejoining", census.rejoining},
-               {"oldest_connection_s", census.oldest_connection}});
+  line.update({{"time", bots_now.time},
+               {"playing", bots_now.playing},
+               {"rejoining", bots_now.rejoining},
+               {"oldest_connection_s", bots_now.oldest_connection}});
   line.update(figures_of(before, play, recent_errors));
   line["ticks_hz"] =
       ratio(static_cast<double>(play.ticks - before.ticks), play.seconds - before.seconds);

@@ -1,4 +1,4 @@
-// Deals vehicles, behaviors and links out among the bots.
+// The name, vehicle, behavior and link of each bot.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace switchback {
 
-struct Role {
+struct BotProfile {
   std::string name;
   std::string vehicle;
   Behavior behavior = Behavior::kCruise;
@@ -18,6 +18,7 @@ struct Role {
 };
 
 // Of the bot at `index`, from 0. With enough bots, each behavior meets every vehicle and link.
-Role role_of(std::size_t index, std::span<const std::string> vehicles, const BotOptions& options);
+BotProfile profile_of(std::size_t index, std::span<const std::string> vehicles,
+                      const BotOptions& options);
 
 }  // namespace switchback

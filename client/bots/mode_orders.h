@@ -1,0 +1,34 @@
+// Has a bot take part in whatever mode the server plays, by the orders in its game values.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "client/replica/replica.h"
+#include "common/ai/driver.h"
+#include "proto/values/round.h"
+
+namespace switchback {
+
+class ModeOrders {
+ public:
+  // A bot that is to swerve or ram goes on doing so, in place of driving a course.
+  explicit ModeOrders(Behavior behavior) : behavior_(behavior) {}
+
+  // Once a tick, in place of `drive_replica`.
+  Input drive(Driver& driver, const Replica& replica);
+
+ private:
+  std::optional<BotTask> choose_task(const std::optional<BotOrder>& order,
+                                     const Replica& replica) const;
+  void start_task(const BotOrder& order, Driver& driver, const Level& level);
+
+  Behavior behavior_;
+  std::optional<BotTask> task_ = BotTask::kRoam;  // nothing while it waits for the start
+  std::shared_ptr<const DrivingLine> line_;
+  bool needs_reset_ = false;
+  Presses drivers_resets_ = 0;
+  Presses resets_ = 0;  // those, and one for each that the mode called for
+};
+
+}  // namespace switchback
