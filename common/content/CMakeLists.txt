@@ -3,6 +3,11 @@ pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(GLTF REQUIRED IMPORTED_TARGET tinygltf stb libwebp)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
-switchback_library(content PUBLIC switchback_vehicle switchback_level
-                   PRIVATE switchback_assets PkgConfig::TOML PNG::PNG PkgConfig::GLTF
-                           meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+add_subdirectory(../sim/collision/hull hull)
+if(NOT TARGET switchback_text)
+  add_subdirectory(../text text)
+endif()
+switchback_library(content PUBLIC switchback_vehicle switchback_level switchback_text
+                   PRIVATE switchback_assets switchback_hull PkgConfig::TOML PNG::PNG
+                           PkgConfig::GLTF meshoptimizer::meshoptimizer
+                           nlohmann_json::nlohmann_json)

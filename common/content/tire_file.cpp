@@ -10,6 +10,7 @@
 #include "common/core/command_line.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback {
 namespace {

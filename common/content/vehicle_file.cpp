@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "common/content/gltf/model.h"
-#include "common/content/gltf/neighbors.h"
 #include "common/content/text/text_file.h"
 #include "common/content/tire_file.h"
 #include "common/content/toml/key_list.h"
@@ -34,7 +33,7 @@ void read_tire(TomlFile& toml, const TomlValue& owner, const std::string& path, 
   const TomlValue table = owner.member(owner.node.find("tire").value());
   TableReader::read(toml, table, tire, any().overlay());
   if (!tire.magic_formula || tire.magic_formula->file.empty()) return;
-  const std::string file = gltf::path_beside(path, tire.magic_formula->file);
+  const std::string file = path_beside(path, tire.magic_formula->file);
   if (files != nullptr) files->push_back(file);
   tire.magic_formula = load_tire_file(file);
   TableReader::read(toml, table, tire, any().overlay());
@@ -98,8 +97,7 @@ VehicleWithModel load_vehicle_with_model(const std::string& path) {
   const std::string text = read_file(path, kMaxTomlBytes);
   TomlFile toml(text, path, vehicle_keys());
   VehicleFile read = read_vehicle(toml, path, nullptr);
-  if (read.model)
-    read.model->file = std::filesystem::absolute(gltf::path_beside(path, read.model->file));
+  if (read.model) read.model->file = std::filesystem::absolute(path_beside(path, read.model->file));
   return {std::move(read.params), std::move(read.model)};
 }
 

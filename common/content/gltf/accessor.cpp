@@ -1,6 +1,7 @@
 #include "common/content/gltf/accessor.h"
 
 #include <fmt/core.h>
+#include <tiny_gltf.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -8,35 +9,27 @@
 #include <limits>
 #include <type_traits>
 
+#include "common/core/assert.h"
 #include "common/core/error.h"
 
 namespace switchback::gltf {
 namespace {
 
-enum ComponentType : std::uint16_t {
-  kByte = 5120,
-  kUnsignedByte = 5121,
-  kShort = 5122,
-  kUnsignedShort = 5123,
-  kUnsignedInt = 5125,
-  kFloat = 5126,
-};
-
 // Calls `visit` with a number of that type.
 template <class Visit>
 auto with_type(int type, const Visit& visit) {
   switch (type) {
-    case kByte:
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
       return visit(std::int8_t{});
-    case kUnsignedByte:
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
       return visit(std::uint8_t{});
-    case kShort:
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
       return visit(std::int16_t{});
-    case kUnsignedShort:
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
       return visit(std::uint16_t{});
-    case kUnsignedInt:
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
       return visit(std::uint32_t{});
-    case kFloat:
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
       return visit(float{});
     default:
       throw InputError(fmt::format("has the component type {}, which glTF does not have", type));
@@ -46,7 +39,9 @@ auto with_type(int type, const Visit& visit) {
 bool is_index(const Layout& layout) {
   const int type = layout.component_type;
   return layout.components == 1 && !layout.normalized &&
-         (type == kUnsignedByte || type == kUnsignedShort || type == kUnsignedInt);
+         (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE ||
+          type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT ||
+          type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
 }
 
 // With its stride filled in.
@@ -104,6 +99,7 @@ void Accessor::replace(const Layout& indices, const Layout& values) {
 bool Accessor::holds_indices() const { return is_index(dense_); }
 
 Accessor::Element Accessor::column(std::size_t index, std::size_t which) const {
+  SB_ASSERT(index < size() && 4 * which < components());
   const auto replaced = [&](std::size_t i) {
     return static_cast<std::size_t>(element_of(sparse_indices_, i)[0]);
   };

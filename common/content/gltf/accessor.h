@@ -33,7 +33,6 @@ class Accessor {
   std::size_t size() const { return dense_.count; }
   std::size_t components() const { return dense_.components; }
   bool holds_indices() const;
-  // For an index under the size.
   Element operator[](std::size_t index) const { return column(index, 0); }
   // One of the four of a 4 by 4 matrix.
   Element column(std::size_t index, std::size_t which) const;

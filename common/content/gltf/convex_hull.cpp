@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/core/box.h"
+#include "common/sim/collision/hull/hull_faces.h"
 
 namespace switchback::gltf {
 namespace {
@@ -15,14 +17,6 @@ constexpr double kLeastThickness = 0.06;  // m
 constexpr double kTolerance = 0.002;      // m outside a hull at which a point adds nothing
 constexpr int kSlices = 24;
 constexpr double kWorthACut = 0.015;  // of the shape's volume, saved
-
-struct Face {
-  std::array<std::size_t, 3> corners{};
-  Vec3 normal;
-  double offset = 0;
-
-  double height_of(const Vec3& point) const { return dot(normal, point) - offset; }
-};
 
 void thicken(std::vector<Vec3>& points, const Vec3& across) {
   const Vec3 half = across * (0.51 * kLeastThickness);
@@ -33,7 +27,7 @@ void thicken(std::vector<Vec3>& points, const Vec3& across) {
   }
 }
 
-// Four of the points that span a volume, the last of them above the first three.
+// Four of the points that span a volume. They are thickened until there are such.
 std::vector<Vec3> find_simplex(std::vector<Vec3>& points) {
   std::vector<Vec3> simplex{std::ranges::min(points, {}, &Vec3::x)};
   std::vector<Vec3> spanned;  // unit vectors, square to each other
@@ -55,74 +49,47 @@ std::vector<Vec3> find_simplex(std::vector<Vec3>& points) {
     simplex = {std::ranges::min(points, {}, &Vec3::x)};
     spanned.clear();
   }
-  if (dot(cross(simplex[1] - simplex[0], simplex[2] - simplex[0]), simplex[3] - simplex[0]) < 0) {
-    std::swap(simplex[1], simplex[2]);
-  }
   return simplex;
 }
 
-class GrowingHull {
+// The hull of some points, as its vertices and the planes of its faces.
+class Polyhedron {
  public:
-  explicit GrowingHull(std::vector<Vec3> simplex) : points_(std::move(simplex)) {
-    add_face(0, 2, 1);
-    add_face(0, 1, 3);
-    add_face(1, 2, 3);
-    add_face(2, 0, 3);
+  explicit Polyhedron(const std::vector<Vec3>& points) {
+    std::set<std::size_t> vertices;
+    for (const std::vector<std::size_t>& face : convex_hull_faces(points)) {
+      vertices.insert(face.begin(), face.end());
+      const Vec3& first = points[face[0]];
+      Vec3 twice_area;
+      for (std::size_t i = 2; i < face.size(); ++i) {
+        twice_area += cross(points[face[i - 1]] - first, points[face[i]] - first);
+      }
+      hull_.volume += dot(twice_area, first - points[0]) / 6;
+      // A face is not quite flat, so its plane goes through the outermost point.
+      const Vec3 normal = normalized(twice_area);
+      const auto along = [&](const Vec3& point) { return dot(normal, point); };
+      const auto [inner, outer] = std::ranges::minmax(points, {}, along);
+      planes_.push_back({normal, along(outer)});
+      if (along(outer) - along(inner) < 0.8 * kLeastThickness) thin_axis_ = normal;
+    }
+    for (const std::size_t vertex : vertices) hull_.points.push_back(points[vertex]);
   }
 
+  const ConvexHull& hull() const { return hull_; }
+  // A normal along which it is too thin, if there is one.
+  const std::optional<Vec3>& thin_axis() const { return thin_axis_; }
   // Positive outside.
   double height_of(const Vec3& point) const {
     double height = -Box::kFar;
-    for (const Face& face : faces_) height = std::max(height, face.height_of(point));
+    for (const auto& [normal, offset] : planes_)
+      height = std::max(height, dot(normal, point) - offset);
     return height;
   }
 
-  // The faces that the point sees give way to a cone from it to their rim.
-  void add(const Vec3& point) {
-    std::set<std::pair<std::size_t, std::size_t>> edges;
-    std::erase_if(faces_, [&](const Face& face) {
-      if (face.height_of(point) < -1e-9) return false;
-      for (std::size_t i = 0; i < 3; ++i) edges.emplace(face.corners[i], face.corners[(i + 1) % 3]);
-      return true;
-    });
-    points_.push_back(point);
-    for (const auto& [from, to] : edges) {
-      if (!edges.contains({to, from})) add_face(from, to, points_.size() - 1);
-    }
-  }
-
-  // The normal of a face from which the hull is too thin, if it has one.
-  std::optional<Vec3> thin_way() const {
-    for (const Face& face : faces_) {
-      const auto is_near = [&](const Vec3& point) {
-        return -face.height_of(point) < 0.8 * kLeastThickness;
-      };
-      if (std::ranges::all_of(points_, is_near)) return face.normal;
-    }
-    return std::nullopt;
-  }
-
-  ConvexHull finished() const {
-    ConvexHull hull;
-    std::set<std::size_t> used;
-    for (const auto& [corners, normal, offset] : faces_) {
-      used.insert(corners.begin(), corners.end());
-      const auto from_first = [&](std::size_t corner) { return points_[corner] - points_[0]; };
-      hull.volume +=
-          dot(from_first(corners[0]), cross(from_first(corners[1]), from_first(corners[2]))) / 6;
-    }
-    for (const std::size_t corner : used) hull.points.push_back(points_[corner]);
-    return hull;
-  }
-
  private:
-  void add_face(std::size_t a, std::size_t b, std::size_t c) {
-    const Vec3 normal = normalized(cross(points_[b] - points_[a], points_[c] - points_[a]));
-    faces_.push_back({{a, b, c}, normal, dot(normal, points_[a])});
-  }
-
-  std::vector<Vec3> points_;
-  std::vector<Face> faces_;
+  ConvexHull hull_;
+  std::vector<std::pair<Vec3, double>> planes_;
+  std::optional<Vec3> thin_axis_;
 };
 
 std::vector<ConvexHull> hulls_of_slices(std::span<const Facet> facets, std::size_t most_points) {
@@ -151,36 +118,38 @@ std::vector<ConvexHull> hulls_of_slices(std::span<const Facet> facets, std::size
   return hulls;
 }
 
-GrowingHull grow(std::vector<Vec3> points, std::size_t most) {
-  GrowingHull hull(find_simplex(points));
+Polyhedron grow(std::vector<Vec3> points, std::size_t most) {
+  Polyhedron grown(find_simplex(points));
   // A point can end inside later ones, which frees its place.
-  for (std::size_t added = 0; added < 4 * most && hull.finished().points.size() < most; ++added) {
-    Vec3 farthest;
+  for (std::size_t added = 0; added < 4 * most && grown.hull().points.size() < most; ++added) {
+    std::vector<Vec3> vertices = grown.hull().points;
+    Vec3& farthest = vertices.emplace_back();
     double most_height = 0;
     std::erase_if(points, [&](const Vec3& point) {
-      const double height = hull.height_of(point);
+      const double height = grown.height_of(point);
       if (height > most_height) farthest = point;
       most_height = std::max(most_height, height);
       return height <= kTolerance;
     });
     if (points.empty()) break;
-    hull.add(farthest);
+    grown = Polyhedron(vertices);
   }
-  return hull;
+  return grown;
 }
 
 }  // namespace
 
 ConvexHull reduced_hull(std::vector<Vec3> points, std::size_t most) {
-  GrowingHull hull = grow(std::move(points), most);
+  SB_ASSERT(!points.empty() && most >= 4);
+  Polyhedron grown = grow(std::move(points), most);
   for (int axis = 0; axis < 3; ++axis) {
-    const std::optional<Vec3> across = hull.thin_way();
+    const std::optional<Vec3> across = grown.thin_axis();
     if (!across) break;
-    points = hull.finished().points;
+    points = grown.hull().points;
     thicken(points, *across);
-    hull = grow(points, most);
+    grown = grow(points, most);
   }
-  return hull.finished();
+  return grown.hull();
 }
 
 std::vector<ConvexHull> sliced_hulls(std::span<const Facet> facets, std::size_t most_hulls,

@@ -17,8 +17,8 @@ struct ConvexHull {
   double volume = 0;
 };
 
-// At most `most` of the points, from 4 up, each chosen as the farthest outside the hull of those
-// before. Points that are flat, in line or all one are first thickened. There is at least one.
+// At most `most` of the points, each chosen as the farthest outside the hull of those
+// before. Points that are flat, in line or all one are first thickened.
 ConvexHull reduced_hull(std::vector<Vec3> points, std::size_t most);
 
 // Cuts a shape across x into at most `most_hulls` pieces, where that saves the most empty space.

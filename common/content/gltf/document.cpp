@@ -9,6 +9,7 @@
 
 #include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback::gltf {
 namespace {

@@ -7,9 +7,10 @@
 
 #include <algorithm>
 #include <climits>
-#include <csetjmp>
 #include <memory>
+#include <utility>
 
+#include "common/content/image/png_reader.h"
 #include "common/core/error.h"
 #include "common/vehicle/vehicle_look.h"
 
@@ -42,50 +43,21 @@ struct Rows {
 };
 
 // stb would inflate all of the data at once, however much more it is than the picture needs.
-// libpng's errors jump back here, so what needs a destructor belongs to the caller.
-bool decode_png(png_structp png, png_infop info, ByteView& bytes, Bytes& band, Rows& rows) {
-  if (setjmp(png_jmpbuf(png)) != 0) return false;
-  png_set_read_fn(png, &bytes, [](png_structp from, png_bytep into, std::size_t count) {
-    ByteView& left = *static_cast<ByteView*>(png_get_io_ptr(from));
-    if (count > left.size()) png_error(from, "cut short");
-    std::ranges::copy(left.first(count), into);
-    left = left.subspan(count);
-  });
-  png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-  png_read_info(png, info);
-  png_set_expand(png);
-  png_set_strip_16(png);
-  png_set_gray_to_rgb(png);
-  png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
-  const int passes = png_set_interlace_handling(png);
-  png_read_update_info(png, info);
-  const std::size_t stride = 4 * rows.width;
-  if (png_get_rowbytes(png, info) != stride) return false;
-  const std::size_t at_once = passes > 1 ? rows.height : 2;
-  band.resize(stride * at_once);
-  for (std::size_t first = 0; first < rows.height; first += at_once) {
-    const std::size_t count = std::min(at_once, rows.height - first);
-    for (int pass = 0; pass < passes; ++pass) {
-      for (std::size_t row = 0; row < count; ++row) png_read_row(png, &band[stride * row], nullptr);
-    }
-    rows.add(band.data(), count);
+void add_png_rows(ByteView bytes, Rows& rows) {
+  const auto read = [&](std::span<std::uint8_t> into) {
+    if (into.size() > bytes.size()) return false;
+    std::ranges::copy(bytes.first(into.size()), into.begin());
+    bytes = bytes.subspan(into.size());
+    return true;
+  };
+  PngDecoder decoder(read, PngDecoder::Format::kRgba8);
+  const PngDecoder::Header header = decoder.read_header();
+  if (std::cmp_not_equal(header.width, rows.width)) throw InputError("is damaged");
+  const int batch = header.is_interlaced ? header.height : 2;
+  for (int first = 0; first < header.height; first += batch) {
+    const int count = std::min(batch, header.height - first);
+    rows.add(decoder.read_rows(count).data(), static_cast<std::size_t>(count));
   }
-  return true;
-}
-
-Image read_png(ByteView bytes, Rows rows) {
-  struct Decoder {
-    png_structp png = png_create_read_struct(
-        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp from, const char*) { png_longjmp(from, 1); },
-        [](png_structp, const char*) {});
-    png_infop info = png_create_info_struct(png);
-    ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
-  } decoder;
-  if (decoder.info == nullptr) throw std::bad_alloc();
-  Bytes band;
-  if (!decode_png(decoder.png, decoder.info, bytes, band, rows)) throw InputError("is damaged");
-  return std::move(rows.image);
 }
 
 Image decode_rows(ByteView bytes) {
@@ -102,7 +74,10 @@ Image decode_rows(ByteView bytes) {
         fmt::format("has {} by {} pixels, and the limit is {} on a side", width, height, kMaxSide));
   }
   Rows rows{static_cast<std::size_t>(width), static_cast<std::size_t>(height)};
-  if (png_sig_cmp(bytes.data(), 0, bytes.size()) == 0) return read_png(bytes, rows);
+  if (png_sig_cmp(bytes.data(), 0, bytes.size()) == 0) {
+    add_png_rows(bytes, rows);
+    return std::move(rows.image);
+  }
   const std::unique_ptr<std::uint8_t, void (*)(void*)> texels(
       is_webp ? WebPDecodeRGBA(bytes.data(), bytes.size(), &width, &height)
               : stbi_load_from_memory(bytes.data(), size, &width, &height, &channels, 4),

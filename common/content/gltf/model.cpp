@@ -10,7 +10,7 @@
 #include "common/content/gltf/convex_hull.h"
 #include "common/content/gltf/model_fit.h"
 #include "common/content/gltf/model_look.h"
-#include "common/content/gltf/neighbors.h"
+#include "common/content/text/text_file.h"
 
 namespace switchback {
 namespace gltf {
@@ -173,7 +173,7 @@ ModelReport bake_model(const ModelParams& params, const std::string& vehicle_pat
   ModelReport report{gltf::find_conflicts(params, vehicle, stance)};
   if (!report.problems.empty()) return report;
   try {
-    gltf::bake(gltf::read_scene(gltf::path_beside(vehicle_path, params.file),
+    gltf::bake(gltf::read_scene(path_beside(vehicle_path, params.file),
                                 {.max_triangles = gltf::kMaxModelTriangles,
                                  .max_parts = gltf::kMaxModelParts,
                                  .files = files}),

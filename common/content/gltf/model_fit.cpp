@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <variant>
 
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_model.h"
@@ -69,17 +68,10 @@ Stance stance_of(const VehicleParams& params) {
   const Vec3 origin = to_body_frame(params.body, {});
   const Box& chassis = vehicle.outline().chassis;
   Stance stance{.chassis = {chassis.min - origin, chassis.max - origin}};
-  const auto* trailer = std::get_if<TrailerParams>(&params.kind);
-  if (trailer == nullptr && !std::holds_alternative<WheeledParams>(params.kind) &&
-      !std::holds_alternative<MotorcycleParams>(params.kind) &&
-      !std::holds_alternative<TankParams>(params.kind)) {
-    return stance;
-  }
-  const bool has_leg = trailer != nullptr && std::ranges::none_of(trailer->axles, [](auto& axle) {
-                         return axle.x_m > 0;
-                       });
+  const auto& wheels = vehicle.outline().wheels;
+  if (!wheels) return stance;
   const Probes probes = vehicle.resting_probes();
-  for (std::size_t i = has_leg ? 1 : 0; i < probes.size(); ++i) {
+  for (std::size_t i = wheels->has_parking_leg ? 1 : 0; i < probes.size(); ++i) {
     const Vec3 top = probes[i].hard_point - origin;
     stance.wheels.push_back({i, {top.x, top.y, probes[i].radius}});
   }

@@ -15,7 +15,7 @@ struct Stance {
     std::size_t index = 0;  // in the telemetry
     Vec3 hub;               // as high as its radius
   };
-  std::vector<Wheel> wheels;  // without supports, or a trailer's leg
+  std::vector<Wheel> wheels;  // without supports, or a parking leg
   Box chassis;
 };
 Stance stance_of(const VehicleParams& params);

@@ -91,9 +91,4 @@ std::string without_percent_escapes(std::string_view uri) {
   return plain;
 }
 
-std::string path_beside(const std::string& file, std::string name) {
-  std::ranges::replace(name, '\\', '/');
-  return (fs::path(file).parent_path() / name).string();
-}
-
 }  // namespace switchback::gltf

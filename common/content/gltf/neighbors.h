@@ -29,7 +29,4 @@ class Neighbors {
 
 std::string without_percent_escapes(std::string_view uri);
 
-// The path that a TOML file means by a name in it.
-std::string path_beside(const std::string& file, std::string name);
-
 }  // namespace switchback::gltf

@@ -8,10 +8,10 @@
 
 #include "common/content/gltf/flat_shading.h"
 #include "common/content/gltf/names.h"
-#include "common/content/gltf/neighbors.h"
 #include "common/content/gltf/shading.h"
 #include "common/content/gltf/simplify.h"
 #include "common/content/text/file_report.h"
+#include "common/content/text/text_file.h"
 #include "common/core/log.h"
 #include "common/core/scalar.h"
 
@@ -90,7 +90,7 @@ void add_mesh(const MeshParams& params, const std::string& key, const std::strin
     palette.add(part, material, surface_of[part.material]);
     append(std::move(part), mesh);
   };
-  const std::string path = gltf::path_beside(level_path, params.file);
+  const std::string path = path_beside(level_path, params.file);
   const gltf::Scene scene = gltf::read_scene(path, {.max_triangles = room, .skipped = params.skip},
                                              std::array{measure, bake});
   for (const std::string& warning : scene.warnings) log::warning("{}: {}", path, warning);

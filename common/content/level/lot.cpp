@@ -1,21 +1,20 @@
 #include "common/content/level/lot.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "common/content/load.h"
+#include "common/content/text/text_file.h"
 
 namespace switchback {
 namespace {
 
-std::string resolved(std::string vehicle, const std::string& level_path) {
+std::string resolved(const std::string& vehicle, const std::string& level_path) {
   if (!vehicle_path(vehicle)) return vehicle;
-  std::ranges::replace(vehicle, '\\', '/');  // as typed on Windows
-  const std::filesystem::path path = std::filesystem::path(level_path).parent_path() / vehicle;
+  const std::string path = path_beside(level_path, vehicle);
   std::error_code error;
   // A bare word that is no file is a misspelled name, for which the loader has a suggestion.
-  const bool is_word = vehicle.find_first_of("/.") == std::string::npos;
-  return is_word && !std::filesystem::exists(path, error) ? vehicle : path.string();
+  const bool is_word = vehicle.find_first_of("/\\.") == std::string::npos;
+  return is_word && !std::filesystem::exists(path, error) ? vehicle : path;
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "common/content/image/png_reader.h"
 #include "common/content/level/level_file.h"
-#include "common/content/level/png_file.h"
 #include "common/content/level/surface_table.h"
 #include "common/core/error.h"
 #include "common/level/height_grid.h"

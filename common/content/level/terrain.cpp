@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <optional>
 
+#include "common/content/image/png_reader.h"
 #include "common/content/level/color_coding.h"
 #include "common/content/level/painting.h"
-#include "common/content/level/png_file.h"
 #include "common/content/level/valley.h"
+#include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 
@@ -47,11 +47,10 @@ std::vector<Problem> find_mismatches(const TerrainParams& terrain) {
   return problems;
 }
 
-std::optional<Picture> read_picture(const std::string& level_path, std::string name,
+std::optional<Picture> read_picture(const std::string& level_path, const std::string& name,
                                     const char* key, std::vector<Problem>& problems) {
-  std::ranges::replace(name, '\\', '/');  // as typed on Windows
   try {
-    return read_png((std::filesystem::path(level_path).parent_path() / name).string());
+    return PngFile(path_beside(level_path, name)).read_all();
   } catch (const InputError& error) {
     problems.push_back({key, error.what()});
     return std::nullopt;

@@ -12,6 +12,7 @@
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback {
 namespace {

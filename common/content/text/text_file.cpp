@@ -1,17 +1,12 @@
 #include "common/content/text/text_file.h"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <filesystem>
-#include <memory>
-#include <optional>
 #include <system_error>
-#include <utility>
 
 #include "common/core/error.h"
 #include "common/core/input_file.h"
@@ -22,48 +17,6 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& file, std::string_view reason) {
   throw InputError(fmt::format("{}: {}", printable(file), reason));
-}
-
-// Nothing when the bytes are not text in that encoding.
-std::optional<std::string> to_utf8(std::string_view bytes, const char* encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) return std::nullopt;
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  // UTF-16 grows by half at most. What grows more is megabytes of symbols, with few letters or
-  // digits.
-  const std::size_t most = bytes.size() + std::max(bytes.size() / 2, kMebibyte);
-  std::string text;
-  text.reserve(std::min(most, 3 * bytes.size()));
-  char* from = const_cast<char*>(bytes.data());  // iconv only reads it
-  std::array<char, 16384> chunk{};
-  for (std::size_t unread = bytes.size(); unread > 0;) {
-    char* to = chunk.data();
-    std::size_t room = chunk.size();
-    iconv(converter.get(), &from, &unread, &to, &room);
-    const std::size_t made = chunk.size() - room;
-    if (made == 0 || text.size() + made > most) return std::nullopt;
-    text.append(chunk.data(), made);
-  }
-  return text;
-}
-
-std::optional<std::string> from_any_encoding(std::string_view bytes) {
-  // With no byte order mark, UTF-16 shows in the zero half of a first character that is ASCII.
-  const std::size_t first_zero = bytes.find('\0');
-  if (bytes.starts_with("\xff\xfe") || first_zero == 1) return to_utf8(bytes, "UTF-16LE");
-  if (bytes.starts_with("\xfe\xff") || first_zero == 0) return to_utf8(bytes, "UTF-16BE");
-  if (auto text = to_utf8(bytes, "UTF-8")) return text;
-  return to_utf8(bytes, "WINDOWS-1252");
-}
-
-void make_line_ends_plain(std::string& text) {
-  std::size_t size = 0;
-  char previous = 0;
-  for (const char c : text) {
-    if (c != '\n' || previous != '\r') text[size++] = c == '\r' ? '\n' : c;
-    previous = c;
-  }
-  text.resize(size);
 }
 
 }  // namespace
@@ -89,22 +42,9 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
   return bytes;
 }
 
-std::string decode_text(std::string_view bytes, const std::string& file) {
-  if (bytes.starts_with("PK\x03\x04")) {
-    refuse(file, "is a spreadsheet or an archive, not text; save it as plain text or CSV");
-  }
-  std::optional<std::string> decoded = from_any_encoding(bytes);
-  if (!decoded || decoded->find('\0') != std::string::npos) {
-    refuse(file, "is not text in UTF-8, UTF-16 or Windows-1252");
-  }
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  std::string text = std::move(*decoded);
-  std::string_view content = text;
-  while (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
-  text.erase(0, text.size() - content.size());
-  if (text.ends_with('\x1a')) text.pop_back();  // the end mark of DOS
-  make_line_ends_plain(text);
-  return text;
+std::string path_beside(const std::string& file, std::string name) {
+  std::ranges::replace(name, '\\', '/');  // as typed on Windows
+  return (std::filesystem::path(file).parent_path() / name).string();
 }
 
 std::string_view trimmed(std::string_view text) {

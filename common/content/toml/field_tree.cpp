@@ -9,26 +9,12 @@
 namespace switchback {
 namespace {
 
-std::string quoted(std::string_view text) {
-  std::string out = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') {
-      out.append(1, '\\').push_back(letter);
-    } else if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f) {
-      out += fmt::format("\\u{:04x}", static_cast<int>(letter));
-    } else {
-      out += letter;
-    }
-  }
-  return out + '"';
-}
-
 std::string value_text(const FieldNode& node) {
   if (node.type == FieldNode::Type::kBoolean) return node.number != 0 ? "true" : "false";
   if (node.type == FieldNode::Type::kText || node.type == FieldNode::Type::kKind)
-    return quoted(node.text);
+    return toml_string(node.text);
   if (node.type == FieldNode::Type::kChoice) {
-    return quoted(node.choices.at(static_cast<std::size_t>(node.number)));
+    return toml_string(node.choices.at(static_cast<std::size_t>(node.number)));
   }
   // The shortest digits that read back the same.
   if (node.type == FieldNode::Type::kWhole || node.type == FieldNode::Type::kReal)

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/content/text/text_file.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback {
 namespace {

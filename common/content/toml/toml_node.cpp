@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cstddef>
+#include <sstream>
 #include <utility>
 
 #include "common/content/text/text_file.h"
 #include "common/content/toml/toml_limits.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback {
 namespace {
@@ -159,6 +161,13 @@ TomlNode parse_toml(std::string_view bytes, const std::string& file,
             : "is not valid TOML; expected key = value, with text in straight quotes";
     throw InputError(printable(fmt::format("{}:{}: {}", file, number, reason)));
   }
+}
+
+std::string toml_string(std::string_view text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value<std::string>(text),
+                              toml::format_flags::allow_unicode_strings);
+  return out.str();
 }
 
 }  // namespace switchback

@@ -44,4 +44,7 @@ struct TomlNode {
 TomlNode parse_toml(std::string_view bytes, const std::string& file,
                     const std::function<bool(std::string_view line)>& may_quote = {});
 
+// `text` as a TOML string on one line, with its quotes.
+std::string toml_string(std::string_view text);
+
 }  // namespace switchback

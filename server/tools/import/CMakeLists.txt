@@ -1,8 +1,7 @@
-find_package(PNG REQUIRED)
-find_package(nlohmann_json REQUIRED)
+pkg_check_modules(TINYGLTF REQUIRED IMPORTED_TARGET tinygltf)
 set(gdal_sources terrain/gdal_height_unit.cpp terrain/gdal_placement.cpp terrain/gdal_raster.cpp
                  terrain/gdal_system.cpp)
-switchback_library(import PUBLIC switchback_content PRIVATE PNG::PNG nlohmann_json::nlohmann_json
+switchback_library(import PUBLIC switchback_content PRIVATE PkgConfig::TINYGLTF
                    ALONE ${gdal_sources} terrain/raster.cpp)
 if(SWITCHBACK_GDAL)
   find_package(GDAL REQUIRED)

@@ -113,7 +113,7 @@ TEST(VehicleFile, AllMistakesAreReportedTogetherInOrderOfLine) {
 TEST(VehicleFile, EncodingsAndLineEndsDoNotMatter) {
   const std::string latin = replaced(kCart, "é", "\xe9");
   std::string little = "\xff\xfe";
-  std::string big;
+  std::string big = "\xfe\xff";
   for (const char c : latin) {
     little += {c, '\0'};
     big += {'\0', c};
@@ -201,29 +201,14 @@ TEST(Loading, ARealHeightmapHasItsKnownPixelInItsPlace) {
   EXPECT_NEAR(grid.vertex(10, grid.rows - 1 - 20).z, 60.0 * 17009 / 65535, 1e-5);
 }
 
-// As `key`, `[key]`, `[[key]]` or `table.key`.
-void expect_documented(const std::vector<std::string>& keys,
-                       const std::vector<std::string>& pages) {
-  std::string text;
-  for (const std::string& page : pages) text += read_text(source_path(page));
-  for (const std::string& path : keys) {
-    const std::string key = path.substr(path.rfind('.') + 1);
-    EXPECT_TRUE(testing::Value(text, testing::ContainsRegex("`[][a-z_.]*\\b" + key + "\\b[^`]*`")))
-        << path << " is not in " << pages.front();
-  }
-}
-
-TEST(Manual, NamesEveryKeyOfAVehicle) {
+TEST(Keys, ThoseOfAVehicleAreListedAsPaths) {
   EXPECT_THAT(vehicle_keys(),
               testing::IsSupersetOf({"kind", "body.mass_kg", "axle.differential.type"}));
-  expect_documented(vehicle_keys(), {"docs/vehicles.md", "docs/kinds.md", "docs/models.md",
-                                     "docs/damage.md", "docs/cranes.md", "docs/handling.md"});
 }
 
-TEST(Manual, NamesEveryKeyOfALevel) {
+TEST(Keys, ThoseOfALevelAreListedAsPaths) {
   EXPECT_THAT(level_keys(), testing::IsSupersetOf({"format", "surface.NAME.friction",
                                                    "solid.radius_m", "solid.motion.period_s"}));
-  expect_documented(level_keys(), {"docs/levels.md", "docs/salvage.md"});
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 
 #include "common/content/gltf/scene.h"
 #include "common/content/gltf/shading.h"
+#include "common/content/image/png_writer.h"
 #include "common/core/random.h"
-#include "server/tools/import/frame/png_writer.h"
 #include "tests/support/process/files.h"
 #include "tests/unit/content/refusal.h"
 #include "tests/unit/gltf/gltf_builder.h"
@@ -258,7 +258,7 @@ TEST_F(Gltf, InstancesRepeatAMesh) {
 }
 
 TEST_F(Gltf, TexturesComeFromFilesViewsAndDataUris) {
-  const std::string png = importer::encode_rgb_png(2, kRedThenBlue);
+  const std::string png = encode_rgb_png(2, kRedThenBlue);
   std::uint8_t* encoded = nullptr;
   const std::size_t size = WebPEncodeLosslessRGB(kRedThenBlue.data(), 2, 1, 6, &encoded);
   const std::string webp(encoded, encoded + size);
@@ -280,7 +280,7 @@ TEST_F(Gltf, TexturesComeFromFilesViewsAndDataUris) {
 }
 
 TEST_F(Gltf, ATiledTextureAveragesOverATriangle) {
-  folder.write("a.png", importer::encode_rgb_png(2, kRedThenBlue));
+  folder.write("a.png", encode_rgb_png(2, kRedThenBlue));
   file.sheet("", {{}, {100, 100, 0}}, file.textured(R"({"uri": "a.png"})"));
   EXPECT_THAT(color_of(read(), 0),
               ElementsAre(FloatNear(0.5F, 0.15F), 0, FloatNear(0.5F, 0.15F), 1));
@@ -345,7 +345,7 @@ TEST_F(Gltf, EachFlawIsRefusedWithItsCause) {
 TEST_F(Gltf, ADamagedFileIsRefusedOrReadAsASoundScene) {
   file.box("a", {{}, {1, 1, 1}},
            file.textured(fmt::format(R"({{"bufferView": {}}})",
-                                     file.view_of(importer::encode_rgb_png(2, kRedThenBlue)))));
+                                     file.view_of(encode_rgb_png(2, kRedThenBlue)))));
   file.node("b",
             file.mesh(1, fmt::format(R"(, "indices": {})",
                                      file.accessor(file.view(Bytes{0, 1, 2}), 5121, "SCALAR", 3))));

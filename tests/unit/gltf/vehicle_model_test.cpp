@@ -4,10 +4,10 @@
 #include <gtest/gtest.h>
 
 #include "common/content/gltf/convex_hull.h"
+#include "common/content/image/png_writer.h"
 #include "common/content/load.h"
 #include "common/core/random.h"
 #include "common/vehicle/vehicle_look.h"
-#include "server/tools/import/frame/png_writer.h"
 #include "tests/support/process/process.h"
 #include "tests/support/rig/rig.h"
 #include "tests/support/session/session.h"
@@ -66,7 +66,7 @@ class Model : public testing::Test {
     Random random(1);
     Bytes texels(static_cast<std::size_t>(3 * side) * static_cast<std::size_t>(side));
     for (std::uint8_t& texel : texels) texel = static_cast<std::uint8_t>(random.bits());
-    folder.write("noise.png", importer::encode_rgb_png(side, texels));
+    folder.write("noise.png", encode_rgb_png(side, texels));
     return file.textured(R"({"uri": "noise.png"})");
   }
   std::string write(const std::string& keys = "", const std::string& model = "car.glb") const {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include "common/content/level/png_file.h"
+#include "common/content/image/png_reader.h"
 #include "common/content/load.h"
 #include "server/tools/import/frame/job.h"
 #include "server/tools/import/frame/preview.h"
@@ -102,7 +102,7 @@ TEST_F(Output, ThePreviewHasNorthAtTheTop) {
       "format = 1\nterrain = {size_m = [200, 100], cell_m = 1, surface = 'grass'}\n"
       "patch = [{center_m = [50, 25], size_m = [20, 20], surface = 'ice'}]",
       "f");
-  const Picture picture = read_png(folder.write("p.png", draw_preview(level)));
+  const Picture picture = PngFile(folder.write("p.png", draw_preview(level))).read_all();
   ASSERT_EQ(picture.width(), 2 * picture.height());
   const int right = picture.width() * 3 / 4;
   EXPECT_EQ(picture.packed(right, picture.height() / 4), 0xcfe6f2);
@@ -120,7 +120,7 @@ TEST_F(Output, TheProgramsFolderCanBeMovedAndDrivenOn) {
   EXPECT_THAT(imported.errors, HasSubstr("assumed: it is 50 by 50 samples"));
   std::filesystem::remove(raw);
   std::filesystem::rename(folder.path("a"), folder.path("b"));
-  EXPECT_GT(read_png(folder.path("b/preview.png")).width(), 500);
+  EXPECT_GT(PngFile(folder.path("b/preview.png")).header().width, 500);
   const Finished driven =
       run_to_end("switchback-lab", {"drive", "--vehicle", "sedan", "--level",
                                     folder.path("b/level.toml"), "--seconds", "1", "--out", "-"});

@@ -6,25 +6,17 @@
 #include <cctype>
 #include <cstddef>
 
+#include "common/content/toml/toml_node.h"
 #include "common/core/log.h"
 
 namespace switchback::importer {
 namespace {
 
-std::string quoted(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : printable(text)) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += c;
-  }
-  return result + '"';
-}
-
 std::string key_text(std::string_view key) {
   const bool is_bare = !key.empty() && std::ranges::all_of(key, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '_' || c == '-';
   });
-  return is_bare ? std::string(key) : quoted(key);
+  return is_bare ? std::string(key) : toml_string(printable(key));
 }
 
 std::string show(double value) {
@@ -65,7 +57,9 @@ void LevelText::table(std::string_view name, std::string_view user) {
 
 void LevelText::next_table(std::string_view name) { table(fmt::format("[{}]", name)); }
 
-void LevelText::text(std::string_view key, std::string_view value) { assign(key, quoted(value)); }
+void LevelText::text(std::string_view key, std::string_view value) {
+  assign(key, toml_string(printable(value)));
+}
 
 void LevelText::flag(std::string_view key, bool value) { assign(key, value ? "true" : "false"); }
 
@@ -73,16 +67,20 @@ void LevelText::number(std::string_view key, double value) { assign(key, show(va
 
 void LevelText::point(std::string_view key, Vec2 value) { assign(key, show(value)); }
 
-void LevelText::point(std::string_view key, const Vec3& value) {
-  assign(key, fmt::format("[{}, {}, {}]", show(value.x), show(value.y), show(value.z)));
-}
-
 void LevelText::numbers(std::string_view key, std::span<const double> values) {
   assign(key, show_list(values));
 }
 
 void LevelText::points(std::string_view key, std::span<const Vec2> values) {
   assign(key, show_list(values));
+}
+
+void LevelText::spawns(std::span<const SpawnPoint> points) {
+  for (const SpawnPoint& spawn : points) {
+    next_table("spawn");
+    point("at_m", spawn.at);
+    number("heading_deg", spawn.heading_deg);
+  }
 }
 
 void LevelText::assign(std::string_view key, std::string_view value) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/core/vec.h"
+#include "common/level/level.h"
 
 namespace switchback::importer {
 
@@ -22,9 +22,10 @@ class LevelText {
   // Numbers are rounded to four decimals, and written with no trailing zeros.
   void number(std::string_view key, double value);
   void point(std::string_view key, Vec2 value);
-  void point(std::string_view key, const Vec3& value);
   void numbers(std::string_view key, std::span<const double> values);
   void points(std::string_view key, std::span<const Vec2> values);
+
+  void spawns(std::span<const SpawnPoint> points);  // a [[spawn]] table for each
 
   const std::string& str() const { return text_; }
 

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/content/image/png_writer.h"
 #include "common/core/box.h"
 #include "common/core/scalar.h"
-#include "server/tools/import/frame/png_writer.h"
 
 namespace switchback::importer {
 namespace {

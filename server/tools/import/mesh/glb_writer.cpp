@@ -1,26 +1,21 @@
 #include "server/tools/import/mesh/glb_writer.h"
 
+#include <tiny_gltf.h>
+
+#include <array>
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <numeric>
+#include <sstream>
+#include <utility>
 #include <vector>
 
 #include "common/content/gltf/flat_shading.h"
 #include "common/content/gltf/shading.h"
 #include "common/content/gltf/simplify.h"
+#include "common/core/bytes.h"
 
 namespace switchback::importer {
 namespace {
-
-using Json = nlohmann::json;
-
-constexpr int kUnsignedInt = 5125;
-constexpr int kFloat = 5126;
-
-template <class T>
-void append(std::string& bytes, const T& value) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
-}
 
 std::array<float, 3> in_gltf_axes(const Vec3& v) {
   return {static_cast<float>(v.y), static_cast<float>(v.z), static_cast<float>(v.x)};
@@ -41,44 +36,38 @@ std::vector<gltf::Part> split_by_shade(const gltf::Scene& scene, const gltf::Pal
   return parts;
 }
 
-// For the bytes from `start` to the end. Returns its index.
-std::size_t add_accessor(Json& file, const std::string& buffer, std::size_t start, Json accessor) {
-  accessor["bufferView"] = file["bufferViews"].size();
-  file["bufferViews"].push_back(
-      {{"buffer", 0}, {"byteOffset", start}, {"byteLength", buffer.size() - start}});
-  file["accessors"].push_back(accessor);
-  return file["accessors"].size() - 1;
+// Appends the elements to the file's buffer, and returns the index of their accessor.
+template <class T>
+int add_accessor(tinygltf::Model& file, const std::vector<T>& elements, int type, int component) {
+  Bytes& buffer = file.buffers[0].data;
+  tinygltf::BufferView& view = file.bufferViews.emplace_back();
+  view.buffer = 0;
+  view.byteOffset = buffer.size();
+  view.byteLength = elements.size() * sizeof(T);
+  append(buffer, {reinterpret_cast<const std::uint8_t*>(elements.data()), view.byteLength});
+  tinygltf::Accessor& accessor = file.accessors.emplace_back();
+  accessor.bufferView = static_cast<int>(file.bufferViews.size()) - 1;
+  accessor.type = type;
+  accessor.componentType = component;
+  accessor.count = elements.size();
+  return accessor.bufferView;
 }
 
-Json add_primitive(const gltf::Part& part, Json& file, std::string& buffer) {
+void add_primitive(const gltf::Part& part, int material, tinygltf::Model& file) {
+  tinygltf::Primitive& primitive = file.meshes[0].primitives.emplace_back();
+  primitive.mode = TINYGLTF_MODE_TRIANGLES;
+  primitive.material = material;
+  std::vector<std::array<float, 3>> positions;
+  for (const gltf::Vertex& vertex : part.vertices)
+    positions.push_back(in_gltf_axes(vertex.position));
+  primitive.attributes["POSITION"] =
+      add_accessor(file, positions, TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_FLOAT);
   const Box bounds = gltf::bounds_of({&part, 1});
-  std::size_t start = buffer.size();
-  for (const gltf::Vertex& vertex : part.vertices) append(buffer, in_gltf_axes(vertex.position));
-  Json primitive;
-  primitive["attributes"]["POSITION"] = add_accessor(file, buffer, start,
-                                                     {{"componentType", kFloat},
-                                                      {"type", "VEC3"},
-                                                      {"count", part.vertices.size()},
-                                                      {"min", in_gltf_axes(bounds.min)},
-                                                      {"max", in_gltf_axes(bounds.max)}});
-  start = buffer.size();
-  for (const gltf::Corners& corners : part.triangles) append(buffer, corners);
-  primitive["indices"] = add_accessor(
-      file, buffer, start,
-      {{"componentType", kUnsignedInt}, {"type", "SCALAR"}, {"count", 3 * part.triangles.size()}});
-  return primitive;
-}
-
-std::string container(std::string json, const std::string& buffer) {
-  json.resize((json.size() + 3) / 4 * 4, ' ');
-  std::string bytes = "glTF";
-  const auto word = [&](std::size_t number) { append(bytes, static_cast<std::uint32_t>(number)); };
-  word(2);
-  word(28 + json.size() + buffer.size());
-  word(json.size());
-  bytes.append("JSON").append(json);
-  word(buffer.size());
-  return bytes.append("BIN\0", 4).append(buffer);
+  for (const float min : in_gltf_axes(bounds.min)) file.accessors.back().minValues.push_back(min);
+  for (const float max : in_gltf_axes(bounds.max)) file.accessors.back().maxValues.push_back(max);
+  primitive.indices = add_accessor(file, part.triangles, TINYGLTF_TYPE_SCALAR,
+                                   TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
+  file.accessors.back().count *= 3;
 }
 
 }  // namespace
@@ -89,23 +78,27 @@ std::string write_glb(const gltf::Scene& scene, std::size_t shades) {
   const gltf::Palette palette = gltf::find_palette(scene, groups, shades);
   const std::vector<gltf::Part> parts = split_by_shade(scene, palette);
 
-  Json file = Json::parse(R"({"asset": {"version": "2.0", "generator": "switchback-import"},
-      "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"name": "scenery", "mesh": 0}]})");
-  std::string buffer;
+  tinygltf::Model file;
+  file.asset.generator = "switchback-import";
+  file.defaultScene = 0;
+  file.scenes.emplace_back().nodes = {0};
+  file.nodes.emplace_back().name = "scenery";
+  file.nodes[0].mesh = 0;
+  file.meshes.emplace_back();
+  file.buffers.emplace_back();
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const auto& [material, color] = palette.shades[i];
-    file["materials"][i] = {
-        {"name", scene.materials[material].name},
-        {"pbrMetallicRoughness",
-         {{"metallicFactor", 0},
-          {"baseColorFactor",
-           {gltf::to_linear(color.x), gltf::to_linear(color.y), gltf::to_linear(color.z), 1}}}}};
-    Json primitive = add_primitive(parts[i], file, buffer);
-    primitive["material"] = i;
-    file["meshes"][0]["primitives"].push_back(primitive);
+    const auto& [source_material, color] = palette.shades[i];
+    tinygltf::Material& material = file.materials.emplace_back();
+    material.name = scene.materials[source_material].name;
+    material.pbrMetallicRoughness.metallicFactor = 0;
+    material.pbrMetallicRoughness.baseColorFactor = {
+        gltf::to_linear(color.x), gltf::to_linear(color.y), gltf::to_linear(color.z), 1};
+    add_primitive(parts[i], static_cast<int>(i), file);
   }
-  file["buffers"][0]["byteLength"] = buffer.size();
-  return container(file.dump(), buffer);
+  std::ostringstream bytes;
+  tinygltf::TinyGLTF().WriteGltfSceneToStream(&file, bytes, /*prettyPrint=*/false,
+                                              /*writeBinary=*/true);
+  return std::move(bytes).str();
 }
 
 }  // namespace switchback::importer

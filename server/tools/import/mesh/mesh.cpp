@@ -153,11 +153,7 @@ void write_spawns(const Spawns& spawns, Job& job) {
                     "in level.toml)",
                     spawns.points.size(), spawns.on_mesh));
   }
-  for (const SpawnPoint& spawn : spawns.points) {
-    job.level().next_table("spawn");
-    job.level().point("at_m", spawn.at);
-    job.level().number("heading_deg", spawn.heading_deg);
-  }
+  job.level().spawns(spawns.points);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@
 
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
+#include "common/text/text_decoder.h"
 #include "server/tools/import/terrain/ascii_grid.h"
 #include "server/tools/import/terrain/color_heights.h"
 #include "server/tools/import/terrain/gdal_height_unit.h"

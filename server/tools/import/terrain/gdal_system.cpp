@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "common/content/text/text_file.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback::importer {
 
@@ -17,7 +18,7 @@ std::string prj_text(const std::string& source) {
   for (const auto& prj :
        {grid / "prj.adf", grid / "PRJ.ADF", ending_in(".prj"), ending_in(".PRJ")}) {
     if (!std::filesystem::is_regular_file(prj)) continue;
-    const std::string text = decode_text(read_file(prj, kMebibyte), prj);
+    const std::string text = decode_text(read_file(prj.string(), kMebibyte), prj.string());
     return text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
   }
   return "";

@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "common/content/level/png_file.h"
+#include "common/content/image/png_reader.h"
+#include "common/content/image/png_writer.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
-#include "server/tools/import/frame/png_writer.h"
 #include "server/tools/import/terrain/heights.h"
 #include "server/tools/import/terrain/mending.h"
 #include "server/tools/import/terrain/spawns.h"
@@ -58,20 +58,17 @@ std::string encode_heights(const HeightGrid& grid, Vec2 range, bool is_packed) {
   const double per_meter = (is_packed ? kLargestPacked : 65535) / (range.y - range.x);
   std::vector<std::uint16_t> grays;
   std::vector<std::uint8_t> colors;
-  for (int row = grid.rows - 1; row >= 0; --row) {
-    for (int column = 0; column < grid.columns; ++column) {
-      const double height =
-          std::clamp<double>(grid.heights[grid.index(column, row)], range.x, range.y);
-      const auto value = std::lround((height - range.x) * per_meter);
-      if (is_packed) {
-        for (const int shift : {16, 8, 0})
-          colors.push_back(static_cast<std::uint8_t>(value >> shift));
-      } else {
-        grays.push_back(static_cast<std::uint16_t>(value));
-      }
+  for (const double height : grid.heights) {
+    const auto value = std::lround((std::clamp(height, range.x, range.y) - range.x) * per_meter);
+    if (is_packed) {
+      for (const int shift : {16, 8, 0})
+        colors.push_back(static_cast<std::uint8_t>(value >> shift));
+    } else {
+      grays.push_back(static_cast<std::uint16_t>(value));
     }
   }
-  return is_packed ? encode_rgb_png(grid.columns, colors) : encode_gray_png(grid.columns, grays);
+  return is_packed ? encode_rgb_png(grid.columns, colors, RowOrder::kBottomUp)
+                   : encode_gray_png(grid.columns, grays, RowOrder::kBottomUp);
 }
 
 void write_terrain(const HeightGrid& grid, Job& job) {
@@ -107,11 +104,7 @@ void import_terrain(TerrainOptions options, Job& job) {
   const std::vector<bool> made_up = mend(options, heights, job);
   const std::vector<SpawnPoint> spawns = find_spawns(heights.grid, made_up, job);
   write_terrain(heights.grid, job);
-  for (const SpawnPoint& spawn : spawns) {
-    job.level().next_table("spawn");
-    job.level().point("at_m", spawn.at);
-    job.level().number("heading_deg", spawn.heading_deg);
-  }
+  job.level().spawns(spawns);
 }
 
 // `form` shows what is expected, such as "WxH".

@@ -1,0 +1,1 @@
+switchback_library(hull PUBLIC switchback_core PRIVATE PkgConfig::BULLET)
