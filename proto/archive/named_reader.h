@@ -1,5 +1,5 @@
-// Reads values that were written under another version of their field list. Fields are matched by
-// name, choices by their word and alternatives by their place. A missing field keeps its default.
+// Reads values that were written under another version of their field list. Fields, choices and
+// alternatives are matched by name. A missing field keeps its default.
 #pragma once
 
 #include <algorithm>
@@ -143,12 +143,14 @@ class NamedReader {
     return true;
   }
 
-  template <class T>
-  bool read_variant(T& value, const Schema& stored) {
-    const std::size_t index = read_index(bits_, stored.parts.size());
+  template <class... Alternatives>
+  bool read_variant(std::variant<Alternatives...>& value, const Schema& stored) {
+    const std::size_t index = read_index(bits_, stored.names.size());
     if (!bits_.ok()) return false;
-    if (index >= std::variant_size_v<T>) return skip(stored.parts[index]);
-    archive::emplace_alternative(value, index);
+    const std::array<std::string_view, sizeof...(Alternatives)> names{Alternatives::kName...};
+    const auto found = std::ranges::find(names, stored.names[index]);
+    if (found == names.end()) return skip(stored.parts[index]);
+    archive::emplace_alternative(value, static_cast<std::size_t>(found - names.begin()));
     return std::visit([&](auto& one) { return this->read(one, stored.parts[index]); }, value);
   }
 

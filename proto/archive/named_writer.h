@@ -16,7 +16,9 @@ namespace archive {
 
 template <class... Alternatives>
 Schema variant_schema(const std::variant<Alternatives...>* /*tag*/) {
-  return {.kind = Schema::Kind::kVariant, .parts = {schema_of<Alternatives>()...}};
+  return {Schema::Kind::kVariant,
+          {std::string(Alternatives::kName)...},
+          {schema_of<Alternatives>()...}};
 }
 
 template <class T>

@@ -17,7 +17,7 @@ bool is_well_formed(const Schema& schema) {
     case Kind::kOptional:
       return schema.names.empty() && schema.parts.size() == 1;
     case Kind::kVariant:
-      return schema.names.empty();
+      return schema.names.empty() || schema.names.size() == schema.parts.size();
     case Kind::kRecord:
       return schema.names.size() == schema.parts.size();
     default:

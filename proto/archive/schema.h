@@ -22,7 +22,7 @@ struct Schema {
     kChoice,    // an index into `names`
     kList,      // a count, then values of the one part
     kOptional,  // a bool, then a value of the one part if it is true
-    kVariant,   // an index into `parts`, then a value of that part
+    kVariant,   // an index into `parts`, which `names` names, then a value of that part
     kRecord,    // a value of each part, named by `names`; a zero byte if there are none
   };
 

@@ -17,11 +17,12 @@
 #include "proto/archive/named_writer.h"
 #include "proto/archive/rule_check.h"
 #include "proto/content/height_coding.h"
+#include "proto/recording/migration.h"
 
 namespace switchback {
 namespace {
 
-constexpr std::uint8_t kBlobVersion = 1;
+constexpr std::uint8_t kBlobVersion = 2;
 constexpr std::size_t kHeaderSize = 5;
 
 struct Format {
@@ -70,8 +71,8 @@ Bytes unwrap(const Format& format, ByteView blob) {
   if (blob.size() < kHeaderSize || !std::ranges::equal(blob.first(4), bytes_of(format.magic))) {
     throw refusal(format, "is of another format");
   }
-  if (blob[4] != kBlobVersion) {
-    throw refusal(format, fmt::format("has version {}, and this program reads version {}", blob[4],
+  if (blob[4] == 0 || blob[4] > kBlobVersion) {
+    throw refusal(format, fmt::format("has version {}, and this program reads up to version {}", blob[4],
                                       kBlobVersion));
   }
   std::optional<Bytes> payload =
@@ -82,7 +83,8 @@ Bytes unwrap(const Format& format, ByteView blob) {
 
 template <class Content>
 Content read_described(const Format& format, ByteView blob, BitReader& bits) {
-  const Schema schema = read_schema(bits);
+  Schema schema = read_schema(bits);
+  migrate_schema(schema, blob[4]);
   Content content;
   // Heights are not among the lists.
   const bool known =

@@ -53,6 +53,8 @@ void FileWriter::encode_held(bool ends_segment) {
   if (!ends_segment && segment_ticks_ % ticks_per_state_ != 0) left_out.swap(held_.state);
   if (held_.drivers) drivers_ = std::move(held_.drivers);
   held_.drivers = ends_segment ? drivers_ : std::nullopt;
+  for (const ValueChange& change : held_.values) values_.apply(change);
+  if (segment_ticks_ == 1) held_.values = values_.as_changes();
   write_named(segment_, held_);
   if (left_out) left_out.swap(held_.state);
   if (!ends_segment) return;

@@ -6,6 +6,7 @@
 #include "common/core/output_file.h"
 #include "proto/archive/bit_stream.h"
 #include "proto/recording/format.h"
+#include "proto/values/game_values.h"
 
 namespace switchback::recording {
 
@@ -36,6 +37,7 @@ class FileWriter {
   bool holding_ = false;
   bool started_ = false;
   std::optional<std::vector<RecordedDriver>> drivers_;  // the latest that a tick came with
+  GameValues values_;
   BitWriter segment_;
   int segment_ticks_ = 0;
 };

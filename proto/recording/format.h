@@ -1,4 +1,4 @@
-// What a recording holds. docs/recordings.md gives the layout of the file.
+// What a recording holds. The manual gives the layout of the file.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@
 #include "common/vehicle/input.h"
 #include "common/world/command.h"
 #include "common/world/world_state.h"
+#include "proto/values/value_changes.h"
 
 namespace switchback {
 
@@ -59,19 +60,22 @@ struct RecordedTick {
   std::optional<WorldState> state;  // about ten times a second, and at the end of each segment
   // At the end of each segment, if the writer was told.
   std::optional<std::vector<RecordedDriver>> drivers;
+  // Of game values. The first tick of a segment has them all, so that each segment stands alone.
+  std::vector<ValueChange> values;
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("commands", commands, any().at_most(4 * kMaxVehicles)),
        field("inputs", inputs, any().at_most(kMaxVehicles)), field("hash", hash),
-       field("state", state), field("drivers", drivers, any().at_most(2 * kMaxVehicles)));
+       field("state", state), field("drivers", drivers, any().at_most(2 * kMaxVehicles)),
+ field("values", values, any().at_most(2 * kMaxValuesSize / kMaxValueNameSize)));
   }
 };
 
 namespace recording {
 
 inline constexpr std::string_view kMagic = "SBRC";
-inline constexpr std::uint8_t kVersion = 1;
+inline constexpr std::uint8_t kVersion = 2;
 
 // A chunk is one of these, a size in 4 bytes, and that many bytes.
 enum class Chunk : std::uint8_t { kHeader = 1, kLevel, kModel, kSegment, kEnd };

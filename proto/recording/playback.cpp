@@ -106,4 +106,17 @@ WorldState Playback::at(double tick) {
   return state;
 }
 
+const GameValues& Playback::values_at(Tick tick) {
+  tick = playable(tick);
+  const Tick first = recording_.ticks_of(recording_.segment_with(tick)).first;
+  if (values_tick_ < first || values_tick_ > tick) {
+    values_ = {};
+    values_tick_ = first - 1;
+  }
+  while (values_tick_ < tick) {
+    for (const ValueChange& change : find(++values_tick_)->values) values_.apply(change);
+  }
+  return values_;
+}
+
 }  // namespace switchback

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "proto/recording/reader.h"
+#include "proto/values/game_values.h"
 
 namespace switchback {
 
@@ -31,6 +32,8 @@ class Playback {
   // At the playable tick for `tick`, which may have a fraction, and may jump either way. Bodies are
   // interpolated, and the rest is as in the stored state before.
   WorldState at(double tick);
+  // At the playable tick for `tick`, with every audience's. They last until the next call.
+  const GameValues& values_at(Tick tick);
 
   // These are null outside the recording and in damage, and last until two other segments are used.
   const RecordedTick* find(Tick tick);
@@ -54,6 +57,8 @@ class Playback {
   std::array<Loaded, 2> loaded_;  // the last that was used comes first
   std::set<std::size_t> damaged_;
   std::size_t segments_read_ = 0;
+  GameValues values_;
+  Tick values_tick_ = -1;
 };
 
 }  // namespace switchback

@@ -1,8 +1,6 @@
 #include "proto/recording/reader.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -15,6 +13,7 @@
 #include "proto/archive/named_reader.h"
 #include "proto/archive/rule_check.h"
 #include "proto/content/blob.h"
+#include "proto/recording/migration.h"
 
 namespace switchback {
 namespace {
@@ -37,12 +36,10 @@ bool is_state_of(const WorldState& state, Tick tick) {
 Recording::Recording(const std::string& path, OnDamage on_damage)
     : path_(path), file_(open_input(path)) {
   try {
-    struct stat status{};
-    if (!file_ || fstat(fileno(file_.get()), &status) != 0) {
-      throw InputError(std::generic_category().message(errno));
-    }
-    if (!S_ISREG(status.st_mode)) throw InputError("is not a regular file");
-    read_chunks(static_cast<std::uint64_t>(status.st_size));
+    if (!file_) throw InputError(std::generic_category().message(errno));
+    const std::optional<std::uint64_t> size = regular_file_size(file_);
+    if (!size) throw InputError("is not a regular file");
+    read_chunks(*size);
     if (segments_.empty()) throw InputError("ends before its first tick");
   } catch (const InputError& error) {
     ends_in_damage_ = on_damage == OnDamage::kKeepWhatCameBefore && !segments_.empty();
@@ -56,8 +53,9 @@ void Recording::read_chunks(std::uint64_t file_size) {
   if (!std::ranges::equal(ByteView(preamble).first(4), bytes_of(recording::kMagic))) {
     throw InputError("is not a Switchback recording");
   }
-  if (preamble[4] != recording::kVersion) {
-    throw InputError(fmt::format("has format version {}, and this program reads version {}",
+  version_ = preamble[4];
+  if (version_ == 0 || version_ > recording::kVersion) {
+    throw InputError(fmt::format("has format version {}, and this program reads up to version {}",
                                  preamble[4], recording::kVersion));
   }
   std::uint64_t at = kPreambleSize;
@@ -96,6 +94,7 @@ void Recording::take_header(ByteView frame) {
   const Schema schema = read_schema(bits);
   const bool known = NamedReader(bits, kMaxHeaderSize).read(header_, schema);
   tick_schema_ = read_schema(bits);
+  migrate_schema(*tick_schema_, version_);
   if (!known || !bits.finished() || find_broken_rule(header_)) {
     throw InputError("has a damaged header");
   }
@@ -115,8 +114,7 @@ void Recording::take_segment(const Extent& body) {
 
 Bytes Recording::read(const Extent& extent, std::size_t max_size) const {
   Bytes bytes(std::min(extent.size, max_size));
-  if (pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(extent.offset)) !=
-      static_cast<ssize_t>(extent.size)) {
+  if (extent.size > max_size || !read_at(file_, extent.offset, bytes)) {
     throw InputError(fmt::format("is damaged or unreadable at byte {}", extent.offset));
   }
   return bytes;

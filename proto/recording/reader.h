@@ -73,6 +73,7 @@ class Recording {
 
   std::string path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  int version_ = 0;
   RecordingHeader header_;
   std::optional<Schema> tick_schema_;
   std::shared_ptr<const Level> level_;

@@ -119,7 +119,8 @@ void Recorder::set_drivers(std::vector<RecordedDriver> drivers) {
 }
 
 void Recorder::add_tick(const WorldState& state, std::span<const Command> commands,
-                        std::span<const RecordedInput> inputs) {
+                        std::span<const RecordedInput> inputs,
+ std::span<const GameValues::Addressed> value_changes) {
   std::list<Job> job = parts_->blank_job();
   if (job.empty()) return;
   RecordedTick& tick = job.front().tick;
@@ -128,6 +129,11 @@ void Recorder::add_tick(const WorldState& state, std::span<const Command> comman
   tick.state = state;
   tick.drivers = std::exchange(parts_->new_drivers, std::nullopt);
   job.front().size = sizeof(Job) + std::span(state.vehicles).size_bytes() + inputs.size_bytes();
+  tick.values.clear();
+  for (const auto& [change, audience] : value_changes) {
+    tick.values.push_back(change);
+    job.front().size += sizeof(change) + change.patch.size();
+  }
   parts_->submit(job);
 }
 

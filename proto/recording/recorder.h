@@ -8,6 +8,7 @@
 
 #include "common/core/bytes.h"
 #include "proto/recording/format.h"
+#include "proto/values/game_values.h"
 
 namespace switchback {
 
@@ -28,7 +29,8 @@ class Recorder {
   void set_drivers(std::vector<RecordedDriver> drivers);
   // First the state that the run starts from, with nothing else; then every tick, after its step.
   void add_tick(const WorldState& state, std::span<const Command> commands = {},
-                std::span<const RecordedInput> inputs = {});
+                std::span<const RecordedInput> inputs = {},
+ std::span<const GameValues::Addressed> value_changes = {});
   // Whether the recording has had to stop.
   bool failed() const;
   // Writes the rest and closes the file. False if the recording had to stop early.

@@ -20,6 +20,35 @@ constexpr auto enum_names(Color /*tag*/) {
 }
 
 // One of each kind of field.
+// Alternatives that a stored variant can name.
+struct Nothing {
+  static constexpr std::string_view kName = "nothing";
+
+  bool operator==(const Nothing&) const = default;
+  template <class Archive>
+  void serialize(Archive& /*ar*/) {}
+};
+struct Point {
+  static constexpr std::string_view kName = "point";
+  Vec3 at;
+
+  bool operator==(const Point&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("at", at));
+  }
+};
+struct Word {
+  static constexpr std::string_view kName = "word";
+  std::string text;
+
+  bool operator==(const Word&) const = default;
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("text", text));
+  }
+};
+
 struct Sample {
   bool flag = false;
   std::int8_t small = 0;
@@ -32,7 +61,7 @@ struct Sample {
   InlineVector<std::uint16_t, 3> few;
   std::array<double, 2> pair{};
   std::optional<int> maybe;
-  std::variant<std::monostate, Vec3, std::string> either;
+  std::variant<Nothing, Point, Word> either;
 
   bool operator==(const Sample&) const = default;
   template <class Archive>
@@ -60,8 +89,8 @@ Sample random_sample(Random& random) {
   sample.few.resize(random.below(4));
   sample.pair = {random.between(-1e300, 1e300), -0.0};
   if (random.chance(0.5)) sample.maybe = static_cast<int>(random.between(-1000, 1000));
-  if (random.chance(0.5)) sample.either = Vec3{1, 2, random.unit()};
-  if (random.chance(0.3)) sample.either = "text";
+  if (random.chance(0.5)) sample.either = Point{{1, 2, random.unit()}};
+  if (random.chance(0.3)) sample.either = Word{"text"};
   return sample;
 }
 
@@ -242,10 +271,10 @@ TEST(NamedArchive, ALaterReaderDefaultsWhatIsMissingAndSkipsWhatItDoesNotKnow) {
   EXPECT_EQ(later.small, -3);
 }
 
-TEST(NamedArchive, AListLeavesOutElementsOfAnUnknownKind) {
-  using Known = std::vector<std::variant<int>>;
-  const std::vector<std::variant<int, std::string>> newer{1, "new", 2};
-  EXPECT_TRUE(decode_named<Known>(encode_named(newer)) == Known({1, 2}));
+TEST(NamedArchive, AlternativesAreMatchedByNameAndAListLeavesOutUnknownOnes) {
+  using Known = std::vector<std::variant<Word, Nothing>>;
+  const std::vector<std::variant<Nothing, Point, Word>> newer{Nothing{}, Point{}, Word{"two"}};
+  EXPECT_TRUE(decode_named<Known>(encode_named(newer)) == Known({Nothing{}, Word{"two"}}));
   EXPECT_FALSE(decode_named<Color>(encode_named(LaterColor::kViolet)));
 }
 

@@ -155,8 +155,8 @@ TEST(Blob, ABombAndALaterVersionAreRefused) {
   Bytes blob = pack_vehicle(load_vehicle("sedan"));
   EXPECT_THAT([&] { unpack_vehicle(with_payload(blob, Bytes(4 << 20))); },
               ThrowsMessage<InputError>(HasSubstr("limit")));
-  blob[4] = 2;
-  EXPECT_THAT([&] { unpack_vehicle(blob); }, ThrowsMessage<InputError>(HasSubstr("version 2")));
+  blob[4] = 3;
+  EXPECT_THAT([&] { unpack_vehicle(blob); }, ThrowsMessage<InputError>(HasSubstr("version 3")));
 }
 
 TEST(Blob, TheHashIsBlake2b256) {

@@ -151,9 +151,9 @@ TEST_F(Recorded, AnUnknownChunkIsPassedOverAndALaterFormatIsNamed) {
   Bytes bytes = contents();
   bytes.insert(bytes.begin() + 5, {99, 2, 0, 0, 0, 7, 7});
   EXPECT_TRUE(replay(rewrite(bytes), true).agrees);
-  bytes[4] = 2;
+  bytes[4] = 3;
   EXPECT_THAT([&] { replay(rewrite(bytes), false); },
-              ThrowsMessage<InputError>(HasSubstr("format version 2")));
+              ThrowsMessage<InputError>(HasSubstr("format version 3")));
   EXPECT_THAT([&] { replay(rewrite({}), false); },
               ThrowsMessage<InputError>(HasSubstr("not a Switchback recording")));
 }
