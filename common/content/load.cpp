@@ -19,39 +19,39 @@ namespace switchback {
 namespace {
 
 // One folder of the shipped assets.
-struct Shelf {
+struct AssetFolder {
   std::string_view noun;
   std::string_view default_name;
 };
-constexpr Shelf kVehicles{"vehicle", "sedan"};
-constexpr Shelf kLevels{"level", "valley"};
+constexpr AssetFolder kVehicles{"vehicle", "sedan"};
+constexpr AssetFolder kLevels{"level", "valley"};
 
-std::vector<std::string> names_on(const Shelf& shelf) {
-  const std::string folder = fmt::format("{}s/", shelf.noun);
+std::vector<std::string> names_in(const AssetFolder& folder) {
+  const std::string prefix = fmt::format("{}s/", folder.noun);
   std::vector<std::string> names;
   for (const Asset& asset : embedded_assets()) {
-    if (!asset.path.starts_with(folder) || !asset.path.ends_with(".toml")) continue;
+    if (!asset.path.starts_with(prefix) || !asset.path.ends_with(".toml")) continue;
     const std::string name = short_name(std::string(asset.path));
-    names.insert(name == shelf.default_name ? names.begin() : names.end(), name);
+    names.insert(name == folder.default_name ? names.begin() : names.end(), name);
   }
   return names;
 }
 
-const Asset* find_on(const Shelf& shelf, const std::string& name) {
+const Asset* find_in(const AssetFolder& folder, const std::string& name) {
   const auto assets = embedded_assets();
   const auto found =
-      std::ranges::find(assets, fmt::format("{}s/{}.toml", shelf.noun, name), &Asset::path);
+      std::ranges::find(assets, fmt::format("{}s/{}.toml", folder.noun, name), &Asset::path);
   return found == assets.end() ? nullptr : &*found;
 }
 
-std::string text_of(const Shelf& shelf, const std::string& name_or_file) {
-  if (const Asset* asset = find_on(shelf, name_or_file)) return std::string(asset->bytes);
+std::string text_of(const AssetFolder& folder, const std::string& name_or_file) {
+  if (const Asset* asset = find_in(folder, name_or_file)) return std::string(asset->bytes);
   std::error_code error;
   if (name_or_file.find_first_of("/.") == std::string::npos &&
       !std::filesystem::exists(name_or_file, error)) {
-    const std::vector<std::string> names = names_on(shelf);
+    const std::vector<std::string> names = names_in(folder);
     throw InputError(fmt::format(
-        "{} is neither a file nor a shipped {}; {}", in_quotes(name_or_file), shelf.noun,
+        "{} is neither a file nor a shipped {}; {}", in_quotes(name_or_file), folder.noun,
         suggest_choice(name_or_file, std::vector<std::string_view>(names.begin(), names.end()))));
   }
   if (const std::string name = lower_case(name_or_file);
@@ -64,7 +64,7 @@ std::string text_of(const Shelf& shelf, const std::string& name_or_file) {
 }
 
 // By which format knows more of the file's top-level keys, so that one misspelled key is no matter.
-const Shelf& shelf_for(std::string_view text, const std::string& file) {
+const AssetFolder& folder_for(std::string_view text, const std::string& file) {
   const TomlNode root = parse_toml(text, file, [&](std::string_view /*line*/) {
     return has_format_of(text, file, vehicle_keys()) || has_format_of(text, file, level_keys());
   });
@@ -85,27 +85,27 @@ VehicleParams load_vehicle(const std::string& name_or_file, std::vector<std::str
   return parse_vehicle(text_of(kVehicles, name_or_file), name_or_file, files);
 }
 
-Level load_level(const std::string& name_or_file) {
-  return parse_level(text_of(kLevels, name_or_file), name_or_file);
+Level load_level(const std::string& name_or_file, LevelTables tables) {
+  return parse_level(text_of(kLevels, name_or_file), name_or_file, tables);
 }
 
-std::vector<std::string> shipped_vehicles() { return names_on(kVehicles); }
-std::vector<std::string> shipped_levels() { return names_on(kLevels); }
+std::vector<std::string> shipped_vehicles() { return names_in(kVehicles); }
+std::vector<std::string> shipped_levels() { return names_in(kLevels); }
 
 std::string short_name(const std::string& name_or_file) {
   return std::filesystem::path(name_or_file).stem().string();
 }
 
 std::optional<std::string> vehicle_path(const std::string& name_or_file) {
-  if (find_on(kVehicles, name_or_file) != nullptr) return std::nullopt;
+  if (find_in(kVehicles, name_or_file) != nullptr) return std::nullopt;
   return name_or_file;
 }
 
-CheckedFile check_file(const std::string& name_or_file) {
+CheckedFile check_file(const std::string& name_or_file, LevelTables tables) {
   const std::string text =
-      text_of(find_on(kLevels, name_or_file) != nullptr ? kLevels : kVehicles, name_or_file);
-  if (&shelf_for(text, name_or_file) == &kVehicles) return check_vehicle(text, name_or_file);
-  const Level level = parse_level(text, name_or_file);
+      text_of(find_in(kLevels, name_or_file) != nullptr ? kLevels : kVehicles, name_or_file);
+  if (&folder_for(text, name_or_file) == &kVehicles) return check_vehicle(text, name_or_file);
+  const Level level = parse_level(text, name_or_file, tables);
   return {.summary = fmt::format("level {}, {:g} by {:g} m", in_quotes(level.name),
                                  level.terrain.size().x, level.terrain.size().y)};
 }

@@ -9,18 +9,19 @@
 #include <string_view>
 #include <vector>
 
+#include "common/content/level/level_table.h"
 #include "common/level/level.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 
-// A shipped asset's name means that asset, and anything else is a path.
+// A shipped asset's name means that asset, and anything else is a path. `tables` are the modes'.
 VehicleParams load_vehicle(const std::string& name_or_file);
-Level load_level(const std::string& name_or_file);
+Level load_level(const std::string& name_or_file, LevelTables tables = {});
 
 // From the contents of a file. `file` is for messages, and the paths in a level are relative to it.
 VehicleParams parse_vehicle(std::string_view text, const std::string& file);
-Level parse_level(std::string_view text, const std::string& file);
+Level parse_level(std::string_view text, const std::string& file, LevelTables tables = {});
 
 // The default comes first.
 std::vector<std::string> shipped_vehicles();
@@ -37,10 +38,10 @@ struct CheckedFile {
   std::vector<std::string> warnings;  // of implausible values, each with its file and line
 };
 // Loads a vehicle or a level, whichever it is.
-CheckedFile check_file(const std::string& name_or_file);
+CheckedFile check_file(const std::string& name_or_file, LevelTables tables = {});
 
 // Every key and table of a format, as paths such as "axle.differential.type".
 std::vector<std::string> vehicle_keys();
-std::vector<std::string> level_keys();
+std::vector<std::string> level_keys(LevelTables tables = {});
 
 }  // namespace switchback

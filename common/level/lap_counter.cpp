@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
@@ -24,20 +25,22 @@ double beyond_edge(const TrackPoint& point, Vec2 at) {
 
 }  // namespace
 
-LapCounter::LapCounter(std::shared_ptr<const Racetrack> track, LapStart start, const Fix& first)
+LapCounter::LapCounter(std::shared_ptr<const Racetrack> track, LapStart start,
+                       const TimedPosition& first)
     : track_(std::move(track)),
       last_(first),
       next_(start == LapStart::kStanding ? 1 : 0),
       passed_at_(first.time),
       lap_began_at_(first.time) {
+  SB_ASSERT(track_->gates().size() >= 2);
   find_station();
 }
 
-std::optional<Lap> LapCounter::update(const Fix& fix) {
-  const Fix from = std::exchange(last_, fix);
+std::optional<Lap> LapCounter::update(const TimedPosition& now) {
+  const TimedPosition from = std::exchange(last_, now);
   if (is_done()) return std::nullopt;
-  const double moved = length(fix.at - from.at);
-  if (fix.respawns != from.respawns || moved > kFastestMove * (fix.time - from.time)) {
+  const double moved = length(now.at - from.at);
+  if (now.respawns != from.respawns || moved > kFastestMove * (now.time - from.time)) {
     find_station();
     return std::nullopt;
   }
@@ -45,10 +48,10 @@ std::optional<Lap> LapCounter::update(const Fix& fix) {
   // One move may pass several gates that are close together.
   std::optional<Lap> lap;
   for (double done = 0; !is_done();) {
-    const std::optional<double> share = next_gate().crossing(from.at, fix.at);
+    const std::optional<double> share = next_gate().crossing(from.at, now.at);
     if (!share || *share <= done) break;
     done = *share;
-    if (const auto ended = pass_gate(mix(from.time, fix.time, done))) lap = ended;
+    if (const auto ended = pass_gate(mix(from.time, now.time, done))) lap = ended;
   }
   if (!is_done()) follow_station(moved);
   return lap;

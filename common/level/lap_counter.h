@@ -11,7 +11,7 @@
 namespace switchback {
 
 // Where a vehicle is at one time.
-struct Fix {
+struct TimedPosition {
   Vec2 at;
   double time = 0;  // s
   // As in its state. A move over which this changes is a jump, and crosses nothing.
@@ -24,18 +24,17 @@ struct Lap {
 };
 
 enum class LapStart : std::uint8_t {
-  kStanding,  // from a grid: the first lap begins with the first fix
+  kStanding,  // from a grid: the first lap begins with the first position
   kFlying,    // from anywhere: it begins at the start line
 };
 
 // Only the next checkpoint counts, and only when crossed forward. An open track has one lap.
 class LapCounter {
  public:
-  // The track has at least two checkpoints.
-  LapCounter(std::shared_ptr<const Racetrack> track, LapStart start, const Fix& first);
+  LapCounter(std::shared_ptr<const Racetrack> track, LapStart start, const TimedPosition& first);
 
-  // Takes the vehicle to have moved steadily from the last fix. Returns a lap that this ends.
-  std::optional<Lap> update(const Fix& fix);
+  // Takes the vehicle to have moved steadily from the last position. Returns a lap that this ends.
+  std::optional<Lap> update(const TimedPosition& now);
 
   int laps() const { return laps_; }
   double lap_began_at() const { return lap_began_at_; }
@@ -60,7 +59,7 @@ class LapCounter {
   const Gate& next_gate() const { return track_->gates()[next_]; }
 
   std::shared_ptr<const Racetrack> track_;
-  Fix last_;
+  TimedPosition last_;
   std::size_t next_;  // of the track's gates; 0 only before a flying start
   int laps_ = 0;
   std::size_t passes_ = 0;

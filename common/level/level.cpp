@@ -162,9 +162,6 @@ std::vector<Problem> find_problems(const Level& level) {
   check_routes(level, problems);
   if (std::ranges::any_of(level.trails, [](const Route& trail) { return !trail.widths.empty(); }))
     problems.push_back({"trails", "each has one width"});
-  if (level.arena && !level.terrain.covers(level.arena->center)) {
-    problems.push_back({"arena.center_m", "lies outside the terrain"});
-  }
   if (level.race) check_course(level, *level.race, problems);
   return problems;
 }

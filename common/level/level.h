@@ -17,13 +17,13 @@
 #include "common/core/vec.h"
 #include "common/core/wreck_script.h"
 #include "common/level/height_grid.h"
-#include "common/level/salvage_plan.h"
+#include "common/level/area.h"
+#include "common/core/value.h"
 
 namespace switchback {
 
 inline constexpr std::size_t kMaxMeshTriangles = 2'000'000;  // in all of a level's meshes
 inline constexpr std::size_t kMaxRoutePoints = 100'000;
-inline constexpr double kCreepingSpeed = 4;  // m/s, under which tall grass hides a vehicle
 inline constexpr Rule kPlaceRule = within(kMaxLevelSize);
 inline constexpr Rule kSoilRule = within(1e3, 1e10);
 inline constexpr Rule kGravityRule = within(0.1, 30);
@@ -188,7 +188,7 @@ struct Route {
   }
 };
 
-// A line across a track, which racers cross in the direction of its heading.
+// A line across a track, to be crossed in the direction of its heading.
 struct Checkpoint {
   Vec2 at;  // its middle
   double heading_deg = 0;
@@ -202,7 +202,7 @@ struct Checkpoint {
   }
 };
 
-// What a race needs. The first checkpoint is the start line. On a closed route it is also the
+// A timed way along a route, from the [race] table. The first checkpoint is the start line. On a closed route it is also the
 // finish line; on an open one the last is, and there is one lap.
 struct Course {
   std::string route;  // the name of the one that AI drivers follow
@@ -236,20 +236,6 @@ struct RailTraffic {
   }
 };
 
-// Where a derby is fought.
-struct Arena {
-  Vec2 center;
-  double radius = 40;
-
-  bool holds(Vec2 at) const { return length(at - center) < 1.1 * radius; }
-
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("center_m", center, kPlaceRule.required()),
-       field("radius_m", radius, within(15, 1000)));
-  }
-};
-
 struct Level {
   std::string name;
   bool sleep = true;  // whether vehicles at rest stop being simulated
@@ -264,13 +250,13 @@ struct Level {
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
   std::optional<Course> race;
-  std::optional<Arena> arena;
   std::vector<Area> tall_grass;
   std::vector<Route> trails;  // unmarked ways, on which nothing tall is drawn
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
-  std::optional<SalvagePlan> salvage;
+  Value mode_tables;                       // a table of the file's tables that belong to modes
+  std::vector<std::string> mode_vehicles;  // that those name, as for a parked one
 
   // Both are null where there is none.
   const Route* find_route(std::string_view route_name) const;
@@ -280,20 +266,13 @@ struct Level {
   bool limits_slope_at(const Vec3& point) const;
   // Meters inside the tall grass. It is negative outside.
   double grass_depth_at(Vec2 at) const;
-  bool grass_hides(Vec2 at, double speed) const {
-    return speed < kCreepingSpeed && grass_depth_at(at) > 0;
-  }
-  // Without one, it lies around the first spawn point.
-  Arena arena_or_default() const {
-    return arena.value_or(Arena{spawns.empty() ? Vec2{} : spawns.front().at.xy()});
-  }
 
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
-       field("routes", routes), field("race", race), field("arena", arena),
+       field("routes", routes), field("race", race),
        field("tall_grass", tall_grass), field("trails", trails),
        field("gravity_mps2", gravity, kGravityRule), field("wind_mps", wind, kWindRule));
   }

@@ -1,5 +1,5 @@
-// A route measured for a race. A station is meters along it from the start line; on a closed
-// route stations go on past a lap and below zero.
+// A route with its checkpoints, measured along its length. A station is meters along it from the
+// start line; on a closed route stations go on past a lap and below zero.
 #pragma once
 
 #include <cstddef>

@@ -46,6 +46,10 @@ void GameValues::erase(ValueOwner owner, std::string_view prefix) {
   for (const Entry& entry : list(owner, prefix)) set(owner, entry.name, {});
 }
 
+void GameValues::erase(ValueScope scope) {
+  for (const Entry& entry : list(scope)) set(entry.owner, entry.name, {});
+}
+
 void GameValues::clear() {
   before_.merge(values_);
   values_.clear();

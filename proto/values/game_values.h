@@ -54,6 +54,7 @@ class GameValues {
   }
   // What is erased and then set as it was, before the changes are taken, is no change.
   void erase(ValueOwner owner, std::string_view prefix = "");
+  void erase(ValueScope scope);
   void clear();
   // Since the last call.
   std::vector<Addressed> take_changes();

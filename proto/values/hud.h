@@ -1,10 +1,10 @@
 // The HUD's widgets, as game values. A mode sets them, and a client draws them without knowing the
 // mode. The subject is the vehicle that the player sits in or watches.
 //
-// A banner, card, table, wreck hint or list of next gates is the subject's, or else the player's,
+// A banner, card, table, wreck hint or list of next gates is the player's, or else the subject's,
 // or else the world's. Of markers, gauges, zones, gates and spoken lines there may be several, such
-// as "marker.home", and those of all three owners are shown. Each vehicle has its own row and
-// paint.
+// as "marker.home", and those of all three owners are shown. Each vehicle has its own row, driver's
+// name and paint.
 #pragma once
 
 #include <array>

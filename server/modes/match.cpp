@@ -1,30 +1,24 @@
 #include "server/modes/match.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <utility>
 
 #include "common/ai/intent.h"
-#include "server/authority/authority.h"
-#include "server/modes/derby/derby_mode.h"
-#include "server/modes/free_mode.h"
-#include "server/modes/race/course_choice.h"
-#include "server/modes/race/race_mode.h"
-#include "server/modes/salvage/salvage_mode.h"
 
 namespace switchback {
 
-void prepare_level(Level& level, const MatchSettings& settings) {
-  if (settings.mode == ModeName::kRace) provide_course(level);
-}
-
-Match::Match(Authority& authority, const MatchSettings& settings)
+Match::Match(Authority& authority, MatchSettings settings)
     : authority_(authority),
-      settings_(settings),
-      chauffeurs_(authority, ~settings.seed, {.probe_angle_deg = settings.probe_angle_deg}),
-      opponents_(authority, chauffeurs_, settings.ai, settings.seed),
-      valet_(authority, chauffeurs_.atlas(), settings.valet),
-      traffic_(authority, chauffeurs_),
-      mode_(make_mode(settings.mode)) {
+      settings_(std::move(settings)),
+      ai_drivers_(authority, ~settings_.seed, {.probe_angle_deg = settings_.probe_angle_deg}),
+      opponents_(authority, ai_drivers_, settings_.ai, settings_.seed),
+      recall_(authority, ai_drivers_.atlas(), settings_.recall),
+      traffic_(authority, ai_drivers_),
+      context_{authority,  authority.world(), authority.values(), ai_drivers_,
+               opponents_, report_,           settings_},
+      mode_(create_mode(settings_.mode)) {
   authority_.set_intentions([this](VehicleId vehicle) { return intended_heading(vehicle); });
   authority_.set_fair_play(
       [this](VehicleId by, VehicleId victim) { return mode_->lets_harm(by, victim); });
@@ -38,17 +32,19 @@ Match::~Match() {
 }
 
 void Match::update() {
-  repair_the_reset();
+  if (!std::exchange(has_started_, true)) start_mode();
+  report_.player_laps.clear();
+  repair_after_resets();
   untie_contestants();
   opponents_.update(*mode_);
-  mode_->update();
-  valet_.update(*mode_);
+  tell_mode();
+  recall_.update(*mode_);
   traffic_.update();
-  chauffeurs_.drive();
+  ai_drivers_.drive();
   authority_.answer_sketches([this](const Vec3& eye) { return sketch(eye); });
 }
 
-void Match::repair_the_reset() {
+void Match::repair_after_resets() {
   const World& world = authority_.world();
   for (const Event& event : world.events()) {
     const VehicleState* vehicle =
@@ -66,8 +62,24 @@ void Match::untie_contestants() {
   }
 }
 
+void Match::tell_mode() {
+  for (const std::uint32_t player : authority_.arrivals()) mode_->on_join(player);
+  for (const std::uint32_t player : authority_.departures()) mode_->on_leave(player);
+  for (const PlayerMessage& message : authority_.player_messages()) {
+    if (message.is_chat) {
+      mode_->on_chat(message.player, *message.value.get_if<std::string>());
+    } else {
+      mode_->on_message(message.player, message.value);
+    }
+  }
+  // A copy, since the mode's commands may add events.
+  const std::span<const Event> events = context_.world.events();
+  for (const Event& event : std::vector(events.begin(), events.end())) mode_->on_event(event);
+  mode_->on_tick();
+}
+
 std::optional<double> Match::intended_heading(VehicleId vehicle) {
-  const Driver* driver = mode_->spins_out() ? chauffeurs_.find(vehicle) : nullptr;
+  const Driver* driver = mode_->spins_out() ? ai_drivers_.find(vehicle) : nullptr;
   if (driver == nullptr || driver->intent().reversing) return std::nullopt;
   const Vec2 way =
       driver->intent().look_ahead - authority_.world().find(vehicle)->body.position.xy();
@@ -76,35 +88,43 @@ std::optional<double> Match::intended_heading(VehicleId vehicle) {
 
 Sketch Match::sketch(const Vec3& eye) {
   if (!settings_.ai_debug) return {};
-  std::vector<DriverAtWork> drivers;
-  chauffeurs_.list(drivers);
-  valet_.list(drivers);
+  std::vector<ActiveDriver> drivers;
+  ai_drivers_.list(drivers);
+  recall_.list(drivers);
   mode_->list(drivers);
-  Sketch sketch = sketch_drivers(authority_.world(), *chauffeurs_.atlas(), std::move(drivers), eye);
+  Sketch sketch = sketch_drivers(authority_.world(), *ai_drivers_.atlas(), std::move(drivers), eye);
   mode_->draw(eye, sketch);
   return sketch;
 }
 
-void Match::change_mode(ModeName mode) {
-  std::unique_ptr<Mode> next = make_mode(mode);
-  mode_->end();
+void Match::change_mode(std::string_view name) {
+  std::unique_ptr<Mode> next = create_mode(name);
+  mode_->on_end();
   mode_ = std::move(next);
+  settings_.mode = name;
+  has_started_ = false;
   opponents_.reseat(*mode_);
 }
 
-std::unique_ptr<Mode> Match::make_mode(ModeName mode) {
-  const Venue venue{authority_, chauffeurs_, opponents_, record_};
-  switch (mode) {
-    case ModeName::kRace:
-      return std::make_unique<RaceMode>(venue, settings_.race);
-    case ModeName::kDerby:
-      return std::make_unique<DerbyMode>(venue, settings_.derby);
-    case ModeName::kSalvage:
-      return std::make_unique<SalvageMode>(venue, settings_);
-    case ModeName::kFree:
-      break;
-  }
-  return std::make_unique<FreeMode>();
+void Match::end() {
+  for (const GameValues::Entry& entry : context_.values.list(kOfWorld))
+    report_.values.insert_or_assign(std::string(entry.name), entry.value);
+  mode_->on_end();
+}
+
+std::unique_ptr<Mode> Match::create_mode(std::string_view name) {
+  const ModeEntry& entry = find_mode(name);
+  if (entry.max_ai && settings_.ai > *entry.max_ai)
+    throw InputError(fmt::format("--ai: {} takes at most {} AI drivers", name, *entry.max_ai));
+  return entry.make(context_);
+}
+
+void Match::start_mode() {
+  context_.values.clear();
+  context_.values.set(kOfWorld, "mode", settings_.mode);
+  for (auto& [language, texts] : catalogs_of(find_mode(settings_.mode)))
+    context_.values.set(kOfCatalogs, language, std::move(texts));
+  mode_->on_start();
 }
 
 }  // namespace switchback

@@ -2,56 +2,55 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 
-#include "server/modes/chauffeurs.h"
-#include "server/modes/match_record.h"
-#include "server/modes/match_settings.h"
 #include "server/modes/mode.h"
-#include "server/modes/opponents.h"
+#include "server/modes/registry.h"
 #include "server/modes/traffic/traffic_flow.h"
-#include "server/modes/valet.h"
+#include "server/modes/vehicle_recall.h"
 
 namespace switchback {
 
-// Gives a level what the mode needs, before an authority takes it. Throws InputError if it cannot.
-void prepare_level(Level& level, const MatchSettings& settings);
-
 class Match {
  public:
-  // The authority outlives this, and its level has been prepared. Nothing changes until `update`.
-  Match(Authority& authority, const MatchSettings& settings);
+  // The authority outlives this. Nothing changes until `update`. Throws InputError if the level or
+  // the vehicles do not suit the mode.
+  Match(Authority& authority, MatchSettings settings);
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
   ~Match();
 
   // Once between each two ticks of the authority.
   void update();
-  // Ends the mode and begins another. Throws InputError, and changes nothing, if the level or the
-  // vehicles do not suit that one.
-  void change_mode(ModeName mode);
-  // Completes the record.
-  void end() { mode_->end(); }
+  // Ends the mode and begins another. Throws as the constructor does, and then changes nothing.
+  void change_mode(std::string_view name);
+  // Completes the report.
+  void end();
 
-  const MatchRecord& record() const { return record_; }
+  const ModeReport& report() const { return report_; }
   const Mode& mode() const { return *mode_; }
-  Chauffeurs& chauffeurs() { return chauffeurs_; }
+  AiDrivers& ai_drivers() { return ai_drivers_; }
   const Opponents& opponents() const { return opponents_; }
 
  private:
-  std::unique_ptr<Mode> make_mode(ModeName mode);
-  void repair_the_reset();
+  std::unique_ptr<Mode> create_mode(std::string_view name);
+  void start_mode();
+  void repair_after_resets();
   void untie_contestants();
+  void tell_mode();
   std::optional<double> intended_heading(VehicleId vehicle);
   Sketch sketch(const Vec3& eye);
 
   Authority& authority_;
   MatchSettings settings_;
-  MatchRecord record_;
-  Chauffeurs chauffeurs_;
+  ModeReport report_;
+  AiDrivers ai_drivers_;
   Opponents opponents_;
-  Valet valet_;
+  VehicleRecall recall_;
   TrafficFlow traffic_;
+  ModeContext context_;
   std::unique_ptr<Mode> mode_;
+  bool has_started_ = false;
 };
 
 }  // namespace switchback

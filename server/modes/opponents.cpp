@@ -7,9 +7,9 @@
 #include "common/core/random.h"
 #include "common/sim/clearance.h"
 #include "server/authority/authority.h"
-#include "server/authority/player_names.h"
-#include "server/modes/chauffeurs.h"
+#include "server/modes/ai_drivers.h"
 #include "server/modes/mode.h"
+#include "server/authority/player_names.h"
 
 namespace switchback {
 namespace {
@@ -28,9 +28,9 @@ ModelId choose_model(const Authority& authority, const Mode& mode) {
 
 }  // namespace
 
-Opponents::Opponents(Authority& authority, Chauffeurs& chauffeurs, std::size_t count,
+Opponents::Opponents(Authority& authority, AiDrivers& ai_drivers, std::size_t count,
                      std::uint64_t seed)
-    : authority_(authority), chauffeurs_(chauffeurs) {
+    : authority_(authority), ai_drivers_(ai_drivers) {
   Random random(seed);
   for (std::size_t i = 0; i < count; ++i) {
     opponents_.push_back({opponent_name(i), random.between(kSlowestPace, 1), i});
@@ -90,7 +90,7 @@ void Opponents::supply(Opponent& opponent, Mode& mode) {
 }
 
 void Opponents::seat(Opponent& opponent, Mode& mode) {
-  Driver* driver = chauffeurs_.attach(opponent.vehicle);
+  Driver* driver = ai_drivers_.attach(opponent.vehicle);
   if (driver == nullptr) return;
   mode.instruct(*driver, opponent);
   if (!std::exchange(opponent.at_wheel, true)) {

@@ -14,7 +14,7 @@
 namespace switchback {
 
 class Authority;
-class Chauffeurs;
+class AiDrivers;
 class Mode;
 
 struct Opponent {
@@ -28,7 +28,7 @@ struct Opponent {
 
 class Opponents {
  public:
-  Opponents(Authority& authority, Chauffeurs& chauffeurs, std::size_t count, std::uint64_t seed);
+  Opponents(Authority& authority, AiDrivers& ai_drivers, std::size_t count, std::uint64_t seed);
 
   // Before each tick: spawns their vehicles, and has `mode` instruct each who takes a wheel.
   void update(Mode& mode);
@@ -44,7 +44,7 @@ class Opponents {
   void seat(Opponent& opponent, Mode& mode);
 
   Authority& authority_;
-  Chauffeurs& chauffeurs_;
+  AiDrivers& ai_drivers_;
   std::vector<Opponent> opponents_;
   std::optional<Tick> full_until_;  // once the level has had no room for one
 };

@@ -4,7 +4,6 @@
 #include "common/content/level/course_layout.h"
 #include "common/content/level/parking.h"
 #include "common/content/level/roads.h"
-#include "common/content/level/salvage_checks.h"
 #include "common/content/level/solids.h"
 #include "common/content/level/surface_table.h"
 #include "common/content/level/terrain.h"
@@ -22,16 +21,21 @@ void prepend(const std::vector<T>& own, std::vector<T>& generated) {
   generated.insert(generated.begin(), own.begin(), own.end());
 }
 
-std::vector<Route> trails_of(const SalvagePlan& plan) {
-  const Area& home = plan.home;
-  std::vector<Route> trails{
-      {.points = {home.center, home.center}, .width = std::min(2 * home.radius, 1000.0)}};
-  for (const CargoSite& cargo : plan.cargo) trails.push_back({.points = {cargo.at, cargo.at}});
-  for (const LeadRoute& route : plan.routes) trails.push_back({.points = route.points});
-  return trails;
-}
+// A file as it was read: the engine's own keys, and the modes' tables.
+struct LevelDocument {
+  LevelFile file{.name = "Unnamed"};
+  std::vector<std::string_view> other_tables;
+  Value::Table mode_tables;
 
-Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>& problems) {
+  void serialize(TableReader& reader) {
+    file.serialize(reader);
+    for (const std::string_view name : other_tables) reader.accept(name);
+  }
+};
+
+Level bake(LevelDocument document, const std::string& path, LevelTables tables,
+           std::vector<Problem>& problems) {
+  const LevelFile& file = document.file;
   const SurfaceTable surfaces(file, problems);
   Level level = bake_terrain(file, path, surfaces, problems);
   if (level.terrain.heights.empty()) return level;
@@ -46,39 +50,54 @@ Level bake(const LevelFile& file, const std::string& path, std::vector<Problem>&
   prepend(file.routes, level.routes);
   if (!file.spawns.empty()) level.spawns = file.spawns;
   add_roads(file.roads, surfaces, level, problems);
-  level.arena = file.arena;
   if (file.race) add_course(*file.race, level, problems);
   if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
   level.traffic = resolve_traffic(file.traffic, path, level, problems);
   level.tall_grass = file.tall_grass;
-  if (file.salvage) level.salvage = resolve_salvage(*file.salvage, path, level, problems);
-  if (level.salvage) level.trails = trails_of(*level.salvage);
+  for (const LevelTable& table : tables) {
+    const auto found = document.mode_tables.find(table.name);
+    if (found != document.mode_tables.end()) table.resolve(found->second, path, level, problems);
+  }
+  level.mode_tables = std::move(document.mode_tables);
   add_solids(file.solids, surfaces, level, problems);
   add_meshes(file.meshes, path, surfaces, level, problems);
   prepend(find_problems(level), problems);
   return level;
 }
 
-LevelFile read_level(TomlFile& toml, const std::string& path) {
+LevelDocument read_level(TomlFile& toml, const std::string& path, LevelTables tables) {
   if (toml.root().node.find("body") && !toml.root().node.find("terrain")) {
     throw InputError(printable(path) + ": is a vehicle, not a level");
   }
-  LevelFile file{.name = "Unnamed"};
-  TableReader::read(toml, toml.root(), file);
+  LevelDocument document;
+  const TomlValue root = toml.root();
+  for (const LevelTable& table : tables) {
+    document.other_tables.push_back(table.name);
+    if (const std::optional<TomlNode> node = root.node.find(table.name))
+      document.mode_tables.emplace(table.name, table.read(toml, root.member(*node)));
+  }
+  for (const TomlNode& child : root.node.children(tables.empty() ? Rule().max_count : 0)) {
+    if (child.type == TomlNode::Type::kTable) document.other_tables.push_back(child.key);
+  }
+  TableReader::read(toml, root, document);
   if (!toml.values_are_sound()) toml.throw_if_bad();
   toml.release_tree();
-  return file;
+  return document;
 }
 
 }  // namespace
 
-std::vector<std::string> level_keys() { return list_keys<LevelFile>(); }
+std::vector<std::string> level_keys(LevelTables tables) {
+  std::vector<std::string> keys = list_keys<LevelFile>();
+  for (const LevelTable& table : tables) std::ranges::copy(table.keys(), std::back_inserter(keys));
+  return keys;
+}
 
-Level parse_level(std::string_view text, const std::string& file) {
-  TomlFile toml(text, file, level_keys());
+Level parse_level(std::string_view text, const std::string& file, LevelTables tables) {
+  TomlFile toml(text, file, level_keys(tables));
   std::vector<Problem> problems;
   // The file's tree and the level can each be large, so they are never in memory together.
-  Level level = bake(read_level(toml, file), file, problems);
+  Level level = bake(read_level(toml, file, tables), file, tables, problems);
   if (!problems.empty()) level = {};
   toml.add(problems);
   toml.throw_if_bad();

@@ -145,9 +145,7 @@ struct LevelFile {
   std::vector<Route> routes;
   std::vector<RoadParams> roads;
   std::optional<RaceParams> race;
-  std::optional<Arena> arena;
   std::vector<Area> tall_grass;
-  std::optional<SalvagePlan> salvage;
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
 
@@ -162,9 +160,8 @@ struct LevelFile {
        field("mesh", meshes, any().at_most(4096)), field("zone", zones, kFew),
        field("water", waters, kFew), field("spawn", spawns, any().at_most(4096)),
        field("route", routes, kFew), field("road", roads, any().at_most(50)), field("race", race),
-       field("arena", arena), field("parked", parked, any().at_most(1000)),
-       field("traffic", traffic, kFew), field("tall_grass", tall_grass, kFew),
-       field("salvage", salvage));
+       field("parked", parked, any().at_most(1000)),
+       field("traffic", traffic, kFew), field("tall_grass", tall_grass, kFew));
   }
 };
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/sim/world.h"
+#include "server/modes/derby/arena.h"
 
 namespace switchback {
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <tuple>
 #include <utility>
+#include "common/core/assert.h"
 
 namespace switchback {
 namespace {
@@ -17,7 +18,7 @@ constexpr double kLeastGain = 1;        // m
 constexpr double kStragglerLimit = 20;  // s in which a player makes no headway
 constexpr double kStandingSpeed = 1;    // m/s
 
-Fix fix_of(const VehicleState& vehicle, double time) {
+TimedPosition timed_position(const VehicleState& vehicle, double time) {
   return {vehicle.body.position.xy(), time, vehicle.respawns};
 }
 
@@ -42,7 +43,8 @@ Race::Race(std::shared_ptr<const Racetrack> track, int laps)
     : track_(std::move(track)), laps_(laps) {}
 
 void Race::enter(const Entrant& entrant, const VehicleState& vehicle, double time) {
-  const LapCounter counter(track_, LapStart::kStanding, fix_of(vehicle, 0));
+  SB_ASSERT(find(entrant.vehicle) == nullptr);
+  const LapCounter counter(track_, LapStart::kStanding, timed_position(vehicle, 0));
   racers_.push_back({entrant, counter, counter.progress(), counter.progress()});
   Racer& racer = racers_.back();
   racer.lap_model = vehicle.model;
@@ -60,7 +62,7 @@ bool Race::advance(Racer& racer, const VehicleState& vehicle, double time) {
   if (racer.finished_at) return false;
   LapCounter& counter = racer.counter;
   const std::size_t passes = counter.passes();
-  const std::optional<Lap> lap = counter.update(fix_of(vehicle, time));
+  const std::optional<Lap> lap = counter.update(timed_position(vehicle, time));
   if (counter.progress() > racer.farthest + kLeastGain) {
     racer.farthest = counter.progress();
     last_gain_ = time;
@@ -135,7 +137,8 @@ std::vector<Standing> Race::standings() const {
         racer.finished_at ? milliseconds(*racer.finished_at) - milliseconds(won_at_.value_or(0))
                           : milliseconds(racer.gap);
     lines.push_back({racer.vehicle,
-                     {racer.name, racer.player == 0},
+                     racer.player,
+                     racer.name,
                      {static_cast<std::uint16_t>(lines.size() + 1), state_of(racer),
                       static_cast<std::uint16_t>(racer.counter.next_checkpoint()), gap_ms},
                      {static_cast<std::uint16_t>(racer.counter.laps()), milliseconds(last.ended_at),
@@ -148,8 +151,8 @@ std::vector<RacerResult> Race::results() const {
   std::vector<RacerResult> lines;
   lines.reserve(racers_.size());
   for (const Racer& racer : racers_) {
-    lines.push_back({racer.name, racer.player == 0, racer.vehicle, racer.counter.laps(),
-                     racer.finished_at, racer.best_lap, racer.resets});
+    lines.push_back({lines.size() + 1, racer.name, racer.player == 0, racer.vehicle,
+                     racer.counter.laps(), racer.finished_at, racer.best_lap, racer.resets});
   }
   return lines;
 }

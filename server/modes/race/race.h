@@ -11,17 +11,10 @@
 
 #include "common/level/lap_counter.h"
 #include "common/vehicle/vehicle_state.h"
-#include "proto/messages/race.h"
-#include "server/modes/match_record.h"
+#include "server/modes/entrants.h"
+#include "server/modes/race/race_values.h"
 
 namespace switchback {
-
-// A driver in a vehicle. Another driver or another vehicle makes another entrant.
-struct Entrant {
-  VehicleId vehicle = kNoVehicle;
-  std::uint32_t player = 0;  // 0 for an opponent
-  std::string name;
-};
 
 struct Racer : Entrant {
   LapCounter counter;

@@ -2,20 +2,17 @@
 #include "server/modes/race/race_mode.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "common/ai/atlas.h"
 #include "common/core/log.h"
 #include "common/vehicle/vehicle_params.h"
-#include "server/authority/authority.h"
-#include "server/modes/chauffeurs.h"
-#include "server/modes/opponents.h"
-#include "server/modes/race/placing.h"
+#include "server/modes/race/placement.h"
+#include "server/modes/registry.h"
 
 namespace switchback {
 namespace {
 
-constexpr double kPublicationInterval = 0.1;  // s
+constexpr double kRaceHudPeriod = 0.1;  // s
 
 std::shared_ptr<const Racetrack> track_of(const Level& level) {
   if (!level.race) throw InputError(fmt::format("the level \"{}\" has no [race]", level.name));
@@ -29,23 +26,37 @@ std::string describe(const RacerResult& racer) {
   return racer.best_lap ? fmt::format("{}, best lap {:.3f} s", outcome, *racer.best_lap) : outcome;
 }
 
+int laps_of(const ModeContext& context, const Racetrack& track) {
+  const auto given = from_value<std::optional<int>>(Value(context.settings.options)["laps"]);
+  if (track.closed()) return given.value_or(context.world.level().race->laps);
+  if (given > 1) throw InputError("--laps: the course is not closed, so it has one lap");
+  return 1;
+}
+
 }  // namespace
 
-RaceMode::RaceMode(const Venue& venue, const RaceSettings& settings)
-    : venue_(venue),
-      world_(venue.authority.world()),
-      settings_(settings),
+ModeEntry race_mode() {
+  return {.make = make_mode<RaceMode>,
+          .level = "circuit",
+          .needs_course = true,
+          .options = {{.name = "laps",
+                       .help = "Of each race, in place of the level's",
+                       .min = 1,
+                       .max = 1000,
+                       .needs_mode = true}},
+          .results = RaceResult::kList,
+          .events = {"lap"}};
+}
+
+RaceMode::RaceMode(const ModeContext& context)
+    : context_(context),
+      world_(context.world),
       track_(track_of(world_.level())),
-      status_{
-          .phase = RacePhase::kWaiting,
-          .laps = static_cast<std::uint16_t>(settings.laps.value_or(world_.level().race->laps))},
-      race_(track_, status_.laps),
-      feed_(venue.authority) {
-  if (!track_->closed()) {
-    if (settings.laps > 1) throw InputError("--laps: the course is not closed, so it has one lap");
-    status_.laps = 1;
-  }
-  const std::vector<ModelId> models = venue.authority.listed_models();
+      laps_(laps_of(context, *track_)),
+      rounds_(context, {}),
+      race_(track_, laps_),
+      hud_(context, laps_) {
+  const std::vector<ModelId> models = context.authority.listed_models();
   if (std::ranges::none_of(models, [&](ModelId model) { return admits(model); })) {
     throw InputError("none of the vehicles on offer can race from this level's grid");
   }
@@ -55,8 +66,7 @@ RaceMode::RaceMode(const Venue& venue, const RaceSettings& settings)
   }
 }
 
-void RaceMode::update() {
-  feed_.greet_arrivals();
+void RaceMode::on_tick() {
   count_laps();
   retire_leavers();
   return_strays();
@@ -64,21 +74,16 @@ void RaceMode::update() {
   admit_newcomers();
   clear_the_track();
   move_on();
-  publish();
-}
-
-void RaceMode::end() {
-  venue_.record.player_laps.clear();
-  close_race();
-  status_ = {};
-  feed_.publish(status_, {});
+  if (!rounds_.is_time_to_show(kRaceHudPeriod)) return;
+  race_.rank();
+  hud_.show(rounds_, race_.standings());
 }
 
 void RaceMode::instruct(Driver& driver, const Opponent& opponent) {
-  driver.race(venue_.chauffeurs.atlas()->race_line(), opponent.pace);
+  driver.race(context_.ai_drivers.atlas()->race_line(), opponent.pace);
 }
 
-bool RaceMode::admits(ModelId model) const { return !objection_to_racing(world_, model); }
+bool RaceMode::admits(ModelId model) const { return obstacle_to_racing(world_, model) == nullptr; }
 
 std::optional<std::uint32_t> RaceMode::reserved_for(VehicleId vehicle) const {
   const Racer* racer = race_.find(vehicle);
@@ -95,31 +100,28 @@ bool RaceMode::lets_harm(VehicleId by, VehicleId victim) const {
 }
 
 void RaceMode::count_laps() {
-  venue_.record.player_laps.clear();
-  if (status_.phase != RacePhase::kRunning) return;
+  if (rounds_.phase() != RoundPhase::kRunning) return;
   for (Racer& racer : race_.racers()) {
     const VehicleState* vehicle = world_.find(racer.vehicle);
-    if (vehicle == nullptr || !race_.advance(racer, *vehicle, race_time())) continue;
-    ++venue_.record.laps;
+    if (vehicle == nullptr || !race_.advance(racer, *vehicle, rounds_.seconds())) continue;
+    ++context_.report.events["lap"];
     if (racer.player != 0 && racer.last_lap_model) {
-      venue_.record.player_laps.push_back(
+      context_.report.player_laps.push_back(
           {racer.player, racer.name, *racer.last_lap_model, racer.last_lap->seconds});
     }
-    log::info("race {}: {} ends lap {} of {} in {:.3f} s", status_.number, racer.name,
-              racer.counter.laps(), status_.laps, racer.last_lap->seconds);
+    log::info("race {}: {} ends lap {} of {} in {:.3f} s", rounds_.status().number, racer.name,
+              racer.counter.laps(), laps_, racer.last_lap->seconds);
   }
-  if (race_.has_winner()) status_.end = status_.start + ticks(race_.time_limit());
+  if (race_.has_winner()) rounds_.set_time_limit(race_.time_limit());
 }
 
 void RaceMode::move_on() {
-  if (is_under_way() && race_.racers().empty()) {
-    log::info("race {} is called off, with nobody left in it", status_.number);
+  if (rounds_.is_under_way() && race_.racers().empty()) {
+    log::info("race {} is called off, with nobody left in it", rounds_.status().number);
     close_race();
-  } else if (status_.phase == RacePhase::kCountdown && world_.tick() >= status_.start) {
-    status_.phase = RacePhase::kRunning;
-  } else if (status_.phase == RacePhase::kRunning && race_.is_over(race_time())) {
-    show_results();
-  } else if (status_.phase == RacePhase::kResults && world_.tick() >= status_.end) {
+  } else if (rounds_.advance()) {
+    if (race_.is_over(rounds_.seconds())) show_results();
+  } else if (rounds_.phase() == RoundPhase::kResults && rounds_.is_due()) {
     begin_race();
   }
 }
@@ -130,61 +132,40 @@ void RaceMode::begin_race() {
   std::map<VehicleId, std::size_t> places;
   for (const Racer& racer : race_.racers()) places.emplace(racer.vehicle, places.size());
   close_race();
-  venue_.opponents.reseat(*this);
+  context_.opponents.reseat(*this);
   std::vector<Entrant> entrants = find_drivers();
   if (entrants.empty()) return;
   std::ranges::stable_sort(entrants, {}, [&](const Entrant& entrant) {
     const auto place = places.find(entrant.vehicle);
     return place != places.end() ? place->second : places.size();
   });
-  ++status_.number;
-  status_.phase = RacePhase::kCountdown;
-  status_.start = world_.tick() + ticks(settings_.countdown_seconds);
+  rounds_.begin();
   line_up(entrants);
-  log::info("race {}: {} on the grid, for {} {}", status_.number, entrants.size(), status_.laps,
-            status_.laps == 1 ? "lap" : "laps");
+  log::info("race {}: {} on the grid, for {} {}", rounds_.status().number, entrants.size(), laps_,
+            laps_ == 1 ? "lap" : "laps");
 }
 
 void RaceMode::show_results() {
-  record(true);
-  const std::vector<RacerResult>& results = venue_.record.races.back().racers;
+  const std::vector<RacerResult> results = report(true).racers;
   for (std::size_t i = 0; i < results.size(); ++i) {
-    log::info("race {}: {}. {}, {}", status_.number, i + 1, results[i].name, describe(results[i]));
+    log::info("race {}: {}. {}, {}", rounds_.status().number, i + 1, results[i].name, describe(results[i]));
   }
-  status_.phase = RacePhase::kResults;
-  status_.end = world_.tick() + ticks(settings_.results_seconds);
+  rounds_.show_results();
 }
 
 void RaceMode::close_race() {
   const auto has_a_lap = [](const Racer& racer) { return racer.last_lap.has_value(); };
-  if (is_under_way() && std::ranges::any_of(race_.racers(), has_a_lap)) record(false);
-  for (const Racer& racer : race_.racers()) venue_.authority.hold(racer.vehicle, 0);
-  race_ = Race(track_, status_.laps);
-  status_ = {.number = status_.number, .phase = RacePhase::kWaiting, .laps = status_.laps};
+  if (rounds_.is_under_way() && std::ranges::any_of(race_.racers(), has_a_lap)) report(false);
+  for (const Racer& racer : race_.racers()) context_.authority.hold(racer.vehicle, 0);
+  race_ = Race(track_, laps_);
+  rounds_.wait();
 }
 
-void RaceMode::record(bool complete) {
+RaceResult RaceMode::report(bool complete) {
   race_.rank();
-  std::deque<RaceResult>& races = venue_.record.races;
-  if (races.size() == MatchRecord::kMaxRaces) races.pop_front();
-  races.push_back({status_.number, status_.laps, complete, race_.results()});
+  RaceResult result{rounds_.status().number, laps_, complete, race_.results()};
+  context_.report.add_result(RaceResult::kList, result);
+  return result;
 }
-
-void RaceMode::publish() {
-  if (status_ == feed_.published() && world_.tick() < next_publication_) return;
-  next_publication_ = world_.tick() + ticks(kPublicationInterval);
-  race_.rank();
-  feed_.publish(status_, race_.standings());
-}
-
-bool RaceMode::is_under_way() const {
-  return status_.phase == RacePhase::kCountdown || status_.phase == RacePhase::kRunning;
-}
-
-double RaceMode::race_time() const {
-  return static_cast<double>(world_.tick() - status_.start) * world_.tick_seconds();
-}
-
-Tick RaceMode::ticks(double seconds) const { return std::llround(seconds * world_.tick_rate()); }
 
 }  // namespace switchback

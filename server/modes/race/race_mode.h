@@ -1,30 +1,23 @@
-// One race after another: the grid, the countdown, the laps and the results. See docs/races.md.
+// One race after another: the grid, the countdown, the laps and the results.
 #pragma once
 
-#include <cstddef>
-#include <map>
 #include <memory>
-#include <set>
 #include <vector>
 
-#include "common/sim/world.h"
-#include "server/modes/match_settings.h"
-#include "server/modes/mode.h"
 #include "server/modes/race/race.h"
-#include "server/modes/race/standings_feed.h"
+#include "server/modes/race/race_hud.h"
 
 namespace switchback {
 
 class RaceMode final : public Mode {
  public:
   // Throws InputError if the level has no course, or no vehicle on offer can race on it.
-  RaceMode(const Venue& venue, const RaceSettings& settings);
+  explicit RaceMode(const ModeContext& context);
 
-  void update() override;
-  void end() override;
+  void on_tick() override;
+  void on_end() override { close_race(); }
   void instruct(Driver& driver, const Opponent& opponent) override;
   bool admits(ModelId model) const override;
-  bool claims(VehicleId vehicle) const override { return race_.find(vehicle) != nullptr; }
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
   bool lets_harm(VehicleId by, VehicleId victim) const override;
 
@@ -35,12 +28,10 @@ class RaceMode final : public Mode {
   void begin_race();
   void show_results();
   void close_race();
-  void record(bool complete);
-  void publish();
+  RaceResult report(bool complete);
 
-  // marshaling.cpp
+  // race_entrants.cpp
   std::vector<Entrant> find_drivers();
-  void turn_away(const Entrant& player);
   void retire_leavers();
   void admit_newcomers();
   void line_up(const std::vector<Entrant>& entrants);
@@ -50,19 +41,14 @@ class RaceMode final : public Mode {
   bool is_parked(const Racer& racer) const;
   void put_aside(const VehicleState& vehicle);
 
-  bool is_under_way() const;
-  double race_time() const;
-  Tick ticks(double seconds) const;
-
-  Venue venue_;
+  const ModeContext& context_;
   const World& world_;
-  RaceSettings settings_;
   std::shared_ptr<const Racetrack> track_;
-  RaceStatus status_;
+  int laps_;
+  Rounds rounds_;
   Race race_;
-  StandingsFeed feed_;
-  Tick next_publication_ = 0;
-  std::map<std::uint32_t, VehicleId> turned_away_;  // players who were told, and their vehicles
+  RaceHud hud_;
+  EntrantFinder entrants_;
 };
 
 }  // namespace switchback

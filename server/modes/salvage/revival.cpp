@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/ai/crew/rescuing.h"
+#include "server/modes/salvage/crew/rescue.h"
 #include "common/core/scalar.h"
 #include "server/authority/authority.h"
 
@@ -19,12 +19,12 @@ Revival::Revival(Authority& authority) : authority_(authority), world_(authority
 
 int Revival::update(std::span<const VehicleId> crew) {
   follow_packs();
-  std::map<VehicleId, Case> open;
+  std::map<VehicleId, WreckProgress> open;
   int revived = 0;
   for (const VehicleId id : crew) {
     const VehicleState* wreck = world_.find(id);
     if (wreck == nullptr || !wreck->is_wrecked()) continue;
-    Case next = cases_[id];
+    WreckProgress next = wrecks_[id];
     const int helpers = count_helpers(*wreck, crew);
     next.progress += helpers * world_.tick_seconds() / kSeconds;
     next.age += helpers == 0 ? world_.tick_seconds() : 0;
@@ -35,7 +35,7 @@ int Revival::update(std::span<const VehicleId> crew) {
       ++revived;
     }
   }
-  cases_ = std::move(open);
+  wrecks_ = std::move(open);
   return revived;
 }
 
@@ -93,13 +93,13 @@ bool Revival::has_pack(VehicleId wreck) const {
 }
 
 double Revival::progress(VehicleId wreck) const {
-  const auto found = cases_.find(wreck);
-  return found != cases_.end() ? found->second.progress : 0;
+  const auto found = wrecks_.find(wreck);
+  return found != wrecks_.end() ? found->second.progress : 0;
 }
 
 std::vector<VehicleId> Revival::abandoned() const {
   std::vector<VehicleId> wrecks;
-  for (const auto& [id, open] : cases_) {
+  for (const auto& [id, open] : wrecks_) {
     if (open.age > kTowedAfter) wrecks.push_back(id);
   }
   return wrecks;

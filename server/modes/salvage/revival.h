@@ -32,7 +32,7 @@ class Revival {
   std::vector<VehicleId> abandoned() const;
 
  private:
-  struct Case {
+  struct WreckProgress {
     double progress = 0;
     double age = 0;  // s
   };
@@ -49,7 +49,7 @@ class Revival {
 
   Authority& authority_;
   const World& world_;
-  std::map<VehicleId, Case> cases_;
+  std::map<VehicleId, WreckProgress> wrecks_;
   std::vector<Pack> packs_;
 };
 

@@ -7,15 +7,15 @@
 #include "common/content/text/text_file.h"
 #include "common/core/log.h"
 #include "common/sim/clearance.h"
-#include "server/authority/authority.h"
-#include "server/modes/chauffeurs.h"
-#include "server/modes/opponents.h"
-#include "server/modes/salvage/round_sketch.h"
+#include "server/modes/salvage/round_debug_draw.h"
+#include "server/modes/registry.h"
+#include "common/content/level/level_table_of.h"
+#include "server/modes/salvage/salvage_hud.h"
 
 namespace switchback {
 namespace {
 
-constexpr double kStatusPeriod = 0.2;  // s
+constexpr double kSalvageHudPeriod = 0.2;  // s
 // A player is idle who goes no farther than this in so long, and works no arm.
 constexpr double kIdleMeters = 8;
 constexpr double kIdleSeconds = 30;
@@ -23,75 +23,84 @@ constexpr double kIdleSeconds = 30;
 constexpr double kLongestHiding = 90;  // s
 constexpr double kNearPatrol = 1.5;    // times as far as it sees
 
-const SalvagePlan& checked_plan(const Venue& venue) {
-  const Level& level = venue.authority.world().level();
-  if (!level.salvage) {
+SalvagePlan checked_plan(const ModeContext& context) {
+  const Level& level = context.world.level();
+  const Value& table = level.mode_tables[SalvagePlan::kName];
+  if (table.is_null()) {
     throw InputError(
         fmt::format("salvage needs a level with a [salvage] table, such as valley, and {} has none",
                     in_quotes(level.name)));
   }
-  if (venue.opponents.all().size() > kMaxTeammates) {
-    throw InputError(
-        fmt::format("--ai: a salvage crew has at most {} AI teammates", kMaxTeammates));
+  auto plan = from_value<SalvagePlan>(table);
+  for (const auto& [key, name] : plan.vehicles()) {
+    if (!context.authority.level_model(*name))
+      throw InputError(fmt::format("salvage needs the vehicle {}", in_quotes(*name)));
   }
-  SalvagePlan::for_each_vehicle(
-      *level.salvage, [&](const std::string& /*key*/, const std::string& name) {
-        if (!venue.authority.level_model(name))
-          throw InputError(fmt::format("salvage needs the vehicle {}", in_quotes(name)));
-      });
-  return *level.salvage;
+  return plan;
 }
 
 }  // namespace
 
-SalvageMode::SalvageMode(const Venue& venue, const MatchSettings& settings)
-    : venue_(venue),
-      world_(venue.authority.world()),
-      plan_(checked_plan(venue)),
-      settings_(settings.salvage),
-      random_(settings.seed),
-      theater_(world_, venue.chauffeurs.atlas(), settings.valet.cache_folder) {
-  status_.home = plan_.home;
+ModeEntry salvage_mode() {
+  const auto difficulties = enum_names(Difficulty{});
+  return {.make = make_mode<SalvageMode>,
+          .level = "valley",
+          .vehicle = "crane",
+          .max_ai = kMaxTeammates,
+          .options = {{.name = "difficulty",
+                       .help = "How soon the patrols of salvage grow bold",
+                       .choices = {difficulties.begin(), difficulties.end()},
+                       .default_choice = "normal"}},
+          .level_tables = {level_table<SalvagePlan>()},
+          .results = SalvageResult::kList,
+          .events = {"revive", "delivery"}};
 }
 
-void SalvageMode::update() {
-  call_muster();
-  const bool has_anyone = !muster_.crew.empty() || !participants_.empty();
-  if (!has_anyone) {
-    if (status_.phase == RacePhase::kRunning) close_round(false);
+SalvageMode::SalvageMode(const ModeContext& context)
+    : context_(context),
+      world_(context.world),
+      plan_(checked_plan(context)),
+      rounds_(context, {.limit = 60 * plan_.minutes, .results = 15}),
+      random_(context.settings.seed),
+      tactical_map_(world_, context.ai_drivers.atlas(), context.settings.recall.cache_folder) {
+  fill_from(Value(context.settings.options)["difficulty"], difficulty_);
+}
+
+void SalvageMode::on_tick() {
+  update_roster();
+  if (roster_.crew.empty() && participants_.empty()) {
+    if (rounds_.phase() == RoundPhase::kRunning) close_round(false);
     drop_round();
-    status_ = {.number = status_.number, .phase = RacePhase::kWaiting, .home = plan_.home};
-  } else if (!round_ || (status_.phase == RacePhase::kResults && world_.tick() >= status_.end)) {
+    rounds_.wait();
+  } else if (rounds_.is_due()) {
     begin_round();
-  } else if (status_.phase == RacePhase::kCountdown && world_.tick() >= status_.start) {
-    status_.phase = RacePhase::kRunning;
-  } else if (status_.phase == RacePhase::kRunning) {
+  } else if (rounds_.advance()) {
     play();
   }
-  publish();
+  if (rounds_.is_time_to_show(kSalvageHudPeriod))
+    show_salvage(context_, rounds_, plan_, round(), roster_);
 }
 
-void SalvageMode::end() {
-  if (status_.phase == RacePhase::kRunning) close_round(false);
+void SalvageMode::on_end() {
+  if (rounds_.phase() == RoundPhase::kRunning) close_round(false);
   drop_round();
-  for (const VehicleId id : muster_.crew) {
-    venue_.authority.hold(id, 0);
-    venue_.authority.apply(Repair{id});
+  for (const VehicleId id : std::exchange(roster_, {}).crew) {
+    context_.authority.hold(id, 0);
+    context_.authority.apply(Repair{id});
   }
-  muster_ = {};
-  venue_.authority.broadcast(SalvageStatus{});
+  rounds_.wait();
 }
 
-// Teammates have drivers of their own; see `call_muster`.
+// Teammates have drivers of their own; see `update_roster`.
 void SalvageMode::instruct(Driver& driver, const Opponent& /*opponent*/) { driver.hold(); }
 
 std::optional<ModelId> SalvageMode::model_for(const Opponent& opponent) const {
   const std::array names{&plan_.hauler, &plan_.recovery, &plan_.scout, &plan_.escort};
-  return venue_.authority.level_model(*names[number_of(role_of(opponent.index))]);
+  return context_.authority.level_model(*names[number_of(role_of(opponent.index))]);
 }
 
 bool SalvageMode::claims(VehicleId vehicle) const {
-  return muster_.teammates.contains(vehicle) || (round_ && round_->is_patrol(vehicle));
+  return roster_.teammates.contains(vehicle) || (round_ && round_->is_patrol(vehicle));
 }
 
 // A patrol's vehicle can be taken once it is a wreck.
@@ -99,7 +108,7 @@ std::optional<std::uint32_t> SalvageMode::reserved_for(VehicleId vehicle) const 
   for (const auto& [player, participant] : participants_) {
     if (participant.vehicle == vehicle) return player;
   }
-  const bool is_ai = muster_.teammates.contains(vehicle) ||
+  const bool is_ai = roster_.teammates.contains(vehicle) ||
                      (claims(vehicle) && !world_.find(vehicle)->is_wrecked());
   return is_ai ? std::optional(0U) : std::nullopt;
 }
@@ -110,8 +119,8 @@ bool SalvageMode::lets_harm(VehicleId by, VehicleId victim) const {
   return round_ && round_->is_patrol(victim) ? !by_patrol : by_patrol || !is_crew(victim);
 }
 
-void SalvageMode::list(std::vector<DriverAtWork>& drivers) const {
-  if (status_.phase != RacePhase::kRunning) return;
+void SalvageMode::list(std::vector<ActiveDriver>& drivers) const {
+  if (rounds_.phase() != RoundPhase::kRunning) return;
   for (const Patrol& patrol : round_->squad().patrols())
     drivers.push_back({patrol.vehicle(), &patrol.driver()});
   round_->team().for_each(
@@ -123,7 +132,7 @@ void SalvageMode::draw(const Vec3& eye, Sketch& sketch) const {
 }
 
 bool SalvageMode::is_crew(VehicleId vehicle) const {
-  return std::ranges::count(muster_.crew, vehicle) > 0;
+  return std::ranges::count(roster_.crew, vehicle) > 0;
 }
 
 bool SalvageMode::has_cause_to_hide(Vec2 at) const {
@@ -133,7 +142,7 @@ bool SalvageMode::has_cause_to_hide(Vec2 at) const {
     if (vehicle == nullptr || vehicle->is_wrecked()) return false;
     return patrol.suspicion().alertness() == Alertness::kAware ||
            length(vehicle->body.position.xy() - at) <
-               kNearPatrol * patrol.sight(squad.temper()).range;
+               kNearPatrol * patrol.sight(squad.squad_state()).range;
   });
 }
 
@@ -142,10 +151,10 @@ bool SalvageMode::is_active(Participant& participant) const {
   const VehicleState& vehicle = *world_.find(participant.vehicle);
   const Vec2 at = vehicle.body.position.xy();
   const bool was_active =
-      world_.tick() < participant.marked_at + participant.hid_for + ticks(kIdleSeconds);
+      world_.tick() < participant.marked_at + participant.hid_for + context_.ticks(kIdleSeconds);
   if (length(at - participant.mark) <= kIdleMeters && !vehicle.controls.works_arm() &&
-      !(was_active && vehicle.is_wrecked()) && status_.phase == RacePhase::kRunning) {
-    if (was_active && participant.hid_for < ticks(kLongestHiding) && has_cause_to_hide(at))
+      !(was_active && vehicle.is_wrecked()) && rounds_.phase() == RoundPhase::kRunning) {
+    if (was_active && participant.hid_for < context_.ticks(kLongestHiding) && has_cause_to_hide(at))
       ++participant.hid_for;
     return was_active;
   }
@@ -153,9 +162,9 @@ bool SalvageMode::is_active(Participant& participant) const {
   return true;
 }
 
-void SalvageMode::call_muster() {
-  Authority& authority = venue_.authority;
-  Muster muster;
+void SalvageMode::update_roster() {
+  Authority& authority = context_.authority;
+  CrewRoster roster;
   std::map<std::uint32_t, Participant> known = std::exchange(participants_, {});
   for (const RosterEntry& player : authority.players()) {
     const bool is_new = !participants_.insert(known.extract(player.player)).inserted;
@@ -166,60 +175,57 @@ void SalvageMode::call_muster() {
     if (is_new && round_) bring_home(player.vehicle);
     Participant& participant = participants_[player.player];
     if (participant.vehicle != player.vehicle) participant = {player.vehicle, {}, world_.tick()};
-    muster.players.push_back(player.vehicle);
-    if (is_active(participant)) muster.active.push_back(player.vehicle);
+    roster.players.push_back(player.vehicle);
+    if (is_active(participant)) roster.active.push_back(player.vehicle);
   }
-  muster.crew = muster.players;
-  for (const Opponent& opponent : venue_.opponents.all()) {
+  roster.crew = roster.players;
+  for (const Opponent& opponent : context_.opponents.all()) {
     if (!opponent.at_wheel || world_.find(opponent.vehicle) == nullptr) continue;
-    venue_.chauffeurs.detach(opponent.vehicle);
-    muster.teammates.emplace(opponent.vehicle, opponent.index);
-    muster.crew.push_back(opponent.vehicle);
+    context_.ai_drivers.detach(opponent.vehicle);
+    roster.teammates.emplace(opponent.vehicle, opponent.index);
+    roster.crew.push_back(opponent.vehicle);
   }
   // A wreck is still the crew's when its driver has stepped out.
-  for (const VehicleId id : muster_.crew) {
+  for (const VehicleId id : roster_.crew) {
     const VehicleState* vehicle = world_.find(id);
-    if (vehicle != nullptr && vehicle->is_wrecked() && std::ranges::count(muster.crew, id) == 0)
-      muster.crew.push_back(id);
+    if (vehicle != nullptr && vehicle->is_wrecked() && std::ranges::count(roster.crew, id) == 0)
+      roster.crew.push_back(id);
   }
-  muster_ = std::move(muster);
+  roster_ = std::move(roster);
 }
 
 void SalvageMode::begin_round() {
   drop_round();
-  const Tick start = world_.tick() + ticks(settings_.countdown_seconds);
-  status_ = {status_.number + 1, RacePhase::kCountdown, start, start + ticks(60 * plan_.minutes),
-             plan_.home};
-  result_ = {.number = status_.number, .cargo = plan_.cargo.size()};
-  for (const VehicleId id : muster_.crew) bring_home(id);
-  round_.emplace(venue_.authority, theater_, settings_.difficulty, random_.bits());
-  log::info("salvage {}: a crew of {} goes after {} cargo", status_.number, muster_.crew.size(),
+  rounds_.begin();
+  result_ = {.number = rounds_.status().number, .cargo = plan_.cargo.size()};
+  for (const VehicleId id : roster_.crew) bring_home(id);
+  round_.emplace(context_, plan_, tactical_map_, difficulty_, random_.bits());
+  log::info("salvage {}: a crew of {} goes after {} cargo", rounds_.status().number, roster_.crew.size(),
             plan_.cargo.size());
 }
 
 void SalvageMode::play() {
-  const SalvageNews news = round_->update(muster_);
-  result_.seconds = static_cast<double>(world_.tick() - status_.start) * world_.tick_seconds();
-  venue_.record.revives += static_cast<std::uint64_t>(news.revives);
-  for (int i = 0; i < news.deliveries; ++i) {
-    ++venue_.record.deliveries;
+  const SalvageEvents events = round_->update(roster_);
+  result_.seconds = rounds_.seconds();
+  context_.report.events["revive"] += static_cast<std::uint64_t>(events.revives);
+  for (int i = 0; i < events.deliveries; ++i) {
+    ++context_.report.events["delivery"];
     result_.deliveries.push_back(result_.seconds);
-    log::info("salvage {}: cargo {} of {} is home after {:.0f} s", status_.number,
+    log::info("salvage {}: cargo {} of {} is home after {:.0f} s", rounds_.status().number,
               result_.deliveries.size(), result_.cargo, result_.seconds);
   }
   for (const VehicleId id : round_->revival().abandoned()) bring_home(id);
-  if (!round_->manifest().is_all_home() && world_.tick() < status_.end) return;
+  if (!round_->cargo_tracker().is_all_home() && !rounds_.is_out_of_time()) return;
   close_round(true);
-  status_.phase = RacePhase::kResults;
-  status_.end = world_.tick() + ticks(settings_.results_seconds);
+  rounds_.show_results();
 }
 
 void SalvageMode::close_round(bool complete) {
   result_.complete = complete;
-  result_.searched = round_->squad().temper().searching;
-  venue_.record.add(result_);
-  for (const auto& [id, index] : muster_.teammates) venue_.authority.park(id);
-  for (const Patrol& patrol : round_->squad().patrols()) venue_.authority.park(patrol.vehicle());
+  result_.searched = round_->squad().squad_state().searching;
+  context_.report.add_result(SalvageResult::kList, result_);
+  for (const auto& [id, index] : roster_.teammates) context_.authority.park(id);
+  for (const Patrol& patrol : round_->squad().patrols()) context_.authority.park(patrol.vehicle());
 }
 
 void SalvageMode::drop_round() {
@@ -230,37 +236,24 @@ void SalvageMode::drop_round() {
   round_.reset();
   // One that a player has taken stays for as long as anyone is in it.
   const std::vector<RosterEntry> players =
-      leftovers_.empty() ? std::vector<RosterEntry>() : venue_.authority.players();
+      leftovers_.empty() ? std::vector<RosterEntry>() : context_.authority.players();
   std::erase_if(leftovers_, [&](VehicleId id) {
     if (std::ranges::count(players, id, &RosterEntry::vehicle) > 0) return false;
-    venue_.authority.apply(Despawn{id});
+    context_.authority.apply(Despawn{id});
     return true;
   });
-  std::erase_if(muster_.crew, [&](VehicleId id) { return world_.find(id) == nullptr; });
+  std::erase_if(roster_.crew, [&](VehicleId id) { return world_.find(id) == nullptr; });
 }
 
 // As good as new, and facing the first cargo. A boat stays on its water.
 void SalvageMode::bring_home(VehicleId vehicle) {
   const VehicleState& arrival = *world_.find(vehicle);
-  venue_.authority.apply(Repair{vehicle});
+  context_.authority.apply(Repair{vehicle});
   if (world_.outline(arrival.model).habitat == Habitat::kWater) return;
   const Vec2 at = find_safe_place_near(world_, arrival, plan_.home.center).at;
   const Vec2 way = plan_.cargo.front().at - plan_.home.center;
-  venue_.authority.apply(Respawn{vehicle, {at, std::atan2(way.y, way.x)}});
-  venue_.authority.hold(vehicle, status_.start);
+  context_.authority.apply(Respawn{vehicle, {at, std::atan2(way.y, way.x)}});
+  context_.authority.hold(vehicle, rounds_.status().start);
 }
-
-void SalvageMode::publish() {
-  const bool is_due = world_.tick() >= next_status_ || status_.phase != published_.phase;
-  if (is_due) {
-    next_status_ = world_.tick() + ticks(kStatusPeriod);
-    if (round_) round_->describe(muster_, status_);
-    if (std::exchange(published_, status_) != status_) return venue_.authority.broadcast(status_);
-  }
-  for (const std::uint32_t player : venue_.authority.arrivals())
-    venue_.authority.send(player, published_);
-}
-
-Tick SalvageMode::ticks(double seconds) const { return std::llround(seconds * world_.tick_rate()); }
 
 }  // namespace switchback

@@ -1,32 +1,46 @@
-// One round of salvage after another: a crew slips past patrols and brings cargo home. See
-// docs/salvage.md.
+// One round of salvage after another: a crew slips past patrols and brings cargo home.
 #pragma once
 
 #include <map>
 #include <optional>
 
-#include "server/modes/match_record.h"
-#include "server/modes/match_settings.h"
-#include "server/modes/mode.h"
-#include "server/modes/salvage/round.h"
+#include "server/modes/rounds.h"
+#include "server/modes/salvage/salvage_round.h"
 
 namespace switchback {
 
+// A round's part of the report.
+struct SalvageResult {
+  static constexpr std::string_view kList = "salvages";
+
+  std::uint32_t number = 0;
+  bool complete = false;  // as opposed to called off
+  double seconds = 0;
+  std::size_t cargo = 0;
+  std::vector<double> deliveries;  // when each was
+  bool searched = false;           // the patrols found a wreck
+
+  template <class Archive>
+  void serialize(Archive& ar) {
+    ar(field("number", number), field("complete", complete), field("time_s", seconds),
+       field("cargo", cargo), field("deliveries_s", deliveries), field("searched", searched));
+  }
+};
+
 class SalvageMode final : public Mode {
  public:
-  // Throws InputError if the level has no plan, or there are too many opponents.
-  SalvageMode(const Venue& venue, const MatchSettings& settings);
+  // Throws InputError if the level has no plan.
+  explicit SalvageMode(const ModeContext& context);
 
-  void update() override;
-  void end() override;
+  void on_tick() override;
+  void on_end() override;
   void instruct(Driver& driver, const Opponent& opponent) override;
-  bool admits(ModelId /*model*/) const override { return true; }
   std::optional<ModelId> model_for(const Opponent& opponent) const override;
   bool claims(VehicleId vehicle) const override;
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
   bool repairs(VehicleId vehicle) const override { return !is_crew(vehicle) && !claims(vehicle); }
   bool lets_harm(VehicleId by, VehicleId victim) const override;
-  void list(std::vector<DriverAtWork>& drivers) const override;
+  void list(std::vector<ActiveDriver>& drivers) const override;
   void draw(const Vec3& eye, Sketch& sketch) const override;
 
   // Null while it waits for a crew.
@@ -45,29 +59,25 @@ class SalvageMode final : public Mode {
   bool has_cause_to_hide(Vec2 at) const;
   bool is_active(Participant& participant) const;
   bool is_crew(VehicleId vehicle) const;
-  void call_muster();
+  void update_roster();
   void begin_round();
   void play();
   void close_round(bool complete);
   void drop_round();
   void bring_home(VehicleId vehicle);
-  void publish();
-  Tick ticks(double seconds) const;
 
-  Venue venue_;
+  const ModeContext& context_;
   const World& world_;
-  const SalvagePlan& plan_;
-  SalvageSettings settings_;
+  SalvagePlan plan_;
+  Difficulty difficulty_ = Difficulty::kNormal;
+  Rounds rounds_;
   Random random_;
-  Theater theater_;
-  Muster muster_;
+  TacticalMap tactical_map_;
+  CrewRoster roster_;
   std::map<std::uint32_t, Participant> participants_;
   std::optional<SalvageRound> round_;
   std::vector<VehicleId> leftovers_;  // the patrols' vehicles of earlier rounds
   SalvageResult result_;
-  SalvageStatus status_{.phase = RacePhase::kWaiting};
-  SalvageStatus published_;
-  Tick next_status_ = 0;
 };
 
 }  // namespace switchback

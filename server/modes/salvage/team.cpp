@@ -23,49 +23,54 @@ CrewRole role_of(std::size_t opponent) {
   return role == CrewRole::kScout && opponent >= 4 ? CrewRole::kEscort : role;
 }
 
-Team::Team(Authority& authority, Theater& theater, Manifest& manifest, Revival& revival,
+void say_on_radio(const ModeContext& context, const RadioCall& call) {
+  const std::string line(enum_names(call.line)[number_of(call.line)]);
+  context.say(kOfWorld, {"radio." + line}, call.speaker);
+}
+
+Team::Team(const ModeContext& context, const SalvagePlan& plan, TacticalMap& tactical_map, CargoTracker& cargo_tracker, Revival& revival,
            std::uint64_t seed)
-    : authority_(authority),
-      theater_(theater),
-      world_(authority.world()),
-      plan_(*world_.level().salvage),
-      manifest_(manifest),
+    : context_(context),
+      tactical_map_(tactical_map),
+      world_(context.world),
+      plan_(plan),
+      cargo_tracker_(cargo_tracker),
       revival_(revival),
       random_(seed),
       lifted_at_(world_.tick()) {}
 
-void Team::update(const Muster& muster, std::span<const Threat> threats) {
-  enlist(muster);
-  share_out_cargo(muster);
+void Team::update(const CrewRoster& roster, std::span<const Threat> threats) {
+  update_members(roster);
+  share_out_cargo(roster);
   std::size_t turn = 0;
   for (auto& [id, member] : members_) {
     const VehicleState& own = *world_.find(id);
-    const VehicleId last_wreck = std::exchange(member.wreck, wreck_for(own, member, muster));
-    Briefing briefing = brief(own, member, member.cargo == nullptr ? turn++ : 0);
-    briefing.threats = threats;
-    briefing.players = muster.players;
-    const bool throws = briefing.may_throw && own.controls.fire && last_wreck == member.wreck;
-    authority_.drive(id, member.mate.drive(own, briefing));
+    const VehicleId last_wreck = std::exchange(member.wreck, wreck_for(own, member, roster));
+    TeammateOrders orders = orders_for(own, member, member.cargo == nullptr ? turn++ : 0);
+    orders.threats = threats;
+    orders.players = roster.players;
+    const bool throws = orders.may_throw && own.controls.fire && last_wreck == member.wreck;
+    context_.authority.drive(id, member.mate.drive(own, orders));
     const std::optional<RadioLine> line = throws ? RadioLine::kCatch : member.mate.says();
     if (line && (throws || world_.tick() >= member.next_call)) {
-      authority_.broadcast(RadioCall{id, *line});
+      say_on_radio(context_, {id, *line});
       member.next_call = world_.tick() + Tick{kSecondsBetweenCalls} * world_.tick_rate();
     }
     if (!throws) continue;
     --member.packs;
-    revival_.throw_pack(own, *authority_.level_model(plan_.repair_pack), member.wreck);
+    revival_.throw_pack(own, *context_.authority.level_model(plan_.repair_pack), member.wreck);
   }
 }
 
-void Team::enlist(const Muster& muster) {
+void Team::update_members(const CrewRoster& roster) {
   std::erase_if(members_,
-                [&](const auto& entry) { return !muster.teammates.contains(entry.first); });
-  for (const auto& [id, index] : muster.teammates) {
+                [&](const auto& entry) { return !roster.teammates.contains(entry.first); });
+  for (const auto& [id, index] : roster.teammates) {
     if (members_.contains(id)) continue;
     members_.emplace(
-        id, Member{Teammate(theater_, role_of(index), random_.bits()), plan_.repair_packs});
+        id, Member{Teammate(tactical_map_, role_of(index), random_.bits()), plan_.repair_packs});
   }
-  captains_ = muster.active;
+  captains_ = roster.active;
   if (!captains_.empty()) return;
   for (const auto& [id, member] : members_) {
     if (member.mate.role() == CrewRole::kHauler &&
@@ -75,27 +80,27 @@ void Team::enlist(const Muster& muster) {
 }
 
 // For as long as any of them can do it, and does.
-bool Team::leaves_lifting_to_players(const Muster& muster) {
+bool Team::leaves_lifting_to_players(const CrewRoster& roster) {
   bool can_lift = false;
-  for (const VehicleId id : muster.active) {
-    if (manifest_.held_by(id) != nullptr) lifted_at_ = world_.tick();
+  for (const VehicleId id : roster.active) {
+    if (cargo_tracker_.held_by(id) != nullptr) lifted_at_ = world_.tick();
     const VehicleState* vehicle = world_.find(id);
     can_lift = can_lift || (vehicle != nullptr && first_claw(world_.params(vehicle->model)));
   }
   return can_lift && world_.tick() < lifted_at_ + Tick{kSecondsToLift} * world_.tick_rate();
 }
 
-void Team::share_out_cargo(const Muster& muster) {
-  const bool players_lift = leaves_lifting_to_players(muster);
+void Team::share_out_cargo(const CrewRoster& roster) {
+  const bool players_lift = leaves_lifting_to_players(roster);
   std::vector<const Cargo*> claimed;
   for (auto& [id, member] : members_) {
     if (member.mate.role() != CrewRole::kHauler) continue;
-    const Cargo* last = std::exchange(member.cargo, manifest_.held_by(id));
+    const Cargo* last = std::exchange(member.cargo, cargo_tracker_.held_by(id));
     const bool is_free = last != nullptr && !last->delivered && last->holder == kNoVehicle;
     if (member.cargo == nullptr && is_free && !players_lift) member.cargo = last;
     if (is_getting_nowhere(id, member)) {
-      manifest_.recall(*member.cargo);
-      shelved_.push_back(std::exchange(member.cargo, nullptr));
+      cargo_tracker_.recall(*member.cargo);
+      unreachable_.push_back(std::exchange(member.cargo, nullptr));
     }
     claimed.push_back(member.cargo);
   }
@@ -103,9 +108,9 @@ void Team::share_out_cargo(const Muster& muster) {
     if (member.mate.role() != CrewRole::kHauler || member.cargo != nullptr || players_lift)
       continue;
     std::vector<const Cargo*> but = claimed;
-    but.insert(but.end(), shelved_.begin(), shelved_.end());
-    member.cargo = manifest_.nearest_lying(place_of(*world_.find(id)), but);
-    if (member.cargo == nullptr) shelved_.clear();
+    but.insert(but.end(), unreachable_.begin(), unreachable_.end());
+    member.cargo = cargo_tracker_.nearest_lying(place_of(*world_.find(id)), but);
+    if (member.cargo == nullptr) unreachable_.clear();
     claimed.push_back(member.cargo);
   }
 }
@@ -128,10 +133,10 @@ bool Team::is_getting_nowhere(VehicleId hauler, Member& member) const {
 const Cargo* Team::cargo_to_show(VehicleId captain, const Cargo* last) const {
   const auto hauler = members_.find(captain);
   if (const Cargo* own =
-          hauler != members_.end() ? hauler->second.cargo : manifest_.held_by(captain))
+          hauler != members_.end() ? hauler->second.cargo : cargo_tracker_.held_by(captain))
     return own;
   const Vec2 at = place_of(*world_.find(captain));
-  const Cargo* nearest = manifest_.nearest_lying(at);
+  const Cargo* nearest = cargo_tracker_.nearest_lying(at);
   const bool keeps_on = last != nullptr && !last->delivered && last->holder == kNoVehicle &&
                         length(last->at - at) < length(nearest->at - at) + kWorthTurningFor;
   return keeps_on ? last : nearest;
@@ -139,7 +144,7 @@ const Cargo* Team::cargo_to_show(VehicleId captain, const Cargo* last) const {
 
 // A player's comes first, and then the nearest. Others stand in when no recovery vehicle runs.
 VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
-                          const Muster& muster) const {
+                          const CrewRoster& roster) const {
   // A hauler with work to do is the last resort.
   const auto standing_of = [](const Member& each) {
     return each.mate.role() == CrewRole::kRecovery ? 0 : each.cargo == nullptr ? 1 : 2;
@@ -152,11 +157,11 @@ VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
     return world_.find(id) != nullptr && world_.find(id)->is_wrecked();
   };
   if (std::ranges::any_of(members_, is_better) ||
-      (member.cargo != nullptr && std::ranges::none_of(muster.players, is_wreck)))
+      (member.cargo != nullptr && std::ranges::none_of(roster.players, is_wreck)))
     return kNoVehicle;
   VehicleId best = kNoVehicle;
   std::pair least{true, Box::kFar};
-  for (const VehicleId id : muster.crew) {
+  for (const VehicleId id : roster.crew) {
     const VehicleState* wreck = world_.find(id);
     if (id == own.id || wreck == nullptr || !wreck->is_wrecked()) continue;
     const std::pair order{std::ranges::count(captains_, id) == 0,
@@ -169,30 +174,30 @@ VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
 }
 
 // Those with no cargo are dealt out to the captains in turn.
-Briefing Team::brief(const VehicleState& own, Member& member, std::size_t turn) const {
-  Briefing briefing{.home = plan_.home, .wreck = world_.find(member.wreck)};
-  briefing.may_throw = briefing.wreck != nullptr && !own.is_wrecked() && member.packs > 0 &&
+TeammateOrders Team::orders_for(const VehicleState& own, Member& member, std::size_t turn) const {
+  TeammateOrders orders{.home = plan_.home, .wreck = world_.find(member.wreck)};
+  orders.may_throw = orders.wreck != nullptr && !own.is_wrecked() && member.packs > 0 &&
                        member.mate.role() == CrewRole::kRecovery &&
                        !revival_.has_pack(member.wreck);
   if (member.cargo != nullptr) {
-    briefing.cargo = world_.find(member.cargo->vehicle);
-    briefing.route = manifest_.route_for(*member.cargo);
-    return briefing;
+    orders.cargo = world_.find(member.cargo->vehicle);
+    orders.route = cargo_tracker_.route_for(*member.cargo);
+    return orders;
   }
-  if (captains_.empty() || captains_[turn % captains_.size()] == own.id) return briefing;
+  if (captains_.empty() || captains_[turn % captains_.size()] == own.id) return orders;
   const VehicleId captain = captains_[turn % captains_.size()];
-  briefing.captain = world_.find(captain);
-  if (briefing.captain == nullptr) return briefing;
-  briefing.rank = turn / captains_.size();
+  orders.captain = world_.find(captain);
+  if (orders.captain == nullptr) return orders;
+  orders.rank = turn / captains_.size();
   for (const auto& [id, other] : members_) {
     const std::span<const RatedPost> posts = other.mate.posts();
     if (id != own.id && !posts.empty())
-      briefing.taken.push_back(
-          {posts.front().post.at.xy(), theater_.radius_of(*world_.find(id)) + 2});
+      orders.taken.push_back(
+          {posts.front().post.at.xy(), tactical_map_.radius_of(*world_.find(id)) + 2});
   }
   member.showing = cargo_to_show(captain, member.showing);
-  if (member.showing != nullptr) briefing.route = manifest_.route_for(*member.showing);
-  return briefing;
+  if (member.showing != nullptr) orders.route = cargo_tracker_.route_for(*member.showing);
+  return orders;
 }
 
 }  // namespace switchback

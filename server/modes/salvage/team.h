@@ -5,23 +5,25 @@
 #include <span>
 #include <vector>
 
-#include "common/ai/crew/teammate.h"
+#include "server/modes/salvage/crew/teammate.h"
 #include "common/core/random.h"
-#include "server/modes/salvage/manifest.h"
+#include "server/modes/salvage/cargo_tracker.h"
 #include "server/modes/salvage/revival.h"
+#include "server/modes/mode.h"
 
 namespace switchback {
 
 CrewRole role_of(std::size_t opponent);
+void say_on_radio(const ModeContext& context, const RadioCall& call);
 
 class Team {
  public:
   // All of these outlive it.
-  Team(Authority& authority, Theater& theater, Manifest& manifest, Revival& revival,
+  Team(const ModeContext& context, const SalvagePlan& plan, TacticalMap& tactical_map, CargoTracker& cargo_tracker, Revival& revival,
        std::uint64_t seed);
 
   // Once a tick: drives the teammates, and passes on what they say.
-  void update(const Muster& muster, std::span<const Threat> threats);
+  void update(const CrewRoster& roster, std::span<const Threat> threats);
 
   // Those whom the others keep with: the active players, or with none, the haulers.
   std::span<const VehicleId> captains() const { return captains_; }
@@ -43,25 +45,25 @@ class Team {
     Tick marked_at = 0;
   };
 
-  void enlist(const Muster& muster);
-  bool leaves_lifting_to_players(const Muster& muster);
-  void share_out_cargo(const Muster& muster);
-  VehicleId wreck_for(const VehicleState& own, const Member& member, const Muster& muster) const;
+  void update_members(const CrewRoster& roster);
+  bool leaves_lifting_to_players(const CrewRoster& roster);
+  void share_out_cargo(const CrewRoster& roster);
+  VehicleId wreck_for(const VehicleState& own, const Member& member, const CrewRoster& roster) const;
   bool is_getting_nowhere(VehicleId hauler, Member& member) const;
   const Cargo* cargo_to_show(VehicleId captain, const Cargo* last) const;
-  Briefing brief(const VehicleState& own, Member& member, std::size_t turn) const;
+  TeammateOrders orders_for(const VehicleState& own, Member& member, std::size_t turn) const;
 
-  Authority& authority_;
-  Theater& theater_;
+  const ModeContext& context_;
+  TacticalMap& tactical_map_;
   const World& world_;
   const SalvagePlan& plan_;
-  Manifest& manifest_;
+  CargoTracker& cargo_tracker_;
   Revival& revival_;
   Random random_;
   std::map<VehicleId, Member> members_;
   std::vector<VehicleId> captains_;
   Tick lifted_at_;                     // when a player last held cargo, or else the round began
-  std::vector<const Cargo*> shelved_;  // that a hauler could not get, until there is no other
+  std::vector<const Cargo*> unreachable_;  // that a hauler could not get, until there is no other
 };
 
 }  // namespace switchback

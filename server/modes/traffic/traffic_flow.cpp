@@ -6,7 +6,7 @@
 #include "common/core/trig.h"
 #include "proto/state/holding.h"
 #include "server/authority/authority.h"
-#include "server/modes/chauffeurs.h"
+#include "server/modes/ai_drivers.h"
 
 namespace switchback {
 namespace {
@@ -43,8 +43,8 @@ bool is_in_lane(const VehicleState& vehicle, const RailPoint& point, double offs
 
 }  // namespace
 
-TrafficFlow::TrafficFlow(Authority& authority, Chauffeurs& chauffeurs)
-    : authority_(authority), chauffeurs_(chauffeurs) {
+TrafficFlow::TrafficFlow(Authority& authority, AiDrivers& ai_drivers)
+    : authority_(authority), ai_drivers_(ai_drivers) {
   const Level& level = authority.world().level();
   for (const RailTraffic& plan : level.traffic) {
     const Route* route = level.find_route(plan.route);
@@ -62,19 +62,19 @@ TrafficFlow::TrafficFlow(Authority& authority, Chauffeurs& chauffeurs)
 void TrafficFlow::update() {
   const World& world = authority_.world();
   if (cars_.empty() || world.tick() % std::max(1, world.tick_rate() / kLooksPerSecond) != 0) return;
-  const Lookout lookout(world);
+  const ObstacleIndex obstacles(world);
   for (Car& car : cars_) {
     const VehicleState* vehicle = world.find(car.vehicle);
-    vehicle != nullptr ? tend(car, *vehicle, lookout) : ask_for_entry(car, lookout);
+    vehicle != nullptr ? update_car(car, *vehicle, obstacles) : ask_for_entry(car, obstacles);
   }
   for (const Entry& entry : entries_) enter(*entry.car, entry.at);
   entries_.clear();
 }
 
-void TrafficFlow::tend(Car& car, const VehicleState& vehicle, const Lookout& lookout) {
+void TrafficFlow::update_car(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles) {
   if (authority_.player_drives(car.vehicle)) return begin(car, Phase::kBorrowed);
   if (vehicle.is_wrecked() && car.phase != Phase::kWrecked && car.phase != Phase::kEntering) {
-    chauffeurs_.detach(car.vehicle);
+    ai_drivers_.detach(car.vehicle);
     authority_.park(car.vehicle);
     begin(car, Phase::kWrecked);
   }
@@ -83,16 +83,16 @@ void TrafficFlow::tend(Car& car, const VehicleState& vehicle, const Lookout& loo
       if (seconds_in_phase(car) >= kWreckedSeconds) begin(car, Phase::kEntering);
       return;
     case Phase::kOnRail:
-      if (vehicle.rail) return watch_the_road(car, vehicle, lookout);
+      if (vehicle.rail) return watch_the_road(car, vehicle, obstacles);
       authority_.drive(car.vehicle, held(vehicle.controls));  // its driver is still aboard
       return begin(car, Phase::kShaken);
     case Phase::kShaken:
       if (seconds_in_phase(car) >= kShakenSeconds) begin(car, Phase::kRejoining);
       return;
     case Phase::kRejoining:
-      return rejoin(car, vehicle, lookout);
+      return rejoin(car, vehicle, obstacles);
     case Phase::kEntering:
-      return ask_for_entry(car, lookout);
+      return ask_for_entry(car, obstacles);
     case Phase::kBorrowed:
       if (length(vehicle.body.velocity) > 1) return begin(car, Phase::kBorrowed);
       if (seconds_in_phase(car) >= kBorrowedSeconds) begin(car, Phase::kRejoining);
@@ -100,11 +100,11 @@ void TrafficFlow::tend(Car& car, const VehicleState& vehicle, const Lookout& loo
   }
 }
 
-void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle, const Lookout& lookout) {
+void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles) {
   const Lane& lane = car.stream->lane;
   const double speed = length(vehicle.body.velocity.xy());
   car.along = lane.line.nearest(vehicle.body.position.xy(), vehicle.rail->segment).along;
-  const auto blocker = lookout.ahead_of(vehicle, lane, car.along, reach_at(speed));
+  const auto blocker = obstacles.ahead_of(vehicle, lane, car.along, reach_at(speed));
   const auto in_same_queue = [&](const VehicleState& other) {
     return other.rail &&
            dot(other.body.frame().axes.forward, vehicle.body.frame().axes.forward) > 0.7;
@@ -120,9 +120,9 @@ void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle, const Lo
   if (input.brake != vehicle.controls.brake) authority_.drive(car.vehicle, input);
 }
 
-void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const Lookout& lookout) {
+void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles) {
   const Lane& lane = car.stream->lane;
-  const Driver* driver = chauffeurs_.find(car.vehicle);
+  const Driver* driver = ai_drivers_.find(car.vehicle);
   const Vec2 place = vehicle.body.position.xy();
   const RailPoint point = driver == nullptr
                               ? lane.line.nearest(place)
@@ -131,7 +131,7 @@ void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const Lookout& l
   car.along = at_end ? 0 : point.along;
   if (at_end || seconds_in_phase(car) > kMostRejoinSeconds) return begin(car, Phase::kEntering);
   if (is_in_lane(vehicle, point, lane.offset) &&
-      !lookout.ahead_of(vehicle, lane, point.along, reach_at(car.stream->plan.speed))) {
+      !obstacles.ahead_of(vehicle, lane, point.along, reach_at(car.stream->plan.speed))) {
     put_on_rail(car, point);
   } else if (driver == nullptr || driver->headway() != Headway::kUnderWay) {
     send_driver(car, vehicle);
@@ -140,7 +140,7 @@ void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const Lookout& l
 
 // Along the next 300 m of the lane, from a point far enough on to merge gently.
 void TrafficFlow::send_driver(Car& car, const VehicleState& vehicle) {
-  Driver* driver = chauffeurs_.attach(vehicle.id);
+  Driver* driver = ai_drivers_.attach(vehicle.id);
   if (driver == nullptr) return;
   const Lane& lane = car.stream->lane;
   std::vector<Vec2> path;
@@ -152,7 +152,7 @@ void TrafficFlow::send_driver(Car& car, const VehicleState& vehicle) {
   driver->follow(path, {.top_speed = car.stream->plan.speed, .leeway = 0.3});
 }
 
-void TrafficFlow::ask_for_entry(Car& car, const Lookout& lookout) {
+void TrafficFlow::ask_for_entry(Car& car, const ObstacleIndex& obstacles) {
   const Lane& lane = car.stream->lane;
   const ModelId model = authority_.level_model(car.stream->plan.vehicle).value_or(ModelId{});
   const double radius = authority_.world().outline(model).radius;
@@ -160,12 +160,12 @@ void TrafficFlow::ask_for_entry(Car& car, const Lookout& lookout) {
   const auto place_of = [](const Car& each, const RailPoint& at) {
     return at.to_the_right(each.stream->lane.offset);
   };
-  // Those that enter together are not in the lookout yet. Neighbors in a stream are spaced already.
+  // Those that enter together are not in the index yet. Neighbors in a stream are spaced already.
   const bool crowded = std::ranges::any_of(entries_, [&](const Entry& entry) {
     const bool spaced = entry.car->stream == car.stream && car.vehicle == kNoVehicle;
     return !spaced && length(place_of(*entry.car, entry.at) - place_of(car, point)) < 4 * radius;
   });
-  if (!crowded && lookout.is_clear(place_of(car, point), radius, car.vehicle)) {
+  if (!crowded && obstacles.is_clear(place_of(car, point), radius, car.vehicle)) {
     entries_.push_back({&car, point});
   } else {
     car.along = std::fmod(car.along + radius, lane.line.length());
@@ -187,7 +187,7 @@ void TrafficFlow::enter(Car& car, const RailPoint& at) {
 
 void TrafficFlow::put_on_rail(Car& car, const RailPoint& at) {
   const RailTraffic& plan = car.stream->plan;
-  chauffeurs_.detach(car.vehicle);
+  ai_drivers_.detach(car.vehicle);
   authority_.drive(car.vehicle, released(authority_.world().find(car.vehicle)->controls));
   // In the wire's own steps, so that clients predict from the very same figures.
   const auto in_steps = [](double value, double step) {

@@ -7,19 +7,19 @@
 #include <deque>
 #include <vector>
 
-#include "server/modes/traffic/lookout.h"
+#include "server/modes/traffic/obstacle_index.h"
 
 namespace switchback {
 
 class Authority;
-class Chauffeurs;
+class AiDrivers;
 
 class TrafficFlow {
  public:
   // Both outlive this. Traffic whose vehicle the authority does not have is left out.
-  TrafficFlow(Authority& authority, Chauffeurs& chauffeurs);
+  TrafficFlow(Authority& authority, AiDrivers& ai_drivers);
 
-  // Before each tick, and before the chauffeurs drive.
+  // Before each tick, and before the AI drivers drive.
   void update();
 
  private:
@@ -41,19 +41,19 @@ class TrafficFlow {
     RailPoint at;
   };
 
-  void tend(Car& car, const VehicleState& vehicle, const Lookout& lookout);
-  void watch_the_road(Car& car, const VehicleState& vehicle, const Lookout& lookout);
-  void rejoin(Car& car, const VehicleState& vehicle, const Lookout& lookout);
+  void update_car(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles);
+  void watch_the_road(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles);
+  void rejoin(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles);
   void send_driver(Car& car, const VehicleState& vehicle);
   // Has the car placed at `along` if there is room, and otherwise tries farther on next time.
-  void ask_for_entry(Car& car, const Lookout& lookout);
+  void ask_for_entry(Car& car, const ObstacleIndex& obstacles);
   void enter(Car& car, const RailPoint& at);
   void put_on_rail(Car& car, const RailPoint& at);
   void begin(Car& car, Phase phase) const;
   double seconds_in_phase(const Car& car) const;
 
   Authority& authority_;
-  Chauffeurs& chauffeurs_;
+  AiDrivers& ai_drivers_;
   std::deque<Stream> streams_;
   std::vector<Car> cars_;
   std::vector<Entry> entries_;

@@ -1,0 +1,21 @@
+// Draws what AI drivers have in mind, for a client's physics view.
+#pragma once
+
+#include <vector>
+
+#include "common/ai/driver.h"
+#include "proto/messages/sketch.h"
+
+namespace switchback {
+
+struct ActiveDriver {
+  VehicleId vehicle = kNoVehicle;
+  const Driver* driver = nullptr;
+};
+
+SketchLine::Point sketch_point(const Vec3& at);
+// Of the few drivers who are nearest to `eye`.
+Sketch sketch_drivers(const World& world, const Atlas& atlas, std::vector<ActiveDriver> drivers,
+                      const Vec3& eye);
+
+}  // namespace switchback

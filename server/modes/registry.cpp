@@ -1,0 +1,56 @@
+#include "server/modes/registry.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/content/text/text_file.h"
+#include "common/content/toml/toml_node.h"
+
+namespace switchback {
+namespace {
+
+void add_texts(const TomlNode& table, const std::string& prefix, Value::Table& texts) {
+  for (const TomlNode& child : table.children()) {
+    const std::string key = prefix + std::string(child.key);
+    if (child.type == TomlNode::Type::kText) texts.emplace(key, std::string(child.text));
+    add_texts(child, key + ".", texts);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string_view> mode_names() {
+  std::vector<std::string_view> names;
+  for (const ModeEntry& mode : modes()) names.push_back(mode.name);
+  return names;
+}
+
+const ModeEntry& find_mode(std::string_view name) {
+  const auto found = std::ranges::find(modes(), name, &ModeEntry::name);
+  if (found == modes().end()) throw InputError(fmt::format("there is no mode {}", in_quotes(name)));
+  return *found;
+}
+
+LevelTables level_tables() {
+  static const std::vector<LevelTable> kTables = [] {
+    std::vector<LevelTable> tables;
+    for (const ModeEntry& mode : modes())
+      tables.insert(tables.end(), mode.level_tables.begin(), mode.level_tables.end());
+    return tables;
+  }();
+  return kTables;
+}
+
+Value::Table catalogs_of(const ModeEntry& mode) {
+  Value::Table catalogs;
+  const TomlNode root = parse_toml(mode.text, fmt::format("{}/text.toml", mode.name));
+  for (const TomlNode& language : root.children()) {
+    Value::Table texts;
+    add_texts(language, "", texts);
+    catalogs.emplace(language.key, std::move(texts));
+  }
+  return catalogs;
+}
+
+}  // namespace switchback

@@ -1,0 +1,66 @@
+// The patrols of a level, who call each other on the radio and investigate in pairs.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "server/modes/salvage/patrol/difficulty.h"
+#include "server/modes/salvage/patrol/patrol.h"
+
+namespace switchback {
+
+class Squad {
+ public:
+  // The tactical map outlives it.
+  Squad(TacticalMap& tactical_map, Difficulty difficulty, std::uint64_t seed);
+
+  void add(VehicleId vehicle, const PatrolRoute& patrol_route);
+  // Leaves the vehicle to someone else.
+  void remove(VehicleId vehicle);
+
+  // Once a tick. It calls `give` with each patrol's input.
+  void update(std::span<const VehicleState* const> intruders,
+              const std::function<void(VehicleId, const Input&)>& give);
+
+  std::span<const Patrol> patrols() const { return patrols_; }
+  SquadState squad_state() const;
+  bool has_found(VehicleId wreck) const { return found_.contains(wreck); }
+  const std::set<VehicleId>& found_wrecks() const { return found_; }
+  // Of the last tick.
+  std::span<const RadioCall> calls() const { return calls_; }
+
+ private:
+  struct Reply {
+    RadioCall call;
+    double delay = 0;  // s
+  };
+
+  // Null for one that is wrecked or gone.
+  const VehicleState* running_vehicle(const Patrol& patrol) const;
+  void look_for_wrecks(Patrol& patrol, const VehicleState& own,
+                       std::span<const VehicleState* const> wrecks);
+  void react(Patrol& patrol);
+  Patrol* nearest_free(const Patrol& caller);
+  void raise_alarm(Patrol& finder, Vec2 place);
+  void stand_down(Patrol& patrol, double delay);
+  void release_watcher(const Patrol& investigator);
+  void say(const Patrol& patrol, RadioLine line, double delay = 0);
+
+  TacticalMap* tactical_map_;
+  Difficulty difficulty_;
+  Random random_;
+  std::vector<Patrol> patrols_;
+  std::map<VehicleId, VehicleId> watchers_;  // by investigator
+  std::set<VehicleId> glimpsed_;             // wrecks
+  std::set<VehicleId> found_;
+  int alarms_ = 0;
+  bool searching_ = false;
+  std::vector<Reply> replies_;
+  std::vector<RadioCall> calls_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,111 @@
+#include "server/modes/salvage/tactics/posts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/ai/driving/plane.h"
+#include "common/core/value_fields.h"
+
+namespace switchback {
+namespace {
+
+// Meters.
+constexpr double kPostSpacing = 6;
+constexpr double kSquareSide = 24;
+constexpr double kWallReach = 5;
+constexpr double kWallHeight = 1.5;
+constexpr double kClimbRoom = 6;  // to each side
+constexpr double kSetClimbReach = 10;
+constexpr double kDeepInGrass = 2;
+
+constexpr double kClimbGrade = 0.18;
+constexpr std::size_t kMostSquares = 4096;
+
+}  // namespace
+
+PostMap::PostMap(const World& world, NavMesh& mesh) : world_(world), mesh_(mesh) {
+  const Level& level = world.level();
+  std::vector<LevelPost> posts;
+  fill_from(level.mode_tables[SalvagePlan::kName]["post"], posts, kLevelPostsRule);
+  for (const LevelPost& post : posts) {
+    set_.push_back({{post.at.x, post.at.y, world.ground_height(post.at).value_or(0)},
+                    post.kind,
+                    level.grass_depth_at(post.at) > 0});
+  }
+}
+
+std::vector<Post> PostMap::near(Vec2 at, double radius) {
+  std::vector<Post> found;
+  const auto gather = [&](const std::vector<Post>& posts) {
+    std::ranges::copy_if(posts, std::back_inserter(found),
+                         [&](const Post& post) { return length(post.at.xy() - at) <= radius; });
+  };
+  gather(set_);
+  if (!world_.level().terrain.covers(at)) return found;
+  const auto count = [](double meters) {
+    return static_cast<int>(std::floor(meters / kSquareSide));
+  };
+  for (int north = count(at.y - radius); north <= count(at.y + radius); ++north) {
+    for (int east = count(at.x - radius); east <= count(at.x + radius); ++east)
+      gather(generated({east, north}));
+  }
+  return found;
+}
+
+bool PostMap::is_climb(const Vec3& at) {
+  const auto marks_it = [&](const Post& post) {
+    return post.kind == PostKind::kClimb && distance(post.at, at) < kSetClimbReach;
+  };
+  if (std::ranges::any_of(set_, marks_it)) return true;
+  // Beyond an edge the ground is at another level, so each way counts by its gentler side.
+  const auto grade_toward = [&](Vec2 way) {
+    const auto rise = [&](double step) {
+      return (mesh_.grounded(at + Vec3{way.x, way.y, 0} * step).z - at.z) / step;
+    };
+    return std::min(rise(1), rise(-1), [](double a, double b) { return a * a < b * b; });
+  };
+  const Vec2 uphill{grade_toward({1, 0}), grade_toward({0, 1})};
+  if (length(uphill) < kClimbGrade) return false;
+  const std::optional<Vec3> on_mesh = mesh_.nearest_point(at, kPostSpacing / 2);
+  const Vec2 across = left_of(unit(uphill)) * kClimbRoom;
+  const auto has_room = [&](Vec2 side) {
+    const Vec3 end = at + Vec3{side.x, side.y, 0};
+    return std::abs(mesh_.grounded(end).z - at.z) < kClimbRoom / 2 &&
+           mesh_.is_clear(*on_mesh, end.xy());
+  };
+  return on_mesh && !has_room(across) && !has_room(across * -1);
+}
+
+const std::vector<Post>& PostMap::generated(const Square& square) {
+  if (const auto known = squares_.find(square); known != squares_.end()) return known->second;
+  if (squares_.size() == kMostSquares) squares_.clear();
+  std::vector<Post>& posts = squares_[square];
+  constexpr int kRows = static_cast<int>(kSquareSide / kPostSpacing);
+  for (int row = 0; row < kRows; ++row) {
+    for (int column = 0; column < kRows; ++column) {
+      const Vec2 at = Vec2{1.0 * square.first, 1.0 * square.second} * kSquareSide +
+                      Vec2{column + 0.5, row + 0.5} * kPostSpacing;
+      const std::optional<double> height = world_.ground_height(at);
+      const std::optional<Vec3> place =
+          height ? mesh_.nearest_point({at.x, at.y, *height}, kPostSpacing / 2) : std::nullopt;
+      if (!place) continue;
+      const bool in_grass = world_.level().grass_depth_at(place->xy()) > kDeepInGrass;
+      const PostKind kind = kind_at(*place);
+      posts.push_back(
+          {*place, kind == PostKind::kFollow && in_grass ? PostKind::kHide : kind, in_grass});
+    }
+  }
+  return posts;
+}
+
+PostKind PostMap::kind_at(const Vec3& at) {
+  if (is_climb(at)) return PostKind::kClimb;
+  const Vec3 waist = at + kUp * kWallHeight;
+  for (int eighth = 0; eighth < 8; ++eighth) {
+    const Vec2 way = turned({kWallReach, 0}, eighth * kPi / 4);
+    if (world_.cast(waist, waist + Vec3{way.x, way.y, 0})) return PostKind::kCover;
+  }
+  return PostKind::kFollow;
+}
+
+}  // namespace switchback

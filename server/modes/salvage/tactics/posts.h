@@ -1,0 +1,44 @@
+// Places for an AI driver to be: those of the level, and more from a navigation mesh.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "common/ai/navigation/nav_mesh.h"
+#include "common/sim/world.h"
+#include "server/modes/salvage/salvage_plan.h"
+
+namespace switchback {
+
+struct Post {
+  Vec3 at;  // on the ground
+  PostKind kind = PostKind::kFollow;
+  bool in_grass = false;
+};
+
+// The posts of one class of vehicle. They are made square by square, as they are asked for.
+class PostMap {
+ public:
+  // Both outlive it.
+  PostMap(const World& world, NavMesh& mesh);
+
+  NavMesh& mesh() const { return mesh_; }
+  const std::vector<Post>& set_in_level() const { return set_; }
+  std::vector<Post> near(Vec2 at, double radius);
+  // Whether the ground is steep there, with little room across the slope, or the level says so.
+  bool is_climb(const Vec3& at);
+
+ private:
+  using Square = std::pair<int, int>;
+
+  const std::vector<Post>& generated(const Square& square);
+  PostKind kind_at(const Vec3& at);
+
+  const World& world_;
+  NavMesh& mesh_;
+  std::vector<Post> set_;  // in the level
+  std::map<Square, std::vector<Post>> squares_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,1 @@
+switchback_tests(derby_tests switchback_modes switchback_test_session switchback_test_rig)

@@ -1,1 +1,0 @@
-switchback_tests(traffic_tests switchback_test_session switchback_test_rig switchback_modes)
