@@ -5,6 +5,7 @@ set(modes
     race
     derby
     salvage
+    tag
 )
 
 foreach(mode IN LISTS modes)
