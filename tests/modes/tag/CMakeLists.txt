@@ -1,0 +1,1 @@
+switchback_tests(tag_tests switchback_modes switchback_test_session switchback_test_rig)

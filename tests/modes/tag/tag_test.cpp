@@ -1,0 +1,65 @@
+// Rounds of tag.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/modes/match_session.h"
+
+namespace switchback {
+namespace {
+
+VehicleId it_seen_by(const SessionClient& client) {
+  return from_value<hud::Marker>(values_of(client).get(kOfWorld, "marker.it")).vehicle;
+}
+
+TEST(Tag, ATouchPassesItOnAndTheLeastTimeAsItWins) {
+  MatchSession session(plane_level(), {.mode = "tag", .options = {{"limit_s", 30}}}, {"banger"});
+  const SessionClient& runner = session.join("", {.name = "Runner"});
+  ASSERT_TRUE(session.reach(runner, RoundPhase::kWaiting));
+  EXPECT_THAT(lines_told(runner), testing::ElementsAre("rules"));
+  SessionClient& chaser = session.join("", {.name = "Chaser"});
+  ASSERT_TRUE(session.reach(runner, RoundPhase::kRunning));
+  ASSERT_EQ(it_seen_by(runner), chaser.id());
+  EXPECT_EQ(widget_of<hud::Banner>(chaser, true).text.key, "you_are_it");
+
+  session.run(10);
+  session.authority.apply(Respawn{runner.id(), {{100, 0}}});
+  session.authority.apply(Respawn{chaser.id(), {{90, 0}, 0, 10}});
+  ASSERT_TRUE(session.run_until([&] { return it_seen_by(chaser) == runner.id(); }, 2));
+  EXPECT_FALSE(values_of(chaser).read<hud::Banner>(of_vehicle(chaser.id())));
+
+  ASSERT_TRUE(session.reach(runner, RoundPhase::kResults, 30));
+  EXPECT_EQ(widget_of<hud::Row>(chaser, true).position, 1U);
+  const auto results =
+      *session.match.report().results.at("tags").at(0)["results"].get_if<Value::List>();
+  EXPECT_EQ(results.at(0)["name"], Value("Chaser"));
+  // The gap of about 5.5 m closes at 10 m/s.
+  EXPECT_NEAR(from_value<double>(results[0]["it_s"]), 10.6, 0.3);
+  EXPECT_NEAR(from_value<double>(results[1]["it_s"]), 19.4, 0.3);
+}
+
+TEST(Tag, WhenItLeavesTheLeaderBecomesItAndANewcomerStartsLevelWithTheLast) {
+  MatchSession session(plane_level(), {.mode = "tag"}, {"banger"});
+  const SessionClient& first = session.join();
+  SessionClient& it = session.join();
+  ASSERT_TRUE(session.reach(first, RoundPhase::kRunning));
+  session.run(8);
+  const SessionClient& late = session.join();
+  session.run(1);
+  EXPECT_EQ(widget_of<hud::Card>(late, true).figure, "8");
+  it.replica->leave();
+  session.run(2);
+  EXPECT_EQ(it_seen_by(late), first.id());
+}
+
+TEST(Tag, AiDriversTagEachOther) {
+  MatchSession session(load_level("scrapyard"), {.mode = "tag", .ai = 6}, {"banger"});
+  session.run(126);
+  const auto results =
+      *session.match.report().results.at("tags").at(0)["results"].get_if<Value::List>();
+  EXPECT_GE(
+      std::ranges::count_if(results, [](const Value& each) { return each["it_s"] != Value(0); }),
+      3);
+}
+
+}  // namespace
+}  // namespace switchback
