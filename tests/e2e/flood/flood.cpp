@@ -10,7 +10,7 @@
 namespace switchback {
 namespace {
 
-constexpr std::size_t kMostCalls = 400;  // at once, each with a socket
+constexpr std::size_t kMaxAttempts = 400;  // at once, each with a socket
 constexpr int kJunkPerRound = 40;
 // 127.1.0.1 to 127.1.3.250.
 constexpr std::uint32_t kFirstNetwork = 0x7f010000;
@@ -18,9 +18,9 @@ constexpr std::uint32_t kNetworks = 4;
 constexpr std::uint32_t kHostsPerNetwork = 250;
 
 // A client's ENet host at an address of its choosing, which may stop short.
-class Caller final : public EnetHost {
+class PartialClient final : public EnetHost {
  public:
-  Caller(std::uint32_t from, const Address& server, FloodStage stage)
+  PartialClient(std::uint32_t from, const Address& server, FloodStage stage)
       : EnetHost({from, 0}, 1, false), server_(server), stage_(stage) {}
 
   std::span<const TransportEvent> poll(double now) override {
@@ -40,9 +40,9 @@ class Caller final : public EnetHost {
 
   void dial(double now) {
     const Dialer::Step step = dialer_.next(now);
-    if (step == Dialer::Step::kKnock) send_raw(server_, encode_knock(dialer_.knock()));
+    if (step == Dialer::Step::kCookieRequest) send_raw(server_, encode_knock(dialer_.knock()));
     has_cookie_ = step == Dialer::Step::kConnect;
-    if (!has_cookie_ || stage_ == FloodStage::kKnock) return;
+    if (!has_cookie_ || stage_ == FloodStage::kCookieRequest) return;
     const ENetAddress address = to_enet(server_);
     enet_host_connect(&host(), &address, kChannelCount, dialer_.knock().cookie);
   }
@@ -55,9 +55,9 @@ class Caller final : public EnetHost {
 
 }  // namespace
 
-struct Flood::Call {
-  FloodStage stage = FloodStage::kKnock;
-  Caller* caller = nullptr;  // within `transport`
+struct Flood::Attempt {
+  FloodStage stage = FloodStage::kCookieRequest;
+  PartialClient* client = nullptr;  // within `transport`
   std::unique_ptr<Transport> transport;
   bool arrived = false;  // at its stage
 };
@@ -66,45 +66,46 @@ Flood::Flood(std::uint16_t port) : server_{kLoopback, port} {}
 Flood::~Flood() = default;
 
 void Flood::round() {
-  start_call();
-  for (int i = 0; i < kJunkPerRound; ++i, ++junk_sent_) calls_.back().caller->send_junk(junk());
-  for (Call& call : calls_) keep_up(call);
+  start_attempt();
+  for (int i = 0; i < kJunkPerRound; ++i, ++junk_sent_) attempts_.back().client->send_junk(junk());
+  for (Attempt& attempt : attempts_) service(attempt);
 }
 
-void Flood::start_call() {
-  if (calls_.size() == kMostCalls) calls_.pop_front();
+void Flood::start_attempt() {
+  if (attempts_.size() == kMaxAttempts) attempts_.pop_front();
   const std::uint32_t number = started_++;
   const std::uint32_t from =
       kFirstNetwork + (number % kNetworks << 8) + 1 + number / kNetworks % kHostsPerNetwork;
   const auto stage = static_cast<FloodStage>(number % kStageCount);
-  auto caller = std::make_unique<Caller>(from, server_, stage);
-  Call& call = calls_.emplace_back(Call{stage, caller.get()});
-  call.transport = std::move(caller);
-  if (stage >= FloodStage::kSilence) call.transport = secure_client(std::move(call.transport));
+  auto client = std::make_unique<PartialClient>(from, server_, stage);
+  Attempt& attempt = attempts_.emplace_back(Attempt{stage, client.get()});
+  attempt.transport = std::move(client);
+  if (stage >= FloodStage::kSilence)
+    attempt.transport = secure_client(std::move(attempt.transport));
 }
 
-void Flood::keep_up(Call& call) {
-  if (call.arrived && call.stage <= FloodStage::kConnect) return;
+void Flood::service(Attempt& attempt) {
+  if (attempt.arrived && attempt.stage <= FloodStage::kConnect) return;
   const double now = steady_seconds();
   bool arrived = false;
-  for (const TransportEvent& event : call.transport->poll(now)) {
+  for (const TransportEvent& event : attempt.transport->poll(now)) {
     if (event.type == TransportEvent::Type::kDisconnected) {
       evicted_ += event.reason == DisconnectReason::kServerFull ? 1 : 0;
     } else if (event.type == TransportEvent::Type::kMessage) {
       arrived = true;
-    } else if (call.stage == FloodStage::kHandshake) {
-      call.transport->send(event.peer, Channel::kMessages, generate_identity().public_key);
+    } else if (attempt.stage == FloodStage::kHandshake) {
+      attempt.transport->send(event.peer, Channel::kMessages, generate_identity().public_key);
     } else {
-      if (call.stage == FloodStage::kNonsense) {
-        call.transport->send(event.peer, Channel::kMessages, Bytes(20, 0xff));
+      if (attempt.stage == FloodStage::kGarbage) {
+        attempt.transport->send(event.peer, Channel::kMessages, Bytes(20, 0xff));
       }
       arrived = true;
     }
   }
-  call.transport->flush(now);
-  if (call.stage <= FloodStage::kConnect) arrived = call.caller->has_cookie();
-  if (arrived && !std::exchange(call.arrived, true))
-    ++reached_[static_cast<std::size_t>(call.stage)];
+  attempt.transport->flush(now);
+  if (attempt.stage <= FloodStage::kConnect) arrived = attempt.client->has_cookie();
+  if (arrived && !std::exchange(attempt.arrived, true))
+    ++reached_[static_cast<std::size_t>(attempt.stage)];
 }
 
 // Noise of any length up to past the MTU. Half of it starts as a knock or a connect does.

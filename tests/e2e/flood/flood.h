@@ -13,11 +13,11 @@ namespace switchback {
 
 // How far a connect goes. From kHandshake on it keeps answering ENet, and so never times out there.
 enum class FloodStage : std::uint8_t {
-  kKnock,      // it gets a cookie, and does not use it
-  kConnect,    // it sends ENet's connect, and ignores the answer
-  kHandshake,  // it sends the handshake's first message, and not the third
-  kSilence,    // it finishes the handshake, and never says hello
-  kNonsense,   // it finishes the handshake, and sends something else than hello
+  kCookieRequest,  // it gets a cookie, and does not use it
+  kConnect,        // it sends ENet's connect, and ignores the answer
+  kHandshake,      // it sends the handshake's first message, and not the third
+  kSilence,        // it finishes the handshake, and never says hello
+  kGarbage,        // it finishes the handshake, and sends something else than hello
 };
 inline constexpr std::size_t kStageCount = 5;
 
@@ -39,15 +39,15 @@ class Flood {
   std::uint64_t evicted() const { return evicted_; }
 
  private:
-  struct Call;
+  struct Attempt;
 
-  void start_call();
-  void keep_up(Call& call);
+  void start_attempt();
+  void service(Attempt& attempt);
   Bytes junk();
 
   Address server_;
   Random random_{1};
-  std::deque<Call> calls_;
+  std::deque<Attempt> attempts_;
   std::uint32_t started_ = 0;
   std::uint64_t junk_sent_ = 0;
   std::uint64_t evicted_ = 0;
