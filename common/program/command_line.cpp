@@ -50,18 +50,13 @@ CommandLine::Option& CommandLine::Option::required() {
   return *this;
 }
 
-CommandLine::Option& CommandLine::Option::value_name(const std::string& name) {
-  option_->type_name(name);
+CommandLine::Option& CommandLine::Option::value_name(const std::string& placeholder) {
+  option_->type_name(placeholder);
   return *this;
 }
 
 CommandLine::Option& CommandLine::Option::shown_default(const std::string& text) {
   option_->default_str(text);
-  return *this;
-}
-
-CommandLine::Option& CommandLine::Option::environment(const std::string& variable) {
-  option_->envname(variable);
   return *this;
 }
 
@@ -83,61 +78,49 @@ CommandLine::CommandLine(const std::string& program, const std::string& descript
   app_->get_formatter()->column_width(36);
 }
 
-CommandLine::Option CommandLine::flag(const std::string& name, bool& value,
-                                      const std::string& help) {
-  return Option(app_->add_flag(name, value, help));
-}
-
-CommandLine::Option CommandLine::text(const std::string& name, std::string& value,
-                                      const std::string& help) {
-  return custom(
-             name, [&value](const std::string& word) { value = word; }, help)
-      .shown_default(value);
-}
-
-CommandLine::Option CommandLine::text(const std::string& name, std::optional<std::string>& value,
-                                      const std::string& help) {
-  return custom(name, [&value](const std::string& word) { value = word; }, help);
-}
-
-CommandLine::Option CommandLine::text(const std::string& name, std::vector<std::string>& values,
-                                      const std::string& help) {
-  const auto store = [&values](const CLI::results_t& words) {
-    values = words;
-    return true;
-  };
-  CLI::Option* option = app_->add_option(name, CLI::callback_t(store), help);
-  option->expected(1, -1)->allow_extra_args(option->get_positional())->take_all();
-  return Option(option).value_name("TEXT").shown_default(fmt::format("{}", fmt::join(values, ",")));
-}
-
-CommandLine::Option CommandLine::custom(const std::string& name, Reader read,
-                                        const std::string& help) {
-  const auto store = [name, read = std::move(read)](const CLI::results_t& words) {
+CommandLine::Option CommandLine::add(const OptionBinding& binding, const std::string& help) {
+  const auto store = [binding](const CLI::results_t& words) {
     try {
-      read(words.back());
+      binding.read(words);
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", name, error.what()));
+      throw InputError(fmt::format("{}: {}", binding.name, error.what()));
     }
     return true;
   };
   // The last value wins, so that a user can override what a script or an image passes.
-  return Option(app_->add_option(name, CLI::callback_t(store), help)->take_last())
-      .value_name("TEXT");
+  CLI::Option* option = app_->add_option(binding.name, CLI::callback_t(store), help)->take_last();
+  if (binding.type == Type::kList) {
+    option->expected(1, -1)->allow_extra_args(option->get_positional())->take_all();
+  }
+  option->type_name("TEXT")->default_str(fmt::to_string(fmt::join(binding.show(), ",")));
+  return {binding, option};
 }
 
-CommandLine::Option CommandLine::one_of(const std::string& name,
-                                        const std::vector<std::string>& words,
-                                        const std::function<void(std::size_t)>& pick,
+CommandLine::Option CommandLine::flag(const std::string& name, bool& value,
+                                      const std::string& help) {
+  return {{name, Type::kBoolean}, app_->add_flag(name, value, help)};
+}
+
+CommandLine::Option CommandLine::custom(const std::string& name, const Reader& read,
                                         const std::string& help) {
-  const auto read = [words, pick](const std::string& word) {
-    const auto found = std::ranges::find(words, word);
-    if (found == words.end()) {
-      throw InputError(fmt::format("expected one of {}, not \"{}\"", fmt::join(words, ", "), word));
-    }
-    pick(static_cast<std::size_t>(found - words.begin()));
-  };
-  return custom(name, read, help).value_name(fmt::format("{}", fmt::join(words, "|")));
+  return add({name, Type::kText, [read](const Words& words) { read(words.back()); }}, help);
+}
+
+CommandLine::Option CommandLine::text(const std::string& name, Words& values,
+                                      const std::string& help) {
+  return add({name, Type::kList, [&values](const Words& words) { values = words; },
+              [&values] { return values; }},
+             help);
+}
+
+std::size_t CommandLine::index_of(const std::string& word, const Words& names) {
+  const auto found = std::ranges::find(names, word);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  throw InputError(fmt::format("expected one of {}, not \"{}\"", fmt::join(names, ", "), word));
+}
+
+std::string CommandLine::alternatives(const Words& names) {
+  return fmt::to_string(fmt::join(names, "|"));
 }
 
 CommandLine CommandLine::subcommand(const std::string& name, const std::string& description) {
@@ -162,7 +145,5 @@ bool CommandLine::parse(int argc, const char* const* argv) {
     throw InputError(fmt::format("{} (see --help)", explain(*app_, error)));
   }
 }
-
-std::string CommandLine::show(double number) { return fmt::format("{}", number); }
 
 }  // namespace switchback

@@ -10,6 +10,8 @@
 //   }
 #pragma once
 
+#include <fmt/core.h>
+
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -34,19 +36,33 @@ namespace switchback {
 // an InputError and 1 for anything else.
 int run_program(std::string_view name, const std::function<int()>& body);
 
+// How an option's variable is set from words, and shown as words.
+struct OptionBinding {
+  enum class Type : std::uint8_t { kText, kNumber, kBoolean, kList };
+  // As they would follow the flag. Only a list has several, and what is not set has none.
+  using Words = std::vector<std::string>;
+
+  std::string name;  // such as "--port". Without dashes it is a positional argument
+  Type type = Type::kText;
+  std::function<void(const Words&)> read;  // throws InputError, with only the reason
+  std::function<Words()> show = [] { return Words(); };
+};
+
 // Options write to the caller's variables, which must outlive `parse`. What a variable holds
-// beforehand is its default, which --help shows. A name without dashes is a positional argument.
+// beforehand is its default, which --help shows.
 class CommandLine {
  public:
-  class Option {
+  using Type = OptionBinding::Type;
+  using Words = OptionBinding::Words;
+
+  class Option : public OptionBinding {
    public:
-    explicit Option(CLI::Option* option) : option_(option) {}
+    Option(OptionBinding binding, CLI::Option* option)
+        : OptionBinding(std::move(binding)), option_(option) {}
     Option& required();
     // The placeholder in --help, such as "FILE".
-    Option& value_name(const std::string& name);
+    Option& value_name(const std::string& placeholder);
     Option& shown_default(const std::string& text);
-    // The variable to read when the option is not given.
-    Option& environment(const std::string& variable);
     Option& excludes(const Option& other);
     Option& needs(const Option& other);
     // After `parse`: whether the user gave it.
@@ -64,37 +80,48 @@ class CommandLine {
   // Comes with --help and --version.
   CommandLine(const std::string& program, const std::string& description);
 
+  Option add(const OptionBinding& binding, const std::string& help);
   Option flag(const std::string& name, bool& value, const std::string& help);
-  Option text(const std::string& name, std::string& value, const std::string& help);
-  Option text(const std::string& name, std::optional<std::string>& value, const std::string& help);
+  Option custom(const std::string& name, const Reader& read, const std::string& help);
   // A repeated option, or all remaining positional arguments. Given values replace the default.
-  Option text(const std::string& name, std::vector<std::string>& values, const std::string& help);
-  Option custom(const std::string& name, Reader read, const std::string& help);
+  Option text(const std::string& name, Words& values, const std::string& help);
 
+  // The `value` of these two may be an optional.
   template <class T>
-    requires std::is_arithmetic_v<T>
-  Option number(const std::string& name, T& value, std::type_identity_t<T> min,
-                std::type_identity_t<T> max, const std::string& help) {
-    return bounded<T>(name, value, min, max, help).shown_default(show(Wide<T>{value}));
+  Option text(const std::string& name, T& value, const std::string& help) {
+    return add({name, Type::kText, [&value](const Words& words) { value = words.back(); },
+                [&value] { return words_of(std::optional(value)); }},
+               help);
   }
-  template <class T>
-  Option number(const std::string& name, std::optional<T>& value, std::type_identity_t<T> min,
-                std::type_identity_t<T> max, const std::string& help) {
-    return bounded<T>(name, value, min, max, help);
+  template <class T, class Number = decltype(std::optional(std::declval<T>()))::value_type>
+  Option number(const std::string& name, T& value, std::type_identity_t<Number> min,
+                std::type_identity_t<Number> max, const std::string& help) {
+    using Integer = std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>;
+    using Wide = std::conditional_t<std::floating_point<Number>, double, Integer>;
+    const auto read = [&value, min, max](const Words& words) {
+      value = static_cast<Number>(parse_number(words.back(), Wide{min}, Wide{max}));
+    };
+    return add({name, Type::kNumber, read, [&value] { return words_of(std::optional(value)); }},
+               fmt::format("{} ({} to {})", help, min, max))
+        .value_name(std::floating_point<Number> ? "NUMBER" : "N");
   }
 
   // choice("--correction", mode, {{"replay", Mode::kReplay}, {"direct", Mode::kDirect}}, "...")
   template <class T>
   Option choice(const std::string& name, T& value, const std::type_identity_t<Choices<T>>& choices,
                 const std::string& help) {
-    std::vector<std::string> names;
-    std::string current;
-    for (const auto& [word, meaning] : choices) {
-      names.push_back(word);
-      if (meaning == value) current = word;
-    }
-    const auto pick = [&value, choices](std::size_t index) { value = choices[index].second; };
-    return one_of(name, names, pick, help).shown_default(current);
+    Words names;
+    for (const auto& choice : choices) names.push_back(choice.first);
+    const auto read = [&value, choices, names](const Words& words) {
+      value = choices[index_of(words.back(), names)].second;
+    };
+    const auto show = [&value, choices] {
+      for (const auto& [word, meaning] : choices) {
+        if (meaning == value) return Words{word};
+      }
+      return Words();
+    };
+    return add({name, Type::kText, read, show}, help).value_name(alternatives(names));
   }
 
   // Once there are subcommands, the user must name exactly one.
@@ -109,27 +136,14 @@ class CommandLine {
   [[nodiscard]] bool parse(int argc, const char* const* argv);
 
  private:
-  template <class T>
-  using Wide =
-      std::conditional_t<std::floating_point<T>, double,
-                         std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
-
   explicit CommandLine(std::shared_ptr<CLI::App> app) : app_(std::move(app)) {}
 
-  template <class T, class Target>
-  Option bounded(const std::string& name, Target& value, Wide<T> min, Wide<T> max,
-                 const std::string& help) {
-    const auto read = [&value, min, max](const std::string& word) {
-      value = static_cast<T>(parse_number(word, min, max));
-    };
-    return custom(name, read, help + " (" + show(min) + " to " + show(max) + ")")
-        .value_name(std::floating_point<T> ? "NUMBER" : "N");
+  template <class T>
+  static Words words_of(const std::optional<T>& value) {
+    return value ? Words{fmt::format("{}", *value)} : Words();
   }
-  Option one_of(const std::string& name, const std::vector<std::string>& words,
-                const std::function<void(std::size_t)>& pick, const std::string& help);
-
-  static std::string show(double number);
-  static std::string show(std::integral auto number) { return std::to_string(number); }
+  static std::size_t index_of(const std::string& word, const Words& names);
+  static std::string alternatives(const Words& names);
 
   std::shared_ptr<CLI::App> app_;
 };
