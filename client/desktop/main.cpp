@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "client/desktop/app.h"
-#include "common/core/command_line.h"
+#include "common/program/command_line.h"
 
 namespace {
 

@@ -34,17 +34,17 @@ std::vector<MeshInstance> braking_car(Color paint, Color lamps, bool textured) {
       2, 1, {paint.red, paint.green, paint.blue, lamps.red, lamps.green, lamps.blue}};
   VehicleParams params;
   params.look = std::make_shared<VehicleLook>(VehicleLook{{palette}, {.meshes = {mesh}}});
-  std::vector<MeshInstance> pieces;
-  baked_model(params, {}).add_pieces({}, {.braking = true}, {.ridden = true}, kPlayer, pieces);
-  return pieces;
+  std::vector<MeshInstance> instances;
+  baked_model(params, {}).add_pieces({}, {.braking = true}, {.ridden = true}, kPlayer, instances);
+  return instances;
 }
 
-Box bounds_where(const std::vector<MeshInstance>& pieces, std::uint8_t Material::* trait) {
+Box bounds_where(const std::vector<MeshInstance>& instances, std::uint8_t Material::* trait) {
   Box bounds;
-  for (const MeshInstance& piece : pieces) {
-    EXPECT_EQ(piece.tint, kPlayer);
-    if (trait == &Material::brake_glow && !piece.brake_lights) continue;
-    for (const Vertex& vertex : piece.mesh->vertices) {
+  for (const MeshInstance& instance : instances) {
+    EXPECT_EQ(instance.tint, kPlayer);
+    if (trait == &Material::brake_glow && !instance.brake_lights) continue;
+    for (const Vertex& vertex : instance.mesh->vertices) {
       const auto [x, y, z] = vertex.position;
       if (vertex.material.*trait > 0) bounds = bounds.with(Vec3{x, y, z});
     }
@@ -54,10 +54,10 @@ Box bounds_where(const std::vector<MeshInstance>& pieces, std::uint8_t Material:
 
 TEST(Livery, AWhiteBodyTakesThePlayersColorAndItsRedTailLampGlows) {
   for (const bool textured : {false, true}) {
-    const std::vector<MeshInstance> pieces = braking_car(kWhite, kRed, textured);
-    ASSERT_EQ(pieces.size(), 1);
-    EXPECT_NEAR(bounds_where(pieces, &Material::tinted).half_size().x, 2, 0.06);
-    const Box glow = bounds_where(pieces, &Material::brake_glow);
+    const std::vector<MeshInstance> instances = braking_car(kWhite, kRed, textured);
+    ASSERT_EQ(instances.size(), 1);
+    EXPECT_NEAR(bounds_where(instances, &Material::tinted).half_size().x, 2, 0.06);
+    const Box glow = bounds_where(instances, &Material::brake_glow);
     EXPECT_NEAR(glow.center().x, -2.05, 1e-3);
     EXPECT_NEAR(glow.half_size().y, 0.2, 1e-3);
   }
@@ -65,11 +65,11 @@ TEST(Livery, AWhiteBodyTakesThePlayersColorAndItsRedTailLampGlows) {
 
 TEST(Livery, AColoredBodyKeepsItsColorAndFliesAPennant) {
   for (const bool textured : {false, true}) {
-    const std::vector<MeshInstance> pieces = braking_car(kGreen, kRed, textured);
-    ASSERT_EQ(pieces.size(), 2);
-    const Box painted = bounds_where(pieces, &Material::tinted);
+    const std::vector<MeshInstance> instances = braking_car(kGreen, kRed, textured);
+    ASSERT_EQ(instances.size(), 2);
+    const Box painted = bounds_where(instances, &Material::tinted);
     EXPECT_GT(painted.half_size().x, 0.1);
-    EXPECT_GT(painted.min.z, pieces[0].mesh->bounds.max.z);
+    EXPECT_GT(painted.min.z, instances[0].mesh->bounds.max.z);
   }
 }
 

@@ -209,8 +209,11 @@ TEST_F(RenderedCar, HasATagOverItsRoofWithItsPlayersAndItsColor) {
   const VehicleId id{2};
   place(id);
   const std::vector<PlayerView> players{{1, "Ada", id}, {2, "Watcher"}, {3, "Bo", id}};
-  EXPECT_TRUE(name_tags(world, visuals, players, id).empty());
-  const std::vector<NameTag> tags = name_tags(world, visuals, players, kNoVehicle);
+  const GameValues values;
+  const View view;
+  const HudFrame frame{world, {values}, players, visuals, view};
+  EXPECT_TRUE(ui::name_tags(frame, id).empty());
+  const std::vector<ui::NameTag> tags = ui::name_tags(frame, kNoVehicle);
   ASSERT_EQ(tags.size(), 1);
   EXPECT_EQ(tags[0].names, "Ada, Bo");
 

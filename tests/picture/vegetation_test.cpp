@@ -32,11 +32,11 @@ std::vector<Plant> plants_of(const Level& level, PlantLayer layer, double range,
 }
 
 std::vector<MeshInstance> trees_in(const Vegetation& vegetation, const View* view = nullptr) {
-  std::vector<MeshInstance> pieces;
+  std::vector<MeshInstance> instances;
   vegetation.add_pieces(
       PlantLayer::kTrees, [&](const Box& box) { return view == nullptr || view->may_see(box); },
-      pieces);
-  return pieces;
+      instances);
+  return instances;
 }
 
 TEST(PlantScatter, GivesEveryClientTheSamePlantsAndAnotherLevelOthers) {

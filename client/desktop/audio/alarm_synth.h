@@ -1,4 +1,5 @@
-// Makes the sound of being noticed: a drone that rises with the tension, and a sting on detection.
+// Makes the alarm of the HUD's gauges: a drone that rises with the tension, and a sting on an
+// alert.
 #pragma once
 
 #include <array>

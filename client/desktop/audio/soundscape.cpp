@@ -5,7 +5,6 @@
 #include "client/replica/replica.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"
-#include "proto/messages/salvage.h"
 
 namespace switchback::desktop::audio {
 namespace {
@@ -81,19 +80,17 @@ void Soundscape::note_server_events(const Replica& replica, std::span<const Even
   for (const Event& event : events) on_collision(shown_by(replica), event, now);
 }
 
-// Once a patrol is aware, the sting takes the place of its share of the tension.
-void Soundscape::note_patrols(const SalvageStatus& status) {
+void Soundscape::on_gauges(std::span<const hud::Gauge> gauges) {
   alarm_.tension = 0;
-  std::set<VehicleId> aware;
-  for (const PatrolStatus& patrol : status.patrols) {
-    if (patrol.alertness == Alertness::kAware) {
-      aware.insert(patrol.vehicle);
-      alarm_.stings += aware_.contains(patrol.vehicle) ? 0 : 1;
-    } else if (status.phase == RacePhase::kRunning) {
-      alarm_.tension = std::max(alarm_.tension, patrol.suspicion / 100.0);
-    }
+  std::set<VehicleId> alerted;
+  for (const hud::Gauge& gauge : gauges) {
+    if (gauge.alarm == hud::Alarm::kTension)
+      alarm_.tension = std::max(alarm_.tension, gauge.percent / 100.0);
+    if (gauge.alarm != hud::Alarm::kAlert) continue;
+    alerted.insert(gauge.vehicle);
+    alarm_.stings += alerted_.contains(gauge.vehicle) ? 0 : 1;
   }
-  aware_ = std::move(aware);
+  alerted_ = std::move(alerted);
 }
 
 void Soundscape::on_collision(const ShownTick& shown, const Event& event, double now) {

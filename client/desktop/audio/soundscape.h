@@ -10,10 +10,7 @@
 #include "client/desktop/audio/air.h"
 #include "client/desktop/effects/landings.h"
 #include "client/desktop/scene/shown_tick.h"
-
-namespace switchback {
-struct SalvageStatus;
-}  // namespace switchback
+#include "proto/values/hud.h"
 
 namespace switchback::desktop::audio {
 
@@ -33,7 +30,8 @@ class Soundscape {
   Heard listen(const Replica& replica, double now) { return listen(shown_by(replica), now); }
   // A replica simulates only what is near, so it takes far collisions from the server.
   void note_server_events(const Replica& replica, std::span<const Event> events, double now);
-  void note_patrols(const SalvageStatus& status);
+  // After each tick, with all that the HUD shows. They sound the alarm.
+  void on_gauges(std::span<const hud::Gauge> gauges);
 
  private:
   struct Collision {
@@ -52,7 +50,7 @@ class Soundscape {
   double next_sample_ = 0;
   Ear ear_;
   Alarm alarm_;
-  std::set<VehicleId> aware_;
+  std::set<VehicleId> alerted_;
   VehicleId followed_ = kNoVehicle;
   Vec3 from_followed_;
   std::optional<double> last_frame_;

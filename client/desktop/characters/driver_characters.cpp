@@ -57,10 +57,12 @@ void DriverCharacters::advance(const ShownTick& shown, const Vec3& focus) {
     if (!continues) {
       if (state.is_wrecked()) continue;  // the driver left it before it was seen
       const Condition condition = state.condition.value_or(Condition{});
+      const bool astride = world.outline(state.model).locomotion == Locomotion::kLeaningWheels;
       character = characters_
                       .insert_or_assign(
-                          state.id, Character{Ragdoll(seated_pose(params), state.body), state.model,
-                                              state.respawns, condition.damage, condition.dents})
+                          state.id,
+                          Character{Ragdoll(seated_pose(params, astride), state.body), state.model,
+                                    state.respawns, condition.damage, condition.dents})
                       .first;
     }
     character->second.is_traffic |= state.rail.has_value();
@@ -73,7 +75,7 @@ void DriverCharacters::advance(const ShownTick& shown, const Vec3& focus) {
   std::erase_if(characters_, [&](const auto& entry) { return entry.second.seen != shown.tick; });
 }
 
-void DriverCharacters::hear(VehicleId speaker, std::size_t bytes) {
+void DriverCharacters::start_speaking(VehicleId speaker, std::size_t bytes) {
   speakers_[speaker] = std::min(1 + static_cast<double>(bytes) / kBytesASecond, kLongestSpeech);
 }
 

@@ -17,7 +17,7 @@ class DriverCharacters {
   // Once for each tick, in order.
   void advance(const ShownTick& shown, const Vec3& focus);
   // The driver of a vehicle says a line of this many bytes, which sets how long it takes.
-  void hear(VehicleId speaker, std::size_t bytes);
+  void start_speaking(VehicleId speaker, std::size_t bytes);
   void add_to(Scene& scene, double fraction) const;
   // Null unless the vehicle's driver is drawn.
   const Ragdoll* find(VehicleId vehicle) const;

@@ -40,8 +40,7 @@ bool is_planted(std::size_t joint) {
 
 }  // namespace
 
-Skeleton seated_pose(const VehicleParams& params) {
-  const bool astride = std::holds_alternative<MotorcycleParams>(params.kind);
+Skeleton seated_pose(const VehicleParams& params, bool astride) {
   const std::vector<SeatParams> seats = seats_of(params);
   const auto seat = std::ranges::find(seats, SeatRole::kDriver, &SeatParams::role);
   SB_ASSERT(seat != seats.end());

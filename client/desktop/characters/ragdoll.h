@@ -39,7 +39,7 @@ inline constexpr std::array<Bone, 10> kBones{{{kChest, kHead},
                                               {kKnees + 1, kFeet + 1}}};
 
 // In the body's frame, in the driver's seat.
-Skeleton seated_pose(const VehicleParams& params);
+Skeleton seated_pose(const VehicleParams& params, bool astride = false);
 
 class Ragdoll {
  public:

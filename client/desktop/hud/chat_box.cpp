@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include <algorithm>
+#include <cmath>
+#include "client/desktop/characters/driver_characters.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 
@@ -10,36 +13,54 @@ namespace {
 
 constexpr std::size_t kKeptLines = 7;
 constexpr double kShownSeconds = 12;
+constexpr double kOldestSpokenLine = 3;    // s
 constexpr std::size_t kLongestLine = 240;  // bytes, as the replica sends
 
 }  // namespace
 
 void ChatBox::add(const ChatLine& line, double now) {
   const bool from_server = line.from.empty();
-  entries_.push_back(
-      {from_server ? catalog().relay(line.text) : line.from + ": " + line.text, from_server, now});
+  entries_.push_back({from_server ? line.text : line.from + ": " + line.text, from_server, now});
   if (entries_.size() > kKeptLines) entries_.pop_front();
 }
 
+void ChatBox::add_spoken_lines(const HudFrame& frame, DriverCharacters& drivers, double now) {
+  std::vector<hud::SpokenLine> lines = frame.values.all<hud::SpokenLine>();
+  std::ranges::stable_sort(lines, {}, &hud::SpokenLine::tick);
+  for (const hud::SpokenLine& line : lines) {
+    const bool is_old = std::abs(frame.values.seconds_since(line.tick)) > kOldestSpokenLine;
+    if (is_old || std::ranges::any_of(spoken_, [&](const hud::SpokenLine& seen) {
+          return seen.tick == line.tick && seen.speaker == line.speaker && seen.text == line.text;
+        }))
+      continue;
+    const auto speaker = std::ranges::find(frame.players, line.speaker, &PlayerView::vehicle);
+    const bool is_named = line.speaker != kNoVehicle && speaker != frame.players.end();
+    const std::string text = frame.values.text(line.text);
+    add({is_named ? frame.values.name_of(*speaker) : "", text}, now);
+    drivers.start_speaking(line.speaker, text.size());
+  }
+  spoken_ = std::move(lines);
+}
+
 void ChatBox::type(std::string_view text) {
-  if (draft_ && draft_->size() + text.size() <= kLongestLine) *draft_ += text;
+  if (typed_ && typed_->size() + text.size() <= kLongestLine) *typed_ += text;
 }
 
 void ChatBox::erase_last() {
-  if (draft_) pop_character(*draft_);
+  if (typed_) pop_character(*typed_);
 }
 
-std::string ChatBox::submit() { return std::exchange(draft_, std::nullopt).value_or(""); }
+std::string ChatBox::submit() { return std::exchange(typed_, std::nullopt).value_or(""); }
 
-void ChatBox::draw(double now) const {
-  const auto shown = [&](const Entry& entry) { return draft_ || now - entry.time < kShownSeconds; };
-  if (!draft_ && (entries_.empty() || !shown(entries_.back()))) return;
-  begin_card("chat", {kMargin, ImGui::GetIO().DisplaySize.y - kMargin - 40}, {0, 1}, 380);
+void ChatBox::draw(double now, float clearance) const {
+  const auto shown = [&](const Entry& entry) { return typed_ || now - entry.time < kShownSeconds; };
+  if (!typed_ && (entries_.empty() || !shown(entries_.back()))) return;
+  begin_card("chat", {kMargin, ImGui::GetIO().DisplaySize.y - kMargin - clearance}, {0, 1}, 380);
   for (const Entry& entry : entries_) {
     if (shown(entry))
       paragraph(entry.text, entry.from_server ? kFaintColor : kTextColor, Font::kSmall);
   }
-  if (draft_) paragraph(tr("chat.say", *draft_));
+  if (typed_) paragraph(tr("chat.say", *typed_));
   ImGui::End();
 }
 

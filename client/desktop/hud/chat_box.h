@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include <vector>
+#include "client/desktop/hud/hud.h"
 #include "client/replica/view.h"
 
 namespace switchback::desktop::ui {
@@ -12,9 +14,12 @@ namespace switchback::desktop::ui {
 class ChatBox {
  public:
   void add(const ChatLine& line, double now);
-  void open() { draft_.emplace(); }
+  // Adds the mode's spoken lines that are new, and has their drivers speak them.
+  void add_spoken_lines(const HudFrame& frame, DriverCharacters& drivers, double now);
+  std::string last_line() const { return entries_.empty() ? "" : entries_.back().text; }
+  void open() { typed_.emplace(); }
   // While it is, keys write and do not drive.
-  bool is_open() const { return draft_.has_value(); }
+  bool is_open() const { return typed_.has_value(); }
 
   // Editing takes the keys as they come, so that none is lost between slow frames.
   void type(std::string_view text);
@@ -22,7 +27,8 @@ class ChatBox {
   // Closes the field, and returns what it held.
   std::string submit();
 
-  void draw(double now) const;
+  // `clearance` is the height that it leaves free at the bottom.
+  void draw(double now, float clearance) const;
 
  private:
   struct Entry {
@@ -32,7 +38,8 @@ class ChatBox {
   };
 
   std::deque<Entry> entries_;
-  std::optional<std::string> draft_;
+  std::vector<hud::SpokenLine> spoken_;  // the values as last seen
+  std::optional<std::string> typed_;
 };
 
 // Removes the last character of UTF-8 text, if it has one.

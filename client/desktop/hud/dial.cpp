@@ -16,8 +16,8 @@ std::string gear_name(const Catalog& catalog, int gear) {
 
 }  // namespace
 
-Dial read_dial(const Catalog& catalog, const VehicleParams& params, const Outline& outline,
-               const PosedVehicle& vehicle, double height) {
+Dial read_dial(const Catalog& catalog, const Outline& outline, const PosedVehicle& vehicle,
+               double floor) {
   const Telemetry& telemetry = vehicle.telemetry;
   if (outline.anchored) {
     return {.above = catalog("hud.dial.bearing"),
@@ -30,15 +30,13 @@ Dial read_dial(const Catalog& catalog, const VehicleParams& params, const Outlin
   if (outline.habitat == Habitat::kAir) {
     dial.above = catalog("hud.dial.rotor", whole(100 * telemetry.rotor_speed));
     dial.figure = whole(3.6 * length(vehicle.state.body.velocity.xy()));
+    const double height = vehicle.state.body.position.z - outline.rest_height - floor;
     dial.below = catalog("hud.dial.height", whole(std::max(height, 0.0)));
     dial.arc = telemetry.rotor_speed;
     return dial;
   }
-  if (std::holds_alternative<WheeledParams>(params.kind) ||
-      std::holds_alternative<MotorcycleParams>(params.kind)) {
-    dial.below = gear_name(catalog, telemetry.gear);
-  }
   if (outline.max_engine_rpm > 0) {
+    dial.below = gear_name(catalog, telemetry.gear);
     dial.above = catalog("hud.dial.rpm", whole(50 * std::round(telemetry.engine_rpm / 50)));
     dial.arc = saturate(telemetry.engine_rpm / outline.max_engine_rpm);
     dial.redline = kRedline;

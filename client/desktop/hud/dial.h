@@ -1,4 +1,4 @@
-// What the dial reads, for each kind of vehicle.
+// What the dial reads, by what the vehicle can do.
 #pragma once
 
 #include <string>
@@ -18,8 +18,8 @@ struct Dial {
   double redline = 1;
 };
 
-// `height` is in meters over the ground or the water.
-Dial read_dial(const Catalog& catalog, const VehicleParams& params, const Outline& outline,
-               const PosedVehicle& vehicle, double height);
+// `floor` is the height of the ground or the water under the vehicle.
+Dial read_dial(const Catalog& catalog, const Outline& outline, const PosedVehicle& vehicle,
+               double floor);
 
 }  // namespace switchback::desktop

@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "client/desktop/hud/dial.h"
+#include "client/desktop/hud/gear_gauges.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
@@ -20,20 +22,11 @@ void draw_arc(ImVec2 center, double from, double to, ImU32 color) {
   list.PathStroke(color, ImDrawFlags_None, 7);
 }
 
-std::optional<ImVec2> on_screen(const View& view, const Vec3& point) {
-  const std::optional<Vec2> place = view.project(point);
-  if (!place) return std::nullopt;
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  return ImVec2{static_cast<float>(place->x) * screen.x, static_cast<float>(place->y) * screen.y};
-}
-
 std::string keys_text(const KeyHint& hint) {
   std::string text;
   for (const Action action : hint.keys) text += (text.empty() ? "" : " ") + key_name(action);
   return text;
 }
-
-}  // namespace
 
 void draw_dial(const Dial& dial) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
@@ -49,6 +42,17 @@ void draw_dial(const Dial& dial) {
   draw_arc(center, 0, dial.redline, kTrack);
   draw_arc(center, dial.redline, 1, (kAlarm & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 130));
   draw_arc(center, 0, dial.arc, dial.arc > dial.redline ? kAlarm : kTextColor);
+}
+
+}  // namespace
+
+void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig) {
+  const PosedVehicle* vehicle = frame.followed();
+  if (vehicle == nullptr) return;
+  const VehicleState& state = vehicle->state;
+  draw_dial(read_dial(catalog(), frame.world.outline(state.model), *vehicle,
+                      rig.floor_under(state.body.position)));
+  draw_gear_gauges(frame.world.params(state.model), state);
 }
 
 void draw_seat_line(std::string_view text) {
@@ -73,16 +77,17 @@ void draw_key_hints(std::span<const KeyHint> hints) {
   std::vector<std::pair<std::string, std::string>> texts;
   float width = kHintGap;
   for (const KeyHint& hint : hints) {
-    const auto& [keys, does] = texts.emplace_back(keys_text(hint), tr(hint.does));
-    width += text_size(Font::kSmall, keys).x + kKeyGap + text_size(Font::kSmall, does).x + kHintGap;
+    const auto& [keys, label] = texts.emplace_back(keys_text(hint), tr(hint.does));
+    width +=
+        text_size(Font::kSmall, keys).x + kKeyGap + text_size(Font::kSmall, label).x + kHintGap;
   }
   ImVec2 at{kMargin + kHintGap, ImGui::GetIO().DisplaySize.y - kMargin - 15};
   draw_panel({kMargin, at.y - 15}, {kMargin + width, at.y + 15});
-  for (const auto& [keys, does] : texts) {
+  for (const auto& [keys, label] : texts) {
     draw_text(Font::kSmall, at, 0, kAccent, keys);
     at.x += text_size(Font::kSmall, keys).x + kKeyGap;
-    draw_text(Font::kSmall, at, 0, kTextColor, does);
-    at.x += text_size(Font::kSmall, does).x + kHintGap;
+    draw_text(Font::kSmall, at, 0, kTextColor, label);
+    at.x += text_size(Font::kSmall, label).x + kHintGap;
   }
 }
 

@@ -4,7 +4,8 @@
 #include <span>
 #include <string_view>
 
-#include "client/desktop/hud/dial.h"
+#include "client/desktop/camera/camera_rig.h"
+#include "client/desktop/hud/hud.h"
 #include "client/desktop/input/seat_controls.h"
 #include "client/desktop/scene/view.h"
 
@@ -12,7 +13,8 @@ namespace switchback::desktop::ui {
 
 inline constexpr float kDialRadius = 84;
 
-void draw_dial(const Dial& dial);
+// The dial of the followed vehicle, if it is shown, and the bars of its gear.
+void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig);
 // Over the dial.
 void draw_seat_line(std::string_view text);
 // On the point of the world that a barrel points at.

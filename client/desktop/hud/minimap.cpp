@@ -57,7 +57,7 @@ void draw_ground(ImDrawList& list, const Level& level, const Projection& map) {
 
 // Adds the part of a segment that is on the map to the list's path. Returns whether that includes
 // its end.
-bool trace(ImDrawList& list, const Projection& map, Vec2 from, Vec2 to) {
+bool add_clipped_segment(ImDrawList& list, const Projection& map, Vec2 from, Vec2 to) {
   const Vec2 way = to - from;
   const double nearest = dot(map.center - from, way) / dot(way, way);
   const double half_chord = std::sqrt(
@@ -81,7 +81,7 @@ void draw_routes(ImDrawList& list, const Level& level, const Projection& map, Im
          ++i) {
       const Vec2 to = route.points[i % route.points.size()];
       if (i < last && length(to - from) < kShortest) continue;
-      if (!trace(list, map, from, to)) list.PathStroke(color, 0, width);
+      if (!add_clipped_segment(list, map, from, to)) list.PathStroke(color, 0, width);
       from = to;
     }
     list.PathStroke(color, 0, width);
@@ -107,12 +107,11 @@ void draw_arrow(ImDrawList& list, const Projection& map, Vec2 at, double heading
 
 }  // namespace
 
-void draw_minimap(const World& world, const VehicleVisuals& visuals,
-                  std::span<const PlayerView> players, VehicleId followed, const View& view,
-                  std::span<const MapMark> marks) {
+void draw_minimap(const HudFrame& frame, bool camera_is_free) {
+  const auto& [world, values, players, visuals, view] = frame;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   if (screen.x < kNarrowestScreen) return;
-  const PosedVehicle* own = visuals.find(followed);
+  const PosedVehicle* own = camera_is_free ? nullptr : frame.followed();
   // From the left axis, which holds even when the camera looks straight down.
   const double facing = std::atan2(-view.eye.axes.left.x, view.eye.axes.left.y);
   const Projection map{
@@ -137,14 +136,15 @@ void draw_minimap(const World& world, const VehicleVisuals& visuals,
     if (vehicle == nullptr || vehicle == own) continue;
     const Vec2 at = vehicle->state.body.position.xy();
     draw_dot(list, map(at), length(at - map.center) < kMapRange ? 3.8F : 2.6F,
-             to_im_color(visuals.paint_of(player.vehicle)));
+             to_im_color(vehicle->paint));
   }
-  for (const MapMark& mark : marks) {
-    list.AddCircleFilled(map(mark.at), 8, kOutline, 4);
-    list.AddCircleFilled(map(mark.at), 6, mark.color, 4);
+  for (const hud::Marker& marker : values.all<hud::Marker>()) {
+    const ImVec2 at = map(frame.position_of(marker));
+    list.AddCircleFilled(at, 8, kOutline, 4);
+    list.AddCircleFilled(at, 6, to_im_color(widget_color(marker.color)), 4);
   }
   draw_arrow(list, map, map.center, own != nullptr ? heading(own->state.body.orientation) : facing,
-             own != nullptr ? to_im_color(player_color(followed)) : kAccent);
+             own != nullptr ? to_im_color(own->paint) : kAccent);
 }
 
 }  // namespace switchback::desktop::ui

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include <map>
 #include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -30,20 +30,32 @@ void draw_tag(const NameTag& tag, ImVec2 at, float half_width, double opacity) {
 
 }  // namespace
 
-std::string name_of(const PlayerView& player) {
-  return player.ai ? catalog().relay(player.name) : player.name;
+std::vector<NameTag> name_tags(const HudFrame& frame, VehicleId own) {
+  constexpr double kClearance = 0.3;  // m
+  std::map<VehicleId, std::string> occupants;
+  for (const PlayerView& player : frame.players) {
+    if (player.vehicle == own || frame.visuals.find(player.vehicle) == nullptr) continue;
+    std::string& names = occupants[player.vehicle];
+    names += (names.empty() ? "" : ", ") + frame.values.name_of(player);
+  }
+  std::vector<NameTag> tags;
+  for (auto& [id, names] : occupants) {
+    const PosedVehicle& vehicle = *frame.visuals.find(id);
+    const double roof = frame.world.outline(vehicle.state.model).chassis.max.z;
+    tags.push_back(
+        {vehicle.state.body.position + kUp * (roof + kClearance), std::move(names), vehicle.paint});
+  }
+  return tags;
 }
 
 void draw_name_tags(const View& view, std::vector<NameTag> tags) {
   const auto range = [&](const NameTag& tag) { return distance(tag.point, view.eye.origin); };
   std::ranges::sort(tags, {}, range);
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
   std::vector<std::pair<ImVec2, float>> drawn;  // the middle and half the width of each
   for (const NameTag& tag : tags) {
-    const std::optional<Vec2> place = view.project(tag.point);
+    const std::optional<ImVec2> place = on_screen(view, tag.point);
     if (!place || range(tag) > kTagRange) continue;
-    const ImVec2 at{static_cast<float>(place->x) * screen.x,
-                    static_cast<float>(place->y) * screen.y - 12};
+    const ImVec2 at{place->x, place->y - 12};
     const float half_width = text_size(Font::kSmall, tag.names).x / 2 + 1.5F * kHalfHeight;
     const bool hidden = std::ranges::any_of(drawn, [&](const auto& other) {
       return std::abs(at.x - other.first.x) < half_width + other.second &&

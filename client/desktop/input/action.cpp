@@ -1,15 +1,23 @@
 #include "client/desktop/input/action.h"
 
+#include <algorithm>
 #include "client/desktop/input/seat_controls.h"
 
 namespace switchback::desktop {
 
+std::optional<Action> action_named(std::string_view name) {
+  const auto names = enum_names(Action{});
+  const auto* found = std::ranges::find(names, name);
+  return found != names.end() ? std::optional(static_cast<Action>(found - names.begin()))
+                              : std::nullopt;
+}
+
 Action remap_action(ControlScheme scheme, Action action) {
-  const bool flies = scheme == ControlScheme::kPilot || scheme == ControlScheme::kFreeCamera ||
+  const bool flies = scheme == ControlScheme::kFlight || scheme == ControlScheme::kFreeCamera ||
                      scheme == ControlScheme::kSpectator;
   if (flies && action == Action::kHandbrake) return Action::kRise;
   if (flies && action == Action::kClutch) return Action::kSink;
-  if (flies || scheme == ControlScheme::kHover) {
+  if (flies || scheme == ControlScheme::kStrafing) {
     if (action == Action::kShiftDown) return Action::kStrafeLeft;
     if (action == Action::kShiftUp) return Action::kStrafeRight;
   }

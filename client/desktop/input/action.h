@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace switchback::desktop {
@@ -76,6 +77,8 @@ constexpr auto enum_names(Action /*tag*/) {
        "watch_next",   "chat",         "help",         "full_screen",    "quit"});
 }
 static_assert(enum_names(Action{}).size() == kActionCount);
+
+std::optional<Action> action_named(std::string_view name);
 
 constexpr bool is_analog(Action action) { return action < Action::kHandbrake; }
 

@@ -9,10 +9,10 @@
 #include "client/desktop/input/input_builder.h"
 #include "client/desktop/input/seat_controls.h"
 #include "common/core/error.h"
-#include "common/core/folder_lock.h"
-#include "common/core/log.h"
-#include "common/core/output_file.h"
-#include "common/net/small_file.h"
+#include "common/platform/file_system.h"
+#include "common/platform/input_file.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
 
 namespace switchback::desktop {
 namespace {
@@ -163,7 +163,7 @@ void ActionMapper::save() {
 
 Bindings ActionMapper::load() const {
   const std::optional<std::string> text =
-      path_ ? read_small_file(*path_, kLongestFile) : std::nullopt;
+      path_ ? read_file_if_exists(*path_, kLongestFile) : std::nullopt;
   return text && !text->empty() ? read_bindings(*text, *path_) : default_bindings();
 }
 

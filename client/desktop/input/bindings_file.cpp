@@ -9,7 +9,7 @@
 #include "common/content/toml/recognition.h"
 #include "common/content/toml/toml_node.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
@@ -95,9 +95,9 @@ class Reader {
   }
 
   void read_action(const TomlNode& entry, const Section& section, std::string_view joystick) {
-    const auto* name = std::ranges::find(kActionNames, entry.key);
-    if (name == kActionNames.end()) fail(entry, fmt::format("there is no action {}", entry.key));
-    const auto action = static_cast<Action>(name - kActionNames.begin());
+    const std::optional<Action> named = action_named(entry.key);
+    if (!named) fail(entry, fmt::format("there is no action {}", entry.key));
+    const Action action = *named;
     if (joystick.empty()) named_.emplace(section.kind, action);
     for (const TomlNode& item : entry.type == Type::kList ? entry.children() : std::vector{entry}) {
       const std::string text(item.text);
@@ -122,15 +122,6 @@ class Reader {
   std::set<std::pair<DeviceKind, Action>> named_;
 };
 
-std::string as_toml_string(std::string_view text) {
-  std::string escaped = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped += c;
-  }
-  return escaped + '"';
-}
-
 // An empty list is written only where it removes a default.
 std::string actions_text(const Bindings& bindings, DeviceKind kind, const std::string& joystick) {
   const Bindings defaults = joystick.empty() ? default_bindings() : Bindings{};
@@ -139,7 +130,7 @@ std::string actions_text(const Bindings& bindings, DeviceKind kind, const std::s
     const auto action = static_cast<Action>(i);
     std::vector<std::string> names;
     for (const InputSource& source : bindings.sources(action, kind)) {
-      if (source.control.joystick == joystick) names.push_back(as_toml_string(source_text(source)));
+      if (source.control.joystick == joystick) names.push_back(toml_string(source_text(source)));
     }
     if (names.empty() && defaults.sources(action, kind).empty()) continue;
     text += fmt::format("{} = [{}]\n", kActionNames[i], fmt::join(names, ", "));
@@ -167,7 +158,7 @@ std::string bindings_text(const Bindings& bindings) {
   for (const Binding& binding : bindings.list) {
     const std::string& name = binding.source.control.joystick;
     if (!written.insert(name).second) continue;
-    text += fmt::format("\n[joystick.{}]\n{}", as_toml_string(name),
+    text += fmt::format("\n[joystick.{}]\n{}", toml_string(name),
                         actions_text(bindings, DeviceKind::kJoystick, name));
   }
   return text;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 #include "proto/messages/messages.h"
 
 namespace switchback::desktop {

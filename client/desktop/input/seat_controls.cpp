@@ -6,11 +6,12 @@
 namespace switchback::desktop {
 namespace {
 
-ControlScheme driver_of(const KindParams& kind) {
-  if (std::holds_alternative<TankParams>(kind)) return ControlScheme::kTracks;
-  if (std::holds_alternative<HovercraftParams>(kind)) return ControlScheme::kHover;
-  if (std::holds_alternative<HelicopterParams>(kind)) return ControlScheme::kPilot;
-  return std::holds_alternative<BoatParams>(kind) ? ControlScheme::kHelm : ControlScheme::kWheels;
+ControlScheme driving_scheme(Locomotion locomotion) {
+  if (locomotion == Locomotion::kFans) return ControlScheme::kStrafing;
+  if (locomotion == Locomotion::kRotor) return ControlScheme::kFlight;
+  const bool has_no_handbrake =
+      locomotion == Locomotion::kSkidSteer || locomotion == Locomotion::kPropeller;
+  return has_no_handbrake ? ControlScheme::kSteering : ControlScheme::kWheels;
 }
 
 std::vector<KeyHint> moving_hints(ControlScheme scheme) {
@@ -31,12 +32,12 @@ std::vector<KeyHint> moving_hints(ControlScheme scheme) {
       return {{{kLeft, kRight}, "hud.key.turn"}, {{kForward, kBackward}, "hud.key.elevate"}};
     case ControlScheme::kWheels:
       return {drive, steer, {{kHandbrake}, "hud.key.handbrake"}};
-    case ControlScheme::kHover:
+    case ControlScheme::kStrafing:
       return {drive, steer, sideways};
-    case ControlScheme::kPilot:
+    case ControlScheme::kFlight:
       return {height, fly, sideways};
-    case ControlScheme::kTracks:
-    case ControlScheme::kHelm:
+    case ControlScheme::kSteering:
+
       break;
   }
   return {drive, steer};
@@ -44,9 +45,10 @@ std::vector<KeyHint> moving_hints(ControlScheme scheme) {
 
 }  // namespace
 
-SeatControls seat_controls_of(const VehicleParams& params, const SeatView& seat) {
+SeatControls seat_controls_of(const VehicleParams& params, Locomotion locomotion,
+                              const SeatView& seat) {
   const ControlScheme rider = seat.aims ? ControlScheme::kGunner : ControlScheme::kPassenger;
-  return {.scheme = seat.drives ? driver_of(params.kind) : rider,
+  return {.scheme = seat.drives ? driving_scheme(locomotion) : rider,
           .aims = seat.aims && params.turret.has_value(),
           .can_hitch = seat.drives && params.towing.hitch_m.has_value(),
           .has_other_seats = params.seats.size() > 1,

@@ -8,6 +8,7 @@
 
 #include "client/desktop/input/action.h"
 #include "client/replica/view.h"
+#include "common/vehicle/outline.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
@@ -20,11 +21,10 @@ enum class ControlScheme : std::uint8_t {
   kPassenger,
   kGunner,
   // Drivers.
-  kWheels,
-  kTracks,
-  kHover,
-  kPilot,
-  kHelm,
+  kWheels,    // steers, and has a handbrake
+  kSteering,  // only steers
+  kStrafing,  // also moves sideways
+  kFlight,
 };
 
 struct SeatControls {
@@ -39,7 +39,8 @@ struct SeatControls {
   bool operator==(const SeatControls&) const = default;
 };
 
-SeatControls seat_controls_of(const VehicleParams& params, const SeatView& seat);
+SeatControls seat_controls_of(const VehicleParams& params, Locomotion locomotion,
+                              const SeatView& seat);
 // Such as "Tank  ·  gunner, seat 2 of 2".
 std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
                           const SeatView& seat);

@@ -9,6 +9,7 @@
 
 #include "client/desktop/scene/shown_tick.h"
 #include "proto/recording/playback.h"
+#include "proto/values/game_values.h"
 
 namespace switchback::desktop {
 
@@ -32,6 +33,7 @@ class ReplayPlayer {
   ShownTick shown(double fraction = 1) const {
     return {&world_, tick(), fraction, vehicles_, events_, players_};
   }
+  const GameValues& values() { return playback_.values_at(tick()); }
   const World& world() const { return world_; }
   const Recording& recording() const { return recording_; }
   const Playback& playback() const { return playback_; }

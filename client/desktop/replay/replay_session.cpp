@@ -25,6 +25,7 @@ void ReplaySession::advance(double elapsed) {
     }
     fraction_ = 0;
     soundscape_.note_tick(shown(), seconds());
+    soundscape_.on_gauges(hud_values().all<hud::Gauge>());
     fraction_ = left;
   }
 }
@@ -87,13 +88,17 @@ void ReplaySession::scrub(Tick tick) {
   on_time_jump();
 }
 
+HudValues ReplaySession::hud_values() {
+  return {player_.values(), 0, followed_vehicle(), player_.tick(), player_.world().tick_seconds()};
+}
+
 double ReplaySession::seconds() const {
   return (static_cast<double>(player_.tick() - 1) + fraction_) * player_.world().tick_seconds();
 }
 
-bool ReplaySession::is_loose(VehicleId vehicle) const {
+bool ReplaySession::is_prop(VehicleId vehicle) const {
   const World& world = player_.world();
-  return std::holds_alternative<LooseParams>(world.params(world.find(vehicle)->model).kind);
+  return world.outline(world.find(vehicle)->model).is_prop;
 }
 
 std::vector<VehicleId> ReplaySession::vehicle_list() const {
@@ -102,7 +107,7 @@ std::vector<VehicleId> ReplaySession::vehicle_list() const {
   for (const PlayerView& player : now.players) driven.insert(player.vehicle);
   std::vector<VehicleId> all;
   for (const ShownVehicle& vehicle : now.vehicles) all.push_back(vehicle.state.id);
-  std::ranges::stable_partition(all, [&](VehicleId id) { return !is_loose(id); });
+  std::ranges::stable_partition(all, [&](VehicleId id) { return !is_prop(id); });
   std::ranges::stable_partition(all, [&](VehicleId id) { return driven.contains(id); });
   return all;
 }
@@ -110,12 +115,12 @@ std::vector<VehicleId> ReplaySession::vehicle_list() const {
 VehicleId ReplaySession::followed_vehicle() const {
   if (player_.world().find(chosen_) != nullptr) return chosen_;
   const std::vector<VehicleId> all = vehicle_list();
-  return all.empty() || is_loose(all.front()) ? kNoVehicle : all.front();
+  return all.empty() || is_prop(all.front()) ? kNoVehicle : all.front();
 }
 
 void ReplaySession::follow_next(bool forward) {
   std::vector<VehicleId> all = vehicle_list();
-  std::erase_if(all, [&](VehicleId id) { return is_loose(id); });
+  std::erase_if(all, [&](VehicleId id) { return is_prop(id); });
   if (all.empty()) return;
   if (!forward) std::ranges::reverse(all);
   const auto present = std::ranges::find(all, followed_vehicle());

@@ -10,6 +10,7 @@
 
 #include "client/desktop/audio/soundscape.h"
 #include "client/desktop/effects/effects.h"
+#include "client/desktop/hud/hud_values.h"
 #include "client/desktop/replay/replay_player.h"
 
 namespace switchback::desktop {
@@ -48,10 +49,13 @@ class ReplaySession {
   void follow(VehicleId vehicle) { chosen_ = vehicle; }
   // Of those that can be driven.
   void follow_next(bool forward);
-  // Every vehicle: those with drivers, the others that can be driven, and then loose objects.
+  // Every vehicle: those with drivers, the others that can be driven, and then props.
   std::vector<VehicleId> vehicle_list() const;
 
   const Effects& effects() const { return effects_; }
+  Effects& effects() { return effects_; }
+  // They last until the position next changes.
+  HudValues hud_values();
   // After each frame. Effects are made near a camera that `flies`, and otherwise near the followed
   // vehicle.
   void note_camera(const Frame& eye, bool flies);
@@ -60,7 +64,7 @@ class ReplaySession {
  private:
   bool play_tick();
   void on_time_jump();
-  bool is_loose(VehicleId vehicle) const;
+  bool is_prop(VehicleId vehicle) const;
 
   ReplayPlayer player_;
   double fraction_ = 1;  // of the way from the tick before to the player's

@@ -1,10 +1,12 @@
-// The colors of players and of correction bands.
+// The colors of players, of widgets and of correction bands.
 #pragma once
 
 #include <array>
 
-#include "client/desktop/scene/mesh.h"
+#include "client/desktop/scene/mesh_builder.h"
 #include "client/replica/view.h"
+#include "proto/values/game_values.h"
+#include "proto/values/hud.h"
 
 namespace switchback::desktop {
 
@@ -22,6 +24,24 @@ constexpr Color player_color(VehicleId id) {
                                                  {196, 170, 124},
                                                  {30, 122, 72}});
   return kPaints[number_of(id) % kPaints.size()];
+}
+
+inline Color paint_of(const GameValues& values, VehicleId id) {
+  const std::optional<hud::Paint> paint = values.read<hud::Paint>(of_vehicle(id));
+  return paint ? color_of(paint->color) : player_color(id);
+}
+
+constexpr Color widget_color(hud::Color color) {
+  constexpr auto kColors = std::to_array<Color>({{255, 255, 255},
+                                                 {200, 210, 224},
+                                                 {255, 214, 110},
+                                                 {255, 92, 80},
+                                                 {255, 120, 20},
+                                                 {255, 220, 50},
+                                                 {90, 240, 150},
+                                                 {120, 205, 255}});
+  static_assert(kColors.size() == enum_names(hud::Color{}).size());
+  return kColors[static_cast<std::size_t>(color)];
 }
 
 // Cyan, amber and magenta stand out from grass and asphalt, and apart for the color-blind.

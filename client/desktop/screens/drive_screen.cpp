@@ -9,22 +9,22 @@
 #include "client/desktop/audio/speakers.h"
 #include "client/desktop/hud/chat_box.h"
 #include "client/desktop/hud/device_messages.h"
-#include "client/desktop/hud/name_tags.h"
-#include "client/desktop/hud/objective.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/input/mouse.h"
 #include "client/desktop/platform/window.h"
-#include "client/desktop/screens/scene_builder.h"
+#include "client/desktop/screens/drive_hud.h"
 #include "client/desktop/session/session_notice.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/help_overlay.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/translation.h"
-#include "common/core/log.h"
-#include "proto/messages/rejoin.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
+
+constexpr double kAnnouncementTime = 3;  // s
+constexpr float kKeyHintsHeight = 40;
 
 class DriveScreen final : public Screen {
  public:
@@ -32,7 +32,7 @@ class DriveScreen final : public Screen {
               std::vector<std::unique_ptr<Tool>> tools)
       : options_(context.options),
         window_(context.window),
-        speakers_(context.speakers),
+        audio_output_(context.audio_output),
         action_mapper_(context.action_mapper),
         connector_(std::move(connector)),
         tools_(std::move(tools)),
@@ -71,19 +71,21 @@ class DriveScreen final : public Screen {
     session_->advance(now, input_builder_, [&] {
       for (const auto& tool : tools_) tool->note_tick(*session_);
     });
-    speakers_.play(session_->soundscape().listen(session_->replica(), now));
+    audio_output_.play(session_->soundscape().listen(session_->replica(), now));
     receive_chat();
-    if (asks_to_rejoin(session_->replica().end_reason())) connect();
+    if (session_->must_rejoin()) connect();
   }
 
   Scene build_scene(double now, double aspect) override {
     if (ImGui::IsAnyMouseDown() && !ImGui::GetIO().WantCaptureMouse) scene_builder_.rig().hold();
     Scene scene = scene_builder_.build_scene(*session_, input_builder_, now, aspect);
-    session_->report_camera(scene_builder_.flies(*session_) ? std::optional(scene.view.eye.origin)
-                                                            : std::nullopt);
+    session_->report_camera(scene_builder_.camera_is_free(*session_)
+                                ? std::optional(scene.view.eye.origin)
+                                : std::nullopt);
     session_->soundscape().note_camera(session_->replica(), scene.view.eye,
                                        session_->followed_vehicle(), now);
     if (in_play()) {
+      chat_.add_spoken_lines(scene_builder_.hud_frame(*session_), session_->effects().crew(), now);
       for (const auto& tool : tools_) tool->add_to(scene, *session_, scene_builder_.visuals());
     }
     return scene;
@@ -97,14 +99,36 @@ class DriveScreen final : public Screen {
       return;
     }
     if (std::optional<std::string> news = device_messages_.take(action_mapper_))
-      scene_builder_.announce(std::move(*news));
+      announce(std::move(*news));
     if (help_.is_open()) {
       help_.draw(session_->seat_controls().scheme);
       return;
     }
     for (const auto& tool : tools_) tool->draw(*session_, scene_builder_.view());
-    scene_builder_.draw_instruments(*session_);
-    chat_.draw(now_);
+    draw_drive_hud(*session_, scene_builder_, now_ < announced_until_ ? announcement_ : "");
+    chat_.draw(now_, kKeyHintsHeight);
+  }
+
+  void report(ClientStatus& status) const override {
+    constexpr std::array kPhases{"connecting", "loading", "playing", "ended"};
+    const Replica& replica = session_->replica();
+    status["screen"] = kPhases[static_cast<std::size_t>(replica.phase())];
+    if (session_->ended()) status["error"] = replica.end_reason();
+    if (!in_play()) return;
+    status["level"] = session_->level()->name;
+    if (const ShownVehicle* own = replica.find(replica.own_vehicle());
+        own != nullptr && replica.seat())
+      status["seat"] =
+          describe_seat(ui::catalog(), replica.world()->params(own->state.model), *replica.seat());
+    status["locked"] = fmt::to_string(session_->is_locked());
+    status["camera"] = scene_builder_.camera_is_free(*session_) ? "free" : "following";
+    status["corrections"] = replica.correction().draw_only ? "drawn" : "applied";
+    status["correction_mode"] =
+        replica.correction().mode == CorrectionMode::kReplay ? "replay" : "direct";
+    if (const auto& link = options_.connection.link)
+      status["link_rtt_ms"] = fmt::to_string(link->rtt_ms);
+    status["chat"] = chat_.last_line();
+    status["overlay"] = chat_.is_open() ? "chat" : help_.is_open() ? "help" : "";
   }
 
   bool closed() const override { return closed_ || help_.wants_to_leave(); }
@@ -127,21 +151,13 @@ class DriveScreen final : public Screen {
 
   void receive_chat() {
     Replica& replica = session_->replica();
-    DriverCharacters& crew = session_->effects().crew();
+    DriverCharacters& drivers = session_->effects().crew();
     const std::span<const PlayerView> players = replica.players();
     for (const ChatLine& line : replica.take_chat()) {
       log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
-      chat_.add(line, now_);
+      chat_.add({line.from, line.notice ? session_->translated(*line.notice) : line.text}, now_);
       const auto speaker = std::ranges::find(players, line.from, &PlayerView::name);
-      if (speaker != players.end()) crew.hear(speaker->vehicle, line.text.size());
-    }
-    for (const RadioCall& call : replica.take_radio()) {
-      const auto speaker = std::ranges::find(players, call.speaker, &PlayerView::vehicle);
-      if (speaker == players.end()) continue;
-      const ChatLine line{ui::name_of(*speaker), ui::tr(radio_text(call.line))};
-      log::info("radio from {}: {}", line.from, line.text);
-      chat_.add(line, now_);
-      crew.hear(call.speaker, line.text.size());
+      if (speaker != players.end()) drivers.start_speaking(speaker->vehicle, line.text.size());
     }
   }
 
@@ -194,15 +210,12 @@ class DriveScreen final : public Screen {
   void perform(Action action) {
     Replica& replica = session_->replica();
     for (const auto& tool : tools_) tool->perform(action, *session_);
-    if (action == Action::kMute) {
-      speakers_.toggle_mute();
-      log::info("sound is {}", speakers_.muted() ? "muted" : "unmuted");
-    }
+    if (action == Action::kMute) audio_output_.toggle_mute();
     if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
     if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
     if (action == Action::kLock && replica.seat()) toggle_lock();
     if (action == Action::kCallVehicle) replica.call_vehicle();
-    if (action == Action::kNextCamera) scene_builder_.next_camera(*session_);
+    if (action == Action::kNextCamera) next_camera();
     if (action == Action::kWatchNext) watch_next();
     if (action == Action::kChat) open_chat();
     if (action == Action::kHelp) help_.toggle();
@@ -217,18 +230,30 @@ class DriveScreen final : public Screen {
 
   // If this player is not the driver, the server's refusal takes the announcement's place.
   void toggle_lock() {
-    Replica& replica = session_->replica();
-    const bool was_locked = std::ranges::any_of(replica.players(), [&](const PlayerView& player) {
-      return player.locked && player.vehicle == replica.own_vehicle();
-    });
-    replica.set_locked(!was_locked);
-    log::info("asking to {} the vehicle", was_locked ? "unlock" : "lock");
-    scene_builder_.announce(was_locked ? ui::tr("hud.hint.unlocked", ui::key_name(Action::kLock))
-                                       : ui::tr("hud.hint.locked", ui::key_name(Action::kLock)));
+    const bool was_locked = session_->is_locked();
+    session_->replica().set_locked(!was_locked);
+    announce(was_locked ? ui::tr("hud.hint.unlocked", ui::key_name(Action::kLock))
+                        : ui::tr("hud.hint.locked", ui::key_name(Action::kLock)));
+  }
+
+  void announce(std::string text) {
+    announcement_ = std::move(text);
+    announced_until_ = now_ + kAnnouncementTime;
+  }
+
+  void next_camera() {
+    constexpr auto kNames = std::to_array<std::string_view>(
+        {"hud.camera.chase", "hud.camera.hood", "hud.camera.orbit"});
+    CameraRig& rig = scene_builder_.rig();
+    if (session_->seat_controls().scheme != ControlScheme::kFreeCamera)
+      rig.next(session_->spectating());
+    announce(ui::tr(scene_builder_.camera_is_free(*session_)
+                        ? "hud.camera.free"
+                        : kNames[static_cast<std::size_t>(rig.kind())]));
   }
 
   void watch_next() {
-    if (scene_builder_.rig().flies()) scene_builder_.next_camera(*session_);
+    if (scene_builder_.rig().flies()) next_camera();
     session_->watch_next();
   }
 
@@ -237,12 +262,11 @@ class DriveScreen final : public Screen {
     if (help_.is_open()) help_.toggle();
     chat_.open();
     update_text_input();
-    log::info("keys write chat until Enter or Esc");
   }
 
   ClientOptions& options_;
   Window& window_;
-  audio::Speakers& speakers_;
+  audio::Speakers& audio_output_;
   ActionMapper& action_mapper_;
   Connector connector_;
   std::vector<std::unique_ptr<Tool>> tools_;
@@ -252,6 +276,8 @@ class DriveScreen final : public Screen {
   ui::ChatBox chat_;
   ui::HelpOverlay help_;
   ui::DeviceMessages device_messages_;
+  std::string announcement_;
+  double announced_until_ = 0;
   bool closed_ = false;
   double now_ = 0;
 };

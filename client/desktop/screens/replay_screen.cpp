@@ -7,6 +7,7 @@
 
 #include "client/desktop/audio/speakers.h"
 #include "client/desktop/camera/camera_rig.h"
+#include "client/desktop/hud/chat_box.h"
 #include "client/desktop/hud/instruments.h"
 #include "client/desktop/hud/minimap.h"
 #include "client/desktop/hud/name_tags.h"
@@ -19,7 +20,7 @@
 #include "client/desktop/replay/replay_keys.h"
 #include "client/desktop/replay/replay_text.h"
 #include "client/desktop/ui/translation.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
@@ -28,7 +29,7 @@ class ReplayScreen final : public Screen {
  public:
   explicit ReplayScreen(const ScreenContext& context)
       : window_(context.window),
-        speakers_(context.speakers),
+        audio_output_(context.audio_output),
         action_mapper_(context.action_mapper),
         replay_(context.options.replay),
         rig_(context.options.camera) {
@@ -49,8 +50,8 @@ class ReplayScreen final : public Screen {
 
   void advance(double now) override {
     replay_.advance(now - std::exchange(advanced_at_, now).value_or(now));
-    speakers_.play(replay_.listen());
-    log_changes();
+    audio_output_.play(replay_.listen());
+    log_new_warnings();
   }
 
   Scene build_scene(double now, double aspect) override {
@@ -59,47 +60,60 @@ class ReplayScreen final : public Screen {
     double played = seconds - std::exchange(composed_seconds_, seconds);
     if (std::exchange(jump_count_, replay_.jump_count()) != replay_.jump_count()) {
       visuals_.reset();
+      chat_ = {};
       played = 0;
     }
     visuals_.pose(*shown.world, shown.vehicles, {shown.fraction, std::max(played, 0.0)});
+    visuals_.apply_paints(replay_.hud_values().game);
     visuals_.show_riders(shown.players);
     visuals_.hide_riders(replay_.effects().crew());
     view_ = aim_camera(now - std::exchange(composed_at_, now).value_or(now), played);
     view_.aspect = aspect;
-    if (const VehicleId id = replay_.followed_vehicle(); std::exchange(logged_vehicle_, id) != id) {
-      log::info("following {}", vehicle_title(english_, shown, id));
-    }
+
     replay_.note_camera(view_.eye, rig_.flies());
 
     Scene scene{.level = replay_.player().recording().level(), .time = seconds, .view = view_};
     visuals_.add_vehicles(*shown.world, scene);
     replay_.effects().add_to(scene, shown.fraction);
+    add_zones_and_gates(hud_frame(), scene);
+    chat_.add_spoken_lines(hud_frame(), replay_.effects().crew(), seconds);
     return scene;
   }
 
   void draw_ui() override {
     if (!ui_shown_) return;
-    const ShownTick shown = replay_.shown();
-    const World& world = *shown.world;
-    const PosedVehicle* followed =
-        rig_.flies() ? nullptr : visuals_.find(replay_.followed_vehicle());
-    const VehicleId followed_id = followed != nullptr ? followed->state.id : kNoVehicle;
-    ui::draw_name_tags(view_, name_tags(world, visuals_, shown.players, followed_id));
-    if (bar_.draw(replay_)) leave_free_camera();
-    if (!ReplayBar::leaves_room()) return;
-    if (followed != nullptr) {
-      const Outline& outline = world.outline(followed->state.model);
-      const Vec3& at = followed->state.body.position;
-      ui::draw_dial(read_dial(ui::catalog(), world.params(followed->state.model), outline,
-                              *followed, at.z - outline.rest_height - rig_.floor_under(at)));
+    const HudFrame frame = hud_frame();
+    ui::draw_name_tags(view_,
+                       ui::name_tags(frame, rig_.flies() ? kNoVehicle : frame.values.followed));
+    if (ReplayBar::leaves_room()) {
+      ui::draw_minimap(frame, rig_.flies());
+      if (!rig_.flies()) ui::draw_vehicle_instruments(frame, rig_);
     }
-    ui::draw_minimap(world, visuals_, shown.players, followed_id, view_);
+    ui::draw_markers(frame);
+    ui::draw_panels(frame);
+    chat_.draw(replay_.seconds(), kBarHeight);
+    // Last, since it may seek, which ends the life of the frame's values.
+    if (bar_.draw(replay_)) leave_free_camera();
+  }
+
+  void report(ClientStatus& status) const override {
+    status["screen"] = "replay";
+    status["following"] = vehicle_title(english_, replay_.shown(), replay_.followed_vehicle());
+    status["camera"] = rig_.flies() ? "free" : "following";
+    if (replay_.paused()) status["paused_at_tick"] = std::to_string(replay_.player().tick());
   }
 
   bool closed() const override { return closed_; }
   bool playing() const override { return true; }
 
  private:
+  static constexpr float kBarHeight = 130;
+
+  HudFrame hud_frame() {
+    return {replay_.player().world(), replay_.hud_values(), replay_.shown().players, visuals_,
+            view_};
+  }
+
   void perform(Action action) {
     if (action == Action::kWatchNext) {
       replay_.follow_next((SDL_GetModState() & KMOD_SHIFT) == 0);
@@ -107,16 +121,14 @@ class ReplayScreen final : public Screen {
     }
     if (action == Action::kNextCamera) rig_.next(true);
     if (action == Action::kHelp) ui_shown_ = !ui_shown_;
-    if (action == Action::kMute) speakers_.toggle_mute();
+    if (action == Action::kMute) audio_output_.toggle_mute();
     if (action == Action::kFullscreen) window_.toggle_fullscreen();
     if (action == Action::kQuit) closed_ = true;
   }
 
   // Whoever picks a vehicle wants to see it.
   void leave_free_camera() {
-    if (!rig_.flies()) return;
-    rig_.next(true);
-    log::info("the camera no longer flies");
+    if (rig_.flies()) rig_.next(true);
   }
 
   // The camera moves while the replay is paused, and keeps up with one that is fast.
@@ -129,14 +141,9 @@ class ReplayScreen final : public Screen {
     return rig_.follow(world, visuals_.find(replay_.followed_vehicle()), std::max(elapsed, played));
   }
 
-  void log_changes() {
+  void log_new_warnings() {
     const ReplayPlayer& replay_player = replay_.player();
-    const Tick paused_at = replay_.paused() ? replay_player.tick() : -1;
-    // Not while the timeline is dragged.
-    if (SDL_GetMouseState(nullptr, nullptr) == 0 &&
-        std::exchange(logged_pause_, paused_at) != paused_at && replay_.paused()) {
-      log::info("paused at tick {}", paused_at);
-    }
+
     const bool met_damage = !replay_player.playback().damaged_segments().empty();
     if (std::exchange(logged_damage_, met_damage) == met_damage) return;
     for (const std::string& warning : recording_warnings(english_, replay_player)) {
@@ -145,7 +152,7 @@ class ReplayScreen final : public Screen {
   }
 
   Window& window_;
-  audio::Speakers& speakers_;
+  audio::Speakers& audio_output_;
   ActionMapper& action_mapper_;
   ReplaySession replay_;
   InputBuilder input_builder_;
@@ -153,15 +160,15 @@ class ReplayScreen final : public Screen {
   VehicleVisuals visuals_;
   View view_;
   ReplayBar bar_;
+  ui::ChatBox chat_;
   bool ui_shown_ = true;
   bool closed_ = false;
   std::optional<double> advanced_at_;
   std::optional<double> composed_at_;
   double composed_seconds_ = replay_.seconds();  // in the recording's time
   std::uint64_t jump_count_ = 0;
-  Catalog english_;  // for the log
-  VehicleId logged_vehicle_ = kNoVehicle;
-  Tick logged_pause_ = -1;
+  Catalog english_;  // for the log and the status file
+
   std::optional<bool> logged_damage_;
   std::set<std::string> logged_warnings_;
 };

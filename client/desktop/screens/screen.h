@@ -3,6 +3,9 @@
 
 #include <optional>
 
+#include <map>
+#include <string>
+#include <string_view>
 #include "client/desktop/scene/scene.h"
 #include "client/desktop/settings/options.h"
 
@@ -20,9 +23,12 @@ class Speakers;
 struct ScreenContext {
   ClientOptions& options;
   Window& window;
-  audio::Speakers& speakers;
+  audio::Speakers& audio_output;
   ActionMapper& action_mapper;  // the screen passes it every event
 };
+
+// What --status-file holds: text by key. "screen" is always there.
+using ClientStatus = std::map<std::string_view, std::string>;
 
 class Screen {
  public:
@@ -37,6 +43,8 @@ class Screen {
   // A frame is these two in turn. `aspect` is the window's width over its height.
   virtual Scene build_scene(double now, double aspect) = 0;
   virtual void draw_ui() = 0;
+
+  virtual void report(ClientStatus& status) const = 0;
 
   // The user has asked to leave it.
   virtual bool closed() const = 0;

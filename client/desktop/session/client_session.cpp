@@ -4,10 +4,13 @@
 #include <thread>
 
 #include "client/desktop/text/catalog.h"
-#include "common/core/log.h"
+#include "client/desktop/text/server_text.h"
+#include "client/desktop/ui/translation.h"
+#include "common/core/assert.h"
 #include "common/net/secure_transport.h"
+#include "common/platform/clock.h"
+#include "common/platform/log.h"
 #include "proto/messages/messages.h"
-#include "proto/messages/rejoin.h"
 
 namespace switchback::desktop {
 namespace {
@@ -37,19 +40,20 @@ void ClientSession::advance(double now, InputBuilder& input_builder,
     input_builder.commit(input);
     effects_.advance(replica_, followed_vehicle());
     soundscape_.note_tick(replica_, now);
+    soundscape_.on_gauges(hud_values().all<hud::Gauge>());
     after_tick();
   }
   const std::vector<Event> events = replica_.take_server_events();
   soundscape_.note_server_events(replica_, events, now);
-  soundscape_.note_patrols(replica_.salvage());
+
   for (const Event& event : events) {
     if (event.type == EventType::kShot || event.type == EventType::kWreck)
       effects_.note(shown_by(replica_), event);
   }
   if (replica_.phase() != last_phase_) on_phase_change();
   update_seat(input_builder);
-  for (const std::string& refusal : replica_.take_refusals()) {
-    log::info("{}", refusal);
+  for (const Reason& refusal : replica_.take_coded_refusals()) {
+    log::info("{}", refusal.text());
     refusal_ = refusal;
     refused_at_ = now;
   }
@@ -73,9 +77,18 @@ void ClientSession::leave() {
   } while (transport_->closing() && steady_seconds() - start < kDisconnectSeconds);
 }
 
-std::optional<std::string> ClientSession::refusal() const {
-  if (refusal_.empty() || now_ - refused_at_ > kRefusalSeconds) return std::nullopt;
-  return refusal_;
+std::optional<Reason> ClientSession::refusal() const {
+  return now_ - refused_at_ <= kRefusalSeconds ? refusal_ : std::nullopt;
+}
+
+std::string ClientSession::translated(const Reason& reason) const {
+  return reason_text(ui::catalog(), replica_.values(), reason);
+}
+
+bool ClientSession::is_locked() const {
+  return std::ranges::any_of(replica_.players(), [&](const PlayerView& player) {
+    return player.locked && player.vehicle == replica_.own_vehicle();
+  });
 }
 
 void ClientSession::leave_or_enter() {
@@ -107,6 +120,12 @@ std::size_t ClientSession::free_seats(const ShownVehicle& vehicle) const {
 
 VehicleId ClientSession::followed_vehicle() const {
   return replica_.own_vehicle() == kNoVehicle ? watched_ : replica_.own_vehicle();
+}
+
+HudValues ClientSession::hud_values() const {
+  SB_ASSERT(replica_.world() != nullptr);
+  return {replica_.values(), replica_.player_id(), followed_vehicle(), replica_.tick(),
+          replica_.world()->tick_seconds()};
 }
 
 void ClientSession::watch_next() {
@@ -144,8 +163,10 @@ SeatControls ClientSession::current_seat_controls() const {
     return {!spectating_ && replica_.camera() ? ControlScheme::kFreeCamera
                                               : ControlScheme::kSpectator};
   const ShownVehicle* own = replica_.find(seat->vehicle);
-  return own == nullptr ? seat_controls_
-                        : seat_controls_of(replica_.world()->params(own->state.model), *seat);
+  if (own == nullptr) return seat_controls_;
+  const World& world = *replica_.world();
+  return seat_controls_of(world.params(own->state.model),
+                          world.outline(own->state.model).locomotion, *seat);
 }
 
 void ClientSession::update_seat(InputBuilder& input_builder) {
@@ -162,14 +183,12 @@ void ClientSession::update_seat(InputBuilder& input_builder) {
   seated_in_ = vehicle;
   if (own == nullptr) {
     input_builder.set_aim({}, {});
-    if (seat_controls.scheme == ControlScheme::kFreeCamera) log::info("flying a free camera");
+
     return;
   }
   const VehicleParams& params = replica_.world()->params(own->state.model);
   input_builder.set_aim({own->state.turret.yaw, own->state.turret.pitch},
                         params.turret ? aim_limits(*params.turret) : AimLimits{});
-  if (const auto seat = replica_.seat())
-    log::info("seated in {}", describe_seat(Catalog(), params, *seat));
 }
 
 void ClientSession::on_phase_change() {
@@ -179,7 +198,7 @@ void ClientSession::on_phase_change() {
   }
   if (last_phase_ == Phase::kLoading) log::info("loading the level and the vehicles");
   if (last_phase_ == Phase::kPlaying) log::info("playing on level {}", level_->name);
-  if (asks_to_rejoin(replica_.end_reason())) {
+  if (must_rejoin()) {
     log::info("{}", replica_.end_reason());
   } else if (ended()) {
     log::error("{} {}: {}", level_ ? "Disconnected from" : "Could not join", server_,

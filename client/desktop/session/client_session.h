@@ -8,11 +8,13 @@
 
 #include "client/desktop/audio/soundscape.h"
 #include "client/desktop/effects/effects.h"
+#include "client/desktop/hud/hud_values.h"
 #include "client/desktop/input/input_builder.h"
 #include "client/desktop/input/seat_controls.h"
 #include "client/desktop/session/key_store.h"
 #include "client/desktop/settings/options.h"
 #include "client/replica/replica.h"
+#include "common/platform/file_system.h"
 
 namespace switchback::desktop {
 
@@ -39,15 +41,20 @@ class ClientSession {
   const Effects& effects() const { return effects_; }
   Effects& effects() { return effects_; }
   bool ended() const { return replica_.phase() == Phase::kEnded; }
-  // Set when that is why the session ended.
+  bool must_rejoin() const { return replica_.coded_end_reason().code == ErrorCode::kLevelChange; }
+  // Set if the session ended because the server's key is not the one on file.
   const std::optional<KeyStore::ChangedKey>& changed_key() const {
     return key_store_.changed_key();
   }
 
   bool spectating() const { return spectating_; }
   const SeatControls& seat_controls() const { return seat_controls_; }
-  // The server's last word against a change of seat, in English, for a few seconds.
-  std::optional<std::string> refusal() const;
+  // Why the server last refused a request, for a few seconds.
+  std::optional<Reason> refusal() const;
+  // In the language of the `UiContext`.
+  std::string translated(const Reason& reason) const;
+  // Whether the player's vehicle keeps others out.
+  bool is_locked() const;
   void leave_or_enter();
   // The nearest that a free camera at `eye` can ask for, if any.
   const ShownVehicle* vehicle_in_reach(const Vec3& eye) const;
@@ -55,6 +62,7 @@ class ClientSession {
   // The vehicle that the camera follows: the player's, or one that a spectator watches.
   VehicleId followed_vehicle() const;
   void watch_next();
+  HudValues hud_values() const;
   VehicleId subject() const { return followed_vehicle(); }     // old name
   const SeatControls& post() const { return seat_controls_; }  // old name
   // The server sends what is near a free camera, or without one what is near the followed vehicle.
@@ -81,7 +89,7 @@ class ClientSession {
   bool flying_ = false;
   SeatControls seat_controls_;
   VehicleId seated_in_ = kNoVehicle;
-  std::string refusal_;
+  std::optional<Reason> refusal_;
   double refused_at_ = 0;
   double now_ = 0;
 };

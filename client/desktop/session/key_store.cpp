@@ -1,7 +1,7 @@
 #include "client/desktop/session/key_store.h"
 
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {

@@ -16,7 +16,7 @@ ui::Notice end_notice(const ClientSession& session, const ClientOptions& options
   const bool played = session.level() != nullptr;
   ui::Notice notice{
       .title = played ? tr("notice.lost", options.server) : tr("notice.refused", options.server),
-      .detail = as_sentence(ui::catalog().relay(session.replica().end_reason())),
+      .detail = as_sentence(session.translated(session.replica().coded_end_reason())),
       .buttons = {{Answer::kRetry, played ? tr("notice.reconnect") : tr("notice.retry")},
                   way_out(options)}};
   if (const auto& change = session.changed_key()) {

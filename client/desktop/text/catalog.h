@@ -25,15 +25,11 @@ class Catalog {
     return fill(key, fmt::make_format_args(values...));
   }
   bool has(std::string_view key) const { return texts_.contains(key); }
-  // Servers and the replica give their reasons in English. One that fits a text of remote.toml
-  // comes back in this language, and any other as it is.
-  std::string relay(std::string_view english) const;
 
   Language language() const { return language_; }
   const Texts& texts() const { return texts_; }
 
  private:
-  std::string relay(std::string_view english, int depth) const;
   std::string fill(std::string_view key, fmt::format_args values) const;
 
   Language language_;

@@ -14,4 +14,8 @@ constexpr auto enum_names(Language /*tag*/) {
   return std::to_array<std::string_view>({"en", "zh-Hant"});
 }
 
+constexpr std::string_view tag_of(Language language) {
+  return enum_names(language)[static_cast<std::size_t>(language)];
+}
+
 }  // namespace switchback::desktop

@@ -24,10 +24,6 @@ std::string level_title(const Catalog& catalog, const std::string& name) {
   return text_for(catalog, "menu.level.", name, name);
 }
 
-std::string mode_title(const Catalog& catalog, const std::string& name) {
-  return text_for(catalog, "menu.mode.", name, name);
-}
-
 std::string vehicle_description(const Catalog& catalog, const std::string& name) {
   return text_for(catalog, "menu.description.", name, "");
 }

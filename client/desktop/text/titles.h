@@ -10,7 +10,6 @@ namespace switchback::desktop {
 // Each takes the short name, or the one in the thing's file.
 std::string vehicle_title(const Catalog& catalog, const std::string& name);
 std::string level_title(const Catalog& catalog, const std::string& name);
-std::string mode_title(const Catalog& catalog, const std::string& name);
 // A line on what a shipped vehicle is like, or else empty.
 std::string vehicle_description(const Catalog& catalog, const std::string& name);
 

@@ -10,7 +10,6 @@
 #include "client/desktop/ui/dialog.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/translation.h"
-#include "common/core/log.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -94,10 +93,6 @@ void draw_devices(const ActionMapper& action_mapper, ImVec2 at) {
 }
 
 }  // namespace
-
-BindingsPage::BindingsPage(ActionMapper& action_mapper) : action_mapper_(action_mapper) {
-  log::info("showing the bindings");
-}
 
 void BindingsPage::handle(const SDL_Event& event) {
   const bool capturing = action_mapper_.capturing().has_value();

@@ -15,7 +15,7 @@ namespace switchback::desktop::ui {
 // It works by the mouse, the arrow keys and Enter, or a gamepad's d-pad and A.
 class BindingsPage {
  public:
-  explicit BindingsPage(ActionMapper& action_mapper);
+  explicit BindingsPage(ActionMapper& action_mapper) : action_mapper_(action_mapper) {}
 
   // Passes the event on to the controls.
   void handle(const SDL_Event& event);

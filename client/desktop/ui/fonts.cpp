@@ -8,7 +8,7 @@
 
 #include "client/desktop/platform/font_paths.h"
 #include "common/content/text/text_file.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop::ui {
 namespace {

@@ -9,7 +9,6 @@
 #include "client/desktop/ui/dialog.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/translation.h"
-#include "common/core/log.h"
 
 namespace switchback::desktop::ui {
 namespace {
@@ -70,11 +69,6 @@ void draw_group(const ActionMapper& action_mapper, ControlScheme scheme, const A
 }
 
 }  // namespace
-
-void HelpOverlay::toggle() {
-  open_ = !open_;
-  log::info("help is {}", open_ ? "open" : "closed");
-}
 
 bool HelpOverlay::handle(const SDL_Event& event) {
   if (page_ && page_->closed()) page_.reset();

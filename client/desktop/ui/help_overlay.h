@@ -14,7 +14,7 @@ class HelpOverlay {
   HelpOverlay(ActionMapper& action_mapper, bool has_menu)
       : action_mapper_(action_mapper), has_menu_(has_menu) {}
 
-  void toggle();
+  void toggle() { open_ = !open_; }
   bool is_open() const { return open_; }
   // Returns whether it took the event. Keys still drive under the list, but not under the page.
   bool handle(const SDL_Event& event);

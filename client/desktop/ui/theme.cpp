@@ -43,6 +43,13 @@ ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(w
 
 ImU32 to_im_color(Color color) { return IM_COL32(color.red, color.green, color.blue, 255); }
 
+std::optional<ImVec2> on_screen(const View& view, const Vec3& point) {
+  const std::optional<Vec2> place = view.project(point);
+  if (!place) return std::nullopt;
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  return ImVec2{static_cast<float>(place->x) * screen.x, static_cast<float>(place->y) * screen.y};
+}
+
 ImVec2 text_size(Font which, std::string_view text) {
   want_glyphs(text);
   return font(which)->CalcTextSizeA(height_of(which), FLT_MAX, 0, text.data(),

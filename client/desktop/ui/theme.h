@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include <optional>
 #include "client/desktop/scene/mesh.h"
+#include "client/desktop/scene/view.h"
 
 namespace switchback::desktop::ui {
 
@@ -26,6 +28,8 @@ void apply_style();
 
 ImFont* font(Font which);
 ImU32 to_im_color(Color color);
+// In units of the interface. Nothing for a point behind the eye.
+std::optional<ImVec2> on_screen(const View& view, const Vec3& point);
 ImVec2 text_size(Font which, std::string_view text);
 // Behind every window. `anchor` is the share of the text's width that lies left of `at`, which is
 // halfway up the text.

@@ -25,7 +25,8 @@ constexpr Color kRopeColor{240, 200, 90};
 PosedVehicle posed_at(const World& world, VehicleState state, const Pose& pose) {
   state.body.position = pose.position;
   state.body.orientation = pose.orientation;
-  PosedVehicle posed{state, world.inspect(state)};
+  PosedVehicle posed{
+      .state = state, .telemetry = world.inspect(state), .paint = player_color(state.id)};
   posed.joints = {.turret_yaw = state.turret.yaw,
                   .turret_pitch = state.turret.pitch,
                   .rudder = posed.telemetry.rudder_angle,
@@ -100,9 +101,9 @@ void VehicleVisuals::show_riders(std::span<const PlayerView> players) {
   }
 }
 
-void VehicleVisuals::hide_riders(const DriverCharacters& crew) {
+void VehicleVisuals::hide_riders(const DriverCharacters& drivers) {
   for (PosedVehicle& vehicle : posed_) {
-    if (crew.find(vehicle.state.id) != nullptr || vehicle.state.is_wrecked())
+    if (drivers.find(vehicle.state.id) != nullptr || vehicle.state.is_wrecked())
       vehicle.joints.ridden = false;
   }
 }
@@ -113,9 +114,8 @@ const PosedVehicle* VehicleVisuals::find(VehicleId id) const {
   return found != posed_.end() && found->state.id == id ? &*found : nullptr;
 }
 
-Color VehicleVisuals::paint_of(VehicleId id) const {
-  constexpr Color kPatrolPaint{96, 16, 20};
-  return std::ranges::count(patrols_, id) > 0 ? kPatrolPaint : player_color(id);
+void VehicleVisuals::apply_paints(const GameValues& values) {
+  for (PosedVehicle& vehicle : posed_) vehicle.paint = paint_of(values, vehicle.state.id);
 }
 
 void VehicleVisuals::add_vehicles(const World& world, Scene& scene) {
@@ -126,8 +126,7 @@ void VehicleVisuals::add_vehicles(const World& world, Scene& scene) {
   for (const PosedVehicle& vehicle : posed_) {
     const std::size_t first = scene.solids.size();
     model_of(world, vehicle)
-        .add_pieces(vehicle.pose(), vehicle.telemetry, vehicle.joints, paint_of(vehicle.state.id),
-                    scene.solids);
+        .add_pieces(vehicle.pose(), vehicle.telemetry, vehicle.joints, vehicle.paint, scene.solids);
     if (vehicle.state.condition)
       show_damage(world, vehicle, std::span(scene.solids).subspan(first));
     add_arms(world, *this, vehicle, scene.solids);

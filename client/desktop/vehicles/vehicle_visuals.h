@@ -10,6 +10,7 @@
 #include "client/desktop/scene/scene.h"
 #include "client/replica/view.h"
 #include "common/sim/world.h"
+#include "proto/values/game_values.h"
 
 namespace switchback::desktop {
 
@@ -25,6 +26,7 @@ struct PosedVehicle {
   VehicleState state;  // with the body where it is drawn
   Telemetry telemetry;
   Joints joints;
+  Color paint;
 
   Pose pose() const { return {state.body.position, state.body.orientation}; }
 };
@@ -40,14 +42,13 @@ class VehicleVisuals {
   // After `pose`: puts a rider on each vehicle that has a player.
   void show_riders(std::span<const PlayerView> players);
   // After `show_riders`: removes the model's own rider where an animated driver is drawn.
-  void hide_riders(const DriverCharacters& crew);
+  void hide_riders(const DriverCharacters& drivers);
   std::span<const PosedVehicle> vehicles() const { return posed_; }
   // Null when it is not shown.
   const PosedVehicle* find(VehicleId id) const;
 
-  // These have the patrols' paint, in place of a color of their own.
-  void mark_patrols(std::vector<VehicleId> patrols) { patrols_ = std::move(patrols); }
-  Color paint_of(VehicleId id) const;
+  // After `pose`: gives vehicles the paint that the mode has set, in place of their own.
+  void apply_paints(const GameValues& values);
 
   // With their dents, arms and tow ropes.
   void add_vehicles(const World& world, Scene& scene);
@@ -68,7 +69,7 @@ class VehicleVisuals {
   const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
 
   std::vector<PosedVehicle> posed_;
-  std::vector<VehicleId> patrols_;
+
   std::map<ModelId, VehicleModel> models_;
   std::map<VehicleId, DentedBody> dented_;
 };

@@ -11,7 +11,7 @@
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/ui_context.h"
 #include "common/content/load.h"
-#include "proto/messages/rejoin.h"
+#include "common/platform/file_system.h"
 #include "tests/control/virtual_device.h"
 #include "tests/e2e/control/in_process.h"
 #include "tests/support/rig/scenes.h"
@@ -64,8 +64,8 @@ struct DriveFixture {
     };
     // Each server has a new key.
     std::remove((user_config_folder().value() + "/known_servers").c_str());
-    screen =
-        make_drive_screen({options, window, speakers, action_mapper}, connect, std::move(tools));
+    screen = make_drive_screen({options, window, audio_output, action_mapper}, connect,
+                               std::move(tools));
     server.connect("rtt=50").input = {.throttle = 0.6F, .steer = 0.2F};
     run(3);
   }
@@ -104,7 +104,7 @@ struct DriveFixture {
   ClientOptions options;
   switchback::Session server{
       {std::make_shared<const Level>(plane_level()), {{"sedan", load_vehicle("sedan")}}}};
-  audio::Speakers speakers{nullptr, 0};
+  audio::Speakers audio_output{nullptr, 0};
   Window window{kWindow};
   ui::UiContext ui_context{window, Language::kEnglish};
   ActionMapper action_mapper{std::nullopt};
@@ -230,7 +230,7 @@ TEST_F(DriveScreen, HelpLeadsToAKeyThatThenDrivesAndIsNamedInHints) {
 TEST_F(DriveScreen, CanBeClosedAfterAReconnectThatThrows) {
   DriveFixture fixture(30);
   fixture.has_sockets = false;
-  fixture.server.authority.dismiss_all(std::string(kLevelChangeReason));
+  fixture.server.authority.dismiss_all(ErrorCode::kLevelChange);
   EXPECT_THROW(fixture.run(2), std::runtime_error);
   fixture.screen.reset();
 }

@@ -2,12 +2,12 @@
 #include <gtest/gtest.h>
 
 #include "client/desktop/hud/chat_box.h"
-#include "client/desktop/hud/race_text.h"
 #include "client/desktop/input/bindings.h"
 #include "client/desktop/input/input_builder.h"
 #include "client/desktop/input/seat_controls.h"
 #include "client/desktop/session/key_store.h"
 #include "client/desktop/settings/options.h"
+#include "client/desktop/text/catalog.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "common/core/scalar.h"
@@ -96,15 +96,15 @@ Input holding(int key, ControlScheme scheme) {
 
 TEST(InputBuilder, KeysMeanWhatTheRoleNeeds) {
   EXPECT_EQ(holding(SDL_SCANCODE_SPACE, ControlScheme::kWheels), Input{.handbrake = true});
-  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, ControlScheme::kPilot), Input{.rise = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_SPACE, ControlScheme::kFlight), Input{.rise = 1});
   EXPECT_EQ(holding(SDL_SCANCODE_LSHIFT, ControlScheme::kFreeCamera), Input{.rise = -1});
   EXPECT_EQ(holding(SDL_SCANCODE_E, ControlScheme::kWheels), Input{.shift_up = 1});
-  EXPECT_EQ(holding(SDL_SCANCODE_E, ControlScheme::kHover), Input{.strafe = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_E, ControlScheme::kStrafing), Input{.strafe = 1});
   EXPECT_EQ(holding(SDL_SCANCODE_H, ControlScheme::kWheels), Input{.hitch = 1});
-  EXPECT_EQ(holding(SDL_SCANCODE_X, ControlScheme::kHelm), Input{.rope = 1});
+  EXPECT_EQ(holding(SDL_SCANCODE_X, ControlScheme::kSteering), Input{.rope = 1});
   // Half a second at the default 60° a second.
   EXPECT_NEAR(holding(SDL_SCANCODE_D, ControlScheme::kGunner).aim_yaw, 30.0 / 180, 1e-5);
-  EXPECT_NEAR(holding(SDL_SCANCODE_J, ControlScheme::kTracks).aim_yaw, -30.0 / 180, 1e-5);
+  EXPECT_NEAR(holding(SDL_SCANCODE_J, ControlScheme::kSteering).aim_yaw, -30.0 / 180, 1e-5);
 }
 
 TEST(InputBuilder, AimStaysWhereItIsPutWithinTheTurretsLimits) {
@@ -124,9 +124,9 @@ TEST(InputBuilder, AimStaysWhereItIsPutWithinTheTurretsLimits) {
 
 TEST(SeatControls, HelpAndTheSeatLineFollowTheSeat) {
   const VehicleParams tank = load_vehicle("tank");
-  const auto offers = [&](const SeatView& seat, std::string_view does) {
-    return std::ranges::count(key_hints_of(seat_controls_of(tank, seat)), does, &KeyHint::does) ==
-           1;
+  const auto offers = [&](const SeatView& seat, std::string_view label) {
+    return std::ranges::count(key_hints_of(seat_controls_of(tank, Locomotion::kSkidSteer, seat)),
+                              label, &KeyHint::does) == 1;
   };
   EXPECT_TRUE(offers({.drives = true, .aims = true}, "hud.key.aim"));
   EXPECT_FALSE(offers({.drives = true}, "hud.key.aim"));
@@ -164,26 +164,6 @@ TEST(InputBuilder, BothPedalsBrake) {
   input_builder.press(kKey, Action::kForward);
   input_builder.press(kOtherKey, Action::kBackward);
   EXPECT_EQ(run(input_builder, 5), (Input{.brake = 1}));
-}
-
-TEST(RaceText, AClockCarriesWhatItRounds) {
-  EXPECT_EQ(clock_text(59.9996), "1:00.000");
-  EXPECT_EQ(clock_text(3607.25), "60:07.250");
-  EXPECT_EQ(clock_text(67.29, true), "1:07.2");
-  EXPECT_EQ(clock_text(-3, true), "0:00.0");
-}
-
-TEST(RaceText, StandingsShowThePodiumAndTheSubjectWhereverItIs) {
-  for (const std::size_t count : {1U, 4U, 10U, 30U}) {
-    const RaceView race{.standings = std::vector<Standing>(count)};
-    for (const Standing& followed : race.standings) {
-      const auto lines = lines_to_show({race, &followed}, 10);
-      ASSERT_EQ(lines.size(), std::min<std::size_t>(count, 10));
-      EXPECT_EQ(lines.front(), race.standings.data());
-      EXPECT_EQ(std::ranges::count(lines, &followed), 1);
-      EXPECT_TRUE(std::ranges::is_sorted(lines));
-    }
-  }
 }
 
 TEST(ChatBox, ErasesWholeCharacters) {

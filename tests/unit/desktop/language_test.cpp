@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <set>
 
+#include "client/desktop/input/action.h"
 #include "client/desktop/text/catalog.h"
+#include "client/desktop/text/server_text.h"
 #include "client/desktop/ui/fonts.h"
 #include "client/desktop/ui/theme.h"
 #include "common/content/text/text_file.h"
@@ -41,7 +43,9 @@ std::string sources_in(std::initializer_list<const char*> folders) {
 
 std::set<std::string> keys_of(const Catalog& catalog) {
   std::set<std::string> keys;
-  for (const auto& [key, text] : catalog.texts()) keys.insert(key);
+  for (const auto& [key, text] : catalog.texts()) {
+    if (!key.starts_with("remote.")) keys.insert(key);
+  }
   return keys;
 }
 
@@ -49,10 +53,8 @@ TEST(Languages, ChineseHasEveryKeyOfEnglishWithTheSameBlanks) {
   const Catalog english;
   const Catalog chinese(Language::kTraditionalChinese);
   ASSERT_EQ(keys_of(chinese), keys_of(english));
-  for (const auto& [key, text] : chinese.texts()) {
-    // A server's remark may have a blank for an English plural.
-    if (key == "remote.full_at") continue;
-    EXPECT_EQ(enclosed(text, "{", '}'), enclosed(english.texts().at(key), "{", '}')) << key;
+  for (const auto& [key, text] : english.texts()) {
+    EXPECT_EQ(enclosed(text, "{", '}'), enclosed(chinese.texts().at(key), "{", '}')) << key;
   }
 }
 
@@ -61,27 +63,36 @@ TEST(Languages, TheSourcesUseEveryKeyAndNoOther) {
   const Catalog english;
   std::set<std::string> areas;
   for (const auto& [key, text] : english.texts()) {
-    if (key.starts_with("remote.")) continue;
     areas.insert(key.substr(0, key.find('.') + 1));
-    EXPECT_NE(sources.find('"' + key + '"'), std::string::npos) << key << " is not used";
+    // The keys of actions and of shipped things are made from their names.
+    const std::string table = '"' + key.substr(0, key.rfind('.') + 1);
+    const bool is_made =
+        table == "\"controls.action." || sources.find(table + '"') != std::string::npos;
+    EXPECT_TRUE(is_made || sources.find('"' + key + '"') != std::string::npos)
+        << key << " is not used";
   }
   std::multiset<std::string> used = enclosed(sources, "::tr(\"", '"');
   used.merge(enclosed(sources, " tr(\"", '"'));
   for (const std::string& area : areas) {
     for (const std::string& rest : enclosed(sources, '"' + area, '"')) {
-      if (rest != "toml" && rest != "h") used.insert(area + rest);
+      if (rest != "toml" && rest != "h" && !rest.ends_with('.') && !rest.ends_with("{}"))
+        used.insert(area + rest);
     }
   }
+  for (const std::string_view action : enum_names(Action{}))
+    used.insert("controls.action." + std::string(action));
   for (const std::string& key : used) EXPECT_TRUE(english.has(key)) << key << " is missing";
 }
 
-TEST(Languages, EachRemarkIsStillWhatAServerOrTheReplicaSays) {
-  const std::string sources = sources_in({"server", "client/replica", "common/net", "common/ai"});
-  const Catalog english;
-  for (const auto& [key, text] : english.texts()) {
-    if (!key.starts_with("remote.")) continue;
-    const std::string start = text.substr(0, std::min<std::size_t>(text.find_first_of("{\""), 40));
-    EXPECT_NE(sources.find(start), std::string::npos) << key;
+TEST(Languages, ChineseHasEveryErrorCodeWithTheSameBlanks) {
+  const Catalog chinese(Language::kTraditionalChinese);
+  for (int number = 2; number < static_cast<int>(ErrorCode::kCount); ++number) {
+    const auto code = static_cast<ErrorCode>(number);
+    const std::string key = catalog_key(code);
+    ASSERT_TRUE(chinese.has(key)) << key;
+    EXPECT_EQ(enclosed(chinese.texts().at(key), "{", '}'),
+              enclosed(english_pattern(code), "{", '}'))
+        << key;
   }
 }
 
@@ -112,13 +123,17 @@ TEST(Languages, EachChineseCatalogSaysThatAModelTranslatedIt) {
   }
 }
 
-TEST(Languages, AServersRemarkIsTranslatedWithTheReasonsWithinIt) {
+TEST(Languages, AServersReasonIsTranslatedWithItsContextOrByItsModesCatalog) {
   const Catalog chinese(Language::kTraditionalChinese);
-  EXPECT_EQ(
-      chinese.relay("your vehicle cannot come: the vehicle is far from any ground that it can "
-                    "drive on"),
-      "你的載具無法前來：載具附近沒有可行駛的地面");
-  EXPECT_EQ(chinese.relay("some {0} other words"), "some {0} other words");
+  GameValues values;
+  EXPECT_EQ(reason_text(chinese, values,
+                        Reason(ErrorCode::kNoGroundAtStart).in_context(ErrorCode::kCannotCome)),
+            "你的載具無法前來：載具附近沒有可行駛的地面");
+  EXPECT_EQ(reason_text(chinese, values, "some {0} other words"), "some {0} other words");
+  const Reason full = Reason::of_mode("polo.full", "all {0} places are taken", {"8"});
+  EXPECT_EQ(reason_text(chinese, values, full), "all 8 places are taken");
+  values.set(kOfCatalogs, "zh-Hant", Value::Table{{"polo.full", "{0} 個位置已滿"}});
+  EXPECT_EQ(reason_text(chinese, values, full), "8 個位置已滿");
 }
 
 }  // namespace

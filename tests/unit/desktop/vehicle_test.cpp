@@ -78,19 +78,19 @@ TEST(VehicleModel, ALooksWheelSteersSpinsAndRisesFromWhereTheModelHasIt) {
   telemetry.wheels[1].hub.z += 0.1;
   telemetry.wheels[1].steer_angle = kPi / 2;
   telemetry.wheels[1].rotation = kPi / 2;
-  std::vector<MeshInstance> pieces;
+  std::vector<MeshInstance> instances;
   make_model(params, kSedan.outline(), telemetry)
-      .add_pieces({kUp * 0.6}, telemetry, {}, {}, pieces);
+      .add_pieces({kUp * 0.6}, telemetry, {}, {}, instances);
 
-  ASSERT_EQ(pieces.size(), 2);  // the vehicle has no wheel 200
-  const std::vector<Vertex>& body = pieces[0].mesh->vertices;
+  ASSERT_EQ(instances.size(), 2);  // the vehicle has no wheel 200
+  const std::vector<Vertex>& body = instances[0].mesh->vertices;
   ASSERT_EQ(body.size(), 6);
   EXPECT_FLOAT_EQ(body[0].position[2], -0.6F);
   EXPECT_EQ(body[0].normal[2], 1);
   EXPECT_EQ(body[3].normal[2], -1);
-  EXPECT_LT(distance(pieces[1].pose.position, {1.3, -1, 0.5}), 1e-9);
+  EXPECT_LT(distance(instances[1].pose.position, {1.3, -1, 0.5}), 1e-9);
   // Its top has rolled to its front, which is steered to the right.
-  EXPECT_LT(distance(rotate(pieces[1].pose.orientation, kUp), -kLeft), 1e-9);
+  EXPECT_LT(distance(rotate(instances[1].pose.orientation, kUp), -kLeft), 1e-9);
 }
 
 TEST(VehicleModel, ProportionsChooseABodyThatFillsTheChassis) {
@@ -111,13 +111,13 @@ TEST(VehicleModel, WheelsSteerRollAndTravel) {
   telemetry.wheels[0].steer_angle = radians(30);
   telemetry.wheels[1].rotation = radians(90);
   telemetry.wheels[2].hub.z = 0.25;
-  std::vector<MeshInstance> pieces;
-  model.add_pieces({.position = {0, 0, 10}}, telemetry, {}, {}, pieces);
-  ASSERT_EQ(pieces.size(), 5);
-  EXPECT_TRUE(pieces[0].brake_lights);
-  EXPECT_NEAR(heading(pieces[1].pose.orientation), radians(-30), 1e-9);
-  EXPECT_LT(distance(rotate(pieces[2].pose.orientation, kUp), kForward), 1e-9);
-  EXPECT_DOUBLE_EQ(pieces[3].pose.position.z, 10.25);
+  std::vector<MeshInstance> instances;
+  model.add_pieces({.position = {0, 0, 10}}, telemetry, {}, {}, instances);
+  ASSERT_EQ(instances.size(), 5);
+  EXPECT_TRUE(instances[0].brake_lights);
+  EXPECT_NEAR(heading(instances[1].pose.orientation), radians(-30), 1e-9);
+  EXPECT_LT(distance(rotate(instances[2].pose.orientation, kUp), kForward), 1e-9);
+  EXPECT_DOUBLE_EQ(instances[3].pose.position.z, 10.25);
 }
 
 class VehicleVisualsTest : public testing::Test {
@@ -235,19 +235,20 @@ class ParkedVehicle : public VehicleVisualsTest {
   Dial dial_of(const std::string& name) {
     const VehicleState state = add(name);
     draw();
-    return read_dial(Catalog(), world.params(state.model), world.outline(state.model),
-                     *visuals.find(state.id), 12);
+    const Outline& outline = world.outline(state.model);
+    return read_dial(Catalog(), outline, *visuals.find(state.id),
+                     state.body.position.z - outline.rest_height - 12);
   }
 
   std::vector<ShownVehicle> parked;
 };
 
-Box bounds_of(const std::vector<MeshInstance>& pieces) {
+Box bounds_of(const std::vector<MeshInstance>& instances) {
   Box all;
-  for (const MeshInstance& piece : pieces) {
-    for (const Vertex& vertex : piece.mesh->vertices) {
+  for (const MeshInstance& instance : instances) {
+    for (const Vertex& vertex : instance.mesh->vertices) {
       const auto [x, y, z] = vertex.position;
-      all = all.with(piece.pose.frame().to_world(times({x, y, z}, piece.scale)));
+      all = all.with(instance.pose.frame().to_world(times({x, y, z}, instance.scale)));
     }
   }
   return all;
@@ -258,8 +259,8 @@ class ShippedModel : public ParkedVehicle, public testing::WithParamInterface<st
 TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
   const ModelId model = add(GetParam()).model;
   const Outline& outline = world.outline(model);
-  const std::vector<MeshInstance> pieces = draw();
-  for (const MeshInstance& piece : pieces) EXPECT_GT(volume(*piece.mesh), 0);
+  const std::vector<MeshInstance> instances = draw();
+  for (const MeshInstance& instance : instances) EXPECT_GT(volume(*instance.mesh), 0);
 
   // Only a rotor and its tail, a barrel, an arm and a wheelhouse reach far beyond what collides.
   const VehicleParams& params = world.params(model);
@@ -268,7 +269,7 @@ TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
   if (helicopter != nullptr) reach = helicopter->rotor.radius_m;
   if (params.turret) reach = params.turret->barrel_length_m;
   if (!params.arms.empty()) reach = params.arms.front().reach_m / 2;
-  const Box all = bounds_of(pieces);
+  const Box all = bounds_of(instances);
   EXPECT_TRUE(outline.chassis.with(outline.coupler.value_or(Vec3{})).grown(reach).contains(all));
   EXPECT_TRUE(all.grown(0.15 * outline.radius).contains(outline.chassis));
 }
@@ -279,7 +280,8 @@ TEST_P(ShippedModel, HasAGhostWithEveryPart) {
   Scene scene;
   visuals.add_ghosts(world, {&ghost, 1}, {.fraction = 1}, scene);
   ASSERT_EQ(scene.ghosts.size(), solids.size());
-  for (const MeshInstance& piece : scene.ghosts) EXPECT_EQ(piece.tint, band_color(Band::kBlend));
+  for (const MeshInstance& instance : scene.ghosts)
+    EXPECT_EQ(instance.tint, band_color(Band::kBlend));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, ShippedModel, testing::ValuesIn(shipped_vehicles()),
@@ -317,8 +319,8 @@ TEST_F(ParkedVehicle, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
   towed.tow = {tug.id, TowLink::kRope};
   const auto rope_across = [&](double gap) {
     towed.body.position = from - kForward * gap - world.outline(towed.model).front_eye();
-    const std::vector<MeshInstance> pieces = draw();
-    return bounds_of({pieces.begin() + static_cast<std::ptrdiff_t>(untied), pieces.end()});
+    const std::vector<MeshInstance> instances = draw();
+    return bounds_of({instances.begin() + static_cast<std::ptrdiff_t>(untied), instances.end()});
   };
   const double rope = world.params(tug.model).towing.rope_length_m;
   const Box taut = rope_across(rope);

@@ -211,9 +211,9 @@ TEST(Scenery, MarksOnlyPavedRoutes) {
   Level level = grass_and_asphalt();
   level.routes = {{.points = {{-50, 0}, {50, 0}}}};
   const auto piece_count = [&] {
-    std::vector<MeshInstance> pieces;
-    Scenery(level).add_pieces(level, 0, pieces);
-    return pieces.size();
+    std::vector<MeshInstance> instances;
+    Scenery(level).add_pieces(level, 0, instances);
+    return instances.size();
   };
   EXPECT_EQ(piece_count(), 0);
   level.terrain.surfaces.assign(level.terrain.heights.size(), 1);
@@ -225,12 +225,12 @@ TEST(Scenery, KeepsAFarSolidExactAndMovesAMover) {
   Level level = grass_and_asphalt();
   level.scenery = {{far, far + kForward, far + kLeft}, {{{0, 1, 2}}}};
   level.movers = {{.mesh = level.scenery, .travel = {10, 0, 0}, .period = 4}};
-  std::vector<MeshInstance> pieces;
-  Scenery(level).add_pieces(level, 2, pieces);
-  ASSERT_EQ(pieces.size(), 2);
-  const auto [x, y, z] = pieces[0].mesh->vertices[0].position;
-  EXPECT_LT(distance(pieces[0].pose.position + Vec3{x, y, z}, far), 1e-5);
-  EXPECT_NEAR(pieces[1].pose.position.x, 10, 1e-6);
+  std::vector<MeshInstance> instances;
+  Scenery(level).add_pieces(level, 2, instances);
+  ASSERT_EQ(instances.size(), 2);
+  const auto [x, y, z] = instances[0].mesh->vertices[0].position;
+  EXPECT_LT(distance(instances[0].pose.position + Vec3{x, y, z}, far), 1e-5);
+  EXPECT_NEAR(instances[1].pose.position.x, 10, 1e-6);
 }
 
 }  // namespace

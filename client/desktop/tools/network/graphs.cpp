@@ -9,23 +9,23 @@
 namespace switchback::desktop::network {
 namespace {
 
-using Readings = std::deque<NetworkSample>;
+using Samples = std::deque<NetworkSample>;
 
 constexpr Axis kErrorAxis{0.001, 30, true};  // m
 constexpr float kErrorHeight = 122;
 constexpr float kSmallHeight = 60;
 constexpr double kAveraged = 1;  // s, for the figure over a graph
-constexpr ImU32 kLineInk = IM_COL32(150, 232, 160, 255);
-constexpr ImU32 kScaleInk = IM_COL32(200, 210, 224, 220);
+constexpr ImU32 kLineColor = IM_COL32(150, 232, 160, 255);
+constexpr ImU32 kScaleColor = IM_COL32(200, 210, 224, 220);
 
-ImU32 band_ink(Band band, int opacity = 255) {
+ImU32 band_im_color(Band band, int opacity = 255) {
   const Color color = band_color(band);
   return IM_COL32(color.red, color.green, color.blue, opacity);
 }
 
 // The value under the pointer, or else the mean of the last second, which is steady enough to read.
-std::optional<double> figure(const StripChart& chart, const Readings& samples,
-                             const Series& series) {
+std::optional<double> headline_value(const StripChart& chart, const Samples& samples,
+                                     const Series& series) {
   if (chart.pointed() != nullptr) return series(*chart.pointed());
   double sum = 0;
   int count = 0;
@@ -42,25 +42,28 @@ std::string text_of(const std::optional<double>& value, Unit unit) {
   return value ? with_unit(*value, unit) : ui::tr("network.none");
 }
 
-void draw_error(const Readings& samples) {
+void draw_error(const Samples& samples) {
   const StripChart chart(samples, kErrorAxis, {ui::compact::column_width(1), kErrorHeight});
   const Series edge = [](const NetworkSample&) { return std::nullopt; };
-  chart.shade(edge, &NetworkSample::ignore_gap, band_ink(Band::kIgnore, 44));
-  chart.shade(&NetworkSample::ignore_gap, &NetworkSample::teleport_gap, band_ink(Band::kBlend, 20));
-  chart.shade(&NetworkSample::teleport_gap, edge, band_ink(Band::kTeleport, 44));
+  chart.shade(edge, &NetworkSample::ignore_gap, band_im_color(Band::kIgnore, 44));
+  chart.shade(&NetworkSample::ignore_gap, &NetworkSample::teleport_gap,
+              band_im_color(Band::kBlend, 20));
+  chart.shade(&NetworkSample::teleport_gap, edge, band_im_color(Band::kTeleport, 44));
   chart.bars(&NetworkSample::error,
-             [](const NetworkSample& each) { return band_ink(each.band, 215); });
-  chart.line(&NetworkSample::ignore_gap, band_ink(Band::kIgnore), 1);
-  chart.line(&NetworkSample::teleport_gap, band_ink(Band::kTeleport), 1);
+             [](const NetworkSample& each) { return band_im_color(each.band, 215); });
+  chart.line(&NetworkSample::ignore_gap, band_im_color(Band::kIgnore), 1);
+  chart.line(&NetworkSample::teleport_gap, band_im_color(Band::kTeleport), 1);
   chart.line(&NetworkSample::near_error, ui::kTextColor, 1.2F);
   const NetworkSample& last = samples.back();
   chart.label(last.teleport_gap, with_unit(last.teleport_gap, Unit::kLength),
-              band_ink(Band::kTeleport));
-  chart.label(last.ignore_gap, with_unit(last.ignore_gap, Unit::kLength), band_ink(Band::kIgnore));
-  chart.heading(ui::tr("network.error"),
-                ui::tr("network.errors",
-                       text_of(figure(chart, samples, &NetworkSample::error), Unit::kLength),
-                       text_of(figure(chart, samples, &NetworkSample::near_error), Unit::kLength)));
+              band_im_color(Band::kTeleport));
+  chart.label(last.ignore_gap, with_unit(last.ignore_gap, Unit::kLength),
+              band_im_color(Band::kIgnore));
+  chart.heading(
+      ui::tr("network.error"),
+      ui::tr("network.errors",
+             text_of(headline_value(chart, samples, &NetworkSample::error), Unit::kLength),
+             text_of(headline_value(chart, samples, &NetworkSample::near_error), Unit::kLength)));
 }
 
 void draw_counts(const NetworkHistory& history) {
@@ -71,53 +74,54 @@ void draw_counts(const NetworkHistory& history) {
     if (band != Band::kIgnore) ImGui::SameLine();
     ImGui::Dummy({width, 14});
     const ImVec2 at{ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + 7};
-    ImGui::GetWindowDrawList()->AddCircleFilled({at.x + 4, at.y}, 4, band_ink(band));
-    ui::compact::write({at.x + 13, at.y}, 0, band_ink(band),
+    ImGui::GetWindowDrawList()->AddCircleFilled({at.x + 4, at.y}, 4, band_im_color(band));
+    ui::compact::write({at.x + 13, at.y}, 0, band_im_color(band),
                        fmt::format("{}  {}", name, history.count(band)));
   }
 }
 
 void label_top(const StripChart& chart, const Axis& axis) {
-  chart.label(axis.high, fmt::format("{:.0f}", axis.high), kScaleInk);
+  chart.label(axis.high, fmt::format("{:.0f}", axis.high), kScaleColor);
 }
 
-void draw_line(const Readings& samples, std::string_view name, const Series& series, Unit unit,
+void draw_line(const Samples& samples, std::string_view name, const Series& series, Unit unit,
                double least_high) {
   const Axis axis = fitted_axis(samples, series, least_high);
   const StripChart chart(samples, axis, {ui::compact::column_width(3), kSmallHeight});
   if (axis.low < 0) chart.rule(0, ui::kAlarm);
-  chart.line(series, kLineInk, 1.2F);
+  chart.line(series, kLineColor, 1.2F);
   label_top(chart, axis);
-  chart.heading(name, text_of(figure(chart, samples, series), unit));
+  chart.heading(name, text_of(headline_value(chart, samples, series), unit));
 }
 
-void draw_bandwidth(const Readings& samples) {
+void draw_bandwidth(const Samples& samples) {
   const Axis axis = fitted_axis(
       samples, [](const NetworkSample& each) { return std::max(each.kbits_down, each.kbits_up); },
       50);
   const StripChart chart(samples, axis, {ui::compact::column_width(2), kSmallHeight});
   chart.line(&NetworkSample::kbits_up, ui::kFaintColor, 1);
-  chart.line(&NetworkSample::kbits_down, kLineInk);
+  chart.line(&NetworkSample::kbits_down, kLineColor);
   label_top(chart, axis);
   const NetworkSample& shown = chart.pointed() != nullptr ? *chart.pointed() : samples.back();
   chart.heading(ui::tr("network.bandwidth"),
                 ui::tr("network.down_up", shown.kbits_down, shown.kbits_up));
 }
 
-void draw_replay_cost(const Readings& samples) {
+void draw_replay_cost(const Samples& samples) {
   const Axis axis = fitted_axis(samples, &NetworkSample::replay_steps, 200);
   const StripChart chart(samples, axis, {ui::compact::column_width(2), kSmallHeight});
   chart.bars(&NetworkSample::replay_steps,
              [](const NetworkSample&) { return IM_COL32(150, 232, 160, 170); });
   label_top(chart, axis);
-  chart.heading(ui::tr("network.replay_cost"),
-                text_of(figure(chart, samples, &NetworkSample::replay_steps), Unit::kSteps));
+  chart.heading(
+      ui::tr("network.replay_cost"),
+      text_of(headline_value(chart, samples, &NetworkSample::replay_steps), Unit::kSteps));
 }
 
 }  // namespace
 
 void draw_graphs(const NetworkHistory& history) {
-  const Readings& samples = history.samples();
+  const Samples& samples = history.samples();
   if (samples.empty()) return;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {15, 5});
   draw_error(samples);

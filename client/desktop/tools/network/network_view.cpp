@@ -8,7 +8,7 @@
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/compact.h"
 #include "client/desktop/ui/translation.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace network {
@@ -20,7 +20,7 @@ constexpr float kButtonWidth = 78;
 enum class Page : std::uint8_t { kLink, kCorrections, kThresholds };
 
 // So that a link that was made worse is not forgotten, and then blamed on the server.
-void draw_reminder(const LinkSpec& link) {
+void draw_link_reminder(const LinkSpec& link) {
   if (link == LinkSpec{}) return;
   const std::string text =
       ui::tr("network.reminder", link.rtt_ms, link.jitter_ms, link.loss_percent);
@@ -39,20 +39,13 @@ class NetworkView final : public Tool {
 
   void perform(Action action, ClientSession& session) override {
     CorrectionSettings& correction = session.replica().correction();
-    if (action == Action::kToggleGhosts) {
-      correction.draw_only = !correction.draw_only;
-      log::info("corrections are {}", correction.draw_only ? "drawn" : "applied");
-    }
+    if (action == Action::kToggleGhosts) correction.draw_only = !correction.draw_only;
     if (action == Action::kSwitchCorrection) {
       const bool direct = correction.mode == CorrectionMode::kReplay;
       correction.mode = direct ? CorrectionMode::kDirect : CorrectionMode::kReplay;
-      log::info("the correction mode is {}", direct ? "direct" : "replay");
     }
     if (action == Action::kResync) resync(session.replica());
-    if (action == Action::kToggleNetwork) {
-      open_ = !open_;
-      log::info("the network view is {}", open_ ? "open" : "closed");
-    }
+    if (action == Action::kToggleNetwork) open_ = !open_;
   }
 
   void note_tick(ClientSession& session) override {
@@ -83,15 +76,9 @@ class NetworkView final : public Tool {
     if (open_) {
       draw_card(session.replica(), *link);
     } else {
-      draw_reminder(*link);
+      draw_link_reminder(*link);
     }
     if (*link != before && !link->cut) next_link_ = *link;
-    link_changed_ = link_changed_ || *link != before;
-    if (link_changed_ && !ImGui::IsAnyItemActive()) {
-      link_changed_ = false;
-      log::info("the emulated link is rtt={},jitter={},loss={}", link->rtt_ms, link->jitter_ms,
-                link->loss_percent);
-    }
   }
 
  private:
@@ -139,7 +126,7 @@ class NetworkView final : public Tool {
 
   std::optional<LinkSpec>& next_link_;  // for the next connection
   bool open_;
-  bool link_changed_ = false;  // and the log has yet to say so
+
   Page page_ = Page::kLink;
   Overlays overlays_;
   NetworkHistory history_;

@@ -14,7 +14,7 @@ namespace {
 constexpr float kNameWidth = 92;
 
 // A value from outside the range, as `--link` may give, stands until the slider is moved.
-bool slide(std::string_view name, double& value, const Axis& range, Unit unit, int columns) {
+bool slider(std::string_view name, double& value, const Axis& range, Unit unit, int columns) {
   auto share = static_cast<float>(range.share_of(value));
   if (!ui::compact::slider(name, with_unit(value, unit), share, ui::compact::column_width(columns)))
     return false;
@@ -22,13 +22,13 @@ bool slide(std::string_view name, double& value, const Axis& range, Unit unit, i
   return true;
 }
 
-void slide_whole(std::string_view name, double& value, double most, Unit unit) {
-  if (slide(name, value, {0, most}, unit, 1)) value = std::round(value);
+void integer_slider(std::string_view name, double& value, double most, Unit unit) {
+  if (slider(name, value, {0, most}, unit, 1)) value = std::round(value);
 }
 
 // One of a row of buttons. The values count up from 0.
 template <class Value>
-void choose(std::string_view name, Value& value, std::initializer_list<std::string> choices) {
+void choice_row(std::string_view name, Value& value, std::initializer_list<std::string> choices) {
   ImGui::Dummy({kNameWidth, ImGui::GetFrameHeight()});
   const ImVec2 at = ImGui::GetItemRectMin();
   ui::compact::write({at.x, at.y + ImGui::GetFrameHeight() / 2}, 0, ui::kFaintColor, name);
@@ -41,9 +41,9 @@ void choose(std::string_view name, Value& value, std::initializer_list<std::stri
 }  // namespace
 
 void edit_link(LinkSpec& link) {
-  slide_whole(ui::tr("network.link.round_trip"), link.rtt_ms, 600, Unit::kMilliseconds);
-  slide_whole(ui::tr("network.link.jitter"), link.jitter_ms, 100, Unit::kMilliseconds);
-  slide_whole(ui::tr("network.link.loss"), link.loss_percent, 50, Unit::kPercent);
+  integer_slider(ui::tr("network.link.round_trip"), link.rtt_ms, 600, Unit::kMilliseconds);
+  integer_slider(ui::tr("network.link.jitter"), link.jitter_ms, 100, Unit::kMilliseconds);
+  integer_slider(ui::tr("network.link.loss"), link.loss_percent, 50, Unit::kPercent);
 
   const auto presets = std::to_array<std::pair<std::string, LinkSpec>>(
       {{ui::tr("network.link.perfect"), {}},
@@ -60,15 +60,15 @@ void edit_link(LinkSpec& link) {
 }
 
 void edit_modes(CorrectionSettings& correction, Overlays& overlays) {
-  choose(ui::tr("network.mode.method"), correction.mode,
-         {ui::tr("network.mode.replay"), ui::tr("network.mode.direct")});
-  choose(ui::tr("network.mode.corrections"), correction.draw_only,
-         {ui::tr("network.mode.applied"), ui::tr("network.mode.drawn")});
-  choose(ui::tr("network.mode.ghosts"), overlays.ghosts,
-         {ui::tr("network.mode.off"), ui::tr("network.mode.present"),
-          ui::tr("network.mode.received")});
-  choose(ui::tr("network.mode.trails"), overlays.trails,
-         {ui::tr("network.mode.off"), ui::tr("network.mode.on")});
+  choice_row(ui::tr("network.mode.method"), correction.mode,
+             {ui::tr("network.mode.replay"), ui::tr("network.mode.direct")});
+  choice_row(ui::tr("network.mode.corrections"), correction.draw_only,
+             {ui::tr("network.mode.applied"), ui::tr("network.mode.drawn")});
+  choice_row(ui::tr("network.mode.ghosts"), overlays.ghosts,
+             {ui::tr("network.mode.off"), ui::tr("network.mode.present"),
+              ui::tr("network.mode.received")});
+  choice_row(ui::tr("network.mode.trails"), overlays.trails,
+             {ui::tr("network.mode.off"), ui::tr("network.mode.on")});
 }
 
 void edit_thresholds(CorrectionSettings& correction) {
@@ -94,7 +94,7 @@ void edit_thresholds(CorrectionSettings& correction) {
   for (std::size_t i = 0; i < thresholds.size(); ++i) {
     const auto& [name, member, unit, low, high] = thresholds[i];
     if (i % 2 == 1) ImGui::SameLine();
-    slide(name, correction.*member, {low, high, true}, unit, 2);
+    slider(name, correction.*member, {low, high, true}, unit, 2);
   }
   if (ui::compact::button(ui::tr("network.defaults"), ui::compact::column_width(1))) {
     for (const Threshold& each : thresholds) correction.*each.member = Settings{}.*each.member;

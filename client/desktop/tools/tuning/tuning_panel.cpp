@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "client/desktop/session/client_session.h"
+#include "client/desktop/text/server_text.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/tools/tuning/field_editor.h"
 #include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
@@ -12,8 +13,8 @@
 #include "client/desktop/ui/translation.h"
 #include "client/replica/workshop.h"
 #include "common/content/text/text_file.h"
-#include "common/core/log.h"
-#include "common/net/identity.h"
+#include "common/platform/file_system.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
@@ -75,7 +76,7 @@ class TuningPanel final : public Tool {
     ImGui::SetNextWindowPos({screen.x - ui::kMargin, ui::kMargin}, ImGuiCond_Always, {1, 0});
     ImGui::SetNextWindowSize(
         {kWidth, std::max(screen.y - 2 * ui::kMargin - kDialRoom, kLeastHeight)});
-    ImGui::SetNextWindowBgAlpha(1);  // a race's cards lie under it
+    ImGui::SetNextWindowBgAlpha(1);  // a mode's card lies under it
     ImGui::Begin("tuning", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
                      ImGuiWindowFlags_NoFocusOnAppearing);
@@ -117,8 +118,9 @@ class TuningPanel final : public Tool {
       }
     } else if (!saved_.empty()) {
       say(saved_, ui::kAccent);
-    } else if (!workshop.objection().empty()) {
-      say(ui::tr("tuning.refused", ui::catalog().relay(workshop.objection())), ui::kAlarm);
+    } else if (workshop.refusal()) {
+      say(ui::tr("tuning.refused", reason_text(ui::catalog(), {}, *workshop.refusal())),
+          ui::kAlarm);
     } else if (workshop.access() == Access::kUnasked) {
       say(ui::tr("tuning.no_token"), ui::kFaintColor);
     } else if (workshop.access() == Access::kAsked || workshop.waiting() || edits_.unsent()) {

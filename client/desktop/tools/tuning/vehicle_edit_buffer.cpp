@@ -11,8 +11,8 @@
 #include "common/content/load.h"
 #include "common/content/vehicle_fields.h"
 #include "common/content/vehicle_file.h"
-#include "common/core/log.h"
-#include "common/core/output_file.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
 
 namespace switchback::desktop {
 namespace {

@@ -1,4 +1,4 @@
-#include "client/desktop/hud/gear_hud.h"
+#include "client/desktop/hud/gear_gauges.h"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,6 @@
 #include <cmath>
 
 #include "client/desktop/hud/instruments.h"
-#include "client/desktop/hud/race_hud.h"
-#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 
@@ -17,7 +15,7 @@ namespace {
 constexpr float kGearWidth = 230;
 constexpr float kGaugePitch = 22;
 
-struct Gauge {
+struct GearGauge {
   std::string label;
   double share = 0;
   ImU32 color = kTextColor;
@@ -30,9 +28,9 @@ std::string arm_label(const ArmParams& params, const ArmState& arm, int claw) {
   return tr("hud.gear.harpoon_in", 100 * arm.hold->along / params.harpoon->depth_m);
 }
 
-std::vector<Gauge> gauges_of(const VehicleParams& params, const VehicleState& state) {
+std::vector<GearGauge> gauges_of(const VehicleParams& params, const VehicleState& state) {
   const Condition condition = state.condition.value_or(Condition{});
-  std::vector<Gauge> gauges;
+  std::vector<GearGauge> gauges;
   if (condition.grapplers > 0)
     gauges.push_back({tr("hud.gear.struggle"), condition.struggle, kAccent});
   int claws = 0;
@@ -52,8 +50,8 @@ std::vector<Gauge> gauges_of(const VehicleParams& params, const VehicleState& st
 
 }  // namespace
 
-void draw_gear(const VehicleParams& params, const VehicleState& state) {
-  const std::vector<Gauge> gauges = gauges_of(params, state);
+void draw_gear_gauges(const VehicleParams& params, const VehicleState& state) {
+  const std::vector<GearGauge> gauges = gauges_of(params, state);
   if (gauges.empty()) return;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const ImVec2 end{screen.x - kMargin, screen.y - kMargin - 2 * kDialRadius - 44};
@@ -61,7 +59,7 @@ void draw_gear(const VehicleParams& params, const VehicleState& state) {
   draw_panel({end.x - kGearWidth, y}, end);
   y += 6 - kGaugePitch / 2;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  for (const Gauge& gauge : gauges) {
+  for (const GearGauge& gauge : gauges) {
     y += kGaugePitch;
     draw_text(Font::kSmall, {end.x - kGearWidth + 12, y}, 0, gauge.color, gauge.label);
     const ImVec2 from{end.x - 92, y - 4};
@@ -70,35 +68,6 @@ void draw_gear(const VehicleParams& params, const VehicleState& state) {
       list.AddRectFilled(from, {from.x + 80 * static_cast<float>(gauge.share), y + 4}, gauge.color,
                          4);
   }
-}
-
-std::string condition_hint(const VehicleState& state, bool can_repair) {
-  if (state.is_wrecked())
-    return can_repair ? tr("hud.hint.wrecked", key_name(Action::kReset)) : tr("hud.hint.out");
-  if (state.tow.tug != kNoVehicle) return tr("hud.hint.towed", key_name(Action::kRope));
-  if (!state.condition) return "";
-  if (state.condition->stunned > 0) return tr("hud.hint.stunned");
-  if (state.condition->grapplers == 0) return "";
-  return tr("hud.hint.held", key_name(Action::kLeft), key_name(Action::kRight));
-}
-
-void draw_derby(const DerbyStatus& derby, double time, double time_left) {
-  if (derby.phase == RacePhase::kWaiting) return draw_banner({tr("race.derby.waiting")});
-  const ImVec2 corner{ImGui::GetIO().DisplaySize.x - kMargin - kGearWidth, kMargin};
-  const float right = corner.x + kGearWidth - 14;
-  draw_panel(corner, {corner.x + kGearWidth, corner.y + 92});
-  draw_text(Font::kSmall, {corner.x + 14, corner.y + 20}, 0, kFaintColor,
-            tr("race.derby.number", derby.number));
-  draw_text(Font::kDial, {corner.x + 14, corner.y + 58}, 0, kTextColor,
-            std::to_string(derby.running));
-  draw_text(Font::kBody, {right, corner.y + 66}, 1, kFaintColor,
-            tr("race.derby.running", derby.entrants));
-  if (derby.phase == RacePhase::kResults) {
-    return draw_banner({tr("race.derby.winner", derby.winner, std::ceil(time_left))});
-  }
-  draw_text(Font::kSmall, {right, corner.y + 20}, 1, kTextColor,
-            clock_text(time_left + std::min(time, 0.0), true));
-  draw_start_lights(time);
 }
 
 }  // namespace switchback::desktop::ui

@@ -1,0 +1,79 @@
+#include "client/desktop/screens/drive_hud.h"
+
+#include "client/desktop/hud/instruments.h"
+#include "client/desktop/hud/minimap.h"
+#include "client/desktop/hud/name_tags.h"
+#include "client/desktop/text/titles.h"
+#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/translation.h"
+
+namespace switchback::desktop {
+namespace {
+
+using ui::key_name;
+using ui::tr;
+
+constexpr double kNotedSilence = 1;  // s without a snapshot
+constexpr double kSightRange = 150;  // m along the barrel, where the sight is drawn
+
+// What a driver should know of the vehicle's condition, or else empty.
+std::string condition_hint(const HudValues& values, const PosedVehicle& vehicle) {
+  const VehicleState& state = vehicle.state;
+  if (state.is_wrecked()) {
+    const std::optional<hud::WreckHint> hint = values.one<hud::WreckHint>();
+    if (!hint) return tr("hud.hint.wrecked", key_name(Action::kReset));
+    return hint->text == hud::Text{} ? tr("hud.hint.out") : values.text(hint->text);
+  }
+  if (state.tow.tug != kNoVehicle) return tr("hud.hint.towed", key_name(Action::kRope));
+  if (state.condition && state.condition->stunned > 0) return tr("hud.hint.stunned");
+  if (state.condition && state.condition->grapplers > 0)
+    return tr("hud.hint.held", key_name(Action::kLeft), key_name(Action::kRight));
+  if (!vehicle.telemetry.inverted) return "";
+  return tr("hud.hint.inverted", key_name(Action::kFlip), key_name(Action::kReset));
+}
+
+// The most urgent, or else empty.
+std::string hint_for(const ClientSession& session, const HudFrame& frame,
+                     const std::string& announcement) {
+  const Replica& replica = session.replica();
+  if (replica.silence() > kNotedSilence) return tr("hud.hint.silence", replica.silence());
+  if (const auto refusal = session.refusal()) return as_sentence(session.translated(*refusal));
+  if (!announcement.empty()) return announcement;
+  if (session.seat_controls().scheme == ControlScheme::kFreeCamera) {
+    const ShownVehicle* near = session.vehicle_in_reach(frame.view.eye.origin);
+    if (near == nullptr) return tr("hud.hint.fly_to_enter");
+    return tr("hud.hint.enter", key_name(Action::kLeaveOrEnter),
+              vehicle_title(ui::catalog(), frame.world.params(near->state.model).name));
+  }
+  if (session.followed_vehicle() == kNoVehicle) return tr("hud.hint.nobody");
+  if (session.seat_controls().drives() && frame.followed() != nullptr) {
+    if (std::string text = condition_hint(frame.values, *frame.followed()); !text.empty())
+      return text;
+  }
+  return replica.correction().draw_only ? tr("hud.hint.ghosts", key_name(Action::kResync)) : "";
+}
+
+}  // namespace
+
+void draw_drive_hud(const ClientSession& session, const SceneBuilder& scene_builder,
+                    const std::string& announcement) {
+  const HudFrame frame = scene_builder.hud_frame(session);
+  ui::draw_name_tags(frame.view, ui::name_tags(frame, session.replica().own_vehicle()));
+  ui::draw_key_hints(key_hints_of(session.seat_controls()));
+  ui::draw_minimap(frame, scene_builder.camera_is_free(session));
+  ui::draw_vehicle_instruments(frame, scene_builder.rig());
+  if (const auto seat = session.replica().seat(); seat && frame.followed() != nullptr) {
+    const VehicleParams& params = frame.world.params(frame.followed()->state.model);
+    ui::draw_seat_line(describe_seat(ui::catalog(), params, *seat));
+    if (session.seat_controls().aims && params.turret) {
+      const Frame barrel = barrel_in_world(params, *frame.followed()).frame();
+      ui::draw_sight(frame.view, barrel.to_world(kForward * kSightRange));
+    }
+  }
+  ui::draw_markers(frame);
+  ui::draw_panels(frame);
+  if (const std::string hint = hint_for(session, frame, announcement); !hint.empty())
+    ui::draw_hint(hint);
+}
+
+}  // namespace switchback::desktop
