@@ -1,9 +1,11 @@
 find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET sdl2 epoxy imgui stb openal)
+pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET sdl2 epoxy imgui openal)
 
-switchback_library(desktop PUBLIC switchback_replica
-                   PRIVATE switchback_assets switchback_content PkgConfig::DESKTOP glm::glm Threads::Threads ${CMAKE_DL_LIBS})
+switchback_library(desktop PUBLIC switchback_replica switchback_program
+                   PRIVATE switchback_assets switchback_content PkgConfig::DESKTOP glm::glm
+                           nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 
 # The shaders go inside the program, so that it runs from anywhere.
 file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)

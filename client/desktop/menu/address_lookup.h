@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "common/net/address.h"
+#include "common/platform/address.h"
 
 namespace switchback::desktop {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "common/core/assert.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {

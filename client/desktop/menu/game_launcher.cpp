@@ -6,7 +6,7 @@
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/screens/drive_screen.h"
 #include "client/desktop/ui/translation.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
@@ -22,7 +22,7 @@ void attempt(const Work& work, const Fail& fail) {
   try {
     work();
   } catch (const std::runtime_error& error) {
-    fail(as_sentence(ui::catalog().relay(error.what())));
+    fail(as_sentence(error.what()));
   }
 }
 
@@ -63,10 +63,17 @@ void GameLauncher::advance(double now) {
 
 void GameLauncher::draw_ui() { drive_ ? drive_->draw_ui() : answer(ui::draw_notice(notice())); }
 
+void GameLauncher::report(ClientStatus& status) const {
+  if (drive_) return drive_->report(status);
+  status["screen"] = failure_ ? "failed" : "launching";
+  if (failure_) status["error"] = *failure_;
+}
+
 void GameLauncher::start() {
   played_ = false;
   if (!target_.address) {
     std::vector<std::string> arguments = server_arguments(settings_.host);
+    arguments.insert(arguments.end(), target_.server_flags.begin(), target_.server_flags.end());
     arguments.push_back("--name=" +
                         plain_text(tr("menu.host.server_name", settings_.name), kMaxServerName));
     local_server_.emplace(sibling_program("switchback-server"), std::move(arguments),
@@ -89,7 +96,7 @@ void GameLauncher::poll_local_server() {
   if (const std::optional<int> status = local_server_->exit_status()) {
     const std::string& error = local_server_->error();
     fail(error.empty() ? tr("menu.launch.server_ended", *status)
-                       : tr("menu.launch.server_says", ui::catalog().relay(error)));
+                       : tr("menu.launch.server_says", error));
   } else if (const auto& endpoint = local_server_->endpoint(); endpoint && !drive_) {
     context_.options.admin_token = local_server_->admin_token();
     context_.options.expected_key = endpoint->key;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <vector>
 #include "client/desktop/menu/address_lookup.h"
 #include "client/desktop/menu/local_server.h"
 #include "client/desktop/screens/screen.h"
@@ -15,6 +16,7 @@ namespace switchback::desktop {
 struct LaunchTarget {
   std::optional<std::string> address;  // nothing to host a game
   std::string password;
+  std::vector<std::string> server_flags;  // of a hosted game, beyond those for its settings
 };
 
 class GameLauncher {
@@ -29,6 +31,8 @@ class GameLauncher {
   void advance(double now);
   // The drive's, or else a notice.
   void draw_ui();
+
+  void report(ClientStatus& status) const;
 
   const LaunchTarget& target() const { return target_; }
   // Null until there is a server to join, and after a failure that the drive screen cannot retry.

@@ -34,13 +34,12 @@ void draw_vehicle_card(const std::string& vehicle) {
   ui::draw_text(Font::kBody, {foot.x, foot.y - 24}, 0.5F, ui::kFaintColor, description);
 }
 
-void draw_server_card(const ServerStatus& status) {
+void draw_server_card(const ServerStatus& status, const std::string& mode_title) {
   if (room() < kLeastRoom) return;
   const ServerInfo& info = status.info;
   ui::begin_card("server", {FormView::kWidth + ui::kMargin, ui::kMargin}, {0, 0}, kLeastRoom);
   ui::paragraph(info.name, ui::kAccent);
-  ui::paragraph(fmt::format("{}  ·  {}", level_title(ui::catalog(), info.level),
-                            mode_title(ui::catalog(), info.mode)),
+  ui::paragraph(fmt::format("{}  ·  {}", level_title(ui::catalog(), info.level), mode_title),
                 ui::kFaintColor, Font::kSmall);
   ImGui::Separator();
   const std::size_t listed = std::min({status.players.size(), info.players, kListedPlayers});

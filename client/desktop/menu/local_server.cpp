@@ -2,17 +2,21 @@
 
 #include <utility>
 
+#include "common/content/toml/toml_node.h"
 #include "common/core/bytes.h"
-#include "common/core/log.h"
-#include "common/core/output_file.h"
 #include "common/net/identity.h"
 #include "common/net/secret_random.h"
+#include "common/platform/input_file.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
 
 namespace switchback::desktop {
 namespace {
 
 // The server takes up to a second to say farewell to other players.
 constexpr std::chrono::milliseconds kShutdownTimeout{2000};
+
+constexpr std::size_t kLongestReadyFile = 4096;  // bytes
 
 std::string random_token() {
   std::array<std::uint8_t, 32> bytes{};
@@ -26,22 +30,17 @@ std::string_view message_of(std::string_view line) {
   return colon == std::string_view::npos ? line : line.substr(colon + 2);
 }
 
-std::optional<std::string_view> word_after(std::string_view message, std::string_view opening) {
-  if (!message.starts_with(opening)) return std::nullopt;
-  message.remove_prefix(opening.size());
-  return message.substr(0, message.find_first_of(" ,"));
-}
-
 }  // namespace
 
 std::vector<std::string> server_arguments(const HostSettings& host) {
-  return {host.open ? "--bind=0.0.0.0" : "--bind=127.0.0.1",
-          fmt::format("--port={}", host.open ? host.port : 0),
-          "--level",
-          host.level,
-          fmt::format("--mode={}", enum_names(host.mode)[static_cast<std::size_t>(host.mode)]),
-          fmt::format("--ai={}", std::min(host.ai, most_ai(host.mode))),
-          "--ai-debug"};
+  std::vector<std::string> arguments{host.open ? "--bind=0.0.0.0" : "--bind=127.0.0.1",
+                                     fmt::format("--port={}", host.open ? host.port : 0),
+                                     "--level",
+                                     host.level,
+                                     fmt::format("--ai={}", host.ai),
+                                     "--ai-debug"};
+  if (!host.mode.empty()) arguments.push_back("--mode=" + host.mode);
+  return arguments;
 }
 
 LocalServer::LocalServer(const std::string& program, std::vector<std::string> arguments,
@@ -55,8 +54,8 @@ LocalServer::LocalServer(const std::string& program, std::vector<std::string> ar
   };
   pass("admin-token", admin_token_);
   if (!password.empty()) pass("password", password);
-  // Its log is read here, whatever the user's variables ask for.
-  arguments.insert(arguments.end(), {"--log-format=text", "--log-level=info"});
+  // Its log is passed on as text, whatever the user's variables ask for.
+  arguments.insert(arguments.end(), {"--ready-file=" + folder + "/ready", "--log-format=text"});
   server_.emplace(program, std::move(arguments));
 }
 
@@ -66,23 +65,23 @@ LocalServer::~LocalServer() {
 }
 
 void LocalServer::poll() {
-  // In this order, so that the last words of a server that has ended are all there.
+  // In this order, so that the last lines of a server that has ended are all there.
   exit_status_ = server_->status();
-  for (const std::string& line : server_->take_lines()) read_line(line);
-}
-
-void LocalServer::read_line(std::string_view line) {
-  const std::string_view message = message_of(line);
-  log::info("server: {}", message);
-  if (line.starts_with("switchback-server: ")) error_ = message;
+  for (const std::string& line : server_->take_lines()) {
+    log::info("server: {}", message_of(line));
+    if (line.starts_with("switchback-server: ")) error_ = message_of(line);
+  }
   if (endpoint_) return;
-  if (const auto hex = word_after(message, "the server's key is ")) {
-    key_ = parse_key(*hex).value_or(key_);
-  }
-  if (const auto address = word_after(message, "listening on ")) {
-    endpoint_ = {{kLoopback, resolve_address(*address).port}, key_};
-    secrets_.reset();
-  }
+  const std::string path = secrets_->path() + "/ready";
+  const std::optional<std::string> ready = read_file_if_exists(path, kLongestReadyFile);
+  if (!ready) return;
+  const TomlNode root = parse_toml(*ready, path);
+  const auto text_of = [&](std::string_view key) {
+    return std::string(root.find(key).value_or(TomlNode{}).text);
+  };
+  endpoint_ = {{kLoopback, resolve_address(text_of("address")).port},
+               parse_key(text_of("key")).value_or(PublicKey{})};
+  secrets_.reset();
 }
 
 }  // namespace switchback::desktop

@@ -29,7 +29,7 @@ class LocalServer {
   LocalServer& operator=(const LocalServer&) = delete;
   ~LocalServer();
 
-  // Passes on what the server logs, and learns the rest from it. Call it often.
+  // Passes on what the server logs, and looks for its ready file. Call it often.
   void poll();
   // Nothing until the server listens.
   const std::optional<Endpoint>& endpoint() const { return endpoint_; }
@@ -40,12 +40,9 @@ class LocalServer {
   const std::string& error() const { return error_; }
 
  private:
-  void read_line(std::string_view line);
-
   std::string admin_token_;
-  std::optional<PrivateTempFolder> secrets_;  // until the server has read them
+  std::optional<PrivateTempFolder> secrets_;  // and the ready file, until the server is ready
   std::optional<ChildProcess> server_;
-  PublicKey key_{};
   std::optional<Endpoint> endpoint_;
   std::optional<int> exit_status_;
   std::string error_;

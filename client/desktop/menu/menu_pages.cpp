@@ -31,11 +31,13 @@ std::string quality_title(Quality quality) {
 
 }  // namespace
 
-MenuPages::MenuPages(Settings& settings, Form& form, const ClientOptions& options)
+MenuPages::MenuPages(Settings& settings, Form& form, const ClientOptions& options,
+                     std::vector<ListedMode> modes)
     : settings_(settings),
       form_(form),
       vehicles_(shipped_vehicles()),
       levels_(shipped_levels()),
+      modes_(std::move(modes)),
       default_address_(options.server),
       password_(options.password) {
   std::erase_if(vehicles_, [](const auto& name) { return seats_of(load_vehicle(name)).empty(); });
@@ -94,18 +96,14 @@ FormPage MenuPages::host_page() {
     const auto at = std::ranges::find(levels_, host.level) - levels_.begin();
     host.level = levels_[cycled(static_cast<std::size_t>(at), direction, levels_.size())];
   };
-  // The last two modes each have a level and a vehicle that are made for them.
-  const auto step_mode = [this, &host](int direction) {
-    cycle(host.mode)(direction);
-    host.ai = std::min(host.ai, most_ai(host.mode));
-    if (host.mode < HostedMode::kDerby) return;
-    const bool is_derby = host.mode == HostedMode::kDerby;
-    host.level = is_derby ? "scrapyard" : "valley";
-    settings_.vehicle = is_derby ? "banger" : "crane";
-    other_vehicle_ = false;
-  };
+  const ListedMode mode = find_mode(modes_, host.mode);
+  host.ai = std::min(host.ai, mode.max_ai);
   const auto start = [this, &host] {
     requests_.target = LaunchTarget{.password = host.open ? host_password_ : ""};
+    for (const auto& [name, value] : mode_options_) {
+      if (!value.empty())
+        requests_.target->server_flags.push_back(fmt::format("--{}={}", name, value));
+    }
   };
   std::vector<FormRow> rows{
       {.label = tr("menu.host.start"), .primary = true, .accept = start},
@@ -114,20 +112,22 @@ FormPage MenuPages::host_page() {
        .value = level_title(ui::catalog(), short_name(host.level)),
        .step = step_level},
       {.label = tr("menu.host.mode"),
-       .value = mode_title(ui::catalog(),
-                           std::string(enum_names(host.mode)[static_cast<std::size_t>(host.mode)])),
-       .step = step_mode},
+       .value = mode.title(settings_.language),
+       .step = [this](int direction) { step_mode(direction); }},
       {.label = tr("menu.host.ai"),
        .value = std::to_string(host.ai),
-       .step =
-           [&host](int direction) {
-             host.ai = cycled(host.ai, direction, most_ai(host.mode) + 1);
-           }},
+       .step = [&host, most = static_cast<std::size_t>(mode.max_ai)](
+                   int direction) { host.ai = cycled(host.ai, direction, most + 1); }},
       {.label = tr("menu.host.who"),
        .value = host.open ? tr("menu.host.network") : tr("menu.host.this_computer"),
        .help = host.open ? tr("menu.host.network_help", host.port) : "",
        .step = [&host](int /*direction*/) { host.open = !host.open; }}};
   if (host.open) rows.push_back(password_row(host_password_));
+  for (const ModeOption& option : mode.options) {
+    rows.push_back(text_row(option.title(settings_.language), mode_options_[option.name],
+                            option.default_text));
+    if (&option == mode.options.data()) rows.back().heading = mode.title(settings_.language);
+  }
   return with_back_row({tr("menu.home.host"), std::move(rows)}, 1);
 }
 
@@ -186,6 +186,20 @@ FormPage MenuPages::with_back_row(FormPage page, std::size_t home_row) {
 void MenuPages::go_to(PageId place, std::size_t row) {
   page_id_ = place;
   form_.focus_on(row);
+}
+
+// A mode's own level and vehicle come with it.
+void MenuPages::step_mode(int direction) {
+  if (modes_.empty()) return;
+  HostSettings& host = settings_.host;
+  const auto at = std::ranges::find(modes_, find_mode(modes_, host.mode).name, &ListedMode::name) -
+                  modes_.begin();
+  const ListedMode& mode = modes_[cycled(static_cast<std::size_t>(at), direction, modes_.size())];
+  host.mode = mode.name;
+  mode_options_.clear();
+  if (!mode.level.empty()) host.level = mode.level;
+  if (!mode.vehicle.empty()) settings_.vehicle = mode.vehicle;
+  other_vehicle_ = std::ranges::count(vehicles_, settings_.vehicle) == 0;
 }
 
 // After the shipped vehicles come any other, and then none.

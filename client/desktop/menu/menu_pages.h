@@ -6,8 +6,11 @@
 #include <string>
 #include <vector>
 
+#include <map>
+#include <span>
 #include "client/desktop/menu/form.h"
 #include "client/desktop/menu/game_launcher.h"
+#include "client/desktop/menu/mode_list.h"
 #include "client/desktop/menu/status_poller.h"
 
 namespace switchback::desktop {
@@ -22,7 +25,8 @@ class MenuPages {
   };
 
   // Rows change `settings`, and a change of page moves the form's focus.
-  MenuPages(Settings& settings, Form& form, const ClientOptions& options);
+  MenuPages(Settings& settings, Form& form, const ClientOptions& options,
+            std::vector<ListedMode> modes);
 
   // Its rows point into this.
   FormPage current();
@@ -32,6 +36,7 @@ class MenuPages {
   void on_joined(const std::string& address);
   // That of the recent server in focus, if it has answered.
   const ServerStatus* focused_server() const;
+  std::span<const ListedMode> modes() const { return modes_; }
 
  private:
   enum class PageId : std::uint8_t { kHome, kJoin, kHost, kSettings };
@@ -51,6 +56,7 @@ class MenuPages {
   FormRow recent_row(const std::string& address);
   void go_to(PageId place, std::size_t row);
   void step_vehicle(int direction);
+  void step_mode(int direction);
   void join(const std::string& address);
 
   Settings& settings_;
@@ -58,8 +64,10 @@ class MenuPages {
   PageId page_id_ = PageId::kHome;
   std::vector<std::string> vehicles_;  // the shipped ones that have a seat
   std::vector<std::string> levels_;
-  bool other_vehicle_;           // one whose name the user types
-  std::string default_address_;  // for when none is typed
+  std::vector<ListedMode> modes_;
+  std::map<std::string, std::string> mode_options_;  // as typed, by name
+  bool other_vehicle_;                               // one whose name the user types
+  std::string default_address_;                      // for when none is typed
   std::string address_;
   std::string password_;
   std::string host_password_;

@@ -9,10 +9,11 @@
 #include "client/desktop/menu/info_cards.h"
 #include "client/desktop/menu/menu_backdrop.h"
 #include "client/desktop/menu/menu_pages.h"
+#include "client/desktop/platform/child_process.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/settings/settings_file.h"
 #include "client/desktop/ui/bindings_page.h"
-#include "common/core/log.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop {
 namespace {
@@ -23,8 +24,12 @@ class MenuScreen final : public Screen {
       : context_(context),
         file_(file),
         settings_(file.settings()),
-        pages_(settings_, form_, context.options) {
-    show();
+        pages_(settings_, form_, context.options,
+               list_modes(sibling_program("switchback-server"))) {
+    SDL_StartTextInput();
+    for (const ListedMode& mode : pages_.modes()) {
+      for (const auto& [language, title] : mode.titles) ui::want_glyphs(title);
+    }
   }
   ~MenuScreen() override { file_.save(); }
 
@@ -53,7 +58,7 @@ class MenuScreen final : public Screen {
     if (launcher_) launcher_->advance(now);
     if (launcher_ && launcher_->over()) end_game();
     if (!launcher_) pages_.advance(now);
-    if (drive() == nullptr) context_.speakers.play({});
+    if (drive() == nullptr) context_.audio_output.play({});
     if (drive() != nullptr && drive()->playing() && !joined_) on_joined();
   }
 
@@ -77,8 +82,20 @@ class MenuScreen final : public Screen {
     }
     view_.draw(pages_.current(), form_);
     draw_vehicle_card(shown_vehicle());
-    if (const ServerStatus* status = pages_.focused_server()) draw_server_card(*status);
+    if (const ServerStatus* status = pages_.focused_server())
+      draw_server_card(*status,
+                       find_mode(pages_.modes(), status->info.mode).title(settings_.language));
     if (!file_.error_text().empty()) draw_error_card(file_.error_text());
+  }
+
+  void report(ClientStatus& status) const override {
+    if (launcher_) return launcher_->report(status);
+    status["screen"] = "menu";
+    if (const ServerStatus* server = pages_.focused_server()) {
+      const ServerInfo& info = server->info;
+      status["focused_server"] =
+          fmt::format("{}, {}, {}/{}", info.name, info.level, info.players, info.max_players);
+    }
   }
 
   bool closed() const override { return closed_; }
@@ -88,11 +105,6 @@ class MenuScreen final : public Screen {
  private:
   Screen* drive() const { return launcher_ ? launcher_->drive() : nullptr; }
   std::string shown_vehicle() const { return settings_.spectate ? "" : settings_.vehicle; }
-
-  static void show() {
-    SDL_StartTextInput();
-    log::info("showing the menu");
-  }
 
   void apply_requests(const MenuPages::Requests& requests) {
     context_.options.language = settings_.language;
@@ -115,7 +127,7 @@ class MenuScreen final : public Screen {
 
   void end_game() {
     launcher_.reset();
-    show();
+    SDL_StartTextInput();
   }
 
   ScreenContext context_;

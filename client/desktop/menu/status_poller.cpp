@@ -1,7 +1,5 @@
 #include "client/desktop/menu/status_poller.h"
 
-#include "common/core/log.h"
-
 namespace switchback::desktop {
 
 void StatusPoller::poll(std::span<const RecentServer> servers, double now) {
@@ -20,13 +18,7 @@ void StatusPoller::poll(std::span<const RecentServer> servers, double now) {
     }
     if (due) query_->ask(*address, now);
     const QueryResult* latest = query_->find(*address);
-    if (latest == nullptr) continue;
-    if (latest->state == QueryResult::State::kAnswered && latest->state != entry.result.state) {
-      const ServerInfo& info = latest->status.info;
-      log::info("{} answers: {} on {}, with {} of {} players", server.address, info.name,
-                info.level, info.players, info.max_players);
-    }
-    entry.result = *latest;
+    if (latest != nullptr) entry.result = *latest;
   }
 }
 

@@ -21,11 +21,12 @@ namespace {
 }
 
 // In the child of a program with threads, so it makes system calls and nothing else.
-[[noreturn]] void exec_child(char* const* argv, pid_t parent, int errors, int exec_error) {
+[[noreturn]] void exec_child(char* const* argv, pid_t parent, int output, int exec_error) {
   std::signal(SIGTERM, SIG_DFL);  // SDL's handler would swallow it until the exec
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getppid() != parent) _exit(1);  // it died before the line above
-  dup2(errors, STDERR_FILENO);
+  dup2(output, STDOUT_FILENO);
+  dup2(output, STDERR_FILENO);
   close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
   execv(argv[0], argv);
   const int error = errno;
@@ -42,17 +43,17 @@ std::string sibling_program(const std::string& name) {
 ChildProcess::Pipe::Pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail(errno, "cannot make a pipe");
-  output = ends[0];
-  input = ends[1];
+  read_end = ends[0];
+  write_end = ends[1];
 }
 
 ChildProcess::Pipe::~Pipe() {
-  close(output);
-  close_input();
+  close(read_end);
+  close_write_end();
 }
 
-void ChildProcess::Pipe::close_input() {
-  if (input >= 0) close(std::exchange(input, -1));
+void ChildProcess::Pipe::close_write_end() {
+  if (write_end >= 0) close(std::exchange(write_end, -1));
 }
 
 ChildProcess::ChildProcess(const std::string& program, std::vector<std::string> arguments) {
@@ -64,12 +65,12 @@ ChildProcess::ChildProcess(const std::string& program, std::vector<std::string> 
   const pid_t parent = getpid();
   pid_ = fork();
   if (pid_ < 0) fail(errno, "cannot run " + program);
-  if (pid_ == 0) exec_child(argv.data(), parent, errors_.input, exec_error.input);
-  errors_.close_input();
-  exec_error.close_input();
-  fcntl(errors_.output, F_SETFL, O_NONBLOCK);
+  if (pid_ == 0) exec_child(argv.data(), parent, output_.write_end, exec_error.write_end);
+  output_.close_write_end();
+  exec_error.close_write_end();
+  fcntl(output_.read_end, F_SETFL, O_NONBLOCK);
   int error = 0;
-  if (TEMP_FAILURE_RETRY(read(exec_error.output, &error, sizeof error)) > 0) {
+  if (TEMP_FAILURE_RETRY(read(exec_error.read_end, &error, sizeof error)) > 0) {
     reap(0);
     fail(error, "cannot run " + program);
   }
@@ -78,7 +79,7 @@ ChildProcess::ChildProcess(const std::string& program, std::vector<std::string> 
 std::vector<std::string> ChildProcess::take_lines() {
   std::vector<std::string> lines;
   std::array<char, 4096> block{};
-  for (ssize_t size = 0; (size = read(errors_.output, block.data(), block.size())) > 0;) {
+  for (ssize_t size = 0; (size = read(output_.read_end, block.data(), block.size())) > 0;) {
     for (const char byte : std::string_view(block.data(), static_cast<std::size_t>(size))) {
       if (byte == '\n') {
         lines.push_back(std::exchange(partial_line_, {}));

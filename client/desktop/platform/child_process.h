@@ -20,7 +20,7 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess() { stop({}); }
 
-  // The whole lines that it has written to standard error since the last call. Never blocks, but
+  // The whole lines that it has written to either stream since the last call. Never blocks, but
   // the child does if this is not called.
   std::vector<std::string> take_lines();
   // Its exit status, or 128 plus the signal that ended it. Nothing while it runs.
@@ -34,15 +34,15 @@ class ChildProcess {
     Pipe(const Pipe&) = delete;
     Pipe& operator=(const Pipe&) = delete;
     ~Pipe();
-    void close_input();
+    void close_write_end();
 
-    int output = -1;
-    int input = -1;
+    int read_end = -1;
+    int write_end = -1;
   };
 
   void reap(int flags);
 
-  Pipe errors_;
+  Pipe output_;
   int pid_ = -1;
   std::optional<int> status_;
   std::string partial_line_;

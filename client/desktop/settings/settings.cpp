@@ -5,6 +5,7 @@
 #include "common/content/text/text_file.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
+#include "common/content/toml/toml_node.h"
 
 namespace switchback::desktop {
 namespace {
@@ -17,13 +18,7 @@ struct TableWriter {
   }
 
   void write(const char* key, const std::string& value) {
-    text += fmt::format("{} = \"", key);
-    for (const char letter : value) {
-      const auto code = static_cast<unsigned char>(letter);
-      if (letter == '"' || letter == '\\') text += '\\';
-      text += code < ' ' || code == 0x7f ? fmt::format("\\u{:04x}", code) : std::string(1, letter);
-    }
-    text += "\"\n";
+    text += fmt::format("{} = {}\n", key, toml_string(value));
   }
 
   template <class T>

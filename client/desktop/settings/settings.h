@@ -11,33 +11,22 @@
 #include "client/desktop/render/quality.h"
 #include "client/desktop/text/language.h"
 #include "common/core/field.h"
-#include "common/level/salvage_plan.h"
-#include "common/net/address.h"
+#include "common/platform/address.h"
 #include "proto/messages/messages.h"
 
 namespace switchback::desktop {
 
 inline constexpr std::size_t kMaxRecentServers = 8;
 inline constexpr std::size_t kMaxTypedText = 256;  // bytes
-inline constexpr int kMaxHostedAi = 31;            // the circuit's grid, less the player
+inline constexpr int kMaxHostedAi = 31;  // with the player, they fill the circuit's 32 places
 
 constexpr auto enum_names(Quality /*tag*/) {
   return std::to_array<std::string_view>({"auto", "low", "high"});
 }
 
-enum class HostedMode : std::uint8_t { kFree, kRace, kDerby, kSalvage };
-// As the server's --mode spells them.
-constexpr auto enum_names(HostedMode /*tag*/) {
-  return std::to_array<std::string_view>({"free", "race", "derby", "salvage"});
-}
-
-constexpr int most_ai(HostedMode mode) {
-  return mode == HostedMode::kSalvage ? int{kMaxTeammates} : kMaxHostedAi;
-}
-
 struct HostSettings {
   std::string level = "valley";  // a shipped name or a path
-  HostedMode mode = HostedMode::kFree;
+  std::string mode;              // as the server's --mode takes it; empty for its default
   int ai = 3;
   bool open = false;        // to other machines
   int port = kDefaultPort;  // while open
@@ -45,9 +34,9 @@ struct HostSettings {
   bool operator==(const HostSettings&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("level", level, any().at_most(4096)), field("mode", mode),
-       field("ai", ai, within(0, kMaxHostedAi)), field("open", open),
-       field("port", port, within(1, 65535)));
+    ar(field("level", level, any().at_most(4096)),
+       field("mode", mode, any().at_most(kMaxTypedText)), field("ai", ai, within(0, kMaxHostedAi)),
+       field("open", open), field("port", port, within(1, 65535)));
   }
 };
 

@@ -3,10 +3,11 @@
 #include <stdexcept>
 
 #include "common/content/text/text_file.h"
-#include "common/core/folder_lock.h"
-#include "common/core/log.h"
-#include "common/core/output_file.h"
-#include "common/net/small_file.h"
+#include "common/core/text.h"
+#include "common/platform/file_system.h"
+#include "common/platform/input_file.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
 
 namespace switchback::desktop {
 namespace {
@@ -71,7 +72,7 @@ void SettingsFile::save() {
 }
 
 Settings SettingsFile::read() const {
-  const std::string bytes = path_.empty() ? "" : read_small_file(path_, kMebibyte).value_or("");
+  const std::string bytes = path_.empty() ? "" : read_file_if_exists(path_, kMebibyte).value_or("");
   return bytes.empty() ? Settings{} : parse_settings(bytes, path_);
 }
 

@@ -106,7 +106,7 @@ TEST(TypedAddress, IsAHostAndPerhapsAPort) {
 
 TEST(HostedServer, ListensOnLoopbackUnlessOpened) {
   EXPECT_THAT(server_arguments({}), testing::IsSupersetOf({"--bind=127.0.0.1", "--port=0"}));
-  EXPECT_THAT(server_arguments({.mode = HostedMode::kRace, .ai = 9, .open = true, .port = 7000}),
+  EXPECT_THAT(server_arguments({.mode = "race", .ai = 9, .open = true, .port = 7000}),
               testing::IsSupersetOf({"--bind=0.0.0.0", "--port=7000", "--mode=race", "--ai=9"}));
   EXPECT_THAT(server_arguments({}), Contains("--ai-debug"));
 }
@@ -125,7 +125,9 @@ TEST(HostedServer, SecretsArePrivateAndGoOnceItListens) {
     cat "$token" "${3#*=}" >secrets
     stat -c %a "$token" >mode
     printf %s "$token" >path
-    echo "info: listening on 0.0.0.0:4321" >&2
+    ready=${4#*=}
+echo 'address = "0.0.0.0:4321"' >"$ready.new"
+mv "$ready.new" "$ready"
     exec sleep 200)");
   LocalServer game("/bin/sh", {script, folder.path()}, "open sesame");
   ASSERT_TRUE(wait_until([&] {

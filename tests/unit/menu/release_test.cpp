@@ -17,7 +17,7 @@ TEST(Released, ThePlayersSettingsAreTheSame) {
                           Quality::kLow,
                           0.25,
                           {},
-                          {"circuit", HostedMode::kRace, 7, true, 7800},
+                          {"circuit", "race", 7, true, 7800},
                           {{"race.example:7777"}, {"192.0.2.7"}}};
   EXPECT_EQ(parse_settings(read_text(released("config/settings.toml")), "settings.toml"), expected);
 }
