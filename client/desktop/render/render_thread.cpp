@@ -8,7 +8,7 @@
 #include "client/desktop/render/renderer.h"
 #include "client/desktop/render/screenshot.h"
 #include "common/core/assert.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {

@@ -34,7 +34,7 @@ Renderer::Renderer(const QualitySettings& detail)
       sky_("sky"),
       lit_("mesh", detail.defines),
       plant_("plant", detail.defines),
-      caster_("mesh", "#define SHADOW"),
+      shadow_caster_("mesh", "#define SHADOW"),
       ghost_("mesh", "#define GHOST"),
       mark_("mesh", "#define MARK"),
       noise_(gl::color_texture(gl::Unit::kNoise, kNoiseSide, kNoiseSide, noise_map().data(),
@@ -76,7 +76,7 @@ void Renderer::prepare(const Scene& scene) {
 void Renderer::draw_shadows(const View& view) {
   const ShadowVolume volume(view, detail_);
   shadows_.begin();
-  caster_.use();
+  shadow_caster_.use();
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.5F, 2);
   const auto casts = [&](const Box& box) { return volume.overlaps(box); };

@@ -47,7 +47,7 @@ class Renderer {
   gl::Program sky_;
   gl::Program lit_;
   gl::Program plant_;
-  gl::Program caster_;
+  gl::Program shadow_caster_;
   gl::Program ghost_;
   gl::Program mark_;
   gl::Texture noise_;
