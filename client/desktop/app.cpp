@@ -15,8 +15,11 @@
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/ui_context.h"
 #include "client/replica/content_cache.h"
-#include "common/core/stop_signal.h"
-#include "common/net/identity.h"
+#include "common/content/toml/toml_node.h"
+#include "common/platform/clock.h"
+#include "common/platform/file_system.h"
+#include "common/platform/output_file.h"
+#include "common/platform/stop_signal.h"
 
 namespace switchback::desktop {
 namespace {
@@ -30,14 +33,14 @@ class App {
   explicit App(ClientOptions options)
       : options_(std::move(options)),
         settings_(user_config_folder(), options_),
-        speakers_(std::in_place, audio_device(), options_.volume),
+        audio_output_(std::in_place, audio_device(), options_.volume),
         window_(options_.window),
         ui_context_(window_, options_.language),
         renderer_(std::in_place, window_, options_.quality) {
     const std::optional<std::string> cache = user_cache_folder();
     options_.replica.cache =
         std::make_shared<ContentCache>(cache ? std::optional(*cache + "/levels") : cache);
-    const ScreenContext context{options_, window_, *speakers_, action_mapper_};
+    const ScreenContext context{options_, window_, *audio_output_, action_mapper_};
     if (options_.menu) {
       screen_ = make_menu_screen(context, settings_);
     } else {
@@ -48,7 +51,7 @@ class App {
   int run() {
     while (!finished()) {
       read_events();
-      follow_options();
+      apply_options();
       const bool frame_due = wait_for_frame();
       advance();
       if (frame_due) draw("");
@@ -64,11 +67,11 @@ class App {
   }
 
   // The menu changes them.
-  void follow_options() {
+  void apply_options() {
     ui_context_.set_language(options_.language);
     if (std::exchange(volume_, options_.volume) != options_.volume) {
-      speakers_.reset();  // there is one device at a time
-      speakers_.emplace(audio_device(), volume_);
+      audio_output_.reset();  // there is one device at a time
+      audio_output_.emplace(audio_device(), volume_);
     }
     if (std::exchange(quality_, options_.quality) != options_.quality) {
       renderer_.emplace(window_, quality_);
@@ -87,6 +90,19 @@ class App {
     now_ = steady_seconds();
     screen_->advance(now_);
     if (!started_ && screen_->playing()) started_ = now_;
+    if (options_.status_file) write_status(*options_.status_file);
+  }
+
+  void write_status(const std::string& path) {
+    ClientStatus status{{"muted", fmt::to_string(audio_output_->muted())}};
+    for (const auto& [id, device] : action_mapper_.devices().plugged_in())
+      status["devices"] += (status["devices"].empty() ? "" : ", ") + device.name;
+    screen_->report(status);
+    if (std::exchange(written_status_, status) == status) return;
+    std::string text(kStatusFileHeading);
+    for (const auto& [key, value] : status)
+      text += fmt::format("{} = {}\n", key, toml_string(value));
+    write_file(path, text);
   }
 
   bool wait_for_frame() {
@@ -132,14 +148,15 @@ class App {
   SettingsFile settings_;
   double volume_ = options_.volume;
   Quality quality_ = options_.quality;
-  std::optional<audio::Speakers> speakers_;  // opened before any thread that might log
+  std::optional<audio::Speakers> audio_output_;  // opened before any thread that might log
   Window window_;
   ui::UiContext ui_context_;
   ActionMapper action_mapper_{user_config_folder()};
   ui::KeyNames key_names_{action_mapper_};
   std::optional<RenderThread> renderer_;
   std::unique_ptr<Screen> screen_;
-  bool fonts_lost_ = false;  // with the last renderer
+  bool fonts_lost_ = false;  // their texture went with the last renderer
+  ClientStatus written_status_;
   bool quitting_ = false;
   double now_ = steady_seconds();
   double last_frame_ = 0;

@@ -40,17 +40,16 @@ int most_draws_in_a_frame(const std::string& trace) {
 }
 
 TEST_F(DesktopClient, SixtyFourMixedVehiclesTakeUnder300DrawCallsWithGhostsAndViews) {
-  Process server("switchback-server", {"--bind", "127.0.0.1", "--port", "0", "--vehicle", "sedan",
-                                       "--level", home.write("park.toml", car_park())});
-  const std::string address = server.wait_for_line("listening on ").value_or("nowhere");
+  ServerProcess server({"--vehicle", "sedan", "--level", home.write("park.toml", car_park())});
+
   Process::Environment environment = kOffscreen;
   environment.emplace_back("LIBGL_ALWAYS_SOFTWARE", "1");
   environment.emplace_back("GALLIUM_TRACE", home.path("trace.xml"));
   const Finished client =
       run_to_end("switchback-client",
-                 {"--connect", address.substr(0, address.find_first_of(" ,")), "--quality", "high",
-                  "--draw-corrections", "--show", "network,physics", "--window", "320x180",
-                  "--seconds", "1", "--screenshot", home.path("park.png")},
+                 {"--connect", server.address(), "--quality", "high", "--draw-corrections",
+                  "--show", "network,physics", "--window", "320x180", "--seconds", "1",
+                  "--screenshot", home.path("park.png")},
                  environment);
   ASSERT_EQ(client.status, 0) << client.errors;
   const int draws = most_draws_in_a_frame(home.path("trace.xml"));

@@ -3,10 +3,10 @@
 #include <map>
 #include <sstream>
 
-#include "common/core/command_line.h"
 #include "common/core/error.h"
-#include "common/core/output_check.h"
 #include "common/net/identity.h"
+#include "common/program/command_line.h"
+#include "common/program/output_check.h"
 
 namespace switchback::desktop {
 namespace {
@@ -131,6 +131,9 @@ void add_window_options(CommandLine& line, ClientOptions& options) {
   line.number("--seconds", options.seconds, 0, 1e9, "End after playing for this many seconds");
   line.text("--screenshot", options.screenshot, "Save the last frame as a PNG picture")
       .value_name("FILE.png");
+  line.text("--status-file", options.status_file,
+            "Keep what the client is doing in this TOML file, for scripts")
+      .value_name("FILE");
 }
 
 }  // namespace
@@ -154,7 +157,8 @@ std::optional<ClientOptions> parse_client_options(int argc, const char* const* a
   if (!line.parse(argc, argv)) return std::nullopt;
   note_overrides();
   if (replay.given() && options.replay.empty()) throw InputError("--replay: must name a file");
-  check_outputs({{"--screenshot", options.screenshot, "a PNG picture", "\x89PNG"}});
+  check_outputs({{"--screenshot", options.screenshot, "a PNG picture", "\x89PNG"},
+                 {"--status-file", options.status_file, "a status file", kStatusFileHeading}});
   options.menu = !connect.given() && !replay.given();
   options.connection.server = resolve_address(options.server);
   return options;

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include <string_view>
 #include "client/desktop/camera/camera_rig.h"
 #include "client/desktop/platform/size.h"
 #include "client/desktop/render/quality.h"
@@ -26,6 +27,8 @@ struct Overrides {
   bool volume = false;
 };
 
+inline constexpr std::string_view kStatusFileHeading = "# switchback-client's status\n";
+
 struct ClientOptions {
   bool menu = false;                      // drives begin in the menu, and return to it
   std::string server = "127.0.0.1:7777";  // as the user wrote it
@@ -45,6 +48,7 @@ struct ClientOptions {
   std::optional<Size> window;
   std::optional<double> seconds;          // of play, after which the client ends by itself
   std::optional<std::string> screenshot;  // of the last frame
+  std::optional<std::string> status_file;
   Overrides overrides;
 };
 

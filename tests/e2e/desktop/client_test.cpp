@@ -13,20 +13,20 @@ using testing::HasSubstr;
 TEST_F(DesktopClient, KeysDriveTheCarOnTheServer) {
   const Server server;
   const Display display;
-  Process client("switchback-client", server.client(), display.environment());
-  ASSERT_TRUE(client.wait_for_line("playing on level")) << client.errors();
+  ClientProcess client(server.client(), display.environment());
+  ASSERT_TRUE(client.reaches("screen", "playing"));
   EXPECT_LT(length(server.last_position()), 0.5);
 
   display.keys({"keydown", "w"});
   ASSERT_TRUE(wait_until([&] { return server.last_position().x > 3; })) << client.errors();
   EXPECT_NEAR(server.last_position().y, 0, 0.5);
   display.keys({"key", "m"});
-  EXPECT_TRUE(client.wait_for_line("sound is muted"));
+  EXPECT_TRUE(client.reaches("muted", "true"));
   display.keys({"keydown", "Left"});
   EXPECT_TRUE(wait_until([&] { return server.last_position().y > 2; }));
 
   display.keys({"keyup", "w", "keyup", "Left", "key", "g"});
-  EXPECT_TRUE(client.wait_for_line("corrections are drawn"));
+  EXPECT_TRUE(client.reaches("corrections", "drawn"));
   display.keys({"key", "Escape"});
   EXPECT_EQ(client.wait(), 0) << client.errors();
 }
@@ -34,17 +34,14 @@ TEST_F(DesktopClient, KeysDriveTheCarOnTheServer) {
 TEST_F(DesktopClient, KeysChangeSeatsLeaveAndEnter) {
   const Server server({"--vehicle", "tank"});
   const Display display;
-  Process client("switchback-client", server.client({"--vehicle", "tank"}), display.environment());
-  ASSERT_TRUE(client.wait_for_line("driver, seat 1 of 2")) << client.errors();
+  ClientProcess client(server.client({"--vehicle", "tank"}), display.environment());
+  ASSERT_TRUE(client.reaches("seat", testing::EndsWith("driver, seat 1 of 2")));
   display.keys({"key", "c"});
-  ASSERT_TRUE(client.wait_for_line("gunner, seat 2 of 2")) << client.errors();
+  ASSERT_TRUE(client.reaches("seat", testing::EndsWith("gunner, seat 2 of 2")));
   display.keys({"key", "v"});
-  ASSERT_TRUE(client.wait_for_line("flying a free camera")) << client.errors();
+  ASSERT_TRUE(client.reaches("camera", "free"));
   display.keys({"key", "v"});
-  EXPECT_TRUE(wait_until([&] {
-    const std::string log = client.errors();
-    return log.find("driver, seat 1 of 2", log.find("flying a free camera")) != std::string::npos;
-  })) << client.errors();
+  EXPECT_TRUE(client.reaches("seat", testing::EndsWith("driver, seat 1 of 2")));
 }
 
 TEST_F(DesktopClient, MissingAudioDeviceIsNoErrorAndPrintsNothing) {
@@ -63,15 +60,15 @@ TEST_F(DesktopClient, MissingAudioDeviceIsNoErrorAndPrintsNothing) {
 TEST_F(DesktopClient, ChatReachesASpectator) {
   const Server server;
   const Display display;
-  Process spectator("switchback-client", server.client({"--spectate"}), kOffscreen);
-  Process driver("switchback-client", server.client({"--name", "Ada"}), display.environment());
-  ASSERT_TRUE(spectator.wait_for_line("playing on level")) << spectator.errors();
-  ASSERT_TRUE(driver.wait_for_line("playing on level")) << driver.errors();
+  ClientProcess spectator(server.client({"--spectate"}), kOffscreen);
+  ClientProcess driver(server.client({"--name", "Ada"}), display.environment());
+  ASSERT_TRUE(spectator.reaches("screen", "playing"));
+  ASSERT_TRUE(driver.reaches("screen", "playing"));
   display.keys({"key", "t"});
-  ASSERT_TRUE(driver.wait_for_line("keys write chat"));
+  ASSERT_TRUE(driver.reaches("overlay", "chat"));
   display.keys({"type", "go 100%s!x"});
   display.keys({"key", "BackSpace", "Return"});
-  EXPECT_EQ(spectator.wait_for_line("chat from Ada: "), "go 100%s!");
+  EXPECT_TRUE(spectator.reaches("chat", "Ada: go 100%s!"));
 }
 
 TEST_F(DesktopClient, GhostsAppearInAScreenshot) {
@@ -86,11 +83,11 @@ TEST_F(DesktopClient, GhostsAppearInAScreenshot) {
     return folder.path(name);
   };
   const std::string plain = picture("plain.png", {});
-  const std::string haunted = picture("haunted.png", {"--draw-corrections"});
+  const std::string with_ghosts = picture("ghosts.png", {"--draw-corrections"});
 
   // A parked car's ghost lies over it, and gives it the color of a band.
   const Vec3 car = mean_color(plain, {0.46, 0.7}, {0.54, 0.8});
-  const Vec3 shift = mean_color(haunted, {0.46, 0.7}, {0.54, 0.8}) - car;
+  const Vec3 shift = mean_color(with_ghosts, {0.46, 0.7}, {0.54, 0.8}) - car;
   double agreement = 0;
   for (const Band band : {Band::kIgnore, Band::kBlend, Band::kTeleport}) {
     const auto [red, green, blue] = desktop::band_color(band);
@@ -102,7 +99,7 @@ TEST_F(DesktopClient, GhostsAppearInAScreenshot) {
   const auto ground = [](const std::string& file) {
     return mean_color(file, {0.62, 0.55}, {0.7, 0.65});
   };
-  EXPECT_LT(distance(ground(plain), ground(haunted)), 5);
+  EXPECT_LT(distance(ground(plain), ground(with_ghosts)), 5);
 }
 
 TEST_F(DesktopClient, RefusalIsExplained) {
@@ -131,8 +128,8 @@ TEST_F(DesktopClient, ItsPasswordLeavesTheProcessListAndSighupEndsItCleanly) {
   const Server server({"--password-file", home.write("password", "open sesame\n")});
   for (const Arguments& given :
        {Arguments{"--password", "open sesame"}, {"--password=open sesame"}}) {
-    Process client("switchback-client", server.client(given), kOffscreen);
-    ASSERT_TRUE(client.wait_for_line("playing on level")) << client.errors();
+    ClientProcess client(server.client(given), kOffscreen);
+    ASSERT_TRUE(client.reaches("screen", "playing"));
     const std::string shown = read_text("/proc/" + std::to_string(client.pid()) + "/cmdline");
     EXPECT_THAT(shown, HasSubstr("--password"));
     EXPECT_THAT(shown, testing::Not(HasSubstr("sesame")));
@@ -146,40 +143,41 @@ TEST_F(DesktopClient, AScreenshotReplacesNoOtherKindOfFile) {
   const std::string password = home.write("password", "open sesame\n");
   const std::string notes = home.write("notes.png", "not a picture");
   for (const std::string& path : {password, notes}) {
-    const Arguments catalog{"--seconds", "0", "--screenshot", path, "--password-file", password};
-    EXPECT_EQ(run_to_end("switchback-client", server.client(catalog), kOffscreen).status, 2);
+    const Arguments arguments{"--seconds", "0", "--screenshot", path, "--password-file", password};
+    EXPECT_EQ(run_to_end("switchback-client", server.client(arguments), kOffscreen).status, 2);
   }
   EXPECT_EQ(read_text(password) + read_text(notes), "open sesame\nnot a picture");
 
   const std::string heights = read_text(source_path("tests/release/0.1.0/slope.png"));
-  const Arguments catalog{"--seconds", "0", "--screenshot", home.write("map.png", heights)};
+  const Arguments arguments{"--seconds", "0", "--screenshot", home.write("map.png", heights)};
   for (int shot = 0; shot < 2; ++shot) {
-    EXPECT_EQ(run_to_end("switchback-client", server.client(catalog), kOffscreen).status, 0);
+    EXPECT_EQ(run_to_end("switchback-client", server.client(arguments), kOffscreen).status, 0);
   }
   EXPECT_EQ(read_text(home.path("map-1.png")), heights);
   EXPECT_FALSE(std::filesystem::exists(home.path("map-2.png")));
 }
 
 TEST_F(DesktopClient, ChangedServerKeyIsRefusedUntilTheUserAcceptsIt) {
-  const Server server;
+  Server server;
   const Display display;
   home.write("switchback/known_servers",
              "switchback-known-servers 1\n" + server.address() + " " + std::string(64, 'a') + "\n");
-  Process client("switchback-client", server.client(), display.environment());
-  const std::optional<std::string> key = client.wait_for_line("--accept-server-key ");
-  ASSERT_TRUE(key) << client.errors();
-  EXPECT_THAT(client.errors(), HasSubstr("key has changed"));
+  ClientProcess client(server.client(), display.environment());
+  ASSERT_TRUE(client.reaches("screen", "ended"));
+  EXPECT_THAT(client.value("error"), HasSubstr("key has changed"));
   display.keys({"key", "y"});
-  EXPECT_TRUE(client.wait_for_line("playing on level")) << client.errors();
-  EXPECT_THAT(read_text(home.path("switchback/known_servers")), HasSubstr(*key));
+  EXPECT_TRUE(client.reaches("screen", "playing"));
+  EXPECT_THAT(read_text(home.path("switchback/known_servers")), HasSubstr(server.public_key()));
+  client.stop();
+  EXPECT_THAT(client.errors(), HasSubstr("--accept-server-key " + server.public_key()));
 }
 
 TEST_F(DesktopClient, LostServerIsShownUntilTheUserQuits) {
   Server server;
-  Process client("switchback-client", server.client(), kOffscreen);
-  ASSERT_TRUE(client.wait_for_line("playing on level")) << client.errors();
+  ClientProcess client(server.client(), kOffscreen);
+  ASSERT_TRUE(client.reaches("screen", "playing"));
   server.stop();
-  EXPECT_TRUE(client.wait_for_line("Disconnected from")) << client.errors();
+  EXPECT_TRUE(client.reaches("screen", "ended"));
   EXPECT_TRUE(client.running());
   EXPECT_EQ(client.stop(), 1);
 }

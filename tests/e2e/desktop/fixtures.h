@@ -10,8 +10,11 @@
 #include <memory>
 #include <sstream>
 
+#include <gmock/gmock.h>
+#include <filesystem>
+#include <functional>
 #include "common/core/vec.h"
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 
@@ -31,17 +34,17 @@ inline Arguments joined(Arguments first, const Arguments& second) {
 class Server {
  public:
   explicit Server(const Arguments& more = {}, const std::string& port = "0")
-      : process_("switchback-server",
-                 joined({"--bind", "127.0.0.1", "--port", port, "--vehicle", "sedan", "--level",
+      : process_(joined({"--port", port, "--vehicle", "sedan", "--level",
                          folder_.write("plain.toml", kPlain), "--trace", folder_.path("trace.csv")},
                         more)),
-        address_(process_.wait_for_line("listening on ").value_or("nowhere")) {}
+        address_(process_.address()) {}
 
   // For a client of this server, with a picture that is cheap to draw.
   Arguments client(const Arguments& more = {}) const {
     return joined({"--connect", address(), "--quality", "low", "--window", "320x180"}, more);
   }
-  std::string address() const { return address_.substr(0, address_.find_first_of(" ,")); }
+  std::string address() const { return address_; }
+  std::string public_key() { return process_.public_key(); }
   std::string log() const { return process_.errors(); }
   void stop() { process_.stop(); }
 
@@ -66,8 +69,51 @@ at_m = [0, 0]
 )";
 
   TemporaryDirectory folder_;
-  Process process_;
+  ServerProcess process_;
   std::string address_;
+};
+
+// A client's --status-file.
+class StatusFile {
+ public:
+  Arguments flags() const { return {"--status-file", folder_.path("status.toml")}; }
+
+  // As the file quotes it. Empty while there is no such key.
+  std::string value(const std::string& key) const {
+    const std::string all = text();
+    const std::size_t line = all.find('\n' + key + " = \"");
+    if (line == std::string::npos) return "";
+    const std::size_t start = all.find('"', line) + 1;
+    return all.substr(start, all.find("\"\n", start) - start);
+  }
+
+  // Waits for the value to match, for as long as `running` holds.
+  testing::AssertionResult reaches(
+      const std::string& key, const testing::Matcher<std::string>& wanted,
+      const std::function<bool()>& running = [] { return true; }) const {
+    wait_until([&] { return wanted.Matches(value(key)) || !running(); });
+    return wanted.Matches(value(key)) ? testing::AssertionSuccess()
+                                      : testing::AssertionFailure() << text();
+  }
+
+ private:
+  std::string text() const {
+    const std::string path = flags().back();
+    return std::filesystem::exists(path) ? read_text(path) : "";
+  }
+
+  TemporaryDirectory folder_;
+};
+
+class ClientProcess : public StatusFile, public Process {
+ public:
+  ClientProcess(const Arguments& arguments, const Environment& environment)
+      : Process("switchback-client", joined(arguments, flags()), environment) {}
+
+  testing::AssertionResult reaches(const std::string& key,
+                                   const testing::Matcher<std::string>& wanted) {
+    return StatusFile::reaches(key, wanted, [this] { return running(); }) << errors();
+  }
 };
 
 // An X server of the test's own.

@@ -9,17 +9,13 @@ namespace {
 TEST_F(DesktopClient, AVehicleStartsLockedAndOneKeyUnlocksAndLocksIt) {
   const Server server({"--vehicle", "crane"});
   const Display display;
-  Process client("switchback-client", server.client({"--vehicle", "crane"}), display.environment());
-  ASSERT_TRUE(client.wait_for_line("driver, seat 1 of 2")) << client.errors();
-  const auto press_until = [&](std::string_view wanted) {
-    return wait_until([&] {
-      display.keys({"key", "y", "sleep", "0.3"});
-      const std::string log = client.errors();
-      return log.find(wanted, log.find("asking to unlock")) != std::string::npos;
-    });
-  };
-  ASSERT_TRUE(press_until("asking to unlock")) << client.errors();
-  EXPECT_TRUE(press_until("asking to lock")) << client.errors();
+  ClientProcess client(server.client({"--vehicle", "crane"}), display.environment());
+  ASSERT_TRUE(client.reaches("seat", testing::EndsWith("driver, seat 1 of 2")));
+  ASSERT_TRUE(client.reaches("locked", "true"));
+  display.keys({"key", "y"});
+  ASSERT_TRUE(client.reaches("locked", "false"));
+  display.keys({"key", "y"});
+  EXPECT_TRUE(client.reaches("locked", "true"));
 }
 
 }  // namespace

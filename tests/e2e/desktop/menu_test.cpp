@@ -12,31 +12,21 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr std::string_view kMenuShown = "showing the menu";
-constexpr std::string_view kPlaying = "playing on level";
-
 // A client that was started without a server, on a display of its own.
 class DesktopMenu : public DesktopClient {
  protected:
   void start(const std::string& screen = "320x180", const Arguments& more = {},
              const std::string& window = "320x180") {
     display.emplace(screen);
-    client.emplace("switchback-client", joined({"--quality", "low", "--window", window}, more),
-                   display->environment());
-    ASSERT_TRUE(logs(kMenuShown));
+    client.emplace(joined({"--quality", "low", "--window", window}, more), display->environment());
+    ASSERT_TRUE(shows("menu"));
   }
 
-  // Whether the client logs this after the last thing that was waited for.
-  testing::AssertionResult logs(std::string_view text) {
-    std::size_t found = 0;
-    wait_until([&] {
-      const bool running = client->running();
-      found = client->errors().find(text, seen_);
-      return found != std::string::npos || !running;
-    });
-    if (found == std::string::npos) return testing::AssertionFailure() << client->errors();
-    seen_ = found + text.size();
-    return testing::AssertionSuccess();
+  testing::AssertionResult shows(const std::string& screen) {
+    return client->reaches("screen", screen);
+  }
+  testing::AssertionResult fails_with(const std::string& error) {
+    return client->reaches("error", HasSubstr(error));
   }
 
   void press(const Arguments& keys) const { display->keys(joined({"key"}, keys)); }
@@ -54,7 +44,7 @@ class DesktopMenu : public DesktopClient {
     save("[host]\nai = 0\nlevel = '" + home.write("yard.toml", kYard) + "'\n");
     start(size, {}, size);
     press({"Down", "Return", "Return"});
-    EXPECT_TRUE(logs("playing on level Yard"));
+    EXPECT_TRUE(client->reaches("level", "Yard"));
     const std::string pid = std::to_string(client->pid());
     for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
       if (status_of(entry.path()).find("PPid:\t" + pid + "\n") != std::string::npos) {
@@ -63,6 +53,26 @@ class DesktopMenu : public DesktopClient {
     }
     throw std::runtime_error("the client has no child");
   }
+  // Adds a 7 to the name in the tuning panel, at half a pixel to a unit, until the server has taken
+  // it. Clicks are repeated, since they count only once a frame has been drawn.
+  bool rename_vehicle() {
+    return wait_until([&] {
+      display->keys({"mousemove", "600", "67", "click", "1", "sleep", "0.3", "key", "End", "7",
+                     "Return", "sleep", "0.6"});
+      return client->value("seat").starts_with("Sedan7");
+    });
+  }
+
+  // The path of the file that the tuning panel has saved, or else empty.
+  std::string saved_vehicle() const {
+    std::error_code missing;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(home.path("switchback/vehicles"), missing)) {
+      if (entry.path().extension() == ".toml") return entry.path();
+    }
+    return "";
+  }
+
   // Empty when there is no such process.
   static std::string status_of(const std::string& folder) {
     std::ostringstream text;
@@ -76,13 +86,11 @@ class DesktopMenu : public DesktopClient {
   }
 
   std::optional<Display> display;
-  std::optional<Process> client;
+  std::optional<ClientProcess> client;
 
  private:
   static constexpr std::string_view kYard =
       "format = 1\nname = 'Yard'\nspawn = [{ at_m = [0, 0] }]\n[terrain]\nsize_m = [100, 100]\n";
-
-  std::size_t seen_ = 0;
 };
 
 TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
@@ -93,22 +101,22 @@ TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
   press({"Down", "Right", "Up", "Up", "Up", "Return"});
   type(server.address());
   press({"Return"});
-  ASSERT_TRUE(logs("password is missing or wrong"));
+  ASSERT_TRUE(fails_with("password is missing or wrong"));
   press({"Escape"});
-  ASSERT_TRUE(logs(kMenuShown));
+  ASSERT_TRUE(shows("menu"));
   press({"Down"});
   type("sesame");
   press({"Return"});
-  ASSERT_TRUE(logs(kPlaying));
-  EXPECT_TRUE(logs("seated in Arcade"));
-  EXPECT_THAT(server.log(), HasSubstr("Ada joined"));
+  ASSERT_TRUE(shows("playing"));
+  EXPECT_TRUE(client->reaches("seat", testing::StartsWith("Arcade")));
 
   display->keys({"keydown", "w"});
   EXPECT_TRUE(wait_until([&] { return server.last_position().x > 3; })) << client->errors();
   display->keys({"keyup", "w", "key", "Escape"});
-  ASSERT_TRUE(logs(kMenuShown));
+  ASSERT_TRUE(shows("menu"));
   press({"Escape", "Escape", "Return"});
   EXPECT_EQ(client->wait(), 0) << client->errors();
+  EXPECT_THAT(server.log(), HasSubstr("Ada joined"));
   EXPECT_THAT(saved(), HasSubstr("name = \"Ada\"\nvehicle = \"arcade\""));
   EXPECT_THAT(saved(), HasSubstr("address = \"" + server.address()));
   EXPECT_THAT(saved(), HasSubstr("quality = \"auto\""));
@@ -121,15 +129,15 @@ TEST_F(DesktopMenu, RecentServerShowsItsStatusAndIsRejoinedAfterALoss) {
   save_recent(*server);
   start();
   press({"Return"});
-  ASSERT_TRUE(logs(address + " answers: Ada's on Plain, with 0 of 5 players"));
+  ASSERT_TRUE(client->reaches("focused_server", "Ada's, Plain, 0/5"));
   press({"Return"});
-  ASSERT_TRUE(logs(kPlaying));
+  ASSERT_TRUE(shows("playing"));
 
   server->stop();
-  ASSERT_TRUE(logs("Disconnected from"));
+  ASSERT_TRUE(shows("ended"));
   server.emplace(Arguments{}, address.substr(address.find(':') + 1));
   press({"Return"});
-  ASSERT_TRUE(logs(kPlaying));
+  ASSERT_TRUE(shows("playing"));
   display->keys({"keydown", "w"});
   EXPECT_TRUE(wait_until([&] { return server->last_position().x > 1; })) << client->errors();
 }
@@ -137,33 +145,25 @@ TEST_F(DesktopMenu, RecentServerShowsItsStatusAndIsRejoinedAfterALoss) {
 TEST_F(DesktopMenu, HostedGameEndsWhenItIsLeft) {
   const int server = host();
   press({"Escape"});
-  ASSERT_TRUE(logs("server: stopped at tick"));
-  ASSERT_TRUE(logs(kMenuShown));
+  ASSERT_TRUE(shows("menu"));
   EXPECT_TRUE(has_ended(server));
+  client->stop();
+  EXPECT_THAT(client->errors(), HasSubstr("server: stopped at tick"));
   EXPECT_FALSE(std::filesystem::exists(home.path("switchback/known_servers")));
   EXPECT_THAT(saved(), Not(HasSubstr("recent")));
 }
 
-// Adds a 7 to the name in the tuning panel, at half a pixel to a unit. Clicks are repeated, since
-// they count only once a frame has been drawn.
-const Arguments kRename{"mousemove", "600", "67", "click",  "1",     "sleep", "0.3",
-                        "key",       "End", "7",  "Return", "sleep", "0.3"};
-
 TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
   host("640x360");
   press({"u"});
-  const auto repeat_until = [&](std::string_view line, const Arguments& commands) {
-    return wait_until([&] {
-      display->keys(joined(commands, {"sleep", "0.3"}));
-      return client->errors().find(line) != std::string::npos;
-    });
-  };
-  ASSERT_TRUE(repeat_until("server: player 1: Player tuned", kRename)) << client->errors();
-  ASSERT_TRUE(repeat_until("saved the vehicle", {"mousemove", "600", "24", "click", "1"}));
-  const std::filesystem::directory_iterator files(home.path("switchback/vehicles"));
-  const std::string file = files->path();
+  ASSERT_TRUE(rename_vehicle()) << client->errors();
+  ASSERT_TRUE(wait_until([&] {
+    display->keys({"mousemove", "600", "24", "click", "1", "sleep", "0.3"});
+    return !saved_vehicle().empty();
+  }));
+  const std::string file = saved_vehicle();
   EXPECT_THAT(read_text(file), HasSubstr("name = \"Sedan7"));
-  EXPECT_NE(Server({"--vehicle", file}).address(), "nowhere");
+  EXPECT_NO_THROW(Server({"--vehicle", file}));
 }
 
 TEST_F(DesktopMenu, TuningThatTheServerHasLostIsSaved) {
@@ -171,23 +171,18 @@ TEST_F(DesktopMenu, TuningThatTheServerHasLostIsSaved) {
   std::optional<Server> server(std::in_place, token);
   const std::string address = server->address();
   display.emplace("640x360");
-  client.emplace("switchback-client",
-                 joined({"--connect", address, "--quality", "low", "--window", "640x360"}, token),
+  client.emplace(joined({"--connect", address, "--quality", "low", "--window", "640x360"}, token),
                  display->environment());
-  ASSERT_TRUE(logs(kPlaying));
+  ASSERT_TRUE(shows("playing"));
   press({"u"});
-  ASSERT_TRUE(wait_until([&] {
-    display->keys(kRename);
-    return server->log().find("Player tuned") != std::string::npos;
-  })) << client->errors();
+  ASSERT_TRUE(rename_vehicle()) << client->errors();
 
   server->stop();
-  ASSERT_TRUE(logs("Disconnected from"));
+  ASSERT_TRUE(shows("ended"));
   server.emplace(token, address.substr(address.find(':') + 1));
   press({"Return"});
-  ASSERT_TRUE(logs("saved the vehicle"));
-  const std::filesystem::directory_iterator files(home.path("switchback/vehicles"));
-  EXPECT_THAT(read_text(files->path()), HasSubstr("name = \"Sedan7"));
+  ASSERT_TRUE(wait_until([&] { return !saved_vehicle().empty(); })) << client->errors();
+  EXPECT_THAT(read_text(saved_vehicle()), HasSubstr("name = \"Sedan7"));
 }
 
 TEST_F(DesktopMenu, HostedGameEndsWhenTheClientIsKilled) {
@@ -199,9 +194,9 @@ TEST_F(DesktopMenu, HostedGameEndsWhenTheClientIsKilled) {
 
 TEST_F(DesktopMenu, HostedGameThatDiesCanBeStartedAgain) {
   kill(host(), SIGKILL);
-  ASSERT_TRUE(logs("Your game has stopped"));
+  ASSERT_TRUE(fails_with("The server ended without giving a reason"));
   press({"Return"});
-  EXPECT_TRUE(logs(kPlaying));
+  EXPECT_TRUE(shows("playing"));
 }
 
 TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
@@ -212,13 +207,13 @@ TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
   press({"Return"});
   type(server.address() + "x");
   press({"Return"});
-  ASSERT_TRUE(logs("That is not an address"));
+  ASSERT_TRUE(fails_with("That is not an address"));
   press({"Escape", "BackSpace", "Return"});
-  ASSERT_TRUE(logs("known_servers:1: expected"));
+  ASSERT_TRUE(fails_with("known_servers:1: expected"));
   press({"Escape", "Escape", "Down", "Return", "Return"});
-  ASSERT_TRUE(logs("Could not start your game: The server says: --level: \"valey\" is neither"));
+  ASSERT_TRUE(fails_with(R"(The server says: --level: \"valey\" is neither)"));
   press({"Escape"});
-  EXPECT_TRUE(logs(kMenuShown));
+  EXPECT_TRUE(shows("menu"));
 }
 
 TEST_F(DesktopMenu, SettingsApplyAtOnceAndAreSaved) {
@@ -227,9 +222,9 @@ TEST_F(DesktopMenu, SettingsApplyAtOnceAndAreSaved) {
   press({"Escape", "Up", "Up", "Up", "Up", "Return"});
   type("127.0.0.1:0");
   press({"Return"});
-  ASSERT_TRUE(logs("這不是有效的位址"));
+  ASSERT_TRUE(fails_with("這不是有效的位址"));
   press({"Escape"});
-  ASSERT_TRUE(logs(kMenuShown));
+  ASSERT_TRUE(shows("menu"));
   ASSERT_EQ(client->stop(), 0) << client->errors();
   EXPECT_THAT(saved(), HasSubstr("language = \"zh-Hant\"\nquality = \"auto\"\nvolume = 0.9"));
   EXPECT_THAT(client->errors(), testing::ContainsRegex("drawing at.*drawing at"));

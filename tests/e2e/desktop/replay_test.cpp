@@ -37,17 +37,19 @@ TEST_F(DesktopClient, ReplayKeysSeekStepAndFollowTheServersDrivers) {
                                        "--ai", "2", "--fast", "--seconds", "20", "--record", file});
   ASSERT_EQ(server.status, 0) << server.errors;
   const Display display;
-  Process client("switchback-client", viewer(file), display.environment());
-  ASSERT_TRUE(client.wait_for_line("following AI Alder")) << client.errors();
+  ClientProcess client(viewer(file), display.environment());
+  ASSERT_TRUE(client.reaches("following", testing::StartsWith("AI Alder")));
   display.keys({"key", "End"});
-  ASSERT_TRUE(client.wait_for_line("paused at tick 1200")) << client.errors();
+  ASSERT_TRUE(client.reaches("paused_at_tick", "1200"));
   display.keys({"key", "Left"});
-  EXPECT_TRUE(client.wait_for_line("paused at tick 900")) << client.errors();
+  EXPECT_TRUE(client.reaches("paused_at_tick", "900"));
   display.keys({"key", "comma"});
-  EXPECT_TRUE(client.wait_for_line("paused at tick 899")) << client.errors();
-  display.keys({"key", "F2", "key", "F2", "key", "F2", "key", "Tab"});
-  EXPECT_TRUE(client.wait_for_line("the camera no longer flies")) << client.errors();
-  EXPECT_TRUE(client.wait_for_line("following AI B")) << client.errors();
+  EXPECT_TRUE(client.reaches("paused_at_tick", "899"));
+  display.keys({"key", "F2", "key", "F2", "key", "F2"});
+  ASSERT_TRUE(client.reaches("camera", "free"));
+  display.keys({"key", "Tab"});
+  EXPECT_TRUE(client.reaches("camera", "following"));
+  EXPECT_TRUE(client.reaches("following", testing::StartsWith("AI B")));
   display.keys({"key", "Escape"});
   EXPECT_EQ(client.wait(), 0) << client.errors();
 }
