@@ -8,7 +8,7 @@
 
 namespace switchback {
 
-[[noreturn]] inline void assertion_failed(
+[[noreturn, gnu::cold, gnu::noinline]] inline void assertion_failed(
     const char* condition, std::source_location where = std::source_location::current()) {
   (void)std::fprintf(stderr, "%s:%u: assertion failed: %s\n", where.file_name(), where.line(),
                      condition);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/core/vec.h"
 
@@ -12,8 +13,9 @@ namespace switchback {
 // In order of rising x. A file writes it as [[x, y], [x, y], …].
 using Curve = std::vector<Vec2>;
 
-// Flat beyond both ends. The curve has at least one point.
+// Flat beyond both ends.
 inline double value_at(const Curve& curve, double x) {
+  SB_ASSERT(!curve.empty());
   if (x <= curve.front().x) return curve.front().y;
   for (std::size_t i = 1; i < curve.size(); ++i) {
     const Vec2& from = curve[i - 1];

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "common/core/assert.h"
+
 namespace switchback {
 namespace {
 
@@ -24,6 +26,7 @@ void Histogram::add(double sample) {
 }
 
 double Histogram::percentile(double share) const {
+  SB_ASSERT(share >= 0 && share <= 1);
   std::uint64_t below = 0;
   for (std::size_t bucket = 0; bucket + 1 < buckets_.size(); ++bucket) {
     below += buckets_[bucket];

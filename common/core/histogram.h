@@ -8,7 +8,7 @@ namespace switchback {
 
 class Histogram {
  public:
-  // Samples are not negative. Those under a millionth count as 0.
+  // Samples under a millionth count as 0.
   void add(double sample);
 
   std::uint64_t count() const { return count_; }

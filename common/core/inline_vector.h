@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <new>
 #include <type_traits>
 #include <utility>
+
+#include "common/core/assert.h"
 
 namespace switchback {
 
@@ -31,18 +32,18 @@ class InlineVector {
   T* end() { return data() + size_; }
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
-  T& operator[](std::size_t index) { return data()[index]; }
-  const T& operator[](std::size_t index) const { return data()[index]; }
-  T& back() { return data()[size_ - 1]; }
+  T& operator[](std::size_t index) { return data()[checked(index)]; }
+  const T& operator[](std::size_t index) const { return data()[checked(index)]; }
+  T& back() { return (*this)[size_ - 1]; }
 
   template <class... Arguments>
   T& emplace_back(Arguments&&... arguments) {
     static_assert(std::is_trivially_copyable_v<T>);
-    assert(!full());
+    SB_ASSERT(!full());
     return *new (data() + size_++) T{std::forward<Arguments>(arguments)...};
   }
   void push_back(const T& item) { emplace_back(item); }
-  void pop_back() { --size_; }
+  void pop_back() { size_ = static_cast<std::uint32_t>(checked(size_ - 1)); }
   void clear() { size_ = 0; }
   void resize(std::size_t count) {
     while (size_ < count) emplace_back();
@@ -54,6 +55,11 @@ class InlineVector {
   }
 
  private:
+  std::size_t checked(std::size_t index) const {
+    SB_ASSERT(index < size_);
+    return index;
+  }
+
   std::uint32_t size_ = 0;
   union {
     std::array<T, Capacity> items_;

@@ -1,4 +1,4 @@
-// A point on the map, and perhaps which of the floors there is meant.
+// A point on the map, with a height to tell apart the floors there, such as a bridge and its road.
 #pragma once
 
 #include <optional>

@@ -5,6 +5,7 @@
 // inline takes them by reference and returns none, since the paths pass them differently.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -18,7 +19,7 @@ namespace switchback {
 
 inline constexpr std::size_t kLanes = 4;
 
-// What stands in each lane. Spare lanes repeat the last.
+// The item of each lane. Spare lanes repeat the last.
 template <class T>
 using Four = std::array<const T*, kLanes>;
 

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "common/core/assert.h"
+
 namespace switchback {
 
 // The SplitMix64 generator. Not for secrets.
@@ -20,7 +22,10 @@ class Random {
   constexpr double unit() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
   constexpr double between(double low, double high) { return low + (high - low) * unit(); }
   // In [0, count).
-  constexpr std::uint64_t below(std::uint64_t count) { return bits() % count; }
+  constexpr std::uint64_t below(std::uint64_t count) {
+    SB_ASSERT(count > 0);
+    return bits() % count;
+  }
   constexpr bool chance(double probability) { return unit() < probability; }
 
  private:

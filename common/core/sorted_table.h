@@ -1,5 +1,5 @@
-// A map for tables that are searched and walked on every tick and seldom change. Its keys lie side
-// by side, and so mostly do its entries, where a tree would miss the cache at every step.
+// A map for tables that are searched and iterated on every tick and seldom change. Its keys lie
+// side by side, and so mostly do its entries, where a tree would miss the cache at every step.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,7 @@ std::size_t count_below(std::span<const Key> sorted, Key key) {
   return at + (sorted[at] < key ? 1 : 0);
 }
 
-// An entry stays where it is until it is erased, but any change ends a walk.
+// An entry stays where it is until it is erased, but any change invalidates `entries()`.
 template <class Key, class Value>
 class SortedTable {
  public:

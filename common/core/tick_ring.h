@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "common/core/assert.h"
 #include "common/core/tick.h"
 
 namespace switchback {
@@ -12,7 +13,7 @@ namespace switchback {
 template <class T>
 class TickRing {
  public:
-  explicit TickRing(Tick size) : slots_(static_cast<std::size_t>(size)) {}
+  explicit TickRing(Tick size) : slots_(static_cast<std::size_t>(size)) { SB_ASSERT(size > 0); }
 
   Tick size() const { return static_cast<Tick>(slots_.size()); }
 

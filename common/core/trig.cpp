@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback::trig {
@@ -59,6 +60,7 @@ double atan2(double y, double x) {
 
 // Newton's method, from the powers 1/4 + 1/16 + 1/64.
 double cube_root(double x) {
+  SB_ASSERT(x >= 0 || std::isnan(x));
   if (x == 0) return 0;
   double root = 1;
   double power = x;

@@ -11,7 +11,6 @@ struct SinCos {
 
 SinCos sin_cos(double angle);
 double atan2(double y, double x);
-// Of a number that is not negative.
 double cube_root(double x);
 
 inline double sin(double angle) { return sin_cos(angle).sin; }
