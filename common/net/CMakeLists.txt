@@ -1,2 +1,14 @@
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-switchback_library(net PUBLIC switchback_platform switchback_os_tuning PRIVATE PkgConfig::enet PkgConfig::sodium)
+
+switchback_library(net_transport FOLDERS . PUBLIC switchback_platform)
+switchback_library(net_memory FOLDERS memory PUBLIC switchback_net_transport)
+switchback_library(net_encryption FOLDERS encryption PUBLIC switchback_net_transport
+                   PRIVATE PkgConfig::sodium)
+# Both take their address cookies from the encryption.
+switchback_library(net_enet FOLDERS enet PUBLIC switchback_net_transport
+                   PRIVATE switchback_net_encryption switchback_os_tuning PkgConfig::enet)
+switchback_library(net_query FOLDERS query PUBLIC switchback_net_encryption)
+
+add_library(switchback_net INTERFACE)
+target_link_libraries(switchback_net INTERFACE switchback_net_memory switchback_net_enet
+                                               switchback_net_query switchback_os_tuning)

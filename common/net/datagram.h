@@ -18,7 +18,7 @@ inline constexpr std::size_t kMaxUnsplitSize = kMtu - 28;
 inline constexpr std::size_t kStateOverhead = kIpAndUdpHeaderSize + 2 + 8;
 
 // Seconds between a client's attempts to reach a server.
-inline constexpr double kKnockInterval = 0.25;
+inline constexpr double kConnectRetryInterval = 0.25;
 
 // The wait before a retransmission doubles up to this, in seconds. Unchecked doubling would stall
 // a channel for half a minute on a link that loses a quarter of its datagrams.

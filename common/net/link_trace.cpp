@@ -8,15 +8,17 @@
 #include <optional>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/core/error.h"
+#include "common/core/text.h"
 #include "common/net/small_file.h"
-#include "common/platform/log.h"
+#include "common/platform/input_file.h"
 
 namespace switchback {
 namespace {
 
 constexpr std::size_t kMaxTraceSize = std::size_t{64} << 20;
-constexpr std::size_t kMostTraceRows = 7'000'000;
+constexpr std::size_t kMaxTraceRows = 7'000'000;
 constexpr std::size_t kLongestTraceRow = std::size_t{256} << 10;
 constexpr double kMaxRttMs = 60'000;
 
@@ -81,7 +83,7 @@ class TraceReader {
 
   LinkTrace read(std::string_view text) {
     // The shortest row, with its line end, has four bytes.
-    trace_.samples.reserve(std::min(text.size() / 4 + 1, kMostTraceRows));
+    trace_.samples.reserve(std::min(text.size() / 4 + 1, kMaxTraceRows));
     for (; !text.empty(); ++line_) {
       // One line at a time, since a list of them all can take twelve times the memory of the text.
       const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
@@ -116,8 +118,8 @@ class TraceReader {
     columns_ = used;
     const double rtt = milliseconds_in(cells, used.rtt);
     if (rtt < 0 || rtt > kMaxRttMs) refuse("a round trip is from 0 to 60000 ms");
-    if (trace_.samples.size() == kMostTraceRows) {
-      refuse(fmt::format("takes the trace past its limit of {} rows", kMostTraceRows));
+    if (trace_.samples.size() == kMaxTraceRows) {
+      refuse(fmt::format("takes the trace past its limit of {} rows", kMaxTraceRows));
     }
     trace_.samples.push_back({milliseconds_in(cells, used.sent) / 1000, rtt / 1000});
     is_trace_ = is_trace_ || trace_.samples.size() >= 2;
@@ -146,6 +148,7 @@ class TraceReader {
 }  // namespace
 
 double LinkTrace::rtt_at(double time) const {
+  SB_ASSERT(samples.size() >= 2);
   // The last sample lasts for the mean interval.
   const auto count = static_cast<double>(samples.size());
   const double period = samples.back().time * count / (count - 1);
@@ -158,7 +161,7 @@ LinkTrace parse_link_trace(std::string_view text, std::string_view name) {
 }
 
 LinkTrace load_link_trace(const std::string& path) {
-  std::optional<std::string> text = read_small_file(path, kMaxTraceSize);
+  std::optional<std::string> text = read_file_if_exists(path, kMaxTraceSize);
   if (!text) throw InputError(fmt::format("{}: no such file", path));
   text = as_utf8(*text);
   return TraceReader(path).read(*text);

@@ -12,7 +12,7 @@ struct LinkTrace {
     double time = 0;  // seconds from the first sample
     double rtt = 0;   // seconds
   };
-  std::vector<Sample> samples;  // two or more, in order of time
+  std::vector<Sample> samples;  // in order of time
 
   // That of the latest sample. The trace repeats.
   double rtt_at(double time) const;

@@ -22,10 +22,10 @@ class MemoryNetwork {
   // set `link()->cut` for an outage.
   std::unique_ptr<Transport> connect(const LinkSpec& link = {}, std::uint32_t host = 0);
 
-  struct Hub;
+  struct State;
 
  private:
-  std::shared_ptr<Hub> hub_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace switchback

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "common/net/identity.h"
+#include "common/net/encryption/identity.h"
 #include "common/net/transport.h"
 
 namespace switchback {

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "common/core/assert.h"
+
 namespace switchback {
 
 struct RateLimit {
@@ -14,6 +16,7 @@ struct RateLimit {
 class TokenBucket {
  public:
   bool has(const RateLimit& limit, double now, double amount = 1) const {
+    SB_ASSERT(limit.per_second > 0);
     return std::max(full_at_, now) + amount / limit.per_second <=
            now + limit.burst / limit.per_second;
   }

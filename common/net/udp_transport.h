@@ -62,8 +62,9 @@ class SharedSocket {
   Traffic traffic() const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  class Multiplexer;
+  class Client;
+  std::unique_ptr<Multiplexer> socket_;
 };
 
 }  // namespace switchback

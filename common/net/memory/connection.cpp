@@ -9,39 +9,39 @@
 namespace switchback::memory {
 namespace {
 
-using Kind = Piece::Kind;
+using Kind = ProtocolCommand::Kind;
 
 constexpr std::size_t kWindow = 65536;
-constexpr std::size_t kMaxPieces = 32;  // in a datagram
+constexpr std::size_t kMaxCommands = 32;  // in a datagram
 constexpr double kPingInterval = 0.5;
 constexpr double kFirstRtt = 0.5;
 
 // The sizes of ENet's commands.
-std::size_t size_of(const Piece& piece) {
-  switch (piece.kind) {
-    case Kind::kKnock:
+std::size_t size_of(const ProtocolCommand& command) {
+  switch (command.kind) {
+    case Kind::kConnect:
       return 48;
     case Kind::kAccept:
       return 44;
     case Kind::kReliable:
-      return (piece.split ? 24 : 6) + piece.bytes.size();
+      return (command.split ? 24 : 6) + command.bytes.size();
     case Kind::kPing:
       return 4;
     default:
-      return 8 + piece.bytes.size();
+      return 8 + command.bytes.size();
   }
 }
 
-bool wants_acknowledgment(const Piece& piece) {
-  return piece.kind == Kind::kReliable || piece.kind == Kind::kPing;
+bool wants_acknowledgment(const ProtocolCommand& command) {
+  return command.kind == Kind::kReliable || command.kind == Kind::kPing;
 }
 
 }  // namespace
 
 std::size_t Datagram::size() const {
   std::size_t total =
-      kIpAndUdpHeaderSize + (std::ranges::any_of(pieces, wants_acknowledgment) ? 4 : 2);
-  for (const Piece& piece : pieces) total += size_of(piece);
+      kIpAndUdpHeaderSize + (std::ranges::any_of(commands, wants_acknowledgment) ? 4 : 2);
+  for (const ProtocolCommand& command : commands) total += size_of(command);
   return total;
 }
 
@@ -64,33 +64,33 @@ void Connection::send(Channel channel, ByteView message) {
   }
 }
 
-void Connection::queue_reliable(Piece piece) {
-  piece.sequence = next_sequence_[piece.channel]++;
-  backlog_ += piece.bytes.size();
-  waiting_.push_back(std::move(piece));
+void Connection::queue_reliable(ProtocolCommand command) {
+  command.sequence = next_sequence_[command.channel]++;
+  backlog_ += command.bytes.size();
+  waiting_.push_back(std::move(command));
 }
 
-std::vector<Piece> Connection::take_due(double now) {
+std::vector<ProtocolCommand> Connection::take_due(double now) {
   if (in_transit_.empty() && waiting_.empty() && now - pinged_at_ >= kPingInterval) {
     queue_reliable({.kind = Kind::kPing, .channel = kChannelCount});
   }
   const double rtt = rtt_.value_or(kFirstRtt);
-  std::vector<Piece> due;
+  std::vector<ProtocolCommand> due;
   for (Unacknowledged& sent : in_transit_) {
-    if (now - sent.piece.sent_at <= sent.wait + 0.001) continue;
-    sent.piece.sent_at = now;
+    if (now - sent.command.sent_at <= sent.wait + 0.001) continue;
+    sent.command.sent_at = now;
     sent.wait = std::min(2 * sent.wait + 0.001, longest_retry_wait(rtt));
-    due.push_back(sent.piece);
+    due.push_back(sent.command);
   }
   while (!waiting_.empty() && bytes_in_transit_ + waiting_.front().bytes.size() <= kWindow) {
-    Piece piece = std::move(waiting_.front());
+    ProtocolCommand command = std::move(waiting_.front());
     waiting_.pop_front();
-    piece.sent_at = now;
-    bytes_in_transit_ += piece.bytes.size();
-    due.push_back(piece);
-    in_transit_.push_back({std::move(piece), rtt + 4 * rtt_variation_});
+    command.sent_at = now;
+    bytes_in_transit_ += command.bytes.size();
+    due.push_back(command);
+    in_transit_.push_back({std::move(command), rtt + 4 * rtt_variation_});
   }
-  for (Piece& piece : unreliable_) due.push_back(std::move(piece));
+  for (ProtocolCommand& command : unreliable_) due.push_back(std::move(command));
   unreliable_.clear();
   return due;
 }
@@ -98,30 +98,30 @@ std::vector<Piece> Connection::take_due(double now) {
 std::vector<Datagram> Connection::flush(double now) {
   std::vector<Datagram> datagrams;
   std::size_t room = 0;
-  for (Piece& piece : take_due(now)) {
-    if (size_of(piece) > room || datagrams.back().pieces.size() == kMaxPieces) {
+  for (ProtocolCommand& command : take_due(now)) {
+    if (size_of(command) > room || datagrams.back().commands.size() == kMaxCommands) {
       datagrams.emplace_back();
       room = kMtu - 4;
     }
-    room -= size_of(piece);
-    datagrams.back().pieces.push_back(std::move(piece));
+    room -= size_of(command);
+    datagrams.back().commands.push_back(std::move(command));
   }
   return datagrams;
 }
 
 void Connection::receive(const Datagram& datagram, double now, PeerId peer, EventQueue* events) {
-  heard_at_ = now;
-  for (const Piece& piece : datagram.pieces) {
-    if (wants_acknowledgment(piece)) {
+  last_received_at_ = now;
+  for (const ProtocolCommand& command : datagram.commands) {
+    if (wants_acknowledgment(command)) {
       send_once({.kind = Kind::kAck,
-                 .channel = piece.channel,
-                 .sequence = piece.sequence,
-                 .sent_at = piece.sent_at});
+                 .channel = command.channel,
+                 .sequence = command.sequence,
+                 .sent_at = command.sent_at});
     }
-    if (piece.kind == Kind::kAck) take_acknowledgment(piece, now);
-    if (piece.kind == Kind::kReliable) take_reliable(piece, peer, events);
-    if (piece.kind == Kind::kState && is_new_state(piece.sequence) && events != nullptr) {
-      events->add_message(peer, Channel::kState, piece.bytes);
+    if (command.kind == Kind::kAck) on_acknowledgment(command, now);
+    if (command.kind == Kind::kReliable) on_reliable(command, peer, events);
+    if (command.kind == Kind::kState && is_new_state(command.sequence) && events != nullptr) {
+      events->add_message(peer, Channel::kState, command.bytes);
     }
   }
 }
@@ -134,7 +134,7 @@ bool Connection::is_new_state(std::uint64_t sequence) {
   return true;
 }
 
-void Connection::take_acknowledgment(const Piece& ack, double now) {
+void Connection::on_acknowledgment(const ProtocolCommand& ack, double now) {
   const double sample = now - ack.sent_at;
   const double mean = rtt_.value_or(sample);
   rtt_variation_ = rtt_ ? 0.75 * rtt_variation_ + 0.25 * std::abs(sample - mean) : sample / 2;
@@ -142,23 +142,23 @@ void Connection::take_acknowledgment(const Piece& ack, double now) {
   pinged_at_ = now;
 
   const auto sent = std::ranges::find_if(in_transit_, [&](const Unacknowledged& other) {
-    return other.piece.channel == ack.channel && other.piece.sequence == ack.sequence;
+    return other.command.channel == ack.channel && other.command.sequence == ack.sequence;
   });
   if (sent == in_transit_.end()) return;
-  bytes_in_transit_ -= sent->piece.bytes.size();
-  backlog_ -= sent->piece.bytes.size();
+  bytes_in_transit_ -= sent->command.bytes.size();
+  backlog_ -= sent->command.bytes.size();
   in_transit_.erase(sent);
 }
 
-void Connection::take_reliable(const Piece& piece, PeerId peer, EventQueue* events) {
-  Incoming& incoming = incoming_[piece.channel];
-  if (piece.sequence >= incoming.next) incoming.early.emplace(piece.sequence, piece);
-  while (const auto next = incoming.early.extract(incoming.next)) {
+void Connection::on_reliable(const ProtocolCommand& command, PeerId peer, EventQueue* events) {
+  Incoming& incoming = incoming_[command.channel];
+  if (command.sequence >= incoming.next) incoming.out_of_order.emplace(command.sequence, command);
+  while (const auto next = incoming.out_of_order.extract(incoming.next)) {
     ++incoming.next;
     append(incoming.message, next.mapped().bytes);
     if (!next.mapped().last) continue;
     if (events != nullptr) {
-      events->add_message(peer, static_cast<Channel>(piece.channel), incoming.message);
+      events->add_message(peer, static_cast<Channel>(command.channel), incoming.message);
     }
     incoming.message.clear();
   }

@@ -1,5 +1,5 @@
 // One end of an in-memory connection. It follows ENet: messages share datagrams, long ones are
-// split, each reliable piece is acknowledged or sent again, and 64 KiB may be in transit.
+// split, each reliable command is acknowledged or sent again, and 64 KiB may be in transit.
 #pragma once
 
 #include <array>
@@ -15,8 +15,9 @@
 
 namespace switchback::memory {
 
-struct Piece {
-  enum class Kind : std::uint8_t { kKnock, kAccept, kState, kReliable, kPing, kAck, kClose };
+// One of the parts of a datagram, as ENet has them.
+struct ProtocolCommand {
+  enum class Kind : std::uint8_t { kConnect, kAccept, kState, kReliable, kPing, kAck, kClose };
 
   Kind kind = Kind::kState;
   std::size_t channel = 0;  // kChannelCount for pings
@@ -29,7 +30,7 @@ struct Piece {
 };
 
 struct Datagram {
-  std::vector<Piece> pieces;
+  std::vector<ProtocolCommand> commands;
 
   // On a real wire, with every header.
   std::size_t size() const;
@@ -37,35 +38,35 @@ struct Datagram {
 
 class Connection {
  public:
-  explicit Connection(double now) : heard_at_(now), pinged_at_(now) {}
+  explicit Connection(double now) : last_received_at_(now), pinged_at_(now) {}
 
   void send(Channel channel, ByteView message);
-  void send_once(Piece piece) { unreliable_.push_back(std::move(piece)); }
+  void send_once(ProtocolCommand command) { unreliable_.push_back(std::move(command)); }
   std::vector<Datagram> flush(double now);
   // Adds the messages that the datagram completes to `events`, unless that is null.
   void receive(const Datagram& datagram, double now, PeerId peer, EventQueue* events);
 
   std::size_t backlog() const { return backlog_; }
-  double heard_at() const { return heard_at_; }
+  double last_received_at() const { return last_received_at_; }
 
  private:
   struct Unacknowledged {
-    Piece piece;
+    ProtocolCommand command;
     double wait = 0;
   };
   struct Incoming {
     std::uint64_t next = 0;
-    std::map<std::uint64_t, Piece> early;
+    std::map<std::uint64_t, ProtocolCommand> out_of_order;
     Bytes message;
   };
 
-  void queue_reliable(Piece piece);
-  std::vector<Piece> take_due(double now);
-  void take_acknowledgment(const Piece& ack, double now);
-  void take_reliable(const Piece& piece, PeerId peer, EventQueue* events);
+  void queue_reliable(ProtocolCommand command);
+  std::vector<ProtocolCommand> take_due(double now);
+  void on_acknowledgment(const ProtocolCommand& ack, double now);
+  void on_reliable(const ProtocolCommand& command, PeerId peer, EventQueue* events);
 
-  std::vector<Piece> unreliable_;
-  std::deque<Piece> waiting_;
+  std::vector<ProtocolCommand> unreliable_;
+  std::deque<ProtocolCommand> waiting_;
   std::deque<Unacknowledged> in_transit_;
   std::array<std::uint64_t, kChannelCount + 1> next_sequence_{};
   std::array<Incoming, kChannelCount> incoming_;
@@ -75,7 +76,7 @@ class Connection {
   std::size_t bytes_in_transit_ = 0;
   std::optional<double> rtt_;
   double rtt_variation_ = 0;
-  double heard_at_;
+  double last_received_at_;
   double pinged_at_;
 
   static constexpr std::size_t kSeenWindow = 1024;

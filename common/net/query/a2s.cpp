@@ -8,7 +8,7 @@
 #include <cmath>
 
 #include "common/net/datagram.h"
-#include "common/net/query/wire.h"
+#include "common/net/query/a2s_fields.h"
 #include "common/platform/log.h"
 
 namespace switchback::a2s {

@@ -38,8 +38,8 @@ class StatusQuery {
   bool busy() const;
 
  private:
-  struct Asking;
-  std::unique_ptr<Asking> asking_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace switchback

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "common/core/bytes.h"
+#include "common/net/encryption/address_cookies.h"
 #include "common/net/query/status.h"
 #include "common/net/token_bucket.h"
-#include "common/net/udp/cookie.h"
 #include "common/platform/address.h"
 
 namespace switchback {
@@ -31,7 +31,7 @@ class StatusResponder {
   bool may_answer(std::uint32_t host, double now);
 
   std::function<ServerStatus()> status_;
-  CookieJar cookies_;
+  AddressCookies cookies_;
   TokenBucket challenges_;
   TokenBucket answers_;
   std::map<std::uint32_t, TokenBucket> hosts_;  // answered lately, so `kAnswers` bounds them

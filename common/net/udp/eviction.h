@@ -1,22 +1,2 @@
-// Which connection gives way when a server has no slot free.
-#pragma once
-
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
-namespace switchback {
-
-// A connection that is half open, in its handshake, yet to say hello, or closing.
-struct Unadmitted {
-  std::uint32_t host = 0;
-  double since = 0;
-  std::size_t slot = 0;
-};
-
-// The slot of the oldest one from the /24 network that has the most, so that a flood pushes out its
-// own connections before anyone else's. It reorders `candidates`.
-std::optional<std::size_t> choose_to_evict(std::span<Unadmitted> candidates);
-
-}  // namespace switchback
+#include "common/net/enet/eviction.h"
+#define Unadmitted EvictionCandidate

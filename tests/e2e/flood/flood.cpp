@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/net/enet/cookie_exchange.h"
+#include "common/net/enet/enet_host.h"
 #include "common/net/secure_transport.h"
-#include "common/net/udp/dialer.h"
-#include "common/net/udp/enet_host.h"
+#include "common/platform/clock.h"
 
 namespace switchback {
 namespace {
@@ -25,31 +26,33 @@ class PartialClient final : public EnetHost {
 
   std::span<const TransportEvent> poll(double now) override {
     service(now);
-    if (!has_cookie_) dial(now);
+    if (!has_cookie_) keep_connecting(now);
     return events().events();
   }
   void send_junk(ByteView datagram) { send_raw(server_, datagram); }
   bool has_cookie() const { return has_cookie_; }
 
  private:
-  Verdict screen(const Address& from, ByteView datagram) override {
-    if (hear(from, datagram) != nullptr) return Verdict::kForEnet;
-    if (const std::optional<Knock> reply = decode_knock(datagram)) dialer_.hear(*reply);
-    return Verdict::kHandled;
+  FilterResult filter(const Address& from, ByteView datagram) override {
+    if (mark_received(from, datagram) != nullptr) return FilterResult::kPassToEnet;
+    if (const std::optional<CookieReply> reply = decode_cookie_message(datagram))
+      exchange_.accept_reply(*reply);
+    return FilterResult::kHandled;
   }
 
-  void dial(double now) {
-    const Dialer::Step step = dialer_.next(now);
-    if (step == Dialer::Step::kCookieRequest) send_raw(server_, encode_knock(dialer_.knock()));
-    has_cookie_ = step == Dialer::Step::kConnect;
+  void keep_connecting(double now) {
+    const CookieExchange::Step step = exchange_.next(now);
+    if (step == CookieExchange::Step::kSendRequest)
+      send_raw(server_, encode_cookie_message(exchange_.request()));
+    has_cookie_ = step == CookieExchange::Step::kConnect;
     if (!has_cookie_ || stage_ == FloodStage::kCookieRequest) return;
     const ENetAddress address = to_enet(server_);
-    enet_host_connect(&host(), &address, kChannelCount, dialer_.knock().cookie);
+    enet_host_connect(&host(), &address, kChannelCount, exchange_.request().cookie);
   }
 
   Address server_;
   FloodStage stage_;
-  Dialer dialer_;
+  CookieExchange exchange_;
   bool has_cookie_ = false;
 };
 
@@ -108,7 +111,7 @@ void Flood::service(Attempt& attempt) {
     ++reached_[static_cast<std::size_t>(attempt.stage)];
 }
 
-// Noise of any length up to past the MTU. Half of it starts as a knock or a connect does.
+// Noise of any length up to past the MTU. Half of it starts as a cookie request or a connect does.
 Bytes Flood::junk() {
   Bytes bytes(1 + random_.below(1400));
   for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random_.bits());

@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include "common/net/secure/layer.h"
+#include "common/net/encryption/encrypted_transport.h"
 #include "common/net/secure_transport.h"
 #include "tests/fuzz/support/tape.h"
 #include "tests/fuzz/support/target.h"
@@ -33,28 +33,28 @@ const Identity& fixed_identity() {
   return kIdentity;
 }
 
-class Stranger {
+class ScriptedPeer {
  public:
-  explicit Stranger(bool meets_server) : meets_server_(meets_server) {
+  explicit ScriptedPeer(bool meets_server) : meets_server_(meets_server) {
     auto wire = std::make_unique<Wire>(meets_server);
     wire_ = wire.get();
     const std::string password(kPassword);
-    layer_ = meets_server ? secure_server(std::move(wire), {fixed_identity(), password})
-                          : secure_client(std::move(wire), {fixed_identity(), password});
+    transport_ = meets_server ? secure_server(std::move(wire), {fixed_identity(), password})
+                              : secure_client(std::move(wire), {fixed_identity(), password});
     connect();
     listen();
   }
 
   void take(Step step, Channel channel, const Bytes& piece) {
     if (step == Step::kRaw) send(channel, piece);
-    if (step == Step::kHandshake) shake_hands(channel, piece);
+    if (step == Step::kHandshake) send_handshake(channel, piece);
     if (step == Step::kProve) {
       proved_ = true;
-      shake_hands(channel, password_proof(kPassword, handshake_->hash()));
+      send_handshake(channel, password_proof(kPassword, handshake_->hash()));
     }
-    if (step == Step::kSeal && sealer_) {
+    if (step == Step::kSeal && cipher_) {
       Bytes sealed;
-      sealer_->seal(channel, piece, sealed);
+      cipher_->seal(channel, piece, sealed);
       undelivered_.emplace(channel, piece);
       send(channel, sealed);
     }
@@ -73,19 +73,19 @@ class Stranger {
     peer_ = wire_->connect();
     handshake_.emplace(meets_server_, bytes_of(kHandshakePrologue), fixed_identity(),
                        fixed_identity());
-    sealer_.reset();
+    cipher_.reset();
     undelivered_.clear();
     proved_ = false;
   }
 
-  void shake_hands(Channel channel, ByteView payload) {
-    if (sealer_) return;
+  void send_handshake(Channel channel, ByteView payload) {
+    if (cipher_) return;
     if (const std::optional<Bytes> message = handshake_->write(payload)) send(channel, *message);
     split_if_done();
   }
 
   void split_if_done() {
-    if (handshake_->messages_done() == 3) sealer_.emplace(handshake_->split());
+    if (handshake_->messages_done() == 3) cipher_.emplace(handshake_->split());
   }
 
   void send(Channel channel, Bytes message) {
@@ -98,9 +98,9 @@ class Stranger {
   }
 
   void listen() {
-    for (const TransportEvent& event : layer_->poll(now_)) judge(event);
+    for (const TransportEvent& event : transport_->poll(now_)) judge(event);
     for (const Sent& sent : wire_->take_sent()) {
-      if (sealer_) continue;
+      if (cipher_) continue;
       handshake_->read(sent.bytes);
       split_if_done();
     }
@@ -108,7 +108,7 @@ class Stranger {
 
   void judge(const TransportEvent& event) {
     if (event.type == TransportEvent::Type::kConnected) {
-      require(sealer_.has_value(), "nobody connects without a whole handshake");
+      require(cipher_.has_value(), "nobody connects without a whole handshake");
       require(proved_ || !meets_server_, "nobody connects without the password");
       announced_ = event.peer;
     } else if (event.type == TransportEvent::Type::kMessage) {
@@ -122,11 +122,11 @@ class Stranger {
 
   bool meets_server_;
   Wire* wire_;
-  std::unique_ptr<Transport> layer_;
+  std::unique_ptr<Transport> transport_;
   PeerId peer_ = kNoPeer;
   PeerId announced_ = kNoPeer;
   std::optional<noise::Handshake> handshake_;
-  std::optional<Sealer> sealer_;
+  std::optional<MessageCipher> cipher_;
   std::multiset<std::pair<Channel, Bytes>> undelivered_;
   Bytes last_;
   Bytes damage_;
@@ -137,14 +137,14 @@ class Stranger {
 
 template <bool MeetsServer>
 bool run_handshake(ByteView bytes) {
-  Stranger stranger(MeetsServer);
+  ScriptedPeer peer(MeetsServer);
   Tape tape(bytes);
   for (int steps = 0; steps < kMostSteps && !tape.done(); ++steps) {
     const auto step = static_cast<Step>(tape.byte() % 8);
     const auto channel = static_cast<Channel>(tape.byte() % kChannelCount);
-    stranger.take(step, channel, tape.piece(kMaxUnsplitSize));
+    peer.take(step, channel, tape.piece(kMaxUnsplitSize));
   }
-  return stranger.got_through();
+  return peer.got_through();
 }
 
 template <bool MeetsServer>
@@ -172,14 +172,14 @@ Seeds handshake_seeds() {
 // Genuine messages in any order. Each word is a counter, from just before its low 32 bits wrap.
 bool run_window(ByteView bytes) {
   constexpr std::uint64_t kFirst = (std::uint64_t{1} << 32) - kReplayWindow;
-  Sealer receiver({}, kFirst);
+  MessageCipher receiver({}, kFirst);
   std::set<std::uint64_t> opened;
   for (Tape tape(bytes.first(std::min<std::size_t>(bytes.size(), 256))); !tape.done();) {
     const std::uint64_t counter = kFirst + tape.word() % (4 * kReplayWindow);
     const bool too_old = !opened.empty() && *opened.rbegin() >= counter + kReplayWindow;
     Bytes sealed;
     Bytes plain;
-    Sealer({}, counter).seal(Channel::kState, {}, sealed);
+    MessageCipher({}, counter).seal(Channel::kState, {}, sealed);
     require(receiver.open(Channel::kState, sealed, plain) ==
                 (!too_old && opened.insert(counter).second),
             "a message opens unless it is a repeat or older than the window");

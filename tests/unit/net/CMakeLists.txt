@@ -1,1 +1,4 @@
-switchback_tests(transport_tests switchback_net switchback_test_process PkgConfig::enet)
+switchback_tests(transport_tests switchback_net switchback_test_process)
+if(SWITCHBACK_LINUX_TUNING)
+  target_compile_definitions(transport_tests PRIVATE SWITCHBACK_LINUX_TUNING)
+endif()

@@ -11,7 +11,7 @@
 #include "common/net/secure_transport.h"
 #include "tests/support/process/files.h"
 #include "tests/unit/formats/damage.h"
-#include "tests/unit/net/observed.h"
+#include "tests/unit/net/observed_transport.h"
 
 namespace switchback {
 namespace {
@@ -22,7 +22,7 @@ using testing::ThrowsMessage;
 
 constexpr int kCount = 100'000;
 
-struct Fates {
+struct Deliveries {
   std::vector<double> delays;
   int lost = 0;
   int runs_of_loss = 0;
@@ -30,10 +30,10 @@ struct Fates {
 };
 
 // Of kCount datagrams of 125 bytes, sent 10 ms apart: 100 kbit/s.
-Fates fates(const std::string& text) {
+Deliveries deliveries(const std::string& text) {
   const LinkSpec spec = parse_link_spec(text);
   LinkEmulator link(1);
-  Fates result;
+  Deliveries result;
   bool lost_last = false;
   double last_arrival = 0;
   for (int i = 0; i < kCount; ++i) {
@@ -53,7 +53,7 @@ Fates fates(const std::string& text) {
 }
 
 TEST(Link, EachWayTakesHalfTheRoundTripWithUniformJitter) {
-  const Fates link = fates("rtt=150,jitter=20,loss=5");
+  const Deliveries link = deliveries("rtt=150,jitter=20,loss=5");
   EXPECT_NEAR(link.delays.front(), 0.055, 1e-4);
   EXPECT_NEAR(link.delays[link.delays.size() / 4], 0.065, 1e-3);
   EXPECT_NEAR(link.delays.back(), 0.095, 1e-4);
@@ -62,33 +62,34 @@ TEST(Link, EachWayTakesHalfTheRoundTripWithUniformJitter) {
 }
 
 TEST(Link, BurstsKeepTheShareLostAndHaveTheirMeanLength) {
-  const Fates link = fates("loss=10,burst=5");
+  const Deliveries link = deliveries("loss=10,burst=5");
   EXPECT_NEAR(link.lost, 10'000, 1000);
   EXPECT_NEAR(static_cast<double>(link.lost) / link.runs_of_loss, 5, 0.4);
 }
 
 TEST(Link, ReordersAndDuplicatesTheGivenShare) {
-  EXPECT_NEAR(fates("reorder=2").overtaken, 2000, 200);
-  EXPECT_NEAR(static_cast<double>(fates("duplicate=3").delays.size()), 103'000, 300);
+  EXPECT_NEAR(deliveries("reorder=2").overtaken, 2000, 200);
+  EXPECT_NEAR(static_cast<double>(deliveries("duplicate=3").delays.size()), 103'000, 300);
 }
 
 TEST(Link, ACapQueuesForAQuarterSecondAndDropsTheRest) {
-  const Fates link = fates("rate=40");
+  const Deliveries link = deliveries("rate=40");
   EXPECT_NEAR(link.lost, 60'000, 50);
   EXPECT_NEAR(link.delays.back(), 0.25 + 0.025, 0.01);
-  EXPECT_EQ(fates("rate=101").lost, 0);
+  EXPECT_EQ(deliveries("rate=101").lost, 0);
 }
 
 TEST(Link, OutagesComeOnceOrInTurn) {
-  EXPECT_NEAR(fates("outage=4").lost, 400, 1);
-  const Fates repeated = fates("outage=4,outage-at=10,outage-every=100");
+  EXPECT_NEAR(deliveries("outage=4").lost, 400, 1);
+  const Deliveries repeated = deliveries("outage=4,outage-at=10,outage-every=100");
   EXPECT_EQ(repeated.runs_of_loss, 10);
   EXPECT_NEAR(repeated.lost, 4000, 10);
 }
 
 TEST(Link, ATraceIsReplayedAndRepeats) {
   const TemporaryDirectory folder;
-  const Fates link = fates("trace=" + folder.write("trace", "sent,rtt\n7000,20\n8000,400\n"));
+  const Deliveries link =
+      deliveries("trace=" + folder.write("trace", "sent,rtt\n7000,20\n8000,400\n"));
   EXPECT_NEAR(link.delays[kCount * 49 / 100], 0.01, 1e-9);
   EXPECT_NEAR(link.delays[kCount * 51 / 100], 0.2, 1e-9);
 }
@@ -163,16 +164,16 @@ TEST(Link, BadSpecsAndAddressesNameTheCause) {
 TEST(Link, AConnectionOutlivesTheWorstLinkAndOutagesWhateverTheClockReads) {
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
     MemoryNetwork network(seed);
-    Observed server{secure_server(network.listen())};
-    Observed client{secure_client(
+    ObservedTransport server{secure_server(network.listen())};
+    ObservedTransport client{secure_client(
         network.connect(parse_link_spec("rtt=500,jitter=50,loss=25,outage=4,outage-every=20")))};
-    Bench bench{.all = {&server, &client}, .now = 0x1p32 / 1000 - 30};
-    ASSERT_TRUE(bench.run_until([&] { return !client.peers.empty(); })) << seed;
+    TransportRunner runner{.all = {&server, &client}, .now = 0x1p32 / 1000 - 30};
+    ASSERT_TRUE(runner.run_until([&] { return !client.peers.empty(); })) << seed;
     for (std::size_t i = 0; i < 600; ++i) {
       server->send(server.peers[0], Channel::kState, numbered(i));
       client->send(client.peers[0], Channel::kState, numbered(i));
       client->send(client.peers[0], Channel::kMessages, numbered(i));
-      bench.run(0.1);
+      runner.run(0.1);
     }
     EXPECT_THAT(server.ends, IsEmpty()) << seed;
     EXPECT_THAT(client.ends, IsEmpty()) << seed;

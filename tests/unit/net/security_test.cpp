@@ -7,14 +7,14 @@
 #include <sstream>
 
 #include "common/core/error.h"
-#include "common/net/known_servers.h"
+#include "common/net/encryption/encrypted_transport.h"
+#include "common/net/encryption/known_servers.h"
+#include "common/net/enet/cookie_request.h"
 #include "common/net/memory_network.h"
-#include "common/net/secure/layer.h"
 #include "common/net/secure_transport.h"
-#include "common/net/udp/cookie.h"
 #include "tests/support/process/files.h"
 #include "tests/unit/formats/damage.h"
-#include "tests/unit/net/observed.h"
+#include "tests/unit/net/observed_transport.h"
 
 namespace switchback {
 namespace {
@@ -42,7 +42,7 @@ Identity identity_of(const Bytes& secret) {
 }
 
 // A pair of handshakes with fixed keys.
-struct Pair {
+struct HandshakePair {
   noise::Handshake client{true, bytes_of(kHandshakePrologue), identity_of(Bytes(32, 1)),
                           identity_of(Bytes(32, 2))};
   noise::Handshake server{false, bytes_of(kHandshakePrologue), identity_of(Bytes(32, 3)),
@@ -91,7 +91,7 @@ TEST(Noise, AnyDamageOrTruncationFailsTheHandshake) {
   Random random(1);
   for (int trial = 0; trial < 150; ++trial) {
     bool changed = false;
-    const bool accepted = Pair().shake([&](int index, const Bytes& message) {
+    const bool accepted = HandshakePair().shake([&](int index, const Bytes& message) {
       if (index != trial % 3) return message;
       Bytes damaged = trial % 2 == 0 ? mutated(message, random) : message;
       if (trial % 2 == 1) damaged.resize(random.below(message.size()));
@@ -103,7 +103,7 @@ TEST(Noise, AnyDamageOrTruncationFailsTheHandshake) {
 }
 
 TEST(Noise, APointOfLowOrderIsRefused) {
-  Pair pair;
+  HandshakePair pair;
   pair.server.read(Bytes(32));
   EXPECT_FALSE(pair.server.write({}));
 }
@@ -112,23 +112,23 @@ TEST(Manual, ShowsTheRealBytes) {
   std::string manual;
   std::istringstream words(read_text(source_path("docs/security.md")));
   for (std::string word; words >> word;) manual += word;
-  std::vector<Bytes> examples{
-      encode_knock({.nonce = {1, 2, 3, 4, 5, 6, 7, 8}}),
-      encode_knock(
-          {.kind = Knock::Kind::kCookie, .nonce = {1, 2, 3, 4, 5, 6, 7, 8}, .cookie = 0xaabbccdd})};
-  Pair pair;
+  std::vector<Bytes> examples{encode_cookie_message({.nonce = {1, 2, 3, 4, 5, 6, 7, 8}}),
+                              encode_cookie_message({.kind = CookieRequest::Kind::kCookie,
+                                                     .nonce = {1, 2, 3, 4, 5, 6, 7, 8},
+                                                     .cookie = 0xaabbccdd})};
+  HandshakePair pair;
   ASSERT_TRUE(
       pair.shake([&](int, const Bytes& message) { return examples.emplace_back(message); }));
-  Sealer sealer(pair.server.split());
-  sealer.seal(Channel::kMessages, {}, examples.emplace_back());
-  sealer.seal(Channel::kMessages, bytes_of("hi"), examples.emplace_back());
+  MessageCipher cipher(pair.server.split());
+  cipher.seal(Channel::kMessages, {}, examples.emplace_back());
+  cipher.seal(Channel::kMessages, bytes_of("hi"), examples.emplace_back());
   for (const Bytes& example : examples) {
     EXPECT_NE(manual.find(to_hex(example)), std::string::npos) << to_hex(example);
   }
 }
 
-struct Sealers {
-  explicit Sealers(std::uint64_t first = 0)
+struct CipherPair {
+  explicit CipherPair(std::uint64_t first = 0)
       : sender({{1}, {2}}, first), receiver({{2}, {1}}, first) {}
 
   Bytes seal(Channel channel, std::size_t number = 0) {
@@ -138,80 +138,80 @@ struct Sealers {
   }
   bool open(Channel channel, ByteView sealed) { return receiver.open(channel, sealed, plain); }
 
-  Sealer sender;
-  Sealer receiver;
+  MessageCipher sender;
+  MessageCipher receiver;
   Bytes plain;
 };
 
-TEST(Sealer, EachStateMessageOpensOnceInAnyOrderAcrossTheWrapOfItsCounter) {
+TEST(MessageCipher, EachStateMessageOpensOnceInAnyOrderAcrossTheWrapOfItsCounter) {
   Random random(2);
-  Sealers sealers(0xffff'ffff - 300);
+  CipherPair ciphers(0xffff'ffff - 300);
   std::vector<Bytes> sealed(600);
-  for (std::size_t i = 0; i < sealed.size(); ++i) sealed[i] = sealers.seal(Channel::kState, i);
+  for (std::size_t i = 0; i < sealed.size(); ++i) sealed[i] = ciphers.seal(Channel::kState, i);
   std::set<std::size_t> seen;
   for (int trial = 0; trial < 3000; ++trial) {
     const std::size_t i = random.below(sealed.size());
     const bool is_new = seen.insert(i).second;
-    ASSERT_EQ(sealers.open(Channel::kState, sealed[i]), is_new);
-    ASSERT_EQ(sealers.plain, is_new ? numbered(i) : Bytes{});
+    ASSERT_EQ(ciphers.open(Channel::kState, sealed[i]), is_new);
+    ASSERT_EQ(ciphers.plain, is_new ? numbered(i) : Bytes{});
   }
 }
 
-TEST(Sealer, AStateMessageOlderThanTheWindowIsRefused) {
-  Sealers sealers;
+TEST(MessageCipher, AStateMessageOlderThanTheWindowIsRefused) {
+  CipherPair ciphers;
   std::vector<Bytes> sealed(kReplayWindow + 1);
-  for (Bytes& one : sealed) one = sealers.seal(Channel::kState);
-  EXPECT_TRUE(sealers.open(Channel::kState, sealed.back()));
-  EXPECT_FALSE(sealers.open(Channel::kState, sealed[0]));
-  EXPECT_TRUE(sealers.open(Channel::kState, sealed[1]));
+  for (Bytes& one : sealed) one = ciphers.seal(Channel::kState);
+  EXPECT_TRUE(ciphers.open(Channel::kState, sealed.back()));
+  EXPECT_FALSE(ciphers.open(Channel::kState, sealed[0]));
+  EXPECT_TRUE(ciphers.open(Channel::kState, sealed[1]));
 }
 
-TEST(Sealer, AReliableMessageOpensOnlyNextOnItsOwnChannelAndOneWay) {
-  Sealers sealers;
-  const Bytes first = sealers.seal(Channel::kMessages);
-  const Bytes second = sealers.seal(Channel::kMessages);
-  EXPECT_FALSE(sealers.open(Channel::kMessages, second));
-  EXPECT_FALSE(sealers.open(Channel::kContent, first));
-  EXPECT_FALSE(sealers.sender.open(Channel::kMessages, first, sealers.plain));
-  EXPECT_TRUE(sealers.open(Channel::kMessages, first));
-  EXPECT_FALSE(sealers.open(Channel::kMessages, first));
-  EXPECT_TRUE(sealers.open(Channel::kMessages, second));
+TEST(MessageCipher, AReliableMessageOpensOnlyNextOnItsOwnChannelAndOneWay) {
+  CipherPair ciphers;
+  const Bytes first = ciphers.seal(Channel::kMessages);
+  const Bytes second = ciphers.seal(Channel::kMessages);
+  EXPECT_FALSE(ciphers.open(Channel::kMessages, second));
+  EXPECT_FALSE(ciphers.open(Channel::kContent, first));
+  EXPECT_FALSE(ciphers.sender.open(Channel::kMessages, first, ciphers.plain));
+  EXPECT_TRUE(ciphers.open(Channel::kMessages, first));
+  EXPECT_FALSE(ciphers.open(Channel::kMessages, first));
+  EXPECT_TRUE(ciphers.open(Channel::kMessages, second));
 }
 
-TEST(Sealer, DamageIsRefusedAndDoesNotMoveTheWindow) {
+TEST(MessageCipher, DamageIsRefusedAndDoesNotMoveTheWindow) {
   Random random(3);
-  Sealers sealers;
-  const Bytes sealed = sealers.seal(Channel::kState);
+  CipherPair ciphers;
+  const Bytes sealed = ciphers.seal(Channel::kState);
   for (std::size_t trial = 0; trial < 3000; ++trial) {
     const Bytes damaged = mutated(sealed, random);
-    ASSERT_TRUE(damaged == sealed || !sealers.open(Channel::kState, damaged));
-    ASSERT_FALSE(sealers.open(Channel::kState, ByteView(sealed).first(trial % sealed.size())));
+    ASSERT_TRUE(damaged == sealed || !ciphers.open(Channel::kState, damaged));
+    ASSERT_FALSE(ciphers.open(Channel::kState, ByteView(sealed).first(trial % sealed.size())));
   }
-  EXPECT_TRUE(sealers.open(Channel::kState, sealed));
+  EXPECT_TRUE(ciphers.open(Channel::kState, sealed));
 }
 
-class Secured : public testing::Test {
+class SecureTransport : public testing::Test {
  protected:
-  Observed& add(std::unique_ptr<Transport> transport) {
-    return *bench.all.emplace_back(&clients.emplace_back(Observed{std::move(transport)}));
+  ObservedTransport& add(std::unique_ptr<Transport> transport) {
+    return *runner.all.emplace_back(&clients.emplace_back(ObservedTransport{std::move(transport)}));
   }
   // Runs until it is in or out.
-  Observed& join(const ClientCredentials& credentials, std::uint32_t host = 0) {
-    Observed& client = add(secure_client(network.connect({}, host), credentials));
-    bench.run_until([&] { return !client.peers.empty() || !client.ends.empty(); });
+  ObservedTransport& join(const ClientCredentials& credentials, std::uint32_t host = 0) {
+    ObservedTransport& client = add(secure_client(network.connect({}, host), credentials));
+    runner.run_until([&] { return !client.peers.empty() || !client.ends.empty(); });
     return client;
   }
 
   MemoryNetwork network;
   ServerCredentials keys{.password = "open sesame"};
-  Observed server{secure_server(network.listen(), keys)};
-  std::list<Observed> clients;
-  Bench bench{{&server}};
+  ObservedTransport server{secure_server(network.listen(), keys)};
+  std::list<ObservedTransport> clients;
+  TransportRunner runner{{&server}};
 };
 
-TEST_F(Secured, EachSideLearnsTheKeyOfTheOther) {
+TEST_F(SecureTransport, EachSideLearnsTheKeyOfTheOther) {
   const ClientCredentials player{.password = keys.password};
-  const Observed& client = join(player);
+  const ObservedTransport& client = join(player);
   ASSERT_EQ(client.peers.size(), 1);
   EXPECT_EQ(client->info(client.peers[0]).value_or(PeerInfo{}).identity, keys.identity.public_key);
   EXPECT_EQ(server->info(server.peers[0]).value_or(PeerInfo{}).identity,
@@ -219,7 +219,7 @@ TEST_F(Secured, EachSideLearnsTheKeyOfTheOther) {
   EXPECT_THAT(client.on(Channel::kMessages), IsEmpty());
 }
 
-TEST_F(Secured, GuessesRunOutForOneHostAndComeBack) {
+TEST_F(SecureTransport, GuessesRunOutForOneHostAndComeBack) {
   for (int guess = 0; guess < 5; ++guess) {
     EXPECT_THAT(join({.password = "open"}, 9).ends, ElementsAre(DisconnectReason::kWrongPassword));
   }
@@ -228,11 +228,11 @@ TEST_F(Secured, GuessesRunOutForOneHostAndComeBack) {
   EXPECT_THAT(server.peers, IsEmpty());
   EXPECT_THAT(server.ends, IsEmpty());
   EXPECT_EQ(join({.password = keys.password}, 10).peers.size(), 1);
-  bench.run(12);
+  runner.run(12);
   EXPECT_EQ(join({.password = keys.password}, 9).peers.size(), 1);
 }
 
-TEST_F(Secured, BehindAProxyOthersTyposLockNobodyOut) {
+TEST_F(SecureTransport, BehindAProxyOthersTyposLockNobodyOut) {
   constexpr std::uint32_t kGateway = 0xac110001;
   keys.behind_proxy = true;
   server.transport.reset();
@@ -241,50 +241,50 @@ TEST_F(Secured, BehindAProxyOthersTyposLockNobodyOut) {
   EXPECT_EQ(join({.password = keys.password}, kGateway).peers.size(), 1);
 }
 
-TEST_F(Secured, AServerThatIsNotTrustedIsToldNothingButAnEphemeralKey) {
+TEST_F(SecureTransport, AServerThatIsNotTrustedIsToldNothingButAnEphemeralKey) {
   server.transport.reset();
   server.transport = network.listen();
-  const Observed& client = add(secure_client(
+  const ObservedTransport& client = add(secure_client(
       network.connect(), {.password = "mine", .trusts = [](const PublicKey&) { return false; }}));
-  ASSERT_TRUE(bench.run_until([&] { return !server.on(Channel::kMessages).empty(); }));
-  Pair impostor;
+  ASSERT_TRUE(runner.run_until([&] { return !server.on(Channel::kMessages).empty(); }));
+  HandshakePair impostor;
   impostor.server.read(server.on(Channel::kMessages)[0]);
   server->send(server.peers[0], Channel::kMessages, impostor.server.write({}).value_or(Bytes{}));
-  bench.run(1);
+  runner.run(1);
   EXPECT_THAT(client.ends, ElementsAre(DisconnectReason::kServerKeyChanged));
   EXPECT_THAT(server.on(Channel::kMessages), ElementsAre(testing::SizeIs(32)));
 }
 
-TEST_F(Secured, APlainClientIsNeverHeardAndASilentOneIsLetGo) {
-  Observed& talker = add(network.connect());
-  const Observed& silent = add(network.connect());
-  bench.run(0.1);
+TEST_F(SecureTransport, APlainClientIsNeverHeardAndASilentOneIsLetGo) {
+  ObservedTransport& talker = add(network.connect());
+  const ObservedTransport& silent = add(network.connect());
+  runner.run(0.1);
   talker->send(talker.peers.at(0), Channel::kState, numbered(1, 64));
   talker->send(talker.peers.at(0), Channel::kMessages, numbered(1));
-  bench.run(kHandshakeTimeout + 2);
+  runner.run(kHandshakeTimeout + 2);
   EXPECT_THAT(talker.ends, ElementsAre(DisconnectReason::kNotGenuine));
   EXPECT_THAT(silent.ends, ElementsAre(DisconnectReason::kTimedOut));
   EXPECT_THAT(server.peers, IsEmpty());
   EXPECT_THAT(server.on(Channel::kState), IsEmpty());
 }
 
-TEST_F(Secured, ExcessStateIsDroppedAndExcessReliableMessagesEndTheConnection) {
-  const Observed& client = join({.password = keys.password});
+TEST_F(SecureTransport, ExcessStateIsDroppedAndExcessReliableMessagesEndTheConnection) {
+  const ObservedTransport& client = join({.password = keys.password});
   for (std::size_t i = 0; i < 2000; ++i) client->send(client.peers.at(0), Channel::kState, {});
-  bench.run(0.1);
+  runner.run(0.1);
   EXPECT_NEAR(static_cast<double>(server.on(Channel::kState).size()), 1500, 1);
   EXPECT_THAT(server.ends, IsEmpty());
   for (std::size_t i = 0; i < 500; ++i) client->send(client.peers.at(0), Channel::kMessages, {});
-  bench.run(0.1);
+  runner.run(0.1);
   EXPECT_THAT(server.ends, ElementsAre(DisconnectReason::kOverLimit));
   EXPECT_THAT(client.ends, ElementsAre(DisconnectReason::kOverLimit));
 }
 
-TEST_F(Secured, ACrowdIsLetInOverSeveralPolls) {
+TEST_F(SecureTransport, ACrowdIsLetInOverSeveralPolls) {
   for (int i = 0; i < 60; ++i) add(secure_client(network.connect(), {.password = keys.password}));
-  bench.run_until([&] { return !server.peers.empty(); });
+  runner.run_until([&] { return !server.peers.empty(); });
   EXPECT_LE(server.peers.size(), 12);
-  EXPECT_TRUE(bench.run_until([&] { return server.peers.size() == 60; }, 0.5));
+  EXPECT_TRUE(runner.run_until([&] { return server.peers.size() == 60; }, 0.5));
 }
 
 TEST(KeyFile, IsPrivateAndLastsAndIsNeverReplaced) {

@@ -8,7 +8,7 @@
 #include "common/net/memory_network.h"
 #include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
-#include "tests/unit/net/observed.h"
+#include "tests/unit/net/observed_transport.h"
 
 namespace switchback {
 namespace {
@@ -16,16 +16,16 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-struct Kind {
+struct TransportKind {
   const char* name;
   bool udp;
   bool secure;
 };
-void PrintTo(const Kind& kind, std::ostream* out) {
+void PrintTo(const TransportKind& kind, std::ostream* out) {
   *out << kind.name;
 }  // NOLINT: GoogleTest's name
 
-class AnyTransport : public testing::TestWithParam<Kind> {
+class AnyTransport : public testing::TestWithParam<TransportKind> {
  protected:
   void listen(std::size_t max_peers = 8) {
     if (GetParam().udp) {
@@ -38,7 +38,7 @@ class AnyTransport : public testing::TestWithParam<Kind> {
     if (GetParam().secure) server.transport = secure_server(std::move(server.transport));
   }
 
-  void connect(Observed& who, const std::optional<LinkSpec>& link = {}) {
+  void connect(ObservedTransport& who, const std::optional<LinkSpec>& link = {}) {
     who.transport = GetParam().udp ? connect_udp({.server = address, .link = link})
                                    : network.connect(link.value_or(LinkSpec{}));
     if (GetParam().secure) who.transport = secure_client(std::move(who.transport));
@@ -47,15 +47,15 @@ class AnyTransport : public testing::TestWithParam<Kind> {
   void join(const std::optional<LinkSpec>& link = {}, std::size_t max_peers = 8) {
     listen(max_peers);
     connect(client, link);
-    ASSERT_TRUE(bench.run_until([&] { return !server.peers.empty() && !client.peers.empty(); }));
+    ASSERT_TRUE(runner.run_until([&] { return !server.peers.empty() && !client.peers.empty(); }));
   }
 
   MemoryNetwork network;
   Address address;
-  Observed server;
-  Observed client;
-  Observed other;
-  Bench bench{{&server, &client, &other}, GetParam().udp};
+  ObservedTransport server;
+  ObservedTransport client;
+  ObservedTransport other;
+  TransportRunner runner{{&server, &client, &other}, GetParam().udp};
 };
 
 TEST_P(AnyTransport, ReliableMessagesArriveWholeAndInOrderOnABadLink) {
@@ -69,7 +69,7 @@ TEST_P(AnyTransport, ReliableMessagesArriveWholeAndInOrderOnABadLink) {
     client->send(client.peers[0], Channel::kMessages, replies.back());
   }
   EXPECT_GT(server->info(server.peers[0]).value_or(PeerInfo{}).backlog, kMaxReliableSize);
-  ASSERT_TRUE(bench.run_until([&] {
+  ASSERT_TRUE(runner.run_until([&] {
     return server.on(Channel::kMessages).size() == 30 &&
            client.on(Channel::kContent).size() == 30 &&
            server->info(server.peers[0]).value_or(PeerInfo{}).backlog == 0;
@@ -82,12 +82,12 @@ TEST_P(AnyTransport, StateIsLostWithTheLinkAndNeverRepeated) {
   ASSERT_NO_FATAL_FAILURE(join(LinkSpec{}));
   *client->link() = parse_link_spec("loss=30,duplicate=50");
   std::size_t sent = 0;
-  bench.run_until([&] {
+  runner.run_until([&] {
     if (sent == 300) return true;
     server->send(server.peers[0], Channel::kState, numbered(sent++, server->max_unreliable_size()));
     return false;
   });
-  bench.run(0.1);
+  runner.run(0.1);
   const std::vector<Bytes>& got = client.on(Channel::kState);
   EXPECT_EQ(std::set<Bytes>(got.begin(), got.end()).size(), got.size());
   // Five standard deviations of the binomial. Had the longest message become reliable, all would
@@ -99,7 +99,7 @@ TEST_P(AnyTransport, CountsEveryHeader) {
   ASSERT_NO_FATAL_FAILURE(join());
   const Traffic before = server->traffic();
   server->send(server.peers[0], Channel::kState, numbered(0, 100));
-  server->flush(bench.now);
+  server->flush(runner.now);
   EXPECT_EQ(server->traffic().datagrams_sent - before.datagrams_sent, 1);
   EXPECT_EQ(server->traffic().bytes_sent - before.bytes_sent, 100 + server->overhead());
   EXPECT_EQ(server->overhead(), 20 + 8 + 10 + (GetParam().secure ? 20 : 0));
@@ -122,7 +122,7 @@ TEST_P(AnyTransport, DisconnectDeliversQueuedMessagesAndThenTheReason) {
   server->disconnect(server.peers[0], DisconnectReason::kOverLimit);
   EXPECT_FALSE(server->info(server.peers[0]));
   EXPECT_TRUE(server->closing());
-  ASSERT_TRUE(bench.run_until([&] { return !client.ends.empty(); }));
+  ASSERT_TRUE(runner.run_until([&] { return !client.ends.empty(); }));
   EXPECT_EQ(client.on(Channel::kMessages).size(), 20);
   EXPECT_THAT(client.ends, ElementsAre(DisconnectReason::kOverLimit));
   EXPECT_THAT(server.ends, IsEmpty());
@@ -131,31 +131,31 @@ TEST_P(AnyTransport, DisconnectDeliversQueuedMessagesAndThenTheReason) {
 TEST_P(AnyTransport, AStaleIdDoesNotReachWhoeverTakesTheSlot) {
   ASSERT_NO_FATAL_FAILURE(join({}, 1));
   client.transport.reset();
-  ASSERT_TRUE(bench.run_until([&] { return !server.ends.empty(); }));
+  ASSERT_TRUE(runner.run_until([&] { return !server.ends.empty(); }));
   EXPECT_THAT(server.ends, ElementsAre(DisconnectReason::kClosed));
   connect(other);
-  ASSERT_TRUE(bench.run_until([&] { return server.peers.size() == 2; }));
+  ASSERT_TRUE(runner.run_until([&] { return server.peers.size() == 2; }));
   server->send(server.peers[0], Channel::kMessages, numbered(1));
   server->disconnect(server.peers[0]);
   server->send(server.peers[1], Channel::kMessages, numbered(2));
-  ASSERT_TRUE(bench.run_until([&] { return !other.on(Channel::kMessages).empty(); }));
+  ASSERT_TRUE(runner.run_until([&] { return !other.on(Channel::kMessages).empty(); }));
   EXPECT_THAT(other.on(Channel::kMessages), ElementsAre(numbered(2)));
 }
 
 TEST_P(AnyTransport, AFullServerSaysSo) {
   ASSERT_NO_FATAL_FAILURE(join({}, 1));
   connect(other);
-  ASSERT_TRUE(bench.run_until([&] { return !other.ends.empty(); }));
+  ASSERT_TRUE(runner.run_until([&] { return !other.ends.empty(); }));
   EXPECT_THAT(other.ends, ElementsAre(DisconnectReason::kServerFull));
   EXPECT_THAT(other.peers, IsEmpty());
 }
 
 TEST_P(AnyTransport, SilenceEndsAConnectionAfterTheTimeoutAndNoSooner) {
   ASSERT_NO_FATAL_FAILURE(join());
-  server.tick(bench.now);
-  server.tick(bench.now + kPeerTimeout - 1);
+  server.tick(runner.now);
+  server.tick(runner.now + kPeerTimeout - 1);
   EXPECT_THAT(server.ends, IsEmpty());
-  server.tick(bench.now + 2 * kPeerTimeout);
+  server.tick(runner.now + 2 * kPeerTimeout);
   EXPECT_THAT(server.ends, ElementsAre(DisconnectReason::kTimedOut));
 }
 
@@ -171,14 +171,15 @@ TEST_P(AnyTransport, APeerThatAcknowledgesNothingIsDroppedAtTheBacklogLimit) {
   ASSERT_NO_FATAL_FAILURE(join());
   const Bytes chunk(kMaxReliableSize);
   for (int i = 0; i < 20; ++i) server->send(server.peers[0], Channel::kContent, chunk);
-  server.tick(bench.now);
+  server.tick(runner.now);
   EXPECT_THAT(server.ends, ElementsAre(DisconnectReason::kOverLimit));
 }
 
 INSTANTIATE_TEST_SUITE_P(, AnyTransport,
-                         testing::Values(Kind{"Memory", false, false}, Kind{"Udp", true, false},
-                                         Kind{"SecureMemory", false, true},
-                                         Kind{"SecureUdp", true, true}),
+                         testing::Values(TransportKind{"Memory", false, false},
+                                         TransportKind{"Udp", true, false},
+                                         TransportKind{"SecureMemory", false, true},
+                                         TransportKind{"SecureUdp", true, true}),
                          testing::PrintToStringParamName());
 
 }  // namespace

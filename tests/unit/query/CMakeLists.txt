@@ -1,1 +1,1 @@
-switchback_tests(query_tests switchback_net switchback_test_process PkgConfig::enet)
+switchback_tests(query_tests switchback_net switchback_test_process)

@@ -32,7 +32,7 @@ struct MockServer {
        }});
 };
 
-class Asking : public testing::Test {
+class StatusQueries : public testing::Test {
  protected:
   MockServer& ask(const std::string& name) {
     MockServer& server = servers.emplace_back(name);
@@ -56,7 +56,7 @@ class Asking : public testing::Test {
   double now = 0;
 };
 
-TEST_F(Asking, SeveralServersAnswerWhileASilentOneTimesOut) {
+TEST_F(StatusQueries, SeveralServersAnswerWhileASilentOneTimesOut) {
   MockServer& silent = ask("Silent");
   silent.ignores = [](const a2s::Request&) { return true; };
   const MockServer& first = ask("First");
@@ -76,7 +76,7 @@ TEST_F(Asking, SeveralServersAnswerWhileASilentOneTimesOut) {
   EXPECT_EQ(query.find({kLoopback, 0}), nullptr);
 }
 
-TEST_F(Asking, LostRequestsAreRepeated) {
+TEST_F(StatusQueries, LostRequestsAreRepeated) {
   MockServer& server = ask("Lossy");
   server.ignores = [&](const a2s::Request&) { return server.heard % 2 == 1; };
   for (const int lost : {1, 3, 5}) {
@@ -87,7 +87,7 @@ TEST_F(Asking, LostRequestsAreRepeated) {
   EXPECT_EQ(result(server).status.players, server.status.players);
 }
 
-TEST_F(Asking, AServerThatKeepsItsPlayersToItselfHasStillAnswered) {
+TEST_F(StatusQueries, AServerThatKeepsItsPlayersToItselfHasStillAnswered) {
   MockServer& server = ask("Shy");
   server.ignores = [](const a2s::Request& request) {
     return request.kind == a2s::Request::Kind::kPlayers;
@@ -98,7 +98,7 @@ TEST_F(Asking, AServerThatKeepsItsPlayersToItselfHasStillAnswered) {
   EXPECT_EQ(result(server).status.info.name, "Shy");
 }
 
-TEST_F(Asking, AResultStandsUntilTheNextReplacesIt) {
+TEST_F(StatusQueries, AResultStandsUntilTheNextReplacesIt) {
   MockServer& server = ask("Old");
   ASSERT_TRUE(run_until_idle());
   server.status.info.name = "New";
@@ -108,7 +108,7 @@ TEST_F(Asking, AResultStandsUntilTheNextReplacesIt) {
   EXPECT_EQ(result(server).status.info.name, "New");
 }
 
-TEST_F(Asking, PingCountsTheServersDelayAndNotTheCallers) {
+TEST_F(StatusQueries, PingCountsTheServersDelayAndNotTheCallers) {
   constexpr std::chrono::duration<double> kDelay{0.02};
   constexpr std::chrono::duration<double> kFrame{0.05};
   MockServer& server = ask("Slow");

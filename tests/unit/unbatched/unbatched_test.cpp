@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <sys/socket.h>
 
-#include "common/net/udp/enet_host.h"
-#include "tests/unit/net/observed.h"
+#include "common/net/enet/enet_host.h"
+#include "tests/unit/net/observed_transport.h"
 
 namespace switchback {
 namespace {
@@ -33,9 +33,9 @@ class OpenHost final : public EnetHost {
   void lose_route_to(PeerId peer) { host().peers[slot_of(peer)].address.port = 0; }
 
  private:
-  Verdict screen(const Address& from, ByteView datagram) override {
-    hear(from, datagram);
-    return Verdict::kForEnet;
+  FilterResult filter(const Address& from, ByteView datagram) override {
+    mark_received(from, datagram);
+    return FilterResult::kPassToEnet;
   }
 };
 
@@ -45,38 +45,38 @@ class Unbatched : public testing::Test {
     ASSERT_NE(dlsym(RTLD_DEFAULT, "enet_socket_receive"),
               reinterpret_cast<void*>(&enet_socket_receive));
   }
-  void TearDown() override { enet_socket_destroy(stranger); }
 
   void join(const UdpClientOptions& options = {}) {
     UdpServer bound = listen_udp({.bind = {kLoopback, 0}});
     server.transport = std::move(bound.transport);
     server_address = bound.address;
     client.transport = connect_udp({.server = bound.address, .link = options.link});
-    ASSERT_TRUE(bench.run_until([&] { return !server.peers.empty() && !client.peers.empty(); }));
+    ASSERT_TRUE(runner.run_until([&] { return !server.peers.empty() && !client.peers.empty(); }));
   }
   Address client_address() const {
     return server->info(server.peers.at(0)).value_or(PeerInfo{}).address;
   }
 
-  OpenHost& open(Observed& end) {
+  OpenHost& open(ObservedTransport& end) {
     auto host = std::make_unique<OpenHost>();
     OpenHost& opened = *host;
     end.transport = std::move(host);
-    bench.all.push_back(&end);
+    runner.all.push_back(&end);
     return opened;
   }
-  void connect(Observed& end, const OpenHost& to) {
+  void connect(ObservedTransport& end, const OpenHost& to) {
     open(end).connect_to(to.address());
     const std::size_t before = server.peers.size();
-    ASSERT_TRUE(bench.run_until([&] { return server.peers.size() > before; }));
+    ASSERT_TRUE(runner.run_until([&] { return server.peers.size() > before; }));
   }
 
   // Loopback delivers at once, so one poll must find every message, whatever lies between them.
-  std::size_t count_after_one_poll(Observed& from, Observed& to, const Address& address,
-                                   int junk_before_each, std::size_t junk_size = 0) const {
+  std::size_t count_after_one_poll(ObservedTransport& from, ObservedTransport& to,
+                                   const Address& address, int junk_before_each,
+                                   std::size_t junk_size = 0) const {
     for (std::size_t i = 0; i < kMessages; ++i) {
       for (int junk = 0; junk < junk_before_each; ++junk) {
-        send_datagram(stranger, address, Bytes(junk_size));
+        junk_sender.send(address, Bytes(junk_size));
       }
       from->send(from.peers.at(0), Channel::kState, numbered(i));
       from->flush(steady_seconds());
@@ -85,12 +85,12 @@ class Unbatched : public testing::Test {
     return to.on(Channel::kState).size();
   }
 
-  Observed server;
-  Observed client;
-  Observed second_client;
+  ObservedTransport server;
+  ObservedTransport client;
+  ObservedTransport second_client;
   Address server_address;
-  Bench bench{{&server, &client}, true};
-  ENetSocket stranger = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+  TransportRunner runner{{&server, &client}, true};
+  UdpSocket junk_sender{{kLoopback, 0}};
 };
 
 TEST_F(Unbatched, EmptyDatagramsDelayNoInput) {
