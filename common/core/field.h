@@ -29,8 +29,6 @@ struct Rule {
   bool is_required = false;
   // State that is not sent to other players: they keep their own value, at first the default.
   bool is_local = false;
-  // A flag or a list that a hash leaves out while it is off or empty, so adding it changes no hash.
-  bool is_sparse = false;
   // A table that changes a copy of another, so it requires no key.
   bool is_overlay = false;
 
@@ -46,7 +44,6 @@ struct Rule {
  public:
   constexpr Rule required() const { return with(&Rule::is_required, true); }
   constexpr Rule local() const { return with(&Rule::is_local, true); }
-  constexpr Rule sparse() const { return with(&Rule::is_sparse, true); }
   constexpr Rule overlay() const { return with(&Rule::is_overlay, true); }
   constexpr Rule in_steps(double size) const { return with(&Rule::step, size); }
   constexpr Rule at_most(std::size_t count) const { return with(&Rule::max_count, count); }

@@ -12,3 +12,10 @@ switchback_library(net_query FOLDERS query PUBLIC switchback_net_encryption)
 add_library(switchback_net INTERFACE)
 target_link_libraries(switchback_net INTERFACE switchback_net_memory switchback_net_enet
                                                switchback_net_query switchback_os_tuning)
+
+# Users' files of keys and link traces. Embedders do without them, and so without their decoder.
+if(SWITCHBACK_PROGRAMS)
+  switchback_library(net_files FOLDERS files PUBLIC switchback_net_encryption
+                     PRIVATE switchback_text)
+  target_link_libraries(switchback_net INTERFACE switchback_net_files)
+endif()

@@ -1,1 +1,1 @@
-#include "common/net/encryption/known_servers.h"
+#include "common/net/files/known_servers.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/core/assert.h"
 #include "common/net/link_trace.h"
 
 namespace switchback {
@@ -18,6 +19,15 @@ bool in_outage(const LinkSpec& spec, double elapsed) {
 }
 
 }  // namespace
+
+double LinkTrace::rtt_at(double time) const {
+  SB_ASSERT(samples.size() >= 2);
+  // The last sample lasts for the mean interval.
+  const auto count = static_cast<double>(samples.size());
+  const double period = samples.back().time * count / (count - 1);
+  const double within = std::fmod(std::max(time, 0.0), period);
+  return std::prev(std::ranges::upper_bound(samples, within, {}, &Sample::time))->rtt;
+}
 
 InlineVector<double, 2> LinkEmulator::arrivals(const LinkSpec& spec, double now, std::size_t size) {
   const double elapsed = now - start_.value_or(now);

@@ -28,7 +28,7 @@ struct LinkSpec {
   bool operator==(const LinkSpec&) const = default;
 };
 
-// From text such as "rtt=150,jitter=20,loss=5". Throws InputError.
+// From text such as "rtt=150,jitter=20,loss=5". Throws InputError. In switchback_net_files.
 LinkSpec parse_link_spec(std::string_view text);
 
 }  // namespace switchback

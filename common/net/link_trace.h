@@ -19,7 +19,8 @@ struct LinkTrace {
 };
 
 // Rows of milliseconds, split by spaces, tabs, commas or semicolons: the columns that a heading
-// names, or else `sent rtt` or `sent received rtt`. Both throw InputError.
+// names, or else `sent rtt` or `sent received rtt`. Both throw InputError, and are in
+// switchback_net_files.
 LinkTrace parse_link_trace(std::string_view text, std::string_view name);
 LinkTrace load_link_trace(const std::string& path);
 

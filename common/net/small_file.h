@@ -9,6 +9,4 @@ inline auto read_small_file(const std::string& path, std::size_t max_size) {
   return read_file_if_exists(path, max_size);
 }
 
-std::string as_utf8(std::string_view text);
-
 }  // namespace switchback

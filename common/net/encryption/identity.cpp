@@ -1,44 +1,11 @@
 #include "common/net/encryption/identity.h"
 
-#include <fmt/core.h>
 #include <sodium/crypto_scalarmult.h>
 #include <sodium/utils.h>
 
-#include "common/core/error.h"
 #include "common/net/encryption/secrets.h"
-#include "common/net/small_file.h"
-#include "common/platform/file_system.h"
-#include "common/platform/output_file.h"
 
 namespace switchback {
-namespace {
-
-constexpr std::string_view kKeyHeading = "switchback-secret-key 1";
-// Any 32 bytes are a secret key, so only its public key can show that one is damaged.
-constexpr std::string_view kPublicKeyLabel = "# public key ";
-constexpr std::size_t kMaxKeyFileSize = 4096;
-
-Identity parse_identity(const std::string& contents, const std::string& path) {
-  const std::string text = as_utf8(contents);
-  const std::vector<TextLine> lines = content_lines(text);
-  const auto damage = [&](std::string_view reason) {
-    return InputError(
-        fmt::format("{}: {}. Restore the file, or remove it to get a new identity", path, reason));
-  };
-  const std::optional<SecretKey> key =
-      lines.size() == 2 && lines[0].text == kKeyHeading ? parse_key(lines[1].text) : std::nullopt;
-  if (!key)
-    throw damage(
-        fmt::format("expected the line \"{}\" and then 64 hexadecimal digits", kKeyHeading));
-  const Identity identity = identity_from(*key);
-  if (text.find(kPublicKeyLabel) != std::string::npos &&
-      text.find(to_hex(identity.public_key)) == std::string::npos) {
-    throw damage("is damaged, since its secret key does not match its public key");
-  }
-  return identity;
-}
-
-}  // namespace
 
 Identity identity_from(const SecretKey& secret) {
   start_sodium();
@@ -53,19 +20,6 @@ Identity generate_identity() {
   return identity_from(secret);
 }
 
-Identity load_or_create_identity(const std::string& path) {
-  if (const auto text = read_file_if_exists(path, kMaxKeyFileSize))
-    return parse_identity(*text, path);
-  const FolderLock lock(path);
-  // Another process may have made one while this waited for the lock.
-  if (const auto text = read_file_if_exists(path, kMaxKeyFileSize))
-    return parse_identity(*text, path);
-  const Identity identity = generate_identity();
-  write_private_file(path, fmt::format("{}\n{}\n{}{}\n", kKeyHeading, to_hex(identity.secret),
-                                       kPublicKeyLabel, to_hex(identity.public_key)));
-  return identity;
-}
-
 std::optional<PublicKey> parse_key(std::string_view hex) {
   PublicKey key{};
   if (hex.size() != 2 * key.size() || sodium_hex2bin(key.data(), key.size(), hex.data(), hex.size(),
@@ -73,15 +27,6 @@ std::optional<PublicKey> parse_key(std::string_view hex) {
     return std::nullopt;
   }
   return key;
-}
-
-std::string load_password(const std::string& path) {
-  const std::optional<std::string> contents = read_file_if_exists(path, kMaxKeyFileSize);
-  if (!contents) throw InputError(fmt::format("{}: no such file", path));
-  const std::string text = as_utf8(*contents);
-  std::string password = text.substr(0, text.find_first_of("\r\n"));
-  if (password.empty()) throw InputError(fmt::format("{}: the first line holds no password", path));
-  return password;
 }
 
 }  // namespace switchback

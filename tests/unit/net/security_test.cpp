@@ -8,8 +8,8 @@
 
 #include "common/core/error.h"
 #include "common/net/encryption/encrypted_transport.h"
-#include "common/net/encryption/known_servers.h"
 #include "common/net/enet/cookie_request.h"
+#include "common/net/files/known_servers.h"
 #include "common/net/memory_network.h"
 #include "common/net/secure_transport.h"
 #include "tests/support/process/files.h"

@@ -8,11 +8,10 @@
 #include <optional>
 #include <utility>
 
-#include "common/core/assert.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
-#include "common/net/small_file.h"
 #include "common/platform/input_file.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback {
 namespace {
@@ -86,9 +85,8 @@ class TraceReader {
     trace_.samples.reserve(std::min(text.size() / 4 + 1, kMaxTraceRows));
     for (; !text.empty(); ++line_) {
       // One line at a time, since a list of them all can take twelve times the memory of the text.
-      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-      text.remove_prefix(line.size());
-      text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+      const std::string_view line = text.substr(0, text.find('\n'));
+      text.remove_prefix(std::min(text.size(), line.size() + 1));
       if (line.size() > kLongestTraceRow) {
         refuse(fmt::format("the row is over the limit of {} KiB", kLongestTraceRow >> 10));
       }
@@ -147,23 +145,14 @@ class TraceReader {
 
 }  // namespace
 
-double LinkTrace::rtt_at(double time) const {
-  SB_ASSERT(samples.size() >= 2);
-  // The last sample lasts for the mean interval.
-  const auto count = static_cast<double>(samples.size());
-  const double period = samples.back().time * count / (count - 1);
-  const double within = std::fmod(std::max(time, 0.0), period);
-  return std::prev(std::ranges::upper_bound(samples, within, {}, &Sample::time))->rtt;
-}
-
 LinkTrace parse_link_trace(std::string_view text, std::string_view name) {
-  return TraceReader(name).read(as_utf8(text));
+  return TraceReader(name).read(decode_text(text, name));
 }
 
 LinkTrace load_link_trace(const std::string& path) {
   std::optional<std::string> text = read_file_if_exists(path, kMaxTraceSize);
   if (!text) throw InputError(fmt::format("{}: no such file", path));
-  text = as_utf8(*text);
+  text = decode_text(*text, path);
   return TraceReader(path).read(*text);
 }
 

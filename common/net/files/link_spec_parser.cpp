@@ -9,20 +9,20 @@
 #include <string>
 
 #include "common/core/error.h"
+#include "common/core/text.h"
 #include "common/net/link_trace.h"
-#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
 
-struct Key {
+struct LinkKey {
   std::string_view name;
   double LinkSpec::* member;
   double max;
   std::string_view unit;
 };
 
-constexpr std::array<Key, 10> kKeys{{
+constexpr std::array<LinkKey, 10> kLinkKeys{{
     {"rtt", &LinkSpec::rtt_ms, 10'000, "ms"},
     {"jitter", &LinkSpec::jitter_ms, 5000, "ms"},
     {"loss", &LinkSpec::loss_percent, 100, "percent"},
@@ -42,10 +42,10 @@ std::string_view trimmed(std::string_view text) {
 }
 
 void set_number(LinkSpec& spec, std::string_view name, std::string_view text) {
-  const auto* key = std::ranges::find(kKeys, name, &Key::name);
-  if (key == kKeys.end()) {
+  const auto* key = std::ranges::find(kLinkKeys, name, &LinkKey::name);
+  if (key == kLinkKeys.end()) {
     std::string names;
-    for (const Key& known : kKeys) names += fmt::format("{}, ", known.name);
+    for (const LinkKey& known : kLinkKeys) names += fmt::format("{}, ", known.name);
     throw InputError(fmt::format("unknown key \"{}\"; a link has {}trace", printable(name), names));
   }
   double value = 0;

@@ -1,4 +1,4 @@
-#include "common/net/encryption/known_servers.h"
+#include "common/net/files/known_servers.h"
 
 #include <fmt/core.h>
 
@@ -6,18 +6,20 @@
 #include <map>
 
 #include "common/core/error.h"
+#include "common/core/text.h"
 #include "common/net/encryption/identity.h"
-#include "common/net/small_file.h"
 #include "common/platform/file_system.h"
+#include "common/platform/input_file.h"
 #include "common/platform/output_file.h"
+#include "common/text/text_decoder.h"
 
 namespace switchback {
 namespace {
 
-using Keys = std::map<std::string, PublicKey>;
+using ServerKeys = std::map<std::string, PublicKey>;
 
-constexpr std::string_view kHeading = "switchback-known-servers 1";
-constexpr std::size_t kMaxFileSize = std::size_t{16} << 20;
+constexpr std::string_view kServersHeading = "switchback-known-servers 1";
+constexpr std::size_t kMaxServersFileSize = std::size_t{16} << 20;
 
 // In lowercase, with its port, and as one word.
 std::string canonical(std::string_view server) {
@@ -31,14 +33,15 @@ std::string canonical(std::string_view server) {
   return name.find(':') == std::string::npos ? fmt::format("{}:{}", name, kDefaultPort) : name;
 }
 
-Keys read_keys(const std::string& path) {
-  const std::string text = as_utf8(read_file_if_exists(path, kMaxFileSize).value_or(""));
+ServerKeys read_keys(const std::string& path) {
+  const std::string text =
+      decode_text(read_file_if_exists(path, kMaxServersFileSize).value_or(""), path);
   // A key has 64 digits, so among any more lines than this, one is refused.
   const std::vector<TextLine> lines = content_lines(text, text.size() / 64 + 2);
-  if (!lines.empty() && lines[0].text != kHeading) {
-    throw InputError(fmt::format("{}:{}: expected \"{}\"", path, lines[0].number, kHeading));
+  if (!lines.empty() && lines[0].text != kServersHeading) {
+    throw InputError(fmt::format("{}:{}: expected \"{}\"", path, lines[0].number, kServersHeading));
   }
-  Keys keys;
+  ServerKeys keys;
   for (std::size_t i = 1; i < lines.size(); ++i) {
     const std::string_view line = lines[i].text;
     const std::size_t gap = line.find_first_of(" \t");
@@ -56,7 +59,7 @@ Keys read_keys(const std::string& path) {
 }  // namespace
 
 std::optional<PublicKey> KnownServers::key_of(std::string_view server) const {
-  const Keys keys = read_keys(path_);
+  const ServerKeys keys = read_keys(path_);
   const auto found = keys.find(canonical(server));
   return found == keys.end() ? std::nullopt : std::optional(found->second);
 }
@@ -69,9 +72,9 @@ bool KnownServers::trusts(std::string_view server, const PublicKey& key) {
 
 void KnownServers::accept(std::string_view server, const PublicKey& key) {
   const FolderLock lock(path_);
-  Keys keys = read_keys(path_);
+  ServerKeys keys = read_keys(path_);
   keys[canonical(server)] = key;
-  std::string text = fmt::format("{}\n", kHeading);
+  std::string text = fmt::format("{}\n", kServersHeading);
   for (const auto& [name, known] : keys) text += fmt::format("{} {}\n", name, to_hex(known));
   write_private_file(path_, text);
 }
