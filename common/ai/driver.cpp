@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "common/ai/driving/arm_work.h"
 #include "common/ai/driving/attack_order.h"
-#include "common/ai/driving/claw_control.h"
 #include "common/ai/driving/control_laws.h"
 #include "common/ai/driving/follow_order.h"
 #include "common/ai/driving/gunnery.h"

@@ -136,6 +136,18 @@ TEST(Hold, ItStopsOnASlopeAndPressesNothingOnTakingOver) {
   EXPECT_EQ(scenario.state(car).controls.hitch, 2);
 }
 
+TEST(Attack, ItRamsAVehicleInItsAreaAndWaitsWhileItIsOutside) {
+  for (const bool inside : {true, false}) {
+    DrivingScenario scenario(plain());
+    const VehicleParams banger = load_vehicle("banger");
+    DrivenVehicle& attacker = scenario.enter(banger);
+    scenario.park(banger, {.at = {30, 0}});
+    attacker.driver.attack({.center = {inside ? 15.0 : 60.0, 0}, .radius = 40});
+    EXPECT_EQ(scenario.run(10, [&] { return scenario.collisions > 0; }), inside);
+    EXPECT_EQ(length(scenario.place(attacker)) > 1, inside);
+  }
+}
+
 TEST(SpeedPlan, ABendIsTakenJustUnderWhatTireAndSurfaceAllow) {
   for (const double friction : {0.25, 1.0}) {
     // The road is a solid, on ground that grips differently.
@@ -240,7 +252,7 @@ TEST(Spline, RoutesOfNoLengthOrThatDoubleBackAreHarmless) {
   }
 }
 
-TEST(Probes, TheyStartAtTheCornersAndSpreadByTheAngle) {
+TEST(ObstacleProbes, TheyStartAtTheCornersAndSpreadByTheAngle) {
   DrivingScenario scenario(plain());
   DrivenVehicle& car = scenario.enter(sedan(), {}, {.probe_angle_deg = 25});
   car.driver.follow(Path{{100, 0}});
@@ -256,7 +268,7 @@ TEST(Probes, TheyStartAtTheCornersAndSpreadByTheAngle) {
   }
 }
 
-TEST(Probes, TheNearerTheHitTheHarderItSteersAway) {
+TEST(ObstacleProbes, TheNearerTheHitTheHarderItSteersAway) {
   for (const double side : {1, -1}) {
     double last = 0;
     for (const double range : {18, 16, 14}) {
@@ -272,7 +284,7 @@ TEST(Probes, TheNearerTheHitTheHarderItSteersAway) {
   }
 }
 
-TEST(Probes, OnlyWithThemIsABlockAPoleOrATruckPassedUntouched) {
+TEST(ObstacleProbes, OnlyWithThemIsABlockAPoleOrATruckPassedUntouched) {
   for (const int obstacle : {0, 1, 2}) {
     for (const bool probes : {true, false}) {
       Level level = plain();
@@ -287,7 +299,7 @@ TEST(Probes, OnlyWithThemIsABlockAPoleOrATruckPassedUntouched) {
   }
 }
 
-TEST(Probes, ARacerPassesABlockOnItsLineAndIgnoresABridge) {
+TEST(ObstacleProbes, ARacerPassesABlockOnItsLineAndIgnoresABridge) {
   Level level = level_with(straight());
   add_block(level, {100, 0}, {6, 30}, 3);
   add_block(level, {300, 0}, {2, 3});
@@ -300,7 +312,7 @@ TEST(Probes, ARacerPassesABlockOnItsLineAndIgnoresABridge) {
   EXPECT_EQ(scenario.collisions, 0);
 }
 
-TEST(Probes, TheRearOnesStopItReversingIntoAWall) {
+TEST(ObstacleProbes, TheRearOnesStopItReversingIntoAWall) {
   for (const bool probes : {true, false}) {
     Level level = plain();
     add_block(level, {-5, 0}, {1, 8});
@@ -316,7 +328,7 @@ TEST(Probes, TheRearOnesStopItReversingIntoAWall) {
   }
 }
 
-TEST(Probes, TheRearOnesSteerItsTailAway) {
+TEST(ObstacleProbes, TheRearOnesSteerItsTailAway) {
   for (const double side : {1, -1}) {
     double last = 1;  // full lock, which swings the tail toward the block
     for (const double range : {5.8, 5.2, 4.6}) {

@@ -132,9 +132,9 @@ void Effects::emit_scrapes(const ShownTick& shown, const VehicleState& state,
   for (const auto& [at, force, on_terrain] : scrapes_of(shown, state)) {
     if (is_on_mover(level, at)) continue;  // the speed may be the deck's own
     const EmissionPoint source{at, state.body.velocity_at(at), level.terrain.height_at(at.xy())};
-    const SurfaceEffects surface_effects = terrain_effects(level, at.xy());
-    if (on_terrain && !surface_effects.is_hard()) {
-      emitter.tire(source, source.velocity, force, surface_effects);
+    const SurfaceEffects ground = terrain_effects(level, at.xy());
+    if (on_terrain && !ground.is_hard()) {
+      emitter.tire(source, source.velocity, force, ground);
     } else {
       emitter.scrape_sparks(source, force);
     }
@@ -158,19 +158,18 @@ void Effects::emit_for_tire(const Level& level, const BodyState& body, const Whe
   // Under the hub: the contact itself jumps from one edge of the tread to the other.
   const Vec3 at = hub - wheel.normal * dot(hub - wheel.contact_point, wheel.normal);
   const Vec3 velocity = body.velocity_at(at);
-  const SurfaceEffects surface_effects = surface_effects_of(level.surfaces[wheel.surface]);
-  const double slide = slide_intensity(wheel, velocity, surface_effects);
+  const SurfaceEffects ground = surface_effects_of(level.surfaces[wheel.surface]);
+  const double slide = slide_intensity(wheel, velocity, ground);
   emitter.tire({at + wheel.normal * (0.4 * wheel.radius), velocity, at.z},
-               tread_velocity(wheel, velocity), slide, surface_effects);
+               tread_velocity(wheel, velocity), slide, ground);
   if ((slide > 0 || end) && is_on_mover(level, at)) {
     end.reset();  // the deck would leave its marks in the air
     return;
   }
   const Vec3 left = normalized(cross(wheel.normal, velocity), wheel.across);
-  marks_.extend(end,
-                {at, left * std::max(0.55 * wheel.width, 0.08),
-                 surface_effects.mark_opacity * std::sqrt(slide)},
-                surface_effects.mark_color, now_);
+  marks_.extend(
+      end, {at, left * std::max(0.55 * wheel.width, 0.08), ground.mark_opacity * std::sqrt(slide)},
+      ground.mark_color, now_);
 }
 
 void Effects::emit_collision(const ShownTick& shown, const Event& event) {
@@ -191,10 +190,10 @@ void Effects::emit_collision(const ShownTick& shown, const Event& event) {
   if (level.water_height_at(at.xy()).value_or(at.z) > at.z) return;
   const EmissionPoint source{at, heavier->state.body.velocity, level.terrain.height_at(at.xy())};
   const double delta_v = event.impulse / mass(heavier);
-  const SurfaceEffects surface_effects = terrain_effects(level, at.xy());
+  const SurfaceEffects ground = terrain_effects(level, at.xy());
   ParticleEmitter emitter{particles_, random_, now_, tick_};
-  if (second == nullptr && at.z < source.floor + kGroundReach && !surface_effects.is_hard()) {
-    emitter.ground_impact(source, delta_v, surface_effects);
+  if (second == nullptr && at.z < source.floor + kGroundReach && !ground.is_hard()) {
+    emitter.ground_impact(source, delta_v, ground);
   } else {
     emitter.sparks(source, delta_v);
   }

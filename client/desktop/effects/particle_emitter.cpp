@@ -21,16 +21,15 @@ double share_between(double value, double least, double full) {
 }  // namespace
 
 void ParticleEmitter::tire(const EmissionPoint& source, const Vec3& tread, double slide,
-                           const SurfaceEffects& surface_effects) {
+                           const SurfaceEffects& ground) {
   if (slide <= 0) return;
   const Vec3 thrown = clamp_length(tread, kFastestThrow);
   // A cloud is drawn along in the vehicle's wake.
   const Vec3 drift = source.velocity * 0.6 + thrown * 0.15 + kUp * 0.9;
-  stream(source, {surface_effects.cloud, surface_effects.cloud_color, drift, 0.9, slide},
-         surface_effects.cloud_rate * std::sqrt(slide));
+  stream(source, {ground.cloud, ground.cloud_color, drift, 0.9, slide},
+         ground.cloud_rate * std::sqrt(slide));
   const Vec3 fling = source.velocity * 0.5 + thrown * 0.5 + kUp * (2 + 2 * slide);
-  stream(source, {ParticleType::kClod, surface_effects.clod_color, fling, 1.6},
-         surface_effects.clod_rate * slide);
+  stream(source, {ParticleType::kClod, ground.clod_color, fling, 1.6}, ground.clod_rate * slide);
 }
 
 void ParticleEmitter::spray(const EmissionPoint& source, const Vec3& outward) {
@@ -44,22 +43,22 @@ void ParticleEmitter::spray(const EmissionPoint& source, const Vec3& outward) {
 }
 
 void ParticleEmitter::downwash(const Downwash& wash, const Vec3& velocity,
-                               const SurfaceEffects& surface_effects) {
+                               const SurfaceEffects& ground) {
   constexpr int kJets = 8;
-  constexpr double kRate = 55;                                     // 1/s, for each meter of radius
-  const bool swept = surface_effects.is_hard() && !wash.on_water;  // there is little to lift
-  EmissionParams emission{.type = wash.on_water ? ParticleType::kMist : ParticleType::kDust,
-                          .color = swept ? kRoadDust : surface_effects.cloud_color,
-                          .scatter = 1,
-                          .strength = wash.strength * (swept ? 0.15 : 0.8)};
-  if (wash.on_water) emission.color = kFoam;
+  constexpr double kRate = 55;                            // 1/s, for each meter of radius
+  const bool swept = ground.is_hard() && !wash.on_water;  // there is little to lift
+  EmissionParams params{.type = wash.on_water ? ParticleType::kMist : ParticleType::kDust,
+                        .color = swept ? kRoadDust : ground.cloud_color,
+                        .scatter = 1,
+                        .strength = wash.strength * (swept ? 0.15 : 0.8)};
+  if (wash.on_water) params.color = kFoam;
   const Vec3 carried{velocity.x, velocity.y, 0};
   for (int each = 0; each < kJets; ++each) {
     const double angle = 2 * kPi * (each + random.unit()) / kJets;
     const Vec3 outward{std::cos(angle), std::sin(angle), 0};
-    emission.velocity =
+    params.velocity =
         carried * 0.5 + outward * (2 + 9 * wash.strength) + kUp * (wash.on_water ? 2 : 0.3);
-    stream({wash.center + outward * wash.radius + kUp * 0.3, carried, wash.center.z}, emission,
+    stream({wash.center + outward * wash.radius + kUp * 0.3, carried, wash.center.z}, params,
            kRate * wash.radius / kJets * std::sqrt(wash.strength) * (swept ? 0.4 : 1));
   }
 }
@@ -98,14 +97,13 @@ void ParticleEmitter::smoke(const EmissionPoint& source, double thickness) {
 }
 
 void ParticleEmitter::ground_impact(const EmissionPoint& source, double delta_v,
-                                    const SurfaceEffects& surface_effects) {
+                                    const SurfaceEffects& ground) {
   const double force = share_between(delta_v, kMinDeltaV, kFullDeltaV);
   if (force <= 0) return;
   const Vec3 carried = source.velocity * 0.4 + kUp;
-  burst(source, {surface_effects.cloud, surface_effects.cloud_color, carried, 2.5, force},
-        mix(4, 14, force), 0);
-  burst(source, {ParticleType::kClod, surface_effects.clod_color, carried + kUp * 2, 3},
-        surface_effects.clod_rate * force * 0.5, 0);
+  burst(source, {ground.cloud, ground.cloud_color, carried, 2.5, force}, mix(4, 14, force), 0);
+  burst(source, {ParticleType::kClod, ground.clod_color, carried + kUp * 2, 3},
+        ground.clod_rate * force * 0.5, 0);
 }
 
 void ParticleEmitter::splash(const EmissionPoint& source, double delta_v) {
@@ -115,26 +113,26 @@ void ParticleEmitter::splash(const EmissionPoint& source, double delta_v) {
   burst(source, {ParticleType::kDrop, kFoam, carried, 4.5}, 120 * force, 0);
 }
 
-void ParticleEmitter::stream(const EmissionPoint& source, const EmissionParams& emission,
+void ParticleEmitter::stream(const EmissionPoint& source, const EmissionParams& params,
                              double rate) {
-  burst(source, emission, rate * elapsed * density, elapsed);
+  burst(source, params, rate * elapsed * density, elapsed);
 }
 
 // They set out from along the source's path of the last `over` seconds, and so leave no gaps.
-void ParticleEmitter::burst(const EmissionPoint& source, const EmissionParams& emission,
-                            double count, double over) {
+void ParticleEmitter::burst(const EmissionPoint& source, const EmissionParams& params, double count,
+                            double over) {
   // Rounding by chance keeps the mean, however short a tick is.
   for (auto left = static_cast<int>(std::floor(count + random.unit())); left > 0; --left) {
     const double ago = over * random.unit();
     const Vec3 aside{random.between(-1, 1), random.between(-1, 1), random.between(-0.6, 0.8)};
-    particles.add({.type = emission.type,
+    particles.add({.type = params.type,
                    .birth_time = now - ago,
                    .position = source.position - source.velocity * ago,
-                   .velocity = emission.velocity + clamp_length(aside, 1) * emission.scatter,
+                   .velocity = params.velocity + clamp_length(aside, 1) * params.scatter,
                    .floor = source.floor,
-                   .strength = emission.strength,
+                   .strength = params.strength,
                    .seed = random.unit(),
-                   .color = emission.color});
+                   .color = params.color});
   }
 }
 

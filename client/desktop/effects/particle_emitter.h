@@ -23,11 +23,11 @@ struct ParticleEmitter {
 
   // `slide` is from `slide_intensity`, and `tread` from `tread_velocity`.
   void tire(const EmissionPoint& source, const Vec3& tread, double slide,
-            const SurfaceEffects& surface_effects);
+            const SurfaceEffects& ground);
   // From something that cuts through water, toward the unit vector `outward`.
   void spray(const EmissionPoint& source, const Vec3& outward);
   // From a vehicle that moves at `velocity`.
-  void downwash(const Downwash& wash, const Vec3& velocity, const SurfaceEffects& surface_effects);
+  void downwash(const Downwash& wash, const Vec3& velocity, const SurfaceEffects& ground);
   // From metal that scrapes with a `force` between 0 and 1.
   void scrape_sparks(const EmissionPoint& source, double force);
   // `delta_v` is the change of speed, in m/s.
@@ -35,8 +35,7 @@ struct ParticleEmitter {
   // Both figures are from 0 to 1.
   void explosion(const EmissionPoint& source, double size);
   void smoke(const EmissionPoint& source, double thickness);
-  void ground_impact(const EmissionPoint& source, double delta_v,
-                     const SurfaceEffects& surface_effects);
+  void ground_impact(const EmissionPoint& source, double delta_v, const SurfaceEffects& ground);
   void splash(const EmissionPoint& source, double delta_v);
 
  private:
@@ -48,9 +47,8 @@ struct ParticleEmitter {
     double strength = 1;
   };
 
-  void stream(const EmissionPoint& source, const EmissionParams& emission, double rate);
-  void burst(const EmissionPoint& source, const EmissionParams& emission, double count,
-             double over);
+  void stream(const EmissionPoint& source, const EmissionParams& params, double rate);
+  void burst(const EmissionPoint& source, const EmissionParams& params, double count, double over);
 };
 
 }  // namespace switchback::desktop

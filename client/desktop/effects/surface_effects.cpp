@@ -56,11 +56,10 @@ Vec3 tread_velocity(const WheelTelemetry& wheel, const Vec3& velocity) {
 }
 
 double slide_intensity(const WheelTelemetry& wheel, const Vec3& velocity,
-                       const SurfaceEffects& surface_effects) {
+                       const SurfaceEffects& ground) {
   const double slip = std::hypot(wheel.slip_ratio, std::tan(wheel.slip_angle));
-  if (!wheel.on_ground || slip <= surface_effects.free_slip) return 0;
-  const double speed =
-      length(tread_velocity(wheel, velocity)) * (1 - surface_effects.free_slip / slip);
+  if (!wheel.on_ground || slip <= ground.free_slip) return 0;
+  const double speed = length(tread_velocity(wheel, velocity)) * (1 - ground.free_slip / slip);
   return saturate((speed - kMinSlide) / (kFullSlide - kMinSlide));
 }
 

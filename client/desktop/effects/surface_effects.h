@@ -27,7 +27,7 @@ SurfaceEffects surface_effects_of(const Surface& surface);
 // From 0 for a tire that grips or is in the air, to 1 for a full slide. `velocity` is the body's,
 // at the contact.
 double slide_intensity(const WheelTelemetry& wheel, const Vec3& velocity,
-                       const SurfaceEffects& surface_effects);
+                       const SurfaceEffects& ground);
 // Of the tread over the ground.
 Vec3 tread_velocity(const WheelTelemetry& wheel, const Vec3& velocity);
 

@@ -1,9 +1,9 @@
-// An AI driver at the controls of an arm. Places are in its vehicle's frame.
+// An AI driver at the controls of an arm, or held by one. Places are in its vehicle's frame.
 #pragma once
 
 #include <cstddef>
 
-#include "common/sim/world.h"
+#include "common/ai/driving/situation.h"
 #include "common/vehicle/gear/arm_params.h"
 
 namespace switchback {
@@ -16,5 +16,10 @@ Input moving_arm(const ArmState& arm, const Vec3& goal, double clearance, Input 
 // The input with the claw closing, if it has come to `goal`.
 Input gripping(const VehicleState& own, const ArmParams& params, const ArmState& arm,
                const Vec3& goal, Input input);
+
+// The input with each free claw in turn reaching for the nearest vehicle that can be driven.
+Input with_claw_on_nearest(const Situation& now, Input input);
+// The input with the steering swung from lock to lock, if a claw holds the vehicle.
+Input with_escape_steering(const Situation& now, Input input);
 
 }  // namespace switchback

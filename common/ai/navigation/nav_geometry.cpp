@@ -38,14 +38,9 @@ Vec3 NavGeometry::grounded(const Vec3& point, bool floats) const {
   double lowest = level.terrain.height_at(at);
   if (floats) lowest = std::max(lowest, level.water_height_at(at).value_or(lowest));
   double best = lowest;
-  scenery.for_each_in(column_over(at, at), [&](const Triangle& triangle) {
-    const auto& [a, b, c] = triangle.corners;
-    const Vec3 weights{cross(b.xy() - at, c.xy() - at), cross(c.xy() - at, a.xy() - at),
-                       cross(a.xy() - at, b.xy() - at)};
-    const double total = weights.x + weights.y + weights.z;
-    if (total <= 0 || std::min({weights.x, weights.y, weights.z}) < 0) return;
-    const double height = dot(weights, {a.z, b.z, c.z}) / total;
-    if (height > lowest && std::abs(height - point.z) < std::abs(best - point.z)) best = height;
+  scenery.for_each_at(at, [&](double height, bool faces_up) {
+    if (faces_up && height > lowest && std::abs(height - point.z) < std::abs(best - point.z))
+      best = height;
   });
   return {at.x, at.y, best};
 }

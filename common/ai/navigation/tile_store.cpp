@@ -3,7 +3,6 @@
 #include <sodium/crypto_generichash.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <functional>

@@ -3,10 +3,13 @@
 
 #include <optional>
 
+#include <utility>
+#include <vector>
 #include "common/vehicle/ground.h"
 #include "common/vehicle/outline.h"
 #include "common/vehicle/parts/equipment_params.h"
 #include "common/vehicle/parts/part_checks.h"
+#include "common/vehicle/parts/wheel.h"
 #include "common/vehicle/readout.h"
 #include "common/vehicle/step_context.h"
 
@@ -31,6 +34,24 @@ struct KindDefaults {
   static VehicleReadout readout(const Params& /*params*/, const ReadoutContext& /*context*/) {
     return {};
   }
+};
+
+// The same for a kind on unsteered wheels or supports, whose states are its `State::wheels`.
+template <class OwnParams>
+class KindOnWheels : public KindDefaults<OwnParams> {
+ public:
+  using State = typename OwnParams::State;
+
+  explicit KindOnWheels(std::vector<Wheel> wheels) : wheels_(std::move(wheels)) {}
+  State state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }
+  bool fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
+  void aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
+           Probes& probes) const {
+    add_probes(wheels_, probes);
+  }
+
+ protected:
+  std::vector<Wheel> wheels_;
 };
 
 }  // namespace switchback

@@ -10,7 +10,7 @@
 //   aim             moves its steering, and says where to probe the ground
 //   step            applies its forces for one tick
 //
-// `KindDefaults` supplies those that a kind has no use for.
+// kind_defaults.h supplies those that a kind has no use for.
 #pragma once
 
 #include <variant>

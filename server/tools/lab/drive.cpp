@@ -17,6 +17,7 @@
 #include "common/core/output_file.h"
 #include "common/core/scalar.h"
 #include "common/core/stop_signal.h"
+#include "common/platform/file_system.h"
 #include "common/sim/clearance.h"
 #include "common/sim/spawning.h"
 #include "common/sim/towing.h"
@@ -115,7 +116,7 @@ void run_drive(const DriveOptions& options) {
 
   Referee referee;
   catch_stop_signals();
-  const std::string path = options.out == "-" ? "/dev/stdout" : options.out;
+  const std::string path = options.out == "-" ? standard_output_path() : options.out;
   check_outputs({{"--out", path, "the log of a drive", "time_s,x_m,y_m,z_m,"}});
   OutputFile out(path);
   out.write(log_header(world, *world.find(kVehicle), ai));

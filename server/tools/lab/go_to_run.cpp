@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "common/core/log.h"
-#include "common/net/identity.h"
+#include "common/platform/file_system.h"
 
 namespace switchback {
 

@@ -41,10 +41,10 @@ void Helicopter::check(const Params& params, const VehicleParams& whole, Problem
 }
 
 Helicopter::Helicopter(const Params& params, const VehicleParams& whole)
-    : skids_(build_supports(whole.body, params.supports)), params_(params) {}
+    : KindOnWheels(build_supports(whole.body, params.supports)), params_(params) {}
 
 Outline Helicopter::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = spec_on_wheels(body, skids_);
+  Outline outline = spec_on_wheels(body, wheels_);
   const RotorParams& rotor = params.rotor;
   outline.grip = rotor.gravity_scale * trig::tan(radians(rotor.max_tilt_deg));
   outline.top_speed =
@@ -70,14 +70,7 @@ VehicleReadout Helicopter::readout(const Params& params, const ReadoutContext& c
 }
 
 HelicopterState Helicopter::state_at(double speed) const {
-  return {rolling_wheels(skids_, 0), speed == 0 ? 0.0F : 1.0F};
-}
-
-bool Helicopter::fits(const State& state) const { return state.skids.size() == skids_.size(); }
-
-void Helicopter::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
-                     Probes& probes) const {
-  add_probes(skids_, probes);
+  return {rolling_wheels(wheels_, 0), speed == 0 ? 0.0F : 1.0F};
 }
 
 // The stay-upright spring, drawn toward the tilt that the controls ask for.
@@ -131,7 +124,7 @@ void Helicopter::step(State& state, StepContext& step) const {
       times(level.to_local(velocity), {1 / (1 + rate.x), 1 / (1 + rate.y), 1 / (1 + rate.z)}));
   if (!landed) hold_attitude(power, step);
 
-  solve_supports(skids_, params_.supports.friction, state.skids, step);
+  solve_supports(wheels_, params_.supports.friction, state.wheels, step);
   step.outcome.busy |= state.rotor_speed > 0;
   if (step.telemetry != nullptr) step.telemetry->rotor_speed = state.rotor_speed;
 }

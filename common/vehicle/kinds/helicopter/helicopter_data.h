@@ -37,13 +37,13 @@ struct RotorParams {
 
 struct HelicopterState {
   static constexpr std::string_view kName = "helicopter";
-  WheelStates skids;
+  WheelStates wheels;     // its skids
   float rotor_speed = 0;  // as a share of full speed
 
   bool operator==(const HelicopterState&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("skids", skids), field("rotor_speed", rotor_speed, within(0, 1).in_steps(1.0 / 256)));
+    ar(field("skids", wheels), field("rotor_speed", rotor_speed, within(0, 1).in_steps(1.0 / 256)));
   }
 };
 

@@ -11,12 +11,12 @@ void Hovercraft::check(const Params& params, const VehicleParams& whole, Problem
 }
 
 Hovercraft::Hovercraft(const Params& params, const VehicleParams& whole)
-    : supports_(build_supports(whole.body, params.supports)), params_(params) {
-  for (Wheel& support : supports_) support.probe.rides_on_water = true;
+    : KindOnWheels(build_supports(whole.body, params.supports)), params_(params) {
+  for (Wheel& support : wheels_) support.probe.rides_on_water = true;
 }
 
 Outline Hovercraft::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = spec_on_wheels(body, supports_);
+  Outline outline = spec_on_wheels(body, wheels_);
   const FanParams& fans = params.fans;
   outline.top_speed =
       std::min(fans.thrust_n / (body.mass_kg * fans.damping_per_s.x + 1e-9), body.max_speed_mps);
@@ -45,16 +45,7 @@ VehicleReadout Hovercraft::readout(const Params& /*params*/, const ReadoutContex
 }
 
 HovercraftState Hovercraft::state_at(double /*speed*/) const {
-  return {rolling_wheels(supports_, 0)};
-}
-
-bool Hovercraft::fits(const State& state) const {
-  return state.supports.size() == supports_.size();
-}
-
-void Hovercraft::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
-                     Probes& probes) const {
-  add_probes(supports_, probes);
+  return {rolling_wheels(wheels_, 0)};
 }
 
 void Hovercraft::step(State& state, StepContext& step) const {
@@ -71,7 +62,7 @@ void Hovercraft::step(State& state, StepContext& step) const {
 
   // Braking lets the skirt drag.
   const double brake = controls.handbrake ? 1 : controls.brake;
-  solve_supports(supports_, brake * params_.supports.friction, state.supports, step);
+  solve_supports(wheels_, brake * params_.supports.friction, state.wheels, step);
   step.outcome.busy |= controls.throttle != 0 || controls.strafe != 0 || controls.steer != 0;
   if (step.telemetry != nullptr) step.telemetry->braking = brake > 0;
 }

@@ -31,12 +31,12 @@ struct FanParams {
 
 struct HovercraftState {
   static constexpr std::string_view kName = "hovercraft";
-  WheelStates supports;
+  WheelStates wheels;  // its supports
 
   bool operator==(const HovercraftState&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
-    ar(field("supports", supports));
+    ar(field("supports", wheels));
   }
 };
 

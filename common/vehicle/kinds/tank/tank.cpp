@@ -58,7 +58,7 @@ void Tank::doubt(const Params& params, const VehicleParams& whole, Problems& dou
 }
 
 Tank::Tank(const Params& params, const VehicleParams& whole)
-    : wheels_(build_wheels(whole.body, params.tire, params.axles)), tracks_(params.tracks) {
+    : KindOnWheels(build_wheels(whole.body, params.tire, params.axles)), tracks_(params.tracks) {
   const double track_length =
       wheels_.front().probe.hard_point.x - wheels_.back().probe.hard_point.x;
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
@@ -93,15 +93,6 @@ Outline Tank::outline(const Params& params, const BodyParams& body) const {
 VehicleReadout Tank::readout(const Params& /*params*/, const ReadoutContext& context) {
   const double load = std::max(context.throttle(), 0.7 * std::abs(context.state.controls.steer));
   return {governed_sound(8, 600, 2300, std::abs(context.telemetry.speed) / 15, load)};
-}
-
-TankState Tank::state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }
-
-bool Tank::fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
-
-void Tank::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
-               Probes& probes) const {
-  add_probes(wheels_, probes);
 }
 
 // The sizes of the two add up to the engine's torque at this throttle. That could not turn slow

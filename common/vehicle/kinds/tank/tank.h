@@ -7,11 +7,10 @@
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/kinds/tank/tank_data.h"
 #include "common/vehicle/parts/coupling.h"
-#include "common/vehicle/parts/wheel.h"
 
 namespace switchback {
 
-class Tank : public KindDefaults<TankParams> {
+class Tank : public KindOnWheels<TankParams> {
  public:
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
   static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
@@ -20,9 +19,6 @@ class Tank : public KindDefaults<TankParams> {
 
   Outline outline(const Params& params, const BodyParams& body) const;
   static VehicleReadout readout(const Params& params, const ReadoutContext& context);
-  State state_at(double speed) const;
-  bool fits(const State& state) const;
-  void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const;
   void step(State& state, StepContext& step) const;
 
  private:
@@ -32,7 +28,6 @@ class Tank : public KindDefaults<TankParams> {
   Pair torques(const Input& controls, double speed) const;
   void add_track_drive(const Input& controls, double dt, Couplings& couplings) const;
 
-  std::vector<Wheel> wheels_;
   TrackParams tracks_;
   std::vector<bool> loses_grip_in_turns_;
   std::array<Shaft, 2> sides_{};

@@ -50,7 +50,7 @@ void Trailer::check(const Params& params, const VehicleParams& whole, Problems& 
 }
 
 Trailer::Trailer(const Params& params, const VehicleParams& whole)
-    : wheels_(build_wheels(whole.body, params.tire, axles_with_leg(params, whole))),
+    : KindOnWheels(build_wheels(whole.body, params.tire, axles_with_leg(params, whole))),
       has_leg_(needs_leg(params)) {}
 
 Outline Trailer::outline(const Params& params, const BodyParams& body) const {
@@ -59,15 +59,6 @@ Outline Trailer::outline(const Params& params, const BodyParams& body) const {
   outline.radius = std::max(outline.radius, length(wheels_.front().probe.hard_point) + kLegRadius);
   outline.wheels = {.tire = params.tire, .axles = params.axles, .has_parking_leg = has_leg_};
   return outline;
-}
-
-TrailerState Trailer::state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }
-
-bool Trailer::fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
-
-void Trailer::aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
-                  Probes& probes) const {
-  add_probes(wheels_, probes);
 }
 
 void Trailer::step(State& state, StepContext& step) const {
