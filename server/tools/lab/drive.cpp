@@ -22,6 +22,7 @@
 #include "common/sim/spawning.h"
 #include "common/sim/towing.h"
 #include "common/sim/world.h"
+#include "server/modes/registry.h"
 #include "server/tools/lab/drive_log.h"
 #include "server/tools/lab/go_to_run.h"
 #include "server/tools/lab/input_script.h"
@@ -93,7 +94,8 @@ Driver course_driver(const World& world, const DriverSettings& settings) {
 void run_drive(const DriveOptions& options) {
   const VehicleParams params = load_vehicle(options.vehicle);
   const InputScript script = options.inputs ? load_input_script(*options.inputs) : InputScript();
-  World world(std::make_shared<const Level>(load_level(options.level)), options.tick_rate);
+  World world(std::make_shared<const Level>(load_level(options.level, level_tables())),
+              options.tick_rate);
   const ModelId model = world.add_model(params);
   world.apply(Spawn{kVehicle, model, start_of(options, world, model)});
   park_vehicles(world);

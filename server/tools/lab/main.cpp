@@ -10,6 +10,7 @@
 #include "common/core/command_line.h"
 #include "common/core/error.h"
 #include "common/core/log.h"
+#include "server/modes/registry.h"
 #include "server/tools/lab/curves.h"
 #include "server/tools/lab/drive.h"
 #include "server/tools/lab/input_script.h"
@@ -22,7 +23,7 @@ namespace {
 
 CheckedFile check_any(const std::string& file) {
   const std::string lower = lower_case(file);
-  if (!lower.ends_with(".csv") && !lower.ends_with(".tsv")) return check_file(file);
+  if (!lower.ends_with(".csv") && !lower.ends_with(".tsv")) return check_file(file, level_tables());
   return {.summary = fmt::format("inputs, {} rows", load_input_script(file).size())};
 }
 
