@@ -102,7 +102,8 @@ void VehicleModel::aim(VehicleState& state, const Basis& axes, double dt, Probes
   const double speed = dot(state.body.velocity, axes.forward);
   std::visit(
       [&]<class K>(const K& kind) {
-        kind.aim(std::get<typename K::State>(state.kind), state.controls, speed, dt, probes);
+        kind.prepare_probes(std::get<typename K::State>(state.kind), state.controls, speed, dt,
+                            probes);
       },
       kind_);
 }

@@ -64,7 +64,7 @@ bool FollowOrder::should_stop(const Situation& now, const LineFollower& follower
   return stopping_;
 }
 
-SteeringTarget FollowOrder::race(const Situation& now, LineFollower& follower) {
+SteeringTarget FollowOrder::aim_on_line(const Situation& now, LineFollower& follower) {
   overtaking_.update(now, follower);
   SteeringTarget aim =
       follower.aim(now, overtaking_.lane(), now.outline.steers_wheels() ? 1 : kPathGripShare);
@@ -84,7 +84,7 @@ std::optional<SteeringTarget> FollowOrder::aim(const Situation& now) {
   LineFollower& on = follower(now);
   on.locate(now);
   if (should_stop(now, on)) return std::nullopt;
-  SteeringTarget aim = follows_line() ? race(now, on) : on.aim(now, 0, kPathGripShare);
+  SteeringTarget aim = follows_line() ? aim_on_line(now, on) : on.aim(now, 0, kPathGripShare);
   if (!on.line().closed()) {
     const double left = std::max(on.line().length() - on.along(), length(end() - now.at));
     aim.probe_limit = left - now.outline.chassis.max.x - options_.arrive_within / 2;

@@ -31,7 +31,7 @@ class FollowOrder {
 
  private:
   LineFollower& follower(const Situation& now);
-  SteeringTarget race(const Situation& now, LineFollower& follower);
+  SteeringTarget aim_on_line(const Situation& now, LineFollower& follower);
   bool should_stop(const Situation& now, const LineFollower& follower);
 
   std::optional<LineFollower> follower_;  // a path's is made when the start is known

@@ -17,8 +17,8 @@ Navigation::Navigation(const Level& level, const std::optional<std::string>& fol
 }
 
 NavMesh& Navigation::mesh_for(const Mobility& mobility) {
-  for (const auto& [its_mobility, mesh] : meshes_) {
-    if (its_mobility == mobility) return *mesh;
+  for (const auto& [its_agent, mesh] : meshes_) {
+    if (its_agent == mobility) return *mesh;
   }
   std::optional<TileStore> store;
   if (folder_) store.emplace(*folder_, digest_, mobility);

@@ -28,8 +28,8 @@ struct KindDefaults {
                     Problems& /*doubts*/) {}
   static State state_at(double /*speed*/) { return {}; }
   static bool fits(const State& /*state*/) { return true; }
-  static void aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
-                  Probes& /*probes*/) {}
+  static void prepare_probes(State& /*state*/, const Input& /*controls*/, double /*speed*/,
+                             double /*dt*/, Probes& /*probes*/) {}
   static void step(State& /*state*/, StepContext& /*step*/) {}
   static VehicleReadout readout(const Params& /*params*/, const ReadoutContext& /*context*/) {
     return {};
@@ -45,8 +45,8 @@ class KindOnWheels : public KindDefaults<OwnParams> {
   explicit KindOnWheels(std::vector<Wheel> wheels) : wheels_(std::move(wheels)) {}
   State state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }
   bool fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
-  void aim(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
-           Probes& probes) const {
+  void prepare_probes(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
+                      Probes& probes) const {
     add_probes(wheels_, probes);
   }
 

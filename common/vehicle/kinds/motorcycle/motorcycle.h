@@ -18,8 +18,9 @@ class Motorcycle : public KindDefaults<MotorcycleParams, WheeledState> {
   static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   State state_at(double speed) const { return wheeled_.state_at(speed); }
   bool fits(const State& state) const { return wheeled_.fits(state); }
-  void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const {
-    wheeled_.aim(state, controls, speed, dt, probes);
+  void prepare_probes(State& state, const Input& controls, double speed, double dt,
+                      Probes& probes) const {
+    wheeled_.prepare_probes(state, controls, speed, dt, probes);
   }
   void step(State& state, StepContext& step) const;
 

@@ -139,8 +139,8 @@ bool Wheeled::fits(const State& state) const {
          state.powertrain.gear <= top_gear(powertrain_);
 }
 
-void Wheeled::aim(State& state, const Input& controls, double speed, double dt,
-                  Probes& probes) const {
+void Wheeled::prepare_probes(State& state, const Input& controls, double speed, double dt,
+                             Probes& probes) const {
   state.steer = static_cast<float>(turn_steering(steering_, state.steer, controls, speed, dt));
   add_steered_probes(steering_, wheels_, state.steer, probes);
 }

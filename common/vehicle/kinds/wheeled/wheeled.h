@@ -25,7 +25,8 @@ class Wheeled : public KindDefaults<WheeledParams> {
                                 int cylinders = 4);
   State state_at(double speed) const;
   bool fits(const State& state) const;
-  void aim(State& state, const Input& controls, double speed, double dt, Probes& probes) const;
+  void prepare_probes(State& state, const Input& controls, double speed, double dt,
+                      Probes& probes) const;
   void step(State& state, StepContext& step) const;
 
  private:
