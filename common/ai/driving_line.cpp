@@ -10,7 +10,7 @@ namespace switchback {
 namespace {
 
 constexpr double kMostPoints = 100'000;
-constexpr double kEdgeRoom = 2.4;      // m from the line to the road's edge
+constexpr double kLineEdgeRoom = 2.4;  // m from the line to the road's edge
 constexpr double kMaxLeeway = 6;       // m
 constexpr double kHeadingWorth = 1.5;  // m of distance
 constexpr int kSweeps = 30;
@@ -66,7 +66,7 @@ void relax(std::vector<Knot>& knots, bool closed, std::optional<double> leeway) 
         const Vec2 far = place(i - 2 * stride) + place(i + 2 * stride);
         const Vec2 stray = (near * 4 - far) * (1.0 / 6) - knot.middle;
         const double most = leeway.value_or(
-            std::min(std::max(knot.width / 2 - kEdgeRoom, knot.width / 10), kMaxLeeway));
+            std::min(std::max(knot.width / 2 - kLineEdgeRoom, knot.width / 10), kMaxLeeway));
         knot.at = knot.middle + (dot(stray, stray) > most * most ? unit(stray) * most : stray);
       }
     }

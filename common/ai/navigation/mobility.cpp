@@ -14,7 +14,7 @@ namespace {
 constexpr double kSideMargin = 0.35;    // m
 constexpr double kKeelMargin = 0.4;     // m
 constexpr double kClimbingShare = 0.7;  // the rest is for steering, and for starting on the slope
-constexpr double kTippingShare = 0.5;
+constexpr double kTippingGradeShare = 0.5;
 
 }  // namespace
 
@@ -37,7 +37,7 @@ std::optional<Mobility> mobility_of(const VehicleParams& params, const Outline& 
       .habitat = outline.habitat,
       .radius = half_width + kSideMargin,
       .height = outline.rest_height + outline.chassis.max.z,
-      .tipping_grade = kTippingShare * half_width / std::max(outline.rest_height, 0.01)};
+      .tipping_grade = kTippingGradeShare * half_width / std::max(outline.rest_height, 0.01)};
   if (outline.wheels) {
     const TireParams& tire = outline.wheels->tire;
     mobility.step = std::min(0.6 * tire.radius_m, 0.8 * belly);

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t kMaxInputsBytes = 32 * kMebibyte;
 constexpr std::size_t kMaxColumns = 256;
 constexpr std::size_t kMaxInputRows = 2'000'000;
-constexpr std::string_view kTime = "time_s";
+constexpr std::string_view kTimeColumn = "time_s";
 constexpr std::array<std::string_view, 3> kCommentColumns{"note", "notes", "comment"};
 
 // Visits the field list of Input, so that every control is a column.
@@ -29,7 +29,7 @@ void for_each_control(Input& input, const Visit& visit) {
 }
 
 std::vector<std::string_view> known_columns() {
-  std::vector<std::string_view> names{kTime};
+  std::vector<std::string_view> names{kTimeColumn};
   Input any_input;
   for_each_control(any_input, [&](const auto& control) { names.emplace_back(control.name); });
   return names;
@@ -38,7 +38,7 @@ std::vector<std::string_view> known_columns() {
 // Whatever stands above it is a title.
 std::size_t find_header(const CsvFile& csv, const std::string& file) {
   for (std::size_t i = 0; i < csv.row_count(); ++i) {
-    if (std::ranges::count(csv.row(i).cells, kTime, column_name) > 0) return i;
+    if (std::ranges::count(csv.row(i).cells, kTimeColumn, column_name) > 0) return i;
   }
   throw InputError(
       fmt::format("{}: needs a header row with the column time_s, such as "
@@ -108,7 +108,7 @@ void read_control(std::string_view cell, const CsvFile& csv, const Field<Presses
 // Reads one cell into `time` or `input`, which hold the row before.
 void read_cell(std::string_view column, std::string_view cell, const CsvFile& csv, double& time,
                Input& input) {
-  if (column == kTime) {
+  if (column == kTimeColumn) {
     const double earliest = time;
     time = csv.number(cell);
     if (time < 0) throw InputError(fmt::format("must be 0 or more, not {}", time));
