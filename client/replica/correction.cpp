@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/core/assert.h"
+
 namespace switchback {
 namespace {
 
@@ -58,6 +60,7 @@ Band classify(const BodyState& local, const BodyState& target, const CorrectionS
 
 Correction correct(const BodyState& local, const BodyState& target, const BlendState& blend,
                    const CorrectionSettings& settings, double seconds, Band least) {
+  SB_ASSERT(seconds > 0);
   const Band band = std::max(least, classify(local, target, settings));
   const double gap = distance(local.position, target.position);
   if (band == Band::kIgnore) {

@@ -105,7 +105,7 @@ class Replica {
   std::span<const PlayerView> players() const;
   // What the server's mode has told this client. Its text may hold control characters.
   const GameValues& values() const;
-  // A few a second, each of at most ModeMessage::kMaxSize bytes. The server drops more.
+  // It counts as a line of chat, of which the server drops all but a few a second.
   void tell_mode(const Value& message);
   // The names that `ReplicaSettings::vehicle` may have on this server; known from kLoading on.
   std::span<const std::string> offered_vehicles() const;

@@ -7,7 +7,7 @@
 namespace switchback {
 namespace {
 
-constexpr double kSketchInterval = 0.1;  // s
+constexpr double kDebugDrawInterval = 0.1;  // s
 
 }  // namespace
 
@@ -36,15 +36,15 @@ bool Workshop::tune(VehicleId vehicle, const VehicleParams& params) {
 }
 
 void Workshop::want_sketches(bool wanted) {
-  wants_sketches_ = wanted;
-  if (!wanted) sketch_.reset();
+  wants_debug_draw_ = wanted;
+  if (!wanted) debug_draw_.reset();
 }
 
 void Workshop::poll(double now) {
-  if (!wants_sketches_ || sketch_asked_ || (sketch_ && !sketch_->allowed)) return;
-  if (asked_at_ && now < *asked_at_ + kSketchInterval) return;
+  if (!wants_debug_draw_ || debug_draw_asked_ || (debug_draw_ && !debug_draw_->allowed)) return;
+  if (asked_at_ && now < *asked_at_ + kDebugDrawInterval) return;
   asked_at_ = now;
-  sketch_asked_ = true;
+  debug_draw_asked_ = true;
   send_(AskSketch{});
 }
 
@@ -55,8 +55,8 @@ void Workshop::receive(const TuningReply& reply) {
 }
 
 void Workshop::receive(const Sketch& sketch) {
-  sketch_asked_ = false;
-  if (wants_sketches_) sketch_ = sketch;
+  debug_draw_asked_ = false;
+  if (wants_debug_draw_) debug_draw_ = sketch;
 }
 
 }  // namespace switchback

@@ -38,8 +38,8 @@ class Workshop {
   }
 
   void want_sketches(bool wanted);
-  // The latest, once one has come, and for as long as they are wanted.
-  const std::optional<Sketch>& sketch() const { return sketch_; }
+  // The latest, once one has come, and for as long as it is wanted.
+  const std::optional<Sketch>& sketch() const { return debug_draw_; }
 
   // For the connection.
   void poll(double now);
@@ -53,10 +53,10 @@ class Workshop {
   bool waiting_ = false;
   std::optional<Reason> refusal_;
   VehicleFilePath file_;
-  bool wants_sketches_ = false;
-  bool sketch_asked_ = false;
+  bool wants_debug_draw_ = false;
+  bool debug_draw_asked_ = false;
   std::optional<double> asked_at_;
-  std::optional<Sketch> sketch_;
+  std::optional<Sketch> debug_draw_;
 };
 
 }  // namespace switchback

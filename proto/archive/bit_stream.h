@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "common/core/assert.h"
 #include "common/core/bytes.h"
 
 namespace switchback {
@@ -33,8 +34,9 @@ struct BitRange {
 
 class BitWriter {
  public:
-  // The low `count` bits of `value`, from 0 to 64.
+  // The low `count` bits of `value`.
   void write_bits(std::uint64_t value, int count) {
+    SB_ASSERT(count >= 0 && count <= 64);
     const std::size_t at = bit_count_ / 8;
     const auto shift = static_cast<int>(bit_count_ % 8);
     if (buffer_.size() < at + 2 * sizeof value) reserve(2 * at);
@@ -84,14 +86,15 @@ class BitBatch {
   BitBatch& operator=(const BitBatch&) = delete;
   ~BitBatch() { flush(); }
 
-  // `value` has no more than `count` bits, which is from 1 to 63.
   void write_bits(std::uint64_t value, int count) {
+    SB_ASSERT(count >= 1 && count <= 63 && value >> count == 0);
     if (count_ + count > 64) flush();
     word_ |= value << count_;
     count_ += count;
   }
-  // As the writer's, for an order of at most 7.
+  // The same code as the writer's.
   void write_unsigned(std::uint64_t value, int order) {
+    SB_ASSERT(order <= 7);
     if (value >> 24 != 0) {
       flush();
       return bits_.write_unsigned(value, order);
@@ -123,7 +126,7 @@ class BitReader {
   explicit BitReader(ByteView bytes);
 
   std::uint64_t read_bits(int count) {
-    if (!is_at_hand(count)) return read_long_bits(count);
+    if (!is_buffered(count)) return read_long_bits(count);
     const std::uint64_t word = peek();
     position_ += static_cast<std::size_t>(count);
     return low_bits(word, count);
@@ -133,7 +136,7 @@ class BitReader {
     const std::uint64_t word = peek();
     const int size = std::countr_zero(word | std::uint64_t{1} << 31) & 31;
     const int head = 2 * size + (size == 0 ? 1 : 0);
-    if (!is_at_hand(head + order)) return read_long_unsigned(order);
+    if (!is_buffered(head + order)) return read_long_unsigned(order);
     position_ += static_cast<std::size_t>(head + order);
     const std::uint64_t high = (low_bits(word >> size, size) | std::uint64_t{1} << size) >> 1;
     return high << order | low_bits(word >> head, order);
@@ -158,7 +161,7 @@ class BitReader {
     std::memcpy(&word, &bytes_[position_ / 8], sizeof word);
     return word >> (position_ % 8);
   }
-  bool is_at_hand(int count) const {
+  bool is_buffered(int count) const {
     return count <= kBitsAtOnce && static_cast<std::size_t>(count) <= bits_left();
   }
   std::uint64_t read_long_bits(int count);

@@ -6,9 +6,12 @@
 #include <new>
 #include <stdexcept>
 
+#include "common/core/assert.h"
+
 namespace switchback {
 
 Bytes compress(ByteView bytes, int level) {
+  SB_ASSERT(level >= 1 && level <= 19);
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                      &ZSTD_freeCCtx);
   if (!context) throw std::bad_alloc();

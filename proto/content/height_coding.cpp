@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/level/height_grid.h"
 #include "proto/archive/schema.h"
 
@@ -93,6 +94,7 @@ std::vector<Code> read_planes(BitReader& bits, std::size_t max_count) {
 }  // namespace
 
 void write_heights(BitWriter& bits, std::span<const float> heights, std::size_t columns) {
+  SB_ASSERT(columns > 0);
   Codes codes(heights.size());
   std::ranges::transform(heights, codes.begin(), ordered_code);
   Codes palette = replace_by_ranks(codes);

@@ -9,7 +9,6 @@
 
 namespace switchback {
 
-// `columns` is at least 1.
 void write_heights(BitWriter& bits, std::span<const float> heights, std::size_t columns);
 // At most kMaxGridSamples, with any bit patterns. Malformed bytes fail the reader.
 std::vector<float> read_heights(BitReader& bits, std::size_t columns);

@@ -1,4 +1,4 @@
-// What the server's AI has in mind, as lines for a client to draw.
+// What the server's AI intends, as lines for a client to draw.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@ enum class SketchKind : std::uint8_t {
   kProbe,     // that touches nothing
   kProbeHit,  // one that ends where it touches something
   kTurningCircle,
-  kSight,  // the outline of what a patrol sees
+  kSight,  // the outline of what a driver sees
 };
 constexpr auto enum_names(SketchKind /*tag*/) {
   return std::to_array<std::string_view>(

@@ -99,6 +99,7 @@ bool read_column(BitReader& bits, std::span<std::int64_t> values) {
 
 void write_input_packet(BitWriter& bits, const InputPacket& packet) {
   const std::size_t count = packet.inputs.size();
+  SB_ASSERT(count > 0);
   bits.write_bits(static_cast<std::uint64_t>(packet.tick), kInputCounterBits);
   bits.write_bits(static_cast<std::uint64_t>(packet.acks.newest), kInputCounterBits);
   bits.write_bits(packet.acks.mask, SnapshotAcks::kSpan);

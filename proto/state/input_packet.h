@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "common/core/assert.h"
 #include "common/core/bytes.h"
 #include "common/core/inline_vector.h"
 #include "common/core/tick.h"
@@ -24,8 +25,8 @@ struct SnapshotAcks {
   Sequence newest = 0;
   std::uint16_t mask = 0;  // bit n is set if the client has snapshot `newest` - n
 
-  // Takes a sequence above `newest`, or any when the mask is empty.
   void add(Sequence sequence) {
+    SB_ASSERT(mask == 0 || sequence > newest);
     const Sequence ahead = sequence - newest;
     mask = static_cast<std::uint16_t>(mask != 0 && ahead < kSpan ? mask << ahead | 1 : 1);
     newest = sequence;
@@ -36,7 +37,7 @@ struct SnapshotAcks {
 struct InputPacket {
   SnapshotAcks acks;
   Tick tick = 0;  // that the last input leads to
-  // At least one, for consecutive ticks, each `quantized`.
+  // For consecutive ticks, each `quantized`.
   InlineVector<Input, kMaxRepeatedInputs> inputs;
   ButtonPresses presses{};  // up to and with the first input
 

@@ -64,7 +64,7 @@ bool dequantize_body(const QuantizedBody& numbers, BodyState& body) {
 // Walks a field list and hands each number that is sent to `Coder`, which either takes it or sets
 // it. Lengths and choices are numbers too, so one walk serves both directions.
 template <class Coder>
-struct Walk {
+struct FieldWalker {
   Coder& coder;
 
   template <class... T>
@@ -123,9 +123,9 @@ struct Walk {
 
 // What both directions keep: the vehicle's own body, which has a coding of its own, and the real
 // number before this one.
-class Context {
+class CoderBase {
  public:
-  explicit Context(const VehicleState& state) : body_(&state.body) {}
+  explicit CoderBase(const VehicleState& state) : body_(&state.body) {}
   bool body(const BodyState& which) const { return &which == body_; }
 
  protected:
@@ -145,9 +145,9 @@ class Context {
   std::int64_t steps_ = 0;
 };
 
-class Quantizer : public Context {
+class Quantizer : public CoderBase {
  public:
-  Quantizer(const VehicleState& state, QuantizedState& into) : Context(state), into_(into) {}
+  Quantizer(const VehicleState& state, QuantizedState& into) : CoderBase(state), into_(into) {}
 
   template <class T>
   void discrete(const T& value, const Rule& /*rule*/) {
@@ -167,10 +167,10 @@ class Quantizer : public Context {
   QuantizedState& into_;
 };
 
-class Dequantizer : public Context {
+class Dequantizer : public CoderBase {
  public:
   Dequantizer(const VehicleState& state, const QuantizedState& from)
-      : Context(state), discrete_(from.discrete), reals_(from.reals) {}
+      : CoderBase(state), discrete_(from.discrete), reals_(from.reals) {}
 
   bool finished() const { return ok_ && discrete_.empty() && reals_.empty(); }
 
@@ -261,19 +261,19 @@ Quat orientation_of(const QuantizedBody& body) {
   into.discrete.clear();
   into.reals.clear();
   Quantizer quantizer(state, into);
-  Walk<Quantizer> walk{quantizer};
+  FieldWalker<Quantizer> walk{quantizer};
   // A field list is not const, but the walk writes only what its coder changes, which is nothing.
   const_cast<VehicleState&>(state).serialize(walk);  // NOLINT(*-const-cast)
 }
 
 bool dequantize(const QuantizedState& numbers, VehicleState& state) {
   Dequantizer dequantizer(state, numbers);
-  Walk<Dequantizer> walk{dequantizer};
+  FieldWalker<Dequantizer> walk{dequantizer};
   state.serialize(walk);
   return dequantizer.finished() && dequantize_body(numbers.body, state.body);
 }
 
-bool agree(const QuantizedState& a, const QuantizedState& b) {
+bool equal_within_a_step(const QuantizedState& a, const QuantizedState& b) {
   return a.discrete == b.discrete && a.body.largest == b.body.largest &&
          within_a_step(a.body.position, b.body.position) &&
          within_a_step(a.body.orientation, b.body.orientation) &&

@@ -62,6 +62,6 @@ void quantize(const VehicleState& state, QuantizedState& into);
 [[nodiscard]] bool dequantize(const QuantizedState& numbers, VehicleState& state);
 
 // Whether two states are as near as rounding can tell: at most one step apart in each real number.
-bool agree(const QuantizedState& a, const QuantizedState& b);
+bool equal_within_a_step(const QuantizedState& a, const QuantizedState& b);
 
 }  // namespace switchback

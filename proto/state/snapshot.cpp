@@ -164,14 +164,14 @@ const Snapshot* SnapshotReader::read(ByteView bytes) {
     if (!bits.finished()) bits.fail();
   }
   if (!bits.ok()) return nullptr;
-  keep();
+  store();
   return &snapshot_;
 }
 
 // Null if the snapshot that many before the one being read never came.
-const SnapshotReader::Kept* SnapshotReader::find(Sequence age) const {
+const SnapshotReader::StoredSnapshot* SnapshotReader::find(Sequence age) const {
   const Sequence sequence = snapshot_.header.sequence - age;
-  const Kept& kept = kept_[static_cast<std::size_t>(sequence) % kept_.size()];
+  const StoredSnapshot& kept = stored_[static_cast<std::size_t>(sequence) % stored_.size()];
   return sequence >= 0 && kept.sequence == sequence ? &kept : nullptr;
 }
 
@@ -190,7 +190,7 @@ void SnapshotReader::read_header(BitReader& bits) {
 void SnapshotReader::read_exact(BitReader& bits) {
   exact_.clear();
   if (const auto age = static_cast<Sequence>(bits.read_bits(kAgeBits)); age != 0) {
-    const Kept* old = find(age);
+    const StoredSnapshot* old = find(age);
     if (old == nullptr) return bits.fail();
     exact_ = old->exact;
   }
@@ -224,7 +224,7 @@ void SnapshotReader::read_updates(BitReader& bits) {
     if (bits.read_bool()) age = static_cast<Sequence>(bits.read_bits(kAgeBits));
     Baseline baseline;
     if (age != 0) {
-      const Kept* old = find(age);
+      const StoredSnapshot* old = find(age);
       const std::size_t index = bits.read_bits(kIndexBits);
       if (old == nullptr || index >= old->updates.size()) return bits.fail();
       baseline = {&old->updates[index],
@@ -240,10 +240,10 @@ void SnapshotReader::read_updates(BitReader& bits) {
   snapshot_.update_bits = bits_before - bits.bits_left();
 }
 
-void SnapshotReader::keep() {
+void SnapshotReader::store() {
   newest_sequence_ = snapshot_.header.sequence;
   newest_tick_ = snapshot_.header.tick;
-  Kept& kept = kept_[static_cast<std::size_t>(newest_sequence_) % kept_.size()];
+  StoredSnapshot& kept = stored_[static_cast<std::size_t>(newest_sequence_) % stored_.size()];
   kept.sequence = newest_sequence_;
   kept.tick = newest_tick_;
   kept.exact = exact_;

@@ -38,7 +38,7 @@ struct SnapshotHeader {
   bool operator==(const SnapshotHeader&) const = default;
 };
 
-// What a player does in the vehicle that it occupies.
+// A player's seat, and what it controls from there.
 struct SeatAssignment {
   std::uint8_t seat = 0;
   // Changes whenever the player takes a seat, even the one that it has just left.
@@ -141,19 +141,19 @@ class SnapshotReader {
   const Snapshot* read(ByteView bytes);
 
  private:
-  struct Kept {
+  struct StoredSnapshot {
     Sequence sequence = -1;
     Tick tick = 0;
     Bytes exact;
     std::vector<QuantizedState> updates;
   };
 
-  const Kept* find(Sequence age) const;
+  const StoredSnapshot* find(Sequence age) const;
   void read_header(BitReader& bits);
   void read_exact(BitReader& bits);
   void read_removals(BitReader& bits);
   void read_updates(BitReader& bits);
-  void keep();
+  void store();
 
   int tick_rate_;
   Depth depth_;
@@ -161,7 +161,7 @@ class SnapshotReader {
   Tick newest_tick_;
   Snapshot snapshot_;
   Bytes exact_;
-  std::array<Kept, kBaselineSpan> kept_;
+  std::array<StoredSnapshot, kBaselineSpan> stored_;
 };
 
 }  // namespace switchback

@@ -14,9 +14,9 @@ constexpr int kCountOrder = 4;
 
 // How far each number of a body is from its guess, zigzagged: spin, velocity, position,
 // orientation.
-using BodyMisses = std::array<std::array<std::uint64_t, 3>, 4>;
+using BodyResiduals = std::array<std::array<std::uint64_t, 3>, 4>;
 
-std::uint64_t miss_of(std::int64_t value, std::int64_t guess) {
+std::uint64_t residual_of(std::int64_t value, std::int64_t guess) {
   return zigzag(wrapping_difference(value, guess));
 }
 
@@ -35,10 +35,10 @@ Quat small_rotation(const Vec3& turn) {
   return normalized(Quat{1, half.x, half.y, half.z});
 }
 
-// Calls `settle(part, numbers, guesses)` for each part of a body, after which its numbers are
+// Calls `code_part(part, numbers, guesses)` for each part of a body, after which its numbers are
 // known. The velocities go first, since with both ends of them known the pose is nearly known as
 // well.
-void predict(auto& body, const Baseline& baseline, const auto& settle) {
+void predict(auto& body, const Baseline& baseline, const auto& code_part) {
   const QuantizedBody& old = state_of(baseline).body;
   const double age = baseline.state != nullptr ? baseline.age : 0;
   const auto mean_over_age = [&](const Steps3& from, const Steps3& to, double step) {
@@ -46,37 +46,38 @@ void predict(auto& body, const Baseline& baseline, const auto& settle) {
   };
 
   const BodySteps& step = body_steps();
-  settle(0, body.angular_velocity, old.angular_velocity);
+  code_part(0, body.angular_velocity, old.angular_velocity);
   const Vec3 turn =
       mean_over_age(old.angular_velocity, body.angular_velocity, step.angular_velocity);
   // The path bends as the vehicle yaws, but not as it pitches and rolls on its springs.
   const Vec3 turned = rotate(small_rotation(kUp * turn.z), from_steps(old.velocity, 1));
-  settle(1, body.velocity, to_steps(turned, 1));
+  code_part(1, body.velocity, to_steps(turned, 1));
   const Vec3 moved = from_steps(old.position, step.position) +
                      mean_over_age(old.velocity, body.velocity, step.velocity);
-  settle(2, body.position, to_steps(moved, step.position));
-  settle(3, body.orientation,
-         smallest_three(small_rotation(turn) * orientation_of(old), body.largest));
+  code_part(2, body.position, to_steps(moved, step.position));
+  code_part(3, body.orientation,
+            smallest_three(small_rotation(turn) * orientation_of(old), body.largest));
 }
 
 // The order of the code that suits numbers of about this size.
-std::uint64_t order_for(const std::array<std::uint64_t, 3>& misses) {
+std::uint64_t order_for(const std::array<std::uint64_t, 3>& residuals) {
   std::uint64_t total = 0;
-  for (const std::uint64_t miss : misses) total += std::min<std::uint64_t>(miss, 1024);
+  for (const std::uint64_t residual : residuals) total += std::min<std::uint64_t>(residual, 1024);
   return std::min<std::uint64_t>(std::bit_width(total / 8), kMaxOrder);
 }
 
 void write_body(BitBatch& bits, const QuantizedBody& body, const Baseline& baseline) {
-  const bool turned_over = body.largest != state_of(baseline).body.largest;
-  bits.write_bits(turned_over ? 2U * body.largest + 1 : 0, turned_over ? 3 : 1);
-  BodyMisses misses{};
+  const bool largest_changed = body.largest != state_of(baseline).body.largest;
+  bits.write_bits(largest_changed ? 2U * body.largest + 1 : 0, largest_changed ? 3 : 1);
+  BodyResiduals residuals{};
   predict(body, baseline, [&](std::size_t part, const Steps3& numbers, const Steps3& guesses) {
-    for (std::size_t i = 0; i < 3; ++i) misses[part][i] = miss_of(numbers[i], guesses[i]);
+    for (std::size_t i = 0; i < 3; ++i) residuals[part][i] = residual_of(numbers[i], guesses[i]);
   });
-  for (const auto& part : misses) {
+  for (const auto& part : residuals) {
     const std::uint64_t order = order_for(part);
     bits.write_unsigned(order, 0);
-    for (const std::uint64_t miss : part) bits.write_unsigned(miss, static_cast<int>(order));
+    for (const std::uint64_t residual : part)
+      bits.write_unsigned(residual, static_cast<int>(order));
   }
 }
 
@@ -95,7 +96,7 @@ void read_body(BitReader& bits, QuantizedBody& body, const Baseline& baseline) {
 void write_list(BitBatch& bits, const std::vector<std::int64_t>& numbers,
                 const std::vector<std::int64_t>& old) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    bits.write_unsigned(miss_of(numbers[i], number_at(old, i)), 0);
+    bits.write_unsigned(residual_of(numbers[i], number_at(old, i)), 0);
   }
 }
 

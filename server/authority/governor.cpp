@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "common/core/assert.h"
 #include "common/core/log.h"
 
 namespace switchback {
@@ -14,18 +15,20 @@ constexpr std::array kShares{1.0, 0.75, 0.5, 0.35, 0.25};  // of the full rate, 
 constexpr double kHighLoad = 0.9;
 constexpr double kLowLoad = 0.7;
 // One long tick, as when a level's cache is written, is no reason to slow down.
-constexpr double kMostLoadOfOneTick = 4;
-constexpr int kLeastPatience = 2;  // s
-constexpr int kMostPatience = 32;  // s
+constexpr double kMaxLoadOfOneTick = 4;
+constexpr int kMinRaiseDelay = 2;   // s
+constexpr int kMaxRaiseDelay = 32;  // s
 
 }  // namespace
 
 Governor::Governor(int tick_rate, int snapshot_rate)
     : tick_rate_(tick_rate),
       full_rate_(snapshot_rate),
-      patience_(kLeastPatience),
-      since_raised_(kMostPatience),
-      overload_{.lowest_snapshot_rate = snapshot_rate} {}
+      raise_delay_(kMinRaiseDelay),
+      since_raised_(kMaxRaiseDelay),
+      overload_{.lowest_snapshot_rate = snapshot_rate} {
+  SB_ASSERT(tick_rate > 0 && snapshot_rate > 0);
+}
 
 int Governor::snapshot_rate() const {
   const double share = kShares[static_cast<std::size_t>(step_)];
@@ -34,7 +37,7 @@ int Governor::snapshot_rate() const {
 
 void Governor::add_tick(double seconds) {
   if (step_ > 0) ++overload_.ticks;
-  const double share = std::min(seconds * tick_rate_, kMostLoadOfOneTick);
+  const double share = std::min(seconds * tick_rate_, kMaxLoadOfOneTick);
   ++ticks_;
   busy_ += share;
   elapsed_ += std::max(share, 1.0);
@@ -43,14 +46,14 @@ void Governor::add_tick(double seconds) {
   const double load = busy_ / ticks_;
   ticks_ = 0;
   busy_ = elapsed_ = 0;
-  since_raised_ = std::min(since_raised_ + 1, kMostPatience);
-  calm_ = load < kLowLoad ? std::min(calm_ + 1, kMostPatience) : 0;
+  since_raised_ = std::min(since_raised_ + 1, kMaxRaiseDelay);
+  low_load_time_ = load < kLowLoad ? std::min(low_load_time_ + 1, kMaxRaiseDelay) : 0;
   if (load > kHighLoad) {
     lower(load);
-  } else if (step_ > 0 && calm_ >= patience_) {
+  } else if (step_ > 0 && low_load_time_ >= raise_delay_) {
     raise();
-  } else if (step_ == 0 && since_raised_ == kMostPatience) {
-    patience_ = kLeastPatience;
+  } else if (step_ == 0 && since_raised_ == kMaxRaiseDelay) {
+    raise_delay_ = kMinRaiseDelay;
   }
 }
 
@@ -62,8 +65,8 @@ void Governor::lower(double load) {
     return;
   }
   // The last rise was a mistake, so the next waits longer.
-  if (since_raised_ <= kLeastPatience) patience_ = std::min(2 * patience_, kMostPatience);
-  since_raised_ = kMostPatience - 1;
+  if (since_raised_ <= kMinRaiseDelay) raise_delay_ = std::min(2 * raise_delay_, kMaxRaiseDelay);
+  since_raised_ = kMaxRaiseDelay - 1;
   if (step_++ == 0) ++overload_.episodes;
   overload_.lowest_snapshot_rate = std::min(overload_.lowest_snapshot_rate, snapshot_rate());
   log::warning("overloaded: ticks take {:.0f}% of their time; sending {} snapshots a second",
@@ -72,7 +75,7 @@ void Governor::lower(double load) {
 
 void Governor::raise() {
   --step_;
-  calm_ = since_raised_ = 0;
+  low_load_time_ = since_raised_ = 0;
   at_floor_ = false;
   log::info("the load has fallen; sending {} snapshots a second{}", snapshot_rate(),
             step_ == 0 ? ", the full rate" : "");

@@ -29,14 +29,14 @@ class Governor {
   int full_rate_;
   int step_ = 0;  // down from the full rate
 
-  // Of the second being judged.
+  // Of the second being measured.
   int ticks_ = 0;
   double busy_ = 0;  // in ticks
   double elapsed_ = 0;
 
   // In such seconds.
-  int calm_ = 0;
-  int patience_;  // the calm that it waits for
+  int low_load_time_ = 0;
+  int raise_delay_;  // the time of low load that it waits for
   int since_raised_;
   bool at_floor_ = false;
   Overload overload_;

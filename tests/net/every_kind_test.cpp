@@ -29,7 +29,7 @@ std::string shipped_of_kind(std::string_view kind) {
 }
 
 // Now and then moves each axis, often to an end, and presses each button.
-void stir(Random& random, Input& input) {
+void randomize_input(Random& random, Input& input) {
   const auto one = [&]<class T>(const Field<T>& each) {
     if (!random.chance(std::same_as<T, float> ? 0.04 : 0.01)) return;
     if constexpr (std::same_as<T, float>) {
@@ -161,7 +161,7 @@ class Trial {
     Input input{.throttle = 1, .rise = 1};
     Run run{{world.state()}};
     for (int i = 0; i < ticks; ++i) {
-      stir(random, input);
+      randomize_input(random, input);
       step(world, run.inputs.emplace_back(input));
       run.states.push_back(world.state());
     }

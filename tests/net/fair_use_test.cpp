@@ -11,7 +11,7 @@ namespace {
 
 enum class Return : std::uint8_t { kResumed, kSameKey, kNewKey };
 
-TEST(Rations, NoWayOfReconnectingGivesMoreThanFiveLinesOfChatAndOneASecond) {
+TEST(RateLimits, NoWayOfReconnectingGivesMoreThanFiveLinesOfChatAndOneASecond) {
   for (const Return way : {Return::kResumed, Return::kSameKey, Return::kNewKey}) {
     Session session(setup_on());
     SessionClient& hearer = session.join();
@@ -34,7 +34,7 @@ TEST(Rations, NoWayOfReconnectingGivesMoreThanFiveLinesOfChatAndOneASecond) {
   }
 }
 
-TEST(Rations, ANewcomerFromASpammersAddressLosesNoLine) {
+TEST(RateLimits, ANewcomerFromASpammersAddressLosesNoLine) {
   Session session(setup_on());
   SessionClient& spammer = session.connect("", {}, 0x0a010101);
   session.run(6);
@@ -49,7 +49,7 @@ TEST(Rations, ANewcomerFromASpammersAddressLosesNoLine) {
   EXPECT_EQ(heard, "abcde");
 }
 
-TEST(Rations, ChangesOfSeatAreNotRefilledByReconnecting) {
+TEST(RateLimits, ChangesOfSeatAreNotRefilledByReconnecting) {
   for (const bool says_goodbye : {false, true}) {
     Session session(setup_with({"sedan"}));
     SessionClient& first = session.join();
@@ -67,7 +67,7 @@ TEST(Rations, ChangesOfSeatAreNotRefilledByReconnecting) {
   }
 }
 
-TEST(Places, AnIdlePlayerGivesWayAfterThreeMinutesButOnlyWhenItsPlaceIsNeeded) {
+TEST(PlayerLimit, AnIdlePlayerGivesWayAfterThreeMinutesButOnlyWhenItsPlaceIsNeeded) {
   for (const bool by_address : {false, true}) {
     SessionSetup setup = setup_on();
     (by_address ? setup.settings.max_per_address : setup.settings.max_players) = 2;

@@ -58,13 +58,13 @@ class Watcher {
 
   explicit Watcher(Session& session) {
     session.after_server_tick = [this, &session] {
-      for (const Sighting& each : witness_.judge(session.world())) sightings.push_back(each);
+      for (const Sighting& each : probe_.compare(session.world())) sightings.push_back(each);
     };
   }
 
   void watch(SessionClient& client, const std::function<Input(Tick)>& drive = {}) {
     client.after_tick = [this, drive](SessionClient& each) {
-      witness_.note(*each.replica);
+      probe_.record(*each.replica);
       if (drive) each.input = drive(each.replica->tick());
     };
   }
@@ -81,7 +81,7 @@ class Watcher {
   std::vector<Sighting> sightings;
 
  private:
-  Witness witness_;
+  ErrorProbe probe_;
 };
 
 // Speaks to the server in raw messages.

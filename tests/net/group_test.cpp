@@ -11,7 +11,7 @@ namespace {
 constexpr ModelId kTrailer{1};
 
 // The widest hitch that a replica has shown, and whether it ever showed a chain at two times.
-struct HitchGauge {
+struct HitchGapMeter {
   void measure(const Replica& replica) {
     const World& world = *replica.world();
     for (const ShownVehicle& towed : replica.vehicles()) {
@@ -48,7 +48,6 @@ VehicleId add_trailer(Session& session, VehicleId tug_id) {
   return id;
 }
 
-// K1.
 TEST(Towing, TheHitchAsShownStaysShutForTheDriverAndAnObserver) {
   for (const CorrectionMode mode : {CorrectionMode::kReplay, CorrectionMode::kDirect}) {
     for (const double ratio : {0.1, 1.0, 10.0}) {
@@ -70,8 +69,8 @@ TEST(Towing, TheHitchAsShownStaysShutForTheDriverAndAnObserver) {
       SessionClient& driver = session.join(kRoughLink, settings);
       session.run(1);
 
-      HitchGauge own;
-      HitchGauge seen;
+      HitchGapMeter own;
+      HitchGapMeter seen;
       const double start = session.now();
       driver.after_tick = [&](SessionClient& each) {
         own.measure(*each.replica);
@@ -79,7 +78,7 @@ TEST(Towing, TheHitchAsShownStaysShutForTheDriverAndAnObserver) {
       };
       observer.after_tick = [&](SessionClient& each) { seen.measure(*each.replica); };
       session.run(14);
-      for (const HitchGauge& gauge : {own, seen}) {
+      for (const HitchGapMeter& gauge : {own, seen}) {
         EXPECT_LT(gauge.widest, 0.05);
         EXPECT_FALSE(gauge.split);
         EXPECT_GT(gauge.simulated, 30);
@@ -127,7 +126,7 @@ TEST(Towing, AChainIsCorrectedInOneBand) {
   SessionClient& driver = session.join(kSlowLink, {.vehicle = "trailer"});
   driver.input.throttle = 1;
   session.run(3);
-  HitchGauge gauge;
+  HitchGapMeter gauge;
   double corrected = 0;
   driver.after_tick = [&](SessionClient& each) {
     gauge.measure(*each.replica);

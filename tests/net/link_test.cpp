@@ -76,7 +76,7 @@ TEST(BadLink, AMeasuredCellularLinkDropsNobody) {
   pair.expect_convergence();
 }
 
-TEST(BadLink, AnOutageOfFourSecondsIsMendedWithinTwo) {
+TEST(BadLink, AnOutageOfFourSecondsIsRecoveredFromWithinTwo) {
   Pair pair(kRoughLink);
   pair.a.link().cut = true;
   pair.session.run(4);
@@ -140,7 +140,7 @@ TEST(Clock, OtherTickRatesPredictExactlyToo) {
   }
 }
 
-// N6. The first tick is also the first snapshot's number.
+// The first tick is also the first snapshot's number.
 TEST(Clock, NoCounterWraps) {
   for (const auto& [first_tick, start_time] : {std::pair{Tick{1} << 16, 0x1p31 / 1000},
                                                {Tick{1} << 31, 0x1p32 / 1000},

@@ -21,7 +21,6 @@ void nudge(Session& session, VehicleId id, const Vec3& by) {
   const_cast<World&>(session.world()).put(state);  // NOLINT(*-const-cast)
 }
 
-// N2.
 TEST(OwnCar, HasNoErrorAtAllOnASteadyLink) {
   Session session(setup_on());
   SessionClient& client = session.join(kSlowLink);
@@ -210,7 +209,6 @@ TEST(Correction, ABlendBothMovesTheBodyAndChangesItsVelocity) {
               1e-12);
 }
 
-// N3.
 TEST(Contact, AGrazeOnTheClientIsAGrazeOnTheServer) {
   Level level = plane_level();
   add_box(level.scenery, {{-100, 5, 0}, {400, 6, 2}});

@@ -6,7 +6,7 @@
 namespace switchback {
 namespace {
 
-TEST(Taps, EachActsOnceWhetherItIsOnTimeLateOrLostInAnOutage) {
+TEST(ButtonTaps, EachActsOnceWhetherItIsOnTimeLateOrLostInAnOutage) {
   for (const double outage : {0.0, 0.3, 2.0}) {
     for (const auto button : {&Input::fire, &Input::grip, &Input::next_arm, &Input::turn_load}) {
       Session session(setup_with({"crane"}, plane_level()));

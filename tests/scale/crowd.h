@@ -1,4 +1,4 @@
-// A server and many light bots in virtual time, with a tap on what the server sends.
+// A server and many light bots in virtual time, with a spy on what the server sends.
 #pragma once
 
 #include <deque>
@@ -15,21 +15,21 @@
 
 namespace switchback {
 
-class Tap final : public Transport {
+class SpyTransport final : public Transport {
  public:
-  explicit Tap(std::unique_ptr<Transport> inner) : inner_(std::move(inner)) {}
+  explicit SpyTransport(std::unique_ptr<Transport> inner) : inner_(std::move(inner)) {}
 
   std::span<const TransportEvent> poll(double now) override {
-    const Inside inside(*this);
+    const NetworkCall inside(*this);
     return inner_->poll(now);
   }
   void send(PeerId peer, Channel channel, ByteView message) override {
-    const Inside inside(*this);
+    const NetworkCall inside(*this);
     if (on_send) on_send(channel, message);
     inner_->send(peer, channel, message);
   }
   void flush(double now) override {
-    const Inside inside(*this);
+    const NetworkCall inside(*this);
     inner_->flush(now);
   }
   void disconnect(PeerId peer, DisconnectReason reason) override {
@@ -42,23 +42,23 @@ class Tap final : public Transport {
   Traffic traffic() const override { return inner_->traffic(); }
 
   std::function<void(Channel, ByteView)> on_send;
-  std::function<void(bool)> on_crossing;  // true on the way into the network
+  std::function<void(bool)> on_network_call;  // true on the way into the network
 
  private:
-  struct Inside {
-    explicit Inside(Tap& owner) : tap(owner) {
-      if (tap.on_crossing) tap.on_crossing(true);
+  struct NetworkCall {
+    explicit NetworkCall(SpyTransport& owner) : spy(owner) {
+      if (spy.on_network_call) spy.on_network_call(true);
     }
-    ~Inside() {
-      if (tap.on_crossing) tap.on_crossing(false);
+    ~NetworkCall() {
+      if (spy.on_network_call) spy.on_network_call(false);
     }
-    Tap& tap;
+    SpyTransport& spy;
   };
 
   std::unique_ptr<Transport> inner_;
 };
 
-struct Crowd {
+struct BotCrowd {
   using Wrap = std::function<std::unique_ptr<Transport>(std::unique_ptr<Transport>)>;
 
   // Spawn points far enough apart for each bot to circle by itself.
@@ -72,8 +72,8 @@ struct Crowd {
     return std::make_shared<const Level>(std::move(level));
   }
 
-  explicit Crowd(int threads = 1, const Wrap& wrap = std::identity())
-      : listener(wrap(std::unique_ptr<Transport>(tap))),
+  explicit BotCrowd(int threads = 1, const Wrap& wrap = std::identity())
+      : listener(wrap(std::unique_ptr<Transport>(spy))),
         authority(*listener, lattice(), {{"sedan", load_vehicle("sedan")}},
                   {.max_players = 256, .interest = {.max_in_view = 9}, .threads = threads}) {
     log::set_level(log::Level::kError);
@@ -99,7 +99,7 @@ struct Crowd {
   }
 
   MemoryNetwork network;
-  Tap* tap = new Tap(network.listen());  // the listener owns it
+  SpyTransport* spy = new SpyTransport(network.listen());  // the listener owns it
   std::unique_ptr<Transport> listener;
   Authority authority;
   ReplicaSettings settings{.cache = std::make_shared<ContentCache>()};

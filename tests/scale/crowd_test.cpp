@@ -12,9 +12,9 @@ namespace switchback {
 namespace {
 
 std::vector<Bytes> snapshots_with(int threads) {
-  Crowd crowd(threads);
+  BotCrowd crowd(threads);
   std::vector<Bytes> sent;
-  crowd.tap->on_send = [&](Channel channel, ByteView bytes) {
+  crowd.spy->on_send = [&](Channel channel, ByteView bytes) {
     if (channel == Channel::kState) sent.emplace_back(bytes.begin(), bytes.end());
   };
   crowd.join(20);
@@ -26,15 +26,15 @@ std::vector<Bytes> snapshots_with(int threads) {
   return sent;
 }
 
-TEST(Crowd, SnapshotsAreTheSameBytesOnAnyNumberOfThreads) {
+TEST(BotCrowd, SnapshotsAreTheSameBytesOnAnyNumberOfThreads) {
   const std::vector<Bytes> alone = snapshots_with(1);
   EXPECT_GT(alone.size(), 40 * 20 * 3);
   EXPECT_TRUE(snapshots_with(2) == alone);
   EXPECT_TRUE(snapshots_with(5) == alone);
 }
 
-TEST(Crowd, BotsCircleWithFullViewsAndEachTickHasItsShareOfSnapshots) {
-  Crowd crowd;
+TEST(BotCrowd, BotsCircleWithFullViewsAndEachTickHasItsShareOfSnapshots) {
+  BotCrowd crowd;
   crowd.join(30);
   crowd.run(1);
   crowd.start_driving();
@@ -53,12 +53,12 @@ TEST(Crowd, BotsCircleWithFullViewsAndEachTickHasItsShareOfSnapshots) {
   }
 }
 
-TEST(Crowd, ARushOfJoinersIsToldOfInBatchesAndEveryRosterEndsWhole) {
-  Crowd crowd;
+TEST(BotCrowd, ARushOfJoinersIsToldOfInBatchesAndEveryRosterEndsWhole) {
+  BotCrowd crowd;
   crowd.join(192);
   crowd.run(1);
   int messages = 0;
-  crowd.tap->on_send = [&](Channel channel, ByteView) {
+  crowd.spy->on_send = [&](Channel channel, ByteView) {
     messages += channel == Channel::kMessages ? 1 : 0;
   };
   for (int tick = 0; tick < 60; ++tick) {
@@ -74,8 +74,8 @@ TEST(Crowd, ARushOfJoinersIsToldOfInBatchesAndEveryRosterEndsWhole) {
   }
 }
 
-TEST(Crowd, ASteadyTickAllocatesNothingAboveTheSocket) {
-  Crowd crowd(1, [](auto inner) { return secure_server(std::move(inner)); });
+TEST(BotCrowd, ASteadyTickAllocatesNothingAboveTheSocket) {
+  BotCrowd crowd(1, [](auto inner) { return secure_server(std::move(inner)); });
   crowd.join(30, {}, [](auto inner) { return secure_client(std::move(inner)); });
   crowd.run(1);
   crowd.start_driving();
@@ -86,7 +86,7 @@ TEST(Crowd, ASteadyTickAllocatesNothingAboveTheSocket) {
     if (into_network) allocations += allocation_count() - mark;
     mark = allocation_count();
   };
-  crowd.tap->on_crossing = cross;
+  crowd.spy->on_network_call = cross;
   const std::uint64_t before = crowd.authority.statistics().snapshots;
   for (int tick = 0; tick < 300; ++tick) {
     crowd.run_bots();
@@ -94,7 +94,7 @@ TEST(Crowd, ASteadyTickAllocatesNothingAboveTheSocket) {
     crowd.authority.tick(crowd.now += 1.0 / 60);
     cross(true);
   }
-  crowd.tap->on_crossing = {};
+  crowd.spy->on_network_call = {};
   EXPECT_EQ(crowd.authority.statistics().snapshots - before, 3000);
   EXPECT_EQ(allocations, 0);
 }
@@ -133,7 +133,7 @@ class Overloaded : public testing::Test {
     }
   }
 
-  Crowd crowd;
+  BotCrowd crowd;
   Pacer pacer{1, 0};
   Governor governor{60, 20};
   int ticks = 0;

@@ -102,7 +102,7 @@ bool Predictor::was_predicted(const ReplicatedVehicle& vehicle, const Sample& sa
   if (sample.exact) return *then == sample.state;
   quantize(sample.state, received_);
   quantize(*then, predicted_);
-  return agree(received_, predicted_);
+  return equal_within_a_step(received_, predicted_);
 }
 
 void Predictor::extrapolate_target(Prediction& prediction, VehicleState state, Tick from) {

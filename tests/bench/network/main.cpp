@@ -15,7 +15,7 @@ namespace switchback {
 namespace {
 
 struct Options {
-  std::vector<Case> cases{Case::kSwerve, Case::kRam, Case::kDerby, Case::kCruise, Case::kTraffic};
+  std::vector<Case> cases{Case::kSwerve, Case::kRam, Case::kPileUp, Case::kCruise, Case::kTraffic};
   std::optional<int> rtt_ms;
   double seconds = 60;
   std::uint64_t seed = 1;
@@ -60,7 +60,7 @@ int run(int argc, char** argv) {
               {{"all", options.cases},
                {"swerve", {Case::kSwerve}},
                {"ram", {Case::kRam}},
-               {"derby", {Case::kDerby}},
+               {"derby", {Case::kPileUp}},
                {"cruise", {Case::kCruise}},
                {"traffic", {Case::kTraffic}}},
               "What the bots do");
@@ -74,11 +74,11 @@ int run(int argc, char** argv) {
       {{"--json", options.json, "JSON", "{"}, {"--plot", options.plot, "an SVG picture", "<"}});
 
   const std::vector<Result> results = run_all(trials_for(options));
-  const std::vector<Verdict> verdicts = check_targets(results);
-  fmt::print("{}", to_table(results, verdicts));
-  if (options.json) write_file(*options.json, to_json(results, verdicts));
+  const std::vector<TargetCheck> checks = check_targets(results);
+  fmt::print("{}", to_table(results, checks));
+  if (options.json) write_file(*options.json, to_json(results, checks));
   if (options.plot) write_file(*options.plot, to_svg(results));
-  return std::ranges::all_of(verdicts, &Verdict::met) ? 0 : 1;
+  return std::ranges::all_of(checks, &TargetCheck::met) ? 0 : 1;
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ std::string plot_panel(const Panel& panel, std::span<const Result> results) {
 
 }  // namespace
 
-std::string to_table(std::span<const Result> results, std::span<const Verdict> verdicts) {
+std::string to_table(std::span<const Result> results, std::span<const TargetCheck> checks) {
   std::string table = "case    rtt_ms mode  ";
   for (const Column& column : kColumns) table += fmt::format(" {}", column.name);
   for (const Result& result : results) {
@@ -78,14 +78,14 @@ std::string to_table(std::span<const Result> results, std::span<const Verdict> v
     }
   }
   table += "\n\n";
-  for (const Verdict& verdict : verdicts) {
-    table += fmt::format("{:6} {}: {:.4g}\n", verdict.met ? "met" : "MISSED", verdict.target,
-                         verdict.measured);
+  for (const TargetCheck& each : checks) {
+    table +=
+        fmt::format("{:6} {}: {:.4g}\n", each.met ? "met" : "MISSED", each.target, each.measured);
   }
   return table;
 }
 
-std::string to_json(std::span<const Result> results, std::span<const Verdict> verdicts) {
+std::string to_json(std::span<const Result> results, std::span<const TargetCheck> checks) {
   nlohmann::ordered_json json{{"format", 1}};
   for (const Result& result : results) {
     nlohmann::ordered_json row{{"case", name_of(result.trial.what)},
@@ -94,9 +94,9 @@ std::string to_json(std::span<const Result> results, std::span<const Verdict> ve
     for (const Column& column : kColumns) row[std::string(column.name)] = column.value(result);
     json["results"].push_back(row);
   }
-  for (const Verdict& verdict : verdicts) {
+  for (const TargetCheck& each : checks) {
     json["targets"].push_back(
-        {{"target", verdict.target}, {"measured", verdict.measured}, {"met", verdict.met}});
+        {{"target", each.target}, {"measured", each.measured}, {"met", each.met}});
   }
   return json.dump(2) + "\n";
 }

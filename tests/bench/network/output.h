@@ -8,8 +8,8 @@
 
 namespace switchback {
 
-std::string to_table(std::span<const Result> results, std::span<const Verdict> verdicts);
-std::string to_json(std::span<const Result> results, std::span<const Verdict> verdicts);
+std::string to_table(std::span<const Result> results, std::span<const TargetCheck> checks);
+std::string to_json(std::span<const Result> results, std::span<const TargetCheck> checks);
 // Runs gnuplot, and throws if that fails.
 std::string to_svg(std::span<const Result> results);
 

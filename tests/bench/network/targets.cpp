@@ -7,8 +7,8 @@ namespace {
 
 class Checker {
  public:
-  Checker(const Result& result, std::vector<Verdict>& verdicts)
-      : trial_(result.trial), verdicts_(verdicts) {}
+  Checker(const Result& result, std::vector<TargetCheck>& checks)
+      : trial_(result.trial), checks_(checks) {}
 
   void under(std::string_view what, double measured, double limit) {
     add(fmt::format("{} under {}", what, limit), measured, measured < limit);
@@ -22,13 +22,13 @@ class Checker {
 
  private:
   void add(const std::string& target, double measured, bool met) {
-    verdicts_.push_back(
+    checks_.push_back(
         {fmt::format("{}, {}: {}", name_of(trial_.what), name_of(trial_.mode), target), measured,
          met});
   }
 
   Trial trial_;
-  std::vector<Verdict>& verdicts_;
+  std::vector<TargetCheck>& checks_;
 };
 
 void check_row(const Result& result, Checker& check) {
@@ -38,7 +38,7 @@ void check_row(const Result& result, Checker& check) {
       check.at_most("teleports (%)", result.teleport_percent, 0);
       break;
     case Case::kRam:
-    case Case::kDerby:
+    case Case::kPileUp:
       check.under("own error p95 (m)", result.own_error.p95, 0.25);
       check.under("teleports (%)", result.teleport_percent, 0.5);
       check.at_least("collisions a minute", 60 * result.collisions / result.trial.seconds, 30);
@@ -56,7 +56,7 @@ void check_row(const Result& result, Checker& check) {
 }
 
 void check_smoothness(const Result& result, Checker& check) {
-  const bool ramming = result.trial.what == Case::kRam || result.trial.what == Case::kDerby;
+  const bool ramming = result.trial.what == Case::kRam || result.trial.what == Case::kPileUp;
   const double limit = ramming ? 0.1 : 0.05;
   check.under("own correction p99 (m a tick)", result.own_correction.p99, limit);
   if (result.trial.what == Case::kSwerve) return;
@@ -67,11 +67,11 @@ void check_smoothness(const Result& result, Checker& check) {
 
 }  // namespace
 
-std::vector<Verdict> check_targets(std::span<const Result> results) {
-  std::vector<Verdict> verdicts;
+std::vector<TargetCheck> check_targets(std::span<const Result> results) {
+  std::vector<TargetCheck> checks;
   for (const Result& result : results) {
     if (result.trial.rtt_ms != kTargetRttMs) continue;
-    Checker check(result, verdicts);
+    Checker check(result, checks);
     if (result.trial.mode == CorrectionMode::kReplay) {
       check_row(result, check);
       check_smoothness(result, check);
@@ -84,7 +84,7 @@ std::vector<Verdict> check_targets(std::span<const Result> results) {
     check.at_least("mean speed (m/s)", result.mean_speed, 12);
     check.at_most("delayed inputs and dropped bots", result.delayed_inputs + result.dropped, 0);
   }
-  return verdicts;
+  return checks;
 }
 
 }  // namespace switchback

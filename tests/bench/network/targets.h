@@ -11,12 +11,12 @@ namespace switchback {
 
 inline constexpr int kTargetRttMs = 150;
 
-struct Verdict {
+struct TargetCheck {
   std::string target;
   double measured = 0;
   bool met = false;
 };
 
-std::vector<Verdict> check_targets(std::span<const Result> results);
+std::vector<TargetCheck> check_targets(std::span<const Result> results);
 
 }  // namespace switchback

@@ -21,7 +21,7 @@ constexpr double kLeastNearTime = 5;  // s
 constexpr double kMoving = 1;         // m/s
 constexpr int kLoneBots = 8;
 // In a small field, one long tangle of cars sets the figures of a whole run.
-constexpr int kDerbyRuns = 4;
+constexpr int kPileUpRuns = 4;
 
 // 300 m across, with slopes of up to 8% and ±2 cm of roughness on 2 m cells.
 Level small_hills() {
@@ -40,16 +40,16 @@ Level small_hills() {
 std::shared_ptr<const Level> level_for(Case what) {
   static const auto valley = std::make_shared<const Level>(load_level("valley"));
   static const auto hills = std::make_shared<const Level>(small_hills());
-  return what == Case::kTraffic || what == Case::kDerby ? hills : valley;
+  return what == Case::kTraffic || what == Case::kPileUp ? hills : valley;
 }
 
-Spread spread_of(const std::vector<double>& values) {
+Percentiles percentiles_of(const std::vector<double>& values) {
   return {percentile(values, 0.5), percentile(values, 0.95), percentile(values, 0.99),
           percentile(values, 1)};
 }
 
 // What the sessions of one trial add up.
-struct Tally {
+struct TrialTotals {
   void add(const Sighting& sighting) {
     const bool own = sighting.own();
     if (own) speeds += sighting.speed;
@@ -78,10 +78,10 @@ struct Tally {
 
   Result finish() {
     const auto bot_ticks = static_cast<double>(own_errors.size());
-    result.own_error = spread_of(own_errors);
-    result.near_error = spread_of(near_errors);
-    result.own_correction = spread_of(own_moves);
-    result.near_correction = spread_of(near_moves);
+    result.own_error = percentiles_of(own_errors);
+    result.near_error = percentiles_of(near_errors);
+    result.own_correction = percentiles_of(own_moves);
+    result.near_correction = percentiles_of(near_moves);
     result.teleport_percent = 100 * teleports / snapshots;
     // As a share of snapshots, like the bot's own: each tick of a near vehicle has this many.
     const double near_snapshots = static_cast<double>(near_errors.size()) * snapshots / bot_ticks;
@@ -103,7 +103,7 @@ struct Tally {
 // Counts the updates that each bot gets of each vehicle while that is near and awake.
 class NearUpdates {
  public:
-  void note(const Replica& replica) {
+  void record(const Replica& replica) {
     const ShownVehicle* own = replica.find(replica.own_vehicle());
     for (const ShownVehicle& other : replica.vehicles()) {
       if (own == nullptr || &other == own || other.state.asleep) continue;
@@ -137,10 +137,10 @@ class NearUpdates {
 
 class Run {
  public:
-  Run(const Trial& trial, std::uint64_t seed, Tally& tally)
+  Run(const Trial& trial, std::uint64_t seed, TrialTotals& totals)
       : trial_(trial),
         seed_(seed),
-        tally_(tally),
+        totals_(totals),
         session_({level_for(trial.what), {{"sedan", load_vehicle("sedan")}}, {}, 0, seed}) {}
 
   void play(Behavior behavior, int bots) {
@@ -157,10 +157,10 @@ class Run {
 
     auto start = before.begin();
     for (const SessionClient& client : session_.clients) {
-      tally_.add(*start++, client.statistics(), trial_.seconds);
-      if (client.replica->phase() != Phase::kPlaying) ++tally_.result.dropped;
+      totals_.add(*start++, client.statistics(), trial_.seconds);
+      if (client.replica->phase() != Phase::kPlaying) ++totals_.result.dropped;
     }
-    near_updates_.add_rates_to(tally_.near_rates);
+    near_updates_.add_rates_to(totals_.near_rates);
   }
 
  private:
@@ -174,25 +174,25 @@ class Run {
   }
 
   void observe(const SessionClient& bot) {
-    witness_.note(*bot.replica);
-    near_updates_.note(*bot.replica);
+    probe_.record(*bot.replica);
+    near_updates_.record(*bot.replica);
     const ShownVehicle* own = bot.replica->find(bot.id());
-    if (own == nullptr || own->state.controls != bot.input) ++tally_.result.delayed_inputs;
+    if (own == nullptr || own->state.controls != bot.input) ++totals_.result.delayed_inputs;
   }
 
   void judge() {
-    for (const Sighting& sighting : witness_.judge(session_.world())) tally_.add(sighting);
+    for (const Sighting& sighting : probe_.compare(session_.world())) totals_.add(sighting);
     for (const Event& event : session_.world().events()) {
-      if (event.type != EventType::kCollision) ++tally_.result.respawns;
-      if (event.other != kNoVehicle) ++tally_.result.collisions;
+      if (event.type != EventType::kCollision) ++totals_.result.respawns;
+      if (event.other != kNoVehicle) ++totals_.result.collisions;
     }
   }
 
   Trial trial_;
   std::uint64_t seed_;
-  Tally& tally_;
+  TrialTotals& totals_;
   Session session_;
-  Witness witness_;
+  ErrorProbe probe_;
   NearUpdates near_updates_;
   bool measuring_ = false;
 };
@@ -200,31 +200,31 @@ class Run {
 }  // namespace
 
 Result run_trial(const Trial& trial) {
-  Tally tally{{trial}};
+  TrialTotals totals{{trial}};
   switch (trial.what) {
     case Case::kSwerve:
       for (int bot = 0; bot < kLoneBots; ++bot) {
-        Run(trial, trial.seed * kLoneBots + bot, tally).play(Behavior::kSwerve, 1);
+        Run(trial, trial.seed * kLoneBots + bot, totals).play(Behavior::kSwerve, 1);
       }
       break;
     case Case::kRam:
-      Run(trial, trial.seed, tally).play(Behavior::kRam, 16);
+      Run(trial, trial.seed, totals).play(Behavior::kRam, 16);
       break;
-    case Case::kDerby:
-      for (int run = 0; run < kDerbyRuns; ++run) {
-        Run(trial, trial.seed * kDerbyRuns + run, tally).play(Behavior::kRam, 16);
+    case Case::kPileUp:
+      for (int run = 0; run < kPileUpRuns; ++run) {
+        Run(trial, trial.seed * kPileUpRuns + run, totals).play(Behavior::kRam, 16);
       }
-      tally.result.collisions /= kDerbyRuns;
-      tally.result.respawns /= kDerbyRuns;
+      totals.result.collisions /= kPileUpRuns;
+      totals.result.respawns /= kPileUpRuns;
       break;
     case Case::kCruise:
-      Run(trial, trial.seed, tally).play(Behavior::kCruise, 16);
+      Run(trial, trial.seed, totals).play(Behavior::kCruise, 16);
       break;
     case Case::kTraffic:
-      Run(trial, trial.seed, tally).play(Behavior::kCruise, 36);
+      Run(trial, trial.seed, totals).play(Behavior::kCruise, 36);
       break;
   }
-  return tally.finish();
+  return totals.finish();
 }
 
 }  // namespace switchback

@@ -12,7 +12,7 @@ namespace switchback {
 enum class Case : std::uint8_t {
   kSwerve,   // 8 bots, each alone in the valley
   kRam,      // 16 bots in the valley
-  kDerby,    // 16 ramming bots on small hills, where nobody gets away
+  kPileUp,   // 16 ramming bots on small hills, where nobody gets away
   kCruise,   // 16 bots in the valley
   kTraffic,  // 36 cruising bots on those hills, where each sees all the others
 };
@@ -33,7 +33,7 @@ struct Trial {
   std::uint64_t seed = 1;
 };
 
-struct Spread {
+struct Percentiles {
   double p50 = 0;
   double p95 = 0;
   double p99 = 0;
@@ -43,10 +43,10 @@ struct Spread {
 struct Result {
   Trial trial;
   // Meters, over every tick of every bot. Near is another vehicle within 30 m.
-  Spread own_error;
-  Spread near_error;
-  Spread own_correction;  // in one tick, teleports aside
-  Spread near_correction;
+  Percentiles own_error;
+  Percentiles near_error;
+  Percentiles own_correction;  // in one tick, teleports aside
+  Percentiles near_correction;
 
   double teleport_percent = 0;  // of snapshots, for the bot's own vehicle
   double near_teleport_percent = 0;

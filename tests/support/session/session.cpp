@@ -83,32 +83,32 @@ void Session::run_clients() {
   }
 }
 
-void Witness::note(const Replica& replica) {
-  std::vector<Claim>& claims = claims_[replica.tick()];
+void ErrorProbe::record(const Replica& replica) {
+  std::vector<ShownPosition>& shown_then = shown_[replica.tick()];
   for (const ShownVehicle& shown : replica.vehicles()) {
-    claims.push_back({{.tick = replica.tick(),
-                       .viewer = replica.own_vehicle(),
-                       .vehicle = shown.state.id,
-                       .corrected_by = shown.corrected_by,
-                       .teleported = shown.teleported},
-                      shown.state.body.position,
-                      shown.state.respawns});
+    shown_then.push_back({{.tick = replica.tick(),
+                           .viewer = replica.own_vehicle(),
+                           .vehicle = shown.state.id,
+                           .corrected_by = shown.corrected_by,
+                           .teleported = shown.teleported},
+                          shown.state.body.position,
+                          shown.state.respawns});
   }
 }
 
-std::vector<Sighting> Witness::judge(const World& world) {
+std::vector<Sighting> ErrorProbe::compare(const World& world) {
   std::vector<Sighting> sightings;
-  for (Claim& claim : claims_[world.tick()]) {
-    const VehicleState* truth = world.find(claim.sighting.vehicle);
-    const VehicleState* viewer = world.find(claim.sighting.viewer);
+  for (ShownPosition& shown : shown_[world.tick()]) {
+    const VehicleState* truth = world.find(shown.sighting.vehicle);
+    const VehicleState* viewer = world.find(shown.sighting.viewer);
     if (truth == nullptr) continue;
-    Sighting& sighting = sightings.emplace_back(claim.sighting);
-    sighting.error = distance(claim.position, truth->body.position);
+    Sighting& sighting = sightings.emplace_back(shown.sighting);
+    sighting.error = distance(shown.position, truth->body.position);
     sighting.range = viewer != nullptr ? distance(viewer->body.position, truth->body.position) : 0;
     sighting.speed = length(truth->body.velocity);
-    sighting.respawned = claim.respawns != truth->respawns;
+    sighting.respawned = shown.respawns != truth->respawns;
   }
-  claims_.erase(claims_.begin(), claims_.upper_bound(world.tick()));
+  shown_.erase(shown_.begin(), shown_.upper_bound(world.tick()));
   return sightings;
 }
 

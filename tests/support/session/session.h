@@ -92,21 +92,21 @@ struct Sighting {
   bool own() const { return viewer == vehicle; }
 };
 
-// Judges clients from outside, by what they show and what the server then has.
-class Witness {
+// Measures clients from outside, by what they show and what the server then has.
+class ErrorProbe {
  public:
   // After each tick of a client.
-  void note(const Replica& replica);
+  void record(const Replica& replica);
   // After each tick of the server. Returns the sightings of that tick.
-  std::vector<Sighting> judge(const World& world);
+  std::vector<Sighting> compare(const World& world);
 
  private:
-  struct Claim {
+  struct ShownPosition {
     Sighting sighting;
     Vec3 position;
     std::uint8_t respawns = 0;
   };
-  std::map<Tick, std::vector<Claim>> claims_;
+  std::map<Tick, std::vector<ShownPosition>> shown_;
 };
 
 // The value that `share` of them do not exceed; 0 for none.

@@ -174,7 +174,6 @@ TEST(Content, IsRefusedUnlessItIsWhatWasPromisedAndSound) {
   EXPECT_THROW(ContentLoader({info, {{}, kMaxVehicleBlobSize + 1}}, nullptr), InputError);
 }
 
-// N4.
 TEST(Reconnecting, GivesTheSameVehicleEveryTime) {
   Session session(setup_on());
   const auto cache = std::make_shared<ContentCache>();
@@ -244,7 +243,6 @@ TEST(Reconnecting, AfterTheGraceTimeTheVehicleIsGone) {
   EXPECT_GT(session.join("", {.resume = token}, identity).id(), id);
 }
 
-// N5.
 TEST(LateJoiner, HasAllDiscreteStateWithinTwoSeconds) {
   for (const Tick join_tick : {100, 1'000'000}) {
     SessionSetup setup = setup_with({"sedan", "trailer", "tank"}, sleepy_level());
@@ -332,7 +330,7 @@ TEST(Chat, ArrivesInOrderAsPlainTextAndCannotBeFlooded) {
                                    "Red\\x0aCar:2", "Red\\x0aCar:3", ":last lap"));
 }
 
-// N7, but for the files, which the end-to-end test covers.
+// The end-to-end test covers the reloading of files.
 TEST(LiveTuning, EveryClientSwitchesOnTheSameTick) {
   Session session(setup_on());
   SessionClient& a = session.join(kRoughLink);

@@ -1,0 +1,114 @@
+// Reasons as codes: their texts, and their way from a server to a client.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <set>
+#include <string>
+
+#include "common/core/error_code.h"
+#include "proto/messages/rejoin.h"
+#include "tests/net/fixtures.h"
+
+namespace switchback {
+namespace {
+
+using testing::ElementsAre;
+
+// What protocol 7 sent: message 0, and then one string.
+Bytes refusal_of_protocol_7(const std::string& text) {
+  BitWriter bits;
+  bits.write_unsigned(0);
+  bits.write_wide(text.size());
+  bits.write_bytes(bytes_of(text));
+  return {bits.bytes().begin(), bits.bytes().end()};
+}
+
+TEST(Reasons, EachCodeHasItsOwnKey) {
+  std::set<std::string> keys;
+  for (int code = 0; code < static_cast<int>(ErrorCode::kCount); ++code)
+    EXPECT_TRUE(keys.insert(catalog_key(static_cast<ErrorCode>(code))).second);
+  EXPECT_EQ(catalog_key(ErrorCode::kServerFull), "remote.server_full");
+  EXPECT_EQ(Reason(static_cast<ErrorCode>(60000)).text(), "the server gave no reason");
+  EXPECT_EQ(error_code_of(DisconnectReason::kWrongVersion), ErrorCode::kOtherVersion);
+}
+
+TEST(Reasons, AreTranslatedByCodeAndFreeTextIsLeftAlone) {
+  const auto translate = [](const std::string& key) -> std::string_view {
+    if (key == "remote.cannot_come") return "non: {0}";
+    return key == "tag.it" ? "{0} est le chat" : "";
+  };
+  const Reason own = Reason::of_mode("tag.it", "{0} is it", {"Red"});
+  EXPECT_EQ(own.text(), "Red is it");
+  EXPECT_EQ(own.in_context(ErrorCode::kCannotCome).text(translate), "non: Red est le chat");
+  EXPECT_EQ(Reason(ErrorCode::kKickedFor, {"{0} {:9}"}).text(translate),
+            "you were kicked from the server: {0} {:9}");
+}
+
+TEST(Reasons, OddPatternsAndMissingArgumentsGiveBoundedText) {
+  EXPECT_EQ(Reason::of_mode("", "{1}{0:99}{", {"a"}).text(), "{0:99}{");
+  const std::string full(kMaxReasonSize, 'x');
+  EXPECT_LE(Reason::of_mode("", "{0}{0}{0}{0}", {full}).text().size(), 2 * kMaxReasonSize);
+}
+
+TEST(Reasons, ReachTheClientAsCodesAndAsPlainEnglish) {
+  Session session(setup_on());
+  Replica& replica = *session.join(kSlowLink).replica;
+  const Reason own = Reason::of_mode("tag.it", "{0} is it", {"Red"});
+  replica.enter_nearest();
+  session.run(0.5);
+  session.authority.refuse(replica.player_id(), own);
+  session.authority.notify(replica.player_id(), own);
+  session.authority.kick(replica.player_id(), {ErrorCode::kKickedFor, {"a\nb"}});
+  session.run(0.5);
+  EXPECT_THAT(replica.take_coded_refusals(), ElementsAre(Reason(ErrorCode::kAlreadySeated), own));
+  const std::vector<ChatLine> chat = replica.take_chat();
+  ASSERT_EQ(chat.size(), 1U);
+  EXPECT_EQ(chat[0].text, "Red is it");
+  EXPECT_EQ(chat[0].notice, own);
+  EXPECT_EQ(replica.coded_end_reason().code, ErrorCode::kKickedFor);
+  EXPECT_EQ(replica.end_reason(), "you were kicked from the server: a\\x0ab");
+  EXPECT_FALSE(asks_to_rejoin(replica.end_reason()));
+}
+
+TEST(Reasons, AChangeOfLevelAsksToRejoin) {
+  Session session(setup_on());
+  const Replica& replica = *session.join().replica;
+  session.authority.dismiss_all(ErrorCode::kLevelChange);
+  session.run(0.5);
+  EXPECT_EQ(replica.coded_end_reason().code, ErrorCode::kLevelChange);
+  EXPECT_TRUE(asks_to_rejoin(replica.end_reason()));
+}
+
+TEST(Versions, AClientOfProtocol7IsAnsweredInBytesThatItReads) {
+  Session session(setup_on());
+  RawPeer old(session);
+  old.send(Hello{.protocol = 7});
+  old.run(0.5);
+  ASSERT_EQ(old.messages.size(), 1U);
+  EXPECT_EQ(
+      encode_message(old.messages[0]),
+      refusal_of_protocol_7("the server speaks protocol version " +
+                            std::to_string(kProtocolVersion) + ", and this client version 7"));
+}
+
+TEST(Versions, TheAnswerOfAServerOfProtocol7IsUnderstood) {
+  const std::string text = "the server speaks protocol version 7, and this client version 8";
+  MemoryNetwork network;
+  const std::unique_ptr<Transport> server = network.listen();
+  const std::unique_ptr<Transport> link = network.connect();
+  Replica replica(*link, {});
+  for (int tick = 0; tick < 60; ++tick) {
+    const double now = tick / 60.0;
+    replica.advance(now, {});
+    for (const TransportEvent& event : server->poll(now)) {
+      if (event.type == TransportEvent::Type::kMessage)
+        server->send(event.peer, Channel::kMessages, refusal_of_protocol_7(text));
+    }
+    server->flush(now);
+  }
+  EXPECT_EQ(replica.coded_end_reason().code, ErrorCode::kProtocolMismatch);
+  EXPECT_EQ(replica.end_reason(), text);
+}
+
+}  // namespace
+}  // namespace switchback
