@@ -28,7 +28,6 @@ class Workshop {
   bool waiting() const { return waiting_; }
   // Why the server refused the token or the last tuning, if it did.
   const std::optional<Reason>& refusal() const { return refusal_; }
-  std::string objection() const { return refusal_ ? refusal_->text() : ""; }  // old
 
   // The file that a server on this machine read a vehicle from. It is empty until the answer comes,
   // and for good if the player may not know.

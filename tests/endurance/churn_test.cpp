@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "client/replica/content_cache.h"
-#include "tests/races/meeting.h"
+#include "tests/modes/match_session.h"
 
 namespace switchback {
 namespace {
@@ -22,35 +22,35 @@ double heap_in_use() {
   return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
-class Churn : public testing::TestWithParam<ModeName> {
+class Churn : public testing::TestWithParam<const char*> {
  protected:
   // Each has a key and an address of its own, and every twentieth leaves with no goodbye.
   void pass_through(int count) {
     const std::array<const char*, 3> vehicles{"sedan", "motorcycle", "trailer"};
     for (int i = 0; i < count; ++i) {
       ++joins;
-      SessionClient& visitor = meeting.connect(
+      SessionClient& visitor = session.connect(
           "", {.vehicle = vehicles[joins % 3], .light = true, .cache = cache}, 0x0a000000 + joins);
       visitor.input.throttle = 1;
       visitors.push_back(&visitor);
       SessionClient* leaver = visitors.size() > kVisitorsAtOnce ? visitors.front() : nullptr;
       if (leaver != nullptr) drove += leaver->id() != kNoVehicle ? 1 : 0;
       if (leaver != nullptr && joins % 20 != 0) leaver->replica->leave();
-      for (int tick = 0; tick < kTicksBetweenJoins; ++tick) meeting.tick();
+      for (int tick = 0; tick < kTicksBetweenJoins; ++tick) session.tick();
       if (leaver == nullptr) continue;
-      meeting.kill(*leaver);
+      session.kill(*leaver);
       visitors.pop_front();
     }
   }
 
   // Until the last seat that was kept has been given up.
   void empty_out() {
-    for (SessionClient* visitor : visitors) meeting.kill(*visitor);
+    for (SessionClient* visitor : visitors) session.kill(*visitor);
     visitors.clear();
-    meeting.run(kPeerTimeout + AuthoritySettings().grace_seconds + 2);
+    session.run(kPeerTimeout + AuthoritySettings().grace_seconds + 2);
   }
 
-  Meeting meeting{eight_level(), {.mode = GetParam()}, {"sedan", "motorcycle", "trailer"}, 20};
+  MatchSession session{eight_level(), {GetParam()}, {"sedan", "motorcycle", "trailer"}, 20};
   std::shared_ptr<ContentCache> cache = std::make_shared<ContentCache>();
   std::deque<SessionClient*> visitors;
   std::uint32_t joins = 0;
@@ -58,7 +58,7 @@ class Churn : public testing::TestWithParam<ModeName> {
 };
 
 TEST_P(Churn, LeavesTheHeapLevel) {
-  const SessionClient& resident = meeting.join("", {.cache = cache});
+  const SessionClient& resident = session.join("", {.cache = cache});
   pass_through(kWarmUpJoins);
   empty_out();
   const double warm = heap_in_use();
@@ -66,15 +66,15 @@ TEST_P(Churn, LeavesTheHeapLevel) {
   empty_out();
 
   EXPECT_GT(drove, kJoins);
-  EXPECT_EQ(meeting.authority.players().size(), 1U);
-  EXPECT_EQ(meeting.world().state().vehicles.size(), 1U);
+  EXPECT_EQ(session.authority.players().size(), 1U);
+  EXPECT_EQ(session.world().state().vehicles.size(), 1U);
   EXPECT_EQ(resident.replica->phase(), Phase::kPlaying);
   EXPECT_EQ(resident.replica->players().size(), 1U);
   // The least that a map could keep for each player is a node of 48 bytes.
   EXPECT_LT(heap_in_use() - warm, 32.0 * kJoins);
 }
 
-INSTANTIATE_TEST_SUITE_P(DeepModes, Churn, testing::Values(ModeName::kFree, ModeName::kRace));
+INSTANTIATE_TEST_SUITE_P(DeepModes, Churn, testing::Values("free", "race"));
 
 }  // namespace
 }  // namespace switchback

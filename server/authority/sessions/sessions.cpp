@@ -1,9 +1,9 @@
 #include "server/authority/sessions/sessions.h"
 
 #include <algorithm>
-#include <optional>
 #include <variant>
 
+#include "common/core/assert.h"
 #include "common/core/log.h"
 #include "proto/values/value_coding.h"
 
@@ -51,9 +51,8 @@ void Sessions::receive_message(const TransportEvent& event) {
     if (event.channel == Channel::kMessages) connections_.on_hello(event.peer, event.message);
   } else if (event.channel == Channel::kState) {
     receive_inputs(*from, event.message);
-  } else if (const auto message = decode_client_message(event.message)) {
-    std::visit([&](const auto& each) { this->handle(*from, each); }, *message);
-  } else {
+  } else if (const auto message = decode_client_message(event.message);
+             !message || !handle(*from, *message)) {
     connections_.dismiss_for_bad_message(event.peer);
   }
 }
@@ -119,23 +118,68 @@ void Sessions::answer_sketches(const std::function<Sketch(const Vec3& eye)>& dra
   }
 }
 
-void Sessions::handle(PlayerConnection& from, const Hello& /*hello*/) {
-  connections_.dismiss_for_bad_message(from.player.peer);
-}
-
-void Sessions::handle(PlayerConnection& from, const Fetch& fetch) {
-  from.last_heard = now_;
-  if (from.playing || !replication_.content().request(from.player.peer, fetch))
-    connections_.dismiss_for_bad_message(from.player.peer);
-}
-
-void Sessions::handle(PlayerConnection& from, const Say& say) {
+bool Sessions::handle(PlayerConnection& from, const ClientMessage& message) {
   Player& player = from.player;
-  player.active_at = now_;
-  if (say.text.empty() || !player.limits.chat.take(kChatLimit, now_)) return;
+  if (std::holds_alternative<Hello>(message)) return false;
+  if (const auto* fetch = std::get_if<Fetch>(&message)) {
+    from.last_heard = now_;
+    return !from.playing && replication_.content().request(player.peer, *fetch);
+  }
+  if (const auto* shown = std::get_if<ShowToken>(&message))
+    return tuning_.receive(player, from.tuning, *shown);
+  if (const auto* tune = std::get_if<Tune>(&message))
+    return tuning_.receive(player, from.tuning, *tune, now_);
+
+  std::optional<Reason> refusal;
+  if (const auto* say = std::get_if<Say>(&message)) {
+    player.active_at = now_;
+    queue_chat(player, say->text);
+  } else if (const auto* watch = std::get_if<Watch>(&message)) {
+    if (Seating::watch(player, watch->vehicle)) player.active_at = now_;
+  } else if (const auto* move = std::get_if<MoveCamera>(&message)) {
+    if (Seating::move_camera(player, move->to)) player.active_at = now_;
+  } else if (const auto* change = std::get_if<ChangeSeat>(&message)) {
+    player.active_at = now_;
+    refusal = change_seat(from, change->action);
+  } else if (std::holds_alternative<CallVehicle>(message)) {
+    player.active_at = now_;
+    refusal = player.limits.seats.take(kSeatLimit, now_) ? seating_.call_vehicle(player)
+                                                         : ErrorCode::kCallRateLimit;
+  } else if (const auto* for_mode = std::get_if<ModeMessage>(&message)) {
+    std::optional<Value> value = decode_value(for_mode->value);
+    if (!value) return false;
+    if (player.limits.chat.take(kChatLimit, now_))
+      player_messages_.push_back({player.number, false, std::move(*value)});
+  } else if (const auto* ask = std::get_if<AskVehicleFile>(&message)) {
+    tuning_.receive(player, from.tuning, *ask);
+  } else if (std::holds_alternative<AskSketch>(message)) {
+    from.wants_debug_draw = true;
+  } else {
+    SB_ASSERT(std::holds_alternative<Goodbye>(message));
+    connections_.remove(player);
+  }
+  if (refusal) replication_.send(player.peer, Refusal{*refusal});
+  return true;
+}
+
+std::optional<Reason> Sessions::change_seat(PlayerConnection& from, SeatAction action) {
+  Player& player = from.player;
+  if (!player.limits.seats.take(kSeatLimit, now_)) return ErrorCode::kSeatRateLimit;
+  const bool locks = action == SeatAction::kLock;
+  const bool moves = !locks && action != SeatAction::kUnlock;
+  if (auto reason =
+          moves ? seating_.change_seat(player, action, now_) : seating_.set_locked(player, locks))
+    return reason;
+  if (moves) from.inputs.restart(replication_.next_sequence(player.peer));
+  players_.mark_changed(player);
+  return std::nullopt;
+}
+
+void Sessions::queue_chat(Player& player, const std::string& text) {
+  if (text.empty() || !player.limits.chat.take(kChatLimit, now_)) return;
   player.last_chat_due += 1 / kChatLimit.per_second;
   waiting_chat_.emplace(std::max(player.last_chat_due, now_),
-                        std::pair(player.number, plain_text(say.text, kMaxChatSize)));
+                        std::pair(player.number, plain_text(text, kMaxChatSize)));
   send_due_chat();
 }
 
@@ -152,69 +196,6 @@ void Sessions::send_due_chat() {
     replication_.broadcast(Chat{player->name, text});
     player_messages_.push_back({number, true, text});
   }
-}
-
-void Sessions::handle(PlayerConnection& from, const Watch& watch) {
-  if (Seating::watch(from.player, watch.vehicle)) from.player.active_at = now_;
-}
-
-void Sessions::handle(PlayerConnection& from, const Goodbye& /*goodbye*/) {
-  connections_.remove(from.player);
-}
-
-void Sessions::handle(PlayerConnection& from, const MoveCamera& move) {
-  if (Seating::move_camera(from.player, move.to)) from.player.active_at = now_;
-}
-
-void Sessions::handle(PlayerConnection& from, const ChangeSeat& change) {
-  Player& player = from.player;
-  player.active_at = now_;
-  const bool locks = change.action == SeatAction::kLock;
-  const bool moves = !locks && change.action != SeatAction::kUnlock;
-  if (!player.limits.seats.take(kSeatLimit, now_)) {
-    replication_.send(player.peer, Refusal{ErrorCode::kSeatRateLimit});
-  } else if (const auto reason = moves ? seating_.change_seat(player, change.action, now_)
-                                       : seating_.set_locked(player, locks)) {
-    replication_.send(player.peer, Refusal{*reason});
-  } else {
-    if (moves) from.inputs.restart(replication_.next_sequence(player.peer));
-    players_.mark_changed(player);
-  }
-}
-
-void Sessions::handle(PlayerConnection& from, const CallVehicle& /*call*/) {
-  Player& player = from.player;
-  player.active_at = now_;
-  if (!player.limits.seats.take(kSeatLimit, now_)) {
-    replication_.send(player.peer, Refusal{ErrorCode::kCallRateLimit});
-  } else if (const auto reason = seating_.call_vehicle(player)) {
-    replication_.send(player.peer, Refusal{*reason});
-  }
-}
-
-void Sessions::handle(PlayerConnection& from, const ShowToken& shown) {
-  if (!tuning_.receive(from.player, from.tuning, shown))
-    connections_.dismiss_for_bad_message(from.player.peer);
-}
-
-void Sessions::handle(PlayerConnection& from, const Tune& tune) {
-  if (!tuning_.receive(from.player, from.tuning, tune, now_))
-    connections_.dismiss_for_bad_message(from.player.peer);
-}
-
-void Sessions::handle(PlayerConnection& from, const AskSketch& /*ask*/) {
-  from.wants_debug_draw = true;
-}
-
-void Sessions::handle(PlayerConnection& from, const AskVehicleFile& ask) {
-  tuning_.receive(from.player, from.tuning, ask);
-}
-
-void Sessions::handle(PlayerConnection& from, const ModeMessage& message) {
-  std::optional<Value> value = decode_value(message.value);
-  if (!value) return connections_.dismiss_for_bad_message(from.player.peer);
-  if (from.player.limits.chat.take(kChatLimit, now_))
-    player_messages_.push_back({from.player.number, false, std::move(*value)});
 }
 
 }  // namespace switchback

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -36,19 +37,10 @@ class Sessions {
  private:
   void receive_message(const TransportEvent& event);
   void receive_inputs(PlayerConnection& from, ByteView bytes);
-  void handle(PlayerConnection& from, const Hello& hello);
-  void handle(PlayerConnection& from, const Fetch& fetch);
-  void handle(PlayerConnection& from, const Say& say);
-  void handle(PlayerConnection& from, const Watch& watch);
-  void handle(PlayerConnection& from, const Goodbye& goodbye);
-  void handle(PlayerConnection& from, const MoveCamera& move);
-  void handle(PlayerConnection& from, const ChangeSeat& change);
-  void handle(PlayerConnection& from, const CallVehicle& call);
-  void handle(PlayerConnection& from, const ShowToken& shown);
-  void handle(PlayerConnection& from, const Tune& tune);
-  void handle(PlayerConnection& from, const AskSketch& ask);
-  void handle(PlayerConnection& from, const AskVehicleFile& ask);
-  void handle(PlayerConnection& from, const ModeMessage& message);
+  // Returns false if the message breaks the protocol.
+  bool handle(PlayerConnection& from, const ClientMessage& message);
+  std::optional<Reason> change_seat(PlayerConnection& from, SeatAction action);
+  void queue_chat(Player& player, const std::string& text);
   void send_due_chat();
 
   Transport& transport_;
