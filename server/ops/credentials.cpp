@@ -3,7 +3,8 @@
 #include <system_error>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/file_system.h"
+#include "common/platform/log.h"
 #include "proto/messages/tuning.h"
 
 namespace switchback {

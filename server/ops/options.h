@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "common/core/log.h"
-#include "common/core/log_output.h"
-#include "common/net/address.h"
+#include "common/platform/address.h"
+#include "common/platform/log.h"
+#include "common/platform/log_output.h"
 #include "server/authority/settings.h"
 #include "server/modes/match_settings.h"
 
@@ -41,12 +41,12 @@ struct ServerOptions {
   log::Format log_format = log::Format::kText;
   log::Level log_level = log::Level::kInfo;
 
-  // For the log: each setting with its value and its source, and what is amiss.
+  // For the log: each setting with its value and its source, and any misspelled variable.
   std::vector<std::string> summary;
   std::vector<std::string> warnings;
 };
 
-// Nothing if it has answered --help, --version or --print-config. Throws InputError.
+// Nothing if it has answered --help, --version, --list-modes or --print-config. Throws InputError.
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv);
 
 // Sends the log to the background, and starts it with the settings.

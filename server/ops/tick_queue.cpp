@@ -7,9 +7,10 @@ void TickQueue::submit(const std::function<void()>& work) {
   std::unique_lock lock(mutex_);
   waiting_.push_back(&job);
   has_work_ = true;
-  changed_.wait_for(lock, patience_, [&] { return job.done || closed_; });
+  changed_.wait_for(lock, timeout_, [&] { return job.done || closed_; });
   if (std::erase(waiting_, &job) > 0) {
-    throw NotTicking(closed_ ? "the server is stopping" : "the server is starting or has stalled");
+    throw TickUnavailable(closed_ ? "the server is stopping"
+                                  : "the server is starting or has stalled");
   }
   changed_.wait(lock, [&] { return job.done; });
   if (job.failure) std::rethrow_exception(job.failure);

@@ -13,17 +13,17 @@
 namespace switchback {
 
 // The work was not done, and never will be.
-struct NotTicking : std::runtime_error {
+struct TickUnavailable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 class TickQueue {
  public:
-  explicit TickQueue(std::chrono::milliseconds patience = std::chrono::seconds(5))
-      : patience_(patience) {}
+  explicit TickQueue(std::chrono::milliseconds timeout = std::chrono::seconds(5))
+      : timeout_(timeout) {}
 
-  // Returns once the work is done, or throws what it threw. Throws NotTicking if it has not begun
-  // in time.
+  // Returns once the work is done, or throws what it threw. Throws TickUnavailable if it has not
+  // begun in time.
   void submit(const std::function<void()>& work);
 
   // For the tick thread. With nothing to do, it takes no lock.
@@ -38,7 +38,7 @@ class TickQueue {
     std::exception_ptr failure;
   };
 
-  std::chrono::milliseconds patience_;
+  std::chrono::milliseconds timeout_;
   std::atomic<bool> has_work_ = false;
   std::mutex mutex_;
   std::condition_variable changed_;

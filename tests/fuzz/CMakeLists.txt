@@ -1,16 +1,16 @@
-# The libraries of the server and the tools would bring in Recast, GDAL and more, all to instrument.
+# The libraries of the server and the tools would bring in SQLite, GDAL and more, all to instrument.
 set(options ${PROJECT_SOURCE_DIR}/server/ops/options)
 set(tools ${PROJECT_SOURCE_DIR}/server/tools)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp targets/*.cpp ${tools}/import/frame/*.cpp)
 switchback_units(units SOURCES ${sources} ${tools}/lab/input_script.cpp
                  ${tools}/import/track/columns.cpp ${tools}/import/track/track_file.cpp
-                 ${tools}/import/track/tidying.cpp ${options}/config_file.cpp ${options}/setting.cpp
+                 ${tools}/import/track/tidying.cpp ${options}/config_file.cpp
                  ${options}/server_settings.cpp ${options}/setting_table.cpp)
 add_library(switchback_fuzz STATIC ${units})
 find_package(PNG REQUIRED)
 target_link_libraries(switchback_fuzz PUBLIC switchback_test_process
-                      PRIVATE switchback_authority switchback_replica switchback_content
-                              switchback_assets PkgConfig::enet PNG::PNG)
+                      PRIVATE switchback_modes switchback_replica switchback_content
+                              switchback_assets switchback_program PkgConfig::enet PNG::PNG)
 target_compile_options(switchback_fuzz PRIVATE -Og)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

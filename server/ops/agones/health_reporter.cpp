@@ -1,6 +1,6 @@
 #include "server/ops/agones/health_reporter.h"
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

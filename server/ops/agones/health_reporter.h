@@ -4,19 +4,19 @@
 
 #include <cstdint>
 
-#include "server/ops/agones/sidecar.h"
+#include "server/ops/agones/sidecar_client.h"
 
 namespace switchback {
 
 class HealthReporter {
  public:
-  explicit HealthReporter(Sidecar& sidecar) : sidecar_(sidecar) {}
+  explicit HealthReporter(SidecarClient& sidecar) : sidecar_(sidecar) {}
 
   // Makes the call if it is due and `ticks` has grown. A failure is logged, and tried again.
   void advance(double now, std::uint64_t ticks);
 
  private:
-  Sidecar& sidecar_;
+  SidecarClient& sidecar_;
   std::uint64_t reported_ticks_ = 0;
   double report_at_ = 0;
   double warn_at_ = 0;

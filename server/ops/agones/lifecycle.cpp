@@ -1,6 +1,6 @@
 #include "server/ops/agones/lifecycle.h"
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -11,10 +11,11 @@ constexpr double kTimeToTakeEffect = 10;
 
 }  // namespace
 
-Lifecycle::Lifecycle(Sidecar& sidecar, const AgonesSettings& settings)
+AgonesLifecycle::AgonesLifecycle(SidecarClient& sidecar, const AgonesSettings& settings)
     : sidecar_(sidecar), list_(sidecar, settings.capacity), idle_seconds_(settings.idle_seconds) {}
 
-void Lifecycle::advance(double now, const Observation& seen, const std::function<bool()>& in_time) {
+void AgonesLifecycle::advance(double now, const Observation& seen,
+                              const std::function<bool()>& in_time) {
   if (seen.ticks == 0) return;
   const bool occupied = !seen.players.empty();
   if (occupied) empty_since_.reset();
@@ -26,66 +27,66 @@ void Lifecycle::advance(double now, const Observation& seen, const std::function
       read_game_server(now);
       idle_ = idle_time_is_over(now);
     });
-    attempt(now, [&] { raise_stage(now, occupied); });
+    attempt(now, [&] { advance_state(now, occupied); });
     attempt(now, [&] { list_.update(now, seen.players, in_time); });
-  } catch (const SidecarSilent& error) {
-    if (now >= tell_silence_at_) {
+  } catch (const SidecarUnreachable& error) {
+    if (now >= warn_unreachable_at_) {
       log::warning("waiting for the Agones sidecar ({})", error.what());
-      tell_silence_at_ = now + kSidecarWarningInterval;
+      warn_unreachable_at_ = now + kSidecarWarningInterval;
     }
   }
-  if (!occupied && stage_ == Stage::kAllocated && !empty_since_) empty_since_ = now;
+  if (!occupied && state_ == State::kAllocated && !empty_since_) empty_since_ = now;
 }
 
-bool Lifecycle::idle_time_is_over(double now) const {
+bool AgonesLifecycle::idle_time_is_over(double now) const {
   return idle_seconds_ > 0 && empty_since_ && now - *empty_since_ >= idle_seconds_;
 }
 
-// A refusal holds up no other kind of call. Silence ends the round.
-void Lifecycle::attempt(double now, const std::function<void()>& calls) {
+// A bad response holds up no other kind of call. An unreachable sidecar ends the round.
+void AgonesLifecycle::attempt(double now, const std::function<void()>& calls) {
   try {
     calls();
-  } catch (const SidecarRefusal& error) {
-    if (now < tell_refusal_at_) return;
+  } catch (const SidecarBadResponse& error) {
+    if (now < warn_bad_response_at_) return;
     log::warning("the Agones sidecar refused {}", error.what());
-    tell_refusal_at_ = now + kSidecarWarningInterval;
+    warn_bad_response_at_ = now + kSidecarWarningInterval;
   }
 }
 
 // A matchmaker allocates a server without telling it. And the sidecar answers a request before it
 // has stored it, so one that restarts may have lost it.
-void Lifecycle::read_game_server(double now) {
-  const auto [state, last_allocated] = sidecar_.game_server();
+void AgonesLifecycle::read_game_server(double now) {
+  const auto [name, last_allocated] = sidecar_.game_server();
   read_at_ = now + kReadInterval;
   if (last_allocated != last_allocated_) empty_since_.reset();
   last_allocated_ = last_allocated;
 
-  Stage stage = Stage::kStarting;
-  if (state == "RequestReady" || state == "Ready" || state == "Reserved") stage = Stage::kReady;
+  State state = State::kStarting;
+  if (name == "RequestReady" || name == "Ready" || name == "Reserved") state = State::kReady;
   // The last two are final, and leave nothing to ask for.
-  if (state == "Allocated" || state == "Shutdown" || state == "Unhealthy") {
-    stage = Stage::kAllocated;
+  if (name == "Allocated" || name == "Shutdown" || name == "Unhealthy") {
+    state = State::kAllocated;
   }
-  if (stage == stage_ || (stage < stage_ && now < trusted_until_)) return;
-  log::info("Agones has this server as {}", state);
-  stage_ = stage;
+  if (state == state_ || (state < state_ && now < pending_until_)) return;
+  log::info("Agones has this server as {}", name);
+  state_ = state;
   empty_since_.reset();
 }
 
 // It never says /ready twice without cause, since that would free an allocated server.
-void Lifecycle::raise_stage(double now, bool occupied) {
-  const auto raised_to = [&](Stage stage, const char* name) {
-    stage_ = stage;
-    trusted_until_ = now + kTimeToTakeEffect;
+void AgonesLifecycle::advance_state(double now, bool occupied) {
+  const auto raised_to = [&](State state, const char* name) {
+    state_ = state;
+    pending_until_ = now + kTimeToTakeEffect;
     log::info("told Agones that this server is {}", name);
   };
-  if (stage_ == Stage::kStarting) {
+  if (state_ == State::kStarting) {
     sidecar_.ready();
-    raised_to(Stage::kReady, "ready");
+    raised_to(State::kReady, "ready");
   }
-  if (stage_ == Stage::kReady && occupied) {
+  if (state_ == State::kReady && occupied) {
     sidecar_.allocate();
-    raised_to(Stage::kAllocated, "allocated");
+    raised_to(State::kAllocated, "allocated");
   }
 }
 

@@ -13,14 +13,14 @@
 
 namespace switchback {
 
-class Lifecycle {
+class AgonesLifecycle {
  public:
   struct Observation {
     std::uint64_t ticks = 0;
     std::vector<std::uint32_t> players;
   };
 
-  Lifecycle(Sidecar& sidecar, const AgonesSettings& settings);
+  AgonesLifecycle(SidecarClient& sidecar, const AgonesSettings& settings);
 
   // Makes the calls that are due. One that fails is logged, and made again in a later round. Once
   // `in_time` is false, the list of players is left for the next round too.
@@ -29,26 +29,26 @@ class Lifecycle {
   bool idle() const { return idle_; }
 
  private:
-  enum class Stage : std::uint8_t { kStarting, kReady, kAllocated };
+  enum class State : std::uint8_t { kStarting, kReady, kAllocated };
 
   bool idle_time_is_over(double now) const;
   void read_game_server(double now);
-  void raise_stage(double now, bool occupied);
+  void advance_state(double now, bool occupied);
   void attempt(double now, const std::function<void()>& calls);
 
-  Sidecar& sidecar_;
-  PlayerList list_;
+  SidecarClient& sidecar_;
+  AgonesPlayerList list_;
   double idle_seconds_;
 
-  Stage stage_ = Stage::kStarting;
+  State state_ = State::kStarting;
   std::string last_allocated_;
   std::optional<double> empty_since_;  // while allocated
   bool idle_ = false;
 
   double read_at_ = 0;
-  double trusted_until_ = 0;  // a stage that was asked for may take until then to show
-  double tell_silence_at_ = 0;
-  double tell_refusal_at_ = 0;
+  double pending_until_ = 0;  // a state that was asked for may take until then to show
+  double warn_unreachable_at_ = 0;
+  double warn_bad_response_at_ = 0;
 };
 
 }  // namespace switchback

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -14,11 +14,11 @@ constexpr double kCapacityRetryInterval = 60;  // the sidecar asks Kubernetes ab
 
 }  // namespace
 
-PlayerList::PlayerList(Sidecar& sidecar, std::size_t capacity)
+AgonesPlayerList::AgonesPlayerList(SidecarClient& sidecar, std::size_t capacity)
     : sidecar_(sidecar), capacity_(std::min(capacity, kMaxAgonesListSize)) {}
 
-void PlayerList::update(double now, std::span<const std::uint32_t> players,
-                        const std::function<bool()>& in_time) {
+void AgonesPlayerList::update(double now, std::span<const std::uint32_t> players,
+                              const std::function<bool()>& in_time) {
   if (now < resume_at_) return;
   try {
     if (now >= read_at_) {
@@ -35,7 +35,7 @@ void PlayerList::update(double now, std::span<const std::uint32_t> players,
 }
 
 // Agones refuses more than the Fleet's own capacity, and in the namespace "default" any change.
-void PlayerList::request_capacity(double now) {
+void AgonesPlayerList::request_capacity(double now) {
   try {
     sidecar_.set_capacity(capacity_);
   } catch (const std::runtime_error& error) {
@@ -48,8 +48,8 @@ void PlayerList::request_capacity(double now) {
 
 // One PATCH could carry all the values, but the sidecar then drops any earlier change that it has
 // yet to store, and older sidecars ignore the values altogether.
-void PlayerList::change(std::span<const std::uint32_t> players,
-                        const std::function<bool()>& in_time) {
+void AgonesPlayerList::change(std::span<const std::uint32_t> players,
+                              const std::function<bool()>& in_time) {
   std::set<std::string> wanted;
   const std::size_t count = std::min({players.size(), capacity_, listed_.capacity});
   for (const std::uint32_t player : players.first(count)) {

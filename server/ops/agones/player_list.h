@@ -6,16 +6,16 @@
 #include <functional>
 #include <span>
 
-#include "server/ops/agones/sidecar.h"
+#include "server/ops/agones/sidecar_client.h"
 
 namespace switchback {
 
 // Agones refuses a larger capacity, unless its installation says otherwise.
 inline constexpr std::size_t kMaxAgonesListSize = 1000;
 
-class PlayerList {
+class AgonesPlayerList {
  public:
-  PlayerList(Sidecar& sidecar, std::size_t capacity);
+  AgonesPlayerList(SidecarClient& sidecar, std::size_t capacity);
 
   // Makes one change at a time while `in_time`, and leaves the rest to a later call. Throws as the
   // sidecar does.
@@ -26,9 +26,9 @@ class PlayerList {
   void request_capacity(double now);
   void change(std::span<const std::uint32_t> players, const std::function<bool()>& in_time);
 
-  Sidecar& sidecar_;
+  SidecarClient& sidecar_;
   std::size_t capacity_;
-  Sidecar::List listed_;  // as last read, with the changes since
+  SidecarClient::List listed_;  // as last read, with the changes since
   double read_at_ = 0;
   double resume_at_ = 0;
   double request_capacity_at_ = 0;

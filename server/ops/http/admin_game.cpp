@@ -2,44 +2,45 @@
 // thread, while the old level plays on.
 #include <utility>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
+#include "server/modes/registry.h"
 #include "server/ops/credentials.h"
+#include "server/ops/dedicated_server.h"
 #include "server/ops/http/admin_routes.h"
-#include "server/ops/run.h"
 
 namespace switchback::admin {
 namespace {
 
 constexpr std::size_t kMaxPathSize = 4096;
 
-std::optional<ModeName> mode_in(const Fields& fields) {
-  const std::optional<std::size_t> index = fields.choice("mode", kModeNames);
-  return index ? std::optional(static_cast<ModeName>(*index)) : std::nullopt;
+std::optional<std::string> mode_in(const RequestBody& body) {
+  const std::optional<std::size_t> index = body.choice("mode", mode_names());
+  return index ? std::optional<std::string>(modes()[*index].name) : std::nullopt;
 }
 
-PlayfieldPlan fetch_plan(Run& run) {
-  PlayfieldPlan plan;
-  run.queue().submit([&] { plan = run.field().plan(); });
-  return plan;
+LevelSelection fetch_selection(DedicatedServer& server) {
+  LevelSelection selection;
+  server.queue().submit([&] { selection = server.level().selection(); });
+  return selection;
 }
 
 // On the tick thread.
-Json describe(Run& run) {
-  const PlayfieldPlan& plan = run.field().plan();
-  const World& world = run.authority().world();
-  return {{"level", plan.level},
+Json describe(DedicatedServer& server) {
+  const LevelSelection& selection = server.level().selection();
+  const World& world = server.authority().world();
+  return {{"level", selection.level},
           {"level_name", world.level().name},
-          {"mode", name_of(plan.mode)},
+          {"mode", selection.mode},
           {"tick", world.tick()}};
 }
 
-Json load_and_move(Run& run, const PlayfieldPlan& plan) {
-  log::info("loading the level {}", plan.level);
-  std::unique_ptr<Playfield> field = run.load(plan);
+Json load_and_switch(DedicatedServer& server, const LevelSelection& selection) {
+  log::info("loading the level {}", selection.level);
+  std::unique_ptr<LevelInstance> instance = server.load(selection);
   Json answer;
-  run.queue().submit([&] {
-    field = run.move_to(std::move(field));
-    answer = describe(run);
+  server.queue().submit([&] {
+    instance = server.switch_level(std::move(instance));
+    answer = describe(server);
   });
   answer["rejoining"] = true;
   return answer;
@@ -47,60 +48,61 @@ Json load_and_move(Run& run, const PlayfieldPlan& plan) {
 
 }  // namespace
 
-Json status(Admin& admin, const Fields& /*fields*/) {
+Json status(AdminApi& admin, const RequestBody& /*body*/) {
   Json answer;
-  admin.run().queue().submit([&] { answer = describe(admin.run()); });
+  admin.server().queue().submit([&] { answer = describe(admin.server()); });
   return answer;
 }
 
-Json change_level(Admin& admin, const Fields& fields) {
-  fields.allow_only({"level", "mode"});
-  fields.require("level");
-  const std::string level = *fields.text("level", kMaxPathSize);
-  const std::optional<ModeName> mode = mode_in(fields);
+Json change_level(AdminApi& admin, const RequestBody& body) {
+  body.allow_only({"level", "mode"});
+  body.require("level");
+  const std::string level = *body.text("level", kMaxPathSize);
+  const std::optional<std::string> mode = mode_in(body);
   const auto change = admin.begin_change();
-  return load_and_move(admin.run(), {level, mode.value_or(fetch_plan(admin.run()).mode)});
+  return load_and_switch(admin.server(),
+                         {level, mode.value_or(fetch_selection(admin.server()).mode)});
 }
 
-Json change_mode(Admin& admin, const Fields& fields) {
-  fields.allow_only({"mode"});
-  fields.require("mode");
-  const ModeName mode = *mode_in(fields);
+Json change_mode(AdminApi& admin, const RequestBody& body) {
+  body.allow_only({"mode"});
+  body.require("mode");
+  const std::string mode = *mode_in(body);
   const auto change = admin.begin_change();
-  Run& run = admin.run();
+  DedicatedServer& server = admin.server();
   Json answer;
-  run.queue().submit([&] {
-    if (!run.field().can_change_in_place(mode)) return;
-    run.field().change_mode(mode);
-    answer = describe(run);
+  server.queue().submit([&] {
+    if (!server.level().can_change_in_place(mode)) return;
+    server.level().change_mode(mode);
+    answer = describe(server);
     answer["rejoining"] = false;
   });
-  return answer.is_null() ? load_and_move(run, {fetch_plan(run).level, mode}) : answer;
+  return answer.is_null() ? load_and_switch(server, {fetch_selection(server).level, mode}) : answer;
 }
 
 // Everything is read before anything changes, so one bad file changes nothing.
-Json reload(Admin& admin, const Fields& fields) {
-  fields.allow_only({});
+Json reload(AdminApi& admin, const RequestBody& body) {
+  body.allow_only({});
   const auto change = admin.begin_change();
-  Run& run = admin.run();
-  const ServerOptions& options = run.options();
+  DedicatedServer& server = admin.server();
+  const ServerOptions& options = server.options();
   const std::string token = options.admin_token_file ? load_admin_token(*options.admin_token_file)
                                                      : options.authority.admin_token;
   const std::string password =
       options.password_file ? load_password(*options.password_file) : options.password;
-  std::unique_ptr<Playfield> fresh = run.load(fetch_plan(run));
+  std::unique_ptr<LevelInstance> fresh = server.load(fetch_selection(server));
   Json answer;
-  run.queue().submit([&] {
-    const bool moves = !run.field().has_same_level(*fresh);
+  server.queue().submit([&] {
+    const bool moves = !server.level().has_same_level(*fresh);
     std::vector<std::string> vehicles;
     if (moves) {
-      fresh = run.move_to(std::move(fresh));
+      fresh = server.switch_level(std::move(fresh));
     } else {
-      vehicles = fresh->garage().refit(run.authority());
+      vehicles = fresh->catalog().refit(server.authority());
     }
-    run.port().set_password(password);
-    run.authority().set_admin_token(token);
-    answer = describe(run);
+    server.socket().set_password(password);
+    server.authority().set_admin_token(token);
+    answer = describe(server);
     answer["rejoining"] = moves;
     answer["refitted"] = vehicles;
   });

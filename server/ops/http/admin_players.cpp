@@ -1,5 +1,4 @@
 // The admin routes about players: who is here, who may not be, and their laps.
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,22 +6,18 @@
 #include <cmath>
 #include <limits>
 
-#include "common/core/log.h"
-#include "server/ops/banning.h"
+#include "common/core/assert.h"
+#include "common/platform/log.h"
+#include "server/ops/ban_filter.h"
+#include "server/ops/dedicated_server.h"
 #include "server/ops/http/admin_routes.h"
-#include "server/ops/run.h"
 
 namespace switchback::admin {
 namespace {
 
-constexpr std::uint64_t kLongestBan = 100ULL * 365 * 24 * 3600;  // s
+constexpr std::uint64_t kMaxBanSeconds = 100ULL * 365 * 24 * 3600;  // s
 constexpr std::array<std::string_view, 3> kStateNames{"loading", "playing", "away"};
 constexpr std::array<std::string_view, 2> kTargetNames{"key", "address"};
-
-std::string host_text(std::uint32_t host) {
-  const std::string address = to_string(Address{host});
-  return address.substr(0, address.find(':'));
-}
 
 Json key_or_null(const std::optional<PublicKey>& key) { return key ? Json(to_hex(*key)) : Json(); }
 
@@ -43,12 +38,12 @@ Json describe(const BanTarget& target) {
 }
 
 Json describe(const Ban& ban) {
-  Json fields = describe(ban.target);
-  fields["name"] = ban.name;
-  fields["reason"] = ban.reason;
-  fields["created"] = utc_text(ban.created);
-  fields["expires"] = ban.expires ? Json(utc_text(*ban.expires)) : Json();
-  return fields;
+  Json json = describe(ban.target);
+  json["name"] = ban.name;
+  json["reason"] = ban.reason;
+  json["created"] = utc_text(ban.created);
+  json["expires"] = ban.expires ? Json(utc_text(*ban.expires)) : Json();
+  return json;
 }
 
 Json describe(const BestLap& lap) {
@@ -69,117 +64,115 @@ Json listed(const char* name, const std::vector<Item>& items) {
   return {{name, std::move(list)}};
 }
 
-std::vector<PlayerDetails> fetch_players(Run& run) {
+std::vector<PlayerDetails> fetch_players(DedicatedServer& server) {
   std::vector<PlayerDetails> players;
-  run.queue().submit([&] { players = run.authority().player_details(); });
+  server.queue().submit([&] { players = server.authority().player_details(); });
   return players;
 }
 
-PlayerDetails fetch_player(Run& run, const Fields& fields) {
-  fields.require("player");
-  const std::uint64_t number = *fields.count("player", std::numeric_limits<std::uint32_t>::max());
-  const std::vector<PlayerDetails> players = fetch_players(run);
+PlayerDetails fetch_player(DedicatedServer& server, const RequestBody& body) {
+  body.require("player");
+  const std::uint64_t number = *body.count("player", std::numeric_limits<std::uint32_t>::max());
+  const std::vector<PlayerDetails> players = fetch_players(server);
   const auto player = std::ranges::find(players, number, &PlayerDetails::number);
   if (player == players.end()) throw HttpError(404, fmt::format("there is no player {}", number));
   return *player;
 }
 
-// The fields have a key or an address. A name is never looked up.
-BanTarget named_target(const Fields& fields) {
-  if (const auto text = fields.text("key", kMaxBanText)) {
+// A host name is never looked up.
+BanTarget named_target(const RequestBody& body) {
+  SB_ASSERT(body.has("key") != body.has("address"));
+  if (const auto text = body.text("key", kMaxBanText)) {
     if (const std::optional<PublicKey> key = parse_key(*text)) return *key;
     throw HttpError(400, "\"key\" must be 64 hexadecimal digits");
   }
-  in_addr address{};
-  if (inet_pton(AF_INET, fields.text("address", kMaxBanText).value().c_str(), &address) != 1) {
-    throw HttpError(400, "\"address\" must be an IPv4 address with no port, such as 192.0.2.7");
-  }
-  return ntohl(address.s_addr);
+  if (const auto host = parse_host(body.text("address", kMaxBanText).value())) return *host;
+  throw HttpError(400, "\"address\" must be an IPv4 address with no port, such as 192.0.2.7");
 }
 
 }  // namespace
 
-Json list_players(Admin& admin, const Fields& /*fields*/) {
-  return listed("players", fetch_players(admin.run()));
+Json list_players(AdminApi& admin, const RequestBody& /*body*/) {
+  return listed("players", fetch_players(admin.server()));
 }
 
-Json kick(Admin& admin, const Fields& fields) {
-  fields.allow_only({"player", "reason"});
-  const std::string reason = fields.text("reason", kMaxBanText).value_or("");
-  const std::string words = reason.empty() ? "you were kicked from the server"
-                                           : "you were kicked from the server: " + reason;
-  Run& run = admin.run();
-  const PlayerDetails player = fetch_player(run, fields);
-  run.queue().submit([&] { run.authority().kick(player.number, words); });
+Json kick(AdminApi& admin, const RequestBody& body) {
+  body.allow_only({"player", "reason"});
+  const std::string reason = body.text("reason", kMaxBanText).value_or("");
+  const Reason coded =
+      reason.empty() ? Reason(ErrorCode::kKicked) : Reason(ErrorCode::kKickedFor, {reason});
+  DedicatedServer& server = admin.server();
+  const PlayerDetails player = fetch_player(server, body);
+  server.queue().submit([&] { server.authority().kick(player.number, coded); });
   return {{"kicked", describe(player)}};
 }
 
-Json message(Admin& admin, const Fields& fields) {
-  fields.allow_only({"text"});
-  fields.require("text");
-  const std::string text = *fields.text("text", kMaxChatSize);
+Json message(AdminApi& admin, const RequestBody& body) {
+  body.allow_only({"text"});
+  body.require("text");
+  const std::string text = *body.text("text", kMaxChatSize);
   if (text.empty()) throw HttpError(400, "\"text\" is empty");
-  Run& run = admin.run();
+  DedicatedServer& server = admin.server();
   Attendance present;
-  run.queue().submit([&] {
-    run.authority().announce(text);
-    present = run.authority().attendance();
+  server.queue().submit([&] {
+    server.authority().announce(text);
+    present = server.authority().attendance();
   });
   return {{"recipients", present.playing + present.loading}};
 }
 
-Json ban(Admin& admin, const Fields& fields) {
-  fields.allow_only({"player", "by", "key", "address", "reason", "seconds"});
-  if (std::ranges::count(std::array{fields.has("player"), fields.has("key"), fields.has("address")},
+Json ban(AdminApi& admin, const RequestBody& body) {
+  body.allow_only({"player", "by", "key", "address", "reason", "seconds"});
+  if (std::ranges::count(std::array{body.has("player"), body.has("key"), body.has("address")},
                          true) != 1) {
     throw HttpError(400, R"(give one of "player", "key" and "address")");
   }
-  const std::optional<std::size_t> by = fields.choice("by", kTargetNames);
-  if (by && !fields.has("player")) throw HttpError(400, R"("by" goes with "player")");
-  Ban ban{.reason = fields.text("reason", kMaxBanText).value_or(""), .created = unix_time()};
-  if (const auto seconds = fields.count("seconds", kLongestBan)) {
+  const std::optional<std::size_t> by = body.choice("by", kTargetNames);
+  if (by && !body.has("player")) throw HttpError(400, R"("by" goes with "player")");
+  Ban ban{.reason = body.text("reason", kMaxBanText).value_or(""), .created = unix_time()};
+  if (const auto seconds = body.count("seconds", kMaxBanSeconds)) {
     ban.expires = ban.created + static_cast<UnixTime>(*seconds);
   }
-  Run& run = admin.run();
-  if (fields.has("player")) {
-    const PlayerDetails player = fetch_player(run, fields);
+  DedicatedServer& server = admin.server();
+  if (body.has("player")) {
+    const PlayerDetails player = fetch_player(server, body);
     ban.name = player.name;
     ban.target = by.value_or(0) == 0 ? BanTarget(player.key.value()) : BanTarget(player.host);
   } else {
-    ban.target = named_target(fields);
+    ban.target = named_target(body);
   }
   if (const auto* host = std::get_if<std::uint32_t>(&ban.target);
-      host != nullptr && run.options().behind_proxy &&
+      host != nullptr && server.options().behind_proxy &&
       (Address{*host}.is_private() || Address{*host}.is_loopback())) {
     throw HttpError(422, fmt::format("behind a proxy, {} may be every player. Ban the player's "
                                      "key, or start the server with --no-behind-proxy",
                                      host_text(*host)));
   }
-  run.store().add_ban(ban);
+  server.store().add_ban(ban);
   try {
-    run.queue().submit([&] { run.enforce_bans(); });
-  } catch (const NotTicking& error) {
+    server.queue().submit([&] { server.enforce_bans(); });
+  } catch (const TickUnavailable& error) {
     log::warning("the ban is stored, and holds from the next tick: {}", error.what());
   }
   return {{"banned", describe(ban)}, {"survives_restart", true}};
 }
 
-Json unban(Admin& admin, const Fields& fields) {
-  fields.allow_only({"key", "address"});
-  if (fields.has("key") == fields.has("address")) {
+Json unban(AdminApi& admin, const RequestBody& body) {
+  body.allow_only({"key", "address"});
+  if (body.has("key") == body.has("address")) {
     throw HttpError(400, R"(give one of "key" and "address")");
   }
-  const BanTarget target = named_target(fields);
-  if (!admin.run().store().remove_ban(target)) throw HttpError(404, "there is no such ban");
+  const BanTarget target = named_target(body);
+  if (!admin.server().store().remove_ban(target)) throw HttpError(404, "there is no such ban");
   return {{"unbanned", describe(target)}};
 }
 
-Json list_bans(Admin& admin, const Fields& /*fields*/) {
-  return listed("bans", admin.run().store().bans());
+Json list_bans(AdminApi& admin, const RequestBody& /*body*/) {
+  return listed("bans", admin.server().store().bans());
 }
 
-Json list_laps(Admin& admin, const Fields& /*fields*/) {
-  return listed("laps", admin.run().store().best_laps());
+Json list_laps(AdminApi& admin, const RequestBody& /*body*/) {
+  return listed("laps", admin.server().store().best_laps());
 }
 
 }  // namespace switchback::admin

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "server/ops/http/admin.h"
+#include "server/ops/http/admin_api.h"
 
 namespace switchback::admin {
 
@@ -23,10 +23,10 @@ struct HttpError : std::runtime_error {
 };
 
 // The object in a request's body. Whatever is wrong with it throws an HttpError of 400.
-class Fields {
+class RequestBody {
  public:
   // An empty body has no fields.
-  explicit Fields(const std::string& body);
+  explicit RequestBody(const std::string& body);
 
   void allow_only(std::initializer_list<std::string_view> names) const;
   void require(const char* name) const;
@@ -43,18 +43,18 @@ class Fields {
 };
 
 // admin_players.cpp
-Json list_players(Admin& admin, const Fields& fields);
-Json kick(Admin& admin, const Fields& fields);
-Json message(Admin& admin, const Fields& fields);
-Json ban(Admin& admin, const Fields& fields);
-Json unban(Admin& admin, const Fields& fields);
-Json list_bans(Admin& admin, const Fields& fields);
-Json list_laps(Admin& admin, const Fields& fields);
+Json list_players(AdminApi& admin, const RequestBody& body);
+Json kick(AdminApi& admin, const RequestBody& body);
+Json message(AdminApi& admin, const RequestBody& body);
+Json ban(AdminApi& admin, const RequestBody& body);
+Json unban(AdminApi& admin, const RequestBody& body);
+Json list_bans(AdminApi& admin, const RequestBody& body);
+Json list_laps(AdminApi& admin, const RequestBody& body);
 
 // admin_game.cpp
-Json status(Admin& admin, const Fields& fields);
-Json change_level(Admin& admin, const Fields& fields);
-Json change_mode(Admin& admin, const Fields& fields);
-Json reload(Admin& admin, const Fields& fields);
+Json status(AdminApi& admin, const RequestBody& body);
+Json change_level(AdminApi& admin, const RequestBody& body);
+Json change_mode(AdminApi& admin, const RequestBody& body);
+Json reload(AdminApi& admin, const RequestBody& body);
 
 }  // namespace switchback::admin

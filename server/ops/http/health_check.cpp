@@ -5,13 +5,13 @@
 
 #include <stdexcept>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
 
-constexpr time_t kPatience = 2;  // s
-constexpr std::size_t kLongestAnswer = 200;
+constexpr time_t kHealthCheckTimeout = 2;  // s
+constexpr std::size_t kMaxResponseSize = 200;
 
 }  // namespace
 
@@ -22,12 +22,12 @@ int check_health(const std::optional<Address>& http) {
   }
   const std::string server = to_string({http->host != 0 ? http->host : kLoopback, http->port});
   httplib::Client client("http://" + server);
-  client.set_connection_timeout(kPatience);
-  client.set_read_timeout(kPatience);
+  client.set_connection_timeout(kHealthCheckTimeout);
+  client.set_read_timeout(kHealthCheckTimeout);
   std::string text;
   const httplib::Result answer = client.Get("/healthz", [&](const char* bytes, std::size_t size) {
     text.append(bytes, size);
-    return text.size() <= kLongestAnswer;
+    return text.size() <= kMaxResponseSize;
   });
   if (!answer) throw std::runtime_error(fmt::format("no server answers at {}", server));
   fmt::print("{}\n", printable(text.substr(0, text.find('\n'))));

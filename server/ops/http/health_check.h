@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "common/net/address.h"
+#include "common/platform/address.h"
 
 namespace switchback {
 

@@ -2,16 +2,14 @@
 
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
-#include <unistd.h>
 
-#include <chrono>
 #include <ctime>
-#include <filesystem>
-#include <fstream>
 #include <limits>
 #include <utility>
 
-#include "common/core/version.h"
+#include "common/platform/clock.h"
+#include "common/platform/process.h"
+#include "common/program/version.h"
 
 namespace switchback {
 namespace {
@@ -19,7 +17,7 @@ namespace {
 using prometheus::MetricType;
 using Labels = std::vector<prometheus::ClientMetric::Label>;
 
-const auto kStartTime = std::chrono::system_clock::now();
+const double kStartTime = wall_seconds();
 
 struct Sample {
   template <class Number>
@@ -30,7 +28,7 @@ struct Sample {
   Labels labels;
 };
 
-class Page {
+class MetricsPage {
  public:
   void counter(const char* name, const char* help, std::initializer_list<Sample> samples) {
     add(name, help, MetricType::Counter, samples);
@@ -38,7 +36,7 @@ class Page {
   void gauge(const char* name, const char* help, std::initializer_list<Sample> samples) {
     add(name, help, MetricType::Gauge, samples);
   }
-  void histogram(const char* name, const char* help, const Distribution& values) {
+  void histogram(const char* name, const char* help, const BucketHistogram& values) {
     add(name, help, MetricType::Histogram, {0});
     auto& histogram = families_.back().metric.back().histogram;
     histogram.sample_sum = values.sum;
@@ -65,7 +63,7 @@ class Page {
   std::vector<prometheus::MetricFamily> families_;
 };
 
-void add_ticks(Page& page, const Readings& now, const AuthoritySettings& settings) {
+void add_ticks(MetricsPage& page, const ServerMetrics& now, const AuthoritySettings& settings) {
   page.histogram("switchback_tick_duration_seconds", "Time that a tick took, with its networking.",
                  now.tick_seconds);
   page.counter("switchback_ticks_total", "Ticks run.", {now.ticks});
@@ -77,9 +75,9 @@ void add_ticks(Page& page, const Readings& now, const AuthoritySettings& setting
              {now.snapshot_rate});
 }
 
-void add_game(Page& page, const Readings& now, const AuthoritySettings& settings) {
+void add_game(MetricsPage& page, const ServerMetrics& now, const AuthoritySettings& settings) {
   page.gauge("switchback_match_info", "The level and the mode.",
-             {{1, {{"level", now.level}, {"mode", std::string(name_of(now.mode))}}}});
+             {{1, {{"level", now.level}, {"mode", now.mode}}}});
   page.counter("switchback_level_changes_total", "Changes of level.", {now.level_changes});
   page.gauge("switchback_players", "Players, spectators included.",
              {{now.players.playing, {{"state", "playing"}}},
@@ -94,7 +92,7 @@ void add_game(Page& page, const Readings& now, const AuthoritySettings& settings
                 {now.under_ground, {{"invariant", "under_ground"}}}});
 }
 
-void add_network(Page& page, const Readings& now) {
+void add_network(MetricsPage& page, const ServerMetrics& now) {
   const Traffic& traffic = now.traffic;
   page.counter("switchback_sent_bytes_total", "UDP bytes sent, with every header.",
                {traffic.bytes_sent});
@@ -118,48 +116,43 @@ void add_network(Page& page, const Readings& now) {
                 {now.statistics.bad_messages, {{"cause", "message"}}}});
 }
 
-void add_mishaps(Page& page, const Readings& now, const Mishaps& mishaps) {
+void add_errors(MetricsPage& page, const ServerMetrics& now, const ErrorCounters& errors) {
   page.counter("switchback_dropped_log_lines_total", "Lines that the log had no room for.",
-               {mishaps.dropped_log_lines});
+               {errors.dropped_log_lines});
   page.counter("switchback_recording_errors_total", "Recordings that stopped early or never began.",
                {now.recording_errors});
   page.counter("switchback_storage_errors_total", "Writes to the database that failed.",
-               {mishaps.storage_errors});
+               {errors.storage_errors});
   page.counter("switchback_admin_denials_total", "Admin requests without the right token.",
-               {mishaps.admin_denials});
+               {errors.admin_denials});
 }
 
-// What /proc does not tell is left out.
-void add_process(Page& page) {
+// What the system does not tell is left out.
+void add_process(MetricsPage& page) {
   page.gauge("switchback_build_info", "Versions of the program, its protocol and its physics.",
              {{1,
                {{"version", std::string(product_version())},
                 {"protocol", std::to_string(kProtocolVersion)},
                 {"physics", std::to_string(kPhysicsVersion)}}}});
   page.gauge("process_start_time_seconds", "When the process started, since the Unix epoch.",
-             {std::chrono::duration<double>(kStartTime.time_since_epoch()).count()});
+             {kStartTime});
   page.counter("process_cpu_seconds_total", "User and system time of all threads.",
                {static_cast<double>(std::clock()) / CLOCKS_PER_SEC});
-  long all_pages = 0;
-  long resident_pages = 0;
-  if (std::ifstream("/proc/self/statm") >> all_pages >> resident_pages) {
-    page.gauge("process_resident_memory_bytes", "Resident memory.",
-               {resident_pages * sysconf(_SC_PAGESIZE)});
-  }
-  std::error_code error;
-  const std::filesystem::directory_iterator files("/proc/self/fd", error);
-  if (!error) page.gauge("process_open_fds", "Open file descriptors.", {std::distance(files, {})});
+  if (const auto bytes = resident_bytes())
+    page.gauge("process_resident_memory_bytes", "Resident memory.", {*bytes});
+  if (const auto count = open_file_count())
+    page.gauge("process_open_fds", "Open file descriptors.", {*count});
 }
 
 }  // namespace
 
-std::string write_metrics(const Readings& readings, const AuthoritySettings& settings,
-                          const Mishaps& mishaps) {
-  Page page;
-  add_ticks(page, readings, settings);
-  add_game(page, readings, settings);
-  add_network(page, readings);
-  add_mishaps(page, readings, mishaps);
+std::string write_metrics(const ServerMetrics& metrics, const AuthoritySettings& settings,
+                          const ErrorCounters& errors) {
+  MetricsPage page;
+  add_ticks(page, metrics, settings);
+  add_game(page, metrics, settings);
+  add_network(page, metrics);
+  add_errors(page, metrics, errors);
   add_process(page);
   return page.text();
 }

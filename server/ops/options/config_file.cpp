@@ -1,4 +1,9 @@
+#include "server/ops/options/config_file.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 
 #include "common/content/text/file_report.h"
@@ -7,8 +12,7 @@
 #include "common/content/toml/recognition.h"
 #include "common/content/toml/toml_node.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
-#include "server/ops/options/sources.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -27,12 +31,12 @@ std::vector<std::string> keys_of(const SettingTable& table) {
 // file have a `format` and a `name`.
 bool is_settings_file(const SettingTable& table, std::string_view bytes, const std::string& path) {
   const std::vector<std::string> keys = keys_of(table);
-  int lead = 0;
+  int margin = 0;
   for_each_keyed_line(bytes, path, [&](std::string_view key, std::string_view line) {
     if (key == "format" || key == "name" || line.find('=') == std::string_view::npos) return;
-    lead += std::ranges::count(keys, key) > 0 ? 1 : -1;
+    margin += std::ranges::count(keys, key) > 0 ? 1 : -1;
   });
-  return lead > 0;
+  return margin > 0;
 }
 
 // Any other line may hold a secret that does not belong in the file.
@@ -76,7 +80,7 @@ Setting::Words words_of(const TomlNode& node, const Setting& setting, const std:
   return words;
 }
 
-std::string advice_on_stray(const SettingTable& table, const TomlNode& node) {
+std::string unknown_key_advice(const SettingTable& table, const TomlNode& node) {
   if (node.type == Type::kTable) return "the file has no tables, so put its keys at the top";
   const std::vector<std::string> keys = keys_of(table);
   const std::vector<std::string_view> names(keys.begin(), keys.end());
@@ -85,9 +89,25 @@ std::string advice_on_stray(const SettingTable& table, const TomlNode& node) {
                : "--print-config lists the keys";
 }
 
-std::string line_of(const Setting& setting) {
+std::string toml_value(const Setting& setting, Setting::Words words) {
+  const auto is_number = [](const std::string& word) {
+    double number = 0;
+    const char* const end = word.data() + word.size();
+    // TOML's integers end at 2^63.
+    return std::from_chars(word.data(), end, number).ptr == end && number < 0x1p63;
+  };
+  if (setting.type == Setting::Type::kBoolean ||
+      (setting.type == Setting::Type::kNumber && is_number(words.front()))) {
+    return words.front();
+  }
+  for (std::string& word : words) word = toml_string(word);
+  return setting.type == Setting::Type::kList ? fmt::format("[{}]", fmt::join(words, ", "))
+                                              : words.front();
+}
+
+std::string config_line(const Setting& setting) {
   if (setting.is_secret) {
-    return setting.given() ? fmt::format("# {} is set, and not shown\n", setting.variable()) : "";
+    return setting.is_set() ? fmt::format("# {} is set, and not shown\n", setting.variable()) : "";
   }
   Setting::Words words = setting.show();
   if (words.empty()) return fmt::format("# {} is not set\n", setting.key());
@@ -97,9 +117,9 @@ std::string line_of(const Setting& setting) {
       throw InputError(setting.origin() + ": is not plain UTF-8, so it cannot be printed as TOML");
     }
   }
-  return fmt::format("{}{} = {}{}\n", setting.acts_when_given && !setting.given() ? "# " : "",
-                     setting.key(), setting.toml_value(words),
-                     setting.given() ? "  # from " + printable(setting.place) : "");
+  return fmt::format("{}{} = {}{}\n", setting.acts_when_set && !setting.is_set() ? "# " : "",
+                     setting.key(), toml_value(setting, words),
+                     setting.is_set() ? "  # from " + printable(setting.location) : "");
 }
 
 }  // namespace
@@ -118,7 +138,7 @@ void read_config_file(SettingTable& table, const std::string& path) {
     const auto setting = std::ranges::find(table.settings, node.key, &Setting::key);
     if (setting == table.settings.end()) {
       report.add(node.line, is_ours ? node.key : "",
-                 "unknown key; " + advice_on_stray(table, node));
+                 "unknown key; " + unknown_key_advice(table, node));
     } else if (setting->is_secret) {
       report.add(node.line, node.key,
                  fmt::format("a secret does not go in this file; give {}_file or set {}", node.key,
@@ -127,7 +147,7 @@ void read_config_file(SettingTable& table, const std::string& path) {
       std::optional<Setting::Words> words;
       try {
         words = words_of(node, *setting, path);
-        setting->set(*words, Source::kFile, fmt::format("{}:{}", path, node.line));
+        setting->set(*words, SettingSource::kFile, fmt::format("{}:{}", path, node.line));
       } catch (const InputError& error) {
         // A setting quotes the words that it refuses.
         report.add(node.line, node.key,
@@ -140,8 +160,26 @@ void read_config_file(SettingTable& table, const std::string& path) {
 
 std::string config_file_text(const SettingTable& table) {
   std::string text = fmt::format("format = {}\n", kConfigFormat);
-  for (const Setting& setting : table.settings) text += line_of(setting);
+  for (const Setting& setting : table.settings) text += config_line(setting);
   return text;
+}
+
+std::vector<std::string> summarize_settings(const SettingTable& table) {
+  std::vector<std::string> lines;
+  std::string defaults;
+  for (const Setting& setting : table.settings) {
+    const Setting::Words words = setting.show();
+    if (words.empty()) continue;
+    const std::string pair =
+        setting.key() + " = " + (setting.is_secret ? "(hidden)" : toml_value(setting, words));
+    if (setting.is_set()) {
+      lines.push_back(fmt::format("setting {}, from {}", pair, setting.location));
+    } else {
+      defaults += (defaults.empty() ? "" : ", ") + pair;
+    }
+  }
+  if (!defaults.empty()) lines.push_back("settings by default: " + defaults);
+  return lines;
 }
 
 }  // namespace switchback

@@ -10,15 +10,13 @@
 namespace switchback {
 namespace {
 
-constexpr int kMostPlayers = 4000;
-constexpr int kMostOpponents = 1000;
-constexpr int kMostInView = 512;
-constexpr int kMostThreads = 256;
+constexpr int kMaxPlayersSetting = 4000;
+constexpr int kMaxAiDrivers = 1000;
+constexpr int kMaxInViewSetting = 512;
+constexpr int kMaxThreads = 256;
 
 // With no host, it is loopback.
 std::optional<Address> parse_http_address(const std::string& text) {
-  constexpr std::uint64_t kLeast = 0;
-  constexpr std::uint64_t kMost = 65535;
   if (text == "off") return std::nullopt;
   const std::size_t colon = text.find(':');
   if (colon != std::string::npos && colon > 0) return resolve_address(text);
@@ -26,7 +24,8 @@ std::optional<Address> parse_http_address(const std::string& text) {
   if (port.find_first_not_of("0123456789") != std::string::npos) {
     throw InputError(fmt::format("expected ADDR:PORT, a port or off, not \"{}\"", text));
   }
-  return Address{kLoopback, static_cast<std::uint16_t>(parse_number(port, kLeast, kMost))};
+  return Address{kLoopback, static_cast<std::uint16_t>(
+                                parse_number(port, std::uint64_t{0}, std::uint64_t{65535}))};
 }
 
 // A bare word that is no file is a misspelled name, for which the loader has a suggestion.
@@ -39,115 +38,151 @@ auto is_path_unless(const std::vector<std::string>& shipped) {
   };
 }
 
-void declare_game(SettingTable& table, ServerOptions& options) {
+CommandLine::Choices<std::string> choices_of(const std::vector<std::string_view>& words) {
+  CommandLine::Choices<std::string> choices;
+  for (const std::string_view word : words) choices.emplace_back(word, word);
+  return choices;
+}
+
+void declare_mode_options(SettingTable& table, CommandLine& line, OptionsDraft& draft) {
+  for (const ModeEntry& mode : modes()) {
+    for (const ModeOption& option : mode.options) {
+      auto& value =
+          draft.mode_options.emplace_back(mode, option, std::string(option.default_choice));
+      const std::string flag = "--" + std::string(option.name);
+      const std::string help(option.help);
+      table.add(option.choices.empty()
+                    ? line.number(flag, value.number, option.min, option.max, help)
+                    : line.choice(flag, value.choice, choices_of(option.choices), help));
+    }
+  }
+}
+
+void declare_game(SettingTable& table, CommandLine& line, OptionsDraft& draft) {
+  ServerOptions& options = draft.options;
   MatchSettings& match = options.match;
-  table.text("name", options.name, "TEXT", "What server lists call it");
+  table.add(line.text("--name", options.name, "The server's name in status queries"));
   table
-      .text("level", options.level, "NAME|FILE",
-            "The level; the default for races is circuit, and for derbies scrapyard")
+      .add(line.text("--level", options.level, "The level, in place of the mode's default")
+               .value_name("NAME|FILE"))
       .is_path = is_path_unless(shipped_levels());
   table
-      .list("vehicle", options.vehicles, "NAME|FILE",
-            "A vehicle to offer in place of the shipped ones, the first being the default. A file "
-            "is reloaded when it changes")
+      .add(line.text("--vehicle", options.vehicles,
+                     "A vehicle to offer in place of the shipped ones, the first being the "
+                     "default. A file "
+                     "is reloaded when it changes")
+               .value_name("NAME|FILE"))
       .is_path = is_path_unless(shipped_vehicles());
-  table.choice("mode", match.mode, {"free", "race", "derby", "salvage"},
-               "Free driving, or one race, derby or round of salvage after another");
-  const auto difficulties = enum_names(Difficulty{});
-  table.choice("difficulty", match.salvage.difficulty, {difficulties.begin(), difficulties.end()},
-               "How soon the patrols of salvage grow bold");
-  table.number("laps", match.race.laps, 1, 1000, "Of each race, in place of the level's");
-  table.number("ai", match.ai, 0, kMostOpponents, "AI drivers, who cruise, race, fight or salvage");
-  table.number("probe-angle", match.probe_angle_deg, 0, 45,
-               "Degrees by which AI drivers' probes turn outward");
-  table.boolean("ai-debug", match.ai_debug, "Let clients see the AI's paths, probes and posts");
-  table.number("stray-distance", match.valet.stray_distance, 0, 30'000,
-               "Meters from its player at which an empty vehicle drives over; 0 for never");
+  table.add(line.choice("--mode", match.mode, choices_of(mode_names()), "The game mode"));
+  declare_mode_options(table, line, draft);
+  table.add(line.number("--ai", match.ai, 0, kMaxAiDrivers, "AI drivers, who play the mode"));
+  table.add(line.number("--probe-angle", match.probe_angle_deg, 0, 45,
+                        "Degrees by which AI drivers' probes turn outward"));
+  table.add_boolean("--ai-debug", match.ai_debug,
+                    "Let clients see the AI's paths, probes and posts");
+  table.add(
+      line.number("--stray-distance", match.recall.stray_distance, 0, 30'000,
+                  "Meters from its player at which an empty vehicle drives over; 0 for never"));
   Aids& forbidden = options.authority.forbidden_aids;
-  table.boolean("forbid-steering-aid", forbidden.steering, "Give players full lock at any speed");
-  table.boolean("forbid-abs", forbidden.abs, "Turn off players' anti-lock brakes");
-  table.boolean("forbid-traction-control", forbidden.traction_control,
-                "Turn off players' traction control");
-  table.boolean("forbid-stability-control", forbidden.stability_control,
-                "Turn off players' stability control");
-  table.number("seed", options.authority.seed, 0, std::numeric_limits<std::uint64_t>::max(),
-               "Seeds the server's random choices");
+  table.add_boolean("--forbid-steering-aid", forbidden.steering,
+                    "Give players full lock at any speed");
+  table.add_boolean("--forbid-abs", forbidden.abs, "Turn off players' anti-lock brakes");
+  table.add_boolean("--forbid-traction-control", forbidden.traction_control,
+                    "Turn off players' traction control");
+  table.add_boolean("--forbid-stability-control", forbidden.stability_control,
+                    "Turn off players' stability control");
+  table.add(line.number("--seed", options.authority.seed, 0,
+                        std::numeric_limits<std::uint64_t>::max(),
+                        "The seed of the server's random choices"));
 }
 
-void declare_addresses(SettingTable& table, OptionsDraft& draft) {
+void declare_addresses(SettingTable& table, CommandLine& line, OptionsDraft& draft) {
   std::optional<Address>& http = draft.options.http;
-  table.text("bind", draft.bind, "ADDR", "The address to listen on");
-  table.number("port", draft.port, 0, 65535, "The UDP port; 0 lets the system pick");
-  table.boolean("behind-proxy", draft.options.behind_proxy,
-                "A private address may be many players: neither limit nor ban it");
-  table.add({"http", Setting::Type::kNumber, "ADDR:PORT",
-             "Serve health, metrics and the admin routes; a port alone is on loopback",
-             [&http](const Setting::Words& words) { http = parse_http_address(words.front()); },
-             [&http] { return Setting::Words{http ? to_string(*http) : "off"}; }});
+  table.add(line.text("--bind", draft.bind, "The IPv4 address to listen on").value_name("ADDR"));
+  table.add(line.number("--port", draft.port, 0, 65535, "The UDP port; 0 lets the system pick"));
+  table.add_boolean("--behind-proxy", draft.options.behind_proxy,
+                    "A private address may be many players: neither limit nor ban it");
+  table.add(
+      line.add({"--http", Setting::Type::kNumber,
+                [&http](const Setting::Words& words) { http = parse_http_address(words.back()); },
+                [&http] { return Setting::Words{http ? to_string(*http) : "off"}; }},
+               "Serve health, metrics and the admin routes; a port alone is on loopback")
+          .value_name("ADDR:PORT"));
 }
 
-void declare_load(SettingTable& table, AuthoritySettings& settings) {
-  table.number("max-players", settings.max_players, 1, kMostPlayers, "Spectators included");
+void declare_load(SettingTable& table, CommandLine& line, AuthoritySettings& settings) {
+  table.add(line.number("--max-players", settings.max_players, 1, kMaxPlayersSetting,
+                        "The most players, spectators included"));
   table
-      .number("max-per-address", settings.max_per_address, 1, kMostPlayers,
-              "Unless given, loopback is exempt")
-      .acts_when_given = true;
-  table.number("grace", settings.grace_seconds, 0, 3600,
-               "Seconds for which a lost player's vehicle is kept");
-  table.number("tick-rate", settings.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
-  table.number("snapshot-rate", settings.snapshot_rate, 1, kMaxTickRate,
-               "Snapshots a second, to each client");
-  table.number("client-kbits", settings.client_kbits, 16, 100'000,
-               "The budget of kbit/s to each client");
-  table.number("content-kbits", settings.content_kbits, 64, 10'000'000,
-               "The kbit/s that all downloads share");
-  table.number("view-distance", settings.interest.view_distance, 50, 30'000,
-               "Meters within which a client is told of vehicles");
-  table.number("max-in-view", settings.interest.max_in_view, 1, kMostInView,
-               "Vehicles that a client is told of, its own included");
-  table.number("threads", settings.threads, 1, kMostThreads,
-               "That share the step and the snapshots");
+      .add(line.number("--max-per-address", settings.max_per_address, 1, kMaxPlayersSetting,
+                       "The most players from one address; unless it is given, loopback is exempt"))
+      .acts_when_set = true;
+  table.add(line.number("--grace", settings.grace_seconds, 0, 3600,
+                        "Seconds for which a lost player's vehicle is kept"));
+  table.add(
+      line.number("--tick-rate", settings.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second"));
+  table.add(line.number("--snapshot-rate", settings.snapshot_rate, 1, kMaxTickRate,
+                        "Snapshots a second, to each client"));
+  table.add(line.number("--client-kbits", settings.client_kbits, 16, 100'000,
+                        "The budget of kbit/s to each client"));
+  table.add(line.number("--content-kbits", settings.content_kbits, 64, 10'000'000,
+                        "The kbit/s that all downloads share"));
+  table.add(line.number("--view-distance", settings.interest.view_distance, 50, 30'000,
+                        "Meters within which a client is told of vehicles"));
+  table.add(line.number("--max-in-view", settings.interest.max_in_view, 1, kMaxInViewSetting,
+                        "The most vehicles that a client is told of, its own included"));
+  table.add(line.number("--threads", settings.threads, 1, kMaxThreads,
+                        "Threads that share the step and the snapshots"));
 }
 
 void declare_secrets(SettingTable& table, OptionsDraft& draft) {
   ServerOptions& options = draft.options;
-  table.path("state-dir", options.state_dir, "DIR",
-             "Where the server keeps its key, bans, best laps and caches; by default "
-             "~/.local/state/switchback");
-  table.path("key-file", options.key_file, "FILE",
-             "The server's key, in place of the stored one; made if it is absent");
-  table.path("password-file", options.password_file, "FILE",
-             "Its first line is what players must give");
-  table.text("password", draft.password, "", "").is_secret = true;
-  table.path("admin-token-file", options.admin_token_file, "FILE",
-             "Its first line opens the admin routes, and lets a player tune vehicles");
-  table.text("admin-token", draft.admin_token, "", "").is_secret = true;
+  table.add_path("--state-dir", options.state_dir, "DIR",
+                 "Where the server keeps its key, bans, best laps and caches; by default "
+                 "~/.local/state/switchback");
+  table.add_path("--key-file", options.key_file, "FILE",
+                 "The server's key, in place of the stored one; made if it is absent");
+  table.add_path("--password-file", options.password_file, "FILE",
+                 "A file whose first line is the players' password");
+  table.add_secret("--password", draft.password);
+  table.add_path("--admin-token-file", options.admin_token_file, "FILE",
+                 "A file whose first line opens the admin routes, and lets a player tune vehicles");
+  table.add_secret("--admin-token", draft.admin_token);
 }
 
-void declare_run(SettingTable& table, ServerOptions& options) {
-  table.number("seconds", options.seconds, 0, 1'000'000'000, "Stop after this much simulated time");
-  table.boolean("fast", options.fast, "Run ticks as fast as they go");
-  table.number("agones-idle", options.agones_idle, 0, 86'400,
-               "Under Agones, stop once allocated and empty for these seconds; 0 for never");
-  table.choice("log-format", options.log_format, {"text", "json"}, "Of the log's lines");
-  table.choice("log-level", options.log_level, {"debug", "info", "warning", "error"},
-               "The least that is logged");
-  table.path("record", options.record, "FILE", "Record the run, with its content");
-  table.path("report", options.report, "FILE.json", "Write a summary at the end");
-  table.path("trace", options.trace, "FILE.csv", "Write every vehicle's position at every tick");
-  table.path("ready-file", options.ready_file, "FILE",
-             "Write the bound addresses and the public key, once the server listens");
+void declare_process(SettingTable& table, CommandLine& line, ServerOptions& options) {
+  using enum log::Level;
+  table.add(
+      line.number("--seconds", options.seconds, 0, 1e9, "Stop after this much simulated time"));
+  table.add_boolean("--fast", options.fast, "Run ticks unpaced, which no client can follow");
+  table.add(
+      line.number("--agones-idle", options.agones_idle, 0, 86'400,
+                  "Under Agones, stop once allocated and empty for these seconds; 0 for never"));
+  table.add(line.choice("--log-format", options.log_format,
+                        {{"text", log::Format::kText}, {"json", log::Format::kJson}},
+                        "The format of the log's lines"));
+  table.add(
+      line.choice("--log-level", options.log_level,
+                  {{"debug", kDebug}, {"info", kInfo}, {"warning", kWarning}, {"error", kError}},
+                  "The lowest level that is logged"));
+  table.add_path("--record", options.record, "FILE", "Record the run, with its content");
+  table.add_path("--report", options.report, "FILE.json", "Write a summary at the end");
+  table.add_path("--trace", options.trace, "FILE.csv",
+                 "Write every vehicle's position at every tick");
+  table.add_path("--ready-file", options.ready_file, "FILE",
+                 "Write the bound addresses and the public key as TOML, once the server listens");
 }
 
 }  // namespace
 
 OptionsDraft::OptionsDraft() {
   options.level = shipped_levels().front();
-  declare_game(table, options);
-  declare_addresses(table, *this);
-  declare_load(table, options.authority);
+  options.match.mode = modes().front().name;
+  declare_game(table, table.line, *this);
+  declare_addresses(table, table.line, *this);
+  declare_load(table, table.line, options.authority);
   declare_secrets(table, *this);
-  declare_run(table, options);
+  declare_process(table, table.line, options);
 }
 
 }  // namespace switchback

@@ -1,10 +1,12 @@
-// The list of the server's settings, and the checks that span several.
+// The server's settings, each declared once for its flag, its variable and its key.
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 
+#include "server/modes/registry.h"
 #include "server/ops/options.h"
 #include "server/ops/options/setting_table.h"
 
@@ -12,6 +14,13 @@ namespace switchback {
 
 // Settings as they are given, before they have been checked together.
 struct OptionsDraft {
+  struct ModeOptionValue {
+    const ModeEntry& mode;
+    const ModeOption& option;
+    std::string choice;
+    std::optional<int> number;
+  };
+
   OptionsDraft();
   OptionsDraft(const OptionsDraft&) = delete;
   OptionsDraft& operator=(const OptionsDraft&) = delete;
@@ -21,12 +30,8 @@ struct OptionsDraft {
   std::uint16_t port = kDefaultPort;
   std::optional<std::string> password;
   std::optional<std::string> admin_token;
+  std::deque<ModeOptionValue> mode_options;
   SettingTable table;  // writes to the above
 };
-
-// Both throw InputError. The first fills in what follows from other settings.
-void reconcile(OptionsDraft& draft);
-// Loads the secrets, and sees that files and hosts exist.
-void look_up(OptionsDraft& draft);
 
 }  // namespace switchback

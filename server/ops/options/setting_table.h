@@ -1,82 +1,70 @@
-// Declares settings, each once, for every source. What a variable holds beforehand is its default,
-// and it must outlive the table.
+// What CLI11 does not do for the server's flags: each is also a variable and a key of a file, and
+// remembers which of the three gave it.
 #pragma once
 
-#include <fmt/core.h>
-
+#include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
-#include <type_traits>
-#include <utility>
+#include <vector>
 
-#include "common/core/command_line.h"
-#include "server/ops/options/setting.h"
+#include "common/program/command_line.h"
 
 namespace switchback {
 
+inline constexpr const char* kConfigVariable = "SWITCHBACK_CONFIG";
+
+// A later one overrides an earlier.
+enum class SettingSource : std::uint8_t { kDefault, kFile, kVariable, kFlag };
+
+struct Setting : CommandLine::Option {
+  explicit Setting(const Option& option) : Option(option) {}
+
+  std::string key() const;       // max_players
+  std::string variable() const;  // SWITCHBACK_MAX_PLAYERS
+  // For the start of a message: "--port", "SWITCHBACK_PORT" or "server.toml:3: port".
+  std::string origin() const;
+  bool is_set() const { return source != SettingSource::kDefault; }
+
+  // Throws InputError, with only the reason.
+  void set(const Words& words, SettingSource from, const std::string& where);
+  // Runs `action`, and puts the origin before any InputError.
+  void with_origin(const std::function<void()>& action) const;
+
+  // Whether a word is a path, and so relative to a file that gives it from this folder.
+  std::function<bool(const std::string& word, const std::string& folder)> is_path;
+  bool is_secret = false;      // only a variable gives it, and it is never shown
+  bool acts_when_set = false;  // giving its default value is not the same as leaving it out
+  SettingSource source = SettingSource::kDefault;
+  std::string location;  // the flag, the variable, or "FILE:LINE"
+};
+
+// Whatever reads a source throws InputError, naming the location of a bad value.
 class SettingTable {
  public:
-  using Words = Setting::Words;
-
-  Setting& add(Setting setting) { return settings.emplace_back(std::move(setting)); }
-  Setting& boolean(const std::string& name, bool& value, const std::string& help);
-  Setting& list(const std::string& name, Words& values, const std::string& value_name,
-                const std::string& help);
-
-  // Each `value` from here on may be an optional.
-  template <class T>
-  Setting& text(const std::string& name, T& value, const std::string& value_name,
-                const std::string& help) {
-    return add({name, Setting::Type::kText, value_name, help,
-                [&value](const Words& words) { value = words.front(); },
-                [&value] { return words_of(value); }});
-  }
-
-  Setting& path(const std::string& name, std::optional<std::string>& value,
-                const std::string& value_name, const std::string& help);
-
-  template <class T, class Limit>
-  Setting& number(const std::string& name, T& value, std::type_identity_t<Limit> min, Limit max,
-                  const std::string& help) {
-    using Plain = std::remove_cvref_t<decltype(*std::optional(value))>;
-    using Wide = std::conditional_t<std::is_floating_point_v<Plain>, double, std::uint64_t>;
-    const auto read = [&value, min, max](const Words& words) {
-      value = static_cast<Plain>(
-          parse_number(words.front(), static_cast<Wide>(min), static_cast<Wide>(max)));
-    };
-    return add({name, Setting::Type::kNumber, std::is_floating_point_v<Plain> ? "NUMBER" : "N",
-                fmt::format("{} ({} to {})", help, min, max), read,
-                [&value] { return words_of(value); }});
-  }
-
-  // `words` are in the order of the enumeration.
-  template <class Enum>
-  Setting& choice(const std::string& name, Enum& value, const Words& words,
-                  const std::string& help) {
-    return one_of(
-        name, words, [&value](std::size_t index) { value = static_cast<Enum>(index); },
-        [&value] { return static_cast<std::size_t>(value); }, help);
-  }
-
-  // There is one of that name.
-  Setting& operator[](std::string_view name);
-
+  // The flags, for `add`.
+  CommandLine line{"switchback-server", "Runs a level and its vehicles for clients to drive."};
   std::deque<Setting> settings;
 
- private:
-  template <class T>
-  static Words words_of(const T& value) {
-    return {fmt::format("{}", value)};
-  }
-  template <class T>
-  static Words words_of(const std::optional<T>& value) {
-    return value ? words_of(*value) : Words();
-  }
+  Setting& add(const CommandLine::Option& option) { return settings.emplace_back(option); }
+  void add_boolean(const std::string& flag, bool& value, const std::string& help);
+  void add_path(const std::string& flag, std::optional<std::string>& value,
+                const std::string& placeholder, const std::string& help);
+  void add_secret(const std::string& flag, std::optional<std::string>& value);
+  // By its flag, without the dashes.
+  Setting& operator[](std::string_view name);
 
-  Setting& one_of(const std::string& name, const Words& words,
-                  const std::function<void(std::size_t)>& pick,
-                  const std::function<std::size_t()>& picked, const std::string& help);
+  // Before the command line is parsed, whose error would show the value.
+  void refuse_secret_flags(int argc, const char* const* argv) const;
+  // Entries are NAME=VALUE. Returns warnings.
+  std::vector<std::string> read_variables(const std::vector<std::string>& environment);
+  // Once the command line is parsed: runs `read`, and then lets the flags override what it has set.
+  void read_beneath_flags(const std::function<void()>& read);
+
+ private:
+  CommandLine variables_only_{"", ""};  // declares the secrets, and is never parsed
 };
 
 }  // namespace switchback

@@ -1,23 +1,24 @@
 #include "server/ops/store/schema.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <string_view>
 #include <system_error>
 
-#include <filesystem>
 #include "common/core/error.h"
-#include "common/core/output_check.h"
-#include "common/core/output_file.h"
+#include "common/platform/file_system.h"
+#include "common/platform/output_file.h"
+#include "common/program/output_check.h"
 #include "server/ops/store/tables.h"
 
 namespace switchback {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr std::uint32_t kApplicationId = 0x5377426b;  // "SwBk"
 
@@ -105,31 +106,31 @@ void create_database(const std::string& path, const std::string& journal) {
   sqlite::Connection draft(std::nullopt, {});
   migrate(draft);
   tables::write_identity(draft, generate_identity());
-  std::filesystem::remove(journal);  // of a database that is gone, which SQLite would apply to this
+  fs::remove(journal);  // of a database that is gone, which SQLite would apply to this
   write_private_file(path, draft.serialize());
 }
 
 void require_writable(const std::string& path) {
-  if (access(path.c_str(), W_OK) == 0) return;
-  throw std::system_error(errno, std::generic_category(), path + ": cannot be written");
+  if (const auto error = write_access_error(path))
+    throw std::system_error(error, path + ": cannot be written");
 }
 
 }  // namespace
 
-void claim_database_file(const std::string& path) {
+void prepare_database_file(const std::string& path) {
   const std::string journal = path + "-journal";
   for (const char* ending : {"", "-journal", "-wal", "-shm"}) note_input(path + ending);
-  if (!std::filesystem::exists(std::filesystem::symlink_status(path)))
-    create_database(path, journal);
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0)
-    throw std::system_error(errno, std::generic_category(), path);
-  if (!S_ISREG(status.st_mode)) throw InputError(path + ": is not a file");
+  if (!fs::exists(fs::symlink_status(path))) create_database(path, journal);
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) throw std::system_error(error, path);
+  if (!fs::is_regular_file(status)) throw InputError(path + ": is not a file");
   check_header(path);
   require_writable(path);
-  require_writable(std::filesystem::canonical(path).parent_path());  // for the journal
+  require_writable(fs::canonical(path).parent_path());  // for the journal
   // A restored copy may have lost its mode. The group's access may be a volume's, so it stays.
-  if ((status.st_mode & S_IRWXO) != 0) chmod(path.c_str(), S_IRUSR | S_IWUSR);
+  if ((status.permissions() & fs::perms::others_all) == fs::perms::none) return;
+  fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write, error);
 }
 
 void update_schema(sqlite::Connection& database) {

@@ -10,7 +10,7 @@ namespace switchback {
 // Makes a private database with a new key if there is none. Throws InputError for a file that is
 // empty, anyone else's or of a newer Switchback, before SQLite can touch it, and std::system_error
 // if it cannot be read or written.
-void claim_database_file(const std::string& path);
+void prepare_database_file(const std::string& path);
 
 // Checks the database and migrates it. Throws InputError or sqlite::Error, and changes nothing.
 void update_schema(sqlite::Connection& database);

@@ -8,6 +8,9 @@
 #include <thread>
 #include <utility>
 
+#include "common/core/assert.h"
+#include "common/platform/clock.h"
+
 namespace switchback::sqlite {
 namespace {
 
@@ -34,9 +37,9 @@ std::string Row::text(int column) const {
   return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 
-Connection::Connection(const std::optional<std::string>& path, Patience patience)
+Connection::Connection(const std::optional<std::string>& path, BusyHandler busy_handler)
     : name_(path.value_or(":memory:")),
-      patience_(std::move(patience)),
+      busy_handler_(std::move(busy_handler)),
       handle_(nullptr, &sqlite3_close) {
   // A relative path that starts with "file:" would be read as a URI.
   const std::string plain = path ? std::filesystem::absolute(*path).string() : name_;
@@ -67,6 +70,7 @@ void Connection::run(const char* sql, const std::vector<Value>& values,
   sqlite3_stmt* statement = nullptr;
   check(sqlite3_prepare_v2(handle_.get(), sql, -1, &statement, nullptr));
   const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, &sqlite3_finalize);
+  SB_ASSERT(std::cmp_equal(values.size(), sqlite3_bind_parameter_count(statement)));
   int index = 0;
   for (const Value& value : values) check(bind_value(statement, ++index, value));
   int code = sqlite3_step(statement);
@@ -82,9 +86,12 @@ std::int64_t Connection::integer(const char* sql) {
   return result;
 }
 
+bool Connection::in_transaction() const { return sqlite3_get_autocommit(handle_.get()) == 0; }
+
 int Connection::changes() const { return sqlite3_changes(handle_.get()); }
 
 void Connection::transact(const std::function<void()>& body) {
+  SB_ASSERT(!in_transaction());
   run("BEGIN IMMEDIATE");
   try {
     body();
@@ -98,10 +105,9 @@ void Connection::transact(const std::function<void()>& body) {
 
 int Connection::on_busy(void* connection, int tries) {
   Connection& self = *static_cast<Connection*>(connection);
-  const double now =
-      std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  const double now = steady_seconds();
   if (tries == 0) self.busy_since_ = now;
-  if (!self.patience_(now - self.busy_since_)) return 0;
+  if (!self.busy_handler_(now - self.busy_since_)) return 0;
   std::this_thread::sleep_for(std::chrono::milliseconds(2));
   return 1;
 }

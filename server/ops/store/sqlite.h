@@ -41,10 +41,10 @@ class Row {
 class Connection {
  public:
   // Says whether to go on waiting for another process's lock, after this many seconds.
-  using Patience = std::function<bool(double)>;
+  using BusyHandler = std::function<bool(double)>;
 
   // The file exists. With no path, the database is in memory.
-  Connection(const std::optional<std::string>& path, Patience patience);
+  Connection(const std::optional<std::string>& path, BusyHandler busy_handler);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
@@ -58,6 +58,7 @@ class Connection {
            const std::function<void(const Row&)>& each_row = {});
   // The first column of the one row that a statement gives.
   std::int64_t integer(const char* sql);
+  bool in_transaction() const;
   // Of rows, by the last statement.
   int changes() const;
   // Holds the write lock throughout. Either all of `body` is on the disk, or this throws.
@@ -68,7 +69,7 @@ class Connection {
   void check(int code) const;
 
   std::string name_;
-  Patience patience_;
+  BusyHandler busy_handler_;
   double busy_since_ = 0;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };

@@ -10,9 +10,10 @@
 #include <utility>
 
 #include "common/core/error.h"
-#include "common/core/folder_lock.h"
-#include "common/core/log.h"
-#include "common/core/stop_signal.h"
+#include "common/platform/clock.h"
+#include "common/platform/file_system.h"
+#include "common/platform/log.h"
+#include "common/platform/stop_signal.h"
 #include "server/ops/store/schema.h"
 #include "server/ops/store/tables.h"
 
@@ -20,18 +21,16 @@ namespace switchback {
 namespace {
 
 // Seconds to wait for another process's lock.
-constexpr double kPatience = 5;
-constexpr double kPatienceWhenStopping = 0.2;
+constexpr double kBusyTimeout = 5;
+constexpr double kBusyTimeoutWhenStopping = 0.2;
 constexpr std::chrono::seconds kRefreshInterval{1};
 constexpr std::size_t kMaxWaitingLaps = 4096;
 
 }  // namespace
 
-UnixTime unix_time() {
-  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
-}
+UnixTime unix_time() { return static_cast<UnixTime>(wall_seconds()); }
 
-struct Store::Parts {
+struct Store::Impl {
   Identity identity;
   std::atomic<bool> closing = false;
   std::atomic<std::uint64_t> revision = 0;
@@ -53,7 +52,7 @@ struct Store::Parts {
 
   void open(const std::string& path) {
     database.emplace(path, [this](double waited) {
-      return waited < (closing || stop_requested() ? kPatienceWhenStopping : kPatience);
+      return waited < (closing || stop_requested() ? kBusyTimeoutWhenStopping : kBusyTimeout);
     });
     update_schema(*database);
     data_version = database->integer("PRAGMA data_version");
@@ -146,36 +145,36 @@ struct Store::Parts {
   }
 };
 
-Store::Store(const std::string& folder) : parts_(std::make_unique<Parts>()) {
+Store::Store(const std::string& folder) : impl_(std::make_unique<Impl>()) {
   const std::string path = std::filesystem::path(folder) / "server.db";
   // Servers that start together take turns, so that they make one key.
   const FolderLock lock(path);
-  claim_database_file(path);
+  prepare_database_file(path);
   try {
-    parts_->open(path);
+    impl_->open(path);
   } catch (const sqlite::Error& error) {
     if (!error.is_damage) throw;
     throw InputError(fmt::format("{}. It is damaged: restore it, or move it away", error.what()));
   }
-  parts_->thread = std::thread([this] { parts_->work(); });
+  impl_->thread = std::thread([this] { impl_->work(); });
 }
 
 Store::~Store() {
   {
-    const std::lock_guard lock(parts_->memory_mutex);
-    parts_->closing = true;
+    const std::lock_guard lock(impl_->memory_mutex);
+    impl_->closing = true;
   }
-  parts_->wake.notify_one();
-  parts_->thread.join();
+  impl_->wake.notify_one();
+  impl_->thread.join();
 }
 
-const Identity& Store::identity() const { return parts_->identity; }
-std::uint64_t Store::bans_revision() const { return parts_->revision; }
-std::uint64_t Store::failed_writes() const { return parts_->failed_writes; }
+const Identity& Store::identity() const { return impl_->identity; }
+std::uint64_t Store::bans_revision() const { return impl_->revision; }
+std::uint64_t Store::failed_writes() const { return impl_->failed_writes; }
 
 std::optional<Ban> Store::find_ban(const std::optional<PublicKey>& key, std::uint32_t host,
                                    UnixTime now) const {
-  const auto all = parts_->current_bans();
+  const auto all = impl_->current_bans();
   for (const auto found : {key ? all->find(*key) : all->end(), all->find(host)}) {
     if (found != all->end() && found->second.holds_at(now)) return found->second;
   }
@@ -183,7 +182,7 @@ std::optional<Ban> Store::find_ban(const std::optional<PublicKey>& key, std::uin
 }
 
 std::vector<Ban> Store::bans(UnixTime now) const {
-  const auto all = parts_->current_bans();
+  const auto all = impl_->current_bans();
   std::vector<Ban> holding;
   for (const auto& [target, ban] : *all) {
     if (ban.holds_at(now)) holding.push_back(ban);
@@ -193,34 +192,34 @@ std::vector<Ban> Store::bans(UnixTime now) const {
 }
 
 void Store::submit_lap(BestLap lap) {
-  const std::lock_guard lock(parts_->memory_mutex);
-  if (parts_->waiting.size() + parts_->stored.size() >= kMaxWaitingLaps) {
-    ++parts_->failed_writes;
+  const std::lock_guard lock(impl_->memory_mutex);
+  if (impl_->waiting.size() + impl_->stored.size() >= kMaxWaitingLaps) {
+    ++impl_->failed_writes;
     log::error("a lap is not stored: the disk is not keeping up");
     return;
   }
-  parts_->waiting.push_back(std::move(lap));
-  parts_->wake.notify_one();
+  impl_->waiting.push_back(std::move(lap));
+  impl_->wake.notify_one();
 }
 
 std::vector<BestLap> Store::take_stored_laps() {
-  const std::lock_guard lock(parts_->memory_mutex);
-  return std::exchange(parts_->stored, {});
+  const std::lock_guard lock(impl_->memory_mutex);
+  return std::exchange(impl_->stored, {});
 }
 
 void Store::add_ban(const Ban& ban) {
-  parts_->change_bans([&] { tables::write_ban(*parts_->database, ban, unix_time()); });
+  impl_->change_bans([&] { tables::write_ban(*impl_->database, ban, unix_time()); });
 }
 
 bool Store::remove_ban(const BanTarget& target) {
   bool found = false;
-  parts_->change_bans([&] { found = tables::erase_ban(*parts_->database, target, unix_time()); });
+  impl_->change_bans([&] { found = tables::erase_ban(*impl_->database, target, unix_time()); });
   return found;
 }
 
 std::vector<BestLap> Store::best_laps() {
-  const std::lock_guard lock(parts_->disk_mutex);
-  return tables::read_laps(*parts_->database);
+  const std::lock_guard lock(impl_->disk_mutex);
+  return tables::read_laps(*impl_->database);
 }
 
 }  // namespace switchback

@@ -49,8 +49,8 @@ class Store {
   std::vector<BestLap> best_laps();
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace switchback

@@ -1,9 +1,8 @@
 #include "server/ops/store/tables.h"
 
-#include <arpa/inet.h>
-
+#include "common/core/assert.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback::tables {
 namespace {
@@ -14,16 +13,14 @@ using sqlite::Value;
 
 std::string text_of(const BanTarget& target) {
   if (const auto* key = std::get_if<PublicKey>(&target)) return to_hex(*key);
-  const std::string address = to_string(Address{std::get<std::uint32_t>(target), 0});
-  return address.substr(0, address.find(':'));
+  return host_text(std::get<std::uint32_t>(target));
 }
 
 // Only in the spelling of `text_of`, so that a target has one row, which can be erased.
 std::optional<BanTarget> parse_target(const std::string& text) {
   std::optional<BanTarget> target;
-  in_addr address{};
   if (const auto key = parse_key(text)) target = *key;
-  if (inet_pton(AF_INET, text.c_str(), &address) == 1) target = ntohl(address.s_addr);
+  if (const auto host = parse_host(text)) target = *host;
   return target && text_of(*target) == text ? target : std::nullopt;
 }
 
@@ -32,6 +29,7 @@ std::size_t count(Connection& database, const char* sql) {
 }
 
 void forget_expired(Connection& database, UnixTime now) {
+  SB_ASSERT(database.in_transaction());
   database.run("DELETE FROM bans WHERE expires <= ?", {now});
 }
 
@@ -111,6 +109,7 @@ std::vector<BestLap> read_laps(Connection& database) {
 }
 
 bool write_lap(Connection& database, const BestLap& lap) {
+  SB_ASSERT(database.in_transaction());
   const std::string level = to_hex(lap.level);
   const std::string vehicle = to_hex(lap.vehicle);
   std::optional<std::int64_t> best;

@@ -1,4 +1,4 @@
-// The store's values to and from rows. What writes is called within a transaction.
+// The store's values to and from rows.
 #pragma once
 
 #include <map>

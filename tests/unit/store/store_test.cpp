@@ -12,9 +12,10 @@
 #include <filesystem>
 
 #include "common/core/stop_signal.h"
-#include "server/ops/store/lap_keeping.h"
+#include "server/modes/race/race_values.h"
+#include "server/ops/store/best_laps.h"
 #include "server/ops/store/sqlite.h"
-#include "tests/races/meeting.h"
+#include "tests/modes/match_session.h"
 #include "tests/support/process/process.h"
 
 namespace switchback {
@@ -24,7 +25,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-PublicKey all_of(std::uint8_t byte) {
+PublicKey filled_key(std::uint8_t byte) {
   PublicKey key{};
   key.fill(byte);
   return key;
@@ -33,11 +34,12 @@ PublicKey all_of(std::uint8_t byte) {
 Ban ban_of(std::uint32_t host) { return {host, "ramming", "", 1000}; }
 
 BestLap lap_of(std::int64_t milliseconds, std::uint8_t vehicle = 2) {
-  return {all_of(1), all_of(vehicle), "Circuit", "Sedan", "Zoë", all_of(7), milliseconds, 1200};
+  return {filled_key(1), filled_key(vehicle), "Circuit",    "Sedan",
+          "Zoë",         filled_key(7),       milliseconds, 1200};
 }
 
 // Laps are judged in order, so all those before the one that is waited for have been.
-std::vector<BestLap> stored_until(Store& store, const BestLap& last) {
+std::vector<BestLap> wait_for_stored_lap(Store& store, const BestLap& last) {
   std::vector<BestLap> laps;
   wait_until([&] {
     for (const BestLap& lap : store.take_stored_laps()) laps.push_back(lap);
@@ -46,7 +48,7 @@ std::vector<BestLap> stored_until(Store& store, const BestLap& last) {
   return laps;
 }
 
-pid_t in_a_process(const std::function<void()>& body) {
+pid_t run_in_child(const std::function<void()>& body) {
   const pid_t child = fork();
   if (child != 0) return child;
   alarm(static_cast<unsigned>(kPatience.count()));
@@ -59,13 +61,13 @@ pid_t in_a_process(const std::function<void()>& body) {
   _exit(0);
 }
 
-int status_of(pid_t child) {
+int wait_for_child(pid_t child) {
   int status = 0;
   waitpid(child, &status, 0);
   return status;
 }
 
-class Stored : public testing::Test {
+class StoreFile : public testing::Test {
  protected:
   sqlite::Connection connect() const {
     return {file, [](double) { return true; }};
@@ -86,8 +88,8 @@ class Stored : public testing::Test {
   std::string version_1 = read_text(source_path("tests/unit/store/version_1.sql"));
 };
 
-TEST_F(Stored, KeyBansAndLapsOutliveTheServerInAPrivateFile) {
-  const Ban by_key{all_of(7), "'); DROP TABLE bans; --", std::string("\xff\0=1", 4), 900};
+TEST_F(StoreFile, KeyBansAndLapsOutliveTheServerInAPrivateFile) {
+  const Ban by_key{filled_key(7), "'); DROP TABLE bans; --", std::string("\xff\0=1", 4), 900};
   PublicKey key{};
   {
     Store store(folder.path());
@@ -100,19 +102,19 @@ TEST_F(Stored, KeyBansAndLapsOutliveTheServerInAPrivateFile) {
   Store store(folder.path());
   EXPECT_EQ(store.identity().public_key, key);
   EXPECT_THAT(store.bans(), ElementsAre(by_key, ban_of(1)));
-  EXPECT_EQ(store.find_ban(all_of(7), 5), by_key);
+  EXPECT_EQ(store.find_ban(filled_key(7), 5), by_key);
   EXPECT_EQ(store.find_ban(std::nullopt, 1), ban_of(1));
-  EXPECT_EQ(store.find_ban(all_of(8), 2), std::nullopt);
+  EXPECT_EQ(store.find_ban(filled_key(8), 2), std::nullopt);
   EXPECT_THAT(store.best_laps(), ElementsAre(lap_of(60'000)));
   EXPECT_EQ(std::filesystem::status(file).permissions(), std::filesystem::perms{0600});
 }
 
-TEST_F(Stored, OpensVersionOne) {
+TEST_F(StoreFile, OpensVersionOne) {
   make(version_1);
   Store store(folder.path());
-  EXPECT_EQ(store.identity().secret, all_of(3));
+  EXPECT_EQ(store.identity().secret, filled_key(3));
   const Ban timed{0xc0000207U, "flooding", "", 1000, 2000};
-  const Ban lasting{all_of(7), "ramming", "Zoë", 1500};
+  const Ban lasting{filled_key(7), "ramming", "Zoë", 1500};
   EXPECT_THAT(store.bans(1999), ElementsAre(timed, lasting));
   EXPECT_THAT(store.bans(2000), ElementsAre(lasting));
   EXPECT_EQ(store.find_ban(std::nullopt, 0xc0000207, 1999), timed);
@@ -120,7 +122,7 @@ TEST_F(Stored, OpensVersionOne) {
   EXPECT_THAT(store.best_laps(), ElementsAre(lap_of(83'456)));
 }
 
-TEST_F(Stored, AFileThatIsNewerForeignOrDamagedIsRefusedAndLeftAlone) {
+TEST_F(StoreFile, AFileThatIsNewerForeignOrDamagedIsRefusedAndLeftAlone) {
   make(version_1 + "PRAGMA user_version = 99");
   expect_refusal("schema version 99, from a newer Switchback");
   make("CREATE TABLE recipes (name)");
@@ -139,7 +141,7 @@ TEST_F(Stored, AFileThatIsNewerForeignOrDamagedIsRefusedAndLeftAlone) {
   expect_refusal("damaged");
 }
 
-TEST_F(Stored, AFileThatHasLostItsKeyNeverGetsANewOne) {
+TEST_F(StoreFile, AFileThatHasLostItsKeyNeverGetsANewOne) {
   folder.write("server.db", "");
   expect_refusal("is empty");
   make(version_1 + "DELETE FROM server");
@@ -148,7 +150,7 @@ TEST_F(Stored, AFileThatHasLostItsKeyNeverGetsANewOne) {
   make(version_1);
   Store{folder.path()};
   std::string bytes = read_text(file);
-  bytes[bytes.find(to_hex(all_of(3))) + 20] = '1';
+  bytes[bytes.find(to_hex(filled_key(3))) + 20] = '1';
   folder.write("server.db", bytes);
   expect_refusal("does not match its public key");
 
@@ -157,12 +159,12 @@ TEST_F(Stored, AFileThatHasLostItsKeyNeverGetsANewOne) {
   EXPECT_THROW(Store{folder.path()}, std::runtime_error);
 }
 
-TEST_F(Stored, AFolderOrFileThatCannotBeWrittenIsRefusedAtTheStart) {
+TEST_F(StoreFile, AFolderOrFileThatCannotBeWrittenIsRefusedAtTheStart) {
   Store{folder.path()};
   for (const auto& [of_folder, of_file] : {std::pair{0555, 0666}, {0777, 0444}}) {
     std::filesystem::permissions(file, std::filesystem::perms(of_file));
     std::filesystem::permissions(folder.path(), std::filesystem::perms(of_folder));
-    const pid_t child = in_a_process([&] {
+    const pid_t child = run_in_child([&] {
       constexpr uid_t kNobody = 65534;  // since root may write anything
       if (getuid() == 0 && setuid(kNobody) != 0) return;
       try {
@@ -173,20 +175,20 @@ TEST_F(Stored, AFolderOrFileThatCannotBeWrittenIsRefusedAtTheStart) {
                   : 1);
       }
     });
-    EXPECT_EQ(WEXITSTATUS(status_of(child)), 2) << of_folder;
+    EXPECT_EQ(WEXITSTATUS(wait_for_child(child)), 2) << of_folder;
   }
 }
 
-TEST_F(Stored, OnlyAFasterLapReplacesTheBestOfItsVehicle) {
+TEST_F(StoreFile, OnlyAFasterLapReplacesTheBestOfItsVehicle) {
   Store store(folder.path());
   for (const int time : {60'000, 61'000, 60'000, 59'999}) store.submit_lap(lap_of(time));
   store.submit_lap(lap_of(90'000, 3));
-  EXPECT_THAT(stored_until(store, lap_of(90'000, 3)),
+  EXPECT_THAT(wait_for_stored_lap(store, lap_of(90'000, 3)),
               ElementsAre(lap_of(60'000), lap_of(59'999), lap_of(90'000, 3)));
   EXPECT_THAT(store.best_laps(), testing::UnorderedElementsAre(lap_of(59'999), lap_of(90'000, 3)));
 }
 
-TEST_F(Stored, BansPastALimitAreRefused) {
+TEST_F(StoreFile, BansPastALimitAreRefused) {
   make(
       version_1 +
       "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9998) "
@@ -199,11 +201,11 @@ TEST_F(Stored, BansPastALimitAreRefused) {
   EXPECT_EQ(store.bans().size(), kMaxBans);
 }
 
-TEST_F(Stored, NothingAcknowledgedIsLostToAKill) {
+TEST_F(StoreFile, NothingAcknowledgedIsLostToAKill) {
   for (std::uint32_t round = 1; round <= 5; ++round) {
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe(ends.data()), 0);
-    const pid_t child = in_a_process([&] {
+    const pid_t child = run_in_child([&] {
       Store store(folder.path());
       for (std::uint32_t n = round * 1000;; ++n) {
         store.submit_lap(lap_of(100'000 - n));
@@ -220,29 +222,29 @@ TEST_F(Stored, NothingAcknowledgedIsLostToAKill) {
       kill(child, SIGKILL);
     }
     close(ends[0]);
-    ASSERT_EQ(status_of(child), SIGKILL);
+    ASSERT_EQ(wait_for_child(child), SIGKILL);
     Store store(folder.path());
     for (std::uint32_t n = round * 1000; n <= last; ++n) EXPECT_TRUE(store.find_ban({}, n)) << n;
     EXPECT_LE(store.best_laps().at(0).milliseconds, 100'000 - last);
   }
 }
 
-TEST_F(Stored, ServersThatStartTogetherShareOneKeyAndAllTheirBans) {
+TEST_F(StoreFile, ServersThatStartTogetherShareOneKeyAndAllTheirBans) {
   const std::string shared = folder.path("new/state");
   std::vector<pid_t> children;
   for (std::uint32_t host = 1; host <= 6; ++host) {
-    children.push_back(in_a_process([&] {
+    children.push_back(run_in_child([&] {
       Store store(shared);
       store.add_ban({host, to_hex(store.identity().public_key)});
     }));
   }
-  for (const pid_t child : children) EXPECT_EQ(status_of(child), 0);
+  for (const pid_t child : children) EXPECT_EQ(wait_for_child(child), 0);
   const Store store(shared);
   EXPECT_EQ(store.bans().size(), 6U);
   for (const Ban& ban : store.bans()) EXPECT_EQ(ban.reason, to_hex(store.identity().public_key));
 }
 
-TEST_F(Stored, ARunningServerLearnsOfAnothersBansAndMigration) {
+TEST_F(StoreFile, ARunningServerLearnsOfAnothersBansAndMigration) {
   Store here(folder.path());
   const std::uint64_t revision = here.bans_revision();
   Store(folder.path()).add_ban(ban_of(1));
@@ -253,7 +255,7 @@ TEST_F(Stored, ARunningServerLearnsOfAnothersBansAndMigration) {
               ThrowsMessage<std::runtime_error>(HasSubstr("newer Switchback")));
 }
 
-TEST_F(Stored, ALockedDatabaseHoldsUpNoLookupAndTellsOfNoLap) {
+TEST_F(StoreFile, ALockedDatabaseHoldsUpNoLookupAndTellsOfNoLap) {
   Store store(folder.path());
   store.add_ban(ban_of(1));
   sqlite::Connection other = connect();
@@ -263,10 +265,10 @@ TEST_F(Stored, ALockedDatabaseHoldsUpNoLookupAndTellsOfNoLap) {
   EXPECT_TRUE(store.find_ban({}, 1));
   EXPECT_TRUE(store.take_stored_laps().empty());
   other.run("COMMIT");
-  EXPECT_THAT(stored_until(store, lap_of(60'000)), ElementsAre(lap_of(60'000)));
+  EXPECT_THAT(wait_for_stored_lap(store, lap_of(60'000)), ElementsAre(lap_of(60'000)));
 }
 
-TEST_F(Stored, AFullDiskRefusesChangesUntilThereIsRoom) {
+TEST_F(StoreFile, AFullDiskRefusesChangesUntilThereIsRoom) {
   catch_stop_signals();
   Store store(folder.path());
   store.add_ban(ban_of(1));
@@ -282,14 +284,14 @@ TEST_F(Stored, AFullDiskRefusesChangesUntilThereIsRoom) {
   EXPECT_THAT(store.bans(), ElementsAre(ban_of(1)));
   store.add_ban(ban_of(3));
   store.submit_lap(lap_of(60'000));
-  EXPECT_THAT(stored_until(store, lap_of(60'000)), ElementsAre(lap_of(60'000)));
+  EXPECT_THAT(wait_for_stored_lap(store, lap_of(60'000)), ElementsAre(lap_of(60'000)));
   EXPECT_THAT(Store(folder.path()).bans(), ElementsAre(ban_of(1), ban_of(3)));
 }
 
 // A player and an opponent on a drag strip of 100 m.
-struct DragRace : Meeting {
-  DragRace() : Meeting(strip(), racing(1, 1)), player(join("", {.name = "Zoë"})) {
-    observe = [this] { keep_best_laps(store, authority, match.record()); };
+struct DragRace : MatchSession {
+  DragRace() : MatchSession(strip(), racing(1, 1)), player(join("", {.name = "Zoë"})) {
+    observe = [this] { store_best_laps(store, authority, match.report()); };
     player.input.throttle = 1;
   }
 
@@ -310,7 +312,7 @@ TEST(BestLaps, APlayersLapIsStoredAndThenAnnounced) {
   DragRace race;
   ASSERT_TRUE(race.finish_races(1, 60));
   ASSERT_TRUE(wait_until([&] { return !race.store.best_laps().empty(); }));
-  const auto& results = race.match.record().races[0].racers;
+  const auto results = race.results<RaceResult>().at(0).racers;
   const RacerResult& own = *std::ranges::find(results, "Zoë", &RacerResult::name);
   const BestLap lap = race.store.best_laps().at(0);
   EXPECT_EQ(lap.milliseconds, std::llround(own.best_lap.value() * 1000));
@@ -330,13 +332,13 @@ TEST(BestLaps, APlayersLapIsStoredAndThenAnnounced) {
 TEST(BestLaps, NeitherAnOpponentsLapCountsNorOneWithTuningHalfway) {
   DragRace race;
   std::size_t reported = 0;
-  race.observe = [&] { reported += race.match.record().player_laps.size(); };
+  race.observe = [&] { reported += race.match.report().player_laps.size(); };
   ASSERT_TRUE(race.run_until([&] { return race.place(race.player.id()).x > 10; }, 30));
   VehicleParams tuned = load_vehicle("sedan");
   tuned.name = "Tuned";
   ASSERT_TRUE(race.authority.reload(0, tuned));
   ASSERT_TRUE(race.finish_races(1, 60));
-  EXPECT_EQ(race.match.record().laps, 2U);
+  EXPECT_EQ(race.count("lap"), 2U);
   EXPECT_EQ(reported, 0U);
 }
 

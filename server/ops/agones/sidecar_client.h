@@ -1,0 +1,68 @@
+// The calls of Agones' REST API that the server makes, to its sidecar on loopback.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+
+namespace switchback {
+
+// A failure that lasts is logged once in this many seconds.
+inline constexpr double kSidecarWarningInterval = 60;
+
+// The sidecar is starting, has died or hangs.
+class SidecarUnreachable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// It answered with an error, or with something that the API does not describe.
+class SidecarBadResponse : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Every call waits for its answer, and throws one of the errors above.
+class SidecarClient {
+ public:
+  struct GameServer {
+    std::string state;           // such as "Ready"
+    std::string last_allocated;  // changes with each allocation, and is empty before the first
+  };
+
+  struct List {
+    std::size_t capacity = 0;
+    std::set<std::string> values;
+  };
+
+  // A call fails once the sidecar has been silent for `timeout`.
+  SidecarClient(std::uint16_t port, std::chrono::milliseconds timeout);
+  SidecarClient(const SidecarClient&) = delete;
+  SidecarClient& operator=(const SidecarClient&) = delete;
+  ~SidecarClient();
+
+  void ready();
+  void health();
+  void allocate();
+  void shutdown();
+  GameServer game_server();
+
+  // These act on the list named "players".
+  List players();
+  void set_capacity(std::size_t capacity);
+  void add_player(const std::string& value);
+  void remove_player(const std::string& value);
+
+  // Fails the call that is under way, and all later ones. For another thread to call.
+  void cancel();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace switchback

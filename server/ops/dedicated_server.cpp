@@ -1,0 +1,105 @@
+#include "server/ops/dedicated_server.h"
+
+#include <utility>
+
+#include "common/core/assert.h"
+#include "common/core/error_code.h"
+#include "common/platform/clock.h"
+#include "common/platform/log.h"
+#include "server/ops/ban_filter.h"
+#include "server/ops/credentials.h"
+#include "server/ops/store/best_laps.h"
+
+namespace switchback {
+
+DedicatedServer::DedicatedServer(const ServerOptions& options)
+    : options_(options),
+      store_(open_store(options)),
+      socket_(
+          options, load_credentials(options, *store_),
+          [this] { return status_.value().status(level_->selection().mode); },
+          [this](PeerId peer) { return authority().has_player(peer); }),
+      governor_(options.authority.tick_rate, options.authority.snapshot_rate) {}
+
+std::unique_ptr<LevelInstance> DedicatedServer::load(const LevelSelection& selection) {
+  return std::make_unique<LevelInstance>(socket_.transport(), options_, selection);
+}
+
+void DedicatedServer::begin(std::unique_ptr<LevelInstance> first) {
+  SB_ASSERT(first && !level_);
+  level_ = std::move(first);
+  authority().set_gate(make_ban_filter(*store_));
+  status_.emplace(options_, authority(), level_->match().opponents());
+  outputs_.emplace(options_, authority());
+}
+
+void DedicatedServer::tick(double now, bool late) {
+  SB_ASSERT(level_);
+  queue_.run_all();
+  enforce_bans();
+  level_->catalog().reload_changed(authority(), now);
+  level_->match().update();
+  store_best_laps(*store_, authority(), level_->match().report());
+  authority().tick(now);
+  status_->record_arrivals();
+  outputs_->add_tick(authority().world(), steady_seconds() - now, late);
+
+  const double seconds = steady_seconds() - now;
+  if (!options_.fast) governor_.add_tick(seconds);
+  authority().limit_snapshot_rate(governor_.snapshot_rate());
+  update_metrics(seconds, late);
+  monitor_.record_tick(metrics_, now + seconds);
+}
+
+void DedicatedServer::end() {
+  SB_ASSERT(level_);
+  monitor_.record_stop();
+  queue_.close();
+  level_->match().end();
+  authority().dismiss_all(ErrorCode::kShutDown);
+  outputs_->end_level(level_->match().report());
+  socket_.flush_disconnects();
+  outputs_->close(authority().statistics(), socket_.transport().traffic(), governor_.overload());
+  log::info("stopped at tick {}", authority().world().tick());
+}
+
+std::unique_ptr<LevelInstance> DedicatedServer::switch_level(std::unique_ptr<LevelInstance> next) {
+  SB_ASSERT(level_ && next);
+  level_->match().end();
+  authority().dismiss_all(ErrorCode::kLevelChange);
+  outputs_->end_level(level_->match().report());
+  next->authority().follow(authority());
+  std::swap(level_, next);
+  status_.emplace(options_, authority(), level_->match().opponents());
+  outputs_->begin_level(authority());
+  ++metrics_.level_changes;
+  log::info("the level is {} after tick {}", authority().world().level().name,
+            authority().world().tick());
+  return next;
+}
+
+void DedicatedServer::enforce_bans() {
+  const std::uint64_t revision = store_->bans_revision();
+  if (std::exchange(bans_revision_, revision) != revision) authority().enforce_gate();
+}
+
+void DedicatedServer::update_metrics(double seconds, bool late) {
+  const World& world = authority().world();
+  metrics_.level = world.level().name;
+  metrics_.mode = level_->selection().mode;
+  ++metrics_.ticks;
+  metrics_.late_ticks += late ? 1 : 0;
+  metrics_.tick_seconds.add(seconds);
+  for (const double round_trip : authority().round_trips()) metrics_.round_trips.add(round_trip);
+  metrics_.players = authority().attendance();
+  metrics_.vehicles = world.state().vehicles.size();
+  metrics_.snapshot_rate = governor_.snapshot_rate();
+  metrics_.statistics = authority().statistics();
+  metrics_.traffic = socket_.transport().traffic();
+  metrics_.rejected_datagrams = socket_.rejected_datagrams();
+  metrics_.non_finite = outputs_->report().non_finite();
+  metrics_.under_ground = outputs_->report().under_ground();
+  metrics_.recording_errors = outputs_->recording_errors();
+}
+
+}  // namespace switchback

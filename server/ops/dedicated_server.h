@@ -1,0 +1,63 @@
+// What lasts for the whole process (the store, the socket and the outputs), the level in play, and
+// the stages of a tick.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "server/authority/governor.h"
+#include "server/ops/game_socket.h"
+#include "server/ops/level_instance.h"
+#include "server/ops/options.h"
+#include "server/ops/server_outputs.h"
+#include "server/ops/status_provider.h"
+#include "server/ops/store/store.h"
+#include "server/ops/tick_monitor.h"
+#include "server/ops/tick_queue.h"
+
+namespace switchback {
+
+class DedicatedServer {
+ public:
+  // Opens the store and the port. The options outlive this.
+  explicit DedicatedServer(const ServerOptions& options);
+
+  // For any thread.
+  const ServerOptions& options() const { return options_; }
+  Store& store() { return *store_; }
+  TickQueue& queue() { return queue_; }
+  const TickMonitor& monitor() const { return monitor_; }
+  std::unique_ptr<LevelInstance> load(const LevelSelection& selection);
+
+  // The rest are for the tick thread.
+  void begin(std::unique_ptr<LevelInstance> first);
+  void tick(double now, bool late);
+  // Tells the players, and closes the files. Throws std::runtime_error unless those are whole.
+  void end();
+
+  // Has the players join the new one. Returns the old, for another thread to free.
+  std::unique_ptr<LevelInstance> switch_level(std::unique_ptr<LevelInstance> next);
+  // Kicks whoever has been banned since the last call, here or by another server on the store.
+  void enforce_bans();
+  LevelInstance& level() { return *level_; }
+  Authority& authority() { return level_->authority(); }
+  GameSocket& socket() { return socket_; }
+
+ private:
+  void update_metrics(double seconds, bool late);
+
+  const ServerOptions& options_;
+  std::unique_ptr<Store> store_;
+  GameSocket socket_;
+  TickQueue queue_;
+  TickMonitor monitor_;
+  Governor governor_;
+  ServerMetrics metrics_;
+  std::uint64_t bans_revision_ = 0;
+  std::unique_ptr<LevelInstance> level_;
+  std::optional<StatusProvider> status_;
+  std::optional<ServerOutputs> outputs_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,70 @@
+#include "server/ops/level_instance.h"
+
+#include "common/content/load.h"
+#include "common/core/assert.h"
+#include "server/modes/default_course.h"
+#include "server/modes/registry.h"
+#include "server/ops/options.h"
+
+namespace switchback {
+namespace {
+
+bool needs_course(const LevelSelection& selection) {
+  return selection.keeps_course || find_mode(selection.mode).needs_course;
+}
+
+std::shared_ptr<const Level> load_prepared(const LevelSelection& selection) {
+  auto level = std::make_shared<Level>(load_level(selection.level, level_tables()));
+  if (needs_course(selection)) provide_course(*level);
+  return level;
+}
+
+// Empty if the mode has none of its own, or the operator has chosen the vehicles.
+std::string mode_vehicle(const ServerOptions& options, const std::string& mode) {
+  return std::string(options.vehicles.empty() ? find_mode(mode).vehicle : "");
+}
+
+std::vector<std::string> offered_vehicles(const ServerOptions& options, const std::string& mode) {
+  std::vector<std::string> names{mode_vehicle(options, mode)};
+  if (names.front().empty()) return options.vehicles;
+  for (const std::string& name : shipped_vehicles()) {
+    if (name != names.front() && !seats_of(load_vehicle(name)).empty()) names.push_back(name);
+  }
+  return names;
+}
+
+MatchSettings in_mode(MatchSettings settings, const std::string& mode) {
+  settings.mode = mode;
+  return settings;
+}
+
+}  // namespace
+
+LevelInstance::LevelInstance(Transport& transport, const ServerOptions& options,
+                             const LevelSelection& selection)
+    : options_(options),
+      selection_(selection),
+      level_(load_prepared(selection)),
+      catalog_(offered_vehicles(options, selection.mode), *level_),
+      authority_(transport, level_, catalog_.offers(), options.authority),
+      match_(authority_, in_mode(options.match, selection.mode)) {}
+
+// Clients are given the course and the vehicles on offer as they join.
+bool LevelInstance::can_change_in_place(const std::string& mode) const {
+  return (!find_mode(mode).needs_course || level_->race) &&
+         mode_vehicle(options_, mode) == mode_vehicle(options_, selection_.mode);
+}
+
+void LevelInstance::change_mode(const std::string& mode) {
+  SB_ASSERT(can_change_in_place(mode));
+  if (mode == selection_.mode) return;
+  match_.change_mode(mode);
+  selection_ = {selection_.level, mode, needs_course(selection_)};
+}
+
+bool LevelInstance::has_same_level(const LevelInstance& other) const {
+  return authority_.blobs().front() == other.authority_.blobs().front() &&
+         level_->mode_tables == other.level_->mode_tables;
+}
+
+}  // namespace switchback

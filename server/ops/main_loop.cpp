@@ -1,0 +1,79 @@
+#include "server/ops/main_loop.h"
+
+#include <chrono>
+#include <cmath>
+#include <limits>
+#include <thread>
+#include <utility>
+
+#include "common/platform/clock.h"
+#include "common/platform/huge_pages.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
+#include "common/platform/stop_signal.h"
+#include "server/authority/pacer.h"
+#include "server/ops/agones/agones_agent.h"
+#include "server/ops/dedicated_server.h"
+#include "server/ops/http/http_api.h"
+#include "server/ops/shutdown_watchdog.h"
+
+namespace switchback {
+namespace {
+
+void run_ticks(DedicatedServer& server, AgonesAgent* agones, HugePages& huge_pages) {
+  const ServerOptions& options = server.options();
+  const Tick ticks = options.seconds ? std::llround(*options.seconds * options.authority.tick_rate)
+                                     : std::numeric_limits<Tick>::max();
+  Pacer pacer(server.authority().world().tick_seconds(), steady_seconds());
+  for (Tick tick = 0; tick < ticks && !stop_requested(); ++tick) {
+    if (!options.fast) {
+      std::this_thread::sleep_for(std::chrono::duration<double>(pacer.due() - steady_seconds()));
+    }
+    const double now = steady_seconds();
+    huge_pages.cover_heap();
+    server.tick(now, !options.fast && pacer.begin(now));
+    if (agones == nullptr) continue;
+    agones->record_tick(server.authority());
+    if (agones->finished()) return;
+  }
+}
+
+// It is TOML, and appears whole.
+void write_ready_file(const std::string& path, const GameSocket& port,
+                      const std::optional<HttpApi>& http_api) {
+  write_file(path, fmt::format("{}address = \"{}\"\nhttp = \"{}\"\nkey = \"{}\"\n",
+                               kReadyFileHeading, to_string(port.address()),
+                               http_api ? to_string(http_api->address()) : "off",
+                               to_hex(port.public_key())));
+}
+
+}  // namespace
+
+void run_server(const ServerOptions& options) {
+  HugePages huge_pages;
+  catch_stop_signals();
+  ShutdownWatchdog watchdog;
+  DedicatedServer server(options);
+  std::optional<HttpApi> http_api;
+  if (options.http) http_api.emplace(*options.http, server);
+  const std::unique_ptr<AgonesAgent> agones = start_agones(
+      {.capacity = options.authority.max_players, .idle_seconds = options.agones_idle});
+  huge_pages.cover_heap();
+  std::unique_ptr<LevelInstance> first = server.load({options.level, options.match.mode});
+
+  watchdog.disarm();
+  server.begin(std::move(first));
+  log::info("listening on {}", to_string(server.socket().address()));
+  if (options.ready_file) write_ready_file(*options.ready_file, server.socket(), http_api);
+  run_ticks(server, agones.get(), huge_pages);
+  if (agones) agones->stop();
+  try {
+    server.end();
+  } catch (...) {
+    watchdog.arm(1);
+    throw;
+  }
+  watchdog.arm(0);
+}
+
+}  // namespace switchback

@@ -1,0 +1,108 @@
+#include "server/ops/server_outputs.h"
+
+#include <chrono>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "common/core/assert.h"
+#include "common/platform/clock.h"
+#include "common/platform/log.h"
+#include "common/platform/stop_signal.h"
+#include "common/program/output_check.h"
+#include "server/ops/options.h"
+
+namespace switchback {
+namespace {
+
+// Of the 2 s that a stop may take, this leaves half a second to the log.
+constexpr double kCloseTimeoutOnSignal = 1.4;  // s
+constexpr std::chrono::milliseconds kClosingPoll{20};
+
+}  // namespace
+
+ServerOutputs::ServerOutputs(const ServerOptions& options, const Authority& authority)
+    : options_(options) {
+  check_outputs({{"--record", options.record},
+                 {"--report", options.report},
+                 {"--trace", options.trace},
+                 {"--ready-file", options.ready_file, "a ready file", kReadyFileHeading}});
+  if (options.trace)
+    trace_file_.emplace(*options.trace, EarlierFile::kKeep, "tick,vehicle,x,y,z\n");
+  if (options.record) {
+    recorder_ = std::make_unique<AuthorityRecorder>(*options.record, authority, !options.fast);
+  }
+}
+
+void ServerOutputs::add_tick(const World& world, double seconds, bool late) {
+  if (recorder_) recorder_->add_tick();
+  count_closed_recordings();
+  report_.add_tick(world, seconds, late);
+  if (!trace_file_) return;
+  for (const VehicleState& vehicle : world.state().vehicles) {
+    trace_file_->add_row({world.tick(), number_of(vehicle.id)}, vehicle.body.position);
+  }
+}
+
+void ServerOutputs::end_level(const ModeReport& match) {
+  report_.add_match(match);
+  level_ended_at_ = steady_seconds();
+  if (!recorder_) return;
+  // One that has failed is counted at once, so that the count never falls.
+  const bool counted = recorder_->failed();
+  if (counted) ++lost_recordings_;
+  const auto finish = [counted](std::unique_ptr<AuthorityRecorder> recorder) {
+    return !recorder->finish() && !counted;
+  };
+  closing_.push_back(std::async(std::launch::async, finish, std::move(recorder_)));
+}
+
+void ServerOutputs::count_closed_recordings() {
+  for (std::future<bool>& lost : closing_) {
+    if (lost.wait_for(std::chrono::seconds(0)) != std::future_status::ready) continue;
+    if (lost.get()) ++lost_recordings_;
+  }
+  std::erase_if(closing_, [](const std::future<bool>& lost) { return !lost.valid(); });
+}
+
+void ServerOutputs::begin_level(const Authority& authority) {
+  SB_ASSERT(!recorder_);
+  if (!options_.record) return;
+  try {
+    recorder_ = std::make_unique<AuthorityRecorder>(*options_.record, authority, !options_.fast);
+  } catch (const std::runtime_error& error) {
+    log::error("this level is not recorded: {}", error.what());
+    ++lost_recordings_;
+  }
+}
+
+void ServerOutputs::close(const AuthorityStatistics& statistics, const Traffic& traffic,
+                          const Overload& overload) {
+  SB_ASSERT(!recorder_);  // `end_level` has handed it on
+  for (count_closed_recordings(); !closing_.empty(); count_closed_recordings()) {
+    if (stop_requested() && steady_seconds() - level_ended_at_ > kCloseTimeoutOnSignal) {
+      log::error("the recording is cut short: the disk is not taking it");
+      ++lost_recordings_;
+      break;
+    }
+    closing_.front().wait_for(kClosingPoll);
+  }
+  std::exception_ptr failure;  // of one file, which must not cost the other
+  try {
+    if (trace_file_) trace_file_->finish();
+  } catch (const std::system_error&) {
+    failure = std::current_exception();
+  }
+  if (options_.report) {
+    write_file(*options_.report, report_.to_json(statistics, traffic, overload),
+               EarlierFile::kKeep);
+  }
+  if (failure) std::rethrow_exception(failure);
+  if (lost_recordings_ > 0) throw std::runtime_error("the recording is incomplete");
+}
+
+std::uint64_t ServerOutputs::recording_errors() const {
+  return lost_recordings_ + (recorder_ && recorder_->failed() ? 1 : 0);
+}
+
+}  // namespace switchback
