@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "server/ops/agones/health_reporter.h"
-#include "tests/e2e/agones/stand_in.h"
+#include "tests/e2e/agones/fake_sidecar.h"
 #include "tests/support/process/process.h"
 
 namespace switchback {
@@ -15,9 +15,9 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
-using Manner = StandIn::Manner;
+using Behavior = FakeSidecar::Behavior;
 
-class AgonesLifecycle : public testing::Test {
+class AgonesCalls : public testing::Test {
  protected:
   void start(const AgonesSettings& settings) { lifecycle.emplace(sidecar, settings); }
   void run(double seconds) {
@@ -27,33 +27,35 @@ class AgonesLifecycle : public testing::Test {
       health.advance(now, seen.ticks);
     }
   }
-  void allocate() { agones.edit(&StandIn::GameServer::allocate); }
-  std::size_t free_places() const { return agones.now().capacity - agones.now().players.size(); }
+  void allocate() { agones.edit(&FakeSidecar::GameServer::allocate); }
+  std::size_t free_places() const {
+    return agones.game_server().capacity - agones.game_server().players.size();
+  }
   void SetUp() override { start({.capacity = 4, .idle_seconds = 30}); }
 
-  StandIn agones;
-  Sidecar sidecar{agones.port(), kPatience};
-  std::optional<Lifecycle> lifecycle;
+  FakeSidecar agones;
+  SidecarClient sidecar{agones.port(), kPatience};
+  std::optional<AgonesLifecycle> lifecycle;
   HealthReporter health{sidecar};
-  Lifecycle::Observation seen;
+  AgonesLifecycle::Observation seen;
   std::function<bool()> in_time = [] { return true; };
   bool ticking = true;
   double now = 100;
 };
 
-TEST_F(AgonesLifecycle, IsReadyOnceAndOnlyAfterTheFirstTick) {
+TEST_F(AgonesCalls, IsReadyOnceAndOnlyAfterTheFirstTick) {
   ticking = false;
   run(5);
-  EXPECT_THAT(agones.now().calls, IsEmpty());
+  EXPECT_THAT(agones.game_server().calls, IsEmpty());
   ticking = true;
   run(40);
-  EXPECT_EQ(agones.now().state, "Ready");
+  EXPECT_EQ(agones.game_server().state, "Ready");
   EXPECT_EQ(agones.calls("POST /ready"), 1);
-  EXPECT_EQ(agones.now().capacity, 4);
+  EXPECT_EQ(agones.game_server().capacity, 4);
   EXPECT_FALSE(lifecycle->idle());
 }
 
-TEST_F(AgonesLifecycle, IsHealthyOnlyWhileTicksAdvance) {
+TEST_F(AgonesCalls, IsHealthyOnlyWhileTicksAdvance) {
   run(5);
   EXPECT_EQ(agones.calls("POST /health"), 10);
   ticking = false;
@@ -66,11 +68,11 @@ TEST_F(AgonesLifecycle, IsHealthyOnlyWhileTicksAdvance) {
   EXPECT_GT(agones.calls("POST /health"), before);
 }
 
-TEST_F(AgonesLifecycle, FirstPlayerAllocatesAndEmptinessEnds) {
+TEST_F(AgonesCalls, FirstPlayerAllocatesAndEmptinessEnds) {
   run(1);
   seen.players = {1};
   run(40);
-  EXPECT_EQ(agones.now().state, "Allocated");
+  EXPECT_EQ(agones.game_server().state, "Allocated");
   seen.players = {};
   run(29);
   seen.players = {2};
@@ -83,7 +85,7 @@ TEST_F(AgonesLifecycle, FirstPlayerAllocatesAndEmptinessEnds) {
   EXPECT_EQ(agones.calls("POST /allocate"), 1);
 }
 
-TEST_F(AgonesLifecycle, MatchmakersAllocationIsNotRepeatedAndEndsIfNobodyComes) {
+TEST_F(AgonesCalls, MatchmakersAllocationIsNotRepeatedAndEndsIfNobodyComes) {
   run(1);
   allocate();
   run(33);
@@ -94,7 +96,7 @@ TEST_F(AgonesLifecycle, MatchmakersAllocationIsNotRepeatedAndEndsIfNobodyComes) 
   EXPECT_EQ(agones.calls("POST /allocate"), 0);
 }
 
-TEST_F(AgonesLifecycle, EachAllocationGivesItsPlayerTheWholeIdleTime) {
+TEST_F(AgonesCalls, EachAllocationGivesItsPlayerTheWholeIdleTime) {
   allocate();
   // From well before the timer's end up to its last round, between two regular readings.
   for (const double wait : {10.0, 28.25, 29.0, 29.75}) {
@@ -110,21 +112,21 @@ TEST_F(AgonesLifecycle, EachAllocationGivesItsPlayerTheWholeIdleTime) {
   }
 }
 
-TEST_F(AgonesLifecycle, DoesNotEndWhileAnAllocationCouldGoUnseen) {
+TEST_F(AgonesCalls, DoesNotEndWhileAnAllocationCouldGoUnseen) {
   allocate();
   run(20);
-  agones.behave(Manner::kCutOff);
+  agones.set_behavior(Behavior::kCutOff);
   allocate();
   run(15);
   EXPECT_FALSE(lifecycle->idle());
-  agones.behave(Manner::kSound);
+  agones.set_behavior(Behavior::kNormal);
   run(29);
   EXPECT_FALSE(lifecycle->idle());
   run(2);
   EXPECT_TRUE(lifecycle->idle());
 }
 
-TEST_F(AgonesLifecycle, IdleTimeOfZeroNeverEnds) {
+TEST_F(AgonesCalls, IdleTimeOfZeroNeverEnds) {
   start({.capacity = 4, .idle_seconds = 0});
   allocate();
   run(5);
@@ -132,18 +134,18 @@ TEST_F(AgonesLifecycle, IdleTimeOfZeroNeverEnds) {
   EXPECT_EQ(agones.calls("POST /ready"), 0);
 }
 
-TEST_F(AgonesLifecycle, FullListSwapsThoseWhoLeftForThoseWhoCame) {
+TEST_F(AgonesCalls, FullListSwapsThoseWhoLeftForThoseWhoCame) {
   seen.players = {1, 2, 3, 4};
   run(1);
   seen.players = {2, 4, 5, 6};
   run(0.25);
-  EXPECT_THAT(agones.now().players, ElementsAre("2", "4", "5", "6"));
+  EXPECT_THAT(agones.game_server().players, ElementsAre("2", "4", "5", "6"));
   run(20);
   EXPECT_EQ(agones.calls("POST /v1beta1/lists/players:addValue"), 6);
   EXPECT_EQ(agones.calls("PATCH /v1beta1/lists/players"), 1);
 }
 
-TEST_F(AgonesLifecycle, ListStopsAtAgonesLimitAndTakesSeveralRounds) {
+TEST_F(AgonesCalls, ListStopsAtAgonesLimitAndTakesSeveralRounds) {
   agones.edit([](auto& server) { server.fleet_capacity = 1000; });
   start({.capacity = 1200});
   seen.players.resize(1100);
@@ -151,86 +153,86 @@ TEST_F(AgonesLifecycle, ListStopsAtAgonesLimitAndTakesSeveralRounds) {
   int allowance = 100;
   in_time = [&] { return allowance-- > 0; };
   run(0.25);
-  EXPECT_EQ(agones.now().players.size(), 100);
+  EXPECT_EQ(agones.game_server().players.size(), 100);
   in_time = [] { return true; };
   run(0.25);
-  EXPECT_EQ(agones.now().capacity, 1000);
-  EXPECT_EQ(agones.now().players.size(), 1000);
+  EXPECT_EQ(agones.game_server().capacity, 1000);
+  EXPECT_EQ(agones.game_server().players.size(), 1000);
 }
 
-TEST_F(AgonesLifecycle, ListThatCannotGrowHoldsAsManyPlayersAsFit) {
+TEST_F(AgonesCalls, ListThatCannotGrowHoldsAsManyPlayersAsFit) {
   agones.edit([](auto& server) { server.capacity = server.fleet_capacity = 2; });
   seen.players = {1, 2, 3};
   run(1);
-  EXPECT_THAT(agones.now().players, ElementsAre("1", "2"));
+  EXPECT_THAT(agones.game_server().players, ElementsAre("1", "2"));
   seen.players = {2, 3};
   run(50);
-  EXPECT_THAT(agones.now().players, ElementsAre("2", "3"));
+  EXPECT_THAT(agones.game_server().players, ElementsAre("2", "3"));
   EXPECT_EQ(agones.calls("POST /v1beta1/lists/players:addValue"), 3);
   EXPECT_EQ(agones.calls("PATCH /v1beta1/lists/players"), 1);
 }
 
-TEST_F(AgonesLifecycle, ListThatCannotShrinkShowsOnlyTheFreePlacesThatExist) {
+TEST_F(AgonesCalls, ListThatCannotShrinkShowsOnlyTheFreePlacesThatExist) {
   agones.edit([](auto& server) { server.in_default_namespace = true; });
   run(1);
-  EXPECT_EQ(agones.now().capacity, 10);
+  EXPECT_EQ(agones.game_server().capacity, 10);
   EXPECT_EQ(free_places(), 4);
   seen.players = {1, 2, 3, 4};
   run(1);
   EXPECT_EQ(free_places(), 0);
-  EXPECT_THAT(agones.now().players, testing::IsSupersetOf({"1", "2", "3", "4"}));
+  EXPECT_THAT(agones.game_server().players, testing::IsSupersetOf({"1", "2", "3", "4"}));
   seen.players = {2};
   run(1);
   EXPECT_EQ(free_places(), 3);
 }
 
-TEST_F(AgonesLifecycle, UnansweredChangeOfCapacityHoldsUpNoPlayerAndIsMadeLater) {
+TEST_F(AgonesCalls, UnansweredChangeOfCapacityHoldsUpNoPlayerAndIsMadeLater) {
   agones.edit([](auto& server) { server.only_call = "PATCH /v1beta1/lists/players"; });
-  agones.behave(Manner::kCutOff);
+  agones.set_behavior(Behavior::kCutOff);
   seen.players = {1};
   run(1);
   EXPECT_EQ(free_places(), 3);
-  agones.behave(Manner::kSound);
+  agones.set_behavior(Behavior::kNormal);
   run(60);
-  EXPECT_EQ(agones.now().capacity, 4);
-  EXPECT_THAT(agones.now().players, ElementsAre("1"));
+  EXPECT_EQ(agones.game_server().capacity, 4);
+  EXPECT_THAT(agones.game_server().players, ElementsAre("1"));
 }
 
-TEST_F(AgonesLifecycle, MissingListHoldsUpNothingElse) {
+TEST_F(AgonesCalls, MissingListHoldsUpNothingElse) {
   agones.edit([](auto& server) { server.has_list = false; });
   seen.players = {1};
   run(5);
-  EXPECT_EQ(agones.now().state, "Allocated");
+  EXPECT_EQ(agones.game_server().state, "Allocated");
   EXPECT_EQ(agones.calls("POST /health"), 10);
 }
 
-TEST_F(AgonesLifecycle, CatchesUpWithASidecarThatWasUnsound) {
-  for (const Manner manner :
-       {Manner::kStarting, Manner::kCutOff, Manner::kForgetful, Manner::kGarbled}) {
-    SCOPED_TRACE(static_cast<int>(manner));
-    agones.edit([&](auto& server) { server = {.manner = manner, .players = {"stale"}}; });
+TEST_F(AgonesCalls, CatchesUpWithASidecarThatWasUnsound) {
+  for (const Behavior behavior :
+       {Behavior::kStarting, Behavior::kCutOff, Behavior::kForgetful, Behavior::kGarbled}) {
+    SCOPED_TRACE(static_cast<int>(behavior));
+    agones.edit([&](auto& server) { server = {.behavior = behavior, .players = {"stale"}}; });
     start({.capacity = 4});
     seen.players = {7, 8};
     run(3);
-    EXPECT_EQ(agones.now().state, "Scheduled");
-    agones.behave(Manner::kSound);
+    EXPECT_EQ(agones.game_server().state, "Scheduled");
+    agones.set_behavior(Behavior::kNormal);
     run(13);
-    EXPECT_EQ(agones.now().state, "Allocated");
-    EXPECT_EQ(agones.now().capacity, 4);
-    EXPECT_THAT(agones.now().players, ElementsAre("7", "8"));
+    EXPECT_EQ(agones.game_server().state, "Allocated");
+    EXPECT_EQ(agones.game_server().capacity, 4);
+    EXPECT_THAT(agones.game_server().players, ElementsAre("7", "8"));
   }
 }
 
-TEST_F(AgonesLifecycle, SidecarsRestartDoesNotFreeAnAllocatedServer) {
+TEST_F(AgonesCalls, SidecarsRestartDoesNotFreeAnAllocatedServer) {
   seen.players = {1};
   run(1);
-  agones.behave(Manner::kCutOff);
+  agones.set_behavior(Behavior::kCutOff);
   seen.players = {2};
   run(15);
-  agones.behave(Manner::kSound);
+  agones.set_behavior(Behavior::kNormal);
   run(2);
   EXPECT_EQ(agones.calls("POST /ready"), 1);
-  EXPECT_THAT(agones.now().players, ElementsAre("2"));
+  EXPECT_THAT(agones.game_server().players, ElementsAre("2"));
 }
 
 }  // namespace

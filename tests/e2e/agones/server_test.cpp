@@ -1,92 +1,88 @@
-// switchback-server beside a stand-in for Agones' sidecar.
+// switchback-server beside a fake of Agones' sidecar.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "tests/e2e/agones/stand_in.h"
-#include "tests/support/process/process.h"
+#include "tests/e2e/agones/fake_sidecar.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 namespace {
 
 using testing::HasSubstr;
-using Manner = StandIn::Manner;
+using Behavior = FakeSidecar::Behavior;
 
 class ServerInAFleet : public testing::Test {
  protected:
   void start(const std::string& variable, const std::string& idle = "0") {
     server.emplace(
-        "switchback-server",
-        std::vector<std::string>{"--bind", "127.0.0.1", "--port", "0", "--seconds", "300",
-                                 "--vehicle", "sedan", "--level", "proving-ground", "--max-players",
-                                 "5", "--agones-idle", idle, "--state-dir", folder.path()},
+        std::vector<std::string>{"--seconds", "300", "--vehicle", "sedan", "--level",
+                                 "proving-ground", "--max-players", "5", "--agones-idle", idle},
         Process::Environment{{"AGONES_SDK_HTTP_PORT", variable}});
   }
-  Process join(const std::string& count) {
-    return Process("switchback-bots", {"--connect", server->wait_for_line("listening on ").value(),
-                                       "--light", "--count", count, "--seconds", "300"});
+  BotsProcess join(const std::string& count) {
+    return BotsProcess({"--connect", server->address(), "--count", count, "--seconds", "300"});
   }
 
-  TemporaryDirectory folder;
-  StandIn agones;
+  FakeSidecar agones;
   const std::string port = std::to_string(agones.port());
-  std::optional<Process> server;
+  std::optional<ServerProcess> server;
 };
 
 TEST_F(ServerInAFleet, GoesFromReadyToAllocatedToShutdown) {
-  agones.behave(Manner::kCutOff);
+  agones.set_behavior(Behavior::kCutOff);
   start(port, "0.5");
-  ASSERT_TRUE(server->wait_for_line("waiting for the Agones sidecar"));
-  agones.behave(Manner::kSound);
-  ASSERT_TRUE(wait_until([&] { return agones.now().state == "Ready"; }));
+  ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") >= 2; }));
+  agones.set_behavior(Behavior::kNormal);
+  ASSERT_TRUE(wait_until([&] { return agones.game_server().state == "Ready"; }));
   ASSERT_TRUE(wait_until([&] { return agones.calls("POST /health") >= 2; }));
 
-  Process bots = join("2");
-  ASSERT_TRUE(wait_until([&] { return agones.now().players.size() == 2; }));
-  EXPECT_TRUE(wait_until([&] { return agones.now().state == "Allocated"; }));
-  EXPECT_EQ(agones.now().capacity, 5);
+  BotsProcess bots = join("2");
+  ASSERT_TRUE(wait_until([&] { return agones.game_server().players.size() == 2; }));
+  EXPECT_TRUE(wait_until([&] { return agones.game_server().state == "Allocated"; }));
+  EXPECT_EQ(agones.game_server().capacity, 5);
 
   bots.stop();
   EXPECT_EQ(server->wait(), 0);
   EXPECT_THAT(server->errors(), HasSubstr("has stayed empty"));
-  EXPECT_TRUE(wait_until([&] { return agones.now().state == "Shutdown"; }));
+  EXPECT_TRUE(wait_until([&] { return agones.game_server().state == "Shutdown"; }));
 }
 
 TEST_F(ServerInAFleet, SaysShutdownOnSigterm) {
   start(port);
-  ASSERT_TRUE(wait_until([&] { return agones.now().state == "Ready"; }));
+  ASSERT_TRUE(wait_until([&] { return agones.game_server().state == "Ready"; }));
   EXPECT_EQ(server->stop(), 0);
-  EXPECT_TRUE(wait_until([&] { return agones.now().state == "Shutdown"; }));
+  EXPECT_TRUE(wait_until([&] { return agones.game_server().state == "Shutdown"; }));
 }
 
 TEST_F(ServerInAFleet, SidecarThatNeverFinishesHoldsUpNeitherPlayersNorTheExit) {
-  agones.behave(Manner::kEndless);
+  agones.set_behavior(Behavior::kEndless);
   start(port);
   ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > 0; }));
-  Process bots = join("1");
-  EXPECT_TRUE(bots.wait_for_line("1 of 1 bots have joined"));
+  BotsProcess bots = join("1");
+  EXPECT_TRUE(bots.wait_for("connected", 1));
   EXPECT_EQ(server->stop(), 0);
   EXPECT_THAT(server->errors(), HasSubstr("Agones was not told of the shutdown"));
 }
 
 TEST_F(ServerInAFleet, StaysHealthyWhileKubernetesStallsAndThenCatchesUp) {
   start(port);
-  ASSERT_TRUE(wait_until([&] { return agones.now().state == "Ready"; }));
-  agones.behave(Manner::kStalled);
+  ASSERT_TRUE(wait_until([&] { return agones.game_server().state == "Ready"; }));
+  agones.set_behavior(Behavior::kStalled);
   const int readings = agones.calls("GET /gameserver");
-  const Process bots = join("1");
+  const BotsProcess bots = join("1");
   ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > readings; }));
   const int reports = agones.calls("POST /health");
   ASSERT_TRUE(wait_until([&] { return agones.calls("POST /health") >= reports + 4; }));
-  EXPECT_EQ(agones.now().state, "Ready");
+  EXPECT_EQ(agones.game_server().state, "Ready");
 
-  agones.behave(Manner::kSound);
-  EXPECT_TRUE(wait_until([&] { return agones.now().state == "Allocated"; }));
-  EXPECT_TRUE(wait_until([&] { return agones.now().players.size() == 1; }));
+  agones.set_behavior(Behavior::kNormal);
+  EXPECT_TRUE(wait_until([&] { return agones.game_server().state == "Allocated"; }));
+  EXPECT_TRUE(wait_until([&] { return agones.game_server().players.size() == 1; }));
 }
 
 TEST_F(ServerInAFleet, HealthWaitsBehindNoCallThatNeverEnds) {
   agones.edit([](auto& game_server) { game_server.only_call = "GET /gameserver"; });
-  agones.behave(Manner::kEndless);
+  agones.set_behavior(Behavior::kEndless);
   start(port);
   ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > 0; }));
   const int reports = agones.calls("POST /health");

@@ -10,7 +10,7 @@
 #include <set>
 #include <sstream>
 
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 namespace {
@@ -35,29 +35,30 @@ std::vector<Row> rows_of(const std::string& path, const std::string& heading) {
 class Bots : public testing::Test {
  protected:
   void serve(Words words = {}) {
-    words.insert(words.end(), {"--bind", "127.0.0.1", "--port", "0", "--state-dir", folder.path()});
-    server = std::make_unique<Process>("switchback-server", words);
-    address = server->wait_for_line("listening on ").value_or("");
-    ASSERT_NE(address, "") << server->errors();
+    words.insert(words.end(), {"--state-dir", folder.path()});
+    server = std::make_unique<ServerProcess>(words);
+    address = server->address();
   }
-  Words aimed(Words words) const {
+  Words bot_arguments(Words words) const {
     words.insert(words.end(), {"--connect", address, "--report", folder.path("report")});
     return words;
   }
-  Finished drive(const Words& words) const { return run_to_end("switchback-bots", aimed(words)); }
+  Finished drive(const Words& words) const {
+    return run_to_end("switchback-bots", bot_arguments(words));
+  }
   nlohmann::json report() const { return nlohmann::json::parse(read_text(folder.path("report"))); }
 
   TemporaryDirectory folder;
-  std::unique_ptr<Process> server;
+  std::unique_ptr<ServerProcess> server;
   std::string address;
 };
 
 TEST_F(Bots, DriveOnABadLinkAndShowWhatTheServerHadAndTheRunVerifies) {
   serve({"--level", "proving-ground", "--trace", folder.path("truth"), "--record",
          folder.path("run")});
-  Process bots("switchback-bots", aimed({"--count", "3", "--link", "rtt=150,jitter=20,loss=5",
-                                         "--threads", "2", "--trace", folder.path("shown")}));
-  ASSERT_TRUE(bots.wait_for_line("3 of 3 bots have joined")) << bots.errors();
+  BotsProcess bots(bot_arguments({"--count", "3", "--link", "rtt=150,jitter=20,loss=5", "--threads",
+                                  "2", "--trace", folder.path("shown")}));
+  ASSERT_TRUE(bots.wait_for("connected", 3)) << bots.errors();
   // Some four seconds of three views of three vehicles.
   ASSERT_TRUE(wait_until([&] { return read_text(folder.path("shown")).size() > 120'000; }));
   ASSERT_EQ(bots.stop(), 0) << bots.errors();
@@ -92,13 +93,9 @@ TEST_F(Bots, DriveOnABadLinkAndShowWhatTheServerHadAndTheRunVerifies) {
 
 TEST_F(Bots, ChurnLeavesAndJoinsAgain) {
   serve();
-  Process bots("switchback-bots", aimed({"--behavior", "churn", "--count", "4"}));
-  const auto joined_again = [&] {
-    const std::string log = server->errors();
-    return log.find("joined", log.find(" left\n")) != std::string::npos;
-  };
-  ASSERT_TRUE(bots.wait_for_line("4 of 4 bots have joined"));
-  ASSERT_TRUE(wait_until(joined_again)) << server->errors();
+  BotsProcess bots(bot_arguments({"--behavior", "churn", "--count", "4"}));
+  ASSERT_TRUE(bots.wait_for("connected", 4));
+  ASSERT_TRUE(bots.wait_for("joins", 5)) << server->errors();
   EXPECT_EQ(bots.stop(), 0) << bots.errors();
   EXPECT_EQ(report()["connected"], 4);
 }
@@ -113,8 +110,8 @@ TEST_F(Bots, AFullServerIsAFailureWithItsReason) {
 
 TEST_F(Bots, AServerThatStopsDropsThem) {
   serve();
-  Process bots("switchback-bots", aimed({"--count", "2"}));
-  ASSERT_TRUE(bots.wait_for_line("2 of 2 bots have joined"));
+  BotsProcess bots(bot_arguments({"--count", "2"}));
+  ASSERT_TRUE(bots.wait_for("connected", 2));
   server->stop();
   EXPECT_EQ(bots.wait(), 1);
   EXPECT_THAT(bots.errors(), HasSubstr("was dropped: the server has shut down"));
@@ -123,28 +120,19 @@ TEST_F(Bots, AServerThatStopsDropsThem) {
 
 TEST_F(Bots, OneThatVanishesSaysNoGoodbyeAndShowsInTheProgress) {
   serve({"--level", "proving-ground", "--grace", "3600"});
-  Process bots("switchback-bots", aimed({"--behavior", "churn", "--vanish", "100", "--progress",
-                                         folder.write("progress", "")}));
-  const auto last_line = [&] {
-    std::istringstream lines(read_text(folder.path("progress")));
-    nlohmann::json last{{"joins", 0}};
-    for (std::string line; std::getline(lines, line) && !lines.eof();) {
-      last = nlohmann::json::parse(line);
-    }
-    return last;
-  };
-  ASSERT_TRUE(wait_until([&] { return last_line()["joins"] >= 2; })) << bots.errors();
-  EXPECT_GE(last_line()["vanished"], 1);
+  BotsProcess bots(bot_arguments({"--behavior", "churn", "--vanish", "100"}));
+  ASSERT_TRUE(bots.wait_for("joins", 2)) << bots.errors();
+  EXPECT_GE(bots.count("vanished"), 1);
   EXPECT_THAT(server->errors(), testing::Not(HasSubstr(" left\n")));
   EXPECT_EQ(bots.stop(), 0) << bots.errors();
 }
 
 TEST_F(Bots, WithRejoinTheyFailOnlyIfTheyAreNotBackAtTheEnd) {
   serve({"--level", "proving-ground"});
-  Process bots("switchback-bots", aimed({"--rejoin"}));
-  ASSERT_TRUE(bots.wait_for_line("1 of 1 bots have joined"));
+  BotsProcess bots(bot_arguments({"--rejoin"}));
+  ASSERT_TRUE(bots.wait_for("connected", 1));
   server->stop();
-  ASSERT_TRUE(bots.wait_for_line("was dropped, and will try again"));
+  ASSERT_TRUE(bots.wait_for("dropped", 1));
   EXPECT_EQ(bots.stop(), 1);
   EXPECT_EQ(report()["failed"], 1);
 }
@@ -152,7 +140,7 @@ TEST_F(Bots, WithRejoinTheyFailOnlyIfTheyAreNotBackAtTheEnd) {
 TEST_F(Bots, NeedThePasswordAndCanInsistOnAKeyThatSurvivesARestart) {
   const std::string password = folder.write("password", "open sesame\n");
   serve();
-  const std::string key = server->wait_for_line("the server's key is ").value_or("");
+  const std::string key = server->public_key();
   server->stop();
   serve({"--password-file", password});
   EXPECT_THAT(drive({}).errors, HasSubstr("password is missing or wrong"));
@@ -167,8 +155,8 @@ TEST_F(Bots, ARecordingSurvivesAKilledServer) {
   const auto replay = [&] {
     return run_to_end("switchback-lab", {"replay", folder.path("run"), "--verify"});
   };
-  Process bots("switchback-bots", aimed({}));
-  ASSERT_TRUE(bots.wait_for_line("1 of 1 bots have joined"));
+  BotsProcess bots(bot_arguments({}));
+  ASSERT_TRUE(bots.wait_for("connected", 1));
   ASSERT_TRUE(wait_until([&] { return replay().output.find("at most 1") != std::string::npos; }));
   server->signal(SIGKILL);
   server->wait();

@@ -13,22 +13,22 @@ namespace switchback {
 namespace {
 
 // A flood ends after this many rounds, whatever it waits for: about two minutes.
-constexpr int kMostRounds = 24'000;
-constexpr std::chrono::milliseconds kRest{5};
+constexpr int kMaxRounds = 24'000;
+constexpr std::chrono::milliseconds kRoundPause{5};
 
-class Flooded : public Served {
+class Flooded : public HttpServerFixture {
  protected:
   Words bots(const std::string& name, Words words) const {
     words.insert(words.end(), {"--connect", to_string(game), "--report", folder.path(name)});
     return words;
   }
 
-  bool keep_up(Flood& flood, const std::function<bool()>& done) {
-    for (; rounds < kMostRounds && !done(); ++rounds) {
+  bool service(Flood& flood, const std::function<bool()>& done) {
+    for (; rounds < kMaxRounds && !done(); ++rounds) {
       flood.round();
-      std::this_thread::sleep_for(kRest);
+      std::this_thread::sleep_for(kRoundPause);
     }
-    return rounds < kMostRounds;
+    return rounds < kMaxRounds;
   }
 
   int rounds = 0;
@@ -38,18 +38,18 @@ TEST_F(Flooded, BotsKeepDrivingAndANewOneJoins) {
   start({"--level", "proving-ground", "--max-players", "8"});
   Flood flood(game.port);
   const std::string rejected = R"(switchback_rejected_packets_total{cause="transport"})";
-  Process drivers("switchback-bots", bots("drivers", {"--count", "3"}));
-  ASSERT_TRUE(drivers.wait_for_line("3 of 3 bots have joined")) << drivers.errors();
+  BotsProcess drivers(bots("drivers", {"--count", "3"}));
+  ASSERT_TRUE(drivers.wait_for("connected", 3)) << drivers.errors();
   const double rejected_before = metric(rejected);
 
   // Until every slot is taken, and has been fought over.
-  ASSERT_TRUE(keep_up(flood, [&] { return flood.evicted() >= 100; }));
+  ASSERT_TRUE(service(flood, [&] { return flood.evicted() >= 100; }));
   [[maybe_unused]] const double memory_when_full = metric("process_resident_memory_bytes");
-  Process newcomer("switchback-bots", bots("newcomer", {"--seconds", "2", "--link", "rtt=150"}));
-  ASSERT_TRUE(keep_up(flood, [&] { return !newcomer.running() && flood.evicted() >= 400; }));
+  BotsProcess newcomer(bots("newcomer", {"--seconds", "2", "--link", "rtt=150"}));
+  ASSERT_TRUE(service(flood, [&] { return !newcomer.running() && flood.evicted() >= 400; }));
   // On a loaded machine, the later stages take longer to reach.
   for (std::size_t stage = 0; stage < kStageCount; ++stage) {
-    EXPECT_TRUE(keep_up(flood, [&] { return flood.reached(static_cast<FloodStage>(stage)) >= 50; }))
+    EXPECT_TRUE(service(flood, [&] { return flood.reached(static_cast<FloodStage>(stage)) >= 50; }))
         << "stage " << stage;
   }
 

@@ -15,7 +15,7 @@
 #include "client/replica/replica.h"
 #include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 
@@ -36,17 +36,21 @@ class TcpClient {
       : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     sockaddr_in name{.sin_family = AF_INET, .sin_port = htons(server.port)};
     name.sin_addr.s_addr = htonl(server.host);
-    const timeval patience{.tv_sec = kPatience.count()};
-    setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    const timeval timeout{.tv_sec = kPatience.count()};
+    setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     EXPECT_EQ(connect(socket_, reinterpret_cast<sockaddr*>(&name), sizeof name), 0);
   }
   TcpClient(const TcpClient&) = delete;
   TcpClient& operator=(const TcpClient&) = delete;
   ~TcpClient() { close(socket_); }
 
-  void say(const std::string& text) const { send(socket_, text.data(), text.size(), MSG_NOSIGNAL); }
+  void send_text(const std::string& text) const {
+    send(socket_, text.data(), text.size(), MSG_NOSIGNAL);
+  }
+  void close_own_half() const { shutdown(socket_, SHUT_WR); }
+  // Sends the text, and reads until the server closes the connection.
   Reply ask(const std::string& text) const {
-    say(text);
+    send_text(text);
     std::string all;
     std::array<char, 4096> buffer{};
     for (ssize_t count = 0; (count = recv(socket_, buffer.data(), buffer.size(), 0)) > 0;) {
@@ -61,9 +65,9 @@ class TcpClient {
   int socket_;
 };
 
-struct Guest {
-  Guest(const Address& server, const ReplicaSettings& settings,
-        const ClientCredentials& credentials)
+struct TestPlayer {
+  TestPlayer(const Address& server, const ReplicaSettings& settings,
+             const ClientCredentials& credentials)
       : transport(secure_client(connect_udp({server}), credentials)),
         replica(*transport, settings) {}
 
@@ -74,17 +78,16 @@ struct Guest {
   Replica replica;
 };
 
-class Served : public testing::Test {
+class HttpServerFixture : public testing::Test {
  protected:
   void start(Words words = {}) {
-    words.insert(words.end(), {"--bind", "127.0.0.1", "--port", "0", "--http", "0", "--state-dir",
-                               folder.path("state")});
+    words.insert(words.end(), {"--http", "0", "--state-dir", folder.path("state")});
     if (!token.empty()) {
       words.insert(words.end(), {"--admin-token-file", folder.write("token", token + "\n")});
     }
-    server.emplace("switchback-server", words);
-    http = resolve_address(server->wait_for_line("HTTP on ").value());
-    game = resolve_address(server->wait_for_line("listening on ").value());
+    server.emplace(words);
+    http = resolve_address(server->http_address());
+    game = resolve_address(server->address());
     ASSERT_TRUE(wait_until([&] { return get("/healthz").status == 200; }));
   }
 
@@ -94,12 +97,12 @@ class Served : public testing::Test {
                                "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" +
                                body);
   }
-  static std::string bearing(const std::string& secret) {
+  static std::string bearer_header(const std::string& secret) {
     return "Authorization: Bearer " + secret + "\r\n";
   }
-  Reply get(const std::string& path) const { return ask("GET " + path, bearing(token)); }
+  Reply get(const std::string& path) const { return ask("GET " + path, bearer_header(token)); }
   Reply post(const std::string& route, const Json& body = Json::object()) const {
-    return ask("POST /admin/" + route, bearing(token), body.dump());
+    return ask("POST /admin/" + route, bearer_header(token), body.dump());
   }
   Json players() const { return get("/admin/players").json().at("players"); }
   // By its name and labels.
@@ -110,30 +113,31 @@ class Served : public testing::Test {
   }
 
   // Returns once it drives or has been refused.
-  Guest& join(const ReplicaSettings& settings = {}, const ClientCredentials& credentials = {}) {
-    Guest& guest = guests.emplace_back(game, settings, credentials);
-    EXPECT_TRUE(play_until([&] { return guest.drives() || guest.ended(); }));
-    return guest;
+  TestPlayer& join(const ReplicaSettings& settings = {},
+                   const ClientCredentials& credentials = {}) {
+    TestPlayer& player = test_players.emplace_back(game, settings, credentials);
+    EXPECT_TRUE(play_until([&] { return player.drives() || player.ended(); }));
+    return player;
   }
   bool play_until(const std::function<bool()>& done) {
     return wait_until([&] {
-      for (Guest& guest : guests) {
-        for (const double now = steady_seconds(); guest.replica.advance(now, {});) continue;
+      for (TestPlayer& player : test_players) {
+        for (const double now = steady_seconds(); player.replica.advance(now, {});) continue;
       }
       return done();
     });
   }
-  std::string fate_of(const Guest& guest) {
-    play_until([&] { return guest.ended(); });
-    return guest.replica.end_reason();
+  Reason wait_for_end(const TestPlayer& player) {
+    play_until([&] { return player.ended(); });
+    return player.replica.coded_end_reason();
   }
 
   TemporaryDirectory folder;
   std::string token = "a token with %41 and + in it";
-  std::optional<Process> server;
+  std::optional<ServerProcess> server;
   Address http;
   Address game;
-  std::list<Guest> guests;
+  std::list<TestPlayer> test_players;
 };
 
 }  // namespace switchback

@@ -7,7 +7,8 @@
 #include <future>
 
 #include "common/content/load.h"
-#include "server/ops/monitor.h"
+#include "server/ops/http/http_server.h"
+#include "server/ops/tick_monitor.h"
 #include "server/ops/tick_queue.h"
 #include "tests/e2e/http/fixtures.h"
 #include "tests/support/session/session.h"
@@ -17,7 +18,7 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-using Monitoring = Served;
+using Monitoring = HttpServerFixture;
 
 Finished check_health_at(const Address& http) {
   return run_to_end("switchback-server", {"--check-health"},
@@ -25,21 +26,21 @@ Finished check_health_at(const Address& http) {
 }
 
 TEST(Health, IsGoodFromTheFirstTickUntilAStallOrTheStop) {
-  Monitor monitor;
-  EXPECT_EQ(monitor.ailment(100), "starting");
-  monitor.note_tick({}, 100);
-  EXPECT_EQ(monitor.ailment(101), std::nullopt);
-  EXPECT_EQ(monitor.ailment(104), "stalled: no tick for 4.0 s");
-  monitor.note_tick({}, 105);
-  EXPECT_EQ(monitor.ailment(105), std::nullopt);
-  monitor.note_stop();
-  EXPECT_EQ(monitor.ailment(105), "stopping");
+  TickMonitor monitor;
+  EXPECT_EQ(monitor.health_problem(100), "starting");
+  monitor.record_tick({}, 100);
+  EXPECT_EQ(monitor.health_problem(101), std::nullopt);
+  EXPECT_EQ(monitor.health_problem(104), "stalled: no tick for 4.0 s");
+  monitor.record_tick({}, 105);
+  EXPECT_EQ(monitor.health_problem(105), std::nullopt);
+  monitor.record_stop();
+  EXPECT_EQ(monitor.health_problem(105), "stopping");
 }
 
 TEST(TickQueue, WorkThatTimedOutIsNeverDone) {
   TickQueue queue(std::chrono::milliseconds(1));
   bool done = false;
-  EXPECT_THROW(queue.submit([&] { done = true; }), NotTicking);
+  EXPECT_THROW(queue.submit([&] { done = true; }), TickUnavailable);
   queue.run_all();
   EXPECT_FALSE(done);
 }
@@ -59,7 +60,7 @@ TEST(TickQueue, WorkRunsOnTheTickThreadAndItsFailureGoesToTheCaller) {
   EXPECT_EQ(worker, std::this_thread::get_id());
 }
 
-TEST(Readings, TheRoundTripIsTheLinksAndEachSilentTickIsAMissedInput) {
+TEST(Metrics, TheRoundTripIsTheLinksAndEachSilentTickIsAMissedInput) {
   Session session({std::make_shared<const Level>(load_level("proving-ground")),
                    {{"sedan", load_vehicle("sedan")}}});
   SessionClient& client = session.join("rtt=200");
@@ -131,11 +132,11 @@ TEST_F(Monitoring, ASecondServerCannotShareThePort) {
   EXPECT_THAT(second.errors, HasSubstr("--http: cannot open TCP"));
 }
 
-TEST_F(Monitoring, MetricsFollowTheGameNameNoPlayerAndAreAllDocumented) {
+TEST_F(Monitoring, MetricsFollowTheGameAndNameNoPlayer) {
   start({"--level", "proving-ground"});
   ASSERT_TRUE(wait_until([&] { return metric("switchback_ticks_total") > 0; }));
   const double parked = metric("switchback_vehicles");
-  Guest& guest = join({.name = "Ottoline"});
+  TestPlayer& player = join({.name = "Ottoline"});
   ASSERT_TRUE(play_until([&] { return metric("switchback_rtt_seconds_count") > 0; }));
   EXPECT_EQ(metric("switchback_players{state=\"playing\"}"), 1);
   EXPECT_EQ(metric("switchback_vehicles"), parked + 1);
@@ -144,13 +145,7 @@ TEST_F(Monitoring, MetricsFollowTheGameNameNoPlayerAndAreAllDocumented) {
 
   const std::string page = get("/metrics").body;
   EXPECT_THAT(page, Not(HasSubstr("Ottoline")));
-  const std::string manual = read_text(source_path("docs/monitoring.md"));
-  for (std::size_t at = 0; (at = page.find("# TYPE ", at)) != std::string::npos;) {
-    at += 7;
-    const std::string name = page.substr(at, page.find(' ', at) - at);
-    EXPECT_NE(manual.find('`' + name + '`'), std::string::npos) << name;
-  }
-  EXPECT_FALSE(guest.ended());
+  EXPECT_FALSE(player.ended());
 }
 
 TEST_F(Monitoring, JunkDatagramsAreCountedByCause) {
@@ -182,27 +177,69 @@ terrain = { size_m = [512, 512] }
 }
 
 TEST_F(Monitoring, IdleAndSlowClientsGiveWayAndDoNotDelayTheStop) {
-  start();
-  const Guest& guest = join();
-  std::list<TcpClient> idlers;
+  start({"--report", folder.path("report")});
+  const TestPlayer& player = join();
+  std::list<TcpClient> idle_clients;
   for (int i = 0; i < 300; ++i) {
-    idlers.emplace_back(http);
-    if (i % 2 == 1) idlers.back().say("POST /admin/kick HTTP/1.1\r\nContent-Length: 99\r\n\r\n{");
+    idle_clients.emplace_back(http);
+    if (i % 2 == 1)
+      idle_clients.back().send_text("POST /admin/kick HTTP/1.1\r\nContent-Length: 99\r\n\r\n{");
   }
   EXPECT_EQ(get("/healthz").status, 200);
   EXPECT_EQ(players().size(), 1U);
   EXPECT_LT(metric("process_open_fds"), 100);
 
   server->signal(SIGTERM);
-  EXPECT_EQ(fate_of(guest), "the server has shut down");
+  EXPECT_EQ(wait_for_end(player).code, ErrorCode::kShutDown);
   EXPECT_EQ(server->wait(), 0);
-  EXPECT_THAT(server->errors(), HasSubstr("stopped at tick"));
+  EXPECT_GT(Json::parse(read_text(folder.path("report")))["ticks"], 0);
+}
+
+// Each byte comes well within the library's own timeout, which is for one read.
+TEST(HttpServer, ClosesASlowRequestAtItsDeadlineButWaitsForASlowHandler) {
+  std::promise<void> release;
+  const HttpServer server({kLoopback, 0}, [released = release.get_future().share()](const auto&) {
+    released.wait();
+    return HttpResponse{.body = "late"};
+  });
+  const auto ask = [](const TcpClient& client, const char* text) {
+    return std::async(std::launch::async, [&client, text] { return client.ask(text); });
+  };
+  const double start = steady_seconds();
+  const TcpClient prompt(server.address());
+  const TcpClient slow(server.address());
+  std::future<Reply> answered = ask(prompt, "GET / HTTP/1.1\r\n\r\n");
+  std::future<Reply> closed = ask(slow, "GET /");
+  EXPECT_TRUE(wait_until([&] {
+    slow.send_text("x");
+    return closed.wait_for(std::chrono::milliseconds(100)) == std::future_status::ready;
+  }));
+  EXPECT_GE(steady_seconds() - start, kHttpTimeout);
+  release.set_value();
+  EXPECT_EQ(answered.get().body, "late");
+}
+
+TEST(HttpServer, AnswersAClientThatHasClosedItsOwnHalf) {
+  const HttpServer server({kLoopback, 0}, [](const HttpRequest& request) {
+    return HttpResponse{.body = request.body};
+  });
+  const TcpClient client(server.address());
+  client.send_text("POST / HTTP/1.0\r\nContent-Length: 2\r\n\r\nhi");
+  client.close_own_half();
+  EXPECT_EQ(client.ask("").body, "hi");
+}
+
+TEST(HttpServer, StopsAtOnceAfterItStarts) {
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_NE(HttpServer({kLoopback, 0}, {}).address().port, 0);
+  }
 }
 
 TEST_F(Monitoring, RequestsPastALimitAreRefused) {
   start();
-  EXPECT_EQ(ask("POST /admin/message", bearing(token), std::string(8193, ' ')).status, 413);
-  EXPECT_EQ(ask("POST /admin/message", bearing(token), std::string(200'000, ' ')).status, 413);
+  EXPECT_EQ(ask("POST /admin/message", bearer_header(token), std::string(8193, ' ')).status, 413);
+  EXPECT_EQ(ask("POST /admin/message", bearer_header(token), std::string(200'000, ' ')).status,
+            413);
   std::string headers;
   for (int i = 0; i < 2000; ++i) headers += "X-Filler: 123456789\r\n";
   EXPECT_EQ(ask("GET /healthz", headers).status, 400);

@@ -12,7 +12,7 @@
 #include "common/core/bytes.h"
 #include "common/level/level.h"
 #include "server/tools/import/frame/png_writer.h"
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 #include "tests/unit/gltf/gltf_builder.h"
 
 namespace switchback {
@@ -251,10 +251,8 @@ TEST_F(Memory, AVehicleIsLoadedOnceHoweverItsPathIsSpelled) {
 TEST_F(Memory, AReloadThatRunsOutOfItLeavesTheGameRunning) {
   const std::string sedan = read_text(source_path("common/assets/vehicles/sedan.toml"));
   const std::string car = folder.write("car.toml", sedan);
-  Process server("switchback-server",
-                 {"--bind", "127.0.0.1", "--port", "0", "--level", "proving-ground", "--state-dir",
-                  folder.path("state"), "--vehicle", car});
-  ASSERT_TRUE(server.wait_for_line("listening on ")) << server.errors();
+  ServerProcess server({"--level", "proving-ground", "--vehicle", car});
+  ASSERT_NE(server.address(), "");
   const auto leave_room = [&](rlim_t bytes) {
     const rlim_t pages = std::stoul(read_text(fmt::format("/proc/{}/statm", server.pid())));
     rlimit limit{};

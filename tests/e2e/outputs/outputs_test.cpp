@@ -9,7 +9,7 @@
 
 #include "proto/recording/reader.h"
 #include "server/ops/store/sqlite.h"
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 namespace {
@@ -52,9 +52,6 @@ class Outputs : public testing::Test {
   }
   static int ticks_in(const std::string& report) {
     return nlohmann::json::parse(read_text(report))["ticks"];
-  }
-  static std::string address_of(Process& process) {
-    return process.wait_for_line("listening on ").value();
   }
 
   TemporaryDirectory folder;
@@ -110,8 +107,8 @@ TEST_F(Outputs, TwoOutputsShareNoFileButMayShareADevice) {
 TEST_F(Outputs, ToolsReplaceOnlyTheKindOfFileThatTheyWrite) {
   folder.write("pw", "secret\n");
   folder.write("notes.txt", "Do not lose this.\n");
-  Process game("switchback-server", server + Words{"--password-file", "pw"});
-  const Words bots{"--connect", address_of(game), "--password-file", "pw", "--seconds", "1.5"};
+  ServerProcess game(server + Words{"--password-file", "pw"});
+  const Words bots{"--connect", game.address(), "--password-file", "pw", "--seconds", "1.5"};
   expect_refusal("switchback-bots", bots + Words{"--report", "pw"}, "which this run reads");
   expect_refusal("switchback-lab", drive + Words{"--out", "imported/heights.png"},
                  "which this run reads");
@@ -131,12 +128,12 @@ TEST_F(Outputs, ToolsReplaceOnlyTheKindOfFileThatTheyWrite) {
 }
 
 TEST_F(Outputs, AToolThatIsKilledLeavesItsEarlierResults) {
-  Process game("switchback-server", server);
-  const Words bots{"--connect", address_of(game), "--report", "bots.json", "--trace", "bots.csv"};
+  ServerProcess game(server);
+  const Words bots{"--connect", game.address(), "--report", "bots.json", "--trace", "bots.csv"};
   ASSERT_EQ(run_to_end("switchback-bots", bots + Words{"--seconds", "0.5"}).status, 0);
   const std::string before = read_text("bots.json") + read_text("bots.csv");
-  Process killed("switchback-bots", bots);
-  ASSERT_TRUE(killed.wait_for_line("bots have joined"));
+  BotsProcess killed(bots);
+  ASSERT_TRUE(killed.wait_for("connected", 1));
   killed.signal(SIGKILL);
   killed.wait();
   EXPECT_TRUE(read_text("bots.json") + read_text("bots.csv") == before);
@@ -185,16 +182,17 @@ TEST_F(Outputs, AKillLeavesNoEmptyReportAndNoHalfRow) {
 }
 
 TEST_F(Outputs, SighupEndsARunLikeSigtermExceptUnderNohup) {
-  Process game("switchback-server", server + all_three);
-  Process bots("nohup", {program_path("switchback-bots"), "--connect", address_of(game),
-                         "--progress", "bots.jsonl"});
-  ASSERT_TRUE(bots.wait_for_line("bots have joined"));
+  ServerProcess game(server + all_three);
+  Process bots("nohup", {program_path("switchback-bots"), "--connect", game.address(), "--progress",
+                         "bots.jsonl"});
+  ASSERT_TRUE(wait_until([] { return fs::exists("bots.jsonl"); }));
   bots.signal(SIGHUP);
   ASSERT_TRUE(
       wait_until([] { return fs::exists("bots.jsonl") && fs::file_size("bots.jsonl") > 1000; }));
   game.signal(SIGHUP);
   EXPECT_EQ(game.wait(), 0);
-  EXPECT_TRUE(bots.wait_for_line("the server has shut down"));
+  EXPECT_EQ(bots.wait(), 1);
+  EXPECT_THAT(bots.errors(), HasSubstr("the server has shut down"));
   EXPECT_EQ(Recording("run.sbrec").last_tick(), ticks_in("run.json"));
 }
 

@@ -7,7 +7,7 @@
 #include "common/net/query/status_query.h"
 #include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 namespace {
@@ -16,17 +16,17 @@ using Arguments = std::vector<std::string>;
 
 class ServerStatusQuery : public testing::Test {
  protected:
-  Arguments with(Arguments arguments) const {
+  Arguments on_loopback(Arguments arguments) const {
     arguments.insert(arguments.end(), {"--bind", "127.0.0.1", "--port", "0", "--seconds", "300",
                                        "--vehicle", "sedan", "--state-dir", folder.path()});
     return arguments;
   }
   void start(const Arguments& arguments) {
-    server.emplace("switchback-server", with(arguments));
-    address = resolve_address(server->wait_for_line("listening on ").value());
+    server.emplace(on_loopback(arguments));
+    address = resolve_address(server->address());
   }
   // Asks again and again, and does `meanwhile`, until the status is as wanted.
-  ServerStatus status_once(const std::function<bool(const ServerStatus&)>& wanted) {
+  ServerStatus wait_for_status(const std::function<bool(const ServerStatus&)>& wanted) {
     EXPECT_TRUE(wait_until([&] {
       meanwhile();
       query.ask(address, steady_seconds());
@@ -38,7 +38,7 @@ class ServerStatusQuery : public testing::Test {
   }
 
   TemporaryDirectory folder;
-  std::optional<Process> server;
+  std::optional<ServerProcess> server;
   Address address;
   StatusQuery query;
   std::function<void()> meanwhile = [] {};
@@ -46,7 +46,8 @@ class ServerStatusQuery : public testing::Test {
 
 TEST_F(ServerStatusQuery, TellsTheSettingsAndWhoComesAndGoes) {
   start({"--name", "山路 {} %s", "--mode", "race", "--ai", "2", "--max-players", "300"});
-  const ServerStatus empty = status_once([](const auto& each) { return each.players.size() == 2; });
+  const ServerStatus empty =
+      wait_for_status([](const auto& each) { return each.players.size() == 2; });
   EXPECT_EQ(empty.info, (ServerInfo{.name = "山路 {} %s",
                                     .level = "Circuit",
                                     .mode = "race",
@@ -59,7 +60,7 @@ TEST_F(ServerStatusQuery, TellsTheSettingsAndWhoComesAndGoes) {
   meanwhile = [&] {
     while (replica.advance(steady_seconds(), {})) continue;
   };
-  const ServerStatus joined = status_once([](const ServerStatus& each) {
+  const ServerStatus joined = wait_for_status([](const ServerStatus& each) {
     return each.info.players == 1 && each.players.size() == 3 && each.players[0].seconds > 0;
   });
   ASSERT_EQ(joined.players.size(), 3);
@@ -68,7 +69,7 @@ TEST_F(ServerStatusQuery, TellsTheSettingsAndWhoComesAndGoes) {
   EXPECT_LT(joined.players[0].seconds, joined.players[1].seconds);
 
   replica.leave();
-  status_once([](const ServerStatus& each) { return each.info.players == 0; });
+  wait_for_status([](const ServerStatus& each) { return each.info.players == 0; });
 }
 
 TEST_F(ServerStatusQuery, WithAPasswordItCountsItsPlayersAndNamesNone) {
@@ -78,14 +79,15 @@ TEST_F(ServerStatusQuery, WithAPasswordItCountsItsPlayersAndNamesNone) {
   meanwhile = [&] {
     while (replica.advance(steady_seconds(), {})) continue;
   };
-  const ServerStatus status = status_once([](const auto& each) { return each.info.players == 1; });
+  const ServerStatus status =
+      wait_for_status([](const auto& each) { return each.info.players == 1; });
   EXPECT_TRUE(status.info.password);
   EXPECT_THAT(status.players, testing::IsEmpty());
 }
 
 TEST_F(ServerStatusQuery, HasADefaultNameAndNoPassword) {
   start({"--level", "proving-ground"});
-  const ServerInfo info = status_once([](const ServerStatus&) { return true; }).info;
+  const ServerInfo info = wait_for_status([](const ServerStatus&) { return true; }).info;
   EXPECT_EQ(info.name, "Switchback server");
   EXPECT_EQ(info.mode, "free");
   EXPECT_FALSE(info.password);
@@ -95,7 +97,7 @@ TEST_F(ServerStatusQuery, ANameThatCannotBeToldIsRefused) {
   for (const auto& [name, reason] : {std::pair<std::string, std::string>{"", "is empty"},
                                      {std::string(64, 'x'), "1 to 63 bytes"},
                                      {"two\nlines", "control characters"}}) {
-    const Finished finished = run_to_end("switchback-server", with({"--name", name}));
+    const Finished finished = run_to_end("switchback-server", on_loopback({"--name", name}));
     EXPECT_EQ(finished.status, 2);
     EXPECT_THAT(finished.errors, testing::HasSubstr("--name"));
     EXPECT_THAT(finished.errors, testing::HasSubstr(reason));

@@ -35,7 +35,7 @@ constexpr std::array kForeignFiles{
     "1,hunter2,8675309,7\n2,hunter2,8675309,8\n",
 };
 
-class Secrets : public Served {
+class Secrets : public HttpServerFixture {
  protected:
   std::string level_that_names(const std::string& keys) const {
     return folder.write("level.toml", "format = 1\n[terrain]\nsize_m = [64, 64]\n" + keys);

@@ -12,7 +12,7 @@
 #include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
 #include "common/vehicle/vehicle_params.h"
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 namespace {
@@ -46,8 +46,8 @@ class Server : public testing::Test {
   Process::Environment environment() const { return {{"XDG_STATE_HOME", folder.path()}}; }
 
   void start(const Arguments& arguments) {
-    process.emplace("switchback-server", on_loopback(arguments), environment());
-    address = resolve_address(process->wait_for_line("listening on ").value());
+    process.emplace(arguments);
+    address = resolve_address(process->address());
   }
   Finished run(const Arguments& arguments) const {
     return run_to_end("switchback-server", on_loopback(arguments), environment());
@@ -74,7 +74,7 @@ class Server : public testing::Test {
 
   TemporaryDirectory folder;
   std::string report_path = folder.path("report.json");
-  std::optional<Process> process;
+  std::optional<ServerProcess> process;
   Address address;
   std::list<UdpClient> clients;
 };
@@ -99,6 +99,22 @@ TEST_F(Server, ARaceOnTheDefaultLevelGoesToTheLogAndTheReport) {
   ASSERT_EQ(results.size(), 2U);
   EXPECT_EQ(results[0]["time_s"], results[0]["best_lap_s"]);
   EXPECT_LT(results[0]["time_s"], results[1]["time_s"]);
+}
+
+TEST_F(Server, TheReportHasTheReleasesFieldsInAnyModeAndTheGameValues) {
+  ASSERT_EQ(run({"--level", "proving-ground", "--fast", "--seconds", "1", "--report", report_path})
+                .status,
+            0);
+  const auto released =
+      nlohmann::json::parse(read_text(source_path("tests/release/0.1.0/server-report.json")));
+  for (const auto& field : released.items()) {
+    EXPECT_TRUE(report().contains(field.key())) << field.key();
+  }
+  for (const auto& event : released["events"].items()) {
+    EXPECT_TRUE(report()["events"][event.key()].is_number_integer()) << event.key();
+  }
+  EXPECT_EQ(report()["races"], nlohmann::json::array());
+  EXPECT_TRUE(report()["values"].contains("mode"));
 }
 
 TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
@@ -168,7 +184,6 @@ parked = [{ vehicle = "car.toml", at_m = [0, 30] }, { vehicle = "crate", at_m = 
               testing::Each(testing::Not(testing::AnyOf("trailer", "crate", HasSubstr("car")))));
 }
 
-// N7.
 TEST_F(Server, ReloadsAChangedVehicleAndOutlivesABrokenOne) {
   std::string text = read_text(source_path("docs/examples/bmw-320i.toml"));
   const std::string path = folder.write("car.toml", text);

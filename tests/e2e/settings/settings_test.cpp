@@ -40,7 +40,7 @@ std::string without_comments(const std::string& text) {
 class Settings : public testing::Test {
  protected:
   // These run on loopback, by variables alone.
-  Variables serving(Variables more = {}) const {
+  Variables on_loopback(Variables more = {}) const {
     more.insert(more.begin(), {{"SWITCHBACK_BIND", "127.0.0.1"},
                                {"SWITCHBACK_PORT", "0"},
                                {"SWITCHBACK_LEVEL", "proving-ground"},
@@ -49,7 +49,7 @@ class Settings : public testing::Test {
     return more;
   }
   Finished run_briefly(const Variables& more = {}) const {
-    return run_to_end("switchback-server", {"--seconds", "0.1", "--fast"}, serving(more));
+    return run_to_end("switchback-server", {"--seconds", "0.1", "--fast"}, on_loopback(more));
   }
 
   Finished print(const std::string& file, const Variables& variables = {},
@@ -166,27 +166,67 @@ TEST_F(Settings, SecretsComeFromVariablesOrTheHigherSourceAndAreNeverShown) {
   unsetenv("SWITCHBACK_PASSWORD");
 }
 
-TEST_F(Settings, TheDocsListEachOnceWithItsDefault) {
-  std::vector<std::string> rows = lines_of(read_text(source_path("docs/settings.md")));
+TEST_F(Settings, AValueIsCheckedEvenIfAFlagOverridesIt) {
+  EXPECT_THAT(print("port = 70000", {}, {"--port", "1"}).errors,
+              HasSubstr("s.toml:1: port: expected"));
+  EXPECT_THAT(print("", {{"SWITCHBACK_PORT", "x"}}, {"--port", "1"}).errors,
+              HasSubstr("SWITCHBACK_PORT: expected"));
+}
+
+TEST_F(Settings, HelpListsEachFlagButNoSecret) {
+  const std::string help = run_to_end("switchback-server", {"--help"}).output;
   const OptionsDraft draft;
   for (const Setting& setting : draft.table.settings) {
-    const std::string start = "| `" + (setting.is_secret ? setting.variable() : setting.flag());
-    const auto is_its_row = [&](const std::string& row) {
-      return row.starts_with(start + " ") || row.starts_with(start + "`");
+    const auto lists = [&](const char* after) {
+      return help.find("  " + setting.name + after) != std::string::npos;
     };
-    ASSERT_EQ(std::ranges::count_if(rows, is_its_row), 1) << start;
-    const Setting::Words words = setting.show();
-    EXPECT_THAT(*std::ranges::find_if(rows, is_its_row),
-                HasSubstr(words.empty() ? "" : "` | `" + words[0] + "`"));
-    std::erase_if(rows, is_its_row);
+    EXPECT_EQ(lists(" ") || lists(","), !setting.is_secret) << setting.name;
   }
-  EXPECT_THAT(rows, testing::Each(Not(testing::StartsWith("| `--"))));
+}
+
+TEST_F(Settings, TheListOfModesHasEachOnesDefaultsAndOptions) {
+  const Finished run = run_to_end("switchback-server", {"--list-modes"});
+  ASSERT_EQ(run.status, 0) << run.errors;
+  const nlohmann::json list = nlohmann::json::parse(run.output).at("modes");
+  ASSERT_EQ(list.size(), modes().size());
+  EXPECT_EQ(list[0]["name"], "free");
+  for (const nlohmann::json& mode : list) {
+    EXPECT_TRUE(mode.at("titles").contains("en")) << mode;
+  }
+  EXPECT_EQ(list[1]["level"], "circuit");
+  EXPECT_EQ(list[1]["options"][0]["name"], "laps");
+  EXPECT_EQ(list[3]["vehicle"], "crane");
+  EXPECT_EQ(list[3]["options"][0]["default"], "normal");
+  EXPECT_EQ(list[3]["options"][0]["choices"], nlohmann::json({"easy", "normal", "hard", "brutal"}));
+}
+
+TEST_F(Settings, AModeGetsOnlyTheOptionsThatWereGiven) {
+  const std::array words{"switchback-server", "--mode=race", "--laps=7", "--difficulty=hard"};
+  const auto options = [&](int count) {
+    return parse_server_options(count, words.data()).value().match.options;
+  };
+  EXPECT_TRUE(options(2).empty());
+  EXPECT_TRUE(options(4) == (Value::Table{{"laps", 7}, {"difficulty", "hard"}}));
+}
+
+TEST_F(Settings, TheReadyFileReplacesOnlyAnEarlierOne) {
+  const Variables ready{{"SWITCHBACK_READY_FILE", folder.path("ready")}};
+  for (int run = 0; run < 2; ++run) ASSERT_EQ(run_briefly(ready).status, 0);
+  EXPECT_THAT(
+      lines_of(read_text(folder.path("ready"))),
+      testing::ElementsAre(testing::StartsWith("#"),
+                           testing::MatchesRegex(R"(address = "127.0.0.1:[1-9][0-9]*")"),
+                           R"(http = "off")", testing::MatchesRegex(R"(key = "[0-9a-f]{64}")")));
+  folder.write("ready", "notes");
+  EXPECT_EQ(run_briefly(ready).status, 2);
+  EXPECT_EQ(read_text(folder.path("ready")), "notes");
 }
 
 TEST_F(Settings, TheKeyIsTheStateFoldersUnlessAFileGivesIt) {
-  const auto key = [&](const Variables& variables) {
-    const std::string log = run_briefly(variables).errors;
-    return log.substr(log.find("the server's key is "), 84);
+  const auto key = [&](Variables variables) {
+    variables.emplace_back("SWITCHBACK_READY_FILE", folder.path("ready"));
+    EXPECT_EQ(run_briefly(variables).status, 0);
+    return lines_of(read_text(folder.path("ready"))).back();
   };
   const std::string stored = key({});
   EXPECT_EQ(key({}), stored);
@@ -260,7 +300,7 @@ TEST_F(Log, AFullPipeStopsNeitherTheTicksNorTheExit) {
   const std::string trace = folder.write("trace.csv", "");
   Process server(
       "sh", {"-c", R"(exec "$0" 2>"$1")", program_path("switchback-server"), folder.path("pipe")},
-      serving({{"SWITCHBACK_AI", "4"}, {"SWITCHBACK_TRACE", trace}}));
+      on_loopback({{"SWITCHBACK_AI", "4"}, {"SWITCHBACK_TRACE", trace}}));
   EXPECT_TRUE(wait_until([&] { return read_text(trace).find("\n30,") != std::string::npos; }));
   EXPECT_EQ(server.stop(), 0);
   close(pipe);
@@ -271,7 +311,8 @@ using FullDisk = Settings;
 TEST_F(FullDisk, StopsTheRecordingAndTheTraceWhichStayReadable) {
   const std::string recording = folder.path("run.sbr");
   const std::string trace = folder.path("trace.csv");
-  const Variables variables = serving({{"SWITCHBACK_AI", "8"}, {"SWITCHBACK_RECORD", recording}});
+  const Variables variables =
+      on_loopback({{"SWITCHBACK_AI", "8"}, {"SWITCHBACK_RECORD", recording}});
   ASSERT_EQ(run_briefly(variables).status, 0);
   const std::uintmax_t room = std::filesystem::file_size(recording) + 50'000;
 

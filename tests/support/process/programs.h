@@ -24,7 +24,7 @@ class ServerProcess : private TemporaryDirectory, public Process {
   std::string ready_value(const std::string& key);
 };
 
-// switchback-bots, with a --progress file of its own.
+// switchback-bots, with a --progress file of its own, which rules out --light.
 class BotsProcess : private TemporaryDirectory, public Process {
  public:
   explicit BotsProcess(std::vector<std::string> arguments);

@@ -1,4 +1,4 @@
-// A stand-in for Agones' sidecar, on loopback. It fails the test on any request whose method,
+// A fake of Agones' sidecar, on loopback. It fails the test on any request whose method,
 // route, content type or body is not as in Agones' sdk.swagger.json and beta.swagger.json.
 #pragma once
 
@@ -12,10 +12,10 @@
 
 namespace switchback {
 
-class StandIn {
+class FakeSidecar {
  public:
-  enum class Manner : std::uint8_t {
-    kSound,
+  enum class Behavior : std::uint8_t {
+    kNormal,
     kStarting,   // 503 to everything, as the gateway says until it reaches the SDK server
     kCutOff,     // the connection ends in the middle of the answer
     kForgetful,  // 200 to everything, and nothing is stored
@@ -25,8 +25,8 @@ class StandIn {
   };
 
   struct GameServer {
-    Manner manner = Manner::kSound;
-    std::string only_call;  // if set, all other calls are answered soundly
+    Behavior behavior = Behavior::kNormal;
+    std::string only_call;  // if set, all other calls are answered normally
     std::string state = "Scheduled";
     int allocations = 0;
     bool has_list = true;
@@ -42,22 +42,22 @@ class StandIn {
     }
   };
 
-  StandIn();
-  StandIn(const StandIn&) = delete;
-  StandIn& operator=(const StandIn&) = delete;
-  ~StandIn();
+  FakeSidecar();
+  FakeSidecar(const FakeSidecar&) = delete;
+  FakeSidecar& operator=(const FakeSidecar&) = delete;
+  ~FakeSidecar();
 
   std::uint16_t port() const;
-  GameServer now() const;
-  int calls(const std::string& call) const { return now().calls[call]; }
+  GameServer game_server() const;
+  int calls(const std::string& call) const { return game_server().calls[call]; }
   void edit(const std::function<void(GameServer&)>& change);
-  void behave(Manner manner) {
-    edit([&](GameServer& server) { server.manner = manner; });
+  void set_behavior(Behavior behavior) {
+    edit([&](GameServer& server) { server.behavior = behavior; });
   }
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace switchback

@@ -1,4 +1,4 @@
-#include "tests/e2e/agones/stand_in.h"
+#include "tests/e2e/agones/fake_sidecar.h"
 
 #include <gtest/gtest.h>
 #include <httplib.h>
@@ -14,20 +14,20 @@ namespace switchback {
 namespace {
 
 using nlohmann::json;
-using GameServer = StandIn::GameServer;
-using Manner = StandIn::Manner;
+using GameServer = FakeSidecar::GameServer;
+using Behavior = FakeSidecar::Behavior;
 
 const std::string kList = "/v1beta1/lists/players";
 const std::map<std::string, std::string> kStateAfter = {
     {"POST /ready", "Ready"}, {"POST /allocate", "Allocated"}, {"POST /shutdown", "Shutdown"}};
 
-struct Answer {
+struct Response {
   int status = 200;
   json body = json::object();
 };
 
 // The sidecar's errors have gRPC's code 2, "unknown", which its gateway turns into 500.
-Answer refusal(const std::string& message) { return {500, {{"code", 2}, {"message", message}}}; }
+Response refusal(const std::string& message) { return {500, {{"code", 2}, {"message", message}}}; }
 
 bool has_only_the_string(const json& body, const char* key) {
   return body.is_object() && body.size() == 1 && body.contains(key) && body.at(key).is_string();
@@ -44,7 +44,7 @@ bool is_well_formed(const std::string& call, const httplib::Request& request) {
          has_only_the_string(body, "value");
 }
 
-Answer act_on_list(GameServer& server, const std::string& call, const json& body) {
+Response act_on_list(GameServer& server, const std::string& call, const json& body) {
   if (!server.has_list) return refusal("list not found: players");
   if (call.starts_with("PATCH")) {
     const std::size_t capacity = std::stoul(body.at("capacity").get<std::string>());
@@ -75,7 +75,7 @@ json describe(const GameServer& server) {
   return {{"object_meta", {{"annotations", annotations}}}, {"status", {{"state", server.state}}}};
 }
 
-Answer act(GameServer& server, const std::string& call, const json& body) {
+Response act(GameServer& server, const std::string& call, const json& body) {
   if (call.find(kList) != std::string::npos) return act_on_list(server, call, body);
   if (call == "GET /gameserver") return {200, describe(server)};
   if (call == "POST /allocate") server.allocate();
@@ -90,7 +90,7 @@ bool trickle(std::size_t /*offset*/, httplib::DataSink& sink) {
 
 }  // namespace
 
-struct StandIn::Parts {
+struct FakeSidecar::Impl {
   void answer(const httplib::Request& request, httplib::Response& response) {
     const std::string call = request.method + " " + request.path;
     std::unique_lock lock(mutex);
@@ -101,27 +101,28 @@ struct StandIn::Parts {
       return;
     }
     const char* const type = "application/json";
-    const auto manner = [&] {
-      return server.only_call.empty() || server.only_call == call ? server.manner : Manner::kSound;
+    const auto behavior = [&] {
+      return server.only_call.empty() || server.only_call == call ? server.behavior
+                                                                  : Behavior::kNormal;
     };
     // As in the sidecar, a call that has waited takes effect even if its caller has given up.
-    edited.wait(lock, [&] { return manner() != Manner::kStalled || call == "POST /health"; });
-    switch (manner()) {
-      case Manner::kStarting:
+    edited.wait(lock, [&] { return behavior() != Behavior::kStalled || call == "POST /health"; });
+    switch (behavior()) {
+      case Behavior::kStarting:
         response.status = 503;
         return;
-      case Manner::kCutOff:
+      case Behavior::kCutOff:
         return response.set_chunked_content_provider(type, [](auto, auto&) { return false; });
-      case Manner::kGarbled:
+      case Behavior::kGarbled:
         return response.set_content("<html>\xff", type);
-      case Manner::kEndless:
+      case Behavior::kEndless:
         return response.set_chunked_content_provider(type, trickle);
-      case Manner::kForgetful:
-      case Manner::kStalled:
-      case Manner::kSound:
+      case Behavior::kForgetful:
+      case Behavior::kStalled:
+      case Behavior::kNormal:
         GameServer copy = server;
-        const Answer answer = act(manner() == Manner::kForgetful ? copy : server, call,
-                                  json::parse(request.body, nullptr, false));
+        const Response answer = act(behavior() == Behavior::kForgetful ? copy : server, call,
+                                    json::parse(request.body, nullptr, false));
         response.status = answer.status;
         response.set_content(answer.body.dump(), type);
     }
@@ -135,37 +136,37 @@ struct StandIn::Parts {
   std::thread thread;
 };
 
-StandIn::StandIn() : parts_(std::make_unique<Parts>()) {
+FakeSidecar::FakeSidecar() : impl_(std::make_unique<Impl>()) {
   const auto answer = [this](const httplib::Request& request, httplib::Response& response) {
-    parts_->answer(request, response);
+    impl_->answer(request, response);
   };
-  httplib::Server& http = parts_->http;
+  httplib::Server& http = impl_->http;
   // Each stalled call keeps a thread. httplib owns the pool.
   http.new_task_queue = [] { return std::make_unique<httplib::ThreadPool>(64).release(); };
   http.Get(".*", answer).Post(".*", answer).Put(".*", answer).Patch(".*", answer);
   http.Delete(".*", answer).set_tcp_nodelay(true);
-  parts_->port = static_cast<std::uint16_t>(http.bind_to_any_port("127.0.0.1"));
-  parts_->thread = std::thread([&http] { http.listen_after_bind(); });
+  impl_->port = static_cast<std::uint16_t>(http.bind_to_any_port("127.0.0.1"));
+  impl_->thread = std::thread([&http] { http.listen_after_bind(); });
   wait_until([&] { return http.is_running(); });
 }
 
-StandIn::~StandIn() {
-  behave(Manner::kSound);
-  parts_->http.stop();
-  parts_->thread.join();
+FakeSidecar::~FakeSidecar() {
+  set_behavior(Behavior::kNormal);
+  impl_->http.stop();
+  impl_->thread.join();
 }
 
-std::uint16_t StandIn::port() const { return parts_->port; }
+std::uint16_t FakeSidecar::port() const { return impl_->port; }
 
-GameServer StandIn::now() const {
-  const std::lock_guard lock(parts_->mutex);
-  return parts_->server;
+GameServer FakeSidecar::game_server() const {
+  const std::lock_guard lock(impl_->mutex);
+  return impl_->server;
 }
 
-void StandIn::edit(const std::function<void(GameServer&)>& change) {
-  const std::lock_guard lock(parts_->mutex);
-  change(parts_->server);
-  parts_->edited.notify_all();
+void FakeSidecar::edit(const std::function<void(GameServer&)>& change) {
+  const std::lock_guard lock(impl_->mutex);
+  change(impl_->server);
+  impl_->edited.notify_all();
 }
 
 }  // namespace switchback
