@@ -4,9 +4,10 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from linting import boundaries, definitions, tidy
+from linting import boundaries, definitions, tidy, vocabulary
 
 ROOT = Path(__file__).resolve().parents[3]
 CACHE = Path(os.environ["cache"])
@@ -40,6 +41,14 @@ def passes(command: list[str], files: list[Path]) -> bool:
     return not files or subprocess.run([*command, *files], check=False).returncode == 0
 
 
+def lines_pass(rule: Callable[[str, str], Iterator[str]], files: list[Path]) -> bool:
+    found = [f"{file}:{number}: {problem}\n" for file in files
+             for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1)
+             for problem in rule(str(file), line)]
+    print(*found, sep="", end="", flush=True)
+    return not found
+
+
 def types_pass(files: list[Path]) -> bool:
     os.environ["MYPYPATH"] = "scripts/lib"
     mypy = ["mypy", "--strict", "--scripts-are-modules", "--no-error-summary"]
@@ -60,9 +69,11 @@ def main() -> int:
     python = [file for file in files if is_script(file, ".py", b"python3")]
     results = {
         "clang-format": passes(["clang-format-19", "--dry-run", "--Werror"], cpp),
-        "boundaries": boundaries.check(cpp),
+        "boundaries": lines_pass(boundaries.problems, cpp),
+        "vocabulary": lines_pass(vocabulary.problems, cpp),
         "definitions": definitions.check(all_cpp),
         "shellcheck": passes(["shellcheck", "--external-sources"], shell),
+        "flake8": passes(["flake8", "--max-line-length=100"], python),
         "mypy": types_pass(python),
         "clang-tidy": tidy.check(cpp, CACHE / "clang-tidy", arguments.analyze),
     }

@@ -1,96 +1,127 @@
-"""Keeps each folder to what docs/architecture.md lets it use."""
+"""Keeps each folder to the headers that the architecture lets it include."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-# A folder may include itself, these, and whatever these may. The longest matching name applies.
+# Plain values, which a vehicle or a level holds without knowing how the gear behaves.
+GEAR_DATA = r"common/gear/\w+/(params|state|commands)\.h"
+
+# A part may include itself, these, and whatever these may. The first that matches a path applies.
 MAY_INCLUDE: dict[str, list[str]] = {
-    "common/core": [],
-    "common/assets": [],
-    "common/vehicle": ["common/core"],
-    "common/level": ["common/core"],
-    "common/world": ["common/vehicle"],
-    "common/content": ["common/assets", "common/vehicle", "common/level"],
-    "common/sim": ["common/world", "common/level"],
-    "common/ai": ["common/sim"],
-    "common/combat": ["common/sim"],
-    "common/net": ["common/core"],
-    "proto": ["common/world", "common/level"],
-    "server/authority": ["common/combat", "common/content", "proto", "common/net"],
-    "server/modes": ["server/authority", "common/ai"],
-    "server/ops": ["server/modes"],
-    "server/main.cpp": ["server/ops"],
-    "server/tools": ["common/ai", "common/combat", "common/content", "common/net", "proto"],
-    "client/replica": ["common/sim", "common/content", "proto", "common/net"],
-    "client/desktop": ["client/replica"],
-    "docs/examples/embedding": ["client/replica"],
-    "client/bots": ["client/replica", "common/ai"],
+    "common/core/": [],
+    "common/assets/": [],
+    "common/platform/": ["common/core/"],
+    "common/program/": ["common/platform/"],
+    "common/text/": ["common/core/"],
+    "common/net/": ["common/platform/", "common/text/"],
+    GEAR_DATA: ["common/core/"],
+    "common/vehicle/": [GEAR_DATA],
+    "common/level/": [GEAR_DATA],
+    "common/world/": ["common/vehicle/"],
+    "common/sim/collision/hull/": ["common/core/"],
+    "common/content/": ["common/assets/", "common/platform/", "common/text/", "common/vehicle/",
+                        "common/level/", "common/sim/collision/hull/"],
+    "common/sim/": ["common/platform/", "common/world/", "common/level/",
+                    "common/sim/collision/hull/"],
+    "common/gear/": ["common/sim/"],
+    "common/ai/": ["common/gear/"],
+    "proto/": ["common/platform/", "common/world/", "common/level/"],
+    "server/authority/": ["common/gear/", "common/content/", "common/net/", "proto/"],
+    "server/modes/": ["server/authority/", "common/ai/"],
+    "server/(ops/|main.cpp)": ["server/modes/", "common/program/"],
+    "server/tools/": ["server/modes/", "common/program/"],
+    "client/replica/": ["common/gear/", "common/content/", "common/net/", "proto/"],
+    "client/desktop/": ["client/replica/", "common/program/"],
+    "client/bots/": ["client/replica/", "common/ai/", "common/program/"],
+    "docs/examples/": ["client/replica/"],
 }
 
-# A library's name, the pattern of its headers, and the only folders that may include them.
+# Under each header's folder, a subfolder may include those before it, and never that header.
+LAYERS = {
+    "server/authority/authority.h": "simulation replication sessions".split(),
+    "client/replica/replica.h": "prediction correction connection".split(),
+    "client/desktop/app.h": """platform text scene terrain vegetation models characters effects
+        audio render vehicles camera input ui hud settings session replay tools screens
+        menu""".split(),
+}
+
+OS_HEADERS = (r"(sys|linux|net|netinet|arpa|X11)/|csignal$|(dirent|dlfcn|fcntl|iconv|malloc|netdb"
+              r"|poll|pthread|pwd|sched|signal|spawn|strings|termios|unistd|win\w+)\.h")
+SIM_PRIVATE = r"common/sim/(?!(world|step_trace|spawn_search|clearance)\.h|collision/hull/)"
+
+# What the headers are, their pattern, and the pattern of the only files that may include them.
 CONFINED = [
-    ("Bullet", r"bullet/|Bullet|LinearMath/|btBullet", ("common/sim/", "tests/bench/")),
-    ("Recast", r"recastnavigation/|Recast|Detour", ("common/ai/navigation/",)),
-    ("graphics or audio", r"SDL|epoxy/|GL/|imgui|AL/", ("client/desktop/", "tests/")),
+    ("the system's headers", OS_HEADERS, r"common/platform/\w+/|client/desktop/platform/|tests/"),
+    ("Bullet", r"bullet/|Bullet|LinearMath/|bt[A-Z]|.*/bullet_math\.h",
+     "common/sim/(collision|solver)/|tests/bench/"),
+    ("the simulation's private headers", SIM_PRIVATE, "common/(sim|gear)/|tests/"),
+    ("Recast", r"recastnavigation/|Recast|Detour", "common/ai/navigation/"),
+    ("ENet", r"enet/", r"common/net/enet/|common/platform/\w+/|tests/"),
+    ("spdlog and oneTBB", r"spdlog/|oneapi/|tbb/", "common/platform/"),
+    ("CLI11", r"CLI/", "common/program/|server/ops/"),
+    ("wxWidgets", r"wx/", "common/text/"),
+    ("graphics and audio", r"SDL|epoxy/|GL/|imgui|AL/", "client/desktop/|tests/"),
 ]
-
-# The desktop client reaches the operating system through its platform folder alone.
-SYSTEM_HEADER = re.compile(r"(sys|linux|netinet|arpa|X11)/|(unistd|fcntl|dlfcn|spawn|poll|pwd)\.h")
-SYSTEM_PATH = re.compile(r'"/(usr|proc|etc|dev|tmp|sys)\b')
-
-# libm's results differ between machines in the last bit, and the step's must not.
-EXACT_FOLDERS = ("common/vehicle/", "common/level/", "common/sim/", "common/world/")
-LIBM = r"(?:a?(?:sin|cos|tan)h?|atan2|sincos|exp2?|expm1|log(?:2|10|1p)?|pow|cbrt|hypot|erfc?)[fl]?"
-BULLET_LIBM = r"bt(?:Sin|Cos|Tan|Asin|Acos|Atan2?|Exp|Log|Pow)"
-TRANSCENDENTAL = re.compile(rf"(?<![\w.>:])((?:std::|::|__builtin_)?{LIBM}|{BULLET_LIBM})\(")
-
+NOT_IN_CORE = re.compile(r"(atomic|chrono|condition_variable|filesystem|fstream|future|iostream"
+                         r"|mutex|shared_mutex|thread)$")
+MODE_INTERFACE = re.compile(r"common/|server/modes/[^/]+$|server/authority/authority\.h"
+                            r"|proto/values/|proto/messages/ai_debug_draw\.h")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
-COMMENT_OR_STRING = re.compile(r'"(?:\\.|[^"\\])*"|//.*')
 
 
-def folder_of(path: str) -> str | None:
-    matches = [name for name in MAY_INCLUDE if Path(path).is_relative_to(name)]
-    return max(matches, key=len) if matches else None
+def part_of(path: str) -> str | None:
+    return next((part for part in MAY_INCLUDE if re.match(part, path)), None)
 
 
-def reach(folder: str) -> set[str]:
-    return {folder}.union(*(reach(below) for below in MAY_INCLUDE[folder]))
+def reach(part: str) -> set[str]:
+    return {part}.union(*(reach(below) for below in MAY_INCLUDE[part]))
 
 
-def include_problems(file: str, header: str, quoted: bool) -> Iterator[str]:
-    for library, pattern, folders in CONFINED:
-        if re.match(pattern, header) and not file.startswith(folders):
-            yield f"{library} headers belong in {' and '.join(folders)}"
+def mode_of(path: str) -> str | None:
+    folder = re.match(r"server/modes/(\w+)/", path)
+    return folder[1] if folder and Path(folder[0], "text.toml").is_file() else None
+
+
+def subfolder_of(path: str, folder: Path) -> str | None:
+    parent = Path(path).parent
+    return Path(path).relative_to(folder).parts[0] if folder in parent.parents else None
+
+
+def layer_problems(file: str, header: str) -> Iterator[str]:
+    for top, layers in LAYERS.items():
+        own, other = (subfolder_of(path, Path(top).parent) for path in (file, header))
+        if own and own not in layers:
+            yield f"{own} is missing from the layers in scripts/lib/linting/boundaries.py"
+        elif own and (header == top or other in layers[layers.index(own) + 1:]):
+            yield f"{own} may not include {header}, which is above it"
+
+
+def direction_problems(file: str, header: str) -> Iterator[str]:
+    part = part_of(file)
+    if part is None:
+        yield "this folder is missing from the table in scripts/lib/linting/boundaries.py"
+    elif part_of(header) not in reach(part):
+        yield f"{Path(file).parent} may not include {header}"
+    elif mode_of(header) not in (None, mode_of(file)):
+        yield f"only its own folder may include {header}"
+    elif mode_of(file) and not mode_of(header) and not MODE_INTERFACE.match(header):
+        yield f"{header} is no part of the mode interface"
+    yield from layer_problems(file, header)
+
+
+def problems(file: str, line: str) -> Iterator[str]:
+    """Paths are from the root, which is the current folder."""
+    if not (include := INCLUDE.match(line)):
+        return
+    header = include[2]
+    for name, headers, files in CONFINED:
+        if re.match(headers, header) and not re.match(files, file):
+            yield f"{name} may be included only in {files}"
+    if file.startswith("common/core/") and NOT_IN_CORE.match(header):
+        yield f"<{header}> belongs in common/platform"
     is_ours = Path(header).is_file()
-    if ".." in Path(header).parts or (quoted and not is_ours):
+    if ".." in Path(header).parts or (include[1] == '"' and not is_ours):
         yield f'"{header}" is not a path from the root'
-    elif is_ours and (folder := folder_of(file)) and folder_of(header) not in reach(folder):
-        yield f"{folder} may not include {header}"
-
-
-def line_problems(file: str, line: str) -> Iterator[str]:
-    include = INCLUDE.match(line)
-    if file.startswith("client/desktop/") and not file.startswith("client/desktop/platform/"):
-        if SYSTEM_PATH.search(line) or (include and SYSTEM_HEADER.match(include[2])):
-            yield "what is specific to Linux belongs in client/desktop/platform/"
-    if include:
-        yield from include_problems(file, include[2], quoted=include[1] == '"')
-    elif file.startswith(EXACT_FOLDERS):
-        for name in TRANSCENDENTAL.findall(COMMENT_OR_STRING.sub("", line)):
-            yield f"{name} differs between machines; see common/core/trig.h"
-
-
-def problems(file: Path) -> Iterator[str]:
-    if file.parts[0] != "tests" and folder_of(str(file)) is None:
-        yield f"{file}:1: its folder is missing from the table in scripts/lib/linting/boundaries.py"
-    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
-        for problem in line_problems(str(file), line):
-            yield f"{file}:{number}: {problem}"
-
-
-def check(files: list[Path]) -> bool:
-    found = [problem for file in files for problem in problems(file)]
-    for problem in found:
-        print(problem, flush=True)
-    return not found
+    elif is_ours and not file.startswith("tests/"):
+        yield from direction_problems(file, header)
