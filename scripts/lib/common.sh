@@ -31,12 +31,15 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# Usage: await_address LOG PID. Prints the ADDR:PORT that a starting server logs.
+# Usage: ready_value FILE KEY. Prints the address, http or key in a server's --ready-file.
+ready_value() { grep -soP "^$2 = \"\K[^\"]+" "$1"; }
+
+# Usage: await_address READY-FILE LOG PID. Prints a starting server's ADDR:PORT, or else its log.
 await_address() {
   local deadline=$((SECONDS + 120))
-  until grep -oP -m1 'listening on \K[0-9.]+:[0-9]+' "$1"; do
-    if [[ ! -d /proc/$2 ]] || ((SECONDS > deadline)); then
-      cat "$1" >&2
+  until ready_value "$1" address; do
+    if [[ ! -d /proc/$3 ]] || ((SECONDS > deadline)); then
+      cat "$2" >&2
       return 1
     fi
     sleep 0.1

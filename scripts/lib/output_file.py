@@ -1,4 +1,4 @@
-"""The scripts' one writer of files, with the rules of common/core/output_check.h."""
+"""The scripts' one writer of files, with the rules of common/program/output_check.h."""
 
 import os
 from collections.abc import Iterable

@@ -47,7 +47,8 @@ def play(folder: Path, arguments: argparse.Namespace, ready: str, server_words: 
         megabytes = server.peak_megabytes()
         bots.stop()
         server.stop()
-    reports = {name: json.loads((folder / f"{name}.json").read_bytes()) for name in ("server", "bots")}
+    reports = {name: json.loads((folder / f"{name}.json").read_bytes())
+               for name in ("server", "bots")}
     return {"server_cores": cores[0], "bots_cores": cores[1], "megabytes": megabytes, **reports}
 
 
@@ -101,14 +102,16 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
           f"{run['server_cores'] * 1000 / TICK_RATE:.2f} ms, the bare loop "
           f"{bare['cores'] * 1000 / TICK_RATE:.2f} ms, the bots "
           f"{run['bots_cores'] * 1000 / TICK_RATE:.2f} ms. Inputs have {bare['input_bytes']} bytes "
-          f"and snapshots {bare['snapshot_bytes']}, with {light['updates_per_snapshot']:.1f} updates")
+          f"and snapshots {bare['snapshot_bytes']}, "
+          f"with {light['updates_per_snapshot']:.1f} updates")
     inputs, snapshots = NEARLY * TICK_RATE, NEARLY * SNAPSHOT_RATE
     return run, [
         *common_checks(run, count),
         ("inputs from each bot, Hz", light["inputs_hz"] * arrived, "at least", inputs),
         ("datagrams from each bot, Hz", light["datagrams_up_hz"] * arrived, "at least", inputs),
         ("the server's ticks, Hz", light["server_ticks_hz"], "at least", inputs),
-        ("snapshots to the worst served bot, Hz", light["fewest_snapshots_hz"], "at least", snapshots),
+        ("snapshots to the worst served bot, Hz", light["fewest_snapshots_hz"],
+         "at least", snapshots),
         ("unreadable messages", light["unreadable"] + server["bad_messages"], "at most", 0),
         ("fewest other vehicles in view", light["fewest_in_view"], "at least", IN_VIEW),
         ("updates in a snapshot", light["updates_per_snapshot"], "at least", NEARLY * IN_VIEW),
@@ -124,8 +127,8 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
 def predicting(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
     run = play(folder, arguments, "bots have joined", [],
                ["--count", PREDICTING_BOTS, "--threads", 2], apart=False)
-    print(f"{PREDICTING_BOTS} predicting bots on the valley for {arguments.seconds:g} s. Cores: the "
-          f"server {run['server_cores']:.2f}, the bots {run['bots_cores']:.2f}")
+    print(f"{PREDICTING_BOTS} predicting bots on the valley for {arguments.seconds:g} s. Cores: "
+          f"the server {run['server_cores']:.2f}, the bots {run['bots_cores']:.2f}")
     return run, [
         *common_checks(run, PREDICTING_BOTS),
         ("ticks of each bot, Hz", run["bots"]["ticks_hz"], "at least", NEARLY * TICK_RATE),
@@ -148,7 +151,8 @@ def parse() -> argparse.Namespace:
                         help="the server's (default: %(default)s)")
     arguments = parser.parse_args()
     if not (IN_VIEW < arguments.count <= SIDE**2 and 1 <= arguments.seconds <= 3600):
-        parser.error(f"--count must be from {IN_VIEW + 1} to {SIDE**2}, and --seconds from 1 to 3600")
+        parser.error(f"--count must be from {IN_VIEW + 1} to {SIDE**2}, "
+                     "and --seconds from 1 to 3600")
     try:
         if arguments.json:
             check_output(arguments.json, "JSON")
@@ -167,8 +171,8 @@ def main() -> int:
             results[name], checks = CASES[name](Path(folder), arguments)
         for what, figure, comparison, target in checks:
             met = COMPARISONS[comparison](figure, target)
-            print(f"  {what:<40}{figure:9.2f}  {comparison} {target:g}: {'met' if met else 'MISSED'}",
-                  flush=True)
+            print(f"  {what:<40}{figure:9.2f}  {comparison} {target:g}: "
+                  f"{'met' if met else 'MISSED'}", flush=True)
             all_met &= met
     if arguments.json:
         write_file(arguments.json, (json.dumps(results, indent=2) + "\n").encode())

@@ -61,4 +61,5 @@ def cores_used(programs: list[Program], seconds: float) -> list[float]:
     start, before = time.monotonic(), [each.cpu_seconds() for each in programs]
     time.sleep(seconds)
     elapsed = time.monotonic() - start
-    return [(each.cpu_seconds() - was) / elapsed for each, was in zip(programs, before, strict=True)]
+    return [(each.cpu_seconds() - was) / elapsed
+            for each, was in zip(programs, before, strict=True)]

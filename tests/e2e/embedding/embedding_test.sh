@@ -15,8 +15,8 @@ fi
 cmake --build "$build" --parallel "$jobs"
 
 "$program" --bind 127.0.0.1 --port 0 --seconds 120 --level proving-ground --vehicle sedan \
-  --state-dir "$scratch" 2>"$scratch/log" &
+  --state-dir "$scratch" --ready-file "$scratch/ready" 2>"$scratch/log" &
 server=$!
-address=$(await_address "$scratch/log" "$server")
+address=$(await_address "$scratch/ready" "$scratch/log" "$server")
 "$build/my-game" "$address" | grep 'drove 10 m'
 grep Embedded "$scratch/log"

@@ -21,7 +21,7 @@ class Soak(unittest.TestCase):
         stand_in.chmod(0o755)
         (self.folder / "switchback-bots").symlink_to(PROGRAMS / "switchback-bots")
         soak = self.enterContext(subprocess.Popen(
-            [sys.executable, "-m", "soaking", "--programs", str(self.folder), "--out",
+            [sys.executable, "-m", "soak", "--programs", str(self.folder), "--out",
              str(self.folder), "--level", "proving-ground", "--link", "rtt=20", "--count", "4",
              *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True))
         self.addCleanup(soak.terminate)

@@ -2,16 +2,16 @@
 
 import unittest
 
-from soaking import page
-from soaking.invariants import Outcome, conclusion, judge
-from soaking.options import Options
-from soaking.record import MIB, BotsSample, Ending, Restart, Run, ServerSample, Visit
+from soak import html_report
+from soak.invariants import Outcome, conclusion, judge
+from soak.options import Options
+from soak.results import MIB, BotsSample, ProgramExit, Restart, Run, ServerSample, DesktopSession
 
 
 def sound_run() -> Run:
     """Half an hour of 64 bots, who are dropped by the restart and come back."""
-    def server() -> Ending:
-        return Ending(report={"ticks": 60, "invariants": {"non_finite": 0, "under_ground": 0}})
+    def server() -> ProgramExit:
+        return ProgramExit(report={"ticks": 60, "invariants": {"non_finite": 0, "under_ground": 0}})
 
     bots = {"connected": 64, "dropped": 64, "failed": 0, "retries": 0, "joins": 128, "ticks_hz": 60,
             "own_error_m": {"p99": 0.1, "ticks": 60}, "near_error_m": {"p99": 0.2, "ticks": 60}}
@@ -22,9 +22,9 @@ def sound_run() -> Run:
         bots=[BotsSample(time, 200 * MIB, connected=64, lost=64 * (time > 1800))
               for time in range(1840)],
         restart=Restart(1800.5, same_key=True, ended=1810),
-        visit=Visit(600, 660, b"picture"),
-        endings={"server": server(), "restarted server": server(), "bots": Ending(report=bots),
-                 "desktop client": Ending()})
+        desktop_run=DesktopSession(600, 660, b"picture"),
+        exits={"server": server(), "restarted server": server(), "bots": ProgramExit(report=bots),
+               "desktop client": ProgramExit()})
 
 
 class Verdicts(unittest.TestCase):
@@ -69,7 +69,7 @@ class Verdicts(unittest.TestCase):
             self.expect_broken(f"1 were dropped or could not join, the first at {clock}")
 
     def test_a_bot_that_never_joins_or_comes_back_fails(self) -> None:
-        self.made.endings["bots"].report["connected"] = 63
+        self.made.exits["bots"].report["connected"] = 63
         self.expect_broken("63 of 64")
         self.made.restart = Restart(1800.5, same_key=True)
         self.expect_broken("not every bot came back")
@@ -86,33 +86,33 @@ class Verdicts(unittest.TestCase):
         self.expect_broken("500 vehicles")
 
     def test_an_impossible_state_fails(self) -> None:
-        self.made.endings["server"].report["invariants"]["non_finite"] = 3
+        self.made.exits["server"].report["invariants"]["non_finite"] = 3
         self.expect_broken("3 non-finite")
-        self.made.endings["restarted server"].report["invariants"]["under_ground"] = 3
+        self.made.exits["restarted server"].report["invariants"]["under_ground"] = 3
         self.expect_broken("3 under the ground")
-        self.made.endings["bots"].report["own_error_m"]["max"] = None
+        self.made.exits["bots"].report["own_error_m"]["max"] = None
         self.expect_broken("not finite")
 
     def test_a_stall_fails(self) -> None:
-        self.made.ailments.append((61, "/healthz answered 503"))
+        self.made.scrape_failures.append((61, "/healthz answered 503"))
         self.expect_broken("at 1:01: /healthz answered 503")
 
     def test_a_report_that_says_nothing_fails(self) -> None:
-        self.made.endings["server"].report = {"ticks": 60}
+        self.made.exits["server"].report = {"ticks": 60}
         self.expect_broken("lacks 'invariants'")
 
     def test_the_desktop_client_must_end_well_and_draw(self) -> None:
-        self.made.endings["desktop client"] = Ending(1, "status 1")
+        self.made.exits["desktop client"] = ProgramExit(1, "status 1")
         self.expect_broken("it ended with status 1")
-        self.made.visit = Visit(600, 660)
+        self.made.desktop_run = DesktopSession(600, 660)
         self.expect_broken("no picture")
 
     def test_users_text_stays_text_on_the_page(self) -> None:
         markup = "<script>&"
-        self.made.options.level = self.made.options.vehicle = self.made.trouble = markup
+        self.made.options.level = self.made.options.vehicle = self.made.abort_reason = markup
         self.made.options.link = [markup]
-        self.made.endings["server"].log_tail = self.made.endings["bots"].report["name"] = markup
-        text = page.render(self.made, judge(self.made))
+        self.made.exits["server"].log_tail = self.made.exits["bots"].report["name"] = markup
+        text = html_report.render(self.made, judge(self.made))
         self.assertNotIn("<script", text)
         self.assertEqual(text.count("&lt;script&gt;&amp;"), 6)
 

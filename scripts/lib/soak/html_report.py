@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from soaking.invariants import Verdict, conclusion
-from soaking.plot import Line, Plot
-from soaking.record import MIB, BotsSample, Run, ServerSample, clock
+from soak.invariants import Verdict, conclusion
+from soak.plot import Line, Plot
+from soak.results import MIB, BotsSample, Run, ServerSample, clock
 
 
 def points(samples: Sequence[ServerSample | BotsSample], field: str,
@@ -59,10 +59,10 @@ def facts(run: Run) -> Iterable[tuple[str, str]]:
     yield "Vehicles", options.vehicle or "each that has a seat"
     yield "Behaviors", options.behavior or "cruise, swerve, ram and churn"
     yield "Links", "; ".join(options.links)
-    if "server" in run.endings and "tick_ms" in (server := run.endings["server"].report):
+    if "server" in run.exits and "tick_ms" in (server := run.exits["server"].report):
         yield "Tick time", ("{p50:.2f} ms at the median, {p99:.2f} ms at p99, {max:.1f} ms at most"
                             .format_map(server["tick_ms"]) + f"; {server['late_ticks']} ticks late")
-    if "bots" in run.endings and "kbits_down" in (bots := run.endings["bots"].report):
+    if "bots" in run.exits and "kbits_down" in (bots := run.exits["bots"].report):
         yield "One bot", ("{kbits_down:.0f} kbit/s down, {kbits_up:.0f} kbit/s up, "
                           "{mean_speed_mps:.1f} m/s, {ticks_hz:.1f} ticks a second"
                           .format_map(bots))
@@ -81,26 +81,26 @@ def body(run: Run, verdicts: list[Verdict]) -> Iterable[str]:
     yield "</table><h2>Over time</h2><p>"
     yield key("restart", "the restart, until every bot is back")
     yield key("vanishing", "a bot vanishes")
-    yield key("visit", "the desktop client") if run.visit else ""
+    yield key("desktop", "the desktop client") if run.desktop_run else ""
     yield '</p><div class="plots">'
     yield from (figure(run, title, lines) for title, lines in plots(run).items())
     yield "</div><h2>The run</h2><table>"
     yield from (f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in facts(run))
     yield "</table>"
-    if run.visit and run.visit.screenshot:
-        picture = base64.b64encode(run.visit.screenshot).decode()
+    if run.desktop_run and run.desktop_run.screenshot:
+        picture = base64.b64encode(run.desktop_run.screenshot).decode()
         yield "<h2>The desktop client's last frame</h2>"
         yield f'<img alt="The last frame" src="data:image/png;base64,{picture}">'
     yield "<h2>Logs and reports</h2>"
-    for name, ending in run.endings.items():
-        report = json.dumps(ending.report, indent=2) if ending.report else ""
-        yield (f"<details{' open' if ending.status != 0 else ''}>"
-               f"<summary>The {name}: {escape(ending.how)}</summary>"
-               f"<pre>{escape(ending.log_tail)}</pre><pre>{escape(report)}</pre></details>")
+    for name, program in run.exits.items():
+        report = json.dumps(program.report, indent=2) if program.report else ""
+        yield (f"<details{' open' if program.status != 0 else ''}>"
+               f"<summary>The {name}: {escape(program.how)}</summary>"
+               f"<pre>{escape(program.log_tail)}</pre><pre>{escape(report)}</pre></details>")
 
 
 def render(run: Run, verdicts: list[Verdict]) -> str:
-    style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+    style = Path(__file__).with_name("html_report.css").read_text(encoding="utf-8")
     return "\n".join([
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width">',

@@ -5,12 +5,12 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from soaking import ROOT
+from soak import ROOT
 
 DESCRIPTION = """Runs bots against a server on loopback, in a mix of vehicles, behaviors and links,
 with some that leave and some that vanish. Then it restarts the server, and the bots come back. It
 writes an HTML report, and fails on a broken invariant."""
-MOST_BOTS = 1900  # with the seats that are kept for them, nearly all that a server can hold
+MAX_BOTS = 1900  # with the seats that are kept for them, nearly all that a server can hold
 LINKS = [
     "rtt=0",
     "rtt=40,jitter=5,loss=0.5",
@@ -83,8 +83,8 @@ def parse() -> Options:
     options = parser.parse_args(namespace=Options())
     if not 0 < options.seconds < math.inf:
         parser.error("--seconds must be positive")
-    if not 0 < options.count <= MOST_BOTS:
-        parser.error(f"--count must be from 1 to {MOST_BOTS}")
+    if not 0 < options.count <= MAX_BOTS:
+        parser.error(f"--count must be from 1 to {MAX_BOTS}")
     for given in (options.level, options.vehicle):
         if options.image and given and ("/" in given or "." in given):
             parser.error(f'with --image, give a shipped name, not the file "{given}"')

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from soaking.options import Options
-from soaking.program import Json
+from soak.options import Options
+from soak.child_process import Json
 
 MIB = 1 << 20
 
@@ -73,7 +73,7 @@ class Restart:
 
 
 @dataclass
-class Visit:
+class DesktopSession:
     """The desktop client's."""
     began: float
     ended: float | None = None
@@ -81,7 +81,7 @@ class Visit:
 
 
 @dataclass
-class Ending:
+class ProgramExit:
     """Of one program."""
     status: int = 0
     how: str = "status 0"
@@ -95,11 +95,11 @@ class Run:
     options: Options
     server: list[ServerSample] = field(default_factory=list)
     bots: list[BotsSample] = field(default_factory=list)
-    ailments: list[tuple[float, str]] = field(default_factory=list)  # of /healthz or /metrics
+    scrape_failures: list[tuple[float, str]] = field(default_factory=list)
     restart: Restart | None = None
-    visit: Visit | None = None
-    endings: dict[str, Ending] = field(default_factory=dict)
-    trouble: str | None = None  # why it could not go on
+    desktop_run: DesktopSession | None = None
+    exits: dict[str, ProgramExit] = field(default_factory=dict)
+    abort_reason: str | None = None  # why it could not go on
     interrupted: bool = False
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from html import escape
 
-from soaking.record import Run, clock
+from soak.results import Run, clock
 
 WIDTH, HEIGHT = 560, 220
 LEFT, RIGHT, TOP, BOTTOM = 46, 542, 10, 190  # of the area within the axes
@@ -94,7 +94,7 @@ class Plot:
                    f"{clock(time)}</text>")
 
     def _marks(self) -> Iterable[str]:
-        for kind, span in (("visit", self._run.visit), ("restart", self._run.restart)):
+        for kind, span in (("desktop", self._run.desktop_run), ("restart", self._run.restart)):
             if span:
                 left, right = self._x(span.began), self._x(span.ended or self._duration)
                 yield (f'<rect class="{kind}" x="{left}" y="{TOP}" height="{BOTTOM - TOP}" '

@@ -4,7 +4,7 @@ import http.client
 import math
 import re
 
-from soaking.record import ServerSample
+from soak.results import ServerSample
 
 TIMEOUT_S = 10
 TICKS = "switchback_tick_duration_seconds"

@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from soaking.record import MIB, Run, clock
+from soak.results import MIB, Run, clock
 
 LOG_PERIOD_S = 10
 

@@ -6,11 +6,12 @@ import os
 import random
 import socket
 import subprocess
+import tomllib
 from pathlib import Path
 
-from soaking import ROOT
-from soaking.options import Options
-from soaking.program import Json, Program, read_json
+from soak import ROOT
+from soak.options import Options
+from soak.child_process import Json, ChildProcess, read_json
 
 CONTAINER = str(ROOT / "scripts/lib/container")
 BOTS_TO_A_THREAD = 32
@@ -29,37 +30,35 @@ def free_port() -> int:
     raise OSError("no UDP port is free")
 
 
-def backstop(options: Options) -> list[str]:
+def time_limit(options: Options) -> list[str]:
     """Ends a program by itself, should the soak be killed."""
     return ["--seconds", str(round(options.seconds + 900))]
 
 
-class Server(Program):
+class Server(ChildProcess):
     def __init__(self, options: Options, folder: Path, port: int, life: int) -> None:
         stem = "server" if life == 0 else "restarted-server"
         self._state = folder / "state"
         self._state.mkdir(exist_ok=True)
         self._report = self._state / f"{stem}.json"
         self._report.unlink(missing_ok=True)
+        self._ready = self._state / f"{stem}.ready"
+        self._ready.unlink(missing_ok=True)
         self._container = f"switchback-soak-{os.getpid()}-{life}" if options.image else None
         state = Path("/data") if options.image else self._state
         # A seat is kept for a bot that vanished, and a churning one may be back before it has left.
         arguments = ["--bind", "127.0.0.1", "--port", str(port), "--http", "127.0.0.1:0",
                      "--max-players", str(2 * options.count + 16), "--state-dir", str(state),
-                     "--report", str(state / self._report.name), *backstop(options),
+                     "--report", str(state / self._report.name), *time_limit(options),
+                     "--ready-file", str(state / self._ready.name),
                      *options.flags("level", "vehicle", "seed")]
         start = ([CONTAINER, "run", self._container, "--state", str(self._state), "--"]
                  if self._container else [options.program("server")])
         super().__init__(stem.replace("-", " "), start + arguments, folder / f"{stem}.log")
 
-    def address(self) -> str | None:
-        return self.logged(r"listening on ([\d.]+:\d+)\D")
-
-    def http_address(self) -> str | None:
-        return self.logged(r"HTTP on ([\d.]+:\d+)\D")
-
-    def key(self) -> str | None:
-        return self.logged(r"key is ([0-9a-f]{64})")
+    def ready(self) -> Json:
+        """Its --ready-file. Empty until it listens."""
+        return tomllib.loads(self._ready.read_text("utf-8")) if self._ready.exists() else {}
 
     def kill(self) -> None:
         if self._container:
@@ -70,7 +69,7 @@ class Server(Program):
         return read_json(self._report)
 
 
-class Bots(Program):
+class Bots(ChildProcess):
     def __init__(self, options: Options, folder: Path, address: str, key: str) -> None:
         self._report = folder / "bots.json"
         self._report.unlink(missing_ok=True)
@@ -84,7 +83,7 @@ class Bots(Program):
             *(["--vanish", str(VANISH_PERCENT)] if options.churns else []),
             *(word for link in options.links for word in ("--link", link)),
             "--threads", str(min(math.ceil(options.count / BOTS_TO_A_THREAD), os.cpu_count() or 1)),
-            *options.flags("count", "correction", "seed"), *backstop(options),
+            *options.flags("count", "correction", "seed"), *time_limit(options),
             "--progress", str(self._progress), "--report", str(self._report),
         ], folder / "bots.log")
 
@@ -99,7 +98,7 @@ class Bots(Program):
         return read_json(self._report)
 
 
-class Desktop(Program):
+class Desktop(ChildProcess):
     def __init__(self, options: Options, folder: Path, address: str, key: str,
                  seconds: float) -> None:
         self.screenshot = folder / "desktop.png"

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-PATIENCE_S = 120  # to start or to stop, on a loaded machine
+TIMEOUT_S = 120  # to start or to stop, on a loaded machine
 LOG_TAIL_BYTES = 16384
 
 Json = dict[str, Any]
@@ -23,7 +23,7 @@ def read_json(path: Path) -> Json:
         return {}
 
 
-class Program:
+class ChildProcess:
     def __init__(self, name: str, command: list[str], log: Path,
                  environment: dict[str, str] | None = None) -> None:
         self.name = name
@@ -45,12 +45,6 @@ class Program:
     def running(self) -> bool:
         return self.process.poll() is None
 
-    def logged(self, pattern: str) -> str | None:
-        """The first group of the first match near the start of the log."""
-        with self.log.open("rb") as log:
-            found = re.search(pattern, log.read(LOG_TAIL_BYTES).decode(errors="replace"))
-        return found[1] if found else None
-
     def log_tail(self, lines: int = 40) -> str:
         with self.log.open("rb") as log:
             log.seek(max(0, self.log.stat().st_size - LOG_TAIL_BYTES))
@@ -71,7 +65,7 @@ class Program:
             self.was_stopped = True
             self.process.terminate()
             try:
-                self.process.wait(PATIENCE_S)
+                self.process.wait(TIMEOUT_S)
             except subprocess.TimeoutExpired:
                 self.kill()
                 self.process.wait()
@@ -80,6 +74,6 @@ class Program:
     def kill(self) -> None:
         self.process.kill()
 
-    def ending(self) -> str:
+    def exit_text(self) -> str:
         status = self.process.returncode
         return f"status {status}" if status >= 0 else f'"{signal.strsignal(-status)}"'

@@ -8,12 +8,12 @@ import textwrap
 from pathlib import Path
 
 from output_file import check_output, write_file
-from soaking import ROOT, page
-from soaking.cast import CONTAINER
-from soaking.conductor import Conductor
-from soaking.invariants import conclusion, judge
-from soaking.options import Options, parse
-from soaking.record import Run
+from soak import ROOT, html_report
+from soak.programs import CONTAINER
+from soak.runner import SoakRunner
+from soak.invariants import conclusion, judge
+from soak.options import Options, parse
+from soak.results import Run
 
 
 def prepare(options: Options) -> bool:
@@ -26,7 +26,7 @@ def prepare(options: Options) -> bool:
                for command in commands)
 
 
-def soak(options: Options) -> int:
+def run_soak(options: Options) -> int:
     run = Run(options)
 
     def interrupt(*_: object) -> None:
@@ -36,18 +36,18 @@ def soak(options: Options) -> int:
         if signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:  # as by nohup
             signal.signal(number, interrupt)
     with tempfile.TemporaryDirectory() as scratch:
-        Conductor(run, (options.out or Path(scratch)).absolute()).conduct()
+        SoakRunner(run, (options.out or Path(scratch)).absolute()).run()
 
     verdicts = judge(run)
-    write_file(options.report_path, page.render(run, verdicts).encode(errors="replace"))
-    for name, ending in run.endings.items():
-        if ending.status != 0:
-            print(f"The end of the log of the {name}:\n{textwrap.indent(ending.log_tail, '    ')}")
+    write_file(options.report_path, html_report.render(run, verdicts).encode(errors="replace"))
+    for name, program in run.exits.items():
+        if program.status != 0:
+            print(f"The end of the log of the {name}:\n{textwrap.indent(program.log_tail, '    ')}")
     for verdict in verdicts:
         print(f"{verdict.outcome.value:10}  {verdict.invariant}: {verdict.evidence}")
     word = conclusion(run, verdicts)
     print(f"soak: {word}; the report is {options.report_path}")
-    if any(ending.status == 2 for ending in run.endings.values()):
+    if any(program.status == 2 for program in run.exits.values()):
         return 2
     return 0 if word == "passed" else 1
 
@@ -63,7 +63,7 @@ def main() -> int:
         print(f"soak: {error}", file=sys.stderr)
         return 2
     try:
-        return soak(options) if prepare(options) else 1
+        return run_soak(options) if prepare(options) else 1
     except (OSError, KeyboardInterrupt) as error:
         print(f"soak: {str(error) or 'interrupted'}", file=sys.stderr)
         return 1

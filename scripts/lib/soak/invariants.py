@@ -6,7 +6,7 @@ import math
 import statistics
 from dataclasses import dataclass
 
-from soaking.record import MIB, Run, clock
+from soak.results import MIB, Run, clock
 
 SETTLED_S = 300  # memory is compared with its level then, or at halfway in a shorter run
 SHORTEST_JUDGED_S = 40  # a shorter run is all warm-up
@@ -34,36 +34,37 @@ Finding = tuple[bool | None, str]  # whether it held, or None if that was not ju
 
 
 def programs(run: Run) -> Finding:
-    problems = [f"the {name} ended with {ending.how}" for name, ending in run.endings.items()
-                if ending.status != 0 or ending.early]
-    problems += [run.trouble] if run.trouble else []
+    problems = [f"the {name} ended with {program.how}" for name, program in run.exits.items()
+                if program.status != 0 or program.early]
+    problems += [run.abort_reason] if run.abort_reason else []
     return not problems, "; ".join(problems) or "each ended with status 0"
 
 
 def health(run: Run) -> Finding:
-    if run.ailments:
-        time, what = run.ailments[0]
-        return False, f"{len(run.ailments)} checks failed, the first at {clock(time)}: {what}"
+    if run.scrape_failures:
+        time, what = run.scrape_failures[0]
+        count = len(run.scrape_failures)
+        return False, f"{count} checks failed, the first at {clock(time)}: {what}"
     return (True, f"{len(run.server)} checks") if run.server else (None, "it never answered")
 
 
-def joining(run: Run) -> Finding:
-    connected = run.endings["bots"].report["connected"]
+def all_join(run: Run) -> Finding:
+    connected = run.exits["bots"].report["connected"]
     if connected < run.options.count and run.interrupted:
         return None, "the run was stopped first"
     return connected == run.options.count, f"{connected} of {run.options.count} joined"
 
 
-def keeping_up(run: Run) -> Finding:
+def bots_keep_up(run: Run) -> Finding:
     """A busy machine breaks nothing, but the reader must know that the bots hardly drove."""
-    rate = run.endings["bots"].report["ticks_hz"]
+    rate = run.exits["bots"].report["ticks_hz"]
     if rate < FEWEST_TICKS_HZ:
         return None, f"only {rate:.0f} ticks a second: the bots need more of a processor"
     return True, f"{rate:.1f} ticks a second"
 
 
-def staying(run: Run) -> Finding:
-    report = run.endings["bots"].report
+def none_dropped(run: Run) -> Finding:
+    report = run.exits["bots"].report
     counts = [(sample.time, sample.lost) for sample in run.bots]
     if not run.interrupted:  # which counts every bot that is not in as having failed
         counts.append((run.duration, report["dropped"] + report["failed"] + report["retries"]))
@@ -77,7 +78,7 @@ def staying(run: Run) -> Finding:
     return True, f"none in {report['joins']} joins"
 
 
-def coming_back(run: Run) -> Finding:
+def all_rejoin(run: Run) -> Finding:
     restart = run.restart
     if restart is None or (restart.ended is None and run.interrupted):
         return None, "there was no whole restart"
@@ -88,7 +89,7 @@ def coming_back(run: Run) -> Finding:
                   f"{restart.ended - restart.began:.0f} s after the signal")
 
 
-def clearing(run: Run) -> Finding:
+def no_leaked_players(run: Run) -> Finding:
     """A player may have two vehicles, and a bot that is leaving may still hold its last seat."""
     if not run.server:
         return None, "the server never answered"
@@ -105,7 +106,7 @@ def clearing(run: Run) -> Finding:
 
 
 def states(run: Run) -> Finding:
-    reports = [ending.report for name, ending in run.endings.items() if name.endswith("server")]
+    reports = [program.report for name, program in run.exits.items() if name.endswith("server")]
     if not any(reports) and any(sample.broken_states for sample in run.server):
         return False, "/metrics counted a broken state"
     non_finite, under = (sum(report["invariants"][name] for report in reports)
@@ -116,7 +117,7 @@ def states(run: Run) -> Finding:
 
 
 def errors(run: Run) -> Finding:
-    own, near = (run.endings["bots"].report[name] for name in ("own_error_m", "near_error_m"))
+    own, near = (run.exits["bots"].report[name] for name in ("own_error_m", "near_error_m"))
     if any(error is None or not math.isfinite(error) for error in [*own.values(), *near.values()]):
         return False, "an error is not finite"
     if own["ticks"] == 0:
@@ -135,7 +136,7 @@ def memory(run: Run, samples: list[tuple[float, float]]) -> Finding:
     if end < SHORTEST_JUDGED_S or not all(windows):
         return None, f"that takes a run of {SHORTEST_JUDGED_S} s"
     if any(sample.connected < run.options.count for sample in run.bots if sample.time > settled):
-        return None, f"bots were still joining at {clock(settled)}"
+        return None, f"bots were still all_join at {clock(settled)}"
     early, late = (statistics.median(window) for window in windows)
     allowed = max(GROWTH_SHARE * early, WARM_UP_ALLOWANCE if settled < SETTLED_S else 0)
     return late - early <= allowed, (
@@ -152,24 +153,24 @@ def bots_memory(run: Run) -> Finding:
 
 
 def desktop(run: Run) -> Finding:
-    if run.visit is None or run.visit.ended is None:
+    if run.desktop_run is None or run.desktop_run.ended is None:
         return None, "the run ended first" if run.options.desktop else "that takes --desktop"
-    ending = run.endings["desktop client"]
-    if ending.status != 0:
-        return False, f"it ended with {ending.how}"
-    if not run.visit.screenshot:
+    program = run.exits["desktop client"]
+    if program.status != 0:
+        return False, f"it ended with {program.how}"
+    if not run.desktop_run.screenshot:
         return None if run.interrupted else False, "it drew no picture"
-    return True, f"from {clock(run.visit.began)} to {clock(run.visit.ended)}"
+    return True, f"from {clock(run.desktop_run.began)} to {clock(run.desktop_run.ended)}"
 
 
 INVARIANTS = {
     "No program crashes, hangs or ends early": programs,
     "/healthz and /metrics always answer": health,
-    "Every bot joins": joining,
-    "The bots keep up with the clock": keeping_up,
-    "No bot is dropped or refused, but for the restart": staying,
-    "After a restart, all come back to the same key": coming_back,
-    "Players and vehicles do not pile up": clearing,
+    "Every bot joins": all_join,
+    "The bots keep up with the clock": bots_keep_up,
+    "No bot is dropped or refused, but for the restart": none_dropped,
+    "After a restart, all come back to the same key": all_rejoin,
+    "Players and vehicles do not pile up": no_leaked_players,
     "Every state is finite and over the ground": states,
     "The bots' errors are finite": errors,
     "The server's memory stays level": server_memory,
@@ -186,7 +187,7 @@ def judge(run: Run) -> list[Verdict]:
             held, evidence = check(run)
         except KeyError as key:
             # A run that was cut short has failed for its own reason.
-            held = None if run.trouble or run.interrupted else False
+            held = None if run.abort_reason or run.interrupted else False
             evidence = f"a report is missing, or lacks {key}"
         verdicts.append(Verdict(invariant, outcomes[held], evidence))
     return verdicts
