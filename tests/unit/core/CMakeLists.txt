@@ -1,1 +1,1 @@
-switchback_tests(core_tests switchback_core switchback_test_process)
+switchback_tests(core_tests switchback_program switchback_test_process)

@@ -7,8 +7,8 @@
 #include "common/core/random.h"
 #include "common/core/rotation.h"
 #include "common/core/scalar.h"
+#include "common/core/text.h"
 #include "common/core/trig.h"
-#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

@@ -2,11 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <limits>
 
 #include "common/core/error.h"
-#include "common/platform/stop_signal.h"
 #include "common/program/command_line.h"
 #include "tests/support/process/process.h"
 
@@ -111,17 +109,6 @@ TEST(Program, ExitStatusTellsBadInputFromFailure) {
   EXPECT_EQ(run_program("p", []() -> int { throw InputError("a\nb"); }), 2);
   EXPECT_EQ(run_program("p", []() -> int { throw std::runtime_error("c"); }), 1);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "p: a\\x0ab\np: c\n");
-}
-
-TEST(ProgramDeathTest, StopSignalSetsAFlag) {
-  const auto survive = [] {
-    catch_stop_signals();
-    std::raise(SIGPIPE);
-    const bool early = stop_requested();
-    std::raise(SIGTERM);
-    std::_Exit(!early && stop_requested() ? 0 : 1);
-  };
-  EXPECT_EXIT(survive(), testing::ExitedWithCode(0), "");
 }
 
 TEST(Process, IsWatchedAndStopped) {

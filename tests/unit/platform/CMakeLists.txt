@@ -1,0 +1,1 @@
+switchback_tests(platform_tests switchback_platform switchback_test_process)
