@@ -17,7 +17,7 @@ DedicatedServer::DedicatedServer(const ServerOptions& options)
       store_(open_store(options)),
       socket_(
           options, load_credentials(options, *store_),
-          [this] { return status_.value().status(level_->selection().mode); },
+          [this] { return status_provider_.value().status(level_->selection().mode); },
           [this](PeerId peer) { return authority().has_player(peer); }),
       governor_(options.authority.tick_rate, options.authority.snapshot_rate) {}
 
@@ -29,7 +29,7 @@ void DedicatedServer::begin(std::unique_ptr<LevelInstance> first) {
   SB_ASSERT(first && !level_);
   level_ = std::move(first);
   authority().set_gate(make_ban_filter(*store_));
-  status_.emplace(options_, authority(), level_->match().opponents());
+  status_provider_.emplace(options_, authority(), level_->match().opponents());
   outputs_.emplace(options_, authority());
 }
 
@@ -41,7 +41,7 @@ void DedicatedServer::tick(double now, bool late) {
   level_->match().update();
   store_best_laps(*store_, authority(), level_->match().report());
   authority().tick(now);
-  status_->record_arrivals();
+  status_provider_->record_arrivals();
   outputs_->add_tick(authority().world(), steady_seconds() - now, late);
 
   const double seconds = steady_seconds() - now;
@@ -70,7 +70,7 @@ std::unique_ptr<LevelInstance> DedicatedServer::switch_level(std::unique_ptr<Lev
   outputs_->end_level(level_->match().report());
   next->authority().follow(authority());
   std::swap(level_, next);
-  status_.emplace(options_, authority(), level_->match().opponents());
+  status_provider_.emplace(options_, authority(), level_->match().opponents());
   outputs_->begin_level(authority());
   ++metrics_.level_changes;
   log::info("the level is {} after tick {}", authority().world().level().name,

@@ -20,7 +20,7 @@ namespace switchback {
 
 class DedicatedServer {
  public:
-  // Opens the store and the port. The options outlive this.
+  // Opens the store and the socket. The options outlive this.
   explicit DedicatedServer(const ServerOptions& options);
 
   // For any thread.
@@ -56,7 +56,7 @@ class DedicatedServer {
   ServerMetrics metrics_;
   std::uint64_t bans_revision_ = 0;
   std::unique_ptr<LevelInstance> level_;
-  std::optional<StatusProvider> status_;
+  std::optional<StatusProvider> status_provider_;
   std::optional<ServerOutputs> outputs_;
 };
 

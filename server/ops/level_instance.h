@@ -29,7 +29,7 @@ class LevelInstance {
   const LevelSelection& selection() const { return selection_; }
   // If not, the mode needs a new instance.
   bool can_change_in_place(const std::string& mode) const;
-  // In place. Throws InputError, and changes nothing, if the level does not suit the mode.
+  // Throws InputError, and changes nothing, if the level does not suit the mode.
   void change_mode(const std::string& mode);
   bool has_same_level(const LevelInstance& other) const;
 

@@ -39,12 +39,12 @@ void run_ticks(DedicatedServer& server, AgonesAgent* agones, HugePages& huge_pag
 }
 
 // It is TOML, and appears whole.
-void write_ready_file(const std::string& path, const GameSocket& port,
+void write_ready_file(const std::string& path, const GameSocket& socket,
                       const std::optional<HttpApi>& http_api) {
   write_file(path, fmt::format("{}address = \"{}\"\nhttp = \"{}\"\nkey = \"{}\"\n",
-                               kReadyFileHeading, to_string(port.address()),
+                               kReadyFileHeading, to_string(socket.address()),
                                http_api ? to_string(http_api->address()) : "off",
-                               to_hex(port.public_key())));
+                               to_hex(socket.public_key())));
 }
 
 }  // namespace

@@ -23,13 +23,13 @@ class VehicleCatalog {
   // Call it as often as you like. Files are read on another thread, as a large model takes a while,
   // and one at a time, to bound their memory. Whatever fails is logged, and the old model runs on.
   void reload_changed(Authority& authority, double now);
-  // Gives an authority that has the same offers those that this read from files. Returns the names
-  // of the ones that changed. Throws InputError at a limit.
+  // Passes the vehicles that were read from files to an authority that has the same offers. Returns
+  // the names of the ones that changed. Throws InputError at a limit.
   std::vector<std::string> refit(Authority& authority) const;
 
  private:
-  using FileStamps =
-      std::map<std::string, FileStamp>;  // of a vehicle's file and those of its model
+  // By path, of a vehicle's file and those of its model.
+  using FileStamps = std::map<std::string, FileStamp>;
   struct LoadResult {
     std::optional<VehicleParams> params;
     std::exception_ptr failure;
