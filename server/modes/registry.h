@@ -17,7 +17,7 @@ class Mode;
 struct ModeContext;
 
 // A setting of the server, with a flag, a variable and a key. What the operator gives for it is in
-// `MatchSettings::options`, under its name.
+// `MatchSettings::options`, under its name, which no other mode may use.
 struct ModeOption {
   std::string_view name;
   std::string_view help;
@@ -60,7 +60,8 @@ std::vector<std::string_view> mode_names();
 const ModeEntry& find_mode(std::string_view name);
 // Of all modes, for `load_level`.
 LevelTables level_tables();
-// For each language, a table of texts by key. Each has a "title", and an "option.NAME" for each option.
+// For each language, a table of texts by key. Each has a "title", and an "option.NAME" for each
+// option.
 Value::Table catalogs_of(const ModeEntry& mode);
 
 }  // namespace switchback

@@ -27,9 +27,12 @@ struct LevelDocument {
   std::vector<std::string_view> other_tables;
   Value::Table mode_tables;
 
-  void serialize(TableReader& reader) {
-    file.serialize(reader);
-    for (const std::string_view name : other_tables) reader.accept(name);
+  template <class Archive>
+  void serialize(Archive& ar) {
+    file.serialize(ar);
+    if constexpr (std::is_same_v<Archive, TableReader>) {
+      for (const std::string_view name : other_tables) ar.accept(name);
+    }
   }
 };
 

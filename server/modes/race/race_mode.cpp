@@ -40,7 +40,7 @@ ModeEntry race_mode() {
           .level = "circuit",
           .needs_course = true,
           .options = {{.name = "laps",
-                       .help = "Of each race, in place of the level's",
+                       .help = "Laps of each race, in place of the level's",
                        .min = 1,
                        .max = 1000,
                        .needs_mode = true}},
@@ -148,7 +148,8 @@ void RaceMode::begin_race() {
 void RaceMode::show_results() {
   const std::vector<RacerResult> results = report(true).racers;
   for (std::size_t i = 0; i < results.size(); ++i) {
-    log::info("race {}: {}. {}, {}", rounds_.status().number, i + 1, results[i].name, describe(results[i]));
+    log::info("race {}: {}. {}, {}", rounds_.status().number, i + 1, results[i].name,
+              describe(results[i]));
   }
   rounds_.show_results();
 }

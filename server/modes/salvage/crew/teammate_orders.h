@@ -7,6 +7,7 @@
 
 #include "common/sim/world.h"
 #include "server/modes/salvage/radio.h"
+#include "server/modes/salvage/salvage_plan.h"
 
 namespace switchback {
 
