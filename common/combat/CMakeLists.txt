@@ -1,1 +1,1 @@
-switchback_library(combat PUBLIC switchback_sim)
+add_library(switchback_combat ALIAS switchback_gear)

@@ -11,7 +11,7 @@ namespace {
 constexpr double kRayPiece = 16;    // m of a ray for each search of a tree
 constexpr double kWallUp = 0.7;     // the most that a wall's normal points up or down
 constexpr double kTouching = 1e-3;  // m
-constexpr int kMostAdvances = 32;
+constexpr int kMaxAdvances = 32;
 
 // Not of unit length.
 Vec3 facing_of(const Triangle& triangle) {
@@ -63,7 +63,7 @@ std::optional<double> cast_ray(const TriangleTree& tree, const Vec3& from, const
     const double end = (i + 1.0) / pieces;
     const Box piece = Box{}.with(mix(from, to, end - 1.0 / pieces)).with(mix(from, to, end));
     tree.for_each_in(piece, [&](const Triangle& triangle) {
-      first = sooner(first, cast_ray(triangle, from, to));
+      first = nearer_hit(first, cast_ray(triangle, from, to));
     });
     if (first && *first <= end) break;
   }
@@ -115,7 +115,7 @@ std::optional<WallHit> cast_sphere_at_walls(const TriangleTree& tree, const Vec3
   const Box bounds = Box{}.with(from).with(to).grown(radius);
   const Vec3 way = normalized(to - from, {});
   Vec3 center = from;
-  for (int i = 0; i < kMostAdvances; ++i) {
+  for (int i = 0; i < kMaxAdvances; ++i) {
     double clearance = Box::kFar;
     Vec3 normal;
     tree.for_each_in(bounds, [&](const Triangle& triangle) {

@@ -19,7 +19,7 @@ std::optional<double> cast_ray(const TerrainIndex& terrain, const Vec3& from, co
 std::optional<double> cast_ray(const Box& box, const Vec3& from, const Vec3& to);
 
 // The smaller, where nothing is the largest.
-inline std::optional<double> sooner(std::optional<double> a, std::optional<double> b) {
+inline std::optional<double> nearer_hit(std::optional<double> a, std::optional<double> b) {
   return !a || (b && *b < *a) ? b : a;
 }
 

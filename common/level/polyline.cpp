@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/core/box.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
 
 Polyline::Polyline(std::vector<Vec2> points) : points_(std::move(points)), stations_{0} {
+  SB_ASSERT(!points_.empty());
   for (std::size_t i = 1; i < points_.size(); ++i)
     stations_.push_back(stations_.back() + switchback::length(points_[i] - points_[i - 1]));
 }

@@ -9,7 +9,6 @@ namespace switchback {
 
 class Polyline {
  public:
-  // There is at least one point.
   explicit Polyline(std::vector<Vec2> points);
 
   double length() const { return stations_.back(); }

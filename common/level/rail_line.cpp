@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/level/level.h"
 
@@ -16,10 +17,10 @@ constexpr double kSamePoint = 0.01;  // m
 constexpr double kLongestCut = 12;   // m
 constexpr double kSlowest = 1;       // m/s, in a bend however tight
 constexpr double kFastest = 1000;    // m/s
-constexpr double kLeastStretch = 0.05;
+constexpr double kMinStretch = 0.05;
 
 double corner_stretch(Vec2 in, Vec2 out, double t) {
-  return std::max(length(in * (1 - t) + out * t), kLeastStretch);
+  return std::max(length(in * (1 - t) + out * t), kMinStretch);
 }
 
 double corner_curvature(Vec2 in, Vec2 out, double cut, double stretch) {
@@ -86,6 +87,7 @@ void RailLine::spread_speed_limits() {
 }
 
 RailPoint RailLine::at(double along) const {
+  SB_ASSERT(length() > 0);
   along = closed_ ? along - length() * std::floor(along / length()) : along;
   along = std::clamp(along, 0.0, length());
   const auto after = std::upper_bound(knots_.begin() + 1, knots_.end() - 1, along,

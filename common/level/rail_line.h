@@ -33,7 +33,7 @@ class RailLine {
  public:
   RailLine(const Route& route, bool reverse);
 
-  // 0 if all the route's points are in one place, and then nothing else may be asked.
+  // 0 if all the route's points are in one place, and then it has no points to ask for.
   double length() const { return knots_.back().along; }
   bool closed() const { return closed_; }
 

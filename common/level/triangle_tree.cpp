@@ -22,12 +22,12 @@ std::array<float, 3> rounded(const Vec3& point, float toward) {
 
 }  // namespace
 
-TriangleTree::TriangleTree(const Mesh& mesh, double least_up, double most_up) : mesh_(&mesh) {
+TriangleTree::TriangleTree(const Mesh& mesh, double min_up, double max_up) : mesh_(&mesh) {
   for (std::uint32_t number = 0; number < mesh.triangles.size(); ++number) {
     const auto [a, b, c] = triangle(number).corners;
     const Vec3 facing = cross(b - a, c - a);
     const double up = normalized(facing).z;
-    if (length_squared(facing) > 1e-16 && up >= least_up && up < most_up) order_.push_back(number);
+    if (length_squared(facing) > 1e-16 && up >= min_up && up < max_up) order_.push_back(number);
   }
   if (order_.empty()) return;
   nodes_.reserve(2 * std::bit_ceil(order_.size() / kLeafTriangles + 1));

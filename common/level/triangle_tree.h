@@ -25,8 +25,8 @@ struct Triangle {
 class TriangleTree {
  public:
   // The mesh must outlive the tree. Triangles with no area are left out, as are those whose normal
-  // has an upward part under `least_up`, or of `most_up` or more.
-  explicit TriangleTree(const Mesh& mesh, double least_up = -2, double most_up = 2);
+  // has an upward part under `min_up`, or of `max_up` or more.
+  explicit TriangleTree(const Mesh& mesh, double min_up = -2, double max_up = 2);
   explicit TriangleTree(Mesh&&, double = 0, double = 0) = delete;
 
   bool empty() const { return nodes_.empty(); }

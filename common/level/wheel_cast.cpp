@@ -6,7 +6,7 @@ namespace switchback {
 namespace {
 
 // A contact whose normal is nearly square to the suspension cannot lift the wheel.
-constexpr double kLeastLift = 0.15;
+constexpr double kMinLift = 0.15;
 constexpr double kSteepestRim = 1;  // the slope, across the wheel, of a contact on its rim
 
 QuadMask covers(const std::array<Quad3, 3>& corners, const Quad2& point) {
@@ -84,7 +84,7 @@ void WheelCast::find_bounds(double slope, QuadBox& bounds) const {
 inline QuadMask WheelCast::can_bear(const Candidate& candidate) const {
   const Quad3& normal = candidate.normal;
   return (candidate.lift >= -shapes_.below) & (candidate.lift <= shapes_.above) &
-         (square(normal.z) >= kLeastLift * kLeastLift * dot(normal, normal));
+         (square(normal.z) >= kMinLift * kMinLift * dot(normal, normal));
 }
 
 void WheelCast::add(const QuadMask& wheels, const Quad3& a, const Quad3& b, const Quad3& c,
@@ -161,7 +161,7 @@ void WheelCast::settle() {
     std::size_t bearing = 0;  // a bit for each lane of each candidate
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       const Candidate& each = candidates_[i];
-      bearing |= std::size_t{lanes_of(each.hits & (each.lift >= best_lift_ - kTireGive))}
+      bearing |= std::size_t{lanes_of(each.hits & (each.lift >= best_lift_ - kTireDeflection))}
                  << (i * kLanes);
     }
     for (; bearing != 0; bearing &= bearing - 1) {

@@ -9,7 +9,7 @@
 #include "common/core/box.h"
 #include "common/core/inline_vector.h"
 #include "common/core/quad_vec.h"
-#include "common/level/wheel_rest.h"
+#include "common/level/wheel_contact.h"
 
 namespace switchback {
 
@@ -56,7 +56,7 @@ class WheelCast {
   void settle();
 
   // After `settle`.
-  WheelRest rest(std::size_t lane) const { return hits_[lane].rest(); }
+  WheelContact rest(std::size_t lane) const { return hits_[lane].rest(); }
 
  private:
   // Where each wheel meets a triangle's plane, which no part of the triangle can beat. All is in

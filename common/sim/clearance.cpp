@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/core/scalar.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 
 namespace switchback {
 namespace {

@@ -10,10 +10,10 @@ namespace switchback {
 namespace {
 
 // In meters.
-constexpr double kLeastHeadroom = 1;
+constexpr double kMinHeadroom = 1;
 constexpr double kFloorTolerance = 0.01;  // for a height that is meant to be the floor's own
 constexpr double kRouteStride = 2;        // in which a route's floor rises by at most the headroom
-constexpr int kMostStrides = 2048;
+constexpr int kMaxStrides = 2048;
 constexpr double kRouteVerge = 2;
 constexpr double kBranchLookBack = 15;  // along the heading, to tell apart the roads of a crossing
 
@@ -23,24 +23,24 @@ struct Floor {
 };
 
 // From the lowest up.
-std::vector<Floor> floors_at(const Stage& stage, Vec2 at) {
+std::vector<Floor> floors_at(const LevelCollision& level, Vec2 at) {
   // Off the edges that triangles share, so that each face counts once.
   const Vec2 beside = at + Vec2{1.23e-7, 0.71e-7};
   std::vector<std::pair<double, bool>> faces;
-  stage.scenery().for_each_at(beside,
+  level.scenery().for_each_at(beside,
                               [&](double height, bool up) { faces.emplace_back(height, up); });
-  for (const PlacedMover& mover : stage.movers()) {
-    const Frame& frame = mover.carrier.frame;
+  for (const PlacedMover& mover : level.movers()) {
+    const Frame& frame = mover.motion.frame;
     mover.tree.for_each_at(
         frame.to_local({beside.x, beside.y, 0}).xy(),
         [&](double height, bool up) { faces.emplace_back(height + frame.origin.z, up); });
   }
   std::ranges::sort(faces);
 
-  std::vector<Floor> floors{{stage.level().terrain.height_at(at)}};
+  std::vector<Floor> floors{{level.data().terrain.height_at(at)}};
   int solids = 0;  // around the line, at this height
   for (const auto& [height, up] : faces) {
-    if (solids == 0 && height >= floors.back().height + kLeastHeadroom) {
+    if (solids == 0 && height >= floors.back().height + kMinHeadroom) {
       floors.back().ceiling = height;
       floors.push_back({height});
     }
@@ -51,13 +51,13 @@ std::vector<Floor> floors_at(const Stage& stage, Vec2 at) {
 }
 
 // Follows the route to a point, from the nearest place that has fewer floors.
-double floor_on_route(const Stage& stage, const RailLine& line, double along) {
+double floor_on_route(const LevelCollision& level, const RailLine& line, double along) {
   const auto place = [&](int strides) { return line.at(along + strides * kRouteStride).at; };
-  std::vector<Floor> fewest = floors_at(stage, place(0));
+  std::vector<Floor> fewest = floors_at(level, place(0));
   int start = 0;
-  for (int away = 2; away <= kMostStrides && fewest.size() > 1; away *= 2) {
+  for (int away = 2; away <= kMaxStrides && fewest.size() > 1; away *= 2) {
     for (const int strides : {-away, away}) {
-      std::vector<Floor> floors = floors_at(stage, place(strides));
+      std::vector<Floor> floors = floors_at(level, place(strides));
       if (floors.size() >= fewest.size()) continue;
       fewest = std::move(floors);
       start = strides;
@@ -66,41 +66,41 @@ double floor_on_route(const Stage& stage, const RailLine& line, double along) {
   double height = fewest.back().height;
   for (int i = start; i != 0;) {
     i += i < 0 ? 1 : -1;
-    height = find_floor(stage, Position{place(i), height + 0.9 * kLeastHeadroom}).value_or(height);
+    height = find_floor(level, Position{place(i), height + 0.9 * kMinHeadroom}).value_or(height);
   }
   return height;
 }
 
 }  // namespace
 
-std::optional<double> find_floor(const Stage& stage, const Position& at) {
-  const std::optional<double> top = stage.ground_height(at);
+std::optional<double> find_floor(const LevelCollision& level, const Position& at) {
+  const std::optional<double> top = level.ground_height(at);
   if (!top || !at.z || *top <= *at.z) return top;
-  const std::vector<Floor> floors = floors_at(stage, at);
+  const std::vector<Floor> floors = floors_at(level, at);
   return std::ranges::find_if(
              floors, [&](const Floor& floor) { return floor.ceiling > *at.z + kFloorTolerance; })
       ->height;
 }
 
-std::optional<double> find_floor(const Stage& stage, const Placement& placement) {
+std::optional<double> find_floor(const LevelCollision& level, const Placement& placement) {
   Position at = placement.at;
-  if (at.z || floors_at(stage, at).size() == 1) return find_floor(stage, at);
+  if (at.z || floors_at(level, at).size() == 1) return find_floor(level, at);
   const trig::SinCos turn = trig::sin_cos(placement.heading);
   const Vec2 behind = at - Vec2{turn.cos, turn.sin} * kBranchLookBack;
-  double least_miss = Box::kFar;
-  for (std::size_t route = 0; route < stage.level().routes.size(); ++route) {
-    const RailLine* line = stage.rail(route, false);
+  double min_error = Box::kFar;
+  for (std::size_t route = 0; route < level.data().routes.size(); ++route) {
+    const RailLine* line = level.compiled()->rail(route, false);
     if (line == nullptr) continue;
-    const double reach = stage.level().routes[route].width / 2 + kRouteVerge;
+    const double reach = level.data().routes[route].width / 2 + kRouteVerge;
     const RailPoint before = line->nearest(behind);
     RailPoint here = line->at(before.along + dot(at - before.at, before.tangent));
     if (length(here.at - at) > reach) here = line->nearest(at);
-    const double miss = length(here.at - at) + length(before.at - behind);
-    if (length(here.at - at) > reach || miss >= least_miss) continue;
-    least_miss = miss;
-    at.z = floor_on_route(stage, *line, here.along) + 0.9 * kLeastHeadroom;
+    const double error = length(here.at - at) + length(before.at - behind);
+    if (length(here.at - at) > reach || error >= min_error) continue;
+    min_error = error;
+    at.z = floor_on_route(level, *line, here.along) + 0.9 * kMinHeadroom;
   }
-  return find_floor(stage, at);
+  return find_floor(level, at);
 }
 
 }  // namespace switchback

@@ -4,7 +4,7 @@
 
 #include "common/core/vectorized.h"
 #include "common/level/wheel_cast.h"
-#include "common/sim/contact.h"
+#include "common/sim/collision/contact.h"
 
 namespace switchback {
 namespace {
@@ -23,57 +23,57 @@ constexpr double kWaterFriction = 0.4;  // under a dragging skirt
 constexpr double kBodyFriction = 0.9;
 
 // A box that holds every wheel's.
-Box around(const QuadBox& boxes) { return boxes[0].with(boxes[1]).with(boxes[2]).with(boxes[3]); }
+Box union_of(const QuadBox& boxes) { return boxes[0].with(boxes[1]).with(boxes[2]).with(boxes[3]); }
 
 class GroundProbe {
  public:
-  GroundProbe(const Stage& stage, const Actor& actor, std::span<const Actor* const> neighbors,
-              double dt)
-      : stage_(stage),
-        actor_(actor),
+  GroundProbe(const LevelCollision& level, const SimBody& body,
+              std::span<const SimBody* const> neighbors, double dt)
+      : level_(level),
+        body_(body),
         neighbors_(neighbors),
         dt_(dt),
-        terrain_(stage.terrain().bounds_of(stage.terrain().cells_under(actor.bounds))),
+        terrain_(level.terrain().bounds_of(level.terrain().cells_under(body.bounds))),
         limits_slope_(
-            !actor.state->ignores_slope_limit &&
-            (stage.level().zones.empty() || stage.level().limits_slope_at(actor.frame.origin))),
-        look_ahead_(kContactMargin + dt * length(actor.start_velocity)) {}
+            !body.state->ignores_slope_limit &&
+            (level.data().zones.empty() || level.data().limits_slope_at(body.frame.origin))),
+        look_ahead_(kContactMargin + dt * length(body.start_velocity)) {}
 
   void sample(const Probes& probes, std::size_t first, GroundSamples& ground,
-              Carriers& carriers) const {
+              SupportingBodies& supports) const {
     const Four<Probe> own = four_from(probes, first);
     const std::size_t count = std::min(kLanes, probes.size() - first);
     const WheelShapes shapes = shapes_of(own, count);
     WheelCast wheels(shapes);
-    if (may_reach_terrain()) stage_.terrain().cast(wheels, terrain_.slope, kTerrain);
-    if (!stage_.scenery().empty() || !stage_.movers().empty() || !neighbors_.empty()) {
+    if (may_reach_terrain()) level_.terrain().cast(wheels, terrain_.slope, kTerrain);
+    if (!level_.scenery().empty() || !level_.movers().empty() || !neighbors_.empty()) {
       cast_on_solids(wheels);
     }
     for (std::size_t lane = 0; lane < count; ++lane) {
       if (own[lane]->rides_on_water) cast_on_water(wheels, lane);
     }
     for (std::size_t lane = 0; lane < count; ++lane) {
-      carriers.push_back(describe(*own[lane], wheels.rest(lane), ground.emplace_back()));
+      supports.push_back(fill_sample(*own[lane], wheels.rest(lane), ground.emplace_back()));
     }
   }
 
  private:
   // Not from high above it, nor when all of it faces away from the wheels.
   bool may_reach_terrain() const {
-    const Vec3& up = actor_.frame.axes.up;
-    return actor_.bounds.min.z <= terrain_.top &&
+    const Vec3& up = body_.frame.axes.up;
+    return body_.bounds.min.z <= terrain_.top &&
            up.z + terrain_.slope * (std::abs(up.x) + std::abs(up.y)) > 0;
   }
 
   WheelShapes shapes_of(const Four<Probe>& probes, std::size_t count) const {
-    const Quad3 forward = in_each_lane(actor_.frame.axes.forward);
-    const Quad3 left = in_each_lane(actor_.frame.axes.left);
-    const Quad3 up = in_each_lane(actor_.frame.axes.up);
+    const Quad3 forward = in_each_lane(body_.frame.axes.forward);
+    const Quad3 left = in_each_lane(body_.frame.axes.left);
+    const Quad3 up = in_each_lane(body_.frame.axes.up);
     const Quad3 mount = gather(probes, &Probe::hard_point);
     const Quad2 along = gather(probes, &Probe::heading);
     const Quad radius = gather(probes, &Probe::radius);
     return {.present = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count),
-            .origin = in_each_lane(actor_.frame.origin) +
+            .origin = in_each_lane(body_.frame.origin) +
                       (forward * mount.x + left * mount.y + up * mount.z),
             .forward = forward * along.x + left * along.y,
             .left = left * along.x - forward * along.y,
@@ -90,7 +90,7 @@ class GroundProbe {
   void cast_on_solids(WheelCast& wheels) const {
     QuadBox each;
     wheels.find_bounds(kAnySlope, each);
-    const Box reach = around(each);
+    const Box reach = union_of(each);
     int owner = kScenery;
     const auto add = [&](const Triangle& triangle) {
       const QuadMask near = wheels.shapes().present & each.overlaps(triangle.bounds());
@@ -102,19 +102,19 @@ class GroundProbe {
       const auto& [a, b, c] = triangle.corners;
       add({{frame.to_world(a), frame.to_world(b), frame.to_world(c)}, triangle.surface});
     };
-    stage_.scenery().for_each_in(reach, add);
+    level_.scenery().for_each_in(reach, add);
     wheels.settle();
     owner = kFirstMover;
-    for (const PlacedMover& mover : stage_.movers()) {
+    for (const PlacedMover& mover : level_.movers()) {
       if (mover.bounds.overlaps(reach)) {
-        const Frame& frame = mover.carrier.frame;
+        const Frame& frame = mover.motion.frame;
         mover.tree.for_each_in(local_bounds(frame, reach),
                                [&](const Triangle& triangle) { add_placed(frame, triangle); });
         wheels.settle();
       }
       ++owner;
     }
-    for (const Actor* neighbor : neighbors_) {
+    for (const SimBody* neighbor : neighbors_) {
       const Box local = reach_in(neighbor->frame, wheels.shapes(), neighbor->model->reach);
       for (const Hull& hull : neighbor->model->hulls) {
         if (!local.overlaps(hull.bounds)) continue;
@@ -151,11 +151,11 @@ class GroundProbe {
   // As a triangle of the surface around the wheel.
   void cast_on_water(WheelCast& wheels, std::size_t lane) const {
     const Vec2 middle = wheels.shapes().origin[lane].xy();
-    const Water* water = stage_.level().water_at(middle);
+    const Water* water = level_.data().water_at(middle);
     if (water == nullptr) return;
     const auto corner = [&](double east, double north) {
       const Vec2 at = middle + Vec2{east, north} * (2 * wheels.shapes().below[lane]);
-      return in_each_lane({at.x, at.y, water->surface_at(at, stage_.time())});
+      return in_each_lane({at.x, at.y, water->surface_at(at, level_.time())});
     };
     wheels.add(QuadMask::of([&](std::size_t each) { return each == lane; }), corner(2, 0),
                corner(-1, 1.7), corner(-1, -1.7), 0, kWater);
@@ -163,7 +163,8 @@ class GroundProbe {
   }
 
   // Returns the neighbor that the wheel stands on, if any.
-  const Actor* describe(const Probe& probe, const WheelRest& rest, GroundSample& ground) const {
+  const SimBody* fill_sample(const Probe& probe, const WheelContact& rest,
+                             GroundSample& ground) const {
     if (rest.contacts == 0) return nullptr;
     const Vec2 along = probe.heading;
     const auto to_body = [&](const Vec3& v) {
@@ -173,16 +174,16 @@ class GroundProbe {
     ground.drop = -rest.hit.lift;
     ground.point = probe.hard_point + to_body(rest.hit.point);
     ground.normal = to_body(rest.hit.normal);
-    const Vec3 point = actor_.frame.to_world(ground.point);
+    const Vec3 point = body_.frame.to_world(ground.point);
     const int owner = rest.hit.owner;
     ground.surface =
-        owner == kTerrain ? stage_.level().terrain.surface_at(point.xy()) : rest.hit.surface;
-    const Surface& surface = stage_.level().surfaces[ground.surface];
+        owner == kTerrain ? level_.data().terrain.surface_at(point.xy()) : rest.hit.surface;
+    const Surface& surface = level_.data().surfaces[ground.surface];
     ground.friction = surface.friction;
     ground.rolling_resistance = surface.rolling_resistance + rest.wedge / 2;
-    if (!stage_.softness().empty() && owner <= kScenery) {
+    if (!level_.softness().empty() && owner <= kScenery) {
       sink(probe,
-           owner == kTerrain ? terrain_softness(point.xy()) : stage_.softness()[ground.surface],
+           owner == kTerrain ? terrain_softness(point.xy()) : level_.softness()[ground.surface],
            ground);
     }
     if (owner == kWater) {
@@ -192,28 +193,29 @@ class GroundProbe {
     if (owner < kFirstMover) return nullptr;
 
     const auto index = static_cast<std::size_t>(owner - kFirstMover);
-    if (index < stage_.movers().size()) {
-      ride(stage_.movers()[index].carrier, point, ground);
+    if (index < level_.movers().size()) {
+      set_ground_velocity(level_.movers()[index].motion, point, ground);
       return nullptr;
     }
-    const Actor* under = neighbors_[index - stage_.movers().size()];
-    ride({under->frame, under->start_velocity, under->start_velocity, under->start_spin}, point,
-         ground);
-    const BodyModel& carrier = under->model->vehicle.body();
-    const bool light = carrier.mass < actor_.model->vehicle.body().mass / 4;
-    ground.friction = light ? std::min(kBodyFriction, carrier.friction) : kBodyFriction;
+    const SimBody* under = neighbors_[index - level_.movers().size()];
+    set_ground_velocity(
+        {under->frame, under->start_velocity, under->start_velocity, under->start_spin}, point,
+        ground);
+    const BodyModel& support = under->mass_properties();
+    const bool light = support.mass < body_.mass_properties().mass / 4;
+    ground.friction = light ? std::min(kBodyFriction, support.friction) : kBodyFriction;
     ground.rolling_resistance = rest.wedge / 2;
     return under;
   }
 
   // Blended between the grid's points, so that a wheel climbs out of soft ground over a cell.
   double terrain_softness(Vec2 at) const {
-    const HeightGrid& grid = stage_.level().terrain;
+    const HeightGrid& grid = level_.data().terrain;
     const Vec2 from_corner = at + grid.size() * 0.5;
     const Vec2 cells{from_corner.x / grid.cell.x, from_corner.y / grid.cell.y};
     const Vec2 share{cells.x - std::floor(cells.x), cells.y - std::floor(cells.y)};
     const auto corner = [&](double east, double north) {
-      return stage_.softness()[grid.surface_at(
+      return level_.softness()[grid.surface_at(
           at + Vec2{(east - share.x) * grid.cell.x, (north - share.y) * grid.cell.y})];
     };
     return mix(mix(corner(0, 0), corner(1, 0), share.x), mix(corner(0, 1), corner(1, 1), share.x),
@@ -224,23 +226,25 @@ class GroundProbe {
   // diameter D, and z / 2L under a track of length L.
   static void sink(const Probe& probe, double softness, GroundSample& ground) {
     const bool is_track = probe.track_length > 0;
-    const double depth = std::min(probe.sinkage * softness * (is_track ? std::sqrt(softness) : 1),
-                                  kDeepestSinkage * probe.radius);
+    const double depth = std::min(
+        is_track ? probe.track_pressure * softness * std::sqrt(softness) : probe.sinkage * softness,
+        kDeepestSinkage * probe.radius);
     ground.drop += depth;
     ground.point.z -= depth;
     ground.rolling_resistance +=
         is_track ? depth / (2 * probe.track_length) : 0.75 * std::sqrt(depth / (2 * probe.radius));
   }
 
-  void ride(const Carrier& carrier, const Vec3& point, GroundSample& ground) const {
-    const Frame& rider = actor_.frame;
-    ground.velocity = rider.axes.to_local(carrier.velocity_at(point));
-    ground.next_velocity = rider.axes.to_local(carrier.next_velocity_at(point, rider.origin, dt_));
+  void set_ground_velocity(const PlatformMotion& support, const Vec3& point,
+                           GroundSample& ground) const {
+    const Frame& rider = body_.frame;
+    ground.velocity = rider.axes.to_local(support.velocity_at(point));
+    ground.next_velocity = rider.axes.to_local(support.next_velocity_at(point, rider.origin, dt_));
   }
 
-  const Stage& stage_;
-  const Actor& actor_;
-  std::span<const Actor* const> neighbors_;
+  const LevelCollision& level_;
+  const SimBody& body_;
+  std::span<const SimBody* const> neighbors_;
   double dt_;
   TerrainBounds terrain_;
   bool limits_slope_;
@@ -249,17 +253,17 @@ class GroundProbe {
 
 }  // namespace
 
-Carriers probe_ground(const Stage& stage, const Actor& actor,
-                      std::span<const Actor* const> neighbors, const Probes& probes, double dt,
-                      GroundSamples& ground) {
-  Carriers carriers;
+SupportingBodies probe_ground(const LevelCollision& level, const SimBody& body,
+                              std::span<const SimBody* const> neighbors, const Probes& probes,
+                              double dt, GroundSamples& ground) {
+  SupportingBodies supports;
   vectorized([&] {
-    const GroundProbe probe(stage, actor, neighbors, dt);
+    const GroundProbe probe(level, body, neighbors, dt);
     for (std::size_t first = 0; first < probes.size(); first += kLanes) {
-      probe.sample(probes, first, ground, carriers);
+      probe.sample(probes, first, ground, supports);
     }
   });
-  return carriers;
+  return supports;
 }
 
 }  // namespace switchback

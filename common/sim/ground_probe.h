@@ -3,17 +3,17 @@
 
 #include <span>
 
-#include "common/sim/actor.h"
-#include "common/sim/stage.h"
+#include "common/sim/level_collision.h"
+#include "common/sim/sim_body.h"
 
 namespace switchback {
 
 // The neighbor that each wheel stands on, or null.
-using Carriers = InlineVector<const Actor*, kMaxWheels>;
+using SupportingBodies = InlineVector<const SimBody*, kMaxWheels>;
 
 // Appends a sample for each probe. It reads the neighbors as they started the tick.
-Carriers probe_ground(const Stage& stage, const Actor& actor,
-                      std::span<const Actor* const> neighbors, const Probes& probes, double dt,
-                      GroundSamples& ground);
+SupportingBodies probe_ground(const LevelCollision& level, const SimBody& body,
+                              std::span<const SimBody* const> neighbors, const Probes& probes,
+                              double dt, GroundSamples& ground);
 
 }  // namespace switchback

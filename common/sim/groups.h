@@ -1,35 +1,11 @@
-// Sorts indices into connected groups (union-find).
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <numeric>
-#include <vector>
+#include "common/sim/union_find.h"
 
 namespace switchback {
 
-class Groups {
- public:
-  // Puts each index in a group of its own.
-  void reset(std::size_t count) {
-    parents_.resize(count);
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  // The lowest index in the same group.
-  std::size_t leader(std::size_t index) {
-    while (parents_[index] != index) index = parents_[index] = parents_[parents_[index]];
-    return index;
-  }
-
-  void join(std::size_t a, std::size_t b) {
-    const std::size_t first = leader(a);
-    const std::size_t second = leader(b);
-    parents_[std::max(first, second)] = std::min(first, second);
-  }
-
- private:
-  std::vector<std::size_t> parents_;
+struct Groups : UnionFind {
+  std::size_t leader(std::size_t index) { return root(index); }
 };
 
 }  // namespace switchback

@@ -5,26 +5,26 @@
 #include <utility>
 #include <vector>
 
-#include "common/sim/actor.h"
-#include "common/sim/broadphase.h"
-#include "common/sim/groups.h"
-#include "common/sim/stage.h"
+#include "common/sim/collision/broadphase.h"
+#include "common/sim/level_collision.h"
+#include "common/sim/sim_body.h"
+#include "common/sim/union_find.h"
 
 namespace switchback {
 
-// A sleeper near something that moves is stepped on trial. If it ends the tick still, it is put
-// back exactly as it was, so that merely being near a vehicle has no effect on it.
-class Sleep {
+// A sleeping vehicle near something that moves is stepped tentatively. If it ends the tick still,
+// it is put back exactly as it was, so that merely being near a vehicle has no effect on it.
+class SleepTracker {
  public:
-  // Marks the actors to simulate.
-  void rouse(const Stage& stage, std::span<Actor> actors, std::span<const BodyPair> near,
-             std::span<const BodyPair> joined);
+  // Marks the bodies to simulate.
+  void activate(const LevelCollision& level, std::span<SimBody> bodies,
+                std::span<const BodyPair> near, std::span<const BodyPair> joined);
   // After the step.
-  void settle(const Stage& stage, std::span<Actor> actors, double dt);
+  void update(const LevelCollision& level, std::span<SimBody> bodies, double dt);
 
  private:
-  Groups groups_;
-  std::vector<std::pair<Actor*, VehicleState>> on_trial_;
+  UnionFind groups_;
+  std::vector<std::pair<SimBody*, VehicleState>> tentative_;
 };
 
 inline void wake(VehicleState& vehicle) {

@@ -1,17 +1,16 @@
-// The air behind a moving vehicle, in which one that `feels_slipstream` meets less drag and less
-// downforce.
+// The air behind a moving vehicle, in which another meets less drag and less downforce.
 #pragma once
 
 #include <span>
 
-#include "common/sim/actor.h"
+#include "common/sim/sim_body.h"
 
 namespace switchback {
 
-// The vehicle's bounds, with the space in which another could shelter it.
-Box bounds_with_slipstream(const Actor& actor);
+// The vehicle's bounds, with the space in which another could be drafted.
+Box bounds_with_slipstream(const SimBody& body);
 
 // The share of its drag and downforce that is left.
-double share_of_air(const Actor& actor, std::span<const Actor* const> neighbors);
+double slipstream_drag_share(const SimBody& body, std::span<const SimBody* const> neighbors);
 
 }  // namespace switchback

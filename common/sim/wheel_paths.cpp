@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "common/core/vectorized.h"
-#include "common/sim/contact.h"
+#include "common/sim/collision/contact.h"
 
 namespace switchback {
 namespace {
 
-constexpr int kMostTerrainSamples = 8;
+constexpr int kMaxTerrainSamples = 8;
 
 double largest_of(const Quad& x) { return std::max({x[0], x[1], x[2], x[3]}); }
 
@@ -24,12 +24,12 @@ struct Paths {
   Quad3 motion;
   Quad drop;  // from there to the lowest that the tire can reach
 
-  Paths(const Actor& actor, const Four<Probe>& own, double dt) : probes(own) {
+  Paths(const SimBody& body, const Four<Probe>& own, double dt) : probes(own) {
     const Quad half_travel = gather(own, &Probe::travel) * 0.5;
     const Quad3 arm =
-        in_world(actor.frame.axes, gather(own, &Probe::hard_point) - Quad3{0, 0, half_travel});
-    middle = in_each_lane(actor.frame.origin) + arm;
-    motion = (in_each_lane(actor.start_velocity) + cross(in_each_lane(actor.start_spin), arm)) * dt;
+        in_world(body.frame.axes, gather(own, &Probe::hard_point) - Quad3{0, 0, half_travel});
+    middle = in_each_lane(body.frame.origin) + arm;
+    motion = (in_each_lane(body.start_velocity) + cross(in_each_lane(body.start_spin), arm)) * dt;
     drop = gather(own, &Probe::radius) + half_travel;
   }
 
@@ -61,7 +61,7 @@ double approach_to_terrain(const TerrainIndex& terrain, const Paths& paths, cons
   const Vec2 cell = terrain.grid().cell;
   const int samples =
       1 + static_cast<int>(std::min<double>(2 * largest_of(ahead) / std::min(cell.x, cell.y),
-                                            kMostTerrainSamples));
+                                            kMaxTerrainSamples));
   const Quad ticks = ahead / (travel * samples);  // from one sample to the next
   Quad height = terrain.heights_at(bottom.xy());
   Quad approach = 0;
@@ -75,15 +75,15 @@ double approach_to_terrain(const TerrainIndex& terrain, const Paths& paths, cons
 }
 
 // Returns whether the wheels can be over it.
-bool examine_terrain(const TerrainIndex& terrain, const Actor& actor, WheelPaths& found) {
-  const TerrainBounds bounds = terrain.bounds_of(terrain.cells_under(actor.bounds));
-  if (actor.bounds.min.z > bounds.top) return false;
+bool examine_terrain(const TerrainIndex& terrain, const SimBody& body, WheelPaths& found) {
+  const TerrainBounds bounds = terrain.bounds_of(terrain.cells_under(body.bounds));
+  if (body.bounds.min.z > bounds.top) return false;
   // The ground's normal lies in a cone around the vertical.
-  const Vec3& up = actor.frame.axes.up;
+  const Vec3& up = body.frame.axes.up;
   const double cone = length(Vec2{1, bounds.slope});
   const double lean = bounds.slope * length(up.xy());
   if (up.z + lean < kOverheadNormal * cone) return false;
-  found.near_steep_face = up.z - lean < kLeastBearingNormal * cone;
+  found.near_steep_face = up.z - lean < kMinBearingNormal * cone;
   return up.z > 0;
 }
 
@@ -108,26 +108,26 @@ void examine_scenery(const TriangleTree& scenery, const Basis& axes, const Paths
       const double reach = dot(absolute(local), paths.reach(i)) + approach;
       if (std::abs(dot(normal, paths.middle[i] - a)) > reach) continue;
       found.approach = std::max(found.approach, approach);
-      found.near_steep_face |= local.z < kLeastBearingNormal;
+      found.near_steep_face |= local.z < kMinBearingNormal;
     }
   });
 }
 
 }  // namespace
 
-WheelPaths examine_wheel_paths(const Stage& stage, const Actor& actor, const Surroundings& around,
-                               double dt) {
+WheelPaths examine_wheel_paths(const LevelCollision& level, const SimBody& body,
+                               const Surroundings& around, double dt) {
   WheelPaths found;
   if (around.probes.empty()) return found;
-  const Basis& axes = actor.frame.axes;
-  const bool is_over_terrain = examine_terrain(stage.terrain(), actor, found);
+  const Basis& axes = body.frame.axes;
+  const bool is_over_terrain = examine_terrain(level.terrain(), body, found);
   vectorized([&] {
     for (std::size_t first = 0; first < around.probes.size(); first += kLanes) {
-      const Paths paths(actor, four_from(around.probes, first), dt);
+      const Paths paths(body, four_from(around.probes, first), dt);
       found.approach = std::max(
           {found.approach, approach_to_contacts(paths, four_from(around.ground, first), axes),
-           is_over_terrain ? approach_to_terrain(stage.terrain(), paths, axes.up) : 0});
-      if (!stage.scenery().empty()) examine_scenery(stage.scenery(), axes, paths, found);
+           is_over_terrain ? approach_to_terrain(level.terrain(), paths, axes.up) : 0});
+      if (!level.scenery().empty()) examine_scenery(level.scenery(), axes, paths, found);
     }
   });
   return found;

@@ -1,14 +1,14 @@
 // Looks along the paths of a vehicle's wheels in the coming tick, for what one cast would miss.
 #pragma once
 
-#include "common/sim/actor.h"
-#include "common/sim/stage.h"
+#include "common/sim/level_collision.h"
+#include "common/sim/sim_body.h"
 
 namespace switchback {
 
 // A face whose normal has less than this along a wheel's suspension is met from the side, unless it
 // is over the wheel.
-inline constexpr double kLeastBearingNormal = 0.35;
+inline constexpr double kMinBearingNormal = 0.35;
 inline constexpr double kOverheadNormal = -0.5;
 
 // Of the terrain and the fixed solids.
@@ -17,7 +17,7 @@ struct WheelPaths {
   bool near_steep_face = false;
 };
 
-WheelPaths examine_wheel_paths(const Stage& stage, const Actor& actor, const Surroundings& around,
-                               double dt);
+WheelPaths examine_wheel_paths(const LevelCollision& level, const SimBody& body,
+                               const Surroundings& around, double dt);
 
 }  // namespace switchback

@@ -12,38 +12,51 @@
 #include "common/vehicle/input.h"
 #include "common/vehicle/outline.h"
 #include "common/vehicle/telemetry.h"
-#include "common/world/blow.h"
 #include "common/world/command.h"
 #include "common/world/event.h"
+#include "common/world/hit_event.h"
 #include "common/world/world_state.h"
 
 namespace switchback {
 
 class RailLine;
 class Workers;
+struct CompiledLevel;
+struct CompiledModel;
+struct StepTrace;
 struct VehicleParams;
+struct WorldData;
 
 // Rises whenever the same state and inputs would step to different bits.
 inline constexpr int kPhysicsVersion = 3;
+
+// The params must be free of problems (see `find_problems`).
+std::shared_ptr<const CompiledModel> compile_model(const VehicleParams& params);
 
 // All that a step depends on is the level, the models, `state()` and the inputs. Vehicles that do
 // not come within centimeters have no effect on each other, so any such subset steps to the same
 // bits.
 class World {
  public:
-  // The level, like every model, must be free of problems (see `find_problems`).
+  // A world holds little but its vehicles: any number may share a compiled level and models.
+  explicit World(std::shared_ptr<const CompiledLevel> level, int tick_rate = kDefaultTickRate);
+  // Compiles the level.
   explicit World(std::shared_ptr<const Level> level, int tick_rate = kDefaultTickRate);
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
+  // At tick 0 and with no vehicles. It shares the level and the models that this one has now.
+  World empty_copy() const;
 
   const Level& level() const;
   const std::shared_ptr<const Level>& shared_level() const;
+  const std::shared_ptr<const CompiledLevel>& compiled_level() const;
   int tick_rate() const;
   double tick_seconds() const { return 1.0 / tick_rate(); }
 
   // Ids count up from 0.
-  ModelId add_model(const VehicleParams& params);
+  ModelId add_model(std::shared_ptr<const CompiledModel> model);
+  ModelId add_model(const VehicleParams& params) { return add_model(compile_model(params)); }
   std::size_t model_count() const;
   const VehicleParams& params(ModelId model) const;
   const Outline& outline(ModelId model) const;
@@ -53,8 +66,8 @@ class World {
   // Valid until the world next changes; null when there is no such vehicle.
   const VehicleState* find(VehicleId id) const { return state().find(id); }
 
-  // Whether a state from outside has a known model, and the kind, wheels and gear to match. Only
-  // such a state may be given to `restore`, `put` or `inspect`.
+  // Whether a state from outside has a known model, and the kind and wheels to match.
+  // `restore`, `put` and `inspect` assert it.
   bool fits(const VehicleState& vehicle) const;
   // Replaces the tick and all vehicles, and forgets pending inputs.
   void restore(const WorldState& state);
@@ -65,7 +78,8 @@ class World {
 
   // Sets a vehicle's raw input for the next step. Without one, it keeps its controls.
   void set_input(VehicleId id, const Input& input);
-  void step();
+  // Fills in the trace, if there is one. That changes nothing else.
+  void step(StepTrace* trace = nullptr);
   // Shares each step among these threads. The bits stay the same.
   void set_workers(std::shared_ptr<const Workers> workers);
   // Those of the last step.
@@ -87,8 +101,7 @@ class World {
   const RailLine* rail_line(const RailState& rail) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<WorldData> data_;
 };
 
 }  // namespace switchback

@@ -1,5 +1,4 @@
-// A vehicle as its file describes it. Members have the names and units of the file's keys, which
-// docs/vehicles.md explains.
+// A vehicle as its file describes it. Members have the names and units of the file's keys.
 #pragma once
 
 #include <cstddef>
@@ -11,8 +10,9 @@
 
 #include "common/core/error.h"
 #include "common/core/field.h"
-#include "common/vehicle/gear/arm_params.h"
-#include "common/vehicle/gear/crash_params.h"
+#include "common/gear/arms/params.h"
+#include "common/gear/damage/params.h"
+#include "common/gear/towing/params.h"
 #include "common/vehicle/kinds/kind_params.h"
 #include "common/vehicle/parts/assist_params.h"
 #include "common/vehicle/parts/body_params.h"
@@ -34,7 +34,7 @@ struct VehicleParams {
   std::optional<MomentumKeepingParams> momentum_keeping;
   std::optional<DamageParams> damage;
   std::vector<HardPartParams> hard_parts;
-  std::vector<MarkedPart> soft_parts;  // that a harpoon can enter
+  std::vector<MarkedBox> soft_parts;  // that a harpoon can enter
   std::vector<ArmParams> arms;
   HandlingParams handling;
   // In a file, `kind = "…"` picks the alternative by its kName, and the alternative's own keys
@@ -50,8 +50,8 @@ struct VehicleParams {
        field("assists", assists), field("seat", seats, any().at_most(kMaxSeats)),
        field("turret", turret), field("towing", towing),
        field("momentum_keeping", momentum_keeping), field("damage", damage),
-       field("hard_part", hard_parts, any().at_most(kMaxMarkedParts)),
-       field("soft_part", soft_parts, any().at_most(kMaxMarkedParts)),
+       field("hard_part", hard_parts, any().at_most(kMaxMarkedBoxes)),
+       field("soft_part", soft_parts, any().at_most(kMaxMarkedBoxes)),
        field("arm", arms, any().at_most(kMaxArms)), field("handling", handling),
        field("kind", kind, any().required()));
   }

@@ -8,9 +8,11 @@
 
 #include "common/core/field.h"
 #include "common/core/ids.h"
+#include "common/gear/arms/state.h"
+#include "common/gear/damage/state.h"
+#include "common/gear/rails/state.h"
+#include "common/gear/towing/state.h"
 #include "common/vehicle/body_state.h"
-#include "common/vehicle/gear/arm_state.h"
-#include "common/vehicle/gear/condition.h"
 #include "common/vehicle/input.h"
 #include "common/vehicle/kinds/kind_states.h"
 

@@ -1,8 +1,6 @@
 // Changes made to a world from outside. They are replicated and recorded.
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string_view>
 #include <variant>
 
@@ -11,12 +9,14 @@
 #include "common/core/position.h"
 #include "common/core/tick.h"
 #include "common/core/vec.h"
-#include "common/vehicle/gear/condition.h"
-#include "common/vehicle/parts/part_states.h"
+#include "common/gear/damage/commands.h"
+#include "common/gear/guns/commands.h"
+#include "common/gear/rails/commands.h"
+#include "common/gear/towing/commands.h"
 
 namespace switchback {
 
-// Where to stand a vehicle: on the ground at a point, settled on its springs. With no height, that
+// Where to put a vehicle: on the ground at a point, settled on its springs. With no height, that
 // is the floor on which a route runs there, or else the topmost.
 struct Placement {
   Position at;
@@ -94,89 +94,6 @@ struct SetSlopeLimit {
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("vehicle", vehicle), field("limited", limited));
-  }
-};
-
-// Joins a vehicle to a tug, or with no tug releases it. Drivers do the same through their input.
-struct Tow {
-  static constexpr std::string_view kName = "tow";
-  VehicleId vehicle{};
-  TowState by;
-
-  bool operator==(const Tow&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("by", by));
-  }
-};
-
-// Puts a vehicle on a rail, which it stays on until something hits it.
-struct PutOnRail {
-  static constexpr std::string_view kName = "put_on_rail";
-  VehicleId vehicle{};
-  RailState rail;
-
-  bool operator==(const PutOnRail&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("rail", rail));
-  }
-};
-
-// Only a server makes the four below, so it alone decides what a hit does.
-
-struct Harm {
-  static constexpr std::string_view kName = "harm";
-  VehicleId vehicle{};
-  std::uint16_t damage = 0;  // to add
-  Dent dent;
-
-  bool operator==(const Harm&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("damage", damage), field("dent", dent));
-  }
-};
-
-struct Wreck {
-  static constexpr std::string_view kName = "wreck";
-  VehicleId vehicle{};
-  VehicleId by = kNoVehicle;
-  WreckCause cause = WreckCause::kDamage;
-  WreckScript script = WreckScript::kNone;
-  std::optional<RailState> rail;  // that it is on, or was just knocked off
-
-  bool operator==(const Wreck&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("by", by), field("cause", cause), field("script", script),
-       field("rail", rail));
-  }
-};
-
-// Makes it as good as new, where it is.
-struct Repair {
-  static constexpr std::string_view kName = "repair";
-  VehicleId vehicle{};
-
-  bool operator==(const Repair&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle));
-  }
-};
-
-// Where a shot ended. It changes nothing, and becomes an event of the coming step.
-struct Shot {
-  static constexpr std::string_view kName = "shot";
-  VehicleId vehicle{};
-  VehicleId hit = kNoVehicle;
-  Vec3 end;
-
-  bool operator==(const Shot&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("hit", hit), field("end_m", end, within(1e5)));
   }
 };
 

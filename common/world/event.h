@@ -15,7 +15,7 @@ namespace switchback {
 enum class EventType : std::uint8_t {
   kCollision,       // a chassis hit something at 1 m/s or more
   kLeftLevel,       // on every tick that a vehicle is outside the level
-  kResetRequested,  // the driver asked for a safe place
+  kResetRequested,  // the driver's `Input::reset` changed, which asks for a safe place
   kShot,            // the vehicle fired, and the shot ended at the position, on the other if any
   kWreck,           // by the other, if any
   kStab,            // the vehicle's harpoon entered the other

@@ -1,7 +1,7 @@
 // Keeping momentum, and damage from impacts.
 #include <gtest/gtest.h>
 
-#include "tests/gear/yard.h"
+#include "tests/gear/gear_rig.h"
 
 namespace switchback {
 namespace {
@@ -25,17 +25,17 @@ struct Glance {
 Glance glance_off_a_wall(bool keeps, double angle_deg = 20) {
   VehicleParams car = load_vehicle("banger");
   if (!keeps) car.momentum_keeping.reset();
-  Yard yard(car, walled({{-100, 5, -1}, {300, 6, 3}}), {{}, radians(angle_deg), 25});
-  yard.run_until({}, 2, [&] { return yard.state().chassis_touching; });
+  Yard rig(car, walled({{-100, 5, -1}, {300, 6, 3}}), {{}, radians(angle_deg), 25});
+  rig.run_until({}, 2, [&] { return rig.state().chassis_touching; });
   Glance glance;
   const auto note = [&] {
-    glance.most_spin = std::max(glance.most_spin, std::abs(yard.body().angular_velocity.z));
-    const Box bounds = world_bounds(yard.body().frame(), yard.world.outline({}).chassis);
+    glance.most_spin = std::max(glance.most_spin, std::abs(rig.body().angular_velocity.z));
+    const Box bounds = world_bounds(rig.body().frame(), rig.world.outline({}).chassis);
     glance.deepest = std::max(glance.deepest, bounds.max.y - 5);
   };
   note();
-  yard.run(0.45, {}, note);
-  glance.speed = yard.speed();
+  rig.run(0.45, {}, note);
+  glance.speed = rig.speed();
   return glance;
 }
 
@@ -61,32 +61,32 @@ TEST(MomentumKeeping, AHeadOnHitStillStopsTheCar) {
 TEST(Damage, IsTheHarmfulChangeOfSpeedOverThatWhichWrecks) {
   for (const int rate : {30, 60, 240}) {
     for (const double speed : {1.8, 12.0, 27.0}) {
-      Yard yard(puck(), walled(kWallAhead), {{8, 0}, 0, speed}, rate);
-      yard.play(2, {});
+      Yard rig(puck(), walled(kWallAhead), {{8, 0}, 0, speed}, rate);
+      rig.play(2, {});
       // Up to 1 m/s may be left for a last tick that is too gentle to count.
-      EXPECT_NEAR(yard.damage(), std::max(speed - 2.5, 0.0) / 50, 0.51 / 50)
+      EXPECT_NEAR(rig.damage(), std::max(speed - 2.5, 0.0) / 50, 0.51 / 50)
           << rate << " Hz, " << speed;
     }
   }
 }
 
 TEST(Damage, TheLighterOfTwoTakesMore) {
-  Yard yard(puck(3000), plane_level(), {{}, 0, 20});
-  const VehicleId light = yard.add(puck(), {{5, 0}});
-  yard.play(1, {});
+  Yard rig(puck(3000), plane_level(), {{}, 0, 20});
+  const VehicleId light = rig.add(puck(), {{5, 0}});
+  rig.play(1, {});
   // They go on together at 15 m/s.
-  EXPECT_NEAR(yard.damage(), (5 - 2) / 50.0, 0.01);
-  EXPECT_NEAR(yard.damage(light), (15 - 2) / 50.0, 0.02);
+  EXPECT_NEAR(rig.damage(), (5 - 2) / 50.0, 0.01);
+  EXPECT_NEAR(rig.damage(light), (15 - 2) / 50.0, 0.02);
 }
 
 TEST(Damage, AHardPartCountsOnlyWhereItIsAndFromItsAngles) {
   const auto damages = [](double heading, const Vec3& facing) {
     VehicleParams ram = puck();
     ram.hard_parts = {{{{0.9, 0, 0.5}, {0.2, 2, 1}}, facing, 45, 3, 0.5}};
-    Yard yard(ram, plane_level(), {{}, heading, std::cos(heading) * 20});
-    const VehicleId victim = yard.add(puck(), {{5, 0}});
-    yard.play(1, {});
-    return Vec2{yard.damage(), yard.damage(victim)} * 50;
+    Yard rig(ram, plane_level(), {{}, heading, std::cos(heading) * 20});
+    const VehicleId victim = rig.add(puck(), {{5, 0}});
+    rig.play(1, {});
+    return Vec2{rig.damage(), rig.damage(victim)} * 50;
   };
   // Each changes speed by 10 m/s, of which 8 are harmful.
   EXPECT_NEAR(damages(0, kForward).x, 4, 0.5);
@@ -96,11 +96,11 @@ TEST(Damage, AHardPartCountsOnlyWhereItIsAndFromItsAngles) {
 }
 
 TEST(Damage, LeavesADentWhereItHappenedAndScrapesAlongAWall) {
-  Yard yard(puck(), walled(kWallAhead), {{8, 0}, 0, 12});
-  yard.play(1, {});
-  ASSERT_EQ(yard.condition().dents.size(), 1);
-  const Dent dent = yard.condition().dents[0];
-  EXPECT_NEAR(dent.point_on(yard.world.outline({}).chassis).x, 1, 0.02);
+  Yard rig(puck(), walled(kWallAhead), {{8, 0}, 0, 12});
+  rig.play(1, {});
+  ASSERT_EQ(rig.condition().dents.size(), 1);
+  const Dent dent = rig.condition().dents[0];
+  EXPECT_NEAR(dent.point_on(rig.world.outline({}).chassis).x, 1, 0.02);
   EXPECT_NEAR(dent.depth, 2 * 10, 2);
 
   Yard sliding(load_vehicle("banger"), walled({{-100, 1, -1}, {300, 2, 3}}), {{}, 0, 15});
@@ -116,11 +116,11 @@ TEST(Damage, CostsPowerAndARepairGivesItBack) {
   VehicleParams car = load_vehicle("arcade");
   car.damage = DamageParams{.least_power = 0.3};
   const auto speed_after = [&](std::uint16_t damage, float throttle, bool repaired = false) {
-    Yard yard(car);
-    yard.world.apply(Harm{Rig::kId, damage});
-    if (repaired) yard.world.apply(Repair{Rig::kId});
-    yard.run(3, {.throttle = throttle});
-    return yard.speed();
+    Yard rig(car);
+    rig.world.apply(Harm{Rig::kId, damage});
+    if (repaired) rig.world.apply(Repair{Rig::kId});
+    rig.run(3, {.throttle = throttle});
+    return rig.speed();
   };
   EXPECT_NEAR(speed_after(kFullDamage / 2, 1), speed_after(0, 0.65), 1e-3);
   EXPECT_EQ(speed_after(kFullDamage / 2, 1, true), speed_after(0, 1));
@@ -131,21 +131,21 @@ TEST(Damage, IsDecidedByARefereeAloneAndOutlastsARespawn) {
   unjudged.run(1);
   EXPECT_FALSE(unjudged.state().condition);
 
-  Yard yard(puck(), walled(kWallAhead), {{8, 0}, 0, 27});
-  yard.play(1, {});
-  const Condition before = yard.condition();
-  yard.world.apply(Respawn{Rig::kId, {}});
+  Yard rig(puck(), walled(kWallAhead), {{8, 0}, 0, 27});
+  rig.play(1, {});
+  const Condition before = rig.condition();
+  rig.world.apply(Respawn{Rig::kId, {}});
   EXPECT_GT(before.damage, 0);
-  EXPECT_EQ(yard.condition(), before);
+  EXPECT_EQ(rig.condition(), before);
 }
 
 TEST(Damage, AThrownObjectDoesItToo) {
-  Yard yard(puck(), plane_level(), {{5, 0}});
+  Yard rig(puck(), plane_level(), {{5, 0}});
   VehicleParams stone = lump(500);
   stone.body.friction = 0;
-  yard.add(stone, {{}, 0, 30});
-  yard.play(1, {});
-  EXPECT_NEAR(yard.damage(), (30 * 500 / 1500.0 - 2) / 50, 0.015);
+  rig.add(stone, {{}, 0, 30});
+  rig.play(1, {});
+  EXPECT_NEAR(rig.damage(), (30 * 500 / 1500.0 - 2) / 50, 0.015);
 }
 
 }  // namespace

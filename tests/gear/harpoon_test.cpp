@@ -3,7 +3,7 @@
 
 #include "common/ai/driver.h"
 #include "proto/archive/state_hash.h"
-#include "tests/gear/yard.h"
+#include "tests/gear/gear_rig.h"
 
 namespace switchback {
 namespace {
@@ -13,11 +13,11 @@ constexpr VehicleId kTarget{2};
 // Its near face is 1.4 m from the tip, and turned by `heading`.
 Yard facing(const VehicleParams& target, const VehicleParams& crane = load_vehicle("crane"),
             double heading = 0) {
-  Yard yard(crane);
-  yard.add(target, {{6.5 + target.body.size_m.x / 2, 0}, heading});
-  yard.select(kHarpoon);
-  yard.play(1);
-  return yard;
+  Yard rig(crane);
+  rig.add(target, {{6.5 + target.body.size_m.x / 2, 0}, heading});
+  rig.select(kHarpoon);
+  rig.play(1);
+  return rig;
 }
 
 VehicleParams carcass(double mass = 2000) {
@@ -27,21 +27,21 @@ VehicleParams carcass(double mass = 2000) {
 }
 
 // Moves the target forward until the harpoon is in, or it has gone 1.3 m.
-bool stab(Yard& yard, float effort = 1) {
-  const double from = yard.arm(kHarpoon).target[0];
-  while (!yard.arm(kHarpoon).hold && yard.arm(kHarpoon).target[0] < from + 1.3) {
-    yard.play(1.0 / 60, {.brake = 1, .arm_forward = effort});
+bool stab(Yard& rig, float effort = 1) {
+  const double from = rig.arm(kHarpoon).target[0];
+  while (!rig.arm(kHarpoon).hold && rig.arm(kHarpoon).target[0] < from + 1.3) {
+    rig.play(1.0 / 60, {.brake = 1, .arm_forward = effort});
   }
-  yard.play(1);
-  return yard.arm(kHarpoon).hold.has_value();
+  rig.play(1);
+  return rig.arm(kHarpoon).hold.has_value();
 }
 
 // Keeps the target this far ahead of the tool, which is a steady force.
-void lean(Yard& yard, double lead, double seconds) {
-  yard.play(seconds, kParked, [&] {
-    if (!yard.arm(kHarpoon).hold) return;
-    yard.shift_target(kHarpoon, widen(yard.arm(kHarpoon).place) + kForward * lead -
-                                    widen(yard.arm(kHarpoon).target));
+void lean(Yard& rig, double lead, double seconds) {
+  rig.play(seconds, kParked, [&] {
+    if (!rig.arm(kHarpoon).hold) return;
+    rig.shift_target(kHarpoon, widen(rig.arm(kHarpoon).place) + kForward * lead -
+                                   widen(rig.arm(kHarpoon).target));
   });
 }
 
@@ -62,18 +62,18 @@ TEST(Harpoon, NeedsItsLeastSpeedAndAMarkedSurface) {
 }
 
 TEST(Harpoon, StartsFromItsEnlargedTipAndLungesLinedUp) {
-  Yard yard = facing(carcass(), load_vehicle("crane"), radians(25));
-  while (!yard.arm(kHarpoon).hold && yard.time() < 5)
-    yard.play(1.0 / 60, {.brake = 1, .arm_forward = 1});
-  ASSERT_TRUE(yard.arm(kHarpoon).hold);
-  EXPECT_GT(yard.hold_gap(kHarpoon), 0.25);
-  yard.play(0.3);
-  ASSERT_TRUE(yard.arm(kHarpoon).hold->seated);
-  yard.play(1);
-  EXPECT_NEAR(yard.body(kTarget).frame().to_local(yard.tool_point(kHarpoon)).x, -0.8 + 0.03, 0.01);
-  EXPECT_NEAR(degrees(heading(tool_body(yard.body(), yard.arm(kHarpoon)).orientation)), 25, 0.5);
-  EXPECT_EQ(yard.count(EventType::kStab), 1);
-  EXPECT_NEAR(yard.damage(kTarget), 1500 / 2000.0 / 50, 1e-3);
+  Yard rig = facing(carcass(), load_vehicle("crane"), radians(25));
+  while (!rig.arm(kHarpoon).hold && rig.time() < 5)
+    rig.play(1.0 / 60, {.brake = 1, .arm_forward = 1});
+  ASSERT_TRUE(rig.arm(kHarpoon).hold);
+  EXPECT_GT(rig.hold_gap(kHarpoon), 0.25);
+  rig.play(0.3);
+  ASSERT_TRUE(rig.arm(kHarpoon).hold->seated);
+  rig.play(1);
+  EXPECT_NEAR(rig.body(kTarget).frame().to_local(rig.tool_point(kHarpoon)).x, -0.8 + 0.03, 0.01);
+  EXPECT_NEAR(degrees(heading(tool_body(rig.body(), rig.arm(kHarpoon)).orientation)), 25, 0.5);
+  EXPECT_EQ(rig.count(EventType::kStab), 1);
+  EXPECT_NEAR(rig.damage(kTarget), 1500 / 2000.0 / 50, 1e-3);
 }
 
 TEST(Harpoon, GoesInAndComesOutAsFarAsTheForceBeatsEachCurve) {
@@ -81,56 +81,56 @@ TEST(Harpoon, GoesInAndComesOutAsFarAsTheForceBeatsEachCurve) {
   crane.arms[kHarpoon].weary_strength = 1;
   crane.arms[kHarpoon].harpoon->push_n = {{0, 0}, {0.4, 8000}};
   crane.arms[kHarpoon].harpoon->pull_n = {{0, 9000}, {0.4, 1000}};
-  Yard yard = facing(carcass(4000), crane);
-  ASSERT_TRUE(stab(yard));
+  Yard rig = facing(carcass(4000), crane);
+  ASSERT_TRUE(stab(rig));
   // The implicit step takes this share of the spring's force.
   const double newton = square(1 + std::sqrt(kStiffness / 4005) / 60) / kStiffness;
-  lean(yard, 5000 * newton, 4);
-  EXPECT_NEAR(yard.arm(kHarpoon).hold->along, 0.25, 0.01);
-  EXPECT_NEAR(yard.damage(kTarget), 1500 / 4000.0 / 50, 1e-3);
-  lean(yard, 9500 * newton, 3);
-  EXPECT_NEAR(yard.body(kTarget).frame().to_local(yard.tool_point(kHarpoon)).x, -0.8 + 0.4, 0.005);
-  EXPECT_NEAR(yard.damage(kTarget), (1500 + 15'000) / 4000.0 / 50, 1e-3);
-  lean(yard, -7000 * newton, 4);
-  EXPECT_NEAR(yard.arm(kHarpoon).hold->along, 0.1, 0.01);
-  lean(yard, 9500 * newton, 3);
-  EXPECT_NEAR(yard.damage(kTarget), (1500 + 15'000) / 4000.0 / 50, 1e-3) << "only once";
-  lean(yard, -10'500 * newton, 4);
-  EXPECT_FALSE(yard.arm(kHarpoon).hold);
+  lean(rig, 5000 * newton, 4);
+  EXPECT_NEAR(rig.arm(kHarpoon).hold->along, 0.25, 0.01);
+  EXPECT_NEAR(rig.damage(kTarget), 1500 / 4000.0 / 50, 1e-3);
+  lean(rig, 9500 * newton, 3);
+  EXPECT_NEAR(rig.body(kTarget).frame().to_local(rig.tool_point(kHarpoon)).x, -0.8 + 0.4, 0.005);
+  EXPECT_NEAR(rig.damage(kTarget), (1500 + 15'000) / 4000.0 / 50, 1e-3);
+  lean(rig, -7000 * newton, 4);
+  EXPECT_NEAR(rig.arm(kHarpoon).hold->along, 0.1, 0.01);
+  lean(rig, 9500 * newton, 3);
+  EXPECT_NEAR(rig.damage(kTarget), (1500 + 15'000) / 4000.0 / 50, 1e-3) << "only once";
+  lean(rig, -10'500 * newton, 4);
+  EXPECT_FALSE(rig.arm(kHarpoon).hold);
 }
 
 TEST(Harpoon, StunsItsTarget) {
-  Yard yard = facing(load_vehicle("banger"));
-  while (!yard.arm(kHarpoon).hold && yard.time() < 5)
-    yard.play(1.0 / 60, {.brake = 1, .arm_forward = 1});
-  yard.world.set_input(kTarget, {.throttle = 1});
-  yard.play(1.4);
-  EXPECT_LT(yard.speed(kTarget), 0.3);
-  yard.play(1);
-  EXPECT_GT(yard.speed(kTarget), 1);
+  Yard rig = facing(load_vehicle("banger"));
+  while (!rig.arm(kHarpoon).hold && rig.time() < 5)
+    rig.play(1.0 / 60, {.brake = 1, .arm_forward = 1});
+  rig.world.set_input(kTarget, {.throttle = 1});
+  rig.play(1.4);
+  EXPECT_LT(rig.speed(kTarget), 0.3);
+  rig.play(1);
+  EXPECT_GT(rig.speed(kTarget), 1);
 }
 
 TEST(Winch, ReelsInAtItsSpeedAndSlipsPastItsForce) {
   for (const double mass : {2000, 8000}) {
-    Yard yard = facing(carcass(mass));
-    ASSERT_TRUE(stab(yard));
-    yard.press(&Input::grip);
-    ASSERT_TRUE(yard.arm(kHarpoon).hold->winching);
-    yard.play(7, {.throttle = -0.2, .arm_forward = 1});
-    yard.play(3);
-    const double out = yard.position(kTarget).x - yard.position().x;
+    Yard rig = facing(carcass(mass));
+    ASSERT_TRUE(stab(rig));
+    rig.press(&Input::grip);
+    ASSERT_TRUE(rig.arm(kHarpoon).hold->winching);
+    rig.play(7, {.throttle = -0.2, .arm_forward = 1});
+    rig.play(3);
+    const double out = rig.position(kTarget).x - rig.position().x;
     ASSERT_GT(out, 12);
-    yard.play(1, {.brake = 1, .arm_forward = -1});
-    const double from = yard.position(kTarget).x - yard.position().x;
-    yard.play(4, {.brake = 1, .arm_forward = -1});
+    rig.play(1, {.brake = 1, .arm_forward = -1});
+    const double from = rig.position(kTarget).x - rig.position().x;
+    rig.play(4, {.brake = 1, .arm_forward = -1});
     // Friction is 12 kN of the first and 47 kN of the second, and the winch has 30.
-    EXPECT_NEAR(from - (yard.position(kTarget).x - yard.position().x), mass < 5000 ? 4 * 1.5 : 0,
+    EXPECT_NEAR(from - (rig.position(kTarget).x - rig.position().x), mass < 5000 ? 4 * 1.5 : 0,
                 0.15)
         << mass;
-    yard.press(&Input::grip);
-    yard.play(6);
-    EXPECT_FALSE(yard.arm(kHarpoon).hold) << "released, the arm draws it out";
-    EXPECT_LT(distance(widen(yard.arm(kHarpoon).place), widen(yard.arm(kHarpoon).target)), 0.05);
+    rig.press(&Input::grip);
+    rig.play(6);
+    EXPECT_FALSE(rig.arm(kHarpoon).hold) << "released, the arm draws it out";
+    EXPECT_LT(distance(widen(rig.arm(kHarpoon).place), widen(rig.arm(kHarpoon).target)), 0.05);
   }
 }
 
@@ -138,14 +138,14 @@ TEST(Winch, ReelsInAtItsSpeedAndSlipsPastItsForce) {
 double jitter_with(double mass_shift) {
   VehicleParams crane = load_vehicle("crane");
   crane.arms[kHarpoon].mass_shift = mass_shift;
-  Yard yard = facing(carcass(), crane);
-  EXPECT_TRUE(stab(yard));
-  yard.press(&Input::grip);
+  Yard rig = facing(carcass(), crane);
+  EXPECT_TRUE(stab(rig));
+  rig.press(&Input::grip);
   double most = 0;
-  const auto note = [&] { most = std::max(most, yard.hold_gap(kHarpoon)); };
-  yard.play(6, {.throttle = -0.35}, note);
-  yard.play(4, {.throttle = -0.35, .steer = 0.3}, note);
-  EXPECT_LT(yard.position(kTarget).x, 0);
+  const auto note = [&] { most = std::max(most, rig.hold_gap(kHarpoon)); };
+  rig.play(6, {.throttle = -0.35}, note);
+  rig.play(4, {.throttle = -0.35, .steer = 0.3}, note);
+  EXPECT_LT(rig.position(kTarget).x, 0);
   return most;
 }
 
@@ -159,115 +159,113 @@ TEST(Winch, ALightLinkJittersUnderACentimeterOnlyWithMassShifting) {
 
 // The banger stands across the crane's tail.
 Yard grappling(int claws) {
-  Yard yard(load_vehicle("crane"));
-  yard.add(load_vehicle("banger"), {{-5.2, 0}, kPi / 2});
-  yard.world.set_input(kTarget, kParked);
-  yard.grab(kLeftClaw, yard.top_of(kTarget) + kLeft * 0.5);
-  if (claws > 1) yard.grab(kRightClaw, yard.top_of(kTarget) - kLeft * 0.5);
-  return yard;
+  Yard rig(load_vehicle("crane"));
+  rig.add(load_vehicle("banger"), {{-5.2, 0}, kPi / 2});
+  rig.world.set_input(kTarget, kParked);
+  rig.grab(kLeftClaw, rig.top_of(kTarget) + kLeft * 0.5);
+  if (claws > 1) rig.grab(kRightClaw, rig.top_of(kTarget) - kLeft * 0.5);
+  return rig;
 }
 
 TEST(Grapple, SqueezesADriverWhoDoesNothing) {
-  Yard yard = grappling(1);
-  ASSERT_EQ(yard.condition(kTarget).grapplers, 1);
-  const double before = yard.damage(kTarget);
-  yard.play(10);
-  EXPECT_NEAR(yard.damage(kTarget) - before, 1500 * 10 / 1300.0 / 45, 0.01);
-  EXPECT_TRUE(yard.arm(kLeftClaw).hold);
+  Yard rig = grappling(1);
+  ASSERT_EQ(rig.condition(kTarget).grapplers, 1);
+  const double before = rig.damage(kTarget);
+  rig.play(10);
+  EXPECT_NEAR(rig.damage(kTarget) - before, 1500 * 10 / 1300.0 / 45, 0.01);
+  EXPECT_TRUE(rig.arm(kLeftClaw).hold);
 }
 
 TEST(Grapple, ADriverStrugglesFreeAndTwoClawsTakeTwiceTheEffort) {
   for (const int claws : {1, 2}) {
-    Yard yard = grappling(claws);
-    ASSERT_EQ(yard.condition(kTarget).grapplers, claws);
-    const double start = yard.time();
+    Yard rig = grappling(claws);
+    ASSERT_EQ(rig.condition(kTarget).grapplers, claws);
+    const double start = rig.time();
     float lock = 1;
-    while (yard.condition(kTarget).grapplers > 0 && yard.time() < start + 30) {
-      yard.world.set_input(kTarget, {.brake = 1, .steer = lock = -lock});
-      yard.play(0.25);
+    while (rig.condition(kTarget).grapplers > 0 && rig.time() < start + 30) {
+      rig.world.set_input(kTarget, {.brake = 1, .steer = lock = -lock});
+      rig.play(0.25);
     }
     // 8 a second toward 12 for each claw, while a tenth fades.
-    EXPECT_NEAR(yard.time() - start, 1 / (8.0 / (12 * claws) - 0.1), 0.4) << claws;
-    EXPECT_FALSE(yard.arm(kLeftClaw).hold || yard.arm(kRightClaw).hold);
+    EXPECT_NEAR(rig.time() - start, 1 / (8.0 / (12 * claws) - 0.1), 0.4) << claws;
+    EXPECT_FALSE(rig.arm(kLeftClaw).hold || rig.arm(kRightClaw).hold);
   }
 }
 
 TEST(Grapple, AReleaseStaggersItAlongItsMotion) {
-  Yard yard = grappling(1);
-  yard.world.set_input(kTarget, {});
-  yard.play(1, {.brake = 1, .arm_right = -1});
-  yard.press(&Input::grip);
-  yard.world.set_input(kTarget, {.brake = 1, .steer = 1});
-  const Vec3 velocity = yard.body(kTarget).velocity;
+  Yard rig = grappling(1);
+  rig.world.set_input(kTarget, {});
+  rig.play(1, {.brake = 1, .arm_right = -1});
+  rig.press(&Input::grip);
+  rig.world.set_input(kTarget, {.brake = 1, .steer = 1});
+  const Vec3 velocity = rig.body(kTarget).velocity;
   ASSERT_GT(velocity.y, 1.5);
-  yard.play(0.8);
-  EXPECT_GT(dot(yard.body(kTarget).velocity, normalized(velocity)), 0.8 * length(velocity))
+  rig.play(0.8);
+  EXPECT_GT(dot(rig.body(kTarget).velocity, normalized(velocity)), 0.8 * length(velocity))
       << "its controls are lost";
-  yard.play(1);
-  EXPECT_LT(yard.speed(kTarget), 0.1);
+  rig.play(1);
+  EXPECT_LT(rig.speed(kTarget), 0.1);
 }
 
 TEST(Grapple, AHeldTargetIsEasierToStabAndToPullFreeOf) {
   for (const bool held : {false, true}) {
-    Yard yard = facing(carcass(6000));
-    if (held) yard.grab(kLeftClaw, yard.top_of(kTarget));
-    ASSERT_EQ(yard.arm(kLeftClaw).hold.has_value(), held);
-    yard.select(kHarpoon);
+    Yard rig = facing(carcass(6000));
+    if (held) rig.grab(kLeftClaw, rig.top_of(kTarget));
+    ASSERT_EQ(rig.arm(kLeftClaw).hold.has_value(), held);
+    rig.select(kHarpoon);
     // Between the least speed and half of it.
-    ASSERT_EQ(stab(yard, 0.5), held);
-    if (!held) yard.press(&Input::grip);
-    yard.play(1);
-    lean(yard, 0.6, 3);
-    ASSERT_NEAR(yard.arm(kHarpoon).hold->along, 0.4, 1e-3);
+    ASSERT_EQ(stab(rig, 0.5), held);
+    if (!held) rig.press(&Input::grip);
+    rig.play(1);
+    lean(rig, 0.6, 3);
+    ASSERT_NEAR(rig.arm(kHarpoon).hold->along, 0.4, 1e-3);
     // Between the resistance at full depth and half of it.
-    lean(yard, -4500 / kStiffness, 4);
-    EXPECT_EQ(yard.arm(kHarpoon).hold.has_value(), !held);
+    lean(rig, -4500 / kStiffness, 4);
+    EXPECT_EQ(rig.arm(kHarpoon).hold.has_value(), !held);
   }
 }
 
 TEST(Grapple, AnAiCraneHoldsTwoAtOnceAndAnAiDriverBreaksFree) {
-  Level level = plane_level();
-  level.arena = Arena{{500, 0}};  // so that it has nobody to run at
-  Yard yard(load_vehicle("crane"), level);
-  const VehicleId left = yard.add(load_vehicle("banger"), {{0, 4}});
-  const VehicleId right = yard.add(load_vehicle("banger"), {{0, -4}});
+  Yard rig(load_vehicle("crane"));
+  const VehicleId left = rig.add(load_vehicle("banger"), {{0, 4}});
+  const VehicleId right = rig.add(load_vehicle("banger"), {{0, -4}});
   Driver operator_ai(1);
-  operator_ai.brawl();
-  while (yard.time() < 15 && !(yard.state().holds(left) && yard.state().holds(right))) {
-    yard.play(1.0 / 60, operator_ai.drive(yard.world, Rig::kId));
+  operator_ai.attack(Area{{500, 0}, 40});  // so that it has nobody to run at
+  while (rig.time() < 15 && !(rig.state().holds(left) && rig.state().holds(right))) {
+    rig.play(1.0 / 60, operator_ai.drive(rig.world, Rig::kId));
   }
-  ASSERT_TRUE(yard.state().holds(left) && yard.state().holds(right));
+  ASSERT_TRUE(rig.state().holds(left) && rig.state().holds(right));
   Driver victim(2);
-  yard.play(6, kParked, [&] { yard.world.set_input(left, victim.drive(yard.world, left)); });
-  EXPECT_FALSE(yard.state().holds(left));
-  EXPECT_TRUE(yard.state().holds(right));
+  rig.play(6, kParked, [&] { rig.world.set_input(left, victim.drive(rig.world, left)); });
+  EXPECT_FALSE(rig.state().holds(left));
+  EXPECT_TRUE(rig.state().holds(right));
 }
 
 TEST(ExactReplay, HoldsWithALoadInTheClawAndAHarpoonSet) {
-  Yard yard = facing(carcass());
-  const VehicleId block = yard.add(load_vehicle("block"), {{-5, 0.7}});
-  const VehicleId far = yard.add(load_vehicle("crane"), {{200, 0}});
-  yard.grab(kLeftClaw, yard.top_of(block));
-  yard.reach_to(kLeftClaw, yard.tool_point(kLeftClaw) + kUp);
-  yard.select(kHarpoon);
-  ASSERT_TRUE(stab(yard));
-  yard.press(&Input::grip);
+  Yard rig = facing(carcass());
+  const VehicleId block = rig.add(load_vehicle("block"), {{-5, 0.7}});
+  const VehicleId far = rig.add(load_vehicle("crane"), {{200, 0}});
+  rig.grab(kLeftClaw, rig.top_of(block));
+  rig.reach_to(kLeftClaw, rig.tool_point(kLeftClaw) + kUp);
+  rig.select(kHarpoon);
+  ASSERT_TRUE(stab(rig));
+  rig.press(&Input::grip);
   const auto input_at = [](Tick tick) {
     return Input{.throttle = -0.4,
                  .steer = tick % 120 < 60 ? 0.5F : -0.3F,
                  .arm_forward = tick % 90 < 45 ? 1.0F : -1.0F};
   };
-  std::vector<WorldState> history{yard.world.state()};
+  std::vector<WorldState> history{rig.world.state()};
   while (history.size() <= 300) {
-    yard.step(input_at(yard.world.tick()));
-    history.push_back(yard.world.state());
+    rig.step(input_at(rig.world.tick()));
+    history.push_back(rig.world.state());
   }
-  ASSERT_TRUE(yard.state().holds(block) && yard.state().holds(kTarget));
+  ASSERT_TRUE(rig.state().holds(block) && rig.state().holds(kTarget));
   for (const std::size_t from : {0, 77, 200}) {
     // In a world that has never seen them, and without the vehicle that is far away.
-    World fresh(std::make_shared<const Level>(yard.world.level()));
+    World fresh(std::make_shared<const Level>(rig.world.level()));
     for (std::size_t model = 0; model < 4; ++model)
-      fresh.add_model(yard.world.params(static_cast<ModelId>(model)));
+      fresh.add_model(rig.world.params(static_cast<ModelId>(model)));
     fresh.restore(history[from]);
     fresh.apply(Despawn{far});
     for (std::size_t tick = from + 1; tick < history.size(); ++tick) {

@@ -6,7 +6,7 @@
 
 #include "common/content/load.h"
 #include "common/core/scalar.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "tests/support/rig/rig.h"
 
 namespace switchback {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "tests/scenario/plain_car.h"
 
 namespace switchback {

@@ -1,4 +1,4 @@
-// Tables that any kind of vehicle may have: seats, a turret and towing gear. Places are relative to
+// Tables that any kind of vehicle may have: seats and a turret. Places are relative to
 // the ground under the center of mass.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 #include "common/core/field.h"
 #include "common/core/vec.h"
-#include "common/vehicle/gear/crash_params.h"
+#include "common/gear/guns/params.h"
 
 namespace switchback {
 
@@ -45,20 +45,6 @@ struct TurretParams {
        field("pitch_rate_deg_per_s", pitch_rate_deg_per_s, within(1, 3600)),
        field("yaw_limit_deg", yaw_limit_deg, within(0, 180)),
        field("pitch_range_deg", pitch_range_deg, within(90)), field("gun", gun));
-  }
-};
-
-struct TowingParams {
-  std::optional<Vec3> hitch_m;    // where a trailer joins it
-  std::optional<Vec3> coupler_m;  // where it joins a hitch
-  double rope_length_m = 6;
-  double mass_shift = 0.25;
-
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("hitch_m", hitch_m, within(50)), field("coupler_m", coupler_m, within(50)),
-       field("rope_length_m", rope_length_m, within(1, 30)),
-       field("mass_shift", mass_shift, within(0, 1)));
   }
 };
 

@@ -1,21 +1,17 @@
 // What the parts of a vehicle carry from tick to tick.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 #include "common/core/field.h"
-#include "common/core/ids.h"
 #include "common/core/inline_vector.h"
 
 namespace switchback {
 
 inline constexpr std::size_t kMaxWheels = 24;
-inline constexpr double kMaxHitchForce = 1e8;  // N
-inline constexpr double kMaxHubRate = 100;     // m/s
-inline constexpr double kMaxLinkForce = 1e8;   // N
+inline constexpr double kMaxHubRate = 100;    // m/s
+inline constexpr double kMaxLinkForce = 1e8;  // N
 inline constexpr int kMaxGears = 24;
 inline constexpr double kMaxShaftSpeed = 8192;  // rad/s
 
@@ -83,44 +79,6 @@ struct TurretState {
     constexpr Rule kAngle = within(3.2).in_steps(1.0 / 1024);
     ar(field("yaw_rad", yaw, kAngle), field("pitch_rad", pitch, kAngle),
        field("reload_s", reload, within(0, 60).local()));
-  }
-};
-
-enum class TowLink : std::uint8_t { kHitch, kRope };
-constexpr auto enum_names(TowLink /*tag*/) {
-  return std::to_array<std::string_view>({"hitch", "rope"});
-}
-
-// What a vehicle is towed by. The joint is part of the towed vehicle's state, so it is replicated,
-// recorded and restored with it.
-struct TowState {
-  VehicleId tug = kNoVehicle;
-  TowLink link = TowLink::kHitch;
-  std::array<float, 3> force{};  // of a hitch on this vehicle in the last tick, in the world
-
-  bool operator==(const TowState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("tug", tug), field("link", link),
-       field("force_n", force, within(kMaxHitchForce).local()));
-  }
-};
-
-// Of a vehicle that a route carries along in place of its own forces.
-struct RailState {
-  std::uint8_t route = 0;
-  bool reverse = false;
-  std::uint32_t segment = 0;  // near which it is, counted in the direction of travel
-  float speed = 0;            // where the bends allow
-  float offset = 0;           // to the right of the route
-
-  bool operator==(const RailState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("route", route), field("reverse", reverse),
-       field("segment", segment, within(0, 1 << 20)),
-       field("speed_mps", speed, within(0, 100).in_steps(1.0 / 8)),
-       field("offset_m", offset, within(50).in_steps(1.0 / 16)));
   }
 };
 

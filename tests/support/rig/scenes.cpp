@@ -4,7 +4,7 @@
 
 #include "common/content/load.h"
 #include "common/core/scalar.h"
-#include "common/sim/hull.h"
+#include "common/sim/collision/hull.h"
 #include "tests/support/process/files.h"
 
 namespace switchback {

@@ -1,7 +1,6 @@
 // The physics view's arrows and circles, against mechanics.
 #include <gtest/gtest.h>
 
-#include "client/desktop/tools/physics/examiner.h"
 #include "client/desktop/tools/physics/force_figure.h"
 #include "common/content/load.h"
 #include "common/core/random.h"
@@ -11,6 +10,7 @@
 namespace switchback::desktop::physics {
 namespace {
 
+constexpr double kDt = 1.0 / kDefaultTickRate;
 constexpr double kScale = 2000;  // N to a meter
 
 Level lake() {
@@ -20,17 +20,23 @@ Level lake() {
   return level;
 }
 
-class Viewed : public Rig {
+class TracedRig : public Rig {
  public:
   using Rig::Rig;
 
-  Reading reading(VehicleId id = kId) {
-    const auto all = examiner_.examine(world, world.state().vehicles, world.tick());
-    return *std::ranges::find(all, id, &Reading::vehicle);
+  // Of the coming tick, with every vehicle awake.
+  VehicleTrace trace(VehicleId id = kId) const {
+    WorldState awake = world.state();
+    for (VehicleState& each : awake.vehicles) each.asleep = false;
+    World copy = world.empty_copy();
+    copy.restore(awake);
+    StepTrace all;
+    copy.step(&all);
+    return *std::ranges::find(all.vehicles, id, &VehicleTrace::id);
   }
   Figure figure(VehicleId id = kId) {
     Figure drawn;
-    add_forces(reading(id), kScale, drawn);
+    add_forces(trace(id), kDt, kScale, drawn);
     return drawn;
   }
   // What the arrows of one layer, or of all, add up to by the stated scale.
@@ -42,20 +48,20 @@ class Viewed : public Rig {
     return total;
   }
   double weight(VehicleId id = kId) const {
-    return world.params(state(id).model).body.mass_kg * kGravity;
+    const VehicleParams& params = world.params(state(id).model);
+    double mass = params.body.mass_kg;
+    for (const ArmParams& arm : params.arms) mass += arm.tool_mass_kg;
+    return mass * kGravity;
   }
   // How far from its weight, as a share of it, a layer's arrows are.
   double error_in_carrying(Layer layer, VehicleId id = kId) {
     return distance(sum(layer, id), kUp * weight(id)) / weight(id);
   }
-
- private:
-  Examiner examiner_{std::make_shared<Level>(world.level())};
 };
 
 TEST(ForceArrows, OfAVehicleAtRestAddUpToItsWeight) {
   for (const std::string& name : shipped_vehicles()) {
-    Viewed rig(load_vehicle(name));
+    TracedRig rig(load_vehicle(name));
     if (rig.world.outline({}).anchored) {
       EXPECT_EQ(rig.sum(), Vec3{}) << name;
       continue;
@@ -70,7 +76,7 @@ TEST(ForceArrows, OfAVehicleAtRestAddUpToItsWeight) {
 TEST(ForceArrows, OnASlopeDivideTheWeightBySineAndCosine) {
   const double slope = radians(15);
   for (const auto& [heading, holder] : {std::pair{0.0, Layer::kDrive}, {kPi / 2, Layer::kSide}}) {
-    Viewed rig(reference_car(), plane_level(1, 15), {.heading = heading});
+    TracedRig rig(reference_car(), plane_level(1, 15), {.heading = heading});
     rig.run(3, {.brake = 1});
     EXPECT_NEAR(length(rig.sum(Layer::kSuspension)) / rig.weight(), std::cos(slope), 0.01);
     EXPECT_NEAR(length(rig.sum(holder)) / rig.weight(), std::sin(slope), 0.01);
@@ -79,7 +85,7 @@ TEST(ForceArrows, OnASlopeDivideTheWeightBySineAndCosine) {
 }
 
 TEST(ForceArrows, InASteadyTurnAreTheCentripetalForce) {
-  Viewed rig(reference_car(), plane_level(), {.speed = 15});
+  TracedRig rig(reference_car(), plane_level(), {.speed = 15});
   for (int tick = 0; tick < 600; ++tick) rig.step(rig.cruise(15, 0.15));
   const Vec3 wanted =
       cross(rig.body().angular_velocity, rig.body().velocity) * (rig.weight() / kGravity);
@@ -89,18 +95,18 @@ TEST(ForceArrows, InASteadyTurnAreTheCentripetalForce) {
 }
 
 TEST(ForceArrows, ShowWhatCarriesABoatAHovercraftAndAHelicopter) {
-  Viewed boat(load_vehicle("boat"), lake());
+  TracedRig boat(load_vehicle("boat"), lake());
   boat.run(5);
   EXPECT_LT(boat.error_in_carrying(Layer::kBuoyancy), 0.01);
 
-  Viewed hovercraft(load_vehicle("hovercraft"), lake());
+  TracedRig hovercraft(load_vehicle("hovercraft"), lake());
   hovercraft.run(3);
   EXPECT_LT(hovercraft.error_in_carrying(Layer::kSuspension), 0.01);
   hovercraft.step({.throttle = 1});
   const double fan = std::get<HovercraftParams>(hovercraft.world.params({}).kind).fans.thrust_n;
   EXPECT_NEAR(hovercraft.sum(Layer::kThrust).x, fan, 0.03 * fan);
 
-  Viewed helicopter(load_vehicle("helicopter"));
+  TracedRig helicopter(load_vehicle("helicopter"));
   helicopter.run(6, {.rise = 1});
   helicopter.run(15);
   ASSERT_FALSE(helicopter.telemetry().on_ground);
@@ -108,17 +114,17 @@ TEST(ForceArrows, ShowWhatCarriesABoatAHovercraftAndAHelicopter) {
 }
 
 TEST(ForceArrows, OfAnOverturnedCarAreOnItsRoof) {
-  Viewed rig(reference_car());
+  TracedRig rig(reference_car());
   rig.hold(0.5, from_roll_pitch_yaw(kPi, 0, 0));
   rig.run(3);
   EXPECT_LT(rig.error_in_carrying(Layer::kContacts), 0.02);
-  const Reading reading = rig.reading();
-  EXPECT_GE(reading.contact_points.size(), 3);
-  for (const Vec3& point : reading.contact_points) EXPECT_NEAR(point.z, 0, 0.02);
+  const VehicleTrace vehicle = rig.trace();
+  EXPECT_GE(vehicle.contact_points.size(), 3);
+  for (const Vec3& point : vehicle.contact_points) EXPECT_NEAR(point.z, 0, 0.02);
 }
 
 TEST(ForceArrows, OfAHitchAreEqualAndOppositeAndCarryTheNoseWeight) {
-  Viewed rig(load_vehicle("offroader"));
+  TracedRig rig(load_vehicle("offroader"));
   const VehicleParams params = load_vehicle("trailer");
   const double hitch = rig.position().x + rig.world.outline({}).hitch.value().x;
   const VehicleId trailer = rig.add(params, {{hitch - params.towing.coupler_m.value().x, 0}});
@@ -134,32 +140,31 @@ TEST(FrictionCircle, HasALockedWheelsForceOnItAndTheRadiusOfCoulombsLaw) {
   wheeled(params).drivetrain.abs = false;
   wheeled(params).tire.load_sensitivity = 0;
   for (AxleParams& axle : wheeled(params).axles) axle.brake_nm = 20'000;
-  Viewed rig(params, plane_level(0.6), {.speed = 20});
+  TracedRig rig(params, plane_level(0.6), {.speed = 20});
   rig.edit([](VehicleState& car) { car.body.velocity.y = 8; });
   rig.run(0.5, {.brake = 1});
 
-  const Reading reading = rig.reading();
+  const VehicleTrace vehicle = rig.trace();
   const Figure figure = rig.figure();
   for (std::size_t i = 0; i < 4; ++i) {
-    const WheelTelemetry& wheel = reading.wheels.at(i).telemetry;
+    const WheelTelemetry& wheel = vehicle.telemetry.wheels[i];
     ASSERT_EQ(wheel.spin, 0);
     const Vec3 tip =
         figure.arrows[3 * i + 1].to + figure.arrows[3 * i + 2].to - wheel.contact_point;
     const double radius = 0.6 * wheel.load / kScale;
     EXPECT_NEAR(distance(tip, wheel.contact_point), radius, 0.01 * radius);
     const auto on_rim = std::ranges::count_if(figure.lines, [&](const Figure::Segment& line) {
-      return line.stress == Stress::kAlarm &&
+      return line.emphasis == Emphasis::kAlarm &&
              std::abs(distance(line.from, wheel.contact_point) - radius) < 1e-6;
     });
     EXPECT_GE(on_rim, 24);
   }
 }
 
-// This holds the view's account of each kind's grip to the simulation's.
 TEST(FrictionCircle, OfEveryKindIsNeverLeftAndIsReachedInASlide) {
   Random random(1);
   for (const std::string& name : shipped_vehicles()) {
-    Viewed rig(load_vehicle(name), plane_level(0.5), {.speed = 12});
+    TracedRig rig(load_vehicle(name), plane_level(0.5), {.speed = 12});
     if (rig.telemetry().wheels.empty()) continue;
     int slides = 0;
     for (int spell = 0; spell < 12; ++spell) {
@@ -175,12 +180,13 @@ TEST(FrictionCircle, OfEveryKindIsNeverLeftAndIsReachedInASlide) {
           state.body.velocity +=
               normalized(cross(kUp, rotate(state.body.orientation, kForward))) * shove;
         });
-        for (const WheelReading& wheel : rig.reading().wheels) {
-          if (length(wheel.force) == 0) continue;
-          ASSERT_TRUE(wheel.limit) << name;
-          EXPECT_LT(wheel.usage(), 1.005) << name << " in spell " << spell;
+        const VehicleTrace trace = rig.trace();
+        for (const WheelTelemetry& wheel : trace.telemetry.wheels) {
+          if (length(tire_force(wheel, kDt)) == 0) continue;
+          ASSERT_TRUE(wheel.on_ground) << name;
+          EXPECT_LT(grip_usage(wheel, kDt), 1.005) << name << " in spell " << spell;
           if (shove == 0) continue;
-          EXPECT_GT(wheel.usage(), kAtTheLimit) << name << " in spell " << spell;
+          EXPECT_GT(grip_usage(wheel, kDt), kFullGripUsage) << name << " in spell " << spell;
           ++slides;
         }
       }
@@ -192,12 +198,11 @@ TEST(FrictionCircle, OfEveryKindIsNeverLeftAndIsReachedInASlide) {
 
 TEST(ForceScale, IsARoundNumberAtWhichEveryKindsArrowsSuitItsSize) {
   for (const std::string& name : shipped_vehicles()) {
-    const Model model(load_vehicle(name));
+    const VehicleModel model(load_vehicle(name));
     const double scale = force_scale(model);
     const double digit = scale / std::pow(10, std::floor(std::log10(scale)));
     EXPECT_TRUE(digit == 1 || digit == 2 || digit == 5) << scale;
-    const double radii =
-        model.vehicle.body().mass * kGravity / scale / model.vehicle.outline().radius;
+    const double radii = model.body().mass * kGravity / scale / model.outline().radius;
     EXPECT_GT(radii, 0.5) << name;
     EXPECT_LT(radii, 12) << name;
     EXPECT_DOUBLE_EQ(force_scale(model, 3), scale / 10);

@@ -1,12 +1,10 @@
 // The physics view's shapes, sketches and projection.
 #include <gtest/gtest.h>
 
+#include "client/desktop/tools/physics/ai_figure.h"
 #include "client/desktop/tools/physics/projection.h"
 #include "client/desktop/tools/physics/shape_figure.h"
-#include "client/desktop/tools/physics/sketch_figure.h"
-#include "common/sim/actor.h"
-#include "common/sim/stage.h"
-#include "tests/support/rig/scenes.h"
+#include "tests/support/rig/rig.h"
 
 namespace switchback::desktop::physics {
 namespace {
@@ -33,35 +31,42 @@ TEST(ProjectedLine, IsNothingBehindTheEyeOrPastACorner) {
 }
 
 TEST(CollisionShape, OfABoxHasTwelveEdgesOfWhichThreeAreHiddenFromACorner) {
-  const Model model(reference_car());
+  Rig rig(reference_car());
+  rig.edit([](VehicleState& car) { car.body = {{100, 0, 50}}; });
+  StepTrace trace{.eye = {120, 20, 70}};
+  rig.world.step(&trace);
   Figure figure;
-  add_shapes({.model = &model, .frame = {{100, 0, 0}}}, {120, 20, 20}, figure);
+  add_shapes({.edges = trace.vehicles.at(0).edges}, trace.eye, figure);
   ASSERT_EQ(figure.lines.size(), 12);
-  EXPECT_EQ(std::ranges::count(figure.lines, Stress::kFaint, &Figure::Segment::stress), 3);
+  EXPECT_EQ(std::ranges::count(figure.lines, Emphasis::kFaint, &Figure::Segment::emphasis), 3);
   Box drawn;
   for (const Figure::Segment& line : figure.lines) drawn = drawn.with(line.from).with(line.to);
-  const Box& chassis = model.vehicle.outline().chassis;
-  EXPECT_LT(distance(drawn.min, chassis.min + kForward * 100), 1e-9);
-  EXPECT_LT(distance(drawn.max, chassis.max + kForward * 100), 1e-9);
+  const Box& chassis = rig.world.outline({}).chassis;
+  EXPECT_LT(distance(drawn.min, chassis.min + Vec3{100, 0, 50}), 1e-9);
+  EXPECT_LT(distance(drawn.max, chassis.max + Vec3{100, 0, 50}), 1e-9);
 }
 
 TEST(CollisionShape, OfTheLevelIsTheNearestTrianglesThatFaceTheEye) {
   Level level = plane_level();
   for (int i = 0; i < 400; ++i) add_box(level.scenery, Box::around({3.0 * i, 0, 1}, {1, 1, 1}));
-  const Stage stage(std::make_shared<Level>(level));
-  const Vec3 eye{-50, 0, 1};
-  Figure one;
-  add_solids(stage, Box::around({}, {1.5, 5, 5}), eye, one);
+  World world(std::make_shared<Level>(level));
+  const auto figure_within = [&](const Vec3& half_size) {
+    StepTrace trace{.eye = {-50, 0, 1}, .solids_within = Box::around({}, half_size)};
+    world.step(&trace);
+    Figure figure;
+    add_solids(trace.solids, {}, figure);
+    return figure;
+  };
+  const Figure one = figure_within({1.5, 5, 5});
   EXPECT_EQ(one.lines.size(), 2 * 3);
   for (const Figure::Segment& line : one.lines) EXPECT_EQ(line.from.x, -1);
 
-  Figure all;
-  add_solids(stage, Box::around({}, {2000, 5, 5}), eye, all);
+  const Figure all = figure_within({2000, 5, 5});
   EXPECT_EQ(all.lines.size(), 3 * kMaxTriangles);
   for (const Figure::Segment& line : all.lines) EXPECT_LT(line.from.x, 3 * kMaxTriangles / 2);
 }
 
-TEST(AiSketch, FollowsItsVehiclesPlaceAndHeadingButNotItsTilt) {
+TEST(AiFigure, FollowsItsVehiclesPlaceAndHeadingButNotItsTilt) {
   const Sketch sketch{true,
                       {{SketchKind::kProbeHit, VehicleId{1}, {{0, 0, 0}, {5, 0, 0}}},
                        {SketchKind::kPath, kNoVehicle, {{1, 2, 3}, {4, 5, 6}}},
@@ -70,13 +75,13 @@ TEST(AiSketch, FollowsItsVehiclesPlaceAndHeadingButNotItsTilt) {
                        {SketchKind::kTurningCircle, VehicleId{1}, {{0, 6, -1}, {6, 6, -1}}}}};
   const Pose north{{10, 20, 1}, from_roll_pitch_yaw(0.2, 0.3, kPi / 2)};
   Figure figure;
-  add_sketch(
+  add_ai_drawing(
       sketch,
       [&](VehicleId id) { return id == VehicleId{1} ? std::optional(north) : std::nullopt; },
       figure);
   ASSERT_GT(figure.lines.size(), 20);
   EXPECT_LT(distance(figure.lines[0].to, {10, 25, 1}), 1e-6);
-  EXPECT_EQ(figure.lines[0].stress, Stress::kAlarm);
+  EXPECT_EQ(figure.lines[0].emphasis, Emphasis::kAlarm);
   EXPECT_EQ(figure.lines[1].to, (Vec3{4, 5, 6}));
   for (const Figure::Segment& rim : std::span(figure.lines).subspan(2)) {
     EXPECT_EQ(rim.layer, Layer::kTurningCircles);

@@ -29,19 +29,19 @@ enum class Layer : std::uint8_t {
 };
 inline constexpr std::size_t kLayerCount = static_cast<std::size_t>(Layer::kSight) + 1;
 
-enum class Stress : std::uint8_t { kFaint, kPlain, kAlarm };
+enum class Emphasis : std::uint8_t { kFaint, kPlain, kAlarm };
 
 struct Figure {
   struct Segment {
     Layer layer;
     Vec3 from;
     Vec3 to;
-    Stress stress = Stress::kPlain;
+    Emphasis emphasis = Emphasis::kPlain;
   };
   struct Dot {
     Layer layer;
     Vec3 at;
-    Stress stress = Stress::kPlain;
+    Emphasis emphasis = Emphasis::kPlain;
     std::string label;
   };
 
@@ -49,10 +49,11 @@ struct Figure {
   std::vector<Segment> arrows;
   std::vector<Dot> dots;
 
-  void add_polyline(Layer layer, std::span<const Vec3> points, Stress stress = Stress::kPlain);
+  void add_polyline(Layer layer, std::span<const Vec3> points,
+                    Emphasis emphasis = Emphasis::kPlain);
   // `first` and `second` are its half axes.
   void add_ellipse(Layer layer, const Vec3& center, const Vec3& first, const Vec3& second,
-                   Stress stress = Stress::kPlain);
+                   Emphasis emphasis = Emphasis::kPlain);
   // Adds another, moved as a rigid body from one frame to the other.
   void add_moved(const Figure& other, const Frame& from, const Frame& to);
 };

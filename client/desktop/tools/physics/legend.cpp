@@ -9,12 +9,12 @@
 namespace switchback::desktop::physics {
 namespace {
 
-constexpr int kMostZoom = 4;
+constexpr int kMaxZoom = 4;
 constexpr int kColumns = 4;
 constexpr float kRowHeight = 19;
 constexpr float kLegendPadding = 10;
 constexpr float kColumnWidth = (kLegendWidth - 2 * kLegendPadding) / kColumns;
-constexpr ImU32 kOffInk = IM_COL32(200, 210, 224, 120);
+constexpr ImU32 kOffColor = IM_COL32(200, 210, 224, 120);
 
 std::array<std::string, kLayerCount> layer_names() {
   return {ui::tr("physics.suspension"),
@@ -33,7 +33,7 @@ std::array<std::string, kLayerCount> layer_names() {
 }
 
 // A swatch, which is hollow when off, and a name. Returns whether it was clicked.
-bool draw_switch(int place, const std::string& name, ImU32 ink, bool is_on) {
+bool draw_switch(int place, const std::string& name, ImU32 color, bool is_on) {
   if (place % kColumns != 0) ImGui::SameLine();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::PushID(place);
@@ -42,9 +42,9 @@ bool draw_switch(int place, const std::string& name, ImU32 ink, bool is_on) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   if (ImGui::IsItemHovered()) list.AddRectFilled(at, ImGui::GetItemRectMax(), ui::kTrack, 4);
   const ImVec2 swatch{at.x + 8, at.y + kRowHeight / 2};
-  if (is_on) list.AddCircleFilled(swatch, 4.5F, ink);
-  if (!is_on) list.AddCircle(swatch, 4, ink);
-  list.AddText({at.x + 17, swatch.y - ImGui::GetFontSize() / 2}, is_on ? ui::kInk : kOffInk,
+  if (is_on) list.AddCircleFilled(swatch, 4.5F, color);
+  if (!is_on) list.AddCircle(swatch, 4, color);
+  list.AddText({at.x + 17, swatch.y - ImGui::GetFontSize() / 2}, is_on ? ui::kInk : kOffColor,
                name.c_str());
   return clicked;
 }
@@ -57,9 +57,9 @@ void draw_scale(double scale, int& zoom) {
   ui::paragraph(text, ui::kAccent, ui::Font::kSmall);
   const ImVec2 button{26, kRowHeight - 2};
   ImGui::SameLine(kLegendWidth - kLegendPadding - 2 * button.x - 4);
-  if (ImGui::Button("–", button)) zoom = std::max(zoom - 1, -kMostZoom);
+  if (ImGui::Button("–", button)) zoom = std::max(zoom - 1, -kMaxZoom);
   ImGui::SameLine(0, 4);
-  if (ImGui::Button("+", button)) zoom = std::min(zoom + 1, kMostZoom);
+  if (ImGui::Button("+", button)) zoom = std::min(zoom + 1, kMaxZoom);
 }
 
 }  // namespace
@@ -78,10 +78,11 @@ std::optional<float> draw_legend(ImVec2 corner, double scale, bool ai_refused,
   for (std::size_t i = 0; i < kLayerCount; ++i) {
     const auto layer = static_cast<Layer>(i);
     if (layer == Layer::kPaths) {
-      switches.others ^= draw_switch(place++, ui::tr("physics.others"), kOffInk, switches.others);
+      switches.others ^= draw_switch(place++, ui::tr("physics.others"), kOffColor, switches.others);
       if (ai_refused) break;
     }
-    if (draw_switch(place++, names[i], ink_of(layer), switches.layers[i])) switches.layers.flip(i);
+    if (draw_switch(place++, names[i], layer_color(layer), switches.layers[i]))
+      switches.layers.flip(i);
   }
   if (ai_refused) {
     ImGui::SameLine(0, 4);

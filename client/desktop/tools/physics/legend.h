@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "client/desktop/tools/physics/painting.h"
+#include "client/desktop/tools/physics/figure_painter.h"
 
 namespace switchback::desktop::physics {
 

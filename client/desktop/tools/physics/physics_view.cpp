@@ -2,23 +2,23 @@
 #include <algorithm>
 
 #include "client/desktop/session.h"
-#include "client/desktop/tools/physics/circles_card.h"
-#include "client/desktop/tools/physics/examiner.h"
+#include "client/desktop/tools/physics/ai_figure.h"
 #include "client/desktop/tools/physics/force_figure.h"
+#include "client/desktop/tools/physics/friction_card.h"
 #include "client/desktop/tools/physics/legend.h"
 #include "client/desktop/tools/physics/shape_figure.h"
-#include "client/desktop/tools/physics/sketch_figure.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/words.h"
 #include "client/replica/workshop.h"
 #include "common/core/log.h"
+#include "common/sim/world.h"
 
 namespace switchback::desktop::physics {
 namespace {
 
-constexpr std::size_t kMostVehicles = 12;
+constexpr std::size_t kMaxVehiclesShown = 12;
 constexpr double kVehicleRange = 60;  // m from the followed one
 constexpr Vec3 kSolidRange{12, 12, 6};
 constexpr float kCardGap = 8;
@@ -48,17 +48,22 @@ const ShownVehicle* focus_of(const Session& session, const Vec3& eye) {
   return nearest != shown.end() ? &*nearest : nullptr;
 }
 
-// In order of id.
-std::vector<VehicleState> states_around(const Replica& replica, const Vec3& center) {
+// The replica does not step a vehicle that it interpolates, or that sleeps. So the vehicles around
+// the center are woken and stepped as they are shown, in a world that shares the replica's content.
+StepTrace trace_around(const Replica& replica, const Vec3& center, const Vec3& eye) {
   const auto range = [&](const VehicleState& each) { return distance(each.body.position, center); };
-  std::vector<VehicleState> states;
+  WorldState state{replica.tick()};
   for (const ShownVehicle& shown : replica.vehicles()) {
-    if (range(shown.state) < kVehicleRange) states.push_back(shown.state);
+    if (range(shown.state) < kVehicleRange) state.vehicles.emplace_back(shown.state).asleep = false;
   }
-  std::ranges::sort(states, {}, range);
-  states.resize(std::min(states.size(), kMostVehicles));
-  std::ranges::sort(states, {}, &VehicleState::id);
-  return states;
+  std::ranges::sort(state.vehicles, {}, range);
+  state.vehicles.resize(std::min(state.vehicles.size(), kMaxVehiclesShown));
+  std::ranges::sort(state.vehicles, {}, &VehicleState::id);
+  World world = replica.world()->empty_copy();
+  world.restore(state);
+  StepTrace trace{eye, Box::around(center, kSolidRange)};
+  world.step(&trace);
+  return trace;
 }
 
 std::optional<Pose> drawn_pose(const Replica& replica, VehicleId vehicle) {
@@ -83,47 +88,40 @@ class PhysicsView final : public Tool {
   }
 
   void draw(Session& session, const View& view) override {
-    if (!open_ || session.level() == nullptr) return;
+    if (!open_ || session.replica().world() == nullptr) return;
     const Replica& replica = session.replica();
     const ShownVehicle* focus = focus_of(session, view.eye.origin);
-    const std::vector<Reading> readings = examine(session, focus);
-    const auto found = std::ranges::find(readings, focus != nullptr ? focus->state.id : kNoVehicle,
-                                         &Reading::vehicle);
-    const Reading* followed = found != readings.end() ? &*found : nullptr;
+    const StepTrace trace = focus != nullptr
+                                ? trace_around(replica, focus->state.body.position, view.eye.origin)
+                                : StepTrace{};
+    const double dt = replica.world()->tick_seconds();
+    const auto found = std::ranges::find(
+        trace.vehicles, focus != nullptr ? focus->state.id : kNoVehicle, &VehicleTrace::id);
+    const VehicleTrace* followed = found != trace.vehicles.end() ? &*found : nullptr;
     const double scale = followed != nullptr ? force_scale(*followed->model, switches_.zoom) : 0;
 
     Figure figure;
     const std::optional<Sketch>& sketch = replica.workshop().sketch();
-    if (sketch) add_sketch(*sketch, [&](VehicleId id) { return drawn_pose(replica, id); }, figure);
+    if (sketch)
+      add_ai_drawing(*sketch, [&](VehicleId id) { return drawn_pose(replica, id); }, figure);
     if (followed != nullptr && switches_.shows(Layer::kShapes)) {
-      add_solids(examiner_->stage(), Box::around(followed->frame.origin, kSolidRange),
-                 view.eye.origin, figure);
+      add_solids(trace.solids, followed->frame.origin, figure);
     }
-    // A reading is of a whole tick, and a frame falls between two.
-    for (const Reading& reading : readings) {
+    // A trace is of a whole tick, and a frame falls between two.
+    for (const VehicleTrace& vehicle : trace.vehicles) {
       Figure own;
-      add_shapes(reading, view.eye.origin, own);
-      add_contact_points(reading, own);
-      if (&reading == followed || switches_.others) add_forces(reading, scale, own);
-      figure.add_moved(own, reading.frame, drawn_pose(replica, reading.vehicle).value().frame());
+      add_shapes(vehicle, view.eye.origin, own);
+      add_contact_points(vehicle, own);
+      if (&vehicle == followed || switches_.others) add_forces(vehicle, dt, scale, own);
+      figure.add_moved(own, vehicle.frame, drawn_pose(replica, vehicle.id).value().frame());
     }
     paint_figure(figure, switches_.layers, view);
-    draw_cards(followed, scale, sketch && !sketch->allowed, end_of_hints(session.post()));
+    draw_cards(followed, dt, scale, sketch && !sketch->allowed, end_of_hints(session.post()));
   }
 
  private:
-  std::vector<Reading> examine(const Session& session, const ShownVehicle* focus) {
-    if (focus == nullptr) return {};
-    // It holds its level, so another cannot take that one's address.
-    if (!examiner_ || &examiner_->stage().level() != session.level().get()) {
-      examiner_.emplace(session.level());
-    }
-    const Replica& replica = session.replica();
-    return examiner_->examine(*replica.world(), states_around(replica, focus->state.body.position),
-                              replica.tick());
-  }
-
-  void draw_cards(const Reading* followed, double scale, bool ai_refused, float hints_end) {
+  void draw_cards(const VehicleTrace* followed, double dt, double scale, bool ai_refused,
+                  float hints_end) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float rightmost = std::max(screen.x - kRoomForInstruments - kLegendWidth, ui::kMargin);
     ImVec2 corner{std::min(std::max((screen.x - kLegendWidth) / 2, hints_end), rightmost),
@@ -132,13 +130,12 @@ class PhysicsView final : public Tool {
     const std::optional<float> top = draw_legend(corner, scale, ai_refused, switches_);
     if (top && followed != nullptr && switches_.shows(Layer::kCircles)) {
       const float right = std::min(corner.x + kLegendWidth, screen.x - kRoomForTuning);
-      draw_circles_card({right - kCirclesCardWidth, *top - kCardGap}, *followed);
+      draw_friction_card({right - kFrictionCardWidth, *top - kCardGap}, *followed, dt);
     }
   }
 
   bool open_;
   PhysicsSwitches switches_;
-  std::optional<Examiner> examiner_;
 };
 
 }  // namespace

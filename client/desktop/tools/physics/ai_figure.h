@@ -1,0 +1,17 @@
+// A server's sketch of what its AI drivers intend, placed in the world as the client shows it.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "client/desktop/tools/physics/figure.h"
+#include "proto/messages/sketch.h"
+
+namespace switchback::desktop::physics {
+
+// Nothing for a vehicle that is not shown, whose lines are then left out.
+using PoseOf = std::function<std::optional<Pose>(VehicleId)>;
+
+void add_ai_drawing(const Sketch& sketch, const PoseOf& pose_of, Figure& figure);
+
+}  // namespace switchback::desktop::physics

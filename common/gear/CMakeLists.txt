@@ -1,0 +1,1 @@
+switchback_library(gear PUBLIC switchback_sim)

@@ -1,0 +1,59 @@
+// A convex collision shape.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "common/core/box.h"
+#include "common/level/triangle_tree.h"
+#include "common/vehicle/outline.h"
+
+class btConvexPolyhedron;  // NOLINT(readability-identifier-naming)
+
+namespace switchback {
+
+struct Plane {
+  Vec3 normal;  // outward
+  double offset = 0;
+
+  double distance_to(const Vec3& point) const { return dot(normal, point) - offset; }
+};
+
+// The direction of one or more edges. Only an axis between the normals of an edge's two faces can
+// separate the hull from something at that edge, which rules out most pairs of edges at once.
+struct EdgeDirection {
+  Vec3 along;
+  Vec3 outward;        // midway between those normals
+  double min_dot = 0;  // of such an axis with `outward`; 0 lets any through
+
+  // The axis need not be a unit vector, and may point either way.
+  bool may_separate(const Vec3& axis) const {
+    const double share = dot(axis, outward);
+    return share * share >= min_dot * min_dot * length_squared(axis);
+  }
+};
+
+// In the body's frame.
+struct Hull {
+  Box bounds;
+  double radius = 0;  // around the body's origin
+  std::vector<Vec3> vertices;
+  std::vector<std::array<std::size_t, 2>> edges;
+  std::vector<Plane> faces;
+  std::vector<Triangle> triangles;  // for wheels to stand on
+  // Each direction once, whichever way it points.
+  std::vector<Vec3> face_directions;
+  std::vector<EdgeDirection> edge_directions;
+  std::shared_ptr<const btConvexPolyhedron> polyhedron;
+};
+
+Hull box_hull(const Box& box);
+// The shape that fills the box, with round ones in facets.
+Hull hull_of(BodyShape shape, const Box& box);
+// The points must not lie in one plane.
+Hull hull_around(std::span<const Vec3> points);
+
+}  // namespace switchback

@@ -1,0 +1,210 @@
+#include "common/sim/collision/hull_contacts.h"
+
+#include <BulletCollision/CollisionShapes/btConvexPolyhedron.h>
+#include <BulletCollision/NarrowPhaseCollision/btPolyhedralContactClipping.h>
+
+#include <algorithm>
+
+#include "common/sim/collision/bullet_math.h"
+#include "common/sim/collision/separating_axis.h"
+
+namespace switchback {
+namespace {
+
+// A hull that is no deeper than this in a triangle's plane is pushed out along its normal, whatever
+// other axis is nearer. Otherwise it would catch on the seams of a flat wall.
+constexpr double kSeamDepth = 0.04;
+
+// Collects the points that Bullet's clipping leaves, each on the shape that was clipped.
+struct Patch : btDiscreteCollisionDetectorInterface::Result {
+  struct Point {
+    Vec3 at;
+    double gap;
+  };
+  std::vector<Point> points;
+
+  void setShapeIdentifiersA(int /*part*/, int /*index*/) override {}
+  void setShapeIdentifiersB(int /*part*/, int /*index*/) override {}
+  void addContactPoint(const btVector3& /*normal*/, const btVector3& point, btScalar gap) override {
+    points.push_back({from_bullet(point), gap});
+  }
+};
+
+// Relative to `origin`, which keeps the arithmetic the same anywhere in the level.
+void place_vertices(const SweptHull& swept, const Vec3& origin, std::vector<Vec3>& vertices) {
+  const Frame frame{swept.frame.origin - origin, swept.frame.axes};
+  vertices.clear();
+  for (const Vec3& vertex : swept.hull.vertices) vertices.push_back(frame.to_world(vertex));
+}
+
+bool try_faces(AxisSearch& search, const SweptHull& swept, AxisSource source) {
+  return std::ranges::all_of(swept.hull.face_directions, [&](const Vec3& direction) {
+    return search.try_axis(swept.frame.axes.to_world(direction), source);
+  });
+}
+
+// The other shape's edge is given in the hull's frame.
+bool try_edge(AxisSearch& search, const SweptHull& swept, const EdgeDirection& edge) {
+  return std::ranges::all_of(swept.hull.edge_directions, [&](const EdgeDirection& own) {
+    const Vec3 axis = cross(own.along, edge.along);
+    if (!own.may_separate(axis) || !edge.may_separate(axis)) return true;
+    const double size = length(axis);
+    return size < 1e-3 ||
+           search.try_axis(swept.frame.axes.to_world(axis / size), AxisSource::kEdges);
+  });
+}
+
+// Turns a patch, found with the first shape moved on by `advance`, into contacts as they are now.
+void append_contacts(const Patch& patch, bool patch_is_on_first, const Separation& separation,
+                     const Vec3& origin, const Vec3& advance, double reach, ContactPoints& points) {
+  const Vec3& normal = separation.normal;
+  // Clipping measures from a face, and so is not the true gap when two edges meet.
+  double shift = -dot(advance, normal);
+  if (separation.source == AxisSource::kEdges && !patch.points.empty()) {
+    shift = separation.gap - std::ranges::min(patch.points, {}, &Patch::Point::gap).gap;
+  }
+  for (const Patch::Point& point : patch.points) {
+    const double gap = point.gap + shift;
+    if (gap > reach) continue;
+    const Vec3 on_second = origin + point.at - (patch_is_on_first ? normal * point.gap : Vec3{});
+    points.push_back({on_second + normal * point.gap - advance, on_second, normal, gap});
+  }
+}
+
+}  // namespace
+
+struct HullCollider::Buffers {
+  std::vector<Vec3> first;
+  std::vector<Vec3> second;
+  btVertexArray polygon;
+  btVertexArray clipped;
+  Patch patch;
+
+  // Cuts the hull's face that is turned most toward the triangle to the triangle's outline.
+  void clip_to_triangle(const SweptHull& swept, const Vec3& advance, const Vec3& normal) {
+    const Vec3 local = swept.frame.axes.to_local(normal);
+    const auto& faces = swept.hull.faces;
+    const auto nearest = std::ranges::min_element(
+        faces, {}, [&](const Plane& face) { return dot(face.normal, local); });
+    const btFace& face = swept.hull.polyhedron->m_faces[static_cast<int>(nearest - faces.begin())];
+    polygon.resizeNoInitialize(0);
+    for (int i = 0; i < face.m_indices.size(); ++i) {
+      polygon.push_back(to_bullet(first[static_cast<std::size_t>(face.m_indices[i])] + advance));
+    }
+    btVertexArray* from = &polygon;
+    btVertexArray* to = &clipped;
+    for (std::size_t i = 0; i < 3; ++i, std::swap(from, to)) {
+      const Vec3 outward = cross(second[(i + 1) % 3] - second[i], normal);
+      to->resizeNoInitialize(0);
+      btPolyhedralContactClipping::clipFace(*from, *to, to_bullet(outward),
+                                            -dot(outward, second[i]));
+    }
+    for (int i = 0; i < from->size(); ++i) {
+      const Vec3 at = from_bullet((*from)[i]);
+      patch.points.push_back({at, dot(at - second[0], normal)});
+    }
+  }
+};
+
+HullCollider::HullCollider() : buffers_(std::make_unique<Buffers>()) {}
+HullCollider::~HullCollider() = default;
+
+void HullCollider::collide(const SweptHull& first, const SweptHull& second, ContactPoints& points) {
+  Buffers& buffers = *buffers_;
+  const Vec3& origin = first.frame.origin;
+  const Vec3 motion = first.motion - second.motion;
+  const double margin = kContactMargin + first.swing + second.swing;
+  place_vertices(first, origin, buffers.first);
+  place_vertices(second, origin, buffers.second);
+  AxisSearch search(buffers.first, buffers.second, motion, margin);
+  if (!try_faces(search, first, AxisSource::kFirstFace)) return;
+  if (!try_faces(search, second, AxisSource::kSecondFace)) return;
+  const auto carry = [&](const Vec3& direction) {
+    return first.frame.axes.to_local(second.frame.axes.to_world(direction));
+  };
+  for (const EdgeDirection& edge : second.hull.edge_directions) {
+    if (!try_edge(search, first, {carry(edge.along), carry(edge.outward), edge.min_dot})) return;
+  }
+  const std::optional<Separation> separation = search.result();
+  if (!separation) return;
+
+  // Bullet clips a face of its second hull to one of its first, which must own the axis.
+  const Vec3 advance = motion * separation->time;
+  const btTransform first_place = to_bullet(Frame{advance, first.frame.axes});
+  const btTransform second_place =
+      to_bullet(Frame{second.frame.origin - origin, second.frame.axes});
+  const bool swapped = separation->source == AxisSource::kSecondFace;
+  buffers.patch.points.clear();
+  btPolyhedralContactClipping::clipHullAgainstHull(
+      to_bullet(swapped ? -separation->normal : separation->normal),
+      *(swapped ? second : first).hull.polyhedron, *(swapped ? first : second).hull.polyhedron,
+      swapped ? second_place : first_place, swapped ? first_place : second_place, -1e3, 1e3,
+      buffers.polygon, buffers.clipped, buffers.patch);
+  const double reach = margin + std::max(0.0, -dot(motion, separation->normal));
+  append_contacts(buffers.patch, swapped, *separation, origin, advance, reach, points);
+}
+
+void HullCollider::collide(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
+                           ContactPoints& points) {
+  // Most triangles near a vehicle lie wholly under its floor.
+  const auto& [a, b, c] = second.corners;
+  const Triangle local{{first.frame.to_local(a), first.frame.to_local(b), first.frame.to_local(c)}};
+  const Box reach_box = first.hull.bounds.swept(first.frame.axes.to_local(first.motion));
+  if (!reach_box.grown(kContactMargin + first.swing).overlaps(local.bounds())) return;
+
+  Buffers& buffers = *buffers_;
+  const Vec3& origin = first.frame.origin;
+  std::vector<Vec3>& corners = buffers.second;
+  corners.clear();
+  for (const Vec3& corner : second.corners) corners.push_back(corner - origin);
+  const Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
+  const Vec3 middle = first.frame.axes.to_world(first.hull.bounds.center());
+  if (dot(middle - corners[0], normal) < 0) return;
+
+  const double margin = kContactMargin + first.swing;
+  place_vertices(first, origin, buffers.first);
+  AxisSearch search(buffers.first, corners, first.motion, margin);
+  if (!search.try_axis(normal, AxisSource::kSecondFace)) return;
+  if (!try_faces(search, first, AxisSource::kFirstFace)) return;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec3 side = normalized(corners[(i + 1) % 3] - corners[i]);
+    if (!try_edge(search, first, {first.frame.axes.to_local(side)})) return;
+  }
+  std::optional<Separation> separation = search.result();
+  if (!separation) return;
+
+  double over_plane = Box::kFar;
+  for (const Vec3& vertex : buffers.first) {
+    over_plane = std::min(over_plane, dot(vertex - corners[0], normal));
+  }
+  const Separation along_face{normal, over_plane, separation->time, AxisSource::kSecondFace};
+  if (over_plane > -kSeamDepth) separation = along_face;
+
+  const Vec3 advance = first.motion * separation->time;
+  std::vector<Patch::Point>& patch = buffers.patch.points;
+  patch.clear();
+  if (separation->source != AxisSource::kSecondFace) {
+    buffers.polygon.resizeNoInitialize(0);
+    buffers.clipped.resizeNoInitialize(0);
+    for (const Vec3& corner : corners) buffers.polygon.push_back(to_bullet(corner));
+    btPolyhedralContactClipping::clipFaceAgainstHull(
+        to_bullet(separation->normal), *first.hull.polyhedron,
+        to_bullet(Frame{advance, first.frame.axes}), buffers.polygon, buffers.clipped, -1e3, 1e3,
+        buffers.patch);
+    if (patch.empty()) return;
+    const Vec3 nearest = origin + std::ranges::min(patch, {}, &Patch::Point::gap).at;
+    if (is_inner_edge(mesh, nearest, normal, separation->normal)) separation = along_face;
+  }
+  // Such a push would pull the hull through the triangle: its neighbor around the edge answers.
+  if (dot(separation->normal, normal) < -0.1) return;
+
+  const bool on_face = separation->source == AxisSource::kSecondFace;
+  if (on_face) {
+    patch.clear();
+    buffers.clip_to_triangle(first, advance, normal);
+  }
+  const double reach = margin + std::max(0.0, -dot(first.motion, separation->normal));
+  append_contacts(buffers.patch, on_face, *separation, origin, advance, reach, points);
+}
+
+}  // namespace switchback

@@ -1,0 +1,145 @@
+#include "common/sim/vehicle_forces.h"
+
+#include <algorithm>
+
+#include "common/core/scalar.h"
+#include "common/sim/ground_probe.h"
+#include "common/sim/slipstream.h"
+#include "common/sim/wheel_paths.h"
+
+namespace switchback {
+namespace {
+
+// A wheel treats what it stands on as immovable, which would shoot a light body out sideways. This
+// is how much faster than the vehicle, in m/s, one tick may send it.
+constexpr double kMaxReactionSpeed = 0.5;
+
+// A wheel takes the ground for a plane during a step. So a tick in which it moves farther than this
+// toward a face, in meters, is driven in substeps. The error grows with the square of a step, so a
+// tick that is longer than usual is allowed less.
+constexpr double kMaxApproach = 0.04;
+constexpr double kDefaultTick = 1.0 / 60;
+constexpr double kMaxSubsteps = 32;
+
+void sample_water(const LevelCollision& level, const SimBody& body, Surroundings& around) {
+  const Water* water = level.data().water_at(body.frame.origin.xy());
+  if (water == nullptr || body.bounds.min.z > water->height + water->wave_height) return;
+  for (const Float& part : body.model->vehicle.floats()) {
+    const Vec3 at = body.frame.to_world(part.center);
+    around.water_depths.push_back(water->surface_at(at.xy(), level.time()) - at.z);
+  }
+}
+
+WheelReaction reaction_on(const SimBody& support, const SimBody& rider,
+                          const GroundSample& sample) {
+  const Vec3 at = rider.frame.to_world(sample.point);
+  const Vec3 impulse = -rider.frame.axes.to_world(sample.impulse);
+  const Vec3 direction = normalized(impulse);
+  const Vec3 closing = rider.start_velocity - rider.frame.axes.to_world(sample.velocity);
+  const double speed_change =
+      length(impulse) * support.mass_properties().mobility(support.frame.to_local(at),
+                                                           support.frame.axes.to_local(direction));
+  const double max_speed = kMaxReactionSpeed + std::max(0.0, dot(closing, direction));
+  return {&support, speed_change > max_speed ? impulse * (max_speed / speed_change) : impulse, at};
+}
+
+// What else is near stays where the tick found it, so substeps would leave a moving floor behind.
+bool stands_on_moving_ground(const SupportingBodies& supports, const GroundSamples& ground) {
+  return std::ranges::any_of(supports, [](const SimBody* support) { return support != nullptr; }) ||
+         std::ranges::any_of(ground,
+                             [](const GroundSample& sample) { return sample.velocity != Vec3{}; });
+}
+
+// Drives and moves the vehicle in equal parts of the tick, and then puts it back, since contacts
+// are found from where it started. `around` is of the start.
+void drive_in_substeps(const LevelCollision& level, SimBody& body, Surroundings& around, int count,
+                       double dt, Telemetry* telemetry) {
+  VehicleState& vehicle = *body.state;
+  BodyState& motion = vehicle.body;
+  const Pose start{motion.position, motion.orientation};
+  const double part = dt / count;
+  around.pull = {around.pull.velocity / count, around.pull.spin / count};
+  for (int i = 0; i < count; ++i) {
+    SimBody now(*body.model, vehicle, part);
+    if (i > 0) {
+      around.ground.clear();
+      probe_ground(level, now, {}, around.probes, part, around.ground);
+    }
+    now.outcome =
+        body.model->vehicle.step(vehicle, i == 0 ? body.last_controls : vehicle.controls,
+                                 now.frame.axes, around, part, i == 0 ? telemetry : nullptr);
+    integrate(now, part);
+    body.outcome.on_ground |= now.outcome.on_ground;
+    body.outcome.busy |= now.outcome.busy;
+  }
+  const Quat turned = motion.orientation * inverse(start.orientation);
+  body.mean_motion = {(motion.position - start.position) / dt, to_rotation_vector(turned) / dt};
+  motion = {start.position, start.orientation, motion.velocity,
+            rotate(inverse(turned), motion.angular_velocity)};
+  if (telemetry == nullptr) return;
+  for (WheelTelemetry& wheel : telemetry->wheels) {
+    for (double* impulse : {&wheel.normal_impulse, &wheel.along_impulse, &wheel.across_impulse})
+      *impulse *= count;
+  }
+}
+
+}  // namespace
+
+void drive_vehicle(SimBody& body, const DriveContext& context) {
+  const auto& [level, neighbors, dt, reactions, telemetry] = context;
+  const VehicleModel& model = body.model->vehicle;
+  Surroundings around;  // with braces, the compiler would clear all of its kilobytes
+  around.tow_brake = body.tow_brake;
+  around.pull = body.pull;
+  around.environment.gravity = level.data().gravity;
+  around.towed = body.state->tow.tug != kNoVehicle;
+  around.unmanned = body.unmanned;
+  if (const Vec2 wind = level.data().wind; wind != Vec2{})
+    around.environment.wind = body.frame.axes.to_local({wind.x, wind.y, 0});
+  if (body.params().body.slipstream > 0)
+    around.environment.air_share = slipstream_drag_share(body, neighbors);
+  sample_water(level, body, around);
+  model.aim(*body.state, body.frame.axes, dt, around.probes);
+
+  const SupportingBodies supports =
+      probe_ground(level, body, neighbors, around.probes, dt, around.ground);
+  const WheelPaths paths = examine_wheel_paths(level, body, around, dt);
+  body.near_steep_face = paths.near_steep_face;
+  const double parts = paths.approach / kMaxApproach * square(std::max(dt / kDefaultTick, 1.0));
+  if (parts > 1 && !stands_on_moving_ground(supports, around.ground)) {
+    const int count = static_cast<int>(std::min(parts + 1, kMaxSubsteps));
+    return drive_in_substeps(level, body, around, count, dt, telemetry);
+  }
+  body.outcome =
+      model.step(*body.state, body.last_controls, body.frame.axes, around, dt, telemetry);
+
+  for (std::size_t i = 0; i < supports.size(); ++i) {
+    if (supports[i] != nullptr)
+      reactions.push_back(reaction_on(*supports[i], body, around.ground[i]));
+  }
+}
+
+void integrate(const SimBody& body, double dt) {
+  BodyState& motion = body.motion();
+  motion.velocity = clamp_length(motion.velocity, body.mass_properties().max_speed);
+  motion.angular_velocity = clamp_length(motion.angular_velocity, kMaxSpin);
+  // The trapezoid rule is exact under a steady force, and the springs count on it. A rigid contact
+  // acts at once instead, and was solved for the final velocity.
+  Twist mean{motion.velocity, motion.angular_velocity};
+  if (!body.touched && !body.outcome.stopped_hard) {
+    mean = body.mean_motion.value_or(
+        Twist{mix(body.start_velocity, mean.velocity, 0.5), mix(body.start_spin, mean.spin, 0.5)});
+  }
+  const Twist& push_out = body.outcome.push_out;
+  const Vec3 turn = mean.spin * dt + body.turn + body.frame.axes.to_world(push_out.spin);
+  motion.position += mean.velocity * dt + body.push + body.frame.axes.to_world(push_out.velocity);
+  // A vehicle that nobody brings back still has a state that can be stored.
+  constexpr Vec3 kMaxPosition{9e4, 9e4, 9e4};
+  motion.position = lowest(highest(motion.position, -kMaxPosition), kMaxPosition);
+  // The spin was worked out in the body's frame, and turns with it.
+  const Quat turned = from_rotation_vector(turn);
+  motion.orientation = normalized(turned * motion.orientation);
+  motion.angular_velocity = rotate(turned, motion.angular_velocity);
+}
+
+}  // namespace switchback
