@@ -8,6 +8,7 @@ if(NOT TARGET switchback_text)
   add_subdirectory(../text text)
 endif()
 switchback_library(content PUBLIC switchback_vehicle switchback_level switchback_text
+                          switchback_platform
                    PRIVATE switchback_assets switchback_hull PkgConfig::TOML PNG::PNG
                            PkgConfig::GLTF meshoptimizer::meshoptimizer
                            nlohmann_json::nlohmann_json)

@@ -7,9 +7,8 @@
 #include <ranges>
 
 #include "common/content/text/text_file.h"
-#include "common/core/command_line.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
 #include "common/text/text_decoder.h"
 
 namespace switchback {

@@ -5,12 +5,13 @@
 #include <filesystem>
 #include <optional>
 
-#include "common/content/gltf/model.h"
+#include "common/content/gltf/model_baker.h"
 #include "common/content/text/text_file.h"
 #include "common/content/tire_file.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -89,7 +90,7 @@ VehicleParams parse_vehicle(std::string_view text, const std::string& file,
                             std::vector<std::string>& files) {
   TomlFile toml(text, file, vehicle_keys());
   const VehicleFile read = read_vehicle(toml, file, &files);
-  for (const std::string& loss : toml.describe(read.report.losses)) log::warning("{}", loss);
+  for (const std::string& loss : toml.describe(read.report.omissions)) log::warning("{}", loss);
   return read.params;
 }
 
@@ -104,12 +105,12 @@ VehicleWithModel load_vehicle_with_model(const std::string& path) {
 CheckedFile check_vehicle(std::string_view text, const std::string& file) {
   TomlFile toml(text, file, vehicle_keys());
   const auto [params, model, report] = read_vehicle(toml, file, nullptr);
-  std::vector<Problem> doubts = find_implausible(params);
-  doubts.insert(doubts.end(), report.losses.begin(), report.losses.end());
-  doubts.insert(doubts.end(), report.misfits.begin(), report.misfits.end());
+  std::vector<Problem> warnings = find_implausible(params);
+  warnings.insert(warnings.end(), report.omissions.begin(), report.omissions.end());
+  warnings.insert(warnings.end(), report.size_mismatches.begin(), report.size_mismatches.end());
   return {fmt::format("vehicle {}, {} kg{}", in_quotes(params.name), params.body.mass_kg,
                       model ? ", " + report.summary : ""),
-          toml.describe(doubts)};
+          toml.describe(warnings)};
 }
 
 }  // namespace switchback

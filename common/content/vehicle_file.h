@@ -1,5 +1,4 @@
-// What `check_file`, a server that reloads and the tuning panel need of a vehicle file, beyond
-// load.h.
+// Reads a vehicle file along with its model, for checks, hot reloading and the tuning panel.
 #pragma once
 
 #include <optional>

@@ -36,7 +36,7 @@ auto with_type(int type, const Visit& visit) {
   }
 }
 
-bool is_index(const Layout& layout) {
+bool is_index(const AccessorLayout& layout) {
   const int type = layout.component_type;
   return layout.components == 1 && !layout.normalized &&
          (type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE ||
@@ -45,7 +45,7 @@ bool is_index(const Layout& layout) {
 }
 
 // With its stride filled in.
-Layout checked(Layout layout) {
+AccessorLayout checked(AccessorLayout layout) {
   const std::size_t size =
       layout.components * with_type(layout.component_type, [](auto tag) { return sizeof(tag); });
   if (layout.stride == 0) layout.stride = size;
@@ -62,7 +62,8 @@ Layout checked(Layout layout) {
   return layout;
 }
 
-Accessor::Element element_of(const Layout& layout, std::size_t index, std::size_t first = 0) {
+Accessor::Element element_of(const AccessorLayout& layout, std::size_t index,
+                             std::size_t first = 0) {
   Accessor::Element element{0, 0, 0, layout.components < 4 ? 1.0 : 0.0};
   if (!layout.bytes) return element;
   const std::uint8_t* bytes = layout.bytes->data() + layout.offset + index * layout.stride;
@@ -80,9 +81,9 @@ Accessor::Element element_of(const Layout& layout, std::size_t index, std::size_
 
 }  // namespace
 
-Accessor::Accessor(const Layout& layout) : dense_(checked(layout)) {}
+Accessor::Accessor(const AccessorLayout& layout) : dense_(checked(layout)) {}
 
-void Accessor::replace(const Layout& indices, const Layout& values) {
+void Accessor::replace(const AccessorLayout& indices, const AccessorLayout& values) {
   if (!is_index(indices)) throw InputError("has sparse indices that are not unsigned integers");
   sparse_indices_ = checked(indices);
   sparse_values_ = checked(values);

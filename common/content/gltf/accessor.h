@@ -10,7 +10,7 @@
 
 namespace switchback::gltf {
 
-struct Layout {
+struct AccessorLayout {
   std::optional<ByteView> bytes;  // with none, every number is 0
   std::size_t offset = 0;
   std::size_t stride = 0;  // 0 is tightly packed
@@ -26,9 +26,9 @@ class Accessor {
   // A fourth component that is not stored is 1.
   using Element = std::array<double, 4>;
 
-  explicit Accessor(const Layout& layout);
+  explicit Accessor(const AccessorLayout& layout);
   // Makes it sparse.
-  void replace(const Layout& indices, const Layout& values);
+  void replace(const AccessorLayout& indices, const AccessorLayout& values);
 
   std::size_t size() const { return dense_.count; }
   std::size_t components() const { return dense_.components; }
@@ -40,9 +40,9 @@ class Accessor {
   Element of_vertex(std::size_t index) const;
 
  private:
-  Layout dense_;
-  Layout sparse_indices_;
-  Layout sparse_values_;
+  AccessorLayout dense_;
+  AccessorLayout sparse_indices_;
+  AccessorLayout sparse_values_;
 };
 
 inline Vec3 xyz(const Accessor::Element& element) { return {element[0], element[1], element[2]}; }

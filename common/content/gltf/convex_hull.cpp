@@ -13,13 +13,13 @@
 namespace switchback::gltf {
 namespace {
 
-constexpr double kLeastThickness = 0.06;  // m
-constexpr double kTolerance = 0.002;      // m outside a hull at which a point adds nothing
+constexpr double kMinThickness = 0.06;  // m
+constexpr double kTolerance = 0.002;    // m outside a hull at which a point adds nothing
 constexpr int kSlices = 24;
-constexpr double kWorthACut = 0.015;  // of the shape's volume, saved
+constexpr double kMinCutSaving = 0.015;  // of the shape's volume, saved
 
 void thicken(std::vector<Vec3>& points, const Vec3& across) {
-  const Vec3 half = across * (0.51 * kLeastThickness);
+  const Vec3 half = across * (0.51 * kMinThickness);
   const std::size_t count = points.size();
   for (std::size_t i = 0; i < count; ++i) {
     points.push_back(points[i] + half);
@@ -38,7 +38,7 @@ std::vector<Vec3> find_simplex(std::vector<Vec3>& points) {
   const auto reach = [&](const Vec3& point) { return length(beyond(point - simplex[0])); };
   while (simplex.size() < 4) {
     const Vec3 farthest = std::ranges::max(points, {}, reach);
-    if (reach(farthest) >= kLeastThickness / 2) {
+    if (reach(farthest) >= kMinThickness / 2) {
       spanned.push_back(normalized(beyond(farthest - simplex[0])));
       simplex.push_back(farthest);
       continue;
@@ -70,7 +70,7 @@ class Polyhedron {
       const auto along = [&](const Vec3& point) { return dot(normal, point); };
       const auto [inner, outer] = std::ranges::minmax(points, {}, along);
       planes_.push_back({normal, along(outer)});
-      if (along(outer) - along(inner) < 0.8 * kLeastThickness) thin_axis_ = normal;
+      if (along(outer) - along(inner) < 0.8 * kMinThickness) thin_axis_ = normal;
     }
     for (const std::size_t vertex : vertices) hull_.points.push_back(points[vertex]);
   }
@@ -92,13 +92,15 @@ class Polyhedron {
   std::optional<Vec3> thin_axis_;
 };
 
-std::vector<ConvexHull> hulls_of_slices(std::span<const Facet> facets, std::size_t most_points) {
+std::vector<ConvexHull> hulls_of_slices(std::span<const TrianglePoints> facets,
+                                        std::size_t max_points) {
   Box bounds;
-  for (const Facet& facet : facets) bounds = bounds.with(facet[0]).with(facet[1]).with(facet[2]);
-  const double step = std::max((bounds.max.x - bounds.min.x) / kSlices, 2 * kLeastThickness);
+  for (const TrianglePoints& facet : facets)
+    bounds = bounds.with(facet[0]).with(facet[1]).with(facet[2]);
+  const double step = std::max((bounds.max.x - bounds.min.x) / kSlices, 2 * kMinThickness);
   const int count =
       std::max(static_cast<int>(std::lround((bounds.max.x - bounds.min.x) / step)), 1);
-  const double width = std::max((bounds.max.x - bounds.min.x) / count, kLeastThickness);
+  const double width = std::max((bounds.max.x - bounds.min.x) / count, kMinThickness);
   const auto slice_at = [&](double x) {
     return std::min(static_cast<int>((x - bounds.min.x) / width), count - 1);
   };
@@ -106,14 +108,14 @@ std::vector<ConvexHull> hulls_of_slices(std::span<const Facet> facets, std::size
   for (int i = 0; i < count; ++i) {
     const double from = bounds.min.x + i * width;
     std::vector<Vec3> slice;
-    for (const Facet& facet : facets) {
+    for (const TrianglePoints& facet : facets) {
       const auto [rear, front] = std::minmax({facet[0].x, facet[1].x, facet[2].x});
       if (i < slice_at(rear) || i > slice_at(front)) continue;
       const std::vector<Vec3> piece =
           clipped(clipped(facet, kForward, from + width + 1e-9), -kForward, 1e-9 - from);
       slice.insert(slice.end(), piece.begin(), piece.end());
     }
-    if (!slice.empty()) hulls.push_back(reduced_hull(std::move(slice), most_points));
+    if (!slice.empty()) hulls.push_back(simplified_hull(std::move(slice), max_points));
   }
   return hulls;
 }
@@ -124,11 +126,11 @@ Polyhedron grow(std::vector<Vec3> points, std::size_t most) {
   for (std::size_t added = 0; added < 4 * most && grown.hull().points.size() < most; ++added) {
     std::vector<Vec3> vertices = grown.hull().points;
     Vec3& farthest = vertices.emplace_back();
-    double most_height = 0;
+    double max_height = 0;
     std::erase_if(points, [&](const Vec3& point) {
       const double height = grown.height_of(point);
-      if (height > most_height) farthest = point;
-      most_height = std::max(most_height, height);
+      if (height > max_height) farthest = point;
+      max_height = std::max(max_height, height);
       return height <= kTolerance;
     });
     if (points.empty()) break;
@@ -139,7 +141,7 @@ Polyhedron grow(std::vector<Vec3> points, std::size_t most) {
 
 }  // namespace
 
-ConvexHull reduced_hull(std::vector<Vec3> points, std::size_t most) {
+ConvexHull simplified_hull(std::vector<Vec3> points, std::size_t most) {
   SB_ASSERT(!points.empty() && most >= 4);
   Polyhedron grown = grow(std::move(points), most);
   for (int axis = 0; axis < 3; ++axis) {
@@ -152,17 +154,17 @@ ConvexHull reduced_hull(std::vector<Vec3> points, std::size_t most) {
   return grown.hull();
 }
 
-std::vector<ConvexHull> sliced_hulls(std::span<const Facet> facets, std::size_t most_hulls,
-                                     std::size_t most_points) {
+std::vector<ConvexHull> sliced_hulls(std::span<const TrianglePoints> facets, std::size_t max_hulls,
+                                     std::size_t max_points) {
   // Pieces keep more points while they merge, so that what each merge drops does not add up.
-  const std::size_t working_points = 3 * most_points;
+  const std::size_t working_points = 3 * max_points;
   std::vector<ConvexHull> hulls = hulls_of_slices(facets, working_points);
   double volume = 0;
   for (const ConvexHull& hull : hulls) volume += hull.volume;
   const auto merged = [&](std::size_t first) {
     std::vector<Vec3> points = hulls[first].points;
     points.insert(points.end(), hulls[first + 1].points.begin(), hulls[first + 1].points.end());
-    return reduced_hull(std::move(points), working_points);
+    return simplified_hull(std::move(points), working_points);
   };
   std::vector<ConvexHull> pairs;
   for (std::size_t i = 0; i + 1 < hulls.size(); ++i) pairs.push_back(merged(i));
@@ -172,14 +174,14 @@ std::vector<ConvexHull> sliced_hulls(std::span<const Facet> facets, std::size_t 
     };
     std::size_t best = 0;
     for (std::size_t i = 1; i < pairs.size(); ++i) best = waste(i) < waste(best) ? i : best;
-    if (hulls.size() <= most_hulls && waste(best) > kWorthACut * volume) break;
+    if (hulls.size() <= max_hulls && waste(best) > kMinCutSaving * volume) break;
     hulls[best + 1] = pairs[best];
     hulls.erase(hulls.begin() + static_cast<std::ptrdiff_t>(best));
     pairs.erase(pairs.begin() + static_cast<std::ptrdiff_t>(best));
     if (best > 0) pairs[best - 1] = merged(best - 1);
     if (best < pairs.size()) pairs[best] = merged(best);
   }
-  for (ConvexHull& hull : hulls) hull = reduced_hull(hull.points, most_points);
+  for (ConvexHull& hull : hulls) hull = simplified_hull(hull.points, max_points);
   return hulls;
 }
 

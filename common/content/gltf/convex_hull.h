@@ -10,7 +10,7 @@
 
 namespace switchback::gltf {
 
-using Facet = std::array<Vec3, 3>;
+using TrianglePoints = std::array<Vec3, 3>;
 
 struct ConvexHull {
   std::vector<Vec3> points;
@@ -19,13 +19,13 @@ struct ConvexHull {
 
 // At most `most` of the points, each chosen as the farthest outside the hull of those
 // before. Points that are flat, in line or all one are first thickened.
-ConvexHull reduced_hull(std::vector<Vec3> points, std::size_t most);
+ConvexHull simplified_hull(std::vector<Vec3> points, std::size_t most);
 
-// Cuts a shape across x into at most `most_hulls` pieces, where that saves the most empty space.
-std::vector<ConvexHull> sliced_hulls(std::span<const Facet> facets, std::size_t most_hulls,
-                                     std::size_t most_points);
+// Cuts a shape across x into at most `max_hulls` pieces, where that saves the most empty space.
+std::vector<ConvexHull> sliced_hulls(std::span<const TrianglePoints> facets, std::size_t max_hulls,
+                                     std::size_t max_points);
 
-// What lies of a convex polygon where its product with `normal` is at most `limit`.
+// The part of a convex polygon whose dot product with `normal` is at most `limit`.
 std::vector<Vec3> clipped(std::span<const Vec3> polygon, const Vec3& normal, double limit);
 
 }  // namespace switchback::gltf

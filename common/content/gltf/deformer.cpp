@@ -9,7 +9,7 @@ namespace switchback::gltf {
 namespace {
 
 // Targets and nodes can share accessors, so a small file could ask for any amount of work.
-constexpr std::size_t kMostVertexMoves = 100'000'000;
+constexpr std::size_t kMaxVertexMoves = 100'000'000;
 
 void add_weighted(Frame& sum, const Frame& frame, double weight) {
   sum.origin += frame.origin * weight;
@@ -56,7 +56,7 @@ bool has_skin(const tinygltf::Node& node, const tinygltf::Primitive& primitive) 
 }
 
 void Deformer::morph(const tinygltf::Node& node, const tinygltf::Primitive& primitive,
-                     std::span<const std::size_t> sources, Part& part) {
+                     std::span<const std::size_t> sources, MeshPart& part) {
   const std::vector<double>& weights =
       node.weights.empty() ? item_at(document_.model().meshes, node.mesh, "mesh").weights
                            : node.weights;
@@ -80,7 +80,7 @@ void Deformer::morph(const tinygltf::Node& node, const tinygltf::Primitive& prim
 }
 
 void Deformer::skin(const tinygltf::Node& node, const tinygltf::Primitive& primitive,
-                    std::span<const std::size_t> sources, Part& part) {
+                    std::span<const std::size_t> sources, MeshPart& part) {
   const std::vector<Frame>& joints = joints_of(node.skin);
   std::vector<InfluenceSet> sets;
   for (;;) {
@@ -97,7 +97,7 @@ void Deformer::skin(const tinygltf::Node& node, const tinygltf::Primitive& primi
     transform(part.vertices[i], frame, part.has_normals);
     is_mirrored[i] = determinant(frame.axes) < 0;
   }
-  for (Corners& corners : part.triangles) {
+  for (TriangleIndices& corners : part.triangles) {
     if (is_mirrored[corners[0]]) std::swap(corners[1], corners[2]);
   }
 }
@@ -123,11 +123,11 @@ const std::vector<Frame>& Deformer::joints_of(int skin) {
 
 void Deformer::count_moves(std::size_t vertices) {
   moves_ += vertices;
-  if (moves_ <= kMostVertexMoves) return;
+  if (moves_ <= kMaxVertexMoves) return;
   throw InputError(
       fmt::format("has morph targets and skins that move vertices over {} times; export it with "
                   "them applied",
-                  kMostVertexMoves));
+                  kMaxVertexMoves));
 }
 
 }  // namespace switchback::gltf

@@ -29,11 +29,11 @@ class Deformer {
 
   // Within the mesh's own axes.
   void morph(const tinygltf::Node& node, const tinygltf::Primitive& primitive,
-             std::span<const std::size_t> sources, Part& part);
+             std::span<const std::size_t> sources, MeshPart& part);
   // From the mesh's axes to those of the scene. The joints alone place a skinned mesh: glTF has the
   // transform of its own node ignored.
   void skin(const tinygltf::Node& node, const tinygltf::Primitive& primitive,
-            std::span<const std::size_t> sources, Part& part);
+            std::span<const std::size_t> sources, MeshPart& part);
 
  private:
   const std::vector<Frame>& joints_of(int skin);

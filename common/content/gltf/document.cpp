@@ -16,15 +16,15 @@ namespace {
 
 using tinygltf::Value;
 
-constexpr double kLeastBlendedOpacity = 0.1;
-constexpr double kGlossOfAMirror = 0.7;
+constexpr double kMinBlendedOpacity = 0.1;
+constexpr double kMaxGloss = 0.7;
 
-struct Chunks {
+struct GlbChunks {
   std::string_view json;
   std::string_view binary;
 };
 
-Chunks chunks_of_glb(std::string_view bytes) {
+GlbChunks chunks_of_glb(std::string_view bytes) {
   const auto word = [&](std::size_t at) {
     std::uint32_t number = 0;
     if (at + 4 > bytes.size()) throw InputError("is cut short");
@@ -76,7 +76,7 @@ std::string json_text(const std::string& path, const std::string& bytes) {
 }
 
 // In pieces, since tinygltf makes three copies of what it decodes.
-std::string decode_data_uri(const Source& source) {
+std::string decode_data_uri(const DataSource& source) {
   constexpr std::size_t kPiece = 1 << 16;
   const std::string_view data = source.long_data.empty()
                                     ? std::string_view(source.uri).substr(source.uri.find(',') + 1)
@@ -104,14 +104,14 @@ double item_or(const Value& list, std::size_t index, double fallback) {
 }
 
 // KHR_texture_transform scales, then turns, then offsets.
-void transform_uvs(const Value& change, Coloring& coloring) {
+void transform_uvs(const Value& change, VertexColorTransform& color_transform) {
   const double turn = number_or(member(change, "rotation"), 0);
   const Value& scale = member(change, "scale");
   const Value& offset = member(change, "offset");
-  coloring.uv_set = index_or(member(change, "texCoord"), coloring.uv_set);
-  coloring.uv_offset = {item_or(offset, 0, 0), item_or(offset, 1, 0)};
-  coloring.u_axis = Vec2{std::cos(turn), -std::sin(turn)} * item_or(scale, 0, 1);
-  coloring.v_axis = Vec2{std::sin(turn), std::cos(turn)} * item_or(scale, 1, 1);
+  color_transform.uv_set = index_or(member(change, "texCoord"), color_transform.uv_set);
+  color_transform.uv_offset = {item_or(offset, 0, 0), item_or(offset, 1, 0)};
+  color_transform.u_axis = Vec2{std::cos(turn), -std::sin(turn)} * item_or(scale, 0, 1);
+  color_transform.v_axis = Vec2{std::sin(turn), std::cos(turn)} * item_or(scale, 1, 1);
 }
 
 TextureWrap wrap_of(int mode) {
@@ -139,25 +139,25 @@ int index_or(const Value& value, int fallback) {
 Document::Document(const std::string& path, std::string bytes, std::vector<std::string>* files)
     : bytes_(std::move(bytes)),
       model_(std::make_unique<tinygltf::Model>()),
-      neighbors_(path, files) {
+      external_files_(path, files) {
   const bool is_binary = bytes_.starts_with("glTF");
   if (!is_binary) bytes_ = json_text(path, bytes_);
-  const Chunks chunks = is_binary ? chunks_of_glb(bytes_) : Chunks{bytes_};
+  const GlbChunks chunks = is_binary ? chunks_of_glb(bytes_) : GlbChunks{bytes_};
   sources_ = read_json(chunks.json, *model_);
-  for (const Source& source : sources_.buffers) add_buffer(source, chunks.binary);
+  for (const DataSource& source : sources_.buffers) add_buffer(source, chunks.binary);
   restore_indices(*model_);
 }
 
 Document::~Document() = default;
 
-void Document::add_buffer(const Source& source, std::string_view binary_chunk) {
+void Document::add_buffer(const DataSource& source, std::string_view binary_chunk) {
   const bool is_file = !source.uri.empty() && !source.uri.starts_with("data:");
   const std::string name = is_file ? without_percent_escapes(source.uri) : "";
   try {
-    const std::string_view bytes = source.uri.empty()
-                                       ? binary_chunk.substr(0, source.length)
-                                       : loaded_.emplace_back(is_file ? neighbors_.read_buffer(name)
-                                                                      : decode_data_uri(source));
+    const std::string_view bytes =
+        source.uri.empty() ? binary_chunk.substr(0, source.length)
+                           : loaded_.emplace_back(is_file ? external_files_.read_buffer(name)
+                                                          : decode_data_uri(source));
     if (bytes.size() != source.length) {
       throw InputError(fmt::format("has {} bytes, where {} belong", bytes.size(), source.length));
     }
@@ -169,7 +169,7 @@ void Document::add_buffer(const Source& source, std::string_view binary_chunk) {
   }
 }
 
-Layout Document::view(int index, std::size_t offset) const {
+AccessorLayout Document::view(int index, std::size_t offset) const {
   const tinygltf::BufferView& range = item_at(model_->bufferViews, index, "buffer view");
   const ByteView buffer = item_at(buffers_, range.buffer, "buffer");
   if (range.byteOffset > buffer.size() || range.byteLength > buffer.size() - range.byteOffset) {
@@ -181,7 +181,7 @@ Layout Document::view(int index, std::size_t offset) const {
 
 Accessor Document::make_accessor(int index) const {
   const tinygltf::Accessor& source = model_->accessors[static_cast<std::size_t>(index)];
-  const auto filled = [&](Layout layout, std::size_t count) {
+  const auto filled = [&](AccessorLayout layout, std::size_t count) {
     layout.component_type = source.componentType;
     layout.components = static_cast<std::size_t>(
         tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(source.type)));
@@ -189,13 +189,13 @@ Accessor Document::make_accessor(int index) const {
     layout.normalized = source.normalized;
     return layout;
   };
-  Accessor made(
-      filled(source.bufferView == -1 ? Layout{} : view(source.bufferView, source.byteOffset),
-             source.count));
+  Accessor made(filled(
+      source.bufferView == -1 ? AccessorLayout{} : view(source.bufferView, source.byteOffset),
+      source.count));
   if (const auto& sparse = source.sparse; sparse.isSparse) {
     // A negative number turns into one that no buffer is large enough for.
     const auto size = [](int number) { return static_cast<std::size_t>(number); };
-    Layout indices = view(sparse.indices.bufferView, size(sparse.indices.byteOffset));
+    AccessorLayout indices = view(sparse.indices.bufferView, size(sparse.indices.byteOffset));
     indices.component_type = sparse.indices.componentType;
     indices.count = size(sparse.count);
     made.replace(indices, filled(view(sparse.values.bufferView, size(sparse.values.byteOffset)),
@@ -223,26 +223,27 @@ const Accessor* Document::attribute(const std::map<std::string, int>& attributes
   return found == attributes.end() ? nullptr : &accessor(found->second, least, most);
 }
 
-Paint Document::paint(int material, std::vector<std::string>& warnings) {
+LoadedMaterial Document::paint(int material, std::vector<std::string>& warnings) {
   const tinygltf::Material& source = item_at(model_->materials, material, "material");
   const tinygltf::PbrMetallicRoughness& shading = source.pbrMetallicRoughness;
-  Paint made{{.double_sided = source.doubleSided,
-              .gloss = kGlossOfAMirror * square(1 - saturate(shading.roughnessFactor))}};
-  if (source.alphaMode == "MASK") made.material.least_opacity = source.alphaCutoff;
-  if (source.alphaMode == "BLEND") made.material.least_opacity = kLeastBlendedOpacity;
+  LoadedMaterial made{{.double_sided = source.doubleSided,
+                       .gloss = kMaxGloss * square(1 - saturate(shading.roughnessFactor))}};
+  if (source.alphaMode == "MASK") made.material.alpha_cutoff = source.alphaCutoff;
+  if (source.alphaMode == "BLEND") made.material.alpha_cutoff = kMinBlendedOpacity;
 
   // Older files have their colors in an extension.
   const Value& older = member(source.extensions, "KHR_materials_pbrSpecularGlossiness");
   const Value& diffuse = member(older, "diffuseTexture");
-  Coloring& coloring = made.coloring;
+  VertexColorTransform& color_transform = made.color_transform;
   for (std::size_t i = 0; i < std::min<std::size_t>(shading.baseColorFactor.size(), 4); ++i) {
-    coloring.factor[i] = item_or(member(older, "diffuseFactor"), i, shading.baseColorFactor[i]);
+    color_transform.factor[i] =
+        item_or(member(older, "diffuseFactor"), i, shading.baseColorFactor[i]);
   }
   const tinygltf::TextureInfo& base = shading.baseColorTexture;
-  coloring.uv_set = index_or(member(diffuse, "texCoord"), base.texCoord);
+  color_transform.uv_set = index_or(member(diffuse, "texCoord"), base.texCoord);
   transform_uvs(diffuse.IsObject() ? member(member(diffuse, "extensions"), "KHR_texture_transform")
                                    : member(base.extensions, "KHR_texture_transform"),
-                coloring);
+                color_transform);
   const int texture = index_or(member(diffuse, "index"), base.index);
   if (texture != -1) add_texture(texture, made.material, warnings);
   return made;
@@ -279,16 +280,16 @@ void Document::add_texture(int texture, Material& material, std::vector<std::str
 
 // The first 64 of the largest size keep it. Later ones get ever less, so that all fit.
 Image Document::read_image(int index) {
-  const Source& source = sources_.images[static_cast<std::size_t>(index)];
+  const DataSource& source = sources_.images[static_cast<std::size_t>(index)];
   std::string bytes;
   if (source.view == -1) {
     bytes = source.uri.starts_with("data:")
                 ? decode_data_uri(source)
-                : neighbors_.read_picture(without_percent_escapes(source.uri));
+                : external_files_.read_picture(without_percent_escapes(source.uri));
   }
   Image image = decode_image(source.view == -1 ? bytes_of(bytes)
                                                : view(source.view, 0).bytes.value_or(ByteView()));
-  while (image.area() > std::max<std::size_t>(texels_left_ / 32, 1)) image = halved(image);
+  while (image.area() > std::max<std::size_t>(texels_left_ / 32, 1)) image = half_resolution(image);
   texels_left_ -= std::min(texels_left_, image.area());
   return image;
 }

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "common/content/gltf/accessor.h"
-#include "common/content/gltf/json.h"
-#include "common/content/gltf/neighbors.h"
+#include "common/content/gltf/external_files.h"
+#include "common/content/gltf/json_reader.h"
 #include "common/content/gltf/scene.h"
 
 namespace tinygltf {
@@ -21,8 +21,8 @@ class Value;
 
 namespace switchback::gltf {
 
-// What a material does to the vertices that use it.
-struct Coloring {
+// A material's color factor and texture transform, which are applied to its vertices.
+struct VertexColorTransform {
   Accessor::Element factor{1, 1, 1, 1};
   int uv_set = 0;
   Vec2 uv_offset;
@@ -30,9 +30,9 @@ struct Coloring {
   Vec2 v_axis{0, 1};
 };
 
-struct Paint {
+struct LoadedMaterial {
   Material material;
-  Coloring coloring;
+  VertexColorTransform color_transform;
 };
 
 // Everything here throws InputError with the reason, and without the file's name.
@@ -50,19 +50,19 @@ class Document {
   const Accessor* attribute(const std::map<std::string, int>& attributes, const std::string& name,
                             std::size_t least, std::size_t most);
   // Decodes its texture. One that cannot be read adds a warning.
-  Paint paint(int material, std::vector<std::string>& warnings);
+  LoadedMaterial paint(int material, std::vector<std::string>& warnings);
 
  private:
-  void add_buffer(const Source& source, std::string_view binary_chunk);
-  Layout view(int index, std::size_t offset) const;
+  void add_buffer(const DataSource& source, std::string_view binary_chunk);
+  AccessorLayout view(int index, std::size_t offset) const;
   Accessor make_accessor(int index) const;
   void add_texture(int texture, Material& material, std::vector<std::string>& warnings);
   Image read_image(int index);
 
   std::string bytes_;
   std::unique_ptr<tinygltf::Model> model_;
-  Neighbors neighbors_;
-  Sources sources_;
+  ExternalFiles external_files_;
+  DataSources sources_;
   std::deque<std::string> loaded_;  // the buffers that are not in `bytes_`
   std::vector<ByteView> buffers_;
   std::size_t texels_left_ = 95 * kMaxLookTexels;

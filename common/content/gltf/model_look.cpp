@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
-#include "common/content/gltf/shading.h"
-#include "common/content/gltf/simplify.h"
+#include "common/content/gltf/mesh_simplifier.h"
+#include "common/content/gltf/triangle_color.h"
 
 namespace switchback::gltf {
 namespace {
@@ -25,7 +25,7 @@ std::vector<LookTexture> pack_textures(const std::vector<const Material*>& mater
   while (texels > kMaxLookTexels) {
     Image& largest = *std::ranges::max_element(images, {}, &Image::area);
     texels -= largest.area();
-    largest = halved(largest);
+    largest = half_resolution(largest);
     texels += largest.area();
   }
   std::vector<LookTexture> textures;
@@ -43,7 +43,8 @@ std::vector<LookTexture> pack_textures(const std::vector<const Material*>& mater
 }
 
 // `tint` stands in for a texture that there was no room for.
-void append(const Part& part, const Vec3& origin, const Rgba& tint, double gloss, LookMesh& mesh) {
+void append(const MeshPart& part, const Vec3& origin, const Rgba& tint, double gloss,
+            LookMesh& mesh) {
   const std::size_t first = mesh.vertex_count();
   for (const Vertex& vertex : part.vertices) {
     const Vec3 at = vertex.position - origin;
@@ -56,7 +57,7 @@ void append(const Part& part, const Vec3& origin, const Rgba& tint, double gloss
     mesh.finishes.push_back(to_byte(gloss));
     if (mesh.texture) mesh.uvs.insert(mesh.uvs.end(), vertex.uv.begin(), vertex.uv.end());
   }
-  for (const Corners& corners : part.triangles) {
+  for (const TriangleIndices& corners : part.triangles) {
     for (const std::uint32_t corner : corners) {
       mesh.corners.push_back(static_cast<std::uint16_t>(first + corner));
     }
@@ -65,15 +66,15 @@ void append(const Part& part, const Vec3& origin, const Rgba& tint, double gloss
 
 }  // namespace
 
-VehicleLook pack_look(SortedModel model, const std::vector<Material>& materials) {
+VehicleLook pack_look(VehicleMeshes model, const std::vector<Material>& materials) {
   VehicleLook look;
   look.wheels.resize(model.wheels.size());
   // From here on a part's node is its place in `targets`.
   std::vector<LookPart*> targets;
-  Parts parts;
-  const auto gather = [&](Parts& own, LookPart& target) {
+  MeshParts parts;
+  const auto gather = [&](MeshParts& own, LookPart& target) {
     if (!own.empty() && !targets.empty()) target.origin = bounds_of(own).center();
-    for (Part& part : own) parts.emplace_back(std::move(part)).node = targets.size();
+    for (MeshPart& part : own) parts.emplace_back(std::move(part)).node = targets.size();
     targets.push_back(&target);
   };
   gather(model.body, look.body);
@@ -85,7 +86,7 @@ VehicleLook pack_look(SortedModel model, const std::vector<Material>& materials)
   // An odd number of blades is lopsided in its bounds, but not in its vertices.
   Vec3 rotor_sum;
   double rotor_count = 0;
-  for (const Part& part : parts) {
+  for (const MeshPart& part : parts) {
     if (targets[part.node] != &look.rotor) continue;
     for (const Vertex& vertex : part.vertices) rotor_sum += vertex.position;
     rotor_count += static_cast<double>(part.vertices.size());
@@ -95,7 +96,7 @@ VehicleLook pack_look(SortedModel model, const std::vector<Material>& materials)
 
   std::vector<const Material*> textured;
   std::map<std::tuple<std::size_t, std::optional<std::uint8_t>, bool, bool>, std::size_t> meshes;
-  for (const Part& part : parts) {
+  for (const MeshPart& part : parts) {
     const Material& material = materials[part.material];
     const auto known = static_cast<std::size_t>(
         std::ranges::find_if(textured,

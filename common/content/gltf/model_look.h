@@ -9,6 +9,6 @@
 namespace switchback::gltf {
 
 // Meshes are simplified and textures halved until the look is within its limits.
-VehicleLook pack_look(SortedModel model, const std::vector<Material>& materials);
+VehicleLook pack_look(VehicleMeshes model, const std::vector<Material>& materials);
 
 }  // namespace switchback::gltf

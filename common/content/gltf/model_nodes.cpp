@@ -5,38 +5,40 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/content/gltf/names.h"
-#include "common/content/gltf/shading.h"
+#include "common/content/gltf/triangle_color.h"
+#include "common/content/text/name_words.h"
+#include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
 
 namespace switchback::gltf {
 namespace {
 
-constexpr double kLeastRoundness = 0.8;  // a wheel's lesser diameter over its greater
-constexpr std::size_t kMostGuesses = 1024;
+constexpr double kMinRoundness = 0.8;  // a wheel's lesser diameter over its greater
+constexpr std::size_t kMaxWheelCandidates = 1024;
 
 // For each node, the nearest at or above it that is marked, if any.
-using Owners = std::vector<std::optional<std::size_t>>;
+using MatchingAncestors = std::vector<std::optional<std::size_t>>;
 
 template <class Marks>
-Owners owners_of(const Scene& scene, const Marks& marks) {
-  Owners owners(scene.nodes.size());
-  for (std::size_t i = 0; i < owners.size(); ++i) {
+MatchingAncestors matching_ancestors(const Scene& scene, const Marks& marks) {
+  MatchingAncestors ancestors(scene.nodes.size());
+  for (std::size_t i = 0; i < ancestors.size(); ++i) {
     const Node& node = scene.nodes[i];
     if (marks(i)) {
-      owners[i] = i;
+      ancestors[i] = i;
     } else if (node.parent) {
-      owners[i] = owners[*node.parent];
+      ancestors[i] = ancestors[*node.parent];
     }
   }
-  return owners;
+  return ancestors;
 }
 
 // The nodes of that name, with all under them.
-Owners find_named(const Scene& scene, const std::string& name, const std::string& key,
-                  std::vector<Problem>& problems) {
-  Owners owners = owners_of(scene, [&](std::size_t i) { return scene.nodes[i].name == name; });
+MatchingAncestors find_named(const Scene& scene, const std::string& name, const std::string& key,
+                             std::vector<Problem>& problems) {
+  MatchingAncestors ancestors =
+      matching_ancestors(scene, [&](std::size_t i) { return scene.nodes[i].name == name; });
   if (std::ranges::count(scene.nodes, name, &Node::name) == 0) {
     std::vector<std::string_view> names;
     names.reserve(scene.nodes.size());
@@ -44,24 +46,24 @@ Owners find_named(const Scene& scene, const std::string& name, const std::string
     problems.push_back({key, fmt::format("the model has no node {}; {}", in_quotes(name),
                                          suggest_name(name, names))});
   }
-  return owners;
+  return ancestors;
 }
 
 // Moves out the parts of the nodes that `wanted` holds for.
 template <class Wanted>
-Parts take(Parts& parts, const Wanted& wanted) {
-  Parts taken;
-  Parts left;
-  for (Part& part : parts) (wanted(part.node) ? taken : left).push_back(std::move(part));
+MeshParts take(MeshParts& parts, const Wanted& wanted) {
+  MeshParts taken;
+  MeshParts left;
+  for (MeshPart& part : parts) (wanted(part.node) ? taken : left).push_back(std::move(part));
   parts = std::move(left);
   return taken;
 }
 
-Parts take_named(const Scene& scene, Parts& parts, const std::string& name, const std::string& key,
-                 std::vector<Problem>& problems) {
+MeshParts take_named(const Scene& scene, MeshParts& parts, const std::string& name,
+                     const std::string& key, std::vector<Problem>& problems) {
   const std::size_t before = problems.size();
-  const Owners owners = find_named(scene, name, key, problems);
-  Parts taken = take(parts, [&](std::size_t node) { return owners[node].has_value(); });
+  const MatchingAncestors ancestors = find_named(scene, name, key, problems);
+  MeshParts taken = take(parts, [&](std::size_t node) { return ancestors[node].has_value(); });
   if (taken.empty() && problems.size() == before) {
     problems.push_back(
         {key, fmt::format("the node {} has no triangles, or another key has taken them",
@@ -73,25 +75,27 @@ Parts take_named(const Scene& scene, Parts& parts, const std::string& name, cons
 bool is_round(const Box& bounds) {
   const Vec3 half = bounds.half_size();
   const auto near_height = [&](double other) {
-    return std::min(other, half.z) > kLeastRoundness * std::max(other, half.z);
+    return std::min(other, half.z) > kMinRoundness * std::max(other, half.z);
   };
   return near_height(std::max(half.x, half.y));
 }
 
-struct Guess {
+struct WheelCandidate {
   std::vector<std::size_t> nodes;  // the largest first
   Box bounds;
 };
 
 // Nodes that are named like wheels, round, and as low as any. A tire and its rim are one wheel.
-std::vector<Guess> guess_wheel_nodes(const Scene& scene, const Parts& parts, Owners& owners) {
+std::vector<WheelCandidate> guess_wheel_nodes(const Scene& scene, const MeshParts& parts,
+                                              MatchingAncestors& ancestors) {
   const auto is_named = [&](std::size_t node) {
     const std::string& name = scene.nodes[node].name;
     return has_word(name, {"wheel*", "tire", "tyre", "rim", "hubcap"}) &&
            !has_word(name, {"steering*", "spare"});
   };
   std::vector<Box> bounds(scene.nodes.size());
-  for (const Part& part : parts) bounds[part.node] = bounds[part.node].with(bounds_of({&part, 1}));
+  for (const MeshPart& part : parts)
+    bounds[part.node] = bounds[part.node].with(bounds_of({&part, 1}));
   for (std::size_t i = bounds.size(); i-- > 0;) {
     if (const auto parent = scene.nodes[i].parent)
       bounds[*parent] = bounds[*parent].with(bounds[i]);
@@ -99,36 +103,36 @@ std::vector<Guess> guess_wheel_nodes(const Scene& scene, const Parts& parts, Own
   const auto is_wheel = [&](std::size_t node) {
     return is_named(node) && bounds[node].min.z < bounds[node].max.z && is_round(bounds[node]);
   };
-  owners = owners_of(scene, is_wheel);
+  ancestors = matching_ancestors(scene, is_wheel);
   std::vector<std::size_t> nodes;
-  for (std::size_t i = 0; i < bounds.size() && nodes.size() < kMostGuesses; ++i) {
+  for (std::size_t i = 0; i < bounds.size() && nodes.size() < kMaxWheelCandidates; ++i) {
     if (is_wheel(i)) nodes.push_back(i);
   }
   std::ranges::stable_sort(nodes, {}, [&](std::size_t i) { return -bounds[i].half_size().z; });
 
-  std::vector<Guess> guesses;
+  std::vector<WheelCandidate> guesses;
   double ground = Box::kFar;
   for (const std::size_t node : nodes) {
-    const auto around = std::ranges::find_if(guesses, [&](const Guess& guess) {
+    const auto around = std::ranges::find_if(guesses, [&](const WheelCandidate& guess) {
       return distance(guess.bounds.center(), bounds[node].center()) < guess.bounds.half_size().z;
     });
     around != guesses.end() ? around->nodes.push_back(node)
                             : guesses.push_back({{node}, bounds[node]});
     ground = std::min(ground, bounds[node].min.z);
   }
-  std::erase_if(guesses, [&](const Guess& guess) {
+  std::erase_if(guesses, [&](const WheelCandidate& guess) {
     return guess.bounds.min.z > ground + guess.bounds.half_size().z;
   });
   if (guesses.size() > kMaxLookWheels) guesses.clear();
   return guesses;
 }
 
-std::vector<ModelWheel> take_guessed_wheels(const Scene& scene, Parts& parts) {
-  Owners owners;
+std::vector<ModelWheel> take_guessed_wheels(const Scene& scene, MeshParts& parts) {
+  MatchingAncestors ancestors;
   std::vector<ModelWheel> wheels;
-  for (const Guess& guess : guess_wheel_nodes(scene, parts, owners)) {
-    Parts own = take(parts, [&](std::size_t node) {
-      return owners[node] && std::ranges::count(guess.nodes, *owners[node]) > 0;
+  for (const WheelCandidate& guess : guess_wheel_nodes(scene, parts, ancestors)) {
+    MeshParts own = take(parts, [&](std::size_t node) {
+      return ancestors[node] && std::ranges::count(guess.nodes, *ancestors[node]) > 0;
     });
     if (!own.empty()) wheels.push_back({scene.nodes[guess.nodes[0]].name, std::move(own)});
   }
@@ -141,23 +145,23 @@ bool is_named_like_a_collider(const std::string& name) {
 
 }  // namespace
 
-SortedModel sort_parts(Scene& scene, const ModelParams& params, bool guess_wheels,
-                       std::vector<Problem>& problems) {
-  SortedModel sorted;
-  Parts& parts = scene.parts;
+VehicleMeshes classify_parts(Scene& scene, const ModelParams& params, bool guess_wheels,
+                             std::vector<Problem>& problems) {
+  VehicleMeshes sorted;
+  MeshParts& parts = scene.parts;
   for (std::size_t i = 0; i < params.collision_nodes.size(); ++i) {
     const std::string& name = params.collision_nodes[i];
-    const Parts& own = sorted.colliders.emplace_back(
+    const MeshParts& own = sorted.colliders.emplace_back(
         take_named(scene, parts, name, fmt::format("model.collision_nodes[{}]", i), problems));
     if (!is_named_like_a_collider(name)) parts.insert(parts.end(), own.begin(), own.end());
   }
   for (std::size_t i = 0; i < params.hide.size(); ++i) {
-    const Owners owners =
+    const MatchingAncestors ancestors =
         find_named(scene, params.hide[i], fmt::format("model.hide[{}]", i), problems);
-    take(parts, [&](std::size_t node) { return owners[node].has_value(); });
+    take(parts, [&](std::size_t node) { return ancestors[node].has_value(); });
   }
   take(parts, [&](std::size_t node) { return is_named_like_a_collider(scene.nodes[node].name); });
-  drop_transparent(scene);
+  remove_transparent_triangles(scene);
   if (params.rotor) sorted.rotor = take_named(scene, parts, *params.rotor, "model.rotor", problems);
   if (params.wheels) {
     for (const ModelWheelParams& wheel : *params.wheels) {

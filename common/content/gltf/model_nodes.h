@@ -1,4 +1,4 @@
-// Sorts a vehicle model's parts by what their nodes are: body, wheels, rotor or collision shapes.
+// Classifies a vehicle model's parts by their nodes, as body, wheels, rotor or collision shapes.
 #pragma once
 
 #include <cstddef>
@@ -11,26 +11,26 @@
 
 namespace switchback::gltf {
 
-using Parts = std::vector<Part>;
+using MeshParts = std::vector<MeshPart>;
 
 struct ModelWheel {
   std::string name;
-  Parts parts;
+  MeshParts parts;
   Vec3 offset;
   std::size_t follows = 0;  // among the vehicle's wheels, once the model is fitted
 };
 
-struct SortedModel {
-  Parts body;
+struct VehicleMeshes {
+  MeshParts body;
   std::vector<ModelWheel> wheels;
-  Parts rotor;
-  std::vector<Parts> colliders;  // for each of `collision_nodes`, seen or not
+  MeshParts rotor;
+  std::vector<MeshParts> colliders;  // for each of `collision_nodes`, seen or not
 };
 
 // The parts must stand with z up. With `guess_wheels`, and none in `params`, they are found by
 // name.
-SortedModel sort_parts(Scene& scene, const ModelParams& params, bool guess_wheels,
-                       std::vector<Problem>& problems);
+VehicleMeshes classify_parts(Scene& scene, const ModelParams& params, bool guess_wheels,
+                             std::vector<Problem>& problems);
 
 // From the rear wheels to the front ones, if their names tell which are which.
 std::optional<Vec3> forward_by_names(const std::vector<ModelWheel>& wheels);

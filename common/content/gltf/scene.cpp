@@ -11,15 +11,15 @@
 
 #include "common/content/gltf/deformer.h"
 #include "common/content/gltf/document.h"
-#include "common/content/gltf/names.h"
+#include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
 
 namespace switchback::gltf {
 namespace {
 
 constexpr std::size_t kMaxFileBytes = 512 * kMebibyte;
-constexpr double kFarthest = 1e15;
+constexpr double kMaxCoordinate = 1e15;
 constexpr Frame kToOurAxes{{}, {kLeft, kUp, kForward}};
 
 Frame frame_of(const Vec3& translation, const Accessor::Element& rotation, const Vec3& scale) {
@@ -112,35 +112,35 @@ std::array<float, Count> bounded(const Accessor::Element& element, double min, d
   return numbers;
 }
 
-class Flattener {
+class SceneFlattener {
  public:
-  Flattener(Document& document, const ReadOptions& options)
+  SceneFlattener(Document& document, const ReadOptions& options)
       : document_(document),
         model_(document.model()),
         options_(options),
         tree_(hierarchy_of(model_.nodes)) {}
 
-  Scene run(std::span<const Pass> passes) {
+  Scene run(std::span<const PartVisitor> passes) {
     name_materials();
     place_nodes();
     check_skipped();
     check_count();
-    for (const Pass& pass : passes) {
+    for (const PartVisitor& pass : passes) {
       Deformer deformer(document_, tree_.frames);
       for (auto& [index, mesh] : meshes_) mesh.uses_left = mesh.uses;
-      for (std::size_t node = 0; node < placed_.size(); ++node) give_parts(node, deformer, pass);
+      for (std::size_t node = 0; node < placed_.size(); ++node) visit_parts(node, deformer, pass);
     }
     return std::move(scene_);
   }
 
  private:
-  struct Placed {
+  struct PlacedNode {
     const tinygltf::Node* source = nullptr;
     Frame frame;
     bool is_skipped = false;
   };
-  struct Decoded {
-    Part part;
+  struct DecodedPrimitive {
+    MeshPart part;
     std::vector<std::size_t> sources;  // of each vertex, its place in the primitive's attributes
   };
   // The primitives that have triangles and are not skipped.
@@ -149,7 +149,7 @@ class Flattener {
     double triangles = 0;  // a real number, which no count can overflow
     std::size_t uses = 0;
     std::size_t uses_left = 0;
-    std::vector<Decoded> decoded;  // kept only for a later use
+    std::vector<DecodedPrimitive> decoded;  // kept only for a later use
   };
   // EXT_mesh_gpu_instancing. A node without it has one instance.
   struct Instances {
@@ -218,7 +218,7 @@ class Flattener {
   }
 
   // Null when the node has nothing to show.
-  UsedMesh* mesh_of(const Placed& node) {
+  UsedMesh* mesh_of(const PlacedNode& node) {
     if (node.is_skipped || node.source->mesh == -1) return nullptr;
     const auto [entry, is_new] = meshes_.try_emplace(node.source->mesh);
     UsedMesh& mesh = entry->second;
@@ -233,7 +233,7 @@ class Flattener {
     return mesh.primitives.empty() ? nullptr : &mesh;
   }
 
-  Instances instances_of(const Placed& node) {
+  Instances instances_of(const PlacedNode& node) {
     const tinygltf::Value& attributes =
         member(member(node.source->extensions, "EXT_mesh_gpu_instancing"), "attributes");
     constexpr std::array kNames{"TRANSLATION", "ROTATION", "SCALE"};
@@ -270,8 +270,8 @@ class Flattener {
 
     const auto count = static_cast<std::size_t>(std::min(total, 1e18));
     std::vector<std::string> heaviest;
-    constexpr std::size_t kMostNamed = 5;
-    while (total > limit && heaviest.size() < kMostNamed) {
+    constexpr std::size_t kMaxNamedNodes = 5;
+    while (total > limit && heaviest.size() < kMaxNamedNodes) {
       const auto most = std::ranges::max_element(by_name, {}, [](auto& one) { return one.second; });
       total -= std::exchange(most->second, 0);
       heaviest.emplace_back(most->first);
@@ -282,20 +282,20 @@ class Flattener {
         heaviest);
   }
 
-  const Coloring& coloring_of(std::size_t material) {
-    const auto [entry, is_new] = colorings_.try_emplace(material);
+  const VertexColorTransform& color_transform_of(std::size_t material) {
+    const auto [entry, is_new] = color_transforms_.try_emplace(material);
     if (is_new && material < model_.materials.size()) {
-      Paint paint = document_.paint(static_cast<int>(material), scene_.warnings);
+      LoadedMaterial paint = document_.paint(static_cast<int>(material), scene_.warnings);
       paint.material.name = scene_.materials[material].name;
       scene_.materials[material] = paint.material;
-      entry->second = paint.coloring;
+      entry->second = paint.color_transform;
     }
     return entry->second;
   }
 
   // Primitives may share a long list of vertices, so only those that are used are read. Returns
   // their places in that list.
-  std::vector<std::size_t> add_triangles(const tinygltf::Primitive& primitive, Part& part) {
+  std::vector<std::size_t> add_triangles(const tinygltf::Primitive& primitive, MeshPart& part) {
     const Accessor* indices =
         primitive.indices == -1 ? nullptr : &document_.accessor(primitive.indices, 1, 1);
     if (indices != nullptr && !indices->holds_indices()) {
@@ -328,16 +328,16 @@ class Flattener {
     return used;
   }
 
-  Decoded decode(const tinygltf::Primitive& primitive) {
-    Part part{.material = material_of(primitive)};
-    const Coloring& coloring = coloring_of(part.material);
+  DecodedPrimitive decode(const tinygltf::Primitive& primitive) {
+    MeshPart part{.material = material_of(primitive)};
+    const VertexColorTransform& color_transform = color_transform_of(part.material);
     const Accessor* positions = document_.attribute(primitive.attributes, "POSITION", 3, 3);
     const Accessor* normals = document_.attribute(primitive.attributes, "NORMAL", 3, 3);
     const Accessor* colors = document_.attribute(primitive.attributes, "COLOR_0", 3, 4);
     const Accessor* uvs =
         scene_.materials[part.material].image
-            ? document_.attribute(primitive.attributes, fmt::format("TEXCOORD_{}", coloring.uv_set),
-                                  2, 2)
+            ? document_.attribute(primitive.attributes,
+                                  fmt::format("TEXCOORD_{}", color_transform.uv_set), 2, 2)
             : nullptr;
     part.has_normals = normals != nullptr;
     std::vector<std::size_t> used = add_triangles(primitive, part);
@@ -347,10 +347,10 @@ class Flattener {
         return accessor != nullptr ? accessor->of_vertex(index) : fallback;
       };
       Accessor::Element color = read(colors, {1, 1, 1, 1});
-      std::ranges::transform(color, coloring.factor, color.begin(), std::multiplies());
+      std::ranges::transform(color, color_transform.factor, color.begin(), std::multiplies());
       const Accessor::Element stored = read(uvs, {});
-      const Vec2 uv =
-          coloring.uv_offset + coloring.u_axis * stored[0] + coloring.v_axis * stored[1];
+      const Vec2 uv = color_transform.uv_offset + color_transform.u_axis * stored[0] +
+                      color_transform.v_axis * stored[1];
       part.vertices.push_back({xyz(read(positions, {})), bounded<3>(read(normals, {}), -1, 1),
                                bounded<2>({uv.x, uv.y}, -kMaxTextureSpan, kMaxTextureSpan),
                                bounded<4>(color, 0, 1)});
@@ -358,7 +358,7 @@ class Flattener {
     return {std::move(part), std::move(used)};
   }
 
-  void give_parts(std::size_t node, Deformer& deformer, const Pass& pass) {
+  void visit_parts(std::size_t node, Deformer& deformer, const PartVisitor& pass) {
     UsedMesh* mesh = mesh_of(placed_[node]);
     if (mesh == nullptr) return;
     const Instances instances = instances_of(placed_[node]);
@@ -374,7 +374,8 @@ class Flattener {
       for (std::size_t k = 0; k < mesh->primitives.size(); ++k) {
         const tinygltf::Primitive& primitive = *mesh->primitives[k];
         if (k == mesh->decoded.size()) mesh->decoded.push_back(decode(primitive));
-        auto [part, sources] = is_last ? std::move(mesh->decoded[k]) : Decoded(mesh->decoded[k]);
+        auto [part, sources] =
+            is_last ? std::move(mesh->decoded[k]) : DecodedPrimitive(mesh->decoded[k]);
         part.node = node;
         deformer.morph(source, primitive, sources, part);
         if (has_skin(source, primitive)) {
@@ -387,13 +388,13 @@ class Flattener {
         check_finite(part);
         pass(scene_, std::move(part));
       }
-      if (is_last) mesh->decoded = std::vector<Decoded>();
+      if (is_last) mesh->decoded = std::vector<DecodedPrimitive>();
     }
   }
 
-  void check_finite(const Part& part) const {
+  void check_finite(const MeshPart& part) const {
     for (const Vertex& vertex : part.vertices) {
-      if (length(vertex.position) < kFarthest) continue;
+      if (length(vertex.position) < kMaxCoordinate) continue;
       throw InputError(fmt::format("the node {} has a vertex that is not a finite number",
                                    in_quotes(scene_.nodes[part.node].name)));
     }
@@ -404,16 +405,16 @@ class Flattener {
   const ReadOptions& options_;
   Hierarchy tree_;
   Scene scene_;
-  std::vector<Placed> placed_;  // one for each of the scene's nodes
+  std::vector<PlacedNode> placed_;  // one for each of the scene's nodes
   std::map<int, UsedMesh> meshes_;
-  std::map<std::size_t, Coloring> colorings_;
+  std::map<std::size_t, VertexColorTransform> color_transforms_;
 };
 
 }  // namespace
 
 Scene read_scene(const std::string& path, const ReadOptions& options) {
-  std::vector<Part> parts;
-  const Pass keep = [&](const Scene& /*scene*/, Part part) {
+  std::vector<MeshPart> parts;
+  const PartVisitor keep = [&](const Scene& /*scene*/, MeshPart part) {
     if (parts.size() == options.max_parts) {
       throw InputError(
           fmt::format("has over {} parts, with every instance; join some", options.max_parts));
@@ -426,7 +427,7 @@ Scene read_scene(const std::string& path, const ReadOptions& options) {
 }
 
 Scene read_scene(const std::string& path, const ReadOptions& options,
-                 std::span<const Pass> passes) {
+                 std::span<const PartVisitor> passes) {
   if (options.files != nullptr) options.files->push_back(path);
   std::string bytes = read_file(path, kMaxFileBytes);
   const auto named = [&](const InputError& error) {
@@ -434,7 +435,7 @@ Scene read_scene(const std::string& path, const ReadOptions& options,
   };
   try {
     Document document(path, std::move(bytes), options.files);
-    return Flattener(document, options).run(passes);
+    return SceneFlattener(document, options).run(passes);
   } catch (const TooManyTriangles& error) {
     throw TooManyTriangles(named(error), error.count, error.heaviest);
   } catch (const InputError& error) {

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/content/gltf/image.h"
+#include "common/content/gltf/texture_image.h"
 #include "common/core/box.h"
 #include "common/core/error.h"
 #include "common/vehicle/vehicle_look.h"
@@ -21,7 +21,7 @@
 namespace switchback::gltf {
 
 using Rgba = std::array<float, 4>;  // linear
-using Corners = std::array<std::uint32_t, 3>;
+using TriangleIndices = std::array<std::uint32_t, 3>;
 
 struct Material {
   std::string name;
@@ -30,7 +30,7 @@ struct Material {
   bool smooth = true;
   bool double_sided = false;
   double gloss = 0;
-  double least_opacity = 0;  // under which a face is not seen
+  double alpha_cutoff = 0;  // under which a face is not seen
 };
 
 struct Vertex {
@@ -41,12 +41,12 @@ struct Vertex {
 };
 
 // One primitive of one instance of a mesh. Every vertex is used.
-struct Part {
+struct MeshPart {
   std::size_t node = 0;
   std::size_t material = 0;
   bool has_normals = false;
   std::vector<Vertex> vertices;
-  std::vector<Corners> triangles;  // counterclockwise from outside
+  std::vector<TriangleIndices> triangles;  // counterclockwise from outside
 };
 
 struct Node {
@@ -57,7 +57,7 @@ struct Node {
 struct Scene {
   std::vector<Node> nodes;
   std::vector<Material> materials;  // the file's, and last the default
-  std::vector<Part> parts;
+  std::vector<MeshPart> parts;
   std::vector<std::string> warnings;
 };
 
@@ -84,19 +84,29 @@ class TooManyTriangles : public InputError {
 Scene read_scene(const std::string& path, const ReadOptions& options);
 // The same, but the scene keeps no parts. Each pass in turn is given all of them, one at a time,
 // with the scene so far, which has the part's material.
-using Pass = std::function<void(const Scene&, Part)>;
-Scene read_scene(const std::string& path, const ReadOptions& options, std::span<const Pass> passes);
+using PartVisitor = std::function<void(const Scene&, MeshPart)>;
+Scene read_scene(const std::string& path, const ReadOptions& options,
+                 std::span<const PartVisitor> passes);
 
-std::size_t count_triangles(std::span<const Part> parts);
-Box bounds_of(std::span<const Part> parts);
+std::size_t count_triangles(std::span<const MeshPart> parts);
+Box bounds_of(std::span<const MeshPart> parts);
 // `inner` first.
 Frame operator*(const Frame& outer, const Frame& inner);
 // Negative for a map that mirrors.
 double determinant(const Basis& axes);
 // By any affine map, which may mirror.
 void transform(Vertex& vertex, const Frame& frame, bool has_normal);
-void transform(Part& part, const Frame& frame);
+void transform(MeshPart& part, const Frame& frame);
 // Drops the vertices that no triangle uses.
-void drop_unused(Part& part);
+void remove_unused_vertices(MeshPart& part);
+// A triangle's normal times its area.
+Vec3 area_vector(const MeshPart& part, const TriangleIndices& corners);
+
+// A level's triangles are one-sided. Whether the part is double-sided and not closed.
+bool needs_back_faces(const MeshPart& part, const Material& material);
+// Without room for them, it only turns the triangles to face up.
+void add_back_faces(MeshPart& part, bool has_room);
+// To each part that needs them. There is room if all of them fit in `max_triangles`.
+void add_back_faces(Scene& scene, std::size_t max_triangles);
 
 }  // namespace switchback::gltf

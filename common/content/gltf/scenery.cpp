@@ -1,19 +1,19 @@
 #include "common/content/gltf/scenery.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "common/content/gltf/flat_shading.h"
-#include "common/content/gltf/names.h"
-#include "common/content/gltf/shading.h"
-#include "common/content/gltf/simplify.h"
+#include "common/content/gltf/mesh_simplifier.h"
+#include "common/content/gltf/palette.h"
+#include "common/content/gltf/triangle_color.h"
 #include "common/content/text/file_report.h"
+#include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
-#include "common/core/log.h"
 #include "common/core/scalar.h"
+#include "common/platform/log.h"
+#include "common/platform/process.h"
 
 namespace switchback {
 namespace {
@@ -37,13 +37,13 @@ std::vector<std::size_t> surfaces_of(const gltf::Scene& scene, const MeshParams&
     problems.push_back({own_key, "the model has no such material"});
     // A report shows only its first lines.
     if (problems.size() > FileReport::kMostEntries) continue;
-    problems.back().reason += "; " + gltf::suggest_name(name, names);
+    problems.back().reason += "; " + suggest_name(name, names);
   }
   return found;
 }
 
 // Leaves the triangles without their surfaces.
-void append(gltf::Part part, Mesh& mesh) {
+void append(gltf::MeshPart part, Mesh& mesh) {
   gltf::weld_positions(part);
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   for (const gltf::Vertex& vertex : part.vertices) mesh.vertices.push_back(vertex.position);
@@ -61,10 +61,10 @@ void add_mesh(const MeshParams& params, const std::string& key, const std::strin
   const Basis turn = basis_of(from_roll_pitch_yaw(0, 0, radians(params.heading_deg)));
   const double scale = params.scale;
   // Returns whether it needs back faces.
-  const auto place = [&](gltf::Part& part, const gltf::Material& material) {
+  const auto place = [&](gltf::MeshPart& part, const gltf::Material& material) {
     gltf::transform(part,
                     {params.offset_m, {turn.forward * scale, turn.left * scale, turn.up * scale}});
-    gltf::drop_transparent(part, material);
+    gltf::remove_transparent_triangles(part, material);
     return gltf::needs_back_faces(part, material);
   };
   std::vector<std::size_t> surface_of;
@@ -74,14 +74,14 @@ void add_mesh(const MeshParams& params, const std::string& key, const std::strin
   const auto fits = [&] {
     return Box::around({}, Vec3{1, 1, 1} * kPlaceRule.max).contains(bounds);
   };
-  const gltf::Pass measure = [&](const gltf::Scene& scene, gltf::Part part) {
+  const gltf::PartVisitor measure = [&](const gltf::Scene& scene, gltf::MeshPart part) {
     if (surface_of.empty()) surface_of = surfaces_of(scene, params, key, surfaces, problems);
     const std::size_t sides = place(part, scene.materials[part.material]) ? 2 : 1;
     triangles += sides * part.triangles.size();
     vertices += part.vertices.size();
     bounds = bounds.with(gltf::bounds_of({&part, 1}));
   };
-  const gltf::Pass bake = [&](const gltf::Scene& scene, gltf::Part part) {
+  const gltf::PartVisitor bake = [&](const gltf::Scene& scene, gltf::MeshPart part) {
     if (!fits()) return;
     // Growing step by step would hold them twice.
     if (vertices > mesh.vertices.capacity()) mesh.vertices.reserve(mesh.vertices.size() + vertices);
@@ -103,7 +103,7 @@ void add_mesh(const MeshParams& params, const std::string& key, const std::strin
 // The palette is that of the scenery's last triangles.
 void add_shades(const gltf::Palette& palette, Level& level) {
   std::vector<std::uint8_t> surface_of_shade;
-  for (const gltf::Shade& shade : palette.shades) {
+  for (const gltf::PaletteColor& shade : palette.shades) {
     const bool has_room = level.surfaces.size() < kMaxSurfaces;
     surface_of_shade.push_back(
         static_cast<std::uint8_t>(has_room ? level.surfaces.size() : shade.group));
@@ -112,8 +112,8 @@ void add_shades(const gltf::Palette& palette, Level& level) {
     shaded.color = shade.color;
     level.surfaces.push_back(std::move(shaded));
   }
-  auto triangle = level.scenery.triangles.end() - std::ssize(palette.shade_of);
-  for (const std::uint32_t shade : palette.shade_of)
+  auto triangle = level.scenery.triangles.end() - std::ssize(palette.color_index_of);
+  for (const std::uint32_t shade : palette.color_index_of)
     (triangle++)->surface = surface_of_shade[shade];
 }
 
@@ -131,7 +131,7 @@ void add_meshes(std::span<const MeshParams> meshes, const std::string& level_pat
     }
   }
   add_shades(std::move(palette).finish(kMaxSurfaces - level.surfaces.size()), level);
-  if (!meshes.empty()) malloc_trim(0);  // or the heap keeps what reading them took
+  if (!meshes.empty()) release_free_memory();  // or the heap keeps what reading them took
 }
 
 }  // namespace switchback

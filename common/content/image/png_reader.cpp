@@ -14,9 +14,9 @@
 
 #include "common/core/assert.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
-#include "common/core/output_check.h"
+#include "common/core/text.h"
 #include "common/level/height_grid.h"
+#include "common/platform/input_file.h"
 
 namespace switchback {
 

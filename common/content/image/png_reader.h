@@ -57,7 +57,7 @@ class PngDecoder {
   int passes_ = 0;  // until the first row is read
 };
 
-inline constexpr int kLargestPacked = 0xffffff;
+inline constexpr int kMaxPackedHeight = 0xffffff;
 
 // Row 0 is the top. Colors and opacity run from 0 to 1.
 class Picture {

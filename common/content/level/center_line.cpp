@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
@@ -27,7 +28,7 @@ Route without_repeats(const Route& route) {
 }
 
 // From a point to the next. Past the end of an open route, it is the nearest that there is.
-Vec2 leg_of(const Route& route, std::ptrdiff_t number) {
+Vec2 segment_of(const Route& route, std::ptrdiff_t number) {
   const std::ptrdiff_t count = std::ssize(route.points);
   const auto from = static_cast<std::size_t>(
       route.closed ? (number + count) % count : std::clamp<std::ptrdiff_t>(number, 0, count - 2));
@@ -37,10 +38,10 @@ Vec2 leg_of(const Route& route, std::ptrdiff_t number) {
 // A long leg beside a short one is a straight beside a bend, from which a spline would bulge by a
 // quarter of the leg times the turn between them. This gives the distances from their joint, each
 // twice the last, of points that hold it straight.
-std::vector<double> pins_on(Vec2 leg, Vec2 neighbor) {
-  constexpr double kMostBulge = 1;
+std::vector<double> extra_knots_on(Vec2 leg, Vec2 neighbor) {
+  constexpr double kMaxBulge = 1;
   std::vector<double> pins;
-  if (std::abs(cross(leg, neighbor)) / length(neighbor) / 4 < kMostBulge) return pins;
+  if (std::abs(cross(leg, neighbor)) / length(neighbor) / 4 < kMaxBulge) return pins;
   double pin = length(neighbor);
   while (pin > 0 && pin < length(leg) / 3) {
     pins.push_back(pin);
@@ -49,12 +50,12 @@ std::vector<double> pins_on(Vec2 leg, Vec2 neighbor) {
   return pins;
 }
 
-Route with_straights_pinned(const Route& route) {
+Route with_knots_on_straights(const Route& route) {
   Route pinned{.closed = route.closed};
   const std::size_t count = route.points.size();
   for (std::size_t i = 0; i < count; ++i) {
     const auto number = static_cast<std::ptrdiff_t>(i);
-    const Vec2 leg = leg_of(route, number);
+    const Vec2 leg = segment_of(route, number);
     const auto add = [&](double along) {
       pinned.points.push_back(route.points[i] + leg * (along / length(leg)));
       pinned.widths.push_back(
@@ -62,8 +63,8 @@ Route with_straights_pinned(const Route& route) {
     };
     add(0);
     if (!route.closed && i + 1 == count) break;
-    for (const double pin : pins_on(leg, leg_of(route, number - 1))) add(pin);
-    std::vector<double> from_end = pins_on(leg, leg_of(route, number + 1));
+    for (const double pin : extra_knots_on(leg, segment_of(route, number - 1))) add(pin);
+    std::vector<double> from_end = extra_knots_on(leg, segment_of(route, number + 1));
     std::ranges::reverse(from_end);
     for (const double pin : from_end) add(length(leg) - pin);
   }
@@ -79,8 +80,8 @@ std::vector<Vec2> tangents_of(const Route& route) {
   std::vector<Vec2> tangents(count);
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (std::size_t i = 0; i < count; ++i) {
-      const Vec2 in = leg_of(route, static_cast<std::ptrdiff_t>(i) - 1);
-      const Vec2 out = leg_of(route, static_cast<std::ptrdiff_t>(i));
+      const Vec2 in = segment_of(route, static_cast<std::ptrdiff_t>(i) - 1);
+      const Vec2 out = segment_of(route, static_cast<std::ptrdiff_t>(i));
       double behind = length(out) / (length(in) + length(out));
       if (!route.closed && (i == 0 || i + 1 == count)) behind = i == 0 ? 0 : 1;
       tangents[i] = (in * (3 / length(in)) - tangents[(i + count - 1) % count]) * (behind / 2) +
@@ -117,6 +118,7 @@ Route finely_sampled(const Route& knots, double step) {
 }  // namespace
 
 CenterLine::CenterLine(const Route& route) : route_(route), distances_{0} {
+  SB_ASSERT(route.points.size() >= 2);
   const std::vector<Vec2>& points = route.points;
   for (std::size_t i = 1; i < points.size() + (route.closed ? 1 : 0); ++i) {
     distances_.push_back(distances_.back() +
@@ -159,7 +161,7 @@ Route splined(const Route& route, double spacing) {
   const Route knots = without_repeats(route);
   if (knots.points.size() < (route.closed ? 3U : 2U)) return even;
 
-  const Route fine = finely_sampled(with_straights_pinned(knots), spacing / 8);
+  const Route fine = finely_sampled(with_knots_on_straights(knots), spacing / 8);
   const CenterLine line(fine);
   const int legs = std::max(3, static_cast<int>(std::ceil(line.length() / spacing)));
   for (int i = 0; i < legs + (route.closed ? 0 : 1); ++i) {

@@ -1,4 +1,4 @@
-// The middle of a road: a smooth curve through given points, and places along it by distance.
+// A road's center line: a spline through given points, and stations along it by distance.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,7 @@ struct Station {
 
 class CenterLine {
  public:
-  // The route has at least two points, and outlives this.
+  // The route must outlive this.
   explicit CenterLine(const Route& route);
 
   double length() const { return distances_.back(); }

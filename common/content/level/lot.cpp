@@ -22,7 +22,7 @@ std::string resolved(const std::string& vehicle, const std::string& level_path) 
 const std::optional<VehicleParams>& Lot::resolve(std::string& vehicle, const std::string& key) {
   vehicle = resolved(vehicle, level_path_);
   if (vehicle_path(vehicle)) {
-    // Of the folder alone, since a link to a file has its own neighbors.
+    // Of the folder alone, since paths in a linked file are relative to the link.
     std::error_code error;
     const std::filesystem::path path = std::filesystem::absolute(vehicle, error);
     const std::filesystem::path folder = std::filesystem::canonical(path.parent_path(), error);

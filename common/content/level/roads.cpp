@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "common/content/level/center_line.h"
-#include "common/content/level/earthworks.h"
+#include "common/content/level/road_grader.h"
 
 namespace switchback {
 namespace {
@@ -48,7 +48,7 @@ std::vector<Station> find_pavement(const RoadParams& road, Route& route) {
 }
 
 // One of the lines that run the length of a strip.
-struct Seam {
+struct StripEdge {
   double side = 0;           // 1 is the left, and -1 the right
   double past_edge = 0;      // of the pavement
   double lift = 0;           // above the terrain
@@ -56,22 +56,22 @@ struct Seam {
 };
 
 // Verges fall away from the pavement, so where a road crosses itself they lie under it.
-std::vector<Seam> seams_of(const RoadParams& road, const RoadSurfaces& surfaces) {
+std::vector<StripEdge> strip_edges_of(const RoadParams& road, const RoadSurfaces& surfaces) {
   constexpr double kPavedLift = 0.02;
   constexpr double kVergeLift = 0.004;
   constexpr double kLineWidth = 0.2;
-  std::vector<Seam> seams;
-  if (road.verge_m > 0) seams.push_back({1, road.verge_m, kVergeLift, surfaces.verge});
+  std::vector<StripEdge> edges;
+  if (road.verge_m > 0) edges.push_back({1, road.verge_m, kVergeLift, surfaces.verge});
   if (road.line_surface) {
-    seams.push_back({1, 0, kPavedLift, surfaces.line});
-    seams.push_back({1, -kLineWidth, kPavedLift, surfaces.paved});
-    seams.push_back({-1, -kLineWidth, kPavedLift, surfaces.line});
+    edges.push_back({1, 0, kPavedLift, surfaces.line});
+    edges.push_back({1, -kLineWidth, kPavedLift, surfaces.paved});
+    edges.push_back({-1, -kLineWidth, kPavedLift, surfaces.line});
   } else {
-    seams.push_back({1, 0, kPavedLift, surfaces.paved});
+    edges.push_back({1, 0, kPavedLift, surfaces.paved});
   }
-  seams.push_back({-1, 0, kPavedLift, surfaces.verge});
-  if (road.verge_m > 0) seams.push_back({-1, road.verge_m, kVergeLift});
-  return seams;
+  edges.push_back({-1, 0, kPavedLift, surfaces.verge});
+  if (road.verge_m > 0) edges.push_back({-1, road.verge_m, kVergeLift});
+  return edges;
 }
 
 // The inside of a tight bend folds over itself, and must face up all the same.
@@ -84,14 +84,14 @@ void add_facing_up(MeshTriangle triangle, Mesh& mesh) {
 }
 
 // A strip from one station to the next.
-struct Section {
+struct StripSection {
   Station station;
   bool is_line = false;  // across the pavement
 };
 
 // The lines are part of the strip, since one that lay on it would flicker and be felt.
-std::vector<Section> sections_of(const std::vector<Station>& pavement, const Route& route,
-                                 const std::vector<double>& lines) {
+std::vector<StripSection> sections_of(const std::vector<Station>& pavement, const Route& route,
+                                      const std::vector<double>& lines) {
   constexpr double kThickness = 0.6;
   constexpr double kShortest = 0.02;
   std::vector<double> cuts;
@@ -104,7 +104,7 @@ std::vector<Section> sections_of(const std::vector<Station>& pavement, const Rou
   };
   const std::size_t legs = pavement.size() - (route.closed ? 0 : 1);
   const double leg = CenterLine(route).length() / static_cast<double>(legs);
-  std::vector<Section> sections;
+  std::vector<StripSection> sections;
   for (std::size_t i = 0; i < pavement.size(); ++i) {
     const double start = leg * static_cast<double>(i);
     const Station& from = pavement[i];
@@ -121,34 +121,34 @@ std::vector<Section> sections_of(const std::vector<Station>& pavement, const Rou
   return sections;
 }
 
-void lay_strip(const std::vector<Section>& sections, const RoadParams& road,
-               const RoadSurfaces& surfaces, Level& level) {
-  const std::vector<Seam> seams = seams_of(road, surfaces);
+void add_road_strip(const std::vector<StripSection>& sections, const RoadParams& road,
+                    const RoadSurfaces& surfaces, Level& level) {
+  const std::vector<StripEdge> edges = strip_edges_of(road, surfaces);
   Mesh& mesh = level.scenery;
   const std::size_t first = mesh.vertices.size();
   const std::size_t count = sections.size();
   const std::size_t legs = count - (road.route.closed ? 0 : 1);
-  for (const Section& section : sections) {
+  for (const StripSection& section : sections) {
     const Station& station = section.station;
-    for (const Seam& seam : seams) {
-      const Vec2 at = station.to_left(seam.side * (station.width / 2 + seam.past_edge));
-      mesh.vertices.push_back({at.x, at.y, level.terrain.height_at(at) + seam.lift});
+    for (const StripEdge& edge : edges) {
+      const Vec2 at = station.to_left(edge.side * (station.width / 2 + edge.past_edge));
+      mesh.vertices.push_back({at.x, at.y, level.terrain.height_at(at) + edge.lift});
     }
   }
   for (std::size_t leg = 0; leg < legs; ++leg) {
-    for (std::size_t seam = 0; seam + 1 < seams.size(); ++seam) {
-      const auto near = static_cast<std::uint32_t>(first + leg * seams.size() + seam);
-      const auto far = static_cast<std::uint32_t>(first + (leg + 1) % count * seams.size() + seam);
-      const bool is_line = sections[leg].is_line && seams[seam].surface == surfaces.paved;
-      const std::uint8_t surface = is_line ? surfaces.line : seams[seam].surface;
+    for (std::size_t edge = 0; edge + 1 < edges.size(); ++edge) {
+      const auto near = static_cast<std::uint32_t>(first + leg * edges.size() + edge);
+      const auto far = static_cast<std::uint32_t>(first + (leg + 1) % count * edges.size() + edge);
+      const bool is_line = sections[leg].is_line && edges[edge].surface == surfaces.paved;
+      const std::uint8_t surface = is_line ? surfaces.line : edges[edge].surface;
       add_facing_up({{near, near + 1, far + 1}, surface}, mesh);
       add_facing_up({{near, far + 1, far}, surface}, mesh);
     }
   }
 }
 
-void cut_and_paint(const std::vector<Station>& pavement, const RoadParams& road,
-                   const RoadSurfaces& surfaces, HeightGrid& grid) {
+void grade_and_pave(const std::vector<Station>& pavement, const RoadParams& road,
+                    const RoadSurfaces& surfaces, HeightGrid& grid) {
   const bool closed = road.route.closed;
   std::vector<double> heights;
   heights.reserve(pavement.size());
@@ -166,17 +166,17 @@ void cut_and_paint(const std::vector<Station>& pavement, const RoadParams& road,
   // Every corner of a cell that the pavement touches must be level with it.
   const double level = std::max(road.verge_m, length(grid.cell));
   grid.surfaces.resize(grid.heights.size());
-  lay_road(line,
-           {.level = level,
-            .reach = level + road.bank_m,
-            .surface = surfaces.paved,
-            .verge = road.verge_m,
-            .verge_surface = surfaces.verge},
-           grid, half_widths);
+  grade_road(line,
+             {.level = level,
+              .reach = level + road.bank_m,
+              .surface = surfaces.paved,
+              .verge = road.verge_m,
+              .verge_surface = surfaces.verge},
+             grid, half_widths);
 }
 
 // How many samples cutting a road looks at.
-double visits_of(const Route& route, const RoadParams& road, const HeightGrid& grid) {
+double samples_visited(const Route& route, const RoadParams& road, const HeightGrid& grid) {
   double visits = 0;
   for (std::size_t i = 0; i < route.points.size(); ++i) {
     const double span = route.width_at(i) + 2 * (road.verge_m + road.bank_m);
@@ -215,7 +215,7 @@ void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, 
   for (std::size_t i = 0; i < roads.size(); ++i) {
     const RoadParams& road = roads[i];
     const std::string key = fmt::format("road[{}]", i);
-    const RoadSurfaces paints{
+    const RoadSurfaces map_colors{
         surfaces.index_of(road.surface, key + ".surface", problems),
         surfaces.index_of(road.verge_surface, key + ".verge_surface", problems),
         surfaces.index_of(road.line_surface.value_or("asphalt"), key + ".line_surface", problems)};
@@ -228,7 +228,7 @@ void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, 
       problems.push_back({key + ".points_m", "needs two different points, or three when closed"});
       continue;
     }
-    visits_left -= visits_of(route, road, level.terrain);
+    visits_left -= samples_visited(route, road, level.terrain);
     if (visits_left < 0 || level.scenery.triangles.size() > kMaxMeshTriangles) {
       problems.push_back({key,
                           "is more road than a level can take; use fewer or narrower roads, less "
@@ -237,9 +237,9 @@ void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, 
     }
     const std::vector<Station> pavement = find_pavement(road, route);
     if (level.terrain.columns == 2 && level.terrain.rows == 2) {
-      lay_strip(sections_of(pavement, route, road.cross_lines_m), road, paints, level);
+      add_road_strip(sections_of(pavement, route, road.cross_lines_m), road, map_colors, level);
     } else {
-      cut_and_paint(pavement, road, paints, level.terrain);
+      grade_and_pave(pavement, road, map_colors, level.terrain);
     }
     level.routes.push_back(std::move(route));
   }

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "common/core/assert.h"
 #include "common/core/box.h"
 #include "common/core/random.h"
 #include "common/core/scalar.h"
@@ -97,7 +98,7 @@ bool is_closed(const Mesh& mesh) {
   });
 }
 
-struct Mesher {
+struct ShapeMesher {
   std::uint32_t copy;
 
   Mesh operator()(const BoxShape& box) const {
@@ -148,7 +149,10 @@ struct Mesher {
 
   Mesh operator()(const MeshShape& given) const {
     Mesh mesh{.vertices = given.vertices_m};
-    for (const auto& corners : given.triangles) mesh.triangles.push_back({corners});
+    for (const auto& corners : given.triangles) {
+      SB_ASSERT(std::ranges::max(corners) < mesh.vertices.size());
+      mesh.triangles.push_back({corners});
+    }
     if (is_closed(mesh) && volume_of(mesh) < 0) {
       for (MeshTriangle& triangle : mesh.triangles) std::ranges::reverse(triangle.corners);
     }
@@ -163,7 +167,9 @@ struct Mesher {
 
 }  // namespace
 
-Mesh mesh_of(const Shape& shape, std::uint32_t copy) { return std::visit(Mesher{copy}, shape); }
+Mesh mesh_of(const Shape& shape, std::uint32_t copy) {
+  return std::visit(ShapeMesher{copy}, shape);
+}
 
 double volume_of(const Mesh& mesh) {
   double sum = 0;  // of the tetrahedra between the origin and each face

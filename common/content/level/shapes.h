@@ -9,7 +9,7 @@
 namespace switchback {
 
 // Faces are counterclockwise from outside, and have surface 0. Each `copy` of a rock is another
-// rock. A MeshShape's indices must be in range.
+// rock.
 Mesh mesh_of(const Shape& shape, std::uint32_t copy = 0);
 
 // Of a closed mesh. It is negative when the mesh is inside out.

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "common/content/level/shapes.h"
+#include "common/core/assert.h"
 #include "common/core/scalar.h"
 
 namespace switchback {
@@ -27,14 +28,14 @@ std::optional<Problem> find_bad_index(const Shape& shape, const std::string& key
 }
 
 // What the roads and the solids so far take of a level's limits.
-struct Tally {
+struct GeometryCount {
   std::size_t triangles = 0;
   std::size_t vertices = 0;
   std::size_t movers = 0;
 };
 
 std::optional<Problem> find_problem(const SolidParams& solid, const std::string& key,
-                                    Tally& tally) {
+                                    GeometryCount& total) {
   if (auto problem = find_bad_index(solid.shape, key)) return problem;
   const Mesh mesh = mesh_of(solid.shape);
   if (mesh.triangles.empty()) return Problem{key + ".triangles", "has none with any area"};
@@ -42,20 +43,21 @@ std::optional<Problem> find_problem(const SolidParams& solid, const std::string&
     return Problem{key + ".count", "needs step_m, or the copies would all be in one place"};
   }
   const auto count = static_cast<std::size_t>(solid.count);
-  tally.triangles += count * mesh.triangles.size();
-  tally.vertices += count * mesh.vertices.size();
-  tally.movers += solid.motion ? count : 0;
+  total.triangles += count * mesh.triangles.size();
+  total.vertices += count * mesh.vertices.size();
+  total.movers += solid.motion ? count : 0;
   return std::nullopt;
 }
 
 // Finds what is wrong before any of it is baked.
-bool can_bake(std::span<const SolidParams> solids, Tally& tally, std::vector<Problem>& problems) {
+bool can_bake(std::span<const SolidParams> solids, GeometryCount& total,
+              std::vector<Problem>& problems) {
   const std::size_t before = problems.size();
   for (std::size_t i = 0; i < solids.size(); ++i) {
     const std::string key = fmt::format("solid[{}]", i);
-    if (auto problem = find_problem(solids[i], key, tally)) problems.push_back(*problem);
-    if (tally.triangles > kMaxMeshTriangles || tally.vertices > 3 * kMaxMeshTriangles ||
-        tally.movers > kMaxMovers) {
+    if (auto problem = find_problem(solids[i], key, total)) problems.push_back(*problem);
+    if (total.triangles > kMaxMeshTriangles || total.vertices > 3 * kMaxMeshTriangles ||
+        total.movers > kMaxMovers) {
       problems.push_back({key, fmt::format("takes the level past its limit of {} triangles and {} "
                                            "moving solids",
                                            kMaxMeshTriangles, kMaxMovers)});
@@ -74,7 +76,7 @@ void append(const Mesh& part, const Frame& frame, std::uint8_t surface, Mesh& wh
   }
 }
 
-bool is_in_reach(const Vec3& point) {
+bool is_within_level_bounds(const Vec3& point) {
   return std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) <= kPlaceRule.max;
 }
 
@@ -95,8 +97,10 @@ bool add_copy(const SolidParams& solid, int copy, std::uint8_t surface, Level& l
   } else {
     append(mesh, frame, surface, level.scenery);
   }
-  return is_in_reach(frame.origin) && std::ranges::all_of(mesh.vertices, [&](const Vec3& vertex) {
-           return is_in_reach(frame.to_world(vertex)) && is_in_reach(frame.axes.to_world(vertex));
+  return is_within_level_bounds(frame.origin) &&
+         std::ranges::all_of(mesh.vertices, [&](const Vec3& vertex) {
+           return is_within_level_bounds(frame.to_world(vertex)) &&
+                  is_within_level_bounds(frame.axes.to_world(vertex));
          });
 }
 
@@ -104,12 +108,13 @@ bool add_copy(const SolidParams& solid, int copy, std::uint8_t surface, Level& l
 
 void add_solids(std::span<const SolidParams> solids, const SurfaceTable& surfaces, Level& level,
                 std::vector<Problem>& problems) {
-  Tally tally{.triangles = level.scenery.triangles.size(),
-              .vertices = level.scenery.vertices.size()};
-  if (!can_bake(solids, tally, problems)) return;
+  SB_ASSERT(!level.terrain.heights.empty());
+  GeometryCount total{.triangles = level.scenery.triangles.size(),
+                      .vertices = level.scenery.vertices.size()};
+  if (!can_bake(solids, total, problems)) return;
   // Growing by steps would at times take twice the memory.
-  level.scenery.triangles.reserve(tally.triangles);
-  level.scenery.vertices.reserve(tally.vertices);
+  level.scenery.triangles.reserve(total.triangles);
+  level.scenery.vertices.reserve(total.vertices);
   for (std::size_t i = 0; i < solids.size(); ++i) {
     const std::string key = fmt::format("solid[{}]", i);
     const std::uint8_t surface = surfaces.index_of(solids[i].surface, key + ".surface", problems);

@@ -11,7 +11,7 @@
 
 namespace switchback {
 
-// Solids stand on the level's terrain, which must be finished.
+// Solids stand on the level's terrain, so this comes after all that shapes it.
 void add_solids(std::span<const SolidParams> solids, const SurfaceTable& surfaces, Level& level,
                 std::vector<Problem>& problems);
 

@@ -38,10 +38,10 @@ Vec3 color_or(const Vec3& fallback, const std::optional<std::string>& text, cons
 }
 
 void apply(const SurfaceParams& params, Surface& surface, std::vector<Problem>& problems) {
-  constexpr std::size_t kLongestName = 64;
+  constexpr std::size_t kMaxNameBytes = 64;
   const std::string key = "surface." + surface.name;
-  if (surface.name.size() > kLongestName) {
-    problems.push_back({key, fmt::format("the name is over {} bytes long", kLongestName)});
+  if (surface.name.size() > kMaxNameBytes) {
+    problems.push_back({key, fmt::format("the name is over {} bytes long", kMaxNameBytes)});
   }
   surface.friction = params.friction.value_or(surface.friction);
   surface.rolling_resistance = params.rolling_resistance.value_or(surface.rolling_resistance);
@@ -66,9 +66,9 @@ SurfaceTable::SurfaceTable(const LevelFile& file, std::vector<Problem>& problems
   for (const auto& [name, params] : file.surfaces) {
     const std::string key = fmt::format("surface.{}.paint", name);
     const std::uint8_t index = index_of(name, key, problems);
-    paints_.push_back({color_or(surfaces_[index].color, params.paint, key, problems), index});
+    map_colors_.push_back({color_or(surfaces_[index].color, params.paint, key, problems), index});
   }
-  if (!file.surfaces.contains(ground)) paints_.push_back({surfaces_[0].color, 0});
+  if (!file.surfaces.contains(ground)) map_colors_.push_back({surfaces_[0].color, 0});
 }
 
 std::uint8_t SurfaceTable::index_of(std::string_view name, const std::string& key,

@@ -13,7 +13,7 @@
 namespace switchback {
 
 // The color that stands for a surface in a surface map.
-struct Paint {
+struct SurfaceMapColor {
   Vec3 color;
   std::uint8_t surface = 0;
 };
@@ -25,7 +25,7 @@ class SurfaceTable {
 
   const std::vector<Surface>& surfaces() const { return surfaces_; }
   // Of the terrain's own surface, and of those that have a table in the file.
-  const std::vector<Paint>& paints() const { return paints_; }
+  const std::vector<SurfaceMapColor>& map_colors() const { return map_colors_; }
 
   // An unknown name is a problem of `key`, and gets 0.
   std::uint8_t index_of(std::string_view name, const std::string& key,
@@ -33,7 +33,7 @@ class SurfaceTable {
 
  private:
   std::vector<Surface> surfaces_;
-  std::vector<Paint> paints_;
+  std::vector<SurfaceMapColor> map_colors_;
 };
 
 // As "#rrggbb".

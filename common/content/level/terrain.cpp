@@ -6,9 +6,9 @@
 #include <cmath>
 #include <optional>
 
+#include "common/content/image/color_encoding.h"
 #include "common/content/image/png_reader.h"
-#include "common/content/level/color_coding.h"
-#include "common/content/level/painting.h"
+#include "common/content/level/terrain_edits.h"
 #include "common/content/level/valley.h"
 #include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
@@ -111,13 +111,13 @@ HeightGrid bake_plane(const TerrainParams& terrain, const std::optional<Picture>
 }
 
 bool is_map_tile(const Picture& picture) {
-  const ColorCoding coding =
-      find_color_coding(picture.width(), picture.height(), [&](int row, std::span<int> colors) {
+  const ColorEncoding coding =
+      detect_color_encoding(picture.width(), picture.height(), [&](int row, std::span<int> colors) {
         int column = 0;
         for (int& color : colors) color = picture.packed(column++, row);
       });
-  return coding == ColorCoding::kTerrainRgb || coding == ColorCoding::kTerrarium ||
-         coding == ColorCoding::kBytes;
+  return coding == ColorEncoding::kTerrainRgb || coding == ColorEncoding::kTerrarium ||
+         coding == ColorEncoding::kBytes;
 }
 
 HeightGrid bake_heightmap(const TerrainParams& terrain, const Picture& picture,
@@ -143,7 +143,7 @@ HeightGrid bake_heightmap(const TerrainParams& terrain, const Picture& picture,
   fill(grid, [&](int column, int row) {
     const int y = grid.rows - 1 - row;
     return mix(range.x, range.y,
-               terrain.packed ? picture.packed(column, y) / double{kLargestPacked}
+               terrain.packed ? picture.packed(column, y) / double{kMaxPackedHeight}
                               : picture.brightness(column, y));
   });
   return grid;

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "common/content/level/earthworks.h"
 #include "common/content/level/noise.h"
-#include "common/content/level/valley_places.h"
+#include "common/content/level/road_grader.h"
+#include "common/content/level/valley_spawns.h"
 #include "common/content/level/waterway.h"
 #include "common/core/curve.h"
 #include "common/core/random.h"
@@ -31,7 +31,7 @@ constexpr double kRoadSpacing = 4;  // between the points of its route
 constexpr Vec2 kJumpStart{-50, -32};
 constexpr Vec2 kJumpEnd{120, -32};
 
-constexpr Vec2 kKnoll{60, 35};
+constexpr Vec2 kHill{60, 35};
 constexpr double kShoreHeight = 0.5;  // the least by which dry land is above the water
 constexpr double kWaveHeight = 0.25;
 
@@ -40,16 +40,16 @@ Vec2 direction_of(double angle) { return {trig::cos(angle), trig::sin(angle)}; }
 // Adds the angles of two unit vectors, for a fraction of the cost of a cosine.
 Vec2 turned(Vec2 a, Vec2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
 
-// The lie of the land, before anything is built on it.
+// The natural terrain, before roads and water change it.
 class Landscape {
  public:
   explicit Landscape(Random random)
-      : lobe_turns_{direction_of(random.between(0, 2 * kPi)),
-                    direction_of(random.between(0, 2 * kPi)),
-                    direction_of(random.between(0, 2 * kPi))},
-        swell_(random.bits(), 300, 2),
-        hummocks_(random.bits(), 55, 2),
-        ridges_(random.bits(), 290, 4) {}
+      : lobe_phases_{direction_of(random.between(0, 2 * kPi)),
+                     direction_of(random.between(0, 2 * kPi)),
+                     direction_of(random.between(0, 2 * kPi))},
+        floor_noise_(random.bits(), 300, 2),
+        bump_noise_(random.bits(), 55, 2),
+        ridge_noise_(random.bits(), 290, 4) {}
 
   // The road is a circle with two, three and five lobes added. At worst their dents meet in a bend
   // of 70 m radius, which takes 0.6 g at 20 m/s.
@@ -57,19 +57,19 @@ class Landscape {
     const Vec2 twice = turned(direction, direction);
     const Vec2 thrice = turned(twice, direction);
     return 255 *
-           (1 + 0.14 * turned(twice, lobe_turns_[0]).x + 0.11 * turned(thrice, lobe_turns_[1]).x +
-            0.04 * turned(turned(twice, thrice), lobe_turns_[2]).x);
+           (1 + 0.14 * turned(twice, lobe_phases_[0]).x + 0.11 * turned(thrice, lobe_phases_[1]).x +
+            0.04 * turned(turned(twice, thrice), lobe_phases_[2]).x);
   }
 
-  double floor_height(Vec2 at) const { return 7 * swell_.rolling(at); }
-  double hummock(Vec2 at) const { return hummocks_.rolling(at); }
+  double floor_height(Vec2 at) const { return 7 * floor_noise_.rolling(at); }
+  double bump_height(Vec2 at) const { return bump_noise_.rolling(at); }
 
   double height(Vec2 at) const {
-    const double bumps = hummock(at);
-    const double knoll = smoothstep(1 - length(at - kKnoll) / 125);
+    const double bumps = bump_height(at);
+    const double hill = smoothstep(1 - length(at - kHill) / 125);
     const double rim = rim_share(at);
-    const double ridge = knoll + rim > 0 ? ridges_.ridged(at) : 0;
-    return floor_height(at) + 0.9 * bumps + knoll * (14 + 12 * ridge) + rim * (46 + 58 * ridge);
+    const double ridge = hill + rim > 0 ? ridge_noise_.ridged(at) : 0;
+    return floor_height(at) + 0.9 * bumps + hill * (14 + 12 * ridge) + rim * (46 + 58 * ridge);
   }
 
  private:
@@ -85,10 +85,10 @@ class Landscape {
     return smoothstep((out - foot) / (kHalfSize * squareness - foot));
   }
 
-  std::array<Vec2, 3> lobe_turns_;
-  Noise swell_;
-  Noise hummocks_;
-  Noise ridges_;
+  std::array<Vec2, 3> lobe_phases_;
+  Noise floor_noise_;
+  Noise bump_noise_;
+  Noise ridge_noise_;
 };
 
 template <class Visit>
@@ -154,7 +154,7 @@ std::vector<Vec3> with_jump(std::vector<Vec3> lane) {
 }
 
 // Digs the lake and the river. Their surface is below all else in its square, the road included.
-Water flood(const Landscape& land, HeightGrid& grid) {
+Water add_water(const Landscape& land, HeightGrid& grid) {
   double lowest = kMaxLevelHeight;
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
     if (std::max(std::abs(at.x), std::abs(at.y)) > Waterway::kRadius) return;
@@ -175,27 +175,27 @@ void paint_ground(const Landscape& land, const Water& water, const ValleySurface
                   HeightGrid& grid) {
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
     const Vec3 normal = grid.normal_at(at);
-    const double mottle = land.hummock(at);
-    const double slope = length(normal.xy()) / normal.z + 0.12 * mottle;
+    const double patch_noise = land.bump_height(at);
+    const double slope = length(normal.xy()) / normal.z + 0.12 * patch_noise;
     const double above_water = grid.heights[index] - water.height;
     if (length(at) < Waterway::kRadius + 10 && above_water < 0.7) {
       grid.surfaces[index] = above_water < -0.5 ? surfaces.mud : surfaces.dirt;
     } else if (slope > 0.68) {
       grid.surfaces[index] = surfaces.rock;
-    } else if (slope > 0.6 || mottle > 0.85) {
+    } else if (slope > 0.6 || patch_noise > 0.85) {
       grid.surfaces[index] = surfaces.dirt;
     }
   });
 }
 
 // Level, at the height of the road's start.
-void lay_yard(Vec2 yard, double bank, const Landscape& land, std::uint8_t surface,
-              HeightGrid& grid) {
+void grade_yard(Vec2 yard, double bank, const Landscape& land, std::uint8_t surface,
+                HeightGrid& grid) {
   const double height = land.floor_height(yard - kYardFromStart);
   const std::array<Vec3, 2> line{
       {{yard.x - kYardHalfSize.x, yard.y, height}, {yard.x + kYardHalfSize.x, yard.y, height}}};
   const double half = kYardHalfSize.y;
-  lay_road(line, {.paved = half, .level = half, .reach = half + bank, .surface = surface}, grid);
+  grade_road(line, {.paved = half, .level = half, .reach = half + bank, .surface = surface}, grid);
 }
 
 }  // namespace
@@ -210,20 +210,21 @@ Level generate_valley(std::uint64_t seed, const ValleySurfaces& surfaces) {
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
     grid.heights[index] = static_cast<float>(land.height(at));
   });
-  level.waters = {flood(land, grid)};
+  level.waters = {add_water(land, grid)};
   paint_ground(land, level.waters.front(), surfaces, grid);
 
   const Route road{"road", road_points(land), true, kRoadWidth};
   const Route jump{"jump", {road.points[0] + kJumpStart, road.points[0] + kJumpEnd}, false, 10};
   // The road comes after the wide banks of the lane and the yard, so that they leave it smooth.
   const Vec2 yard = road.points[0] + kYardFromStart;
-  lay_yard(yard, 22, land, surfaces.dirt, grid);
+  grade_yard(yard, 22, land, surfaces.dirt, grid);
   const std::vector<Vec3> lane = lane_of(jump, land);
-  lay_road(lane, {.paved = 5, .level = 10, .reach = 45, .surface = surfaces.dirt}, grid);
-  lay_road(center_line_of(road, land),
-           {.paved = kRoadWidth / 2, .level = 9, .reach = 32, .surface = surfaces.road}, grid);
-  lay_road(with_jump(lane), {.paved = 5, .level = 5, .reach = 11, .surface = surfaces.dirt}, grid);
-  lay_yard(yard, 5, land, surfaces.dirt, grid);
+  grade_road(lane, {.paved = 5, .level = 10, .reach = 45, .surface = surfaces.dirt}, grid);
+  grade_road(center_line_of(road, land),
+             {.paved = kRoadWidth / 2, .level = 9, .reach = 32, .surface = surfaces.road}, grid);
+  grade_road(with_jump(lane), {.paved = 5, .level = 5, .reach = 11, .surface = surfaces.dirt},
+             grid);
+  grade_yard(yard, 5, land, surfaces.dirt, grid);
   for (float& height : grid.heights) {
     height = static_cast<float>(std::round(height / kHeightStep) * kHeightStep);
   }

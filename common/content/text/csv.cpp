@@ -10,16 +10,17 @@
 #include <utility>
 
 #include "common/content/text/text_file.h"
+#include "common/core/assert.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
 #include "common/text/text_decoder.h"
 
 namespace switchback {
 namespace {
 
 // What is read from a cell takes more memory than its text, so a limit on bytes is not enough.
-constexpr std::size_t kMostCells = 5'000'000;
-constexpr std::size_t kLongestCsvRow = std::size_t{256} << 10;  // bytes
+constexpr std::size_t kMaxCsvCells = 5'000'000;
+constexpr std::size_t kMaxCsvRowBytes = std::size_t{256} << 10;  // bytes
 
 std::optional<double> parse_cell(std::string_view cell) {
   constexpr std::string_view kMinusSign = "−";
@@ -36,21 +37,21 @@ std::optional<double> parse_cell(std::string_view cell) {
   return is_percentage ? value / 100 : value;
 }
 
-// Whether a number could be a whole one with `mark` between its thousands, like 12,500.
+// Whether a number could be an integer with `mark` between its thousands, like 12,500.
 bool could_be_grouped(std::string_view cell, char mark) {
   cell.remove_prefix(std::min(cell.find_first_of("0123456789.,"), cell.size()));
   const std::size_t at = cell.find(mark);
   return at >= 1 && at <= 3 && cell.size() == at + 4 && cell[0] != '0';
 }
 
-class Splitter {
+class RowSplitter {
  public:
-  Splitter(std::string_view text, char separator, int line = 1)
+  RowSplitter(std::string_view text, char separator, int line = 1)
       : rest_(text), separator_(separator), line_(line) {}
 
-  bool done() const { return rest_.empty() || is_overfull() || is_overlong(); }
-  bool is_overfull() const { return cells_ > kMostCells; }
-  bool is_overlong() const { return row_size_ > kLongestCsvRow; }
+  bool done() const { return rest_.empty() || has_too_many_cells() || has_too_long_a_row(); }
+  bool has_too_many_cells() const { return cells_ > kMaxCsvCells; }
+  bool has_too_long_a_row() const { return row_size_ > kMaxCsvRowBytes; }
   std::size_t unread() const { return rest_.size(); }
   // The line of a quote that is never closed, or 0.
   int open_quote_line() const { return open_quote_line_; }
@@ -112,7 +113,7 @@ char find_separator(std::string_view text) {
   constexpr std::size_t kSampleBytes = 65536;
   return std::ranges::max(std::string_view("\t;|, "), {}, [&](char separator) {
     std::pair<std::ptrdiff_t, std::size_t> numbers_and_cells;
-    for (Splitter splitter(text.substr(0, kSampleBytes), separator); !splitter.done();) {
+    for (RowSplitter splitter(text.substr(0, kSampleBytes), separator); !splitter.done();) {
       const CsvRow row = splitter.next_row();
       if (row.cells.size() < 2) continue;
       const std::ptrdiff_t numbers = std::ranges::count_if(row.cells, looks_like_number);
@@ -129,7 +130,7 @@ char find_separator(std::string_view text) {
 
 CsvFile::CsvFile(std::string_view bytes, const std::string& name)
     : text_(decode_text(bytes, name)), separator_(find_separator(text_)) {
-  Splitter splitter(text_, separator_);
+  RowSplitter splitter(text_, separator_);
   int line = 1;
   while (!splitter.done()) {
     const auto offset = static_cast<std::uint32_t>(text_.size() - splitter.unread());
@@ -138,22 +139,24 @@ CsvFile::CsvFile(std::string_view bytes, const std::string& name)
     if (!next.cells.empty()) starts_.push_back({offset, line});
     note_decimal_marks(next);
   }
-  if (splitter.is_overfull()) {
-    throw InputError(fmt::format("{}: is over the limit of {} cells", printable(name), kMostCells));
+  if (splitter.has_too_many_cells()) {
+    throw InputError(
+        fmt::format("{}: is over the limit of {} cells", printable(name), kMaxCsvCells));
   }
   if (splitter.open_quote_line() != 0) {
     throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", printable(name),
                                  splitter.open_quote_line()));
   }
-  if (splitter.is_overlong()) {
+  if (splitter.has_too_long_a_row()) {
     throw InputError(fmt::format("{}:{}: the row is over the limit of {} KiB", printable(name),
-                                 line, kLongestCsvRow >> 10));
+                                 line, kMaxCsvRowBytes >> 10));
   }
 }
 
 CsvRow CsvFile::row(std::size_t index) const {
   const RowStart start = starts_.at(index);
-  return Splitter(std::string_view(text_).substr(start.offset), separator_, start.line).next_row();
+  return RowSplitter(std::string_view(text_).substr(start.offset), separator_, start.line)
+      .next_row();
 }
 
 void CsvFile::note_decimal_marks(const CsvRow& row) {
@@ -183,6 +186,7 @@ double CsvFile::number(std::string_view cell) const {
 bool looks_like_number(std::string_view cell) { return parse_cell(cell).has_value(); }
 
 bool is_comment(const CsvRow& row) {
+  SB_ASSERT(!row.cells.empty());
   const std::string& first = row.cells.front();
   if (!first.starts_with('#')) return false;
   const bool could_be_error = first.find_first_of(" 123456789") == std::string::npos &&

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
 
 namespace switchback {
 
@@ -14,9 +14,9 @@ void FileReport::add(int line, std::string_view key, std::string_view reason) {
     ++left_out_;
     return;
   }
-  constexpr std::size_t kLongestKey = 200;
+  constexpr std::size_t kMaxKeyBytes = 200;
   std::pair entry{line,
-                  printable(fmt::format("{}:{}: {}{}{}", file_, line, key.substr(0, kLongestKey),
+                  printable(fmt::format("{}:{}: {}{}{}", file_, line, key.substr(0, kMaxKeyBytes),
                                         key.empty() ? "" : ": ", reason))};
   if (std::ranges::count(entries_, entry) > 0) return;  // from a table that is read twice
   entries_.insert(std::ranges::find_if(entries_, [&](auto& each) { return each.first > line; }),

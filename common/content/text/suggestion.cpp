@@ -39,14 +39,14 @@ std::string_view first_word(std::string_view name) { return name.substr(0, name.
 
 std::optional<std::string_view> closest_name(std::string_view typed,
                                              std::span<const std::string_view> names) {
-  constexpr std::size_t kLongestName = 64;
-  const std::string wanted = lower_case(typed.substr(0, kLongestName));
+  constexpr std::size_t kMaxNameBytes = 64;
+  const std::string wanted = lower_case(typed.substr(0, kMaxNameBytes));
   std::optional<std::string_view> closest;
-  std::size_t least = kLongestName;
+  std::size_t least = kMaxNameBytes;
   for (const std::string_view name : names) {
-    const std::size_t distance = edit_distance(wanted, lower_case(name.substr(0, kLongestName)));
+    const std::size_t distance = edit_distance(wanted, lower_case(name.substr(0, kMaxNameBytes)));
     const bool resembles =
-        3 * distance <= std::max(std::min(name.size(), kLongestName), wanted.size()) ||
+        3 * distance <= std::max(std::min(name.size(), kMaxNameBytes), wanted.size()) ||
         first_word(wanted) == first_word(name);
     if (resembles && distance < least) {
       closest = name;
@@ -61,11 +61,25 @@ std::string suggest_choice(std::string_view typed, std::span<const std::string_v
     return fmt::format("did you mean {}?", in_quotes(*closest));
   }
   std::string list = names.size() == 1 ? "the only choice is " : "the choices are ";
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i > 0) list += i + 1 == names.size() ? " and " : ", ";
-    list += in_quotes(names[i]);
+  if (names.size() > 1) list += quoted_list(names.first(names.size() - 1), names.size()) + " and ";
+  return names.empty() ? list : list + in_quotes(names.back());
+}
+
+std::string suggest_name(std::string_view typed, std::vector<std::string_view> names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  const std::optional<std::string_view> meant = closest_name(typed, names);
+  return (meant ? fmt::format("did you mean {}? It has ", in_quotes(*meant)) : "it has ") +
+         quoted_list(names, 40);
+}
+
+std::string quoted_list(std::span<const std::string_view> names, std::size_t max_count) {
+  std::string list;
+  for (const std::string_view name : names.first(std::min(names.size(), max_count))) {
+    list += (list.empty() ? "" : ", ") + in_quotes(name);
   }
-  return list;
+  return names.size() > max_count ? fmt::format("{} and {} more", list, names.size() - max_count)
+                                  : list;
 }
 
 }  // namespace switchback

@@ -3,43 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdint>
 #include <filesystem>
-#include <system_error>
+#include <optional>
+#include <utility>
 
 #include "common/core/error.h"
-#include "common/core/input_file.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
+#include "common/platform/input_file.h"
 
 namespace switchback {
-namespace {
-
-[[noreturn]] void refuse(const std::string& file, std::string_view reason) {
-  throw InputError(fmt::format("{}: {}", printable(file), reason));
-}
-
-}  // namespace
 
 std::string read_file(const std::string& path, std::size_t max_bytes) {
-  std::error_code error;
-  if (std::filesystem::is_directory(path, error)) refuse(path, "is a folder, not a file");
-  const InputFile file = open_input(path);
-  if (!file) refuse(path, "cannot be read: " + std::generic_category().message(errno));
-
-  const std::string too_large = fmt::format("is over the limit of {} MiB", max_bytes / kMebibyte);
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (!error && size > max_bytes) refuse(path, too_large);
-  std::string bytes;
-  if (!error) bytes.reserve(size);
-  std::string chunk(kMebibyte / 16, '\0');
-  while (std::feof(file.get()) == 0) {  // a pipe has no size to ask for
-    const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
-    if (std::ferror(file.get()) != 0) refuse(path, "cannot be read to its end");
-    if (bytes.size() + count > max_bytes) refuse(path, too_large);
-    bytes.append(chunk, 0, count);
-  }
-  return bytes;
+  std::optional<std::string> bytes = read_file_if_exists(path, max_bytes);
+  if (!bytes) throw InputError(printable(path) + ": cannot be read: No such file or directory");
+  return std::move(*bytes);
 }
 
 std::string path_beside(const std::string& file, std::string name) {

@@ -32,7 +32,7 @@ struct FieldNode {
   std::string text;
   std::vector<std::string_view> choices;
   std::vector<FieldNode> children;
-  std::shared_ptr<const FieldNode> blank;  // what a list or an optional can gain
+  std::shared_ptr<const FieldNode> blank;  // the default item of a list or an optional
 
   // Null when this has no such child.
   FieldNode* find(std::string_view child_key);

@@ -42,21 +42,21 @@ void for_each_keyed_line(
 
 bool has_format_of(std::string_view bytes, const std::string& file,
                    std::span<const std::string> keys) {
-  std::set<std::string_view> telling;
+  std::set<std::string_view> typical_keys;
   for (const std::string_view path : keys) {
     const std::string_view key = path.substr(path.rfind('.') + 1);
-    if (key == path || key.find('_') != std::string_view::npos) telling.insert(key);
+    if (key == path || key.find('_') != std::string_view::npos) typical_keys.insert(key);
   }
   bool has_format = false;
-  bool has_telling_key = false;
+  bool has_typical_key = false;
   for_each_keyed_line(bytes, file, [&](std::string_view key, std::string_view line) {
     if (key == "format") {
       has_format = has_format || sets_number(line);
     } else if (key != "name") {
-      has_telling_key = has_telling_key || telling.contains(key);
+      has_typical_key = has_typical_key || typical_keys.contains(key);
     }
   });
-  return has_format && has_telling_key;
+  return has_format && has_typical_key;
 }
 
 }  // namespace switchback

@@ -19,7 +19,7 @@ namespace switchback {
 
 class TableReader {
  public:
-  // What is wrong goes to `file`, and `into` is then of no use unless the values are sound.
+  // What is wrong goes to `file`, and `into` is then of no use unless the values are valid.
   template <TableStruct T>
   static void read(TomlFile& file, const TomlValue& table, T& into, const Rule& rule = any()) {
     if (!file.is_table(table)) return;

@@ -46,13 +46,13 @@ TomlFile::TomlFile(std::string_view bytes, const std::string& name,
     : bytes_(bytes),
       name_(name),
       all_keys_(std::move(all_keys)),
-      is_ours_(has_format_of(bytes, name, all_keys_)),
+      is_recognized_(has_format_of(bytes, name, all_keys_)),
       report_(name) {
   check_format();
 }
 
 TomlValue TomlFile::root() {
-  if (!root_) root_ = parse_toml(bytes_, name_, [&](std::string_view) { return is_ours_; });
+  if (!root_) root_ = parse_toml(bytes_, name_, [&](std::string_view) { return is_recognized_; });
   return {*root_, ""};
 }
 
@@ -63,7 +63,7 @@ void TomlFile::check_format() {
   } else if (format->type == TomlNode::Type::kNumber && format->number >= kFileFormat + 1) {
     report(format->line, "format",
            fmt::format("is {}, which needs a newer Switchback; this one reads up to format {}",
-                       is_ours_ ? description(*format) : "a later one", kFileFormat));
+                       is_recognized_ ? description(*format) : "a later one", kFileFormat));
     throw_if_bad();  // what else seems wrong with it may not be
   } else if (format->type != TomlNode::Type::kNumber || format->number != kFileFormat) {
     report(format->line, "format", fmt::format("must be {}{}", kFileFormat, instead_of(*format)));
@@ -72,11 +72,11 @@ void TomlFile::check_format() {
 
 // Past its first key, a path may hold names from the file.
 void TomlFile::report(int line, std::string_view path, std::string_view reason) {
-  report_.add(line, is_ours_ ? path : path.substr(0, path.find('.')), reason);
+  report_.add(line, is_recognized_ ? path : path.substr(0, path.find('.')), reason);
 }
 
 std::string TomlFile::instead_of(const TomlNode& node) const {
-  return is_ours_ ? ", not " + description(node) : "";
+  return is_recognized_ ? ", not " + description(node) : "";
 }
 
 void TomlFile::reject(const TomlValue& value, std::string_view reason) {
@@ -125,7 +125,7 @@ std::optional<std::size_t> TomlFile::choice(const TomlValue& value,
   const std::string_view typed = value.node.text;
   const auto found = std::ranges::find(names, typed);
   if (found != names.end()) return found - names.begin();
-  reject(value, fmt::format("{} is unknown; {}", is_ours_ ? in_quotes(typed) : "its value",
+  reject(value, fmt::format("{} is unknown; {}", is_recognized_ ? in_quotes(typed) : "its value",
                             suggest_choice(typed, names)));
   return std::nullopt;
 }
@@ -153,8 +153,8 @@ bool TomlFile::is_within_count(const TomlValue& value, const Rule& rule) {
   return false;
 }
 
-std::string TomlFile::advice_on_stray(std::string_view key,
-                                      std::span<const std::string_view> known) const {
+std::string TomlFile::unknown_key_advice(std::string_view key,
+                                         std::span<const std::string_view> known) const {
   const auto ends_in_key = [suffix = fmt::format(".{}", key)](const std::string& path) {
     return ("." + path).ends_with(suffix);
   };
@@ -175,13 +175,13 @@ void TomlFile::check_keys(const TomlValue& table, std::span<const std::string_vi
     if (table.path.empty() && child.key == "format") continue;
     const std::optional<std::string_view> meant = closest_name(child.key, known);
     if (meant) {
-      // One slip gets one message, and not also those that follow from the value's absence.
+      // One typo gets one message, and not also those that follow from the value's absence.
       std::erase(missing, *meant);
       values_are_sound_ = values_are_sound_ && child.type == TomlNode::Type::kNumber;
     }
     if (meant || !is_partial) {
-      report(child.line, is_ours_ ? table.path_of(child.key) : table.path,
-             "unknown key; " + advice_on_stray(child.key, known));
+      report(child.line, is_recognized_ ? table.path_of(child.key) : table.path,
+             "unknown key; " + unknown_key_advice(child.key, known));
     }
   }
   for (const std::string_view key : missing) {

@@ -30,8 +30,8 @@ struct TomlValue {
 
 class TomlFile {
  public:
-  // `all_keys` are those of the whole format. They tell where a stray key belongs, and whether the
-  // file is of this format at all: if not, no message quotes it. `bytes` outlive this. Throws
+  // `all_keys` are those of the whole format. They tell where a misplaced key belongs, and whether
+  // the file is of this format at all: if not, no message quotes it. `bytes` outlive this. Throws
   // InputError for bad syntax or a newer format.
   TomlFile(std::string_view bytes, const std::string& name, std::vector<std::string> all_keys);
 
@@ -51,12 +51,12 @@ class TomlFile {
   bool is_within_count(const TomlValue& value, const Rule& rule);
 
   // Reports the table's keys that are not `known`, and those that are `missing` from it. With
-  // `is_partial`, the table may have rightful keys beyond the known ones.
+  // `is_partial`, the table may have valid keys beyond the known ones.
   void check_keys(const TomlValue& table, std::span<const std::string_view> known,
                   std::vector<std::string_view> missing, bool is_partial);
 
   // Whether every required value was found and every value kept its rule.
-  bool values_are_sound() const { return values_are_sound_ && (is_ours_ || report_.empty()); }
+  bool values_are_sound() const { return values_are_sound_ && (is_recognized_ || report_.empty()); }
   void add(std::span<const Problem> problems);
   void throw_if_bad() const { report_.throw_if_any(); }
   // As messages with their file and line, apart from the file's own problems.
@@ -68,12 +68,13 @@ class TomlFile {
   std::string instead_of(const TomlNode& node) const;
   bool has_type(const TomlValue& value, TomlNode::Type type, std::string_view wanted);
   void reject(const TomlValue& value, std::string_view reason);
-  std::string advice_on_stray(std::string_view key, std::span<const std::string_view> known) const;
+  std::string unknown_key_advice(std::string_view key,
+                                 std::span<const std::string_view> known) const;
 
   std::string_view bytes_;
   std::string name_;
   std::vector<std::string> all_keys_;
-  bool is_ours_;
+  bool is_recognized_;
   std::optional<TomlNode> root_;
   FileReport report_;
   bool values_are_sound_ = true;

@@ -6,20 +6,20 @@
 #include <cstddef>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
 
 namespace switchback {
 namespace {
 
 // toml++ takes 72 bytes for a number in a list, and up to twice that for a key, a text, a list or
 // a table. So those count as two values.
-constexpr std::size_t kMostTomlValues = 2'600'000;
+constexpr std::size_t kMaxTomlValues = 2'600'000;
 // It keeps the tables that headers and dotted keys make in lists, which it searches for each one.
-constexpr std::size_t kMostNamedTables = 150'000;
+constexpr std::size_t kMaxNamedTables = 150'000;
 // It recurses once for each part of a dotted key, with no limit of its own.
-constexpr int kMostKeyParts = 16;
+constexpr int kMaxKeyParts = 16;
 // Messages and suggestions copy a key many times.
-constexpr std::size_t kLongestToken = std::size_t{64} << 10;
+constexpr std::size_t kMaxTokenBytes = std::size_t{64} << 10;
 
 // Of the string that `text` starts with, in any of TOML's four kinds of quotes.
 std::size_t quoted_size(std::string_view text) {
@@ -46,16 +46,16 @@ class TomlCounter {
   void count() {
     while (at_ < text_.size()) {
       const std::size_t size = take_token(text_.substr(at_));
-      if (parts_ > kMostKeyParts) refuse("is nested too deeply");
-      if (values_ > kMostTomlValues) {
+      if (parts_ > kMaxKeyParts) refuse("is nested too deeply");
+      if (values_ > kMaxTomlValues) {
         refuse(
             fmt::format("takes the file past its limit of {} values, of which a key, a text, a "
                         "list or a table counts as two",
-                        kMostTomlValues));
+                        kMaxTomlValues));
       }
-      if (named_tables_ > kMostNamedTables) {
+      if (named_tables_ > kMaxNamedTables) {
         refuse(fmt::format("takes the file past its limit of {} table headers and dots in keys",
-                           kMostNamedTables));
+                           kMaxNamedTables));
       }
       at_ += size;
     }
@@ -70,8 +70,8 @@ class TomlCounter {
     const bool is_quoted = first == '"' || first == '\'';
     const std::size_t size =
         is_quoted ? quoted_size(rest) : std::min(rest.find_first_of(marks), rest.size());
-    if (size > kLongestToken) {
-      refuse(fmt::format("has a key or a value over the limit of {} KiB", kLongestToken >> 10));
+    if (size > kMaxTokenBytes) {
+      refuse(fmt::format("has a key or a value over the limit of {} KiB", kMaxTokenBytes >> 10));
     }
     if (size == 0) {
       take_mark(first);

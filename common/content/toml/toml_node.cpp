@@ -1,7 +1,6 @@
 #include "common/content/toml/toml_node.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -12,8 +11,10 @@
 
 #include "common/content/text/text_file.h"
 #include "common/content/toml/toml_limits.h"
+#include "common/core/assert.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/core/text.h"
+#include "common/platform/process.h"
 #include "common/text/text_decoder.h"
 
 namespace switchback {
@@ -89,13 +90,13 @@ std::optional<TomlNode> child_at(const TomlNode& node, std::string_view step) {
 
 // A large tree is millions of small blocks. The C library would keep them for the thread that read
 // the file, on top of what is baked from it and what other threads read.
-struct Tree {
-  explicit Tree(std::size_t text_size) : is_large(text_size > kMebibyte / 4) {}
-  Tree(const Tree&) = delete;
-  Tree& operator=(const Tree&) = delete;
-  ~Tree() {
+struct ParsedDocument {
+  explicit ParsedDocument(std::size_t text_size) : is_large(text_size > kMebibyte / 4) {}
+  ParsedDocument(const ParsedDocument&) = delete;
+  ParsedDocument& operator=(const ParsedDocument&) = delete;
+  ~ParsedDocument() {
     root.clear();
-    if (is_large) malloc_trim(0);
+    if (is_large) release_free_memory();
   }
 
   bool is_large;
@@ -105,6 +106,7 @@ struct Tree {
 }  // namespace
 
 TomlNode TomlNode::item(std::size_t index) const {
+  SB_ASSERT(type == Type::kList && index < size);
   return view_of(source_of(*this).as_array()->at(index), source);
 }
 
@@ -146,7 +148,7 @@ TomlNode parse_toml(std::string_view bytes, const std::string& file,
                     const std::function<bool(std::string_view line)>& may_quote) {
   const std::string text = decode_text(bytes, file);
   check_toml_limits(text, file);
-  const auto tree = std::make_shared<Tree>(text.size());
+  const auto tree = std::make_shared<ParsedDocument>(text.size());
   try {
     tree->root = toml::parse(text);
     return view_of(tree->root, tree);

@@ -28,7 +28,6 @@ struct TomlNode {
   std::size_t size = 0;                // of a list or a table
   std::shared_ptr<const void> source;  // a toml::node, whose large header stays out of ours
 
-  // This is a list, and `index` is less than its size.
   TomlNode item(std::size_t index) const;
   // The first items of a list, or the first members of a table in order of key.
   std::vector<TomlNode> children(std::size_t most = std::numeric_limits<std::size_t>::max()) const;

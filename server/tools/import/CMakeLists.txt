@@ -1,7 +1,7 @@
 pkg_check_modules(TINYGLTF REQUIRED IMPORTED_TARGET tinygltf)
-set(gdal_sources terrain/gdal_height_unit.cpp terrain/gdal_placement.cpp terrain/gdal_raster.cpp
-                 terrain/gdal_system.cpp)
-switchback_library(import PUBLIC switchback_content PRIVATE PkgConfig::TINYGLTF
+set(gdal_sources terrain/gdal_height_unit.cpp terrain/gdal_georeference.cpp terrain/gdal_raster.cpp
+                 terrain/gdal_crs.cpp)
+switchback_library(import PUBLIC switchback_content switchback_program PRIVATE PkgConfig::TINYGLTF
                    ALONE ${gdal_sources} terrain/raster.cpp)
 if(SWITCHBACK_GDAL)
   find_package(GDAL REQUIRED)

@@ -3,37 +3,35 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/command_line.h"
-#include "server/tools/import/frame/job.h"
+#include "common/program/command_line.h"
+#include "server/tools/import/frame/import_job.h"
 #include "server/tools/import/frame/subcommand.h"
 #include "server/tools/import/mesh/mesh.h"
-#include "server/tools/import/terrain/terrain.h"
-#include "server/tools/import/track/track.h"
 
 namespace switchback::importer {
 namespace {
 
 int run(int argc, char** argv) {
   CommandLine line("switchback-import", "Makes a level of your own terrain, track or mesh.");
-  JobOptions options;
+  ImportOptions options;
   std::vector<std::pair<CommandLine, Import>> kinds;
   const auto offer = [&](const char* name, const char* description, AddOptions add_options) {
     CommandLine command = line.subcommand(name, description);
-    command.text("file", options.source, "What to import").value_name("FILE").required();
-    command.text("--out", options.out, "Where to write level.toml and its files")
+    command.text("file", options.source, "The file to import").value_name("FILE").required();
+    command.text("--out", options.out, "The folder that gets level.toml and its files")
         .value_name("DIR")
         .required();
     command.text("--name", options.name, "The level's name, in place of the file's");
     Import convert = add_options(command);
     kinds.emplace_back(command, std::move(convert));
   };
-  offer("terrain", "From a picture, or a RAW, SRTM, GeoTIFF or ESRI grid of heights",
+  offer("terrain", "Makes terrain from a picture, or a RAW, SRTM, GeoTIFF or ESRI grid of heights",
         add_terrain_options);
-  offer("track", "From a center line in a CSV file", add_track_options);
-  offer("mesh", "From a glTF or GLB model", add_mesh_options);
+  offer("track", "Makes a track from a center line in a CSV file", add_track_options);
+  offer("mesh", "Makes a level from a glTF or GLB model", add_mesh_options);
 
   if (!line.parse(argc, argv)) return 0;
-  Job job(options);
+  ImportJob job(options);
   for (const auto& [command, convert] : kinds) {
     if (command.chosen()) convert(job);
   }

@@ -45,7 +45,7 @@ Seeds input_seeds() {
 }
 
 bool run_track(ByteView bytes) {
-  importer::Job job(
+  importer::ImportJob job(
       {scratch_folder().write("track.csv", text_of(bytes)), scratch_folder().path("out")});
   importer::TrackFile track = importer::read_track(job, std::nullopt);
   require(track.points.size() >= 2, "a track has two points");

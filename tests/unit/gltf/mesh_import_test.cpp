@@ -47,7 +47,7 @@ void expect_drivable(const Level& level, std::size_t most_tried) {
 class MeshImport : public testing::Test {
  protected:
   Level import(const std::string& source, const MeshOptions& options) const {
-    Job job({.source = source, .out = folder.path("out")});
+    ImportJob job({.source = source, .out = folder.path("out")});
     import_mesh(options, job);
     return job.finish();
   }

@@ -8,7 +8,7 @@
 #include "common/content/load.h"
 #include "common/core/random.h"
 #include "common/vehicle/vehicle_look.h"
-#include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 #include "tests/support/rig/rig.h"
 #include "tests/support/session/session.h"
 #include "tests/unit/content/refusal.h"
@@ -38,7 +38,7 @@ Box bounds_of(const LookPart& part) {
 double volume_of(const VehicleParams& params) {
   double volume = 0;
   for (const ConvexParams& hull : params.body.convex)
-    volume += gltf::reduced_hull(hull.points_m, 32).volume;
+    volume += gltf::simplified_hull(hull.points_m, 32).volume;
   return volume;
 }
 
@@ -167,7 +167,7 @@ TEST(ConvexHull, ThirtyTwoPointsKeepMostOfABallAndNoHullIsFlat) {
   std::vector<Vec3> ball(3000);
   for (Vec3& point : ball)
     point = normalized(Vec3{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)});
-  const gltf::ConvexHull hull = gltf::reduced_hull(ball, 32);
+  const gltf::ConvexHull hull = gltf::simplified_hull(ball, 32);
   EXPECT_EQ(hull.points.size(), 32);
   // The best 32 points fill about 84% of a ball.
   EXPECT_GT(hull.volume, 0.77 * 4 * kPi / 3);
@@ -182,7 +182,7 @@ TEST(ConvexHull, ThirtyTwoPointsKeepMostOfABallAndNoHullIsFlat) {
     std::vector<Vec3> points(1 + random.below(40));
     for (Vec3& point : points)
       point = rotate(turn, times(size, {random.unit(), random.unit(), random.unit()}));
-    params.body.convex = {{gltf::reduced_hull(points, 32).points}};
+    params.body.convex = {{gltf::simplified_hull(points, 32).points}};
     ASSERT_LE(params.body.convex[0].points_m.size(), 32);
     ASSERT_TRUE(find_problems(params).empty()) << trial;
   }
@@ -270,11 +270,8 @@ TEST_F(Model, ClientsGetALookAtJoiningAndAtAReload) {
 TEST_F(Model, TheServerReloadsWhenTheModelOrItsTextureChanges) {
   draw_pickup();
   file.box("sign", {{0, 0, 1}, {1, 0.1, 1.1}}, file.textured(R"({"uri": "noise.png"})"));
-  Process server("switchback-server",
-                 {"--bind", "127.0.0.1", "--port", "0", "--level", "proving-ground", "--seconds",
-                  "100", "--vehicle", write()},
-                 {{"XDG_STATE_HOME", folder.path()}});
-  ASSERT_TRUE(server.wait_for_line("listening on "));
+  ServerProcess server({"--level", "proving-ground", "--seconds", "100", "--vehicle", write()});
+  ASSERT_FALSE(server.address().empty());
   const auto reloads_after = [&](const auto& change) {
     const std::size_t before = server.errors().size();
     change();

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <functional>
 
-#include "tests/unit/import/importing.h"
+#include "tests/unit/import/import_fixture.h"
 
 namespace switchback::importer {
 

@@ -10,9 +10,9 @@
 #include <cmath>
 #include <functional>
 
-#include "server/tools/import/terrain/terrain.h"
+#include "server/tools/import/frame/subcommand.h"
 #include "tests/unit/import/color_tiles.h"
-#include "tests/unit/import/importing.h"
+#include "tests/unit/import/import_fixture.h"
 
 namespace switchback::importer {
 namespace {
@@ -34,7 +34,7 @@ void fill_band(GDALDatasetH file, int band, const std::function<double(int, int)
             CE_None);
 }
 
-class Elevation : public Importing<add_terrain_options> {
+class Elevation : public ImportFixture<add_terrain_options> {
  protected:
   std::string tiff(int columns, int rows, int bands, GDALDataType type, const Change& change) {
     const std::string path = folder.path("dem.tif");

@@ -6,7 +6,7 @@
 
 #include "common/content/image/png_reader.h"
 #include "common/content/load.h"
-#include "server/tools/import/frame/job.h"
+#include "server/tools/import/frame/import_job.h"
 #include "server/tools/import/frame/preview.h"
 #include "tests/support/process/process.h"
 
@@ -88,7 +88,7 @@ TEST_F(Output, TheSourceIsNeverReplaced) {
 
 TEST_F(Output, AUsersNameStaysText) {
   const std::string name = "a\"\\ é\n[terrain]";
-  Job job({folder.write("in", ""), folder.path("out"), name});
+  ImportJob job({folder.write("in", ""), folder.path("out"), name});
   job.level().table("terrain");
   job.level().point("size_m", Vec2{10, 10});
   job.level().table("surface", "wet \"road\".x");

@@ -1,4 +1,4 @@
-#include "server/tools/import/terrain/terrain.h"
+#include "server/tools/import/frame/subcommand.h"
 
 #include <png.h>
 
@@ -10,9 +10,9 @@
 #include <functional>
 #include <set>
 
-#include "server/tools/import/terrain/mending.h"
+#include "server/tools/import/terrain/height_filters.h"
 #include "tests/unit/import/color_tiles.h"
-#include "tests/unit/import/importing.h"
+#include "tests/unit/import/import_fixture.h"
 
 namespace switchback::importer {
 namespace {
@@ -36,7 +36,7 @@ std::uint32_t swell(int row, int column) {
   return static_cast<std::uint32_t>(30000 + 9000 * std::sin(row / 9.0) + 100 * column);
 }
 
-class Terrain : public Importing<add_terrain_options> {
+class Terrain : public ImportFixture<add_terrain_options> {
  protected:
   // `value_at` gives a pixel's bytes, the first lowest.
   std::string png(int columns, int rows, png_uint_32 format, const ValueAt& value_at,
@@ -61,8 +61,8 @@ class Terrain : public Importing<add_terrain_options> {
   std::string srtm_tile(const std::string& name, int columns, int rows) {
     return folder.write(
         name, bytes_of(columns, rows, 2, true, [](int row, int column) {
-          const bool is_void = row == 30 && column == 20;
-          return static_cast<std::uint32_t>(is_void ? -32768 : row + column / 2 - 100);
+          const bool is_no_data = row == 30 && column == 20;
+          return static_cast<std::uint32_t>(is_no_data ? -32768 : row + column / 2 - 100);
         }));
   }
 };
@@ -348,7 +348,7 @@ TEST(Filling, AHoleInAPlaneBecomesThatPlane) {
     const bool is_hole = std::hypot(column - 140, row - 90) < 70;
     grid.heights.push_back(is_hole ? std::nanf("") : static_cast<float>(plane(column, row)));
   }
-  fill_holes(grid);
+  fill_nodata(grid);
   // The plane rises 15.7 m across the hole.
   for (int column = 1; column < grid.columns; ++column) {
     EXPECT_NEAR(grid.vertex(column, 90).z, plane(column, 90), 0.3);

@@ -1,4 +1,4 @@
-#include "server/tools/import/track/track.h"
+#include "server/tools/import/frame/subcommand.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 
 #include "common/content/level/center_line.h"
 #include "common/core/random.h"
-#include "tests/unit/import/importing.h"
+#include "tests/unit/import/import_fixture.h"
 
 namespace switchback::importer {
 namespace {
@@ -61,7 +61,7 @@ std::string surface_at(const Level& level, Vec2 at) {
   return level.surfaces[found].name;
 }
 
-class Track : public Importing<add_track_options> {
+class Track : public ImportFixture<add_track_options> {
  protected:
   Level from(const std::string& text, const std::string& options = "") {
     return run(folder.write("track.csv", text), options);

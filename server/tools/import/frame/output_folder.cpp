@@ -1,24 +1,21 @@
 #include "server/tools/import/frame/output_folder.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <array>
-#include <cerrno>
-#include <csignal>
 #include <cstdint>
-#include <cstdlib>
 #include <fstream>
 #include <ranges>
 #include <sstream>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 #include <vector>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
-#include "common/core/output_file.h"
+#include "common/platform/file_system.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
+#include "common/platform/stop_signal.h"
 
 namespace switchback::importer {
 namespace {
@@ -65,42 +62,16 @@ fs::path nearest_existing(fs::path path) {
   return path.empty() ? "." : path;
 }
 
-// While it lives, signals that would end the program wait.
-class HeldSignals {
- public:
-  HeldSignals() {
-    sigset_t held;
-    sigemptyset(&held);
-    for (const int signal : kSignals) sigaddset(&held, signal);
-    pthread_sigmask(SIG_BLOCK, &held, &before_);
-  }
-  HeldSignals(const HeldSignals&) = delete;
-  HeldSignals& operator=(const HeldSignals&) = delete;
-  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-  static bool is_any_waiting() {
-    sigset_t waiting;
-    sigpending(&waiting);
-    return std::ranges::any_of(kSignals, [&](int signal) {
-      struct sigaction action{};
-      sigaction(signal, nullptr, &action);
-      return sigismember(&waiting, signal) == 1 && action.sa_handler != SIG_IGN;
-    });
-  }
-
- private:
-  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
-  sigset_t before_{};
-};
-
 class ScratchFolder {
  public:
-  explicit ScratchFolder(const fs::path& parent) {
-    std::string pattern = parent / ".switchback-draft-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot write in " + parent.string());
+  explicit ScratchFolder(const fs::path& parent) : path_(parent / ".switchback-draft-0") {
+    std::error_code error;
+    for (int number = 1; !fs::create_directory(path_, error); ++number) {
+      if (error && error != std::errc::file_exists) {
+        throw std::system_error(error, "cannot write in " + parent.string());
+      }
+      path_ = parent / fmt::format(".switchback-draft-{}", number);
     }
-    path_ = pattern;
   }
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -145,9 +116,9 @@ OutputFolder::OutputFolder(const std::string& path, const std::string& source)
   if (!fs::is_directory(existing, error)) {
     throw InputError(fmt::format("--out: {} is not a folder", existing.string()));
   }
-  if (access(existing.c_str(), W_OK | X_OK) != 0) {
-    throw InputError(fmt::format("--out: {} cannot be written: {}", existing.string(),
-                                 std::generic_category().message(errno)));
+  if (const std::error_code denied = write_access_error(existing.string())) {
+    throw InputError(
+        fmt::format("--out: {} cannot be written: {}", existing.string(), denied.message()));
   }
   replaceable_ = unchanged_files(path_, source);
 }
@@ -169,7 +140,7 @@ std::string OutputFolder::add(const std::string& name, std::string bytes) {
 
 void OutputFolder::commit(const std::string& level,
                           const std::function<void(const std::string&)>& check) {
-  const HeldSignals held;
+  const DeferredSignals deferred;
   const ScratchFolder scratch(nearest_existing(path_));
   const fs::path draft = scratch.path() / "new";
   files_[kLevelFile] = level;
@@ -180,7 +151,7 @@ void OutputFolder::commit(const std::string& level,
   for (const auto& [name, bytes] : files_) manifest += manifest_line(name, bytes) + "\n";
   files_[kManifestFile] = manifest;
   write_new(files_, draft);
-  if (HeldSignals::is_any_waiting()) throw std::runtime_error("stopped; nothing was written");
+  if (DeferredSignals::any_pending()) throw std::runtime_error("stopped; nothing was written");
   if (is_taken(path_)) {
     swap_in(draft, scratch.path());
   } else {
@@ -190,13 +161,14 @@ void OutputFolder::commit(const std::string& level,
 }
 
 // The old level leaves first and the new one comes last, so neither is seen with the other's files.
-void OutputFolder::swap_in(const fs::path& draft, const fs::path& attic) const {
+void OutputFolder::swap_in(const fs::path& draft, const fs::path& backup) const {
   std::vector<std::pair<fs::path, fs::path>> moves;
   const bool keeps_level = is_taken(path_ / kLevelFile) && !replaceable_.contains(kLevelFile);
-  const fs::path old_level = keeps_level ? path_ / free_name("level-old.toml") : attic / kLevelFile;
+  const fs::path old_level =
+      keeps_level ? path_ / free_name("level-old.toml") : backup / kLevelFile;
   if (is_taken(path_ / kLevelFile)) moves.emplace_back(path_ / kLevelFile, old_level);
   for (const std::string& name : replaceable_) {
-    if (name != kLevelFile) moves.emplace_back(path_ / name, attic / name);
+    if (name != kLevelFile) moves.emplace_back(path_ / name, backup / name);
   }
   for (const std::string& name : std::views::keys(files_)) {
     if (name != kLevelFile) moves.emplace_back(draft / name, path_ / name);

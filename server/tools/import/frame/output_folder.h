@@ -26,7 +26,7 @@ class OutputFolder {
 
  private:
   std::string free_name(const std::string& name) const;
-  void swap_in(const std::filesystem::path& draft, const std::filesystem::path& attic) const;
+  void swap_in(const std::filesystem::path& draft, const std::filesystem::path& backup) const;
 
   std::filesystem::path path_;
   std::set<std::string> replaceable_;  // an earlier import's files, unchanged since

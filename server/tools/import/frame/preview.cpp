@@ -27,19 +27,19 @@ Vec3 lit(const Vec3& color, const Vec3& normal) {
 }
 
 // Around the spawn points and all but the outermost vertices, which may be a backdrop.
-Box heart_of(const Level& level) {
-  Box heart;
+Box central_bounds(const Level& level) {
+  Box central;
   std::vector<Vec3> vertices = level.scenery.vertices;
   for (double Vec3::* axis : {&Vec3::x, &Vec3::y}) {
     for (const std::ptrdiff_t place :
          {std::ssize(vertices) / 200, std::ssize(vertices) * 199 / 200}) {
       std::ranges::nth_element(vertices, vertices.begin() + place, {}, axis);
-      heart = heart.with(vertices.begin()[place]);
+      central = central.with(vertices.begin()[place]);
     }
   }
   for (const SpawnPoint& spawn : level.spawns)
-    heart = heart.with(Vec3{spawn.at.x, spawn.at.y, heart.min.z});
-  return heart;
+    central = central.with(Vec3{spawn.at.x, spawn.at.y, central.min.z});
+  return central;
 }
 
 // All of the terrain, unless that is a bare plane under something else.
@@ -50,8 +50,8 @@ Box view_of(const Level& level) {
   }
   Box view;
   for (const Vec3& vertex : level.scenery.vertices) view = view.with(vertex);
-  const Box heart = heart_of(level);
-  if (length(heart.half_size()) < length(view.half_size()) / 4) view = heart;
+  const Box central = central_bounds(level);
+  if (length(central.half_size()) < length(view.half_size()) / 4) view = central;
   return view.grown(1 + 0.05 * length(view.half_size()));
 }
 

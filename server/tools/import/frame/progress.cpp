@@ -1,16 +1,15 @@
 #include "server/tools/import/frame/progress.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <utility>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
+#include "common/platform/process.h"
 
 namespace switchback::importer {
 
-Progress::Progress() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress() : is_terminal_(stderr_is_terminal()) {}
 
 void Progress::start(std::string stage) {
   say(stage);
@@ -23,7 +22,7 @@ void Progress::reach(double share) {
   if (now - last_shown_ < std::chrono::milliseconds(is_terminal_ ? 100 : 3000)) return;
   last_shown_ = now;
   if (is_terminal_) {
-    std::fputs(fmt::format("\r{:3.0f}%", 100 * share).c_str(), stderr);
+    write_to_stderr(fmt::format("\r{:3.0f}%", 100 * share));
     is_shown_ = true;
   } else {
     log::info("{}: {:.0f}%", stage_, 100 * share);
@@ -36,7 +35,7 @@ void Progress::say(std::string_view message) {
 }
 
 void Progress::erase() {
-  if (std::exchange(is_shown_, false)) std::fputs("\r    \r", stderr);
+  if (std::exchange(is_shown_, false)) write_to_stderr("\r    \r");
 }
 
 }  // namespace switchback::importer

@@ -3,15 +3,18 @@
 
 #include <functional>
 
-#include "common/core/command_line.h"
-#include "server/tools/import/frame/job.h"
+#include "common/program/command_line.h"
+#include "server/tools/import/frame/import_job.h"
 
 namespace switchback::importer {
 
 // Reads the job's source, and writes the level's text and files. The caller finishes the job.
-using Import = std::function<void(Job&)>;
+using Import = std::function<void(ImportJob&)>;
 
-// Adds a kind's own options to its subcommand, and returns the import that they steer.
+// Adds a kind's own options to its subcommand, and returns the import that uses them.
 using AddOptions = Import (*)(CommandLine& command);
+
+Import add_terrain_options(CommandLine& command);
+Import add_track_options(CommandLine& command);
 
 }  // namespace switchback::importer

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "common/content/gltf/flat_shading.h"
-#include "common/content/gltf/shading.h"
-#include "common/content/gltf/simplify.h"
+#include "common/content/gltf/mesh_simplifier.h"
+#include "common/content/gltf/palette.h"
+#include "common/content/gltf/triangle_color.h"
 #include "common/core/bytes.h"
 
 namespace switchback::importer {
@@ -21,18 +21,18 @@ std::array<float, 3> in_gltf_axes(const Vec3& v) {
   return {static_cast<float>(v.y), static_cast<float>(v.z), static_cast<float>(v.x)};
 }
 
-std::vector<gltf::Part> split_by_shade(const gltf::Scene& scene, const gltf::Palette& palette) {
-  std::vector<gltf::Part> parts(palette.shades.size());
-  auto shade = palette.shade_of.begin();
-  for (const gltf::Part& part : scene.parts) {
-    for (const gltf::Corners& corners : part.triangles) {
-      gltf::Part& own = parts[*shade++];
+std::vector<gltf::MeshPart> split_by_color(const gltf::Scene& scene, const gltf::Palette& palette) {
+  std::vector<gltf::MeshPart> parts(palette.shades.size());
+  auto shade = palette.color_index_of.begin();
+  for (const gltf::MeshPart& part : scene.parts) {
+    for (const gltf::TriangleIndices& corners : part.triangles) {
+      gltf::MeshPart& own = parts[*shade++];
       const auto first = static_cast<std::uint32_t>(own.vertices.size());
       own.triangles.push_back({first, first + 1, first + 2});
       for (const std::uint32_t corner : corners) own.vertices.push_back(part.vertices[corner]);
     }
   }
-  for (gltf::Part& part : parts) gltf::weld_positions(part);
+  for (gltf::MeshPart& part : parts) gltf::weld_positions(part);
   return parts;
 }
 
@@ -53,7 +53,7 @@ int add_accessor(tinygltf::Model& file, const std::vector<T>& elements, int type
   return accessor.bufferView;
 }
 
-void add_primitive(const gltf::Part& part, int material, tinygltf::Model& file) {
+void add_primitive(const gltf::MeshPart& part, int material, tinygltf::Model& file) {
   tinygltf::Primitive& primitive = file.meshes[0].primitives.emplace_back();
   primitive.mode = TINYGLTF_MODE_TRIANGLES;
   primitive.material = material;
@@ -76,7 +76,7 @@ std::string write_glb(const gltf::Scene& scene, std::size_t shades) {
   std::vector<std::size_t> groups(scene.materials.size());
   std::iota(groups.begin(), groups.end(), 0);
   const gltf::Palette palette = gltf::find_palette(scene, groups, shades);
-  const std::vector<gltf::Part> parts = split_by_shade(scene, palette);
+  const std::vector<gltf::MeshPart> parts = split_by_color(scene, palette);
 
   tinygltf::Model file;
   file.asset.generator = "switchback-import";

@@ -9,7 +9,7 @@
 namespace switchback::importer {
 
 // Textures and vertex colors become about `shades` plain materials, each named like the one that it
-// is a shade of.
+// came from.
 std::string write_glb(const gltf::Scene& scene, std::size_t shades);
 
 }  // namespace switchback::importer

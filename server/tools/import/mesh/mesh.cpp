@@ -6,40 +6,40 @@
 #include <cmath>
 #include <memory>
 
-#include "common/content/gltf/flat_shading.h"
-#include "common/content/gltf/names.h"
-#include "common/content/gltf/shading.h"
-#include "common/content/gltf/simplify.h"
+#include "common/content/gltf/mesh_simplifier.h"
+#include "common/content/gltf/triangle_color.h"
+#include "common/content/text/name_words.h"
 #include "common/content/text/text_file.h"
-#include "common/core/log.h"
-#include "server/tools/import/measures.h"
+#include "common/platform/log.h"
 #include "server/tools/import/mesh/glb_writer.h"
 #include "server/tools/import/mesh/spawn_search.h"
 #include "server/tools/import/mesh/surface_guess.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
 
-constexpr std::size_t kMostToSimplify = 8'000'000;  // triangles
-constexpr std::size_t kShades = 200;
-constexpr double kApron = 60;  // m of ground around the model
+constexpr std::size_t kMaxTrianglesToSimplify = 8'000'000;  // triangles
+constexpr std::size_t kPaletteSize = 200;
+constexpr double kGroundMargin = 60;  // m of ground around the model
 // Sizes in meters at which a model may well be in another unit, or no level at all.
-constexpr double kSmall = 20;
-constexpr double kTall = 2000;
+constexpr double kSmallLevelSize = 20;
+constexpr double kTallLevelHeight = 2000;
 
-gltf::Scene read_source(const MeshOptions& options, const Job& job) {
+gltf::Scene read_source(const MeshOptions& options, const ImportJob& job) {
   try {
     return gltf::read_scene(
-        job.source(), {.max_triangles = options.max_triangles ? kMostToSimplify : kMaxMeshTriangles,
-                       .skipped = options.skipped});
+        job.source(),
+        {.max_triangles = options.max_triangles ? kMaxTrianglesToSimplify : kMaxMeshTriangles,
+         .skipped = options.skipped});
   } catch (const gltf::TooManyTriangles& error) {
-    const bool can_simplify = error.count <= kMostToSimplify;
+    const bool can_simplify = error.count <= kMaxTrianglesToSimplify;
     std::string advice =
         can_simplify ? fmt::format("--max-triangles {} would simplify it to fit", kMaxMeshTriangles)
                      : fmt::format(
                            "--max-triangles simplifies a model of up to {}, so export less "
                            "of it, or leave nodes out with --skip",
-                           kMostToSimplify);
+                           kMaxTrianglesToSimplify);
     for (const std::string& node : error.heaviest) {
       advice += (&node == &error.heaviest.front() ? "; it would also fit with" : "");
       advice += " --skip " + in_quotes(node);
@@ -49,19 +49,19 @@ gltf::Scene read_source(const MeshOptions& options, const Job& job) {
 }
 
 // Vehicles would start on top of it. A name alone is not enough: paint may be "sky blue".
-void drop_sky(gltf::Scene& scene, Job& job) {
-  const auto is_land = [&](const gltf::Part& part) {
-    return !gltf::has_word(scene.nodes[part.node].name + " " + scene.materials[part.material].name,
-                           {"sky", "skybox", "skydome", "skysphere"});
+void drop_sky(gltf::Scene& scene, ImportJob& job) {
+  const auto is_land = [&](const gltf::MeshPart& part) {
+    return !has_word(scene.nodes[part.node].name + " " + scene.materials[part.material].name,
+                     {"sky", "skybox", "skydome", "skysphere"});
   };
   if (std::ranges::all_of(scene.parts, is_land) || std::ranges::none_of(scene.parts, is_land))
     return;
   const Box whole = gltf::bounds_of(scene.parts);
   const double slack = 0.1 * length(whole.half_size());
-  const auto is_sky = [&](const gltf::Part& part) {
+  const auto is_sky = [&](const gltf::MeshPart& part) {
     return !is_land(part) && gltf::bounds_of({&part, 1}).grown(slack).contains(whole);
   };
-  for (const gltf::Part& part : scene.parts) {
+  for (const gltf::MeshPart& part : scene.parts) {
     if (!is_sky(part)) continue;
     job.assume(fmt::format("{} is a sky around the rest, and is left out",
                            in_quotes(scene.nodes[part.node].name)));
@@ -70,11 +70,11 @@ void drop_sky(gltf::Scene& scene, Job& job) {
 }
 
 void transform(gltf::Scene& scene, const Frame& frame) {
-  for (gltf::Part& part : scene.parts) gltf::transform(part, frame);
+  for (gltf::MeshPart& part : scene.parts) gltf::transform(part, frame);
 }
 
 // Scales the scene, and moves it to the origin if it lies far from there. Returns its bounds.
-Box place(gltf::Scene& scene, const MeshOptions& options, Job& job) {
+Box place(gltf::Scene& scene, const MeshOptions& options, ImportJob& job) {
   // The file's +z was read as our x. With z up, the file's own axes are ours.
   const Basis axes = options.z_up ? Basis{kUp, kForward, kLeft} : Basis{};
   const double scale = options.scale;
@@ -86,7 +86,7 @@ Box place(gltf::Scene& scene, const MeshOptions& options, Job& job) {
       fmt::format("{:.5g} by {:.5g} m and {:.5g} m high", size.x, size.y, size.z);
   if (largest > kMaxLevelSize) {
     const double most = scale * kMaxLevelSize / largest;
-    std::string advice = fmt::format("--scale {:g} would fit", just_below(most));
+    std::string advice = fmt::format("--scale {:g} would fit", round_down_two_digits(most));
     for (const auto& [name, unit] : {std::pair{"centimeters", 0.01}, {"millimeters", 0.001}}) {
       if (unit <= most) advice += fmt::format("; a model in {} needs --scale {:g}", name, unit);
     }
@@ -95,21 +95,22 @@ Box place(gltf::Scene& scene, const MeshOptions& options, Job& job) {
   }
   job.assume(fmt::format("a unit is {:g} m and {} is up, so the model is {} (--scale, --z-up)",
                          scale, options.z_up ? "z" : "y", measures));
-  if (largest < kSmall) {
+  if (largest < kSmallLevelSize) {
     log::warning(
         "that is small for a level. A vehicle's model goes in the [model] table of a "
         "vehicle file: see docs/models.md");
-  } else if (size.z > kTall || size.z > 3 * std::min(size.x, size.y)) {
+  } else if (size.z > kTallLevelHeight || size.z > 3 * std::min(size.x, size.y)) {
     log::warning("that is tall for a level, so the model may have another unit or another axis up");
   }
 
   const Vec3 center = bounds.center();
   const Vec3 reach = absolute(center) + bounds.half_size();
-  const bool is_aside = length(center.xy()) > std::max(largest, kApron) ||
-                        std::max(reach.x, reach.y) > kMaxLevelSize / 2;
-  const bool is_aloft = std::abs(bounds.min.z) > kTall || reach.z >= kMaxLevelHeight;
-  const Vec3 shift{is_aside ? -center.x : 0, is_aside ? -center.y : 0,
-                   is_aloft ? -bounds.min.z : 0};
+  const bool is_off_center = length(center.xy()) > std::max(largest, kGroundMargin) ||
+                             std::max(reach.x, reach.y) > kMaxLevelSize / 2;
+  const bool is_far_above_or_below =
+      std::abs(bounds.min.z) > kTallLevelHeight || reach.z >= kMaxLevelHeight;
+  const Vec3 shift{is_off_center ? -center.x : 0, is_off_center ? -center.y : 0,
+                   is_far_above_or_below ? -bounds.min.z : 0};
   if (shift == Vec3{}) return bounds;
   job.assume(
       fmt::format("it lies far from the origin, so it is moved by [{:.3f}, {:.3f}, {:.3f}] m",
@@ -119,30 +120,30 @@ Box place(gltf::Scene& scene, const MeshOptions& options, Job& job) {
 }
 
 // The plane under the model, which must not flicker through its lowest faces from afar.
-Floor floor_under(const Box& bounds) {
+GroundPlane floor_under(const Box& bounds) {
   const Vec3 reach = absolute(bounds.center()) + bounds.half_size();
   const auto side = [](double half) {
-    return std::min(2 * std::ceil(half + kApron), kMaxLevelSize);
+    return std::min(2 * std::ceil(half + kGroundMargin), kMaxLevelSize);
   };
   const double gap = std::clamp(length(bounds.half_size()) / 4000, 0.02, 0.1);
   return {{side(reach.x), side(reach.y)}, bounds.min.z - gap};
 }
 
-// One scene's triangles, with the footing of each in place of a surface.
-Mesh footing_mesh(const gltf::Scene& scene, const std::vector<MaterialUse>& uses) {
+// One scene's triangles, with the ground type of each in place of a surface.
+Mesh spawn_ground_mesh(const gltf::Scene& scene, const std::vector<MaterialSurface>& uses) {
   Mesh mesh;
-  for (const gltf::Part& part : scene.parts) {
+  for (const gltf::MeshPart& part : scene.parts) {
     const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-    const auto footing = static_cast<std::uint8_t>(uses[part.material].footing);
+    const auto ground_type = static_cast<std::uint8_t>(uses[part.material].ground_type);
     for (const gltf::Vertex& vertex : part.vertices) mesh.vertices.push_back(vertex.position);
     for (const auto& [a, b, c] : part.triangles) {
-      mesh.triangles.push_back({{first + a, first + b, first + c}, footing});
+      mesh.triangles.push_back({{first + a, first + b, first + c}, ground_type});
     }
   }
   return mesh;
 }
 
-void write_spawns(const Spawns& spawns, Job& job) {
+void write_spawns(const MeshSpawns& spawns, ImportJob& job) {
   if (spawns.points.empty()) {
     log::warning(
         "no open, flat ground was found, so the level has no spawn points; a sky or a "
@@ -160,7 +161,7 @@ void write_spawns(const Spawns& spawns, Job& job) {
 
 Import add_mesh_options(CommandLine& command) {
   const auto options = std::make_shared<MeshOptions>();
-  command.number("--scale", options->scale, 1e-9, 1e6, "Meters to a unit of the model");
+  command.number("--scale", options->scale, 1e-9, 1e6, "Meters in one unit of the model");
   command.flag("--z-up", options->z_up, "The model has z up, and not y as glTF asks");
   command
       .text("--surface", options->surfaces,
@@ -171,18 +172,18 @@ Import add_mesh_options(CommandLine& command) {
       .value_name("NAME");
   command.number("--max-triangles", options->max_triangles, 100, kMaxMeshTriangles,
                  "Simplifies the model to this many triangles");
-  return [options](Job& job) { import_mesh(*options, job); };
+  return [options](ImportJob& job) { import_mesh(*options, job); };
 }
 
-void import_mesh(const MeshOptions& options, Job& job) {
+void import_mesh(const MeshOptions& options, ImportJob& job) {
   job.progress().start("reading the model");
   gltf::Scene scene = read_source(options, job);
   for (const std::string& warning : scene.warnings) log::warning("{}: {}", job.source(), warning);
-  gltf::drop_transparent(scene);
+  gltf::remove_transparent_triangles(scene);
   if (scene.parts.empty()) job.refuse("has nothing but transparent triangles");
   drop_sky(scene, job);
-  const Floor floor = floor_under(place(scene, options, job));
-  const std::vector<MaterialUse> uses = choose_surfaces(scene, options.surfaces, job);
+  const GroundPlane floor = floor_under(place(scene, options, job));
+  const std::vector<MaterialSurface> uses = choose_surfaces(scene, options.surfaces, job);
 
   const std::size_t limit = options.max_triangles.value_or(kMaxMeshTriangles);
   if (const std::size_t count = gltf::count_triangles(scene.parts); count > limit) {
@@ -192,11 +193,11 @@ void import_mesh(const MeshOptions& options, Job& job) {
   }
   gltf::add_back_faces(scene, limit);
   job.progress().start(fmt::format("coloring {} triangles", gltf::count_triangles(scene.parts)));
-  const std::string file = job.add_file("scenery.glb", write_glb(scene, kShades));
+  const std::string file = job.add_file("scenery.glb", write_glb(scene, kPaletteSize));
   job.progress().start("looking for spawn points");
-  const Spawns spawns = find_spawns(footing_mesh(scene, uses), floor);
+  const MeshSpawns spawns = find_mesh_spawns(spawn_ground_mesh(scene, uses), floor);
 
-  LevelText& level = job.level();
+  LevelWriter& level = job.level();
   level.table("terrain");
   level.point("size_m", floor.size);
   level.number("height_m", floor.height);

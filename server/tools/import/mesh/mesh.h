@@ -19,6 +19,6 @@ struct MeshOptions {
 };
 
 Import add_mesh_options(CommandLine& command);
-void import_mesh(const MeshOptions& options, Job& job);
+void import_mesh(const MeshOptions& options, ImportJob& job);
 
 }  // namespace switchback::importer

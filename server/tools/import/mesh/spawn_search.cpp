@@ -15,31 +15,31 @@
 namespace switchback::importer {
 namespace {
 
-constexpr std::size_t kWanted = 16;
-constexpr double kSpacing = 10;     // m between spawn points
-constexpr double kRoom = 3;         // m around one, along both axes
-constexpr double kHeadroom = 5;     // m
-constexpr double kSteepest = 0.1;   // meters a meter, at a spawn point
-constexpr double kBump = 0.2;       // m off a plane
-constexpr double kDrivable = 0.45;  // meters a meter, on the way from one
-constexpr double kGentle = 0.15;    // meters a meter, on a way that any car takes
-constexpr double kSharpest = 0.2;   // change of slope in a stride, which a bumper clears
-constexpr double kStride = 2;       // m between the samples of a way
-constexpr int kLongestRun = 40;     // strides
-constexpr int kShortestRun = 5;
-constexpr std::size_t kOpenGround = 2500;  // square strides, which make a hectare
-constexpr double kLongestRoof = 150;       // m; anything longer is a raised road
-constexpr int kSamples = 3000;             // of each footing
+constexpr std::size_t kMaxMeshSpawns = 16;
+constexpr double kSpacing = 10;             // m between spawn points
+constexpr double kClearance = 3;            // m around one, along both axes
+constexpr double kHeadroom = 5;             // m
+constexpr double kMaxSpawnSlope = 0.1;      // meters a meter, at a spawn point
+constexpr double kMaxBump = 0.2;            // m off a plane
+constexpr double kMaxDrivableSlope = 0.45;  // meters a meter, on the path from one
+constexpr double kGentleSlope = 0.15;       // meters a meter, on a path that any car takes
+constexpr double kMaxSlopeChange = 0.2;  // change of slope between samples, which a bumper clears
+constexpr double kSampleSpacing = 2;     // m between the samples of a path
+constexpr int kMaxExitSamples = 40;      // along a path
+constexpr int kMinExitSamples = 5;
+constexpr std::size_t kOpenGroundSamples = 2500;  // a hectare
+constexpr double kMaxRoofLength = 150;            // m; anything longer is a raised road
+constexpr int kSamples = 3000;                    // of each ground type
 constexpr int kHeadings = 36;
 
-struct Ground {
+struct GroundSample {
   double height = 0;
-  Footing footing = Footing::kFloor;
+  SpawnGround ground_type = SpawnGround::kFloor;
 };
 
-struct Way {
+struct ExitPath {
   double heading_deg = 0;
-  int merit = 0;  // grows with its length
+  int score = 0;  // grows with its length
 };
 
 Vec3 area_vector(const std::array<Vec3, 3>& corners) {
@@ -48,13 +48,13 @@ Vec3 area_vector(const std::array<Vec3, 3>& corners) {
 
 class GroundQuery {
  public:
-  GroundQuery(const Mesh& mesh, const Floor& floor) : tree_(mesh), floor_(floor) {}
+  GroundQuery(const Mesh& mesh, const GroundPlane& floor) : tree_(mesh), floor_(floor) {}
 
   // The topmost, which is where the server puts a vehicle.
-  std::optional<Ground> ground_at(Vec2 at) const {
+  std::optional<GroundSample> ground_at(Vec2 at) const {
     if (2 * std::abs(at.x) > floor_.size.x || 2 * std::abs(at.y) > floor_.size.y)
       return std::nullopt;
-    Ground top{floor_.height};
+    GroundSample top{floor_.height};
     tree_.for_each_in(
         {{at.x, at.y, -Box::kFar}, {at.x, at.y, Box::kFar}}, [&](const Triangle& one) {
           const auto& [a, b, c] = one.corners;
@@ -63,25 +63,25 @@ class GroundQuery {
           const double sum = weights.x + weights.y + weights.z;
           if (sum < 1e-12 || std::min({weights.x, weights.y, weights.z}) < -1e-12) return;
           const double height = dot(weights, {a.z, b.z, c.z}) / sum;
-          if (height > top.height) top = {height, static_cast<Footing>(one.surface)};
+          if (height > top.height) top = {height, static_cast<SpawnGround>(one.surface)};
         });
     return top;
   }
 
-  // The worst footing near a place, or kNone unless it is level and even.
-  Footing footing_around(Vec2 at) const {
-    const auto height = [&](Vec2 side) { return height_at(at + side * kRoom); };
-    const Vec2 rise = slope_at(at) * kRoom;
-    if (!(length(rise) <= kSteepest * kRoom)) return Footing::kNone;
+  // The worst ground type near a place, or kNone unless it is level and even.
+  SpawnGround worst_ground_around(Vec2 at) const {
+    const auto height = [&](Vec2 side) { return height_at(at + side * kClearance); };
+    const Vec2 rise = slope_at(at) * kClearance;
+    if (!(length(rise) <= kMaxSpawnSlope * kClearance)) return SpawnGround::kNone;
     const double middle = height({});
-    Footing worst = Footing::kRoad;
+    SpawnGround worst = SpawnGround::kRoad;
     for (const double east : {-1.0, -0.5, 0.0, 0.5, 1.0}) {
       for (const double north : {-1.0, -0.5, 0.0, 0.5, 1.0}) {
-        const std::optional<Ground> ground = ground_at(at + Vec2{east, north} * kRoom);
-        if (!ground || std::abs(ground->height - middle - dot(rise, {east, north})) > kBump) {
-          return Footing::kNone;
+        const std::optional<GroundSample> ground = ground_at(at + Vec2{east, north} * kClearance);
+        if (!ground || std::abs(ground->height - middle - dot(rise, {east, north})) > kMaxBump) {
+          return SpawnGround::kNone;
         }
-        if (std::abs(east) + std::abs(north) <= 1) worst = std::max(worst, ground->footing);
+        if (std::abs(east) + std::abs(north) <= 1) worst = std::max(worst, ground->ground_type);
       }
     }
     return worst;
@@ -91,71 +91,76 @@ class GroundQuery {
   bool is_clear(Vec2 at) const {
     const Vec2 slope = slope_at(at);
     const Vec3 middle{at.x, at.y, height_at(at)};
-    return is_empty(middle, kForward + kUp * slope.x, {kRoom, kRoom}, slope.y);
+    return is_empty(middle, kForward + kUp * slope.x, {kClearance, kClearance}, slope.y);
   }
 
   // A roof is ground that is small, and ends in a drop on most sides.
   bool is_on_a_roof(Vec2 at) {
     using Cell = std::pair<int, int>;
-    const Cell start{std::lround(at.x / kStride), std::lround(at.y / kStride)};
+    const Cell start{std::lround(at.x / kSampleSpacing), std::lround(at.y / kSampleSpacing)};
     if (const auto known = roofs_.find(start); known != roofs_.end()) return known->second;
     const auto height_of = [&](Cell cell) {
-      return height_at(Vec2{1.0 * cell.first, 1.0 * cell.second} * kStride);
+      return height_at(Vec2{1.0 * cell.first, 1.0 * cell.second} * kSampleSpacing);
     };
     std::vector<Cell> reached{start};
     std::set<Cell> seen{start};
     int drops_less_walls = 0;
-    for (std::size_t i = 0; i < reached.size() && reached.size() < kOpenGround; ++i) {
+    for (std::size_t i = 0; i < reached.size() && reached.size() < kOpenGroundSamples; ++i) {
       const auto [x, y] = reached[i];
       const double height = height_of(reached[i]);
       for (const Cell& next : {Cell{x + 1, y}, Cell{x - 1, y}, Cell{x, y + 1}, Cell{x, y - 1}}) {
         if (seen.contains(next)) continue;
         const double rise = height_of(next) - height;
-        if (std::abs(rise) <= kDrivable * kStride) {
+        if (std::abs(rise) <= kMaxDrivableSlope * kSampleSpacing) {
           seen.insert(next);
           reached.push_back(next);
         } else {
           // A parapet is no wall, if the drop lies just behind it.
           const double beyond = height_of({3 * next.first - 2 * x, 3 * next.second - 2 * y});
-          drops_less_walls += std::min(rise, beyond - height) < -kDrivable * kStride ? 1 : -1;
+          drops_less_walls +=
+              std::min(rise, beyond - height) < -kMaxDrivableSlope * kSampleSpacing ? 1 : -1;
         }
       }
     }
     Box region;
-    for (const auto& [x, y] : reached) region = region.with(Vec3{x * kStride, y * kStride});
-    const bool is_roof = reached.size() < kOpenGround && drops_less_walls > 0 &&
-                         distance(region.min, region.max) < kLongestRoof &&
+    for (const auto& [x, y] : reached)
+      region = region.with(Vec3{x * kSampleSpacing, y * kSampleSpacing});
+    const bool is_roof = reached.size() < kOpenGroundSamples && drops_less_walls > 0 &&
+                         distance(region.min, region.max) < kMaxRoofLength &&
                          !is_base(region, height_at(at));
     for (const Cell& cell : reached) roofs_[cell] = is_roof;
     return is_roof;
   }
 
-  // Toward the longest open way, on the same footing if it can be. Nothing if all are short.
-  std::optional<Way> best_way(Vec2 at, Footing footing) const {
-    std::optional<Way> best;
+  // The longest open path, on the same ground type if it can be. Nothing if all are short.
+  std::optional<ExitPath> best_exit(Vec2 at, SpawnGround ground_type) const {
+    std::optional<ExitPath> best;
     for (int i = 0; i < kHeadings; ++i) {
       const double heading = 360.0 * i / kHeadings;
       const Vec2 ahead{std::cos(radians(heading)), std::sin(radians(heading))};
       Vec3 from{at.x, at.y, height_at(at)};
       double slope = dot(slope_at(at), ahead);
       int run = 0;
-      int kept = 0;  // strides before it first leaves that footing, or gets steep
-      for (; run < kLongestRun; ++run) {
-        const Vec2 next = from.xy() + ahead * kStride;
-        const std::optional<Ground> ground = ground_at(next);
+      int kept = 0;  // samples before it first leaves that ground type, or gets steep
+      for (; run < kMaxExitSamples; ++run) {
+        const Vec2 next = from.xy() + ahead * kSampleSpacing;
+        const std::optional<GroundSample> ground = ground_at(next);
         if (!ground) break;
-        const double before = std::exchange(slope, (ground->height - from.z) / kStride);
-        if (std::abs(slope) > kDrivable || std::abs(slope - before) > kSharpest) break;
-        const Vec3 to{next.x, next.y, ground->height};
-        if (!is_empty(mix(from, to, 0.5) + kUp * kBump, (to - from) / kStride, {kStride / 2, 1.2},
-                      0))
+        const double before = std::exchange(slope, (ground->height - from.z) / kSampleSpacing);
+        if (std::abs(slope) > kMaxDrivableSlope || std::abs(slope - before) > kMaxSlopeChange)
           break;
-        kept += kept == run && ground->footing <= footing && std::abs(slope) <= kGentle ? 1 : 0;
+        const Vec3 to{next.x, next.y, ground->height};
+        if (!is_empty(mix(from, to, 0.5) + kUp * kMaxBump, (to - from) / kSampleSpacing,
+                      {kSampleSpacing / 2, 1.2}, 0))
+          break;
+        kept += kept == run && ground->ground_type <= ground_type && std::abs(slope) <= kGentleSlope
+                    ? 1
+                    : 0;
         from = to;
       }
-      const int merit = run + 5 * kept;
-      if (run < kShortestRun || (best && merit <= best->merit)) continue;
-      best = Way{heading > 180 ? heading - 360 : heading, merit};
+      const int score = run + 5 * kept;
+      if (run < kMinExitSamples || (best && score <= best->score)) continue;
+      best = ExitPath{heading > 180 ? heading - 360 : heading, score};
     }
     return best;
   }
@@ -170,14 +175,14 @@ class GroundQuery {
 
   // Beyond the floor there is a wall.
   double height_at(Vec2 at) const {
-    return ground_at(at).value_or(Ground{2 * kMaxLevelHeight}).height;
+    return ground_at(at).value_or(GroundSample{2 * kMaxLevelHeight}).height;
   }
 
   Vec2 slope_at(Vec2 at) const {
     const auto change = [&](Vec2 side) {
-      return (height_at(at + side) - height_at(at - side)) / (2 * kRoom);
+      return (height_at(at + side) - height_at(at - side)) / (2 * kClearance);
     };
-    return {change({kRoom, 0}), change({0, kRoom})};
+    return {change({kClearance, 0}), change({0, kClearance})};
   }
 
   // Whether nothing stands over a rectangle of ground. `ahead` is a meter long from above, and
@@ -186,7 +191,7 @@ class GroundQuery {
     const Vec3 along{ahead.x, ahead.y, 0};
     const Vec3 across{-ahead.y, ahead.x, 0};
     const Vec3 up = kUp - along * ahead.z - across * bank;
-    const std::array<std::pair<Vec3, double>, 6> sides{{{-up, -1.5 * kBump},
+    const std::array<std::pair<Vec3, double>, 6> sides{{{-up, -1.5 * kMaxBump},
                                                         {up, kHeadroom},
                                                         {along, half_size.x},
                                                         {-along, half_size.x},
@@ -207,7 +212,7 @@ class GroundQuery {
   }
 
   TriangleTree tree_;
-  Floor floor_;
+  GroundPlane floor_;
   std::map<std::pair<int, int>, bool> roofs_;
 };
 
@@ -216,8 +221,8 @@ std::array<Vec3, 3> corners_of(const Mesh& mesh, const MeshTriangle& triangle) {
   return {mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]};
 }
 
-// Where the detail is, which is where its author meant people to be.
-Vec2 focus_of(const Mesh& mesh) {
+// The densest geometry is most likely where its author meant players to be.
+Vec2 median_position(const Mesh& mesh) {
   const auto median = [&](double Vec3::* axis) {
     std::vector<double> values;
     values.reserve(mesh.triangles.size());
@@ -231,16 +236,17 @@ Vec2 focus_of(const Mesh& mesh) {
   return {median(&Vec3::x), median(&Vec3::y)};
 }
 
-// Evenly over the triangles of one footing that are level enough, so that no narrow road is missed.
-void sample_triangles(const Mesh& mesh, Footing footing, Random& random,
+// Evenly over the triangles of one ground type that are level enough, so that no narrow road is
+// missed.
+void sample_triangles(const Mesh& mesh, SpawnGround ground_type, Random& random,
                       std::vector<Vec2>& places) {
   std::vector<double> areas;  // of each triangle and all before it
   areas.reserve(mesh.triangles.size());
   double total = 0;
   for (const MeshTriangle& triangle : mesh.triangles) {
     const Vec3 area = area_vector(corners_of(mesh, triangle));
-    const bool counts =
-        static_cast<Footing>(triangle.surface) == footing && length(area.xy()) < kSteepest * area.z;
+    const bool counts = static_cast<SpawnGround>(triangle.surface) == ground_type &&
+                        length(area.xy()) < kMaxSpawnSlope * area.z;
     areas.push_back(total += counts ? area.z : 0);
   }
   for (int i = 0; total > 0 && i < kSamples; ++i) {
@@ -252,15 +258,15 @@ void sample_triangles(const Mesh& mesh, Footing footing, Random& random,
   }
 }
 
-std::vector<Vec2> candidates_on(const Mesh& mesh, const Floor& floor, Vec2 focus) {
+std::vector<Vec2> candidates_on(const Mesh& mesh, const GroundPlane& floor, Vec2 focus) {
   std::vector<Vec2> places;
   Random random(1);
-  sample_triangles(mesh, Footing::kRoad, random, places);
-  sample_triangles(mesh, Footing::kOther, random, places);
+  sample_triangles(mesh, SpawnGround::kRoad, random, places);
+  sample_triangles(mesh, SpawnGround::kOther, random, places);
   constexpr int kReach = 30;
   for (int x = -kReach; x <= kReach; ++x) {
     for (int y = -kReach; y <= kReach; ++y) {
-      places.push_back(focus + Vec2{x * kStride, y * kStride});
+      places.push_back(focus + Vec2{x * kSampleSpacing, y * kSampleSpacing});
       places.push_back({floor.size.x * x / (2 * kReach + 2), floor.size.y * y / (2 * kReach + 2)});
     }
   }
@@ -270,37 +276,37 @@ std::vector<Vec2> candidates_on(const Mesh& mesh, const Floor& floor, Vec2 focus
 
 }  // namespace
 
-Spawns find_spawns(const Mesh& mesh, const Floor& floor) {
+MeshSpawns find_mesh_spawns(const Mesh& mesh, const GroundPlane& floor) {
   GroundQuery ground(mesh, floor);
-  const Vec2 focus = focus_of(mesh);
-  std::vector<std::pair<Footing, Vec2>> candidates;
+  const Vec2 focus = median_position(mesh);
+  std::vector<std::pair<SpawnGround, Vec2>> candidates;
   for (const Vec2 at : candidates_on(mesh, floor, focus)) {
-    const Footing footing = ground.footing_around(at);
-    if (footing != Footing::kNone) candidates.emplace_back(footing, at);
+    const SpawnGround ground_type = ground.worst_ground_around(at);
+    if (ground_type != SpawnGround::kNone) candidates.emplace_back(ground_type, at);
   }
-  std::ranges::stable_sort(candidates, {}, [&](const std::pair<Footing, Vec2>& one) {
+  std::ranges::stable_sort(candidates, {}, [&](const std::pair<SpawnGround, Vec2>& one) {
     return std::pair{one.first, length(one.second - focus)};
   });
 
-  Spawns spawns;
-  std::vector<std::pair<Footing, int>> ranks;
-  for (const std::pair<Footing, Vec2>& candidate : candidates) {
-    const auto& [footing, at] = candidate;
+  MeshSpawns spawns;
+  std::vector<std::pair<SpawnGround, int>> ranks;
+  for (const std::pair<SpawnGround, Vec2>& candidate : candidates) {
+    const auto& [ground_type, at] = candidate;
     const auto is_near = [&](const SpawnPoint& taken) {
       return length(taken.at - candidate.second) < kSpacing;
     };
     if (std::ranges::any_of(spawns.points, is_near) || !ground.is_clear(at) ||
         ground.is_on_a_roof(at))
       continue;
-    const std::optional<Way> way = ground.best_way(at, footing);
+    const std::optional<ExitPath> way = ground.best_exit(at, ground_type);
     if (!way) continue;
-    // Within a footing, the longest way comes first.
-    const std::pair rank{footing, -way->merit};
+    // Within a ground type, the longest path comes first.
+    const std::pair rank{ground_type, -way->score};
     const auto place = std::ranges::upper_bound(ranks, rank) - ranks.begin();
     ranks.insert(ranks.begin() + place, rank);
     spawns.points.insert(spawns.points.begin() + place, {at, way->heading_deg});
-    spawns.on_mesh += footing == Footing::kFloor ? 0 : 1;
-    if (spawns.points.size() == kWanted) break;
+    spawns.on_mesh += ground_type == SpawnGround::kFloor ? 0 : 1;
+    if (spawns.points.size() == kMaxMeshSpawns) break;
   }
   return spawns;
 }

@@ -9,21 +9,21 @@
 
 namespace switchback::importer {
 
-// What a triangle is to a vehicle that starts on it, best first.
-enum class Footing : std::uint8_t { kRoad, kOther, kFloor, kNone };
+// The kinds of ground for a spawn point, best first.
+enum class SpawnGround : std::uint8_t { kRoad, kOther, kFloor, kNone };
 
 // The plane under the mesh, around the origin.
-struct Floor {
+struct GroundPlane {
   Vec2 size;
   double height = 0;
 };
 
-struct Spawns {
+struct MeshSpawns {
   std::vector<SpawnPoint> points;  // best first
   std::size_t on_mesh = 0;
 };
 
-// Each triangle's `surface` holds its Footing.
-Spawns find_spawns(const Mesh& mesh, const Floor& floor);
+// Each triangle's `surface` holds its SpawnGround.
+MeshSpawns find_mesh_spawns(const Mesh& mesh, const GroundPlane& floor);
 
 }  // namespace switchback::importer

@@ -7,44 +7,42 @@
 #include <optional>
 
 #include "common/content/gltf/mesh_params.h"
-#include "common/content/gltf/names.h"
 #include "common/content/level/surface_table.h"
+#include "common/content/text/name_words.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
 
 namespace switchback::importer {
 namespace {
 
-using gltf::has_word;
-
 // Loose ground comes first: a "dirt road" is dirt.
-std::optional<MaterialUse> guess(const std::string& name) {
+std::optional<MaterialSurface> guess_surface(const std::string& name) {
   const bool is_ice = has_word(name, {"ice", "icy", "frozen"});
   if (!is_ice && has_word(name, {"water*", "lake", "river", "sea", "ocean", "pond"})) {
-    return MaterialUse{"mud", Footing::kNone};
+    return MaterialSurface{"mud", SpawnGround::kNone};
   }
-  if (has_word(name, {"roof*"})) return MaterialUse{"asphalt", Footing::kNone};
+  if (has_word(name, {"roof*"})) return MaterialSurface{"asphalt", SpawnGround::kNone};
   const bool is_road = has_word(name, {"road*", "street", "track", "racetrack", "highway", "path"});
-  const Footing loose = is_road ? Footing::kRoad : Footing::kOther;
-  if (is_ice) return MaterialUse{"ice", loose};
-  if (has_word(name, {"mud*", "swamp", "marsh", "bog"})) return MaterialUse{"mud", loose};
+  const SpawnGround loose = is_road ? SpawnGround::kRoad : SpawnGround::kOther;
+  if (is_ice) return MaterialSurface{"ice", loose};
+  if (has_word(name, {"mud*", "swamp", "marsh", "bog"})) return MaterialSurface{"mud", loose};
   if (has_word(name, {"dirt", "gravel", "sand", "soil", "earth", "snow", "beach", "desert"})) {
-    return MaterialUse{"dirt", loose};
+    return MaterialSurface{"dirt", loose};
   }
   if (has_word(name, {"grass*", "lawn", "meadow", "turf", "moss", "field"})) {
-    return MaterialUse{"grass"};
+    return MaterialSurface{"grass"};
   }
   if (is_road || has_word(name, {"asphalt*", "tarmac", "cement", "concrete", "pave*", "cobble*"})) {
-    return MaterialUse{"asphalt", Footing::kRoad};
+    return MaterialSurface{"asphalt", SpawnGround::kRoad};
   }
   if (has_word(name, {"rock*", "stone", "cliff", "boulder", "mountain"}))
-    return MaterialUse{"rock"};
+    return MaterialSurface{"rock"};
   return std::nullopt;
 }
 
 // By material, with "" for all that are not guessed.
 std::map<std::string, std::string> parse_choices(const std::vector<std::string>& choices,
-                                                 const gltf::Scene& scene, const Job& job) {
+                                                 const gltf::Scene& scene, const ImportJob& job) {
   std::vector<Problem> none;
   const SurfaceTable built_in({}, none);
   std::vector<std::string_view> surfaces;
@@ -64,66 +62,59 @@ std::map<std::string, std::string> parse_choices(const std::vector<std::string>&
     }
     if (!material.empty() && std::ranges::find(materials, material) == materials.end()) {
       job.refuse(fmt::format("has no material {} for --surface; {}", in_quotes(material),
-                             gltf::suggest_name(material, materials)));
+                             suggest_name(material, materials)));
     }
     chosen[material] = surface;
   }
   return chosen;
 }
 
-void tell(const std::map<std::string, std::vector<std::string>>& names_by_claim, Job& job) {
-  constexpr std::size_t kMostListed = 12;
-  for (const auto& [claim, names] : names_by_claim) {
-    std::string list;
-    for (std::size_t i = 0; i < std::min(names.size(), kMostListed); ++i) {
-      list += (i == 0 ? "" : ", ") + in_quotes(names[i]);
-    }
-    if (names.size() > kMostListed) list += fmt::format(" and {} more", names.size() - kMostListed);
-    job.assume(fmt::format("{}: {} (--surface)", claim, list));
-  }
-}
-
 }  // namespace
 
-std::vector<MaterialUse> choose_surfaces(const gltf::Scene& scene,
-                                         const std::vector<std::string>& choices, Job& job) {
+std::vector<MaterialSurface> choose_surfaces(const gltf::Scene& scene,
+                                             const std::vector<std::string>& choices,
+                                             ImportJob& job) {
   const std::map<std::string, std::string> chosen = parse_choices(choices, scene, job);
   // A level file tells materials apart by name. The node is empty where there are several.
   std::map<std::string, std::string> node_by_name;
-  for (const gltf::Part& part : scene.parts) {
+  for (const gltf::MeshPart& part : scene.parts) {
     const std::string& node = scene.nodes[part.node].name;
     std::string& known =
         node_by_name.try_emplace(scene.materials[part.material].name, node).first->second;
     if (known != node) known.clear();
   }
-  std::map<std::string, MaterialUse> by_name;
-  std::map<std::string, std::vector<std::string>> claims;
+  std::map<std::string, MaterialSurface> by_name;
+  std::map<std::string, std::vector<std::string_view>> names_by_guess;
   for (const auto& [name, node] : node_by_name) {
-    std::optional<MaterialUse> use = guess(name);
-    if (!use) use = guess(node);
+    std::optional<MaterialSurface> use = guess_surface(name);
+    if (!use) use = guess_surface(node);
     if (const auto choice = chosen.find(name); choice != chosen.end()) {
-      use = {choice->second, choice->second == "asphalt" ? Footing::kRoad : Footing::kOther};
+      use = {choice->second,
+             choice->second == "asphalt" ? SpawnGround::kRoad : SpawnGround::kOther};
     } else {
-      claims[use ? use->surface + ", by name" : chosen.at("") + ", for want of a telling name"]
+      names_by_guess[use ? use->surface + ", by name"
+                         : chosen.at("") + ", for want of a telling name"]
           .push_back(name);
     }
-    by_name[name] = use.value_or(MaterialUse{chosen.at("")});
+    by_name[name] = use.value_or(MaterialSurface{chosen.at("")});
   }
   if (by_name.size() > kMeshMaterialsRule.max_count) {
     job.refuse(fmt::format("has {} materials, and the limit is {}; merge some, or --skip them",
                            by_name.size(), kMeshMaterialsRule.max_count));
   }
-  tell(claims, job);
-  std::vector<MaterialUse> uses;
+  for (const auto& [guess, names] : names_by_guess) {
+    job.assume(fmt::format("{}: {} (--surface)", guess, quoted_list(names, 12)));
+  }
+  std::vector<MaterialSurface> uses;
   uses.reserve(scene.materials.size());
   for (const gltf::Material& material : scene.materials) uses.push_back(by_name[material.name]);
   return uses;
 }
 
-void write_surfaces(const gltf::Scene& scene, const std::vector<MaterialUse>& uses,
-                    LevelText& level) {
+void write_surfaces(const gltf::Scene& scene, const std::vector<MaterialSurface>& uses,
+                    LevelWriter& level) {
   std::map<std::string_view, std::string_view> surfaces;
-  for (const gltf::Part& part : scene.parts) {
+  for (const gltf::MeshPart& part : scene.parts) {
     surfaces[scene.materials[part.material].name] = uses[part.material].surface;
   }
   level.table("mesh.materials");

@@ -5,23 +5,24 @@
 #include <vector>
 
 #include "common/content/gltf/scene.h"
-#include "server/tools/import/frame/job.h"
+#include "server/tools/import/frame/import_job.h"
 #include "server/tools/import/mesh/spawn_search.h"
 
 namespace switchback::importer {
 
-struct MaterialUse {
+struct MaterialSurface {
   std::string surface;  // empty for a material that no triangle has
-  Footing footing = Footing::kOther;
+  SpawnGround ground_type = SpawnGround::kOther;
 };
 
 // One for each material: as `choices` say, which are those of --surface, or else by its name or by
 // the name of the one node that has it.
-std::vector<MaterialUse> choose_surfaces(const gltf::Scene& scene,
-                                         const std::vector<std::string>& choices, Job& job);
+std::vector<MaterialSurface> choose_surfaces(const gltf::Scene& scene,
+                                             const std::vector<std::string>& choices,
+                                             ImportJob& job);
 
 // The rest of a [[mesh]] table.
-void write_surfaces(const gltf::Scene& scene, const std::vector<MaterialUse>& uses,
-                    LevelText& level);
+void write_surfaces(const gltf::Scene& scene, const std::vector<MaterialSurface>& uses,
+                    LevelWriter& level);
 
 }  // namespace switchback::importer

@@ -1,15 +1,17 @@
-#include "server/tools/import/terrain/color_heights.h"
+// Heights that are encoded in a picture's colors.
+#include "server/tools/import/terrain/raster.h"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "common/content/level/color_coding.h"
+#include "common/content/image/color_encoding.h"
 
 namespace switchback::importer {
 namespace {
 
-Encoding guess_encoding(const ReadRow& colors, const Window& window, bool is_lossy, Job& job) {
+Encoding guess_encoding(const ReadRow& colors, const Window& window, bool is_lossy,
+                        ImportJob& job) {
   std::vector<double> values;
   const auto read = [&](int row, std::span<int> packed) {
     values.resize(packed.size());
@@ -18,26 +20,26 @@ Encoding guess_encoding(const ReadRow& colors, const Window& window, bool is_los
       return std::isnan(value) ? 0 : static_cast<int>(value);
     });
   };
-  const ColorCoding coding = find_color_coding(window.columns, window.rows, read);
-  if (is_lossy && coding != ColorCoding::kGray) {
+  const ColorEncoding coding = detect_color_encoding(window.columns, window.rows, read);
+  if (is_lossy && coding != ColorEncoding::kGray) {
     job.refuse(
         "was compressed with loss, which heights that are coded as colors do not survive; import "
         "the lossless original. If brightness is its height, give --encoding gray");
   }
   switch (coding) {
-    case ColorCoding::kGray:
+    case ColorEncoding::kGray:
       return Encoding::kGray;
-    case ColorCoding::kShades:
+    case ColorEncoding::kShades:
       job.assume("its colors are shades, and no code of heights (--encoding)");
       return Encoding::kGray;
-    case ColorCoding::kTerrainRgb:
+    case ColorEncoding::kTerrainRgb:
       job.assume("its colors are Terrain-RGB heights (--encoding)");
       return Encoding::kTerrainRgb;
-    case ColorCoding::kTerrarium:
+    case ColorEncoding::kTerrarium:
       job.assume("its colors are Terrarium heights (--encoding)");
       return Encoding::kTerrarium;
-    case ColorCoding::kBytes:
-    case ColorCoding::kUnclear:
+    case ColorEncoding::kBytes:
+    case ColorEncoding::kUnclear:
       break;
   }
   job.refuse(
@@ -49,7 +51,8 @@ Encoding guess_encoding(const ReadRow& colors, const Window& window, bool is_los
 
 }  // namespace
 
-void decode_colors(const ReadRow& colors, const TerrainOptions& options, Raster& raster, Job& job) {
+void decode_colors(const ReadRow& colors, const TerrainOptions& options, Raster& raster,
+                   ImportJob& job) {
   const Encoding encoding =
       options.encoding == Encoding::kGuess && colors
           ? guess_encoding(colors, checked_window(raster, options, job), raster.is_lossy, job)

@@ -1,4 +1,4 @@
-#include "server/tools/import/terrain/gdal_height_unit.h"
+#include "server/tools/import/terrain/gdal_metadata.h"
 
 #include <fmt/core.h>
 #include <geo_normalize.h>
@@ -12,10 +12,9 @@
 #include <sstream>
 #include <string>
 
-#include "common/content/gltf/names.h"
+#include "common/content/text/name_words.h"
 #include "common/content/text/text_file.h"
-#include "server/tools/import/measures.h"
-#include "server/tools/import/terrain/gdal_system.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
@@ -25,7 +24,7 @@ constexpr double kUsSurveyFoot = 1200.0 / 3937;
 // From free text, such as "cm", "Foot_US" or "metres above sea level".
 std::optional<double> meters_in(const std::string& name) {
   const auto says = [&](std::initializer_list<std::string_view> words) {
-    return gltf::has_word(name, words);
+    return has_word(name, words);
   };
   if (says({"ftus", "usft", "usfeet", "usfoot"})) return kUsSurveyFoot;
   if (says({"ft", "foot", "feet"})) return says({"us", "survey"}) ? kUsSurveyFoot : kFoot;
@@ -69,7 +68,7 @@ struct StatedUnit {
   std::string unknown_name;
 };
 
-// The band's own word comes first, then the vertical system, then the older .prj.
+// The band's own unit comes first, then the vertical system, then the older .prj.
 StatedUnit stated_unit(GDALDatasetH dataset, const OGRSpatialReference& system,
                        const std::string& source) {
   GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
@@ -91,8 +90,8 @@ StatedUnit stated_unit(GDALDatasetH dataset, const OGRSpatialReference& system,
       return {1 / per_meter};
     }
   }
-  const bool says_nothing = gltf::has_word(
-      name, {"no", "none", "unknown", "undefined", "unspecified", "elevation", "height"});
+  const bool says_nothing =
+      has_word(name, {"no", "none", "unknown", "undefined", "unspecified", "elevation", "height"});
   return {std::nullopt, says_nothing ? "" : std::string(trimmed(name))};
 }
 
@@ -107,9 +106,9 @@ bool measures_depth(const OGRSpatialReference& system) {
 }  // namespace
 
 void read_height_unit(GDALDatasetH dataset, const TerrainOptions& options, Raster& raster,
-                      Job& job) {
+                      ImportJob& job) {
   GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-  const OGRSpatialReference system = system_of(dataset, job);
+  const OGRSpatialReference system = crs_of(dataset, job);
   const StatedUnit stated = stated_unit(dataset, system, job.source());
   const double scale = GDALGetRasterScale(band, nullptr);
   const double offset = GDALGetRasterOffset(band, nullptr);
@@ -119,7 +118,7 @@ void read_height_unit(GDALDatasetH dataset, const TerrainOptions& options, Raste
       raster.white = type == GDT_Byte ? 255 : 65535;
       return;
     }
-    raster.may_be_shades = true;
+    raster.may_be_normalized = true;
   }
   if (!stated.unknown_name.empty() && !options.height_scale && !options.height_range) {
     job.refuse(

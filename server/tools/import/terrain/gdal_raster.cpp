@@ -20,9 +20,7 @@
 #include "common/core/error.h"
 #include "common/text/text_decoder.h"
 #include "server/tools/import/terrain/ascii_grid.h"
-#include "server/tools/import/terrain/color_heights.h"
-#include "server/tools/import/terrain/gdal_height_unit.h"
-#include "server/tools/import/terrain/gdal_placement.h"
+#include "server/tools/import/terrain/gdal_metadata.h"
 #include "server/tools/import/terrain/raster.h"
 
 namespace switchback::importer {
@@ -35,12 +33,9 @@ using Dataset = std::shared_ptr<void>;
 std::string recoded_text(const std::string& path) {
   std::string start(64, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  std::erase(start, '\0');
-  const std::size_t keyword = lower_case(start).find("ncols");
-  if (keyword == 0 || start.find_first_not_of("\xef\xbb\xbf\xfe\xff \t\r\n") != keyword ||
-      keyword == std::string::npos) {
-    return "";
-  }
+  const bool is_plain = lower_case(start).starts_with("ncols");
+  std::erase_if(start, [](unsigned char c) { return c <= ' ' || c > '~'; });
+  if (is_plain || !lower_case(start).starts_with("ncols")) return "";
   const std::string text = decode_text(read_file(path, 1024 * kMebibyte), path);
   return text.substr(text.find_first_not_of(" \t\n"));
 }
@@ -59,7 +54,7 @@ std::string put_in_memory(const std::string& text, std::filesystem::path source)
 }
 
 // No other driver is registered, so no file can lead to a server or, as a VRT does, to any file.
-Dataset open_dataset(const std::string& recoded, const Job& job) {
+Dataset open_dataset(const std::string& recoded, const ImportJob& job) {
   CPLSetErrorHandler(CPLQuietErrorHandler);
   OSRSetPROJEnableNetwork(0);
   GDALRegister_GTiff();
@@ -156,14 +151,14 @@ ReadRow color_reader(const Dataset& dataset, const std::string& path) {
 
 }  // namespace
 
-Raster open_with_gdal(const TerrainOptions& options, Job& job) {
+Raster open_with_gdal(const TerrainOptions& options, ImportJob& job) {
   const std::string recoded = recoded_text(job.source());
   const Dataset dataset = open_dataset(recoded, job);
   Raster raster{.columns = GDALGetRasterXSize(dataset.get()),
                 .rows = GDALGetRasterYSize(dataset.get()),
                 .is_lossy = is_lossy(dataset.get()),
                 .read = value_reader(dataset, job.source())};
-  read_placement(dataset.get(), raster, job);
+  read_georeference(dataset.get(), raster, job);
   decode_colors(color_reader(dataset, job.source()), options, raster, job);
   if (raster.is_color_coded) return raster;
 

@@ -11,13 +11,14 @@
 #include <utility>
 #include <vector>
 
-#include "server/tools/import/measures.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
 
-// The user's mark, which the file may hold as a float, or one that files use without declaring it.
-bool is_void(double value, std::optional<double> no_data) {
+// The user's no-data value, which the file may hold as a float, or one that files use without
+// declaring it.
+bool is_no_data(double value, std::optional<double> no_data) {
   return !(std::abs(value) < 1e9) || value == -9999 || value == -99999 || value == -32767 ||
          value == -32768 ||
          (no_data && (value == *no_data || value == static_cast<float>(*no_data)));
@@ -50,21 +51,21 @@ struct ValueSummary {
   }
 };
 
-HeightGrid read_values(const Raster& raster, const Sampling& sampling,
+HeightGrid read_values(const Raster& raster, const SampleGrid& samples,
                        std::optional<double> no_data, ValueSummary& summary, Progress& progress) {
-  HeightGrid grid{.columns = sampling.columns, .rows = sampling.rows, .cell = sampling.cell};
+  HeightGrid grid{.columns = samples.columns, .rows = samples.rows, .cell = samples.cell};
   grid.heights.resize(grid.index(0, grid.rows));
   const auto columns = static_cast<std::size_t>(grid.columns);
-  const auto step = static_cast<std::size_t>(sampling.column_step);
+  const auto step = static_cast<std::size_t>(samples.column_step);
   std::vector<double> values(columns * step);
   for (int row = 0; row < grid.rows; ++row) {
     std::vector<double> sums(columns);
     std::vector<double> counts(columns);
-    for (int inner = 0; inner < sampling.row_step; ++inner) {
-      raster.read(sampling.window.row + row * sampling.row_step + inner, sampling.window.column,
+    for (int inner = 0; inner < samples.row_step; ++inner) {
+      raster.read(samples.window.row + row * samples.row_step + inner, samples.window.column,
                   values);
       for (std::size_t i = 0; i < values.size(); ++i) {
-        if (is_void(values[i], no_data)) continue;
+        if (is_no_data(values[i], no_data)) continue;
         summary.add(values[i]);
         sums[i / step] += values[i];
         ++counts[i / step];
@@ -81,15 +82,16 @@ HeightGrid read_values(const Raster& raster, const Sampling& sampling,
 }
 
 // A value is `offset + unit * value` meters.
-struct Scale {
+struct HeightScale {
   double unit = 1;
   double offset = 0;
 };
 
-Scale find_scale(const Raster& raster, const ValueSummary& summary, const TerrainOptions& options,
-                 Job& job) {
+HeightScale find_scale(const Raster& raster, const ValueSummary& summary,
+                       const TerrainOptions& options, ImportJob& job) {
   std::optional<double> white = raster.white;
-  if (raster.may_be_shades && !summary.is_whole && summary.lowest >= 0 && summary.highest <= 1) {
+  if (raster.may_be_normalized && !summary.is_whole && summary.lowest >= 0 &&
+      summary.highest <= 1) {
     job.assume("values that are all from 0 to 1 are shades instead (--height-range 0,1)");
     white = 1;
   }
@@ -109,8 +111,8 @@ Scale find_scale(const Raster& raster, const ValueSummary& summary, const Terrai
 }
 
 // For heights past the limit: the likeliest cause, and the option that sets it right.
-std::string height_advice(const Raster& raster, const ValueSummary& summary, const Scale& scale,
-                          const TerrainOptions& options) {
+std::string height_advice(const Raster& raster, const ValueSummary& summary,
+                          const HeightScale& scale, const TerrainOptions& options) {
   const auto reach = [&](double low, double high) {
     return std::max(std::abs(scale.offset + scale.unit * low),
                     std::abs(scale.offset + scale.unit * high));
@@ -118,9 +120,9 @@ std::string height_advice(const Raster& raster, const ValueSummary& summary, con
   const double farthest = reach(summary.lowest, summary.highest);
   const double room = kMaxLevelHeight / options.scale;
   std::string shrink = fmt::format("`--height-scale {:g}` would fit, with gentler slopes",
-                                   just_below(room / farthest));
+                                   round_down_two_digits(room / farthest));
   if (farthest <= kMaxLevelHeight || options.height_range) return shrink;
-  // A mark of no data lies farther from the other values than they do from each other.
+  // A no-data value lies farther from the other values than they do from each other.
   const auto is_mark = [&](double gap, double low, double high) {
     return !options.no_data && low <= high && gap > high - low && reach(low, high) <= room;
   };
@@ -145,15 +147,15 @@ std::string height_advice(const Raster& raster, const ValueSummary& summary, con
 
 }  // namespace
 
-Heights read_heights(const Raster& raster, const Sampling& sampling, const TerrainOptions& options,
-                     Job& job) {
+Heights read_heights(const Raster& raster, const SampleGrid& samples, const TerrainOptions& options,
+                     ImportJob& job) {
   raster.check();
   ValueSummary summary;
-  Heights heights{read_values(raster, sampling, options.no_data, summary, job.progress())};
+  Heights heights{read_values(raster, samples, options.no_data, summary, job.progress())};
   if (summary.lowest > summary.highest) {
     job.refuse(options.crop ? "has no data within --crop" : "has no data in any sample");
   }
-  const Scale scale = find_scale(raster, summary, options, job);
+  const HeightScale scale = find_scale(raster, summary, options, job);
   const double stretch = options.scale * options.height_scale.value_or(1);
   const auto meters = [&](double value) { return (scale.offset + scale.unit * value) * stretch; };
   const double farthest =

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "common/level/height_grid.h"
-#include "server/tools/import/frame/job.h"
+#include "server/tools/import/frame/import_job.h"
 #include "server/tools/import/terrain/options.h"
 #include "server/tools/import/terrain/raster.h"
-#include "server/tools/import/terrain/sampling.h"
+#include "server/tools/import/terrain/sample_grid.h"
 
 namespace switchback::importer {
 
@@ -14,7 +14,7 @@ struct Heights {
   double step = 0;  // meters to which the file rounded them, or 0
 };
 
-Heights read_heights(const Raster& raster, const Sampling& sampling, const TerrainOptions& options,
-                     Job& job);
+Heights read_heights(const Raster& raster, const SampleGrid& samples, const TerrainOptions& options,
+                     ImportJob& job);
 
 }  // namespace switchback::importer

@@ -3,12 +3,11 @@
 #include <memory>
 
 #include "common/content/image/png_reader.h"
-#include "server/tools/import/terrain/color_heights.h"
 #include "server/tools/import/terrain/raster.h"
 
 namespace switchback::importer {
 
-Raster open_png(const TerrainOptions& options, Job& job) {
+Raster open_png(const TerrainOptions& options, ImportJob& job) {
   const auto png = std::make_shared<PngFile>(job.source());
   const PngDecoder::Header header = png->header();
   const auto reader_of = [png](auto value_at) -> ReadRow {

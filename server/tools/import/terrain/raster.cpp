@@ -15,7 +15,7 @@
 namespace switchback::importer {
 namespace {
 
-std::string first_bytes(const Job& job) {
+std::string first_bytes(const ImportJob& job) {
   std::ifstream stream(job.source(), std::ios::binary);
   if (!stream) job.refuse("cannot be read: " + std::generic_category().message(errno));
   std::string start(12, '\0');
@@ -24,7 +24,7 @@ std::string first_bytes(const Job& job) {
 }
 
 // Their bytes are no samples, whatever size they are given.
-void refuse_compressed(std::string_view start, const Job& job) {
+void refuse_compressed(std::string_view start, const ImportJob& job) {
   if (start.starts_with("PK\x03\x04") || start.starts_with("\x1f\x8b\x08")) {
     job.refuse("is a zip or gzip archive; unpack it, and import the file of heights in it");
   }
@@ -37,7 +37,7 @@ void refuse_compressed(std::string_view start, const Job& job) {
 
 }  // namespace
 
-Raster open_raster(const TerrainOptions& options, Job& job) {
+Raster open_raster(const TerrainOptions& options, ImportJob& job) {
   const std::filesystem::path path = job.source();
   const std::string ending = lower_case(path.extension().string());
   const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
@@ -51,15 +51,16 @@ Raster open_raster(const TerrainOptions& options, Job& job) {
   const bool is_webp = start.starts_with("RIFF") && start.ends_with("WEBP");
   const bool is_png = !is_folder && !is_webp && (start.starts_with("\x89PNG") || ending == ".png");
   const bool has_header = is_folder || is_png || is_webp || ends_in({".tif", ".tiff", ".asc"});
-  const bool is_told_raw =
+  const bool has_raw_options =
       options.size || options.bits != 0 || options.byte_order != ByteOrder::kGuess;
-  if (has_header && is_told_raw) {
+  if (has_header && has_raw_options) {
     job.refuse("is no raw file, and so takes no --size, --bits or --byte-order; --crop cuts it");
   }
   if (!has_header) {
     // Only a user who also gives the heights of black and white can mean a tile as shades.
-    if (ending == ".hgt" && !(is_told_raw && options.height_range)) return open_srtm(options, job);
-    if (is_told_raw || ends_in({".raw", ".r8", ".r16", ".r32"})) return open_raw(options, job);
+    if (ending == ".hgt" && !(has_raw_options && options.height_range))
+      return open_srtm(options, job);
+    if (has_raw_options || ends_in({".raw", ".r8", ".r16", ".r32"})) return open_raw(options, job);
   }
   refuse_compressed(start, job);
   if (is_png) return open_png(options, job);
@@ -72,7 +73,7 @@ Raster open_raster(const TerrainOptions& options, Job& job) {
 #endif
 }
 
-Window checked_window(const Raster& raster, const TerrainOptions& options, const Job& job) {
+Window checked_window(const Raster& raster, const TerrainOptions& options, const ImportJob& job) {
   const auto [shorter, longer] = std::minmax(raster.columns, raster.rows);
   if (shorter < 2 || longer > kMaxRasterSide) {
     job.refuse(fmt::format("is {} by {} samples, and each side must have from 2 to {}",

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "common/core/vec.h"
-#include "server/tools/import/frame/job.h"
+#include "server/tools/import/frame/import_job.h"
 #include "server/tools/import/terrain/options.h"
 
 namespace switchback::importer {
@@ -35,7 +35,7 @@ struct Raster {
 
   // A picture's values are shades from 0 to `white`. Any other is `offset + unit * value` meters.
   std::optional<double> white;
-  bool may_be_shades = false;  // from 0 to 1, as terrain editors save floats
+  bool may_be_normalized = false;  // from 0 to 1, as terrain editors save floats
   double unit = 1;
   double offset = 0;
   bool is_rounded = false;  // to whole values, although a color's brightness is not one
@@ -50,14 +50,19 @@ struct Raster {
 // All of these throw InputError.
 
 // By the file's first bytes and its name.
-Raster open_raster(const TerrainOptions& options, Job& job);
+Raster open_raster(const TerrainOptions& options, ImportJob& job);
 
-Raster open_png(const TerrainOptions& options, Job& job);
-Raster open_raw(const TerrainOptions& options, Job& job);
-Raster open_srtm(const TerrainOptions& options, Job& job);
-Raster open_with_gdal(const TerrainOptions& options, Job& job);
+Raster open_png(const TerrainOptions& options, ImportJob& job);
+Raster open_raw(const TerrainOptions& options, ImportJob& job);
+Raster open_srtm(const TerrainOptions& options, ImportJob& job);
+Raster open_with_gdal(const TerrainOptions& options, ImportJob& job);
 
-// The samples that the options keep, once they and the raster's size are known to be sound.
-Window checked_window(const Raster& raster, const TerrainOptions& options, const Job& job);
+// Makes the raster read heights that are encoded as colors, as in map tiles, if the options or the
+// pixels say so. `colors` gives 65,536 R + 256 G + B, and is null for a file with no colors.
+void decode_colors(const ReadRow& colors, const TerrainOptions& options, Raster& raster,
+                   ImportJob& job);
+
+// The samples that the options keep, once they and the raster's size are known to be valid.
+Window checked_window(const Raster& raster, const TerrainOptions& options, const ImportJob& job);
 
 }  // namespace switchback::importer

@@ -3,12 +3,15 @@
 #include <bit>
 #include <cstddef>
 
+#include "common/core/assert.h"
 #include "common/core/error.h"
 
 namespace switchback::importer {
 
 RawFile::RawFile(const std::string& path, int bits)
-    : path_(path), stream_(path, std::ios::binary), sample_bytes_(bits / 8) {}
+    : path_(path), stream_(path, std::ios::binary), sample_bytes_(bits / 8) {
+  SB_ASSERT(bits == 8 || bits == 16 || bits == 32);
+}
 
 void RawFile::read(std::int64_t first, ByteOrder order, std::span<double> values) {
   const auto size = static_cast<std::size_t>(sample_bytes_);

@@ -13,7 +13,6 @@
 
 #include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
-#include "server/tools/import/terrain/color_heights.h"
 #include "server/tools/import/terrain/raster.h"
 #include "server/tools/import/terrain/raw_file.h"
 
@@ -115,7 +114,7 @@ std::string layout_advice(const std::string& path, std::int64_t bytes, int given
   return advice;
 }
 
-Window find_size(const TerrainOptions& options, int bits, Job& job) {
+Window find_size(const TerrainOptions& options, int bits, ImportJob& job) {
   const auto bytes = static_cast<std::int64_t>(std::filesystem::file_size(job.source()));
   if (const auto& size = options.size) {
     const std::int64_t needed = std::int64_t{size->columns} * size->rows * (bits / 8);
@@ -141,7 +140,7 @@ int bits_by_name(const std::string& path) {
 
 }  // namespace
 
-Raster open_raw(const TerrainOptions& options, Job& job) {
+Raster open_raw(const TerrainOptions& options, ImportJob& job) {
   const int bits = options.bits != 0 ? options.bits : bits_by_name(job.source());
   const Window size = find_size(options, bits, job);
   Raster raster{.columns = size.columns, .rows = size.rows};
@@ -149,7 +148,7 @@ Raster open_raw(const TerrainOptions& options, Job& job) {
   if (bits < 32) {
     raster.white = (1 << bits) - 1;
   } else {
-    raster.may_be_shades = true;
+    raster.may_be_normalized = true;
     job.assume("its heights are in meters (--height-scale)");
   }
 

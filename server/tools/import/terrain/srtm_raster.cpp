@@ -12,15 +12,14 @@
 #include <string>
 
 #include "common/content/text/text_file.h"
-#include "server/tools/import/measures.h"
-#include "server/tools/import/terrain/color_heights.h"
 #include "server/tools/import/terrain/raster.h"
 #include "server/tools/import/terrain/raw_file.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
 
-Window tile_size(const TerrainOptions& options, const Job& job) {
+Window tile_size(const TerrainOptions& options, const ImportJob& job) {
   const auto bytes = static_cast<std::int64_t>(std::filesystem::file_size(job.source()));
   // Samples are 3, 1 or 0.5 seconds of arc apart. Past 50°, some tiles have 2 from west to east.
   for (const auto& [columns, rows] :
@@ -53,7 +52,7 @@ std::optional<int> latitude_by_name(const std::filesystem::path& path) {
 
 }  // namespace
 
-Raster open_srtm(const TerrainOptions& options, Job& job) {
+Raster open_srtm(const TerrainOptions& options, ImportJob& job) {
   const Window size = tile_size(options, job);
   Raster raster{.columns = size.columns, .rows = size.rows};
   decode_colors(nullptr, options, raster, job);

@@ -1,4 +1,5 @@
-#include "server/tools/import/terrain/terrain.h"
+// switchback-import terrain: a file of heights becomes ground to drive on.
+#include "server/tools/import/frame/subcommand.h"
 
 #include <fmt/core.h>
 
@@ -14,16 +15,16 @@
 #include "common/content/image/png_writer.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
+#include "common/core/text.h"
+#include "server/tools/import/terrain/height_filters.h"
 #include "server/tools/import/terrain/heights.h"
-#include "server/tools/import/terrain/mending.h"
 #include "server/tools/import/terrain/spawns.h"
-#include "server/tools/import/terrain/unskew.h"
 
 namespace switchback::importer {
 namespace {
 
 // Gives the options a cell if the file has no place on a map.
-void assume_placement(const Raster& raster, TerrainOptions& options, Job& job) {
+void assume_cell_size(const Raster& raster, TerrainOptions& options, ImportJob& job) {
   if (raster.spacing_in) return;
   if (!options.cell) {
     options.cell = raster.is_color_coded ? 10 : 1;  // the first is that of tiles at zoom level 14
@@ -32,30 +33,30 @@ void assume_placement(const Raster& raster, TerrainOptions& options, Job& job) {
   job.assume("north is at the top, and the middle is the origin");
 }
 
-// Returns which samples were made up.
-std::vector<bool> mend(const TerrainOptions& options, Heights& heights, Job& job) {
+// Returns which samples were filled in.
+std::vector<bool> repair_heights(const TerrainOptions& options, Heights& heights, ImportJob& job) {
   HeightGrid& grid = heights.grid;
-  std::vector<bool> made_up(grid.heights.size());
-  for (std::size_t i = 0; i < made_up.size(); ++i) made_up[i] = std::isnan(grid.heights[i]);
-  if (const auto count = std::count(made_up.begin(), made_up.end(), true); count > 0) {
+  std::vector<bool> is_filled(grid.heights.size());
+  for (std::size_t i = 0; i < is_filled.size(); ++i) is_filled[i] = std::isnan(grid.heights[i]);
+  if (const auto count = std::count(is_filled.begin(), is_filled.end(), true); count > 0) {
     job.assume(fmt::format("{} of {} samples have no data, and are filled from those around them",
-                           count, made_up.size()));
+                           count, is_filled.size()));
     job.progress().start("filling holes");
-    fill_holes(grid);
+    fill_nodata(grid);
   }
-  constexpr double kUnfelt = 0.01;  // as a slope
-  if (!options.keep_steps && heights.step > kUnfelt * std::min(grid.cell.x, grid.cell.y)) {
+  constexpr double kNegligibleSlope = 0.01;  // as a slope
+  if (!options.keep_steps && heights.step > kNegligibleSlope * std::min(grid.cell.x, grid.cell.y)) {
     job.assume(fmt::format(
         "its steps of {:.3g} m are from rounding, so heights may move by half that (--keep-steps)",
         heights.step));
     job.progress().start("smoothing terraces");
     smooth_terraces(grid, heights.step, job.progress());
   }
-  return made_up;
+  return is_filled;
 }
 
 std::string encode_heights(const HeightGrid& grid, Vec2 range, bool is_packed) {
-  const double per_meter = (is_packed ? kLargestPacked : 65535) / (range.y - range.x);
+  const double per_meter = (is_packed ? kMaxPackedHeight : 65535) / (range.y - range.x);
   std::vector<std::uint16_t> grays;
   std::vector<std::uint8_t> colors;
   for (const double height : grid.heights) {
@@ -71,7 +72,7 @@ std::string encode_heights(const HeightGrid& grid, Vec2 range, bool is_packed) {
                    : encode_gray_png(grid.columns, grays, RowOrder::kBottomUp);
 }
 
-void write_terrain(const HeightGrid& grid, Job& job) {
+void write_terrain(const HeightGrid& grid, ImportJob& job) {
   const auto [lowest, highest] = std::ranges::minmax(grid.heights);
   const double low = std::clamp<double>(std::floor(lowest), -kMaxLevelHeight, kMaxLevelHeight - 1);
   const Vec2 range{low, std::clamp<double>(std::ceil(highest), low + 1, kMaxLevelHeight)};
@@ -81,7 +82,7 @@ void write_terrain(const HeightGrid& grid, Job& job) {
   // Gray can be edited in a paint program, and serves while it is true to a millimeter.
   const bool is_packed = (range.y - range.x) / 65535 > 0.002;
 
-  LevelText& level = job.level();
+  LevelWriter& level = job.level();
   level.table("terrain");
   level.text("heightmap", job.add_file("heights.png", encode_heights(grid, range, is_packed)));
   if (is_packed) level.flag("packed", true);
@@ -90,19 +91,19 @@ void write_terrain(const HeightGrid& grid, Job& job) {
   level.text("surface", "grass");
 }
 
-void import_terrain(TerrainOptions options, Job& job) {
+void import_terrain(TerrainOptions options, ImportJob& job) {
   const Raster raster = open_raster(options, job);
-  assume_placement(raster, options, job);
-  const Sampling sampling = plan_sampling(raster, options, job);
-  job.progress().start(fmt::format("reading {} by {} samples of {}", sampling.window.columns,
-                                   sampling.window.rows, job.source()));
-  Heights heights = read_heights(raster, sampling, options, job);
-  if (sampling.skew != 0) {
+  assume_cell_size(raster, options, job);
+  const SampleGrid samples = plan_sample_grid(raster, options, job);
+  job.progress().start(fmt::format("reading {} by {} samples of {}", samples.window.columns,
+                                   samples.window.rows, job.source()));
+  Heights heights = read_heights(raster, samples, options, job);
+  if (samples.skew != 0) {
     job.assume("its map is skewed here, so its rows are slid to their places on the ground");
-    heights.grid = unskewed(heights.grid, sampling.skew, sampling.level_columns());
+    heights.grid = skew_corrected(heights.grid, samples.skew, samples.level_columns());
   }
-  const std::vector<bool> made_up = mend(options, heights, job);
-  const std::vector<SpawnPoint> spawns = find_spawns(heights.grid, made_up, job);
+  const std::vector<bool> is_filled = repair_heights(options, heights, job);
+  const std::vector<SpawnPoint> spawns = find_terrain_spawns(heights.grid, is_filled, job);
   write_terrain(heights.grid, job);
   job.level().spawns(spawns);
 }
@@ -124,7 +125,7 @@ int parse_samples(std::string_view text, std::int64_t least) {
   return static_cast<int>(parse_number(text, least, std::int64_t{kMaxRasterSide}));
 }
 
-void add_reading_options(CommandLine& command, TerrainOptions& options) {
+void add_format_options(CommandLine& command, TerrainOptions& options) {
   command.choice("--encoding", options.encoding,
                  {{"guess", Encoding::kGuess},
                   {"gray", Encoding::kGray},
@@ -135,20 +136,25 @@ void add_reading_options(CommandLine& command, TerrainOptions& options) {
     const auto parts = split(text, "xX", 2, "WxH");
     options.size = {0, 0, parse_samples(parts[0], 2), parse_samples(parts[1], 2)};
   };
-  command.custom("--size", read_size, "Of a raw file, in samples; by default a square")
+  command
+      .custom("--size", read_size,
+              "The width and height of a raw file, in samples; by default it is square")
       .value_name("WxH");
   command.choice("--bits", options.bits, {{"8", 8}, {"16", 16}, {"32", 32}},
-                 "Of a raw file's samples; 32 are floats. By default 16, but for .r8 and .r32");
+                 "Bits in each sample of a raw file; 32 means floats. The default is 16, except "
+                 "for .r8 and .r32");
   command.choice(
       "--byte-order", options.byte_order,
       {{"guess", ByteOrder::kGuess}, {"little", ByteOrder::kLittle}, {"big", ByteOrder::kBig}},
-      "Of a raw file");
-  command.number("--no-data", options.no_data, -1e9, 1e9, "A stored value that marks a hole");
+      "The byte order of a raw file");
+  command.number("--no-data", options.no_data, -1e9, 1e9,
+                 "A stored value that marks a sample with no data");
 }
 
-void add_shaping_options(CommandLine& command, TerrainOptions& options) {
+void add_size_options(CommandLine& command, TerrainOptions& options) {
   command
-      .number("--cell", options.cell, 1e-6, 1e6, "Between the file's samples, in place of its own")
+      .number("--cell", options.cell, 1e-6, 1e6,
+              "The distance between samples, in place of the one that the file gives")
       .value_name("METERS");
   const auto read_crop = [&](const std::string& text) {
     const auto parts = split(text, ",", 4, "COLUMN,ROW,W,H");
@@ -165,19 +171,21 @@ void add_shaping_options(CommandLine& command, TerrainOptions& options) {
   };
   command
       .custom("--height-range", read_range,
-              "Meters of a picture's black and white, or of any other file's lowest and highest")
+              "The heights in meters of a picture's black and white, or of any other file's lowest "
+              "and highest samples")
       .value_name("LOW,HIGH");
   command.number("--height-scale", options.height_scale, 0, 1e6, "Multiplies heights alone");
-  command.flag("--keep-steps", options.keep_steps, "Leaves the terraces of rounded heights");
+  command.flag("--keep-steps", options.keep_steps,
+               "Does not smooth the terraces that rounded heights make");
 }
 
 }  // namespace
 
 Import add_terrain_options(CommandLine& command) {
   const auto options = std::make_shared<TerrainOptions>();
-  add_reading_options(command, *options);
-  add_shaping_options(command, *options);
-  return [options](Job& job) { import_terrain(*options, job); };
+  add_format_options(command, *options);
+  add_size_options(command, *options);
+  return [options](ImportJob& job) { import_terrain(*options, job); };
 }
 
 }  // namespace switchback::importer

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "common/content/text/csv.h"
-#include "server/tools/import/measures.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {

@@ -93,7 +93,7 @@ std::vector<TrackPoint> merged(const std::vector<TrackPoint>& points, double gap
 
 }  // namespace
 
-bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed, Job& job) {
+bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed, ImportJob& job) {
   if (closed == false) return false;
   const auto is_start = [&](const TrackPoint& point) {
     return length(point.at - points.front().at) < kSamePlace;

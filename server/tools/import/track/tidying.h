@@ -1,17 +1,17 @@
-// From a track's points as they were measured to a line that a road can follow.
+// Cleans a track's measured points into a line that a road can follow.
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include "common/level/level.h"
-#include "server/tools/import/frame/job.h"
+#include "server/tools/import/frame/import_job.h"
 #include "server/tools/import/track/track_file.h"
 
 namespace switchback::importer {
 
 // Whether the points are a lap, unless `closed` says. Drops those of a lap that go round again.
-bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed, Job& job);
+bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed, ImportJob& job);
 
 // The pavement lies `offsets` to the left of the route.
 struct Road {

@@ -1,4 +1,5 @@
-#include "server/tools/import/track/track.h"
+// switchback-import track: a center line becomes a road to race on.
+#include "server/tools/import/frame/subcommand.h"
 
 #include <fmt/core.h>
 
@@ -12,18 +13,18 @@
 #include "common/content/level/center_line.h"
 #include "common/content/level/course_layout.h"
 #include "common/core/box.h"
-#include "server/tools/import/measures.h"
 #include "server/tools/import/track/tidying.h"
 #include "server/tools/import/track/track_file.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
 
 // Lengths are in meters.
 constexpr double kDefaultWidth = 12;
-constexpr double kLeastWidth = 1;
-constexpr double kMostWidth = 200;
-constexpr double kShortestTrack = 30;
+constexpr double kMinRoadWidth = 1;
+constexpr double kMaxRoadWidth = 200;
+constexpr double kMinTrackLength = 30;
 constexpr double kRunOut = 150;  // after the finish of a point-to-point track
 
 struct TrackOptions {
@@ -39,7 +40,7 @@ struct TrackOptions {
   int grid_places = RaceParams{}.grid_places;
 };
 
-struct Layout {
+struct TrackLayout {
   Route road;
   std::vector<double> offsets;
   double length = 0;  // of a lap, or from start to finish
@@ -48,12 +49,12 @@ struct Layout {
   Vec2 terrain_size;
 };
 
-double largest_offset(const Layout& layout) {
+double largest_offset(const TrackLayout& layout) {
   const auto [least, most] = std::ranges::minmax(layout.offsets);
   return std::max(-least, most);
 }
 
-void apply_scale_and_width(const TrackOptions& options, TrackFile& track, Job& job) {
+void apply_scale_and_width(const TrackOptions& options, TrackFile& track, ImportJob& job) {
   if (!track.has_widths && !options.width) {
     job.assume(fmt::format("the road is {} m wide (--width)", kDefaultWidth));
   }
@@ -63,17 +64,17 @@ void apply_scale_and_width(const TrackOptions& options, TrackFile& track, Job& j
       point.right = point.left = options.width.value_or(kDefaultWidth) / 2;
     }
     const double width = point.right + point.left;
-    if (width >= kLeastWidth && width <= kMostWidth) continue;
+    if (width >= kMinRoadWidth && width <= kMaxRoadWidth) continue;
     job.refuse(fmt::format(
         "the road is {:g} m wide at point {}, and must be from {} to {} m. If the file is not in "
         "meters, give --scale with the meters in its unit. If that column is no width, "
         "`--width {}` would fit",
-        width, &point - track.points.data() + 1, kLeastWidth, kMostWidth, kDefaultWidth));
+        width, &point - track.points.data() + 1, kMinRoadWidth, kMaxRoadWidth, kDefaultWidth));
   }
 }
 
 // Straight on from both ends, for the grid and for stopping.
-void extend_ends(const TrackOptions& options, Layout& layout) {
+void extend_ends(const TrackOptions& options, TrackLayout& layout) {
   Route& road = layout.road;
   const Station start = CenterLine(road).station(0);
   const Station finish = CenterLine(road).station(CenterLine(road).length());
@@ -99,12 +100,13 @@ Box bounds_of(const Route& road) {
 
 double longer_side(const Box& box) { return 2 * std::max(box.half_size().x, box.half_size().y); }
 
-[[noreturn]] void refuse_size(const TrackOptions& options, const Layout& layout, const Job& job) {
+[[noreturn]] void refuse_size(const TrackOptions& options, const TrackLayout& layout,
+                              const ImportJob& job) {
   const Box bounds = bounds_of(layout.road);
   // What was added at the ends does not shrink, and a narrower road needs a longer grid.
   const double added = layout.road.closed ? 0 : 2 * layout.lead_in + kRunOut;
-  const double room = kMaxLevelSize - 2 * (kMostWidth + options.verge) - added;
-  const double scale = just_below(options.scale * room / longer_side(bounds));
+  const double room = kMaxLevelSize - 2 * (kMaxRoadWidth + options.verge) - added;
+  const double scale = round_down_two_digits(options.scale * room / longer_side(bounds));
   const bool gets_narrow = std::ranges::min(layout.road.widths) * scale / options.scale < 6;
   job.refuse(fmt::format(
       "is {:.0f} by {:.0f} m, and a level is at most {} m across. `--scale {:g}{}` would fit",
@@ -113,7 +115,7 @@ double longer_side(const Box& box) { return 2 * std::max(box.half_size().x, box.
 }
 
 // A terrain is centered on the origin. The track keeps its coordinates where that costs nothing.
-void place_on_terrain(const TrackOptions& options, Layout& layout, Job& job) {
+void place_on_terrain(const TrackOptions& options, TrackLayout& layout, ImportJob& job) {
   constexpr double kFarOff = 1000;
   const double edge = std::ranges::max(layout.road.widths) / 2 + options.verge + 2;
   const Box bounds = bounds_of(layout.road).grown(edge);
@@ -135,7 +137,7 @@ void place_on_terrain(const TrackOptions& options, Layout& layout, Job& job) {
                          side(ground.min.y - layout.origin.y, ground.max.y - layout.origin.y)};
 }
 
-void check_cell(double cell, Vec2 size, const Job& job) {
+void check_cell(double cell, Vec2 size, const ImportJob& job) {
   const auto fits = [&](double tried) {
     const Vec2 samples{std::round(size.x / tried) + 1, std::round(size.y / tried) + 1};
     return std::max(samples.x, samples.y) <= kMaxGridSide &&
@@ -151,23 +153,23 @@ void check_cell(double cell, Vec2 size, const Job& job) {
                   size.x, size.y, cell, fitting));
 }
 
-Layout lay_out(const TrackOptions& options, TrackFile& track, Job& job) {
+TrackLayout lay_out(const TrackOptions& options, TrackFile& track, ImportJob& job) {
   apply_scale_and_width(options, track, job);
   const std::optional<bool> told =
       options.open || options.closed ? std::optional(options.closed) : std::nullopt;
   const bool closed = trim_to_one_lap(track.points, told, job);
   if (options.smooth > 0) track.points = smoothed(track.points, closed, options.smooth);
   const Road road = road_along(track.points, closed);
-  Layout layout{road.route, road.offsets};
+  TrackLayout layout{road.route, road.offsets};
   if (const Route line = splined(layout.road); !line.points.empty()) {
     layout.length = CenterLine(line).length();
   }
-  if (layout.length < kShortestTrack) {
+  if (layout.length < kMinTrackLength) {
     job.refuse(
         fmt::format("is under {} m long, or a lap of under three points; if it is in degrees, give "
                     "`--columns {}` or `--columns {}`, and if in another unit, --scale with the "
                     "meters in one",
-                    kShortestTrack, renamed_header(track.columns, "lon", "lat"),
+                    kMinTrackLength, renamed_header(track.columns, "lon", "lat"),
                     renamed_header(track.columns, "lat", "lon")));
   }
   if (!closed) extend_ends(options, layout);
@@ -176,7 +178,7 @@ Layout lay_out(const TrackOptions& options, TrackFile& track, Job& job) {
   return layout;
 }
 
-void write_ground(const TrackOptions& options, const Layout& layout, LevelText& level) {
+void write_ground(const TrackOptions& options, const TrackLayout& layout, LevelWriter& level) {
   level.table("terrain");
   level.point("size_m", layout.terrain_size);
   if (options.cell) level.number("cell_m", *options.cell);
@@ -189,7 +191,7 @@ void write_ground(const TrackOptions& options, const Layout& layout, LevelText& 
   level.text("color", "#e2e0d6");
 }
 
-void write_race(const TrackOptions& options, const Layout& layout, LevelText& level) {
+void write_race(const TrackOptions& options, const TrackLayout& layout, LevelWriter& level) {
   level.table("race");
   level.comment("The checkpoints, the grid and the spawn points are laid out along the road.");
   level.text("route", layout.road.name);
@@ -205,7 +207,7 @@ void write_race(const TrackOptions& options, const Layout& layout, LevelText& le
   level.number("grid_places", options.grid_places);
 }
 
-void write_road(const TrackOptions& options, const Layout& layout, LevelText& level) {
+void write_road(const TrackOptions& options, const TrackLayout& layout, LevelWriter& level) {
   const Route& road = layout.road;
   level.next_table("road");
   level.text("name", road.name);
@@ -228,7 +230,7 @@ void write_road(const TrackOptions& options, const Layout& layout, LevelText& le
   if (largest_offset(layout) > 1e-3) level.numbers("offsets_m", layout.offsets);
 }
 
-void import_track(const TrackOptions& options, Job& job) {
+void import_track(const TrackOptions& options, ImportJob& job) {
   job.progress().start("reading " + job.source());
   TrackFile track = read_track(job, options.columns);
   if (track.origin_deg) {
@@ -238,7 +240,7 @@ void import_track(const TrackOptions& options, Job& job) {
     job.assume(where);
     job.level().comment("Of the track, " + where + ".");
   }
-  const Layout layout = lay_out(options, track, job);
+  const TrackLayout layout = lay_out(options, track, job);
   job.assume("the ground is flat, and the race starts at the first point, toward the second");
   const auto [narrowest, widest] = std::ranges::minmax(layout.road.widths);
   job.progress().start(fmt::format("laying {:.0f} m of road, {:.1f} to {:.1f} m wide",
@@ -260,20 +262,21 @@ Import add_track_options(CommandLine& command) {
       .text("--columns", options->columns,
             "What each column is, in place of a header: x, y, lon, lat, right, left, width or -")
       .value_name("NAME,...");
-  const auto open = command.flag("--open", options->open, "It runs from point to point");
-  command.flag("--closed", options->closed, "It is a lap").excludes(open);
+  const auto open = command.flag("--open", options->open, "The track runs from point to point");
+  command.flag("--closed", options->closed, "The track is a closed lap").excludes(open);
   command.number("--scale", options->scale, 1e-9, 1e6, "Multiplies every length in the file");
-  command.number("--width", options->width, kLeastWidth, kMostWidth,
-                 "Of the road in meters, in place of the file's");
+  command.number("--width", options->width, kMinRoadWidth, kMaxRoadWidth,
+                 "The road's width in meters, in place of the file's");
   command.number("--verge", options->verge, 0, 100, "Meters of verge on each side");
   command.number("--smooth", options->smooth, 0, 1000, "Evens out noise over this many meters");
   command
       .number("--cell", options->cell, 0.1, 10,
-              "Paints the road on a terrain of such cells, which can then be shaped")
+              "Paints the road on a terrain with cells of this size, which can then be shaped")
       .value_name("METERS");
-  command.number("--laps", options->laps, 1, 1000, "Of a race");
-  command.number("--grid", options->grid_places, 1, 256, "Starting places");
-  return [options](Job& job) { import_track(*options, job); };
+  command.number("--laps", options->laps, 1, 1000, "The number of laps in a race");
+  command.number("--grid", options->grid_places, 1, 256,
+                 "The number of places on the starting grid");
+  return [options](ImportJob& job) { import_track(*options, job); };
 }
 
 }  // namespace switchback::importer

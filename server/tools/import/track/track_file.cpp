@@ -12,15 +12,15 @@
 #include "common/content/text/file_report.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
-#include "server/tools/import/measures.h"
 #include "server/tools/import/track/columns.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
 
 constexpr std::size_t kMaxTrackBytes = 64 * kMebibyte;
 
-struct Table {
+struct TrackTable {
   std::optional<Columns> header;
   std::vector<std::uint32_t> rows;  // of the file
   std::vector<int> skipped_lines;   // titles and notes
@@ -50,14 +50,14 @@ bool is_header(const CsvRow& row, const Columns& named, const CsvRow& typical) {
          !(is_prose && named.count < typical.cells.size());
 }
 
-// As "Monza, 1922, 2024" is. A first point with a slip in it has as many cells as the rest.
+// As "Monza, 1922, 2024" is. A first point with a typo in it has as many cells as the rest.
 bool is_title(const CsvRow& row, const CsvRow& typical) {
   return row.cells.size() != typical.cells.size() && !looks_like_number(row.cells.front()) &&
          looks_like_number(typical.cells.front());
 }
 
-Table find_table(const CsvFile& csv) {
-  Table table;
+TrackTable find_table(const CsvFile& csv) {
+  TrackTable table;
   const std::optional<CsvRow> typical = find_typical_row(csv);
   if (!typical) return table;
   for (std::uint32_t index = 0; index < csv.row_count(); ++index) {
@@ -87,7 +87,8 @@ Table find_table(const CsvFile& csv) {
 }
 
 template <class Test>
-bool holds_for_column(const CsvFile& csv, const Table& table, std::size_t index, const Test& test) {
+bool holds_for_column(const CsvFile& csv, const TrackTable& table, std::size_t index,
+                      const Test& test) {
   return std::ranges::all_of(table.rows, [&](std::uint32_t number) {
     const CsvRow row = csv.row(number);
     try {
@@ -99,7 +100,7 @@ bool holds_for_column(const CsvFile& csv, const Table& table, std::size_t index,
 }
 
 // The names that the columns of a table with no header most likely have.
-std::string guess_header(const CsvFile& csv, const Table& table) {
+std::string guess_header(const CsvFile& csv, const TrackTable& table) {
   std::size_t count = csv.row(table.rows.front()).cells.size();
   std::optional<double> last;
   const auto counts_up = [&](double value) {
@@ -115,8 +116,8 @@ std::string guess_header(const CsvFile& csv, const Table& table) {
   return header + (holds_for_column(csv, table, is_numbered ? 3 : 2, is_width) ? ",width" : ",z");
 }
 
-Columns choose_columns(const CsvFile& csv, const Table& table,
-                       const std::optional<std::string>& header, Job& job) {
+Columns choose_columns(const CsvFile& csv, const TrackTable& table,
+                       const std::optional<std::string>& header, ImportJob& job) {
   std::optional<Columns> columns = header ? columns_named({*header}) : table.header;
   if (header && !columns) {
     throw InputError("--columns: must name x and y, or lon and lat, such as x,y,right,left");
@@ -177,9 +178,9 @@ void turn_degrees_to_meters(TrackFile& track) {
 
 }  // namespace
 
-TrackFile read_track(Job& job, const std::optional<std::string>& header) {
+TrackFile read_track(ImportJob& job, const std::optional<std::string>& header) {
   const CsvFile csv(read_file(job.source(), kMaxTrackBytes), job.source());
-  const Table table = find_table(csv);
+  const TrackTable table = find_table(csv);
   if (table.rows.size() < 2) job.refuse("needs at least two rows of numbers, with x and y in each");
   if (const std::vector<int>& lines = table.skipped_lines; lines.size() == 1) {
     job.assume(fmt::format("line {} is a title or a note", lines.front()));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/core/vec.h"
-#include "server/tools/import/frame/job.h"
+#include "server/tools/import/frame/import_job.h"
 #include "server/tools/import/track/columns.h"
 
 namespace switchback::importer {
@@ -26,6 +26,6 @@ struct TrackFile {
 };
 
 // `header` stands in for the file's own.
-TrackFile read_track(Job& job, const std::optional<std::string>& header);
+TrackFile read_track(ImportJob& job, const std::optional<std::string>& header);
 
 }  // namespace switchback::importer
