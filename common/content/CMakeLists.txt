@@ -4,9 +4,6 @@ pkg_check_modules(GLTF REQUIRED IMPORTED_TARGET tinygltf stb libwebp)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 add_subdirectory(../sim/collision/hull hull)
-if(NOT TARGET switchback_text)
-  add_subdirectory(../text text)
-endif()
 switchback_library(content PUBLIC switchback_vehicle switchback_level switchback_text
                           switchback_platform
                    PRIVATE switchback_assets switchback_hull PkgConfig::TOML PNG::PNG

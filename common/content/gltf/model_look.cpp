@@ -43,8 +43,8 @@ std::vector<LookTexture> pack_textures(const std::vector<const Material*>& mater
 }
 
 // `tint` stands in for a texture that there was no room for.
-void append(const MeshPart& part, const Vec3& origin, const Rgba& tint, double gloss,
-            LookMesh& mesh) {
+void append_to_mesh(const MeshPart& part, const Vec3& origin, const Rgba& tint, double gloss,
+                    LookMesh& mesh) {
   const std::size_t first = mesh.vertex_count();
   for (const Vertex& vertex : part.vertices) {
     const Vec3 at = vertex.position - origin;
@@ -115,7 +115,7 @@ VehicleLook pack_look(VehicleMeshes model, const std::vector<Material>& material
         {part.node, texture, material.double_sided, part.has_normals}, target.meshes.size());
     if (is_new)
       target.meshes.push_back({.texture = texture, .double_sided = material.double_sided});
-    append(part, target.origin, tint, material.gloss, target.meshes[entry->second]);
+    append_to_mesh(part, target.origin, tint, material.gloss, target.meshes[entry->second]);
   }
   look.textures = pack_textures(textured);
   return look;

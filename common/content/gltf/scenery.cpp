@@ -43,7 +43,7 @@ std::vector<std::size_t> surfaces_of(const gltf::Scene& scene, const MeshParams&
 }
 
 // Leaves the triangles without their surfaces.
-void append(gltf::MeshPart part, Mesh& mesh) {
+void append_to_scenery(gltf::MeshPart part, Mesh& mesh) {
   gltf::weld_positions(part);
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   for (const gltf::Vertex& vertex : part.vertices) mesh.vertices.push_back(vertex.position);
@@ -88,7 +88,7 @@ void add_mesh(const MeshParams& params, const std::string& key, const std::strin
     const gltf::Material& material = scene.materials[part.material];
     if (place(part, material)) gltf::add_back_faces(part, triangles <= room);
     palette.add(part, material, surface_of[part.material]);
-    append(std::move(part), mesh);
+    append_to_scenery(std::move(part), mesh);
   };
   const std::string path = path_beside(level_path, params.file);
   const gltf::Scene scene = gltf::read_scene(path, {.max_triangles = room, .skipped = params.skip},

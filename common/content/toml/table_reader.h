@@ -20,7 +20,7 @@ namespace switchback {
 class TableReader {
  public:
   // What is wrong goes to `file`, and `into` is then of no use unless the values are valid.
-  template <TableStruct T>
+  template <class T>
   static void read(TomlFile& file, const TomlValue& table, T& into, const Rule& rule = any()) {
     if (!file.is_table(table)) return;
     TableReader reader(file, table);

@@ -11,6 +11,7 @@
 #include "proto/archive/compression.h"
 #include "proto/archive/schema.h"
 #include "proto/content/blob.h"
+#include "server/modes/registry.h"
 #include "server/ops/options/server_settings.h"
 #include "server/ops/options/sources.h"
 #include "tests/fuzz/support/edits.h"
@@ -35,7 +36,7 @@ double number_in(const TomlNode& table, std::string_view key) {
 }
 
 // A few bytes can rightly ask for millions of samples or triangles, which is minutes under ASan.
-bool is_laborious(const TomlNode& level) {
+bool is_too_slow(const TomlNode& level) {
   const std::optional<TomlNode> terrain = level.find("terrain");
   if (!terrain) return false;
   if (terrain->find("generator")) return true;
@@ -50,7 +51,7 @@ bool is_laborious(const TomlNode& level) {
 
 // What a server loads, its clients must accept.
 template <class Unpack>
-auto as_sent(const Bytes& blob, Unpack unpack) {
+auto unpacked_by_client(const Bytes& blob, Unpack unpack) {
   try {
     return unpack(blob);
   } catch (const InputError& error) {
@@ -62,15 +63,17 @@ bool run_vehicle_file(ByteView bytes) {
   const std::string path = scratch_folder().path("vehicle.toml");
   if (names_a_path(parse_toml(text_of(bytes), path))) return false;
   check_vehicle(text_of(bytes), path);
-  try_vehicle(as_sent(pack_vehicle(parse_vehicle(text_of(bytes), path)), unpack_vehicle));
+  try_vehicle(
+      unpacked_by_client(pack_vehicle(parse_vehicle(text_of(bytes), path)), unpack_vehicle));
   return true;
 }
 
 bool run_level_file(ByteView bytes) {
   const std::string path = scratch_folder().path("level.toml");
   const TomlNode root = parse_toml(text_of(bytes), path);
-  if (names_a_path(root) || is_laborious(root)) return false;
-  try_level(as_sent(pack_level(parse_level(text_of(bytes), path)), unpack_level));
+  if (names_a_path(root) || is_too_slow(root)) return false;
+  try_level(unpacked_by_client(pack_level(parse_level(text_of(bytes), path, level_tables())),
+                               unpack_level));
   return true;
 }
 
@@ -103,10 +106,11 @@ struct VehicleBlob {
   static void use(ByteView blob) {
     const VehicleParams params = unpack_vehicle(blob);
     const Bytes again = pack_vehicle(params);
-    require(pack_vehicle(as_sent(again, unpack_vehicle)) == again, "packing is lossless");
+    require(pack_vehicle(unpacked_by_client(again, unpack_vehicle)) == again,
+            "packing is lossless");
     try_vehicle(params);
   }
-  static Seeds sound() {
+  static Seeds valid_blobs() {
     Seeds blobs;
     for (const OfferedVehicle& offer : stock_vehicles())
       blobs.push_back(pack_vehicle(offer.params));
@@ -125,11 +129,11 @@ struct VehicleBlob {
 
 struct LevelBlob {
   static void use(ByteView blob) { try_level(unpack_level(blob)); }
-  static Seeds sound() { return {pack_level(*yard())}; }
+  static Seeds valid_blobs() { return {pack_level(*yard())}; }
 };
 
-// How much of a blob the input is. The rest comes from a sound one.
-enum class Part : std::uint8_t { kWhole, kPayload, kValues };
+// How much of a blob the input is. The rest comes from a valid one.
+enum class BlobLayer : std::uint8_t { kWhole, kPayload, kValues };
 
 Bytes payload_of(ByteView blob) {
   return decompress(blob.subspan(kBlobHeadSize), kMaxVehicleBlobSize).value();
@@ -141,31 +145,31 @@ Bytes schema_in(ByteView payload) {
   return copy_of(payload.first(payload.size() - bits.bits_left() / 8));
 }
 
-template <class Blob, Part Given>
+template <class Blob, BlobLayer Given>
 bool run_blob(ByteView bytes) {
-  static const Bytes kSound = Blob::sound().front();
-  static const Bytes kSchema = schema_in(payload_of(kSound));
-  Bytes payload = Given == Part::kValues ? kSchema : Bytes();
+  static const Bytes kValid = Blob::valid_blobs().front();
+  static const Bytes kSchema = schema_in(payload_of(kValid));
+  Bytes payload = Given == BlobLayer::kValues ? kSchema : Bytes();
   append(payload, bytes);
-  Bytes blob = copy_of(ByteView(kSound).first(kBlobHeadSize));
+  Bytes blob = copy_of(ByteView(kValid).first(kBlobHeadSize));
   append(blob, compress(payload, 1));
-  Blob::use(Given == Part::kWhole ? bytes : ByteView(blob));
+  Blob::use(Given == BlobLayer::kWhole ? bytes : ByteView(blob));
   return true;
 }
 
-template <class Blob, Part Given>
+template <class Blob, BlobLayer Given>
 Seeds blob_seeds() {
-  if (Given == Part::kWhole) return {Blob::sound().front()};
-  if (Given == Part::kPayload) return {payload_of(Blob::sound().back())};
+  if (Given == BlobLayer::kWhole) return {Blob::valid_blobs().front()};
+  if (Given == BlobLayer::kPayload) return {payload_of(Blob::valid_blobs().back())};
   Seeds seeds;
-  for (const Bytes& blob : Blob::sound()) {
+  for (const Bytes& blob : Blob::valid_blobs()) {
     const Bytes payload = payload_of(blob);
     seeds.push_back(copy_of(ByteView(payload).subspan(schema_in(payload).size())));
   }
   return seeds;
 }
 
-template <class Blob, Part Given>
+template <class Blob, BlobLayer Given>
 Parser blob_parser(char letter) {
   return {letter, run_blob<Blob, Given>, blob_seeds<Blob, Given>};
 }
@@ -178,7 +182,7 @@ bool run_edited_vehicle(ByteView bytes) {
   return true;
 }
 
-Seeds each_stock_vehicle() {
+Seeds vehicle_index_seeds() {
   Seeds seeds(stock_vehicles().size());
   for (std::size_t i = 0; i < seeds.size(); ++i) seeds[i] = {static_cast<std::uint8_t>(i)};
   return seeds;
@@ -215,7 +219,7 @@ Seeds settings_files() {
 std::vector<std::string> toml_words() {
   std::vector<std::string> words{"true", "false", "1e308", "1e-300", "nan",
                                  "inf",  "16384", "[[",    "]]"};
-  for (const auto& keys : {vehicle_keys(), level_keys()}) {
+  for (const auto& keys : {vehicle_keys(), level_keys(level_tables())}) {
     for (const std::string& key : keys) {
       words.push_back("\n" + key.substr(key.rfind('.') + 1) + " = ");
     }
@@ -229,14 +233,14 @@ Target content_target() {
   return {"content",
           {{'v', run_vehicle_file, vehicle_files},
            {'l', run_level_file, level_files},
-           blob_parser<VehicleBlob, Part::kWhole>('a'),
-           blob_parser<VehicleBlob, Part::kPayload>('b'),
-           blob_parser<VehicleBlob, Part::kValues>('c'),
-           blob_parser<LevelBlob, Part::kWhole>('d'),
-           blob_parser<LevelBlob, Part::kPayload>('e'),
-           blob_parser<LevelBlob, Part::kValues>('f'),
+           blob_parser<VehicleBlob, BlobLayer::kWhole>('a'),
+           blob_parser<VehicleBlob, BlobLayer::kPayload>('b'),
+           blob_parser<VehicleBlob, BlobLayer::kValues>('c'),
+           blob_parser<LevelBlob, BlobLayer::kWhole>('d'),
+           blob_parser<LevelBlob, BlobLayer::kPayload>('e'),
+           blob_parser<LevelBlob, BlobLayer::kValues>('f'),
            {'s', run_settings_file, settings_files},
-           {'V', run_edited_vehicle, each_stock_vehicle},
+           {'V', run_edited_vehicle, vehicle_index_seeds},
            {'L', run_edited_level, [] { return Seeds(1); }}},
           toml_words()};
 }
