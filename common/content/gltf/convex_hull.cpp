@@ -27,7 +27,8 @@ void thicken(std::vector<Vec3>& points, const Vec3& across) {
   }
 }
 
-// Four of the points that span a volume. They are thickened until there are such.
+// Four of the points that span a volume, once thickened, with the last above the first three. A
+// hull's points start in this order, on which the exact bits of its contacts depend.
 std::vector<Vec3> find_simplex(std::vector<Vec3>& points) {
   std::vector<Vec3> simplex{std::ranges::min(points, {}, &Vec3::x)};
   std::vector<Vec3> spanned;  // unit vectors, square to each other
@@ -48,6 +49,9 @@ std::vector<Vec3> find_simplex(std::vector<Vec3>& points) {
     thicken(points, across);
     simplex = {std::ranges::min(points, {}, &Vec3::x)};
     spanned.clear();
+  }
+  if (dot(cross(simplex[1] - simplex[0], simplex[2] - simplex[0]), simplex[3] - simplex[0]) < 0) {
+    std::swap(simplex[1], simplex[2]);
   }
   return simplex;
 }
