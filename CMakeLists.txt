@@ -8,12 +8,15 @@ option(SWITCHBACK_DESKTOP "Build the desktop client, which needs SDL2 and OpenGL
 option(SWITCHBACK_GDAL "Let switchback-import read GeoTIFF and ESRI grids, which needs GDAL" ON)
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_LINUX_TUNING "Use batched datagrams, socket filters and huge pages" ${LINUX})
+option(SWITCHBACK_ASSERTIONS "Check preconditions, and abort when one fails" OFF)
+option(SWITCHBACK_UNITY "Compile each folder as one unit, and not each file alone" ON)
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${SWITCHBACK_WERROR})
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -22,9 +25,6 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base directory, every checkout shares one cache.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
                                   ${CCACHE})
-endif()
-if(SWITCHBACK_WERROR)
-  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER ${PROJECT_SOURCE_DIR}/scripts/lib/fail-on-warning)
 endif()
 find_program(MOLD mold)
 if(MOLD)
@@ -38,13 +38,31 @@ target_include_directories(switchback_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_features(switchback_options INTERFACE cxx_std_20)
 # Fused multiply-add rounds differently, and machines must agree on every bit of a step.
 target_compile_options(switchback_options INTERFACE -ffp-contract=off -fno-math-errno)
+if(SWITCHBACK_ASSERTIONS)
+  target_compile_definitions(switchback_options INTERFACE SWITCHBACK_ASSERTIONS)
+endif()
+# A unit names its sources by absolute paths, which must not reach an object that checkouts share.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # GCC takes each source of a unit for a header, where a member's type may not be file-local.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Clang blames std::stable_sort's callers for a deprecation inside libstdc++ 12.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
-include(scripts/lib/units.cmake)
+# Compiles each folder's sources as one unit, so that the compiler and clang-tidy read the headers
+# once for the folder. Sources that follow the target stay alone.
+function(switchback_unity_build target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+    cmake_path(GET folder PARENT_PATH folder)
+    # Clang's analyzer looks inside the included sources only of a file with this in its name.
+    string(MAKE_C_IDENTIFIER UnifiedSource_${folder} group)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+  endforeach()
+  set_property(SOURCE ${ARGN} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SWITCHBACK_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
 
 # Makes the library switchback_<name> from every source file in and under the current folder,
 # or in the FOLDERS alone, except a program's main.cpp. Sources with flags of their own are listed
@@ -59,8 +77,8 @@ function(switchback_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   endif()
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  switchback_units(units SOURCES ${sources} ALONE ${ARG_ALONE})
-  add_library(switchback_${name} STATIC ${units})
+  add_library(switchback_${name} STATIC ${sources})
+  switchback_unity_build(switchback_${name} ${ARG_ALONE})
   target_link_libraries(switchback_${name} PUBLIC switchback_options ${ARG_PUBLIC}
                         PRIVATE ${ARG_PRIVATE})
 endfunction()

@@ -2,11 +2,11 @@
 set(options ${PROJECT_SOURCE_DIR}/server/ops/options)
 set(tools ${PROJECT_SOURCE_DIR}/server/tools)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp targets/*.cpp ${tools}/import/frame/*.cpp)
-switchback_units(units SOURCES ${sources} ${tools}/lab/input_script.cpp
-                 ${tools}/import/track/columns.cpp ${tools}/import/track/track_file.cpp
-                 ${tools}/import/track/tidying.cpp ${options}/config_file.cpp
-                 ${options}/server_settings.cpp ${options}/setting_table.cpp)
-add_library(switchback_fuzz STATIC ${units})
+add_library(switchback_fuzz STATIC ${sources} ${tools}/lab/input_script.cpp
+            ${tools}/import/track/columns.cpp ${tools}/import/track/track_file.cpp
+            ${tools}/import/track/tidying.cpp ${options}/config_file.cpp
+            ${options}/server_settings.cpp ${options}/setting_table.cpp)
+switchback_unity_build(switchback_fuzz)
 find_package(PNG REQUIRED)
 target_link_libraries(switchback_fuzz PUBLIC switchback_test_process
                       PRIVATE switchback_modes switchback_replica switchback_content

@@ -17,7 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DATABASE = Path("build/tidy/compile_commands.json")
-GCC_ONLY = re.compile(r" -m(move|store)-max=\d+")
+# Clang lacks the first two, and the others would make a key depend on the preset or the checkout.
+UNUSED_FLAGS = re.compile(r" -m(move|store)-max=\d+| -Werror\b(?!=)| -fmacro-prefix-map=\S+")
 TIDY = ["clang-tidy-19", "-p", str(DATABASE.parent), "--quiet"]
 # The default budget for a function is 225,000 nodes, which takes three times as long.
 BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
@@ -41,7 +42,8 @@ def relative(path: str) -> Path:
 
 @functools.cache
 def digest(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+    # A unity file has nothing but the absolute paths of sources, which the key has by themselves.
+    return "" if is_unity(file) else hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def scan(entries: list[dict[str, str]]) -> dict[Path, frozenset[Path]]:
@@ -57,19 +59,19 @@ def scan(entries: list[dict[str, str]]) -> dict[Path, frozenset[Path]]:
     return {files[0]: frozenset(files) for files in lists if files}
 
 
-def is_joined(source: Path) -> bool:
-    """Whether scripts/lib/units.cmake made it of a folder's sources."""
-    return source.name.startswith("UnifiedSource_")
+def is_unity(source: Path) -> bool:
+    """Whether CMake made it of a folder's sources."""
+    return source.name.startswith("unity_")
 
 
 def is_ours(source: Path) -> bool:
-    return is_joined(source) or source.parts[0] != "build"
+    return is_unity(source) or source.parts[0] != "build"
 
 
 def sources_of(source: Path) -> set[Path]:
-    if not is_joined(source):
+    if not is_unity(source):
         return {source}
-    return set(map(Path, re.findall(r'#include "(.+)"', source.read_text(encoding="utf-8"))))
+    return set(map(relative, re.findall(r'#include "(.+)"', source.read_text(encoding="utf-8"))))
 
 
 def is_test(unit: Unit) -> bool:
@@ -78,7 +80,7 @@ def is_test(unit: Unit) -> bool:
 
 def units_for(files: list[Path]) -> list[Unit]:
     """The units of the sources among `files`, and for each header that those miss, one more."""
-    commands = GCC_ONLY.sub("", Path("build/compile_commands.json").read_text(encoding="utf-8"))
+    commands = UNUSED_FLAGS.sub("", Path("build/compile_commands.json").read_text(encoding="utf-8"))
     DATABASE.parent.mkdir(exist_ok=True)
     DATABASE.write_text(commands, encoding="utf-8")
     entries = [entry for entry in json.loads(commands) if is_ours(relative(entry["file"]))]

@@ -11,7 +11,7 @@ from pathlib import Path
 from output_file import check_output, write_file
 from typing import NamedTuple
 
-PROGRAMS = Path(__file__).resolve().parents[3] / "build" / "tests" / "bin"
+PROGRAMS = Path(__file__).resolve().parents[3] / "build-release" / "tests" / "bin"
 SCENES = ["driving", "overturned", "pile-up", "mesh"]
 SIZES = [64, 256, 1024, 4096, 10240]
 # An engine runs as bench-physics-NAME. A peer with no such program is left out.
@@ -86,16 +86,18 @@ def report(scene: str, vehicles: int, costs: Costs) -> bool:
 
 
 def measure_scale(rounds: int) -> tuple[dict[str, float | None], bool]:
-    small, large = take_turns([Trial(OURS, "driving", n) for n in (STANDARD_SIZE, SIZES[-1])], rounds)
+    small, large = take_turns([Trial(OURS, "driving", n) for n in (STANDARD_SIZE, SIZES[-1])],
+                              rounds)
     met = large / small <= MOST_GROWTH
     print(f"a vehicle costs {large / small:.2f} times as much among {SIZES[-1]} as among "
           f"{STANDARD_SIZE}{verdict(f'{MOST_GROWTH} at most', met)}", flush=True)
     if len(os.sched_getaffinity(0)) < 2:
         print("two threads: left out, with one core")
         return {"growth": large / small, "two_threads": None}, met
-    one, two = take_turns([Trial(OURS, "driving", THREADED_SIZE, n) for n in (1, 2)], rounds, "wall_us")
-    print(f"two threads are {one / two:.2f} times as fast as one among {THREADED_SIZE}, by the clock"
-          f"{verdict(f'{LEAST_GAIN}', one / two >= LEAST_GAIN)}", flush=True)
+    one, two = take_turns([Trial(OURS, "driving", THREADED_SIZE, n) for n in (1, 2)],
+                          rounds, "wall_us")
+    print(f"two threads are {one / two:.2f} times as fast as one among {THREADED_SIZE}, "
+          f"by the clock{verdict(f'{LEAST_GAIN}', one / two >= LEAST_GAIN)}", flush=True)
     return {"growth": large / small, "two_threads": one / two}, met and one / two >= LEAST_GAIN
 
 
