@@ -4,7 +4,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <sstream>
 #include <utility>
@@ -79,15 +78,6 @@ TomlNode view_of(const toml::node& source, const std::shared_ptr<const void>& tr
   return node;
 }
 
-// A step of a path is a key, or an index followed by its "]".
-std::optional<TomlNode> child_at(const TomlNode& node, std::string_view step) {
-  if (!step.ends_with(']')) return node.find(step);
-  std::size_t index = 0;
-  std::from_chars(step.begin(), step.end(), index);
-  if (node.type != TomlNode::Type::kList || index >= node.size) return std::nullopt;
-  return node.item(index);
-}
-
 // A large tree is millions of small blocks. The C library would keep them for the thread that read
 // the file, on top of what is baked from it and what other threads read.
 struct ParsedDocument {
@@ -133,15 +123,13 @@ std::optional<TomlNode> TomlNode::find(std::string_view child_key) const {
 }
 
 int TomlNode::line_of(std::string_view path) const {
-  TomlNode node = *this;
-  while (!path.empty()) {
-    const std::string_view step = path.substr(0, path.find_first_of(".["));
-    std::optional<TomlNode> child = child_at(node, step);
-    if (!child) break;
-    node = std::move(*child);
-    path.remove_prefix(std::min(step.size() + 1, path.size()));
+  for (std::size_t end = path.size(); end != std::string_view::npos;
+       end = path.find_last_of(".[")) {
+    path = path.substr(0, end);
+    if (const auto found = toml::at_path(source_of(*this), path))
+      return view_of(*found.node(), source).line;
   }
-  return node.line;
+  return line;
 }
 
 TomlNode parse_toml(std::string_view bytes, const std::string& file,
