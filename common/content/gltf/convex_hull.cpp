@@ -124,10 +124,11 @@ std::vector<ConvexHull> hulls_of_slices(std::span<const TrianglePoints> facets,
   return hulls;
 }
 
-Polyhedron grow(std::vector<Vec3> points, std::size_t most) {
+Polyhedron grow(std::vector<Vec3> points, std::size_t max_points) {
   Polyhedron grown(find_simplex(points));
   // A point can end inside later ones, which frees its place.
-  for (std::size_t added = 0; added < 4 * most && grown.hull().points.size() < most; ++added) {
+  for (std::size_t added = 0; added < 4 * max_points && grown.hull().points.size() < max_points;
+       ++added) {
     std::vector<Vec3> vertices = grown.hull().points;
     Vec3& farthest = vertices.emplace_back();
     double max_height = 0;
@@ -145,15 +146,15 @@ Polyhedron grow(std::vector<Vec3> points, std::size_t most) {
 
 }  // namespace
 
-ConvexHull simplified_hull(std::vector<Vec3> points, std::size_t most) {
-  SB_ASSERT(!points.empty() && most >= 4);
-  Polyhedron grown = grow(std::move(points), most);
+ConvexHull simplified_hull(std::vector<Vec3> points, std::size_t max_points) {
+  SB_ASSERT(!points.empty() && max_points >= 4);
+  Polyhedron grown = grow(std::move(points), max_points);
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<Vec3> across = grown.thin_axis();
     if (!across) break;
     points = grown.hull().points;
     thicken(points, *across);
-    grown = grow(points, most);
+    grown = grow(points, max_points);
   }
   return grown.hull();
 }

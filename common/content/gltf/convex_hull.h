@@ -17,9 +17,9 @@ struct ConvexHull {
   double volume = 0;
 };
 
-// At most `most` of the points, each chosen as the farthest outside the hull of those
+// At most `max_points` of the points, each chosen as the farthest outside the hull of those
 // before. Points that are flat, in line or all one are first thickened.
-ConvexHull simplified_hull(std::vector<Vec3> points, std::size_t most);
+ConvexHull simplified_hull(std::vector<Vec3> points, std::size_t max_points);
 
 // Cuts a shape across x into at most `max_hulls` pieces, where that saves the most empty space.
 std::vector<ConvexHull> sliced_hulls(std::span<const TrianglePoints> facets, std::size_t max_hulls,

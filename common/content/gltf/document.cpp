@@ -204,23 +204,26 @@ Accessor Document::make_accessor(int index) const {
   return made;
 }
 
-const Accessor& Document::accessor(int index, std::size_t least, std::size_t most) {
+const Accessor& Document::accessor(int index, std::size_t min_components,
+                                   std::size_t max_components) {
   item_at(model_->accessors, index, "accessor");
   try {
     if (!accessors_.contains(index)) accessors_.emplace(index, make_accessor(index));
     const Accessor& found = accessors_.at(index);
-    if (found.components() >= least && found.components() <= most) return found;
-    throw InputError(
-        fmt::format("has {} numbers to an element, where {} belong", found.components(), most));
+    if (found.components() >= min_components && found.components() <= max_components) return found;
+    throw InputError(fmt::format("has {} numbers to an element, where {} belong",
+                                 found.components(), max_components));
   } catch (const InputError& error) {
     throw InputError(fmt::format("accessor {} {}", index, error.what()));
   }
 }
 
 const Accessor* Document::attribute(const std::map<std::string, int>& attributes,
-                                    const std::string& name, std::size_t least, std::size_t most) {
+                                    const std::string& name, std::size_t min_components,
+                                    std::size_t max_components) {
   const auto found = attributes.find(name);
-  return found == attributes.end() ? nullptr : &accessor(found->second, least, most);
+  return found == attributes.end() ? nullptr
+                                   : &accessor(found->second, min_components, max_components);
 }
 
 LoadedMaterial Document::paint(int material, std::vector<std::string>& warnings) {

@@ -44,11 +44,11 @@ class Document {
   ~Document();
 
   const tinygltf::Model& model() const { return *model_; }
-  // Its elements must have from `least` to `most` components.
-  const Accessor& accessor(int index, std::size_t least, std::size_t most);
+  // Its elements must have from `min_components` to `max_components` components.
+  const Accessor& accessor(int index, std::size_t min_components, std::size_t max_components);
   // The same for one of a primitive's attributes, or of a morph target's. Null if it has none.
   const Accessor* attribute(const std::map<std::string, int>& attributes, const std::string& name,
-                            std::size_t least, std::size_t most);
+                            std::size_t min_components, std::size_t max_components);
   // Decodes its texture. One that cannot be read adds a warning.
   LoadedMaterial paint(int material, std::vector<std::string>& warnings);
 

@@ -50,7 +50,7 @@ void PaletteBuilder::add(const MeshPart& part, const Material& material, std::si
 }
 
 // The cluster that is most spread along a channel is split at its mean, again and again.
-Palette PaletteBuilder::finish(std::size_t most) && {
+Palette PaletteBuilder::finish(std::size_t max_colors) && {
   Palette palette{.color_index_of = std::move(bin_of_)};
   const std::vector<ColorBin> bins = std::move(bins_);
   std::map<std::size_t, std::vector<std::uint32_t>> by_group;
@@ -59,7 +59,7 @@ Palette PaletteBuilder::finish(std::size_t most) && {
   clusters.reserve(by_group.size());
   for (auto& [group, members] : by_group) clusters.emplace_back(std::move(members), bins);
 
-  while (!clusters.empty() && clusters.size() < most) {
+  while (!clusters.empty() && clusters.size() < max_colors) {
     ColorCluster& widest = *std::ranges::max_element(clusters, {}, &ColorCluster::widest);
     Vec3 axis = widest.spread.x == widest.widest() ? kForward : kLeft;
     if (widest.spread.z == widest.widest()) axis = kUp;
@@ -75,21 +75,22 @@ Palette PaletteBuilder::finish(std::size_t most) && {
   std::vector<std::uint32_t> color_of_bin(bins.size());
   for (const ColorCluster& cluster : clusters) {
     for (const std::uint32_t i : cluster.bins) {
-      color_of_bin[i] = static_cast<std::uint32_t>(palette.shades.size());
+      color_of_bin[i] = static_cast<std::uint32_t>(palette.colors.size());
     }
-    palette.shades.push_back({bins[cluster.bins[0]].group, lowest(cluster.mean, {1, 1, 1})});
+    palette.colors.push_back({bins[cluster.bins[0]].group, lowest(cluster.mean, {1, 1, 1})});
   }
   for (std::uint32_t& entry : palette.color_index_of) entry = color_of_bin[entry];
   return palette;
 }
 
-Palette find_palette(const Scene& scene, std::span<const std::size_t> groups, std::size_t most) {
+Palette find_palette(const Scene& scene, std::span<const std::size_t> groups,
+                     std::size_t max_colors) {
   SB_ASSERT(groups.size() == scene.materials.size());
   PaletteBuilder builder;
   for (const MeshPart& part : scene.parts) {
     builder.add(part, scene.materials[part.material], groups[part.material]);
   }
-  return std::move(builder).finish(most);
+  return std::move(builder).finish(max_colors);
 }
 
 }  // namespace switchback::gltf

@@ -17,7 +17,7 @@ struct PaletteColor {
 };
 
 struct Palette {
-  std::vector<PaletteColor> shades;
+  std::vector<PaletteColor> colors;
   std::vector<std::uint32_t> color_index_of;  // each triangle, part by part
 };
 
@@ -32,8 +32,9 @@ struct ColorBin {
 class PaletteBuilder {
  public:
   void add(const MeshPart& part, const Material& material, std::size_t group);
-  // A color belongs to one group. There are at most `most` colors, or else one for each group.
-  Palette finish(std::size_t most) &&;
+  // A color belongs to one group. There are at most `max_colors` colors, or else one for each
+  // group.
+  Palette finish(std::size_t max_colors) &&;
 
  private:
   std::vector<ColorBin> bins_;
@@ -42,6 +43,7 @@ class PaletteBuilder {
 };
 
 // The same for a whole scene. `groups` has a number for each material.
-Palette find_palette(const Scene& scene, std::span<const std::size_t> groups, std::size_t most);
+Palette find_palette(const Scene& scene, std::span<const std::size_t> groups,
+                     std::size_t max_colors);
 
 }  // namespace switchback::gltf

@@ -103,7 +103,7 @@ void add_mesh(const MeshParams& params, const std::string& key, const std::strin
 // The palette is that of the scenery's last triangles.
 void add_shades(const gltf::Palette& palette, Level& level) {
   std::vector<std::uint8_t> surface_of_shade;
-  for (const gltf::PaletteColor& shade : palette.shades) {
+  for (const gltf::PaletteColor& shade : palette.colors) {
     const bool has_room = level.surfaces.size() < kMaxSurfaces;
     surface_of_shade.push_back(
         static_cast<std::uint8_t>(has_room ? level.surfaces.size() : shade.group));

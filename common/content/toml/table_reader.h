@@ -68,10 +68,10 @@ class TableReader {
     requires std::is_arithmetic_v<T>
   void read_value(const TomlValue& value, T& into, const Rule& rule) {
     // A double holds whole numbers exactly up to here.
-    constexpr double kMost = std::is_integral_v<T> ? 0x1p53 : std::numeric_limits<double>::max();
+    constexpr double kMax = std::is_integral_v<T> ? 0x1p53 : std::numeric_limits<double>::max();
     const Rule fitting =
-        within(std::max({rule.min, -kMost, static_cast<double>(std::numeric_limits<T>::lowest())}),
-               std::min({rule.max, kMost, static_cast<double>(std::numeric_limits<T>::max())}));
+        within(std::max({rule.min, -kMax, static_cast<double>(std::numeric_limits<T>::lowest())}),
+               std::min({rule.max, kMax, static_cast<double>(std::numeric_limits<T>::max())}));
     if (const auto number = file_->number(value, fitting, std::is_integral_v<T>)) {
       into = static_cast<T>(*number);
     }

@@ -100,8 +100,8 @@ TomlNode TomlNode::item(std::size_t index) const {
   return view_of(source_of(*this).as_array()->at(index), source);
 }
 
-std::vector<TomlNode> TomlNode::children(std::size_t most) const {
-  const std::size_t count = std::min(size, most);
+std::vector<TomlNode> TomlNode::children(std::size_t max_count) const {
+  const std::size_t count = std::min(size, max_count);
   std::vector<TomlNode> nodes;
   nodes.reserve(count);
   if (const toml::table* table = source_of(*this).as_table()) {

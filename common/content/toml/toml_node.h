@@ -30,7 +30,8 @@ struct TomlNode {
 
   TomlNode item(std::size_t index) const;
   // The first items of a list, or the first members of a table in order of key.
-  std::vector<TomlNode> children(std::size_t most = std::numeric_limits<std::size_t>::max()) const;
+  std::vector<TomlNode> children(
+      std::size_t max_count = std::numeric_limits<std::size_t>::max()) const;
   // Nothing when this is not a table with that key.
   std::optional<TomlNode> find(std::string_view child_key) const;
   // The line of a key such as "axle[1].travel_m", or of as much of it as the file has.

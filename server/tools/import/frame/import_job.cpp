@@ -40,7 +40,7 @@ ImportJob::ImportJob(const ImportOptions& options)
 }
 
 void ImportJob::assume(std::string what) {
-  progress_.say("assumed: " + what);
+  progress_.log_line("assumed: " + what);
   assumptions_.push_back(std::move(what));
 }
 
@@ -61,9 +61,9 @@ Level ImportJob::finish() {
     progress_.start("drawing the preview");
     preview = folder_.add("preview.png", draw_preview(level));
   });
-  progress_.say(fmt::format("wrote {}, {:.0f} by {:.0f} m, and {}", folder_.path_of(kLevelFile),
-                            level.terrain.size().x, level.terrain.size().y,
-                            folder_.path_of(preview)));
+  progress_.log_line(fmt::format("wrote {}, {:.0f} by {:.0f} m, and {}",
+                                 folder_.path_of(kLevelFile), level.terrain.size().x,
+                                 level.terrain.size().y, folder_.path_of(preview)));
   return level;
 }
 

@@ -12,12 +12,12 @@ namespace switchback::importer {
 Progress::Progress() : is_terminal_(stderr_is_terminal()) {}
 
 void Progress::start(std::string stage) {
-  say(stage);
+  log_line(stage);
   stage_ = std::move(stage);
   last_shown_ = Clock::now();
 }
 
-void Progress::reach(double share) {
+void Progress::set_fraction(double share) {
   const Clock::time_point now = Clock::now();
   if (now - last_shown_ < std::chrono::milliseconds(is_terminal_ ? 100 : 3000)) return;
   last_shown_ = now;
@@ -29,7 +29,7 @@ void Progress::reach(double share) {
   }
 }
 
-void Progress::say(std::string_view message) {
+void Progress::log_line(std::string_view message) {
   erase();
   log::write(log::Level::kInfo, message);
 }

@@ -17,9 +17,9 @@ class Progress {
   void start(std::string stage);
   // `share` of the stage is done, from 0 to 1. A terminal shows it in place, and a log gets a line
   // every few seconds. It is cheap enough to call for each row of a picture.
-  void reach(double share);
+  void set_fraction(double share);
   // Logs a line, clear of the percentage.
-  void say(std::string_view message);
+  void log_line(std::string_view message);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -22,7 +22,7 @@ std::array<float, 3> in_gltf_axes(const Vec3& v) {
 }
 
 std::vector<gltf::MeshPart> split_by_color(const gltf::Scene& scene, const gltf::Palette& palette) {
-  std::vector<gltf::MeshPart> parts(palette.shades.size());
+  std::vector<gltf::MeshPart> parts(palette.colors.size());
   auto shade = palette.color_index_of.begin();
   for (const gltf::MeshPart& part : scene.parts) {
     for (const gltf::TriangleIndices& corners : part.triangles) {
@@ -87,7 +87,7 @@ std::string write_glb(const gltf::Scene& scene, std::size_t shades) {
   file.meshes.emplace_back();
   file.buffers.emplace_back();
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const auto& [source_material, color] = palette.shades[i];
+    const auto& [source_material, color] = palette.colors[i];
     tinygltf::Material& material = file.materials.emplace_back();
     material.name = scene.materials[source_material].name;
     material.pbrMetallicRoughness.metallicFactor = 0;

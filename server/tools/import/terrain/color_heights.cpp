@@ -1,11 +1,10 @@
 // Heights that are encoded in a picture's colors.
-#include "server/tools/import/terrain/raster.h"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "common/content/image/color_encoding.h"
+#include "server/tools/import/terrain/raster.h"
 
 namespace switchback::importer {
 namespace {

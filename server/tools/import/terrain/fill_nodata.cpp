@@ -1,9 +1,8 @@
-#include "server/tools/import/terrain/height_filters.h"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
 #include "common/core/assert.h"
+#include "server/tools/import/terrain/height_filters.h"
 
 namespace switchback::importer {
 namespace {

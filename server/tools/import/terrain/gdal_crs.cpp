@@ -1,5 +1,3 @@
-#include "server/tools/import/terrain/gdal_metadata.h"
-
 #include <cpl_string.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "common/content/text/text_file.h"
 #include "common/text/text_decoder.h"
+#include "server/tools/import/terrain/gdal_metadata.h"
 
 namespace switchback::importer {
 

@@ -1,5 +1,3 @@
-#include "server/tools/import/terrain/gdal_metadata.h"
-
 #include <fmt/core.h>
 #include <ogr_spatialref.h>
 
@@ -9,6 +7,7 @@
 #include <optional>
 
 #include "common/core/scalar.h"
+#include "server/tools/import/terrain/gdal_metadata.h"
 
 namespace switchback::importer {
 namespace {

@@ -1,5 +1,3 @@
-#include "server/tools/import/terrain/gdal_metadata.h"
-
 #include <fmt/core.h>
 #include <geo_normalize.h>
 #include <geotiffio.h>
@@ -14,6 +12,7 @@
 
 #include "common/content/text/name_words.h"
 #include "common/content/text/text_file.h"
+#include "server/tools/import/terrain/gdal_metadata.h"
 #include "server/tools/import/units.h"
 
 namespace switchback::importer {

@@ -76,7 +76,7 @@ HeightGrid read_values(const Raster& raster, const SampleGrid& samples,
       grid.heights[first + (raster.is_east_left ? columns - 1 - i : i)] =
           static_cast<float>(counts[i] > 0 ? sums[i] / counts[i] : kNoData);
     }
-    progress.reach((row + 1.0) / grid.rows);
+    progress.set_fraction((row + 1.0) / grid.rows);
   }
   return grid;
 }

@@ -1,9 +1,8 @@
-#include "server/tools/import/terrain/height_filters.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "common/core/scalar.h"
+#include "server/tools/import/terrain/height_filters.h"
 
 namespace switchback::importer {
 

@@ -43,7 +43,7 @@ void smooth_terraces(HeightGrid& grid, double step, Progress& progress) {
     for (std::size_t i = 0; i < rounded.size(); ++i) {
       grid.heights[i] = std::clamp(grid.heights[i], rounded[i] - slack, rounded[i] + slack);
     }
-    progress.reach(++done / kRadii.size());
+    progress.set_fraction(++done / kRadii.size());
   }
 }
 

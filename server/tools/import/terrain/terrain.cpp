@@ -1,6 +1,4 @@
 // switchback-import terrain: a file of heights becomes ground to drive on.
-#include "server/tools/import/frame/subcommand.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,6 +14,7 @@
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "server/tools/import/frame/subcommand.h"
 #include "server/tools/import/terrain/height_filters.h"
 #include "server/tools/import/terrain/heights.h"
 #include "server/tools/import/terrain/spawns.h"

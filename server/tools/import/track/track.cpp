@@ -1,6 +1,4 @@
 // switchback-import track: a center line becomes a road to race on.
-#include "server/tools/import/frame/subcommand.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,6 +11,7 @@
 #include "common/content/level/center_line.h"
 #include "common/content/level/course_layout.h"
 #include "common/core/box.h"
+#include "server/tools/import/frame/subcommand.h"
 #include "server/tools/import/track/tidying.h"
 #include "server/tools/import/track/track_file.h"
 #include "server/tools/import/units.h"
