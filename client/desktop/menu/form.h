@@ -41,7 +41,7 @@ struct FormPage {
 class Form {
  public:
   void handle(const SDL_Event& event, const FormPage& page);
-  // As Enter does. A row that steps goes the given way.
+  // As Enter does. A row that steps goes in that direction.
   void activate(const FormPage& page, int direction = 1);
 
   void focus_on(std::size_t row);

@@ -123,9 +123,8 @@ FormPage MenuPages::host_page() {
        .help = host.open ? tr("menu.host.network_help", host.port) : "",
        .step = [&host](int /*direction*/) { host.open = !host.open; }}};
   if (host.open) rows.push_back(password_row(host_password_));
-  for (const ModeOption& option : mode.options) {
-    rows.push_back(text_row(option.title(settings_.language), mode_options_[option.name],
-                            option.default_text));
+  for (const ListedOption& option : mode.options) {
+    rows.push_back(option_row(option));
     if (&option == mode.options.data()) rows.back().heading = mode.title(settings_.language);
   }
   return with_back_row({tr("menu.home.host"), std::move(rows)}, 1);
@@ -168,6 +167,20 @@ FormRow MenuPages::text_row(std::string label, std::string& text, std::string pl
           .value = std::move(placeholder),
           .text = &text,
           .max_size = kMaxTypedText};
+}
+
+FormRow MenuPages::option_row(const ListedOption& option) {
+  std::string& value = mode_options_[option.name];
+  const std::string label = option.title(settings_.language);
+  if (option.choices.empty()) return text_row(label, value, option.default_text);
+  const std::string shown = value.empty() ? option.default_text : value;
+  const auto at =
+      static_cast<std::size_t>(std::ranges::find(option.choices, shown) - option.choices.begin());
+  return {.label = label,
+          .value = shown,
+          .step = [&value, at, choices = option.choices](int direction) {
+            value = choices[cycled(at, direction, choices.size())];
+          }};
 }
 
 FormRow MenuPages::password_row(std::string& text) {

@@ -53,6 +53,7 @@ class MenuPages {
   FormPage host_page();
   FormPage settings_page();
   FormPage with_back_row(FormPage page, std::size_t home_row);
+  FormRow option_row(const ListedOption& option);
   FormRow recent_row(const std::string& address);
   void go_to(PageId place, std::size_t row);
   void step_vehicle(int direction);
@@ -65,7 +66,7 @@ class MenuPages {
   std::vector<std::string> vehicles_;  // the shipped ones that have a seat
   std::vector<std::string> levels_;
   std::vector<ListedMode> modes_;
-  std::map<std::string, std::string> mode_options_;  // as typed, by name
+  std::map<std::string, std::string> mode_options_;  // by name; empty for the default
   bool other_vehicle_;                               // one whose name the user types
   std::string default_address_;                      // for when none is typed
   std::string address_;

@@ -47,7 +47,8 @@ std::vector<ListedMode> list_modes(const std::string& server_program) {
       if (const nlohmann::json& most = entry.at("max_ai"); !most.is_null())
         mode.max_ai = std::clamp(most.get<int>(), 0, kMaxHostedAi);
       for (const nlohmann::json& option : entry.at("options"))
-        mode.options.push_back({titled_name_of(option), option.at("default")});
+        mode.options.push_back(
+            {titled_name_of(option), option.at("default"), option.at("choices")});
     }
     return modes;
   } catch (const std::exception& error) {

@@ -20,8 +20,9 @@ struct TitledName {
   std::string title(Language language) const;
 };
 
-struct ModeOption : TitledName {
+struct ListedOption : TitledName {
   std::string default_text;
+  std::vector<std::string> choices;  // none if its value is typed
 };
 
 struct ListedMode : TitledName {
@@ -29,7 +30,7 @@ struct ListedMode : TitledName {
   std::string level;
   std::string vehicle;
   int max_ai = kMaxHostedAi;
-  std::vector<ModeOption> options;
+  std::vector<ListedOption> options;
 };
 
 // The default comes first. It is empty, with a warning, if the program cannot tell.

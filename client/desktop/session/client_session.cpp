@@ -193,9 +193,7 @@ void ClientSession::update_seat(InputBuilder& input_builder) {
 
 void ClientSession::on_phase_change() {
   last_phase_ = replica_.phase();
-  if (!level_ && replica_.world() != nullptr) {
-    level_ = std::make_shared<const Level>(replica_.world()->level());
-  }
+  if (replica_.world() != nullptr) level_ = replica_.world()->shared_level();
   if (last_phase_ == Phase::kLoading) log::info("loading the level and the vehicles");
   if (last_phase_ == Phase::kPlaying) log::info("playing on level {}", level_->name);
   if (must_rejoin()) {

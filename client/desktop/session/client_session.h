@@ -36,7 +36,7 @@ class ClientSession {
   audio::Soundscape& soundscape() { return soundscape_; }
   Replica& replica() { return replica_; }
   const Replica& replica() const { return replica_; }
-  // A copy of the replica's, which the render thread may hold for longer. Null until playing.
+  // The render thread may hold it for longer than this lives. Null until playing.
   const std::shared_ptr<const Level>& level() const { return level_; }
   const Effects& effects() const { return effects_; }
   Effects& effects() { return effects_; }

@@ -30,7 +30,7 @@ struct Overrides {
 inline constexpr std::string_view kStatusFileHeading = "# switchback-client's status\n";
 
 struct ClientOptions {
-  bool menu = false;                      // drives begin in the menu, and return to it
+  bool menu = false;                      // games begin in the menu, and return to it
   std::string server = "127.0.0.1:7777";  // as the user wrote it
   UdpClientOptions connection;
   std::string password;

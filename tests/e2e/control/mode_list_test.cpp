@@ -37,7 +37,8 @@ TEST_F(ModeList, HostPageOffersAListedModeWithItsDefaultsAndSettings) {
      "options": []},
     {"name": "polo", "titles": {"en": "Polo", "zh-Hant": "馬球"}, "level": "circuit",
      "vehicle": "truck", "max_ai": 2,
-     "options": [{"name": "goals", "titles": {"en": "Goals"}, "default": "3"}]}]})"));
+     "options": [{"name": "goals", "titles": {"en": "Goals"}, "default": "3", "choices": []},
+                 {"name": "ball", "titles": {}, "default": "big", "choices": ["big", "small"]}]}]})"));
   const auto row = [&](const std::string& label) {
     const std::vector<FormRow> rows = pages.current().rows;
     return rows.at(
@@ -51,8 +52,11 @@ TEST_F(ModeList, HostPageOffersAListedModeWithItsDefaultsAndSettings) {
   EXPECT_EQ(settings.vehicle, "truck");
   EXPECT_EQ(row("Goals").value, "3");
   *row("Goals").text = "5";
+  row("ball").step(1);
+  EXPECT_EQ(row("ball").value, "small");
   row("Start").accept();
-  EXPECT_THAT(pages.take_requests().target.value().server_flags, testing::ElementsAre("--goals=5"));
+  EXPECT_THAT(pages.take_requests().target.value().server_flags,
+              testing::ElementsAre("--ball=small", "--goals=5"));
 
   row("Mode").step(1);
   row("Start").accept();

@@ -82,7 +82,7 @@ TEST(Tuning, AnEditedMassIsWhatTheWheelsCarryOnTheServerAndEveryClient) {
   edits.send_pending(workshop, tuner.id());
   session.run(6);
 
-  EXPECT_EQ(workshop.objection(), "");
+  EXPECT_FALSE(workshop.refusal());
   EXPECT_NEAR(load_on_wheels(session.world(), tuner.id()), 1800 * 9.81, 30);
   for (const SessionClient* client : {&tuner, &other}) {
     EXPECT_EQ(client->replica->world()->params(client->own().state.model).body.mass_kg, 1800);
@@ -98,7 +98,7 @@ TEST(Tuning, AWrongTokenOrNoneOnTheServerGivesNoAccess) {
     SessionClient& client = session.join();
     Workshop& workshop = show(session, client, shown);
     EXPECT_EQ(workshop.access(), Workshop::Access::kDenied);
-    EXPECT_EQ(workshop.objection(), reason);
+    EXPECT_EQ(workshop.refusal().value_or("").text(), reason);
     EXPECT_FALSE(workshop.tune(client.id(), reference_car()));
   }
 }
@@ -129,7 +129,8 @@ TEST(Tuning, TheServerRefusesWhatAFileCouldNotSayAndAnotherKind) {
        {std::pair{weightless, "body.mass_kg"}, {load_vehicle("boat"), "kind"}}) {
     ASSERT_TRUE(workshop.tune(client.id(), params));
     session.run(1);
-    EXPECT_NE(workshop.objection().find(word), std::string::npos) << workshop.objection();
+    const std::string refusal = workshop.refusal().value_or("").text();
+    EXPECT_NE(refusal.find(word), std::string::npos) << refusal;
   }
   EXPECT_EQ(session.world().model_count(), 1U);
   EXPECT_EQ(client.replica->phase(), Phase::kPlaying);
