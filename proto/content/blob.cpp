@@ -72,8 +72,8 @@ Bytes unwrap(const Format& format, ByteView blob) {
     throw refusal(format, "is of another format");
   }
   if (blob[4] == 0 || blob[4] > kBlobVersion) {
-    throw refusal(format, fmt::format("has version {}, and this program reads up to version {}", blob[4],
-                                      kBlobVersion));
+    throw refusal(format, fmt::format("has version {}, and this program reads up to version {}",
+                                      blob[4], kBlobVersion));
   }
   std::optional<Bytes> payload =
       decompress(blob.subspan(kHeaderSize), unpacked_limit(format, blob, kFlatTerrainSize));
@@ -84,7 +84,7 @@ Bytes unwrap(const Format& format, ByteView blob) {
 template <class Content>
 Content read_described(const Format& format, ByteView blob, BitReader& bits) {
   Schema schema = read_schema(bits);
-  migrate_schema(schema, blob[4]);
+  if (bits.ok()) migrate_blob_schema(schema, blob[4]);
   Content content;
   // Heights are not among the lists.
   const bool known =

@@ -3,27 +3,36 @@
 namespace switchback {
 namespace {
 
-// Version 1 has three variants, which differ in their number of alternatives.
-std::vector<std::string> alternatives_in_version_1(std::size_t count) {
-  const std::vector<std::vector<std::string>> variants{
-      {"wheeled", "tank", "hovercraft", "helicopter", "boat", "trailer", "none"},
-      {"wheeled", "tank", "hovercraft", "helicopter", "boat", "motorcycle", "turret", "trailer",
-       "loose"},
-      {"spawn", "despawn", "respawn", "refit", "set_slope_limit", "tow", "put_on_rail", "harm",
-       "wreck", "repair", "shot"}};
-  for (const std::vector<std::string>& names : variants) {
-    if (names.size() == count) return names;
+// Names the alternatives of each variant that a field of this name holds.
+void name_alternatives(Schema& schema, std::string_view field,
+                       const std::vector<std::string>& names) {
+  for (std::size_t i = 0; i < schema.parts.size(); ++i) {
+    Schema& part = schema.parts[i];
+    if (part.kind == Schema::Kind::kVariant && schema.kind == Schema::Kind::kRecord &&
+        schema.names[i] == field) {
+      part.names = names;
+      part.names.resize(part.parts.size());
+    }
+    name_alternatives(part, field, names);
   }
-  return {};
 }
 
 }  // namespace
 
-void migrate_schema(Schema& schema, int version) {
+void migrate_blob_schema(Schema& schema, int version) {
   if (version != 1) return;
-  if (schema.kind == Schema::Kind::kVariant)
-    schema.names = alternatives_in_version_1(schema.parts.size());
-  for (Schema& part : schema.parts) migrate_schema(part, version);
+  name_alternatives(schema, "kind",
+                    {"wheeled", "tank", "hovercraft", "helicopter", "boat", "motorcycle", "turret",
+                     "trailer", "loose"});
+}
+
+void migrate_tick_schema(Schema& schema, int version) {
+  if (version != 1) return;
+  name_alternatives(schema, "kind",
+                    {"wheeled", "tank", "hovercraft", "helicopter", "boat", "trailer", "none"});
+  name_alternatives(schema, "change",
+                    {"spawn", "despawn", "respawn", "refit", "set_slope_limit", "tow",
+                     "put_on_rail", "harm", "wreck", "repair", "shot"});
 }
 
 }  // namespace switchback

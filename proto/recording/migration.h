@@ -5,8 +5,9 @@
 
 namespace switchback {
 
-// Makes the schema of a stored format's version read as today's. Version 1 numbered alternatives,
-// and later ones name them.
-void migrate_schema(Schema& schema, int version);
+// Each makes the schema that a file of some version holds read as today's. Version 1 numbered
+// alternatives, and later ones name them.
+void migrate_blob_schema(Schema& schema, int version);
+void migrate_tick_schema(Schema& schema, int version);
 
 }  // namespace switchback

@@ -94,7 +94,7 @@ void Recording::take_header(ByteView frame) {
   const Schema schema = read_schema(bits);
   const bool known = NamedReader(bits, kMaxHeaderSize).read(header_, schema);
   tick_schema_ = read_schema(bits);
-  migrate_schema(*tick_schema_, version_);
+  if (bits.ok()) migrate_tick_schema(*tick_schema_, version_);
   if (!known || !bits.finished() || find_broken_rule(header_)) {
     throw InputError("has a damaged header");
   }

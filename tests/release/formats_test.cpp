@@ -14,6 +14,7 @@
 #include "server/ops/store/store.h"
 #include "tests/release/release_files.h"
 #include "tests/support/process/process.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 namespace {
@@ -205,12 +206,11 @@ TEST(Released, ReportsKeepEveryField) {
 
   // The release's report also counts as one that bots may replace.
   const std::string report = folder.write("bots.json", read_text(released("bots-report.json")));
-  Process server("switchback-server", serving);
-  ASSERT_EQ(
-      run_to_end("switchback-bots", {"--connect", server.wait_for_line("listening on ").value(),
-                                     "--seconds", "0.5", "--report", report})
-          .status,
-      0);
+  ServerProcess server(serving);
+  ASSERT_EQ(run_to_end("switchback-bots",
+                       {"--connect", server.address(), "--seconds", "0.5", "--report", report})
+                .status,
+            0);
   expect_same_fields("bots-report.json", read_text(report));
 }
 
