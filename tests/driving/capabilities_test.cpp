@@ -49,7 +49,9 @@ TEST(Capabilities, StatesKeepTheirNumbersAndAKindMayShareOne) {
 
 TEST(Capabilities, ATiresGripLimitIsItsLoadTimesItsGripAndTheSurfacesFriction) {
   VehicleParams params = load_vehicle("sedan");
-  TireParams& tire = std::get<WheeledParams>(params.kind).tire;
+  auto& wheeled = std::get<WheeledParams>(params.kind);
+  for (AxleParams& axle : wheeled.axles) axle.left = axle.right = {};  // no factors on their grip
+  TireParams& tire = wheeled.tire;
   tire.load_sensitivity = 0;
   DrivingScenario scenario(plain(0.5));
   const VehicleId car = scenario.park(params, {.speed = 5});
