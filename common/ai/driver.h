@@ -71,7 +71,6 @@ class Driver {
   void roam(Behavior behavior);
   // Rams, shoots and grabs whatever can be wrecked in an area, and waits while it is outside.
   void attack(const Area& area);
-  void brawl() { attack({.radius = 1000}); }  // old name
   // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
   // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
   void race(std::shared_ptr<const DrivingLine> line, double pace = 1);

@@ -21,8 +21,8 @@ struct Probe {
   double travel = 0;
   bool is_ray = false;
   bool rides_on_water = false;
-  double min_up = -1;  // cosine of the steepest surface that counts as ground
-  double sinkage = 0;  // in soft ground, times that ground's softness. For a track, its pressure
+  double min_up = -1;         // cosine of the steepest surface that counts as ground
+  double sinkage = 0;         // in soft ground, times that ground's softness
   double track_length = 0;    // on the ground, of a track that the wheel runs on
   double track_pressure = 0;  // Pa under that track
 };

@@ -45,7 +45,6 @@ class GoTo {
 
   Stage stage() const { return stage_; }
   const Reason& failure_reason() const { return failure_; }
-  std::string failure() const { return failure_.text(); }  // old name
   const Destination& destination() const { return destination_; }
   std::span<const Vec2> waypoints() const { return waypoints_; }
   const Driver& driver() const { return driver_; }

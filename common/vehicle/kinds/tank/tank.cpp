@@ -64,8 +64,7 @@ Tank::Tank(const Params& params, const VehicleParams& whole)
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     Probe& probe = wheels_[i].probe;
     probe.track_length = track_length;
-    probe.sinkage = probe.track_pressure =
-        whole.body.mass_kg * kGravity / (4 * probe.half_width * track_length);
+    probe.track_pressure = whole.body.mass_kg * kGravity / (4 * probe.half_width * track_length);
     const AxleParams& axle = params.axles[wheels_[i].axle];
     loses_grip_in_turns_.push_back((i % 2 == 0 ? axle.left : axle.right).steer_factor > 0);
     sides_[i % 2][i] = 2.0 / static_cast<double>(wheels_.size());
