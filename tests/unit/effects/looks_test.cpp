@@ -40,7 +40,7 @@ TEST(Looks, TheSpeakerGesturesAndThoseNearTurnToItForAsLongAsTheLineLasts) {
     for (int i = 0; i < ticks; ++i) crew.advance({&world, ++tick, 1, shown, {}, players}, {});
     return *crew.gaze_of(VehicleId{vehicle});
   };
-  crew.hear(VehicleId{1}, 7);
+  crew.start_speaking(VehicleId{1}, 7);
   EXPECT_EQ(gaze_after(60, 1).gesture(), 1);
   EXPECT_NEAR(gaze_after(0, 2).yaw(), kPi / 4, 0.01);
   EXPECT_EQ(gaze_after(0, 2).gesture(), 0);
