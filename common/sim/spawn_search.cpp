@@ -12,11 +12,11 @@
 namespace switchback {
 namespace {
 
-constexpr double kGoodSlope = 0.12;  // meters a meter
-constexpr double kGoodBump = 0.15;   // meters off a plane
-constexpr double kBoatDepth = 1;     // m
-constexpr double kEdgeRoom = 4;      // radii from the level's edge
-constexpr double kTrafficTime = 1;   // s for which others' paths count as taken
+constexpr double kGoodSlope = 0.12;   // meters a meter
+constexpr double kGoodBump = 0.15;    // meters off a plane
+constexpr double kMinWaterDepth = 1;  // m
+constexpr double kEdgeRoom = 4;       // radii from the level's edge
+constexpr double kTrafficTime = 1;    // s for which others' paths count as taken
 constexpr double kUnsuitable = 100;
 constexpr double kOtherFloor = 25;
 constexpr double kMaxRise = 1.5;   // m, within one floor
@@ -67,7 +67,7 @@ class SpawnSearch {
   }
 
   bool suits(const Position& at) const {
-    if (habitat_ == Habitat::kWater) return depth_at(at) > kBoatDepth;
+    if (habitat_ == Habitat::kWater) return depth_at(at) > kMinWaterDepth;
     return habitat_ == Habitat::kLandAndWater || depth_at(at) <= 0;
   }
 
@@ -141,7 +141,7 @@ class SpawnSearch {
                                 meets_wall));
   }
 
-  // At most 1 for level, even and dry ground, or for a boat, open water.
+  // At most 1 for level, even and dry ground, or for a water vehicle, open water.
   double penalty_at(const SearchArea& area, const Position& at) const {
     if (habitat_ == Habitat::kWater && !world_.level().waters.empty()) {
       const auto afloat = [&](Vec2 side) { return suits(at.moved_to(at + side * (2 * radius_))); };

@@ -1,4 +1,4 @@
-// Finding places to put vehicles. Whoever owns a world decides this, outside the step.
+// Searches for places to put vehicles. Whoever owns a world decides this, outside the step.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@
 namespace switchback {
 
 // The level's first free spawn point that suits the model, those kept for its kind first. Failing
-// that, the nearest free, level and dry ground, or for a boat, open water.
+// that, the nearest free, level and dry ground, or for a water vehicle, open water.
 Placement find_spawn(const World& world, ModelId model);
 
 // Free, level and dry ground as near to the vehicle as can be found, on its floor and facing as it

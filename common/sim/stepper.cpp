@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "common/sim/collision/narrowphase.h"
+#include "common/sim/sleep.h"
 #include "common/sim/slipstream.h"
 #include "common/sim/trace_recorder.h"
 
@@ -171,13 +172,10 @@ void Stepper::solve_contacts() {
   const std::span<const BodyPair> pairs = step_.near;
   const std::span<SimBody> bodies = step_.bodies;
   in_batches(pairs.size() + bodies.size(), [&](std::size_t i, Batch& batch) {
-    thread_local Narrowphase narrowphase;
     if (i < pairs.size()) {
-      narrowphase.find_between(bodies[pairs[i].first], bodies[pairs[i].second], step_.dt,
-                               batch.contacts);
+      collide_bodies(bodies[pairs[i].first], bodies[pairs[i].second], step_.dt, batch.contacts);
     } else {
-      narrowphase.find_with_level(step_.world->level, bodies[i - pairs.size()], step_.dt,
-                                  batch.contacts);
+      collide_with_level(step_.world->level, bodies[i - pairs.size()], step_.dt, batch.contacts);
     }
   });
   step_.contacts.append(step_.last_constraints);

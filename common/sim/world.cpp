@@ -8,9 +8,10 @@
 #include <utility>
 
 #include "common/core/assert.h"
-#include "common/sim/collision/hull_queries.h"
+#include "common/sim/collision/hull.h"
 #include "common/sim/floors.h"
 #include "common/sim/placement.h"
+#include "common/sim/sleep.h"
 #include "common/sim/stepper.h"
 
 namespace switchback {

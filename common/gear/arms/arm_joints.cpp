@@ -9,16 +9,15 @@
 namespace switchback {
 namespace {
 
-constexpr double kErrorReduction = 0.3;  // of what a joint is open by
+constexpr double kErrorReduction = 0.3;  // of a joint's error, in each tick
 constexpr double kMaxSeatingSpeed = 6;   // m/s, at which a tool closes on its seat at most
 constexpr double kMaxAlignRate = 12;     // rad/s
 constexpr double kSeatedError = 0.02;    // m and rad
 constexpr double kMaxSeatingTime = 1;    // s
 constexpr double kPlayFriction = 0.05;   // of the load's weight; for turning, at one meter
 constexpr double kOverreach = 0.5;       // m past its reach, to which an arm can be drawn
-constexpr double kCableSlack =
-    0.02;                           // m beyond the stretch of reeling in, past which a winch slips
-constexpr double kStaggerTime = 1;  // s
+constexpr double kCableSlack = 0.02;     // m of extra stretch, past which a winch slips
+constexpr double kStaggerTime = 1;       // s
 
 // One way for two bodies to move apart, how far they have, and how far they may.
 struct JointAxis {
@@ -33,29 +32,28 @@ double approach_speed(double gap, double max_speed, double dt) {
   return gap > 0 ? gap / dt : std::max(gap * kErrorReduction / dt, -max_speed);
 }
 
-void add_limit_rows(const JointAxis& axis_limits, double max_speed, double friction, double dt,
+void add_limit_rows(const JointAxis& axis, double max_speed, double friction, double dt,
                     Joint& joint) {
   const auto add = [&](double speed, double min, double max) {
-    const JointRow& row = axis_limits.row;
+    const JointRow& row = axis.row;
     joint.push_back({row.direction, row.first_lever, row.second_lever, speed, min, max});
   };
   constexpr double kAny = JointRow::kAnyImpulse;
-  if (axis_limits.min == axis_limits.max) {
-    return add(clamp_abs((axis_limits.max - axis_limits.offset) * kErrorReduction / dt, max_speed),
-               -kAny, kAny);
+  if (axis.min == axis.max) {
+    return add(clamp_abs((axis.max - axis.offset) * kErrorReduction / dt, max_speed), -kAny, kAny);
   }
   add(0, -friction, friction);
-  add(approach_speed(axis_limits.max - axis_limits.offset, max_speed, dt), -kAny, 0);
-  add(-approach_speed(axis_limits.offset - axis_limits.min, max_speed, dt), 0, kAny);
+  add(approach_speed(axis.max - axis.offset, max_speed, dt), -kAny, 0);
+  add(-approach_speed(axis.offset - axis.min, max_speed, dt), 0, kAny);
 }
 
-JointRow along(const Vec3& direction, const Vec3& point, const SimBody& first,
-               const SimBody& second) {
+JointRow linear_row(const Vec3& direction, const Vec3& point, const SimBody& first,
+                    const SimBody& second) {
   return {direction, cross(point - first.frame.origin, direction),
           cross(point - second.frame.origin, direction)};
 }
 
-// Where a working point may be: in a box around `point`, along `axes`, in the load's frame.
+// Where a tool center point may be: in a box around `point`, along `axes`, in the load's frame.
 struct GripLimits {
   Vec3 point;
   Basis axes;
@@ -145,7 +143,7 @@ void make_hold_rows(ActiveArm& arm, double dt) {
   const Vec3 turned = misalignment(arm);
   for (const Vec3& axis : {kForward, kLeft, kUp}) {
     const Vec3 way = load.frame.axes.to_world(limits.axes.to_world(axis));
-    add_limit_rows({along(way, point, *arm.tool, load), dot(offset, axis),
+    add_limit_rows({linear_row(way, point, *arm.tool, load), dot(offset, axis),
                     dot(limits.box.min, axis), dot(limits.box.max, axis)},
                    kMaxSeatingSpeed, friction, dt, arm.hold_rows);
     const Vec3 about = arm.tool->frame.axes.to_world(axis);
@@ -172,7 +170,7 @@ void make_tether_rows(ActiveArm& arm, double dt) {
     state.cable = out > arm.params->reach_m ? std::min(state.cable, static_cast<float>(out)) : 0;
     allowed = std::max<double>(arm.params->reach_m + kOverreach, state.cable);
   }
-  JointRow row = along(normalized(span), place, *arm.tool, *arm.owner);
+  JointRow row = linear_row(normalized(span), place, *arm.tool, *arm.owner);
   const Vec3 parting = arm.tool->motion().velocity - arm.owner->motion().velocity_at(place);
   if (allowed - out > kOverreach / 2 + 2 * std::max(dot(parting, row.direction), 0.0) * dt) return;
   row.speed = approach_speed(allowed - out, kMaxSeatingSpeed, dt);

@@ -5,7 +5,7 @@
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 #include "common/gear/arms/active_arm.h"
-#include "common/sim/collision/hull_queries.h"
+#include "common/sim/collision/hull.h"
 
 namespace switchback {
 namespace {

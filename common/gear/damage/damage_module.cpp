@@ -5,7 +5,6 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
-#include "common/gear/damage/wreck_motion.h"
 #include "common/sim/sleep.h"
 
 namespace switchback {

@@ -30,6 +30,8 @@ class DamageModule final : public GearModule {
 
  private:
   static void drive_impaired(SimBody& body, const DriveContext& context);
+  // After a wreck's own forces. Does nothing once its script has played.
+  static void apply_wreck_motion(const LevelCollision& level, SimBody& body, double dt);
   void limit_momentum_changes(StepData& step);
 
   std::vector<std::pair<const SimBody*, const ContactManifold*>> walls_;

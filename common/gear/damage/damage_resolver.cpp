@@ -5,8 +5,8 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
-#include "common/gear/damage/wreck_choice.h"
 #include "common/gear/guns/hitscan.h"
+#include "common/level/rail_line.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback {
@@ -56,6 +56,40 @@ double deviation(const VehicleState& vehicle, double from) {
 template <class T>
 T round_capped(double value, double max) {
   return static_cast<T>(std::round(std::min(value, max)));
+}
+
+// Away from the side of its box that the point is on, in the body's frame.
+WreckScript script_away_from(const Box& chassis, const Vec3& point) {
+  const double ahead = (point.x - chassis.center().x) / chassis.half_size().x;
+  const double left = (point.y - chassis.center().y) / chassis.half_size().y;
+  if (std::abs(ahead) > std::abs(left)) {
+    return ahead > 0 ? WreckScript::kFlipForward : WreckScript::kFlipBackward;
+  }
+  return left > 0 ? WreckScript::kRollRight : WreckScript::kRollLeft;
+}
+
+// Of a vehicle that is on this rail, or has just left it: the route's hint for that place, or else
+// one that suits the cause. `point` is where it was last hit.
+WreckScript script_on_rail(const World& world, const VehicleState& vehicle, const RailState& rail,
+                           WreckCause cause, const Vec3& point) {
+  const RailLine* line = world.rail_line(rail);
+  if (line == nullptr) return WreckScript::kNone;
+  const double traveled = line->nearest(vehicle.body.position.xy(), rail.segment).along;
+  const double along = rail.reverse ? line->length() - traveled : traveled;
+  for (const WreckHint& hint : world.level().routes[rail.route].wreck_hints) {
+    if (hint.reverse == rail.reverse && along >= hint.from && along <= hint.to) return hint.script;
+  }
+  switch (cause) {
+    case WreckCause::kDriverShot:
+      return rail.offset < 0 ? WreckScript::kVeerLeft : WreckScript::kVeerRight;
+    case WreckCause::kSpunOut:
+      return WreckScript::kSpinOut;
+    case WreckCause::kDamage:
+    case WreckCause::kKnockedOff:
+    case WreckCause::kCountedOut:
+      break;
+  }
+  return script_away_from(world.outline(vehicle.model).chassis, point);
 }
 
 }  // namespace
@@ -200,9 +234,9 @@ void Referee::wreck(const World& world, const VehicleState& victim, VehicleId by
     change.rail = ram->second.rail;
   }
   if (change.rail) {
-    change.script = rail_wreck(world, victim, *change.rail, cause, point);
+    change.script = script_on_rail(world, victim, *change.rail, cause, point);
   } else if (cause == WreckCause::kKnockedOff) {
-    change.script = thrown_from(world.outline(victim.model).chassis, point);
+    change.script = script_away_from(world.outline(victim.model).chassis, point);
   }
   changes_.emplace_back(change);
 }

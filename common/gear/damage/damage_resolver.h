@@ -14,7 +14,7 @@
 
 namespace switchback {
 
-// What a world does not know of its drivers.
+// What the server knows of a vehicle's driver, and a world does not.
 struct Crews {
   std::function<bool(VehicleId)> is_manned = [](VehicleId) { return true; };
   // Of a vehicle that an AI drives, in radians over the map.

@@ -1,9 +1,9 @@
-#include "common/gear/damage/wreck_motion.h"
-
+// Scripted wrecks: a set motion that gives way to physics.
 #include <array>
 
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
+#include "common/gear/damage/damage_module.h"
 #include "common/level/casts.h"
 
 namespace switchback {
@@ -53,7 +53,7 @@ void push_out_of_walls(const LevelCollision& level, SimBody& body, RailState& ra
 
 }  // namespace
 
-void apply_wreck_motion(const LevelCollision& level, SimBody& body, double dt) {
+void DamageModule::apply_wreck_motion(const LevelCollision& level, SimBody& body, double dt) {
   SB_ASSERT(body.state->is_wrecked());
   WreckState& wreck = *body.state->condition->wreck;
   if (wreck.script == WreckScript::kNone) return;

@@ -1,4 +1,4 @@
-// A convex collision shape.
+// Convex collision shapes, and points and rays against them. All is in the body's frame.
 #pragma once
 
 #include <array>
@@ -12,6 +12,7 @@
 #include "common/vehicle/outline.h"
 
 class btConvexPolyhedron;  // NOLINT(readability-identifier-naming)
+#include <optional>
 
 namespace switchback {
 
@@ -36,7 +37,6 @@ struct EdgeDirection {
   }
 };
 
-// In the body's frame.
 struct Hull {
   Box bounds;
   double radius = 0;  // around the body's origin
@@ -55,5 +55,15 @@ Hull box_hull(const Box& box);
 Hull hull_of(BodyShape shape, const Box& box);
 // The points must not lie in one plane.
 Hull hull_around(std::span<const Vec3> points);
+
+struct SurfacePoint {
+  Vec3 point;
+  Vec3 normal;             // outward
+  double gap = Box::kFar;  // negative from inside
+};
+SurfacePoint nearest_surface(std::span<const Hull> hulls, const Vec3& point);
+
+// The share of the way at which the line first meets one.
+std::optional<double> cast_ray(std::span<const Hull> hulls, const Vec3& from, const Vec3& to);
 
 }  // namespace switchback

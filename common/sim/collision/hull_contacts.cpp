@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "common/level/casts.h"
 #include "common/sim/collision/bullet_math.h"
 #include "common/sim/collision/separating_axis.h"
 
@@ -71,9 +72,36 @@ void append_contacts(const Patch& patch, bool patch_is_on_first, const Separatio
   }
 }
 
-}  // namespace
+constexpr double kPastEdge = 0.02;     // m past the edge
+constexpr double kMinTilt = 0.1;       // of a normal from the face's, under which it does no harm
+constexpr double kMinNormalDot = 0.5;  // the cosine of the sharpest bend in one surface
 
-struct HullCollider::Buffers {
+// Whether the surface at a point of a triangle goes on toward a hull that a contact there would
+// push along `normal`. The hull would have met that surface first, so the contact is false. All is
+// in the world, and `face` is the triangle's normal.
+// It looks at the shape and not at shared corners, so it also knows where two solids meet, or a
+// ramp meets the terrain.
+bool is_inner_edge(const PlacedMesh& mesh, const Vec3& point, const Vec3& face,
+                   const Vec3& normal) {
+  const Vec3 outward = normal - face * dot(normal, face);
+  if (length(outward) < kMinTilt) return false;
+  const Vec3 past = point + normalized(outward) * kPastEdge;
+  const auto goes_on_at = [&](const Vec3& nearest, const Vec3& its_face) {
+    return dot(its_face, face) > kMinNormalDot && distance(nearest, past) < 0.9 * kPastEdge &&
+           dot(nearest - point, normal) > kMinTilt / 2 * kPastEdge;
+  };
+  bool found = goes_on_at({past.x, past.y, mesh.terrain.height_at(past.xy())},
+                          mesh.terrain.grid().normal_at(past.xy()));
+  const Vec3 local = mesh.frame.to_local(past);
+  mesh.tree.for_each_in(Box{local, local}.grown(kPastEdge), [&](const Triangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    found = found || goes_on_at(mesh.frame.to_world(nearest_on(triangle, local)),
+                                mesh.frame.axes.to_world(normalized(cross(b - a, c - a))));
+  });
+  return found;
+}
+
+struct ClipBuffers {
   std::vector<Vec3> first;
   std::vector<Vec3> second;
   btVertexArray polygon;
@@ -106,11 +134,15 @@ struct HullCollider::Buffers {
   }
 };
 
-HullCollider::HullCollider() : buffers_(std::make_unique<Buffers>()) {}
-HullCollider::~HullCollider() = default;
+ClipBuffers& thread_clip_buffers() {
+  thread_local ClipBuffers buffers;
+  return buffers;
+}
 
-void HullCollider::collide(const SweptHull& first, const SweptHull& second, ContactPoints& points) {
-  Buffers& buffers = *buffers_;
+}  // namespace
+
+void collide_hulls(const SweptHull& first, const SweptHull& second, ContactPoints& points) {
+  ClipBuffers& buffers = thread_clip_buffers();
   const Vec3& origin = first.frame.origin;
   const Vec3 motion = first.motion - second.motion;
   const double margin = kContactMargin + first.swing + second.swing;
@@ -144,7 +176,7 @@ void HullCollider::collide(const SweptHull& first, const SweptHull& second, Cont
   append_contacts(buffers.patch, swapped, *separation, origin, advance, reach, points);
 }
 
-void HullCollider::collide(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
+void collide_with_triangle(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
                            ContactPoints& points) {
   // Most triangles near a vehicle lie wholly under its floor.
   const auto& [a, b, c] = second.corners;
@@ -152,7 +184,7 @@ void HullCollider::collide(const SweptHull& first, const Triangle& second, const
   const Box reach_box = first.hull.bounds.swept(first.frame.axes.to_local(first.motion));
   if (!reach_box.grown(kContactMargin + first.swing).overlaps(local.bounds())) return;
 
-  Buffers& buffers = *buffers_;
+  ClipBuffers& buffers = thread_clip_buffers();
   const Vec3& origin = first.frame.origin;
   std::vector<Vec3>& corners = buffers.second;
   corners.clear();

@@ -2,27 +2,21 @@
 // the normal, and Bullet's polyhedral clipping gives the whole patch at once.
 #pragma once
 
-#include <memory>
-
+#include "common/level/terrain_index.h"
 #include "common/sim/collision/contact.h"
-#include "common/sim/collision/inner_edges.h"
 
 namespace switchback {
 
-class HullCollider {
- public:
-  HullCollider();
-  ~HullCollider();
-
-  // These append to `points`.
-  void collide(const SweptHull& first, const SweptHull& second, ContactPoints& points);
-  // The triangle is one of the mesh, in the world. It stands still, and has only its outer side.
-  void collide(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
-               ContactPoints& points);
-
- private:
-  struct Buffers;
-  std::unique_ptr<Buffers> buffers_;
+struct PlacedMesh {
+  const TriangleTree& tree;
+  Frame frame;
+  const TerrainIndex& terrain;
 };
+
+// These append to `points`.
+void collide_hulls(const SweptHull& first, const SweptHull& second, ContactPoints& points);
+// The triangle is one of the mesh, in the world. It stands still, and has only its outer side.
+void collide_with_triangle(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
+                           ContactPoints& points);
 
 }  // namespace switchback

@@ -1,5 +1,6 @@
 #include "common/sim/collision/narrowphase.h"
 
+#include "common/sim/collision/hull_contacts.h"
 #include "common/sim/collision/terrain_contacts.h"
 #include "common/sim/collision/tire_contacts.h"
 
@@ -12,18 +13,23 @@ SweptHull sweep(const SimBody& body, const Hull& hull, double dt) {
           length(motion.angular_velocity) * hull.radius * dt};
 }
 
-bool is_anchored(const SimBody& body) { return body.spec().anchored; }
+// Empty between uses.
+ContactPoints& thread_points() {
+  thread_local ContactPoints points;
+  return points;
+}
 
 }  // namespace
 
-void Narrowphase::find_between(SimBody& first, SimBody& second, double dt, ManifoldList& found) {
-  if (!first.active || (is_anchored(first) && is_anchored(second))) return;
+void collide_bodies(SimBody& first, SimBody& second, double dt, ManifoldList& found) {
+  if (!first.active || (first.spec().anchored && second.spec().anchored)) return;
   const bool moves_first = second.joined_to == &first;
   const bool moves_second = first.joined_to == &second;
   if ((moves_first && second.partner_shift == nullptr) ||
       (moves_second && first.partner_shift == nullptr)) {
     return;
   }
+  ContactPoints& points = thread_points();
   for (const Hull& first_hull : first.model->hulls) {
     const SweptHull own = sweep(first, first_hull, dt);
     const Box bounds = own.bounds();
@@ -35,20 +41,21 @@ void Narrowphase::find_between(SimBody& first, SimBody& second, double dt, Manif
         one.frame.origin += second.partner_shift(first, first_hull, second, second_hull);
       if (moves_second)
         other.frame.origin += first.partner_shift(second, second_hull, first, first_hull);
-      collider_.collide(one, other, points_);
+      collide_hulls(one, other, points);
     }
   }
   const double friction =
       std::sqrt(first.mass_properties().friction * second.mass_properties().friction);
-  found.add({.first = &first, .second = &second, .friction = friction}, points_);
-  points_.clear();
+  found.add({.first = &first, .second = &second, .friction = friction}, points);
+  points.clear();
 }
 
-void Narrowphase::find_with_level(const LevelCollision& level, SimBody& body, double dt,
-                                  ManifoldList& found) {
-  if (!body.active || is_anchored(body)) return;
+void collide_with_level(const LevelCollision& level, SimBody& body, double dt,
+                        ManifoldList& found) {
+  if (!body.active || body.spec().anchored) return;
   const std::vector<Hull>& hulls = body.model->hulls;
   const double own_friction = body.mass_properties().friction;
+  ContactPoints& points = thread_points();
   std::uint8_t surface = 0;
   const auto collide_with_tree = [&](const TriangleTree& tree, const Frame& frame,
                                      const SweptHull& against) {
@@ -56,18 +63,18 @@ void Narrowphase::find_with_level(const LevelCollision& level, SimBody& body, do
     const PlacedMesh mesh{tree, frame, level.terrain()};
     tree.for_each_in(reach, [&](const Triangle& triangle) {
       const auto& [a, b, c] = triangle.corners;
-      const std::size_t before = points_.size();
-      collider_.collide(against, {{frame.to_world(a), frame.to_world(b), frame.to_world(c)}}, mesh,
-                        points_);
-      if (points_.size() > before) surface = triangle.surface;
+      const std::size_t before = points.size();
+      collide_with_triangle(against, {{frame.to_world(a), frame.to_world(b), frame.to_world(c)}},
+                            mesh, points);
+      if (points.size() > before) surface = triangle.surface;
     });
   };
   const auto add_manifold = [&](const PlatformMotion* mover) {
     found.add({.first = &body,
                .mover = mover,
                .friction = own_friction * level.data().surfaces[surface].friction},
-              points_);
-    points_.clear();
+              points);
+    points.clear();
   };
 
   for (const PlacedMover& mover : level.movers()) {
@@ -86,15 +93,15 @@ void Narrowphase::find_with_level(const LevelCollision& level, SimBody& body, do
     add_manifold(nullptr);
   }
   if (body.near_steep_face) {
-    collide_tires(level, body, dt, points_, surface);
+    collide_tires(level, body, dt, points, surface);
     add_manifold(nullptr);
   }
   if (body.is_guided) return;
   for (const Hull& hull : hulls) {
-    collide_with_terrain(level.terrain(), sweep(body, hull, dt), points_);
+    collide_with_terrain(level.terrain(), sweep(body, hull, dt), points);
   }
-  if (!points_.empty()) {
-    surface = level.data().terrain.surface_at(points_.back().on_second.xy());
+  if (!points.empty()) {
+    surface = level.data().terrain.surface_at(points.back().on_second.xy());
     add_manifold(nullptr);
   }
 }

@@ -10,9 +10,8 @@
 
 #include "common/core/scalar.h"
 #include "common/sim/collision/bullet_math.h"
-#include "common/sim/solver/bullet_joint.h"
+#include "common/sim/solver/bullet_extensions.h"
 #include "common/sim/solver/resting_contact.h"
-#include "common/sim/solver/vectorized_bullet_solver.h"
 #include "common/sim/solver/wide_solver.h"
 
 namespace switchback {
@@ -25,7 +24,7 @@ constexpr double kOverlapTime = 0.08;   // s in which a deeper one is pushed out
 // With no warm start, a stack needs this many times the iterations and the precision to stand
 // still.
 constexpr double kRestingSpeed = 0.05;  // m/s
-constexpr int kRestingEffort = 10;
+constexpr int kRestingFactor = 10;
 
 // With fewer, most of a `WideSolver`'s lanes would be empty.
 constexpr std::size_t kMinWideManifolds = 32;
@@ -40,7 +39,7 @@ SolverSettings settings_for(std::span<ContactManifold* const> manifolds, double 
       std::ranges::all_of(manifolds, [&](const ContactManifold* manifold) {
         return is_still(manifold->first) && is_still(manifold->second);
       });
-  const int factor = resting ? kRestingEffort : 1;
+  const int factor = resting ? kRestingFactor : 1;
   return {factor * kMaxIterations, kSettledSpeed / factor, std::min(dt / kOverlapTime, 0.5)};
 }
 

@@ -1,4 +1,4 @@
-#include "common/sim/solver/vectorized_bullet_solver.h"
+#include "common/sim/solver/bullet_extensions.h"
 
 #include <algorithm>
 
