@@ -16,7 +16,6 @@
 #include "proto/values/value_coding.h"
 
 namespace switchback {
-namespace {
 
 // What exists once the content has arrived.
 struct LoadedGame {
@@ -44,8 +43,6 @@ struct LoadedGame {
                                : BodyState{.position = camera.value_or(Vec3())}};
   }
 };
-
-}  // namespace
 
 struct Replica::Parts {
   Parts(Transport& link, ReplicaSettings chosen)

@@ -7,8 +7,6 @@
 
 namespace switchback {
 
-inline constexpr std::string_view kLevelChangeReason = "the server is changing its level";  // old
-
 // For `Replica::end_reason`. It is the same as comparing the code of `Replica::coded_end_reason`.
 inline bool asks_to_rejoin(std::string_view end_reason) {
   return end_reason == english_pattern(ErrorCode::kLevelChange);
