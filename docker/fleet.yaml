@@ -1,4 +1,4 @@
-# An Agones fleet of servers. docs/fleets.md has the steps, and the Secret that this needs.
+# An Agones fleet of servers. docs/guides/fleets.md has the steps, and the Secret that this needs.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

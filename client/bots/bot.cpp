@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "client/bots/server_connection.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 
@@ -60,8 +60,9 @@ void Bot::start_playing(double now) {
   session_->playing_since = now;
   session_->counted = connection_totals(now);
   lost_at_.reset();
-  session_->leave_at = profile_.behavior == Behavior::kChurn ? now + random_.between(2, 6)
-                                                             : std::numeric_limits<double>::max();
+  session_->leave_at = profile_.behavior == RoamBehavior::kChurn
+                           ? now + random_.between(2, 6)
+                           : std::numeric_limits<double>::max();
   ++statistics_.joins;
   if (!std::exchange(has_driven_, true)) ++statistics_.connected;
 }

@@ -41,7 +41,7 @@ class Bot {
  private:
   struct BotSession {
     BotSession(std::unique_ptr<Transport> link, const ReplicaSettings& settings, const Driver& ai,
-               Behavior behavior)
+               RoamBehavior behavior)
         : transport(std::move(link)), replica(*transport, settings), driver(ai), orders(behavior) {}
 
     std::unique_ptr<Transport> transport;

@@ -10,7 +10,7 @@ namespace switchback {
 
 inline Input drive_replica(Driver& driver, const Replica& replica) {
   if (replica.world() == nullptr) return {};
-  std::vector<SeenVehicle> sightings;
+  std::vector<ObservedVehicle> sightings;
   sightings.reserve(replica.vehicles().size());
   for (const ShownVehicle& shown : replica.vehicles())
     sightings.push_back({&shown.state, shown.lag});

@@ -28,7 +28,7 @@ BotProfile profile_of(std::size_t index, std::span<const std::string> vehicles,
   if (!options.links.empty())
     profile.link = options.links[round_robin(index, options.links.size(), behaviors)];
   // A bot vanishes by cutting its link, so it needs one.
-  if (!profile.link && profile.behavior == Behavior::kChurn && options.vanish_percent > 0) {
+  if (!profile.link && profile.behavior == RoamBehavior::kChurn && options.vanish_percent > 0) {
     profile.link.emplace();
   }
   return profile;

@@ -13,7 +13,7 @@ namespace switchback {
 struct BotProfile {
   std::string name;
   std::string vehicle;
-  Behavior behavior = Behavior::kCruise;
+  RoamBehavior behavior = RoamBehavior::kCruise;
   std::optional<LinkSpec> link;
 };
 

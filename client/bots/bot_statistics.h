@@ -9,8 +9,8 @@
 
 #include "client/replica/replica.h"
 #include "common/core/histogram.h"
-#include "common/core/trace_file.h"
 #include "common/net/transport.h"
+#include "common/program/trace_file.h"
 
 namespace switchback {
 

@@ -10,10 +10,10 @@
 #include "client/bots/bot_profile.h"
 #include "client/bots/light_bot.h"
 #include "client/bots/server_connection.h"
-#include "common/core/huge_pages.h"
-#include "common/core/log.h"
-#include "common/core/stop_signal.h"
 #include "common/net/udp_transport.h"
+#include "common/platform/huge_pages.h"
+#include "common/platform/log.h"
+#include "common/platform/stop_signal.h"
 
 namespace switchback {
 namespace {

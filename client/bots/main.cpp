@@ -10,13 +10,13 @@
 #include "client/bots/light_bot_runner.h"
 #include "client/bots/progress_file.h"
 #include "client/bots/server_connection.h"
-#include "common/core/command_line.h"
-#include "common/core/log.h"
-#include "common/core/output_check.h"
-#include "common/core/stop_signal.h"
-#include "common/core/workers.h"
 #include "common/net/udp_transport.h"
+#include "common/platform/log.h"
 #include "common/platform/process.h"
+#include "common/platform/stop_signal.h"
+#include "common/platform/task_scheduler.h"
+#include "common/program/command_line.h"
+#include "common/program/output_check.h"
 
 namespace switchback {
 namespace {
@@ -25,7 +25,7 @@ namespace {
 constexpr double kRoundInterval = 0.004;
 constexpr double kJoinSpacing = 0.005;
 
-void run_until(std::vector<Bot>& bots, const Workers& workers,
+void run_until(std::vector<Bot>& bots, const TaskScheduler& workers,
                const std::function<bool(double)>& done) {
   while (!std::ranges::all_of(bots, &Bot::gone)) {
     const double start = steady_seconds();
@@ -49,7 +49,7 @@ void drive(const BotOptions& options, BotStatistics& statistics,
   }
   if (options.light) return run_light_bots(options, vehicles, statistics);
   const double start = steady_seconds();
-  const Workers workers(options.threads);
+  const TaskScheduler workers(options.threads);
   std::vector<Bot> bots;
   bots.reserve(static_cast<std::size_t>(options.count));
   for (int i = 0; i < options.count; ++i) {

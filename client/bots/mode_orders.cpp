@@ -31,8 +31,8 @@ std::optional<BotTask> ModeOrders::choose_task(const std::optional<BotOrder>& or
   if (!order) return BotTask::kRoam;
   const auto round = replica.values().read<RoundStatus>(kOfWorld);
   if (round && replica.tick() < round->start) return std::nullopt;
-  const bool competes = behavior_ == Behavior::kCruise || behavior_ == Behavior::kChurn;
-  const bool can_drive_course = competes && replica.world()->level().race;
+  const bool competes = behavior_ == RoamBehavior::kCruise || behavior_ == RoamBehavior::kChurn;
+  const bool can_drive_course = competes && replica.world()->level().course;
   return order->task == BotTask::kDriveCourse && !can_drive_course ? BotTask::kRoam : order->task;
 }
 
@@ -41,8 +41,8 @@ void ModeOrders::start_task(const BotOrder& order, Driver& driver, const Level& 
   if (task_ == BotTask::kRoam) driver.roam(behavior_);
   if (task_ == BotTask::kAttack) driver.attack(order.area);
   if (task_ != BotTask::kDriveCourse) return;
-  if (!line_) line_ = std::make_shared<const DrivingLine>(*level.find_route(level.race->route));
-  driver.race(line_);
+  if (!line_) line_ = std::make_shared<const DrivingLine>(*level.find_route(level.course->route));
+  driver.follow_line(line_);
 }
 
 }  // namespace switchback

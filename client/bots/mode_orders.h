@@ -13,7 +13,7 @@ namespace switchback {
 class ModeOrders {
  public:
   // A bot that is to swerve or ram goes on doing so, in place of driving a course.
-  explicit ModeOrders(Behavior behavior) : behavior_(behavior) {}
+  explicit ModeOrders(RoamBehavior behavior) : behavior_(behavior) {}
 
   // Once a tick, in place of `drive_replica`.
   Input drive(Driver& driver, const Replica& replica);
@@ -23,7 +23,7 @@ class ModeOrders {
                                      const Replica& replica) const;
   void start_task(const BotOrder& order, Driver& driver, const Level& level);
 
-  Behavior behavior_;
+  RoamBehavior behavior_;
   std::optional<BotTask> task_ = BotTask::kRoam;  // nothing while it waits for the start
   std::shared_ptr<const DrivingLine> line_;
   bool needs_reset_ = false;

@@ -5,9 +5,9 @@
 #include <limits>
 
 #include "client/replica/content_cache.h"
-#include "common/core/command_line.h"
 #include "common/core/error.h"
-#include "common/net/identity.h"
+#include "common/net/encryption/identity.h"
+#include "common/program/command_line.h"
 
 namespace switchback {
 namespace {
@@ -24,10 +24,10 @@ CommandLine::Choices<Enum> choices_of() {
   return choices;
 }
 
-CommandLine::Choices<std::vector<Behavior>> behavior_choices() {
-  CommandLine::Choices<std::vector<Behavior>> choices;
-  std::vector<Behavior> all;
-  for (const auto& [name, behavior] : choices_of<Behavior>()) {
+CommandLine::Choices<std::vector<RoamBehavior>> behavior_choices() {
+  CommandLine::Choices<std::vector<RoamBehavior>> choices;
+  std::vector<RoamBehavior> all;
+  for (const auto& [name, behavior] : choices_of<RoamBehavior>()) {
     choices.emplace_back(name, std::vector{behavior});
     all.push_back(behavior);
   }
@@ -104,13 +104,14 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
       .value_name("FILE.jsonl");
   if (!line.parse(argc, argv)) return std::nullopt;
   options.links = parse_links(links);
-  if (options.light && options.behaviors != std::vector{Behavior::kCruise}) {
+  if (options.light && options.behaviors != std::vector{RoamBehavior::kCruise}) {
     throw InputError("--behavior: --light bots only cruise");
   }
   if (options.light && (options.rejoin || options.progress || options.threads > 1)) {
     throw InputError("--light bots take no --rejoin, --progress or --threads");
   }
-  if (options.vanish_percent > 0 && std::ranges::count(options.behaviors, Behavior::kChurn) == 0) {
+  if (options.vanish_percent > 0 &&
+      std::ranges::count(options.behaviors, RoamBehavior::kChurn) == 0) {
     throw InputError("--vanish: only bots that churn leave, so give --behavior churn or mixed");
   }
   if (options.light && (mode.given() || correction.draw_only || options.trace)) {

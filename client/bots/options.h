@@ -18,7 +18,7 @@ struct BotOptions {
   int count = 1;
   std::optional<double> seconds;
   std::uint64_t seed = 1;
-  std::vector<Behavior> behaviors{Behavior::kCruise};
+  std::vector<RoamBehavior> behaviors{RoamBehavior::kCruise};
   double vanish_percent = 0;  // of departures under `churn`
   bool rejoin = false;
   int threads = 1;

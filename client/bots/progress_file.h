@@ -5,7 +5,7 @@
 #include <string>
 
 #include "client/bots/bot.h"
-#include "common/core/row_file.h"
+#include "common/program/row_file.h"
 
 namespace switchback {
 

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "client/replica/replica.h"
-#include "common/core/log.h"
-#include "common/core/stop_signal.h"
 #include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
+#include "common/platform/log.h"
+#include "common/platform/stop_signal.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {

@@ -5,7 +5,7 @@
 #include <thread>
 #include <utility>
 
-#include "client/desktop/audio/speakers.h"
+#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/menu/menu_screen.h"
 #include "client/desktop/render/render_thread.h"
@@ -62,8 +62,8 @@ class App {
   }
 
  private:
-  std::unique_ptr<audio::Device> audio_device() const {
-    return options_.volume > 0 ? audio::Device::open() : nullptr;
+  std::unique_ptr<audio::AudioDevice> audio_device() const {
+    return options_.volume > 0 ? audio::AudioDevice::open() : nullptr;
   }
 
   // The menu changes them.
@@ -148,7 +148,7 @@ class App {
   SettingsFile settings_;
   double volume_ = options_.volume;
   Quality quality_ = options_.quality;
-  std::optional<audio::Speakers> audio_output_;  // opened before any thread that might log
+  std::optional<audio::AudioOutput> audio_output_;  // opened before any thread that might log
   Window window_;
   ui::UiContext ui_context_;
   ActionMapper action_mapper_{user_config_folder()};

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "common/level/compiled_level.h"
+#include "common/sim/world.h"
+
 namespace switchback {
 namespace {
 
@@ -16,26 +19,30 @@ typename Map::mapped_type find_in(const Map& map, const ContentCache::Key& key) 
 
 }  // namespace
 
-std::shared_ptr<const Level> ContentCache::level(const Key& key) const {
+std::shared_ptr<const CompiledLevel> ContentCache::level(const Key& key) const {
   const std::scoped_lock lock(mutex_);
   return find_in(levels_, key);
 }
 
-std::shared_ptr<const VehicleParams> ContentCache::model(const Key& key) const {
+std::shared_ptr<const CompiledModel> ContentCache::model(const Key& key) const {
   const std::scoped_lock lock(mutex_);
   return find_in(models_, key);
 }
 
-void ContentCache::add(const Key& key, std::shared_ptr<const Level> level) {
+std::shared_ptr<const CompiledLevel> ContentCache::add(const Key& key,
+                                                       std::shared_ptr<const Level> level) {
+  auto compiled = std::make_shared<CompiledLevel>(std::move(level));
   const std::scoped_lock lock(mutex_);
   if (levels_.size() >= kMaxLevels) levels_.clear();
-  levels_[key] = std::move(level);
+  return levels_[key] = std::move(compiled);
 }
 
-void ContentCache::add(const Key& key, std::shared_ptr<const VehicleParams> model) {
+std::shared_ptr<const CompiledModel> ContentCache::add(const Key& key,
+                                                       std::shared_ptr<const VehicleParams> model) {
+  auto compiled = compile_model(*model);
   const std::scoped_lock lock(mutex_);
   if (models_.size() >= kMaxCachedModels) models_.clear();
-  models_[key] = std::move(model);
+  return models_[key] = std::move(compiled);
 }
 
 }  // namespace switchback

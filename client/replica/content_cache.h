@@ -15,6 +15,8 @@
 
 namespace switchback {
 
+struct CompiledLevel;
+struct CompiledModel;
 struct VehicleParams;
 
 class ContentCache {
@@ -26,17 +28,19 @@ class ContentCache {
   const std::optional<std::string>& folder() const { return folder_; }
 
   // Null when absent.
-  std::shared_ptr<const Level> level(const Key& key) const;
-  std::shared_ptr<const VehicleParams> model(const Key& key) const;
-  // A full cache is emptied first, so that no server can make it grow without bound.
-  void add(const Key& key, std::shared_ptr<const Level> level);
-  void add(const Key& key, std::shared_ptr<const VehicleParams> model);
+  std::shared_ptr<const CompiledLevel> level(const Key& key) const;
+  std::shared_ptr<const CompiledModel> model(const Key& key) const;
+  // These compile it, for all replicas to share. A full cache is emptied first, so that no server
+  // can make it grow without bound.
+  std::shared_ptr<const CompiledLevel> add(const Key& key, std::shared_ptr<const Level> level);
+  std::shared_ptr<const CompiledModel> add(const Key& key,
+                                           std::shared_ptr<const VehicleParams> model);
 
  private:
   std::optional<std::string> folder_;
   mutable std::mutex mutex_;
-  std::map<Key, std::shared_ptr<const Level>> levels_;
-  std::map<Key, std::shared_ptr<const VehicleParams>> models_;
+  std::map<Key, std::shared_ptr<const CompiledLevel>> levels_;
+  std::map<Key, std::shared_ptr<const CompiledModel>> models_;
 };
 
 }  // namespace switchback

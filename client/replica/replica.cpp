@@ -105,7 +105,7 @@ void Replica::Parts::receive() {
   }
 
   World& world = game->world;
-  for (const auto& model : content->models().subspan(world.model_count())) world.add_model(*model);
+  for (const auto& model : content->models().subspan(world.model_count())) world.add_model(model);
   Inbox& inbox = connection.inbox();
   for (const Command& command : inbox.commands) game->predictor.add_command(command);
   inbox.commands.clear();
@@ -156,7 +156,7 @@ bool Replica::Parts::tick_is_due() {
 void Replica::Parts::send_input(const Input& input) {
   const Tick next = game->predictor.tick() + 1;
   InputHistory& inputs = game->predictor.inputs();
-  inputs.record(next, without(input, connection.welcome()->forbidden_aids));
+  inputs.record(next, without_aids(input, connection.welcome()->forbidden_aids));
   send_packet(inputs.packet(next, game->acks));
   camera.report_if_due(connection, now);
 }
@@ -310,8 +310,8 @@ std::vector<ChatLine> Replica::take_chat() {
   return std::exchange(parts_->connection.inbox().chat, {});
 }
 
-Workshop& Replica::workshop() { return parts_->connection.workshop(); }
-const Workshop& Replica::workshop() const { return parts_->connection.workshop(); }
+TuningClient& Replica::tuning_client() { return parts_->connection.tuning_client(); }
+const TuningClient& Replica::tuning_client() const { return parts_->connection.tuning_client(); }
 
 CorrectionSettings& Replica::correction() { return parts_->settings.correction; }
 const CorrectionSettings& Replica::correction() const { return parts_->settings.correction; }

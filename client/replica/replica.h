@@ -22,7 +22,7 @@
 namespace switchback {
 
 class Transport;
-class Workshop;  // workshop.h
+class TuningClient;  // workshop.h
 
 enum class Phase : std::uint8_t {
   kConnecting,
@@ -59,7 +59,7 @@ class Replica {
   double silence() const;
 
   // Null until the phase has reached kPlaying; the same object from then on. It is for `level`,
-  // `params`, `outline`, `inspect` and `ground_height`: its state has only the simulated vehicles.
+  // `params`, `spec`, `inspect` and `ground_height`: its state has only the simulated vehicles.
   // Its list of models grows when the server reloads a file.
   const World* world() const;
   // The present, in the server's numbering. It runs ahead of the server by about half a round trip.
@@ -115,8 +115,8 @@ class Replica {
   std::vector<ChatLine> take_chat();
 
   // For tuning vehicles, and for debug drawings of the AI's plans.
-  Workshop& workshop();
-  const Workshop& workshop() const;
+  TuningClient& tuning_client();
+  const TuningClient& tuning_client() const;
 
   // These may be changed at any time.
   CorrectionSettings& correction();

@@ -29,12 +29,13 @@ struct ShownVehicle {
   }
 };
 
-enum class Band : std::uint8_t { kIgnore, kBlend, kTeleport };
+enum class CorrectionBand : std::uint8_t { kIgnore, kBlend, kTeleport };
 
 // The server's latest state of a vehicle; see `GhostKind`.
 struct Ghost {
   VehicleState state;
-  Band band = Band::kIgnore;  // of the correction that the shown vehicle calls for
+  CorrectionBand band =
+      CorrectionBand::kIgnore;  // of the correction that the shown vehicle calls for
 };
 
 // What came of one vehicle's update in a snapshot.
@@ -42,7 +43,7 @@ struct Reconciliation {
   Tick tick = 0;  // of the snapshot
   VehicleId vehicle = kNoVehicle;
   bool own = false;
-  Band band = Band::kIgnore;
+  CorrectionBand band = CorrectionBand::kIgnore;
   // The server put the vehicle somewhere else, which nobody could predict. Such an update is left
   // out of the counts, and belongs in no figure of error.
   bool respawned = false;

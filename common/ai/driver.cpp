@@ -6,17 +6,17 @@
 #include <variant>
 #include <vector>
 
-#include "common/ai/driving/arm_work.h"
+#include "common/ai/driver_debug_info.h"
+#include "common/ai/driving/arm_control.h"
 #include "common/ai/driving/attack_order.h"
 #include "common/ai/driving/control_laws.h"
 #include "common/ai/driving/follow_order.h"
-#include "common/ai/driving/gunnery.h"
 #include "common/ai/driving/obstacle_avoidance.h"
 #include "common/ai/driving/pedals.h"
 #include "common/ai/driving/reverse_maneuver.h"
 #include "common/ai/driving/roam_order.h"
 #include "common/ai/driving/stuck_recovery.h"
-#include "common/ai/intent.h"
+#include "common/ai/driving/turret_control.h"
 
 namespace switchback {
 namespace {
@@ -46,7 +46,7 @@ struct Driver::State {
   Input steer_for(const Situation& now, const SteeringTarget& target, ProbeFilter filter);
 
   std::uint64_t seed;
-  std::shared_ptr<const Atlas> atlas;
+  std::shared_ptr<const DrivingMap> driving_map;
   DriverSettings settings;
   Order order;
   double speed_limit = kMaxSpeed;
@@ -60,21 +60,21 @@ struct Driver::State {
   ObstacleAvoidance avoidance{radians(settings.probe_angle_deg)};
   ReverseManeuver reverse;
   StuckRecovery recovery;
-  Headway headway = Headway::kUnderWay;
-  Intent intent;
-  std::vector<SeenVehicle> observed;  // a member only to reuse its allocation
+  OrderStatus status = OrderStatus::kUnderWay;
+  DriverDebugInfo debug_info;
+  std::vector<ObservedVehicle> observed;  // a member only to reuse its allocation
 };
 
 void Driver::State::set_order(Order next) {
   order = std::move(next);
   recovery = {};
-  headway = Headway::kUnderWay;
+  status = OrderStatus::kUnderWay;
 }
 
 void Driver::State::bind_vehicle(const World& world, const VehicleState& own) {
-  if (!atlas) atlas = std::make_shared<const Atlas>(world.shared_level());
+  if (!driving_map) driving_map = std::make_shared<const DrivingMap>(world.shared_level());
   if (model != own.model)
-    handling = HandlingEstimate(world.params(own.model), world.outline(own.model));
+    handling = HandlingEstimate(world.params(own.model), world.spec(own.model));
   // After a break, someone else may have been driving.
   if (vehicle != own.id || world.tick() > last_tick + world.tick_rate() / 2) {
     presses = own.controls;
@@ -87,13 +87,13 @@ void Driver::State::bind_vehicle(const World& world, const VehicleState& own) {
 }
 
 Input Driver::State::drive(const Situation& now) {
-  intent = {.waypoint = now.at, .look_ahead = now.at, .circles = turning_circles(now)};
+  debug_info = {.waypoint = now.at, .look_ahead = now.at, .circles = turning_circles(now)};
   Input input;
   RoamOrder* roam_order = std::get_if<RoamOrder>(&order);
   FollowOrder* follow_order = std::get_if<FollowOrder>(&order);
   AttackOrder* attack_order = std::get_if<AttackOrder>(&order);
-  if (now.outline.anchored) {
-    if (follow_order != nullptr) headway = Headway::kBlocked;
+  if (now.spec.anchored) {
+    if (follow_order != nullptr) status = OrderStatus::kBlocked;
   } else if (roam_order != nullptr) {
     input = roam(now, *roam_order);
   } else if (attack_order != nullptr) {
@@ -112,18 +112,17 @@ Input Driver::State::attack(const Situation& now, AttackOrder& attack_order) {
   const std::optional<SteeringTarget> aim = attack_order.aim(now);
   if (!aim || now.own.is_wrecked()) return hold_still(now);
   recovery.update(now, std::nullopt, false, presses);
-  intent.waypoint = intent.look_ahead = aim->point;
+  debug_info.waypoint = debug_info.look_ahead = aim->point;
   const std::optional<Input> backing = attack_order.back_off(now, *aim);
-  intent.reversing = backing.has_value();
+  debug_info.reversing = backing.has_value();
   return backing ? *backing : drive_toward(now, *aim);
 }
 
 Input Driver::State::roam(const Situation& now, RoamOrder& roam_order) {
   recovery.update(now, std::nullopt, settings.may_reset, presses);
-  if (now.outline.locomotion == Locomotion::kRotor)
-    return roam_order.adjust(now, roam_order.fly(now));
+  if (now.spec.locomotion == Locomotion::kRotor) return roam_order.adjust(now, roam_order.fly(now));
   const SteeringTarget aim = roam_order.aim(now);
-  intent.waypoint = aim.point;
+  debug_info.waypoint = aim.point;
   const ProbeFilter filter =
       roam_order.attacking() ? ProbeFilter::kWallsOnly : ProbeFilter::kStoppedVehicles;
   const Input input = steer_for(now, aim, filter);
@@ -131,26 +130,26 @@ Input Driver::State::roam(const Situation& now, RoamOrder& roam_order) {
 }
 
 Input Driver::State::follow_line(const Situation& now, FollowOrder& follow_order) {
-  const bool flies = now.outline.locomotion == Locomotion::kRotor;
+  const bool flies = now.spec.locomotion == Locomotion::kRotor;
   const std::optional<SteeringTarget> aim = follow_order.aim(now);
-  intent.waypoint = follow_order.waypoint();
+  debug_info.waypoint = follow_order.waypoint();
   if (!aim) {
     const Vec3& velocity = now.own.body.velocity;
     const bool landing = flies && now.own.air_time > 0 && !now.world.level().water_at(now.at);
     const double speed = flies ? length(velocity) : length(now.velocity);
-    if (speed < kRestingSpeed && !landing) headway = Headway::kArrived;
+    if (speed < kRestingSpeed && !landing) status = OrderStatus::kArrived;
     recovery = {};
     return flies ? land_at(now, follow_order.end()) : hold_still(now);
   }
   recovery.update(now, follow_order.progress(), settings.may_reset, presses);
-  headway = recovery.blocked() ? Headway::kBlocked : Headway::kUnderWay;
+  status = recovery.blocked() ? OrderStatus::kBlocked : OrderStatus::kUnderWay;
   // On a line, it passes moving vehicles by changing lanes.
   if (!flies)
     return steer_for(
         now, *aim,
         follow_order.follows_line() ? ProbeFilter::kStoppedVehicles : ProbeFilter::kAllVehicles);
-  intent.look_ahead = aim->point;
-  intent.planned_speed = aim->speed;
+  debug_info.look_ahead = aim->point;
+  debug_info.planned_speed = aim->speed;
   return fly_toward(now, *aim, kFlyingHeight);
 }
 
@@ -159,19 +158,20 @@ Input Driver::State::steer_for(const Situation& now, const SteeringTarget& targe
   SteeringTarget aim = settings.probes ? avoidance.avoid(now, target, filter) : target;
   aim.speed = std::min(aim.speed, speed_limit);
   const std::optional<Input> backing = reverse.steer(now, target, avoidance, aim);
-  intent.look_ahead = target.point;
-  intent.planned_speed = aim.speed;
-  intent.reversing = backing.has_value();
-  intent.probes = avoidance.probes();
+  debug_info.look_ahead = target.point;
+  debug_info.planned_speed = aim.speed;
+  debug_info.reversing = backing.has_value();
+  debug_info.probes = avoidance.probes();
   return backing ? *backing : drive_toward(now, aim);
 }
 
-Driver::Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas,
+Driver::Driver(std::uint64_t seed, std::shared_ptr<const DrivingMap> driving_map,
                const DriverSettings& settings)
-    : state_(std::make_unique<State>(State{seed, std::move(atlas), settings})) {}
+    : state_(std::make_unique<State>(State{seed, std::move(driving_map), settings})) {}
 
-Driver::Driver(Behavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> atlas)
-    : Driver(seed, std::move(atlas)) {
+Driver::Driver(RoamBehavior behavior, std::uint64_t seed,
+               std::shared_ptr<const DrivingMap> driving_map)
+    : Driver(seed, std::move(driving_map)) {
   roam(behavior);
 }
 
@@ -185,17 +185,17 @@ Driver& Driver::operator=(Driver other) noexcept {
 }
 
 void Driver::hold() { state_->set_order({}); }
-void Driver::roam(Behavior behavior) { state_->set_order(RoamOrder(behavior, state_->seed)); }
+void Driver::roam(RoamBehavior behavior) { state_->set_order(RoamOrder(behavior, state_->seed)); }
 void Driver::attack(const Area& area) { state_->set_order(AttackOrder(area, state_->seed)); }
 
-void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
+void Driver::follow_line(std::shared_ptr<const DrivingLine> line, double pace) {
   state_->set_order(line ? Order(FollowOrder(std::move(line), pace))
-                         : RoamOrder(Behavior::kCruise, state_->seed));
+                         : RoamOrder(RoamBehavior::kCruise, state_->seed));
 }
 
 void Driver::follow(std::span<const Vec2> waypoints, const PathOptions& options) {
   state_->set_order(waypoints.empty() ? Order() : FollowOrder(waypoints, options));
-  if (waypoints.empty()) state_->headway = Headway::kArrived;
+  if (waypoints.empty()) state_->status = OrderStatus::kArrived;
 }
 
 void Driver::limit_speed(double speed) { state_->speed_limit = speed; }
@@ -207,15 +207,16 @@ Input Driver::drive(const World& world, VehicleId own) {
   return drive(world, own, state_->observed);
 }
 
-Input Driver::drive(const World& world, VehicleId own, std::span<const SeenVehicle> vehicles) {
+Input Driver::drive(const World& world, VehicleId own, std::span<const ObservedVehicle> vehicles) {
   const auto seen = std::ranges::find(vehicles, own, [](const auto& one) { return one.state->id; });
   if (seen == vehicles.end()) return {};
   state_->bind_vehicle(world, *seen->state);
-  return state_->drive(Situation(world, *state_->atlas, state_->handling, *seen->state, vehicles));
+  return state_->drive(
+      Situation(world, *state_->driving_map, state_->handling, *seen->state, vehicles));
 }
 
-Headway Driver::headway() const { return state_->headway; }
-const Intent& Driver::intent() const { return state_->intent; }
+OrderStatus Driver::status() const { return state_->status; }
+const DriverDebugInfo& Driver::debug_info() const { return state_->debug_info; }
 
 std::vector<Vec2> Driver::way_ahead(std::size_t count, double spacing) const {
   const LineFollower* on = nullptr;

@@ -13,28 +13,28 @@
 
 namespace switchback {
 
-class Atlas;        // atlas.h
-class DrivingLine;  // driving_line.h
-struct Intent;      // intent.h
+class DrivingMap;        // atlas.h
+class DrivingLine;       // driving_line.h
+struct DriverDebugInfo;  // driver_debug_info.h
 
-enum class Behavior : std::uint8_t {
+enum class RoamBehavior : std::uint8_t {
   kCruise,  // drives about and avoids others
   kSwerve,  // adds abrupt steering, braking and throttle
   kRam,     // hunts other vehicles
   kChurn,   // drives as kCruise does; its bot joins and leaves
 };
-constexpr auto enum_names(Behavior /*tag*/) {
+constexpr auto enum_names(RoamBehavior /*tag*/) {
   return std::to_array<std::string_view>({"cruise", "swerve", "ram", "churn"});
 }
 
-enum class Headway : std::uint8_t {
+enum class OrderStatus : std::uint8_t {
   kUnderWay,
   kArrived,  // at rest at the end of a path or an open line
   kBlocked,  // it has tried for a while and got no farther along its path; it keeps trying
 };
 
 // A vehicle as a client sees it.
-struct SeenVehicle {
+struct ObservedVehicle {
   const VehicleState* state = nullptr;
   double lag = 0;  // s by which the state trails the present
 };
@@ -56,10 +56,11 @@ class Driver {
  public:
   // It holds still until it has an order. Drivers on one level should share a map; one that has
   // none makes its own.
-  explicit Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr,
+  explicit Driver(std::uint64_t seed, std::shared_ptr<const DrivingMap> driving_map = nullptr,
                   const DriverSettings& settings = {});
   // It starts with the order to roam.
-  Driver(Behavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr);
+  Driver(RoamBehavior behavior, std::uint64_t seed,
+         std::shared_ptr<const DrivingMap> driving_map = nullptr);
   Driver(const Driver& other);
   Driver(Driver&& other) noexcept;
   Driver& operator=(Driver other) noexcept;
@@ -68,12 +69,12 @@ class Driver {
   // Orders. Each takes the place of the last.
   void hold();
   // Along the level's longest route, or else over open ground.
-  void roam(Behavior behavior);
+  void roam(RoamBehavior behavior);
   // Rams, shoots and grabs whatever can be wrecked in an area, and waits while it is outside.
   void attack(const Area& area);
   // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
   // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
-  void race(std::shared_ptr<const DrivingLine> line, double pace = 1);
+  void follow_line(std::shared_ptr<const DrivingLine> line, double pace = 1);
   // From wherever it is through each waypoint in turn, to stop at the last.
   void follow(std::span<const Vec2> waypoints, const PathOptions& options = {});
 
@@ -84,11 +85,11 @@ class Driver {
   // Call one of these once a tick. Without a vehicle of its own, the input is neutral. Its counts
   // of presses go on from the vehicle's, so it can take over from a player.
   Input drive(const World& world, VehicleId own);
-  Input drive(const World& world, VehicleId own, std::span<const SeenVehicle> vehicles);
+  Input drive(const World& world, VehicleId own, std::span<const ObservedVehicle> vehicles);
 
-  Headway headway() const;
+  OrderStatus status() const;
   // What it worked out in the last tick.
-  const Intent& intent() const;
+  const DriverDebugInfo& debug_info() const;
   // Up to `count` points along the line that it follows, from where it is. None if it has no line.
   std::vector<Vec2> way_ahead(std::size_t count, double spacing) const;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 #include "common/core/assert.h"
 
 namespace switchback {

@@ -9,11 +9,11 @@
 #include "common/assets/assets.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
-#include "common/content/toml/recognition.h"
+#include "common/content/toml/key_scanner.h"
 #include "common/content/toml/toml_node.h"
 #include "common/content/vehicle_file.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

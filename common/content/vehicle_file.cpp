@@ -45,8 +45,8 @@ void read_tire(TomlFile& toml, const TomlValue& owner, const std::string& path, 
 template <class Kind>
 void complete_tires(TomlFile& toml, const std::string& path, Kind& kind,
                     std::vector<std::string>* files) {
-  if constexpr (requires { kind.wheeled; }) {
-    complete_tires(toml, path, kind.wheeled, files);
+  if constexpr (requires { kind.base; }) {
+    complete_tires(toml, path, kind.base, files);
   } else if constexpr (requires { kind.tire; }) {
     const TomlValue root = toml.root();
     read_tire(toml, root, path, kind.tire, files);
@@ -64,16 +64,16 @@ VehicleFile read_vehicle(TomlFile& toml, const std::string& path, std::vector<st
   }
   VehicleFile file;
   TableReader::read(toml, toml.root(), file);
-  if (toml.values_are_sound()) {
+  if (toml.values_are_valid()) {
     std::visit([&](auto& kind) { complete_tires(toml, path, kind, files); }, file.params.kind);
     toml.add(find_problems(file.params));
   }
-  toml.throw_if_bad();
+  toml.throw_if_invalid();
   if (!file.model) return file;
   file.report = bake_model(*file.model, path, file.params, files);
   toml.add(file.report.problems);
   toml.add(find_problems(file.params));
-  toml.throw_if_bad();
+  toml.throw_if_invalid();
   return file;
 }
 

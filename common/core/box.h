@@ -19,8 +19,12 @@ struct Box {
   }
   constexpr Vec3 center() const { return (min + max) * 0.5; }
   constexpr Vec3 half_size() const { return (max - min) * 0.5; }
-  constexpr Box with(const Vec3& point) const { return {lowest(min, point), highest(max, point)}; }
-  constexpr Box with(const Box& box) const { return {lowest(min, box.min), highest(max, box.max)}; }
+  constexpr Box with(const Vec3& point) const {
+    return {component_min(min, point), component_max(max, point)};
+  }
+  constexpr Box with(const Box& box) const {
+    return {component_min(min, box.min), component_max(max, box.max)};
+  }
   constexpr Box grown(double margin) const {
     return {min - Vec3{margin, margin, margin}, max + Vec3{margin, margin, margin}};
   }

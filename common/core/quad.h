@@ -21,10 +21,10 @@ inline constexpr std::size_t kLanes = 4;
 
 // The item of each lane. Spare lanes repeat the last.
 template <class T>
-using Four = std::array<const T*, kLanes>;
+using LaneItems = std::array<const T*, kLanes>;
 
 template <class List>
-auto four_from(const List& list, std::size_t first) {
+auto lanes_from(const List& list, std::size_t first) {
   const auto at = [&](std::size_t lane) { return &list[std::min(first + lane, list.size() - 1)]; };
   return std::array{at(0), at(1), at(2), at(3)};
 }
@@ -47,13 +47,13 @@ inline QuadMask operator^(const QuadMask& a, const QuadMask& b) { return {a.raw 
 inline QuadMask operator~(const QuadMask& a) { return {~a.raw}; }
 
 // Bit n is set if lane n is.
-inline unsigned lanes_of(const QuadMask& mask) {
+inline unsigned lane_bits(const QuadMask& mask) {
   const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
   const auto half =
       __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
   return static_cast<unsigned>(half[0] | half[1]);
 }
-inline bool some(const QuadMask& mask) { return lanes_of(mask) != 0; }
+inline bool any_lane(const QuadMask& mask) { return lane_bits(mask) != 0; }
 
 struct alignas(32) Quad {
   using Raw = double __attribute__((vector_size(32)));
@@ -122,17 +122,17 @@ inline Quad swap_pairs(const Quad& x) {
   return Quad(__builtin_shufflevector(x.raw, x.raw, 1, 0, 3, 2));
 }
 // Left and right are added first, so that a symmetric vehicle's forces cancel exactly.
-inline double total(const Quad& x) {
+inline double sum_lanes(const Quad& x) {
   const Quad pairs = x + swap_pairs(x);
   return pairs[0] + pairs[2];
 }
 
 template <class T, class Get>
-Quad gather(const Four<T>& items, const Get& get) {
+Quad gather(const LaneItems<T>& items, const Get& get) {
   return Quad::of([&](std::size_t lane) { return get(*items[lane]); });
 }
 template <class T>
-Quad gather(const Four<T>& items, double T::* member) {
+Quad gather(const LaneItems<T>& items, double T::* member) {
   return Quad::of([&](std::size_t lane) { return items[lane]->*member; });
 }
 

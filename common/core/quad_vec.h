@@ -15,7 +15,7 @@ struct Quad2 {
 inline Quad2 operator+(const Quad2& a, const Quad2& b) { return {a.x + b.x, a.y + b.y}; }
 inline Quad2 operator-(const Quad2& a, const Quad2& b) { return {a.x - b.x, a.y - b.y}; }
 inline Quad2 operator*(const Quad2& a, const Quad& s) { return {a.x * s, a.y * s}; }
-inline Quad2 times(const Quad2& a, const Quad2& b) { return {a.x * b.x, a.y * b.y}; }
+inline Quad2 component_product(const Quad2& a, const Quad2& b) { return {a.x * b.x, a.y * b.y}; }
 inline Quad dot(const Quad2& a, const Quad2& b) { return a.x * b.x + a.y * b.y; }
 inline Quad cross(const Quad2& a, const Quad2& b) { return a.x * b.y - a.y * b.x; }
 inline Quad length(const Quad2& a) { return sqrt(dot(a, a)); }
@@ -32,7 +32,7 @@ struct Quad3 {
   Vec3 operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
 };
 
-inline Quad3 in_each_lane(const Vec3& v) { return {v.x, v.y, v.z}; }
+inline Quad3 broadcast(const Vec3& v) { return {v.x, v.y, v.z}; }
 inline Quad3 operator+(const Quad3& a, const Quad3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 inline Quad3 operator-(const Quad3& a, const Quad3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 inline Quad3 operator*(const Quad3& a, const Quad& s) { return {a.x * s, a.y * s, a.z * s}; }
@@ -46,16 +46,16 @@ inline Quad3 choose(const QuadMask& mask, const Quad3& yes, const Quad3& no) {
 }
 inline Quad3 normalized(const Quad3& a, const Vec3& fallback) {
   const Quad size = sqrt(dot(a, a));
-  return choose(size > 1e-12, a * (1 / size), in_each_lane(fallback));
+  return choose(size > 1e-12, a * (1 / size), broadcast(fallback));
 }
 
 template <class T>
-Quad2 gather(const Four<T>& items, Vec2 T::* member) {
+Quad2 gather(const LaneItems<T>& items, Vec2 T::* member) {
   return {gather(items, [&](const T& item) { return (item.*member).x; }),
           gather(items, [&](const T& item) { return (item.*member).y; })};
 }
 template <class T>
-Quad3 gather(const Four<T>& items, Vec3 T::* member) {
+Quad3 gather(const LaneItems<T>& items, Vec3 T::* member) {
   return {gather(items, [&](const T& item) { return (item.*member).x; }),
           gather(items, [&](const T& item) { return (item.*member).y; }),
           gather(items, [&](const T& item) { return (item.*member).z; })};

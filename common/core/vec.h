@@ -73,11 +73,13 @@ inline Vec3 clamp_length(const Vec3& a, double limit) {
 }
 
 // Element by element.
-constexpr Vec3 times(const Vec3& a, const Vec3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-constexpr Vec3 lowest(const Vec3& a, const Vec3& b) {
+constexpr Vec3 component_product(const Vec3& a, const Vec3& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+constexpr Vec3 component_min(const Vec3& a, const Vec3& b) {
   return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
 }
-constexpr Vec3 highest(const Vec3& a, const Vec3& b) {
+constexpr Vec3 component_max(const Vec3& a, const Vec3& b) {
   return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
 }
 inline Vec3 absolute(const Vec3& a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }

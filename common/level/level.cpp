@@ -162,7 +162,7 @@ std::vector<Problem> find_problems(const Level& level) {
   check_routes(level, problems);
   if (std::ranges::any_of(level.trails, [](const Route& trail) { return !trail.widths.empty(); }))
     problems.push_back({"trails", "each has one width"});
-  if (level.race) check_course(level, *level.race, problems);
+  if (level.course) check_course(level, *level.course, problems);
   return problems;
 }
 

@@ -14,11 +14,11 @@
 #include "common/core/position.h"
 #include "common/core/rotation.h"
 #include "common/core/scalar.h"
-#include "common/core/vec.h"
-#include "common/core/wreck_script.h"
-#include "common/level/height_grid.h"
-#include "common/level/area.h"
 #include "common/core/value.h"
+#include "common/core/vec.h"
+#include "common/gear/damage/params.h"
+#include "common/level/area.h"
+#include "common/level/height_grid.h"
 
 namespace switchback {
 
@@ -202,8 +202,8 @@ struct Checkpoint {
   }
 };
 
-// A timed way along a route, from the [race] table. The first checkpoint is the start line. On a closed route it is also the
-// finish line; on an open one the last is, and there is one lap.
+// A timed way along a route, from the [race] table. The first checkpoint is the start line. On a
+// closed route it is also the finish line; on an open one the last is, and there is one lap.
 struct Course {
   std::string route;  // the name of the one that AI drivers follow
   int laps = 3;
@@ -249,7 +249,7 @@ struct Level {
   std::vector<Water> waters;
   std::vector<SpawnPoint> spawns;
   std::vector<Route> routes;
-  std::optional<Course> race;
+  std::optional<Course> course;
   std::vector<Area> tall_grass;
   std::vector<Route> trails;  // unmarked ways, on which nothing tall is drawn
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
@@ -272,9 +272,9 @@ struct Level {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
-       field("routes", routes), field("race", race),
-       field("tall_grass", tall_grass), field("trails", trails),
-       field("gravity_mps2", gravity, kGravityRule), field("wind_mps", wind, kWindRule));
+       field("routes", routes), field("race", course), field("tall_grass", tall_grass),
+       field("trails", trails), field("gravity_mps2", gravity, kGravityRule),
+       field("wind_mps", wind, kWindRule));
   }
 };
 

@@ -71,7 +71,7 @@ void TerrainIndex::cast(WheelCast& wheels, double slope, int owner) const {
     const Quad2 first = cell_of(from);
     const Quad2 last = cell_of(to);
     const auto stride = static_cast<std::size_t>(grid_->columns);
-    for (Quad2 cell = first; some(walking);) {
+    for (Quad2 cell = first; any_lane(walking);) {
       const Quad index = cell.y * grid_->columns + cell.x;
       const auto height = [&](std::size_t offset) {
         return Quad::of([&](std::size_t lane) {

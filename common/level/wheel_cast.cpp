@@ -154,14 +154,14 @@ void WheelCast::settle() {
           max(max(dot(floor_normal_, each.corners[0]), dot(floor_normal_, each.corners[1])),
               dot(floor_normal_, each.corners[2]));
       const QuadMask doubtful = each.outside & (each.lift > best_lift_) & (highest > floor_offset_);
-      if (!some(doubtful)) continue;
+      if (!any_lane(doubtful)) continue;
       meet_edges(doubtful, each);
       raise_floor(each);
     }
     std::size_t bearing = 0;  // a bit for each lane of each candidate
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       const Candidate& each = candidates_[i];
-      bearing |= std::size_t{lanes_of(each.hits & (each.lift >= best_lift_ - kTireDeflection))}
+      bearing |= std::size_t{lane_bits(each.hits & (each.lift >= best_lift_ - kTireDeflection))}
                  << (i * kLanes);
     }
     for (; bearing != 0; bearing &= bearing - 1) {

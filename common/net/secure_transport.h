@@ -1,5 +1,5 @@
 // Encryption and authentication around any transport. A peer is reported as connected only once it
-// has proved its key and any password. docs/security.md gives the bytes and the limits.
+// has proved its key and any password. docs/internals/security.md gives the bytes and the limits.
 #pragma once
 
 #include <functional>

@@ -9,7 +9,7 @@
 
 #include "common/core/bytes.h"
 #include "common/core/error_code.h"
-#include "common/net/address.h"
+#include "common/platform/address.h"
 
 namespace switchback {
 

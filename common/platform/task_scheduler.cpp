@@ -52,7 +52,7 @@ class ThreadPool {
 
 }  // namespace
 
-Workers::Workers(int threads, TaskCallback callback)
+TaskScheduler::TaskScheduler(int threads, TaskCallback callback)
     : threads_(std::max(threads, 1)), callback_(std::move(callback)) {
   if (callback_ || threads_ == 1) return;
   callback_ = std::bind_front(&ThreadPool::run, std::make_shared<ThreadPool>(threads));

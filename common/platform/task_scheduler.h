@@ -13,10 +13,10 @@ using Task = void (*)(const void* context, std::size_t begin, std::size_t end, i
 // once. If a task throws, so does this.
 using TaskCallback = std::function<void(std::size_t count, Task task, const void* context)>;
 
-class Workers {
+class TaskScheduler {
  public:
   // Without a callback, the threads are oneTBB's. With one thread, all runs on the caller's.
-  explicit Workers(int threads = 1, TaskCallback callback = {});
+  explicit TaskScheduler(int threads = 1, TaskCallback callback = {});
 
   int threads() const { return threads_; }
 

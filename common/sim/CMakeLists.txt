@@ -11,4 +11,3 @@ switchback_library(sim FOLDERS . collision solver
                    PUBLIC switchback_world switchback_level switchback_platform
                    PRIVATE PkgConfig::BULLET switchback_gear)
 switchback_uses_quads(sim)
-add_subdirectory(../gear ../gear)

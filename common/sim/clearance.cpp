@@ -13,7 +13,7 @@ constexpr int kLinesPerSide = 7;
 
 // The other's chassis, as a box in the frame of the first.
 Box bounds_in_frame_of(const World& world, const VehicleState& own, const VehicleState& other) {
-  const Box& box = world.outline(other.model).chassis;
+  const Box& box = world.spec(other.model).chassis;
   Box bounds;
   for (const double x : {box.min.x, box.max.x}) {
     for (const double y : {box.min.y, box.max.y}) {
@@ -38,14 +38,14 @@ double length_inside(const World& world, const Vec3& top, const Vec3& bottom, co
 // A box says too much of a round or hollow body, so a grid of upright lines probes the real shapes
 // where the boxes meet.
 bool interpenetrate(const World& world, const VehicleState& a, const VehicleState& b) {
-  const double reach = world.outline(a.model).radius + world.outline(b.model).radius;
+  const double reach = world.spec(a.model).radius + world.spec(b.model).radius;
   if (length_squared(a.body.position - b.body.position) >= square(reach)) return false;
-  const bool a_is_smaller = world.outline(a.model).radius <= world.outline(b.model).radius;
+  const bool a_is_smaller = world.spec(a.model).radius <= world.spec(b.model).radius;
   const VehicleState& small = a_is_smaller ? a : b;
-  const Box& own = world.outline(small.model).chassis;
+  const Box& own = world.spec(small.model).chassis;
   const Box other = bounds_in_frame_of(world, small, a_is_smaller ? b : a);
-  const Vec3 corner = highest(own.min, other.min);
-  const Vec3 size = lowest(own.max, other.max) - corner;
+  const Vec3 corner = component_max(own.min, other.min);
+  const Vec3 size = component_min(own.max, other.max) - corner;
   const Vec3 half = own.half_size();
   const double harmless = std::min({kHarmlessDepth, half.x, half.y, half.z});
   if (std::min({size.x, size.y, size.z}) <= harmless) return false;
@@ -66,14 +66,13 @@ bool interpenetrate(const World& world, const VehicleState& a, const VehicleStat
 
 bool is_clear(const World& world, Vec2 at, double radius) {
   return std::ranges::none_of(world.state().vehicles, [&](const VehicleState& other) {
-    return length(at - other.body.position.xy()) < radius + world.outline(other.model).radius;
+    return length(at - other.body.position.xy()) < radius + world.spec(other.model).radius;
   });
 }
 
 std::optional<Placement> find_clear_spawn(const World& world, ModelId model) {
   const Placement place = find_spawn(world, model);
-  return is_clear(world, place.at, world.outline(model).radius) ? std::optional(place)
-                                                                : std::nullopt;
+  return is_clear(world, place.at, world.spec(model).radius) ? std::optional(place) : std::nullopt;
 }
 
 Placement find_safe_place_near(const World& world, VehicleState vehicle, Vec2 at) {

@@ -39,9 +39,9 @@ class GroundProbe {
             (level.data().zones.empty() || level.data().limits_slope_at(body.frame.origin))),
         look_ahead_(kContactMargin + dt * length(body.start_velocity)) {}
 
-  void sample(const Probes& probes, std::size_t first, GroundSamples& ground,
+  void sample(const WheelProbes& probes, std::size_t first, GroundSamples& ground,
               SupportingBodies& supports) const {
-    const Four<Probe> own = four_from(probes, first);
+    const LaneItems<WheelProbe> own = lanes_from(probes, first);
     const std::size_t count = std::min(kLanes, probes.size() - first);
     const WheelShapes shapes = shapes_of(own, count);
     WheelCast wheels(shapes);
@@ -65,26 +65,26 @@ class GroundProbe {
            up.z + terrain_.slope * (std::abs(up.x) + std::abs(up.y)) > 0;
   }
 
-  WheelShapes shapes_of(const Four<Probe>& probes, std::size_t count) const {
-    const Quad3 forward = in_each_lane(body_.frame.axes.forward);
-    const Quad3 left = in_each_lane(body_.frame.axes.left);
-    const Quad3 up = in_each_lane(body_.frame.axes.up);
-    const Quad3 mount = gather(probes, &Probe::hard_point);
-    const Quad2 along = gather(probes, &Probe::heading);
-    const Quad radius = gather(probes, &Probe::radius);
+  WheelShapes shapes_of(const LaneItems<WheelProbe>& probes, std::size_t count) const {
+    const Quad3 forward = broadcast(body_.frame.axes.forward);
+    const Quad3 left = broadcast(body_.frame.axes.left);
+    const Quad3 up = broadcast(body_.frame.axes.up);
+    const Quad3 mount = gather(probes, &WheelProbe::hard_point);
+    const Quad2 along = gather(probes, &WheelProbe::heading);
+    const Quad radius = gather(probes, &WheelProbe::radius);
     return {.present = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count),
-            .origin = in_each_lane(body_.frame.origin) +
-                      (forward * mount.x + left * mount.y + up * mount.z),
+            .origin =
+                broadcast(body_.frame.origin) + (forward * mount.x + left * mount.y + up * mount.z),
             .forward = forward * along.x + left * along.y,
             .left = left * along.x - forward * along.y,
             .up = up,
             .radius = radius,
-            .half_width = gather(probes, &Probe::half_width),
+            .half_width = gather(probes, &WheelProbe::half_width),
             // From well above the hard point, so that a wheel driven into the ground gets out.
             .above = radius,
-            .below = gather(probes, &Probe::travel) + min(look_ahead_, radius),
+            .below = gather(probes, &WheelProbe::travel) + min(look_ahead_, radius),
             .is_ray = QuadMask::of([&](std::size_t lane) { return probes[lane]->is_ray; }),
-            .min_up = limits_slope_ ? gather(probes, &Probe::min_up) : -2};
+            .min_up = limits_slope_ ? gather(probes, &WheelProbe::min_up) : -2};
   }
 
   void cast_on_solids(WheelCast& wheels) const {
@@ -94,9 +94,9 @@ class GroundProbe {
     int owner = kScenery;
     const auto add = [&](const Triangle& triangle) {
       const QuadMask near = wheels.shapes().present & each.overlaps(triangle.bounds());
-      if (!some(near)) return;
+      if (!any_lane(near)) return;
       const auto& [a, b, c] = triangle.corners;
-      wheels.add(near, in_each_lane(a), in_each_lane(b), in_each_lane(c), triangle.surface, owner);
+      wheels.add(near, broadcast(a), broadcast(b), broadcast(c), triangle.surface, owner);
     };
     const auto add_placed = [&](const Frame& frame, const Triangle& triangle) {
       const auto& [a, b, c] = triangle.corners;
@@ -130,11 +130,11 @@ class GroundProbe {
   // In another body's frame, a box around those wheels that could touch `target` there.
   static Box reach_in(const Frame& frame, const WheelShapes& shapes, const Box& target) {
     const auto turned = [&](const Quad3& v) {
-      return Quad3{dot(in_each_lane(frame.axes.forward), v), dot(in_each_lane(frame.axes.left), v),
-                   dot(in_each_lane(frame.axes.up), v)};
+      return Quad3{dot(broadcast(frame.axes.forward), v), dot(broadcast(frame.axes.left), v),
+                   dot(broadcast(frame.axes.up), v)};
     };
     const Quad bottom = -shapes.below - shapes.radius;
-    const Quad3 middle = turned(shapes.origin - in_each_lane(frame.origin) +
+    const Quad3 middle = turned(shapes.origin - broadcast(frame.origin) +
                                 shapes.up * ((shapes.above + bottom) * 0.5));
     const Quad3 half = absolute(turned(shapes.forward)) * shapes.radius +
                        absolute(turned(shapes.left)) * shapes.half_width +
@@ -155,7 +155,7 @@ class GroundProbe {
     if (water == nullptr) return;
     const auto corner = [&](double east, double north) {
       const Vec2 at = middle + Vec2{east, north} * (2 * wheels.shapes().below[lane]);
-      return in_each_lane({at.x, at.y, water->surface_at(at, level_.time())});
+      return broadcast({at.x, at.y, water->surface_at(at, level_.time())});
     };
     wheels.add(QuadMask::of([&](std::size_t each) { return each == lane; }), corner(2, 0),
                corner(-1, 1.7), corner(-1, -1.7), 0, kWater);
@@ -163,7 +163,7 @@ class GroundProbe {
   }
 
   // Returns the neighbor that the wheel stands on, if any.
-  const SimBody* fill_sample(const Probe& probe, const WheelContact& rest,
+  const SimBody* fill_sample(const WheelProbe& probe, const WheelContact& rest,
                              GroundSample& ground) const {
     if (rest.contacts == 0) return nullptr;
     const Vec2 along = probe.heading;
@@ -224,7 +224,7 @@ class GroundProbe {
 
   // By Bekker's theory, pressing a rut of depth z costs 0.75 √(z / D) of the load under a wheel of
   // diameter D, and z / 2L under a track of length L.
-  static void sink(const Probe& probe, double softness, GroundSample& ground) {
+  static void sink(const WheelProbe& probe, double softness, GroundSample& ground) {
     const bool is_track = probe.track_length > 0;
     const double depth = std::min(
         is_track ? probe.track_pressure * softness * std::sqrt(softness) : probe.sinkage * softness,
@@ -254,7 +254,7 @@ class GroundProbe {
 }  // namespace
 
 SupportingBodies probe_ground(const LevelCollision& level, const SimBody& body,
-                              std::span<const SimBody* const> neighbors, const Probes& probes,
+                              std::span<const SimBody* const> neighbors, const WheelProbes& probes,
                               double dt, GroundSamples& ground) {
   SupportingBodies supports;
   vectorized([&] {

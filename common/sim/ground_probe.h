@@ -13,7 +13,7 @@ using SupportingBodies = InlineVector<const SimBody*, kMaxWheels>;
 
 // Appends a sample for each probe. It reads the neighbors as they started the tick.
 SupportingBodies probe_ground(const LevelCollision& level, const SimBody& body,
-                              std::span<const SimBody* const> neighbors, const Probes& probes,
+                              std::span<const SimBody* const> neighbors, const WheelProbes& probes,
                               double dt, GroundSamples& ground);
 
 }  // namespace switchback

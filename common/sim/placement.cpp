@@ -25,9 +25,10 @@ Quat upright_on(const Vec3& normal, double heading) {
 }
 
 // The pose in which the body's rest height stands on the plane through four points of the ground.
-Pose initial_pose(const LevelCollision& level, const Outline& outline, const Placement& placement) {
+Pose initial_pose(const LevelCollision& level, const VehicleSpec& spec,
+                  const Placement& placement) {
   const trig::SinCos turn = trig::sin_cos(placement.heading);
-  const Vec3 half = outline.chassis.half_size();
+  const Vec3 half = spec.chassis.half_size();
   const Vec2 ahead = Vec2{turn.cos, turn.sin} * (0.6 * half.x);
   const Vec2 left = Vec2{-turn.sin, turn.cos} * (0.9 * half.y);
   const double floor = find_floor(level, placement).value_or(0);
@@ -45,13 +46,13 @@ Pose initial_pose(const LevelCollision& level, const Outline& outline, const Pla
   const Vec3 normal = normalized(cross(front_right - rear_left, front_left - rear_right));
   const double height = std::max(front_left.z + rear_right.z, front_right.z + rear_left.z) / 2;
   const Water* water = level.data().water_at(placement.at);
-  if (water != nullptr && outline.float_height &&
-      water->height + *outline.float_height > height + outline.rest_height) {
+  if (water != nullptr && spec.float_height &&
+      water->height + *spec.float_height > height + spec.rest_height) {
     return {{placement.at.x, placement.at.y,
-             water->surface_at(placement.at, level.time()) + *outline.float_height},
+             water->surface_at(placement.at, level.time()) + *spec.float_height},
             upright_on(kUp, placement.heading)};
   }
-  return {{placement.at.x, placement.at.y, height + outline.rest_height / normal.z},
+  return {{placement.at.x, placement.at.y, height + spec.rest_height / normal.z},
           upright_on(normal, placement.heading)};
 }
 
@@ -99,7 +100,7 @@ void settle(const LevelCollision& level, const CompiledModel& model, const Place
 
 void place_on_ground(const LevelCollision& level, const CompiledModel& model,
                      const Placement& placement, VehicleState& vehicle) {
-  const Pose pose = initial_pose(level, model.vehicle.outline(), placement);
+  const Pose pose = initial_pose(level, model.vehicle.spec(), placement);
   VehicleState trial{.body = {pose.position, pose.orientation},
                      .controls = {.brake = 1},
                      .kind = model.vehicle.state_at(0)};
@@ -108,7 +109,7 @@ void place_on_ground(const LevelCollision& level, const CompiledModel& model,
 
   // Along the ground, which a body that leans on its springs is not quite parallel to.
   const Vec3 velocity =
-      model.vehicle.outline().anchored
+      model.vehicle.spec().anchored
           ? Vec3{}
           : rotate(pose.orientation, kForward) * placement.speed + kUp * placement.rise;
   vehicle = {.id = vehicle.id,

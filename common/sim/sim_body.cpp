@@ -13,7 +13,7 @@ constexpr double kBoundsAcceleration = 100;
 
 std::vector<Hull> hulls_of(const VehicleModel& vehicle) {
   const BodyParams& body = vehicle.params().body;
-  if (body.convex.empty()) return {hull_of(vehicle.outline().shape, vehicle.outline().chassis)};
+  if (body.convex.empty()) return {hull_of(vehicle.spec().shape, vehicle.spec().chassis)};
   std::vector<Hull> hulls;
   for (const ConvexParams& part : body.convex) {
     std::vector<Vec3> points;
@@ -31,7 +31,7 @@ CompiledModel::CompiledModel(const VehicleParams& params)
       ray_probes(vehicle.resting_probes()),
       gear(compile_gear(params)) {
   for (const Hull& hull : hulls) reach = reach.with(hull.bounds);
-  for (Probe& probe : ray_probes) {
+  for (WheelProbe& probe : ray_probes) {
     probe.is_ray = true;
     const double across = length(Vec2{probe.radius, probe.half_width});
     const Box wheel = Box::around(probe.hard_point, {across, across, probe.radius});
@@ -47,7 +47,7 @@ SimBody::SimBody(const CompiledModel& of, VehicleState& vehicle, double dt)
       start_spin(vehicle.body.angular_velocity),
       last_controls(vehicle.controls),
       solver_mass(of.vehicle.body().mass) {
-  const double swing = length(start_spin) * of.vehicle.outline().radius * dt;
+  const double swing = length(start_spin) * of.vehicle.spec().radius * dt;
   bounds = world_bounds(frame, of.reach)
                .swept(start_velocity * dt)
                .grown(swing + kContactMargin + kBoundsAcceleration * dt * dt);
@@ -57,15 +57,16 @@ void SimBody::apply_impulse(const Vec3& impulse, const Vec3& at) const {
   const BodyModel& body = model->vehicle.body();
   const Vec3 twist = frame.axes.to_local(cross(at - frame.origin, impulse));
   state->body.velocity += impulse * body.inverse_mass;
-  state->body.angular_velocity += frame.axes.to_world(times(twist, body.inverse_inertia));
+  state->body.angular_velocity +=
+      frame.axes.to_world(component_product(twist, body.inverse_inertia));
 }
 
 void SimBody::add_pull(const Vec3& impulse, const Vec3& at, const Vec3& angular) {
   const BodyModel& body = model->vehicle.body();
   const double scale = body.mass / solver_mass;
   pull.velocity += frame.axes.to_local(impulse) * (body.inverse_mass * scale);
-  pull.spin += times(frame.axes.to_local(angular + cross(at - frame.origin, impulse)),
-                     body.inverse_inertia) *
+  pull.spin += component_product(frame.axes.to_local(angular + cross(at - frame.origin, impulse)),
+                                 body.inverse_inertia) *
                scale;
 }
 

@@ -23,8 +23,8 @@ struct CompiledModel {
 
   VehicleModel vehicle;
   std::vector<Hull> hulls;
-  Box reach;          // the hulls and every wheel at any travel and lock, in the body's frame
-  Probes ray_probes;  // its wheels as rays, straight ahead
+  Box reach;               // the hulls and every wheel at any travel and lock, in the body's frame
+  WheelProbes ray_probes;  // its wheels as rays, straight ahead
   std::shared_ptr<const GearModel> gear;
 };
 
@@ -33,7 +33,7 @@ struct SimBody {
   SimBody(const CompiledModel& of, VehicleState& vehicle, double dt);
 
   const VehicleParams& params() const { return model->vehicle.params(); }
-  const Outline& spec() const { return model->vehicle.outline(); }
+  const VehicleSpec& spec() const { return model->vehicle.spec(); }
   const BodyModel& mass_properties() const { return model->vehicle.body(); }
   BodyState& motion() const { return state->body; }
 

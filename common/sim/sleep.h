@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "common/core/union_find.h"
 #include "common/sim/collision/broadphase.h"
 #include "common/sim/level_collision.h"
 #include "common/sim/sim_body.h"
-#include "common/sim/union_find.h"
 
 namespace switchback {
 

@@ -39,10 +39,10 @@ class SpawnSearch {
  public:
   SpawnSearch(const World& world, ModelId model, VehicleId own)
       : world_(world),
-        radius_(world.outline(model).radius),
-        height_(world.outline(model).rest_height + world.outline(model).chassis.max.z),
-        half_width_(world.outline(model).chassis.half_size().y),
-        habitat_(world.outline(model).habitat),
+        radius_(world.spec(model).radius),
+        height_(world.spec(model).rest_height + world.spec(model).chassis.max.z),
+        half_width_(world.spec(model).chassis.half_size().y),
+        domain_(world.spec(model).domain),
         own_(own) {}
 
   bool is_free(Vec2 at) const {
@@ -52,7 +52,7 @@ class SpawnSearch {
       const VehicleState& other = vehicles[index];
       const Vec2 offset = at - other.body.position.xy();
       const Vec2 path = other.body.velocity.xy() * kTrafficTime;
-      const double room = radius_ + world_.outline(other.model).radius;
+      const double room = radius_ + world_.spec(other.model).radius;
       const Vec2 miss = offset - path * saturate(dot(offset, path) / (dot(path, path) + 1e-9));
       if (dot(miss, miss) >= room * room || other.id == own_) continue;
       last_blocker_ = index;
@@ -67,8 +67,8 @@ class SpawnSearch {
   }
 
   bool suits(const Position& at) const {
-    if (habitat_ == Habitat::kWater) return depth_at(at) > kMinWaterDepth;
-    return habitat_ == Habitat::kLandAndWater || depth_at(at) <= 0;
+    if (domain_ == MovementDomain::kWater) return depth_at(at) > kMinWaterDepth;
+    return domain_ == MovementDomain::kLandAndWater || depth_at(at) <= 0;
   }
 
   // The nearest good place on a spiral around `center`, on its floor if it has one, or else the
@@ -143,7 +143,7 @@ class SpawnSearch {
 
   // At most 1 for level, even and dry ground, or for a water vehicle, open water.
   double penalty_at(const SearchArea& area, const Position& at) const {
-    if (habitat_ == Habitat::kWater && !world_.level().waters.empty()) {
+    if (domain_ == MovementDomain::kWater && !world_.level().waters.empty()) {
       const auto afloat = [&](Vec2 side) { return suits(at.moved_to(at + side * (2 * radius_))); };
       const bool open =
           std::ranges::all_of(std::array<Vec2, 5>{{{}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}}}, afloat);
@@ -172,7 +172,7 @@ class SpawnSearch {
   double radius_;
   double height_;
   double half_width_;
-  Habitat habitat_;
+  MovementDomain domain_;
   VehicleId own_;
   // Spawn points fill in order, so the next one is likely taken by the next vehicle.
   mutable std::size_t last_blocker_ = 0;
@@ -195,7 +195,7 @@ Placement find_spawn(const World& world, ModelId model) {
   SpawnPoint near;
   if (!fitting.empty()) {
     near = *fitting[world.state().vehicles.size() % fitting.size()];
-  } else if (world.outline(model).habitat == Habitat::kWater && !level.waters.empty()) {
+  } else if (world.spec(model).domain == MovementDomain::kWater && !level.waters.empty()) {
     near.at = level.waters.front().center;
   }
   const Placement around{near.at, wrap_angle(radians(near.heading_deg))};
@@ -212,7 +212,7 @@ Placement find_safe_place(const World& world, const VehicleState& vehicle) {
   return {at, left ? trig::atan2(-at.y, -at.x) : facing};
 }
 
-std::vector<Command> respawn_strays(World& world, std::span<const Command> applied) {
+std::vector<Command> respawn_fallen_and_reset(World& world, std::span<const Command> applied) {
   std::vector<Command> commands;
   for (const Event& event : world.events()) {
     if (event.type != EventType::kLeftLevel && event.type != EventType::kResetRequested) continue;

@@ -21,6 +21,6 @@ Placement find_safe_place(const World& world, const VehicleState& vehicle);
 // Respawns each vehicle that left the level or asked for a reset in the last step, and returns the
 // commands that did so, stamped with the coming tick. It leaves those that the commands `applied`
 // since that step have respawned.
-std::vector<Command> respawn_strays(World& world, std::span<const Command> applied = {});
+std::vector<Command> respawn_fallen_and_reset(World& world, std::span<const Command> applied = {});
 
 }  // namespace switchback

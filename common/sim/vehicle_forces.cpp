@@ -37,8 +37,8 @@ WheelReaction reaction_on(const SimBody& support, const SimBody& rider,
   const Vec3 direction = normalized(impulse);
   const Vec3 closing = rider.start_velocity - rider.frame.axes.to_world(sample.velocity);
   const double speed_change =
-      length(impulse) * support.mass_properties().mobility(support.frame.to_local(at),
-                                                           support.frame.axes.to_local(direction));
+      length(impulse) * support.mass_properties().inverse_mass_at(
+                            support.frame.to_local(at), support.frame.axes.to_local(direction));
   const double max_speed = kMaxReactionSpeed + std::max(0.0, dot(closing, direction));
   return {&support, speed_change > max_speed ? impulse * (max_speed / speed_change) : impulse, at};
 }
@@ -99,7 +99,7 @@ void drive_vehicle(SimBody& body, const DriveContext& context) {
   if (body.params().body.slipstream > 0)
     around.environment.air_share = slipstream_drag_share(body, neighbors);
   sample_water(level, body, around);
-  model.aim(*body.state, body.frame.axes, dt, around.probes);
+  model.prepare_probes(*body.state, body.frame.axes, dt, around.probes);
 
   const SupportingBodies supports =
       probe_ground(level, body, neighbors, around.probes, dt, around.ground);
@@ -135,7 +135,7 @@ void integrate(const SimBody& body, double dt) {
   motion.position += mean.velocity * dt + body.push + body.frame.axes.to_world(push_out.velocity);
   // A vehicle that nobody brings back still has a state that can be stored.
   constexpr Vec3 kMaxPosition{9e4, 9e4, 9e4};
-  motion.position = lowest(highest(motion.position, -kMaxPosition), kMaxPosition);
+  motion.position = component_min(component_max(motion.position, -kMaxPosition), kMaxPosition);
   // The spin was worked out in the body's frame, and turns with it.
   const Quat turned = from_rotation_vector(turn);
   motion.orientation = normalized(turned * motion.orientation);

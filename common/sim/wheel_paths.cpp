@@ -13,29 +13,29 @@ constexpr int kMaxTerrainSamples = 8;
 double largest_of(const Quad& x) { return std::max({x[0], x[1], x[2], x[3]}); }
 
 Quad3 in_world(const Basis& axes, const Quad3& own) {
-  return in_each_lane(axes.forward) * own.x + in_each_lane(axes.left) * own.y +
-         in_each_lane(axes.up) * own.z;
+  return broadcast(axes.forward) * own.x + broadcast(axes.left) * own.y +
+         broadcast(axes.up) * own.z;
 }
 
 // Of four wheels.
 struct Paths {
-  Four<Probe> probes;
+  LaneItems<WheelProbe> probes;
   Quad3 middle;  // of the hub's travel
   Quad3 motion;
   Quad drop;  // from there to the lowest that the tire can reach
 
-  Paths(const SimBody& body, const Four<Probe>& own, double dt) : probes(own) {
-    const Quad half_travel = gather(own, &Probe::travel) * 0.5;
+  Paths(const SimBody& body, const LaneItems<WheelProbe>& own, double dt) : probes(own) {
+    const Quad half_travel = gather(own, &WheelProbe::travel) * 0.5;
     const Quad3 arm =
-        in_world(body.frame.axes, gather(own, &Probe::hard_point) - Quad3{0, 0, half_travel});
-    middle = in_each_lane(body.frame.origin) + arm;
-    motion = (in_each_lane(body.start_velocity) + cross(in_each_lane(body.start_spin), arm)) * dt;
-    drop = gather(own, &Probe::radius) + half_travel;
+        in_world(body.frame.axes, gather(own, &WheelProbe::hard_point) - Quad3{0, 0, half_travel});
+    middle = broadcast(body.frame.origin) + arm;
+    motion = (broadcast(body.start_velocity) + cross(broadcast(body.start_spin), arm)) * dt;
+    drop = gather(own, &WheelProbe::radius) + half_travel;
   }
 
   // Half the size, along each of the body's axes, of all the space that a wheel can fill.
   Vec3 reach(std::size_t lane) const {
-    const Probe& probe = *probes[lane];
+    const WheelProbe& probe = *probes[lane];
     const Vec2 turned{std::abs(probe.heading.x), std::abs(probe.heading.y)};
     return Vec3{probe.radius * turned.x + probe.half_width * turned.y,
                 probe.radius * turned.y + probe.half_width * turned.x, drop[lane]} +
@@ -44,7 +44,7 @@ struct Paths {
 };
 
 // An edge meets a tire at a slope that no face has.
-double approach_to_contacts(const Paths& paths, const Four<GroundSample>& ground,
+double approach_to_contacts(const Paths& paths, const LaneItems<GroundSample>& ground,
                             const Basis& axes) {
   const QuadMask touching =
       QuadMask::of([&](std::size_t lane) { return ground[lane]->contacts > 0; });
@@ -54,10 +54,10 @@ double approach_to_contacts(const Paths& paths, const Four<GroundSample>& ground
 
 // From the terrain's slope in each half cell. The tire meets a bank ahead of its lowest point.
 double approach_to_terrain(const TerrainIndex& terrain, const Paths& paths, const Vec3& up) {
-  const Quad3 bottom = paths.middle - in_each_lane(up) * paths.drop;
+  const Quad3 bottom = paths.middle - broadcast(up) * paths.drop;
   const Quad lowest = bottom.z + min(paths.motion.z, 0);
   const Quad travel = max(length(paths.motion.xy()), 1e-3);
-  const Quad ahead = travel + gather(paths.probes, &Probe::radius) * 0.5;
+  const Quad ahead = travel + gather(paths.probes, &WheelProbe::radius) * 0.5;
   const Vec2 cell = terrain.grid().cell;
   const int samples =
       1 + static_cast<int>(std::min<double>(2 * largest_of(ahead) / std::min(cell.x, cell.y),
@@ -123,9 +123,9 @@ WheelPaths examine_wheel_paths(const LevelCollision& level, const SimBody& body,
   const bool is_over_terrain = examine_terrain(level.terrain(), body, found);
   vectorized([&] {
     for (std::size_t first = 0; first < around.probes.size(); first += kLanes) {
-      const Paths paths(body, four_from(around.probes, first), dt);
+      const Paths paths(body, lanes_from(around.probes, first), dt);
       found.approach = std::max(
-          {found.approach, approach_to_contacts(paths, four_from(around.ground, first), axes),
+          {found.approach, approach_to_contacts(paths, lanes_from(around.ground, first), axes),
            is_over_terrain ? approach_to_terrain(level.terrain(), paths, axes.up) : 0});
       if (!level.scenery().empty()) examine_scenery(level.scenery(), axes, paths, found);
     }

@@ -25,7 +25,7 @@ const GearModules& gear_modules() {
 
 bool are_near(const WorldData& world, const VehicleState& a, const VehicleState& b) {
   const double reach =
-      world.model_of(a).vehicle.outline().radius + world.model_of(b).vehicle.outline().radius;
+      world.model_of(a).vehicle.spec().radius + world.model_of(b).vehicle.spec().radius;
   return length_squared(a.body.position - b.body.position) < reach * reach;
 }
 
@@ -72,15 +72,15 @@ void apply_change(const Respawn& respawn, WorldData& world) {
   ++vehicle->respawns;
 }
 
-void apply_change(const Refit& refit, WorldData& world) {
+void apply_change(const ReplaceModel& refit, WorldData& world) {
   if (number_of(refit.to) >= world.models.size()) return;
   for (VehicleState& vehicle : world.vehicles.all()) {
     if (vehicle.model != refit.from) continue;
     // The center of mass moves to its new height, so that the wheels stay on the ground.
-    const double old_height = world.model_of(vehicle).vehicle.outline().rest_height;
+    const double old_height = world.model_of(vehicle).vehicle.spec().rest_height;
     vehicle.model = refit.to;
     const VehicleModel& model = world.model_of(vehicle).vehicle;
-    const double rise = model.outline().rest_height - old_height;
+    const double rise = model.spec().rest_height - old_height;
     if (rise > 0) vehicle.body.position += rotate(vehicle.body.orientation, kUp) * rise;
     if (!model.fits(vehicle.kind)) vehicle.kind = model.state_at(vehicle.body.forward_speed());
     for (const auto& module : gear_modules()) module->fit_to_model(vehicle, model.params());
@@ -146,8 +146,8 @@ const VehicleParams& World::params(ModelId model) const {
   return data_->models.at(number_of(model))->vehicle.params();
 }
 
-const Outline& World::outline(ModelId model) const {
-  return data_->models.at(number_of(model))->vehicle.outline();
+const VehicleSpec& World::spec(ModelId model) const {
+  return data_->models.at(number_of(model))->vehicle.spec();
 }
 
 const WorldState& World::state() const { return data_->vehicles.state(); }
@@ -177,7 +177,7 @@ void World::apply(const Change& change) {
 
 void World::set_input(VehicleId id, const Input& input) { data_->vehicles.set_input(id, input); }
 
-void World::set_workers(std::shared_ptr<const Workers> workers) {
+void World::set_workers(std::shared_ptr<const TaskScheduler> workers) {
   SB_ASSERT(workers != nullptr);
   data_->workers = std::move(workers);
 }
@@ -192,7 +192,7 @@ void World::step(StepTrace* trace) {
 }
 
 std::span<const Event> World::events() const { return data_->events; }
-std::span<const Blow> World::blows() const { return data_->hits; }
+std::span<const HitEvent> World::hits() const { return data_->hits; }
 
 Telemetry World::inspect(const VehicleState& vehicle) const {
   SB_ASSERT(fits(vehicle));

@@ -10,8 +10,8 @@
 #include "common/core/tick.h"
 #include "common/level/level.h"
 #include "common/vehicle/input.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/telemetry.h"
+#include "common/vehicle/vehicle_spec.h"
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "common/world/hit_event.h"
@@ -20,7 +20,7 @@
 namespace switchback {
 
 class RailLine;
-class Workers;
+class TaskScheduler;
 struct CompiledLevel;
 struct CompiledModel;
 struct StepTrace;
@@ -59,7 +59,7 @@ class World {
   ModelId add_model(const VehicleParams& params) { return add_model(compile_model(params)); }
   std::size_t model_count() const;
   const VehicleParams& params(ModelId model) const;
-  const Outline& outline(ModelId model) const;
+  const VehicleSpec& spec(ModelId model) const;
 
   const WorldState& state() const;
   Tick tick() const { return state().tick; }
@@ -81,10 +81,10 @@ class World {
   // Fills in the trace, if there is one. That changes nothing else.
   void step(StepTrace* trace = nullptr);
   // Shares each step among these threads. The bits stay the same.
-  void set_workers(std::shared_ptr<const Workers> workers);
+  void set_workers(std::shared_ptr<const TaskScheduler> workers);
   // Those of the last step.
   std::span<const Event> events() const;
-  std::span<const Blow> blows() const;
+  std::span<const HitEvent> hits() const;
 
   // What the vehicle does in the coming tick if it keeps its controls. It need not be in the world,
   // so this also poses the wheels of an interpolated vehicle. Costs about as much as stepping it.

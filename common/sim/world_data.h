@@ -60,10 +60,10 @@ struct WorldData {
   std::vector<std::shared_ptr<const CompiledModel>> models;  // by id
   VehicleStore vehicles;
   Broadphase broadphase;
-  std::shared_ptr<const Workers> workers = std::make_shared<Workers>();
+  std::shared_ptr<const TaskScheduler> workers = std::make_shared<TaskScheduler>();
   std::vector<Event> queued_events;  // by commands; they come out among the next step's
   std::vector<Event> events;
-  std::vector<Blow> hits;
+  std::vector<HitEvent> hits;
 };
 
 }  // namespace switchback

@@ -13,7 +13,7 @@
 namespace switchback {
 
 // A wheel lowered along the body's up axis until it meets something.
-struct Probe {
+struct WheelProbe {
   Vec3 hard_point;     // the hub at the top of its travel
   Vec2 heading{1, 0};  // the direction of rolling
   double radius = 0;
@@ -46,12 +46,12 @@ struct GroundSample {
 inline constexpr std::size_t kChassisFloats = 8;  // they come before those of the wheels
 inline constexpr std::size_t kMaxFloats = kChassisFloats + kMaxWheels;
 
-using Probes = InlineVector<Probe, kMaxWheels>;
+using WheelProbes = InlineVector<WheelProbe, kMaxWheels>;
 using GroundSamples = InlineVector<GroundSample, kMaxWheels>;
 
 // What lies around a vehicle in one tick.
 struct Surroundings {
-  Probes probes;
+  WheelProbes probes;
   GroundSamples ground;  // one for each probe
   // How far the water stands above each float's center. Empty when there is none nearby.
   InlineVector<double, kMaxFloats> water_depths;

@@ -39,15 +39,15 @@ Input quantized(Input input) {
 Input released(Input input) {
   input.handbrake = false;
   const auto at_rest = [](double /*value*/, const Rule& /*rule*/) { return 0.0; };
-  return with_aim(with_axes(input, at_rest), {.aim_yaw = input.aim_yaw,
-                                              .aim_pitch = input.aim_pitch,
-                                              .grip = input.grip,
-                                              .next_arm = input.next_arm,
-                                              .turn_load = input.turn_load,
-                                              .aids_off = input.aids_off});
+  return with_gunner_controls(with_axes(input, at_rest), {.aim_yaw = input.aim_yaw,
+                                                          .aim_pitch = input.aim_pitch,
+                                                          .grip = input.grip,
+                                                          .next_arm = input.next_arm,
+                                                          .turn_load = input.turn_load,
+                                                          .aids_off = input.aids_off});
 }
 
-Input without(Input input, const Aids& aids) {
+Input without_aids(Input input, const Aids& aids) {
   for (const auto aid :
        {&Aids::steering, &Aids::abs, &Aids::traction_control, &Aids::stability_control}) {
     input.aids_off.*aid |= aids.*aid;
@@ -55,7 +55,7 @@ Input without(Input input, const Aids& aids) {
   return input;
 }
 
-Input with_aim(Input input, const Input& gunner) {
+Input with_gunner_controls(Input input, const Input& gunner) {
   input.aim_yaw = gunner.aim_yaw;
   input.aim_pitch = gunner.aim_pitch;
   input.fire = gunner.fire;

@@ -89,8 +89,8 @@ Input quantized(Input input);
 // or fires.
 Input released(Input input);
 // With these aids off as well.
-Input without(Input input, const Aids& aids);
+Input without_aids(Input input, const Aids& aids);
 // A driver's input with a gunner's aim, trigger and arms.
-Input with_aim(Input input, const Input& gunner);
+Input with_gunner_controls(Input input, const Input& gunner);
 
 }  // namespace switchback

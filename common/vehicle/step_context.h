@@ -32,7 +32,7 @@ struct StepContext {
 
   void push(const Vec3& impulse, const Vec3& point = {}) {
     next.velocity += impulse * body.inverse_mass;
-    next.spin += times(cross(point, impulse), body.inverse_inertia);
+    next.spin += component_product(cross(point, impulse), body.inverse_inertia);
   }
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/core/assert.h"
-#include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/parts/assists.h"
 #include "common/vehicle/parts/turret.h"
 
@@ -17,30 +16,29 @@ Kind build_kind(const VehicleParams& params) {
       params.kind);
 }
 
-Outline build_spec(const VehicleParams& params, const Kind& kind) {
-  Outline outline = std::visit(
+VehicleSpec build_spec(const VehicleParams& params, const Kind& kind) {
+  VehicleSpec spec = std::visit(
       [&]<class K>(const K& own) {
-        return own.outline(std::get<typename K::Params>(params.kind), params.body);
+        return own.spec(std::get<typename K::Params>(params.kind), params.body);
       },
       kind);
-  const double draft = draft_of(params.body, outline.chassis);
-  if (!outline.float_height && draft < 2 * outline.chassis.half_size().z) {
-    outline.float_height = -outline.chassis.min.z - draft;
+  const double draft = draft_of(params.body, spec.chassis);
+  if (!spec.float_height && draft < 2 * spec.chassis.half_size().z) {
+    spec.float_height = -spec.chassis.min.z - draft;
   }
   for (const ConvexParams& part : params.body.convex) {
     for (const Vec3& point : part.points_m) {
-      outline.radius = std::max(outline.radius, length(to_body_frame(params.body, point)));
+      spec.radius = std::max(spec.radius, length(to_body_frame(params.body, point)));
     }
   }
   for (const ArmParams& arm : params.arms) {
     const double tool = length(tool_box(arm).max);
-    outline.arm_reach = std::max(
-        outline.arm_reach, length(to_body_frame(params.body, arm.pivot_m)) + arm.reach_m + tool);
+    spec.arm_reach = std::max(spec.arm_reach,
+                              length(to_body_frame(params.body, arm.pivot_m)) + arm.reach_m + tool);
   }
-  if (params.towing.hitch_m) outline.hitch = to_body_frame(params.body, *params.towing.hitch_m);
-  if (params.towing.coupler_m)
-    outline.coupler = to_body_frame(params.body, *params.towing.coupler_m);
-  return outline;
+  if (params.towing.hitch_m) spec.hitch = to_body_frame(params.body, *params.towing.hitch_m);
+  if (params.towing.coupler_m) spec.coupler = to_body_frame(params.body, *params.towing.coupler_m);
+  return spec;
 }
 
 // The parts report in the body's frame.
@@ -70,18 +68,18 @@ VehicleModel::VehicleModel(const VehicleParams& params)
     : params_(params),
       body_(build_body(params.body)),
       kind_(build_kind(params)),
-      outline_(build_spec(params, kind_)) {
-  if (outline_.anchored) {
+      spec_(build_spec(params, kind_)) {
+  if (spec_.anchored) {
     body_.inverse_mass = 0;
     body_.inverse_inertia = {};
   }
-  floats_ = build_floats(params.body, outline_.chassis, resting_probes());
+  floats_ = build_floats(params.body, spec_.chassis, resting_probes());
 }
 
-Probes VehicleModel::resting_probes() const {
+WheelProbes VehicleModel::resting_probes() const {
   VehicleState still{.kind = state_at(0)};
-  Probes probes;
-  aim(still, {}, 0, probes);
+  WheelProbes probes;
+  prepare_probes(still, {}, 0, probes);
   return probes;
 }
 
@@ -98,7 +96,8 @@ bool VehicleModel::fits(const KindState& state) const {
       kind_);
 }
 
-void VehicleModel::aim(VehicleState& state, const Basis& axes, double dt, Probes& probes) const {
+void VehicleModel::prepare_probes(VehicleState& state, const Basis& axes, double dt,
+                                  WheelProbes& probes) const {
   const double speed = dot(state.body.velocity, axes.forward);
   std::visit(
       [&]<class K>(const K& kind) {
@@ -142,7 +141,7 @@ StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, 
   state.body.angular_velocity = clamp_length(axes.to_world(step.next.spin), kMaxSpin);
   state.air_time = step.outcome.on_ground || wet
                        ? 0
-                       : static_cast<float>(std::min(state.air_time + dt, kLongestTimer));
+                       : static_cast<float>(std::min(state.air_time + dt, kMaxTimer));
   return step.outcome;
 }
 

@@ -5,12 +5,12 @@
 
 #include "common/vehicle/ground.h"
 #include "common/vehicle/kinds/kinds.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/parts/body.h"
 #include "common/vehicle/parts/floats.h"
 #include "common/vehicle/step_context.h"
 #include "common/vehicle/telemetry.h"
 #include "common/vehicle/vehicle_params.h"
+#include "common/vehicle/vehicle_spec.h"
 #include "common/vehicle/vehicle_state.h"
 
 namespace switchback {
@@ -21,16 +21,16 @@ class VehicleModel {
 
   const VehicleParams& params() const { return params_; }
   const BodyModel& body() const { return body_; }
-  const Outline& outline() const { return outline_; }
+  const VehicleSpec& spec() const { return spec_; }
   const std::vector<Float>& floats() const { return floats_; }
-  Probes resting_probes() const;
+  WheelProbes resting_probes() const;
 
   KindState state_at(double speed) const;
   bool fits(const KindState& state) const;
 
   // A tick has two halves, and between them the caller answers the probes. `state.controls` are
   // those of this tick, and `axes` are the body's.
-  void aim(VehicleState& state, const Basis& axes, double dt, Probes& probes) const;
+  void prepare_probes(VehicleState& state, const Basis& axes, double dt, WheelProbes& probes) const;
   // Changes the body's velocity and all else but its pose.
   StepOutcome step(VehicleState& state, const Input& last_controls, const Basis& axes,
                    Surroundings& around, double dt, Telemetry* telemetry) const;
@@ -39,7 +39,7 @@ class VehicleModel {
   VehicleParams params_;
   BodyModel body_;
   Kind kind_;
-  Outline outline_;
+  VehicleSpec spec_;
   std::vector<Float> floats_;
 };
 

@@ -80,11 +80,12 @@ std::vector<Problem> find_problems(const VehicleParams& params) {
 }
 
 std::vector<Problem> find_implausible(const VehicleParams& params) {
-  Problems doubts;
-  doubt_body(params.body, doubts);
-  std::visit([&]<class Params>(const Params& own) { Params::Kind::doubt(own, params, doubts); },
+  Problems warnings;
+  check_body_plausibility(params.body, warnings);
+  std::visit([&]<class Params>(
+                 const Params& own) { Params::Kind::check_plausibility(own, params, warnings); },
              params.kind);
-  return doubts;
+  return warnings;
 }
 
 }  // namespace switchback

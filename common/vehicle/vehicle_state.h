@@ -19,7 +19,7 @@
 namespace switchback {
 
 // Timers in a state stop counting here, in seconds.
-inline constexpr double kLongestTimer = 3600;
+inline constexpr double kMaxTimer = 3600;
 
 struct VehicleState {
   VehicleId id = kNoVehicle;
@@ -30,7 +30,7 @@ struct VehicleState {
   TurretState turret;
   TowState tow;
   std::optional<RailState> rail;
-  std::optional<Condition> condition;  // nothing while it is as good as new
+  std::optional<VehicleCondition> condition;  // nothing while it is as good as new
 
   // Changes when the vehicle is put somewhere else, which nobody should blend or interpolate over.
   std::uint8_t respawns = 0;
@@ -46,7 +46,7 @@ struct VehicleState {
   HubStates hubs;
 
   bool is_wrecked() const { return condition && condition->wreck; }
-  Condition& edit_condition() { return condition ? *condition : condition.emplace(); }
+  VehicleCondition& edit_condition() { return condition ? *condition : condition.emplace(); }
   // Whether it holds the other in a claw or on a harpoon.
   bool holds(VehicleId other) const {
     return std::ranges::any_of(
@@ -64,7 +64,7 @@ struct VehicleState {
   bool operator==(const VehicleState&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
-    constexpr Rule kTimer = within(0, kLongestTimer);
+    constexpr Rule kTimer = within(0, kMaxTimer);
     ar(field("id", id), field("model", model), field("body", body), field("controls", controls),
        field("kind", kind), field("respawns", respawns), field("asleep", asleep),
        field("ignores_slope_limit", ignores_slope_limit),

@@ -72,12 +72,12 @@ struct Respawn {
 
 // Turns every vehicle of one model into another, where it is and as it moves. A reloaded file is a
 // new model, so that ticks from before the reload still replay with the old one.
-struct Refit {
+struct ReplaceModel {
   static constexpr std::string_view kName = "refit";
   ModelId from{};
   ModelId to{};
 
-  bool operator==(const Refit&) const = default;
+  bool operator==(const ReplaceModel&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("from", from), field("to", to));
@@ -98,8 +98,8 @@ struct SetSlopeLimit {
 };
 
 // New alternatives go at the end, since the wire numbers them.
-using Change = std::variant<Spawn, Despawn, Respawn, Refit, SetSlopeLimit, Tow, PutOnRail, Harm,
-                            Wreck, Repair, Shot>;
+using Change = std::variant<Spawn, Despawn, Respawn, ReplaceModel, SetSlopeLimit, Tow, PutOnRail,
+                            AddDamage, Wreck, Repair, Shot>;
 
 struct Command {
   Tick tick = 0;  // applied just before the step that leads to this tick

@@ -10,7 +10,7 @@
 
 namespace switchback {
 
-enum class BlowType : std::uint8_t {
+enum class HitType : std::uint8_t {
   kImpact,  // the amount is this tick's impulse, in N·s
   kScrape,  // the amount is the meters slid
   kDirect,  // by a harpoon, claw or bullet: as an impact of that amount, but none is harmless
@@ -23,8 +23,8 @@ struct HitPoint {
   Vec3 outward;
 };
 
-struct Blow {
-  BlowType type = BlowType::kImpact;
+struct HitEvent {
+  HitType type = HitType::kImpact;
   VehicleId victim = kNoVehicle;
   VehicleId by = kNoVehicle;  // none for the level itself
   double amount = 0;

@@ -1,4 +1,5 @@
-// The reliable messages between a client and a server. docs/protocol.md tells when each is sent.
+// The reliable messages between a client and a server. docs/internals/protocol.md tells when each
+// is sent.
 #pragma once
 
 #include <array>
@@ -17,7 +18,7 @@
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "proto/content/blob.h"
-#include "proto/messages/sketch.h"
+#include "proto/messages/ai_debug_draw.h"
 #include "proto/messages/tuning.h"
 #include "proto/values/value_changes.h"
 
@@ -151,7 +152,7 @@ struct ModeMessage {
 // New alternatives go at the end, since the wire numbers them.
 using ClientMessage =
     std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat, CallVehicle, ShowToken,
-                 Tune, AskSketch, AskVehicleFile, ModeMessage>;
+                 Tune, AskAiDebugDraw, AskVehicleFile, ModeMessage>;
 
 // From a server.
 
@@ -204,7 +205,7 @@ struct Chunk {
   }
 };
 
-// The next model, which a `Refit` command will put to use, or a piece of it.
+// The next model, which a `ReplaceModel` command will put to use, or a piece of it.
 struct NewModel {
   static constexpr std::size_t kMaxSize = std::size_t{128} << 10;
   Bytes blob;
@@ -291,7 +292,7 @@ using ServerNotice = ReasonMessage<struct ServerNoticeTag>;
 // New alternatives go at the end, since the wire numbers them.
 using ServerMessage =
     std::variant<ProtocolMismatch, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal,
-                 Dismissal, ServerNotice, ValueChanges, TuningReply, Sketch, VehicleFilePath>;
+                 Dismissal, ServerNotice, ValueChanges, TuningReply, AiDebugDraw, VehicleFilePath>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "common/core/output_file.h"
+#include "common/platform/output_file.h"
 #include "proto/archive/bit_stream.h"
 #include "proto/recording/format.h"
 #include "proto/values/game_values.h"

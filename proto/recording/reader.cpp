@@ -8,7 +8,7 @@
 #include <system_error>
 
 #include "common/core/error.h"
-#include "common/core/input_file.h"
+#include "common/platform/input_file.h"
 #include "proto/archive/compression.h"
 #include "proto/archive/named_reader.h"
 #include "proto/archive/rule_check.h"

@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 #include "proto/recording/file_writer.h"
 
 namespace switchback {
@@ -120,7 +120,7 @@ void Recorder::set_drivers(std::vector<RecordedDriver> drivers) {
 
 void Recorder::add_tick(const WorldState& state, std::span<const Command> commands,
                         std::span<const RecordedInput> inputs,
- std::span<const GameValues::Addressed> value_changes) {
+                        std::span<const GameValues::Addressed> value_changes) {
   std::list<Job> job = parts_->blank_job();
   if (job.empty()) return;
   RecordedTick& tick = job.front().tick;

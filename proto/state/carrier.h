@@ -2,13 +2,13 @@
 #pragma once
 
 #include "common/vehicle/body_state.h"
-#include "common/vehicle/outline.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
 struct PlacedVehicle {
   const BodyState& body;
-  const Outline& spec;
+  const VehicleSpec& spec;
 };
 
 // True if the load's center is over the carrier's chassis, and no further above it than its radius.

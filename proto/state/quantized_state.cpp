@@ -40,7 +40,7 @@ QuantizedBody quantize_body(const BodyState& body) {
   const auto within_rule = [](const Vec3& value, const Rule& rule) {
     const Vec3 least{rule.min, rule.min, rule.min};
     const Vec3 most{rule.max, rule.max, rule.max};
-    return to_steps(lowest(highest(value, least), most), rule.step);
+    return to_steps(component_min(component_max(value, least), most), rule.step);
   };
   const auto& rules = body_rules();
   return {within_rule(body.position, rules[0]), largest, smallest_three(q, largest),

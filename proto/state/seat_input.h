@@ -17,7 +17,7 @@ inline Input held(const Input& input) {
 
 // While there is no gunner, the driver is the gunner too.
 inline Input combine_seat_inputs(const Input& driver, const Input& gunner, bool is_held) {
-  const Input input = with_aim(driver, gunner);
+  const Input input = with_gunner_controls(driver, gunner);
   return is_held ? held(input) : input;
 }
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "common/core/assert.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "server/authority/replication/replication.h"
 #include "server/authority/sessions/sessions.h"
 #include "server/authority/simulation/placement.h"
@@ -33,7 +33,7 @@ struct Authority::Parts {
   Replication replication;
   Sessions sessions;
   RopeRelease rope_release;
-  Crews drivers;
+  DriverQueries drivers;
 };
 
 Authority::Authority(Transport& transport, std::shared_ptr<const Level> level,
@@ -95,7 +95,7 @@ void Authority::follow(const Authority& earlier) {
   Parts& old = *earlier.parts_;
   parts_->statistics = old.statistics;
   parts_->sessions.players().follow(old.sessions.players());
-  set_gate(old.sessions.connections().filter());
+  set_admission_filter(old.sessions.connections().filter());
   set_admin_token(old.sessions.tuning().token());
   // What was parked is parked again, under new ids.
   parts_->simulation.follow(old.simulation);
@@ -108,12 +108,12 @@ bool Authority::kick(std::uint32_t player, const Reason& reason) {
   return found != nullptr;
 }
 
-void Authority::set_gate(Gatekeeper filter) {
+void Authority::set_admission_filter(AdmissionFilter filter) {
   parts_->sessions.connections().set_filter(std::move(filter));
 }
 
-void Authority::enforce_gate() {
-  const Gatekeeper& filter = parts_->sessions.connections().filter();
+void Authority::enforce_admission_filter() {
+  const AdmissionFilter& filter = parts_->sessions.connections().filter();
   if (!filter) return;
   for (const PlayerDetails& player : player_details()) {
     if (const auto reason = filter(player.key, player.host)) kick(player.number, *reason);
@@ -141,9 +141,9 @@ std::vector<PlayerDetails> Authority::player_details() const {
   return all;
 }
 
-Attendance Authority::attendance() const {
+PlayerCounts Authority::player_counts() const {
   Connections& connections = parts_->sessions.connections();
-  Attendance count{.away = parts_->sessions.players().size() - connections.size()};
+  PlayerCounts count{.away = parts_->sessions.players().size() - connections.size()};
   for (const PlayerConnection& each : connections.all())
     ++(each.playing ? count.playing : count.loading);
   return count;
@@ -281,10 +281,13 @@ void Authority::send(std::uint32_t player, const ServerMessage& message) {
 }
 
 void Authority::broadcast(const ServerMessage& message) { parts_->replication.broadcast(message); }
-std::vector<Walker> Authority::take_walkers() { return parts_->sessions.seating().take_walkers(); }
+std::vector<UnseatedPlayer> Authority::take_unseated_players() {
+  return parts_->sessions.seating().take_unseated_players();
+}
 
-void Authority::answer_sketches(const std::function<Sketch(const Vec3& eye)>& draw) {
-  parts_->sessions.answer_sketches(draw);
+void Authority::answer_debug_draw_requests(
+    const std::function<AiDebugDraw(const Vec3& eye)>& draw) {
+  parts_->sessions.answer_debug_draw_requests(draw);
 }
 
 }  // namespace switchback

@@ -35,7 +35,8 @@ class Authority {
 
   // Runs one tick. The caller sets the pace; `now` is in seconds, on the transport's clock.
   void tick(double now);
-  // Sends fewer snapshots a second than the settings say, and none larger; see `Governor`.
+  // Sends fewer snapshots a second than the settings say, and none larger; see
+  // `SnapshotRateController`.
   void limit_snapshot_rate(int rate);
   // Disconnects everyone, with a reason that their clients show.
   void dismiss_all(const Reason& reason);
@@ -46,13 +47,13 @@ class Authority {
   // Removes a player, even one who is away. Returns whether there was one.
   bool kick(std::uint32_t player, const Reason& reason);
   // It is asked about everyone who joins or comes back.
-  void set_gate(Gatekeeper filter);
+  void set_admission_filter(AdmissionFilter filter);
   // Kicks those whom that filter would now refuse.
-  void enforce_gate();
+  void enforce_admission_filter();
   // Whoever showed another may tune no more.
   void set_admin_token(const std::string& token);
   std::vector<PlayerDetails> player_details() const;
-  Attendance attendance() const;
+  PlayerCounts player_counts() const;
   // In seconds, as measured in the last tick: about one a second for each client.
   std::span<const double> round_trips() const;
 
@@ -126,9 +127,9 @@ class Authority {
   void send(std::uint32_t player, const ServerMessage& message);
   void broadcast(const ServerMessage& message);
   // Each call of a player's is reported once.
-  std::vector<Walker> take_walkers();
+  std::vector<UnseatedPlayer> take_unseated_players();
   // For each client that has asked. `eye` is where its player is.
-  void answer_sketches(const std::function<Sketch(const Vec3& eye)>& draw);
+  void answer_debug_draw_requests(const std::function<AiDebugDraw(const Vec3& eye)>& draw);
   // Tells a player why what it asked for will not happen.
   void refuse(std::uint32_t player, const Reason& reason);
 

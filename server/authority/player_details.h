@@ -28,14 +28,14 @@ struct PlayerDetails {
 };
 
 // How many players are in each state.
-struct Attendance {
+struct PlayerCounts {
   std::size_t loading = 0;
   std::size_t playing = 0;
   std::size_t away = 0;
 };
 
 // A connected player who is a free camera, and the vehicle that it was the last to drive.
-struct Walker {
+struct UnseatedPlayer {
   std::uint32_t player = 0;
   Vec3 at;
   VehicleId vehicle = kNoVehicle;
@@ -50,7 +50,7 @@ struct PlayerMessage {
 };
 
 // Why whoever has this key and address may not play, if there is a reason.
-using Gatekeeper =
+using AdmissionFilter =
     std::function<std::optional<Reason>(const std::optional<PublicKey>&, std::uint32_t host)>;
 
 }  // namespace switchback

@@ -1,13 +1,13 @@
 #include "server/modes/default_course.h"
 
 #include "common/content/level/course_layout.h"
-#include "common/core/log.h"
 #include "common/level/racetrack.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 
 void provide_course(Level& level) {
-  if (level.race) return;
+  if (level.course) return;
   const Route* longest = nullptr;
   double most = 0;
   for (const Route& route : level.routes) {

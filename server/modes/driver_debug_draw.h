@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/ai/driver.h"
-#include "proto/messages/sketch.h"
+#include "proto/messages/ai_debug_draw.h"
 
 namespace switchback {
 
@@ -13,9 +13,9 @@ struct ActiveDriver {
   const Driver* driver = nullptr;
 };
 
-SketchLine::Point sketch_point(const Vec3& at);
+AiDebugLine::Point sketch_point(const Vec3& at);
 // Of the few drivers who are nearest to `eye`.
-Sketch sketch_drivers(const World& world, const Atlas& atlas, std::vector<ActiveDriver> drivers,
-                      const Vec3& eye);
+AiDebugDraw sketch_drivers(const World& world, const DrivingMap& driving_map,
+                           std::vector<ActiveDriver> drivers, const Vec3& eye);
 
 }  // namespace switchback

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "common/ai/intent.h"
+#include "common/ai/driver_debug_info.h"
 
 namespace switchback {
 
@@ -14,7 +14,7 @@ Match::Match(Authority& authority, MatchSettings settings)
       settings_(std::move(settings)),
       ai_drivers_(authority, ~settings_.seed, {.probe_angle_deg = settings_.probe_angle_deg}),
       opponents_(authority, ai_drivers_, settings_.ai, settings_.seed),
-      recall_(authority, ai_drivers_.atlas(), settings_.recall),
+      recall_(authority, ai_drivers_.driving_map(), settings_.recall),
       traffic_(authority, ai_drivers_),
       context_{authority,  authority.world(), authority.values(), ai_drivers_,
                opponents_, report_,           settings_},
@@ -41,7 +41,7 @@ void Match::update() {
   recall_.update(*mode_);
   traffic_.update();
   ai_drivers_.drive();
-  authority_.answer_sketches([this](const Vec3& eye) { return sketch(eye); });
+  authority_.answer_debug_draw_requests([this](const Vec3& eye) { return sketch(eye); });
 }
 
 void Match::repair_after_resets() {
@@ -80,19 +80,20 @@ void Match::tell_mode() {
 
 std::optional<double> Match::intended_heading(VehicleId vehicle) {
   const Driver* driver = mode_->spins_out() ? ai_drivers_.find(vehicle) : nullptr;
-  if (driver == nullptr || driver->intent().reversing) return std::nullopt;
+  if (driver == nullptr || driver->debug_info().reversing) return std::nullopt;
   const Vec2 way =
-      driver->intent().look_ahead - authority_.world().find(vehicle)->body.position.xy();
+      driver->debug_info().look_ahead - authority_.world().find(vehicle)->body.position.xy();
   return length(way) > 1 ? std::optional(std::atan2(way.y, way.x)) : std::nullopt;
 }
 
-Sketch Match::sketch(const Vec3& eye) {
+AiDebugDraw Match::sketch(const Vec3& eye) {
   if (!settings_.ai_debug) return {};
   std::vector<ActiveDriver> drivers;
   ai_drivers_.list(drivers);
   recall_.list(drivers);
   mode_->list(drivers);
-  Sketch sketch = sketch_drivers(authority_.world(), *ai_drivers_.atlas(), std::move(drivers), eye);
+  AiDebugDraw sketch =
+      sketch_drivers(authority_.world(), *ai_drivers_.driving_map(), std::move(drivers), eye);
   mode_->draw(eye, sketch);
   return sketch;
 }

@@ -39,7 +39,7 @@ class Match {
   void untie_contestants();
   void tell_mode();
   std::optional<double> intended_heading(VehicleId vehicle);
-  Sketch sketch(const Vec3& eye);
+  AiDebugDraw sketch(const Vec3& eye);
 
   Authority& authority_;
   MatchSettings settings_;

@@ -67,11 +67,11 @@ class Mode {
 
   // Gives its order to an opponent who has just taken the wheel.
   virtual void instruct(Driver& driver, const Opponent& /*opponent*/) {
-    driver.roam(Behavior::kCruise);
+    driver.roam(RoamBehavior::kCruise);
   }
   // For AI debug drawing: its own drivers, and what else it has to show near the eye.
   virtual void list(std::vector<ActiveDriver>& /*drivers*/) const {}
-  virtual void draw(const Vec3& /*eye*/, Sketch& /*sketch*/) const {}
+  virtual void draw(const Vec3& /*eye*/, AiDebugDraw& /*sketch*/) const {}
 };
 
 }  // namespace switchback

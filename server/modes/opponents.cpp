@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/core/log.h"
 #include "common/core/random.h"
+#include "common/platform/log.h"
 #include "common/sim/clearance.h"
 #include "server/authority/authority.h"
+#include "server/authority/player_names.h"
 #include "server/modes/ai_drivers.h"
 #include "server/modes/mode.h"
-#include "server/authority/player_names.h"
 
 namespace switchback {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/ai/navigation/go_to.h"
+#include "common/ai/navigation/go_to_order.h"
 #include "server/authority/authority.h"
 #include "server/modes/driver_debug_draw.h"
 #include "server/modes/mode.h"
@@ -26,7 +26,7 @@ constexpr double kRetryDistance = 30;
 
 struct RecallTrip {
   VehicleId vehicle = kNoVehicle;
-  GoTo order;
+  GoToOrder order;
   Tick directed_at = 0;
   bool called = false;
 };
@@ -42,27 +42,27 @@ struct RecallState {
 struct VehicleRecall::Parts {
   Authority& authority;
   const World& world;
-  std::shared_ptr<const Atlas> atlas;
+  std::shared_ptr<const DrivingMap> driving_map;
   double stray_distance;
   Navigation navigation;
   std::map<std::uint32_t, RecallState> recalls;
 
-  Destination beside(const Walker& caller) const {
-    const double radius = world.outline(world.find(caller.vehicle)->model).radius;
+  Destination beside(const UnseatedPlayer& caller) const {
+    const double radius = world.spec(world.find(caller.vehicle)->model).radius;
     return {.at = caller.at.xy(),
             .height = caller.at.z,
             .within = radius + kNearEnough,
             .stop_short = radius + kStopShort};
   }
 
-  std::optional<ErrorCode> obstacle(const Walker& caller, bool claimed) const {
+  std::optional<ErrorCode> obstacle(const UnseatedPlayer& caller, bool claimed) const {
     if (claimed) return ErrorCode::kVehicleInContest;
     if (caller.has_riders) return ErrorCode::kVehicleOccupied;
     if (world.find(caller.vehicle)->tow.tug != kNoVehicle) return ErrorCode::kVehicleTowed;
     return std::nullopt;
   }
 
-  bool has_strayed(const Walker& caller, const RecallState& recall) const {
+  bool has_strayed(const UnseatedPlayer& caller, const RecallState& recall) const {
     const Vec2 at = caller.at.xy();
     return stray_distance > 0 &&
            length(at - world.find(caller.vehicle)->body.position.xy()) >
@@ -75,20 +75,21 @@ struct VehicleRecall::Parts {
     recall.trip.reset();
   }
 
-  void give_up(const Walker& caller, RecallState& recall, const Reason& reason) {
+  void give_up(const UnseatedPlayer& caller, RecallState& recall, const Reason& reason) {
     if (caller.calling || (recall.trip && recall.trip->called)) {
       authority.refuse(caller.player, reason.in_context(ErrorCode::kCannotCome));
     }
     end_trip(recall);
   }
 
-  void serve(const Walker& caller, RecallState& recall, bool claimed) {
+  void serve(const UnseatedPlayer& caller, RecallState& recall, bool claimed) {
     if (recall.trip && recall.trip->vehicle != caller.vehicle) end_trip(recall);
     if (const auto code = obstacle(caller, claimed)) return give_up(caller, recall, *code);
     if (!recall.trip) {
       if (!caller.calling && !has_strayed(caller, recall)) return;
-      const Driver driver(caller.player, atlas, {.may_reset = false});
-      recall = {RecallTrip{caller.vehicle, GoTo(navigation, driver, beside(caller)), world.tick()}};
+      const Driver driver(caller.player, driving_map, {.may_reset = false});
+      recall = {
+          RecallTrip{caller.vehicle, GoToOrder(navigation, driver, beside(caller)), world.tick()}};
     }
     RecallTrip& trip = *recall.trip;
     trip.called = trip.called || caller.calling;
@@ -101,32 +102,33 @@ struct VehicleRecall::Parts {
     authority.drive(caller.vehicle, trip.order.drive(world, caller.vehicle));
     // How a trip ended says nothing of where the player has gone since.
     if (moved) return;
-    if (trip.order.stage() == GoTo::Stage::kArrived) return end_trip(recall);
-    if (trip.order.stage() != GoTo::Stage::kFailed) return;
+    if (trip.order.status() == GoToOrder::Status::kArrived) return end_trip(recall);
+    if (trip.order.status() != GoToOrder::Status::kFailed) return;
     recall.failed_at = caller.at.xy();
     give_up(caller, recall, trip.order.failure_reason());
   }
 };
 
-VehicleRecall::VehicleRecall(Authority& authority, std::shared_ptr<const Atlas> atlas,
+VehicleRecall::VehicleRecall(Authority& authority, std::shared_ptr<const DrivingMap> driving_map,
                              const RecallSettings& settings)
-    : parts_(new Parts{authority, authority.world(), std::move(atlas), settings.stray_distance,
+    : parts_(new Parts{authority, authority.world(), std::move(driving_map),
+                       settings.stray_distance,
                        Navigation(authority.world().level(), settings.cache_folder)}) {}
 
 VehicleRecall::~VehicleRecall() = default;
 
 void VehicleRecall::list(std::vector<ActiveDriver>& drivers) const {
   for (const auto& [player, recall] : parts_->recalls) {
-    if (recall.trip && recall.trip->order.stage() == GoTo::Stage::kUnderWay) {
+    if (recall.trip && recall.trip->order.status() == GoToOrder::Status::kUnderWay) {
       drivers.push_back({recall.trip->vehicle, &recall.trip->order.driver()});
     }
   }
 }
 
 void VehicleRecall::update(const Mode& mode) {
-  std::vector<Walker> callers = parts_->authority.take_walkers();
+  std::vector<UnseatedPlayer> callers = parts_->authority.take_unseated_players();
   for (auto recall = parts_->recalls.begin(); recall != parts_->recalls.end();) {
-    if (std::ranges::binary_search(callers, recall->first, {}, &Walker::player)) {
+    if (std::ranges::binary_search(callers, recall->first, {}, &UnseatedPlayer::player)) {
       ++recall;
     } else {
       parts_->end_trip(recall->second);
@@ -136,7 +138,7 @@ void VehicleRecall::update(const Mode& mode) {
   if (callers.empty()) return;
   // Whoever comes first gets the tick's budget for planning, so they take turns.
   std::ranges::rotate(callers, callers.begin() + parts_->world.tick() % std::ssize(callers));
-  for (const Walker& caller : callers) {
+  for (const UnseatedPlayer& caller : callers) {
     parts_->serve(caller, parts_->recalls[caller.player], mode.claims(caller.vehicle));
   }
 }

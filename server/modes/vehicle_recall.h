@@ -8,7 +8,7 @@
 
 namespace switchback {
 
-class Atlas;
+class DrivingMap;
 class Authority;
 class Mode;
 struct ActiveDriver;
@@ -16,7 +16,8 @@ struct ActiveDriver;
 class VehicleRecall {
  public:
   // The authority outlives this.
-  VehicleRecall(Authority& authority, std::shared_ptr<const Atlas> atlas, const RecallSettings& settings);
+  VehicleRecall(Authority& authority, std::shared_ptr<const DrivingMap> driving_map,
+                const RecallSettings& settings);
   VehicleRecall(const VehicleRecall&) = delete;
   VehicleRecall& operator=(const VehicleRecall&) = delete;
   ~VehicleRecall();

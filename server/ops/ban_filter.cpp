@@ -6,7 +6,7 @@
 
 namespace switchback {
 
-Gatekeeper make_ban_filter(const Store& store) {
+AdmissionFilter make_ban_filter(const Store& store) {
   return [&store](const auto& key, std::uint32_t host) -> std::optional<Reason> {
     const std::optional<Ban> ban = store.find_ban(key, host);
     if (!ban) return std::nullopt;

@@ -11,7 +11,7 @@ namespace switchback {
 class Store;
 
 // Refuses whoever is banned. The store outlives it.
-Gatekeeper make_ban_filter(const Store& store);
+AdmissionFilter make_ban_filter(const Store& store);
 
 // As in RFC 3339: 2031-05-04T12:00:00Z.
 std::string utc_text(UnixTime time);

@@ -28,7 +28,7 @@ std::unique_ptr<LevelInstance> DedicatedServer::load(const LevelSelection& selec
 void DedicatedServer::begin(std::unique_ptr<LevelInstance> first) {
   SB_ASSERT(first && !level_);
   level_ = std::move(first);
-  authority().set_gate(make_ban_filter(*store_));
+  authority().set_admission_filter(make_ban_filter(*store_));
   status_provider_.emplace(options_, authority(), level_->match().opponents());
   outputs_.emplace(options_, authority());
 }
@@ -80,7 +80,7 @@ std::unique_ptr<LevelInstance> DedicatedServer::switch_level(std::unique_ptr<Lev
 
 void DedicatedServer::enforce_bans() {
   const std::uint64_t revision = store_->bans_revision();
-  if (std::exchange(bans_revision_, revision) != revision) authority().enforce_gate();
+  if (std::exchange(bans_revision_, revision) != revision) authority().enforce_admission_filter();
 }
 
 void DedicatedServer::update_metrics(double seconds, bool late) {
@@ -91,7 +91,7 @@ void DedicatedServer::update_metrics(double seconds, bool late) {
   metrics_.late_ticks += late ? 1 : 0;
   metrics_.tick_seconds.add(seconds);
   for (const double round_trip : authority().round_trips()) metrics_.round_trips.add(round_trip);
-  metrics_.players = authority().attendance();
+  metrics_.players = authority().player_counts();
   metrics_.vehicles = world.state().vehicles.size();
   metrics_.snapshot_rate = governor_.snapshot_rate();
   metrics_.statistics = authority().statistics();

@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "server/authority/governor.h"
+#include "server/authority/snapshot_rate_controller.h"
 #include "server/ops/game_socket.h"
 #include "server/ops/level_instance.h"
 #include "server/ops/options.h"
@@ -52,7 +52,7 @@ class DedicatedServer {
   GameSocket socket_;
   TickQueue queue_;
   TickMonitor monitor_;
-  Governor governor_;
+  SnapshotRateController governor_;
   ServerMetrics metrics_;
   std::uint64_t bans_revision_ = 0;
   std::unique_ptr<LevelInstance> level_;

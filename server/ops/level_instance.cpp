@@ -51,7 +51,7 @@ LevelInstance::LevelInstance(Transport& transport, const ServerOptions& options,
 
 // Clients are given the course and the vehicles on offer as they join.
 bool LevelInstance::can_change_in_place(const std::string& mode) const {
-  return (!find_mode(mode).needs_course || level_->race) &&
+  return (!find_mode(mode).needs_course || level_->course) &&
          mode_vehicle(options_, mode) == mode_vehicle(options_, selection_.mode);
 }
 

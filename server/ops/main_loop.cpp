@@ -11,7 +11,7 @@
 #include "common/platform/log.h"
 #include "common/platform/output_file.h"
 #include "common/platform/stop_signal.h"
-#include "server/authority/pacer.h"
+#include "server/authority/tick_pacer.h"
 #include "server/ops/agones/agones_agent.h"
 #include "server/ops/dedicated_server.h"
 #include "server/ops/http/http_api.h"
@@ -24,7 +24,7 @@ void run_ticks(DedicatedServer& server, AgonesAgent* agones, HugePages& huge_pag
   const ServerOptions& options = server.options();
   const Tick ticks = options.seconds ? std::llround(*options.seconds * options.authority.tick_rate)
                                      : std::numeric_limits<Tick>::max();
-  Pacer pacer(server.authority().world().tick_seconds(), steady_seconds());
+  TickPacer pacer(server.authority().world().tick_seconds(), steady_seconds());
   for (Tick tick = 0; tick < ticks && !stop_requested(); ++tick) {
     if (!options.fast) {
       std::this_thread::sleep_for(std::chrono::duration<double>(pacer.due() - steady_seconds()));

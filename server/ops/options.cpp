@@ -8,7 +8,7 @@
 
 #include "common/content/load.h"
 #include "common/core/error.h"
-#include "common/net/identity.h"
+#include "common/net/encryption/identity.h"
 #include "common/net/query/status.h"
 #include "common/platform/file_system.h"
 #include "common/platform/process.h"
@@ -88,7 +88,7 @@ void require_parent_folder(const Setting& setting) {
   }
 }
 
-void take_mode_options(OptionsDraft& draft) {
+void take_mode_options(UnresolvedOptions& draft) {
   MatchSettings& match = draft.options.match;
   for (auto& [mode, option, choice, number] : draft.mode_options) {
     Setting& setting = draft.table[option.name];
@@ -112,7 +112,7 @@ void write_to_stdout(const std::string& text) {
 }
 
 // Checks the settings together, and fills in what follows from them.
-void reconcile(OptionsDraft& draft) {
+void reconcile(UnresolvedOptions& draft) {
   ServerOptions& options = draft.options;
   AuthoritySettings& settings = options.authority;
   SettingTable& table = draft.table;
@@ -135,7 +135,7 @@ void reconcile(OptionsDraft& draft) {
 }
 
 // Loads the secrets, and sees that files and hosts exist.
-void resolve(OptionsDraft& draft) {
+void resolve(UnresolvedOptions& draft) {
   ServerOptions& options = draft.options;
   SettingTable& table = draft.table;
   table["bind"].with_origin([&] { options.bind = resolve_address(draft.bind, draft.port); });
@@ -159,7 +159,7 @@ void resolve(OptionsDraft& draft) {
 }  // namespace
 
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv) {
-  OptionsDraft draft;
+  UnresolvedOptions draft;
   ServerOptions& options = draft.options;
   std::optional<std::string> config;
   bool print_config = false;

@@ -1,4 +1,4 @@
-// The server's settings, from flags, variables and a file. See docs/settings.md.
+// The server's settings, from flags, variables and a file. See docs/reference/server.md.
 #pragma once
 
 #include <cstdint>

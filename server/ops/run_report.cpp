@@ -56,7 +56,7 @@ void RunReport::add_tick(const World& world, double seconds, bool late) {
 }
 
 std::string RunReport::to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
-                               const Overload& overload) const {
+                               const OverloadStatistics& overload) const {
   nlohmann::ordered_json events;
   for (const auto& [name, count] : modes_.events) events[std::string(name)] = count;
   const auto names = enum_names(EventType{});

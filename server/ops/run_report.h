@@ -8,7 +8,7 @@
 #include "common/core/histogram.h"
 #include "common/net/transport.h"
 #include "server/authority/authority.h"
-#include "server/authority/governor.h"
+#include "server/authority/snapshot_rate_controller.h"
 #include "server/modes/mode_report.h"
 
 namespace switchback {
@@ -20,7 +20,7 @@ class RunReport {
   // As each level ends.
   void add_match(const ModeReport& match) { modes_.add(match); }
   std::string to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
-                      const Overload& overload) const;
+                      const OverloadStatistics& overload) const;
 
   std::uint64_t non_finite() const { return non_finite_; }
   std::uint64_t under_ground() const { return under_ground_; }

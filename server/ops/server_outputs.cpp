@@ -77,7 +77,7 @@ void ServerOutputs::begin_level(const Authority& authority) {
 }
 
 void ServerOutputs::close(const AuthorityStatistics& statistics, const Traffic& traffic,
-                          const Overload& overload) {
+                          const OverloadStatistics& overload) {
   SB_ASSERT(!recorder_);  // `end_level` has handed it on
   for (count_closed_recordings(); !closing_.empty(); count_closed_recordings()) {
     if (stop_requested() && steady_seconds() - level_ended_at_ > kCloseTimeoutOnSignal) {

@@ -33,7 +33,7 @@ class ServerOutputs {
   // Throws std::runtime_error unless every file is whole. After a stop signal
   // it gives up on a recording that the disk does not take, for which the destructor still waits.
   void close(const AuthorityStatistics& statistics, const Traffic& traffic,
-             const Overload& overload);
+             const OverloadStatistics& overload);
 
   const RunReport& report() const { return report_; }
   std::uint64_t recording_errors() const;

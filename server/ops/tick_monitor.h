@@ -37,7 +37,7 @@ struct ServerMetrics {
   std::uint64_t late_ticks = 0;
   BucketHistogram tick_seconds{kTickBounds};
   BucketHistogram round_trips{kRoundTripBounds};
-  Attendance players;
+  PlayerCounts players;
   std::size_t vehicles = 0;
   int snapshot_rate = 0;
   AuthorityStatistics statistics;

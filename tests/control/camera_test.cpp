@@ -114,7 +114,7 @@ TEST(CameraRig, TheHoodCameraRidesAndRollsWithTheCar) {
   const Frame body = car.state.body.frame();
   EXPECT_NEAR(dot(view.eye.axes.left, body.axes.left), 1, 1e-6);
   EXPECT_GT(body.to_local(view.eye.origin).x, 0);
-  EXPECT_GT(body.to_local(view.eye.origin).z, set.world.outline(car.state.model).chassis.max.z);
+  EXPECT_GT(body.to_local(view.eye.origin).z, set.world.spec(car.state.model).chassis.max.z);
 }
 
 TEST(CameraRig, AnOrbitStaysWhereItIsPutAndTheChaseCameraTurnsBack) {

@@ -23,12 +23,12 @@ TEST(Capabilities, EachKindSaysHowItMovesAndWhatItRollsOn) {
         {"boat", kPropeller, false, false},
         {"turret", kNone, false, false},
         {"crate", kNone, false, false}}) {
-    const Outline outline = VehicleModel(load_vehicle(name)).outline();
-    EXPECT_EQ(outline.locomotion, locomotion) << name;
-    EXPECT_EQ(outline.wheels.has_value(), rolls) << name;
-    EXPECT_EQ(outline.downwash.has_value(), blows) << name;
-    EXPECT_EQ(outline.is_prop, name == std::string("crate")) << name;
-    EXPECT_EQ(outline.max_engine_rpm > 0, outline.steers_wheels()) << name;
+    const VehicleSpec spec = VehicleModel(load_vehicle(name)).spec();
+    EXPECT_EQ(spec.locomotion, locomotion) << name;
+    EXPECT_EQ(spec.wheels.has_value(), rolls) << name;
+    EXPECT_EQ(spec.downwash.has_value(), blows) << name;
+    EXPECT_EQ(spec.is_prop, name == std::string("crate")) << name;
+    EXPECT_EQ(spec.max_engine_rpm > 0, spec.steers_wheels()) << name;
   }
 }
 

@@ -4,9 +4,9 @@
 #include <cstdio>
 #include <sstream>
 
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 #include "common/core/random.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "tests/support/process/files.h"
 
 namespace switchback::driving_test {
@@ -134,7 +134,7 @@ double point_mass_lap(const Route& route, const VehicleParams& params, double fr
 
 DrivingScenario::DrivingScenario(Level level, int tick_rate)
     : world(std::make_shared<const Level>(std::move(level)), tick_rate),
-      atlas(std::make_shared<const Atlas>(world.shared_level())) {
+      driving_map(std::make_shared<const DrivingMap>(world.shared_level())) {
   if (world.level().routes.empty()) return;
   const std::vector<Vec2>& points = world.level().routes.front().points;
   stations_ = {0};
@@ -151,8 +151,8 @@ VehicleId DrivingScenario::park(const VehicleParams& params, const Placement& pl
 
 DrivenVehicle& DrivingScenario::enter(const VehicleParams& params, const Placement& placement,
                                       const DriverSettings& settings) {
-  return driven_vehicles.emplace_back(
-      DrivenVehicle{park(params, placement), Driver(driven_vehicles.size(), atlas, settings)});
+  return driven_vehicles.emplace_back(DrivenVehicle{
+      park(params, placement), Driver(driven_vehicles.size(), driving_map, settings)});
 }
 
 DrivenVehicle& DrivingScenario::enter_on_line(const VehicleParams& params, double back, double left,
@@ -164,7 +164,7 @@ DrivenVehicle& DrivingScenario::enter_on_line(const VehicleParams& params, doubl
   const Vec2 way = unit(points[(segment + 1) % points.size()] - points[segment]);
   const Vec2 at = points[segment] + way * (station - stations_[segment]) + left_of(way) * left;
   DrivenVehicle& driven = enter(params, {at, std::atan2(way.y, way.x)});
-  driven.driver.race(atlas->race_line(), pace);
+  driven.driver.follow_line(driving_map->course_line(), pace);
   driven.traveled = -back;
   driven.segment = segment;
   driven.station = station;
@@ -204,7 +204,7 @@ bool DrivingScenario::run(double seconds, const std::function<bool()>& done) {
     world.step();
     for (const Event& event : world.events())
       collisions += event.type == EventType::kCollision ? 1 : 0;
-    resets += static_cast<int>(respawn_strays(world).size());
+    resets += static_cast<int>(respawn_fallen_and_reset(world).size());
     if (!stations_.empty() && world.tick() % 2 == 0) {
       for (DrivenVehicle& driven : driven_vehicles) measure(driven, 3);
     }
@@ -214,7 +214,7 @@ bool DrivingScenario::run(double seconds, const std::function<bool()>& done) {
 }
 
 bool DrivingScenario::run_to_arrival(const DrivenVehicle& driven, double seconds) {
-  return run(seconds, [&] { return driven.driver.headway() == Headway::kArrived; });
+  return run(seconds, [&] { return driven.driver.status() == OrderStatus::kArrived; });
 }
 
 }  // namespace switchback::driving_test

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "common/ai/atlas.h"
 #include "common/ai/driver.h"
-#include "common/ai/intent.h"
+#include "common/ai/driver_debug_info.h"
+#include "common/ai/driving_map.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -65,7 +65,7 @@ class DrivingScenario {
   double speed(const DrivenVehicle& driven) const { return state(driven).body.forward_speed(); }
 
   World world;
-  std::shared_ptr<const Atlas> atlas;
+  std::shared_ptr<const DrivingMap> driving_map;
   std::deque<DrivenVehicle> driven_vehicles;
   int resets = 0;
   int collisions = 0;

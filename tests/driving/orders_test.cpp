@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "common/ai/driving/plane.h"
 #include "common/ai/driving_line.h"
+#include "common/ai/planar_geometry.h"
 #include "common/content/load.h"
 #include "tests/driving/driving_scenario.h"
 
@@ -33,11 +33,11 @@ TEST(TurningCircles, FollowAckermannAtRestAndGripAtSpeed) {
   const DrivenVehicle& fast = scenario.enter(sedan(), {.at = {0, 100}, .speed = 30});
   scenario.run(0.01);
   const double radius = 2.75 / std::tan(radians(35));
-  const auto& [left, right] = slow.driver.intent().circles;
+  const auto& [left, right] = slow.driver.debug_info().circles;
   EXPECT_NEAR(left.radius, radius, 0.01);
   EXPECT_LT(length(left.center - Vec2{-1.43, radius}), 0.01);
   EXPECT_LT(length(right.center - Vec2{-1.43, -radius}), 0.01);
-  EXPECT_NEAR(fast.driver.intent().circles[0].radius, 30 * 30 / (1.1 * 0.5 * kGravity), 1);
+  EXPECT_NEAR(fast.driver.debug_info().circles[0].radius, 30 * 30 / (1.1 * 0.5 * kGravity), 1);
 }
 
 TEST(TurningCircles, ATargetInsideOneOrBehindIsReachedByReversingOnOppositeLock) {
@@ -46,10 +46,11 @@ TEST(TurningCircles, ATargetInsideOneOrBehindIsReachedByReversingOnOppositeLock)
     DrivenVehicle& car = scenario.enter(sedan());
     car.driver.follow(Path{target}, {.arrive_within = 1});
     ASSERT_TRUE(scenario.run(2, [&] { return scenario.speed(car) < -1; }));
-    EXPECT_TRUE(car.driver.intent().reversing);
+    EXPECT_TRUE(car.driver.debug_info().reversing);
     EXPECT_EQ(scenario.state(car).controls.steer, sign(target.y));
-    ASSERT_TRUE(scenario.run(5, [&] { return !car.driver.intent().reversing; }));
-    for (const TurningCircle& one : car.driver.intent().circles) EXPECT_FALSE(one.holds(target));
+    ASSERT_TRUE(scenario.run(5, [&] { return !car.driver.debug_info().reversing; }));
+    for (const TurningCircle& one : car.driver.debug_info().circles)
+      EXPECT_FALSE(one.holds(target));
     EXPECT_TRUE(scenario.run_to_arrival(car, 12));
     EXPECT_LT(length(scenario.place(car) - target), 1);
   }
@@ -62,9 +63,9 @@ TEST(Path, EachWaypointIsPassedInTurnWithNoReversing) {
   car.driver.follow(path);
   for (const Vec2 waypoint : path) {
     ASSERT_TRUE(scenario.run(15, [&] { return length(scenario.place(car) - waypoint) < 20; }));
-    EXPECT_EQ(car.driver.intent().waypoint, waypoint);
+    EXPECT_EQ(car.driver.debug_info().waypoint, waypoint);
     ASSERT_TRUE(scenario.run(8, [&] {
-      EXPECT_FALSE(car.driver.intent().reversing);
+      EXPECT_FALSE(car.driver.debug_info().reversing);
       return length(scenario.place(car) - waypoint) < 3;
     }));
   }
@@ -81,7 +82,7 @@ TEST(Path, EveryKindFollowsOneThatStartsBehindItAndStaysAtTheEnd) {
     DrivingScenario scenario(level);
     DrivenVehicle& one = scenario.enter(load_vehicle(name));
     one.driver.follow(path);
-    const double radius = scenario.world.outline(scenario.state(one).model).radius;
+    const double radius = scenario.world.spec(scenario.state(one).model).radius;
     const double near = floats ? 2 * radius : 3;
     EXPECT_TRUE(scenario.run(80, [&] { return length(scenario.place(one) - path[1]) < near + 3; }));
     EXPECT_TRUE(scenario.run_to_arrival(one, 80));
@@ -102,7 +103,7 @@ TEST(Path, ACarWithATrailerTurnsAboutWithoutReversing) {
     car.driver.follow(Path{target}, {.arrive_within = 2});
     EXPECT_TRUE(scenario.run(30, [&] {
       EXPECT_GT(scenario.speed(car), -0.3);
-      return car.driver.headway() == Headway::kArrived;
+      return car.driver.status() == OrderStatus::kArrived;
     }));
     EXPECT_EQ(scenario.world.find(trailer)->tow.tug, car.id);
     EXPECT_EQ(scenario.collisions, 0);
@@ -211,14 +212,15 @@ TEST(Spline, TheLookAheadAndTheProbesGrowWithSpeed) {
   for (const double speed : {0, 15, 30}) {
     DrivingScenario scenario(level_with(straight()));
     DrivenVehicle& car = scenario.enter(sedan(), {.speed = speed});
-    car.driver.race(scenario.atlas->race_line());
+    car.driver.follow_line(scenario.driving_map->course_line());
     scenario.run(0.01);
-    const Intent& intent = car.driver.intent();
-    const double probe = distance(intent.probes[0].joints.front(), intent.probes[0].joints.back());
-    EXPECT_GT(intent.look_ahead.x, 1.5 * last_look);
+    const DriverDebugInfo& debug_info = car.driver.debug_info();
+    const double probe =
+        distance(debug_info.probes[0].points.front(), debug_info.probes[0].points.back());
+    EXPECT_GT(debug_info.look_ahead.x, 1.5 * last_look);
     EXPECT_GT(probe, 1.5 * last_probe);
     EXPECT_GT(probe, square(speed) / (2 * 1.2 * kGravity));
-    last_look = intent.look_ahead.x;
+    last_look = debug_info.look_ahead.x;
     last_probe = probe;
   }
 }
@@ -244,7 +246,7 @@ TEST(Spline, RoutesOfNoLengthOrThatDoubleBackAreHarmless) {
     for (const Path& points : {Path{{5, 5}, {5, 5}}, Path{{0, 0}, {40, 0}, {40, 0}, {0, 0}}}) {
       DrivingScenario scenario(plain());
       DrivenVehicle& car = scenario.enter(sedan());
-      car.driver.race(
+      car.driver.follow_line(
           std::make_shared<const DrivingLine>(Route{.points = points, .closed = closed}));
       scenario.run(20);
       EXPECT_LT(length(scenario.place(car)), 60);
@@ -257,13 +259,13 @@ TEST(ObstacleProbes, TheyStartAtTheCornersAndSpreadByTheAngle) {
   DrivenVehicle& car = scenario.enter(sedan(), {}, {.probe_angle_deg = 25});
   car.driver.follow(Path{{100, 0}});
   scenario.run(0.01);
-  const Box& chassis = scenario.world.outline(scenario.state(car).model).chassis;
+  const Box& chassis = scenario.world.spec(scenario.state(car).model).chassis;
   for (std::size_t i = 0; i < 4; ++i) {
-    const auto& joints = car.driver.intent().probes[i].joints;
+    const auto& points = car.driver.debug_info().probes[i].points;
     const Vec2 corner{i < 2 ? chassis.max.x : chassis.min.x,
                       i % 2 == 0 ? chassis.max.y : chassis.min.y};
-    EXPECT_LT(length(joints[0].xy() - corner), 0.01);
-    const Vec3 way = joints.back() - joints[1];
+    EXPECT_LT(length(points[0].xy() - corner), 0.01);
+    const Vec3 way = points.back() - points[1];
     EXPECT_NEAR(degrees(std::atan2(way.y * sign(corner.y), way.x * sign(corner.x))), 25, 0.1);
   }
 }
@@ -322,7 +324,7 @@ TEST(ObstacleProbes, TheRearOnesStopItReversingIntoAWall) {
     bool touched = false;
     EXPECT_TRUE(scenario.run(30, [&] {
       touched = touched || scenario.state(car).chassis_touching;
-      return car.driver.headway() == Headway::kArrived;
+      return car.driver.status() == OrderStatus::kArrived;
     }));
     EXPECT_EQ(touched, !probes);
   }
@@ -337,7 +339,7 @@ TEST(ObstacleProbes, TheRearOnesSteerItsTailAway) {
       DrivingScenario scenario(level);
       DrivenVehicle& car = scenario.enter(sedan());
       car.driver.follow(Path{{-25, 25 * side}});
-      ASSERT_TRUE(scenario.run(3, [&] { return car.driver.intent().reversing; }));
+      ASSERT_TRUE(scenario.run(3, [&] { return car.driver.debug_info().reversing; }));
       EXPECT_LT(side * scenario.state(car).controls.steer, last - 0.01);
       last = side * scenario.state(car).controls.steer;
     }
@@ -384,7 +386,7 @@ TEST(StuckRecovery, ACarThatIsWalledInSaysSoAndAsksForAResetOnlyIfItMay) {
     DrivingScenario scenario(level);
     DrivenVehicle& car = scenario.enter(sedan(), {}, {.may_reset = may_reset});
     car.driver.follow(Path{{60, 0}});
-    EXPECT_TRUE(scenario.run(20, [&] { return car.driver.headway() == Headway::kBlocked; }));
+    EXPECT_TRUE(scenario.run(20, [&] { return car.driver.status() == OrderStatus::kBlocked; }));
     scenario.run(15);
     EXPECT_EQ(scenario.resets > 0, may_reset);
   }

@@ -9,7 +9,7 @@
 
 #include "common/content/load.h"
 #include "common/core/scalar.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "common/vehicle/vehicle_params.h"
 #include "tests/support/process/files.h"
 
@@ -45,14 +45,14 @@ class RoamingFleet {
     }
   }
 
-  VehicleState add(Behavior behavior, std::optional<Placement> placement = {}) {
+  VehicleState add(RoamBehavior behavior, std::optional<Placement> placement = {}) {
     drivers_.emplace_back(behavior, drivers_.size());
     const auto id = static_cast<VehicleId>(drivers_.size());
     world.apply(Spawn{id, model_, placement ? *placement : find_spawn(world, model_)});
     return *world.find(id);
   }
 
-  DrivingScenario run(Behavior behavior, int count, int seconds) {
+  DrivingScenario run(RoamBehavior behavior, int count, int seconds) {
     for (int i = 0; i < count; ++i) add(behavior);
     return run(seconds);
   }
@@ -84,7 +84,7 @@ class RoamingFleet {
     }
     world.step();
     for (const Event& event : world.events()) scenario.crashes += event.other != kNoVehicle ? 1 : 0;
-    scenario.respawns += static_cast<int>(respawn_strays(world).size());
+    scenario.respawns += static_cast<int>(respawn_fallen_and_reset(world).size());
   }
 
   ModelId model_;
@@ -99,34 +99,34 @@ const Level& valley() {
 Level plain(double size) { return {.surfaces = {{}}, .terrain = plane_grid({size, size})}; }
 
 TEST(Driver, CruisersKeepPaceAndHardlyEverTouch) {
-  const DrivingScenario scenario = RoamingFleet(valley()).run(Behavior::kCruise, 32, 60);
+  const DrivingScenario scenario = RoamingFleet(valley()).run(RoamBehavior::kCruise, 32, 60);
   EXPECT_GE(scenario.mean_speed, 12);
   EXPECT_LE(scenario.crashes, 4);
   EXPECT_EQ(scenario.respawns, 0);
 }
 
 TEST(Driver, SwerversKeepPaceWithAnAbruptInputEverySecondOrTwo) {
-  const DrivingScenario scenario = RoamingFleet(valley()).run(Behavior::kSwerve, 8, 60);
+  const DrivingScenario scenario = RoamingFleet(valley()).run(RoamBehavior::kSwerve, 8, 60);
   EXPECT_GE(scenario.mean_speed, 12);
   EXPECT_GE(scenario.steering_steps, 8 * 30);
 }
 
 TEST(Driver, RammersKeepPaceAndEachHitsSomeone) {
-  const DrivingScenario scenario = RoamingFleet(valley()).run(Behavior::kRam, 16, 60);
+  const DrivingScenario scenario = RoamingFleet(valley()).run(RoamBehavior::kRam, 16, 60);
   EXPECT_GE(scenario.mean_speed, 12);
   EXPECT_GE(scenario.crashes, 32);
 }
 
 TEST(Driver, EveryShippedCarKeepsPace) {
   for (const std::string vehicle : {"offroader", "arcade", "truck"}) {
-    EXPECT_GE(RoamingFleet(valley(), vehicle).run(Behavior::kCruise, 4, 60).mean_speed, 12)
+    EXPECT_GE(RoamingFleet(valley(), vehicle).run(RoamBehavior::kCruise, 4, 60).mean_speed, 12)
         << vehicle;
   }
 }
 
 DrivingScenario tour(const std::string& vehicle, int count, double min_speed) {
   const DrivingScenario scenario =
-      RoamingFleet(valley(), vehicle).run(Behavior::kCruise, count, 90);
+      RoamingFleet(valley(), vehicle).run(RoamBehavior::kCruise, count, 90);
   EXPECT_GE(scenario.mean_speed, min_speed) << vehicle;
   EXPECT_EQ(scenario.respawns, 0) << vehicle;
   return scenario;
@@ -150,7 +150,7 @@ TEST(Driver, BoatsStayOnDeepWater) {
 
 TEST(Driver, HelicoptersTakeOffAndCruiseClearOfTheGround) {
   RoamingFleet field(valley(), "helicopter");
-  EXPECT_EQ(field.run(Behavior::kCruise, 4, 15).respawns, 0);
+  EXPECT_EQ(field.run(RoamBehavior::kCruise, 4, 15).respawns, 0);
   const DrivingScenario scenario = field.run(120);
   EXPECT_GE(scenario.mean_speed, 10);
   EXPECT_GT(scenario.min_height, 10);
@@ -159,9 +159,9 @@ TEST(Driver, HelicoptersTakeOffAndCruiseClearOfTheGround) {
 
 TEST(Driver, ATurretTracksACarThatPasses) {
   RoamingFleet field(valley(), "turret");
-  const VehicleId turret = field.add(Behavior::kCruise).id;
+  const VehicleId turret = field.add(RoamBehavior::kCruise).id;
   field.choose("sedan");
-  const VehicleId car = field.add(Behavior::kCruise).id;
+  const VehicleId car = field.add(RoamBehavior::kCruise).id;
   for (int look = 0; look < 4; ++look) {
     EXPECT_EQ(field.run(8).respawns, 0);
     const VehicleState& gun = *field.world.find(turret);
@@ -175,7 +175,7 @@ TEST(Driver, EveryVehicleWithASeatGetsAboutInMixedTrafficAndParkedOnesRest) {
   for (const std::string& vehicle : shipped_vehicles()) {
     if (seats_of(load_vehicle(vehicle)).empty()) continue;
     field.choose(vehicle);
-    field.add(Behavior::kCruise);
+    field.add(RoamBehavior::kCruise);
   }
   const std::size_t driven = field.world.state().vehicles.size();
   field.park();
@@ -183,32 +183,32 @@ TEST(Driver, EveryVehicleWithASeatGetsAboutInMixedTrafficAndParkedOnesRest) {
   field.run(60);
   for (std::size_t i = 0; i < start.vehicles.size(); ++i) {
     const VehicleState& before = start.vehicles[i];
-    const Outline& outline = field.world.outline(before.model);
+    const VehicleSpec& spec = field.world.spec(before.model);
     const double moved = length(field.world.find(before.id)->body.position - before.body.position);
     const std::string& name = field.world.params(before.model).name;
     EXPECT_EQ(field.world.find(before.id)->respawns, 0) << name;
-    if (i < driven && !outline.anchored) {
+    if (i < driven && !spec.anchored) {
       EXPECT_GT(moved, 20) << name;
     } else {
-      EXPECT_LT(moved, outline.habitat == Habitat::kWater ? 5 : 0.1) << name;
+      EXPECT_LT(moved, spec.domain == MovementDomain::kWater ? 5 : 0.1) << name;
     }
   }
 }
 
 TEST(Driver, WithNoRouteTheyRoamInsideTheLevel) {
-  const DrivingScenario scenario = RoamingFleet(plain(400)).run(Behavior::kCruise, 8, 90);
+  const DrivingScenario scenario = RoamingFleet(plain(400)).run(RoamBehavior::kCruise, 8, 90);
   EXPECT_GE(scenario.mean_speed, 12);
   EXPECT_EQ(scenario.respawns, 0);
 }
 
 TEST(Driver, WithNoRouteRammersFindEachOther) {
-  EXPECT_GE(RoamingFleet(plain(2000)).run(Behavior::kRam, 8, 60).crashes, 8);
+  EXPECT_GE(RoamingFleet(plain(2000)).run(RoamBehavior::kRam, 8, 60).crashes, 8);
 }
 
 TEST(Driver, WithNoRouteTheyKeepOffTheMountains) {
   Level level = valley();
   level.routes.clear();
-  const DrivingScenario scenario = RoamingFleet(level).run(Behavior::kCruise, 8, 90);
+  const DrivingScenario scenario = RoamingFleet(level).run(RoamBehavior::kCruise, 8, 90);
   EXPECT_GE(scenario.mean_speed, 10);
   EXPECT_LT(scenario.max_depth, 0.5);
   EXPECT_EQ(scenario.respawns, 0);
@@ -218,14 +218,15 @@ TEST(Driver, TheyDriveRealTerrain) {
   const std::optional<std::string> level = shared_path("reference/real-terrain.toml");
   const std::optional<std::string> car = shared_path("reference/bmw-320i.toml");
   if (!level || !car) GTEST_SKIP() << "../shared is absent";
-  EXPECT_GE(RoamingFleet(load_level(*level), *car).run(Behavior::kCruise, 16, 60).mean_speed, 8);
+  EXPECT_GE(RoamingFleet(load_level(*level), *car).run(RoamBehavior::kCruise, 16, 60).mean_speed,
+            8);
 }
 
 TEST(Driver, AnOpenRouteIsDrivenThereAndBack) {
   Level level = plain(1000);
   level.routes = {{.name = "strip", .points = {{-100, 0}, {100, 0}}}};
   RoamingFleet field(level);
-  const VehicleId id = field.add(Behavior::kCruise, Placement{}).id;
+  const VehicleId id = field.add(RoamBehavior::kCruise, Placement{}).id;
   int crossings = 0;
   for (int second = 0; second < 90; ++second) {
     const double before = field.world.find(id)->body.position.x;
@@ -239,7 +240,7 @@ TEST(Driver, AnOpenRouteIsDrivenThereAndBack) {
 
 TEST(Driver, AnOverturnedCarDrivesOn) {
   RoamingFleet field(plain(1000));
-  VehicleState car = field.add(Behavior::kCruise);
+  VehicleState car = field.add(RoamBehavior::kCruise);
   car.body.orientation = from_roll_pitch_yaw(kPi, 0, 0);
   car.body.position.z += 1;
   field.world.put(car);
@@ -253,7 +254,7 @@ TEST(Driver, ACarWithItsNoseOnAWallBacksOut) {
                    {{.corners = {0, 2, 1}}, {.corners = {0, 1, 2}}}};
   level.routes = {{"loop", {{-20, 0}, {-20, 200}, {-200, 200}, {-200, 0}}, true}};
   RoamingFleet field(level);
-  const VehicleId id = field.add(Behavior::kCruise, Placement{}).id;
+  const VehicleId id = field.add(RoamBehavior::kCruise, Placement{}).id;
   EXPECT_EQ(field.run(20).respawns, 0);
   EXPECT_GT(length(field.world.find(id)->body.position), 40);
 }

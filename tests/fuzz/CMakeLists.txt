@@ -1,10 +1,10 @@
 # The libraries of the server and the tools would bring in SQLite, GDAL and more, all to instrument.
 set(options ${PROJECT_SOURCE_DIR}/server/ops/options)
 set(tools ${PROJECT_SOURCE_DIR}/server/tools)
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp targets/*.cpp ${tools}/import/frame/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp targets/*.cpp ${tools}/import/job/*.cpp)
 add_library(switchback_fuzz STATIC ${sources} ${tools}/lab/input_script.cpp
             ${tools}/import/track/columns.cpp ${tools}/import/track/track_file.cpp
-            ${tools}/import/track/tidying.cpp ${options}/config_file.cpp
+            ${tools}/import/track/line_cleanup.cpp ${options}/config_file.cpp
             ${options}/server_settings.cpp ${options}/setting_table.cpp)
 switchback_unity_build(switchback_fuzz)
 find_package(PNG REQUIRED)

@@ -9,9 +9,9 @@ namespace {
 constexpr VehicleId kLoad{2};
 
 // With the load behind it, and in the left claw, a meter off the ground.
-Yard lifting(const VehicleParams& load, const VehicleParams& crane = load_vehicle("crane"),
-             int rate = 60) {
-  Yard rig(crane, plane_level(), {}, rate);
+GearRig lifting(const VehicleParams& load, const VehicleParams& crane = load_vehicle("crane"),
+                int rate = 60) {
+  GearRig rig(crane, plane_level(), {}, rate);
   rig.add(load, {{-5.2, 0.7}});
   rig.grab(kLeftClaw, rig.top_of(kLoad));
   rig.reach_to(kLeftClaw, rig.tool_point(kLeftClaw) + kUp);
@@ -31,7 +31,7 @@ struct Response {
   double final_error = 0;
 };
 
-Response respond(Yard& rig, const Vec3& step) {
+Response respond(GearRig& rig, const Vec3& step) {
   const Vec3 from = widen(rig.arm(kLeftClaw).place);
   const double start = rig.time();
   rig.shift_target(kLeftClaw, step);
@@ -59,7 +59,7 @@ TEST(Claw, ReachesAStepWithoutOvershootEmptyAndAtItsRatedLoad) {
   double worst = 0;
   for (const int rate : {30, 60, 120}) {
     for (const double mass : {0, 1000}) {
-      Yard rig = lifting(lump(std::max(mass, 1.0)), load_vehicle("crane"), rate);
+      GearRig rig = lifting(solid_box(std::max(mass, 1.0)), load_vehicle("crane"), rate);
       if (mass == 0) rig.press(&Input::grip);
       ASSERT_EQ(rig.arm(kLeftClaw).hold.has_value(), mass > 0);
       rig.play(1);
@@ -76,7 +76,7 @@ TEST(Claw, ReachesAStepWithoutOvershootEmptyAndAtItsRatedLoad) {
 }
 
 TEST(Claw, TurnsToItsTargetWithoutOvershoot) {
-  Yard rig = lifting(lump(1000));
+  GearRig rig = lifting(solid_box(1000));
   rig.edit([](VehicleState& crane) { crane.arms[kLeftClaw].twist = 0.8; });
   double most = 0;
   rig.play(4, kParked,
@@ -90,7 +90,7 @@ TEST(Claw, ItsGainScalesWithStrengthAndEnergy) {
     VehicleParams crane = load_vehicle("crane");
     crane.arms[kLeftClaw].strength = strength;
     crane.arms[kLeftClaw].recovery_s = 600;
-    Yard rig(crane, plane_level(), {}, 240);
+    GearRig rig(crane, plane_level(), {}, 240);
     rig.edit([&](VehicleState& state) { state.arms[kLeftClaw].energy = energy; });
     return respond(rig, kUp * 0.5).half_time;
   };
@@ -103,9 +103,9 @@ TEST(Claw, LagsByTheMassThatItFeelsOverTheGainOfItsCurve) {
   VehicleParams crane = tireless_crane();
   crane.arms[kLeftClaw].gain_by_inertia_kgm2 = {{0, 1}, {1000, 5}};
   for (const double felt : {800, 200}) {
-    VehicleParams load = lump(800);
+    VehicleParams load = solid_box(800);
     load.handling.felt_mass_kg = felt;
-    Yard rig = lifting(load, crane, 120);
+    GearRig rig = lifting(load, crane, 120);
     // A cube of a meter, with its center 0.7 m under the claw's.
     const double gain = 1 + 4 * felt * (1.0 / 6 + square(0.7)) / 1000;
     const double expected = kHalfWay / (kEmptyRate * std::sqrt(gain * 60 / (60 + felt)));
@@ -114,7 +114,7 @@ TEST(Claw, LagsByTheMassThatItFeelsOverTheGainOfItsCurve) {
 }
 
 TEST(Claw, TiresUnderALoadAndRecoversWithout) {
-  Yard rig = lifting(lump(1000));
+  GearRig rig = lifting(solid_box(1000));
   const double before = rig.arm(kLeftClaw).energy;
   rig.play(21);
   // Its rated load takes half its force, of which 0.3 is easy.
@@ -126,7 +126,7 @@ TEST(Claw, TiresUnderALoadAndRecoversWithout) {
 }
 
 TEST(Claw, CollidesWithTheGroundAndClosesOnNothing) {
-  Yard rig(load_vehicle("crane"));
+  GearRig rig(load_vehicle("crane"));
   rig.reach_to(kLeftClaw, {-5, 0.7, 3});
   rig.reach_to(kLeftClaw, {-5, 0.7, -0.7});
   EXPECT_NEAR(rig.tool_point(kLeftClaw).z, 0, 0.02);
@@ -139,7 +139,7 @@ TEST(Claw, CollidesWithTheGroundAndClosesOnNothing) {
 }
 
 TEST(Claw, PutsItsLoadsWeightOnTheWheels) {
-  const Yard rig = lifting(lump(1000));
+  const GearRig rig = lifting(solid_box(1000));
   // With no arm's pull in it, this is how far the springs are pressed.
   double load = 0;
   const Telemetry telemetry = rig.telemetry();
@@ -150,7 +150,7 @@ TEST(Claw, PutsItsLoadsWeightOnTheWheels) {
 
 TEST(Claw, AHeavyLoadHoldsTheVehicleBack) {
   const auto distance_with = [](double mass) {
-    Yard rig = lifting(lump(mass, {1.5, 1.5, 1}));
+    GearRig rig = lifting(solid_box(mass, {1.5, 1.5, 1}));
     rig.play(6, {.throttle = 1});
     EXPECT_TRUE(rig.arm(kLeftClaw).hold);
     EXPECT_EQ(rig.position(kLoad).z > 1, mass < 2000) << mass;
@@ -163,14 +163,14 @@ TEST(Claw, AHeavyLoadHoldsTheVehicleBack) {
 }
 
 TEST(Grip, APointIsTakenOnlyFromWithinReachAndSwingsWithinItsPlay) {
-  Yard missing(load_vehicle("crane"));
-  VehicleParams wide = lump(300, {3, 1, 1});
+  GearRig missing(load_vehicle("crane"));
+  VehicleParams wide = solid_box(300, {3, 1, 1});
   wide.handling.grips = {{{{-1.2, 0, 1}}}};
   missing.add(wide, {{-5.5, 0.7}});
   missing.grab(kLeftClaw, missing.top_of(kLoad));
   EXPECT_FALSE(missing.arm(kLeftClaw).hold);
 
-  Yard rig = lifting(load_vehicle("block"));
+  GearRig rig = lifting(load_vehicle("block"));
   ASSERT_TRUE(rig.arm(kLeftClaw).hold);
   EXPECT_LT(distance(rig.tool_point(kLeftClaw), rig.top_of(kLoad)), 0.01);
   rig.edit([](VehicleState& block) { block.body.angular_velocity = kUp * 4; }, kLoad);
@@ -184,7 +184,7 @@ TEST(Grip, APointIsTakenOnlyFromWithinReachAndSwingsWithinItsPlay) {
 }
 
 TEST(Grip, ASplineIsTakenAnywhereAlongItAndSlidesWithinItsPlay) {
-  Yard rig(load_vehicle("crane"));
+  GearRig rig(load_vehicle("crane"));
   rig.add(load_vehicle("girder"), {{-5.2, 0}, kPi / 2});
   rig.grab(kLeftClaw, rig.top_of(kLoad) + Vec3{0.1, 0.7, 0});
   ASSERT_TRUE(rig.arm(kLeftClaw).hold);
@@ -202,7 +202,7 @@ TEST(Grip, ASplineIsTakenAnywhereAlongItAndSlidesWithinItsPlay) {
 }
 
 TEST(Grip, ALoadIsTurnedEndForEnd) {
-  Yard rig = lifting(lump(200, {1.6, 0.5, 0.5}));
+  GearRig rig = lifting(solid_box(200, {1.6, 0.5, 0.5}));
   rig.press(&Input::turn_load);
   rig.play(3);
   EXPECT_NEAR(std::abs(heading(rig.body(kLoad).orientation)), kPi, 0.02);
@@ -210,13 +210,12 @@ TEST(Grip, ALoadIsTurnedEndForEnd) {
 }
 
 TEST(Grip, TwoClawsLiftWhatOneCannot) {
-  Yard rig(load_vehicle("crane"));
-  rig.add(lump(2600, {1, 2.4, 1}), {{-4.8, 0}});
+  GearRig rig(load_vehicle("crane"));
+  rig.add(solid_box(2600, {1, 2.4, 1}), {{-4.8, 0}});
   rig.grab(kLeftClaw, rig.top_of(kLoad) + kLeft * 0.2);
   rig.play(0.4, {.brake = 1, .arm_up = 1});
   rig.play(2);
-  EXPECT_LT(world_bounds(rig.body(kLoad).frame(), rig.world.outline(ModelId{1}).chassis).min.z,
-            0.01);
+  EXPECT_LT(world_bounds(rig.body(kLoad).frame(), rig.world.spec(ModelId{1}).chassis).min.z, 0.01);
   rig.press(&Input::grip);
   rig.play(2);
 
@@ -235,7 +234,7 @@ TEST(Grip, TwoClawsLiftWhatOneCannot) {
 }
 
 TEST(Grip, ALoadIsPassedFromClawToClaw) {
-  Yard rig = lifting(lump(300, {0.6, 3, 0.6}));
+  GearRig rig = lifting(solid_box(300, {0.6, 3, 0.6}));
   const double height = rig.position(kLoad).z;
   rig.grab(kRightClaw, rig.top_of(kLoad) - kLeft * 1.1);
   rig.select(kLeftClaw);
@@ -248,8 +247,8 @@ TEST(Grip, ALoadIsPassedFromClawToClaw) {
 }
 
 TEST(Grip, AHeldLoadDoesDamageAndIsLetGoWhenItIsRemoved) {
-  Yard rig = lifting(lump(1000));
-  VehicleParams target = lump(500, {1, 1, 3});
+  GearRig rig = lifting(solid_box(1000));
+  VehicleParams target = solid_box(500, {1, 1, 3});
   target.body.friction = 0;
   target.body.center_of_mass_height_m = rig.position(kLoad).z;
   target.damage = DamageParams{.harmless_mps = 0, .wrecked_at_mps = 10};
@@ -275,14 +274,14 @@ TEST(Claw, AStiffArmOnALightVehicleLeavesItStanding) {
                .tool_mass_kg = 600,
                .natural_hz = 5,
                .strength = 10}};
-  Yard rig(car);
+  GearRig rig(car);
   rig.play(6);
   EXPECT_LT(rig.speed(), 0.05);
   EXPECT_LT(length(rig.position()), 0.6);
 }
 
 TEST(Claw, AStallInTheInputOpensNoClawAndFiresNoGun) {
-  Yard rig = lifting(lump(100));
+  GearRig rig = lifting(solid_box(100));
   const Input down{.brake = 1, .fire = true, .grip = true, .arm_up = 1};
   rig.edit([&](VehicleState& crane) { crane.controls = down; });
   EXPECT_FALSE(released(down).fire || released(down).works_arm());
@@ -294,7 +293,7 @@ TEST(Claw, AStallInTheInputOpensNoClawAndFiresNoGun) {
 TEST(Claw, AnIdleCraneSleepsAndItsControlsWakeIt) {
   Level level = plane_level();
   level.sleep = true;
-  Yard rig(load_vehicle("crane"), level);
+  GearRig rig(load_vehicle("crane"), level);
   rig.play(6);
   ASSERT_TRUE(rig.state().asleep);
   const Vec3 before = rig.tool_point(kLeftClaw);

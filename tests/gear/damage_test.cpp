@@ -8,7 +8,7 @@ namespace {
 
 // A tonne that slides without friction, so that only the hit changes its speed.
 VehicleParams puck(double mass = 1000) {
-  VehicleParams params = lump(mass, {2, 2, 1});
+  VehicleParams params = solid_box(mass, {2, 2, 1});
   params.body.friction = 0;
   params.damage = DamageParams{.harmless_mps = 2, .wrecked_at_mps = 50};
   return params;
@@ -25,12 +25,12 @@ struct Glance {
 Glance glance_off_a_wall(bool keeps, double angle_deg = 20) {
   VehicleParams car = load_vehicle("banger");
   if (!keeps) car.momentum_keeping.reset();
-  Yard rig(car, walled({{-100, 5, -1}, {300, 6, 3}}), {{}, radians(angle_deg), 25});
+  GearRig rig(car, level_with_wall({{-100, 5, -1}, {300, 6, 3}}), {{}, radians(angle_deg), 25});
   rig.run_until({}, 2, [&] { return rig.state().chassis_touching; });
   Glance glance;
   const auto note = [&] {
     glance.most_spin = std::max(glance.most_spin, std::abs(rig.body().angular_velocity.z));
-    const Box bounds = world_bounds(rig.body().frame(), rig.world.outline({}).chassis);
+    const Box bounds = world_bounds(rig.body().frame(), rig.world.spec({}).chassis);
     glance.deepest = std::max(glance.deepest, bounds.max.y - 5);
   };
   note();
@@ -61,7 +61,7 @@ TEST(MomentumKeeping, AHeadOnHitStillStopsTheCar) {
 TEST(Damage, IsTheHarmfulChangeOfSpeedOverThatWhichWrecks) {
   for (const int rate : {30, 60, 240}) {
     for (const double speed : {1.8, 12.0, 27.0}) {
-      Yard rig(puck(), walled(kWallAhead), {{8, 0}, 0, speed}, rate);
+      GearRig rig(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, speed}, rate);
       rig.play(2, {});
       // Up to 1 m/s may be left for a last tick that is too gentle to count.
       EXPECT_NEAR(rig.damage(), std::max(speed - 2.5, 0.0) / 50, 0.51 / 50)
@@ -71,7 +71,7 @@ TEST(Damage, IsTheHarmfulChangeOfSpeedOverThatWhichWrecks) {
 }
 
 TEST(Damage, TheLighterOfTwoTakesMore) {
-  Yard rig(puck(3000), plane_level(), {{}, 0, 20});
+  GearRig rig(puck(3000), plane_level(), {{}, 0, 20});
   const VehicleId light = rig.add(puck(), {{5, 0}});
   rig.play(1, {});
   // They go on together at 15 m/s.
@@ -83,7 +83,7 @@ TEST(Damage, AHardPartCountsOnlyWhereItIsAndFromItsAngles) {
   const auto damages = [](double heading, const Vec3& facing) {
     VehicleParams ram = puck();
     ram.hard_parts = {{{{0.9, 0, 0.5}, {0.2, 2, 1}}, facing, 45, 3, 0.5}};
-    Yard rig(ram, plane_level(), {{}, heading, std::cos(heading) * 20});
+    GearRig rig(ram, plane_level(), {{}, heading, std::cos(heading) * 20});
     const VehicleId victim = rig.add(puck(), {{5, 0}});
     rig.play(1, {});
     return Vec2{rig.damage(), rig.damage(victim)} * 50;
@@ -96,14 +96,15 @@ TEST(Damage, AHardPartCountsOnlyWhereItIsAndFromItsAngles) {
 }
 
 TEST(Damage, LeavesADentWhereItHappenedAndScrapesAlongAWall) {
-  Yard rig(puck(), walled(kWallAhead), {{8, 0}, 0, 12});
+  GearRig rig(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, 12});
   rig.play(1, {});
   ASSERT_EQ(rig.condition().dents.size(), 1);
   const Dent dent = rig.condition().dents[0];
-  EXPECT_NEAR(dent.point_on(rig.world.outline({}).chassis).x, 1, 0.02);
+  EXPECT_NEAR(dent.point_on(rig.world.spec({}).chassis).x, 1, 0.02);
   EXPECT_NEAR(dent.depth, 2 * 10, 2);
 
-  Yard sliding(load_vehicle("banger"), walled({{-100, 1, -1}, {300, 2, 3}}), {{}, 0, 15});
+  GearRig sliding(load_vehicle("banger"), level_with_wall({{-100, 1, -1}, {300, 2, 3}}),
+                  {{}, 0, 15});
   sliding.play(2, {.throttle = 0.4, .steer = -0.15});
   EXPECT_LT(sliding.damage(), 0.01);
   ASSERT_FALSE(sliding.condition().dents.empty());
@@ -116,8 +117,8 @@ TEST(Damage, CostsPowerAndARepairGivesItBack) {
   VehicleParams car = load_vehicle("arcade");
   car.damage = DamageParams{.least_power = 0.3};
   const auto speed_after = [&](std::uint16_t damage, float throttle, bool repaired = false) {
-    Yard rig(car);
-    rig.world.apply(Harm{Rig::kId, damage});
+    GearRig rig(car);
+    rig.world.apply(AddDamage{Rig::kId, damage});
     if (repaired) rig.world.apply(Repair{Rig::kId});
     rig.run(3, {.throttle = throttle});
     return rig.speed();
@@ -127,21 +128,21 @@ TEST(Damage, CostsPowerAndARepairGivesItBack) {
 }
 
 TEST(Damage, IsDecidedByARefereeAloneAndOutlastsARespawn) {
-  Yard unjudged(puck(), walled(kWallAhead), {{8, 0}, 0, 27});
+  GearRig unjudged(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, 27});
   unjudged.run(1);
   EXPECT_FALSE(unjudged.state().condition);
 
-  Yard rig(puck(), walled(kWallAhead), {{8, 0}, 0, 27});
+  GearRig rig(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, 27});
   rig.play(1, {});
-  const Condition before = rig.condition();
+  const VehicleCondition before = rig.condition();
   rig.world.apply(Respawn{Rig::kId, {}});
   EXPECT_GT(before.damage, 0);
   EXPECT_EQ(rig.condition(), before);
 }
 
 TEST(Damage, AThrownObjectDoesItToo) {
-  Yard rig(puck(), plane_level(), {{5, 0}});
-  VehicleParams stone = lump(500);
+  GearRig rig(puck(), plane_level(), {{5, 0}});
+  VehicleParams stone = solid_box(500);
   stone.body.friction = 0;
   rig.add(stone, {{}, 0, 30});
   rig.play(1, {});

@@ -19,7 +19,7 @@ inline constexpr std::size_t kRightClaw = 1;
 inline constexpr std::size_t kHarpoon = 2;
 
 // A box that a claw takes anywhere, and a harpoon enters anywhere.
-inline VehicleParams lump(double mass, const Vec3& size = {1, 1, 1}) {
+inline VehicleParams solid_box(double mass, const Vec3& size = {1, 1, 1}) {
   return {.body = {.mass_kg = mass,
                    .size_m = size,
                    .center_of_mass_height_m = size.z / 2,
@@ -28,12 +28,12 @@ inline VehicleParams lump(double mass, const Vec3& size = {1, 1, 1}) {
           .kind = LooseParams{}};
 }
 
-inline Level walled(const Box& wall, Level level = plane_level()) {
+inline Level level_with_wall(const Box& wall, Level level = plane_level()) {
   add_box(level.scenery, wall);
   return level;
 }
 
-struct Yard : Rig {
+struct GearRig : Rig {
   using Rig::Rig;
 
   // As `run`, with the damage of the hits applied after each tick.
@@ -41,7 +41,7 @@ struct Yard : Rig {
             const std::function<void()>& after_tick = {}) {
     run(seconds, input, [&] {
       events.insert(events.end(), world.events().begin(), world.events().end());
-      for (const Change& change : referee.judge(world, crews)) world.apply(change);
+      for (const Change& change : damage_resolver.resolve(world, drivers)) world.apply(change);
       if (after_tick) after_tick();
     });
   }
@@ -54,8 +54,8 @@ struct Yard : Rig {
   std::ptrdiff_t count(EventType type) const {
     return std::ranges::count(events, type, &Event::type);
   }
-  Condition condition(VehicleId id = kId) const {
-    return state(id).condition.value_or(Condition{});
+  VehicleCondition condition(VehicleId id = kId) const {
+    return state(id).condition.value_or(VehicleCondition{});
   }
   double damage(VehicleId id = kId) const { return condition(id).damage_share(); }
 
@@ -63,7 +63,7 @@ struct Yard : Rig {
   const ArmParams& gear(std::size_t index) const { return world.params(state().model).arms[index]; }
   // In the world: a claw's palm, or a harpoon's tip.
   Vec3 tool_point(std::size_t index) const {
-    return tool_body(body(), arm(index)).frame().to_world(working_point(gear(index)));
+    return tool_body(body(), arm(index)).frame().to_world(tool_center_point(gear(index)));
   }
   void select(std::size_t index) {
     edit([&](VehicleState& crane) {
@@ -79,7 +79,7 @@ struct Yard : Rig {
   // Evenly, until the working point would be at a place in the world.
   void reach_to(std::size_t index, const Vec3& place, double seconds = 2) {
     const Vec3 way =
-        body().frame().to_local(place) - working_point(gear(index)) - widen(arm(index).target);
+        body().frame().to_local(place) - tool_center_point(gear(index)) - widen(arm(index).target);
     play(seconds, kParked, [&] { shift_target(index, way * (world.tick_seconds() / seconds)); });
     play(1);
   }
@@ -92,16 +92,16 @@ struct Yard : Rig {
     play(0.5);
   }
   Vec3 top_of(VehicleId id) const {
-    return position(id) + kUp * world.outline(state(id).model).chassis.max.z;
+    return position(id) + kUp * world.spec(state(id).model).chassis.max.z;
   }
   // From the working point to where the hold would have it.
   double hold_gap(std::size_t index) const {
-    const Hold& seat = *arm(index).hold;
+    const ArmHold& seat = *arm(index).hold;
     return distance(tool_point(index), body(seat.load).frame().to_world(widen(seat.at)));
   }
 
-  Referee referee;
-  Crews crews;
+  DamageResolver damage_resolver;
+  DriverQueries drivers;
   std::vector<Event> events;
 };
 

@@ -11,9 +11,9 @@ namespace {
 constexpr VehicleId kTarget{2};
 
 // Its near face is 1.4 m from the tip, and turned by `heading`.
-Yard facing(const VehicleParams& target, const VehicleParams& crane = load_vehicle("crane"),
-            double heading = 0) {
-  Yard rig(crane);
+GearRig facing(const VehicleParams& target, const VehicleParams& crane = load_vehicle("crane"),
+               double heading = 0) {
+  GearRig rig(crane);
   rig.add(target, {{6.5 + target.body.size_m.x / 2, 0}, heading});
   rig.select(kHarpoon);
   rig.play(1);
@@ -21,13 +21,13 @@ Yard facing(const VehicleParams& target, const VehicleParams& crane = load_vehic
 }
 
 VehicleParams carcass(double mass = 2000) {
-  VehicleParams params = lump(mass, {1.6, 1.6, 1.4});
+  VehicleParams params = solid_box(mass, {1.6, 1.6, 1.4});
   params.damage = DamageParams{.wrecked_at_mps = 50};
   return params;
 }
 
 // Moves the target forward until the harpoon is in, or it has gone 1.3 m.
-bool stab(Yard& rig, float effort = 1) {
+bool stab(GearRig& rig, float effort = 1) {
   const double from = rig.arm(kHarpoon).target[0];
   while (!rig.arm(kHarpoon).hold && rig.arm(kHarpoon).target[0] < from + 1.3) {
     rig.play(1.0 / 60, {.brake = 1, .arm_forward = effort});
@@ -37,7 +37,7 @@ bool stab(Yard& rig, float effort = 1) {
 }
 
 // Keeps the target this far ahead of the tool, which is a steady force.
-void lean(Yard& rig, double lead, double seconds) {
+void lean(GearRig& rig, double lead, double seconds) {
   rig.play(seconds, kParked, [&] {
     if (!rig.arm(kHarpoon).hold) return;
     rig.shift_target(kHarpoon, widen(rig.arm(kHarpoon).place) + kForward * lead -
@@ -49,20 +49,20 @@ void lean(Yard& rig, double lead, double seconds) {
 constexpr double kStiffness = 10 * 5 * square(2 * kPi * 3);
 
 TEST(Harpoon, NeedsItsLeastSpeedAndAMarkedSurface) {
-  Yard slow = facing(carcass());
+  GearRig slow = facing(carcass());
   EXPECT_FALSE(stab(slow, 0.6));
   VehicleParams hard = carcass();
   hard.soft_parts[0].center_m.x = 0.5;
-  Yard blunted = facing(hard);
+  GearRig blunted = facing(hard);
   EXPECT_FALSE(stab(blunted));
-  Yard quick = facing(carcass());
+  GearRig quick = facing(carcass());
   EXPECT_TRUE(stab(quick, 0.8));
   slow.press(&Input::grip);
   EXPECT_TRUE(slow.arm(kHarpoon).hold) << "a thrust is quick enough";
 }
 
 TEST(Harpoon, StartsFromItsEnlargedTipAndLungesLinedUp) {
-  Yard rig = facing(carcass(), load_vehicle("crane"), radians(25));
+  GearRig rig = facing(carcass(), load_vehicle("crane"), radians(25));
   while (!rig.arm(kHarpoon).hold && rig.time() < 5)
     rig.play(1.0 / 60, {.brake = 1, .arm_forward = 1});
   ASSERT_TRUE(rig.arm(kHarpoon).hold);
@@ -81,7 +81,7 @@ TEST(Harpoon, GoesInAndComesOutAsFarAsTheForceBeatsEachCurve) {
   crane.arms[kHarpoon].weary_strength = 1;
   crane.arms[kHarpoon].harpoon->push_n = {{0, 0}, {0.4, 8000}};
   crane.arms[kHarpoon].harpoon->pull_n = {{0, 9000}, {0.4, 1000}};
-  Yard rig = facing(carcass(4000), crane);
+  GearRig rig = facing(carcass(4000), crane);
   ASSERT_TRUE(stab(rig));
   // The implicit step takes this share of the spring's force.
   const double newton = square(1 + std::sqrt(kStiffness / 4005) / 60) / kStiffness;
@@ -100,7 +100,7 @@ TEST(Harpoon, GoesInAndComesOutAsFarAsTheForceBeatsEachCurve) {
 }
 
 TEST(Harpoon, StunsItsTarget) {
-  Yard rig = facing(load_vehicle("banger"));
+  GearRig rig = facing(load_vehicle("banger"));
   while (!rig.arm(kHarpoon).hold && rig.time() < 5)
     rig.play(1.0 / 60, {.brake = 1, .arm_forward = 1});
   rig.world.set_input(kTarget, {.throttle = 1});
@@ -112,7 +112,7 @@ TEST(Harpoon, StunsItsTarget) {
 
 TEST(Winch, ReelsInAtItsSpeedAndSlipsPastItsForce) {
   for (const double mass : {2000, 8000}) {
-    Yard rig = facing(carcass(mass));
+    GearRig rig = facing(carcass(mass));
     ASSERT_TRUE(stab(rig));
     rig.press(&Input::grip);
     ASSERT_TRUE(rig.arm(kHarpoon).hold->winching);
@@ -138,7 +138,7 @@ TEST(Winch, ReelsInAtItsSpeedAndSlipsPastItsForce) {
 double jitter_with(double mass_shift) {
   VehicleParams crane = load_vehicle("crane");
   crane.arms[kHarpoon].mass_shift = mass_shift;
-  Yard rig = facing(carcass(), crane);
+  GearRig rig = facing(carcass(), crane);
   EXPECT_TRUE(stab(rig));
   rig.press(&Input::grip);
   double most = 0;
@@ -158,8 +158,8 @@ TEST(Winch, ALightLinkJittersUnderACentimeterOnlyWithMassShifting) {
 }
 
 // The banger stands across the crane's tail.
-Yard grappling(int claws) {
-  Yard rig(load_vehicle("crane"));
+GearRig grappling(int claws) {
+  GearRig rig(load_vehicle("crane"));
   rig.add(load_vehicle("banger"), {{-5.2, 0}, kPi / 2});
   rig.world.set_input(kTarget, kParked);
   rig.grab(kLeftClaw, rig.top_of(kTarget) + kLeft * 0.5);
@@ -168,7 +168,7 @@ Yard grappling(int claws) {
 }
 
 TEST(Grapple, SqueezesADriverWhoDoesNothing) {
-  Yard rig = grappling(1);
+  GearRig rig = grappling(1);
   ASSERT_EQ(rig.condition(kTarget).grapplers, 1);
   const double before = rig.damage(kTarget);
   rig.play(10);
@@ -178,7 +178,7 @@ TEST(Grapple, SqueezesADriverWhoDoesNothing) {
 
 TEST(Grapple, ADriverStrugglesFreeAndTwoClawsTakeTwiceTheEffort) {
   for (const int claws : {1, 2}) {
-    Yard rig = grappling(claws);
+    GearRig rig = grappling(claws);
     ASSERT_EQ(rig.condition(kTarget).grapplers, claws);
     const double start = rig.time();
     float lock = 1;
@@ -193,7 +193,7 @@ TEST(Grapple, ADriverStrugglesFreeAndTwoClawsTakeTwiceTheEffort) {
 }
 
 TEST(Grapple, AReleaseStaggersItAlongItsMotion) {
-  Yard rig = grappling(1);
+  GearRig rig = grappling(1);
   rig.world.set_input(kTarget, {});
   rig.play(1, {.brake = 1, .arm_right = -1});
   rig.press(&Input::grip);
@@ -209,7 +209,7 @@ TEST(Grapple, AReleaseStaggersItAlongItsMotion) {
 
 TEST(Grapple, AHeldTargetIsEasierToStabAndToPullFreeOf) {
   for (const bool held : {false, true}) {
-    Yard rig = facing(carcass(6000));
+    GearRig rig = facing(carcass(6000));
     if (held) rig.grab(kLeftClaw, rig.top_of(kTarget));
     ASSERT_EQ(rig.arm(kLeftClaw).hold.has_value(), held);
     rig.select(kHarpoon);
@@ -226,7 +226,7 @@ TEST(Grapple, AHeldTargetIsEasierToStabAndToPullFreeOf) {
 }
 
 TEST(Grapple, AnAiCraneHoldsTwoAtOnceAndAnAiDriverBreaksFree) {
-  Yard rig(load_vehicle("crane"));
+  GearRig rig(load_vehicle("crane"));
   const VehicleId left = rig.add(load_vehicle("banger"), {{0, 4}});
   const VehicleId right = rig.add(load_vehicle("banger"), {{0, -4}});
   Driver operator_ai(1);
@@ -242,7 +242,7 @@ TEST(Grapple, AnAiCraneHoldsTwoAtOnceAndAnAiDriverBreaksFree) {
 }
 
 TEST(ExactReplay, HoldsWithALoadInTheClawAndAHarpoonSet) {
-  Yard rig = facing(carcass());
+  GearRig rig = facing(carcass());
   const VehicleId block = rig.add(load_vehicle("block"), {{-5, 0.7}});
   const VehicleId far = rig.add(load_vehicle("crane"), {{200, 0}});
   rig.grab(kLeftClaw, rig.top_of(block));

@@ -15,7 +15,7 @@ VehicleParams steady_turret() {
 }
 
 // The aim at a point, of a turret that stands at the origin.
-Input firing_at(const Yard& rig, const Vec3& point, bool fire = true) {
+Input firing_at(const GearRig& rig, const Vec3& point, bool fire = true) {
   const Vec3 breech = rig.body().frame().to_world(barrel_pose(rig.world.params({}), 0, 0).position);
   return {.aim_pitch =
               static_cast<float>(std::atan2(point.z - breech.z, point.x - breech.x) / (kPi / 2)),
@@ -24,7 +24,7 @@ Input firing_at(const Yard& rig, const Vec3& point, bool fire = true) {
 
 TEST(Shots, ComeAtTheGunsRateAndEachDoesItsBlow) {
   for (const int rate : {30, 60, 144}) {
-    Yard rig(steady_turret(), plane_level(), {}, rate);
+    GearRig rig(steady_turret(), plane_level(), {}, rate);
     const VehicleId car = rig.add(load_vehicle("banger"), {{30, 0}});
     rig.play(1, firing_at(rig, {28, 0, 0.5}, false));
     rig.play(1.9, firing_at(rig, {28, 0, 0.5}));
@@ -39,8 +39,8 @@ TEST(Shots, ComeAtTheGunsRateAndEachDoesItsBlow) {
 TEST(Shots, StopAtAWallAndAtAHill) {
   Level hill = cell_level(129, 1);
   for (int row = 0; row < 129; ++row) hill.terrain.heights[hill.terrain.index(64 + 11, row)] = 4;
-  for (const Level& level : {walled({{10.25, -5, 0}, {11, 5, 3}}), hill}) {
-    Yard rig(steady_turret(), level);
+  for (const Level& level : {level_with_wall({{10.25, -5, 0}, {11, 5, 3}}), hill}) {
+    GearRig rig(steady_turret(), level);
     rig.add(load_vehicle("banger"), {{30, 0}});
     const ShotResult shot = trace_shot(rig.world, Rig::kId, {2, 0, 1}, {50, 0, 1});
     EXPECT_EQ(shot.hit, nullptr);
@@ -49,22 +49,22 @@ TEST(Shots, StopAtAWallAndAtAHill) {
 }
 
 TEST(Shots, MeetABarrelWhereItPointsThoughNothingCollidesWithIt) {
-  Yard rig(load_vehicle("tank"));
+  GearRig rig(load_vehicle("tank"));
   const auto hits_beside = [&] {
     return trace_shot(rig.world, kNoVehicle, {-30, -2.5, 2.15}, {30, -2.5, 2.15}).hit != nullptr;
   };
   EXPECT_FALSE(hits_beside());
   rig.play(3, {.aim_yaw = 0.5});
   EXPECT_TRUE(hits_beside());
-  const VehicleId pole = rig.add(lump(50, {0.5, 0.5, 4}), {{-0.2, -2.5}});
+  const VehicleId pole = rig.add(solid_box(50, {0.5, 0.5, 4}), {{-0.2, -2.5}});
   rig.play(1, {.aim_yaw = 0.5});
   EXPECT_LT(rig.speed(pole), 1e-3);
 }
 
 TEST(Wrecks, AShotDriverWrecksTheCarUnlessItIsEmptyOrArmored) {
   const auto wreck_of = [](bool manned, bool armored) {
-    Yard rig(steady_turret());
-    rig.crews.is_manned = [&](VehicleId) { return manned; };
+    GearRig rig(steady_turret());
+    rig.drivers.is_manned = [&](VehicleId) { return manned; };
     VehicleParams banger = load_vehicle("banger");
     banger.damage->armored_cab = armored;
     const VehicleId car = rig.add(banger, {{30, -0.38}});
@@ -79,8 +79,8 @@ TEST(Wrecks, AShotDriverWrecksTheCarUnlessItIsEmptyOrArmored) {
 }
 
 TEST(Wrecks, FullDamageLeavesACarThatNoLongerDrives) {
-  Yard rig(load_vehicle("banger"), walled({{10, -50, -1}, {11, 50, 3}}), {{}, 0, 15});
-  rig.world.apply(Harm{Rig::kId, kFullDamage - 100});
+  GearRig rig(load_vehicle("banger"), level_with_wall({{10, -50, -1}, {11, 50, 3}}), {{}, 0, 15});
+  rig.world.apply(AddDamage{Rig::kId, kFullDamage - 100});
   rig.play(2, {});
   ASSERT_EQ(rig.condition().wreck, WreckState{WreckCause::kDamage});
   rig.play(2, {.throttle = -1});
@@ -93,7 +93,7 @@ TEST(Wrecks, ARammedMotorcycleIsThrownAwayFromTheSideThatWasHit) {
                                                           {90, WreckScript::kRollRight},
                                                           {-90, WreckScript::kRollLeft}};
   for (const auto& [heading_deg, script] : cases) {
-    Yard rig(load_vehicle("banger"), plane_level(), {{}, 0, 14});
+    GearRig rig(load_vehicle("banger"), plane_level(), {{}, 0, 14});
     const VehicleId bike = rig.add(load_vehicle("motorcycle"), {{8, 0}, radians(heading_deg)});
     for (int tick = 0; tick < 60 && !rig.state(bike).is_wrecked(); ++tick) rig.play(1.0 / 60, {});
     ASSERT_TRUE(rig.state(bike).is_wrecked()) << heading_deg;
@@ -111,9 +111,9 @@ TEST(Wrecks, OnlyAnAiThatIsRammedAndSpunPastItsThresholdIsWrecked) {
     VehicleParams victim = load_vehicle("banger");
     victim.momentum_keeping.reset();
     victim.damage->wrecked_at_mps = 500;
-    Yard rig(victim, plane_level(0.6));
-    if (is_ai) rig.crews.intended_heading = [](VehicleId) { return 0.0; };
-    VehicleParams ram = lump(1500, {1, 0.6, 1});
+    GearRig rig(victim, plane_level(0.6));
+    if (is_ai) rig.drivers.intended_heading = [](VehicleId) { return 0.0; };
+    VehicleParams ram = solid_box(1500, {1, 0.6, 1});
     ram.body.friction = 0;
     rig.add(ram, {{-1.9, -2}, kPi / 2, ram_speed});
     double most = 0;
@@ -128,17 +128,17 @@ TEST(Wrecks, OnlyAnAiThatIsRammedAndSpunPastItsThresholdIsWrecked) {
 }
 
 // A banger at 15 m/s along x, from x = `from`. A hint covers x from 100 to 140.
-Yard in_traffic(double from, Level level = plane_level()) {
+GearRig in_traffic(double from, Level level = plane_level()) {
   level.routes = {{.name = "road",
                    .points = {{0, 0}, {400, 0}},
                    .wreck_hints = {{100, 140, WreckScript::kFlipForward}}}};
-  Yard rig(load_vehicle("banger"), level, {{from, 0}, 0, 15});
+  GearRig rig(load_vehicle("banger"), level, {{from, 0}, 0, 15});
   rig.world.apply(PutOnRail{Rig::kId, {.speed = 15}});
   return rig;
 }
 
 WreckScript script_when_shot_at(double x) {
-  Yard rig = in_traffic(x);
+  GearRig rig = in_traffic(x);
   const VehicleId gun = rig.add(steady_turret(), {{x + 30, 0.38}, kPi});
   const auto pitch = static_cast<float>(std::atan2(1.15 - 1.52, 20) / (kPi / 2));
   rig.world.set_input(gun, {.aim_pitch = pitch});
@@ -155,7 +155,7 @@ TEST(Wrecks, AHintPicksTheWreckWithinItsWindowOnly) {
 }
 
 TEST(Wrecks, AScriptMovesTheBodyAndThenBlendsIntoPhysics) {
-  Yard rig = in_traffic(20);
+  GearRig rig = in_traffic(20);
   rig.world.apply(Wreck{Rig::kId, kNoVehicle, WreckCause::kDriverShot, WreckScript::kVeerRight,
                         rig.state().rail});
   rig.play(0.5, {});
@@ -174,7 +174,7 @@ TEST(Wrecks, AScriptMovesTheBodyAndThenBlendsIntoPhysics) {
 }
 
 TEST(Wrecks, ASphereCastEasesAScriptedWreckOutOfAWall) {
-  Yard rig = in_traffic(20, walled({{0, -2.3, -1}, {400, -2, 3}}));
+  GearRig rig = in_traffic(20, level_with_wall({{0, -2.3, -1}, {400, -2, 3}}));
   rig.world.apply(Wreck{Rig::kId, kNoVehicle, WreckCause::kDriverShot, WreckScript::kVeerRight,
                         rig.state().rail});
   // Its sphere has a radius of 0.9 m, and starts 0.4 m into the wall.
@@ -184,7 +184,7 @@ TEST(Wrecks, ASphereCastEasesAScriptedWreckOutOfAWall) {
     EXPECT_NEAR(-1.1 - rig.position().y, 0.4 * std::pow(0.75, tick), 0.005) << tick;
   }
   rig.play(5, {});
-  EXPECT_GT(world_bounds(rig.body().frame(), rig.world.outline({}).chassis).min.y, -2.02);
+  EXPECT_GT(world_bounds(rig.body().frame(), rig.world.spec({}).chassis).min.y, -2.02);
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ inline constexpr std::string_view kLossyLink = "rtt=150,jitter=20,loss=5";
 inline Level eight_level() {
   Level level = plane_level(1, 0, 1024);
   level.routes = {FigureEight::route()};
-  level.race = FigureEight::course();
-  level.spawns = level.race->grid;
+  level.course = FigureEight::course();
+  level.spawns = level.course->grid;
   return level;
 }
 

@@ -290,7 +290,7 @@ TEST(Messages, EachHasExactlyOneEncoding) {
   check_messages<ClientMessage>(
       {Hello{1, 2, "名前", "sedan", true, {1, 2, 3}}, Fetch{1, 70000, 512}, Say{"hi"},
        Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext},
-       CallVehicle{}, ShowToken{"secret"}, Tune{VehicleId{3}, {1, 2}, true}, AskSketch{},
+       CallVehicle{}, ShowToken{"secret"}, Tune{VehicleId{3}, {1, 2}, true}, AskAiDebugDraw{},
        AskVehicleFile{VehicleId{3}}, ModeMessage{{1, 2}}},
       decode_client_message);
   check_messages<ServerMessage>(
@@ -299,11 +299,11 @@ TEST(Messages, EachHasExactlyOneEncoding) {
        ValueChanges{{{of_player(3), "score", {1, 2}}}},
        VehicleFilePath{VehicleId{3}, "/cars/van.toml"},
        Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}}, Chunk{{1, 2, 3}},
-       NewModel{{4, 5}}, Command{77, Refit{ModelId{0}, ModelId{3}}},
+       NewModel{{4, 5}}, Command{77, ReplaceModel{ModelId{0}, ModelId{3}}},
        Roster{{{1, Presence::kAway, "x", VehicleId{2}, 3, true}}}, Chat{"x", "y"}, Refusal{"no"},
        Events{{{5, EventType::kCollision, VehicleId{1}, VehicleId{2}, {1, 2, 3}, 400}}},
        TuningReply{"no"},
-       Sketch{true, {{SketchKind::kProbe, VehicleId{2}, {{1, 2, 3}, {4, 5, 6}}}}}},
+       AiDebugDraw{true, {{AiDebugLineKind::kProbe, VehicleId{2}, {{1, 2, 3}, {4, 5, 6}}}}}},
       decode_server_message);
 }
 

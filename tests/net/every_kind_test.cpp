@@ -50,10 +50,10 @@ class Trial {
  public:
   explicit Trial(std::string_view kind) : name_(shipped_of_kind(kind)) {
     World dry(std::make_shared<const Level>(plane_level()));
-    outline_ = dry.outline(dry.add_model(load_vehicle(name_)));
+    spec_ = dry.spec(dry.add_model(load_vehicle(name_)));
     seated_ = !seats_of(dry.params({})).empty();
     setup_ = setup_with({shipped_vehicles().front(), name_},
-                        outline_.habitat == Habitat::kWater ? sea_level() : sleepy_level());
+                        spec_.domain == MovementDomain::kWater ? sea_level() : sleepy_level());
   }
 
   void replays_exactly() const {
@@ -109,13 +109,13 @@ class Trial {
 
   void is_predicted() const {
     Session session(setup_);
-    const bool pushed = !seated_ && !outline_.coupler;
+    const bool pushed = !seated_ && !spec_.coupler;
     SessionClient& client = session.join(kRoughLink, {.vehicle = pushed ? "" : name_});
     if (pushed) session.authority.spawn(ModelId{1}, Placement{{5, 0}});
     session.run(1);
     const VehicleState start = session.world().state().vehicles.back();
-    Watcher watcher(session);
-    watcher.watch(client, [](Tick tick) {
+    ErrorRecorder recorder(session);
+    recorder.watch(client, [](Tick tick) {
       Input input = weaving(tick);
       input.rise = tick / 200 % 3 == 2 ? 0 : 1;
       input.strafe = input.aim_yaw = 4 * input.steer;
@@ -123,10 +123,10 @@ class Trial {
     });
     session.run(20);
     const VehicleState& end = session.truth(start.id);
-    EXPECT_TRUE(outline_.anchored ? end.turret != start.turret
-                                  : distance(end.body.position, start.body.position) > 5);
-    EXPECT_LT(watcher.error(0.99), 0.01);
-    testing::Test::RecordProperty("p99_m", testing::PrintToString(watcher.error(0.99)));
+    EXPECT_TRUE(spec_.anchored ? end.turret != start.turret
+                               : distance(end.body.position, start.body.position) > 5);
+    EXPECT_LT(recorder.error(0.99), 0.01);
+    testing::Test::RecordProperty("p99_m", testing::PrintToString(recorder.error(0.99)));
   }
 
  private:
@@ -150,8 +150,8 @@ class Trial {
   Run run_at_random(std::uint64_t seed, int ticks) const {
     World world = empty_world();
     world.apply(Spawn{kSubject, ModelId{1}, {}});
-    if (!seated_ && outline_.coupler) {
-      const double ahead = outline_.coupler->x - world.outline({}).hitch.value().x;
+    if (!seated_ && spec_.coupler) {
+      const double ahead = spec_.coupler->x - world.spec({}).hitch.value().x;
       world.apply(Spawn{kCar, {}, {{ahead, 0}}});
       world.apply(Tow{kSubject, {kCar}});
     } else if (!seated_) {
@@ -169,7 +169,7 @@ class Trial {
   }
 
   std::string name_;
-  Outline outline_;
+  VehicleSpec spec_;
   bool seated_ = false;
   SessionSetup setup_;
 };

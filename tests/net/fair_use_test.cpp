@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 #include "tests/net/fixtures.h"
 
 namespace switchback {

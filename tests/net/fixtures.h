@@ -52,13 +52,13 @@ inline Input weaving(Tick tick) {
 }
 
 // Keeps every sighting from the clients that it watches.
-class Watcher {
+class ErrorRecorder {
  public:
-  using Filter = std::function<bool(const Sighting&)>;
+  using Filter = std::function<bool(const ErrorSample&)>;
 
-  explicit Watcher(Session& session) {
+  explicit ErrorRecorder(Session& session) {
     session.after_server_tick = [this, &session] {
-      for (const Sighting& each : probe_.compare(session.world())) sightings.push_back(each);
+      for (const ErrorSample& each : probe_.compare(session.world())) samples.push_back(each);
     };
   }
 
@@ -70,15 +70,15 @@ class Watcher {
   }
 
   // Infinite if none pass the filter, so that a bound on nothing fails.
-  double error(double share, const Filter& filter = &Sighting::own) const {
+  double error(double share, const Filter& filter = &ErrorSample::own) const {
     std::vector<double> errors;
-    for (const Sighting& each : sightings) {
+    for (const ErrorSample& each : samples) {
       if (filter(each)) errors.push_back(each.error);
     }
     return errors.empty() ? INFINITY : percentile(errors, share);
   }
 
-  std::vector<Sighting> sightings;
+  std::vector<ErrorSample> samples;
 
  private:
   ErrorProbe probe_;

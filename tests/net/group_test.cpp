@@ -17,9 +17,9 @@ struct HitchGapMeter {
     for (const ShownVehicle& towed : replica.vehicles()) {
       const ShownVehicle* tug = replica.find(towed.state.tow.tug);
       if (tug == nullptr) continue;
-      const Vec3 hitch = tug->state.body.frame().to_world(*world.outline(tug->state.model).hitch);
+      const Vec3 hitch = tug->state.body.frame().to_world(*world.spec(tug->state.model).hitch);
       const Vec3 coupler =
-          towed.state.body.frame().to_world(*world.outline(towed.state.model).coupler);
+          towed.state.body.frame().to_world(*world.spec(towed.state.model).coupler);
       widest = std::max(widest, distance(hitch, coupler));
       split = split || tug->lag != towed.lag || tug->teleported != towed.teleported;
       ++(towed.simulated ? simulated : interpolated);
@@ -41,7 +41,7 @@ Input rough_towing(double time) {
 VehicleId add_trailer(Session& session, VehicleId tug_id) {
   const VehicleState tug = session.truth(tug_id);
   const World& world = session.world();
-  const double back = world.outline(tug.model).hitch->x - world.outline(kTrailer).coupler->x;
+  const double back = world.spec(tug.model).hitch->x - world.spec(kTrailer).coupler->x;
   const VehicleId id =
       session.authority.spawn(kTrailer, Placement{tug.body.position.xy() + Vec2{back, 0}});
   session.authority.apply(Tow{id, {tug_id}});
@@ -95,11 +95,11 @@ TEST(Towing, ADriverPredictsTwoTrailersExactlyAndALongerTrainFitsADatagram) {
     VehicleId last = driver.id();
     for (int i = 0; i < trailers; ++i) last = add_trailer(session, last);
     session.run(1.5);
-    Watcher watcher(session);
-    watcher.watch(driver, weaving);
+    ErrorRecorder recorder(session);
+    recorder.watch(driver, weaving);
     session.run(6);
     EXPECT_GT(length(session.truth(last).body.velocity), 1);
-    EXPECT_LE(watcher.error(1, [](const Sighting&) { return true; }), trailers == 2 ? 0 : 0.05);
+    EXPECT_LE(recorder.error(1, [](const ErrorSample&) { return true; }), trailers == 2 ? 0 : 0.05);
     EXPECT_LE(session.authority.statistics().largest_snapshot,
               session.listener->max_unreliable_size());
   }
@@ -150,17 +150,17 @@ TEST(Carrying, ACarOnABargeIsPredictedExactlyAndRidesAlong) {
   SessionClient& client = session.join(kSlowLink);
   const VehicleId barge = session.authority.spawn(ModelId{1}, Placement{{100, 0}});
   const double deck =
-      session.truth(barge).body.position.z + session.world().outline(ModelId{1}).chassis.max.z;
+      session.truth(barge).body.position.z + session.world().spec(ModelId{1}).chassis.max.z;
   session.authority.apply(Respawn{client.id(), {{100, 0}}});
   const double wheels =
-      session.truth(client.id()).body.position.z - session.world().outline({}).rest_height;
+      session.truth(client.id()).body.position.z - session.world().spec({}).rest_height;
   session.authority.apply(Respawn{client.id(), {.at = {100, 0}, .lift = deck - wheels + 0.05}});
   session.authority.drive(barge, {.throttle = 1, .steer = 0.3F});
   client.input.handbrake = true;
   client.input.brake = 1;
   session.run(3);
-  Watcher watcher(session);
-  watcher.watch(client);
+  ErrorRecorder recorder(session);
+  recorder.watch(client);
   const std::uint64_t replayed = client.statistics().replay_steps;
   session.run(8);
   const Vec3 at = session.truth(client.id()).body.position;
@@ -168,7 +168,7 @@ TEST(Carrying, ACarOnABargeIsPredictedExactlyAndRidesAlong) {
   EXPECT_LT(distance(at, session.truth(barge).body.position), 2);
   // Nothing is replayed unless a snapshot differs from the prediction in some bit.
   EXPECT_EQ(client.statistics().replay_steps, replayed);
-  EXPECT_LE(watcher.error(1, [](const Sighting&) { return true; }),
+  EXPECT_LE(recorder.error(1, [](const ErrorSample&) { return true; }),
             CorrectionSettings().ignore_distance);
 }
 

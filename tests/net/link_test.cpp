@@ -20,42 +20,42 @@ struct Pair {
       : session(setup), a(session.join(link)), b(session.join(link)) {
     session.authority.apply(Respawn{a.id(), {{0, 0}}});
     session.authority.apply(Respawn{b.id(), {{0, 25}}});
-    watcher.watch(a, weaving);
-    watcher.watch(b, weaving);
+    recorder.watch(a, weaving);
+    recorder.watch(b, weaving);
     session.run(5);
   }
 
   // Both brake to a stop, after which every copy of each must be in the same place.
   void expect_convergence() {
     for (SessionClient* client : {&a, &b}) {
-      watcher.watch(*client, [](Tick) { return Input{.brake = 1}; });
+      recorder.watch(*client, [](Tick) { return Input{.brake = 1}; });
     }
     session.run(12);
-    watcher.sightings.clear();
+    recorder.samples.clear();
     session.run(1);
     EXPECT_EQ(a.replica->phase(), Phase::kPlaying);
     EXPECT_EQ(b.replica->phase(), Phase::kPlaying);
-    EXPECT_EQ(watcher.sightings.size(), 4U * session.world().tick_rate());
-    EXPECT_LT(watcher.error(1, [](const Sighting&) { return true; }), 0.01);
+    EXPECT_EQ(recorder.samples.size(), 4U * session.world().tick_rate());
+    EXPECT_LT(recorder.error(1, [](const ErrorSample&) { return true; }), 0.01);
   }
 
   void expect_exact_after(double seconds) {
     session.run(seconds);
-    watcher.sightings.clear();
+    recorder.samples.clear();
     session.run(3);
-    EXPECT_LT(watcher.error(1), 0.005);
+    EXPECT_LT(recorder.error(1), 0.005);
   }
 
   Session session;
   SessionClient& a;
   SessionClient& b;
-  Watcher watcher{session};
+  ErrorRecorder recorder{session};
 };
 
 TEST(BadLink, HalfASecondWithAQuarterLostDropsNobody) {
   Pair pair("rtt=500,jitter=20,loss=25");
   pair.session.run(60);
-  EXPECT_LT(pair.watcher.error(0.9), 0.01);
+  EXPECT_LT(pair.recorder.error(0.9), 0.01);
   pair.expect_convergence();
 }
 
@@ -72,7 +72,7 @@ TEST(BadLink, AMeasuredCellularLinkDropsNobody) {
   if (!trace) GTEST_SKIP() << "the measured trace is absent";
   Pair pair("trace=" + *trace);
   pair.session.run(60);
-  EXPECT_LT(pair.watcher.error(0.9), 0.01);
+  EXPECT_LT(pair.recorder.error(0.9), 0.01);
   pair.expect_convergence();
 }
 
@@ -150,14 +150,14 @@ TEST(Clock, NoCounterWraps) {
     setup.start_time = start_time - 8;
     Session session(setup);
     SessionClient& client = session.join(kSlowLink);
-    Watcher watcher(session);
-    watcher.watch(client, [](Tick tick) {
+    ErrorRecorder recorder(session);
+    recorder.watch(client, [](Tick tick) {
       Input input = weaving(tick);
       input.shift_up = static_cast<Presses>(tick);
       return input;
     });
     session.run(20);
-    EXPECT_EQ(watcher.error(1), 0);
+    EXPECT_EQ(recorder.error(1), 0);
     const ReplicaStatistics& statistics = client.statistics();
     EXPECT_GE(statistics.corrections.ignored, 400U);
     EXPECT_EQ(statistics.corrections.blended + statistics.corrections.teleported, 0U);
@@ -229,9 +229,9 @@ TEST(BadPackets, NoiseHarmsNobodyElse) {
   Session session(setup_on());
   SessionClient& honest = session.join(kSlowLink);
   session.authority.apply(Respawn{honest.id(), {{0, 200}}});
-  Watcher watcher(session);
+  ErrorRecorder recorder(session);
   session.run(1);
-  watcher.watch(honest, weaving);
+  recorder.watch(honest, weaving);
   RawPlayer player(session);
   Random random(1);
   for (int tick = 0; tick < 600; ++tick) {
@@ -247,7 +247,7 @@ TEST(BadPackets, NoiseHarmsNobodyElse) {
   player.run(0.5);
   EXPECT_TRUE(player.disconnected);
   EXPECT_EQ(session.world().find(player.id), nullptr);
-  EXPECT_EQ(watcher.error(1), 0);
+  EXPECT_EQ(recorder.error(1), 0);
 }
 
 TEST(BadPackets, APeerThatSaysNothingLosesItsPlace) {

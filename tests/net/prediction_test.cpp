@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "client/replica/correction.h"
+#include "client/replica/correction_rule.h"
 #include "tests/net/fixtures.h"
 
 namespace switchback {
@@ -25,14 +25,14 @@ TEST(OwnCar, HasNoErrorAtAllOnASteadyLink) {
   Session session(setup_on());
   SessionClient& client = session.join(kSlowLink);
   launch(session, client.id(), {}, 0, 30);
-  Watcher watcher(session);
-  watcher.watch(client, weaving);
+  ErrorRecorder recorder(session);
+  recorder.watch(client, weaving);
   session.run(2);
-  watcher.sightings.clear();
+  recorder.samples.clear();
   const ReplicaStatistics before = client.statistics();
   session.run(20);
-  EXPECT_EQ(watcher.error(1), 0);
-  EXPECT_GT(watcher.sightings.back().speed, 15);
+  EXPECT_EQ(recorder.error(1), 0);
+  EXPECT_GT(recorder.samples.back().speed, 15);
   EXPECT_EQ(client.statistics().corrections.blended, before.corrections.blended);
   EXPECT_EQ(client.statistics().replay_steps, before.replay_steps);
   EXPECT_NEAR(client.statistics().rtt, 0.150, 0.02);
@@ -44,26 +44,26 @@ TEST(OwnCar, LacksTheAidsThatItsDriverOrTheServerTurnsOffWithNoError) {
   Session session(setup);
   SessionClient& client = session.join(kSlowLink);
   launch(session, client.id(), {}, 0, 40);
-  Watcher watcher(session);
-  watcher.watch(client);
+  ErrorRecorder recorder(session);
+  recorder.watch(client);
   session.run(2);
-  watcher.sightings.clear();
+  recorder.samples.clear();
   client.input = {.brake = 1, .aids_off = {.steering = true}};
   session.run(2);
   EXPECT_EQ(session.truth(client.id()).controls.aids_off, (Aids{.steering = true, .abs = true}));
-  EXPECT_EQ(watcher.error(1), 0);
+  EXPECT_EQ(recorder.error(1), 0);
 }
 
 TEST(OwnCar, StaysWithinACentimeterUnderJitterAndLoss) {
   Session session(setup_on());
   SessionClient& client = session.join(kRoughLink);
   launch(session, client.id(), {}, 0, 30);
-  Watcher watcher(session);
-  watcher.watch(client, weaving);
+  ErrorRecorder recorder(session);
+  recorder.watch(client, weaving);
   session.run(2);
-  watcher.sightings.clear();
+  recorder.samples.clear();
   session.run(120);
-  EXPECT_LT(watcher.error(0.99), 0.01);
+  EXPECT_LT(recorder.error(0.99), 0.01);
   EXPECT_EQ(client.statistics().corrections.teleported, 0U);
   EXPECT_EQ(client.statistics().bad_messages, 0U);
 }
@@ -72,14 +72,15 @@ TEST(OwnCar, AdoptsAMoveByTheServerWithinARoundTripAndAQuarterSecond) {
   Session session(setup_on());
   SessionClient& client = session.join(kRoughLink);
   launch(session, client.id(), {}, 0, 30);
-  Watcher watcher(session);
-  watcher.watch(client);
+  ErrorRecorder recorder(session);
+  recorder.watch(client);
   session.run(3);
   nudge(session, client.id(), {0, 10, 0});
   const Tick moved = session.world().tick();
   session.run(2);
-  EXPECT_NEAR(watcher.error(1, [&](const Sighting& s) { return s.tick == moved + 1; }), 10, 0.01);
-  EXPECT_LT(watcher.error(1, [&](const Sighting& s) { return s.tick >= moved + 24; }), 0.01);
+  EXPECT_NEAR(recorder.error(1, [&](const ErrorSample& s) { return s.tick == moved + 1; }), 10,
+              0.01);
+  EXPECT_LT(recorder.error(1, [&](const ErrorSample& s) { return s.tick >= moved + 24; }), 0.01);
 }
 
 TEST(OwnCar, AnswersInputOnTheNextTick) {
@@ -98,25 +99,25 @@ class Bands : public testing::TestWithParam<CorrectionMode> {
   Bands() : session(setup_on()), client(session.join(kSlowLink, correcting(GetParam()))) {
     launch(session, client.id(), {}, 0, 4);
     client.input.clutch = 1;
-    watcher.watch(client);
+    recorder.watch(client);
     session.run(5);
   }
 
   // What the next three seconds make of a sideways push.
   CorrectionCounts push(double meters) {
     const CorrectionCounts before = client.statistics().corrections;
-    watcher.sightings.clear();
+    recorder.samples.clear();
     nudge(session, client.id(), {0, meters, 0});
     session.run(3);
     const CorrectionCounts& after = client.statistics().corrections;
     return {after.ignored - before.ignored, after.blended - before.blended,
             after.teleported - before.teleported, after.drawn - before.drawn};
   }
-  double last_error() const { return watcher.sightings.back().error; }
+  double last_error() const { return recorder.samples.back().error; }
 
   Session session;
   SessionClient& client;
-  Watcher watcher{session};
+  ErrorRecorder recorder{session};
 };
 
 TEST_P(Bands, ATinyErrorIsLeftAlone) {
@@ -129,15 +130,15 @@ TEST_P(Bands, AMiddlingErrorIsBlendedAwaySmoothly) {
   const CorrectionCounts counts = push(0.5);
   EXPECT_GT(counts.blended, 3U);
   EXPECT_EQ(counts.teleported, 0U);
-  for (std::size_t i = 1; i < watcher.sightings.size(); ++i) {
-    EXPECT_LT(watcher.sightings[i - 1].error - watcher.sightings[i].error, 0.07);
+  for (std::size_t i = 1; i < recorder.samples.size(); ++i) {
+    EXPECT_LT(recorder.samples[i - 1].error - recorder.samples[i].error, 0.07);
   }
   EXPECT_LE(last_error(), GetParam() == CorrectionMode::kReplay ? 0 : 0.005);
 }
 
 TEST_P(Bands, ALargeErrorIsTeleportedAway) {
   EXPECT_EQ(push(5).teleported, 1U);
-  EXPECT_TRUE(std::ranges::all_of(watcher.sightings, [](const Sighting& each) {
+  EXPECT_TRUE(std::ranges::all_of(recorder.samples, [](const ErrorSample& each) {
     return each.error < 0.01 || each.error > 4.99;
   }));
   EXPECT_LT(last_error(), 0.005);
@@ -156,7 +157,7 @@ TEST_P(Bands, DebugModeDrawsTheCorrectionAndAppliesNothing) {
   EXPECT_EQ(counts.ignored + counts.blended + counts.teleported, 0U);
   ASSERT_EQ(client.replica->ghosts().size(), 1U);
   const Ghost& ghost = client.replica->ghosts()[0];
-  EXPECT_EQ(ghost.band, Band::kTeleport);
+  EXPECT_EQ(ghost.band, CorrectionBand::kTeleport);
   EXPECT_NEAR(ghost.state.body.position.y - client.own().state.body.position.y, 5, 0.01);
 
   client.replica->resync();
@@ -175,17 +176,17 @@ TEST(Correction, TeleportDistanceGrowsWithSpeed) {
   const auto band_at = [](double speed) {
     return classify({.velocity = {speed, 0, 0}}, {{5, 0, 0}, {}, {speed, 0, 0}}, {});
   };
-  EXPECT_EQ(band_at(19), Band::kTeleport);  // 4.75 m in a quarter of a second
-  EXPECT_EQ(band_at(21), Band::kBlend);
+  EXPECT_EQ(band_at(19), CorrectionBand::kTeleport);  // 4.75 m in a quarter of a second
+  EXPECT_EQ(band_at(21), CorrectionBand::kBlend);
 }
 
 TEST(Correction, TeleportsAWideAngleOrAnyErrorAtRest) {
   const auto turned = [](double angle_deg) {
     return BodyState{{}, from_roll_pitch_yaw(0, 0, radians(angle_deg)), {5, 0, 0}};
   };
-  EXPECT_EQ(classify(turned(0), turned(35), {}), Band::kBlend);
-  EXPECT_EQ(classify(turned(0), turned(37), {}), Band::kTeleport);
-  EXPECT_EQ(classify({}, {.position = {0.1, 0, 0}}, {}), Band::kTeleport);
+  EXPECT_EQ(classify(turned(0), turned(35), {}), CorrectionBand::kBlend);
+  EXPECT_EQ(classify(turned(0), turned(37), {}), CorrectionBand::kTeleport);
+  EXPECT_EQ(classify({}, {.position = {0.1, 0, 0}}, {}), CorrectionBand::kTeleport);
 }
 
 TEST(Correction, TeleportsABodyThatIsStuck) {
@@ -193,7 +194,7 @@ TEST(Correction, TeleportsABodyThatIsStuck) {
   const BodyState target{.position = {0, 1, 0}, .velocity = {1, 0, 0}};
   Correction correction;
   int ticks = 0;
-  while (correction.band != Band::kTeleport && ++ticks < 1000) {
+  while (correction.band != CorrectionBand::kTeleport && ++ticks < 1000) {
     correction = correct(stuck, target, correction.blend, {}, 1.0 / 60);
   }
   EXPECT_NEAR(ticks / 60.0, CorrectionSettings().teleport_patience, 0.02);
@@ -238,10 +239,10 @@ TEST(Contact, BothDriversSeeTheSameCrash) {
   striker.input.clutch = struck.input.clutch = 1;
   launch(session, striker.id(), {-40, 0}, 0, 20);
   launch(session, struck.id(), {0, 0}, 0, 0);
-  Watcher watcher(session);
-  watcher.watch(struck);
+  ErrorRecorder recorder(session);
+  recorder.watch(struck);
   std::vector<Event> felt;
-  watcher.watch(striker, [&](Tick) {
+  recorder.watch(striker, [&](Tick) {
     for (const Event& event : striker.replica->events()) felt.push_back(event);
     return striker.input;
   });
@@ -259,7 +260,7 @@ TEST(Contact, BothDriversSeeTheSameCrash) {
   EXPECT_NEAR(total_speed(), before, 0.02 * before);
   const Tick crash = session.world().tick();
   session.run(2);
-  EXPECT_LT(watcher.error(1, [&](const Sighting& s) { return s.tick >= crash + 60; }), 0.1);
+  EXPECT_LT(recorder.error(1, [&](const ErrorSample& s) { return s.tick >= crash + 60; }), 0.1);
 
   // The crash was replayed many times, and is heard once.
   const auto at_crash = [&](const Event& event) { return std::abs(event.tick - crash) <= 1; };
@@ -296,10 +297,10 @@ TEST(OtherCars, FarOnesAreSimulatedTooByASetting) {
   SessionClient& client = session.join(kRoughLink, {.prediction = {.simulate_all = true}});
   const VehicleId other = session.authority.spawn({}, Placement{{200, 0}, kPi / 2, 20});
   session.run(1);
-  Watcher watcher(session);
-  watcher.watch(client);
+  ErrorRecorder recorder(session);
+  recorder.watch(client);
   session.run(3);
-  EXPECT_LT(watcher.error(1, [&](const Sighting& s) { return s.vehicle == other; }), 0.1);
+  EXPECT_LT(recorder.error(1, [&](const ErrorSample& s) { return s.vehicle == other; }), 0.1);
 }
 
 TEST(OtherCars, TheirControlsAreHeldAndThenReleased) {

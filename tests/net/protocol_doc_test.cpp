@@ -1,5 +1,5 @@
-// docs/protocol.md against the code: its tables against the field lists, and its examples against
-// real bytes. When an example changes, so must kProtocolVersion.
+// docs/internals/protocol.md against the code: its tables against the field lists, and its examples
+// against real bytes. When an example changes, so must kProtocolVersion.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -14,7 +14,7 @@ namespace switchback {
 namespace {
 
 const std::string& page() {
-  static const std::string text = read_text(source_path("docs/protocol.md"));
+  static const std::string text = read_text(source_path("docs/internals/protocol.md"));
   return text;
 }
 
@@ -68,7 +68,7 @@ TEST(ProtocolPage, ShowsTheRealBytesOfMessages) {
   EXPECT_EQ(example("hello"), to_hex(encode_message(Hello{.physics = 1, .name = "Red"})));
   EXPECT_EQ(example("mismatch"), to_hex(encode_message(ProtocolMismatch{"full"})));
   EXPECT_EQ(example("command"),
-            to_hex(encode_message(Command{1000, Refit{ModelId{0}, ModelId{1}}})));
+            to_hex(encode_message(Command{1000, ReplaceModel{ModelId{0}, ModelId{1}}})));
 }
 
 TEST(ProtocolPage, ShowsTheRealBytesOfAnInputPacket) {

@@ -249,14 +249,14 @@ TEST(Seats, TakingTheWheelFiresNoActionAndCausesNoError) {
   client.replica->leave_seat();
   client.replica->move_camera({40, 0, 2});
   session.run(1.5);
-  Watcher watcher(session);
-  watcher.watch(client, weaving);
+  ErrorRecorder recorder(session);
+  recorder.watch(client, weaving);
   client.replica->enter_nearest();
   session.run(3);
   ASSERT_EQ(client.id(), other);
   EXPECT_EQ(session.truth(other).respawns, 0);
   EXPECT_EQ(session.truth(other).controls.flip, 0);
-  EXPECT_LT(watcher.error(1), 0.01);
+  EXPECT_LT(recorder.error(1), 0.01);
 }
 
 TEST(Seats, AReturningPlayerHasTheSameSeatOrCamera) {
@@ -299,8 +299,9 @@ TEST(Gunner, AimsAtOnceWhileTheDriverStaysExact) {
 
   SessionClient& gunner = join_aboard(session, tank);
   EXPECT_FALSE(driver.replica->seat().value().aims);
-  Watcher watcher(session);
-  watcher.watch(driver, [](Tick tick) { return with_aim(weaving(tick), {.aim_yaw = -0.25F}); });
+  ErrorRecorder recorder(session);
+  recorder.watch(
+      driver, [](Tick tick) { return with_gunner_controls(weaving(tick), {.aim_yaw = -0.25F}); });
   std::map<Tick, TurretState> shown;
   gunner.after_tick = [&](SessionClient& each) {
     const Tick tick = each.replica->tick();
@@ -312,7 +313,7 @@ TEST(Gunner, AimsAtOnceWhileTheDriverStaysExact) {
     session.tick();
     ASSERT_EQ(shown.at(session.world().tick()), session.truth(tank).turret);
   }
-  EXPECT_EQ(watcher.error(1), 0);
+  EXPECT_EQ(recorder.error(1), 0);
 
   gunner.after_tick = {};
   gunner.input.aim_yaw = 0.5F;

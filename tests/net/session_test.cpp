@@ -111,8 +111,8 @@ TEST(Content, ComesWithProgressAtABoundedRateAndOnlyOnce) {
   Session session(setup);
   const auto cache = std::make_shared<ContentCache>();
   SessionClient& driver = session.join(kSlowLink, {.cache = cache});
-  Watcher watcher(session);
-  watcher.watch(driver, weaving);
+  ErrorRecorder recorder(session);
+  recorder.watch(driver, weaving);
 
   SessionClient& joiner = session.connect(kRoughLink, {.spectate = true});
   std::vector<double> progress;
@@ -128,7 +128,7 @@ TEST(Content, ComesWithProgressAtABoundedRateAndOnlyOnce) {
   EXPECT_TRUE(std::ranges::is_sorted(progress));
   EXPECT_GT(std::set(progress.begin(), progress.end()).size(), 5U);
   EXPECT_EQ(joiner.replica->world()->level().terrain.heights, setup.level->terrain.heights);
-  EXPECT_EQ(watcher.error(1), 0);
+  EXPECT_EQ(recorder.error(1), 0);
 
   EXPECT_LT(session.join(kSlowLink, {.cache = cache}).statistics().bytes_down, size / 20);
 }

@@ -45,7 +45,7 @@ TEST_F(DesktopClient, SixtyFourMixedVehiclesTakeUnder300DrawCallsWithGhostsAndVi
   Process::Environment environment = kOffscreen;
   environment.emplace_back("LIBGL_ALWAYS_SOFTWARE", "1");
   environment.emplace_back("GALLIUM_TRACE", home.path("trace.xml"));
-  const Finished client =
+  const ProcessResult client =
       run_to_end("switchback-client",
                  {"--connect", server.address(), "--quality", "high", "--draw-corrections",
                   "--show", "network,physics", "--window", "320x180", "--seconds", "1",

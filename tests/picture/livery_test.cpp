@@ -35,7 +35,8 @@ std::vector<MeshInstance> braking_car(Color paint, Color lamps, bool textured) {
   VehicleParams params;
   params.look = std::make_shared<VehicleLook>(VehicleLook{{palette}, {.meshes = {mesh}}});
   std::vector<MeshInstance> instances;
-  baked_model(params, {}).add_pieces({}, {.braking = true}, {.ridden = true}, kPlayer, instances);
+  baked_model(params, {})
+      .add_instances({}, {.braking = true}, {.ridden = true}, kPlayer, instances);
   return instances;
 }
 

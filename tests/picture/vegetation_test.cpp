@@ -33,7 +33,7 @@ std::vector<Plant> plants_of(const Level& level, PlantLayer layer, double range,
 
 std::vector<MeshInstance> trees_in(const Vegetation& vegetation, const View* view = nullptr) {
   std::vector<MeshInstance> instances;
-  vegetation.add_pieces(
+  vegetation.add_instances(
       PlantLayer::kTrees, [&](const Box& box) { return view == nullptr || view->may_see(box); },
       instances);
   return instances;

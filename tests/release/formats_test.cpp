@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/content/load.h"
-#include "common/net/known_servers.h"
+#include "common/net/files/known_servers.h"
 #include "common/vehicle/vehicle_look.h"
 #include "proto/recording/playback.h"
 #include "server/modes/registry.h"

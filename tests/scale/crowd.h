@@ -8,8 +8,8 @@
 #include "client/bots/light_bot.h"
 #include "client/replica/content_cache.h"
 #include "common/content/load.h"
-#include "common/core/log.h"
 #include "common/net/memory_network.h"
+#include "common/platform/log.h"
 #include "server/authority/authority.h"
 #include "tests/support/rig/scenes.h"
 

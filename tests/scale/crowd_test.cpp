@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 
 #include "common/net/secure_transport.h"
-#include "server/authority/governor.h"
-#include "server/authority/pacer.h"
+#include "server/authority/snapshot_rate_controller.h"
+#include "server/authority/tick_pacer.h"
 #include "tests/support/allocations/allocations.h"
 
 namespace switchback {
@@ -106,7 +106,7 @@ class Overloaded : public testing::Test {
     crowd.join(12);
     crowd.run(1);
     crowd.start_driving();
-    pacer = Pacer(1.0 / 60, crowd.now);
+    pacer = TickPacer(1.0 / 60, crowd.now);
   }
 
   // Each cost is in ticks: that of all else, and that of the snapshots at the full rate.
@@ -123,7 +123,7 @@ class Overloaded : public testing::Test {
       pass(took);
       governor.add_tick(took);
       crowd.authority.limit_snapshot_rate(governor.snapshot_rate());
-      ASSERT_LT(crowd.now - pacer.due(), Pacer::kMaxCatchUp + took);
+      ASSERT_LT(crowd.now - pacer.due(), TickPacer::kMaxCatchUp + took);
     }
   }
   void pass(double seconds) {
@@ -134,8 +134,8 @@ class Overloaded : public testing::Test {
   }
 
   BotCrowd crowd;
-  Pacer pacer{1, 0};
-  Governor governor{60, 20};
+  TickPacer pacer{1, 0};
+  SnapshotRateController governor{60, 20};
   int ticks = 0;
   int late = 0;
 };
@@ -166,8 +166,8 @@ TEST_F(Overloaded, ALoadThatCannotBeShedSlowsTicksAndLeavesNoDebt) {
   for (const LightBot& bot : crowd.bots) EXPECT_FALSE(bot.connection().ended());
 }
 
-TEST(Governor, IgnoresOneStallAndSeldomRetriesARateThatFailed) {
-  Governor governor(60, 20);
+TEST(SnapshotRateController, IgnoresOneStallAndSeldomRetriesARateThatFailed) {
+  SnapshotRateController governor(60, 20);
   for (int tick = 0; tick < 300; ++tick) governor.add_tick(tick == 100 ? 2 : 0.005);
   EXPECT_EQ(governor.overload().episodes, 0);
   for (int tick = 0; tick < 60 * 120; ++tick)

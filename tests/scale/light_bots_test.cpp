@@ -47,7 +47,7 @@ TEST_F(LightBots, OnAnEmulatedLinkAreDroppedWhenTheServerStops) {
 
 TEST(LightOptions, RefuseWhatNeedsPrediction) {
   for (const char* option : {"--draw-corrections", "--behavior=ram", "--correction=direct"}) {
-    const Finished bots =
+    const ProcessResult bots =
         run_to_end("switchback-bots", {"--connect", "127.0.0.1:1", "--light", option});
     EXPECT_EQ(bots.status, 2);
     EXPECT_THAT(bots.errors, HasSubstr("--light bots"));

@@ -13,7 +13,7 @@
 namespace switchback {
 namespace {
 
-// The rule of docs/replication.md, tried on every vehicle.
+// The rule of docs/internals/replication.md, tried on every vehicle.
 std::vector<VehicleId> plain_view(const WorldState& state, const VehicleLocation& focus,
                                   const std::vector<VehicleId>& before, std::size_t most) {
   std::vector<std::pair<double, VehicleId>> ranked;

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "common/core/workers.h"
+#include "common/platform/task_scheduler.h"
 #include "server/authority/replication/snapshot_stream.h"
 
 namespace switchback {
@@ -36,7 +36,7 @@ struct Viewer {
   }
 
   AuthoritySettings settings;
-  Workers workers{1};
+  TaskScheduler workers{1};
   WorldState state;
   StateHistory log{60};
   SnapshotStream stream{0, settings.interest};

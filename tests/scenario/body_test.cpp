@@ -74,7 +74,8 @@ TEST(Body, ATumbleKeepsItsAngularMomentum) {
   Rig rig = in_the_air(reference_car(), {}, {2, 3, 1});
   const auto momentum = [&] {
     const Basis axes = basis_of(rig.body().orientation);
-    return axes.to_world(times({207, 1566, 1792}, axes.to_local(rig.body().angular_velocity)));
+    return axes.to_world(
+        component_product({207, 1566, 1792}, axes.to_local(rig.body().angular_velocity)));
   };
   const Vec3 start = momentum();
   rig.run(3);
@@ -146,15 +147,15 @@ TEST(Assists, FlipPutsEachShippedCarBackOnItsWheels) {
   EXPECT_LT(unaided.up().z, -0.99);
 }
 
-TEST(Refit, DoubledSpringsHalveTheCompressionWithoutStoppingTheCar) {
+TEST(ReplaceModel, DoubledSpringsHalveTheCompressionWithoutStoppingTheCar) {
   VehicleParams car = reference_car();
   Rig rig(car, plane_level(), {.speed = 10});
   for (AxleParams& axle : wheeled(car).axles) axle.spring_n_per_m *= 2;
-  rig.world.apply(Refit{ModelId{0}, rig.world.add_model(car)});
+  rig.world.apply(ReplaceModel{ModelId{0}, rig.world.add_model(car)});
   rig.run(2, {.clutch = 1});
   EXPECT_NEAR(rig.telemetry().wheels[0].compression, 0.0605, 0.001);
   EXPECT_NEAR(rig.speed(), 10, 0.01);
-  rig.world.apply(Refit{ModelId{1}, rig.world.add_model(load_vehicle("truck"))});
+  rig.world.apply(ReplaceModel{ModelId{1}, rig.world.add_model(load_vehicle("truck"))});
   rig.run(2, {.clutch = 1});
   EXPECT_EQ(rig.telemetry().wheels.size(), 6U);
   EXPECT_GT(rig.speed(), 9);

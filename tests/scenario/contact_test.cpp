@@ -221,7 +221,7 @@ TEST(Chassis, MissesNoPeakOrRidgeBetweenItsCorners) {
   for (const Level* level : {&peak, &ridge}) {
     Rig rig(reference_car(), *level, {{10, 0}});
     rig.edit([](VehicleState& vehicle) { vehicle.body.position = {0, 0, 1.2}; });
-    const double floor = rig.world.outline({}).chassis.min.z;
+    const double floor = rig.world.spec({}).chassis.min.z;
     rig.run(1.5, {.brake = 1},
             [&] { ASSERT_LT(rig.body().frame().to_local({0, 0, 0.6}).z, floor + 0.01); });
     EXPECT_TRUE(rig.state().chassis_touching);
@@ -265,7 +265,7 @@ TEST(Sleep, AVehicleAtRestSleepsUntilDrivenOrHit) {
 TEST(Respawn, AVehicleThatLeavesComesBackInside) {
   Rig rig(reference_car(), plane_level(1, 0, 100), {{40, 0}, 0, 20});
   std::size_t commands = 0;
-  rig.run(1, {}, [&] { commands += respawn_strays(rig.world).size(); });
+  rig.run(1, {}, [&] { commands += respawn_fallen_and_reset(rig.world).size(); });
   EXPECT_EQ(commands, 1U);
   EXPECT_EQ(rig.state().respawns, 1);
   EXPECT_LT(rig.position().x, 45);
@@ -278,7 +278,7 @@ TEST(Respawn, ResetFindsFreeLevelDryGround) {
   Rig rig(reference_car(), level);
   EXPECT_TRUE(rig.telemetry().on_water);
   rig.hold(1, from_roll_pitch_yaw(kPi, 0, 0));
-  rig.run(2, {.reset = 1}, [&] { respawn_strays(rig.world); });
+  rig.run(2, {.reset = 1}, [&] { respawn_fallen_and_reset(rig.world); });
   EXPECT_EQ(rig.state().respawns, 1) << "a held input fires once";
   EXPECT_GT(rig.up().z, 0.999);
   EXPECT_FALSE(level.water_height_at(rig.position().xy()));

@@ -27,7 +27,7 @@ ConvexParams egg(Random& random) {
   while (part.points_m.size() < kMaxConvexPoints) {
     const Vec3 way =
         normalized(Vec3{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)});
-    part.points_m.push_back(times(way, {2, 0.9, 0.6}) + kUp * 0.8);
+    part.points_m.push_back(component_product(way, {2, 0.9, 0.6}) + kUp * 0.8);
   }
   return part;
 }

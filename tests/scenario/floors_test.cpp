@@ -44,7 +44,7 @@ TEST(L4, AResetKeepsItsFloor) {
   for (const double floor : {0.0, 5.5}) {
     Rig rig(PlainCar{}.build(), plane_with("", kRoof + kRouteUnder), {under({0, 0, floor})});
     rig.step({.reset = 1});
-    ASSERT_EQ(respawn_strays(rig.world).size(), 1);
+    ASSERT_EQ(respawn_fallen_and_reset(rig.world).size(), 1);
     EXPECT_NEAR(floor_under(rig), floor, 0.01);
   }
 }
@@ -64,7 +64,7 @@ TEST(L4, AResetStaysInANarrowTunnelAndOnANarrowBridge) {
         Rig rig(car, plane_with("", floor == 0 ? deck + walls : deck),
                 {under({0, width / 2 - 1.25, floor})});
         rig.step({.reset = 1});
-        ASSERT_EQ(respawn_strays(rig.world).size(), 1);
+        ASSERT_EQ(respawn_fallen_and_reset(rig.world).size(), 1);
         rig.run(1);
         EXPECT_NEAR(rig.position().z, floor + car.body.center_of_mass_height_m, 0.02)
             << name << width;

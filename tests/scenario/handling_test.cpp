@@ -57,7 +57,7 @@ TEST(W16, ACarRollsAsItsSpringsAndBarsAllow) {
 TEST(K6, AMotorcycleTurnsNoHarderThanItsTiresAllow) {
   VehicleParams bike = load_vehicle("motorcycle");
   bike.body.drag_area_m2 = 0;
-  WheeledParams& own = std::get<MotorcycleParams>(bike.kind).wheeled;
+  WheeledParams& own = std::get<MotorcycleParams>(bike.kind).base;
   for (AxleParams& axle : own.axles) axle.left = {};
   const TireParams& tire = own.tire;
   const double grip = std::max(tire.lateral.extremum_grip, tire.longitudinal.extremum_grip);

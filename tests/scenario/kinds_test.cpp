@@ -325,7 +325,7 @@ TEST(Boat, RunsSteersAndStopsOnlyInWater) {
   const VehicleParams boat = load_vehicle("boat");
   Rig rig(boat, sea(10));
   rig.run(25, {.throttle = 1});
-  EXPECT_NEAR(rig.speed(), rig.world.outline({}).top_speed, 0.2 * rig.speed());
+  EXPECT_NEAR(rig.speed(), rig.world.spec({}).top_speed, 0.2 * rig.speed());
   EXPECT_GT(rig.speed(), 12);
   rig.run(6, {.throttle = 1, .steer = 1}, [&] { ASSERT_GT(rig.up().z, 0.9); });
   EXPECT_LT(yaw_rate(rig), -0.3);

@@ -15,9 +15,8 @@ namespace {
 int random_rate(Random& random) { return std::array{30, 60, 60, 120}[random.below(4)]; }
 
 void toss(Rig& rig, Random& random) {
-  rig.hold(
-      random.between(0.3, 1) * rig.world.outline({}).radius + 0.5 * rig.world.outline({}).radius,
-      from_roll_pitch_yaw(random.between(-3, 3), random.between(-0.5, 0.5), 0));
+  rig.hold(random.between(0.3, 1) * rig.world.spec({}).radius + 0.5 * rig.world.spec({}).radius,
+           from_roll_pitch_yaw(random.between(-3, 3), random.between(-0.5, 0.5), 0));
   rig.edit([&](VehicleState& vehicle) {
     vehicle.body.angular_velocity = {random.between(-3, 3), random.between(-3, 3),
                                      random.between(-3, 3)};

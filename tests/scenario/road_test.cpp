@@ -227,7 +227,7 @@ Level random_road(Random& random, double size, double wheel_radius) {
 
 // The fastest that any corner of the chassis moves against a face within its reach.
 double opposed_speed(const Rig& rig, const TriangleTree& tree) {
-  const double radius = rig.world.outline({}).radius;
+  const double radius = rig.world.spec({}).radius;
   const Vec3& velocity = rig.body().velocity;
   const double reach = radius + length(velocity) * rig.world.tick_seconds();
   double most = rig.position().z < reach ? std::max(0.0, -velocity.z) : 0;

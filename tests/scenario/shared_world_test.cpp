@@ -85,7 +85,7 @@ TEST(SharedWorld, RunsOnACallersTasksEvenIfTheyStepAnotherWorldMeanwhile) {
   const WorldState expected = stepped_alone(copy_of(world));
   World other = colliding_rows(2);
   world.set_workers(
-      std::make_shared<Workers>(2, [&](std::size_t count, Task task, const void* context) {
+      std::make_shared<TaskScheduler>(2, [&](std::size_t count, Task task, const void* context) {
         for (std::size_t i = count; i > 0; --i) task(context, i - 1, i, 0);
         other.step();
       }));

@@ -35,18 +35,18 @@ VehicleParams trailer_of(double mass) {
   return trailer;
 }
 
-Vec3 end_of(const Rig& rig, VehicleId id, std::optional<Vec3> Outline::* end) {
-  return rig.body(id).frame().to_world(*(rig.world.outline(rig.state(id).model).*end));
+Vec3 end_of(const Rig& rig, VehicleId id, std::optional<Vec3> VehicleSpec::* end) {
+  return rig.body(id).frame().to_world(*(rig.world.spec(rig.state(id).model).*end));
 }
 
 double hitch_gap(const Rig& rig, VehicleId towed) {
-  return distance(end_of(rig, towed, &Outline::coupler),
-                  end_of(rig, rig.state(towed).tow.tug, &Outline::hitch));
+  return distance(end_of(rig, towed, &VehicleSpec::coupler),
+                  end_of(rig, rig.state(towed).tow.tug, &VehicleSpec::hitch));
 }
 
 // Puts a trailer behind a vehicle that faces +x.
 VehicleId park_behind(Rig& rig, VehicleId front, const VehicleParams& trailer, double gap = 0) {
-  const Vec3 hitch = end_of(rig, front, &Outline::hitch);
+  const Vec3 hitch = end_of(rig, front, &VehicleSpec::hitch);
   return rig.add(trailer,
                  {{hitch.x - trailer.towing.coupler_m->x - gap, hitch.y}, 0, rig.speed(front)});
 }
@@ -95,9 +95,9 @@ TEST(K1, ATrailerCutsInsideByGeometry) {
     while (rig.time() < 40) {
       rig.step(rig.cruise(1.5, steer + trim));
       if (rig.time() > 15)
-        trim += 0.0005 * (10 - radius(Rig::kId, end_of(rig, Rig::kId, &Outline::hitch)));
+        trim += 0.0005 * (10 - radius(Rig::kId, end_of(rig, Rig::kId, &VehicleSpec::hitch)));
     }
-    EXPECT_NEAR(radius(Rig::kId, end_of(rig, Rig::kId, &Outline::hitch)), 10, 0.15) << ratio;
+    EXPECT_NEAR(radius(Rig::kId, end_of(rig, Rig::kId, &VehicleSpec::hitch)), 10, 0.15) << ratio;
     EXPECT_NEAR(radius(trailer, rig.body(trailer).frame().to_world({-0.08, 0, 0})), 9.17, 0.18)
         << ratio;
   }
@@ -144,8 +144,8 @@ TEST(Towing, ARopePullsButNeverPushes) {
   Rig rig(load_vehicle("offroader"));
   const VehicleId car = rig.add(reference_car(), {{-8, 0}});
   const auto span = [&] {
-    return distance(rig.body().frame().to_world(rig.world.outline({}).rear_eye()),
-                    rig.body(car).frame().to_world(rig.world.outline(ModelId{1}).front_eye()));
+    return distance(rig.body().frame().to_world(rig.world.spec({}).rear_eye()),
+                    rig.body(car).frame().to_world(rig.world.spec(ModelId{1}).front_eye()));
   };
   rig.run(0.5, {.throttle = 0.3F, .rope = 1});
   EXPECT_LT(rig.speed(car), 1e-6) << "slack";
@@ -167,7 +167,7 @@ TEST(Towing, ShiftingMassSteadiesAChainOfVeryUnequalMasses) {
     const VehicleId load = hitch_behind(rig, hitch_behind(rig, Rig::kId, dolly), trailer_of(10000));
     double worst = 0;
     rig.run(4, {.throttle = 1}, [&] {
-      const Vec3 hitch = end_of(rig, load, &Outline::coupler);
+      const Vec3 hitch = end_of(rig, load, &VehicleSpec::coupler);
       worst = std::max(worst, distance(rig.body(load).velocity_at(hitch),
                                        rig.body(rig.state(load).tow.tug).velocity_at(hitch)));
     });

@@ -2,18 +2,18 @@
 #include <gtest/gtest.h>
 
 #include "client/desktop/audio/soundscape.h"
-#include "tests/sound/studio.h"
+#include "tests/sound/loopback_recorder.h"
 
 namespace switchback::desktop::audio {
 namespace {
 
 TEST(Alarm, RisesWithAGaugeAndStingsOnceOnAnAlert) {
-  Studio studio;
+  LoopbackRecorder recorder;
   Soundscape soundscape;
   const auto last_second_of = [&](hud::Alarm alarm, std::uint8_t percent) {
     soundscape.on_gauges(std::array{hud::Gauge{VehicleId{1}, percent, {}, alarm}});
-    studio.record(4, [&](double now) { return soundscape.listen(ShownTick{}, now); });
-    return studio.between(studio.now() - 1, studio.now());
+    recorder.record(4, [&](double now) { return soundscape.listen(ShownTick{}, now); });
+    return recorder.between(recorder.now() - 1, recorder.now());
   };
   EXPECT_LT(peak(last_second_of(hud::Alarm::kNone, 50)), 1e-4);
   const Samples faint = last_second_of(hud::Alarm::kTension, 20);
@@ -26,8 +26,8 @@ TEST(Alarm, RisesWithAGaugeAndStingsOnceOnAnAlert) {
 
   last_second_of(hud::Alarm::kAlert, 100);
   EXPECT_LT(peak(last_second_of(hud::Alarm::kAlert, 100)), 1e-3);
-  EXPECT_GT(peak(studio.between(12, 12.3)), 3 * strong_peak);
-  EXPECT_EQ(onsets(studio.left, 2.5 * strong_peak).size(), 1);
+  EXPECT_GT(peak(recorder.between(12, 12.3)), 3 * strong_peak);
+  EXPECT_EQ(onsets(recorder.left, 2.5 * strong_peak).size(), 1);
 }
 
 }  // namespace

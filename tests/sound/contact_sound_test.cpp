@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "tests/sound/studio.h"
+#include "tests/sound/loopback_recorder.h"
 
 namespace switchback::desktop::audio {
 namespace {
@@ -12,10 +12,11 @@ double power_between(Samples samples, int low, int high) {
   return sum;
 }
 
-double brightness(const Heard& heard) {
-  Studio studio;
-  studio.record(0.15, [&](double now) { return now == 0 ? heard : Heard{{}, heard.vehicles}; });
-  const Samples samples = studio.between(0, 0.1);
+double brightness(const AudibleSounds& heard) {
+  LoopbackRecorder recorder;
+  recorder.record(0.15,
+                  [&](double now) { return now == 0 ? heard : AudibleSounds{{}, heard.vehicles}; });
+  const Samples samples = recorder.between(0, 0.1);
   EXPECT_GT(rms(samples), 0.005);
   return power_between(samples, 1000, 3500) / power_between(samples, 25, 1000);
 }

@@ -4,7 +4,7 @@
 #include "client/desktop/audio/soundscape.h"
 #include "client/desktop/audio/vehicle_sound.h"
 #include "common/content/load.h"
-#include "tests/sound/studio.h"
+#include "tests/sound/loopback_recorder.h"
 #include "tests/support/rig/rig.h"
 #include "tests/support/session/session.h"
 
@@ -15,10 +15,10 @@ VehicleSound sound_in(const Rig& rig) { return sound_of(rig.world, rig.state(), 
 
 // From beside the vehicle, and moving with it.
 std::vector<float> recording_of(const VehicleSound& sound) {
-  Studio studio;
-  Heard heard{{{sound.position - kForward * 5}, sound.velocity}, {sound}};
-  studio.record(0.6, [&](double) { return heard; });
-  return {studio.left.begin() + kSampleRate / 10, studio.left.end()};
+  LoopbackRecorder recorder;
+  AudibleSounds heard{{{sound.position - kForward * 5}, sound.velocity}, {sound}};
+  recorder.record(0.6, [&](double) { return heard; });
+  return {recorder.left.begin() + kSampleRate / 10, recorder.left.end()};
 }
 
 std::vector<float> engine_of(const Rig& rig) {
@@ -118,9 +118,9 @@ class HeadlessListener {
  public:
   HeadlessListener(Session& session, std::string_view link, const Vec3& at)
       : client(session.join(link)), session_(session), start_(session.now()) {
-    soundscape_.note_camera(*client.replica, {at}, kNoVehicle, start_);
+    soundscape_.on_camera(*client.replica, {at}, kNoVehicle, start_);
     client.after_tick = [this](SessionClient&) {
-      soundscape_.note_tick(*client.replica, session_.now());
+      soundscape_.on_tick(*client.replica, session_.now());
       local_events += client.replica->events().size();
     };
   }
@@ -132,19 +132,19 @@ class HeadlessListener {
       if (!session_.world().events().empty()) crashed_at = session_.now() - start_;
       const std::vector<Event> events = client.replica->take_server_events();
       server_events += events.size();
-      soundscape_.note_server_events(*client.replica, events, session_.now());
-      Heard heard = soundscape_.listen(*client.replica, session_.now());
+      soundscape_.on_server_events(*client.replica, events, session_.now());
+      AudibleSounds heard = soundscape_.listen(*client.replica, session_.now());
       for (const VehicleSound& sound : heard.vehicles) last_sounds[sound.vehicle] = sound;
       heard.vehicles.clear();
       impacts.insert(impacts.end(), heard.impacts.begin(), heard.impacts.end());
-      studio.record({}, session_.now() - start_);
-      studio.speakers.play(heard);
+      recorder.record({}, session_.now() - start_);
+      recorder.speakers.play(heard);
     }
   }
-  std::vector<double> bangs() const { return onsets(studio.left, 0.1 * peak(studio.left)); }
+  std::vector<double> bangs() const { return onsets(recorder.left, 0.1 * peak(recorder.left)); }
 
   SessionClient& client;
-  Studio studio;
+  LoopbackRecorder recorder;
   std::vector<Impact> impacts;
   std::map<VehicleId, VehicleSound> last_sounds;
   std::size_t local_events = 0;
@@ -211,7 +211,7 @@ TEST(Crash, HarderIsLouder) {
     session.authority.spawn(ModelId{0}, Placement{});
     session.authority.apply(Respawn{listener.client.id(), {{-5 - speed / 2, 0}, 0, speed}});
     listener.run(1.5);
-    return peak(listener.studio.left);
+    return peak(listener.recorder.left);
   };
   const double nudge = level(3);
   EXPECT_GT(nudge, 0.02);

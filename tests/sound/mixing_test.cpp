@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "client/desktop/audio/air.h"
-#include "tests/sound/studio.h"
+#include "client/desktop/audio/sound_propagation.h"
+#include "tests/sound/loopback_recorder.h"
 
 namespace switchback::desktop::audio {
 namespace {
@@ -18,44 +18,45 @@ VehicleSound whine(double pitch, const Vec3& at, const Vec3& velocity = {}, std:
       VehicleId{id}, at, velocity, {.type = EngineType::kElectric, .pitch = pitch, .level = 0.5}};
 }
 
-void hold(Studio& studio, double seconds, const Heard& heard) {
-  studio.record(seconds, [&](double) { return heard; });
+void hold(LoopbackRecorder& recorder, double seconds, const AudibleSounds& heard) {
+  recorder.record(seconds, [&](double) { return heard; });
 }
 
 TEST(Delay, ImpactArrivesAtTheSpeedOfSound) {
   for (const double range : {5.0, 100.0, 343.0, 1000.0}) {
-    Studio studio;
-    Air air;
+    LoopbackRecorder recorder;
+    SoundPropagation air;
     air.emit(Impact{{range, 0, 0}}, 0.1);
-    studio.record(range / 343 + 1, [&](double now) { return air.listen({}, now); });
-    const std::vector<double> times = onsets(studio.left, 0.05 * peak(studio.left));
+    recorder.record(range / 343 + 1, [&](double now) { return air.listen({}, now); });
+    const std::vector<double> times = onsets(recorder.left, 0.05 * peak(recorder.left));
     ASSERT_THAT(times, ElementsAre(DoubleNear(0.1 + range / 343, 0.005))) << range;
     std::printf("%g m: %.1f ms late\n", range, 1000 * (times[0] - 0.1 - range / 343));
   }
 }
 
 TEST(Delay, EarThatDrivesTowardAnImpactMeetsItSooner) {
-  Studio studio;
-  Air air;
+  LoopbackRecorder recorder;
+  SoundPropagation air;
   air.emit(Impact{{400, 0, 0}}, 0);
-  studio.record(1.5, [&](double now) { return air.listen({{{57 * now, 0, 0}}, {57, 0, 0}}, now); });
-  EXPECT_THAT(onsets(studio.left, 0.05 * peak(studio.left)), ElementsAre(DoubleNear(1, 0.005)));
+  recorder.record(1.5,
+                  [&](double now) { return air.listen({{{57 * now, 0, 0}}, {57, 0, 0}}, now); });
+  EXPECT_THAT(onsets(recorder.left, 0.05 * peak(recorder.left)), ElementsAre(DoubleNear(1, 0.005)));
 }
 
 TEST(Delay, FarEngineStartsAndStopsLate) {
-  Studio studio;
-  Air air;
-  studio.record(2.2, [&](double now) {
+  LoopbackRecorder recorder;
+  SoundPropagation air;
+  recorder.record(2.2, [&](double now) {
     if (now < 0.5) air.emit(whine(400, {343, 0, 0}), now);
     return air.listen({}, now);
   });
-  EXPECT_EQ(peak(studio.between(0, 1)), 0);
-  EXPECT_GT(rms(studio.between(1.05, 1.5)), 1e-4);
-  EXPECT_LT(peak(studio.between(2, 2.2)), 1e-7);
+  EXPECT_EQ(peak(recorder.between(0, 1)), 0);
+  EXPECT_GT(rms(recorder.between(1.05, 1.5)), 1e-4);
+  EXPECT_LT(peak(recorder.between(2, 2.2)), 1e-7);
 }
 
 TEST(Delay, VehicleIsHeardAtOnceAfterARespawnWithTheCamera) {
-  Air air;
+  SoundPropagation air;
   air.emit(whine(400, {}), 0);
   air.emit(whine(400, {400, 0, 0}), 0.01);
   EXPECT_EQ(air.listen({{{395, 0, 0}}}, 0.03).vehicles.size(), 1);
@@ -63,10 +64,10 @@ TEST(Delay, VehicleIsHeardAtOnceAfterARespawnWithTheCamera) {
 
 TEST(Position, SoundComesFromItsSideOfTheCamera) {
   const auto left_over_right = [](const Vec3& at, double heading) {
-    Studio studio;
-    const Ear ear{{{5000, 5000, 0}, basis_of(from_roll_pitch_yaw(0, 0, heading))}};
-    hold(studio, 0.3, {ear, {whine(400, ear.frame.origin + at)}});
-    return rms(studio.left) / rms(studio.right);
+    LoopbackRecorder recorder;
+    const Listener listener{{{5000, 5000, 0}, basis_of(from_roll_pitch_yaw(0, 0, heading))}};
+    hold(recorder, 0.3, {listener, {whine(400, listener.frame.origin + at)}});
+    return rms(recorder.left) / rms(recorder.right);
   };
   EXPECT_GT(left_over_right({0, 20, 0}, 0), 3);
   EXPECT_LT(left_over_right({0, -20, 0}, 0), 1.0 / 3);
@@ -76,9 +77,9 @@ TEST(Position, SoundComesFromItsSideOfTheCamera) {
 
 TEST(Position, TwiceAsFarIsHalfAsLoud) {
   const auto level = [](double range) {
-    Studio studio;
-    hold(studio, 0.4, {{}, {whine(200, {range, 0, 0})}});
-    return amplitude_at(studio.between(0.1, 0.4), 200);
+    LoopbackRecorder recorder;
+    hold(recorder, 0.4, {{}, {whine(200, {range, 0, 0})}});
+    return amplitude_at(recorder.between(0.1, 0.4), 200);
   };
   EXPECT_NEAR(level(40) / level(20), 0.5, 0.01);
 }
@@ -87,22 +88,23 @@ TEST(Doppler, PitchFollowsTheFormula) {
   // The source is ahead on +x, so it comes closer at a negative speed, and the ear at a positive.
   for (const Vec2 speeds : {Vec2{-40, 0}, Vec2{40, 0}, Vec2{0, 30}, Vec2{-50, 50}, Vec2{30, 30}}) {
     const double source = speeds.x;
-    const double ear = speeds.y;
-    Studio studio;
-    Air air;
-    studio.record(1, [&](double now) {
+    const double listener = speeds.y;
+    LoopbackRecorder recorder;
+    SoundPropagation air;
+    recorder.record(1, [&](double now) {
       air.emit(whine(500, {120 + source * now, 0, 0}, {source, 0, 0}), now);
-      return air.listen({{{ear * now, 0, 0}}, {ear, 0, 0}}, now);
+      return air.listen({{{listener * now, 0, 0}}, {listener, 0, 0}}, now);
     });
-    const double expected = 500 * (343 + ear) / (343 + source);
-    EXPECT_NEAR(strongest_between(studio.between(0.6, 0.9), 400, 750), expected, 0.003 * expected);
+    const double expected = 500 * (343 + listener) / (343 + source);
+    EXPECT_NEAR(strongest_between(recorder.between(0.6, 0.9), 400, 750), expected,
+                0.003 * expected);
   }
 }
 
 TEST(PileUp, StaysWithinItsVoicesAndNeverClips) {
-  Studio studio;
+  LoopbackRecorder recorder;
   Random random(1);
-  Heard heard;
+  AudibleSounds heard;
   for (std::uint32_t id = 1; id <= 64; ++id) {
     heard.vehicles.push_back({VehicleId{id},
                               {random.between(0, 3), random.between(2, 9), 0},
@@ -111,31 +113,31 @@ TEST(PileUp, StaysWithinItsVoicesAndNeverClips) {
                               {.roll = 1, .squeal = 1}});
   }
   std::size_t most = 0;
-  studio.record(2, [&](double now) {
+  recorder.record(2, [&](double now) {
     heard.impacts.assign(now > 0.3 && random.chance(0.05) ? 20 : 0, Impact{{0, 3, 0}});
     most = std::max<std::size_t>(
-        most, std::ranges::count_if(studio.speakers.cast(),
+        most, std::ranges::count_if(recorder.speakers.voices(),
                                     [](const auto& voice) { return voice && !voice->released(); }));
     return heard;
   });
   EXPECT_EQ(most, kVehicleVoices + kImpactVoices);
-  EXPECT_GT(rms(studio.left), 0.1);
-  EXPECT_LT(peak(studio.left), 0.99);  // so OpenAL's limiter had nothing to do
-  std::printf("peak %.2f\n", peak(studio.left));
+  EXPECT_GT(rms(recorder.left), 0.1);
+  EXPECT_LT(peak(recorder.left), 0.99);  // so OpenAL's limiter had nothing to do
+  std::printf("peak %.2f\n", peak(recorder.left));
 }
 
 TEST(Voices, GoToTheLoudestAndAreNotTradedBetweenEquals) {
-  Heard heard;
+  AudibleSounds heard;
   for (std::uint32_t id = 1; id <= 64; ++id) {
     heard.vehicles.push_back(whine(400, {20.0 + id, 0, 0}, {}, id));
   }
   heard.vehicles[0].engine.level = 0.01;
-  Cast cast;
+  VoicePool voices;
   Random seeds(1);
   const auto singing = [&] {
-    recast(cast, heard, seeds);
+    assign_voices(voices, heard, seeds);
     std::set<std::uint32_t> ids;
-    for (const auto& voice : cast) {
+    for (const auto& voice : voices) {
       if (voice && !voice->released()) ids.insert(number_of(voice->vehicle()));
     }
     return ids;
@@ -149,40 +151,40 @@ TEST(Voices, GoToTheLoudestAndAreNotTradedBetweenEquals) {
 }
 
 TEST(Voices, ComeAndGoAndMuteWithoutAClick) {
-  Studio studio;
+  LoopbackRecorder recorder;
   // A low hum, in which any jump would stand out.
   VehicleSound hum = whine(60, {5, 0, 0});
-  hold(studio, 0.6, {{}, {hum}});
-  const double steady = steepest(studio.between(0.1, 0.6));
+  hold(recorder, 0.6, {{}, {hum}});
+  const double steady = steepest(recorder.between(0.1, 0.6));
   for (std::uint32_t id = 2; id < 12; ++id) {
-    hold(studio, 0.15, {});
+    hold(recorder, 0.15, {});
     hum.vehicle = VehicleId{id};
-    hold(studio, 0.134, {{}, {hum}});
+    hold(recorder, 0.134, {{}, {hum}});
   }
   for (int press = 0; press < 8; ++press) {
-    studio.speakers.toggle_mute();
-    hold(studio, 0.106, {{}, {hum}});
+    recorder.speakers.toggle_mute();
+    hold(recorder, 0.106, {{}, {hum}});
   }
-  EXPECT_LT(steepest(studio.left), 1.3 * steady);
-  EXPECT_GT(peak(studio.left), 5 * steady);
+  EXPECT_LT(steepest(recorder.left), 1.3 * steady);
+  EXPECT_GT(peak(recorder.left), 5 * steady);
 }
 
 TEST(Voices, GoOnAfterAStall) {
-  Studio studio;
-  const Heard heard{{}, {whine(400, {5, 0, 0})}};
-  hold(studio, 0.3, heard);
-  studio.record(heard, 0.8);
-  hold(studio, 0.4, heard);
-  EXPECT_NEAR(rms(studio.between(0.9, 1.2)) / rms(studio.between(0.1, 0.3)), 1, 0.05);
+  LoopbackRecorder recorder;
+  const AudibleSounds heard{{}, {whine(400, {5, 0, 0})}};
+  hold(recorder, 0.3, heard);
+  recorder.record(heard, 0.8);
+  hold(recorder, 0.4, heard);
+  EXPECT_NEAR(rms(recorder.between(0.9, 1.2)) / rms(recorder.between(0.1, 0.3)), 1, 0.05);
 }
 
 TEST(Volume, ScalesTheSoundAndMuteSilencesIt) {
-  const Heard heard{{}, {whine(400, {5, 0, 0})}};
+  const AudibleSounds heard{{}, {whine(400, {5, 0, 0})}};
   const auto level = [&](double volume, bool mute) {
-    Studio studio(volume);
-    if (mute) studio.speakers.toggle_mute();
-    hold(studio, 0.3, heard);
-    return rms(studio.left);
+    LoopbackRecorder recorder(volume);
+    if (mute) recorder.speakers.toggle_mute();
+    hold(recorder, 0.3, heard);
+    return rms(recorder.left);
   };
   EXPECT_NEAR(level(0.25, false) / level(1, false), 0.25, 0.005);
   EXPECT_EQ(level(1, true), 0);

@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "client/desktop/audio/dsp.h"
 #include "client/desktop/audio/sounds.h"
-#include "client/desktop/audio/waves.h"
 
 namespace switchback::desktop::audio {
 

@@ -1,8 +1,8 @@
 // Makes the sound of an engine, a motor, a rotor or fans: a train of pulses, and the air they move.
 #pragma once
 
+#include "client/desktop/audio/dsp.h"
 #include "client/desktop/audio/sounds.h"
-#include "client/desktop/audio/waves.h"
 
 namespace switchback::desktop::audio {
 

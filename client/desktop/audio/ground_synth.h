@@ -1,8 +1,8 @@
 // Makes the sound of tires, tracks, water and scraping metal.
 #pragma once
 
+#include "client/desktop/audio/dsp.h"
 #include "client/desktop/audio/sounds.h"
-#include "client/desktop/audio/waves.h"
 
 namespace switchback::desktop::audio {
 

@@ -44,14 +44,14 @@ struct Alarm {
   int stings = 0;      // a count; each increase plays a sharp chord
 };
 
-struct Ear {
+struct Listener {
   Frame frame;
   Vec3 velocity;
 };
 
 // What reaches the ear at one moment.
-struct Heard {
-  Ear ear;
+struct AudibleSounds {
+  Listener listener;
   std::vector<VehicleSound> vehicles;  // each as and where it was when the sound left it
   std::vector<Impact> impacts;         // that have arrived since the moment before
   Alarm alarm;

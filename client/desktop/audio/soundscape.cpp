@@ -26,7 +26,7 @@ Impact impact_of(const ShownTick& shown, const Event& event) {
   std::optional<double> lightest;
   for (const VehicleId id : {event.vehicle, event.other}) {
     const ShownVehicle* vehicle = shown.find(id);
-    if (vehicle == nullptr || shown.world->outline(vehicle->state.model).anchored) continue;
+    if (vehicle == nullptr || shown.world->spec(vehicle->state.model).anchored) continue;
     const double mass = shown.world->params(vehicle->state.model).body.mass_kg;
     inverse_mass += 1 / mass;
     lightest = std::min(mass, lightest.value_or(mass));
@@ -41,12 +41,13 @@ Impact impact_of(const ShownTick& shown, const Event& event) {
 
 }  // namespace
 
-void Soundscape::note_tick(const ShownTick& shown, double now) {
+void Soundscape::on_tick(const ShownTick& shown, double now) {
   for (const Event& event : shown.events) on_collision(shown, event, now);
   if (now < next_sample_) return;
   next_sample_ = now + kSamplePeriod;
   for (const ShownVehicle& vehicle : shown.vehicles) {
-    const bool near = distance(vehicle.state.body.position, ear_.frame.origin) <= kVehicleEarshot;
+    const bool near =
+        distance(vehicle.state.body.position, listener_.frame.origin) <= kVehicleAudibleRange;
     if (near || vehicle.state.id == followed_) sample_vehicle(shown, vehicle.state, now);
   }
   landings_.drop_stale(now);
@@ -73,8 +74,8 @@ void Soundscape::sample_vehicle(const ShownTick& shown, const VehicleState& stat
   }
 }
 
-void Soundscape::note_server_events(const Replica& replica, std::span<const Event> events,
-                                    double now) {
+void Soundscape::on_server_events(const Replica& replica, std::span<const Event> events,
+                                  double now) {
   // Then the server's collisions are those of ghosts.
   if (replica.correction().draw_only || replica.world() == nullptr) return;
   for (const Event& event : events) on_collision(shown_by(replica), event, now);
@@ -130,27 +131,28 @@ void Soundscape::on_shot_or_wreck(const ShownTick& shown, const Event& event, do
   }
 }
 
-void Soundscape::note_camera(const ShownTick& shown, const Frame& eye, VehicleId followed,
-                             double now) {
+void Soundscape::on_camera(const ShownTick& shown, const Frame& eye, VehicleId followed,
+                           double now) {
   const double elapsed = now - last_frame_.value_or(now);
   last_frame_ = now;
   followed_ = followed;
   if (const ShownVehicle* vehicle = shown.find(followed)) {
     from_followed_ = eye.origin - vehicle->pose(shown.fraction).position;
   } else if (elapsed > 0) {
-    const Vec3 velocity = (eye.origin - ear_.frame.origin) / elapsed;
-    ear_.velocity = mix(ear_.velocity, length(velocity) < kFastestCamera ? velocity : Vec3{},
-                        saturate(elapsed / kCameraLag));
+    const Vec3 velocity = (eye.origin - listener_.frame.origin) / elapsed;
+    listener_.velocity =
+        mix(listener_.velocity, length(velocity) < kFastestCamera ? velocity : Vec3{},
+            saturate(elapsed / kCameraLag));
   }
-  ear_.frame = eye;
+  listener_.frame = eye;
 }
 
-Heard Soundscape::listen(const ShownTick& shown, double now) {
+AudibleSounds Soundscape::listen(const ShownTick& shown, double now) {
   if (const ShownVehicle* vehicle = shown.find(followed_)) {
-    ear_.frame.origin = vehicle->pose(shown.fraction).position + from_followed_;
-    ear_.velocity = vehicle->state.body.velocity;
+    listener_.frame.origin = vehicle->pose(shown.fraction).position + from_followed_;
+    listener_.velocity = vehicle->state.body.velocity;
   }
-  Heard heard = air_.listen(ear_, now);
+  AudibleSounds heard = air_.listen(listener_, now);
   heard.alarm = alarm_;
   return heard;
 }

@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
-#include "client/desktop/audio/air.h"
-#include "client/desktop/effects/landings.h"
+#include "client/desktop/audio/sound_propagation.h"
+#include "client/desktop/effects/landing_detector.h"
 #include "client/desktop/scene/shown_tick.h"
 #include "proto/values/hud.h"
 
@@ -17,19 +17,21 @@ namespace switchback::desktop::audio {
 class Soundscape {
  public:
   // After each tick. After a jump in time, start again with a new `Soundscape`.
-  void note_tick(const ShownTick& shown, double now);
+  void on_tick(const ShownTick& shown, double now);
   // After each frame. Until the next, the ear keeps its place beside `followed`, if that is shown.
-  void note_camera(const ShownTick& shown, const Frame& eye, VehicleId followed, double now);
-  Heard listen(const ShownTick& shown, double now);
+  void on_camera(const ShownTick& shown, const Frame& eye, VehicleId followed, double now);
+  AudibleSounds listen(const ShownTick& shown, double now);
 
   // The same, for what a replica shows.
-  void note_tick(const Replica& replica, double now) { note_tick(shown_by(replica), now); }
-  void note_camera(const Replica& replica, const Frame& eye, VehicleId followed, double now) {
-    note_camera(shown_by(replica), eye, followed, now);
+  void on_tick(const Replica& replica, double now) { on_tick(shown_by(replica), now); }
+  void on_camera(const Replica& replica, const Frame& eye, VehicleId followed, double now) {
+    on_camera(shown_by(replica), eye, followed, now);
   }
-  Heard listen(const Replica& replica, double now) { return listen(shown_by(replica), now); }
+  AudibleSounds listen(const Replica& replica, double now) {
+    return listen(shown_by(replica), now);
+  }
   // A replica simulates only what is near, so it takes far collisions from the server.
-  void note_server_events(const Replica& replica, std::span<const Event> events, double now);
+  void on_server_events(const Replica& replica, std::span<const Event> events, double now);
   // After each tick, with all that the HUD shows. They sound the alarm.
   void on_gauges(std::span<const hud::Gauge> gauges);
 
@@ -44,11 +46,11 @@ class Soundscape {
   void on_collision(const ShownTick& shown, const Event& event, double now);
   void sample_vehicle(const ShownTick& shown, const VehicleState& state, double now);
 
-  Air air_;
-  Landings landings_;
+  SoundPropagation air_;
+  LandingDetector landings_;
   std::deque<Collision> sounded_;
   double next_sample_ = 0;
-  Ear ear_;
+  Listener listener_;
   Alarm alarm_;
   std::set<VehicleId> alerted_;
   VehicleId followed_ = kNoVehicle;

@@ -11,11 +11,11 @@ constexpr double kFullSquealSlip = 0.3;
 constexpr double kFullSlide = 4;   // m/s of rubber over the ground
 constexpr double kFullSpeed = 30;  // m/s, for the noise of rolling
 
-GroundSound ground_sound_of(const Level& level, const Outline& outline, const BodyState& body,
+GroundSound ground_sound_of(const Level& level, const VehicleSpec& spec, const BodyState& body,
                             const Telemetry& telemetry) {
   GroundSound sound;
   if (telemetry.on_water) sound.wash = saturate(length(body.velocity) / (kFullSpeed / 2));
-  if (!outline.wheels) return sound;  // a cushion or skids make no noise
+  if (!spec.wheels) return sound;  // a cushion or skids make no noise
   // Noises add by their power.
   const auto add = [&](double& sum, double wheel) {
     sum = std::sqrt(square(sum) + square(wheel) / static_cast<double>(telemetry.wheels.size()));
@@ -28,7 +28,7 @@ GroundSound ground_sound_of(const Level& level, const Outline& outline, const Bo
     const double sliding = smoothstep((slip - kSquealSlip) / (kFullSquealSlip - kSquealSlip)) *
                            saturate(slip * std::max(rolling, length(body.velocity)) / kFullSlide) *
                            saturate(std::max(rolling, length(body.velocity)) / 2);
-    if (outline.wheels->tracked) {
+    if (spec.wheels->tracked) {
       add(sound.rumble, saturate(3 * rolling / kFullSpeed));
     } else if (surface.rolling_resistance >= kLooseResistance) {
       add(sound.rumble, saturate(rolling / kFullSpeed + 0.7 * sliding));
@@ -51,7 +51,7 @@ VehicleSound sound_of(const World& world, const VehicleState& vehicle, bool occu
 VehicleSound sound_of(const World& world, const VehicleState& vehicle, const Telemetry& telemetry) {
   return {vehicle.id, vehicle.body.position, vehicle.body.velocity,
           readout_of(world.params(vehicle.model), vehicle, telemetry).engine,
-          ground_sound_of(world.level(), world.outline(vehicle.model), vehicle.body, telemetry)};
+          ground_sound_of(world.level(), world.spec(vehicle.model), vehicle.body, telemetry)};
 }
 
 }  // namespace switchback::desktop::audio

@@ -29,8 +29,8 @@ double Voice::level() const {
   return impact != nullptr ? impact->level() : source_level(sound_);
 }
 
-void Voice::follow(const Alarm& alarm, const Ear& ear) {
-  sound_ = {.position = ear.frame.origin, .velocity = ear.velocity};
+void Voice::follow(const Alarm& alarm, const Listener& listener) {
+  sound_ = {.position = listener.frame.origin, .velocity = listener.velocity};
   std::get<AlarmSynth>(synth_).follow(alarm);
 }
 

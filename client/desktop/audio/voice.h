@@ -28,7 +28,7 @@ class Voice {
 
   void follow(const VehicleSound& sound) { sound_ = sound; }
   // An alarm is always at the ear.
-  void follow(const Alarm& alarm, const Ear& ear);
+  void follow(const Alarm& alarm, const Listener& listener);
   // After a gap in the stream.
   void fade_in() { fade_ = 0; }
   // Fades out, and then it is finished.

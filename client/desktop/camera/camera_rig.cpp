@@ -1,7 +1,7 @@
 #include "client/desktop/camera/camera_rig.h"
 
 #include "common/core/assert.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/guns/turret_geometry.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
@@ -26,22 +26,21 @@ View overlooking_spawn(const Level& level) {
 }
 
 // Cameras look over a turret, which is no part of the chassis.
-Outline outline_with_turret(const World& world, ModelId model) {
-  Outline outline = world.outline(model);
+VehicleSpec spec_with_turret(const World& world, ModelId model) {
+  VehicleSpec spec = world.spec(model);
   if (const VehicleParams& params = world.params(model); params.turret) {
-    outline.chassis.max.z =
-        std::max(outline.chassis.max.z, 1.5 * barrel_pose(params, 0, 0).position.z);
+    spec.chassis.max.z = std::max(spec.chassis.max.z, 1.5 * barrel_pose(params, 0, 0).position.z);
   }
-  return outline;
+  return spec;
 }
 
 // In the body's frame.
-Vec3 hood_mount(const Outline& outline) {
-  const Box& box = outline.chassis;
+Vec3 hood_mount(const VehicleSpec& spec) {
+  const Box& box = spec.chassis;
   // An aircraft's is clear of the rotor, a boat's of the rail, and a truck's of the flat roof.
-  if (outline.habitat == Habitat::kAir) return {box.max.x + 0.2, 0, box.center().z};
+  if (spec.domain == MovementDomain::kAir) return {box.max.x + 0.2, 0, box.center().z};
   if (box.max.z - box.min.z > 2) return {box.max.x - 0.7, 0, box.max.z + 0.4};
-  const double over = outline.habitat == Habitat::kWater ? 1 : 0.15;
+  const double over = spec.domain == MovementDomain::kWater ? 1 : 0.15;
   return {mix(box.min.x, box.max.x, 0.62), 0, box.max.z + over};
 }
 
@@ -103,13 +102,13 @@ View CameraRig::follow(const World& world, const PosedVehicle* vehicle, double e
   since_turn_ += elapsed;
 
   const BodyState& body = vehicle->state.body;
-  const Outline outline = outline_with_turret(world, vehicle->state.model);
-  if (kind_ == CameraKind::kHood) return view_.emplace(hood(body, outline));
-  const Vec3 roof = body.position + kUp * outline.chassis.max.z;
+  const VehicleSpec spec = spec_with_turret(world, vehicle->state.model);
+  if (kind_ == CameraKind::kHood) return view_.emplace(hood(body, spec));
+  const Vec3 roof = body.position + kUp * spec.chassis.max.z;
   const FloorHeight floor = floor_below(*collision_, roof.z);
   const View view = kind_ == CameraKind::kOrbit
-                        ? orbit(body, outline, floor)
-                        : chase_.follow(body, outline, floor, elapsed, offset_);
+                        ? orbit(body, spec, floor)
+                        : chase_.follow(body, spec, floor, elapsed, offset_);
   return view_.emplace(avoid_walls(view, roof, elapsed));
 }
 
@@ -142,18 +141,18 @@ void CameraRig::use_world(const World& world) {
   collision_->set_time(static_cast<double>(world.tick()) * world.tick_seconds());
 }
 
-View CameraRig::hood(const BodyState& body, const Outline& outline) const {
+View CameraRig::hood(const BodyState& body, const VehicleSpec& spec) const {
   const Quat facing = body.orientation * from_roll_pitch_yaw(0, radians(4), -offset_.swing);
   // From the center of mass, which is never in the ground, even when the roof is.
-  const Vec3 eye = collision_->slide(body.position, rotate(body.orientation, hood_mount(outline)));
+  const Vec3 eye = collision_->slide(body.position, rotate(body.orientation, hood_mount(spec)));
   return {.eye = {eye, basis_of(facing)}, .field_of_view = radians(62), .fade_distance = 0};
 }
 
-View CameraRig::orbit(const BodyState& body, const Outline& outline, const FloorHeight& floor) {
+View CameraRig::orbit(const BodyState& body, const VehicleSpec& spec, const FloorHeight& floor) {
   if (!orbit_) orbit_ = kFirstOrbit + Vec2{heading(body.orientation), 0};
-  const Vec3 target = mix(body.position, look_target(body, outline), 0.3);
+  const Vec3 target = mix(body.position, look_target(body, spec), 0.3);
   const Vec3 ahead = rotate(from_roll_pitch_yaw(0, orbit_->y, orbit_->x), kForward);
-  const Vec3 eye = target - ahead * (follow_distance(outline) * offset_.zoom);
+  const Vec3 eye = target - ahead * (follow_distance(spec) * offset_.zoom);
   return {.eye = looking_at(eye + kUp * lift_needed(eye, target, floor), target),
           .field_of_view = radians(50)};
 }

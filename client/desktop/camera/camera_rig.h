@@ -45,8 +45,8 @@ class CameraRig {
 
  private:
   void use_world(const World& world);
-  View hood(const BodyState& body, const Outline& outline) const;
-  View orbit(const BodyState& body, const Outline& outline, const FloorHeight& floor);
+  View hood(const BodyState& body, const VehicleSpec& spec) const;
+  View orbit(const BodyState& body, const VehicleSpec& spec, const FloorHeight& floor);
   View avoid_walls(View view, const Vec3& pivot, double elapsed);
 
   CameraKind kind_;

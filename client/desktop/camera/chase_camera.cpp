@@ -18,12 +18,12 @@ double smoothing_factor(double elapsed, double lag) { return 1 - std::exp(-elaps
 
 }  // namespace
 
-Vec3 look_target(const BodyState& body, const Outline& outline) {
-  return body.position + kUp * (outline.chassis.max.z + 0.15 * outline.radius + 0.2);
+Vec3 look_target(const BodyState& body, const VehicleSpec& spec) {
+  return body.position + kUp * (spec.chassis.max.z + 0.15 * spec.radius + 0.2);
 }
 
-double follow_distance(const Outline& outline) {
-  return (2.6 + 1.9 * outline.radius) * (outline.habitat == Habitat::kAir ? kAircraftRange : 1);
+double follow_distance(const VehicleSpec& spec) {
+  return (2.6 + 1.9 * spec.radius) * (spec.domain == MovementDomain::kAir ? kAircraftRange : 1);
 }
 
 double lift_needed(const Vec3& eye, const Vec3& target, const FloorHeight& floor) {
@@ -35,7 +35,7 @@ double lift_needed(const Vec3& eye, const Vec3& target, const FloorHeight& floor
   return lift;
 }
 
-View ChaseCamera::follow(const BodyState& body, const Outline& outline, const FloorHeight& floor,
+View ChaseCamera::follow(const BodyState& body, const VehicleSpec& spec, const FloorHeight& floor,
                          double elapsed, CameraOffset offset) {
   const double speed = length(body.velocity);
   const bool cut =
@@ -49,15 +49,15 @@ View ChaseCamera::follow(const BodyState& body, const Outline& outline, const Fl
   const double trust = cut ? 1 : dot(nose.xy(), nose.xy());
   heading_ += wrap_angle(heading(body.orientation) - heading_) * share(kTurnLag) * trust;
   // An aircraft tilts to move, so its nose is no guide to where it climbs.
-  const bool flies = outline.habitat == Habitat::kAir;
+  const bool flies = spec.domain == MovementDomain::kAir;
   climb_ = mix(climb_, flies ? kAircraftClimb : clamp_abs(nose.z, 0.5), share(kClimbLag));
   speed_ = mix(speed_, speed, share(kSpeedLag));
 
   const double rush = saturate(speed_ / 45);
-  const double range = follow_distance(outline) * offset.zoom * (1 + 0.1 * rush);
+  const double range = follow_distance(spec) * offset.zoom * (1 + 0.1 * rush);
   const double yaw = heading_ - offset.swing;
   const Vec3 ahead{std::cos(yaw), std::sin(yaw), 0.7 * climb_ * std::cos(offset.swing)};
-  const Vec3 target = look_target(body, outline);
+  const Vec3 target = look_target(body, spec);
   const Vec3 eye = target - ahead * range + kUp * (0.15 * range);
 
   const double needed = lift_needed(eye, target, floor);

@@ -5,7 +5,7 @@
 
 #include "client/desktop/scene/view.h"
 #include "common/vehicle/body_state.h"
-#include "common/vehicle/outline.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback::desktop {
 
@@ -19,8 +19,8 @@ struct CameraOffset {
 };
 
 // The point over a vehicle that cameras look at, and how far back they stand from it.
-Vec3 look_target(const BodyState& body, const Outline& outline);
-double follow_distance(const Outline& outline);
+Vec3 look_target(const BodyState& body, const VehicleSpec& spec);
+double follow_distance(const VehicleSpec& spec);
 // How far the eye must rise to clear the floor, and to see the target over it.
 double lift_needed(const Vec3& eye, const Vec3& target, const FloorHeight& floor);
 
@@ -29,7 +29,7 @@ class ChaseCamera {
   static constexpr double kClearance = 0.7;  // m above the floor
 
   // `elapsed` is the seconds since the last call. After a jump, such as a respawn, the camera cuts.
-  View follow(const BodyState& body, const Outline& outline, const FloorHeight& floor,
+  View follow(const BodyState& body, const VehicleSpec& spec, const FloorHeight& floor,
               double elapsed, CameraOffset offset = {});
 
  private:

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/make_model.h"
 #include "client/desktop/models/materials.h"
 #include "client/desktop/scene/palette.h"
@@ -23,7 +23,7 @@ const SharedMesh& unit_ball() {
   static const SharedMesh ball = [] {
     MeshBuilder mesh;
     mesh.ball({}, 0.5, materials::kMattePaint);
-    return finished(mesh);
+    return finish_mesh(mesh);
   }();
   return ball;
 }
@@ -56,8 +56,8 @@ void DriverCharacters::advance(const ShownTick& shown, const Vec3& focus) {
     if (!stays && !has_driver(shown, state, params)) continue;
     if (!continues) {
       if (state.is_wrecked()) continue;  // the driver left it before it was seen
-      const Condition condition = state.condition.value_or(Condition{});
-      const bool astride = world.outline(state.model).locomotion == Locomotion::kLeaningWheels;
+      const VehicleCondition condition = state.condition.value_or(VehicleCondition{});
+      const bool astride = world.spec(state.model).locomotion == Locomotion::kLeaningWheels;
       character = characters_
                       .insert_or_assign(
                           state.id,
@@ -111,7 +111,7 @@ void DriverCharacters::update_body(const World& world, const VehicleState& state
     const Dents& dents = state.condition->dents;
     const Dent* mark = std::ranges::mismatch(dents, character.dents).in1;
     if (mark != dents.end()) {
-      const Vec3 from = frame.to_world(mark->point_on(world.outline(state.model).chassis));
+      const Vec3 from = frame.to_world(mark->point_on(world.spec(state.model).chassis));
       body.flinch(normalized(body.at(1)[kChest] - from) * kFlinchSpeed);
     }
     character.dents = dents;

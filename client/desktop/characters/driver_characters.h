@@ -44,5 +44,4 @@ class DriverCharacters {
   std::map<VehicleId, double> speakers_;  // with the seconds left of each line
 };
 
-using Crew = DriverCharacters;  // old name
 }  // namespace switchback::desktop

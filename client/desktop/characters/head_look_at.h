@@ -35,5 +35,4 @@ class HeadLookAt {
   double pause_left_ = 0;
 };
 
-using Gaze = HeadLookAt;  // old name
 }  // namespace switchback::desktop

@@ -45,15 +45,15 @@ Skeleton seated_pose(const VehicleParams& params, bool astride) {
   const auto seat = std::ranges::find(seats, SeatRole::kDriver, &SeatParams::role);
   SB_ASSERT(seat != seats.end());
   Vec3 head = seat->at_m;
-  if (astride && params.seats.empty()) head = times({0.06, 0, 1.1}, params.body.size_m);
+  if (astride && params.seats.empty()) head = component_product({0.06, 0, 1.1}, params.body.size_m);
   head = to_body_frame(params.body, head);
   const HalfPose& half = astride ? kAstride : kAtTheWheel;
   Skeleton pose;
   for (std::size_t joint = 0; joint < kJointCount; ++joint) {
     const bool is_limb = joint >= kElbows;
     const double side = is_limb && (joint - kElbows) % 2 == 1 ? -1 : 1;
-    pose[joint] =
-        head + times(half[is_limb ? kElbows + (joint - kElbows) / 2 : joint], {1, side, 1});
+    pose[joint] = head + component_product(half[is_limb ? kElbows + (joint - kElbows) / 2 : joint],
+                                           {1, side, 1});
   }
   return pose;
 }

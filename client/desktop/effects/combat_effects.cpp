@@ -2,7 +2,7 @@
 #include "client/desktop/effects/effects.h"
 
 #include "common/core/scalar.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/guns/turret_geometry.h"
 
 namespace switchback::desktop {
 namespace {
@@ -44,7 +44,7 @@ void Effects::emit_damage_smoke(const ShownTick& shown, const VehicleState& stat
                                 ParticleEmitter& emitter) {
   const double damage = state.is_wrecked() ? 1 : state.condition->damage_share();
   if (damage < kSmokesFrom) return;
-  const Box& chassis = shown.world->outline(state.model).chassis;
+  const Box& chassis = shown.world->spec(state.model).chassis;
   const Vec3 at = state.body.frame().to_world({0.6 * chassis.max.x, 0, chassis.center().z});
   emitter.smoke({at, state.body.velocity, shown.world->level().terrain.height_at(at.xy())},
                 (damage - kSmokesFrom) / (1 - kSmokesFrom));

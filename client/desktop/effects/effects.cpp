@@ -109,13 +109,13 @@ void Effects::emit_for_vehicle(const ShownTick& shown, const ShownVehicle& vehic
   const VehicleState& state = vehicle.state;
   if (state.rail) return;  // no tire carries it
   const Telemetry telemetry = world.inspect(state);
-  if (world.outline(state.model).wheels) {
+  if (world.spec(state.model).wheels) {
     SkidTrail& trail = skid_trail_of(vehicle);
     for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {
       emit_for_tire(level, state.body, telemetry.wheels[i], trail.ends[i], emitter);
     }
   } else if (telemetry.on_water) {
-    spray_from_hull(level, state.body, world.outline(state.model).chassis, level_time_, emitter);
+    spray_from_hull(level, state.body, world.spec(state.model).chassis, level_time_, emitter);
   }
   if (const std::optional<Downwash> wash = downwash_of(world, state, telemetry)) {
     emitter.downwash(*wash, state.body.velocity, terrain_effects(level, wash->center.xy()));
@@ -182,7 +182,7 @@ void Effects::emit_collision(const ShownTick& shown, const Event& event) {
   };
   const ShownVehicle* second = shown.find(event.other);
   const ShownVehicle* heavier = second != nullptr && mass(second) > mass(first) ? second : first;
-  if (world.outline(heavier->state.model).is_prop) return;
+  if (world.spec(heavier->state.model).is_prop) return;
   if (!crash_times_.emplace(std::minmax(event.vehicle, event.other), now_).second) return;
 
   const Level& level = world.level();

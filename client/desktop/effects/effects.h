@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "client/desktop/crew/crew.h"
-#include "client/desktop/effects/landings.h"
+#include "client/desktop/characters/driver_characters.h"
+#include "client/desktop/effects/landing_detector.h"
 #include "client/desktop/effects/particle_emitter.h"
 #include "client/desktop/effects/skid_marks.h"
 #include "client/desktop/scene/scene.h"
@@ -30,8 +30,8 @@ class Effects {
 
   const Particles& particles() const { return particles_; }
   const SkidMarks& marks() const { return marks_; }
-  const Crew& crew() const { return crew_; }
-  Crew& crew() { return crew_; }
+  const DriverCharacters& crew() const { return crew_; }
+  DriverCharacters& crew() { return crew_; }
 
  private:
   // What a vehicle's tracks carry on from.
@@ -66,8 +66,8 @@ class Effects {
   Random random_{1};
   Particles particles_;
   SkidMarks marks_;
-  Landings landings_;
-  Crew crew_;
+  LandingDetector landings_;
+  DriverCharacters crew_;
   std::vector<Tracer> tracers_;
   std::map<VehicleId, SkidTrail> skid_trails_;
   std::map<std::pair<VehicleId, VehicleId>, double> crash_times_;

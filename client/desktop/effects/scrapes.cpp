@@ -17,9 +17,9 @@ bool meets_solid(const World& world, const Vec3& corner, const Vec3& outward) {
 double speed_along_vehicle(const ShownTick& shown, const VehicleState& own, const Vec3& corner) {
   for (const ShownVehicle& each : shown.vehicles) {
     const VehicleState& other = each.state;
-    const Outline& outline = shown.world->outline(other.model);
-    if (other.id == own.id || !other.chassis_touching || outline.is_prop) continue;
-    const Box& chassis = outline.chassis;
+    const VehicleSpec& spec = shown.world->spec(other.model);
+    if (other.id == own.id || !other.chassis_touching || spec.is_prop) continue;
+    const Box& chassis = spec.chassis;
     const Frame frame = other.body.frame();
     if (distance_to(chassis, frame.to_local(corner)) >= kReach) continue;
     // They meet on the face that the vehicle's middle is farthest beyond.
@@ -38,14 +38,14 @@ double speed_along_vehicle(const ShownTick& shown, const VehicleState& own, cons
 std::vector<Scrape> scrapes_of(const ShownTick& shown, const VehicleState& vehicle) {
   const World& world = *shown.world;
   std::vector<Scrape> scrapes;
-  if (!vehicle.chassis_touching || world.outline(vehicle.model).is_prop) return scrapes;
+  if (!vehicle.chassis_touching || world.spec(vehicle.model).is_prop) return scrapes;
   const Level& level = world.level();
-  const Box& chassis = world.outline(vehicle.model).chassis;
+  const Box& chassis = world.spec(vehicle.model).chassis;
   const Frame frame = vehicle.body.frame();
   for (const int corner : {0, 1, 2, 3, 4, 5, 6, 7}) {
     const Vec3 side{corner % 2 == 0 ? 1.0 : -1.0, corner % 4 < 2 ? 1.0 : -1.0,
                     corner < 4 ? 1.0 : -1.0};
-    const Vec3 at = frame.to_world(chassis.center() + times(chassis.half_size(), side));
+    const Vec3 at = frame.to_world(chassis.center() + component_product(chassis.half_size(), side));
     if (level.water_height_at(at.xy()).value_or(at.z) > at.z) continue;
     const bool on_terrain = at.z < level.terrain.height_at(at.xy()) + kReach;
     const double speed = on_terrain || meets_solid(world, at, frame.axes.to_world(side))

@@ -1,7 +1,7 @@
 #include "client/desktop/effects/surface_effects.h"
 
 #include "client/desktop/scene/mesh_builder.h"
-#include "client/desktop/scene/terrain_maps.h"
+#include "client/desktop/terrain/terrain_maps.h"
 
 namespace switchback::desktop {
 namespace {

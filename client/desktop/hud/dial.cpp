@@ -16,10 +16,10 @@ std::string gear_name(const Catalog& catalog, int gear) {
 
 }  // namespace
 
-Dial read_dial(const Catalog& catalog, const Outline& outline, const PosedVehicle& vehicle,
+Dial read_dial(const Catalog& catalog, const VehicleSpec& spec, const PosedVehicle& vehicle,
                double floor) {
   const Telemetry& telemetry = vehicle.telemetry;
-  if (outline.anchored) {
+  if (spec.anchored) {
     return {.above = catalog("hud.dial.bearing"),
             .figure = whole(degrees(vehicle.joints.turret_yaw)),
             .unit = catalog("hud.dial.degrees"),
@@ -27,18 +27,18 @@ Dial read_dial(const Catalog& catalog, const Outline& outline, const PosedVehicl
   }
   Dial dial{.figure = whole(3.6 * std::abs(telemetry.speed)),
             .unit = catalog("hud.dial.speed_unit")};
-  if (outline.habitat == Habitat::kAir) {
+  if (spec.domain == MovementDomain::kAir) {
     dial.above = catalog("hud.dial.rotor", whole(100 * telemetry.rotor_speed));
     dial.figure = whole(3.6 * length(vehicle.state.body.velocity.xy()));
-    const double height = vehicle.state.body.position.z - outline.rest_height - floor;
+    const double height = vehicle.state.body.position.z - spec.rest_height - floor;
     dial.below = catalog("hud.dial.height", whole(std::max(height, 0.0)));
     dial.arc = telemetry.rotor_speed;
     return dial;
   }
-  if (outline.max_engine_rpm > 0) {
+  if (spec.max_engine_rpm > 0) {
     dial.below = gear_name(catalog, telemetry.gear);
     dial.above = catalog("hud.dial.rpm", whole(50 * std::round(telemetry.engine_rpm / 50)));
-    dial.arc = saturate(telemetry.engine_rpm / outline.max_engine_rpm);
+    dial.arc = saturate(telemetry.engine_rpm / spec.max_engine_rpm);
     dial.redline = kRedline;
   } else {
     dial.above = catalog("hud.dial.throttle");

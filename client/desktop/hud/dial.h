@@ -19,7 +19,7 @@ struct Dial {
 };
 
 // `floor` is the height of the ground or the water under the vehicle.
-Dial read_dial(const Catalog& catalog, const Outline& outline, const PosedVehicle& vehicle,
+Dial read_dial(const Catalog& catalog, const VehicleSpec& spec, const PosedVehicle& vehicle,
                double floor);
 
 }  // namespace switchback::desktop

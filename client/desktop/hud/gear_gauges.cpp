@@ -29,7 +29,7 @@ std::string arm_label(const ArmParams& params, const ArmState& arm, int claw) {
 }
 
 std::vector<GearGauge> gauges_of(const VehicleParams& params, const VehicleState& state) {
-  const Condition condition = state.condition.value_or(Condition{});
+  const VehicleCondition condition = state.condition.value_or(VehicleCondition{});
   std::vector<GearGauge> gauges;
   if (condition.grapplers > 0)
     gauges.push_back({tr("hud.gear.struggle"), condition.struggle, kAccent});

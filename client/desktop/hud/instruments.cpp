@@ -50,7 +50,7 @@ void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig) {
   const PosedVehicle* vehicle = frame.followed();
   if (vehicle == nullptr) return;
   const VehicleState& state = vehicle->state;
-  draw_dial(read_dial(catalog(), frame.world.outline(state.model), *vehicle,
+  draw_dial(read_dial(catalog(), frame.world.spec(state.model), *vehicle,
                       rig.floor_under(state.body.position)));
   draw_gear_gauges(frame.world.params(state.model), state);
 }
@@ -77,7 +77,7 @@ void draw_key_hints(std::span<const KeyHint> hints) {
   std::vector<std::pair<std::string, std::string>> texts;
   float width = kHintGap;
   for (const KeyHint& hint : hints) {
-    const auto& [keys, label] = texts.emplace_back(keys_text(hint), tr(hint.does));
+    const auto& [keys, label] = texts.emplace_back(keys_text(hint), tr(hint.label));
     width +=
         text_size(Font::kSmall, keys).x + kKeyGap + text_size(Font::kSmall, label).x + kHintGap;
   }

@@ -41,7 +41,7 @@ std::vector<NameTag> name_tags(const HudFrame& frame, VehicleId own) {
   std::vector<NameTag> tags;
   for (auto& [id, names] : occupants) {
     const PosedVehicle& vehicle = *frame.visuals.find(id);
-    const double roof = frame.world.outline(vehicle.state.model).chassis.max.z;
+    const double roof = frame.world.spec(vehicle.state.model).chassis.max.z;
     tags.push_back(
         {vehicle.state.body.position + kUp * (roof + kClearance), std::move(names), vehicle.paint});
   }

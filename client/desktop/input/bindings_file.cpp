@@ -6,7 +6,7 @@
 #include <set>
 
 #include "client/desktop/input/source_text.h"
-#include "common/content/toml/recognition.h"
+#include "common/content/toml/key_scanner.h"
 #include "common/content/toml/toml_node.h"
 #include "common/core/error.h"
 #include "common/platform/log.h"

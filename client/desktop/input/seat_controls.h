@@ -8,8 +8,8 @@
 
 #include "client/desktop/input/action.h"
 #include "client/replica/view.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/vehicle_params.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback::desktop {
 
@@ -47,7 +47,7 @@ std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
 
 struct KeyHint {
   std::vector<Action> keys;
-  std::string_view does;  // a key of the catalog
+  std::string_view label;  // a key of the catalog
 };
 
 // The few keys that matter most in a seat.

@@ -4,8 +4,8 @@
 
 #include "common/content/toml/toml_node.h"
 #include "common/core/bytes.h"
-#include "common/net/identity.h"
-#include "common/net/secret_random.h"
+#include "common/net/encryption/identity.h"
+#include "common/net/encryption/secrets.h"
 #include "common/platform/input_file.h"
 #include "common/platform/log.h"
 #include "common/platform/output_file.h"

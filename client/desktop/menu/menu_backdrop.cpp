@@ -41,7 +41,7 @@ SharedMesh make_turntable() {
   constexpr int kSides = 64;
   const auto ring = [](double radius, double z) { return circle(kUp * z, kUp, radius, kSides); };
   const Material deck{.color = {58, 63, 76}, .gloss = 60};
-  const Skin curb = [&](std::size_t band, std::size_t point) {
+  const FaceMaterials curb = [&](std::size_t band, std::size_t point) {
     const bool amber = point / 2 % 2 == 0;
     return band < 2 ? Material{.color = amber ? Color{255, 200, 80} : Color{240, 240, 236}} : deck;
   };
@@ -73,7 +73,7 @@ Scene MenuBackdrop::build_scene(const std::string& vehicle, double now, double a
   if (!opened_at_) opened_at_ = now;
   const double time = now - *opened_at_;
   const VehicleState* state = state_of(vehicle);
-  const double radius = state == nullptr ? kEmptyRadius : 1.1 * world_.outline(state->model).radius;
+  const double radius = state == nullptr ? kEmptyRadius : 1.1 * world_.spec(state->model).radius;
   const double share = radius_ == 0 ? 1 : 1 - std::exp((last_time_ - time) / kEaseTime);
   radius_ = mix(radius_, radius, share);
   last_time_ = time;

@@ -3,7 +3,7 @@
 #include <SDL.h>
 #include <imgui.h>
 
-#include "client/desktop/audio/speakers.h"
+#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/menu/form_view.h"
 #include "client/desktop/menu/info_cards.h"

@@ -28,7 +28,7 @@ std::array<float, 3> packed(const Vec3& v) {
 }
 
 // `side` is -1 for back faces.
-void add_faces(const LookMesh& mesh, double side, const Vec3& offset, DrawnMesh& drawn) {
+void add_faces(const LookMesh& mesh, double side, const Vec3& offset, RenderMesh& drawn) {
   const std::size_t first = drawn.vertices.size();
   for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
     std::array<std::size_t, 3> corners{mesh.corners[i], mesh.corners[i + 1], mesh.corners[i + 2]};
@@ -56,9 +56,9 @@ void add_faces(const LookMesh& mesh, double side, const Vec3& offset, DrawnMesh&
   if (mesh.normals.empty()) smooth_normals(std::span(drawn.vertices).subspan(first), kCrease);
 }
 
-std::shared_ptr<DrawnMesh> drawn_mesh(const LookPart& part, const Vec3& offset,
-                                      const Textures& textures) {
-  DrawnMesh drawn;
+std::shared_ptr<RenderMesh> drawn_mesh(const LookPart& part, const Vec3& offset,
+                                       const Textures& textures) {
+  RenderMesh drawn;
   for (const LookMesh& mesh : part.meshes) {
     const std::size_t first = drawn.vertices.size();
     add_faces(mesh, 1, offset, drawn);
@@ -66,12 +66,12 @@ std::shared_ptr<DrawnMesh> drawn_mesh(const LookPart& part, const Vec3& offset,
     drawn.runs.push_back(
         {drawn.vertices.size() - first, mesh.texture ? textures[*mesh.texture] : nullptr});
   }
-  return std::make_shared<DrawnMesh>(std::move(drawn));
+  return std::make_shared<RenderMesh>(std::move(drawn));
 }
 
 // With the player's color and brake lights, in it or on it.
-VehicleModel with_livery(LiveryOptions livery, const std::shared_ptr<DrawnMesh>& body) {
-  VehicleModel model{body};
+RenderModel with_livery(LiveryOptions livery, const std::shared_ptr<RenderMesh>& body) {
+  RenderModel model{body};
   if (body->vertices.empty() || !livery.player_color) return model;
   if (livery.brake_lights && !mark_brake_lights(*body)) model.lamps = added_brake_lights(*body);
   if (!paint_white_faces(*body)) model.rider = pennant(*body);
@@ -80,15 +80,15 @@ VehicleModel with_livery(LiveryOptions livery, const std::shared_ptr<DrawnMesh>&
 
 }  // namespace
 
-VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
-                         LiveryOptions livery) {
+RenderModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
+                        LiveryOptions livery) {
   SB_ASSERT(params.look != nullptr);
   const VehicleLook& look = *params.look;
   Textures textures;
   for (const LookTexture& texture : look.textures) {
     textures.push_back(std::make_shared<const LookTexture>(texture));
   }
-  VehicleModel model = with_livery(
+  RenderModel model = with_livery(
       livery, drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures));
   if (look.generated_wheels) model.wheel = road_wheel();
   for (const LookWheel& wheel : look.wheels) {
@@ -102,7 +102,8 @@ VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry
   }
   if (!look.rotor.meshes.empty()) {
     model.hinged.push_back({drawn_mesh(look.rotor, {}, textures),
-                            to_body_frame(params.body, look.rotor.origin), kUp, &Joints::rotor});
+                            to_body_frame(params.body, look.rotor.origin), kUp,
+                            &JointAngles::rotor});
   }
   return model;
 }

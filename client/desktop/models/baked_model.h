@@ -1,7 +1,7 @@
 // A vehicle that came with a look, drawn in place of a generated model.
 #pragma once
 
-#include "client/desktop/models/vehicle_model.h"
+#include "client/desktop/models/render_model.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
@@ -13,7 +13,7 @@ struct LiveryOptions {
 };
 
 // `telemetry` is that of any state of the vehicle.
-VehicleModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
-                         LiveryOptions livery = {});
+RenderModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
+                        LiveryOptions livery = {});
 
 }  // namespace switchback::desktop

@@ -1,6 +1,6 @@
 #include "client/desktop/models/boat_models.h"
 
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/scalar.h"
 
@@ -17,7 +17,7 @@ SharedMesh outboard(const Envelope& envelope) {
   mesh.box(Vec3{-1.05, -0.38, -0.15} * size, Vec3{0.1, 0.38, 0.8} * size, kTrim, 0.18 * size);
   mesh.box(Vec3{-1.06, -0.39, 0.2} * size, Vec3{0.11, 0.39, 0.32} * size, kWhitePaint);
   mesh.box({-0.7 * size, -0.1 * size, -depth}, Vec3{-0.15, 0.1, 0} * size, kSteel, 0.08 * size);
-  return finished(mesh);
+  return finish_mesh(mesh);
 }
 
 void add_wheelhouse(const Envelope& envelope, const Vec3& helm, MeshBuilder& mesh) {
@@ -41,7 +41,7 @@ void add_wheelhouse(const Envelope& envelope, const Vec3& helm, MeshBuilder& mes
 
 }  // namespace
 
-VehicleModel motorboat_model(const Envelope& envelope) {
+RenderModel motorboat_model(const Envelope& envelope) {
   // Up from the keel: the bottom, the side, a stripe, the rail, and the deck's margin.
   const std::vector<Vec2> profile{{0.02, 0}, {0.8, 0.22}, {0.93, 0.55}, {0.99, 0.88},
                                   {1, 0.95}, {0.95, 1},   {0.74, 1.02}};
@@ -71,10 +71,10 @@ VehicleModel motorboat_model(const Envelope& envelope) {
   body.mirrored_tubes({0.76, 0.68, 1.24}, {0.98, 0, 1.32}, 0.018, kMetal);
   body.tube({0.98, 0, 1.1}, {0.98, 0, 1.32}, 0.018, kMetal);
   return {.body = body.finish(),
-          .hinged = {{outboard(envelope), envelope.at(0, 0, 0.98), kUp, &Joints::rudder}}};
+          .hinged = {{outboard(envelope), envelope.at(0, 0, 0.98), kUp, &JointAngles::rudder}}};
 }
 
-VehicleModel barge_model(const Envelope& envelope, const Vec3& helm) {
+RenderModel barge_model(const Envelope& envelope, const Vec3& helm) {
   const auto skin = [](std::size_t, std::size_t face) {
     if (face == 3) return kSteel;
     return face == 0 || face == 4 ? kTrim : kMattePaint;

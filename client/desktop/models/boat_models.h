@@ -2,12 +2,12 @@
 #pragma once
 
 #include "client/desktop/models/body_panels.h"
-#include "client/desktop/models/vehicle_model.h"
+#include "client/desktop/models/render_model.h"
 
 namespace switchback::desktop {
 
-VehicleModel motorboat_model(const Envelope& envelope);
+RenderModel motorboat_model(const Envelope& envelope);
 // Its deck is clear but for a wheelhouse around `helm`, the driver's eye.
-VehicleModel barge_model(const Envelope& envelope, const Vec3& helm);
+RenderModel barge_model(const Envelope& envelope, const Vec3& helm);
 
 }  // namespace switchback::desktop

@@ -1,11 +1,11 @@
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 
 #include "common/core/scalar.h"
 
 namespace switchback::desktop {
 
 void BodyBuilder::hull(const std::vector<CrossSection>& sections, const std::vector<Vec2>& profile,
-                       const Skin& skin) {
+                       const FaceMaterials& skin) {
   std::vector<Ring> rings;
   for (const CrossSection& section : sections) {
     Ring left;
@@ -24,7 +24,7 @@ void BodyBuilder::hull(const std::vector<CrossSection>& sections, const std::vec
 }
 
 void BodyBuilder::stack(const std::vector<HorizontalSlice>& decks, const std::vector<Vec2>& plan,
-                        const Skin& skin, const Material& ends) {
+                        const FaceMaterials& skin, const Material& ends) {
   std::vector<Ring> rings;
   for (const HorizontalSlice& deck : decks) {
     Ring left;
@@ -57,9 +57,9 @@ void BodyBuilder::mirrored_tubes(const Vec3& from, const Vec3& to, double radius
   tube({from.x, -from.y, from.z}, {to.x, -to.y, to.z}, radius, material);
 }
 
-SharedMesh BodyBuilder::finish() { return finished(mesh_); }
+SharedMesh BodyBuilder::finish() { return finish_mesh(mesh_); }
 
-SharedMesh finished(MeshBuilder& mesh) {
+SharedMesh finish_mesh(MeshBuilder& mesh) {
   mesh.smooth(radians(32));
   return mesh.finish();
 }

@@ -1,6 +1,6 @@
 #include "client/desktop/models/car_bodies.h"
 
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/scalar.h"
 

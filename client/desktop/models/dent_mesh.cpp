@@ -1,11 +1,11 @@
-#include "client/desktop/models/denting.h"
+#include "client/desktop/models/dent_mesh.h"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 
 #include "common/core/scalar.h"
-#include "common/vehicle/gear/arm_state.h"
+#include "common/gear/arms/state.h"
 
 namespace switchback::desktop {
 namespace {
@@ -42,7 +42,7 @@ double crumple_at(const Vec3& p) {
 
 struct Corner {
   Vertex vertex;
-  ShortVec uv{};
+  FloatVec3 uv{};
 
   Vec3 place() const { return widen(vertex.position); }
 };
@@ -50,7 +50,7 @@ using Panel = std::array<Corner, 3>;
 
 class DentDeformer {
  public:
-  DentDeformer(const Box& chassis, const Dents& dents, DrawnMesh& into) : into_(into) {
+  DentDeformer(const Box& chassis, const Dents& dents, RenderMesh& into) : into_(into) {
     for (const Dent& dent : dents) presses_.push_back(dent_shape_of(chassis, dent));
   }
 
@@ -72,7 +72,7 @@ class DentDeformer {
     if (cut == face.size()) return finish(face, has_uvs);
     const Corner& from = face[cut];
     const Corner& to = face[(cut + 1) % 3];
-    const auto midway = [](const ShortVec& a, const ShortVec& b) {
+    const auto midway = [](const FloatVec3& a, const FloatVec3& b) {
       return narrow((widen(a) + widen(b)) / 2);
     };
     const Corner middle{{midway(from.vertex.position, to.vertex.position),
@@ -95,7 +95,7 @@ class DentDeformer {
     }
     corner.vertex.position = narrow(place + move);
     // Scratches run along the vehicle.
-    if (wear > 0.1 + crumple_at(times(place, {0.2, 1, 2.5}))) {
+    if (wear > 0.1 + crumple_at(component_product(place, {0.2, 1, 2.5}))) {
       corner.vertex.material = {.color = kBareMetal, .gloss = 60};
       corner.uv[2] = 0;
     }
@@ -116,13 +116,13 @@ class DentDeformer {
   }
 
   std::vector<DentShape> presses_;
-  DrawnMesh& into_;
+  RenderMesh& into_;
 };
 
 }  // namespace
 
-SharedMesh dented(const DrawnMesh& body, const Box& chassis, const Dents& dents) {
-  auto mesh = std::make_shared<DrawnMesh>(DrawnMesh{.bounds = body.bounds});
+SharedMesh dented(const RenderMesh& body, const Box& chassis, const Dents& dents) {
+  auto mesh = std::make_shared<RenderMesh>(RenderMesh{.bounds = body.bounds});
   DentDeformer beater(chassis, dents, *mesh);
   const bool has_uvs = !body.uvs.empty();
   const TextureRun whole{body.vertices.size()};
@@ -132,7 +132,7 @@ SharedMesh dented(const DrawnMesh& body, const Box& chassis, const Dents& dents)
     for (const std::size_t end = next + run.count; next < end;) {
       Panel face;
       for (Corner& corner : face) {
-        corner = {body.vertices[next], has_uvs ? body.uvs[next] : ShortVec{}};
+        corner = {body.vertices[next], has_uvs ? body.uvs[next] : FloatVec3{}};
         ++next;
       }
       beater.add(face, has_uvs);

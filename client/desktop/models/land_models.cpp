@@ -1,6 +1,6 @@
 #include "client/desktop/models/land_models.h"
 
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/materials.h"
 #include "client/desktop/models/wheels.h"
 #include "common/core/assert.h"
@@ -14,7 +14,7 @@ using namespace materials;
 SharedMesh metal_rod() {
   MeshBuilder mesh;
   mesh.cylinder({}, kForward, 0.5, kMetal);
-  return finished(mesh);
+  return finish_mesh(mesh);
 }
 
 // A motorcycle is laid out in meters, for a wheelbase of 1.5 m, from the ground between its wheels.
@@ -80,7 +80,7 @@ SharedMesh rider(const Envelope& meters) {
 
 }  // namespace
 
-VehicleModel tank_model(const Envelope& envelope) {
+RenderModel tank_model(const Envelope& envelope) {
   SB_ASSERT(!envelope.arches.empty());
   const WheelArch& arch = envelope.arches.front();
   const double fender = std::clamp((envelope.ground + 2.85 * arch.wheel_radius - envelope.floor) /
@@ -117,16 +117,16 @@ VehicleModel tank_model(const Envelope& envelope) {
               make_track_model(envelope.rear, envelope.front, envelope.ground, arch.wheel_radius)};
 }
 
-VehicleModel motorcycle_model(const Envelope& envelope) {
+RenderModel motorcycle_model(const Envelope& envelope) {
   SB_ASSERT(!envelope.arches.empty());
   const Envelope meters = motorcycle_envelope(envelope);
   const double meter = meters.half_width;
   BodyBuilder body(meters);
   add_motorcycle_frame(body);
-  VehicleModel model{.body = body.finish(),
-                     .wheel = road_wheel(),
-                     .min_wheel_width = 0.15 * meter,
-                     .rider = rider(meters)};
+  RenderModel model{.body = body.finish(),
+                    .wheel = road_wheel(),
+                    .min_wheel_width = 0.15 * meter,
+                    .rider = rider(meters)};
   const SharedMesh rod = metal_rod();
   for (const double side : {-0.1, 0.1}) {
     model.struts.push_back({rod, meters.at(0.44, side, 1.02), 0, side * meter, 0.05 * meter});
@@ -135,8 +135,8 @@ VehicleModel motorcycle_model(const Envelope& envelope) {
   return model;
 }
 
-VehicleModel trailer_model(const Envelope& envelope, const Vec3& coupler,
-                           const Telemetry& telemetry) {
+RenderModel trailer_model(const Envelope& envelope, const Vec3& coupler,
+                          const Telemetry& telemetry) {
   SB_ASSERT(!envelope.arches.empty());
   const WheelArch& arch = envelope.arches.back();
   const double side = std::clamp(arch.inner_y / envelope.half_width - 0.02, 0.5, 1.0);
@@ -158,7 +158,7 @@ VehicleModel trailer_model(const Envelope& envelope, const Vec3& coupler,
     mesh.cylinder(envelope.at(0.95, across, 0.08), coupler, bar, kSteel);
   }
   mesh.ball(coupler, 2.2 * bar, kSteel);
-  VehicleModel model{.wheel = road_wheel()};
+  RenderModel model{.wheel = road_wheel()};
   for (std::size_t i = 0; i < telemetry.wheels.size(); ++i) {
     const WheelTelemetry& wheel = telemetry.wheels[i];
     const Vec3 top{wheel.hub.x, wheel.hub.y, envelope.ground + 2.3 * wheel.radius};
@@ -181,7 +181,7 @@ SharedMesh tow_bar(const Envelope& envelope, const Vec3& hitch) {
                  std::max(neck.z, envelope.floor + bar)},
                 neck, bar, kSteel);
   mesh.ball(hitch - kUp * bar, 1.5 * bar, kMetal);
-  return finished(mesh);
+  return finish_mesh(mesh);
 }
 
 }  // namespace switchback::desktop

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "client/desktop/models/body_panels.h"
-#include "client/desktop/models/vehicle_model.h"
+#include "client/desktop/models/render_model.h"
 
 namespace switchback::desktop {
 
-VehicleModel tank_model(const Envelope& envelope);
-VehicleModel motorcycle_model(const Envelope& envelope);
-VehicleModel trailer_model(const Envelope& envelope, const Vec3& coupler,
-                           const Telemetry& telemetry);
+RenderModel tank_model(const Envelope& envelope);
+RenderModel motorcycle_model(const Envelope& envelope);
+RenderModel trailer_model(const Envelope& envelope, const Vec3& coupler,
+                          const Telemetry& telemetry);
 
 // From the rear of the body to the ball at `hitch`.
 SharedMesh tow_bar(const Envelope& envelope, const Vec3& hitch);

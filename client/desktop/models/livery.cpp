@@ -49,7 +49,7 @@ struct Face {
   Vec3 shade;   // at its middle
 };
 
-std::vector<Face> faces_of(DrawnMesh& body) {
+std::vector<Face> faces_of(RenderMesh& body) {
   std::vector<Face> faces;
   std::size_t first = 0;
   for (std::size_t run = 0; run < body.runs.size(); ++run) {
@@ -65,14 +65,14 @@ std::vector<Face> faces_of(DrawnMesh& body) {
       face.facing =
           cross(position_of(face.corners[1]) - start, position_of(face.corners[2]) - start) / 2;
       if (const auto& texture = body.runs[run].texture)
-        face.shade = times(face.shade, texel_at(*texture, uv));
+        face.shade = component_product(face.shade, texel_at(*texture, uv));
     }
   }
   return faces;
 }
 
 // Where a ray from outside the body first meets it, by Möller and Trumbore's method.
-std::optional<Vec3> first_hit(const DrawnMesh& body, const Vec3& from, const Vec3& along) {
+std::optional<Vec3> first_hit(const RenderMesh& body, const Vec3& from, const Vec3& along) {
   std::optional<double> nearest;
   for (std::size_t i = 0; i < body.vertices.size(); i += 3) {
     const Vec3 start = position_of(body.vertices[i]);
@@ -92,7 +92,7 @@ std::optional<Vec3> first_hit(const DrawnMesh& body, const Vec3& from, const Vec
 
 }  // namespace
 
-bool mark_brake_lights(DrawnMesh& body) {
+bool mark_brake_lights(RenderMesh& body) {
   const double tail = mix(body.bounds.min.x, body.bounds.max.x, kTailLength);
   std::vector<Face> faces = faces_of(body);
   std::erase_if(faces,
@@ -111,7 +111,7 @@ bool mark_brake_lights(DrawnMesh& body) {
   return true;
 }
 
-bool paint_white_faces(DrawnMesh& body) {
+bool paint_white_faces(RenderMesh& body) {
   const std::vector<Face> faces = faces_of(body);
   std::vector<double> lead(body.runs.size());  // of white over the rest, in area
   double white = 0;
@@ -133,14 +133,14 @@ bool paint_white_faces(DrawnMesh& body) {
   return true;
 }
 
-SharedMesh added_brake_lights(const DrawnMesh& body) {
+SharedMesh added_brake_lights(const RenderMesh& body) {
   const Vec3 half = body.bounds.half_size();
   const Vec3 lamp{0.025, 0.16 * half.y, std::min(0.1 * half.z, 0.07)};
   MeshBuilder mesh;
   for (const double side : {-0.65, 0.65}) {
     // As high as the tail reaches, up to the body's middle.
     for (const double height : {-0.05, -0.25, -0.45, -0.65}) {
-      const Vec3 from = body.bounds.center() + times(half, {-2, side, height});
+      const Vec3 from = body.bounds.center() + component_product(half, {-2, side, height});
       const std::optional<Vec3> hit = first_hit(body, from, kForward);
       if (!hit || hit->x > mix(body.bounds.min.x, body.bounds.max.x, kTailLength)) continue;
       mesh.box(*hit - lamp, *hit + lamp, materials::kTaillight, 0.01);
@@ -151,9 +151,9 @@ SharedMesh added_brake_lights(const DrawnMesh& body) {
   return lights->vertices.empty() ? nullptr : lights;
 }
 
-SharedMesh pennant(const DrawnMesh& body) {
+SharedMesh pennant(const RenderMesh& body) {
   const Vec3 half = body.bounds.half_size();
-  const Vec3 above = body.bounds.center() + times(half, {-0.8, 0.4, 2});
+  const Vec3 above = body.bounds.center() + component_product(half, {-0.8, 0.4, 2});
   const Vec3 foot = first_hit(body, above, -kUp).value_or(body.bounds.center());
   const double size = std::clamp(0.22 * half.x, 0.2, 1.0);
   const Vec3 top{foot.x - 0.2 * size, foot.y, body.bounds.max.z + 1.2 * size};

@@ -8,14 +8,14 @@ namespace switchback::desktop {
 
 // Makes the red faces at the tail glow under braking. False if there are none, or if red is the
 // tail's paint.
-bool mark_brake_lights(DrawnMesh& body);
+bool mark_brake_lights(RenderMesh& body);
 // Makes white faces take the player's color. False, with no change, if too little is white.
-bool paint_white_faces(DrawnMesh& body);
+bool paint_white_faces(RenderMesh& body);
 
 // For a body that has no lights of its own: a pair, on its tail. Null if there is no place for
 // them.
-SharedMesh added_brake_lights(const DrawnMesh& body);
+SharedMesh added_brake_lights(const RenderMesh& body);
 // For a body that keeps its own colors: a flag in the player's, on a whip at its tail.
-SharedMesh pennant(const DrawnMesh& body);
+SharedMesh pennant(const RenderMesh& body);
 
 }  // namespace switchback::desktop

@@ -18,13 +18,13 @@ constexpr double kBargeShare = 0.75;     // of its box that a hull fills, from w
 constexpr double kStoneDensity = 1500;   // kg/m³
 constexpr double kTallestOpenCar = 2.2;  // m
 
-Envelope envelope_of(const Outline& outline, const Telemetry& telemetry) {
-  Envelope envelope{.rear = outline.chassis.min.x,
-                    .front = outline.chassis.max.x,
-                    .half_width = outline.chassis.half_size().y,
-                    .ground = -outline.rest_height,
-                    .floor = outline.chassis.min.z,
-                    .roof = outline.chassis.max.z};
+Envelope envelope_of(const VehicleSpec& spec, const Telemetry& telemetry) {
+  Envelope envelope{.rear = spec.chassis.min.x,
+                    .front = spec.chassis.max.x,
+                    .half_width = spec.chassis.half_size().y,
+                    .ground = -spec.rest_height,
+                    .floor = spec.chassis.min.z,
+                    .roof = spec.chassis.max.z};
   for (const WheelTelemetry& wheel : telemetry.wheels) {
     if (!envelope.arches.empty() && envelope.arches.back().x == wheel.hub.x) continue;
     envelope.arches.push_back(
@@ -36,42 +36,42 @@ Envelope envelope_of(const Outline& outline, const Telemetry& telemetry) {
 // One call for each kind, so that a new kind does not compile until it has a model.
 struct ModelOfKind {
   const VehicleParams& params;
-  const Outline& outline;
+  const VehicleSpec& spec;
   const Telemetry& telemetry;
   const Envelope& envelope;
 
-  VehicleModel operator()(const WheeledParams& /*kind*/) const {
+  RenderModel operator()(const WheeledParams& /*kind*/) const {
     if (shows_its_driver(params))
       return {stripped_body(envelope, !params.hard_parts.empty()), road_wheel()};
-    const BodyStyle style = choose_style(outline, telemetry);
+    const BodyStyle style = choose_style(spec, telemetry);
     if (style == BodyStyle::kOffroader) return {offroader_body(envelope), lugged_wheel()};
     if (style == BodyStyle::kTruck)
       return {truck_body(envelope, !params.arms.empty()), lugged_wheel()};
     return {sedan_body(envelope), road_wheel()};
   }
-  VehicleModel operator()(const TankParams& /*kind*/) const { return tank_model(envelope); }
-  VehicleModel operator()(const MotorcycleParams& /*kind*/) const {
+  RenderModel operator()(const TankParams& /*kind*/) const { return tank_model(envelope); }
+  RenderModel operator()(const MotorcycleParams& /*kind*/) const {
     return motorcycle_model(envelope);
   }
-  VehicleModel operator()(const TrailerParams& /*kind*/) const {
-    return trailer_model(envelope, outline.coupler.value_or(outline.front_eye()), telemetry);
+  RenderModel operator()(const TrailerParams& /*kind*/) const {
+    return trailer_model(envelope, spec.coupler.value_or(spec.front_eye()), telemetry);
   }
-  VehicleModel operator()(const HovercraftParams& /*kind*/) const {
+  RenderModel operator()(const HovercraftParams& /*kind*/) const {
     return hovercraft_model(envelope);
   }
-  VehicleModel operator()(const HelicopterParams& kind) const {
+  RenderModel operator()(const HelicopterParams& kind) const {
     return helicopter_model(envelope, kind.rotor.radius_m, kind.supports.spread_m);
   }
-  VehicleModel operator()(const BoatParams& /*kind*/) const {
+  RenderModel operator()(const BoatParams& /*kind*/) const {
     if (params.body.displacement_share < kBargeShare) return motorboat_model(envelope);
     const std::vector<SeatParams> seats = seats_of(params);
     return barge_model(envelope,
                        to_body_frame(params.body, seats.empty() ? Vec3{} : seats.front().at_m));
   }
-  VehicleModel operator()(const FixedTurretParams& /*kind*/) const {
+  RenderModel operator()(const FixedTurretParams& /*kind*/) const {
     return {plinth_body(envelope)};
   }
-  VehicleModel operator()(const LooseParams& kind) const {
+  RenderModel operator()(const LooseParams& kind) const {
     if (kind.shape == BodyShape::kCylinder) return {barrel_body(envelope)};
     if (kind.shape == BodyShape::kCone) return {cone_body(envelope)};
     const Vec3& size = params.body.size_m;
@@ -85,9 +85,9 @@ struct ModelOfKind {
 
 }  // namespace
 
-BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry) {
-  const double body_length = 2 * outline.chassis.half_size().x;
-  const double height = outline.chassis.max.z + outline.rest_height;
+BodyStyle choose_style(const VehicleSpec& spec, const Telemetry& telemetry) {
+  const double body_length = 2 * spec.chassis.half_size().x;
+  const double height = spec.chassis.max.z + spec.rest_height;
   if (telemetry.wheels.size() > 4 || height > 2.5) return BodyStyle::kTruck;
   // Sedans are about 0.3 times as tall as they are long, and 4×4s over 0.38.
   return height > 0.36 * body_length && height > 1.55 ? BodyStyle::kOffroader : BodyStyle::kSedan;
@@ -100,16 +100,16 @@ bool shows_its_driver(const VehicleParams& params) {
           !params.damage->armored_cab && params.body.size_m.z < kTallestOpenCar);
 }
 
-VehicleModel make_model(const VehicleParams& params, const Outline& outline,
-                        const Telemetry& telemetry) {
-  const Envelope envelope = envelope_of(outline, telemetry);
-  const LiveryOptions livery{.player_color = !outline.is_prop,
-                             .brake_lights = outline.wheels && !outline.wheels->tracked};
-  VehicleModel model =
-      params.look ? baked_model(params, telemetry, livery)
-                  : std::visit(ModelOfKind{params, outline, telemetry, envelope}, params.kind);
+RenderModel make_model(const VehicleParams& params, const VehicleSpec& spec,
+                       const Telemetry& telemetry) {
+  const Envelope envelope = envelope_of(spec, telemetry);
+  const LiveryOptions livery{.player_color = !spec.is_prop,
+                             .brake_lights = spec.wheels && !spec.wheels->tracked};
+  RenderModel model = params.look
+                          ? baked_model(params, telemetry, livery)
+                          : std::visit(ModelOfKind{params, spec, telemetry, envelope}, params.kind);
   if (params.turret) model.gun = make_turret_model(params);
-  if (outline.hitch) model.tow_bar = tow_bar(envelope, *outline.hitch);
+  if (spec.hitch) model.tow_bar = tow_bar(envelope, *spec.hitch);
   return model;
 }
 

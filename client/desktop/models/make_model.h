@@ -3,20 +3,20 @@
 
 #include <cstdint>
 
-#include "client/desktop/models/vehicle_model.h"
-#include "common/vehicle/outline.h"
+#include "client/desktop/models/render_model.h"
 #include "common/vehicle/vehicle_params.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback::desktop {
 
 enum class BodyStyle : std::uint8_t { kSedan, kOffroader, kTruck };
 
 // Of a wheeled vehicle. Judged by proportions, so that a vehicle from any file looks the part.
-BodyStyle choose_style(const Outline& outline, const Telemetry& telemetry);
+BodyStyle choose_style(const VehicleSpec& spec, const Telemetry& telemetry);
 
 // `telemetry` is that of any state of the vehicle.
-VehicleModel make_model(const VehicleParams& params, const Outline& outline,
-                        const Telemetry& telemetry);
+RenderModel make_model(const VehicleParams& params, const VehicleSpec& spec,
+                       const Telemetry& telemetry);
 
 // Whether it is drawn as a motorcycle, or as a car with an open cab.
 bool shows_its_driver(const VehicleParams& params);

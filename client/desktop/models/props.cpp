@@ -1,6 +1,6 @@
 #include "client/desktop/models/props.h"
 
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/scalar.h"
 
@@ -10,7 +10,7 @@ namespace {
 using namespace materials;
 
 // Each point of the profile is a share of the half width and one of the height.
-void add_lathed(const Envelope& envelope, std::vector<Vec2> profile, const Skin& skin,
+void add_lathed(const Envelope& envelope, std::vector<Vec2> profile, const FaceMaterials& skin,
                 BodyBuilder& body) {
   for (Vec2& point : profile) {
     point = {point.x * envelope.half_width, point.y * (envelope.roof - envelope.floor)};

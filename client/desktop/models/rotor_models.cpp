@@ -1,6 +1,6 @@
 #include "client/desktop/models/rotor_models.h"
 
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/scalar.h"
 
@@ -25,7 +25,7 @@ SharedMesh blades(const Vec3& axis, int count, double radius, double chord) {
   }
   const double hub = 0.7 * chord * radius;
   mesh.cylinder(axis * (-0.4 * hub), axis * (0.4 * hub), hub, kMetal);
-  return finished(mesh);
+  return finish_mesh(mesh);
 }
 
 void add_cushion(BodyBuilder& body, double ground) {
@@ -104,7 +104,7 @@ void add_skids(const Envelope& envelope, Vec2 spread, MeshBuilder& mesh) {
 
 }  // namespace
 
-VehicleModel hovercraft_model(const Envelope& envelope) {
+RenderModel hovercraft_model(const Envelope& envelope) {
   const double height = envelope.roof - envelope.floor;
   BodyBuilder body(envelope);
   add_cushion(body, (envelope.ground - envelope.floor) / height);
@@ -121,27 +121,27 @@ VehicleModel hovercraft_model(const Envelope& envelope) {
   MeshBuilder vane;
   vane.box(Vec3{-0.42, -0.025, -0.78} * duct, Vec3{0, 0.025, 0.78} * duct, kWhitePaint);
 
-  VehicleModel model{.body = body.finish()};
-  model.hinged.push_back({blades(kForward, 5, 0.87 * duct, 0.3), hub, kForward, &Joints::fan});
+  RenderModel model{.body = body.finish()};
+  model.hinged.push_back({blades(kForward, 5, 0.87 * duct, 0.3), hub, kForward, &JointAngles::fan});
   const SharedMesh vane_mesh = vane.finish();
   for (const double side : {-0.42, 0.42}) {
     model.hinged.push_back(
-        {vane_mesh, hub + Vec3{-0.36, side, 0} * duct, kUp * 0.6, &Joints::steer});
+        {vane_mesh, hub + Vec3{-0.36, side, 0} * duct, kUp * 0.6, &JointAngles::steer});
   }
   return model;
 }
 
-VehicleModel helicopter_model(const Envelope& envelope, double rotor_radius, Vec2 spread) {
+RenderModel helicopter_model(const Envelope& envelope, double rotor_radius, Vec2 spread) {
   const double end = std::min(0.5 - 1.2 * rotor_radius / (envelope.front - envelope.rear), -0.2);
   BodyBuilder body(envelope);
   add_fuselage(body);
   add_tail(body, end);
   add_skids(envelope, spread, body.mesh());
   return {.body = body.finish(),
-          .hinged = {
-              {blades(kUp, 4, rotor_radius, 0.07), envelope.at(0.5, 0, 1.18), kUp, &Joints::rotor},
-              {blades(kLeft, 3, 0.17 * rotor_radius, 0.18), envelope.at(end + 0.03, 0.26, 0.72),
-               kLeft * 2, &Joints::rotor}}};
+          .hinged = {{blades(kUp, 4, rotor_radius, 0.07), envelope.at(0.5, 0, 1.18), kUp,
+                      &JointAngles::rotor},
+                     {blades(kLeft, 3, 0.17 * rotor_radius, 0.18),
+                      envelope.at(end + 0.03, 0.26, 0.72), kLeft * 2, &JointAngles::rotor}}};
 }
 
 }  // namespace switchback::desktop

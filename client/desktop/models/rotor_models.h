@@ -2,13 +2,13 @@
 #pragma once
 
 #include "client/desktop/models/body_panels.h"
-#include "client/desktop/models/vehicle_model.h"
+#include "client/desktop/models/render_model.h"
 
 namespace switchback::desktop {
 
-VehicleModel hovercraft_model(const Envelope& envelope);
+RenderModel hovercraft_model(const Envelope& envelope);
 // The envelope holds the cabin. The tail reaches past the rotor, and the skids stand `spread`
 // apart.
-VehicleModel helicopter_model(const Envelope& envelope, double rotor_radius, Vec2 spread);
+RenderModel helicopter_model(const Envelope& envelope, double rotor_radius, Vec2 spread);
 
 }  // namespace switchback::desktop

@@ -42,7 +42,7 @@ std::vector<Vec3> belt_path(const TrackModel& tracks, const std::vector<WheelTel
 }
 
 void add_track(const TrackModel& tracks, const std::vector<WheelTelemetry>& wheels,
-               std::vector<Piece>& pieces) {
+               std::vector<MeshInstance>& instances) {
   const WheelTelemetry& wheel = wheels.front();
   const Vec2 section{wheel.width, kThickness * wheel.radius};
   const double pitch = 2 * kPi * wheel.radius / kCleatsInATurn;
@@ -52,18 +52,18 @@ void add_track(const TrackModel& tracks, const std::vector<WheelTelemetry>& whee
   for (std::size_t i = 1; i < path.size(); ++i) {
     const Vec3 along = normalized(path[i] - path[i - 1]);
     const double span = distance(path[i - 1], path[i]);
-    pieces.push_back(stretched(tracks.belt, path[i - 1], path[i], section, {}));
+    instances.push_back(stretched(tracks.belt, path[i - 1], path[i], section, {}));
     while (next_cleat < span && cleats++ < kMaxCleats) {
       const Vec3 at = path[i - 1] + along * next_cleat;
-      pieces.push_back(stretched(tracks.cleat, at - along * (0.18 * pitch),
-                                 at + along * (0.18 * pitch), {1.06 * section.x, 1.7 * section.y},
-                                 {}));
+      instances.push_back(stretched(tracks.cleat, at - along * (0.18 * pitch),
+                                    at + along * (0.18 * pitch),
+                                    {1.06 * section.x, 1.7 * section.y}, {}));
       next_cleat += pitch;
     }
     next_cleat -= span;
   }
   for (const double x : {tracks.front, tracks.rear}) {
-    pieces.push_back(
+    instances.push_back(
         {tracks.idler,
          {{x, wheel.hub.y, tracks.idler_height}, from_roll_pitch_yaw(0, wheel.rotation, 0)},
          {tracks.idler_radius, wheel.width, tracks.idler_radius}});
@@ -72,13 +72,14 @@ void add_track(const TrackModel& tracks, const std::vector<WheelTelemetry>& whee
 
 }  // namespace
 
-void TrackModel::add_pieces(const Telemetry& telemetry, std::vector<Piece>& pieces) const {
+void TrackModel::add_instances(const Telemetry& telemetry,
+                               std::vector<MeshInstance>& instances) const {
   for (const bool left : {true, false}) {
     std::vector<WheelTelemetry> side;
     for (const WheelTelemetry& wheel : telemetry.wheels) {
       if ((wheel.hub.y > 0) == left) side.push_back(wheel);
     }
-    if (!side.empty()) add_track(*this, side, pieces);
+    if (!side.empty()) add_track(*this, side, instances);
   }
 }
 

@@ -19,7 +19,7 @@ struct TrackModel {
   double rear = 0;
 
   // In the body's frame.
-  void add_pieces(const Telemetry& telemetry, std::vector<Piece>& pieces) const;
+  void add_instances(const Telemetry& telemetry, std::vector<MeshInstance>& instances) const;
 };
 
 // Around road wheels of `radius`, between the ends of a hull that stands on `ground`.

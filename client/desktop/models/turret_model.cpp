@@ -1,10 +1,10 @@
 #include "client/desktop/models/turret_model.h"
 
-#include "client/desktop/models/body.h"
+#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/guns/turret_geometry.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback::desktop {
@@ -50,14 +50,15 @@ SharedMesh barrel(double size, double reach) {
               {1.5 * bore, 0.9 * reach},
               {1.5 * bore, reach}},
              [](std::size_t ring, std::size_t) { return ring == 2 ? kSteel : kTrim; });
-  return finished(mesh);
+  return finish_mesh(mesh);
 }
 
 }  // namespace
 
-void TurretModel::add_pieces(double yaw, double pitch, std::vector<Piece>& pieces) const {
-  pieces.push_back({housing, {base, from_roll_pitch_yaw(0, 0, -yaw)}});
-  pieces.push_back({barrel, aimed(*this, yaw, pitch)});
+void TurretModel::add_instances(double yaw, double pitch,
+                                std::vector<MeshInstance>& instances) const {
+  instances.push_back({housing, {base, from_roll_pitch_yaw(0, 0, -yaw)}});
+  instances.push_back({barrel, aimed(*this, yaw, pitch)});
 }
 
 TurretModel make_turret_model(const VehicleParams& params) {

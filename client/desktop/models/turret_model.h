@@ -15,7 +15,7 @@ struct TurretModel {
   Vec3 trunnion;  // from the base, in the house's frame
 
   // In the body's frame. A positive yaw is right, and a positive pitch is up.
-  void add_pieces(double yaw, double pitch, std::vector<Piece>& pieces) const;
+  void add_instances(double yaw, double pitch, std::vector<MeshInstance>& instances) const;
 };
 
 TurretModel make_turret_model(const VehicleParams& params);

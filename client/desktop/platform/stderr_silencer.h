@@ -14,5 +14,4 @@ class StderrSilencer {
   int saved_;
 };
 
-using QuietErrors = StderrSilencer;  // old name
 }  // namespace switchback::desktop

@@ -37,7 +37,7 @@ gl::Texture uploaded(const LookTexture& source) {
 
 }  // namespace
 
-MeshPass::Batch::Batch(const DrawnMesh& mesh) {
+MeshPass::Batch::Batch(const RenderMesh& mesh) {
   glBindVertexArray(layout.name());
   gl::upload<Vertex>(GL_ARRAY_BUFFER, vertices, mesh.vertices, GL_STATIC_DRAW);
   gl::attribute(0, 3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position));
@@ -61,8 +61,8 @@ void MeshPass::draw(std::span<const MeshInstance> instances, const Vec3& eye,
     const Frame frame = instance.pose.frame();
     const Box& bounds = instance.mesh->bounds;
     if (instance.mesh->vertices.empty() ||
-        !wanted(world_bounds(
-            frame, {times(bounds.min, instance.scale), times(bounds.max, instance.scale)}))) {
+        !wanted(world_bounds(frame, {component_product(bounds.min, instance.scale),
+                                     component_product(bounds.max, instance.scale)}))) {
       continue;
     }
     Batch& batch = batches_.try_emplace(instance.mesh, *instance.mesh).first->second;

@@ -26,7 +26,7 @@ class MeshPass {
     std::uint8_t brake_lights = 0;
   };
   struct Batch {
-    explicit Batch(const DrawnMesh& mesh);
+    explicit Batch(const RenderMesh& mesh);
 
     gl::VertexArray layout;
     gl::Buffer vertices;

@@ -66,7 +66,7 @@ void Renderer::prepare(const Scene& scene) {
   if (!level_resources_ && scene.level) level_resources_.emplace(scene.level, detail_);
   solids_ = scene.solids;
   if (level_resources_) {
-    level_resources_->scenery.add_pieces(*scene.level, scene.time, solids_);
+    level_resources_->scenery.add_instances(*scene.level, scene.time, solids_);
     level_resources_->vegetation.move_to(scene.view.eye.origin);
   }
   const FrameUniforms frame = frame_uniforms(scene.view, scene.time, detail_);
@@ -97,7 +97,7 @@ void Renderer::draw_plants(std::initializer_list<PlantLayer> layers, const Vec3&
                            const MeshPass::Filter& wanted) {
   if (!level_resources_) return;
   for (const PlantLayer layer : layers)
-    level_resources_->vegetation.add_pieces(layer, wanted, plants_);
+    level_resources_->vegetation.add_instances(layer, wanted, plants_);
   meshes_.draw(plants_, eye, wanted);
   plants_.clear();
 }

@@ -24,7 +24,7 @@ void ReplaySession::advance(double elapsed) {
       return;
     }
     fraction_ = 0;
-    soundscape_.note_tick(shown(), seconds());
+    soundscape_.on_tick(shown(), seconds());
     soundscape_.on_gauges(hud_values().all<hud::Gauge>());
     fraction_ = left;
   }
@@ -98,7 +98,7 @@ double ReplaySession::seconds() const {
 
 bool ReplaySession::is_prop(VehicleId vehicle) const {
   const World& world = player_.world();
-  return world.outline(world.find(vehicle)->model).is_prop;
+  return world.spec(world.find(vehicle)->model).is_prop;
 }
 
 std::vector<VehicleId> ReplaySession::vehicle_list() const {
@@ -127,14 +127,14 @@ void ReplaySession::follow_next(bool forward) {
   chosen_ = all.end() - present > 1 ? present[1] : all.front();
 }
 
-void ReplaySession::note_camera(const Frame& eye, bool flies) {
+void ReplaySession::on_camera(const Frame& eye, bool flies) {
   free_eye_ = flies ? std::optional(eye.origin) : std::nullopt;
-  soundscape_.note_camera(shown(), eye, flies ? kNoVehicle : followed_vehicle(), seconds());
+  soundscape_.on_camera(shown(), eye, flies ? kNoVehicle : followed_vehicle(), seconds());
 }
 
 // Sound travels in the recording's time, so a far crash is as late in slow motion as it looks.
-audio::Heard ReplaySession::listen() {
-  return paused_ ? audio::Heard{} : soundscape_.listen(shown(), seconds());
+audio::AudibleSounds ReplaySession::listen() {
+  return paused_ ? audio::AudibleSounds{} : soundscape_.listen(shown(), seconds());
 }
 
 }  // namespace switchback::desktop

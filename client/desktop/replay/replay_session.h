@@ -58,8 +58,8 @@ class ReplaySession {
   HudValues hud_values();
   // After each frame. Effects are made near a camera that `flies`, and otherwise near the followed
   // vehicle.
-  void note_camera(const Frame& eye, bool flies);
-  audio::Heard listen();
+  void on_camera(const Frame& eye, bool flies);
+  audio::AudibleSounds listen();
 
  private:
   bool play_tick();

@@ -48,7 +48,7 @@ struct TextureRun {
   std::shared_ptr<const LookTexture> texture;
 };
 
-struct DrawnMesh {
+struct RenderMesh {
   std::vector<Vertex> vertices;  // three to a triangle, counterclockwise from outside
   Box bounds;
   // Both are empty, or both cover every vertex. The third number is 1 where there is a texture.
@@ -56,6 +56,6 @@ struct DrawnMesh {
   std::vector<TextureRun> runs;
 };
 
-using SharedMesh = std::shared_ptr<const DrawnMesh>;
+using SharedMesh = std::shared_ptr<const RenderMesh>;
 
 }  // namespace switchback::desktop

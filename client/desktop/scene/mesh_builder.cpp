@@ -73,7 +73,7 @@ void MeshBuilder::cylinder(const Vec3& from, const Vec3& to, double radius,
 }
 
 void MeshBuilder::lathe(const Vec3& origin, const Vec3& axis, const std::vector<Vec2>& profile,
-                        const Skin& skin) {
+                        const FaceMaterials& skin) {
   std::vector<Ring> rings;
   rings.reserve(profile.size());
   for (const Vec2& point : profile) {
@@ -109,7 +109,8 @@ void MeshBuilder::ball(const Vec3& center, double radius, const Material& materi
   lathe(center, kUp, profile, plain(material));
 }
 
-void MeshBuilder::loft(const std::vector<Ring>& rings, const Skin& skin, const Material& ends) {
+void MeshBuilder::loft(const std::vector<Ring>& rings, const FaceMaterials& skin,
+                       const Material& ends) {
   SB_ASSERT(!rings.empty() && rings.front().size() == rings.back().size());
   const Ring& first = rings.front();
   const Ring& last = rings.back();
@@ -145,7 +146,7 @@ void smooth_normals(std::span<Vertex> vertices, double crease) {
 }
 
 SharedMesh MeshBuilder::finish() {
-  return std::make_shared<const DrawnMesh>(std::exchange(mesh_, {}));
+  return std::make_shared<const RenderMesh>(std::exchange(mesh_, {}));
 }
 
 Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides) {
@@ -160,11 +161,12 @@ Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides) {
 }
 
 Ring mirrored(Ring left) {
-  for (std::size_t i = left.size(); i-- > 0;) left.push_back(times(left[i], {1, -1, 1}));
+  for (std::size_t i = left.size(); i-- > 0;)
+    left.push_back(component_product(left[i], {1, -1, 1}));
   return left;
 }
 
-Skin plain(const Material& material) {
+FaceMaterials plain(const Material& material) {
   return [material](std::size_t, std::size_t) { return material; };
 }
 

@@ -13,7 +13,7 @@ namespace switchback::desktop {
 // A closed loop of points, counterclockwise when seen from the next ring of a loft.
 using Ring = std::vector<Vec3>;
 // The material of the face that starts at a ring and at one of its points.
-using Skin = std::function<Material(std::size_t ring, std::size_t point)>;
+using FaceMaterials = std::function<Material(std::size_t ring, std::size_t point)>;
 
 class MeshBuilder {
  public:
@@ -28,20 +28,20 @@ class MeshBuilder {
   // Turned about a unit `axis`. Each point of the profile is a radius and a distance along the
   // axis.
   void lathe(const Vec3& origin, const Vec3& axis, const std::vector<Vec2>& profile,
-             const Skin& skin);
+             const FaceMaterials& skin);
   // A short, thick tube about a unit `axis`, open at both ends.
   void hoop(const Vec3& center, const Vec3& axis, double radius, Vec2 wall_and_depth,
             const Material& material);
   void ball(const Vec3& center, double radius, const Material& material);
   // Joins rings of equal size, and closes both ends.
-  void loft(const std::vector<Ring>& rings, const Skin& skin, const Material& ends);
+  void loft(const std::vector<Ring>& rings, const FaceMaterials& skin, const Material& ends);
 
   // Shades smoothly across every edge that bends by less than `crease` radians.
   void smooth(double crease);
   SharedMesh finish();
 
  private:
-  DrawnMesh mesh_;
+  RenderMesh mesh_;
 };
 
 // As MeshBuilder::smooth does, for vertices that have their faces' normals.
@@ -51,7 +51,7 @@ Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides);
 // Appends the mirror image of a ring's left half.
 Ring mirrored(Ring left);
 // One material all over.
-Skin plain(const Material& material);
+FaceMaterials plain(const Material& material);
 // From sRGB components between 0 and 1.
 Color color_of(const Vec3& components);
 

@@ -45,7 +45,7 @@ constexpr Color widget_color(hud::Color color) {
 }
 
 // Cyan, amber and magenta stand out from grass and asphalt, and apart for the color-blind.
-constexpr Color band_color(Band band) {
+constexpr Color band_color(CorrectionBand band) {
   constexpr auto kColors = std::to_array<Color>({{70, 225, 255}, {255, 196, 40}, {255, 60, 170}});
   return kColors[static_cast<std::size_t>(band)];
 }

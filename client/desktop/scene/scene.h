@@ -41,5 +41,4 @@ struct Scene {
   void add_line(const Vec3& from, const Vec3& to, double width, Color color);
 };
 
-using Piece = MeshInstance;  // old name
 }  // namespace switchback::desktop

@@ -30,7 +30,7 @@ Frame looking_at(const Vec3& eye, const Vec3& target) {
 }
 
 double distance_to(const Box& box, const Vec3& point) {
-  return distance(point, highest(box.min, lowest(box.max, point)));
+  return distance(point, component_max(box.min, component_min(box.max, point)));
 }
 
 }  // namespace switchback::desktop

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "client/desktop/audio/speakers.h"
+#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/hud/chat_box.h"
 #include "client/desktop/hud/device_messages.h"
 #include "client/desktop/input/action_mapper.h"
@@ -62,14 +62,14 @@ class DriveScreen final : public Screen {
       handle_mouse(event);
       for (const Action action :
            action_mapper_.handle(event, session_->seat_controls().scheme, input_builder_))
-        perform(action);
+        on_action(action);
     }
   }
 
   void advance(double now) override {
     now_ = now;
     session_->advance(now, input_builder_, [&] {
-      for (const auto& tool : tools_) tool->note_tick(*session_);
+      for (const auto& tool : tools_) tool->on_tick(*session_);
     });
     audio_output_.play(session_->soundscape().listen(session_->replica(), now));
     receive_chat();
@@ -82,8 +82,8 @@ class DriveScreen final : public Screen {
     session_->report_camera(scene_builder_.camera_is_free(*session_)
                                 ? std::optional(scene.view.eye.origin)
                                 : std::nullopt);
-    session_->soundscape().note_camera(session_->replica(), scene.view.eye,
-                                       session_->followed_vehicle(), now);
+    session_->soundscape().on_camera(session_->replica(), scene.view.eye,
+                                     session_->followed_vehicle(), now);
     if (in_play()) {
       chat_.add_spoken_lines(scene_builder_.hud_frame(*session_), session_->effects().crew(), now);
       for (const auto& tool : tools_) tool->add_to(scene, *session_, scene_builder_.visuals());
@@ -207,9 +207,9 @@ class DriveScreen final : public Screen {
     }
   }
 
-  void perform(Action action) {
+  void on_action(Action action) {
     Replica& replica = session_->replica();
-    for (const auto& tool : tools_) tool->perform(action, *session_);
+    for (const auto& tool : tools_) tool->on_action(action, *session_);
     if (action == Action::kMute) audio_output_.toggle_mute();
     if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
     if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
@@ -266,7 +266,7 @@ class DriveScreen final : public Screen {
 
   ClientOptions& options_;
   Window& window_;
-  audio::Speakers& audio_output_;
+  audio::AudioOutput& audio_output_;
   ActionMapper& action_mapper_;
   Connector connector_;
   std::vector<std::unique_ptr<Tool>> tools_;

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "client/desktop/audio/speakers.h"
+#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/camera/camera_rig.h"
 #include "client/desktop/hud/chat_box.h"
 #include "client/desktop/hud/instruments.h"
@@ -45,7 +45,7 @@ class ReplayScreen final : public Screen {
     const ControlScheme scheme =
         rig_.flies() ? ControlScheme::kFreeCamera : ControlScheme::kSpectator;
     for (const Action action : action_mapper_.handle(event, scheme, input_builder_))
-      perform(action);
+      on_action(action);
   }
 
   void advance(double now) override {
@@ -70,7 +70,7 @@ class ReplayScreen final : public Screen {
     view_ = aim_camera(now - std::exchange(composed_at_, now).value_or(now), played);
     view_.aspect = aspect;
 
-    replay_.note_camera(view_.eye, rig_.flies());
+    replay_.on_camera(view_.eye, rig_.flies());
 
     Scene scene{.level = replay_.player().recording().level(), .time = seconds, .view = view_};
     visuals_.add_vehicles(*shown.world, scene);
@@ -114,7 +114,7 @@ class ReplayScreen final : public Screen {
             view_};
   }
 
-  void perform(Action action) {
+  void on_action(Action action) {
     if (action == Action::kWatchNext) {
       replay_.follow_next((SDL_GetModState() & KMOD_SHIFT) == 0);
       leave_free_camera();
@@ -152,7 +152,7 @@ class ReplayScreen final : public Screen {
   }
 
   Window& window_;
-  audio::Speakers& audio_output_;
+  audio::AudioOutput& audio_output_;
   ActionMapper& action_mapper_;
   ReplaySession replay_;
   InputBuilder input_builder_;

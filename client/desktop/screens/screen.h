@@ -16,14 +16,14 @@ namespace switchback::desktop {
 class ActionMapper;
 class Window;
 namespace audio {
-class Speakers;
+class AudioOutput;
 }
 
 // What every screen shares. It outlives them.
 struct ScreenContext {
   ClientOptions& options;
   Window& window;
-  audio::Speakers& audio_output;
+  audio::AudioOutput& audio_output;
   ActionMapper& action_mapper;  // the screen passes it every event
 };
 

@@ -39,12 +39,12 @@ void ClientSession::advance(double now, InputBuilder& input_builder,
        input = next_input(input_builder)) {
     input_builder.commit(input);
     effects_.advance(replica_, followed_vehicle());
-    soundscape_.note_tick(replica_, now);
+    soundscape_.on_tick(replica_, now);
     soundscape_.on_gauges(hud_values().all<hud::Gauge>());
     after_tick();
   }
   const std::vector<Event> events = replica_.take_server_events();
-  soundscape_.note_server_events(replica_, events, now);
+  soundscape_.on_server_events(replica_, events, now);
 
   for (const Event& event : events) {
     if (event.type == EventType::kShot || event.type == EventType::kWreck)
@@ -101,7 +101,7 @@ const ShownVehicle* ClientSession::vehicle_in_reach(const Vec3& eye) const {
   double least = kEnterRange;
   for (const ShownVehicle& vehicle : replica_.vehicles()) {
     const double gap = distance(eye, vehicle.state.body.position) -
-                       replica_.world()->outline(vehicle.state.model).radius;
+                       replica_.world()->spec(vehicle.state.model).radius;
     if (gap > least || free_seats(vehicle) == 0) continue;
     least = gap;
     nearest = &vehicle;
@@ -165,8 +165,8 @@ SeatControls ClientSession::current_seat_controls() const {
   const ShownVehicle* own = replica_.find(seat->vehicle);
   if (own == nullptr) return seat_controls_;
   const World& world = *replica_.world();
-  return seat_controls_of(world.params(own->state.model),
-                          world.outline(own->state.model).locomotion, *seat);
+  return seat_controls_of(world.params(own->state.model), world.spec(own->state.model).locomotion,
+                          *seat);
 }
 
 void ClientSession::update_seat(InputBuilder& input_builder) {

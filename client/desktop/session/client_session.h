@@ -63,8 +63,6 @@ class ClientSession {
   VehicleId followed_vehicle() const;
   void watch_next();
   HudValues hud_values() const;
-  VehicleId subject() const { return followed_vehicle(); }     // old name
-  const SeatControls& post() const { return seat_controls_; }  // old name
   // The server sends what is near a free camera, or without one what is near the followed vehicle.
   void report_camera(const std::optional<Vec3>& free_camera);
 
@@ -94,7 +92,4 @@ class ClientSession {
   double now_ = 0;
 };
 
-using Session = ClientSession;                                    // old name
-using Post = SeatControls;                                        // old name
-inline auto hints_for(const Post& p) { return key_hints_of(p); }  // old name
 }  // namespace switchback::desktop

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "common/net/identity.h"
-#include "common/net/known_servers.h"
+#include "common/net/encryption/identity.h"
+#include "common/net/files/known_servers.h"
 
 namespace switchback::desktop {
 

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "common/core/error.h"
-#include "common/net/identity.h"
+#include "common/net/encryption/identity.h"
 #include "common/program/command_line.h"
 #include "common/program/output_check.h"
 

@@ -55,7 +55,7 @@ Settings parse_settings(std::string_view bytes, const std::string& file) {
   TomlFile toml(bytes, file, list_keys<Settings>());
   Settings settings;
   TableReader::read(toml, toml.root(), settings);
-  toml.throw_if_bad();
+  toml.throw_if_invalid();
   return settings;
 }
 

@@ -29,7 +29,7 @@ Vec3 map_color(const Level& level, Vec2 at, double cell) {
                              : level.surfaces[terrain.surface_at(point)].color;
     sum += depth > 0 ? mix(kShallows, kDeeps, saturate(depth / kDeepWater)) : ground * light;
   }
-  return lowest(sum / 4, {1, 1, 1});
+  return component_min(sum / 4, {1, 1, 1});
 }
 
 }  // namespace switchback::desktop

@@ -112,8 +112,8 @@ Scenery::Scenery(const Level& level) {
   }
 }
 
-void Scenery::add_pieces(const Level& level, double time,
-                         std::vector<MeshInstance>& instances) const {
+void Scenery::add_instances(const Level& level, double time,
+                            std::vector<MeshInstance>& instances) const {
   SB_ASSERT(level.movers.size() == movers_.size());
   instances.insert(instances.end(), tiles_.begin(), tiles_.end());
   for (std::size_t i = 0; i < movers_.size(); ++i) {

@@ -13,7 +13,7 @@ class Scenery {
   explicit Scenery(const Level& level);
 
   // Appends every instance as it stands at `time`. `level` is the one that this was made from.
-  void add_pieces(const Level& level, double time, std::vector<MeshInstance>& instances) const;
+  void add_instances(const Level& level, double time, std::vector<MeshInstance>& instances) const;
 
  private:
   std::vector<MeshInstance> tiles_;  // each about an origin of its own, so that floats stay exact

@@ -20,9 +20,9 @@ class Tool {
   Tool& operator=(const Tool&) = delete;
   virtual ~Tool() = default;
 
-  virtual void perform(Action /*action*/, ClientSession& /*session*/) {}
+  virtual void on_action(Action /*action*/, ClientSession& /*session*/) {}
   // After every tick.
-  virtual void note_tick(ClientSession& /*session*/) {}
+  virtual void on_tick(ClientSession& /*session*/) {}
   // A frame is these two in turn, while playing.
   virtual void add_to(Scene& /*scene*/, const ClientSession& /*session*/,
                       const VehicleVisuals& /*visuals*/) {}

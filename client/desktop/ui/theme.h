@@ -41,7 +41,4 @@ void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width);
 // Wrapped, and never read as a format.
 void paragraph(std::string_view text, ImU32 color = kTextColor, Font which = Font::kBody);
 
-inline constexpr ImU32 kInk = kTextColor;                // old name
-inline constexpr ImU32 kFaintInk = kFaintColor;          // old name
-inline ImU32 ink_of(Color c) { return to_im_color(c); }  // old name
 }  // namespace switchback::desktop::ui

@@ -32,7 +32,7 @@ std::vector<Clearing> clearings_of(const Level& level) {
     }
   };
   add_spawns(level.spawns);
-  if (level.race) add_spawns(level.race->grid);
+  if (level.course) add_spawns(level.course->grid);
   for (const Mover& mover : level.movers) {
     double reach = 0;
     for (const Vec3& vertex : mover.mesh.vertices) reach = std::max(reach, length(vertex.xy()));

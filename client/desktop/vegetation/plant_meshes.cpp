@@ -48,7 +48,7 @@ void add_lump(MeshBuilder& mesh, const Vec3& center, const Vec3& radii, Facets f
       const double angle = 2 * kPi * (side + 0.5 * ring) / facets.sides;
       const Vec3 unit{std::cos(angle) * std::cos(latitude), std::sin(angle) * std::cos(latitude),
                       std::sin(latitude)};
-      points.push_back(center + times(unit, radii) * random.between(0.92, 1.14));
+      points.push_back(center + component_product(unit, radii) * random.between(0.92, 1.14));
     }
   }
   add_fan(mesh, rings.front(), center - kUp * (0.85 * radii.z), shaded(0.78));
@@ -118,7 +118,7 @@ void add_flowers(MeshBuilder& mesh, bool coarse, Random& random) {
 }
 
 // Leaves sway by their height. Grass is lit as the ground is, and pales toward its tips.
-SharedMesh finished(DrawnMesh mesh, Species species) {
+SharedMesh finish_mesh(RenderMesh mesh, Species species) {
   const bool low = species == Species::kGrass || species == Species::kFlower;
   const double sway = species == Species::kRock ? 0 : low ? 1 : 0.07;
   for (Vertex& vertex : mesh.vertices) {
@@ -127,7 +127,7 @@ SharedMesh finished(DrawnMesh mesh, Species species) {
     if (low) vertex.normal = {0, 0, 1};
     if (species == Species::kGrass) vertex.material.color = shaded(mix(0.66, 1, height)).color;
   }
-  return std::make_shared<const DrawnMesh>(std::move(mesh));
+  return std::make_shared<const RenderMesh>(std::move(mesh));
 }
 
 }  // namespace

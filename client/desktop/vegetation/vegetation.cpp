@@ -52,8 +52,8 @@ void Vegetation::move_to(const Vec3& eye) {
   }
 }
 
-void Vegetation::add_pieces(PlantLayer layer, const std::function<bool(const Box&)>& wanted,
-                            std::vector<MeshInstance>& instances) const {
+void Vegetation::add_instances(PlantLayer layer, const std::function<bool(const Box&)>& wanted,
+                               std::vector<MeshInstance>& instances) const {
   std::vector<std::pair<double, const CellPlants*>> chosen;
   for (const auto& [cell, contents] : cells_) {
     if (cell.layer != layer || contents.plants.empty()) continue;

@@ -19,8 +19,8 @@ class Vegetation {
   // Generates the cells that have come into range, and forgets those far behind.
   void move_to(const Vec3& eye);
   // Appends the layer's plants from each cell whose bounds are `wanted`, nearest cell first.
-  void add_pieces(PlantLayer layer, const std::function<bool(const Box&)>& wanted,
-                  std::vector<MeshInstance>& instances) const;
+  void add_instances(PlantLayer layer, const std::function<bool(const Box&)>& wanted,
+                     std::vector<MeshInstance>& instances) const;
   std::size_t cell_count() const { return cells_.size(); }
 
  private:

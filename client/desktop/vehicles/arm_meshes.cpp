@@ -5,7 +5,7 @@
 
 #include "client/desktop/scene/palette.h"
 #include "common/core/scalar.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/arms/tool_geometry.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback::desktop {

@@ -3,13 +3,13 @@
 #include <utility>
 
 #include "client/desktop/characters/driver_characters.h"
-#include "client/desktop/models/denting.h"
+#include "client/desktop/models/dent_mesh.h"
 #include "client/desktop/models/make_model.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/vehicles/arm_meshes.h"
 #include "client/desktop/vehicles/rope.h"
 #include "common/core/assert.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/arms/tool_geometry.h"
 
 namespace switchback::desktop {
 namespace {
@@ -34,7 +34,7 @@ PosedVehicle posed_at(const World& world, VehicleState state, const Pose& pose) 
   return posed;
 }
 
-void ease_turret(Joints& joints, const TurretState& before, double fraction) {
+void ease_turret(JointAngles& joints, const TurretState& before, double fraction) {
   joints.turret_yaw = before.yaw + wrap_angle(joints.turret_yaw - before.yaw) * fraction;
   joints.turret_pitch = mix(before.pitch, joints.turret_pitch, fraction);
 }
@@ -83,7 +83,7 @@ void VehicleVisuals::pose(const World& world, std::span<const ShownVehicle> vehi
     ease_turret(next.back().joints, shown.before.turret, time.fraction);
     ArmStates& arms = next.back().state.arms;
     for (std::size_t i = 0; i < std::min(arms.size(), shown.before.arms.size()); ++i) {
-      ease_tool(shown.before.arms[i], shown.state.arms[i], time.fraction, arms[i]);
+      interpolate_tool(shown.before.arms[i], shown.state.arms[i], time.fraction, arms[i]);
     }
     if (const PosedVehicle* before = find(shown.state.id)) {
       spin_parts(next.back(), *before, time.elapsed);
@@ -126,7 +126,8 @@ void VehicleVisuals::add_vehicles(const World& world, Scene& scene) {
   for (const PosedVehicle& vehicle : posed_) {
     const std::size_t first = scene.solids.size();
     model_of(world, vehicle)
-        .add_pieces(vehicle.pose(), vehicle.telemetry, vehicle.joints, vehicle.paint, scene.solids);
+        .add_instances(vehicle.pose(), vehicle.telemetry, vehicle.joints, vehicle.paint,
+                       scene.solids);
     if (vehicle.state.condition)
       show_damage(world, vehicle, std::span(scene.solids).subspan(first));
     add_arms(world, *this, vehicle, scene.solids);
@@ -149,7 +150,7 @@ void VehicleVisuals::add_ghosts(const World& world, std::span<const Ghost> ghost
                      color);
     }
     model_of(world, posed)
-        .add_pieces(posed.pose(), posed.telemetry, posed.joints, color, scene.ghosts);
+        .add_instances(posed.pose(), posed.telemetry, posed.joints, color, scene.ghosts);
     const std::size_t first = scene.ghosts.size();
     add_arms(world, *this, posed, scene.ghosts);
     for (MeshInstance& instance : std::span(scene.ghosts).subspan(first)) instance.tint = color;
@@ -171,7 +172,7 @@ void VehicleVisuals::show_damage(const World& world, const PosedVehicle& vehicle
   SharedMesh& body = instances.front().mesh;
   DentedBody& kept = dented_[vehicle.state.id];
   if (kept.whole != body || kept.dents != dents) {
-    kept = {body, dents, dented(*body, world.outline(vehicle.state.model).chassis, dents)};
+    kept = {body, dents, dented(*body, world.spec(vehicle.state.model).chassis, dents)};
   }
   body = kept.mesh;
 }
@@ -179,9 +180,9 @@ void VehicleVisuals::show_damage(const World& world, const PosedVehicle& vehicle
 void VehicleVisuals::add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const {
   const PosedVehicle* tug = find(towed.state.tow.tug);
   if (tug == nullptr) return;
-  const Outline& tug_outline = world.outline(tug->state.model);
+  const VehicleSpec& tug_outline = world.spec(tug->state.model);
   const Vec3 from = tug->pose().frame().to_world(tug_outline.rear_eye());
-  const Vec3 to = towed.pose().frame().to_world(world.outline(towed.state.model).front_eye());
+  const Vec3 to = towed.pose().frame().to_world(world.spec(towed.state.model).front_eye());
   // Slack lies where the tug stands, and does not sink from sight.
   const double drop = tug_outline.rest_height + tug_outline.rear_eye().z - kRopeWidth;
   const auto points =
@@ -200,11 +201,11 @@ void VehicleVisuals::forget_unused_models() {
   });
 }
 
-const VehicleModel& VehicleVisuals::model_of(const World& world, const PosedVehicle& vehicle) {
+const RenderModel& VehicleVisuals::model_of(const World& world, const PosedVehicle& vehicle) {
   const ModelId id = vehicle.state.model;
   if (models_.size() >= kKeptModels && !models_.contains(id)) forget_unused_models();
-  VehicleModel& model = models_[id];
-  if (!model.body) model = make_model(world.params(id), world.outline(id), vehicle.telemetry);
+  RenderModel& model = models_[id];
+  if (!model.body) model = make_model(world.params(id), world.spec(id), vehicle.telemetry);
   return model;
 }
 

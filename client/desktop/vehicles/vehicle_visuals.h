@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/desktop/models/vehicle_model.h"
+#include "client/desktop/models/render_model.h"
 #include "client/desktop/scene/scene.h"
 #include "client/replica/view.h"
 #include "common/sim/world.h"
@@ -25,7 +25,7 @@ struct FrameTime {
 struct PosedVehicle {
   VehicleState state;  // with the body where it is drawn
   Telemetry telemetry;
-  Joints joints;
+  JointAngles joints;
   Color paint;
 
   Pose pose() const { return {state.body.position, state.body.orientation}; }
@@ -66,11 +66,11 @@ class VehicleVisuals {
                    std::span<MeshInstance> instances);
   void add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const;
   void forget_unused_models();
-  const VehicleModel& model_of(const World& world, const PosedVehicle& vehicle);
+  const RenderModel& model_of(const World& world, const PosedVehicle& vehicle);
 
   std::vector<PosedVehicle> posed_;
 
-  std::map<ModelId, VehicleModel> models_;
+  std::map<ModelId, RenderModel> models_;
   std::map<VehicleId, DentedBody> dented_;
 };
 

@@ -13,7 +13,8 @@ class CameraReporter {
  public:
   void move_to(const Vec3& position) {
     const Vec3 limit{kCameraRule.max, kCameraRule.max, kCameraRule.max};
-    if (std::isfinite(length(position))) unsent_ = lowest(highest(position, -limit), limit);
+    if (std::isfinite(length(position)))
+      unsent_ = component_min(component_max(position, -limit), limit);
   }
 
   void report_if_due(Connection& connection, double now) {

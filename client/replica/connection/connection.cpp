@@ -43,7 +43,7 @@ void Connection::poll(double now) {
   }
   if (!content_ || ended()) return;
   while (const auto fetch = content_->next_fetch(now)) send(*fetch);
-  workshop_.poll(now);
+  tuning_client_.poll(now);
 }
 
 void Connection::send(const ClientMessage& message) {

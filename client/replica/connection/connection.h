@@ -8,8 +8,8 @@
 
 #include "client/replica/connection/content_loader.h"
 #include "client/replica/settings.h"
+#include "client/replica/tuning_client.h"
 #include "client/replica/view.h"
-#include "client/replica/workshop.h"
 #include "common/net/transport.h"
 #include "proto/values/game_values.h"
 
@@ -44,7 +44,7 @@ class Connection {
   const ContentLoader* content() const { return content_ ? &*content_ : nullptr; }
   const std::vector<PlayerView>& players() const { return players_; }
   const GameValues& values() const { return values_; }
-  Workshop& workshop() { return workshop_; }
+  TuningClient& tuning_client() { return tuning_client_; }
   Inbox& inbox() { return inbox_; }
 
  private:
@@ -62,9 +62,9 @@ class Connection {
   void handle(const Chat& chat);
   void handle(const Events& events);
   void handle(const Refusal& refusal);
-  void handle(const TuningReply& reply) { workshop_.receive(reply); }
-  void handle(const VehicleFilePath& file) { workshop_.receive(file); }
-  void handle(const Sketch& sketch) { workshop_.receive(sketch); }
+  void handle(const TuningReply& reply) { tuning_client_.receive(reply); }
+  void handle(const VehicleFilePath& file) { tuning_client_.receive(file); }
+  void handle(const AiDebugDraw& debug_draw) { tuning_client_.receive(debug_draw); }
   ContentLoader& loader();
   void end(const Reason& reason);
 
@@ -78,7 +78,7 @@ class Connection {
   std::optional<ContentLoader> content_;
   std::vector<PlayerView> players_;
   GameValues values_;
-  Workshop workshop_{[this](const ClientMessage& message) { send(message); }};
+  TuningClient tuning_client_{[this](const ClientMessage& message) { send(message); }};
   Inbox inbox_;
 };
 

@@ -68,8 +68,8 @@ void ContentLoader::receive(const NewModel& model) {
   if (new_model_.size() > kMaxVehicleBlobSize) throw InputError("a vehicle is too large");
   if (model.continues) return;
   const Bytes blob = std::exchange(new_model_, {});
-  models_.push_back(std::make_shared<const VehicleParams>(unpack_vehicle(blob)));
-  cache_->add(content_hash(blob), models_.back());
+  models_.push_back(
+      cache_->add(content_hash(blob), std::make_shared<const VehicleParams>(unpack_vehicle(blob))));
 }
 
 double ContentLoader::progress() const {
@@ -87,8 +87,7 @@ bool ContentLoader::take_from_cache(std::size_t blob) {
 }
 
 void ContentLoader::take_level(const ContentHash& hash, ByteView blob) {
-  level_ = std::make_shared<const Level>(unpack_level(blob));
-  cache_->add(hash, level_);
+  level_ = cache_->add(hash, std::make_shared<const Level>(unpack_level(blob)));
 }
 
 void ContentLoader::finish_blob() {
@@ -104,8 +103,8 @@ void ContentLoader::finish_blob() {
     take_level(hash, bytes);
     if (cache_->folder()) store_level_blob(*cache_->folder(), bytes);
   } else {
-    models_[blob - 1] = std::make_shared<const VehicleParams>(unpack_vehicle(bytes));
-    cache_->add(hash, models_[blob - 1]);
+    models_[blob - 1] =
+        cache_->add(hash, std::make_shared<const VehicleParams>(unpack_vehicle(bytes)));
   }
 }
 

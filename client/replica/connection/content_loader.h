@@ -27,12 +27,12 @@ class ContentLoader {
 
   bool complete() const { return missing_.empty(); }
   double progress() const;
-  const std::shared_ptr<const Level>& level() const {
+  const std::shared_ptr<const CompiledLevel>& level() const {
     SB_ASSERT(complete());
     return level_;
   }
   // Those that have yet to arrive are null.
-  std::span<const std::shared_ptr<const VehicleParams>> models() const { return models_; }
+  std::span<const std::shared_ptr<const CompiledModel>> models() const { return models_; }
 
  private:
   bool take_from_cache(std::size_t blob);
@@ -41,8 +41,8 @@ class ContentLoader {
 
   std::vector<BlobInfo> blobs_;
   std::shared_ptr<ContentCache> cache_;
-  std::shared_ptr<const Level> level_;
-  std::vector<std::shared_ptr<const VehicleParams>> models_;
+  std::shared_ptr<const CompiledLevel> level_;
+  std::vector<std::shared_ptr<const CompiledModel>> models_;
 
   Bytes new_model_;  // the pieces so far
 

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/folder_lock.h"
-#include "common/core/log.h"
-#include "common/core/output_file.h"
+#include "common/platform/file_system.h"
 #include "common/platform/input_file.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
 
 namespace switchback {
 namespace {

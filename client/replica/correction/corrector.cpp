@@ -9,19 +9,19 @@ namespace {
 constexpr double kNearRange = 30;  // m
 constexpr Tick kMaxMeasuredGap = 10000;
 
-void count_correction(Band band, bool draw_only, CorrectionCounts& counts) {
+void count_correction(CorrectionBand band, bool draw_only, CorrectionCounts& counts) {
   if (draw_only) {
     ++counts.drawn;
-  } else if (band == Band::kTeleport) {
+  } else if (band == CorrectionBand::kTeleport) {
     ++counts.teleported;
   } else {
-    ++(band == Band::kBlend ? counts.blended : counts.ignored);
+    ++(band == CorrectionBand::kBlend ? counts.blended : counts.ignored);
   }
 }
 
-Band take_band(Prediction& prediction, const CorrectionSettings& settings) {
+CorrectionBand take_band(Prediction& prediction, const CorrectionSettings& settings) {
   if (settings.draw_only) return classify(prediction.local.body, prediction.target.body, settings);
-  return std::exchange(prediction.worst_band, Band::kIgnore);
+  return std::exchange(prediction.worst_band, CorrectionBand::kIgnore);
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ std::vector<Corrector::ChainCorrection> Corrector::classify_chains() const {
     if (!vehicle.prediction) return;
     const Correction alone = correction_of(*vehicle.prediction, {});
     // A blend that lands in this tick must not start another in the rest of the chain.
-    const bool lands = alone.band == Band::kBlend && !alone.blend.active;
+    const bool lands = alone.band == CorrectionBand::kBlend && !alone.blend.active;
     ChainCorrection& chain = chains[vehicle.chain];
     if (!lands) chain.band = std::max(chain.band, alone.band);
     chain.blending = chain.blending || lands;
@@ -68,7 +68,7 @@ void Corrector::correct_prediction(Prediction& prediction, const ChainCorrection
   const VehicleState& target = prediction.target;
   Correction correction{local.body};
   if (resync_wanted_ || (local.respawns != target.respawns && !draw_only)) {
-    correction = {target.body, Band::kTeleport};
+    correction = {target.body, CorrectionBand::kTeleport};
     local = target;
   } else if (!draw_only) {
     correction = correction_of(prediction, chain);

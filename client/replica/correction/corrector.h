@@ -27,7 +27,7 @@ class Corrector {
  private:
   // What the worst placed vehicle of a chain calls for.
   struct ChainCorrection {
-    Band band = Band::kIgnore;
+    CorrectionBand band = CorrectionBand::kIgnore;
     bool blending = false;
   };
 

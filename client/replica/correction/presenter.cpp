@@ -5,7 +5,7 @@
 
 #include "client/replica/prediction/interpolation.h"
 #include "common/core/scalar.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/arms/tool_geometry.h"
 
 namespace switchback {
 namespace {
@@ -75,7 +75,7 @@ VehicleState Presenter::state_in_past(const ReplicatedVehicle& vehicle) const {
   state.turret = between(from.state.turret, to->turret, share);
   if (from.state.arms.size() == to->arms.size()) {
     for (std::size_t i = 0; i < state.arms.size(); ++i)
-      ease_tool(from.state.arms[i], to->arms[i], share, state.arms[i]);
+      interpolate_tool(from.state.arms[i], to->arms[i], share, state.arms[i]);
   }
   return state;
 }
@@ -94,7 +94,7 @@ void Presenter::show(const ReplicatedVehicle& vehicle, const Sample& latest,
   if (shown.simulated) {
     shown.state = prediction->local;
     shown.corrected_by = prediction->moved;
-    shown.teleported = prediction->band == Band::kTeleport;
+    shown.teleported = prediction->band == CorrectionBand::kTeleport;
   } else if (settings_.light) {
     shown.state = latest.state;
     shown.lag = static_cast<double>(tick_ - latest.tick) * world_.tick_seconds();
@@ -108,7 +108,7 @@ void Presenter::add_ghost(const Prediction& prediction, const Sample& latest) {
   if (!settings.draw_only && settings.ghosts == GhostKind::kNone) return;
   Ghost ghost{prediction.target, classify(prediction.local.body, prediction.target.body, settings)};
   // Or every cone and crate would wear one.
-  if (!settings.draw_only && ghost.state.asleep && ghost.band == Band::kIgnore) return;
+  if (!settings.draw_only && ghost.state.asleep && ghost.band == CorrectionBand::kIgnore) return;
   if (settings.ghosts == GhostKind::kReceived) {
     ghost.state = latest.state;
     ghost.state.body.velocity = ghost.state.body.angular_velocity = {};  // it stands until the next
@@ -149,7 +149,7 @@ void Presenter::close_holds() {
       if (load == nullptr) continue;
       const Vec3 seat = load->state.body.frame().to_world(widen(arm.hold->at));
       arm.place = narrow(owner.body.frame().to_local(seat) -
-                         rotate(widen(arm.orientation), working_point(params[i])));
+                         rotate(widen(arm.orientation), tool_center_point(params[i])));
     }
   }
 }

@@ -35,15 +35,15 @@ std::optional<GroundPlane> ground_plane_at(const World& world, const Vec3& at, d
 }
 
 void follow_ground(const World& world, const VehicleState& from, BodyState& to) {
-  const Outline& outline = world.outline(from.model);
-  const auto start = ground_plane_at(world, from.body.position, outline.radius / 2);
-  const auto end = ground_plane_at(world, to.position, outline.radius / 2);
+  const VehicleSpec& spec = world.spec(from.model);
+  const auto start = ground_plane_at(world, from.body.position, spec.radius / 2);
+  const auto end = ground_plane_at(world, to.position, spec.radius / 2);
   if (!start || !end) return;
   const double clearance = from.body.position.z - start->height;
   const double rise = std::abs(end->height - start->height);
   if (clearance < 0 || rise > distance(from.body.position, to.position)) return;
-  if (clearance > kAirborne * outline.rest_height) {
-    to.position.z = std::max(to.position.z, end->height + outline.rest_height);
+  if (clearance > kAirborne * spec.rest_height) {
+    to.position.z = std::max(to.position.z, end->height + spec.rest_height);
     return;
   }
   const Quat tilt = from_rotation_vector(cross(start->normal, end->normal));

@@ -32,8 +32,8 @@ Input guess_input(const Prediction& prediction, const PredictionSettings& settin
 }
 
 bool could_touch(const World& world, const VehicleState& a, const VehicleState& b, double seconds) {
-  const double reach = world.outline(a.model).reach() + world.outline(b.model).reach() +
-                       kTouchMargin + kStrayAcceleration * square(seconds) / 2 +
+  const double reach = world.spec(a.model).reach() + world.spec(b.model).reach() + kTouchMargin +
+                       kStrayAcceleration * square(seconds) / 2 +
                        distance(a.body.velocity, b.body.velocity) * seconds;
   return length_squared(a.body.position - b.body.position) < square(reach);
 }

@@ -1,6 +1,6 @@
 #include "client/replica/prediction/replicated_vehicles.h"
 
-#include "common/sim/towing.h"
+#include "common/gear/towing/tow_links.h"
 #include "proto/state/carrier.h"
 
 namespace switchback {
@@ -58,7 +58,7 @@ void ReplicatedVehicles::find_carriers() {
   placed.reserve(vehicles_.size());
   for (const ReplicatedVehicle& vehicle : vehicles_) {
     const VehicleState& state = vehicle.samples.back().state;
-    placed.push_back({state.body, world_.outline(state.model)});
+    placed.push_back({state.body, world_.spec(state.model)});
   }
   for (ReplicatedVehicle& vehicle : vehicles_) {
     const PlacedVehicle& load = placed[index_of(vehicle)];
@@ -83,9 +83,9 @@ void ReplicatedVehicles::find_groups() {
     vehicle.samples.back().state.for_each_joined(join_to);
     if (vehicle.prediction) vehicle.prediction->target.for_each_joined(join_to);
   }
-  for (ReplicatedVehicle& vehicle : vehicles_) vehicle.chain = groups_.leader(index_of(vehicle));
+  for (ReplicatedVehicle& vehicle : vehicles_) vehicle.chain = groups_.root(index_of(vehicle));
   for (const ReplicatedVehicle& vehicle : vehicles_) join(vehicle, vehicle.carrier);
-  for (ReplicatedVehicle& vehicle : vehicles_) vehicle.group = groups_.leader(index_of(vehicle));
+  for (ReplicatedVehicle& vehicle : vehicles_) vehicle.group = groups_.root(index_of(vehicle));
 }
 
 void ReplicatedVehicles::forget_history() {
@@ -116,7 +116,7 @@ std::vector<ReplicatedVehicles::Hitch> ReplicatedVehicles::hitches_in_order(
   }
   std::ranges::stable_sort(hitches, {}, [&](const auto& hitch) {
     int depth = 0;
-    for (ReplicatedVehicle* tug = hitch.first; tug != nullptr && depth <= kLongestChain;
+    for (ReplicatedVehicle* tug = hitch.first; tug != nullptr && depth <= kMaxTowChain;
          tug = tug_of(*tug)) {
       ++depth;
     }
@@ -127,8 +127,8 @@ std::vector<ReplicatedVehicles::Hitch> ReplicatedVehicles::hitches_in_order(
 
 std::optional<Vec3> hitch_gap(const World& world, const VehicleState& tug,
                               const VehicleState& towed) {
-  const std::optional<Vec3>& hitch = world.outline(tug.model).hitch;
-  const std::optional<Vec3>& coupler = world.outline(towed.model).coupler;
+  const std::optional<Vec3>& hitch = world.spec(tug.model).hitch;
+  const std::optional<Vec3>& coupler = world.spec(towed.model).coupler;
   if (!hitch || !coupler) return std::nullopt;
   return tug.body.frame().to_world(*hitch) - towed.body.frame().to_world(*coupler);
 }

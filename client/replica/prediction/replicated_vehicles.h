@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
-#include "client/replica/correction.h"
+#include "client/replica/correction_rule.h"
 #include "common/core/tick_ring.h"
-#include "common/sim/groups.h"
+#include "common/core/union_find.h"
 #include "common/sim/world.h"
 #include "proto/state/snapshot.h"
 
@@ -42,8 +42,9 @@ struct Prediction {
   Input controls;                  // the server's latest, and their tick
   Tick controls_tick = 0;
   BlendState blend;
-  Band band = Band::kIgnore;        // of this tick
-  Band worst_band = Band::kIgnore;  // since the last sample, leaving out a respawn
+  CorrectionBand band = CorrectionBand::kIgnore;  // of this tick
+  CorrectionBand worst_band =
+      CorrectionBand::kIgnore;  // since the last sample, leaving out a respawn
   double moved = 0;
 };
 
@@ -121,7 +122,7 @@ class ReplicatedVehicles {
 
   const World& world_;
   std::vector<ReplicatedVehicle> vehicles_;
-  Groups groups_;  // kept only to reuse its memory
+  UnionFind groups_;  // kept only to reuse its memory
 };
 
 // From the coupler of `towed` to the hitch of `tug`, unless they lack those.

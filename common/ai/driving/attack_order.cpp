@@ -23,13 +23,13 @@ constexpr double kCloseQuarters = 16;  // m
 
 bool is_near(const Area& area, Vec2 at) { return length(at - area.center) < 1.1 * area.radius; }
 
-const SeenVehicle* choose_victim(const Situation& now, const Area& area, VehicleId current) {
-  const SeenVehicle* best = nullptr;
+const ObservedVehicle* choose_victim(const Situation& now, const Area& area, VehicleId current) {
+  const ObservedVehicle* best = nullptr;
   double least = Box::kFar;
-  for (const SeenVehicle& other : now.vehicles) {
+  for (const ObservedVehicle& other : now.vehicles) {
     const VehicleState& state = *other.state;
     if (state.id == now.own.id || state.is_wrecked() || !now.world.params(state.model).damage ||
-        now.world.outline(state.model).top_speed == 0 || !is_near(area, position_of(other))) {
+        now.world.spec(state.model).top_speed == 0 || !is_near(area, position_of(other))) {
       continue;
     }
     const Vec2 apart = position_of(other) - now.at;
@@ -46,9 +46,9 @@ const SeenVehicle* choose_victim(const Situation& now, const Area& area, Vehicle
 Vec2 clear_of_wrecks(const Situation& now, Vec2 goal) {
   const Vec2 way = unit(goal - now.at);
   double nearest = std::min(length(goal - now.at), kCloseQuarters);
-  for (const SeenVehicle& other : now.vehicles) {
+  for (const ObservedVehicle& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
-    const double room = 0.8 * (now.outline.radius + now.world.outline(other.state->model).radius);
+    const double room = 0.8 * (now.spec.radius + now.world.spec(other.state->model).radius);
     if (!other.state->is_wrecked() || dot(apart, way) < 0 || dot(apart, way) > nearest ||
         std::abs(cross(way, apart)) > room) {
       continue;
@@ -94,7 +94,8 @@ std::optional<Input> AttackOrder::back_off(const Situation& now, const SteeringT
 }
 
 std::optional<SteeringTarget> AttackOrder::aim(const Situation& now) {
-  const SeenVehicle* victim = is_near(area_, now.at) ? choose_victim(now, area_, victim_) : nullptr;
+  const ObservedVehicle* victim =
+      is_near(area_, now.at) ? choose_victim(now, area_, victim_) : nullptr;
   if (victim == nullptr) return std::nullopt;
   victim_ = victim->state->id;
   const Vec2 apart = position_of(*victim) - now.at;

@@ -24,7 +24,7 @@ Input drive_skid_steered(const Situation& now, const SteeringTarget& aim) {
   if (std::abs(turn_between(now.forward, aim.point - now.at)) > 1 && now.speed < 5) {
     return {.brake = std::abs(now.speed) > 0.7 ? 0.5F : 0, .steer = steer};
   }
-  const double cruising = 0.05 + aim.speed / std::max(now.outline.top_speed, 1.0);
+  const double cruising = 0.05 + aim.speed / std::max(now.spec.top_speed, 1.0);
   const double climb = rotate(now.own.body.orientation, kForward).z;
   const double throttle = std::min(cruising, 0.6) + 1.5 * climb + 0.3 * shortfall;
   return {
@@ -35,7 +35,7 @@ Input drive_skid_steered(const Situation& now, const SteeringTarget& aim) {
 
 // For a craft that is pushed against its drag.
 double thrust_for(const Situation& now, const SteeringTarget& aim) {
-  const double share = std::min(aim.speed / std::max(now.outline.top_speed, 1.0), 0.6);
+  const double share = std::min(aim.speed / std::max(now.spec.top_speed, 1.0), 0.6);
   return share + 1.2 * shortfall_of(now, aim) / std::max(now.handling.max_braking, 1.0);
 }
 
@@ -72,7 +72,7 @@ constexpr double kSlowestTurn = 3;  // m/s, however tight the turn
 // this countersteers by itself.
 double upright_steer_angle(const Situation& now, double curvature) {
   const HandlingEstimate& handling = now.handling;
-  const double wheelbase = now.outline.wheelbase;
+  const double wheelbase = now.spec.wheelbase;
   const double yaw_rate = now.own.body.angular_velocity.z;
   const double peak = handling.peak_slip_angle;
   const double slide = slide_angle(now);
@@ -93,7 +93,7 @@ double upright_steer_angle(const Situation& now, double curvature) {
 double leaning_steer_angle(const Situation& now, double curvature) {
   const double missing_yaw_rate = curvature * now.speed - now.own.body.angular_velocity.z;
   const double correction = 0.12 * missing_yaw_rate + 0.5 * slide_angle(now);
-  return std::atan(curvature * now.outline.wheelbase) +
+  return std::atan(curvature * now.spec.wheelbase) +
          (now.speed > 3 ? correction * std::min(20 / now.speed, 1.0) : 0);
 }
 
@@ -102,7 +102,7 @@ Input pure_pursuit(const Situation& now, const SteeringTarget& aim) {
   const double cornering = aim.grip_share * now.cornering;
   const double wanted = curvature_for(now, aim);
   const double curvature = clamp_abs(wanted, cornering / std::max(square(now.speed), 1.0));
-  const double angle = now.outline.locomotion == Locomotion::kLeaningWheels
+  const double angle = now.spec.locomotion == Locomotion::kLeaningWheels
                            ? leaning_steer_angle(now, curvature)
                            : upright_steer_angle(now, curvature);
   const double turn_speed =
@@ -121,7 +121,7 @@ float steer_toward(const Situation& now, Vec2 point) {
 }
 
 Input drive_toward(const Situation& now, const SteeringTarget& aim) {
-  switch (now.outline.locomotion) {
+  switch (now.spec.locomotion) {
     case Locomotion::kPropeller:
       return drive_on_propeller(now, aim);
     case Locomotion::kFans:
@@ -134,10 +134,10 @@ Input drive_toward(const Situation& now, const SteeringTarget& aim) {
 }
 
 Input hold_still(const Situation& now) {
-  if (now.outline.steers_wheels() && now.speed > 1) {
+  if (now.spec.steers_wheels() && now.speed > 1) {
     return pure_pursuit(now, {.point = now.at + now.course * now.look_ahead()});
   }
-  const bool flying = now.outline.locomotion == Locomotion::kRotor && now.own.air_time > 0;
+  const bool flying = now.spec.locomotion == Locomotion::kRotor && now.own.air_time > 0;
   return {.brake = 1, .rise = flying ? axis(-0.3 * now.own.body.velocity.z) : 0};
 }
 

@@ -21,8 +21,8 @@ double floor_ahead(const Situation& now) {
   }
   // A thin wall can stand between those samples.
   const Vec2 end = now.at + (now.velocity + now.forward * 2) * kSecondsAhead;
-  while (now.atlas.wall_between({now.at.x, now.at.y, floor + 1}, {end.x, end.y, floor + 1},
-                                now.time())) {
+  while (now.driving_map.wall_between({now.at.x, now.at.y, floor + 1}, {end.x, end.y, floor + 1},
+                                      now.time())) {
     floor += 2;
   }
   return floor;
@@ -56,7 +56,7 @@ Input land_at(const Situation& now, Vec2 place) {
   const double water = now.world.level().water_height_at(now.at).value_or(ground);
   const double floor = water > ground ? water + kMinHeight / 2 : ground - 1;
   if (now.own.air_time == 0 && water <= ground) return {.brake = 1};
-  const double height = now.own.body.position.z - now.outline.rest_height - floor;
+  const double height = now.own.body.position.z - now.spec.rest_height - floor;
   return controls_for_velocity(now, (place - now.at) * 0.4, clamp_abs(-0.5 * height, 3));
 }
 

@@ -19,7 +19,7 @@ FollowOrder::FollowOrder(std::span<const Vec2> waypoints, const PathOptions& opt
 
 LineFollower& FollowOrder::follower(const Situation& now) {
   if (follower_) return *follower_;
-  Route route{.points = {now.at}, .width = 2 * (options_.leeway + now.outline.chassis.max.y)};
+  Route route{.points = {now.at}, .width = 2 * (options_.leeway + now.spec.chassis.max.y)};
   double total = 0;
   for (const Vec2 waypoint : waypoints_) {
     total += length(waypoint - route.points.back());
@@ -53,12 +53,12 @@ bool FollowOrder::should_stop(const Situation& now, const LineFollower& follower
   const DrivingLine& line = follower.line();
   if (line.closed()) return false;
   const Vec2 way = end() - now.at;
-  const bool drifts = now.outline.locomotion == Locomotion::kPropeller;
-  const double mark = std::max(options_.arrive_within, drifts ? now.outline.radius : 0);
+  const bool drifts = now.spec.locomotion == Locomotion::kPropeller;
+  const double mark = std::max(options_.arrive_within, drifts ? now.spec.radius : 0);
   if (length(way) > mark) {
-    stopping_ = stopping_ &&
-                (length(now.velocity) > 0.5 || (drifts && length(way) < 2 * now.outline.radius));
-  } else if (line.length() - follower.along() < 2 * mark + now.outline.radius) {
+    stopping_ =
+        stopping_ && (length(now.velocity) > 0.5 || (drifts && length(way) < 2 * now.spec.radius));
+  } else if (line.length() - follower.along() < 2 * mark + now.spec.radius) {
     stopping_ = stopping_ || length(way) < mark / 2 || dot(way, now.velocity) <= 0;
   }
   return stopping_;
@@ -67,15 +67,15 @@ bool FollowOrder::should_stop(const Situation& now, const LineFollower& follower
 SteeringTarget FollowOrder::aim_on_line(const Situation& now, LineFollower& follower) {
   overtaking_.update(now, follower);
   SteeringTarget aim =
-      follower.aim(now, overtaking_.lane(), now.outline.steers_wheels() ? 1 : kPathGripShare);
-  if (follower.strayed() && now.outline.habitat != Habitat::kAir) {
+      follower.aim(now, overtaking_.lane(), now.spec.steers_wheels() ? 1 : kPathGripShare);
+  if (follower.strayed() && now.spec.domain != MovementDomain::kAir) {
     wander_.head_for(aim.point);
     const double speed = aim.speed;
     aim = wander_.aim(now);
     aim.speed = std::min(aim.speed, std::max(speed, 8.0));
   }
   aim.speed =
-      std::min(pace_ * std::min(aim.speed, now.outline.top_speed + 5), overtaking_.top_speed());
+      std::min(pace_ * std::min(aim.speed, now.spec.top_speed + 5), overtaking_.top_speed());
   if (now.speed > 8) aim.max_throttle = pace_;
   return aim;
 }
@@ -87,7 +87,7 @@ std::optional<SteeringTarget> FollowOrder::aim(const Situation& now) {
   SteeringTarget aim = follows_line() ? aim_on_line(now, on) : on.aim(now, 0, kPathGripShare);
   if (!on.line().closed()) {
     const double left = std::max(on.line().length() - on.along(), length(end() - now.at));
-    aim.probe_limit = left - now.outline.chassis.max.x - options_.arrive_within / 2;
+    aim.probe_limit = left - now.spec.chassis.max.x - options_.arrive_within / 2;
     aim.tolerance = left < now.look_ahead() ? 0.7 * options_.arrive_within : 1;
     // One that has passed the end still has a way to go.
     if (on.along() >= on.line().length()) aim.speed = std::sqrt(0.3 * now.cornering * left);

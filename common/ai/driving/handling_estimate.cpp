@@ -63,34 +63,34 @@ void estimate_from_wheels(const BodyParams& body, const TireParams& tire,
 
 }  // namespace
 
-HandlingEstimate::HandlingEstimate(const VehicleParams& params, const Outline& outline)
-    : max_cornering(kGravity * outline.grip),
-      max_braking(kGravity * outline.grip / 2),
+HandlingEstimate::HandlingEstimate(const VehicleParams& params, const VehicleSpec& spec)
+    : max_cornering(kGravity * spec.grip),
+      max_braking(kGravity * spec.grip / 2),
       drag(kAirDensity / 2 * params.body.drag_area_m2 / params.body.mass_kg) {
   const double mass = params.body.mass_kg;
-  if (outline.wheels && outline.locomotion != Locomotion::kNone) {
-    estimate_from_wheels(params.body, outline.wheels->tire, outline.wheels->axles, *this);
-    side_grip *= 1 - 0.8 * outline.wheels->turn_grip_loss;
-    pivot_x = outline.steers_wheels() ? pivot_x - outline.wheelbase : 0;
+  if (spec.wheels && spec.locomotion != Locomotion::kNone) {
+    estimate_from_wheels(params.body, spec.wheels->tire, spec.wheels->axles, *this);
+    side_grip *= 1 - 0.8 * spec.wheels->turn_grip_loss;
+    pivot_x = spec.steers_wheels() ? pivot_x - spec.wheelbase : 0;
   }
-  if (outline.wheels && outline.steers_wheels()) {
-    lock = outline.wheels->lock_by_speed;
-    for (Vec2& point : lock) point.y = saturate(point.y) * outline.max_steer;
-    tightest_radius = outline.wheelbase / std::tan(std::max(outline.max_steer, 0.02));
+  if (spec.wheels && spec.steers_wheels()) {
+    lock = spec.wheels->lock_by_speed;
+    for (Vec2& point : lock) point.y = saturate(point.y) * spec.max_steer;
+    tightest_radius = spec.wheelbase / std::tan(std::max(spec.max_steer, 0.02));
   }
-  if (outline.locomotion == Locomotion::kLeaningWheels) {
-    max_cornering = kLeaningShare * kGravity * outline.grip;
+  if (spec.locomotion == Locomotion::kLeaningWheels) {
+    max_cornering = kLeaningShare * kGravity * spec.grip;
     max_braking *= kLeaningShare;
     side_grip *= kLeaningShare;
     long_grip *= kLeaningShare;
-    lean_reach = outline.wheelbase * kGravity * std::sin(std::atan(outline.grip));
-  } else if (outline.locomotion == Locomotion::kFans) {
-    max_cornering = (outline.thrust.sideways + outline.thrust.forward / 4) / mass;
-    max_braking = outline.thrust.reverse / mass;
-  } else if (outline.locomotion == Locomotion::kPropeller) {
+    lean_reach = spec.wheelbase * kGravity * std::sin(std::atan(spec.grip));
+  } else if (spec.locomotion == Locomotion::kFans) {
+    max_cornering = (spec.thrust.sideways + spec.thrust.forward / 4) / mass;
+    max_braking = spec.thrust.reverse / mass;
+  } else if (spec.locomotion == Locomotion::kPropeller) {
     tightest_radius = kRudderTurningLengths * params.body.size_m.x;
-    max_cornering = std::clamp(square(outline.top_speed) / 60, 0.5, 3.0);  // a fast hull is nimble
-    max_braking = outline.thrust.reverse / mass;
+    max_cornering = std::clamp(square(spec.top_speed) / 60, 0.5, 3.0);  // a fast hull is nimble
+    max_braking = spec.thrust.reverse / mass;
   }
 }
 

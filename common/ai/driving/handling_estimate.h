@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "common/core/curve.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/parts/part_states.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
@@ -15,7 +15,7 @@ struct VehicleParams;
 // Accelerations are in m/s², and `friction` is that of the surface.
 struct HandlingEstimate {
   HandlingEstimate() = default;
-  HandlingEstimate(const VehicleParams& params, const Outline& outline);
+  HandlingEstimate(const VehicleParams& params, const VehicleSpec& spec);
 
   // The most in a steady turn, short of sliding or tipping over.
   double cornering(double friction) const;

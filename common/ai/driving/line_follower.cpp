@@ -16,8 +16,8 @@ constexpr double kLongestTurn = 0.9;  // radians between the vehicle and its loo
 
 }  // namespace
 
-double lane_on_road(const LinePoint& point, const Outline& outline, double lane) {
-  const double room = std::max(point.width / 2 - outline.chassis.half_size().y - kEdgeRoom, 0.0);
+double lane_on_road(const LinePoint& point, const VehicleSpec& spec, double lane) {
+  const double room = std::max(point.width / 2 - spec.chassis.half_size().y - kEdgeRoom, 0.0);
   return std::clamp(lane, std::min(-room - point.offset, 0.0), std::max(room - point.offset, 0.0));
 }
 
@@ -44,8 +44,8 @@ void LineFollower::locate(const Situation& now) {
 
 // It grows with speed, but stops short of where the line has turned back.
 double LineFollower::look_ahead(const Situation& now) const {
-  const double least = 1.4 * now.outline.radius;
-  const double slack = now.outline.steers_wheels() ? 0 : now.outline.radius;
+  const double least = 1.4 * now.spec.radius;
+  const double slack = now.spec.steers_wheels() ? 0 : now.spec.radius;
   const double most = least + slack + kLookAheadTime * std::abs(now.speed);
   const Vec2 direction = line_->at(along_).direction;
   constexpr int kSteps = 6;
@@ -73,13 +73,13 @@ SteeringTarget LineFollower::aim(const Situation& now, double lane, double grip_
   const double speed = std::abs(now.speed);
   // In a bend too tight to take, the point neither comes too near nor retreats as it backs up.
   target_ = std::clamp(target_, along_ + look_ahead(now),
-                       along_ + 3 * now.look_ahead() + 3 * now.outline.radius);
-  if (length(line_->at(target_).at - now.at) < now.outline.radius) target_ += 20 * now.dt;
+                       along_ + 3 * now.look_ahead() + 3 * now.spec.radius);
+  if (length(line_->at(target_).at - now.at) < now.spec.radius) target_ += 20 * now.dt;
   const double reach = target_ - along_;
   const LinePoint here = line_->at(along_);
   const LinePoint ahead = line_->at(target_);
   SteeringTarget aim{
-      .point = ahead.at + left_of(ahead.direction) * lane_on_road(ahead, now.outline, lane),
+      .point = ahead.at + left_of(ahead.direction) * lane_on_road(ahead, now.spec, lane),
       .speed = std::min(plan_.speed_at(along_), plan_.speed_at(along_ + kPedalTime * speed)),
       .passing_side = lane > 0 ? -1.0 : 1.0,
       .grip_share = grip_share};

@@ -41,6 +41,6 @@ class LineFollower {
 };
 
 // The lane nearest to this one in which a vehicle is on the road.
-double lane_on_road(const LinePoint& point, const Outline& outline, double lane);
+double lane_on_road(const LinePoint& point, const VehicleSpec& spec, double lane);
 
 }  // namespace switchback

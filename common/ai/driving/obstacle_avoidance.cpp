@@ -48,9 +48,9 @@ std::optional<Edge> slice(const std::array<Vec3, 3>& corners, const Frame& frame
 }
 
 // The sides of a vehicle, where it will be after a time.
-std::array<Edge, 4> sides_of(const Situation& now, const SeenVehicle& other, double time,
+std::array<Edge, 4> sides_of(const Situation& now, const ObservedVehicle& other, double time,
                              const Frame& frame) {
-  const Box& box = now.world.outline(other.state->model).chassis;
+  const Box& box = now.world.spec(other.state->model).chassis;
   Frame body = other.state->body.frame();
   body.origin += other.state->body.velocity * (other.lag + time);
   const auto corner = [&](double x, double y) {
@@ -67,8 +67,8 @@ std::array<Edge, 4> sides_of(const Situation& now, const SeenVehicle& other, dou
 
 // Above what the wheels can climb.
 Vec3 probe_point(const Situation& now, Vec2 at, double ground) {
-  const double sill = now.outline.rest_height + now.outline.chassis.min.z;
-  if (now.outline.habitat != Habitat::kLand) {
+  const double sill = now.spec.rest_height + now.spec.chassis.min.z;
+  if (now.spec.domain != MovementDomain::kLand) {
     ground = std::max(ground, now.world.level().water_height_at(at).value_or(ground));
   }
   return {at.x, at.y, ground + std::max(sill, 0.2) + 0.15};
@@ -81,24 +81,24 @@ SteeringTarget swerved(const Situation& now, SteeringTarget aim, double angle) {
 }
 
 // Whether the vehicle would fit along a straight line, if it faced that way.
-bool is_open(const Situation& now, Vec2 way, std::span<const SeenVehicle* const> near) {
-  const double half_width = now.outline.chassis.half_size().y + kSideRoom;
+bool is_open(const Situation& now, Vec2 way, std::span<const ObservedVehicle* const> near) {
+  const double half_width = now.spec.chassis.half_size().y + kSideRoom;
   const Vec2 direction = unit(way);
-  const double range = length(way) + now.outline.radius;
+  const double range = length(way) + now.spec.radius;
   const auto is_walled = [&](double side) {
     const Vec2 from = now.at + left_of(direction) * (side * half_width);
     const Vec2 to = from + direction * range;
-    return now.atlas.wall_between(probe_point(now, from, now.ground.height),
-                                  probe_point(now, to, now.ground_at(to, now.ground.height).height),
-                                  now.time());
+    return now.driving_map.wall_between(
+        probe_point(now, from, now.ground.height),
+        probe_point(now, to, now.ground_at(to, now.ground.height).height), now.time());
   };
   return !is_walled(-1) && !is_walled(1) &&
-         std::ranges::none_of(near, [&](const SeenVehicle* other) {
+         std::ranges::none_of(near, [&](const ObservedVehicle* other) {
            const Vec2 apart = position_of(*other) - now.at;
            const double ahead = dot(direction, apart);
            return ahead > 0 && ahead < range &&
                   std::abs(cross(direction, apart)) <
-                      half_width + now.world.outline(other->state->model).radius;
+                      half_width + now.world.spec(other->state->model).radius;
          });
 }
 
@@ -109,7 +109,7 @@ double freer_side(const Situation& now, double range) {
     const auto is_clear = [&](double side) {
       const Vec2 at = now.at + turned(now.course, side * angle) * range;
       const Vec3 to = probe_point(now, at, now.ground_at(at, now.ground.height).height);
-      return !now.atlas.wall_between(from, to, now.time());
+      return !now.driving_map.wall_between(from, to, now.time());
     };
     const bool left = is_clear(1);
     if (left != is_clear(-1)) return left ? 1 : -1;
@@ -135,7 +135,7 @@ ObstacleAvoidance::Centerline ObstacleAvoidance::along_arc(Vec2 start, Vec2 head
 ObstacleAvoidance::Centerline ObstacleAvoidance::way_ahead(const Situation& now,
                                                            const SteeringTarget& aim,
                                                            double range) const {
-  const double nose = now.outline.chassis.max.x;
+  const double nose = now.spec.chassis.max.x;
   const Vec2 start = now.at + now.forward * nose;
   const auto& [line, along, lane] = aim.line_position;
   if (line == nullptr || now.speed < kManeuveringSpeed / 2 || std::abs(swerve_angle_) > 0.5 ||
@@ -156,7 +156,7 @@ ObstacleAvoidance::Centerline ObstacleAvoidance::way_ahead(const Situation& now,
     const double ahead =
         nose + range * static_cast<double>(i) / static_cast<double>(centerline.size() - 1);
     const LinePoint point = line->at(along + ahead);
-    const double wanted = lane_on_road(point, now.outline, lane);
+    const double wanted = lane_on_road(point, now.spec, lane);
     const double left = mix(offset, wanted + aimed, smoothstep(ahead / (2 * reach)));
     centerline[i] = point.at + left_of(point.direction) * left;
   }
@@ -168,14 +168,14 @@ ObstacleAvoidance::Centerline ObstacleAvoidance::way_ahead(const Situation& now,
 ObstacleAvoidance::ProbeHits ObstacleAvoidance::cast_probes(const Situation& now, double direction,
                                                             const Centerline& centerline,
                                                             ProbeFilter filter) {
-  const double half_width = now.outline.chassis.half_size().y;
+  const double half_width = now.spec.chassis.half_size().y;
   double ground = now.ground_at(centerline[0], now.ground.height - 1.5).height;
   Vec3 from = probe_point(now, centerline[0], ground);
   const std::size_t first = direction > 0 ? 0 : 2;
   const auto mark = [&](std::size_t joint, Vec2 along, double width) {
     const Vec2 out = left_of(along) * (direction * width);
-    probes_[first].joints[joint] = from + Vec3{out.x, out.y, 0};
-    probes_[first + 1].joints[joint] = from - Vec3{out.x, out.y, 0};
+    probes_[first].points[joint] = from + Vec3{out.x, out.y, 0};
+    probes_[first + 1].points[joint] = from - Vec3{out.x, out.y, 0};
   };
   mark(0, now.forward * direction, half_width);
 
@@ -205,10 +205,10 @@ ObstacleAvoidance::ProbeHits ObstacleAvoidance::cast_probes(const Situation& now
       }
     };
     const Box bounds = Box{from, from}.with(to).grown(width + spread_ * link);
-    now.atlas.for_each_wall(bounds, now.time(), [&](const std::array<Vec3, 3>& corners) {
+    now.driving_map.for_each_wall(bounds, now.time(), [&](const std::array<Vec3, 3>& corners) {
       if (const std::optional<Edge> edge = slice(corners, frame)) meet(*edge, 0);
     });
-    for (const SeenVehicle* other : near_) {
+    for (const ObservedVehicle* other : near_) {
       const Vec2 velocity = other->state->body.velocity.xy();
       if (filter == ProbeFilter::kStoppedVehicles && length(velocity) > kStandingSpeed) continue;
       const double time = (behind + link / 2) / std::max(std::abs(now.speed), 4.0);
@@ -229,7 +229,7 @@ void ObstacleAvoidance::choose_side(const Situation& now, Vec2 way, double range
   const double right = ahead_.nearness(1);
   if ((left > 0) != (right > 0) && (side_ == 0 || std::abs(swerve_angle_) < 0.3))
     side_ = sign(right - left);
-  if (side_ == 0) side_ = freer_side(now, range + 3 * now.outline.radius);
+  if (side_ == 0) side_ = freer_side(now, range + 3 * now.spec.radius);
   if (side_ == 0)
     side_ = std::abs(right - left) > 0.02 ? sign(right - left) : sign(cross(now.forward, way));
 }
@@ -271,18 +271,18 @@ SteeringTarget ObstacleAvoidance::avoid(const Situation& now, SteeringTarget aim
   // As long as it takes to react and then to stop, but no farther than the steering holds good.
   const double braking = 0.6 * now.handling.braking(now.ground.friction);
   const auto range_at = [&](double speed) {
-    return 1.5 * now.outline.radius + 0.5 * speed +
+    return 1.5 * now.spec.radius + 0.5 * speed +
            std::min(square(speed) / (2 * braking), 1.5 * speed);
   };
   const double range = range_at(std::max(now.speed, 0.0));
   near_.clear();
-  for (const SeenVehicle& other : now.vehicles) {
+  for (const ObservedVehicle& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
     if (filter == ProbeFilter::kWallsOnly || dot(apart, apart) > square(2 * range + 20)) continue;
     if (now.can_collide_with(*other.state)) near_.push_back(&other);
   }
 
-  const Vec2 tail = now.at + now.forward * now.outline.chassis.min.x;
+  const Vec2 tail = now.at + now.forward * now.spec.chassis.min.x;
   ahead_ =
       cast_probes(now, 1, way_ahead(now, aim, std::clamp(aim.probe_limit, 0.3, range)), filter);
   behind_ = cast_probes(

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "common/ai/driver_debug_info.h"
 #include "common/ai/driving/situation.h"
-#include "common/ai/intent.h"
 
 namespace switchback {
 
@@ -21,7 +21,7 @@ class ObstacleAvoidance {
   // Casts the probes, and returns the aim turned aside and slowed for what is ahead.
   SteeringTarget avoid(const Situation& now, SteeringTarget aim, ProbeFilter filter);
 
-  const std::array<Feeler, 4>& probes() const { return probes_; }
+  const std::array<ObstacleProbe, 4>& probes() const { return probes_; }
   // Meters from each end to what it would run into.
   double room_ahead() const { return ahead_.room; }
   double room_behind() const { return behind_.room; }
@@ -42,7 +42,7 @@ class ObstacleAvoidance {
   };
 
   // Points along the middle of the way that a pair of probes takes, from the vehicle's end on.
-  using Centerline = std::array<Vec2, std::tuple_size_v<decltype(Feeler::joints)>>;
+  using Centerline = std::array<Vec2, std::tuple_size_v<decltype(ObstacleProbe::points)>>;
 
   static Centerline along_arc(Vec2 start, Vec2 heading, double curvature, double range);
   Centerline way_ahead(const Situation& now, const SteeringTarget& aim, double range) const;
@@ -53,8 +53,8 @@ class ObstacleAvoidance {
   double update_swerve(const Situation& now, Vec2 way, double range);
 
   double spread_;  // meters outward for each meter of length
-  std::array<Feeler, 4> probes_;
-  std::vector<const SeenVehicle*> near_;  // within this tick
+  std::array<ObstacleProbe, 4> probes_;
+  std::vector<const ObservedVehicle*> near_;  // within this tick
   ProbeHits ahead_;
   ProbeHits behind_;
   double swerve_angle_ = 0;

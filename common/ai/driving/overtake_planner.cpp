@@ -25,8 +25,8 @@ void OvertakePlanner::find_neighbors(const Situation& now, const LineFollower& f
   neighbors_.clear();
   const DrivingLine& line = follower.line();
   const double along = follower.along();
-  const Vec3 own_half = now.outline.chassis.half_size();
-  for (const SeenVehicle& other : now.vehicles) {
+  const Vec3 own_half = now.spec.chassis.half_size();
+  for (const ObservedVehicle& other : now.vehicles) {
     const Vec2 at = position_of(other);
     const Vec2 velocity = other.state->body.velocity.xy();
     const double closing = length(now.velocity - velocity);
@@ -40,7 +40,7 @@ void OvertakePlanner::find_neighbors(const Situation& now, const LineFollower& f
     const LinePoint point = line.at(place);
     if (length(at - point.at) > point.width / 2 + std::abs(point.offset) + 3) continue;
 
-    const Vec3 half = now.world.outline(other.state->model).chassis.half_size();
+    const Vec3 half = now.world.spec(other.state->model).chassis.half_size();
     const Vec2 nose = unit(rotate(other.state->body.orientation, kForward).xy());
     const double askew = std::abs(cross(point.direction, nose));
     const double lengths = own_half.x + half.x;
@@ -62,7 +62,7 @@ double OvertakePlanner::best_lane(const Situation& now, const LinePoint& ahead,
     double cost = std::abs(lane) + 0.6 * std::abs(lane - own_lane);
     for (const Neighbor& neighbor : neighbors_) {
       const double wanted = neighbor.half_widths + kPassingRoom;
-      const double its_lane = lane_on_road(ahead, now.outline, neighbor.lane);
+      const double its_lane = lane_on_road(ahead, now.spec, neighbor.lane);
       if (neighbor.alongside) {
         cost += 100 * std::max(wanted - sign(own_lane - neighbor.lane) * (lane - its_lane), 0.0);
         continue;
@@ -74,8 +74,8 @@ double OvertakePlanner::best_lane(const Situation& now, const LinePoint& ahead,
     }
     return cost;
   };
-  const double right = lane_on_road(ahead, now.outline, -kWidestLane);
-  const double left = lane_on_road(ahead, now.outline, kWidestLane);
+  const double right = lane_on_road(ahead, now.spec, -kWidestLane);
+  const double left = lane_on_road(ahead, now.spec, kWidestLane);
   const int steps = static_cast<int>((left - right) / kLaneStep) + 1;
   double best = 0;
   double least = cost_of(0);
@@ -95,7 +95,7 @@ void OvertakePlanner::update(const Situation& now, const LineFollower& follower)
   find_neighbors(now, follower);
   const LinePoint ahead = follower.line().at(follower.along() + now.look_ahead());
   const double wanted = neighbors_.empty() ? 0 : best_lane(now, ahead, own_lane);
-  const double last = lane_on_road(ahead, now.outline, lane_.value_or(own_lane));
+  const double last = lane_on_road(ahead, now.spec, lane_.value_or(own_lane));
   const double lane = move_toward(last, wanted, kLaneChange * now.dt);
   lane_ = lane;
 
@@ -105,7 +105,7 @@ void OvertakePlanner::update(const Situation& now, const LineFollower& follower)
     const double nearest =
         std::clamp(neighbor.lane, std::min(own_lane, lane), std::max(own_lane, lane));
     const double between_sides = std::abs(neighbor.lane - nearest) - neighbor.half_widths;
-    if (between_sides > 0.4 || neighbor.gap < -now.outline.chassis.half_size().x * 2) continue;
+    if (between_sides > 0.4 || neighbor.gap < -now.spec.chassis.half_size().x * 2) continue;
     const double room = neighbor.gap - following_gap(now.speed);
     const double squared = square(std::max(neighbor.speed, 0.0)) + 2 * braking_behind(now) * room;
     const double least = neighbor.speed < 1 ? kEdgingSpeed : 0.7 * neighbor.speed;

@@ -21,7 +21,7 @@ struct AccelerationRange {
 };
 
 AccelerationRange acceleration_range(const Situation& now, const PowertrainState& state) {
-  const PowertrainSpec& params = now.outline.powertrain;
+  const PowertrainSpec& params = now.spec.powertrain;
   const double per_torque =
       1 / (now.handling.driven_radius * now.world.params(now.own.model).body.mass_kg);
   if (params.motor) {
@@ -96,7 +96,7 @@ Input pedals_for(const Situation& now, double speed) {
                         handling.drag * square(way) + kGravity * (climb + rolling);
 
   // A turn takes its share of the grip first, and a tail that is sliding takes more.
-  const bool leans = now.outline.locomotion == Locomotion::kLeaningWheels;
+  const bool leans = now.spec.locomotion == Locomotion::kLeaningWheels;
   const double side_grip = leans ? now.cornering : kGravity * handling.side_grip * friction;
   const double turn = saturate(std::abs(now.lateral_acceleration()) / std::max(side_grip, 0.01));
   const double slide = std::abs(slide_angle(now)) / std::max(handling.peak_slip_angle, 0.12);
@@ -121,7 +121,7 @@ Input pedals_for(const Situation& now, double speed) {
 }
 
 int wanted_shift(const Situation& now) {
-  const PowertrainSpec& params = now.outline.powertrain;
+  const PowertrainSpec& params = now.spec.powertrain;
   if (!params.engine || !params.gearbox || params.gearbox->automatic) return 0;
   const PowertrainState* state = powertrain_state(now.own);
   if (state == nullptr || state->shift_time_left > 0) return 0;

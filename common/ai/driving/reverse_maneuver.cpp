@@ -32,9 +32,9 @@ double depth_in_circles(const Situation& now, Vec2 point) {
 // detects.
 bool is_drop_behind(const Situation& now) {
   const Level& level = now.world.level();
-  const Vec2 place = now.at + now.forward * (now.outline.chassis.min.x - 1.5);
+  const Vec2 place = now.at + now.forward * (now.spec.chassis.min.x - 1.5);
   if (!level.terrain.covers(place)) return true;
-  if (now.outline.habitat != Habitat::kLand) return false;
+  if (now.spec.domain != MovementDomain::kLand) return false;
   const double ground = now.ground_at(place, now.ground.height).height;
   const double drop = now.ground.height - ground;
   const double depth = level.water_height_at(place).value_or(ground) - ground;
@@ -44,9 +44,8 @@ bool is_drop_behind(const Situation& now) {
 }  // namespace
 
 std::array<TurningCircle, 2> turning_circles(const Situation& now) {
-  const double geometric = now.outline.steers_wheels()
-                               ? now.outline.wheelbase / std::tan(now.handling.lock_at(now.speed))
-                               : 0;
+  const double geometric =
+      now.spec.steers_wheels() ? now.spec.wheelbase / std::tan(now.handling.lock_at(now.speed)) : 0;
   return circles_of(now, std::max(geometric, square(now.speed) / now.cornering));
 }
 
@@ -65,7 +64,7 @@ std::optional<Input> ReverseManeuver::steer(const Situation& now, const Steering
     return std::nullopt;
   }
   time_ += now.dt;
-  const bool wheeled = now.outline.steers_wheels();
+  const bool wheeled = now.spec.steers_wheels();
   const double bearing = turn_between(now.forward, target.point - now.at);
   const double depth = wheeled ? depth_in_circles(now, target.point) : 0;
   const double braking = now.handling.braking(now.ground.friction);
@@ -83,10 +82,9 @@ std::optional<Input> ReverseManeuver::steer(const Situation& now, const Steering
                          avoidance.room_behind() > 2 * kBumperRoom && time_ > 0.5;
     if (stuck || blocked) {
       // Each try in one place backs farther, and every third swings the other way.
-      stalls_ =
-          length(now.at - began_at_) < (stuck ? 2 : 0.3) * now.outline.radius ? stalls_ + 1 : 0;
+      stalls_ = length(now.at - began_at_) < (stuck ? 2 : 0.3) * now.spec.radius ? stalls_ + 1 : 0;
       const double side = sign(turn_between(now.forward, aim.point - now.at));
-      start(now, stalls_ % 3 == 2 ? -side : side, now.outline.radius * (1 + 0.5 * (stalls_ % 4)));
+      start(now, stalls_ % 3 == 2 ? -side : side, now.spec.radius * (1 + 0.5 * (stalls_ % 4)));
     } else if (wheeled && (depth > target.tolerance || std::abs(bearing) > kPi / 2) &&
                std::abs(avoidance.swerve_angle()) < 0.3) {
       if (now.towing) {

@@ -4,9 +4,9 @@
 #include <array>
 #include <optional>
 
+#include "common/ai/driver_debug_info.h"
 #include "common/ai/driving/obstacle_avoidance.h"
 #include "common/ai/driving/situation.h"
-#include "common/ai/intent.h"
 
 namespace switchback {
 

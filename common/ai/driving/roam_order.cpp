@@ -12,19 +12,19 @@ constexpr double kGripShare = 0.7;
 
 }  // namespace
 
-RoamOrder::RoamOrder(Behavior behavior, std::uint64_t seed)
+RoamOrder::RoamOrder(RoamBehavior behavior, std::uint64_t seed)
     : behavior_(behavior),
       random_(Random(seed).bits()),
-      cruising_speed_(behavior == Behavior::kRam ? random_.between(14, 16)
-                                                 : random_.between(17, 20)),
+      cruising_speed_(behavior == RoamBehavior::kRam ? random_.between(14, 16)
+                                                     : random_.between(17, 20)),
       wander_(random_.bits()),
       rammer_(random_.bits()),
       flight_(~seed) {}
 
 void RoamOrder::join_road(const Situation& now) {
   has_seen_level_ = true;
-  const std::shared_ptr<const DrivingLine>& line = now.atlas.cruise_line();
-  if (!line || now.outline.habitat != Habitat::kLand) return;
+  const std::shared_ptr<const DrivingLine>& line = now.driving_map.cruise_line();
+  if (!line || now.spec.domain != MovementDomain::kLand) return;
   road_.emplace(line);
   const double lanes = std::clamp(std::floor(line->at(0).width / kLaneWidth), 1.0, 5.0);
   lane_ = kLaneWidth * (std::floor(random_.between(0, lanes)) - (lanes - 1) / 2);
@@ -33,7 +33,7 @@ void RoamOrder::join_road(const Situation& now) {
 SteeringTarget RoamOrder::aim(const Situation& now) {
   if (!has_seen_level_) join_road(now);
   if (road_) road_->locate(now);
-  if (behavior_ == Behavior::kRam) {
+  if (behavior_ == RoamBehavior::kRam) {
     const std::optional<SteeringTarget> attack = rammer_.aim(now);
     attacking_ = attack.has_value();
     if (attack) return *attack;
@@ -46,12 +46,12 @@ SteeringTarget RoamOrder::aim(const Situation& now) {
     aim = wander_.aim(now);
   }
   aim.speed = std::min(aim.speed, cruising_speed_);
-  return behavior_ == Behavior::kRam ? aim : avoid_traffic(now, aim);
+  return behavior_ == RoamBehavior::kRam ? aim : avoid_traffic(now, aim);
 }
 
 Input RoamOrder::adjust(const Situation& now, Input input) {
-  if (behavior_ == Behavior::kSwerve) add_abrupt_inputs(now, input);
-  return now.outline.habitat == Habitat::kWater ? shore_avoidance_.adjust(now, input) : input;
+  if (behavior_ == RoamBehavior::kSwerve) add_abrupt_inputs(now, input);
+  return now.spec.domain == MovementDomain::kWater ? shore_avoidance_.adjust(now, input) : input;
 }
 
 // Steps that nobody else can predict, short enough for the vehicle to be caught afterward.

@@ -14,10 +14,10 @@ namespace switchback {
 
 class RoamOrder {
  public:
-  RoamOrder(Behavior behavior, std::uint64_t seed);
+  RoamOrder(RoamBehavior behavior, std::uint64_t seed);
 
   // Whether its last aim was at another vehicle.
-  bool rams() const { return behavior_ == Behavior::kRam; }
+  bool rams() const { return behavior_ == RoamBehavior::kRam; }
   bool attacking() const { return attacking_; }
   // Null when it keeps to none.
   const LineFollower* road() const { return road_ ? &*road_ : nullptr; }
@@ -30,7 +30,7 @@ class RoamOrder {
   void join_road(const Situation& now);
   void add_abrupt_inputs(const Situation& now, Input& input);
 
-  Behavior behavior_;
+  RoamBehavior behavior_;
   Random random_;
   double cruising_speed_;
   bool attacking_ = false;

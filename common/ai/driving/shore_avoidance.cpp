@@ -12,7 +12,7 @@ constexpr double kPivotSpeed = 0.6;     // m/s
 
 // Bursts ahead swing the stern with their wash, and bursts astern keep the hull in its place.
 Input ShoreAvoidance::adjust(const Situation& now, const Input& input) {
-  const double margin = 5 + now.outline.chassis.max.x;
+  const double margin = 5 + now.spec.chassis.max.x;
   const double needed = margin + square(now.speed) / (2 * now.cornering);
   const double room = clear_distance(now, unit(now.forward * 2 + now.velocity), kShoreLookAhead);
   if (room < needed && rudder_ == 0) rudder_ = input.steer > 0 ? 1 : -1;

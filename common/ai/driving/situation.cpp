@@ -4,14 +4,14 @@
 
 namespace switchback {
 
-Situation::Situation(const World& its_world, const Atlas& its_atlas,
+Situation::Situation(const World& its_world, const DrivingMap& its_map,
                      const HandlingEstimate& its_handling, const VehicleState& vehicle,
-                     std::span<const SeenVehicle> seen)
+                     std::span<const ObservedVehicle> seen)
     : world(its_world),
-      atlas(its_atlas),
+      driving_map(its_map),
       handling(its_handling),
       own(vehicle),
-      outline(world.outline(own.model)),
+      spec(world.spec(own.model)),
       vehicles(seen),
       dt(world.tick_seconds()),
       at(own.body.position.xy()),
@@ -19,14 +19,14 @@ Situation::Situation(const World& its_world, const Atlas& its_atlas,
       forward(unit(rotate(own.body.orientation, kForward).xy())),
       speed(own.body.forward_speed()),
       course(unit(mix(forward, unit(velocity), saturate(speed / 3 - 0.5)))),
-      ground(atlas.footing(own.body.position)),
+      ground(driving_map.ground_under(own.body.position)),
       cornering(handling.cornering(ground.friction)),
       towing(std::ranges::any_of(
-          seen, [&](const SeenVehicle& other) { return other.state->tow.tug == own.id; })) {}
+          seen, [&](const ObservedVehicle& other) { return other.state->tow.tug == own.id; })) {}
 
 bool Situation::is_overhead(const VehicleState& other) const {
   const Vec3& place = other.body.position;
-  return world.outline(other.model).habitat == Habitat::kAir &&
+  return world.spec(other.model).domain == MovementDomain::kAir &&
          place.z > world.ground_height(under(place)).value_or(place.z) + 6;
 }
 

@@ -3,21 +3,21 @@
 
 #include <span>
 
-#include "common/ai/atlas.h"
 #include "common/ai/driver.h"
 #include "common/ai/driving/handling_estimate.h"
-#include "common/ai/driving/plane.h"
+#include "common/ai/driving_map.h"
+#include "common/ai/planar_geometry.h"
 
 namespace switchback {
 
 // Far vehicles are shown in the past, so this brings one to the present.
-inline Vec2 position_of(const SeenVehicle& other) {
+inline Vec2 position_of(const ObservedVehicle& other) {
   return other.state->body.position.xy() + other.state->body.velocity.xy() * other.lag;
 }
 
 struct Situation {
-  Situation(const World& its_world, const Atlas& its_atlas, const HandlingEstimate& its_handling,
-            const VehicleState& vehicle, std::span<const SeenVehicle> seen);
+  Situation(const World& its_world, const DrivingMap& its_map, const HandlingEstimate& its_handling,
+            const VehicleState& vehicle, std::span<const ObservedVehicle> seen);
 
   // Whether another vehicle is in flight, too high to be in the way.
   bool is_overhead(const VehicleState& other) const;
@@ -25,22 +25,22 @@ struct Situation {
   bool can_collide_with(const VehicleState& other) const;
   // The ground at a place, for one who comes to it from ground at about this height.
   GroundInfo ground_at(Vec2 place, double height) const {
-    return atlas.footing({place.x, place.y, height + 2});
+    return driving_map.ground_under({place.x, place.y, height + 2});
   }
 
   // How far ahead to steer for: far enough to be stable, near enough not to cut corners.
-  double look_ahead() const { return 4 + outline.wheelbase + 0.7 * std::abs(speed); }
+  double look_ahead() const { return 4 + spec.wheelbase + 0.7 * std::abs(speed); }
   double time() const { return static_cast<double>(world.tick()) * dt; }
   // The sideways acceleration of its present turn.
   double lateral_acceleration() const { return speed * own.body.angular_velocity.z; }
 
   const World& world;
-  const Atlas& atlas;
+  const DrivingMap& driving_map;
   const HandlingEstimate& handling;
   const VehicleState& own;
-  const Outline& outline;
-  std::span<const SeenVehicle> vehicles;  // with its own
-  double dt;                              // s
+  const VehicleSpec& spec;
+  std::span<const ObservedVehicle> vehicles;  // with its own
+  double dt;                                  // s
   Vec2 at;
   Vec2 velocity;
   Vec2 forward;

@@ -20,8 +20,8 @@ constexpr double kCrestSpan = 6;  // m to each side, over which a crest is measu
 // At most `speed`, and slow enough for the steering lock that is left at that speed.
 double steerable_speed(const Situation& now, double curvature, double speed) {
   speed = std::min(speed, kMaxSpeed);
-  if (now.outline.locomotion == Locomotion::kSteeredWheels) {
-    const double angle = 1.1 * curvature * now.outline.wheelbase;
+  if (now.spec.locomotion == Locomotion::kSteeredWheels) {
+    const double angle = 1.1 * curvature * now.spec.wheelbase;
     while (speed > kSlowest && now.handling.lock_at(speed) < angle) speed *= 0.95;
   }
   return std::max(speed, kSlowest);
@@ -54,7 +54,7 @@ void SpeedPlan::sample_line(const Situation& now, const DrivingLine& line, doubl
 void SpeedPlan::update(const Situation& now, const DrivingLine& line, double along,
                        double grip_share) {
   sample_line(now, line, along, grip_share);
-  const bool on_ground = now.outline.habitat == Habitat::kLand;
+  const bool on_ground = now.spec.domain == MovementDomain::kLand;
   const auto last = std::ssize(stations_) - 1;
   const auto span = static_cast<std::ptrdiff_t>(std::ceil(kCrestSpan / spacing_));
   const auto height = [&](std::ptrdiff_t i) { return stations_[i].ground.height; };

@@ -34,7 +34,7 @@ bool StuckRecovery::progressed(const Situation& now, std::optional<double> along
 void StuckRecovery::update(const Situation& now, std::optional<double> along, bool may_reset,
                            Input& presses) {
   const bool slow_kind =
-      now.outline.habitat == Habitat::kWater || now.outline.habitat == Habitat::kAir;
+      now.spec.domain == MovementDomain::kWater || now.spec.domain == MovementDomain::kAir;
   idle_time_ =
       progressed(now, along) ? 0 : idle_time_ + now.dt / (slow_kind ? kSlowVehicleFactor : 1);
   bool needs_reset = idle_time_ > (along ? kResetDelay : kBlockedDelay) ||

@@ -15,12 +15,12 @@ constexpr double kMinPassingSpeed = 2.5;  // m/s, to get around something that h
 SteeringTarget avoid_traffic(const Situation& now, SteeringTarget aim) {
   const Vec2 course = unit(now.forward + unit(aim.point - now.at));
   double sidestep = 0;
-  for (const SeenVehicle& other : now.vehicles) {
+  for (const ObservedVehicle& other : now.vehicles) {
     const Vec2 apart = position_of(other) - now.at;
     if (dot(apart, apart) > square(kAvoidanceRange)) continue;
     if (!now.can_collide_with(*other.state)) continue;
     const Vec3 reach =
-        now.outline.chassis.half_size() + now.world.outline(other.state->model).chassis.half_size();
+        now.spec.chassis.half_size() + now.world.spec(other.state->model).chassis.half_size();
     const double gap = dot(apart, course) - reach.x;
     if (gap < -2 * reach.x) continue;
 

@@ -25,7 +25,7 @@ double depth_at(const Situation& now, Vec2 at) {
 
 // From the shallows, any way that gets no shallower counts as clear.
 double open_water(const Situation& now, Vec2 direction, double range) {
-  const Vec2 beam = left_of(direction) * (now.outline.chassis.half_size().y + 1);
+  const Vec2 beam = left_of(direction) * (now.spec.chassis.half_size().y + 1);
   const auto min_depth = [&](Vec2 at) {
     return std::min(depth_at(now, at + beam), depth_at(now, at - beam));
   };
@@ -38,8 +38,8 @@ double open_water(const Situation& now, Vec2 direction, double range) {
 
 // Slow enough to stop short of the shore that it is drifting toward, from land or from water.
 double speed_for_shore(const Situation& now) {
-  if (now.outline.habitat == Habitat::kLandAndWater) return kMaxSpeed;
-  const bool floats = now.outline.habitat == Habitat::kWater;
+  if (now.spec.domain == MovementDomain::kLandAndWater) return kMaxSpeed;
+  const bool floats = now.spec.domain == MovementDomain::kWater;
   const Vec2 course = unit(now.velocity + now.forward);
   for (int step = 1; step * kProbeStep <= kShoreRange; ++step) {
     const double depth = depth_at(now, now.at + course * (step * kProbeStep));
@@ -67,7 +67,7 @@ std::optional<Vec2> place_afloat(const Situation& now, Random& random) {
 }  // namespace
 
 double clear_distance(const Situation& now, Vec2 direction, double range) {
-  if (now.outline.habitat == Habitat::kWater) return open_water(now, direction, range);
+  if (now.spec.domain == MovementDomain::kWater) return open_water(now, direction, range);
   const Level& level = now.world.level();
   const Vec2 half = level.terrain.size() * 0.5;
   const auto beyond_margin = [&](Vec2 at) {
@@ -77,7 +77,7 @@ double clear_distance(const Situation& now, Vec2 direction, double range) {
     return level.water_height_at(at).value_or(ground) - ground;
   };
   // To an amphibious vehicle, water is more ground.
-  const bool hovers = now.outline.habitat == Habitat::kLandAndWater;
+  const bool hovers = now.spec.domain == MovementDomain::kLandAndWater;
   const auto surface_height = [&](Vec2 at, double below) {
     std::optional<double> ground = now.world.ground_height({at, below});
     if (ground && hovers) *ground += std::max(depth(at, *ground), 0.0);
@@ -122,8 +122,9 @@ void WanderPlanner::pick_goal(const Situation& now) {
   const Vec2 half = now.world.level().terrain.size() * 0.4;
   goal_ = {clamp_abs(home.x + random_.between(-kHomeRange, kHomeRange), half.x),
            clamp_abs(home.y + random_.between(-kHomeRange, kHomeRange), half.y)};
-  const Habitat habitat = now.outline.habitat;
-  if (habitat == Habitat::kWater || (habitat == Habitat::kLandAndWater && random_.chance(0.5))) {
+  const MovementDomain domain = now.spec.domain;
+  if (domain == MovementDomain::kWater ||
+      (domain == MovementDomain::kLandAndWater && random_.chance(0.5))) {
     goal_ = place_afloat(now, random_).value_or(goal_);
   }
   goal_time_left_ = 20;

@@ -11,8 +11,8 @@
 #include <unordered_set>
 #include <utility>
 
-#include "common/ai/driving/plane.h"
 #include "common/ai/navigation/tile_builder.h"
+#include "common/ai/planar_geometry.h"
 #include "common/core/assert.h"
 
 namespace switchback {
@@ -51,7 +51,7 @@ struct Polygon {
 
 struct NavMesh::DetourState {
   const NavGeometry& geometry;
-  Mobility mobility;
+  NavAgent agent;
   std::optional<TileStore> store;
   MeshStatistics statistics;
   std::map<TileIndex, Bytes> tiles;  // Detour works in these bytes
@@ -81,8 +81,8 @@ struct NavMesh::DetourState {
     if (tiles.size() == kMaxLoadedTiles) clear();
     const std::optional<Bytes> stored = store ? store->load(tile) : std::nullopt;
     ++(stored ? statistics.tiles_read : statistics.tiles_built);
-    statistics.effort += cells_in_tile(geometry, mobility, tile);
-    Bytes& data = tiles[tile] = stored ? *stored : build_tile(geometry, mobility, tile);
+    statistics.effort += cells_in_tile(geometry, agent, tile);
+    Bytes& data = tiles[tile] = stored ? *stored : build_tile(geometry, agent, tile);
     if (store && !stored) store->save(tile, data);
     if (!data.empty()) {
       require(mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr));
@@ -99,9 +99,8 @@ struct NavMesh::DetourState {
   }
 };
 
-NavMesh::NavMesh(const NavGeometry& geometry, const Mobility& mobility,
-                 std::optional<TileStore> store)
-    : detour_(new DetourState{geometry, mobility, std::move(store)}) {
+NavMesh::NavMesh(const NavGeometry& geometry, const NavAgent& agent, std::optional<TileStore> store)
+    : detour_(new DetourState{geometry, agent, std::move(store)}) {
   const auto [x, height, y] = to_detour({geometry.corner_of({}).x, geometry.corner_of({}).y, 0});
   const auto size = static_cast<float>(geometry.tile_size);
   const dtNavMeshParams params{{x, height, y}, size, size, kMaxLoadedTiles, kMaxTilePolygons};
@@ -149,7 +148,7 @@ std::optional<double> NavMesh::cost_of_ray(const MeshPoint& from, const Vec3& to
 }
 
 Vec3 NavMesh::grounded(const Vec3& point) const {
-  return geometry().grounded(point, detour_->mobility.habitat != Habitat::kLand);
+  return geometry().grounded(point, detour_->agent.domain != MovementDomain::kLand);
 }
 
 std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "common/ai/navigation/mobility.h"
+#include "common/ai/navigation/nav_agent.h"
 #include "common/ai/navigation/nav_geometry.h"
 #include "common/ai/navigation/tile_store.h"
 #include "common/core/random.h"
@@ -48,8 +48,7 @@ struct MeshStatistics {
 class NavMesh {
  public:
   // The geometry must outlive it.
-  NavMesh(const NavGeometry& geometry, const Mobility& mobility,
-          std::optional<TileStore> store = {});
+  NavMesh(const NavGeometry& geometry, const NavAgent& agent, std::optional<TileStore> store = {});
   NavMesh(const NavMesh&) = delete;
   NavMesh& operator=(const NavMesh&) = delete;
   ~NavMesh();

@@ -16,14 +16,13 @@ Navigation::Navigation(const Level& level, const std::optional<std::string>& fol
   digest_ = digest_of(level);
 }
 
-NavMesh& Navigation::mesh_for(const Mobility& mobility) {
+NavMesh& Navigation::mesh_for(const NavAgent& agent) {
   for (const auto& [its_agent, mesh] : meshes_) {
-    if (its_agent == mobility) return *mesh;
+    if (its_agent == agent) return *mesh;
   }
   std::optional<TileStore> store;
-  if (folder_) store.emplace(*folder_, digest_, mobility);
-  return *meshes_.emplace_back(mobility, std::make_unique<NavMesh>(geometry_, mobility, store))
-              .second;
+  if (folder_) store.emplace(*folder_, digest_, agent);
+  return *meshes_.emplace_back(agent, std::make_unique<NavMesh>(geometry_, agent, store)).second;
 }
 
 std::optional<Path> Navigation::advance(PathSearch& search, const World& world) {
@@ -38,7 +37,7 @@ std::optional<Path> Navigation::advance(PathSearch& search, const World& world) 
 
 std::int64_t Navigation::effort() const {
   std::int64_t total = 0;
-  for (const auto& [mobility, mesh] : meshes_) total += mesh->statistics().effort;
+  for (const auto& [agent, mesh] : meshes_) total += mesh->statistics().effort;
   return total;
 }
 

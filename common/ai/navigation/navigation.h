@@ -19,7 +19,7 @@ class Navigation {
   // The level must outlive it. With a folder, tiles are kept in its "navigation" for later runs.
   explicit Navigation(const Level& level, const std::optional<std::string>& folder = std::nullopt);
 
-  NavMesh& mesh_for(const Mobility& mobility);
+  NavMesh& mesh_for(const NavAgent& agent);
 
   // Advances a search on one of those meshes by what is left of this tick's budget, which all
   // searches share.
@@ -31,7 +31,7 @@ class Navigation {
   NavGeometry geometry_;
   std::optional<std::string> folder_;
   Digest digest_{};
-  std::vector<std::pair<Mobility, std::unique_ptr<NavMesh>>> meshes_;
+  std::vector<std::pair<NavAgent, std::unique_ptr<NavMesh>>> meshes_;
   std::optional<Tick> budget_tick_;
   std::int64_t budget_ = 0;  // negative after a large tile, until later ticks have paid for it
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 
 namespace switchback {
 namespace {

@@ -12,7 +12,7 @@
 #include <span>
 #include <vector>
 
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -46,16 +46,16 @@ void require(bool done) {
 
 // A tile's cells, with a border through which it sees its neighbors' obstacles.
 struct Grid {
-  Grid(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile, bool fine) {
+  Grid(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile, bool fine) {
     const double size = geometry.tile_size;
     const Vec2 sample = geometry.level.terrain.cell;
     const double coarse = std::clamp(std::min(sample.x, sample.y) / 2, size / 64, size / 32);
     const double wanted =
-        fine ? std::clamp(mobility.radius / 4, size / 128, 1.0) : std::clamp(coarse, 1.0, 4.0);
+        fine ? std::clamp(agent.radius / 4, size / 128, 1.0) : std::clamp(coarse, 1.0, 4.0);
     const double inner = std::ceil(size / wanted);
     cell = size / inner;
     // Ground that keeps one cell is then at least two radii wide.
-    radius = std::max(static_cast<int>(std::ceil(mobility.radius / cell - 0.5)), 1);
+    radius = std::max(static_cast<int>(std::ceil(agent.radius / cell - 0.5)), 1);
     verge = static_cast<int>(std::ceil(kVerge / cell));
     border = radius + verge + 2;
     side = static_cast<int>(inner) + 2 * border;
@@ -75,8 +75,8 @@ struct Grid {
 };
 
 // Solids need fine cells, but for the wide, level faces that a model's ground is made of.
-Grid grid_for(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile) {
-  const Grid coarse(geometry, mobility, tile, false);
+Grid grid_for(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile) {
+  const Grid coarse(geometry, agent, tile, false);
   bool any = false;
   bool detailed = false;
   geometry.scenery.for_each_in(coarse.bounds(), [&](const Triangle& triangle) {
@@ -86,7 +86,7 @@ Grid grid_for(const NavGeometry& geometry, const Mobility& mobility, TileIndex t
     detailed = detailed || normal.z < std::max(10 * length(normal.xy()),
                                                4 * geometry.tile_size * geometry.tile_size);
   });
-  Grid grid = detailed ? Grid(geometry, mobility, tile, true) : coarse;
+  Grid grid = detailed ? Grid(geometry, agent, tile, true) : coarse;
   grid.has_solids = any;
   return grid;
 }
@@ -98,12 +98,12 @@ struct Floor {
 
 class TileBuilder {
  public:
-  TileBuilder(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile)
+  TileBuilder(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile)
       : geometry_(geometry),
         level_(geometry.level),
-        mobility_(mobility),
+        agent_(agent),
         tile_(tile),
-        grid_(grid_for(geometry, mobility, tile)) {}
+        grid_(grid_for(geometry, agent, tile)) {}
 
   Bytes build() {
     rasterize();
@@ -126,9 +126,9 @@ class TileBuilder {
 
   unsigned char area_of(const Vec3& point, double grade, std::uint8_t surface_index) const {
     const Surface& surface = level_.surfaces[surface_index];
-    const double steepest = mobility_.steepest_grade(surface, level_.limits_slope_at(point));
-    if (grade >= steepest || mobility_.habitat == Habitat::kWater) return RC_NULL_AREA;
-    const double cost = mobility_.habitat == Habitat::kLand ? travel_cost(surface) : 1;
+    const double steepest = agent_.steepest_grade(surface, level_.limits_slope_at(point));
+    if (grade >= steepest || agent_.domain == MovementDomain::kWater) return RC_NULL_AREA;
+    const double cost = agent_.domain == MovementDomain::kLand ? travel_cost(surface) : 1;
     if (grade > 0.75 * steepest) return area_of_cost(cost * kSteepCost);
     return area_of_cost(grade > 0.5 * steepest ? cost * kSlopingCost : cost);
   }
@@ -155,10 +155,10 @@ class TileBuilder {
     const double ground = terrain.height_at(at);
     if (!terrain.covers({std::abs(at.x) + kLevelEdgeMargin, std::abs(at.y) + kLevelEdgeMargin}))
       return {ground};
-    const Water* water = mobility_.habitat == Habitat::kLand ? nullptr : level_.water_at(at);
+    const Water* water = agent_.domain == MovementDomain::kLand ? nullptr : level_.water_at(at);
     if (water != nullptr && water->height > ground) {
-      if (mobility_.habitat == Habitat::kLandAndWater) return {water->height, RC_WALKABLE_AREA};
-      const double keel = water->height - water->wave_height / 2 - mobility_.depth;
+      if (agent_.domain == MovementDomain::kLandAndWater) return {water->height, RC_WALKABLE_AREA};
+      const double keel = water->height - water->wave_height / 2 - agent_.depth;
       if (keel > ground) return {keel, RC_WALKABLE_AREA};
     }
     return {ground, area_of({at.x, at.y, ground}, terrain_grade(at), terrain.surface_at(at))};
@@ -185,8 +185,8 @@ class TileBuilder {
     require(rcCreateHeightfield(&context_, solid, grid_.side, grid_.side, low.data(), high.data(),
                                 static_cast<float>(grid_.cell), static_cast<float>(layer)));
     // Recast joins cells by the step between them, and a slope is a stair to it.
-    const double steepest = std::max(mobility_.steepest_grade({}, false), 0.0);
-    const double climb = grid_.has_solids ? std::max(mobility_.step, steepest * grid_.cell + layer)
+    const double steepest = std::max(agent_.steepest_grade({}, false), 0.0);
+    const double climb = grid_.has_solids ? std::max(agent_.step, steepest * grid_.cell + layer)
                                           : 2 * grid_.cell + layer;
     const int step = static_cast<int>(climb / layer);
     add_scenery(solid, step);
@@ -194,7 +194,7 @@ class TileBuilder {
       add_floor(solid, i++, layers(floor.height - bottom), floor.area, step);
     }
     // Recast counts headroom to 255 layers.
-    const int headroom = std::min(layers(mobility_.height), 255);
+    const int headroom = std::min(layers(agent_.height), 255);
     rcFilterWalkableLowHeightSpans(&context_, headroom, solid);
     require(rcBuildCompactHeightfield(&context_, headroom, step, solid, field_));
   }
@@ -236,18 +236,18 @@ class TileBuilder {
                               : box.with(Box::around(kUp * vertex.z, {out, out, 0}));
       }
       box = Box{box.min + mover.origin, box.max + mover.origin}.swept(mover.travel);
-      box = box.grown(mobility_.radius + 1);
+      box = box.grown(agent_.radius + 1);
       if (box.overlaps(grid_.bounds())) sweeps.push_back(box);
     }
     for (int cell = 0; cell < grid_.side * grid_.side; ++cell) {
       const Vec2 at = grid_.center(cell % grid_.side, cell / grid_.side);
-      const Water* water = mobility_.habitat == Habitat::kLand ? level_.water_at(at) : nullptr;
+      const Water* water = agent_.domain == MovementDomain::kLand ? level_.water_at(at) : nullptr;
       const unsigned first = field_.cells[cell].index;
       for (unsigned i = first; i < first + field_.cells[cell].count; ++i) {
         const Vec3 point{at.x, at.y, field_.bmin[1] + field_.spans[i].y * double{field_.ch}};
         if (water != nullptr && water->height > point.z) {
           multiply_cost(field_.areas[i], kWadingCost);
-          if (water->height - point.z > mobility_.depth) field_.areas[i] = RC_NULL_AREA;
+          if (water->height - point.z > agent_.depth) field_.areas[i] = RC_NULL_AREA;
         }
         const auto holds = [&](const Box& sweep) { return sweep.contains({point, point}); };
         if (std::ranges::any_of(sweeps, holds)) multiply_cost(field_.areas[i], kMoverCost);
@@ -297,7 +297,7 @@ class TileBuilder {
     rcVcopy(params.bmax, mesh.bmax);
     // Detour joins tiles' edges that are within twice this in height. Polygons are flat where hills
     // are not, so it is as much as cannot take a deck for the ground below.
-    params.walkableClimb = static_cast<float>(grid_.has_solids ? std::max(mobility_.height / 2, 0.6)
+    params.walkableClimb = static_cast<float>(grid_.has_solids ? std::max(agent_.height / 2, 0.6)
                                                                : geometry_.tile_size);
     unsigned char* data = nullptr;
     int size = 0;
@@ -308,7 +308,7 @@ class TileBuilder {
 
   const NavGeometry& geometry_;
   const Level& level_;
-  const Mobility& mobility_;
+  const NavAgent& agent_;
   TileIndex tile_;
   Grid grid_;
   rcContext context_{false};
@@ -317,12 +317,12 @@ class TileBuilder {
 
 }  // namespace
 
-Bytes build_tile(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile) {
-  return TileBuilder(geometry, mobility, tile).build();
+Bytes build_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile) {
+  return TileBuilder(geometry, agent, tile).build();
 }
 
-int cells_in_tile(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile) {
-  const int side = grid_for(geometry, mobility, tile).side;
+int cells_in_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile) {
+  const int side = grid_for(geometry, agent, tile).side;
   return side * side;
 }
 

@@ -3,20 +3,20 @@
 
 #include <cstdint>
 
-#include "common/ai/navigation/mobility.h"
+#include "common/ai/navigation/nav_agent.h"
 #include "common/ai/navigation/nav_geometry.h"
 #include "common/core/bytes.h"
 
 namespace switchback {
 
-// Rises whenever the same level and mobility would give other bytes.
+// Rises whenever the same level and agent would give other bytes.
 inline constexpr std::uint8_t kTileVersion = 2;
 
 // In Detour's format, whose axes are our x, z and y. Empty where the vehicle can be nowhere.
-Bytes build_tile(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile);
+Bytes build_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile);
 
 // How many cells that takes, which is a measure of the work.
-int cells_in_tile(const NavGeometry& geometry, const Mobility& mobility, TileIndex tile);
+int cells_in_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile);
 
 // A polygon's area number stands for the cost of a meter in it.
 double cost_of_area(int area);

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "common/ai/navigation/tile_builder.h"
-#include "common/core/log.h"
-#include "common/core/output_file.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
 
 namespace switchback {
 namespace {
@@ -94,13 +94,13 @@ Digest digest_of(const Level& level) {
   return hash.digest();
 }
 
-TileStore::TileStore(std::string root, const Digest& level, const Mobility& mobility)
+TileStore::TileStore(std::string root, const Digest& level, const NavAgent& agent)
     : root_(std::move(root)) {
   // Naming every member here makes a new one a compile error.
-  const auto& [habitat, radius, height, step, depth, thrust, traction, rolling, tipping, tire] =
-      mobility;
+  const auto& [domain, radius, height, step, depth, thrust, traction, rolling, tipping, tire] =
+      agent;
   key_ = Hash()
-             .add(kTileVersion, level, habitat, radius, height, step, depth, thrust, traction,
+             .add(kTileVersion, level, domain, radius, height, step, depth, thrust, traction,
                   rolling, tipping, tire)
              .digest();
 }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "common/ai/navigation/mobility.h"
+#include "common/ai/navigation/nav_agent.h"
 #include "common/ai/navigation/nav_geometry.h"
 #include "common/core/bytes.h"
 
@@ -19,8 +19,8 @@ Digest digest_of(const Level& level);
 
 class TileStore {
  public:
-  // Each mesh has a folder of its own under `root`, named for the level and the mobility.
-  TileStore(std::string root, const Digest& level, const Mobility& mobility);
+  // Each mesh has a folder of its own under `root`, named for the level and the agent.
+  TileStore(std::string root, const Digest& level, const NavAgent& agent);
 
   // Nothing if it is missing or damaged.
   std::optional<Bytes> load(TileIndex tile) const;

@@ -1,4 +1,5 @@
-// A [[mesh]] table of a level file: scenery from a glTF model. docs/levels.md explains the keys.
+// A [[mesh]] table of a level file: scenery from a glTF model. docs/reference/level-file.md
+// explains the keys.
 #pragma once
 
 #include <map>

@@ -114,7 +114,7 @@ double reach_of(const VehicleMeshes& model) {
   Box bounds = bounds_of(model.body).with(bounds_of(model.rotor));
   for (const ModelWheel& wheel : model.wheels) bounds = bounds.with(bounds_of(wheel.parts));
   for (const MeshParts& collider : model.colliders) bounds = bounds.with(bounds_of(collider));
-  const Vec3 reach = highest(absolute(bounds.min), absolute(bounds.max));
+  const Vec3 reach = component_max(absolute(bounds.min), absolute(bounds.max));
   return std::max({reach.x, reach.y, reach.z});
 }
 

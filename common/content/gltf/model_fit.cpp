@@ -56,8 +56,8 @@ void copy_wheel(VehicleMeshes& model, const RestPose& rest_pose) {
     const double mirror = own_side * sign(wheel.hub.y);
     Frame frame = scaling(scale, {});
     frame.axes.left.y *= mirror;
-    frame.origin =
-        wheel.hub + times(sample.offset, {1, mirror, 1}) - frame.to_world(bounds.center());
+    frame.origin = wheel.hub + component_product(sample.offset, {1, mirror, 1}) -
+                   frame.to_world(bounds.center());
     model.wheels.push_back({sample.name, sample.parts, {}, wheel.index});
     transform_all(model.wheels.back().parts, frame);
   }
@@ -68,11 +68,11 @@ void copy_wheel(VehicleMeshes& model, const RestPose& rest_pose) {
 RestPose rest_pose_of(const VehicleParams& params) {
   const VehicleModel vehicle(params);
   const Vec3 origin = to_body_frame(params.body, {});
-  const Box& chassis = vehicle.outline().chassis;
+  const Box& chassis = vehicle.spec().chassis;
   RestPose rest_pose{.chassis = {chassis.min - origin, chassis.max - origin}};
-  const auto& wheels = vehicle.outline().wheels;
+  const auto& wheels = vehicle.spec().wheels;
   if (!wheels) return rest_pose;
-  const Probes probes = vehicle.resting_probes();
+  const WheelProbes probes = vehicle.resting_probes();
   for (std::size_t i = wheels->has_parking_leg ? 1 : 0; i < probes.size(); ++i) {
     const Vec3 top = probes[i].hard_point - origin;
     rest_pose.wheels.push_back({i, {top.x, top.y, probes[i].radius}});

@@ -1,4 +1,4 @@
-// The [model] table of a vehicle file. docs/models.md explains the keys.
+// The [model] table of a vehicle file. docs/guides/models.md explains the keys.
 #pragma once
 
 #include <array>

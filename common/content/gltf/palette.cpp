@@ -25,7 +25,7 @@ struct ColorCluster {
     }
     mean = mean / weight;
     for (const std::uint32_t i : bins) {
-      spread += times(all[i].color - mean, all[i].color - mean) * all[i].weight;
+      spread += component_product(all[i].color - mean, all[i].color - mean) * all[i].weight;
     }
   }
   double widest() const { return bins.size() < 2 ? 0 : std::max({spread.x, spread.y, spread.z}); }
@@ -77,7 +77,7 @@ Palette PaletteBuilder::finish(std::size_t max_colors) && {
     for (const std::uint32_t i : cluster.bins) {
       color_of_bin[i] = static_cast<std::uint32_t>(palette.colors.size());
     }
-    palette.colors.push_back({bins[cluster.bins[0]].group, lowest(cluster.mean, {1, 1, 1})});
+    palette.colors.push_back({bins[cluster.bins[0]].group, component_min(cluster.mean, {1, 1, 1})});
   }
   for (std::uint32_t& entry : palette.color_index_of) entry = color_of_bin[entry];
   return palette;

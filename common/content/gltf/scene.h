@@ -1,5 +1,5 @@
 // A glTF or GLB file as plain triangles, in the pose that its nodes, skins and morph targets give
-// it at rest. glTF's +z, +x and +y are our x, y and z. docs/models.md says what is read.
+// it at rest. glTF's +z, +x and +y are our x, y and z. docs/guides/models.md says what is read.
 #pragma once
 
 #include <array>

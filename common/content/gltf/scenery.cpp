@@ -36,7 +36,7 @@ std::vector<std::size_t> surfaces_of(const gltf::Scene& scene, const MeshParams&
     if (std::ranges::find(names, name) != names.end()) continue;
     problems.push_back({own_key, "the model has no such material"});
     // A report shows only its first lines.
-    if (problems.size() > FileReport::kMostEntries) continue;
+    if (problems.size() > FileReport::kMaxReportEntries) continue;
     problems.back().reason += "; " + suggest_name(name, names);
   }
   return found;

@@ -133,7 +133,7 @@ void add_course(const RaceParams& race, Level& level, std::vector<Problem>& prob
     if (problems.size() > before) return;
   }
   if (level.spawns.empty()) level.spawns = course.grid;
-  level.race = course;
+  level.course = course;
 }
 
 }  // namespace switchback

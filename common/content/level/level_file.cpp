@@ -2,7 +2,7 @@
 
 #include "common/content/gltf/scenery.h"
 #include "common/content/level/course_layout.h"
-#include "common/content/level/parking.h"
+#include "common/content/level/level_vehicles.h"
 #include "common/content/level/roads.h"
 #include "common/content/level/solids.h"
 #include "common/content/level/surface_table.h"
@@ -10,7 +10,7 @@
 #include "common/content/load.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -83,7 +83,7 @@ LevelDocument read_level(TomlFile& toml, const std::string& path, LevelTables ta
     if (child.type == TomlNode::Type::kTable) document.other_tables.push_back(child.key);
   }
   TableReader::read(toml, root, document);
-  if (!toml.values_are_sound()) toml.throw_if_bad();
+  if (!toml.values_are_valid()) toml.throw_if_invalid();
   toml.release_tree();
   return document;
 }
@@ -103,7 +103,7 @@ Level parse_level(std::string_view text, const std::string& file, LevelTables ta
   Level level = bake(read_level(toml, file, tables), file, tables, problems);
   if (!problems.empty()) level = {};
   toml.add(problems);
-  toml.throw_if_bad();
+  toml.throw_if_invalid();
   return level;
 }
 

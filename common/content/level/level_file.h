@@ -1,4 +1,4 @@
-// A level as its file describes it, before baking. docs/levels.md explains the keys.
+// A level as its file describes it, before baking. docs/reference/level-file.md explains the keys.
 #pragma once
 
 #include <array>
@@ -160,8 +160,8 @@ struct LevelFile {
        field("mesh", meshes, any().at_most(4096)), field("zone", zones, kFew),
        field("water", waters, kFew), field("spawn", spawns, any().at_most(4096)),
        field("route", routes, kFew), field("road", roads, any().at_most(50)), field("race", race),
-       field("parked", parked, any().at_most(1000)),
-       field("traffic", traffic, kFew), field("tall_grass", tall_grass, kFew));
+       field("parked", parked, any().at_most(1000)), field("traffic", traffic, kFew),
+       field("tall_grass", tall_grass, kFew));
   }
 };
 

@@ -16,16 +16,16 @@ namespace {
 
 using Edge = std::pair<std::uint32_t, std::uint32_t>;
 
-// A convex outline, counterclockwise in the plane of `axes.forward` and `axes.left`, drawn out
+// A convex polygon, counterclockwise in the plane of `axes.forward` and `axes.left`, drawn out
 // along `axes.up` to both sides of `center`.
-Mesh prism(std::span<const Vec2> outline, double length, const Basis& axes, const Vec3& center) {
+Mesh prism(std::span<const Vec2> polygon, double length, const Basis& axes, const Vec3& center) {
   Mesh mesh;
   for (const double along : {-length / 2, length / 2}) {
-    for (const Vec2 point : outline) {
+    for (const Vec2 point : polygon) {
       mesh.vertices.push_back(center + axes.to_world({point.x, point.y, along}));
     }
   }
-  const auto top = static_cast<std::uint32_t>(outline.size());
+  const auto top = static_cast<std::uint32_t>(polygon.size());
   for (std::uint32_t i = 0; i < top; ++i) {
     const std::uint32_t next = (i + 1) % top;
     mesh.triangles.push_back({{i, next, top + next}});
@@ -80,7 +80,7 @@ Mesh fitted(Mesh mesh, const Vec3& size) {
   const Vec3 extent = bounds.max - bounds.min;
   const Vec3 scale{size.x / extent.x, size.y / extent.y, size.z / extent.z};
   for (Vec3& vertex : mesh.vertices) {
-    vertex = times(vertex - bounds.min, scale) - Vec3{size.x / 2, size.y / 2, 0};
+    vertex = component_product(vertex - bounds.min, scale) - Vec3{size.x / 2, size.y / 2, 0};
   }
   return mesh;
 }

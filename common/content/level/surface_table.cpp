@@ -77,7 +77,7 @@ std::uint8_t SurfaceTable::index_of(std::string_view name, const std::string& ke
   if (found != surfaces_.end()) return static_cast<std::uint8_t>(found - surfaces_.begin());
   // Advice can list every surface, for each of 50,000 solids, and a report shows only its first
   // lines.
-  if (problems.size() >= FileReport::kMostEntries) {
+  if (problems.size() >= FileReport::kMaxReportEntries) {
     problems.push_back({key, "is not a surface"});
     return 0;
   }

@@ -11,7 +11,7 @@ namespace switchback {
 
 class FileReport {
  public:
-  static constexpr std::size_t kMostEntries = 50;
+  static constexpr std::size_t kMaxReportEntries = 50;
 
   explicit FileReport(std::string file) : file_(std::move(file)) {}
 
@@ -19,7 +19,7 @@ class FileReport {
   void add(int line, std::string_view key, std::string_view reason);
   bool empty() const { return entries_.empty(); }
   // A full report only counts what is added.
-  bool full() const { return entries_.size() >= kMostEntries; }
+  bool full() const { return entries_.size() >= kMaxReportEntries; }
 
   // "file:line: key: reason" for each entry, in order of line.
   std::vector<std::string> messages() const;

@@ -117,13 +117,13 @@ class TableReader {
   void read_value(const TomlValue& value, std::vector<T>& into, const Rule& rule) {
     if (!file_->is_list(value, rule, TableStruct<T>)) return;
     into.clear();
-    if (file_->values_are_sound()) into.reserve(value.node.size);
+    if (file_->values_are_valid()) into.reserve(value.node.size);
     for (std::size_t i = 0; i < value.node.size; ++i) {
       T item = T();
       read_value(value.item(i), item, rule);
       // A file that will be refused is only checked, as its items can be far larger than their
       // text.
-      if (file_->values_are_sound()) into.push_back(std::move(item));
+      if (file_->values_are_valid()) into.push_back(std::move(item));
     }
   }
 

@@ -8,7 +8,7 @@
 
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
-#include "common/content/toml/recognition.h"
+#include "common/content/toml/key_scanner.h"
 
 namespace switchback {
 namespace {
@@ -64,7 +64,7 @@ void TomlFile::check_format() {
     report(format->line, "format",
            fmt::format("is {}, which needs a newer Switchback; this one reads up to format {}",
                        is_recognized_ ? description(*format) : "a later one", kFileFormat));
-    throw_if_bad();  // what else seems wrong with it may not be
+    throw_if_invalid();  // what else seems wrong with it may not be
   } else if (format->type != TomlNode::Type::kNumber || format->number != kFileFormat) {
     report(format->line, "format", fmt::format("must be {}{}", kFileFormat, instead_of(*format)));
   }
@@ -81,7 +81,7 @@ std::string TomlFile::instead_of(const TomlNode& node) const {
 
 void TomlFile::reject(const TomlValue& value, std::string_view reason) {
   report(value.node.line, value.path, reason);
-  values_are_sound_ = false;
+  values_are_valid_ = false;
 }
 
 bool TomlFile::has_type(const TomlValue& value, TomlNode::Type type, std::string_view wanted) {
@@ -168,8 +168,9 @@ std::string TomlFile::unknown_key_advice(std::string_view key,
 
 void TomlFile::check_keys(const TomlValue& table, std::span<const std::string_view> known,
                           std::vector<std::string_view> missing, bool is_partial) {
-  if (!missing.empty()) values_are_sound_ = false;
-  for (const TomlNode& child : table.node.children(known.size() + FileReport::kMostEntries + 1)) {
+  if (!missing.empty()) values_are_valid_ = false;
+  for (const TomlNode& child :
+       table.node.children(known.size() + FileReport::kMaxReportEntries + 1)) {
     if (report_.full()) break;
     if (std::ranges::find(known, child.key) != known.end()) continue;
     if (table.path.empty() && child.key == "format") continue;
@@ -177,7 +178,7 @@ void TomlFile::check_keys(const TomlValue& table, std::span<const std::string_vi
     if (meant) {
       // One typo gets one message, and not also those that follow from the value's absence.
       std::erase(missing, *meant);
-      values_are_sound_ = values_are_sound_ && child.type == TomlNode::Type::kNumber;
+      values_are_valid_ = values_are_valid_ && child.type == TomlNode::Type::kNumber;
     }
     if (meant || !is_partial) {
       report(child.line, is_recognized_ ? table.path_of(child.key) : table.path,

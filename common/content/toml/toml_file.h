@@ -56,9 +56,9 @@ class TomlFile {
                   std::vector<std::string_view> missing, bool is_partial);
 
   // Whether every required value was found and every value kept its rule.
-  bool values_are_sound() const { return values_are_sound_ && (is_recognized_ || report_.empty()); }
+  bool values_are_valid() const { return values_are_valid_ && (is_recognized_ || report_.empty()); }
   void add(std::span<const Problem> problems);
-  void throw_if_bad() const { report_.throw_if_any(); }
+  void throw_if_invalid() const { report_.throw_if_any(); }
   // As messages with their file and line, apart from the file's own problems.
   std::vector<std::string> describe(std::span<const Problem> problems);
 
@@ -77,7 +77,7 @@ class TomlFile {
   bool is_recognized_;
   std::optional<TomlNode> root_;
   FileReport report_;
-  bool values_are_sound_ = true;
+  bool values_are_valid_ = true;
 };
 
 }  // namespace switchback

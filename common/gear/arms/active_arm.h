@@ -34,7 +34,9 @@ struct ActiveArm {
   // In the owner's frame.
   Vec3 pivot() const { return to_body_frame(owner->params().body, params->pivot_m); }
   // In the world.
-  Vec3 working_point() const { return tool->frame.to_world(switchback::working_point(*params)); }
+  Vec3 tool_center_point() const {
+    return tool->frame.to_world(switchback::tool_center_point(*params));
+  }
 };
 
 // arm_controls.cpp
@@ -44,7 +46,7 @@ void select_arms(const SimBody& owner);
 void apply_arm_controls(ActiveArm& arm, double dt);
 
 // arm_joints.cpp
-void begin_hold(ActiveArm& arm, SimBody& load, const Hold& hold);
+void begin_hold(ActiveArm& arm, SimBody& load, const ArmHold& hold);
 void release_hold(ActiveArm& arm);
 // Notes when the tool has reached its seat. Lets go if it cannot, or has been drawn out again.
 void update_seating(ActiveArm& arm, double dt);

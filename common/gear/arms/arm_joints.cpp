@@ -62,7 +62,7 @@ struct GripLimits {
 };
 
 GripLimits grip_limits_of(const ActiveArm& arm, const Vec3& local) {
-  const Hold& hold = *arm.state->hold;
+  const ArmHold& hold = *arm.state->hold;
   const std::vector<GripSpline>& grips = arm.load->model->gear->grips;
   if (hold.grip >= grips.size() || !hold.seated) return {widen(hold.at)};
   const GripSpline& grip = grips[hold.grip];
@@ -87,7 +87,7 @@ Vec3 misalignment(const ActiveArm& arm) {
 
 }  // namespace
 
-void begin_hold(ActiveArm& arm, SimBody& load, const Hold& hold) {
+void begin_hold(ActiveArm& arm, SimBody& load, const ArmHold& hold) {
   arm.state->hold = hold;
   arm.load = &load;
   wake(*arm.owner->state);
@@ -109,12 +109,12 @@ void release_hold(ActiveArm& arm) {
 }
 
 void update_seating(ActiveArm& arm, double dt) {
-  Hold& hold = *arm.state->hold;
+  ArmHold& hold = *arm.state->hold;
   wake(*arm.load->state);
   if (hold.seated && arm.params->harpoon && hold.along <= 0) return release_hold(arm);
   if (hold.seated) return;
   hold.closing_time = static_cast<float>(std::min(hold.closing_time + dt, 2 * kMaxSeatingTime));
-  const double gap = distance(arm.working_point(), arm.load->frame.to_world(widen(hold.at)));
+  const double gap = distance(arm.tool_center_point(), arm.load->frame.to_world(widen(hold.at)));
   if (gap + length(misalignment(arm)) > kSeatedError) {
     if (hold.closing_time > kMaxSeatingTime) release_hold(arm);
     return;
@@ -132,11 +132,11 @@ void update_seating(ActiveArm& arm, double dt) {
 void make_hold_rows(ActiveArm& arm, double dt) {
   SB_ASSERT(arm.load != nullptr && arm.state->hold);
   const SimBody& load = *arm.load;
-  const Vec3 point = arm.working_point();
+  const Vec3 point = arm.tool_center_point();
   const Vec3 local = load.frame.to_local(point);
   const GripLimits limits = grip_limits_of(arm, local);
   const Vec3 offset = limits.axes.to_local(local - limits.point);
-  const Vec3 allowed = lowest(highest(offset, limits.box.min), limits.box.max);
+  const Vec3 allowed = component_min(component_max(offset, limits.box.min), limits.box.max);
   arm.state->hold->at = narrow(limits.point + limits.axes.to_world(allowed));
 
   const double friction = kPlayFriction * (load.solver_mass + arm.shifted_mass) * arm.gravity * dt;

@@ -12,9 +12,9 @@ namespace {
 constexpr double kTurningRate = kPi;  // rad/s
 
 // The best hold on one load, by the place on it that is nearest to the palm.
-Hold hold_on(const SimBody& load, const Vec3& palm) {
+ArmHold hold_on(const SimBody& load, const Vec3& palm) {
   const std::vector<GripSpline>& grips = load.model->gear->grips;
-  Hold hold{.load = load.state->id};
+  ArmHold hold{.load = load.state->id};
   if (grips.empty()) hold.at = narrow(nearest_surface(load.model->hulls, palm).point);
   for (std::size_t i = 0; i < grips.size(); ++i) {
     const GripSpline::Sample place = grips[i].nearest(palm, 0, grips[i].length());
@@ -32,10 +32,10 @@ void try_grip(ActiveArm& arm, std::span<SimBody* const> near) {
   if (!arm.state->closing) return;
   double reach = arm.params->claw.grip_reach_m;
   SimBody* nearest = nullptr;
-  Hold best;
+  ArmHold best;
   for (SimBody* load : near) {
-    const Vec3 palm = load->frame.to_local(arm.working_point());
-    const Hold hold = hold_on(*load, palm);
+    const Vec3 palm = load->frame.to_local(arm.tool_center_point());
+    const ArmHold hold = hold_on(*load, palm);
     if (distance(widen(hold.at), palm) > reach) continue;
     reach = distance(widen(hold.at), palm);
     nearest = load;
@@ -48,7 +48,7 @@ void try_grip(ActiveArm& arm, std::span<SimBody* const> near) {
 
 void update_claw(ActiveArm& arm, const StepData& step) {
   SB_ASSERT(!arm.params->harpoon && arm.is_seated());
-  Hold& hold = *arm.state->hold;
+  ArmHold& hold = *arm.state->hold;
   if (hold.turn_left > 0) {
     const double angle = std::min<double>(hold.turn_left, kTurningRate * step.dt);
     hold.turn = narrow(widen(hold.turn) * from_rotation_vector(kUp * angle));
@@ -58,7 +58,7 @@ void update_claw(ActiveArm& arm, const StepData& step) {
   SimBody& load = *arm.load;
   if (load.spec().top_speed == 0) return;
   // Its driver breaks free by working the wheel and the throttle back and forth.
-  Condition& condition = load.state->edit_condition();
+  VehicleCondition& condition = load.state->edit_condition();
   if (condition.struggle >= 1) return release_hold(arm);
   const Input& now = load.state->controls;
   const double effort = std::abs(now.steer - load.last_controls.steer) +
@@ -70,7 +70,7 @@ void update_claw(ActiveArm& arm, const StepData& step) {
     condition.struggle = static_cast<float>(saturate(condition.struggle + effort / needed));
   }
   if (!load.params().damage) return;
-  step.world->hits.push_back({.type = BlowType::kDirect,
+  step.world->hits.push_back({.type = HitType::kDirect,
                               .victim = load.state->id,
                               .by = arm.owner->state->id,
                               .amount = arm.params->claw.squeeze_n * step.dt,

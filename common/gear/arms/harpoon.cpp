@@ -28,9 +28,9 @@ bool is_soft(const SimBody& target, const Vec3& point) {
 }
 
 void report_tool_hit(const ActiveArm& arm, double amount, const StepData& step) {
-  const Hold& hold = *arm.state->hold;
+  const ArmHold& hold = *arm.state->hold;
   const Vec3 inward = rotate(widen(hold.turn), kForward);
-  step.world->hits.push_back({.type = BlowType::kDirect,
+  step.world->hits.push_back({.type = HitType::kDirect,
                               .victim = hold.load,
                               .by = arm.owner->state->id,
                               .amount = amount,
@@ -49,7 +49,7 @@ Quat turn_between(const Vec3& from, const Vec3& to) {
 void try_stab(ActiveArm& arm, std::span<SimBody* const> near, const StepData& step) {
   const HarpoonParams& harpoon = *arm.params->harpoon;
   const SimBody& tool = *arm.tool;
-  const Vec3 tip = arm.working_point();
+  const Vec3 tip = arm.tool_center_point();
   const Vec3 velocity =
       tool.motion().velocity_at(tip) + tool.frame.axes.to_world(tool.pull.velocity);
   for (SimBody* target : near) {
@@ -82,7 +82,7 @@ void try_stab(ActiveArm& arm, std::span<SimBody* const> near, const StepData& st
 void update_harpoon(ActiveArm& arm, const StepData& step) {
   SB_ASSERT(arm.params->harpoon && arm.is_seated());
   const HarpoonParams& harpoon = *arm.params->harpoon;
-  Hold& hold = *arm.state->hold;
+  ArmHold& hold = *arm.state->hold;
   if (hold.winching) return;  // its barbs are spread
   const Vec3 inward = rotate(widen(hold.turn), kForward);
   const double force = dot(arm.force, arm.load->frame.axes.to_world(inward));

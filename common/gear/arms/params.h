@@ -97,7 +97,7 @@ struct ArmParams {
 inline Box tool_box(const ArmParams& arm) {
   return Box::around({}, arm.harpoon ? Vec3{0.6, 0.05, 0.05} : Vec3{0.25, 0.25, 0.2});
 }
-inline Vec3 working_point(const ArmParams& arm) {
+inline Vec3 tool_center_point(const ArmParams& arm) {
   return arm.harpoon ? kForward * tool_box(arm).max.x : kUp * tool_box(arm).min.z;
 }
 

@@ -33,7 +33,7 @@ struct ArmLoad {
 Vec3 spin_momentum(const SimBody& body, double mass, const Vec3& spin) {
   const BodyModel& model = body.mass_properties();
   const Basis& axes = body.frame.axes;
-  return axes.to_world(times(model.inertia, axes.to_local(spin))) * (mass / model.mass);
+  return axes.to_world(component_product(model.inertia, axes.to_local(spin))) * (mass / model.mass);
 }
 
 // Of the whole burden, about its center.
@@ -97,8 +97,8 @@ Vec3 change_in_speed(const Vec3& error, const Vec3& speed, double omega, double 
 double inverse_mass_at(const SimBody& body, const Vec3& point) {
   const BodyModel& model = body.mass_properties();
   const Vec3 local = body.frame.to_local(point);
-  return std::max(
-      {model.mobility(local, kForward), model.mobility(local, kLeft), model.mobility(local, kUp)});
+  return std::max({model.inverse_mass_at(local, kForward), model.inverse_mass_at(local, kLeft),
+                   model.inverse_mass_at(local, kUp)});
 }
 
 // The weight comes first, and then as much of the rest as the limit leaves.

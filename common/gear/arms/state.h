@@ -19,27 +19,27 @@ inline constexpr double kMaxCableLength = 100;   // m
 inline constexpr double kMaxToolDistance = 200;  // m
 
 // Single precision is fine so near the vehicle, and halves what its driver is sent.
-using ShortVec = std::array<float, 3>;
-using ShortQuat = std::array<float, 4>;
+using FloatVec3 = std::array<float, 3>;
+using FloatQuat = std::array<float, 4>;
 
-constexpr Vec3 widen(const ShortVec& v) { return {v[0], v[1], v[2]}; }
-inline Quat widen(const ShortQuat& q) { return normalized(Quat{q[0], q[1], q[2], q[3]}); }
-constexpr ShortVec narrow(const Vec3& v) {
+constexpr Vec3 widen(const FloatVec3& v) { return {v[0], v[1], v[2]}; }
+inline Quat widen(const FloatQuat& q) { return normalized(Quat{q[0], q[1], q[2], q[3]}); }
+constexpr FloatVec3 narrow(const Vec3& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
-constexpr ShortQuat narrow(const Quat& q) {
+constexpr FloatQuat narrow(const Quat& q) {
   return {static_cast<float>(q.w), static_cast<float>(q.x), static_cast<float>(q.y),
           static_cast<float>(q.z)};
 }
 
 // A claw's grip on a load, or a harpoon's seat in one.
-struct Hold {
+struct ArmHold {
   static constexpr std::uint8_t kAnywhere = 255;
 
   VehicleId load = kNoVehicle;
   // In the load's frame: where the palm or the tip belongs now, and how the tool is turned.
-  ShortVec at{};
-  ShortQuat turn{1, 0, 0, 0};
+  FloatVec3 at{};
+  FloatQuat turn{1, 0, 0, 0};
   std::uint8_t grip = kAnywhere;  // among the load's
   float along = 0;                // m: where a spline was gripped, or how deep a harpoon is
   float turn_left = 0;            // radians, while it turns the load end for end
@@ -48,7 +48,7 @@ struct Hold {
   bool driven_home = false;  // a harpoon has reached its full depth
   bool winching = false;
 
-  bool operator==(const Hold&) const = default;
+  bool operator==(const ArmHold&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("load", load), field("at_m", at, within(kMaxToolDistance).in_steps(1.0 / 1024)),
@@ -61,18 +61,18 @@ struct Hold {
 };
 
 struct ArmState {
-  ShortVec place{};
-  ShortQuat orientation{1, 0, 0, 0};
-  ShortVec velocity{};
-  ShortVec spin{};
-  ShortVec target{};
+  FloatVec3 place{};
+  FloatQuat orientation{1, 0, 0, 0};
+  FloatVec3 velocity{};
+  FloatVec3 spin{};
+  FloatVec3 target{};
   float twist = 0;  // of the target, in radians to the left
   float energy = 1;
   float jaw = 0;    // from open to closed
   float cable = 0;  // m that are paid out
   bool closing = false;
   bool selected = false;  // the operator's controls work it
-  std::optional<Hold> hold;
+  std::optional<ArmHold> hold;
 
   bool operator==(const ArmState&) const = default;
   template <class Archive>

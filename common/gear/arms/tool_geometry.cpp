@@ -23,7 +23,7 @@ void store_tool(const BodyState& vehicle, const BodyState& tool, ArmState& arm) 
   arm.spin = motion(tool.angular_velocity - vehicle.angular_velocity);
 }
 
-void ease_tool(const ArmState& from, const ArmState& to, double share, ArmState& into) {
+void interpolate_tool(const ArmState& from, const ArmState& to, double share, ArmState& into) {
   into.orientation = narrow(slerp(widen(from.orientation), widen(to.orientation), share));
   into.place = narrow(mix(widen(from.place), widen(to.place), share));
 }
@@ -31,7 +31,7 @@ void ease_tool(const ArmState& from, const ArmState& to, double share, ArmState&
 ArmStates arms_at_rest(const VehicleParams& params) {
   ArmStates arms;
   for (const ArmParams& arm : params.arms) {
-    const ShortVec rest = narrow(to_body_frame(params.body, arm.rest_m));
+    const FloatVec3 rest = narrow(to_body_frame(params.body, arm.rest_m));
     arms.push_back({.place = rest, .target = rest, .selected = arms.empty()});
   }
   return arms;

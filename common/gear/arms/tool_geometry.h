@@ -14,7 +14,7 @@ BodyState tool_body(const BodyState& vehicle, const ArmState& arm);
 void store_tool(const BodyState& vehicle, const BodyState& tool, ArmState& arm);
 
 // Sets the pose of the tool in `into` to a share of the way between two states.
-void ease_tool(const ArmState& from, const ArmState& to, double share, ArmState& into);
+void interpolate_tool(const ArmState& from, const ArmState& to, double share, ArmState& into);
 
 // The index of the first arm that has no harpoon.
 inline std::optional<std::size_t> first_claw(const VehicleParams& params) {

@@ -11,13 +11,13 @@
 
 namespace switchback {
 
-struct Harm {
+struct AddDamage {
   static constexpr std::string_view kName = "harm";
   VehicleId vehicle{};
   std::uint16_t damage = 0;  // to add
   Dent dent;
 
-  bool operator==(const Harm&) const = default;
+  bool operator==(const AddDamage&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     ar(field("vehicle", vehicle), field("damage", damage), field("dent", dent));

@@ -17,7 +17,7 @@ constexpr double kStruggleFade = 0.1;  // each second
 // What is left of the driver's controls.
 Input impaired_controls(const SimBody& body) {
   const VehicleState& vehicle = *body.state;
-  const Condition& condition = *vehicle.condition;
+  const VehicleCondition& condition = *vehicle.condition;
   const VehicleModel& model = body.model->vehicle;
   const Vec3 velocity = body.frame.axes.to_local(body.start_velocity);
   if (condition.wreck) {
@@ -32,8 +32,7 @@ Input impaired_controls(const SimBody& body) {
   if (condition.staggering > 0) {
     input = released(input);
     const double drift = trig::atan2(-velocity.y * sign(velocity.x), std::abs(velocity.x) + 0.5);
-    input.steer =
-        static_cast<float>(clamp_abs(drift / std::max(model.outline().max_steer, 0.1), 1));
+    input.steer = static_cast<float>(clamp_abs(drift / std::max(model.spec().max_steer, 0.1), 1));
   } else if (condition.stunned > 0) {
     input.throttle = input.steer = input.rise = input.strafe = 0;
   } else if (model.params().damage && input.throttle * velocity.x > -0.5) {
@@ -45,7 +44,7 @@ Input impaired_controls(const SimBody& body) {
 }
 
 void update_timers(SimBody& body, double dt) {
-  Condition& condition = *body.state->condition;
+  VehicleCondition& condition = *body.state->condition;
   for (float* left : {&condition.keeping_momentum, &condition.stunned, &condition.staggering}) {
     body.outcome.busy |= *left > 0;
     *left = static_cast<float>(std::max(*left - dt, 0.0));
@@ -56,7 +55,7 @@ void update_timers(SimBody& body, double dt) {
   } else if (condition.struggle < 1) {
     condition.struggle = static_cast<float>(std::max(condition.struggle - kStruggleFade * dt, 0.0));
   }
-  if (condition == Condition{}) body.state->condition.reset();
+  if (condition == VehicleCondition{}) body.state->condition.reset();
 }
 
 HitPoint hit_point_on(const SimBody& body, const ContactManifold& manifold) {
@@ -65,12 +64,12 @@ HitPoint hit_point_on(const SimBody& body, const ContactManifold& manifold) {
 }
 
 void report_hit(const ContactManifold& manifold, const SimBody& victim, const SimBody* striker,
-                double dt, std::vector<Blow>& hits) {
+                double dt, std::vector<HitEvent>& hits) {
   if (!victim.params().damage) return;
-  Blow hit{.victim = victim.state->id,
-           .amount = manifold.impulse,
-           .on_victim = hit_point_on(victim, manifold),
-           .rail = victim.state->rail};
+  HitEvent hit{.victim = victim.state->id,
+               .amount = manifold.impulse,
+               .on_victim = hit_point_on(victim, manifold),
+               .rail = victim.state->rail};
   if (striker != nullptr) {
     hit.by = striker->state->id;
     hit.on_striker = hit_point_on(*striker, manifold);
@@ -80,12 +79,12 @@ void report_hit(const ContactManifold& manifold, const SimBody& victim, const Si
   if (manifold.is_impact()) hits.push_back(hit);
   const double sliding = length(cross(manifold.relative_velocity(), manifold.normal));
   if (sliding < kScrapingSpeed) return;
-  hit.type = BlowType::kScrape;
+  hit.type = HitType::kScrape;
   hit.amount = sliding * dt;
   hits.push_back(hit);
 }
 
-void add_damage(const Harm& harm, const Box& chassis, Condition& condition) {
+void add_damage(const AddDamage& harm, const Box& chassis, VehicleCondition& condition) {
   condition.damage =
       static_cast<std::uint16_t>(std::min<int>(condition.damage + harm.damage, kFullDamage));
   add_dent(chassis, harm.dent, condition.dents);
@@ -94,7 +93,7 @@ void add_damage(const Harm& harm, const Box& chassis, Condition& condition) {
 void begin_wreck(const Wreck& wreck, VehicleState& vehicle) {
   WreckState& state = vehicle.edit_condition().wreck.emplace(WreckState{wreck.cause});
   if (wreck.script != WreckScript::kNone) {
-    const ShortVec velocity = narrow(vehicle.body.velocity);
+    const FloatVec3 velocity = narrow(vehicle.body.velocity);
     state.script = wreck.script;
     state.heading = static_cast<float>(heading(vehicle.body.orientation));
     state.velocity = {velocity[0], velocity[1]};
@@ -127,11 +126,10 @@ void DamageModule::after_solve(StepData& step) {
 
 void DamageModule::apply(const Change& change, WorldData& world) const {
   VehicleState* vehicle = nullptr;
-  if (const auto* harm = std::get_if<Harm>(&change)) {
+  if (const auto* harm = std::get_if<AddDamage>(&change)) {
     vehicle = world.vehicles.find(harm->vehicle);
     if (vehicle == nullptr) return;
-    add_damage(*harm, world.model_of(*vehicle).vehicle.outline().chassis,
-               vehicle->edit_condition());
+    add_damage(*harm, world.model_of(*vehicle).vehicle.spec().chassis, vehicle->edit_condition());
   } else if (const auto* wreck = std::get_if<Wreck>(&change)) {
     vehicle = world.vehicles.find(wreck->vehicle);
     if (vehicle == nullptr || vehicle->is_wrecked()) return;

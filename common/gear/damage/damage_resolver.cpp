@@ -32,7 +32,7 @@ const HardPartParams* hard_part_at(const VehicleParams& params, const HitPoint& 
   return found != params.hard_parts.end() ? &*found : nullptr;
 }
 
-double damage_factor_of(const World& world, const VehicleState& victim, const Blow& hit) {
+double damage_factor_of(const World& world, const VehicleState& victim, const HitEvent& hit) {
   const VehicleState* striker = hit.by_tool ? nullptr : world.find(hit.by);
   const HardPartParams* theirs =
       striker != nullptr ? hard_part_at(world.params(striker->model), hit.on_striker) : nullptr;
@@ -41,7 +41,7 @@ double damage_factor_of(const World& world, const VehicleState& victim, const Bl
          (own != nullptr ? own->own_damage_factor : 1);
 }
 
-bool is_fair_hit(const Crews& drivers, VehicleId by, VehicleId victim) {
+bool is_fair_hit(const DriverQueries& drivers, VehicleId by, VehicleId victim) {
   return by == kNoVehicle || !drivers.is_fair || drivers.is_fair(by, victim);
 }
 
@@ -89,29 +89,29 @@ WreckScript script_on_rail(const World& world, const VehicleState& vehicle, cons
     case WreckCause::kCountedOut:
       break;
   }
-  return script_away_from(world.outline(vehicle.model).chassis, point);
+  return script_away_from(world.spec(vehicle.model).chassis, point);
 }
 
 }  // namespace
 
-std::span<const Change> Referee::judge(const World& world, const Crews& drivers) {
+std::span<const Change> DamageResolver::resolve(const World& world, const DriverQueries& drivers) {
   changes_.clear();
   wrecked_.clear();
   std::erase_if(crashes_,
                 [&](const auto& crash) { return is_older(world, crash.second.last, kCrashGap); });
   // The world may have changed since the step.
-  for (const Blow& hit : world.blows()) {
-    const VehicleState* vehicle = world.find(hit.type == BlowType::kShot ? hit.by : hit.victim);
+  for (const HitEvent& hit : world.hits()) {
+    const VehicleState* vehicle = world.find(hit.type == HitType::kShot ? hit.by : hit.victim);
     if (vehicle == nullptr) continue;
     const VehicleParams& params = world.params(vehicle->model);
-    if (hit.type == BlowType::kShot) {
+    if (hit.type == HitType::kShot) {
       if (params.turret && params.turret->gun) resolve_shot(world, drivers, *vehicle);
     } else if (!params.damage || !is_fair_hit(drivers, hit.by, hit.victim) ||
                std::ranges::count(forgotten_, hit.victim) > 0) {
       continue;
-    } else if (hit.type == BlowType::kImpact) {
+    } else if (hit.type == HitType::kImpact) {
       resolve_impact(world, drivers, *vehicle, hit);
-    } else if (hit.type == BlowType::kScrape) {
+    } else if (hit.type == HitType::kScrape) {
       add_pending(world, *vehicle, hit, 0).scrape += kScrapePerMeter * hit.amount;
     } else {
       add_pending(world, *vehicle, hit, hit.amount / params.body.mass_kg);
@@ -123,14 +123,14 @@ std::span<const Change> Referee::judge(const World& world, const Crews& drivers)
   return changes_;
 }
 
-void Referee::forget(VehicleId vehicle) {
+void DamageResolver::forget(VehicleId vehicle) {
   pending_.erase(vehicle);
   rammed_.erase(vehicle);
   forgotten_.push_back(vehicle);
 }
 
-void Referee::resolve_impact(const World& world, const Crews& drivers, const VehicleState& victim,
-                             const Blow& hit) {
+void DamageResolver::resolve_impact(const World& world, const DriverQueries& drivers,
+                                    const VehicleState& victim, const HitEvent& hit) {
   const VehicleParams& params = world.params(victim.model);
   const DamageParams& damage = *params.damage;
   Crash& crash = crashes_[{victim.id, hit.by}];
@@ -158,7 +158,8 @@ void Referee::resolve_impact(const World& world, const Crews& drivers, const Veh
   }
 }
 
-void Referee::resolve_shot(const World& world, const Crews& drivers, const VehicleState& shooter) {
+void DamageResolver::resolve_shot(const World& world, const DriverQueries& drivers,
+                                  const VehicleState& shooter) {
   const ShotResult shot = fire_gun(world, shooter, random_, drivers.is_manned);
   const Vec3 end = clamp_length(shot.end, 1e5);
   changes_.emplace_back(Shot{shooter.id, shot.hit != nullptr ? shot.hit->id : kNoVehicle, end});
@@ -169,12 +170,13 @@ void Referee::resolve_shot(const World& world, const Crews& drivers, const Vehic
   }
   const double hit = world.params(shooter.model).turret->gun->blow_ns;
   add_pending(world, *shot.hit,
-              {.type = BlowType::kDirect, .by = shooter.id, .on_victim = shot.on_hit},
+              {.type = HitType::kDirect, .by = shooter.id, .on_victim = shot.on_hit},
               hit / world.params(shot.hit->model).body.mass_kg);
 }
 
-Referee::PendingDamage& Referee::add_pending(const World& world, const VehicleState& victim,
-                                             const Blow& hit, double speed) {
+DamageResolver::PendingDamage& DamageResolver::add_pending(const World& world,
+                                                           const VehicleState& victim,
+                                                           const HitEvent& hit, double speed) {
   PendingDamage& pending =
       pending_.try_emplace(victim.id, PendingDamage{.since = world.tick()}).first->second;
   const double damage = kFullDamage * speed / world.params(victim.model).damage->wrecked_at_mps;
@@ -189,7 +191,7 @@ Referee::PendingDamage& Referee::add_pending(const World& world, const VehicleSt
   return pending;
 }
 
-void Referee::flush_pending_damage(const World& world) {
+void DamageResolver::flush_pending_damage(const World& world) {
   for (auto entry = pending_.begin(); entry != pending_.end();) {
     const auto [id, pending] = *entry;
     if (std::max(pending.damage, pending.scrape) < kMinReportedDamage &&
@@ -200,8 +202,8 @@ void Referee::flush_pending_damage(const World& world) {
     entry = pending_.erase(entry);
     const VehicleState* victim = world.find(id);
     if (victim == nullptr) continue;
-    Harm harm{id, round_capped<std::uint16_t>(pending.damage, kFullDamage),
-              Dent::at(world.outline(victim->model).chassis, pending.point)};
+    AddDamage harm{id, round_capped<std::uint16_t>(pending.damage, kFullDamage),
+                   Dent::at(world.spec(victim->model).chassis, pending.point)};
     harm.dent.depth = round_capped<std::uint8_t>(pending.depth, 255);
     harm.dent.scrape = round_capped<std::uint8_t>(pending.scrape, 255);
     changes_.emplace_back(harm);
@@ -211,7 +213,7 @@ void Referee::flush_pending_damage(const World& world) {
   }
 }
 
-void Referee::detect_spin_outs(const World& world) {
+void DamageResolver::detect_spin_outs(const World& world) {
   std::erase_if(rammed_, [&](const auto& ram) {
     return is_older(world, ram.second.at, kRamMemory) || world.find(ram.first) == nullptr;
   });
@@ -225,8 +227,8 @@ void Referee::detect_spin_outs(const World& world) {
   }
 }
 
-void Referee::wreck(const World& world, const VehicleState& victim, VehicleId by, WreckCause cause,
-                    const Vec3& point) {
+void DamageResolver::wreck(const World& world, const VehicleState& victim, VehicleId by,
+                           WreckCause cause, const Vec3& point) {
   if (victim.is_wrecked() || std::ranges::count(wrecked_, victim.id) > 0) return;
   wrecked_.push_back(victim.id);
   Wreck change{victim.id, by, cause, WreckScript::kNone, victim.rail};
@@ -236,7 +238,7 @@ void Referee::wreck(const World& world, const VehicleState& victim, VehicleId by
   if (change.rail) {
     change.script = script_on_rail(world, victim, *change.rail, cause, point);
   } else if (cause == WreckCause::kKnockedOff) {
-    change.script = script_away_from(world.outline(victim.model).chassis, point);
+    change.script = script_away_from(world.spec(victim.model).chassis, point);
   }
   changes_.emplace_back(change);
 }

@@ -15,7 +15,7 @@
 namespace switchback {
 
 // What the server knows of a vehicle's driver, and a world does not.
-struct Crews {
+struct DriverQueries {
   std::function<bool(VehicleId)> is_manned = [](VehicleId) { return true; };
   // Of a vehicle that an AI drives, in radians over the map.
   std::function<std::optional<double>(VehicleId)> intended_heading;
@@ -23,13 +23,13 @@ struct Crews {
   std::function<bool(VehicleId by, VehicleId victim)> is_fair;
 };
 
-class Referee {
+class DamageResolver {
  public:
-  explicit Referee(std::uint64_t seed = 1) : random_(seed) {}
+  explicit DamageResolver(std::uint64_t seed = 1) : random_(seed) {}
 
   // Once after each step. The caller applies the changes before the next, in order. They last
   // until the next call.
-  std::span<const Change> judge(const World& world, const Crews& drivers = {});
+  std::span<const Change> resolve(const World& world, const DriverQueries& drivers = {});
   // Of a vehicle that has been repaired or put elsewhere: what it took before that is void.
   void forget(VehicleId vehicle);
 
@@ -41,7 +41,7 @@ class Referee {
   };
   // Damage that is too little for a command yet.
   struct PendingDamage {
-    double damage = 0;  // in the units of `Condition::damage`
+    double damage = 0;  // in the units of `VehicleCondition::damage`
     double depth = 0;   // cm
     double scrape = 0;
     Vec3 point;
@@ -56,11 +56,11 @@ class Referee {
     std::optional<RailState> rail;
   };
 
-  void resolve_impact(const World& world, const Crews& drivers, const VehicleState& victim,
-                      const Blow& hit);
-  void resolve_shot(const World& world, const Crews& drivers, const VehicleState& shooter);
+  void resolve_impact(const World& world, const DriverQueries& drivers, const VehicleState& victim,
+                      const HitEvent& hit);
+  void resolve_shot(const World& world, const DriverQueries& drivers, const VehicleState& shooter);
   // `speed` is the harmful part of a hit, over the victim's mass.
-  PendingDamage& add_pending(const World& world, const VehicleState& victim, const Blow& hit,
+  PendingDamage& add_pending(const World& world, const VehicleState& victim, const HitEvent& hit,
                              double speed);
   void flush_pending_damage(const World& world);
   void detect_spin_outs(const World& world);

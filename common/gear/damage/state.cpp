@@ -24,7 +24,7 @@ Dent Dent::at(const Box& chassis, const Vec3& point) {
 
 Vec3 Dent::point_on(const Box& chassis) const {
   const Vec3 share{place[0] / 127.0, place[1] / 127.0, place[2] / 127.0};
-  return chassis.center() + times(share, chassis.half_size());
+  return chassis.center() + component_product(share, chassis.half_size());
 }
 
 void add_dent(const Box& chassis, const Dent& dent, Dents& dents) {
@@ -42,11 +42,12 @@ void add_dent(const Box& chassis, const Dent& dent, Dents& dents) {
   into->scrape = static_cast<std::uint8_t>(std::min(into->scrape + dent.scrape, 255));
 }
 
-std::optional<Condition> without_timed_effects(const std::optional<Condition>& condition) {
+std::optional<VehicleCondition> without_timed_effects(
+    const std::optional<VehicleCondition>& condition) {
   if (!condition) return std::nullopt;
-  Condition lasting{condition->damage, condition->dents};
+  VehicleCondition lasting{condition->damage, condition->dents};
   if (condition->wreck) lasting.wreck = WreckState{condition->wreck->cause};
-  return lasting != Condition{} ? std::optional(lasting) : std::nullopt;
+  return lasting != VehicleCondition{} ? std::optional(lasting) : std::nullopt;
 }
 
 }  // namespace switchback

@@ -64,7 +64,7 @@ struct WreckState {
   }
 };
 
-struct Condition {
+struct VehicleCondition {
   std::uint16_t damage = 0;
   Dents dents;
   std::optional<WreckState> wreck;
@@ -77,7 +77,7 @@ struct Condition {
 
   double damage_share() const { return static_cast<double>(damage) / kFullDamage; }
 
-  bool operator==(const Condition&) const = default;
+  bool operator==(const VehicleCondition&) const = default;
   template <class Archive>
   void serialize(Archive& ar) {
     constexpr Rule kTimer = within(0, 60).in_steps(1.0 / 64);
@@ -90,6 +90,7 @@ struct Condition {
 };
 
 // Only its damage, its dents and the cause of its wreck.
-std::optional<Condition> without_timed_effects(const std::optional<Condition>& condition);
+std::optional<VehicleCondition> without_timed_effects(
+    const std::optional<VehicleCondition>& condition);
 
 }  // namespace switchback

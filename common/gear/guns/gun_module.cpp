@@ -14,7 +14,7 @@ void GunModule::after_solve(StepData& step) {
     if (reload < 1e-6 && vehicle.controls.fire && !vehicle.is_wrecked()) {
       reload = body.params().turret->gun->reload_s +
                (vehicle.turret.reload > 0 ? std::min(reload, 0.0) : 0);
-      step.world->hits.push_back({.type = BlowType::kShot, .by = vehicle.id});
+      step.world->hits.push_back({.type = HitType::kShot, .by = vehicle.id});
     }
     vehicle.turret.reload = static_cast<float>(std::max(reload, 0.0));
     body.outcome.busy |= reload > 0;

@@ -76,7 +76,7 @@ ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, c
   for (const VehicleState& vehicle : world.state().vehicles) {
     const VehicleParams& params = world.params(vehicle.model);
     const double barrel = params.turret ? 2 * params.turret->barrel_length_m : 0;
-    const double reach = world.outline(vehicle.model).reach() + barrel + 1;
+    const double reach = world.spec(vehicle.model).reach() + barrel + 1;
     if (vehicle.id == shooter || !passes_near(from, to, vehicle.body.position, reach)) continue;
     const Frame frame = vehicle.body.frame();
     const Line line{frame.to_local(from), frame.to_local(to)};

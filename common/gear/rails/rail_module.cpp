@@ -31,7 +31,7 @@ struct GroundPlane {
 // A single track leaves the roll open, and then the body leans along `felt_up`.
 GroundPlane fit_ground_plane(const LevelCollision& level, const SimBody& body, const Vec3& felt_up,
                              double dt) {
-  const Probes& probes = body.model->ray_probes;
+  const WheelProbes& probes = body.model->ray_probes;
   GroundSamples ground;
   probe_ground(level, body, {}, probes, dt, ground);
   GroundPlane plane;
@@ -47,7 +47,7 @@ GroundPlane fit_ground_plane(const LevelCollision& level, const SimBody& body, c
   Vec3 spread;
   Vec3 moment;
   for (const Vec3& foot : feet) {
-    spread += times(foot - middle, foot - middle);
+    spread += component_product(foot - middle, foot - middle);
     moment += (foot - middle) * foot.z;
   }
   const double ahead = moment.x / std::max(spread.x, 1e-4);
@@ -93,13 +93,13 @@ void follow_ground(const LevelCollision& level, SimBody& body, const Vec3& side_
 void update_running_gear(SimBody& body, double curvature, double dt) {
   VehicleState& vehicle = *body.state;
   const VehicleModel& model = body.model->vehicle;
-  const Outline& outline = model.outline();
+  const VehicleSpec& spec = model.spec();
   vehicle.kind = model.state_at(dot(vehicle.body.velocity, body.frame.axes.forward));
-  if (outline.max_steer > 0) {
+  if (spec.max_steer > 0) {
     vehicle.controls.steer =
-        static_cast<float>(clamp_abs(-curvature * outline.wheelbase / outline.max_steer, 1));
-    Probes unused;
-    model.aim(vehicle, body.frame.axes, 1, unused);
+        static_cast<float>(clamp_abs(-curvature * spec.wheelbase / spec.max_steer, 1));
+    WheelProbes unused;
+    model.prepare_probes(vehicle, body.frame.axes, 1, unused);
   }
   if (const auto& turret = model.params().turret) {
     body.outcome.busy = turn_turret(*turret, vehicle.controls, dt, vehicle.turret);

@@ -1,14 +1,14 @@
 // Which vehicles can be joined, and how a towed one is left.
 #pragma once
 
-#include "common/vehicle/outline.h"
+#include "common/vehicle/vehicle_spec.h"
 #include "common/vehicle/vehicle_state.h"
 
 namespace switchback {
 
-inline constexpr int kLongestChain = 8;  // vehicles behind the first
+inline constexpr int kMaxTowChain = 8;  // vehicles behind the first
 
-inline bool can_tow(const Outline& tug, const Outline& towed, TowLink link) {
+inline bool can_tow(const VehicleSpec& tug, const VehicleSpec& towed, TowLink link) {
   return !towed.anchored && (link == TowLink::kRope || (tug.hitch && towed.coupler));
 }
 

@@ -39,7 +39,7 @@ SimBody* tug_of(std::span<SimBody> bodies, const SimBody& towed) {
 std::pair<SimBody*, int> head_of(std::span<SimBody> bodies, SimBody& body) {
   SimBody* head = &body;
   int depth = 0;
-  for (SimBody* tug = tug_of(bodies, *head); tug != nullptr && depth <= kLongestChain;
+  for (SimBody* tug = tug_of(bodies, *head); tug != nullptr && depth <= kMaxTowChain;
        tug = tug_of(bodies, *head)) {
     head = tug;
     ++depth;
@@ -73,7 +73,7 @@ void warm_start_hitch(SimBody& towed, SimBody& tug, double dt) {
     const BodyModel& model = body.mass_properties();
     const Vec3 local = body.frame.axes.to_local(impulse) * (model.mass / body.solver_mass);
     body.pull.velocity += local * model.inverse_mass;
-    body.pull.spin += times(cross(end, local), model.inverse_inertia);
+    body.pull.spin += component_product(cross(end, local), model.inverse_inertia);
   };
   const Vec3 impulse = widen(towed.state->tow.force) * dt;
   pull(towed, towed_end(towed, TowLink::kHitch), impulse);
@@ -129,7 +129,7 @@ void TowingModule::find_links(std::vector<BodyPair>& joined) {
       body.partner_shift = move_to_cab;
     }
     const auto [head, depth] = head_of(bodies_, body);
-    if (depth > kLongestChain) continue;
+    if (depth > kMaxTowChain) continue;
     links_.push_back({&body, tug, head, depth});
     joined.push_back({static_cast<std::uint32_t>(std::min(tug, &body) - bodies_.data()),
                       static_cast<std::uint32_t>(std::max(tug, &body) - bodies_.data())});
@@ -157,14 +157,14 @@ bool TowingModule::join_nearest(SimBody& tug, TowLink link, double reach) {
     reach = gap;
     nearest = &other;
   }
-  if (nearest == nullptr || depth + links_behind(bodies_, *nearest) >= kLongestChain) return false;
+  if (nearest == nullptr || depth + links_behind(bodies_, *nearest) >= kMaxTowChain) return false;
   set_tow(*nearest, tug, {tug.state->id, link});
   return true;
 }
 
 void TowingModule::press_hitch(SimBody& driver) {
   SimBody* tail = &driver;
-  for (int i = 0; i < kLongestChain; ++i) {
+  for (int i = 0; i < kMaxTowChain; ++i) {
     SimBody* next = follower(*tail, TowLink::kHitch);
     if (next == nullptr) break;
     tail = next;
@@ -244,8 +244,8 @@ void TowingModule::apply(const Change& change, WorldData& world) const {
   const VehicleState* tug = world.vehicles.find(tow->by.tug);
   if (vehicle == nullptr || tug == vehicle) return;
   const bool joins =
-      tug != nullptr && can_tow(world.model_of(*tug).vehicle.outline(),
-                                world.model_of(*vehicle).vehicle.outline(), tow->by.link);
+      tug != nullptr && can_tow(world.model_of(*tug).vehicle.spec(),
+                                world.model_of(*vehicle).vehicle.spec(), tow->by.link);
   if (!joins && tow->by.tug != kNoVehicle) return;
   vehicle->tow = joins ? tow->by : TowState{};
   wake(*vehicle);

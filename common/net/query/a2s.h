@@ -1,4 +1,5 @@
-// The bytes of Valve's A2S_INFO and A2S_PLAYER queries. docs/status-query.md has the layout.
+// The bytes of Valve's A2S_INFO and A2S_PLAYER queries. docs/internals/status-query.md has the
+// layout.
 #pragma once
 
 #include <cstdint>

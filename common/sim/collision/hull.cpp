@@ -109,9 +109,10 @@ Hull hull_of(BodyShape shape, const Box& box) {
   for (std::size_t i = 0; i < sides; ++i) {
     const trig::SinCos turn =
         trig::sin_cos(2 * kPi * static_cast<double>(i) / static_cast<double>(sides));
-    vertices.push_back(box.center() + times(box.half_size(), {turn.cos, turn.sin, -1}));
-    vertices.push_back(box.center() +
-                       times(box.half_size(), {top_scale * turn.cos, top_scale * turn.sin, 1}));
+    vertices.push_back(box.center() + component_product(box.half_size(), {turn.cos, turn.sin, -1}));
+    vertices.push_back(
+        box.center() +
+        component_product(box.half_size(), {top_scale * turn.cos, top_scale * turn.sin, 1}));
     const std::size_t next = (i + 1) % sides;
     faces[0].push_back(2 * (sides - 1 - i));
     faces[1].push_back(2 * i + 1);

@@ -9,7 +9,7 @@
 
 #include "common/core/box.h"
 #include "common/level/triangle_tree.h"
-#include "common/vehicle/outline.h"
+#include "common/vehicle/vehicle_spec.h"
 
 class btConvexPolyhedron;  // NOLINT(readability-identifier-naming)
 #include <optional>

@@ -20,7 +20,7 @@ constexpr double kTireClearance = 0.005;
 // In its own frame, x is the way that it rolls and y its axle.
 class TireCollider {
  public:
-  TireCollider(const SimBody& body, const Probe& probe, const GroundSample& ground, double dt)
+  TireCollider(const SimBody& body, const WheelProbe& probe, const GroundSample& ground, double dt)
       : radius_(probe.radius), half_width_(probe.half_width) {
     const Basis& axes = body.frame.axes;
     const double drop = ground.contacts > 0 ? std::min(ground.drop, probe.travel) : probe.travel;
@@ -127,8 +127,8 @@ void collide_tires(const LevelCollision& level, const SimBody& body, double dt,
                    ContactPoints& points, std::uint8_t& surface) {
   // Few ticks come here, so the wheels are found again in place of being kept.
   VehicleState copy = *body.state;
-  Probes probes;
-  body.model->vehicle.aim(copy, body.frame.axes, 0, probes);
+  WheelProbes probes;
+  body.model->vehicle.prepare_probes(copy, body.frame.axes, 0, probes);
   GroundSamples ground;
   probe_ground(level, body, {}, probes, dt, ground);
   for (std::size_t i = 0; i < probes.size(); ++i) {

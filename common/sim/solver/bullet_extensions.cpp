@@ -23,10 +23,10 @@ double solve_row(btSolverConstraint& row, btSolverBody* bodies, double min, doub
   const Quad toward_a = quad_of(row.m_contactNormal1);
   const Quad toward_b = quad_of(row.m_contactNormal2);
   const double speed =
-      total((toward_a * quad_of(a.m_deltaLinearVelocity) +
-             quad_of(row.m_relpos1CrossNormal) * quad_of(a.m_deltaAngularVelocity)) +
-            (toward_b * quad_of(b.m_deltaLinearVelocity) +
-             quad_of(row.m_relpos2CrossNormal) * quad_of(b.m_deltaAngularVelocity)));
+      sum_lanes((toward_a * quad_of(a.m_deltaLinearVelocity) +
+                 quad_of(row.m_relpos1CrossNormal) * quad_of(a.m_deltaAngularVelocity)) +
+                (toward_b * quad_of(b.m_deltaLinearVelocity) +
+                 quad_of(row.m_relpos2CrossNormal) * quad_of(b.m_deltaAngularVelocity)));
   const double before = row.m_appliedImpulse;
   const double after = std::clamp(before + row.m_rhs - speed * row.m_jacDiagABInv, min, max);
   const double change = after - before;

@@ -251,7 +251,7 @@ class IslandSolver : private VectorizedBulletSolver {
 }  // namespace
 
 void ContactSolver::solve(std::span<SimBody> bodies, ManifoldList& contacts, double dt,
-                          const Workers& workers) {
+                          const TaskScheduler& workers) {
   if (contacts.manifolds().empty()) return;
   const auto index_of = [&](const SimBody* body) {
     return static_cast<std::size_t>(body - bodies.data());

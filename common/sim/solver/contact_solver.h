@@ -10,16 +10,17 @@
 #include <utility>
 #include <vector>
 
+#include "common/core/union_find.h"
 #include "common/platform/task_scheduler.h"
 #include "common/sim/collision/contact_manifold.h"
-#include "common/sim/union_find.h"
 
 namespace switchback {
 
 class ContactSolver {
  public:
   // Changes the bodies' velocities and pushes, and fills in the manifolds' results.
-  void solve(std::span<SimBody> bodies, ManifoldList& contacts, double dt, const Workers& workers);
+  void solve(std::span<SimBody> bodies, ManifoldList& contacts, double dt,
+             const TaskScheduler& workers);
 
  private:
   UnionFind islands_;

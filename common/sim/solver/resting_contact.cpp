@@ -88,7 +88,8 @@ bool solve_resting_contact(ContactManifold& manifold, std::span<const ContactPoi
   BodyState& motion = body.motion();
   const BodyModel& model = body.mass_properties();
   const Basis& axes = body.frame.axes;
-  const Vec3 twist = -axes.to_world(times(axes.to_local(motion.angular_velocity), model.inertia));
+  const Vec3 twist =
+      -axes.to_world(component_product(axes.to_local(motion.angular_velocity), model.inertia));
   if (supports.size() < 3 ||
       !find_impulses(-motion.velocity * model.mass, twist, manifold.friction, supports)) {
     return false;

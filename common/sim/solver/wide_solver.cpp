@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMaxLaneSearch = 256;
 
 template <class T, class Get>
-Quad3 gather_vectors(const Four<T>& items, const Get& get) {
+Quad3 gather_vectors(const LaneItems<T>& items, const Get& get) {
   return {gather(items, [&](const T& item) { return get(item).x; }),
           gather(items, [&](const T& item) { return get(item).y; }),
           gather(items, [&](const T& item) { return get(item).z; })};
@@ -37,7 +37,7 @@ std::size_t WideSolver::index_for(SimBody& sim_body, std::span<SimBody> sim_bodi
   const double scale = model.mass / sim_body.solver_mass;
   const Basis& axes = sim_body.frame.axes;
   const auto spin_from = [&](const Vec3& axis) {
-    return axes.to_world(times(axes.to_local(axis), model.inverse_inertia)) * scale;
+    return axes.to_world(component_product(axes.to_local(axis), model.inverse_inertia)) * scale;
   };
   bodies_.push_back({.origin = sim_body.frame.origin,
                      .motion = {sim_body.motion().velocity, sim_body.motion().angular_velocity},
@@ -65,12 +65,12 @@ void WideSolver::schedule(ContactManifold& manifold, std::size_t first, std::siz
   }
 }
 
-inline Four<WideSolver::Body> WideSolver::side_of(const Block& block, std::size_t side) const {
+inline LaneItems<WideSolver::Body> WideSolver::side_of(const Block& block, std::size_t side) const {
   const auto& at = block.bodies[side];
   return {&bodies_[at[0]], &bodies_[at[1]], &bodies_[at[2]], &bodies_[at[3]]};
 }
 
-inline void WideSolver::make_row(const std::array<Four<Body>, 2>& sides,
+inline void WideSolver::make_row(const std::array<LaneItems<Body>, 2>& sides,
                                  const std::array<Quad3, 2>& arms, const QuadMask& in_use,
                                  const Quad3& direction, Row& row) {
   Quad inverse_mass = 0;
@@ -103,7 +103,7 @@ inline void WideSolver::make_rows(Block& block, std::span<const ContactPoint> po
     const auto point_in = [&](std::size_t lane) {
       return &points[manifold(lane)->first_point + (in_use[lane] ? i : 0)];
     };
-    const Four<ContactPoint> own{point_in(0), point_in(1), point_in(2), point_in(3)};
+    const LaneItems<ContactPoint> own{point_in(0), point_in(1), point_in(2), point_in(3)};
     const std::array arms{gather(own, &ContactPoint::on_first) - gather(sides[0], &Body::origin),
                           gather(own, &ContactPoint::on_second) - gather(sides[1], &Body::origin)};
     const auto velocity_of = [&](std::size_t side) {
@@ -127,8 +127,8 @@ inline void WideSolver::make_rows(Block& block, std::span<const ContactPoint> po
 template <bool Pushing>
 void WideSolver::solve_block(const Block& block, Quad& largest) {
   constexpr Twist Body::* kPart = Pushing ? &Body::push : &Body::motion;
-  const Four<Body> a = side_of(block, 0);
-  const Four<Body> b = side_of(block, 1);
+  const LaneItems<Body> a = side_of(block, 0);
+  const LaneItems<Body> b = side_of(block, 1);
   const auto velocity = [](const Body& body) { return (body.*kPart).velocity; };
   const auto spin = [](const Body& body) { return (body.*kPart).spin; };
   const Quad inverse_mass = gather(a, &Body::inverse_mass) + gather(b, &Body::inverse_mass);
@@ -151,7 +151,7 @@ void WideSolver::solve_block(const Block& block, Quad& largest) {
   };
   for (Point& point : std::span(points_).subspan(block.first_point, block.points)) {
     if constexpr (Pushing) {
-      if (!some(point.push_speed > 0)) continue;
+      if (!any_lane(point.push_speed > 0)) continue;
       solve_row(point.normal, point.push_speed, 0, choose(point.push_speed > 0, Box::kFar, 0),
                 point.push_impulse);
     } else {
@@ -160,7 +160,7 @@ void WideSolver::solve_block(const Block& block, Quad& largest) {
   }
   for (std::size_t i = block.first_point; !Pushing && i < block.first_point + block.points; ++i) {
     const Quad friction_limit = block.friction * points_[i].normal.impulse;
-    if (!some(friction_limit + points_[i].friction_limit > 0)) continue;
+    if (!any_lane(friction_limit + points_[i].friction_limit > 0)) continue;
     points_[i].friction_limit = friction_limit;
     for (Row& row : frictions_[i]) solve_row(row, 0, -friction_limit, friction_limit, row.impulse);
   }
@@ -178,7 +178,7 @@ void WideSolver::iterate(const SolverSettings& settings) {
     for (int pass = 0; pass < settings.iterations; ++pass) {
       Quad largest = 0;
       for (const Block& block : blocks_) solve_block<Pushing>(block, largest);
-      if (!some(largest > settings.settled_speed)) break;
+      if (!any_lane(largest > settings.settled_speed)) break;
     }
   });
 }

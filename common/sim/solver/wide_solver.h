@@ -62,9 +62,10 @@ class WideSolver {
 
   std::size_t index_for(SimBody& sim_body, std::span<SimBody> sim_bodies);
   void schedule(ContactManifold& manifold, std::size_t first, std::size_t second);
-  Four<Body> side_of(const Block& block, std::size_t side) const;
-  static void make_row(const std::array<Four<Body>, 2>& sides, const std::array<Quad3, 2>& arms,
-                       const QuadMask& in_use, const Quad3& direction, Row& row);
+  LaneItems<Body> side_of(const Block& block, std::size_t side) const;
+  static void make_row(const std::array<LaneItems<Body>, 2>& sides,
+                       const std::array<Quad3, 2>& arms, const QuadMask& in_use,
+                       const Quad3& direction, Row& row);
   void make_rows(Block& block, std::span<const ContactPoint> points, double error_reduction,
                  double dt);
   // One pass over a block, for the bodies' motions or for their pushes.

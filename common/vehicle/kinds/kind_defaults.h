@@ -6,12 +6,12 @@
 #include <utility>
 #include <vector>
 #include "common/vehicle/ground.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/parts/equipment_params.h"
 #include "common/vehicle/parts/part_checks.h"
 #include "common/vehicle/parts/wheel.h"
 #include "common/vehicle/readout.h"
 #include "common/vehicle/step_context.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
@@ -24,12 +24,12 @@ struct KindDefaults {
 
   static void check(const Params& /*params*/, const VehicleParams& /*whole*/,
                     Problems& /*problems*/) {}
-  static void doubt(const Params& /*params*/, const VehicleParams& /*whole*/,
-                    Problems& /*doubts*/) {}
+  static void check_plausibility(const Params& /*params*/, const VehicleParams& /*whole*/,
+                                 Problems& /*warnings*/) {}
   static State state_at(double /*speed*/) { return {}; }
   static bool fits(const State& /*state*/) { return true; }
   static void prepare_probes(State& /*state*/, const Input& /*controls*/, double /*speed*/,
-                             double /*dt*/, Probes& /*probes*/) {}
+                             double /*dt*/, WheelProbes& /*probes*/) {}
   static void step(State& /*state*/, StepContext& /*step*/) {}
   static VehicleReadout readout(const Params& /*params*/, const ReadoutContext& /*context*/) {
     return {};
@@ -46,7 +46,7 @@ class KindOnWheels : public KindDefaults<OwnParams> {
   State state_at(double speed) const { return {rolling_wheels(wheels_, speed)}; }
   bool fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
   void prepare_probes(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
-                      Probes& probes) const {
+                      WheelProbes& probes) const {
     add_probes(wheels_, probes);
   }
 

@@ -20,7 +20,8 @@ void damp_tilt(double rate, StepContext& step) {
 
 void steer_in_air(const Vec3& strength, StepContext& step) {
   const Input& controls = step.controls;
-  step.next.spin += times(strength, {controls.steer, controls.throttle, -controls.steer}) * step.dt;
+  step.next.spin +=
+      component_product(strength, {controls.steer, controls.throttle, -controls.steer}) * step.dt;
 }
 
 void stay_upright(const UprightParams& upright, StepContext& step) {

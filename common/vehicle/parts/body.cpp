@@ -6,7 +6,7 @@ namespace switchback {
 namespace {
 
 Vec3 solid_box_inertia(double mass, const Vec3& size) {
-  const Vec3 squares = times(size, size);
+  const Vec3 squares = component_product(size, size);
   return Vec3{squares.y + squares.z, squares.x + squares.z, squares.x + squares.y} * (mass / 12);
 }
 
@@ -14,9 +14,9 @@ Vec3 solid_box_inertia(double mass, const Vec3& size) {
 // rule does not quite, so the result is scaled back to the energy that it started with.
 Vec3 precess(const BodyModel& body, const Vec3& spin, double dt) {
   const auto change = [&](const Vec3& at) {
-    return times(body.inverse_inertia, cross(times(body.inertia, at), at));
+    return component_product(body.inverse_inertia, cross(component_product(body.inertia, at), at));
   };
-  const auto energy = [&](const Vec3& at) { return dot(at, times(body.inertia, at)); };
+  const auto energy = [&](const Vec3& at) { return dot(at, component_product(body.inertia, at)); };
   const Vec3 next = spin + change(spin + change(spin) * (dt / 2)) * dt;
   const double next_energy = energy(next);
   return next_energy > 1e-30 ? next * std::sqrt(energy(spin) / next_energy) : next;
@@ -25,9 +25,9 @@ Vec3 precess(const BodyModel& body, const Vec3& spin, double dt) {
 }  // namespace
 
 BodyModel build_body(const BodyParams& params) {
-  const Vec3 inertia =
-      times(params.inertia_kgm2.value_or(solid_box_inertia(params.mass_kg, params.size_m)),
-            params.inertia_multiplier);
+  const Vec3 inertia = component_product(
+      params.inertia_kgm2.value_or(solid_box_inertia(params.mass_kg, params.size_m)),
+      params.inertia_multiplier);
   return {.mass = params.mass_kg,
           .inverse_mass = 1 / params.mass_kg,
           .inertia = inertia,
@@ -49,10 +49,10 @@ Box chassis_box(const BodyParams& params, double middle_x, double clearance) {
           to_body_frame(params, {middle_x + size.x / 2, size.y / 2, size.z})};
 }
 
-Outline bare_body_spec(const BodyParams& params) {
+VehicleSpec bare_body_spec(const BodyParams& params) {
   const Box chassis = chassis_box(params, 0, 0);
   return {.chassis = chassis,
-          .radius = length(highest(absolute(chassis.min), absolute(chassis.max))),
+          .radius = length(component_max(absolute(chassis.min), absolute(chassis.max))),
           .rest_height = -chassis.min.z};
 }
 

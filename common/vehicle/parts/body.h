@@ -4,8 +4,8 @@
 #include "common/core/box.h"
 #include "common/core/scalar.h"
 #include "common/core/vec.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/parts/body_params.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
@@ -33,9 +33,9 @@ struct BodyModel {
   double friction = 0;
 
   // The speed that a unit impulse along `direction` at `point` gives that point.
-  double mobility(const Vec3& point, const Vec3& direction) const {
+  double inverse_mass_at(const Vec3& point, const Vec3& direction) const {
     const Vec3 lever = cross(point, direction);
-    return inverse_mass + dot(lever, times(lever, inverse_inertia));
+    return inverse_mass + dot(lever, component_product(lever, inverse_inertia));
   }
 };
 
@@ -49,7 +49,7 @@ Vec3 to_body_frame(const BodyParams& params, const Vec3& point);
 Box chassis_box(const BodyParams& params, double middle_x, double clearance);
 
 // Of a body that lies on its own floor, with no wheels.
-Outline bare_body_spec(const BodyParams& params);
+VehicleSpec bare_body_spec(const BodyParams& params);
 
 // The body's motion after `dt` of free flight, in its own frame.
 Twist integrate_free_flight(const BodyModel& body, const Twist& start, const Vec3& world_up,

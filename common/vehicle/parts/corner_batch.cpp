@@ -25,7 +25,7 @@ Vec3 direction_of(const JacobianRows& row, std::size_t lane) {
 }
 
 template <class Part>
-Four<Part> parts_of(const Four<Wheel>& wheels, Part Wheel::* part) {
+LaneItems<Part> parts_of(const LaneItems<Wheel>& wheels, Part Wheel::* part) {
   return {&(wheels[0]->*part), &(wheels[1]->*part), &(wheels[2]->*part), &(wheels[3]->*part)};
 }
 
@@ -43,19 +43,19 @@ CornerBatch::CornerBatch(std::span<const Wheel> models, const WheelStates& state
                          double tick)
     : first(from),
       count(std::min(kLanes, models.size() - from)),
-      wheels(four_from(models, from)),
+      wheels(lanes_from(models, from)),
       tires(parts_of(wheels, &Wheel::tire)),
       suspensions(parts_of(wheels, &Wheel::suspension)),
-      samples(four_from(around.ground, from)),
+      samples(lanes_from(around.ground, from)),
       dt(tick),
       paired(count == kLanes && wheels[0]->other == from + 1 && wheels[2]->other == from + 3) {
   vectorized([&] {
     const QuadMask real = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count);
-    const Four<WheelState> own = four_from(states, from);
+    const LaneItems<WheelState> own = lanes_from(states, from);
     touching = real & (gather(samples, [](const auto& each) { return each.contacts; }) > 0);
     radius = gather(wheels, [](const Wheel& wheel) { return wheel.radius(); });
     inertia = gather(wheels, &Wheel::inertia);
-    heading = gather(four_from(around.probes, from), &Probe::heading);
+    heading = gather(lanes_from(around.probes, from), &WheelProbe::heading);
     spin = start_spin = choose(real, gather(own, [](const auto& each) { return each.spin; }), 0);
     spring.mode = kUnloaded;
     spring.lifts_other = slides = QuadMask{};
@@ -74,7 +74,7 @@ CornerBatch::CornerBatch(std::span<const Wheel> models, const WheelStates& state
     }
     // The stretch grows by the slip that the last tick really ended with, after its collisions too.
     holds = touching & (abs(speed.x) < (tires[0]->holds ? kCreepSpeed : 0));
-    if (!some(holds)) return;
+    if (!any_lane(holds)) return;
     const Quad2 stretch{gather(own, [](const auto& each) { return each.tread_along; }),
                         gather(own, [](const auto& each) { return each.tread_across; })};
     tread = choose(holds, stretch + slip() * dt, tread);
@@ -99,7 +99,7 @@ inline void CornerBatch::build_contact_rows(const Vec6& body_velocity) {
   // The wheel turns with the body during the tick, so its force has the direction of the tick's
   // middle. The speeds at the start and at the end are each half a turn from that.
   const Vec3 body_spin{body_velocity[3], body_velocity[4], body_velocity[5]};
-  const Quad half_turn = clamp_abs(dot(in_each_lane(body_spin), normal) * (dt / 2), kMaxHalfTurn);
+  const Quad half_turn = clamp_abs(dot(broadcast(body_spin), normal) * (dt / 2), kMaxHalfTurn);
   const Quad cosine = 1 - half_turn * half_turn * 0.5;
   const Quad3 along = start_along * cosine + start_across * half_turn;
   const Quad3 across = start_across * cosine - start_along * half_turn;
@@ -144,12 +144,12 @@ inline Quad CornerBatch::brake_needed() const {
 void CornerBatch::set_demands(std::span<const WheelDemand> demands) {
   vectorized([&] {
     const QuadMask real = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count);
-    const Four<WheelDemand> own = four_from(demands, first);
+    const LaneItems<WheelDemand> own = lanes_from(demands, first);
     const Quad friction = choose(touching, gather(samples, &GroundSample::friction), 0);
     const Quad2 scale = gather(own, &WheelDemand::grip) * friction;
     const bool is_detailed = tires[0]->is_detailed;
     is_detailed ? find_detailed_grip(scale) : find_grips(tires, slip(), speed.x, scale, grip);
-    if (some(holds)) {
+    if (any_lane(holds)) {
       grip.stiffness = grip.stiffness * choose(holds, 1 + dt / kTreadTime, 1);
       slip_offset = slip_offset + tread * (1 / (kTreadTime + dt));
     }
@@ -216,12 +216,13 @@ inline void CornerBatch::relax_side_slip() {
   relaxed_slip_law = {relaxed_slip * (1 - 1 / end_weight), share / end_weight};
 }
 
-inline void CornerBatch::set_brake(const Four<WheelDemand>& demands, const QuadMask& real) {
+inline void CornerBatch::set_brake(const LaneItems<WheelDemand>& demands, const QuadMask& real) {
   const Quad resistance = gather(wheels, &Wheel::rolling_resistance) +
                           gather(samples, &GroundSample::rolling_resistance);
   const Quad rolling = resistance * load_impulse() * radius;
   Quad braking = choose(real, gather(demands, &WheelDemand::brake) * dt, 0);
-  if (const QuadMask at_speed = (braking > 0) & (abs(speed.x) > kAntiLockSpeed); some(at_speed)) {
+  if (const QuadMask at_speed = (braking > 0) & (abs(speed.x) > kAntiLockSpeed);
+      any_lane(at_speed)) {
     Quad traction;
     find_traction(-sign(speed.x), traction);
     const auto anti_lock = QuadMask::of([&](std::size_t lane) { return demands[lane]->anti_lock; });
@@ -238,7 +239,7 @@ inline bool CornerBatch::choose_tire_modes(bool limited) {
   const Quad2 none{0, 0};
   const Quad2 now = slip();
   const Quad2 stiffness = choose(loaded, grip.stiffness * gripping, none);
-  const Quad2 wanted = times(stiffness, now);
+  const Quad2 wanted = component_product(stiffness, now);
   const Quad usage2 = usage_squared(wanted, gripping);
   // A sliding tire whose slip has reversed passed through gripping on the way.
   const QuadMask reversed = limited ? QuadMask{} : slides & (dot(now, slide_direction) < 0);
@@ -249,7 +250,7 @@ inline bool CornerBatch::choose_tire_modes(bool limited) {
   tire = {none, choose(keeps, tire.xx, stiffness.x), 0, choose(keeps, tire.yy, stiffness.y)};
   tire_impulse = choose(keeps, solved, choose(reversed, none, wanted));
   QuadMask converged = keeps | (~loaded & equal(solved.x, 0) & equal(solved.y, 0));
-  if (!some(slides)) return !some(~converged);
+  if (!any_lane(slides)) return !any_lane(~converged);
 
   const Quad scale = 1 / sqrt(usage2);
   const Quad2 sliding = choose(slides, wanted * scale, none);
@@ -265,7 +266,7 @@ inline bool CornerBatch::choose_tire_modes(bool limited) {
           choose(slides, secant.y - square(sliding.y) * per_power, tire.yy)};
   converged =
       converged | (slides & (usage_squared(solved - sliding, gripping) < square(kSlideTolerance)));
-  return !some(~converged);
+  return !any_lane(~converged);
 }
 
 // I (ω - ω0) = drive + brake - r × the tire's impulse, solved for ω.
@@ -289,7 +290,7 @@ bool CornerBatch::choose_modes(SwitchLimiter& limiter) {
     const QuadMask overpowered = held & (abs(needed) > max_brake);
     brake_sign = choose(may_switch(overpowered, limiter), sign(needed), brake_sign);
     set_spin_law();
-    converged = tires_converged && !some(reversed | overpowered);
+    converged = tires_converged && !any_lane(reversed | overpowered);
   });
   return converged;
 }
@@ -299,7 +300,7 @@ void CornerBatch::finish(bool solved, WheelStates& states) {
     const Quad gripping = gripping_impulse();
     const QuadMask loaded = gripping * grip.limit.x * grip.limit.y > kNoGrip;
     const Quad usage2 = usage_squared(tire_impulse, gripping);
-    if (some(usage2 > 1)) tire_impulse = tire_impulse * (1 / sqrt(max(usage2, 1)));
+    if (any_lane(usage2 > 1)) tire_impulse = tire_impulse * (1 / sqrt(max(usage2, 1)));
     tire_impulse = choose(loaded, tire_impulse, Quad2{0, 0});
     const Quad2 last_slip = slip();
 
@@ -308,9 +309,10 @@ void CornerBatch::finish(bool solved, WheelStates& states) {
     // Impulses that do not quite agree would fling a light wheel.
     spin = clamp_abs(solved ? (brake_impulse - needed) / inertia : spin, kMaxShaftSpeed);
 
-    if (some(holds)) {
+    if (any_lane(holds)) {
       // A sliding tread stretches no further than friction can pull it.
-      const Quad pulled = sqrt(max(usage_squared(times(grip.stiffness, last_slip), 1), 1));
+      const Quad pulled =
+          sqrt(max(usage_squared(component_product(grip.stiffness, last_slip), 1), 1));
       const Quad relaxed = 1 + abs(spin) * radius * (dt / kTreadRelaxation);
       const Quad2 kept = tread * choose(holds & loaded, 1 / (pulled * relaxed), 0);
       tread = {clamp_abs(kept.x, kMaxTread), clamp_abs(kept.y, kMaxTread)};
@@ -347,7 +349,7 @@ void CornerBatch::find_traction(const Quad& direction, Quad& limit) const {
 }
 
 void CornerBatch::write_telemetry(std::size_t lane, WheelTelemetry& telemetry) const {
-  const Probe& probe = wheels[lane]->probe;
+  const WheelProbe& probe = wheels[lane]->probe;
   telemetry.hard_point = probe.hard_point;
   telemetry.is_ray = probe.is_ray;
   telemetry.radius = probe.radius;

@@ -82,10 +82,10 @@ struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
 
   std::size_t first;  // of the vehicle's wheels
   std::size_t count;
-  Four<Wheel> wheels;
-  Four<Tire> tires;
-  Four<Suspension> suspensions;
-  Four<GroundSample> samples;
+  LaneItems<Wheel> wheels;
+  LaneItems<Tire> tires;
+  LaneItems<Suspension> suspensions;
+  LaneItems<GroundSample> samples;
   double dt;
   bool paired;  // the lanes are two whole axles
 
@@ -146,7 +146,7 @@ struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
   void average_side_slip();
   void find_detailed_grip(const Quad2& friction);
   void relax_side_slip();
-  void set_brake(const Four<WheelDemand>& demands, const QuadMask& real);
+  void set_brake(const LaneItems<WheelDemand>& demands, const QuadMask& real);
   bool choose_tire_modes(bool limited);
   void set_spin_law();
 };

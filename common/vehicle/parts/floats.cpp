@@ -19,7 +19,7 @@ constexpr double kWheelDrag = 0.8;
 
 // The float's axis that is nearest to vertical, as long as the float and pointing up.
 Vec3 upright_axis(const Float& part, const Vec3& world_up) {
-  const Vec3 rise = times(part.size, world_up);
+  const Vec3 rise = component_product(part.size, world_up);
   const Vec3 height = absolute(rise);
   if (height.z >= std::max(height.x, height.y)) return kUp * (part.size.z * sign(rise.z));
   return height.x > height.y ? kForward * (part.size.x * sign(rise.x))
@@ -28,7 +28,8 @@ Vec3 upright_axis(const Float& part, const Vec3& world_up) {
 
 }  // namespace
 
-std::vector<Float> build_floats(const BodyParams& body, const Box& chassis, const Probes& wheels) {
+std::vector<Float> build_floats(const BodyParams& body, const Box& chassis,
+                                const WheelProbes& wheels) {
   const Vec3 half = chassis.half_size();
   const Vec3 size{half.x / 2, half.y, 2 * half.z};
   const Vec3 faces{half.y * half.z / 2, half.x * half.z / 2, half.x * half.y / 2};
@@ -37,10 +38,10 @@ std::vector<Float> build_floats(const BodyParams& body, const Box& chassis, cons
     for (const double y : {kGauss, -kGauss}) {
       floats.push_back({chassis.center() + Vec3{x * half.x / 2, y * half.y, 0}, size,
                         size.x * size.y * size.z * body.displacement_share,
-                        times(faces, body.water_drag)});
+                        component_product(faces, body.water_drag)});
     }
   }
-  for (const Probe& wheel : wheels) {
+  for (const WheelProbe& wheel : wheels) {
     if (wheel.rides_on_water) continue;
     const Vec3 box{2 * wheel.radius, 2 * wheel.half_width, 2 * wheel.radius};
     floats.push_back({wheel.hard_point - kUp * (wheel.travel / 2), box, 0,
@@ -88,11 +89,12 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     const Vec3 speed = absolute(flow) + Vec3{0, lift, lift} + Vec3{1, 1, 1} * kWaveMakingSpeed;
     // The bottom is all wet as soon as any of the side is.
     const Vec3 wetted{shares[i], shares[i], saturate(10 * shares[i])};
-    const Vec3 damper =
-        times(times(floats[i].drag_area, wetted), speed) * (kWaterDensity / 2 * step.dt);
+    const Vec3 damper = component_product(component_product(floats[i].drag_area, wetted), speed) *
+                        (kWaterDensity / 2 * step.dt);
     // Implicit against the float's share of the body, so that no drag can reverse a motion.
     const auto impulse = [&](double damping, double velocity, const Vec3& axis) {
-      return axis * (-damping * velocity / (1 + damping * count * body.mobility(centers[i], axis)));
+      return axis *
+             (-damping * velocity / (1 + damping * count * body.inverse_mass_at(centers[i], axis)));
     };
     // The water here is still, but a wave's rises with the hull. Resisting heave along the body's
     // axes would make a pitching hull a fin that swims, so heave is resisted straight up and down.
@@ -100,7 +102,8 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     const double heave = dot(flow, up);
     const Vec3 level = flow - up * heave;
     step.push(impulse(damper.x, level.x, kForward) + impulse(damper.y, level.y, kLeft) +
-                  impulse(damper.z, level.z, kUp) + impulse(dot(damper, times(up, up)), heave, up),
+                  impulse(damper.z, level.z, kUp) +
+                  impulse(dot(damper, component_product(up, up)), heave, up),
               centers[i]);
   }
   return wet;

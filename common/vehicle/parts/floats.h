@@ -21,7 +21,8 @@ struct Float {
 };
 
 // The chassis in eight, the two at the stern first, then one for each wheel.
-std::vector<Float> build_floats(const BodyParams& body, const Box& chassis, const Probes& wheels);
+std::vector<Float> build_floats(const BodyParams& body, const Box& chassis,
+                                const WheelProbes& wheels);
 
 // How deep the chassis lies when it floats level. More than its height means that it sinks.
 double draft_of(const BodyParams& body, const Box& chassis);

@@ -273,7 +273,8 @@ void HubSolver::finish() {
     step_.outcome.busy |= std::abs(rate) > kRestingHubRate;
   }
   step_.next.velocity += Vec3{reaction[0], reaction[1], reaction[2]} * step_.body.inverse_mass;
-  step_.next.spin += times({reaction[3], reaction[4], reaction[5]}, step_.body.inverse_inertia);
+  step_.next.spin +=
+      component_product({reaction[3], reaction[4], reaction[5]}, step_.body.inverse_inertia);
 }
 
 }  // namespace switchback

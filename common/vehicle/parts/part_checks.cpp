@@ -95,7 +95,7 @@ void check_wheels(const BodyParams& body, std::span<const AxleParams> axles,
       for (const double drop : {0.0, wheel.probe.travel}) {
         unsprung_share +=
             wheel.hub->mass *
-            whole.mobility(wheel.probe.hard_point - kUp * drop, {0, wheel.hub->sway, 1}) / 2;
+            whole.inverse_mass_at(wheel.probe.hard_point - kUp * drop, {0, wheel.hub->sway, 1}) / 2;
       }
     }
     if (wheel.other < i || wheel.tire.model != TireModel::kSlipCurves) continue;
@@ -116,41 +116,41 @@ void check_wheels(const BodyParams& body, std::span<const AxleParams> axles,
   }
 }
 
-void check_suspension_plausibility(const Wheel& wheel, Problems& doubts) {
+void check_suspension_plausibility(const Wheel& wheel, Problems& warnings) {
   const Suspension& suspension = wheel.suspension;
   const double sag = wheel.static_compression;
   const double hertz = std::sqrt(suspension.spring / suspension.sprung_mass) / (2 * kPi);
   const double damping = (suspension.bump_damper + suspension.rebound_damper) /
                          (4 * std::sqrt(suspension.spring * suspension.sprung_mass));
   if (sag > 0.85 * suspension.travel) {
-    doubts.push_back(
+    warnings.push_back(
         {axle_key(wheel.axle, "travel_m"),
          fmt::format("the vehicle's own weight takes {:.3f} m of it, leaving little or "
                      "none for bumps",
                      sag)});
   }
   if (hertz < 0.5 || hertz > 6) {
-    doubts.push_back({axle_key(wheel.axle, "spring_n_per_m"),
-                      fmt::format("gives a ride frequency of {:.2f} Hz; cars have 1 to 2 Hz, and "
-                                  "racing cars up to 5",
-                                  hertz)});
+    warnings.push_back({axle_key(wheel.axle, "spring_n_per_m"),
+                        fmt::format("gives a ride frequency of {:.2f} Hz; cars have 1 to 2 Hz, and "
+                                    "racing cars up to 5",
+                                    hertz)});
   }
   if (damping < 0.08 || damping > 1.5) {
-    doubts.push_back(
+    warnings.push_back(
         {axle_key(wheel.axle, "damper_ns_per_m"),
          fmt::format("gives a damping ratio of {:.2f}; 0.2 to 0.8 is usual", damping)});
   }
   const double braking = wheel.brake_torque / (wheel.radius() * wheel.tire.static_load);
   if (braking > 0 && braking < 0.2) {
-    doubts.push_back({axle_key(wheel.axle, "brake_nm"),
-                      fmt::format("can brake this wheel's load at only {:.2f} g", braking)});
+    warnings.push_back({axle_key(wheel.axle, "brake_nm"),
+                        fmt::format("can brake this wheel's load at only {:.2f} g", braking)});
   }
 }
 
-void check_detail_plausibility(const Wheel& wheel, const AxleParams& axle, Problems& doubts) {
+void check_detail_plausibility(const Wheel& wheel, const AxleParams& axle, Problems& warnings) {
   const std::string tire = axle.tire ? axle_key(wheel.axle, "tire.") : "tire.";
   if (wheel.static_deflection > 0.25 * wheel.radius()) {
-    doubts.push_back(
+    warnings.push_back(
         {tire + "vertical_rate_n_per_m",
          fmt::format("lets the vehicle's weight flatten the tire by {:.2f} m; car tires "
                      "have about 200,000",
@@ -158,15 +158,16 @@ void check_detail_plausibility(const Wheel& wheel, const AxleParams& axle, Probl
   }
   if (const double share = wheel.tire.static_load / wheel.tire.nominal_load;
       share < 0.1 || share > 5) {
-    doubts.push_back({tire + "nominal_load_n", fmt::format("is far from a wheel's load of {:.0f} N",
-                                                           wheel.tire.static_load)});
+    warnings.push_back(
+        {tire + "nominal_load_n",
+         fmt::format("is far from a wheel's load of {:.0f} N", wheel.tire.static_load)});
   }
   if ((axle.bump_stop_m > 0) != (axle.bump_stop_n_per_m > 0)) {
-    doubts.push_back(
+    warnings.push_back(
         {axle_key(wheel.axle, axle.bump_stop_m > 0 ? "bump_stop_m" : "bump_stop_n_per_m"),
          "does nothing alone: a bump stop needs both a length and a rate"});
   } else if (axle.bump_stop_m > 0 && wheel.hub.value().bump_stop_start < wheel.static_compression) {
-    doubts.push_back(
+    warnings.push_back(
         {axle_key(wheel.axle, "bump_stop_m"), "is so long that the vehicle rests on it"});
   }
 }
@@ -247,71 +248,76 @@ void check_power(const std::optional<EngineParams>& engine,
   if (motor) check_curve(motor->power_curve, "motor.power_curve", problems);
 }
 
-void doubt_body(const BodyParams& body, Problems& doubts) {
+void check_body_plausibility(const BodyParams& body, Problems& warnings) {
   const Vec3& size = body.size_m;
   const double density = body.mass_kg / (size.x * size.y * size.z);
   if (density < 5 || density > 8000) {
-    doubts.push_back({"body.mass_kg", fmt::format("is {:.3g} kg for each cubic meter of size_m; a "
-                                                  "car has about 120",
-                                                  density)});
+    warnings.push_back(
+        {"body.mass_kg", fmt::format("is {:.3g} kg for each cubic meter of size_m; a "
+                                     "car has about 120",
+                                     density)});
   }
   if (body.center_of_mass_height_m > size.z) {
-    doubts.push_back({"body.center_of_mass_height_m", "is above the roof"});
+    warnings.push_back({"body.center_of_mass_height_m", "is above the roof"});
   }
   if (body.drag_area_m2 > 2 * size.y * size.z) {
-    doubts.push_back({"body.drag_area_m2", "is over twice the area of the vehicle's front"});
+    warnings.push_back({"body.drag_area_m2", "is over twice the area of the vehicle's front"});
   }
   if (!body.inertia_kgm2) return;
   BodyParams solid = body;
   solid.inertia_kgm2.reset();
-  const Vec3 share = times(build_body(body).inertia, build_body(solid).inverse_inertia);
+  const Vec3 share = component_product(build_body(body).inertia, build_body(solid).inverse_inertia);
   if (std::min({share.x, share.y, share.z}) < 0.15 || std::max({share.x, share.y, share.z}) > 4) {
-    doubts.push_back({"body.inertia_kgm2",
-                      fmt::format("is {:.2g}, {:.2g} and {:.2g} times that of a solid box of this "
-                                  "size; the order is roll, pitch, yaw",
-                                  share.x, share.y, share.z)});
+    warnings.push_back(
+        {"body.inertia_kgm2",
+         fmt::format("is {:.2g}, {:.2g} and {:.2g} times that of a solid box of this "
+                     "size; the order is roll, pitch, yaw",
+                     share.x, share.y, share.z)});
   }
 }
 
 void check_axle_plausibility(const BodyParams& body, const TireParams& tire,
-                             std::span<const AxleParams> axles, Problems& doubts) {
+                             std::span<const AxleParams> axles, Problems& warnings) {
   const std::vector<Wheel> wheels = build_wheels(body, tire, axles);
   for (std::size_t i = 0; i < wheels.size(); i = wheels[i].other + 1) {
-    check_suspension_plausibility(wheels[i], doubts);
-    check_detail_plausibility(wheels[i], axles[wheels[i].axle], doubts);
+    check_suspension_plausibility(wheels[i], warnings);
+    check_detail_plausibility(wheels[i], axles[wheels[i].axle], warnings);
   }
   if (tire.radius_m > body.size_m.z) {
-    doubts.push_back({"tire.radius_m", "is more than the height of the roof"});
+    warnings.push_back({"tire.radius_m", "is more than the height of the roof"});
   }
   const double wheel_share =
       tire.inertia_kgm2 / square(tire.radius_m) * static_cast<double>(wheels.size()) / body.mass_kg;
   if (wheel_share < 0.002 || wheel_share > 0.5) {
-    doubts.push_back({"tire.inertia_kgm2",
-                      fmt::format("makes the wheels act as {:.2g}% of the vehicle's mass; about 5% "
-                                  "is usual",
-                                  100 * wheel_share)});
+    warnings.push_back(
+        {"tire.inertia_kgm2",
+         fmt::format("makes the wheels act as {:.2g}% of the vehicle's mass; about 5% "
+                     "is usual",
+                     100 * wheel_share)});
   }
   if (tire.rolling_resistance > 0.15) {
-    doubts.push_back({"tire.rolling_resistance", "is a share of the load; road tires have 0.012"});
+    warnings.push_back(
+        {"tire.rolling_resistance", "is a share of the load; road tires have 0.012"});
   }
   const double wheelbase = wheels.front().probe.hard_point.x - wheels.back().probe.hard_point.x;
   if (wheelbase > 1.2 * body.size_m.x) {
-    doubts.push_back({"body.size_m", "the axles are farther apart than the body is long"});
+    warnings.push_back({"body.size_m", "the axles are farther apart than the body is long"});
   }
 }
 
 void check_engine_plausibility(const BodyParams& body, const EngineParams& engine,
-                               Problems& doubts) {
+                               Problems& warnings) {
   double power = 0;
   for (const Vec2& point : engine.torque_rpm_nm) {
     power = std::max(power, from_rpm(std::min(point.x, engine.max_rpm)) * point.y);
   }
   const double per_tonne = power / body.mass_kg;  // kW/t
   if (engine.torque_rpm_nm.size() > 1 && (per_tonne < 2 || per_tonne > 1500)) {
-    doubts.push_back({"engine.torque_rpm_nm",
-                      fmt::format("gives {:.3g} kW a tonne, where a family car has about 80; each "
-                                  "point is [rpm, N·m]",
-                                  per_tonne)});
+    warnings.push_back(
+        {"engine.torque_rpm_nm",
+         fmt::format("gives {:.3g} kW a tonne, where a family car has about 80; each "
+                     "point is [rpm, N·m]",
+                     per_tonne)});
   }
 }
 

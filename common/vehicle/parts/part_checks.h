@@ -31,10 +31,10 @@ void check_power(const std::optional<EngineParams>& engine,
                  const std::optional<MotorParams>& motor, Problems& problems);
 
 // These take only valid tables, and find what is merely implausible.
-void doubt_body(const BodyParams& body, Problems& doubts);
+void check_body_plausibility(const BodyParams& body, Problems& warnings);
 void check_axle_plausibility(const BodyParams& body, const TireParams& tire,
-                             std::span<const AxleParams> axles, Problems& doubts);
+                             std::span<const AxleParams> axles, Problems& warnings);
 void check_engine_plausibility(const BodyParams& body, const EngineParams& engine,
-                               Problems& doubts);
+                               Problems& warnings);
 
 }  // namespace switchback

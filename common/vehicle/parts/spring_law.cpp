@@ -20,7 +20,8 @@ void unload(const QuadMask& lanes, SpringLaw& law) {
 
 class Springs {
  public:
-  Springs(const Four<Suspension>& suspensions, const Stroke& own, const Stroke& other, double dt)
+  Springs(const LaneItems<Suspension>& suspensions, const Stroke& own, const Stroke& other,
+          double dt)
       : travel_(gather(suspensions, &Suspension::travel)),
         suspensions_(suspensions),
         own_(own),
@@ -66,7 +67,7 @@ class Springs {
                   choose(equal(damper, bump), kBump, kRebound)};
     const QuadMask hanging = start < 0;
     const QuadMask past_stop = start > travel_;
-    if (!some(hanging | past_stop)) return law;
+    if (!any_lane(hanging | past_stop)) return law;
 
     // A wheel that lands within the tick has its spring for only that share of it.
     const Quad per_meter = stiffness * 0.5 * end / (end - start) + damper;
@@ -89,7 +90,7 @@ class Springs {
     const Quad room = travel_ - own_.start;
     const QuadMask was_capped = equal(last_mode, kPushingOut);
     const QuadMask reaches = touching & ((own_.end_rate * dt_ >= room) | (room <= 0) | was_capped);
-    if (!some(reaches)) return;
+    if (!any_lane(reaches)) return;
     const Quad allowed_rate = max(room / choose(room > 0, dt_, kPushOutTime), -kMaxReturnSpeed);
     const Quad slope = kStopStiffness * gather(suspensions_, &Suspension::sprung_mass);
     const Quad impulse = slope * (own_.end_rate - allowed_rate);
@@ -104,7 +105,7 @@ class Springs {
   }
 
   Quad travel_;
-  const Four<Suspension>& suspensions_;
+  const LaneItems<Suspension>& suspensions_;
   const Stroke& own_;
   const Stroke& other_;
   double dt_;
@@ -112,12 +113,12 @@ class Springs {
 
 }  // namespace
 
-bool revise_spring_law(const Four<Suspension>& suspensions, const QuadMask& touching,
+bool revise_spring_law(const LaneItems<Suspension>& suspensions, const QuadMask& touching,
                        const Stroke& own, const Stroke& other, double dt, SpringLaw& law) {
   bool converged = false;
   vectorized([&] {
     const SpringLaw next = Springs(suspensions, own, other, dt).law(touching, law.mode);
-    converged = !some(~equal(next.mode, law.mode) | (next.lifts_other ^ law.lifts_other));
+    converged = !any_lane(~equal(next.mode, law.mode) | (next.lifts_other ^ law.lifts_other));
     law = next;
   });
   return converged;

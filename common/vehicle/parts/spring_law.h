@@ -36,7 +36,7 @@ struct SpringLaw {
 
 // Replaces the law that was tried with the one that holds around the strokes' end rates, and
 // returns whether its modes are the same. A wheel that is not touching is unloaded.
-bool revise_spring_law(const Four<Suspension>& suspensions, const QuadMask& touching,
+bool revise_spring_law(const LaneItems<Suspension>& suspensions, const QuadMask& touching,
                        const Stroke& own, const Stroke& other, double dt, SpringLaw& law);
 
 }  // namespace switchback

@@ -52,14 +52,14 @@ double steering_torque(const Steering& steering, std::span<const Wheel> wheels,
 }
 
 void add_steered_probes(const Steering& steering, std::span<const Wheel> wheels, double steer,
-                        Probes& probes) {
+                        WheelProbes& probes) {
   const trig::SinCos front = trig::sin_cos(-steer * steering.front_lock);
   const double rear_slope = steering.rear_lock == 0 ? 0 : trig::tan(-steer * steering.rear_lock);
   const double curvature = std::abs(steering.wheelbase) < 1e-3
                                ? 0
                                : (front.sin / front.cos - rear_slope) / steering.wheelbase;
   for (const Wheel& wheel : wheels) {
-    Probe& probe = probes.emplace_back(wheel.probe);
+    WheelProbe& probe = probes.emplace_back(wheel.probe);
     if (wheel.max_steer == 0) continue;
     // Ackermann: a wheel at y is nearer the turn's center than its axle's middle by the factor
     // 1 - y × curvature, and the tangent of its angle is greater by the same.

@@ -34,6 +34,6 @@ double steering_torque(const Steering& steering, std::span<const Wheel> wheels,
 
 // Appends each wheel's probe, turned for `steer`.
 void add_steered_probes(const Steering& steering, std::span<const Wheel> wheels, double steer,
-                        Probes& probes);
+                        WheelProbes& probes);
 
 }  // namespace switchback

@@ -11,7 +11,7 @@ constexpr double kArcadeRate = 60;  // Hz; the arcade grip is a share cancelled 
 constexpr double kMaxCancelled = 0.99;
 
 // Of the curves along and across.
-Quad2 both(const Four<Tire>& tires, double SlipCurve::* figure) {
+Quad2 both(const LaneItems<Tire>& tires, double SlipCurve::* figure) {
   return {gather(tires, [&](const Tire& tire) { return tire.along.*figure; }),
           gather(tires, [&](const Tire& tire) { return tire.across.*figure; })};
 }
@@ -33,12 +33,12 @@ Quad fallen(const Quad& s, const Quad& peak_slip, const Quad& peak, const Quad& 
 
 // Combined slip: both curves are read at the length of the two normalized slips, and the force
 // divides between the directions as the slips do.
-Grips slip_curve_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed) {
+Grips slip_curve_grip(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& speed) {
   const Quad2 peak_slip = both(tires, &SlipCurve::extremum_slip);
   const Quad2 per_speed{1 / (speed * peak_slip.x), 1 / (speed * peak_slip.y)};
-  const Quad s = length(times(slip, per_speed));
+  const Quad s = length(component_product(slip, per_speed));
   Quad2 limit = both(tires, &SlipCurve::extremum_grip);
-  if (some(s > 1)) {
+  if (any_lane(s > 1)) {
     const Quad2 far_slip = both(tires, &SlipCurve::asymptote_slip);
     const Quad2 far = both(tires, &SlipCurve::asymptote_grip);
     limit = choose(s > 1,
@@ -47,15 +47,17 @@ Grips slip_curve_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& sp
                    limit);
   }
   const Quad rising = min(s, 1);
-  if (!tires[0]->has_steepness) return {times(limit, per_speed) * rise_over_slip(rising), limit};
+  if (!tires[0]->has_steepness)
+    return {component_product(limit, per_speed) * rise_over_slip(rising), limit};
   const Quad2 steepness = both(tires, &SlipCurve::steepness);
-  return {times(times(limit, per_speed),
-                Quad2{rise_over_slip(rising, steepness.x), rise_over_slip(rising, steepness.y)}),
+  return {component_product(
+              component_product(limit, per_speed),
+              Quad2{rise_over_slip(rising, steepness.x), rise_over_slip(rising, steepness.y)}),
           limit};
 }
 
 // Force is load times sideways over forward speed, in a straight line up to the friction limit.
-Grips offroad_grip(const Four<Tire>& tires, const Quad& speed) {
+Grips offroad_grip(const LaneItems<Tire>& tires, const Quad& speed) {
   const Quad2 peak_slip = both(tires, &SlipCurve::extremum_slip);
   const Quad2 limit = both(tires, &SlipCurve::extremum_grip);
   return {{limit.x / (speed * peak_slip.x), limit.y / (speed * peak_slip.y)}, limit};
@@ -63,7 +65,7 @@ Grips offroad_grip(const Four<Tire>& tires, const Quad& speed) {
 
 // A damper that leaves 1 / (1 + c t / m) of a speed after t cancels the share g when
 // c / m = g / ((1 - g) t). The mass on a tire is its load over gravity.
-Grips arcade_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed) {
+Grips arcade_grip(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& speed) {
   const Quad sideways = abs(slip.y) / length(Quad2{speed, slip.y});
   const Quad share = Quad::of([&](std::size_t lane) {
     return std::min(value_at(tires[lane]->arcade_grip, sideways[lane]), kMaxCancelled);
@@ -73,18 +75,18 @@ Grips arcade_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed)
   return grips;
 }
 
-Grips formula_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed, const Quad& load,
-                   const Quad& lean) {
+Grips formula_grip(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& speed,
+                   const Quad& load, const Quad& lean) {
   std::array<Grip, kLanes> each;
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     each[lane] =
         magic_formula_grip(*tires[lane], slip[lane] * (1 / speed[lane]), load[lane], lean[lane]);
   }
-  const Four<Grip> four = four_from(each, 0);
+  const LaneItems<Grip> four = lanes_from(each, 0);
   return {gather(four, &Grip::stiffness) * (1 / speed), gather(four, &Grip::limit)};
 }
 
-Grips model_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed) {
+Grips model_grip(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& speed) {
   if (tires[0]->model == TireModel::kSlipCurves) return slip_curve_grip(tires, slip, speed);
   if (tires[0]->model == TireModel::kOffroad) return offroad_grip(tires, speed);
   if (tires[0]->model == TireModel::kArcade) return arcade_grip(tires, slip, speed);
@@ -93,16 +95,16 @@ Grips model_grip(const Four<Tire>& tires, const Quad2& slip, const Quad& speed) 
 
 }  // namespace
 
-void find_grips(const Four<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
+void find_grips(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
                 const Quad2& friction, Grips& grips) {
   vectorized([&] {
     const Grips own = model_grip(tires, slip, max(abs(rolling_speed), kCreepSpeed));
-    grips.stiffness = times(own.stiffness, friction);
-    grips.limit = times(own.limit, friction);
+    grips.stiffness = component_product(own.stiffness, friction);
+    grips.limit = component_product(own.limit, friction);
   });
 }
 
-void find_detailed_grips(const Four<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
+void find_detailed_grips(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
                          const Quad2& friction, const Quad& load, const Quad& lean, Grips& grips) {
   vectorized([&] {
     // Where stiffness falls with load sooner than grip does, the peak comes at more slip.
@@ -113,7 +115,7 @@ void find_detailed_grips(const Four<Tire>& tires, const Quad2& slip, const Quad&
     if (tires[0]->model == TireModel::kMagicFormula) {
       const Grips own =
           formula_grip(tires, slip * scale, max(abs(rolling_speed), kCreepSpeed), load, lean);
-      grips = {times(own.stiffness, friction), times(own.limit, friction)};
+      grips = {component_product(own.stiffness, friction), component_product(own.limit, friction)};
     } else {
       find_grips(tires, slip * scale, rolling_speed, friction, grips);
     }

@@ -13,15 +13,15 @@ struct Grips {
 };
 
 // As for one tire in tire.h, at its static load and upright. The four share a model.
-void find_grips(const Four<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
+void find_grips(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
                 const Quad2& friction, Grips& grips);
 
 // The same, under loads in N and with leans in radians.
-void find_detailed_grips(const Four<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
+void find_detailed_grips(const LaneItems<Tire>& tires, const Quad2& slip, const Quad& rolling_speed,
                          const Quad2& friction, const Quad& load, const Quad& lean, Grips& grips);
 
 // The load that grip is proportional to, in N: less than the true one for a heavily loaded tire.
-inline Quad gripping_load(const Four<Tire>& tires, const Quad& load) {
+inline Quad gripping_load(const LaneItems<Tire>& tires, const Quad& load) {
   const Quad counted = min(load, gather(tires, &Tire::max_load));
   if (!tires[0]->is_load_sensitive) return counted;
   // One at the nominal load, with a slope there of minus the sensitivity, and never negative.

@@ -143,7 +143,7 @@ void settle_under_load(Wheel& wheel, double load) {
 
 // By Bekker's theory, with an exponent of 1, a wheel of width b and diameter D sinks by
 // (1.5 W / (b k √D))^(2/3). This is all of that but the soil's k.
-double sinkage_of(const Probe& probe, double load) {
+double sinkage_of(const WheelProbe& probe, double load) {
   return square(trig::cube_root(1.5 * std::max(load, 0.0) /
                                 (2 * probe.half_width * std::sqrt(2 * probe.radius))));
 }
@@ -227,36 +227,36 @@ WheelStates rolling_wheels(std::span<const Wheel> wheels, double speed) {
   return states;
 }
 
-void add_probes(std::span<const Wheel> wheels, Probes& probes) {
+void add_probes(std::span<const Wheel> wheels, WheelProbes& probes) {
   for (const Wheel& wheel : wheels) probes.push_back(wheel.probe);
 }
 
-Outline spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels) {
+VehicleSpec spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels) {
   SB_ASSERT(!wheels.empty());
   const double ground = to_body_frame(body, {}).z;
-  Outline outline;
+  VehicleSpec spec;
   Box hubs;
   double clearance = 0;
   for (const Wheel& wheel : wheels) {
-    const Probe& probe = wheel.probe;
+    const WheelProbe& probe = wheel.probe;
     const double bottomed = probe.hard_point.z - probe.radius - ground;
     hubs = hubs.with(probe.hard_point);
     clearance = std::max({clearance, 0.4 * probe.radius, bottomed + kBottomedClearance});
     const double lowest_hub = length(probe.hard_point - kUp * probe.travel);
-    outline.radius = std::max(outline.radius, lowest_hub + probe.radius + probe.half_width);
+    spec.radius = std::max(spec.radius, lowest_hub + probe.radius + probe.half_width);
     const double share = wheel.tire.static_load / (body.mass_kg * kGravity);
-    outline.rest_height += share * (room_to_stop(wheel) + probe.radius - probe.hard_point.z);
-    outline.grip += share * wheel.tire.across.extremum_grip;
+    spec.rest_height += share * (room_to_stop(wheel) + probe.radius - probe.hard_point.z);
+    spec.grip += share * wheel.tire.across.extremum_grip;
   }
-  outline.chassis = chassis_box(body, hubs.center().x + body.center_of_mass_offset_m.x, clearance);
+  spec.chassis = chassis_box(body, hubs.center().x + body.center_of_mass_offset_m.x, clearance);
   // Tires do not meet other vehicles from the side, so the chassis is at least as wide as they
   // stand.
   const double half_width = wheels.front().probe.half_width;
-  outline.chassis.min.y = std::min(outline.chassis.min.y, hubs.min.y - half_width);
-  outline.chassis.max.y = std::max(outline.chassis.max.y, hubs.max.y + half_width);
-  const Vec3 corner = highest(absolute(outline.chassis.min), absolute(outline.chassis.max));
-  outline.radius = std::max(outline.radius, length(corner));
-  return outline;
+  spec.chassis.min.y = std::min(spec.chassis.min.y, hubs.min.y - half_width);
+  spec.chassis.max.y = std::max(spec.chassis.max.y, hubs.max.y + half_width);
+  const Vec3 corner = component_max(absolute(spec.chassis.min), absolute(spec.chassis.max));
+  spec.radius = std::max(spec.radius, length(corner));
+  return spec;
 }
 
 }  // namespace switchback

@@ -8,16 +8,16 @@
 
 #include "common/core/box.h"
 #include "common/vehicle/ground.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/body_params.h"
 #include "common/vehicle/parts/suspension.h"
 #include "common/vehicle/parts/tire.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
 struct Wheel {
-  Probe probe;  // pointing straight ahead
+  WheelProbe probe;  // pointing straight ahead
   Suspension suspension;
   Tire tire;
   std::size_t axle = 0;   // index in the file
@@ -52,9 +52,9 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
 
 WheelStates rolling_wheels(std::span<const Wheel> wheels, double speed);
 // Appends the wheels' probes, pointing straight ahead.
-void add_probes(std::span<const Wheel> wheels, Probes& probes);
+void add_probes(std::span<const Wheel> wheels, WheelProbes& probes);
 
 // The chassis, radius, rest height and grip of a body on these wheels.
-Outline spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels);
+VehicleSpec spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels);
 
 }  // namespace switchback

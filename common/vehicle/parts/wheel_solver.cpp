@@ -51,12 +51,12 @@ WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, Ste
             [&](std::size_t lane) { return lane < own.count ? lean_of(own.first + lane) : 0; });
       }
       // Before a solve, the stiff stop gives no estimate of the load.
-      if (const QuadMask stopped = equal(own.spring.mode, kOnStop); some(stopped)) {
+      if (const QuadMask stopped = equal(own.spring.mode, kOnStop); any_lane(stopped)) {
         const Quad most =
             gather(own.suspensions, [](const auto& s) { return s.spring * s.travel; });
         own.spring_impulse = choose(stopped, most * step.dt, own.spring_impulse);
       }
-      step.outcome.on_ground |= some(own.stroke.start >= 0);
+      step.outcome.on_ground |= any_lane(own.stroke.start >= 0);
     }
   });
 }
@@ -155,7 +155,8 @@ inline void WheelSolver::read_spring_impulses() {
 inline double WheelSolver::mismatch(const Coupling& coupling) const {
   Quad spins = 0;
   for (const CornerBatch& own : corners_) spins += weights_in(coupling, own) * own.spin;
-  return coupling.target - coupling.compliance * coupling.impulse - coupling.ratio * total(spins);
+  return coupling.target - coupling.compliance * coupling.impulse -
+         coupling.ratio * sum_lanes(spins);
 }
 
 inline void WheelSolver::guess_coupling_modes(Couplings& couplings, ImpulseBounds& bounds) const {
@@ -244,14 +245,15 @@ inline void WheelSolver::push_out(const CornerBatch& own) {
     const double depth =
         (own.stroke.start[lane] - suspension.travel - kAllowedDepth) * ground.normal.z;
     if (depth <= 0) continue;
-    const double mass =
-        std::min(suspension.sprung_mass, 1 / step_.body.mobility(ground.point, ground.normal));
+    const double mass = std::min(suspension.sprung_mass,
+                                 1 / step_.body.inverse_mass_at(ground.point, ground.normal));
     // In kg·m, as an impulse is in kg·m/s.
     const Vec3 move =
         ground.normal *
         (share * std::min(mass * depth, suspension.max_push_out * square(kPushOutTime)));
     step_.outcome.push_out.velocity += move * step_.body.inverse_mass;
-    step_.outcome.push_out.spin += times(cross(ground.point, move), step_.body.inverse_inertia);
+    step_.outcome.push_out.spin +=
+        component_product(cross(ground.point, move), step_.body.inverse_inertia);
   }
 }
 
@@ -273,15 +275,15 @@ inline void WheelSolver::apply(bool solved, double reaction) {
     // The tire's force acts at the ground, so the body already feels the torque that passes through
     // the wheel. This is the rest: what went into the wheel's own spin.
     const Quad spin_reaction = reaction * own.inertia * (own.spin - own.start_spin);
-    push += Vec3{total(impulse.x), total(impulse.y), total(impulse.z)};
-    twist += Vec3{total(part(3) + own.heading.y * spin_reaction),
-                  total(part(4) - own.heading.x * spin_reaction), total(part(5))};
+    push += Vec3{sum_lanes(impulse.x), sum_lanes(impulse.y), sum_lanes(impulse.z)};
+    twist += Vec3{sum_lanes(part(3) + own.heading.y * spin_reaction),
+                  sum_lanes(part(4) - own.heading.x * spin_reaction), sum_lanes(part(5))};
 
-    if (some(own.spring.mode >= kOnStop)) step_.outcome.stopped_hard = true;
+    if (any_lane(own.spring.mode >= kOnStop)) step_.outcome.stopped_hard = true;
     if (!hubs_ &&
-        some(own.stroke.start > gather(own.suspensions, &Suspension::travel) + kAllowedDepth))
+        any_lane(own.stroke.start > gather(own.suspensions, &Suspension::travel) + kAllowedDepth))
       push_out(own);
-    step_.outcome.busy |= some(abs(own.spin) * own.radius > kStillSpeed);
+    step_.outcome.busy |= any_lane(abs(own.spin) * own.radius > kStillSpeed);
     for (std::size_t lane = 0; lane < own.count; ++lane) {
       step_.around.ground[own.first + lane].impulse = impulse[lane];
       if (step_.telemetry == nullptr) continue;
@@ -298,7 +300,7 @@ inline void WheelSolver::apply(bool solved, double reaction) {
   }
   if (hubs_) hubs_->finish();
   step_.next.velocity += push * step_.body.inverse_mass;
-  step_.next.spin += times(twist, step_.body.inverse_inertia);
+  step_.next.spin += component_product(twist, step_.body.inverse_inertia);
 }
 
 }  // namespace switchback

@@ -38,11 +38,11 @@ void add_corners(const CornerBatches& all, const CornerBatch& own, BodyMatrix& m
 #pragma GCC unroll 6
     for (std::size_t i = j; i < 6; ++i) {
       matrix.add(i, j,
-                 total(own.spring_row[i] * sprung + own.along_row[i] * along +
-                       own.across_row[i] * across));
+                 sum_lanes(own.spring_row[i] * sprung + own.along_row[i] * along +
+                           own.across_row[i] * across));
     }
-    impulse[j] +=
-        total(own.spring_row[j] * lift + own.along_row[j] * pull.x + own.across_row[j] * pull.y);
+    impulse[j] += sum_lanes(own.spring_row[j] * lift + own.along_row[j] * pull.x +
+                            own.across_row[j] * pull.y);
   }
 }
 
@@ -54,7 +54,7 @@ Vec6 reach_of(const Coupling& coupling, const CornerBatches& all) {
     const Quad2 share = own.spin_law.per_speed * (coupling.ratio * weights_in(coupling, own));
 #pragma GCC unroll 6
     for (std::size_t j = 0; j < 6; ++j) {
-      reach[j] += total(own.along_row[j] * share.x + own.across_row[j] * share.y);
+      reach[j] += sum_lanes(own.along_row[j] * share.x + own.across_row[j] * share.y);
     }
   }
   return reach;
@@ -66,7 +66,7 @@ double cross_compliance(const Coupling& a, const Coupling& b, const CornerBatche
   for (const CornerBatch& own : all) {
     sum += weights_in(a, own) * weights_in(b, own) * own.spin_law.per_impulse;
   }
-  return total(sum) * a.ratio * b.ratio;
+  return sum_lanes(sum) * a.ratio * b.ratio;
 }
 
 // A holding coupling, and its row in the system for their impulses.
@@ -92,7 +92,7 @@ double shortfall_of(const LockedCoupling& held, const CornerBatches& corners,
     const SpinLaw& spin = own.spin_law;
     spins += weights_in(coupling, own) * (spin.base - dot(spin.per_speed, own.ground_speed));
   }
-  double speed = total(spins) * coupling.ratio + dot(held.reach, velocity);
+  double speed = sum_lanes(spins) * coupling.ratio + dot(held.reach, velocity);
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     if (bounds[k] == ImpulseBound::kHolding) continue;
     speed += cross_compliance(coupling, couplings[k], corners) * couplings[k].impulse;
@@ -121,9 +121,9 @@ void solve_impulses(LockedCouplings& held) {
 Vec6 solve_system(const BodyModel& body, const Twist& free, const CornerBatches& corners,
                   const HubSolver* hubs, Couplings& couplings, const ImpulseBounds& bounds) {
   BodyMatrix matrix(vec6({body.mass, body.mass, body.mass}, body.inertia));
-  Vec6 impulse = vec6(free.velocity * body.mass, times(free.spin, body.inertia));
+  Vec6 impulse = vec6(free.velocity * body.mass, component_product(free.spin, body.inertia));
   for (const CornerBatch& own : corners) {
-    if (some(own.touching)) add_corners(corners, own, matrix, impulse);
+    if (any_lane(own.touching)) add_corners(corners, own, matrix, impulse);
   }
   if (hubs != nullptr) hubs->add_to(matrix, impulse);
   matrix.factor();

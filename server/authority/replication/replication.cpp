@@ -5,7 +5,7 @@
 
 #include "common/core/assert.h"
 #include "common/core/random.h"
-#include "common/core/workers.h"
+#include "common/platform/task_scheduler.h"
 #include "proto/archive/bit_archive.h"
 
 namespace switchback {
@@ -99,7 +99,8 @@ void Replication::collect_changes() {
 
 bool Replication::send_changes(PeerId peer, const Viewpoint& view) {
   Client& client = clients_.at(peer);
-  for (ValueChanges& values : value_feed_.messages_for(client.values, client.player, view.subject()))
+  for (ValueChanges& values :
+       value_feed_.messages_for(client.values, client.player, view.subject()))
     send_bytes(peer, &client, encoded(std::move(values)));
   if (!client.started) return false;
   if (!world_.events().empty()) {
@@ -174,7 +175,7 @@ ByteView Replication::write_snapshot(const PendingSnapshot& pending, std::size_t
 
 void Replication::send_snapshots(double now) {
   if (pending_.empty()) return;
-  const Workers& workers = simulation_.workers();
+  const TaskScheduler& workers = simulation_.workers();
   history_.record(world_.state(), workers);
   for (SnapshotScratch& scratch : scratches_) scratch.stream.fit(history_);
   written_.resize(std::max(written_.size(), pending_.size()));

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/core/assert.h"
-#include "common/core/workers.h"
+#include "common/platform/task_scheduler.h"
 
 namespace switchback {
 namespace {
@@ -23,7 +23,7 @@ void prefetch(const QuantizedState& state) {
 StateHistory::StateHistory(int tick_rate)
     : tick_rate_(tick_rate), rows_(tick_rate + tick_rate / 4) {}
 
-void StateHistory::record(const WorldState& state, const Workers& workers) {
+void StateHistory::record(const WorldState& state, const TaskScheduler& workers) {
   SB_ASSERT(state.tick > tick_);
   match_vehicles(state);
   std::vector<QuantizedState>& row = rows_.put(state.tick);
@@ -67,7 +67,7 @@ std::span<const Appearance> StateHistory::appearances_after(Tick tick) const {
 void StateHistory::find_chains() {
   chains_.reset(vehicles_.size());
   for (const auto& [one, other] : grid_.links()) chains_.join(one, other);
-  for (std::size_t i = 0; i < vehicles_.size(); ++i) vehicles_[i].chain = chains_.leader(i);
+  for (std::size_t i = 0; i < vehicles_.size(); ++i) vehicles_[i].chain = chains_.root(i);
 }
 
 void StateHistory::match_vehicles(const WorldState& state) {

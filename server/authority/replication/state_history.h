@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "common/core/tick_ring.h"
-#include "common/sim/groups.h"
+#include "common/core/union_find.h"
 #include "proto/state/state_delta.h"
 #include "server/authority/simulation/spatial_grid.h"
 
 namespace switchback {
 
-class Workers;
+class TaskScheduler;
 
 struct VehicleHistory {
   VehicleId id = kNoVehicle;
@@ -36,7 +36,7 @@ class StateHistory {
  public:
   explicit StateHistory(int tick_rate);
 
-  void record(const WorldState& state, const Workers& workers);
+  void record(const WorldState& state, const TaskScheduler& workers);
 
   Tick tick() const { return tick_; }
   const SpatialGrid& grid() const { return grid_; }
@@ -68,7 +68,7 @@ class StateHistory {
   std::vector<Appearance> appearances_;  // in order of tick
   SpatialGrid grid_;
   std::vector<VehicleHistory> vehicles_;
-  Groups chains_;
+  UnionFind chains_;
 };
 
 }  // namespace switchback

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/core/log.h"
-#include "common/net/secret_random.h"
+#include "common/net/encryption/secrets.h"
+#include "common/platform/log.h"
 #include "server/authority/simulation/placement.h"
 
 namespace switchback {

@@ -44,8 +44,8 @@ class Connections {
         players_(players),
         seating_(seating) {}
 
-  const Gatekeeper& filter() const { return filter_; }
-  void set_filter(Gatekeeper filter) { filter_ = std::move(filter); }
+  const AdmissionFilter& filter() const { return filter_; }
+  void set_filter(AdmissionFilter filter) { filter_ = std::move(filter); }
 
   std::size_t size() const { return welcomed_.size(); }
   // Null unless the peer has been welcomed.
@@ -94,7 +94,7 @@ class Connections {
   Seating& seating_;
 
   double now_ = 0;
-  Gatekeeper filter_;
+  AdmissionFilter filter_;
   std::map<PeerId, double> awaiting_hello_;  // with when each connected
   SortedTable<PeerId, PlayerConnection> welcomed_;
   std::vector<PlayerNumber> arrivals_;

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "common/core/assert.h"
-#include "common/net/secret_random.h"
+#include "common/net/encryption/secrets.h"
 #include "server/authority/player_names.h"
 
 namespace switchback {

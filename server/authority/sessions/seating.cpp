@@ -156,8 +156,8 @@ std::set<VehicleId> Seating::bystanders(const std::function<bool(VehicleId)>& co
   return found;
 }
 
-std::vector<Walker> Seating::take_walkers() {
-  std::vector<Walker> unseated;
+std::vector<UnseatedPlayer> Seating::take_unseated_players() {
+  std::vector<UnseatedPlayer> unseated;
   for (Player& player : players_.all()) {
     const bool calling = std::exchange(player.calling_, false);
     const Viewpoint& view = player.view_;
@@ -269,7 +269,7 @@ std::optional<Reason> Seating::enter_nearest(Player& player, const Vec3& camera,
   const VehicleState* nearest = nullptr;
   std::pair best{Access::kTaken, -Box::kFar};
   for (const VehicleState& vehicle : world_.state().vehicles) {
-    const double gap = distance(from, vehicle.body.position) - world_.outline(vehicle.model).radius;
+    const double gap = distance(from, vehicle.body.position) - world_.spec(vehicle.model).radius;
     if (gap > kEnterRange || seats(vehicle).empty()) continue;
     const std::pair rank{best_access(player, vehicle), -gap};
     if (rank < best) continue;

@@ -1,5 +1,5 @@
-// Who sits where, whose vehicle is whose, and where the cameras of the rest are. Requests are settled
-// one at a time, in the order in which they arrived.
+// Who sits where, whose vehicle is whose, and where the cameras of the rest are. Requests are
+// settled one at a time, in the order in which they arrived.
 #pragma once
 
 #include <array>
@@ -54,7 +54,7 @@ class Seating {
   SeatAssignment assignment(const Player& player) const;
   // See the functions of `Authority` with these names.
   std::set<VehicleId> bystanders(const std::function<bool(VehicleId)>& competes) const;
-  std::vector<Walker> take_walkers();
+  std::vector<UnseatedPlayer> take_unseated_players();
 
  private:
   using Occupants = std::array<Player*, kMaxSeats>;  // of each seat; null for nobody

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "common/core/assert.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 #include "proto/values/value_coding.h"
 
 namespace switchback {
@@ -79,7 +79,7 @@ void Sessions::apply_inputs() {
     each.input = each.inputs.take(next);
     if (each.inputs.has_missed(next)) ++statistics_.missed_inputs;
     if (!each.input) continue;
-    each.input = without(*each.input, settings_.forbidden_aids);
+    each.input = without_aids(*each.input, settings_.forbidden_aids);
     if (std::exchange(each.last_input, *each.input) != *each.input) each.player.active_at = now_;
   }
   for (const VehicleId id : seating_.occupied_vehicles()) {
@@ -105,7 +105,7 @@ void Sessions::queue_snapshots() {
   }
 }
 
-void Sessions::answer_sketches(const std::function<Sketch(const Vec3& eye)>& draw) {
+void Sessions::answer_debug_draw_requests(const std::function<AiDebugDraw(const Vec3& eye)>& draw) {
   for (PlayerConnection& each : connections_.all()) {
     if (!each.wants_debug_draw || now_ < each.debug_draw_due) continue;
     each.wants_debug_draw = false;
@@ -152,7 +152,7 @@ bool Sessions::handle(PlayerConnection& from, const ClientMessage& message) {
       player_messages_.push_back({player.number, false, std::move(*value)});
   } else if (const auto* ask = std::get_if<AskVehicleFile>(&message)) {
     tuning_.receive(player, from.tuning, *ask);
-  } else if (std::holds_alternative<AskSketch>(message)) {
+  } else if (std::holds_alternative<AskAiDebugDraw>(message)) {
     from.wants_debug_draw = true;
   } else {
     SB_ASSERT(std::holds_alternative<Goodbye>(message));

@@ -31,8 +31,8 @@ class Sessions {
   void receive(double now);
   void apply_inputs();
   void queue_snapshots();
-  // See `Authority::answer_sketches`.
-  void answer_sketches(const std::function<Sketch(const Vec3& eye)>& draw);
+  // See `Authority::answer_debug_draw_requests`.
+  void answer_debug_draw_requests(const std::function<AiDebugDraw(const Vec3& eye)>& draw);
 
  private:
   void receive_message(const TransportEvent& event);

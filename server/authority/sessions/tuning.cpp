@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
-#include "common/net/secret_random.h"
+#include "common/net/encryption/secrets.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

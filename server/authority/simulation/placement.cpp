@@ -7,12 +7,12 @@
 
 #include "common/core/assert.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/gear/towing/tow_links.h"
+#include "common/platform/log.h"
 #include "common/sim/clearance.h"
-#include "common/sim/spawning.h"
-#include "common/sim/towing.h"
+#include "common/sim/spawn_search.h"
 
 namespace switchback {
 namespace {
@@ -35,8 +35,8 @@ const Offer* default_tug(const Simulation& simulation) {
 std::vector<VehicleId> spawn_with_trailer(Simulation& simulation, ModelId tug_model,
                                           ModelId trailer_model, Placement front) {
   const World& world = simulation.world();
-  const Outline& tug = world.outline(tug_model);
-  const Outline& trailer = world.outline(trailer_model);
+  const VehicleSpec& tug = world.spec(tug_model);
+  const VehicleSpec& trailer = world.spec(trailer_model);
   const trig::SinCos turn = trig::sin_cos(front.heading);
   const Vec2 ahead{turn.cos, turn.sin};
   const Vec3 link = tug.hitch.value_or(Vec3()) - trailer.coupler.value_or(Vec3());
@@ -89,7 +89,7 @@ std::optional<Reason> check_offer(const Simulation& simulation, const Offer& off
   const Offer* tug = default_tug(simulation);
   if (tug == nullptr) return Reason(ErrorCode::kNoTowVehicle, {offer.name});
   const World& world = simulation.world();
-  if (can_tow(world.outline(tug->current), world.outline(offer.current), TowLink::kHitch))
+  if (can_tow(world.spec(tug->current), world.spec(offer.current), TowLink::kHitch))
     return std::nullopt;
   return Reason(ErrorCode::kCannotHitch, {offer.name, tug->name});
 }

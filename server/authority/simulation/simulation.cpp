@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "common/core/assert.h"
-#include "common/core/workers.h"
-#include "common/sim/spawning.h"
-#include "common/sim/towing.h"
+#include "common/gear/towing/tow_links.h"
+#include "common/platform/task_scheduler.h"
+#include "common/sim/spawn_search.h"
 #include "proto/state/carrier.h"
 #include "proto/state/seat_input.h"
 
@@ -24,8 +24,8 @@ constexpr double kScheduleLead = 0.7;
 Simulation::Simulation(std::shared_ptr<const Level> level, std::span<const OfferedVehicle> vehicles,
                        const AuthoritySettings& settings, std::function<void(VehicleId)> on_despawn)
     : world_(std::move(level), settings.tick_rate),
-      workers_(std::make_shared<const Workers>(settings.threads)),
-      referee_(settings.seed),
+      workers_(std::make_shared<const TaskScheduler>(settings.threads)),
+      damage_resolver_(settings.seed),
       on_despawn_(std::move(on_despawn)) {
   SB_ASSERT(!vehicles.empty());
   world_.set_workers(workers_);
@@ -48,7 +48,7 @@ void Simulation::find_linked(const SpatialGrid& grid, const VehicleState& vehicl
   SB_ASSERT(world_.find(vehicle.id) == &vehicle);
   const std::vector<VehicleState>& all = world_.state().vehicles;
   const auto placed = [&](std::uint32_t index) {
-    return PlacedVehicle{all[index].body, world_.outline(all[index].model)};
+    return PlacedVehicle{all[index].body, world_.spec(all[index].model)};
   };
   const auto add = [&](std::uint32_t index) {
     if (std::ranges::count(linked, index) == 0) linked.push_back(index);
@@ -74,13 +74,14 @@ void Simulation::find_linked(const SpatialGrid& grid, const VehicleState& vehicl
 void Simulation::apply(const Change& change) {
   world_.apply(change);
   coming_.commands.push_back({next_tick(), change});
-  if (const auto* repair = std::get_if<Repair>(&change)) referee_.forget(repair->vehicle);
-  if (const auto* respawn = std::get_if<Respawn>(&change)) referee_.forget(respawn->vehicle);
+  if (const auto* repair = std::get_if<Repair>(&change)) damage_resolver_.forget(repair->vehicle);
+  if (const auto* respawn = std::get_if<Respawn>(&change))
+    damage_resolver_.forget(respawn->vehicle);
   if (const auto* gone = std::get_if<Despawn>(&change)) {
     parked_.erase(gone->vehicle);
     on_despawn_(gone->vehicle);
   }
-  if (const auto* refit = std::get_if<Refit>(&change)) {
+  if (const auto* refit = std::get_if<ReplaceModel>(&change)) {
     for (Offer& offer : offers_) {
       if (offer.current == refit->from) offer.current = refit->to;
     }
@@ -102,13 +103,13 @@ VehicleId Simulation::spawn(ModelId model, const Placement& placement) {
 Command Simulation::reload(const Offer& offer, const VehicleParams& params) {
   ModelId& newest = offers_.at(static_cast<std::size_t>(&offer - offers_.data())).newest;
   const ModelId old = std::exchange(newest, add_model(params));
-  return schedule(Refit{old, newest});
+  return schedule(ReplaceModel{old, newest});
 }
 
 ModelId Simulation::add_model(const VehicleParams& params) {
   seats_.push_back(seats_of(params));
   const ModelId model = world_.add_model(params);
-  largest_radius_ = std::max(largest_radius_, world_.outline(model).radius);
+  largest_radius_ = std::max(largest_radius_, world_.spec(model).radius);
   return model;
 }
 
@@ -126,14 +127,14 @@ Tick Simulation::held_until(VehicleId vehicle) const {
   return hold != holds_.end() ? hold->second : 0;
 }
 
-void Simulation::apply_damage(const Crews& drivers) {
-  for (const Change& change : referee_.judge(world_, drivers)) apply(change);
+void Simulation::apply_damage(const DriverQueries& drivers) {
+  for (const Change& change : damage_resolver_.resolve(world_, drivers)) apply(change);
 }
 
 void Simulation::respawn_stray_vehicles() {
-  for (const Command& command : respawn_strays(world_, coming_.commands)) {
+  for (const Command& command : respawn_fallen_and_reset(world_, coming_.commands)) {
     coming_.commands.push_back(command);
-    referee_.forget(std::get<Respawn>(command.change).vehicle);
+    damage_resolver_.forget(std::get<Respawn>(command.change).vehicle);
   }
 }
 

@@ -11,8 +11,8 @@
 #include <variant>
 #include <vector>
 
-#include "common/combat/referee.h"
 #include "common/core/sorted_table.h"
+#include "common/gear/damage/damage_resolver.h"
 #include "common/sim/world.h"
 #include "server/authority/simulation/offer.h"
 #include "server/authority/simulation/spatial_grid.h"
@@ -29,7 +29,7 @@ class Simulation {
   void follow(const Simulation& earlier);
 
   const World& world() const { return world_; }
-  const Workers& workers() const { return *workers_; }
+  const TaskScheduler& workers() const { return *workers_; }
   Tick next_tick() const { return world_.tick() + 1; }
   const TickRecord& coming_tick() const { return coming_; }
   const TickRecord& last_tick() const { return last_; }
@@ -59,7 +59,7 @@ class Simulation {
   bool is_held(VehicleId vehicle) const { return held_until(vehicle) >= next_tick(); }
 
   // The stages of a tick, in order.
-  void apply_damage(const Crews& drivers);
+  void apply_damage(const DriverQueries& drivers);
   void respawn_stray_vehicles();
   void apply_due_commands();
   // For each vehicle that players sit in, in order of id. Without a driver's input it stays parked,
@@ -75,8 +75,8 @@ class Simulation {
   void limit_resets();
 
   World world_;
-  std::shared_ptr<const Workers> workers_;
-  Referee referee_;
+  std::shared_ptr<const TaskScheduler> workers_;
+  DamageResolver damage_resolver_;
   std::function<void(VehicleId)> on_despawn_;
   std::vector<Offer> offers_;
   std::vector<std::vector<SeatParams>> seats_;  // of each model

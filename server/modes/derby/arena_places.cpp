@@ -18,8 +18,8 @@ constexpr double kStandOff = 10;  // m beyond where it would be put out again
 
 Vec2 direction_of(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
-double keep_out_radius(const Arena& arena, const Outline& outline) {
-  return kOutsideWall * arena.radius + outline.reach();
+double keep_out_radius(const Arena& arena, const VehicleSpec& spec) {
+  return kOutsideWall * arena.radius + spec.reach();
 }
 
 }  // namespace
@@ -48,22 +48,22 @@ Placement place_in_arena(const World& world, const Arena& arena, const VehicleSt
              : find_safe_place_near(world, vehicle, arena.center);
 }
 
-bool reaches_into(const Arena& arena, const Outline& outline, Vec2 at) {
-  return length(at - arena.center) < keep_out_radius(arena, outline);
+bool reaches_into(const Arena& arena, const VehicleSpec& spec, Vec2 at) {
+  return length(at - arena.center) < keep_out_radius(arena, spec);
 }
 
 Placement place_away_from_arena(const World& world, const Arena& arena,
                                 const VehicleState& vehicle) {
-  const Outline& outline = world.outline(vehicle.model);
+  const VehicleSpec& spec = world.spec(vehicle.model);
   const Vec2 offset = vehicle.body.position.xy() - arena.center;
   Placement farthest{arena.center};
   for (const double turn : {0.0, 0.5, -0.5, 1.0, 0.25, -0.25, 0.75, -0.75}) {
     const double angle = wrap_angle(std::atan2(offset.y, offset.x) + turn * kPi);
     const Vec2 wanted =
-        arena.center + direction_of(angle) * (keep_out_radius(arena, outline) + kStandOff);
+        arena.center + direction_of(angle) * (keep_out_radius(arena, spec) + kStandOff);
     const Vec2 at = find_safe_place_near(world, vehicle, wanted).at;
     if (length(at - arena.center) > length(farthest.at - arena.center)) farthest = {at, angle};
-    if (!reaches_into(arena, outline, at)) break;
+    if (!reaches_into(arena, spec, at)) break;
   }
   return farthest;
 }

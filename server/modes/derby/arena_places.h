@@ -17,7 +17,7 @@ std::vector<Placement> starting_places(const Arena& arena, std::size_t count, do
 Placement place_in_arena(const World& world, const Arena& arena, const VehicleState& vehicle);
 
 // Whether a vehicle at a point is in the arena, or can reach into it.
-bool reaches_into(const Arena& arena, const Outline& outline, Vec2 at);
+bool reaches_into(const Arena& arena, const VehicleSpec& spec, Vec2 at);
 
 // Free ground out of reach of the arena, or if the level has none, the farthest from its middle.
 Placement place_away_from_arena(const World& world, const Arena& arena,

@@ -3,24 +3,24 @@
 #include <algorithm>
 #include <tuple>
 
-#include "common/core/log.h"
+#include "common/content/level/level_table_of.h"
+#include "common/platform/log.h"
 #include "common/vehicle/vehicle_params.h"
 #include "server/modes/derby/arena_places.h"
 #include "server/modes/registry.h"
-#include "common/content/level/level_table_of.h"
 
 namespace switchback {
 namespace {
 
-constexpr double kLeastProgress = 8;      // m
-constexpr double kCountOut = 25;      // s without that
+constexpr double kLeastProgress = 8;     // m
+constexpr double kCountOut = 25;         // s without that
 constexpr double kDerbyHudPeriod = 0.2;  // s
-constexpr double kWeightClass = 1.5;  // times the mass of the standard vehicle
+constexpr double kWeightClass = 1.5;     // times the mass of the standard vehicle
 
 bool can_fight(const World& world, ModelId model) {
-  const Outline& outline = world.outline(model);
-  return world.params(model).damage && outline.top_speed > 0 &&
-         (outline.habitat == Habitat::kLand || outline.habitat == Habitat::kLandAndWater);
+  const VehicleSpec& spec = world.spec(model);
+  return world.params(model).damage && spec.top_speed > 0 &&
+         (spec.domain == MovementDomain::kLand || spec.domain == MovementDomain::kLandAndWater);
 }
 
 bool has_gun(const VehicleParams& params) { return params.turret && params.turret->gun; }
@@ -54,8 +54,7 @@ DerbyMode::DerbyMode(const ModeContext& context)
   }
   standard_ = *standard;
   const std::size_t opponents = context.opponents.all().size();
-  const std::size_t room =
-      starting_places(arena_, opponents, world_.outline(standard_).radius).size();
+  const std::size_t room = starting_places(arena_, opponents, world_.spec(standard_).radius).size();
   if (room < opponents) {
     throw InputError(fmt::format(
         "--ai: an arena with a radius of {} m has room for {} vehicles of this size, and not {}",
@@ -113,8 +112,8 @@ bool DerbyMode::admits(ModelId model) const {
 }
 
 std::optional<std::uint32_t> DerbyMode::reserved_for(VehicleId vehicle) const {
-  const auto found =
-      std::ranges::find(contestants_, vehicle, [](const Contestant& each) { return each.place.vehicle; });
+  const auto found = std::ranges::find(contestants_, vehicle,
+                                       [](const Contestant& each) { return each.place.vehicle; });
   return found != contestants_.end() ? std::optional(found->player) : std::nullopt;
 }
 
@@ -136,7 +135,7 @@ void DerbyMode::turn_away(const Entrant& player) const {
 std::vector<Placement> DerbyMode::allot_places(std::vector<Entrant>& entrants) {
   double radius = 0;
   for (const Entrant& entrant : entrants)
-    radius = std::max(radius, world_.outline(world_.find(entrant.vehicle)->model).radius);
+    radius = std::max(radius, world_.spec(world_.find(entrant.vehicle)->model).radius);
   std::vector<Placement> places = starting_places(arena_, entrants.size(), radius);
   if (places.size() < entrants.size()) {
     std::ranges::stable_sort(entrants, {}, [&](const Entrant& each) {
@@ -157,7 +156,8 @@ void DerbyMode::begin_derby(std::vector<Entrant> entrants) {
   // One who joins during the countdown does not start it again.
   const bool is_counting = rounds_.phase() == RoundPhase::kCountdown;
   if (rounds_.phase() == RoundPhase::kRunning) report(false);
-  for (const Contestant& contestant : contestants_) authority.apply(Repair{contestant.place.vehicle});
+  for (const Contestant& contestant : contestants_)
+    authority.apply(Repair{contestant.place.vehicle});
   contestants_.clear();
   release_outsiders();
   if (entrants.size() < 2) return rounds_.wait();
@@ -174,7 +174,8 @@ void DerbyMode::begin_derby(std::vector<Entrant> entrants) {
     authority.apply(Repair{entrant.vehicle});
     authority.apply(Respawn{entrant.vehicle, place});
     authority.hold(entrant.vehicle, start);
-    contestants_.push_back({{entrant.name, entrant.player == 0, entrant.vehicle}, entrant.player, place.at, start});
+    contestants_.push_back(
+        {{entrant.name, entrant.player == 0, entrant.vehicle}, entrant.player, place.at, start});
   }
   log::info("derby {}: {} in the arena", rounds_.status().number, entrants.size());
 }
@@ -195,11 +196,11 @@ void DerbyMode::guard_the_arena() {
   for (const VehicleId id : outsiders) {
     const VehicleState* vehicle = world_.find(id);
     if (vehicle == nullptr || held_outsiders_.contains(id)) continue;
-    const Outline& outline = world_.outline(vehicle->model);
-    if (outline.anchored || !reaches_into(arena_, outline, vehicle->body.position.xy())) continue;
+    const VehicleSpec& spec = world_.spec(vehicle->model);
+    if (spec.anchored || !reaches_into(arena_, spec, vehicle->body.position.xy())) continue;
     const Placement place = place_away_from_arena(world_, arena_, *vehicle);
     authority.apply(Respawn{id, place});
-    if (!reaches_into(arena_, outline, place.at)) continue;
+    if (!reaches_into(arena_, spec, place.at)) continue;
     authority.hold(id, rounds_.status().end);
     held_outsiders_.insert(id);
   }
@@ -228,7 +229,8 @@ void DerbyMode::check_if_out(Contestant& contestant) {
   }
   place.out_at = rounds_.seconds();
   if (Driver* driver = context_.ai_drivers.find(place.vehicle)) driver->hold();
-  log::info("derby {}: {} is out after {:.1f} s", rounds_.status().number, place.name, *place.out_at);
+  log::info("derby {}: {} is out after {:.1f} s", rounds_.status().number, place.name,
+            *place.out_at);
 }
 
 std::ptrdiff_t DerbyMode::count_running() const {

@@ -6,7 +6,7 @@
 
 #include "common/core/scalar.h"
 #include "common/sim/clearance.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -36,10 +36,10 @@ struct Footprint {
   }
 };
 
-Footprint footprint(const Outline& outline, Vec2 at, double heading, Vec2 path = {}) {
+Footprint footprint(const VehicleSpec& spec, Vec2 at, double heading, Vec2 path = {}) {
   const Vec2 forward{std::cos(heading), std::sin(heading)};
-  const Vec2 half_size = outline.chassis.half_size().xy() + Vec2{kClearance, kClearance};
-  const double offset = (outline.chassis.min.x + outline.chassis.max.x) / 2;
+  const Vec2 half_size = spec.chassis.half_size().xy() + Vec2{kClearance, kClearance};
+  const double offset = (spec.chassis.min.x + spec.chassis.max.x) / 2;
   return {at + forward * offset + path * 0.5, forward, half_size, path};
 }
 
@@ -54,22 +54,23 @@ bool is_water(const World& world, Vec2 at) {
 }
 
 bool suits(const World& world, ModelId model, Vec2 at) {
-  const Habitat habitat = world.outline(model).habitat;
+  const MovementDomain domain = world.spec(model).domain;
   return world.level().terrain.covers(at) &&
-         (habitat == Habitat::kLandAndWater || is_water(world, at) == (habitat == Habitat::kWater));
+         (domain == MovementDomain::kLandAndWater ||
+          is_water(world, at) == (domain == MovementDomain::kWater));
 }
 
 bool is_free(const World& world, const VehicleState& vehicle, const Placement& place,
              const std::set<VehicleId>& leaving = {}) {
-  const Outline& own = world.outline(vehicle.model);
+  const VehicleSpec& own = world.spec(vehicle.model);
   const Footprint wanted = footprint(own, place.at, place.heading);
   return std::ranges::none_of(world.state().vehicles, [&](const VehicleState& other) {
-    const Outline& outline = world.outline(other.model);
+    const VehicleSpec& spec = world.spec(other.model);
     const Vec2 at = other.body.position.xy();
     const Vec2 path = other.body.velocity.xy() * kTrafficTime;
-    const double reach = own.radius + outline.radius + length(path) + 4 * kClearance;
+    const double reach = own.radius + spec.radius + length(path) + 4 * kClearance;
     return length(at - place.at) < reach && other.id != vehicle.id && !leaving.contains(other.id) &&
-           overlap(wanted, footprint(outline, at, heading(other.body.orientation), path));
+           overlap(wanted, footprint(spec, at, heading(other.body.orientation), path));
   });
 }
 
@@ -80,11 +81,12 @@ Placement placement_of(const SpawnPoint& point) {
 }  // namespace
 
 const char* obstacle_to_racing(const World& world, ModelId model) {
-  const Outline& outline = world.outline(model);
-  if (outline.anchored) return "cannot_move";
-  for (const SpawnPoint& place : world.level().race->grid) {
+  const VehicleSpec& spec = world.spec(model);
+  if (spec.anchored) return "cannot_move";
+  for (const SpawnPoint& place : world.level().course->grid) {
     if (place.kind == kind_name(world.params(model))) return nullptr;
-    if (place.kind.empty() && outline.habitat != Habitat::kAir && suits(world, model, place.at)) {
+    if (place.kind.empty() && spec.domain != MovementDomain::kAir &&
+        suits(world, model, place.at)) {
       return nullptr;
     }
   }
@@ -92,7 +94,7 @@ const char* obstacle_to_racing(const World& world, ModelId model) {
 }
 
 Grid::Grid(const World& world, const Racetrack& track, std::size_t first)
-    : world_(world), track_(track), places_(world.level().race->grid), next_(first) {
+    : world_(world), track_(track), places_(world.level().course->grid), next_(first) {
   const double ahead = track.gates()[1].station;
   last_station_ = track.nearest(places_.back().at, ahead - track.length(), ahead).station;
 }
@@ -140,7 +142,7 @@ Placement place_on_track(const World& world, const Racetrack& track, const Vehic
 
 std::optional<Placement> place_aside(const World& world, const Racetrack& track,
                                      const VehicleState& vehicle) {
-  const double radius = world.outline(vehicle.model).radius;
+  const double radius = world.spec(vehicle.model).radius;
   const auto nearest = [&](Vec2 at) { return track.nearest(at, -track.length(), track.length()); };
   const auto is_on_track = [&](Vec2 at) {
     const TrackPoint point = nearest(at);

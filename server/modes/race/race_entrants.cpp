@@ -1,11 +1,11 @@
 // Who is in a race, and where their vehicles are put.
 #include <algorithm>
 
-#include "common/core/log.h"
+#include <set>
+#include "common/platform/log.h"
 #include "common/vehicle/vehicle_params.h"
 #include "server/modes/race/placement.h"
 #include "server/modes/race/race_mode.h"
-#include <set>
 
 namespace switchback {
 namespace {
@@ -95,7 +95,8 @@ void RaceMode::return_strays() {
     const VehicleState* vehicle = world_.find(racer.vehicle);
     // An opponent follows the route, and would not turn back for a checkpoint.
     const bool lost = racer.counter.missed_checkpoint() && (racer.player == 0 || is_parked(racer));
-    const bool oncoming = racer.player != 0 && rounds_.seconds() > racer.right_way_at + kLongestWrongWay;
+    const bool oncoming =
+        racer.player != 0 && rounds_.seconds() > racer.right_way_at + kLongestWrongWay;
     if (racer.finished_at || !(lost || oncoming || context_.needs_placing(racer.vehicle))) continue;
     const Placement place =
         rounds_.phase() == RoundPhase::kCountdown

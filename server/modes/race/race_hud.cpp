@@ -23,7 +23,7 @@ hud::Text lap_text(std::uint32_t ms) {
 RaceHud::RaceHud(const ModeContext& context, int laps)
     : context_(context),
       values_(context.values),
-      course_(*context.world.level().race),
+      course_(*context.world.level().course),
       closed_(context.world.level().find_route(course_.route)->closed),
       laps_(laps) {}
 

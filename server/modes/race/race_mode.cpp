@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "common/ai/atlas.h"
-#include "common/core/log.h"
+#include "common/ai/driving_map.h"
+#include "common/platform/log.h"
 #include "common/vehicle/vehicle_params.h"
 #include "server/modes/race/placement.h"
 #include "server/modes/registry.h"
@@ -15,9 +15,9 @@ namespace {
 constexpr double kRaceHudPeriod = 0.1;  // s
 
 std::shared_ptr<const Racetrack> track_of(const Level& level) {
-  if (!level.race) throw InputError(fmt::format("the level \"{}\" has no [race]", level.name));
-  return std::make_shared<const Racetrack>(*level.find_route(level.race->route),
-                                           level.race->checkpoints);
+  if (!level.course) throw InputError(fmt::format("the level \"{}\" has no [race]", level.name));
+  return std::make_shared<const Racetrack>(*level.find_route(level.course->route),
+                                           level.course->checkpoints);
 }
 
 std::string describe(const RacerResult& racer) {
@@ -28,7 +28,7 @@ std::string describe(const RacerResult& racer) {
 
 int laps_of(const ModeContext& context, const Racetrack& track) {
   const auto given = from_value<std::optional<int>>(Value(context.settings.options)["laps"]);
-  if (track.closed()) return given.value_or(context.world.level().race->laps);
+  if (track.closed()) return given.value_or(context.world.level().course->laps);
   if (given > 1) throw InputError("--laps: the course is not closed, so it has one lap");
   return 1;
 }
@@ -80,7 +80,7 @@ void RaceMode::on_tick() {
 }
 
 void RaceMode::instruct(Driver& driver, const Opponent& opponent) {
-  driver.race(context_.ai_drivers.atlas()->race_line(), opponent.pace);
+  driver.follow_line(context_.ai_drivers.driving_map()->course_line(), opponent.pace);
 }
 
 bool RaceMode::admits(ModelId model) const { return obstacle_to_racing(world_, model) == nullptr; }

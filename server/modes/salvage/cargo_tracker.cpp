@@ -4,9 +4,9 @@
 #include <cmath>
 #include <ranges>
 
-#include "server/modes/salvage/crew/route_guide.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "server/authority/authority.h"
+#include "server/modes/salvage/crew/route_guide.h"
 
 namespace switchback {
 namespace {
@@ -64,7 +64,8 @@ void CargoTracker::find_holders() {
   }
 }
 
-void CargoTracker::follow_carried(Cargo& cargo, const VehicleState& vehicle, const CrewRoster& roster) {
+void CargoTracker::follow_carried(Cargo& cargo, const VehicleState& vehicle,
+                                  const CrewRoster& roster) {
   const World& world = authority_.world();
   if (length(vehicle.body.position.xy() - cargo.at) > kAtItsSite)
     cargo.at = vehicle.body.position.xy();
@@ -75,7 +76,8 @@ void CargoTracker::follow_carried(Cargo& cargo, const VehicleState& vehicle, con
   if (cargo.abandoned_for > kUnloadedAfter) put(cargo, find_safe_place(world, vehicle).at);
 }
 
-bool CargoTracker::is_withheld(Cargo& cargo, const VehicleState& vehicle, const CrewRoster& roster) const {
+bool CargoTracker::is_withheld(Cargo& cargo, const VehicleState& vehicle,
+                               const CrewRoster& roster) const {
   const auto has_it = [&](VehicleId id) { return id == cargo.holder || id == vehicle.tow.tug; };
   if (std::ranges::none_of(roster.players, has_it)) return false;
   cargo.withheld_for += authority_.world().tick_seconds();

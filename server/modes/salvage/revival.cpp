@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "server/modes/salvage/crew/rescue.h"
 #include "common/core/scalar.h"
 #include "server/authority/authority.h"
+#include "server/modes/salvage/crew/rescue.h"
 
 namespace switchback {
 namespace {
@@ -41,7 +41,7 @@ int Revival::update(std::span<const VehicleId> crew) {
 
 bool Revival::is_beside(const VehicleState& helper, const VehicleState& wreck) const {
   return distance(helper.body.position, wreck.body.position) <
-         world_.outline(helper.model).radius + world_.outline(wreck.model).radius + kHelpingGap;
+         world_.spec(helper.model).radius + world_.spec(wreck.model).radius + kHelpingGap;
 }
 
 int Revival::count_helpers(const VehicleState& wreck, std::span<const VehicleId> crew) const {
@@ -73,7 +73,7 @@ void Revival::throw_pack(const VehicleState& thrower, ModelId pack, VehicleId wr
   const Vec3 from = throwing_point(world_, thrower);
   const double pitch = thrower.controls.aim_pitch * kPi / 2;
   const double standing =
-      world_.ground_height(under(from)).value_or(from.z) + world_.outline(pack).rest_height;
+      world_.ground_height(under(from)).value_or(from.z) + world_.spec(pack).rest_height;
   const Placement flight{
       .at = under(from),
       .heading = wrap_angle(heading(thrower.body.orientation) - thrower.controls.aim_yaw * kPi),

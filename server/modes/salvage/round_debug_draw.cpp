@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 #include "server/modes/driver_debug_draw.h"
 
 namespace switchback {
@@ -12,11 +12,11 @@ constexpr double kSketchRange = 300;    // m
 constexpr std::size_t kPostsEach = 12;  // the best
 constexpr int kArcPoints = 20;
 
-SketchLine cone_of(const World& world, const VehicleState& patrol, double range,
-                   double half_angle) {
+AiDebugLine cone_of(const World& world, const VehicleState& patrol, double range,
+                    double half_angle) {
   const Frame frame{patrol.body.position,
                     basis_of(from_roll_pitch_yaw(0, 0, heading(patrol.body.orientation)))};
-  SketchLine line{SketchKind::kSight, patrol.id, {{}}};
+  AiDebugLine line{AiDebugLineKind::kSight, patrol.id, {{}}};
   for (int i = 0; i <= kArcPoints; ++i) {
     const Vec2 out = turned({range, 0}, half_angle * (2.0 * i / kArcPoints - 1));
     const std::optional<double> ground =
@@ -29,7 +29,8 @@ SketchLine cone_of(const World& world, const VehicleState& patrol, double range,
 
 }  // namespace
 
-void sketch_round(const World& world, const SalvageRound& round, const Vec3& eye, Sketch& sketch) {
+void sketch_round(const World& world, const SalvageRound& round, const Vec3& eye,
+                  AiDebugDraw& sketch) {
   const auto shown = [&](VehicleId id) {
     const VehicleState* vehicle = world.find(id);
     const bool is_near = vehicle != nullptr && distance(vehicle->body.position, eye) < kSketchRange;

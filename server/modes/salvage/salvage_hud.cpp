@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "common/core/scalar.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/arms/tool_geometry.h"
 
 namespace switchback {
 namespace {
@@ -71,7 +71,8 @@ class RoundHud {
     const auto mark_wreck = [&](VehicleId id, const hud::Text& text) {
       const VehicleState* wreck = world_.find(id);
       if (wreck == nullptr || !wreck->is_wrecked() || ++wrecks > kMostWreckMarkers) return;
-      const hud::Color color = round_.squad().has_found(id) ? hud::Color::kRed : hud::Color::kAccent;
+      const hud::Color color =
+          round_.squad().has_found(id) ? hud::Color::kRed : hud::Color::kAccent;
       values_.put(kOfWorld, hud::Marker{rounded(place_of(*wreck)), id, text, color},
                   marker_name(id));
     };

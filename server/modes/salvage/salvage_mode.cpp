@@ -4,12 +4,12 @@
 #include <cmath>
 #include <utility>
 
-#include "common/content/text/text_file.h"
-#include "common/core/log.h"
-#include "common/sim/clearance.h"
-#include "server/modes/salvage/round_debug_draw.h"
-#include "server/modes/registry.h"
 #include "common/content/level/level_table_of.h"
+#include "common/content/text/text_file.h"
+#include "common/platform/log.h"
+#include "common/sim/clearance.h"
+#include "server/modes/registry.h"
+#include "server/modes/salvage/round_debug_draw.h"
 #include "server/modes/salvage/salvage_hud.h"
 
 namespace switchback {
@@ -62,7 +62,8 @@ SalvageMode::SalvageMode(const ModeContext& context)
       plan_(checked_plan(context)),
       rounds_(context, {.limit = 60 * plan_.minutes, .results = 15}),
       random_(context.settings.seed),
-      tactical_map_(world_, context.ai_drivers.atlas(), context.settings.recall.cache_folder) {
+      tactical_map_(world_, context.ai_drivers.driving_map(),
+                    context.settings.recall.cache_folder) {
   fill_from(Value(context.settings.options)["difficulty"], difficulty_);
 }
 
@@ -127,7 +128,7 @@ void SalvageMode::list(std::vector<ActiveDriver>& drivers) const {
       [&](VehicleId id, const Teammate& mate) { drivers.push_back({id, &mate.driver()}); });
 }
 
-void SalvageMode::draw(const Vec3& eye, Sketch& sketch) const {
+void SalvageMode::draw(const Vec3& eye, AiDebugDraw& sketch) const {
   if (round_) sketch_round(world_, *round_, eye, sketch);
 }
 
@@ -200,8 +201,8 @@ void SalvageMode::begin_round() {
   result_ = {.number = rounds_.status().number, .cargo = plan_.cargo.size()};
   for (const VehicleId id : roster_.crew) bring_home(id);
   round_.emplace(context_, plan_, tactical_map_, difficulty_, random_.bits());
-  log::info("salvage {}: a crew of {} goes after {} cargo", rounds_.status().number, roster_.crew.size(),
-            plan_.cargo.size());
+  log::info("salvage {}: a crew of {} goes after {} cargo", rounds_.status().number,
+            roster_.crew.size(), plan_.cargo.size());
 }
 
 void SalvageMode::play() {
@@ -249,7 +250,7 @@ void SalvageMode::drop_round() {
 void SalvageMode::bring_home(VehicleId vehicle) {
   const VehicleState& arrival = *world_.find(vehicle);
   context_.authority.apply(Repair{vehicle});
-  if (world_.outline(arrival.model).habitat == Habitat::kWater) return;
+  if (world_.spec(arrival.model).domain == MovementDomain::kWater) return;
   const Vec2 at = find_safe_place_near(world_, arrival, plan_.home.center).at;
   const Vec2 way = plan_.cargo.front().at - plan_.home.center;
   context_.authority.apply(Respawn{vehicle, {at, std::atan2(way.y, way.x)}});

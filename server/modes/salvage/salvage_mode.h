@@ -41,7 +41,7 @@ class SalvageMode final : public Mode {
   bool repairs(VehicleId vehicle) const override { return !is_crew(vehicle) && !claims(vehicle); }
   bool lets_harm(VehicleId by, VehicleId victim) const override;
   void list(std::vector<ActiveDriver>& drivers) const override;
-  void draw(const Vec3& eye, Sketch& sketch) const override;
+  void draw(const Vec3& eye, AiDebugDraw& sketch) const override;
 
   // Null while it waits for a crew.
   const SalvageRound* round() const { return round_ ? &*round_ : nullptr; }

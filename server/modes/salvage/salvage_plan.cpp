@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "common/content/level/lot.h"
+#include "common/content/level/vehicle_file_cache.h"
+#include "common/gear/arms/tool_geometry.h"
 #include "common/level/polyline.h"
-#include "common/vehicle/gear/shapes.h"
 #include "common/vehicle/vehicle_model.h"
 
 namespace switchback {
@@ -18,12 +18,12 @@ constexpr double kSmallestHome = 15;  // m
 // Null if the vehicle suits the key that names it.
 const char* unsuitability(const std::string& key, const VehicleParams& params) {
   const VehicleModel model(params);
-  const Outline& outline = model.outline();
+  const VehicleSpec& spec = model.spec();
   if (key == "repair_pack" || key.starts_with("cargo"))
-    return outline.anchored || !seats_of(params).empty() ? "must be a loose thing, with no seat"
-                                                         : nullptr;
-  if (outline.top_speed == 0 || outline.habitat == Habitat::kWater ||
-      outline.habitat == Habitat::kAir) {
+    return spec.anchored || !seats_of(params).empty() ? "must be a loose thing, with no seat"
+                                                      : nullptr;
+  if (spec.top_speed == 0 || spec.domain == MovementDomain::kWater ||
+      spec.domain == MovementDomain::kAir) {
     return "must drive on land, under its own power";
   }
   return key == "hauler" && !first_claw(params) ? "needs an arm with a claw" : nullptr;
@@ -105,7 +105,7 @@ std::vector<std::pair<std::string, std::string*>> SalvagePlan::vehicles() {
 void SalvagePlan::resolve(const std::string& level_path, Level& level,
                           std::vector<Problem>& problems) {
   PlanCheck(*this, level, problems).run();
-  Lot files(level_path, problems);
+  VehicleFileCache files(level_path, problems);
   for (const auto& [key, vehicle] : vehicles()) {
     const std::optional<VehicleParams>& params = files.resolve(*vehicle, "salvage." + key);
     if (const char* reason = params ? unsuitability(key, *params) : nullptr)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/arms/tool_geometry.h"
 #include "server/authority/authority.h"
 
 namespace switchback {
@@ -28,8 +28,8 @@ void say_on_radio(const ModeContext& context, const RadioCall& call) {
   context.say(kOfWorld, {"radio." + line}, call.speaker);
 }
 
-Team::Team(const ModeContext& context, const SalvagePlan& plan, TacticalMap& tactical_map, CargoTracker& cargo_tracker, Revival& revival,
-           std::uint64_t seed)
+Team::Team(const ModeContext& context, const SalvagePlan& plan, TacticalMap& tactical_map,
+           CargoTracker& cargo_tracker, Revival& revival, std::uint64_t seed)
     : context_(context),
       tactical_map_(tactical_map),
       world_(context.world),
@@ -177,8 +177,7 @@ VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
 TeammateOrders Team::orders_for(const VehicleState& own, Member& member, std::size_t turn) const {
   TeammateOrders orders{.home = plan_.home, .wreck = world_.find(member.wreck)};
   orders.may_throw = orders.wreck != nullptr && !own.is_wrecked() && member.packs > 0 &&
-                       member.mate.role() == CrewRole::kRecovery &&
-                       !revival_.has_pack(member.wreck);
+                     member.mate.role() == CrewRole::kRecovery && !revival_.has_pack(member.wreck);
   if (member.cargo != nullptr) {
     orders.cargo = world_.find(member.cargo->vehicle);
     orders.route = cargo_tracker_.route_for(*member.cargo);

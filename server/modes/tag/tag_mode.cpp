@@ -49,7 +49,7 @@ class TagMode final : public Mode {
     for (const Runner& runner : runners_) context_.authority.hold(runner.vehicle, 0);
   }
 
-  bool admits(ModelId model) const override { return context_.world.outline(model).top_speed > 0; }
+  bool admits(ModelId model) const override { return context_.world.spec(model).top_speed > 0; }
   bool lets_harm(VehicleId /*by*/, VehicleId /*victim*/) const override { return false; }
   bool spins_out() const override { return false; }
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override {
@@ -76,8 +76,8 @@ class TagMode final : public Mode {
   }
 
   void make_it(VehicleId vehicle) {
-    if (Driver* driver = context_.ai_drivers.find(it_)) driver->roam(Behavior::kCruise);
-    if (Driver* driver = context_.ai_drivers.find(vehicle)) driver->roam(Behavior::kRam);
+    if (Driver* driver = context_.ai_drivers.find(it_)) driver->roam(RoamBehavior::kCruise);
+    if (Driver* driver = context_.ai_drivers.find(vehicle)) driver->roam(RoamBehavior::kRam);
     it_ = vehicle;
     tagged_at_ = std::max(rounds_.seconds(), 0.0);
   }

@@ -30,12 +30,13 @@ ObstacleIndex::ObstacleIndex(const World& world) : world_(world) {
   for (const VehicleState& vehicle : world.state().vehicles) {
     const Vec3& at = vehicle.body.position;
     by_cell_.push_back({{cell_of(at.x), cell_of(at.y)}, &vehicle});
-    largest_radius_ = std::max(largest_radius_, world.outline(vehicle.model).radius);
+    largest_radius_ = std::max(largest_radius_, world.spec(vehicle.model).radius);
   }
   std::ranges::sort(by_cell_);
 }
 
-std::vector<const VehicleState*> ObstacleIndex::around(Vec2 at, double radius, VehicleId own) const {
+std::vector<const VehicleState*> ObstacleIndex::around(Vec2 at, double radius,
+                                                       VehicleId own) const {
   std::vector<const VehicleState*> found;
   const double reach = radius + largest_radius_;
   for (std::int32_t column = cell_of(at.x - reach); column <= cell_of(at.x + reach); ++column) {
@@ -44,16 +45,16 @@ std::vector<const VehicleState*> ObstacleIndex::around(Vec2 at, double radius, V
                                           [](const auto& each) { return each.first; });
     for (; entry != by_cell_.end() && entry->first <= last; ++entry) {
       const VehicleState& other = *entry->second;
-      const double gap = length(other.body.position.xy() - at) - world_.outline(other.model).radius;
+      const double gap = length(other.body.position.xy() - at) - world_.spec(other.model).radius;
       if (other.id != own && gap < radius) found.push_back(&other);
     }
   }
   return found;
 }
 
-std::optional<Blocker> ObstacleIndex::ahead_of(const VehicleState& own, const Lane& lane, double along,
-                                         double reach) const {
-  const Box& chassis = world_.outline(own.model).chassis;
+std::optional<Blocker> ObstacleIndex::ahead_of(const VehicleState& own, const Lane& lane,
+                                               double along, double reach) const {
+  const Box& chassis = world_.spec(own.model).chassis;
   const double half_width = chassis.half_size().y + kClearance;
   const Vec3& from = own.body.position;
   const double own_speed = std::max(length(own.body.velocity), 1.0);
@@ -69,15 +70,14 @@ std::optional<Blocker> ObstacleIndex::ahead_of(const VehicleState& own, const La
     const Vec2 at = point.to_the_right(lane.offset);
     for (const VehicleState* other : near) {
       const BodyState& body = other->body;
-      const Outline& outline = world_.outline(other->model);
+      const VehicleSpec& spec = world_.spec(other->model);
       // One that crosses also takes up what it will pass over before this one is there. Of two that
       // would arrive together, the one with the lower id goes first.
       const double seconds = i * kStride / own_speed + (other->id < own.id ? 0.5 : -0.5);
       const double travel = travel_across(body, point.tangent, seconds);
-      if (length(at - body.position.xy()) > outline.radius + half_width + std::abs(travel))
-        continue;
+      if (length(at - body.position.xy()) > spec.radius + half_width + std::abs(travel)) continue;
       const Vec3 local = body.frame().to_local({at.x, at.y, body.position.z});
-      if (!outline.chassis.grown(half_width).swept(kForward * travel).contains({local, local}))
+      if (!spec.chassis.grown(half_width).swept(kForward * travel).contains({local, local}))
         continue;
       return Blocker{other, i * kStride, std::max(0.0, dot(body.velocity.xy(), point.tangent))};
     }

@@ -4,7 +4,7 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
-#include "proto/state/holding.h"
+#include "proto/state/seat_input.h"
 #include "server/authority/authority.h"
 #include "server/modes/ai_drivers.h"
 
@@ -71,7 +71,8 @@ void TrafficFlow::update() {
   entries_.clear();
 }
 
-void TrafficFlow::update_car(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles) {
+void TrafficFlow::update_car(Car& car, const VehicleState& vehicle,
+                             const ObstacleIndex& obstacles) {
   if (authority_.player_drives(car.vehicle)) return begin(car, Phase::kBorrowed);
   if (vehicle.is_wrecked() && car.phase != Phase::kWrecked && car.phase != Phase::kEntering) {
     ai_drivers_.detach(car.vehicle);
@@ -100,7 +101,8 @@ void TrafficFlow::update_car(Car& car, const VehicleState& vehicle, const Obstac
   }
 }
 
-void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle, const ObstacleIndex& obstacles) {
+void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle,
+                                 const ObstacleIndex& obstacles) {
   const Lane& lane = car.stream->lane;
   const double speed = length(vehicle.body.velocity.xy());
   car.along = lane.line.nearest(vehicle.body.position.xy(), vehicle.rail->segment).along;
@@ -133,7 +135,7 @@ void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const ObstacleIn
   if (is_in_lane(vehicle, point, lane.offset) &&
       !obstacles.ahead_of(vehicle, lane, point.along, reach_at(car.stream->plan.speed))) {
     put_on_rail(car, point);
-  } else if (driver == nullptr || driver->headway() != Headway::kUnderWay) {
+  } else if (driver == nullptr || driver->status() != OrderStatus::kUnderWay) {
     send_driver(car, vehicle);
   }
 }
@@ -155,7 +157,7 @@ void TrafficFlow::send_driver(Car& car, const VehicleState& vehicle) {
 void TrafficFlow::ask_for_entry(Car& car, const ObstacleIndex& obstacles) {
   const Lane& lane = car.stream->lane;
   const ModelId model = authority_.level_model(car.stream->plan.vehicle).value_or(ModelId{});
-  const double radius = authority_.world().outline(model).radius;
+  const double radius = authority_.world().spec(model).radius;
   const RailPoint point = lane.line.at(car.along);
   const auto place_of = [](const Car& each, const RailPoint& at) {
     return at.to_the_right(each.stream->lane.offset);

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "common/core/error.h"
-#include "common/net/secret_random.h"
+#include "common/net/encryption/secrets.h"
 #include "common/platform/log.h"
 #include "server/ops/dedicated_server.h"
 #include "server/ops/http/admin_routes.h"

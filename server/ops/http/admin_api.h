@@ -1,4 +1,4 @@
-// The routes under /admin/, and who may use them. docs/admin.md describes each.
+// The routes under /admin/, and who may use them. docs/reference/http.md describes each.
 #pragma once
 
 #include <atomic>

@@ -113,10 +113,10 @@ Json message(AdminApi& admin, const RequestBody& body) {
   const std::string text = *body.text("text", kMaxChatSize);
   if (text.empty()) throw HttpError(400, "\"text\" is empty");
   DedicatedServer& server = admin.server();
-  Attendance present;
+  PlayerCounts present;
   server.queue().submit([&] {
     server.authority().announce(text);
-    present = server.authority().attendance();
+    present = server.authority().player_counts();
   });
   return {{"recipients", present.playing + present.loading}};
 }

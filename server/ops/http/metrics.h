@@ -1,4 +1,4 @@
-// `/metrics`. docs/monitoring.md lists them.
+// `/metrics`. docs/reference/http.md lists them.
 #pragma once
 
 #include <cstdint>

@@ -9,7 +9,7 @@
 #include "common/content/text/file_report.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
-#include "common/content/toml/recognition.h"
+#include "common/content/toml/key_scanner.h"
 #include "common/content/toml/toml_node.h"
 #include "common/core/error.h"
 #include "common/platform/log.h"

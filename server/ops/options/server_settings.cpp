@@ -44,7 +44,7 @@ CommandLine::Choices<std::string> choices_of(const std::vector<std::string_view>
   return choices;
 }
 
-void declare_mode_options(SettingTable& table, CommandLine& line, OptionsDraft& draft) {
+void declare_mode_options(SettingTable& table, CommandLine& line, UnresolvedOptions& draft) {
   for (const ModeEntry& mode : modes()) {
     for (const ModeOption& option : mode.options) {
       auto& value =
@@ -58,7 +58,7 @@ void declare_mode_options(SettingTable& table, CommandLine& line, OptionsDraft& 
   }
 }
 
-void declare_game(SettingTable& table, CommandLine& line, OptionsDraft& draft) {
+void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& draft) {
   ServerOptions& options = draft.options;
   MatchSettings& match = options.match;
   table.add(line.text("--name", options.name, "The server's name in status queries"));
@@ -96,7 +96,7 @@ void declare_game(SettingTable& table, CommandLine& line, OptionsDraft& draft) {
                         "The seed of the server's random choices"));
 }
 
-void declare_addresses(SettingTable& table, CommandLine& line, OptionsDraft& draft) {
+void declare_addresses(SettingTable& table, CommandLine& line, UnresolvedOptions& draft) {
   std::optional<Address>& http = draft.options.http;
   table.add(line.text("--bind", draft.bind, "The IPv4 address to listen on").value_name("ADDR"));
   table.add(line.number("--port", draft.port, 0, 65535, "The UDP port; 0 lets the system pick"));
@@ -135,7 +135,7 @@ void declare_load(SettingTable& table, CommandLine& line, AuthoritySettings& set
                         "Threads that share the step and the snapshots"));
 }
 
-void declare_secrets(SettingTable& table, OptionsDraft& draft) {
+void declare_secrets(SettingTable& table, UnresolvedOptions& draft) {
   ServerOptions& options = draft.options;
   table.add_path("--state-dir", options.state_dir, "DIR",
                  "Where the server keeps its key, bans, best laps and caches; by default "
@@ -175,7 +175,7 @@ void declare_process(SettingTable& table, CommandLine& line, ServerOptions& opti
 
 }  // namespace
 
-OptionsDraft::OptionsDraft() {
+UnresolvedOptions::UnresolvedOptions() {
   options.level = shipped_levels().front();
   options.match.mode = modes().front().name;
   declare_game(table, table.line, *this);

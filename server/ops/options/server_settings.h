@@ -13,7 +13,7 @@
 namespace switchback {
 
 // Settings as they are given, before they have been checked together.
-struct OptionsDraft {
+struct UnresolvedOptions {
   struct ModeOptionValue {
     const ModeEntry& mode;
     const ModeOption& option;
@@ -21,9 +21,9 @@ struct OptionsDraft {
     std::optional<int> number;
   };
 
-  OptionsDraft();
-  OptionsDraft(const OptionsDraft&) = delete;
-  OptionsDraft& operator=(const OptionsDraft&) = delete;
+  UnresolvedOptions();
+  UnresolvedOptions(const UnresolvedOptions&) = delete;
+  UnresolvedOptions& operator=(const UnresolvedOptions&) = delete;
 
   ServerOptions options;
   std::string bind = "0.0.0.0";

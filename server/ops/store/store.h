@@ -1,5 +1,5 @@
 // A server's key, bans and best laps, in a database that several servers may share. See
-// docs/stored-data.md.
+// docs/internals/formats.md.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "common/net/identity.h"
+#include "common/net/encryption/identity.h"
 #include "server/ops/store/records.h"
 
 namespace switchback {

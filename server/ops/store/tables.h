@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/net/identity.h"
+#include "common/net/encryption/identity.h"
 #include "server/ops/store/records.h"
 #include "server/ops/store/sqlite.h"
 

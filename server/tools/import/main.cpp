@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "common/program/command_line.h"
-#include "server/tools/import/frame/import_job.h"
-#include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/job/import_job.h"
+#include "server/tools/import/job/subcommand.h"
 #include "server/tools/import/mesh/mesh.h"
 
 namespace switchback::importer {

@@ -87,13 +87,13 @@ void add_tire(std::string& csv, const BodyParams& body, const WheelSpec& car) {
 
 std::string curves_csv(const VehicleParams& params) {
   std::string csv = "x_name,y_name,series,x,y\n";
-  const Outline outline = VehicleModel(params).outline();
-  if (!outline.wheels || outline.locomotion != Locomotion::kSteeredWheels) return csv;
-  const auto& [engine, gearbox, motor] = outline.powertrain;
-  const double radius = outline.wheels->tire.radius_m;
+  const VehicleSpec spec = VehicleModel(params).spec();
+  if (!spec.wheels || spec.locomotion != Locomotion::kSteeredWheels) return csv;
+  const auto& [engine, gearbox, motor] = spec.powertrain;
+  const double radius = spec.wheels->tire.radius_m;
   if (engine && gearbox) add_engine(csv, *engine, *gearbox, radius);
   if (motor) add_motor(csv, *motor, radius);
-  add_tire(csv, params.body, *outline.wheels);
+  add_tire(csv, params.body, *spec.wheels);
   return csv;
 }
 

@@ -7,20 +7,20 @@
 #include <memory>
 #include <stdexcept>
 
-#include "common/ai/atlas.h"
 #include "common/ai/driver.h"
-#include "common/combat/referee.h"
+#include "common/ai/driving_map.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
-#include "common/core/output_check.h"
-#include "common/core/output_file.h"
 #include "common/core/scalar.h"
-#include "common/core/stop_signal.h"
+#include "common/gear/damage/damage_resolver.h"
+#include "common/gear/towing/tow_links.h"
 #include "common/platform/file_system.h"
+#include "common/platform/log.h"
+#include "common/platform/output_file.h"
+#include "common/platform/stop_signal.h"
+#include "common/program/output_check.h"
 #include "common/sim/clearance.h"
-#include "common/sim/spawning.h"
-#include "common/sim/towing.h"
+#include "common/sim/spawn_search.h"
 #include "common/sim/world.h"
 #include "server/modes/registry.h"
 #include "server/tools/lab/drive_log.h"
@@ -43,7 +43,7 @@ void require_inside(const Level& level, std::string_view option, Vec2 place) {
 Placement start_of(const DriveOptions& options, const World& world, ModelId model) {
   const Level& level = world.level();
   SpawnPoint start = level.spawns.empty() ? SpawnPoint{} : level.spawns.front();
-  if (world.outline(model).habitat == Habitat::kWater && !level.water_at(start.at) &&
+  if (world.spec(model).domain == MovementDomain::kWater && !level.water_at(start.at) &&
       !level.waters.empty()) {
     const Placement afloat = find_spawn(world, model);
     start = {afloat.at, degrees(afloat.heading)};
@@ -83,9 +83,9 @@ void brake_parked_vehicles(World& world) {
 }
 
 Driver course_driver(const World& world, const DriverSettings& settings) {
-  const auto atlas = std::make_shared<const Atlas>(world.shared_level());
-  Driver driver(1, atlas, settings);
-  driver.race(atlas->race_line());
+  const auto driving_map = std::make_shared<const DrivingMap>(world.shared_level());
+  Driver driver(1, driving_map, settings);
+  driver.follow_line(driving_map->course_line());
   return driver;
 }
 
@@ -116,7 +116,7 @@ void run_drive(const DriveOptions& options) {
     ai.emplace();
   }
 
-  Referee referee;
+  DamageResolver damage_resolver;
   catch_stop_signals();
   const std::string path = options.out == "-" ? standard_output_path() : options.out;
   check_outputs({{"--out", path, "the log of a drive", "time_s,x_m,y_m,z_m,"}});
@@ -126,8 +126,8 @@ void run_drive(const DriveOptions& options) {
   for (const Tick last = std::llround(options.seconds * options.tick_rate); world.tick() < last;) {
     if (stop_requested()) throw std::runtime_error("interrupted; nothing was written");
     const double time = static_cast<double>(world.tick()) / options.tick_rate;
-    for (const Change& verdict : referee.judge(world)) world.apply(verdict);
-    for (const Command& command : respawn_strays(world)) {
+    for (const Change& verdict : damage_resolver.resolve(world)) world.apply(verdict);
+    for (const Command& command : respawn_fallen_and_reset(world)) {
       if (std::get<Respawn>(command.change).vehicle != kVehicle) continue;
       log::info("the vehicle was respawned at {:.3f} s", time);
       if (ai) ++ai->resets;

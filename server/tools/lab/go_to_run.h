@@ -1,7 +1,7 @@
 // `drive --ai --to`: a driver that is sent to a point, and what it tells the user.
 #pragma once
 
-#include "common/ai/navigation/go_to.h"
+#include "common/ai/navigation/go_to_order.h"
 
 namespace switchback {
 
@@ -16,7 +16,7 @@ class GoToRun {
 
  private:
   Navigation navigation_;
-  GoTo order_;
+  GoToOrder order_;
 };
 
 }  // namespace switchback

@@ -10,7 +10,7 @@
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {

@@ -19,9 +19,9 @@ TimedPosition position_of(const World& world, const VehicleState& vehicle) {
 LapTimer::LapTimer(const World& world, const VehicleState& vehicle) {
   const Level& level = world.level();
   const TimedPosition position = position_of(world, vehicle);
-  if (level.race) {
-    track_ = std::make_shared<const Racetrack>(*level.find_route(level.race->route),
-                                               level.race->checkpoints);
+  if (level.course) {
+    track_ = std::make_shared<const Racetrack>(*level.find_route(level.course->route),
+                                               level.course->checkpoints);
     counter_.emplace(track_, LapStart::kStanding, position);
   } else if (!level.routes.empty()) {
     track_ = std::make_shared<const Racetrack>(level.routes.front());

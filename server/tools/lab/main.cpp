@@ -7,9 +7,9 @@
 
 #include "common/content/load.h"
 #include "common/content/text/text_file.h"
-#include "common/core/command_line.h"
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
+#include "common/program/command_line.h"
 #include "server/modes/registry.h"
 #include "server/tools/lab/curves.h"
 #include "server/tools/lab/drive.h"

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 #include "common/sim/world.h"
 #include "proto/archive/state_hash.h"
 #include "proto/recording/reader.h"

@@ -6,9 +6,9 @@
 #include <future>
 #include <thread>
 
-#include "common/core/command_line.h"
-#include "common/core/output_check.h"
-#include "common/core/output_file.h"
+#include "common/platform/output_file.h"
+#include "common/program/command_line.h"
+#include "common/program/output_check.h"
 #include "tests/bench/network/output.h"
 
 namespace switchback {

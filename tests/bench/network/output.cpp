@@ -110,7 +110,7 @@ std::string to_svg(std::span<const Result> results) {
       "set xrange [0:320]\nset yrange [0:*]\nset grid\nset key top left reverse Left\n";
   for (const Panel& panel : kPanels) script += plot_panel(panel, results);
   const TemporaryDirectory folder;
-  const Finished gnuplot =
+  const ProcessResult gnuplot =
       run_to_end("gnuplot", {folder.write("plot", script + "unset multiplot\n")});
   if (gnuplot.status != 0) throw std::runtime_error("gnuplot failed: " + gnuplot.errors);
   return gnuplot.output;

@@ -50,14 +50,14 @@ Percentiles percentiles_of(const std::vector<double>& values) {
 
 // What the sessions of one trial add up.
 struct TrialTotals {
-  void add(const Sighting& sighting) {
-    const bool own = sighting.own();
-    if (own) speeds += sighting.speed;
-    if (!own && sighting.speed > kMoving) ++moving_sightings;
-    if (sighting.range > kNear) return;
-    (own ? own_errors : near_errors).push_back(sighting.error);
-    if (!own && sighting.teleported) ++near_teleports;
-    if (!sighting.teleported) (own ? own_moves : near_moves).push_back(sighting.corrected_by);
+  void add(const ErrorSample& sample) {
+    const bool own = sample.own();
+    if (own) speeds += sample.speed;
+    if (!own && sample.speed > kMoving) ++moving_sightings;
+    if (sample.range > kNear) return;
+    (own ? own_errors : near_errors).push_back(sample.error);
+    if (!own && sample.teleported) ++near_teleports;
+    if (!sample.teleported) (own ? own_moves : near_moves).push_back(sample.corrected_by);
   }
 
   void add(const ReplicaStatistics& before, const ReplicaStatistics& after, double seconds) {
@@ -143,7 +143,7 @@ class Run {
         totals_(totals),
         session_({level_for(trial.what), {{"sedan", load_vehicle("sedan")}}, {}, 0, seed}) {}
 
-  void play(Behavior behavior, int bots) {
+  void play(RoamBehavior behavior, int bots) {
     const auto cache = std::make_shared<ContentCache>();
     cache->add(content_hash(session_.authority.blobs()[0]), level_for(trial_.what));
     for (int bot = 0; bot < bots; ++bot) add_bot(Driver(behavior, seed_ * 1000 + bot), cache);
@@ -181,7 +181,7 @@ class Run {
   }
 
   void judge() {
-    for (const Sighting& sighting : probe_.compare(session_.world())) totals_.add(sighting);
+    for (const ErrorSample& sample : probe_.compare(session_.world())) totals_.add(sample);
     for (const Event& event : session_.world().events()) {
       if (event.type != EventType::kCollision) ++totals_.result.respawns;
       if (event.other != kNoVehicle) ++totals_.result.collisions;
@@ -204,24 +204,24 @@ Result run_trial(const Trial& trial) {
   switch (trial.what) {
     case Case::kSwerve:
       for (int bot = 0; bot < kLoneBots; ++bot) {
-        Run(trial, trial.seed * kLoneBots + bot, totals).play(Behavior::kSwerve, 1);
+        Run(trial, trial.seed * kLoneBots + bot, totals).play(RoamBehavior::kSwerve, 1);
       }
       break;
     case Case::kRam:
-      Run(trial, trial.seed, totals).play(Behavior::kRam, 16);
+      Run(trial, trial.seed, totals).play(RoamBehavior::kRam, 16);
       break;
     case Case::kPileUp:
       for (int run = 0; run < kPileUpRuns; ++run) {
-        Run(trial, trial.seed * kPileUpRuns + run, totals).play(Behavior::kRam, 16);
+        Run(trial, trial.seed * kPileUpRuns + run, totals).play(RoamBehavior::kRam, 16);
       }
       totals.result.collisions /= kPileUpRuns;
       totals.result.respawns /= kPileUpRuns;
       break;
     case Case::kCruise:
-      Run(trial, trial.seed, totals).play(Behavior::kCruise, 16);
+      Run(trial, trial.seed, totals).play(RoamBehavior::kCruise, 16);
       break;
     case Case::kTraffic:
-      Run(trial, trial.seed, totals).play(Behavior::kCruise, 36);
+      Run(trial, trial.seed, totals).play(RoamBehavior::kCruise, 36);
       break;
   }
   return totals.finish();

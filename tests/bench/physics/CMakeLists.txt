@@ -1,5 +1,5 @@
 add_library(switchback_bench_scene STATIC scene.cpp trial.cpp)
-target_link_libraries(switchback_bench_scene PUBLIC switchback_level)
+target_link_libraries(switchback_bench_scene PUBLIC switchback_level switchback_program)
 add_custom_target(switchback-bench-physics)
 
 # Each engine is a program of its own, since Bullet's float and double builds cannot share one.
@@ -21,7 +21,7 @@ physics_bench_engine(bullet_tuned bullet_engine.cpp PkgConfig::BULLET_FLOAT)
 target_compile_definitions(bench-physics-bullet_tuned PRIVATE BULLET_TUNED)
 
 # scripts/lib/install-jolt puts it here.
-find_package(Jolt QUIET CONFIG PATHS ${PROJECT_BINARY_DIR}/jolt NO_DEFAULT_PATH)
+find_package(Jolt QUIET CONFIG PATHS ${PROJECT_SOURCE_DIR}/build/jolt NO_DEFAULT_PATH)
 if(Jolt_FOUND)
   # The library is built as Distribution, so the definitions of other configurations must go.
   get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)

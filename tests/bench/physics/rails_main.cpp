@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "common/content/load.h"
-#include "common/core/command_line.h"
+#include "common/program/command_line.h"
 #include "common/sim/world.h"
 #include "tests/bench/physics/trial.h"
 

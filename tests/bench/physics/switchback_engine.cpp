@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "common/content/load.h"
-#include "common/core/workers.h"
+#include "common/platform/task_scheduler.h"
 #include "common/sim/world.h"
 #include "tests/bench/physics/trial.h"
 
@@ -47,7 +47,7 @@ class SwitchbackEngine final : public Engine {
  public:
   explicit SwitchbackEngine(const Scene& scene)
       : world_(level_of(scene), kTickRate), model_(world_.add_model(bench_vehicle())) {
-    world_.set_workers(std::make_shared<Workers>(scene.threads));
+    world_.set_workers(std::make_shared<TaskScheduler>(scene.threads));
     for (std::size_t car = 0; car < scene.places.size(); ++car) {
       world_.apply(
           Spawn{id_of(car), model_, {scene.places[car], scene.headings[car], scene.speed}});
@@ -62,7 +62,7 @@ class SwitchbackEngine final : public Engine {
   }
 
   void step(std::span<const Controls> controls) override {
-    const double max_steer = world_.outline(model_).max_steer;
+    const double max_steer = world_.spec(model_).max_steer;
     for (std::size_t car = 0; car < controls.size(); ++car) {
       world_.set_input(id_of(car),
                        {.throttle = static_cast<float>(controls[car].throttle),

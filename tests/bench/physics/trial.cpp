@@ -8,7 +8,7 @@
 #include <ctime>
 #include <stdexcept>
 
-#include "common/core/command_line.h"
+#include "common/program/command_line.h"
 
 namespace switchback::bench {
 namespace {

@@ -11,9 +11,9 @@
 #include <thread>
 #include <vector>
 
-#include "common/core/command_line.h"
-#include "common/core/log.h"
-#include "common/core/stop_signal.h"
+#include "common/platform/log.h"
+#include "common/platform/stop_signal.h"
+#include "common/program/command_line.h"
 
 namespace switchback {
 namespace {

@@ -15,7 +15,7 @@ namespace {
 
 using nlohmann::json;
 using GameServer = FakeSidecar::GameServer;
-using Behavior = FakeSidecar::Behavior;
+using RoamBehavior = FakeSidecar::RoamBehavior;
 
 const std::string kList = "/v1beta1/lists/players";
 const std::map<std::string, std::string> kStateAfter = {
@@ -103,25 +103,26 @@ struct FakeSidecar::Impl {
     const char* const type = "application/json";
     const auto behavior = [&] {
       return server.only_call.empty() || server.only_call == call ? server.behavior
-                                                                  : Behavior::kNormal;
+                                                                  : RoamBehavior::kNormal;
     };
     // As in the sidecar, a call that has waited takes effect even if its caller has given up.
-    edited.wait(lock, [&] { return behavior() != Behavior::kStalled || call == "POST /health"; });
+    edited.wait(lock,
+                [&] { return behavior() != RoamBehavior::kStalled || call == "POST /health"; });
     switch (behavior()) {
-      case Behavior::kStarting:
+      case RoamBehavior::kStarting:
         response.status = 503;
         return;
-      case Behavior::kCutOff:
+      case RoamBehavior::kCutOff:
         return response.set_chunked_content_provider(type, [](auto, auto&) { return false; });
-      case Behavior::kGarbled:
+      case RoamBehavior::kGarbled:
         return response.set_content("<html>\xff", type);
-      case Behavior::kEndless:
+      case RoamBehavior::kEndless:
         return response.set_chunked_content_provider(type, trickle);
-      case Behavior::kForgetful:
-      case Behavior::kStalled:
-      case Behavior::kNormal:
+      case RoamBehavior::kForgetful:
+      case RoamBehavior::kStalled:
+      case RoamBehavior::kNormal:
         GameServer copy = server;
-        const Response answer = act(behavior() == Behavior::kForgetful ? copy : server, call,
+        const Response answer = act(behavior() == RoamBehavior::kForgetful ? copy : server, call,
                                     json::parse(request.body, nullptr, false));
         response.status = answer.status;
         response.set_content(answer.body.dump(), type);
@@ -151,7 +152,7 @@ FakeSidecar::FakeSidecar() : impl_(std::make_unique<Impl>()) {
 }
 
 FakeSidecar::~FakeSidecar() {
-  set_behavior(Behavior::kNormal);
+  set_behavior(RoamBehavior::kNormal);
   impl_->http.stop();
   impl_->thread.join();
 }

@@ -14,7 +14,7 @@ namespace switchback {
 
 class FakeSidecar {
  public:
-  enum class Behavior : std::uint8_t {
+  enum class RoamBehavior : std::uint8_t {
     kNormal,
     kStarting,   // 503 to everything, as the gateway says until it reaches the SDK server
     kCutOff,     // the connection ends in the middle of the answer
@@ -25,7 +25,7 @@ class FakeSidecar {
   };
 
   struct GameServer {
-    Behavior behavior = Behavior::kNormal;
+    RoamBehavior behavior = RoamBehavior::kNormal;
     std::string only_call;  // if set, all other calls are answered normally
     std::string state = "Scheduled";
     int allocations = 0;
@@ -51,7 +51,7 @@ class FakeSidecar {
   GameServer game_server() const;
   int calls(const std::string& call) const { return game_server().calls[call]; }
   void edit(const std::function<void(GameServer&)>& change);
-  void set_behavior(Behavior behavior) {
+  void set_behavior(RoamBehavior behavior) {
     edit([&](GameServer& server) { server.behavior = behavior; });
   }
 

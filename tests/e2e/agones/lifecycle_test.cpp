@@ -15,7 +15,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
-using Behavior = FakeSidecar::Behavior;
+using RoamBehavior = FakeSidecar::RoamBehavior;
 
 class AgonesCalls : public testing::Test {
  protected:
@@ -34,7 +34,7 @@ class AgonesCalls : public testing::Test {
   void SetUp() override { start({.capacity = 4, .idle_seconds = 30}); }
 
   FakeSidecar agones;
-  SidecarClient sidecar{agones.port(), kPatience};
+  SidecarClient sidecar{agones.port(), kTestTimeout};
   std::optional<AgonesLifecycle> lifecycle;
   HealthReporter health{sidecar};
   AgonesLifecycle::Observation seen;
@@ -115,11 +115,11 @@ TEST_F(AgonesCalls, EachAllocationGivesItsPlayerTheWholeIdleTime) {
 TEST_F(AgonesCalls, DoesNotEndWhileAnAllocationCouldGoUnseen) {
   allocate();
   run(20);
-  agones.set_behavior(Behavior::kCutOff);
+  agones.set_behavior(RoamBehavior::kCutOff);
   allocate();
   run(15);
   EXPECT_FALSE(lifecycle->idle());
-  agones.set_behavior(Behavior::kNormal);
+  agones.set_behavior(RoamBehavior::kNormal);
   run(29);
   EXPECT_FALSE(lifecycle->idle());
   run(2);
@@ -188,11 +188,11 @@ TEST_F(AgonesCalls, ListThatCannotShrinkShowsOnlyTheFreePlacesThatExist) {
 
 TEST_F(AgonesCalls, UnansweredChangeOfCapacityHoldsUpNoPlayerAndIsMadeLater) {
   agones.edit([](auto& server) { server.only_call = "PATCH /v1beta1/lists/players"; });
-  agones.set_behavior(Behavior::kCutOff);
+  agones.set_behavior(RoamBehavior::kCutOff);
   seen.players = {1};
   run(1);
   EXPECT_EQ(free_places(), 3);
-  agones.set_behavior(Behavior::kNormal);
+  agones.set_behavior(RoamBehavior::kNormal);
   run(60);
   EXPECT_EQ(agones.game_server().capacity, 4);
   EXPECT_THAT(agones.game_server().players, ElementsAre("1"));
@@ -207,15 +207,15 @@ TEST_F(AgonesCalls, MissingListHoldsUpNothingElse) {
 }
 
 TEST_F(AgonesCalls, CatchesUpWithASidecarThatWasUnsound) {
-  for (const Behavior behavior :
-       {Behavior::kStarting, Behavior::kCutOff, Behavior::kForgetful, Behavior::kGarbled}) {
+  for (const RoamBehavior behavior : {RoamBehavior::kStarting, RoamBehavior::kCutOff,
+                                      RoamBehavior::kForgetful, RoamBehavior::kGarbled}) {
     SCOPED_TRACE(static_cast<int>(behavior));
     agones.edit([&](auto& server) { server = {.behavior = behavior, .players = {"stale"}}; });
     start({.capacity = 4});
     seen.players = {7, 8};
     run(3);
     EXPECT_EQ(agones.game_server().state, "Scheduled");
-    agones.set_behavior(Behavior::kNormal);
+    agones.set_behavior(RoamBehavior::kNormal);
     run(13);
     EXPECT_EQ(agones.game_server().state, "Allocated");
     EXPECT_EQ(agones.game_server().capacity, 4);
@@ -226,10 +226,10 @@ TEST_F(AgonesCalls, CatchesUpWithASidecarThatWasUnsound) {
 TEST_F(AgonesCalls, SidecarsRestartDoesNotFreeAnAllocatedServer) {
   seen.players = {1};
   run(1);
-  agones.set_behavior(Behavior::kCutOff);
+  agones.set_behavior(RoamBehavior::kCutOff);
   seen.players = {2};
   run(15);
-  agones.set_behavior(Behavior::kNormal);
+  agones.set_behavior(RoamBehavior::kNormal);
   run(2);
   EXPECT_EQ(agones.calls("POST /ready"), 1);
   EXPECT_THAT(agones.game_server().players, ElementsAre("2"));

@@ -9,7 +9,7 @@ namespace switchback {
 namespace {
 
 using testing::HasSubstr;
-using Behavior = FakeSidecar::Behavior;
+using RoamBehavior = FakeSidecar::RoamBehavior;
 
 class ServerInAFleet : public testing::Test {
  protected:
@@ -29,10 +29,10 @@ class ServerInAFleet : public testing::Test {
 };
 
 TEST_F(ServerInAFleet, GoesFromReadyToAllocatedToShutdown) {
-  agones.set_behavior(Behavior::kCutOff);
+  agones.set_behavior(RoamBehavior::kCutOff);
   start(port, "0.5");
   ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") >= 2; }));
-  agones.set_behavior(Behavior::kNormal);
+  agones.set_behavior(RoamBehavior::kNormal);
   ASSERT_TRUE(wait_until([&] { return agones.game_server().state == "Ready"; }));
   ASSERT_TRUE(wait_until([&] { return agones.calls("POST /health") >= 2; }));
 
@@ -55,7 +55,7 @@ TEST_F(ServerInAFleet, SaysShutdownOnSigterm) {
 }
 
 TEST_F(ServerInAFleet, SidecarThatNeverFinishesHoldsUpNeitherPlayersNorTheExit) {
-  agones.set_behavior(Behavior::kEndless);
+  agones.set_behavior(RoamBehavior::kEndless);
   start(port);
   ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > 0; }));
   BotsProcess bots = join("1");
@@ -67,7 +67,7 @@ TEST_F(ServerInAFleet, SidecarThatNeverFinishesHoldsUpNeitherPlayersNorTheExit) 
 TEST_F(ServerInAFleet, StaysHealthyWhileKubernetesStallsAndThenCatchesUp) {
   start(port);
   ASSERT_TRUE(wait_until([&] { return agones.game_server().state == "Ready"; }));
-  agones.set_behavior(Behavior::kStalled);
+  agones.set_behavior(RoamBehavior::kStalled);
   const int readings = agones.calls("GET /gameserver");
   const BotsProcess bots = join("1");
   ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > readings; }));
@@ -75,14 +75,14 @@ TEST_F(ServerInAFleet, StaysHealthyWhileKubernetesStallsAndThenCatchesUp) {
   ASSERT_TRUE(wait_until([&] { return agones.calls("POST /health") >= reports + 4; }));
   EXPECT_EQ(agones.game_server().state, "Ready");
 
-  agones.set_behavior(Behavior::kNormal);
+  agones.set_behavior(RoamBehavior::kNormal);
   EXPECT_TRUE(wait_until([&] { return agones.game_server().state == "Allocated"; }));
   EXPECT_TRUE(wait_until([&] { return agones.game_server().players.size() == 1; }));
 }
 
 TEST_F(ServerInAFleet, HealthWaitsBehindNoCallThatNeverEnds) {
   agones.edit([](auto& game_server) { game_server.only_call = "GET /gameserver"; });
-  agones.set_behavior(Behavior::kEndless);
+  agones.set_behavior(RoamBehavior::kEndless);
   start(port);
   ASSERT_TRUE(wait_until([&] { return agones.calls("GET /gameserver") > 0; }));
   const int reports = agones.calls("POST /health");

@@ -43,7 +43,7 @@ class Bots : public testing::Test {
     words.insert(words.end(), {"--connect", address, "--report", folder.path("report")});
     return words;
   }
-  Finished drive(const Words& words) const {
+  ProcessResult drive(const Words& words) const {
     return run_to_end("switchback-bots", bot_arguments(words));
   }
   nlohmann::json report() const { return nlohmann::json::parse(read_text(folder.path("report"))); }
@@ -85,7 +85,7 @@ TEST_F(Bots, DriveOnABadLinkAndShowWhatTheServerHadAndTheRunVerifies) {
   // Ticks that were numbered one apart would differ by several centimeters.
   EXPECT_LT(errors[errors.size() / 2], 0.01);
 
-  const Finished replayed =
+  const ProcessResult replayed =
       run_to_end("switchback-lab", {"replay", folder.path("run"), "--verify"});
   EXPECT_EQ(replayed.status, 0) << replayed.output << replayed.errors;
   EXPECT_THAT(replayed.output, HasSubstr("vehicles: at most 3"));
@@ -102,7 +102,7 @@ TEST_F(Bots, ChurnLeavesAndJoinsAgain) {
 
 TEST_F(Bots, AFullServerIsAFailureWithItsReason) {
   serve({"--max-players", "1"});
-  const Finished bots = drive({"--count", "2", "--seconds", "0"});
+  const ProcessResult bots = drive({"--count", "2", "--seconds", "0"});
   EXPECT_EQ(bots.status, 1);
   EXPECT_THAT(bots.errors, HasSubstr("could not join: the server is full"));
   EXPECT_EQ(report()["connected"], 1);
@@ -160,14 +160,14 @@ TEST_F(Bots, ARecordingSurvivesAKilledServer) {
   ASSERT_TRUE(wait_until([&] { return replay().output.find("at most 1") != std::string::npos; }));
   server->signal(SIGKILL);
   server->wait();
-  const Finished replayed = replay();
+  const ProcessResult replayed = replay();
   EXPECT_EQ(replayed.status, 0);
   EXPECT_THAT(replayed.output, HasSubstr("cut short\nvehicles: at most 1"));
 }
 
 TEST_F(Bots, AMixTakesEachOfferedVehicleThatHasASeat) {
   serve({"--vehicle", "crate", "--vehicle", "sedan", "--vehicle", "boat"});
-  const Finished bots = drive({"--vehicle", "mixed", "--count", "3", "--seconds", "0"});
+  const ProcessResult bots = drive({"--vehicle", "mixed", "--count", "3", "--seconds", "0"});
   EXPECT_EQ(bots.status, 0) << bots.errors;
   EXPECT_THAT(bots.errors, HasSubstr("mixing sedan, boat\n"));
   EXPECT_EQ(report()["connected"], 3);
@@ -178,7 +178,7 @@ TEST_F(Bots, BadArgumentsExitWithTwo) {
   for (const Words& words :
        {Words{"--link", "loss=200"}, Words{"--behavior", "fly"}, Words{"--count", "0"},
         Words{"--vanish", "5"}, Words{"--trace", folder.path("no/folder")}}) {
-    const Finished bots = drive(words);
+    const ProcessResult bots = drive(words);
     EXPECT_EQ(bots.status, 2);
     EXPECT_THAT(bots.errors, HasSubstr(words[0] == "--trace" ? words[1] : words[0]));
   }

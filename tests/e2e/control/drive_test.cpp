@@ -3,7 +3,7 @@
 
 #include <imgui.h>
 
-#include "client/desktop/audio/speakers.h"
+#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/camera/free_camera.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/session/client_session.h"
@@ -34,7 +34,7 @@ class Recorder final : public Tool {
  public:
   explicit Recorder(Record& record) : record_(record) {}
 
-  void note_tick(Session& session) override {
+  void on_tick(Session& session) override {
     std::vector<VehicleState>& states = record_.ticks.emplace_back();
     for (const ShownVehicle& shown : session.replica().vehicles()) {
       states.push_back(shown.state);
@@ -104,7 +104,7 @@ struct DriveFixture {
   ClientOptions options;
   switchback::Session server{
       {std::make_shared<const Level>(plane_level()), {{"sedan", load_vehicle("sedan")}}}};
-  audio::Speakers audio_output{nullptr, 0};
+  audio::AudioOutput audio_output{nullptr, 0};
   Window window{kWindow};
   ui::UiContext ui_context{window, Language::kEnglish};
   ActionMapper action_mapper{std::nullopt};

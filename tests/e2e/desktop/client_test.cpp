@@ -50,7 +50,7 @@ TEST_F(DesktopClient, MissingAudioDeviceIsNoErrorAndPrintsNothing) {
   Process::Environment environment = kOffscreen;
   environment.insert(environment.end(), {{"ALSOFT_DRIVERS", "alsa"},
                                          {"ALSA_CONFIG_PATH", home.write("alsa.conf", "")}});
-  const Finished done =
+  const ProcessResult done =
       run_to_end("switchback-client", server.client({"--seconds", "0.2"}), environment);
   EXPECT_EQ(done.status, 0) << done.errors;
   EXPECT_THAT(done.output + done.errors,
@@ -75,7 +75,7 @@ TEST_F(DesktopClient, GhostsAppearInAScreenshot) {
   const TemporaryDirectory folder;
   const auto picture = [&](const std::string& name, const Arguments& more) {
     const Server server;
-    const Finished client = run_to_end(
+    const ProcessResult client = run_to_end(
         "switchback-client",
         server.client(joined({"--seconds", "1", "--screenshot", folder.path(name)}, more)),
         kOffscreen);
@@ -89,7 +89,8 @@ TEST_F(DesktopClient, GhostsAppearInAScreenshot) {
   const Vec3 car = mean_color(plain, {0.46, 0.7}, {0.54, 0.8});
   const Vec3 shift = mean_color(with_ghosts, {0.46, 0.7}, {0.54, 0.8}) - car;
   double agreement = 0;
-  for (const Band band : {Band::kIgnore, Band::kBlend, Band::kTeleport}) {
+  for (const CorrectionBand band :
+       {CorrectionBand::kIgnore, CorrectionBand::kBlend, CorrectionBand::kTeleport}) {
     const auto [red, green, blue] = desktop::band_color(band);
     const Vec3 toward = Vec3{1.0 * red, 1.0 * green, 1.0 * blue} - car;
     agreement = std::max(agreement, dot(normalized(shift), normalized(toward)));
@@ -104,7 +105,7 @@ TEST_F(DesktopClient, GhostsAppearInAScreenshot) {
 
 TEST_F(DesktopClient, RefusalIsExplained) {
   const Server server;
-  const Finished client = run_to_end(
+  const ProcessResult client = run_to_end(
       "switchback-client", server.client({"--vehicle", "zeppelin", "--seconds", "60"}), kOffscreen);
   EXPECT_EQ(client.status, 1);
   EXPECT_THAT(client.errors, HasSubstr("Could not join"));
@@ -118,7 +119,7 @@ TEST_F(DesktopClient, PasswordOpensALockedServer) {
     return run_to_end("switchback-client", server.client(joined({"--seconds", "0"}, password)),
                       kOffscreen);
   };
-  const Finished wrong = join({"--password", "open barley"});
+  const ProcessResult wrong = join({"--password", "open barley"});
   EXPECT_EQ(wrong.status, 1);
   EXPECT_THAT(wrong.errors, HasSubstr("password is missing or wrong"));
   EXPECT_EQ(join({"--password-file", file}).status, 0);
@@ -185,15 +186,15 @@ TEST_F(DesktopClient, LostServerIsShownUntilTheUserQuits) {
 TEST_F(DesktopClient, MissingDisplayOrOpenGlIsExplained) {
   const Server server;
   const TemporaryDirectory empty;
-  const Finished headless = run_to_end("switchback-client", server.client(),
-                                       {{"SDL_VIDEODRIVER", ""},
-                                        {"DISPLAY", ""},
-                                        {"WAYLAND_DISPLAY", ""},
-                                        {"XDG_RUNTIME_DIR", empty.path()}});
+  const ProcessResult headless = run_to_end("switchback-client", server.client(),
+                                            {{"SDL_VIDEODRIVER", ""},
+                                             {"DISPLAY", ""},
+                                             {"WAYLAND_DISPLAY", ""},
+                                             {"XDG_RUNTIME_DIR", empty.path()}});
   EXPECT_EQ(headless.status, 1);
   EXPECT_THAT(headless.errors, HasSubstr("no display"));
 
-  const Finished old =
+  const ProcessResult old =
       run_to_end("switchback-client", server.client(), {{"SDL_VIDEODRIVER", "dummy"}});
   EXPECT_EQ(old.status, 1);
   EXPECT_THAT(old.errors, HasSubstr("needs OpenGL 3.3"));

@@ -133,7 +133,7 @@ class Display {
     return {{"DISPLAY", name_}, {"SDL_VIDEODRIVER", "x11"}, kNoLeakCheck};
   }
   void keys(const Arguments& commands) const {
-    const Finished done = run_to_end("xdotool", commands, environment());
+    const ProcessResult done = run_to_end("xdotool", commands, environment());
     ASSERT_EQ(done.status, 0) << done.errors;
   }
 

@@ -25,7 +25,7 @@ class PhysicsPicture : public DesktopClient {
 
   std::string watch(const Server& server, const Arguments& more) {
     std::string file = home.path("picture.png");
-    const Finished client =
+    const ProcessResult client =
         run_to_end("switchback-client",
                    joined({"--connect", server.address(), "--quality", "low", "--window",
                            "1280x720", "--spectate", "--screenshot", file},

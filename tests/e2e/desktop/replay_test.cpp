@@ -17,7 +17,7 @@ TEST_F(DesktopClient, ReplayOfACutFileShowsItsCarInAScreenshot) {
   const std::string whole = read_text(source_path(kOldRecording));
   const std::string on_time_jump = home.write("cut.sbrec", whole.substr(0, whole.size() - 100));
   const std::string picture = home.path("replay.png");
-  const Finished done = run_to_end(
+  const ProcessResult done = run_to_end(
       "switchback-client",
       joined(viewer(on_time_jump, "640x360"), {"--seconds", "0.5", "--screenshot", picture}),
       kOffscreen);
@@ -32,7 +32,7 @@ TEST_F(DesktopClient, ReplayOfACutFileShowsItsCarInAScreenshot) {
 
 TEST_F(DesktopClient, ReplayKeysSeekStepAndFollowTheServersDrivers) {
   const std::string file = home.path("run.sbrec");
-  const Finished server =
+  const ProcessResult server =
       run_to_end("switchback-server", {"--bind", "127.0.0.1", "--port", "0", "--level", "circuit",
                                        "--ai", "2", "--fast", "--seconds", "20", "--record", file});
   ASSERT_EQ(server.status, 0) << server.errors;
@@ -58,7 +58,7 @@ TEST_F(DesktopClient, ReplayOfAWrongFileIsRefused) {
   for (const auto& [file, cause] :
        {std::pair{home.write("notes.txt", "not a race at all"), "is not a Switchback recording"},
         {home.path("missing.sbrec"), "No such file"}}) {
-    const Finished done = run_to_end("switchback-client", viewer(file), kOffscreen);
+    const ProcessResult done = run_to_end("switchback-client", viewer(file), kOffscreen);
     EXPECT_EQ(done.status, 2);
     EXPECT_THAT(done.errors, HasSubstr(file + ": " + cause));
   }

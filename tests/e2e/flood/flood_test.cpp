@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "common/net/udp/eviction.h"
+#include "common/net/enet/eviction.h"
 #include "tests/e2e/http/fixtures.h"
 
 namespace switchback {
@@ -72,7 +72,7 @@ TEST_F(Flooded, BotsKeepDrivingAndANewOneJoins) {
 }
 
 TEST(Eviction, TakesTheOldestOfTheNetworkThatHasTheMost) {
-  std::vector<Unadmitted> waiting{
+  std::vector<EvictionCandidate> waiting{
       {0x0a000001, 1, 0}, {0x0b000001, 4, 1}, {0x0b000002, 3, 2}, {0x0c000001, 2, 3}};
   EXPECT_EQ(choose_to_evict(waiting), 2U);
   waiting.push_back({0x0c0000ff, 5, 4});

@@ -213,7 +213,8 @@ TEST_F(AdminRoutes, BotsCarryOnInANewLevelWhileTicksAndIdsGoOn) {
   }
   EXPECT_EQ(Json::parse(read_text(folder.path("report")))["ticks"], last);
   for (const char* name : {"run-1.rec", "run.rec"}) {
-    const Finished replay = run_to_end("switchback-lab", {"replay", folder.path(name), "--verify"});
+    const ProcessResult replay =
+        run_to_end("switchback-lab", {"replay", folder.path(name), "--verify"});
     EXPECT_EQ(replay.status, 0) << replay.output << replay.errors;
   }
 }

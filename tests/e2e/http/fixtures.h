@@ -36,7 +36,7 @@ class TcpClient {
       : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     sockaddr_in name{.sin_family = AF_INET, .sin_port = htons(server.port)};
     name.sin_addr.s_addr = htonl(server.host);
-    const timeval timeout{.tv_sec = kPatience.count()};
+    const timeval timeout{.tv_sec = kTestTimeout.count()};
     setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     EXPECT_EQ(connect(socket_, reinterpret_cast<sockaddr*>(&name), sizeof name), 0);
   }

@@ -20,7 +20,7 @@ using testing::HasSubstr;
 using testing::Not;
 using Monitoring = HttpServerFixture;
 
-Finished check_health_at(const Address& http) {
+ProcessResult check_health_at(const Address& http) {
   return run_to_end("switchback-server", {"--check-health"},
                     {{"SWITCHBACK_HTTP", to_string(http)}});
 }
@@ -46,7 +46,7 @@ TEST(TickQueue, WorkThatTimedOutIsNeverDone) {
 }
 
 TEST(TickQueue, WorkRunsOnTheTickThreadAndItsFailureGoesToTheCaller) {
-  TickQueue queue(kPatience);
+  TickQueue queue(kTestTimeout);
   std::thread::id worker;
   auto caller = std::async(std::launch::async, [&] {
     queue.submit([&] {
@@ -113,11 +113,11 @@ TEST_F(Monitoring, AStalledRecordingHoldsUpNeitherAChangeOfLevelNorTheStop) {
 
 TEST_F(Monitoring, CheckHealthTellsALiveServerFromNone) {
   start();
-  const Finished live = check_health_at(http);
+  const ProcessResult live = check_health_at(http);
   EXPECT_EQ(live.status, 0) << live.errors;
   EXPECT_EQ(live.output, "ok\n");
   server->signal(SIGSTOP);
-  const Finished frozen = check_health_at(http);
+  const ProcessResult frozen = check_health_at(http);
   EXPECT_EQ(frozen.status, 1);
   EXPECT_THAT(frozen.errors, HasSubstr("no server answers at " + to_string(http)));
   EXPECT_EQ(run_to_end("switchback-server", {"--check-health"}).status, 1);
@@ -125,7 +125,7 @@ TEST_F(Monitoring, CheckHealthTellsALiveServerFromNone) {
 
 TEST_F(Monitoring, ASecondServerCannotShareThePort) {
   start();
-  const Finished second =
+  const ProcessResult second =
       run_to_end("switchback-server", {"--bind", "127.0.0.1", "--port", "0", "--http",
                                        to_string(http), "--state-dir", folder.path("other")});
   EXPECT_EQ(second.status, 1);
@@ -172,7 +172,8 @@ terrain = { size_m = [512, 512] }
 )")});
   const std::string page = folder.write("metrics", get("/metrics").body);
   ASSERT_THAT(read_text(page), HasSubstr(R"(level="A \"yard\" \\ 場")"));
-  const Finished verdict = run_to_end("sh", {"-c", R"("$0" check metrics <"$1")", promtool, page});
+  const ProcessResult verdict =
+      run_to_end("sh", {"-c", R"("$0" check metrics <"$1")", promtool, page});
   EXPECT_EQ(verdict.status, 0) << verdict.output << verdict.errors;
 }
 

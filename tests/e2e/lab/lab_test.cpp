@@ -36,7 +36,7 @@ class Lab : public testing::Test {
 
   Columns drive(const std::string& level, const std::string& seconds,
                 const Arguments& more = {}) const {
-    const Finished run = run_to_end("switchback-lab", driving(level, seconds, more));
+    const ProcessResult run = run_to_end("switchback-lab", driving(level, seconds, more));
     EXPECT_EQ(run.status, 0) << run.errors;
     const CsvFile csv(read_text(out()), out());
     const std::vector<std::string> names = csv.row(0).cells;
@@ -57,7 +57,7 @@ class Lab : public testing::Test {
 TEST_F(Lab, CheckReportsEveryFileAndExitsWithTwoIfAnyIsBad) {
   EXPECT_EQ(run_to_end("switchback-lab", {"check", "sedan", flat()}).status, 0);
   const std::string bad = file("bad.toml", "format = 1\nslep = false\nterrain.size_m = [0, 9]\n");
-  const Finished run = run_to_end("switchback-lab", {"check", bad, flat()});
+  const ProcessResult run = run_to_end("switchback-lab", {"check", bad, flat()});
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.errors, HasSubstr("bad.toml:2: slep: unknown key; did you mean \"sleep\"?\n"));
   EXPECT_THAT(run.errors, HasSubstr("bad.toml:3: terrain.size_m[0]: must be from 1"));
@@ -117,7 +117,7 @@ TEST_F(Lab, AParkedVehicleCanBeHitchedOrRoped) {
 
 // It would tip over at half its track over its height.
 TEST_F(Lab, MeasureFindsATractorsSkidpadFigure) {
-  const Finished run = run_to_end(
+  const ProcessResult run = run_to_end(
       "switchback-lab",
       {"measure", "--json", "--vehicle", source_path("tests/scenario/files/tractor.toml")});
   EXPECT_THAT(nlohmann::json::parse(run.output).at("skidpad_g").get<double>(),
@@ -127,15 +127,16 @@ TEST_F(Lab, MeasureFindsATractorsSkidpadFigure) {
 TEST_F(Lab, TheFullModelFollowsAMultibodyModel) {
   const auto script = shared_path("handling/compare.py");
   if (!script) GTEST_SKIP() << "../shared/handling is absent";
-  const Finished run =
+  const ProcessResult run =
       run_to_end("python3", {*script, "--lab", program_path("switchback-lab"), "--vehicle",
                              source_path("tests/handling/bmw-320i.toml")});
   EXPECT_EQ(run.status, 0) << run.output << run.errors;
 }
 
 TEST_F(Lab, ABoatStartsAfloat) {
-  const Finished run = run_to_end("switchback-lab", {"drive", "--vehicle", "boat", "--level",
-                                                     "valley", "--seconds", "0", "--out", out()});
+  const ProcessResult run = run_to_end(
+      "switchback-lab",
+      {"drive", "--vehicle", "boat", "--level", "valley", "--seconds", "0", "--out", out()});
   ASSERT_EQ(run.status, 0) << run.errors;
   const CsvFile csv(read_text(out()), out());
   const std::vector<std::string> start = csv.row(1).cells;
@@ -176,7 +177,7 @@ TEST_F(Lab, ABadDriveExitsWithTwoAndLeavesFilesAlone) {
            {{"--at", "3"}, "expected X,Y"},
            {{"--inputs", out()}, "would overwrite"},
            {{"--inputs", file("in.csv", "time_s,brake\n0,2\n1,3")}, "not 2\n"}}) {
-    const Finished run = run_to_end("switchback-lab", driving(flat(), "1", more));
+    const ProcessResult run = run_to_end("switchback-lab", driving(flat(), "1", more));
     EXPECT_EQ(run.status, 2);
     EXPECT_THAT(run.errors, HasSubstr(message));
     EXPECT_EQ(read_text(out()), "time_s\n");
@@ -192,7 +193,8 @@ TEST_F(Lab, AnInterruptedDriveLeavesNoHalfFile) {
 
 TEST_F(Lab, MeasureGivesEveryShippedVehicleAFigureOrAReason) {
   for (const std::string& name : shipped_vehicles()) {
-    const Finished run = run_to_end("switchback-lab", {"measure", "--vehicle", name, "--json"});
+    const ProcessResult run =
+        run_to_end("switchback-lab", {"measure", "--vehicle", name, "--json"});
     ASSERT_EQ(run.status, 0) << run.errors;
     const auto json = nlohmann::json::parse(run.output);
     for (const char* key : {"zero_to_100_kmh_s", "top_speed_mps", "braking_distance_m", "skidpad_g",
@@ -266,7 +268,7 @@ TEST_F(Lab, AnAiDriverGoesToAPointOrSaysWhyNot) {
   EXPECT_TRUE(read_text(out()) == log) << "the cache changed the run";
 
   EXPECT_THAT(go({"--ai", "--to", "-80,0"}, "1").errors, HasSubstr("more --seconds"));
-  const Finished cut_off = go({"--ai", "--to", "-40,0"});
+  const ProcessResult cut_off = go({"--ai", "--to", "-40,0"});
   EXPECT_EQ(cut_off.status, 1);
   EXPECT_THAT(cut_off.errors, HasSubstr("-40,0 cannot be reached: every way there"));
   EXPECT_EQ(go({"--ai", "--to", "900,0"}).status, 2);

@@ -57,7 +57,7 @@ TEST_F(Limits, ASmallFileOfTooManyPartsIsRefused) {
   std::string rows = "time_s,steer\n";
   for (int i = 0; i < 50; ++i) rows += "0,0" + std::string(100'000, ',') + "\n";
   const std::string cells = folder.write("cells.csv", rows);
-  const Finished drive = run_to_end(
+  const ProcessResult drive = run_to_end(
       "switchback-lab", {"drive", "--vehicle", "sedan", "--level", "proving-ground", "--seconds",
                          "1", "--out", folder.path("out"), "--inputs", cells});
   EXPECT_EQ(drive.status, 2);
@@ -67,7 +67,7 @@ TEST_F(Limits, ASmallFileOfTooManyPartsIsRefused) {
   for (int i = 0; i < 500'000; ++i) nodes += "{},";
   folder.write("nodes.gltf", nodes + "{}]}");
   const std::string crate = read_text(source_path("common/assets/vehicles/crate.toml"));
-  const Finished check = run_to_end(
+  const ProcessResult check = run_to_end(
       "switchback-lab", {"check", folder.write("a.toml", crate + "[model]\nfile = 'nodes.gltf'")});
   EXPECT_EQ(check.status, 2);
   EXPECT_THAT(check.output + check.errors, HasSubstr("too many nodes, meshes and materials"));
@@ -77,7 +77,7 @@ TEST_F(Limits, APipeWithASlowWriterIsRead) {
   const std::string pipe = make_pipe();
   Process writer("sh", {"-c", R"(exec >"$1"; sleep 3; cat "$2")", "sh", pipe,
                         source_path("common/assets/vehicles/crate.toml")});
-  const Finished lab = run_to_end("switchback-lab", {"check", pipe});
+  const ProcessResult lab = run_to_end("switchback-lab", {"check", pipe});
   EXPECT_EQ(lab.status, 0) << lab.errors;
 }
 

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "common/content/image/png_writer.h"
 #include "common/content/load.h"
 #include "common/core/bytes.h"
 #include "common/level/level.h"
-#include "server/tools/import/frame/png_writer.h"
 #include "tests/support/process/programs.h"
 #include "tests/unit/gltf/gltf_builder.h"
 
@@ -21,7 +21,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-// From docs/limits.md.
+// From docs/reference/limits.md.
 constexpr long kMostMemory = 256'000'000;
 constexpr std::size_t kFileBytes = (8 << 20) - 200;
 constexpr std::size_t kValues = 2'600'000 - 100;
@@ -46,7 +46,7 @@ class Memory : public testing::Test {
   // Returns what the program wrote.
   static std::string run_within_limit(const char* program, const std::vector<std::string>& words,
                                       int status) {
-    const Finished run = run_to_end(program, words);
+    const ProcessResult run = run_to_end(program, words);
     rusage usage{};
     getrusage(RUSAGE_CHILDREN, &usage);
     EXPECT_LT(usage.ru_maxrss * 1024, kMostMemory);
@@ -218,7 +218,7 @@ TEST_F(Memory, AVehicleWhoseModelHasTheMostTrianglesOpens) {
 TEST_F(Memory, PicturesAreReducedAsTheyAreRead) {
   const auto add_pictures = [&](int side, int count) {
     const auto texels = static_cast<std::size_t>(side) * static_cast<std::size_t>(side);
-    folder.write("a.png", importer::encode_rgb_png(side, Bytes(3 * texels, 99)));
+    folder.write("a.png", encode_rgb_png(side, Bytes(3 * texels, 99)));
     GltfBuilder file;
     for (int i = 0; i < count; ++i)
       file.box("a", {{}, {1, 1, 1}}, file.textured(R"({"uri": "a.png"})"));

@@ -45,7 +45,7 @@ class Outputs : public testing::Test {
   static void expect_refusal(const std::string& program, const Words& words,
                              const std::string& message) {
     const auto before = files();
-    const Finished finished = run_to_end(program, words);
+    const ProcessResult finished = run_to_end(program, words);
     EXPECT_EQ(finished.status, 2) << testing::PrintToString(words);
     EXPECT_THAT(finished.errors, HasSubstr(message));
     EXPECT_TRUE(files() == before) << testing::PrintToString(words);
@@ -98,7 +98,7 @@ TEST_F(Outputs, TwoOutputsShareNoFileButMayShareADevice) {
                  "the same file");
   expect_refusal("switchback-bots", {"--connect", "127.0.0.1:1", "--trace", "a", "--progress", "a"},
                  "the same file");
-  const Finished finished = run_to_end(
+  const ProcessResult finished = run_to_end(
       "switchback-server",
       brief + Words{"--trace", "/dev/null", "--record", "/dev/null", "--report", "/dev/stdout"});
   EXPECT_EQ(nlohmann::json::parse(finished.output)["ticks"], 60) << finished.errors;
@@ -119,7 +119,7 @@ TEST_F(Outputs, ToolsReplaceOnlyTheKindOfFileThatTheyWrite) {
   }
   for (int run = 0; run < 2; ++run) {
     EXPECT_EQ(run_to_end("switchback-lab", drive + Words{"--out", "drive.csv"}).status, 0);
-    const Finished finished = run_to_end(
+    const ProcessResult finished = run_to_end(
         "switchback-bots",
         bots + Words{"--report", "bots.json", "--trace", "bots.csv", "--progress", "bots.jsonl"});
     EXPECT_EQ(finished.status, 0) << finished.errors;

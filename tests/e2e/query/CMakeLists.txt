@@ -1,2 +1,2 @@
-switchback_tests(query_e2e_tests switchback_replica switchback_test_process)
+switchback_tests(query_e2e_tests switchback_program switchback_replica switchback_test_process)
 add_dependencies(query_e2e_tests switchback-server)

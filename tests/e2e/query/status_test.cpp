@@ -3,10 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "client/replica/replica.h"
-#include "common/core/version.h"
 #include "common/net/query/status_query.h"
 #include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
+#include "common/program/version.h"
 #include "tests/support/process/programs.h"
 
 namespace switchback {
@@ -97,7 +97,7 @@ TEST_F(ServerStatusQuery, ANameThatCannotBeToldIsRefused) {
   for (const auto& [name, reason] : {std::pair<std::string, std::string>{"", "is empty"},
                                      {std::string(64, 'x'), "1 to 63 bytes"},
                                      {"two\nlines", "control characters"}}) {
-    const Finished finished = run_to_end("switchback-server", on_loopback({"--name", name}));
+    const ProcessResult finished = run_to_end("switchback-server", on_loopback({"--name", name}));
     EXPECT_EQ(finished.status, 2);
     EXPECT_THAT(finished.errors, testing::HasSubstr("--name"));
     EXPECT_THAT(finished.errors, testing::HasSubstr(reason));

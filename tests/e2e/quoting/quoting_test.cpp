@@ -65,7 +65,7 @@ TEST_F(Secrets, NoFlagQuotesAForeignFile) {
     SCOPED_TRACE(text);
     const std::string file = folder.write("password.txt", text);
     const auto expect_refused = [](const char* program, const Words& words) {
-      const Finished run = run_to_end(program, words);
+      const ProcessResult run = run_to_end(program, words);
       EXPECT_EQ(run.status, 2) << run.errors;
       EXPECT_THAT(run.output + run.errors, AllOf(HasSubstr("password.txt"), tells_nothing()));
     };

@@ -49,7 +49,7 @@ class Server : public testing::Test {
     process.emplace(arguments);
     address = resolve_address(process->address());
   }
-  Finished run(const Arguments& arguments) const {
+  ProcessResult run(const Arguments& arguments) const {
     return run_to_end("switchback-server", on_loopback(arguments), environment());
   }
   UdpClient& connect(const ReplicaSettings& settings = {}) {
@@ -57,7 +57,7 @@ class Server : public testing::Test {
   }
 
   bool play_until(const std::function<bool()>& done) {
-    const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    const auto deadline = std::chrono::steady_clock::now() + kTestTimeout;
     while (!done() && std::chrono::steady_clock::now() < deadline) {
       for (UdpClient& client : clients) {
         const double now = steady_seconds();
@@ -80,7 +80,7 @@ class Server : public testing::Test {
 };
 
 TEST_F(Server, FastRunsCountSimulatedTime) {
-  const Finished finished =
+  const ProcessResult finished =
       run({"--fast", "--seconds", "600", "--tick-rate", "50", "--report", report_path});
   ASSERT_EQ(finished.status, 0) << finished.errors;
   EXPECT_EQ(report()["ticks"], 30000);
@@ -89,8 +89,8 @@ TEST_F(Server, FastRunsCountSimulatedTime) {
 }
 
 TEST_F(Server, ARaceOnTheDefaultLevelGoesToTheLogAndTheReport) {
-  const Finished finished = run({"--mode", "race", "--ai", "2", "--laps", "1", "--fast",
-                                 "--seconds", "170", "--report", report_path});
+  const ProcessResult finished = run({"--mode", "race", "--ai", "2", "--laps", "1", "--fast",
+                                      "--seconds", "170", "--report", report_path});
   ASSERT_EQ(finished.status, 0) << finished.errors;
   EXPECT_THAT(finished.errors, HasSubstr("race 1: AI Birch ends lap 1 of 1"));
   EXPECT_THAT(finished.errors, HasSubstr("race 2: 2 on the grid"));
@@ -131,7 +131,7 @@ TEST_F(Server, ABadArgumentOrFileIsNamedAndExitsWithTwo) {
            {{"--vehicle", broken}, "broken.toml"},
            {{"--vehicle", "sedan", "--vehicle", "sedan"}, "two vehicles are named"},
            {{"--trace", folder.path("no/such/folder.csv")}, "folder.csv"}}) {
-    const Finished finished = run(arguments);
+    const ProcessResult finished = run(arguments);
     EXPECT_EQ(finished.status, 2) << message;
     EXPECT_THAT(finished.errors, HasSubstr(message));
   }

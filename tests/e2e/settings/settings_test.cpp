@@ -48,12 +48,12 @@ class Settings : public testing::Test {
                                {"SWITCHBACK_STATE_DIR", folder.path("state")}});
     return more;
   }
-  Finished run_briefly(const Variables& more = {}) const {
+  ProcessResult run_briefly(const Variables& more = {}) const {
     return run_to_end("switchback-server", {"--seconds", "0.1", "--fast"}, on_loopback(more));
   }
 
-  Finished print(const std::string& file, const Variables& variables = {},
-                 Arguments flags = {}) const {
+  ProcessResult print(const std::string& file, const Variables& variables = {},
+                      Arguments flags = {}) const {
     flags.insert(flags.end(), {"--print-config", "--config", folder.write("etc/s.toml", file)});
     return run_to_end("switchback-server", flags, variables);
   }
@@ -62,7 +62,7 @@ class Settings : public testing::Test {
 };
 
 TEST_F(Settings, AFlagOverridesAVariableAndThatTheFile) {
-  const Finished run = print(
+  const ProcessResult run = print(
       "ai = 1\nseed = 1\ngrace = 1.5\nfast = true\nai_debug = true\nvehicle = [\"tank\"]\n"
       "http = 9000\nmode = \"race\"\nlaps = 2",
       {{"SWITCHBACK_AI", "2"},
@@ -84,7 +84,7 @@ TEST_F(Settings, AFlagOverridesAVariableAndThatTheFile) {
 TEST_F(Settings, PrintedSettingsReadBackTheSameFromAnotherFolder) {
   folder.write("etc/my car.toml", "");
   for (const std::string seed : {"9007199254740993", "\"18446744073709551615\""}) {
-    const Finished first = print(
+    const ProcessResult first = print(
         "\xef\xbb\xbf"
         "format = 1\r\nname = 'a \"b\" \\ 山'\r\nvehicle = [\"my car.toml\", \"tank\"]\r\n"
         "state_dir = \"state\"\r\nhttp = \":0\"\r\nmode = \"race\"\r\nseconds = 1e-7\r\nseed = " +
@@ -95,7 +95,7 @@ TEST_F(Settings, PrintedSettingsReadBackTheSameFromAnotherFolder) {
                     "seed = " + seed, "level = \"circuit\"", "http = \"127.0.0.1:0\"",
                     "# max_per_address = 8", "state_dir = \"" + folder.path("etc/state\""),
                     "vehicle = [\"" + folder.path("etc/my car.toml\", \"tank\"]")}));
-    const Finished second =
+    const ProcessResult second =
         run_to_end("switchback-server", {"--print-config"},
                    {{"SWITCHBACK_CONFIG", folder.write("other/s.toml", first.output)}});
     EXPECT_EQ(without_comments(second.output), without_comments(first.output)) << second.errors;
@@ -128,7 +128,7 @@ TEST_F(Settings, AnErrorNamesItsSourceAndNoSecret) {
            {"password = '" + secret + "'", {}, {}, "a secret does not go in this file"},
            {"password = " + secret, {}, {}, "s.toml:1: is not valid TOML"},
            {secret + "\n", {}, {}, "s.toml:1: is not valid TOML"}}) {
-    const Finished run = print(file, variables, flags);
+    const ProcessResult run = print(file, variables, flags);
     EXPECT_EQ(run.status, 2) << message;
     EXPECT_THAT(run.errors, HasSubstr(message));
     EXPECT_THAT(run.errors, Not(HasSubstr("hunter2")));
@@ -136,13 +136,13 @@ TEST_F(Settings, AnErrorNamesItsSourceAndNoSecret) {
 }
 
 TEST_F(Settings, OnlyAMisspelledVariableGetsAWarning) {
-  const Finished run = print("", {{"SWITCHBACK_PASWORD", kSecret},
-                                  {"SWITCHBACK_PRESET", "release"},
-                                  {"SWITCHBACK_PORT", "udp://10.0.0.1:7777"},
-                                  {"SWITCHBACK_PORT_7777_UDP_PORT", "7777"},
-                                  {"SWITCHBACK_HTTP_PORT", "tcp://10.0.0.2:80"},
-                                  {"SWITCHBACK_SERVICE_PORT_GAME", "7777"},
-                                  {"SWITCHBACK_SERVICE_HOST", "10.0.0.1"}});
+  const ProcessResult run = print("", {{"SWITCHBACK_PASWORD", kSecret},
+                                       {"SWITCHBACK_PRESET", "release"},
+                                       {"SWITCHBACK_PORT", "udp://10.0.0.1:7777"},
+                                       {"SWITCHBACK_PORT_7777_UDP_PORT", "7777"},
+                                       {"SWITCHBACK_HTTP_PORT", "tcp://10.0.0.2:80"},
+                                       {"SWITCHBACK_SERVICE_PORT_GAME", "7777"},
+                                       {"SWITCHBACK_SERVICE_HOST", "10.0.0.1"}});
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(lines_of(run.errors),
               testing::ElementsAre(testing::EndsWith(
@@ -151,7 +151,7 @@ TEST_F(Settings, OnlyAMisspelledVariableGetsAWarning) {
 
 TEST_F(Settings, SecretsComeFromVariablesOrTheHigherSourceAndAreNeverShown) {
   const Variables secrets{{"SWITCHBACK_PASSWORD", kSecret}, {"SWITCHBACK_ADMIN_TOKEN", kSecret}};
-  const Finished run = run_briefly(secrets);
+  const ProcessResult run = run_briefly(secrets);
   ASSERT_EQ(run.status, 0) << run.errors;
   EXPECT_THAT(run.errors, HasSubstr("setting password = (hidden), from SWITCHBACK_PASSWORD\n"));
   EXPECT_THAT(run.errors, HasSubstr("setting seconds = 0.1, from --seconds\n"));
@@ -175,7 +175,7 @@ TEST_F(Settings, AValueIsCheckedEvenIfAFlagOverridesIt) {
 
 TEST_F(Settings, HelpListsEachFlagButNoSecret) {
   const std::string help = run_to_end("switchback-server", {"--help"}).output;
-  const OptionsDraft draft;
+  const UnresolvedOptions draft;
   for (const Setting& setting : draft.table.settings) {
     const auto lists = [&](const char* after) {
       return help.find("  " + setting.name + after) != std::string::npos;
@@ -185,7 +185,7 @@ TEST_F(Settings, HelpListsEachFlagButNoSecret) {
 }
 
 TEST_F(Settings, TheListOfModesHasEachOnesDefaultsAndOptions) {
-  const Finished run = run_to_end("switchback-server", {"--list-modes"});
+  const ProcessResult run = run_to_end("switchback-server", {"--list-modes"});
   ASSERT_EQ(run.status, 0) << run.errors;
   const nlohmann::json list = nlohmann::json::parse(run.output).at("modes");
   ASSERT_EQ(list.size(), modes().size());
@@ -235,7 +235,7 @@ TEST_F(Settings, TheKeyIsTheStateFoldersUnlessAFileGivesIt) {
   EXPECT_NE(shared, stored);
   EXPECT_EQ(key({{"SWITCHBACK_KEY_FILE", file}, {"SWITCHBACK_STATE_DIR", folder.path()}}), shared);
 
-  const Finished run = run_briefly({{"SWITCHBACK_STATE_DIR", file + "/state"}});
+  const ProcessResult run = run_briefly({{"SWITCHBACK_STATE_DIR", file + "/state"}});
   EXPECT_EQ(run.status, 2);
   EXPECT_THAT(run.errors, HasSubstr("switchback-server: SWITCHBACK_STATE_DIR: cannot make"));
 }
@@ -243,9 +243,10 @@ TEST_F(Settings, TheKeyIsTheStateFoldersUnlessAFileGivesIt) {
 using Log = Settings;
 
 TEST_F(Log, AFailureComesLastAsJsonAtAnyLevel) {
-  const Finished run = run_briefly({{"SWITCHBACK_LOG_FORMAT", "json"},
-                                    {"SWITCHBACK_LOG_LEVEL", "error"},
-                                    {"SWITCHBACK_LEVEL", folder.write("l.toml", "format = 1")}});
+  const ProcessResult run =
+      run_briefly({{"SWITCHBACK_LOG_FORMAT", "json"},
+                   {"SWITCHBACK_LOG_LEVEL", "error"},
+                   {"SWITCHBACK_LEVEL", folder.write("l.toml", "format = 1")}});
   EXPECT_EQ(run.status, 2);
   for (const std::string& line : lines_of(run.errors)) {
     EXPECT_EQ(nlohmann::json::parse(line)["level"], "error");
@@ -316,7 +317,7 @@ TEST_F(FullDisk, StopsTheRecordingAndTheTraceWhichStayReadable) {
   ASSERT_EQ(run_briefly(variables).status, 0);
   const std::uintmax_t room = std::filesystem::file_size(recording) + 50'000;
 
-  const Finished run =
+  const ProcessResult run =
       run_to_end("prlimit",
                  {fmt::format("--fsize={}", room), program_path("switchback-server"), "--fast",
                   "--seconds=60", "--trace", trace, "--report", folder.path("report.json")},

@@ -4,10 +4,10 @@
 
 #include "client/replica/content_cache.h"
 #include "client/replica/replica.h"
-#include "client/replica/workshop.h"
+#include "client/replica/tuning_client.h"
 #include "server/authority/authority.h"
-#include "tests/fuzz/support/stock.h"
-#include "tests/fuzz/support/tape.h"
+#include "tests/fuzz/support/fuzz_input.h"
+#include "tests/fuzz/support/seed_content.h"
 
 namespace switchback::fuzz {
 namespace {
@@ -28,8 +28,8 @@ constexpr double kStallSeconds = 7;
 constexpr std::string_view kToken = "0123456789abcdef";
 
 const std::vector<OfferedVehicle>& offers() {
-  static const std::vector kOffers{stock_vehicle("sedan"), stock_vehicle("trailer"),
-                                   stock_vehicle("tank")};
+  static const std::vector kOffers{shipped_offer("sedan"), shipped_offer("trailer"),
+                                   shipped_offer("tank")};
   return kOffers;
 }
 
@@ -66,7 +66,7 @@ void advance(Replica& replica, double now) {
 
 double seconds_of(std::uint8_t step) { return (step & kStall) != 0 ? kStallSeconds : kTickSeconds; }
 
-void pass_on(Wire& from, Wire& to, std::vector<Sent>& log, Bytes& tape) {
+void pass_on(FakeTransport& from, FakeTransport& to, std::vector<Sent>& log, Bytes& tape) {
   for (const Sent& sent : from.take_sent()) {
     to.deliver(PeerId{1}, sent.channel, sent.bytes);
     log.push_back(sent);
@@ -79,13 +79,13 @@ void pass_on(Wire& from, Wire& to, std::vector<Sent>& log, Bytes& tape) {
 void use_every_feature(int tick, Replica& replica, Authority& authority) {
   if (tick == 8) {
     replica.say("hello");
-    replica.workshop().show_token(std::string(kToken));
-    replica.workshop().want_sketches(true);
+    replica.tuning_client().show_token(std::string(kToken));
+    replica.tuning_client().want_debug_draw(true);
     authority.schedule(SetSlopeLimit{VehicleId{1}, false});
   } else if (tick == 12) {
     VehicleParams heavier = offers()[0].params;
     heavier.body.mass_kg += 100;
-    replica.workshop().tune(replica.own_vehicle(), heavier);
+    replica.tuning_client().tune(replica.own_vehicle(), heavier);
     replica.next_seat();
     replica.leave_seat();
   } else if (tick == 16) {
@@ -97,8 +97,8 @@ void use_every_feature(int tick, Replica& replica, Authority& authority) {
 }
 
 Conversation converse(std::uint8_t flags) {
-  Wire server(true);
-  Wire client(false);
+  FakeTransport server(true);
+  FakeTransport client(false);
   Authority authority(server, yard(), offers(), server_settings());
   Replica replica(client, client_settings(flags));
   server.connect();
@@ -118,10 +118,10 @@ Conversation converse(std::uint8_t flags) {
 }  // namespace
 
 bool talk_to_authority(ByteView bytes) {
-  Wire wire(true);
+  FakeTransport wire(true);
   Authority authority(wire, yard(), offers(), server_settings());
   std::array peers{wire.connect(), wire.connect()};
-  Tape tape(bytes);
+  FuzzInput tape(bytes);
   double now = 0;
   for (int ticks = 0; !tape.done() && ticks < kMostTicks;) {
     const std::uint8_t step = tape.byte();
@@ -146,8 +146,8 @@ bool talk_to_authority(ByteView bytes) {
 }
 
 bool talk_to_replica(ByteView bytes) {
-  Tape tape(bytes);
-  Wire wire(false);
+  FuzzInput tape(bytes);
+  FakeTransport wire(false);
   Replica replica(wire, client_settings(tape.byte()));
   const PeerId server = wire.connect();
   double now = 0;
@@ -166,7 +166,7 @@ bool talk_to_replica(ByteView bytes) {
   return replica.phase() == Phase::kPlaying && !replica.vehicles().empty();
 }
 
-const std::vector<Conversation>& sound_conversations() {
+const std::vector<Conversation>& valid_conversations() {
   static const std::vector kAll{converse(0), converse(kCached), converse(kCached | kDirect),
                                 converse(kCached | kSpectating)};
   return kAll;

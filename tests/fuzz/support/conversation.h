@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "tests/fuzz/support/fake_transport.h"
 #include "tests/fuzz/support/target.h"
-#include "tests/fuzz/support/wire.h"
 
 namespace switchback::fuzz {
 
@@ -19,6 +19,6 @@ struct Conversation {
   Bytes for_authority;  // tapes of the same
   Bytes for_replica;
 };
-const std::vector<Conversation>& sound_conversations();
+const std::vector<Conversation>& valid_conversations();
 
 }  // namespace switchback::fuzz

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "proto/archive/field_types.h"
-#include "tests/fuzz/support/tape.h"
+#include "tests/fuzz/support/fuzz_input.h"
 
 namespace switchback::fuzz {
 
@@ -68,7 +68,7 @@ inline double edited(const Number& number, std::uint8_t choice) {
 
 // Each edit on the tape is a word that picks a number, and a byte that says what becomes of it.
 template <class T>
-void edit_numbers(T& value, Tape& tape) {
+void edit_numbers(T& value, FuzzInput& tape) {
   std::vector<Number> numbers;
   list_numbers(value, any(), numbers);
   while (!tape.done()) {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "common/core/error.h"
-#include "common/core/log.h"
+#include "common/platform/log.h"
 #include "tests/support/process/files.h"
 
 namespace switchback::fuzz {

@@ -12,10 +12,10 @@
 #include "proto/archive/schema.h"
 #include "proto/content/blob.h"
 #include "server/modes/registry.h"
+#include "server/ops/options/config_file.h"
 #include "server/ops/options/server_settings.h"
-#include "server/ops/options/sources.h"
 #include "tests/fuzz/support/edits.h"
-#include "tests/fuzz/support/stock.h"
+#include "tests/fuzz/support/seed_content.h"
 #include "tests/fuzz/support/target.h"
 #include "tests/support/process/files.h"
 
@@ -112,14 +112,14 @@ struct VehicleBlob {
   }
   static Seeds valid_blobs() {
     Seeds blobs;
-    for (const OfferedVehicle& offer : stock_vehicles())
+    for (const OfferedVehicle& offer : shipped_offers())
       blobs.push_back(pack_vehicle(offer.params));
     const LookMesh triangle{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0},
                             .finishes = Bytes(12),
                             .uvs = {0, 0, 1, 0, 0, 1},
                             .corners = {0, 1, 2},
                             .texture = 0};
-    VehicleParams painted = stock_vehicle("crate").params;
+    VehicleParams painted = shipped_offer("crate").params;
     painted.look = std::make_shared<VehicleLook>(
         VehicleLook{.textures = {{.texels = Bytes(3)}}, .body = {.meshes = {triangle}}});
     blobs.push_back(pack_vehicle(painted));
@@ -175,21 +175,21 @@ Parser blob_parser(char letter) {
 }
 
 bool run_edited_vehicle(ByteView bytes) {
-  Tape tape(bytes);
-  VehicleParams params = stock_vehicles()[tape.byte() % stock_vehicles().size()].params;
+  FuzzInput tape(bytes);
+  VehicleParams params = shipped_offers()[tape.byte() % shipped_offers().size()].params;
   edit_numbers(params, tape);
   try_vehicle(unpack_vehicle(pack_vehicle(params)));
   return true;
 }
 
 Seeds vehicle_index_seeds() {
-  Seeds seeds(stock_vehicles().size());
+  Seeds seeds(shipped_offers().size());
   for (std::size_t i = 0; i < seeds.size(); ++i) seeds[i] = {static_cast<std::uint8_t>(i)};
   return seeds;
 }
 
 bool run_edited_level(ByteView bytes) {
-  Tape tape(bytes);
+  FuzzInput tape(bytes);
   Level level = *yard();
   edit_numbers(level, tape);
   try_level(unpack_level(pack_level(level)));
@@ -199,7 +199,7 @@ bool run_edited_level(ByteView bytes) {
 bool run_settings_file(ByteView bytes) {
   const std::string path = scratch_folder().write("server.toml", text_of(bytes));
   if (names_a_path(parse_toml(text_of(bytes), path))) return false;
-  OptionsDraft draft;
+  UnresolvedOptions draft;
   draft.table["http"].read = [](const Setting::Words&) {};  // it would look up any name
   read_config_file(draft.table, path);
   const std::string printed = config_file_text(draft.table);
@@ -212,7 +212,7 @@ bool run_settings_file(ByteView bytes) {
 }
 
 Seeds settings_files() {
-  return {copy_of(config_file_text(OptionsDraft().table)),
+  return {copy_of(config_file_text(UnresolvedOptions().table)),
           copy_of("vehicle = [\"tank\", \"car.toml\"]\nrecord = \"run\"\nseconds = 1.5\n")};
 }
 

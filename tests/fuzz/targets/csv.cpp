@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "common/net/link_trace.h"
-#include "server/tools/import/track/tidying.h"
+#include "server/tools/import/track/line_cleanup.h"
 #include "server/tools/lab/input_script.h"
-#include "tests/fuzz/support/stock.h"
+#include "tests/fuzz/support/seed_content.h"
 #include "tests/fuzz/support/target.h"
 #include "tests/support/process/files.h"
 

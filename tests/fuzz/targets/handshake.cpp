@@ -6,9 +6,9 @@
 
 #include "common/net/encryption/encrypted_transport.h"
 #include "common/net/secure_transport.h"
-#include "tests/fuzz/support/tape.h"
+#include "tests/fuzz/support/fake_transport.h"
+#include "tests/fuzz/support/fuzz_input.h"
 #include "tests/fuzz/support/target.h"
-#include "tests/fuzz/support/wire.h"
 
 namespace switchback::fuzz {
 namespace {
@@ -36,7 +36,7 @@ const Identity& fixed_identity() {
 class ScriptedPeer {
  public:
   explicit ScriptedPeer(bool meets_server) : meets_server_(meets_server) {
-    auto wire = std::make_unique<Wire>(meets_server);
+    auto wire = std::make_unique<FakeTransport>(meets_server);
     wire_ = wire.get();
     const std::string password(kPassword);
     transport_ = meets_server ? secure_server(std::move(wire), {fixed_identity(), password})
@@ -121,7 +121,7 @@ class ScriptedPeer {
   }
 
   bool meets_server_;
-  Wire* wire_;
+  FakeTransport* wire_;
   std::unique_ptr<Transport> transport_;
   PeerId peer_ = kNoPeer;
   PeerId announced_ = kNoPeer;
@@ -138,7 +138,7 @@ class ScriptedPeer {
 template <bool MeetsServer>
 bool run_handshake(ByteView bytes) {
   ScriptedPeer peer(MeetsServer);
-  Tape tape(bytes);
+  FuzzInput tape(bytes);
   for (int steps = 0; steps < kMostSteps && !tape.done(); ++steps) {
     const auto step = static_cast<Step>(tape.byte() % 8);
     const auto channel = static_cast<Channel>(tape.byte() % kChannelCount);
@@ -174,7 +174,7 @@ bool run_window(ByteView bytes) {
   constexpr std::uint64_t kFirst = (std::uint64_t{1} << 32) - kReplayWindow;
   MessageCipher receiver({}, kFirst);
   std::set<std::uint64_t> opened;
-  for (Tape tape(bytes.first(std::min<std::size_t>(bytes.size(), 256))); !tape.done();) {
+  for (FuzzInput tape(bytes.first(std::min<std::size_t>(bytes.size(), 256))); !tape.done();) {
     const std::uint64_t counter = kFirst + tape.word() % (4 * kReplayWindow);
     const bool too_old = !opened.empty() && *opened.rbegin() >= counter + kReplayWindow;
     Bytes sealed;

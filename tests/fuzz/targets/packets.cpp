@@ -4,16 +4,17 @@
 
 #include <algorithm>
 
-#include "common/net/udp/cookie.h"
-#include "common/net/udp/enet_filter.h"
+#include "common/net/encryption/address_cookies.h"
+#include "common/net/enet/cookie_request.h"
+#include "common/net/enet/datagram_filter.h"
 #include "proto/archive/field_types.h"
 #include "proto/messages/messages.h"
 #include "proto/state/input_packet.h"
 #include "proto/state/snapshot.h"
 #include "server/authority/authority.h"
 #include "tests/fuzz/support/conversation.h"
-#include "tests/fuzz/support/stock.h"
-#include "tests/fuzz/support/tape.h"
+#include "tests/fuzz/support/fuzz_input.h"
+#include "tests/fuzz/support/seed_content.h"
 
 namespace switchback::fuzz {
 namespace {
@@ -29,7 +30,7 @@ bool run_message(ByteView bytes) {
 
 Seeds sent_in(std::vector<Sent> Conversation::* side, bool reliably) {
   Seeds seeds;
-  for (const Sent& sent : sound_conversations().front().*side) {
+  for (const Sent& sent : valid_conversations().front().*side) {
     if ((sent.channel != Channel::kState) == reliably) seeds.push_back(sent.bytes);
   }
   return seeds;
@@ -69,7 +70,7 @@ bool run_snapshots(ByteView bytes) {
   SnapshotReader whole(0, kDefaultTickRate);
   SnapshotReader light(0, kDefaultTickRate, SnapshotReader::Depth::kExactPart);
   bool all_read = true;
-  for (Tape tape(bytes); !tape.done();) {
+  for (FuzzInput tape(bytes); !tape.done();) {
     const Bytes datagram = tape.piece(kMaxUnsplitSize);
     light.read(datagram);
     const Snapshot* snapshot = whole.read(datagram);
@@ -89,9 +90,9 @@ bool run_snapshots(ByteView bytes) {
 // A driver of each shipped vehicle sees another one of it fall.
 Seeds snapshot_seeds() {
   Seeds seeds;
-  for (const OfferedVehicle& offer : stock_vehicles()) {
-    Wire wire(true);
-    Authority authority(wire, yard(), {stock_vehicle("sedan"), offer});
+  for (const OfferedVehicle& offer : shipped_offers()) {
+    FakeTransport wire(true);
+    Authority authority(wire, yard(), {shipped_offer("sedan"), offer});
     authority.spawn(ModelId{1}, Placement{.at = {10, -10}, .speed = 5, .lift = 1});
     const PeerId peer = wire.connect();
     wire.deliver(peer, Channel::kMessages, encode_message(Hello{.physics = kPhysicsVersion}));
@@ -116,20 +117,21 @@ Seeds snapshot_seeds() {
 }
 
 bool run_datagram(ByteView datagram) {
-  const std::optional<Knock> knock = decode_knock(datagram);
+  const std::optional<CookieRequest> request = decode_cookie_message(datagram);
   const bool connects = connect_cookie(datagram).has_value();
-  const bool from_client = is_fit_from_client(datagram, {});
-  const bool from_server = is_fit_from_server(datagram);
+  const bool from_client = is_valid_from_client(datagram, {});
+  const bool from_server = is_valid_from_server(datagram);
   addressed_slot(datagram);
-  if (knock)
-    require(std::ranges::equal(encode_knock(*knock), datagram), "a knock has one encoding");
+  if (request)
+    require(std::ranges::equal(encode_cookie_message(*request), datagram),
+            "a cookie request has one encoding");
   if (connects) connect_id(datagram);
   require(from_server || !from_client, "a server may send all that a client may");
-  require(!knock + !connects + !from_server >= 2, "a datagram is of one kind");
+  require(!request + !connects + !from_server >= 2, "a datagram is of one kind");
   if (from_server) {
-    require(!is_fit_from_server(datagram.first(datagram.size() - 1)), "commands are whole");
+    require(!is_valid_from_server(datagram.first(datagram.size() - 1)), "commands are whole");
   }
-  return knock || connects || from_server;
+  return request || connects || from_server;
 }
 
 Bytes enet_datagram(std::uint8_t type, std::uint8_t channel, ENetProtocol command = {}) {
@@ -143,7 +145,8 @@ Bytes enet_datagram(std::uint8_t type, std::uint8_t channel, ENetProtocol comman
 
 Seeds datagram_seeds() {
   Seeds seeds{
-      encode_knock({.kind = Knock::Kind::kCookie, .cookie = CookieJar().cookie_for({}, 0)}),
+      encode_cookie_message(
+          {.kind = CookieRequest::Kind::kCookie, .cookie = AddressCookies().cookie_for({}, 0)}),
       enet_datagram(ENET_PROTOCOL_COMMAND_CONNECT, 0xff,
                     {.connect = {.mtu = htonl(kMtu), .channelCount = htonl(kChannelCount)}}),
       enet_datagram(ENET_PROTOCOL_COMMAND_VERIFY_CONNECT, 0xff,
@@ -160,7 +163,7 @@ Seeds datagram_seeds() {
 template <Bytes Conversation::* Side>
 Seeds tapes() {
   Seeds seeds;
-  for (const Conversation& each : sound_conversations()) seeds.push_back(each.*Side);
+  for (const Conversation& each : valid_conversations()) seeds.push_back(each.*Side);
   return seeds;
 }
 

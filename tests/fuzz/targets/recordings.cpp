@@ -7,7 +7,7 @@
 #include "proto/recording/playback.h"
 #include "proto/recording/recorder.h"
 #include "tests/fuzz/support/edits.h"
-#include "tests/fuzz/support/stock.h"
+#include "tests/fuzz/support/seed_content.h"
 #include "tests/fuzz/support/target.h"
 #include "tests/support/process/files.h"
 
@@ -61,8 +61,8 @@ Bytes record(std::string_view name) {
   Recorder recorder(path, {"0", kPhysicsVersion}, pack_level(*yard()), false);
   World world(yard());
   for (const std::string_view each : {name, std::string_view("trailer")}) {
-    world.add_model(stock_vehicle(each).params);
-    recorder.add_model(pack_vehicle(stock_vehicle(each).params));
+    world.add_model(shipped_offer(each).params);
+    recorder.add_model(pack_vehicle(shipped_offer(each).params));
   }
   constexpr VehicleId kTug{1};
   constexpr VehicleId kTowed{2};
@@ -75,7 +75,7 @@ Bytes record(std::string_view name) {
       {{1, Tow{kTowed, {kTug, TowLink::kHitch}}}, {1, Spawn{kExtra, ModelId{0}, {.at = {0, 2}}}}},
       {{2, PutOnRail{kExtra, {}}}, {2, SetSlopeLimit{kTug, false}}},
       {},
-      {{4, Respawn{kTowed, {.at = {24, 24}}}}, {4, Refit{ModelId{0}, ModelId{1}}}},
+      {{4, Respawn{kTowed, {.at = {24, 24}}}}, {4, ReplaceModel{ModelId{0}, ModelId{1}}}},
       {{5, Despawn{kExtra}}}};
   const std::vector<RecordedInput> inputs{{kTug, {.throttle = 1, .steer = 0.5}}};
   for (const std::vector<Command>& commands : ticks) {
@@ -125,7 +125,9 @@ const std::vector<Specimen>& specimens() {
   return kAll;
 }
 
-const Specimen& pick_specimen(Tape& tape) { return specimens()[tape.byte() % specimens().size()]; }
+const Specimen& pick_specimen(FuzzInput& tape) {
+  return specimens()[tape.byte() % specimens().size()];
+}
 
 // For each segment, a byte that counts its ticks and a piece that holds them.
 Bytes tape_of(const std::vector<std::vector<RecordedTick>>& segments) {
@@ -150,7 +152,7 @@ bool run_assembled(const Specimen& specimen, ByteView header, ByteView segments)
   file.write_bytes(ByteView(specimen.file).first(kPreambleSize));
   write_chunk(file, Chunk::kHeader, compress(header, 1));
   file.write_bytes(specimen.content);
-  Tape tape(segments);
+  FuzzInput tape(segments);
   for (std::uint64_t first = 0, left = 8; left > 0 && !tape.done(); --left) {
     const std::uint8_t count = tape.byte();
     BitWriter body;
@@ -168,13 +170,13 @@ bool run_header(ByteView bytes) {
 }
 
 bool run_ticks(ByteView bytes) {
-  Tape tape(bytes);
+  FuzzInput tape(bytes);
   const Specimen& specimen = pick_specimen(tape);
   return run_assembled(specimen, specimen.header, tape.rest());
 }
 
 bool run_edited(ByteView bytes) {
-  Tape tape(bytes);
+  FuzzInput tape(bytes);
   const Specimen& specimen = pick_specimen(tape);
   auto segments = specimen.segments;
   edit_numbers(segments, tape);

@@ -1,9 +1,9 @@
 // The status query, as a server answers it and as a client reads the answer.
-#include "common/core/log.h"
 #include "common/net/datagram.h"
 #include "common/net/query/a2s.h"
 #include "common/net/query/status_responder.h"
-#include "tests/fuzz/support/tape.h"
+#include "common/platform/log.h"
+#include "tests/fuzz/support/fuzz_input.h"
 #include "tests/fuzz/support/target.h"
 
 namespace switchback::fuzz {
@@ -68,7 +68,8 @@ Seeds reply_seeds() {
 // Names come from players, and no name may spoil the reply for everyone.
 bool run_names(ByteView bytes) {
   a2s::Players players;
-  for (Tape tape(bytes); !tape.done();) players.push_back({std::string(text_of(tape.piece()))});
+  for (FuzzInput tape(bytes); !tape.done();)
+    players.push_back({std::string(text_of(tape.piece()))});
   const Bytes datagram = a2s::encode_reply(std::move(players));
   require(datagram.size() <= kMtu && run_reply(datagram), "a reply fits a datagram, and decodes");
   return true;

@@ -6,7 +6,7 @@
 #include "common/ai/driver.h"
 #include "server/modes/derby/arena_places.h"
 #include "server/modes/derby/derby_result.h"
-#include "tests/gear/yard.h"
+#include "tests/gear/gear_rig.h"
 #include "tests/modes/match_session.h"
 
 namespace switchback {
@@ -68,7 +68,7 @@ TEST(Derby, OneWhoStandsStillIsCountedOutAndAResetRepairsNothing) {
   session.run(8);
   EXPECT_EQ(phase_of(idle), RoundPhase::kRunning);
   EXPECT_EQ(widget_of<hud::Card>(idle).figure, "2");
-  session.authority.apply(Harm{busy.id(), 500});
+  session.authority.apply(AddDamage{busy.id(), 500});
   ++busy.input.reset;
   ASSERT_TRUE(finish_derby(session));
   session.run(1);
@@ -199,7 +199,7 @@ TEST(Derby, ThoseWhomTheArenaHasNoRoomForTakeTurns) {
   Level level = plane_level();
   level.mode_tables = Value::Table{{"arena", to_value(Arena{{}, 15})}};
   World sizes(std::make_shared<const Level>(level));
-  const double radius = sizes.outline(sizes.add_model(load_vehicle("tank"))).radius;
+  const double radius = sizes.spec(sizes.add_model(load_vehicle("tank"))).radius;
   const std::size_t room = starting_places(arena_of(level), 1000, radius).size();
   MatchSettings settings = derby_of(room);
   settings.options["limit_s"] = 1;
@@ -257,7 +257,7 @@ TEST(BadLink, EveryClientAgreesOnDamageAndWrecks) {
                                            driver = Driver(seed)](SessionClient& client) mutable {
       const Replica& replica = *client.replica;
       if (replica.tick() <= round_of(client).start) driver.attack({{}, 40});
-      std::vector<SeenVehicle> seen;
+      std::vector<ObservedVehicle> seen;
       for (const ShownVehicle& each : replica.vehicles()) seen.push_back({&each.state, each.lag});
       client.input = phase_of(client) == RoundPhase::kRunning
                          ? driver.drive(*replica.world(), client.id(), seen)
@@ -285,9 +285,10 @@ TEST(BadLink, EveryClientAgreesOnDamageAndWrecks) {
   ASSERT_EQ(places.size(), 8);
   for (const SessionClient& client : session.clients) {
     for (const DerbyPlace& place : places) {
-      const Condition truth = session.truth(place.vehicle).condition.value_or(Condition{});
-      const Condition shown =
-          client.replica->find(place.vehicle)->state.condition.value_or(Condition{});
+      const VehicleCondition truth =
+          session.truth(place.vehicle).condition.value_or(VehicleCondition{});
+      const VehicleCondition shown =
+          client.replica->find(place.vehicle)->state.condition.value_or(VehicleCondition{});
       EXPECT_EQ(shown.damage, truth.damage);
       EXPECT_EQ(shown.dents, truth.dents);
       EXPECT_EQ(shown.wreck, truth.wreck);
@@ -315,7 +316,7 @@ TEST(BadLink, ACarriedLoadIsShownInTheClaw) {
   hold_for(1, {.brake = 1, .grip = true});
   ASSERT_TRUE(session.truth(crane).holds(block));
 
-  const Vec3 palm = working_point(session.world().params({}).arms[kLeftClaw]);
+  const Vec3 palm = tool_center_point(session.world().params({}).arms[kLeftClaw]);
   double worst_gap = 0;
   double worst_stretch = 0;  // of the arm as shown, against the server's
   for (SessionClient& each : session.clients) {

@@ -35,11 +35,11 @@ TEST(DeepOpponents, SixteenFinishThreeLapsOfTheCircuit) {
 
 TEST(Opponents, RaceOnAClosedRouteOfALevelThatHasNoCourse) {
   Level level = eight_level();
-  level.race.reset();
+  level.course.reset();
   provide_course(level);
   expect_all_finish(level, 2, 2, 1);
 
-  level.race.reset();
+  level.course.reset();
   level.routes[0].closed = false;
   EXPECT_THROW(provide_course(level), InputError);
 }
@@ -130,7 +130,7 @@ TEST(Opponents, CruiseUnderTheirNamesAndYieldTheWheelToAPlayer) {
   EXPECT_GT(session.truth(car).body.forward_speed(), 3);
 
   EXPECT_EQ(listed(), 1);
-  EXPECT_TRUE(session.authority.take_walkers().empty());  // the player cannot call it back
+  EXPECT_TRUE(session.authority.take_unseated_players().empty());  // the player cannot call it back
 
   session.authority.apply(Despawn{car});
   session.run(0.1);

@@ -57,7 +57,7 @@ std::vector<std::string> names_in(const SessionClient& client) {
 Level strip_level() {
   Level level = plane_level(1, 0, 1024);
   level.routes = {{.name = "strip", .points = {{-30, 0}, {120, 0}}, .width = 12}};
-  level.race = {"strip", 1, {{{0, 0}}, {{50, 0}}, {{100, 0}}}, {{{-10, 3}}, {{-10, -3}}}};
+  level.course = {"strip", 1, {{{0, 0}}, {{50, 0}}, {{100, 0}}}, {{{-10, 3}}, {{-10, -3}}}};
   return level;
 }
 

@@ -69,7 +69,7 @@ TEST(Salvage, TwoPlayersPlayARoundOnABadLink) {
       << "the lifting is left to the player";
 
   // The player's hands are a hauler's, on what its own client shows.
-  TacticalMap tactical_map(*lifter.replica->world(), session.match.ai_drivers().atlas());
+  TacticalMap tactical_map(*lifter.replica->world(), session.match.ai_drivers().driving_map());
   Teammate hands(tactical_map, CrewRole::kHauler, 1);
   std::vector<std::string> objectives;  // of the lifter, in order
   std::set<std::string> friends_objectives;
@@ -262,13 +262,13 @@ TEST(Salvage, ASketchHasPostsWithRatingsAndSightCones) {
   level.plan.patrols = {{.points = {{0, 200}, {100, 200}}, .sight = 50}};
   SalvageSession session(level, 2);
   session.run(15);
-  Sketch sketch;
+  AiDebugDraw sketch;
   session.match.mode().draw({}, sketch);
   ASSERT_GT(sketch.posts.size(), 3);
   EXPECT_TRUE(sketch.posts[0].chosen && !sketch.posts[1].chosen);
-  EXPECT_TRUE(std::ranges::is_sorted(sketch.posts, std::greater(), &SketchPost::rating));
-  const SketchLine::Point& rim = sketch.lines.at(0).points.at(1);
-  EXPECT_EQ(sketch.lines[0].kind, SketchKind::kSight);
+  EXPECT_TRUE(std::ranges::is_sorted(sketch.posts, std::greater(), &AiDebugPost::rating));
+  const AiDebugLine::Point& rim = sketch.lines.at(0).points.at(1);
+  EXPECT_EQ(sketch.lines[0].kind, AiDebugLineKind::kSight);
   EXPECT_NEAR(std::hypot(rim[0], rim[1]), 50, 1e-3);
   EXPECT_NEAR(degrees(std::atan2(rim[1], rim[0])), -55, 1e-3);
 }

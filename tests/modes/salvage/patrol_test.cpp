@@ -11,8 +11,7 @@ constexpr Vec2 kFarAway{-400, -400};
 // The player shows itself until a patrol is distracted, and then is gone.
 void distract(TacticsRig& rig, VehicleId patrol, Vec2 at) {
   rig.put_player(at);
-  ASSERT_TRUE(
-      rig.run_until([&] { return rig.patrol(patrol).task() != PatrolTask::kRounds; }, 8));
+  ASSERT_TRUE(rig.run_until([&] { return rig.patrol(patrol).task() != PatrolTask::kRounds; }, 8));
   rig.put_player(kFarAway);
 }
 
@@ -33,7 +32,7 @@ TEST(Perception, GoesByRangeAngleAndLineOfSight) {
   const auto seen = [&](Vec2 at) {
     rig.put_player(at);
     return visibility(rig.world, *rig.world.find(guard), {70, radians(55)},
-                     *rig.world.find(rig.player));
+                      *rig.world.find(rig.player));
   };
   EXPECT_NEAR(seen({35, 0}), 0.5, 0.001);
   EXPECT_GT(seen({69, 0}), 0);
@@ -68,7 +67,7 @@ TEST(Perception, RisesThroughEachLevelAndEndsInAnAttack) {
   rig.after_tick = [&] {
     const Alertness level = rig.patrol(guard).suspicion().alertness();
     if (level != levels.back()) levels.push_back(level);
-    hits += static_cast<int>(std::ranges::count(rig.world.blows(), BlowType::kShot, &Blow::type));
+    hits += static_cast<int>(std::ranges::count(rig.world.hits(), HitType::kShot, &HitEvent::type));
   };
   rig.run(10);
   EXPECT_EQ(levels, (std::vector{Alertness::kCalm, Alertness::kNoticing, Alertness::kDistracted,
@@ -88,7 +87,7 @@ TEST(Perception, APatrolThatIsHitFromBehindTurnsToLook) {
   rig.put_player({-40, 0});
   rig.run(2);
   EXPECT_EQ(rig.patrol(guard).suspicion().value(), 0);
-  rig.world.apply(Harm{guard, 500});
+  rig.world.apply(AddDamage{guard, 500});
   EXPECT_TRUE(
       rig.run_until([&] { return rig.patrol(guard).task() == PatrolTask::kAttacking; }, 30));
 }

@@ -35,7 +35,7 @@ TEST(Crowding, TwentyCarsParkedInOnePlaceAllStandStillOnTheGround) {
     ASSERT_EQ(cars.size(), 20);
     EXPECT_LT(length(session.place(cars[0].id) - Vec2{5, 5}), 0.01);
     for (const VehicleState& car : cars)
-      EXPECT_NEAR(car.body.position.z, session.world().outline({}).rest_height, 0.02);
+      EXPECT_NEAR(car.body.position.z, session.world().spec({}).rest_height, 0.02);
   }
 }
 
@@ -82,7 +82,7 @@ TEST(Crowding, NobodyStartsInsideWhatIsParkedOnAStartingPlaceInAnyMode) {
   level.mode_tables =
       Value::Table{{"arena", to_value(Arena{{0, 200}, 40})}, {"salvage", to_value(plan)}};
   for (const Vec2 at :
-       {Vec2{32, 200}, Vec2{0, -200}, Vec2{150, -200}, Vec2(level.race->grid[0].at)})
+       {Vec2{32, 200}, Vec2{0, -200}, Vec2{150, -200}, Vec2(level.course->grid[0].at)})
     level.parked.push_back({"banger", at, 30});
   for (const char* mode : {"race", "derby", "salvage"}) {
     MatchSession session(level, {.mode = mode, .ai = 4},

@@ -59,7 +59,7 @@ struct RecallScenario {
     };
     EXPECT_TRUE(session.run_until(parked, 120));
     session.run(2);
-    EXPECT_GT(length((place() - at).xy()), session.world().outline({}).chassis.max.x);
+    EXPECT_GT(length((place() - at).xy()), session.world().spec({}).chassis.max.x);
     client.replica->enter_nearest();
     session.run(kAnswerTime);
     EXPECT_EQ(client.id(), vehicle);

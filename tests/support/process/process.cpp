@@ -134,8 +134,8 @@ std::string Process::output() const { return read_text(folder_.path("output")); 
 
 std::string Process::errors() const { return read_text(folder_.path("errors")); }
 
-Finished run_to_end(const std::string& program, const std::vector<std::string>& arguments,
-                    const Process::Environment& environment) {
+ProcessResult run_to_end(const std::string& program, const std::vector<std::string>& arguments,
+                         const Process::Environment& environment) {
   Process process(program, arguments, environment);
   const std::optional<int> status = process.wait();
   if (!status) {

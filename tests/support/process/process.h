@@ -15,11 +15,11 @@
 namespace switchback {
 
 // Long enough for a heavily loaded machine. A passing test never waits it out.
-inline constexpr std::chrono::seconds kPatience{120};
+inline constexpr std::chrono::seconds kTestTimeout{120};
 
 // Polls until `condition` holds. False if it never did.
 bool wait_until(const std::function<bool()>& condition,
-                std::chrono::milliseconds bound = kPatience);
+                std::chrono::milliseconds bound = kTestTimeout);
 
 // A child that is killed on destruction, and also when the thread that started it dies.
 class Process {
@@ -41,14 +41,14 @@ class Process {
   void signal(int number);
 
   // The exit status, or 128 plus the signal that ended it. Nothing if it still runs.
-  std::optional<int> wait(std::chrono::milliseconds bound = kPatience);
+  std::optional<int> wait(std::chrono::milliseconds bound = kTestTimeout);
   // Sends SIGTERM and waits.
-  std::optional<int> stop(std::chrono::milliseconds bound = kPatience);
+  std::optional<int> stop(std::chrono::milliseconds bound = kTestTimeout);
   // What follows `text` on the first whole line of either stream that has it. Nothing if the
   // program exits or the time passes first. It is for tests of messages: others wait on state
   // (programs.h).
   std::optional<std::string> wait_for_line(std::string_view text,
-                                           std::chrono::milliseconds bound = kPatience);
+                                           std::chrono::milliseconds bound = kTestTimeout);
 
   // All that it has written so far to standard output, and to standard error.
   std::string output() const;
@@ -60,14 +60,14 @@ class Process {
   std::optional<int> status_;
 };
 
-struct Finished {
+struct ProcessResult {
   int status = 0;
   std::string output;
   std::string errors;
 };
 
-// Runs a program to its end. Throws if that takes longer than kPatience.
-Finished run_to_end(const std::string& program, const std::vector<std::string>& arguments = {},
-                    const Process::Environment& environment = {});
+// Runs a program to its end. Throws if that takes longer than kTestTimeout.
+ProcessResult run_to_end(const std::string& program, const std::vector<std::string>& arguments = {},
+                         const Process::Environment& environment = {});
 
 }  // namespace switchback

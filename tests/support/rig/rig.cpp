@@ -25,7 +25,7 @@ double body_energy(const BodyParams& params, const BodyState& state) {
   const BodyModel body = build_body(params);
   const Vec3 spin = rotate(inverse(state.orientation), state.angular_velocity);
   return body.mass * (length_squared(state.velocity) / 2 + kGravity * state.position.z) +
-         dot(spin, times(body.inertia, spin)) / 2;
+         dot(spin, component_product(body.inertia, spin)) / 2;
 }
 
 double parts_energy(const VehicleParams& params, const VehicleState& vehicle,

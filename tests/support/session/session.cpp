@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "common/core/log.h"
 #include "common/net/secure_transport.h"
+#include "common/platform/log.h"
 
 namespace switchback {
 namespace {
@@ -96,20 +96,20 @@ void ErrorProbe::record(const Replica& replica) {
   }
 }
 
-std::vector<Sighting> ErrorProbe::compare(const World& world) {
-  std::vector<Sighting> sightings;
+std::vector<ErrorSample> ErrorProbe::compare(const World& world) {
+  std::vector<ErrorSample> samples;
   for (ShownPosition& shown : shown_[world.tick()]) {
-    const VehicleState* truth = world.find(shown.sighting.vehicle);
-    const VehicleState* viewer = world.find(shown.sighting.viewer);
+    const VehicleState* truth = world.find(shown.sample.vehicle);
+    const VehicleState* viewer = world.find(shown.sample.viewer);
     if (truth == nullptr) continue;
-    Sighting& sighting = sightings.emplace_back(shown.sighting);
-    sighting.error = distance(shown.position, truth->body.position);
-    sighting.range = viewer != nullptr ? distance(viewer->body.position, truth->body.position) : 0;
-    sighting.speed = length(truth->body.velocity);
-    sighting.respawned = shown.respawns != truth->respawns;
+    ErrorSample& sample = samples.emplace_back(shown.sample);
+    sample.error = distance(shown.position, truth->body.position);
+    sample.range = viewer != nullptr ? distance(viewer->body.position, truth->body.position) : 0;
+    sample.speed = length(truth->body.velocity);
+    sample.respawned = shown.respawns != truth->respawns;
   }
   shown_.erase(shown_.begin(), shown_.upper_bound(world.tick()));
-  return sightings;
+  return samples;
 }
 
 double percentile(std::vector<double> values, double share) {

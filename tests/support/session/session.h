@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "client/replica/replica.h"
-#include "common/net/identity.h"
+#include "common/net/encryption/identity.h"
 #include "common/net/memory_network.h"
 #include "server/authority/authority.h"
 
@@ -78,7 +78,7 @@ class Session {
 };
 
 // A vehicle as a client showed it at one tick, beside the truth about that tick.
-struct Sighting {
+struct ErrorSample {
   Tick tick = 0;
   VehicleId viewer = kNoVehicle;
   VehicleId vehicle = kNoVehicle;
@@ -98,11 +98,11 @@ class ErrorProbe {
   // After each tick of a client.
   void record(const Replica& replica);
   // After each tick of the server. Returns the sightings of that tick.
-  std::vector<Sighting> compare(const World& world);
+  std::vector<ErrorSample> compare(const World& world);
 
  private:
   struct ShownPosition {
-    Sighting sighting;
+    ErrorSample sample;
     Vec3 position;
     std::uint8_t respawns = 0;
   };

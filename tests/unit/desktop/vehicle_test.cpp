@@ -8,14 +8,14 @@
 #include "client/desktop/text/catalog.h"
 #include "client/desktop/vehicles/vehicle_visuals.h"
 #include "common/content/load.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/guns/turret_geometry.h"
 #include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {
 namespace {
 
 // By the divergence theorem. It is right only for a closed mesh whose faces look outward.
-double volume(const DrawnMesh& mesh) {
+double volume(const RenderMesh& mesh) {
   const auto corner = [&](std::size_t index) {
     const auto [x, y, z] = mesh.vertices[index].position;
     return Vec3{x, y, z};
@@ -46,7 +46,7 @@ struct Build {
   double wheel_radius;
   std::vector<double> axles;
 
-  Outline outline() const {
+  VehicleSpec spec() const {
     return {.chassis = {{-size.x / 2, -size.y / 2, -0.3}, {size.x / 2, size.y / 2, size.z - 0.6}},
             .rest_height = 0.6};
   }
@@ -66,7 +66,7 @@ const Build kSedan{BodyStyle::kSedan, {4.5, 1.8, 1.4}, 0.33, {1.3, -1.4}};
 const Build kOffroader{BodyStyle::kOffroader, {4.2, 1.9, 1.9}, 0.42, {1.3, -1.2}};
 const Build kTruck{BodyStyle::kTruck, {7.5, 2.5, 3.1}, 0.55, {2.6, -1, -2.3}};
 
-TEST(VehicleModel, ALooksWheelSteersSpinsAndRisesFromWhereTheModelHasIt) {
+TEST(RenderModel, ALooksWheelSteersSpinsAndRisesFromWhereTheModelHasIt) {
   const LookMesh face{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0},
                       .finishes = std::vector<std::uint8_t>(12, 200),
                       .corners = {0, 1, 2},
@@ -79,8 +79,8 @@ TEST(VehicleModel, ALooksWheelSteersSpinsAndRisesFromWhereTheModelHasIt) {
   telemetry.wheels[1].steer_angle = kPi / 2;
   telemetry.wheels[1].rotation = kPi / 2;
   std::vector<MeshInstance> instances;
-  make_model(params, kSedan.outline(), telemetry)
-      .add_pieces({kUp * 0.6}, telemetry, {}, {}, instances);
+  make_model(params, kSedan.spec(), telemetry)
+      .add_instances({kUp * 0.6}, telemetry, {}, {}, instances);
 
   ASSERT_EQ(instances.size(), 2);  // the vehicle has no wheel 200
   const std::vector<Vertex>& body = instances[0].mesh->vertices;
@@ -93,26 +93,26 @@ TEST(VehicleModel, ALooksWheelSteersSpinsAndRisesFromWhereTheModelHasIt) {
   EXPECT_LT(distance(rotate(instances[1].pose.orientation, kUp), -kLeft), 1e-9);
 }
 
-TEST(VehicleModel, ProportionsChooseABodyThatFillsTheChassis) {
+TEST(RenderModel, ProportionsChooseABodyThatFillsTheChassis) {
   for (const Build& build : {kSedan, kOffroader, kTruck}) {
-    EXPECT_EQ(choose_style(build.outline(), build.telemetry()), build.style);
-    const SharedMesh body = make_model({}, build.outline(), build.telemetry()).body;
-    const Box chassis = build.outline().chassis;
+    EXPECT_EQ(choose_style(build.spec(), build.telemetry()), build.style);
+    const SharedMesh body = make_model({}, build.spec(), build.telemetry()).body;
+    const Box chassis = build.spec().chassis;
     EXPECT_TRUE(chassis.grown(0.1 * build.size.y).contains(body->bounds));
     EXPECT_TRUE(body->bounds.grown(0.05 * build.size.y).contains(chassis));
     EXPECT_GT(volume(*body), 0.3 * build.size.x * build.size.y * build.size.z);
   }
 }
 
-TEST(VehicleModel, WheelsSteerRollAndTravel) {
+TEST(RenderModel, WheelsSteerRollAndTravel) {
   Telemetry telemetry = kSedan.telemetry();
-  const VehicleModel model = make_model({}, kSedan.outline(), telemetry);
+  const RenderModel model = make_model({}, kSedan.spec(), telemetry);
   telemetry.braking = true;
   telemetry.wheels[0].steer_angle = radians(30);
   telemetry.wheels[1].rotation = radians(90);
   telemetry.wheels[2].hub.z = 0.25;
   std::vector<MeshInstance> instances;
-  model.add_pieces({.position = {0, 0, 10}}, telemetry, {}, {}, instances);
+  model.add_instances({.position = {0, 0, 10}}, telemetry, {}, {}, instances);
   ASSERT_EQ(instances.size(), 5);
   EXPECT_TRUE(instances[0].brake_lights);
   EXPECT_NEAR(heading(instances[1].pose.orientation), radians(-30), 1e-9);
@@ -150,7 +150,7 @@ TEST_F(VehicleVisualsTest, ShippedVehiclesLookThePart) {
     const ModelId model = world.add_model(load_vehicle(name));
     const VehicleId id{number_of(model)};
     world.apply(Spawn{id, model});
-    EXPECT_EQ(choose_style(world.outline(model), world.inspect(*world.find(id))), style) << name;
+    EXPECT_EQ(choose_style(world.spec(model), world.inspect(*world.find(id))), style) << name;
   }
 }
 
@@ -181,7 +181,7 @@ TEST_F(VehicleVisualsTest, ADrawnWheelRisesAtALimitedSpeedButNotAfterARespawn) {
     shown.state.body = shown.before.body = {.position = {0, 0, height}};
     return pose({.elapsed = elapsed}).telemetry.wheels[0].hub.z;
   };
-  const double low = world.outline({}).rest_height - 0.03;
+  const double low = world.spec({}).rest_height - 0.03;
   const double hanging = lift(5, 0);
   EXPECT_NEAR(lift(low, 0.004) - hanging, VehicleVisuals::kWheelSpeed * 0.004, 1e-9);
   EXPECT_NEAR(lift(low, 0.006) - hanging, VehicleVisuals::kWheelSpeed * 0.01, 1e-9);
@@ -198,7 +198,7 @@ TEST_F(VehicleVisualsTest, WheelsTurnByTheirSpinThoughTheirRotationNeverChanges)
 }
 
 TEST_F(VehicleVisualsTest, GhostKeepsPaceWithTheFrameAndIsTiedToItsVehicle) {
-  Ghost ghost{shown.state, Band::kTeleport};
+  Ghost ghost{shown.state, CorrectionBand::kTeleport};
   ghost.state.body.position.y = 3;
   Scene scene;
   pose({.fraction = 0.25});
@@ -206,7 +206,7 @@ TEST_F(VehicleVisualsTest, GhostKeepsPaceWithTheFrameAndIsTiedToItsVehicle) {
   visuals.add_vehicles(world, scene);
   ASSERT_EQ(scene.ghosts.size(), scene.solids.size());
   EXPECT_LT(distance(scene.ghosts[0].pose.position, {0.25, 3, 5}), 1e-9);
-  EXPECT_EQ(scene.ghosts[0].tint, band_color(Band::kTeleport));
+  EXPECT_EQ(scene.ghosts[0].tint, band_color(CorrectionBand::kTeleport));
   ASSERT_EQ(scene.marks.size(), 1);
   const MeshInstance& line = scene.marks[0];
   EXPECT_LT(distance(line.pose.position, {0.25, 0, 5}), 1e-9);
@@ -235,9 +235,9 @@ class ParkedVehicle : public VehicleVisualsTest {
   Dial dial_of(const std::string& name) {
     const VehicleState state = add(name);
     draw();
-    const Outline& outline = world.outline(state.model);
-    return read_dial(Catalog(), outline, *visuals.find(state.id),
-                     state.body.position.z - outline.rest_height - 12);
+    const VehicleSpec& spec = world.spec(state.model);
+    return read_dial(Catalog(), spec, *visuals.find(state.id),
+                     state.body.position.z - spec.rest_height - 12);
   }
 
   std::vector<ShownVehicle> parked;
@@ -248,7 +248,7 @@ Box bounds_of(const std::vector<MeshInstance>& instances) {
   for (const MeshInstance& instance : instances) {
     for (const Vertex& vertex : instance.mesh->vertices) {
       const auto [x, y, z] = vertex.position;
-      all = all.with(instance.pose.frame().to_world(times({x, y, z}, instance.scale)));
+      all = all.with(instance.pose.frame().to_world(component_product({x, y, z}, instance.scale)));
     }
   }
   return all;
@@ -258,30 +258,30 @@ class ShippedModel : public ParkedVehicle, public testing::WithParamInterface<st
 
 TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
   const ModelId model = add(GetParam()).model;
-  const Outline& outline = world.outline(model);
+  const VehicleSpec& spec = world.spec(model);
   const std::vector<MeshInstance> instances = draw();
   for (const MeshInstance& instance : instances) EXPECT_GT(volume(*instance.mesh), 0);
 
   // Only a rotor and its tail, a barrel, an arm and a wheelhouse reach far beyond what collides.
   const VehicleParams& params = world.params(model);
   const auto* helicopter = std::get_if<HelicopterParams>(&params.kind);
-  double reach = 0.4 * outline.radius;
+  double reach = 0.4 * spec.radius;
   if (helicopter != nullptr) reach = helicopter->rotor.radius_m;
   if (params.turret) reach = params.turret->barrel_length_m;
   if (!params.arms.empty()) reach = params.arms.front().reach_m / 2;
   const Box all = bounds_of(instances);
-  EXPECT_TRUE(outline.chassis.with(outline.coupler.value_or(Vec3{})).grown(reach).contains(all));
-  EXPECT_TRUE(all.grown(0.15 * outline.radius).contains(outline.chassis));
+  EXPECT_TRUE(spec.chassis.with(spec.coupler.value_or(Vec3{})).grown(reach).contains(all));
+  EXPECT_TRUE(all.grown(0.15 * spec.radius).contains(spec.chassis));
 }
 
 TEST_P(ShippedModel, HasAGhostWithEveryPart) {
-  const Ghost ghost{add(GetParam()), Band::kBlend};
+  const Ghost ghost{add(GetParam()), CorrectionBand::kBlend};
   const std::vector<MeshInstance> solids = draw();
   Scene scene;
   visuals.add_ghosts(world, {&ghost, 1}, {.fraction = 1}, scene);
   ASSERT_EQ(scene.ghosts.size(), solids.size());
   for (const MeshInstance& instance : scene.ghosts)
-    EXPECT_EQ(instance.tint, band_color(Band::kBlend));
+    EXPECT_EQ(instance.tint, band_color(CorrectionBand::kBlend));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, ShippedModel, testing::ValuesIn(shipped_vehicles()),
@@ -315,10 +315,10 @@ TEST_F(ParkedVehicle, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
   const VehicleState tug = add("truck");
   VehicleState& towed = add("sedan");
   const std::size_t untied = draw().size();
-  const Vec3 from = world.outline(tug.model).rear_eye();
+  const Vec3 from = world.spec(tug.model).rear_eye();
   towed.tow = {tug.id, TowLink::kRope};
   const auto rope_across = [&](double gap) {
-    towed.body.position = from - kForward * gap - world.outline(towed.model).front_eye();
+    towed.body.position = from - kForward * gap - world.spec(towed.model).front_eye();
     const std::vector<MeshInstance> instances = draw();
     return bounds_of({instances.begin() + static_cast<std::ptrdiff_t>(untied), instances.end()});
   };
@@ -328,7 +328,7 @@ TEST_F(ParkedVehicle, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
   EXPECT_LT(distance(taut.max, from), 0.05);
   const Box slack = rope_across(rope / 2);
   EXPECT_LT(slack.min.z, from.z - 0.3);
-  EXPECT_GT(slack.min.z, -world.outline(tug.model).rest_height);
+  EXPECT_GT(slack.min.z, -world.spec(tug.model).rest_height);
 }
 
 TEST_F(ParkedVehicle, MotorcycleHasARiderOnlyWhileAPlayerSitsOnIt) {

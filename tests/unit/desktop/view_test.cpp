@@ -10,7 +10,7 @@
 namespace switchback::desktop {
 namespace {
 
-const Outline kCar{.chassis = Box::around({}, {2.2, 0.9, 0.7}), .radius = 2.5};
+const VehicleSpec kCar{.chassis = Box::around({}, {2.2, 0.9, 0.7}), .radius = 2.5};
 
 double flat(Vec2 /*at*/) { return 0; }
 
@@ -62,8 +62,8 @@ TEST(ChaseCamera, NeitherRollsWithALeanNorDivesWithAnAircraft) {
   BodyState tilted = level;
   tilted.orientation = from_roll_pitch_yaw(0.7, 0, 0);
   EXPECT_NEAR(ChaseCamera().follow(tilted, kCar, flat, 0).eye.axes.left.z, 0, 1e-9);
-  Outline aircraft = kCar;
-  aircraft.habitat = Habitat::kAir;
+  VehicleSpec aircraft = kCar;
+  aircraft.domain = MovementDomain::kAir;
   tilted.orientation = from_roll_pitch_yaw(0, 0.4, 0);
   EXPECT_LT(distance(ChaseCamera().follow(tilted, aircraft, flat, 0).eye.origin,
                      ChaseCamera().follow(level, aircraft, flat, 0).eye.origin),
@@ -212,7 +212,7 @@ TEST(Scenery, MarksOnlyPavedRoutes) {
   level.routes = {{.points = {{-50, 0}, {50, 0}}}};
   const auto piece_count = [&] {
     std::vector<MeshInstance> instances;
-    Scenery(level).add_pieces(level, 0, instances);
+    Scenery(level).add_instances(level, 0, instances);
     return instances.size();
   };
   EXPECT_EQ(piece_count(), 0);
@@ -226,7 +226,7 @@ TEST(Scenery, KeepsAFarSolidExactAndMovesAMover) {
   level.scenery = {{far, far + kForward, far + kLeft}, {{{0, 1, 2}}}};
   level.movers = {{.mesh = level.scenery, .travel = {10, 0, 0}, .period = 4}};
   std::vector<MeshInstance> instances;
-  Scenery(level).add_pieces(level, 2, instances);
+  Scenery(level).add_instances(level, 2, instances);
   ASSERT_EQ(instances.size(), 2);
   const auto [x, y, z] = instances[0].mesh->vertices[0].position;
   EXPECT_LT(distance(instances[0].pose.position + Vec3{x, y, z}, far), 1e-5);

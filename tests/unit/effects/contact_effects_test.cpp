@@ -34,7 +34,7 @@ struct EffectsScenario {
       effects.advance(shown, own().body.position);
       sound.note_camera(shown, {own().body.position}, kOwn, now);
       sound.note_tick(shown, now);
-      const audio::Heard heard = sound.listen(shown, now);
+      const audio::AudibleSounds heard = sound.listen(shown, now);
       std::ranges::copy(heard.impacts, std::back_inserter(impacts));
       for (const auto& each : heard.vehicles) scrape = std::max(scrape, each.ground.scrape);
     }
@@ -88,7 +88,7 @@ TEST(Scrape, ACarOnItsRoofSparksOnAsphaltAndRaisesDustOnDirtUntilItStops) {
     EffectsScenario show(level_of(surface), "sedan", {.speed = 12});
     show.change([&](BodyState& body) {
       body.orientation = from_roll_pitch_yaw(kPi, 0, 0);
-      body.position.z = show.world.outline({}).chassis.max.z;
+      body.position.z = show.world.spec({}).chassis.max.z;
     });
     EXPECT_GT(show.run(30).births(type), 20) << surface.name;
     EXPECT_EQ(
@@ -99,7 +99,7 @@ TEST(Scrape, ACarOnItsRoofSparksOnAsphaltAndRaisesDustOnDirtUntilItStops) {
 
 TEST(Scrape, TwoCarsSparkWhileOneSlidesAlongTheOther) {
   EffectsScenario show(level_of(kAsphalt), "sedan", {{-3, 0}, radians(2), 16});
-  const double width = 2 * show.world.outline({}).chassis.half_size().y;
+  const double width = 2 * show.world.spec({}).chassis.half_size().y;
   show.world.apply(Spawn{VehicleId{2}, {}, {{0, width + 0.1}, 0, 8}});
   EXPECT_GT(show.run(40, {.steer = -0.2F}).births(ParticleType::kSpark), 5);
 }

@@ -1,9 +1,9 @@
 // Ragdolls, and dents in a body's mesh.
-#include "client/desktop/crew/crew.h"
+#include "client/desktop/characters/driver_characters.h"
 
 #include <gtest/gtest.h>
 
-#include "client/desktop/models/denting.h"
+#include "client/desktop/models/dent_mesh.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "common/content/load.h"
 #include "common/core/scalar.h"
@@ -32,10 +32,10 @@ struct CharacterScenario {
   World world{
       std::make_shared<const Level>(Level{.surfaces = {{}}, .terrain = plane_grid({900, 900})})};
   std::vector<PlayerView> players{{.id = 1, .vehicle = kRidden}};
-  Crew crew;
+  DriverCharacters crew;
 };
 
-TEST(Crew, SwaysAgainstAnAccelerationByItOverTheMusclesRateSquared) {
+TEST(DriverCharacters, SwaysAgainstAnAccelerationByItOverTheMusclesRateSquared) {
   const Skeleton pose = seated_pose(load_vehicle("banger"));
   BodyState body;
   Ragdoll driver(pose, body);
@@ -49,18 +49,18 @@ TEST(Crew, SwaysAgainstAnAccelerationByItOverTheMusclesRateSquared) {
   EXPECT_NEAR(distance(driver.at(1)[kPelvis] - body.position, pose[kPelvis]), 0, 1e-9);
 }
 
-TEST(Crew, FlinchesAwayFromAHitAndSitsUpAgain) {
+TEST(DriverCharacters, FlinchesAwayFromAHitAndSitsUpAgain) {
   CharacterScenario scenario;
   scenario.run(1);
   const Vec3 rest = scenario.head();
-  scenario.world.apply(Harm{CharacterScenario::kRidden, 300, {{0, 127, 0}, 5}});
+  scenario.world.apply(AddDamage{CharacterScenario::kRidden, 300, {{0, 127, 0}, 5}});
   scenario.run(0.1);
   EXPECT_LT(scenario.head().y, rest.y - 0.05);
   scenario.run(2);
   EXPECT_LT(distance(scenario.head(), rest), 0.005);
 }
 
-TEST(Crew, IsThrownLimpFromAWreckAndIsBackAfterARepair) {
+TEST(DriverCharacters, IsThrownLimpFromAWreckAndIsBackAfterARepair) {
   CharacterScenario scenario;
   scenario.run(3, {.throttle = 1});
   const Vec3 seat = scenario.head();

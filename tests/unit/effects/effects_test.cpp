@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "client/desktop/scene/bayer.h"
+#include "client/desktop/render/bayer.h"
 #include "common/content/load.h"
 #include "tests/support/session/session.h"
 #include "tests/unit/effects/surfaces.h"

@@ -1,14 +1,14 @@
 // Drivers who look at whoever speaks.
 #include <gtest/gtest.h>
 
-#include "client/desktop/crew/crew.h"
+#include "client/desktop/characters/driver_characters.h"
 #include "common/content/load.h"
 
 namespace switchback::desktop {
 namespace {
 
 TEST(Looks, KeepToTheirSpeedAngleDurationAndPause) {
-  Gaze gaze({.speed = 2, .angle = 1, .duration = 3, .pause = 2});
+  HeadLookAt gaze({.speed = 2, .angle = 1, .duration = 3, .pause = 2});
   std::vector<double> yaws{0};  // every 10 ms
   while (yaws.size() <= 700) {
     gaze.advance(-2.5, false, 0.01);
@@ -34,7 +34,7 @@ TEST(Looks, TheSpeakerGesturesAndThoseNearTurnToItForAsLongAsTheLineLasts) {
     shown.push_back({*world.find(id), *world.find(id)});
     players.push_back({.vehicle = id});
   }
-  Crew crew;
+  DriverCharacters crew;
   Tick tick = 0;
   const auto gaze_after = [&](int ticks, std::uint32_t vehicle) {
     for (int i = 0; i < ticks; ++i) crew.advance({&world, ++tick, 1, shown, {}, players}, {});

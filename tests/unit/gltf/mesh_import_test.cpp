@@ -6,7 +6,7 @@
 
 #include "common/content/load.h"
 #include "common/level/triangle_tree.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "server/tools/import/mesh/mesh.h"
 #include "tests/support/process/files.h"
 #include "tests/support/rig/rig.h"

@@ -56,9 +56,11 @@ class Model : public testing::Test {
     add("SteeringWheel", Box::around({0.5, 0.3, 1}, {0.2, 0.2, 0.2}));
     for (const double side : {-1, 1}) {
       const Vec3 half{0.344, 0.1, 0.344};
-      add(side > 0 ? "Wheel_RL" : "Wheel_RR", Box::around(times(kRearHub, {1, side, 1}), half));
-      add(side > 0 ? "Wheel_FL" : "Wheel_FR", Box::around(times(kFrontHub, {1, side, 1}), half));
-      add("rim", Box::around(times(kFrontHub, {1, side, 1}), half * 0.5));
+      add(side > 0 ? "Wheel_RL" : "Wheel_RR",
+          Box::around(component_product(kRearHub, {1, side, 1}), half));
+      add(side > 0 ? "Wheel_FL" : "Wheel_FR",
+          Box::around(component_product(kFrontHub, {1, side, 1}), half));
+      add("rim", Box::around(component_product(kFrontHub, {1, side, 1}), half * 0.5));
     }
   }
   // Of noise, which does not compress.
@@ -90,8 +92,8 @@ TEST_F(Model, FindsItsOwnWheelsScaleAndFacing) {
     draw_pickup(100, heading, {30, -2000, 7});
     const VehicleParams params = load();
     ASSERT_EQ(params.look->wheels.size(), 4) << heading;
-    const std::array hubs{kFrontHub, times(kFrontHub, {1, -1, 1}), kRearHub,
-                          times(kRearHub, {1, -1, 1})};
+    const std::array hubs{kFrontHub, component_product(kFrontHub, {1, -1, 1}), kRearHub,
+                          component_product(kRearHub, {1, -1, 1})};
     for (const LookWheel& wheel : params.look->wheels) {
       EXPECT_LT(distance(wheel.part.origin, hubs.at(wheel.follows)), 1e-4) << heading;
       EXPECT_EQ(wheel.part.meshes[0].corners.size(), wheel.follows < 2 ? 72 : 36);  // with its rim
@@ -181,7 +183,7 @@ TEST(ConvexHull, ThirtyTwoPointsKeepMostOfABallAndNoHullIsFlat) {
     const Quat turn = from_roll_pitch_yaw(random.unit(), random.unit(), random.unit());
     std::vector<Vec3> points(1 + random.below(40));
     for (Vec3& point : points)
-      point = rotate(turn, times(size, {random.unit(), random.unit(), random.unit()}));
+      point = rotate(turn, component_product(size, {random.unit(), random.unit(), random.unit()}));
     params.body.convex = {{gltf::simplified_hull(points, 32).points}};
     ASSERT_LE(params.body.convex[0].points_m.size(), 32);
     ASSERT_TRUE(find_problems(params).empty()) << trial;

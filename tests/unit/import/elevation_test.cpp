@@ -10,7 +10,7 @@
 #include <cmath>
 #include <functional>
 
-#include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/job/subcommand.h"
 #include "tests/unit/import/color_tiles.h"
 #include "tests/unit/import/import_fixture.h"
 

@@ -10,7 +10,7 @@
 
 #include "common/content/load.h"
 #include "common/platform/log.h"
-#include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/job/subcommand.h"
 #include "tests/support/process/files.h"
 #include "tests/support/rig/rig.h"
 #include "tests/unit/content/refusal.h"

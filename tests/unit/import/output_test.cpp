@@ -6,8 +6,8 @@
 
 #include "common/content/image/png_reader.h"
 #include "common/content/load.h"
-#include "server/tools/import/frame/import_job.h"
-#include "server/tools/import/frame/preview.h"
+#include "server/tools/import/job/import_job.h"
+#include "server/tools/import/job/preview.h"
 #include "tests/support/process/process.h"
 
 namespace switchback::importer {
@@ -111,17 +111,17 @@ TEST_F(Output, ThePreviewHasNorthAtTheTop) {
 
 TEST_F(Output, TheProgramsFolderCanBeMovedAndDrivenOn) {
   const std::string raw = folder.write("flat.r16", std::string(5000, '\x01'));
-  const Finished refused =
+  const ProcessResult refused =
       run_to_end("switchback-import", {"terrain", raw, "--size", "9x9", "--out", folder.path("a")});
   EXPECT_EQ(refused.status, 2);
-  const Finished imported =
+  const ProcessResult imported =
       run_to_end("switchback-import", {"terrain", raw, "--out", folder.path("a")});
   ASSERT_EQ(imported.status, 0) << imported.errors;
   EXPECT_THAT(imported.errors, HasSubstr("assumed: it is 50 by 50 samples"));
   std::filesystem::remove(raw);
   std::filesystem::rename(folder.path("a"), folder.path("b"));
   EXPECT_GT(PngFile(folder.path("b/preview.png")).header().width, 500);
-  const Finished driven =
+  const ProcessResult driven =
       run_to_end("switchback-lab", {"drive", "--vehicle", "sedan", "--level",
                                     folder.path("b/level.toml"), "--seconds", "1", "--out", "-"});
   EXPECT_EQ(driven.status, 0) << driven.errors;

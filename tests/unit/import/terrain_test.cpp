@@ -1,4 +1,4 @@
-#include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/job/subcommand.h"
 
 #include <png.h>
 

@@ -1,4 +1,4 @@
-#include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/job/subcommand.h"
 
 #include <fmt/core.h>
 
@@ -114,7 +114,7 @@ TEST_F(Track, SmoothingTakesTheNoiseOutOfATrace) {
 
 TEST_F(Track, TheGridStandsOnTheRoadBehindTheLineAndCheckpointsSpanTheVerges) {
   const Level level = from(ring(120));
-  const Course& course = level.race.value();
+  const Course& course = level.course.value();
   ASSERT_EQ(course.grid.size(), 32U);
   EXPECT_EQ(level.spawns.size(), 32U);
   double before = 0;
@@ -132,7 +132,7 @@ TEST_F(Track, TheGridStandsOnTheRoadBehindTheLineAndCheckpointsSpanTheVerges) {
 // The polygon through the checkpoints is the most that cutting can gain.
 void expect_no_gain_from_cutting(const Level& level) {
   Route cut{.closed = true};
-  for (const Checkpoint& line : level.race.value().checkpoints) cut.points.push_back(line.at);
+  for (const Checkpoint& line : level.course.value().checkpoints) cut.points.push_back(line.at);
   EXPECT_GT(CenterLine(cut).length(), 0.99 * length_of(level));
 }
 
@@ -230,7 +230,7 @@ TEST_F(Track, TheColumnsThatAreAdvisedForDegreesAreWhereTheFileHasThem) {
 TEST_F(Track, AnOpenTrackIsTimedFromItsFirstPointToItsLast) {
   const Level level = from("0,0\n200,0\n400,100\n700,100\n");
   EXPECT_FALSE(level.routes.at(0).closed);
-  const Course& course = level.race.value();
+  const Course& course = level.course.value();
   EXPECT_LT(length(course.checkpoints.front().at), 0.1);
   EXPECT_LT(length(course.checkpoints.back().at - Vec2{700, 100}), 0.1);
   ASSERT_EQ(course.grid.size(), 32U);
@@ -240,7 +240,7 @@ TEST_F(Track, AnOpenTrackIsTimedFromItsFirstPointToItsLast) {
 TEST_F(Track, ALineIsPaintedAcrossTheStartAndTheFinish) {
   for (const std::string& text : {ring(120), std::string("0,0\n200,0\n400,100\n700,100\n")}) {
     const Level level = from(text);
-    const std::vector<Checkpoint>& gates = level.race.value().checkpoints;
+    const std::vector<Checkpoint>& gates = level.course.value().checkpoints;
     for (const Checkpoint& gate :
          {gates.front(), gates[level.routes.at(0).closed ? 0 : gates.size() - 1]}) {
       const Vec2 ahead{std::cos(radians(gate.heading_deg)), std::sin(radians(gate.heading_deg))};
@@ -289,7 +289,7 @@ TEST(Circuit, IsAPavedLapWhoseHillsKeepAFastCarOnTheGround) {
   const Level level = load_level("circuit");
   const CenterLine line(level.routes.at(0));
   EXPECT_NEAR(line.length(), 2000, 500);
-  EXPECT_EQ(level.race.value().grid.size(), 32U);
+  EXPECT_EQ(level.course.value().grid.size(), 32U);
   expect_no_gain_from_cutting(level);
   for (int along = 0; along < line.length(); ++along) {
     for (const double offset : {-5.5, 0.0, 5.5}) {

@@ -11,11 +11,11 @@ namespace {
 
 // Pure pursuit: steers along the arc that passes through the target, and a quarter more for
 // understeer.
-Input toward(Vec2 target, double speed, const BodyState& body, const Outline& outline) {
+Input toward(Vec2 target, double speed, const BodyState& body, const VehicleSpec& spec) {
   const Vec2 ahead = body.frame().to_local({target.x, target.y, body.position.z}).xy();
   const double curvature = 2 * ahead.y / dot(ahead, ahead);
   return {.throttle = static_cast<float>(saturate(0.3 * (speed - body.forward_speed()))),
-          .steer = static_cast<float>(-1.25 * curvature * outline.wheelbase / outline.max_steer),
+          .steer = static_cast<float>(-1.25 * curvature * spec.wheelbase / spec.max_steer),
           .aids_off = {.steering = true}};
 }
 
@@ -31,7 +31,7 @@ TEST(Valley, TheSedanLapsItsRoadAtSpeedWithEveryWheelOnTheAsphalt) {
   for (std::size_t next = 0; next < road.size() + 5;) {
     const BodyState body = world.find(kCar)->body;
     while (length(road[next % road.size()] - body.position.xy()) < kLookAhead) ++next;
-    world.set_input(kCar, toward(road[next % road.size()], kSpeed, body, world.outline(model)));
+    world.set_input(kCar, toward(road[next % road.size()], kSpeed, body, world.spec(model)));
     world.step();
     ASSERT_GT(body.forward_speed(), 15) << next;
     const Telemetry telemetry = world.inspect(*world.find(kCar));

@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/ai/atlas.h"
-#include "common/ai/navigation/go_to.h"
+#include "common/ai/driving_map.h"
+#include "common/ai/navigation/go_to_order.h"
 #include "common/content/load.h"
-#include "common/sim/spawning.h"
+#include "common/sim/spawn_search.h"
 #include "tests/support/process/files.h"
 #include "tests/support/rig/rig.h"
 #include "tests/unit/navigation/test_levels.h"
@@ -19,17 +19,17 @@ struct GoToScenario {
   GoToScenario(const std::string& vehicle, Level level, const Placement& start = {{-60, 0}})
       : rig(load_vehicle(vehicle), std::move(level), start),
         navigation(rig.world.level()),
-        atlas(std::make_shared<const Atlas>(rig.world.shared_level())) {}
+        driving_map(std::make_shared<const DrivingMap>(rig.world.shared_level())) {}
 
   // Returns why it is not at rest at the goal with no reset, or nothing if it is.
   std::string go(Vec2 goal, const std::function<void()>& after_tick = {}) {
-    GoTo order(navigation, Driver(1, atlas), {.at = goal});
+    GoToOrder order(navigation, Driver(1, driving_map), {.at = goal});
     const VehicleState before = rig.state();
     const double deadline = rig.time() + 600;
-    while (order.stage() < GoTo::Stage::kArrived) {
+    while (order.status() < GoToOrder::Status::kArrived) {
       const Input input = order.drive(rig.world, Rig::kId);
       rig.step(input);
-      respawn_strays(rig.world);
+      respawn_fallen_and_reset(rig.world);
       collisions += std::ranges::count(rig.world.events(), EventType::kCollision, &Event::type);
       if (after_tick) after_tick();
       if (input.reset != before.controls.reset || rig.state().respawns != before.respawns) {
@@ -37,17 +37,17 @@ struct GoToScenario {
       }
       if (rig.time() > deadline) return "it ran out of time";
     }
-    if (order.stage() == GoTo::Stage::kFailed) return order.failure_reason().text();
-    const Outline& outline = rig.world.outline(rig.state().model);
+    if (order.status() == GoToOrder::Status::kFailed) return order.failure_reason().text();
+    const VehicleSpec& spec = rig.world.spec(rig.state().model);
     const double within =
-        std::max(3.0, outline.radius * (outline.habitat == Habitat::kWater ? 2 : 1));
+        std::max(3.0, spec.radius * (spec.domain == MovementDomain::kWater ? 2 : 1));
     if (length(rig.position().xy() - goal) > within + 0.05) return "it stopped elsewhere";
     return length(rig.body().velocity.xy()) < 1 ? "" : "it did not stop";
   }
 
   Rig rig;
   Navigation navigation;
-  std::shared_ptr<const Atlas> atlas;
+  std::shared_ptr<const DrivingMap> driving_map;
   std::ptrdiff_t collisions = 0;
 };
 
@@ -59,7 +59,7 @@ int goals_reached(const std::string& level, std::uint64_t seed, int count) {
   const Vec3 origin = scenario.rig.position();
   const ModelId model = scenario.rig.state().model;
   NavMesh& mesh = scenario.navigation.mesh_for(
-      mobility_of(scenario.rig.world.params(model), scenario.rig.world.outline(model)).value());
+      nav_agent_of(scenario.rig.world.params(model), scenario.rig.world.spec(model)).value());
   Random random(seed);
   int reached = 0;
   for (int i = 0; i < count; ++i) {
@@ -76,7 +76,7 @@ int goals_reached(const std::string& level, std::uint64_t seed, int count) {
   return reached;
 }
 
-TEST(GoTo, EveryLandVehicleFindsTheGateAndComesBack) {
+TEST(GoToOrder, EveryLandVehicleFindsTheGateAndComesBack) {
   for (const char* name :
        {"sedan", "offroader", "arcade", "truck", "motorcycle", "tank", "hovercraft"}) {
     SCOPED_TRACE(name);
@@ -87,7 +87,7 @@ TEST(GoTo, EveryLandVehicleFindsTheGateAndComesBack) {
   }
 }
 
-TEST(GoTo, BoatsRoundTheSpit) {
+TEST(GoToOrder, BoatsRoundTheSpit) {
   for (const char* name : {"boat", "barge"}) {
     SCOPED_TRACE(name);
     GoToScenario scenario(name, river_level(), {{-10, -60}, kPi / 2});
@@ -95,11 +95,11 @@ TEST(GoTo, BoatsRoundTheSpit) {
   }
 }
 
-TEST(GoTo, AHovercraftCrossesTheRiver) {
+TEST(GoToOrder, AHovercraftCrossesTheRiver) {
   EXPECT_EQ(GoToScenario("hovercraft", river_level(), {{-60, 40}}).go({60, 40}), "");
 }
 
-TEST(GoTo, AHelicopterFliesOverAWallAndLands) {
+TEST(GoToOrder, AHelicopterFliesOverAWallAndLands) {
   Level level = field_level();
   add_box(level.scenery, {{-0.5, -100, 0}, {0.5, 100, 30}});
   GoToScenario scenario("helicopter", level);
@@ -109,7 +109,7 @@ TEST(GoTo, AHelicopterFliesOverAWallAndLands) {
   EXPECT_NEAR(scenario.rig.position().z, standing, 0.5);
 }
 
-TEST(GoTo, AHelicopterHoversWhereItWouldTumble) {
+TEST(GoToOrder, AHelicopterHoversWhereItWouldTumble) {
   GoToScenario scenario("helicopter",
                         field_level([](Vec2 at) { return std::max(at.x - 30, 0.0); }));
   EXPECT_EQ(scenario.go({60, 0}), "");
@@ -119,7 +119,7 @@ TEST(GoTo, AHelicopterHoversWhereItWouldTumble) {
   EXPECT_EQ(scenario.collisions, 0);
 }
 
-TEST(GoTo, KeepsToAWindingCausewayFiveMetersWide) {
+TEST(GoToOrder, KeepsToAWindingCausewayFiveMetersWide) {
   Level level = field_level();
   for (const Box& deck : {Box{{-70, -2.5, 0}, {0, 2.5, 3}}, Box{{-2.5, -2.5, 0}, {2.5, 42.5, 3}},
                           Box{{0, 37.5, 0}, {70, 42.5, 3}}}) {
@@ -134,14 +134,14 @@ TEST(GoTo, KeepsToAWindingCausewayFiveMetersWide) {
   }
 }
 
-TEST(GoTo, DrivesAroundParkedVehicles) {
+TEST(GoToOrder, DrivesAroundParkedVehicles) {
   GoToScenario scenario("offroader", field_level());
   for (const double y : {-4, 0, 4}) scenario.rig.add(load_vehicle("truck"), {{0, y}});
   EXPECT_EQ(scenario.go({60, 0}), "");
   EXPECT_EQ(scenario.collisions, 0);
 }
 
-TEST(GoTo, PlansAgainWhenItsGateIsBlocked) {
+TEST(GoToOrder, PlansAgainWhenItsGateIsBlocked) {
   GoToScenario scenario("offroader", walled_level(5, 12));
   const VehicleId tank = scenario.rig.add(load_vehicle("tank"), {{80, -80}});
   bool blocked = false;
@@ -154,7 +154,7 @@ TEST(GoTo, PlansAgainWhenItsGateIsBlocked) {
   EXPECT_LT(length(scenario.rig.position(tank).xy()), 1);
 }
 
-TEST(GoTo, PlansAgainWhenItIsThrownOffItsWay) {
+TEST(GoToOrder, PlansAgainWhenItIsThrownOffItsWay) {
   GoToScenario scenario("offroader", walled_level(0, 12));
   bool thrown = false;
   const auto throw_back = [&] {
@@ -165,7 +165,7 @@ TEST(GoTo, PlansAgainWhenItIsThrownOffItsWay) {
   EXPECT_TRUE(thrown);
 }
 
-TEST(GoTo, SaysWhyItCannotGoAndStaysPut) {
+TEST(GoToOrder, SaysWhyItCannotGoAndStaysPut) {
   GoToScenario scenario("sedan", river_level());
   EXPECT_THAT(scenario.go({60, 0}), HasSubstr("too deep"));
   EXPECT_THAT(scenario.go({0, 50}), HasSubstr("no ground that it can drive on"));
@@ -176,7 +176,9 @@ TEST(GoTo, SaysWhyItCannotGoAndStaysPut) {
   }
 }
 
-TEST(GoTo, TheOffroaderReachesGoalsInTheValley) { EXPECT_EQ(goals_reached("valley", 1, 8), 8); }
+TEST(GoToOrder, TheOffroaderReachesGoalsInTheValley) {
+  EXPECT_EQ(goals_reached("valley", 1, 8), 8);
+}
 
 TEST(DeepGoTo, TheOffroaderReaches98Of100GoalsInTheValley) {
   for (const std::uint64_t seed : {1, 2, 3}) EXPECT_GE(goals_reached("valley", seed, 100), 98);

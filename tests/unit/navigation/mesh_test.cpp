@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "common/ai/driving/plane.h"
 #include "common/ai/navigation/navigation.h"
+#include "common/ai/planar_geometry.h"
 #include "common/content/load.h"
 #include "common/vehicle/vehicle_model.h"
 #include "tests/support/process/files.h"
@@ -18,12 +18,12 @@ namespace fs = std::filesystem;
 
 const PathQuery kAcross{.from = {-60, 0, 0}, .to = {60, 0}};
 
-Mobility mobility(const VehicleParams& params) {
-  return mobility_of(params, VehicleModel(params).outline()).value();
+NavAgent agent(const VehicleParams& params) {
+  return nav_agent_of(params, VehicleModel(params).spec()).value();
 }
-Mobility mobility(const std::string& vehicle) { return mobility(load_vehicle(vehicle)); }
+NavAgent agent(const std::string& vehicle) { return agent(load_vehicle(vehicle)); }
 
-Path plan(const Level& level, const Mobility& vehicle, const PathQuery& query = kAcross) {
+Path plan(const Level& level, const NavAgent& vehicle, const PathQuery& query = kAcross) {
   Navigation navigation(level);
   return find_path(navigation.mesh_for(vehicle), query);
 }
@@ -66,57 +66,56 @@ Level bank_level(double slope_deg) {
 }
 
 TEST(Paths, AreStraightOverOpenGround) {
-  const Path path = plan(field_level(), mobility("sedan"), {.from = {-70, -40, 0}, .to = {80, 55}});
+  const Path path = plan(field_level(), agent("sedan"), {.from = {-70, -40, 0}, .to = {80, 55}});
   EXPECT_NEAR(length_of(path), length(Vec2{150, 95}), 0.5);
   EXPECT_NEAR(path.cost, length(Vec2{150, 95}), 0.5);
 }
 
 // The way around the disk is 7 m longer, and the way through has 40 m of it.
 TEST(Paths, GoAroundACostlySurfaceUnlessThatCostsMore) {
-  const Mobility car = mobility("offroader");
+  const NavAgent car = agent("offroader");
   const Surface mud{"mud", 0.45, 0.08};
   EXPECT_GT(nearest_approach(plan(patched_level(mud), car), {}), 18);
   EXPECT_GT(nearest_approach(plan(patched_level({.travel_cost = 5}), car), {}), 18);
   Surface cheap_mud = mud;
   cheap_mud.travel_cost = 1;
   EXPECT_LT(nearest_approach(plan(patched_level(cheap_mud), car), {}), 1);
-  EXPECT_LT(nearest_approach(plan(patched_level(mud), mobility("hovercraft")), {}), 1);
+  EXPECT_LT(nearest_approach(plan(patched_level(mud), agent("hovercraft")), {}), 1);
 }
 
 TEST(Paths, UseNoGapNarrowerThanTheVehicle) {
   for (const std::string name : {"motorcycle", "offroader", "truck", "tank"}) {
     SCOPED_TRACE(name);
     const double width = load_vehicle(name).body.size_m.y;
-    EXPECT_LT(nearest_approach(plan(walled_level(0.98 * width, 10), mobility(name)), {0, 60}), 5);
-    EXPECT_EQ(plan(walled_level(0.98 * width, 0), mobility(name)).status,
-              PathStatus::kDisconnected);
-    EXPECT_LT(nearest_approach(plan(walled_level(width + 2, 10), mobility(name)), {}), 1);
+    EXPECT_LT(nearest_approach(plan(walled_level(0.98 * width, 10), agent(name)), {0, 60}), 5);
+    EXPECT_EQ(plan(walled_level(0.98 * width, 0), agent(name)).status, PathStatus::kDisconnected);
+    EXPECT_LT(nearest_approach(plan(walled_level(width + 2, 10), agent(name)), {}), 1);
   }
 }
 
 TEST(Paths, ClimbNoSlopePastWhatGripOrTheTiresAllow) {
   VehicleParams car = load_vehicle("offroader");
-  EXPECT_EQ(plan(bank_level(25), mobility(car)).status, PathStatus::kFound);
-  EXPECT_EQ(plan(bank_level(47), mobility(car)).status,
+  EXPECT_EQ(plan(bank_level(25), agent(car)).status, PathStatus::kFound);
+  EXPECT_EQ(plan(bank_level(47), agent(car)).status,
             PathStatus::kDisconnected);  // tan 47° > 1.05
-  EXPECT_EQ(plan(bank_level(25), mobility("sedan")).status,
+  EXPECT_EQ(plan(bank_level(25), agent("sedan")).status,
             PathStatus::kDisconnected);  // on two wheels
   Level slippery = bank_level(25);
   slippery.surfaces[0].friction = 0.4;
-  EXPECT_EQ(plan(slippery, mobility(car)).status, PathStatus::kDisconnected);
+  EXPECT_EQ(plan(slippery, agent(car)).status, PathStatus::kDisconnected);
 
   wheeled(car).tire.max_slope_deg = 20;
   Level level = bank_level(25);
-  EXPECT_EQ(plan(level, mobility(car)).status, PathStatus::kDisconnected);
+  EXPECT_EQ(plan(level, agent(car)).status, PathStatus::kDisconnected);
   level.zones.push_back({.center = {0, 50, 0}, .size = {40, 12, 40}, .slope_limit = false});
-  EXPECT_LT(nearest_approach(plan(level, mobility(car)), {4, 50}), 6);
+  EXPECT_LT(nearest_approach(plan(level, agent(car)), {4, 50}), 6);
 }
 
 TEST(Paths, KeepEachKindToItsElement) {
   const Level river = river_level();
-  EXPECT_EQ(plan(river, mobility("offroader")).status, PathStatus::kDisconnected);
-  EXPECT_EQ(plan(river, mobility("hovercraft")).status, PathStatus::kFound);
-  const Mobility boat = mobility("boat");
+  EXPECT_EQ(plan(river, agent("offroader")).status, PathStatus::kDisconnected);
+  EXPECT_EQ(plan(river, agent("hovercraft")).status, PathStatus::kFound);
+  const NavAgent boat = agent("boat");
   const Path around = plan(river, boat, {.from = {-15, -40, 0}, .to = {-15, 40}});
   EXPECT_GT(nearest_approach(around, {-10, 0}), 10);
   EXPECT_EQ(plan(river, boat, {.from = {0, 40, 0}, .to = {60, 0}}).status,
@@ -128,20 +127,20 @@ TEST(Paths, KeepEachKindToItsElement) {
 TEST(Paths, CrossABridgeAndPassUnderItIfTheyFit) {
   Level level = river_level();
   add_box(level.scenery, {{-40, 46, 0.9}, {40, 54, 1.1}});
-  EXPECT_LT(nearest_approach(plan(level, mobility("offroader")), {0, 50}), 4);
+  EXPECT_LT(nearest_approach(plan(level, agent("offroader")), {0, 50}), 4);
   const PathQuery upriver{.from = {5, 20, 0}, .to = {5, 80}};
-  EXPECT_EQ(plan(level, mobility("boat"), upriver).status, PathStatus::kFound);
+  EXPECT_EQ(plan(level, agent("boat"), upriver).status, PathStatus::kFound);
 
   Level low = walled_level(10, 0);
   add_box(low.scenery, {{-0.5, -5, 2.3}, {0.5, 5, 3}});
-  EXPECT_EQ(plan(low, mobility("offroader")).status, PathStatus::kFound);     // 1.9 m high
-  EXPECT_EQ(plan(low, mobility("truck")).status, PathStatus::kDisconnected);  // 2.9 m
+  EXPECT_EQ(plan(low, agent("offroader")).status, PathStatus::kFound);     // 1.9 m high
+  EXPECT_EQ(plan(low, agent("truck")).status, PathStatus::kDisconnected);  // 2.9 m
 }
 
 TEST(Paths, BendAroundObstaclesAndLeaveAPluggedGap) {
   PathQuery query = kAcross;
   query.obstacles = {{{0, 0}, 4}};
-  const Mobility car = mobility("offroader");
+  const NavAgent car = agent("offroader");
   const Path bent = plan(field_level(), car, query);
   EXPECT_GE(nearest_approach(bent, {}), 4);
   EXPECT_LT(length_of(bent), 125);
@@ -151,7 +150,7 @@ TEST(Paths, BendAroundObstaclesAndLeaveAPluggedGap) {
 TEST(NavMesh, FindsTheNearestPointAndTellsAClearLine) {
   const Level level = walled_level(0, 10);
   Navigation navigation(level);
-  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   EXPECT_LT(distance(mesh.nearest_point({30, 7, 5}, 10).value(), {30, 7, 0}), 1e-3);
   // The wall's face is at 0.5, and the car is 2 m wide.
   EXPECT_NEAR(mesh.nearest_point({0.6, 7, 0}, 10).value().x, 2, 0.5);
@@ -164,7 +163,7 @@ TEST(NavMesh, FindsTheNearestPointAndTellsAClearLine) {
 TEST(NavMesh, DrawsReachablePointsEvenly) {
   const Level level = walled_level(0, 0);
   Navigation navigation(level);
-  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   Random random(1);
   int in_quarter = 0;
   for (int i = 0; i < 400; ++i) {
@@ -183,7 +182,7 @@ TEST(NavMesh, JoinsEveryPairOfReachablePointsOnBrokenGround) {
     return 1.5 * std::sin(at.x / 3.1) * std::sin(at.y / 4.3) + random.between(0, 0.25);
   });
   Navigation navigation(level);
-  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   Vec3 from = mesh.nearest_point({}, 50).value();
   for (int i = 0; i < 60; ++i) {
     const Vec3 to = mesh.random_reachable_point(from, 300, random).value();
@@ -199,7 +198,7 @@ TEST(NavMesh, BuildsOnlyWhatAPathNeedsOfTheLargestLevel) {
   Level level = plane_level(0.7, 0, 16384);
   add_box(level.scenery, {{7000, 6900, 0}, {7001, 7100, 3}});
   Navigation navigation(level);
-  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   const Path near = find_path(mesh, {.from = {6950, 7000, 0}, .to = {7050, 7000}});
   EXPECT_NEAR(length_of(near), 2 * length(Vec2{50, 100}), 15);
   EXPECT_LT(mesh.statistics().tiles_built, 50);
@@ -220,7 +219,7 @@ TEST(NavMesh, SeesAnIslandWithoutSearchingTheMainland) {
   Level level = plane_level(1, 0, 16384);
   add_box(level.scenery, {{480, -20, 0}, {520, 20, 3}});
   Navigation navigation(level);
-  NavMesh& mesh = navigation.mesh_for(mobility("offroader"));
+  NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   EXPECT_EQ(find_path(mesh, {.to = {500, 0}}).status, PathStatus::kDisconnected);
   EXPECT_LT(mesh.statistics().tiles_built, 300);
 }
@@ -230,9 +229,9 @@ class MeshCache : public testing::Test {
   // Each is a run of its own, and finds the same way as one with no cache.
   MeshStatistics run(const std::string& vehicle = "offroader") const {
     Navigation navigation(level, folder);
-    NavMesh& mesh = navigation.mesh_for(mobility(vehicle));
-    EXPECT_EQ(&mesh, &navigation.mesh_for(mobility(vehicle)));
-    EXPECT_EQ(find_path(mesh, kAcross).points, plan(level, mobility(vehicle)).points);
+    NavMesh& mesh = navigation.mesh_for(agent(vehicle));
+    EXPECT_EQ(&mesh, &navigation.mesh_for(agent(vehicle)));
+    EXPECT_EQ(find_path(mesh, kAcross).points, plan(level, agent(vehicle)).points);
     return mesh.statistics();
   }
 
@@ -276,7 +275,7 @@ TEST_F(MeshCache, DoesWithoutAFolderThatCannotBeMade) {
 TEST_F(MeshCache, KeepsThirtyTwoMeshesAndOtherPeoplesFiles) {
   const std::string note = directory.write("navigation/notes/mine.txt", "keep");
   Navigation navigation(level, folder);
-  Mobility vehicle = mobility("offroader");
+  NavAgent vehicle = agent("offroader");
   for (int i = 0; i < 40; ++i) {
     vehicle.height += 0.01;
     navigation.mesh_for(vehicle).nearest_point({10, 10, 0}, 1);

@@ -110,7 +110,7 @@ TEST(Noise, APointOfLowOrderIsRefused) {
 
 TEST(Manual, ShowsTheRealBytes) {
   std::string manual;
-  std::istringstream words(read_text(source_path("docs/security.md")));
+  std::istringstream words(read_text(source_path("docs/internals/security.md")));
   for (std::string word; words >> word;) manual += word;
   std::vector<Bytes> examples{encode_cookie_message({.nonce = {1, 2, 3, 4, 5, 6, 7, 8}}),
                               encode_cookie_message({.kind = CookieRequest::Kind::kCookie,

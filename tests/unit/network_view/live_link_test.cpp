@@ -1,23 +1,23 @@
 // The emulated link on real sockets. Loopback delivers at once, so its delays run in virtual time.
 #include <gtest/gtest.h>
 
-#include "tests/unit/net/observed.h"
+#include "tests/unit/net/observed_transport.h"
 
 namespace switchback {
 namespace {
 
 TEST(LiveLink, APerfectOneOnUdpTakesADelayAndALossWhileConnected) {
   UdpServer listening = listen_udp({.bind = {kLoopback, 0}});
-  Observed server{std::move(listening.transport)};
-  Observed client{connect_udp({.server = listening.address, .link = LinkSpec{}})};
-  Bench bench{{&server, &client}};
-  ASSERT_TRUE(bench.run_until([&] { return !server.peers.empty() && !client.peers.empty(); }));
+  ObservedTransport server{std::move(listening.transport)};
+  ObservedTransport client{connect_udp({.server = listening.address, .link = LinkSpec{}})};
+  TransportRunner runner{{&server, &client}};
+  ASSERT_TRUE(runner.run_until([&] { return !server.peers.empty() && !client.peers.empty(); }));
   const auto seconds_one_way = [&] {
-    const double start = bench.now;
+    const double start = runner.now;
     const std::size_t before = server.on(Channel::kState).size();
     client->send(client.peers[0], Channel::kState, numbered(before));
-    bench.run_until([&] { return server.on(Channel::kState).size() > before; }, 2);
-    return bench.now - start;
+    runner.run_until([&] { return server.on(Channel::kState).size() > before; }, 2);
+    return runner.now - start;
   };
   // The bench ticks each 10 ms: one to send, and one to receive.
   EXPECT_NEAR(seconds_one_way(), 0.02, 0.011);

@@ -104,7 +104,7 @@ TEST_F(NetworkView, AnErrorIsPlottedInTheBandThatTheThresholdsGiveIt) {
     push(0.5);
     session.run(1);
     EXPECT_NEAR(percentile(values(&NetworkSample::error, 1), 1), 0.5, 0.01);
-    Band worst = Band::kIgnore;
+    CorrectionBand worst = CorrectionBand::kIgnore;
     for (const NetworkSample& sample :
          history.samples() | std::views::reverse | std::views::take(20)) {
       worst = std::max(worst, sample.band);
@@ -114,13 +114,13 @@ TEST_F(NetworkView, AnErrorIsPlottedInTheBandThatTheThresholdsGiveIt) {
   };
   const double speed = length(client->own().state.body.velocity);
   EXPECT_NEAR(history.samples().back().teleport_gap, 0.25 * speed, 0.05);
-  EXPECT_EQ(band_of_a_push(), Band::kBlend);
-  EXPECT_EQ(history.count(Band::kTeleport), 0U);
+  EXPECT_EQ(band_of_a_push(), CorrectionBand::kBlend);
+  EXPECT_EQ(history.count(CorrectionBand::kTeleport), 0U);
 
   correction().teleport_distance = 0.3;
   correction().teleport_travel_time = 0.01;
-  EXPECT_EQ(band_of_a_push(), Band::kTeleport);
-  EXPECT_EQ(history.count(Band::kTeleport), 1U);
+  EXPECT_EQ(band_of_a_push(), CorrectionBand::kTeleport);
+  EXPECT_EQ(history.count(CorrectionBand::kTeleport), 1U);
   EXPECT_EQ(history.samples().back().teleport_gap, 0.3);
 }
 
@@ -165,7 +165,7 @@ TEST_F(NetworkView, GhostsShowWhileCorrectionsAreApplied) {
   push(1);
   ASSERT_TRUE(
       session.run_until([&] { return !client->replica->ghosts().empty() && offset().y > 0.5; }, 1));
-  EXPECT_EQ(client->replica->ghosts()[0].band, Band::kBlend);
+  EXPECT_EQ(client->replica->ghosts()[0].band, CorrectionBand::kBlend);
   session.run(2);
   EXPECT_LT(length(offset()), 0.005);
 
@@ -181,7 +181,7 @@ TEST_F(NetworkView, TrailsPartWhileCorrectionsAreDrawnAndMeetAfterAResync) {
   session.run(1);
   const auto last = [&] { return trails.paths().at(client->id()).back(); };
   EXPECT_NEAR(last().truth.y - last().shown.y, 8, 0.01);
-  EXPECT_EQ(last().band, Band::kTeleport);
+  EXPECT_EQ(last().band, CorrectionBand::kTeleport);
 
   Scene scene{.view = {.eye = {last().shown + Vec3{0, 0, 30}}}};
   trails.add_to(scene, *client->replica);
@@ -190,13 +190,13 @@ TEST_F(NetworkView, TrailsPartWhileCorrectionsAreDrawnAndMeetAfterAResync) {
       return line.tint == color && std::abs(line.pose.position.y - y) < 0.1;
     });
   };
-  EXPECT_NEAR(static_cast<double>(lines_along(8, band_color(Band::kTeleport))), 19, 2);
+  EXPECT_NEAR(static_cast<double>(lines_along(8, band_color(CorrectionBand::kTeleport))), 19, 2);
   EXPECT_GE(lines_along(0, Color{}), 19);
 
   client->replica->resync();
   session.run(0.5);
   EXPECT_LT(distance(last().truth, last().shown), 0.005);
-  EXPECT_EQ(last().band, Band::kIgnore);
+  EXPECT_EQ(last().band, CorrectionBand::kIgnore);
 }
 
 TEST_F(NetworkView, ATrailLastsThreeSecondsAndBreaksAtARespawn) {

@@ -62,7 +62,7 @@ class TracedRig : public Rig {
 TEST(ForceArrows, OfAVehicleAtRestAddUpToItsWeight) {
   for (const std::string& name : shipped_vehicles()) {
     TracedRig rig(load_vehicle(name));
-    if (rig.world.outline({}).anchored) {
+    if (rig.world.spec({}).anchored) {
       EXPECT_EQ(rig.sum(), Vec3{}) << name;
       continue;
     }
@@ -126,7 +126,7 @@ TEST(ForceArrows, OfAnOverturnedCarAreOnItsRoof) {
 TEST(ForceArrows, OfAHitchAreEqualAndOppositeAndCarryTheNoseWeight) {
   TracedRig rig(load_vehicle("offroader"));
   const VehicleParams params = load_vehicle("trailer");
-  const double hitch = rig.position().x + rig.world.outline({}).hitch.value().x;
+  const double hitch = rig.position().x + rig.world.spec({}).hitch.value().x;
   const VehicleId trailer = rig.add(params, {{hitch - params.towing.coupler_m.value().x, 0}});
   rig.world.apply(Tow{trailer, {Rig::kId}});
   rig.run(4, {.brake = 1});
@@ -202,7 +202,7 @@ TEST(ForceScale, IsARoundNumberAtWhichEveryKindsArrowsSuitItsSize) {
     const double scale = force_scale(model);
     const double digit = scale / std::pow(10, std::floor(std::log10(scale)));
     EXPECT_TRUE(digit == 1 || digit == 2 || digit == 5) << scale;
-    const double radii = model.body().mass * kGravity / scale / model.outline().radius;
+    const double radii = model.body().mass * kGravity / scale / model.spec().radius;
     EXPECT_GT(radii, 0.5) << name;
     EXPECT_LT(radii, 12) << name;
     EXPECT_DOUBLE_EQ(force_scale(model, 3), scale / 10);

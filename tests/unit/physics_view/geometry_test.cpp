@@ -41,7 +41,7 @@ TEST(CollisionShape, OfABoxHasTwelveEdgesOfWhichThreeAreHiddenFromACorner) {
   EXPECT_EQ(std::ranges::count(figure.lines, Emphasis::kFaint, &Figure::Segment::emphasis), 3);
   Box drawn;
   for (const Figure::Segment& line : figure.lines) drawn = drawn.with(line.from).with(line.to);
-  const Box& chassis = rig.world.outline({}).chassis;
+  const Box& chassis = rig.world.spec({}).chassis;
   EXPECT_LT(distance(drawn.min, chassis.min + Vec3{100, 0, 50}), 1e-9);
   EXPECT_LT(distance(drawn.max, chassis.max + Vec3{100, 0, 50}), 1e-9);
 }
@@ -67,12 +67,13 @@ TEST(CollisionShape, OfTheLevelIsTheNearestTrianglesThatFaceTheEye) {
 }
 
 TEST(AiFigure, FollowsItsVehiclesPlaceAndHeadingButNotItsTilt) {
-  const Sketch sketch{true,
-                      {{SketchKind::kProbeHit, VehicleId{1}, {{0, 0, 0}, {5, 0, 0}}},
-                       {SketchKind::kPath, kNoVehicle, {{1, 2, 3}, {4, 5, 6}}},
-                       {SketchKind::kProbe, VehicleId{2}, {{0, 0, 0}, {5, 0, 0}}},
-                       {SketchKind::kTurningCircle, kNoVehicle, {{0, 0, 0}}},
-                       {SketchKind::kTurningCircle, VehicleId{1}, {{0, 6, -1}, {6, 6, -1}}}}};
+  const AiDebugDraw sketch{
+      true,
+      {{AiDebugLineKind::kProbeHit, VehicleId{1}, {{0, 0, 0}, {5, 0, 0}}},
+       {AiDebugLineKind::kPath, kNoVehicle, {{1, 2, 3}, {4, 5, 6}}},
+       {AiDebugLineKind::kProbe, VehicleId{2}, {{0, 0, 0}, {5, 0, 0}}},
+       {AiDebugLineKind::kTurningCircle, kNoVehicle, {{0, 0, 0}}},
+       {AiDebugLineKind::kTurningCircle, VehicleId{1}, {{0, 6, -1}, {6, 6, -1}}}}};
   const Pose north{{10, 20, 1}, from_roll_pitch_yaw(0.2, 0.3, kPi / 2)};
   Figure figure;
   add_ai_drawing(

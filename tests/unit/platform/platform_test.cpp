@@ -29,7 +29,7 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 TEST(Tasks, OurThreadsRunEachIndexOnceAndPassOnAnException) {
-  const Workers scheduler(2);
+  const TaskScheduler scheduler(2);
   std::vector<int> runs(1000);
   scheduler.for_each(runs.size(), [&](std::size_t i, int thread) { runs[i] += thread < 2; });
   EXPECT_THAT(runs, Each(1));
@@ -38,7 +38,7 @@ TEST(Tasks, OurThreadsRunEachIndexOnceAndPassOnAnException) {
 }
 
 TEST(Tasks, ACallersCallbackChoosesTheRangesAndThreads) {
-  const Workers scheduler(3, [](std::size_t count, Task task, const void* context) {
+  const TaskScheduler scheduler(3, [](std::size_t count, Task task, const void* context) {
     task(context, 3, count, 2);
     task(context, 0, 3, 1);
   });

@@ -55,7 +55,7 @@ class Replay : public testing::Test {
     ASSERT_TRUE(recorder.finish());
   }
 
-  // Where the chunk of each segment starts in the file, by the layout in docs/recordings.md.
+  // Where the chunk of each segment starts in the file, by the layout in docs/internals/formats.md.
   std::vector<std::size_t> segment_offsets() const {
     const std::string bytes = read_text(path);
     std::vector<std::size_t> offsets;
@@ -90,7 +90,7 @@ class Replay : public testing::Test {
   static std::size_t watch(ReplaySession& replay, double seconds, double frame = 0.01) {
     std::size_t impacts = 0;
     for (auto left = std::lround(seconds / frame); left > 0; --left) {
-      replay.note_camera({{20, 5, 3}}, true);
+      replay.on_camera({{20, 5, 3}}, true);
       replay.advance(frame);
       impacts += replay.listen().impacts.size();
     }

@@ -11,7 +11,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "common/core/stop_signal.h"
+#include "common/platform/stop_signal.h"
 #include "server/modes/race/race_values.h"
 #include "server/ops/store/best_laps.h"
 #include "server/ops/store/sqlite.h"
@@ -51,7 +51,7 @@ std::vector<BestLap> wait_for_stored_lap(Store& store, const BestLap& last) {
 pid_t run_in_child(const std::function<void()>& body) {
   const pid_t child = fork();
   if (child != 0) return child;
-  alarm(static_cast<unsigned>(kPatience.count()));
+  alarm(static_cast<unsigned>(kTestTimeout.count()));
   try {
     body();
   } catch (const std::exception& error) {
@@ -299,7 +299,7 @@ struct DragRace : MatchSession {
     Level level = plane_level(1, 0, 1024);
     level.name = "Strip";
     level.routes = {{.name = "strip", .points = {{-30, 0}, {120, 0}}, .width = 12}};
-    level.race = {"strip", 1, {{{0, 0}}, {{50, 0}}, {{100, 0}}}, {{{-10, 3}}, {{-10, -3}}}};
+    level.course = {"strip", 1, {{{0, 0}}, {{50, 0}}, {{100, 0}}}, {{{-10, 3}}, {{-10, -3}}}};
     return level;
   }
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
-#include "client/replica/workshop.h"
+#include "client/replica/tuning_client.h"
 #include "common/content/vehicle_fields.h"
 #include "common/vehicle/vehicle_look.h"
 #include "tests/net/fixtures.h"
@@ -22,10 +22,10 @@ SessionSetup with_token(const std::string& token = kToken) {
   return setup;
 }
 
-Workshop& show(Session& session, SessionClient& client, const std::string& token) {
-  client.replica->workshop().show_token(token);
+TuningClient& show(Session& session, SessionClient& client, const std::string& token) {
+  client.replica->tuning_client().show_token(token);
   session.run(1);
-  return client.replica->workshop();
+  return client.replica->tuning_client();
 }
 
 double& mass_in(VehicleEditBuffer& edits) {
@@ -74,15 +74,15 @@ TEST(Tuning, AnEditedMassIsWhatTheWheelsCarryOnTheServerAndEveryClient) {
   Session session(with_token());
   SessionClient& tuner = session.join(kRoughLink);
   SessionClient& other = session.join();
-  Workshop& workshop = show(session, tuner, kToken);
+  TuningClient& tuning_client = show(session, tuner, kToken);
   VehicleEditBuffer edits;
   edits.follow(load_vehicle("sedan"));
   mass_in(edits) = 1800;
   edits.commit();
-  edits.send_pending(workshop, tuner.id());
+  edits.send_pending(tuning_client, tuner.id());
   session.run(6);
 
-  EXPECT_FALSE(workshop.refusal());
+  EXPECT_FALSE(tuning_client.refusal());
   EXPECT_NEAR(load_on_wheels(session.world(), tuner.id()), 1800 * 9.81, 30);
   for (const SessionClient* client : {&tuner, &other}) {
     EXPECT_EQ(client->replica->world()->params(client->own().state.model).body.mass_kg, 1800);
@@ -96,10 +96,10 @@ TEST(Tuning, AWrongTokenOrNoneOnTheServerGivesNoAccess) {
         {"", "", "the server has no admin token"}}) {
     Session session(with_token(own));
     SessionClient& client = session.join();
-    Workshop& workshop = show(session, client, shown);
-    EXPECT_EQ(workshop.access(), Workshop::Access::kDenied);
-    EXPECT_EQ(workshop.refusal().value_or("").text(), reason);
-    EXPECT_FALSE(workshop.tune(client.id(), reference_car()));
+    TuningClient& tuning_client = show(session, client, shown);
+    EXPECT_EQ(tuning_client.access(), TuningClient::Access::kDenied);
+    EXPECT_EQ(tuning_client.refusal().value_or("").text(), reason);
+    EXPECT_FALSE(tuning_client.tune(client.id(), reference_car()));
   }
 }
 
@@ -122,14 +122,14 @@ TEST(Tuning, TuningWithoutTheTokenOrASecondGuessEndsTheConnection) {
 TEST(Tuning, TheServerRefusesWhatAFileCouldNotSayAndAnotherKind) {
   Session session(with_token());
   SessionClient& client = session.join();
-  Workshop& workshop = show(session, client, kToken);
+  TuningClient& tuning_client = show(session, client, kToken);
   VehicleParams weightless = load_vehicle("sedan");
   weightless.body.mass_kg = 0;
   for (const auto& [params, word] :
        {std::pair{weightless, "body.mass_kg"}, {load_vehicle("boat"), "kind"}}) {
-    ASSERT_TRUE(workshop.tune(client.id(), params));
+    ASSERT_TRUE(tuning_client.tune(client.id(), params));
     session.run(1);
-    const std::string refusal = workshop.refusal().value_or("").text();
+    const std::string refusal = tuning_client.refusal().value_or("").text();
     EXPECT_NE(refusal.find(word), std::string::npos) << refusal;
   }
   EXPECT_EQ(session.world().model_count(), 1U);
@@ -152,12 +152,12 @@ TEST(VehicleEditBuffer, AnUnsoundEditIsExplainedAndNotSent) {
 TEST(VehicleEditBuffer, ItsOwnEditComingBackKeepsALaterOneButAReloadedFileDoesNot) {
   Session session(with_token());
   SessionClient& client = session.join();
-  Workshop& workshop = show(session, client, kToken);
+  TuningClient& tuning_client = show(session, client, kToken);
   VehicleEditBuffer edits;
   edits.follow(load_vehicle("sedan"));
   mass_in(edits) = 1500;
   edits.commit();
-  edits.send_pending(workshop, client.id());
+  edits.send_pending(tuning_client, client.id());
   mass_in(edits) = 1600;
   session.run(2);
 
@@ -196,10 +196,10 @@ TEST(VehicleEditBuffer, AVehicleOfALocalGameIsSavedWithItsModel) {
   const auto file_told_to = [&](std::uint32_t host, const std::string& token) {
     SessionClient& client = session.connect("", {}, host);
     session.run(2);
-    Workshop& workshop = show(session, client, token);
-    workshop.ask_for_file(client.id());
+    TuningClient& tuning_client = show(session, client, token);
+    tuning_client.ask_for_file(client.id());
     session.run(1);
-    return workshop.file_of(client.id());
+    return tuning_client.file_of(client.id());
   };
   EXPECT_EQ(file_told_to(0xc0000207, kToken), "");
   EXPECT_EQ(file_told_to(kLoopback, "a guess"), "");

@@ -40,9 +40,9 @@ TEST(FourAtOnce, EachTireGivesThePlainCurvesForce) {
     const Quad2 slip{draw(8), draw(8)};
     const Quad speed = draw(30);
     Grips grips{};
-    find_grips(four_from(tires, 0), slip, speed, {1, 1}, grips);
+    find_grips(lanes_from(tires, 0), slip, speed, {1, 1}, grips);
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const Vec2 wanted = times(grips.stiffness, slip)[lane];
+      const Vec2 wanted = component_product(grips.stiffness, slip)[lane];
       const Vec2 limit = grips.limit[lane];
       const Vec2 force =
           wanted * (1 / std::max(1.0, std::hypot(wanted.x / limit.x, wanted.y / limit.y)));
@@ -116,7 +116,7 @@ TEST(FourAtOnce, ALargePileKeepsItsMomentumAndLosesItsClosingSpeed) {
   constexpr std::uint32_t kSide = 6;
   Rig rig(reference_car());
   const VehicleState model = rig.state();
-  const Vec3 pitch = rig.world.outline(model.model).chassis.half_size() * 2;
+  const Vec3 pitch = rig.world.spec(model.model).chassis.half_size() * 2;
   Random random(4);
   Vec3 momentum;
   for (std::uint32_t i = 0; i < kSide * kSide; ++i) {

@@ -8,7 +8,7 @@
 #include "common/core/random.h"
 #include "common/core/scalar.h"
 #include "common/core/vectorized.h"
-#include "common/core/workers.h"
+#include "common/platform/task_scheduler.h"
 #include "proto/archive/state_hash.h"
 #include "tests/support/allocations/allocations.h"
 #include "tests/support/process/process.h"
@@ -24,7 +24,7 @@ World crowd(int threads) {
   for (float& height : level.terrain.heights) height = static_cast<float>(random.between(0, 0.1));
   add_box(level.scenery, {{-60, 40, 0}, {60, 41, 2}});
   World world(std::make_shared<const Level>(std::move(level)));
-  world.set_workers(std::make_shared<Workers>(threads));
+  world.set_workers(std::make_shared<TaskScheduler>(threads));
   for (const std::string& name : shipped_vehicles()) world.add_model(load_vehicle(name));
   for (std::uint32_t i = 0; i < 144; ++i) {
     const VehicleId id{i + 1};
@@ -74,12 +74,12 @@ TEST(SameBits, AnyNumberOfThreadsGivesTheSameStatesAndEvents) {
 TEST(SameBits, ARunOnAvx2ReplaysExactlyOnBaselineInstructions) {
   if (!uses_avx2()) GTEST_SKIP() << "this processor has only the one path";
   const TemporaryDirectory folder;
-  const Finished recorded =
+  const ProcessResult recorded =
       run_to_end("switchback-server",
                  {"--bind", "127.0.0.1", "--port", "0", "--state-dir", folder.path(), "--ai", "24",
                   "--fast", "--seconds", "20", "--record", folder.path("run.sbrec")});
   ASSERT_EQ(recorded.status, 0) << recorded.errors;
-  const Finished verified =
+  const ProcessResult verified =
       run_to_end("switchback-lab", {"replay", folder.path("run.sbrec"), "--verify"},
                  {{"SWITCHBACK_VECTORS", "baseline"}});
   EXPECT_EQ(verified.status, 0) << verified.output << verified.errors;

@@ -20,7 +20,7 @@ class CorrectionTrails {
     double time = 0;
     Vec3 shown;
     Vec3 truth;
-    Band band = Band::kIgnore;
+    CorrectionBand band = CorrectionBand::kIgnore;
   };
 
   // After each tick. Only simulated vehicles have trails, since the rest are shown in the past.

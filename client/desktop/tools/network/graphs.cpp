@@ -18,7 +18,7 @@ constexpr double kAveraged = 1;  // s, for the figure over a graph
 constexpr ImU32 kLineColor = IM_COL32(150, 232, 160, 255);
 constexpr ImU32 kScaleColor = IM_COL32(200, 210, 224, 220);
 
-ImU32 band_im_color(Band band, int opacity = 255) {
+ImU32 band_im_color(CorrectionBand band, int opacity = 255) {
   const Color color = band_color(band);
   return IM_COL32(color.red, color.green, color.blue, opacity);
 }
@@ -45,20 +45,20 @@ std::string text_of(const std::optional<double>& value, Unit unit) {
 void draw_error(const Samples& samples) {
   const StripChart chart(samples, kErrorAxis, {ui::compact::column_width(1), kErrorHeight});
   const Series edge = [](const NetworkSample&) { return std::nullopt; };
-  chart.shade(edge, &NetworkSample::ignore_gap, band_im_color(Band::kIgnore, 44));
+  chart.shade(edge, &NetworkSample::ignore_gap, band_im_color(CorrectionBand::kIgnore, 44));
   chart.shade(&NetworkSample::ignore_gap, &NetworkSample::teleport_gap,
-              band_im_color(Band::kBlend, 20));
-  chart.shade(&NetworkSample::teleport_gap, edge, band_im_color(Band::kTeleport, 44));
+              band_im_color(CorrectionBand::kBlend, 20));
+  chart.shade(&NetworkSample::teleport_gap, edge, band_im_color(CorrectionBand::kTeleport, 44));
   chart.bars(&NetworkSample::error,
              [](const NetworkSample& each) { return band_im_color(each.band, 215); });
-  chart.line(&NetworkSample::ignore_gap, band_im_color(Band::kIgnore), 1);
-  chart.line(&NetworkSample::teleport_gap, band_im_color(Band::kTeleport), 1);
+  chart.line(&NetworkSample::ignore_gap, band_im_color(CorrectionBand::kIgnore), 1);
+  chart.line(&NetworkSample::teleport_gap, band_im_color(CorrectionBand::kTeleport), 1);
   chart.line(&NetworkSample::near_error, ui::kTextColor, 1.2F);
   const NetworkSample& last = samples.back();
   chart.label(last.teleport_gap, with_unit(last.teleport_gap, Unit::kLength),
-              band_im_color(Band::kTeleport));
+              band_im_color(CorrectionBand::kTeleport));
   chart.label(last.ignore_gap, with_unit(last.ignore_gap, Unit::kLength),
-              band_im_color(Band::kIgnore));
+              band_im_color(CorrectionBand::kIgnore));
   chart.heading(
       ui::tr("network.error"),
       ui::tr("network.errors",
@@ -68,10 +68,10 @@ void draw_error(const Samples& samples) {
 
 void draw_counts(const NetworkHistory& history) {
   const float width = ui::compact::column_width(3);
-  for (const auto& [band, name] : {std::pair{Band::kIgnore, ui::tr("network.ignored")},
-                                   {Band::kBlend, ui::tr("network.blended")},
-                                   {Band::kTeleport, ui::tr("network.teleported")}}) {
-    if (band != Band::kIgnore) ImGui::SameLine();
+  for (const auto& [band, name] : {std::pair{CorrectionBand::kIgnore, ui::tr("network.ignored")},
+                                   {CorrectionBand::kBlend, ui::tr("network.blended")},
+                                   {CorrectionBand::kTeleport, ui::tr("network.teleported")}}) {
+    if (band != CorrectionBand::kIgnore) ImGui::SameLine();
     ImGui::Dummy({width, 14});
     const ImVec2 at{ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + 7};
     ImGui::GetWindowDrawList()->AddCircleFilled({at.x + 4, at.y}, 4, band_im_color(band));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "client/replica/correction.h"
+#include "client/replica/correction_rule.h"
 
 namespace switchback::desktop::network {
 namespace {

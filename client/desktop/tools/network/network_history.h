@@ -16,8 +16,8 @@ struct NetworkSample {
   // In meters: the followed vehicle's, and the largest among the others near it.
   std::optional<double> error;
   std::optional<double> near_error;
-  Band band = Band::kIgnore;  // the followed vehicle's worst
-  double ignore_gap = 0;      // the thresholds then, for that vehicle's speed
+  CorrectionBand band = CorrectionBand::kIgnore;  // the followed vehicle's worst
+  double ignore_gap = 0;                          // the thresholds then, for that vehicle's speed
   double teleport_gap = 0;
   std::optional<double> rtt_ms;
   std::optional<double> slack_ms;
@@ -39,7 +39,7 @@ class NetworkHistory {
   const std::deque<NetworkSample>& samples() const { return samples_; }
   // Of the followed vehicle's updates. Unlike the replica's counts, these also rise while
   // corrections are only drawn.
-  std::uint64_t count(Band band) const { return counts_[static_cast<std::size_t>(band)]; }
+  std::uint64_t count(CorrectionBand band) const { return counts_[static_cast<std::size_t>(band)]; }
 
  private:
   struct Totals {

@@ -37,7 +37,7 @@ class NetworkView final : public Tool {
     if (!next_link_) next_link_.emplace();
   }
 
-  void perform(Action action, ClientSession& session) override {
+  void on_action(Action action, ClientSession& session) override {
     CorrectionSettings& correction = session.replica().correction();
     if (action == Action::kToggleGhosts) correction.draw_only = !correction.draw_only;
     if (action == Action::kSwitchCorrection) {
@@ -48,7 +48,7 @@ class NetworkView final : public Tool {
     if (action == Action::kToggleNetwork) open_ = !open_;
   }
 
-  void note_tick(ClientSession& session) override {
+  void on_tick(ClientSession& session) override {
     Replica& replica = session.replica();
     replica.correction().ghosts = open_ ? overlays_.ghosts : GhostKind::kNone;
     history_.on_tick(replica, session.followed_vehicle());
@@ -62,7 +62,7 @@ class NetworkView final : public Tool {
     // A ghost that agrees with its vehicle would only paint over it.
     if (!drawn && overlays_.ghosts == GhostKind::kPresent) {
       std::erase_if(scene.ghosts, [](const MeshInstance& instance) {
-        return instance.tint == band_color(Band::kIgnore);
+        return instance.tint == band_color(CorrectionBand::kIgnore);
       });
     }
   }

@@ -5,26 +5,26 @@
 namespace switchback::desktop::physics {
 namespace {
 
-void add_line(SketchKind kind, std::span<const Vec3> points, Figure& figure) {
+void add_line(AiDebugLineKind kind, std::span<const Vec3> points, Figure& figure) {
   switch (kind) {
-    case SketchKind::kPath:
+    case AiDebugLineKind::kPath:
       figure.add_polyline(Layer::kPaths, points);
       break;
-    case SketchKind::kAim:
+    case AiDebugLineKind::kAim:
       figure.add_polyline(Layer::kPaths, points, Emphasis::kFaint);
       figure.dots.push_back({Layer::kPaths, points.back()});
       break;
-    case SketchKind::kProbe:
+    case AiDebugLineKind::kProbe:
       figure.add_polyline(Layer::kProbes, points);
       break;
-    case SketchKind::kProbeHit:
+    case AiDebugLineKind::kProbeHit:
       figure.add_polyline(Layer::kProbes, points, Emphasis::kAlarm);
       figure.dots.push_back({Layer::kProbes, points.back(), Emphasis::kAlarm});
       break;
-    case SketchKind::kSight:
+    case AiDebugLineKind::kSight:
       figure.add_polyline(Layer::kSight, points);
       break;
-    case SketchKind::kTurningCircle:
+    case AiDebugLineKind::kTurningCircle:
       const double radius = distance(points[0], points[1]);
       figure.add_ellipse(Layer::kTurningCircles, points[0], kForward * radius, kLeft * radius);
       break;
@@ -33,8 +33,8 @@ void add_line(SketchKind kind, std::span<const Vec3> points, Figure& figure) {
 
 }  // namespace
 
-void add_ai_drawing(const Sketch& sketch, const PoseOf& pose_of, Figure& figure) {
-  for (const SketchLine& line : sketch.lines) {
+void add_ai_drawing(const AiDebugDraw& sketch, const PoseOf& pose_of, Figure& figure) {
+  for (const AiDebugLine& line : sketch.lines) {
     const std::optional<Pose> pose = line.vehicle == kNoVehicle ? Pose{} : pose_of(line.vehicle);
     if (!pose || line.points.size() < 2) continue;
     const Frame level{pose->position,
@@ -45,7 +45,7 @@ void add_ai_drawing(const Sketch& sketch, const PoseOf& pose_of, Figure& figure)
     add_line(line.kind, points, figure);
   }
   // A post is as tall as its rating, and one that is chosen has a ring.
-  for (const SketchPost& post : sketch.posts) {
+  for (const AiDebugPost& post : sketch.posts) {
     const Vec3 foot{post.at[0], post.at[1], post.at[2]};
     const Vec3 top = foot + kUp * (2.0 * post.rating);
     figure.lines.push_back({Layer::kPosts, foot, top});

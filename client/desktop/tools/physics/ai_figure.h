@@ -5,13 +5,13 @@
 #include <optional>
 
 #include "client/desktop/tools/physics/figure.h"
-#include "proto/messages/sketch.h"
+#include "proto/messages/ai_debug_draw.h"
 
 namespace switchback::desktop::physics {
 
 // Nothing for a vehicle that is not shown, whose lines are then left out.
 using PoseOf = std::function<std::optional<Pose>(VehicleId)>;
 
-void add_ai_drawing(const Sketch& sketch, const PoseOf& pose_of, Figure& figure);
+void add_ai_drawing(const AiDebugDraw& sketch, const PoseOf& pose_of, Figure& figure);
 
 }  // namespace switchback::desktop::physics

@@ -95,7 +95,7 @@ ImU32 layer_color(Layer layer, Emphasis emphasis) {
                                                     {255, 225, 245},
                                                     {255, 150, 70}}};
   if (emphasis == Emphasis::kAlarm) return ui::kAlarm;
-  const ImU32 color = ui::ink_of(kColors[static_cast<std::size_t>(layer)]);
+  const ImU32 color = ui::to_im_color(kColors[static_cast<std::size_t>(layer)]);
   if (emphasis == Emphasis::kPlain) return color;
   return (color & ~IM_COL32_A_MASK) | (kFaintAlpha << IM_COL32_A_SHIFT);
 }

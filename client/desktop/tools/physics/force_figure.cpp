@@ -14,7 +14,7 @@ constexpr double kShortestLoad = 0.6;  // m of arrow, for a wheel of a small veh
 
 // Among how many arrows its weight is divided. A rotor has one, which may be longer.
 double support_count(const VehicleModel& model) {
-  if (model.outline().habitat == Habitat::kAir) return 3;
+  if (model.spec().domain == MovementDomain::kAir) return 3;
   const std::size_t wheels = model.resting_probes().size();
   return wheels > 0 ? static_cast<double>(wheels) : kFloatsUnderAHull;
 }
@@ -29,7 +29,7 @@ double grip_usage(const WheelTelemetry& wheel, double dt) {
 
 double force_scale(const VehicleModel& model, int zoom) {
   const double load = model.body().mass * kGravity / support_count(model);
-  const double wanted = load / std::max(model.outline().radius / 3.5, kShortestLoad);
+  const double wanted = load / std::max(model.spec().radius / 3.5, kShortestLoad);
   // The series has three steps to a decade, which are nearly even in the logarithm.
   const double step = std::round(3 * std::log10(wanted)) - zoom;
   const double decade = std::floor(step / 3);

@@ -7,7 +7,7 @@
 #include "client/desktop/tools/physics/figure_painter.h"
 #include "client/desktop/tools/physics/force_figure.h"
 #include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::physics {
 namespace {
@@ -65,7 +65,7 @@ void draw_circle(ImVec2 center, float reach, double units, const WheelTelemetry&
   const Vec2 force = tire_force(wheel, dt);
   list.AddLine(center, place({force.x, 0}), layer_color(Layer::kDrive), 2);
   list.AddLine(center, place({0, force.y}), layer_color(Layer::kSide), 2);
-  list.AddCircleFilled(place(force), 3, ui::kInk);
+  list.AddCircleFilled(place(force), 3, ui::kTextColor);
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ void draw_friction_card(ImVec2 corner, const VehicleTrace& vehicle, double dt) {
   ui::draw_panel({corner.x, top - kTitleHeight}, {corner.x + kFrictionCardWidth, corner.y});
   ui::draw_text(ui::Font::kSmall,
                 {corner.x + kFrictionCardWidth / 2, top + kCardPadding - kTitleHeight / 2}, 0.5F,
-                ui::kFaintInk, ui::tr("physics.circles"));
+                ui::kFaintColor, ui::tr("physics.circles"));
 
   double largest =
       kUsualGrip * vehicle.model->body().mass * kGravity / static_cast<double>(wheels.size());

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/words.h"
+#include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::physics {
 namespace {
@@ -44,7 +44,7 @@ bool draw_switch(int place, const std::string& name, ImU32 color, bool is_on) {
   const ImVec2 swatch{at.x + 8, at.y + kRowHeight / 2};
   if (is_on) list.AddCircleFilled(swatch, 4.5F, color);
   if (!is_on) list.AddCircle(swatch, 4, color);
-  list.AddText({at.x + 17, swatch.y - ImGui::GetFontSize() / 2}, is_on ? ui::kInk : kOffColor,
+  list.AddText({at.x + 17, swatch.y - ImGui::GetFontSize() / 2}, is_on ? ui::kTextColor : kOffColor,
                name.c_str());
   return clicked;
 }
@@ -87,7 +87,7 @@ std::optional<float> draw_legend(ImVec2 corner, double scale, bool ai_refused,
   if (ai_refused) {
     ImGui::SameLine(0, 4);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 2);
-    ui::paragraph(ui::tr("physics.ai_refused"), ui::kFaintInk, ui::Font::kSmall);
+    ui::paragraph(ui::tr("physics.ai_refused"), ui::kFaintColor, ui::Font::kSmall);
   }
 
   std::optional<float> top;

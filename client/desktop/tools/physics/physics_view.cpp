@@ -1,7 +1,7 @@
 // Shows the forces, contacts and shapes of the simulation, and the plans of the server's AI.
 #include <algorithm>
 
-#include "client/desktop/session.h"
+#include "client/desktop/session/client_session.h"
 #include "client/desktop/tools/physics/ai_figure.h"
 #include "client/desktop/tools/physics/force_figure.h"
 #include "client/desktop/tools/physics/friction_card.h"
@@ -10,9 +10,9 @@
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/words.h"
-#include "client/replica/workshop.h"
-#include "common/core/log.h"
+#include "client/desktop/ui/translation.h"
+#include "client/replica/tuning_client.h"
+#include "common/platform/log.h"
 #include "common/sim/world.h"
 
 namespace switchback::desktop::physics {
@@ -28,11 +28,11 @@ constexpr float kRoomForTuning = 400 + ui::kMargin + kCardGap;
 constexpr float kHintsHeight = 38;
 
 // Where the row of key hints ends, or a little past it. The seat, bindings and language move it.
-float end_of_hints(const Post& post) {
+float end_of_hints(const SeatControls& post) {
   constexpr float kSpacing = 22;
   float end = ui::kMargin + kSpacing;
-  for (const KeyHint& hint : hints_for(post)) {
-    std::string text = ui::tr(hint.does);
+  for (const KeyHint& hint : key_hints_of(post)) {
+    std::string text = ui::tr(hint.label);
     for (const Action key : hint.keys) text += " " + ui::key_name(key);
     end += ui::text_size(ui::Font::kSmall, text).x + kSpacing;
   }
@@ -40,8 +40,9 @@ float end_of_hints(const Post& post) {
 }
 
 // The followed vehicle, or else the one nearest to the eye. Null if none is shown.
-const ShownVehicle* focus_of(const Session& session, const Vec3& eye) {
-  if (const ShownVehicle* subject = session.replica().find(session.subject())) return subject;
+const ShownVehicle* focus_of(const ClientSession& session, const Vec3& eye) {
+  if (const ShownVehicle* subject = session.replica().find(session.followed_vehicle()))
+    return subject;
   const auto shown = session.replica().vehicles();
   const auto nearest = std::ranges::min_element(
       shown, {}, [&](const ShownVehicle& each) { return distance(each.state.body.position, eye); });
@@ -75,19 +76,19 @@ class PhysicsView final : public Tool {
  public:
   explicit PhysicsView(bool open) : open_(open) {}
 
-  void perform(Action action, Session& /*session*/) override {
+  void on_action(Action action, ClientSession& /*session*/) override {
     if (action != Action::kTogglePhysics) return;
     open_ = !open_;
     log::info("the physics view is {}", open_ ? "open" : "closed");
   }
 
-  void note_tick(Session& session) override {
+  void on_tick(ClientSession& session) override {
     // The layers from the paths on are the server's.
-    session.replica().workshop().want_sketches(
+    session.replica().tuning_client().want_debug_draw(
         open_ && (switches_.layers >> number_of(Layer::kPaths)).any());
   }
 
-  void draw(Session& session, const View& view) override {
+  void draw(ClientSession& session, const View& view) override {
     if (!open_ || session.replica().world() == nullptr) return;
     const Replica& replica = session.replica();
     const ShownVehicle* focus = focus_of(session, view.eye.origin);
@@ -101,7 +102,7 @@ class PhysicsView final : public Tool {
     const double scale = followed != nullptr ? force_scale(*followed->model, switches_.zoom) : 0;
 
     Figure figure;
-    const std::optional<Sketch>& sketch = replica.workshop().sketch();
+    const std::optional<AiDebugDraw>& sketch = replica.tuning_client().debug_draw();
     if (sketch)
       add_ai_drawing(*sketch, [&](VehicleId id) { return drawn_pose(replica, id); }, figure);
     if (followed != nullptr && switches_.shows(Layer::kShapes)) {
@@ -116,7 +117,8 @@ class PhysicsView final : public Tool {
       figure.add_moved(own, vehicle.frame, drawn_pose(replica, vehicle.id).value().frame());
     }
     paint_figure(figure, switches_.layers, view);
-    draw_cards(followed, dt, scale, sketch && !sketch->allowed, end_of_hints(session.post()));
+    draw_cards(followed, dt, scale, sketch && !sketch->allowed,
+               end_of_hints(session.seat_controls()));
   }
 
  private:

@@ -11,7 +11,7 @@
 #include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
-#include "client/replica/workshop.h"
+#include "client/replica/tuning_client.h"
 #include "common/content/text/text_file.h"
 #include "common/platform/file_system.h"
 #include "common/platform/log.h"
@@ -24,7 +24,7 @@ constexpr float kDialRoom = 215;     // below the panel
 constexpr float kLeastHeight = 320;  // which covers the dial in the smallest window
 constexpr std::size_t kMostProblems = 3;
 
-using Access = Workshop::Access;
+using Access = TuningClient::Access;
 
 class TuningPanel final : public Tool {
  public:
@@ -32,20 +32,20 @@ class TuningPanel final : public Tool {
 
   void draw(ClientSession& session, const View& /*view*/) override {
     Replica& replica = session.replica();
-    Workshop& workshop = replica.workshop();
+    TuningClient& tuning_client = replica.tuning_client();
     const ShownVehicle* vehicle = replica.find(session.followed_vehicle());
     if (vehicle == nullptr) return;
     if (replica.resume_token() != connection_) reset_edits(replica.resume_token());
     if (options_.panels.contains(Panel::kTuning)) {
       // It stays here until it is needed.
-      if (!options_.admin_token.empty()) workshop.show_token(options_.admin_token);
+      if (!options_.admin_token.empty()) tuning_client.show_token(options_.admin_token);
       follow(replica, vehicle->state);
-      source_ = workshop.file_of(vehicle_);
-      draw_window(workshop);
+      source_ = tuning_client.file_of(vehicle_);
+      draw_window(tuning_client);
     }
     // Each change is a new model for every client, so a drag counts once, when it ends.
     if (!ImGui::IsAnyItemActive()) commit();
-    if (vehicle->state.id == vehicle_) edits_.send_pending(workshop, vehicle_);
+    if (vehicle->state.id == vehicle_) edits_.send_pending(tuning_client, vehicle_);
   }
 
  private:
@@ -65,13 +65,13 @@ class TuningPanel final : public Tool {
 
   void follow(Replica& replica, const VehicleState& vehicle) {
     if (vehicle.id == vehicle_ && vehicle.model == model_) return;
-    replica.workshop().ask_for_file(vehicle.id);
+    replica.tuning_client().ask_for_file(vehicle.id);
     vehicle_ = vehicle.id;
     model_ = vehicle.model;
     edits_.follow(replica.world()->params(model_));
   }
 
-  void draw_window(const Workshop& workshop) {
+  void draw_window(const TuningClient& tuning_client) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x - ui::kMargin, ui::kMargin}, ImGuiCond_Always, {1, 0});
     ImGui::SetNextWindowSize(
@@ -80,9 +80,9 @@ class TuningPanel final : public Tool {
     ImGui::Begin("tuning", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
                      ImGuiWindowFlags_NoFocusOnAppearing);
-    const bool read_only = workshop.access() != Access::kGranted;
+    const bool read_only = tuning_client.access() != Access::kGranted;
     draw_header(read_only);
-    draw_status(workshop);
+    draw_status(tuning_client);
     ImGui::SetNextItemWidth(-1);
     ImGui::InputTextWithHint("##filter", ui::tr("tuning.filter").c_str(), filter_.data(),
                              filter_.size());
@@ -107,7 +107,7 @@ class TuningPanel final : public Tool {
     ImGui::EndDisabled();
   }
 
-  void draw_status(const Workshop& workshop) const {
+  void draw_status(const TuningClient& tuning_client) const {
     const auto say = [](const std::string& text, ImU32 color) {
       ui::paragraph(text, color, ui::Font::kSmall);
     };
@@ -118,12 +118,13 @@ class TuningPanel final : public Tool {
       }
     } else if (!saved_.empty()) {
       say(saved_, ui::kAccent);
-    } else if (workshop.refusal()) {
-      say(ui::tr("tuning.refused", reason_text(ui::catalog(), {}, *workshop.refusal())),
+    } else if (tuning_client.refusal()) {
+      say(ui::tr("tuning.refused", reason_text(ui::catalog(), {}, *tuning_client.refusal())),
           ui::kAlarm);
-    } else if (workshop.access() == Access::kUnasked) {
+    } else if (tuning_client.access() == Access::kUnasked) {
       say(ui::tr("tuning.no_token"), ui::kFaintColor);
-    } else if (workshop.access() == Access::kAsked || workshop.waiting() || edits_.unsent()) {
+    } else if (tuning_client.access() == Access::kAsked || tuning_client.waiting() ||
+               edits_.unsent()) {
       say(ui::tr("tuning.waiting"), ui::kFaintColor);
     } else {
       say(ui::tr("tuning.hint"), ui::kFaintColor);

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "client/replica/workshop.h"
+#include "client/replica/tuning_client.h"
 #include "common/content/load.h"
 #include "common/content/vehicle_fields.h"
 #include "common/content/vehicle_file.h"
@@ -87,8 +87,8 @@ void VehicleEditBuffer::revert() {
   commit();
 }
 
-void VehicleEditBuffer::send_pending(Workshop& workshop, VehicleId vehicle) {
-  if (!pending_ || !workshop.tune(vehicle, *pending_)) return;
+void VehicleEditBuffer::send_pending(TuningClient& tuning_client, VehicleId vehicle) {
+  if (!pending_ || !tuning_client.tune(vehicle, *pending_)) return;
   known_.push_back(hash_of(vehicle_fields(*pending_)));
   pending_.reset();
 }

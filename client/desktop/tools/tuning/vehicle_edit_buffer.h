@@ -9,7 +9,7 @@
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
-class Workshop;
+class TuningClient;
 }
 
 namespace switchback::desktop {
@@ -25,7 +25,7 @@ class VehicleEditBuffer {
   void commit();
   // To what it last took.
   void revert();
-  void send_pending(Workshop& workshop, VehicleId vehicle);
+  void send_pending(TuningClient& tuning_client, VehicleId vehicle);
 
   bool edited() const { return edited_; }
   bool unsent() const { return pending_.has_value(); }

@@ -48,14 +48,14 @@ void Boat::apply_planing_lift(StepContext& step) const {
     if (wet <= 0) continue;
     const double lift = rate * step.dt * std::max(0.0, wet - rising * step.dt) *
                         saturate(step.world_up.z) /
-                        (1 + rate * square(step.dt) * count * step.body.mobility(at, kUp));
+                        (1 + rate * square(step.dt) * count * step.body.inverse_mass_at(at, kUp));
     step.push(step.world_up * lift, at);
     step.push(kForward * (-kPlaningSlope * lift));
   }
 }
 
-Outline Boat::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = bare_body_spec(body);
+VehicleSpec Boat::spec(const Params& params, const BodyParams& body) const {
+  VehicleSpec spec = bare_body_spec(body);
   const PropellerParams& propeller = params.propeller;
   // Thrust (1 - v / pitch speed) = k v² + the drag of the lift, solved for v. A hull that planes is
   // the less wet for it.
@@ -66,16 +66,16 @@ Outline Boat::outline(const Params& params, const BodyParams& body) const {
   for (int i = 0; i < 8; ++i) {
     const double wet =
         weight / (weight + kWaterDensity / 2 * params.planing_area_m2 * square(speed));
-    const double area = 2 * outline.chassis.half_size().y * draft_ * wet;
+    const double area = 2 * spec.chassis.half_size().y * draft_ * wet;
     const double drag = kWaterDensity / 2 * body.water_drag.x * area / thrust;
     const double spare = saturate(1 - kPlaningSlope * weight * (1 - wet) / thrust);
     speed = 2 * spare / (fade + std::sqrt(fade * fade + 4 * drag * spare));
   }
-  outline.top_speed = std::min(speed, body.max_speed_mps);
-  outline.habitat = Habitat::kWater;
-  outline.locomotion = Locomotion::kPropeller;
-  outline.thrust = {propeller.thrust_n, propeller.reverse_share * propeller.thrust_n};
-  return outline;
+  spec.top_speed = std::min(speed, body.max_speed_mps);
+  spec.domain = MovementDomain::kWater;
+  spec.locomotion = Locomotion::kPropeller;
+  spec.thrust = {propeller.thrust_n, propeller.reverse_share * propeller.thrust_n};
+  return spec;
 }
 
 VehicleReadout Boat::readout(const Params& params, const ReadoutContext& context) {
@@ -124,8 +124,9 @@ void Boat::step(State& state, StepContext& step) const {
   const double crossing = dot({stream, flow.y, 0}, face);
   const double damper =
       wet * kWaterDensity / 2 * rudder.area_m2 * kRudderLift * std::abs(stream) * step.dt;
-  step.push(face * (-damper * crossing / (1 + damper * step.body.mobility(propeller_, face))),
-            propeller_);
+  step.push(
+      face * (-damper * crossing / (1 + damper * step.body.inverse_mass_at(propeller_, face))),
+      propeller_);
 }
 
 }  // namespace switchback

@@ -13,7 +13,7 @@ class Boat : public KindDefaults<BoatParams> {
 
   Boat(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const Params& params, const BodyParams& body) const;
+  VehicleSpec spec(const Params& params, const BodyParams& body) const;
   static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   void step(State& state, StepContext& step) const;
 

@@ -43,16 +43,15 @@ void Helicopter::check(const Params& params, const VehicleParams& whole, Problem
 Helicopter::Helicopter(const Params& params, const VehicleParams& whole)
     : KindOnWheels(build_supports(whole.body, params.supports)), params_(params) {}
 
-Outline Helicopter::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = spec_on_wheels(body, wheels_);
+VehicleSpec Helicopter::spec(const Params& params, const BodyParams& body) const {
+  VehicleSpec spec = spec_on_wheels(body, wheels_);
   const RotorParams& rotor = params.rotor;
-  outline.grip = rotor.gravity_scale * trig::tan(radians(rotor.max_tilt_deg));
-  outline.top_speed =
-      std::min(outline.grip * kGravity / (rotor.drag_per_s.x + 1e-9), body.max_speed_mps);
-  outline.habitat = Habitat::kAir;
-  outline.locomotion = Locomotion::kRotor;
-  outline.downwash = {.radius = 0.7 * rotor.radius_m, .reach = 3 * rotor.radius_m};
-  return outline;
+  spec.grip = rotor.gravity_scale * trig::tan(radians(rotor.max_tilt_deg));
+  spec.top_speed = std::min(spec.grip * kGravity / (rotor.drag_per_s.x + 1e-9), body.max_speed_mps);
+  spec.domain = MovementDomain::kAir;
+  spec.locomotion = Locomotion::kRotor;
+  spec.downwash = {.radius = 0.7 * rotor.radius_m, .reach = 3 * rotor.radius_m};
+  return spec;
 }
 
 VehicleReadout Helicopter::readout(const Params& params, const ReadoutContext& context) {
@@ -120,8 +119,8 @@ void Helicopter::step(State& state, StepContext& step) const {
   const Vec3 left = normalized(cross(step.world_up, kForward), kLeft);
   const Basis level{cross(left, step.world_up), left, step.world_up};
   const Vec3 rate = rotor.drag_per_s * (power * step.dt);
-  velocity = level.to_world(
-      times(level.to_local(velocity), {1 / (1 + rate.x), 1 / (1 + rate.y), 1 / (1 + rate.z)}));
+  velocity = level.to_world(component_product(
+      level.to_local(velocity), {1 / (1 + rate.x), 1 / (1 + rate.y), 1 / (1 + rate.z)}));
   if (!landed) hold_attitude(power, step);
 
   solve_supports(wheels_, params_.supports.friction, state.wheels, step);

@@ -12,7 +12,7 @@ class Helicopter : public KindOnWheels<HelicopterParams> {
 
   Helicopter(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const Params& params, const BodyParams& body) const;
+  VehicleSpec spec(const Params& params, const BodyParams& body) const;
   static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   State state_at(double speed) const;
   void step(State& state, StepContext& step) const;

@@ -15,18 +15,18 @@ Hovercraft::Hovercraft(const Params& params, const VehicleParams& whole)
   for (Wheel& support : wheels_) support.probe.rides_on_water = true;
 }
 
-Outline Hovercraft::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = spec_on_wheels(body, wheels_);
+VehicleSpec Hovercraft::spec(const Params& params, const BodyParams& body) const {
+  VehicleSpec spec = spec_on_wheels(body, wheels_);
   const FanParams& fans = params.fans;
-  outline.top_speed =
+  spec.top_speed =
       std::min(fans.thrust_n / (body.mass_kg * fans.damping_per_s.x + 1e-9), body.max_speed_mps);
-  outline.grip = fans.thrust_n / (body.mass_kg * kGravity);
-  outline.habitat = Habitat::kLandAndWater;
-  outline.float_height = outline.rest_height;
-  outline.locomotion = Locomotion::kFans;
-  outline.thrust = {fans.thrust_n, fans.reverse_share * fans.thrust_n, fans.strafe_n};
-  outline.downwash = {.radius = outline.chassis.half_size().y, .reach = 1};
-  return outline;
+  spec.grip = fans.thrust_n / (body.mass_kg * kGravity);
+  spec.domain = MovementDomain::kLandAndWater;
+  spec.float_height = spec.rest_height;
+  spec.locomotion = Locomotion::kFans;
+  spec.thrust = {fans.thrust_n, fans.reverse_share * fans.thrust_n, fans.strafe_n};
+  spec.downwash = {.radius = spec.chassis.half_size().y, .reach = 1};
+  return spec;
 }
 
 VehicleReadout Hovercraft::readout(const Params& /*params*/, const ReadoutContext& context) {

@@ -11,11 +11,11 @@ class LooseBody : public KindDefaults<LooseParams> {
   static constexpr std::optional<SeatRole> kDefaultSeat{};
 
   LooseBody(const Params& /*params*/, const VehicleParams& /*whole*/) {}
-  static Outline outline(const Params& params, const BodyParams& body) {
-    Outline outline = bare_body_spec(body);
-    outline.shape = params.shape;
-    outline.is_prop = true;
-    return outline;
+  static VehicleSpec spec(const Params& params, const BodyParams& body) {
+    VehicleSpec spec = bare_body_spec(body);
+    spec.shape = params.shape;
+    spec.is_prop = true;
+    return spec;
   }
 };
 

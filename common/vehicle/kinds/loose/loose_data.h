@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "common/core/field.h"
-#include "common/vehicle/outline.h"
 #include "common/vehicle/parts/part_states.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 

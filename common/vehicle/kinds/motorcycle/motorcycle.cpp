@@ -15,7 +15,7 @@ constexpr double kFallAngleMargin = radians(25);  // beyond the greatest lean, t
 // At speed, full steering asks only for the turn that the greatest lean can balance:
 // curvature = g tan(lean) / v². Leaning sharpens a wheel's steering by 1 / cos(lean).
 WheeledParams with_lean_limit(const MotorcycleParams& params) {
-  WheeledParams wheeled = params.wheeled;
+  WheeledParams wheeled = params.base;
   const auto [rear, front] = std::ranges::minmax(wheeled.axles, {}, &AxleParams::x_m);
   const double reach =
       (front.x_m - rear.x_m) * kGravity * trig::sin(radians(params.lean.max_angle_deg));
@@ -56,32 +56,33 @@ void keep_within_grip(const Vec3& swing, double grip, StepContext& step) {
 }  // namespace
 
 void Motorcycle::check(const Params& params, const VehicleParams& whole, Problems& problems) {
-  Wheeled::check(params.wheeled, whole, problems);
-  const std::vector<AxleParams>& axles = params.wheeled.axles;
+  Wheeled::check(params.base, whole, problems);
+  const std::vector<AxleParams>& axles = params.base.axles;
   if (axles.size() != 2 || axles[0].track_m != 0 || axles[1].track_m != 0) {
     problems.push_back({"axle", "a motorcycle has two [[axle]] tables, each with track_m = 0"});
   }
 }
 
-void Motorcycle::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
-  Wheeled::doubt(params.wheeled, whole, doubts);
+void Motorcycle::check_plausibility(const Params& params, const VehicleParams& whole,
+                                    Problems& warnings) {
+  Wheeled::check_plausibility(params.base, whole, warnings);
 }
 
 Motorcycle::Motorcycle(const Params& params, const VehicleParams& whole)
     : wheeled_(with_lean_limit(params), whole, true),
       lean_(params.lean),
       height_(-to_body_frame(whole.body, {}).z),
-      grip_(wheeled_.outline(params.wheeled, whole.body).grip) {}
+      grip_(wheeled_.spec(params.base, whole.body).grip) {}
 
-Outline Motorcycle::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = wheeled_.outline(params.wheeled, body);
-  outline.grip = std::min(outline.grip, trig::tan(radians(lean_.max_angle_deg)));
-  outline.locomotion = Locomotion::kLeaningWheels;
-  return outline;
+VehicleSpec Motorcycle::spec(const Params& params, const BodyParams& body) const {
+  VehicleSpec spec = wheeled_.spec(params.base, body);
+  spec.grip = std::min(spec.grip, trig::tan(radians(lean_.max_angle_deg)));
+  spec.locomotion = Locomotion::kLeaningWheels;
+  return spec;
 }
 
 VehicleReadout Motorcycle::readout(const Params& params, const ReadoutContext& context) {
-  return Wheeled::readout(params.wheeled, context, 2);
+  return Wheeled::readout(params.base, context, 2);
 }
 
 void Motorcycle::step(State& state, StepContext& step) const {

@@ -10,16 +10,17 @@ namespace switchback {
 class Motorcycle : public KindDefaults<MotorcycleParams, WheeledState> {
  public:
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
-  static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
+  static void check_plausibility(const Params& params, const VehicleParams& whole,
+                                 Problems& warnings);
 
   Motorcycle(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const Params& params, const BodyParams& body) const;
+  VehicleSpec spec(const Params& params, const BodyParams& body) const;
   static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   State state_at(double speed) const { return wheeled_.state_at(speed); }
   bool fits(const State& state) const { return wheeled_.fits(state); }
   void prepare_probes(State& state, const Input& controls, double speed, double dt,
-                      Probes& probes) const {
+                      WheelProbes& probes) const {
     wheeled_.prepare_probes(state, controls, speed, dt, probes);
   }
   void step(State& state, StepContext& step) const;

@@ -27,12 +27,12 @@ struct MotorcycleParams {
   using Kind = Motorcycle;
   static constexpr std::string_view kName = "motorcycle";
 
-  WheeledParams wheeled;  // the kind that it extends, whose keys stand at the top level too
+  WheeledParams base;  // the kind that it extends, whose keys stand at the top level too
   LeanParams lean;
 
   template <class Archive>
   void serialize(Archive& ar) {
-    wheeled.serialize(ar);
+    base.serialize(ar);
     ar(field("lean", lean));
   }
 };

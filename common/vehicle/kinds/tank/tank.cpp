@@ -53,8 +53,9 @@ void Tank::check(const Params& params, const VehicleParams& whole, Problems& pro
   }
 }
 
-void Tank::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
-  check_axle_plausibility(whole.body, params.tire, params.axles, doubts);
+void Tank::check_plausibility(const Params& params, const VehicleParams& whole,
+                              Problems& warnings) {
+  check_axle_plausibility(whole.body, params.tire, params.axles, warnings);
 }
 
 Tank::Tank(const Params& params, const VehicleParams& whole)
@@ -62,7 +63,7 @@ Tank::Tank(const Params& params, const VehicleParams& whole)
   const double track_length =
       wheels_.front().probe.hard_point.x - wheels_.back().probe.hard_point.x;
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
-    Probe& probe = wheels_[i].probe;
+    WheelProbe& probe = wheels_[i].probe;
     probe.track_length = track_length;
     probe.track_pressure = whole.body.mass_kg * kGravity / (4 * probe.half_width * track_length);
     const AxleParams& axle = params.axles[wheels_[i].axle];
@@ -75,18 +76,18 @@ Tank::Tank(const Params& params, const VehicleParams& whole)
   }
 }
 
-Outline Tank::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = spec_on_wheels(body, wheels_);
+VehicleSpec Tank::spec(const Params& params, const BodyParams& body) const {
+  VehicleSpec spec = spec_on_wheels(body, wheels_);
   const double free_spin = tracks_.torque_nm / std::max(2 * tracks_.damping_nms, 1e-9);
-  outline.top_speed = std::min(tracks_.direct_speed_mps.value_or(free_spin * wheels_[0].radius()),
-                               body.max_speed_mps);
-  outline.locomotion = Locomotion::kSkidSteer;
-  outline.wheels = {.tire = params.tire,
-                    .axles = params.axles,
-                    .tracked = true,
-                    .drive_torque = tracks_.torque_nm,
-                    .turn_grip_loss = tracks_.turn_grip_loss};
-  return outline;
+  spec.top_speed = std::min(tracks_.direct_speed_mps.value_or(free_spin * wheels_[0].radius()),
+                            body.max_speed_mps);
+  spec.locomotion = Locomotion::kSkidSteer;
+  spec.wheels = {.tire = params.tire,
+                 .axles = params.axles,
+                 .tracked = true,
+                 .drive_torque = tracks_.torque_nm,
+                 .turn_grip_loss = tracks_.turn_grip_loss};
+  return spec;
 }
 
 VehicleReadout Tank::readout(const Params& /*params*/, const ReadoutContext& context) {

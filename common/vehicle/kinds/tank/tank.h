@@ -13,11 +13,12 @@ namespace switchback {
 class Tank : public KindOnWheels<TankParams> {
  public:
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
-  static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
+  static void check_plausibility(const Params& params, const VehicleParams& whole,
+                                 Problems& warnings);
 
   Tank(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const Params& params, const BodyParams& body) const;
+  VehicleSpec spec(const Params& params, const BodyParams& body) const;
   static VehicleReadout readout(const Params& params, const ReadoutContext& context);
   void step(State& state, StepContext& step) const;
 

@@ -53,12 +53,12 @@ Trailer::Trailer(const Params& params, const VehicleParams& whole)
     : KindOnWheels(build_wheels(whole.body, params.tire, axles_with_leg(params, whole))),
       has_leg_(needs_leg(params)) {}
 
-Outline Trailer::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = spec_on_wheels(body, std::span(wheels_).subspan(has_leg_ ? 1 : 0));
-  outline.rest_height = spec_on_wheels(body, wheels_).rest_height;
-  outline.radius = std::max(outline.radius, length(wheels_.front().probe.hard_point) + kLegRadius);
-  outline.wheels = {.tire = params.tire, .axles = params.axles, .has_parking_leg = has_leg_};
-  return outline;
+VehicleSpec Trailer::spec(const Params& params, const BodyParams& body) const {
+  VehicleSpec spec = spec_on_wheels(body, std::span(wheels_).subspan(has_leg_ ? 1 : 0));
+  spec.rest_height = spec_on_wheels(body, wheels_).rest_height;
+  spec.radius = std::max(spec.radius, length(wheels_.front().probe.hard_point) + kLegRadius);
+  spec.wheels = {.tire = params.tire, .axles = params.axles, .has_parking_leg = has_leg_};
+  return spec;
 }
 
 void Trailer::step(State& state, StepContext& step) const {

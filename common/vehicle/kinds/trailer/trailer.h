@@ -14,7 +14,7 @@ class Trailer : public KindOnWheels<TrailerParams> {
 
   Trailer(const Params& params, const VehicleParams& whole);
 
-  Outline outline(const Params& params, const BodyParams& body) const;
+  VehicleSpec spec(const Params& params, const BodyParams& body) const;
   void step(State& state, StepContext& step) const;
 
  private:

@@ -8,10 +8,10 @@ void FixedTurret::check(const Params& /*params*/, const VehicleParams& whole, Pr
   if (!whole.turret) problems.push_back({"kind", "a turret needs a [turret] table"});
 }
 
-Outline FixedTurret::outline(const Params& /*params*/, const BodyParams& body) {
-  Outline outline = bare_body_spec(body);
-  outline.anchored = true;
-  return outline;
+VehicleSpec FixedTurret::spec(const Params& /*params*/, const BodyParams& body) {
+  VehicleSpec spec = bare_body_spec(body);
+  spec.anchored = true;
+  return spec;
 }
 
 }  // namespace switchback

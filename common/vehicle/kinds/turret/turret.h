@@ -14,7 +14,7 @@ class FixedTurret : public KindDefaults<FixedTurretParams, NoState> {
 
   FixedTurret(const Params& /*params*/, const VehicleParams& /*whole*/) {}
 
-  static Outline outline(const Params& params, const BodyParams& body);
+  static VehicleSpec spec(const Params& params, const BodyParams& body);
   static void step(State& /*state*/, StepContext& step) { step.next = {}; }
 };
 

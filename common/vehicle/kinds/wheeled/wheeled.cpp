@@ -57,20 +57,21 @@ void Wheeled::check(const Params& params, const VehicleParams& whole, Problems& 
   }
 }
 
-void Wheeled::doubt(const Params& params, const VehicleParams& whole, Problems& doubts) {
-  check_axle_plausibility(whole.body, params.tire, params.axles, doubts);
-  if (params.engine) check_engine_plausibility(whole.body, *params.engine, doubts);
+void Wheeled::check_plausibility(const Params& params, const VehicleParams& whole,
+                                 Problems& warnings) {
+  check_axle_plausibility(whole.body, params.tire, params.axles, warnings);
+  if (params.engine) check_engine_plausibility(whole.body, *params.engine, warnings);
   const auto largest = [&](double AxleParams::* key) {
     double most = 0;
     for (const AxleParams& axle : params.axles) most = std::max(most, std::abs(axle.*key));
     return most;
   };
   if (largest(&AxleParams::max_steer_deg) < 2) {
-    doubts.push_back({"axle", "no axle steers by 2° or more: max_steer_deg is in degrees"});
+    warnings.push_back({"axle", "no axle steers by 2° or more: max_steer_deg is in degrees"});
   }
-  if (largest(&AxleParams::brake_nm) == 0) doubts.push_back({"axle", "no axle has a brake_nm"});
+  if (largest(&AxleParams::brake_nm) == 0) warnings.push_back({"axle", "no axle has a brake_nm"});
   if (!params.engine && !params.motor) {
-    doubts.push_back({"kind", "with no [engine] or [motor], the vehicle only rolls"});
+    warnings.push_back({"kind", "with no [engine] or [motor], the vehicle only rolls"});
   }
 }
 
@@ -85,25 +86,25 @@ Wheeled::Wheeled(const Params& params, const VehicleParams& whole, bool steering
   for (const Wheel& wheel : wheels_) driven_brake_torque_ += wheel.driven ? wheel.brake_torque : 0;
 }
 
-Outline Wheeled::outline(const Params& params, const BodyParams& body) const {
-  Outline outline = spec_on_wheels(body, wheels_);
+VehicleSpec Wheeled::spec(const Params& params, const BodyParams& body) const {
+  VehicleSpec spec = spec_on_wheels(body, wheels_);
   const double front_slope = trig::tan(steering_.front_lock);
   const double both_slopes = front_slope - trig::tan(steering_.rear_lock);
-  outline.wheelbase = std::abs(steering_.wheelbase);
-  if (std::abs(both_slopes) > 1e-3) outline.wheelbase *= std::abs(front_slope / both_slopes);
-  outline.max_steer = std::abs(steering_.front_lock);
-  outline.top_speed = std::min(geared_top_speed(powertrain_), body.max_speed_mps);
-  outline.max_engine_rpm = powertrain_.transmission
-                               ? to_rpm(powertrain_.transmission->engine.max_speed)
-                               : kMotorIndicatedRpm.y;
-  outline.locomotion = Locomotion::kSteeredWheels;
-  outline.wheels = {.tire = params.tire,
-                    .axles = params.axles,
-                    .drive_torque = torque_at_wheels(params),
-                    .driven_share = driven_share(params.axles),
-                    .lock_by_speed = params.steering.lock_by_speed_mps};
-  outline.powertrain = {params.engine, params.gearbox, params.motor};
-  return outline;
+  spec.wheelbase = std::abs(steering_.wheelbase);
+  if (std::abs(both_slopes) > 1e-3) spec.wheelbase *= std::abs(front_slope / both_slopes);
+  spec.max_steer = std::abs(steering_.front_lock);
+  spec.top_speed = std::min(geared_top_speed(powertrain_), body.max_speed_mps);
+  spec.max_engine_rpm = powertrain_.transmission
+                            ? to_rpm(powertrain_.transmission->engine.max_speed)
+                            : kMotorIndicatedRpm.y;
+  spec.locomotion = Locomotion::kSteeredWheels;
+  spec.wheels = {.tire = params.tire,
+                 .axles = params.axles,
+                 .drive_torque = torque_at_wheels(params),
+                 .driven_share = driven_share(params.axles),
+                 .lock_by_speed = params.steering.lock_by_speed_mps};
+  spec.powertrain = {params.engine, params.gearbox, params.motor};
+  return spec;
 }
 
 VehicleReadout Wheeled::readout(const Params& params, const ReadoutContext& context,
@@ -140,7 +141,7 @@ bool Wheeled::fits(const State& state) const {
 }
 
 void Wheeled::prepare_probes(State& state, const Input& controls, double speed, double dt,
-                             Probes& probes) const {
+                             WheelProbes& probes) const {
   state.steer = static_cast<float>(turn_steering(steering_, state.steer, controls, speed, dt));
   add_steered_probes(steering_, wheels_, state.steer, probes);
 }

@@ -15,18 +15,19 @@ namespace switchback {
 class Wheeled : public KindDefaults<WheeledParams> {
  public:
   static void check(const Params& params, const VehicleParams& whole, Problems& problems);
-  static void doubt(const Params& params, const VehicleParams& whole, Problems& doubts);
+  static void check_plausibility(const Params& params, const VehicleParams& whole,
+                                 Problems& warnings);
 
   // A driver who `steering_aid_always_on` cannot turn it off.
   Wheeled(const Params& params, const VehicleParams& whole, bool steering_aid_always_on = false);
 
-  Outline outline(const Params& params, const BodyParams& body) const;
+  VehicleSpec spec(const Params& params, const BodyParams& body) const;
   static VehicleReadout readout(const Params& params, const ReadoutContext& context,
                                 int cylinders = 4);
   State state_at(double speed) const;
   bool fits(const State& state) const;
   void prepare_probes(State& state, const Input& controls, double speed, double dt,
-                      Probes& probes) const;
+                      WheelProbes& probes) const;
   void step(State& state, StepContext& step) const;
 
  private:

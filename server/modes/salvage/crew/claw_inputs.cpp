@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/ai/driving/arm_work.h"
+#include "common/ai/driving/arm_control.h"
 #include "common/core/scalar.h"
-#include "common/vehicle/gear/shapes.h"
+#include "common/gear/arms/tool_geometry.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback {
@@ -28,25 +28,25 @@ struct Claw {
 
   // How far the load, if any, can hang under the tool.
   double hang() const {
-    return -working_point(params).z + (load != nullptr ? 2 * half_size(*load).z : 0);
+    return -tool_center_point(params).z + (load != nullptr ? 2 * half_size(*load).z : 0);
   }
   Vec3 half_size(const VehicleState& other) const {
-    return world.outline(other.model).chassis.half_size();
+    return world.spec(other.model).chassis.half_size();
   }
   Vec3 rest() const {
     return to_body_frame(body, params.rest_m) + kUp * (load != nullptr ? kSwingRoom : 0);
   }
   Vec3 over(const VehicleState& other) const {
-    const Box& box = world.outline(other.model).chassis;
+    const Box& box = world.spec(other.model).chassis;
     const Frame frame = other.body.frame();
     const Vec3 up = frame.axes.to_local(kUp);
     const Vec3 top = frame.to_world(box.center()) + kUp * dot(absolute(up), box.half_size());
-    return own.body.frame().to_local(top) - working_point(params);
+    return own.body.frame().to_local(top) - tool_center_point(params);
   }
   Input move(const Vec3& goal, Input input) const {
     if (!select_arm(world, own, index, input)) return input;
-    const double clearance = world.outline(own.model).chassis.max.z + hang() + kSwingRoom;
-    return moving_arm(state, goal, clearance, input);
+    const double clearance = world.spec(own.model).chassis.max.z + hang() + kSwingRoom;
+    return with_arm_moving_to(state, goal, clearance, input);
   }
 
   const World& world;
@@ -72,7 +72,8 @@ bool is_stowed(const World& world, const VehicleState& own) {
   return distance(widen(claw.state.target), claw.rest()) < kStowedWithin;
 }
 
-std::optional<Input> open_spare_claws_input(const World& world, const VehicleState& own, Input input) {
+std::optional<Input> open_spare_claws_input(const World& world, const VehicleState& own,
+                                            Input input) {
   const VehicleParams& params = world.params(own.model);
   for (std::size_t i = *first_claw(params) + 1; i < own.arms.size(); ++i) {
     if (params.arms[i].harpoon || !own.arms[i].hold) continue;
@@ -83,7 +84,7 @@ std::optional<Input> open_spare_claws_input(const World& world, const VehicleSta
 }
 
 Input pick_up_input(const World& world, const VehicleState& own, const VehicleState& load,
-                 Input input) {
+                    Input input) {
   const Claw claw(world, own);
   const Vec3 goal = claw.over(load);
   input = claw.move(goal, input);
@@ -98,11 +99,11 @@ Input stow_input(const World& world, const VehicleState& own, Input input) {
 Input set_down_input(const World& world, const VehicleState& own, Input input) {
   const Claw claw(world, own);
   if (claw.load == nullptr) return input;
-  const Outline& outline = world.outline(own.model);
+  const VehicleSpec& spec = world.spec(own.model);
   Vec3 goal = to_body_frame(claw.body, claw.params.pivot_m);
-  goal.y = sign(goal.y) *
-           (outline.chassis.max.y + world.outline(claw.load->model).radius + 3 * kSwingRoom);
-  goal.z = claw.hang() + kDropHeight - outline.rest_height;
+  goal.y =
+      sign(goal.y) * (spec.chassis.max.y + world.spec(claw.load->model).radius + 3 * kSwingRoom);
+  goal.z = claw.hang() + kDropHeight - spec.rest_height;
   const Vec3 pivot = to_body_frame(claw.body, claw.params.pivot_m);
   goal = pivot + clamp_length(goal - pivot, claw.params.reach_m);
   input = claw.move(goal, input);

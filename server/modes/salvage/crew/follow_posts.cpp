@@ -1,6 +1,6 @@
 #include "server/modes/salvage/crew/follow_posts.h"
 
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 
 namespace switchback {
 namespace {
@@ -16,7 +16,8 @@ bool passes_line_checks(NavMesh& mesh, const Vec3& player, Vec2 forward, Vec2 pl
          mesh.is_clear(on_ground(projection), player.xy());
 }
 
-std::vector<Post> follow_posts_around(NavMesh& mesh, const Vec3& player, Vec2 forward, double radius) {
+std::vector<Post> follow_posts_around(NavMesh& mesh, const Vec3& player, Vec2 forward,
+                                      double radius) {
   std::vector<Post> posts;
   for (const int ring : {0, 1, 2}) {
     for (const double bearing_deg : {100, 125, 150, 180, 210, 235, 260}) {

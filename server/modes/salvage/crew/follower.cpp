@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 #include "common/core/assert.h"
 #include "server/modes/salvage/crew/follow_posts.h"
 #include "server/modes/salvage/tactics/sight.h"
@@ -81,7 +81,7 @@ bool Follower::make_room(const VehicleState& own, const VehicleState* player) {
   if (player == nullptr || vacated_for_ > 0 || length(own.body.velocity) > 1) return false;
   const Vec3 projection = projection_of(*player);
   const Box post =
-      tactical_map_->world().outline(own.model).chassis.grown(tactical_map_->radius_of(*player));
+      tactical_map_->world().spec(own.model).chassis.grown(tactical_map_->radius_of(*player));
   const auto enters = [&](double share) {
     const Vec3 projected = own.body.frame().to_local(player->body.position + projection * share);
     return post.contains({projected, projected});

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "common/core/assert.h"
+#include "common/gear/arms/tool_geometry.h"
 #include "common/level/polyline.h"
-#include "common/vehicle/gear/shapes.h"
 #include "server/modes/salvage/crew/claw_inputs.h"
 #include "server/modes/salvage/tactics/sight.h"
 
@@ -41,7 +41,7 @@ Input Hauler::drive(const VehicleState& own, const TeammateOrders& orders, GoalD
                     std::optional<RadioLine>& says) {
   SB_ASSERT(orders.cargo != nullptr);
   const World& world = tactical_map_->world();
-  const std::optional<Hold>& hold = own.arms[*first_claw(world.params(own.model))].hold;
+  const std::optional<ArmHold>& hold = own.arms[*first_claw(world.params(own.model))].hold;
   const bool is_home = orders.home.depth_at(place_of(own)) > 2 * tactical_map_->radius_of(own);
   if (hold && (is_home || hold->load != orders.cargo->id)) {
     const Input input = goal_driver.stand(own);

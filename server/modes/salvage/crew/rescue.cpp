@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 #include "common/core/assert.h"
 #include "server/modes/salvage/tactics/sight.h"
 

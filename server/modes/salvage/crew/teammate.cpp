@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "common/gear/arms/tool_geometry.h"
 #include "server/modes/salvage/crew/claw_inputs.h"
 #include "server/modes/salvage/crew/rescue.h"
 #include "server/modes/salvage/tactics/sight.h"
-#include "common/vehicle/gear/shapes.h"
 
 namespace switchback {
 namespace {
@@ -30,7 +30,8 @@ Input Teammate::drive(const VehicleState& own, const TeammateOrders& orders) {
     says_ = RadioLine::kComingToHelp;
   Input input = act(own, orders);
   if (first_claw(tactical_map_->world().params(own.model))) {
-    input = open_spare_claws_input(tactical_map_->world(), own, with_aim(input, {})).value_or(input);
+    input = open_spare_claws_input(tactical_map_->world(), own, with_gunner_controls(input, {}))
+                .value_or(input);
   }
   return quantized(role_ == CrewRole::kEscort ? return_fire(own, orders, input) : input);
 }
@@ -55,7 +56,8 @@ Input Teammate::act(const VehicleState& own, const TeammateOrders& orders) {
   if (activity_ == Activity::kHauling) return hauler_.drive(own, orders, goal_driver_, says_);
   Input input;
   if (activity_ == Activity::kRescuing) input = rescue(*tactical_map_, own, orders, goal_driver_);
-  if (activity_ == Activity::kLeading) input = guide_->drive(own, goal_driver_, world.tick_seconds());
+  if (activity_ == Activity::kLeading)
+    input = guide_->drive(own, goal_driver_, world.tick_seconds());
   if (activity_ == Activity::kFollowing) input = follower_.drive(own, orders, goal_driver_, says_);
   if (activity_ == Activity::kWaiting) input = goal_driver_.stand(own);
   return first_claw(world.params(own.model)) ? stow_input(world, own, input) : input;
@@ -63,7 +65,7 @@ Input Teammate::act(const VehicleState& own, const TeammateOrders& orders) {
 
 // At the nearest patrol that is attacking.
 Input Teammate::return_fire(const VehicleState& own, const TeammateOrders& orders,
-                               Input input) const {
+                            Input input) const {
   const VehicleState* target = nullptr;
   const auto gap = [&](const VehicleState* other) {
     return length(place_of(*other) - place_of(own));

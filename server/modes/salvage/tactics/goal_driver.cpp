@@ -18,13 +18,14 @@ constexpr double kHelplessPatience = 8;
 }  // namespace
 
 GoalDriver::GoalDriver(TacticalMap& tactical_map, std::uint64_t seed)
-    : tactical_map_(&tactical_map), order_(tactical_map.navigation(), Driver(seed, tactical_map.atlas()), {}) {
+    : tactical_map_(&tactical_map),
+      order_(tactical_map.navigation(), Driver(seed, tactical_map.driving_map()), {}) {
   order_.halt();
 }
 
 Input GoalDriver::go(const VehicleState& own, Destination to, double speed) {
   const bool is_there = length(to.at - place_of(own)) <= to.within;
-  if (is_there && order_.stage() != GoTo::Stage::kUnderWay) return stand(own);
+  if (is_there && order_.status() != GoToOrder::Status::kUnderWay) return stand(own);
   if (std::exchange(standing_, false) || should_redirect(own, to)) {
     to.top_speed = kFastestPace;
     order_.redirect(to);
@@ -41,13 +42,13 @@ Input GoalDriver::stand(const VehicleState& own) {
 
 bool GoalDriver::should_redirect(const VehicleState& own, const Destination& to) const {
   const double moved = length(to.at - order_.destination().at);
-  if (order_.stage() == GoTo::Stage::kUnderWay) {
+  if (order_.status() == GoToOrder::Status::kUnderWay) {
     const bool is_stalled = length(own.body.velocity) < 1;
     return moved > kWorthReplanning &&
            since_directed_ > (is_stalled ? kLeaveStuckFor : kReplanEvery);
   }
-  if (moved <= kWorthReplanning && order_.stage() == GoTo::Stage::kPlanning) return false;
-  const bool sets_off = order_.stage() == GoTo::Stage::kArrived && moved > kWorthReplanning;
+  if (moved <= kWorthReplanning && order_.status() == GoToOrder::Status::kPlanning) return false;
+  const bool sets_off = order_.status() == GoToOrder::Status::kArrived && moved > kWorthReplanning;
   return since_directed_ > (sets_off ? kReplanEvery : kRetryEvery);
 }
 
@@ -56,8 +57,9 @@ Input GoalDriver::drive(const VehicleState& own) {
   const World& world = tactical_map_->world();
   since_directed_ += world.tick_seconds();
   const bool is_overturned = rotate(own.body.orientation, kUp).z < 0.55;
-  const bool is_adrift = !standing_ && order_.stage() != GoTo::Stage::kUnderWay &&
-                         !tactical_map_->posts_for(own).mesh().nearest_point(tactical_map_->foot_of(own), 2);
+  const bool is_adrift =
+      !standing_ && order_.status() != GoToOrder::Status::kUnderWay &&
+      !tactical_map_->posts_for(own).mesh().nearest_point(tactical_map_->foot_of(own), 2);
   const bool is_helpless = !own.is_wrecked() && (is_overturned || is_adrift);
   helpless_for_ = is_helpless ? helpless_for_ + world.tick_seconds() : 0;
   if (helpless_for_ > kHelplessPatience) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/ai/driving/plane.h"
+#include "common/ai/planar_geometry.h"
 #include "common/core/value_fields.h"
 
 namespace switchback {

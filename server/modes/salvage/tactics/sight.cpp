@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/ai/driving/gunnery.h"
+#include "common/ai/driving/turret_control.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -14,7 +14,7 @@ constexpr double kEarshot = 10;        // m, within which the angle does not mat
 }  // namespace
 
 Vec3 eye_of(const World& world, const VehicleState& vehicle) {
-  return vehicle.body.position + kUp * world.outline(vehicle.model).chassis.max.z;
+  return vehicle.body.position + kUp * world.spec(vehicle.model).chassis.max.z;
 }
 
 bool has_line_of_sight(const World& world, const VehicleState& watcher, const VehicleState& other) {
@@ -29,7 +29,7 @@ bool is_hidden_by_grass(const Level& level, const VehicleState& vehicle) {
 }
 
 double visibility(const World& world, const VehicleState& watcher, const Sight& sight,
-                 const VehicleState& other) {
+                  const VehicleState& other) {
   const Vec3 apart = other.body.position - watcher.body.position;
   const double gap = length(apart);
   if (gap >= sight.range) return 0;
@@ -44,10 +44,10 @@ double visibility(const World& world, const VehicleState& watcher, const Sight& 
 }
 
 Input aim_and_fire(const World& world, const VehicleState& own, const VehicleState& other,
-                Input input) {
+                   Input input) {
   if (!world.params(own.model).turret) return input;
-  return aiming_at(world, own, own.body.frame().to_local(other.body.position), input,
-                   has_line_of_sight(world, own, other));
+  return with_turret_aimed_at(world, own, own.body.frame().to_local(other.body.position), input,
+                              has_line_of_sight(world, own, other));
 }
 
 }  // namespace switchback

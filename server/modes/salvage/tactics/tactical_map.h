@@ -11,28 +11,26 @@
 
 namespace switchback {
 
-class Atlas;
+class DrivingMap;
 
 class TacticalMap {
  public:
   // The world outlives it. See `Navigation` for the folder.
-  TacticalMap(const World& world, std::shared_ptr<const Atlas> atlas,
-          const std::optional<std::string>& folder = std::nullopt);
+  TacticalMap(const World& world, std::shared_ptr<const DrivingMap> driving_map,
+              const std::optional<std::string>& folder = std::nullopt);
 
   const World& world() const { return world_; }
-  const std::shared_ptr<const Atlas>& atlas() const { return atlas_; }
+  const std::shared_ptr<const DrivingMap>& driving_map() const { return driving_map_; }
   Navigation& navigation() { return navigation_; }
   PostMap& posts_for(const VehicleState& vehicle);
 
   // The ground under a vehicle.
   Vec3 foot_of(const VehicleState& vehicle) const;
-  double radius_of(const VehicleState& vehicle) const {
-    return world_.outline(vehicle.model).radius;
-  }
+  double radius_of(const VehicleState& vehicle) const { return world_.spec(vehicle.model).radius; }
 
  private:
   const World& world_;
-  std::shared_ptr<const Atlas> atlas_;
+  std::shared_ptr<const DrivingMap> driving_map_;
   Navigation navigation_;
   std::map<const NavMesh*, PostMap> maps_;
   std::map<ModelId, PostMap*> by_model_;

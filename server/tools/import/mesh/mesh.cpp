@@ -98,7 +98,7 @@ Box place(gltf::Scene& scene, const MeshOptions& options, ImportJob& job) {
   if (largest < kSmallLevelSize) {
     log::warning(
         "that is small for a level. A vehicle's model goes in the [model] table of a "
-        "vehicle file: see docs/models.md");
+        "vehicle file: see docs/guides/models.md");
   } else if (size.z > kTallLevelHeight || size.z > 3 * std::min(size.x, size.y)) {
     log::warning("that is tall for a level, so the model may have another unit or another axis up");
   }

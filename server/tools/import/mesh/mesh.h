@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/job/subcommand.h"
 
 namespace switchback::importer {
 

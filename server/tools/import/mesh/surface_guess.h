@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/content/gltf/scene.h"
-#include "server/tools/import/frame/import_job.h"
+#include "server/tools/import/job/import_job.h"
 #include "server/tools/import/mesh/spawn_search.h"
 
 namespace switchback::importer {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/level/height_grid.h"
-#include "server/tools/import/frame/progress.h"
+#include "server/tools/import/job/progress.h"
 
 namespace switchback::importer {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/level/height_grid.h"
-#include "server/tools/import/frame/import_job.h"
+#include "server/tools/import/job/import_job.h"
 #include "server/tools/import/terrain/options.h"
 #include "server/tools/import/terrain/raster.h"
 #include "server/tools/import/terrain/sample_grid.h"

@@ -1,4 +1,4 @@
-// The options of switchback-import terrain. docs/import.md explains them.
+// The options of switchback-import terrain. docs/reference/import.md explains them.
 #pragma once
 
 #include <cstdint>

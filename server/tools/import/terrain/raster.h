@@ -7,7 +7,7 @@
 #include <span>
 
 #include "common/core/vec.h"
-#include "server/tools/import/frame/import_job.h"
+#include "server/tools/import/job/import_job.h"
 #include "server/tools/import/terrain/options.h"
 
 namespace switchback::importer {

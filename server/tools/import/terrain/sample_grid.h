@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "common/core/vec.h"
-#include "server/tools/import/frame/import_job.h"
+#include "server/tools/import/job/import_job.h"
 #include "server/tools/import/terrain/options.h"
 #include "server/tools/import/terrain/raster.h"
 

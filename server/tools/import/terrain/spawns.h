@@ -5,7 +5,7 @@
 
 #include "common/level/height_grid.h"
 #include "common/level/level.h"
-#include "server/tools/import/frame/import_job.h"
+#include "server/tools/import/job/import_job.h"
 
 namespace switchback::importer {
 

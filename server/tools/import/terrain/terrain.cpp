@@ -14,7 +14,7 @@
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
-#include "server/tools/import/frame/subcommand.h"
+#include "server/tools/import/job/subcommand.h"
 #include "server/tools/import/terrain/height_filters.h"
 #include "server/tools/import/terrain/heights.h"
 #include "server/tools/import/terrain/spawns.h"

@@ -11,8 +11,8 @@
 #include "common/content/level/center_line.h"
 #include "common/content/level/course_layout.h"
 #include "common/core/box.h"
-#include "server/tools/import/frame/subcommand.h"
-#include "server/tools/import/track/tidying.h"
+#include "server/tools/import/job/subcommand.h"
+#include "server/tools/import/track/line_cleanup.h"
 #include "server/tools/import/track/track_file.h"
 #include "server/tools/import/units.h"
 

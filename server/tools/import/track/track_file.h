@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/core/vec.h"
-#include "server/tools/import/frame/import_job.h"
+#include "server/tools/import/job/import_job.h"
 #include "server/tools/import/track/columns.h"
 
 namespace switchback::importer {

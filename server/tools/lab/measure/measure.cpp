@@ -6,8 +6,8 @@
 namespace switchback {
 
 Measurements measure(const VehicleParams& params) {
-  const Habitat habitat = VehicleModel(params).outline().habitat;
-  if (habitat == Habitat::kWater || habitat == Habitat::kAir) {
+  const MovementDomain domain = VehicleModel(params).spec().domain;
+  if (domain == MovementDomain::kWater || domain == MovementDomain::kAir) {
     const Measurement none = Measurement::none("the trials are on land; use `drive` for this kind");
     return {none, none, none, none, none, none, none, none, none, none, none};
   }

@@ -1,5 +1,5 @@
 // A road test: figures found by driving the real simulation on a plane of friction 1, at 60 Hz.
-// docs/lab.md defines each of them.
+// docs/reference/lab.md defines each of them.
 #pragma once
 
 #include <optional>

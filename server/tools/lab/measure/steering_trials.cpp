@@ -41,12 +41,12 @@ SteadyTurn hold_turn(const VehicleParams& params, double speed, double lateral,
         1);
     steer_for_a_tick(drive, speed, steer);
   }
-  const Outline outline = VehicleModel(params).outline();
+  const VehicleSpec spec = VehicleModel(params).spec();
   const BodyState& body = drive.body();
   const double yaw_rate = body.angular_velocity.z;
-  const double needed = std::atan(outline.wheelbase * yaw_rate / drive.speed());
+  const double needed = std::atan(spec.wheelbase * yaw_rate / drive.speed());
   return {steer, yaw_rate * length(body.velocity) / kGravity,
-          degrees(std::abs(steer) * outline.max_steer - needed),
+          degrees(std::abs(steer) * spec.max_steer - needed),
           degrees(std::asin(basis_of(body.orientation).left.z))};
 }
 
@@ -73,7 +73,7 @@ void step_steering(const VehicleParams& params, double speed, double steer, Meas
 }  // namespace
 
 void measure_steering(const VehicleParams& params, double lock_curvature, Measurements& all) {
-  const bool is_car = VehicleModel(params).outline().locomotion == Locomotion::kSteeredWheels;
+  const bool is_car = VehicleModel(params).spec().locomotion == Locomotion::kSteeredWheels;
   all.understeer_gradient = all.roll_gradient = all.yaw_response_time = all.yaw_overshoot =
       !all.skidpad.value ? all.skidpad
                          : Measurement::none(is_car ? "it cannot hold a steady turn at speed"

@@ -41,16 +41,16 @@ void TestDrive::step(Input input) {
 
 // Just short of the limiter, by the speed of the ground, so that wheelspin does not count.
 bool TestDrive::needs_upshift() const {
-  const Outline& outline = world_.outline(vehicle().model);
-  const auto& [engine, gearbox, motor] = outline.powertrain;
-  if (outline.locomotion != Locomotion::kSteeredWheels || !engine || !gearbox || gearbox->automatic)
+  const VehicleSpec& spec = world_.spec(vehicle().model);
+  const auto& [engine, gearbox, motor] = spec.powertrain;
+  if (spec.locomotion != Locomotion::kSteeredWheels || !engine || !gearbox || gearbox->automatic)
     return false;
   const PowertrainState& powertrain = *powertrain_state(vehicle());
   const std::vector<double>& ratios = gearbox->ratios;
   if (powertrain.gear >= std::ssize(ratios) || powertrain.shift_time_left > 0) return false;
   if (powertrain.gear < 1) return true;
   const double ratio = ratios[static_cast<std::size_t>(powertrain.gear - 1)] * gearbox->final_drive;
-  return to_rpm(speed() / outline.wheels->tire.radius_m * ratio) > 0.9 * engine->max_rpm;
+  return to_rpm(speed() / spec.wheels->tire.radius_m * ratio) > 0.9 * engine->max_rpm;
 }
 
 Input TestDrive::pedals_for(double target) {

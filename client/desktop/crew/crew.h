@@ -1,1 +1,0 @@
-#include "client/desktop/characters/driver_characters.h"

@@ -1,1 +1,0 @@
-#include "client/desktop/platform/stderr_silencer.h"

@@ -1,1 +1,0 @@
-#include "client/desktop/render/bayer.h"

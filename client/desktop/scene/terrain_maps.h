@@ -1,1 +1,0 @@
-#include "client/desktop/terrain/terrain_maps.h"

@@ -1,1 +1,0 @@
-#include "client/desktop/session/client_session.h"

@@ -1,1 +1,0 @@
-#include "client/desktop/ui/translation.h"

@@ -1,1 +1,0 @@
-add_library(switchback_combat ALIAS switchback_gear)

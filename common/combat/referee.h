@@ -1,1 +1,0 @@
-#include "common/gear/damage/damage_resolver.h"

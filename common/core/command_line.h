@@ -1,1 +1,0 @@
-#include "common/program/command_line.h"

@@ -1,1 +1,0 @@
-#include "common/platform/huge_pages.h"

@@ -1,1 +1,0 @@
-#include "common/platform/log_output.h"

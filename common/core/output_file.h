@@ -1,1 +1,0 @@
-#include "common/platform/output_file.h"

@@ -1,1 +1,0 @@
-#include "common/program/row_file.h"

@@ -1,1 +1,0 @@
-#include "common/platform/stop_signal.h"

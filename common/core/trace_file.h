@@ -1,1 +1,0 @@
-#include "common/program/trace_file.h"

@@ -1,1 +1,0 @@
-#include "common/program/version.h"

@@ -1,1 +1,0 @@
-#include "common/platform/task_scheduler.h"

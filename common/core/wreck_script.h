@@ -1,1 +1,0 @@
-#include "common/gear/damage/params.h"

@@ -1,2 +1,0 @@
-#include "common/net/encryption/identity.h"
-#include "common/platform/file_system.h"

@@ -1,1 +1,0 @@
-#include "common/net/files/known_servers.h"

@@ -1,1 +1,0 @@
-#include "common/net/encryption/secrets.h"

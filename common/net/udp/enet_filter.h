@@ -1,1 +1,0 @@
-#include "common/net/enet/datagram_filter.h"

@@ -1,2 +1,0 @@
-#include "common/net/enet/eviction.h"
-#define Unadmitted EvictionCandidate

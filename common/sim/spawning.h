@@ -1,1 +1,0 @@
-#include "common/sim/spawn_search.h"

@@ -1,1 +1,0 @@
-#include "common/gear/towing/tow_links.h"

@@ -1,1 +1,0 @@
-#include "proto/state/seat_input.h"

@@ -1,1 +1,0 @@
-#include "server/ops/options/config_file.h"

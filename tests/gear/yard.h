@@ -1,1 +1,0 @@
-#include "tests/gear/gear_rig.h"
