@@ -7,7 +7,7 @@ namespace switchback {
 namespace {
 
 // A tonne that slides without friction, so that only the hit changes its speed.
-VehicleParams puck(double mass = 1000) {
+VehicleParams sliding_block(double mass = 1000) {
   VehicleParams params = solid_box(mass, {2, 2, 1});
   params.body.friction = 0;
   params.damage = DamageParams{.harmless_mps = 2, .wrecked_at_mps = 50};
@@ -61,7 +61,7 @@ TEST(MomentumKeeping, AHeadOnHitStillStopsTheCar) {
 TEST(Damage, IsTheHarmfulChangeOfSpeedOverThatWhichWrecks) {
   for (const int rate : {30, 60, 240}) {
     for (const double speed : {1.8, 12.0, 27.0}) {
-      GearRig rig(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, speed}, rate);
+      GearRig rig(sliding_block(), level_with_wall(kWallAhead), {{8, 0}, 0, speed}, rate);
       rig.play(2, {});
       // Up to 1 m/s may be left for a last tick that is too gentle to count.
       EXPECT_NEAR(rig.damage(), std::max(speed - 2.5, 0.0) / 50, 0.51 / 50)
@@ -71,8 +71,8 @@ TEST(Damage, IsTheHarmfulChangeOfSpeedOverThatWhichWrecks) {
 }
 
 TEST(Damage, TheLighterOfTwoTakesMore) {
-  GearRig rig(puck(3000), plane_level(), {{}, 0, 20});
-  const VehicleId light = rig.add(puck(), {{5, 0}});
+  GearRig rig(sliding_block(3000), plane_level(), {{}, 0, 20});
+  const VehicleId light = rig.add(sliding_block(), {{5, 0}});
   rig.play(1, {});
   // They go on together at 15 m/s.
   EXPECT_NEAR(rig.damage(), (5 - 2) / 50.0, 0.01);
@@ -81,10 +81,10 @@ TEST(Damage, TheLighterOfTwoTakesMore) {
 
 TEST(Damage, AHardPartCountsOnlyWhereItIsAndFromItsAngles) {
   const auto damages = [](double heading, const Vec3& facing) {
-    VehicleParams ram = puck();
+    VehicleParams ram = sliding_block();
     ram.hard_parts = {{{{0.9, 0, 0.5}, {0.2, 2, 1}}, facing, 45, 3, 0.5}};
     GearRig rig(ram, plane_level(), {{}, heading, std::cos(heading) * 20});
-    const VehicleId victim = rig.add(puck(), {{5, 0}});
+    const VehicleId victim = rig.add(sliding_block(), {{5, 0}});
     rig.play(1, {});
     return Vec2{rig.damage(), rig.damage(victim)} * 50;
   };
@@ -96,7 +96,7 @@ TEST(Damage, AHardPartCountsOnlyWhereItIsAndFromItsAngles) {
 }
 
 TEST(Damage, LeavesADentWhereItHappenedAndScrapesAlongAWall) {
-  GearRig rig(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, 12});
+  GearRig rig(sliding_block(), level_with_wall(kWallAhead), {{8, 0}, 0, 12});
   rig.play(1, {});
   ASSERT_EQ(rig.condition().dents.size(), 1);
   const Dent dent = rig.condition().dents[0];
@@ -127,12 +127,12 @@ TEST(Damage, CostsPowerAndARepairGivesItBack) {
   EXPECT_EQ(speed_after(kFullDamage / 2, 1, true), speed_after(0, 1));
 }
 
-TEST(Damage, IsDecidedByARefereeAloneAndOutlastsARespawn) {
-  GearRig unjudged(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, 27});
-  unjudged.run(1);
-  EXPECT_FALSE(unjudged.state().condition);
+TEST(Damage, IsDecidedOutsideTheStepAndOutlastsARespawn) {
+  GearRig unresolved(sliding_block(), level_with_wall(kWallAhead), {{8, 0}, 0, 27});
+  unresolved.run(1);
+  EXPECT_FALSE(unresolved.state().condition);
 
-  GearRig rig(puck(), level_with_wall(kWallAhead), {{8, 0}, 0, 27});
+  GearRig rig(sliding_block(), level_with_wall(kWallAhead), {{8, 0}, 0, 27});
   rig.play(1, {});
   const VehicleCondition before = rig.condition();
   rig.world.apply(Respawn{Rig::kId, {}});
@@ -141,7 +141,7 @@ TEST(Damage, IsDecidedByARefereeAloneAndOutlastsARespawn) {
 }
 
 TEST(Damage, AThrownObjectDoesItToo) {
-  GearRig rig(puck(), plane_level(), {{5, 0}});
+  GearRig rig(sliding_block(), plane_level(), {{5, 0}});
   VehicleParams stone = solid_box(500);
   stone.body.friction = 0;
   rig.add(stone, {{}, 0, 30});

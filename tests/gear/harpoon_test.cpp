@@ -20,7 +20,7 @@ GearRig facing(const VehicleParams& target, const VehicleParams& crane = load_ve
   return rig;
 }
 
-VehicleParams carcass(double mass = 2000) {
+VehicleParams soft_target(double mass = 2000) {
   VehicleParams params = solid_box(mass, {1.6, 1.6, 1.4});
   params.damage = DamageParams{.wrecked_at_mps = 50};
   return params;
@@ -49,20 +49,20 @@ void lean(GearRig& rig, double lead, double seconds) {
 constexpr double kStiffness = 10 * 5 * square(2 * kPi * 3);
 
 TEST(Harpoon, NeedsItsLeastSpeedAndAMarkedSurface) {
-  GearRig slow = facing(carcass());
+  GearRig slow = facing(soft_target());
   EXPECT_FALSE(stab(slow, 0.6));
-  VehicleParams hard = carcass();
+  VehicleParams hard = soft_target();
   hard.soft_parts[0].center_m.x = 0.5;
   GearRig blunted = facing(hard);
   EXPECT_FALSE(stab(blunted));
-  GearRig quick = facing(carcass());
+  GearRig quick = facing(soft_target());
   EXPECT_TRUE(stab(quick, 0.8));
   slow.press(&Input::grip);
   EXPECT_TRUE(slow.arm(kHarpoon).hold) << "a thrust is quick enough";
 }
 
 TEST(Harpoon, StartsFromItsEnlargedTipAndLungesLinedUp) {
-  GearRig rig = facing(carcass(), load_vehicle("crane"), radians(25));
+  GearRig rig = facing(soft_target(), load_vehicle("crane"), radians(25));
   while (!rig.arm(kHarpoon).hold && rig.time() < 5)
     rig.play(1.0 / 60, {.brake = 1, .arm_forward = 1});
   ASSERT_TRUE(rig.arm(kHarpoon).hold);
@@ -81,7 +81,7 @@ TEST(Harpoon, GoesInAndComesOutAsFarAsTheForceBeatsEachCurve) {
   crane.arms[kHarpoon].weary_strength = 1;
   crane.arms[kHarpoon].harpoon->push_n = {{0, 0}, {0.4, 8000}};
   crane.arms[kHarpoon].harpoon->pull_n = {{0, 9000}, {0.4, 1000}};
-  GearRig rig = facing(carcass(4000), crane);
+  GearRig rig = facing(soft_target(4000), crane);
   ASSERT_TRUE(stab(rig));
   // The implicit step takes this share of the spring's force.
   const double newton = square(1 + std::sqrt(kStiffness / 4005) / 60) / kStiffness;
@@ -112,7 +112,7 @@ TEST(Harpoon, StunsItsTarget) {
 
 TEST(Winch, ReelsInAtItsSpeedAndSlipsPastItsForce) {
   for (const double mass : {2000, 8000}) {
-    GearRig rig = facing(carcass(mass));
+    GearRig rig = facing(soft_target(mass));
     ASSERT_TRUE(stab(rig));
     rig.press(&Input::grip);
     ASSERT_TRUE(rig.arm(kHarpoon).hold->winching);
@@ -138,7 +138,7 @@ TEST(Winch, ReelsInAtItsSpeedAndSlipsPastItsForce) {
 double jitter_with(double mass_shift) {
   VehicleParams crane = load_vehicle("crane");
   crane.arms[kHarpoon].mass_shift = mass_shift;
-  GearRig rig = facing(carcass(), crane);
+  GearRig rig = facing(soft_target(), crane);
   EXPECT_TRUE(stab(rig));
   rig.press(&Input::grip);
   double most = 0;
@@ -209,7 +209,7 @@ TEST(Grapple, AReleaseStaggersItAlongItsMotion) {
 
 TEST(Grapple, AHeldTargetIsEasierToStabAndToPullFreeOf) {
   for (const bool held : {false, true}) {
-    GearRig rig = facing(carcass(6000));
+    GearRig rig = facing(soft_target(6000));
     if (held) rig.grab(kLeftClaw, rig.top_of(kTarget));
     ASSERT_EQ(rig.arm(kLeftClaw).hold.has_value(), held);
     rig.select(kHarpoon);
@@ -242,7 +242,7 @@ TEST(Grapple, AnAiCraneHoldsTwoAtOnceAndAnAiDriverBreaksFree) {
 }
 
 TEST(ExactReplay, HoldsWithALoadInTheClawAndAHarpoonSet) {
-  GearRig rig = facing(carcass());
+  GearRig rig = facing(soft_target());
   const VehicleId block = rig.add(load_vehicle("block"), {{-5, 0.7}});
   const VehicleId far = rig.add(load_vehicle("crane"), {{200, 0}});
   rig.grab(kLeftClaw, rig.top_of(block));

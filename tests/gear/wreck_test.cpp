@@ -22,7 +22,7 @@ Input firing_at(const GearRig& rig, const Vec3& point, bool fire = true) {
           .fire = fire};
 }
 
-TEST(Shots, ComeAtTheGunsRateAndEachDoesItsBlow) {
+TEST(Shots, ComeAtTheGunsRateAndEachDoesItsDamage) {
   for (const int rate : {30, 60, 144}) {
     GearRig rig(steady_turret(), plane_level(), {}, rate);
     const VehicleId car = rig.add(load_vehicle("banger"), {{30, 0}});

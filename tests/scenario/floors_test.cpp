@@ -1,4 +1,4 @@
-// Placing vehicles where there is more than one floor: the failure L4.
+// Placing vehicles where there is more than one floor.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -25,7 +25,7 @@ double floor_for(const std::string& tables, const Placement& placement) {
   return floor_under(Rig(PlainCar{}.build(), plane_with("", tables), placement));
 }
 
-TEST(L4, AHeightPicksTheNearestFloorAtOrBelowIt) {
+TEST(Floors, AHeightPicksTheNearestFloorAtOrBelowIt) {
   for (const auto& [z, floor] :
        {std::pair{-3.0, 0.0}, {0, 0}, {4.9, 0}, {5.2, 5.5}, {5.5, 5.5}, {50, 5.5}}) {
     EXPECT_NEAR(floor_for(kRoof, {under({0, 0, z})}), floor, 0.01) << z;
@@ -33,14 +33,14 @@ TEST(L4, AHeightPicksTheNearestFloorAtOrBelowIt) {
   EXPECT_NEAR(floor_for(kRoof, {}), 5.5, 0.01);
 }
 
-TEST(L4, WithNoHeightAPlaceIsOnTheFloorThatItsRouteRunsOn) {
+TEST(Floors, WithNoHeightAPlaceIsOnTheFloorThatItsRouteRunsOn) {
   const std::string crossing = kRoof + kRouteUnder + kRouteOver;
   EXPECT_NEAR(floor_for(crossing, {{0, 1}, 0}), 0, 0.01);
   EXPECT_NEAR(floor_for(crossing, {{0, 1}, kPi / 2}), 5.5, 0.01);
   EXPECT_NEAR(floor_for(crossing, {{20, 20}, 0}), 5.5, 0.01);
 }
 
-TEST(L4, AResetKeepsItsFloor) {
+TEST(Floors, AResetKeepsItsFloor) {
   for (const double floor : {0.0, 5.5}) {
     Rig rig(PlainCar{}.build(), plane_with("", kRoof + kRouteUnder), {under({0, 0, floor})});
     rig.step({.reset = 1});
@@ -49,7 +49,7 @@ TEST(L4, AResetKeepsItsFloor) {
   }
 }
 
-TEST(L4, AResetStaysInANarrowTunnelAndOnANarrowBridge) {
+TEST(Floors, AResetStaysInANarrowTunnelAndOnANarrowBridge) {
   for (const char* name : {"sedan", "truck"}) {
     const VehicleParams car = load_vehicle(name);
     for (const double width : {5.0, 8.0, 26.0}) {
@@ -74,7 +74,7 @@ TEST(L4, AResetStaysInANarrowTunnelAndOnANarrowBridge) {
   }
 }
 
-TEST(L4, ASpawnPointTakesAHeightAndACrowdStaysOnItsFloor) {
+TEST(Floors, ASpawnPointTakesAHeightAndACrowdStaysOnItsFloor) {
   World world(std::make_shared<const Level>(plane_with("", kRoof + "[[spawn]]\nat_m = [0, 0, 1]")));
   const ModelId model = world.add_model(PlainCar{}.build());
   for (int id = 1; id <= 5; ++id)

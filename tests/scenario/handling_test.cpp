@@ -1,4 +1,4 @@
-// Steady cornering, with the failures W16, K6 and K7.
+// Steady cornering.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -31,7 +31,7 @@ SteadyTurn steady_turn(int tick_rate, double tire_width) {
               (rig.speed() * body.angular_velocity.z / kGravity)};
 }
 
-TEST(W16, CorneringDependsNeitherOnTheTickRateNorOnTheTiresWidth) {
+TEST(CorneringAndRoll, CorneringDependsNeitherOnTheTickRateNorOnTheTiresWidth) {
   const SteadyTurn fine = steady_turn(1000, 0.2);
   for (const auto& [rate, width] :
        {std::pair{30, 0.2}, {60, 0.2}, {240, 0.2}, {60, 0.1}, {60, 0.4}}) {
@@ -43,7 +43,7 @@ TEST(W16, CorneringDependsNeitherOnTheTickRateNorOnTheTiresWidth) {
 }
 
 // The turn's moment m a h, and the weight's m g h φ, load each axle's (k / 2 + bar) track².
-TEST(W16, ACarRollsAsItsSpringsAndBarsAllow) {
+TEST(CorneringAndRoll, ACarRollsAsItsSpringsAndBarsAllow) {
   VehicleParams car = example_vehicle("bmw-320i");
   double stiffness = 0;
   for (const AxleParams& axle : wheeled(car).axles) {
@@ -54,7 +54,7 @@ TEST(W16, ACarRollsAsItsSpringsAndBarsAllow) {
               0.03);
 }
 
-TEST(K6, AMotorcycleTurnsNoHarderThanItsTiresAllow) {
+TEST(Motorcycle, AMotorcycleTurnsNoHarderThanItsTiresAllow) {
   VehicleParams bike = load_vehicle("motorcycle");
   bike.body.drag_area_m2 = 0;
   WheeledParams& own = std::get<MotorcycleParams>(bike.kind).base;
@@ -76,7 +76,7 @@ TEST(K6, AMotorcycleTurnsNoHarderThanItsTiresAllow) {
   }
 }
 
-TEST(K7, ATanksTurnChangesSmoothlyWithItsThrottle) {
+TEST(Tank, ATanksTurnChangesSmoothlyWithItsThrottle) {
   const auto yaw_rate = [](double throttle) {
     Rig rig(load_vehicle("tank"));
     rig.run(4, {.throttle = static_cast<float>(throttle), .steer = -1});

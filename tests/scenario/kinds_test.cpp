@@ -1,4 +1,4 @@
-// Tanks, hovercraft, helicopters, boats, motorcycles and turrets, with the failures K2 to K5.
+// Tanks, hovercraft, helicopters, boats, motorcycles and turrets.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -120,7 +120,7 @@ TEST(Tank, SteersAsACarDoesWhileItBrakesAndInReverse) {
   EXPECT_GT(yaw_rate_from(0), 0.1);
 }
 
-TEST(K4, TracksAtOneMeterASecondPivotNoFasterThanGeometryAllows) {
+TEST(Tank, TracksAtOneMeterASecondPivotNoFasterThanGeometryAllows) {
   VehicleParams tank = load_vehicle("tank");
   tracks_of(tank).direct_speed_mps = 5;
   tracks_of(tank).torque_nm = 1e6;
@@ -137,7 +137,7 @@ TEST(K4, TracksAtOneMeterASecondPivotNoFasterThanGeometryAllows) {
   }
 }
 
-TEST(K4, ALockedTrackDoesNotCreep) {
+TEST(Tank, ALockedTrackDoesNotCreep) {
   Rig parked(load_vehicle("tank"), plane_level(0.8, 20), {.heading = 0.5});
   parked.run(3);
   const Vec3 start = parked.position();
@@ -165,7 +165,7 @@ TEST(Turret, StaysPutWhenRammed) {
   EXPECT_LT(rig.position(truck).x, -4);
 }
 
-TEST(K3, AHovercraftRidesAsHighOverAnyDepthOfWaterAsOverLand) {
+TEST(Hovercraft, AHovercraftRidesAsHighOverAnyDepthOfWaterAsOverLand) {
   const VehicleParams craft = load_vehicle("hovercraft");
   for (const Level& level : {plane_level(), sea(0.001), sea(1), sea(500)}) {
     Rig rig(craft, level);
@@ -210,7 +210,7 @@ Rig hovering(const VehicleParams& helicopter, int rate = 60) {
   return rig;
 }
 
-TEST(K5, LiftIsTheSameAtEveryTickRate) {
+TEST(Helicopter, LiftIsTheSameAtEveryTickRate) {
   VehicleParams helicopter = load_vehicle("helicopter");
   helicopter.body.drag_area_m2 = 0;
   rotor_of(helicopter).thrust_ratio = 1.1;
@@ -269,7 +269,7 @@ TEST(Helicopter, ItsRotorStopsUnderWaterButNotInTheShallows) {
   EXPECT_EQ(rotor_speed(3), 0);
 }
 
-TEST(K2, ABoxFloatsAtTheDraftThatArchimedesGives) {
+TEST(Buoyancy, ABoxFloatsAtTheDraftThatArchimedesGives) {
   for (const auto& [mass, draft] : {std::pair{2000.0, 0.25}, {4000.0, 0.5}}) {
     VehicleParams box = load_vehicle("barge");
     box.body = {.mass_kg = mass,
@@ -300,7 +300,7 @@ TEST(Boat, HeelsByItsMetacentricHeight) {
   EXPECT_NEAR(rig.up().y, 0.03 / (0.25 + 4 / 6.0 - 0.4), 0.002);
 }
 
-TEST(K2, WavesDependOnlyOnPlaceAndTick) {
+TEST(Buoyancy, WavesDependOnlyOnPlaceAndTick) {
   Rig early(load_vehicle("boat"), sea(10, 0.5));
   early.world.restore({1'000'000, early.world.state().vehicles});
   early.run(5);

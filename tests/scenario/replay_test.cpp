@@ -1,4 +1,4 @@
-// N1: a restored state replays to the same bits, whatever the world did before.
+// A restored state replays to the same bits, whatever the world did before.
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -44,20 +44,20 @@ int expect_exact_replay(Rig& rig) {
   return touching;
 }
 
-TEST(N1, ReplaysAlone) {
+TEST(ExactReplay, ReplaysAlone) {
   for (const char* name : {"sedan", "offroader", "arcade", "truck"}) {
     Rig rig(load_vehicle(name), rolling_hills(3), {.speed = 15});
     expect_exact_replay(rig);
   }
 }
 
-TEST(N1, ReplaysOnTheRoof) {
+TEST(ExactReplay, ReplaysOnTheRoof) {
   Rig rig(reference_car(), rolling_hills(4), {.speed = 8});
   rig.hold(1, from_roll_pitch_yaw(3, 0.1, 0));
   EXPECT_GT(expect_exact_replay(rig), 100);
 }
 
-TEST(N1, ReplaysSixInContact) {
+TEST(ExactReplay, ReplaysSixInContact) {
   Rig rig(reference_car(), rolling_hills(5));
   for (int i = 0; i < 5; ++i) {
     const double bearing = 2 * kPi * i / 5;
@@ -66,7 +66,7 @@ TEST(N1, ReplaysSixInContact) {
   EXPECT_GT(expect_exact_replay(rig), 60);
 }
 
-TEST(N1, ReplaysEveryFeatureAmongSolids) {
+TEST(ExactReplay, ReplaysEveryFeatureAmongSolids) {
   Level level = load_level("proving-ground");
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     Random random(seed);
@@ -77,7 +77,7 @@ TEST(N1, ReplaysEveryFeatureAmongSolids) {
   }
 }
 
-TEST(N1, AVehicleStepsTheSameWithoutDistantOnes) {
+TEST(ExactReplay, AVehicleStepsTheSameWithoutDistantOnes) {
   Rig alone(reference_car(), rolling_hills(6), {.speed = 5});
   Rig among(reference_car(), rolling_hills(6), {.speed = 5});
   among.add(reference_car(), {{-6, 30}, 0, 15});

@@ -1,4 +1,4 @@
-// Ramps, loops, holes, bumps and curbs, with the failures W13 to W15.
+// Ramps, loops, holes, bumps and curbs.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -62,7 +62,7 @@ double most_lost_in_a_tick(Rig& rig, const std::function<bool()>& done) {
   return most;
 }
 
-TEST(W13, NoTickOnASmoothRampOrLoopTakesMuchSpeed) {
+TEST(SmoothRamps, NoTickOnASmoothRampOrLoopTakesMuchSpeed) {
   struct Arc {
     double radius, angle_deg, step_deg, speed;
   };
@@ -84,7 +84,7 @@ TEST(W13, NoTickOnASmoothRampOrLoopTakesMuchSpeed) {
   }
 }
 
-TEST(W13, NoTickOnABankTakesMuchSpeed) {
+TEST(SmoothRamps, NoTickOnABankTakesMuchSpeed) {
   for (const double radius : {6.0, 20.0, 50.0}) {
     const Level level = arc_level(radius, 60, 2, 800);
     for (const double heading_deg : {60.0, 75.0}) {
@@ -120,7 +120,7 @@ void expect_as_at_1000_hz(const Level& level, double speed) {
   }
 }
 
-TEST(W14, AHoleJoltsACarAsItDoesAt1000Hz) {
+TEST(HolesAndBumps, AHoleJoltsACarAsItDoesAt1000Hz) {
   for (const double speed : {10.0, 28.0, 45.0}) {
     expect_as_at_1000_hz(hole_level(0.6, 0.1), speed);
     expect_as_at_1000_hz(hole_level(0.3, 0.2), speed);
@@ -128,7 +128,7 @@ TEST(W14, AHoleJoltsACarAsItDoesAt1000Hz) {
   }
 }
 
-TEST(W14, ABumpJoltsACarAsItDoesAt1000Hz) {
+TEST(HolesAndBumps, ABumpJoltsACarAsItDoesAt1000Hz) {
   Level plank = plane_level();
   add_box(plank.scenery, {{0, -5, 0}, {0.15, 5, 0.06}});
   Level hump = plane_level();
@@ -140,7 +140,7 @@ TEST(W14, ABumpJoltsACarAsItDoesAt1000Hz) {
   }
 }
 
-TEST(W15, ACarThatSlidesIntoACurbTripsOrLosesMostOfItsSpeed) {
+TEST(Curbs, ACarThatSlidesIntoACurbTripsOrLosesMostOfItsSpeed) {
   for (const double heading_deg : {0.0, 4.0, -10.0, 180.0}) {
     for (const double start : {0.0, -0.07, -0.13}) {
       Rig rig(load_vehicle("sedan"), curb_level(0.15), {{0, start}, radians(heading_deg)});
@@ -154,7 +154,7 @@ TEST(W15, ACarThatSlidesIntoACurbTripsOrLosesMostOfItsSpeed) {
   }
 }
 
-TEST(W15, ACarMountsACurbSlowlyAtAnyAngle) {
+TEST(Curbs, ACarMountsACurbSlowlyAtAnyAngle) {
   for (const double heading_deg : {3.0, 8.0, 15.0, 25.0, 40.0, 60.0, 90.0}) {
     const double heading = radians(heading_deg);
     Rig rig(load_vehicle("sedan"), curb_level(0.15),
@@ -238,8 +238,8 @@ double opposed_speed(const Rig& rig, const TriangleTree& tree) {
   return most + length(rig.body().angular_velocity) * radius;
 }
 
-// A blow that stops motion against a face also takes up to the grip times as much along it. Energy
-// is given as the height that it would lift the vehicle by.
+// An impact that stops motion against a face also takes up to the grip times as much along it.
+// Energy is given as the height that it would lift the vehicle by.
 TEST(RandomRoads, GiveNoEnergyAndStopNothingThatNoFaceOpposes) {
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
     Random random(seed);

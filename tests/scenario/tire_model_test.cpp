@@ -1,4 +1,4 @@
-// The tire's optional figures, with the failure W17.
+// The tire's optional figures.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -29,7 +29,7 @@ Rig drifting(const VehicleParams& car) {
   return rig;
 }
 
-TEST(W17, TheUndersteerGradientFollowsFromEachAxlesLoadOverItsStiffness) {
+TEST(Understeer, TheUndersteerGradientFollowsFromEachAxlesLoadOverItsStiffness) {
   for (const double share : {0.7, 0.5, 0.3}) {
     const PlainCar car{
         .tire = "nominal_load_n = 3000\nload_sensitivity = 0.3\nlateral.stiffness_n_per_deg = 1000",

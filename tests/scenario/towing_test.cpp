@@ -1,4 +1,4 @@
-// Trailers, ropes and loose bodies, with the failure K1.
+// Trailers, ropes and loose bodies.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -57,7 +57,7 @@ VehicleId hitch_behind(Rig& rig, VehicleId front, const VehicleParams& trailer) 
   return id;
 }
 
-TEST(K1, AHitchHoldsThroughAHardStopAndAJackknife) {
+TEST(Trailer, AHitchHoldsThroughAHardStopAndAJackknife) {
   for (const double ratio : {0.1, 1.0, 10.0}) {
     Rig rig(tug(), plane_level(), {.speed = 20});
     const VehicleId trailer = hitch_behind(rig, Rig::kId, trailer_of(ratio * kTugMass));
@@ -81,7 +81,7 @@ TEST(K1, AHitchHoldsThroughAHardStopAndAJackknife) {
   }
 }
 
-TEST(K1, ATrailerCutsInsideByGeometry) {
+TEST(Trailer, ATrailerCutsInsideByGeometry) {
   const double rear_radius = std::sqrt(100 - square(kHitchBehind - 1.423));
   const double steer = -std::atan(2.579 / rear_radius) / radians(35);
   for (const double ratio : {0.1, 1.0, 10.0}) {

@@ -1,4 +1,4 @@
-// Failures that users of other vehicle systems report, W1 to W12, each with the answer that
+// Failures that users of other vehicle systems report, each with the answer that
 // mechanics gives.
 #include <gtest/gtest.h>
 
@@ -43,7 +43,7 @@ double time_to_hundred(Rig& rig) {
   return rig.run_until(kFullThrottle, 60, [&] { return rig.speed() >= kHundredKmh; });
 }
 
-TEST(W1, BrakedCarHoldsOnSlopes) {
+TEST(SlopeHolding, BrakedCarHoldsOnSlopes) {
   for (const VehicleParams& car : every_car()) {
     for (const double slope : {5, 20}) {
       for (int heading = 0; heading < 360; heading += 45) {
@@ -57,7 +57,7 @@ TEST(W1, BrakedCarHoldsOnSlopes) {
   }
 }
 
-TEST(W1, BrakedCarSlidesDownIce) {
+TEST(SlopeHolding, BrakedCarSlidesDownIce) {
   const double expected = kGravity * (std::sin(radians(20)) - 0.3 * std::cos(radians(20)));
   for (int heading = 0; heading < 360; heading += 45) {
     Rig rig(reference_car(), plane_level(0.3, 20), {.heading = radians(heading)});
@@ -68,7 +68,7 @@ TEST(W1, BrakedCarSlidesDownIce) {
   }
 }
 
-TEST(W2, NothingShakesAtRest) {
+TEST(AtRest, NothingShakesAtRest) {
   std::vector cars = every_car();
   cars.push_back(with_axles(3));
   cars.push_back(with_axles(5));
@@ -86,7 +86,7 @@ TEST(W2, NothingShakesAtRest) {
   }
 }
 
-TEST(W2, AxlesCarryTheirShareOfTheWeight) {
+TEST(AtRest, AxlesCarryTheirShareOfTheWeight) {
   Rig rig(reference_car());
   rig.run(3);
   const auto wheels = rig.telemetry().wheels;
@@ -95,7 +95,7 @@ TEST(W2, AxlesCarryTheirShareOfTheWeight) {
   EXPECT_NEAR(rig.position().z, 0.575, 1e-4);
 }
 
-TEST(W3, SpringRatesAreRealUnits) {
+TEST(SpringRates, SpringRatesAreRealUnits) {
   for (const auto& [added, compression] : {std::pair{0.0, 0.121}, {200.0, 0.143}}) {
     VehicleParams car = reference_car();
     car.body.mass_kg += added;
@@ -107,7 +107,7 @@ TEST(W3, SpringRatesAreRealUnits) {
   }
 }
 
-TEST(W4, BrakingDistanceIsTheSameOnEveryHeading) {
+TEST(BrakingDistance, BrakingDistanceIsTheSameOnEveryHeading) {
   for (const double friction : {1.0, 0.3}) {
     const double expected = square(kHundredKmh) / (2 * friction * kGravity);
     for (const double heading : {0.0, 0.001, 37.0, 90.0, 180.0, 251.0}) {
@@ -118,7 +118,7 @@ TEST(W4, BrakingDistanceIsTheSameOnEveryHeading) {
 }
 
 // With weight moving to the driven axle, a = μ g (a / L) / (1 - μ h / L) = 1.41 m/s² at most.
-TEST(W5, LaunchIsLimitedByGrip) {
+TEST(Launch, LaunchIsLimitedByGrip) {
   for (const double heading : {0.0, 2.0}) {
     Rig rig(reference_car(), plane_level(0.3), {.heading = heading});
     rig.run(1, kFullThrottle);
@@ -135,7 +135,7 @@ void expect_same_at_every_rate(const std::function<double(int)>& measure) {
   EXPECT_LT(most / least, 1.03) << testing::PrintToString(results);
 }
 
-TEST(W6, ADropCompressesTheSameAtEveryTickRate) {
+TEST(TickRate, ADropCompressesTheSameAtEveryTickRate) {
   // From 0.2 m above the rest height, and from where the tires hang 0.2 m above the ground.
   for (const double lift : {0.2, 0.321}) {
     expect_same_at_every_rate([&](int rate) {
@@ -148,7 +148,7 @@ TEST(W6, ADropCompressesTheSameAtEveryTickRate) {
   }
 }
 
-TEST(W6, AccelerationBrakingAndCoastingAreTheSameAtEveryTickRate) {
+TEST(TickRate, AccelerationBrakingAndCoastingAreTheSameAtEveryTickRate) {
   for (const VehicleParams& car : {reference_car(), example_vehicle("bmw-320i")}) {
     expect_same_at_every_rate([&](int rate) {
       Rig rig(car, plane_level(), {}, rate);
@@ -166,7 +166,7 @@ TEST(W6, AccelerationBrakingAndCoastingAreTheSameAtEveryTickRate) {
   });
 }
 
-TEST(W7, SeamsCauseNoHop) {
+TEST(Seams, SeamsCauseNoHop) {
   Level cells = cell_level(257, 1);
   // Slabs that meet flush, lying a little above the terrain; and one that is level with it.
   Level slabs = plane_level();
@@ -204,7 +204,7 @@ void crash(Rig& rig, double seconds, const std::function<void()>& check) {
   });
 }
 
-TEST(W8, NothingPassesThroughAThinWall) {
+TEST(Tunneling, NothingPassesThroughAThinWall) {
   Level level = plane_level();
   add_box(level.scenery, {{0, -100, -1}, {0.1, 100, 30}});
   for (int i = 0; i < 100; ++i) {
@@ -213,7 +213,7 @@ TEST(W8, NothingPassesThroughAThinWall) {
   }
 }
 
-TEST(W8, NothingPassesThroughARamp) {
+TEST(Tunneling, NothingPassesThroughARamp) {
   const double slope = std::tan(radians(30));
   Level mesh = plane_level();
   add_box(mesh.scenery, Box::around({0.025, 0, -0.0433}, {200, 60, 0.05}),
@@ -235,7 +235,7 @@ TEST(W8, NothingPassesThroughARamp) {
   }
 }
 
-TEST(W8, CarsDoNotPassThroughEachOther) {
+TEST(Tunneling, CarsDoNotPassThroughEachOther) {
   const VehicleParams car = reference_car();
   for (int i = 0; i < 100; ++i) {
     Rig rig(car, plane_level(), {{-10 - i / 50.0, 0}, 0, 60});
@@ -245,7 +245,7 @@ TEST(W8, CarsDoNotPassThroughEachOther) {
   }
 }
 
-TEST(W8, CarsThatPassCloselyDoNotTouch) {
+TEST(Tunneling, CarsThatPassCloselyDoNotTouch) {
   const VehicleParams car = reference_car();
   for (int i = 0; i < 40; ++i) {
     Rig rig(car, plane_level(), {{-10 - i / 20.0, 0}, 0, 60});
@@ -254,7 +254,7 @@ TEST(W8, CarsThatPassCloselyDoNotTouch) {
   }
 }
 
-TEST(W9, BrakedCarRidesMovingGround) {
+TEST(MovingGround, BrakedCarRidesMovingGround) {
   // The deck's top speed is pi × travel / period.
   Mover deck{.origin = {0, 0, 1}, .travel = {400 / kPi, 0, 0}, .period = 40};
   Mover turntable{.origin = {0, 0, 1}, .spin = 0.5};
@@ -279,7 +279,7 @@ TEST(W9, BrakedCarRidesMovingGround) {
   }
 }
 
-TEST(W10, DrivingIsTheSameEightKilometersOut) {
+TEST(FarFromOrigin, DrivingIsTheSameEightKilometersOut) {
   VehicleParams car = reference_car();
   wheeled(car).gearbox->automatic = false;
   Level level = plane_level(1, 0, 16384);
@@ -299,7 +299,7 @@ TEST(W10, DrivingIsTheSameEightKilometersOut) {
   EXPECT_NEAR(compare(0.05, {.shift_down = 1}, 60), 3.0, 0.09);
 }
 
-TEST(W11, MoreTorqueIsNeverSlowerAndNeverHuntsGears) {
+TEST(Acceleration, MoreTorqueIsNeverSlowerAndNeverHuntsGears) {
   for (const double friction : {1.0, 0.5}) {
     double best = Box::kFar;
     for (const double torque : {200, 500, 2000}) {
@@ -319,7 +319,7 @@ TEST(W11, MoreTorqueIsNeverSlowerAndNeverHuntsGears) {
   }
 }
 
-TEST(W12, RearAxleFollowsTheAckermannCircle) {
+TEST(Cornering, RearAxleFollowsTheAckermannCircle) {
   for (const double steer : {-1, 1}) {
     Rig rig(reference_car());
     for (int i = 0; i < 600; ++i) rig.step(rig.cruise(1.4, steer));
@@ -330,7 +330,7 @@ TEST(W12, RearAxleFollowsTheAckermannCircle) {
 }
 
 // A driver holds a 50 m circle and creeps up on the limit.
-TEST(W12, CornersAtMostOfOneG) {
+TEST(Cornering, CornersAtMostOfOneG) {
   constexpr double kRadius = 50;
   Rig rig(reference_car(), plane_level(), {{0, -kRadius}, 0, 15});
   std::vector<double> gs;
