@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kBlockSamples = 512;
 constexpr ALsizei kBlocks = 6;
 // Doppler's formula has a pole at the speed of sound, and a raised pitch drains the queue faster.
-constexpr double kFastest = 0.4 * kSpeedOfSound;
+constexpr double kMaxSourceSpeed = 0.4 * kSpeedOfSound;
 
 // OpenAL's listener stays at its origin, with x to the right, y up and z behind.
 std::array<ALfloat, 3> for_listener(const Listener& listener, const Vec3& vector) {
@@ -40,7 +40,7 @@ class AudioOutput::Stream {
     const Vec3 offset = voice.position() - listener.frame.origin;
     alSourcefv(source_, AL_POSITION, for_listener(listener, offset).data());
     alSourcefv(source_, AL_VELOCITY,
-               for_listener(listener, clamp_length(voice.velocity(), kFastest)).data());
+               for_listener(listener, clamp_length(voice.velocity(), kMaxSourceSpeed)).data());
 
     const bool playing = read(AL_SOURCE_STATE) == AL_PLAYING;
     if (!playing && queued_ > 0) voice.fade_in();  // it ran dry
@@ -93,7 +93,7 @@ void AudioOutput::play(const AudibleSounds& heard) {
               muted_ ? 0 : static_cast<ALfloat>(volume_ * headroom(voices_, heard.listener)));
   alListenerfv(
       AL_VELOCITY,
-      for_listener(heard.listener, clamp_length(heard.listener.velocity, kFastest)).data());
+      for_listener(heard.listener, clamp_length(heard.listener.velocity, kMaxSourceSpeed)).data());
   for (std::size_t slot = 0; slot < voices_.size(); ++slot) {
     if (voices_[slot] && !streams_[slot]->play(*voices_[slot], heard.listener))
       voices_[slot].reset();

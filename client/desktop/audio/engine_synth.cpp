@@ -6,7 +6,7 @@ namespace switchback::desktop::audio {
 namespace {
 
 constexpr double kLevelLag = 0.04;  // s
-constexpr double kHighestPitch = 4000;
+constexpr double kMaxPitch = 4000;
 // No two cylinders are alike, which puts a growl between the harmonics of the firings.
 constexpr std::array kCylinderBias{1.0, -0.6, 0.3, -0.9, 0.7, -0.2, -0.7, 0.4};
 
@@ -45,7 +45,7 @@ EngineSynth::EngineSynth(const EngineSound& sound, std::uint64_t seed)
     : sound_(sound),
       timbre_(&timbre_of(sound.type)),
       random_(seed),
-      // Or a grid of like cars would fire in step.
+      // Random phases, or identical cars on a starting grid would fire in step.
       pulse_(random_.between(0, 2 * kPi)),
       whine_(random_.between(0, 2 * kPi)),
       pipe_(timbre_->pipe_pitch, 2.5),
@@ -64,9 +64,9 @@ void EngineSynth::follow(const EngineSound& sound, double seconds) {
     sound_.pitch = mix(sound_.pitch, sound.pitch, saturate(seconds / sound.lag));
     sound_.load = mix(sound_.load, sound.load, saturate(seconds / sound.lag));
   }
-  const double pitch = std::clamp(sound_.pitch, 2.0, kHighestPitch);
+  const double pitch = std::clamp(sound_.pitch, 2.0, kMaxPitch);
   pulse_.tune(pitch);
-  whine_.tune(std::min(pitch * timbre_->whine_ratio, 2 * kHighestPitch));
+  whine_.tune(std::min(pitch * timbre_->whine_ratio, 2 * kMaxPitch));
   ratio_ = std::exp(-pitch / mix(timbre_->dull, timbre_->bright, sound_.load));
   scale_ = std::sqrt(2 * (1 - square(ratio_)));
 }
@@ -78,12 +78,12 @@ double EngineSynth::next() {
   if (pulse_.advance() < 0 && before >= 0) {
     cylinder_ = (cylinder_ + 1) % sound_.cylinders;
     const double bias = kCylinderBias[static_cast<std::size_t>(cylinder_) % kCylinderBias.size()];
-    kick_ = 1 + timbre.uneven * (bias + 0.3 * white_noise_sample(random_));
+    pulse_strength_ = 1 + timbre.uneven * (bias + 0.3 * white_noise_sample(random_));
   }
   // The sum of r^(k-1) sin kθ over all k is sin θ / (1 - 2r cos θ + r²): every harmonic at once,
   // and too little above the sample rate's reach to alias.
   const double peak = 1 / (1 - 2 * ratio_ * pulse_.cos() + square(ratio_));
-  const double pulses = kick_ * scale_ * pulse_.sin() * peak;
+  const double pulses = pulse_strength_ * scale_ * pulse_.sin() * peak;
   const double gate = (1 - ratio_) * std::sqrt(peak);  // 1 at a pulse
   const double noise = timbre.puff * gate * mix(0.5, 1, sound_.load) + timbre.rush;
   return sound_.level *

@@ -28,7 +28,7 @@ class EngineSynth {
   double ratio_ = 0;  // of each harmonic to the one below
   double scale_ = 0;  // that gives the pulses a power of 1
   int cylinder_ = 0;
-  double kick_ = 1;  // the strength of this pulse
+  double pulse_strength_ = 1;
 };
 
 }  // namespace switchback::desktop::audio

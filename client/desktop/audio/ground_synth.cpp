@@ -1,15 +1,10 @@
 #include "client/desktop/audio/ground_synth.h"
 
 namespace switchback::desktop::audio {
-namespace {
-
-constexpr double kLag = 0.05;        // s
-constexpr double kWaverTime = 0.03;  // s
-constexpr double kStonesPerSecond = 250;
-
-}  // namespace
 
 void GroundSynth::follow(const GroundSound& sound, double seconds) {
+  constexpr double kLag = 0.05;        // s
+  constexpr double kWaverTime = 0.03;  // s
   for (const auto part : {&GroundSound::roll, &GroundSound::squeal, &GroundSound::rumble,
                           &GroundSound::wash, &GroundSound::scrape}) {
     sound_.*part = mix(sound_.*part, sound.*part, saturate(seconds / kLag));
@@ -21,6 +16,7 @@ void GroundSynth::follow(const GroundSound& sound, double seconds) {
 }
 
 double GroundSynth::next() {
+  constexpr double kStonesPerSecond = 250;
   const double noise = white_noise_sample(random_);
   const double flutter = 1 + 0.2 * waver_;
   const double sine = squeal_.advance();

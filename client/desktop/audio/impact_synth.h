@@ -14,14 +14,14 @@ class ImpactSynth {
 
   double next();
   // Falls from the impact's strength toward 0.
-  double level() const { return strength_ * left_; }
-  bool finished() const { return left_ < 1e-3; }
+  double level() const { return strength_ * envelope_; }
+  bool finished() const { return envelope_ < 1e-3; }
 
  private:
   struct Mode {
     Oscillator wave;
     double level = 0;
-    double kept = 0;  // from one sample to the next
+    double decay = 0;  // multiplies the level at each sample
   };
 
   double strength_;
@@ -29,10 +29,10 @@ class ImpactSynth {
   Random random_;
   NoiseBand crunch_;
   std::array<Mode, 7> modes_;
-  double left_ = 1;  // of the slowest decay
-  double kept_ = 0;
-  double burst_ = 1;   // the level of the noise
-  double attack_ = 0;  // rises to 1
+  double envelope_ = 1;  // of the slowest mode
+  double decay_ = 0;     // of that envelope
+  double burst_ = 1;     // the level of the noise
+  double attack_ = 0;    // rises to 1
 };
 
 }  // namespace switchback::desktop::audio

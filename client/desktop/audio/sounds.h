@@ -1,7 +1,6 @@
 // What there is to hear, as plain data.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "common/core/ids.h"

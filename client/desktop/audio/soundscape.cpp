@@ -12,11 +12,11 @@ namespace {
 constexpr double kSamplePeriod = 0.012;  // s at least, so that a high tick rate costs no more
 // One crash can be reported again: by the server, or after a correction has undone it. So for this
 // many seconds, the same two bodies sound again only if they hit twice as hard.
-constexpr double kSameCrash = 0.4;
-constexpr double kOldestEvent = 3;      // s
-constexpr double kFullEnergy = 200e3;   // J: a car into a wall at 60 km/h
-constexpr double kFastestCamera = 150;  // m/s; any faster is a cut
-constexpr double kCameraLag = 0.15;     // s
+constexpr double kSameCrashSeconds = 0.4;
+constexpr double kMaxEventAge = 3;       // s
+constexpr double kFullEnergy = 200e3;    // J: a car into a wall at 60 km/h
+constexpr double kMaxCameraSpeed = 150;  // m/s; any faster is a cut
+constexpr double kCameraLag = 0.15;      // s
 
 // The cube root fits a nudge and a crash on one scale.
 double strength_of(double energy) { return saturate(std::cbrt(energy / kFullEnergy)); }
@@ -42,7 +42,7 @@ Impact impact_of(const ShownTick& shown, const Event& event) {
 }  // namespace
 
 void Soundscape::on_tick(const ShownTick& shown, double now) {
-  for (const Event& event : shown.events) on_collision(shown, event, now);
+  for (const Event& event : shown.events) on_event(shown, event, now);
   if (now < next_sample_) return;
   next_sample_ = now + kSamplePeriod;
   for (const ShownVehicle& vehicle : shown.vehicles) {
@@ -58,7 +58,7 @@ void Soundscape::sample_vehicle(const ShownTick& shown, const VehicleState& stat
   const bool occupied =
       std::ranges::find(shown.players, state.id, &PlayerView::vehicle) != shown.players.end();
   if (state.asleep) {
-    air_.emit(sound_of(world, state, occupied), now);
+    propagation_.emit(sound_of(world, state, occupied), now);
     return;
   }
   const Telemetry telemetry = world.inspect(state);
@@ -66,11 +66,11 @@ void Soundscape::sample_vehicle(const ShownTick& shown, const VehicleState& stat
   for (const Scrape& scrape : scrapes_of(shown, state)) {
     sound.ground.scrape = std::max(sound.ground.scrape, scrape.force);
   }
-  air_.emit(sound, now);
-  if (const std::optional<Landing> landing = landings_.note(state, telemetry, now)) {
+  propagation_.emit(sound, now);
+  if (const std::optional<Landing> landing = landings_.update(state, telemetry, now)) {
     const double mass = world.params(state.model).body.mass_kg;
-    air_.emit(Impact{landing->position, strength_of(mass * square(landing->speed) / 2), mass, true},
-              now);
+    propagation_.emit(
+        Impact{landing->position, strength_of(mass * square(landing->speed) / 2), mass, true}, now);
   }
 }
 
@@ -78,7 +78,7 @@ void Soundscape::on_server_events(const Replica& replica, std::span<const Event>
                                   double now) {
   // Then the server's collisions are those of ghosts.
   if (replica.correction().draw_only || replica.world() == nullptr) return;
-  for (const Event& event : events) on_collision(shown_by(replica), event, now);
+  for (const Event& event : events) on_event(shown_by(replica), event, now);
 }
 
 void Soundscape::on_gauges(std::span<const hud::Gauge> gauges) {
@@ -94,27 +94,27 @@ void Soundscape::on_gauges(std::span<const hud::Gauge> gauges) {
   alerted_ = std::move(alerted);
 }
 
-void Soundscape::on_collision(const ShownTick& shown, const Event& event, double now) {
+void Soundscape::on_event(const ShownTick& shown, const Event& event, double now) {
   const auto seconds = [&](Tick from, Tick to) {
     return static_cast<double>(to - from) * shown.world->tick_seconds();
   };
   const double age = seconds(event.tick, shown.tick);
-  if (std::abs(age) <= kOldestEvent) on_shot_or_wreck(shown, event, now);
-  if (event.type != EventType::kCollision || std::abs(age) > kOldestEvent) return;
-  while (!sounded_.empty() &&
-         seconds(sounded_.front().tick, shown.tick) > kOldestEvent + kSameCrash) {
-    sounded_.pop_front();
+  if (std::abs(age) > kMaxEventAge) return;
+  if (event.type != EventType::kCollision) return on_shot_or_wreck(shown, event, now);
+  while (!recent_collisions_.empty() &&
+         seconds(recent_collisions_.front().tick, shown.tick) > kMaxEventAge + kSameCrashSeconds) {
+    recent_collisions_.pop_front();
   }
   const Collision collision{std::minmax(event.vehicle, event.other), event.tick, event.impulse};
   const auto is_same = [&](const Collision& known) {
     return known.between == collision.between && collision.impulse < 2 * known.impulse &&
-           std::abs(seconds(known.tick, collision.tick)) <= kSameCrash;
+           std::abs(seconds(known.tick, collision.tick)) <= kSameCrashSeconds;
   };
-  if (std::ranges::any_of(sounded_, is_same)) return;
-  sounded_.push_back(collision);
+  if (std::ranges::any_of(recent_collisions_, is_same)) return;
+  recent_collisions_.push_back(collision);
   // A far vehicle is shown in the past, and its sound sets out when the crash is seen.
   const ShownVehicle* vehicle = shown.find(event.vehicle);
-  air_.emit(impact_of(shown, event), now - age + (vehicle != nullptr ? vehicle->lag : 0));
+  propagation_.emit(impact_of(shown, event), now - age + (vehicle != nullptr ? vehicle->lag : 0));
 }
 
 // A shot and a wreck sound like the crash of something small and of something large.
@@ -124,10 +124,10 @@ void Soundscape::on_shot_or_wreck(const ShownTick& shown, const Event& event, do
   const VehicleParams& params = shown.world->params(vehicle->state.model);
   const Vec3& at = vehicle->state.body.position;
   if (event.type == EventType::kWreck)
-    air_.emit(Impact{at, 1, 4 * params.body.mass_kg, false}, now);
+    propagation_.emit(Impact{at, 1, 4 * params.body.mass_kg, false}, now);
   if (event.type == EventType::kShot && params.turret && params.turret->gun) {
     const double blow = params.turret->gun->blow_ns;
-    air_.emit(Impact{at, strength_of(4 * blow), std::max(blow / 10, 1.0), false}, now);
+    propagation_.emit(Impact{at, strength_of(4 * blow), std::max(blow / 10, 1.0), false}, now);
   }
 }
 
@@ -141,7 +141,7 @@ void Soundscape::on_camera(const ShownTick& shown, const Frame& eye, VehicleId f
   } else if (elapsed > 0) {
     const Vec3 velocity = (eye.origin - listener_.frame.origin) / elapsed;
     listener_.velocity =
-        mix(listener_.velocity, length(velocity) < kFastestCamera ? velocity : Vec3{},
+        mix(listener_.velocity, length(velocity) < kMaxCameraSpeed ? velocity : Vec3{},
             saturate(elapsed / kCameraLag));
   }
   listener_.frame = eye;
@@ -152,7 +152,7 @@ AudibleSounds Soundscape::listen(const ShownTick& shown, double now) {
     listener_.frame.origin = vehicle->pose(shown.fraction).position + from_followed_;
     listener_.velocity = vehicle->state.body.velocity;
   }
-  AudibleSounds heard = air_.listen(listener_, now);
+  AudibleSounds heard = propagation_.listen(listener_, now);
   heard.alarm = alarm_;
   return heard;
 }

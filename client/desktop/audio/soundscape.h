@@ -43,12 +43,12 @@ class Soundscape {
   };
 
   void on_shot_or_wreck(const ShownTick& shown, const Event& event, double now);
-  void on_collision(const ShownTick& shown, const Event& event, double now);
+  void on_event(const ShownTick& shown, const Event& event, double now);
   void sample_vehicle(const ShownTick& shown, const VehicleState& state, double now);
 
-  SoundPropagation air_;
+  SoundPropagation propagation_;
   LandingDetector landings_;
-  std::deque<Collision> sounded_;
+  std::deque<Collision> recent_collisions_;
   double next_sample_ = 0;
   Listener listener_;
   Alarm alarm_;

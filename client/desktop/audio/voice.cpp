@@ -35,7 +35,7 @@ void Voice::follow(const Alarm& alarm, const Listener& listener) {
 }
 
 void Voice::render(std::span<float> samples, double range) {
-  air_.tune(kAirCorner / std::sqrt(std::max(range, 1.0)));
+  air_absorption_.tune(kAirCorner / std::sqrt(std::max(range, 1.0)));
   auto* vehicle = std::get_if<VehicleSynth>(&synth_);
   auto* impact = std::get_if<ImpactSynth>(&synth_);
   auto* alarm = std::get_if<AlarmSynth>(&synth_);
@@ -50,7 +50,7 @@ void Voice::render(std::span<float> samples, double range) {
                           : impact != nullptr ? impact->next()
                                               : alarm->next();
     fade_ = move_toward(fade_, released_ ? 0 : 1, 1 / (kFadeSeconds * kSampleRate));
-    samples[i] = static_cast<float>(smoothstep(fade_) * air_(soft_limit(sample)));
+    samples[i] = static_cast<float>(smoothstep(fade_) * air_absorption_(soft_limit(sample)));
   }
   if ((impact != nullptr && impact->finished()) || (alarm != nullptr && alarm->is_silent()))
     release();

@@ -47,7 +47,7 @@ class Voice {
 
   VehicleSound sound_;
   std::variant<VehicleSynth, ImpactSynth, AlarmSynth> synth_;
-  LowPass air_{kSampleRate};
+  LowPass air_absorption_{kSampleRate};
   double fade_;
   bool released_ = false;
 };

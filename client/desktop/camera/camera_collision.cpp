@@ -5,7 +5,7 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kWidestPost = 0.8;  // m
+constexpr double kMaxPostWidth = 0.8;  // m
 
 // Möller and Trumbore's test, of both faces.
 double cast_in(const TriangleTree& tree, const Vec3& from, const Vec3& direction, double limit) {
@@ -45,10 +45,10 @@ double CameraCollision::clear_distance(const Vec3& from, const Vec3& to) const {
   const double limit = wanted + kMargin;
   const double clear = cast(from, direction, limit);
   if (clear >= limit) return wanted;
-  const Vec3 aside = normalized(cross(direction, kUp), kLeft) * kWidestPost;
-  const bool post = cast(from + aside, direction, limit + kWidestPost) > limit &&
-                    cast(from - aside, direction, limit + kWidestPost) > limit;
-  return post && clear < wanted - kMargin - kWidestPost ? wanted : std::max(0.0, clear - kMargin);
+  const Vec3 aside = normalized(cross(direction, kUp), kLeft) * kMaxPostWidth;
+  const bool post = cast(from + aside, direction, limit + kMaxPostWidth) > limit &&
+                    cast(from - aside, direction, limit + kMaxPostWidth) > limit;
+  return post && clear < wanted - kMargin - kMaxPostWidth ? wanted : std::max(0.0, clear - kMargin);
 }
 
 Vec3 CameraCollision::slide(Vec3 from, const Vec3& step) const {

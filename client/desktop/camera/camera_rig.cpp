@@ -9,13 +9,13 @@ namespace {
 
 constexpr Vec2 kSweepRate{2.2, 1.2};  // rad/s
 constexpr double kZoomPerNotch = 0.88;
-constexpr double kClosestZoom = 0.55;
-constexpr double kFarthestZoom = 12;
+constexpr double kMinZoom = 0.55;
+constexpr double kMaxZoom = 12;
 constexpr double kRecenterDelay = 0.6;  // s after which a turned view starts back
 constexpr double kReturnLag = 0.3;      // s, of that and of backing away from a wall
 constexpr Vec2 kFirstOrbit{radians(140), radians(12)};  // at the nose's right corner
-constexpr double kLowestOrbit = radians(-30);
-constexpr double kHighestOrbit = radians(85);
+constexpr double kMinOrbitPitch = radians(-30);
+constexpr double kMaxOrbitPitch = radians(85);
 
 View overlooking_spawn(const Level& level) {
   const Vec2 at = level.spawns.empty() ? Vec2{} : level.spawns.front().at.xy();
@@ -58,8 +58,6 @@ Pose barrel_in_world(const VehicleParams& params, const PosedVehicle& vehicle) {
           vehicle.state.body.orientation * barrel.orientation};
 }
 
-CameraRig::CameraRig(CameraKind kind) : kind_(kind) {}
-
 void CameraRig::next(bool may_fly) {
   if (kind_ == CameraKind::kOrbit) {
     flies_ = may_fly && !flies_;
@@ -79,7 +77,7 @@ void CameraRig::turn(Vec2 by) {
   if (free_) {
     free_->turn(by);
   } else if (orbit_) {
-    orbit_ = {orbit_->x - by.x, std::clamp(orbit_->y - by.y, kLowestOrbit, kHighestOrbit)};
+    orbit_ = {orbit_->x - by.x, std::clamp(orbit_->y - by.y, kMinOrbitPitch, kMaxOrbitPitch)};
   } else {
     offset_.swing = wrap_angle(offset_.swing + by.x);
   }
@@ -90,8 +88,7 @@ void CameraRig::turn_by_axes(Vec2 held, double elapsed) {
 }
 
 void CameraRig::zoom(double notches) {
-  offset_.zoom =
-      std::clamp(offset_.zoom * std::pow(kZoomPerNotch, notches), kClosestZoom, kFarthestZoom);
+  offset_.zoom = std::clamp(offset_.zoom * std::pow(kZoomPerNotch, notches), kMinZoom, kMaxZoom);
 }
 
 View CameraRig::follow(const World& world, const PosedVehicle* vehicle, double elapsed) {
@@ -157,7 +154,7 @@ View CameraRig::orbit(const BodyState& body, const VehicleSpec& spec, const Floo
           .field_of_view = radians(50)};
 }
 
-// It comes closer at once, and backs away gently.
+// The camera comes closer at once, and backs away gently.
 View CameraRig::avoid_walls(View view, const Vec3& pivot, double elapsed) {
   const Vec3 wanted = view.eye.origin;
   const double range = distance(pivot, wanted);

@@ -11,10 +11,10 @@ namespace switchback::desktop {
 
 enum class CameraKind : std::uint8_t { kChase, kHood, kOrbit };
 
-// It is for one world. A view's `aspect` is left for the caller to set.
+// A rig serves one world. A view's `aspect` is left for the caller to set.
 class CameraRig {
  public:
-  explicit CameraRig(CameraKind kind);
+  explicit CameraRig(CameraKind kind) : kind_(kind) {}
 
   CameraKind kind() const { return kind_; }
   // The user has chosen the free camera, so call `fly`.
@@ -24,10 +24,10 @@ class CameraRig {
 
   // In radians, so that the view turns to the right and up. The chase and hood cameras turn back.
   void turn(Vec2 by);
-  // Keeps a turned view from starting back just yet.
-  void hold() { since_turn_ = 0; }
   // The same by keys or a stick, each from -1 to 1, that were held for `elapsed` seconds.
   void turn_by_axes(Vec2 held, double elapsed);
+  // Keeps a turned view from starting back just yet.
+  void hold() { since_turn_ = 0; }
   // By notches of a mouse's wheel. Positive is closer.
   void zoom(double notches);
 

@@ -53,8 +53,8 @@ View ChaseCamera::follow(const BodyState& body, const VehicleSpec& spec, const F
   climb_ = mix(climb_, flies ? kAircraftClimb : clamp_abs(nose.z, 0.5), share(kClimbLag));
   speed_ = mix(speed_, speed, share(kSpeedLag));
 
-  const double rush = saturate(speed_ / 45);
-  const double range = follow_distance(spec) * offset.zoom * (1 + 0.1 * rush);
+  const double speed_share = saturate(speed_ / 45);
+  const double range = follow_distance(spec) * offset.zoom * (1 + 0.1 * speed_share);
   const double yaw = heading_ - offset.swing;
   const Vec3 ahead{std::cos(yaw), std::sin(yaw), 0.7 * climb_ * std::cos(offset.swing)};
   const Vec3 target = look_target(body, spec);
@@ -62,7 +62,8 @@ View ChaseCamera::follow(const BodyState& body, const VehicleSpec& spec, const F
 
   const double needed = lift_needed(eye, target, floor);
   lift_ = std::max(needed, mix(lift_, needed, share(kSettleLag)));
-  return {.eye = looking_at(eye + kUp * lift_, target), .field_of_view = radians(54 + 10 * rush)};
+  return {.eye = looking_at(eye + kUp * lift_, target),
+          .field_of_view = radians(54 + 10 * speed_share)};
 }
 
 }  // namespace switchback::desktop

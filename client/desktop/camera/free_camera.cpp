@@ -5,12 +5,7 @@ namespace {
 
 constexpr double kTurnRate = 1.8;  // rad/s
 constexpr double kEasing = 0.35;   // s
-constexpr double kSteepest = radians(85);
-
-Vec3 above(const FloorHeight& floor, Vec3 point) {
-  point.z = std::max(point.z, floor(point.xy()) + ChaseCamera::kClearance);
-  return point;
-}
+constexpr double kMaxPitch = radians(85);
 
 }  // namespace
 
@@ -32,12 +27,13 @@ View FreeCamera::fly(const Input& input, const CameraCollision& collision, doubl
 
 void FreeCamera::turn(Vec2 by) {
   heading_ -= by.x;
-  pitch_ = clamp_abs(pitch_ + by.y, kSteepest);
+  pitch_ = clamp_abs(pitch_ + by.y, kMaxPitch);
 }
 
 View gunner_view(const Pose& barrel, double barrel_length, const FloorHeight& floor) {
   const Frame sight = looking_at(barrel.position, barrel.frame().to_world(kForward));
-  const Vec3 eye = above(floor, sight.to_world(Vec3{-1.3, 0, 0.42} * (1.5 + barrel_length)));
+  Vec3 eye = sight.to_world(Vec3{-1.3, 0, 0.42} * (1.5 + barrel_length));
+  eye.z = std::max(eye.z, floor(eye.xy()) + ChaseCamera::kClearance);
   return {.eye = {eye, sight.axes}, .field_of_view = radians(56)};
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "client/desktop/models/body_builder.h"
 #include "client/desktop/models/make_model.h"
 #include "client/desktop/models/materials.h"
+#include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -14,8 +14,8 @@ namespace {
 constexpr double kFlinchSpeed = 2.5;  // m/s
 constexpr Vec3 kThrow{0, 1.5, 4.5};   // m/s, in the vehicle's frame and toward the driver's side
 constexpr double kHearingRange = 60;  // m
-constexpr double kBytesASecond = 14;
-constexpr double kLongestSpeech = 6;  // s
+constexpr double kBytesPerSecond = 14;
+constexpr double kMaxSpeech = 6;  // s
 constexpr Color kVisor{24, 28, 36};
 constexpr Color kTrousers{44, 46, 52};
 
@@ -23,7 +23,7 @@ const SharedMesh& unit_ball() {
   static const SharedMesh ball = [] {
     MeshBuilder mesh;
     mesh.ball({}, 0.5, materials::kMattePaint);
-    return finish_mesh(mesh);
+    return mesh.finish_smooth();
   }();
   return ball;
 }
@@ -76,24 +76,24 @@ void DriverCharacters::advance(const ShownTick& shown, const Vec3& focus) {
 }
 
 void DriverCharacters::start_speaking(VehicleId speaker, std::size_t bytes) {
-  speakers_[speaker] = std::min(1 + static_cast<double>(bytes) / kBytesASecond, kLongestSpeech);
+  speakers_[speaker] = std::min(1 + static_cast<double>(bytes) / kBytesPerSecond, kMaxSpeech);
 }
 
-// To the nearest who speaks.
+// Turns the head toward the nearest speaker.
 void DriverCharacters::look_at_speaker(const ShownTick& shown, const VehicleState& state,
                                        Character& character) const {
   std::optional<double> bearing;
-  double least = kHearingRange;
+  double nearest = kHearingRange;
   for (const auto& [id, left] : speakers_) {
     const ShownVehicle* speaker = id != state.id ? shown.find(id) : nullptr;
     if (speaker == nullptr) continue;
     const Vec3 way = state.body.frame().to_local(speaker->state.body.position);
-    if (length(way) >= least) continue;
-    least = length(way);
+    if (length(way) >= nearest) continue;
+    nearest = length(way);
     bearing = std::atan2(way.y, way.x);
   }
   character.look_at.advance(bearing, speakers_.contains(state.id), shown.world->tick_seconds());
-  character.turn = state.body.orientation;
+  character.vehicle_orientation = state.body.orientation;
 }
 
 void DriverCharacters::update_body(const World& world, const VehicleState& state,
@@ -124,7 +124,8 @@ void DriverCharacters::add_to(Scene& scene, double fraction) const {
   for (const auto& [id, character] : characters_) {
     Skeleton at = character.body.at(fraction);
     const bool is_seated = !character.body.is_thrown();
-    const Vec3 wave = rotate(character.turn, {0.1, 0.1 + 0.08 * std::sin(9 * scene.time), 0.32});
+    const Vec3 wave =
+        rotate(character.vehicle_orientation, {0.1, 0.1 + 0.08 * std::sin(9 * scene.time), 0.32});
     if (is_seated)
       at[kHands] = mix(at[kHands], at[kElbows] + wave, smoothstep(character.look_at.gesture()));
     // The hood camera may be inside its head.
@@ -142,7 +143,8 @@ void DriverCharacters::add_to(Scene& scene, double fraction) const {
     ball(kPelvis, 0.32, kTrousers);
     ball(kHead, 0.27, {240, 240, 234});
     if (!is_seated) continue;
-    const Quat facing = character.turn * from_rotation_vector(kUp * character.look_at.yaw());
+    const Quat facing =
+        character.vehicle_orientation * from_rotation_vector(kUp * character.look_at.yaw());
     scene.solids.push_back({unit_ball(),
                             {at[kHead] + rotate(facing, kForward * 0.07), facing},
                             {0.19, 0.22, 0.12},

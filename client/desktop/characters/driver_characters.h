@@ -31,9 +31,9 @@ class DriverCharacters {
     std::uint16_t damage = 0;
     Dents dents;
     bool is_traffic = false;  // and so on no list of players
-    Tick seen = 0;
+    Tick seen = 0;            // the last in which it was shown
     HeadLookAt look_at;
-    Quat turn;  // the vehicle's
+    Quat vehicle_orientation;
   };
 
   static void update_body(const World& world, const VehicleState& state, Character& character);

@@ -11,7 +11,7 @@ namespace switchback::desktop {
 namespace {
 
 constexpr double kMuscleDamping = 0.45;  // of critical
-constexpr double kFarthestSway = 0.3;    // m
+constexpr double kMaxSway = 0.3;         // m
 constexpr double kLimbRadius = 0.1;      // m
 constexpr double kGroundFriction = 0.7;
 constexpr int kBonePasses = 6;
@@ -60,31 +60,31 @@ Skeleton seated_pose(const VehicleParams& params, bool astride) {
 
 Ragdoll::Ragdoll(const Skeleton& pose, const BodyState& vehicle) : pose_(pose) {
   for (std::size_t i = 0; i < kJointCount; ++i) {
-    before_[i] = seat_[i] = places_[i] = vehicle.frame().to_world(pose[i]);
-    velocities_[i] = vehicle.velocity_at(places_[i]);
+    previous_[i] = seat_[i] = positions_[i] = vehicle.frame().to_world(pose[i]);
+    velocities_[i] = vehicle.velocity_at(positions_[i]);
   }
 }
 
-// The velocities are the body's own, so it sways by how the seat's have changed. The places are
+// The velocities are the body's own, so it sways by how the seat's have changed. The positions are
 // carried along, so that a correction of the vehicle is no jolt.
 void Ragdoll::ride(const BodyState& vehicle, double dt) {
   const Frame frame = vehicle.frame();
-  before_ = places_;
+  previous_ = positions_;
   Skeleton free;
   for (std::size_t i = 0; i < kJointCount; ++i) {
     const Vec3 seat = frame.to_world(pose_[i]);
     const Vec3 seat_velocity = vehicle.velocity_at(seat);
-    Vec3 sway = places_[i] - seat_[i];
+    Vec3 sway = positions_[i] - seat_[i];
     Vec3 rate = velocities_[i] - seat_velocity + (frame.axes.up - kUp) * (kGravity * dt);
     rate = (rate - sway * (square(kMuscleRate) * dt)) /
            (1 + 2 * kMuscleDamping * kMuscleRate * dt + square(kMuscleRate * dt));
-    sway = is_planted(i) ? Vec3{} : clamp_length(sway + rate * dt, kFarthestSway);
+    sway = is_planted(i) ? Vec3{} : clamp_length(sway + rate * dt, kMaxSway);
     seat_[i] = seat;
-    free[i] = places_[i] = seat + sway;
+    free[i] = positions_[i] = seat + sway;
     velocities_[i] = seat_velocity + (is_planted(i) ? Vec3{} : rate);
   }
-  keep_bones();
-  for (std::size_t i = 0; i < kJointCount; ++i) velocities_[i] += (places_[i] - free[i]) / dt;
+  solve_bone_lengths();
+  for (std::size_t i = 0; i < kJointCount; ++i) velocities_[i] += (positions_[i] - free[i]) / dt;
 }
 
 void Ragdoll::flinch(const Vec3& velocity) {
@@ -100,43 +100,44 @@ void Ragdoll::throw_out(const Vec3& velocity) {
 
 void Ragdoll::tumble(const World& world, double dt) {
   SB_ASSERT(thrown_);
-  before_ = places_;
+  previous_ = positions_;
   for (std::size_t i = 0; i < kJointCount; ++i) {
-    places_[i] += (velocities_[i] - kUp * (world.level().gravity * dt)) * dt;
+    positions_[i] += (velocities_[i] - kUp * (world.level().gravity * dt)) * dt;
   }
-  keep_bones();
+  solve_bone_lengths();
   for (std::size_t i = 0; i < kJointCount; ++i) {
-    Vec3& place = places_[i];
+    Vec3& place = positions_[i];
     const double floor =
-        world.ground_height({place.xy(), before_[i].z}).value_or(place.z - 1) + kLimbRadius;
-    if (place.z < floor && floor < before_[i].z + 3 * kLimbRadius) {
-      const Vec3 slid{place.x - before_[i].x, place.y - before_[i].y, 0};
+        world.ground_height({place.xy(), previous_[i].z}).value_or(place.z - 1) + kLimbRadius;
+    if (place.z < floor && floor < previous_[i].z + 3 * kLimbRadius) {
+      const Vec3 slid{place.x - previous_[i].x, place.y - previous_[i].y, 0};
       place -= clamp_length(slid, kGroundFriction * (floor - place.z));
       place.z = floor;
-    } else if (place.z < floor && world.cast(before_[i], place)) {
-      place = {before_[i].x, before_[i].y,
+    } else if (place.z < floor && world.cast(previous_[i], place)) {
+      place = {previous_[i].x, previous_[i].y,
                std::max(place.z, world.level().terrain.height_at(place.xy()) + kLimbRadius)};
     }
-    velocities_[i] = (place - before_[i]) / dt;
+    velocities_[i] = (place - previous_[i]) / dt;
   }
 }
 
 Skeleton Ragdoll::at(double fraction) const {
   Skeleton shown;
-  for (std::size_t i = 0; i < kJointCount; ++i) shown[i] = mix(before_[i], places_[i], fraction);
+  for (std::size_t i = 0; i < kJointCount; ++i)
+    shown[i] = mix(previous_[i], positions_[i], fraction);
   return shown;
 }
 
-void Ragdoll::keep_bones() {
-  const auto join = [&](std::size_t a, std::size_t b, double least_share) {
+void Ragdoll::solve_bone_lengths() {
+  const auto join = [&](std::size_t a, std::size_t b, double min_share) {
     const double span = distance(pose_[a], pose_[b]);
-    const Vec3 apart = places_[b] - places_[a];
-    const double excess = length(apart) - std::clamp(length(apart), least_share * span, span);
-    const double gives_a = !thrown_ && is_planted(a) ? 0 : 1;
-    const double gives_b = !thrown_ && is_planted(b) ? 0 : 1;
-    const Vec3 move = normalized(apart) * (excess / std::max(gives_a + gives_b, 1.0));
-    places_[a] += move * gives_a;
-    places_[b] -= move * gives_b;
+    const Vec3 apart = positions_[b] - positions_[a];
+    const double excess = length(apart) - std::clamp(length(apart), min_share * span, span);
+    const double weight_a = !thrown_ && is_planted(a) ? 0 : 1;
+    const double weight_b = !thrown_ && is_planted(b) ? 0 : 1;
+    const Vec3 move = normalized(apart) * (excess / std::max(weight_a + weight_b, 1.0));
+    positions_[a] += move * weight_a;
+    positions_[b] -= move * weight_b;
   };
   for (int pass = 0; pass < kBonePasses; ++pass) {
     for (const Bone& bone : kBones) join(bone.from, bone.to, 1);

@@ -1,5 +1,5 @@
 // A driver's body as points joined by bones. Muscles draw it toward its pose in the seat until it
-// goes limp. It is looks only: it moves nothing else.
+// goes limp. It is only drawn: it moves nothing else.
 #pragma once
 
 #include <array>
@@ -61,11 +61,11 @@ class Ragdoll {
   Skeleton at(double fraction) const;
 
  private:
-  void keep_bones();
+  void solve_bone_lengths();
 
   Skeleton pose_;
-  Skeleton before_;
-  Skeleton places_;
+  Skeleton previous_;
+  Skeleton positions_;
   Skeleton velocities_;
   Skeleton seat_;  // where the pose was, a tick ago
   bool thrown_ = false;

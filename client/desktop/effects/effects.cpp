@@ -1,21 +1,30 @@
 #include "client/desktop/effects/effects.h"
 
-#include "client/desktop/effects/downwash.h"
 #include "client/desktop/effects/scrapes.h"
 #include "client/replica/replica.h"
+#include "common/gear/guns/turret_geometry.h"
+#include "common/vehicle/readout.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr double kFullDensityRange = 35;  // m
-constexpr double kLongestJump = 1;        // m in a tick, beyond what the speed explains
+constexpr double kMaxJump = 1;            // m in a tick, beyond what the speed explains
 // A correction can part two vehicles that have just met, and they meet again within this time.
 constexpr double kSameCrashSeconds = 0.5;
 constexpr double kGroundReach = 0.25;  // m from a surface, within which a point is on it
+constexpr double kTracerTime = 0.07;   // s
+constexpr double kTracerWidth = 0.07;  // m
+constexpr Color kTracerColor{255, 226, 150};
+constexpr double kMinSmokeDamage = 0.5;  // of full damage
 
 SurfaceEffects terrain_effects(const Level& level, Vec2 at) {
   return surface_effects_of(level.surfaces[level.terrain.surface_at(at)]);
+}
+
+EmissionPoint over_terrain(const Level& level, const Vec3& at, const Vec3& velocity) {
+  return {at, velocity, level.terrain.height_at(at.xy())};
 }
 
 // From each side of the bow and the stern.
@@ -47,6 +56,33 @@ void emit_landing(const Level& level, const BodyState& body, const Landing& land
   }
 }
 
+// Nothing for a vehicle that has none, or that is too high or at rest.
+std::optional<Downwash> downwash_of(const World& world, const VehicleState& state,
+                                    const Telemetry& telemetry) {
+  const VehicleSpec& spec = world.spec(state.model);
+  if (!spec.downwash) return std::nullopt;
+
+  const Level& level = world.level();
+  const Vec3& at = state.body.position;
+  const double ground = world.ground_height(under(at)).value_or(level.terrain.height_at(at.xy()));
+  const double floor = std::max(ground, level.water_height_at(at.xy()).value_or(ground));
+  const double height = at.z - spec.rest_height - floor;
+  const double strength = readout_of(world.params(state.model), state, telemetry).downwash *
+                          saturate(1 - height / spec.downwash->reach);
+  if (strength <= 0 || at.z <= floor) return std::nullopt;
+  return Downwash{{at.x, at.y, floor}, spec.downwash->radius, strength, floor > ground};
+}
+
+void emit_damage_smoke(const ShownTick& shown, const VehicleState& state,
+                       ParticleEmitter& emitter) {
+  const double damage = state.is_wrecked() ? 1 : state.condition->damage_share();
+  if (damage < kMinSmokeDamage) return;
+  const Box& chassis = shown.world->spec(state.model).chassis;
+  const Vec3 at = state.body.frame().to_world({0.6 * chassis.max.x, 0, chassis.center().z});
+  emitter.smoke(over_terrain(shown.world->level(), at, state.body.velocity),
+                (damage - kMinSmokeDamage) / (1 - kMinSmokeDamage));
+}
+
 }  // namespace
 
 void Effects::advance(const Replica& replica, VehicleId subject) {
@@ -58,16 +94,16 @@ void Effects::advance(const Replica& replica, VehicleId subject) {
 }
 
 void Effects::advance(const ShownTick& shown, const Vec3& focus) {
-  tick_ = shown.world->tick_seconds();
-  level_time_ = static_cast<double>(shown.tick) * tick_;
-  now_ += tick_;
+  tick_seconds_ = shown.world->tick_seconds();
+  level_time_ = static_cast<double>(shown.tick) * tick_seconds_;
+  now_ += tick_seconds_;
   // The next frames fall after the tick before this one.
-  particles_.drop_expired(now_ - tick_);
-  marks_.drop_expired(now_ - tick_);
+  particles_.drop_expired(now_ - tick_seconds_);
+  marks_.drop_expired(now_ - tick_seconds_);
   for (const ShownVehicle& vehicle : shown.vehicles) {
     const double range = distance(vehicle.state.body.position, focus);
     if (range > kRange) continue;
-    ParticleEmitter emitter{particles_, random_, now_, tick_,
+    ParticleEmitter emitter{particles_, random_, now_, tick_seconds_,
                             kFullDensityRange / std::max(range, kFullDensityRange)};
     if (vehicle.state.condition) emit_damage_smoke(shown, vehicle.state, emitter);
     if (!vehicle.state.asleep) emit_for_vehicle(shown, vehicle, emitter);
@@ -84,18 +120,24 @@ void Effects::advance(const ShownTick& shown, const Vec3& focus) {
 }
 
 void Effects::add_to(Scene& scene, double fraction) const {
-  const double time = now_ - (1 - fraction) * tick_;
+  const double time = now_ - (1 - fraction) * tick_seconds_;
   scene.sprites = particles_.sprites(scene.view, time);
   scene.skids = marks_.skids(scene.view, time);
-  add_tracers(scene, time);
+  for (const Tracer& tracer : tracers_) {
+    const double age = std::max(time - tracer.birth_time, 0.0) / kTracerTime;
+    if (age >= 1) continue;
+    scene.solids.push_back(stretched(glowing_rod(), mix(tracer.from, tracer.to, age), tracer.to,
+                                     {kTracerWidth, kTracerWidth}, kTracerColor));
+  }
   crew_.add_to(scene, fraction);
 }
 
 Effects::SkidTrail& Effects::skid_trail_of(const ShownVehicle& vehicle) {
   const VehicleState& state = vehicle.state;
   SkidTrail& trail = skid_trails_[state.id];
-  const double jump = distance(trail.position + state.body.velocity * tick_, state.body.position);
-  if (vehicle.teleported || trail.respawns != state.respawns || jump > kLongestJump) trail = {};
+  const double jump =
+      distance(trail.position + state.body.velocity * tick_seconds_, state.body.position);
+  if (vehicle.teleported || trail.respawns != state.respawns || jump > kMaxJump) trail = {};
   trail.time = now_;
   trail.position = state.body.position;
   trail.respawns = state.respawns;
@@ -120,7 +162,7 @@ void Effects::emit_for_vehicle(const ShownTick& shown, const ShownVehicle& vehic
   if (const std::optional<Downwash> wash = downwash_of(world, state, telemetry)) {
     emitter.downwash(*wash, state.body.velocity, terrain_effects(level, wash->center.xy()));
   }
-  if (const std::optional<Landing> landing = landings_.note(state, telemetry, now_)) {
+  if (const std::optional<Landing> landing = landings_.update(state, telemetry, now_)) {
     emit_landing(level, state.body, *landing, emitter);
   }
   emit_scrapes(shown, state, emitter);
@@ -131,7 +173,7 @@ void Effects::emit_scrapes(const ShownTick& shown, const VehicleState& state,
   const Level& level = shown.world->level();
   for (const auto& [at, force, on_terrain] : scrapes_of(shown, state)) {
     if (is_on_mover(level, at)) continue;  // the speed may be the deck's own
-    const EmissionPoint source{at, state.body.velocity_at(at), level.terrain.height_at(at.xy())};
+    const EmissionPoint source = over_terrain(level, at, state.body.velocity_at(at));
     const SurfaceEffects ground = terrain_effects(level, at.xy());
     if (on_terrain && !ground.is_hard()) {
       emitter.tire(source, source.velocity, force, ground);
@@ -188,14 +230,38 @@ void Effects::emit_collision(const ShownTick& shown, const Event& event) {
   const Level& level = world.level();
   const Vec3& at = event.position;
   if (level.water_height_at(at.xy()).value_or(at.z) > at.z) return;
-  const EmissionPoint source{at, heavier->state.body.velocity, level.terrain.height_at(at.xy())};
+  const EmissionPoint source = over_terrain(level, at, heavier->state.body.velocity);
   const double delta_v = event.impulse / mass(heavier);
   const SurfaceEffects ground = terrain_effects(level, at.xy());
-  ParticleEmitter emitter{particles_, random_, now_, tick_};
+  ParticleEmitter emitter{particles_, random_, now_, tick_seconds_};
   if (second == nullptr && at.z < source.floor + kGroundReach && !ground.is_hard()) {
     emitter.ground_impact(source, delta_v, ground);
   } else {
     emitter.sparks(source, delta_v);
+  }
+}
+
+void Effects::note(const ShownTick& shown, const Event& event) {
+  const ShownVehicle* vehicle = shown.find(event.vehicle);
+  if (vehicle == nullptr) return;
+  const VehicleState& state = vehicle->state;
+  const VehicleParams& params = shown.world->params(state.model);
+  const Level& level = shown.world->level();
+  ParticleEmitter emitter{particles_, random_, now_, tick_seconds_};
+  if (event.type == EventType::kStab) emitter.sparks(over_terrain(level, event.position, {}), 4);
+  if (event.type == EventType::kWreck)
+    emitter.explosion(over_terrain(level, state.body.position, state.body.velocity), 1);
+  if (event.type != EventType::kShot || !params.turret || !params.turret->gun) return;
+
+  const Frame barrel = barrel_pose(params, state.turret.yaw, state.turret.pitch).frame();
+  const Vec3 muzzle =
+      state.body.frame().to_world(barrel.to_world(kForward * params.turret->barrel_length_m));
+  const double size = saturate(params.turret->gun->blow_ns / 40'000);
+  tracers_.push_back({muzzle, event.position, now_});
+  emitter.explosion(over_terrain(level, muzzle, state.body.velocity), size / 4);
+  if (distance(muzzle, event.position) <
+      0.98 * params.turret->gun->range_m - params.turret->barrel_length_m) {
+    emitter.explosion(over_terrain(level, event.position, {}), size);
   }
 }
 

@@ -1,4 +1,4 @@
-// Smoke, dust, spray, sparks, skid marks and the crew. Ticks make them from the vehicles as shown,
+// Smoke, dust, spray, sparks, skid marks and drivers. Ticks make them from the vehicles as shown,
 // and frames only look at them, so neither a replay nor the frame rate changes how many there are.
 #pragma once
 
@@ -34,7 +34,7 @@ class Effects {
   DriverCharacters& crew() { return crew_; }
 
  private:
-  // What a vehicle's tracks carry on from.
+  // Where a vehicle's skid marks continue from.
   struct SkidTrail {
     double time = 0;
     Vec3 position;
@@ -48,9 +48,6 @@ class Effects {
     double birth_time = 0;
   };
 
-  static void emit_damage_smoke(const ShownTick& shown, const VehicleState& state,
-                                ParticleEmitter& emitter);
-  void add_tracers(Scene& scene, double time) const;
   SkidTrail& skid_trail_of(const ShownVehicle& vehicle);
   void emit_for_vehicle(const ShownTick& shown, const ShownVehicle& vehicle,
                         ParticleEmitter& emitter);
@@ -60,8 +57,8 @@ class Effects {
   void emit_collision(const ShownTick& shown, const Event& event);
   bool is_on_mover(const Level& level, const Vec3& point);
 
-  double now_ = 0;         // s of ticks so far; the replica's own clock can jump
-  double tick_ = 0;        // s
+  double now_ = 0;  // s of ticks so far; the replica's own clock can jump
+  double tick_seconds_ = 0;
   double level_time_ = 0;  // s, which places waves and movers
   Random random_{1};
   Particles particles_;

@@ -2,8 +2,8 @@
 
 namespace switchback::desktop {
 
-std::optional<Landing> LandingDetector::note(const VehicleState& state, const Telemetry& telemetry,
-                                             double now) {
+std::optional<Landing> LandingDetector::update(const VehicleState& state,
+                                               const Telemetry& telemetry, double now) {
   if (!telemetry.on_ground && !telemetry.on_water && !telemetry.chassis_touching) {
     Flight& flight = flights_.try_emplace(state.id, Flight{now}).first->second;
     flight = {flight.respawns == state.respawns ? flight.start : now, now, state.body.velocity,
@@ -27,7 +27,8 @@ std::optional<Landing> LandingDetector::note(const VehicleState& state, const Te
 }
 
 void LandingDetector::drop_stale(double now) {
-  std::erase_if(flights_, [&](const auto& entry) { return now - entry.second.noted > kMinFlight; });
+  std::erase_if(flights_,
+                [&](const auto& entry) { return now - entry.second.updated > kMinFlight; });
 }
 
 }  // namespace switchback::desktop

@@ -22,14 +22,14 @@ class LandingDetector {
   static constexpr double kMinSpeed = 2;     // m/s, as after a fall of 20 cm
 
   // Call it many times a second for each vehicle. `now` is in seconds.
-  std::optional<Landing> note(const VehicleState& state, const Telemetry& telemetry, double now);
-  // Forgets vehicles that are no longer noted.
+  std::optional<Landing> update(const VehicleState& state, const Telemetry& telemetry, double now);
+  // Forgets vehicles that are no longer updated.
   void drop_stale(double now);
 
  private:
   struct Flight {
     double start = 0;
-    double noted = 0;
+    double updated = 0;
     Vec3 velocity;
     std::uint8_t respawns = 0;
   };

@@ -8,14 +8,14 @@ constexpr double kMinSpraySpeed = 1.5;
 constexpr double kFullSpraySpeed = 11;
 constexpr double kMinDeltaV = 0.5;
 constexpr double kFullDeltaV = 8;
-constexpr double kFastestThrow = 9;
+constexpr double kMaxThrowSpeed = 9;
 
 constexpr Color kFoam{240, 250, 255};
 constexpr Color kRoadDust{206, 200, 188};
 constexpr Color kEmber{255, 176, 48};
 
-double share_between(double value, double least, double full) {
-  return saturate((value - least) / (full - least));
+double share_between(double value, double min, double full) {
+  return saturate((value - min) / (full - min));
 }
 
 }  // namespace
@@ -23,7 +23,7 @@ double share_between(double value, double least, double full) {
 void ParticleEmitter::tire(const EmissionPoint& source, const Vec3& tread, double slide,
                            const SurfaceEffects& ground) {
   if (slide <= 0) return;
-  const Vec3 thrown = clamp_length(tread, kFastestThrow);
+  const Vec3 thrown = clamp_length(tread, kMaxThrowSpeed);
   // A cloud is drawn along in the vehicle's wake.
   const Vec3 drift = source.velocity * 0.6 + thrown * 0.15 + kUp * 0.9;
   stream(source, {ground.cloud, ground.cloud_color, drift, 0.9, slide},
@@ -72,17 +72,16 @@ void ParticleEmitter::sparks(const EmissionPoint& source, double delta_v) {
   const double force = share_between(delta_v, kMinDeltaV, kFullDeltaV);
   if (force <= 0) return;
   const Vec3 carried = source.velocity * 0.8 + kUp * 3;
-  burst(source, {ParticleType::kSpark, kEmber, carried, mix(3.5, 7, force)}, mix(30, 130, force),
-        0);
-  burst(source, {ParticleType::kSmoke, {200, 200, 204}, carried * 0.4, 1.5, force}, 4, 0);
+  burst(source, {ParticleType::kSpark, kEmber, carried, mix(3.5, 7, force)}, mix(30, 130, force));
+  burst(source, {ParticleType::kSmoke, {200, 200, 204}, carried * 0.4, 1.5, force}, 4);
 }
 
 void ParticleEmitter::explosion(const EmissionPoint& source, double size) {
   const Vec3 carried = source.velocity * 0.6 + kUp * mix(1, 3, size);
-  burst(source, {ParticleType::kSpark, kEmber, carried, mix(3, 9, size)}, mix(10, 120, size), 0);
+  burst(source, {ParticleType::kSpark, kEmber, carried, mix(3, 9, size)}, mix(10, 120, size));
   burst(source,
         {ParticleType::kSmoke, {90, 88, 86}, carried * 0.5, mix(0.5, 3, size), mix(0.2, 1, size)},
-        mix(1, 14, size), 0);
+        mix(1, 14, size));
 }
 
 void ParticleEmitter::smoke(const EmissionPoint& source, double thickness) {
@@ -101,16 +100,16 @@ void ParticleEmitter::ground_impact(const EmissionPoint& source, double delta_v,
   const double force = share_between(delta_v, kMinDeltaV, kFullDeltaV);
   if (force <= 0) return;
   const Vec3 carried = source.velocity * 0.4 + kUp;
-  burst(source, {ground.cloud, ground.cloud_color, carried, 2.5, force}, mix(4, 14, force), 0);
+  burst(source, {ground.cloud, ground.cloud_color, carried, 2.5, force}, mix(4, 14, force));
   burst(source, {ParticleType::kClod, ground.clod_color, carried + kUp * 2, 3},
-        ground.clod_rate * force * 0.5, 0);
+        ground.clod_rate * force * 0.5);
 }
 
 void ParticleEmitter::splash(const EmissionPoint& source, double delta_v) {
   const double force = share_between(delta_v, kMinDeltaV, kFullDeltaV);
   const Vec3 carried = source.velocity * 0.4 + kUp * mix(2, 5, force);
-  burst(source, {ParticleType::kMist, kFoam, carried, 5, force}, 30 * force, 0);
-  burst(source, {ParticleType::kDrop, kFoam, carried, 4.5}, 120 * force, 0);
+  burst(source, {ParticleType::kMist, kFoam, carried, 5, force}, 30 * force);
+  burst(source, {ParticleType::kDrop, kFoam, carried, 4.5}, 120 * force);
 }
 
 void ParticleEmitter::stream(const EmissionPoint& source, const EmissionParams& params,

@@ -1,7 +1,6 @@
 // Throws particles off tires, hulls, rotors and crashes, over one tick.
 #pragma once
 
-#include "client/desktop/effects/downwash.h"
 #include "client/desktop/effects/surface_effects.h"
 #include "common/core/random.h"
 
@@ -11,7 +10,15 @@ namespace switchback::desktop {
 struct EmissionPoint {
   Vec3 position;
   Vec3 velocity;
-  double floor = 0;
+  double floor = 0;  // the height of the ground or water under it
+};
+
+// The air that an air cushion or a rotor blows along the ground.
+struct Downwash {
+  Vec3 center;          // on the ground or the water
+  double radius = 0;    // m, of the ring from which it spreads
+  double strength = 0;  // from 0 to 1
+  bool on_water = false;
 };
 
 struct ParticleEmitter {
@@ -48,7 +55,8 @@ struct ParticleEmitter {
   };
 
   void stream(const EmissionPoint& source, const EmissionParams& params, double rate);
-  void burst(const EmissionPoint& source, const EmissionParams& params, double count, double over);
+  void burst(const EmissionPoint& source, const EmissionParams& params, double count,
+             double over = 0);
 };
 
 }  // namespace switchback::desktop

@@ -97,7 +97,7 @@ double coverage(const Sprite& sprite, const View& view) {
   return saturate(square(sprite.radius / depth) / (half.x * half.y));
 }
 
-void thin_out(std::vector<Sprite>& sprites, const View& view, double most) {
+void thin_out(std::vector<Sprite>& sprites, const View& view, double max_coverage) {
   std::vector<std::pair<double, double>> clouds;  // rank and coverage
   for (const Sprite& sprite : sprites) {
     if (sprite.shape == SpriteShape::kCloud)
@@ -107,7 +107,7 @@ void thin_out(std::vector<Sprite>& sprites, const View& view, double most) {
   auto first_out = clouds.begin();
   for (double total = 0; first_out != clouds.end(); ++first_out) {
     total += first_out->second;
-    if (total > most) break;
+    if (total > max_coverage) break;
   }
   if (first_out == clouds.end()) return;
   const double share = std::max(first_out->first, 1e-9);

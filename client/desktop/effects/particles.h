@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "client/desktop/scene/sprite.h"
-#include "client/desktop/scene/view.h"
+#include "client/desktop/scene/scene.h"
 
 namespace switchback::desktop {
 
@@ -42,8 +41,8 @@ class Particles {
 
 // How many times over the sprite covers the picture, at most once.
 double coverage(const Sprite& sprite, const View& view);
-// Leaves out clouds, always the same ones first, until the rest cover the picture at most `most`
-// times. That bounds the cost of drawing them.
-void thin_out(std::vector<Sprite>& sprites, const View& view, double most);
+// Leaves out clouds, always the same ones first, until the rest cover the picture at most
+// `max_coverage` times. That bounds the cost of drawing them.
+void thin_out(std::vector<Sprite>& sprites, const View& view, double max_coverage);
 
 }  // namespace switchback::desktop

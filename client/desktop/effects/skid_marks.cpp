@@ -1,13 +1,6 @@
 #include "client/desktop/effects/skid_marks.h"
 
 namespace switchback::desktop {
-namespace {
-
-constexpr double kFadeSeconds = 10;
-constexpr double kFadePieces = 600;
-constexpr double kSightRange = 150;  // m
-
-}  // namespace
 
 void SkidMarks::extend(End& end, SkidEdge edge, Color color, double now) {
   const bool finishes = edge.opacity <= 0;
@@ -30,11 +23,15 @@ void SkidMarks::drop_expired(double now) {
 }
 
 std::vector<Skid> SkidMarks::skids(const View& view, double now) const {
+  constexpr double kFadeSeconds = 10;
+  constexpr double kFadeSegments = 600;
+  constexpr double kSightRange = 150;  // m
   std::vector<Skid> skids;
-  std::size_t room = kCapacity - segments_.size();  // pieces that can be laid before this one goes
+  std::size_t room =
+      kCapacity - segments_.size();  // segments that can be laid before this one goes
   for (const auto& [skid, time] : segments_) {
     const double fade = saturate(std::min((kLifetime - (now - time)) / kFadeSeconds,
-                                          static_cast<double>(++room) / kFadePieces));
+                                          static_cast<double>(++room) / kFadeSegments));
     const double range = distance(skid.to.middle, view.eye.origin);
     if (range > kSightRange) continue;
     const double reach = distance(skid.from.middle, skid.to.middle) + length(skid.to.to_left);

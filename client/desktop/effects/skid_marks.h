@@ -6,16 +6,15 @@
 #include <optional>
 #include <vector>
 
-#include "client/desktop/scene/sprite.h"
-#include "client/desktop/scene/view.h"
+#include "client/desktop/scene/scene.h"
 
 namespace switchback::desktop {
 
 class SkidMarks {
  public:
-  static constexpr std::size_t kCapacity = 6000;    // pieces; the oldest fade out to make room
+  static constexpr std::size_t kCapacity = 6000;    // segments; the oldest fade out to make room
   static constexpr double kLifetime = 40;           // s
-  static constexpr double kMinSegmentLength = 0.4;  // m, of a piece
+  static constexpr double kMinSegmentLength = 0.4;  // m
 
   // Where one tire's track has got to. Empty it to break the track.
   using End = std::optional<SkidEdge>;

@@ -8,6 +8,7 @@
 #include "client/desktop/scene/mesh_builder.h"
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
+#include "common/gear/arms/state.h"
 #include "common/vehicle/parts/body.h"
 #include "common/vehicle/vehicle_look.h"
 
@@ -21,10 +22,6 @@ constexpr double kCrease = radians(35);
 Vec3 position_of(const LookMesh& mesh, std::size_t vertex) {
   const float* at = &mesh.positions[3 * vertex];
   return {at[0], at[1], at[2]};
-}
-
-std::array<float, 3> packed(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
 // `side` is -1 for back faces.
@@ -44,8 +41,8 @@ void add_faces(const LookMesh& mesh, double side, const Vec3& offset, RenderMesh
       }
       const Vec3 position = position_of(mesh, corner) + offset;
       const std::uint8_t* finish = &mesh.finishes[4 * corner];
-      drawn.vertices.push_back({packed(position),
-                                packed(normal),
+      drawn.vertices.push_back({narrow(position),
+                                narrow(normal),
                                 {.color = {finish[0], finish[1], finish[2]}, .gloss = finish[3]}});
       drawn.uvs.push_back(mesh.texture
                               ? std::array{mesh.uvs[2 * corner], mesh.uvs[2 * corner + 1], 1.0F}
@@ -69,15 +66,6 @@ std::shared_ptr<RenderMesh> drawn_mesh(const LookPart& part, const Vec3& offset,
   return std::make_shared<RenderMesh>(std::move(drawn));
 }
 
-// With the player's color and brake lights, in it or on it.
-RenderModel with_livery(LiveryOptions livery, const std::shared_ptr<RenderMesh>& body) {
-  RenderModel model{body};
-  if (body->vertices.empty() || !livery.player_color) return model;
-  if (livery.brake_lights && !mark_brake_lights(*body)) model.lamps = added_brake_lights(*body);
-  if (!paint_white_faces(*body)) model.rider = pennant(*body);
-  return model;
-}
-
 }  // namespace
 
 RenderModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
@@ -88,8 +76,12 @@ RenderModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
   for (const LookTexture& texture : look.textures) {
     textures.push_back(std::make_shared<const LookTexture>(texture));
   }
-  RenderModel model = with_livery(
-      livery, drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures));
+  const auto body = drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures);
+  RenderModel model{body};
+  if (livery.player_color && !body->vertices.empty()) {
+    if (livery.brake_lights && !mark_brake_lights(*body)) model.lamps = added_brake_lights(*body);
+    if (!paint_white_faces(*body)) model.rider = pennant(*body);
+  }
   if (look.generated_wheels) model.wheel = road_wheel();
   for (const LookWheel& wheel : look.wheels) {
     if (wheel.follows >= telemetry.wheels.size()) continue;

@@ -1,8 +1,6 @@
-#include "client/desktop/models/boat_models.h"
-
-#include "client/desktop/models/body_builder.h"
+// Motorboats and barges.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
-#include "common/core/scalar.h"
 
 namespace switchback::desktop {
 namespace {
@@ -17,7 +15,7 @@ SharedMesh outboard(const Envelope& envelope) {
   mesh.box(Vec3{-1.05, -0.38, -0.15} * size, Vec3{0.1, 0.38, 0.8} * size, kTrim, 0.18 * size);
   mesh.box(Vec3{-1.06, -0.39, 0.2} * size, Vec3{0.11, 0.39, 0.32} * size, kWhitePaint);
   mesh.box({-0.7 * size, -0.1 * size, -depth}, Vec3{-0.15, 0.1, 0} * size, kSteel, 0.08 * size);
-  return finish_mesh(mesh);
+  return mesh.finish_smooth();
 }
 
 void add_wheelhouse(const Envelope& envelope, const Vec3& helm, MeshBuilder& mesh) {

@@ -3,28 +3,64 @@
 
 #include <vector>
 
-#include "client/desktop/models/body_panels.h"
+#include "client/desktop/scene/mesh_builder.h"
 
 namespace switchback::desktop {
+
+struct WheelArch {
+  double x = 0;
+  double wheel_radius = 0;
+  double inner_y = 0;  // of the tire's inner wall
+};
+
+// Where a body must fit, in the body's frame.
+struct Envelope {
+  double rear = 0;
+  double front = 0;
+  double half_width = 0;
+  double ground = 0;  // at rest
+  double floor = 0;
+  double roof = 0;
+  std::vector<WheelArch> arches;
+
+  // A point by shares: from the rear to the front, the middle to the left, the floor to the roof.
+  Vec3 at(double along, double across, double up) const {
+    return {mix(rear, front, along), half_width * across, mix(floor, roof, up)};
+  }
+};
+
+// A cut across a shell, in an envelope's shares.
+struct CrossSection {
+  double along = 0;
+  double width = 1;
+  double bottom = 0;
+  double top = 0;
+};
+
+// A cabin's extent at one height, in an envelope's shares.
+struct HorizontalSlice {
+  double rear = 0;
+  double front = 0;
+  double width = 0;
+  double height = 0;
+};
 
 class BodyBuilder {
  public:
   // The envelope outlives this.
   explicit BodyBuilder(const Envelope& envelope) : envelope_(envelope) {}
 
-  void shell(const std::vector<CrossSection>& sections, const Material& trim) {
-    add_shell(mesh_, envelope_, sections, trim);
-  }
-  void cabin(const HorizontalSlice& belt, const HorizontalSlice& eaves, const Material& roof) {
-    add_cabin(mesh_, envelope_, belt, eaves, roof);
-  }
+  // The body below the windows, from the rear to the front. `trim` edges the sills and the arches.
+  void shell(const std::vector<CrossSection>& sections, const Material& trim);
+  // Windows and pillars from the `belt` up to the `eaves`, a roof above them, and mirrors.
+  void cabin(const HorizontalSlice& belt, const HorizontalSlice& eaves, const Material& roof);
   // From the rear to the front. `profile` goes up the left side, in shares of each section's width
   // and height. The skin is asked about left faces only; the last two are the top and the bottom.
   void hull(const std::vector<CrossSection>& sections, const std::vector<Vec2>& profile,
             const FaceMaterials& skin);
   // From the bottom up. `plan` goes back along the left side, in shares of each slice's length and
   // width.
-  void stack(const std::vector<HorizontalSlice>& decks, const std::vector<Vec2>& plan,
+  void stack(const std::vector<HorizontalSlice>& slices, const std::vector<Vec2>& plan,
              const FaceMaterials& skin, const Material& ends);
   // A box across the middle, out to `to.y` on both sides.
   void centered_box(const Vec3& from, const Vec3& to, const Material& material,
@@ -37,7 +73,7 @@ class BodyBuilder {
 
   // For what is placed in meters.
   MeshBuilder& mesh() { return mesh_; }
-  SharedMesh finish();
+  SharedMesh finish() { return mesh_.finish_smooth(); }
 
  private:
   Vec3 place(const Vec3& shares) const { return envelope_.at(shares.x, shares.y, shares.z); }
@@ -45,8 +81,5 @@ class BodyBuilder {
   const Envelope& envelope_;
   MeshBuilder mesh_;
 };
-
-// Smoothed as every vehicle's parts are.
-SharedMesh finish_mesh(MeshBuilder& mesh);
 
 }  // namespace switchback::desktop

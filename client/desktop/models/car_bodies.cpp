@@ -1,8 +1,6 @@
-#include "client/desktop/models/car_bodies.h"
-
-#include "client/desktop/models/body_builder.h"
+// The bodies of cars and trucks.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
-#include "common/core/scalar.h"
 
 namespace switchback::desktop {
 namespace {

@@ -10,8 +10,8 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kFinestEdge = 0.14;  // m
-constexpr double kMinSpread = 0.6;    // m from a dent's middle to its rim
+constexpr double kMinEdge = 0.14;   // m
+constexpr double kMinSpread = 0.6;  // m from a dent's middle to its rim
 constexpr Color kBareMetal{150, 150, 154};
 
 struct DentShape {
@@ -51,21 +51,21 @@ using Panel = std::array<Corner, 3>;
 class DentDeformer {
  public:
   DentDeformer(const Box& chassis, const Dents& dents, RenderMesh& into) : into_(into) {
-    for (const Dent& dent : dents) presses_.push_back(dent_shape_of(chassis, dent));
+    for (const Dent& dent : dents) dents_.push_back(dent_shape_of(chassis, dent));
   }
 
   // Whether an edge is cut depends on it alone, so its two faces agree and no crack opens.
   void add(const Panel& face, bool has_uvs) {
     std::size_t cut = face.size();
-    double longest = kFinestEdge;
+    double longest = kMinEdge;
     for (std::size_t i = 0; i < face.size(); ++i) {
       const Vec3 from = face[i].place();
       const Vec3 to = face[(i + 1) % 3].place();
       const double span = distance(from, to);
-      const auto is_near = [&](const DentShape& press) {
-        return distance((from + to) / 2, press.center) < press.spread + span;
+      const auto is_near = [&](const DentShape& dent) {
+        return distance((from + to) / 2, dent.center) < dent.spread + span;
       };
-      if (span <= longest || std::ranges::none_of(presses_, is_near)) continue;
+      if (span <= longest || std::ranges::none_of(dents_, is_near)) continue;
       longest = span;
       cut = i;
     }
@@ -88,7 +88,7 @@ class DentDeformer {
     const Vec3 place = corner.place();
     Vec3 move;
     double wear = 0;
-    for (const DentShape& each : presses_) {
+    for (const DentShape& each : dents_) {
       const double weight = each.weight_at(place);
       move += each.inward * (weight * (0.7 + 0.6 * crumple_at(place)));
       wear += each.scrape * weight;
@@ -115,7 +115,7 @@ class DentDeformer {
     }
   }
 
-  std::vector<DentShape> presses_;
+  std::vector<DentShape> dents_;
   RenderMesh& into_;
 };
 
@@ -123,7 +123,7 @@ class DentDeformer {
 
 SharedMesh dented(const RenderMesh& body, const Box& chassis, const Dents& dents) {
   auto mesh = std::make_shared<RenderMesh>(RenderMesh{.bounds = body.bounds});
-  DentDeformer beater(chassis, dents, *mesh);
+  DentDeformer deformer(chassis, dents, *mesh);
   const bool has_uvs = !body.uvs.empty();
   const TextureRun whole{body.vertices.size()};
   std::size_t next = 0;
@@ -135,7 +135,7 @@ SharedMesh dented(const RenderMesh& body, const Box& chassis, const Dents& dents
         corner = {body.vertices[next], has_uvs ? body.uvs[next] : FloatVec3{}};
         ++next;
       }
-      beater.add(face, has_uvs);
+      deformer.add(face, has_uvs);
     }
     if (has_uvs) mesh->runs.push_back({mesh->vertices.size() - before, run.texture});
   }

@@ -1,10 +1,8 @@
-#include "client/desktop/models/land_models.h"
-
-#include "client/desktop/models/body_builder.h"
+// Tanks, motorcycles and trailers.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
 #include "client/desktop/models/wheels.h"
 #include "common/core/assert.h"
-#include "common/core/scalar.h"
 
 namespace switchback::desktop {
 namespace {
@@ -14,7 +12,7 @@ using namespace materials;
 SharedMesh metal_rod() {
   MeshBuilder mesh;
   mesh.cylinder({}, kForward, 0.5, kMetal);
-  return finish_mesh(mesh);
+  return mesh.finish_smooth();
 }
 
 // A motorcycle is laid out in meters, for a wheelbase of 1.5 m, from the ground between its wheels.
@@ -113,8 +111,7 @@ RenderModel tank_model(const Envelope& envelope) {
   body.tube({-0.005, -0.45, waist}, {-0.005, 0.45, waist}, 0.1, kSteel);
   return {.body = body.finish(),
           .wheel = track_wheel(),
-          .tracks =
-              make_track_model(envelope.rear, envelope.front, envelope.ground, arch.wheel_radius)};
+          .tracks = make_track_model(envelope, arch.wheel_radius)};
 }
 
 RenderModel motorcycle_model(const Envelope& envelope) {
@@ -181,7 +178,7 @@ SharedMesh tow_bar(const Envelope& envelope, const Vec3& hitch) {
                  std::max(neck.z, envelope.floor + bar)},
                 neck, bar, kSteel);
   mesh.ball(hitch - kUp * bar, 1.5 * bar, kMetal);
-  return finish_mesh(mesh);
+  return mesh.finish_smooth();
 }
 
 }  // namespace switchback::desktop

@@ -6,6 +6,7 @@
 #include "client/desktop/models/materials.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "common/core/scalar.h"
+#include "common/gear/arms/state.h"
 #include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {
@@ -15,13 +16,6 @@ constexpr double kMinPaint = 0.2;     // of the body's area
 constexpr double kTailLength = 0.15;  // of the body's
 constexpr double kMaxLamp = 0.25;     // of the area that faces back there
 
-Vec3 position_of(const Vertex& vertex) {
-  return {vertex.position[0], vertex.position[1], vertex.position[2]};
-}
-
-Vec3 shade_of(Color color) {
-  return Vec3{1.0 * color.red, 1.0 * color.green, 1.0 * color.blue} / 255;
-}
 bool is_white(const Vec3& shade) { return std::min({shade.x, shade.y, shade.z}) >= 0.85; }
 bool is_red(const Vec3& shade) {
   return shade.x > 0.3 && std::max(shade.y, shade.z) < 0.42 * shade.x;
@@ -38,7 +32,7 @@ Vec3 texel_at(const LookTexture& texture, Vec2 uv) {
   const std::size_t column = texel_index(uv.x, texture.width, texture.wrap[0]);
   const std::uint8_t* texel =
       &texture.texels[3 * (row * static_cast<std::size_t>(texture.width) + column)];
-  return shade_of({texel[0], texel[1], texel[2]});
+  return components_of({texel[0], texel[1], texel[2]});
 }
 
 struct Face {
@@ -57,13 +51,14 @@ std::vector<Face> faces_of(RenderMesh& body) {
       Face& face = faces.emplace_back(Face{std::span(body.vertices).subspan(first, 3), run});
       Vec2 uv;
       for (std::size_t i = 0; i < 3; ++i) {
-        face.middle += position_of(face.corners[i]) / 3;
-        face.shade += shade_of(face.corners[i].material.color) / 3;
+        face.middle += widen(face.corners[i].position) / 3;
+        face.shade += components_of(face.corners[i].material.color) / 3;
         uv = uv + Vec2{body.uvs[first + i][0], body.uvs[first + i][1]} * (1.0 / 3);
       }
-      const Vec3 start = position_of(face.corners[0]);
+      const Vec3 start = widen(face.corners[0].position);
       face.facing =
-          cross(position_of(face.corners[1]) - start, position_of(face.corners[2]) - start) / 2;
+          cross(widen(face.corners[1].position) - start, widen(face.corners[2].position) - start) /
+          2;
       if (const auto& texture = body.runs[run].texture)
         face.shade = component_product(face.shade, texel_at(*texture, uv));
     }
@@ -75,9 +70,9 @@ std::vector<Face> faces_of(RenderMesh& body) {
 std::optional<Vec3> first_hit(const RenderMesh& body, const Vec3& from, const Vec3& along) {
   std::optional<double> nearest;
   for (std::size_t i = 0; i < body.vertices.size(); i += 3) {
-    const Vec3 start = position_of(body.vertices[i]);
-    const Vec3 first = position_of(body.vertices[i + 1]) - start;
-    const Vec3 second = position_of(body.vertices[i + 2]) - start;
+    const Vec3 start = widen(body.vertices[i].position);
+    const Vec3 first = widen(body.vertices[i + 1].position) - start;
+    const Vec3 second = widen(body.vertices[i + 2].position) - start;
     const Vec3 across = cross(along, second);
     const double size = dot(first, across);
     if (std::abs(size) < 1e-12) continue;
@@ -113,19 +108,20 @@ bool mark_brake_lights(RenderMesh& body) {
 
 bool paint_white_faces(RenderMesh& body) {
   const std::vector<Face> faces = faces_of(body);
-  std::vector<double> lead(body.runs.size());  // of white over the rest, in area
+  std::vector<double> white_excess(body.runs.size());  // white area less the rest
   double white = 0;
   double whole = 0;
   for (const Face& face : faces) {
     const double area = length(face.facing);
-    lead[face.run] += is_white(face.shade) ? area : -area;
+    white_excess[face.run] += is_white(face.shade) ? area : -area;
     white += is_white(face.shade) ? area : 0;
     whole += area;
   }
   if (white <= kMinPaint * whole) return false;
   for (const Face& face : faces) {
     // The color multiplies a mostly white texture all over, or a face with a decal would stand out.
-    if (!is_white(face.shade) && !(body.runs[face.run].texture && lead[face.run] > 0)) continue;
+    if (!is_white(face.shade) && !(body.runs[face.run].texture && white_excess[face.run] > 0))
+      continue;
     for (Vertex& corner : face.corners) {
       if (corner.material.brake_glow == 0) corner.material.tinted = 255;
     }

@@ -12,8 +12,7 @@ bool mark_brake_lights(RenderMesh& body);
 // Makes white faces take the player's color. False, with no change, if too little is white.
 bool paint_white_faces(RenderMesh& body);
 
-// For a body that has no lights of its own: a pair, on its tail. Null if there is no place for
-// them.
+// For a body that has no lights of its own: a pair on its tail, or null if none fits there.
 SharedMesh added_brake_lights(const RenderMesh& body);
 // For a body that keeps its own colors: a flag in the player's, on a whip at its tail.
 SharedMesh pennant(const RenderMesh& body);

@@ -3,20 +3,16 @@
 #include <variant>
 
 #include "client/desktop/models/baked_model.h"
-#include "client/desktop/models/boat_models.h"
-#include "client/desktop/models/car_bodies.h"
-#include "client/desktop/models/land_models.h"
-#include "client/desktop/models/props.h"
-#include "client/desktop/models/rotor_models.h"
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/wheels.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback::desktop {
 namespace {
 
-constexpr double kBargeShare = 0.75;     // of its box that a hull fills, from which it is flat
-constexpr double kStoneDensity = 1500;   // kg/m³
-constexpr double kTallestOpenCar = 2.2;  // m
+constexpr double kBargeShare = 0.75;       // of its box that a hull fills, from which it is flat
+constexpr double kStoneDensity = 1500;     // kg/m³
+constexpr double kMaxOpenCarHeight = 2.2;  // m
 
 Envelope envelope_of(const VehicleSpec& spec, const Telemetry& telemetry) {
   Envelope envelope{.rear = spec.chassis.min.x,
@@ -97,7 +93,7 @@ bool shows_its_driver(const VehicleParams& params) {
   if (params.look) return false;
   return std::holds_alternative<MotorcycleParams>(params.kind) ||
          (std::holds_alternative<WheeledParams>(params.kind) && params.damage &&
-          !params.damage->armored_cab && params.body.size_m.z < kTallestOpenCar);
+          !params.damage->armored_cab && params.body.size_m.z < kMaxOpenCarHeight);
 }
 
 RenderModel make_model(const VehicleParams& params, const VehicleSpec& spec,

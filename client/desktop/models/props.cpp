@@ -1,8 +1,6 @@
-#include "client/desktop/models/props.h"
-
-#include "client/desktop/models/body_builder.h"
+// Bodies that do not move themselves.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
-#include "common/core/scalar.h"
 
 namespace switchback::desktop {
 namespace {

@@ -38,7 +38,12 @@ void RenderModel::add_instances(const Pose& pose, const Telemetry& telemetry,
     instances.push_back({own.mesh, {followed.hub + own.offset, turn_of(followed)}});
   }
   if (tracks) tracks->add_instances(telemetry, instances);
-  if (gun) gun->add_instances(joints.turret_yaw, joints.turret_pitch, instances);
+  if (gun) {
+    const Quat yaw = from_roll_pitch_yaw(0, 0, -joints.turret_yaw);
+    const Quat aim = from_roll_pitch_yaw(0, -joints.turret_pitch, -joints.turret_yaw);
+    instances.push_back({gun->housing, {gun->base, yaw}});
+    instances.push_back({gun->barrel, {gun->base + rotate(yaw, gun->trunnion), aim}});
+  }
   if (rider && joints.ridden) instances.push_back({rider});
   if (lamps) instances.push_back({.mesh = lamps, .brake_lights = telemetry.braking});
   if (tow_bar) instances.push_back({tow_bar});

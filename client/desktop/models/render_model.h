@@ -4,8 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "client/desktop/models/track_model.h"
-#include "client/desktop/models/turret_model.h"
 #include "client/desktop/scene/scene.h"
 #include "common/vehicle/telemetry.h"
 
@@ -13,8 +11,8 @@ namespace switchback::desktop {
 
 // How far each moving part has turned, in radians, and whether anyone is aboard.
 struct JointAngles {
-  double turret_yaw = 0;  // positive is right
-  double turret_pitch = 0;
+  double turret_yaw = 0;    // positive is right
+  double turret_pitch = 0;  // positive is up
   double rotor = 0;
   double fan = 0;
   double rudder = 0;
@@ -44,6 +42,28 @@ struct BakedWheel {
   SharedMesh mesh;
   std::size_t follows = 0;  // in the telemetry
   Vec3 offset;              // from that wheel's hub
+};
+
+// Two tracks, which follow the road wheels.
+struct TrackModel {
+  SharedMesh belt;
+  SharedMesh cleat;
+  SharedMesh idler;
+  // The raised wheels at both ends, in the body's frame.
+  double idler_radius = 0;
+  double idler_height = 0;
+  double front = 0;
+  double rear = 0;
+
+  // In the body's frame.
+  void add_instances(const Telemetry& telemetry, std::vector<MeshInstance>& instances) const;
+};
+
+struct TurretModel {
+  SharedMesh housing;
+  SharedMesh barrel;
+  Vec3 base;      // in the body's frame
+  Vec3 trunnion;  // from the base, in the housing's frame
 };
 
 // Places are in the body's frame.

@@ -1,8 +1,6 @@
-#include "client/desktop/models/rotor_models.h"
-
-#include "client/desktop/models/body_builder.h"
+// Hovercraft and helicopters.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
-#include "common/core/scalar.h"
 
 namespace switchback::desktop {
 namespace {
@@ -25,7 +23,7 @@ SharedMesh blades(const Vec3& axis, int count, double radius, double chord) {
   }
   const double hub = 0.7 * chord * radius;
   mesh.cylinder(axis * (-0.4 * hub), axis * (0.4 * hub), hub, kMetal);
-  return finish_mesh(mesh);
+  return mesh.finish_smooth();
 }
 
 void add_cushion(BodyBuilder& body, double ground) {

@@ -1,15 +1,13 @@
-#include "client/desktop/models/track_model.h"
-
+// The belts, cleats and idlers of a tracked vehicle.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
 #include "client/desktop/models/wheels.h"
-#include "client/desktop/scene/mesh_builder.h"
-#include "common/core/scalar.h"
 
 namespace switchback::desktop {
 namespace {
 
 // A whole number to each turn of a wheel, so that the cleats do not jump as its rotation wraps.
-constexpr int kCleatsInATurn = 9;
+constexpr int kCleatsPerTurn = 9;
 constexpr double kThickness = 0.14;  // of a wheel's radius
 constexpr int kMaxCleats = 100;
 
@@ -45,7 +43,7 @@ void add_track(const TrackModel& tracks, const std::vector<WheelTelemetry>& whee
                std::vector<MeshInstance>& instances) {
   const WheelTelemetry& wheel = wheels.front();
   const Vec2 section{wheel.width, kThickness * wheel.radius};
-  const double pitch = 2 * kPi * wheel.radius / kCleatsInATurn;
+  const double pitch = 2 * kPi * wheel.radius / kCleatsPerTurn;
   const std::vector<Vec3> path = belt_path(tracks, wheels);
   double next_cleat = std::fmod((wheel.rotation + 2 * kPi) * wheel.radius, pitch);
   int cleats = 0;
@@ -83,15 +81,15 @@ void TrackModel::add_instances(const Telemetry& telemetry,
   }
 }
 
-TrackModel make_track_model(double rear, double front, double ground, double radius) {
+TrackModel make_track_model(const Envelope& envelope, double radius) {
   const double idler_radius = 0.62 * radius;
   return {.belt = unit_bar(materials::kTread),
           .cleat = unit_bar(materials::kSteel),
           .idler = track_wheel(),
           .idler_radius = idler_radius,
-          .idler_height = ground + 2 * radius,
-          .front = front - idler_radius,
-          .rear = rear + idler_radius};
+          .idler_height = envelope.ground + 2 * radius,
+          .front = envelope.front - idler_radius,
+          .rear = envelope.rear + idler_radius};
 }
 
 }  // namespace switchback::desktop

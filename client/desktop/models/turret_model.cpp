@@ -1,9 +1,7 @@
-#include "client/desktop/models/turret_model.h"
-
-#include "client/desktop/models/body_builder.h"
+// A turret and its barrel, for any vehicle that has one.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
 #include "common/core/assert.h"
-#include "common/core/scalar.h"
 #include "common/gear/guns/turret_geometry.h"
 #include "common/vehicle/parts/body.h"
 
@@ -11,16 +9,6 @@ namespace switchback::desktop {
 namespace {
 
 using namespace materials;
-
-TurretModel turret_layout(const VehicleParams& params) {
-  const Vec3 base = to_body_frame(params.body, params.turret->at_m);
-  return {.base = base, .trunnion = barrel_pose(params, 0, 0).position - base};
-}
-
-Pose aimed(const TurretModel& gun, double yaw, double pitch) {
-  return {gun.base + rotate(from_roll_pitch_yaw(0, 0, -yaw), gun.trunnion),
-          from_roll_pitch_yaw(0, -pitch, -yaw)};
-}
 
 SharedMesh housing(double size) {
   const Envelope envelope{
@@ -50,23 +38,17 @@ SharedMesh barrel(double size, double reach) {
               {1.5 * bore, 0.9 * reach},
               {1.5 * bore, reach}},
              [](std::size_t ring, std::size_t) { return ring == 2 ? kSteel : kTrim; });
-  return finish_mesh(mesh);
+  return mesh.finish_smooth();
 }
 
 }  // namespace
 
-void TurretModel::add_instances(double yaw, double pitch,
-                                std::vector<MeshInstance>& instances) const {
-  instances.push_back({housing, {base, from_roll_pitch_yaw(0, 0, -yaw)}});
-  instances.push_back({barrel, aimed(*this, yaw, pitch)});
-}
-
 TurretModel make_turret_model(const VehicleParams& params) {
   SB_ASSERT(params.turret.has_value());
-  TurretModel gun = turret_layout(params);
-  gun.housing = housing(turret_size(params));
-  gun.barrel = barrel(turret_size(params), params.turret->barrel_length_m);
-  return gun;
+  const double size = turret_size(params);
+  const Vec3 base = to_body_frame(params.body, params.turret->at_m);
+  return {housing(size), barrel(size, params.turret->barrel_length_m), base,
+          barrel_pose(params, 0, 0).position - base};
 }
 
 }  // namespace switchback::desktop

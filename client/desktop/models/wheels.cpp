@@ -29,8 +29,7 @@ SharedMesh wheel(double rim, std::size_t spoke_width, const Material& grooves) {
   };
   MeshBuilder mesh;
   mesh.loft(rings, skin, kMetal);
-  mesh.smooth(radians(25));
-  return mesh.finish();
+  return mesh.finish_smooth(radians(25));
 }
 
 }  // namespace
@@ -56,8 +55,7 @@ SharedMesh track_wheel() {
               {0.36, 0.3},
               {0.18, 0.46}},
              skin);
-  mesh.smooth(radians(25));
-  return mesh.finish();
+  return mesh.finish_smooth(radians(25));
 }
 
 }  // namespace switchback::desktop

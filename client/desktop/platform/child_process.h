@@ -11,7 +11,7 @@ namespace switchback::desktop {
 // The path of a program in the folder of the running one. It may not exist.
 std::string sibling_program(const std::string& name);
 
-// It is also asked to end when the thread that started it dies, however that happens.
+// The child is also asked to end when the thread that started it dies, however that happens.
 class ChildProcess {
  public:
   // Throws std::system_error if it cannot be started.

@@ -1,4 +1,4 @@
-// Where the operating system keeps what the client uses.
+// Finds the installed fonts that the client uses.
 #pragma once
 
 #include <optional>

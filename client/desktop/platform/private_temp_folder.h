@@ -1,4 +1,4 @@
-// A temporary folder that only the user can enter. It goes with all that it holds.
+// A temporary folder that only the user can enter. The destructor removes it, with its files.
 #pragma once
 
 #include <string>

@@ -1,6 +1,7 @@
 #include "client/desktop/render/effect_pass.h"
 
 #include "client/desktop/effects/particles.h"
+#include "client/desktop/scene/mesh_builder.h"
 
 namespace switchback::desktop {
 namespace {
@@ -13,8 +14,6 @@ Row row(const Vec3& first, double last) {
   return {static_cast<float>(first.x), static_cast<float>(first.y), static_cast<float>(first.z),
           static_cast<float>(last)};
 }
-
-Vec3 shade_of(Color color) { return {color.red / 255.0, color.green / 255.0, color.blue / 255.0}; }
 
 void draw(const gl::Program& program, const gl::VertexArray& layout, const gl::Buffer& buffer,
           std::span<const Quad> quads) {
@@ -32,7 +31,7 @@ void draw(const gl::Program& program, const gl::VertexArray& layout, const gl::B
 }  // namespace
 
 EffectPass::EffectPass(const QualitySettings& detail)
-    : most_coverage_(detail.cloud_coverage), skid_("skid", detail.defines), sprite_("sprite") {
+    : max_coverage_(detail.cloud_coverage), skid_("skid", detail.defines), sprite_("sprite") {
   glBindVertexArray(layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, quads_.name());
   for (GLuint index = 0; index < std::tuple_size_v<Quad>; ++index) {
@@ -47,7 +46,7 @@ void EffectPass::draw_skids(const Scene& scene) const {
   for (const auto& [from, to, color] : scene.skids) {
     quads.push_back({row(from.middle - eye, from.opacity), row(from.to_left, 0),
                      row(to.middle - eye, to.opacity), row(to.to_left, 0),
-                     row(shade_of(color), 0)});
+                     row(components_of(color), 0)});
   }
   draw(skid_, layout_, quads_, quads);
 }
@@ -55,12 +54,12 @@ void EffectPass::draw_skids(const Scene& scene) const {
 void EffectPass::draw_sprites(const Scene& scene) const {
   const Vec3& eye = scene.view.eye.origin;
   std::vector<Sprite> sprites = scene.sprites;
-  thin_out(sprites, scene.view, most_coverage_);
+  thin_out(sprites, scene.view, max_coverage_);
   std::vector<Quad> quads;
   quads.reserve(sprites.size());
   for (const Sprite& sprite : sprites) {
     quads.push_back({row(sprite.position - eye, sprite.radius), row(sprite.streak, 0),
-                     row(shade_of(sprite.color), sprite.opacity),
+                     row(components_of(sprite.color), sprite.opacity),
                      row({sprite.floor - eye.z, sprite.seed, 0}, static_cast<int>(sprite.shape))});
   }
   draw(sprite_, layout_, quads_, quads);

@@ -16,7 +16,7 @@ class EffectPass {
   void draw_sprites(const Scene& scene) const;
 
  private:
-  double most_coverage_;
+  double max_coverage_;
   gl::Program skid_;
   gl::Program sprite_;
   gl::VertexArray layout_;

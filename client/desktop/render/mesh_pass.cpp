@@ -1,23 +1,12 @@
 #include "client/desktop/render/mesh_pass.h"
 
+#include "common/gear/arms/state.h"
 #include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr GLuint kUvAttribute = 9;
-
-std::array<float, 12> packed(const Frame& frame, const Vec3& scale, const Vec3& eye) {
-  std::array<float, 12> floats{};
-  std::size_t next = 0;
-  for (const Vec3& column : {frame.axes.forward * scale.x, frame.axes.left * scale.y,
-                             frame.axes.up * scale.z, frame.origin - eye}) {
-    for (const double value : {column.x, column.y, column.z}) {
-      floats[next++] = static_cast<float>(value);
-    }
-  }
-  return floats;
-}
 
 gl::Texture uploaded(const LookTexture& source) {
   constexpr std::array<GLint, 3> kWraps{GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE};
@@ -66,8 +55,12 @@ void MeshPass::draw(std::span<const MeshInstance> instances, const Vec3& eye,
       continue;
     }
     Batch& batch = batches_.try_emplace(instance.mesh, *instance.mesh).first->second;
-    batch.gpu_instances.push_back({packed(frame, instance.scale, eye), instance.tint,
-                                   static_cast<std::uint8_t>(instance.brake_lights ? 255 : 0)});
+    const Vec3& scale = instance.scale;
+    batch.gpu_instances.push_back(
+        {{narrow(frame.axes.forward * scale.x), narrow(frame.axes.left * scale.y),
+          narrow(frame.axes.up * scale.z), narrow(frame.origin - eye)},
+         instance.tint,
+         static_cast<std::uint8_t>(instance.brake_lights ? 255 : 0)});
   }
   for (auto& [mesh, batch] : batches_) {
     if (batch.gpu_instances.empty()) continue;

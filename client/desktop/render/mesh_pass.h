@@ -21,7 +21,7 @@ class MeshPass {
 
  private:
   struct GpuInstance {
-    std::array<float, 12> axes_and_origin{};
+    std::array<std::array<float, 3>, 4> axes_and_origin{};
     Color tint;
     std::uint8_t brake_lights = 0;
   };

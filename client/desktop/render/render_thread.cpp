@@ -39,8 +39,7 @@ class UiPass {
  private:
   // Also patches the frame's commands, which were recorded before the fonts had a texture.
   static void upload_fonts(const ImDrawData& frame) {
-    // Only the texture is made anew, since the backend would keep the sizes of buffers that it
-    // lost.
+    // Only the texture is made anew, since the backend would keep the sizes of lost buffers.
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     // The first time, this makes the buffers and the texture.
     ImGui_ImplOpenGL3_NewFrame();
@@ -58,7 +57,7 @@ class UiPass {
 RenderThread::RenderThread(const Window& window, Quality quality)
     : thread_([this, &window, quality] {
         try {
-          serve(window, quality);
+          run(window, quality);
         } catch (...) {
           const std::scoped_lock lock(mutex_);
           failure_ = std::current_exception();
@@ -90,11 +89,11 @@ void RenderThread::draw(RenderFrame frame) {
   changed_.notify_all();
 }
 
-void RenderThread::serve(const Window& window, Quality quality) {
+void RenderThread::run(const Window& window, Quality quality) {
   const CurrentContext context(window);
   Renderer renderer(choose_settings(quality));
   const UiPass ui;
-  while (const std::optional<RenderFrame> frame = take()) {
+  while (const std::optional<RenderFrame> frame = wait_for_frame()) {
     renderer.draw(frame->scene, frame->size);
     UiPass::draw(*frame);
     if (!frame->screenshot.empty()) save_screenshot(frame->screenshot, frame->size);
@@ -102,7 +101,7 @@ void RenderThread::serve(const Window& window, Quality quality) {
   }
 }
 
-std::optional<RenderFrame> RenderThread::take() {
+std::optional<RenderFrame> RenderThread::wait_for_frame() {
   std::unique_lock lock(mutex_);
   idle_ = true;
   changed_.notify_all();

@@ -39,9 +39,9 @@ class RenderThread {
   void draw(RenderFrame frame);
 
  private:
-  void serve(const Window& window, Quality quality);
+  void run(const Window& window, Quality quality);
   // Becomes idle until there is a picture, or nothing when the thread should end.
-  std::optional<RenderFrame> take();
+  std::optional<RenderFrame> wait_for_frame();
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -1,7 +1,5 @@
 #include "client/desktop/render/renderer.h"
 
-#include <utility>
-
 #include "client/desktop/render/bayer.h"
 #include "client/desktop/render/frame_uniforms.h"
 #include "client/desktop/terrain/terrain_maps.h"
@@ -22,26 +20,11 @@ gl::Texture dither_texture(int side) {
 
 }  // namespace
 
-Renderer::LevelResources::LevelResources(std::shared_ptr<const Level> shown,
-                                         const QualitySettings& detail)
-    : level(std::move(shown)),
-      terrain(*level, detail),
-      scenery(*level),
-      vegetation(*level, detail.vegetation) {}
-
 Renderer::Renderer(const QualitySettings& detail)
     : detail_(detail),
-      sky_("sky"),
-      lit_("mesh", detail.defines),
-      plant_("plant", detail.defines),
-      shadow_caster_("mesh", "#define SHADOW"),
-      ghost_("mesh", "#define GHOST"),
-      mark_("mesh", "#define MARK"),
       noise_(gl::color_texture(gl::Unit::kNoise, kNoiseSide, kNoiseSide, noise_map().data(),
                                GL_REPEAT)),
-      dither_(dither_texture(detail.dither_side)),
-      shadows_(detail.shadow_side),
-      effects_(detail) {
+      dither_(dither_texture(detail.dither_side)) {
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
   glDepthFunc(GL_LEQUAL);
   glEnable(GL_DEPTH_TEST);
@@ -137,7 +120,7 @@ void Renderer::draw_in_view(const gl::Program& program, std::span<const MeshInst
   program.use();
   meshes_.draw(instances, view.eye.origin, [&](const Box& box) {
     return view.may_see(box) &&
-           length(box.half_size()) > detail_.smallest_instance * distance_to(box, view.eye.origin);
+           length(box.half_size()) > detail_.min_instance_size * distance_to(box, view.eye.origin);
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "client/desktop/render/effect_pass.h"
@@ -25,7 +26,11 @@ class Renderer {
 
  private:
   struct LevelResources {
-    LevelResources(std::shared_ptr<const Level> shown, const QualitySettings& detail);
+    LevelResources(std::shared_ptr<const Level> shown, const QualitySettings& detail)
+        : level(std::move(shown)),
+          terrain(*level, detail),
+          scenery(*level),
+          vegetation(*level, detail.vegetation) {}
 
     std::shared_ptr<const Level> level;
     TerrainPass terrain;
@@ -44,19 +49,19 @@ class Renderer {
                     const View& view);
 
   QualitySettings detail_;
-  gl::Program sky_;
-  gl::Program lit_;
-  gl::Program plant_;
-  gl::Program shadow_caster_;
-  gl::Program ghost_;
-  gl::Program mark_;
+  gl::Program sky_{"sky"};
+  gl::Program lit_{"mesh", detail_.defines};
+  gl::Program plant_{"plant", detail_.defines};
+  gl::Program shadow_caster_{"mesh", "#define SHADOW"};
+  gl::Program ghost_{"mesh", "#define GHOST"};
+  gl::Program mark_{"mesh", "#define MARK"};
   gl::Texture noise_;
   gl::Texture dither_;
   gl::Buffer uniforms_;
   gl::VertexArray no_vertices_;
-  ShadowMap shadows_;
+  ShadowMap shadows_{detail_.shadow_side};
   MeshPass meshes_;
-  EffectPass effects_;
+  EffectPass effects_{detail_};
   std::optional<SceneTarget> scene_target_;
   std::optional<LevelResources> level_resources_;
   std::vector<MeshInstance> solids_;  // the scene's and the level's

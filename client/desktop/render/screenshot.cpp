@@ -2,12 +2,12 @@
 
 #include <epoxy/gl.h>
 
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <string_view>
 #include <vector>
 
-#include <cstdint>
 #include "common/content/image/png_writer.h"
 #include "common/platform/log.h"
 #include "common/platform/output_file.h"
@@ -17,8 +17,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// A text chunk, with its length and checksum, that tells a screenshot from a heightmap or a
-// texture.
+// A text chunk, with its length and checksum, that tells a screenshot from any other image.
 constexpr std::string_view kScreenshotMark = "\0\0\0\x13tEXtSoftware\0Switchback\x41\x8c\xec\x87"sv;
 constexpr std::size_t kPngHeaderSize = 33;
 

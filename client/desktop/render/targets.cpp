@@ -13,9 +13,9 @@ void require_complete() {
 }
 
 // Divided by a whole number, so that each pixel is stretched alike.
-Size shrunk(Size size, int most_pixels) {
+Size shrunk(Size size, int max_pixels) {
   int divisor = 1;
-  while (size.width / divisor * (size.height / divisor) > most_pixels) ++divisor;
+  while (size.width / divisor * (size.height / divisor) > max_pixels) ++divisor;
   return {std::max(size.width / divisor, 1), std::max(size.height / divisor, 1)};
 }
 
@@ -54,7 +54,7 @@ void ShadowMap::begin() const {
 }
 
 SceneTarget::SceneTarget(Size window, const QualitySettings& detail)
-    : window_(window), size_(shrunk(window, detail.most_pixels)), samples_(detail.samples) {
+    : window_(window), size_(shrunk(window, detail.max_pixels)), samples_(detail.samples) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   attach(color_, GL_COLOR_ATTACHMENT0, size_, samples_);
   attach(depth_, GL_DEPTH_ATTACHMENT, size_, samples_);

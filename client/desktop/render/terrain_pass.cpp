@@ -31,20 +31,6 @@ std::vector<Triple> patch_corners() {
   return corners;
 }
 
-// Split from southwest to northeast, as the cells that wheels touch are.
-std::vector<std::uint16_t> patch_indices() {
-  constexpr int kNorth = kPatchSide + 1;
-  std::vector<std::uint16_t> indices;
-  for (int row = 0; row < kPatchSide; ++row) {
-    for (int column = 0; column < kPatchSide; ++column) {
-      for (const int step : {0, 1, kNorth + 1, 0, kNorth + 1, kNorth}) {
-        indices.push_back(static_cast<std::uint16_t>(row * kNorth + column + step));
-      }
-    }
-  }
-  return indices;
-}
-
 gl::Texture height_texture(const HeightGrid& grid) {
   GLint limit = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
@@ -79,7 +65,8 @@ TerrainPass::TerrainPass(const Level& level, const QualitySettings& detail)
       ground_("terrain", detail.defines),
       water_("terrain", "#define WATER") {
   glBindVertexArray(layout_.name());
-  gl::upload<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, indices_, patch_indices(), GL_STATIC_DRAW);
+  gl::upload<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, indices_,
+                            grid_indices(kPatchSide + 1, kPatchSide + 1), GL_STATIC_DRAW);
   gl::upload<Triple>(GL_ARRAY_BUFFER, corners_, patch_corners(), GL_STATIC_DRAW);
   gl::attribute(0, 3, GL_FLOAT, sizeof(Triple), 0);
   glBindBuffer(GL_ARRAY_BUFFER, chunks_.name());

@@ -4,18 +4,12 @@
 #include <utility>
 
 #include "common/core/assert.h"
-#include "common/core/scalar.h"
+#include "common/gear/arms/state.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr int kRoundSides = 18;
-
-std::array<float, 3> packed(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-Vec3 unpacked(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 
 Vec3 centroid(const Ring& ring) {
   Vec3 sum;
@@ -38,7 +32,7 @@ void MeshBuilder::triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Ma
   const Vec3 across = cross(b - a, c - a);
   if (length(across) < 1e-9) return;
   for (const Vec3& corner : {a, b, c}) {
-    mesh_.vertices.push_back({packed(corner), packed(normalized(across)), material});
+    mesh_.vertices.push_back({narrow(corner), narrow(normalized(across)), material});
     mesh_.bounds = mesh_.bounds.with(corner);
   }
 }
@@ -125,23 +119,26 @@ void MeshBuilder::loft(const std::vector<Ring>& rings, const FaceMaterials& skin
   }
 }
 
-void MeshBuilder::smooth(double crease) { smooth_normals(mesh_.vertices, crease); }
+SharedMesh MeshBuilder::finish_smooth(double crease) {
+  smooth_normals(mesh_.vertices, crease);
+  return finish();
+}
 
 void smooth_normals(std::span<Vertex> vertices, double crease) {
-  constexpr std::size_t kMostFaces = 64;  // at one point, so that no mesh takes quadratic time
+  constexpr std::size_t kMaxFaces = 64;  // at one point, so that no mesh takes quadratic time
   std::map<std::array<float, 3>, std::vector<Vec3>> normals_at;
   for (const Vertex& vertex : vertices) {
     std::vector<Vec3>& normals = normals_at[vertex.position];
-    if (normals.size() < kMostFaces) normals.push_back(unpacked(vertex.normal));
+    if (normals.size() < kMaxFaces) normals.push_back(widen(vertex.normal));
   }
-  const double least_agreement = std::cos(crease);
+  const double min_cosine = std::cos(crease);
   for (Vertex& vertex : vertices) {
-    const Vec3 own = unpacked(vertex.normal);
+    const Vec3 own = widen(vertex.normal);
     Vec3 sum;
     for (const Vec3& normal : normals_at[vertex.position]) {
-      if (dot(normal, own) > least_agreement) sum += normal;
+      if (dot(normal, own) > min_cosine) sum += normal;
     }
-    vertex.normal = packed(normalized(sum, own));
+    vertex.normal = narrow(normalized(sum, own));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/desktop/scene/mesh.h"
+#include "common/core/scalar.h"
 
 namespace switchback::desktop {
 
@@ -25,8 +26,7 @@ class MeshBuilder {
   // A box, and its mirror image across the plane y = 0.
   void box_pair(const Vec3& from, const Vec3& to, const Material& material, double bevel = 0);
   void cylinder(const Vec3& from, const Vec3& to, double radius, const Material& material);
-  // Turned about a unit `axis`. Each point of the profile is a radius and a distance along the
-  // axis.
+  // Turned about a unit `axis`. Each point of the profile is a radius and a distance along it.
   void lathe(const Vec3& origin, const Vec3& axis, const std::vector<Vec2>& profile,
              const FaceMaterials& skin);
   // A short, thick tube about a unit `axis`, open at both ends.
@@ -36,15 +36,15 @@ class MeshBuilder {
   // Joins rings of equal size, and closes both ends.
   void loft(const std::vector<Ring>& rings, const FaceMaterials& skin, const Material& ends);
 
-  // Shades smoothly across every edge that bends by less than `crease` radians.
-  void smooth(double crease);
   SharedMesh finish();
+  // The same, shaded smoothly across every edge that bends by less than `crease` radians.
+  SharedMesh finish_smooth(double crease = radians(32));
 
  private:
   RenderMesh mesh_;
 };
 
-// As MeshBuilder::smooth does, for vertices that have their faces' normals.
+// As `finish_smooth` does, for vertices that have their faces' normals.
 void smooth_normals(std::span<Vertex> vertices, double crease);
 // A circle of `sides` points about `center`, counterclockwise when seen from the tip of `axis`.
 Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides);
@@ -52,7 +52,8 @@ Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides);
 Ring mirrored(Ring left);
 // One material all over.
 FaceMaterials plain(const Material& material);
-// From sRGB components between 0 and 1.
+// From and to sRGB components between 0 and 1.
 Color color_of(const Vec3& components);
+inline Vec3 components_of(Color c) { return Vec3{1.0 * c.red, 1.0 * c.green, 1.0 * c.blue} / 255; }
 
 }  // namespace switchback::desktop

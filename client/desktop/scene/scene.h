@@ -1,11 +1,11 @@
 // One frame as plain data: all that the renderer is told. screens/scene_builder.h makes it.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "client/desktop/scene/mesh.h"
-#include "client/desktop/scene/sprite.h"
 #include "client/desktop/scene/view.h"
 #include "common/core/rotation.h"
 #include "common/level/level.h"
@@ -26,6 +26,34 @@ MeshInstance stretched(SharedMesh mesh, const Vec3& from, const Vec3& to, Vec2 s
 // For `stretched`: round, 1 across, and in the instance's tint.
 const SharedMesh& unit_rod();
 const SharedMesh& glowing_rod();
+
+// The shader reads these numbers.
+enum class SpriteShape : std::uint8_t { kCloud, kLump, kSpark };
+
+// A particle, which faces the eye.
+struct Sprite {
+  Vec3 position;
+  Vec3 streak;  // from its middle to its head; none for a round one
+  double radius = 0;
+  double floor = 0;  // the height toward which a cloud thins out
+  double opacity = 1;
+  double seed = 0;  // from 0 to 1, and the same all its life
+  Color color;
+  SpriteShape shape = SpriteShape::kCloud;
+};
+
+// A line across a tire's track.
+struct SkidEdge {
+  Vec3 middle;
+  Vec3 to_left;  // half the track's width
+  double opacity = 0;
+};
+
+struct Skid {
+  SkidEdge from;
+  SkidEdge to;
+  Color color;
+};
 
 struct Scene {
   std::shared_ptr<const Level> level;  // null while there is only sky to show

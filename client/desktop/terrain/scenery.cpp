@@ -10,9 +10,9 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kTileSize = 256;          // m
-constexpr double kMarkingStep = 1.5;       // m of road in one quad
-constexpr int kMostMarkingSteps = 40'000;  // 60 km of road
+constexpr double kTileSize = 256;         // m
+constexpr double kMarkingStep = 1.5;      // m of road in one quad
+constexpr int kMaxMarkingSteps = 40'000;  // 60 km of road
 constexpr Material kRoadPaint{.color = {226, 224, 214}, .decal = 255};
 constexpr Material kCenterPaint{.color = {238, 198, 88}, .decal = 255};
 
@@ -102,7 +102,7 @@ void add_markings(const Level& level, const Route& route, int& steps_left, Tiles
 Scenery::Scenery(const Level& level) {
   Tiles tiles;
   add_mesh(level, level.scenery, tiles);
-  int steps_left = kMostMarkingSteps;
+  int steps_left = kMaxMarkingSteps;
   for (const Route& route : level.routes) add_markings(level, route, steps_left, tiles);
   tiles_ = tiles.finish();
   for (const Mover& mover : level.movers) {

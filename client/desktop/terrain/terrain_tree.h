@@ -1,4 +1,4 @@
-// Chooses the chunks of terrain to draw: those in view, each as coarse as the eye cannot tell.
+// Chooses the chunks of terrain to draw: those in view, each as coarse as it can be unnoticed.
 #pragma once
 
 #include <cstddef>

@@ -5,8 +5,8 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr int kCellsInAWave = 11;
-constexpr int kFullCells = 2 * kCellsInAWave;  // from the eye
+constexpr int kCellsPerWave = 11;
+constexpr int kFullCells = 2 * kCellsPerWave;  // from the eye
 constexpr int kFadedCells = 40;
 
 // The edges, and between them lines near the eye. These stay put in the world, or crests would
@@ -38,6 +38,8 @@ void add_slopes(std::size_t columns, std::size_t rows, std::vector<WaterVertex>&
   }
 }
 
+}  // namespace
+
 std::vector<std::uint16_t> grid_indices(std::size_t columns, std::size_t rows) {
   const std::array<std::size_t, 6> corners{0, 1, columns + 1, 0, columns + 1, columns};
   std::vector<std::uint16_t> indices;
@@ -51,11 +53,9 @@ std::vector<std::uint16_t> grid_indices(std::size_t columns, std::size_t rows) {
   return indices;
 }
 
-}  // namespace
-
 WaterMesh water_mesh(const Water& water, const Vec3& eye, double time) {
   const Box box = bounds_of(water);
-  const double cell = water.wave_length / kCellsInAWave;
+  const double cell = water.wave_length / kCellsPerWave;
   const auto lines = [&](double low, double high, double near) {
     return water.wave_height == 0 ? std::vector{low, high} : grid_lines(low, high, near, cell);
   };

@@ -23,5 +23,8 @@ struct WaterMesh {
 // Within two wave lengths of the eye, points lie on `Water::surface_at`. Then the waves fade out.
 WaterMesh water_mesh(const Water& water, const Vec3& eye, double time);
 Box bounds_of(const Water& water);
+// Triangles over points laid out row by row. Each cell is split from southwest to northeast, as
+// those of the terrain that wheels touch are.
+std::vector<std::uint16_t> grid_indices(std::size_t columns, std::size_t rows);
 
 }  // namespace switchback::desktop

@@ -1,9 +1,9 @@
-// A tree, a rock or a tuft of grass. They are looks only: nothing collides with them.
+// A tree, a rock or a tuft of grass. They are only drawn: nothing collides with them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
-#include <array>
 #include "client/desktop/scene/mesh.h"
 
 namespace switchback::desktop {

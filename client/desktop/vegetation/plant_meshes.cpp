@@ -92,6 +92,15 @@ void add_broadleaf(MeshBuilder& mesh, bool coarse, Random& random) {
   }
 }
 
+void add_bush(MeshBuilder& mesh, bool coarse, Random& random) {
+  add_lump(mesh, kUp * 0.35, {0.8, 0.75, 0.65}, {2, coarse ? 4 : 6}, random);
+  if (!coarse) add_lump(mesh, {0.65, 0.2, 0.2}, {0.55, 0.55, 0.45}, {2, 5}, random);
+}
+
+void add_rock(MeshBuilder& mesh, bool coarse, Random& random) {
+  add_lump(mesh, kUp * 0.15, {1.25, 0.9, 0.8}, {2, coarse ? 4 : 6}, random);
+}
+
 // Seen from both sides.
 void add_blade(MeshBuilder& mesh, const Vec3& root, const Vec3& tip, double width,
                const Material& material) {
@@ -118,7 +127,7 @@ void add_flowers(MeshBuilder& mesh, bool coarse, Random& random) {
 }
 
 // Leaves sway by their height. Grass is lit as the ground is, and pales toward its tips.
-SharedMesh finish_mesh(RenderMesh mesh, Species species) {
+SharedMesh finished(RenderMesh mesh, Species species) {
   const bool low = species == Species::kGrass || species == Species::kFlower;
   const double sway = species == Species::kRock ? 0 : low ? 1 : 0.07;
   for (Vertex& vertex : mesh.vertices) {
@@ -133,29 +142,12 @@ SharedMesh finish_mesh(RenderMesh mesh, Species species) {
 }  // namespace
 
 SharedMesh plant_mesh(Species species, bool coarse) {
+  // In the order of `Species`.
+  constexpr std::array kShapes{add_pine, add_broadleaf, add_bush, add_rock, add_tuft, add_flowers};
+  static_assert(kShapes.size() == kSpeciesCount);
   MeshBuilder mesh;
   Random random(static_cast<std::uint64_t>(species));
-  switch (species) {
-    case Species::kPine:
-      add_pine(mesh, coarse, random);
-      break;
-    case Species::kBroadleaf:
-      add_broadleaf(mesh, coarse, random);
-      break;
-    case Species::kBush:
-      add_lump(mesh, kUp * 0.35, {0.8, 0.75, 0.65}, {2, coarse ? 4 : 6}, random);
-      if (!coarse) add_lump(mesh, {0.65, 0.2, 0.2}, {0.55, 0.55, 0.45}, {2, 5}, random);
-      break;
-    case Species::kRock:
-      add_lump(mesh, kUp * 0.15, {1.25, 0.9, 0.8}, {2, coarse ? 4 : 6}, random);
-      break;
-    case Species::kGrass:
-      add_tuft(mesh, coarse, random);
-      break;
-    case Species::kFlower:
-      add_flowers(mesh, coarse, random);
-      break;
-  }
+  kShapes[static_cast<std::size_t>(species)](mesh, coarse, random);
   return finished(*mesh.finish(), species);
 }
 

@@ -13,10 +13,10 @@ namespace {
 // In the order of `PlantLayer`.
 constexpr auto kLayerSpecs = std::to_array<LayerSpec>({{96, 13, 14}, {48, 9, 4}, {12, 17, 0.4}});
 
-constexpr double kLeastRelief = 60;  // m
-constexpr double kGroveSize = 130;   // m
-constexpr double kMeadowSize = 9;    // m
-constexpr double kShore = 0.25;      // m over the crests of waves
+constexpr double kMinRelief = 60;   // m
+constexpr double kGroveSize = 130;  // m
+constexpr double kMeadowSize = 9;   // m
+constexpr double kShore = 0.25;     // m over the crests of waves
 // The normal's z: turf gives way to rock from about 37°, and no road is steeper than 14°.
 constexpr double kSteepestTurf = 0.8;
 constexpr double kSteepestRoad = 0.97;
@@ -38,6 +38,38 @@ Plant make_plant(Species species, double height, const Vec3& color) {
   return {.species = species, .height = height, .color = color_of(color)};
 }
 
+// Of routes, trails, spawn points and the way out of them, starting grids and the paths of movers.
+std::vector<Clearing> clearings_of(const Level& level) {
+  constexpr double kSpawnRadius = 6;  // m
+  constexpr double kExitLength = 50;  // m
+  std::vector<Clearing> clearings;
+  const auto add_route = [&](const Route& route, bool grassy) {
+    const std::size_t count = route.points.size();
+    for (std::size_t leg = 0; leg + (route.closed ? 0 : 1) < count; ++leg) {
+      const std::size_t next = (leg + 1) % count;
+      clearings.push_back({route.points[leg], route.points[next],
+                           std::max(route.width_at(leg), route.width_at(next)) / 2, grassy});
+    }
+  };
+  for (const Route& route : level.routes) add_route(route, false);
+  for (const Route& trail : level.trails) add_route(trail, true);
+  const auto add_spawns = [&](const std::vector<SpawnPoint>& spawns) {
+    for (const SpawnPoint& spawn : spawns) {
+      const double heading = radians(spawn.heading_deg);
+      const Vec2 ahead = spawn.at + Vec2{std::cos(heading), std::sin(heading)} * kExitLength;
+      clearings.push_back({spawn.at, ahead, kSpawnRadius, true});
+    }
+  };
+  add_spawns(level.spawns);
+  if (level.course) add_spawns(level.course->grid);
+  for (const Mover& mover : level.movers) {
+    double reach = 0;
+    for (const Vec3& vertex : mover.mesh.vertices) reach = std::max(reach, length(vertex.xy()));
+    clearings.push_back({mover.origin.xy(), (mover.origin + mover.travel).xy(), reach});
+  }
+  return clearings;
+}
+
 }  // namespace
 
 struct PlantScatter::GroundSample {
@@ -49,6 +81,12 @@ struct PlantScatter::GroundSample {
   double grove = 0;    // from 0 in the open to 1 in a wood
   double meadow = 0;   // from 0 where grass is short to 1 where it is long
 };
+
+double Clearing::distance_to(Vec2 at) const {
+  const Vec2 span = to - from;
+  const double along = saturate(dot(at - from, span) / (dot(span, span) + 1e-9));
+  return length(at - from - span * along) - radius;
+}
 
 const LayerSpec& layer_spec(PlantLayer layer) {
   return kLayerSpecs[static_cast<std::size_t>(layer)];
@@ -69,7 +107,7 @@ PlantScatter::PlantScatter(const Level& level)
     }
   }
   lowest_ = range.min.z;
-  relief_ = std::max(range.max.z - range.min.z, kLeastRelief);
+  relief_ = std::max(range.max.z - range.min.z, kMinRelief);
 }
 
 std::vector<Plant> PlantScatter::plants_in(const PlantCell& cell) const {
@@ -108,7 +146,7 @@ std::vector<Plant> PlantScatter::plants_in(const PlantCell& cell) const {
   return plants;
 }
 
-// It goes with the shrubs, since players must see it from afar.
+// Tall grass is in the layer of shrubs, since players must see it from afar.
 std::vector<Plant> PlantScatter::tall_grass(Vec2 corner, double side, Random& random) const {
   constexpr double kTuftSpacing = 1.5;  // m
   if (level_.grass_depth_at(corner + Vec2{0.5, 0.5} * side) < -side) return {};

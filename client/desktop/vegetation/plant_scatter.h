@@ -6,7 +6,6 @@
 #include <span>
 #include <vector>
 
-#include "client/desktop/vegetation/clearings.h"
 #include "client/desktop/vegetation/plant.h"
 #include "common/core/random.h"
 #include "common/level/triangle_tree.h"
@@ -28,6 +27,17 @@ struct LayerSpec {
   double margin = 0;     // m from pavement, solids and clearings
 };
 const LayerSpec& layer_spec(PlantLayer layer);
+
+// Ground that people drive on, and that plants leave free: all within `radius` of a line.
+struct Clearing {
+  Vec2 from;
+  Vec2 to;
+  double radius = 0;
+  bool grassy = false;  // grass may grow there
+
+  // Negative inside it.
+  double distance_to(Vec2 at) const;
+};
 
 class PlantScatter {
  public:

@@ -5,11 +5,6 @@
 #include "client/desktop/vegetation/plant_meshes.h"
 
 namespace switchback::desktop {
-namespace {
-
-constexpr double kGrowth = 0.12;  // of a plant's range, over which it grows to its full size
-
-}  // namespace
 
 Vegetation::Vegetation(const Level& level, const VegetationDetail& detail)
     : detail_(detail), scatter_(level) {
@@ -68,6 +63,7 @@ void Vegetation::add_instances(PlantLayer layer, const std::function<bool(const 
 
 void Vegetation::add_instance(const Plant& plant, double range,
                               std::vector<MeshInstance>& instances) const {
+  constexpr double kGrowth = 0.12;  // of a plant's range, over which it grows to its full size
   // Each has a range of its own, so that a wood thins out with distance and has no edge. Its
   // heading is as good a random number as any.
   const double own_range = range * mix(0.45, 1, plant.heading / (2 * kPi));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/desktop/scene/palette.h"
 #include "common/core/scalar.h"
 #include "common/gear/arms/tool_geometry.h"
 #include "common/vehicle/parts/body.h"

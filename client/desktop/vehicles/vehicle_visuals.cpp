@@ -7,7 +7,6 @@
 #include "client/desktop/models/make_model.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/vehicles/arm_meshes.h"
-#include "client/desktop/vehicles/rope.h"
 #include "common/core/assert.h"
 #include "common/gear/arms/tool_geometry.h"
 
@@ -19,6 +18,7 @@ constexpr double kLineWidth = 0.005;  // of the line's distance from the eye
 constexpr double kRotorRate = 20;
 constexpr double kFanRate = 26;
 constexpr double kFanIdle = 0.3;  // of its full rate
+constexpr int kRopeSegments = 12;
 constexpr double kRopeWidth = 0.06;
 constexpr Color kRopeColor{240, 200, 90};
 
@@ -180,30 +180,34 @@ void VehicleVisuals::show_damage(const World& world, const PosedVehicle& vehicle
 void VehicleVisuals::add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const {
   const PosedVehicle* tug = find(towed.state.tow.tug);
   if (tug == nullptr) return;
-  const VehicleSpec& tug_outline = world.spec(tug->state.model);
-  const Vec3 from = tug->pose().frame().to_world(tug_outline.rear_eye());
+  const VehicleSpec& tug_spec = world.spec(tug->state.model);
+  const Vec3 from = tug->pose().frame().to_world(tug_spec.rear_eye());
   const Vec3 to = towed.pose().frame().to_world(world.spec(towed.state.model).front_eye());
   // Slack lies where the tug stands, and does not sink from sight.
-  const double drop = tug_outline.rest_height + tug_outline.rear_eye().z - kRopeWidth;
-  const auto points =
-      hang_rope(from, to, world.params(tug->state.model).towing.rope_length_m, std::max(drop, 0.0));
-  for (std::size_t i = 1; i < points.size(); ++i) {
+  const double max_sag = std::max(tug_spec.rest_height + tug_spec.rear_eye().z - kRopeWidth, 0.0);
+  // A parabola that sags by h over a span d is about d + 8 h² / (3 d) long.
+  const double span = distance(from, to);
+  const double slack = std::max(world.params(tug->state.model).towing.rope_length_m - span, 0.0);
+  const double sag = std::sqrt(3 * span * slack / 8);
+  const auto point = [&](double segments) {
+    const double share = segments / kRopeSegments;
+    return mix(from, to, share) - kUp * std::min(4 * sag * share * (1 - share), max_sag);
+  };
+  for (int i = 0; i < kRopeSegments; ++i) {
     scene.solids.push_back(
-        stretched(unit_rod(), points[i - 1], points[i], {kRopeWidth, kRopeWidth}, kRopeColor));
+        stretched(unit_rod(), point(i), point(i + 1), {kRopeWidth, kRopeWidth}, kRopeColor));
   }
-}
-
-// Each edit in the tuning panel, and each reload of a file, is a new model.
-void VehicleVisuals::forget_unused_models() {
-  std::erase_if(models_, [&](const auto& entry) {
-    return std::ranges::none_of(
-        posed_, [&](const PosedVehicle& vehicle) { return vehicle.state.model == entry.first; });
-  });
 }
 
 const RenderModel& VehicleVisuals::model_of(const World& world, const PosedVehicle& vehicle) {
   const ModelId id = vehicle.state.model;
-  if (models_.size() >= kKeptModels && !models_.contains(id)) forget_unused_models();
+  // Each edit in the tuning panel, and each reload of a file, is a new model.
+  if (models_.size() >= kKeptModels && !models_.contains(id)) {
+    std::erase_if(models_, [&](const auto& entry) {
+      return std::ranges::none_of(
+          posed_, [&](const PosedVehicle& each) { return each.state.model == entry.first; });
+    });
+  }
   RenderModel& model = models_[id];
   if (!model.body) model = make_model(world.params(id), world.spec(id), vehicle.telemetry);
   return model;

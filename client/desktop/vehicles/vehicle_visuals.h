@@ -3,13 +3,13 @@
 
 #include <map>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "client/desktop/models/render_model.h"
 #include "client/desktop/scene/scene.h"
 #include "client/replica/view.h"
 #include "common/sim/world.h"
+#include "common/vehicle/vehicle_params.h"
 #include "proto/values/game_values.h"
 
 namespace switchback::desktop {
@@ -65,7 +65,6 @@ class VehicleVisuals {
   void show_damage(const World& world, const PosedVehicle& vehicle,
                    std::span<MeshInstance> instances);
   void add_rope(const World& world, const PosedVehicle& towed, Scene& scene) const;
-  void forget_unused_models();
   const RenderModel& model_of(const World& world, const PosedVehicle& vehicle);
 
   std::vector<PosedVehicle> posed_;

@@ -8,18 +8,18 @@ namespace switchback::desktop {
 namespace {
 
 TEST(Looks, KeepToTheirSpeedAngleDurationAndPause) {
-  HeadLookAt gaze({.speed = 2, .angle = 1, .duration = 3, .pause = 2});
+  HeadLookAt gaze;              // 200° a second, up to 75°, for 2 s, with a pause of 1.5 s
   std::vector<double> yaws{0};  // every 10 ms
-  while (yaws.size() <= 700) {
+  while (yaws.size() <= 400) {
     gaze.advance(-2.5, false, 0.01);
-    ASSERT_LE(std::abs(gaze.yaw() - yaws.back()), 0.02 + 1e-12);
+    ASSERT_LE(std::abs(gaze.yaw() - yaws.back()), radians(2) + 1e-12);
     yaws.push_back(gaze.yaw());
   }
-  EXPECT_NEAR(yaws[25], -0.5, 1e-9);
-  EXPECT_EQ(yaws[298], -1);
-  EXPECT_NEAR(yaws[325], -0.5, 0.03);
-  EXPECT_EQ(yaws[498], 0);
-  EXPECT_EQ(yaws[560], -1);
+  EXPECT_NEAR(yaws[25], -radians(50), 1e-9);
+  EXPECT_EQ(yaws[198], -radians(75));
+  EXPECT_NEAR(yaws[225], -radians(25), radians(3));
+  EXPECT_EQ(yaws[348], 0);
+  EXPECT_EQ(yaws[400], -radians(75));
 }
 
 TEST(Looks, TheSpeakerGesturesAndThoseNearTurnToItForAsLongAsTheLineLasts) {

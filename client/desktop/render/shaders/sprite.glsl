@@ -1,6 +1,6 @@
 // Particles, each a quad that faces the eye. A cloud is shaded as a lumpy ball.
 
-const int kCloud = 0;  // as SpriteShape in scene/sprite.h
+const int kCloud = 0;  // as SpriteShape in scene/scene.h
 const int kSpark = 2;
 
 #ifdef VERTEX
