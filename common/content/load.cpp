@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <filesystem>
 
 #include "common/assets/assets.h"
@@ -13,7 +12,7 @@
 #include "common/content/toml/toml_node.h"
 #include "common/content/vehicle_file.h"
 #include "common/core/error.h"
-#include "common/platform/log.h"
+#include "common/core/text.h"
 
 namespace switchback {
 namespace {
@@ -77,12 +76,11 @@ const AssetFolder& folder_for(std::string_view text, const std::string& file) {
 }  // namespace
 
 VehicleParams load_vehicle(const std::string& name_or_file) {
-  std::vector<std::string> files;
-  return load_vehicle(name_or_file, files);
+  return parse_vehicle(text_of(kVehicles, name_or_file), name_or_file);
 }
 
 VehicleParams load_vehicle(const std::string& name_or_file, std::vector<std::string>& files) {
-  return parse_vehicle(text_of(kVehicles, name_or_file), name_or_file, files);
+  return parse_vehicle(text_of(kVehicles, name_or_file), name_or_file, &files);
 }
 
 Level load_level(const std::string& name_or_file, LevelTables tables) {

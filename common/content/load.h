@@ -20,8 +20,10 @@ VehicleParams load_vehicle(const std::string& name_or_file);
 Level load_level(const std::string& name_or_file, LevelTables tables = {});
 
 // From the contents of a file. `file` is for messages, and the paths in a level are relative to it.
-VehicleParams parse_vehicle(std::string_view text, const std::string& file);
 Level parse_level(std::string_view text, const std::string& file, LevelTables tables = {});
+// `files`, if given, gains those of the vehicle's model, even if this throws.
+VehicleParams parse_vehicle(std::string_view text, const std::string& file,
+                            std::vector<std::string>* files = nullptr);
 
 // The default comes first.
 std::vector<std::string> shipped_vehicles();

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <optional>
 
 #include "common/content/gltf/model_baker.h"
 #include "common/content/text/text_file.h"
@@ -21,8 +20,7 @@ struct VehicleFile {
   std::optional<ModelParams> model;
   ModelReport report;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     params.serialize(ar);
     ar(field("model", model));
   }
@@ -81,16 +79,12 @@ VehicleFile read_vehicle(TomlFile& toml, const std::string& path, std::vector<st
 
 std::vector<std::string> vehicle_keys() { return list_keys<VehicleFile>(); }
 
-VehicleParams parse_vehicle(std::string_view text, const std::string& file) {
-  std::vector<std::string> files;
-  return parse_vehicle(text, file, files);
-}
-
 VehicleParams parse_vehicle(std::string_view text, const std::string& file,
-                            std::vector<std::string>& files) {
+                            std::vector<std::string>* files) {
   TomlFile toml(text, file, vehicle_keys());
-  const VehicleFile read = read_vehicle(toml, file, &files);
-  for (const std::string& loss : toml.describe(read.report.omissions)) log::warning("{}", loss);
+  const VehicleFile read = read_vehicle(toml, file, files);
+  for (const std::string& omission : toml.describe(read.report.omissions))
+    log::warning("{}", omission);
   return read.params;
 }
 

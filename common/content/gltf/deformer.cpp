@@ -1,7 +1,5 @@
 #include "common/content/gltf/deformer.h"
 
-#include <tiny_gltf.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -65,15 +63,17 @@ void Deformer::morph(const tinygltf::Node& node, const tinygltf::Primitive& prim
     const double weight = weights[target];
     count_moves(weight == 0 ? 1 : sources.size());
     if (weight == 0) continue;
-    const Accessor* moves = document_.attribute(primitive.targets[target], "POSITION", 3, 3);
-    const Accessor* turns = document_.attribute(primitive.targets[target], "NORMAL", 3, 3);
+    const Accessor* position_deltas =
+        document_.attribute(primitive.targets[target], "POSITION", 3, 3);
+    const Accessor* normal_deltas = document_.attribute(primitive.targets[target], "NORMAL", 3, 3);
     for (std::size_t i = 0; i < sources.size(); ++i) {
       Vertex& vertex = part.vertices[i];
-      if (moves != nullptr) vertex.position += xyz(moves->of_vertex(sources[i])) * weight;
-      if (turns == nullptr) continue;
-      const Accessor::Element turn = turns->of_vertex(sources[i]);
+      if (position_deltas != nullptr)
+        vertex.position += xyz(position_deltas->of_vertex(sources[i])) * weight;
+      if (normal_deltas == nullptr) continue;
+      const Accessor::Element delta = normal_deltas->of_vertex(sources[i]);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        vertex.normal[axis] += static_cast<float>(std::clamp(turn[axis] * weight, -1e6, 1e6));
+        vertex.normal[axis] += static_cast<float>(std::clamp(delta[axis] * weight, -1e6, 1e6));
       }
     }
   }

@@ -10,11 +10,6 @@
 #include "common/content/gltf/document.h"
 #include "common/content/gltf/scene.h"
 
-namespace tinygltf {
-class Node;
-struct Primitive;
-}  // namespace tinygltf
-
 namespace switchback::gltf {
 
 bool has_skin(const tinygltf::Node& node, const tinygltf::Primitive& primitive);

@@ -1,7 +1,5 @@
 #include "common/content/gltf/document.h"
 
-#include <tiny_gltf.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -43,7 +41,7 @@ GlbChunks chunks_of_glb(std::string_view bytes) {
           json_end < word(8) ? bytes.substr(json_end + 8, word(json_end)) : ""};
 }
 
-// `read_json` passes them as a primitive's extras.
+// `read_json` passes a primitive's indices as its extras.
 void restore_indices(tinygltf::Model& model) {
   for (tinygltf::Mesh& mesh : model.meshes) {
     for (tinygltf::Primitive& primitive : mesh.primitives) {
@@ -137,18 +135,14 @@ int index_or(const Value& value, int fallback) {
 }
 
 Document::Document(const std::string& path, std::string bytes, std::vector<std::string>* files)
-    : bytes_(std::move(bytes)),
-      model_(std::make_unique<tinygltf::Model>()),
-      external_files_(path, files) {
+    : bytes_(std::move(bytes)), external_files_(path, files) {
   const bool is_binary = bytes_.starts_with("glTF");
   if (!is_binary) bytes_ = json_text(path, bytes_);
   const GlbChunks chunks = is_binary ? chunks_of_glb(bytes_) : GlbChunks{bytes_};
-  sources_ = read_json(chunks.json, *model_);
+  sources_ = read_json(chunks.json, model_);
   for (const DataSource& source : sources_.buffers) add_buffer(source, chunks.binary);
-  restore_indices(*model_);
+  restore_indices(model_);
 }
-
-Document::~Document() = default;
 
 void Document::add_buffer(const DataSource& source, std::string_view binary_chunk) {
   const bool is_file = !source.uri.empty() && !source.uri.starts_with("data:");
@@ -170,7 +164,7 @@ void Document::add_buffer(const DataSource& source, std::string_view binary_chun
 }
 
 AccessorLayout Document::view(int index, std::size_t offset) const {
-  const tinygltf::BufferView& range = item_at(model_->bufferViews, index, "buffer view");
+  const tinygltf::BufferView& range = item_at(model_.bufferViews, index, "buffer view");
   const ByteView buffer = item_at(buffers_, range.buffer, "buffer");
   if (range.byteOffset > buffer.size() || range.byteLength > buffer.size() - range.byteOffset) {
     throw InputError(fmt::format("uses buffer view {}, which runs past the {} bytes of its buffer",
@@ -180,7 +174,7 @@ AccessorLayout Document::view(int index, std::size_t offset) const {
 }
 
 Accessor Document::make_accessor(int index) const {
-  const tinygltf::Accessor& source = model_->accessors[static_cast<std::size_t>(index)];
+  const tinygltf::Accessor& source = model_.accessors[static_cast<std::size_t>(index)];
   const auto filled = [&](AccessorLayout layout, std::size_t count) {
     layout.component_type = source.componentType;
     layout.components = static_cast<std::size_t>(
@@ -206,7 +200,7 @@ Accessor Document::make_accessor(int index) const {
 
 const Accessor& Document::accessor(int index, std::size_t min_components,
                                    std::size_t max_components) {
-  item_at(model_->accessors, index, "accessor");
+  item_at(model_.accessors, index, "accessor");
   try {
     if (!accessors_.contains(index)) accessors_.emplace(index, make_accessor(index));
     const Accessor& found = accessors_.at(index);
@@ -226,8 +220,8 @@ const Accessor* Document::attribute(const std::map<std::string, int>& attributes
                                    : &accessor(found->second, min_components, max_components);
 }
 
-LoadedMaterial Document::paint(int material, std::vector<std::string>& warnings) {
-  const tinygltf::Material& source = item_at(model_->materials, material, "material");
+LoadedMaterial Document::load_material(int material, std::vector<std::string>& warnings) {
+  const tinygltf::Material& source = item_at(model_.materials, material, "material");
   const tinygltf::PbrMetallicRoughness& shading = source.pbrMetallicRoughness;
   LoadedMaterial made{{.double_sided = source.doubleSided,
                        .gloss = kMaxGloss * square(1 - saturate(shading.roughnessFactor))}};
@@ -235,12 +229,13 @@ LoadedMaterial Document::paint(int material, std::vector<std::string>& warnings)
   if (source.alphaMode == "BLEND") made.material.alpha_cutoff = kMinBlendedOpacity;
 
   // Older files have their colors in an extension.
-  const Value& older = member(source.extensions, "KHR_materials_pbrSpecularGlossiness");
-  const Value& diffuse = member(older, "diffuseTexture");
+  const Value& specular_glossiness =
+      member(source.extensions, "KHR_materials_pbrSpecularGlossiness");
+  const Value& diffuse = member(specular_glossiness, "diffuseTexture");
   VertexColorTransform& color_transform = made.color_transform;
   for (std::size_t i = 0; i < std::min<std::size_t>(shading.baseColorFactor.size(), 4); ++i) {
     color_transform.factor[i] =
-        item_or(member(older, "diffuseFactor"), i, shading.baseColorFactor[i]);
+        item_or(member(specular_glossiness, "diffuseFactor"), i, shading.baseColorFactor[i]);
   }
   const tinygltf::TextureInfo& base = shading.baseColorTexture;
   color_transform.uv_set = index_or(member(diffuse, "texCoord"), base.texCoord);
@@ -253,9 +248,9 @@ LoadedMaterial Document::paint(int material, std::vector<std::string>& warnings)
 }
 
 void Document::add_texture(int texture, Material& material, std::vector<std::string>& warnings) {
-  const tinygltf::Texture& source = item_at(model_->textures, texture, "texture");
+  const tinygltf::Texture& source = item_at(model_.textures, texture, "texture");
   if (source.sampler != -1) {
-    const tinygltf::Sampler& sampler = item_at(model_->samplers, source.sampler, "sampler");
+    const tinygltf::Sampler& sampler = item_at(model_.samplers, source.sampler, "sampler");
     material.wrap = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)};
     material.smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST;
   }

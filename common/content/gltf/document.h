@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <tiny_gltf.h>
 
 #include <deque>
 #include <map>
@@ -14,10 +15,6 @@
 #include "common/content/gltf/external_files.h"
 #include "common/content/gltf/json_reader.h"
 #include "common/content/gltf/scene.h"
-
-namespace tinygltf {
-class Value;
-}  // namespace tinygltf
 
 namespace switchback::gltf {
 
@@ -41,16 +38,15 @@ class Document {
   Document(const std::string& path, std::string bytes, std::vector<std::string>* files);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
-  ~Document();
 
-  const tinygltf::Model& model() const { return *model_; }
+  const tinygltf::Model& model() const { return model_; }
   // Its elements must have from `min_components` to `max_components` components.
   const Accessor& accessor(int index, std::size_t min_components, std::size_t max_components);
   // The same for one of a primitive's attributes, or of a morph target's. Null if it has none.
   const Accessor* attribute(const std::map<std::string, int>& attributes, const std::string& name,
                             std::size_t min_components, std::size_t max_components);
   // Decodes its texture. One that cannot be read adds a warning.
-  LoadedMaterial paint(int material, std::vector<std::string>& warnings);
+  LoadedMaterial load_material(int material, std::vector<std::string>& warnings);
 
  private:
   void add_buffer(const DataSource& source, std::string_view binary_chunk);
@@ -60,7 +56,7 @@ class Document {
   Image read_image(int index);
 
   std::string bytes_;
-  std::unique_ptr<tinygltf::Model> model_;
+  tinygltf::Model model_;
   ExternalFiles external_files_;
   DataSources sources_;
   std::deque<std::string> loaded_;  // the buffers that are not in `bytes_`

@@ -49,10 +49,6 @@ fs::path find_under(fs::path folder, const fs::path& relative) {
 
 }  // namespace
 
-ExternalFiles::ExternalFiles(const std::string& model_path,
-                             std::vector<std::string>* requested_paths)
-    : folder_(fs::path(model_path).parent_path()), requested_paths_(requested_paths) {}
-
 std::string ExternalFiles::read_buffer(std::string_view uri) {
   const fs::path path = as_path(uri);
   if (!is_relative(path) || *path.begin() == "..") {

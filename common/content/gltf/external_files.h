@@ -12,7 +12,9 @@ namespace switchback::gltf {
 class ExternalFiles {
  public:
   // `requested_paths`, if given, gains the path of each file that is looked for.
-  ExternalFiles(const std::string& model_path, std::vector<std::string>* requested_paths);
+  ExternalFiles(const std::string& model_path, std::vector<std::string>* requested_paths)
+      : folder_(std::filesystem::path(model_path).parent_path()),
+        requested_paths_(requested_paths) {}
 
   // Each takes a URI without its percent escapes, and throws InputError with the reason. A buffer's
   // bytes can reach clients as they are, so it must lie in or under the model's folder.

@@ -317,22 +317,22 @@ void check_extensions(const std::vector<std::string>& required) {
 
 DataSources read_json(std::string_view json, tinygltf::Model& model) {
   using tinygltf::Model;
-  JsonFilter split;
+  JsonFilter filter;
   std::vector<std::string_view> cut;
   const std::string rest = without_long_data(json, cut);
   if (!cut.empty()) json = rest;
-  Json::sax_parse(json.begin(), json.end(), &split);
-  restore_long_data(split.sources.buffers, cut);
-  restore_long_data(split.sources.images, cut);
+  Json::sax_parse(json.begin(), json.end(), &filter);
+  restore_long_data(filter.sources.buffers, cut);
+  restore_long_data(filter.sources.images, cut);
 
-  split.head.pop_back();
-  model = parse(split.head);
+  filter.head.pop_back();
+  model = parse(filter.head);
   check_extensions(model.extensionsRequired);
   if (const std::string& version = model.asset.version; !version.empty() && version[0] != '2') {
     throw InputError(fmt::format("is glTF {}; export it as glTF 2.0", in_quotes(version)));
   }
   const auto read = [&](const char* name, auto items) {
-    JsonBatches list = std::move(split.lists[name]);
+    JsonBatches list = std::move(filter.lists[name]);
     (model.*items).reserve(list.count);
     for (std::string& batch : list.batches) {
       batch.pop_back();
@@ -349,7 +349,7 @@ DataSources read_json(std::string_view json, tinygltf::Model& model) {
   read("scenes", &Model::scenes);
   read("skins", &Model::skins);
   read("textures", &Model::textures);
-  return std::move(split.sources);
+  return std::move(filter.sources);
 }
 
 }  // namespace switchback::gltf

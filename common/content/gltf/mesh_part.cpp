@@ -1,5 +1,4 @@
 // The geometry functions of scene.h, which work on parts that have been read.
-#include <algorithm>
 #include <bit>
 #include <limits>
 #include <utility>
@@ -80,6 +79,10 @@ void transform(MeshPart& part, const Frame& frame) {
   for (Vertex& vertex : part.vertices) transform(vertex, frame, part.has_normals);
   if (determinant(frame.axes) >= 0) return;
   for (TriangleIndices& corners : part.triangles) std::swap(corners[1], corners[2]);
+}
+
+void transform(std::span<MeshPart> parts, const Frame& frame) {
+  for (MeshPart& part : parts) transform(part, frame);
 }
 
 void remove_unused_vertices(MeshPart& part) {

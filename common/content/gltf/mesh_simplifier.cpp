@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace switchback::gltf {
 namespace {
@@ -19,14 +18,7 @@ constexpr double kTargetShare = 0.97;
 // It takes 100 bytes for a triangle, so a part with more goes in pieces whose borders stay.
 constexpr std::size_t kMaxTrianglesAtOnce = 1'000'000;
 
-std::vector<unsigned> indices_of(std::span<const TriangleIndices> triangles) {
-  std::vector<unsigned> indices;
-  indices.reserve(3 * triangles.size());
-  for (const TriangleIndices& corners : triangles) {
-    indices.insert(indices.end(), corners.begin(), corners.end());
-  }
-  return indices;
-}
+static_assert(sizeof(TriangleIndices) == 3 * sizeof(unsigned));
 
 // Toward `share` of its triangles, by at most `error` in meters.
 void reduce(MeshPart& part, double share, double error, bool keep_seams) {
@@ -50,16 +42,15 @@ void reduce(MeshPart& part, double share, double error, bool keep_seams) {
   std::size_t left = 0;
   for (std::size_t first = 0; first < total; first += step) {
     const std::size_t taken = std::min(step, total - first);
-    const std::vector<unsigned> indices = indices_of({&part.triangles[first], taken});
-    std::vector<unsigned> kept(indices.size());
+    const unsigned* indices = part.triangles[first].data();  // of this triangle and those after it
+    std::vector<unsigned> kept(3 * taken);
     const std::size_t target = 3 * static_cast<std::size_t>(share * static_cast<double>(taken));
     const unsigned options = step < total ? meshopt_SimplifyLockBorder : 0;
     const std::size_t count =
-        keep_seams
-            ? meshopt_simplify(kept.data(), indices.data(), indices.size(), positions.data(),
-                               part.vertices.size(), 12, target, allowed, options, nullptr)
-            : meshopt_simplifySloppy(kept.data(), indices.data(), indices.size(), positions.data(),
-                                     part.vertices.size(), 12, target, allowed, nullptr);
+        keep_seams ? meshopt_simplify(kept.data(), indices, 3 * taken, positions.data(),
+                                      part.vertices.size(), 12, target, allowed, options, nullptr)
+                   : meshopt_simplifySloppy(kept.data(), indices, 3 * taken, positions.data(),
+                                            part.vertices.size(), 12, target, allowed, nullptr);
     for (std::size_t i = 0; i < count; i += 3) {
       part.triangles[left++] = {kept[i], kept[i + 1], kept[i + 2]};
     }

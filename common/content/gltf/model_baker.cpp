@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 #include <utility>
 
 #include "common/content/gltf/convex_hull.h"
-#include "common/content/gltf/model_fit.h"
-#include "common/content/gltf/model_look.h"
+#include "common/content/gltf/vehicle_meshes.h"
 #include "common/content/text/text_file.h"
 #include "common/core/assert.h"
 
@@ -135,7 +133,7 @@ void bake(Scene scene, const ModelParams& params, const RestPose& rest_pose, Veh
           ModelReport& report) {
   for (const std::string& warning : scene.warnings)
     report.omissions.push_back({"model.file", warning});
-  for (MeshPart& part : scene.parts) transform(part, {{}, upright(params)});
+  transform(scene.parts, {{}, upright(params)});
   VehicleMeshes model = classify_parts(scene, params, !rest_pose.wheels.empty(), report.problems);
   if (report.problems.empty() && model.body.empty()) {
     report.problems.push_back({"model.file", "nothing of the model is left to be its body"});

@@ -1,10 +1,10 @@
-#include "common/content/gltf/model_fit.h"
-
+// Turns, scales and moves a model onto the vehicle that its file describes.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "common/content/gltf/vehicle_meshes.h"
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_model.h"
@@ -18,15 +18,11 @@ Frame scaling(double scale, const Vec3& then_offset) {
   return {then_offset, {kForward * scale, kLeft * scale, kUp * scale}};
 }
 
-void transform_all(MeshParts& parts, const Frame& frame) {
-  for (MeshPart& part : parts) transform(part, frame);
-}
-
 void transform_all(VehicleMeshes& model, const Frame& frame) {
-  transform_all(model.body, frame);
-  transform_all(model.rotor, frame);
-  for (ModelWheel& wheel : model.wheels) transform_all(wheel.parts, frame);
-  for (MeshParts& collider : model.colliders) transform_all(collider, frame);
+  transform(model.body, frame);
+  transform(model.rotor, frame);
+  for (ModelWheel& wheel : model.wheels) transform(wheel.parts, frame);
+  for (MeshParts& collider : model.colliders) transform(collider, frame);
 }
 
 Box hubs_of(const VehicleMeshes& model) {
@@ -59,7 +55,7 @@ void copy_wheel(VehicleMeshes& model, const RestPose& rest_pose) {
     frame.origin = wheel.hub + component_product(sample.offset, {1, mirror, 1}) -
                    frame.to_world(bounds.center());
     model.wheels.push_back({sample.name, sample.parts, {}, wheel.index});
-    transform_all(model.wheels.back().parts, frame);
+    transform(model.wheels.back().parts, frame);
   }
 }
 
@@ -115,7 +111,7 @@ double fit(VehicleMeshes& model, const ModelParams& params, const Vec3& forward,
   }
   for (ModelWheel& wheel : model.wheels) {
     // The model's own offset leaves the wheels on the ground.
-    transform_all(wheel.parts, {wheel.offset - params.offset_m});
+    transform(wheel.parts, {wheel.offset - params.offset_m});
     const Vec2 hub = bounds_of(wheel.parts).center().xy();
     wheel.follows = std::ranges::min(rest_pose.wheels, {}, [&](const RestPose::Wheel& own) {
                       return length(own.hub.xy() - hub);

@@ -1,5 +1,4 @@
-#include "common/content/gltf/model_look.h"
-
+// Packs a fitted model into a look.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -8,6 +7,7 @@
 
 #include "common/content/gltf/mesh_simplifier.h"
 #include "common/content/gltf/triangle_color.h"
+#include "common/content/gltf/vehicle_meshes.h"
 
 namespace switchback::gltf {
 namespace {

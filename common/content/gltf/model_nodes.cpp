@@ -1,11 +1,11 @@
-#include "common/content/gltf/model_nodes.h"
-
+// Classifies a vehicle model's parts by their nodes, as body, wheels, rotor or collision shapes.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "common/content/gltf/triangle_color.h"
+#include "common/content/gltf/vehicle_meshes.h"
 #include "common/content/text/name_words.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
@@ -40,11 +40,8 @@ MatchingAncestors find_named(const Scene& scene, const std::string& name, const 
   MatchingAncestors ancestors =
       matching_ancestors(scene, [&](std::size_t i) { return scene.nodes[i].name == name; });
   if (std::ranges::count(scene.nodes, name, &Node::name) == 0) {
-    std::vector<std::string_view> names;
-    names.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) names.emplace_back(node.name);
     problems.push_back({key, fmt::format("the model has no node {}; {}", in_quotes(name),
-                                         suggest_name(name, names))});
+                                         suggest_name(name, names_of(scene.nodes)))});
   }
   return ancestors;
 }
@@ -147,11 +144,11 @@ bool is_named_like_a_collider(const std::string& name) {
 
 VehicleMeshes classify_parts(Scene& scene, const ModelParams& params, bool guess_wheels,
                              std::vector<Problem>& problems) {
-  VehicleMeshes sorted;
+  VehicleMeshes meshes;
   MeshParts& parts = scene.parts;
   for (std::size_t i = 0; i < params.collision_nodes.size(); ++i) {
     const std::string& name = params.collision_nodes[i];
-    const MeshParts& own = sorted.colliders.emplace_back(
+    const MeshParts& own = meshes.colliders.emplace_back(
         take_named(scene, parts, name, fmt::format("model.collision_nodes[{}]", i), problems));
     if (!is_named_like_a_collider(name)) parts.insert(parts.end(), own.begin(), own.end());
   }
@@ -162,18 +159,18 @@ VehicleMeshes classify_parts(Scene& scene, const ModelParams& params, bool guess
   }
   take(parts, [&](std::size_t node) { return is_named_like_a_collider(scene.nodes[node].name); });
   remove_transparent_triangles(scene);
-  if (params.rotor) sorted.rotor = take_named(scene, parts, *params.rotor, "model.rotor", problems);
+  if (params.rotor) meshes.rotor = take_named(scene, parts, *params.rotor, "model.rotor", problems);
   if (params.wheels) {
     for (const ModelWheelParams& wheel : *params.wheels) {
-      const std::string key = fmt::format("model.wheel[{}].node", sorted.wheels.size());
-      sorted.wheels.push_back(
+      const std::string key = fmt::format("model.wheel[{}].node", meshes.wheels.size());
+      meshes.wheels.push_back(
           {wheel.node, take_named(scene, parts, wheel.node, key, problems), wheel.offset_m});
     }
   } else if (guess_wheels) {
-    sorted.wheels = take_guessed_wheels(scene, parts);
+    meshes.wheels = take_guessed_wheels(scene, parts);
   }
-  sorted.body = std::move(parts);
-  return sorted;
+  meshes.body = std::move(parts);
+  return meshes;
 }
 
 std::optional<Vec3> forward_by_names(const std::vector<ModelWheel>& wheels) {

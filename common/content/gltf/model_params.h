@@ -28,8 +28,7 @@ struct ModelWheelParams {
   std::string node;
   Vec3 offset_m;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("node", node, any().required()), field("offset_m", offset_m, within(25)));
   }
 };
@@ -47,8 +46,7 @@ struct ModelParams {
   std::optional<ModelCollision> collision;
   std::vector<std::string> collision_nodes;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("file", file, any().at_most(4096).required()),
        field("scale", scale, within(1e-6, 1e6)), field("forward", forward), field("up", up),
        field("offset_m", offset_m, within(25)), field("hide", hide), field("wheel", wheels),

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "common/content/gltf/triangle_color.h"
-#include "common/core/assert.h"
 
 namespace switchback::gltf {
 namespace {
@@ -81,16 +80,6 @@ Palette PaletteBuilder::finish(std::size_t max_colors) && {
   }
   for (std::uint32_t& entry : palette.color_index_of) entry = color_of_bin[entry];
   return palette;
-}
-
-Palette find_palette(const Scene& scene, std::span<const std::size_t> groups,
-                     std::size_t max_colors) {
-  SB_ASSERT(groups.size() == scene.materials.size());
-  PaletteBuilder builder;
-  for (const MeshPart& part : scene.parts) {
-    builder.add(part, scene.materials[part.material], groups[part.material]);
-  }
-  return std::move(builder).finish(max_colors);
 }
 
 }  // namespace switchback::gltf

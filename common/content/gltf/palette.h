@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -41,9 +40,5 @@ class PaletteBuilder {
   std::unordered_map<std::uint64_t, std::uint32_t> known_;
   std::vector<std::uint32_t> bin_of_;  // each triangle
 };
-
-// The same for a whole scene. `groups` has a number for each material.
-Palette find_palette(const Scene& scene, std::span<const std::size_t> groups,
-                     std::size_t max_colors);
 
 }  // namespace switchback::gltf

@@ -1,13 +1,9 @@
 #include "common/content/gltf/scene.h"
 
-#include <tiny_gltf.h>
-
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <map>
 #include <unordered_map>
-#include <utility>
 
 #include "common/content/gltf/deformer.h"
 #include "common/content/gltf/document.h"
@@ -124,7 +120,7 @@ class SceneFlattener {
     name_materials();
     place_nodes();
     check_skipped();
-    check_count();
+    check_triangle_count();
     for (const PartVisitor& pass : passes) {
       Deformer deformer(document_, tree_.frames);
       for (auto& [index, mesh] : meshes_) mesh.uses_left = mesh.uses;
@@ -194,9 +190,7 @@ class SceneFlattener {
   }
 
   void check_skipped() const {
-    std::vector<std::string_view> names;
-    names.reserve(scene_.nodes.size() + scene_.materials.size());
-    for (const Node& node : scene_.nodes) names.emplace_back(node.name);
+    std::vector<std::string_view> names = names_of(scene_.nodes);
     for (const Material& material : scene_.materials) names.emplace_back(material.name);
     for (const std::string& name : options_.skipped) {
       if (std::ranges::find(names, name) != names.end()) continue;
@@ -252,7 +246,7 @@ class SceneFlattener {
     return instances;
   }
 
-  void check_count() {
+  void check_triangle_count() {
     std::map<std::string_view, double> by_name;
     double total = 0;
     for (std::size_t i = 0; i < placed_.size(); ++i) {
@@ -285,10 +279,10 @@ class SceneFlattener {
   const VertexColorTransform& color_transform_of(std::size_t material) {
     const auto [entry, is_new] = color_transforms_.try_emplace(material);
     if (is_new && material < model_.materials.size()) {
-      LoadedMaterial paint = document_.paint(static_cast<int>(material), scene_.warnings);
-      paint.material.name = scene_.materials[material].name;
-      scene_.materials[material] = paint.material;
-      entry->second = paint.color_transform;
+      LoadedMaterial loaded = document_.load_material(static_cast<int>(material), scene_.warnings);
+      loaded.material.name = scene_.materials[material].name;
+      scene_.materials[material] = loaded.material;
+      entry->second = loaded.color_transform;
     }
     return entry->second;
   }

@@ -97,6 +97,7 @@ double determinant(const Basis& axes);
 // By any affine map, which may mirror.
 void transform(Vertex& vertex, const Frame& frame, bool has_normal);
 void transform(MeshPart& part, const Frame& frame);
+void transform(std::span<MeshPart> parts, const Frame& frame);
 // Drops the vertices that no triangle uses.
 void remove_unused_vertices(MeshPart& part);
 // A triangle's normal times its area.

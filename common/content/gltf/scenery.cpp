@@ -1,5 +1,4 @@
-#include "common/content/gltf/scenery.h"
-
+// Bakes the [[mesh]] tables of a level file into its scenery.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "common/content/gltf/mesh_simplifier.h"
 #include "common/content/gltf/palette.h"
 #include "common/content/gltf/triangle_color.h"
+#include "common/content/level/bake_steps.h"
 #include "common/content/text/file_report.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
@@ -26,9 +26,7 @@ std::vector<std::size_t> surfaces_of(const gltf::Scene& scene, const MeshParams&
                                      std::vector<Problem>& problems) {
   std::vector<std::size_t> found(scene.materials.size(),
                                  surfaces.index_of(params.surface, key + ".surface", problems));
-  std::vector<std::string_view> names;
-  names.reserve(scene.materials.size());
-  for (const gltf::Material& material : scene.materials) names.emplace_back(material.name);
+  const std::vector<std::string_view> names = names_of(scene.materials);
   for (const auto& [name, surface] : params.materials) {
     const std::string own_key = fmt::format("{}.materials.{}", key, name);
     const std::size_t index = surfaces.index_of(surface, own_key, problems);

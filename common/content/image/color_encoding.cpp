@@ -41,7 +41,7 @@ class ColorStatistics {
     ++pixels_;
     if (std::ranges::max(own) - std::ranges::min(own) <= kGrayTolerance) ++grays_;
     ++reds_[static_cast<std::size_t>(red)];
-    lit_bits_ |= color;
+    set_bits_ |= color;
     red_sum_ += red;
     green_sum_ += green;
     red_squares_ += red * red;
@@ -61,7 +61,7 @@ class ColorStatistics {
 
   bool has_seen_enough() const { return changes_ > 1e6 || pixels_ > 1e8; }
 
-  ColorEncoding coding() const {
+  ColorEncoding encoding() const {
     if (grays_ >= kMajority * pixels_) return ColorEncoding::kGray;
     if (is_one_channel() || is_tinted()) return ColorEncoding::kShades;
     // A step of red is 256 m or more, so ground has few that are no carry. Noise has many.
@@ -80,9 +80,9 @@ class ColorStatistics {
   static constexpr int kGrayTolerance = 8;  // for dithering and the noise of compression
   static constexpr double kMajority = 0.9;  // the rest may be labels, or marks of no data
 
-  bool has_reds(std::size_t least, std::size_t most) const {
+  bool has_reds(std::size_t min, std::size_t max) const {
     double count = 0;
-    for (std::size_t red = least; red <= most; ++red) count += reds_[red];
+    for (std::size_t red = min; red <= max; ++red) count += reds_[red];
     return count >= kMajority * pixels_;
   }
 
@@ -95,7 +95,7 @@ class ColorStatistics {
 
   // Terrarium's sea level is a plain red, so the channel must also vary.
   bool is_one_channel() const {
-    return changes_ > 0 && std::ranges::count(channels_of(lit_bits_), 0) == 2;
+    return changes_ > 0 && std::ranges::count(channels_of(set_bits_), 0) == 2;
   }
 
   // Red rises with green, and about as much, over more values than a step or two of a code.
@@ -113,7 +113,7 @@ class ColorStatistics {
   double grays_ = 0;
   double changes_ = 0;  // pairs of neighbors that differ
   std::array<double, 256> reds_{};
-  int lit_bits_ = 0;
+  int set_bits_ = 0;
   double red_sum_ = 0;
   double green_sum_ = 0;
   double red_squares_ = 0;
@@ -136,7 +136,7 @@ ColorEncoding detect_color_encoding(int columns, int rows, const ReadColors& rea
     }
     colors.swap(above);
   }
-  return statistics.coding();
+  return statistics.encoding();
 }
 
 }  // namespace switchback

@@ -1,7 +1,6 @@
 // The one decoder of PNG pictures, of every bit depth and color type. It applies no gamma.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <fstream>
 #include <functional>

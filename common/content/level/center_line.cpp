@@ -40,35 +40,35 @@ Vec2 segment_of(const Route& route, std::ptrdiff_t number) {
 // twice the last, of points that hold it straight.
 std::vector<double> extra_knots_on(Vec2 leg, Vec2 neighbor) {
   constexpr double kMaxBulge = 1;
-  std::vector<double> pins;
-  if (std::abs(cross(leg, neighbor)) / length(neighbor) / 4 < kMaxBulge) return pins;
-  double pin = length(neighbor);
-  while (pin > 0 && pin < length(leg) / 3) {
-    pins.push_back(pin);
-    pin *= 2;
+  std::vector<double> distances;
+  if (std::abs(cross(leg, neighbor)) / length(neighbor) / 4 < kMaxBulge) return distances;
+  double knot = length(neighbor);
+  while (knot > 0 && knot < length(leg) / 3) {
+    distances.push_back(knot);
+    knot *= 2;
   }
-  return pins;
+  return distances;
 }
 
 Route with_knots_on_straights(const Route& route) {
-  Route pinned{.closed = route.closed};
+  Route knotted{.closed = route.closed};
   const std::size_t count = route.points.size();
   for (std::size_t i = 0; i < count; ++i) {
     const auto number = static_cast<std::ptrdiff_t>(i);
     const Vec2 leg = segment_of(route, number);
     const auto add = [&](double along) {
-      pinned.points.push_back(route.points[i] + leg * (along / length(leg)));
-      pinned.widths.push_back(
+      knotted.points.push_back(route.points[i] + leg * (along / length(leg)));
+      knotted.widths.push_back(
           mix(route.widths[i], route.widths[(i + 1) % count], along / length(leg)));
     };
     add(0);
     if (!route.closed && i + 1 == count) break;
-    for (const double pin : extra_knots_on(leg, segment_of(route, number - 1))) add(pin);
+    for (const double knot : extra_knots_on(leg, segment_of(route, number - 1))) add(knot);
     std::vector<double> from_end = extra_knots_on(leg, segment_of(route, number + 1));
     std::ranges::reverse(from_end);
-    for (const double pin : from_end) add(length(leg) - pin);
+    for (const double knot : from_end) add(length(leg) - knot);
   }
-  return pinned;
+  return knotted;
 }
 
 // The tangents of a cubic spline by chord length, whose curvature has no jumps and is 0 at an open

@@ -1,16 +1,12 @@
 #include "common/content/level/level_file.h"
 
-#include "common/content/gltf/scenery.h"
+#include "common/content/level/bake_steps.h"
 #include "common/content/level/course_layout.h"
-#include "common/content/level/level_vehicles.h"
-#include "common/content/level/roads.h"
-#include "common/content/level/solids.h"
 #include "common/content/level/surface_table.h"
-#include "common/content/level/terrain.h"
 #include "common/content/load.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
-#include "common/platform/log.h"
+#include "common/core/text.h"
 
 namespace switchback {
 namespace {
@@ -54,8 +50,7 @@ Level bake(LevelDocument document, const std::string& path, LevelTables tables,
   if (!file.spawns.empty()) level.spawns = file.spawns;
   add_roads(file.roads, surfaces, level, problems);
   if (file.race) add_course(*file.race, level, problems);
-  if (!file.parked.empty()) level.parked = resolve_parked(file.parked, path, level, problems);
-  level.traffic = resolve_traffic(file.traffic, path, level, problems);
+  add_vehicles(file, path, level, problems);
   level.tall_grass = file.tall_grass;
   for (const LevelTable& table : tables) {
     const auto found = document.mode_tables.find(table.name);
@@ -69,11 +64,11 @@ Level bake(LevelDocument document, const std::string& path, LevelTables tables,
 }
 
 LevelDocument read_level(TomlFile& toml, const std::string& path, LevelTables tables) {
-  if (toml.root().node.find("body") && !toml.root().node.find("terrain")) {
+  const TomlValue root = toml.root();
+  if (root.node.find("body") && !root.node.find("terrain")) {
     throw InputError(printable(path) + ": is a vehicle, not a level");
   }
   LevelDocument document;
-  const TomlValue root = toml.root();
   for (const LevelTable& table : tables) {
     document.other_tables.push_back(table.name);
     if (const std::optional<TomlNode> node = root.node.find(table.name))

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "common/content/gltf/mesh_params.h"
 #include "common/content/level/solid_params.h"
 #include "common/core/field.h"
 #include "common/level/level.h"
@@ -35,8 +34,7 @@ struct TerrainParams {
   std::optional<std::string> surface;
   std::optional<std::string> surface_map;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("size_m", size_m, within(1, kMaxLevelSize)),
        field("cell_m", cell_m, within(0.05, kMaxLevelSize)),
        field("slope_deg", slope_deg, within(80)),
@@ -57,8 +55,7 @@ struct SurfaceParams {
   std::optional<double> travel_cost;
   std::optional<double> soil_modulus_pa_per_m;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)), field("color", color),
        field("paint", paint), field("travel_cost", travel_cost, within(1, 1000)),
@@ -75,8 +72,7 @@ struct PatchParams {
   double raise_m = 0;
   double bank_m = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("center_m", center_m, kPlaceRule.required()),
        field("size_m", size_m, within(0, kMaxLevelSize).required()),
        field("corner_radius_m", corner_radius_m, within(0, kMaxLevelSize)),
@@ -97,8 +93,7 @@ struct RoadParams {
   double bank_m = 10;
   double smoothing_m = 20;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     route.serialize(ar);
     ar(field("offsets_m", offsets_m, within(500).at_most(kMaxRoutePoints)),
        field("surface", surface), field("verge_m", verge_m, within(0, 100)),
@@ -119,13 +114,32 @@ struct RaceParams {
   double margin_m = 6;
   int grid_places = 32;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("route", route, any().at_most(64).required()), field("laps", laps, within(1, 1000)),
        field("checkpoint", checkpoints, any().at_most(4096)),
        field("grid", grid, any().at_most(4096)), field("start_m", start_m, within(0, 1e7)),
        field("finish_m", finish_m, within(0, 1e7)), field("margin_m", margin_m, within(0, 200)),
        field("grid_places", grid_places, within(1, 4096)));
+  }
+};
+
+inline constexpr Rule kMeshMaterialsRule = any().at_most(4096);
+
+// Scenery from a glTF model.
+struct MeshParams {
+  std::string file;
+  double scale = 1;
+  double heading_deg = 0;
+  Vec3 offset_m;
+  std::vector<std::string> skip;
+  std::string surface = "asphalt";
+  std::map<std::string, std::string> materials;  // the surface of each that has its own
+
+  void serialize(auto& ar) {
+    ar(field("file", file, kPathRule.required()), field("scale", scale, within(1e-6, 1e6)),
+       field("heading_deg", heading_deg, within(360)), field("offset_m", offset_m, within(1e9)),
+       field("skip", skip), field("surface", surface),
+       field("materials", materials, kMeshMaterialsRule));
   }
 };
 
@@ -149,8 +163,7 @@ struct LevelFile {
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     // A generator's own surfaces, water, spawn points and routes must fit in a Level beside these.
     constexpr Rule kFew = any().at_most(200);
     ar(field("name", name, any().at_most(64)), field("sleep", sleep),

@@ -12,13 +12,7 @@ namespace switchback {
 
 template <class T>
 LevelTable level_table() {
-  return {T::kName,
-          [] {
-            std::vector<std::string> keys{std::string(T::kName)};
-            KeyLister lister(keys, keys.front() + ".");
-            T().serialize(lister);
-            return keys;
-          },
+  return {T::kName, [] { return list_keys<T>(std::string(T::kName)); },
           [](TomlFile& file, const TomlValue& table) {
             T record;
             TableReader::read(file, table, record);

@@ -1,10 +1,10 @@
-#include "common/content/level/level_vehicles.h"
-
+// Finds and checks the vehicles that a level file parks or sends along its routes.
 #include <fmt/core.h>
 
 #include <cstddef>
 #include <optional>
 
+#include "common/content/level/bake_steps.h"
 #include "common/content/level/vehicle_file_cache.h"
 #include "common/level/rail_line.h"
 #include "common/vehicle/vehicle_model.h"
@@ -30,28 +30,11 @@ void check_room(const RailTraffic& traffic, const Route& route, const VehiclePar
       {key + ".count", fmt::format("a route of {:.0f} m has room for {} of these", meters, room)});
 }
 
-}  // namespace
-
-std::vector<ParkedVehicle> resolve_parked(std::vector<ParkedVehicle> parked,
-                                          const std::string& level_path, const Level& level,
-                                          std::vector<Problem>& problems) {
-  VehicleFileCache vehicles(level_path, problems);
-  for (std::size_t i = 0; i < parked.size(); ++i) {
-    if (!level.terrain.covers(parked[i].at)) {
-      problems.push_back({fmt::format("parked[{}].at_m", i), "lies outside the terrain"});
-    }
-    vehicles.resolve(parked[i].vehicle, fmt::format("parked[{}].vehicle", i));
-  }
-  return parked;
-}
-
-std::vector<RailTraffic> resolve_traffic(std::vector<RailTraffic> traffic,
-                                         const std::string& level_path, const Level& level,
-                                         std::vector<Problem>& problems) {
+void resolve_traffic(const std::string& level_path, Level& level, std::vector<Problem>& problems) {
   VehicleFileCache vehicles(level_path, problems);
   int total = 0;
-  for (std::size_t i = 0; i < traffic.size(); ++i) {
-    RailTraffic& stream = traffic[i];
+  for (std::size_t i = 0; i < level.traffic.size(); ++i) {
+    RailTraffic& stream = level.traffic[i];
     const std::string key = fmt::format("traffic[{}]", i);
     const std::optional<VehicleParams>& params = vehicles.resolve(stream.vehicle, key + ".vehicle");
     const Route* route = level.find_route(stream.route);
@@ -68,7 +51,22 @@ std::vector<RailTraffic> resolve_traffic(std::vector<RailTraffic> traffic,
       check_room(stream, *route, *params, key, problems);
     }
   }
-  return traffic;
+}
+
+}  // namespace
+
+void add_vehicles(const LevelFile& file, const std::string& level_path, Level& level,
+                  std::vector<Problem>& problems) {
+  if (!file.parked.empty()) level.parked = file.parked;  // in place of a generator's
+  VehicleFileCache vehicles(level_path, problems);
+  for (std::size_t i = 0; i < file.parked.size(); ++i) {
+    if (!level.terrain.covers(level.parked[i].at)) {
+      problems.push_back({fmt::format("parked[{}].at_m", i), "lies outside the terrain"});
+    }
+    vehicles.resolve(level.parked[i].vehicle, fmt::format("parked[{}].vehicle", i));
+  }
+  level.traffic = file.traffic;
+  resolve_traffic(level_path, level, problems);
 }
 
 }  // namespace switchback

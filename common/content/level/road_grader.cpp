@@ -41,15 +41,15 @@ void update_nearest(const Vec3& from, const Vec3& to, Vec2 extra, double reach, 
   const int last_row =
       std::min(sample_near(bounds.max.y, grid.cell.y, grid.rows), band_start + kBandRows - 1);
   for (int row = first_row; row <= last_row; ++row) {
-    NearestRoadPoint* stretch = nullptr;
+    NearestRoadPoint* run_points = nullptr;
     for (int column = first_column; column <= last_column; ++column) {
       const std::size_t index = grid.index(column, row);
-      if (stretch == nullptr || index % kRunSamples == 0)
-        stretch = nearest[index / kRunSamples].data();
+      if (run_points == nullptr || index % kRunSamples == 0)
+        run_points = nearest[index / kRunSamples].data();
       const Vec2 offset = (grid.vertex(column, row) - from).xy();
       const double share = saturate(dot(offset, run) / dot(run, run));
       const double distance = length(offset - run * share) - mix(extra.x, extra.y, share);
-      NearestRoadPoint& best = stretch[index % kRunSamples];
+      NearestRoadPoint& best = run_points[index % kRunSamples];
       if (distance < best.distance) best = {distance, mix(from.z, to.z, share)};
     }
   }
@@ -78,9 +78,9 @@ void grade_road(std::span<const Vec3> center_line, const RoadCrossSection& secti
       update_nearest(center_line[i - 1], center_line[i], extra, section.reach, band_start, grid,
                      nearest);
     }
-    for (const auto& [number, stretch] : nearest) {
+    for (const auto& [number, run_points] : nearest) {
       for (std::size_t i = 0; i < kRunSamples; ++i) {
-        grade_sample(number * kRunSamples + i, stretch[i], section, grid);
+        grade_sample(number * kRunSamples + i, run_points[i], section, grid);
       }
     }
   }

@@ -1,5 +1,4 @@
-#include "common/content/level/roads.h"
-
+// Bakes the [[road]] tables of a level file.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "common/content/level/bake_steps.h"
 #include "common/content/level/center_line.h"
 #include "common/content/level/road_grader.h"
 
@@ -27,9 +27,9 @@ struct RoadSurfaces {
 std::vector<Station> find_pavement(const RoadParams& road, Route& route) {
   std::vector<double> offsets(route.points.size());
   if (!road.offsets_m.empty()) {
-    Route carrier = road.route;
-    carrier.widths = road.offsets_m;
-    offsets = splined(carrier, point_spacing(road.route)).widths;
+    Route with_offsets = road.route;  // in place of its widths, to be splined as those are
+    with_offsets.widths = road.offsets_m;
+    offsets = splined(with_offsets, point_spacing(road.route)).widths;
   }
   const CenterLine line(route);
   const auto legs = static_cast<double>(route.points.size() - (route.closed ? 0 : 1));
@@ -52,7 +52,7 @@ struct StripEdge {
   double side = 0;           // 1 is the left, and -1 the right
   double past_edge = 0;      // of the pavement
   double lift = 0;           // above the terrain
-  std::uint8_t surface = 0;  // from here to the next seam
+  std::uint8_t surface = 0;  // from here to the next edge
 };
 
 // Verges fall away from the pavement, so where a road crosses itself they lie under it.
@@ -215,7 +215,7 @@ void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, 
   for (std::size_t i = 0; i < roads.size(); ++i) {
     const RoadParams& road = roads[i];
     const std::string key = fmt::format("road[{}]", i);
-    const RoadSurfaces map_colors{
+    const RoadSurfaces road_surfaces{
         surfaces.index_of(road.surface, key + ".surface", problems),
         surfaces.index_of(road.verge_surface, key + ".verge_surface", problems),
         surfaces.index_of(road.line_surface.value_or("asphalt"), key + ".line_surface", problems)};
@@ -237,9 +237,9 @@ void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, 
     }
     const std::vector<Station> pavement = find_pavement(road, route);
     if (level.terrain.columns == 2 && level.terrain.rows == 2) {
-      add_road_strip(sections_of(pavement, route, road.cross_lines_m), road, map_colors, level);
+      add_road_strip(sections_of(pavement, route, road.cross_lines_m), road, road_surfaces, level);
     } else {
-      grade_and_pave(pavement, road, map_colors, level.terrain);
+      grade_and_pave(pavement, road, road_surfaces, level.terrain);
     }
     level.routes.push_back(std::move(route));
   }

@@ -20,10 +20,7 @@ struct BoxShape {
   static constexpr std::string_view kName = "box";
   Vec3 size_m;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("size_m", size_m, kExtentRule));
-  }
+  void serialize(auto& ar) { ar(field("size_m", size_m, kExtentRule)); }
 };
 
 // A wedge that rises toward +x.
@@ -40,8 +37,7 @@ struct CylinderShape {
   double length_m = 0;
   Axis axis = Axis::kZ;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("radius_m", radius_m, kExtentRule), field("length_m", length_m, kExtentRule),
        field("axis", axis));
   }
@@ -51,10 +47,7 @@ struct SphereShape {
   static constexpr std::string_view kName = "sphere";
   double radius_m = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("radius_m", radius_m, kExtentRule));
-  }
+  void serialize(auto& ar) { ar(field("radius_m", radius_m, kExtentRule)); }
 };
 
 struct RockShape {
@@ -62,10 +55,7 @@ struct RockShape {
   Vec3 size_m;
   std::uint32_t seed = 1;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("size_m", size_m, kExtentRule), field("seed", seed));
-  }
+  void serialize(auto& ar) { ar(field("size_m", size_m, kExtentRule), field("seed", seed)); }
 };
 
 struct MeshShape {
@@ -73,8 +63,7 @@ struct MeshShape {
   std::vector<Vec3> vertices_m;
   std::vector<std::array<std::uint32_t, 3>> triangles;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vertices_m", vertices_m, kPlaceRule.at_most(kMaxMeshTriangles).required()),
        field("triangles", triangles, any().at_most(kMaxMeshTriangles).required()));
   }
@@ -87,8 +76,7 @@ struct MotionParams {
   double period_s = 10;
   double spin_degps = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("travel_m", travel_m, kPlaceRule), field("period_s", period_s, within(0.5, 1e5)),
        field("spin_degps", spin_degps, within(570)));
   }
@@ -106,8 +94,7 @@ struct SolidParams {
   Vec3 step_m;
   std::optional<MotionParams> motion;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("shape", shape, any().required()), field("at_m", at_m, kPlaceRule),
        field("lift_m", lift_m, within(kMaxLevelHeight)),
        field("heading_deg", heading_deg, within(360)), field("pitch_deg", pitch_deg, within(360)),

@@ -1,11 +1,11 @@
-#include "common/content/level/solids.h"
-
+// Bakes the [[solid]] tables of a level file into its scenery and movers.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <optional>
 
+#include "common/content/level/bake_steps.h"
 #include "common/content/level/shapes.h"
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
@@ -14,18 +14,6 @@ namespace switchback {
 namespace {
 
 constexpr std::size_t kMaxMovers = Rule{}.max_count;
-
-std::optional<Problem> find_bad_index(const Shape& shape, const std::string& key) {
-  const auto* mesh = std::get_if<MeshShape>(&shape);
-  for (std::size_t i = 0; mesh != nullptr && i < mesh->triangles.size(); ++i) {
-    const std::uint32_t last = std::ranges::max(mesh->triangles[i]);
-    if (last < mesh->vertices_m.size()) continue;
-    return Problem{fmt::format("{}.triangles[{}]", key, i),
-                   fmt::format("names vertex {}, but there are {}, counted from 0", last,
-                               mesh->vertices_m.size())};
-  }
-  return std::nullopt;
-}
 
 // What the roads and the solids so far take of a level's limits.
 struct GeometryCount {
@@ -36,7 +24,14 @@ struct GeometryCount {
 
 std::optional<Problem> find_problem(const SolidParams& solid, const std::string& key,
                                     GeometryCount& total) {
-  if (auto problem = find_bad_index(solid.shape, key)) return problem;
+  const auto* given = std::get_if<MeshShape>(&solid.shape);
+  for (std::size_t i = 0; given != nullptr && i < given->triangles.size(); ++i) {
+    const std::uint32_t last = std::ranges::max(given->triangles[i]);
+    if (last < given->vertices_m.size()) continue;
+    return Problem{fmt::format("{}.triangles[{}]", key, i),
+                   fmt::format("names vertex {}, but there are {}, counted from 0", last,
+                               given->vertices_m.size())};
+  }
   const Mesh mesh = mesh_of(solid.shape);
   if (mesh.triangles.empty()) return Problem{key + ".triangles", "has none with any area"};
   if (solid.count > 1 && solid.step_m == Vec3{}) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <optional>
 
 #include "common/content/text/file_report.h"
@@ -81,17 +80,10 @@ std::uint8_t SurfaceTable::index_of(std::string_view name, const std::string& ke
     problems.push_back({key, "is not a surface"});
     return 0;
   }
-  std::vector<std::string_view> names;
-  names.reserve(surfaces_.size());
-  for (const Surface& surface : surfaces_) names.emplace_back(surface.name);
-  problems.push_back({key, fmt::format("{} is not built in and has no [surface.NAME] table; {}",
-                                       in_quotes(name), suggest_choice(name, names))});
+  problems.push_back(
+      {key, fmt::format("{} is not built in and has no [surface.NAME] table; {}", in_quotes(name),
+                        suggest_choice(name, names_of(surfaces_)))});
   return 0;
-}
-
-std::string hex_color(const Vec3& color) {
-  return fmt::format("#{:02x}{:02x}{:02x}", std::lround(color.x * 255), std::lround(color.y * 255),
-                     std::lround(color.z * 255));
 }
 
 }  // namespace switchback

@@ -36,7 +36,4 @@ class SurfaceTable {
   std::vector<SurfaceMapColor> map_colors_;
 };
 
-// As "#rrggbb".
-std::string hex_color(const Vec3& color);
-
 }  // namespace switchback

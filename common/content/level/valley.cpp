@@ -1,14 +1,13 @@
-#include "common/content/level/valley.h"
-
+// Generates a valley: a ring of hills around a rolling floor, a closed road, water and a jump.
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <vector>
 
+#include "common/content/level/bake_steps.h"
 #include "common/content/level/noise.h"
 #include "common/content/level/road_grader.h"
-#include "common/content/level/valley_spawns.h"
 #include "common/content/level/waterway.h"
 #include "common/core/curve.h"
 #include "common/core/random.h"
@@ -31,9 +30,21 @@ constexpr double kRoadSpacing = 4;  // between the points of its route
 constexpr Vec2 kJumpStart{-50, -32};
 constexpr Vec2 kJumpEnd{120, -32};
 
+// The level yard beside the road's start.
+constexpr Vec2 kYardFromStart{0, 32};
+constexpr Vec2 kYardHalfSize{22, 12};  // with a half circle more at each end
+
 constexpr Vec2 kHill{60, 35};
 constexpr double kShoreHeight = 0.5;  // the least by which dry land is above the water
 constexpr double kWaveHeight = 0.25;
+
+// Indices into the level's surfaces. The rest of the ground has surface 0.
+struct ValleySurfaces {
+  std::uint8_t road = 0;
+  std::uint8_t dirt = 0;
+  std::uint8_t mud = 0;
+  std::uint8_t rock = 0;
+};
 
 Vec2 direction_of(double angle) { return {trig::cos(angle), trig::sin(angle)}; }
 
@@ -198,9 +209,67 @@ void grade_yard(Vec2 yard, double bank, const Landscape& land, std::uint8_t surf
   grade_road(line, {.paved = half, .level = half, .reach = half + bank, .surface = surface}, grid);
 }
 
+// Facing along the road, `back` points before its start.
+SpawnPoint beside(const Route& road, std::size_t back, double to_left, const char* kind) {
+  const std::size_t count = road.points.size();
+  const std::size_t i = count - back;
+  const Vec2 ahead = road.points[(i + 1) % count] - road.points[i - 1];
+  return {road.points[i % count] + Vec2{-ahead.y, ahead.x} * (to_left / length(ahead)),
+          std::round(degrees(trig::atan2(ahead.y, ahead.x))), kind};
+}
+
+// Those for any vehicle come first, and are on the road.
+std::vector<SpawnPoint> valley_spawns(const Route& road) {
+  std::vector<SpawnPoint> spawns;
+  // Staggered on both lanes, back from the start and all the way around.
+  constexpr std::size_t kPointsApart = 3;
+  for (std::size_t place = 0; place < road.points.size() / kPointsApart; ++place) {
+    const double lane = (place % 2 == 0 ? -0.25 : 0.25) * road.width;
+    spawns.push_back(beside(road, place * kPointsApart, lane, ""));
+  }
+  // On the inner verge, clear of the yard.
+  constexpr double kVerge = 15;
+  for (std::size_t back = 14; back + 24 < road.points.size(); back += 10) {
+    spawns.push_back(beside(road, back, kVerge, "helicopter"));
+    spawns.push_back(beside(road, back + 5, kVerge, "turret"));
+  }
+  // Around the lake, every other place first, all heading the same way around.
+  for (const int first_deg : {0, 20}) {
+    for (int angle_deg = first_deg; angle_deg < 360; angle_deg += 40) {
+      const trig::SinCos out = trig::sin_cos(radians(angle_deg));
+      spawns.push_back({Waterway::kLake + Vec2{out.cos, out.sin} * 45,
+                        static_cast<double>((angle_deg + 110) % 360), "boat"});
+    }
+  }
+  return spawns;
+}
+
+std::vector<ParkedVehicle> valley_parked(Vec2 yard) {
+  std::vector<ParkedVehicle> parked{{"trailer", yard + Vec2{-20, -4}},
+                                    {"trailer", yard + Vec2{-20, 2}},
+                                    {"tank", yard + Vec2{-9, 6}, -90},
+                                    {"helicopter", yard + Vec2{6, 6}, -90},
+                                    {"turret", yard + Vec2{20, 7}, -90},
+                                    {"boat", Waterway::kLake + Vec2{22, -76}, 100},
+                                    {"barge", Waterway::kLake + Vec2{4, -76}, 90}};
+  constexpr double kCrateHeight = 0.9;
+  for (const double tier : {0, 1, 2}) {
+    parked.push_back({"crate", yard + Vec2{24, -4}, 0, tier * kCrateHeight});
+  }
+  for (const Vec2 place : {Vec2{16, -4}, Vec2{17, -3.4}, Vec2{17, -4.6}}) {
+    parked.push_back({"barrel", yard + place});
+  }
+  for (const double east : {-10, -5, 0, 5, 10}) parked.push_back({"cone", yard + Vec2{east, -9}});
+  return parked;
+}
+
 }  // namespace
 
-Level generate_valley(std::uint64_t seed, const ValleySurfaces& surfaces) {
+Level generate_valley(std::uint64_t seed, const SurfaceTable& table,
+                      std::vector<Problem>& problems) {
+  const auto index_of = [&](const char* name) { return table.index_of(name, "", problems); };
+  const ValleySurfaces surfaces{index_of("asphalt"), index_of("dirt"), index_of("mud"),
+                                index_of("rock")};
   const Landscape land{Random(seed)};
   Level level;
   HeightGrid& grid = level.terrain;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstddef>
 #include <optional>
 #include <utility>
 
@@ -20,7 +19,7 @@ namespace {
 
 // What is read from a cell takes more memory than its text, so a limit on bytes is not enough.
 constexpr std::size_t kMaxCsvCells = 5'000'000;
-constexpr std::size_t kMaxCsvRowBytes = std::size_t{256} << 10;  // bytes
+constexpr std::size_t kMaxCsvRowBytes = std::size_t{256} << 10;
 
 std::optional<double> parse_cell(std::string_view cell) {
   constexpr std::string_view kMinusSign = "−";
@@ -49,9 +48,9 @@ class RowSplitter {
   RowSplitter(std::string_view text, char separator, int line = 1)
       : rest_(text), separator_(separator), line_(line) {}
 
-  bool done() const { return rest_.empty() || has_too_many_cells() || has_too_long_a_row(); }
+  bool done() const { return rest_.empty() || has_too_many_cells() || is_row_too_long(); }
   bool has_too_many_cells() const { return cells_ > kMaxCsvCells; }
-  bool has_too_long_a_row() const { return row_size_ > kMaxCsvRowBytes; }
+  bool is_row_too_long() const { return row_size_ > kMaxCsvRowBytes; }
   std::size_t unread() const { return rest_.size(); }
   // The line of a quote that is never closed, or 0.
   int open_quote_line() const { return open_quote_line_; }
@@ -147,7 +146,7 @@ CsvFile::CsvFile(std::string_view bytes, const std::string& name)
     throw InputError(fmt::format("{}:{}: a quote opens here and is never closed", printable(name),
                                  splitter.open_quote_line()));
   }
-  if (splitter.has_too_long_a_row()) {
+  if (splitter.is_row_too_long()) {
     throw InputError(fmt::format("{}:{}: the row is over the limit of {} KiB", printable(name),
                                  line, kMaxCsvRowBytes >> 10));
   }

@@ -1,6 +1,6 @@
 #include "common/content/text/file_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -33,9 +33,7 @@ std::vector<std::string> FileReport::messages() const {
 
 void FileReport::throw_if_any() const {
   if (empty()) return;
-  std::string text;
-  for (const std::string& message : messages()) text += (text.empty() ? "" : "\n") + message;
-  throw InputErrors(text);
+  throw InputErrors(fmt::format("{}", fmt::join(messages(), "\n")));
 }
 
 }  // namespace switchback

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstddef>
 #include <numeric>
-#include <vector>
 
 #include "common/content/text/text_file.h"
 

@@ -10,6 +10,15 @@
 
 namespace switchback {
 
+// The `name` of each, which must outlive the result.
+template <class T>
+std::vector<std::string_view> names_of(const std::vector<T>& items) {
+  std::vector<std::string_view> names;
+  names.reserve(items.size());
+  for (const T& item : items) names.emplace_back(item.name);
+  return names;
+}
+
 // The name that `typed` most resembles, if any does: by a typo, by case, or by a unit
 // that is missing or different.
 std::optional<std::string_view> closest_name(std::string_view typed,

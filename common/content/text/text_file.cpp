@@ -44,9 +44,9 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  constexpr std::size_t kLongest = 100;
-  return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)),
-                     text.size() > kLongest ? "…" : "");
+  constexpr std::size_t kMaxQuotedBytes = 100;
+  return fmt::format("\"{}{}\"", printable(text.substr(0, kMaxQuotedBytes)),
+                     text.size() > kMaxQuotedBytes ? "…" : "");
 }
 
 }  // namespace switchback

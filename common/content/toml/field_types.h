@@ -2,14 +2,9 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
-#include <map>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <type_traits>
 #include <variant>
-#include <vector>
 
 #include "common/core/position.h"
 

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
+#include <optional>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "common/content/toml/field_types.h"
@@ -49,11 +52,12 @@ class KeyLister {
   std::string prefix_;
 };
 
-// Every key and table of a file that holds a T, as paths such as "axle.differential.type".
+// Every key and table of a file or a `table` that holds a T, as paths such as
+// "axle.differential.type".
 template <TableStruct T>
-std::vector<std::string> list_keys() {
-  std::vector<std::string> keys{"format"};
-  KeyLister lister(keys, "");
+std::vector<std::string> list_keys(const std::string& table = "") {
+  std::vector<std::string> keys{table.empty() ? "format" : table};
+  KeyLister lister(keys, table.empty() ? "" : table + ".");
   T().serialize(lister);
   return keys;
 }

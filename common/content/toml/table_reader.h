@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
+#include <map>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>

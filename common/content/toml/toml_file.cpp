@@ -158,12 +158,12 @@ std::string TomlFile::unknown_key_advice(std::string_view key,
   const auto ends_in_key = [suffix = fmt::format(".{}", key)](const std::string& path) {
     return ("." + path).ends_with(suffix);
   };
-  const auto home = std::ranges::find_if(all_keys_, ends_in_key);
+  const auto full_path = std::ranges::find_if(all_keys_, ends_in_key);
   if (std::ranges::count_if(all_keys_, ends_in_key) != 1 || closest_name(key, known)) {
     return suggest_choice(key, known);
   }
-  if (*home == key) return "it belongs at the top of the file, before any table";
-  return fmt::format("did you mean {}?", in_quotes(*home));
+  if (*full_path == key) return "it belongs at the top of the file, before any table";
+  return fmt::format("did you mean {}?", in_quotes(*full_path));
 }
 
 void TomlFile::check_keys(const TomlValue& table, std::span<const std::string_view> known,
@@ -197,11 +197,11 @@ void TomlFile::add(std::span<const Problem> problems) {
 }
 
 std::vector<std::string> TomlFile::describe(std::span<const Problem> problems) {
-  FileReport remarks(name_);
+  FileReport warnings(name_);
   for (const Problem& problem : problems) {
-    remarks.add(root().node.line_of(problem.key), problem.key, problem.reason);
+    warnings.add(root().node.line_of(problem.key), problem.key, problem.reason);
   }
-  return remarks.messages();
+  return warnings.messages();
 }
 
 }  // namespace switchback

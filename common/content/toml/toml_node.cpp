@@ -4,9 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cstddef>
 #include <sstream>
-#include <utility>
 
 #include "common/content/text/text_file.h"
 #include "common/content/toml/toml_limits.h"

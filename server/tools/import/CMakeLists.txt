@@ -1,6 +1,5 @@
 pkg_check_modules(TINYGLTF REQUIRED IMPORTED_TARGET tinygltf)
-set(gdal_sources terrain/gdal_height_unit.cpp terrain/gdal_georeference.cpp terrain/gdal_raster.cpp
-                 terrain/gdal_crs.cpp)
+set(gdal_sources terrain/gdal_height_unit.cpp terrain/gdal_georeference.cpp terrain/gdal_raster.cpp)
 switchback_library(import PUBLIC switchback_content switchback_program PRIVATE PkgConfig::TINYGLTF
                    ALONE ${gdal_sources} terrain/raster.cpp)
 if(SWITCHBACK_GDAL)

@@ -1,5 +1,4 @@
 // switchback-import: makes a level of a user's terrain, track or mesh.
-#include <string>
 #include <utility>
 #include <vector>
 

@@ -1,4 +1,4 @@
-// Units of length, and the rounding of suggested values, for every kind of import.
+// Units of length and angle, and the rounding of suggested values, for every kind of import.
 #pragma once
 
 #include <cmath>
@@ -9,6 +9,10 @@
 namespace switchback::importer {
 
 inline constexpr double kFoot = 0.3048;
+
+inline Vec2 direction_of(double heading_deg) {
+  return {std::cos(radians(heading_deg)), std::sin(radians(heading_deg))};
+}
 
 // Eastward and northward, from the two radii of curvature of the WGS 84 ellipsoid.
 inline Vec2 meters_per_degree(double latitude_deg) {

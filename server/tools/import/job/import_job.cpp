@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <utility>
 
 #include "common/content/load.h"
 #include "common/core/error.h"
@@ -16,10 +15,10 @@ namespace {
 
 // As much as a level's name may hold, in whole characters.
 std::string truncated_name(std::string_view text) {
-  constexpr std::size_t kLongest = 64;
+  constexpr std::size_t kMaxNameBytes = 64;
   std::string name = printable(text);
-  if (name.size() <= kLongest) return name;
-  std::size_t size = kLongest;
+  if (name.size() <= kMaxNameBytes) return name;
+  std::size_t size = kMaxNameBytes;
   while ((static_cast<unsigned char>(name[size]) & 0xc0) == 0x80) --size;
   return name.substr(0, size);
 }
@@ -47,10 +46,6 @@ void ImportJob::assume(std::string what) {
 
 void ImportJob::refuse(std::string_view reason) const {
   throw InputError(fmt::format("{}: {}", source_, reason));
-}
-
-std::string ImportJob::add_file(const std::string& name, std::string bytes) {
-  return folder_.add(name, std::move(bytes));
 }
 
 Level ImportJob::finish() {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "common/level/level.h"
@@ -37,7 +38,9 @@ class ImportJob {
   [[noreturn]] void refuse(std::string_view reason) const;
 
   // Returns the name to write in the level, which is `name` unless a user's own file has that.
-  std::string add_file(const std::string& name, std::string bytes);
+  std::string add_file(const std::string& name, std::string bytes) {
+    return folder_.add(name, std::move(bytes));
+  }
 
   // Loads the level back, draws its preview, and puts all of the files in place, or none.
   Level finish();

@@ -9,6 +9,7 @@
 #include "common/content/image/png_writer.h"
 #include "common/core/box.h"
 #include "common/core/scalar.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
@@ -153,10 +154,6 @@ void draw_line(Vec2 from, Vec2 to, double thickness, const Vec3& color, Canvas& 
     const double share = saturate(dot(at - from, run) / (dot(run, run) + 1e-12));
     if (length(at - from - run * share) <= radius) put(Box::kFar, color);
   });
-}
-
-Vec2 direction_of(double heading_deg) {
-  return {std::cos(radians(heading_deg)), std::sin(radians(heading_deg))};
 }
 
 void draw_places(const std::vector<SpawnPoint>& places, Canvas& canvas) {

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <numeric>
 #include <sstream>
 #include <utility>
 #include <vector>
@@ -73,9 +72,11 @@ void add_primitive(const gltf::MeshPart& part, int material, tinygltf::Model& fi
 }  // namespace
 
 std::string write_glb(const gltf::Scene& scene, std::size_t shades) {
-  std::vector<std::size_t> groups(scene.materials.size());
-  std::iota(groups.begin(), groups.end(), 0);
-  const gltf::Palette palette = gltf::find_palette(scene, groups, shades);
+  gltf::PaletteBuilder builder;
+  for (const gltf::MeshPart& part : scene.parts) {
+    builder.add(part, scene.materials[part.material], /*group=*/part.material);
+  }
+  const gltf::Palette palette = std::move(builder).finish(shades);
   const std::vector<gltf::MeshPart> parts = split_by_color(scene, palette);
 
   tinygltf::Model file;

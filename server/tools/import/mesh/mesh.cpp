@@ -19,7 +19,7 @@
 namespace switchback::importer {
 namespace {
 
-constexpr std::size_t kMaxTrianglesToSimplify = 8'000'000;  // triangles
+constexpr std::size_t kMaxTrianglesToSimplify = 8'000'000;
 constexpr std::size_t kPaletteSize = 200;
 constexpr double kGroundMargin = 60;  // m of ground around the model
 // Sizes in meters at which a model may well be in another unit, or no level at all.
@@ -69,26 +69,23 @@ void drop_sky(gltf::Scene& scene, ImportJob& job) {
   std::erase_if(scene.parts, is_sky);
 }
 
-void transform(gltf::Scene& scene, const Frame& frame) {
-  for (gltf::MeshPart& part : scene.parts) gltf::transform(part, frame);
-}
-
 // Scales the scene, and moves it to the origin if it lies far from there. Returns its bounds.
 Box place(gltf::Scene& scene, const MeshOptions& options, ImportJob& job) {
   // The file's +z was read as our x. With z up, the file's own axes are ours.
   const Basis axes = options.z_up ? Basis{kUp, kForward, kLeft} : Basis{};
   const double scale = options.scale;
-  transform(scene, {{}, {axes.forward * scale, axes.left * scale, axes.up * scale}});
+  gltf::transform(scene.parts, {{}, {axes.forward * scale, axes.left * scale, axes.up * scale}});
   const Box bounds = gltf::bounds_of(scene.parts);
   const Vec3 size = bounds.max - bounds.min;
   const double largest = std::max({size.x, size.y, size.z});
   const std::string measures =
       fmt::format("{:.5g} by {:.5g} m and {:.5g} m high", size.x, size.y, size.z);
   if (largest > kMaxLevelSize) {
-    const double most = scale * kMaxLevelSize / largest;
-    std::string advice = fmt::format("--scale {:g} would fit", round_down_two_digits(most));
+    const double max_scale = scale * kMaxLevelSize / largest;
+    std::string advice = fmt::format("--scale {:g} would fit", round_down_two_digits(max_scale));
     for (const auto& [name, unit] : {std::pair{"centimeters", 0.01}, {"millimeters", 0.001}}) {
-      if (unit <= most) advice += fmt::format("; a model in {} needs --scale {:g}", name, unit);
+      if (unit <= max_scale)
+        advice += fmt::format("; a model in {} needs --scale {:g}", name, unit);
     }
     job.refuse(fmt::format("is {}, and a level is at most {} m across; {}", measures, kMaxLevelSize,
                            advice));
@@ -115,7 +112,7 @@ Box place(gltf::Scene& scene, const MeshOptions& options, ImportJob& job) {
   job.assume(
       fmt::format("it lies far from the origin, so it is moved by [{:.3f}, {:.3f}, {:.3f}] m",
                   shift.x, shift.y, shift.z));
-  transform(scene, {shift});
+  gltf::transform(scene.parts, {shift});
   return gltf::bounds_of(scene.parts);
 }
 

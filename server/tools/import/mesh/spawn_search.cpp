@@ -11,6 +11,7 @@
 #include "common/core/random.h"
 #include "common/core/scalar.h"
 #include "common/level/triangle_tree.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
@@ -41,10 +42,6 @@ struct ExitPath {
   double heading_deg = 0;
   int score = 0;  // grows with its length
 };
-
-Vec3 area_vector(const std::array<Vec3, 3>& corners) {
-  return cross(corners[1] - corners[0], corners[2] - corners[0]) * 0.5;
-}
 
 class GroundQuery {
  public:
@@ -104,7 +101,7 @@ class GroundQuery {
     };
     std::vector<Cell> reached{start};
     std::set<Cell> seen{start};
-    int drops_less_walls = 0;
+    int drops_minus_walls = 0;
     for (std::size_t i = 0; i < reached.size() && reached.size() < kOpenGroundSamples; ++i) {
       const auto [x, y] = reached[i];
       const double height = height_of(reached[i]);
@@ -117,7 +114,7 @@ class GroundQuery {
         } else {
           // A parapet is no wall, if the drop lies just behind it.
           const double beyond = height_of({3 * next.first - 2 * x, 3 * next.second - 2 * y});
-          drops_less_walls +=
+          drops_minus_walls +=
               std::min(rise, beyond - height) < -kMaxDrivableSlope * kSampleSpacing ? 1 : -1;
         }
       }
@@ -125,7 +122,7 @@ class GroundQuery {
     Box region;
     for (const auto& [x, y] : reached)
       region = region.with(Vec3{x * kSampleSpacing, y * kSampleSpacing});
-    const bool is_roof = reached.size() < kOpenGroundSamples && drops_less_walls > 0 &&
+    const bool is_roof = reached.size() < kOpenGroundSamples && drops_minus_walls > 0 &&
                          distance(region.min, region.max) < kMaxRoofLength &&
                          !is_base(region, height_at(at));
     for (const Cell& cell : reached) roofs_[cell] = is_roof;
@@ -137,7 +134,7 @@ class GroundQuery {
     std::optional<ExitPath> best;
     for (int i = 0; i < kHeadings; ++i) {
       const double heading = 360.0 * i / kHeadings;
-      const Vec2 ahead{std::cos(radians(heading)), std::sin(radians(heading))};
+      const Vec2 ahead = direction_of(heading);
       Vec3 from{at.x, at.y, height_at(at)};
       double slope = dot(slope_at(at), ahead);
       int run = 0;
@@ -244,7 +241,8 @@ void sample_triangles(const Mesh& mesh, SpawnGround ground_type, Random& random,
   areas.reserve(mesh.triangles.size());
   double total = 0;
   for (const MeshTriangle& triangle : mesh.triangles) {
-    const Vec3 area = area_vector(corners_of(mesh, triangle));
+    const auto [a, b, c] = corners_of(mesh, triangle);
+    const Vec3 area = cross(b - a, c - a) * 0.5;
     const bool counts = static_cast<SpawnGround>(triangle.surface) == ground_type &&
                         length(area.xy()) < kMaxSpawnSlope * area.z;
     areas.push_back(total += counts ? area.z : 0);
@@ -298,13 +296,13 @@ MeshSpawns find_mesh_spawns(const Mesh& mesh, const GroundPlane& floor) {
     if (std::ranges::any_of(spawns.points, is_near) || !ground.is_clear(at) ||
         ground.is_on_a_roof(at))
       continue;
-    const std::optional<ExitPath> way = ground.best_exit(at, ground_type);
-    if (!way) continue;
+    const std::optional<ExitPath> path = ground.best_exit(at, ground_type);
+    if (!path) continue;
     // Within a ground type, the longest path comes first.
-    const std::pair rank{ground_type, -way->score};
+    const std::pair rank{ground_type, -path->score};
     const auto place = std::ranges::upper_bound(ranks, rank) - ranks.begin();
     ranks.insert(ranks.begin() + place, rank);
-    spawns.points.insert(spawns.points.begin() + place, {at, way->heading_deg});
+    spawns.points.insert(spawns.points.begin() + place, {at, path->heading_deg});
     spawns.on_mesh += ground_type == SpawnGround::kFloor ? 0 : 1;
     if (spawns.points.size() == kMaxMeshSpawns) break;
   }

@@ -6,7 +6,6 @@
 #include <map>
 #include <optional>
 
-#include "common/content/gltf/mesh_params.h"
 #include "common/content/level/surface_table.h"
 #include "common/content/text/name_words.h"
 #include "common/content/text/suggestion.h"
@@ -45,11 +44,8 @@ std::map<std::string, std::string> parse_choices(const std::vector<std::string>&
                                                  const gltf::Scene& scene, const ImportJob& job) {
   std::vector<Problem> none;
   const SurfaceTable built_in({}, none);
-  std::vector<std::string_view> surfaces;
-  for (const Surface& surface : built_in.surfaces()) surfaces.emplace_back(surface.name);
-  std::vector<std::string_view> materials;
-  materials.reserve(scene.materials.size());
-  for (const gltf::Material& material : scene.materials) materials.emplace_back(material.name);
+  const std::vector<std::string_view> surfaces = names_of(built_in.surfaces());
+  const std::vector<std::string_view> materials = names_of(scene.materials);
 
   std::map<std::string, std::string> chosen{{"", "asphalt"}};
   for (const std::string& choice : choices) {

@@ -19,13 +19,13 @@ Encoding guess_encoding(const ReadRow& colors, const Window& window, bool is_los
       return std::isnan(value) ? 0 : static_cast<int>(value);
     });
   };
-  const ColorEncoding coding = detect_color_encoding(window.columns, window.rows, read);
-  if (is_lossy && coding != ColorEncoding::kGray) {
+  const ColorEncoding detected = detect_color_encoding(window.columns, window.rows, read);
+  if (is_lossy && detected != ColorEncoding::kGray) {
     job.refuse(
         "was compressed with loss, which heights that are coded as colors do not survive; import "
         "the lossless original. If brightness is its height, give --encoding gray");
   }
-  switch (coding) {
+  switch (detected) {
     case ColorEncoding::kGray:
       return Encoding::kGray;
     case ColorEncoding::kShades:
@@ -64,7 +64,7 @@ void decode_colors(const ReadRow& colors, const TerrainOptions& options, Raster&
   raster.offset = encoding == Encoding::kTerrarium ? -32768 : -10000;
   raster.read = [colors](int row, int column, std::span<double> values) {
     colors(row, column, values);
-    std::ranges::replace(values, 0.0, kNoData);  // no place is as deep as black
+    std::ranges::replace(values, 0.0, kNoData);  // black would be deeper than any sea
   };
 }
 

@@ -22,19 +22,17 @@ constexpr double kUsSurveyFoot = 1200.0 / 3937;
 
 // From free text, such as "cm", "Foot_US" or "metres above sea level".
 std::optional<double> meters_in(const std::string& name) {
-  const auto says = [&](std::initializer_list<std::string_view> words) {
-    return has_word(name, words);
-  };
-  if (says({"ftus", "usft", "usfeet", "usfoot"})) return kUsSurveyFoot;
-  if (says({"ft", "foot", "feet"})) return says({"us", "survey"}) ? kUsSurveyFoot : kFoot;
-  if (says({"mm", "millimet*"})) return 0.001;
-  if (says({"cm", "centimet*"})) return 0.01;
-  if (says({"dm", "decimet*"})) return 0.1;
-  if (says({"km", "kilomet*"})) return 1000;
-  if (says({"m", "meter", "metre", "masl", "mamsl"})) return 1;
-  if (says({"yd", "yard"})) return 3 * kFoot;
-  if (says({"fathom"})) return 6 * kFoot;
-  if (says({"inch*"}) || lower_case(name) == "in") return kFoot / 12;
+  if (has_word(name, {"ftus", "usft", "usfeet", "usfoot"})) return kUsSurveyFoot;
+  if (has_word(name, {"ft", "foot", "feet"}))
+    return has_word(name, {"us", "survey"}) ? kUsSurveyFoot : kFoot;
+  if (has_word(name, {"mm", "millimet*"})) return 0.001;
+  if (has_word(name, {"cm", "centimet*"})) return 0.01;
+  if (has_word(name, {"dm", "decimet*"})) return 0.1;
+  if (has_word(name, {"km", "kilomet*"})) return 1000;
+  if (has_word(name, {"m", "meter", "metre", "masl", "mamsl"})) return 1;
+  if (has_word(name, {"yd", "yard"})) return 3 * kFoot;
+  if (has_word(name, {"fathom"})) return 6 * kFoot;
+  if (has_word(name, {"inch*"}) || lower_case(name) == "in") return kFoot / 12;
   return {};
 }
 

@@ -7,19 +7,22 @@
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <memory>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "common/content/text/csv.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/text/text_decoder.h"
-#include "server/tools/import/terrain/ascii_grid.h"
 #include "server/tools/import/terrain/gdal_metadata.h"
 #include "server/tools/import/terrain/raster.h"
 
@@ -38,6 +41,44 @@ std::string recoded_text(const std::string& path) {
   if (is_plain || !lower_case(start).starts_with("ncols")) return "";
   const std::string text = decode_text(read_file(path, 1024 * kMebibyte), path);
   return text.substr(text.find_first_not_of(" \t\n"));
+}
+
+bool is_value(std::string_view word) {
+  if (looks_like_number(word)) return true;
+  const std::string lower = lower_case(word);
+  return lower == "nan" || lower == "-nan" || word == "null";
+}
+
+// GDAL reads a typo in a text grid as 0, and ignores spare values. This throws InputError unless
+// the header is followed by one number for each sample.
+void check_ascii_grid(std::istream& text, const std::string& file, int columns, int rows) {
+  constexpr std::string_view kSpaces = " \t\n\x1a";
+  std::int64_t count = 0;
+  int line_number = 0;
+  for (std::string lines; std::getline(text, lines);) {
+    if (!lines.ends_with('\r')) lines += '\r';
+    // Classic Mac OS ends a line with a carriage return alone.
+    for (std::string_view rest = lines; !rest.empty();) {
+      const std::string_view line = rest.substr(0, rest.find('\r'));
+      rest.remove_prefix(line.size() + 1);
+      ++line_number;
+      for (std::size_t from = line.find_first_not_of(kSpaces); from != std::string_view::npos;) {
+        const std::size_t to = std::min(line.find_first_of(kSpaces, from), line.size());
+        const std::string_view word = line.substr(from, to - from);
+        if (!is_value(word)) {
+          if (count == 0 && word.find_first_of("0123456789") == std::string_view::npos) break;
+          throw InputError(
+              fmt::format("{}:{}: {} is not a number", file, line_number, in_quotes(word)));
+        }
+        ++count;
+        from = line.find_first_not_of(kSpaces, to);
+      }
+    }
+  }
+  if (const std::int64_t needed = std::int64_t{columns} * rows; count != needed) {
+    throw InputError(fmt::format("{}: has {} values, but {} by {} samples need {}", file, count,
+                                 columns, rows, needed));
+  }
 }
 
 // Returns the name of a file in GDAL's memory, with the coordinate system of `source` beside it.

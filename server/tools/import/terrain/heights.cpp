@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -28,7 +26,7 @@ bool is_no_data(double value, std::optional<double> no_data) {
 struct ValueSummary {
   double lowest = 1e9;
   double highest = -1e9;
-  double next_lowest = 1e9;  // these two differ from those
+  double next_lowest = 1e9;  // these two are the nearest distinct values
   double next_highest = -1e9;
   bool is_whole = true;
   bool is_doubled_byte = true;  // these two are ways to save 8 bits as 16
@@ -123,15 +121,18 @@ std::string height_advice(const Raster& raster, const ValueSummary& summary,
                                    round_down_two_digits(room / farthest));
   if (farthest <= kMaxLevelHeight || options.height_range) return shrink;
   // A no-data value lies farther from the other values than they do from each other.
-  const auto is_mark = [&](double gap, double low, double high) {
+  const auto is_no_data_marker = [&](double gap, double low, double high) {
     return !options.no_data && low <= high && gap > high - low && reach(low, high) <= room;
   };
-  constexpr std::string_view kMark = "`--no-data {}` makes holes of a value far from all others";
-  if (is_mark(summary.highest - summary.next_highest, summary.lowest, summary.next_highest)) {
-    return fmt::format(kMark, summary.highest);
+  constexpr std::string_view kNoDataAdvice =
+      "`--no-data {}` makes holes of a value far from all others";
+  if (is_no_data_marker(summary.highest - summary.next_highest, summary.lowest,
+                        summary.next_highest)) {
+    return fmt::format(kNoDataAdvice, summary.highest);
   }
-  if (is_mark(summary.next_lowest - summary.lowest, summary.next_lowest, summary.highest)) {
-    return fmt::format(kMark, summary.lowest);
+  if (is_no_data_marker(summary.next_lowest - summary.lowest, summary.next_lowest,
+                        summary.highest)) {
+    return fmt::format(kNoDataAdvice, summary.lowest);
   }
   if (raster.is_color_coded && options.encoding != Encoding::kGuess) {
     return "Its colors may have another encoding, which `--encoding guess` finds";

@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <fstream>
 #include <initializer_list>
-#include <string>
 #include <system_error>
 
 #include "common/content/text/text_file.h"

@@ -1,10 +1,12 @@
 // A file of heights in any format, of which only the header has been read.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "common/core/vec.h"
 #include "server/tools/import/job/import_job.h"
@@ -56,6 +58,11 @@ Raster open_png(const TerrainOptions& options, ImportJob& job);
 Raster open_raw(const TerrainOptions& options, ImportJob& job);
 Raster open_srtm(const TerrainOptions& options, ImportJob& job);
 Raster open_with_gdal(const TerrainOptions& options, ImportJob& job);
+
+// From a file with no header: unsigned numbers of 8 or 16 bits, or floats of 32. `first` counts
+// samples.
+void read_raw(const std::string& path, int bits, ByteOrder order, std::int64_t first,
+              std::span<double> values);
 
 // Makes the raster read heights that are encoded as colors, as in map tiles, if the options or the
 // pixels say so. `colors` gives 65,536 R + 256 G + B, and is null for a file with no colors.

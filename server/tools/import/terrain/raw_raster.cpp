@@ -2,31 +2,33 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <limits>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "common/content/text/text_file.h"
+#include "common/core/assert.h"
+#include "common/core/error.h"
 #include "common/core/scalar.h"
 #include "server/tools/import/terrain/raster.h"
-#include "server/tools/import/terrain/raw_file.h"
 
 namespace switchback::importer {
 namespace {
 
 // In the wrong order, neighbors differ wildly.
-ByteOrder guess_order(RawFile& file, const Raster& raster) {
+ByteOrder guess_order(const std::string& path, int bits, int columns, std::int64_t rows) {
   const auto roughness = [&](ByteOrder order) {
     constexpr int kRowsTried = 16;
     double sum = 0;
-    std::vector<double> values(static_cast<std::size_t>(raster.columns));
+    std::vector<double> values(static_cast<std::size_t>(columns));
     for (std::int64_t tried = 0; tried < kRowsTried; ++tried) {
-      file.read(tried * raster.rows / kRowsTried * raster.columns, order, values);
+      read_raw(path, bits, order, tried * rows / kRowsTried * columns, values);
       for (std::size_t i = 1; i < values.size(); ++i) {
         // A float that is next to nothing is as wrong as a huge one.
         const bool is_tiny = values[i] != 0 && std::abs(values[i]) < 1e-20;
@@ -36,9 +38,9 @@ ByteOrder guess_order(RawFile& file, const Raster& raster) {
     return sum;
   };
   // Eight bits that were shifted up look smoother when swapped, though they are not.
-  std::vector<double> middle(static_cast<std::size_t>(raster.columns));
-  file.read(std::int64_t{raster.rows} / 2 * raster.columns, ByteOrder::kBig, middle);
-  if (raster.white && std::ranges::max(middle) < 256) return ByteOrder::kLittle;
+  std::vector<double> middle(static_cast<std::size_t>(columns));
+  read_raw(path, bits, ByteOrder::kBig, rows / 2 * columns, middle);
+  if (bits < 32 && std::ranges::max(middle) < 256) return ByteOrder::kLittle;
   return 2 * roughness(ByteOrder::kBig) < roughness(ByteOrder::kLittle) ? ByteOrder::kBig
                                                                         : ByteOrder::kLittle;
 }
@@ -53,7 +55,7 @@ std::vector<double> middle_samples(const std::string& path, std::int64_t bytes, 
                                    ByteOrder order) {
   const std::int64_t count = bytes / (bits / 8);
   std::vector<double> values(static_cast<std::size_t>(std::min<std::int64_t>(count, 4'000'000)));
-  RawFile(path, bits).read((count - std::ssize(values)) / 8 * 4, order, values);
+  read_raw(path, bits, order, (count - std::ssize(values)) / 8 * 4, values);
   return values;
 }
 
@@ -93,11 +95,8 @@ std::string layout_advice(const std::string& path, std::int64_t bytes, int given
   const int bits = likely_bits(path, bytes);
   if (bytes % (bits / 8) != 0) return "";
   const std::int64_t count = bytes / (bits / 8);
-  RawFile file(path, bits);
   const auto side = static_cast<int>(std::sqrt(static_cast<double>(count)));
-  Raster square_part{.columns = side, .rows = side};
-  if (bits < 32) square_part.white = (1 << bits) - 1;
-  const auto values = middle_samples(path, bytes, bits, guess_order(file, square_part));
+  const auto values = middle_samples(path, bytes, bits, guess_order(path, bits, side, side));
 
   // A sample is much like the one below it. Only sides within 64 to 1 are tried.
   constexpr double kRougherThanAlongRows = 400;
@@ -140,6 +139,25 @@ int bits_by_name(const std::string& path) {
 
 }  // namespace
 
+void read_raw(const std::string& path, int bits, ByteOrder order, std::int64_t first,
+              std::span<double> values) {
+  SB_ASSERT(bits == 8 || bits == 16 || bits == 32);
+  const auto size = static_cast<std::size_t>(bits / 8);
+  std::string bytes(values.size() * size, '\0');
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream.seekg(first * (bits / 8)).read(bytes.data(), std::ssize(bytes))) {
+    throw InputError(path + ": cannot be read to its end");
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    std::uint32_t word = 0;
+    for (std::size_t byte = 0; byte < size; ++byte) {
+      const std::size_t at = order == ByteOrder::kBig ? byte : size - 1 - byte;
+      word = word << 8 | static_cast<unsigned char>(bytes[i * size + at]);
+    }
+    values[i] = size == 4 ? double{std::bit_cast<float>(word)} : word;
+  }
+}
+
 Raster open_raw(const TerrainOptions& options, ImportJob& job) {
   const int bits = options.bits != 0 ? options.bits : bits_by_name(job.source());
   const Window size = find_size(options, bits, job);
@@ -152,15 +170,14 @@ Raster open_raw(const TerrainOptions& options, ImportJob& job) {
     job.assume("its heights are in meters (--height-scale)");
   }
 
-  const auto file = std::make_shared<RawFile>(job.source(), bits);
   ByteOrder order = options.byte_order;
   if (order == ByteOrder::kGuess && bits > 8) {
-    order = guess_order(*file, raster);
+    order = guess_order(job.source(), bits, size.columns, size.rows);
     job.assume(
         fmt::format("it is {}-endian (--byte-order)", order == ByteOrder::kBig ? "big" : "little"));
   }
-  raster.read = [=](int row, int column, std::span<double> values) {
-    file->read(std::int64_t{row} * size.columns + column, order, values);
+  raster.read = [=, path = job.source()](int row, int column, std::span<double> values) {
+    read_raw(path, bits, order, std::int64_t{row} * size.columns + column, values);
   };
   return raster;
 }

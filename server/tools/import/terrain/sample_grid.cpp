@@ -1,15 +1,13 @@
-#include "server/tools/import/terrain/sample_grid.h"
-
+// Which of a file's samples make the level, and how far apart they lie.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <string>
 #include <utility>
 
 #include "common/core/assert.h"
 #include "common/level/height_grid.h"
+#include "server/tools/import/terrain/heights.h"
 #include "server/tools/import/units.h"
 
 namespace switchback::importer {
@@ -36,7 +34,7 @@ SampleGrid sample_grid_of(const Raster& raster, const TerrainOptions& options) {
 double longer(Vec2 sides) { return std::max(sides.x, sides.y); }
 double shorter(Vec2 sides) { return std::min(sides.x, sides.y); }
 
-bool has_too_many(const SampleGrid& samples) {
+bool has_too_many_samples(const SampleGrid& samples) {
   return std::max(samples.level_columns(), samples.rows) > kMaxGridSide ||
          std::cmp_greater(std::int64_t{samples.level_columns()} * samples.rows, kMaxGridSamples);
 }
@@ -48,7 +46,7 @@ std::string limit_violation(const SampleGrid& samples) {
     return fmt::format("would be {:.0f} by {:.0f} m, and a level is at most {} m across", size.x,
                        size.y, kMaxLevelSize);
   }
-  if (has_too_many(samples)) {
+  if (has_too_many_samples(samples)) {
     return fmt::format("has {} by {} samples, and a level has at most {} on a side and {} in all",
                        samples.level_columns(), samples.rows, kMaxGridSide, kMaxGridSamples);
   }
@@ -65,12 +63,12 @@ std::string limit_violation(const SampleGrid& samples) {
 // The largest part around the middle that fits.
 Window middle_crop(const Raster& raster, TerrainOptions options) {
   const SampleGrid now = sample_grid_of(raster, options);
-  const auto most = [](int count, double cell) {
+  const auto max_count = [](int count, double cell) {
     return std::min(
         {std::floor(kMaxLevelSize / cell) + 1, std::sqrt(kMaxGridSamples), 1.0 * count});
   };
   // Skewed rows take more room, and the smaller part may have another scale.
-  Vec2 kept{most(now.columns, now.cell.x), most(now.rows, now.cell.y)};
+  Vec2 kept{max_count(now.columns, now.cell.x), max_count(now.rows, now.cell.y)};
   for (;; kept = kept * 0.98) {
     const int columns = std::max(static_cast<int>(kept.x), 2) * now.column_step;
     const int rows = std::max(static_cast<int>(kept.y), 2) * now.row_step;
@@ -95,7 +93,8 @@ std::string advice_for(const Raster& raster, const TerrainOptions& options) {
   offer(cropped, fmt::format("--crop {},{},{},{}", crop.column, crop.row, crop.columns, crop.rows),
         "keeps its middle as it is");
   TerrainOptions thinned = options;
-  while (thinned.step < kMaxStep && has_too_many(sample_grid_of(raster, thinned))) ++thinned.step;
+  while (thinned.step < kMaxStep && has_too_many_samples(sample_grid_of(raster, thinned)))
+    ++thinned.step;
   const std::string step = fmt::format("--step {}", thinned.step);
   if (offer(thinned, step, "averages the samples")) return advice;
 

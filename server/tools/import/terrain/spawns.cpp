@@ -9,6 +9,7 @@
 
 #include "common/content/level/road_grader.h"
 #include "common/core/scalar.h"
+#include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
@@ -61,7 +62,7 @@ double easiest_heading_deg(const HeightGrid& grid, Vec2 from) {
   double best = 0;
   double least = 1e300;
   for (const double heading_deg : {0, 90, 180, -90, 45, 135, -135, -45}) {
-    const Vec2 stride = Vec2{std::cos(radians(heading_deg)), std::sin(radians(heading_deg))} * 4;
+    const Vec2 stride = direction_of(heading_deg) * 4;
     double cost = 0;
     for (int step = 1; step <= 20; ++step) {
       const Vec2 at = from + stride * step;

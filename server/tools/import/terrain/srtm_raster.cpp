@@ -4,16 +4,13 @@
 #include <fmt/core.h>
 
 #include <cstdint>
-#include <cstdlib>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <regex>
 #include <string>
 
 #include "common/content/text/text_file.h"
 #include "server/tools/import/terrain/raster.h"
-#include "server/tools/import/terrain/raw_file.h"
 #include "server/tools/import/units.h"
 
 namespace switchback::importer {
@@ -69,9 +66,8 @@ Raster open_srtm(const TerrainOptions& options, ImportJob& job) {
         "is an SRTM tile, and only its name can say where it lies and how wide it is; name it for "
         "its southwest corner, as N45E006.hgt is for 45° north and 6° east");
   }
-  raster.read = [file = std::make_shared<RawFile>(job.source(), 16), size](
-                    int row, int column, std::span<double> values) {
-    file->read(std::int64_t{row} * size.columns + column, ByteOrder::kBig, values);
+  raster.read = [path = job.source(), size](int row, int column, std::span<double> values) {
+    read_raw(path, 16, ByteOrder::kBig, std::int64_t{row} * size.columns + column, values);
     for (double& value : values) value -= value >= 32768 ? 65536 : 0;
   };
   return raster;

@@ -43,7 +43,7 @@ std::vector<bool> repair_heights(const TerrainOptions& options, Heights& heights
     job.progress().start("filling holes");
     fill_nodata(grid);
   }
-  constexpr double kNegligibleSlope = 0.01;  // as a slope
+  constexpr double kNegligibleSlope = 0.01;
   if (!options.keep_steps && heights.step > kNegligibleSlope * std::min(grid.cell.x, grid.cell.y)) {
     job.assume(fmt::format(
         "its steps of {:.3g} m are from rounding, so heights may move by half that (--keep-steps)",

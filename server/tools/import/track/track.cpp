@@ -147,8 +147,7 @@ void check_cell(double cell, Vec2 size, const ImportJob& job) {
   while (!fits(fitting)) fitting += 0.1;
   job.refuse(
       fmt::format("needs a terrain of {} by {} m, which is too many cells of {} m. `--cell {:g}` "
-                  "would fit, and "
-                  "with no --cell the road's edges are exact",
+                  "would fit, and with no --cell the road's edges are exact",
                   size.x, size.y, cell, fitting));
 }
 

@@ -12,7 +12,6 @@
 #include "common/content/text/file_report.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
-#include "server/tools/import/track/columns.h"
 #include "server/tools/import/units.h"
 
 namespace switchback::importer {
@@ -152,16 +151,16 @@ TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& colu
     report.add(row.line, column.name, reason);
     return 0.0;
   };
-  constexpr double kLargest = 1e10;
-  const Vec2 limit = columns.in_degrees ? Vec2{360, 90} : Vec2{kLargest, kLargest};
+  constexpr double kMaxMeters = 1e10;
+  const Vec2 limit = columns.in_degrees ? Vec2{360, 90} : Vec2{kMaxMeters, kMaxMeters};
   TrackPoint point{{read(*columns.x, -limit.x, limit.x), read(*columns.y, -limit.y, limit.y)}};
   if (columns.right && columns.left) {
-    point.right = read(*columns.right, 0, kLargest);
-    point.left = read(*columns.left, 0, kLargest);
+    point.right = read(*columns.right, 0, kMaxMeters);
+    point.left = read(*columns.left, 0, kMaxMeters);
   } else if (columns.width) {
-    point.right = point.left = read(*columns.width, 0, kLargest) / 2;
+    point.right = point.left = read(*columns.width, 0, kMaxMeters) / 2;
   } else if (const auto& side = columns.right ? columns.right : columns.left) {
-    point.right = point.left = read(*side, 0, kLargest);
+    point.right = point.left = read(*side, 0, kMaxMeters);
   }
   return point;
 }
