@@ -15,8 +15,7 @@ struct Area {
   double depth_at(Vec2 at) const { return radius - length(at - center); }
 
   bool operator==(const Area&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("center_m", center, within(kMaxLevelSize).required()),
        field("radius_m", radius, within(1, 1000).required()));
   }

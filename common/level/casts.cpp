@@ -13,15 +13,9 @@ constexpr double kWallUp = 0.7;     // the most that a wall's normal points up o
 constexpr double kTouching = 1e-3;  // m
 constexpr int kMaxAdvances = 32;
 
-// Not of unit length.
-Vec3 facing_of(const Triangle& triangle) {
-  const auto& [a, b, c] = triangle.corners;
-  return cross(b - a, c - a);
-}
-
 // Whether the point is in the triangle, as seen along its normal.
 bool lies_over(const Triangle& triangle, const Vec3& point) {
-  const Vec3 facing = facing_of(triangle);
+  const Vec3 facing = triangle.area_normal();
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec3& corner = triangle.corners[i];
     const Vec3 edge = triangle.corners[(i + 1) % 3] - corner;
@@ -34,7 +28,7 @@ bool lies_over(const Triangle& triangle, const Vec3& point) {
 
 Vec3 nearest_on(const Triangle& triangle, const Vec3& point) {
   if (lies_over(triangle, point)) {
-    const Vec3 normal = normalized(facing_of(triangle));
+    const Vec3 normal = normalized(triangle.area_normal());
     return point - normal * dot(point - triangle.corners[0], normal);
   }
   Vec3 nearest = triangle.corners[0];
@@ -48,7 +42,7 @@ Vec3 nearest_on(const Triangle& triangle, const Vec3& point) {
 }
 
 std::optional<double> cast_ray(const Triangle& triangle, const Vec3& from, const Vec3& to) {
-  const Vec3 facing = facing_of(triangle);
+  const Vec3 facing = triangle.area_normal();
   const double start = dot(from - triangle.corners[0], facing);
   const double end = dot(to - triangle.corners[0], facing);
   if (start * end > 0 || start == end) return std::nullopt;
@@ -119,7 +113,7 @@ std::optional<WallHit> cast_sphere_at_walls(const TriangleTree& tree, const Vec3
     double clearance = Box::kFar;
     Vec3 normal;
     tree.for_each_in(bounds, [&](const Triangle& triangle) {
-      const Vec3 facing = normalized(facing_of(triangle));
+      const Vec3 facing = normalized(triangle.area_normal());
       if (std::abs(facing.z) > kWallUp || dot(facing, way) >= 0) return;
       const double gap = distance(nearest_on(triangle, center), center) - radius;
       if (gap >= clearance) return;

@@ -43,8 +43,7 @@ struct HeightGrid {
   Vec3 normal_at(Vec2 at) const;
   std::uint8_t surface_at(Vec2 at) const;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("columns", columns, within(2, kMaxGridSide)),
        field("rows", rows, within(2, kMaxGridSide)),
        field("cell_m", cell, within(0.05, kMaxLevelSize)),

@@ -9,15 +9,15 @@
 namespace switchback {
 namespace {
 
-constexpr double kFastestMove = 600;   // m/s; no vehicle drives faster, so that is a jump
-constexpr double kSearchInterval = 1;  // s, between searches for a vehicle that is off its station
+constexpr double kTeleportSpeed = 600;  // m/s; no vehicle drives faster, so that is a jump
+constexpr double kSearchInterval = 1;   // s, between searches for a vehicle that is off its station
 
 // In meters.
-constexpr double kStationReach = 20;  // by which a station may move more than its vehicle does
-constexpr double kAstray = 10;        // beyond the road's edge
-constexpr double kOvershoot = 15;     // past a checkpoint, for it to be missed
-constexpr double kTurnedBack = 12;    // against the track, for that to be the wrong way
-constexpr double kTurnedAgain = 2;
+constexpr double kStationReach = 20;      // by which a station may move more than its vehicle does
+constexpr double kOffTrackMargin = 10;    // beyond the road's edge
+constexpr double kOvershoot = 15;         // past a checkpoint, for it to be missed
+constexpr double kWrongWayDistance = 12;  // against the track, for that to be the wrong way
+constexpr double kRightWayDistance = 2;
 
 double beyond_edge(const TrackPoint& point, Vec2 at) {
   return length(at - point.at) - point.width / 2;
@@ -40,7 +40,7 @@ std::optional<Lap> LapCounter::update(const TimedPosition& now) {
   const TimedPosition from = std::exchange(last_, now);
   if (is_done()) return std::nullopt;
   const double moved = length(now.at - from.at);
-  if (now.respawns != from.respawns || moved > kFastestMove * (now.time - from.time)) {
+  if (now.respawns != from.respawns || moved > kTeleportSpeed * (now.time - from.time)) {
     find_station();
     return std::nullopt;
   }
@@ -106,13 +106,13 @@ void LapCounter::follow_station(double moved) {
   const double gate = next_gate().station;
   const double reach = kStationReach + moved;
   TrackPoint point = track_->nearest(at, station_ - reach, station_ + reach);
-  if (beyond_edge(point, at) <= kAstray) {
+  if (beyond_edge(point, at) <= kOffTrackMargin) {
     cut_across_ = false;
   } else if (last_.time >= next_search_) {
     next_search_ = last_.time + kSearchInterval;
     const TrackPoint other = track_->nearest(at, -track_->length(), track_->length());
     const TrackPoint due = track_->nearest(at, passed_station(), gate);
-    if (beyond_edge(due, at) <= kAstray) {
+    if (beyond_edge(due, at) <= kOffTrackMargin) {
       point = due;
       turning_station_ = due.station;
     } else if (beyond_edge(other, at) <= 0) {
@@ -130,7 +130,7 @@ void LapCounter::follow_station(double moved) {
       missed_ ? station_ > gate || station_ < passed_station() : station_ > gate + kOvershoot;
   missed_ = next_ > 0 && (cut_across_ || is_away);
   const double gone = wrong_way_ ? turning_station_ - station_ : station_ - turning_station_;
-  const bool turned = gone < -(wrong_way_ ? kTurnedAgain : kTurnedBack);
+  const bool turned = gone < -(wrong_way_ ? kRightWayDistance : kWrongWayDistance);
   if (gone > 0 || turned || missed_) turning_station_ = station_;
   wrong_way_ = !missed_ && wrong_way_ != turned;
 }

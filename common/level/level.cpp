@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "common/core/scalar.h"
 #include "common/core/trig.h"
 
 namespace switchback {

@@ -39,8 +39,7 @@ struct Surface {
   std::optional<double> travel_cost;
   std::optional<double> soil_modulus;  // of soft ground: the pressure for each meter of sinking
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("name", name, any().at_most(64)), field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)),
        field("color", color, within(0, 1)), field("travel_cost", travel_cost, within(1, 1000)),
@@ -52,18 +51,14 @@ struct MeshTriangle {
   std::array<std::uint32_t, 3> corners{};  // counterclockwise from outside
   std::uint8_t surface = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("corners", corners), field("surface", surface));
-  }
+  void serialize(auto& ar) { ar(field("corners", corners), field("surface", surface)); }
 };
 
 struct Mesh {
   std::vector<Vec3> vertices;
   std::vector<MeshTriangle> triangles;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vertices_m", vertices, kPlaceRule.at_most(3 * kMaxMeshTriangles)),
        field("triangles", triangles, any().at_most(kMaxMeshTriangles)));
   }
@@ -81,8 +76,7 @@ struct Mover {
   Pose pose_at(double time) const;
   Vec3 velocity_at(double time) const;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("mesh", mesh), field("origin_m", origin, kPlaceRule),
        field("travel_m", travel, kPlaceRule), field("period_s", period, within(0.5, 1e5)),
        field("spin_radps", spin, within(10)));
@@ -95,8 +89,7 @@ struct Zone {
   Vec3 size;
   bool slope_limit = true;  // false lets wheels drive on any slope
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("center_m", center, kPlaceRule.required()),
        field("size_m", size, within(0, 2 * kMaxLevelSize).required()),
        field("slope_limit", slope_limit));
@@ -114,8 +107,7 @@ struct Water {
   // The same for everyone who knows the tick: three trains of deep-water waves.
   double surface_at(Vec2 at, double time) const;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("center_m", center, kPlaceRule.required()),
        field("size_m", size, within(0, 2 * kMaxLevelSize).required()),
        field("height_m", height, within(kMaxLevelHeight).required()),
@@ -129,8 +121,7 @@ struct SpawnPoint {
   double heading_deg = 0;
   std::string kind;  // the kind of vehicle that it is kept for, if any
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at, kPlaceRule.required()), field("heading_deg", heading_deg, within(360)),
        field("kind", kind, any().at_most(32)));
   }
@@ -143,8 +134,7 @@ struct ParkedVehicle {
   double heading_deg = 0;
   double lift = 0;  // above where it would stand, to stack it
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle, any().at_most(4096).required()),
        field("at_m", at, kPlaceRule.required()), field("heading_deg", heading_deg, within(360)),
        field("lift_m", lift, within(0, 1000)));
@@ -158,8 +148,7 @@ struct WreckHint {
   WreckScript script = WreckScript::kSpinOut;
   bool reverse = false;  // it is for traffic that runs the other way
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("from_m", from, within(0, 1e7).required()),
        field("to_m", to, within(0, 1e7).required()), field("wreck", script, any().required()),
        field("reverse", reverse));
@@ -177,8 +166,7 @@ struct Route {
 
   double width_at(std::size_t point) const { return widths.empty() ? width : widths[point]; }
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kWidth = within(0.5, 1000);
     ar(field("name", name, any().at_most(64).required()),
        field("points_m", points, kPlaceRule.at_most(kMaxRoutePoints).required()),
@@ -194,8 +182,7 @@ struct Checkpoint {
   double heading_deg = 0;
   double width = 30;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at, kPlaceRule.required()),
        field("heading_deg", heading_deg, within(360).required()),
        field("width_m", width, within(1, 1000)));
@@ -210,8 +197,7 @@ struct Course {
   std::vector<Checkpoint> checkpoints;
   std::vector<SpawnPoint> grid;  // pole position first
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("route", route, any().at_most(64).required()), field("laps", laps, within(1, 1000)),
        field("checkpoint", checkpoints, any().at_most(4096).required()),
        field("grid", grid, any().at_most(4096).required()));
@@ -227,8 +213,7 @@ struct RailTraffic {
   double offset = 0;     // to the right of the route, as they travel
   bool reverse = false;  // from the route's last point to its first
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle, any().at_most(4096).required()),
        field("route", route, any().at_most(64).required()), field("count", count, within(1, 1000)),
        field("speed_mps", speed, within(0.5, 100)), field("offset_m", offset, within(50)),
@@ -267,8 +252,7 @@ struct Level {
   // Meters inside the tall grass. It is negative outside.
   double grass_depth_at(Vec2 at) const;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
        field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),

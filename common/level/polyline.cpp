@@ -26,14 +26,14 @@ Vec2 Polyline::at(double along) const {
 
 double Polyline::project(Vec2 point) const {
   double best = 0;
-  double least = Box::kFar;
+  double min_miss = Box::kFar;
   for (std::size_t i = 1; i < points_.size(); ++i) {
     const Vec2 leg = points_[i] - points_[i - 1];
     const Vec2 offset = point - points_[i - 1];
     const double share = saturate(dot(offset, leg) / (dot(leg, leg) + 1e-12));
     const double miss = switchback::length(offset - leg * share);
-    if (miss >= least) continue;
-    least = miss;
+    if (miss >= min_miss) continue;
+    min_miss = miss;
     best = mix(stations_[i - 1], stations_[i], share);
   }
   return best;

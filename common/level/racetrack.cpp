@@ -10,9 +10,9 @@
 namespace switchback {
 namespace {
 
-constexpr double kShortestLeg = 1e-3;  // m
+constexpr double kMinLegLength = 1e-3;  // m
 // The cosine of the widest angle at which a route counts as passing through a gate.
-constexpr double kLeastAlignment = 0.7;
+constexpr double kMinAlignment = 0.7;
 constexpr double kFar = std::numeric_limits<double>::max();
 
 std::ptrdiff_t floor_divide(std::ptrdiff_t a, std::ptrdiff_t b) {
@@ -36,7 +36,7 @@ Racetrack::Racetrack(const Route& route, std::span<const Checkpoint> checkpoints
     : closed_(route.closed) {
   const auto add_point = [&](Vec2 at, double width) {
     const double leg = points_.empty() ? 0 : switchback::length(at - points_.back());
-    if (!points_.empty() && leg < kShortestLeg) return;
+    if (!points_.empty() && leg < kMinLegLength) return;
     distances_.push_back(points_.empty() ? 0 : distances_.back() + leg);
     points_.push_back(at);
     widths_.push_back(width);
@@ -71,18 +71,18 @@ std::optional<double> Racetrack::station_of_passing(const Gate& gate, double fir
                                                     bool soonest) const {
   constexpr double kOverlap = 0.01;  // m, so that a gate at a leg's very end is found
   std::optional<double> best;
-  double least_miss = kFar;
+  double min_miss = kFar;
   for (std::ptrdiff_t leg = leg_at(first), end = leg_at(last); leg <= end; ++leg) {
     const TrackPoint start = on_leg(leg, -kOverlap);
     const Vec2 move = start.direction * (leg_length(leg) + 2 * kOverlap);
     const auto share = gate.crossing(start.at, start.at + move);
-    if (!share || dot(start.direction, gate.direction) < kLeastAlignment) continue;
+    if (!share || dot(start.direction, gate.direction) < kMinAlignment) continue;
     const double station = start.station + *share * switchback::length(move);
     if (station < first - kOverlap || station > last + kOverlap) continue;
     const double miss = switchback::length(start.at + move * *share - gate.at);
-    if (miss >= least_miss) continue;
+    if (miss >= min_miss) continue;
     best = std::clamp(station, first, last);
-    least_miss = miss;
+    min_miss = miss;
     if (soonest) break;
   }
   return best;
@@ -99,9 +99,9 @@ TrackPoint Racetrack::nearest(Vec2 at, double first, double last) const {
   TrackPoint best = point_at(first);
   for (std::ptrdiff_t leg = first_leg; leg <= last_leg; ++leg) {
     const TrackPoint start = on_leg(leg, 0);
-    const double least = leg == first_leg ? first - start.station : 0;
-    const double most = leg == last_leg ? last - start.station : leg_length(leg);
-    const double meters = std::max(least, std::min(dot(at - start.at, start.direction), most));
+    const double from_m = leg == first_leg ? first - start.station : 0;
+    const double to_m = leg == last_leg ? last - start.station : leg_length(leg);
+    const double meters = std::max(from_m, std::min(dot(at - start.at, start.direction), to_m));
     const Vec2 miss = start.at + start.direction * meters - at;
     if (dot(miss, miss) < dot(best.at - at, best.at - at)) best = on_leg(leg, meters);
   }

@@ -13,10 +13,10 @@
 namespace switchback {
 namespace {
 
-constexpr double kSamePoint = 0.01;  // m
-constexpr double kLongestCut = 12;   // m
-constexpr double kSlowest = 1;       // m/s, in a bend however tight
-constexpr double kFastest = 1000;    // m/s
+constexpr double kSamePoint = 0.01;     // m
+constexpr double kMaxCut = 12;          // m
+constexpr double kMinRailSpeed = 1;     // m/s, in a bend however tight
+constexpr double kMaxRailSpeed = 1000;  // m/s
 constexpr double kMinStretch = 0.05;
 
 double corner_stretch(Vec2 in, Vec2 out, double t) {
@@ -28,7 +28,7 @@ double corner_curvature(Vec2 in, Vec2 out, double cut, double stretch) {
 }
 
 // How far before and after its middle a bend's speed holds. Only a long one's ends are gentle.
-double held(double cut) { return std::max(0.0, cut - 3); }
+double hold_distance(double cut) { return std::max(0.0, cut - 3); }
 
 double speed_after(double speed, double meters) {
   return std::sqrt(square(speed) + 2 * kRailAcceleration * std::max(0.0, meters));
@@ -63,14 +63,14 @@ void RailLine::round_corners() {
   const auto size_of = [&](std::size_t i) { return knots_[i + 1].along - knots_[i].along; };
   for (std::size_t i = 0; i <= last; ++i) {
     Knot& knot = knots_[i];
-    knot.cut = std::min({size_of((i + last - 1) % last) / 2, size_of(i % last) / 2, kLongestCut});
+    knot.cut = std::min({size_of((i + last - 1) % last) / 2, size_of(i % last) / 2, kMaxCut});
     const double sharpest = std::abs(
         corner_curvature(knot.in, knot.out, knot.cut, corner_stretch(knot.in, knot.out, 0.5)));
-    knot.speed_limit =
-        std::clamp(std::sqrt(kRailSideAcceleration / std::max(sharpest, 1e-9)), kSlowest, kFastest);
+    knot.speed_limit = std::clamp(std::sqrt(kRailSideAcceleration / std::max(sharpest, 1e-9)),
+                                  kMinRailSpeed, kMaxRailSpeed);
   }
   if (closed_) return;
-  knots_.back().speed_limit = kSlowest;
+  knots_.back().speed_limit = kMinRailSpeed;
   knots_.back().cut = std::min(knots_.back().cut, 1.0);
 }
 
@@ -80,7 +80,8 @@ void RailLine::spread_speed_limits() {
     if (closed_) knots_.back().speed_limit = knots_.front().speed_limit;
     for (std::size_t i = knots_.size() - 1; i > 0; --i) {
       Knot& before = knots_[i - 1];
-      const double room = knots_[i].along - held(knots_[i].cut) - before.along - held(before.cut);
+      const double room =
+          knots_[i].along - hold_distance(knots_[i].cut) - before.along - hold_distance(before.cut);
       before.speed_limit = std::min(before.speed_limit, speed_after(knots_[i].speed_limit, room));
     }
   }
@@ -95,14 +96,14 @@ RailPoint RailLine::at(double along) const {
   const Knot& from = *(after - 1);
   const Knot& to = *after;
   const double straight = to.along - to.cut - from.along - from.cut;
-  RailPoint point{
-      .along = along,
-      .segment = static_cast<std::uint32_t>(after - 1 - knots_.begin()),
-      .at = from.point + from.out * (along - from.along),
-      .tangent = from.out,
-      .speed_limit = std::min({speed_after(from.speed_limit, along - from.along - held(from.cut)),
-                               speed_after(to.speed_limit, to.along - along - held(to.cut)),
-                               speed_after(std::max(from.speed_limit, to.speed_limit), straight)})};
+  RailPoint point{.along = along,
+                  .segment = static_cast<std::uint32_t>(after - 1 - knots_.begin()),
+                  .at = from.point + from.out * (along - from.along),
+                  .tangent = from.out,
+                  .speed_limit = std::min(
+                      {speed_after(from.speed_limit, along - from.along - hold_distance(from.cut)),
+                       speed_after(to.speed_limit, to.along - along - hold_distance(to.cut)),
+                       speed_after(std::max(from.speed_limit, to.speed_limit), straight)})};
   const Knot& corner = along - from.along < to.along - along ? from : to;
   const double t = 0.5 + (along - corner.along) / (2 * corner.cut);
   if (t <= 0 || t >= 1) return point;
@@ -133,12 +134,12 @@ RailPoint RailLine::nearest(Vec2 place, std::uint32_t segment) const {
 
 RailPoint RailLine::nearest(Vec2 place) const {
   std::uint32_t best = 0;
-  double least = std::numeric_limits<double>::max();
+  double nearest_squared = std::numeric_limits<double>::max();
   for (std::uint32_t i = 0; i + 1 < knots_.size(); ++i) {
     const Knot& from = knots_[i];
     const Vec2 away = place - from.point - from.out * (along_segment(place, i) - from.along);
-    if (dot(away, away) >= least) continue;
-    least = dot(away, away);
+    if (dot(away, away) >= nearest_squared) continue;
+    nearest_squared = dot(away, away);
     best = i;
   }
   return nearest(place, best);

@@ -92,7 +92,7 @@ void TerrainIndex::cast(WheelCast& wheels, double slope, int owner) const {
       cell = choose(walking,
                     choose(row_ends, Quad2{first.x, cell.y + 1}, Quad2{cell.x + 1, cell.y}), cell);
     }
-    wheels.settle();
+    wheels.resolve_hits();
   });
 }
 

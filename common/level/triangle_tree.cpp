@@ -1,8 +1,6 @@
 #include "common/level/triangle_tree.h"
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <utility>
 
 namespace switchback {
@@ -24,8 +22,7 @@ std::array<float, 3> rounded(const Vec3& point, float toward) {
 
 TriangleTree::TriangleTree(const Mesh& mesh, double min_up, double max_up) : mesh_(&mesh) {
   for (std::uint32_t number = 0; number < mesh.triangles.size(); ++number) {
-    const auto [a, b, c] = triangle(number).corners;
-    const Vec3 facing = cross(b - a, c - a);
+    const Vec3 facing = triangle(number).area_normal();
     const double up = normalized(facing).z;
     if (length_squared(facing) > 1e-16 && up >= min_up && up < max_up) order_.push_back(number);
   }

@@ -19,6 +19,13 @@ struct Triangle {
   std::uint8_t surface = 0;
 
   Box bounds() const { return Box{corners[0], corners[0]}.with(corners[1]).with(corners[2]); }
+  // The outward normal, as long as twice the area.
+  Vec3 area_normal() const { return cross(corners[1] - corners[0], corners[2] - corners[0]); }
+  // Of a triangle given in `frame`.
+  Triangle to_world(const Frame& frame) const {
+    const auto& [a, b, c] = corners;
+    return {{frame.to_world(a), frame.to_world(b), frame.to_world(c)}, surface};
+  }
 };
 
 // It takes about 20 bytes for a triangle, and reads the corners from the mesh.

@@ -1,5 +1,10 @@
 #include "common/level/wheel_cast.h"
 
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "common/core/scalar.h"
 #include "common/core/vectorized.h"
 
 namespace switchback {
@@ -8,6 +13,8 @@ namespace {
 // A contact whose normal is nearly square to the suspension cannot lift the wheel.
 constexpr double kMinLift = 0.15;
 constexpr double kSteepestRim = 1;  // the slope, across the wheel, of a contact on its rim
+// A hit is a contact of its own once it stands this far clear of the planes of the others.
+constexpr double kOwnContact = 0.002;
 
 QuadMask covers(const std::array<Quad3, 3>& corners, const Quad2& point) {
   const Quad2 a = corners[0].xy() - point;
@@ -89,7 +96,7 @@ inline QuadMask WheelCast::can_bear(const Candidate& candidate) const {
 
 void WheelCast::add(const QuadMask& wheels, const Quad3& a, const Quad3& b, const Quad3& c,
                     std::uint8_t surface, int owner) {
-  if (candidates_.full()) settle();
+  if (candidates_.full()) resolve_hits();
   vectorized([&] {
     const WheelShapes& own = shapes_;
     const auto to_local = [&](const Quad3& at) {
@@ -145,7 +152,7 @@ inline void WheelCast::raise_floor(const Candidate& candidate) {
                          floor_offset_);
 }
 
-void WheelCast::settle() {
+void WheelCast::resolve_hits() {
   if (candidates_.empty()) return;
   vectorized([&] {
     for (const Candidate& each : candidates_) raise_floor(each);
@@ -173,6 +180,59 @@ void WheelCast::settle() {
     }
   });
   candidates_.clear();
+}
+
+void WheelHits::keep(const WheelHit& hit) {
+  if (hits_.full()) {
+    if (hit.lift <= hits_.back().lift) return;
+    hits_.pop_back();
+  }
+  hits_.push_back(hit);
+  for (std::size_t place = hits_.size() - 1; place > 0 && hit.lift > hits_[place - 1].lift;
+       --place) {
+    std::swap(hits_[place], hits_[place - 1]);
+  }
+}
+
+WheelContact WheelHits::rest() const {
+  if (hits_.empty()) return {};
+  // A hit on or under another's plane is only the seam between two triangles.
+  struct Share {
+    const WheelHit* hit;
+    double weight;
+  };
+  InlineVector<Share, 3> shares;
+  shares.push_back({hits_.data(), 1});
+  double total = 1;
+  for (std::size_t i = 1; i < hits_.size() && !shares.full(); ++i) {
+    double clear = kOwnContact;
+    for (const Share& share : shares) {
+      clear = std::min(clear, dot(share.hit->normal, hits_[i].point - share.hit->point));
+    }
+    const double weight = saturate(1 - (hits_[0].lift - hits_[i].lift) / kTireDeflection) *
+                          saturate(clear / kOwnContact);
+    if (weight < 1e-3) continue;
+    shares.push_back({&hits_[i], weight});
+    total += weight;
+  }
+
+  WheelContact rest{.contacts = static_cast<int>(shares.size()), .hit = hits_[0]};
+  if (shares.size() > 1) {
+    // Each contact pushes along its own normal, with its share of the suspension's force.
+    Vec3 push;
+    rest.hit.point = {};
+    for (const auto& [hit, weight] : shares) {
+      push += hit->normal * (weight / total / hit->normal.z);
+      rest.hit.point += hit->point * (weight / total);
+    }
+    for (const auto& [hit, weight] : shares) {
+      rest.wedge += weight / total * std::abs(hit->normal.x / hit->normal.z - push.x);
+    }
+    rest.hit.normal = normalized(push);
+  }
+  // A leaning cylinder touches with its edge, but a tire gives, and bears on its middle.
+  rest.hit.point.y = 0;
+  return rest;
 }
 
 }  // namespace switchback

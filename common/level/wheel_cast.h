@@ -9,9 +9,38 @@
 #include "common/core/box.h"
 #include "common/core/inline_vector.h"
 #include "common/core/quad_vec.h"
-#include "common/level/wheel_contact.h"
 
 namespace switchback {
+
+// A tire deflects about this much, in meters, so contacts within it of the highest share the load.
+inline constexpr double kTireDeflection = 0.01;
+
+// In the wheel's frame: x is the way it rolls, y its axle and z the way that its hub slides.
+struct WheelHit {
+  double lift = 0;  // the z of the hub when the wheel touches
+  Vec3 point;
+  Vec3 normal;
+  std::uint8_t surface = 0;
+  int owner = 0;  // as given with the triangle
+};
+
+// Up to three hits that share the wheel's load, blended into one.
+struct WheelContact {
+  int contacts = 0;
+  WheelHit hit;
+  // How differently the contacts slope along the wheel. A wheel in a groove resists rolling by it.
+  double wedge = 0;
+};
+
+// The places where one wheel touches, and what it rests on among them.
+class WheelHits {
+ public:
+  void keep(const WheelHit& hit);
+  WheelContact rest() const;
+
+ private:
+  InlineVector<WheelHit, 8> hits_;  // the highest first
+};
 
 struct WheelShapes {
   QuadMask present;
@@ -53,9 +82,9 @@ class WheelCast {
   void add(const QuadMask& wheels, const Quad3& a, const Quad3& b, const Quad3& c,
            std::uint8_t surface, int owner);
   // Call it after each thing's triangles, so that what is found on it depends on no later thing.
-  void settle();
+  void resolve_hits();
 
-  // After `settle`.
+  // After `resolve_hits`.
   WheelContact rest(std::size_t lane) const { return hits_[lane].rest(); }
 
  private:

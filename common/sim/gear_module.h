@@ -69,6 +69,7 @@ using GearModules = std::vector<std::unique_ptr<GearModule>>;
 GearModules make_gear_modules();
 // Bit i is set if the body uses module i.
 std::uint32_t gear_used_by(const SimBody& body);
+// Calls `drive_vehicle`, unless a module drives the body itself.
 void drive_with_gear(SimBody& body, const DriveContext& context);
 std::shared_ptr<const GearModel> compile_gear(const VehicleParams& params);
 

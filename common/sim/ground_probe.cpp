@@ -15,15 +15,12 @@ constexpr int kScenery = 1;
 constexpr int kWater = 2;
 constexpr int kFirstMover = 3;
 
-constexpr double kDeepestSinkage = 0.7;  // radii
+constexpr double kMaxSinkage = 0.7;  // radii
 constexpr double kAnySlope = 1e9;
 constexpr double kWaterFriction = 0.4;  // under a dragging skirt
 // Of another vehicle under a tire, at most: a light one must not grip the tire better than the
 // ground.
 constexpr double kBodyFriction = 0.9;
-
-// A box that holds every wheel's.
-Box union_of(const QuadBox& boxes) { return boxes[0].with(boxes[1]).with(boxes[2]).with(boxes[3]); }
 
 class GroundProbe {
  public:
@@ -90,7 +87,7 @@ class GroundProbe {
   void cast_on_solids(WheelCast& wheels) const {
     QuadBox each;
     wheels.find_bounds(kAnySlope, each);
-    const Box reach = union_of(each);
+    const Box reach = each[0].with(each[1]).with(each[2]).with(each[3]);
     int owner = kScenery;
     const auto add = [&](const Triangle& triangle) {
       const QuadMask near = wheels.shapes().present & each.overlaps(triangle.bounds());
@@ -98,19 +95,15 @@ class GroundProbe {
       const auto& [a, b, c] = triangle.corners;
       wheels.add(near, broadcast(a), broadcast(b), broadcast(c), triangle.surface, owner);
     };
-    const auto add_placed = [&](const Frame& frame, const Triangle& triangle) {
-      const auto& [a, b, c] = triangle.corners;
-      add({{frame.to_world(a), frame.to_world(b), frame.to_world(c)}, triangle.surface});
-    };
     level_.scenery().for_each_in(reach, add);
-    wheels.settle();
+    wheels.resolve_hits();
     owner = kFirstMover;
     for (const PlacedMover& mover : level_.movers()) {
       if (mover.bounds.overlaps(reach)) {
         const Frame& frame = mover.motion.frame;
         mover.tree.for_each_in(local_bounds(frame, reach),
-                               [&](const Triangle& triangle) { add_placed(frame, triangle); });
-        wheels.settle();
+                               [&](const Triangle& triangle) { add(triangle.to_world(frame)); });
+        wheels.resolve_hits();
       }
       ++owner;
     }
@@ -119,10 +112,10 @@ class GroundProbe {
       for (const Hull& hull : neighbor->model->hulls) {
         if (!local.overlaps(hull.bounds)) continue;
         for (const Triangle& triangle : hull.triangles) {
-          if (triangle.bounds().overlaps(local)) add_placed(neighbor->frame, triangle);
+          if (triangle.bounds().overlaps(local)) add(triangle.to_world(neighbor->frame));
         }
       }
-      wheels.settle();
+      wheels.resolve_hits();
       ++owner;
     }
   }
@@ -159,7 +152,7 @@ class GroundProbe {
     };
     wheels.add(QuadMask::of([&](std::size_t each) { return each == lane; }), corner(2, 0),
                corner(-1, 1.7), corner(-1, -1.7), 0, kWater);
-    wheels.settle();
+    wheels.resolve_hits();
   }
 
   // Returns the neighbor that the wheel stands on, if any.
@@ -228,7 +221,7 @@ class GroundProbe {
     const bool is_track = probe.track_length > 0;
     const double depth = std::min(
         is_track ? probe.track_pressure * softness * std::sqrt(softness) : probe.sinkage * softness,
-        kDeepestSinkage * probe.radius);
+        kMaxSinkage * probe.radius);
     ground.drop += depth;
     ground.point.z -= depth;
     ground.rolling_resistance +=

@@ -11,6 +11,8 @@
 
 namespace switchback {
 
+struct Placement;
+
 // How a moving solid, or a vehicle that another stands on, moves over one tick.
 struct PlatformMotion {
   Frame frame;  // at the start
@@ -56,5 +58,13 @@ class LevelCollision {
   std::vector<PlacedMover> movers_;
   double time_ = 0;
 };
+
+// A point of the map may have several floors, as in a tunnel or under a bridge. This is the nearest
+// at or below the position's height, or with no height, the topmost. From inside a solid, it is
+// that solid's top. Nothing outside the level.
+std::optional<double> find_floor(const LevelCollision& level, const Position& at);
+
+// The floor that a placement means.
+std::optional<double> find_floor(const LevelCollision& level, const Placement& placement);
 
 }  // namespace switchback

@@ -54,7 +54,7 @@ SimBody::SimBody(const CompiledModel& of, VehicleState& vehicle, double dt)
 }
 
 void SimBody::apply_impulse(const Vec3& impulse, const Vec3& at) const {
-  const BodyModel& body = model->vehicle.body();
+  const BodyModel& body = mass_properties();
   const Vec3 twist = frame.axes.to_local(cross(at - frame.origin, impulse));
   state->body.velocity += impulse * body.inverse_mass;
   state->body.angular_velocity +=
@@ -62,7 +62,7 @@ void SimBody::apply_impulse(const Vec3& impulse, const Vec3& at) const {
 }
 
 void SimBody::add_pull(const Vec3& impulse, const Vec3& at, const Vec3& angular) {
-  const BodyModel& body = model->vehicle.body();
+  const BodyModel& body = mass_properties();
   const double scale = body.mass / solver_mass;
   pull.velocity += frame.axes.to_local(impulse) * (body.inverse_mass * scale);
   pull.spin += component_product(frame.axes.to_local(angular + cross(at - frame.origin, impulse)),

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string_view>
 
 #include "common/core/scalar.h"
@@ -17,8 +16,8 @@ constexpr double kGoodBump = 0.15;    // meters off a plane
 constexpr double kMinWaterDepth = 1;  // m
 constexpr double kEdgeRoom = 4;       // radii from the level's edge
 constexpr double kTrafficTime = 1;    // s for which others' paths count as taken
-constexpr double kUnsuitable = 100;
-constexpr double kOtherFloor = 25;
+constexpr double kUnsuitablePenalty = 100;
+constexpr double kOtherFloorPenalty = 25;
 constexpr double kMaxRise = 1.5;   // m, within one floor
 constexpr double kSideRoom = 0.3;  // m, in a tunnel or on a bridge
 constexpr int kMaxCandidates = 20000;
@@ -81,7 +80,7 @@ class SpawnSearch {
     const SearchArea area = area_around(center, heading);
     center = area.center;
     Position best = center;
-    double least_penalty = Box::kFar;
+    double best_score = Box::kFar;
     for (int i = 0; i < kMaxCandidates; ++i) {
       // Vogel's spiral covers the plane evenly, in order of distance.
       const trig::SinCos turn = trig::sin_cos(i * (kPi * (3 - std::sqrt(5.0))));
@@ -92,13 +91,13 @@ class SpawnSearch {
       if (std::abs(at.x) > reach.x || std::abs(at.y) > reach.y) continue;
       // Distance is a penalty too, so that rough country does not send a vehicle far away.
       const double detour = i / 400.0;
-      if (detour + 1 >= least_penalty) break;
+      if (detour + 1 >= best_score) break;
       if (area.is_confined && !is_free(at)) continue;
       const double penalty = penalty_at(area, at);
       const double score = penalty + detour;
-      if (score >= least_penalty || !is_free(at)) continue;
+      if (score >= best_score || !is_free(at)) continue;
       best = at;
-      least_penalty = score;
+      best_score = score;
       if (penalty <= 1) break;
     }
     return {best, world_.ground_height(best)};
@@ -147,7 +146,7 @@ class SpawnSearch {
       const auto afloat = [&](Vec2 side) { return suits(at.moved_to(at + side * (2 * radius_))); };
       const bool open =
           std::ranges::all_of(std::array<Vec2, 5>{{{}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}}}, afloat);
-      return open ? 0 : kUnsuitable;
+      return open ? 0 : kUnsuitablePenalty;
     }
     const double middle = world_.ground_height(at).value_or(0);
     const auto height = [&](double along, double across) {
@@ -164,8 +163,8 @@ class SpawnSearch {
     }
     const double slope = length(Vec2{rise.x / length(area.ahead), rise.y / length(area.left)});
     return std::max(slope / kGoodSlope, bump / kGoodBump) +
-           (depth_at(at) > 0 || is_cramped(area, at, middle) ? kUnsuitable : 0) +
-           (adjoins(area, at, middle) ? 0 : kOtherFloor);
+           (depth_at(at) > 0 || is_cramped(area, at, middle) ? kUnsuitablePenalty : 0) +
+           (adjoins(area, at, middle) ? 0 : kOtherFloorPenalty);
   }
 
   const World& world_;

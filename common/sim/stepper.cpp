@@ -6,8 +6,6 @@
 #include <numeric>
 
 #include "common/sim/collision/narrowphase.h"
-#include "common/sim/sleep.h"
-#include "common/sim/slipstream.h"
 #include "common/sim/trace_recorder.h"
 
 namespace switchback {

@@ -1,5 +1,10 @@
 // The stages of one tick, and the scratch memory that they reuse. It keeps nothing of a world
 // between steps, so a thread has one for all the worlds that it steps.
+//
+// From an input to a wheel's force: `take_inputs` makes it the vehicle's controls. `drive_vehicles`
+// reaches `drive_vehicle` (vehicle_forces.h), which probes the ground and calls the `step` of the
+// vehicle's kind. `Wheeled::step` turns the controls into torques, and `WheelSolver` finds the
+// tires' impulses and applies them to the body.
 #pragma once
 
 #include <atomic>

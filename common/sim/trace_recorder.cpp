@@ -15,10 +15,10 @@ bool edge_faces_eye(const Hull& hull, const Vec3& middle, const Vec3& eye) {
 }
 
 void trace_solids(const TriangleTree& tree, const Frame& frame, StepTrace& trace) {
-  tree.for_each_in(local_bounds(frame, trace.solids_within), [&](Triangle triangle) {
-    for (Vec3& corner : triangle.corners) corner = frame.to_world(corner);
-    const auto& [a, b, c] = triangle.corners;
-    if (dot(cross(b - a, c - a), trace.eye - a) > 0) trace.solids.push_back(triangle);
+  tree.for_each_in(local_bounds(frame, trace.solids_within), [&](const Triangle& local) {
+    const Triangle triangle = local.to_world(frame);
+    if (dot(triangle.area_normal(), trace.eye - triangle.corners[0]) > 0)
+      trace.solids.push_back(triangle);
   });
 }
 

@@ -24,6 +24,9 @@ struct DriveContext {
   Telemetry* telemetry = nullptr;
 };
 
+// The vehicle's bounds, with the space in which another could be drafted.
+Box bounds_with_slipstream(const SimBody& body);
+
 // Changes only the body's own vehicle, and reads its neighbors as they started the tick, so the
 // order of vehicles does not matter.
 void drive_vehicle(SimBody& body, const DriveContext& context);

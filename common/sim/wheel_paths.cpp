@@ -97,8 +97,7 @@ void examine_scenery(const TriangleTree& scenery, const Basis& axes, const Paths
     all = all.with(boxes[i]);
   }
   scenery.for_each_in(all, [&](const Triangle& triangle) {
-    const auto& [a, b, c] = triangle.corners;
-    const Vec3 normal = normalized(cross(b - a, c - a));
+    const Vec3 normal = normalized(triangle.area_normal());
     const Vec3 local = axes.to_local(normal);
     if (local.z < kOverheadNormal) return;
     const Box bounds = triangle.bounds();
@@ -106,7 +105,7 @@ void examine_scenery(const TriangleTree& scenery, const Basis& axes, const Paths
       if (!boxes[i].overlaps(bounds)) continue;
       const double approach = std::abs(dot(normal, paths.motion[i]));
       const double reach = dot(absolute(local), paths.reach(i)) + approach;
-      if (std::abs(dot(normal, paths.middle[i] - a)) > reach) continue;
+      if (std::abs(dot(normal, paths.middle[i] - triangle.corners[0])) > reach) continue;
       found.approach = std::max(found.approach, approach);
       found.near_steep_face |= local.z < kMinBearingNormal;
     }

@@ -1,6 +1,5 @@
 #include "common/sim/world.h"
 
-#include <algorithm>
 #include <cmath>
 #include <deque>
 #include <limits>
@@ -9,7 +8,6 @@
 
 #include "common/core/assert.h"
 #include "common/sim/collision/hull.h"
-#include "common/sim/floors.h"
 #include "common/sim/placement.h"
 #include "common/sim/sleep.h"
 #include "common/sim/stepper.h"
@@ -72,13 +70,13 @@ void apply_change(const Respawn& respawn, WorldData& world) {
   ++vehicle->respawns;
 }
 
-void apply_change(const ReplaceModel& refit, WorldData& world) {
-  if (number_of(refit.to) >= world.models.size()) return;
+void apply_change(const ReplaceModel& replace, WorldData& world) {
+  if (number_of(replace.to) >= world.models.size()) return;
   for (VehicleState& vehicle : world.vehicles.all()) {
-    if (vehicle.model != refit.from) continue;
+    if (vehicle.model != replace.from) continue;
     // The center of mass moves to its new height, so that the wheels stay on the ground.
     const double old_height = world.model_of(vehicle).vehicle.spec().rest_height;
-    vehicle.model = refit.to;
+    vehicle.model = replace.to;
     const VehicleModel& model = world.model_of(vehicle).vehicle;
     const double rise = model.spec().rest_height - old_height;
     if (rise > 0) vehicle.body.position += rotate(vehicle.body.orientation, kUp) * rise;

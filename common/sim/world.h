@@ -76,7 +76,8 @@ class World {
   // Takes effect at once. A change that names an unknown vehicle or model does nothing.
   void apply(const Change& change);
 
-  // Sets a vehicle's raw input for the next step. Without one, it keeps its controls.
+  // Sets a vehicle's raw input for the next step, which sanitizes it into `VehicleState::controls`
+  // (see stepper.h). Without one, the vehicle keeps its controls.
   void set_input(VehicleId id, const Input& input);
   // Fills in the trace, if there is one. That changes nothing else.
   void step(StepTrace* trace = nullptr);

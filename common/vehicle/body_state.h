@@ -25,8 +25,7 @@ struct BodyState {
   constexpr double forward_speed() const { return dot(velocity, rotate(orientation, kForward)); }
 
   bool operator==(const BodyState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     // Rounding to these steps errs by less than the band in which a client ignores an error. The
     // orientation's step is of a quaternion's component, which is half the angle.
     ar(field("position_m", position, within(1e5).in_steps(1.0 / 256)),

@@ -19,8 +19,7 @@ struct Aids {
   bool stability_control = false;
 
   bool operator==(const Aids&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("steering", steering), field("abs", abs), field("traction_control", traction_control),
        field("stability_control", stability_control));
   }
@@ -59,8 +58,7 @@ struct Input {
   }
 
   bool operator==(const Input&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kAxis = within(1).in_steps(1.0 / 64);
     constexpr Rule kPedal = within(0, 1).in_steps(1.0 / 64);
     ar(field("throttle", throttle, kAxis), field("brake", brake, kPedal),

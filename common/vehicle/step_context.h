@@ -30,7 +30,7 @@ struct StepContext {
   StepOutcome outcome;
   HubStates* hubs = nullptr;
 
-  void push(const Vec3& impulse, const Vec3& point = {}) {
+  void add_impulse(const Vec3& impulse, const Vec3& point = {}) {
     next.velocity += impulse * body.inverse_mass;
     next.spin += component_product(cross(point, impulse), body.inverse_inertia);
   }

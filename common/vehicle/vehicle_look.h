@@ -38,8 +38,7 @@ struct LookTexture {
   std::array<TextureWrap, 2> wrap{};
   bool smooth = true;  // false shows texels as squares
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("width", width, within(1, kMaxLookTextureSide)),
        field("height", height, within(1, kMaxLookTextureSide)),
        field("texels", texels, any().at_most(3 * kMaxLookTexels)), field("wrap", wrap),
@@ -59,8 +58,7 @@ struct LookMesh {
 
   std::size_t vertex_count() const { return positions.size() / 3; }
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("positions_m", positions, within(2 * kMaxLookReach).at_most(3 * kMaxLookVertices)),
        field("normals", normals, any().at_most(3 * kMaxLookVertices)),
        field("finishes", finishes, any().at_most(4 * kMaxLookVertices)),
@@ -75,8 +73,7 @@ struct LookPart {
   Vec3 origin;  // of its meshes, which turn about it; at rest, and placed like a seat
   std::vector<LookMesh> meshes;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("origin_m", origin, within(kMaxLookReach)),
        field("meshes", meshes, any().at_most(kMaxLookMeshes)));
   }
@@ -86,10 +83,7 @@ struct LookWheel {
   LookPart part;
   std::uint8_t follows = 0;  // the wheel of the telemetry that steers, spins and lifts it
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("part", part), field("follows", follows));
-  }
+  void serialize(auto& ar) { ar(field("part", part), field("follows", follows)); }
 };
 
 struct VehicleLook {
@@ -99,8 +93,7 @@ struct VehicleLook {
   LookPart rotor;
   bool generated_wheels = false;  // whether it also has those of a vehicle with no model
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("textures", textures, any().at_most(kMaxLookTextures)), field("body", body),
        field("wheels", wheels, any().at_most(kMaxLookWheels)), field("rotor", rotor),
        field("generated_wheels", generated_wheels));

@@ -44,8 +44,7 @@ struct VehicleParams {
   // step reads it.
   std::shared_ptr<const VehicleLook> look;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("name", name, any().at_most(64).required()), field("body", body, any().required()),
        field("assists", assists), field("seat", seats, any().at_most(kMaxSeats)),
        field("turret", turret), field("towing", towing),

@@ -14,7 +14,7 @@
 #include "common/gear/towing/state.h"
 #include "common/vehicle/body_state.h"
 #include "common/vehicle/input.h"
-#include "common/vehicle/kinds/kind_states.h"
+#include "common/vehicle/kinds/kind_params.h"
 
 namespace switchback {
 
@@ -62,8 +62,7 @@ struct VehicleState {
   }
 
   bool operator==(const VehicleState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kTimer = within(0, kMaxTimer);
     ar(field("id", id), field("model", model), field("body", body), field("controls", controls),
        field("kind", kind), field("respawns", respawns), field("asleep", asleep),

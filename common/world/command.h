@@ -8,7 +8,6 @@
 #include "common/core/ids.h"
 #include "common/core/position.h"
 #include "common/core/tick.h"
-#include "common/core/vec.h"
 #include "common/gear/damage/commands.h"
 #include "common/gear/guns/commands.h"
 #include "common/gear/rails/commands.h"
@@ -26,8 +25,7 @@ struct Placement {
   double rise = 0;     // m/s upward, to throw it
 
   bool operator==(const Placement&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at, within(1e5)), field("heading_rad", heading, within(7)),
        field("speed_mps", speed, within(500)), field("lift_m", lift, within(0, 1e4)),
        field("rise_mps", rise, within(500)));
@@ -41,8 +39,7 @@ struct Spawn {
   Placement placement;
 
   bool operator==(const Spawn&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("model", model), field("placement", placement));
   }
 };
@@ -52,10 +49,7 @@ struct Despawn {
   VehicleId vehicle{};
 
   bool operator==(const Despawn&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle)); }
 };
 
 struct Respawn {
@@ -64,10 +58,7 @@ struct Respawn {
   Placement placement;
 
   bool operator==(const Respawn&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("placement", placement));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle), field("placement", placement)); }
 };
 
 // Turns every vehicle of one model into another, where it is and as it moves. A reloaded file is a
@@ -78,10 +69,7 @@ struct ReplaceModel {
   ModelId to{};
 
   bool operator==(const ReplaceModel&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("from", from), field("to", to));
-  }
+  void serialize(auto& ar) { ar(field("from", from), field("to", to)); }
 };
 
 // Turns a vehicle's steepest drivable angle on or off.
@@ -91,10 +79,7 @@ struct SetSlopeLimit {
   bool limited = true;
 
   bool operator==(const SetSlopeLimit&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("limited", limited));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle), field("limited", limited)); }
 };
 
 // New alternatives go at the end, since the wire numbers them.
@@ -106,10 +91,7 @@ struct Command {
   Change change;
 
   bool operator==(const Command&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("tick", tick), field("change", change));
-  }
+  void serialize(auto& ar) { ar(field("tick", tick), field("change", change)); }
 };
 
 }  // namespace switchback

@@ -34,8 +34,7 @@ struct Event {
   double impulse = 0;  // N·s, that would stop the two from closing
 
   bool operator==(const Event&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("tick", tick), field("type", type), field("vehicle", vehicle), field("other", other),
        field("position_m", position, within(1e5)), field("impulse_ns", impulse, within(0, 1e12)));
   }

@@ -22,8 +22,7 @@ struct WorldState {
   const VehicleState* find(VehicleId id) const;
 
   bool operator==(const WorldState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("tick", tick), field("vehicles", vehicles, any().at_most(kMaxVehicles)));
   }
 };

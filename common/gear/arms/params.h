@@ -21,8 +21,7 @@ struct ClawParams {
   double squeeze_n = 1500;
   double struggle = 12;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("grip_reach_m", grip_reach_m, within(0.05, 2)),
        field("squeeze_n", squeeze_n, within(0, 1e7)), field("struggle", struggle, within(1, 1000)));
   }
@@ -42,8 +41,7 @@ struct HarpoonParams {
   double winch_mps = 1.5;
   double cable_m = 30;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kForce = within(0, 1e8);
     ar(field("tip_radius_m", tip_radius_m, within(0.02, 2)),
        field("least_speed_mps", least_speed_mps, within(0.1, 100)),
@@ -74,8 +72,7 @@ struct ArmParams {
   ClawParams claw;
   std::optional<HarpoonParams> harpoon;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("pivot_m", pivot_m, within(50).required()),
        field("rest_m", rest_m, within(50).required()), field("reach_m", reach_m, within(0.5, 20)),
        field("speed_mps", speed_mps, within(0.1, 20)),
@@ -107,8 +104,7 @@ struct GripParams {
   double play_m = 0;
   double play_deg = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("points_m", points_m, within(50).at_most(16).required()),
        field("play_m", play_m, within(0, 50)), field("play_deg", play_deg, within(0, 90)));
   }
@@ -118,8 +114,7 @@ struct HandlingParams {
   std::optional<double> felt_mass_kg;
   std::vector<GripParams> grips;  // with none, a claw takes hold anywhere
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("felt_mass_kg", felt_mass_kg, within(0.1, 1e6)),
        field("grip", grips, any().at_most(kMaxGrips)));
   }

@@ -36,7 +36,7 @@ Vec3 spin_momentum(const SimBody& body, double mass, const Vec3& spin) {
   return axes.to_world(component_product(model.inertia, axes.to_local(spin))) * (mass / model.mass);
 }
 
-// Of the whole burden, about its center.
+// Of the tool and its load, about its center.
 Vec3 angular_momentum(const ArmLoad& total, const Vec3& spin) {
   const auto part = [&](const SimBody& body, double mass) {
     const Vec3 lever = body.frame.origin - total.center;

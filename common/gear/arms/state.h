@@ -49,8 +49,7 @@ struct ArmHold {
   bool winching = false;
 
   bool operator==(const ArmHold&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("load", load), field("at_m", at, within(kMaxToolDistance).in_steps(1.0 / 1024)),
        field("turn", turn, within(1.001).in_steps(1.0 / 2048)), field("grip", grip),
        field("along_m", along, within(-1, 1e4).in_steps(1.0 / 1024)),
@@ -75,8 +74,7 @@ struct ArmState {
   std::optional<ArmHold> hold;
 
   bool operator==(const ArmState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kPlace = within(kMaxToolDistance).in_steps(1.0 / 256);
     constexpr Rule kMotion = within(1000).in_steps(1.0 / 64);
     ar(field("place_m", place, kPlace),

@@ -18,8 +18,7 @@ struct AddDamage {
   Dent dent;
 
   bool operator==(const AddDamage&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("damage", damage), field("dent", dent));
   }
 };
@@ -33,8 +32,7 @@ struct Wreck {
   std::optional<RailState> rail;  // that it is on, or was just knocked off
 
   bool operator==(const Wreck&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("by", by), field("cause", cause), field("script", script),
        field("rail", rail));
   }
@@ -46,10 +44,7 @@ struct Repair {
   VehicleId vehicle{};
 
   bool operator==(const Repair&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle)); }
 };
 
 }  // namespace switchback

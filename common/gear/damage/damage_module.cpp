@@ -1,7 +1,6 @@
 #include "common/gear/damage/damage_module.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
@@ -21,12 +20,12 @@ Input impaired_controls(const SimBody& body) {
   const VehicleModel& model = body.model->vehicle;
   const Vec3 velocity = body.frame.axes.to_local(body.start_velocity);
   if (condition.wreck) {
-    Input dead = released(body.last_controls);
-    dead.brake = kWreckBrake;
-    dead.rise = -1;
-    dead.aim_yaw = static_cast<float>(vehicle.turret.yaw / kPi);
-    dead.aim_pitch = static_cast<float>(vehicle.turret.pitch / (kPi / 2));
-    return dead;
+    Input wrecked = released(body.last_controls);
+    wrecked.brake = kWreckBrake;
+    wrecked.rise = -1;
+    wrecked.aim_yaw = static_cast<float>(vehicle.turret.yaw / kPi);
+    wrecked.aim_pitch = static_cast<float>(vehicle.turret.pitch / (kPi / 2));
+    return wrecked;
   }
   Input input = vehicle.controls;
   if (condition.staggering > 0) {
@@ -84,10 +83,10 @@ void report_hit(const ContactManifold& manifold, const SimBody& victim, const Si
   hits.push_back(hit);
 }
 
-void add_damage(const AddDamage& harm, const Box& chassis, VehicleCondition& condition) {
+void add_damage(const AddDamage& command, const Box& chassis, VehicleCondition& condition) {
   condition.damage =
-      static_cast<std::uint16_t>(std::min<int>(condition.damage + harm.damage, kFullDamage));
-  add_dent(chassis, harm.dent, condition.dents);
+      static_cast<std::uint16_t>(std::min<int>(condition.damage + command.damage, kFullDamage));
+  add_dent(chassis, command.dent, condition.dents);
 }
 
 void begin_wreck(const Wreck& wreck, VehicleState& vehicle) {
@@ -126,10 +125,11 @@ void DamageModule::after_solve(StepData& step) {
 
 void DamageModule::apply(const Change& change, WorldData& world) const {
   VehicleState* vehicle = nullptr;
-  if (const auto* harm = std::get_if<AddDamage>(&change)) {
-    vehicle = world.vehicles.find(harm->vehicle);
+  if (const auto* command = std::get_if<AddDamage>(&change)) {
+    vehicle = world.vehicles.find(command->vehicle);
     if (vehicle == nullptr) return;
-    add_damage(*harm, world.model_of(*vehicle).vehicle.spec().chassis, vehicle->edit_condition());
+    add_damage(*command, world.model_of(*vehicle).vehicle.spec().chassis,
+               vehicle->edit_condition());
   } else if (const auto* wreck = std::get_if<Wreck>(&change)) {
     vehicle = world.vehicles.find(wreck->vehicle);
     if (vehicle == nullptr || vehicle->is_wrecked()) return;

@@ -8,6 +8,7 @@
 #include "common/gear/guns/hitscan.h"
 #include "common/level/rail_line.h"
 #include "common/vehicle/parts/body.h"
+#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
@@ -168,10 +169,10 @@ void DamageResolver::resolve_shot(const World& world, const DriverQueries& drive
   if (shot.at_driver) {
     wreck(world, *shot.hit, shooter.id, WreckCause::kDriverShot, shot.on_hit.point);
   }
-  const double hit = world.params(shooter.model).turret->gun->blow_ns;
+  const double impulse = world.params(shooter.model).turret->gun->blow_ns;
   add_pending(world, *shot.hit,
               {.type = HitType::kDirect, .by = shooter.id, .on_victim = shot.on_hit},
-              hit / world.params(shot.hit->model).body.mass_kg);
+              impulse / world.params(shot.hit->model).body.mass_kg);
 }
 
 DamageResolver::PendingDamage& DamageResolver::add_pending(const World& world,
@@ -202,12 +203,12 @@ void DamageResolver::flush_pending_damage(const World& world) {
     entry = pending_.erase(entry);
     const VehicleState* victim = world.find(id);
     if (victim == nullptr) continue;
-    AddDamage harm{id, round_capped<std::uint16_t>(pending.damage, kFullDamage),
-                   Dent::at(world.spec(victim->model).chassis, pending.point)};
-    harm.dent.depth = round_capped<std::uint8_t>(pending.depth, 255);
-    harm.dent.scrape = round_capped<std::uint8_t>(pending.scrape, 255);
-    changes_.emplace_back(harm);
-    if (harm.damage + (victim->condition ? victim->condition->damage : 0) >= kFullDamage) {
+    AddDamage command{id, round_capped<std::uint16_t>(pending.damage, kFullDamage),
+                      Dent::at(world.spec(victim->model).chassis, pending.point)};
+    command.dent.depth = round_capped<std::uint8_t>(pending.depth, 255);
+    command.dent.scrape = round_capped<std::uint8_t>(pending.scrape, 255);
+    changes_.emplace_back(command);
+    if (command.damage + (victim->condition ? victim->condition->damage : 0) >= kFullDamage) {
       wreck(world, *victim, pending.by, WreckCause::kDamage, pending.point);
     }
   }

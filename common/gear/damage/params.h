@@ -2,12 +2,12 @@
 // relative to the ground under the center of mass.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+
 #include "common/core/box.h"
 #include "common/core/field.h"
 #include "common/core/vec.h"
@@ -40,8 +40,7 @@ struct MomentumKeepingParams {
   double max_spin_deg_per_s = 60;
   double max_change_mps2 = 6;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("time_s", time_s, within(0.05, 5)),
        field("least_hit_mps", least_hit_mps, within(0.5, 100)),
        field("max_spin_deg_per_s", max_spin_deg_per_s, within(0, 3600)),
@@ -58,8 +57,7 @@ struct DamageParams {
   std::optional<double> knock_off_mps;
   std::optional<double> spin_out_deg;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("harmless_mps", harmless_mps, within(0, 100)),
        field("wrecked_at_mps", wrecked_at_mps, within(0.1, 1000)),
        field("least_power", least_power, within(0, 1)), field("armored_cab", armored_cab),
@@ -78,8 +76,7 @@ struct MarkedBox {
     return Box::around(center, size_m / 2).grown(margin).contains({point, point});
   }
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("center_m", center_m, within(50).required()),
        field("size_m", size_m, within(0.01, 100).required()));
   }
@@ -93,8 +90,7 @@ struct HardPartParams {
   double damage_factor = 2;
   double own_damage_factor = 1;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     box.serialize(ar);
     ar(field("facing", facing, within(100)), field("within_deg", within_deg, within(1, 180)),
        field("damage_factor", damage_factor, within(0, 100)),

@@ -7,7 +7,7 @@ namespace switchback {
 namespace {
 
 constexpr double kSameDent = 0.6;  // m
-constexpr int kDeepestDent = 40;   // cm
+constexpr int kMaxDentDepth = 40;  // cm
 
 int severity_of(const Dent& dent) { return 8 * dent.depth + dent.scrape; }
 
@@ -38,7 +38,7 @@ void add_dent(const Box& chassis, const Dent& dent, Dents& dents) {
     if (severity_of(*into) > severity_of(dent)) return;
     *into = {dent.place};
   }
-  into->depth = static_cast<std::uint8_t>(std::min(into->depth + dent.depth, kDeepestDent));
+  into->depth = static_cast<std::uint8_t>(std::min(into->depth + dent.depth, kMaxDentDepth));
   into->scrape = static_cast<std::uint8_t>(std::min(into->scrape + dent.scrape, 255));
 }
 

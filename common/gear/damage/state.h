@@ -29,8 +29,7 @@ struct Dent {
   Vec3 point_on(const Box& chassis) const;
 
   bool operator==(const Dent&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("place", place), field("depth_cm", depth), field("scrape", scrape));
   }
 };
@@ -55,8 +54,7 @@ struct WreckState {
   std::optional<RailState> rail;  // that it left
 
   bool operator==(const WreckState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("cause", cause), field("script", script),
        field("time_s", time, within(0, 4).in_steps(1.0 / 256)),
        field("heading_rad", heading, within(3.2).in_steps(1.0 / 1024)),
@@ -78,8 +76,7 @@ struct VehicleCondition {
   double damage_share() const { return static_cast<double>(damage) / kFullDamage; }
 
   bool operator==(const VehicleCondition&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kTimer = within(0, 60).in_steps(1.0 / 64);
     ar(field("damage", damage, within(0, kFullDamage)), field("dents", dents),
        field("wreck", wreck), field("keeping_momentum_s", keeping_momentum, kTimer),

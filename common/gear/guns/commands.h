@@ -17,8 +17,7 @@ struct Shot {
   Vec3 end;
 
   bool operator==(const Shot&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("hit", hit), field("end_m", end, within(1e5)));
   }
 };

@@ -11,8 +11,7 @@ struct GunParams {
   double range_m = 300;
   double spread_deg = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("blow_ns", blow_ns, within(0, 1e8)), field("reload_s", reload_s, within(0.05, 60)),
        field("range_m", range_m, within(1, 2000)), field("spread_deg", spread_deg, within(0, 20)));
   }

@@ -15,10 +15,7 @@ struct PutOnRail {
   RailState rail;
 
   bool operator==(const PutOnRail&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("rail", rail));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle), field("rail", rail)); }
 };
 
 }  // namespace switchback

@@ -15,8 +15,7 @@ struct RailState {
   float offset = 0;           // to the right of the route
 
   bool operator==(const RailState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("route", route), field("reverse", reverse),
        field("segment", segment, within(0, 1 << 20)),
        field("speed_mps", speed, within(0, 100).in_steps(1.0 / 8)),

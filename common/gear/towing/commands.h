@@ -16,10 +16,7 @@ struct Tow {
   TowState by;
 
   bool operator==(const Tow&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("by", by));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle), field("by", by)); }
 };
 
 }  // namespace switchback

@@ -14,8 +14,7 @@ struct TowingParams {
   double rope_length_m = 6;
   double mass_shift = 0.25;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("hitch_m", hitch_m, within(50)), field("coupler_m", coupler_m, within(50)),
        field("rope_length_m", rope_length_m, within(1, 30)),
        field("mass_shift", mass_shift, within(0, 1)));

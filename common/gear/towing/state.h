@@ -24,8 +24,7 @@ struct TowState {
   std::array<float, 3> force{};  // of a hitch on this vehicle in the last tick, in the world
 
   bool operator==(const TowState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("tug", tug), field("link", link),
        field("force_n", force, within(kMaxHitchForce).local()));
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,6 @@
 #include "common/vehicle/vehicle_spec.h"
 
 class btConvexPolyhedron;  // NOLINT(readability-identifier-naming)
-#include <optional>
 
 namespace switchback {
 

@@ -4,10 +4,10 @@
 #include <BulletCollision/NarrowPhaseCollision/btPolyhedralContactClipping.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "common/level/casts.h"
 #include "common/sim/collision/bullet_math.h"
-#include "common/sim/collision/separating_axis.h"
 
 namespace switchback {
 namespace {
@@ -15,6 +15,89 @@ namespace {
 // A hull that is no deeper than this in a triangle's plane is pushed out along its normal, whatever
 // other axis is nearer. Otherwise it would catch on the seams of a flat wall.
 constexpr double kSeamDepth = 0.04;
+
+// A face gives a whole patch, so a pair of edges must be this much better, in meters, to be chosen.
+constexpr double kEdgeBias = 0.005;
+
+std::pair<double, double> extent(std::span<const Vec3> vertices, const Vec3& axis) {
+  double low = Box::kFar;
+  double high = -Box::kFar;
+  for (const Vec3& vertex : vertices) {
+    const double along = dot(vertex, axis);
+    low = std::min(low, along);
+    high = std::max(high, along);
+  }
+  return {low, high};
+}
+
+enum class AxisSource : std::uint8_t { kFirstFace, kSecondFace, kEdges };
+
+struct Separation {
+  Vec3 normal;  // from the second shape toward the first
+  double gap = -Box::kFar;
+  double time = 0;  // the share of the tick after which they meet, or 0
+  AxisSource source = AxisSource::kEdges;
+};
+
+// The separating-axis test for two convex shapes, one of which moves in a straight line.
+class AxisSearch {
+ public:
+  // Shapes are their vertices, and `motion` is the first's against the second.
+  AxisSearch(std::span<const Vec3> first, std::span<const Vec3> second, const Vec3& motion,
+             double margin)
+      : first_(first), second_(second), motion_(motion), margin_(margin) {}
+
+  // Tries a unit axis. Returns false once the shapes are known to stay apart.
+  bool try_axis(const Vec3& axis, AxisSource source) {
+    const auto [first_low, first_high] = extent(first_, axis);
+    const auto [second_low, second_high] = extent(second_, axis);
+    try_side(axis, first_low - second_high, source);
+    try_side(-axis, second_low - first_high, source);
+    return persistent_gap_ <= margin_;
+  }
+
+  // The axis to make contacts along, if they come near.
+  std::optional<Separation> result() const {
+    if (widest_score_ <= 0) return widest_;
+    if (entering_.time <= exit_time_) return entering_;
+    // They miss. Only an axis that stays open may guard the gap: any other would stop them.
+    if (persistent_gap_ >= 0 && persistent_gap_ <= margin_) return persistent_;
+    return std::nullopt;
+  }
+
+ private:
+  void try_side(const Vec3& normal, double gap, AxisSource source) {
+    const double bias = source == AxisSource::kEdges ? kEdgeBias : 0;
+    const double opening = dot(motion_, normal);
+    if (gap - bias > widest_score_) {
+      widest_score_ = gap - bias;
+      widest_ = {normal, gap, 0, source};
+    }
+    const double min_gap = gap + std::min(opening, 0.0) - bias;
+    if (min_gap > persistent_gap_) {
+      persistent_gap_ = min_gap;
+      persistent_ = {normal, gap, 0, source};
+    }
+    if (gap > bias) {
+      const double time = opening < 0 ? (gap - bias) / -opening : Box::kFar;
+      if (time > entering_.time) entering_ = {normal, gap, time, source};
+    } else if (opening > 0) {
+      exit_time_ = std::min(exit_time_, (bias - gap) / opening);
+    }
+  }
+
+  std::span<const Vec3> first_;
+  std::span<const Vec3> second_;
+  Vec3 motion_;
+  double margin_;
+
+  Separation widest_;      // now
+  Separation persistent_;  // the one whose least gap over the tick is greatest
+  Separation entering_;    // the last to close
+  double widest_score_ = -Box::kFar;
+  double persistent_gap_ = -Box::kFar;
+  double exit_time_ = 1;
+};
 
 // Collects the points that Bullet's clipping leaves, each on the shape that was clipped.
 struct Patch : btDiscreteCollisionDetectorInterface::Result {
@@ -94,9 +177,8 @@ bool is_inner_edge(const PlacedMesh& mesh, const Vec3& point, const Vec3& face,
                           mesh.terrain.grid().normal_at(past.xy()));
   const Vec3 local = mesh.frame.to_local(past);
   mesh.tree.for_each_in(Box{local, local}.grown(kPastEdge), [&](const Triangle& triangle) {
-    const auto& [a, b, c] = triangle.corners;
     found = found || goes_on_at(mesh.frame.to_world(nearest_on(triangle, local)),
-                                mesh.frame.axes.to_world(normalized(cross(b - a, c - a))));
+                                mesh.frame.axes.to_world(normalized(triangle.area_normal())));
   });
   return found;
 }

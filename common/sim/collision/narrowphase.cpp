@@ -62,10 +62,8 @@ void collide_with_level(const LevelCollision& level, SimBody& body, double dt,
     const Box reach = local_bounds(frame, against.bounds());
     const PlacedMesh mesh{tree, frame, level.terrain()};
     tree.for_each_in(reach, [&](const Triangle& triangle) {
-      const auto& [a, b, c] = triangle.corners;
       const std::size_t before = points.size();
-      collide_with_triangle(against, {{frame.to_world(a), frame.to_world(b), frame.to_world(c)}},
-                            mesh, points);
+      collide_with_triangle(against, triangle.to_world(frame), mesh, points);
       if (points.size() > before) surface = triangle.surface;
     });
   };

@@ -40,9 +40,9 @@ class TireCollider {
     Triangle triangle;
     std::ranges::transform(placed.corners, triangle.corners.begin(),
                            [&](const Vec3& corner) { return frame_.to_local(corner); });
-    const auto& [a, b, c] = triangle.corners;
-    const Vec3 normal = normalized(cross(b - a, c - a));
-    if (normal.z >= kMinBearingNormal || normal.z < kOverheadNormal || dot(normal, a) > 0)
+    const Vec3 normal = normalized(triangle.area_normal());
+    if (normal.z >= kMinBearingNormal || normal.z < kOverheadNormal ||
+        dot(normal, triangle.corners[0]) > 0)
       return false;
     std::optional<ContactPoint> point = on_face(triangle, normal);
     if (!point && std::abs(normal.y) > kMinSidewaysNormal)

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <vector>
 
 #include "common/core/scalar.h"
 #include "common/sim/collision/bullet_math.h"

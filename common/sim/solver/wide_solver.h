@@ -32,8 +32,8 @@ class WideSolver {
     Twist motion;
     Twist push;
     double inverse_mass = 0;
-    Basis inverse_inertia{
-        {}, {}, {}};  // the spin that a unit angular impulse about each axis gives it
+    // The spin that a unit angular impulse about each axis gives it.
+    Basis inverse_inertia{{}, {}, {}};
     SimBody* sim_body = nullptr;
     std::size_t free_at = 0;  // the block after its last
   };

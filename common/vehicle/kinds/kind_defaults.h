@@ -2,16 +2,15 @@
 #pragma once
 
 #include <optional>
-
 #include <utility>
 #include <vector>
+
 #include "common/vehicle/ground.h"
 #include "common/vehicle/parts/equipment_params.h"
 #include "common/vehicle/parts/part_checks.h"
 #include "common/vehicle/parts/wheel.h"
 #include "common/vehicle/readout.h"
 #include "common/vehicle/step_context.h"
-#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
@@ -47,7 +46,7 @@ class KindOnWheels : public KindDefaults<OwnParams> {
   bool fits(const State& state) const { return state.wheels.size() == wheels_.size(); }
   void prepare_probes(State& /*state*/, const Input& /*controls*/, double /*speed*/, double /*dt*/,
                       WheelProbes& probes) const {
-    add_probes(wheels_, probes);
+    for (const Wheel& wheel : wheels_) probes.push_back(wheel.probe);
   }
 
  protected:

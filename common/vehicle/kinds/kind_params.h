@@ -1,6 +1,7 @@
 // The one list of the kinds of vehicle. New ones go at the end, since the wire numbers them.
 #pragma once
 
+#include <tuple>
 #include <variant>
 
 #include "common/vehicle/kinds/boat/boat_data.h"
@@ -21,5 +22,24 @@ using KindParams =
 
 // The kind for a rigid body that does nothing of its own.
 inline KindParams bare_body_kind() { return LooseParams{}; }
+
+// A kind whose params name no `State` shares that of another kind.
+template <class Params>
+auto own_state() {
+  if constexpr (requires { typename Params::State; }) {
+    return std::tuple<typename Params::State>{};
+  } else {
+    return std::tuple{};
+  }
+}
+
+template <class... States>
+std::variant<States...> variant_of(const std::tuple<States...>& states);
+template <class... Params>
+auto states_of(const std::variant<Params...>& params)
+    -> decltype(variant_of(std::tuple_cat(own_state<Params>()...)));
+
+// The states that the kinds can have, in the same order.
+using KindState = decltype(states_of(KindParams{}));
 
 }  // namespace switchback

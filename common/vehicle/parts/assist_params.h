@@ -15,8 +15,7 @@ struct UprightParams {
   double stiffness_per_s2 = 40;
   double damping_per_s = 8;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("roll_limit_deg", roll_limit_deg, within(0, 180)),
        field("pitch_limit_deg", pitch_limit_deg, within(0, 180)),
        field("stiffness_per_s2", stiffness_per_s2, within(0, 1e4)),
@@ -29,8 +28,7 @@ struct FlipParams {
   double torque_radps2 = 30;
   double time_s = 1;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("lift_mps2", lift_mps2, within(0, 100)),
        field("torque_radps2", torque_radps2, within(0, 1e3)),
        field("time_s", time_s, within(0.05, 10)));
@@ -43,8 +41,7 @@ struct AssistParams {
   std::optional<UprightParams> upright;
   std::optional<FlipParams> flip;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("anti_flip_per_s", anti_flip_per_s, within(0, 50)),
        field("air_control_radps2", air_control_radps2, within(0, 100)), field("upright", upright),
        field("flip", flip));

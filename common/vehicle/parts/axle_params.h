@@ -21,8 +21,7 @@ struct WheelParams {
   double longitudinal_factor = 1;
   double lateral_factor = 1;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("radius_m", radius_m, within(0.02, 3)), field("offset_m", offset_m, within(5)),
        field("driven", driven), field("steer_factor", steer_factor, within(1)),
        field("longitudinal_factor", longitudinal_factor, within(0.01, 10)),
@@ -69,8 +68,7 @@ struct AxleParams {
   std::optional<Curve> damper_mps_n;
   std::optional<double> solid_spring_track_m;  // makes it a solid axle
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kDamper = within(0, 1e8);
     constexpr Rule kBrake = within(0, 1e7);
     ar(field("x_m", x_m, within(25).required()),

@@ -1,7 +1,5 @@
 #include "common/vehicle/parts/body.h"
 
-#include "common/core/scalar.h"
-
 namespace switchback {
 namespace {
 

@@ -18,8 +18,7 @@ inline constexpr std::size_t kMaxConvexPoints = 32;
 struct ConvexParams {
   std::vector<Vec3> points_m;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("points_m", points_m, within(50).at_most(kMaxConvexPoints).required()));
   }
 };
@@ -41,8 +40,7 @@ struct BodyParams {
   double max_speed_mps = kMaxSpeed;
   std::vector<ConvexParams> convex;  // in place of the box, if there are any
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("mass_kg", mass_kg, within(0.1, 1e6).required()),
        field("inertia_kgm2", inertia_kgm2, within(1e-4, 1e9)),
        field("inertia_multiplier", inertia_multiplier, within(0.1, 100)),

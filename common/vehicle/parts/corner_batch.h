@@ -2,7 +2,6 @@
 // mode. The wheel solver finds the modes.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <utility>
 

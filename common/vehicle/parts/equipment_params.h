@@ -22,8 +22,7 @@ struct SeatParams {
   SeatRole role = SeatRole::kPassenger;
   Vec3 at_m{0, 0, 1};
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("role", role, any().required()), field("at_m", at_m, within(50)));
   }
 };
@@ -37,8 +36,7 @@ struct TurretParams {
   Vec2 pitch_range_deg{-10, 45};
   std::optional<GunParams> gun;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at_m, within(50).required()),
        field("barrel_length_m", barrel_length_m, within(0.1, 20)),
        field("yaw_rate_deg_per_s", yaw_rate_deg_per_s, within(1, 3600)),

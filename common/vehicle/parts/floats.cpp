@@ -76,7 +76,7 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     shares.push_back(share);
     wet = wet || share > 0;
     const double lift = kWaterDensity * step.around.environment.gravity * part.volume * share;
-    step.push(step.world_up * (lift * step.dt), centers[i]);
+    step.add_impulse(step.world_up * (lift * step.dt), centers[i]);
     if (step.telemetry != nullptr && lift > 0)
       step.telemetry->buoyancy.push_back({centers[i], step.world_up * lift});
   }
@@ -101,10 +101,10 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     const Vec3& up = step.world_up;
     const double heave = dot(flow, up);
     const Vec3 level = flow - up * heave;
-    step.push(impulse(damper.x, level.x, kForward) + impulse(damper.y, level.y, kLeft) +
-                  impulse(damper.z, level.z, kUp) +
-                  impulse(dot(damper, component_product(up, up)), heave, up),
-              centers[i]);
+    step.add_impulse(impulse(damper.x, level.x, kForward) + impulse(damper.y, level.y, kLeft) +
+                         impulse(damper.z, level.z, kUp) +
+                         impulse(dot(damper, component_product(up, up)), heave, up),
+                     centers[i]);
   }
   return wet;
 }

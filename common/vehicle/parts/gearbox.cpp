@@ -47,22 +47,22 @@ Gearbox build_gearbox(const GearboxParams& params, const Engine& engine) {
   return gearbox;
 }
 
-void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftInputs& cues,
+void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftInputs& inputs,
                          PowertrainState& state) {
   const int now = state.gear;  // NOLINT(bugprone-signed-char-misuse): a number, not a character
   if (now < 1 || state.shift_time_left > 0) return;
-  const auto speed_in = [&](int gear) { return cues.rolling_speed * gearbox.ratio(gear); };
+  const auto speed_in = [&](int gear) { return inputs.rolling_speed * gearbox.ratio(gear); };
 
   // Off the throttle it keeps its gear, and so its engine braking.
-  const double eagerness = cues.throttle < kCoastingThrottle ? 1 : cues.throttle;
+  const double eagerness = inputs.throttle < kCoastingThrottle ? 1 : inputs.throttle;
   if (now < gearbox.top_gear() && speed_in(now) > shift_point(gearbox.gear(now), eagerness)) {
     const double next_pull = value_at(engine.torque, speed_in(now + 1)) * gearbox.ratio(now + 1);
-    if (next_pull > 1.25 * cues.grade_torque) shift_to(gearbox, now + 1, state);
+    if (next_pull > 1.25 * inputs.grade_torque) shift_to(gearbox, now + 1, state);
     return;
   }
   int lower = now;
   while (lower > 1 && speed_in(lower - 1) <
-                          kDownshiftGap * shift_point(gearbox.gear(lower - 1), cues.throttle)) {
+                          kDownshiftGap * shift_point(gearbox.gear(lower - 1), inputs.throttle)) {
     --lower;
   }
   shift_to(gearbox, lower, state);

@@ -43,7 +43,7 @@ struct ShiftInputs {
   double grade_torque = 0;  // at the wheels, to hold the vehicle on the slope
 };
 
-void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftInputs& cues,
+void shift_automatically(const Gearbox& gearbox, const Engine& engine, const ShiftInputs& inputs,
                          PowertrainState& state);
 void shift_to(const Gearbox& gearbox, int gear, PowertrainState& state);
 // The gear that an automatic would be in at half throttle.

@@ -154,9 +154,9 @@ void HubSolver::relinearize_tire(std::size_t wheel) {
                       own.tire_slope * (corners.stroke.start_rate[lane] - own.start_rate);
   if (!corners.touching[lane] || tire_impulse(wheel) <= 0) own.tire_constant = own.tire_slope = 0;
   if (own.stop <= 0) return;
-  const double most = suspension.max_push_out * dt + std::max(spring_impulse(wheel).impulse, 0.0);
-  if (tire_impulse(wheel) <= most) return;
-  own.tire_constant = most;
+  const double limit = suspension.max_push_out * dt + std::max(spring_impulse(wheel).impulse, 0.0);
+  if (tire_impulse(wheel) <= limit) return;
+  own.tire_constant = limit;
   own.tire_slope = 0;
 }
 

@@ -52,8 +52,7 @@ struct MagicFormulaParams {
   double lkx = 1;
   double lky = 1;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kAny = within(1000);
     constexpr Rule kShape = within(0.1, 2);
     constexpr Rule kScale = within(0.01, 100);

@@ -238,9 +238,8 @@ void check_axles(const BodyParams& body, const TireParams& tire, std::span<const
   check_wheels(body, axles, wheels, problems);
 }
 
-void check_power(const std::optional<EngineParams>& engine,
-                 const std::optional<GearboxParams>& gearbox,
-                 const std::optional<MotorParams>& motor, Problems& problems) {
+void check_power(const PowertrainSpec& powertrain, Problems& problems) {
+  const auto& [engine, gearbox, motor] = powertrain;
   if (engine && !gearbox) problems.push_back({"engine", "needs a [gearbox] table too"});
   if (gearbox && !engine) problems.push_back({"gearbox", "needs an [engine] table too"});
   if (engine && motor) problems.push_back({"motor", "takes the place of [engine]: keep only one"});

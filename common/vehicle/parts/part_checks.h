@@ -1,7 +1,6 @@
 // Checks of the tables that several kinds of vehicle share. Each appends what it finds.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,6 +12,7 @@
 #include "common/vehicle/parts/powertrain_params.h"
 #include "common/vehicle/parts/support_params.h"
 #include "common/vehicle/parts/tire_params.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
@@ -26,9 +26,7 @@ void check_supports(const BodyParams& body, const SupportParams& supports, Probl
 void check_tire(const TireParams& tire, Problems& problems, const std::string& key = "tire");
 void check_axles(const BodyParams& body, const TireParams& tire, std::span<const AxleParams> axles,
                  Problems& problems);
-void check_power(const std::optional<EngineParams>& engine,
-                 const std::optional<GearboxParams>& gearbox,
-                 const std::optional<MotorParams>& motor, Problems& problems);
+void check_power(const PowertrainSpec& powertrain, Problems& problems);
 
 // These take only valid tables, and find what is merely implausible.
 void check_body_plausibility(const BodyParams& body, Problems& warnings);

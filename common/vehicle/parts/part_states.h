@@ -23,8 +23,7 @@ struct WheelState {
   std::uint16_t rotation = 0;  // in 65,536ths of a turn
 
   bool operator==(const WheelState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("spin_radps", spin, within(kMaxShaftSpeed).in_steps(0.5)),
        field("tread_along_m", tread_along, within(1).local()),
        field("tread_across_m", tread_across, within(1).local()),
@@ -42,8 +41,7 @@ struct HubState {
   float link_force = 0;   // N of its load that passed by the spring, for a hub with no mass
 
   bool operator==(const HubState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("compression_m", compression, within(0, 10)),
        field("rate_mps", rate, within(kMaxHubRate)),
        field("link_force_n", link_force, within(kMaxLinkForce)));
@@ -59,8 +57,7 @@ struct PowertrainState {
   float shift_time_left = 0;
 
   bool operator==(const PowertrainState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("engine_speed_radps", engine_speed, within(0, kMaxShaftSpeed).in_steps(4)),
        field("gear", gear, within(-1, kMaxGears)),
        field("shift_time_left_s", shift_time_left, within(0, 16).in_steps(1.0 / 32)));
@@ -74,8 +71,7 @@ struct TurretState {
   float reload = 0;  // s until its gun can fire
 
   bool operator==(const TurretState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kAngle = within(3.2).in_steps(1.0 / 1024);
     ar(field("yaw_rad", yaw, kAngle), field("pitch_rad", pitch, kAngle),
        field("reload_s", reload, within(0, 60).local()));
@@ -86,8 +82,7 @@ struct TurretState {
 struct NoState {
   static constexpr std::string_view kName = "none";
   bool operator==(const NoState&) const = default;
-  template <class Archive>
-  void serialize(Archive& /*ar*/) {}
+  void serialize(auto& /*ar*/) {}
 };
 
 }  // namespace switchback

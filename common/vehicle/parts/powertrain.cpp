@@ -19,9 +19,9 @@ void shift(const Transmission& parts, const Driveline& driveline, const DriveDem
   if (gearbox.automatic) {
     if (state.gear == 0) state.gear = 1;
     const double uphill = step.body.mass * step.around.environment.gravity * step.world_up.x;
-    const ShiftInputs cues{demand.ground_speed / driveline.wheel_radius, demand.throttle,
-                           uphill * driveline.wheel_radius};
-    if (step.outcome.on_ground) shift_automatically(gearbox, parts.engine, cues, state);
+    const ShiftInputs inputs{demand.ground_speed / driveline.wheel_radius, demand.throttle,
+                             uphill * driveline.wheel_radius};
+    if (step.outcome.on_ground) shift_automatically(gearbox, parts.engine, inputs, state);
     return;
   }
   const int up = step.controls.shift_up != step.last_controls.shift_up ? 1 : 0;
@@ -51,17 +51,17 @@ Coupling drive_by_converter(const Powertrain& powertrain, const Transmission& pa
   double free_speed =
       std::max(state.engine_speed + torque * step.dt / engine.inertia, engine.idle_speed);
   // It takes nothing that the engine needs to idle, so nothing creeps.
-  double most = std::min(pump * engaged, (free_speed - engine.idle_speed) * engine.inertia);
-  if (demand.traction_limit && *demand.traction_limit < most * std::abs(ratio)) {
-    most = *demand.traction_limit / std::abs(ratio);
-    free_speed = std::min(free_speed, state.engine_speed + most / engine.inertia);
+  double limit = std::min(pump * engaged, (free_speed - engine.idle_speed) * engine.inertia);
+  if (demand.traction_limit && *demand.traction_limit < limit * std::abs(ratio)) {
+    limit = *demand.traction_limit / std::abs(ratio);
+    free_speed = std::min(free_speed, state.engine_speed + limit / engine.inertia);
   }
   return {.shaft = &powertrain.driveline.drive,
           .ratio = ratio,
           .target = free_speed,
           .compliance = 1 / engine.inertia + (1 - kCouplingPoint) * speed / pump,
           .min = -pump * engaged,
-          .max = most};
+          .max = limit};
 }
 
 Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts,
@@ -87,11 +87,11 @@ Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts
                                       demand.throttle * engaged);
   const double compliance = 1 / engine.inertia;
   double free_speed = state.engine_speed + torque * step.dt * compliance;
-  double most = capacity * step.dt;
+  double limit = capacity * step.dt;
   if (demand.traction_limit && capacity > 0) {
-    most = std::min(most, *demand.traction_limit / std::abs(ratio));
+    limit = std::min(limit, *demand.traction_limit / std::abs(ratio));
     // Cut the engine too, or it would race against the slipping clutch.
-    const double allowed = std::max(gearbox.launch_speed, 1.03 * input_speed) + most * compliance;
+    const double allowed = std::max(gearbox.launch_speed, 1.03 * input_speed) + limit * compliance;
     free_speed = std::min(free_speed, std::max<double>(allowed, state.engine_speed));
   }
   free_speed = std::max(free_speed, engine.idle_speed);
@@ -101,7 +101,7 @@ Coupling drive_by_engine(const Powertrain& powertrain, const Transmission& parts
           .target = free_speed,
           .compliance = compliance,
           .min = -overrun * step.dt,
-          .max = std::min(most, (free_speed - engine.idle_speed) * engine.inertia)};
+          .max = std::min(limit, (free_speed - engine.idle_speed) * engine.inertia)};
 }
 
 Coupling drive_by_motor(const MotorParams& motor, const Driveline& driveline,
@@ -112,18 +112,17 @@ Coupling drive_by_motor(const MotorParams& motor, const Driveline& driveline,
   const double direction = sign(state.gear);
   const double top_speed = motor.top_speed_mps * (direction < 0 ? motor.reverse_share : 1);
   const double power = value_at(motor.power_curve, direction * demand.ground_speed / top_speed);
-  const double most = demand.throttle * power * motor.torque_nm * step.dt;
+  const double limit = demand.throttle * power * motor.torque_nm * step.dt;
   return {.shaft = &driveline.drive,
           .ratio = direction,
           .target = top_speed / driveline.wheel_radius,
-          .max = std::min(most, demand.traction_limit.value_or(most))};
+          .max = std::min(limit, demand.traction_limit.value_or(limit))};
 }
 
 }  // namespace
 
-Powertrain build_powertrain(const std::optional<EngineParams>& engine,
-                            const std::optional<GearboxParams>& gearbox,
-                            const std::optional<MotorParams>& motor, Driveline driveline) {
+Powertrain build_powertrain(const PowertrainSpec& spec, Driveline driveline) {
+  const auto& [engine, gearbox, motor] = spec;
   Powertrain powertrain{.motor = motor, .driveline = std::move(driveline)};
   if (engine && gearbox) {
     const Engine built = build_engine(*engine, gearbox->efficiency);
@@ -170,9 +169,9 @@ double regen_torque(const Powertrain& powertrain, const Pedals& pedals, double p
   const std::optional<MotorParams>& motor = powertrain.motor;
   if (!motor || motor->regen_torque_nm == 0 || pedals.throttle > 0) return 0;
   // It fades at a crawl, and leaves the brakes to hold.
-  const double most = motor->regen_torque_nm * saturate(std::abs(ground_speed) - kReversingSpeed) *
-                      value_at(motor->power_curve, std::abs(ground_speed) / motor->top_speed_mps);
-  return std::clamp(pedal_torque, motor->coast_regen_share * most, most);
+  const double limit = motor->regen_torque_nm * saturate(std::abs(ground_speed) - kReversingSpeed) *
+                       value_at(motor->power_curve, std::abs(ground_speed) / motor->top_speed_mps);
+  return std::clamp(pedal_torque, motor->coast_regen_share * limit, limit);
 }
 
 Coupling drive(const Powertrain& powertrain, const DriveDemand& demand, const WheelStates& wheels,

@@ -9,6 +9,7 @@
 #include "common/vehicle/parts/engine.h"
 #include "common/vehicle/parts/gearbox.h"
 #include "common/vehicle/step_context.h"
+#include "common/vehicle/vehicle_spec.h"
 
 namespace switchback {
 
@@ -27,9 +28,7 @@ struct Powertrain {
   Driveline driveline;
 };
 
-Powertrain build_powertrain(const std::optional<EngineParams>& engine,
-                            const std::optional<GearboxParams>& gearbox,
-                            const std::optional<MotorParams>& motor, Driveline driveline);
+Powertrain build_powertrain(const PowertrainSpec& spec, Driveline driveline);
 
 PowertrainState rolling_state(const Powertrain& powertrain, double speed);
 int top_gear(const Powertrain& powertrain);
@@ -45,8 +44,8 @@ struct Pedals {
 Pedals read_pedals(const Input& controls, double ground_speed, PowertrainState& state);
 
 // It fades over the last fifth of the way to the limit.
-inline double reverse_throttle_share(double ground_speed, double most) {
-  return saturate(5 * (1 + ground_speed / most));
+inline double reverse_throttle_share(double ground_speed, double max_speed) {
+  return saturate(5 * (1 + ground_speed / max_speed));
 }
 
 struct DriveDemand {

@@ -26,8 +26,7 @@ struct EngineParams {
   std::optional<double> braking_nm;
   SpeedFeedback speed_feedback = SpeedFeedback::kMean;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("idle_rpm", idle_rpm, within(0, 3e4)),
        field("max_rpm", max_rpm, within(100, 5e4).required()),
        field("torque_rpm_nm", torque_rpm_nm, within(0, 1e6).required()),
@@ -42,8 +41,7 @@ struct TorqueConverterParams {
   double stall_torque_ratio = 2;
   int lockup_gear = 3;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("stall_rpm", stall_rpm, within(100, 5e4).required()),
        field("stall_torque_ratio", stall_torque_ratio, within(1, 3)),
        field("lockup_gear", lockup_gear, within(2, kMaxGears + 1)));
@@ -61,8 +59,7 @@ struct GearboxParams {
   std::optional<double> launch_rpm;
   std::optional<TorqueConverterParams> torque_converter;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kRatio = within(0.05, 200);
     ar(field("automatic", automatic), field("ratios", ratios, kRatio.at_most(kMaxGears).required()),
        field("reverse_ratio", reverse_ratio, kRatio), field("final_drive", final_drive, kRatio),
@@ -83,8 +80,7 @@ struct MotorParams {
   double regen_torque_nm = 0;
   double coast_regen_share = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("top_speed_mps", top_speed_mps, within(0.1, 300).required()),
        field("torque_nm", torque_nm, within(0, 1e7).required()),
        field("power_curve", power_curve, within(0, 1)),
@@ -104,8 +100,7 @@ struct DifferentialParams {
   double bias_ratio = 2.5;
   double preload_nm = 50;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("type", type), field("bias_ratio", bias_ratio, within(1, 100)),
        field("preload_nm", preload_nm, within(0, 1e6)));
   }
@@ -120,8 +115,7 @@ struct DrivetrainParams {
   bool auto_hold = false;
   std::optional<double> max_reverse_speed_mps;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("center_differential", center_differential),
        field("reaction_torque", reaction_torque, within(0, 10)), field("abs", abs),
        field("traction_control", traction_control), field("stability_control", stability_control),

@@ -13,8 +13,7 @@ struct SteeringParams {
   double ratio = 16;
   double power_assist = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("ackermann", ackermann, within(0, 1)),
        field("time_to_lock_s", time_to_lock_s, within(0, 10)),
        field("lock_by_speed_mps", lock_by_speed_mps, within(0, 500)),

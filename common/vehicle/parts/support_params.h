@@ -13,8 +13,7 @@ struct SupportParams {
   double damping_ratio = 0.5;
   double friction = 0.7;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("spread_m", spread_m, within(0.1, 25).required()),
        field("bump_travel_m", bump_travel_m, within(0.01, 3)),
        field("frequency_hz", frequency_hz, within(0.3, 10)),

@@ -40,7 +40,7 @@ void solve_supports(std::span<const Wheel> supports, double friction, WheelState
                     StepContext& step) {
   WheelSolver solver(supports, states, step);
   for (std::size_t i = 0; i < supports.size(); ++i) {
-    solver.demand({.brake = kLocked, .grip = {friction, friction}});
+    solver.add_demand({.brake = kLocked, .grip = {friction, friction}});
   }
   Couplings none;
   solver.solve(none, 0);

@@ -31,8 +31,7 @@ struct LongitudinalCurve {
   double asymptote_grip = 0.85;
   std::optional<double> stiffness_n;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("extremum_slip", extremum_slip, within(0.01, 2)),
        field("extremum_grip", extremum_grip, kGripRule),
        field("asymptote_slip", asymptote_slip, within(0.02, 10)),
@@ -48,8 +47,7 @@ struct LateralCurve {
   double asymptote_grip = 0.9;
   std::optional<double> stiffness_n_per_deg;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("extremum_slip_deg", extremum_slip_deg, within(0.5, 60)),
        field("extremum_grip", extremum_grip, kGripRule),
        field("asymptote_slip_deg", asymptote_slip_deg, within(1, 90)),
@@ -62,8 +60,7 @@ struct OffroadTireParams {
   double grip = 1;
   double side_stiffness = 8;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("grip", grip, kGripRule), field("side_stiffness", side_stiffness, within(0.1, 100)));
   }
 };
@@ -73,8 +70,7 @@ struct ArcadeTireParams {
   Curve rear_grip{{0, 0.7}, {0.3, 0.3}, {1, 0.1}};
   double max_grip = 3;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("front_grip", front_grip, within(0, 1)), field("rear_grip", rear_grip, within(0, 1)),
        field("max_grip", max_grip, kGripRule));
   }
@@ -109,8 +105,7 @@ struct TireParams {
   std::optional<double> pneumatic_trail_m;
   bool roll_moves_contact = true;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("radius_m", radius_m, within(0.02, 3).required()),
        field("width_m", width_m, within(0.01, 3)),
        field("inertia_kgm2", inertia_kgm2, within(1e-5, 1e5)),

@@ -15,8 +15,8 @@ namespace {
 constexpr double kDefaultPushOut = 15;       // times the static load
 constexpr double kBottomedClearance = 0.04;  // m under the chassis with every wheel on its stop
 constexpr double kRigidTire = 100;           // times the spring's rate
-constexpr double kRigidTireDamping =
-    2;  // times critical, under the load, so that it does not bounce
+// Times critical, under the load, so that it does not bounce.
+constexpr double kRigidTireDamping = 2;
 constexpr double kMaxLinkSlope = 1;
 
 // The wheel, with its hard point for now where the hub rests.
@@ -196,14 +196,14 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
   for (std::size_t i = 0; i < wheels.size(); ++i) {
     Wheel& wheel = wheels[i];
     const AxleParams& axle = axles[wheel.axle];
+    const bool front = axle.x_m > middle;
     const WheelParams& own = wheel.other >= i ? axle.left : axle.right;
     Suspension& suspension = wheel.suspension;
-    wheel.tire = build_tire(tire_of(axle, tire), loads[i], axle.x_m > middle,
+    wheel.tire = build_tire(tire_of(axle, tire), loads[i], front,
                             {own.longitudinal_factor, own.lateral_factor});
     suspension.sprung_mass = loads[i] / kGravity;
     suspension.max_push_out = axle.max_push_out_n.value_or(kDefaultPushOut * loads[i]);
     if (has_hubs) {
-      const bool front = axle.x_m > middle;
       wheel.hub = build_hub(wheel, axle, tire_of(axle, tire), front ? -transfer : transfer,
                             share_of(front, [](const Wheel& each) { return each.brake_torque; }),
                             share_of(front, [&](const Wheel& each) {
@@ -225,10 +225,6 @@ WheelStates rolling_wheels(std::span<const Wheel> wheels, double speed) {
     states.push_back({static_cast<float>(clamp_abs(speed / wheel.radius(), kMaxShaftSpeed))});
   }
   return states;
-}
-
-void add_probes(std::span<const Wheel> wheels, WheelProbes& probes) {
-  for (const Wheel& wheel : wheels) probes.push_back(wheel.probe);
 }
 
 VehicleSpec spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels) {

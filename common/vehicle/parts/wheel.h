@@ -6,7 +6,6 @@
 #include <span>
 #include <vector>
 
-#include "common/core/box.h"
 #include "common/vehicle/ground.h"
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/body_params.h"
@@ -51,8 +50,6 @@ std::vector<Wheel> build_wheels(const BodyParams& body, const TireParams& tire,
                                 std::span<const AxleParams> axles);
 
 WheelStates rolling_wheels(std::span<const Wheel> wheels, double speed);
-// Appends the wheels' probes, pointing straight ahead.
-void add_probes(std::span<const Wheel> wheels, WheelProbes& probes);
 
 // The chassis, radius, rest height and grip of a body on these wheels.
 VehicleSpec spec_on_wheels(const BodyParams& body, std::span<const Wheel> wheels);

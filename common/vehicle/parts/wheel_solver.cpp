@@ -45,18 +45,18 @@ WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, Ste
       choose_spring_modes();
       read_spring_impulses();
     }
-    for (CornerBatch& own : corners_) {
-      if (own.tires[0]->is_detailed) {
-        own.lean = Quad::of(
-            [&](std::size_t lane) { return lane < own.count ? lean_of(own.first + lane) : 0; });
+    for (CornerBatch& batch : corners_) {
+      if (batch.tires[0]->is_detailed) {
+        batch.lean = Quad::of(
+            [&](std::size_t lane) { return lane < batch.count ? lean_of(batch.first + lane) : 0; });
       }
       // Before a solve, the stiff stop gives no estimate of the load.
-      if (const QuadMask stopped = equal(own.spring.mode, kOnStop); any_lane(stopped)) {
-        const Quad most =
-            gather(own.suspensions, [](const auto& s) { return s.spring * s.travel; });
-        own.spring_impulse = choose(stopped, most * step.dt, own.spring_impulse);
+      if (const QuadMask stopped = equal(batch.spring.mode, kOnStop); any_lane(stopped)) {
+        const Quad max_force =
+            gather(batch.suspensions, [](const auto& s) { return s.spring * s.travel; });
+        batch.spring_impulse = choose(stopped, max_force * step.dt, batch.spring_impulse);
       }
-      step.outcome.on_ground |= any_lane(own.stroke.start >= 0);
+      step.outcome.on_ground |= any_lane(batch.stroke.start >= 0);
     }
   });
 }
@@ -65,7 +65,7 @@ void WheelSolver::apply_downforce() {
   const Environment& air = step_.around.environment;
   const double pressure = air.air_share * square(step_.start.velocity.x - air.wind.x) * step_.dt;
   for (const Wheel& wheel : wheels_)
-    step_.push(kUp * (-wheel.downforce * pressure), wheel.probe.hard_point);
+    step_.add_impulse(kUp * (-wheel.downforce * pressure), wheel.probe.hard_point);
 }
 
 // From the body's tilt against the ground, and from the links. A solid axle keeps its wheels square
@@ -96,11 +96,11 @@ double WheelSolver::ground_speed() const {
   return step_.start.velocity.x;
 }
 
-void WheelSolver::demand(const WheelDemand& demand) {
+void WheelSolver::add_demand(const WheelDemand& demand) {
   SB_ASSERT(demands_.size() < wheels_.size());
   demands_.push_back(demand);
-  CornerBatch& own = corners_[(demands_.size() - 1) / kLanes];
-  if (demands_.size() == own.first + own.count) own.set_demands(demands_);
+  CornerBatch& batch = corners_[(demands_.size() - 1) / kLanes];
+  if (demands_.size() == batch.first + batch.count) batch.set_demands(demands_);
 }
 
 double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool shared) const {
@@ -108,12 +108,12 @@ double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool sh
   double weakest = std::numeric_limits<double>::max();
   double sum = 0;
   vectorized([&] {
-    for (const CornerBatch& own : corners_) {
+    for (const CornerBatch& batch : corners_) {
       Quad limits;
-      own.find_traction(direction, limits);
-      for (std::size_t lane = 0; lane < own.count; ++lane) {
-        if (shaft[own.first + lane] == 0) continue;
-        weakest = std::min(weakest, limits[lane] / shaft[own.first + lane]);
+      batch.find_traction(direction, limits);
+      for (std::size_t lane = 0; lane < batch.count; ++lane) {
+        if (shaft[batch.first + lane] == 0) continue;
+        weakest = std::min(weakest, limits[lane] / shaft[batch.first + lane]);
         sum += limits[lane];
       }
     }
@@ -123,38 +123,38 @@ double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool sh
 
 inline bool WheelSolver::choose_spring_modes() {
   bool converged = true;
-  for (CornerBatch& own : corners_) {
+  for (CornerBatch& batch : corners_) {
     const auto across = [&](Quad Stroke::* part) {
-      return across_axles(corners_, own,
+      return across_axles(corners_, batch,
                           [&](const CornerBatch& each) { return each.stroke.*part; });
     };
     const Stroke other{across(&Stroke::start), across(&Stroke::start_rate),
                        across(&Stroke::end_rate)};
-    converged &=
-        revise_spring_law(own.suspensions, own.touching, own.stroke, other, step_.dt, own.spring);
+    converged &= revise_spring_law(batch.suspensions, batch.touching, batch.stroke, other, step_.dt,
+                                   batch.spring);
   }
   // The system must stay symmetric, so a bar is implicit at both of its ends or at neither.
-  for (CornerBatch& own : corners_) {
-    const QuadMask alone = equal(across_axles(corners_, own, kBarSlope), 0);
-    own.spring.constant -=
-        choose(alone, own.spring.bar_slope * across_axles(corners_, own, kEndRate), 0);
-    own.spring.bar_slope = choose(alone, 0, own.spring.bar_slope);
+  for (CornerBatch& batch : corners_) {
+    const QuadMask alone = equal(across_axles(corners_, batch, kBarSlope), 0);
+    batch.spring.constant -=
+        choose(alone, batch.spring.bar_slope * across_axles(corners_, batch, kEndRate), 0);
+    batch.spring.bar_slope = choose(alone, 0, batch.spring.bar_slope);
   }
   return converged;
 }
 
 inline void WheelSolver::read_spring_impulses() {
-  for (CornerBatch& own : corners_) {
-    const SpringLaw& law = own.spring;
-    own.spring_impulse = max(0, law.constant + law.slope * own.stroke.end_rate -
-                                    law.bar_slope * across_axles(corners_, own, kEndRate));
+  for (CornerBatch& batch : corners_) {
+    const SpringLaw& law = batch.spring;
+    batch.spring_impulse = max(0, law.constant + law.slope * batch.stroke.end_rate -
+                                      law.bar_slope * across_axles(corners_, batch, kEndRate));
   }
 }
 
 // Positive when the coupling still wants to speed its shaft up.
-inline double WheelSolver::mismatch(const Coupling& coupling) const {
+inline double WheelSolver::speed_error(const Coupling& coupling) const {
   Quad spins = 0;
-  for (const CornerBatch& own : corners_) spins += weights_in(coupling, own) * own.spin;
+  for (const CornerBatch& batch : corners_) spins += weights_in(coupling, batch) * batch.spin;
   return coupling.target - coupling.compliance * coupling.impulse -
          coupling.ratio * sum_lanes(spins);
 }
@@ -163,7 +163,7 @@ inline void WheelSolver::guess_coupling_modes(Couplings& couplings, ImpulseBound
   for (std::size_t k = 0; k < couplings.size(); ++k) {
     Coupling& coupling = couplings[k];
     const Range range = range_of(coupling, couplings);
-    const double behind = mismatch(coupling);
+    const double behind = speed_error(coupling);
     const double slack = std::abs(range.max) < 1e6 ? kLockedWithin : kMaxShaftSpeed;
     bounds[k] = ImpulseBound::kHolding;
     if (behind > coupling.compliance * range.max + slack || range.min == range.max) {
@@ -187,7 +187,7 @@ inline bool WheelSolver::choose_coupling_modes(Couplings& couplings, ImpulseBoun
       if (coupling.impulse < range.min) wanted = ImpulseBound::kMin;
       if (coupling.impulse > range.max) wanted = ImpulseBound::kMax;
     } else if (range.min != range.max &&
-               (mismatch(coupling) > 0) != (wanted == ImpulseBound::kMax)) {
+               (speed_error(coupling) > 0) != (wanted == ImpulseBound::kMax)) {
       wanted = ImpulseBound::kHolding;
     }
     if (wanted != bounds[k]) {
@@ -216,11 +216,11 @@ inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
   for (int round = 1; !solved; ++round) {
     const Vec6 velocity = solve_wheel_system(step_.body, step_.next, corners_,
                                              hubs_ ? &*hubs_ : nullptr, couplings, bounds);
-    for (CornerBatch& own : corners_) {
+    for (CornerBatch& batch : corners_) {
       Quad coupled = 0;
       for (const Coupling& each : couplings)
-        coupled += weights_in(each, own) * (each.ratio * each.impulse);
-      own.read_solution(velocity, coupled);
+        coupled += weights_in(each, batch) * (each.ratio * each.impulse);
+      batch.read_solution(velocity, coupled);
     }
     hubs_ ? hubs_->read_solution(velocity) : read_spring_impulses();
     if (round == kMaxRounds) break;
@@ -228,7 +228,7 @@ inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
     SwitchLimiter limiter{.on = round >= kUnlimitedRounds};
     solved = hubs_ ? hubs_->relinearize() : choose_spring_modes();
     solved = choose_coupling_modes(couplings, bounds, limiter) && solved;
-    for (CornerBatch& own : corners_) solved = own.choose_modes(limiter) && solved;
+    for (CornerBatch& batch : corners_) solved = batch.choose_modes(limiter) && solved;
   }
   for (Coupling& coupling : couplings) {
     const Range range = range_of(coupling, couplings);
@@ -237,13 +237,13 @@ inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
   apply(solved, reaction);
 }
 
-inline void WheelSolver::push_out(const CornerBatch& own) {
+inline void WheelSolver::push_out(const CornerBatch& batch) {
   const double share = std::min(step_.dt / kPushOutTime, 0.5);
-  for (std::size_t lane = 0; lane < own.count; ++lane) {
-    const Suspension& suspension = *own.suspensions[lane];
-    const GroundSample& ground = *own.samples[lane];
+  for (std::size_t lane = 0; lane < batch.count; ++lane) {
+    const Suspension& suspension = *batch.suspensions[lane];
+    const GroundSample& ground = *batch.samples[lane];
     const double depth =
-        (own.stroke.start[lane] - suspension.travel - kAllowedDepth) * ground.normal.z;
+        (batch.stroke.start[lane] - suspension.travel - kAllowedDepth) * ground.normal.z;
     if (depth <= 0) continue;
     const double mass = std::min(suspension.sprung_mass,
                                  1 / step_.body.inverse_mass_at(ground.point, ground.normal));
@@ -265,37 +265,37 @@ inline void WheelSolver::apply(bool solved, double reaction) {
       step_.telemetry->wheels.emplace_back().rotation = state.rotation * (2 * kPi / 65536);
     }
   }
-  for (CornerBatch& own : corners_) {
-    own.finish(solved, states_);
+  for (CornerBatch& batch : corners_) {
+    batch.finish(solved, states_);
     const auto part = [&](std::size_t j) {
-      return own.spring_row[j] * own.spring_impulse + own.along_row[j] * own.tire_impulse.x +
-             own.across_row[j] * own.tire_impulse.y;
+      return batch.spring_row[j] * batch.spring_impulse +
+             batch.along_row[j] * batch.tire_impulse.x + batch.across_row[j] * batch.tire_impulse.y;
     };
     const Quad3 impulse{part(0), part(1), part(2)};
     // The tire's force acts at the ground, so the body already feels the torque that passes through
     // the wheel. This is the rest: what went into the wheel's own spin.
-    const Quad spin_reaction = reaction * own.inertia * (own.spin - own.start_spin);
+    const Quad spin_reaction = reaction * batch.inertia * (batch.spin - batch.start_spin);
     push += Vec3{sum_lanes(impulse.x), sum_lanes(impulse.y), sum_lanes(impulse.z)};
-    twist += Vec3{sum_lanes(part(3) + own.heading.y * spin_reaction),
-                  sum_lanes(part(4) - own.heading.x * spin_reaction), sum_lanes(part(5))};
+    twist += Vec3{sum_lanes(part(3) + batch.heading.y * spin_reaction),
+                  sum_lanes(part(4) - batch.heading.x * spin_reaction), sum_lanes(part(5))};
 
-    if (any_lane(own.spring.mode >= kOnStop)) step_.outcome.stopped_hard = true;
-    if (!hubs_ &&
-        any_lane(own.stroke.start > gather(own.suspensions, &Suspension::travel) + kAllowedDepth))
-      push_out(own);
-    step_.outcome.busy |= any_lane(abs(own.spin) * own.radius > kStillSpeed);
-    for (std::size_t lane = 0; lane < own.count; ++lane) {
-      step_.around.ground[own.first + lane].impulse = impulse[lane];
+    if (any_lane(batch.spring.mode >= kOnStop)) step_.outcome.stopped_hard = true;
+    if (!hubs_ && any_lane(batch.stroke.start >
+                           gather(batch.suspensions, &Suspension::travel) + kAllowedDepth))
+      push_out(batch);
+    step_.outcome.busy |= any_lane(abs(batch.spin) * batch.radius > kStillSpeed);
+    for (std::size_t lane = 0; lane < batch.count; ++lane) {
+      step_.around.ground[batch.first + lane].impulse = impulse[lane];
       if (step_.telemetry == nullptr) continue;
-      WheelTelemetry& shown = step_.telemetry->wheels[own.first + lane];
-      own.write_telemetry(lane, shown);
-      shown.lean = lean_of(own.first + lane);
+      WheelTelemetry& shown = step_.telemetry->wheels[batch.first + lane];
+      batch.write_telemetry(lane, shown);
+      shown.lean = lean_of(batch.first + lane);
       if (hubs_) {
-        shown.hub.z += hubs_->compression(own.first + lane) - shown.compression;
-        shown.compression = hubs_->compression(own.first + lane);
+        shown.hub.z += hubs_->compression(batch.first + lane) - shown.compression;
+        shown.compression = hubs_->compression(batch.first + lane);
       }
       shown.chassis_torque =
-          (own.tire_impulse.x[lane] * own.radius[lane] + spin_reaction[lane]) / step_.dt;
+          (batch.tire_impulse.x[lane] * batch.radius[lane] + spin_reaction[lane]) / step_.dt;
     }
   }
   if (hubs_) hubs_->finish();

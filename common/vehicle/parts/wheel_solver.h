@@ -26,7 +26,7 @@ class WheelSolver {
   // The body's forward speed over whatever it stands on.
   double ground_speed() const;
   // Once for each wheel, in order, before the calls below.
-  void demand(const WheelDemand& demand);
+  void add_demand(const WheelDemand& demand);
   // The most angular impulse that a shaft can pass without spinning a wheel. Through open
   // differentials the weakest wheel decides; `shared` lets the others make up for it.
   double traction_limit(const Shaft& shaft, double direction, bool shared) const;
@@ -43,9 +43,9 @@ class WheelSolver {
   void guess_coupling_modes(Couplings& couplings, ImpulseBounds& bounds) const;
   bool choose_coupling_modes(Couplings& couplings, ImpulseBounds& bounds,
                              SwitchLimiter& limiter) const;
-  double mismatch(const Coupling& coupling) const;
+  double speed_error(const Coupling& coupling) const;
   void solve_modes(Couplings& couplings, double reaction);
-  void push_out(const CornerBatch& own);
+  void push_out(const CornerBatch& batch);
   void apply(bool solved, double reaction);
 
   std::span<const Wheel> wheels_;

@@ -13,36 +13,36 @@ constexpr double kMinCompliance = 1e-9;
 // impulse = at_rest - D × speed with D symmetric. With J the rows of all contacts, the body obeys
 //   (M + Jᵀ D J) V = M V_free + Jᵀ (at_rest + D × the ground's speed).
 // The springs add to it in the same way.
-void add_corners(const CornerBatches& all, const CornerBatch& own, BodyMatrix& matrix,
+void add_corners(const CornerBatches& all, const CornerBatch& batch, BodyMatrix& matrix,
                  Vec6& impulse) {
-  const TireLaw& tire = own.tire;
-  const SpinLaw& spin = own.spin_law;
-  const Quad xx = tire.xx * (1 - own.radius * spin.per_speed.x);
-  const Quad xy = tire.xy * (1 - own.radius * spin.per_speed.x);
-  const Quad yy = tire.yy - tire.xy * own.radius * spin.per_speed.y;
-  const Quad2& ground = own.ground_speed;
-  const Quad2 pull = tire.at(own.slip_offset + Quad2{own.radius * spin.base, 0}) +
+  const TireLaw& tire = batch.tire;
+  const SpinLaw& spin = batch.spin_law;
+  const Quad xx = tire.xx * (1 - batch.radius * spin.per_speed.x);
+  const Quad xy = tire.xy * (1 - batch.radius * spin.per_speed.x);
+  const Quad yy = tire.yy - tire.xy * batch.radius * spin.per_speed.y;
+  const Quad2& ground = batch.ground_speed;
+  const Quad2 pull = tire.at(batch.slip_offset + Quad2{batch.radius * spin.base, 0}) +
                      Quad2{xx * ground.x + xy * ground.y, xy * ground.x + yy * ground.y};
-  const SpringLaw& law = own.spring;
+  const SpringLaw& law = batch.spring;
   const Quad other_rise =
-      across_axles(all, own, [](const CornerBatch& c) { return c.ground_rise; });
-  const Quad lift = law.constant + law.slope * own.ground_rise - law.bar_slope * other_rise;
+      across_axles(all, batch, [](const CornerBatch& c) { return c.ground_rise; });
+  const Quad lift = law.constant + law.slope * batch.ground_rise - law.bar_slope * other_rise;
 
 #pragma GCC unroll 6
   for (std::size_t j = 0; j < 6; ++j) {
     const Quad other_row =
-        across_axles(all, own, [&](const CornerBatch& c) { return c.spring_row[j]; });
-    const Quad sprung = own.spring_row[j] * law.slope - other_row * law.bar_slope;
-    const Quad along = own.along_row[j] * xx + own.across_row[j] * xy;
-    const Quad across = own.along_row[j] * xy + own.across_row[j] * yy;
+        across_axles(all, batch, [&](const CornerBatch& c) { return c.spring_row[j]; });
+    const Quad sprung = batch.spring_row[j] * law.slope - other_row * law.bar_slope;
+    const Quad along = batch.along_row[j] * xx + batch.across_row[j] * xy;
+    const Quad across = batch.along_row[j] * xy + batch.across_row[j] * yy;
 #pragma GCC unroll 6
     for (std::size_t i = j; i < 6; ++i) {
       matrix.add(i, j,
-                 sum_lanes(own.spring_row[i] * sprung + own.along_row[i] * along +
-                           own.across_row[i] * across));
+                 sum_lanes(batch.spring_row[i] * sprung + batch.along_row[i] * along +
+                           batch.across_row[i] * across));
     }
-    impulse[j] += sum_lanes(own.spring_row[j] * lift + own.along_row[j] * pull.x +
-                            own.across_row[j] * pull.y);
+    impulse[j] += sum_lanes(batch.spring_row[j] * lift + batch.along_row[j] * pull.x +
+                            batch.across_row[j] * pull.y);
   }
 }
 
@@ -50,11 +50,11 @@ void add_corners(const CornerBatches& all, const CornerBatch& own, BodyMatrix& m
 // body's velocity adds to the speed of the coupling's shaft.
 Vec6 reach_of(const Coupling& coupling, const CornerBatches& all) {
   Vec6 reach{};
-  for (const CornerBatch& own : all) {
-    const Quad2 share = own.spin_law.per_speed * (coupling.ratio * weights_in(coupling, own));
+  for (const CornerBatch& batch : all) {
+    const Quad2 share = batch.spin_law.per_speed * (coupling.ratio * weights_in(coupling, batch));
 #pragma GCC unroll 6
     for (std::size_t j = 0; j < 6; ++j) {
-      reach[j] += sum_lanes(own.along_row[j] * share.x + own.across_row[j] * share.y);
+      reach[j] += sum_lanes(batch.along_row[j] * share.x + batch.across_row[j] * share.y);
     }
   }
   return reach;
@@ -63,8 +63,8 @@ Vec6 reach_of(const Coupling& coupling, const CornerBatches& all) {
 // How much one coupling's impulse speeds up another's shaft while the body stands still.
 double cross_compliance(const Coupling& a, const Coupling& b, const CornerBatches& all) {
   Quad sum = 0;
-  for (const CornerBatch& own : all) {
-    sum += weights_in(a, own) * weights_in(b, own) * own.spin_law.per_impulse;
+  for (const CornerBatch& batch : all) {
+    sum += weights_in(a, batch) * weights_in(b, batch) * batch.spin_law.per_impulse;
   }
   return sum_lanes(sum) * a.ratio * b.ratio;
 }
@@ -88,9 +88,9 @@ double shortfall_of(const LockedCoupling& held, const CornerBatches& corners,
                     const Couplings& couplings, const ImpulseBounds& bounds, const Vec6& velocity) {
   const Coupling& coupling = *held.coupling;
   Quad spins = 0;
-  for (const CornerBatch& own : corners) {
-    const SpinLaw& spin = own.spin_law;
-    spins += weights_in(coupling, own) * (spin.base - dot(spin.per_speed, own.ground_speed));
+  for (const CornerBatch& batch : corners) {
+    const SpinLaw& spin = batch.spin_law;
+    spins += weights_in(coupling, batch) * (spin.base - dot(spin.per_speed, batch.ground_speed));
   }
   double speed = sum_lanes(spins) * coupling.ratio + dot(held.reach, velocity);
   for (std::size_t k = 0; k < couplings.size(); ++k) {
@@ -122,8 +122,8 @@ Vec6 solve_system(const BodyModel& body, const Twist& free, const CornerBatches&
                   const HubSolver* hubs, Couplings& couplings, const ImpulseBounds& bounds) {
   BodyMatrix matrix(vec6({body.mass, body.mass, body.mass}, body.inertia));
   Vec6 impulse = vec6(free.velocity * body.mass, component_product(free.spin, body.inertia));
-  for (const CornerBatch& own : corners) {
-    if (any_lane(own.touching)) add_corners(corners, own, matrix, impulse);
+  for (const CornerBatch& batch : corners) {
+    if (any_lane(batch.touching)) add_corners(corners, batch, matrix, impulse);
   }
   if (hubs != nullptr) hubs->add_to(matrix, impulse);
   matrix.factor();

@@ -16,9 +16,9 @@ using CornerBatches = InlineVector<CornerBatch, kMaxWheels / kLanes>;
 
 // What `get` finds of the wheel at the other end of each one's axle.
 template <class Get>
-Quad across_axles(const CornerBatches& all, const CornerBatch& own, const Get& get) {
-  if (own.paired) return swap_pairs(get(own));
-  return gather(own.wheels, [&](const Wheel& wheel) {
+Quad across_axles(const CornerBatches& all, const CornerBatch& batch, const Get& get) {
+  if (batch.paired) return swap_pairs(get(batch));
+  return gather(batch.wheels, [&](const Wheel& wheel) {
     return get(all[wheel.other / kLanes])[wheel.other % kLanes];
   });
 }

@@ -2,16 +2,15 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
-#include "common/vehicle/parts/floats.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
 
-constexpr double kShipMass = 5000;       // kg, from which a boat sounds of a slow diesel
-constexpr double kRudderLift = 2.5;      // lift coefficient for each radian, of a stubby blade
-constexpr double kPlaningSlope = 0.07;   // of a bottom trimmed at 4°
-constexpr double kDeepestPlaning = 1.5;  // drafts, past which more depth gives no more lift
+constexpr double kShipMass = 5000;        // kg, from which a boat sounds of a slow diesel
+constexpr double kRudderLift = 2.5;       // lift coefficient for each radian, of a stubby blade
+constexpr double kPlaningSlope = 0.07;    // of a bottom trimmed at 4°
+constexpr double kMaxPlaningDepth = 1.5;  // drafts, past which more depth gives no more lift
 
 }  // namespace
 
@@ -43,14 +42,14 @@ void Boat::apply_planing_lift(StepContext& step) const {
   for (std::size_t i = 0; i < floats_.size(); ++i) {
     const Vec3& at = floats_[i].center;
     const double wet =
-        std::min(step.around.water_depths[i] + floats_[i].size.z / 2, kDeepestPlaning * draft_);
+        std::min(step.around.water_depths[i] + floats_[i].size.z / 2, kMaxPlaningDepth * draft_);
     const double rising = dot(moving.velocity + cross(moving.spin, at), step.world_up);
     if (wet <= 0) continue;
     const double lift = rate * step.dt * std::max(0.0, wet - rising * step.dt) *
                         saturate(step.world_up.z) /
                         (1 + rate * square(step.dt) * count * step.body.inverse_mass_at(at, kUp));
-    step.push(step.world_up * lift, at);
-    step.push(kForward * (-kPlaningSlope * lift));
+    step.add_impulse(step.world_up * lift, at);
+    step.add_impulse(kForward * (-kPlaningSlope * lift));
   }
 }
 
@@ -112,7 +111,7 @@ void Boat::step(State& state, StepContext& step) const {
   const double thrust = wet * throttle * propeller.thrust_n *
                         (throttle < 0 ? propeller.reverse_share : 1) *
                         saturate(1 - sign(throttle) * flow.x / propeller.pitch_speed_mps);
-  step.push(kForward * (thrust * step.dt), propeller_);
+  step.add_impulse(kForward * (thrust * step.dt), propeller_);
 
   // By momentum, the wash behind a disk of area A has v² greater by 2 T / (ρ A).
   const double disk = kPi / 4 * square(propeller.diameter_m);
@@ -124,7 +123,7 @@ void Boat::step(State& state, StepContext& step) const {
   const double crossing = dot({stream, flow.y, 0}, face);
   const double damper =
       wet * kWaterDensity / 2 * rudder.area_m2 * kRudderLift * std::abs(stream) * step.dt;
-  step.push(
+  step.add_impulse(
       face * (-damper * crossing / (1 + damper * step.body.inverse_mass_at(propeller_, face))),
       propeller_);
 }

@@ -15,8 +15,7 @@ struct PropellerParams {
   double pitch_speed_mps = 30;
   double reverse_share = 0.5;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("thrust_n", thrust_n, within(0, 1e8).required()),
        field("at_m", at_m, within(50).required()),
        field("diameter_m", diameter_m, within(0.02, 10)),
@@ -30,8 +29,7 @@ struct RudderParams {
   double max_angle_deg = 30;
   double time_to_lock_s = 0.5;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("area_m2", area_m2, within(0, 100)),
        field("max_angle_deg", max_angle_deg, within(0, 60)),
        field("time_to_lock_s", time_to_lock_s, within(0, 30)));
@@ -43,10 +41,7 @@ struct BoatState {
   float rudder = 0;  // from -1 to 1; positive turns right
 
   bool operator==(const BoatState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("rudder", rudder, within(1).in_steps(1.0 / 256)));
-  }
+  void serialize(auto& ar) { ar(field("rudder", rudder, within(1).in_steps(1.0 / 256))); }
 };
 
 class Boat;
@@ -60,8 +55,7 @@ struct BoatParams {
   RudderParams rudder;
   double planing_area_m2 = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("propeller", propeller, any().required()), field("rudder", rudder),
        field("planing_area_m2", planing_area_m2, within(0, 1000)));
   }

@@ -79,11 +79,12 @@ void Helicopter::hold_attitude(double authority, StepContext& step) const {
   const Twist& start = step.start;
   const double yaw_rate = -controls.steer * radians(rotor.yaw_rate_deg_per_s);
   const double brake = (controls.handbrake ? 1 : controls.brake) / kBrakingTiltSpeed;
-  const double most = radians(rotor.max_tilt_deg);
+  const double max_tilt = radians(rotor.max_tilt_deg);
   // It banks into a turn as far as would carry it around with no slip.
   const double bank = trig::atan2(-yaw_rate * start.velocity.x, step.around.environment.gravity);
-  const Vec2 wanted{clamp_abs(most * (controls.strafe + brake * start.velocity.y) + bank, most),
-                    most * clamp_abs(controls.throttle - brake * start.velocity.x, 1)};
+  const Vec2 wanted{
+      clamp_abs(max_tilt * (controls.strafe + brake * start.velocity.y) + bank, max_tilt),
+      max_tilt * clamp_abs(controls.throttle - brake * start.velocity.x, 1)};
 
   const Vec2 error = tilt_of(step.world_up) - wanted;
   const Vec3 rate = step.next.spin - step.world_up * yaw_rate;

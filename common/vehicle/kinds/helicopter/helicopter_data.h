@@ -21,8 +21,7 @@ struct RotorParams {
   double yaw_rate_deg_per_s = 70;
   Vec3 drag_per_s{0.1, 0.6, 0.8};
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("radius_m", radius_m, within(0.05, 30)),
        field("thrust_ratio", thrust_ratio, within(1, 10)),
        field("spool_time_s", spool_time_s, within(0, 60)),
@@ -41,8 +40,7 @@ struct HelicopterState {
   float rotor_speed = 0;  // as a share of full speed
 
   bool operator==(const HelicopterState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("skids", wheels), field("rotor_speed", rotor_speed, within(0, 1).in_steps(1.0 / 256)));
   }
 };
@@ -57,8 +55,7 @@ struct HelicopterParams {
   SupportParams supports;
   RotorParams rotor;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("supports", supports, any().required()), field("rotor", rotor));
   }
 };

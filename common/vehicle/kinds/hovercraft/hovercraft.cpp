@@ -53,7 +53,7 @@ void Hovercraft::step(State& state, StepContext& step) const {
   const Input& controls = step.controls;
   const double thrust =
       controls.throttle * fans.thrust_n * (controls.throttle < 0 ? fans.reverse_share : 1);
-  step.push(Vec3{thrust, -controls.strafe * fans.strafe_n, 0} * step.dt);
+  step.add_impulse(Vec3{thrust, -controls.strafe * fans.strafe_n, 0} * step.dt);
   Twist& next = step.next;
   next.spin.z -= controls.steer * fans.turn_nm * step.body.inverse_inertia.z * step.dt;
   next.velocity.x /= 1 + fans.damping_per_s.x * step.dt;

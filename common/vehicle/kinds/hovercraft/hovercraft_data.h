@@ -18,8 +18,7 @@ struct FanParams {
   Vec2 damping_per_s{0.15, 0.9};
   double turn_damping_per_s = 2;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("thrust_n", thrust_n, within(0, 1e8).required()),
        field("reverse_share", reverse_share, within(0, 1)),
        field("strafe_n", strafe_n, within(0, 1e8)),
@@ -34,10 +33,7 @@ struct HovercraftState {
   WheelStates wheels;  // its supports
 
   bool operator==(const HovercraftState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("supports", wheels));
-  }
+  void serialize(auto& ar) { ar(field("supports", wheels)); }
 };
 
 class Hovercraft;
@@ -50,8 +46,7 @@ struct HovercraftParams {
   SupportParams supports;
   FanParams fans;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("supports", supports, any().required()), field("fans", fans, any().required()));
   }
 };

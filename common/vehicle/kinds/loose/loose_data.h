@@ -18,10 +18,7 @@ struct LooseParams {
 
   BodyShape shape = BodyShape::kBox;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("shape", shape));
-  }
+  void serialize(auto& ar) { ar(field("shape", shape)); }
 };
 
 }  // namespace switchback

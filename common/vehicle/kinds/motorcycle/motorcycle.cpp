@@ -35,20 +35,22 @@ WheeledParams with_lean_limit(const MotorcycleParams& params) {
 void keep_within_grip(const Vec3& swing, double grip, StepContext& step) {
   Vec3 taken;
   Vec3 normal;
-  double most = 0;
+  double max_grip = 0;
   for (const GroundSample& ground : step.around.ground) {
     if (ground.contacts == 0) continue;
     taken += ground.impulse * step.body.inverse_mass;
     normal += ground.normal;
-    most += grip * ground.friction * dot(ground.impulse, ground.normal) * step.body.inverse_mass;
+    max_grip +=
+        grip * ground.friction * dot(ground.impulse, ground.normal) * step.body.inverse_mass;
   }
   const Vec3 across = normalized(cross(normal, kForward), kLeft);
   const double along = dot(taken, cross(across, normalized(normal)));
   // A swing into the lean presses the tires down, but the ground must then hold the body up less.
   const double pressed = dot(taken, normal);
   const double borne = pressed > 0 ? saturate(1 + dot(swing, normal) / pressed) : 0;
-  const double allowed = borne * std::max(std::sqrt(std::max(0.0, square(most) - square(along))),
-                                          std::abs(dot(taken, across)));
+  const double allowed =
+      borne * std::max(std::sqrt(std::max(0.0, square(max_grip) - square(along))),
+                       std::abs(dot(taken, across)));
   const double wanted = dot(taken + swing, across);
   step.next.velocity -= across * (wanted - clamp_abs(wanted, allowed));
 }
@@ -69,13 +71,13 @@ void Motorcycle::check_plausibility(const Params& params, const VehicleParams& w
 }
 
 Motorcycle::Motorcycle(const Params& params, const VehicleParams& whole)
-    : wheeled_(with_lean_limit(params), whole, true),
+    : Wheeled(with_lean_limit(params), whole, true),
       lean_(params.lean),
       height_(-to_body_frame(whole.body, {}).z),
-      grip_(wheeled_.spec(params.base, whole.body).grip) {}
+      grip_(Wheeled::spec(params.base, whole.body).grip) {}
 
 VehicleSpec Motorcycle::spec(const Params& params, const BodyParams& body) const {
-  VehicleSpec spec = wheeled_.spec(params.base, body);
+  VehicleSpec spec = Wheeled::spec(params.base, body);
   spec.grip = std::min(spec.grip, trig::tan(radians(lean_.max_angle_deg)));
   spec.locomotion = Locomotion::kLeaningWheels;
   return spec;
@@ -86,10 +88,10 @@ VehicleReadout Motorcycle::readout(const Params& params, const ReadoutContext& c
 }
 
 void Motorcycle::step(State& state, StepContext& step) const {
-  const double most = radians(lean_.max_angle_deg);
+  const double max_lean = radians(lean_.max_angle_deg);
   const double lean = tilt_of(step.world_up).x;
   Vec3 swing;
-  if (!step.around.unmanned && std::abs(lean) < most + kFallAngleMargin) {
+  if (!step.around.unmanned && std::abs(lean) < max_lean + kFallAngleMargin) {
     // In a steady turn, weight and the turn balance at tan(lean) = v ω / g, and the rider rests.
     const double gravity = step.around.environment.gravity;
     double friction = 0;
@@ -98,7 +100,8 @@ void Motorcycle::step(State& state, StepContext& step) const {
     }
     const double turning = clamp_abs(step.start.velocity.x * dot(step.start.spin, step.world_up),
                                      friction * grip_ * gravity);
-    const double balanced = clamp_abs(trig::atan2(-turning, gravity), most + kFallAngleMargin / 4);
+    const double balanced =
+        clamp_abs(trig::atan2(-turning, gravity), max_lean + kFallAngleMargin / 4);
     const double rate = step.next.spin.x - step.world_up.x * dot(step.next.spin, step.world_up);
     const double kick = implicit_spring_step(lean - balanced, rate, lean_.stiffness_per_s2,
                                              lean_.damping_per_s, step.dt);
@@ -107,7 +110,7 @@ void Motorcycle::step(State& state, StepContext& step) const {
     if (friction > 0) swing.y = -kick * height_;
   }
   step.next.velocity += swing;
-  wheeled_.step(state, step);
+  Wheeled::step(state, step);
   keep_within_grip(swing, grip_, step);
 }
 

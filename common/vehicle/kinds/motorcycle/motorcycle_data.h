@@ -13,8 +13,7 @@ struct LeanParams {
   double stiffness_per_s2 = 150;
   double damping_per_s = 22;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("max_angle_deg", max_angle_deg, within(5, 60)),
        field("stiffness_per_s2", stiffness_per_s2, within(10, 1e4)),
        field("damping_per_s", damping_per_s, within(1, 1e3)));
@@ -30,8 +29,7 @@ struct MotorcycleParams {
   WheeledParams base;  // the kind that it extends, whose keys stand at the top level too
   LeanParams lean;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     base.serialize(ar);
     ar(field("lean", lean));
   }

@@ -20,7 +20,7 @@ constexpr double kLightThrottle = 0.5;
 // A split of torque sets a yawing moment, not a rate, and past the tracks' side grip nothing
 // opposes it. So the steering eases off from half of this sideways acceleration, in m/s², to none
 // at it.
-constexpr double kHardestTurn = 9;
+constexpr double kMaxTurnAcceleration = 9;
 // Under throttle, a slower tank may yaw no faster than one at this speed, in m/s.
 constexpr double kTightTurnSpeed = 6;
 // Each m/s of sliding out of the turn counts as this much more acceleration.
@@ -36,7 +36,7 @@ float split_steering(const Input& controls, double speed, const Twist& motion) {
   const double pace = std::max(std::abs(speed), controls.throttle != 0 ? kTightTurnSpeed : 0);
   const double slide = clamp_abs(speed, 1) * motion.velocity.y;
   const double turning = sign(drive * steer) * (kSlideWeight * slide - motion.spin.z * pace);
-  return static_cast<float>(steer * saturate(2 * (1 - turning / kHardestTurn)));
+  return static_cast<float>(steer * saturate(2 * (1 - turning / kMaxTurnAcceleration)));
 }
 
 }  // namespace
@@ -118,11 +118,11 @@ void Tank::add_track_drive(const Input& controls, double dt, Couplings& coupling
     if (tracks_.direct_speed_mps) {
       const double share =
           clamp_abs(controls.throttle + (side == 0 ? controls.steer : -controls.steer), 1);
-      const double most = tracks_.torque_nm / 2 * dt;
+      const double limit = tracks_.torque_nm / 2 * dt;
       couplings.push_back({.shaft = &sides_[side],
                            .target = share * *tracks_.direct_speed_mps / wheels_[0].radius(),
-                           .min = -most,
-                           .max = most});
+                           .min = -limit,
+                           .max = limit});
     } else if (tracks_.damping_nms > 0) {
       // A damper is a coupling to rest that gives way in proportion to its impulse.
       couplings.push_back({.shaft = &sides_[side],
@@ -153,9 +153,9 @@ void Tank::step(State& state, StepContext& step) const {
   }
   const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(split, speed);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
-    solver.demand({.brake = brake * wheels_[i].brake_torque,
-                   .drive = torque[i % 2] * sides_[i % 2][i],
-                   .grip = {1, loses_grip_in_turns_[i] ? 1.0 - state.grip_loss : 1.0}});
+    solver.add_demand({.brake = brake * wheels_[i].brake_torque,
+                       .drive = torque[i % 2] * sides_[i % 2][i],
+                       .grip = {1, loses_grip_in_turns_[i] ? 1.0 - state.grip_loss : 1.0}});
   }
   Couplings couplings;
   // Set directly, the tracks too steer as a car does in reverse.

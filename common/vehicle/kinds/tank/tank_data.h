@@ -23,8 +23,7 @@ struct TrackParams {
   std::optional<double> direct_speed_mps;
   std::optional<double> max_reverse_speed_mps;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("torque_nm", torque_nm, within(0, 1e8).required()),
        field("damping_nms", damping_nms, within(0, 1e8).required()),
        field("inside_torque_by_speed_mps", inside_torque_by_speed_mps, within(-1, 300)),
@@ -42,8 +41,7 @@ struct TankState {
   float grip_loss = 0;  // sideways, of the wheels with a positive steer_factor
 
   bool operator==(const TankState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("wheels", wheels), field("grip_loss", grip_loss, within(0, 1).in_steps(1.0 / 64)));
   }
 };
@@ -59,8 +57,7 @@ struct TankParams {
   std::vector<AxleParams> axles;
   TrackParams tracks;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("tire", tire, any().required()),
        field("axle", axles, any().at_most(kMaxWheels / 2).required()),
        field("tracks", tracks, any().required()));

@@ -68,7 +68,7 @@ void Trailer::step(State& state, StepContext& step) const {
   WheelSolver solver(wheels_, state.wheels, step);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     const double brake = i == 0 && has_leg_ ? 1 : tow_brake.value_or(1);
-    solver.demand({.brake = brake * wheels_[i].brake_torque, .anti_lock = true});
+    solver.add_demand({.brake = brake * wheels_[i].brake_torque, .anti_lock = true});
   }
   Couplings none;
   solver.solve(none, 0);

@@ -16,10 +16,7 @@ struct TrailerState {
   WheelStates wheels;
 
   bool operator==(const TrailerState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("wheels", wheels));
-  }
+  void serialize(auto& ar) { ar(field("wheels", wheels)); }
 };
 
 class Trailer;
@@ -32,8 +29,7 @@ struct TrailerParams {
   TireParams tire;
   std::vector<AxleParams> axles;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("tire", tire, any().required()),
        field("axle", axles, any().at_most(kMaxWheels / 2).required()));
   }

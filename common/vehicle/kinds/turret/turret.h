@@ -3,6 +3,7 @@
 
 #include "common/vehicle/kinds/kind_defaults.h"
 #include "common/vehicle/kinds/turret/turret_data.h"
+#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 
@@ -10,11 +11,17 @@ class FixedTurret : public KindDefaults<FixedTurretParams, NoState> {
  public:
   static constexpr std::optional<SeatRole> kDefaultSeat = SeatRole::kGunner;
 
-  static void check(const Params& params, const VehicleParams& whole, Problems& problems);
+  static void check(const Params& /*params*/, const VehicleParams& whole, Problems& problems) {
+    if (!whole.turret) problems.push_back({"kind", "a turret needs a [turret] table"});
+  }
 
   FixedTurret(const Params& /*params*/, const VehicleParams& /*whole*/) {}
 
-  static VehicleSpec spec(const Params& params, const BodyParams& body);
+  static VehicleSpec spec(const Params& /*params*/, const BodyParams& body) {
+    VehicleSpec spec = bare_body_spec(body);
+    spec.anchored = true;
+    return spec;
+  }
   static void step(State& /*state*/, StepContext& step) { step.next = {}; }
 };
 

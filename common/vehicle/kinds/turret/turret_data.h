@@ -11,8 +11,7 @@ struct FixedTurretParams {
   using Kind = FixedTurret;
   static constexpr std::string_view kName = "turret";
 
-  template <class Archive>
-  void serialize(Archive& /*ar*/) {}
+  void serialize(auto& /*ar*/) {}
 };
 
 }  // namespace switchback

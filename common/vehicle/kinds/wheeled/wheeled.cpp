@@ -4,7 +4,6 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
-#include "common/vehicle/parts/stability_control.h"
 #include "common/vehicle/parts/wheel_solver.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -44,12 +43,50 @@ WheelDemand demand_on(const Wheel& wheel, double brake, bool handbrake, bool ant
           .grip = {wheel.handbrake_grip, wheel.handbrake_grip}};
 }
 
+constexpr double kMinControlledSpeed = 4;  // m/s
+constexpr double kAnticipation = 0.3;      // s for which a yaw that grip cannot follow is counted
+// Shares of a tire's best slip angle.
+constexpr double kOversteerFrom = 0.6;
+constexpr double kUndersteerFrom = 1.2;
+
+struct StabilityIntervention {
+  std::size_t wheel = 0;
+  double brake = 0;     // share of that wheel's brake
+  double throttle = 1;  // share that is left
+};
+
+// Stability control: brakes one wheel and eases the throttle when an axle starts to slide.
+StabilityIntervention control_stability(std::span<const Wheel> wheels, const StepContext& step) {
+  const Twist& motion = step.start;
+  const GroundSample& ground = step.around.ground[wheels.size() - 1];
+  const Vec3 velocity = motion.velocity - ground.velocity;
+  if (ground.contacts == 0 || velocity.x < kMinControlledSpeed) return {};
+  // Positive when the tire pushes to the left.
+  const auto slip_of = [&](std::size_t i, double more) {
+    const Vec2 own{velocity.x, velocity.y + motion.spin.z * wheels[i].probe.hard_point.x};
+    return (cross(own, step.around.probes[i].heading) / velocity.x + more) /
+           wheels[i].tire.across.extremum_slip;
+  };
+  const double max_yaw = ground.friction * wheels.back().tire.across.extremum_grip *
+                         step.around.environment.gravity / velocity.x;
+  const std::size_t last = wheels.size() - 1;
+  const double rear =
+      slip_of(last, kAnticipation * (motion.spin.z - clamp_abs(motion.spin.z, max_yaw)));
+  // The outer front wheel turns the nose out of a spin, and the inner rear one turns it in.
+  if (const double excess = saturate(2 * (std::abs(rear) - kOversteerFrom)); excess > 0) {
+    return {rear > 0 ? wheels.front().other : 0, excess, 1 - excess};
+  }
+  const double front = slip_of(0, 0);
+  const double excess = saturate(std::abs(front) - kUndersteerFrom);
+  return {front > 0 ? wheels.back().other : last, excess / 4, 1 - excess / 2};
+}
+
 }  // namespace
 
 void Wheeled::check(const Params& params, const VehicleParams& whole, Problems& problems) {
   check_tire(params.tire, problems);
   check_curve(params.steering.lock_by_speed_mps, "steering.lock_by_speed_mps", problems);
-  check_power(params.engine, params.gearbox, params.motor, problems);
+  check_power({params.engine, params.gearbox, params.motor}, problems);
   check_axles(whole.body, params.tire, params.axles, problems);
   if ((params.engine || params.motor) && std::ranges::none_of(params.axles, is_driven)) {
     problems.push_back(
@@ -62,9 +99,9 @@ void Wheeled::check_plausibility(const Params& params, const VehicleParams& whol
   check_axle_plausibility(whole.body, params.tire, params.axles, warnings);
   if (params.engine) check_engine_plausibility(whole.body, *params.engine, warnings);
   const auto largest = [&](double AxleParams::* key) {
-    double most = 0;
-    for (const AxleParams& axle : params.axles) most = std::max(most, std::abs(axle.*key));
-    return most;
+    double max = 0;
+    for (const AxleParams& axle : params.axles) max = std::max(max, std::abs(axle.*key));
+    return max;
   };
   if (largest(&AxleParams::max_steer_deg) < 2) {
     warnings.push_back({"axle", "no axle steers by 2° or more: max_steer_deg is in degrees"});
@@ -79,7 +116,7 @@ Wheeled::Wheeled(const Params& params, const VehicleParams& whole, bool steering
     : wheels_(build_wheels(whole.body, params.tire, params.axles)),
       steering_(build_steering(params.steering, wheels_)),
       powertrain_(build_powertrain(
-          params.engine, params.gearbox, params.motor,
+          {params.engine, params.gearbox, params.motor},
           build_driveline(params.axles, params.drivetrain.center_differential, wheels_))),
       drivetrain_(params.drivetrain) {
   steering_.aid_always_on = steering_aid_always_on;
@@ -177,7 +214,7 @@ void Wheeled::step(State& state, StepContext& step) const {
     const Wheel& wheel = wheels_[i];
     const double added = i == stability.wheel ? stability.brake : 0;
     const double brake = std::min((wheel.driven ? driven_brake : pedals.brake) + added, 1.0);
-    solver.demand(demand_on(wheel, brake, step.controls.handbrake, anti_lock || added > 0));
+    solver.add_demand(demand_on(wheel, brake, step.controls.handbrake, anti_lock || added > 0));
   }
 
   const Driveline& driveline = powertrain_.driveline;

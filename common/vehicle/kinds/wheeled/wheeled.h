@@ -18,7 +18,7 @@ class Wheeled : public KindDefaults<WheeledParams> {
   static void check_plausibility(const Params& params, const VehicleParams& whole,
                                  Problems& warnings);
 
-  // A driver who `steering_aid_always_on` cannot turn it off.
+  // With `steering_aid_always_on`, the driver cannot turn that aid off.
   Wheeled(const Params& params, const VehicleParams& whole, bool steering_aid_always_on = false);
 
   VehicleSpec spec(const Params& params, const BodyParams& body) const;

@@ -21,8 +21,7 @@ struct WheeledState {
   float steer = 0;  // where the steering has got to, from -1 to 1
 
   bool operator==(const WheeledState&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("wheels", wheels), field("powertrain", powertrain),
        field("steer", steer, within(1).in_steps(1.0 / 256)));
   }
@@ -43,8 +42,7 @@ struct WheeledParams {
   std::optional<MotorParams> motor;
   DrivetrainParams drivetrain;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("tire", tire, any().required()),
        field("axle", axles, any().at_most(kMaxWheels / 2).required()), field("steering", steering),
        field("engine", engine), field("gearbox", gearbox), field("motor", motor),
