@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "client/bots/server_connection.h"
+#include "common/net/udp_transport.h"
 #include "common/platform/log.h"
 
 namespace switchback {
@@ -37,7 +38,8 @@ void Bot::connect() {
   ReplicaSettings settings = options_.replica;
   settings.name = profile_.name;
   settings.vehicle = profile_.vehicle;
-  auto transport = connect_with_new_key(options_, profile_.link, random_.bits());
+  auto transport =
+      secure_with_new_key(connect_udp({options_.server, profile_.link, random_.bits()}), options_);
   session_ = std::make_unique<BotSession>(
       std::move(transport), settings, Driver(profile_.behavior, random_.bits()), profile_.behavior);
 }
@@ -110,11 +112,7 @@ void Bot::on_connection_lost(double now) {
   }
   log::warning("{} {}, and will try again: {}", profile_.name,
                playing() ? "was dropped" : "could not join", reason);
-  if (playing()) {
-    ++statistics_.dropped;
-  } else {
-    ++statistics_.retries;
-  }
+  ++(playing() ? statistics_.dropped : statistics_.retries);
   lost_at_ = lost_at_.value_or(now);
   end_session(now);
 }

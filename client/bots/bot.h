@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "client/bots/bot_profile.h"
 #include "client/bots/bot_statistics.h"
 #include "client/bots/mode_orders.h"
 #include "client/bots/options.h"

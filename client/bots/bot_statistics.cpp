@@ -54,10 +54,6 @@ nlohmann::ordered_json figures_of(const PlayTotals& from, const PlayTotals& to,
 
 }  // namespace
 
-void BotStatistics::start_trace(const std::string& path) {
-  trace.emplace(path, EarlierFile::kReplace, kBotTraceHeader);
-}
-
 void BotStatistics::add_tick(const Replica& replica, bool is_new) {
   for (const Reconciliation& result : replica.reconciliations()) {
     if (result.respawned) continue;

@@ -21,7 +21,7 @@ inline constexpr std::string_view kBotTraceHeader = "tick,viewer,vehicle,x,y,z\n
 
 struct LightCounts;
 
-// Summed over light bots, but for the fewest.
+// Sums over the light bots, except the `fewest` fields, which are minimums.
 struct LightBotTotals {
   double inputs = 0;
   double server_ticks = 0;  // from a bot's first snapshot to its last
@@ -73,7 +73,7 @@ struct BotStatistics {
   std::uint64_t joins = 0;
   std::uint64_t departures = 0;  // under `churn`
   std::uint64_t vanished = 0;    // of those
-  std::uint64_t retries = 0;     // attempts to join that failed and were made again
+  int retries = 0;               // attempts to join that failed and were made again
 
   PlayTotals play;
   PositionErrors errors;
@@ -83,7 +83,6 @@ struct BotStatistics {
   std::optional<TraceFile> trace;
   std::mutex mutex;  // for bots that play at once
 
-  void start_trace(const std::string& path);
   // After each tick of a replica. `is_new` is false if its clock has gone back over this tick.
   void add_tick(const Replica& replica, bool is_new);
   void add_play(const ConnectionTotals& from, const ConnectionTotals& to);

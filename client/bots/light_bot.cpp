@@ -52,7 +52,7 @@ void LightBot::read_snapshot(Game& game, ByteView bytes, double now) {
   const VehicleState& own = snapshot->exact.vehicles.front();
   has_vehicle_ = true;
   counts_.speeds += length(own.body.velocity);
-  if (driving_) driver_.see(own, now);
+  if (driving_) driver_.observe(own, now);
 }
 
 void LightBot::follow_view(const Snapshot& snapshot) {

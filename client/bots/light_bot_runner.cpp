@@ -7,8 +7,8 @@
 #include <thread>
 #include <utility>
 
-#include "client/bots/bot_profile.h"
 #include "client/bots/light_bot.h"
+#include "client/bots/options.h"
 #include "client/bots/server_connection.h"
 #include "common/net/udp_transport.h"
 #include "common/platform/huge_pages.h"
@@ -22,7 +22,7 @@ constexpr std::size_t kBotsPerSocket = 125;
 // One bot in this many decodes the other vehicles too, which costs more than all else that it does.
 constexpr std::size_t kWholeReaderSpacing = 20;
 constexpr std::size_t kMaxJoining = 16;
-// A bot sends one input a round at most, so rounds come a little more often than ticks.
+// A bot sends one input a round at allowed, so rounds come a little more often than ticks.
 constexpr double kRoundInTicks = 0.9;
 constexpr double kWarmUpTime = 3;  // s
 
@@ -40,8 +40,8 @@ class LightBotRunner {
   void join() {
     run_until([&](double now) {
       // The first fetches the content for all.
-      const std::size_t most = outcomes() == 0 ? 1 : outcomes() + kMaxJoining;
-      while (members_.size() < std::min(count(), most)) add_bot(now);
+      const std::size_t allowed = outcomes() == 0 ? 1 : outcomes() + kMaxJoining;
+      while (slots_.size() < std::min(count(), allowed)) add_bot(now);
       return stop_requested() || outcomes() == count();
     });
     log::info("{} of {} bots have joined {}", statistics_.connected, options_.count,
@@ -53,7 +53,7 @@ class LightBotRunner {
       return stop_requested() || now >= end || statistics_.dropped == statistics_.connected;
     };
     driving_ = true;
-    for (Member& member : members_) member.bot->start_driving();
+    for (BotSlot& slot : slots_) slot.bot->start_driving();
     const double up_to_speed = steady_seconds() + kWarmUpTime;
     start_measuring();
     run_until([&](double now) { return is_over(now) || now >= up_to_speed; });
@@ -67,18 +67,18 @@ class LightBotRunner {
 
   void leave() {
     statistics_.failed += static_cast<int>(count() - outcomes());
-    for (Member& member : members_) stop(member);
+    for (BotSlot& slot : slots_) stop(slot);
     const double end = steady_seconds() + kGoodbyeTimeout;
     run_until([&](double now) {
-      return now >= end || std::ranges::none_of(members_, &LightBot::closing, &Member::bot);
+      return now >= end || std::ranges::none_of(slots_, &LightBot::closing, &BotSlot::bot);
     });
   }
 
  private:
-  struct Member {
+  struct BotSlot {
     std::unique_ptr<LightBot> bot;
     double started = 0;
-    bool returning = false;  // on a new connection, to a new level
+    bool rejoining = false;  // on a new connection, to a new level
     bool joined = false;
     bool stopped = false;
   };
@@ -90,19 +90,18 @@ class LightBotRunner {
   }
 
   double round_interval() const {
-    const Welcome* welcome =
-        members_.empty() ? nullptr : members_.front().bot->connection().welcome();
+    const Welcome* welcome = slots_.empty() ? nullptr : slots_.front().bot->connection().welcome();
     return kRoundInTicks / (welcome != nullptr ? welcome->tick_rate : kDefaultTickRate);
   }
 
   void add_bot(double now) {
-    const std::size_t index = members_.size();
+    const std::size_t index = slots_.size();
     const BotProfile profile = profile_of(index, vehicles_, options_);
     if (index % per_socket_ == 0) {
       sockets_.emplace_back(UdpClientOptions{options_.server, profile.link, random_.bits()},
                             per_socket_);
     }
-    members_.push_back({connect(index), now});
+    slots_.push_back({connect(index), now});
   }
 
   std::unique_ptr<LightBot> connect(std::size_t index) {
@@ -120,19 +119,19 @@ class LightBotRunner {
 
   // As at the start, one goes ahead to fetch the level, and the rest follow a few at a time.
   void rejoin_in_turn(std::size_t index, double now) {
-    Member& member = members_[index];
-    end_return(member);
-    if (member.bot->closing() || returning_ >= (has_level_ ? kMaxJoining : 1)) return;
-    const LightCounts counts = member.bot->counts();
-    member.bot = connect(index);
-    member.bot->counts() = counts;
-    member.started = now;
-    member.returning = true;
-    ++returning_;
+    BotSlot& slot = slots_[index];
+    end_rejoin(slot);
+    if (slot.bot->closing() || rejoining_ >= (has_level_ ? kMaxJoining : 1)) return;
+    const LightCounts counts = slot.bot->counts();
+    slot.bot = connect(index);
+    slot.bot->counts() = counts;
+    slot.started = now;
+    slot.rejoining = true;
+    ++rejoining_;
   }
 
-  void end_return(Member& member) {
-    if (std::exchange(member.returning, false)) --returning_;
+  void end_rejoin(BotSlot& slot) {
+    if (std::exchange(slot.rejoining, false)) --rejoining_;
   }
 
   template <class Done>
@@ -142,7 +141,7 @@ class LightBotRunner {
       for (std::size_t socket = 0; socket < sockets_.size(); ++socket) {
         const double now = steady_seconds();
         sockets_[socket].receive(now);
-        const std::size_t end = std::min(members_.size(), (socket + 1) * per_socket_);
+        const std::size_t end = std::min(slots_.size(), (socket + 1) * per_socket_);
         for (std::size_t index = socket * per_socket_; index < end; ++index) run(index, now);
         sockets_[socket].flush(now);
       }
@@ -152,37 +151,37 @@ class LightBotRunner {
   }
 
   void run(std::size_t index, double now) {
-    Member& member = members_[index];
-    const Connection& connection = member.bot->connection();
+    BotSlot& slot = slots_[index];
+    const Connection& connection = slot.bot->connection();
     const bool had_ended = connection.ended();
-    member.bot->run(now);
-    if (member.stopped) return;
+    slot.bot->run(now);
+    if (slot.stopped) return;
     if (connection.end_reason().code == ErrorCode::kLevelChange) {
       if (!had_ended) has_level_ = false;
       rejoin_in_turn(index, now);
       return;
     }
-    if (member.returning && member.bot->has_vehicle()) {
-      end_return(member);
+    if (slot.rejoining && slot.bot->has_vehicle()) {
+      end_rejoin(slot);
       has_level_ = true;
-      if (member.joined) ++statistics_.joins;
+      if (slot.joined) ++statistics_.joins;
     }
-    if (connection.ended() || (!member.joined && now - member.started > kJoinTimeout)) {
-      log::error("Bot {} {}: {}", index + 1, member.joined ? "was dropped" : "could not join",
+    if (connection.ended() || (!slot.joined && now - slot.started > kJoinTimeout)) {
+      log::error("Bot {} {}: {}", index + 1, slot.joined ? "was dropped" : "could not join",
                  connection.ended() ? connection.end_text() : kNoVehicleInTime);
-      ++(member.joined ? statistics_.dropped : statistics_.failed);
-      stop(member);
-    } else if (!member.joined && member.bot->has_vehicle()) {
-      member.joined = true;
+      ++(slot.joined ? statistics_.dropped : statistics_.failed);
+      stop(slot);
+    } else if (!slot.joined && slot.bot->has_vehicle()) {
+      slot.joined = true;
       ++statistics_.connected;
       ++statistics_.joins;
     }
   }
 
-  void stop(Member& member) {
-    end_return(member);
-    member.bot->leave();
-    member.stopped = true;
+  void stop(BotSlot& slot) {
+    end_rejoin(slot);
+    slot.bot->leave();
+    slot.stopped = true;
   }
 
   Traffic traffic() const {
@@ -200,13 +199,13 @@ class LightBotRunner {
   void start_measuring() {
     since_ = steady_seconds();
     before_ = traffic();
-    for (Member& member : members_) member.bot->counts() = {};
+    for (BotSlot& slot : slots_) slot.bot->counts() = {};
   }
 
   void finish_measuring() {
     const double seconds = steady_seconds() - since_;
-    for (Member& member : members_) {
-      if (member.joined) statistics_.add_light_bot(member.bot->counts(), seconds);
+    for (BotSlot& slot : slots_) {
+      if (slot.joined) statistics_.add_light_bot(slot.bot->counts(), seconds);
     }
     statistics_.add_light_traffic(before_, traffic());
   }
@@ -218,10 +217,10 @@ class LightBotRunner {
   std::size_t per_socket_;
   Random random_;
   std::deque<SharedSocket> sockets_;
-  std::deque<Member> members_;
+  std::deque<BotSlot> slots_;
   bool driving_ = false;
   bool has_level_ = true;  // in the cache, since it last changed
-  std::size_t returning_ = 0;
+  std::size_t rejoining_ = 0;
   double since_ = 0;
   Traffic before_;
 };

@@ -17,7 +17,7 @@ constexpr double kControlRate = 2;      // whole travels of a control a second
 
 }  // namespace
 
-void LightDriver::see(const VehicleState& own, double now) {
+void LightDriver::observe(const VehicleState& own, double now) {
   const Vec2 at = own.body.position.xy();
   const Vec2 nose = rotate(own.body.orientation, kForward).xy();
   if (!center_ || own.respawns != respawns_) {

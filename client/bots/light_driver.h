@@ -14,7 +14,7 @@ class LightDriver {
   explicit LightDriver(std::uint64_t seed) : random_(seed) {}
 
   // It circles to the left of where it first sees itself, and asks for a reset when it is stuck.
-  void see(const VehicleState& own, double now);
+  void observe(const VehicleState& own, double now);
   // Once a tick.
   Input drive(double tick_seconds);
 
@@ -22,7 +22,7 @@ class LightDriver {
   Random random_;
   std::optional<Vec2> center_;
   std::uint8_t respawns_ = 0;
-  double speed_ = 0;  // that it wants
+  double speed_ = 0;  // the target, in m/s
   double change_at_ = 0;
   double moved_at_ = 0;
   Input wanted_;

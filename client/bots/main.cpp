@@ -8,15 +8,16 @@
 
 #include "client/bots/bot.h"
 #include "client/bots/light_bot_runner.h"
-#include "client/bots/progress_file.h"
 #include "client/bots/server_connection.h"
 #include "common/net/udp_transport.h"
+#include "common/platform/clock.h"
 #include "common/platform/log.h"
 #include "common/platform/process.h"
 #include "common/platform/stop_signal.h"
 #include "common/platform/task_scheduler.h"
 #include "common/program/command_line.h"
 #include "common/program/output_check.h"
+#include "common/program/row_file.h"
 
 namespace switchback {
 namespace {
@@ -24,6 +25,38 @@ namespace {
 // In seconds.
 constexpr double kRoundInterval = 0.004;
 constexpr double kJoinSpacing = 0.005;
+constexpr double kProgressInterval = 1;
+
+// `--progress`: a line of JSON each second.
+class ProgressFile {
+ public:
+  // It is read as it grows, so an earlier file is kept, under a numbered name.
+  explicit ProgressFile(const std::string& path) : file_(path, EarlierFile::kKeep) {}
+
+  // Writes a line when one is due, and then clears the statistics' recent errors.
+  void update(double now, std::span<Bot> bots, BotStatistics& statistics) {
+    if (!due_) due_ = now + kProgressInterval;
+    if (now < *due_) return;
+    due_ = now + kProgressInterval;
+    BotCounts bots_now{.time = wall_seconds()};
+    for (Bot& bot : bots) {
+      bot.update_statistics(now);
+      bots_now.playing += bot.playing() ? 1 : 0;
+      bots_now.rejoining += bot.rejoining() ? 1 : 0;
+      bots_now.oldest_connection = std::max(bots_now.oldest_connection, bot.connection_age(now));
+    }
+    file_.write(statistics.to_progress_line(bots_now, before_));
+    file_.publish();
+    before_ = statistics.play;
+    statistics.recent_errors = {};
+  }
+  void finish() { file_.finish(); }
+
+ private:
+  RowFile file_;
+  std::optional<double> due_;
+  PlayTotals before_;
+};
 
 void run_until(std::vector<Bot>& bots, const TaskScheduler& workers,
                const std::function<bool(double)>& done) {
@@ -81,7 +114,8 @@ int run(const BotOptions& options) {
                  {"--trace", options.trace, "a trace of bots", kBotTraceHeader},
                  {"--progress", options.progress, "the progress of bots", kProgressSignature}});
   BotStatistics statistics;
-  if (options.trace) statistics.start_trace(*options.trace);
+  if (options.trace)
+    statistics.trace.emplace(*options.trace, EarlierFile::kReplace, kBotTraceHeader);
   std::optional<ProgressFile> progress(options.progress);
   drive(options, statistics, progress);
   log::info("{} connected, {} failed, {} dropped{}", statistics.connected, statistics.failed,

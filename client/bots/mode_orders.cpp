@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "client/bots/bot_driver.h"
 #include "common/ai/driving_line.h"
 
 namespace switchback {

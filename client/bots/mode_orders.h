@@ -3,12 +3,23 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "client/replica/replica.h"
 #include "common/ai/driver.h"
 #include "proto/values/round.h"
 
 namespace switchback {
+
+// Gives an AI driver what a replica shows, and returns its input.
+inline Input drive_replica(Driver& driver, const Replica& replica) {
+  if (replica.world() == nullptr) return {};
+  std::vector<ObservedVehicle> observed;
+  observed.reserve(replica.vehicles().size());
+  for (const ShownVehicle& shown : replica.vehicles())
+    observed.push_back({&shown.state, shown.lag});
+  return driver.drive(*replica.world(), replica.own_vehicle(), observed);
+}
 
 class ModeOrders {
  public:

@@ -1,10 +1,14 @@
 #include "client/bots/options.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <numeric>
 
 #include "client/replica/content_cache.h"
+#include "common/core/assert.h"
 #include "common/core/error.h"
 #include "common/net/encryption/identity.h"
 #include "common/program/command_line.h"
@@ -65,6 +69,13 @@ void add_connection_options(CommandLine& line, BotOptions& options) {
   line.custom("--server-key", read_key, "Refuse a server with any other key").value_name("HEX");
 }
 
+// Takes `count` things in turn, and skips one whenever its pairs with another cycle would repeat.
+std::size_t round_robin(std::size_t index, std::size_t count, std::size_t other_count) {
+  const std::size_t period = std::lcm(count, other_count);
+  SB_ASSERT(period > 0);
+  return (index + index / period) % count;
+}
+
 }  // namespace
 
 std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
@@ -120,6 +131,22 @@ std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv) {
         "--trace");
   }
   return options;
+}
+
+BotProfile profile_of(std::size_t index, std::span<const std::string> vehicles,
+                      const BotOptions& options) {
+  SB_ASSERT(!vehicles.empty());
+  const std::size_t behaviors = options.behaviors.size();
+  BotProfile profile{.name = fmt::format("Bot {}", index + 1),
+                     .vehicle = vehicles[index % vehicles.size()],
+                     .behavior = options.behaviors[round_robin(index, behaviors, vehicles.size())]};
+  if (!options.links.empty())
+    profile.link = options.links[round_robin(index, options.links.size(), behaviors)];
+  // A bot vanishes by cutting its link, so it needs one.
+  if (!profile.link && profile.behavior == RoamBehavior::kChurn && options.vanish_percent > 0) {
+    profile.link.emplace();
+  }
+  return profile;
 }
 
 }  // namespace switchback

@@ -1,8 +1,9 @@
-// The bots' command line.
+// The bots' command line, and what it gives each bot.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,5 +35,16 @@ struct BotOptions {
 
 // Nothing if it has answered --help or --version. Throws InputError.
 std::optional<BotOptions> parse_bot_options(int argc, const char* const* argv);
+
+struct BotProfile {
+  std::string name;
+  std::string vehicle;
+  RoamBehavior behavior = RoamBehavior::kCruise;
+  std::optional<LinkSpec> link;
+};
+
+// Of the bot at `index`, from 0. With enough bots, each behavior meets every vehicle and link.
+BotProfile profile_of(std::size_t index, std::span<const std::string> vehicles,
+                      const BotOptions& options);
 
 }  // namespace switchback

@@ -18,8 +18,8 @@ namespace switchback {
 namespace {
 
 template <class Condition>
-void advance_while(Replica& replica, double most_seconds, const Condition& condition) {
-  const double end = steady_seconds() + most_seconds;
+void advance_while(Replica& replica, double timeout, const Condition& condition) {
+  const double end = steady_seconds() + timeout;
   while (condition() && steady_seconds() < end && !stop_requested()) {
     if (!replica.advance(steady_seconds(), {})) {
       std::this_thread::sleep_for(std::chrono::milliseconds(4));
@@ -40,12 +40,6 @@ std::vector<std::string> seated_offers(const Replica& replica) {
 
 }  // namespace
 
-std::unique_ptr<Transport> connect_with_new_key(const BotOptions& options,
-                                                const std::optional<LinkSpec>& link,
-                                                std::uint64_t seed) {
-  return secure_with_new_key(connect_udp({options.server, link, seed}), options);
-}
-
 std::unique_ptr<Transport> secure_with_new_key(std::unique_ptr<Transport> inner,
                                                const BotOptions& options) {
   ClientCredentials credentials{.password = options.password};
@@ -57,7 +51,8 @@ std::unique_ptr<Transport> secure_with_new_key(std::unique_ptr<Transport> inner,
 
 std::vector<std::string> find_seated_offers(const BotOptions& options) {
   const auto link = options.links.empty() ? std::nullopt : std::optional(options.links.front());
-  const std::unique_ptr<Transport> transport = connect_with_new_key(options, link, options.seed);
+  const auto transport =
+      secure_with_new_key(connect_udp({options.server, link, options.seed}), options);
   Replica replica(*transport, {.name = "Bots", .spectate = true, .cache = options.replica.cache});
   advance_while(replica, kJoinTimeout, [&] { return replica.phase() < Phase::kPlaying; });
   std::vector<std::string> seated;

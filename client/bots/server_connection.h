@@ -1,7 +1,6 @@
 // Reaching the server: a bot's connection, and a look at the vehicles on offer.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,10 +13,7 @@ inline constexpr double kJoinTimeout = 300;     // s
 inline constexpr double kGoodbyeTimeout = 1.5;  // s
 inline constexpr const char* kNoVehicleInTime = "it had no vehicle after five minutes";
 
-// With a new key each time, so as a new player. The seed is that of the emulated link.
-std::unique_ptr<Transport> connect_with_new_key(const BotOptions& options,
-                                                const std::optional<LinkSpec>& link,
-                                                std::uint64_t seed);
+// With a new key each time, so as a new player.
 std::unique_ptr<Transport> secure_with_new_key(std::unique_ptr<Transport> inner,
                                                const BotOptions& options);
 

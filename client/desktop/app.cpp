@@ -9,10 +9,8 @@
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/menu/menu_screen.h"
 #include "client/desktop/render/render_thread.h"
-#include "client/desktop/screens/drive_screen.h"
-#include "client/desktop/screens/replay_screen.h"
+#include "client/desktop/screens/screen.h"
 #include "client/desktop/settings/settings_file.h"
-#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/ui_context.h"
 #include "client/replica/content_cache.h"
 #include "common/content/toml/toml_node.h"
@@ -26,7 +24,7 @@ namespace {
 
 // Keys and the network are read this often, however long a frame takes.
 constexpr std::chrono::milliseconds kPollPeriod{2};
-constexpr double kShortestFrame = 1.0 / 360;  // s, for a driver that ignores the display's rate
+constexpr double kMinFrameTime = 1.0 / 360;  // s, for a driver that ignores the display's rate
 
 class App {
  public:
@@ -37,6 +35,7 @@ class App {
         window_(options_.window),
         ui_context_(window_, options_.language),
         renderer_(std::in_place, window_, options_.quality) {
+    ui_context_.set_action_mapper(action_mapper_);
     const std::optional<std::string> cache = user_cache_folder();
     options_.replica.cache =
         std::make_shared<ContentCache>(cache ? std::optional(*cache + "/levels") : cache);
@@ -66,7 +65,7 @@ class App {
     return options_.volume > 0 ? audio::AudioDevice::open() : nullptr;
   }
 
-  // The menu changes them.
+  // The menu may change the options at any time.
   void apply_options() {
     ui_context_.set_language(options_.language);
     if (std::exchange(volume_, options_.volume) != options_.volume) {
@@ -106,7 +105,7 @@ class App {
   }
 
   bool wait_for_frame() {
-    if (window_.minimized() || now_ - last_frame_ < kShortestFrame) {
+    if (window_.minimized() || now_ - last_frame_ < kMinFrameTime) {
       std::this_thread::sleep_for(kPollPeriod / 2);
       return false;
     }
@@ -129,9 +128,9 @@ class App {
       while (!renderer_->wait_until_idle(kPollPeriod)) advance();
     };
     // A new card takes two frames to find its size.
-    for (int spare = 2; spare >= 0; --spare) {
+    for (int frames_left = 2; frames_left >= 0; --frames_left) {
       finish_frame();
-      draw(spare == 0 ? *options_.screenshot : "");
+      draw(frames_left == 0 ? *options_.screenshot : "");
     }
     finish_frame();
   }
@@ -152,7 +151,6 @@ class App {
   Window window_;
   ui::UiContext ui_context_;
   ActionMapper action_mapper_{user_config_folder()};
-  ui::KeyNames key_names_{action_mapper_};
   std::optional<RenderThread> renderer_;
   std::unique_ptr<Screen> screen_;
   bool fonts_lost_ = false;  // their texture went with the last renderer

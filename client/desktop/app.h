@@ -1,4 +1,4 @@
-// The desktop client's main loop.
+// The desktop client's main loop. input/action_mapper.h follows a key press to the replica.
 #pragma once
 
 #include "client/desktop/settings/options.h"

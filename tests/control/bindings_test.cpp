@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "client/desktop/input/bindings_file.h"
-#include "client/desktop/input/source_text.h"
 #include "common/core/error.h"
 
 namespace switchback::desktop {

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "client/desktop/hud/name_tags.h"
+#include "client/desktop/hud/hud.h"
 #include "client/desktop/render/bayer.h"
 #include "client/desktop/render/renderer.h"
 #include "client/desktop/render/shader_sources.h"

@@ -1,34 +1,35 @@
 #include "client/desktop/hud/chat_box.h"
 
-#include <utility>
-
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
 #include "client/desktop/characters/driver_characters.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
+#include "client/desktop/ui/utf8.h"
 
 namespace switchback::desktop::ui {
 namespace {
 
-constexpr std::size_t kKeptLines = 7;
+constexpr std::size_t kMaxLines = 7;
 constexpr double kShownSeconds = 12;
-constexpr double kOldestSpokenLine = 3;    // s
-constexpr std::size_t kLongestLine = 240;  // bytes, as the replica sends
+constexpr double kMaxSpokenLineAge = 3;    // s
+constexpr std::size_t kMaxLineSize = 240;  // bytes, as the replica sends
 
 }  // namespace
 
 void ChatBox::add(const ChatLine& line, double now) {
   const bool from_server = line.from.empty();
   entries_.push_back({from_server ? line.text : line.from + ": " + line.text, from_server, now});
-  if (entries_.size() > kKeptLines) entries_.pop_front();
+  if (entries_.size() > kMaxLines) entries_.pop_front();
 }
 
 void ChatBox::add_spoken_lines(const HudFrame& frame, DriverCharacters& drivers, double now) {
   std::vector<hud::SpokenLine> lines = frame.values.all<hud::SpokenLine>();
   std::ranges::stable_sort(lines, {}, &hud::SpokenLine::tick);
   for (const hud::SpokenLine& line : lines) {
-    const bool is_old = std::abs(frame.values.seconds_since(line.tick)) > kOldestSpokenLine;
+    const bool is_old = std::abs(frame.values.seconds_since(line.tick)) > kMaxSpokenLineAge;
     if (is_old || std::ranges::any_of(spoken_, [&](const hud::SpokenLine& seen) {
           return seen.tick == line.tick && seen.speaker == line.speaker && seen.text == line.text;
         }))
@@ -43,11 +44,11 @@ void ChatBox::add_spoken_lines(const HudFrame& frame, DriverCharacters& drivers,
 }
 
 void ChatBox::type(std::string_view text) {
-  if (typed_ && typed_->size() + text.size() <= kLongestLine) *typed_ += text;
+  if (typed_ && typed_->size() + text.size() <= kMaxLineSize) *typed_ += text;
 }
 
 void ChatBox::erase_last() {
-  if (typed_) pop_character(*typed_);
+  if (typed_) typed_->erase(character_before(*typed_, typed_->size()));
 }
 
 std::string ChatBox::submit() { return std::exchange(typed_, std::nullopt).value_or(""); }
@@ -62,12 +63,6 @@ void ChatBox::draw(double now, float clearance) const {
   }
   if (typed_) paragraph(tr("chat.say", *typed_));
   ImGui::End();
-}
-
-void pop_character(std::string& text) {
-  const auto continues = [](char byte) { return (static_cast<unsigned char>(byte) >> 6U) == 2; };
-  while (!text.empty() && continues(text.back())) text.pop_back();
-  if (!text.empty()) text.pop_back();
 }
 
 }  // namespace switchback::desktop::ui

@@ -4,8 +4,8 @@
 #include <deque>
 #include <optional>
 #include <string>
-
 #include <vector>
+
 #include "client/desktop/hud/hud.h"
 #include "client/replica/view.h"
 
@@ -18,7 +18,7 @@ class ChatBox {
   void add_spoken_lines(const HudFrame& frame, DriverCharacters& drivers, double now);
   std::string last_line() const { return entries_.empty() ? "" : entries_.back().text; }
   void open() { typed_.emplace(); }
-  // While it is, keys write and do not drive.
+  // While the field is open, keys write and do not drive.
   bool is_open() const { return typed_.has_value(); }
 
   // Editing takes the keys as they come, so that none is lost between slow frames.
@@ -41,8 +41,5 @@ class ChatBox {
   std::vector<hud::SpokenLine> spoken_;  // the values as last seen
   std::optional<std::string> typed_;
 };
-
-// Removes the last character of UTF-8 text, if it has one.
-void pop_character(std::string& text);
 
 }  // namespace switchback::desktop::ui

@@ -14,7 +14,7 @@ struct Dial {
   std::string figure;
   std::string unit;
   std::string below;
-  double arc = 0;  // these two are shares of the whole
+  double arc = 0;  // from 0 to 1, as is the redline
   double redline = 1;
 };
 

@@ -32,11 +32,23 @@ struct HudFrame {
   }
 };
 
-// They stand in the world, and nothing collides with them.
+// Zones and gates stand in the world, and nothing collides with them.
 void add_zones_and_gates(const HudFrame& frame, Scene& scene);
 
 namespace ui {
 
+struct NameTag {
+  Vec3 point;  // just over the roof
+  std::string names;
+  Color color;
+};
+
+// One for each shown vehicle with someone in it, but for `own`.
+std::vector<NameTag> name_tags(const HudFrame& frame, VehicleId own);
+// Far tags fade out, and of two that overlap the nearer shows.
+void draw_name_tags(const View& view, std::vector<NameTag> tags);
+// Centered on the followed vehicle or a free camera. Players and markers beyond it are on its rim.
+void draw_minimap(const HudFrame& frame, bool camera_is_free);
 // Markers, and gauges with their arcs.
 void draw_markers(const HudFrame& frame);
 // The card, the table, and the start lights or the banner.

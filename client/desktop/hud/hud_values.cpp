@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "client/desktop/text/server_text.h"
-#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop {

@@ -1,7 +1,7 @@
-#include "client/desktop/hud/minimap.h"
-
+// A round map of the surroundings, beside the dial. Up is where the camera looks.
 #include <algorithm>
 
+#include "client/desktop/hud/hud.h"
 #include "client/desktop/hud/instruments.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/terrain/map_color.h"
@@ -15,16 +15,16 @@ constexpr double kMapRange = 200;  // m from the middle to the rim
 constexpr double kRadius = kDialRadius - 4;
 constexpr int kHalfCells = 22;
 constexpr double kCell = kMapRange / (kHalfCells - 1);
-constexpr float kNarrowestScreen = 1000;  // in which it leaves the vehicle in view
+constexpr float kMinScreenWidth = 1000;  // in which it leaves the vehicle in view
 constexpr ImU32 kOutline = IM_COL32(14, 20, 32, 255);
 constexpr ImU32 kRoad = IM_COL32(240, 236, 222, 255);
 
-struct Projection {
+struct MapProjection {
   ImVec2 middle;
   Vec2 center;  // in the world
   Vec2 ahead;   // a unit vector
 
-  // What is beyond `limit` meters comes in to there.
+  // A point beyond `limit` meters is drawn at that distance.
   ImVec2 operator()(Vec2 at, double limit = kMapRange) const {
     const Vec2 away = at - center;
     const double scale = kRadius / kMapRange * limit / std::max(limit, length(away));
@@ -34,7 +34,7 @@ struct Projection {
 };
 
 // A mesh that is fixed to the world, so that it does not shimmer, and squeezed into the circle.
-void draw_ground(ImDrawList& list, const Level& level, const Projection& map) {
+void draw_ground(ImDrawList& list, const Level& level, const MapProjection& map) {
   constexpr unsigned kSide = 2 * kHalfCells + 1;
   const Vec2 first{std::round(map.center.x / kCell) - kHalfCells,
                    std::round(map.center.y / kCell) - kHalfCells};
@@ -57,7 +57,7 @@ void draw_ground(ImDrawList& list, const Level& level, const Projection& map) {
 
 // Adds the part of a segment that is on the map to the list's path. Returns whether that includes
 // its end.
-bool add_clipped_segment(ImDrawList& list, const Projection& map, Vec2 from, Vec2 to) {
+bool add_clipped_segment(ImDrawList& list, const MapProjection& map, Vec2 from, Vec2 to) {
   const Vec2 way = to - from;
   const double nearest = dot(map.center - from, way) / dot(way, way);
   const double half_chord = std::sqrt(
@@ -69,18 +69,18 @@ bool add_clipped_segment(ImDrawList& list, const Projection& map, Vec2 from, Vec
   return nearest + half_chord >= 1;
 }
 
-void draw_routes(ImDrawList& list, const Level& level, const Projection& map, ImU32 color,
+void draw_routes(ImDrawList& list, const Level& level, const MapProjection& map, ImU32 color,
                  float width) {
-  constexpr double kShortest = 6;        // m, which is under three units
-  constexpr int kMostVertices = 50'000;  // a draw list's indices have 16 bits
+  constexpr double kMinSegment = 6;     // m, which is under three units
+  constexpr int kMaxVertices = 50'000;  // a draw list's indices have 16 bits
   for (const Route& route : level.routes) {
     if (route.points.empty()) continue;
     Vec2 from = route.points.front();
     const std::size_t last = route.points.size() - (route.closed ? 0 : 1);
-    for (std::size_t i = 1; i <= last && list.VtxBuffer.Size + 4 * list._Path.Size < kMostVertices;
+    for (std::size_t i = 1; i <= last && list.VtxBuffer.Size + 4 * list._Path.Size < kMaxVertices;
          ++i) {
       const Vec2 to = route.points[i % route.points.size()];
-      if (i < last && length(to - from) < kShortest) continue;
+      if (i < last && length(to - from) < kMinSegment) continue;
       if (!add_clipped_segment(list, map, from, to)) list.PathStroke(color, 0, width);
       from = to;
     }
@@ -93,7 +93,7 @@ void draw_dot(ImDrawList& list, ImVec2 at, float radius, ImU32 color) {
   list.AddCircleFilled(at, radius, color, 10);
 }
 
-void draw_arrow(ImDrawList& list, const Projection& map, Vec2 at, double heading, ImU32 color) {
+void draw_arrow(ImDrawList& list, const MapProjection& map, Vec2 at, double heading, ImU32 color) {
   const Vec2 nose = Vec2{std::cos(heading), std::sin(heading)} * (kMapRange / kRadius);
   const Vec2 left{-nose.y, nose.x};
   const ImVec2 tip = map(at + nose * 9);
@@ -110,11 +110,11 @@ void draw_arrow(ImDrawList& list, const Projection& map, Vec2 at, double heading
 void draw_minimap(const HudFrame& frame, bool camera_is_free) {
   const auto& [world, values, players, visuals, view] = frame;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  if (screen.x < kNarrowestScreen) return;
+  if (screen.x < kMinScreenWidth) return;
   const PosedVehicle* own = camera_is_free ? nullptr : frame.followed();
   // From the left axis, which holds even when the camera looks straight down.
   const double facing = std::atan2(-view.eye.axes.left.x, view.eye.axes.left.y);
-  const Projection map{
+  const MapProjection map{
       {screen.x - kMargin - 3 * kDialRadius - 12, screen.y - kMargin - kDialRadius},
       (own != nullptr ? own->state.body.position : view.eye.origin).xy(),
       {std::cos(facing), std::sin(facing)}};

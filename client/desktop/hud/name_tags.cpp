@@ -1,8 +1,8 @@
-#include "client/desktop/hud/name_tags.h"
-
+// Name tags over vehicles, each with a dot of its vehicle's paint.
+#include <map>
 #include <utility>
 
-#include <map>
+#include "client/desktop/hud/hud.h"
 #include "client/desktop/ui/theme.h"
 
 namespace switchback::desktop::ui {

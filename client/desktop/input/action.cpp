@@ -1,15 +1,14 @@
 #include "client/desktop/input/action.h"
 
 #include <algorithm>
-#include "client/desktop/input/seat_controls.h"
 
 namespace switchback::desktop {
 
 std::optional<Action> action_named(std::string_view name) {
   const auto names = enum_names(Action{});
   const auto* found = std::ranges::find(names, name);
-  return found != names.end() ? std::optional(static_cast<Action>(found - names.begin()))
-                              : std::nullopt;
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Action>(found - names.begin());
 }
 
 Action remap_action(ControlScheme scheme, Action action) {

@@ -9,7 +9,18 @@
 
 namespace switchback::desktop {
 
-enum class ControlScheme : std::uint8_t;  // seat_controls.h
+// What the player's seat, or lack of one, makes of the driving keys.
+enum class ControlScheme : std::uint8_t {
+  kSpectator,
+  kFreeCamera,
+  kPassenger,
+  kGunner,
+  // Drivers.
+  kWheels,    // steers, and has a handbrake
+  kSteering,  // only steers
+  kStrafing,  // also moves sideways
+  kFlight,
+};
 
 enum class Action : std::uint8_t {
   // Driving, analog.

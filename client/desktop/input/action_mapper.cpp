@@ -7,7 +7,6 @@
 
 #include "client/desktop/input/bindings_file.h"
 #include "client/desktop/input/input_builder.h"
-#include "client/desktop/input/seat_controls.h"
 #include "common/core/error.h"
 #include "common/platform/file_system.h"
 #include "common/platform/input_file.h"
@@ -17,7 +16,7 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr std::size_t kLongestFile = 65536;  // bytes
+constexpr std::size_t kMaxBindingsFileSize = 65536;  // bytes
 // An axis presses and releases at different places, so that a shaking hand presses only once.
 constexpr double kPressAt = 0.6;
 constexpr double kReleaseAt = 0.4;
@@ -40,17 +39,17 @@ ActionMapper::ActionMapper(const std::optional<std::string>& folder) {
 std::vector<Action> ActionMapper::handle(const SDL_Event& event, ControlScheme scheme,
                                          InputBuilder& input_builder) {
   std::vector<Action> begun;
-  const bool was_capturing = slot_.has_value();
+  const bool was_capturing = capture_slot_.has_value();
   for (const DeviceReading& reading : devices_.read(event)) {
-    if (slot_) capture_reading(reading, Slot(*slot_));
+    if (capture_slot_) capture_reading(reading, Slot(*capture_slot_));
     if (!was_capturing) apply(reading, scheme, input_builder, begun);
   }
   std::erase_if(binding_states_, [&](const auto& entry) {
     const BindingKey& binding_key = entry.first;
-    const bool over = was_capturing || (binding_key.device >= 0 &&
-                                        !devices_.plugged_in().contains(binding_key.device));
-    if (over) input_builder.release(binding_key.key());
-    return over;
+    const bool released = was_capturing || (binding_key.device >= 0 &&
+                                            !devices_.plugged_in().contains(binding_key.device));
+    if (released) input_builder.release(binding_key.key());
+    return released;
   });
   if (devices_.plugged_in().empty()) in_use_ = DeviceKind::kKeyboard;
   return begun;
@@ -70,7 +69,7 @@ void ActionMapper::apply(const DeviceReading& reading, ControlScheme scheme,
     const Action action = remap_action(scheme, binding.action);
     BindingState& state = binding_states_[binding_key];
     state.amount = bindings_.amount(binding, reading.position);
-    // A key's event is always news, even if its release went to a text field.
+    // Every key down is a new press, since the last release may have gone to a text field.
     const bool was_pressed = state.pressed && reading.control.kind != DeviceKind::kKeyboard;
     state.pressed = state.amount > (was_pressed ? kReleaseAt : kPressAt);
     if (state.pressed) in_use_ = reading.control.kind;
@@ -88,18 +87,16 @@ void ActionMapper::apply(const DeviceReading& reading, ControlScheme scheme,
 }
 
 double ActionMapper::amount(Action action) const {
-  double most = 0;
-  for (const auto& [binding_key, state] : binding_states_) {
-    if (binding_key.binding < bindings_.list.size() &&
-        bindings_.list[binding_key.binding].action == action) {
-      most = std::max(most, state.amount);
-    }
+  double largest = 0;
+  for (const auto& [key, state] : binding_states_) {
+    if (key.binding < bindings_.list.size() && bindings_.list[key.binding].action == action)
+      largest = std::max(largest, state.amount);
   }
-  return most;
+  return largest;
 }
 
 void ActionMapper::capture(const Slot& slot) {
-  slot_ = slot;
+  capture_slot_ = slot;
   capture_start_axes_ = devices_.axes();
   displaced_.reset();
 }
@@ -116,7 +113,7 @@ void ActionMapper::capture_reading(const DeviceReading& reading, const Slot& slo
     return;
   }
   // Any other device's button cancels, so that someone with only a gamepad is never stuck.
-  slot_.reset();
+  capture_slot_.reset();
 }
 
 std::optional<InputSource> ActionMapper::captured_source(const DeviceReading& reading) {
@@ -163,7 +160,7 @@ void ActionMapper::save() {
 
 Bindings ActionMapper::load() const {
   const std::optional<std::string> text =
-      path_ ? read_file_if_exists(*path_, kLongestFile) : std::nullopt;
+      path_ ? read_file_if_exists(*path_, kMaxBindingsFileSize) : std::nullopt;
   return text && !text->empty() ? read_bindings(*text, *path_) : default_bindings();
 }
 

@@ -1,10 +1,11 @@
 // Maps SDL's events to actions, by the user's bindings. The path of a key press to the simulation:
 //
-//   DriveScreen::handle     passes the SDL event to ActionMapper::handle, in which
-//   Devices::read           gives the key, button or axis and its position,
-//   Bindings                give its Action, which remap_action adapts to the player's seat, and
-//   InputBuilder::press     records the action as held. Then, for each tick that is due,
-//   ClientSession::advance  gives InputBuilder::build's Input to Replica::advance.
+//   App::read_events        gives each SDL event to the screen.
+//   DriveScreen::handle     passes it to ActionMapper::handle, unless it is typing or for the help.
+//   Devices::read           finds the key, button or axis, and its position.
+//   ActionMapper::apply     finds its Action in the Bindings, and remaps that for the seat.
+//   InputBuilder::press     records the action as held.
+//   ClientSession::advance  gives InputBuilder::build's Input to Replica::advance, once each tick.
 #pragma once
 
 #include <map>
@@ -20,7 +21,7 @@ class InputBuilder;
 
 class ActionMapper {
  public:
-  // A place in the bindings, which the next press or push of that kind of device will fill.
+  // A cell of the bindings page, which the next press or push of that kind of device will fill.
   struct Slot {
     Action action{};
     DeviceKind kind{};
@@ -40,18 +41,18 @@ class ActionMapper {
 
   const Bindings& bindings() const { return bindings_; }
   const Devices& devices() const { return devices_; }
-  // The kind that last did something.
+  // The kind of device that was last pressed.
   DeviceKind in_use() const { return in_use_; }
   // From 0 to 1: how far the action's controls are pushed, for the user to try them.
   double amount(Action action) const;
 
-  // Esc cancels it, and Delete empties the slot. The result is saved.
+  // Starts to wait for a control to bind. Esc cancels, and Delete empties the slot. Saves.
   void capture(const Slot& slot);
-  void cancel_capture() { slot_.reset(); }
-  const std::optional<Slot>& capturing() const { return slot_; }
+  void cancel_capture() { capture_slot_.reset(); }
+  const std::optional<Slot>& capturing() const { return capture_slot_; }
   // The action that lost a control to the last capture.
   std::optional<Action> displaced() const { return displaced_; }
-  // Changes hold at once, and last once saved.
+  // Changes apply at once. Call `save` to keep them.
   AxisSettings& axes() { return bindings_.axes; }
   void restore_defaults();
   void save();
@@ -86,7 +87,7 @@ class ActionMapper {
   Devices devices_;
   DeviceKind in_use_ = DeviceKind::kKeyboard;
   std::map<BindingKey, BindingState> binding_states_;
-  std::optional<Slot> slot_;
+  std::optional<Slot> capture_slot_;
   std::vector<DeviceReading> capture_start_axes_;  // where axes were when the capture began
   std::optional<Action> displaced_;
 };

@@ -1,15 +1,17 @@
 #include "client/desktop/input/bindings_file.h"
 
+#include <SDL_gamecontroller.h>
+#include <SDL_keyboard.h>
+#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "client/desktop/input/source_text.h"
 #include "common/content/toml/key_scanner.h"
 #include "common/content/toml/toml_node.h"
 #include "common/core/error.h"
-#include "common/platform/log.h"
+#include "common/core/text.h"
 
 namespace switchback::desktop {
 namespace {
@@ -17,8 +19,10 @@ namespace {
 using Type = TomlNode::Type;
 
 constexpr int kFormat = 1;
-constexpr std::size_t kMostBindings = 512;
+constexpr std::size_t kMaxBindings = 512;
 constexpr auto kActionNames = enum_names(Action{});
+constexpr auto kHatSides = std::to_array<std::string_view>({"up", "right", "down", "left"});
+constexpr int kJoystickCodes = 256;  // SDL's events number each part in a byte
 
 struct Section {
   std::string_view name;
@@ -30,9 +34,49 @@ constexpr auto kSections = std::to_array<Section>(
      {"gamepad", DeviceKind::kGamepad, R"("a", "righttrigger" or "-leftx")"},
      {"wheel", DeviceKind::kJoystick, R"("button 4", "hat 0 up" or "axis 2 from 1 to -1")"}});
 
-class Reader {
+std::string key_text(int code) {
+  const char* name = SDL_GetScancodeName(static_cast<SDL_Scancode>(code));
+  // Some keys have no name, and some share one.
+  return SDL_GetScancodeFromName(name) == code ? name : fmt::format("key {}", code);
+}
+
+std::string pad_text(const InputSource& source) {
+  const Control& control = source.control;
+  if (control.type == ControlType::kButton) {
+    return SDL_GameControllerGetStringForButton(
+        static_cast<SDL_GameControllerButton>(control.code));
+  }
+  std::string axis =
+      SDL_GameControllerGetStringForAxis(static_cast<SDL_GameControllerAxis>(control.code));
+  if (is_trigger(control)) return axis;
+  return (source.full < 0 ? "-" : "+") + axis;
+}
+
+// Every source that a kind of device can have.
+std::vector<InputSource> all_sources(DeviceKind kind) {
+  std::vector<InputSource> all;
+  const auto add = [&](ControlType type, int first, int end, int rest = 0, int full = 1) {
+    for (int code = first; code < end; ++code) all.push_back({{kind, type, code}, rest, full});
+  };
+  if (kind == DeviceKind::kKeyboard) {
+    add(ControlType::kButton, 1, SDL_NUM_SCANCODES);
+  } else if (kind == DeviceKind::kGamepad) {
+    add(ControlType::kButton, 0, SDL_CONTROLLER_BUTTON_MAX);
+    add(ControlType::kAxis, 0, SDL_CONTROLLER_AXIS_MAX);
+    add(ControlType::kAxis, 0, SDL_CONTROLLER_AXIS_TRIGGERLEFT, 0, -1);
+  } else {
+    add(ControlType::kButton, 0, kJoystickCodes);
+    add(ControlType::kHat, 0, 4 * kJoystickCodes);
+    for (const int full : {-1, 1}) {
+      for (const int rest : {0, -full}) add(ControlType::kAxis, 0, kJoystickCodes, rest, full);
+    }
+  }
+  return all;
+}
+
+class BindingsReader {
  public:
-  explicit Reader(std::string file) : file_(std::move(file)) {}
+  explicit BindingsReader(std::string file) : file_(std::move(file)) {}
 
   Bindings read(const TomlNode& root) {
     const std::optional<TomlNode> format = root.find("format");
@@ -111,8 +155,8 @@ class Reader {
         fail(item, fmt::format("\"{}\" is bound to both {} and {}", item.text, entry.key,
                                kActionNames[static_cast<std::size_t>(*other)]));
       }
-      if (bindings_.list.size() == kMostBindings)
-        fail(item, fmt::format("has more than {} bindings", kMostBindings));
+      if (bindings_.list.size() == kMaxBindings)
+        fail(item, fmt::format("has more than {} bindings", kMaxBindings));
       bindings_.list.push_back({action, *source});
     }
   }
@@ -142,7 +186,7 @@ std::string actions_text(const Bindings& bindings, DeviceKind kind, const std::s
 
 Bindings read_bindings(std::string_view text, const std::string& file) {
   const std::vector<std::string> tables{"axes", "keys", "gamepad", "wheel", "joystick"};
-  return Reader(file).read(parse_toml(
+  return BindingsReader(file).read(parse_toml(
       text, file, [&](std::string_view /*line*/) { return has_format_of(text, file, tables); }));
 }
 
@@ -162,6 +206,29 @@ std::string bindings_text(const Bindings& bindings) {
                         actions_text(bindings, DeviceKind::kJoystick, name));
   }
   return text;
+}
+
+std::string source_text(const InputSource& source) {
+  const Control& control = source.control;
+  if (control.kind == DeviceKind::kKeyboard) return key_text(control.code);
+  if (control.kind == DeviceKind::kGamepad) return pad_text(source);
+  if (control.type == ControlType::kButton) return fmt::format("button {}", control.code);
+  if (control.type == ControlType::kHat) {
+    return fmt::format("hat {} {}", control.code / 4,
+                       kHatSides[static_cast<std::size_t>(control.code % 4)]);
+  }
+  return fmt::format("axis {} from {} to {}", control.code, source.rest, source.full);
+}
+
+std::optional<InputSource> parse_source(DeviceKind kind, const std::string& text) {
+  if (const int key = SDL_GetScancodeFromName(text.c_str());
+      kind == DeviceKind::kKeyboard && key != SDL_SCANCODE_UNKNOWN) {
+    return InputSource{{.code = key}};
+  }
+  for (const InputSource& source : all_sources(kind)) {
+    if (SDL_strcasecmp(source_text(source).c_str(), text.c_str()) == 0) return source;
+  }
+  return std::nullopt;
 }
 
 }  // namespace switchback::desktop

@@ -10,7 +10,7 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr std::size_t kLongestName = 128;  // bytes
+constexpr std::size_t kMaxDeviceNameSize = 128;  // bytes
 
 double position_of(Sint16 value) { return std::max(-1.0, value / double{SDL_JOYSTICK_AXIS_MAX}); }
 
@@ -99,7 +99,7 @@ void Devices::open(int index) {
   // SDL has a gamepad's layout for some wheels, which would give them a stick's dead zone.
   const bool wheel = SDL_JoystickGetDeviceType(index) == SDL_JOYSTICK_TYPE_WHEEL;
   const bool pad = !wheel && SDL_IsGameController(index) == SDL_TRUE;
-  const Device device{plain_text(name != nullptr && *name != '\0' ? name : "?", kLongestName),
+  const Device device{plain_text(name != nullptr && *name != '\0' ? name : "?", kMaxDeviceNameSize),
                       pad ? DeviceKind::kGamepad : DeviceKind::kJoystick, wheel};
   if (pad ? SDL_GameControllerOpen(index) == nullptr : SDL_JoystickOpen(index) == nullptr) {
     log::warning("cannot open {}: {}", device.name, SDL_GetError());

@@ -23,7 +23,7 @@ struct Device {
   bool wheel = false;
 };
 
-// While it lives, SDL's joysticks are open. A system with none to offer costs a warning.
+// While it lives, SDL's joysticks are open. If SDL cannot start them, it logs a warning.
 class Devices {
  public:
   Devices();
@@ -34,7 +34,7 @@ class Devices {
   // Also opens a device that has come, and closes one that has gone.
   std::vector<DeviceReading> read(const SDL_Event& event);
   const std::map<int, Device>& plugged_in() const { return devices_; }
-  // Where each joystick's axes are, as far as they have told.
+  // Where each joystick's axes are, as last reported.
   const std::vector<DeviceReading>& axes() const { return axes_; }
 
  private:

@@ -2,7 +2,6 @@
 
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
-#include "common/vehicle/parts/equipment_params.h"
 
 namespace switchback::desktop {
 namespace {
@@ -14,7 +13,7 @@ constexpr double kPedalRate = 8;
 constexpr double kArmRate = 3;
 constexpr double kClutchReleaseRate = 3;
 constexpr double kHalfRateSpeed = 8;   // m/s at which steering is half as quick
-constexpr double kFastestAimDeg = 90;  // a second
+constexpr double kMaxAimRateDeg = 90;  // a second
 
 double smooth_steering(double from, double to, double seconds, double speed) {
   if (from * (to - from) < 0)
@@ -41,8 +40,8 @@ AimLimits aim_limits(const TurretParams& turret) {
   return {radians(turret.yaw_limit_deg),
           radians(turret.pitch_range_deg.x),
           radians(turret.pitch_range_deg.y),
-          {radians(std::min(turret.yaw_rate_deg_per_s, kFastestAimDeg)),
-           radians(std::min(turret.pitch_rate_deg_per_s, kFastestAimDeg))}};
+          {radians(std::min(turret.yaw_rate_deg_per_s, kMaxAimRateDeg)),
+           radians(std::min(turret.pitch_rate_deg_per_s, kMaxAimRateDeg))}};
 }
 
 void InputBuilder::press(std::int64_t key, Action action) {
@@ -119,11 +118,11 @@ void InputBuilder::commit(const Input& used) {
 }
 
 double InputBuilder::amount(Action action) const {
-  double most = tapped_.test(static_cast<std::size_t>(action)) ? 1 : 0;
+  double largest = tapped_.test(static_cast<std::size_t>(action)) ? 1 : 0;
   for (const auto& [key, hold] : held_) {
-    if (hold.action == action) most = std::max(most, hold.amount);
+    if (hold.action == action) largest = std::max(largest, hold.amount);
   }
-  return most;
+  return largest;
 }
 
 Vec2 InputBuilder::limited(Vec2 aim) const {

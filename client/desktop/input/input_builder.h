@@ -8,10 +8,7 @@
 #include "client/desktop/input/action.h"
 #include "common/core/vec.h"
 #include "common/vehicle/input.h"
-
-namespace switchback {
-struct TurretParams;
-}
+#include "common/vehicle/parts/equipment_params.h"
 
 namespace switchback::desktop {
 
@@ -37,7 +34,7 @@ class InputBuilder {
   // Aims at `aim`, and from now on within `limits`. Angles are radians to the right and up.
   void set_aim(Vec2 aim, const AimLimits& limits);
   // From now on, the aiming keys also move an arm, and the trigger grips.
-  void set_arm_control(bool works) { controls_arms_ = works; }
+  void set_arm_control(bool enabled) { controls_arms_ = enabled; }
   // While a wheel steers, the steering aid is off as well.
   void set_aids_off(const Aids& aids) { aids_off_ = aids; }
   // By radians to the right and up, as a mouse does.

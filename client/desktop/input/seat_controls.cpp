@@ -37,7 +37,6 @@ std::vector<KeyHint> moving_hints(ControlScheme scheme) {
     case ControlScheme::kFlight:
       return {height, fly, sideways};
     case ControlScheme::kSteering:
-
       break;
   }
   return {drive, steer};
@@ -63,9 +62,9 @@ std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
   if (seat.index >= seats.size()) return name;
   constexpr auto kRoles =
       std::to_array<std::string_view>({"hud.seat.driver", "hud.seat.gunner", "hud.seat.passenger"});
-  const std::string scheme = catalog(kRoles[static_cast<std::size_t>(seats[seat.index].role)]);
-  if (seats.size() == 1) return catalog("hud.seat.only", name, scheme);
-  return catalog("hud.seat.numbered", name, scheme, seat.index + 1, seats.size());
+  const std::string role = catalog(kRoles[static_cast<std::size_t>(seats[seat.index].role)]);
+  if (seats.size() == 1) return catalog("hud.seat.only", name, role);
+  return catalog("hud.seat.numbered", name, role, seat.index + 1, seats.size());
 }
 
 std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls) {

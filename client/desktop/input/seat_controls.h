@@ -1,7 +1,6 @@
 // What the player's seat lets them do, which decides what the keys mean.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,18 +13,6 @@
 namespace switchback::desktop {
 
 class Catalog;
-
-enum class ControlScheme : std::uint8_t {
-  kSpectator,
-  kFreeCamera,
-  kPassenger,
-  kGunner,
-  // Drivers.
-  kWheels,    // steers, and has a handbrake
-  kSteering,  // only steers
-  kStrafing,  // also moves sideways
-  kFlight,
-};
 
 struct SeatControls {
   ControlScheme scheme = ControlScheme::kSpectator;

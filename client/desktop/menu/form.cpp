@@ -6,8 +6,9 @@
 #include <memory>
 #include <string_view>
 
+#include "client/desktop/ui/utf8.h"
 #include "common/core/assert.h"
-#include "common/platform/log.h"
+#include "common/core/text.h"
 
 namespace switchback::desktop {
 namespace {
@@ -17,20 +18,6 @@ constexpr int kStickPushed = 20'000;
 constexpr int kStickReleased = 10'000;
 constexpr std::string_view kGamepadLetters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ _-:.0123456789";
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) >> 6U) == 2; }
-
-std::size_t character_before(const std::string& text, std::size_t at) {
-  while (at > 0 && continues_character(text[--at])) {
-  }
-  return at;
-}
-
-std::size_t character_after(const std::string& text, std::size_t at) {
-  while (at < text.size() && continues_character(text[++at])) {
-  }
-  return at;
-}
 
 std::string first_line_of_clipboard() {
   const std::unique_ptr<char, void (*)(void*)> pasted(SDL_GetClipboardText(), SDL_free);

@@ -8,6 +8,7 @@
 #include "client/desktop/menu/logo.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
+#include "client/desktop/ui/utf8.h"
 
 namespace switchback::desktop {
 namespace {
@@ -55,7 +56,7 @@ void draw_pair(Font font, float y, ImU32 color, const std::string& label,
 std::string shown(const FormRow& row, std::string_view text) {
   if (!row.secret) return std::string(text);
   std::string dots;
-  for (const char byte : text) dots += (static_cast<unsigned char>(byte) >> 6U) == 2 ? "" : "•";
+  for (const char byte : text) dots += continues_character(byte) ? "" : "•";
   return dots;
 }
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "client/desktop/input/action_mapper.h"
-#include "client/desktop/screens/drive_screen.h"
+#include "client/desktop/screens/screen.h"
 #include "client/desktop/ui/translation.h"
 #include "common/platform/log.h"
 
@@ -15,16 +15,6 @@ using ui::Answer;
 using ui::tr;
 
 constexpr std::size_t kMaxServerName = 63;  // bytes
-
-// Such as a damaged file of keys, which would end a client that has no menu to return to.
-template <class Work, class Fail>
-void attempt(const Work& work, const Fail& fail) {
-  try {
-    work();
-  } catch (const std::runtime_error& error) {
-    fail(as_sentence(error.what()));
-  }
-}
 
 }  // namespace
 
@@ -46,18 +36,17 @@ void GameLauncher::handle(const SDL_Event& event) {
     answer(ui::answer_of(event));
     return;
   }
-  attempt([&] { drive_->handle(event); }, [&](const std::string& reason) { fail(reason); });
+  run_or_fail([&] { drive_->handle(event); });
 }
 
 void GameLauncher::advance(double now) {
   if (failure_) return;
-  const auto step = [&] {
+  run_or_fail([&] {
     if (!drive_ && !lookup_ && !local_server_) start();
     if (lookup_) poll_lookup();
     if (local_server_) poll_local_server();
     if (drive_) drive_->advance(now);
-  };
-  attempt(step, [&](const std::string& reason) { fail(reason); });
+  });
   played_ = played_ || (drive_ && drive_->playing());
 }
 
@@ -114,6 +103,15 @@ void GameLauncher::join(const std::string& name, const Address& address) {
   options.replica.vehicle = settings_.spectate ? "" : settings_.vehicle;
   options.replica.resume = {};
   drive_ = make_drive_screen(context_);
+}
+
+// An error, such as a damaged file of keys, would end a client that has no menu to return to.
+void GameLauncher::run_or_fail(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    fail(as_sentence(error.what()));
+  }
 }
 
 void GameLauncher::fail(const std::string& reason) {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-
 #include <vector>
+
 #include "client/desktop/menu/address_lookup.h"
 #include "client/desktop/menu/local_server.h"
 #include "client/desktop/screens/screen.h"
@@ -29,7 +29,7 @@ class GameLauncher {
 
   void handle(const SDL_Event& event);
   void advance(double now);
-  // The drive's, or else a notice.
+  // The drive screen's, or else a notice.
   void draw_ui();
 
   void report(ClientStatus& status) const;
@@ -45,6 +45,7 @@ class GameLauncher {
   void poll_lookup();
   void poll_local_server();
   void join(const std::string& name, const Address& address);
+  void run_or_fail(const std::function<void()>& work);
   void fail(const std::string& reason);
   void answer(std::optional<ui::Answer> given);
   ui::Notice notice() const;

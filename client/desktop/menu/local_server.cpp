@@ -13,10 +13,10 @@
 namespace switchback::desktop {
 namespace {
 
-// The server takes up to a second to say farewell to other players.
+// The server takes up to a second to disconnect other players.
 constexpr std::chrono::milliseconds kShutdownTimeout{2000};
 
-constexpr std::size_t kLongestReadyFile = 4096;  // bytes
+constexpr std::size_t kMaxReadyFileSize = 4096;  // bytes
 
 std::string random_token() {
   std::array<std::uint8_t, 32> bytes{};
@@ -73,7 +73,7 @@ void LocalServer::poll() {
   }
   if (endpoint_) return;
   const std::string path = secrets_->path() + "/ready";
-  const std::optional<std::string> ready = read_file_if_exists(path, kLongestReadyFile);
+  const std::optional<std::string> ready = read_file_if_exists(path, kMaxReadyFileSize);
   if (!ready) return;
   const TomlNode root = parse_toml(*ready, path);
   const auto text_of = [&](std::string_view key) {

@@ -7,11 +7,16 @@
 #include "client/desktop/text/titles.h"
 #include "client/desktop/ui/translation.h"
 #include "common/content/load.h"
+#include "common/content/text/text_file.h"
 
 namespace switchback::desktop {
 namespace {
 
 using ui::tr;
+
+// On the page for joining.
+constexpr std::size_t kPasswordRow = 1;
+constexpr std::size_t kFirstRecentRow = 3;
 
 template <class T>
 T cycled(T value, int direction, std::size_t count) {
@@ -27,6 +32,19 @@ std::function<void(int)> cycle(Enum& value) {
 std::string quality_title(Quality quality) {
   if (quality == Quality::kAuto) return tr("menu.settings.automatic");
   return quality == Quality::kLow ? tr("menu.settings.low") : tr("menu.settings.high");
+}
+
+FormRow text_row(std::string label, std::string& text, std::string placeholder) {
+  return {.label = std::move(label),
+          .value = std::move(placeholder),
+          .text = &text,
+          .max_size = kMaxTypedText};
+}
+
+FormRow password_row(std::string& text) {
+  FormRow row = text_row(tr("menu.password"), text, tr("menu.no_password"));
+  row.secret = true;
+  return row;
 }
 
 }  // namespace
@@ -116,8 +134,8 @@ FormPage MenuPages::host_page() {
        .step = [this](int direction) { step_mode(direction); }},
       {.label = tr("menu.host.ai"),
        .value = std::to_string(host.ai),
-       .step = [&host, most = static_cast<std::size_t>(mode.max_ai)](
-                   int direction) { host.ai = cycled(host.ai, direction, most + 1); }},
+       .step = [&host, max_ai = static_cast<std::size_t>(mode.max_ai)](
+                   int direction) { host.ai = cycled(host.ai, direction, max_ai + 1); }},
       {.label = tr("menu.host.who"),
        .value = host.open ? tr("menu.host.network") : tr("menu.host.this_computer"),
        .help = host.open ? tr("menu.host.network_help", host.port) : "",
@@ -162,13 +180,6 @@ FormPage MenuPages::settings_page() {
       home_page().rows.size() - 3);
 }
 
-FormRow MenuPages::text_row(std::string label, std::string& text, std::string placeholder) {
-  return {.label = std::move(label),
-          .value = std::move(placeholder),
-          .text = &text,
-          .max_size = kMaxTypedText};
-}
-
 FormRow MenuPages::option_row(const ListedOption& option) {
   std::string& value = mode_options_[option.name];
   const std::string label = option.title(settings_.language);
@@ -183,12 +194,6 @@ FormRow MenuPages::option_row(const ListedOption& option) {
           }};
 }
 
-FormRow MenuPages::password_row(std::string& text) {
-  FormRow row = text_row(tr("menu.password"), text, tr("menu.no_password"));
-  row.secret = true;
-  return row;
-}
-
 // With the way back to the row of the home page that leads to it.
 FormPage MenuPages::with_back_row(FormPage page, std::size_t home_row) {
   page.back = [=, this] { go_to(PageId::kHome, home_row); };
@@ -196,8 +201,8 @@ FormPage MenuPages::with_back_row(FormPage page, std::size_t home_row) {
   return page;
 }
 
-void MenuPages::go_to(PageId place, std::size_t row) {
-  page_id_ = place;
+void MenuPages::go_to(PageId page, std::size_t row) {
+  page_id_ = page;
   form_.focus_on(row);
 }
 
@@ -225,6 +230,66 @@ void MenuPages::step_vehicle(int direction) {
   settings_.spectate = at > other;
   other_vehicle_ = at == other;
   settings_.vehicle = at < other ? vehicles_[at] : "";
+}
+
+void MenuPages::on_joined(const std::string& address) {
+  settings_.remember(address);
+  form_.focus_on(kFirstRecentRow);
+}
+
+const ServerStatus* MenuPages::focused_server() const {
+  if (!focused_recent_ || *focused_recent_ >= settings_.recent.size()) return nullptr;
+  const QueryResult& result = poller_.status_of(settings_.recent[*focused_recent_].address);
+  return result.state == QueryResult::State::kAnswered ? &result.status : nullptr;
+}
+
+FormPage MenuPages::join_page() {
+  const auto join_typed = [this] {
+    const std::string address(trimmed(address_));
+    join(address.empty() ? default_address_ : address);
+  };
+  FormPage page{tr("menu.home.join"),
+                {text_row(tr("menu.join.address"), address_, default_address_),
+                 password_row(password_),
+                 {.label = tr("menu.join.join"), .primary = true}}};
+  page.rows[0].help = tr("menu.join.address_help", kDefaultPort);
+  page.rows[kPasswordRow].help = tr("menu.join.password_help");
+  for (FormRow& row : page.rows) row.accept = join_typed;
+  for (const RecentServer& server : settings_.recent)
+    page.rows.push_back(recent_row(server.address));
+  if (!settings_.recent.empty()) page.rows[kFirstRecentRow].heading = tr("menu.join.recent");
+  page = with_back_row(std::move(page), 0);
+  if (form_.focus(page) >= kFirstRecentRow) focused_recent_ = form_.focus(page) - kFirstRecentRow;
+  return page;
+}
+
+FormRow MenuPages::recent_row(const std::string& address) {
+  const QueryResult& result = poller_.status_of(address);
+  const ServerInfo& info = result.status.info;
+  const bool answered = result.state == QueryResult::State::kAnswered;
+  FormRow row{.label = address, .sublabel = tr("menu.join.asking")};
+  if (result.state == QueryResult::State::kTimedOut) row.sublabel = tr("menu.join.silent");
+  if (answered && !info.is_switchback()) row.sublabel = tr("menu.join.other_game");
+  if (answered && info.is_switchback()) {
+    row = {.label = info.name.empty() ? address : info.name,
+           .value = tr("menu.join.ping", 1000 * result.ping),
+           .sublabel = fmt::format("{}  ·  {}", level_title(ui::catalog(), info.level), address),
+           .subvalue = tr("menu.join.players", info.players, info.max_players),
+           .help = info.password ? tr("menu.join.locked") : ""};
+  }
+  row.accept = [this, address, locked = answered && info.password] {
+    // A password that was typed for one server must not be sent to another.
+    const std::string_view typed = trimmed(address_);
+    if (!typed.empty() && typed != address) password_.clear();
+    address_ = address;
+    (locked && password_.empty()) ? form_.focus_on(kPasswordRow) : join(address);
+  };
+  row.forget = [this, address] { std::erase(settings_.recent, RecentServer{address}); };
+  return row;
+}
+
+void MenuPages::join(const std::string& address) {
+  requests_.target = LaunchTarget{address, password_};
 }
 
 }  // namespace switchback::desktop

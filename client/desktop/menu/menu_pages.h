@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <map>
-#include <span>
 #include "client/desktop/menu/form.h"
 #include "client/desktop/menu/game_launcher.h"
 #include "client/desktop/menu/mode_list.h"
@@ -28,7 +28,7 @@ class MenuPages {
   MenuPages(Settings& settings, Form& form, const ClientOptions& options,
             std::vector<ListedMode> modes);
 
-  // Its rows point into this.
+  // The rows refer to this object, which must outlive them.
   FormPage current();
   void advance(double now);
   Requests take_requests();
@@ -40,13 +40,6 @@ class MenuPages {
 
  private:
   enum class PageId : std::uint8_t { kHome, kJoin, kHost, kSettings };
-
-  // On the page for joining.
-  static constexpr std::size_t kPasswordRow = 1;
-  static constexpr std::size_t kFirstRecentRow = 3;
-
-  static FormRow text_row(std::string label, std::string& text, std::string placeholder);
-  static FormRow password_row(std::string& text);
 
   FormPage home_page();
   FormPage join_page();

@@ -44,8 +44,8 @@ std::vector<ListedMode> list_modes(const std::string& server_program) {
     for (const nlohmann::json& entry : list.at("modes")) {
       ListedMode& mode = modes.emplace_back(
           ListedMode{titled_name_of(entry), entry.at("level"), entry.at("vehicle")});
-      if (const nlohmann::json& most = entry.at("max_ai"); !most.is_null())
-        mode.max_ai = std::clamp(most.get<int>(), 0, kMaxHostedAi);
+      if (const nlohmann::json& max_ai = entry.at("max_ai"); !max_ai.is_null())
+        mode.max_ai = std::clamp(max_ai.get<int>(), 0, kMaxHostedAi);
       for (const nlohmann::json& option : entry.at("options"))
         mode.options.push_back(
             {titled_name_of(option), option.at("default"), option.at("choices")});

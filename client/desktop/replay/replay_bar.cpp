@@ -7,7 +7,7 @@
 #include "client/desktop/replay/replay_text.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/ui/compact.h"
-#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop {
@@ -16,7 +16,7 @@ namespace {
 namespace compact = ui::compact;
 
 constexpr float kInstrumentsWidth = 4 * ui::kDialRadius + 20;  // the dial and the minimap
-constexpr float kLeastWidth = 660;
+constexpr float kMinWidth = 660;
 constexpr float kIconButton = 34;
 constexpr float kListWidth = 210;
 constexpr double kMarksWanted = 8;
@@ -75,7 +75,7 @@ bool choose_vehicle(ReplaySession& replay) {
   const ImVec2 from = ImGui::GetCursorScreenPos();
   const VehicleId followed = replay.followed_vehicle();
   ImGui::SetNextItemWidth(kListWidth);
-  if (ImGui::BeginCombo("##subject", "", ImGuiComboFlags_HeightLarge)) {
+  if (ImGui::BeginCombo("##vehicle", "", ImGuiComboFlags_HeightLarge)) {
     const std::vector<VehicleId> vehicle_list = replay.vehicle_list();
     ImGuiListClipper clipper;
     for (clipper.Begin(static_cast<int>(vehicle_list.size())); clipper.Step();) {
@@ -127,7 +127,7 @@ double mark_spacing(double seconds) {
 }  // namespace
 
 bool ReplayBar::leaves_room() {
-  return ImGui::GetIO().DisplaySize.x >= kLeastWidth + kInstrumentsWidth + 2 * ui::kMargin;
+  return ImGui::GetIO().DisplaySize.x >= kMinWidth + kInstrumentsWidth + 2 * ui::kMargin;
 }
 
 bool ReplayBar::draw(ReplaySession& replay) {

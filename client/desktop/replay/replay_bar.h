@@ -7,7 +7,7 @@ namespace switchback::desktop {
 
 class ReplayBar {
  public:
-  // For the instruments on its right. In a narrow window it does not.
+  // Whether the window is wide enough for the instruments to fit on its right.
   static bool leaves_room();
   // Along the bottom of the window. Returns whether a vehicle was picked from the list.
   bool draw(ReplaySession& replay);

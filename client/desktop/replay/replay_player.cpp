@@ -57,7 +57,7 @@ void ReplayPlayer::simulate_next() {
   for (const RecordedInput& applied : next.inputs) world_.set_input(applied.vehicle, applied.input);
   world_.step();
   events_.assign(world_.events().begin(), world_.events().end());
-  // The same bits, unless this build rounds in another way: then that cannot add up.
+  // This changes nothing, unless this build rounds in another way: then it stops the drift.
   if (next.state) world_.restore(*next.state);
 }
 

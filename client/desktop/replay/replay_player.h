@@ -1,7 +1,7 @@
 // A recording as the vehicles, events and drivers of one tick after another.
 //
 // A file has a state ten times a second. The ticks between are simulated again from their inputs,
-// which gives them exactly, with their collisions. Those of other physics are interpolated.
+// which gives them exactly, with their collisions. Another physics version is interpolated.
 #pragma once
 
 #include <string>
@@ -19,7 +19,6 @@ class ReplayPlayer {
   explicit ReplayPlayer(const std::string& path);
   ReplayPlayer(const ReplayPlayer&) = delete;
   ReplayPlayer& operator=(const ReplayPlayer&) = delete;
-  ~ReplayPlayer() = default;
 
   // To that tick, or the nearest that is playable. It has no events.
   void seek(Tick tick);

@@ -3,19 +3,17 @@
 #include <algorithm>
 #include <set>
 
-#include "common/vehicle/vehicle_params.h"
-
 namespace switchback::desktop {
 namespace {
 
 // In seconds. A machine that cannot keep up plays more slowly, and still answers its keys.
-constexpr double kLongestAdvance = 0.1;
+constexpr double kMaxAdvance = 0.1;
 
 }  // namespace
 
 void ReplaySession::advance(double elapsed) {
   if (paused_) return;
-  fraction_ += std::min(elapsed, kLongestAdvance) * speed() * player_.world().tick_rate();
+  fraction_ += std::min(elapsed, kMaxAdvance) * speed() * player_.world().tick_rate();
   while (fraction_ > 1) {
     const double left = fraction_ - 1;
     if (!play_tick()) {

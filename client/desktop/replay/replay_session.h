@@ -54,7 +54,7 @@ class ReplaySession {
 
   const Effects& effects() const { return effects_; }
   Effects& effects() { return effects_; }
-  // They last until the position next changes.
+  // The values last until the position next changes.
   HudValues hud_values();
   // After each frame. Effects are made near a camera that `flies`, and otherwise near the followed
   // vehicle.

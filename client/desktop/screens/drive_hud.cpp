@@ -1,10 +1,9 @@
 #include "client/desktop/screens/drive_hud.h"
 
+#include "client/desktop/hud/hud.h"
 #include "client/desktop/hud/instruments.h"
-#include "client/desktop/hud/minimap.h"
-#include "client/desktop/hud/name_tags.h"
 #include "client/desktop/text/titles.h"
-#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop {
@@ -13,8 +12,8 @@ namespace {
 using ui::key_name;
 using ui::tr;
 
-constexpr double kNotedSilence = 1;  // s without a snapshot
-constexpr double kSightRange = 150;  // m along the barrel, where the sight is drawn
+constexpr double kSilenceBeforeHint = 1;  // s without a snapshot
+constexpr double kSightRange = 150;       // m along the barrel, where the sight is drawn
 
 // What a driver should know of the vehicle's condition, or else empty.
 std::string condition_hint(const HudValues& values, const PosedVehicle& vehicle) {
@@ -36,7 +35,7 @@ std::string condition_hint(const HudValues& values, const PosedVehicle& vehicle)
 std::string hint_for(const ClientSession& session, const HudFrame& frame,
                      const std::string& announcement) {
   const Replica& replica = session.replica();
-  if (replica.silence() > kNotedSilence) return tr("hud.hint.silence", replica.silence());
+  if (replica.silence() > kSilenceBeforeHint) return tr("hud.hint.silence", replica.silence());
   if (const auto refusal = session.refusal()) return as_sentence(session.translated(*refusal));
   if (!announcement.empty()) return announcement;
   if (session.seat_controls().scheme == ControlScheme::kFreeCamera) {
@@ -51,6 +50,25 @@ std::string hint_for(const ClientSession& session, const HudFrame& frame,
       return text;
   }
   return replica.correction().draw_only ? tr("hud.hint.ghosts", key_name(Action::kResync)) : "";
+}
+
+ui::Notice::Button leave_button(const ClientOptions& options) {
+  return {ui::Answer::kLeave, options.menu ? tr("notice.back") : tr("notice.quit")};
+}
+
+ui::Notice end_notice(const ClientSession& session, const ClientOptions& options) {
+  const bool played = session.level() != nullptr;
+  ui::Notice notice{
+      .title = played ? tr("notice.lost", options.server) : tr("notice.refused", options.server),
+      .detail = as_sentence(session.translated(session.replica().coded_end_reason())),
+      .buttons = {{ui::Answer::kRetry, played ? tr("notice.reconnect") : tr("notice.retry")},
+                  leave_button(options)}};
+  if (const auto& change = session.changed_key()) {
+    notice.detail = tr("notice.key_changed");
+    notice.small_print = tr("notice.both_keys", to_hex(change->known), to_hex(change->offered));
+    notice.buttons.push_back({ui::Answer::kTrustKey, tr("notice.trust")});
+  }
+  return notice;
 }
 
 }  // namespace
@@ -74,6 +92,27 @@ void draw_drive_hud(const ClientSession& session, const SceneBuilder& scene_buil
   ui::draw_panels(frame);
   if (const std::string hint = hint_for(session, frame, announcement); !hint.empty())
     ui::draw_hint(hint);
+}
+
+std::optional<ui::Notice> notice_of(const ClientSession& session, const ClientOptions& options) {
+  const double progress = session.replica().content_progress();
+  switch (session.replica().phase()) {
+    case Phase::kConnecting:
+      return ui::Notice{.title = tr("notice.connecting"),
+                        .detail = tr("notice.waiting_for", options.server),
+                        .waiting = true,
+                        .buttons = {leave_button(options)}};
+    case Phase::kLoading:
+      return ui::Notice{.title = tr("notice.loading"),
+                        .detail = tr("notice.receiving", 100 * progress),
+                        .progress = progress,
+                        .buttons = {leave_button(options)}};
+    case Phase::kEnded:
+      return end_notice(session, options);
+    case Phase::kPlaying:
+      break;
+  }
+  return std::nullopt;
 }
 
 }  // namespace switchback::desktop

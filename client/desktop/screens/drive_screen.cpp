@@ -1,22 +1,19 @@
-#include "client/desktop/screens/drive_screen.h"
-
+// The screen of a player or a spectator on a server.
 #include <SDL.h>
 #include <imgui.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/hud/chat_box.h"
-#include "client/desktop/hud/device_messages.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/input/mouse.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/screens/drive_hud.h"
-#include "client/desktop/session/session_notice.h"
+#include "client/desktop/screens/screen.h"
 #include "client/desktop/tools/tool.h"
+#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/help_overlay.h"
-#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/translation.h"
 #include "common/platform/log.h"
 
@@ -47,23 +44,16 @@ class DriveScreen final : public Screen {
   }
 
   void handle(const SDL_Event& event) override {
-    if (!in_play()) {
-      for (const Action action :
-           action_mapper_.handle(event, session_->seat_controls().scheme, input_builder_)) {
-        if (action == Action::kFullscreen) window_.toggle_fullscreen();
-      }
-      answer(ui::answer_of(event));
-      return;
+    const bool is_in_play = in_play();
+    if (is_in_play && handle_typing(event)) return;
+    if (is_in_play && help_.handle(event)) return input_builder_.release_all();
+    if (is_in_play) handle_mouse(event);
+    // The driving actions go to `input_builder_`, from which `advance` takes each tick's input.
+    const ControlScheme scheme = session_->seat_controls().scheme;
+    for (const Action action : action_mapper_.handle(event, scheme, input_builder_)) {
+      if (is_in_play || action == Action::kFullscreen) on_action(action);
     }
-    if (handle_typing(event)) return;
-    if (help_.handle(event)) {
-      input_builder_.release_all();
-    } else {
-      handle_mouse(event);
-      for (const Action action :
-           action_mapper_.handle(event, session_->seat_controls().scheme, input_builder_))
-        on_action(action);
-    }
+    if (!is_in_play) answer(ui::answer_of(event));
   }
 
   void advance(double now) override {
@@ -86,7 +76,7 @@ class DriveScreen final : public Screen {
                                      session_->followed_vehicle(), now);
     if (in_play()) {
       chat_.add_spoken_lines(scene_builder_.hud_frame(*session_), session_->effects().crew(), now);
-      for (const auto& tool : tools_) tool->add_to(scene, *session_, scene_builder_.visuals());
+      for (const auto& tool : tools_) tool->add_to(scene, *session_);
     }
     return scene;
   }
@@ -98,8 +88,7 @@ class DriveScreen final : public Screen {
       answer(ui::draw_notice(*notice));
       return;
     }
-    if (std::optional<std::string> news = device_messages_.take(action_mapper_))
-      announce(std::move(*news));
+    announce_device_change();
     if (help_.is_open()) {
       help_.draw(session_->seat_controls().scheme);
       return;
@@ -241,6 +230,21 @@ class DriveScreen final : public Screen {
     announced_until_ = now_ + kAnnouncementTime;
   }
 
+  // Of one gamepad or wheel that has come or gone, if any has.
+  void announce_device_change() {
+    const std::map<int, Device>& devices = action_mapper_.devices().plugged_in();
+    for (const auto& [id, name] : announced_devices_) {
+      if (!devices.contains(id))
+        return announce(ui::tr("hud.hint.unplugged", announced_devices_.extract(id).mapped()));
+    }
+    for (const auto& [id, device] : devices) {
+      if (!announced_devices_.emplace(id, device.name).second) continue;
+      if (device.wheel && action_mapper_.bindings().sources(Action::kForward, device.kind).empty())
+        return announce(ui::tr("hud.hint.needs_pedals", device.name, ui::key_name(Action::kHelp)));
+      return announce(ui::tr("hud.hint.plugged_in", device.name));
+    }
+  }
+
   void next_camera() {
     constexpr auto kNames = std::to_array<std::string_view>(
         {"hud.camera.chase", "hud.camera.hood", "hud.camera.orbit"});
@@ -275,7 +279,7 @@ class DriveScreen final : public Screen {
   InputBuilder input_builder_;
   ui::ChatBox chat_;
   ui::HelpOverlay help_;
-  ui::DeviceMessages device_messages_;
+  std::map<int, std::string> announced_devices_;
   std::string announcement_;
   double announced_until_ = 0;
   bool closed_ = false;
@@ -286,8 +290,8 @@ class DriveScreen final : public Screen {
 
 std::unique_ptr<Screen> make_drive_screen(const ScreenContext& context) {
   std::vector<std::unique_ptr<Tool>> tools;
-  tools.push_back(
-      make_physics_view(context.options));  // first, so that its lines lie under the rest
+  // First, so that its lines lie under the rest.
+  tools.push_back(make_physics_view(context.options));
   tools.push_back(make_network_view(context.options));
   tools.push_back(make_tuning_panel(context.options));
   return make_drive_screen(context, connect_by_udp, std::move(tools));

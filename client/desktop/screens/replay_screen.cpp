@@ -1,38 +1,71 @@
-#include "client/desktop/screens/replay_screen.h"
-
+// The screen that plays a recording.
 #include <SDL.h>
 
 #include <set>
 #include <utility>
 
-#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/camera/camera_rig.h"
 #include "client/desktop/hud/chat_box.h"
+#include "client/desktop/hud/hud.h"
 #include "client/desktop/hud/instruments.h"
-#include "client/desktop/hud/minimap.h"
-#include "client/desktop/hud/name_tags.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/input/input_builder.h"
 #include "client/desktop/input/mouse.h"
-#include "client/desktop/input/seat_controls.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/replay/replay_bar.h"
-#include "client/desktop/replay/replay_keys.h"
 #include "client/desktop/replay/replay_text.h"
-#include "client/desktop/ui/translation.h"
+#include "client/desktop/screens/screen.h"
 #include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
 
+constexpr Tick kSkipSeconds = 5;
+
+// The key that each gamepad button stands for.
+constexpr auto kButtonKeys = std::to_array<std::pair<int, SDL_Scancode>>({
+    {SDL_CONTROLLER_BUTTON_A, SDL_SCANCODE_SPACE},
+    {SDL_CONTROLLER_BUTTON_DPAD_LEFT, SDL_SCANCODE_LEFT},
+    {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, SDL_SCANCODE_RIGHT},
+    {SDL_CONTROLLER_BUTTON_DPAD_UP, SDL_SCANCODE_UP},
+    {SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_SCANCODE_DOWN},
+    {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, SDL_SCANCODE_COMMA},
+    {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, SDL_SCANCODE_PERIOD},
+});
+
+// The keys of any video player. Returns whether this is one of them.
+bool press_playback_key(SDL_Scancode key, bool repeated, ReplaySession& replay) {
+  const Recording& recording = replay.player().recording();
+  const Tick skip = kSkipSeconds * recording.header().tick_rate;
+  switch (key) {
+    case SDL_SCANCODE_SPACE:
+      if (!repeated) replay.toggle_pause();
+      return true;
+    case SDL_SCANCODE_LEFT:
+    case SDL_SCANCODE_RIGHT:
+      replay.seek(replay.player().tick() + (key == SDL_SCANCODE_RIGHT ? skip : -skip));
+      return true;
+    case SDL_SCANCODE_HOME:
+    case SDL_SCANCODE_END:
+      replay.seek(key == SDL_SCANCODE_HOME ? recording.first_tick() : recording.last_tick());
+      return true;
+    case SDL_SCANCODE_UP:
+    case SDL_SCANCODE_DOWN:
+      if (!repeated) replay.change_speed(key == SDL_SCANCODE_UP ? 1 : -1);
+      return true;
+    case SDL_SCANCODE_COMMA:
+    case SDL_SCANCODE_PERIOD:
+      replay.step(key == SDL_SCANCODE_PERIOD);
+      return true;
+    default:
+      return false;
+  }
+}
+
 class ReplayScreen final : public Screen {
  public:
   explicit ReplayScreen(const ScreenContext& context)
-      : window_(context.window),
-        audio_output_(context.audio_output),
-        action_mapper_(context.action_mapper),
-        replay_(context.options.replay),
-        rig_(context.options.camera) {
+      : context_(context), replay_(context.options.replay), rig_(context.options.camera) {
     SDL_StopTextInput();
     const Recording& recording = replay_.player().recording();
     log::info("playing a recording of {} on level {}", clock_text(recording, recording.last_tick()),
@@ -40,24 +73,30 @@ class ReplayScreen final : public Screen {
   }
 
   void handle(const SDL_Event& event) override {
-    if (press_replay_key(event, replay_)) return;
+    if (event.type == SDL_KEYDOWN &&
+        press_playback_key(event.key.keysym.scancode, event.key.repeat != 0, replay_))
+      return;
+    for (const auto& [button, key] : kButtonKeys) {
+      const bool pressed = event.type == SDL_CONTROLLERBUTTONDOWN && event.cbutton.button == button;
+      if (pressed && press_playback_key(key, false, replay_)) return;
+    }
     move_camera_by_mouse(event, rig_);
     const ControlScheme scheme =
         rig_.flies() ? ControlScheme::kFreeCamera : ControlScheme::kSpectator;
-    for (const Action action : action_mapper_.handle(event, scheme, input_builder_))
+    for (const Action action : context_.action_mapper.handle(event, scheme, input_builder_))
       on_action(action);
   }
 
   void advance(double now) override {
     replay_.advance(now - std::exchange(advanced_at_, now).value_or(now));
-    audio_output_.play(replay_.listen());
+    context_.audio_output.play(replay_.listen());
     log_new_warnings();
   }
 
   Scene build_scene(double now, double aspect) override {
     const ShownTick shown = replay_.shown();
     const double seconds = replay_.seconds();
-    double played = seconds - std::exchange(composed_seconds_, seconds);
+    double played = seconds - std::exchange(last_frame_seconds_, seconds);
     if (std::exchange(jump_count_, replay_.jump_count()) != replay_.jump_count()) {
       visuals_.reset();
       chat_ = {};
@@ -67,7 +106,7 @@ class ReplayScreen final : public Screen {
     visuals_.apply_paints(replay_.hud_values().game);
     visuals_.show_riders(shown.players);
     visuals_.hide_riders(replay_.effects().crew());
-    view_ = aim_camera(now - std::exchange(composed_at_, now).value_or(now), played);
+    view_ = aim_camera(now - std::exchange(last_frame_at_, now).value_or(now), played);
     view_.aspect = aspect;
 
     replay_.on_camera(view_.eye, rig_.flies());
@@ -121,8 +160,8 @@ class ReplayScreen final : public Screen {
     }
     if (action == Action::kNextCamera) rig_.next(true);
     if (action == Action::kHelp) ui_shown_ = !ui_shown_;
-    if (action == Action::kMute) audio_output_.toggle_mute();
-    if (action == Action::kFullscreen) window_.toggle_fullscreen();
+    if (action == Action::kMute) context_.audio_output.toggle_mute();
+    if (action == Action::kFullscreen) context_.window.toggle_fullscreen();
     if (action == Action::kQuit) closed_ = true;
   }
 
@@ -142,18 +181,14 @@ class ReplayScreen final : public Screen {
   }
 
   void log_new_warnings() {
-    const ReplayPlayer& replay_player = replay_.player();
-
-    const bool met_damage = !replay_player.playback().damaged_segments().empty();
-    if (std::exchange(logged_damage_, met_damage) == met_damage) return;
-    for (const std::string& warning : recording_warnings(english_, replay_player)) {
+    const bool found_damage = !replay_.player().playback().damaged_segments().empty();
+    if (std::exchange(logged_damage_, found_damage) == found_damage) return;
+    for (const std::string& warning : recording_warnings(english_, replay_.player())) {
       if (logged_warnings_.insert(warning).second) log::warning("{}", warning);
     }
   }
 
-  Window& window_;
-  audio::AudioOutput& audio_output_;
-  ActionMapper& action_mapper_;
+  ScreenContext context_;
   ReplaySession replay_;
   InputBuilder input_builder_;
   CameraRig rig_;
@@ -164,8 +199,8 @@ class ReplayScreen final : public Screen {
   bool ui_shown_ = true;
   bool closed_ = false;
   std::optional<double> advanced_at_;
-  std::optional<double> composed_at_;
-  double composed_seconds_ = replay_.seconds();  // in the recording's time
+  std::optional<double> last_frame_at_;
+  double last_frame_seconds_ = replay_.seconds();  // in the recording's time
   std::uint64_t jump_count_ = 0;
   Catalog english_;  // for the log and the status file
 

@@ -23,7 +23,6 @@ class SceneBuilder {
   const CameraRig& rig() const { return rig_; }
   // The server needs to know where such a camera is.
   bool camera_is_free(const ClientSession& session) const;
-  const VehicleVisuals& visuals() const { return visuals_; }
   const View& view() const { return view_; }
 
  private:

@@ -1,23 +1,23 @@
 // What fills the window at one time: the menu, a drive or a replay.
 #pragma once
 
-#include <optional>
-
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "client/desktop/audio/audio_output.h"
 #include "client/desktop/scene/scene.h"
-#include "client/desktop/settings/options.h"
+#include "client/desktop/session/client_session.h"
 
 union SDL_Event;
 
 namespace switchback::desktop {
 
 class ActionMapper;
+class Tool;
 class Window;
-namespace audio {
-class AudioOutput;
-}
 
 // What every screen shares. It outlives them.
 struct ScreenContext {
@@ -40,7 +40,7 @@ class Screen {
   virtual void handle(const SDL_Event& event) = 0;
   // Called about every 2 ms, however long a frame takes.
   virtual void advance(double now) = 0;
-  // A frame is these two in turn. `aspect` is the window's width over its height.
+  // Each frame calls these two in turn. `aspect` is the window's width over its height.
   virtual Scene build_scene(double now, double aspect) = 0;
   virtual void draw_ui() = 0;
 
@@ -53,5 +53,13 @@ class Screen {
   // The server refused or was lost.
   virtual bool failed() const { return false; }
 };
+
+// Connects as the context's options say, and tells the server when it is destroyed.
+std::unique_ptr<Screen> make_drive_screen(const ScreenContext& context);
+// The same over any transport, and with any tools.
+std::unique_ptr<Screen> make_drive_screen(const ScreenContext& context, Connector connector,
+                                          std::vector<std::unique_ptr<Tool>> tools);
+// Plays the file that the context's options name. Throws InputError if that cannot be played.
+std::unique_ptr<Screen> make_replay_screen(const ScreenContext& context);
 
 }  // namespace switchback::desktop

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <thread>
 
-#include "client/desktop/text/catalog.h"
 #include "client/desktop/text/server_text.h"
 #include "client/desktop/ui/translation.h"
 #include "common/core/assert.h"
@@ -35,8 +34,9 @@ ClientSession::ClientSession(const ClientOptions& options, const Connector& conn
 void ClientSession::advance(double now, InputBuilder& input_builder,
                             const std::function<void()>& after_tick) {
   now_ = now;
-  for (Input input = next_input(input_builder); replica_.advance(now, input);
-       input = next_input(input_builder)) {
+  while (true) {
+    const Input input = next_input(input_builder);
+    if (!replica_.advance(now, input)) break;  // no more ticks are due
     input_builder.commit(input);
     effects_.advance(replica_, followed_vehicle());
     soundscape_.on_tick(replica_, now);
@@ -98,12 +98,12 @@ void ClientSession::leave_or_enter() {
 
 const ShownVehicle* ClientSession::vehicle_in_reach(const Vec3& eye) const {
   const ShownVehicle* nearest = nullptr;
-  double least = kEnterRange;
+  double nearest_gap = kEnterRange;
   for (const ShownVehicle& vehicle : replica_.vehicles()) {
     const double gap = distance(eye, vehicle.state.body.position) -
                        replica_.world()->spec(vehicle.state.model).radius;
-    if (gap > least || free_seats(vehicle) == 0) continue;
-    least = gap;
+    if (gap > nearest_gap || free_seats(vehicle) == 0) continue;
+    nearest_gap = gap;
     nearest = &vehicle;
   }
   return nearest;
@@ -130,7 +130,7 @@ HudValues ClientSession::hud_values() const {
 
 void ClientSession::watch_next() {
   if (replica_.phase() != Phase::kPlaying || !spectating_) return;
-  // Unsigned ids wrap, so the least distance upward also finds the first after the last.
+  // Unsigned ids wrap, so the nearest_gap distance upward also finds the first after the last.
   const auto steps_to = [&](VehicleId id) { return number_of(id) - number_of(watched_) - 1; };
   VehicleId next = kNoVehicle;
   for (const PlayerView& player : replica_.players()) {
@@ -151,8 +151,8 @@ std::unique_ptr<Transport> ClientSession::connect(const ClientOptions& options,
 }
 
 Input ClientSession::next_input(const InputBuilder& input_builder) const {
-  const ShownVehicle* own = replica_.find(replica_.own_vehicle());
   if (replica_.world() == nullptr) return input_builder.build(0, 0);
+  const ShownVehicle* own = replica_.find(replica_.own_vehicle());
   return input_builder.build(replica_.world()->tick_seconds(),
                              own == nullptr ? 0 : length(own->state.body.velocity));
 }
@@ -183,7 +183,6 @@ void ClientSession::update_seat(InputBuilder& input_builder) {
   seated_in_ = vehicle;
   if (own == nullptr) {
     input_builder.set_aim({}, {});
-
     return;
   }
   const VehicleParams& params = replica_.world()->params(own->state.model);

@@ -26,7 +26,7 @@ class ClientSession {
  public:
   explicit ClientSession(const ClientOptions& options, const Connector& connector = connect_by_udp);
 
-  // Runs every tick that is due, and `after_tick` after each.
+  // Runs every tick that is due, with an input from `input_builder`, and `after_tick` after each.
   void advance(double now, InputBuilder& input_builder, const std::function<void()>& after_tick);
   // Tells the server, which takes a moment at most.
   void leave();

@@ -9,8 +9,8 @@
 
 namespace switchback::desktop {
 
-// A folder that cannot be written costs a warning, and what it would have kept. A damaged file in
-// it throws InputError.
+// If the folder cannot be written, it logs a warning and keeps no keys. A damaged file in the
+// folder throws InputError.
 class KeyStore {
  public:
   struct ChangedKey {

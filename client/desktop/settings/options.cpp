@@ -14,8 +14,8 @@ namespace {
 Size parse_size(std::string_view text) {
   const std::size_t times = text.find('x');
   if (times == std::string_view::npos) throw InputError("must be WIDTHxHEIGHT, such as 1280x720");
-  const auto side = [](std::string_view digits, std::int64_t least) {
-    return static_cast<int>(parse_number(digits, least, std::int64_t{8192}));
+  const auto side = [](std::string_view digits, std::int64_t min) {
+    return static_cast<int>(parse_number(digits, min, std::int64_t{8192}));
   };
   return {side(text.substr(0, times), 320), side(text.substr(times + 1), 180)};
 }
@@ -112,7 +112,7 @@ void add_security_options(CommandLine& line, ClientOptions& options,
       .excludes(accepted);
 }
 
-void add_view_options(CommandLine& line, ClientOptions& options) {
+void add_window_options(CommandLine& line, ClientOptions& options) {
   line.choice(
       "--camera", options.camera,
       {{"chase", CameraKind::kChase}, {"hood", CameraKind::kHood}, {"orbit", CameraKind::kOrbit}},
@@ -121,9 +121,6 @@ void add_view_options(CommandLine& line, ClientOptions& options) {
           "--show", [&](const std::string& names) { options.panels = parse_panels(names); },
           "Start with these panels open: help, network, physics, tuning")
       .value_name("PANEL,...");
-}
-
-void add_window_options(CommandLine& line, ClientOptions& options) {
   line.custom(
           "--window", [&](const std::string& size) { options.window = parse_size(size); },
           "The window's size at the start")
@@ -152,7 +149,6 @@ std::optional<ClientOptions> parse_client_options(int argc, const char* const* a
   const auto note_overrides = add_saved_options(line, options);
   add_session_options(line, options);
   add_security_options(line, options, connect);
-  add_view_options(line, options);
   add_window_options(line, options);
   if (!line.parse(argc, argv)) return std::nullopt;
   note_overrides();

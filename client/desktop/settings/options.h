@@ -4,8 +4,8 @@
 #include <optional>
 #include <set>
 #include <string>
-
 #include <string_view>
+
 #include "client/desktop/camera/camera_rig.h"
 #include "client/desktop/platform/size.h"
 #include "client/desktop/render/quality.h"

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,8 +31,7 @@ struct HostSettings {
   int port = kDefaultPort;  // while open
 
   bool operator==(const HostSettings&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("level", level, any().at_most(4096)),
        field("mode", mode, any().at_most(kMaxTypedText)), field("ai", ai, within(0, kMaxHostedAi)),
        field("open", open), field("port", port, within(1, 65535)));
@@ -44,8 +42,7 @@ struct RecentServer {
   std::string address;  // as the user typed it
 
   bool operator==(const RecentServer&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("address", address, any().at_most(kMaxTypedText).required()));
   }
 };
@@ -65,8 +62,7 @@ struct Settings {
   void remember(const std::string& address);
 
   bool operator==(const Settings&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("name", name, any().at_most(kMaxNameSize)),
        field("vehicle", vehicle, any().at_most(kMaxTypedText)), field("spectate", spectate),
        field("language", language), field("quality", quality),

@@ -13,17 +13,17 @@ namespace switchback::desktop {
 namespace {
 
 template <class T>
-void settle(bool flag_wins, T& option, T& setting) {
+void copy_winner(bool flag_wins, T& option, T& setting) {
   flag_wins ? setting = option : option = setting;
 }
 
-void reconcile(ClientOptions& options, Settings& settings) {
+void apply_overrides(ClientOptions& options, Settings& settings) {
   const Overrides& flags = options.overrides;
-  settle(flags.name, options.replica.name, settings.name);
+  copy_winner(flags.name, options.replica.name, settings.name);
   if (flags.name) settings.name = plain_text(settings.name, kMaxNameSize);
-  settle(flags.language, options.language, settings.language);
-  settle(flags.quality, options.quality, settings.quality);
-  settle(flags.volume, options.volume, settings.volume);
+  copy_winner(flags.language, options.language, settings.language);
+  copy_winner(flags.quality, options.quality, settings.quality);
+  copy_winner(flags.volume, options.volume, settings.volume);
   options.aids_off = settings.aids_off;
   // Only the menu uses the saved vehicle: a server that --connect names may not offer it.
   if (flags.vehicle) {
@@ -52,7 +52,7 @@ SettingsFile::SettingsFile(const std::optional<std::string>& folder, ClientOptio
   } catch (const std::runtime_error& error) {
     report(error);
   }
-  reconcile(options, settings_);
+  apply_overrides(options, settings_);
   saved_ = settings_;
 }
 

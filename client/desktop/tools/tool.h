@@ -8,7 +8,6 @@
 
 namespace switchback::desktop {
 
-class VehicleVisuals;
 class ClientSession;
 struct Scene;
 struct View;
@@ -23,13 +22,12 @@ class Tool {
   virtual void on_action(Action /*action*/, ClientSession& /*session*/) {}
   // After every tick.
   virtual void on_tick(ClientSession& /*session*/) {}
-  // A frame is these two in turn, while playing.
-  virtual void add_to(Scene& /*scene*/, const ClientSession& /*session*/,
-                      const VehicleVisuals& /*visuals*/) {}
+  // Each frame calls these two in turn, while playing.
+  virtual void add_to(Scene& /*scene*/, const ClientSession& /*session*/) {}
   virtual void draw(ClientSession& /*session*/, const View& /*view*/) {}
 };
 
-// They are made before the first connection, and outlive each.
+// Tools are made before the first connection, and outlive each.
 std::unique_ptr<Tool> make_network_view(ClientOptions& options);
 std::unique_ptr<Tool> make_physics_view(const ClientOptions& options);
 std::unique_ptr<Tool> make_tuning_panel(const ClientOptions& options);

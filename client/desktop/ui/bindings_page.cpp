@@ -1,14 +1,9 @@
 #include "client/desktop/ui/bindings_page.h"
 
-#include <SDL_events.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "client/desktop/input/action_mapper.h"
-#include "client/desktop/ui/action_labels.h"
-#include "client/desktop/ui/dialog.h"
-#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::ui {
@@ -98,17 +93,12 @@ void BindingsPage::handle(const SDL_Event& event) {
   const bool capturing = action_mapper_.capturing().has_value();
   action_mapper_.handle(event);
   if (capturing) return;
-  const auto pressed = [&](SDL_Keycode key, SDL_GameControllerButton button, bool repeats = true) {
-    return (event.type == SDL_KEYDOWN && event.key.keysym.sym == key &&
-            (repeats || event.key.repeat == 0)) ||
-           (event.type == SDL_CONTROLLERBUTTONDOWN && event.cbutton.button == button);
-  };
-  if (pressed(SDLK_UP, SDL_CONTROLLER_BUTTON_DPAD_UP)) move(-1, 0);
-  if (pressed(SDLK_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN)) move(1, 0);
-  if (pressed(SDLK_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT)) move(0, -1);
-  if (pressed(SDLK_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT)) move(0, 1);
-  if (pressed(SDLK_RETURN, SDL_CONTROLLER_BUTTON_A, false)) choose(row_, column_);
-  if (pressed(SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B, false)) closed_ = true;
+  if (presses(event, SDLK_UP, SDL_CONTROLLER_BUTTON_DPAD_UP, true)) move(-1, 0);
+  if (presses(event, SDLK_DOWN, SDL_CONTROLLER_BUTTON_DPAD_DOWN, true)) move(1, 0);
+  if (presses(event, SDLK_LEFT, SDL_CONTROLLER_BUTTON_DPAD_LEFT, true)) move(0, -1);
+  if (presses(event, SDLK_RIGHT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, true)) move(0, 1);
+  if (presses(event, SDLK_RETURN, SDL_CONTROLLER_BUTTON_A)) choose(row_, column_);
+  if (presses(event, SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B)) closed_ = true;
 }
 
 void BindingsPage::move(int down, int right) {

@@ -3,12 +3,8 @@
 
 #include <cstddef>
 
-struct ImVec2;
-union SDL_Event;
-
-namespace switchback::desktop {
-class ActionMapper;
-}
+#include "client/desktop/input/action_mapper.h"
+#include "client/desktop/ui/dialog.h"
 
 namespace switchback::desktop::ui {
 
@@ -17,7 +13,7 @@ class BindingsPage {
  public:
   explicit BindingsPage(ActionMapper& action_mapper) : action_mapper_(action_mapper) {}
 
-  // Passes the event on to the controls.
+  // Also passes the event to the action mapper.
   void handle(const SDL_Event& event);
   void draw();
   bool closed() const { return closed_; }

@@ -18,10 +18,7 @@ ImVec2 begin_dialog(const char* id, ImVec2 size, std::string_view title) {
 }
 
 void dialog_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text) {
-  const ImVec2 size = text_size(which, text);
-  ImGui::GetWindowDrawList()->AddText(
-      font(which), font(which)->FontSize * ImGui::GetIO().FontGlobalScale,
-      {at.x - anchor * size.x, at.y - size.y / 2}, color, text.data(), text.data() + text.size());
+  draw_text(which, at, anchor, color, text, ImGui::GetWindowDrawList());
 }
 
 bool dialog_button(int id, ImVec2 at, ImVec2 size, std::string_view text, bool focused,
@@ -34,6 +31,12 @@ bool dialog_button(int id, ImVec2 at, ImVec2 size, std::string_view text, bool f
   if (focused) ImGui::GetWindowDrawList()->AddRect(at, end, kAccent, 5, 0, 2);
   dialog_text(which, {at.x + size.x / 2, at.y + size.y / 2}, 0.5F, kTextColor, text);
   return clicked;
+}
+
+bool presses(const SDL_Event& event, SDL_Keycode key, int button, bool repeats) {
+  if (event.type == SDL_CONTROLLERBUTTONDOWN) return event.cbutton.button == button;
+  return event.type == SDL_KEYDOWN && event.key.keysym.sym == key &&
+         (repeats || event.key.repeat == 0);
 }
 
 }  // namespace switchback::desktop::ui

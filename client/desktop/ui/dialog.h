@@ -1,5 +1,7 @@
-// A large modal window, laid out by hand: what the help and the bindings page share.
+// What modal windows share: a frame that is laid out by hand, its text, buttons and shortcuts.
 #pragma once
+
+#include <SDL_events.h>
 
 #include "client/desktop/ui/theme.h"
 
@@ -14,5 +16,7 @@ void dialog_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_v
 // Returns whether it was clicked. `id` tells it from the window's other buttons.
 bool dialog_button(int id, ImVec2 at, ImVec2 size, std::string_view text, bool focused = false,
                    Font which = Font::kBody);
+// Whether the event presses that key or that gamepad button. A held key counts again if `repeats`.
+bool presses(const SDL_Event& event, SDL_Keycode key, int button, bool repeats = false);
 
 }  // namespace switchback::desktop::ui

@@ -1,13 +1,9 @@
 #include "client/desktop/ui/help_overlay.h"
 
-#include <SDL_events.h>
-
 #include <algorithm>
 
-#include "client/desktop/input/action_mapper.h"
-#include "client/desktop/ui/action_labels.h"
+#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/dialog.h"
-#include "client/desktop/ui/key_names.h"
 #include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::ui {
@@ -19,12 +15,12 @@ constexpr float kColumnGap = 32;
 constexpr float kColumnWidth = (kHelpWidth - 2 * kDialogPadding - 2 * kColumnGap) / 3;
 constexpr float kHelpPitch = 24;
 constexpr ImU32 kDeviceColor = IM_COL32(130, 205, 255, 255);
-constexpr std::size_t kMostCaps = 4;
+constexpr std::size_t kMaxKeycaps = 4;
 
 // Of the keyboard, and of whatever else is plugged in.
 std::vector<InputSource> sources_for(const ActionMapper& action_mapper, ControlScheme scheme,
                                      Action action) {
-  const auto at_hand = [&](DeviceKind kind) {
+  const auto is_available = [&](DeviceKind kind) {
     return kind == DeviceKind::kKeyboard ||
            std::ranges::any_of(action_mapper.devices().plugged_in(),
                                [&](const auto& entry) { return entry.second.kind == kind; });
@@ -34,16 +30,16 @@ std::vector<InputSource> sources_for(const ActionMapper& action_mapper, ControlS
        {DeviceKind::kKeyboard, DeviceKind::kGamepad, DeviceKind::kJoystick}) {
     for (const Binding& binding : action_mapper.bindings().list) {
       if (binding.source.control.kind == kind && remap_action(scheme, binding.action) == action &&
-          at_hand(kind))
+          is_available(kind))
         sources.push_back(binding.source);
     }
   }
-  sources.resize(std::min(sources.size(), kMostCaps));
+  sources.resize(std::min(sources.size(), kMaxKeycaps));
   return sources;
 }
 
 // Like a key's cap, left of `end`. Returns its left edge.
-float draw_cap(ImVec2 end, const InputSource& source) {
+float draw_keycap(ImVec2 end, const InputSource& source) {
   const std::string name = source_name(source);
   const bool key = source.control.kind == DeviceKind::kKeyboard;
   const float left = end.x - std::max(24.0F, text_size(Font::kSmall, name).x + 14);
@@ -64,7 +60,8 @@ void draw_group(const ActionMapper& action_mapper, ControlScheme scheme, const A
     at.y += kHelpPitch;
     dialog_text(Font::kBody, at, 0, kTextColor, label_of(action));
     float right = at.x + kColumnWidth;
-    for (std::size_t i = sources.size(); i-- > 0;) right = draw_cap({right, at.y}, sources[i]) - 5;
+    for (std::size_t i = sources.size(); i-- > 0;)
+      right = draw_keycap({right, at.y}, sources[i]) - 5;
   }
 }
 
@@ -77,13 +74,9 @@ bool HelpOverlay::handle(const SDL_Event& event) {
     return true;
   }
   if (!open_) return false;
-  const auto pressed = [&](SDL_Keycode key, SDL_GameControllerButton button) {
-    return (event.type == SDL_KEYDOWN && event.key.repeat == 0 && event.key.keysym.sym == key) ||
-           (event.type == SDL_CONTROLLERBUTTONDOWN && event.cbutton.button == button);
-  };
-  if (pressed(SDLK_RETURN, SDL_CONTROLLER_BUTTON_Y)) {
+  if (presses(event, SDLK_RETURN, SDL_CONTROLLER_BUTTON_Y)) {
     page_.emplace(action_mapper_);
-  } else if (pressed(SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B)) {
+  } else if (presses(event, SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B)) {
     toggle();
   } else if (event.type == SDL_CONTROLLERBUTTONDOWN &&
              event.cbutton.button == SDL_CONTROLLER_BUTTON_BACK) {

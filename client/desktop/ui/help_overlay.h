@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "client/desktop/input/action.h"
 #include "client/desktop/ui/bindings_page.h"
 
 namespace switchback::desktop::ui {

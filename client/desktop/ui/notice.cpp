@@ -1,11 +1,9 @@
 #include "client/desktop/ui/notice.h"
 
-#include <SDL.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/dialog.h"
 #include "client/desktop/ui/translation.h"
 
 namespace switchback::desktop::ui {
@@ -17,7 +15,7 @@ void draw_bar(double from, double to) {
   const ImVec2 size{ImGui::GetContentRegionAvail().x, 6};
   const auto fill = [&](double left, double right, ImU32 color) {
     const auto x = [&](double share) {
-      return at.x + size.x * static_cast<float>(std::clamp(share, 0.0, 1.0));
+      return at.x + size.x * static_cast<float>(saturate(share));
     };
     ImGui::GetWindowDrawList()->AddRectFilled({x(left), at.y}, {x(right), at.y + size.y}, color, 3);
   };
@@ -68,17 +66,11 @@ std::optional<Answer> draw_notice(const Notice& notice) {
 }
 
 std::optional<Answer> answer_of(const SDL_Event& event) {
-  if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
-    const SDL_Keycode key = event.key.keysym.sym;
-    if (key == SDLK_RETURN || key == SDLK_KP_ENTER) return Answer::kRetry;
-    if (key == SDLK_y) return Answer::kTrustKey;
-    if (key == SDLK_ESCAPE) return Answer::kLeave;
+  for (const SDL_Keycode enter : {SDLK_RETURN, SDLK_KP_ENTER}) {
+    if (presses(event, enter, SDL_CONTROLLER_BUTTON_A)) return Answer::kRetry;
   }
-  if (event.type == SDL_CONTROLLERBUTTONDOWN) {
-    if (event.cbutton.button == SDL_CONTROLLER_BUTTON_A) return Answer::kRetry;
-    if (event.cbutton.button == SDL_CONTROLLER_BUTTON_Y) return Answer::kTrustKey;
-    if (event.cbutton.button == SDL_CONTROLLER_BUTTON_B) return Answer::kLeave;
-  }
+  if (presses(event, SDLK_y, SDL_CONTROLLER_BUTTON_Y)) return Answer::kTrustKey;
+  if (presses(event, SDLK_ESCAPE, SDL_CONTROLLER_BUTTON_B)) return Answer::kLeave;
   return std::nullopt;
 }
 

@@ -17,8 +17,6 @@ void apply_style() {
   style.WindowPadding = {16, 14};
   style.FramePadding = {10, 6};
   style.ItemSpacing = {8, 6};
-  style.Colors[ImGuiCol_WindowBg] = ImGui::ColorConvertU32ToFloat4(kPanel);
-  style.Colors[ImGuiCol_PlotHistogram] = ImGui::ColorConvertU32ToFloat4(kTextColor);
   style.GrabRounding = 4;
   style.PopupRounding = 6;
   style.ScrollbarSize = 10;
@@ -33,6 +31,7 @@ void apply_style() {
   paint(IM_COL32(255, 214, 110, 90),
         {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive,
          ImGuiCol_TextSelectedBg});
+  paint(kPanel, {ImGuiCol_WindowBg});
   paint(kAccent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_NavHighlight});
   paint(IM_COL32(255, 214, 110, 150), {ImGuiCol_SliderGrab});
   paint(IM_COL32(20, 27, 41, 250), {ImGuiCol_PopupBg});
@@ -56,11 +55,11 @@ ImVec2 text_size(Font which, std::string_view text) {
                                     text.data() + text.size());
 }
 
-void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text) {
+void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text,
+               ImDrawList* list) {
   const ImVec2 size = text_size(which, text);
-  ImGui::GetBackgroundDrawList()->AddText(font(which), height_of(which),
-                                          {at.x - anchor * size.x, at.y - size.y / 2}, color,
-                                          text.data(), text.data() + text.size());
+  list->AddText(font(which), height_of(which), {at.x - anchor * size.x, at.y - size.y / 2}, color,
+                text.data(), text.data() + text.size());
 }
 
 void draw_panel(ImVec2 from, ImVec2 to) {

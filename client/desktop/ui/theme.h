@@ -4,9 +4,9 @@
 #include <imgui.h>
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
-#include <optional>
 #include "client/desktop/scene/mesh.h"
 #include "client/desktop/scene/view.h"
 
@@ -31,9 +31,10 @@ ImU32 to_im_color(Color color);
 // In units of the interface. Nothing for a point behind the eye.
 std::optional<ImVec2> on_screen(const View& view, const Vec3& point);
 ImVec2 text_size(Font which, std::string_view text);
-// Behind every window. `anchor` is the share of the text's width that lies left of `at`, which is
-// halfway up the text.
-void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text);
+// By default behind every window. `anchor` is the share of the text's width that lies left of `at`,
+// which is halfway up the text.
+void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text,
+               ImDrawList* list = ImGui::GetBackgroundDrawList());
 void draw_panel(ImVec2 from, ImVec2 to);
 
 // Begins a window that fits its contents, with its `pivot` at `at`. End it with ImGui::End.

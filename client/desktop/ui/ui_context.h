@@ -1,9 +1,14 @@
 // Dear ImGui's context, scaled to the window.
 #pragma once
 
+#include <SDL_events.h>
+
+#include <deque>
+#include <optional>
+
+#include "client/desktop/input/action_mapper.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/ui/fonts.h"
-#include "client/desktop/ui/input_queue.h"
 
 struct ImDrawData;
 
@@ -18,6 +23,9 @@ class UiContext {
 
   // Its glyphs come with the next frame.
   void set_language(Language language);
+  // From now on, `key_name` follows its bindings and not the defaults.
+  void set_action_mapper(const ActionMapper& mapper) { action_mapper_ = &mapper; }
+  static const ActionMapper* action_mapper();
 
   static void handle(const SDL_Event& event);
   // Returns whether the fonts were made anew, as for a new size of window.
@@ -28,10 +36,14 @@ class UiContext {
   friend const Catalog& catalog();
   friend void want_glyphs(std::string_view text);
 
+  void queue(const SDL_Event& event);
+  void feed_queued_input();
+
   Catalog catalog_;
   Fonts fonts_;
-  InputQueue input_;
-  float scale_ = 0;  // pixels to a unit of the interface
+  const ActionMapper* action_mapper_ = nullptr;
+  std::deque<SDL_Event> typing_;
+  std::optional<SDL_Point> clicked_at_;
 };
 
 }  // namespace switchback::desktop::ui

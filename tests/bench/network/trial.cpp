@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "client/bots/bot_driver.h"
+#include "client/bots/mode_orders.h"
 #include "client/replica/content_cache.h"
 #include "common/content/load.h"
 #include "common/core/random.h"

@@ -1,5 +1,5 @@
 // The drive's screen against a server, in virtual time. Frames are composed but not drawn.
-#include "client/desktop/screens/drive_screen.h"
+#include "client/desktop/screens/screen.h"
 
 #include <imgui.h>
 
@@ -8,7 +8,7 @@
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/session/client_session.h"
 #include "client/desktop/tools/tool.h"
-#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/ui_context.h"
 #include "common/content/load.h"
 #include "common/platform/file_system.h"
@@ -54,6 +54,7 @@ class Recorder final : public Tool {
 struct DriveFixture {
   DriveFixture(int frames_a_second, ClientOptions chosen = {})
       : frame_rate(frames_a_second), options(std::move(chosen)) {
+    ui_context.set_action_mapper(action_mapper);
     std::vector<std::unique_ptr<Tool>> tools;
     tools.push_back(make_physics_view(options));
     tools.push_back(make_network_view(options));
@@ -108,7 +109,6 @@ struct DriveFixture {
   Window window{kWindow};
   ui::UiContext ui_context{window, Language::kEnglish};
   ActionMapper action_mapper{std::nullopt};
-  ui::KeyNames key_names{action_mapper};
   Record record;
   std::vector<WorldState> truth;
   std::unique_ptr<Screen> screen;

@@ -5,7 +5,6 @@
 
 #include "client/desktop/characters/driver_characters.h"
 #include "client/desktop/hud/chat_box.h"
-#include "client/desktop/hud/minimap.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/ui_context.h"
 #include "tests/e2e/control/in_process.h"

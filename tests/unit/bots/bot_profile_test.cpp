@@ -1,4 +1,4 @@
-#include "client/bots/bot_profile.h"
+#include "client/bots/options.h"
 
 #include <gtest/gtest.h>
 

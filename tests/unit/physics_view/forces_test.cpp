@@ -1,7 +1,7 @@
 // The physics view's arrows and circles, against mechanics.
 #include <gtest/gtest.h>
 
-#include "client/desktop/tools/physics/force_figure.h"
+#include "client/desktop/tools/physics/trace_figure.h"
 #include "common/content/load.h"
 #include "common/core/random.h"
 #include "common/core/scalar.h"

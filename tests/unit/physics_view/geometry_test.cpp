@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "client/desktop/tools/physics/ai_figure.h"
-#include "client/desktop/tools/physics/projection.h"
-#include "client/desktop/tools/physics/shape_figure.h"
+#include "client/desktop/tools/physics/figure_painter.h"
+#include "client/desktop/tools/physics/trace_figure.h"
 #include "tests/support/rig/rig.h"
 
 namespace switchback::desktop::physics {

@@ -13,10 +13,10 @@ namespace {
 // Of a line's distance from the eye.
 constexpr double kServerWidth = 0.008;
 constexpr double kClientWidth = 0.0035;
-constexpr double kRungWidth = 0.0025;
-constexpr double kNearest = 1.5;  // m from the eye, within which a line would fill the picture
+constexpr double kErrorWidth = 0.0025;
+constexpr double kMinRange = 1.5;  // m from the eye, within which a line would fill the picture
 // No vehicle outruns this, in m/s, so the server has put it somewhere else.
-constexpr double kLeapSpeed = 200;
+constexpr double kTeleportSpeed = 200;
 
 // There are many lines, so each has the fewest faces.
 const SharedMesh& unit_bar() {
@@ -31,7 +31,7 @@ const SharedMesh& unit_bar() {
 void add_bar(Scene& scene, const Vec3& from, const Vec3& to, double share, Color color) {
   const double range = distance_to(Box{}.with(from).with(to), scene.view.eye.origin);
   const double width = share * range;
-  if (range > kNearest && distance(from, to) > width / 4) {
+  if (range > kMinRange && distance(from, to) > width / 4) {
     scene.marks.push_back(stretched(unit_bar(), from, to, {width, width}, color));
   }
 }
@@ -61,8 +61,9 @@ void CorrectionTrails::on_tick(const Replica& replica) {
     const Point point{static_cast<double>(update.tick) * tick, update.shown, update.truth,
                       update.band};
     std::deque<Point>& path = paths_[update.vehicle];
-    if (update.respawned || (!path.empty() && distance(path.back().truth, point.truth) >
-                                                  kLeapSpeed * (point.time - path.back().time))) {
+    if (update.respawned ||
+        (!path.empty() && distance(path.back().truth, point.truth) >
+                              kTeleportSpeed * (point.time - path.back().time))) {
       path.clear();
     }
     if (!update.respawned) path.push_back(point);
@@ -83,7 +84,7 @@ void CorrectionTrails::add_to(Scene& scene, const Replica& replica) const {
   std::ranges::sort(nearest, {}, [&](VehicleId id) {
     return distance(paths_.at(id).back().shown, scene.view.eye.origin);
   });
-  nearest.resize(std::min(nearest.size(), kMostVehicles));
+  nearest.resize(std::min(nearest.size(), kMaxTrailVehicles));
   for (const VehicleId id : nearest) {
     const std::deque<Point>& path = paths_.at(id);
     for (std::size_t i = 1; i < path.size(); ++i) {
@@ -91,7 +92,7 @@ void CorrectionTrails::add_to(Scene& scene, const Replica& replica) const {
       const Point& to = path[i];
       const double taper = std::sqrt(saturate(1 - (now_ - to.time) / kSpan));
       add_bar(scene, from.truth, to.truth, kServerWidth * taper, band_color(to.band));
-      add_bar(scene, to.shown, to.truth, kRungWidth * taper, band_color(to.band));
+      add_bar(scene, to.shown, to.truth, kErrorWidth * taper, band_color(to.band));
       add_bar(scene, from.shown, to.shown, kClientWidth * taper, Color{});
     }
     add_ends(scene, replica, id, path.back());

@@ -12,8 +12,8 @@ namespace switchback::desktop::network {
 
 class CorrectionTrails {
  public:
-  static constexpr double kSpan = 3;                // s
-  static constexpr std::size_t kMostVehicles = 12;  // that are drawn, nearest to the eye first
+  static constexpr double kSpan = 3;                    // s
+  static constexpr std::size_t kMaxTrailVehicles = 12;  // that are drawn, nearest to the eye first
 
   // Both paths at the tick of one snapshot.
   struct Point {
@@ -25,7 +25,7 @@ class CorrectionTrails {
 
   // After each tick. Only simulated vehicles have trails, since the rest are shown in the past.
   void on_tick(const Replica& replica);
-  // The client's path in white, the server's in the color of each band, and rungs between them.
+  // The client's path in white, the server's in the color of each band, and errors between them.
   // From the newest snapshot, they run on to the vehicle and to its ghost.
   void add_to(Scene& scene, const Replica& replica) const;
 

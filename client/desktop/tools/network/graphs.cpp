@@ -26,7 +26,7 @@ ImU32 band_im_color(CorrectionBand band, int opacity = 255) {
 // The value under the pointer, or else the mean of the last second, which is steady enough to read.
 std::optional<double> headline_value(const StripChart& chart, const Samples& samples,
                                      const Series& series) {
-  if (chart.pointed() != nullptr) return series(*chart.pointed());
+  if (chart.hovered() != nullptr) return series(*chart.hovered());
   double sum = 0;
   int count = 0;
   for (const NetworkSample& sample : samples) {
@@ -55,15 +55,15 @@ void draw_error(const Samples& samples) {
   chart.line(&NetworkSample::teleport_gap, band_im_color(CorrectionBand::kTeleport), 1);
   chart.line(&NetworkSample::near_error, ui::kTextColor, 1.2F);
   const NetworkSample& last = samples.back();
-  chart.label(last.teleport_gap, with_unit(last.teleport_gap, Unit::kLength),
+  chart.label(last.teleport_gap, with_unit(last.teleport_gap, kLength),
               band_im_color(CorrectionBand::kTeleport));
-  chart.label(last.ignore_gap, with_unit(last.ignore_gap, Unit::kLength),
+  chart.label(last.ignore_gap, with_unit(last.ignore_gap, kLength),
               band_im_color(CorrectionBand::kIgnore));
   chart.heading(
       ui::tr("network.error"),
       ui::tr("network.errors",
-             text_of(headline_value(chart, samples, &NetworkSample::error), Unit::kLength),
-             text_of(headline_value(chart, samples, &NetworkSample::near_error), Unit::kLength)));
+             text_of(headline_value(chart, samples, &NetworkSample::error), kLength),
+             text_of(headline_value(chart, samples, &NetworkSample::near_error), kLength)));
 }
 
 void draw_counts(const NetworkHistory& history) {
@@ -85,8 +85,8 @@ void label_top(const StripChart& chart, const Axis& axis) {
 }
 
 void draw_line(const Samples& samples, std::string_view name, const Series& series, Unit unit,
-               double least_high) {
-  const Axis axis = fitted_axis(samples, series, least_high);
+               double min_high) {
+  const Axis axis = fitted_axis(samples, series, min_high);
   const StripChart chart(samples, axis, {ui::compact::column_width(3), kSmallHeight});
   if (axis.low < 0) chart.rule(0, ui::kAlarm);
   chart.line(series, kLineColor, 1.2F);
@@ -102,7 +102,7 @@ void draw_bandwidth(const Samples& samples) {
   chart.line(&NetworkSample::kbits_up, ui::kFaintColor, 1);
   chart.line(&NetworkSample::kbits_down, kLineColor);
   label_top(chart, axis);
-  const NetworkSample& shown = chart.pointed() != nullptr ? *chart.pointed() : samples.back();
+  const NetworkSample& shown = chart.hovered() != nullptr ? *chart.hovered() : samples.back();
   chart.heading(ui::tr("network.bandwidth"),
                 ui::tr("network.down_up", shown.kbits_down, shown.kbits_up));
 }
@@ -113,9 +113,8 @@ void draw_replay_cost(const Samples& samples) {
   chart.bars(&NetworkSample::replay_steps,
              [](const NetworkSample&) { return IM_COL32(150, 232, 160, 170); });
   label_top(chart, axis);
-  chart.heading(
-      ui::tr("network.replay_cost"),
-      text_of(headline_value(chart, samples, &NetworkSample::replay_steps), Unit::kSteps));
+  chart.heading(ui::tr("network.replay_cost"),
+                text_of(headline_value(chart, samples, &NetworkSample::replay_steps), kSteps));
 }
 
 }  // namespace
@@ -126,11 +125,11 @@ void draw_graphs(const NetworkHistory& history) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {15, 5});
   draw_error(samples);
   draw_counts(history);
-  draw_line(samples, ui::tr("network.round_trip"), &NetworkSample::rtt_ms, Unit::kMilliseconds, 50);
+  draw_line(samples, ui::tr("network.round_trip"), &NetworkSample::rtt_ms, kMilliseconds, 50);
   ImGui::SameLine();
-  draw_line(samples, ui::tr("network.loss"), &NetworkSample::loss_percent, Unit::kPercent, 10);
+  draw_line(samples, ui::tr("network.loss"), &NetworkSample::loss_percent, kPercent, 10);
   ImGui::SameLine();
-  draw_line(samples, ui::tr("network.slack"), &NetworkSample::slack_ms, Unit::kMilliseconds, 50);
+  draw_line(samples, ui::tr("network.slack"), &NetworkSample::slack_ms, kMilliseconds, 50);
   draw_bandwidth(samples);
   ImGui::SameLine();
   draw_replay_cost(samples);

@@ -1,10 +1,14 @@
 // Shows the network at work, and lets the user make it worse.
+#include <array>
+#include <cmath>
+
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/scene/scene.h"
 #include "client/desktop/session/client_session.h"
 #include "client/desktop/tools/network/correction_trails.h"
 #include "client/desktop/tools/network/graphs.h"
-#include "client/desktop/tools/network/setting_widgets.h"
+#include "client/desktop/tools/network/strip_chart.h"
+#include "client/desktop/tools/network/units.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/compact.h"
 #include "client/desktop/ui/translation.h"
@@ -16,8 +20,100 @@ namespace {
 
 constexpr float kWidth = 430;
 constexpr float kButtonWidth = 78;
+constexpr float kNameWidth = 92;
 
 enum class Page : std::uint8_t { kLink, kCorrections, kThresholds };
+
+// What is drawn in the world.
+struct Overlays {
+  GhostKind ghosts = GhostKind::kPresent;
+  bool trails = true;
+};
+
+// A value from outside the range, as `--link` may give, stands until the slider is moved.
+bool slider(std::string_view name, double& value, const Axis& range, Unit unit, int columns) {
+  auto share = static_cast<float>(range.share_of(value));
+  if (!ui::compact::slider(name, with_unit(value, unit), share, ui::compact::column_width(columns)))
+    return false;
+  value = range.value_at(share);
+  return true;
+}
+
+void integer_slider(std::string_view name, double& value, double max, Unit unit) {
+  if (slider(name, value, {0, max}, unit, 1)) value = std::round(value);
+}
+
+// One of a row of buttons. The values count up from 0.
+template <class Value>
+void choice_row(std::string_view name, Value& value, std::initializer_list<std::string> choices) {
+  ImGui::Dummy({kNameWidth, ImGui::GetFrameHeight()});
+  const ImVec2 at = ImGui::GetItemRectMin();
+  ui::compact::write({at.x, at.y + ImGui::GetFrameHeight() / 2}, 0, ui::kFaintColor, name);
+  ImGui::SameLine();
+  ImGui::PushID(&value);
+  value = static_cast<Value>(ui::compact::segments(static_cast<std::size_t>(value), choices));
+  ImGui::PopID();
+}
+
+void edit_link(LinkSpec& link) {
+  integer_slider(ui::tr("network.link.round_trip"), link.rtt_ms, 600, kMilliseconds);
+  integer_slider(ui::tr("network.link.jitter"), link.jitter_ms, 100, kMilliseconds);
+  integer_slider(ui::tr("network.link.loss"), link.loss_percent, 50, kPercent);
+
+  const auto presets = std::to_array<std::pair<std::string, LinkSpec>>(
+      {{ui::tr("network.link.perfect"), {}},
+       {ui::tr("network.link.good"), {.rtt_ms = 40, .jitter_ms = 4}},
+       {ui::tr("network.link.poor"), {.rtt_ms = 150, .jitter_ms = 20, .loss_percent = 5}},
+       {ui::tr("network.link.awful"), {.rtt_ms = 300, .jitter_ms = 50, .loss_percent = 15}}});
+  const float width = ui::compact::column_width(presets.size() + 1);
+  for (const auto& [name, preset] : presets) {
+    if (ui::compact::button(name, width, link == preset)) link = preset;
+    ImGui::SameLine();
+  }
+  ui::compact::button(ui::tr("network.link.cut"), width, link.cut);
+  link.cut = ImGui::IsItemActive();
+}
+
+void edit_modes(CorrectionSettings& correction, Overlays& overlays) {
+  choice_row(ui::tr("network.mode.method"), correction.mode,
+             {ui::tr("network.mode.replay"), ui::tr("network.mode.direct")});
+  choice_row(ui::tr("network.mode.corrections"), correction.draw_only,
+             {ui::tr("network.mode.applied"), ui::tr("network.mode.drawn")});
+  choice_row(ui::tr("network.mode.ghosts"), overlays.ghosts,
+             {ui::tr("network.mode.off"), ui::tr("network.mode.present"),
+              ui::tr("network.mode.received")});
+  choice_row(ui::tr("network.mode.trails"), overlays.trails,
+             {ui::tr("network.mode.off"), ui::tr("network.mode.on")});
+}
+
+void edit_thresholds(CorrectionSettings& correction) {
+  struct Threshold {
+    std::string name;
+    double CorrectionSettings::* member;
+    Unit unit;
+    double low;
+    double high;
+  };
+  using Settings = CorrectionSettings;
+  // Row by row. The ranges keep the ignore band under the teleport band.
+  const auto thresholds = std::to_array<Threshold>(
+      {{ui::tr("network.ignore.distance"), &Settings::ignore_distance, kLength, 0.001, 0.25},
+       {ui::tr("network.teleport.distance"), &Settings::teleport_distance, kLength, 0.25, 20},
+       {ui::tr("network.ignore.angle"), &Settings::ignore_angle, kAngle, radians(0.1), radians(5)},
+       {ui::tr("network.teleport.angle"), &Settings::teleport_angle, kAngle, radians(5), kPi},
+       {ui::tr("network.ignore.speed"), &Settings::ignore_speed, kSpeed, 0.01, 3},
+       {ui::tr("network.teleport.travel"), &Settings::teleport_travel_time, kTime, 0.01, 1},
+       {ui::tr("network.ignore.spin"), &Settings::ignore_spin, kSpin, 0.005, 1},
+       {ui::tr("network.blend_time"), &Settings::blend_time, kTime, 0.02, 1}});
+  for (std::size_t i = 0; i < thresholds.size(); ++i) {
+    const auto& [name, member, unit, low, high] = thresholds[i];
+    if (i % 2 == 1) ImGui::SameLine();
+    slider(name, correction.*member, {low, high, true}, unit, 2);
+  }
+  if (ui::compact::button(ui::tr("network.defaults"), ui::compact::column_width(1))) {
+    for (const Threshold& each : thresholds) correction.*each.member = Settings{}.*each.member;
+  }
+}
 
 // So that a link that was made worse is not forgotten, and then blamed on the server.
 void draw_link_reminder(const LinkSpec& link) {
@@ -55,8 +151,7 @@ class NetworkView final : public Tool {
     trails_.on_tick(replica);
   }
 
-  void add_to(Scene& scene, const ClientSession& session,
-              const VehicleVisuals& /*visuals*/) override {
+  void add_to(Scene& scene, const ClientSession& session) override {
     const bool drawn = session.replica().correction().draw_only;
     if (overlays_.trails && (open_ || drawn)) trails_.add_to(scene, session.replica());
     // A ghost that agrees with its vehicle would only paint over it.
@@ -110,12 +205,11 @@ class NetworkView final : public Tool {
     ImGui::Dummy({ui::compact::column_width(1) - buttons, ImGui::GetFrameHeight()});
     const float y = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
     const bool replays = correction.mode == CorrectionMode::kReplay;
-    ui::compact::write(
-        {ImGui::GetItemRectMin().x, y}, 0, ui::kAccent,
-        ui::tr(
-            "network.title",
-            replays ? ui::tr("network.mode.replay") : ui::tr("network.mode.direct"),
-            correction.draw_only ? ui::tr("network.mode.drawn") : ui::tr("network.mode.applied")));
+    const std::string method = ui::tr(replays ? "network.mode.replay" : "network.mode.direct");
+    const std::string use =
+        ui::tr(correction.draw_only ? "network.mode.drawn" : "network.mode.applied");
+    ui::compact::write({ImGui::GetItemRectMin().x, y}, 0, ui::kAccent,
+                       ui::tr("network.title", method, use));
     ImGui::SameLine();
     if (ui::compact::button(ui::tr("network.freeze"), kButtonWidth, frozen_.has_value())) {
       frozen_ = frozen_ ? std::nullopt : std::optional(history_);

@@ -10,8 +10,8 @@ namespace switchback::desktop::network {
 namespace {
 
 constexpr float kHeading = 18;
-constexpr double kLongestGap = 0.4;  // s that a line bridges
-constexpr ImU32 kGround = IM_COL32(4, 8, 16, 190);
+constexpr double kMaxGap = 0.4;  // s that a line bridges
+constexpr ImU32 kBackground = IM_COL32(4, 8, 16, 190);
 
 double round_up(double value) {
   const double decade = std::pow(10, std::floor(std::log10(value)));
@@ -24,18 +24,18 @@ double round_up(double value) {
 }  // namespace
 
 double Axis::share_of(double value) const {
-  const double held = std::clamp(value, low, high);
-  return logarithmic ? std::log(held / low) / std::log(high / low) : (held - low) / (high - low);
+  const double clamped = std::clamp(value, low, high);
+  return logarithmic ? std::log(clamped / low) / std::log(high / low)
+                     : (clamped - low) / (high - low);
 }
 
 double Axis::value_at(double share) const {
   return logarithmic ? low * std::pow(high / low, share) : mix(low, high, share);
 }
 
-Axis fitted_axis(const std::deque<NetworkSample>& samples, const Series& series,
-                 double least_high) {
+Axis fitted_axis(const std::deque<NetworkSample>& samples, const Series& series, double min_high) {
   double low = 0;
-  double high = least_high;
+  double high = min_high;
   for (const NetworkSample& sample : samples) {
     const double value = series(sample).value_or(0);
     low = std::min(low, value);
@@ -51,9 +51,9 @@ StripChart::StripChart(const std::deque<NetworkSample>& samples, const Axis& axi
   from_ = {ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + kHeading};
   to_ = ImGui::GetItemRectMax();
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(from_, to_, kGround, 3);
+  list.AddRectFilled(from_, to_, kBackground, 3);
   if (!ImGui::IsItemHovered()) return;
-  pointed_ = &*std::ranges::min_element(samples, {}, [&](const NetworkSample& sample) {
+  hovered_ = &*std::ranges::min_element(samples, {}, [&](const NetworkSample& sample) {
     return std::abs(place(sample.time, axis.low).x - ImGui::GetMousePos().x);
   });
 }
@@ -65,13 +65,13 @@ ImVec2 StripChart::place(double time, double value) const {
 }
 
 void StripChart::heading(std::string_view name, std::string_view value) const {
-  if (pointed_ != nullptr) {
-    ImGui::GetWindowDrawList()->AddLine(place(pointed_->time, axis_.low),
-                                        place(pointed_->time, axis_.high), ui::kTextColor);
+  if (hovered_ != nullptr) {
+    ImGui::GetWindowDrawList()->AddLine(place(hovered_->time, axis_.low),
+                                        place(hovered_->time, axis_.high), ui::kTextColor);
   }
   const float y = from_.y - kHeading / 2 - 1;
   ui::compact::write({from_.x, y}, 0, ui::kFaintColor, name);
-  ui::compact::write({to_.x, y}, 1, pointed_ != nullptr ? ui::kAccent : ui::kTextColor, value);
+  ui::compact::write({to_.x, y}, 1, hovered_ != nullptr ? ui::kAccent : ui::kTextColor, value);
 }
 
 void StripChart::label(double value, std::string_view text, ImU32 color) const {
@@ -79,7 +79,7 @@ void StripChart::label(double value, std::string_view text, ImU32 color) const {
   const ImVec2 at{from_.x + 4, std::max(place(0, value).y - 7, from_.y + 7)};
   const float width = kScale * ui::text_size(ui::Font::kSmall, text).x;
   ImGui::GetWindowDrawList()->AddRectFilled({from_.x, at.y - 6}, {at.x + width + 3, at.y + 6},
-                                            kGround, 3);
+                                            kBackground, 3);
   ui::compact::write(at, 0, color, text, kScale);
 }
 
@@ -104,7 +104,7 @@ void StripChart::line(const Series& series, ImU32 color, float thickness) const 
   for (const NetworkSample& sample : samples_) {
     const std::optional<double> value = series(sample);
     if (!value) continue;
-    if (sample.time - last > kLongestGap) list.PathStroke(color, 0, thickness);
+    if (sample.time - last > kMaxGap) list.PathStroke(color, 0, thickness);
     list.PathLineTo(place(sample.time, *value));
     last = sample.time;
   }

@@ -24,9 +24,9 @@ struct Axis {
   double value_at(double share) const;
 };
 
-// From 0, or from below if a value is, to the first of 1, 2, 5, 10... that is at least `least_high`
+// From 0, or from below if a value is, to the first of 1, 2, 5, 10... that is at least `min_high`
 // and holds every value.
-Axis fitted_axis(const std::deque<NetworkSample>& samples, const Series& series, double least_high);
+Axis fitted_axis(const std::deque<NetworkSample>& samples, const Series& series, double min_high);
 
 class StripChart {
  public:
@@ -34,7 +34,7 @@ class StripChart {
   StripChart(const std::deque<NetworkSample>& samples, const Axis& axis, ImVec2 size);
 
   // The one under the pointer, or null.
-  const NetworkSample* pointed() const { return pointed_; }
+  const NetworkSample* hovered() const { return hovered_; }
 
   // Comes last, since it also marks the sample under the pointer.
   void heading(std::string_view name, std::string_view value) const;
@@ -53,7 +53,7 @@ class StripChart {
   Axis axis_;
   ImVec2 from_;  // the corners of the chart, under its heading
   ImVec2 to_;
-  const NetworkSample* pointed_ = nullptr;
+  const NetworkSample* hovered_ = nullptr;
 };
 
 }  // namespace switchback::desktop::network

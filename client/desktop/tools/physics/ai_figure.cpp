@@ -33,8 +33,8 @@ void add_line(AiDebugLineKind kind, std::span<const Vec3> points, Figure& figure
 
 }  // namespace
 
-void add_ai_drawing(const AiDebugDraw& sketch, const PoseOf& pose_of, Figure& figure) {
-  for (const AiDebugLine& line : sketch.lines) {
+void add_ai_drawing(const AiDebugDraw& drawing, const PoseOf& pose_of, Figure& figure) {
+  for (const AiDebugLine& line : drawing.lines) {
     const std::optional<Pose> pose = line.vehicle == kNoVehicle ? Pose{} : pose_of(line.vehicle);
     if (!pose || line.points.size() < 2) continue;
     const Frame level{pose->position,
@@ -45,7 +45,7 @@ void add_ai_drawing(const AiDebugDraw& sketch, const PoseOf& pose_of, Figure& fi
     add_line(line.kind, points, figure);
   }
   // A post is as tall as its rating, and one that is chosen has a ring.
-  for (const AiDebugPost& post : sketch.posts) {
+  for (const AiDebugPost& post : drawing.posts) {
     const Vec3 foot{post.at[0], post.at[1], post.at[2]};
     const Vec3 top = foot + kUp * (2.0 * post.rating);
     figure.lines.push_back({Layer::kPosts, foot, top});

@@ -1,4 +1,5 @@
-// A server's sketch of what its AI drivers intend, placed in the world as the client shows it.
+// A server's debug drawing of what its AI drivers intend, placed in the world as the client shows
+// it.
 #pragma once
 
 #include <functional>
@@ -12,6 +13,6 @@ namespace switchback::desktop::physics {
 // Nothing for a vehicle that is not shown, whose lines are then left out.
 using PoseOf = std::function<std::optional<Pose>(VehicleId)>;
 
-void add_ai_drawing(const AiDebugDraw& sketch, const PoseOf& pose_of, Figure& figure);
+void add_ai_drawing(const AiDebugDraw& drawing, const PoseOf& pose_of, Figure& figure);
 
 }  // namespace switchback::desktop::physics

@@ -3,46 +3,25 @@
 
 #include "client/desktop/session/client_session.h"
 #include "client/desktop/tools/physics/ai_figure.h"
-#include "client/desktop/tools/physics/force_figure.h"
-#include "client/desktop/tools/physics/friction_card.h"
-#include "client/desktop/tools/physics/legend.h"
-#include "client/desktop/tools/physics/shape_figure.h"
+#include "client/desktop/tools/physics/cards.h"
+#include "client/desktop/tools/physics/trace_figure.h"
 #include "client/desktop/tools/tool.h"
-#include "client/desktop/ui/key_names.h"
-#include "client/desktop/ui/theme.h"
-#include "client/desktop/ui/translation.h"
 #include "client/replica/tuning_client.h"
 #include "common/platform/log.h"
 #include "common/sim/world.h"
 
-namespace switchback::desktop::physics {
+namespace switchback::desktop {
+namespace physics {
 namespace {
 
 constexpr std::size_t kMaxVehiclesShown = 12;
 constexpr double kVehicleRange = 60;  // m from the followed one
 constexpr Vec3 kSolidRange{12, 12, 6};
-constexpr float kCardGap = 8;
-// What the dial and the minimap take at the right, and what the tuning panel takes above them.
-constexpr float kRoomForInstruments = 390;
-constexpr float kRoomForTuning = 400 + ui::kMargin + kCardGap;
-constexpr float kHintsHeight = 38;
-
-// Where the row of key hints ends, or a little past it. The seat, bindings and language move it.
-float end_of_hints(const SeatControls& post) {
-  constexpr float kSpacing = 22;
-  float end = ui::kMargin + kSpacing;
-  for (const KeyHint& hint : key_hints_of(post)) {
-    std::string text = ui::tr(hint.label);
-    for (const Action key : hint.keys) text += " " + ui::key_name(key);
-    end += ui::text_size(ui::Font::kSmall, text).x + kSpacing;
-  }
-  return end;
-}
 
 // The followed vehicle, or else the one nearest to the eye. Null if none is shown.
 const ShownVehicle* focus_of(const ClientSession& session, const Vec3& eye) {
-  if (const ShownVehicle* subject = session.replica().find(session.followed_vehicle()))
-    return subject;
+  if (const ShownVehicle* followed = session.replica().find(session.followed_vehicle()))
+    return followed;
   const auto shown = session.replica().vehicles();
   const auto nearest = std::ranges::min_element(
       shown, {}, [&](const ShownVehicle& each) { return distance(each.state.body.position, eye); });
@@ -102,9 +81,9 @@ class PhysicsView final : public Tool {
     const double scale = followed != nullptr ? force_scale(*followed->model, switches_.zoom) : 0;
 
     Figure figure;
-    const std::optional<AiDebugDraw>& sketch = replica.tuning_client().debug_draw();
-    if (sketch)
-      add_ai_drawing(*sketch, [&](VehicleId id) { return drawn_pose(replica, id); }, figure);
+    const std::optional<AiDebugDraw>& drawing = replica.tuning_client().debug_draw();
+    if (drawing)
+      add_ai_drawing(*drawing, [&](VehicleId id) { return drawn_pose(replica, id); }, figure);
     if (followed != nullptr && switches_.shows(Layer::kShapes)) {
       add_solids(trace.solids, followed->frame.origin, figure);
     }
@@ -117,33 +96,17 @@ class PhysicsView final : public Tool {
       figure.add_moved(own, vehicle.frame, drawn_pose(replica, vehicle.id).value().frame());
     }
     paint_figure(figure, switches_.layers, view);
-    draw_cards(followed, dt, scale, sketch && !sketch->allowed,
-               end_of_hints(session.seat_controls()));
+    draw_cards(followed, dt, scale, drawing && !drawing->allowed, session.seat_controls(),
+               switches_);
   }
 
  private:
-  void draw_cards(const VehicleTrace* followed, double dt, double scale, bool ai_refused,
-                  float hints_end) {
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const float rightmost = std::max(screen.x - kRoomForInstruments - kLegendWidth, ui::kMargin);
-    ImVec2 corner{std::min(std::max((screen.x - kLegendWidth) / 2, hints_end), rightmost),
-                  screen.y - ui::kMargin};
-    if (corner.x < hints_end) corner.y -= kHintsHeight;
-    const std::optional<float> top = draw_legend(corner, scale, ai_refused, switches_);
-    if (top && followed != nullptr && switches_.shows(Layer::kCircles)) {
-      const float right = std::min(corner.x + kLegendWidth, screen.x - kRoomForTuning);
-      draw_friction_card({right - kFrictionCardWidth, *top - kCardGap}, *followed, dt);
-    }
-  }
-
   bool open_;
   PhysicsSwitches switches_;
 };
 
 }  // namespace
-}  // namespace switchback::desktop::physics
-
-namespace switchback::desktop {
+}  // namespace physics
 
 std::unique_ptr<Tool> make_physics_view(const ClientOptions& options) {
   return std::make_unique<physics::PhysicsView>(options.panels.contains(Panel::kPhysics));

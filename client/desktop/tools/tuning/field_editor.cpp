@@ -6,7 +6,6 @@
 #include <cmath>
 #include <memory>
 
-#include "client/desktop/tools/tuning/curve_editor.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 
@@ -16,19 +15,114 @@ namespace {
 using Type = FieldNode::Type;
 
 constexpr float kValueWidth = 150;
+constexpr float kPlotHeight = 110;
+constexpr float kPlotInset = 12;
+constexpr float kGrabRadius = 9;  // the radius within which a point can be picked up
+
+// To four significant digits, so that a saved file stays readable.
+double round_for_saving(double value) {
+  return std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr);
+}
+
+double& x_of(FieldNode& point) { return point.children[0].number; }
+double& y_of(FieldNode& point) { return point.children[1].number; }
+
+// Maps the curve's values to the screen.
+struct CurveAxes {
+  Vec2 low;
+  Vec2 high;
+  ImVec2 corner;  // bottom left
+  ImVec2 size;
+
+  ImVec2 place(FieldNode& point) const {
+    return {corner.x + size.x * static_cast<float>((x_of(point) - low.x) / (high.x - low.x)),
+            corner.y - size.y * static_cast<float>((y_of(point) - low.y) / (high.y - low.y))};
+  }
+  Vec2 value(ImVec2 at) const {
+    return {low.x + (high.x - low.x) * (at.x - corner.x) / size.x,
+            low.y + (high.y - low.y) * (corner.y - at.y) / size.y};
+  }
+};
+
+// The scale holds still during a drag, or the point would run from the pointer.
+CurveAxes fit_axes(FieldNode& curve, ImVec2 from, ImVec2 to) {
+  Vec2 low;
+  Vec2 high;
+  for (FieldNode& point : curve.children) {
+    low = {std::min(low.x, x_of(point)), std::min(low.y, y_of(point))};
+    high = {std::max(high.x, x_of(point)), std::max(high.y, y_of(point))};
+  }
+  high = {high.x > low.x ? high.x : low.x + 1, high.y > low.y ? high.y : low.y + 1};
+  high.y += 0.25 * (high.y - low.y);
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const bool dragging = storage.GetBool(ImGui::GetID("dragging"));
+  for (const auto& [name, bound] :
+       {std::pair{"left", &low.x}, {"right", &high.x}, {"bottom", &low.y}, {"top", &high.y}}) {
+    if (!dragging) storage.SetFloat(ImGui::GetID(name), static_cast<float>(*bound));
+    *bound = storage.GetFloat(ImGui::GetID(name));
+  }
+  return {low,
+          high,
+          {from.x + kPlotInset, to.y - kPlotInset},
+          {to.x - from.x - 2 * kPlotInset, to.y - from.y - 2 * kPlotInset}};
+}
+
+void move_point(FieldNode& curve, std::size_t index, Vec2 to) {
+  std::vector<FieldNode>& points = curve.children;
+  const double x = std::clamp(round_for_saving(to.x), curve.rule.min, curve.rule.max);
+  if ((index == 0 || x > x_of(points[index - 1])) &&
+      (index + 1 == points.size() || x < x_of(points[index + 1]))) {
+    x_of(points[index]) = x;
+  }
+  y_of(points[index]) = std::clamp(round_for_saving(to.y), curve.rule.min, curve.rule.max);
+}
+
+// A plot whose points can be dragged, and keep their order. Returns whether one moved.
+bool drag_curve(FieldNode& curve) {
+  const ImVec2 from = ImGui::GetCursorScreenPos();
+  const ImVec2 to{from.x + ImGui::GetContentRegionAvail().x, from.y + kPlotHeight};
+  const CurveAxes axes = fit_axes(curve, from, to);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(from, to, IM_COL32(255, 255, 255, 16), 5);
+  list.PushClipRect(from, to, true);
+  bool moved = false;
+  bool dragging = false;
+  for (std::size_t i = 0; i < curve.children.size(); ++i) {
+    const ImVec2 at = axes.place(curve.children[i]);
+    if (i > 0) list.AddLine(axes.place(curve.children[i - 1]), at, ui::kAccent, 2);
+    ImGui::SetCursorScreenPos(
+        {std::clamp(at.x, from.x + kGrabRadius, to.x - kGrabRadius) - kGrabRadius,
+         std::clamp(at.y, from.y + kGrabRadius, to.y - kGrabRadius) - kGrabRadius});
+    ImGui::PushID(static_cast<int>(i));
+    ImGui::InvisibleButton("point", {2 * kGrabRadius, 2 * kGrabRadius});
+    ImGui::PopID();
+    dragging = dragging || ImGui::IsItemActive();
+    list.AddCircleFilled(at, ImGui::IsItemHovered() || ImGui::IsItemActive() ? 6 : 4,
+                         ui::kTextColor);
+    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2)) {
+      move_point(curve, i, axes.value(ImGui::GetMousePos()));
+      moved = true;
+    }
+  }
+  list.PopClipRect();
+  ImGui::GetStateStorage()->SetBool(ImGui::GetID("dragging"), dragging);
+  ImGui::SetCursorScreenPos(from);
+  ImGui::Dummy({to.x - from.x, kPlotHeight});
+  return moved;
+}
 
 bool matches(const FieldNode& node, std::string_view filter) {
-  const bool unticked = node.type == Type::kOptional && node.children.empty();
+  const bool unchecked = node.type == Type::kOptional && node.children.empty();
   return node.key.find(filter) != std::string_view::npos ||
-         (unticked && matches(*node.blank, filter)) ||
+         (unchecked && matches(*node.blank, filter)) ||
          std::ranges::any_of(node.children, [&](const auto& one) { return matches(one, filter); });
 }
 
 bool edit_number(FieldNode& node) {
   const bool whole = node.type == Type::kWhole;
   // A drag of 200 units changes it by about its own size.
-  const double least = std::min(0.2, (node.rule.max / 2 - node.rule.min / 2) / 10);
-  const double speed = whole ? 0.05 : std::max(std::abs(node.number), least) / 200;
+  const double min_size = std::min(0.2, (node.rule.max / 2 - node.rule.min / 2) / 10);
+  const double speed = whole ? 0.05 : std::max(std::abs(node.number), min_size) / 200;
   const bool changed =
       ImGui::DragScalar("##number", ImGuiDataType_Double, &node.number, static_cast<float>(speed),
                         nullptr, nullptr, whole ? "%.0f" : "%.6g");
@@ -157,7 +251,7 @@ class Editor {
   void optional(FieldNode& node, const std::string& label, std::string_view filter) {
     bool given = !node.children.empty();
     if (guarded([&] { return ImGui::Checkbox("##given", &given); })) {
-      // Ticking it again brings back what it held.
+      // Checking it again brings back what it held.
       if (!given) node.blank = std::make_shared<FieldNode>(node.children.front());
       node.children.assign(given ? 1 : 0, *node.blank);
       changed_ = true;

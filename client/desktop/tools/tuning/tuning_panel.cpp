@@ -20,9 +20,9 @@ namespace switchback::desktop {
 namespace {
 
 constexpr float kWidth = 400;
-constexpr float kDialRoom = 215;     // below the panel
-constexpr float kLeastHeight = 320;  // which covers the dial in the smallest window
-constexpr std::size_t kMostProblems = 3;
+constexpr float kDialRoom = 215;   // below the panel
+constexpr float kMinHeight = 320;  // which covers the dial in the smallest window
+constexpr std::size_t kMaxProblemsShown = 3;
 
 using Access = TuningClient::Access;
 
@@ -37,7 +37,7 @@ class TuningPanel final : public Tool {
     if (vehicle == nullptr) return;
     if (replica.resume_token() != connection_) reset_edits(replica.resume_token());
     if (options_.panels.contains(Panel::kTuning)) {
-      // It stays here until it is needed.
+      // The token is not sent until the panel is opened.
       if (!options_.admin_token.empty()) tuning_client.show_token(options_.admin_token);
       follow(replica, vehicle->state);
       source_ = tuning_client.file_of(vehicle_);
@@ -75,7 +75,7 @@ class TuningPanel final : public Tool {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x - ui::kMargin, ui::kMargin}, ImGuiCond_Always, {1, 0});
     ImGui::SetNextWindowSize(
-        {kWidth, std::max(screen.y - 2 * ui::kMargin - kDialRoom, kLeastHeight)});
+        {kWidth, std::max(screen.y - 2 * ui::kMargin - kDialRoom, kMinHeight)});
     ImGui::SetNextWindowBgAlpha(1);  // a mode's card lies under it
     ImGui::Begin("tuning", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
@@ -113,7 +113,7 @@ class TuningPanel final : public Tool {
     };
     const std::vector<std::string>& problems = edits_.problems();
     if (!problems.empty()) {
-      for (std::size_t i = 0; i < std::min(problems.size(), kMostProblems); ++i) {
+      for (std::size_t i = 0; i < std::min(problems.size(), kMaxProblemsShown); ++i) {
         say(problems[i], ui::kAlarm);
       }
     } else if (!saved_.empty()) {

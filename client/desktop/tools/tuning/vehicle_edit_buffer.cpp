@@ -7,8 +7,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "client/replica/tuning_client.h"
 #include "common/content/load.h"
+#include "common/content/text/text_file.h"
 #include "common/content/vehicle_fields.h"
 #include "common/content/vehicle_file.h"
 #include "common/platform/log.h"
@@ -27,10 +27,8 @@ std::size_t hash_of(const FieldNode& fields) { return std::hash<std::string>()(t
 // The server chose the name, so only its letters and digits reach a path.
 std::string file_stem(const std::string& name) {
   std::string stem;
-  for (const char letter : name) {
-    if (letter >= 'A' && letter <= 'Z') {
-      stem += static_cast<char>(letter - 'A' + 'a');
-    } else if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
+  for (const char letter : lower_case(name)) {
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
       stem += letter;
     } else if (!stem.empty() && stem.back() != '-') {
       stem += '-';

@@ -5,12 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "client/replica/tuning_client.h"
 #include "common/content/toml/field_tree.h"
 #include "common/vehicle/vehicle_params.h"
-
-namespace switchback {
-class TuningClient;
-}
 
 namespace switchback::desktop {
 
@@ -23,7 +20,7 @@ class VehicleEditBuffer {
   FieldNode& fields() { return fields_; }
   // Reads the fields as a file would be read. If they are sound, they are due to be sent.
   void commit();
-  // To what it last took.
+  // To the parameters that `follow` last took.
   void revert();
   void send_pending(TuningClient& tuning_client, VehicleId vehicle);
 

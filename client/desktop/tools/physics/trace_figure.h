@@ -1,4 +1,4 @@
-// A vehicle's forces as arrows, and the scale that they are drawn to.
+// A step's trace as a figure: forces as arrows, and the shapes that collide as wire frames.
 #pragma once
 
 #include "client/desktop/tools/physics/figure.h"
@@ -25,5 +25,13 @@ double force_scale(const VehicleModel& model, int zoom = 0);
 void add_forces(const VehicleTrace& vehicle, double dt, double scale, Figure& figure);
 // Of the wheels and the chassis.
 void add_contact_points(const VehicleTrace& vehicle, Figure& figure);
+
+// Its hulls, with the edges that face away from `eye` faint, and the cylinder or the ray of each
+// wheel.
+void add_shapes(const VehicleTrace& vehicle, const Vec3& eye, Figure& figure);
+
+// Of more than kMaxTriangles, those nearest to `center`.
+inline constexpr std::size_t kMaxTriangles = 300;
+void add_solids(std::vector<Triangle> triangles, const Vec3& center, Figure& figure);
 
 }  // namespace switchback::desktop::physics

@@ -1,15 +1,31 @@
-#include "client/desktop/ui/key_names.h"
+#include "client/desktop/ui/control_names.h"
 
 #include <SDL_gamecontroller.h>
 #include <SDL_keyboard.h>
-#include <imgui.h>
 
-#include "client/desktop/input/action_mapper.h"
-#include "client/desktop/input/source_text.h"
+#include "client/desktop/input/bindings_file.h"
 #include "client/desktop/ui/translation.h"
+#include "client/desktop/ui/ui_context.h"
 
 namespace switchback::desktop::ui {
 namespace {
+
+using enum Action;
+
+constexpr auto kDriving = std::array{kForward,   kBackward,   kLeft,        kRight,  kBrake,
+                                     kHandbrake, kShiftUp,    kShiftDown,   kClutch, kRise,
+                                     kSink,      kStrafeLeft, kStrafeRight, kFlip,   kReset};
+
+constexpr auto kSeats =
+    std::array{kNextCamera, kAimLeft,   kAimRight,    kAimUp,   kAimDown, kWatchNext, kLeaveOrEnter,
+               kNextSeat,   kLock,      kCallVehicle, kHitch,   kRope,    kFire,      kArmUp,
+               kArmDown,    kTwistLeft, kTwistRight,  kNextArm, kTurnLoad};
+
+constexpr auto kTools = std::array{kToggleNetwork, kToggleGhosts, kResync, kSwitchCorrection,
+                                   kTogglePhysics, kToggleTuning, kChat,   kMute,
+                                   kFullscreen,    kHelp,         kQuit};
+
+static_assert(kDriving.size() + kSeats.size() + kTools.size() == kActionCount);
 
 // Clockwise from up.
 std::string arrow(std::size_t side) {
@@ -17,8 +33,6 @@ std::string arrow(std::size_t side) {
       {"controls.name.up", "controls.name.right", "controls.name.down", "controls.name.left"});
   return tr(kArrows[side]);
 }
-
-void*& shown_controls() { return ImGui::GetIO().BackendLanguageUserData; }
 
 std::string keyboard_name(const InputSource& source) {
   const auto key = static_cast<SDL_Scancode>(source.control.code);
@@ -53,16 +67,8 @@ std::string pad_name(const InputSource& source) {
 
 }  // namespace
 
-KeyNames::KeyNames(ActionMapper& action_mapper) : action_mapper_(&action_mapper) {
-  shown_controls() = action_mapper_;
-}
-
-KeyNames::~KeyNames() {
-  if (shown_controls() == action_mapper_) shown_controls() = nullptr;
-}
-
 std::string key_name(Action action) {
-  const auto* action_mapper = static_cast<const ActionMapper*>(shown_controls());
+  const ActionMapper* action_mapper = UiContext::action_mapper();
   const Bindings defaults = action_mapper == nullptr ? default_bindings() : Bindings{};
   const Bindings& bindings = action_mapper == nullptr ? defaults : action_mapper->bindings();
   for (const DeviceKind kind :
@@ -85,6 +91,17 @@ std::string source_name(const InputSource& source) {
   }
   if (source.rest != 0) return tr("controls.name.pedal", control.code);
   return tr("controls.name.axis", control.code, source.full < 0 ? "-" : "+");
+}
+
+std::array<ActionGroup, 3> action_groups() {
+  return {{{"controls.group.driving", kDriving},
+           {"controls.group.seats", kSeats},
+           {"controls.group.tools", kTools}}};
+}
+
+std::string label_of(Action action) {
+  return tr(
+      fmt::format("controls.action.{}", enum_names(action)[static_cast<std::size_t>(action)]));
 }
 
 }  // namespace switchback::desktop::ui
