@@ -34,14 +34,14 @@ class Recorder final : public Tool {
  public:
   explicit Recorder(Record& record) : record_(record) {}
 
-  void on_tick(Session& session) override {
+  void on_tick(ClientSession& session) override {
     std::vector<VehicleState>& states = record_.ticks.emplace_back();
     for (const ShownVehicle& shown : session.replica().vehicles()) {
       states.push_back(shown.state);
       if (shown.state.id == session.followed_vehicle()) record_.own = shown.state;
     }
   }
-  void draw(Session& /*session*/, const View& /*view*/) override {
+  void draw(ClientSession& /*session*/, const View& /*view*/) override {
     if (std::exchange(record_.edit, false)) ImGui::SetKeyboardFocusHere();
     ImGui::InputText("field", text_.data(), text_.size());
   }
