@@ -2,8 +2,6 @@
 // threads may share one.
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,21 +9,21 @@
 #include <string>
 #include <utility>
 
+#include "common/core/bytes.h"
 #include "common/level/level.h"
+#include "proto/content/blob.h"
 
 namespace switchback {
 
 struct CompiledLevel;
 struct CompiledModel;
-struct VehicleParams;
 
 class ContentCache {
  public:
-  using Key = std::array<std::uint8_t, 32>;
+  using Key = ContentHash;
 
   // With a folder, levels are kept there too, and outlive the process.
   explicit ContentCache(std::optional<std::string> folder = {}) : folder_(std::move(folder)) {}
-  const std::optional<std::string>& folder() const { return folder_; }
 
   // Null when absent.
   std::shared_ptr<const CompiledLevel> level(const Key& key) const;
@@ -35,6 +33,11 @@ class ContentCache {
   std::shared_ptr<const CompiledLevel> add(const Key& key, std::shared_ptr<const Level> level);
   std::shared_ptr<const CompiledModel> add(const Key& key,
                                            std::shared_ptr<const VehicleParams> model);
+  // In the folder, if there is one, which keeps the newest few. A file is named for the hash that
+  // we compute, never for anything that a server says. Neither function fails: a missing or damaged
+  // file is downloaded again.
+  std::optional<Bytes> load_level_blob(const Key& key) const;
+  void store_level_blob(ByteView blob) const;
 
  private:
   std::optional<std::string> folder_;

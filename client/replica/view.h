@@ -34,8 +34,7 @@ enum class CorrectionBand : std::uint8_t { kIgnore, kBlend, kTeleport };
 // The server's latest state of a vehicle; see `GhostKind`.
 struct Ghost {
   VehicleState state;
-  CorrectionBand band =
-      CorrectionBand::kIgnore;  // of the correction that the shown vehicle calls for
+  CorrectionBand band = CorrectionBand::kIgnore;  // that the shown vehicle's error is in
 };
 
 // What came of one vehicle's update in a snapshot.

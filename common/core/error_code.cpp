@@ -18,7 +18,7 @@ const ErrorText& error_text(ErrorCode code) {
   return kTexts[static_cast<std::size_t>(code < ErrorCode::kCount ? code : ErrorCode::kNoReason)];
 }
 
-// The pattern may come from the network, so it is not given to fmt, which would obey its widths.
+// Not with fmt, which would throw if a server sent fewer arguments than the pattern has slots.
 std::string with_arguments(std::string_view pattern, std::span<const std::string> arguments) {
   std::string text;
   while (!pattern.empty() && text.size() <= kMaxReasonSize) {
@@ -49,13 +49,6 @@ std::string catalog_key(ErrorCode code) {
 
 std::string_view english_pattern(ErrorCode code) { return error_text(code).english; }
 
-Reason Reason::of_mode(std::string key, std::string english, std::vector<std::string> values) {
-  Reason reason(ErrorCode::kModeDefined, std::move(values));
-  reason.mode_key = std::move(key);
-  reason.mode_english = std::move(english);
-  return reason;
-}
-
 Reason Reason::in_context(ErrorCode outer) const {
   Reason reason = *this;
   reason.context = outer;
@@ -64,10 +57,8 @@ Reason Reason::in_context(ErrorCode outer) const {
 
 std::string Reason::text(const Translate& translate) const {
   const auto pattern = [&](ErrorCode of) {
-    const bool is_modes = of == ErrorCode::kModeDefined;
-    const std::string_view own = translate ? translate(is_modes ? mode_key : catalog_key(of)) : "";
-    if (!own.empty()) return own;
-    return is_modes ? std::string_view(mode_english) : english_pattern(of);
+    const std::string_view translated = translate ? translate(catalog_key(of)) : "";
+    return translated.empty() ? english_pattern(of) : translated;
   };
   return with_arguments(pattern(context), std::array{with_arguments(pattern(code), arguments)});
 }

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,7 +15,6 @@
 // Each code with its English, where {0} is the first argument. The wire numbers them in this order.
 #define SWITCHBACK_ERROR_CODES(X)                                                                \
   X(kText, "{0}")                                                                                \
-  X(kModeDefined, "")                                                                            \
   /* The transport. These are in the order of `DisconnectReason`. */                             \
   X(kConnectionClosed, "the connection was closed")                                              \
   X(kTimedOut, "the connection timed out")                                                       \
@@ -123,9 +121,6 @@ struct Reason {
   std::vector<std::string> arguments;
   // A code whose one argument is all the rest, as in "your vehicle cannot come: it is being towed".
   ErrorCode context = ErrorCode::kText;
-  // For kModeDefined: the key in the mode's catalogs, and the pattern for a reader that lacks them.
-  std::string mode_key;
-  std::string mode_english;
 
   Reason() = default;
   // NOLINTBEGIN(*-explicit-*)
@@ -135,18 +130,15 @@ struct Reason {
   Reason(std::string text) : arguments{std::move(text)} {}
   Reason(const char* text) : arguments{text} {}
   // NOLINTEND(*-explicit-*)
-  static Reason of_mode(std::string key, std::string english, std::vector<std::string> values = {});
   Reason in_context(ErrorCode outer) const;
 
   // In English wherever `translate` gives nothing. It stops soon after kMaxReasonSize.
   std::string text(const Translate& translate = {}) const;
 
   bool operator==(const Reason&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    constexpr Rule kText = any().at_most(kMaxReasonSize);
-    ar(field("code", code), field("arguments", arguments, kText), field("context", context),
-       field("mode_key", mode_key), field("mode_english", mode_english, kText));
+  void serialize(auto& ar) {
+    ar(field("code", code), field("arguments", arguments, any().at_most(kMaxReasonSize)),
+       field("context", context));
   }
 };
 

@@ -8,7 +8,6 @@
 #include <cereal/cereal.hpp>
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "common/core/bytes.h"
 #include "proto/archive/bit_stream.h"
@@ -131,9 +130,9 @@ class BitInput : public cereal::InputArchive<BitInput, cereal::AllowEmptyClassEl
     return require(index < choices) ? index : 0;
   }
 
-  std::size_t get_count(std::size_t most) {
+  std::size_t get_count(std::size_t limit) {
     const std::uint64_t count = bits_.read_wide();
-    return require(count <= most) ? count : 0;
+    return require(count <= limit) ? count : 0;
   }
 
   // The list grows only as elements really arrive, so a false count allocates nothing.

@@ -10,31 +10,6 @@
 namespace switchback {
 
 template <class T>
-Schema schema_of();
-
-namespace archive {
-
-template <class... Alternatives>
-Schema variant_schema(const std::variant<Alternatives...>* /*tag*/) {
-  return {Schema::Kind::kVariant,
-          {std::string(Alternatives::kName)...},
-          {schema_of<Alternatives>()...}};
-}
-
-template <class T>
-Schema record_schema() {
-  Schema schema{.kind = Schema::Kind::kRecord};
-  T example{};
-  for_each_field(example, [&]<class Member>(const Field<Member>& member) {
-    schema.names.emplace_back(member.name);
-    schema.parts.push_back(schema_of<Member>());
-  });
-  return schema;
-}
-
-}  // namespace archive
-
-template <class T>
 Schema schema_of() {
   using Kind = Schema::Kind;
   if constexpr (std::same_as<T, bool>) {
@@ -54,9 +29,17 @@ Schema schema_of() {
     return {.kind = archive::Optional<T> ? Kind::kOptional : Kind::kList,
             .parts = {schema_of<typename T::value_type>()}};
   } else if constexpr (archive::Variant<T>) {
-    return archive::variant_schema(static_cast<const T*>(nullptr));
+    return []<class... Each>(const std::variant<Each...>* /*tag*/) {
+      return Schema{Kind::kVariant, {std::string(Each::kName)...}, {schema_of<Each>()...}};
+    }(static_cast<const T*>(nullptr));
   } else {
-    return archive::record_schema<T>();
+    Schema schema{.kind = Kind::kRecord};
+    T example{};
+    archive::for_each_field(example, [&]<class Member>(const Field<Member>& member) {
+      schema.names.emplace_back(member.name);
+      schema.parts.push_back(schema_of<Member>());
+    });
+    return schema;
   }
 }
 

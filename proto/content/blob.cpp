@@ -39,10 +39,10 @@ constexpr Format kVehicleFormat{"vehicle", "SBVH", kMaxVehicleBlobSize, std::siz
 // A short blob can be a real level with the largest terrain, if that is flat. Meshes and routes
 // shrink far less, so a blob that claims more than this is not given the memory.
 constexpr std::size_t kFlatTerrainSize = 6 * kMaxGridSamples;
-constexpr std::size_t kMostExpansion = 1024;
+constexpr std::size_t kMaxExpansion = 1024;
 
 std::size_t unpacked_limit(const Format& format, ByteView blob, std::size_t allowance) {
-  return std::min(format.max_unpacked_size, allowance + kMostExpansion * blob.size());
+  return std::min(format.max_unpacked_size, allowance + kMaxExpansion * blob.size());
 }
 
 InputError refusal(const Format& format, std::string_view reason) {

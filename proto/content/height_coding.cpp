@@ -8,7 +8,6 @@
 #include <bit>
 #include <cstdint>
 #include <unordered_map>
-#include <utility>
 
 #include "common/core/assert.h"
 #include "common/level/height_grid.h"

@@ -36,8 +36,7 @@ struct AiDebugLine {
   VehicleId vehicle = kNoVehicle;
   std::vector<Point> points;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("kind", kind), field("vehicle", vehicle),
        field("points_m", points, within(1e6).at_most(kMaxPoints)));
   }
@@ -49,8 +48,7 @@ struct AiDebugPost {
   float rating = 0;
   bool chosen = false;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at, within(1e6)), field("rating", rating, within(0, 10)),
        field("chosen", chosen));
   }
@@ -58,8 +56,7 @@ struct AiDebugPost {
 
 // From a client, which asks again once it has the answer. So a slow link gets fewer.
 struct AskAiDebugDraw {
-  template <class Archive>
-  void serialize(Archive& /*ar*/) {}
+  void serialize(auto& /*ar*/) {}
 };
 
 struct AiDebugDraw {
@@ -67,8 +64,7 @@ struct AiDebugDraw {
   std::vector<AiDebugLine> lines;
   std::vector<AiDebugPost> posts;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("allowed", allowed), field("lines", lines), field("posts", posts));
   }
 };

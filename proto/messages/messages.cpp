@@ -19,8 +19,6 @@ std::string plain_text(std::string_view text, std::size_t max_size) {
 Reason plain_reason(Reason reason) {
   reason.arguments.resize(std::min(reason.arguments.size(), kMaxReasonArguments));
   for (std::string& argument : reason.arguments) argument = plain_text(argument, kMaxReasonSize);
-  reason.mode_key = plain_text(reason.mode_key, Rule().max_count);
-  reason.mode_english = plain_text(reason.mode_english, kMaxReasonSize);
   return reason;
 }
 

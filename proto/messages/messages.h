@@ -47,7 +47,7 @@ using ResumeToken = std::array<std::uint8_t, 16>;
 
 // `text` with control characters and invalid UTF-8 spelled out, cut at a character's boundary.
 std::string plain_text(std::string_view text, std::size_t max_size);
-// The same for each text of a reason, so that it is safe to show and fits a message.
+// The same for each argument of a reason, so that it is safe to show and fits a message.
 Reason plain_reason(Reason reason);
 
 // From a client.
@@ -60,8 +60,7 @@ struct Hello {
   bool spectate = false;
   ResumeToken resume{};
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("protocol", protocol), field("physics", physics),
        field("name", name, any().at_most(kMaxNameSize)), field("vehicle", vehicle),
        field("spectate", spectate), field("resume", resume));
@@ -74,8 +73,7 @@ struct Fetch {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("blob", blob), field("offset", offset), field("size", size, within(1, kMaxFetchSize)));
   }
 };
@@ -83,36 +81,26 @@ struct Fetch {
 struct Say {
   std::string text;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("text", text, any().at_most(kMaxChatSize)));
-  }
+  void serialize(auto& ar) { ar(field("text", text, any().at_most(kMaxChatSize))); }
 };
 
 // A spectator's choice of the vehicle around which it wants to see.
 struct Watch {
   VehicleId vehicle = kNoVehicle;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle)); }
 };
 
 // The player will not be back, so its vehicle need not be kept.
 struct Goodbye {
-  template <class Archive>
-  void serialize(Archive& /*ar*/) {}
+  void serialize(auto& /*ar*/) {}
 };
 
 // Where the client has flown its free camera.
 struct MoveCamera {
   Vec3 to;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("to_m", to, kCameraRule));
-  }
+  void serialize(auto& ar) { ar(field("to_m", to, kCameraRule)); }
 };
 
 // Locking a vehicle also puts its other riders out.
@@ -125,17 +113,13 @@ constexpr auto enum_names(SeatAction /*tag*/) {
 struct ChangeSeat {
   SeatAction action = SeatAction::kLeave;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("action", action));
-  }
+  void serialize(auto& ar) { ar(field("action", action)); }
 };
 
 // Asks the vehicle that the player last drove to come to its free camera. If that cannot be done, a
 // `Refusal` comes.
 struct CallVehicle {
-  template <class Archive>
-  void serialize(Archive& /*ar*/) {}
+  void serialize(auto& /*ar*/) {}
 };
 
 // An encoded `Value`, whose meaning is the mode's. It counts as a line of chat.
@@ -143,10 +127,7 @@ struct ModeMessage {
   static constexpr std::size_t kMaxSize = 1024;
   Bytes value;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("value", value, any().at_most(kMaxSize)));
-  }
+  void serialize(auto& ar) { ar(field("value", value, any().at_most(kMaxSize))); }
 };
 
 // New alternatives go at the end, since the wire numbers them.
@@ -161,18 +142,14 @@ using ClientMessage =
 struct ProtocolMismatch {
   std::string text;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("text", text, any().at_most(1024)));
-  }
+  void serialize(auto& ar) { ar(field("text", text, any().at_most(1024))); }
 };
 
 struct BlobInfo {
   ContentHash hash{};
   std::uint32_t size = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("hash", hash), field("size", size, within(1, kMaxLevelBlobSize)));
   }
 };
@@ -186,8 +163,7 @@ struct Welcome {
   Aids forbidden_aids;
   std::uint32_t player = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("resume", resume), field("tick", tick, kTickRule),
        field("tick_rate", tick_rate, within(kMinTickRate, kMaxTickRate)),
        field("blobs", blobs, any().at_most(kMaxModels + 1)), field("offered", offered),
@@ -199,10 +175,7 @@ struct Welcome {
 struct Chunk {
   Bytes bytes;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("bytes", bytes, any().at_most(kMaxChunkSize)));
-  }
+  void serialize(auto& ar) { ar(field("bytes", bytes, any().at_most(kMaxChunkSize))); }
 };
 
 // The next model, which a `ReplaceModel` command will put to use, or a piece of it.
@@ -211,8 +184,7 @@ struct NewModel {
   Bytes blob;
   bool continues = false;  // in the next of these messages
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("blob", blob, any().at_most(kMaxSize)), field("continues", continues));
   }
 };
@@ -235,8 +207,7 @@ struct RosterEntry {
   std::uint8_t seat = 0;
   bool locked = false;  // it keeps others out of that vehicle
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("player", player), field("presence", presence),
        field("name", name, any().at_most(kMaxNameSize)), field("vehicle", vehicle),
        field("seat", seat), field("locked", locked));
@@ -247,18 +218,14 @@ struct RosterEntry {
 struct Roster {
   std::vector<RosterEntry> entries;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("entries", entries, any().at_most(kMaxListSize)));
-  }
+  void serialize(auto& ar) { ar(field("entries", entries, any().at_most(kMaxListSize))); }
 };
 
 struct Chat {
   std::string from;
   std::string text;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("from", from, any().at_most(kMaxNameSize)),
        field("text", text, any().at_most(kMaxChatSize)));
   }
@@ -267,20 +234,14 @@ struct Chat {
 struct Events {
   std::vector<Event> events;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("events", events, any().at_most(kMaxListSize)));
-  }
+  void serialize(auto& ar) { ar(field("events", events, any().at_most(kMaxListSize))); }
 };
 
 template <class Tag>
 struct ReasonMessage {
   Reason reason;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("reason", reason));
-  }
+  void serialize(auto& ar) { ar(field("reason", reason)); }
 };
 // Why the server is about to disconnect.
 using Dismissal = ReasonMessage<struct DismissalTag>;

@@ -20,10 +20,7 @@ inline constexpr std::size_t kMaxAdminTokenSize = 256;
 struct ShowToken {
   std::string token;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("token", token, any().at_most(kMaxAdminTokenSize)));
-  }
+  void serialize(auto& ar) { ar(field("token", token, any().at_most(kMaxAdminTokenSize))); }
 };
 
 // New parameters for every vehicle of this one's model, or a piece of them: a blob with no look.
@@ -36,8 +33,7 @@ struct Tune {
   Bytes piece;
   bool continues = false;  // in the next of these messages
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("piece", piece, any().at_most(kPieceSize)),
        field("continues", continues));
   }
@@ -47,10 +43,7 @@ struct Tune {
 struct AskVehicleFile {
   VehicleId vehicle = kNoVehicle;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle)); }
 };
 
 struct VehicleFilePath {
@@ -59,8 +52,7 @@ struct VehicleFilePath {
   VehicleId vehicle = kNoVehicle;
   std::string path;  // absolute
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("path", path, any().at_most(kMaxSize)));
   }
 };
@@ -69,10 +61,7 @@ struct VehicleFilePath {
 struct TuningReply {
   std::optional<Reason> refusal;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("refusal", refusal));
-  }
+  void serialize(auto& ar) { ar(field("refusal", refusal)); }
 };
 
 }  // namespace switchback

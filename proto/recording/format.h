@@ -21,8 +21,7 @@ struct RecordingHeader {
   int physics_version = 0;
   int tick_rate = kDefaultTickRate;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("product_version", product_version, any().at_most(64)),
        field("physics_version", physics_version),
        field("tick_rate", tick_rate, within(kMinTickRate, kMaxTickRate)));
@@ -34,10 +33,7 @@ struct RecordedInput {
   Input input;
 
   bool operator==(const RecordedInput&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("vehicle", vehicle), field("input", input));
-  }
+  void serialize(auto& ar) { ar(field("vehicle", vehicle), field("input", input)); }
 };
 
 // Someone in a vehicle: a player in any seat, or one of the server's own drivers.
@@ -46,8 +42,7 @@ struct RecordedDriver {
   std::string name;
 
   bool operator==(const RecordedDriver&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("name", name, any().at_most(64)));
   }
 };
@@ -63,12 +58,11 @@ struct RecordedTick {
   // Of game values. The first tick of a segment has them all, so that each segment stands alone.
   std::vector<ValueChange> values;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("commands", commands, any().at_most(4 * kMaxVehicles)),
        field("inputs", inputs, any().at_most(kMaxVehicles)), field("hash", hash),
        field("state", state), field("drivers", drivers, any().at_most(2 * kMaxVehicles)),
- field("values", values, any().at_most(2 * kMaxValuesSize / kMaxValueNameSize)));
+       field("values", values, any().at_most(2 * kMaxValuesSize / kMaxValueNameSize)));
   }
 };
 

@@ -109,7 +109,7 @@ void Recording::take_segment(const Extent& body) {
   const bool follows =
       segments_.empty() ? count == 1 && first >= 0 && first < kLastTick : first == last_tick() + 1;
   if (count == 0 || !follows) throw InputError(fmt::format("is damaged at byte {}", body.offset));
-  segments_.push_back({{body.offset + kHead, body.size - kHead}, first, count});
+  segments_.push_back({{body.offset + kHead, body.size - kHead}, first, first + count - 1});
 }
 
 Bytes Recording::read(const Extent& extent, std::size_t max_size) const {
@@ -122,7 +122,7 @@ Bytes Recording::read(const Extent& extent, std::size_t max_size) const {
 
 TickSpan Recording::ticks_of(std::size_t index) const {
   const Segment& segment = segments_.at(index);
-  return {segment.first_tick, segment.first_tick + segment.tick_count - 1};
+  return {segment.first_tick, segment.last_tick};
 }
 
 std::size_t Recording::segment_with(Tick tick) const {
@@ -138,11 +138,10 @@ std::vector<RecordedTick> Recording::read_segment(std::size_t index) const {
   NamedReader reader(bits, 2 * kLimit);
   std::vector<RecordedTick> ticks;
   bool sound = true;
-  for (Tick i = 0; i < segment.tick_count && sound; ++i) {
+  for (Tick at = segment.first_tick; at <= segment.last_tick && sound; ++at) {
     RecordedTick& tick = ticks.emplace_back();
     sound = tick_schema_ && reader.read(tick, *tick_schema_) && !find_broken_rule(tick) &&
-            (tick.state ? is_state_of(*tick.state, segment.first_tick + i)
-                        : i + 1 < segment.tick_count);
+            (tick.state ? is_state_of(*tick.state, at) : at < segment.last_tick);
   }
   if (!sound || !bits.finished()) {
     throw InputError(fmt::format("{}: is damaged from tick {}", path_, segment.first_tick));

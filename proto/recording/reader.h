@@ -44,7 +44,7 @@ class Recording {
   // Whether opening stopped at damage.
   bool ends_in_damage() const { return ends_in_damage_; }
   Tick first_tick() const { return segments_.front().first_tick; }
-  Tick last_tick() const { return segments_.back().first_tick + segments_.back().tick_count - 1; }
+  Tick last_tick() const { return segments_.back().last_tick; }
 
   // A segment is a run of ticks whose last has a state. The first is the starting state alone.
   std::size_t segment_count() const { return segments_.size(); }
@@ -62,7 +62,7 @@ class Recording {
   struct Segment {
     Extent frame;
     Tick first_tick = 0;
-    Tick tick_count = 0;
+    Tick last_tick = 0;
   };
 
   void read_chunks(std::uint64_t file_size);

@@ -1,6 +1,7 @@
 // What a client sends on every tick: its latest inputs, and which snapshots it has.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,7 +12,6 @@
 #include "common/core/tick.h"
 #include "common/vehicle/input.h"
 #include "proto/archive/bit_stream.h"
-#include "proto/state/button_presses.h"
 #include "proto/state/counters.h"
 
 namespace switchback {
@@ -19,6 +19,25 @@ namespace switchback {
 inline constexpr std::size_t kMaxRepeatedInputs = 32;
 // A packet sends this many of the low bits of its tick and of its acknowledgment.
 inline constexpr int kInputCounterBits = 16;
+
+// A gunner's buttons are levels in an `Input`, so a tap is lost if its ticks arrive late or never.
+// Their presses are therefore counted beside the inputs, and the server makes up those it missed.
+inline constexpr std::array kGunnerButtons{&Input::fire, &Input::grip, &Input::next_arm,
+                                           &Input::turn_load};
+using ButtonPresses = std::array<Presses, kGunnerButtons.size()>;
+
+// With one more for each button that goes down between two inputs.
+inline ButtonPresses count_presses(ButtonPresses presses, const Input& before, const Input& after) {
+  for (std::size_t i = 0; i < presses.size(); ++i) {
+    if (after.*kGunnerButtons[i] && !(before.*kGunnerButtons[i])) ++presses[i];
+  }
+  return presses;
+}
+
+struct CountedInput {
+  Input input;
+  ButtonPresses presses{};  // up to and with this input
+};
 
 struct SnapshotAcks {
   static constexpr int kSpan = 16;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 #include <span>
 #include <string_view>
 
@@ -22,17 +21,6 @@ std::int64_t nearest(double value) {
   return static_cast<std::int64_t>(value + (value < 0 ? -0.5 : 0.5));
 }
 
-// The rules of a body's four fields, in the order of its list.
-const std::array<Rule, 4>& body_rules() {
-  static const std::array<Rule, 4> rules = [] {
-    std::array<Rule, 4> found;
-    auto archive = [&](const auto&... fields) { found = {fields.rule...}; };
-    BodyState().serialize(archive);
-    return found;
-  }();
-  return rules;
-}
-
 QuantizedBody quantize_body(const BodyState& body) {
   const Quat& q = body.orientation;
   const std::array sizes{std::abs(q.w), std::abs(q.x), std::abs(q.y), std::abs(q.z)};
@@ -43,22 +31,23 @@ QuantizedBody quantize_body(const BodyState& body) {
     return to_steps(component_min(component_max(value, least), most), rule.step);
   };
   const auto& rules = body_rules();
-  return {within_rule(body.position, rules[0]), largest, smallest_three(q, largest),
-          within_rule(body.velocity, rules[2]), within_rule(body.angular_velocity, rules[3])};
+  return {within_rule(body.position, rules.position), largest, smallest_three(q, largest),
+          within_rule(body.velocity, rules.velocity),
+          within_rule(body.angular_velocity, rules.angular_velocity)};
 }
 
 bool dequantize_body(const QuantizedBody& numbers, BodyState& body) {
   const auto& rules = body_rules();
-  body = {from_steps(numbers.position, rules[0].step), orientation_of(numbers),
-          from_steps(numbers.velocity, rules[2].step),
-          from_steps(numbers.angular_velocity, rules[3].step)};
+  body = {from_steps(numbers.position, rules.position.step), orientation_of(numbers),
+          from_steps(numbers.velocity, rules.velocity.step),
+          from_steps(numbers.angular_velocity, rules.angular_velocity.step)};
   const auto keeps = [](const Vec3& value, const Rule& rule) {
     return archive::keeps(rule, value.x) && archive::keeps(rule, value.y) &&
            archive::keeps(rule, value.z);
   };
-  return keeps(body.position, rules[0]) && keeps(body.velocity, rules[2]) &&
-         keeps(body.angular_velocity, rules[3]) &&
-         length_squared(from_steps(numbers.orientation, rules[1].step)) <= 1;
+  return keeps(body.position, rules.position) && keeps(body.velocity, rules.velocity) &&
+         keeps(body.angular_velocity, rules.angular_velocity) &&
+         length_squared(from_steps(numbers.orientation, rules.orientation.step)) <= 1;
 }
 
 // Walks a field list and hands each number that is sent to `Coder`, which either takes it or sets
@@ -217,10 +206,14 @@ bool within_a_step(std::span<const std::int64_t> a, std::span<const std::int64_t
 
 }  // namespace
 
-const BodySteps& body_steps() {
-  const auto& rules = body_rules();
-  static const BodySteps steps{rules[0].step, rules[1].step, rules[2].step, rules[3].step};
-  return steps;
+const BodyRules& body_rules() {
+  static const BodyRules rules = [] {
+    BodyRules found;
+    auto archive = [&](const auto&... fields) { found = {fields.rule...}; };
+    BodyState().serialize(archive);
+    return found;
+  }();
+  return rules;
 }
 
 Steps3 to_steps(const Vec3& value, double step) {
@@ -237,11 +230,11 @@ Steps3 smallest_three(const Quat& q, std::uint8_t largest) {
   const std::array all{q.w, q.x, q.y, q.z};
   const auto other = [&](std::size_t index) { return all[index < largest ? index : index + 1]; };
   const Vec3 three{other(0), other(1), other(2)};
-  return to_steps(all[largest] < 0 ? -three : three, body_steps().orientation);
+  return to_steps(all[largest] < 0 ? -three : three, body_rules().orientation.step);
 }
 
 Quat orientation_of(const QuantizedBody& body) {
-  const Vec3 three = from_steps(body.orientation, body_steps().orientation);
+  const Vec3 three = from_steps(body.orientation, body_rules().orientation.step);
   const double last = std::sqrt(std::max(0.0, 1 - length_squared(three)));
   switch (body.largest) {
     case 0:

@@ -39,14 +39,14 @@ struct QuantizedState {
   bool operator==(const QuantizedState&) const = default;
 };
 
-// The size of one step of each part of a body.
-struct BodySteps {
-  double position = 0;
-  double orientation = 0;
-  double velocity = 0;
-  double angular_velocity = 0;
+// The range and the step of each of a body's fields, in the order of its list.
+struct BodyRules {
+  Rule position;
+  Rule orientation;
+  Rule velocity;
+  Rule angular_velocity;
 };
-const BodySteps& body_steps();
+const BodyRules& body_rules();
 
 Steps3 to_steps(const Vec3& value, double step);
 Vec3 from_steps(const Steps3& steps, double step);

@@ -48,14 +48,13 @@ struct SeatAssignment {
   Tick held_until = 0;  // the steps up to this tick take the vehicle's input as `held`
 
   bool operator==(const SeatAssignment&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("seat", seat), field("seats_taken", seats_taken), field("drives", drives),
        field("aims", aims), field("held_until", held_until, within(0, 1e15)));
   }
 };
 
-// What the client must have to the last bit, in order to predict without error.
+// What the client is sent bit for bit, not quantized, so that it predicts without error.
 struct ExactPart {
   VehicleId occupied = kNoVehicle;
   VehicleId focus = kNoVehicle;        // the view is around it, unless there is a camera
@@ -64,8 +63,7 @@ struct ExactPart {
   std::optional<Vec3> camera;
 
   bool operator==(const ExactPart&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("occupied", occupied), field("focus", focus),
        field("vehicles", vehicles, any().at_most(kMaxExactVehicles)),
        field("assignment", assignment), field("camera_m", camera, within(1e7)));

@@ -45,16 +45,16 @@ void predict(auto& body, const Baseline& baseline, const auto& code_part) {
     return (from_steps(from, step) + from_steps(to, step)) * (age / 2);
   };
 
-  const BodySteps& step = body_steps();
+  const BodyRules& rules = body_rules();
   code_part(0, body.angular_velocity, old.angular_velocity);
   const Vec3 turn =
-      mean_over_age(old.angular_velocity, body.angular_velocity, step.angular_velocity);
+      mean_over_age(old.angular_velocity, body.angular_velocity, rules.angular_velocity.step);
   // The path bends as the vehicle yaws, but not as it pitches and rolls on its springs.
   const Vec3 turned = rotate(small_rotation(kUp * turn.z), from_steps(old.velocity, 1));
   code_part(1, body.velocity, to_steps(turned, 1));
-  const Vec3 moved = from_steps(old.position, step.position) +
-                     mean_over_age(old.velocity, body.velocity, step.velocity);
-  code_part(2, body.position, to_steps(moved, step.position));
+  const Vec3 moved = from_steps(old.position, rules.position.step) +
+                     mean_over_age(old.velocity, body.velocity, rules.velocity.step);
+  code_part(2, body.position, to_steps(moved, rules.position.step));
   code_part(3, body.orientation,
             smallest_three(small_rotation(turn) * orientation_of(old), body.largest));
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -61,7 +60,7 @@ class GameValues {
 
   // For a copy. False, with nothing changed, if it is malformed or would pass a limit.
   bool apply(const ValueChange& change);
-  // The changes that make these of none.
+  // The changes that turn an empty copy into this one.
   std::vector<ValueChange> as_changes() const;
 
  private:

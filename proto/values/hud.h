@@ -27,10 +27,7 @@ struct Text {
   std::vector<std::string> arguments;
 
   bool operator==(const Text&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("key", key), field("args", arguments, any().at_most(10)));
-  }
+  void serialize(auto& ar) { ar(field("key", key), field("args", arguments, any().at_most(10))); }
 };
 
 enum class Color : std::uint8_t { kPlain, kFaint, kAccent, kRed, kOrange, kYellow, kGreen, kBlue };
@@ -44,8 +41,7 @@ struct Timer {
   Tick start = 0;
   Tick end = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("start", start, kValueTickRule), field("end", end, kValueTickRule));
   }
 };
@@ -58,10 +54,7 @@ struct Banner {
   Text text;
   Color color = Color::kPlain;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("text", text), field("color", color));
-  }
+  void serialize(auto& ar) { ar(field("text", text), field("color", color)); }
 };
 
 // A small label with a value or a timer at its right. With neither, the label is in larger type.
@@ -71,8 +64,7 @@ struct CardLine {
   std::optional<Timer> timer;
   Color color = Color::kPlain;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("label", label), field("value", value), field("timer", timer), field("color", color));
   }
 };
@@ -88,8 +80,7 @@ struct Card {
   std::optional<CardLine> side;  // a label over a value, right of the figure
   std::vector<CardLine> lines;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("title", title), field("figure", figure), field("unit", unit), field("side", side),
        field("lines", lines, any().at_most(12)));
   }
@@ -107,8 +98,7 @@ struct Table {
   std::vector<Text> columns;
   Text footer;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("large", large), field("title", title), field("columns", columns, any().at_most(4)),
        field("footer", footer));
   }
@@ -123,8 +113,7 @@ struct Row {
   bool ai = false;
   std::vector<Text> cells;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("position", position), field("name", name), field("ai", ai),
        field("cells", cells, any().at_most(4)));
   }
@@ -145,8 +134,7 @@ struct Marker {
   // as one of the world's takes that one's place, so each player can have a goal of its own.
   bool is_goal = false;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at, within(kMaxLevelSize)), field("vehicle", vehicle), field("text", text),
        field("color", color), field("radius_m", radius), field("is_goal", is_goal));
   }
@@ -168,8 +156,7 @@ struct Gauge {
   Color color = Color::kPlain;
   Alarm alarm = Alarm::kNone;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle), field("percent", percent, within(0, 100)), field("color", color),
        field("alarm", alarm));
   }
@@ -183,10 +170,7 @@ struct Zone {
   Area area{.radius = 1};
   Color color = Color::kGreen;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("area", area), field("color", color));
-  }
+  void serialize(auto& ar) { ar(field("area", area), field("color", color)); }
 };
 
 // A line to cross in the direction of its heading: an arch, or a gantry with a checkered banner.
@@ -200,8 +184,7 @@ struct Gate {
   bool checkered = false;
   Color color = Color::kYellow;  // of an arch
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at, within(kMaxLevelSize)), field("heading_deg", heading_deg, within(360)),
        field("width_m", width, within(1, 1000)), field("checkered", checkered),
        field("color", color));
@@ -217,10 +200,7 @@ struct NextGates {
 
   std::vector<Gate> gates;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("gates", gates, any().at_most(6)));
-  }
+  void serialize(auto& ar) { ar(field("gates", gates, any().at_most(6))); }
 };
 
 // Shown once among the lines of chat, if it is new and a few seconds old at most.
@@ -232,8 +212,7 @@ struct SpokenLine {
   VehicleId speaker = kNoVehicle;  // none for the server itself
   Text text;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("tick", tick, kValueTickRule), field("speaker", speaker), field("text", text));
   }
 };
@@ -245,10 +224,7 @@ struct WreckHint {
 
   Text text;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("text", text));
-  }
+  void serialize(auto& ar) { ar(field("text", text)); }
 };
 
 // In place of the name of a vehicle's AI driver, so that it can be translated.
@@ -258,10 +234,7 @@ struct DriverName {
 
   Text text;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("text", text));
-  }
+  void serialize(auto& ar) { ar(field("text", text)); }
 };
 
 // In place of the color that a vehicle has by its id.
@@ -271,10 +244,7 @@ struct Paint {
 
   Vec3 color;  // sRGB
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("color", color, within(0, 1)));
-  }
+  void serialize(auto& ar) { ar(field("color", color, within(0, 1))); }
 };
 
 }  // namespace switchback::hud

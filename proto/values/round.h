@@ -28,8 +28,7 @@ struct RoundStatus {
   Tick start = 0;  // the last of the countdown
   Tick end = 0;    // of the time limit or of the results; 0 for none
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("number", number), field("phase", phase), field("start", start, kValueTickRule),
        field("end", end, kValueTickRule));
   }
@@ -50,8 +49,7 @@ struct BotOrder {
   Area area{.radius = 1};    // in which it attacks
   bool needs_reset = false;  // it cannot go on from where it is
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("task", task), field("area", area), field("needs_reset", needs_reset));
   }
 };

@@ -49,8 +49,7 @@ struct ValueChange {
   std::string name;
   Bytes patch;  // an encoded value for `Value::merge`; null erases
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("scope", owner.scope), field("id", owner.id),
        field("name", name, any().at_most(kMaxValueNameSize)),
        field("patch", patch, any().at_most(2 * kMaxValueSize)));
@@ -62,10 +61,7 @@ struct ValueChanges {
   static constexpr std::size_t kMaxChanges = 256;
   std::vector<ValueChange> changes;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("changes", changes, any().at_most(kMaxChanges)));
-  }
+  void serialize(auto& ar) { ar(field("changes", changes, any().at_most(kMaxChanges))); }
 };
 
 }  // namespace switchback

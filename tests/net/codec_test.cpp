@@ -295,7 +295,7 @@ TEST(Messages, EachHasExactlyOneEncoding) {
       decode_client_message);
   check_messages<ServerMessage>(
       {ProtocolMismatch{"old"}, Dismissal{{ErrorCode::kKickedFor, {"rude"}}},
-       ServerNotice{Reason::of_mode("tag.it", "{0} is it", {"Red"})},
+       ServerNotice{Reason(ErrorCode::kVehicleStuck, {"1, 2"}).in_context(ErrorCode::kCannotCome)},
        ValueChanges{{{of_player(3), "score", {1, 2}}}},
        VehicleFilePath{VehicleId{3}, "/cars/van.toml"},
        Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}}, Chunk{{1, 2, 3}},

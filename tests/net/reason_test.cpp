@@ -35,35 +35,40 @@ TEST(Reasons, EachCodeHasItsOwnKey) {
 TEST(Reasons, AreTranslatedByCodeAndFreeTextIsLeftAlone) {
   const auto translate = [](const std::string& key) -> std::string_view {
     if (key == "remote.cannot_come") return "non: {0}";
-    return key == "tag.it" ? "{0} est le chat" : "";
+    return key == "remote.vehicle_stuck" ? "bloqué à {0}" : "";
   };
-  const Reason own = Reason::of_mode("tag.it", "{0} is it", {"Red"});
-  EXPECT_EQ(own.text(), "Red is it");
-  EXPECT_EQ(own.in_context(ErrorCode::kCannotCome).text(translate), "non: Red est le chat");
+  const Reason stuck(ErrorCode::kVehicleStuck, {"1, 2"});
+  EXPECT_EQ(stuck.text(), "the vehicle is stuck at 1, 2");
+  EXPECT_EQ(stuck.in_context(ErrorCode::kCannotCome).text(translate), "non: bloqué à 1, 2");
   EXPECT_EQ(Reason(ErrorCode::kKickedFor, {"{0} {:9}"}).text(translate),
             "you were kicked from the server: {0} {:9}");
 }
 
 TEST(Reasons, OddPatternsAndMissingArgumentsGiveBoundedText) {
-  EXPECT_EQ(Reason::of_mode("", "{1}{0:99}{", {"a"}).text(), "{0:99}{");
-  const std::string full(kMaxReasonSize, 'x');
-  EXPECT_LE(Reason::of_mode("", "{0}{0}{0}{0}", {full}).text().size(), 2 * kMaxReasonSize);
+  const auto with_pattern = [](std::string_view pattern, const std::string& argument) {
+    return Reason(ErrorCode::kKickedFor, {argument}).text([&](const std::string& key) {
+      return key == "remote.kicked_for" ? pattern : std::string_view();
+    });
+  };
+  EXPECT_EQ(with_pattern("{1}{0:99}{", "a"), "{0:99}{");
+  EXPECT_LE(with_pattern("{0}{0}{0}{0}", std::string(kMaxReasonSize, 'x')).size(),
+            2 * kMaxReasonSize);
 }
 
 TEST(Reasons, ReachTheClientAsCodesAndAsPlainEnglish) {
   Session session(setup_on());
   Replica& replica = *session.join(kSlowLink).replica;
-  const Reason own = Reason::of_mode("tag.it", "{0} is it", {"Red"});
+  const Reason own(ErrorCode::kUnlockRequested, {"Red"});
   replica.enter_nearest();
   session.run(0.5);
   session.authority.refuse(replica.player_id(), own);
-  session.authority.notify(replica.player_id(), own);
+  session.authority.announce(own);
   session.authority.kick(replica.player_id(), {ErrorCode::kKickedFor, {"a\nb"}});
   session.run(0.5);
   EXPECT_THAT(replica.take_coded_refusals(), ElementsAre(Reason(ErrorCode::kAlreadySeated), own));
   const std::vector<ChatLine> chat = replica.take_chat();
   ASSERT_EQ(chat.size(), 1U);
-  EXPECT_EQ(chat[0].text, "Red is it");
+  EXPECT_EQ(chat[0].text, "Unlock your vehicle to let Red in.");
   EXPECT_EQ(chat[0].notice, own);
   EXPECT_EQ(replica.coded_end_reason().code, ErrorCode::kKickedFor);
   EXPECT_EQ(replica.end_reason(), "you were kicked from the server: a\\x0ab");

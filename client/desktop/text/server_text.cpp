@@ -33,12 +33,9 @@ std::string mode_text(const GameValues& values, Language language, const hud::Te
   return plain_text(filled, kMaxModeText);
 }
 
-std::string reason_text(const Catalog& catalog, const GameValues& values, const Reason& reason) {
+std::string reason_text(const Catalog& catalog, const GameValues& /*values*/,
+                        const Reason& reason) {
   const auto pattern_of = [&](const std::string& key) -> std::string_view {
-    if (key == reason.mode_key) {
-      const auto* text = mode_catalog(values, catalog.language())[key].get_if<std::string>();
-      return text != nullptr ? *text : std::string_view();
-    }
     return catalog.has(key) ? catalog.texts().at(key) : std::string_view();
   };
   return plain_text(reason.text(pattern_of), kMaxReasonSize);

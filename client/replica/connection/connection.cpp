@@ -78,39 +78,54 @@ void Connection::receive(ByteView bytes) {
     return;
   }
   try {
-    std::visit([this](const auto& each) { this->handle(each); }, *message);
+    handle(*message);
   } catch (const InputError& error) {
     end({ErrorCode::kBadContent, {error.what()}});
   }
 }
 
-void Connection::handle(const ProtocolMismatch& mismatch) {
-  end({ErrorCode::kProtocolMismatch, {mismatch.text}});
-}
-
-void Connection::handle(const ServerNotice& notice) {
-  const Reason reason = plain_reason(notice.reason);
-  keep_latest(inbox_.chat, {"", plain_text(reason.text(), kMaxChatSize), reason});
-}
-
-void Connection::handle(const ValueChanges& values) {
-  for (const ValueChange& change : values.changes) {
-    if (!values_.apply(change)) return end(ErrorCode::kBadServerMessage);
+void Connection::handle(const ServerMessage& message) {
+  if (const auto* mismatch = std::get_if<ProtocolMismatch>(&message)) {
+    end({ErrorCode::kProtocolMismatch, {mismatch->text}});
+  } else if (const auto* greeting = std::get_if<Welcome>(&message)) {
+    if (welcome_) throw InputError("it was announced twice");
+    content_.emplace(greeting->blobs, cache_);
+    welcome_ = *greeting;
+    for (std::string& name : welcome_->offered) name = plain_text(name, Rule().max_count);
+  } else if (const auto* chunk = std::get_if<Chunk>(&message)) {
+    loader().receive(*chunk);
+  } else if (const auto* model = std::get_if<NewModel>(&message)) {
+    loader().receive(*model);
+  } else if (const auto* command = std::get_if<Command>(&message)) {
+    keep_latest(inbox_.commands, *command);
+  } else if (const auto* roster = std::get_if<Roster>(&message)) {
+    update_players(*roster);
+  } else if (const auto* chat = std::get_if<Chat>(&message)) {
+    keep_latest(inbox_.chat,
+                {plain_text(chat->from, kMaxNameSize), plain_text(chat->text, kMaxChatSize)});
+  } else if (const auto* events = std::get_if<Events>(&message)) {
+    for (const Event& event : events->events) keep_latest(inbox_.events, event);
+  } else if (const auto* refusal = std::get_if<Refusal>(&message)) {
+    keep_latest(inbox_.refusals, plain_reason(refusal->reason));
+  } else if (const auto* dismissal = std::get_if<Dismissal>(&message)) {
+    end(dismissal->reason);
+  } else if (const auto* notice = std::get_if<ServerNotice>(&message)) {
+    const Reason reason = plain_reason(notice->reason);
+    keep_latest(inbox_.chat, {"", plain_text(reason.text(), kMaxChatSize), reason});
+  } else if (const auto* changed = std::get_if<ValueChanges>(&message)) {
+    for (const ValueChange& change : changed->changes) {
+      if (!values_.apply(change)) return end(ErrorCode::kBadServerMessage);
+    }
+  } else if (const auto* reply = std::get_if<TuningReply>(&message)) {
+    tuning_client_.receive(*reply);
+  } else if (const auto* debug_draw = std::get_if<AiDebugDraw>(&message)) {
+    tuning_client_.receive(*debug_draw);
+  } else {
+    tuning_client_.receive(std::get<VehicleFilePath>(message));
   }
 }
 
-void Connection::handle(const Welcome& welcome) {
-  if (welcome_) throw InputError("it was announced twice");
-  content_.emplace(welcome.blobs, cache_);
-  welcome_ = welcome;
-  for (std::string& name : welcome_->offered) name = plain_text(name, Rule().max_count);
-}
-
-void Connection::handle(const Chunk& chunk) { loader().receive(chunk); }
-void Connection::handle(const NewModel& model) { loader().receive(model); }
-void Connection::handle(const Command& command) { keep_latest(inbox_.commands, command); }
-
-void Connection::handle(const Roster& roster) {
+void Connection::update_players(const Roster& roster) {
   for (const RosterEntry& entry : roster.entries) {
     auto place = std::ranges::lower_bound(players_, entry.player, {}, &PlayerView::id);
     if (place != players_.end() && place->id == entry.player) place = players_.erase(place);
@@ -119,19 +134,6 @@ void Connection::handle(const Roster& roster) {
                             entry.presence != Presence::kAway, entry.seat,
                             entry.presence == Presence::kAi, entry.locked});
   }
-}
-
-void Connection::handle(const Chat& chat) {
-  keep_latest(inbox_.chat,
-              {plain_text(chat.from, kMaxNameSize), plain_text(chat.text, kMaxChatSize)});
-}
-
-void Connection::handle(const Events& events) {
-  for (const Event& event : events.events) keep_latest(inbox_.events, event);
-}
-
-void Connection::handle(const Refusal& refusal) {
-  keep_latest(inbox_.refusals, plain_reason(refusal.reason));
 }
 
 ContentLoader& Connection::loader() {

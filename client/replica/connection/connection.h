@@ -45,26 +45,14 @@ class Connection {
   const std::vector<PlayerView>& players() const { return players_; }
   const GameValues& values() const { return values_; }
   TuningClient& tuning_client() { return tuning_client_; }
+  const TuningClient& tuning_client() const { return tuning_client_; }
   Inbox& inbox() { return inbox_; }
 
  private:
   void greet(PeerId server);
   void receive(ByteView bytes);
-  void handle(const ProtocolMismatch& mismatch);
-  void handle(const Dismissal& dismissal) { end(dismissal.reason); }
-  void handle(const ServerNotice& notice);
-  void handle(const ValueChanges& values);
-  void handle(const Welcome& welcome);
-  void handle(const Chunk& chunk);
-  void handle(const NewModel& model);
-  void handle(const Command& command);
-  void handle(const Roster& roster);
-  void handle(const Chat& chat);
-  void handle(const Events& events);
-  void handle(const Refusal& refusal);
-  void handle(const TuningReply& reply) { tuning_client_.receive(reply); }
-  void handle(const VehicleFilePath& file) { tuning_client_.receive(file); }
-  void handle(const AiDebugDraw& debug_draw) { tuning_client_.receive(debug_draw); }
+  void handle(const ServerMessage& message);
+  void update_players(const Roster& roster);
   ContentLoader& loader();
   void end(const Reason& reason);
 

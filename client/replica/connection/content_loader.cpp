@@ -4,7 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "client/replica/connection/level_disk_cache.h"
 #include "common/core/error.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -80,9 +79,8 @@ bool ContentLoader::take_from_cache(std::size_t blob) {
   const ContentHash& hash = blobs_[blob].hash;
   if (blob > 0) return (models_[blob - 1] = cache_->model(hash)) != nullptr;
   level_ = cache_->level(hash);
-  if (level_ == nullptr && cache_->folder()) {
-    if (const auto stored = load_level_blob(*cache_->folder(), hash)) take_level(hash, *stored);
-  }
+  if (level_ != nullptr) return true;
+  if (const auto stored = cache_->load_level_blob(hash)) take_level(hash, *stored);
   return level_ != nullptr;
 }
 
@@ -101,7 +99,7 @@ void ContentLoader::finish_blob() {
   if (take_from_cache(blob)) return;
   if (blob == 0) {
     take_level(hash, bytes);
-    if (cache_->folder()) store_level_blob(*cache_->folder(), bytes);
+    cache_->store_level_blob(bytes);
   } else {
     models_[blob - 1] =
         cache_->add(hash, std::make_shared<const VehicleParams>(unpack_vehicle(bytes)));

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kTimingsAveraged = 20;
 constexpr double kLossGain = 1.0 / 50;
-constexpr Sequence kLongestGap = 200;
+constexpr Sequence kMaxSequenceGap = 200;
 constexpr double kRateWindow = 0.5;  // s
 
 }  // namespace
@@ -19,7 +19,7 @@ void NetworkMeter::count_snapshot(const Snapshot& snapshot) {
   statistics_.remote_updates += snapshot.updates.size();
   statistics_.remote_update_bits += snapshot.updates.empty() ? 0 : snapshot.update_bits;
   const Sequence sequence = snapshot.header.sequence;
-  const Sequence lost = std::min(sequence - last_sequence_.value_or(sequence) - 1, kLongestGap);
+  const Sequence lost = std::min(sequence - last_sequence_.value_or(sequence) - 1, kMaxSequenceGap);
   for (Sequence i = 0; i < lost; ++i) statistics_.loss = mix(statistics_.loss, 1, kLossGain);
   statistics_.loss = mix(statistics_.loss, 0, kLossGain);
   last_sequence_ = sequence;

@@ -1,4 +1,4 @@
-// Draws each vehicle on screen toward its target, and measures how wrong the picture was.
+// Moves each vehicle on screen toward its target, and measures how far it was from the server's.
 #pragma once
 
 #include <span>

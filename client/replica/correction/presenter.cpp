@@ -10,8 +10,8 @@
 namespace switchback {
 namespace {
 
-constexpr double kDrawInSpeed = 3;    // m/s, as in the simulation
-constexpr double kHitchPlay = 0.002;  // m
+constexpr double kHitchClosingSpeed = 3;  // m/s, as in the simulation
+constexpr double kHitchPlay = 0.002;      // m
 
 TurretState between(const TurretState& from, const TurretState& to, double share) {
   return {static_cast<float>(wrap_angle(from.yaw + wrap_angle(to.yaw - from.yaw) * share)),
@@ -25,6 +25,8 @@ ShownVehicle* find_shown(std::vector<ShownVehicle>& shown, VehicleId id) {
 }
 
 }  // namespace
+
+const ShownVehicle* Presenter::find(VehicleId id) { return find_shown(shown_, id); }
 
 void Presenter::update(Tick tick) {
   tick_ = tick;
@@ -107,7 +109,7 @@ void Presenter::add_ghost(const Prediction& prediction, const Sample& latest) {
   const CorrectionSettings& settings = settings_.correction;
   if (!settings.draw_only && settings.ghosts == GhostKind::kNone) return;
   Ghost ghost{prediction.target, classify(prediction.local.body, prediction.target.body, settings)};
-  // Or every cone and crate would wear one.
+  // Otherwise every resting cone and crate would have a ghost.
   if (!settings.draw_only && ghost.state.asleep && ghost.band == CorrectionBand::kIgnore) return;
   if (settings.ghosts == GhostKind::kReceived) {
     ghost.state = latest.state;
@@ -130,8 +132,8 @@ void Presenter::close_hitches() {
     if (!gap) continue;
     const ShownVehicle* before = find_shown(shown_before_, towed->id);
     const bool just_hitched = before != nullptr && before->state.tow.tug != tug->id;
-    const double drawn_in = kDrawInSpeed * world_.tick_seconds();
-    towed->hitch_slack = just_hitched ? length(*gap) : std::max(0.0, towed->hitch_slack - drawn_in);
+    const double closed = kHitchClosingSpeed * world_.tick_seconds();
+    towed->hitch_slack = just_hitched ? length(*gap) : std::max(0.0, towed->hitch_slack - closed);
     state.body.position += *gap - clamp_length(*gap, towed->hitch_slack + kHitchPlay);
     towed->shown_history.put(tick_) = {state.body.position, state.respawns};
   }

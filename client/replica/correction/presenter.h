@@ -19,6 +19,8 @@ class Presenter {
   void update(Tick tick);
   // In order of id.
   std::span<const ShownVehicle> shown() const { return shown_; }
+  // Null if it is not shown.
+  const ShownVehicle* find(VehicleId id);
   std::span<const Ghost> ghosts() const { return ghosts_; }
 
  private:

@@ -18,7 +18,7 @@ class InputHistory {
   void record(Tick tick, const Input& input);
   // Whether the player had the seat by this tick.
   bool covers(Tick tick) const { return first_ && tick >= *first_; }
-  // For a tick that was skipped, hands off, as the server will have assumed.
+  // For a tick that was skipped, the controls are released, as the server will have assumed.
   Input at(Tick tick) const;
 
   void acknowledge(Tick tick) { acknowledged_ = tick; }

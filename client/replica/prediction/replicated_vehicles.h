@@ -31,7 +31,7 @@ struct Sample {
 };
 
 // A simulated vehicle has two copies. The target is the best guess at the server's, and jumps
-// when a snapshot corrects it. The local one is on screen, and is drawn toward the target.
+// when a snapshot corrects it. The local one is on screen, and is moved toward the target.
 struct Prediction {
   explicit Prediction(Tick span) : history(span) {}
 
@@ -42,10 +42,9 @@ struct Prediction {
   Input controls;                  // the server's latest, and their tick
   Tick controls_tick = 0;
   BlendState blend;
-  CorrectionBand band = CorrectionBand::kIgnore;  // of this tick
-  CorrectionBand worst_band =
-      CorrectionBand::kIgnore;  // since the last sample, leaving out a respawn
-  double moved = 0;
+  CorrectionBand band{};        // of this tick
+  CorrectionBand worst_band{};  // since the last sample, leaving out a respawn
+  double moved = 0;             // see `Correction::moved`
 };
 
 struct ShownPosition {
@@ -71,7 +70,7 @@ struct ReplicatedVehicle {
   // In ticks: how far in the past it is shown, and how far that must be to lie between samples.
   double lag = 0;
   double needed_lag = 0;
-  // Meters by which its hitch may be shown open, while it is being drawn in.
+  // Meters by which its hitch may be shown open, while a new hitch closes.
   double hitch_slack = 0;
 
   // The last sample that is not ahead of `tick`, or null.

@@ -17,19 +17,19 @@ void EventIndex::rebuild(std::span<const Event> events) {
   std::ranges::sort(entries_);
 }
 
-void EventIndex::add_own(VehicleId own, std::size_t most, std::vector<Event>& list) const {
+void EventIndex::add_own(VehicleId own, std::size_t max_count, std::vector<Event>& list) const {
   for (const Entry& entry : std::ranges::equal_range(entries_, own, {}, &Entry::first)) {
-    if (list.size() < most) list.push_back(events_[entry.second]);
+    if (list.size() < max_count) list.push_back(events_[entry.second]);
   }
 }
 
 // Each of the two lists skips ahead to the other, so the shorter one bounds the steps.
-void EventIndex::add_in_view(std::span<const VehicleId> view, VehicleId own, std::size_t most,
+void EventIndex::add_in_view(std::span<const VehicleId> view, VehicleId own, std::size_t max_count,
                              std::vector<Event>& list) const {
   SB_ASSERT(std::ranges::is_sorted(view));
   auto entry = entries_.begin();
   auto seen = view.begin();
-  while (entry != entries_.end() && seen != view.end() && list.size() < most) {
+  while (entry != entries_.end() && seen != view.end() && list.size() < max_count) {
     if (entry->first < *seen) {
       entry = std::ranges::lower_bound(entry, entries_.end(), *seen, {}, &Entry::first);
     } else if (*seen < entry->first) {

@@ -16,10 +16,10 @@ class EventIndex {
   // The events stay where they are until the next call.
   void rebuild(std::span<const Event> events);
 
-  // Adds those that involve `own`, until the list has `most`.
-  void add_own(VehicleId own, std::size_t most, std::vector<Event>& list) const;
+  // Adds those that involve `own`, until the list has `max_count`.
+  void add_own(VehicleId own, std::size_t max_count, std::vector<Event>& list) const;
   // The same for the other events of the vehicles in `view`.
-  void add_in_view(std::span<const VehicleId> view, VehicleId own, std::size_t most,
+  void add_in_view(std::span<const VehicleId> view, VehicleId own, std::size_t max_count,
                    std::vector<Event>& list) const;
 
  private:

@@ -42,9 +42,9 @@ void gather(const SpatialGrid& grid, const VehicleLocation& focus,
             std::vector<Interest>& found) {
   found.clear();
   const double limit = std::min(horizon, settings.view_distance);
-  const double most_closed = (length(focus.velocity) + grid.top_speed()) * settings.look_ahead;
+  const double max_closed = (length(focus.velocity) + grid.top_speed()) * settings.look_ahead;
   const double radius =
-      kRounding * std::min(limit * kHysteresis + most_closed, horizon * kCrowdedReach);
+      kRounding * std::min(limit * kHysteresis + max_closed, horizon * kCrowdedReach);
   const double farthest = kRounding * limit * kHysteresis;
   const auto evaluate = [&](const VehicleLocation& other) {
     const Vec3 offset = other.position - focus.position;
@@ -84,21 +84,21 @@ double choose_interests(const SpatialGrid& grid, const VehicleLocation& focus,
                         std::span<const VehicleId> before, const InterestSettings& settings,
                         double horizon, std::vector<Interest>& chosen) {
   SB_ASSERT(std::ranges::is_sorted(before));
-  const std::size_t most = settings.max_in_view;
+  const std::size_t max_count = settings.max_in_view;
   gather(grid, focus, before, settings, horizon, chosen);
   for (const double wider : {horizon * kWidening, kNoHorizon}) {
-    if (chosen.size() >= most || horizon == kNoHorizon) break;
+    if (chosen.size() >= max_count || horizon == kNoHorizon) break;
     gather(grid, focus, before, settings, wider, chosen);
   }
   double next_horizon = kNoHorizon;
-  if (chosen.size() >= most && most > 0) {
-    const auto last = chosen.begin() + static_cast<std::ptrdiff_t>(most - 1);
+  if (chosen.size() >= max_count && max_count > 0) {
+    const auto last = chosen.begin() + static_cast<std::ptrdiff_t>(max_count - 1);
     std::ranges::nth_element(chosen, last, [](const Interest& a, const Interest& b) {
       return a.reach != b.reach ? a.reach < b.reach : a.index < b.index;
     });
     next_horizon = last->reach * kHorizonMargin;
   }
-  chosen.resize(std::min(chosen.size(), most));
+  chosen.resize(std::min(chosen.size(), max_count));
   std::ranges::sort(chosen, {}, &Interest::index);
   return next_horizon;
 }

@@ -7,6 +7,7 @@
 #include "common/core/random.h"
 #include "common/platform/task_scheduler.h"
 #include "proto/archive/bit_archive.h"
+#include "server/authority/replication/value_feed.h"
 
 namespace switchback {
 namespace {
@@ -93,15 +94,16 @@ void Replication::broadcast(const ServerMessage& message) {
 }
 
 void Replication::collect_changes() {
-  value_feed_.collect();
+  value_changes_ = values_.take_changes();
   events_.rebuild(world_.events());
 }
 
 bool Replication::send_changes(PeerId peer, const Viewpoint& view) {
   Client& client = clients_.at(peer);
-  for (ValueChanges& values :
-       value_feed_.messages_for(client.values, client.player, view.subject()))
-    send_bytes(peer, &client, encoded(std::move(values)));
+  const auto last_subject = std::exchange(client.subject, view.subject());
+  for (ValueChanges& message :
+       value_messages(values_, value_changes_, client.player, view.subject(), last_subject))
+    send_bytes(peer, &client, encoded(std::move(message)));
   if (!client.started) return false;
   if (!world_.events().empty()) {
     client.events.reserve(kMaxEvents);
@@ -177,7 +179,7 @@ void Replication::send_snapshots(double now) {
   if (pending_.empty()) return;
   const TaskScheduler& workers = simulation_.workers();
   history_.record(world_.state(), workers);
-  for (SnapshotScratch& scratch : scratches_) scratch.stream.fit(history_);
+  for (SnapshotScratch& scratch : scratches_) scratch.stream.prepare(history_);
   written_.resize(std::max(written_.size(), pending_.size()));
   const std::size_t max_size = transport_.max_unreliable_size();
   workers.for_each(pending_.size(), [&](std::size_t i, int thread) {

@@ -11,11 +11,11 @@
 #include "common/core/sorted_table.h"
 #include "common/net/transport.h"
 #include "proto/messages/messages.h"
+#include "proto/values/game_values.h"
 #include "server/authority/replication/content_server.h"
 #include "server/authority/replication/event_index.h"
 #include "server/authority/replication/round_trip_timer.h"
 #include "server/authority/replication/snapshot_stream.h"
-#include "server/authority/replication/value_feed.h"
 #include "server/authority/simulation/simulation.h"
 
 namespace switchback {
@@ -35,7 +35,10 @@ class Replication {
               AuthorityStatistics& statistics);
 
   ContentServer& content() { return content_; }
-  ValueFeed& value_feed() { return value_feed_; }
+  const ContentServer& content() const { return content_; }
+  GameValues& values() { return values_; }
+  const GameValues& values() const { return values_; }
+  std::span<const GameValues::Addressed> value_changes() const { return value_changes_; }
   void limit_snapshot_rate(int rate);
 
   // A client gets reliable messages from when it is added, and snapshots once it has been started.
@@ -67,8 +70,8 @@ class Replication {
     bool started = false;
     int phase = 0;         // staggers its snapshots
     std::size_t debt = 0;  // bytes of reliable messages, to come out of its next snapshots
-    ValueFeed::Cursor values;
-    std::vector<Event> events;  // to go with its next snapshot
+    std::optional<VehicleId> subject;  // as of the last tick; see `value_messages`
+    std::vector<Event> events;         // to go with its next snapshot
     RoundTripTimer round_trip;
     SnapshotStream snapshots;
   };
@@ -102,7 +105,8 @@ class Replication {
   const AuthoritySettings& settings_;
   AuthorityStatistics& statistics_;
   ContentServer content_;
-  ValueFeed value_feed_;
+  GameValues values_;
+  std::vector<GameValues::Addressed> value_changes_;  // of the last tick
   StateHistory history_;
   EventIndex events_;
   SortedTable<PeerId, Client> clients_;

@@ -39,20 +39,20 @@ void add_exact_interests(const SnapshotRequest& request, std::vector<Interest>& 
 
 }  // namespace
 
-void SnapshotStream::Scratch::fit(const StateHistory& history) {
+void SnapshotStream::Scratch::prepare(const StateHistory& history) {
   deltas.start(history);
-  const std::size_t most = std::bit_ceil(history.vehicles().size());
-  interests.reserve(most);
-  seen.reserve(most);
-  queue.reserve(most);
+  const std::size_t max_count = std::bit_ceil(history.vehicles().size());
+  interests.reserve(max_count);
+  seen.reserve(max_count);
+  queue.reserve(max_count);
 }
 
 SnapshotStream::SnapshotStream(Sequence first, const InterestSettings& interest)
     : next_(first), sent_(kBaselineSpan) {
-  const std::size_t most = interest.max_in_view + kMaxExactVehicles;
-  view_.reserve(most);
-  view_ids_.reserve(most);
-  removals_.reserve(most);
+  const std::size_t max_count = interest.max_in_view + kMaxExactVehicles;
+  view_.reserve(max_count);
+  view_ids_.reserve(max_count);
+  removals_.reserve(max_count);
 }
 
 void SnapshotStream::acknowledge(const SnapshotAcks& acks) {
@@ -182,9 +182,9 @@ void SnapshotStream::choose_view(const SnapshotRequest& request, Scratch& scratc
   for (; old != view_.end(); ++old) removals_.push_back({old->id, next_});
   view_ = view;
 
-  const std::size_t most = kViewsOfRemovals * request.settings.interest.max_in_view;
-  if (removals_.size() > most) {
-    removals_.erase(removals_.begin(), removals_.end() - static_cast<std::ptrdiff_t>(most));
+  const std::size_t max_count = kViewsOfRemovals * request.settings.interest.max_in_view;
+  if (removals_.size() > max_count) {
+    removals_.erase(removals_.begin(), removals_.end() - static_cast<std::ptrdiff_t>(max_count));
   }
 }
 

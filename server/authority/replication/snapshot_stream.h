@@ -105,7 +105,7 @@ class SnapshotStream {
 // What a thread reuses from one snapshot to the next. None of it changes their bytes.
 struct SnapshotStream::Scratch {
   // Before each tick's first snapshot.
-  void fit(const StateHistory& history);
+  void prepare(const StateHistory& history);
 
   BitWriter bits;
   DeltaCache deltas;

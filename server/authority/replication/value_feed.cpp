@@ -17,10 +17,10 @@ bool is_sent(ValueOwner owner, Audience audience, std::uint32_t player, VehicleI
 
 }  // namespace
 
-void ValueFeed::collect() { changes_ = values_.take_changes(); }
-
-std::vector<ValueChanges> ValueFeed::messages_for(Cursor& cursor, std::uint32_t player,
-                                                  VehicleId subject) const {
+std::vector<ValueChanges> value_messages(const GameValues& values,
+                                         std::span<const GameValues::Addressed> changes,
+                                         std::uint32_t player, VehicleId subject,
+                                         std::optional<VehicleId> last_subject) {
   std::vector<ValueChanges> messages;
   std::size_t size = kFullMessageSize;
   const auto add = [&](ValueChange change) {
@@ -35,21 +35,20 @@ std::vector<ValueChanges> ValueFeed::messages_for(Cursor& cursor, std::uint32_t 
     add({entry.owner, std::string(entry.name), encode_value(value)});
   };
 
-  const std::optional<VehicleId> last_subject = std::exchange(cursor.subject, subject);
   if (!last_subject) {
     for (const ValueScope scope :
          {ValueScope::kCatalog, ValueScope::kWorld, ValueScope::kPlayer, ValueScope::kVehicle}) {
-      for (const GameValues::Entry& entry : values_.list(scope))
+      for (const GameValues::Entry& entry : values.list(scope))
         if (is_sent(entry.owner, entry.audience, player, subject)) add_whole(entry, entry.value);
     }
     return messages;
   }
-  for (const auto& [change, audience] : changes_)
+  for (const auto& [change, audience] : changes)
     if (is_sent(change.owner, audience, player, *last_subject)) add(change);
   if (subject == *last_subject) return messages;
-  for (const GameValues::Entry& entry : values_.list(of_vehicle(*last_subject)))
+  for (const GameValues::Entry& entry : values.list(of_vehicle(*last_subject)))
     if (entry.audience == Audience::kOwner) add_whole(entry, {});
-  for (const GameValues::Entry& entry : values_.list(of_vehicle(subject)))
+  for (const GameValues::Entry& entry : values.list(of_vehicle(subject)))
     if (entry.audience == Audience::kOwner) add_whole(entry, entry.value);
   return messages;
 }

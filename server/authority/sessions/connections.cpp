@@ -52,14 +52,14 @@ void Connections::admit(PeerId peer, const Hello& hello) {
   } else if (Player* returning = find_returning(hello, info->identity)) {
     // The server may not have noticed yet that the old connection is dead.
     replication_.send(returning->peer, Dismissal{ErrorCode::kJoinedAgain});
-    hang_up(returning->peer);
+    disconnect(returning->peer);
     welcome(*returning, peer, info->address);
     log::info("{} is back, from {}", returning->log_name(), to_string(info->address));
   } else if (const auto reason = claim_place(hello, info->address)) {
     dismiss(peer, *reason);
   } else {
     Player& player = players_.add(hello.name, info->identity, now_);
-    if (!hello.spectate) player.offer = find_player_offer(simulation_.offers(), hello.vehicle);
+    if (!hello.spectate) player.offer = simulation_.player_offer(hello.vehicle);
     statistics_.peak_players = std::max(statistics_.peak_players, players_.size());
     welcome(player, peer, info->address);
     log::info("{} joined from {}", player.log_name(), to_string(info->address));
@@ -69,7 +69,7 @@ void Connections::admit(PeerId peer, const Hello& hello) {
 // A player is its key, and a token says which of that key's players is meant. A client that was
 // restarted has no token, so it gets whichever has gone quiet and drove what it now asks for.
 Player* Connections::find_returning(const Hello& hello, const std::optional<PublicKey>& identity) {
-  const Offer* wanted = find_player_offer(simulation_.offers(), hello.vehicle);
+  const Offer* wanted = simulation_.player_offer(hello.vehicle);
   Player* quiet = nullptr;
   for (Player& player : players_.all()) {
     if (player.identity != identity) continue;
@@ -84,7 +84,7 @@ Player* Connections::find_returning(const Hello& hello, const std::optional<Publ
 // Frees a place for a new player, or else returns why it may not join.
 std::optional<Reason> Connections::claim_place(const Hello& hello, const Address& from) {
   if (!hello.spectate) {
-    const Offer* offer = find_player_offer(simulation_.offers(), hello.vehicle);
+    const Offer* offer = simulation_.player_offer(hello.vehicle);
     if (offer == nullptr) {
       return Reason(ErrorCode::kUnknownVehicle, {plain_text(hello.vehicle, 64),
                                                  fmt::to_string(fmt::join(listed_offers(), ", "))});
@@ -204,10 +204,10 @@ void Connections::kick(Player& player, const Reason& reason) {
 }
 
 void Connections::remove(Player& player) {
-  hang_up(player.peer);
+  disconnect(player.peer);
   seating_.release(player);
   log::info("{} left", player.log_name());
-  replication_.value_feed().values().erase(of_player(player.number));
+  replication_.values().erase(of_player(player.number));
   next_departures_.push_back(player.number);
   players_.remove(player, now_);
 }
@@ -222,7 +222,7 @@ void Connections::refuse(PeerId peer, const Reason& reason) {
   } else if (info) {
     ++refusals_unlogged_;
   }
-  hang_up(peer);
+  disconnect(peer);
 }
 
 void Connections::forget(PeerId peer) {
@@ -231,7 +231,7 @@ void Connections::forget(PeerId peer) {
   replication_.remove_client(peer);
 }
 
-void Connections::hang_up(PeerId peer) {
+void Connections::disconnect(PeerId peer) {
   if (peer == kNoPeer) return;
   transport_.disconnect(peer);
   forget(peer);

@@ -50,6 +50,8 @@ class Connections {
   std::size_t size() const { return welcomed_.size(); }
   // Null unless the peer has been welcomed.
   PlayerConnection* find(PeerId peer) { return welcomed_.find(peer); }
+  const PlayerConnection* find(PeerId peer) const { return welcomed_.find(peer); }
+  auto all() const { return welcomed_.entries() | std::views::values; }
   auto all() { return welcomed_.entries() | std::views::values; }
   // The players who joined or came back in this tick.
   std::span<const PlayerNumber> arrivals() const { return arrivals_; }
@@ -83,7 +85,7 @@ class Connections {
   void welcome(Player& player, PeerId peer, const Address& from);
   void refuse(PeerId peer, const Reason& reason);
   void forget(PeerId peer);
-  void hang_up(PeerId peer);
+  void disconnect(PeerId peer);
 
   Transport& transport_;
   const AuthoritySettings& settings_;

@@ -86,10 +86,15 @@ void PlayerTable::set_ai_driver(VehicleId vehicle, const std::string& name) {
   }
 }
 
-std::vector<RosterEntry> PlayerTable::roster() const {
+std::vector<RosterEntry> PlayerTable::player_roster() const {
   std::vector<RosterEntry> entries;
   entries.reserve(players_.size() + ai_drivers_.size());
-  for (const auto& [number, player] : players_.entries()) entries.push_back(player.roster_entry());
+  for (const Player& player : all()) entries.push_back(player.roster_entry());
+  return entries;
+}
+
+std::vector<RosterEntry> PlayerTable::roster() const {
+  std::vector<RosterEntry> entries = player_roster();
   for (const auto& [vehicle, entry] : ai_drivers_) entries.push_back(entry);
   return entries;
 }

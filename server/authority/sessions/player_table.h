@@ -46,7 +46,7 @@ class Player {
   const Viewpoint& view() const { return view_; }
   bool owns_any() const { return !owned_.empty(); }
   RosterEntry roster_entry() const;
-  // For the start of a line of the log, which a name must not be able to choose.
+  // "player 3: Red", so that a chosen name cannot forge the start of a line of the log.
   std::string log_name() const;
 
  private:
@@ -80,13 +80,16 @@ class PlayerTable {
   std::size_t size() const { return players_.size(); }
   // Null if there is none.
   Player* find(PlayerNumber number) { return players_.find(number); }
+  const Player* find(PlayerNumber number) const { return players_.find(number); }
   // In order of number.
+  auto all() const { return players_.entries() | std::views::values; }
   auto all() { return players_.entries() | std::views::values; }
 
   // An empty name removes it.
   void set_ai_driver(VehicleId vehicle, const std::string& name);
   bool has_ai_driver(VehicleId vehicle) const { return ai_drivers_.contains(vehicle); }
 
+  std::vector<RosterEntry> player_roster() const;
   // The players, and then the server's own drivers.
   std::vector<RosterEntry> roster() const;
   void send_roster(PeerId peer);
@@ -100,7 +103,7 @@ class PlayerTable {
   Replication& replication_;
   SortedTable<PlayerNumber, Player> players_;
   PlayerNumber last_number_ = 0;
-  std::map<PublicKey, PlayerRateLimits> departed_;  // until they are full again
+  std::map<PublicKey, PlayerRateLimits> departed_;  // kept until their buckets have refilled
   std::map<VehicleId, RosterEntry> ai_drivers_;
   std::vector<RosterEntry> changes_;
   Tick changes_due_ = 0;

@@ -182,7 +182,7 @@ std::vector<Player*> Seating::others_aboard(const Player& player) const {
   return others;
 }
 
-// Who works its lock: its owner, or else whoever last drove it, from any of its seats.
+// Who controls a vehicle's lock: its owner, or else whoever last drove it, from any of its seats.
 const Player* Seating::lock_holder(VehicleId vehicle) const {
   const Player* found = nullptr;
   for (const Player* player : occupants(vehicle)) {

@@ -43,7 +43,7 @@ class Seating {
   void forget_last_driver(VehicleId vehicle);
   void on_despawn(VehicleId vehicle) { ever_driven_.erase(vehicle); }
 
-  // Once a tick. The first also turns out whoever's seat has ceased to exist.
+  // Once a tick. The first also ejects any player whose seat no longer exists.
   void move_cameras();
   void despawn_abandoned();
 

@@ -16,21 +16,6 @@ constexpr double kDebugDrawInterval = 0.08;  // s
 
 }  // namespace
 
-Sessions::Sessions(Transport& transport, const AuthoritySettings& settings,
-                   AuthorityStatistics& statistics, Simulation& simulation,
-                   Replication& replication)
-    : transport_(transport),
-      settings_(settings),
-      statistics_(statistics),
-      simulation_(simulation),
-      replication_(replication),
-      players_(replication),
-      seating_(simulation, replication, players_),
-      connections_(transport, settings, statistics, simulation, replication, players_, seating_),
-      tuning_(simulation, replication, settings.admin_token) {
-  round_trips_.reserve(settings.max_players);
-}
-
 void Sessions::receive(double now) {
   now_ = now;
   round_trips_.clear();

@@ -17,12 +17,23 @@ namespace switchback {
 class Sessions {
  public:
   Sessions(Transport& transport, const AuthoritySettings& settings, AuthorityStatistics& statistics,
-           Simulation& simulation, Replication& replication);
+           Simulation& simulation, Replication& replication)
+      : transport_(transport),
+        settings_(settings),
+        statistics_(statistics),
+        simulation_(simulation),
+        replication_(replication) {
+    round_trips_.reserve(settings.max_players);
+  }
 
   PlayerTable& players() { return players_; }
+  const PlayerTable& players() const { return players_; }
   Seating& seating() { return seating_; }
+  const Seating& seating() const { return seating_; }
   Connections& connections() { return connections_; }
+  const Connections& connections() const { return connections_; }
   Tuning& tuning() { return tuning_; }
+  const Tuning& tuning() const { return tuning_; }
   // In seconds, as measured in this tick.
   std::span<const double> round_trips() const { return round_trips_; }
   std::span<const PlayerMessage> player_messages() const { return player_messages_; }
@@ -48,10 +59,11 @@ class Sessions {
   AuthorityStatistics& statistics_;
   Simulation& simulation_;
   Replication& replication_;
-  PlayerTable players_;
-  Seating seating_;
-  Connections connections_;
-  Tuning tuning_;
+  PlayerTable players_{replication_};
+  Seating seating_{simulation_, replication_, players_};
+  Connections connections_{transport_,   settings_, statistics_, simulation_,
+                           replication_, players_,  seating_};
+  Tuning tuning_{simulation_, replication_, settings_.admin_token};
 
   double now_ = 0;
   std::multimap<double, std::pair<PlayerNumber, std::string>> waiting_chat_;  // by when it is due

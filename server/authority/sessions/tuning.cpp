@@ -31,9 +31,9 @@ std::optional<Tick> Tuning::reload(const Offer& offer, const VehicleParams& para
     replication_.broadcast(NewModel{{piece.begin(), piece.end()}, !rest.empty()});
   }
   replication_.content().add(std::move(blob));
-  const Command refit = simulation_.reload(offer, params);
-  replication_.broadcast(refit);
-  return refit.tick;
+  const Command command = simulation_.reload(offer, params);
+  replication_.broadcast(command);
+  return command.tick;
 }
 
 bool Tuning::receive(const Player& player, Access& access, const ShowToken& shown) {

@@ -66,7 +66,7 @@ VehicleId placed_by(const Change& change) {
 
 void park_level_vehicles(Simulation& simulation) {
   for (const ParkedVehicle& parked : simulation.world().level().parked) {
-    const Offer* offer = find_level_offer(simulation.offers(), parked.vehicle);
+    const Offer* offer = simulation.level_offer(parked.vehicle);
     if (offer == nullptr) continue;
     const Placement place{parked.at, wrap_angle(radians(parked.heading_deg)), 0, parked.lift};
     const VehicleId id = simulation.spawn(offer->current, place);

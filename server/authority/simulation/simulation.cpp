@@ -18,6 +18,19 @@ namespace {
 // Seconds. A client runs half a round trip ahead, and the news takes the other half to reach it,
 // so this is enough for a round trip of 300 ms with one retransmission.
 constexpr double kScheduleLead = 0.7;
+constexpr Tick kUntiedSeconds = 10;  // for which nobody can tie a released vehicle again
+
+const VehicleState* roped_to(const World& world, VehicleId tug) {
+  const auto& all = world.state().vehicles;
+  const auto found = std::ranges::find_if(all, [&](const VehicleState& each) {
+    return each.tow.tug == tug && each.tow.link == TowLink::kRope;
+  });
+  return found != all.end() ? &*found : nullptr;
+}
+
+bool is_towed(const VehicleState* vehicle) {
+  return vehicle != nullptr && vehicle->tow.tug != kNoVehicle;
+}
 
 }  // namespace
 
@@ -43,8 +56,21 @@ void Simulation::follow(const Simulation& earlier) {
   last_vehicle_ = earlier.last_vehicle_;
 }
 
-void Simulation::find_linked(const SpatialGrid& grid, const VehicleState& vehicle, std::size_t most,
-                             std::vector<std::uint32_t>& linked) const {
+const Offer* Simulation::player_offer(const std::string& name) const {
+  const auto offer = std::ranges::find_if(offers_, [&](const Offer& each) {
+    return name.empty() || (each.name == name && each.availability != Availability::kParkedOnly);
+  });
+  return offer != offers_.end() ? &*offer : nullptr;
+}
+
+const Offer* Simulation::level_offer(const std::string& name) const {
+  const auto last_first = offers_ | std::views::reverse;
+  const auto offer = std::ranges::find(last_first, name, &Offer::name);
+  return offer != last_first.end() ? &*offer : nullptr;
+}
+
+void Simulation::find_linked(const SpatialGrid& grid, const VehicleState& vehicle,
+                             std::size_t max_count, std::vector<std::uint32_t>& linked) const {
   SB_ASSERT(world_.find(vehicle.id) == &vehicle);
   const std::vector<VehicleState>& all = world_.state().vehicles;
   const auto placed = [&](std::uint32_t index) {
@@ -54,7 +80,7 @@ void Simulation::find_linked(const SpatialGrid& grid, const VehicleState& vehicl
     if (std::ranges::count(linked, index) == 0) linked.push_back(index);
   };
   linked.assign(1, static_cast<std::uint32_t>(&vehicle - all.data()));
-  for (std::size_t i = 0; i < linked.size() && linked.size() < most; ++i) {
+  for (std::size_t i = 0; i < linked.size() && linked.size() < max_count; ++i) {
     const std::uint32_t index = linked[i];
     const PlacedVehicle member = placed(index);
     const double reach = member.spec.radius + largest_radius_;
@@ -68,7 +94,7 @@ void Simulation::find_linked(const SpatialGrid& grid, const VehicleState& vehicl
     });
     std::sort(linked.begin() + known, linked.end());
   }
-  linked.resize(std::min(linked.size(), most));
+  linked.resize(std::min(linked.size(), max_count));
 }
 
 void Simulation::apply(const Change& change) {
@@ -81,9 +107,9 @@ void Simulation::apply(const Change& change) {
     parked_.erase(gone->vehicle);
     on_despawn_(gone->vehicle);
   }
-  if (const auto* refit = std::get_if<ReplaceModel>(&change)) {
+  if (const auto* replace = std::get_if<ReplaceModel>(&change)) {
     for (Offer& offer : offers_) {
-      if (offer.current == refit->from) offer.current = refit->to;
+      if (offer.current == replace->from) offer.current = replace->to;
     }
   }
 }
@@ -183,6 +209,27 @@ void Simulation::brake_parked_and_held() {
     const Input& controls = world_.find(id)->controls;
     if (!given.contains(id) && held(controls) != controls)
       coming_.inputs.push_back({id, held(controls)});
+  }
+}
+
+void Simulation::release_ropes() {
+  std::erase_if(untied_, [&](const auto& entry) {
+    return world_.tick() > entry.second + kUntiedSeconds * world_.tick_rate();
+  });
+  for (const auto& [id, tick] : untied_) {
+    if (is_towed(world_.find(id))) apply(Tow{id});
+    // The step saw the press too, and may have tied this vehicle's own rope to a bystander.
+    const VehicleState* bystander = tick == world_.tick() ? roped_to(world_, id) : nullptr;
+    if (bystander != nullptr) apply(Tow{bystander->id});
+  }
+  for (const auto& [id, input] : coming_.inputs) {
+    const VehicleState* vehicle = world_.find(id);
+    // In the middle of a chain, the first press lets go of what is behind.
+    if (!is_towed(vehicle) || input.rope == vehicle->controls.rope ||
+        roped_to(world_, id) != nullptr)
+      continue;
+    apply(Tow{id});
+    untied_[id] = next_tick();
   }
 }
 

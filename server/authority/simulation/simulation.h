@@ -8,17 +8,29 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include "common/core/sorted_table.h"
 #include "common/gear/damage/damage_resolver.h"
 #include "common/sim/world.h"
-#include "server/authority/simulation/offer.h"
+#include "server/authority/settings.h"
 #include "server/authority/simulation/spatial_grid.h"
 #include "server/authority/tick_record.h"
 
 namespace switchback {
+
+// A vehicle that the server has for its players or its level.
+struct Offer {
+  std::string name;
+  ModelId current{};
+  ModelId newest{};  // differs while a reload waits for its tick
+  Availability availability = Availability::kListed;
+  std::string path;
+
+  bool is_listed() const { return availability == Availability::kListed; }
+};
 
 class Simulation {
  public:
@@ -36,10 +48,14 @@ class Simulation {
   std::span<const Command> scheduled() const { return scheduled_; }
   // Each stays at its address.
   std::span<const Offer> offers() const { return offers_; }
+  // The offer that a player asks for, or null. An empty name is the default.
+  const Offer* player_offer(const std::string& name) const;
+  // The offer that the level names, or null.
+  const Offer* level_offer(const std::string& name) const;
   std::span<const SeatParams> seats(ModelId model) const { return seats_[number_of(model)]; }
-  // Fills `linked` with the index of a vehicle and then, nearest link first, up to `most` in all of
-  // those that are joined to it, carry it or ride on it. The grid is of the present state.
-  void find_linked(const SpatialGrid& grid, const VehicleState& vehicle, std::size_t most,
+  // Fills `linked` with the index of a vehicle and then, nearest link first, up to `max_count` in
+  // all of those that are joined to it, carry it or ride on it. The grid is of the present state.
+  void find_linked(const SpatialGrid& grid, const VehicleState& vehicle, std::size_t max_count,
                    std::vector<std::uint32_t>& linked) const;
 
   void apply(const Change& change);
@@ -67,6 +83,8 @@ class Simulation {
   void set_seat_inputs(const VehicleState& vehicle, const std::optional<Input>& driver,
                        const std::optional<Input>& gunner);
   void brake_parked_and_held();
+  // Lets a driver who is being towed untie the rope, with the control that ties one.
+  void release_ropes();
   void step();
 
  private:
@@ -87,6 +105,7 @@ class Simulation {
   std::vector<VehicleId> occupied_;                // in the coming tick, in order
   std::map<VehicleId, Tick> holds_;                // the last tick for which each is held
   std::map<VehicleId, Tick> last_resets_;          // of the past second
+  std::map<VehicleId, Tick> untied_;               // when its driver untied each, if recently
   std::vector<Command> scheduled_;                 // in order of tick
   TickRecord coming_;
   TickRecord last_;

@@ -86,7 +86,7 @@ TEST(Languages, TheSourcesUseEveryKeyAndNoOther) {
 
 TEST(Languages, ChineseHasEveryErrorCodeWithTheSameBlanks) {
   const Catalog chinese(Language::kTraditionalChinese);
-  for (int number = 2; number < static_cast<int>(ErrorCode::kCount); ++number) {
+  for (int number = 1; number < static_cast<int>(ErrorCode::kCount); ++number) {
     const auto code = static_cast<ErrorCode>(number);
     const std::string key = catalog_key(code);
     ASSERT_TRUE(chinese.has(key)) << key;
@@ -123,17 +123,13 @@ TEST(Languages, EachChineseCatalogSaysThatAModelTranslatedIt) {
   }
 }
 
-TEST(Languages, AServersReasonIsTranslatedWithItsContextOrByItsModesCatalog) {
+TEST(Languages, AServersReasonIsTranslatedWithItsContext) {
   const Catalog chinese(Language::kTraditionalChinese);
-  GameValues values;
+  const GameValues values;
   EXPECT_EQ(reason_text(chinese, values,
                         Reason(ErrorCode::kNoGroundAtStart).in_context(ErrorCode::kCannotCome)),
             "你的載具無法前來：載具附近沒有可行駛的地面");
   EXPECT_EQ(reason_text(chinese, values, "some {0} other words"), "some {0} other words");
-  const Reason full = Reason::of_mode("polo.full", "all {0} places are taken", {"8"});
-  EXPECT_EQ(reason_text(chinese, values, full), "all 8 places are taken");
-  values.set(kOfCatalogs, "zh-Hant", Value::Table{{"polo.full", "{0} 個位置已滿"}});
-  EXPECT_EQ(reason_text(chinese, values, full), "8 個位置已滿");
 }
 
 }  // namespace
