@@ -6,7 +6,6 @@
 #include <variant>
 #include <vector>
 
-#include "common/ai/driver_debug_info.h"
 #include "common/ai/driving/arm_control.h"
 #include "common/ai/driving/attack_order.h"
 #include "common/ai/driving/control_laws.h"
@@ -37,13 +36,104 @@ Input with_presses(Input input, const Input& from) {
 }  // namespace
 
 struct Driver::State {
-  void set_order(Order next);
-  void bind_vehicle(const World& world, const VehicleState& own);
-  Input drive(const Situation& now);
-  Input roam(const Situation& now, RoamOrder& roam_order);
-  Input follow_line(const Situation& now, FollowOrder& follow_order);
-  Input attack(const Situation& now, AttackOrder& attack_order);
-  Input steer_for(const Situation& now, const SteeringTarget& target, ProbeFilter filter);
+  void set_order(Order next) {
+    order = std::move(next);
+    recovery = {};
+    status = OrderStatus::kUnderWay;
+  }
+
+  void bind_vehicle(const World& world, const VehicleState& own) {
+    if (!driving_map) driving_map = std::make_shared<const DrivingMap>(world.shared_level());
+    if (model != own.model)
+      handling = HandlingEstimate(world.params(own.model), world.spec(own.model));
+    // After a break, someone else may have been driving.
+    if (vehicle != own.id || world.tick() > last_tick + world.tick_rate() / 2) {
+      presses = own.controls;
+      avoidance = ObstacleAvoidance(radians(settings.probe_angle_deg));
+      reverse = {};
+    }
+    vehicle = own.id;
+    model = own.model;
+    last_tick = world.tick();
+  }
+
+  Input drive(const Situation& now) {
+    debug_info = {.waypoint = now.at, .look_ahead = now.at, .circles = turning_circles(now)};
+    Input input;
+    RoamOrder* roam_order = std::get_if<RoamOrder>(&order);
+    FollowOrder* follow_order = std::get_if<FollowOrder>(&order);
+    AttackOrder* attack_order = std::get_if<AttackOrder>(&order);
+    if (now.spec.anchored) {
+      if (follow_order != nullptr) status = OrderStatus::kBlocked;
+    } else if (roam_order != nullptr) {
+      input = roam(now, *roam_order);
+    } else if (attack_order != nullptr) {
+      input = attack(now, *attack_order);
+    } else {
+      input = follow_order != nullptr ? follow_line(now, *follow_order) : hold_still(now);
+    }
+    if (const int shift = wanted_shift(now)) ++(shift > 0 ? presses.shift_up : presses.shift_down);
+    const bool hostile = attack_order != nullptr || (roam_order != nullptr && roam_order->rams());
+    if (roam_order != nullptr || hostile) input = with_turret_on_nearest(now, input, hostile);
+    if (hostile) input = with_claw_on_nearest(now, input);
+    return quantized(with_presses(with_escape_steering(now, input), presses));
+  }
+
+  Input roam(const Situation& now, RoamOrder& roam_order) {
+    recovery.update(now, std::nullopt, settings.may_reset, presses);
+    if (now.spec.locomotion == Locomotion::kRotor)
+      return roam_order.adjust(now, roam_order.fly(now));
+    const SteeringTarget aim = roam_order.aim(now);
+    debug_info.waypoint = aim.point;
+    const ProbeFilter filter =
+        roam_order.attacking() ? ProbeFilter::kWallsOnly : ProbeFilter::kStoppedVehicles;
+    const Input input = steer_for(now, aim, filter);
+    return reverse.reversing() ? input : roam_order.adjust(now, input);
+  }
+
+  Input follow_line(const Situation& now, FollowOrder& follow_order) {
+    const bool flies = now.spec.locomotion == Locomotion::kRotor;
+    const std::optional<SteeringTarget> aim = follow_order.aim(now);
+    debug_info.waypoint = follow_order.waypoint();
+    if (!aim) {
+      const Vec3& velocity = now.own.body.velocity;
+      const bool landing = flies && now.own.air_time > 0 && !now.world.level().water_at(now.at);
+      const double speed = flies ? length(velocity) : length(now.velocity);
+      if (speed < kRestingSpeed && !landing) status = OrderStatus::kArrived;
+      recovery = {};
+      return flies ? land_at(now, follow_order.end()) : hold_still(now);
+    }
+    recovery.update(now, follow_order.progress(), settings.may_reset, presses);
+    status = recovery.blocked() ? OrderStatus::kBlocked : OrderStatus::kUnderWay;
+    // On a line, it passes moving vehicles by changing lanes.
+    const ProbeFilter filter =
+        follow_order.follows_line() ? ProbeFilter::kStoppedVehicles : ProbeFilter::kAllVehicles;
+    if (!flies) return steer_for(now, *aim, filter);
+    debug_info.look_ahead = aim->point;
+    debug_info.planned_speed = aim->speed;
+    return fly_toward(now, *aim, kFlyingHeight);
+  }
+
+  Input attack(const Situation& now, AttackOrder& attack_order) {
+    const std::optional<SteeringTarget> aim = attack_order.aim(now);
+    if (!aim || now.own.is_wrecked()) return hold_still(now);
+    recovery.update(now, std::nullopt, false, presses);
+    debug_info.waypoint = debug_info.look_ahead = aim->point;
+    const std::optional<Input> backing = attack_order.back_off(now, *aim);
+    debug_info.reversing = backing.has_value();
+    return backing ? *backing : drive_toward(now, *aim);
+  }
+
+  Input steer_for(const Situation& now, const SteeringTarget& target, ProbeFilter filter) {
+    SteeringTarget aim = settings.probes ? avoidance.avoid(now, target, filter) : target;
+    aim.speed = std::min(aim.speed, speed_limit);
+    const std::optional<Input> backing = reverse.steer(now, target, avoidance, aim);
+    debug_info.look_ahead = target.point;
+    debug_info.planned_speed = aim.speed;
+    debug_info.reversing = backing.has_value();
+    debug_info.probes = avoidance.probes();
+    return backing ? *backing : drive_toward(now, aim);
+  }
 
   std::uint64_t seed;
   std::shared_ptr<const DrivingMap> driving_map;
@@ -64,106 +154,6 @@ struct Driver::State {
   DriverDebugInfo debug_info;
   std::vector<ObservedVehicle> observed;  // a member only to reuse its allocation
 };
-
-void Driver::State::set_order(Order next) {
-  order = std::move(next);
-  recovery = {};
-  status = OrderStatus::kUnderWay;
-}
-
-void Driver::State::bind_vehicle(const World& world, const VehicleState& own) {
-  if (!driving_map) driving_map = std::make_shared<const DrivingMap>(world.shared_level());
-  if (model != own.model)
-    handling = HandlingEstimate(world.params(own.model), world.spec(own.model));
-  // After a break, someone else may have been driving.
-  if (vehicle != own.id || world.tick() > last_tick + world.tick_rate() / 2) {
-    presses = own.controls;
-    avoidance = ObstacleAvoidance(radians(settings.probe_angle_deg));
-    reverse = {};
-  }
-  vehicle = own.id;
-  model = own.model;
-  last_tick = world.tick();
-}
-
-Input Driver::State::drive(const Situation& now) {
-  debug_info = {.waypoint = now.at, .look_ahead = now.at, .circles = turning_circles(now)};
-  Input input;
-  RoamOrder* roam_order = std::get_if<RoamOrder>(&order);
-  FollowOrder* follow_order = std::get_if<FollowOrder>(&order);
-  AttackOrder* attack_order = std::get_if<AttackOrder>(&order);
-  if (now.spec.anchored) {
-    if (follow_order != nullptr) status = OrderStatus::kBlocked;
-  } else if (roam_order != nullptr) {
-    input = roam(now, *roam_order);
-  } else if (attack_order != nullptr) {
-    input = attack(now, *attack_order);
-  } else {
-    input = follow_order != nullptr ? follow_line(now, *follow_order) : hold_still(now);
-  }
-  if (const int shift = wanted_shift(now)) ++(shift > 0 ? presses.shift_up : presses.shift_down);
-  const bool hostile = attack_order != nullptr || (roam_order != nullptr && roam_order->rams());
-  if (roam_order != nullptr || hostile) input = with_turret_on_nearest(now, input, hostile);
-  if (hostile) input = with_claw_on_nearest(now, input);
-  return quantized(with_presses(with_escape_steering(now, input), presses));
-}
-
-Input Driver::State::attack(const Situation& now, AttackOrder& attack_order) {
-  const std::optional<SteeringTarget> aim = attack_order.aim(now);
-  if (!aim || now.own.is_wrecked()) return hold_still(now);
-  recovery.update(now, std::nullopt, false, presses);
-  debug_info.waypoint = debug_info.look_ahead = aim->point;
-  const std::optional<Input> backing = attack_order.back_off(now, *aim);
-  debug_info.reversing = backing.has_value();
-  return backing ? *backing : drive_toward(now, *aim);
-}
-
-Input Driver::State::roam(const Situation& now, RoamOrder& roam_order) {
-  recovery.update(now, std::nullopt, settings.may_reset, presses);
-  if (now.spec.locomotion == Locomotion::kRotor) return roam_order.adjust(now, roam_order.fly(now));
-  const SteeringTarget aim = roam_order.aim(now);
-  debug_info.waypoint = aim.point;
-  const ProbeFilter filter =
-      roam_order.attacking() ? ProbeFilter::kWallsOnly : ProbeFilter::kStoppedVehicles;
-  const Input input = steer_for(now, aim, filter);
-  return reverse.reversing() ? input : roam_order.adjust(now, input);
-}
-
-Input Driver::State::follow_line(const Situation& now, FollowOrder& follow_order) {
-  const bool flies = now.spec.locomotion == Locomotion::kRotor;
-  const std::optional<SteeringTarget> aim = follow_order.aim(now);
-  debug_info.waypoint = follow_order.waypoint();
-  if (!aim) {
-    const Vec3& velocity = now.own.body.velocity;
-    const bool landing = flies && now.own.air_time > 0 && !now.world.level().water_at(now.at);
-    const double speed = flies ? length(velocity) : length(now.velocity);
-    if (speed < kRestingSpeed && !landing) status = OrderStatus::kArrived;
-    recovery = {};
-    return flies ? land_at(now, follow_order.end()) : hold_still(now);
-  }
-  recovery.update(now, follow_order.progress(), settings.may_reset, presses);
-  status = recovery.blocked() ? OrderStatus::kBlocked : OrderStatus::kUnderWay;
-  // On a line, it passes moving vehicles by changing lanes.
-  if (!flies)
-    return steer_for(
-        now, *aim,
-        follow_order.follows_line() ? ProbeFilter::kStoppedVehicles : ProbeFilter::kAllVehicles);
-  debug_info.look_ahead = aim->point;
-  debug_info.planned_speed = aim->speed;
-  return fly_toward(now, *aim, kFlyingHeight);
-}
-
-Input Driver::State::steer_for(const Situation& now, const SteeringTarget& target,
-                               ProbeFilter filter) {
-  SteeringTarget aim = settings.probes ? avoidance.avoid(now, target, filter) : target;
-  aim.speed = std::min(aim.speed, speed_limit);
-  const std::optional<Input> backing = reverse.steer(now, target, avoidance, aim);
-  debug_info.look_ahead = target.point;
-  debug_info.planned_speed = aim.speed;
-  debug_info.reversing = backing.has_value();
-  debug_info.probes = avoidance.probes();
-  return backing ? *backing : drive_toward(now, aim);
-}
 
 Driver::Driver(std::uint64_t seed, std::shared_ptr<const DrivingMap> driving_map,
                const DriverSettings& settings)
@@ -222,7 +212,7 @@ std::vector<Vec2> Driver::way_ahead(std::size_t count, double spacing) const {
   const LineFollower* on = nullptr;
   if (const auto* roam_order = std::get_if<RoamOrder>(&state_->order)) on = roam_order->road();
   if (const auto* follow_order = std::get_if<FollowOrder>(&state_->order))
-    on = follow_order->place();
+    on = follow_order->line_follower();
   std::vector<Vec2> way;
   while (on != nullptr && way.size() < count) {
     const double along = on->along() + spacing * static_cast<double>(way.size());

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,9 +14,8 @@
 
 namespace switchback {
 
-class DrivingMap;        // atlas.h
-class DrivingLine;       // driving_line.h
-struct DriverDebugInfo;  // driver_debug_info.h
+class DrivingLine;
+class DrivingMap;
 
 enum class RoamBehavior : std::uint8_t {
   kCruise,  // drives about and avoids others
@@ -51,7 +51,30 @@ struct PathOptions {
   double leeway = 1;         // m by which it may cut the corner at a waypoint
 };
 
-// One for each vehicle. The same seed, orders and sights give the same inputs.
+struct TurningCircle {
+  Vec2 center;
+  double radius = 0;
+
+  bool holds(Vec2 point) const { return length(point - center) < radius; }
+};
+
+// An obstacle probe. It starts at a corner of the vehicle, and bends with the way ahead.
+struct ObstacleProbe {
+  std::array<Vec3, 7> points;
+  std::optional<double> hit;  // meters along it, where it meets something
+};
+
+// What a driver worked out in one tick, for drawing and for tests.
+struct DriverDebugInfo {
+  Vec2 waypoint;    // the next of a path; on a line, its nearest point
+  Vec2 look_ahead;  // what it steers for
+  double planned_speed = 0;
+  bool reversing = false;
+  std::array<TurningCircle, 2> circles;  // left, right
+  std::array<ObstacleProbe, 4> probes;   // front left, front right, rear left, rear right
+};
+
+// One for each vehicle. The same seed, orders and observed vehicles give the same inputs.
 class Driver {
  public:
   // It holds still until it has an order. Drivers on one level should share a map; one that has
@@ -88,8 +111,7 @@ class Driver {
   Input drive(const World& world, VehicleId own, std::span<const ObservedVehicle> vehicles);
 
   OrderStatus status() const;
-  // What it worked out in the last tick.
-  const DriverDebugInfo& debug_info() const;
+  const DriverDebugInfo& debug_info() const;  // of the last tick
   // Up to `count` points along the line that it follows, from where it is. None if it has no line.
   std::vector<Vec2> way_ahead(std::size_t count, double spacing) const;
 

@@ -9,10 +9,10 @@
 namespace switchback {
 namespace {
 
-constexpr double kMostPoints = 100'000;
-constexpr double kLineEdgeRoom = 2.4;  // m from the line to the road's edge
-constexpr double kMaxLeeway = 6;       // m
-constexpr double kHeadingWorth = 1.5;  // m of distance
+constexpr double kMaxLinePoints = 100'000;
+constexpr double kLineEdgeRoom = 2.4;   // m from the line to the road's edge
+constexpr double kMaxLeeway = 6;        // m
+constexpr double kHeadingWeight = 1.5;  // m of distance
 constexpr int kSweeps = 30;
 
 struct Knot {
@@ -64,18 +64,18 @@ void relax(std::vector<Knot>& knots, bool closed, std::optional<double> leeway) 
         Knot& knot = knots[i];
         const Vec2 near = place(i - stride) + place(i + stride);
         const Vec2 far = place(i - 2 * stride) + place(i + 2 * stride);
-        const Vec2 stray = (near * 4 - far) * (1.0 / 6) - knot.middle;
+        const Vec2 offset = (near * 4 - far) * (1.0 / 6) - knot.middle;
         const double most = leeway.value_or(
             std::min(std::max(knot.width / 2 - kLineEdgeRoom, knot.width / 10), kMaxLeeway));
-        knot.at = knot.middle + (dot(stray, stray) > most * most ? unit(stray) * most : stray);
+        knot.at = knot.middle + (dot(offset, offset) > most * most ? unit(offset) * most : offset);
       }
     }
   }
   if (closed) knots.back() = knots.front();
 }
 
-double misfit(const LinePoint& point, Vec2 place, Vec2 heading) {
-  return length(point.at - place) + kHeadingWorth * (1 - dot(point.direction, heading));
+double match_cost(const LinePoint& point, Vec2 place, Vec2 heading) {
+  return length(point.at - place) + kHeadingWeight * (1 - dot(point.direction, heading));
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ DrivingLine::DrivingLine(const Route& route, std::optional<double> leeway) : clo
   }
   if (closed_) knots.push_back(knots.front());
   const double wanted = length_of(knots) / std::clamp(narrowest / 4, 0.5, 2.0);
-  const auto spans = static_cast<std::size_t>(std::clamp(std::ceil(wanted), 2.0, kMostPoints));
+  const auto spans = static_cast<std::size_t>(std::clamp(std::ceil(wanted), 2.0, kMaxLinePoints));
   knots = evenly_spaced(knots, spans);
   relax(knots, closed_, leeway);
   knots = evenly_spaced(knots, spans);
@@ -124,18 +124,14 @@ LinePoint DrivingLine::at(double along) const {
           mix(a.curvature, b.curvature, t), mix(a.offset, b.offset, t), mix(a.width, b.width, t)};
 }
 
-double DrivingLine::nearest(Vec2 place, Vec2 heading) const {
-  return nearest(place, heading, 0, length());
-}
-
 // By bisection. No part of a stretch is farther from its middle than half its length, which rules
 // most stretches out whole.
 double DrivingLine::nearest(Vec2 place, Vec2 heading, double from, double to) const {
   double best = from;
-  double least = misfit(at(from), place, heading);
+  double least = match_cost(at(from), place, heading);
   const auto search = [&](const auto& self, double middle, double half) -> void {
     const LinePoint point = at(middle);
-    if (const double cost = misfit(point, place, heading); cost < least) {
+    if (const double cost = match_cost(point, place, heading); cost < least) {
       least = cost;
       best = middle;
     }

@@ -2,7 +2,6 @@
 // allows. It suits any vehicle, so drivers share it.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -32,7 +31,7 @@ class DrivingLine {
   LinePoint at(double along) const;
   // How far along it passes nearest to a place, in all or between two bounds. Of parts that are
   // about as near, it takes one that runs the way of `heading`.
-  double nearest(Vec2 place, Vec2 heading) const;
+  double nearest(Vec2 place, Vec2 heading) const { return nearest(place, heading, 0, length()); }
   double nearest(Vec2 place, Vec2 heading, double from, double to) const;
 
  private:

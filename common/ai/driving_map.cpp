@@ -79,13 +79,13 @@ DrivingMap::DrivingMap(std::shared_ptr<const Level> shared_level)
     mover_walls_.emplace_back(mover.mesh, -kWallSlope, kWallSlope);
   }
   if (level.routes.empty()) return;
-  const Route* raced = level.course ? level.find_route(level.course->route) : nullptr;
-  if (raced == nullptr) raced = &level.routes.front();
-  course_line_ = std::make_shared<const DrivingLine>(*raced);
-  const Route* cruised = best_for_cruising(level);
-  if (cruised == nullptr) return;
+  const Route* course = level.course ? level.find_route(level.course->route) : nullptr;
+  if (course == nullptr) course = &level.routes.front();
+  course_line_ = std::make_shared<const DrivingLine>(*course);
+  const Route* cruise = best_for_cruising(level);
+  if (cruise == nullptr) return;
   cruise_line_ = std::make_shared<const DrivingLine>(
-      cruised->closed ? *cruised : there_and_back(*cruised), kCruisingLeeway);
+      cruise->closed ? *cruise : there_and_back(*cruise), kCruisingLeeway);
 }
 
 GroundInfo DrivingMap::ground_under(const Vec3& point) const {

@@ -51,6 +51,7 @@ class DrivingMap {
   std::shared_ptr<const Level> level_;
   std::shared_ptr<const DrivingLine> course_line_;
   std::shared_ptr<const DrivingLine> cruise_line_;
+  // Apart, unlike the compiled level's, so that a probe never visits the ground.
   TriangleTree walls_;
   TriangleTree floors_;
   std::vector<TriangleTree> mover_walls_;

@@ -11,6 +11,7 @@ namespace switchback {
 constexpr Vec2 left_of(Vec2 direction) { return {-direction.y, direction.x}; }
 constexpr Vec2 mix(Vec2 from, Vec2 to, double share) { return from + (to - from) * share; }
 inline Vec2 unit(Vec2 v) { return length(v) > 1e-9 ? v * (1 / length(v)) : Vec2{1, 0}; }
+inline Vec2 direction_of(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
 // Counterclockwise, in (-pi, pi].
 inline double turn_between(Vec2 from, Vec2 to) {

@@ -1,4 +1,4 @@
-// Draws what AI drivers have in mind, for a client's physics view.
+// Draws the paths, aims and probes of AI drivers, for a client's physics view.
 #pragma once
 
 #include <vector>
@@ -13,9 +13,9 @@ struct ActiveDriver {
   const Driver* driver = nullptr;
 };
 
-AiDebugLine::Point sketch_point(const Vec3& at);
+AiDebugLine::Point debug_point(const Vec3& at);
 // Of the few drivers who are nearest to `eye`.
-AiDebugDraw sketch_drivers(const World& world, const DrivingMap& driving_map,
-                           std::vector<ActiveDriver> drivers, const Vec3& eye);
+AiDebugDraw draw_drivers(const World& world, const DrivingMap& driving_map,
+                         std::vector<ActiveDriver> drivers, const Vec3& eye);
 
 }  // namespace switchback

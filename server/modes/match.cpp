@@ -5,8 +5,6 @@
 #include <cmath>
 #include <utility>
 
-#include "common/ai/driver_debug_info.h"
-
 namespace switchback {
 
 Match::Match(Authority& authority, MatchSettings settings)
@@ -35,13 +33,13 @@ void Match::update() {
   if (!std::exchange(has_started_, true)) start_mode();
   report_.player_laps.clear();
   repair_after_resets();
-  untie_contestants();
+  unhitch_contestants();
   opponents_.update(*mode_);
-  tell_mode();
+  notify_mode();
   recall_.update(*mode_);
   traffic_.update();
   ai_drivers_.drive();
-  authority_.answer_debug_draw_requests([this](const Vec3& eye) { return sketch(eye); });
+  authority_.answer_debug_draw_requests([this](const Vec3& eye) { return debug_draw(eye); });
 }
 
 void Match::repair_after_resets() {
@@ -55,14 +53,14 @@ void Match::repair_after_resets() {
   }
 }
 
-void Match::untie_contestants() {
+void Match::unhitch_contestants() {
   for (const VehicleState& vehicle : authority_.world().state().vehicles) {
     if (vehicle.tow.tug != kNoVehicle && !vehicle.is_wrecked() && mode_->claims(vehicle.id))
       authority_.apply(Tow{vehicle.id});
   }
 }
 
-void Match::tell_mode() {
+void Match::notify_mode() {
   for (const std::uint32_t player : authority_.arrivals()) mode_->on_join(player);
   for (const std::uint32_t player : authority_.departures()) mode_->on_leave(player);
   for (const PlayerMessage& message : authority_.player_messages()) {
@@ -86,16 +84,16 @@ std::optional<double> Match::intended_heading(VehicleId vehicle) {
   return length(way) > 1 ? std::optional(std::atan2(way.y, way.x)) : std::nullopt;
 }
 
-AiDebugDraw Match::sketch(const Vec3& eye) {
+AiDebugDraw Match::debug_draw(const Vec3& eye) {
   if (!settings_.ai_debug) return {};
   std::vector<ActiveDriver> drivers;
   ai_drivers_.list(drivers);
   recall_.list(drivers);
   mode_->list(drivers);
-  AiDebugDraw sketch =
-      sketch_drivers(authority_.world(), *ai_drivers_.driving_map(), std::move(drivers), eye);
-  mode_->draw(eye, sketch);
-  return sketch;
+  AiDebugDraw drawing =
+      draw_drivers(authority_.world(), *ai_drivers_.driving_map(), std::move(drivers), eye);
+  mode_->draw(eye, drawing);
+  return drawing;
 }
 
 void Match::change_mode(std::string_view name) {

@@ -36,10 +36,10 @@ class Match {
   std::unique_ptr<Mode> create_mode(std::string_view name);
   void start_mode();
   void repair_after_resets();
-  void untie_contestants();
-  void tell_mode();
+  void unhitch_contestants();
+  void notify_mode();
   std::optional<double> intended_heading(VehicleId vehicle);
-  AiDebugDraw sketch(const Vec3& eye);
+  AiDebugDraw debug_draw(const Vec3& eye);
 
   Authority& authority_;
   MatchSettings settings_;

@@ -23,7 +23,7 @@ struct MatchSettings {
   Value::Table options;
   RecallSettings recall;
   double probe_angle_deg = 0;  // of opponents and traffic
-  bool ai_debug = false;       // whether clients may see what drivers have in mind
+  bool ai_debug = false;       // whether clients may see the paths, aims and probes of AI drivers
 };
 
 }  // namespace switchback

@@ -41,7 +41,7 @@ void Opponents::update(Mode& mode) {
   const World& world = authority_.world();
   for (Opponent& opponent : opponents_) {
     if (world.find(opponent.vehicle) == nullptr) {
-      supply(opponent, mode);
+      spawn_vehicle(opponent, mode);
     } else if (authority_.player_drives(opponent.vehicle) ||
                (!opponent.at_wheel && mode.reserved_for(opponent.vehicle).value_or(0) != 0)) {
       if (std::exchange(opponent.at_wheel, false)) authority_.list_driver(opponent.vehicle, "");
@@ -73,7 +73,7 @@ bool Opponents::owns(VehicleId vehicle) const {
   return std::ranges::count(opponents_, vehicle, &Opponent::vehicle) > 0;
 }
 
-void Opponents::supply(Opponent& opponent, Mode& mode) {
+void Opponents::spawn_vehicle(Opponent& opponent, Mode& mode) {
   const World& world = authority_.world();
   opponent.at_wheel = false;
   if (full_until_ && world.tick() < *full_until_) return;

@@ -19,7 +19,7 @@ class Mode;
 
 struct Opponent {
   std::string name;
-  double pace = 1;  // see `Driver::race`
+  double pace = 1;  // see `Driver::follow_line`
   std::size_t index = 0;
   VehicleId vehicle = kNoVehicle;
   bool at_wheel = false;  // false while it has given its seat up to a player
@@ -40,7 +40,7 @@ class Opponents {
   bool owns(VehicleId vehicle) const;
 
  private:
-  void supply(Opponent& opponent, Mode& mode);
+  void spawn_vehicle(Opponent& opponent, Mode& mode);
   void seat(Opponent& opponent, Mode& mode);
 
   Authority& authority_;

@@ -1,4 +1,5 @@
 #include "server/modes/rounds.h"
+
 #include "common/core/assert.h"
 
 namespace switchback {

@@ -13,8 +13,7 @@ struct RoundTimes {
   std::optional<double> limit;
   double results = 10;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("countdown_s", countdown), field("limit_s", limit), field("results_s", results));
   }
 };

@@ -1,34 +1,50 @@
 // Brings an empty vehicle to its player, when it is called or when the player strays.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "server/modes/match_settings.h"
+#include "common/ai/navigation/go_to_order.h"
+#include "server/modes/mode.h"
 
 namespace switchback {
-
-class DrivingMap;
-class Authority;
-class Mode;
-struct ActiveDriver;
 
 class VehicleRecall {
  public:
   // The authority outlives this.
   VehicleRecall(Authority& authority, std::shared_ptr<const DrivingMap> driving_map,
                 const RecallSettings& settings);
-  VehicleRecall(const VehicleRecall&) = delete;
-  VehicleRecall& operator=(const VehicleRecall&) = delete;
-  ~VehicleRecall();
 
   // Before each tick. It leaves alone the vehicles that the mode claims.
   void update(const Mode& mode);
   void list(std::vector<ActiveDriver>& drivers) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Trip {
+    VehicleId vehicle = kNoVehicle;
+    GoToOrder order;
+    Tick directed_at = 0;
+    bool called = false;
+  };
+  // What is kept about a player for as long as it is out of its vehicle.
+  struct Recall {
+    std::optional<Trip> trip;
+    std::optional<Vec2> failed_at;
+  };
+
+  bool has_strayed(const UnseatedPlayer& caller, const Recall& recall) const;
+  void end_trip(Recall& recall);
+  void give_up(const UnseatedPlayer& caller, Recall& recall, const Reason& reason);
+  void serve(const UnseatedPlayer& caller, Recall& recall, bool claimed);
+
+  Authority& authority_;
+  const World& world_;
+  std::shared_ptr<const DrivingMap> driving_map_;
+  double stray_distance_;
+  Navigation navigation_;
+  std::map<std::uint32_t, Recall> recalls_;  // by player
 };
 
 }  // namespace switchback

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "common/ai/driver.h"
-#include "common/ai/driver_debug_info.h"
 #include "common/ai/driving_map.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"

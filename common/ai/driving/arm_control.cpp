@@ -11,14 +11,9 @@
 namespace switchback {
 namespace {
 
-constexpr double kPressRate = 3;  // of a button, each second
-constexpr double kArmGain = 3;    // of full speed, for each meter that the target is off
-
-constexpr double kSawingRate = 2;  // changes of lock each second
-
-bool is_second_half(const Situation& now, double rate) {
-  return std::fmod(now.time() * rate, 1) > 0.5;
-}
+constexpr double kPressRate = 3;   // of a button, each second
+constexpr double kArmGain = 3;     // of full speed, for each meter that the target is off
+constexpr double kEscapeRate = 1;  // swings of the steering, there and back, each second
 
 // In the own vehicle's frame: the middle of the nearest roof that an arm reaches.
 std::optional<Vec3> nearest_roof(const Situation& now, const Vec3& pivot, double reach) {
@@ -69,13 +64,10 @@ Input gripping(const VehicleState& own, const ArmParams& params, const ArmState&
 Input with_claw_on_nearest(const Situation& now, Input input) {
   const VehicleParams& params = now.world.params(now.own.model);
   const ArmStates& arms = now.own.arms;
+  const std::size_t count = std::min(arms.size(), params.arms.size());
   std::size_t index = 0;
-  while (index < std::min(arms.size(), params.arms.size()) &&
-         (params.arms[index].harpoon || arms[index].hold)) {
-    ++index;
-  }
-  if (index >= std::min(arms.size(), params.arms.size())) return input;
-  if (!select_arm(now.world, now.own, index, input)) return input;
+  while (index < count && (params.arms[index].harpoon || arms[index].hold)) ++index;
+  if (index == count || !select_arm(now.world, now.own, index, input)) return input;
   const ArmParams& arm = params.arms[index];
   const auto roof = nearest_roof(now, to_body_frame(params.body, arm.pivot_m), arm.reach_m);
   const Vec3 goal = roof ? *roof - tool_center_point(arm) : to_body_frame(params.body, arm.rest_m);
@@ -84,9 +76,8 @@ Input with_claw_on_nearest(const Situation& now, Input input) {
 }
 
 Input with_escape_steering(const Situation& now, Input input) {
-  if (now.own.condition && now.own.condition->grapplers > 0) {
-    input.steer = is_second_half(now, kSawingRate / 2) ? 1 : -1;
-  }
+  if (now.own.condition && now.own.condition->grapplers > 0)
+    input.steer = std::fmod(now.time() * kEscapeRate, 1) > 0.5 ? 1 : -1;
   return input;
 }
 

@@ -31,10 +31,9 @@ double floor_ahead(const Situation& now) {
 // The controls for a velocity over the ground and a rate of climb.
 Input controls_for_velocity(const Situation& now, Vec2 velocity, double climb) {
   const Vec2 missing = velocity - now.velocity;
-  const auto axis = [](double value) { return static_cast<float>(clamp_abs(value, 1)); };
-  return {.throttle = axis(dot(now.forward, missing * 0.25 + velocity * 0.025)),
-          .rise = axis(0.3 * (climb - now.own.body.velocity.z)),
-          .strafe = axis(-0.15 * cross(now.forward, missing))};
+  return {.throttle = to_axis(dot(now.forward, missing * 0.25 + velocity * 0.025)),
+          .rise = to_axis(0.3 * (climb - now.own.body.velocity.z)),
+          .strafe = to_axis(-0.15 * cross(now.forward, missing))};
 }
 
 }  // namespace

@@ -22,8 +22,8 @@ class FollowOrder {
   std::optional<SteeringTarget> aim(const Situation& now);
 
   bool follows_line() const { return waypoints_.empty(); }
-  // These hold after the first aim.
-  const LineFollower* place() const { return follower_ ? &*follower_ : nullptr; }
+  // These are valid after the first call of `aim`.
+  const LineFollower* line_follower() const { return follower_ ? &*follower_ : nullptr; }
   Vec2 waypoint() const;
   Vec2 end() const;
   // Meters along the line. Nothing while it makes its way back to the line from afar.

@@ -1,7 +1,6 @@
 #include "common/ai/driving/handling_estimate.h"
 
 #include <algorithm>
-#include <variant>
 
 #include "common/core/scalar.h"
 #include "common/vehicle/parts/wheel.h"

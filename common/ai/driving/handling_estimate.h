@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include "common/core/curve.h"
 #include "common/vehicle/parts/part_states.h"

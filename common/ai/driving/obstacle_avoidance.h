@@ -6,7 +6,6 @@
 #include <optional>
 #include <vector>
 
-#include "common/ai/driver_debug_info.h"
 #include "common/ai/driving/situation.h"
 
 namespace switchback {

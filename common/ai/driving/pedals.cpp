@@ -1,7 +1,6 @@
 #include "common/ai/driving/pedals.h"
 
 #include <algorithm>
-#include <variant>
 
 #include "common/vehicle/readout.h"
 #include "common/vehicle/vehicle_params.h"
@@ -83,10 +82,8 @@ Input pedals_for(const Situation& now, double speed) {
   const double friction = now.ground.friction;
   const double direction = sign(speed);
   const double way = direction * now.speed;
-  if (way < -0.4 || (speed == 0 && way < 1)) {
-    return {.brake =
-                static_cast<float>(saturate(handling.braking(friction) / handling.full_brake))};
-  }
+  if (way < -0.4 || (speed == 0 && way < 1))
+    return {.brake = to_pedal(handling.braking(friction) / handling.full_brake)};
 
   // What the tires must add to gravity, drag and rolling.
   const double climb = direction * rotate(now.own.body.orientation, kForward).z;
@@ -117,7 +114,7 @@ Input pedals_for(const Situation& now, double speed) {
         std::max(throttle, direction * now.own.controls.throttle + std::max(now.dt, 1.0 / 64));
   }
   return {.throttle = static_cast<float>(direction * saturate(throttle)),
-          .brake = static_cast<float>(saturate((range.shut - acceleration) / handling.full_brake))};
+          .brake = to_pedal((range.shut - acceleration) / handling.full_brake)};
 }
 
 int wanted_shift(const Situation& now) {

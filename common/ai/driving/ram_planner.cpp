@@ -68,7 +68,9 @@ std::optional<SteeringTarget> RamPlanner::aim(const Situation& now) {
   const Vec2 velocity = victim->state->body.velocity.xy();
   const bool struck = now.own.chassis_touching && length(apart) < 3 * now.spec.radius;
   if (struck || attack_time_ > kLongestAttack) {
-    break_off();
+    rest_time_left_ = random_.between(1.5, 5);
+    attack_time_ = 0;
+    victim_ = kNoVehicle;
     return std::nullopt;
   }
   const double fleeing = dot(velocity, unit(apart));
@@ -79,12 +81,6 @@ std::optional<SteeringTarget> RamPlanner::aim(const Situation& now) {
   return SteeringTarget{
       .point = now.at + unit(meeting) * std::min(length(meeting), 2 * now.look_ahead()),
       .speed = std::clamp(fleeing + kClosingSpeed, 14.0, 26.0)};
-}
-
-void RamPlanner::break_off() {
-  rest_time_left_ = random_.between(1.5, 5);
-  attack_time_ = 0;
-  victim_ = kNoVehicle;
 }
 
 }  // namespace switchback

@@ -9,6 +9,7 @@
 
 namespace switchback {
 
+// Where the nearest vehicle is that could be rammed.
 std::optional<Vec2> nearest_other(const Situation& now);
 
 class RamPlanner {
@@ -19,8 +20,6 @@ class RamPlanner {
   std::optional<SteeringTarget> aim(const Situation& now);
 
  private:
-  void break_off();
-
   Random random_;
   double rest_time_left_;
   double attack_time_ = 0;

@@ -114,7 +114,7 @@ std::optional<Input> ReverseManeuver::steer(const Situation& now, const Steering
   Input input = wheeled ? pedals_for(now, -kReversingSpeed)
                         : Input{.throttle = now.speed > -kReversingSpeed ? -0.8F : 0};
   const double steer = now.speed > 0.3 ? -side_ : side_ * lock + 2 * avoidance.rear_push();
-  input.steer = wheeled ? static_cast<float>(clamp_abs(steer, 1)) : 0;
+  input.steer = wheeled ? to_axis(steer) : 0;
   return input;
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <optional>
 
-#include "common/ai/driver_debug_info.h"
 #include "common/ai/driving/obstacle_avoidance.h"
 #include "common/ai/driving/situation.h"
 

@@ -2,13 +2,49 @@
 
 #include <algorithm>
 
-#include "common/ai/driving/traffic_avoidance.h"
-
 namespace switchback {
 namespace {
 
 constexpr double kLaneWidth = 4;  // m
 constexpr double kGripShare = 0.7;
+
+// The aim, moved aside and slowed for any vehicle that it is on course to come too near.
+SteeringTarget avoid_traffic(const Situation& now, SteeringTarget aim) {
+  constexpr double kHorizon = 3;            // s
+  constexpr double kAvoidanceRange = 90;    // m
+  constexpr double kSideClearance = 1.8;    // m between the sides
+  constexpr double kMinPassingSpeed = 2.5;  // m/s, to get around something that has stopped
+  const Vec2 course = unit(now.forward + unit(aim.point - now.at));
+  double sidestep = 0;
+  for (const ObservedVehicle& other : now.vehicles) {
+    const Vec2 apart = position_of(other) - now.at;
+    if (dot(apart, apart) > square(kAvoidanceRange)) continue;
+    if (!now.can_collide_with(*other.state)) continue;
+    const Vec3 reach =
+        now.spec.chassis.half_size() + now.world.spec(other.state->model).chassis.half_size();
+    const double gap = dot(apart, course) - reach.x;
+    if (gap < -2 * reach.x) continue;
+
+    // Where it will be, to the left of our course, by the time that we draw level.
+    const Vec2 velocity = other.state->body.velocity.xy();
+    const double along = dot(velocity, course);
+    const double closing = std::max(now.speed, 4.0) - along;
+    const double time = std::max(gap - 6, 0.0) / std::max(closing, 0.1);
+    if (time > kHorizon) continue;
+    const bool in_convoy = along > 0.9 * length(velocity);
+    const double miss = cross(course, in_convoy ? apart : apart + velocity * time);
+
+    const double intrusion = std::max(0.0, reach.y + kSideClearance - std::abs(miss));
+    const double side = std::abs(miss) < 0.7 && in_convoy ? aim.passing_side : -sign(miss);
+    sidestep += 1.5 * side * intrusion * (1 - square(time / kHorizon));
+    if (gap > 0 && std::abs(miss) < reach.y + 0.7) {
+      aim.speed =
+          std::min(aim.speed, std::max(std::max(along, 0.0) + 0.5 * (gap - 6), kMinPassingSpeed));
+    }
+  }
+  aim.point = aim.point + left_of(course) * clamp_abs(sidestep, 6);
+  return aim;
+}
 
 }  // namespace
 
@@ -51,7 +87,7 @@ SteeringTarget RoamOrder::aim(const Situation& now) {
 
 Input RoamOrder::adjust(const Situation& now, Input input) {
   if (behavior_ == RoamBehavior::kSwerve) add_abrupt_inputs(now, input);
-  return now.spec.domain == MovementDomain::kWater ? shore_avoidance_.adjust(now, input) : input;
+  return now.spec.domain == MovementDomain::kWater ? avoid_shore(now, input) : input;
 }
 
 // Steps that nobody else can predict, short enough for the vehicle to be caught afterward.
@@ -70,6 +106,21 @@ void RoamOrder::add_abrupt_inputs(const Situation& now, Input& input) {
   }
   abrupt_input_.rise = input.rise;
   if (abrupt_time_left_ > 0) input = abrupt_input_;
+}
+
+// Turns a vehicle afloat on the spot when shallows lie too near for its turning circle.
+// Bursts ahead swing the stern with their wash, and bursts astern keep the hull in its place.
+Input RoamOrder::avoid_shore(const Situation& now, const Input& input) {
+  constexpr double kShoreLookAhead = 60;  // m
+  constexpr double kPivotSpeed = 0.6;     // m/s
+  const double margin = 5 + now.spec.chassis.max.x;
+  const double needed = margin + square(now.speed) / (2 * now.cornering);
+  const double room = clear_distance(now, unit(now.forward * 2 + now.velocity), kShoreLookAhead);
+  if (room < needed && rudder_ == 0) rudder_ = input.steer > 0 ? 1 : -1;
+  if (room > needed + 2 * margin) rudder_ = 0;
+  if (rudder_ == 0) return input;
+  if (std::abs(now.speed) > kPivotSpeed) astern_ = now.speed > 0;
+  return {.throttle = astern_ ? -1.0F : 1.0F, .steer = rudder_};
 }
 
 }  // namespace switchback

@@ -72,6 +72,10 @@ struct SteeringTarget {
   double probe_limit = kMaxLevelSize;  // m ahead of the nose, past which nothing is in its way
 };
 
+// A figure as a control of an `Input`: from -1 to 1, and from 0 to 1.
+inline float to_axis(double value) { return static_cast<float>(clamp_abs(value, 1)); }
+inline float to_pedal(double value) { return static_cast<float>(saturate(value)); }
+
 // Positive to the left.
 inline double curvature_for(const Situation& now, const SteeringTarget& aim) {
   return curvature_toward(now.course, aim.point - now.at) + aim.extra_curvature;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "common/core/assert.h"
 
 namespace switchback {

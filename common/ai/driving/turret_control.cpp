@@ -6,16 +6,12 @@
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
-namespace {
-
-constexpr double kOnTarget = 0.6;  // m
-
-}  // namespace
 
 Input with_turret_aimed_at(const World& world, const VehicleState& own, const Vec3& point,
                            Input input, bool hostile) {
-  SB_ASSERT(world.params(own.model).turret.has_value());
+  constexpr double kOnTarget = 0.6;  // m
   const std::optional<TurretParams>& turret = world.params(own.model).turret;
+  SB_ASSERT(turret.has_value());
   const Vec3 sight = point - (turret->at_m - kUp * world.spec(own.model).rest_height);
   input.aim_yaw = static_cast<float>(std::atan2(-sight.y, sight.x) / kPi);
   input.aim_pitch = static_cast<float>(std::atan2(sight.z, length(sight.xy())) / (kPi / 2));

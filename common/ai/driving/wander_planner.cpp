@@ -39,11 +39,11 @@ double open_water(const Situation& now, Vec2 direction, double range) {
 // Slow enough to stop short of the shore that it is drifting toward, from land or from water.
 double speed_for_shore(const Situation& now) {
   if (now.spec.domain == MovementDomain::kLandAndWater) return kMaxSpeed;
-  const bool floats = now.spec.domain == MovementDomain::kWater;
+  const bool afloat = now.spec.domain == MovementDomain::kWater;
   const Vec2 course = unit(now.velocity + now.forward);
   for (int step = 1; step * kProbeStep <= kShoreRange; ++step) {
     const double depth = depth_at(now, now.at + course * (step * kProbeStep));
-    if (floats ? depth < kMinAfloatDepth : depth > 0) {
+    if (afloat ? depth < kMinAfloatDepth : depth > 0) {
       return std::sqrt(9 + 2 * now.cornering / 4 * std::max(step - 4, 0) * kProbeStep);
     }
   }
@@ -77,10 +77,10 @@ double clear_distance(const Situation& now, Vec2 direction, double range) {
     return level.water_height_at(at).value_or(ground) - ground;
   };
   // To an amphibious vehicle, water is more ground.
-  const bool hovers = now.spec.domain == MovementDomain::kLandAndWater;
+  const bool amphibious = now.spec.domain == MovementDomain::kLandAndWater;
   const auto surface_height = [&](Vec2 at, double below) {
     std::optional<double> ground = now.world.ground_height({at, below});
-    if (ground && hovers) *ground += std::max(depth(at, *ground), 0.0);
+    if (ground && amphibious) *ground += std::max(depth(at, *ground), 0.0);
     return ground;
   };
   double height = surface_height(now.at, now.own.body.position.z).value_or(0);
@@ -117,11 +117,10 @@ SteeringTarget WanderPlanner::aim(const Situation& now) {
 }
 
 void WanderPlanner::pick_goal(const Situation& now) {
-  const Vec2 home = home_.value_or(now.at);
-  home_ = home;
+  if (!home_) home_ = now.at;
   const Vec2 half = now.world.level().terrain.size() * 0.4;
-  goal_ = {clamp_abs(home.x + random_.between(-kHomeRange, kHomeRange), half.x),
-           clamp_abs(home.y + random_.between(-kHomeRange, kHomeRange), half.y)};
+  goal_ = {clamp_abs(home_->x + random_.between(-kHomeRange, kHomeRange), half.x),
+           clamp_abs(home_->y + random_.between(-kHomeRange, kHomeRange), half.y)};
   const MovementDomain domain = now.spec.domain;
   if (domain == MovementDomain::kWater ||
       (domain == MovementDomain::kLandAndWater && random_.chance(0.5))) {

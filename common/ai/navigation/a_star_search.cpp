@@ -39,10 +39,9 @@ AStarSearch::AStarSearch(std::span<const Endpoint> starts, std::span<const Endpo
                          std::vector<Obstacle> obstacles)
     : obstacles_(std::move(obstacles)) {
   SB_ASSERT(!starts.empty() && !ends.empty());
-  goal_ = ends.front().mesh_point.at.xy();
-  for (const Endpoint& end : ends) ends_.emplace(end.mesh_point.polygon, end);
-  for (const Endpoint& start : starts)
-    relax(start.mesh_point.polygon, {start.mesh_point.at, start.cost});
+  goal_ = ends.front().point.at.xy();
+  for (const Endpoint& end : ends) ends_.emplace(end.point.polygon, end);
+  for (const Endpoint& start : starts) relax(start.point.polygon, {start.point.at, start.cost});
 }
 
 void AStarSearch::step(NavMesh& mesh) {
@@ -69,7 +68,7 @@ std::vector<PathPoint> AStarSearch::line(const NavMesh& mesh) const {
   }
   std::ranges::reverse(corridor);
   return mesh.line_through(corridor, nodes_.at(corridor.front()).entry,
-                           ends_.at(corridor.back()).mesh_point.at);
+                           ends_.at(corridor.back()).point.at);
 }
 
 double AStarSearch::estimate(const Node& node) const {
@@ -93,7 +92,7 @@ void AStarSearch::expand(const NavMesh& mesh, PolygonId polygon, const Node& nod
   const double rate = mesh.cost_per_meter(polygon);
   const auto cost_at = [&](const Vec3& at) { return node.cost + rate * distance(node.entry, at); };
   if (const auto end = ends_.find(polygon); end != ends_.end()) {
-    const Candidate found{cost_at(end->second.mesh_point.at) + end->second.cost, polygon};
+    const Candidate found{cost_at(end->second.point.at) + end->second.cost, polygon};
     if (!best_end_ || found < *best_end_) best_end_ = found;
   }
   for (const Portal& portal : mesh.portals(polygon)) {
@@ -106,7 +105,7 @@ void AStarSearch::expand(const NavMesh& mesh, PolygonId polygon, const Node& nod
 // To prove a path the cheapest takes an area that grows as the square of its length. So the more
 // tiles a search has been in, the more it favors what is near the goal.
 void AStarSearch::raise_heuristic_weight(const NavMesh& mesh, Vec2 at) {
-  constexpr int kExactTiles = 128;  // tiles
+  constexpr int kExactTiles = 128;  // within which it still finds the cheapest
   constexpr int kInterval = 32;
   const NavGeometry& geometry = mesh.geometry();
   const TileIndex tile = geometry.tile_at(at);

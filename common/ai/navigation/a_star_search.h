@@ -14,7 +14,7 @@ namespace switchback {
 
 // A place where a path may start or end, and the cost of choosing it.
 struct Endpoint {
-  MeshPoint mesh_point;
+  MeshPoint point;
   double cost = 0;
 };
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "common/ai/navigation/landing_site.h"
 #include "common/ai/planar_geometry.h"
 
 namespace switchback {
@@ -17,17 +17,17 @@ constexpr double kWideStartRadius = 25;
 constexpr double kObstacleMargin = 0.7;
 constexpr double kBlockedSpotRadius = 2.5;
 constexpr double kProgress = 15;
-constexpr double kNarrowsAhead = 35;
-constexpr double kNarrowsBehind = 8;
+constexpr double kNarrowSpotAhead = 35;
+constexpr double kNarrowSpotBehind = 8;
 constexpr double kMinStopRoom = 1.2;  // that a driver needs around the end of its path
 
-constexpr double kProgressTimeout =
-    60;  // s without progress, for a driver that never reports being blocked
-constexpr double kNarrowSpotSpeed = 5;  // m/s
-constexpr double kHoverSpeed = 0.5;     // m/s
+constexpr double kProgressTimeout = 60;  // s, for a driver that never reports being blocked
+constexpr double kNarrowSpotSpeed = 5;   // m/s
+constexpr double kHoverSpeed = 0.5;      // m/s
 constexpr int kMaxFailedAttempts = 8;
 constexpr int kMaxReplans = 40;  // for one that shuttles between two blocked ways
 constexpr std::size_t kMaxObstacles = 64;
+constexpr int kBearings = 12;  // in which it looks around a landing site
 
 // The nearest of the vehicles that stand still. The driver's probes deal with those that move.
 std::vector<Obstacle> standing_vehicles(const World& world, const VehicleState& own, double margin,
@@ -69,6 +69,36 @@ void cut_short(std::vector<Vec2>& line, Vec2 goal, double gap) {
     line[i] = line[i - 1] + way * std::max(dot(way, to_goal) - half_chord, 0.0);
     line.resize(i + 1);
   }
+}
+
+bool is_level(const World& world, Vec2 at, double size) {
+  constexpr double kMaxGrade = 0.2;
+  const auto height = [&](Vec2 place) {
+    const double ground = world.ground_height(place).value_or(-2 * kMaxLevelHeight);
+    return std::max(ground, world.level().water_height_at(place).value_or(ground));
+  };
+  const double middle = height(at);
+  for (int i = 0; i < kBearings; ++i) {
+    if (std::abs(height(at + direction_of(2 * kPi * i / kBearings) * size) - middle) >
+        kMaxGrade * size)
+      return false;
+  }
+  return world.level().terrain.covers(at);
+}
+
+// The nearest place that is level for `size` around and free, at most `range` from a point. Open
+// water counts, since an aircraft hovers just over it.
+std::optional<Vec2> find_landing_site(const World& world, Vec2 near, double range, double size,
+                                      std::span<const Obstacle> obstacles) {
+  constexpr int kRings = 6;
+  for (int ring = 0; ring <= kRings; ++ring) {
+    for (int i = 0; i < (ring == 0 ? 1 : kBearings); ++i) {
+      const Vec2 at = near + direction_of(2 * kPi * i / kBearings) * (range * ring / kRings);
+      const auto holds = [&](const Obstacle& one) { return length(one.at - at) < one.radius; };
+      if (std::ranges::none_of(obstacles, holds) && is_level(world, at, size)) return at;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -152,9 +182,8 @@ void GoToOrder::accept_path(const Path& path, const VehicleState& vehicle) {
     return;
   }
   widens_start_ = false;
-  if (path.status != PathStatus::kFound) {
+  if (path.status != PathStatus::kFound)
     return fail(failure_of(path.status, agent_.domain, within_));
-  }
   std::vector<Vec2> line{vehicle.body.position.xy()};
   // It may have driven on while it planned.
   std::size_t next = 0;
@@ -177,7 +206,7 @@ void GoToOrder::accept_path(const Path& path, const VehicleState& vehicle) {
 void GoToOrder::start_following(std::vector<Vec2> waypoints) {
   waypoints_ = std::move(waypoints);
   leg_ = 0;
-  min_left_ = left_at_progress_ = way_left(waypoints_.front());
+  min_left_ = left_at_progress_ = distance_left(waypoints_.front());
   idle_time_ = 0;
   status_ = Status::kUnderWay;
   slowed_ = nears_narrow_spot(left_at_progress_);
@@ -185,8 +214,8 @@ void GoToOrder::start_following(std::vector<Vec2> waypoints) {
 }
 
 bool GoToOrder::nears_narrow_spot(double left) const {
-  const auto next = std::ranges::lower_bound(narrow_spots_, left - kNarrowsAhead);
-  return next != narrow_spots_.end() && *next < left + kNarrowsBehind;
+  const auto next = std::ranges::lower_bound(narrow_spots_, left - kNarrowSpotAhead);
+  return next != narrow_spots_.end() && *next < left + kNarrowSpotBehind;
 }
 
 void GoToOrder::send_path_to_driver() {
@@ -199,11 +228,11 @@ void GoToOrder::send_path_to_driver() {
   driver_.follow(std::span(waypoints_).subspan(leg_ + 1), options);
 }
 
-double GoToOrder::off_leg(std::size_t leg, Vec2 at) const {
+double GoToOrder::distance_to_leg(std::size_t leg, Vec2 at) const {
   return distance_to_segment(at, waypoints_[leg], waypoints_[leg + 1]);
 }
 
-double GoToOrder::way_left(Vec2 at) const {
+double GoToOrder::distance_left(Vec2 at) const {
   double left = length(waypoints_[leg_ + 1] - at);
   for (std::size_t i = leg_ + 2; i < waypoints_.size(); ++i) {
     left += length(waypoints_[i] - waypoints_[i - 1]);
@@ -215,10 +244,10 @@ void GoToOrder::monitor_progress(const VehicleState& vehicle, double step) {
   const Vec2 at = vehicle.body.position.xy();
   const double max_deviation = kMaxDeviation + 2 * agent_.radius;
   for (std::size_t leg = leg_ + 1; leg + 1 < waypoints_.size() && leg < leg_ + 8; ++leg) {
-    if (off_leg(leg, at) < std::min(off_leg(leg_, at), max_deviation)) leg_ = leg;
+    if (distance_to_leg(leg, at) < std::min(distance_to_leg(leg_, at), max_deviation)) leg_ = leg;
   }
   idle_time_ += step;
-  const double left = way_left(at);
+  const double left = distance_left(at);
   if (left < left_at_progress_ - kProgress) {
     left_at_progress_ = left;
     failed_attempts_ = 0;
@@ -234,7 +263,7 @@ void GoToOrder::monitor_progress(const VehicleState& vehicle, double step) {
     return;
   }
   const bool lost = agent_.domain != MovementDomain::kAir &&
-                    (off_leg(leg_, at) > max_deviation || vehicle.respawns != respawns_);
+                    (distance_to_leg(leg_, at) > max_deviation || vehicle.respawns != respawns_);
   if (!stopped && !lost) {
     // Going by the best that it has done keeps a vehicle that is reversing from changing its mind.
     min_left_ = std::min(min_left_, left);

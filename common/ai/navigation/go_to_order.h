@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -57,8 +56,8 @@ class GoToOrder {
   void start_following(std::vector<Vec2> waypoints);
   bool nears_narrow_spot(double left) const;
   void send_path_to_driver();
-  double off_leg(std::size_t leg, Vec2 at) const;
-  double way_left(Vec2 at) const;
+  double distance_to_leg(std::size_t leg, Vec2 at) const;
+  double distance_left(Vec2 at) const;
   void monitor_progress(const VehicleState& vehicle, double step);
   void fail(Reason reason);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <variant>
 
 #include "common/core/scalar.h"
 #include "common/vehicle/parts/floats.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace switchback {
 namespace {
@@ -16,9 +17,10 @@ double tile_size_for(const Level& level) {
 
 }  // namespace
 
-NavGeometry::NavGeometry(const Level& its_level)
-    : level(its_level),
-      scenery(level.scenery),
+NavGeometry::NavGeometry(std::shared_ptr<const CompiledLevel> compiled_level)
+    : compiled(std::move(compiled_level)),
+      level(*compiled->source),
+      scenery(compiled->scenery),
       tile_size(tile_size_for(level)),
       columns(static_cast<int>(std::ceil(level.terrain.size().x / tile_size))),
       rows(static_cast<int>(std::ceil(level.terrain.size().y / tile_size))) {}

@@ -1,11 +1,11 @@
 // A level as the navigation meshes of all vehicles see it: cut into square tiles.
 #pragma once
 
+#include <array>
 #include <compare>
+#include <memory>
 
-#include "common/core/box.h"
-#include "common/level/level.h"
-#include "common/level/triangle_tree.h"
+#include "common/level/compiled_level.h"
 
 namespace switchback {
 
@@ -22,8 +22,7 @@ struct TileIndex {
 };
 
 struct NavGeometry {
-  // The level must outlive it.
-  explicit NavGeometry(const Level& its_level);
+  explicit NavGeometry(std::shared_ptr<const CompiledLevel> compiled_level);
 
   // The nearest, for a point outside the level.
   TileIndex tile_at(Vec2 at) const;
@@ -32,16 +31,17 @@ struct NavGeometry {
   // floats, the water.
   Vec3 grounded(const Vec3& point, bool floats) const;
 
+  std::shared_ptr<const CompiledLevel> compiled;  // owns the next two
   const Level& level;
-  TriangleTree scenery;
+  const TriangleTree& scenery;
   double tile_size;  // m
   int columns;
   int rows;
 };
 
-// From the ground far below to the sky.
-inline Box column_over(Vec2 min, Vec2 max) {
-  return {{min.x, min.y, -Box::kFar}, {max.x, max.y, Box::kFar}};
+// Detour's axes are our x, z and y.
+inline std::array<float, 3> to_detour(const Vec3& point) {
+  return {static_cast<float>(point.x), static_cast<float>(point.z), static_cast<float>(point.y)};
 }
 
 }  // namespace switchback

@@ -20,9 +20,6 @@ namespace {
 
 constexpr double kNudge = 0.05;  // m, to move a line's end off an edge and into a polygon
 
-std::array<float, 3> to_detour(const Vec3& point) {
-  return {static_cast<float>(point.x), static_cast<float>(point.z), static_cast<float>(point.y)};
-}
 Vec3 from_detour(const float* point) { return {point[0], point[2], point[1]}; }
 
 void require(dtStatus status) {
@@ -66,7 +63,7 @@ struct NavMesh::DetourState {
   }
 
   // A query's tiles must all fit at once.
-  double fitting(double radius) const {
+  double limit_radius(double radius) const {
     const bool all_fit = geometry.columns * geometry.rows <= kMaxLoadedTiles;
     return all_fit ? std::min(radius, 2 * kMaxLevelSize)
                    : std::min(radius, 28 * geometry.tile_size);
@@ -152,7 +149,7 @@ Vec3 NavMesh::grounded(const Vec3& point) const {
 }
 
 std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
-  const double most = detour_->fitting(radius);
+  const double most = detour_->limit_radius(radius);
   for (double reach = std::min(most, 4.0);; reach = std::min(most, 2 * reach)) {
     while (!prepare_around(to.xy(), reach)) continue;
     const std::vector<MeshPoint> found = nearest_mesh_points(to, reach);
@@ -163,7 +160,7 @@ std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
 
 std::optional<Vec3> NavMesh::random_reachable_point(const Vec3& from, double radius,
                                                     Random& random) {
-  const double reach = detour_->fitting(radius);
+  const double reach = detour_->limit_radius(radius);
   const std::optional<Vec3> start = nearest_point(from, reach);
   if (!start) return std::nullopt;
   const int evictions = statistics().evictions;
@@ -242,9 +239,9 @@ std::vector<MeshPoint> NavMesh::nearest_mesh_points(const Vec3& near, double rad
       found.insert(found.end(), refs, refs + count);
     }
   } collector;
-  std::vector<MeshPoint> holds;
+  std::vector<MeshPoint> points;
   const Vec2 beyond = absolute(near).xy() - geometry().level.terrain.size() * 0.5;
-  if (!(beyond.x <= radius && beyond.y <= radius)) return holds;
+  if (!(beyond.x <= radius && beyond.y <= radius)) return points;
   const auto center = to_detour(near);
   const auto reach = to_detour({radius, radius, 1e6});
   detour_->query.queryPolygons(center.data(), reach.data(), &detour_->filter, &collector);
@@ -252,14 +249,13 @@ std::vector<MeshPoint> NavMesh::nearest_mesh_points(const Vec3& near, double rad
     std::array<float, 3> point{};
     detour_->query.closestPointOnPoly(ref, center.data(), point.data(), nullptr);
     const Vec3 at = from_detour(point.data());
-    if (length((at - near).xy()) <= radius) holds.push_back({PolygonId{ref}, at});
+    if (length((at - near).xy()) <= radius) points.push_back({PolygonId{ref}, at});
   }
-  if (holds.size() > 1) {
-    for (MeshPoint& mesh_point : holds) mesh_point.at = grounded(mesh_point.at);
-    std::ranges::stable_sort(holds, {},
-                             [&](const auto& mesh_point) { return distance(mesh_point.at, near); });
+  if (points.size() > 1) {
+    for (MeshPoint& each : points) each.at = grounded(each.at);
+    std::ranges::stable_sort(points, {}, [&](const auto& each) { return distance(each.at, near); });
   }
-  return holds;
+  return points;
 }
 
 std::vector<Portal> NavMesh::portals(PolygonId polygon) const {
@@ -309,9 +305,9 @@ std::optional<double> NavMesh::cost_between(const Vec3& from, const Vec3& to) co
   // A ray along an edge or through a corner can lose its way, and one just beside it does not.
   for (const double side : {0.2, -0.2}) {
     const Vec3 aside = cross(kUp, along) * side;
-    const std::vector<MeshPoint> holds = nearest_mesh_points(from + along + aside, kNudge / 10);
-    if (holds.empty()) continue;
-    if (const auto cost = cost_of_ray(holds.front(), to - along + aside)) return cost;
+    const std::vector<MeshPoint> points = nearest_mesh_points(from + along + aside, kNudge / 10);
+    if (points.empty()) continue;
+    if (const auto cost = cost_of_ray(points.front(), to - along + aside)) return cost;
   }
   return std::nullopt;
 }

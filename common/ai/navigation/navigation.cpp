@@ -3,17 +3,13 @@
 #include <algorithm>
 
 namespace switchback {
-namespace {
 
-constexpr int kEffortPerSecond = 360'000;  // of simulated time
-
-}  // namespace
-
-Navigation::Navigation(const Level& level, const std::optional<std::string>& folder)
-    : geometry_(level) {
+Navigation::Navigation(std::shared_ptr<const CompiledLevel> level,
+                       const std::optional<std::string>& folder)
+    : geometry_(std::move(level)) {
   if (!folder) return;
   folder_ = *folder + "/navigation";
-  digest_ = digest_of(level);
+  digest_ = digest_of(geometry_.level);
 }
 
 NavMesh& Navigation::mesh_for(const NavAgent& agent) {
@@ -26,6 +22,7 @@ NavMesh& Navigation::mesh_for(const NavAgent& agent) {
 }
 
 std::optional<Path> Navigation::advance(PathSearch& search, const World& world) {
+  constexpr int kEffortPerSecond = 360'000;  // of simulated time
   if (std::exchange(budget_tick_, world.tick()) != world.tick()) {
     budget_ = std::min<std::int64_t>(budget_, 0) + kEffortPerSecond / world.tick_rate();
   }

@@ -16,8 +16,9 @@ namespace switchback {
 
 class Navigation {
  public:
-  // The level must outlive it. With a folder, tiles are kept in its "navigation" for later runs.
-  explicit Navigation(const Level& level, const std::optional<std::string>& folder = std::nullopt);
+  // With a folder, tiles are kept in its "navigation" for later runs.
+  explicit Navigation(std::shared_ptr<const CompiledLevel> level,
+                      const std::optional<std::string>& folder = std::nullopt);
 
   NavMesh& mesh_for(const NavAgent& agent);
 

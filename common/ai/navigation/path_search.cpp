@@ -17,10 +17,9 @@ constexpr int kForwardShare = 5;  // of the effort, for each share of the backwa
 
 // Least miss first. What they all miss by is no reason to search on, so it is left out.
 template <class Miss>
-std::vector<Endpoint> endpoints(std::span<const MeshPoint> holds, const Miss& miss) {
+std::vector<Endpoint> endpoints(std::span<const MeshPoint> points, const Miss& miss) {
   std::vector<Endpoint> all;
-  for (const MeshPoint& mesh_point : holds)
-    all.push_back({mesh_point, kMissCost * miss(mesh_point.at)});
+  for (const MeshPoint& point : points) all.push_back({point, kMissCost * miss(point.at)});
   std::ranges::stable_sort(all, {}, &Endpoint::cost);
   const double least = all.front().cost;
   for (Endpoint& endpoint : all) endpoint.cost -= least;

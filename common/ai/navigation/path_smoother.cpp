@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+
 #include "common/ai/planar_geometry.h"
 
 namespace switchback {

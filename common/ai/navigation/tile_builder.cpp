@@ -5,7 +5,6 @@
 #include <Recast.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <memory>
 #include <new>
@@ -18,7 +17,7 @@ namespace switchback {
 namespace {
 
 constexpr double kCostRatio = 1.25;  // from one area number to the next lower
-// What the cost is multiplied by, so that a path keeps from trouble where it has the choice.
+// What the cost is multiplied by, so that a path avoids such ground where it has the choice.
 constexpr double kSlopingCost = 1.5;  // over half of the steepest grade
 constexpr double kSteepCost = 3;      // over three quarters
 constexpr double kVergeCost = 3;
@@ -63,7 +62,9 @@ struct Grid {
   }
 
   Vec2 center(int x, int y) const { return min + Vec2{x + 0.5, y + 0.5} * cell; }
-  Box bounds() const { return column_over(min, min + Vec2{cell, cell} * side); }
+  Box bounds() const {
+    return {{min.x, min.y, -Box::kFar}, {min.x + cell * side, min.y + cell * side, Box::kFar}};
+  }
 
   bool has_solids = false;
   double cell;  // m
@@ -133,7 +134,7 @@ class TileBuilder {
     return area_of_cost(grade > 0.5 * steepest ? cost * kSlopingCost : cost);
   }
 
-  // Of the steeper half of a cell. Bumps under a meter long are the springs' business.
+  // Of the steeper half of a cell. Bumps under a meter long are left to the suspension.
   double terrain_grade(Vec2 at) const {
     const double half = std::max(grid_.cell, 1.0) / 2;
     const auto height = [&](double x, double y) {
@@ -179,8 +180,8 @@ class TileBuilder {
     const auto layers = [&](double height) { return static_cast<int>(std::ceil(height / layer)); };
 
     const Box box = grid_.bounds();
-    const auto low = to_recast({box.min.x, box.min.y, bottom});
-    const auto high = to_recast({box.max.x, box.max.y, top});
+    const auto low = to_detour({box.min.x, box.min.y, bottom});
+    const auto high = to_detour({box.max.x, box.max.y, top});
     rcHeightfield solid;
     require(rcCreateHeightfield(&context_, solid, grid_.side, grid_.side, low.data(), high.data(),
                                 static_cast<float>(grid_.cell), static_cast<float>(layer)));
@@ -199,10 +200,6 @@ class TileBuilder {
     require(rcBuildCompactHeightfield(&context_, headroom, step, solid, field_));
   }
 
-  static std::array<float, 3> to_recast(const Vec3& point) {
-    return {static_cast<float>(point.x), static_cast<float>(point.z), static_cast<float>(point.y)};
-  }
-
   void add_scenery(rcHeightfield& solid, int step) {
     geometry_.scenery.for_each_in(grid_.bounds(), [&](const Triangle& triangle) {
       const auto& [a, b, c] = triangle.corners;
@@ -210,8 +207,8 @@ class TileBuilder {
       const unsigned char area =
           normal.z > 0 ? area_of((a + b + c) / 3, length(normal.xy()) / normal.z, triangle.surface)
                        : RC_NULL_AREA;
-      require(rcRasterizeTriangle(&context_, to_recast(a).data(), to_recast(b).data(),
-                                  to_recast(c).data(), area, solid, step));
+      require(rcRasterizeTriangle(&context_, to_detour(a).data(), to_detour(b).data(),
+                                  to_detour(c).data(), area, solid, step));
     });
   }
 

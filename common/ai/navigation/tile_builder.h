@@ -12,7 +12,7 @@ namespace switchback {
 // Rises whenever the same level and agent would give other bytes.
 inline constexpr std::uint8_t kTileVersion = 2;
 
-// In Detour's format, whose axes are our x, z and y. Empty where the vehicle can be nowhere.
+// In Detour's format. Empty where the vehicle can be nowhere.
 Bytes build_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile);
 
 // How many cells that takes, which is a measure of the work.

@@ -70,7 +70,6 @@ void drop_oldest(const fs::path& root) {
   for (std::size_t i = kMaxMeshes; i < meshes.size(); ++i) fs::remove_all(meshes[i].second);
 }
 
-// With no wait for the disk: the checksum catches what a power cut leaves.
 }  // namespace
 
 Digest digest_of(const Level& level) {
@@ -128,7 +127,7 @@ void TileStore::save(TileIndex tile, ByteView data) {
     append(bytes, data);
     OutputFile file(path);
     file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    file.publish();  // without waiting for the disk, since a damaged tile is built again
+    file.publish();  // without waiting for the disk, since the checksum finds a damaged tile
   } catch (const std::system_error& error) {
     writable_ = false;
     log::warning("navigation meshes cannot be kept in {}: {}", root_, error.code().message());

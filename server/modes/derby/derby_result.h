@@ -21,8 +21,7 @@ struct DerbyPlace {
   std::optional<double> out_at;     // s, unless it was still running
   std::optional<WreckCause> cause;  // unless it was running, or left
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("position", position), field("name", name), field("ai", ai), field("vehicle", vehicle),
        field("damage", damage), field("out_at_s", out_at), field("cause", cause));
   }
@@ -35,8 +34,7 @@ struct DerbyResult {
   bool complete = false;           // as opposed to called off
   std::vector<DerbyPlace> places;  // the winner first
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("number", number), field("complete", complete), field("results", places));
   }
 };

@@ -13,7 +13,7 @@ namespace switchback {
 namespace {
 
 constexpr double kTrafficTime = 3;  // s for which others' paths count as taken
-constexpr int kMostSteps = 20;
+constexpr int kMaxPlacingSteps = 20;
 
 // In meters.
 constexpr double kClearance = 0.3;
@@ -129,7 +129,7 @@ std::optional<SpawnPoint> Grid::place(std::size_t index) const {
 
 Placement place_on_track(const World& world, const Racetrack& track, const VehicleState& vehicle,
                          double station) {
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < kMaxPlacingSteps; ++step) {
     const TrackPoint point = track.point_at(station - step * kStepBack);
     for (const double side : {0.0, -0.3, 0.3}) {
       const Placement place{point.beside(side * point.width), point.heading()};
@@ -150,7 +150,7 @@ std::optional<Placement> place_aside(const World& world, const Racetrack& track,
   };
   if (!is_on_track(vehicle.body.position.xy())) return std::nullopt;
   const TrackPoint point = nearest(vehicle.body.position.xy());
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < kMaxPlacingSteps; ++step) {
     for (const double side : {-1.0, 1.0}) {
       const double away = point.width / 2 + kVerge + radius * (step + 1);
       const Placement place{point.beside(side * away), point.heading()};

@@ -5,16 +5,17 @@
 #include <limits>
 #include <tuple>
 #include <utility>
+
 #include "common/core/assert.h"
 
 namespace switchback {
 namespace {
 
 // Stragglers have half the winner's time again, within these seconds.
-constexpr double kLeastGrace = 30;
-constexpr double kMostGrace = 600;
+constexpr double kMinGrace = 30;
+constexpr double kMaxGrace = 600;
 constexpr double kStallLimit = 180;     // s in which nobody gets any farther
-constexpr double kLeastGain = 1;        // m
+constexpr double kMinGain = 1;          // m
 constexpr double kStragglerLimit = 20;  // s in which a player makes no headway
 constexpr double kStandingSpeed = 1;    // m/s
 
@@ -23,8 +24,8 @@ TimedPosition timed_position(const VehicleState& vehicle, double time) {
 }
 
 std::uint32_t milliseconds(double seconds) {
-  constexpr double kMost = std::numeric_limits<std::uint32_t>::max();
-  return static_cast<std::uint32_t>(std::clamp(std::round(seconds * 1000), 0.0, kMost));
+  constexpr double kMax = std::numeric_limits<std::uint32_t>::max();
+  return static_cast<std::uint32_t>(std::clamp(std::round(seconds * 1000), 0.0, kMax));
 }
 
 RacerState state_of(const Racer& racer) {
@@ -39,16 +40,13 @@ double Racer::return_station() const {
   return counter.passes() == 0 && farthest < 0 ? grid_station : counter.passed_station();
 }
 
-Race::Race(std::shared_ptr<const Racetrack> track, int laps)
-    : track_(std::move(track)), laps_(laps) {}
-
 void Race::enter(const Entrant& entrant, const VehicleState& vehicle, double time) {
   SB_ASSERT(find(entrant.vehicle) == nullptr);
   const LapCounter counter(track_, LapStart::kStanding, timed_position(vehicle, 0));
   racers_.push_back({entrant, counter, counter.progress(), counter.progress()});
   Racer& racer = racers_.back();
   racer.lap_model = vehicle.model;
-  racer.mark = counter.progress();
+  racer.gain_from = counter.progress();
   racer.gained_at = racer.moved_at = racer.right_way_at = std::max(time, 0.0);
 }
 
@@ -63,14 +61,14 @@ bool Race::advance(Racer& racer, const VehicleState& vehicle, double time) {
   LapCounter& counter = racer.counter;
   const std::size_t passes = counter.passes();
   const std::optional<Lap> lap = counter.update(timed_position(vehicle, time));
-  if (counter.progress() > racer.farthest + kLeastGain) {
+  if (counter.progress() > racer.farthest + kMinGain) {
     racer.farthest = counter.progress();
     last_gain_ = time;
   }
-  racer.mark = std::min(racer.mark, counter.progress());
+  racer.gain_from = std::min(racer.gain_from, counter.progress());
   // Progress stands still on the way back to a missed checkpoint.
-  if (counter.progress() > racer.mark + kLeastGain || (moves && counter.missed_checkpoint())) {
-    racer.mark = counter.progress();
+  if (counter.progress() > racer.gain_from + kMinGain || (moves && counter.missed_checkpoint())) {
+    racer.gain_from = counter.progress();
     racer.gained_at = time;
   }
   if (!counter.wrong_way()) racer.right_way_at = time;
@@ -116,7 +114,7 @@ bool Race::has_player() const {
 
 double Race::time_limit() const {
   if (!won_at_) return last_gain_ + kStallLimit;
-  return *won_at_ + std::clamp(*won_at_ / 2, kLeastGrace, kMostGrace);
+  return *won_at_ + std::clamp(*won_at_ / 2, kMinGrace, kMaxGrace);
 }
 
 bool Race::is_over(double time) const {

@@ -2,11 +2,10 @@
 // the start signal.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
+#include <utility>
 #include <vector>
 
 #include "common/level/lap_counter.h"
@@ -21,9 +20,9 @@ struct Racer : Entrant {
   double grid_station = 0;
   double farthest = 0;      // of its progress
   double gap = 0;           // behind the first to pass its last checkpoint, or its next
-  double mark = 0;          // its progress at its last gain, or where it has since fallen back to
+  double gain_from = 0;     // its progress at its last gain, or where it has since fallen back to
   double gained_at = 0;     // when it last got past that
-  double moved_at = 0;      // or was put somewhere
+  double moved_at = 0;      // when it last moved, or was placed
   double right_way_at = 0;  // when it was last not going the wrong way
   std::optional<Lap> last_lap;
   std::optional<double> best_lap;
@@ -38,7 +37,7 @@ struct Racer : Entrant {
 
 class Race {
  public:
-  Race(std::shared_ptr<const Racetrack> track, int laps);
+  Race(std::shared_ptr<const Racetrack> track, int laps) : track_(std::move(track)), laps_(laps) {}
 
   // Its vehicle stands on the grid.
   void enter(const Entrant& entrant, const VehicleState& vehicle, double time);

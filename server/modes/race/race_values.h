@@ -29,8 +29,7 @@ struct RacerProgress {
   std::uint32_t gap_ms = 0;  // behind the first to pass its last checkpoint, or its next
 
   bool operator==(const RacerProgress&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("position", position), field("state", state),
        field("next_checkpoint", next_checkpoint), field("gap_ms", gap_ms));
   }
@@ -47,8 +46,7 @@ struct RacerLaps {
   std::uint32_t best_ms = 0;
 
   bool operator==(const RacerLaps&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("count", count), field("total_ms", total_ms), field("last_ms", last_ms),
        field("best_ms", best_ms));
   }
@@ -75,8 +73,7 @@ struct RacerResult {
   std::optional<double> best_lap;
   int resets = 0;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("position", position), field("name", name), field("ai", ai), field("vehicle", vehicle),
        field("laps", laps), field("time_s", time), field("best_lap_s", best_lap),
        field("resets", resets));
@@ -91,8 +88,7 @@ struct RaceResult {
   bool complete = false;            // as opposed to called off
   std::vector<RacerResult> racers;  // the winner first
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("number", number), field("laps", laps), field("complete", complete),
        field("results", racers));
   }

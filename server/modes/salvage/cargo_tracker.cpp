@@ -1,12 +1,10 @@
 #include "server/modes/salvage/cargo_tracker.h"
 
 #include <algorithm>
-#include <cmath>
-#include <ranges>
 
+#include "common/level/polyline.h"
 #include "common/sim/spawn_search.h"
 #include "server/authority/authority.h"
-#include "server/modes/salvage/crew/route_guide.h"
 
 namespace switchback {
 namespace {
@@ -47,11 +45,6 @@ void CargoTracker::recall(const Cargo& cargo) {
     put(cargo_[static_cast<std::size_t>(&cargo - cargo_.data())], cargo.site->at);
 }
 
-bool CargoTracker::is_sunk(const VehicleState& vehicle) const {
-  const Vec3& at = vehicle.body.position;
-  return authority_.world().level().water_height_at(at.xy()).value_or(at.z) > at.z + kSunkDepth;
-}
-
 void CargoTracker::find_holders() {
   const World& world = authority_.world();
   for (Cargo& cargo : cargo_) cargo.holder = kNoVehicle;
@@ -81,9 +74,9 @@ bool CargoTracker::is_withheld(Cargo& cargo, const VehicleState& vehicle,
   const auto has_it = [&](VehicleId id) { return id == cargo.holder || id == vehicle.tow.tug; };
   if (std::ranges::none_of(roster.players, has_it)) return false;
   cargo.withheld_for += authority_.world().tick_seconds();
-  const double way_home = length(vehicle.body.position.xy() - plan_.home.center);
-  if (way_home < cargo.least_way_home - kAtItsSite) {
-    cargo.least_way_home = way_home;
+  const double distance_home = length(vehicle.body.position.xy() - plan_.home.center);
+  if (distance_home < cargo.min_distance_home - kAtItsSite) {
+    cargo.min_distance_home = distance_home;
     cargo.withheld_for = 0;
   }
   return cargo.withheld_for > kLongestWithheld;
@@ -107,7 +100,8 @@ int CargoTracker::update(const CrewRoster& roster) {
     cargo.at = vehicle->body.position.xy();
     cargo.still_for =
         length(vehicle->body.velocity) < kSetDownSpeed ? cargo.still_for + world.tick_seconds() : 0;
-    if (is_sunk(*vehicle)) recall(cargo);
+    const double z = vehicle->body.position.z;
+    if (world.level().water_height_at(cargo.at).value_or(z) > z + kSunkDepth) recall(cargo);
     if (plan_.home.depth_at(cargo.at) < 0 || cargo.still_for < kSetDownTime) continue;
     cargo.delivered = true;
     authority_.apply(Despawn{cargo.vehicle});
@@ -133,10 +127,10 @@ const Cargo* CargoTracker::held_by(VehicleId vehicle) const {
   return found != cargo_.end() ? &*found : nullptr;
 }
 
-const Cargo* CargoTracker::nearest_lying(Vec2 to, std::span<const Cargo* const> but) const {
+const Cargo* CargoTracker::nearest_lying(Vec2 to, std::span<const Cargo* const> excluded) const {
   const Cargo* nearest = nullptr;
   for (const Cargo& cargo : cargo_) {
-    if (cargo.delivered || cargo.holder != kNoVehicle || std::ranges::count(but, &cargo) > 0)
+    if (cargo.delivered || cargo.holder != kNoVehicle || std::ranges::count(excluded, &cargo) > 0)
       continue;
     if (nearest == nullptr || length(cargo.at - to) < length(nearest->at - to)) nearest = &cargo;
   }

@@ -20,9 +20,9 @@ struct Cargo {
   Vec2 at;  // roughly, while it is carried
   // Seconds.
   double still_for = 0;
-  double abandoned_for = 0;           // in a claw whose driver is gone or idle
-  double withheld_for = 0;            // by a player who brings it no nearer to home
-  double least_way_home = Box::kFar;  // m, so far
+  double abandoned_for = 0;              // in a claw whose driver is gone or idle
+  double withheld_for = 0;               // by a player who brings it no nearer to home
+  double min_distance_home = Box::kFar;  // m, so far
 };
 
 class CargoTracker {
@@ -42,7 +42,7 @@ class CargoTracker {
   bool has(VehicleId vehicle) const;
   // Both are null if there is none.
   const Cargo* held_by(VehicleId vehicle) const;
-  const Cargo* nearest_lying(Vec2 to, std::span<const Cargo* const> but = {}) const;
+  const Cargo* nearest_lying(Vec2 to, std::span<const Cargo* const> excluded = {}) const;
   // The route that is switched on for someone who is after a cargo, or carries it. Null if none is.
   const LeadRoute* route_for(const Cargo& cargo) const;
 
@@ -51,7 +51,6 @@ class CargoTracker {
   void find_holders();
   void follow_carried(Cargo& cargo, const VehicleState& vehicle, const CrewRoster& roster);
   bool is_withheld(Cargo& cargo, const VehicleState& vehicle, const CrewRoster& roster) const;
-  bool is_sunk(const VehicleState& vehicle) const;
 
   Authority& authority_;
   const SalvagePlan& plan_;

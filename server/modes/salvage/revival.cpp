@@ -22,8 +22,8 @@ int Revival::update(std::span<const VehicleId> crew) {
   std::map<VehicleId, WreckProgress> open;
   int revived = 0;
   for (const VehicleId id : crew) {
-    const VehicleState* wreck = world_.find(id);
-    if (wreck == nullptr || !wreck->is_wrecked()) continue;
+    const VehicleState* wreck = find_wreck(world_, id);
+    if (wreck == nullptr) continue;
     WreckProgress next = wrecks_[id];
     const int helpers = count_helpers(*wreck, crew);
     next.progress += helpers * world_.tick_seconds() / kSeconds;
@@ -46,9 +46,9 @@ bool Revival::is_beside(const VehicleState& helper, const VehicleState& wreck) c
 
 int Revival::count_helpers(const VehicleState& wreck, std::span<const VehicleId> crew) const {
   const auto helps = [&](VehicleId id) {
-    const VehicleState* helper = world_.find(id);
-    return helper != nullptr && !helper->is_wrecked() &&
-           length(helper->body.velocity) < kHelpingSpeed && is_beside(*helper, wreck);
+    const VehicleState* helper = find_running(world_, id);
+    return helper != nullptr && length(helper->body.velocity) < kHelpingSpeed &&
+           is_beside(*helper, wreck);
   };
   const auto mends = [&](const Pack& pack) { return pack.arrived && pack.wreck == wreck.id; };
   return static_cast<int>(std::ranges::count_if(crew, helps) +
@@ -59,8 +59,8 @@ int Revival::count_helpers(const VehicleState& wreck, std::span<const VehicleId>
 void Revival::follow_packs() {
   std::erase_if(packs_, [&](Pack& pack) {
     const VehicleState* vehicle = world_.find(pack.vehicle);
-    const VehicleState* wreck = world_.find(pack.wreck);
-    const bool is_needed = vehicle != nullptr && wreck != nullptr && wreck->is_wrecked();
+    const VehicleState* wreck = find_wreck(world_, pack.wreck);
+    const bool is_needed = vehicle != nullptr && wreck != nullptr;
     pack.age += world_.tick_seconds();
     pack.arrived = is_needed && (pack.arrived || is_beside(*vehicle, *wreck));
     if (is_needed && (pack.arrived || pack.age < kLostPackAge)) return false;
@@ -100,7 +100,7 @@ double Revival::progress(VehicleId wreck) const {
 std::vector<VehicleId> Revival::abandoned() const {
   std::vector<VehicleId> wrecks;
   for (const auto& [id, open] : wrecks_) {
-    if (open.age > kTowedAfter) wrecks.push_back(id);
+    if (open.age > kAbandonedAfter) wrecks.push_back(id);
   }
   return wrecks;
 }

@@ -13,8 +13,8 @@ class Authority;
 
 class Revival {
  public:
-  static constexpr double kSeconds = 10;     // with one helper
-  static constexpr double kTowedAfter = 90;  // s, if nobody revives it
+  static constexpr double kSeconds = 10;         // with one helper
+  static constexpr double kAbandonedAfter = 90;  // s, if nobody revives it
 
   explicit Revival(Authority& authority);
 

@@ -1,7 +1,5 @@
 #include "server/modes/salvage/salvage_hud.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -13,7 +11,7 @@ namespace {
 
 constexpr double kLiftingRange = 12;  // m
 constexpr double kRescueRange = 80;   // m
-constexpr std::size_t kMostWreckMarkers = 64;
+constexpr std::size_t kMaxWreckMarkers = 64;
 constexpr Vec3 kPatrolPaint{0.38, 0.06, 0.08};
 
 std::uint8_t percent(double share) { return static_cast<std::uint8_t>(100 * saturate(share)); }
@@ -69,8 +67,8 @@ class RoundHud {
     }
     std::size_t wrecks = 0;
     const auto mark_wreck = [&](VehicleId id, const hud::Text& text) {
-      const VehicleState* wreck = world_.find(id);
-      if (wreck == nullptr || !wreck->is_wrecked() || ++wrecks > kMostWreckMarkers) return;
+      const VehicleState* wreck = find_wreck(world_, id);
+      if (wreck == nullptr || ++wrecks > kMaxWreckMarkers) return;
       const hud::Color color =
           round_.squad().has_found(id) ? hud::Color::kRed : hud::Color::kAccent;
       values_.put(kOfWorld, hud::Marker{rounded(place_of(*wreck)), id, text, color},
@@ -123,7 +121,7 @@ class RoundHud {
                    .figure = std::to_string(std::ranges::count(cargo, true, &Cargo::delivered)),
                    .unit = {"home_of", {std::to_string(cargo.size())}}};
     if (objective) made.lines.push_back({.label = {objective->text}, .color = hud::Color::kAccent});
-    if (round_.squad().squad_state().searching)
+    if (round_.squad().state().searching)
       made.lines.push_back({.label = {"searching"}, .color = hud::Color::kRed});
     return made;
   }
@@ -139,8 +137,8 @@ class RoundHud {
       return Objective{is_home ? "goal.set_down" : "goal.bring", "home"};
     }
     for (const VehicleId id : roster_.crew) {
-      const VehicleState* wreck = world_.find(id);
-      if (wreck != nullptr && wreck->is_wrecked() && length(place_of(*wreck) - here) < kRescueRange)
+      const VehicleState* wreck = find_wreck(world_, id);
+      if (wreck != nullptr && length(place_of(*wreck) - here) < kRescueRange)
         return Objective{"goal.revive", marker_name(id)};
     }
     const Cargo* nearest = tracker.nearest_lying(here);

@@ -9,7 +9,6 @@
 #include "common/platform/log.h"
 #include "common/sim/clearance.h"
 #include "server/modes/registry.h"
-#include "server/modes/salvage/round_debug_draw.h"
 #include "server/modes/salvage/salvage_hud.h"
 
 namespace switchback {
@@ -62,8 +61,7 @@ SalvageMode::SalvageMode(const ModeContext& context)
       plan_(checked_plan(context)),
       rounds_(context, {.limit = 60 * plan_.minutes, .results = 15}),
       random_(context.settings.seed),
-      tactical_map_(world_, context.ai_drivers.driving_map(),
-                    context.settings.recall.cache_folder) {
+      map_(world_, context.ai_drivers.driving_map(), context.settings.recall.cache_folder) {
   fill_from(Value(context.settings.options)["difficulty"], difficulty_);
 }
 
@@ -128,8 +126,8 @@ void SalvageMode::list(std::vector<ActiveDriver>& drivers) const {
       [&](VehicleId id, const Teammate& mate) { drivers.push_back({id, &mate.driver()}); });
 }
 
-void SalvageMode::draw(const Vec3& eye, AiDebugDraw& sketch) const {
-  if (round_) sketch_round(world_, *round_, eye, sketch);
+void SalvageMode::draw(const Vec3& eye, AiDebugDraw& drawing) const {
+  if (round_) round_->draw(eye, drawing);
 }
 
 bool SalvageMode::is_crew(VehicleId vehicle) const {
@@ -137,13 +135,9 @@ bool SalvageMode::is_crew(VehicleId vehicle) const {
 }
 
 bool SalvageMode::has_cause_to_hide(Vec2 at) const {
-  const Squad& squad = round_->squad();
-  return std::ranges::any_of(squad.patrols(), [&](const Patrol& patrol) {
-    const VehicleState* vehicle = world_.find(patrol.vehicle());
-    if (vehicle == nullptr || vehicle->is_wrecked()) return false;
-    return patrol.suspicion().alertness() == Alertness::kAware ||
-           length(vehicle->body.position.xy() - at) <
-               kNearPatrol * patrol.sight(squad.squad_state()).range;
+  return std::ranges::any_of(round_->threats(), [&](const Threat& threat) {
+    return threat.alertness == Alertness::kAware ||
+           length(place_of(*world_.find(threat.patrol)) - at) < kNearPatrol * threat.sight;
   });
 }
 
@@ -152,8 +146,8 @@ bool SalvageMode::is_active(Participant& participant) const {
   const VehicleState& vehicle = *world_.find(participant.vehicle);
   const Vec2 at = vehicle.body.position.xy();
   const bool was_active =
-      world_.tick() < participant.marked_at + participant.hid_for + context_.ticks(kIdleSeconds);
-  if (length(at - participant.mark) <= kIdleMeters && !vehicle.controls.works_arm() &&
+      world_.tick() < participant.active_at + participant.hid_for + context_.ticks(kIdleSeconds);
+  if (length(at - participant.active_place) <= kIdleMeters && !vehicle.controls.works_arm() &&
       !(was_active && vehicle.is_wrecked()) && rounds_.phase() == RoundPhase::kRunning) {
     if (was_active && participant.hid_for < context_.ticks(kLongestHiding) && has_cause_to_hide(at))
       ++participant.hid_for;
@@ -188,8 +182,7 @@ void SalvageMode::update_roster() {
   }
   // A wreck is still the crew's when its driver has stepped out.
   for (const VehicleId id : roster_.crew) {
-    const VehicleState* vehicle = world_.find(id);
-    if (vehicle != nullptr && vehicle->is_wrecked() && std::ranges::count(roster.crew, id) == 0)
+    if (find_wreck(world_, id) && std::ranges::count(roster.crew, id) == 0)
       roster.crew.push_back(id);
   }
   roster_ = std::move(roster);
@@ -200,7 +193,7 @@ void SalvageMode::begin_round() {
   rounds_.begin();
   result_ = {.number = rounds_.status().number, .cargo = plan_.cargo.size()};
   for (const VehicleId id : roster_.crew) bring_home(id);
-  round_.emplace(context_, plan_, tactical_map_, difficulty_, random_.bits());
+  round_.emplace(context_, plan_, map_, difficulty_, random_.bits());
   log::info("salvage {}: a crew of {} goes after {} cargo", rounds_.status().number,
             roster_.crew.size(), plan_.cargo.size());
 }
@@ -223,7 +216,7 @@ void SalvageMode::play() {
 
 void SalvageMode::close_round(bool complete) {
   result_.complete = complete;
-  result_.searched = round_->squad().squad_state().searching;
+  result_.searched = round_->squad().state().searching;
   context_.report.add_result(SalvageResult::kList, result_);
   for (const auto& [id, index] : roster_.teammates) context_.authority.park(id);
   for (const Patrol& patrol : round_->squad().patrols()) context_.authority.park(patrol.vehicle());
@@ -231,8 +224,8 @@ void SalvageMode::close_round(bool complete) {
 
 void SalvageMode::drop_round() {
   if (round_) {
-    const std::vector<VehicleId> guards = round_->clear();
-    leftovers_.insert(leftovers_.end(), guards.begin(), guards.end());
+    const std::vector<VehicleId> vehicles = round_->clear();
+    leftovers_.insert(leftovers_.end(), vehicles.begin(), vehicles.end());
   }
   round_.reset();
   // One that a player has taken stays for as long as anyone is in it.

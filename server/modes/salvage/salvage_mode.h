@@ -20,8 +20,7 @@ struct SalvageResult {
   std::vector<double> deliveries;  // when each was
   bool searched = false;           // the patrols found a wreck
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("number", number), field("complete", complete), field("time_s", seconds),
        field("cargo", cargo), field("deliveries_s", deliveries), field("searched", searched));
   }
@@ -41,7 +40,7 @@ class SalvageMode final : public Mode {
   bool repairs(VehicleId vehicle) const override { return !is_crew(vehicle) && !claims(vehicle); }
   bool lets_harm(VehicleId by, VehicleId victim) const override;
   void list(std::vector<ActiveDriver>& drivers) const override;
-  void draw(const Vec3& eye, AiDebugDraw& sketch) const override;
+  void draw(const Vec3& eye, AiDebugDraw& drawing) const override;
 
   // Null while it waits for a crew.
   const SalvageRound* round() const { return round_ ? &*round_ : nullptr; }
@@ -50,9 +49,9 @@ class SalvageMode final : public Mode {
   // A player who has been brought home once.
   struct Participant {
     VehicleId vehicle = kNoVehicle;  // that it last drove
-    // Where it last was active, and when.
-    Vec2 mark;
-    Tick marked_at = 0;
+    // Where and when it was last active.
+    Vec2 active_place;
+    Tick active_at = 0;
     Tick hid_for = 0;  // since then
   };
 
@@ -72,7 +71,7 @@ class SalvageMode final : public Mode {
   Difficulty difficulty_ = Difficulty::kNormal;
   Rounds rounds_;
   Random random_;
-  TacticalMap tactical_map_;
+  TacticalMap map_;
   CrewRoster roster_;
   std::map<std::uint32_t, Participant> participants_;
   std::optional<SalvageRound> round_;

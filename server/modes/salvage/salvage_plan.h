@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "common/level/level.h"
-#include <utility>
 
 namespace switchback {
 
@@ -30,8 +30,7 @@ struct LevelPost {
   Vec2 at;
   PostKind kind = PostKind::kFollow;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("at_m", at, kSalvagePlace), field("kind", kind, any().required()));
   }
 };
@@ -41,11 +40,10 @@ struct LeadRoute {
   std::string name;
   std::vector<Vec2> points;
   std::vector<double> waits;  // m along it, rising; by default every so often
-  double ahead = 35;          // m from the player to its reference point
+  double ahead = 35;          // m from the player, within which a wait point counts as passed
   bool speed_bands = true;
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("name", name, any().at_most(64).required()), field("points_m", points, kSalvagePlace),
        field("waits_m", waits, within(0, 1e7)), field("ahead_m", ahead, within(5, 200)),
        field("speed_bands", speed_bands));
@@ -58,8 +56,7 @@ struct CargoSite {
   std::string route;       // that leads to it, if any
   std::string home_route;  // by default, that one backward
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle, kSalvageVehicle), field("at_m", at, kSalvagePlace),
        field("route", route, any().at_most(64)),
        field("home_route", home_route, any().at_most(64)));
@@ -74,8 +71,7 @@ struct PatrolRoute {
   double sight = 70;       // m
   double sight_deg = 110;  // from edge to edge
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("vehicle", vehicle, kSalvageVehicle), field("points_m", points, kSalvagePlace),
        field("speed_mps", speed, within(2, 30)), field("sight_m", sight, within(10, 300)),
        field("sight_deg", sight_deg, within(10, 360)));
@@ -103,8 +99,7 @@ struct SalvagePlan {
   std::vector<std::pair<std::string, std::string*>> vehicles();
   void resolve(const std::string& level_path, Level& level, std::vector<Problem>& problems);
 
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("home", home, any().required()), field("minutes", minutes, within(1, 600)),
        field("hauler", hauler, kSalvageVehicle), field("recovery", recovery, kSalvageVehicle),
        field("scout", scout, kSalvageVehicle), field("escort", escort, kSalvageVehicle),
@@ -112,8 +107,7 @@ struct SalvagePlan {
        field("repair_packs", repair_packs, within(0, 100)),
        field("cargo", cargo, any().at_most(kMaxCargo).required()),
        field("route", routes, any().at_most(2 * kMaxCargo)),
-       field("patrol", patrols, any().at_most(kMaxPatrols)),
-       field("post", posts, kLevelPostsRule));
+       field("patrol", patrols, any().at_most(kMaxPatrols)), field("post", posts, kLevelPostsRule));
   }
 };
 

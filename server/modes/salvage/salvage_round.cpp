@@ -5,46 +5,65 @@
 #include <algorithm>
 #include <cmath>
 
-#include "server/authority/authority.h"
+#include "common/ai/planar_geometry.h"
 
 namespace switchback {
 namespace {
 
-constexpr double kSafeAroundHome = 15;  // m
+constexpr double kSafeAroundHome = 15;      // m
+constexpr double kDrawRange = 300;          // m
+constexpr std::size_t kMaxDrawnPosts = 12;  // the best
+constexpr int kArcPoints = 20;
+
+AiDebugLine cone_of(const World& world, const VehicleState& patrol, double range,
+                    double half_angle) {
+  const Frame frame{patrol.body.position,
+                    basis_of(from_roll_pitch_yaw(0, 0, heading(patrol.body.orientation)))};
+  AiDebugLine line{AiDebugLineKind::kSight, patrol.id, {{}}};
+  for (int i = 0; i <= kArcPoints; ++i) {
+    const Vec2 out = turned({range, 0}, half_angle * (2.0 * i / kArcPoints - 1));
+    const std::optional<double> ground =
+        world.ground_height(frame.to_world({out.x, out.y, 0}).xy());
+    line.points.push_back(debug_point({out.x, out.y, ground ? *ground + 1 - frame.origin.z : 0}));
+  }
+  line.points.emplace_back();
+  return line;
+}
 
 }  // namespace
 
-SalvageRound::SalvageRound(const ModeContext& context, const SalvagePlan& plan, TacticalMap& tactical_map, Difficulty difficulty,
-                           std::uint64_t seed)
-    : context_(context), authority_(context.authority),
+SalvageRound::SalvageRound(const ModeContext& context, const SalvagePlan& plan, TacticalMap& map,
+                           Difficulty difficulty, std::uint64_t seed)
+    : context_(context),
+      authority_(context.authority),
       world_(context.world),
       plan_(plan),
-      cargo_tracker_(authority_, plan_),
+      cargo_(authority_, plan_),
       revival_(authority_),
-      squad_(tactical_map, difficulty, seed),
-      team_(context, plan, tactical_map, cargo_tracker_, revival_, ~seed) {
+      squad_(map, difficulty, seed),
+      team_(context, plan, map, cargo_, revival_, ~seed) {
   Random random(seed + 1);
-  for (const PatrolRoute& patrol_route : plan_.patrols) post_patrol(patrol_route, random);
+  for (const PatrolRoute& route : plan_.patrols) spawn_patrol(route, random);
 }
 
 // Anywhere on its route, so that no two rounds are alike.
-void SalvageRound::post_patrol(const PatrolRoute& patrol_route, Random& random) {
-  PatrolRoute own = patrol_route;
+void SalvageRound::spawn_patrol(const PatrolRoute& route, Random& random) {
+  PatrolRoute own = route;
   std::ranges::rotate(own.points, own.points.begin() +
                                       static_cast<std::ptrdiff_t>(random.below(own.points.size())));
   const Vec2 leg = own.points[1] - own.points[0];
   const VehicleId id = authority_.spawn(
-      *authority_.level_model(patrol_route.vehicle),
+      *authority_.level_model(route.vehicle),
       Placement{own.points[0] + leg * random.between(0, 0.8), std::atan2(leg.y, leg.x)});
-  guards_.push_back(id);
+  patrol_vehicles_.push_back(id);
   authority_.park(id);
-  authority_.list_driver(id, fmt::format("Patrol {}", guards_.size()));
+  authority_.list_driver(id, fmt::format("Patrol {}", patrol_vehicles_.size()));
   squad_.add(id, own);
 }
 
 SalvageEvents SalvageRound::update(const CrewRoster& roster) {
-  const SalvageEvents events{cargo_tracker_.update(roster), revival_.update(roster.crew)};
-  for (const VehicleId id : guards_) {
+  const SalvageEvents events{cargo_.update(roster), revival_.update(roster.crew)};
+  for (const VehicleId id : patrol_vehicles_) {
     if (!is_patrol(id) || !authority_.player_drives(id)) continue;
     squad_.remove(id);
     authority_.list_driver(id, "");
@@ -52,8 +71,7 @@ SalvageEvents SalvageRound::update(const CrewRoster& roster) {
   squad_.update(intruders(roster),
                 [&](VehicleId id, const Input& input) { authority_.drive(id, input); });
   for (const RadioCall& call : squad_.calls()) say_on_radio(context_, call);
-  const std::vector<Threat> known = threats();
-  team_.update(roster, known);
+  team_.update(roster, threats());
   return events;
 }
 
@@ -66,8 +84,8 @@ std::vector<const VehicleState*> SalvageRound::intruders(const CrewRoster& roste
   for (const VehicleId id : roster.crew) {
     if (!attacks && roster.teammates.contains(id) && std::ranges::count(team_.captains(), id) == 0)
       continue;
-    const VehicleState* vehicle = world_.find(id);
-    if (vehicle == nullptr || vehicle->is_wrecked()) continue;
+    const VehicleState* vehicle = find_running(world_, id);
+    if (vehicle == nullptr) continue;
     if (plan_.home.depth_at(place_of(*vehicle)) < -kSafeAroundHome) found.push_back(vehicle);
   }
   return found;
@@ -76,22 +94,22 @@ std::vector<const VehicleState*> SalvageRound::intruders(const CrewRoster& roste
 std::vector<Threat> SalvageRound::threats() const {
   std::vector<Threat> found;
   for (const Patrol& patrol : squad_.patrols()) {
-    const VehicleState* vehicle = world_.find(patrol.vehicle());
-    if (vehicle == nullptr || vehicle->is_wrecked()) continue;
+    const VehicleState* vehicle = find_running(world_, patrol.vehicle());
+    if (vehicle == nullptr) continue;
     found.push_back(
-        {vehicle->id, patrol.suspicion().alertness(), patrol.sight(squad_.squad_state()).range});
+        {vehicle->id, patrol.suspicion().alertness(), patrol.sight(squad_.state()).range});
   }
   return found;
 }
 
 std::vector<VehicleId> SalvageRound::clear() {
-  cargo_tracker_.clear();
+  cargo_.clear();
   revival_.clear();
-  for (const VehicleId id : guards_) {
+  for (const VehicleId id : patrol_vehicles_) {
     authority_.list_driver(id, "");
     authority_.park(id);
   }
-  return guards_;
+  return patrol_vehicles_;
 }
 
 bool SalvageRound::is_patrol(VehicleId vehicle) const {
@@ -99,7 +117,27 @@ bool SalvageRound::is_patrol(VehicleId vehicle) const {
 }
 
 std::ptrdiff_t SalvageRound::patrol_number(VehicleId vehicle) const {
-  return std::ranges::find(guards_, vehicle) - guards_.begin() + 1;
+  return std::ranges::find(patrol_vehicles_, vehicle) - patrol_vehicles_.begin() + 1;
+}
+
+void SalvageRound::draw(const Vec3& eye, AiDebugDraw& drawing) const {
+  const auto shown = [&](VehicleId id) {
+    const VehicleState* vehicle = find_running(world_, id);
+    return vehicle && distance(vehicle->body.position, eye) < kDrawRange ? vehicle : nullptr;
+  };
+  for (const Patrol& patrol : squad_.patrols()) {
+    const VehicleState* vehicle = shown(patrol.vehicle());
+    if (vehicle == nullptr) continue;
+    const Sight sight = patrol.sight(squad_.state());
+    for (const double range : {sight.range, sight.grass_range})
+      drawing.lines.push_back(cone_of(world_, *vehicle, range, sight.half_angle));
+  }
+  team_.for_each([&](VehicleId id, const Teammate& mate) {
+    const std::span<const RatedPost> posts = mate.posts();
+    for (std::size_t i = 0; shown(id) != nullptr && i < std::min(posts.size(), kMaxDrawnPosts); ++i)
+      drawing.posts.push_back(
+          {debug_point(posts[i].post.at), static_cast<float>(posts[i].rating), i == 0});
+  });
 }
 
 }  // namespace switchback

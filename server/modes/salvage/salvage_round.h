@@ -18,7 +18,8 @@ struct SalvageEvents {
 class SalvageRound {
  public:
   // Puts the cargo and the patrols into the world. The first three outlive it.
-  SalvageRound(const ModeContext& context, const SalvagePlan& plan, TacticalMap& tactical_map, Difficulty difficulty, std::uint64_t seed);
+  SalvageRound(const ModeContext& context, const SalvagePlan& plan, TacticalMap& map,
+               Difficulty difficulty, std::uint64_t seed);
   SalvageRound(const SalvageRound&) = delete;
   SalvageRound& operator=(const SalvageRound&) = delete;
 
@@ -27,29 +28,33 @@ class SalvageRound {
   // Takes its cargo and packs out of the world, and returns the patrols' vehicles, parked.
   std::vector<VehicleId> clear();
 
+  // Adds the posts and sight cones near the eye, for a client's physics view.
+  void draw(const Vec3& eye, AiDebugDraw& drawing) const;
+
   // Whether it is one of the patrols, and no player has taken it.
   bool is_patrol(VehicleId vehicle) const;
+  // The patrols that still run.
+  std::vector<Threat> threats() const;
   // From 1.
   std::ptrdiff_t patrol_number(VehicleId vehicle) const;
-  const CargoTracker& cargo_tracker() const { return cargo_tracker_; }
+  const CargoTracker& cargo_tracker() const { return cargo_; }
   const Revival& revival() const { return revival_; }
   const Squad& squad() const { return squad_; }
   const Team& team() const { return team_; }
 
  private:
-  void post_patrol(const PatrolRoute& patrol_route, Random& random);
+  void spawn_patrol(const PatrolRoute& route, Random& random);
   std::vector<const VehicleState*> intruders(const CrewRoster& roster) const;
-  std::vector<Threat> threats() const;
 
   const ModeContext& context_;
   Authority& authority_;
   const World& world_;
   const SalvagePlan& plan_;
-  CargoTracker cargo_tracker_;
+  CargoTracker cargo_;
   Revival revival_;
   Squad squad_;
   Team team_;
-  std::vector<VehicleId> guards_;  // the patrols' vehicles, whoever has them now
+  std::vector<VehicleId> patrol_vehicles_;  // whoever has them now
 };
 
 }  // namespace switchback

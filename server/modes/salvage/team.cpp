@@ -1,17 +1,16 @@
 #include "server/modes/salvage/team.h"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "common/gear/arms/tool_geometry.h"
-#include "server/authority/authority.h"
 
 namespace switchback {
 namespace {
 
-constexpr int kSecondsToMakeWay = 90;
+constexpr int kSecondsToProgress = 90;
 constexpr int kSecondsToLift = 240;      // that haulers give the players
-constexpr double kHaulersWay = 40;       // m
+constexpr double kHaulerProgress = 40;   // m
 constexpr double kWorthTurningFor = 60;  // m by which another cargo is nearer
 constexpr int kSecondsBetweenCalls = 4;  // of one teammate
 
@@ -28,13 +27,13 @@ void say_on_radio(const ModeContext& context, const RadioCall& call) {
   context.say(kOfWorld, {"radio." + line}, call.speaker);
 }
 
-Team::Team(const ModeContext& context, const SalvagePlan& plan, TacticalMap& tactical_map,
+Team::Team(const ModeContext& context, const SalvagePlan& plan, TacticalMap& map,
            CargoTracker& cargo_tracker, Revival& revival, std::uint64_t seed)
     : context_(context),
-      tactical_map_(tactical_map),
+      map_(map),
       world_(context.world),
       plan_(plan),
-      cargo_tracker_(cargo_tracker),
+      cargo_(cargo_tracker),
       revival_(revival),
       random_(seed),
       lifted_at_(world_.tick()) {}
@@ -51,10 +50,10 @@ void Team::update(const CrewRoster& roster, std::span<const Threat> threats) {
     orders.players = roster.players;
     const bool throws = orders.may_throw && own.controls.fire && last_wreck == member.wreck;
     context_.authority.drive(id, member.mate.drive(own, orders));
-    const std::optional<RadioLine> line = throws ? RadioLine::kCatch : member.mate.says();
+    const std::optional<RadioLine> line = throws ? RadioLine::kCatch : member.mate.radio_line();
     if (line && (throws || world_.tick() >= member.next_call)) {
       say_on_radio(context_, {id, *line});
-      member.next_call = world_.tick() + Tick{kSecondsBetweenCalls} * world_.tick_rate();
+      member.next_call = world_.tick() + context_.ticks(kSecondsBetweenCalls);
     }
     if (!throws) continue;
     --member.packs;
@@ -67,8 +66,8 @@ void Team::update_members(const CrewRoster& roster) {
                 [&](const auto& entry) { return !roster.teammates.contains(entry.first); });
   for (const auto& [id, index] : roster.teammates) {
     if (members_.contains(id)) continue;
-    members_.emplace(
-        id, Member{Teammate(tactical_map_, role_of(index), random_.bits()), plan_.repair_packs});
+    members_.emplace(id,
+                     Member{Teammate(map_, role_of(index), random_.bits()), plan_.repair_packs});
   }
   captains_ = roster.active;
   if (!captains_.empty()) return;
@@ -83,11 +82,11 @@ void Team::update_members(const CrewRoster& roster) {
 bool Team::leaves_lifting_to_players(const CrewRoster& roster) {
   bool can_lift = false;
   for (const VehicleId id : roster.active) {
-    if (cargo_tracker_.held_by(id) != nullptr) lifted_at_ = world_.tick();
+    if (cargo_.held_by(id) != nullptr) lifted_at_ = world_.tick();
     const VehicleState* vehicle = world_.find(id);
     can_lift = can_lift || (vehicle != nullptr && first_claw(world_.params(vehicle->model)));
   }
-  return can_lift && world_.tick() < lifted_at_ + Tick{kSecondsToLift} * world_.tick_rate();
+  return can_lift && world_.tick() < lifted_at_ + context_.ticks(kSecondsToLift);
 }
 
 void Team::share_out_cargo(const CrewRoster& roster) {
@@ -95,11 +94,11 @@ void Team::share_out_cargo(const CrewRoster& roster) {
   std::vector<const Cargo*> claimed;
   for (auto& [id, member] : members_) {
     if (member.mate.role() != CrewRole::kHauler) continue;
-    const Cargo* last = std::exchange(member.cargo, cargo_tracker_.held_by(id));
+    const Cargo* last = std::exchange(member.cargo, cargo_.held_by(id));
     const bool is_free = last != nullptr && !last->delivered && last->holder == kNoVehicle;
     if (member.cargo == nullptr && is_free && !players_lift) member.cargo = last;
     if (is_getting_nowhere(id, member)) {
-      cargo_tracker_.recall(*member.cargo);
+      cargo_.recall(*member.cargo);
       unreachable_.push_back(std::exchange(member.cargo, nullptr));
     }
     claimed.push_back(member.cargo);
@@ -107,9 +106,9 @@ void Team::share_out_cargo(const CrewRoster& roster) {
   for (auto& [id, member] : members_) {
     if (member.mate.role() != CrewRole::kHauler || member.cargo != nullptr || players_lift)
       continue;
-    std::vector<const Cargo*> but = claimed;
-    but.insert(but.end(), unreachable_.begin(), unreachable_.end());
-    member.cargo = cargo_tracker_.nearest_lying(place_of(*world_.find(id)), but);
+    std::vector<const Cargo*> excluded = claimed;
+    excluded.insert(excluded.end(), unreachable_.begin(), unreachable_.end());
+    member.cargo = cargo_.nearest_lying(place_of(*world_.find(id)), excluded);
     if (member.cargo == nullptr) unreachable_.clear();
     claimed.push_back(member.cargo);
   }
@@ -119,24 +118,23 @@ bool Team::is_getting_nowhere(VehicleId hauler, Member& member) const {
   const VehicleState& own = *world_.find(hauler);
   const bool fetches =
       member.cargo != nullptr && member.cargo->holder == kNoVehicle && !own.is_wrecked();
-  const bool is_late =
-      world_.tick() > member.marked_at + Tick{kSecondsToMakeWay} * world_.tick_rate();
-  const bool made_way = !fetches || length(place_of(own) - member.mark) > kHaulersWay;
-  if (!made_way && !is_late) return false;
-  member.mark = place_of(own);
-  member.marked_at = world_.tick();
-  return !made_way;
+  const bool is_late = world_.tick() > member.progress_at + context_.ticks(kSecondsToProgress);
+  const bool progressed =
+      !fetches || length(place_of(own) - member.progress_place) > kHaulerProgress;
+  if (!progressed && !is_late) return false;
+  member.progress_place = place_of(own);
+  member.progress_at = world_.tick();
+  return !progressed;
 }
 
 // It keeps to one until another is much nearer, so that a captain who wavers between two does not
 // send the scout back and forth.
 const Cargo* Team::cargo_to_show(VehicleId captain, const Cargo* last) const {
   const auto hauler = members_.find(captain);
-  if (const Cargo* own =
-          hauler != members_.end() ? hauler->second.cargo : cargo_tracker_.held_by(captain))
+  if (const Cargo* own = hauler != members_.end() ? hauler->second.cargo : cargo_.held_by(captain))
     return own;
   const Vec2 at = place_of(*world_.find(captain));
-  const Cargo* nearest = cargo_tracker_.nearest_lying(at);
+  const Cargo* nearest = cargo_.nearest_lying(at);
   const bool keeps_on = last != nullptr && !last->delivered && last->holder == kNoVehicle &&
                         length(last->at - at) < length(nearest->at - at) + kWorthTurningFor;
   return keeps_on ? last : nearest;
@@ -146,24 +144,22 @@ const Cargo* Team::cargo_to_show(VehicleId captain, const Cargo* last) const {
 VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
                           const CrewRoster& roster) const {
   // A hauler with work to do is the last resort.
-  const auto standing_of = [](const Member& each) {
+  const auto priority_of = [](const Member& each) {
     return each.mate.role() == CrewRole::kRecovery ? 0 : each.cargo == nullptr ? 1 : 2;
   };
   const auto is_better = [&](const auto& other) {
-    return standing_of(other.second) < standing_of(member) &&
+    return priority_of(other.second) < priority_of(member) &&
            !world_.find(other.first)->is_wrecked();
   };
-  const auto is_wreck = [&](VehicleId id) {
-    return world_.find(id) != nullptr && world_.find(id)->is_wrecked();
-  };
+  const auto is_wreck = [&](VehicleId id) { return find_wreck(world_, id) != nullptr; };
   if (std::ranges::any_of(members_, is_better) ||
       (member.cargo != nullptr && std::ranges::none_of(roster.players, is_wreck)))
     return kNoVehicle;
   VehicleId best = kNoVehicle;
   std::pair least{true, Box::kFar};
   for (const VehicleId id : roster.crew) {
-    const VehicleState* wreck = world_.find(id);
-    if (id == own.id || wreck == nullptr || !wreck->is_wrecked()) continue;
+    const VehicleState* wreck = find_wreck(world_, id);
+    if (id == own.id || wreck == nullptr) continue;
     const std::pair order{std::ranges::count(captains_, id) == 0,
                           length(place_of(*wreck) - place_of(own))};
     if (order >= least) continue;
@@ -173,14 +169,14 @@ VehicleId Team::wreck_for(const VehicleState& own, const Member& member,
   return best;
 }
 
-// Those with no cargo are dealt out to the captains in turn.
+// Those with no cargo are assigned to the captains in turn.
 TeammateOrders Team::orders_for(const VehicleState& own, Member& member, std::size_t turn) const {
   TeammateOrders orders{.home = plan_.home, .wreck = world_.find(member.wreck)};
   orders.may_throw = orders.wreck != nullptr && !own.is_wrecked() && member.packs > 0 &&
                      member.mate.role() == CrewRole::kRecovery && !revival_.has_pack(member.wreck);
   if (member.cargo != nullptr) {
     orders.cargo = world_.find(member.cargo->vehicle);
-    orders.route = cargo_tracker_.route_for(*member.cargo);
+    orders.route = cargo_.route_for(*member.cargo);
     return orders;
   }
   if (captains_.empty() || captains_[turn % captains_.size()] == own.id) return orders;
@@ -191,11 +187,10 @@ TeammateOrders Team::orders_for(const VehicleState& own, Member& member, std::si
   for (const auto& [id, other] : members_) {
     const std::span<const RatedPost> posts = other.mate.posts();
     if (id != own.id && !posts.empty())
-      orders.taken.push_back(
-          {posts.front().post.at.xy(), tactical_map_.radius_of(*world_.find(id)) + 2});
+      orders.taken.push_back({posts.front().post.at.xy(), map_.radius_of(*world_.find(id)) + 2});
   }
   member.showing = cargo_to_show(captain, member.showing);
-  if (member.showing != nullptr) orders.route = cargo_tracker_.route_for(*member.showing);
+  if (member.showing != nullptr) orders.route = cargo_.route_for(*member.showing);
   return orders;
 }
 

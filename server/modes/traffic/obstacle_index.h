@@ -1,4 +1,4 @@
-// What stands in a lane, found through a grid so that a look costs the same among any number.
+// What stands in a lane, found through a grid so that a query costs the same among any number.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 namespace switchback {
 
 struct Lane {
-  RailLine line;
+  const RailLine& line;
   double offset = 0;  // to the right
 };
 

@@ -4,6 +4,7 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/level/compiled_level.h"
 #include "proto/state/seat_input.h"
 #include "server/authority/authority.h"
 #include "server/modes/ai_drivers.h"
@@ -11,12 +12,12 @@
 namespace switchback {
 namespace {
 
-constexpr int kLooksPerSecond = 10;
-constexpr double kGap = 2;            // m that it leaves to what is ahead
-constexpr double kGentleBraking = 2;  // m/s²; it brakes once it needs more
-constexpr double kPatience = 5;       // s of waiting, before a driver takes it around
-constexpr double kShakenSeconds = 2;
-constexpr double kMostRejoinSeconds = 60;
+constexpr int kUpdatesPerSecond = 10;
+constexpr double kGap = 2;             // m that it leaves to what is ahead
+constexpr double kGentleBraking = 2;   // m/s²; it brakes once it needs more
+constexpr double kMaxWaitSeconds = 5;  // s of waiting, before a driver takes it around
+constexpr double kKnockedOffSeconds = 2;
+constexpr double kMaxRejoinSeconds = 60;
 constexpr double kBorrowedSeconds = 60;  // for which it waits where a player left it
 constexpr double kWreckedSeconds = 20;   // for which a wreck lies there
 constexpr double kEndOfLane = 8;         // m
@@ -49,19 +50,19 @@ TrafficFlow::TrafficFlow(Authority& authority, AiDrivers& ai_drivers)
   for (const RailTraffic& plan : level.traffic) {
     const Route* route = level.find_route(plan.route);
     if (route == nullptr || !authority.level_model(plan.vehicle)) continue;
-    streams_.push_back({plan,
-                        {RailLine(*route, plan.reverse), plan.offset},
-                        static_cast<std::uint8_t>(route - level.routes.data())});
-    const double meters = streams_.back().lane.line.length();
-    for (int i = 0; i < plan.count && meters > 0; ++i) {
-      cars_.push_back({&streams_.back(), meters * i / plan.count});
-    }
+    const auto index = static_cast<std::uint8_t>(route - level.routes.data());
+    const RailLine* line = authority.world().compiled_level()->rail(index, plan.reverse);
+    if (line == nullptr) continue;
+    streams_.push_back({plan, {*line, plan.offset}, index});
+    for (int i = 0; i < plan.count; ++i)
+      cars_.push_back({&streams_.back(), line->length() * i / plan.count});
   }
 }
 
 void TrafficFlow::update() {
   const World& world = authority_.world();
-  if (cars_.empty() || world.tick() % std::max(1, world.tick_rate() / kLooksPerSecond) != 0) return;
+  if (cars_.empty() || world.tick() % std::max(1, world.tick_rate() / kUpdatesPerSecond) != 0)
+    return;
   const ObstacleIndex obstacles(world);
   for (Car& car : cars_) {
     const VehicleState* vehicle = world.find(car.vehicle);
@@ -86,9 +87,9 @@ void TrafficFlow::update_car(Car& car, const VehicleState& vehicle,
     case Phase::kOnRail:
       if (vehicle.rail) return watch_the_road(car, vehicle, obstacles);
       authority_.drive(car.vehicle, held(vehicle.controls));  // its driver is still aboard
-      return begin(car, Phase::kShaken);
-    case Phase::kShaken:
-      if (seconds_in_phase(car) >= kShakenSeconds) begin(car, Phase::kRejoining);
+      return begin(car, Phase::kKnockedOff);
+    case Phase::kKnockedOff:
+      if (seconds_in_phase(car) >= kKnockedOffSeconds) begin(car, Phase::kRejoining);
       return;
     case Phase::kRejoining:
       return rejoin(car, vehicle, obstacles);
@@ -114,7 +115,7 @@ void TrafficFlow::watch_the_road(Car& car, const VehicleState& vehicle,
   const bool stuck = blocker && speed < 1 && length(blocker->vehicle->body.velocity) < 1 &&
                      !in_same_queue(*blocker->vehicle);
   if (!stuck) begin(car, Phase::kOnRail);
-  if (seconds_in_phase(car) >= kPatience) return begin(car, Phase::kRejoining);
+  if (seconds_in_phase(car) >= kMaxWaitSeconds) return begin(car, Phase::kRejoining);
 
   Input input = released(vehicle.controls);
   input.brake = blocker ? static_cast<float>(brake_for(*blocker, speed)) : 0;
@@ -131,7 +132,7 @@ void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const ObstacleIn
                               : lane.line.nearest(place, lane.line.at(car.along).segment);
   const bool at_end = !lane.line.closed() && point.along > lane.line.length() - kEndOfLane;
   car.along = at_end ? 0 : point.along;
-  if (at_end || seconds_in_phase(car) > kMostRejoinSeconds) return begin(car, Phase::kEntering);
+  if (at_end || seconds_in_phase(car) > kMaxRejoinSeconds) return begin(car, Phase::kEntering);
   if (is_in_lane(vehicle, point, lane.offset) &&
       !obstacles.ahead_of(vehicle, lane, point.along, reach_at(car.stream->plan.speed))) {
     put_on_rail(car, point);

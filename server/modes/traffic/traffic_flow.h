@@ -2,7 +2,6 @@
 // that has left its rail back onto it.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <vector>
@@ -28,7 +27,14 @@ class TrafficFlow {
     Lane lane;
     std::uint8_t route = 0;
   };
-  enum class Phase : std::uint8_t { kOnRail, kShaken, kRejoining, kEntering, kBorrowed, kWrecked };
+  enum class Phase : std::uint8_t {
+    kOnRail,
+    kKnockedOff,
+    kRejoining,
+    kEntering,
+    kBorrowed,
+    kWrecked
+  };
   struct Car {
     const Stream* stream = nullptr;
     double along = 0;  // where it is, or is to appear

@@ -9,6 +9,7 @@
 
 #include "common/ai/driver.h"
 #include "common/ai/driving_map.h"
+#include "common/ai/navigation/go_to_order.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "common/core/scalar.h"
@@ -24,7 +25,6 @@
 #include "common/sim/world.h"
 #include "server/modes/registry.h"
 #include "server/tools/lab/drive_log.h"
-#include "server/tools/lab/go_to_run.h"
 #include "server/tools/lab/input_script.h"
 #include "server/tools/lab/lap_timer.h"
 
@@ -82,11 +82,24 @@ void brake_parked_vehicles(World& world) {
   }
 }
 
-Driver course_driver(const World& world, const DriverSettings& settings) {
-  const auto driving_map = std::make_shared<const DrivingMap>(world.shared_level());
-  Driver driver(1, driving_map, settings);
-  driver.follow_line(driving_map->course_line());
-  return driver;
+Input drive_to_goal(GoToOrder& order, const World& world) {
+  const GoToOrder::Status before = order.status();
+  const Input input = order.drive(world, kVehicle);
+  if (order.status() == GoToOrder::Status::kArrived && before != GoToOrder::Status::kArrived)
+    log::info("arrived at {:.3f} s", static_cast<double>(world.tick()) * world.tick_seconds());
+  return input;
+}
+
+// Throws if the driver gave up, and warns if it has yet to arrive.
+void report_outcome(const GoToOrder& order, const VehicleState& vehicle) {
+  const Vec2 goal = order.destination().at;
+  if (order.status() == GoToOrder::Status::kFailed) {
+    throw std::runtime_error(
+        fmt::format("{},{} cannot be reached: {}", goal.x, goal.y, order.failure_reason().text()));
+  }
+  if (order.status() == GoToOrder::Status::kArrived) return;
+  log::warning("the run ended {:.0f} m from the goal; give it more --seconds",
+               length(vehicle.body.position.xy() - goal));
 }
 
 }  // namespace
@@ -102,14 +115,17 @@ void run_drive(const DriveOptions& options) {
 
   const DriverSettings settings{.probe_angle_deg = options.probe_angle_deg};
   std::optional<Driver> driver;
-  std::optional<GoToRun> go_to;
+  std::optional<Navigation> navigation;
+  std::optional<GoToOrder> go_to;
   std::optional<LapTimer> lap_timer;
   std::optional<AiColumns> ai;
   if (options.to) {
     require_inside(world.level(), "--to", *options.to);
-    go_to.emplace(world.level(), *options.to, settings);
+    navigation.emplace(world.compiled_level(), user_cache_folder());
+    go_to.emplace(*navigation, Driver(1, nullptr, settings), Destination{.at = *options.to});
   } else if (options.ai) {
-    driver = course_driver(world, settings);
+    const auto map = std::make_shared<const DrivingMap>(world.shared_level());
+    driver.emplace(1, map, settings).follow_line(map->course_line());
   }
   if (options.ai) {
     lap_timer.emplace(world, *world.find(kVehicle));
@@ -126,13 +142,13 @@ void run_drive(const DriveOptions& options) {
   for (const Tick last = std::llround(options.seconds * options.tick_rate); world.tick() < last;) {
     if (stop_requested()) throw std::runtime_error("interrupted; nothing was written");
     const double time = static_cast<double>(world.tick()) / options.tick_rate;
-    for (const Change& verdict : damage_resolver.resolve(world)) world.apply(verdict);
+    for (const Change& change : damage_resolver.resolve(world)) world.apply(change);
     for (const Command& command : respawn_fallen_and_reset(world)) {
       if (std::get<Respawn>(command.change).vehicle != kVehicle) continue;
       log::info("the vehicle was respawned at {:.3f} s", time);
       if (ai) ++ai->resets;
     }
-    world.set_input(kVehicle, go_to    ? go_to->drive(world, kVehicle)
+    world.set_input(kVehicle, go_to    ? drive_to_goal(*go_to, world)
                               : driver ? driver->drive(world, kVehicle)
                                        : script.at(time));
     brake_parked_vehicles(world);
@@ -145,7 +161,7 @@ void run_drive(const DriveOptions& options) {
     out.write(log_row(world, *world.find(kVehicle), ai));
   }
   out.finish();
-  if (go_to) go_to->report_outcome(world, kVehicle);
+  if (go_to) report_outcome(*go_to, *world.find(kVehicle));
 }
 
 }  // namespace switchback

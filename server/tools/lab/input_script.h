@@ -12,7 +12,7 @@ namespace switchback {
 
 class InputScript {
  public:
-  // Hands off throughout.
+  // Every input is neutral.
   InputScript() = default;
   // Throws InputError, with the line and column of every problem.
   InputScript(std::string_view bytes, const std::string& file);

@@ -15,7 +15,6 @@
 #include "server/tools/lab/drive.h"
 #include "server/tools/lab/input_script.h"
 #include "server/tools/lab/measure/measure.h"
-#include "server/tools/lab/measure/report.h"
 #include "server/tools/lab/replay.h"
 
 namespace switchback {

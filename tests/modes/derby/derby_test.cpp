@@ -4,7 +4,7 @@
 #include <set>
 
 #include "common/ai/driver.h"
-#include "server/modes/derby/arena_places.h"
+#include "server/modes/derby/arena.h"
 #include "server/modes/derby/derby_result.h"
 #include "tests/gear/gear_rig.h"
 #include "tests/modes/match_session.h"

@@ -22,8 +22,8 @@ void count_flips(TacticsRig& rig, const TacticsRig::Mate& mate, int& flips) {
 TEST(Following, TeammatesFanOutBehindAndKeepUp) {
   TacticsRig rig;
   rig.put_player({-200, 0});
-  const VehicleId left = rig.update_members(CrewRole::kEscort, {-215, 10}).id;
-  const VehicleId right = rig.update_members(CrewRole::kEscort, {-215, -10}).id;
+  const VehicleId left = rig.add_teammate(CrewRole::kEscort, {-215, 10}).id;
+  const VehicleId right = rig.add_teammate(CrewRole::kEscort, {-215, -10}).id;
   rig.drive_player({0, 0}, 10);
   rig.after_tick = [&] {
     for (const VehicleId id : {left, right}) {
@@ -43,7 +43,7 @@ TEST(Following, NobodyTakesAPlaceBeyondAWall) {
   add_box(level.scenery, {{-100, 5, 0}, {100, 6, 1}});
   TacticsRig rig(level);
   rig.put_player({});
-  const TacticsRig::Mate& mate = rig.update_members(CrewRole::kEscort, {-40, -10});
+  const TacticsRig::Mate& mate = rig.add_teammate(CrewRole::kEscort, {-40, -10});
   rig.run(15);
   ASSERT_FALSE(mate.mind.posts().empty());
   for (const RatedPost& each : mate.mind.posts()) EXPECT_LT(each.post.at.y, 5);
@@ -53,7 +53,7 @@ TEST(Following, NobodyTakesAPlaceBeyondAWall) {
 TEST(Following, SwervingAtTheFootOfAClimbFlipsNothingAndDrivingOnDoes) {
   TacticsRig rig(with_ramp());
   rig.put_player({-20, 0});
-  const TacticsRig::Mate& mate = rig.update_members(CrewRole::kEscort, {-45, 0});
+  const TacticsRig::Mate& mate = rig.add_teammate(CrewRole::kEscort, {-45, 0});
   int flips = 0;
   count_flips(rig, mate, flips);
   ASSERT_TRUE(rig.posts().is_climb({12, 0, 3}));
@@ -80,7 +80,7 @@ TEST(Following, SwervingAtTheFootOfAClimbFlipsNothingAndDrivingOnDoes) {
 TEST(Following, WeavingAlongTheEdgeOfGrassFlipsNothing) {
   TacticsRig rig(grassy());
   rig.put_player({33, 0});
-  const TacticsRig::Mate& mate = rig.update_members(CrewRole::kEscort, {60, 0});
+  const TacticsRig::Mate& mate = rig.add_teammate(CrewRole::kEscort, {60, 0});
   int flips = 0;
   count_flips(rig, mate, flips);
   for (int swerve = 1; swerve <= 60; ++swerve)
@@ -94,8 +94,8 @@ TEST(Following, WeavingAlongTheEdgeOfGrassFlipsNothing) {
 TEST(Recovery, StaysCloserThanAnEscortAndMirrorsCover) {
   TacticsRig rig(grassy());
   rig.put_player({-100, 0});
-  const VehicleId medic = rig.update_members(CrewRole::kRecovery, {-130, 10}).id;
-  const VehicleId escort = rig.update_members(CrewRole::kEscort, {-130, -10}).id;
+  const VehicleId medic = rig.add_teammate(CrewRole::kRecovery, {-130, 10}).id;
+  const VehicleId escort = rig.add_teammate(CrewRole::kEscort, {-130, -10}).id;
   rig.run(15);
   EXPECT_LT(rig.gap(medic, rig.player), rig.gap(escort, rig.player) - 2);
   rig.drive_player({-24, 0}, 6);
@@ -110,7 +110,7 @@ TEST(Recovery, StaysCloserThanAnEscortAndMirrorsCover) {
 TEST(SharingCover, ATeammateMakesRoomOnlyWhenThePlayerHeadsForItsPost) {
   TacticsRig rig(grassy());
   rig.put_player({});
-  const VehicleId mate = rig.update_members(CrewRole::kEscort, {-22, 0}).id;
+  const VehicleId mate = rig.add_teammate(CrewRole::kEscort, {-22, 0}).id;
   rig.run(15);
   const Vec2 post = rig.place(mate);
   rig.drive_player(post * -0.1, 1.5);

@@ -13,7 +13,7 @@ LeadRoute straight_route() {
 
 TacticsRig::Mate& lead_along(TacticsRig& rig, const LeadRoute& route) {
   rig.put_player({-300, 8});
-  TacticsRig::Mate& scout = rig.update_members(CrewRole::kScout, {-290, 0});
+  TacticsRig::Mate& scout = rig.add_teammate(CrewRole::kScout, {-290, 0});
   scout.orders.route = &route;
   return scout;
 }
@@ -31,7 +31,7 @@ TEST(Leading, MovesOnWhenTheReferencePointPassesAndTurnsBackOnlyWellBehind) {
   EXPECT_NEAR(settles_at(-229), -100, 4.1);
   EXPECT_TRUE(rig.said(scout.id, RadioLine::kFollowMe));
 
-  rig.after_tick = [&] { ASSERT_EQ(scout.mind.leader()->next_wait(), 1); };
+  rig.after_tick = [&] { ASSERT_EQ(scout.mind.guide()->next_wait(), 1); };
   for (int swerve = 0; swerve < 30; ++swerve)
     rig.drive_player({swerve % 2 == 0 ? -269.0 : -215.0, 8}, 20);
   rig.after_tick = {};
@@ -66,7 +66,7 @@ TEST(Leading, KeepsItsDistanceAtThePlayersPaceUnlessTheLevelSwitchesBandsOff) {
     const LeadRoute route{.points = {{-300, 0}, {500, 0}}, .waits = {800}, .speed_bands = bands};
     const TacticsRig::Mate& scout = lead_along(rig, route);
     rig.after_tick = [&, last = kCruiseSpeed]() mutable {
-      const double speed = scout.mind.leader()->speed();
+      const double speed = scout.mind.guide()->speed();
       ASSERT_LE(std::abs(std::exchange(last, speed) - speed), 3.001 / 60);
     };
     rig.drive_player({-300 + 40 * pace, 8}, pace);

@@ -117,7 +117,7 @@ TEST(Investigation, TheFinderGoesIfItIsCloserAndCallsTheNearestToWatch) {
   EXPECT_GT(rig.said(near, RadioLine::kCoveringYou).value(),
             rig.said(finder, RadioLine::kIWillCheck).value() + 1);
   EXPECT_TRUE(rig.said(finder, RadioLine::kAllClear));
-  EXPECT_FALSE(rig.squad.squad_state().searching);
+  EXPECT_FALSE(rig.squad.state().searching);
 }
 
 TEST(Investigation, TheOtherGoesIfItIsCloserAndSetsOffFirst) {
@@ -151,7 +151,7 @@ TEST(Investigation, AWreckStartsASearchForGoodThatLooksIntoTheGrass) {
   rig.world.apply(Repair{wreck});
   rig.run(200);
   EXPECT_FALSE(rig.squad.has_found(wreck));
-  EXPECT_TRUE(rig.squad.squad_state().searching);
+  EXPECT_TRUE(rig.squad.state().searching);
   EXPECT_TRUE(rig.run_until([&] { return level.grass_depth_at(rig.place(guard)) > -3; }, 120));
 }
 

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "common/core/value_fields.h"
-#include "server/modes/salvage/crew/follow_posts.h"
+#include "server/modes/salvage/crew/follower.h"
 #include "tests/modes/salvage/tactics_rig.h"
 
 namespace switchback {

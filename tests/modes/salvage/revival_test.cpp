@@ -39,7 +39,7 @@ TEST(Revival, OneThatNobodyHelpsIsTowedHome) {
   session.run(6);
   session.put(player.id(), {0, 100});
   session.authority.apply(Wreck{player.id()});
-  EXPECT_NEAR(session.revival_of(player.id(), 100).value_or(0), Revival::kTowedAfter, 0.1);
+  EXPECT_NEAR(session.revival_of(player.id(), 100).value_or(0), Revival::kAbandonedAfter, 0.1);
   EXPECT_LT(length(session.place(player.id())), 25);
   EXPECT_EQ(session.count("revive"), 0);
 }

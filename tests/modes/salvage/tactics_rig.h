@@ -39,7 +39,7 @@ struct TacticsRig {
     world.apply(Spawn{id, world.add_model(load_vehicle(vehicle)), {at, heading}});
     return id;
   }
-  Mate& update_members(CrewRole role, Vec2 at, const std::string& vehicle = "scout") {
+  Mate& add_teammate(CrewRole role, Vec2 at, const std::string& vehicle = "scout") {
     const std::size_t rank = mates.size();
     return mates.emplace_back(
         Mate{spawn(vehicle, at), Teammate(tactical_map, role, rank), {.rank = rank}});
@@ -84,7 +84,7 @@ struct TacticsRig {
           mate.orders.taken.push_back({other.mind.posts().front().post.at.xy(), 4});
       }
       world.set_input(mate.id, mate.mind.drive(*world.find(mate.id), mate.orders));
-      if (mate.mind.says()) heard.push_back({time(), {mate.id, *mate.mind.says()}});
+      if (mate.mind.radio_line()) heard.push_back({time(), {mate.id, *mate.mind.radio_line()}});
     }
     const std::array intruders{world.find(player)};
     squad.update(intruders, [&](VehicleId id, const Input& input) { world.set_input(id, input); });

@@ -18,7 +18,7 @@ using testing::HasSubstr;
 struct GoToScenario {
   GoToScenario(const std::string& vehicle, Level level, const Placement& start = {{-60, 0}})
       : rig(load_vehicle(vehicle), std::move(level), start),
-        navigation(rig.world.level()),
+        navigation(rig.world.compiled_level()),
         driving_map(std::make_shared<const DrivingMap>(rig.world.shared_level())) {}
 
   // Returns why it is not at rest at the goal with no reset, or nothing if it is.

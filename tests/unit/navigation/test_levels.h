@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 
 #include "common/core/scalar.h"
+#include "common/level/compiled_level.h"
 #include "tests/support/rig/scenes.h"
 
 namespace switchback {
@@ -39,6 +41,10 @@ inline Level river_level() {
   });
   level.waters.push_back({.size = {200, 200}});
   return level;
+}
+
+inline std::shared_ptr<const CompiledLevel> compiled(const Level& level) {
+  return std::make_shared<const CompiledLevel>(std::make_shared<const Level>(level));
 }
 
 }  // namespace switchback

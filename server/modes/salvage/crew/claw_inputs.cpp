@@ -1,7 +1,5 @@
 #include "server/modes/salvage/crew/claw_inputs.h"
 
-#include <algorithm>
-
 #include "common/ai/driving/arm_control.h"
 #include "common/core/scalar.h"
 #include "common/gear/arms/tool_geometry.h"
@@ -28,10 +26,8 @@ struct Claw {
 
   // How far the load, if any, can hang under the tool.
   double hang() const {
-    return -tool_center_point(params).z + (load != nullptr ? 2 * half_size(*load).z : 0);
-  }
-  Vec3 half_size(const VehicleState& other) const {
-    return world.spec(other.model).chassis.half_size();
+    return -tool_center_point(params).z +
+           (load != nullptr ? 2 * world.spec(load->model).chassis.half_size().z : 0);
   }
   Vec3 rest() const {
     return to_body_frame(body, params.rest_m) + kUp * (load != nullptr ? kSwingRoom : 0);
@@ -100,11 +96,11 @@ Input set_down_input(const World& world, const VehicleState& own, Input input) {
   const Claw claw(world, own);
   if (claw.load == nullptr) return input;
   const VehicleSpec& spec = world.spec(own.model);
-  Vec3 goal = to_body_frame(claw.body, claw.params.pivot_m);
+  const Vec3 pivot = to_body_frame(claw.body, claw.params.pivot_m);
+  Vec3 goal = pivot;
   goal.y =
       sign(goal.y) * (spec.chassis.max.y + world.spec(claw.load->model).radius + 3 * kSwingRoom);
   goal.z = claw.hang() + kDropHeight - spec.rest_height;
-  const Vec3 pivot = to_body_frame(claw.body, claw.params.pivot_m);
   goal = pivot + clamp_length(goal - pivot, claw.params.reach_m);
   input = claw.move(goal, input);
   input.grip = claw.state.selected && !own.controls.grip &&

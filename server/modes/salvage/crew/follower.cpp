@@ -4,7 +4,6 @@
 
 #include "common/ai/planar_geometry.h"
 #include "common/core/assert.h"
-#include "server/modes/salvage/crew/follow_posts.h"
 #include "server/modes/salvage/tactics/sight.h"
 
 namespace switchback {
@@ -16,8 +15,10 @@ constexpr double kTrailJump = 20;
 constexpr double kCoverReach = 10;  // from a cover post
 constexpr double kPostRange = 30;
 constexpr double kRowSpacing = 8;
+constexpr double kRingSpacing = 8;
+constexpr double kForwardProjection = 10;
 constexpr double kAtPost = 3;
-constexpr double kLeastProjection = 6;
+constexpr double kMinProjection = 6;
 constexpr double kHeedThreatsWithin = 150;
 // Seconds.
 constexpr double kChooseEvery = 0.5;
@@ -33,14 +34,37 @@ constexpr double kCatchUpRate = 0.4;  // m/s for each meter
 Vec3 projection_of(const VehicleState& vehicle) {
   const double speed = length(vehicle.body.velocity);
   return vehicle.body.velocity *
-         (speed < 1 ? 0 : std::max(kProjectionTime, kLeastProjection / speed));
+         (speed < 1 ? 0 : std::max(kProjectionTime, kMinProjection / speed));
 }
 
 Vec2 nose_of(const VehicleState& vehicle) {
   return unit(rotate(vehicle.body.orientation, kForward).xy());
 }
 
+// The places beside and behind the player, from `radius` outward, that pass the line checks.
+std::vector<Post> follow_posts_around(NavMesh& mesh, const Vec3& player, Vec2 forward,
+                                      double radius) {
+  std::vector<Post> posts;
+  for (const int ring : {0, 1, 2}) {
+    for (const double bearing_deg : {100, 125, 150, 180, 210, 235, 260}) {
+      const Vec2 at =
+          player.xy() + turned(forward, radians(bearing_deg)) * (radius + ring * kRingSpacing);
+      if (!passes_line_checks(mesh, player, forward, at)) continue;
+      posts.push_back({mesh.grounded({at.x, at.y, player.z}), PostKind::kFollow,
+                       mesh.geometry().level.grass_depth_at(at) > 0});
+    }
+  }
+  return posts;
+}
+
 }  // namespace
+
+bool passes_line_checks(NavMesh& mesh, const Vec3& player, Vec2 forward, Vec2 place) {
+  const auto on_ground = [&](Vec2 at) { return mesh.grounded({at.x, at.y, player.z}); };
+  const Vec2 projection = place + forward * kForwardProjection;
+  return mesh.is_clear(player, place) && mesh.is_clear(on_ground(place), projection) &&
+         mesh.is_clear(on_ground(projection), player.xy());
+}
 
 void Follower::watch(const VehicleState& own, const TeammateOrders& orders) {
   SB_ASSERT(orders.captain != nullptr);
@@ -49,18 +73,18 @@ void Follower::watch(const VehicleState& own, const TeammateOrders& orders) {
   const double moved = trail_.empty() ? 0 : length(at - trail_.front());
   if (std::exchange(captain_, captain.id) != captain.id || moved > kTrailJump) {
     trail_.clear();
-    watch_ = {};
+    stance_ = {};
   }
   if (!trail_.empty() && moved < kTrailStep) return;
   trail_.push_front(at);
   if (trail_.size() > kLongestTrail) trail_.pop_back();
-  PostMap& map = tactical_map_->posts_for(own);
-  watch_.observe(at, map.is_climb(tactical_map_->foot_of(captain)), cover_depth(map, at));
+  PostMap& post_map = map_->posts_for(own);
+  stance_.observe(at, post_map.is_climb(map_->ground_under(captain)), cover_depth(post_map, at));
 }
 
-double Follower::cover_depth(PostMap& map, Vec2 at) const {
-  double depth = tactical_map_->world().level().grass_depth_at(at);
-  for (const Post& post : map.near(at, kCoverReach + StanceTracker::kCoverCommitment)) {
+double Follower::cover_depth(PostMap& post_map, Vec2 at) const {
+  double depth = map_->world().level().grass_depth_at(at);
+  for (const Post& post : post_map.near(at, kCoverReach + StanceTracker::kCoverCommitment)) {
     const bool shelters =
         post.kind == PostKind::kCover || (post.kind == PostKind::kHide && !post.in_grass);
     if (shelters) depth = std::max(depth, kCoverReach - length(post.at.xy() - at));
@@ -80,15 +104,13 @@ Vec2 Follower::back_along_trail(double meters) const {
 bool Follower::make_room(const VehicleState& own, const VehicleState* player) {
   if (player == nullptr || vacated_for_ > 0 || length(own.body.velocity) > 1) return false;
   const Vec3 projection = projection_of(*player);
-  const Box post =
-      tactical_map_->world().spec(own.model).chassis.grown(tactical_map_->radius_of(*player));
+  const Box post = map_->world().spec(own.model).chassis.grown(map_->radius_of(*player));
   const auto enters = [&](double share) {
     const Vec3 projected = own.body.frame().to_local(player->body.position + projection * share);
     return post.contains({projected, projected});
   };
   if (projection == Vec3{} || !(enters(0.5) || enters(1))) return false;
-  vacated_ = {place_of(own),
-              tactical_map_->radius_of(own) + tactical_map_->radius_of(*player) + kAtPost};
+  vacated_ = {place_of(own), map_->radius_of(own) + map_->radius_of(*player) + kAtPost};
   way_out_ = vacated_.center + unit(vacated_.center - place_of(*player)) * vacated_.radius;
   vacated_for_ = kStayOutFor;
   until_choice_ = 0;
@@ -96,14 +118,14 @@ bool Follower::make_room(const VehicleState& own, const VehicleState* player) {
 }
 
 void Follower::choose(const VehicleState& own, const TeammateOrders& orders) {
-  const World& world = tactical_map_->world();
+  const World& world = map_->world();
   const VehicleState& captain = *orders.captain;
-  PostMap& map = tactical_map_->posts_for(own);
+  PostMap& post_map = map_->posts_for(own);
   const Vec2 at = place_of(captain);
-  const double touching = tactical_map_->radius_of(own) + tactical_map_->radius_of(captain);
+  const double touching = map_->radius_of(own) + map_->radius_of(captain);
   const double room = touching + gap_;
   PostQuery query{.near = at, .range = kPostRange + room, .taken = orders.taken};
-  for (Area& area : query.taken) area.radius += tactical_map_->radius_of(own);
+  for (Area& area : query.taken) area.radius += map_->radius_of(own);
   for (const double share : {0.0, 0.5, 1.0, 1.5}) {
     query.taken.push_back({at + projection_of(captain).xy() * share, touching + 2});
   }
@@ -126,10 +148,10 @@ void Follower::choose(const VehicleState& own, const TeammateOrders& orders) {
   if (stance() == Stance::kClimb) {
     query.near = in_file;
     query.range = room;
-    select(PostKind::kClimb, map.near(query.near, query.range));
+    select(PostKind::kClimb, post_map.near(query.near, query.range));
   } else if (stance() == Stance::kCover) {
     const bool in_grass = world.level().grass_depth_at(at) > -StanceTracker::kCoverCommitment;
-    const std::vector<Post> near = map.near(at, query.range);
+    const std::vector<Post> near = post_map.near(at, query.range);
     if (!in_grass) select(PostKind::kCover, near);
     if (posts_.empty()) select(PostKind::kHide, near);
   }
@@ -140,32 +162,32 @@ void Follower::choose(const VehicleState& own, const TeammateOrders& orders) {
     const Vec2 nose = nose_of(captain);
     if (vacated_for_ <= 0)
       query.near = at + turned(nose, orders.rank % 2 == 0 ? kSlotBearing : -kSlotBearing) * radius;
-    const Vec3 foot = tactical_map_->foot_of(captain);
-    std::vector<Post> places = follow_posts_around(map.mesh(), foot, nose, radius);
-    std::ranges::copy_if(map.set_in_level(), std::back_inserter(places), [&](const Post& post) {
+    const Vec3 foot = map_->ground_under(captain);
+    std::vector<Post> places = follow_posts_around(post_map.mesh(), foot, nose, radius);
+    std::ranges::copy_if(post_map.level_posts(), std::back_inserter(places), [&](const Post& post) {
       return post.kind == PostKind::kFollow && length(post.at.xy() - query.near) < query.range &&
-             passes_line_checks(map.mesh(), foot, nose, post.at.xy());
+             passes_line_checks(post_map.mesh(), foot, nose, post.at.xy());
     });
     select(PostKind::kFollow, places);
   }
-  goal_ = posts_.empty() ? map.mesh().grounded({in_file.x, in_file.y, captain.body.position.z})
+  goal_ = posts_.empty() ? post_map.mesh().grounded({in_file.x, in_file.y, captain.body.position.z})
                          : posts_.front().post.at;
   if (!fans_out || posts_.empty()) return;
   const Vec3 ahead = goal_ + captain.body.velocity * kAnticipation;
-  if (map.mesh().is_clear(goal_, ahead.xy())) goal_ = map.mesh().grounded(ahead);
+  if (post_map.mesh().is_clear(goal_, ahead.xy())) goal_ = post_map.mesh().grounded(ahead);
 }
 
-Input Follower::drive(const VehicleState& own, const TeammateOrders& orders,
-                      GoalDriver& goal_driver, std::optional<RadioLine>& says) {
+Input Follower::drive(const VehicleState& own, const TeammateOrders& orders, GoalDriver& driver,
+                      std::optional<RadioLine>& radio_line) {
   SB_ASSERT(orders.captain != nullptr);
   const VehicleState& captain = *orders.captain;
-  const double step = tactical_map_->world().tick_seconds();
+  const double step = map_->world().tick_seconds();
   vacated_for_ -= step;
   until_choice_ -= step;
   bool yields = make_room(own, &captain);
   for (const VehicleId player : orders.players)
-    yields = yields || make_room(own, tactical_map_->world().find(player));
-  if (yields) says = RadioLine::kMakingRoom;
+    yields = yields || make_room(own, map_->world().find(player));
+  if (yields) radio_line = RadioLine::kMakingRoom;
   if (until_choice_ <= 0) {
     until_choice_ = kChooseEvery;
     choose(own, orders);
@@ -177,8 +199,8 @@ Input Follower::drive(const VehicleState& own, const TeammateOrders& orders,
   const double behind = pace > 2 && length(way) < kPostRange
                             ? dot(way, unit(captain.body.velocity.xy()))
                             : length(way) + kAtPost;
-  return goal_driver.go(own, {.at = goal_.xy(), .height = goal_.z, .within = kAtPost},
-                        pace + kCatchUpRate * behind);
+  return driver.go(own, {.at = goal_.xy(), .height = goal_.z, .within = kAtPost},
+                   pace + kCatchUpRate * behind);
 }
 
 }  // namespace switchback

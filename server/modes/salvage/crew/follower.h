@@ -2,29 +2,62 @@
 // the captain is.
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "server/modes/salvage/crew/stance.h"
 #include "server/modes/salvage/crew/teammate_orders.h"
 #include "server/modes/salvage/tactics/goal_driver.h"
 #include "server/modes/salvage/tactics/post_query.h"
 
 namespace switchback {
 
+enum class Stance : std::uint8_t { kOpen, kClimb, kCover };
+
+// Whether the player is in the open, on a climb or in cover. It changes only once the player has
+// gone far enough, so one who wavers at a border does not send its teammates back and forth.
+class StanceTracker {
+ public:
+  static constexpr double kClimbCommitment = 15;  // m from where the player crossed the border
+  static constexpr double kCoverCommitment = 4;   // m inside cover, or outside it
+
+  // `cover_depth` is negative outside cover.
+  void observe(Vec2 at, bool on_climb, double cover_depth) {
+    if (on_climb == climbing_ || !crossed_at_) crossed_at_ = at;
+    if (length(at - *crossed_at_) > kClimbCommitment) {
+      climbing_ = on_climb;
+      crossed_at_ = at;
+    }
+    covered_ = cover_depth > (covered_ ? -kCoverCommitment : kCoverCommitment);
+  }
+
+  Stance stance() const {
+    return climbing_ ? Stance::kClimb : covered_ ? Stance::kCover : Stance::kOpen;
+  }
+
+ private:
+  bool climbing_ = false;
+  bool covered_ = false;
+  std::optional<Vec2> crossed_at_;
+};
+
+// Whether a vehicle can drive straight from the player to a place, from there some way forward, and
+// from that back to the player. `forward` is a unit vector.
+bool passes_line_checks(NavMesh& mesh, const Vec3& player, Vec2 forward, Vec2 place);
+
 class Follower {
  public:
   // `gap` is the room that it leaves its captain, in meters.
-  Follower(TacticalMap& tactical_map, double gap) : tactical_map_(&tactical_map), gap_(gap) {}
+  Follower(TacticalMap& map, double gap) : map_(&map), gap_(gap) {}
 
   // Both are for each tick, but a teammate may watch without driving.
   void watch(const VehicleState& own, const TeammateOrders& orders);
-  Input drive(const VehicleState& own, const TeammateOrders& orders, GoalDriver& goal_driver,
-              std::optional<RadioLine>& says);
+  Input drive(const VehicleState& own, const TeammateOrders& orders, GoalDriver& driver,
+              std::optional<RadioLine>& radio_line);
 
-  Stance stance() const { return watch_.stance(); }
+  Stance stance() const { return stance_.stance(); }
   // The best first, which is the one that it has taken.
   std::span<const RatedPost> posts() const { return posts_; }
 
@@ -34,10 +67,10 @@ class Follower {
   bool make_room(const VehicleState& own, const VehicleState* player);
   void choose(const VehicleState& own, const TeammateOrders& orders);
 
-  TacticalMap* tactical_map_;
+  TacticalMap* map_;
   double gap_;
   VehicleId captain_ = kNoVehicle;
-  StanceTracker watch_;
+  StanceTracker stance_;
   std::deque<Vec2> trail_;  // of the captain, the newest first
   std::vector<RatedPost> posts_;
   Vec3 goal_;

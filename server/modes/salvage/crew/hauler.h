@@ -6,34 +6,33 @@
 #include <vector>
 
 #include "server/modes/salvage/crew/teammate_orders.h"
-#include "server/modes/salvage/tactics/post_query.h"
 #include "server/modes/salvage/tactics/goal_driver.h"
+#include "server/modes/salvage/tactics/post_query.h"
 
 namespace switchback {
 
 class Hauler {
  public:
-  explicit Hauler(TacticalMap& tactical_map) : tactical_map_(&tactical_map) {}
+  explicit Hauler(TacticalMap& map) : map_(&map) {}
 
   // Once a tick. The orders have a cargo, and the vehicle has a claw.
-  Input drive(const VehicleState& own, const TeammateOrders& orders, GoalDriver& goal_driver,
-              std::optional<RadioLine>& says);
+  Input drive(const VehicleState& own, const TeammateOrders& orders, GoalDriver& driver,
+              std::optional<RadioLine>& radio_line);
   // While it hides, the best first.
   std::span<const RatedPost> posts() const { return hiding_places_; }
 
  private:
-  Input fetch(const VehicleState& own, const TeammateOrders& orders, GoalDriver& goal_driver);
-  Input travel(const VehicleState& own, const TeammateOrders& orders, GoalDriver& goal_driver,
+  Input fetch(const VehicleState& own, const TeammateOrders& orders, GoalDriver& driver);
+  Input travel(const VehicleState& own, const TeammateOrders& orders, GoalDriver& driver,
                const Destination& end);
-  bool lies_low(const VehicleState& own, const TeammateOrders& orders);
+  bool should_hide(const VehicleState& own, const TeammateOrders& orders);
 
-  TacticalMap* tactical_map_;
+  TacticalMap* map_;
   std::vector<RatedPost> hiding_places_;
   bool carrying_ = false;
   // Seconds.
   double stowing_for_ = 0;
   double off_route_for_ = 0;  // since it led where there is no way
-
   double lifting_for_ = 0;
   double hidden_for_ = 0;
   double until_hiding_ = 0;

@@ -44,19 +44,19 @@ std::optional<double> clear_throw(const World& world, const Vec3& from, const Ve
   return std::nullopt;
 }
 
-Input rescue(TacticalMap& tactical_map, const VehicleState& own, const TeammateOrders& orders,
-             GoalDriver& goal_driver) {
+Input rescue(TacticalMap& map, const VehicleState& own, const TeammateOrders& orders,
+             GoalDriver& driver) {
   SB_ASSERT(orders.wreck != nullptr);
-  const World& world = tactical_map.world();
+  const World& world = map.world();
   const VehicleState& wreck = *orders.wreck;
-  const double touching = tactical_map.radius_of(own) + tactical_map.radius_of(wreck);
+  const double touching = map.radius_of(own) + map.radius_of(wreck);
   const Vec2 way = place_of(wreck) - place_of(own);
   Input input = length(way) < touching + 0.8 * kHelpingGap
-                    ? goal_driver.stand(own)
-                    : goal_driver.go(own,
-                                     {place_of(wreck), wreck.body.position.z,
-                                      touching + 0.7 * kHelpingGap, touching + 1},
-                                     std::min(kRescueSpeed, 3 + (length(way) - touching) / 3));
+                    ? driver.stand(own)
+                    : driver.go(own,
+                                {place_of(wreck), wreck.body.position.z,
+                                 touching + 0.7 * kHelpingGap, touching + 1},
+                                std::min(kRescueSpeed, 3 + (length(way) - touching) / 3));
   if (!orders.may_throw || length(wreck.body.velocity) > 1) return input;
   const std::optional<double> pitch =
       clear_throw(world, throwing_point(world, own), eye_of(world, wreck));

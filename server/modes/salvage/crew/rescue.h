@@ -17,9 +17,8 @@ Vec3 throwing_point(const World& world, const VehicleState& thrower);
 // it lands more softly.
 std::optional<double> clear_throw(const World& world, const Vec3& from, const Vec3& to);
 
-// A throw is the trigger, with the aim taken from the heading and the
-// horizon.
-Input rescue(TacticalMap& tactical_map, const VehicleState& own, const TeammateOrders& orders,
-             GoalDriver& goal_driver);
+// To throw, the input fires, with its aim measured from the heading and the horizon.
+Input rescue(TacticalMap& map, const VehicleState& own, const TeammateOrders& orders,
+             GoalDriver& driver);
 
 }  // namespace switchback

@@ -42,28 +42,28 @@ RouteGuide::RouteGuide(const LeadRoute& route)
       ahead_(route.ahead),
       speed_bands_(route.speed_bands) {}
 
-void RouteGuide::watch(Vec2 captain, std::optional<RadioLine>& says) {
+void RouteGuide::watch(Vec2 captain, std::optional<RadioLine>& radio_line) {
   captain_along_ = line_.project(captain);
   const double reference = captain_along_ + ahead_;
   const auto passed =
       static_cast<std::size_t>(std::ranges::lower_bound(waits_, reference) - waits_.begin());
   if (passed > next_) {
     next_ = passed;
-    if (!is_done() && !std::exchange(has_spoken_, true)) says = RadioLine::kFollowMe;
+    if (!is_done() && !std::exchange(has_spoken_, true)) radio_line = RadioLine::kFollowMe;
   } else if (next_ > 0 && reference < waits_[next_ - 1] - kRetreat) {
     next_ = passed;
-    if (std::exchange(has_spoken_, false)) says = RadioLine::kComingBack;
+    if (std::exchange(has_spoken_, false)) radio_line = RadioLine::kComingBack;
   }
 }
 
-Input RouteGuide::drive(const VehicleState& own, GoalDriver& goal_driver, double step) {
+Input RouteGuide::drive(const VehicleState& own, GoalDriver& driver, double step) {
   const double along = line_.project(place_of(own));
   const double wait = waits_[std::min(next_, waits_.size() - 1)];
   const bool uses_bands = speed_bands_ && wait > along;
   speed_ = move_toward(speed_, uses_bands ? band_speed(along - captain_along_) : kCruiseSpeed,
                        kPaceChange * step);
-  return goal_driver.go(
-      own, {.at = line_.at(move_toward(along, wait, kLeadStride)), .within = kAtWait}, speed_);
+  return driver.go(own, {.at = line_.at(move_toward(along, wait, kLeadStride)), .within = kAtWait},
+                   speed_);
 }
 
 }  // namespace switchback

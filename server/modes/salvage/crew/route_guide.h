@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "server/modes/salvage/tactics/goal_driver.h"
 #include "common/level/polyline.h"
 #include "server/modes/salvage/radio.h"
+#include "server/modes/salvage/tactics/goal_driver.h"
 
 namespace switchback {
 
@@ -16,7 +16,7 @@ inline constexpr double kCrawlSpeed = 3;
 inline constexpr double kCruiseSpeed = 9;
 inline constexpr double kSprintSpeed = 16;
 
-// For a leader that is this many meters ahead of its captain.
+// For a guide that is this many meters ahead of its captain.
 double band_speed(double lead);
 // The route's own wait points, or else evenly spaced ones. The last is its end.
 std::vector<double> waits_of(const LeadRoute& route);
@@ -28,8 +28,8 @@ class RouteGuide {
   explicit RouteGuide(const LeadRoute& route);
 
   // Both are for each tick.
-  void watch(Vec2 captain, std::optional<RadioLine>& says);
-  Input drive(const VehicleState& own, GoalDriver& goal_driver, double step);
+  void watch(Vec2 captain, std::optional<RadioLine>& radio_line);
+  Input drive(const VehicleState& own, GoalDriver& driver, double step);
 
   // Whether the captain has come to the route's end.
   bool is_done() const { return next_ == waits_.size(); }

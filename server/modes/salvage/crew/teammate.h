@@ -16,18 +16,18 @@ enum class CrewRole : std::uint8_t { kHauler, kRecovery, kScout, kEscort };
 class Teammate {
  public:
   // The tactical map outlives it.
-  Teammate(TacticalMap& tactical_map, CrewRole role, std::uint64_t seed);
+  Teammate(TacticalMap& map, CrewRole role, std::uint64_t seed);
 
   // Once a tick.
   Input drive(const VehicleState& own, const TeammateOrders& orders);
 
   CrewRole role() const { return role_; }
   // These tell of the last tick.
-  std::optional<RadioLine> says() const { return says_; }
+  std::optional<RadioLine> radio_line() const { return radio_line_; }
   std::span<const RatedPost> posts() const;
   const Follower& follower() const { return follower_; }
-  const std::optional<RouteGuide>& leader() const { return guide_; }
-  const Driver& driver() const { return goal_driver_.driver(); }
+  const std::optional<RouteGuide>& guide() const { return guide_; }
+  const Driver& driver() const { return driver_.driver(); }
 
  private:
   enum class Activity : std::uint8_t { kWaiting, kRescuing, kHauling, kLeading, kFollowing };
@@ -36,15 +36,15 @@ class Teammate {
   Input act(const VehicleState& own, const TeammateOrders& orders);
   Input return_fire(const VehicleState& own, const TeammateOrders& orders, Input input) const;
 
-  TacticalMap* tactical_map_;
+  TacticalMap* map_;
   CrewRole role_;
-  GoalDriver goal_driver_;
+  GoalDriver driver_;
   Follower follower_;
   Hauler hauler_;
   std::optional<RouteGuide> guide_;
-  const LeadRoute* route_ = nullptr;  // the leader's
+  const LeadRoute* route_ = nullptr;  // the guide's
   Activity activity_ = Activity::kWaiting;
-  std::optional<RadioLine> says_;
+  std::optional<RadioLine> radio_line_;
 };
 
 }  // namespace switchback

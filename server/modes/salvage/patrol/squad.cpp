@@ -1,12 +1,13 @@
 #include "server/modes/salvage/patrol/squad.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace switchback {
 namespace {
 
-constexpr double kWreckPlainWithin = 28;  // m
-constexpr double kReplyTime = 1.8;        // s
+constexpr double kWreckIdentifyRange = 28;  // m
+constexpr double kReplyTime = 1.8;          // s
 
 // The seconds that each waits, so that two never set off or turn away together.
 double investigators_pause(Random& random) { return random.between(0.5, 1.2); }
@@ -14,11 +15,8 @@ double watchers_pause(Random& random) { return random.between(2.2, 3.4); }
 
 }  // namespace
 
-Squad::Squad(TacticalMap& tactical_map, Difficulty difficulty, std::uint64_t seed)
-    : tactical_map_(&tactical_map), difficulty_(difficulty), random_(seed) {}
-
-void Squad::add(VehicleId vehicle, const PatrolRoute& patrol_route) {
-  patrols_.emplace_back(*tactical_map_, vehicle, patrol_route, random_.bits());
+void Squad::add(VehicleId vehicle, const PatrolRoute& route) {
+  patrols_.emplace_back(*map_, vehicle, route, random_.bits());
 }
 
 void Squad::remove(VehicleId vehicle) {
@@ -28,27 +26,23 @@ void Squad::remove(VehicleId vehicle) {
   patrols_.erase(patrol);
 }
 
-SquadState Squad::squad_state() const { return {alarms_ >= alarms_until_bold(difficulty_), searching_}; }
-
-const VehicleState* Squad::running_vehicle(const Patrol& patrol) const {
-  const VehicleState* own = tactical_map_->world().find(patrol.vehicle());
-  return own != nullptr && !own->is_wrecked() ? own : nullptr;
+SquadState Squad::state() const {
+  constexpr std::array kAlarmsUntilBold{std::numeric_limits<int>::max(), 3, 2, 0};  // by difficulty
+  return {alarms_ >= kAlarmsUntilBold[number_of(difficulty_)], searching_};
 }
 
 void Squad::update(std::span<const VehicleState* const> intruders,
                    const std::function<void(VehicleId, const Input&)>& give) {
-  const World& world = tactical_map_->world();
+  const World& world = map_->world();
   std::vector<const VehicleState*> wrecks;
   for (const VehicleState& vehicle : world.state().vehicles) {
     if (vehicle.is_wrecked() && !has_found(vehicle.id)) wrecks.push_back(&vehicle);
   }
-  for (std::set<VehicleId>* known : {&glimpsed_, &found_}) {
-    std::erase_if(*known,
-                  [&](VehicleId id) { return !world.find(id) || !world.find(id)->is_wrecked(); });
-  }
+  for (std::set<VehicleId>* known : {&glimpsed_, &found_})
+    std::erase_if(*known, [&](VehicleId id) { return !find_wreck(world, id); });
   for (Patrol& patrol : patrols_) {
-    if (const VehicleState* own = running_vehicle(patrol)) {
-      patrol.look(*own, intruders, squad_state());
+    if (const VehicleState* own = find_running(world, patrol.vehicle())) {
+      patrol.look(*own, intruders, state());
       react(patrol);
       look_for_wrecks(patrol, *own, wrecks);
     } else {
@@ -59,14 +53,12 @@ void Squad::update(std::span<const VehicleState* const> intruders,
   }
   for (Patrol& patrol : patrols_) {
     if (const VehicleState* own = world.find(patrol.vehicle()))
-      give(own->id, patrol.drive(*own, squad_state()));
+      give(own->id, patrol.drive(*own, state()));
   }
   calls_.clear();
   for (Reply& reply : replies_) {
     reply.delay -= world.tick_seconds();
-    const VehicleState* speaker = world.find(reply.call.speaker);
-    if (reply.delay <= 0 && speaker != nullptr && !speaker->is_wrecked())
-      calls_.push_back(reply.call);
+    if (reply.delay <= 0 && find_running(world, reply.call.speaker)) calls_.push_back(reply.call);
   }
   std::erase_if(replies_, [](const Reply& reply) { return reply.delay <= 0; });
 }
@@ -95,10 +87,9 @@ void Squad::react(Patrol& patrol) {
 void Squad::look_for_wrecks(Patrol& patrol, const VehicleState& own,
                             std::span<const VehicleState* const> wrecks) {
   for (const VehicleState* wreck : wrecks) {
-    if (has_found(wreck->id) ||
-        visibility(tactical_map_->world(), own, patrol.sight(squad_state()), *wreck) == 0)
+    if (has_found(wreck->id) || visibility(map_->world(), own, patrol.sight(state()), *wreck) == 0)
       continue;
-    if (length(place_of(*wreck) - place_of(own)) < kWreckPlainWithin) {
+    if (length(place_of(*wreck) - place_of(own)) < kWreckIdentifyRange) {
       found_.insert(wreck->id);
       searching_ = true;
       say(patrol, RadioLine::kWreckFound);
@@ -112,9 +103,9 @@ Patrol* Squad::nearest_free(const Patrol& caller) {
   Patrol* nearest = nullptr;
   double least = Box::kFar;
   for (Patrol& other : patrols_) {
-    if (&other == &caller || other.task() != PatrolTask::kRounds || running_vehicle(other) == nullptr)
-      continue;
-    const double gap = length(place_of(*running_vehicle(other)) - place_of(*running_vehicle(caller)));
+    const VehicleState* vehicle = find_running(map_->world(), other.vehicle());
+    if (&other == &caller || other.task() != PatrolTask::kRounds || vehicle == nullptr) continue;
+    const double gap = length(place_of(*vehicle) - place_of(*map_->world().find(caller.vehicle())));
     if (gap >= least) continue;
     least = gap;
     nearest = &other;
@@ -125,15 +116,17 @@ Patrol* Squad::nearest_free(const Patrol& caller) {
 void Squad::raise_alarm(Patrol& finder, Vec2 place) {
   ++alarms_;
   Patrol* other = nearest_free(finder);
-  const auto gap = [&](const Patrol& patrol) { return length(place_of(*running_vehicle(patrol)) - place); };
+  const auto gap = [&](const Patrol& patrol) {
+    return length(place_of(*map_->world().find(patrol.vehicle())) - place);
+  };
   const bool goes_itself = other == nullptr || gap(finder) <= gap(*other);
   Patrol& investigator = goes_itself ? finder : *other;
-  const double orders = goes_itself ? 0 : kReplyTime;
-  investigator.assign(PatrolTask::kInvestigating, place, orders + investigators_pause(random_));
+  const double reply_time = goes_itself ? 0 : kReplyTime;
+  investigator.assign(PatrolTask::kInvestigating, place, reply_time + investigators_pause(random_));
   say(finder, goes_itself ? RadioLine::kIWillCheck : RadioLine::kGoCheck);
   if (other == nullptr) return;
   Patrol& watcher = goes_itself ? *other : finder;
-  watcher.assign(PatrolTask::kWatching, place, orders + watchers_pause(random_));
+  watcher.assign(PatrolTask::kWatching, place, reply_time + watchers_pause(random_));
   watchers_[investigator.vehicle()] = watcher.vehicle();
   say(*other, goes_itself ? RadioLine::kCoveringYou : RadioLine::kOnMyWay, kReplyTime);
 }

@@ -1,24 +1,32 @@
 // The patrols of a level, who call each other on the radio and investigate in pairs.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <set>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "server/modes/salvage/patrol/difficulty.h"
 #include "server/modes/salvage/patrol/patrol.h"
 
 namespace switchback {
 
+// How soon patrols grow bold.
+enum class Difficulty : std::uint8_t { kEasy, kNormal, kHard, kBrutal };
+constexpr auto enum_names(Difficulty /*tag*/) {
+  return std::to_array<std::string_view>({"easy", "normal", "hard", "brutal"});
+}
+
 class Squad {
  public:
   // The tactical map outlives it.
-  Squad(TacticalMap& tactical_map, Difficulty difficulty, std::uint64_t seed);
+  Squad(TacticalMap& map, Difficulty difficulty, std::uint64_t seed)
+      : map_(&map), difficulty_(difficulty), random_(seed) {}
 
-  void add(VehicleId vehicle, const PatrolRoute& patrol_route);
+  void add(VehicleId vehicle, const PatrolRoute& route);
   // Leaves the vehicle to someone else.
   void remove(VehicleId vehicle);
 
@@ -27,7 +35,7 @@ class Squad {
               const std::function<void(VehicleId, const Input&)>& give);
 
   std::span<const Patrol> patrols() const { return patrols_; }
-  SquadState squad_state() const;
+  SquadState state() const;
   bool has_found(VehicleId wreck) const { return found_.contains(wreck); }
   const std::set<VehicleId>& found_wrecks() const { return found_; }
   // Of the last tick.
@@ -39,8 +47,6 @@ class Squad {
     double delay = 0;  // s
   };
 
-  // Null for one that is wrecked or gone.
-  const VehicleState* running_vehicle(const Patrol& patrol) const;
   void look_for_wrecks(Patrol& patrol, const VehicleState& own,
                        std::span<const VehicleState* const> wrecks);
   void react(Patrol& patrol);
@@ -50,7 +56,7 @@ class Squad {
   void release_watcher(const Patrol& investigator);
   void say(const Patrol& patrol, RadioLine line, double delay = 0);
 
-  TacticalMap* tactical_map_;
+  TacticalMap* map_;
   Difficulty difficulty_;
   Random random_;
   std::vector<Patrol> patrols_;

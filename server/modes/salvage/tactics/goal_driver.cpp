@@ -13,13 +13,12 @@ constexpr double kFastestPace = 25;
 constexpr double kReplanEvery = 1;
 constexpr double kRetryEvery = 3;
 constexpr double kLeaveStuckFor = 22;
-constexpr double kHelplessPatience = 8;
+constexpr double kResetAfter = 8;
 
 }  // namespace
 
-GoalDriver::GoalDriver(TacticalMap& tactical_map, std::uint64_t seed)
-    : tactical_map_(&tactical_map),
-      order_(tactical_map.navigation(), Driver(seed, tactical_map.driving_map()), {}) {
+GoalDriver::GoalDriver(TacticalMap& map, std::uint64_t seed)
+    : map_(&map), order_(map.navigation(), Driver(seed, map.driving_map()), {}) {
   order_.halt();
 }
 
@@ -54,15 +53,14 @@ bool GoalDriver::should_redirect(const VehicleState& own, const Destination& to)
 
 // A driver that stands, or has no way, does nothing about being overturned or off the mesh.
 Input GoalDriver::drive(const VehicleState& own) {
-  const World& world = tactical_map_->world();
+  const World& world = map_->world();
   since_directed_ += world.tick_seconds();
   const bool is_overturned = rotate(own.body.orientation, kUp).z < 0.55;
-  const bool is_adrift =
-      !standing_ && order_.status() != GoToOrder::Status::kUnderWay &&
-      !tactical_map_->posts_for(own).mesh().nearest_point(tactical_map_->foot_of(own), 2);
-  const bool is_helpless = !own.is_wrecked() && (is_overturned || is_adrift);
+  const bool is_off_mesh = !standing_ && order_.status() != GoToOrder::Status::kUnderWay &&
+                           !map_->posts_for(own).mesh().nearest_point(map_->ground_under(own), 2);
+  const bool is_helpless = !own.is_wrecked() && (is_overturned || is_off_mesh);
   helpless_for_ = is_helpless ? helpless_for_ + world.tick_seconds() : 0;
-  if (helpless_for_ > kHelplessPatience) {
+  if (helpless_for_ > kResetAfter) {
     order_.driver().ask_for_reset();
     helpless_for_ = 0;
   }

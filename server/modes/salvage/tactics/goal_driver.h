@@ -11,7 +11,7 @@ namespace switchback {
 class GoalDriver {
  public:
   // The tactical map outlives it.
-  GoalDriver(TacticalMap& tactical_map, std::uint64_t seed);
+  GoalDriver(TacticalMap& map, std::uint64_t seed);
 
   // Call one of these once a tick. Speeds are in m/s.
   Input go(const VehicleState& own, Destination to, double speed);
@@ -25,7 +25,7 @@ class GoalDriver {
   bool should_redirect(const VehicleState& own, const Destination& to) const;
   Input drive(const VehicleState& own);
 
-  TacticalMap* tactical_map_;
+  TacticalMap* map_;
   GoToOrder order_;
   bool standing_ = true;
   // Seconds.

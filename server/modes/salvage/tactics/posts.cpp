@@ -15,11 +15,11 @@ constexpr double kSquareSide = 24;
 constexpr double kWallReach = 5;
 constexpr double kWallHeight = 1.5;
 constexpr double kClimbRoom = 6;  // to each side
-constexpr double kSetClimbReach = 10;
+constexpr double kLevelClimbReach = 10;
 constexpr double kDeepInGrass = 2;
 
 constexpr double kClimbGrade = 0.18;
-constexpr std::size_t kMostSquares = 4096;
+constexpr std::size_t kMaxSquares = 4096;
 
 }  // namespace
 
@@ -28,9 +28,9 @@ PostMap::PostMap(const World& world, NavMesh& mesh) : world_(world), mesh_(mesh)
   std::vector<LevelPost> posts;
   fill_from(level.mode_tables[SalvagePlan::kName]["post"], posts, kLevelPostsRule);
   for (const LevelPost& post : posts) {
-    set_.push_back({{post.at.x, post.at.y, world.ground_height(post.at).value_or(0)},
-                    post.kind,
-                    level.grass_depth_at(post.at) > 0});
+    level_posts_.push_back({{post.at.x, post.at.y, world.ground_height(post.at).value_or(0)},
+                            post.kind,
+                            level.grass_depth_at(post.at) > 0});
   }
 }
 
@@ -40,7 +40,7 @@ std::vector<Post> PostMap::near(Vec2 at, double radius) {
     std::ranges::copy_if(posts, std::back_inserter(found),
                          [&](const Post& post) { return length(post.at.xy() - at) <= radius; });
   };
-  gather(set_);
+  gather(level_posts_);
   if (!world_.level().terrain.covers(at)) return found;
   const auto count = [](double meters) {
     return static_cast<int>(std::floor(meters / kSquareSide));
@@ -54,9 +54,9 @@ std::vector<Post> PostMap::near(Vec2 at, double radius) {
 
 bool PostMap::is_climb(const Vec3& at) {
   const auto marks_it = [&](const Post& post) {
-    return post.kind == PostKind::kClimb && distance(post.at, at) < kSetClimbReach;
+    return post.kind == PostKind::kClimb && distance(post.at, at) < kLevelClimbReach;
   };
-  if (std::ranges::any_of(set_, marks_it)) return true;
+  if (std::ranges::any_of(level_posts_, marks_it)) return true;
   // Beyond an edge the ground is at another level, so each way counts by its gentler side.
   const auto grade_toward = [&](Vec2 way) {
     const auto rise = [&](double step) {
@@ -78,7 +78,7 @@ bool PostMap::is_climb(const Vec3& at) {
 
 const std::vector<Post>& PostMap::generated(const Square& square) {
   if (const auto known = squares_.find(square); known != squares_.end()) return known->second;
-  if (squares_.size() == kMostSquares) squares_.clear();
+  if (squares_.size() == kMaxSquares) squares_.clear();
   std::vector<Post>& posts = squares_[square];
   constexpr int kRows = static_cast<int>(kSquareSide / kPostSpacing);
   for (int row = 0; row < kRows; ++row) {

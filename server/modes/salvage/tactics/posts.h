@@ -1,4 +1,5 @@
-// Places for an AI driver to be: those of the level, and more from a navigation mesh.
+// A post is a place for an AI driver to stand. The level sets some, and more come from a
+// navigation mesh.
 #pragma once
 
 #include <map>
@@ -24,7 +25,7 @@ class PostMap {
   PostMap(const World& world, NavMesh& mesh);
 
   NavMesh& mesh() const { return mesh_; }
-  const std::vector<Post>& set_in_level() const { return set_; }
+  const std::vector<Post>& level_posts() const { return level_posts_; }
   std::vector<Post> near(Vec2 at, double radius);
   // Whether the ground is steep there, with little room across the slope, or the level says so.
   bool is_climb(const Vec3& at);
@@ -37,7 +38,7 @@ class PostMap {
 
   const World& world_;
   NavMesh& mesh_;
-  std::vector<Post> set_;  // in the level
+  std::vector<Post> level_posts_;
   std::map<Square, std::vector<Post>> squares_;
 };
 

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "common/ai/driving/turret_control.h"
+#include "common/ai/planar_geometry.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {
 
 constexpr double kHighestInGrass = 3;  // m, of a center of mass
-constexpr double kEarshot = 10;        // m, within which the angle does not matter
+constexpr double kHearingRange = 10;   // m, within which the angle does not matter
 
 }  // namespace
 
@@ -39,7 +40,8 @@ double visibility(const World& world, const VehicleState& watcher, const Sight& 
                            ? std::min(sight.grass_range, sight.range)
                            : sight.range;
   const double bearing = turn_between(rotate(watcher.body.orientation, kForward).xy(), apart.xy());
-  const bool in_view = gap < range && (gap < kEarshot || std::abs(bearing) <= sight.half_angle);
+  const bool in_view =
+      gap < range && (gap < kHearingRange || std::abs(bearing) <= sight.half_angle);
   return in_view && has_line_of_sight(world, watcher, other) ? 1 - gap / range : 0;
 }
 

@@ -8,12 +8,14 @@ namespace switchback {
 
 TacticalMap::TacticalMap(const World& world, std::shared_ptr<const DrivingMap> driving_map,
                          const std::optional<std::string>& folder)
-    : world_(world), driving_map_(std::move(driving_map)), navigation_(world.level(), folder) {}
+    : world_(world),
+      driving_map_(std::move(driving_map)),
+      navigation_(world.compiled_level(), folder) {}
 
 PostMap& TacticalMap::posts_for(const VehicleState& vehicle) {
   PostMap*& map = by_model_[vehicle.model];
   if (map == nullptr) {
-    // A reload can turn it into something that has no way of its own.
+    // A reload can turn it into something that cannot move by itself.
     NavAgent agent =
         nav_agent_of(world_.params(vehicle.model), world_.spec(vehicle.model)).value_or(NavAgent{});
     if (agent.domain == MovementDomain::kAir) agent = {};
@@ -23,7 +25,7 @@ PostMap& TacticalMap::posts_for(const VehicleState& vehicle) {
   return *map;
 }
 
-Vec3 TacticalMap::foot_of(const VehicleState& vehicle) const {
+Vec3 TacticalMap::ground_under(const VehicleState& vehicle) const {
   const Vec3& at = vehicle.body.position;
   return {at.x, at.y, driving_map_->ground_under(at).height};
 }

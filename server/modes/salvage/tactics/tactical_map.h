@@ -24,8 +24,7 @@ class TacticalMap {
   Navigation& navigation() { return navigation_; }
   PostMap& posts_for(const VehicleState& vehicle);
 
-  // The ground under a vehicle.
-  Vec3 foot_of(const VehicleState& vehicle) const;
+  Vec3 ground_under(const VehicleState& vehicle) const;
   double radius_of(const VehicleState& vehicle) const { return world_.spec(vehicle.model).radius; }
 
  private:
@@ -37,5 +36,17 @@ class TacticalMap {
 };
 
 inline Vec2 place_of(const VehicleState& vehicle) { return vehicle.body.position.xy(); }
+
+// Null if the vehicle is gone, or if it is a wreck.
+inline const VehicleState* find_running(const World& world, VehicleId id) {
+  const VehicleState* vehicle = world.find(id);
+  return vehicle != nullptr && !vehicle->is_wrecked() ? vehicle : nullptr;
+}
+
+// Null unless the vehicle is there, as a wreck.
+inline const VehicleState* find_wreck(const World& world, VehicleId id) {
+  const VehicleState* vehicle = world.find(id);
+  return vehicle != nullptr && vehicle->is_wrecked() ? vehicle : nullptr;
+}
 
 }  // namespace switchback

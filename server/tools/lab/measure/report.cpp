@@ -1,5 +1,3 @@
-#include "server/tools/lab/measure/report.h"
-
 #include <fmt/core.h>
 
 #include <array>
@@ -7,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/platform/log.h"
+#include "server/tools/lab/measure/measure.h"
 
 namespace switchback {
 namespace {

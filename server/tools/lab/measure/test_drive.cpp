@@ -1,6 +1,5 @@
 #include "server/tools/lab/measure/test_drive.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <memory>
 

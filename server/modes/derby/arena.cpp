@@ -1,9 +1,9 @@
-#include "server/modes/derby/arena_places.h"
+#include "server/modes/derby/arena.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "common/core/scalar.h"
+#include "common/ai/planar_geometry.h"
 #include "common/sim/clearance.h"
 
 namespace switchback {
@@ -15,8 +15,6 @@ constexpr double kInsideWall = 0.95;
 constexpr double kOutsideWall = 1.1;
 
 constexpr double kStandOff = 10;  // m beyond where it would be put out again
-
-Vec2 direction_of(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
 double keep_out_radius(const Arena& arena, const VehicleSpec& spec) {
   return kOutsideWall * arena.radius + spec.reach();
