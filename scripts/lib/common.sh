@@ -22,7 +22,7 @@ refuse() {
 # Given --help, prints the calling script's opening comment and exits.
 answer_help() {
   if [[ ${1:-} == --help || ${1:-} == -h ]]; then
-    sed -n '/^# shellcheck/q; 2,$s/^# \{0,1\}//p' "$0"
+    sed -n '/^# shellcheck/q; /^#/!q; 2,$s/^# \{0,1\}//p' "$0"
     exit 0
   fi
 }

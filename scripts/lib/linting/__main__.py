@@ -72,7 +72,7 @@ def main() -> int:
         "boundaries": lines_pass(boundaries.problems, cpp),
         "vocabulary": lines_pass(vocabulary.problems, cpp),
         "definitions": definitions.check(all_cpp),
-        "shellcheck": passes(["shellcheck", "--external-sources"], shell),
+        "shellcheck": passes(["shellcheck", "--external-sources", "-P", "SCRIPTDIR"], shell),
         "flake8": passes(["flake8", "--max-line-length=100"], python),
         "mypy": types_pass(python),
         "clang-tidy": tidy.check(cpp, CACHE / "clang-tidy", arguments.analyze),

@@ -97,8 +97,8 @@ def no_leaked_players(run: Run) -> Finding:
     for sample in run.server:
         recent = (bisect.bisect(vanishings, sample.time + 2)
                   - bisect.bisect(vanishings, sample.time - SEAT_KEPT_S))
-        most = count + recent + 3 + count // 8
-        if sample.players > most or sample.vehicles > run.server[0].vehicles + 2 * most:
+        allowed = count + recent + 3 + count // 8
+        if sample.players > allowed or sample.vehicles > run.server[0].vehicles + 2 * allowed:
             return False, (f"{sample.players} players and {sample.vehicles} vehicles at "
                            f"{clock(sample.time)}, with {recent} bots lately vanished")
     away = max(sample.away for sample in run.server)
@@ -136,7 +136,7 @@ def memory(run: Run, samples: list[tuple[float, float]]) -> Finding:
     if end < SHORTEST_JUDGED_S or not all(windows):
         return None, f"that takes a run of {SHORTEST_JUDGED_S} s"
     if any(sample.connected < run.options.count for sample in run.bots if sample.time > settled):
-        return None, f"bots were still all_join at {clock(settled)}"
+        return None, f"bots were still joining at {clock(settled)}"
     early, late = (statistics.median(window) for window in windows)
     allowed = max(GROWTH_SHARE * early, WARM_UP_ALLOWANCE if settled < SETTLED_S else 0)
     return late - early <= allowed, (

@@ -11,7 +11,7 @@ from soak.results import Run, clock
 
 WIDTH, HEIGHT = 560, 220
 LEFT, RIGHT, TOP, BOTTOM = 46, 542, 10, 190  # of the area within the axes
-MOST_POINTS = 300  # of a line; a longer run has several samples to each
+MAX_POINTS = 300  # of a line; a longer run has several samples to each
 LONGEST_GAP_S = 5  # that a line bridges
 LOG_FLOOR = 0.0001  # the bottom of a logarithmic axis
 TIME_STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400]
@@ -37,7 +37,7 @@ def thinned(line: Line, duration: float) -> list[list[Point]]:
         stretches[-1].append((time, value))
 
     def merged(stretch: list[Point]) -> list[Point]:
-        groups = itertools.groupby(stretch, lambda point: int(point[0] / duration * MOST_POINTS))
+        groups = itertools.groupby(stretch, lambda point: int(point[0] / duration * MAX_POINTS))
         columns = (list(zip(*group)) for _, group in groups)
         return [(statistics.fmean(times), line.merge(values)) for times, values in columns]
 
