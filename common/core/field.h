@@ -1,7 +1,6 @@
 // The vocabulary of field lists. A struct's `serialize` names each member once, with its rule:
 //
-//   template <class Archive>
-//   void serialize(Archive& ar) {
+//   void serialize(auto& ar) {
 //     ar(field("mass_kg", mass_kg, within(1, 1e6).required()), field("name", name));
 //   }
 //

@@ -7,13 +7,10 @@
 #include "common/core/assert.h"
 
 namespace switchback {
-namespace {
 
 // Bucket n, from 1, ends at kSmallest * kRatio^n.
 constexpr double kSmallest = 1e-6;
 constexpr double kRatio = 1.01;
-
-}  // namespace
 
 void Histogram::add(double sample) {
   const auto last = static_cast<double>(buckets_.size() - 1);

@@ -23,8 +23,7 @@ struct Position : Vec2 {
 
   bool operator==(const Position&) const = default;
   bool operator==(const Vec2& other) const { return xy() == other; }
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kAnywhere = within(1e5);
     ar(field("x", x, kAnywhere), field("y", y, kAnywhere), field("z", z, kAnywhere));
   }

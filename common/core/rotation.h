@@ -14,8 +14,7 @@ struct Quat {
   double z = 0;
 
   bool operator==(const Quat&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     constexpr Rule kUnit = within(1.001);
     ar(field("w", w, kUnit), field("x", x, kUnit), field("y", y, kUnit), field("z", z, kUnit));
   }
@@ -83,8 +82,7 @@ struct Pose {
 
   constexpr Frame frame() const { return {position, basis_of(orientation)}; }
   bool operator==(const Pose&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
+  void serialize(auto& ar) {
     ar(field("position_m", position, within(1e5)), field("orientation", orientation));
   }
 };

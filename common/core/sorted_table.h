@@ -31,10 +31,6 @@ class SortedTable {
  public:
   using Entry = std::pair<const Key, Value>;
 
-  SortedTable() = default;
-  SortedTable(const SortedTable&) = delete;
-  SortedTable& operator=(const SortedTable&) = delete;
-
   std::size_t size() const { return keys_.size(); }
   bool empty() const { return keys_.empty(); }
   std::span<const Key> keys() const { return keys_; }

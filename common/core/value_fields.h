@@ -55,13 +55,13 @@ void fill_from(const Value& from, T& into, const Rule& rule = {}) {
   if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
     if (const T* same = from.get_if<T>()) into = *same;
   } else if constexpr (std::is_arithmetic_v<T>) {
-    constexpr double kMost = std::is_integral_v<T> ? 0x1p53 : std::numeric_limits<double>::max();
+    constexpr double kLimit = std::is_integral_v<T> ? 0x1p53 : std::numeric_limits<double>::max();
     const auto* number = from.get_if<double>();
     if (number == nullptr) return;
     into = static_cast<T>(std::clamp(
         *number,
-        std::max({rule.min, -kMost, static_cast<double>(std::numeric_limits<T>::lowest())}),
-        std::min({rule.max, kMost, static_cast<double>(std::numeric_limits<T>::max())})));
+        std::max({rule.min, -kLimit, static_cast<double>(std::numeric_limits<T>::lowest())}),
+        std::min({rule.max, kLimit, static_cast<double>(std::numeric_limits<T>::max())})));
   } else if constexpr (std::is_same_v<T, Vec3>) {
     const auto bound = [&](double number) { return std::clamp(number, rule.min, rule.max); };
     if (const auto* v = from.get_if<Vec3>()) into = {bound(v->x), bound(v->y), bound(v->z)};

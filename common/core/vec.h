@@ -13,10 +13,7 @@ struct Vec2 {
   double y = 0;
 
   bool operator==(const Vec2&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("x", x), field("y", y));
-  }
+  void serialize(auto& ar) { ar(field("x", x), field("y", y)); }
 };
 
 constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
@@ -33,10 +30,7 @@ struct Vec3 {
 
   constexpr Vec2 xy() const { return {x, y}; }
   bool operator==(const Vec3&) const = default;
-  template <class Archive>
-  void serialize(Archive& ar) {
-    ar(field("x", x), field("y", y), field("z", z));
-  }
+  void serialize(auto& ar) { ar(field("x", x), field("y", y), field("z", z)); }
 };
 
 inline constexpr Vec3 kForward{1, 0, 0};

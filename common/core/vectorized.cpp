@@ -1,6 +1,7 @@
 #include "common/core/vectorized.h"
 
 #include <cstdlib>
+#include <string_view>
 
 namespace switchback {
 

@@ -1,8 +1,6 @@
 // Runs code on the widest vector instructions that this processor has.
 #pragma once
 
-#include <string_view>
-
 namespace switchback {
 
 // False if the processor lacks them, or if the environment has SWITCHBACK_VECTORS=baseline.
@@ -12,7 +10,6 @@ inline bool uses_avx2() {
   static const bool kFound = find_avx2();
   return kFound;
 }
-inline std::string_view vector_path_name() { return uses_avx2() ? "avx2" : "baseline"; }
 
 template <class Work>
 [[gnu::flatten, gnu::noinline]] void on_baseline(const Work& work) {

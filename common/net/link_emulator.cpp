@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "common/core/assert.h"
-#include "common/net/link_trace.h"
 
 namespace switchback {
 namespace {

@@ -47,9 +47,19 @@ enum class DisconnectReason : std::uint8_t {
   kWrongPassword,
   kTooManyGuesses,
 };
-ErrorCode error_code_of(DisconnectReason reason);
+
+constexpr ErrorCode error_code_of(DisconnectReason reason) {
+  constexpr int kFirst = static_cast<int>(ErrorCode::kConnectionClosed);
+  static_assert(kFirst + static_cast<int>(DisconnectReason::kTooManyGuesses) ==
+                static_cast<int>(ErrorCode::kTooManyPasswords));
+  return static_cast<ErrorCode>(kFirst + static_cast<int>(reason));
+}
+
 // From the number that a peer sent. One that we do not know is kClosed.
-DisconnectReason reason_from_code(std::uint32_t code);
+constexpr DisconnectReason reason_from_code(std::uint32_t code) {
+  const bool known = code <= static_cast<std::uint32_t>(DisconnectReason::kTooManyGuesses);
+  return known ? static_cast<DisconnectReason>(code) : DisconnectReason::kClosed;
+}
 
 struct TransportEvent {
   // A client that fails to connect gets kDisconnected with no kConnected before it.

@@ -50,8 +50,6 @@ class SharedSocket {
  public:
   // For up to `capacity` clients, which share any emulated link.
   SharedSocket(const UdpClientOptions& options, std::size_t capacity);
-  SharedSocket(const SharedSocket&) = delete;
-  SharedSocket& operator=(const SharedSocket&) = delete;
   ~SharedSocket();
 
   // As `connect_udp`, but the client must not outlive the socket, and its traffic is the socket's.

@@ -8,27 +8,11 @@
 #include <algorithm>
 
 #include "common/core/error.h"
-#include "common/platform/log.h"
 #include "common/platform/log_output.h"
 #include "common/program/version.h"
 
 namespace switchback {
 namespace {
-
-int status_of(std::string_view program, const std::function<int()>& body) {
-  try {
-    return body();
-  } catch (const InputErrors& errors) {
-    log::write_failure(program, errors.what());
-    return 2;
-  } catch (const InputError& error) {
-    log::write_failure(program, printable(error.what()));
-    return 2;
-  } catch (const std::exception& error) {
-    log::write_failure(program, printable(error.what()));
-    return 1;
-  }
-}
 
 // CLI11 reports a missing argument before an unknown one, though a misspelling causes both.
 std::string explain(const CLI::App& app, const CLI::ParseError& error) {
@@ -40,7 +24,17 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 int run_program(std::string_view name, const std::function<int()>& body) {
-  const int status = status_of(name, body);
+  int status = 2;
+  try {
+    status = body();
+  } catch (const InputErrors& errors) {
+    log::write_failure(name, errors.what());
+  } catch (const InputError& error) {
+    log::write_failure(name, printable(error.what()));
+  } catch (const std::exception& error) {
+    log::write_failure(name, printable(error.what()));
+    status = 1;
+  }
   log::drain();
   return status;
 }

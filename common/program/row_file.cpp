@@ -5,11 +5,8 @@
 #include "common/platform/log.h"
 
 namespace switchback {
-namespace {
 
 constexpr std::size_t kRowBufferSize = 8192;
-
-}  // namespace
 
 void RowFile::write(std::string_view rows) {
   buffer_ += rows;

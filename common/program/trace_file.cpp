@@ -6,12 +6,9 @@
 #include <iterator>
 
 namespace switchback {
-namespace {
 
 // Every system's page is a multiple of this.
 constexpr std::size_t kPageSize = 4096;
-
-}  // namespace
 
 TraceFile::TraceFile(const std::string& path, EarlierFile earlier, std::string_view header)
     : file_(path, earlier), room_(kPageSize - header.size()) {

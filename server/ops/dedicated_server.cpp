@@ -1,16 +1,65 @@
 #include "server/ops/dedicated_server.h"
 
+#include <system_error>
 #include <utility>
 
 #include "common/core/assert.h"
+#include "common/core/error.h"
 #include "common/core/error_code.h"
 #include "common/platform/clock.h"
+#include "common/platform/file_system.h"
 #include "common/platform/log.h"
-#include "server/ops/ban_filter.h"
-#include "server/ops/credentials.h"
 #include "server/ops/store/best_laps.h"
 
 namespace switchback {
+namespace {
+
+// Clients refuse a key that changes, so it is kept even when no folder was asked for.
+std::unique_ptr<Store> open_store(const ServerOptions& options) {
+  const auto folder = options.state_dir ? options.state_dir : user_state_folder();
+  if (!folder)
+    throw InputError("there is no home folder for the server's key and bans; give --state-dir");
+  try {
+    auto store = std::make_unique<Store>(*folder);
+    log::info("stored data is in {}", *folder);
+    return store;
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    if (options.state_dir)
+      throw InputError(fmt::format("{}: {}", options.state_dir_origin, error.what()));
+    throw InputError(
+        fmt::format("{}. The server keeps its key and bans there: mend that, or give --state-dir",
+                    error.what()));
+  }
+}
+
+ServerCredentials load_credentials(const ServerOptions& options, const Store& store) {
+  try {
+    const auto& file = options.key_file;
+    return {.identity = file ? load_or_create_identity(*file) : store.identity(),
+            .password = options.password,
+            .behind_proxy = options.behind_proxy};
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("the key file {}: {}", *options.key_file, error.what()));
+  }
+}
+
+AdmissionFilter make_ban_filter(const Store& store) {
+  return [&store](const auto& key, std::uint32_t host) -> std::optional<Reason> {
+    const std::optional<Ban> ban = store.find_ban(key, host);
+    if (!ban) return std::nullopt;
+    if (!ban->expires) {
+      return ban->reason.empty() ? Reason(ErrorCode::kBanned)
+                                 : Reason(ErrorCode::kBannedFor, {ban->reason});
+    }
+    const std::string end = utc_text(*ban->expires);
+    return ban->reason.empty() ? Reason(ErrorCode::kBannedUntil, {end})
+                               : Reason(ErrorCode::kBannedUntilFor, {end, ban->reason});
+  };
+}
+
+}  // namespace
 
 DedicatedServer::DedicatedServer(const ServerOptions& options)
     : options_(options),
@@ -19,7 +68,7 @@ DedicatedServer::DedicatedServer(const ServerOptions& options)
           options, load_credentials(options, *store_),
           [this] { return status_provider_.value().status(level_->selection().mode); },
           [this](PeerId peer) { return authority().has_player(peer); }),
-      governor_(options.authority.tick_rate, options.authority.snapshot_rate) {}
+      rate_controller_(options.authority.tick_rate, options.authority.snapshot_rate) {}
 
 std::unique_ptr<LevelInstance> DedicatedServer::load(const LevelSelection& selection) {
   return std::make_unique<LevelInstance>(socket_.transport(), options_, selection);
@@ -45,8 +94,8 @@ void DedicatedServer::tick(double now, bool late) {
   outputs_->add_tick(authority().world(), steady_seconds() - now, late);
 
   const double seconds = steady_seconds() - now;
-  if (!options_.fast) governor_.add_tick(seconds);
-  authority().limit_snapshot_rate(governor_.snapshot_rate());
+  if (!options_.fast) rate_controller_.add_tick(seconds);
+  authority().limit_snapshot_rate(rate_controller_.snapshot_rate());
   update_metrics(seconds, late);
   monitor_.record_tick(metrics_, now + seconds);
 }
@@ -59,7 +108,8 @@ void DedicatedServer::end() {
   authority().dismiss_all(ErrorCode::kShutDown);
   outputs_->end_level(level_->match().report());
   socket_.flush_disconnects();
-  outputs_->close(authority().statistics(), socket_.transport().traffic(), governor_.overload());
+  outputs_->close(authority().statistics(), socket_.transport().traffic(),
+                  rate_controller_.overload());
   log::info("stopped at tick {}", authority().world().tick());
 }
 
@@ -93,7 +143,7 @@ void DedicatedServer::update_metrics(double seconds, bool late) {
   for (const double round_trip : authority().round_trips()) metrics_.round_trips.add(round_trip);
   metrics_.players = authority().player_counts();
   metrics_.vehicles = world.state().vehicles.size();
-  metrics_.snapshot_rate = governor_.snapshot_rate();
+  metrics_.snapshot_rate = rate_controller_.snapshot_rate();
   metrics_.statistics = authority().statistics();
   metrics_.traffic = socket_.transport().traffic();
   metrics_.rejected_datagrams = socket_.rejected_datagrams();

@@ -52,7 +52,7 @@ class DedicatedServer {
   GameSocket socket_;
   TickQueue queue_;
   TickMonitor monitor_;
-  SnapshotRateController governor_;
+  SnapshotRateController rate_controller_;
   ServerMetrics metrics_;
   std::uint64_t bans_revision_ = 0;
   std::unique_ptr<LevelInstance> level_;

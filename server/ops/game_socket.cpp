@@ -10,13 +10,10 @@
 #include "server/ops/options.h"
 
 namespace switchback {
-namespace {
 
 // Connections beyond the players, so that a full server can still say why it refuses.
 constexpr std::size_t kSparePeers = 64;
 constexpr double kDisconnectTimeout = 1;  // s
-
-}  // namespace
 
 GameSocket::GameSocket(const ServerOptions& options, const ServerCredentials& credentials,
                        const std::function<ServerStatus()>& status,

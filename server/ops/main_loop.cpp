@@ -40,11 +40,11 @@ void run_ticks(DedicatedServer& server, AgonesAgent* agones, HugePages& huge_pag
 
 // It is TOML, and appears whole.
 void write_ready_file(const std::string& path, const GameSocket& socket,
-                      const std::optional<HttpApi>& http_api) {
-  write_file(path, fmt::format("{}address = \"{}\"\nhttp = \"{}\"\nkey = \"{}\"\n",
-                               kReadyFileHeading, to_string(socket.address()),
-                               http_api ? to_string(http_api->address()) : "off",
-                               to_hex(socket.public_key())));
+                      const std::optional<HttpServer>& http) {
+  write_file(path,
+             fmt::format("{}address = \"{}\"\nhttp = \"{}\"\nkey = \"{}\"\n", kReadyFileHeading,
+                         to_string(socket.address()), http ? to_string(http->address()) : "off",
+                         to_hex(socket.public_key())));
 }
 
 }  // namespace
@@ -54,8 +54,11 @@ void run_server(const ServerOptions& options) {
   catch_stop_signals();
   ShutdownWatchdog watchdog;
   DedicatedServer server(options);
-  std::optional<HttpApi> http_api;
-  if (options.http) http_api.emplace(*options.http, server);
+  std::optional<HttpServer> http;
+  if (options.http) {
+    http.emplace(*options.http, make_http_handler(server));
+    log::info("HTTP on {}", to_string(http->address()));
+  }
   const std::unique_ptr<AgonesAgent> agones = start_agones(
       {.capacity = options.authority.max_players, .idle_seconds = options.agones_idle});
   huge_pages.cover_heap();
@@ -64,7 +67,7 @@ void run_server(const ServerOptions& options) {
   watchdog.disarm();
   server.begin(std::move(first));
   log::info("listening on {}", to_string(server.socket().address()));
-  if (options.ready_file) write_ready_file(*options.ready_file, server.socket(), http_api);
+  if (options.ready_file) write_ready_file(*options.ready_file, server.socket(), http);
   run_ticks(server, agones.get(), huge_pages);
   if (agones) agones->stop();
   try {

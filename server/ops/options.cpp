@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "common/content/load.h"
@@ -14,8 +15,7 @@
 #include "common/platform/process.h"
 #include "common/platform/stop_signal.h"
 #include "common/program/version.h"
-#include "server/ops/credentials.h"
-#include "server/ops/mode_list.h"
+#include "proto/messages/tuning.h"
 #include "server/ops/options/config_file.h"
 #include "server/ops/options/server_settings.h"
 
@@ -47,6 +47,14 @@ void refuse_empty_password() {
   }
 }
 
+std::string checked_admin_token(std::string token) {
+  if (token.size() < kMinAdminTokenSize || token.size() > kMaxAdminTokenSize) {
+    throw InputError(fmt::format("an admin token has {} to {} bytes, and this has {}",
+                                 kMinAdminTokenSize, kMaxAdminTokenSize, token.size()));
+  }
+  return token;
+}
+
 void check_name(const std::string& name) {
   if (name.size() > kMaxStatusText) {
     throw InputError(
@@ -71,12 +79,11 @@ void choose_secret_source(SettingTable& table, const std::string& name,
 
 // Loading is left for later, except where it is sure to fail and can say why.
 void require_content(const Setting& setting, const std::function<void(const std::string&)>& load) {
-  const bool is_level = setting.type != Setting::Type::kList;
-  const std::vector<std::string> shipped = is_level ? shipped_levels() : shipped_vehicles();
   for (const std::string& word : setting.show()) {
     std::error_code error;
-    if (std::ranges::count(shipped, word) > 0 || std::filesystem::exists(word, error)) continue;
-    setting.with_origin([&] { load(word); });
+    if (std::ranges::count(setting.shipped_names, word) == 0 &&
+        !std::filesystem::exists(word, error))
+      setting.with_origin([&] { load(word); });
   }
 }
 
@@ -88,14 +95,14 @@ void require_parent_folder(const Setting& setting) {
   }
 }
 
-void take_mode_options(UnresolvedOptions& draft) {
-  MatchSettings& match = draft.options.match;
-  for (auto& [mode, option, choice, number] : draft.mode_options) {
-    Setting& setting = draft.table[option.name];
+void take_mode_options(UnresolvedOptions& given) {
+  MatchSettings& match = given.options.match;
+  for (auto& [mode, option, choice, number] : given.mode_options) {
+    Setting& setting = given.table[option.name];
     if (!setting.is_set()) continue;
     if (!option.needs_mode || mode.name == match.mode) {
       match.options.emplace(option.name, number ? Value(*number) : Value(choice));
-    } else if (setting.source >= draft.table["mode"].source) {
+    } else if (setting.source >= given.table["mode"].source) {
       throw InputError(fmt::format("{} needs --mode {}", setting.origin(), mode.name));
     } else {  // it was meant for a mode that has been overridden
       number.reset();
@@ -105,6 +112,35 @@ void take_mode_options(UnresolvedOptions& draft) {
   }
 }
 
+// For a menu or a script: each mode with its defaults, its options and their titles by language.
+std::string mode_list_json() {
+  using Json = nlohmann::ordered_json;
+  Json list = Json::array();
+  for (const ModeEntry& mode : modes()) {
+    const auto titles = [catalogs = catalogs_of(mode)](const std::string& key) {
+      Json by_language = Json::object();
+      for (const auto& [language, texts] : catalogs) {
+        if (const auto* text = texts[key].get_if<std::string>()) by_language[language] = *text;
+      }
+      return by_language;
+    };
+    Json options = Json::array();
+    for (const ModeOption& option : mode.options) {
+      options.push_back({{"name", option.name},
+                         {"titles", titles("option." + std::string(option.name))},
+                         {"default", option.default_choice},
+                         {"choices", option.choices}});
+    }
+    list.push_back({{"name", mode.name},
+                    {"titles", titles("title")},
+                    {"level", mode.level},
+                    {"vehicle", mode.vehicle},
+                    {"max_ai", mode.max_ai ? Json(*mode.max_ai) : Json()},
+                    {"options", options}});
+  }
+  return Json{{"format", 1}, {"modes", list}}.dump(2) + "\n";
+}
+
 void write_to_stdout(const std::string& text) {
   if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
     throw std::runtime_error("standard output cannot be written");
@@ -112,21 +148,21 @@ void write_to_stdout(const std::string& text) {
 }
 
 // Checks the settings together, and fills in what follows from them.
-void reconcile(UnresolvedOptions& draft) {
-  ServerOptions& options = draft.options;
+void reconcile(UnresolvedOptions& given) {
+  ServerOptions& options = given.options;
   AuthoritySettings& settings = options.authority;
-  SettingTable& table = draft.table;
+  SettingTable& table = given.table;
   table["name"].with_origin([&] { check_name(options.name); });
   if (settings.snapshot_rate > settings.tick_rate) {
     throw InputError(fmt::format("{}: {} is more than the tick rate, {}",
                                  table["snapshot-rate"].origin(), settings.snapshot_rate,
                                  settings.tick_rate));
   }
-  take_mode_options(draft);
+  take_mode_options(given);
   const std::string_view mode_level = find_mode(options.match.mode).level;
   if (!mode_level.empty() && !table["level"].is_set()) options.level = mode_level;
-  choose_secret_source(table, "password", draft.password, options.password_file);
-  choose_secret_source(table, "admin-token", draft.admin_token, options.admin_token_file);
+  choose_secret_source(table, "password", given.password, options.password_file);
+  choose_secret_source(table, "admin-token", given.admin_token, options.admin_token_file);
   options.match.seed = settings.seed;
   options.match.recall.cache_folder = options.state_dir ? options.state_dir : user_state_folder();
   options.state_dir_origin = table["state-dir"].origin();
@@ -135,22 +171,22 @@ void reconcile(UnresolvedOptions& draft) {
 }
 
 // Loads the secrets, and sees that files and hosts exist.
-void resolve(UnresolvedOptions& draft) {
-  ServerOptions& options = draft.options;
-  SettingTable& table = draft.table;
-  table["bind"].with_origin([&] { options.bind = resolve_address(draft.bind, draft.port); });
+void resolve(UnresolvedOptions& given) {
+  ServerOptions& options = given.options;
+  SettingTable& table = given.table;
+  table["bind"].with_origin([&] { options.bind = resolve_address(given.bind, given.port); });
   require_content(table["level"], [](const std::string& word) { load_level(word); });
   require_content(table["vehicle"], [](const std::string& word) { load_vehicle(word); });
   for (const char* output : {"record", "report", "trace", "ready-file"})
     require_parent_folder(table[output]);
 
-  options.password = draft.password.value_or("");
+  options.password = given.password.value_or("");
   if (const auto& file = options.password_file) {
     table["password-file"].with_origin([&] { options.password = load_password(*file); });
   }
   std::string& token = options.authority.admin_token;
-  if (draft.admin_token) {
-    table["admin-token"].with_origin([&] { token = checked_admin_token(*draft.admin_token); });
+  if (given.admin_token) {
+    table["admin-token"].with_origin([&] { token = checked_admin_token(*given.admin_token); });
   } else if (const auto& file = options.admin_token_file) {
     table["admin-token-file"].with_origin([&] { token = load_admin_token(*file); });
   }
@@ -159,13 +195,13 @@ void resolve(UnresolvedOptions& draft) {
 }  // namespace
 
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv) {
-  UnresolvedOptions draft;
-  ServerOptions& options = draft.options;
+  UnresolvedOptions given;
+  ServerOptions& options = given.options;
   std::optional<std::string> config;
   bool print_config = false;
   bool list_modes = false;
 
-  SettingTable& table = draft.table;
+  SettingTable& table = given.table;
   CommandLine& line = table.line;
   line.text("--config", config, "A TOML file of settings").value_name("FILE");
   line.flag("--print-config", print_config, "Write the settings as such a file, and exit");
@@ -183,9 +219,9 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
     read_file_if_named(table, config);
     options.warnings = table.read_variables(environment_entries());
   });
-  reconcile(draft);
+  reconcile(given);
   if (options.check_health) return options;
-  resolve(draft);
+  resolve(given);
   if (options.password.empty()) refuse_empty_password();
   options.summary = summarize_settings(table);
   if (!print_config) return options;
@@ -193,6 +229,15 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   for (const std::string& warning : options.warnings) log::warning("{}", warning);
   write_to_stdout(config_file_text(table));
   return std::nullopt;
+}
+
+std::string load_admin_token(const std::string& path) {
+  const std::string token = load_password(path);
+  try {
+    return checked_admin_token(token);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path, error.what()));
+  }
 }
 
 void start_log(const ServerOptions& options) {

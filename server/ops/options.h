@@ -1,7 +1,6 @@
 // The server's settings, from flags, variables and a file. See docs/reference/server.md.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +47,9 @@ struct ServerOptions {
 
 // Nothing if it has answered --help, --version, --list-modes or --print-config. Throws InputError.
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv);
+
+// From a file's first line. Throws InputError for a token of the wrong length.
+std::string load_admin_token(const std::string& path);
 
 // Sends the log to the background, and starts it with the settings.
 void start_log(const ServerOptions& options);

@@ -10,16 +10,60 @@
 #include "common/platform/log.h"
 #include "common/platform/stop_signal.h"
 #include "common/program/output_check.h"
+#include "common/program/version.h"
+#include "proto/recording/recorder.h"
 #include "server/ops/options.h"
 
 namespace switchback {
-namespace {
 
 // Of the 2 s that a stop may take, this leaves half a second to the log.
 constexpr double kCloseTimeoutOnSignal = 1.4;  // s
 constexpr std::chrono::milliseconds kClosingPoll{20};
 
-}  // namespace
+// `--record`: hands an authority's content and ticks to a recorder.
+class AuthorityRecorder {
+ public:
+  // Before the authority's first tick. Throws std::system_error if the file cannot be made.
+  AuthorityRecorder(const std::string& path, const Authority& authority, bool paced)
+      : authority_(authority),
+        recorder_(path, {product_version(), kPhysicsVersion, authority.world().tick_rate()},
+                  authority.blobs().front(), paced) {
+    add_new_models();
+    name_drivers();
+    recorder_.add_tick(authority.world().state());
+  }
+
+  void add_tick() {
+    add_new_models();
+    // As often as the file stores a state.
+    if (authority_.world().tick() % (authority_.world().tick_rate() / 10) == 0) name_drivers();
+    const TickRecord& tick = authority_.last_tick();
+    recorder_.add_tick(authority_.world().state(), tick.commands, tick.inputs,
+                       authority_.value_changes());
+  }
+
+  bool failed() const { return recorder_.failed(); }
+  // False if the recording had to stop early, which the log has said.
+  bool finish() { return recorder_.finish(); }
+
+ private:
+  void add_new_models() {
+    for (const Bytes& blob : authority_.blobs().subspan(blobs_recorded_)) recorder_.add_model(blob);
+    blobs_recorded_ = authority_.blobs().size();
+  }
+
+  void name_drivers() {
+    std::vector<RecordedDriver> drivers;
+    for (const RosterEntry& entry : authority_.roster()) {
+      if (entry.vehicle != kNoVehicle) drivers.push_back({entry.vehicle, entry.name});
+    }
+    recorder_.set_drivers(std::move(drivers));
+  }
+
+  const Authority& authority_;
+  Recorder recorder_;
+  std::size_t blobs_recorded_ = 1;
+};
 
 ServerOutputs::ServerOutputs(const ServerOptions& options, const Authority& authority)
     : options_(options) {
@@ -33,6 +77,8 @@ ServerOutputs::ServerOutputs(const ServerOptions& options, const Authority& auth
     recorder_ = std::make_unique<AuthorityRecorder>(*options.record, authority, !options.fast);
   }
 }
+
+ServerOutputs::~ServerOutputs() = default;
 
 void ServerOutputs::add_tick(const World& world, double seconds, bool late) {
   if (recorder_) recorder_->add_tick();

@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "common/program/trace_file.h"
-#include "server/ops/authority_recorder.h"
 #include "server/ops/run_report.h"
 
 namespace switchback {
 
+class AuthorityRecorder;
 struct ServerOptions;
 
 inline constexpr std::string_view kReadyFileHeading = "# switchback-server is ready\n";
@@ -23,6 +23,7 @@ class ServerOutputs {
  public:
   // Before the first tick, with every input read. The options outlive this. Throws InputError.
   ServerOutputs(const ServerOptions& options, const Authority& authority);
+  ~ServerOutputs();
 
   // With the seconds that the tick took, and whether it began a whole tick late.
   void add_tick(const World& world, double seconds, bool late);

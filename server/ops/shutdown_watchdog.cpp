@@ -1,6 +1,7 @@
 #include "server/ops/shutdown_watchdog.h"
 
 #include <chrono>
+#include <condition_variable>
 #include <cstdlib>
 
 #include "common/platform/log.h"
@@ -8,39 +9,21 @@
 #include "common/platform/stop_signal.h"
 
 namespace switchback {
-namespace {
 
 constexpr std::chrono::milliseconds kWatchInterval{50};
 // Of the 2 s that a stop may take, this leaves half a second to the log.
 constexpr std::chrono::milliseconds kGraceTime{1300};
 
-}  // namespace
-
-ShutdownWatchdog::ShutdownWatchdog() : thread_([this] { watch(); }) {}
-
-ShutdownWatchdog::~ShutdownWatchdog() {
-  {
-    const std::scoped_lock lock(mutex_);
-    destroyed_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
-}
-
-void ShutdownWatchdog::disarm() {
-  const std::scoped_lock lock(mutex_);
-  exit_status_.reset();
-}
-
-void ShutdownWatchdog::arm(int exit_status) {
+void ShutdownWatchdog::set_exit_status(std::optional<int> exit_status) {
   const std::scoped_lock lock(mutex_);
   exit_status_ = exit_status;
 }
 
-void ShutdownWatchdog::watch() {
+void ShutdownWatchdog::watch(const std::stop_token& destroyed) {
+  std::condition_variable_any wake;
   std::unique_lock lock(mutex_);
   const auto sleep = [&](std::chrono::milliseconds time) {
-    return !wake_.wait_for(lock, time, [&] { return destroyed_; });
+    return !wake.wait_for(lock, destroyed, time, [&] { return destroyed.stop_requested(); });
   };
   while (!stop_requested()) {
     if (!sleep(kWatchInterval)) return;

@@ -2,7 +2,6 @@
 // such as the loading of a level.
 #pragma once
 
-#include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -11,24 +10,18 @@ namespace switchback {
 
 class ShutdownWatchdog {
  public:
-  // It begins armed, with the status 0.
-  ShutdownWatchdog();
-  ShutdownWatchdog(const ShutdownWatchdog&) = delete;
-  ShutdownWatchdog& operator=(const ShutdownWatchdog&) = delete;
-  ~ShutdownWatchdog();
-
-  // Disarm it for as long as there are players to tell or files to close.
-  void disarm();
-  void arm(int exit_status);
+  // It begins armed, with the status 0. Disarm it while there are players to tell or files to
+  // close.
+  void disarm() { set_exit_status(std::nullopt); }
+  void arm(int exit_status) { set_exit_status(exit_status); }
 
  private:
-  void watch();
+  void set_exit_status(std::optional<int> exit_status);
+  void watch(const std::stop_token& destroyed);
 
   std::mutex mutex_;
-  std::condition_variable wake_;
   std::optional<int> exit_status_ = 0;
-  bool destroyed_ = false;
-  std::thread thread_;
+  std::jthread thread_{[this](const std::stop_token& destroyed) { watch(destroyed); }};
 };
 
 }  // namespace switchback

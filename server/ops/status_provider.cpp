@@ -15,7 +15,6 @@ StatusProvider::StatusProvider(const ServerOptions& options, const Authority& au
       opponents_(opponents),
       info_{.name = options.name,
             .level = authority.world().level().name,
-
             .version = product_version(),
             .max_players = options.authority.max_players},
       start_tick_(authority.world().tick()) {}

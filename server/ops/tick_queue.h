@@ -25,6 +25,12 @@ class TickQueue {
   // Returns once the work is done, or throws what it threw. Throws TickUnavailable if it has not
   // begun in time.
   void submit(const std::function<void()>& work);
+  // The same, for work that returns a value.
+  auto fetch(const auto& work) {
+    decltype(work()) result;
+    submit([&] { result = work(); });
+    return result;
+  }
 
   // For the tick thread. With nothing to do, it takes no lock.
   void run_all();

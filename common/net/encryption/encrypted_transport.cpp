@@ -100,10 +100,6 @@ void EncryptedTransport::disconnect(PeerId peer, DisconnectReason reason) {
   sessions_.erase(peer);
 }
 
-std::size_t EncryptedTransport::max_unreliable_size() const {
-  return inner_->max_unreliable_size() - kCipherOverhead;
-}
-
 std::optional<PeerInfo> EncryptedTransport::info(PeerId peer) const {
   const Session* session = sessions_.find(peer);
   if (session == nullptr || !session->connected) return std::nullopt;
@@ -117,7 +113,5 @@ Traffic EncryptedTransport::traffic() const {
   total.rejected += rejected_;
   return total;
 }
-
-EncryptedTransport::Session* EncryptedTransport::find(PeerId peer) { return sessions_.find(peer); }
 
 }  // namespace switchback

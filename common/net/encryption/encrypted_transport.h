@@ -25,7 +25,9 @@ class EncryptedTransport : public Transport {
   void flush(double now) override { inner_->flush(now); }
   void disconnect(PeerId peer, DisconnectReason reason) override;
   bool closing() const override { return inner_->closing(); }
-  std::size_t max_unreliable_size() const override;
+  std::size_t max_unreliable_size() const override {
+    return inner_->max_unreliable_size() - kCipherOverhead;
+  }
   std::size_t overhead() const override { return inner_->overhead() + kCipherOverhead; }
   std::optional<PeerInfo> info(PeerId peer) const override;
   Traffic traffic() const override;
@@ -64,7 +66,7 @@ class EncryptedTransport : public Transport {
   void end(PeerId peer, DisconnectReason reason);
   void count_rejection() { ++rejected_; }
 
-  Session* find(PeerId peer);
+  Session* find(PeerId peer) { return sessions_.find(peer); }
   Transport& inner() { return *inner_; }
   EventQueue& events() { return events_; }
   double now() const { return now_; }

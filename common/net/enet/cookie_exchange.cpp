@@ -1,9 +1,43 @@
 #include "common/net/enet/cookie_exchange.h"
 
+#include <algorithm>
+
 #include "common/net/datagram.h"
 #include "common/net/encryption/secrets.h"
 
 namespace switchback {
+namespace {
+
+// To ENet, two 0xff bytes mark a compressed datagram, which none of ours is.
+constexpr std::array<std::uint8_t, 4> kMagic{0xff, 0xff, 'S', 'B'};
+constexpr std::size_t kCookieMessageSize = 18;
+
+}  // namespace
+
+Bytes encode_cookie_message(const CookieRequest& request) {
+  Bytes bytes(kCookieMessageSize);
+  std::ranges::copy(kMagic, bytes.begin());
+  bytes[4] = request.version;
+  bytes[5] = static_cast<std::uint8_t>(request.kind);
+  std::ranges::copy(request.nonce, bytes.begin() + 6);
+  for (std::size_t i = 0; i < 4; ++i) {
+    bytes[14 + i] = static_cast<std::uint8_t>(request.cookie >> (24 - 8 * i));
+  }
+  return bytes;
+}
+
+std::optional<CookieRequest> decode_cookie_message(ByteView datagram) {
+  if (datagram.size() != kCookieMessageSize || !std::ranges::equal(datagram.first(4), kMagic) ||
+      datagram[5] > static_cast<std::uint8_t>(CookieRequest::Kind::kWrongVersion)) {
+    return std::nullopt;
+  }
+  CookieRequest request{.version = datagram[4],
+                        .kind = static_cast<CookieRequest::Kind>(datagram[5])};
+  std::ranges::copy(datagram.subspan(6, 8), request.nonce.begin());
+  for (const std::uint8_t byte : datagram.subspan(14))
+    request.cookie = (request.cookie << 8) | byte;
+  return request;
+}
 
 CookieExchange::CookieExchange() { fill_with_random(request_.nonce); }
 

@@ -115,7 +115,7 @@ void EnetHost::service(double now) {
   events_.clear();
   servicing = this;
   for (int round = 0; round < kMaxServices; ++round) {
-    // An error or an empty datagram ends a round early. Only the error tells of a dry socket.
+    // An error or an empty datagram ends a round early. Only "would block" means no more.
     take_socket_error();
     const bool failed = enet_host_service(host_, nullptr, 0) < 0;
     const bool more = failed || take_socket_error() != std::errc::operation_would_block ||

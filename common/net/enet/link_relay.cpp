@@ -8,12 +8,9 @@
 #include "common/platform/socket_tuning.h"
 
 namespace switchback {
-namespace {
 
 constexpr int kMaxDatagramsAtOnce = 1024;
 constexpr int kRelayBufferSize = 256 << 10;  // bytes, as for ENet's own socket
-
-}  // namespace
 
 LinkRelay::LinkRelay(const Address& client, const Address& server, LinkSpec spec,
                      std::uint64_t seed)

@@ -13,8 +13,6 @@ namespace switchback {
 class LinkRelay {
  public:
   LinkRelay(const Address& client, const Address& server, LinkSpec spec, std::uint64_t seed);
-  LinkRelay(const LinkRelay&) = delete;
-  LinkRelay& operator=(const LinkRelay&) = delete;
   // Passes on at once what is still on its way to the server, such as a disconnect.
   ~LinkRelay();
 

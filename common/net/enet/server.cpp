@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "common/net/encryption/address_cookies.h"
-#include "common/net/enet/cookie_request.h"
+#include "common/net/enet/cookie_exchange.h"
 #include "common/net/enet/datagram_filter.h"
 #include "common/net/enet/enet_host.h"
 #include "common/net/enet/eviction.h"

@@ -1,5 +1,3 @@
-#include "common/net/link_spec.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,7 +8,7 @@
 
 #include "common/core/error.h"
 #include "common/core/text.h"
-#include "common/net/link_trace.h"
+#include "common/net/link_spec.h"
 
 namespace switchback {
 namespace {

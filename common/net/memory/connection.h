@@ -50,6 +50,8 @@ class Connection {
   double last_received_at() const { return last_received_at_; }
 
  private:
+  static constexpr std::size_t kSeenWindow = 1024;
+
   struct Unacknowledged {
     ProtocolCommand command;
     double wait = 0;
@@ -63,6 +65,7 @@ class Connection {
   void queue_reliable(ProtocolCommand command);
   std::vector<ProtocolCommand> take_due(double now);
   void on_acknowledgment(const ProtocolCommand& ack, double now);
+  bool is_new_state(std::uint64_t sequence);
   void on_reliable(const ProtocolCommand& command, PeerId peer, EventQueue* events);
 
   std::vector<ProtocolCommand> unreliable_;
@@ -78,9 +81,6 @@ class Connection {
   double rtt_variation_ = 0;
   double last_received_at_;
   double pinged_at_;
-
-  static constexpr std::size_t kSeenWindow = 1024;
-  bool is_new_state(std::uint64_t sequence);
 };
 
 }  // namespace switchback::memory

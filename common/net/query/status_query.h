@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <limits>
+#include <map>
 
-#include "common/net/query/status.h"
-#include "common/platform/address.h"
+#include "common/net/query/a2s.h"
+#include "common/platform/socket.h"
 
 namespace switchback {
 
@@ -22,10 +23,7 @@ struct QueryResult {
 class StatusQuery {
  public:
   // Throws std::runtime_error if it gets no socket.
-  explicit StatusQuery(double timeout = kQueryTimeout);
-  StatusQuery(const StatusQuery&) = delete;
-  StatusQuery& operator=(const StatusQuery&) = delete;
-  ~StatusQuery();
+  explicit StatusQuery(double timeout = kQueryTimeout) : timeout_(timeout) {}
 
   // Does nothing while that server is being asked. An earlier result stands until there is a new
   // one. `now` is in seconds on any steady clock.
@@ -35,11 +33,31 @@ class StatusQuery {
 
   // Null for a server that was never asked.
   const QueryResult* find(const Address& server) const;
-  bool busy() const;
+  bool busy() const { return !queries_.empty(); }
 
  private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
+  // One round with one server: a challenge, its info, and then its players.
+  struct PendingQuery {
+    double answered_at = 0;  // when it began, or last moved on
+    double retry_at = 0;
+    a2s::Request request;
+    int challenges = 0;
+    double first_sent_at = 0;  // of this request, in `wall_seconds`
+    double ping = std::numeric_limits<double>::infinity();
+    ServerStatus status;
+
+    bool has_info() const { return request.kind == a2s::Request::Kind::kPlayers; }
+  };
+
+  void send_request(const Address& server, PendingQuery& query, double now) const;
+  // Returns whether the round is complete.
+  bool on_datagram(const UdpSocket::Datagram& datagram, PendingQuery& query, double now) const;
+  void finish(const Address& server, const PendingQuery& query);
+
+  double timeout_;
+  UdpSocket socket_;
+  std::map<Address, PendingQuery> queries_;
+  std::map<Address, QueryResult> results_;
 };
 
 }  // namespace switchback

@@ -8,15 +8,11 @@
 
 namespace switchback {
 
-namespace {
-
 // Bytes by which the heap grows ahead of need, so that its pages are untouched when they are
 // covered.
 constexpr int kHeapStep = 32 << 20;
 // Larger ones are mapped apart, so that reading a large level leaves no holes in the heap.
 constexpr int kLargestBlock = 16 << 20;
-
-}  // namespace
 
 HugePages::HugePages() : start_(static_cast<char*>(sbrk(0))) {
   start_ -= reinterpret_cast<std::uintptr_t>(start_) % static_cast<std::uintptr_t>(getpagesize());

@@ -3,13 +3,11 @@
 #include "common/platform/log.h"
 
 namespace switchback {
-namespace {
 
 // In seconds.
+constexpr double kHealthInterval = 0.5;
 constexpr double kReadInterval = 2;
 constexpr double kTimeToTakeEffect = 10;
-
-}  // namespace
 
 AgonesLifecycle::AgonesLifecycle(SidecarClient& sidecar, const AgonesSettings& settings)
     : sidecar_(sidecar), list_(sidecar, settings.capacity), idle_seconds_(settings.idle_seconds) {}
@@ -87,6 +85,19 @@ void AgonesLifecycle::advance_state(double now, bool occupied) {
   if (state_ == State::kReady && occupied) {
     sidecar_.allocate();
     raised_to(State::kAllocated, "allocated");
+  }
+}
+
+void HealthReporter::advance(double now, std::uint64_t ticks) {
+  if (now < report_at_ || ticks == reported_ticks_) return;
+  try {
+    sidecar_.health();
+    reported_ticks_ = ticks;
+    report_at_ = now + kHealthInterval;
+  } catch (const std::runtime_error& error) {
+    if (now < warn_at_) return;
+    log::warning("Agones was not told that this server is healthy ({})", error.what());
+    warn_at_ = now + kSidecarWarningInterval;
   }
 }
 

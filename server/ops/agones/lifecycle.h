@@ -1,5 +1,5 @@
-// What the server tells Agones of its state and its players, and when. The caller supplies the
-// time.
+// What the server tells Agones of its state, its players and its health, and when. The caller
+// supplies the time.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +9,13 @@
 #include <vector>
 
 #include "server/ops/agones/player_list.h"
-#include "server/ops/agones/settings.h"
 
 namespace switchback {
+
+struct AgonesSettings {
+  std::size_t capacity = 0;  // the most players
+  double idle_seconds = 60;  // for which an allocated server may be empty; 0 is for ever
+};
 
 class AgonesLifecycle {
  public:
@@ -49,6 +53,22 @@ class AgonesLifecycle {
   double pending_until_ = 0;  // a state that was asked for may take until then to show
   double warn_unreachable_at_ = 0;
   double warn_bad_response_at_ = 0;
+};
+
+// Tells Agones that the server still ticks. It needs a thread and a connection that no other call
+// uses: those wait while Kubernetes stalls, and /health does not.
+class HealthReporter {
+ public:
+  explicit HealthReporter(SidecarClient& sidecar) : sidecar_(sidecar) {}
+
+  // Makes the call if it is due and `ticks` has grown. A failure is logged, and tried again.
+  void advance(double now, std::uint64_t ticks);
+
+ private:
+  SidecarClient& sidecar_;
+  std::uint64_t reported_ticks_ = 0;
+  double report_at_ = 0;
+  double warn_at_ = 0;
 };
 
 }  // namespace switchback

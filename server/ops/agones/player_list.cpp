@@ -5,14 +5,11 @@
 #include "common/platform/log.h"
 
 namespace switchback {
-namespace {
 
 // In seconds. A sidecar that restarts forgets the changes that it had yet to store.
 constexpr double kListReadInterval = 10;
 constexpr double kRetryInterval = 1;
 constexpr double kCapacityRetryInterval = 60;  // the sidecar asks Kubernetes about each request
-
-}  // namespace
 
 AgonesPlayerList::AgonesPlayerList(SidecarClient& sidecar, std::size_t capacity)
     : sidecar_(sidecar), capacity_(std::min(capacity, kMaxAgonesListSize)) {}

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
-#include <atomic>
 #include <charconv>
 #include <nlohmann/json.hpp>
 
@@ -27,69 +26,58 @@ std::size_t to_count(const json& number) {
 
 }  // namespace
 
-struct SidecarClient::Impl {
-  Impl(std::uint16_t port, std::chrono::milliseconds timeout) : client("127.0.0.1", port) {
-    client.set_connection_timeout(timeout);
-    client.set_read_timeout(timeout);
-    client.set_write_timeout(timeout);
-    client.set_tcp_nodelay(true);
-  }
-
-  std::string call(const char* method, const std::string& path, const std::string& body = "") {
-    httplib::Request request;
-    request.method = method;
-    request.path = path;
-    request.body = body;
-    if (!body.empty()) request.set_header("Content-Type", "application/json");
-    std::string answer;
-    request.content_receiver = [&](const char* data, std::size_t size, std::uint64_t,
-                                   std::uint64_t) {
-      answer.append(data, size);
-      return answer.size() <= kMaxSidecarResponseSize && !canceled;
-    };
-    httplib::Response response;
-    httplib::Error error = httplib::Error::Canceled;
-    const bool answered = !canceled && client.send(request, response, error);
-    if (answer.size() > kMaxSidecarResponseSize) {
-      throw SidecarBadResponse(fmt::format("{} {}: the answer is over 2 MiB", method, path));
-    }
-    if (!answered) {
-      const char* cause = error == httplib::Error::Connection ? "no connection" : "no whole answer";
-      throw SidecarUnreachable(fmt::format("{} {}: {}", method, path, cause));
-    }
-    if (response.status / 100 != 2) {
-      throw SidecarBadResponse(fmt::format("{} {}: status {}, {}", method, path, response.status,
-                                           answer.substr(0, kMaxQuotedSize)));
-    }
-    return answer;
-  }
-
-  template <class Read>
-  auto get(const std::string& path, Read read) {
-    const std::string answer = call("GET", path);
-    try {
-      return read(json::parse(answer));
-    } catch (const json::exception&) {
-      throw SidecarBadResponse(
-          fmt::format("GET {}: cannot read {}", path, answer.substr(0, kMaxQuotedSize)));
-    }
-  }
-
-  httplib::Client client;
-  std::atomic<bool> canceled = false;
-};
-
 SidecarClient::SidecarClient(std::uint16_t port, std::chrono::milliseconds timeout)
-    : impl_(std::make_unique<Impl>(port, timeout)) {}
+    : client_(std::make_unique<httplib::Client>("127.0.0.1", port)) {
+  client_->set_connection_timeout(timeout);
+  client_->set_read_timeout(timeout);
+  client_->set_write_timeout(timeout);
+  client_->set_tcp_nodelay(true);
+}
+
 SidecarClient::~SidecarClient() = default;
 
-void SidecarClient::ready() { impl_->call("POST", "/ready", "{}"); }
-void SidecarClient::health() { impl_->call("POST", "/health", "{}"); }
-void SidecarClient::allocate() { impl_->call("POST", "/allocate", "{}"); }
-void SidecarClient::shutdown() { impl_->call("POST", "/shutdown", "{}"); }
+std::string SidecarClient::call(const char* method, const std::string& path,
+                                const std::string& body) {
+  httplib::Request request;
+  request.method = method;
+  request.path = path;
+  request.body = body;
+  if (!body.empty()) request.set_header("Content-Type", "application/json");
+  std::string answer;
+  request.content_receiver = [&](const char* data, std::size_t size, std::uint64_t, std::uint64_t) {
+    answer.append(data, size);
+    return answer.size() <= kMaxSidecarResponseSize && !canceled_;
+  };
+  httplib::Response response;
+  httplib::Error error = httplib::Error::Canceled;
+  const bool answered = !canceled_ && client_->send(request, response, error);
+  if (answer.size() > kMaxSidecarResponseSize) {
+    throw SidecarBadResponse(fmt::format("{} {}: the answer is over 2 MiB", method, path));
+  }
+  if (!answered) {
+    const char* cause = error == httplib::Error::Connection ? "no connection" : "no whole answer";
+    throw SidecarUnreachable(fmt::format("{} {}: {}", method, path, cause));
+  }
+  if (response.status / 100 != 2) {
+    throw SidecarBadResponse(fmt::format("{} {}: status {}, {}", method, path, response.status,
+                                         answer.substr(0, kMaxQuotedSize)));
+  }
+  return answer;
+}
+
+template <class Read>
+auto SidecarClient::get(const std::string& path, Read read) {
+  const std::string answer = call("GET", path);
+  try {
+    return read(json::parse(answer));
+  } catch (const json::exception&) {
+    throw SidecarBadResponse(
+        fmt::format("GET {}: cannot read {}", path, answer.substr(0, kMaxQuotedSize)));
+  }
+}
 
 SidecarClient::GameServer SidecarClient::game_server() {
-  return impl_->get("/gameserver", [](const json& server) {
+  return get("/gameserver", [](const json& server) {
     const json::json_pointer annotation("/object_meta/annotations/agones.dev~1last-allocated");
     return GameServer{.state = server.at("status").at("state").get<std::string>(),
                       .last_allocated = server.value(annotation, "")};
@@ -97,7 +85,7 @@ SidecarClient::GameServer SidecarClient::game_server() {
 }
 
 SidecarClient::List SidecarClient::players() {
-  return impl_->get(kPlayers, [](const json& answer) {
+  return get(kPlayers, [](const json& answer) {
     // A field that is zero or empty may be left out.
     List list;
     if (answer.contains("capacity")) list.capacity = to_count(answer.at("capacity"));
@@ -107,20 +95,20 @@ SidecarClient::List SidecarClient::players() {
 }
 
 void SidecarClient::set_capacity(std::size_t capacity) {
-  impl_->call("PATCH", kPlayers, json{{"capacity", std::to_string(capacity)}}.dump());
+  call("PATCH", kPlayers, json{{"capacity", std::to_string(capacity)}}.dump());
 }
 
 void SidecarClient::add_player(const std::string& value) {
-  impl_->call("POST", kPlayers + ":addValue", json{{"value", value}}.dump());
+  call("POST", kPlayers + ":addValue", json{{"value", value}}.dump());
 }
 
 void SidecarClient::remove_player(const std::string& value) {
-  impl_->call("POST", kPlayers + ":removeValue", json{{"value", value}}.dump());
+  call("POST", kPlayers + ":removeValue", json{{"value", value}}.dump());
 }
 
 void SidecarClient::cancel() {
-  impl_->canceled = true;
-  impl_->client.stop();
+  canceled_ = true;
+  client_->stop();
 }
 
 }  // namespace switchback

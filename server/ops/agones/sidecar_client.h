@@ -1,6 +1,7 @@
 // The calls of Agones' REST API that the server makes, to its sidecar on loopback.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +9,10 @@
 #include <set>
 #include <stdexcept>
 #include <string>
+
+namespace httplib {
+class Client;
+}  // namespace httplib
 
 namespace switchback {
 
@@ -41,14 +46,12 @@ class SidecarClient {
 
   // A call fails once the sidecar has been silent for `timeout`.
   SidecarClient(std::uint16_t port, std::chrono::milliseconds timeout);
-  SidecarClient(const SidecarClient&) = delete;
-  SidecarClient& operator=(const SidecarClient&) = delete;
   ~SidecarClient();
 
-  void ready();
-  void health();
-  void allocate();
-  void shutdown();
+  void ready() { call("POST", "/ready", "{}"); }
+  void health() { call("POST", "/health", "{}"); }
+  void allocate() { call("POST", "/allocate", "{}"); }
+  void shutdown() { call("POST", "/shutdown", "{}"); }
   GameServer game_server();
 
   // These act on the list named "players".
@@ -61,8 +64,12 @@ class SidecarClient {
   void cancel();
 
  private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
+  std::string call(const char* method, const std::string& path, const std::string& body = "");
+  template <class Read>
+  auto get(const std::string& path, Read read);
+
+  std::unique_ptr<httplib::Client> client_;
+  std::atomic<bool> canceled_ = false;
 };
 
 }  // namespace switchback

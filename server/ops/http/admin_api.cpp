@@ -52,12 +52,12 @@ std::optional<std::string> RequestBody::text(const char* name, std::size_t max_s
   return *text;
 }
 
-std::optional<std::uint64_t> RequestBody::count(const char* name, std::uint64_t most) const {
+std::optional<std::uint64_t> RequestBody::count(const char* name, std::uint64_t max) const {
   if (!has(name)) return std::nullopt;
   const Json& value = object_.at(name);
   const std::uint64_t number = value.is_number_unsigned() ? value.get<std::uint64_t>() : 0;
-  if (number < 1 || number > most) {
-    throw HttpError(400, fmt::format("\"{}\" must be a whole number from 1 to {}", name, most));
+  if (number < 1 || number > max) {
+    throw HttpError(400, fmt::format("\"{}\" must be a whole number from 1 to {}", name, max));
   }
   return number;
 }
@@ -130,18 +130,10 @@ HttpResponse dispatch(AdminApi& admin, const HttpRequest& request) {
   return json_response(200, route->serve(admin, admin::RequestBody(request.body)));
 }
 
-class ScopedCount {
- public:
-  explicit ScopedCount(std::atomic<int>& count) : count_(count), value_(++count) {}
-  ScopedCount(const ScopedCount&) = delete;
-  ScopedCount& operator=(const ScopedCount&) = delete;
-  ~ScopedCount() { --count_; }
+struct ScopedDecrement {
+  ~ScopedDecrement() { --count; }
 
-  int value() const { return value_; }
-
- private:
-  std::atomic<int>& count_;
-  int value_;
+  std::atomic<int>& count;
 };
 
 }  // namespace
@@ -152,8 +144,8 @@ AdminApi::AdminApi(DedicatedServer& server)
 HttpResponse AdminApi::handle(const HttpRequest& request) {
   try {
     authorize(request);
-    const ScopedCount active(active_requests_);
-    if (active.value() > kMaxConcurrentRequests) {
+    const ScopedDecrement on_return{active_requests_};
+    if (++active_requests_ > kMaxConcurrentRequests) {
       return error_response(
           429, fmt::format("{} admin requests are under way already", kMaxConcurrentRequests));
     }

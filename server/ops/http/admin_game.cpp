@@ -4,7 +4,6 @@
 
 #include "common/platform/log.h"
 #include "server/modes/registry.h"
-#include "server/ops/credentials.h"
 #include "server/ops/dedicated_server.h"
 #include "server/ops/http/admin_routes.h"
 
@@ -19,9 +18,7 @@ std::optional<std::string> mode_in(const RequestBody& body) {
 }
 
 LevelSelection fetch_selection(DedicatedServer& server) {
-  LevelSelection selection;
-  server.queue().submit([&] { selection = server.level().selection(); });
-  return selection;
+  return server.queue().fetch([&] { return server.level().selection(); });
 }
 
 // On the tick thread.
@@ -37,10 +34,9 @@ Json describe(DedicatedServer& server) {
 Json load_and_switch(DedicatedServer& server, const LevelSelection& selection) {
   log::info("loading the level {}", selection.level);
   std::unique_ptr<LevelInstance> instance = server.load(selection);
-  Json answer;
-  server.queue().submit([&] {
+  Json answer = server.queue().fetch([&] {
     instance = server.switch_level(std::move(instance));
-    answer = describe(server);
+    return describe(server);
   });
   answer["rejoining"] = true;
   return answer;
@@ -49,9 +45,7 @@ Json load_and_switch(DedicatedServer& server, const LevelSelection& selection) {
 }  // namespace
 
 Json status(AdminApi& admin, const RequestBody& /*body*/) {
-  Json answer;
-  admin.server().queue().submit([&] { answer = describe(admin.server()); });
-  return answer;
+  return admin.server().queue().fetch([&] { return describe(admin.server()); });
 }
 
 Json change_level(AdminApi& admin, const RequestBody& body) {
@@ -93,9 +87,9 @@ Json reload(AdminApi& admin, const RequestBody& body) {
   std::unique_ptr<LevelInstance> fresh = server.load(fetch_selection(server));
   Json answer;
   server.queue().submit([&] {
-    const bool moves = !server.level().has_same_level(*fresh);
+    const bool level_changed = !server.level().has_same_level(*fresh);
     std::vector<std::string> vehicles;
-    if (moves) {
+    if (level_changed) {
       fresh = server.switch_level(std::move(fresh));
     } else {
       vehicles = fresh->catalog().refit(server.authority());
@@ -103,7 +97,7 @@ Json reload(AdminApi& admin, const RequestBody& body) {
     server.socket().set_password(password);
     server.authority().set_admin_token(token);
     answer = describe(server);
-    answer["rejoining"] = moves;
+    answer["rejoining"] = level_changed;
     answer["refitted"] = vehicles;
   });
   admin.set_token(token);

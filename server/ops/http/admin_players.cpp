@@ -8,7 +8,6 @@
 
 #include "common/core/assert.h"
 #include "common/platform/log.h"
-#include "server/ops/ban_filter.h"
 #include "server/ops/dedicated_server.h"
 #include "server/ops/http/admin_routes.h"
 
@@ -65,9 +64,7 @@ Json listed(const char* name, const std::vector<Item>& items) {
 }
 
 std::vector<PlayerDetails> fetch_players(DedicatedServer& server) {
-  std::vector<PlayerDetails> players;
-  server.queue().submit([&] { players = server.authority().player_details(); });
-  return players;
+  return server.queue().fetch([&] { return server.authority().player_details(); });
 }
 
 PlayerDetails fetch_player(DedicatedServer& server, const RequestBody& body) {
@@ -113,10 +110,9 @@ Json message(AdminApi& admin, const RequestBody& body) {
   const std::string text = *body.text("text", kMaxChatSize);
   if (text.empty()) throw HttpError(400, "\"text\" is empty");
   DedicatedServer& server = admin.server();
-  PlayerCounts present;
-  server.queue().submit([&] {
+  const PlayerCounts present = server.queue().fetch([&] {
     server.authority().announce(text);
-    present = server.authority().player_counts();
+    return server.authority().player_counts();
   });
   return {{"recipients", present.playing + present.loading}};
 }

@@ -33,7 +33,7 @@ class RequestBody {
   // A null counts as absent.
   bool has(const char* name) const;
   std::optional<std::string> text(const char* name, std::size_t max_size) const;
-  std::optional<std::uint64_t> count(const char* name, std::uint64_t most) const;  // from 1
+  std::optional<std::uint64_t> count(const char* name, std::uint64_t max) const;  // from 1
   // The index of one of the words.
   std::optional<std::size_t> choice(const char* name,
                                     std::span<const std::string_view> words) const;

@@ -5,15 +5,12 @@
 
 #include <stdexcept>
 
-#include "common/platform/log.h"
+#include "common/core/text.h"
 
 namespace switchback {
-namespace {
 
 constexpr time_t kHealthCheckTimeout = 2;  // s
 constexpr std::size_t kMaxResponseSize = 200;
-
-}  // namespace
 
 // No failure is an InputError, since Docker reserves the exit status 2.
 int check_health(const std::optional<Address>& http) {

@@ -8,8 +8,10 @@
 #include <utility>
 
 #include "common/platform/clock.h"
+#include "common/platform/log_output.h"
 #include "common/platform/process.h"
 #include "common/program/version.h"
+#include "server/ops/dedicated_server.h"
 
 namespace switchback {
 namespace {
@@ -116,15 +118,16 @@ void add_network(MetricsPage& page, const ServerMetrics& now) {
                 {now.statistics.bad_messages, {{"cause", "message"}}}});
 }
 
-void add_errors(MetricsPage& page, const ServerMetrics& now, const ErrorCounters& errors) {
+void add_errors(MetricsPage& page, const ServerMetrics& now, const Store& store,
+                std::uint64_t admin_denials) {
   page.counter("switchback_dropped_log_lines_total", "Lines that the log had no room for.",
-               {errors.dropped_log_lines});
+               {log::dropped_lines()});
   page.counter("switchback_recording_errors_total", "Recordings that stopped early or never began.",
                {now.recording_errors});
   page.counter("switchback_storage_errors_total", "Writes to the database that failed.",
-               {errors.storage_errors});
+               {store.failed_writes()});
   page.counter("switchback_admin_denials_total", "Admin requests without the right token.",
-               {errors.admin_denials});
+               {admin_denials});
 }
 
 // What the system does not tell is left out.
@@ -146,13 +149,14 @@ void add_process(MetricsPage& page) {
 
 }  // namespace
 
-std::string write_metrics(const ServerMetrics& metrics, const AuthoritySettings& settings,
-                          const ErrorCounters& errors) {
+std::string write_metrics(DedicatedServer& server, std::uint64_t admin_denials) {
+  const ServerMetrics metrics = server.monitor().metrics();
+  const AuthoritySettings& settings = server.options().authority;
   MetricsPage page;
   add_ticks(page, metrics, settings);
   add_game(page, metrics, settings);
   add_network(page, metrics);
-  add_errors(page, metrics, errors);
+  add_errors(page, metrics, server.store(), admin_denials);
   add_process(page);
   return page.text();
 }

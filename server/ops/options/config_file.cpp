@@ -66,6 +66,15 @@ std::string word_of(const TomlNode& node, Setting::Type wanted) {
   return node.integer ? std::to_string(*node.integer) : fmt::format("{}", node.number);
 }
 
+// A bare word that is no file is a misspelled name, for which the loader has a suggestion.
+bool is_path(const Setting& setting, const std::string& word, const std::filesystem::path& folder) {
+  if (setting.shipped_names.empty()) return setting.takes_path;
+  std::error_code error;
+  return std::ranges::count(setting.shipped_names, word) == 0 &&
+         (word.find_first_of("/.") != std::string::npos ||
+          std::filesystem::exists(folder / word, error));
+}
+
 Setting::Words words_of(const TomlNode& node, const Setting& setting, const std::string& path) {
   Setting::Words words;
   if (setting.type == Setting::Type::kList && node.type == Type::kList) {
@@ -75,7 +84,7 @@ Setting::Words words_of(const TomlNode& node, const Setting& setting, const std:
   }
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   for (std::string& word : words) {
-    if (!word.empty() && setting.is_path && setting.is_path(word, folder)) word = folder / word;
+    if (!word.empty() && is_path(setting, word, folder)) word = folder / word;
   }
   return words;
 }
@@ -112,7 +121,7 @@ std::string config_line(const Setting& setting) {
   Setting::Words words = setting.show();
   if (words.empty()) return fmt::format("# {} is not set\n", setting.key());
   for (std::string& word : words) {
-    if (setting.is_path && setting.is_path(word, "")) word = std::filesystem::absolute(word);
+    if (is_path(setting, word, "")) word = std::filesystem::absolute(word);
     if (printable(word) != word) {
       throw InputError(setting.origin() + ": is not plain UTF-8, so it cannot be printed as TOML");
     }

@@ -1,7 +1,5 @@
 #include "server/ops/options/server_settings.h"
 
-#include <algorithm>
-#include <filesystem>
 #include <limits>
 
 #include "common/content/load.h"
@@ -28,27 +26,17 @@ std::optional<Address> parse_http_address(const std::string& text) {
                                 parse_number(port, std::uint64_t{0}, std::uint64_t{65535}))};
 }
 
-// A bare word that is no file is a misspelled name, for which the loader has a suggestion.
-auto is_path_unless(const std::vector<std::string>& shipped) {
-  return [shipped](const std::string& word, const std::string& folder) {
-    std::error_code error;
-    return std::ranges::count(shipped, word) == 0 &&
-           (word.find_first_of("/.") != std::string::npos ||
-            std::filesystem::exists(std::filesystem::path(folder) / word, error));
-  };
-}
-
 CommandLine::Choices<std::string> choices_of(const std::vector<std::string_view>& words) {
   CommandLine::Choices<std::string> choices;
   for (const std::string_view word : words) choices.emplace_back(word, word);
   return choices;
 }
 
-void declare_mode_options(SettingTable& table, CommandLine& line, UnresolvedOptions& draft) {
+void declare_mode_options(SettingTable& table, CommandLine& line, UnresolvedOptions& given) {
   for (const ModeEntry& mode : modes()) {
     for (const ModeOption& option : mode.options) {
       auto& value =
-          draft.mode_options.emplace_back(mode, option, std::string(option.default_choice));
+          given.mode_options.emplace_back(mode, option, std::string(option.default_choice));
       const std::string flag = "--" + std::string(option.name);
       const std::string help(option.help);
       table.add(option.choices.empty()
@@ -58,23 +46,20 @@ void declare_mode_options(SettingTable& table, CommandLine& line, UnresolvedOpti
   }
 }
 
-void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& draft) {
-  ServerOptions& options = draft.options;
+void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& given) {
+  ServerOptions& options = given.options;
   MatchSettings& match = options.match;
   table.add(line.text("--name", options.name, "The server's name in status queries"));
-  table
-      .add(line.text("--level", options.level, "The level, in place of the mode's default")
-               .value_name("NAME|FILE"))
-      .is_path = is_path_unless(shipped_levels());
-  table
-      .add(line.text("--vehicle", options.vehicles,
-                     "A vehicle to offer in place of the shipped ones, the first being the "
-                     "default. A file "
-                     "is reloaded when it changes")
-               .value_name("NAME|FILE"))
-      .is_path = is_path_unless(shipped_vehicles());
+  table.add(line.text("--level", options.level, "The level, in place of the mode's default")
+                .value_name("NAME|FILE"));
+  table.add(line.text("--vehicle", options.vehicles,
+                      "A vehicle to offer in place of the shipped ones, the first being the "
+                      "default. A file is reloaded when it changes")
+                .value_name("NAME|FILE"));
+  table["level"].shipped_names = shipped_levels();
+  table["vehicle"].shipped_names = shipped_vehicles();
   table.add(line.choice("--mode", match.mode, choices_of(mode_names()), "The game mode"));
-  declare_mode_options(table, line, draft);
+  declare_mode_options(table, line, given);
   table.add(line.number("--ai", match.ai, 0, kMaxAiDrivers, "AI drivers, who play the mode"));
   table.add(line.number("--probe-angle", match.probe_angle_deg, 0, 45,
                         "Degrees by which AI drivers' probes turn outward"));
@@ -96,11 +81,11 @@ void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& dra
                         "The seed of the server's random choices"));
 }
 
-void declare_addresses(SettingTable& table, CommandLine& line, UnresolvedOptions& draft) {
-  std::optional<Address>& http = draft.options.http;
-  table.add(line.text("--bind", draft.bind, "The IPv4 address to listen on").value_name("ADDR"));
-  table.add(line.number("--port", draft.port, 0, 65535, "The UDP port; 0 lets the system pick"));
-  table.add_boolean("--behind-proxy", draft.options.behind_proxy,
+void declare_addresses(SettingTable& table, CommandLine& line, UnresolvedOptions& given) {
+  std::optional<Address>& http = given.options.http;
+  table.add(line.text("--bind", given.bind, "The IPv4 address to listen on").value_name("ADDR"));
+  table.add(line.number("--port", given.port, 0, 65535, "The UDP port; 0 lets the system pick"));
+  table.add_boolean("--behind-proxy", given.options.behind_proxy,
                     "A private address may be many players: neither limit nor ban it");
   table.add(
       line.add({"--http", Setting::Type::kNumber,
@@ -113,10 +98,10 @@ void declare_addresses(SettingTable& table, CommandLine& line, UnresolvedOptions
 void declare_load(SettingTable& table, CommandLine& line, AuthoritySettings& settings) {
   table.add(line.number("--max-players", settings.max_players, 1, kMaxPlayersSetting,
                         "The most players, spectators included"));
-  table
-      .add(line.number("--max-per-address", settings.max_per_address, 1, kMaxPlayersSetting,
-                       "The most players from one address; unless it is given, loopback is exempt"))
-      .acts_when_set = true;
+  table.add(
+      line.number("--max-per-address", settings.max_per_address, 1, kMaxPlayersSetting,
+                  "The most players from one address; unless it is given, loopback is exempt"));
+  table["max-per-address"].acts_when_set = true;
   table.add(line.number("--grace", settings.grace_seconds, 0, 3600,
                         "Seconds for which a lost player's vehicle is kept"));
   table.add(
@@ -135,8 +120,8 @@ void declare_load(SettingTable& table, CommandLine& line, AuthoritySettings& set
                         "Threads that share the step and the snapshots"));
 }
 
-void declare_secrets(SettingTable& table, UnresolvedOptions& draft) {
-  ServerOptions& options = draft.options;
+void declare_secrets(SettingTable& table, UnresolvedOptions& given) {
+  ServerOptions& options = given.options;
   table.add_path("--state-dir", options.state_dir, "DIR",
                  "Where the server keeps its key, bans, best laps and caches; by default "
                  "~/.local/state/switchback");
@@ -144,10 +129,10 @@ void declare_secrets(SettingTable& table, UnresolvedOptions& draft) {
                  "The server's key, in place of the stored one; made if it is absent");
   table.add_path("--password-file", options.password_file, "FILE",
                  "A file whose first line is the players' password");
-  table.add_secret("--password", draft.password);
+  table.add_secret("--password", given.password);
   table.add_path("--admin-token-file", options.admin_token_file, "FILE",
                  "A file whose first line opens the admin routes, and lets a player tune vehicles");
-  table.add_secret("--admin-token", draft.admin_token);
+  table.add_secret("--admin-token", given.admin_token);
 }
 
 void declare_process(SettingTable& table, CommandLine& line, ServerOptions& options) {

@@ -111,8 +111,7 @@ void SettingTable::add_boolean(const std::string& flag, bool& value, const std::
 
 void SettingTable::add_path(const std::string& flag, std::optional<std::string>& value,
                             const std::string& placeholder, const std::string& help) {
-  Setting& setting = add(line.text(flag, value, help).value_name(placeholder));
-  setting.is_path = [](const std::string&, const std::string&) { return true; };
+  add(line.text(flag, value, help).value_name(placeholder)).takes_path = true;
 }
 
 void SettingTable::add_secret(const std::string& flag, std::optional<std::string>& value) {

@@ -33,9 +33,9 @@ struct Setting : CommandLine::Option {
   // Runs `action`, and puts the origin before any InputError.
   void with_origin(const std::function<void()>& action) const;
 
-  // Whether a word is a path, and so relative to a file that gives it from this folder.
-  std::function<bool(const std::string& word, const std::string& folder)> is_path;
-  bool is_secret = false;      // only a variable gives it, and it is never shown
+  bool takes_path = false;
+  std::vector<std::string> shipped_names;  // if there are any, a word is one of these or a path
+  bool is_secret = false;                  // only a variable gives it, and it is never shown
   bool acts_when_set = false;  // giving its default value is not the same as leaving it out
   SettingSource source = SettingSource::kDefault;
   std::string location;  // the flag, the variable, or "FILE:LINE"

@@ -18,6 +18,7 @@ inline constexpr std::size_t kMaxBestLaps = 10'000;
 
 using UnixTime = std::int64_t;  // seconds since 1970 began in UTC
 UnixTime unix_time();
+std::string utc_text(UnixTime time);  // as in RFC 3339: 2031-05-04T12:00:00Z
 
 // A player's key, or the `host` of an address.
 using BanTarget = std::variant<PublicKey, std::uint32_t>;

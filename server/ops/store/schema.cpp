@@ -11,8 +11,8 @@
 
 #include "common/core/error.h"
 #include "common/platform/file_system.h"
+#include "common/platform/input_file.h"
 #include "common/platform/output_file.h"
-#include "common/program/output_check.h"
 #include "server/ops/store/tables.h"
 
 namespace switchback {

@@ -2,14 +2,17 @@
 // docs/internals/formats.md.
 #pragma once
 
+#include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
-#include "common/net/encryption/identity.h"
-#include "server/ops/store/records.h"
+#include "server/ops/store/tables.h"
 
 namespace switchback {
 
@@ -19,20 +22,18 @@ class Store {
   // Makes the folder and the database if need be. Throws InputError for a file that it will not
   // use, which it leaves as it is, and std::runtime_error if it cannot read or write.
   explicit Store(const std::string& folder);
-  Store(const Store&) = delete;
-  Store& operator=(const Store&) = delete;
   // Stores the laps that still wait.
   ~Store();
 
   // These never wait for the disk, so a tick may call them.
-  const Identity& identity() const;
+  const Identity& identity() const { return identity_; }
   std::optional<Ban> find_ban(const std::optional<PublicKey>& key, std::uint32_t host,
                               UnixTime now = unix_time()) const;
   // The oldest first.
   std::vector<Ban> bans(UnixTime now = unix_time()) const;
   // Grows whenever the bans change, here or in another process.
-  std::uint64_t bans_revision() const;
-  std::uint64_t failed_writes() const;
+  std::uint64_t bans_revision() const { return revision_; }
+  std::uint64_t failed_writes() const { return failed_writes_; }
   // Stores it soon, if it beats the best. A failure goes to the log.
   void submit_lap(BestLap lap);
   // The submitted laps that were the best and are now on the disk, each once.
@@ -49,8 +50,31 @@ class Store {
   std::vector<BestLap> best_laps();
 
  private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
+  std::shared_ptr<const tables::Bans> current_bans() const;
+  void publish(tables::Bans fresh);
+  void write(const std::function<void()>& change);
+  void change_bans(const std::function<void()>& change);
+  std::vector<BestLap> write_laps(const std::vector<BestLap>& laps);
+  void follow_other_servers();
+  void work();
+
+  Identity identity_;
+  std::atomic<bool> closing_ = false;
+  std::atomic<std::uint64_t> revision_ = 0;
+  std::atomic<std::uint64_t> failed_writes_ = 0;
+
+  // Held while the disk works, so never taken by a tick.
+  std::mutex disk_mutex_;
+  std::optional<sqlite::Connection> database_;
+  std::int64_t data_version_ = 0;  // changes when another connection commits
+  bool unreadable_ = false;
+
+  mutable std::mutex memory_mutex_;
+  std::condition_variable wake_;
+  std::shared_ptr<const tables::Bans> bans_ = std::make_shared<tables::Bans>();
+  std::vector<BestLap> waiting_;
+  std::vector<BestLap> stored_;
+  std::thread thread_;
 };
 
 }  // namespace switchback

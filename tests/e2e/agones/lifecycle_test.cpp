@@ -6,7 +6,6 @@
 
 #include <numeric>
 
-#include "server/ops/agones/health_reporter.h"
 #include "tests/e2e/agones/fake_sidecar.h"
 #include "tests/support/process/process.h"
 

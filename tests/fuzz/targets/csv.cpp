@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "common/net/link_trace.h"
+#include "common/net/link_spec.h"
 #include "server/tools/import/track/line_cleanup.h"
 #include "server/tools/lab/input_script.h"
 #include "tests/fuzz/support/seed_content.h"

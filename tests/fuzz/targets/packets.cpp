@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/net/encryption/address_cookies.h"
-#include "common/net/enet/cookie_request.h"
+#include "common/net/enet/cookie_exchange.h"
 #include "common/net/enet/datagram_filter.h"
 #include "proto/archive/field_types.h"
 #include "proto/messages/messages.h"

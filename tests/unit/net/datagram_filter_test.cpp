@@ -7,7 +7,7 @@
 
 #include "common/net/datagram.h"
 #include "common/net/encryption/address_cookies.h"
-#include "common/net/enet/cookie_request.h"
+#include "common/net/enet/cookie_exchange.h"
 #include "common/net/enet/datagram_filter.h"
 #include "common/platform/socket.h"
 #include "tests/unit/formats/damage.h"

@@ -6,7 +6,7 @@
 
 #include "common/core/error.h"
 #include "common/net/link_emulator.h"
-#include "common/net/link_trace.h"
+#include "common/net/link_spec.h"
 #include "common/net/memory_network.h"
 #include "common/net/secure_transport.h"
 #include "tests/support/process/files.h"

@@ -1,10 +1,9 @@
-#include "common/net/link_trace.h"
-
 #include <gmock/gmock.h>
 
 #include <string>
 
 #include "common/core/error.h"
+#include "common/net/link_spec.h"
 
 namespace switchback {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "common/core/error.h"
 #include "common/net/encryption/encrypted_transport.h"
-#include "common/net/enet/cookie_request.h"
+#include "common/net/enet/cookie_exchange.h"
 #include "common/net/files/known_servers.h"
 #include "common/net/memory_network.h"
 #include "common/net/secure_transport.h"
