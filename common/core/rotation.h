@@ -1,6 +1,8 @@
 // Rotations and poses: quaternions to store, frames of three axes to compute with.
 #pragma once
 
+#include <array>
+
 #include "common/core/field.h"
 #include "common/core/vec.h"
 
@@ -86,5 +88,19 @@ struct Pose {
     ar(field("position_m", position, within(1e5)), field("orientation", orientation));
   }
 };
+
+// In single precision, to store or to draw.
+using FloatVec3 = std::array<float, 3>;
+using FloatQuat = std::array<float, 4>;
+
+constexpr Vec3 widen(const FloatVec3& v) { return {v[0], v[1], v[2]}; }
+inline Quat widen(const FloatQuat& q) { return normalized(Quat{q[0], q[1], q[2], q[3]}); }
+constexpr FloatVec3 narrow(const Vec3& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+constexpr FloatQuat narrow(const Quat& q) {
+  return {static_cast<float>(q.w), static_cast<float>(q.x), static_cast<float>(q.y),
+          static_cast<float>(q.z)};
+}
 
 }  // namespace switchback

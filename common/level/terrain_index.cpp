@@ -1,6 +1,5 @@
 #include "common/level/terrain_index.h"
 
-#include "common/core/scalar.h"
 #include "common/core/vectorized.h"
 #include "common/level/wheel_cast.h"
 

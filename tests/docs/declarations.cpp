@@ -15,7 +15,7 @@
 
 #include "client/desktop/input/action.h"
 #include "client/desktop/input/bindings.h"
-#include "client/desktop/input/source_text.h"
+#include "client/desktop/input/bindings_file.h"
 #include "client/desktop/settings/settings.h"
 #include "common/content/gltf/model_params.h"
 #include "common/content/level/level_file.h"

@@ -44,7 +44,7 @@ void expect_park(const Level& park) {
   EXPECT_FALSE(park.zones.at(0).slope_limit);
   EXPECT_EQ(park.spawns.at(3).at, (Vec2{0, 10}));
   EXPECT_EQ(park.routes.at(0).width, 12);
-  EXPECT_EQ(park.race.value().laps, 1);
+  EXPECT_EQ(park.course.value().laps, 1);
 }
 
 void expect_van(const VehicleParams& van) {

@@ -4,7 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/support/process/process.h"
+#include "common/net/query/status_query.h"
+#include "common/platform/clock.h"
+#include "tests/support/process/programs.h"
 
 namespace switchback {
 namespace {
@@ -15,31 +17,42 @@ class LightBots : public testing::Test {
  protected:
   nlohmann::json report() const { return nlohmann::json::parse(read_text(folder.path("report"))); }
 
+  bool wait_for_players(std::size_t count) {
+    StatusQuery query;
+    return wait_until([&] {
+      query.ask(resolve_address(address), steady_seconds());
+      query.poll(steady_seconds());
+      return query.find(resolve_address(address))->status.players.size() == count;
+    });
+  }
+
   TemporaryDirectory folder;
-  Process server{"switchback-server",
-                 {"--bind", "127.0.0.1", "--port", "0", "--state-dir", folder.path(), "--level",
-                  "proving-ground", "--vehicle", "sedan", "--max-players", "12", "--threads", "2",
-                  "--seconds", "600"}};
-  std::string address = server.wait_for_line("listening on ").value_or("");
+  ServerProcess server{{"--level", "proving-ground", "--vehicle", "sedan", "--max-players", "12",
+                        "--threads", "2", "--seconds", "600"}};
+  std::string address = server.address();
 };
 
 TEST_F(LightBots, ShareOnePortAndThoseBeyondTheLimitAreToldWhy) {
-  Process bots("switchback-bots", {"--connect", address, "--light", "--count", "14", "--report",
-                                   folder.path("report")});
-  ASSERT_TRUE(bots.wait_for_line("12 of 14 bots have joined")) << bots.errors();
-  EXPECT_EQ(bots.stop(), 1);
+  Process bots("switchback-bots", {"--connect", address, "--light", "--count", "14", "--seconds",
+                                   "2", "--report", folder.path("report")});
+  EXPECT_EQ(bots.wait(), 1);
   EXPECT_THAT(bots.errors(), HasSubstr("the server is full"));
   EXPECT_EQ(report()["failed"], 2);
   EXPECT_EQ(report()["dropped"], 0);
-  const std::string from = server.wait_for_line("Bot 1 joined from ").value_or("nowhere");
-  EXPECT_EQ(server.wait_for_line("Bot 2 joined from "), from);
-  EXPECT_TRUE(server.wait_for_line("Bot 1 left"));
+  ASSERT_TRUE(wait_for_players(0));
+  server.stop();
+  const std::string log = server.errors();
+  const auto origin_of = [&](const std::string& bot) {
+    const std::size_t from = log.find(" joined from ", log.find(bot + " joined"));
+    return log.substr(from, log.find('\n', from) - from);
+  };
+  EXPECT_EQ(origin_of("Bot 1"), origin_of("Bot 2"));
 }
 
 TEST_F(LightBots, OnAnEmulatedLinkAreDroppedWhenTheServerStops) {
   Process bots("switchback-bots", {"--connect", address, "--light", "--count", "2", "--link",
                                    "rtt=50", "--report", folder.path("report")});
-  ASSERT_TRUE(bots.wait_for_line("2 of 2 bots have joined")) << bots.errors();
+  ASSERT_TRUE(wait_for_players(2)) << bots.errors();
   EXPECT_EQ(server.stop(), 0);
   EXPECT_EQ(bots.wait(), 1);
   EXPECT_EQ(report()["dropped"], 2);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "client/desktop/input/action_mapper.h"
 #include "client/desktop/menu/form_view.h"
 #include "client/desktop/menu/menu_backdrop.h"
 #include "client/desktop/menu/menu_pages.h"

@@ -7,8 +7,8 @@
 #include "client/desktop/models/wheels.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "common/core/assert.h"
+#include "common/core/rotation.h"
 #include "common/core/scalar.h"
-#include "common/gear/arms/state.h"
 #include "common/vehicle/parts/body.h"
 #include "common/vehicle/vehicle_look.h"
 

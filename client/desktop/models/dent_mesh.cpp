@@ -4,8 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "common/core/rotation.h"
 #include "common/core/scalar.h"
-#include "common/gear/arms/state.h"
 
 namespace switchback::desktop {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "client/desktop/models/materials.h"
 #include "client/desktop/scene/mesh_builder.h"
+#include "common/core/rotation.h"
 #include "common/core/scalar.h"
-#include "common/gear/arms/state.h"
 #include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {

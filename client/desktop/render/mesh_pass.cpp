@@ -1,6 +1,6 @@
 #include "client/desktop/render/mesh_pass.h"
 
-#include "common/gear/arms/state.h"
+#include "common/core/rotation.h"
 #include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "common/vehicle/vehicle_params.h"
-
 namespace switchback::desktop {
 
 std::string clock_text(const Recording& recording, Tick tick, bool hundredths) {

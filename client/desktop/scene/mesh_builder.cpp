@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/core/assert.h"
-#include "common/gear/arms/state.h"
+#include "common/core/rotation.h"
 
 namespace switchback::desktop {
 namespace {

@@ -82,7 +82,7 @@ std::optional<Reason> ClientSession::refusal() const {
 }
 
 std::string ClientSession::translated(const Reason& reason) const {
-  return reason_text(ui::catalog(), replica_.values(), reason);
+  return reason_text(ui::catalog(), reason);
 }
 
 bool ClientSession::is_locked() const {

@@ -33,8 +33,7 @@ std::string mode_text(const GameValues& values, Language language, const hud::Te
   return plain_text(filled, kMaxModeText);
 }
 
-std::string reason_text(const Catalog& catalog, const GameValues& /*values*/,
-                        const Reason& reason) {
+std::string reason_text(const Catalog& catalog, const Reason& reason) {
   const auto pattern_of = [&](const std::string& key) -> std::string_view {
     return catalog.has(key) ? catalog.texts().at(key) : std::string_view();
   };

@@ -22,7 +22,7 @@ using PlaceholderResolver = std::function<std::string(std::string_view)>;
 // trusted, so the result is printable and cut short, and arguments are never read as placeholders.
 std::string mode_text(const GameValues& values, Language language, const hud::Text& text,
                       const PlaceholderResolver& resolve);
-std::string reason_text(const Catalog& catalog, const GameValues& values, const Reason& reason);
+std::string reason_text(const Catalog& catalog, const Reason& reason);
 // A table of texts by key, or null.
 const Value& mode_catalog(const GameValues& values, Language language);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/vehicle/readout.h"
-#include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
 namespace {

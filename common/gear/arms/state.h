@@ -18,19 +18,8 @@ inline constexpr std::size_t kMaxArms = 3;
 inline constexpr double kMaxCableLength = 100;   // m
 inline constexpr double kMaxToolDistance = 200;  // m
 
-// Single precision is fine so near the vehicle, and halves what its driver is sent.
-using FloatVec3 = std::array<float, 3>;
-using FloatQuat = std::array<float, 4>;
-
-constexpr Vec3 widen(const FloatVec3& v) { return {v[0], v[1], v[2]}; }
-inline Quat widen(const FloatQuat& q) { return normalized(Quat{q[0], q[1], q[2], q[3]}); }
-constexpr FloatVec3 narrow(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-constexpr FloatQuat narrow(const Quat& q) {
-  return {static_cast<float>(q.w), static_cast<float>(q.x), static_cast<float>(q.y),
-          static_cast<float>(q.z)};
-}
+// A tool's pose is in single precision, which is fine so near the vehicle, and halves what its
+// driver is sent.
 
 // A claw's grip on a load, or a harpoon's seat in one.
 struct ArmHold {

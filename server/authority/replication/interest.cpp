@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "common/core/assert.h"
-#include "common/core/scalar.h"
 #include "common/core/sorted_table.h"
 
 namespace switchback {

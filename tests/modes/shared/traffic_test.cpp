@@ -135,7 +135,7 @@ TEST(Traffic, ClientsPredictItOnABadLink) {
   Level level = ring_road(12);
   level.spawns = {{{kRadius + 6, 0}}};
   Town town(level);
-  Watcher watcher(town.session);
+  ErrorRecorder recorder(town.session);
   town.session.after_server_tick = [&, judge = town.session.after_server_tick] {
     judge();
     town.match.update();
@@ -143,10 +143,10 @@ TEST(Traffic, ClientsPredictItOnABadLink) {
   town.session.run(8);
   SessionClient& client = town.session.join(kRoughLink);
   town.session.run(2);
-  watcher.watch(client);
+  recorder.watch(client);
   town.session.run(20);
   EXPECT_LT(
-      watcher.error(0.99, [](const Sighting& each) { return !each.own() && each.range < 15; }),
+      recorder.error(0.99, [](const ErrorSample& each) { return !each.own() && each.range < 15; }),
       0.05);
 }
 

@@ -125,11 +125,10 @@ TEST(Languages, EachChineseCatalogSaysThatAModelTranslatedIt) {
 
 TEST(Languages, AServersReasonIsTranslatedWithItsContext) {
   const Catalog chinese(Language::kTraditionalChinese);
-  const GameValues values;
-  EXPECT_EQ(reason_text(chinese, values,
-                        Reason(ErrorCode::kNoGroundAtStart).in_context(ErrorCode::kCannotCome)),
-            "你的載具無法前來：載具附近沒有可行駛的地面");
-  EXPECT_EQ(reason_text(chinese, values, "some {0} other words"), "some {0} other words");
+  EXPECT_EQ(
+      reason_text(chinese, Reason(ErrorCode::kNoGroundAtStart).in_context(ErrorCode::kCannotCome)),
+      "你的載具無法前來：載具附近沒有可行駛的地面");
+  EXPECT_EQ(reason_text(chinese, "some {0} other words"), "some {0} other words");
 }
 
 }  // namespace

@@ -32,8 +32,8 @@ struct EffectsScenario {
       const ShownTick shown{&world, world.tick(), 1, vehicles, world.events()};
       now += world.tick_seconds();
       effects.advance(shown, own().body.position);
-      sound.note_camera(shown, {own().body.position}, kOwn, now);
-      sound.note_tick(shown, now);
+      sound.on_camera(shown, {own().body.position}, kOwn, now);
+      sound.on_tick(shown, now);
       const audio::AudibleSounds heard = sound.listen(shown, now);
       std::ranges::copy(heard.impacts, std::back_inserter(impacts));
       for (const auto& each : heard.vehicles) scrape = std::max(scrape, each.ground.scrape);

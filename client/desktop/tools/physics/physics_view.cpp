@@ -6,7 +6,6 @@
 #include "client/desktop/tools/physics/cards.h"
 #include "client/desktop/tools/physics/trace_figure.h"
 #include "client/desktop/tools/tool.h"
-#include "client/replica/tuning_client.h"
 #include "common/platform/log.h"
 #include "common/sim/world.h"
 

@@ -119,7 +119,7 @@ class TuningPanel final : public Tool {
     } else if (!saved_.empty()) {
       say(saved_, ui::kAccent);
     } else if (tuning_client.refusal()) {
-      say(ui::tr("tuning.refused", reason_text(ui::catalog(), {}, *tuning_client.refusal())),
+      say(ui::tr("tuning.refused", reason_text(ui::catalog(), *tuning_client.refusal())),
           ui::kAlarm);
     } else if (tuning_client.access() == Access::kUnasked) {
       say(ui::tr("tuning.no_token"), ui::kFaintColor);

@@ -1,1 +1,0 @@
-#include "client/desktop/input/bindings_file.h"
