@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/core/problems.h"
 #include "common/core/trig.h"
 
 namespace switchback {
@@ -19,73 +20,62 @@ bool indices_fit(const Mesh& mesh, std::size_t surface_count) {
   });
 }
 
-void check_terrain(const Level& level, std::vector<Problem>& problems) {
+void check_terrain(const Level& level, Problems& problems) {
   const HeightGrid& grid = level.terrain;
   const std::size_t samples = grid.index(0, grid.rows);
-  if (grid.columns < 2 || grid.rows < 2 || grid.heights.size() != samples ||
-      (!grid.surfaces.empty() && grid.surfaces.size() != samples)) {
-    problems.push_back({"terrain", "its samples do not fill its grid"});
-  }
-  if (std::max(grid.size().x, grid.size().y) > kMaxLevelSize) {
-    problems.push_back({"terrain", fmt::format("is {:g} by {:g} m, and a level is at most {:g} m "
-                                               "across",
-                                               grid.size().x, grid.size().y, kMaxLevelSize)});
-  }
+  problems.add_if(grid.columns < 2 || grid.rows < 2 || grid.heights.size() != samples ||
+                      (!grid.surfaces.empty() && grid.surfaces.size() != samples),
+                  "terrain", "its samples do not fill its grid");
+  problems.add_if(std::max(grid.size().x, grid.size().y) > kMaxLevelSize, "terrain",
+                  "is {:g} by {:g} m, and a level is at most {:g} m across", grid.size().x,
+                  grid.size().y, kMaxLevelSize);
   const std::size_t last_surface = grid.surfaces.empty() ? 0 : std::ranges::max(grid.surfaces);
-  if (last_surface >= level.surfaces.size()) {
-    problems.push_back({"terrain", "uses a surface that the level does not have"});
-  }
+  problems.add_if(last_surface >= level.surfaces.size(), "terrain",
+                  "uses a surface that the level does not have");
 }
 
-void check_meshes(const Level& level, std::vector<Problem>& problems) {
+void check_meshes(const Level& level, Problems& problems) {
   std::size_t triangles = level.scenery.triangles.size();
   bool fit = indices_fit(level.scenery, level.surfaces.size());
   for (const Mover& mover : level.movers) {
     triangles += mover.mesh.triangles.size();
     fit = fit && indices_fit(mover.mesh, level.surfaces.size());
   }
-  if (!fit) problems.push_back({"solid", "uses a vertex or a surface that does not exist"});
-  if (triangles > kMaxMeshTriangles) {
-    problems.push_back({"solid", fmt::format("the solids have {} triangles, and the limit is {}",
-                                             triangles, kMaxMeshTriangles)});
-  }
+  problems.add_if(!fit, "solid", "uses a vertex or a surface that does not exist");
+  problems.add_if(triangles > kMaxMeshTriangles, "solid",
+                  "the solids have {} triangles, and the limit is {}", triangles,
+                  kMaxMeshTriangles);
 }
 
 template <class Place>
 void check_places(const Level& level, const std::vector<Place>& places, std::string_view key,
-                  std::vector<Problem>& problems) {
+                  Problems& problems) {
   for (std::size_t i = 0; i < places.size(); ++i) {
-    if (!level.terrain.covers(places[i].at)) {
-      problems.push_back({fmt::format("{}[{}].at_m", key, i), "lies outside the terrain"});
-    }
+    problems.add_if(!level.terrain.covers(places[i].at), fmt::format("{}[{}].at_m", key, i),
+                    "lies outside the terrain");
   }
 }
 
-void check_routes(const Level& level, std::vector<Problem>& problems) {
+void check_routes(const Level& level, Problems& problems) {
   for (std::size_t i = 0; i < level.routes.size(); ++i) {
     const Route& route = level.routes[i];
-    if (route.points.size() < 2) {
-      problems.push_back({fmt::format("route[{}].points_m", i), "needs at least two points"});
-    }
-    if (!route.widths.empty() && route.widths.size() != route.points.size()) {
-      problems.push_back(
-          {fmt::format("route[{}].widths_m", i),
-           fmt::format("has {} widths for {} points", route.widths.size(), route.points.size())});
-    }
+    problems.add_if(route.points.size() < 2, fmt::format("route[{}].points_m", i),
+                    "needs at least two points");
+    problems.add_if(!route.widths.empty() && route.widths.size() != route.points.size(),
+                    fmt::format("route[{}].widths_m", i), "has {} widths for {} points",
+                    route.widths.size(), route.points.size());
     for (std::size_t h = 0; h < route.wreck_hints.size(); ++h) {
       if (route.wreck_hints[h].from < route.wreck_hints[h].to) continue;
-      problems.push_back(
-          {fmt::format("route[{}].wreck_hint[{}].to_m", i, h), "must be past from_m"});
+      problems.add(fmt::format("route[{}].wreck_hint[{}].to_m", i, h), "must be past from_m");
     }
   }
 }
 
-void check_course(const Level& level, const Course& course, std::vector<Problem>& problems) {
-  if (level.find_route(course.route) == nullptr) {
-    problems.push_back({"race.route", "is not the name of a route of this level"});
-  }
-  if (course.checkpoints.size() < 2) problems.push_back({"race.checkpoint", "needs at least two"});
-  if (course.grid.empty()) problems.push_back({"race.grid", "needs at least one place"});
+void check_course(const Level& level, const Course& course, Problems& problems) {
+  problems.add_if(level.find_route(course.route) == nullptr, "race.route",
+                  "is not the name of a route of this level");
+  problems.add_if(course.checkpoints.size() < 2, "race.checkpoint", "needs at least two");
+  problems.add_if(course.grid.empty(), "race.grid", "needs at least one place");
   check_places(level, course.checkpoints, "race.checkpoint", problems);
   check_places(level, course.grid, "race.grid", problems);
 }
@@ -154,15 +144,15 @@ double Level::grass_depth_at(Vec2 at) const {
 }
 
 std::vector<Problem> find_problems(const Level& level) {
-  std::vector<Problem> problems;
+  Problems problems;
   check_terrain(level, problems);
   check_meshes(level, problems);
   check_places(level, level.spawns, "spawn", problems);
   check_routes(level, problems);
   if (std::ranges::any_of(level.trails, [](const Route& trail) { return !trail.widths.empty(); }))
-    problems.push_back({"trails", "each has one width"});
+    problems.add("trails", "each has one width");
   if (level.course) check_course(level, *level.course, problems);
-  return problems;
+  return problems.found;
 }
 
 }  // namespace switchback

@@ -11,13 +11,11 @@ namespace switchback {
 namespace {
 
 void check_arm(const ArmParams& arm, const std::string& key, Problems& problems) {
-  if (distance(arm.pivot_m, arm.rest_m) > arm.reach_m) {
-    problems.push_back({key + ".rest_m", fmt::format("is {:.2f} m from the pivot, beyond reach_m",
-                                                     distance(arm.pivot_m, arm.rest_m))});
-  }
+  problems.add_if(distance(arm.pivot_m, arm.rest_m) > arm.reach_m, key + ".rest_m",
+                  "is {:.2f} m from the pivot, beyond reach_m", distance(arm.pivot_m, arm.rest_m));
   check_curve(arm.gain_by_inertia_kgm2, key + ".gain_by_inertia_kgm2", problems);
   if (std::ranges::any_of(arm.gain_by_inertia_kgm2, [](Vec2 point) { return point.y == 0; })) {
-    problems.push_back({key + ".gain_by_inertia_kgm2", "a gain must be above 0"});
+    problems.add(key + ".gain_by_inertia_kgm2", "a gain must be above 0");
   }
   if (!arm.harpoon) return;
   check_curve(arm.harpoon->push_n, key + ".harpoon.push_n", problems);
@@ -30,30 +28,27 @@ void check_gear(const VehicleParams& params, Problems& problems) {
   }
   for (std::size_t i = 0; i < params.hard_parts.size(); ++i) {
     if (length(params.hard_parts[i].facing) > 1e-6) continue;
-    problems.push_back({fmt::format("hard_part[{}].facing", i), "must point somewhere"});
+    problems.add(fmt::format("hard_part[{}].facing", i), "must point somewhere");
   }
   for (std::size_t i = 0; i < params.handling.grips.size(); ++i) {
     if (!params.handling.grips[i].points_m.empty()) continue;
-    problems.push_back({fmt::format("handling.grip[{}].points_m", i), "needs a point"});
+    problems.add(fmt::format("handling.grip[{}].points_m", i), "needs a point");
   }
-  if (params.handling.felt_mass_kg > params.body.mass_kg) {
-    problems.push_back({"handling.felt_mass_kg", "must not be above body.mass_kg"});
-  }
+  problems.add_if(params.handling.felt_mass_kg > params.body.mass_kg, "handling.felt_mass_kg",
+                  "must not be above body.mass_kg");
 }
 
 void check_equipment(const VehicleParams& params, Problems& problems) {
   const auto seats = [&](SeatRole role) {
     return std::ranges::count(params.seats, role, &SeatParams::role);
   };
-  if (seats(SeatRole::kDriver) > 1 || seats(SeatRole::kGunner) > 1) {
-    problems.push_back({"seat", "a vehicle has at most one driver and one gunner"});
-  }
-  if (seats(SeatRole::kGunner) > 0 && !params.turret && params.arms.empty()) {
-    problems.push_back({"seat", "a gunner needs a [turret] table or an [[arm]]"});
-  }
-  if (params.turret && params.turret->pitch_range_deg.x > params.turret->pitch_range_deg.y) {
-    problems.push_back({"turret.pitch_range_deg", "the lowest angle comes first"});
-  }
+  problems.add_if(seats(SeatRole::kDriver) > 1 || seats(SeatRole::kGunner) > 1, "seat",
+                  "a vehicle has at most one driver and one gunner");
+  problems.add_if(seats(SeatRole::kGunner) > 0 && !params.turret && params.arms.empty(), "seat",
+                  "a gunner needs a [turret] table or an [[arm]]");
+  problems.add_if(
+      params.turret && params.turret->pitch_range_deg.x > params.turret->pitch_range_deg.y,
+      "turret.pitch_range_deg", "the lowest angle comes first");
 }
 
 }  // namespace
@@ -76,7 +71,7 @@ std::vector<Problem> find_problems(const VehicleParams& params) {
   check_gear(params, problems);
   std::visit([&]<class Params>(const Params& own) { Params::Kind::check(own, params, problems); },
              params.kind);
-  return problems;
+  return problems.found;
 }
 
 std::vector<Problem> find_implausible(const VehicleParams& params) {
@@ -85,7 +80,7 @@ std::vector<Problem> find_implausible(const VehicleParams& params) {
   std::visit([&]<class Params>(
                  const Params& own) { Params::Kind::check_plausibility(own, params, warnings); },
              params.kind);
-  return warnings;
+  return warnings.found;
 }
 
 }  // namespace switchback

@@ -3,10 +3,9 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 #include "common/core/curve.h"
-#include "common/core/error.h"
+#include "common/core/problems.h"
 #include "common/vehicle/parts/axle_params.h"
 #include "common/vehicle/parts/body_params.h"
 #include "common/vehicle/parts/powertrain_params.h"
@@ -17,8 +16,6 @@
 namespace switchback {
 
 struct VehicleParams;
-
-using Problems = std::vector<Problem>;
 
 void check_curve(const Curve& curve, const std::string& key, Problems& problems);
 void check_body(const BodyParams& body, Problems& problems);

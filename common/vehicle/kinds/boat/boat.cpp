@@ -16,11 +16,9 @@ constexpr double kMaxPlaningDepth = 1.5;  // drafts, past which more depth gives
 
 void Boat::check(const Params& /*params*/, const VehicleParams& whole, Problems& problems) {
   const Box hull = bare_body_spec(whole.body).chassis;
-  if (draft_of(whole.body, hull) >= 2 * hull.half_size().z) {
-    problems.push_back({"body.displacement_share",
-                        "the boat would sink: this is the share of its box that displaces water, "
-                        "about 0.6 for a hull and 1 for a barge"});
-  }
+  problems.add_if(draft_of(whole.body, hull) >= 2 * hull.half_size().z, "body.displacement_share",
+                  "the boat would sink: this is the share of its box that displaces water, "
+                  "about 0.6 for a hull and 1 for a barge");
 }
 
 Boat::Boat(const Params& params, const VehicleParams& whole)

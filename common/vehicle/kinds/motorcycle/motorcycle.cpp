@@ -60,9 +60,8 @@ void keep_within_grip(const Vec3& swing, double grip, StepContext& step) {
 void Motorcycle::check(const Params& params, const VehicleParams& whole, Problems& problems) {
   Wheeled::check(params.base, whole, problems);
   const std::vector<AxleParams>& axles = params.base.axles;
-  if (axles.size() != 2 || axles[0].track_m != 0 || axles[1].track_m != 0) {
-    problems.push_back({"axle", "a motorcycle has two [[axle]] tables, each with track_m = 0"});
-  }
+  problems.add_if(axles.size() != 2 || axles[0].track_m != 0 || axles[1].track_m != 0, "axle",
+                  "a motorcycle has two [[axle]] tables, each with track_m = 0");
 }
 
 void Motorcycle::check_plausibility(const Params& params, const VehicleParams& whole,

@@ -49,7 +49,7 @@ void Tank::check(const Params& params, const VehicleParams& whole, Problems& pro
   if (std::ranges::any_of(params.axles, [](const AxleParams& axle) {
         return axle.track_m == 0 || axle.left.radius_m || axle.right.radius_m || axle.tire;
       })) {
-    problems.push_back({"axle", "a tank's road wheels come in pairs, all with the one tire"});
+    problems.add("axle", "a tank's road wheels come in pairs, all with the one tire");
   }
 }
 

@@ -38,12 +38,11 @@ std::vector<AxleParams> axles_with_leg(const TrailerParams& params, const Vehicl
 void Trailer::check(const Params& params, const VehicleParams& whole, Problems& problems) {
   check_tire(params.tire, problems);
   if (!whole.towing.coupler_m || whole.towing.coupler_m->x < 0.1) {
-    problems.push_back(
-        {"towing.coupler_m", "a trailer needs a coupler, ahead of its center of mass"});
+    problems.add("towing.coupler_m", "a trailer needs a coupler, ahead of its center of mass");
   } else if (params.axles.empty() || 2 * params.axles.size() >= kMaxWheels) {
-    problems.push_back({"axle", "a trailer has from 1 to 11 [[axle]] tables"});
+    problems.add("axle", "a trailer has from 1 to 11 [[axle]] tables");
   } else if (std::ranges::min(params.axles, {}, &AxleParams::x_m).x_m > -0.01) {
-    problems.push_back({"axle[0].x_m", "an axle must lie behind the center of mass"});
+    problems.add("axle[0].x_m", "an axle must lie behind the center of mass");
   } else {
     check_axles(whole.body, params.tire, axles_with_leg(params, whole), problems);
   }

@@ -12,7 +12,7 @@ class FixedTurret : public KindDefaults<FixedTurretParams, NoState> {
   static constexpr std::optional<SeatRole> kDefaultSeat = SeatRole::kGunner;
 
   static void check(const Params& /*params*/, const VehicleParams& whole, Problems& problems) {
-    if (!whole.turret) problems.push_back({"kind", "a turret needs a [turret] table"});
+    problems.add_if(!whole.turret, "kind", "a turret needs a [turret] table");
   }
 
   FixedTurret(const Params& /*params*/, const VehicleParams& /*whole*/) {}

@@ -88,10 +88,9 @@ void Wheeled::check(const Params& params, const VehicleParams& whole, Problems& 
   check_curve(params.steering.lock_by_speed_mps, "steering.lock_by_speed_mps", problems);
   check_power({params.engine, params.gearbox, params.motor}, problems);
   check_axles(whole.body, params.tire, params.axles, problems);
-  if ((params.engine || params.motor) && std::ranges::none_of(params.axles, is_driven)) {
-    problems.push_back(
-        {params.engine ? "engine" : "motor", "drives no wheel: set driven = true on an axle"});
-  }
+  problems.add_if((params.engine || params.motor) && std::ranges::none_of(params.axles, is_driven),
+                  params.engine ? "engine" : "motor",
+                  "drives no wheel: set driven = true on an axle");
 }
 
 void Wheeled::check_plausibility(const Params& params, const VehicleParams& whole,
@@ -103,13 +102,11 @@ void Wheeled::check_plausibility(const Params& params, const VehicleParams& whol
     for (const AxleParams& axle : params.axles) max = std::max(max, std::abs(axle.*key));
     return max;
   };
-  if (largest(&AxleParams::max_steer_deg) < 2) {
-    warnings.push_back({"axle", "no axle steers by 2° or more: max_steer_deg is in degrees"});
-  }
-  if (largest(&AxleParams::brake_nm) == 0) warnings.push_back({"axle", "no axle has a brake_nm"});
-  if (!params.engine && !params.motor) {
-    warnings.push_back({"kind", "with no [engine] or [motor], the vehicle only rolls"});
-  }
+  warnings.add_if(largest(&AxleParams::max_steer_deg) < 2, "axle",
+                  "no axle steers by 2° or more: max_steer_deg is in degrees");
+  warnings.add_if(largest(&AxleParams::brake_nm) == 0, "axle", "no axle has a brake_nm");
+  warnings.add_if(!params.engine && !params.motor, "kind",
+                  "with no [engine] or [motor], the vehicle only rolls");
 }
 
 Wheeled::Wheeled(const Params& params, const VehicleParams& whole, bool steering_aid_always_on)
