@@ -1,7 +1,7 @@
 #include "common/sim/placement.h"
 
 #include "common/core/trig.h"
-#include "common/sim/collision/terrain_contacts.h"
+#include "common/sim/collision/narrowphase.h"
 #include "common/sim/vehicle_forces.h"
 
 namespace switchback {

@@ -1,5 +1,5 @@
-#include "common/sim/collision/hull_contacts.h"
-
+// Contacts of a hull with another or with a triangle: a swept search for a separating axis picks
+// the normal, and Bullet's polyhedral clipping gives the whole patch at once.
 #include <BulletCollision/CollisionShapes/btConvexPolyhedron.h>
 #include <BulletCollision/NarrowPhaseCollision/btPolyhedralContactClipping.h>
 
@@ -8,6 +8,7 @@
 
 #include "common/level/casts.h"
 #include "common/sim/collision/bullet_math.h"
+#include "common/sim/collision/narrowphase.h"
 
 namespace switchback {
 namespace {

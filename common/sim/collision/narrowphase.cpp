@@ -1,9 +1,5 @@
 #include "common/sim/collision/narrowphase.h"
 
-#include "common/sim/collision/hull_contacts.h"
-#include "common/sim/collision/terrain_contacts.h"
-#include "common/sim/collision/tire_contacts.h"
-
 namespace switchback {
 namespace {
 

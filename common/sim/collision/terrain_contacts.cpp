@@ -1,13 +1,14 @@
+// Contacts of a hull with the terrain, straight on the height array.
+//
 // The height of a hull over the terrain is linear between three kinds of place, so its every low
 // point is at one of them: a corner of the hull, a crossing of one of its edges with a line of the
 // grid, or a sample of the terrain under one of its faces. Checking those misses no peak.
-#include "common/sim/collision/terrain_contacts.h"
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "common/core/scalar.h"
+#include "common/sim/collision/narrowphase.h"
 
 namespace switchback {
 namespace {

@@ -1,9 +1,10 @@
-#include "common/sim/collision/tire_contacts.h"
-
+// Contacts of tires with faces that are too steep for their springs to bear on: a curb beside a
+// wheel, a wall, or the ground under a vehicle that lies on its side.
 #include <algorithm>
 
 #include "common/core/scalar.h"
 #include "common/level/casts.h"
+#include "common/sim/collision/narrowphase.h"
 #include "common/sim/ground_probe.h"
 #include "common/sim/wheel_paths.h"
 
