@@ -1,4 +1,4 @@
-// The sizes and timing of datagrams, which the real and the in-memory transports share.
+// The timing and the size check that the real and the in-memory transports share.
 #pragma once
 
 #include <algorithm>
@@ -8,14 +8,6 @@
 #include "common/net/transport.h"
 
 namespace switchback {
-
-// The most in a UDP payload. It passes through tunnels unsplit.
-inline constexpr std::size_t kMtu = 1200;
-inline constexpr std::size_t kIpAndUdpHeaderSize = 28;
-// ENet splits a longer message, and silently makes it reliable.
-inline constexpr std::size_t kMaxUnsplitSize = kMtu - 28;
-// IP and UDP, ENet's datagram header, and its header for one unsequenced message.
-inline constexpr std::size_t kStateOverhead = kIpAndUdpHeaderSize + 2 + 8;
 
 // Seconds between a client's attempts to reach a server.
 inline constexpr double kConnectRetryInterval = 0.25;

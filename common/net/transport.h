@@ -28,6 +28,14 @@ enum class Channel : std::uint8_t {
 };
 inline constexpr std::size_t kChannelCount = 3;
 
+// The most in a UDP payload. It passes through tunnels unsplit.
+inline constexpr std::size_t kMtu = 1200;
+inline constexpr std::size_t kIpAndUdpHeaderSize = 28;
+// ENet splits a longer message, and silently makes it reliable.
+inline constexpr std::size_t kMaxUnsplitSize = kMtu - 28;
+// IP and UDP, ENet's datagram header, and its header for one unsequenced message.
+inline constexpr std::size_t kStateOverhead = kIpAndUdpHeaderSize + 2 + 8;
+
 // The longest reliable message from a server. Any other fits one datagram.
 inline constexpr std::size_t kMaxReliableSize = std::size_t{256} << 10;
 // A peer that leaves more reliable bytes than this unacknowledged is dropped.
@@ -111,9 +119,9 @@ class Transport {
 
   // The longest message that fits one datagram: the limit on kState, and on all that a client
   // sends.
-  virtual std::size_t max_unreliable_size() const = 0;
+  virtual std::size_t max_unreliable_size() const { return kMaxUnsplitSize; }
   // The bytes of headers on a datagram that holds one kState message.
-  virtual std::size_t overhead() const = 0;
+  virtual std::size_t overhead() const { return kStateOverhead; }
   // Nothing when the peer is gone.
   virtual std::optional<PeerInfo> info(PeerId peer) const = 0;
   virtual Traffic traffic() const = 0;

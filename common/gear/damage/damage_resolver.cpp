@@ -80,15 +80,9 @@ WreckScript script_on_rail(const World& world, const VehicleState& vehicle, cons
   for (const WreckHint& hint : world.level().routes[rail.route].wreck_hints) {
     if (hint.reverse == rail.reverse && along >= hint.from && along <= hint.to) return hint.script;
   }
-  switch (cause) {
-    case WreckCause::kDriverShot:
-      return rail.offset < 0 ? WreckScript::kVeerLeft : WreckScript::kVeerRight;
-    case WreckCause::kSpunOut:
-      return WreckScript::kSpinOut;
-    case WreckCause::kDamage:
-    case WreckCause::kKnockedOff:
-    case WreckCause::kCountedOut:
-      break;
+  if (cause == WreckCause::kSpunOut) return WreckScript::kSpinOut;
+  if (cause == WreckCause::kDriverShot) {
+    return rail.offset < 0 ? WreckScript::kVeerLeft : WreckScript::kVeerRight;
   }
   return script_away_from(world.spec(vehicle.model).chassis, point);
 }

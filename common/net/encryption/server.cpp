@@ -1,10 +1,9 @@
-#include <sodium/utils.h>
-
 #include <deque>
 #include <map>
 #include <utility>
 
 #include "common/net/encryption/encrypted_transport.h"
+#include "common/net/encryption/secrets.h"
 #include "common/net/secure_transport.h"
 
 namespace switchback {
@@ -93,7 +92,7 @@ class SecureServer final : public EncryptedTransport {
       return DisconnectReason::kNotGenuine;
     }
     if (!credentials_->password.empty()) {
-      const bool right = sodium_memcmp(proof->data(), expected.data(), expected.size()) == 0;
+      const bool right = same_secret(*proof, expected);
       if (const auto refusal = check_password_attempt(origin->address.host, right)) return refusal;
     }
     finish_handshake(session);

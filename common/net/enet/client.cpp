@@ -192,8 +192,6 @@ class SharedSocket::Client final : public Transport {
     if (peer == state_.peer) state_.unpolled.clear();
   }
   bool closing() const override { return socket_.is_closing(state_.peer); }
-  std::size_t max_unreliable_size() const override { return socket_.max_unreliable_size(); }
-  std::size_t overhead() const override { return socket_.overhead(); }
   std::optional<PeerInfo> info(PeerId peer) const override { return socket_.info(peer); }
   Traffic traffic() const override { return socket_.traffic(); }
 

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "common/core/assert.h"
-#include "common/net/datagram.h"
+#include "common/net/transport.h"
 
 namespace switchback {
 namespace {

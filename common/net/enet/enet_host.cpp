@@ -295,9 +295,6 @@ bool EnetHost::closing() const {
   return std::ranges::find(slots_, Slot::Phase::kClosing, &Slot::phase) != slots_.end();
 }
 
-std::size_t EnetHost::max_unreliable_size() const { return kMaxUnsplitSize; }
-std::size_t EnetHost::overhead() const { return kStateOverhead; }
-
 std::optional<PeerInfo> EnetHost::info(PeerId peer) const {
   const std::optional<std::size_t> index = find_open(peer);
   if (!index) return std::nullopt;

@@ -33,8 +33,6 @@ class EnetHost : public Transport {
   void flush(double now) override;
   void disconnect(PeerId peer, DisconnectReason reason) override;
   bool closing() const override;
-  std::size_t max_unreliable_size() const override;
-  std::size_t overhead() const override;
   std::optional<PeerInfo> info(PeerId peer) const override;
   Traffic traffic() const override { return traffic_; }
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "common/net/datagram.h"
+#include "common/net/transport.h"
 #include "common/platform/socket_tuning.h"
 
 namespace switchback {

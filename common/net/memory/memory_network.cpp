@@ -83,8 +83,6 @@ class Endpoint : public Transport {
     return std::ranges::any_of(peers_, [](const auto& peer) { return !!peer.second.closing; });
   }
 
-  std::size_t max_unreliable_size() const override { return kMaxUnsplitSize; }
-  std::size_t overhead() const override { return kStateOverhead; }
   Traffic traffic() const override { return traffic_; }
   std::optional<PeerInfo> info(PeerId id) const override {
     const auto peer = peers_.find(id);

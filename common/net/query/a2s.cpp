@@ -8,7 +8,7 @@
 #include <cmath>
 #include <concepts>
 
-#include "common/net/datagram.h"
+#include "common/net/transport.h"
 #include "common/platform/log.h"
 
 namespace switchback::a2s {
