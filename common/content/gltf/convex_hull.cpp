@@ -57,43 +57,37 @@ std::vector<Vec3> find_simplex(std::vector<Vec3>& points) {
 }
 
 // The hull of some points, as its vertices and the planes of its faces.
-class Polyhedron {
- public:
-  explicit Polyhedron(const std::vector<Vec3>& points) {
+struct Polyhedron : ConvexHull {
+  std::vector<std::pair<Vec3, double>> planes;
+  std::optional<Vec3> thin_axis;  // a normal along which it is too thin, if there is one
+
+  explicit Polyhedron(const std::vector<Vec3>& cloud) {
     std::set<std::size_t> vertices;
-    for (const std::vector<std::size_t>& face : convex_hull_faces(points)) {
+    for (const std::vector<std::size_t>& face : convex_hull_faces(cloud)) {
       vertices.insert(face.begin(), face.end());
-      const Vec3& first = points[face[0]];
+      const Vec3& first = cloud[face[0]];
       Vec3 twice_area;
       for (std::size_t i = 2; i < face.size(); ++i) {
-        twice_area += cross(points[face[i - 1]] - first, points[face[i]] - first);
+        twice_area += cross(cloud[face[i - 1]] - first, cloud[face[i]] - first);
       }
-      hull_.volume += dot(twice_area, first - points[0]) / 6;
+      volume += dot(twice_area, first - cloud[0]) / 6;
       // A face is not quite flat, so its plane goes through the outermost point.
       const Vec3 normal = normalized(twice_area);
       const auto along = [&](const Vec3& point) { return dot(normal, point); };
-      const auto [inner, outer] = std::ranges::minmax(points, {}, along);
-      planes_.push_back({normal, along(outer)});
-      if (along(outer) - along(inner) < 0.8 * kMinThickness) thin_axis_ = normal;
+      const auto [inner, outer] = std::ranges::minmax(cloud, {}, along);
+      planes.push_back({normal, along(outer)});
+      if (along(outer) - along(inner) < 0.8 * kMinThickness) thin_axis = normal;
     }
-    for (const std::size_t vertex : vertices) hull_.points.push_back(points[vertex]);
+    for (const std::size_t vertex : vertices) points.push_back(cloud[vertex]);
   }
 
-  const ConvexHull& hull() const { return hull_; }
-  // A normal along which it is too thin, if there is one.
-  const std::optional<Vec3>& thin_axis() const { return thin_axis_; }
   // Positive outside.
   double height_of(const Vec3& point) const {
     double height = -Box::kFar;
-    for (const auto& [normal, offset] : planes_)
+    for (const auto& [normal, offset] : planes)
       height = std::max(height, dot(normal, point) - offset);
     return height;
   }
-
- private:
-  ConvexHull hull_;
-  std::vector<std::pair<Vec3, double>> planes_;
-  std::optional<Vec3> thin_axis_;
 };
 
 std::vector<ConvexHull> hulls_of_slices(std::span<const TrianglePoints> facets,
@@ -127,9 +121,8 @@ std::vector<ConvexHull> hulls_of_slices(std::span<const TrianglePoints> facets,
 Polyhedron grow(std::vector<Vec3> points, std::size_t max_points) {
   Polyhedron grown(find_simplex(points));
   // A point can end inside later ones, which frees its place.
-  for (std::size_t added = 0; added < 4 * max_points && grown.hull().points.size() < max_points;
-       ++added) {
-    std::vector<Vec3> vertices = grown.hull().points;
+  for (std::size_t added = 0; added < 4 * max_points && grown.points.size() < max_points; ++added) {
+    std::vector<Vec3> vertices = grown.points;
     Vec3& farthest = vertices.emplace_back();
     double max_height = 0;
     std::erase_if(points, [&](const Vec3& point) {
@@ -149,14 +142,12 @@ Polyhedron grow(std::vector<Vec3> points, std::size_t max_points) {
 ConvexHull simplified_hull(std::vector<Vec3> points, std::size_t max_points) {
   SB_ASSERT(!points.empty() && max_points >= 4);
   Polyhedron grown = grow(std::move(points), max_points);
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::optional<Vec3> across = grown.thin_axis();
-    if (!across) break;
-    points = grown.hull().points;
-    thicken(points, *across);
+  for (int axis = 0; axis < 3 && grown.thin_axis; ++axis) {
+    points = grown.points;
+    thicken(points, *grown.thin_axis);
     grown = grow(points, max_points);
   }
-  return grown.hull();
+  return {grown.points, grown.volume};
 }
 
 std::vector<ConvexHull> sliced_hulls(std::span<const TrianglePoints> facets, std::size_t max_hulls,

@@ -4,16 +4,13 @@
 #include <utility>
 
 #include "common/content/gltf/scene.h"
+#include "common/core/random.h"
 #include "common/core/scalar.h"
 
 namespace switchback::gltf {
 namespace {
 
-std::uint64_t split_mix(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
+std::uint64_t split_mix(std::uint64_t bits) { return Random(bits).bits(); }
 
 // In a closed mesh each edge is run once in each direction, so hashes of the two cancel.
 bool is_closed_solid(const MeshPart& part) {
@@ -68,11 +65,9 @@ void transform(Vertex& vertex, const Frame& frame, bool has_normal) {
   const auto& [x, y, z] = frame.axes;
   // Normals go by the inverse transpose, which is the cofactors over the determinant.
   const Basis cofactors{cross(y, z), cross(z, x), cross(x, y)};
-  Vec3 normal = cofactors.to_world({vertex.normal[0], vertex.normal[1], vertex.normal[2]});
+  Vec3 normal = cofactors.to_world(widen(vertex.normal));
   normal = normal * (sign(determinant(frame.axes)) / length(normal));
-  if (!is_finite(normal)) normal = kUp;
-  vertex.normal = {static_cast<float>(normal.x), static_cast<float>(normal.y),
-                   static_cast<float>(normal.z)};
+  vertex.normal = narrow(is_finite(normal) ? normal : kUp);
 }
 
 void transform(MeshPart& part, const Frame& frame) {

@@ -168,16 +168,15 @@ std::vector<Vec3> with_jump(std::vector<Vec3> lane) {
 Water add_water(const Landscape& land, HeightGrid& grid) {
   double lowest = kMaxLevelHeight;
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
-    if (std::max(std::abs(at.x), std::abs(at.y)) > Waterway::kRadius) return;
+    if (std::max(std::abs(at.x), std::abs(at.y)) > kWaterwayRadius) return;
     lowest = std::min({lowest, land.floor_height(at), static_cast<double>(grid.heights[index])});
   });
   const double surface = lowest - kShoreHeight;
-  const Waterway waterway;
   for_each_sample(grid, [&](std::size_t index, Vec2 at) {
     grid.heights[index] =
-        static_cast<float>(surface + waterway.carved(at, grid.heights[index] - surface));
+        static_cast<float>(surface + carve_waterway(at, grid.heights[index] - surface));
   });
-  return {.size = Vec2{2, 2} * Waterway::kRadius, .height = surface, .wave_height = kWaveHeight};
+  return {.size = Vec2{2, 2} * kWaterwayRadius, .height = surface, .wave_height = kWaveHeight};
 }
 
 // Rock where it is steep, dirt on the slopes below, on the shore and in patches, and mud on the
@@ -189,7 +188,7 @@ void paint_ground(const Landscape& land, const Water& water, const ValleySurface
     const double patch_noise = land.bump_height(at);
     const double slope = length(normal.xy()) / normal.z + 0.12 * patch_noise;
     const double above_water = grid.heights[index] - water.height;
-    if (length(at) < Waterway::kRadius + 10 && above_water < 0.7) {
+    if (length(at) < kWaterwayRadius + 10 && above_water < 0.7) {
       grid.surfaces[index] = above_water < -0.5 ? surfaces.mud : surfaces.dirt;
     } else if (slope > 0.68) {
       grid.surfaces[index] = surfaces.rock;
@@ -236,8 +235,7 @@ std::vector<SpawnPoint> valley_spawns(const Route& road) {
   // Around the lake, every other place first, all heading the same way around.
   for (const int first_deg : {0, 20}) {
     for (int angle_deg = first_deg; angle_deg < 360; angle_deg += 40) {
-      const trig::SinCos out = trig::sin_cos(radians(angle_deg));
-      spawns.push_back({Waterway::kLake + Vec2{out.cos, out.sin} * 45,
+      spawns.push_back({kLakeCenter + direction_of(radians(angle_deg)) * 45,
                         static_cast<double>((angle_deg + 110) % 360), "boat"});
     }
   }
@@ -245,13 +243,11 @@ std::vector<SpawnPoint> valley_spawns(const Route& road) {
 }
 
 std::vector<ParkedVehicle> valley_parked(Vec2 yard) {
-  std::vector<ParkedVehicle> parked{{"trailer", yard + Vec2{-20, -4}},
-                                    {"trailer", yard + Vec2{-20, 2}},
-                                    {"tank", yard + Vec2{-9, 6}, -90},
-                                    {"helicopter", yard + Vec2{6, 6}, -90},
-                                    {"turret", yard + Vec2{20, 7}, -90},
-                                    {"boat", Waterway::kLake + Vec2{22, -76}, 100},
-                                    {"barge", Waterway::kLake + Vec2{4, -76}, 90}};
+  std::vector<ParkedVehicle> parked{
+      {"trailer", yard + Vec2{-20, -4}},        {"trailer", yard + Vec2{-20, 2}},
+      {"tank", yard + Vec2{-9, 6}, -90},        {"helicopter", yard + Vec2{6, 6}, -90},
+      {"turret", yard + Vec2{20, 7}, -90},      {"boat", kLakeCenter + Vec2{22, -76}, 100},
+      {"barge", kLakeCenter + Vec2{4, -76}, 90}};
   constexpr double kCrateHeight = 0.9;
   for (const double tier : {0, 1, 2}) {
     parked.push_back({"crate", yard + Vec2{24, -4}, 0, tier * kCrateHeight});

@@ -5,7 +5,6 @@
 #include "common/program/command_line.h"
 #include "server/tools/import/job/import_job.h"
 #include "server/tools/import/job/subcommand.h"
-#include "server/tools/import/mesh/mesh.h"
 
 namespace switchback::importer {
 namespace {

@@ -137,8 +137,8 @@ void run_drive(const DriveOptions& options) {
   const std::string path = options.out == "-" ? standard_output_path() : options.out;
   check_outputs({{"--out", path, "the log of a drive", "time_s,x_m,y_m,z_m,"}});
   OutputFile out(path);
-  out.write(log_header(world, *world.find(kVehicle), ai));
-  out.write(log_row(world, *world.find(kVehicle), ai));
+  out.write(log_line(LogLine::kHeader, world, *world.find(kVehicle), ai));
+  out.write(log_line(LogLine::kRow, world, *world.find(kVehicle), ai));
   for (const Tick last = std::llround(options.seconds * options.tick_rate); world.tick() < last;) {
     if (stop_requested()) throw std::runtime_error("interrupted; nothing was written");
     const double time = static_cast<double>(world.tick()) / options.tick_rate;
@@ -158,7 +158,7 @@ void run_drive(const DriveOptions& options) {
       ai->laps = lap_timer->laps();
       log::info("lap {}: {:.3f} s", ai->laps, *lap);
     }
-    out.write(log_row(world, *world.find(kVehicle), ai));
+    out.write(log_line(LogLine::kRow, world, *world.find(kVehicle), ai));
   }
   out.finish();
   if (go_to) report_outcome(*go_to, *world.find(kVehicle));

@@ -125,8 +125,11 @@ void add_wheel(CsvLine& line, const WheelTelemetry& wheel) {
   line.vector("across", "", wheel.across);
 }
 
-std::string format_line(CsvLine line, const World& world, const VehicleState& vehicle,
-                        std::optional<AiColumns> ai) {
+}  // namespace
+
+std::string log_line(LogLine kind, const World& world, const VehicleState& vehicle,
+                     std::optional<AiColumns> ai) {
+  CsvLine line(kind == LogLine::kHeader);
   const Telemetry telemetry = world.inspect(vehicle);
   add_fixed_columns(line, static_cast<double>(world.tick()) / world.tick_rate(), vehicle.body,
                     telemetry);
@@ -141,17 +144,6 @@ std::string format_line(CsvLine line, const World& world, const VehicleState& ve
     line.whole("resets", ai->resets);
   }
   return line.finished();
-}
-
-}  // namespace
-
-std::string log_header(const World& world, const VehicleState& vehicle,
-                       std::optional<AiColumns> ai) {
-  return format_line(CsvLine(true), world, vehicle, ai);
-}
-
-std::string log_row(const World& world, const VehicleState& vehicle, std::optional<AiColumns> ai) {
-  return format_line(CsvLine(false), world, vehicle, ai);
 }
 
 }  // namespace switchback

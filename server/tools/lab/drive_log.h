@@ -14,10 +14,10 @@ struct AiColumns {
   int resets = 0;
 };
 
-// Each ends in a newline.
-std::string log_header(const World& world, const VehicleState& vehicle,
-                       std::optional<AiColumns> ai = {});
-std::string log_row(const World& world, const VehicleState& vehicle,
-                    std::optional<AiColumns> ai = {});
+enum class LogLine : std::uint8_t { kHeader, kRow };
+
+// It ends in a newline.
+std::string log_line(LogLine kind, const World& world, const VehicleState& vehicle,
+                     std::optional<AiColumns> ai);
 
 }  // namespace switchback

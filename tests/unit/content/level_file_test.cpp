@@ -292,7 +292,7 @@ double river_depth(const Level& valley, double bearing_deg) {
 void expect_lake_river_and_ford(const Level& valley) {
   for (int bearing = 0; bearing < 360; bearing += 3) {
     const Vec2 out{std::cos(radians(bearing)), std::sin(radians(bearing))};
-    ASSERT_GE(depth_at(valley, Waterway::kLake + out * 75), 2) << bearing;
+    ASSERT_GE(depth_at(valley, kLakeCenter + out * 75), 2) << bearing;
     if (std::abs(bearing - 315) > 15) {
       ASSERT_GE(river_depth(valley, bearing), 1.9) << bearing;
     }

@@ -7,7 +7,7 @@
 #include "common/content/load.h"
 #include "common/level/triangle_tree.h"
 #include "common/sim/spawn_search.h"
-#include "server/tools/import/mesh/mesh.h"
+#include "server/tools/import/job/subcommand.h"
 #include "tests/support/process/files.h"
 #include "tests/support/rig/rig.h"
 #include "tests/unit/content/refusal.h"
@@ -46,15 +46,21 @@ void expect_drivable(const Level& level, std::size_t most_tried) {
 
 class MeshImport : public testing::Test {
  protected:
-  Level import(const std::string& source, const MeshOptions& options) const {
+  using Arguments = std::vector<const char*>;
+
+  Level import(const std::string& source, Arguments options) const {
+    options.insert(options.begin(), "switchback-import");
+    CommandLine line(options.front(), "");
+    const Import convert = add_mesh_options(line);
+    EXPECT_TRUE(line.parse(static_cast<int>(options.size()), options.data()));
     ImportJob job({.source = source, .out = folder.path("out")});
-    import_mesh(options, job);
+    convert(job);
     return job.finish();
   }
-  Level import(const MeshOptions& options = {}) const {
+  Level import(const Arguments& options = {}) const {
     return import(folder.write("town.glb", file.glb()), options);
   }
-  std::string refusal(const MeshOptions& options = {}) const {
+  std::string refusal(const Arguments& options = {}) const {
     std::string reason = refusal_of([&] { import(options); });
     EXPECT_FALSE(std::filesystem::exists(folder.path("out")));
     return reason;
@@ -105,10 +111,11 @@ TEST_F(MeshImport, ASkyIsLeftOutAndSkyBluePaintIsNot) {
 
 TEST_F(MeshImport, FlagsAndTheLevelFileChangeSurfaces) {
   draw_fields();
-  EXPECT_THAT(refusal({.surfaces = {"Ofice=ice"}}), HasSubstr("did you mean \"Office\"?"));
-  EXPECT_THAT(refusal({.surfaces = {"Office=lava"}}), HasSubstr("the choices are \"asphalt\""));
-  EXPECT_THAT(refusal({.skipped = {"sky"}}), HasSubstr("has no node or material named \"sky\""));
-  const Level level = import({.surfaces = {"GrassLush=ice", "rock"}, .skipped = {"Dirt road"}});
+  EXPECT_THAT(refusal({"--surface", "Ofice=ice"}), HasSubstr("did you mean \"Office\"?"));
+  EXPECT_THAT(refusal({"--surface", "Office=lava"}), HasSubstr("the choices are \"asphalt\""));
+  EXPECT_THAT(refusal({"--skip", "sky"}), HasSubstr("has no node or material named \"sky\""));
+  const Level level =
+      import({"--surface", "GrassLush=ice", "--surface", "rock", "--skip", "Dirt road"});
   EXPECT_EQ(surface_at(level, {0, 20}).name, "ice");
   EXPECT_EQ(surface_at(level, {0, -10}).name, "rock");
   EXPECT_EQ(level.scenery.triangles.size(), 6);
@@ -192,7 +199,7 @@ TEST_F(MeshImport, PastALimitTheRefusalNamesAnOptionThatFits) {
   EXPECT_THAT(refusal(),
               HasSubstr("has 3000002 triangles, and the limit is 2000000; --max-triangles 2000000 "
                         "would simplify it to fit; it would also fit with --skip \"forest\""));
-  const Level level = import({.scale = 0.32, .skipped = {"forest"}});
+  const Level level = import({"--scale", "0.32", "--skip", "forest"});
   EXPECT_EQ(TriangleTree(level.scenery).bounds().half_size().x, 8000);
 }
 
@@ -204,7 +211,7 @@ TEST_F(MeshImport, OnlyAUnitThatWouldFitIsAdvised) {
 
 TEST_F(MeshImport, MaxTrianglesKeepsTheShape) {
   file.ball("hill", {}, 50, 60);  // 14,400 triangles
-  const Level level = import({.z_up = true, .max_triangles = 2000});
+  const Level level = import({"--z-up", "--max-triangles", "2000"});
   EXPECT_THAT(level.scenery.triangles.size(), testing::AllOf(testing::Le(2000), testing::Gt(1500)));
   EXPECT_NEAR(TriangleTree(level.scenery).top_at({30, 0}).value_or(0), 40, 0.5);
 }
@@ -229,7 +236,7 @@ TEST_F(MeshImport, EveryKenneyModelMakesALevel) {
     const auto path = shared_path(std::string("data/models/kenney/") + name + ".glb");
     if (!path) GTEST_SKIP() << "../shared is absent";
     expect_drivable(import(*path, {}), 2);
-    expect_drivable(import(*path, {.scale = 8}), 2);
+    expect_drivable(import(*path, {"--scale", "8"}), 2);
   }
 }
 

@@ -16,5 +16,6 @@ using AddOptions = Import (*)(CommandLine& command);
 
 Import add_terrain_options(CommandLine& command);
 Import add_track_options(CommandLine& command);
+Import add_mesh_options(CommandLine& command);
 
 }  // namespace switchback::importer

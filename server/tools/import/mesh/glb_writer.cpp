@@ -16,9 +16,7 @@
 namespace switchback::importer {
 namespace {
 
-std::array<float, 3> in_gltf_axes(const Vec3& v) {
-  return {static_cast<float>(v.y), static_cast<float>(v.z), static_cast<float>(v.x)};
-}
+FloatVec3 in_gltf_axes(const Vec3& v) { return narrow(Vec3{v.y, v.z, v.x}); }
 
 std::vector<gltf::MeshPart> split_by_color(const gltf::Scene& scene, const gltf::Palette& palette) {
   std::vector<gltf::MeshPart> parts(palette.colors.size());
@@ -56,7 +54,7 @@ void add_primitive(const gltf::MeshPart& part, int material, tinygltf::Model& fi
   tinygltf::Primitive& primitive = file.meshes[0].primitives.emplace_back();
   primitive.mode = TINYGLTF_MODE_TRIANGLES;
   primitive.material = material;
-  std::vector<std::array<float, 3>> positions;
+  std::vector<FloatVec3> positions;
   for (const gltf::Vertex& vertex : part.vertices)
     positions.push_back(in_gltf_axes(vertex.position));
   primitive.attributes["POSITION"] =

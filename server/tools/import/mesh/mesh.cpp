@@ -1,5 +1,4 @@
-#include "server/tools/import/mesh/mesh.h"
-
+// switchback-import mesh: a glTF or GLB model becomes a level.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "common/content/text/name_words.h"
 #include "common/content/text/text_file.h"
 #include "common/platform/log.h"
+#include "server/tools/import/job/subcommand.h"
 #include "server/tools/import/mesh/glb_writer.h"
 #include "server/tools/import/mesh/spawn_search.h"
 #include "server/tools/import/mesh/surface_guess.h"
@@ -25,6 +25,14 @@ constexpr double kGroundMargin = 60;  // m of ground around the model
 // Sizes in meters at which a model may well be in another unit, or no level at all.
 constexpr double kSmallLevelSize = 20;
 constexpr double kTallLevelHeight = 2000;
+
+struct MeshOptions {
+  double scale = 1;
+  bool z_up = false;
+  std::vector<std::string> surfaces;  // each as MATERIAL=SURFACE, or a SURFACE for all others
+  std::vector<std::string> skipped;
+  std::optional<std::size_t> max_triangles;
+};
 
 gltf::Scene read_source(const MeshOptions& options, const ImportJob& job) {
   try {
@@ -154,24 +162,6 @@ void write_spawns(const MeshSpawns& spawns, ImportJob& job) {
   job.level().spawns(spawns.points);
 }
 
-}  // namespace
-
-Import add_mesh_options(CommandLine& command) {
-  const auto options = std::make_shared<MeshOptions>();
-  command.number("--scale", options->scale, 1e-9, 1e6, "Meters in one unit of the model");
-  command.flag("--z-up", options->z_up, "The model has z up, and not y as glTF asks");
-  command
-      .text("--surface", options->surfaces,
-            "A material's surface, such as Track=dirt; without a material, that of all whose "
-            "names say nothing. May be repeated")
-      .value_name("[MATERIAL=]SURFACE");
-  command.text("--skip", options->skipped, "A node or a material to leave out. May be repeated")
-      .value_name("NAME");
-  command.number("--max-triangles", options->max_triangles, 100, kMaxMeshTriangles,
-                 "Simplifies the model to this many triangles");
-  return [options](ImportJob& job) { import_mesh(*options, job); };
-}
-
 void import_mesh(const MeshOptions& options, ImportJob& job) {
   job.progress().start("reading the model");
   gltf::Scene scene = read_source(options, job);
@@ -204,6 +194,24 @@ void import_mesh(const MeshOptions& options, ImportJob& job) {
   level.text("file", file);
   write_surfaces(scene, uses, level);
   write_spawns(spawns, job);
+}
+
+}  // namespace
+
+Import add_mesh_options(CommandLine& command) {
+  const auto options = std::make_shared<MeshOptions>();
+  command.number("--scale", options->scale, 1e-9, 1e6, "Meters in one unit of the model");
+  command.flag("--z-up", options->z_up, "The model has z up, and not y as glTF asks");
+  command
+      .text("--surface", options->surfaces,
+            "A material's surface, such as Track=dirt; without a material, that of all whose "
+            "names say nothing. May be repeated")
+      .value_name("[MATERIAL=]SURFACE");
+  command.text("--skip", options->skipped, "A node or a material to leave out. May be repeated")
+      .value_name("NAME");
+  command.number("--max-triangles", options->max_triangles, 100, kMaxMeshTriangles,
+                 "Simplifies the model to this many triangles");
+  return [options](ImportJob& job) { import_mesh(*options, job); };
 }
 
 }  // namespace switchback::importer
