@@ -58,9 +58,6 @@ class BitWriter {
   void write_wide(std::uint64_t value);
   void write_bytes(ByteView bytes);
   void append(const BitWriter& other, BitRange range);
-  void append(const BitWriter& other) {
-    append(other, {0, static_cast<std::uint32_t>(other.bit_count_)});
-  }
   // So that writing up to this many bytes in all allocates nothing.
   void reserve(std::size_t bytes);
 

@@ -72,4 +72,11 @@ void write_named(BitWriter& bits, const T& value) {
   }
 }
 
+// The schema, and then the value.
+template <class T>
+void write_described(BitWriter& bits, const T& value) {
+  write_schema(bits, schema_of<T>());
+  write_named(bits, value);
+}
+
 }  // namespace switchback

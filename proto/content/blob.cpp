@@ -49,14 +49,6 @@ InputError refusal(const Format& format, std::string_view reason) {
   return InputError(fmt::format("the {}'s data {}", format.noun, reason));
 }
 
-template <class Content>
-BitWriter described(const Content& content) {
-  BitWriter bits;
-  write_schema(bits, schema_of<Content>());
-  write_named(bits, content);
-  return bits;
-}
-
 Bytes wrap(const Format& format, BitWriter payload) {
   const Bytes frame = compress(payload.bytes(), 9);
   payload = {};
@@ -143,8 +135,9 @@ Bytes pack_level(const Level& level) {
 }
 
 Bytes pack_vehicle(const VehicleParams& params) {
-  BitWriter bits = described(params);
-  if (params.look) bits.append(described(*params.look));
+  BitWriter bits;
+  write_described(bits, params);
+  if (params.look) write_described(bits, *params.look);
   return wrap(kVehicleFormat, std::move(bits));
 }
 

@@ -16,8 +16,7 @@ FileWriter::FileWriter(const std::string& path, RecordingHeader header)
 
 void FileWriter::start(ByteView level_blob) {
   BitWriter bits;
-  write_schema(bits, schema_of<RecordingHeader>());
-  write_named(bits, header_);
+  write_described(bits, header_);
   write_schema(bits, schema_of<RecordedTick>());
   write(bytes_of(kMagic));
   write({&kVersion, 1});

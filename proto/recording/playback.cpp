@@ -39,15 +39,13 @@ bool Playback::load(std::size_t segment) {
     const auto is_sound = [&](const RecordedTick& tick) {
       return !fits_ || !tick.state || std::ranges::all_of(tick.state->vehicles, fits_);
     };
-    if (std::ranges::all_of(ticks, is_sound)) {
-      loaded_[1] = {segment, std::move(ticks)};
-      return true;
-    }
-    damaged_.insert(segment);
+    if (!std::ranges::all_of(ticks, is_sound)) throw InputError("a vehicle does not fit");
+    loaded_[1] = {segment, std::move(ticks)};
+    return true;
   } catch (const InputError&) {
     damaged_.insert(segment);
+    return false;
   }
-  return false;
 }
 
 // Every segment ends with a state, so neither of these goes further than the one before or after.

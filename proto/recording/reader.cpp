@@ -109,7 +109,7 @@ void Recording::take_segment(const Extent& body) {
   const bool follows =
       segments_.empty() ? count == 1 && first >= 0 && first < kLastTick : first == last_tick() + 1;
   if (count == 0 || !follows) throw InputError(fmt::format("is damaged at byte {}", body.offset));
-  segments_.push_back({{body.offset + kHead, body.size - kHead}, first, first + count - 1});
+  segments_.push_back({{body.offset + kHead, body.size - kHead}, {first, first + count - 1}});
 }
 
 Bytes Recording::read(const Extent& extent, std::size_t max_size) const {
@@ -120,13 +120,9 @@ Bytes Recording::read(const Extent& extent, std::size_t max_size) const {
   return bytes;
 }
 
-TickSpan Recording::ticks_of(std::size_t index) const {
-  const Segment& segment = segments_.at(index);
-  return {segment.first_tick, segment.last_tick};
-}
-
 std::size_t Recording::segment_with(Tick tick) const {
-  const auto after = std::ranges::upper_bound(segments_, tick, {}, &Segment::first_tick);
+  const auto after = std::ranges::upper_bound(segments_, tick, {},
+                                              [](const Segment& each) { return each.ticks.first; });
   return static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - segments_.begin() - 1, 0));
 }
 
@@ -138,13 +134,13 @@ std::vector<RecordedTick> Recording::read_segment(std::size_t index) const {
   NamedReader reader(bits, 2 * kLimit);
   std::vector<RecordedTick> ticks;
   bool sound = true;
-  for (Tick at = segment.first_tick; at <= segment.last_tick && sound; ++at) {
+  for (Tick at = segment.ticks.first; at <= segment.ticks.last && sound; ++at) {
     RecordedTick& tick = ticks.emplace_back();
     sound = tick_schema_ && reader.read(tick, *tick_schema_) && !find_broken_rule(tick) &&
-            (tick.state ? is_state_of(*tick.state, at) : at < segment.last_tick);
+            (tick.state ? is_state_of(*tick.state, at) : at < segment.ticks.last);
   }
   if (!sound || !bits.finished()) {
-    throw InputError(fmt::format("{}: is damaged from tick {}", path_, segment.first_tick));
+    throw InputError(fmt::format("{}: is damaged from tick {}", path_, segment.ticks.first));
   }
   return ticks;
 }

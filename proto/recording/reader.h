@@ -43,12 +43,12 @@ class Recording {
   bool complete() const { return complete_; }
   // Whether opening stopped at damage.
   bool ends_in_damage() const { return ends_in_damage_; }
-  Tick first_tick() const { return segments_.front().first_tick; }
-  Tick last_tick() const { return segments_.back().last_tick; }
+  Tick first_tick() const { return segments_.front().ticks.first; }
+  Tick last_tick() const { return segments_.back().ticks.last; }
 
   // A segment is a run of ticks whose last has a state. The first is the starting state alone.
   std::size_t segment_count() const { return segments_.size(); }
-  TickSpan ticks_of(std::size_t index) const;
+  TickSpan ticks_of(std::size_t index) const { return segments_.at(index).ticks; }
   // The nearest, for a tick outside the recording.
   std::size_t segment_with(Tick tick) const;
   // Every value keeps its rule. Check a vehicle with `World::fits` before simulating or posing it.
@@ -61,8 +61,7 @@ class Recording {
   };
   struct Segment {
     Extent frame;
-    Tick first_tick = 0;
-    Tick last_tick = 0;
+    TickSpan ticks;
   };
 
   void read_chunks(std::uint64_t file_size);

@@ -90,7 +90,8 @@ std::vector<PlayerDetails> Authority::player_details() const {
                    .spectator = player.offer == nullptr,
                    .key = player.identity,
                    .host = player.address,
-                   .vehicle = player.view().vehicle});
+                   .vehicle = player.view().vehicle,
+                   .joined_at = player.joined_at});
     if (const PlayerConnection* connection = sessions_.connections().find(player.peer)) {
       all.back().state = connection->playing ? PlayerState::kPlaying : PlayerState::kLoading;
       all.back().round_trip = replication_.round_trip(player.peer);

@@ -9,6 +9,7 @@
 
 #include "common/core/error_code.h"
 #include "common/core/ids.h"
+#include "common/core/tick.h"
 #include "common/core/value.h"
 #include "common/net/transport.h"
 
@@ -24,6 +25,7 @@ struct PlayerDetails {
   std::optional<PublicKey> key;  // none on a transport without security
   std::uint32_t host = 0;
   VehicleId vehicle = kNoVehicle;
+  Tick joined_at = 0;
   std::optional<double> round_trip;  // s
 };
 

@@ -8,7 +8,6 @@
 #include "common/platform/log.h"
 
 namespace switchback {
-namespace {
 
 constexpr std::array kShares{1.0, 0.75, 0.5, 0.35, 0.25};  // of the full rate, at each step
 // A load is the share of a tick's interval that the tick takes.
@@ -18,8 +17,6 @@ constexpr double kLowLoad = 0.7;
 constexpr double kMaxLoadOfOneTick = 4;
 constexpr int kMinRaiseDelay = 2;   // s
 constexpr int kMaxRaiseDelay = 32;  // s
-
-}  // namespace
 
 SnapshotRateController::SnapshotRateController(int tick_rate, int snapshot_rate)
     : tick_rate_(tick_rate),

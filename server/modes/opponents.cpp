@@ -69,10 +69,6 @@ void Opponents::reseat(Mode& mode) {
   }
 }
 
-bool Opponents::owns(VehicleId vehicle) const {
-  return std::ranges::count(opponents_, vehicle, &Opponent::vehicle) > 0;
-}
-
 void Opponents::spawn_vehicle(Opponent& opponent, Mode& mode) {
   const World& world = authority_.world();
   opponent.at_wheel = false;

@@ -37,7 +37,6 @@ class Opponents {
   void reseat(Mode& mode);
 
   std::span<const Opponent> all() const { return opponents_; }
-  bool owns(VehicleId vehicle) const;
 
  private:
   void spawn_vehicle(Opponent& opponent, Mode& mode);

@@ -9,6 +9,7 @@
 #include "common/platform/clock.h"
 #include "common/platform/file_system.h"
 #include "common/platform/log.h"
+#include "common/program/version.h"
 #include "server/ops/store/best_laps.h"
 
 namespace switchback {
@@ -65,8 +66,7 @@ DedicatedServer::DedicatedServer(const ServerOptions& options)
     : options_(options),
       store_(open_store(options)),
       socket_(
-          options, load_credentials(options, *store_),
-          [this] { return status_provider_.value().status(level_->selection().mode); },
+          options, load_credentials(options, *store_), [this] { return status(); },
           [this](PeerId peer) { return authority().has_player(peer); }),
       rate_controller_(options.authority.tick_rate, options.authority.snapshot_rate) {}
 
@@ -78,7 +78,7 @@ void DedicatedServer::begin(std::unique_ptr<LevelInstance> first) {
   SB_ASSERT(first && !level_);
   level_ = std::move(first);
   authority().set_admission_filter(make_ban_filter(*store_));
-  status_provider_.emplace(options_, authority(), level_->match().opponents());
+  level_began_at_ = authority().world().tick();
   outputs_.emplace(options_, authority());
 }
 
@@ -90,13 +90,12 @@ void DedicatedServer::tick(double now, bool late) {
   level_->match().update();
   store_best_laps(*store_, authority(), level_->match().report());
   authority().tick(now);
-  status_provider_->record_arrivals();
-  outputs_->add_tick(authority().world(), steady_seconds() - now, late);
+  outputs_->add_tick(authority(), steady_seconds() - now, late);
 
   const double seconds = steady_seconds() - now;
   if (!options_.fast) rate_controller_.add_tick(seconds);
   authority().limit_snapshot_rate(rate_controller_.snapshot_rate());
-  update_metrics(seconds, late);
+  update_metrics(seconds);
   monitor_.record_tick(metrics_, now + seconds);
 }
 
@@ -120,7 +119,7 @@ std::unique_ptr<LevelInstance> DedicatedServer::switch_level(std::unique_ptr<Lev
   outputs_->end_level(level_->match().report());
   next->authority().follow(authority());
   std::swap(level_, next);
-  status_provider_.emplace(options_, authority(), level_->match().opponents());
+  level_began_at_ = authority().world().tick();
   outputs_->begin_level(authority());
   ++metrics_.level_changes;
   log::info("the level is {} after tick {}", authority().world().level().name,
@@ -133,12 +132,34 @@ void DedicatedServer::enforce_bans() {
   if (std::exchange(bans_revision_, revision) != revision) authority().enforce_admission_filter();
 }
 
-void DedicatedServer::update_metrics(double seconds, bool late) {
+// The answer to a status query.
+ServerStatus DedicatedServer::status() {
+  const World& world = authority().world();
+  const auto seconds_since = [&](Tick tick) {
+    return static_cast<float>(static_cast<double>(world.tick() - tick) * world.tick_seconds());
+  };
+  ServerStatus answer{.info = {.name = options_.name,
+                               .level = world.level().name,
+                               .version = product_version(),
+                               .max_players = options_.authority.max_players}};
+  answer.info.mode = level_->selection().mode;
+  for (const PlayerDetails& player : authority().player_details()) {
+    answer.players.push_back({.name = player.name, .seconds = seconds_since(player.joined_at)});
+    ++answer.info.players;
+  }
+  for (const Opponent& opponent : level_->match().opponents().all()) {
+    if (!opponent.at_wheel) continue;
+    answer.players.push_back({.name = opponent.name, .seconds = seconds_since(level_began_at_)});
+    ++answer.info.bots;
+  }
+  return answer;
+}
+
+void DedicatedServer::update_metrics(double seconds) {
   const World& world = authority().world();
   metrics_.level = world.level().name;
   metrics_.mode = level_->selection().mode;
-  ++metrics_.ticks;
-  metrics_.late_ticks += late ? 1 : 0;
+  metrics_.counts = outputs_->report().counts();
   metrics_.tick_seconds.add(seconds);
   for (const double round_trip : authority().round_trips()) metrics_.round_trips.add(round_trip);
   metrics_.players = authority().player_counts();
@@ -147,8 +168,6 @@ void DedicatedServer::update_metrics(double seconds, bool late) {
   metrics_.statistics = authority().statistics();
   metrics_.traffic = socket_.transport().traffic();
   metrics_.rejected_datagrams = socket_.rejected_datagrams();
-  metrics_.non_finite = outputs_->report().non_finite();
-  metrics_.under_ground = outputs_->report().under_ground();
   metrics_.recording_errors = outputs_->recording_errors();
 }
 

@@ -11,7 +11,6 @@
 #include "server/ops/level_instance.h"
 #include "server/ops/options.h"
 #include "server/ops/server_outputs.h"
-#include "server/ops/status_provider.h"
 #include "server/ops/store/store.h"
 #include "server/ops/tick_monitor.h"
 #include "server/ops/tick_queue.h"
@@ -45,7 +44,8 @@ class DedicatedServer {
   GameSocket& socket() { return socket_; }
 
  private:
-  void update_metrics(double seconds, bool late);
+  ServerStatus status();
+  void update_metrics(double seconds);
 
   const ServerOptions& options_;
   std::unique_ptr<Store> store_;
@@ -56,7 +56,7 @@ class DedicatedServer {
   ServerMetrics metrics_;
   std::uint64_t bans_revision_ = 0;
   std::unique_ptr<LevelInstance> level_;
-  std::optional<StatusProvider> status_provider_;
+  Tick level_began_at_ = 0;
   std::optional<ServerOutputs> outputs_;
 };
 

@@ -41,16 +41,16 @@ nlohmann::ordered_json json_of(const Value& value) {
 }  // namespace
 
 void RunReport::add_tick(const World& world, double seconds, bool late) {
-  ++ticks_;
-  late_ticks_ += late ? 1 : 0;
+  ++counts_.ticks;
+  counts_.late_ticks += late ? 1 : 0;
   tick_ms_.add(seconds * 1000);
 
   for (const Event& event : world.events()) ++events_[event.type];
   for (const VehicleState& vehicle : world.state().vehicles) {
     if (!is_finite(vehicle.body)) {
-      ++non_finite_;
+      ++counts_.non_finite;
     } else if (is_under(world.level().terrain, vehicle.body.position)) {
-      ++under_ground_;
+      ++counts_.under_ground;
     }
   }
 }
@@ -66,8 +66,8 @@ std::string RunReport::to_json(const AuthorityStatistics& statistics, const Traf
   }
   nlohmann::ordered_json report{
       {"format", kReportFormat},
-      {"ticks", ticks_},
-      {"late_ticks", late_ticks_},
+      {"ticks", counts_.ticks},
+      {"late_ticks", counts_.late_ticks},
       {"peak_players", statistics.peak_players},
       {"tick_ms",
        {{"p50", tick_ms_.percentile(0.5)},
@@ -78,7 +78,7 @@ std::string RunReport::to_json(const AuthorityStatistics& statistics, const Traf
         {"ticks", overload.ticks},
         {"lowest_snapshot_rate", overload.lowest_snapshot_rate}}},
       {"events", events},
-      {"invariants", {{"non_finite", non_finite_}, {"under_ground", under_ground_}}},
+      {"invariants", {{"non_finite", counts_.non_finite}, {"under_ground", counts_.under_ground}}},
       {"refused", statistics.refused},
       {"bad_messages", statistics.bad_messages},
       {"input_packets", statistics.input_packets},

@@ -13,6 +13,14 @@
 
 namespace switchback {
 
+struct TickCounts {
+  std::uint64_t ticks = 0;
+  std::uint64_t late_ticks = 0;
+  // In ticks of one vehicle.
+  std::uint64_t non_finite = 0;
+  std::uint64_t under_ground = 0;
+};
+
 class RunReport {
  public:
   // After each tick, with the seconds that it took and whether it began a whole tick late.
@@ -21,19 +29,13 @@ class RunReport {
   void add_match(const ModeReport& match) { modes_.add(match); }
   std::string to_json(const AuthorityStatistics& statistics, const Traffic& traffic,
                       const OverloadStatistics& overload) const;
-
-  std::uint64_t non_finite() const { return non_finite_; }
-  std::uint64_t under_ground() const { return under_ground_; }
+  const TickCounts& counts() const { return counts_; }
 
  private:
-  std::uint64_t ticks_ = 0;
-  std::uint64_t late_ticks_ = 0;
+  TickCounts counts_;
   Histogram tick_ms_;
   std::map<EventType, std::uint64_t> events_;
   ModeReport modes_;
-  // In ticks of one vehicle.
-  std::uint64_t non_finite_ = 0;
-  std::uint64_t under_ground_ = 0;
 };
 
 }  // namespace switchback

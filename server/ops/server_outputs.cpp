@@ -15,55 +15,21 @@
 #include "server/ops/options.h"
 
 namespace switchback {
+namespace {
 
 // Of the 2 s that a stop may take, this leaves half a second to the log.
 constexpr double kCloseTimeoutOnSignal = 1.4;  // s
 constexpr std::chrono::milliseconds kClosingPoll{20};
 
-// `--record`: hands an authority's content and ticks to a recorder.
-class AuthorityRecorder {
- public:
-  // Before the authority's first tick. Throws std::system_error if the file cannot be made.
-  AuthorityRecorder(const std::string& path, const Authority& authority, bool paced)
-      : authority_(authority),
-        recorder_(path, {product_version(), kPhysicsVersion, authority.world().tick_rate()},
-                  authority.blobs().front(), paced) {
-    add_new_models();
-    name_drivers();
-    recorder_.add_tick(authority.world().state());
+std::vector<RecordedDriver> drivers_of(const Authority& authority) {
+  std::vector<RecordedDriver> drivers;
+  for (const RosterEntry& entry : authority.roster()) {
+    if (entry.vehicle != kNoVehicle) drivers.push_back({entry.vehicle, entry.name});
   }
+  return drivers;
+}
 
-  void add_tick() {
-    add_new_models();
-    // As often as the file stores a state.
-    if (authority_.world().tick() % (authority_.world().tick_rate() / 10) == 0) name_drivers();
-    const TickRecord& tick = authority_.last_tick();
-    recorder_.add_tick(authority_.world().state(), tick.commands, tick.inputs,
-                       authority_.value_changes());
-  }
-
-  bool failed() const { return recorder_.failed(); }
-  // False if the recording had to stop early, which the log has said.
-  bool finish() { return recorder_.finish(); }
-
- private:
-  void add_new_models() {
-    for (const Bytes& blob : authority_.blobs().subspan(blobs_recorded_)) recorder_.add_model(blob);
-    blobs_recorded_ = authority_.blobs().size();
-  }
-
-  void name_drivers() {
-    std::vector<RecordedDriver> drivers;
-    for (const RosterEntry& entry : authority_.roster()) {
-      if (entry.vehicle != kNoVehicle) drivers.push_back({entry.vehicle, entry.name});
-    }
-    recorder_.set_drivers(std::move(drivers));
-  }
-
-  const Authority& authority_;
-  Recorder recorder_;
-  std::size_t blobs_recorded_ = 1;
-};
+}  // namespace
 
 ServerOutputs::ServerOutputs(const ServerOptions& options, const Authority& authority)
     : options_(options) {
@@ -73,15 +39,36 @@ ServerOutputs::ServerOutputs(const ServerOptions& options, const Authority& auth
                  {"--ready-file", options.ready_file, "a ready file", kReadyFileHeading}});
   if (options.trace)
     trace_file_.emplace(*options.trace, EarlierFile::kKeep, "tick,vehicle,x,y,z\n");
-  if (options.record) {
-    recorder_ = std::make_unique<AuthorityRecorder>(*options.record, authority, !options.fast);
-  }
+  if (options.record) start_recording(authority);
 }
 
 ServerOutputs::~ServerOutputs() = default;
 
-void ServerOutputs::add_tick(const World& world, double seconds, bool late) {
-  if (recorder_) recorder_->add_tick();
+// Throws std::system_error if the file cannot be made.
+void ServerOutputs::start_recording(const Authority& authority) {
+  const RecordingHeader header{product_version(), kPhysicsVersion, authority.world().tick_rate()};
+  recorder_ = std::make_unique<Recorder>(*options_.record, header, authority.blobs().front(),
+                                         !options_.fast);
+  blobs_recorded_ = 1;
+  record_new_models(authority);
+  recorder_->set_drivers(drivers_of(authority));
+  recorder_->add_tick(authority.world().state());
+}
+
+void ServerOutputs::record_new_models(const Authority& authority) {
+  for (const Bytes& blob : authority.blobs().subspan(blobs_recorded_)) recorder_->add_model(blob);
+  blobs_recorded_ = authority.blobs().size();
+}
+
+void ServerOutputs::add_tick(const Authority& authority, double seconds, bool late) {
+  const World& world = authority.world();
+  if (recorder_) {
+    record_new_models(authority);
+    // As often as the file stores a state.
+    if (world.tick() % (world.tick_rate() / 10) == 0) recorder_->set_drivers(drivers_of(authority));
+    const TickRecord& tick = authority.last_tick();
+    recorder_->add_tick(world.state(), tick.commands, tick.inputs, authority.value_changes());
+  }
   count_closed_recordings();
   report_.add_tick(world, seconds, late);
   if (!trace_file_) return;
@@ -97,7 +84,7 @@ void ServerOutputs::end_level(const ModeReport& match) {
   // One that has failed is counted at once, so that the count never falls.
   const bool counted = recorder_->failed();
   if (counted) ++lost_recordings_;
-  const auto finish = [counted](std::unique_ptr<AuthorityRecorder> recorder) {
+  const auto finish = [counted](std::unique_ptr<Recorder> recorder) {
     return !recorder->finish() && !counted;
   };
   closing_.push_back(std::async(std::launch::async, finish, std::move(recorder_)));
@@ -115,7 +102,7 @@ void ServerOutputs::begin_level(const Authority& authority) {
   SB_ASSERT(!recorder_);
   if (!options_.record) return;
   try {
-    recorder_ = std::make_unique<AuthorityRecorder>(*options_.record, authority, !options_.fast);
+    start_recording(authority);
   } catch (const std::runtime_error& error) {
     log::error("this level is not recorded: {}", error.what());
     ++lost_recordings_;

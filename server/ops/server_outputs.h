@@ -14,7 +14,7 @@
 
 namespace switchback {
 
-class AuthorityRecorder;
+class Recorder;
 struct ServerOptions;
 
 inline constexpr std::string_view kReadyFileHeading = "# switchback-server is ready\n";
@@ -26,7 +26,7 @@ class ServerOutputs {
   ~ServerOutputs();
 
   // With the seconds that the tick took, and whether it began a whole tick late.
-  void add_tick(const World& world, double seconds, bool late);
+  void add_tick(const Authority& authority, double seconds, bool late);
   // After a level's last tick, and before the next one's first. Another thread closes the old
   // recording, so that a slow disk holds up no tick.
   void end_level(const ModeReport& match);
@@ -40,12 +40,15 @@ class ServerOutputs {
   std::uint64_t recording_errors() const;
 
  private:
+  void start_recording(const Authority& authority);
+  void record_new_models(const Authority& authority);
   void count_closed_recordings();
 
   const ServerOptions& options_;
   RunReport report_;
   std::optional<TraceFile> trace_file_;
-  std::unique_ptr<AuthorityRecorder> recorder_;
+  std::unique_ptr<Recorder> recorder_;
+  std::size_t blobs_recorded_ = 0;
   std::vector<std::future<bool>> closing_;  // each tells whether it adds to the lost ones
   double level_ended_at_ = 0;
   std::uint64_t lost_recordings_ = 0;

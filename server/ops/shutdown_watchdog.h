@@ -10,13 +10,11 @@ namespace switchback {
 
 class ShutdownWatchdog {
  public:
-  // It begins armed, with the status 0. Disarm it while there are players to tell or files to
-  // close.
-  void disarm() { set_exit_status(std::nullopt); }
-  void arm(int exit_status) { set_exit_status(exit_status); }
+  // The status to end with, at first 0. Give nothing, which disarms it, while there are players to
+  // tell or files to close.
+  void set_exit_status(std::optional<int> exit_status);
 
  private:
-  void set_exit_status(std::optional<int> exit_status);
   void watch(const std::stop_token& destroyed);
 
   std::mutex mutex_;

@@ -9,8 +9,7 @@
 #include <span>
 #include <string>
 
-#include "common/net/transport.h"
-#include "server/authority/authority.h"
+#include "server/ops/run_report.h"
 
 namespace switchback {
 
@@ -33,8 +32,7 @@ inline constexpr std::array kRoundTripBounds{0.005, 0.01, 0.025, 0.05, 0.075, 0.
 struct ServerMetrics {
   std::string level;
   std::string mode;
-  std::uint64_t ticks = 0;
-  std::uint64_t late_ticks = 0;
+  TickCounts counts;
   BucketHistogram tick_seconds{kTickBounds};
   BucketHistogram round_trips{kRoundTripBounds};
   PlayerCounts players;
@@ -43,8 +41,6 @@ struct ServerMetrics {
   AuthorityStatistics statistics;
   Traffic traffic;
   std::uint64_t rejected_datagrams = 0;  // the part of `traffic.rejected` that reached no session
-  std::uint64_t non_finite = 0;
-  std::uint64_t under_ground = 0;
   std::uint64_t level_changes = 0;
   std::uint64_t recording_errors = 0;
 };

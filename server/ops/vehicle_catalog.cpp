@@ -81,8 +81,10 @@ void VehicleCatalog::reload_changed(Authority& authority, double now) {
 
 void VehicleCatalog::poll_file(WatchedFile& file, Authority& authority) {
   if (file.loading.valid()) {
-    const auto status = file.loading.wait_for(std::chrono::seconds(0));
-    if (status == std::future_status::ready) finish_reload(file, authority);
+    if (file.loading.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    watch(file, std::exchange(file.model_files, {}));
+    if (const auto tick = authority.reload(file.offer, file.loading.get()))
+      log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
     return;
   }
   // Files are read once they have looked the same twice, so not while an editor is writing one.
@@ -92,7 +94,8 @@ void VehicleCatalog::poll_file(WatchedFile& file, Authority& authority) {
   if (std::ranges::any_of(files_, [](const WatchedFile& any) { return any.loading.valid(); }))
     return;
   file.loaded = stamps;
-  file.loading = std::async(std::launch::async, read, file.path);
+  file.loading =
+      std::async(std::launch::async, [&file] { return load_vehicle(file.path, file.model_files); });
 }
 
 std::vector<std::string> VehicleCatalog::refit(Authority& authority) const {
@@ -105,25 +108,6 @@ std::vector<std::string> VehicleCatalog::refit(Authority& authority) const {
     if (from_file && authority.reload(i, offer.params)) changed.push_back(offer.name);
   }
   return changed;
-}
-
-void VehicleCatalog::finish_reload(WatchedFile& file, Authority& authority) {
-  const LoadResult result = file.loading.get();
-  watch(file, result.model_files);
-  if (!result.params) std::rethrow_exception(result.failure);
-  if (const auto tick = authority.reload(file.offer, *result.params)) {
-    log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
-  }
-}
-
-VehicleCatalog::LoadResult VehicleCatalog::read(const std::string& path) {
-  LoadResult result;
-  try {
-    result.params = load_vehicle(path, result.model_files);
-  } catch (...) {
-    result.failure = std::current_exception();
-  }
-  return result;
 }
 
 // A file that was watched before keeps its stamp, so that a change during the load counts.

@@ -1,10 +1,8 @@
 // The vehicles that a server offers or parks, and the reloading of their files as they change.
 #pragma once
 
-#include <exception>
 #include <future>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,25 +28,19 @@ class VehicleCatalog {
  private:
   // By path, of a vehicle's file and those of its model.
   using FileStamps = std::map<std::string, FileStamp>;
-  struct LoadResult {
-    std::optional<VehicleParams> params;
-    std::exception_ptr failure;
-    std::vector<std::string> model_files;
-  };
   struct WatchedFile {
     std::size_t offer = 0;
     std::string path;
     FileStamps loaded;
     FileStamps seen;
-    std::future<LoadResult> loading;
+    std::vector<std::string> model_files;  // the load fills it in, even one that fails
+    std::future<VehicleParams> loading;
   };
 
   void add_shipped();
   void add_named(const std::vector<std::string>& vehicles);
   void add_for_level(const std::string& vehicle);
   void poll_file(WatchedFile& file, Authority& authority);
-  static void finish_reload(WatchedFile& file, Authority& authority);
-  static LoadResult read(const std::string& path);
   static void watch(WatchedFile& file, const std::vector<std::string>& model_files);
 
   std::vector<OfferedVehicle> offers_;

@@ -4,12 +4,9 @@
 #include <utility>
 
 namespace switchback {
-namespace {
 
 // A client that fetches faster than it acknowledges waits until its link has drained.
 constexpr std::size_t kMaxQueued = 128 << 10;
-
-}  // namespace
 
 void ContentServer::add(Bytes blob) {
   infos_.push_back({content_hash(blob), static_cast<std::uint32_t>(blob.size())});

@@ -9,7 +9,6 @@
 #include "server/authority/simulation/placement.h"
 
 namespace switchback {
-namespace {
 
 // In seconds.
 constexpr double kHelloTimeout = 10;
@@ -18,8 +17,6 @@ constexpr double kSilenceTimeout = 60;  // for a client that neither fetches nor
 constexpr double kIdleTimeout = 180;    // for a player who does nothing, when its place is needed
 // Anyone can be refused as often as they like, so the log takes only so many.
 constexpr RateLimit kRefusalLines{0.2, 20};
-
-}  // namespace
 
 void Connections::begin_tick(double now) {
   now_ = now;
@@ -59,6 +56,7 @@ void Connections::admit(PeerId peer, const Hello& hello) {
     dismiss(peer, *reason);
   } else {
     Player& player = players_.add(hello.name, info->identity, now_);
+    player.joined_at = simulation_.next_tick();
     if (!hello.spectate) player.offer = simulation_.player_offer(hello.vehicle);
     statistics_.peak_players = std::max(statistics_.peak_players, players_.size());
     welcome(player, peer, info->address);

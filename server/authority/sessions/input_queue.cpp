@@ -5,7 +5,6 @@
 #include <utility>
 
 namespace switchback {
-namespace {
 
 // In seconds.
 constexpr double kRepeatTime = 0.25;
@@ -15,8 +14,6 @@ constexpr double kLatenessMemory = 15;
 
 constexpr double kSpareTicks = 0.75;
 constexpr int kSlackSamples = 30;
-
-}  // namespace
 
 InputQueue::InputQueue(int tick_rate)
     : tick_rate_(tick_rate), waiting_(tick_rate), peak_lateness_(kFirstLateness * tick_rate) {}

@@ -38,6 +38,7 @@ class Player {
   std::uint32_t address = 0;
   const Offer* offer = nullptr;  // that it chose; null for a spectator
   PeerId peer = kNoPeer;         // none while away
+  Tick joined_at = 0;
   double away_since = 0;
   double active_at = 0;  // when it last moved a control or its camera, spoke or changed seats
   PlayerRateLimits limits;

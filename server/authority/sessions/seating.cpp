@@ -8,14 +8,11 @@
 #include "server/authority/simulation/placement.h"
 
 namespace switchback {
-namespace {
 
 // Seconds of flight by which a camera may trail its goal, as it does when messages come in a bunch.
 constexpr double kCameraLeeway = 0.2;
 // An abandoned vehicle is kept while a player sits in one of this many that move with it.
 constexpr std::size_t kMaxLinkedInUse = 32;
-
-}  // namespace
 
 std::optional<Reason> Seating::spawn(Player& player) {
   SB_ASSERT(player.offer != nullptr && !player.owns_any());

@@ -8,13 +8,10 @@
 #include "proto/values/value_coding.h"
 
 namespace switchback {
-namespace {
 
 // Everyone is told of each change of seat.
 constexpr RateLimit kSeatLimit{4, 8};
 constexpr double kDebugDrawInterval = 0.08;  // s
-
-}  // namespace
 
 void Sessions::receive(double now) {
   now_ = now;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "common/ai/planar_geometry.h"
 #include "common/core/scalar.h"
 #include "common/sim/clearance.h"
 #include "common/sim/spawn_search.h"
@@ -29,24 +30,24 @@ struct Footprint {
   Vec2 half_size;
   Vec2 path;
 
-  Vec2 left() const { return {-forward.y, forward.x}; }
   double reach_along(Vec2 axis) const {
-    return half_size.x * std::abs(dot(axis, forward)) + half_size.y * std::abs(dot(axis, left())) +
-           std::abs(dot(axis, path)) / 2;
+    return half_size.x * std::abs(dot(axis, forward)) +
+           half_size.y * std::abs(dot(axis, left_of(forward))) + std::abs(dot(axis, path)) / 2;
   }
 };
 
 Footprint footprint(const VehicleSpec& spec, Vec2 at, double heading, Vec2 path = {}) {
-  const Vec2 forward{std::cos(heading), std::sin(heading)};
+  const Vec2 forward = direction_of(heading);
   const Vec2 half_size = spec.chassis.half_size().xy() + Vec2{kClearance, kClearance};
   const double offset = (spec.chassis.min.x + spec.chassis.max.x) / 2;
   return {at + forward * offset + path * 0.5, forward, half_size, path};
 }
 
 bool overlap(const Footprint& a, const Footprint& b) {
-  return std::ranges::all_of(std::array{a.forward, a.left(), b.forward, b.left()}, [&](Vec2 axis) {
-    return std::abs(dot(axis, a.center - b.center)) < a.reach_along(axis) + b.reach_along(axis);
-  });
+  return std::ranges::all_of(
+      std::array{a.forward, left_of(a.forward), b.forward, left_of(b.forward)}, [&](Vec2 axis) {
+        return std::abs(dot(axis, a.center - b.center)) < a.reach_along(axis) + b.reach_along(axis);
+      });
 }
 
 bool is_water(const World& world, Vec2 at) {

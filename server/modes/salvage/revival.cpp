@@ -8,12 +8,9 @@
 #include "server/modes/salvage/crew/rescue.h"
 
 namespace switchback {
-namespace {
 
 constexpr double kHelpingSpeed = 2;  // m/s, at most
 constexpr double kLostPackAge = 8;   // s
-
-}  // namespace
 
 Revival::Revival(Authority& authority) : authority_(authority), world_(authority.world()) {}
 

@@ -199,10 +199,9 @@ void SalvageMode::begin_round() {
 }
 
 void SalvageMode::play() {
-  const SalvageEvents events = round_->update(roster_);
+  const int deliveries = round_->update(roster_);
   result_.seconds = rounds_.seconds();
-  context_.report.events["revive"] += static_cast<std::uint64_t>(events.revives);
-  for (int i = 0; i < events.deliveries; ++i) {
+  for (int i = 0; i < deliveries; ++i) {
     ++context_.report.events["delivery"];
     result_.deliveries.push_back(result_.seconds);
     log::info("salvage {}: cargo {} of {} is home after {:.0f} s", rounds_.status().number,

@@ -29,33 +29,32 @@ const char* unsuitability(const std::string& key, const VehicleParams& params) {
   return key == "hauler" && !first_claw(params) ? "needs an arm with a claw" : nullptr;
 }
 
-class PlanCheck {
- public:
-  PlanCheck(const SalvagePlan& plan, const Level& level, std::vector<Problem>& problems)
-      : plan_(plan), level_(level), problems_(problems) {}
+struct PlanCheck {
+  const SalvagePlan& plan;
+  const Level& level;
+  std::vector<Problem>& problems;
 
   void run() {
-    place("home.center_m", plan_.home.center);
-    demand(plan_.home.radius >= kSmallestHome, "home.radius_m",
+    place("home.center_m", plan.home.center);
+    demand(plan.home.radius >= kSmallestHome, "home.radius_m",
            fmt::format("must be at least {:g}, for a truck to unload in", kSmallestHome));
-    demand(!plan_.cargo.empty(), "cargo", "needs at least one");
-    for (std::size_t i = 0; i < plan_.cargo.size(); ++i)
-      cargo(fmt::format("cargo[{}].", i), plan_.cargo[i]);
-    for (std::size_t i = 0; i < plan_.routes.size(); ++i)
-      route(fmt::format("route[{}].", i), plan_.routes[i]);
-    for (std::size_t i = 0; i < plan_.patrols.size(); ++i)
-      line(fmt::format("patrol[{}].points_m", i), plan_.patrols[i].points);
-    for (std::size_t i = 0; i < plan_.posts.size(); ++i)
-      place(fmt::format("post[{}].at_m", i), plan_.posts[i].at);
+    demand(!plan.cargo.empty(), "cargo", "needs at least one");
+    for (std::size_t i = 0; i < plan.cargo.size(); ++i)
+      cargo(fmt::format("cargo[{}].", i), plan.cargo[i]);
+    for (std::size_t i = 0; i < plan.routes.size(); ++i)
+      route(fmt::format("route[{}].", i), plan.routes[i]);
+    for (std::size_t i = 0; i < plan.patrols.size(); ++i)
+      line(fmt::format("patrol[{}].points_m", i), plan.patrols[i].points);
+    for (std::size_t i = 0; i < plan.posts.size(); ++i)
+      place(fmt::format("post[{}].at_m", i), plan.posts[i].at);
   }
 
- private:
   bool demand(bool holds, const std::string& key, const std::string& complaint) {
-    if (!holds) problems_.push_back({"salvage." + key, complaint});
+    if (!holds) problems.push_back({"salvage." + key, complaint});
     return holds;
   }
   bool place(const std::string& key, Vec2 at) {
-    return demand(level_.terrain.covers(at), key, "lies outside the terrain");
+    return demand(level.terrain.covers(at), key, "lies outside the terrain");
   }
   bool line(const std::string& key, const std::vector<Vec2>& points) {
     return demand(points.size() >= 2 && Polyline(points).length() >= 1, key,
@@ -63,17 +62,17 @@ class PlanCheck {
            std::ranges::all_of(points, [&](Vec2 at) { return place(key, at); });
   }
   void route_name(const std::string& key, const std::string& name) {
-    demand(name.empty() || std::ranges::count(plan_.routes, name, &LeadRoute::name) > 0, key,
+    demand(name.empty() || std::ranges::count(plan.routes, name, &LeadRoute::name) > 0, key,
            "is not the name of a [[salvage.route]]");
   }
   void cargo(const std::string& key, const CargoSite& site) {
     place(key + "at_m", site.at);
-    demand(plan_.home.depth_at(site.at) < 0, key + "at_m", "is already home");
+    demand(plan.home.depth_at(site.at) < 0, key + "at_m", "is already home");
     route_name(key + "route", site.route);
     route_name(key + "home_route", site.home_route);
   }
   void route(const std::string& key, const LeadRoute& lead) {
-    demand(&*std::ranges::find(plan_.routes, lead.name, &LeadRoute::name) == &lead, key + "name",
+    demand(&*std::ranges::find(plan.routes, lead.name, &LeadRoute::name) == &lead, key + "name",
            "is that of an earlier route");
     if (!line(key + "points_m", lead.points) || lead.waits.empty()) return;
     const double meters = Polyline(lead.points).length();
@@ -81,10 +80,6 @@ class PlanCheck {
                lead.waits.back() <= meters,
            key + "waits_m", fmt::format("must rise, and end within the route's {:.1f} m", meters));
   }
-
-  const SalvagePlan& plan_;
-  const Level& level_;
-  std::vector<Problem>& problems_;
 };
 
 }  // namespace
@@ -104,7 +99,7 @@ std::vector<std::pair<std::string, std::string*>> SalvagePlan::vehicles() {
 
 void SalvagePlan::resolve(const std::string& level_path, Level& level,
                           std::vector<Problem>& problems) {
-  PlanCheck(*this, level, problems).run();
+  PlanCheck{*this, level, problems}.run();
   VehicleFileCache files(level_path, problems);
   for (const auto& [key, vehicle] : vehicles()) {
     const std::optional<VehicleParams>& params = files.resolve(*vehicle, "salvage." + key);

@@ -61,8 +61,9 @@ void SalvageRound::spawn_patrol(const PatrolRoute& route, Random& random) {
   squad_.add(id, own);
 }
 
-SalvageEvents SalvageRound::update(const CrewRoster& roster) {
-  const SalvageEvents events{cargo_.update(roster), revival_.update(roster.crew)};
+int SalvageRound::update(const CrewRoster& roster) {
+  const int deliveries = cargo_.update(roster);
+  context_.report.events["revive"] += static_cast<std::uint64_t>(revival_.update(roster.crew));
   for (const VehicleId id : patrol_vehicles_) {
     if (!is_patrol(id) || !authority_.player_drives(id)) continue;
     squad_.remove(id);
@@ -72,7 +73,7 @@ SalvageEvents SalvageRound::update(const CrewRoster& roster) {
                 [&](VehicleId id, const Input& input) { authority_.drive(id, input); });
   for (const RadioCall& call : squad_.calls()) say_on_radio(context_, call);
   team_.update(roster, threats());
-  return events;
+  return deliveries;
 }
 
 // Until they attack, patrols look only for players and captains, so that no teammate gives a player

@@ -9,12 +9,6 @@
 
 namespace switchback {
 
-// What came of one tick.
-struct SalvageEvents {
-  int deliveries = 0;
-  int revives = 0;
-};
-
 class SalvageRound {
  public:
   // Puts the cargo and the patrols into the world. The first three outlive it.
@@ -23,8 +17,8 @@ class SalvageRound {
   SalvageRound(const SalvageRound&) = delete;
   SalvageRound& operator=(const SalvageRound&) = delete;
 
-  // Once for each tick of play.
-  SalvageEvents update(const CrewRoster& roster);
+  // Once for each tick of play. Returns how many cargo came home in it.
+  int update(const CrewRoster& roster);
   // Takes its cargo and packs out of the world, and returns the patrols' vehicles, parked.
   std::vector<VehicleId> clear();
 

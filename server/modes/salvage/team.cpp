@@ -6,15 +6,12 @@
 #include "common/gear/arms/tool_geometry.h"
 
 namespace switchback {
-namespace {
 
 constexpr int kSecondsToProgress = 90;
 constexpr int kSecondsToLift = 240;      // that haulers give the players
 constexpr double kHaulerProgress = 40;   // m
 constexpr double kWorthTurningFor = 60;  // m by which another cargo is nearer
 constexpr int kSecondsBetweenCalls = 4;  // of one teammate
-
-}  // namespace
 
 // A crew needs only one to show the way.
 CrewRole role_of(std::size_t opponent) {

@@ -8,6 +8,8 @@ namespace switchback {
 constexpr double kHealthInterval = 0.5;
 constexpr double kReadInterval = 2;
 constexpr double kTimeToTakeEffect = 10;
+// A failure that lasts is logged once a minute.
+constexpr RateLimit kSidecarWarnings{1.0 / 60, 1};
 
 AgonesLifecycle::AgonesLifecycle(SidecarClient& sidecar, const AgonesSettings& settings)
     : sidecar_(sidecar), list_(sidecar, settings.capacity), idle_seconds_(settings.idle_seconds) {}
@@ -28,10 +30,8 @@ void AgonesLifecycle::advance(double now, const Observation& seen,
     attempt(now, [&] { advance_state(now, occupied); });
     attempt(now, [&] { list_.update(now, seen.players, in_time); });
   } catch (const SidecarUnreachable& error) {
-    if (now >= warn_unreachable_at_) {
+    if (unreachable_warnings_.take(kSidecarWarnings, now))
       log::warning("waiting for the Agones sidecar ({})", error.what());
-      warn_unreachable_at_ = now + kSidecarWarningInterval;
-    }
   }
   if (!occupied && state_ == State::kAllocated && !empty_since_) empty_since_ = now;
 }
@@ -45,9 +45,8 @@ void AgonesLifecycle::attempt(double now, const std::function<void()>& calls) {
   try {
     calls();
   } catch (const SidecarBadResponse& error) {
-    if (now < warn_bad_response_at_) return;
-    log::warning("the Agones sidecar refused {}", error.what());
-    warn_bad_response_at_ = now + kSidecarWarningInterval;
+    if (bad_response_warnings_.take(kSidecarWarnings, now))
+      log::warning("the Agones sidecar refused {}", error.what());
   }
 }
 
@@ -95,9 +94,8 @@ void HealthReporter::advance(double now, std::uint64_t ticks) {
     reported_ticks_ = ticks;
     report_at_ = now + kHealthInterval;
   } catch (const std::runtime_error& error) {
-    if (now < warn_at_) return;
-    log::warning("Agones was not told that this server is healthy ({})", error.what());
-    warn_at_ = now + kSidecarWarningInterval;
+    if (warnings_.take(kSidecarWarnings, now))
+      log::warning("Agones was not told that this server is healthy ({})", error.what());
   }
 }
 

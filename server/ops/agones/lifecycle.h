@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "common/net/token_bucket.h"
 #include "server/ops/agones/player_list.h"
 
 namespace switchback {
@@ -51,8 +52,8 @@ class AgonesLifecycle {
 
   double read_at_ = 0;
   double pending_until_ = 0;  // a state that was asked for may take until then to show
-  double warn_unreachable_at_ = 0;
-  double warn_bad_response_at_ = 0;
+  TokenBucket unreachable_warnings_;
+  TokenBucket bad_response_warnings_;
 };
 
 // Tells Agones that the server still ticks. It needs a thread and a connection that no other call
@@ -68,7 +69,7 @@ class HealthReporter {
   SidecarClient& sidecar_;
   std::uint64_t reported_ticks_ = 0;
   double report_at_ = 0;
-  double warn_at_ = 0;
+  TokenBucket warnings_;
 };
 
 }  // namespace switchback

@@ -16,9 +16,6 @@ class Client;
 
 namespace switchback {
 
-// A failure that lasts is logged once in this many seconds.
-inline constexpr double kSidecarWarningInterval = 60;
-
 // The sidecar is starting, has died or hangs.
 class SidecarUnreachable : public std::runtime_error {
  public:

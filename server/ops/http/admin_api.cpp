@@ -9,7 +9,6 @@
 #include "common/net/encryption/secrets.h"
 #include "common/platform/log.h"
 #include "server/ops/dedicated_server.h"
-#include "server/ops/http/admin_routes.h"
 
 namespace switchback {
 namespace admin {

@@ -5,7 +5,7 @@
 #include "common/platform/log.h"
 #include "server/modes/registry.h"
 #include "server/ops/dedicated_server.h"
-#include "server/ops/http/admin_routes.h"
+#include "server/ops/http/admin_api.h"
 
 namespace switchback::admin {
 namespace {

@@ -9,7 +9,7 @@
 #include "common/core/assert.h"
 #include "common/platform/log.h"
 #include "server/ops/dedicated_server.h"
-#include "server/ops/http/admin_routes.h"
+#include "server/ops/http/admin_api.h"
 
 namespace switchback::admin {
 namespace {

@@ -2,11 +2,8 @@
 
 #include "common/platform/clock.h"
 #include "server/ops/dedicated_server.h"
-#include "server/ops/http/admin_api.h"
-#include "server/ops/http/metrics.h"
 
 namespace switchback {
-namespace {
 
 HttpResponse route_request(AdminApi& admin, const HttpRequest& request) {
   if (request.path == "/admin" || request.path.starts_with("/admin/")) {
@@ -25,14 +22,6 @@ HttpResponse route_request(AdminApi& admin, const HttpRequest& request) {
   }
   return {200, write_metrics(admin.server(), admin.denials()),
           "text/plain; version=0.0.4; charset=utf-8"};
-}
-
-}  // namespace
-
-HttpServer::Handler make_http_handler(DedicatedServer& server) {
-  return [admin = std::make_shared<AdminApi>(server)](const HttpRequest& request) {
-    return route_request(*admin, request);
-  };
 }
 
 }  // namespace switchback

@@ -1,13 +1,15 @@
 // What a server answers over HTTP: its health, its metrics and the admin routes.
 #pragma once
 
-#include "server/ops/http/http_server.h"
+#include <cstdint>
+#include <string>
+
+#include "server/ops/http/admin_api.h"
 
 namespace switchback {
 
-class DedicatedServer;
-
-// The server outlives the handler.
-HttpServer::Handler make_http_handler(DedicatedServer& server);
+HttpResponse route_request(AdminApi& admin, const HttpRequest& request);
+// `/metrics`, in Prometheus' text format. docs/reference/http.md lists them.
+std::string write_metrics(DedicatedServer& server, std::uint64_t admin_denials);
 
 }  // namespace switchback

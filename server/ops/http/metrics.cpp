@@ -1,5 +1,4 @@
-#include "server/ops/http/metrics.h"
-
+// The page of metrics: the server's, and those of this process.
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
@@ -12,6 +11,7 @@
 #include "common/platform/process.h"
 #include "common/program/version.h"
 #include "server/ops/dedicated_server.h"
+#include "server/ops/http/http_api.h"
 
 namespace switchback {
 namespace {
@@ -68,9 +68,9 @@ class MetricsPage {
 void add_ticks(MetricsPage& page, const ServerMetrics& now, const AuthoritySettings& settings) {
   page.histogram("switchback_tick_duration_seconds", "Time that a tick took, with its networking.",
                  now.tick_seconds);
-  page.counter("switchback_ticks_total", "Ticks run.", {now.ticks});
+  page.counter("switchback_ticks_total", "Ticks run.", {now.counts.ticks});
   page.counter("switchback_late_ticks_total", "Ticks that began a whole tick late.",
-               {now.late_ticks});
+               {now.counts.late_ticks});
   page.gauge("switchback_tick_rate_hertz", "Ticks a second, as set.", {settings.tick_rate});
   page.gauge("switchback_snapshot_rate_hertz",
              "Snapshots a second to each client; lower than set under overload.",
@@ -90,8 +90,8 @@ void add_game(MetricsPage& page, const ServerMetrics& now, const AuthoritySettin
   page.counter("switchback_refused_joins_total", "Clients turned away with a reason.",
                {now.statistics.refused});
   page.counter("switchback_broken_invariants_total", "Ticks of one vehicle in an impossible state.",
-               {{now.non_finite, {{"invariant", "non_finite"}}},
-                {now.under_ground, {{"invariant", "under_ground"}}}});
+               {{now.counts.non_finite, {{"invariant", "non_finite"}}},
+                {now.counts.under_ground, {{"invariant", "under_ground"}}}});
 }
 
 void add_network(MetricsPage& page, const ServerMetrics& now) {

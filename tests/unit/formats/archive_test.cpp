@@ -132,7 +132,7 @@ TEST(BitStream, EveryCodeRoundTripsAtAnyAlignment) {
     bits.write_bits(0, trial % 8);
     bits.write_bits(random.bits(), 64);
     bits.rewind(static_cast<std::size_t>(trial % 8));
-    bits.append(inner);
+    bits.append(inner, {0, static_cast<std::uint32_t>(inner.bit_count())});
     bits.write_bits(value, 64);
 
     BitReader reader(bits.bytes());

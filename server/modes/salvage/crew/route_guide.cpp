@@ -6,7 +6,6 @@
 #include "common/core/scalar.h"
 
 namespace switchback {
-namespace {
 
 // Meters.
 constexpr double kSprintUnder = 25;
@@ -17,8 +16,6 @@ constexpr double kLeadStride = 45;  // along the route, to where it drives
 constexpr double kAtWait = 4;
 
 constexpr double kPaceChange = 3;  // m/s²
-
-}  // namespace
 
 double band_speed(double lead) {
   const auto past = [&](double border) { return smoothstep((lead - border) / kBandBlend + 0.5); };

@@ -8,13 +8,10 @@
 #include "server/modes/salvage/tactics/sight.h"
 
 namespace switchback {
-namespace {
 
 // Meters from the captain.
 constexpr double kRecoveryGap = 4;
 constexpr double kUsualGap = 8;
-
-}  // namespace
 
 Teammate::Teammate(TacticalMap& map, CrewRole role, std::uint64_t seed)
     : map_(&map),

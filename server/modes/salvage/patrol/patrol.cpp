@@ -5,7 +5,6 @@
 #include "server/modes/salvage/tactics/post_query.h"
 
 namespace switchback {
-namespace {
 
 // Meters.
 constexpr double kAtCorner = 12;
@@ -24,8 +23,6 @@ constexpr double kLosesTrackAfter = 8;
 constexpr int kBoldSweeps = 2;
 constexpr double kHurryFactor = 1.5;  // times the speed of its route
 constexpr double kChasingSpeed = 13;  // m/s
-
-}  // namespace
 
 Patrol::Patrol(TacticalMap& map, VehicleId vehicle, PatrolRoute route, std::uint64_t seed)
     : map_(&map), vehicle_(vehicle), route_(std::move(route)), random_(seed), driver_(map, seed) {}

@@ -69,12 +69,10 @@ class Patrol {
 
   VehicleId vehicle() const { return vehicle_; }
   PatrolTask task() const { return task_; }
-  Vec2 place() const { return place_; }
   Sight sight(SquadState squad) const;
   Suspicion& suspicion() { return suspicion_; }
   const Suspicion& suspicion() const { return suspicion_; }
-  // Whom it saw last, and where.
-  VehicleId target() const { return target_; }
+  // Where it last saw someone.
   Vec2 sighting() const { return sighting_; }
   const Driver& driver() const { return driver_.driver(); }
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 namespace switchback {
-namespace {
 
 constexpr double kWorthReplanning = 3;  // m that a destination has moved
 constexpr double kSlowestPace = 2;      // m/s; any slower, and a driver takes itself to be stuck
@@ -14,8 +13,6 @@ constexpr double kReplanEvery = 1;
 constexpr double kRetryEvery = 3;
 constexpr double kLeaveStuckFor = 22;
 constexpr double kResetAfter = 8;
-
-}  // namespace
 
 GoalDriver::GoalDriver(TacticalMap& map, std::uint64_t seed)
     : map_(&map), order_(map.navigation(), Driver(seed, map.driving_map()), {}) {

@@ -7,7 +7,6 @@
 #include "common/core/value_fields.h"
 
 namespace switchback {
-namespace {
 
 // Meters.
 constexpr double kPostSpacing = 6;
@@ -20,8 +19,6 @@ constexpr double kDeepInGrass = 2;
 
 constexpr double kClimbGrade = 0.18;
 constexpr std::size_t kMaxSquares = 4096;
-
-}  // namespace
 
 PostMap::PostMap(const World& world, NavMesh& mesh) : world_(world), mesh_(mesh) {
   const Level& level = world.level();

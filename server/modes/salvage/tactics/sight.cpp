@@ -7,12 +7,9 @@
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
-namespace {
 
 constexpr double kHighestInGrass = 3;  // m, of a center of mass
 constexpr double kHearingRange = 10;   // m, within which the angle does not matter
-
-}  // namespace
 
 Vec3 eye_of(const World& world, const VehicleState& vehicle) {
   return vehicle.body.position + kUp * world.spec(vehicle.model).chassis.max.z;
