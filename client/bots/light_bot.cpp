@@ -69,10 +69,8 @@ void LightBot::send_input(Game& game) {
     game.inputs.record(tick,
                        driving_ ? driver_.drive(1.0 / game.tick_rate) : Input{.handbrake = true});
   }
-  bits_.clear();
   // An input with no acknowledgment only asks how early it was.
-  write_input_packet(bits_, game.inputs.packet(tick, is_set ? game.acks : SnapshotAcks()));
-  connection_.send_inputs(bits_.bytes());
+  connection_.send_inputs(game.inputs.packet(tick, is_set ? game.acks : SnapshotAcks()));
   ++counts_.inputs;
 }
 

@@ -63,7 +63,6 @@ class LightBot {
   std::set<VehicleId> in_view_;
   bool has_vehicle_ = false;
   bool driving_ = false;
-  BitWriter bits_;
   LightCounts counts_;
 };
 

@@ -137,7 +137,7 @@ class App {
 
   void read_events() {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      ui::UiContext::handle(event);
+      ui_context_.handle(event);
       if (event.type == SDL_QUIT) quitting_ = true;
       screen_->handle(event);
     }

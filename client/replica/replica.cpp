@@ -121,7 +121,7 @@ bool Replica::tick_is_due() {
   const Tick next = game_->clock.tick();
   if (!game_->clock.is_set()) {
     // An input with no acknowledgment only asks how early it was.
-    send_packet(game_->predictor.inputs().packet(next, {}));
+    connection_.send_inputs(game_->predictor.inputs().packet(next, {}));
     return false;
   }
   if (next != game_->predictor.tick() + 1) {
@@ -136,14 +136,8 @@ void Replica::send_input(const Input& input) {
   const Tick next = game_->predictor.tick() + 1;
   InputHistory& inputs = game_->predictor.inputs();
   inputs.record(next, without_aids(input, connection_.welcome()->forbidden_aids));
-  send_packet(inputs.packet(next, game_->acks));
+  connection_.send_inputs(inputs.packet(next, game_->acks));
   camera_reporter_.report_if_due(connection_, now_);
-}
-
-void Replica::send_packet(const InputPacket& packet) {
-  bits_.clear();
-  write_input_packet(bits_, packet);
-  connection_.send_inputs(bits_.bytes());
 }
 
 Phase Replica::phase() const {

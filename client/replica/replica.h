@@ -21,7 +21,6 @@
 #include "client/replica/settings.h"
 #include "client/replica/view.h"
 #include "common/sim/world.h"
-#include "proto/state/input_packet.h"
 #include "proto/values/game_values.h"
 
 namespace switchback {
@@ -138,7 +137,6 @@ class Replica {
   void read_snapshot(ByteView bytes);
   bool tick_is_due();
   void send_input(const Input& input);
-  void send_packet(const InputPacket& packet);
 
   Transport& transport_;
   ReplicaSettings settings_;
@@ -150,7 +148,6 @@ class Replica {
   bool playing_ = false;  // whether there is something to show
   double now_ = 0;
   std::optional<double> welcome_time_;
-  BitWriter bits_;
 };
 
 }  // namespace switchback

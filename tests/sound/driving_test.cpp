@@ -118,9 +118,9 @@ class HeadlessListener {
  public:
   HeadlessListener(Session& session, std::string_view link, const Vec3& at)
       : client(session.join(link)), session_(session), start_(session.now()) {
-    soundscape_.on_camera(*client.replica, {at}, kNoVehicle, start_);
+    soundscape_.on_camera(shown_by(*client.replica), {at}, kNoVehicle, start_);
     client.after_tick = [this](SessionClient&) {
-      soundscape_.on_tick(*client.replica, session_.now());
+      soundscape_.on_tick(shown_by(*client.replica), session_.now());
       local_events += client.replica->events().size();
     };
   }
@@ -133,7 +133,7 @@ class HeadlessListener {
       const std::vector<Event> events = client.replica->take_server_events();
       server_events += events.size();
       soundscape_.on_server_events(*client.replica, events, session_.now());
-      AudibleSounds heard = soundscape_.listen(*client.replica, session_.now());
+      AudibleSounds heard = soundscape_.listen(shown_by(*client.replica), session_.now());
       for (const VehicleSound& sound : heard.vehicles) last_sounds[sound.vehicle] = sound;
       heard.vehicles.clear();
       impacts.insert(impacts.end(), heard.impacts.begin(), heard.impacts.end());

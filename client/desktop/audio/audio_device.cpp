@@ -1,7 +1,6 @@
 #include "client/desktop/audio/audio_device.h"
 
 #define AL_ALEXT_PROTOTYPES
-#include <AL/alc.h>
 #include <AL/alext.h>
 
 #include <vector>
@@ -10,12 +9,6 @@
 #include "client/desktop/platform/stderr_silencer.h"
 
 namespace switchback::desktop::audio {
-
-struct AudioDevice::Handles {
-  ALCdevice* device = nullptr;
-  ALCcontext* context = nullptr;
-};
-
 namespace {
 
 constexpr ALCint kMixesPerSecond = 100;
@@ -31,8 +24,7 @@ std::unique_ptr<AudioDevice> start(ALCdevice* device, std::vector<ALCint> attrib
     return nullptr;
   }
   alcMakeContextCurrent(context);
-  return std::make_unique<AudioDevice>(
-      std::make_unique<AudioDevice::Handles>(AudioDevice::Handles{device, context}));
+  return std::make_unique<AudioDevice>(device, context);
 }
 
 }  // namespace
@@ -49,22 +41,20 @@ std::unique_ptr<AudioDevice> AudioDevice::open_loopback() {
                {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT, ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT});
 }
 
-AudioDevice::AudioDevice(std::unique_ptr<Handles> handles) : handles_(std::move(handles)) {}
-
 AudioDevice::~AudioDevice() {
   alcMakeContextCurrent(nullptr);
-  alcDestroyContext(handles_->context);
-  alcCloseDevice(handles_->device);
+  alcDestroyContext(context_);
+  alcCloseDevice(device_);
 }
 
 bool AudioDevice::connected() const {
   ALCint connected = ALC_TRUE;
-  alcGetIntegerv(handles_->device, ALC_CONNECTED, 1, &connected);
+  alcGetIntegerv(device_, ALC_CONNECTED, 1, &connected);
   return connected != ALC_FALSE;
 }
 
 void AudioDevice::render(std::span<float> samples) {
-  alcRenderSamplesSOFT(handles_->device, samples.data(), static_cast<ALCsizei>(samples.size() / 2));
+  alcRenderSamplesSOFT(device_, samples.data(), static_cast<ALCsizei>(samples.size() / 2));
 }
 
 }  // namespace switchback::desktop::audio

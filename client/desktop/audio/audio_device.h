@@ -1,6 +1,8 @@
 // An OpenAL device, whose context is the current one while it lives. There is one at a time.
 #pragma once
 
+#include <AL/alc.h>
+
 #include <memory>
 #include <span>
 
@@ -13,8 +15,9 @@ class AudioDevice {
   // One that mixes into memory at kSampleRate, when `render` is called.
   static std::unique_ptr<AudioDevice> open_loopback();
 
-  struct Handles;
-  explicit AudioDevice(std::unique_ptr<Handles> handles);
+  AudioDevice(ALCdevice* device, ALCcontext* context) : device_(device), context_(context) {}
+  AudioDevice(const AudioDevice&) = delete;
+  AudioDevice& operator=(const AudioDevice&) = delete;
   ~AudioDevice();
 
   // False once it has been unplugged.
@@ -23,7 +26,8 @@ class AudioDevice {
   void render(std::span<float> samples);
 
  private:
-  std::unique_ptr<Handles> handles_;
+  ALCdevice* device_;
+  ALCcontext* context_;
 };
 
 }  // namespace switchback::desktop::audio

@@ -14,8 +14,7 @@ constexpr double kMaxSourceSpeed = 0.4 * kSpeedOfSound;
 // OpenAL's listener stays at its origin, with x to the right, y up and z behind.
 std::array<ALfloat, 3> for_listener(const Listener& listener, const Vec3& vector) {
   const Vec3 local = listener.frame.axes.to_local(vector);
-  return {static_cast<ALfloat>(-local.y), static_cast<ALfloat>(local.z),
-          static_cast<ALfloat>(-local.x)};
+  return narrow(Vec3{-local.y, local.z, -local.x});
 }
 
 }  // namespace

@@ -22,14 +22,6 @@ class Soundscape {
   void on_camera(const ShownTick& shown, const Frame& eye, VehicleId followed, double now);
   AudibleSounds listen(const ShownTick& shown, double now);
 
-  // The same, for what a replica shows.
-  void on_tick(const Replica& replica, double now) { on_tick(shown_by(replica), now); }
-  void on_camera(const Replica& replica, const Frame& eye, VehicleId followed, double now) {
-    on_camera(shown_by(replica), eye, followed, now);
-  }
-  AudibleSounds listen(const Replica& replica, double now) {
-    return listen(shown_by(replica), now);
-  }
   // A replica simulates only what is near, so it takes far collisions from the server.
   void on_server_events(const Replica& replica, std::span<const Event> events, double now);
   // After each tick, with all that the HUD shows. They sound the alarm.

@@ -1,27 +1,12 @@
 #include "client/desktop/camera/camera_collision.h"
 
 #include "client/desktop/camera/chase_camera.h"
+#include "common/level/casts.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr double kMaxPostWidth = 0.8;  // m
-
-// Möller and Trumbore's test, of both faces.
-double cast_in(const TriangleTree& tree, const Vec3& from, const Vec3& direction, double limit) {
-  tree.for_each_in(Box{from, from}.with(from + direction * limit), [&](const Triangle& triangle) {
-    const auto& [a, b, c] = triangle.corners;
-    const Vec3 across = cross(direction, c - a);
-    const double determinant = dot(b - a, across);
-    if (std::abs(determinant) < 1e-12) return;
-    const Vec3 along = cross(from - a, b - a);
-    const double u = dot(from - a, across) / determinant;
-    const double v = dot(direction, along) / determinant;
-    const double range = dot(c - a, along) / determinant;
-    if (u >= 0 && v >= 0 && u + v <= 1 && range >= 0) limit = std::min(limit, range);
-  });
-  return limit;
-}
 
 }  // namespace
 
@@ -76,12 +61,13 @@ Vec3 CameraCollision::lifted(const Vec3& from) const {
 }
 
 double CameraCollision::cast(const Vec3& from, const Vec3& direction, double limit) const {
-  limit = cast_in(scenery_, from, direction, limit);
+  const Vec3 to = from + direction * limit;
+  std::optional<double> share = cast_ray(scenery_, from, to);
   for (std::size_t i = 0; i < movers_.size(); ++i) {
     const Frame frame = level_->movers[i].pose_at(time_).frame();
-    limit = cast_in(movers_[i], frame.to_local(from), frame.axes.to_local(direction), limit);
+    share = nearer_hit(share, cast_ray(movers_[i], frame.to_local(from), frame.to_local(to)));
   }
-  return limit;
+  return limit * share.value_or(1);
 }
 
 }  // namespace switchback::desktop

@@ -39,9 +39,8 @@ View ChaseCamera::follow(const BodyState& body, const VehicleSpec& spec, const F
                          double elapsed, CameraOffset offset) {
   const double speed = length(body.velocity);
   const bool cut =
-      !placed_ || distance(body.position, last_position_) > kCutDistance + speed * elapsed;
+      !last_position_ || distance(body.position, *last_position_) > kCutDistance + speed * elapsed;
   const auto share = [&](double lag) { return cut ? 1 : smoothing_factor(elapsed, lag); };
-  placed_ = true;
   last_position_ = body.position;
 
   // A nose that points up or down, as in a tumble, says little about the heading.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "client/desktop/scene/view.h"
 #include "common/vehicle/body_state.h"
@@ -33,8 +34,7 @@ class ChaseCamera {
               double elapsed, CameraOffset offset = {});
 
  private:
-  bool placed_ = false;
-  Vec3 last_position_;
+  std::optional<Vec3> last_position_;
   // Each of these trails the vehicle's own.
   double heading_ = 0;
   double climb_ = 0;  // the sine of the slope ahead

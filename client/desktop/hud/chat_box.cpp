@@ -8,14 +8,14 @@
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 #include "client/desktop/ui/utf8.h"
+#include "proto/messages/messages.h"
 
 namespace switchback::desktop::ui {
 namespace {
 
 constexpr std::size_t kMaxLines = 7;
 constexpr double kShownSeconds = 12;
-constexpr double kMaxSpokenLineAge = 3;    // s
-constexpr std::size_t kMaxLineSize = 240;  // bytes, as the replica sends
+constexpr double kMaxSpokenLineAge = 3;  // s
 
 }  // namespace
 
@@ -44,7 +44,7 @@ void ChatBox::add_spoken_lines(const HudFrame& frame, DriverCharacters& drivers,
 }
 
 void ChatBox::type(std::string_view text) {
-  if (typed_ && typed_->size() + text.size() <= kMaxLineSize) *typed_ += text;
+  if (typed_ && typed_->size() + text.size() <= kMaxChatSize) *typed_ += text;
 }
 
 void ChatBox::erase_last() {

@@ -115,8 +115,7 @@ void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig) {
 void draw_seat_line(std::string_view text) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const ImVec2 end{screen.x - kMargin - 12, screen.y - kMargin - 2 * kDialRadius - 22};
-  draw_panel({end.x - text_size(Font::kSmall, text).x - 12, end.y - 14}, {end.x + 12, end.y + 14});
-  draw_text(Font::kSmall, end, 1, kTextColor, text);
+  draw_label(Font::kSmall, end, 1, kTextColor, text, {12, 14});
 }
 
 void draw_sight(const View& view, const Vec3& point) {
@@ -150,9 +149,7 @@ void draw_key_hints(std::span<const KeyHint> hints) {
 
 void draw_hint(std::string_view text) {
   const ImVec2 at{ImGui::GetIO().DisplaySize.x / 2, kMargin + 18};
-  const float half_width = text_size(Font::kBody, text).x / 2 + 16;
-  draw_panel({at.x - half_width, at.y - 18}, {at.x + half_width, at.y + 18});
-  draw_text(Font::kBody, at, 0.5F, kTextColor, text);
+  draw_label(Font::kBody, at, 0.5F, kTextColor, text, {16, 18});
 }
 
 }  // namespace switchback::desktop::ui

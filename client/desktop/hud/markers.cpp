@@ -34,9 +34,7 @@ void draw_marker(const HudFrame& frame, const hud::Marker& marker) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.AddCircleFilled({x, y}, 10, kPanel, 4);
   list.AddCircleFilled({x, y}, 7, color, 4);
-  if (label.empty()) return;
-  draw_panel({x - half, y - 32}, {x + half, y - 12});
-  draw_text(Font::kSmall, {x, y - 22}, 0.5F, color, label);
+  if (!label.empty()) draw_label(Font::kSmall, {x, y - 22}, 0.5F, color, label, {9, 10});
 }
 
 void draw_gauge_arc(ImDrawList& list, float angle, float share, ImU32 color) {

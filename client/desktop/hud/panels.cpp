@@ -42,9 +42,7 @@ void draw_banner(const std::string& text, hud::Color color) {
   if (text.empty()) return;
   const Font which = color == hud::Color::kRed ? Font::kTitle : Font::kBody;
   const ImVec2 at{ImGui::GetIO().DisplaySize.x / 2, 96};
-  const float half_width = text_size(which, text).x / 2 + 20;
-  draw_panel({at.x - half_width, at.y - 24}, {at.x + half_width, at.y + 24});
-  draw_text(which, at, 0.5F, to_im_color(widget_color(color)), text);
+  draw_label(which, at, 0.5F, to_im_color(widget_color(color)), text, {20, 24});
 }
 
 // Returns its bottom edge.

@@ -1,7 +1,6 @@
 #include "client/desktop/input/seat_controls.h"
 
 #include "client/desktop/text/catalog.h"
-#include "client/desktop/text/titles.h"
 
 namespace switchback::desktop {
 namespace {

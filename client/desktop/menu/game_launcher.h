@@ -23,8 +23,6 @@ class GameLauncher {
  public:
   // It changes the context's options for the game, and restores them on destruction.
   GameLauncher(const ScreenContext& context, Settings settings, LaunchTarget target);
-  GameLauncher(const GameLauncher&) = delete;
-  GameLauncher& operator=(const GameLauncher&) = delete;
   ~GameLauncher();
 
   void handle(const SDL_Event& event);

@@ -25,8 +25,6 @@ class LocalServer {
   // An empty password is none. Throws std::runtime_error if `program` cannot be run.
   LocalServer(const std::string& program, std::vector<std::string> arguments,
               const std::string& password);
-  LocalServer(const LocalServer&) = delete;
-  LocalServer& operator=(const LocalServer&) = delete;
   ~LocalServer();
 
   // Passes on what the server logs, and looks for its ready file. Call it often.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "client/desktop/text/titles.h"
+#include "client/desktop/text/catalog.h"
 #include "client/desktop/ui/translation.h"
 #include "common/content/load.h"
 #include "common/content/text/text_file.h"
@@ -73,8 +73,6 @@ FormPage MenuPages::current() {
 void MenuPages::advance(double now) {
   if (page_id_ == PageId::kJoin) poller_.poll(settings_.recent, now);
 }
-
-MenuPages::Requests MenuPages::take_requests() { return std::exchange(requests_, {}); }
 
 FormPage MenuPages::home_page() {
   const std::string chosen =
@@ -286,10 +284,6 @@ FormRow MenuPages::recent_row(const std::string& address) {
   };
   row.forget = [this, address] { std::erase(settings_.recent, RecentServer{address}); };
   return row;
-}
-
-void MenuPages::join(const std::string& address) {
-  requests_.target = LaunchTarget{address, password_};
 }
 
 }  // namespace switchback::desktop

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "client/desktop/menu/form.h"
@@ -31,7 +32,7 @@ class MenuPages {
   // The rows refer to this object, which must outlive them.
   FormPage current();
   void advance(double now);
-  Requests take_requests();
+  Requests take_requests() { return std::exchange(requests_, {}); }
   // The server is now the first of the recent ones.
   void on_joined(const std::string& address);
   // That of the recent server in focus, if it has answered.
@@ -51,7 +52,7 @@ class MenuPages {
   void go_to(PageId place, std::size_t row);
   void step_vehicle(int direction);
   void step_mode(int direction);
-  void join(const std::string& address);
+  void join(const std::string& address) { requests_.target = LaunchTarget{address, password_}; }
 
   Settings& settings_;
   Form& form_;

@@ -11,7 +11,7 @@
 #include "client/desktop/platform/child_process.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/settings/settings_file.h"
-#include "client/desktop/text/titles.h"
+#include "client/desktop/text/catalog.h"
 #include "client/desktop/ui/bindings_page.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"

@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/livery.h"
-#include "client/desktop/models/wheels.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "common/core/assert.h"
 #include "common/core/rotation.h"

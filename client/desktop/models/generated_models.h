@@ -39,6 +39,11 @@ SharedMesh cone_body(const Envelope& envelope);
 // What a fixed turret stands on.
 SharedMesh plinth_body(const Envelope& envelope);
 
+// Wheels have radius 1 and width 1, and turn about the y axis.
+SharedMesh road_wheel();    // a thin tire on five spokes
+SharedMesh lugged_wheel();  // a deep, lugged tire on a small rim
+SharedMesh track_wheel();   // a solid, painted disc in a rubber band
+
 // Around road wheels of `radius`, between the ends of the envelope.
 TrackModel make_track_model(const Envelope& envelope, double radius);
 TurretModel make_turret_model(const VehicleParams& params);

@@ -1,7 +1,6 @@
 // Tanks, motorcycles and trailers.
 #include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
-#include "client/desktop/models/wheels.h"
 #include "common/core/assert.h"
 
 namespace switchback::desktop {

@@ -7,6 +7,7 @@
 #include "client/desktop/scene/mesh_builder.h"
 #include "common/core/rotation.h"
 #include "common/core/scalar.h"
+#include "common/level/casts.h"
 #include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {
@@ -66,23 +67,16 @@ std::vector<Face> faces_of(RenderMesh& body) {
   return faces;
 }
 
-// Where a ray from outside the body first meets it, by Möller and Trumbore's method.
+// Where a ray from outside the body first meets it.
 std::optional<Vec3> first_hit(const RenderMesh& body, const Vec3& from, const Vec3& along) {
-  std::optional<double> nearest;
+  const Vec3 to = from + along * (4 * length(body.bounds.half_size()));
+  const auto corner = [&](std::size_t i) { return widen(body.vertices[i].position); };
+  std::optional<double> share;
   for (std::size_t i = 0; i < body.vertices.size(); i += 3) {
-    const Vec3 start = widen(body.vertices[i].position);
-    const Vec3 first = widen(body.vertices[i + 1].position) - start;
-    const Vec3 second = widen(body.vertices[i + 2].position) - start;
-    const Vec3 across = cross(along, second);
-    const double size = dot(first, across);
-    if (std::abs(size) < 1e-12) continue;
-    const Vec3 turned = cross(from - start, first);
-    const double u = dot(from - start, across) / size;
-    const double v = dot(along, turned) / size;
-    const double range = dot(second, turned) / size;
-    if (u >= 0 && v >= 0 && u + v <= 1) nearest = std::min(range, nearest.value_or(range));
+    share =
+        nearer_hit(share, cast_ray(Triangle{{corner(i), corner(i + 1), corner(i + 2)}}, from, to));
   }
-  return nearest ? std::optional(from + along * *nearest) : std::nullopt;
+  return share ? std::optional(mix(from, to, *share)) : std::nullopt;
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include "client/desktop/models/baked_model.h"
 #include "client/desktop/models/generated_models.h"
-#include "client/desktop/models/wheels.h"
 #include "common/vehicle/parts/body.h"
 
 namespace switchback::desktop {

@@ -1,7 +1,6 @@
 // The belts, cleats and idlers of a tracked vehicle.
 #include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
-#include "client/desktop/models/wheels.h"
 
 namespace switchback::desktop {
 namespace {
@@ -10,12 +9,6 @@ namespace {
 constexpr int kCleatsPerTurn = 9;
 constexpr double kThickness = 0.14;  // of a wheel's radius
 constexpr int kMaxCleats = 100;
-
-SharedMesh unit_bar(const Material& material) {
-  MeshBuilder mesh;
-  mesh.box({0, -0.5, -0.5}, {1, 0.5, 0.5}, material);
-  return mesh.finish();
-}
 
 // The way that the belt runs: down around the front, back under the wheels, up and forward again.
 std::vector<Vec3> belt_path(const TrackModel& tracks, const std::vector<WheelTelemetry>& wheels) {

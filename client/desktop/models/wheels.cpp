@@ -1,7 +1,6 @@
-#include "client/desktop/models/wheels.h"
-
+// The wheels of generated models.
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/materials.h"
-#include "client/desktop/scene/mesh_builder.h"
 #include "common/core/scalar.h"
 
 namespace switchback::desktop {

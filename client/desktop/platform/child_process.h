@@ -16,8 +16,6 @@ class ChildProcess {
  public:
   // Throws std::system_error if it cannot be started.
   ChildProcess(const std::string& program, std::vector<std::string> arguments);
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess() { stop({}); }
 
   // The whole lines that it has written to either stream since the last call. Never blocks, but

@@ -30,8 +30,6 @@ class RenderThread {
  public:
   // Dear ImGui's context and the window outlive this.
   RenderThread(const Window& window, Quality quality);
-  RenderThread(const RenderThread&) = delete;
-  RenderThread& operator=(const RenderThread&) = delete;
   ~RenderThread();
 
   // Whether it became ready for a picture in time. Throws whatever stopped the thread.

@@ -37,8 +37,7 @@ void Renderer::draw(const Scene& scene, Size window) {
   draw_shadows(scene.view);
   if (!scene_target_ || scene_target_->window() != window) scene_target_.emplace(window, detail_);
   scene_target_->begin();
-  draw_solids(scene.view);
-  draw_sky();
+  draw_opaque(scene.view);
   draw_translucent(scene);
   scene_target_->show();
   meshes_.forget_unused();
@@ -68,12 +67,15 @@ void Renderer::draw_shadows(const View& view) {
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-void Renderer::draw_solids(const View& view) {
+void Renderer::draw_opaque(const View& view) {
   draw_in_view(lit_, solids_, view);
   plant_.use();
   draw_plants({PlantLayer::kTrees, PlantLayer::kShrubs, PlantLayer::kGrass}, view.eye.origin,
               [&](const Box& box) { return view.may_see(box); });
   if (level_resources_) level_resources_->terrain.draw_ground(view);
+  sky_.use();
+  glBindVertexArray(no_vertices_.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 void Renderer::draw_plants(std::initializer_list<PlantLayer> layers, const Vec3& eye,
@@ -83,12 +85,6 @@ void Renderer::draw_plants(std::initializer_list<PlantLayer> layers, const Vec3&
     level_resources_->vegetation.add_instances(layer, wanted, plants_);
   meshes_.draw(plants_, eye, wanted);
   plants_.clear();
-}
-
-void Renderer::draw_sky() {
-  sky_.use();
-  glBindVertexArray(no_vertices_.name());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 void Renderer::draw_translucent(const Scene& scene) {

@@ -40,10 +40,9 @@ class Renderer {
 
   void prepare(const Scene& scene);
   void draw_shadows(const View& view);
-  void draw_solids(const View& view);
+  void draw_opaque(const View& view);
   void draw_plants(std::initializer_list<PlantLayer> layers, const Vec3& eye,
                    const MeshPass::Filter& wanted);
-  void draw_sky();
   void draw_translucent(const Scene& scene);
   void draw_in_view(const gl::Program& program, std::span<const MeshInstance> instances,
                     const View& view);

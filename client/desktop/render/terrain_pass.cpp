@@ -10,17 +10,15 @@
 namespace switchback::desktop {
 namespace {
 
-using Triple = std::array<float, 3>;
-
 // The patch has a ring of extra quads, folded down along its border as a skirt.
 constexpr int kPatchSide = kChunkSide + 2;
 
-Triple triple(int a, int b, int c) {
+FloatVec3 triple(int a, int b, int c) {
   return {static_cast<float>(a), static_cast<float>(b), static_cast<float>(c)};
 }
 
-std::vector<Triple> patch_corners() {
-  std::vector<Triple> corners;
+std::vector<FloatVec3> patch_corners() {
+  std::vector<FloatVec3> corners;
   for (int row = -1; row < kPatchSide; ++row) {
     for (int column = -1; column < kPatchSide; ++column) {
       const int east = std::clamp(column, 0, kChunkSide);
@@ -67,10 +65,10 @@ TerrainPass::TerrainPass(const Level& level, const QualitySettings& detail)
   glBindVertexArray(layout_.name());
   gl::upload<std::uint16_t>(GL_ELEMENT_ARRAY_BUFFER, indices_,
                             grid_indices(kPatchSide + 1, kPatchSide + 1), GL_STATIC_DRAW);
-  gl::upload<Triple>(GL_ARRAY_BUFFER, corners_, patch_corners(), GL_STATIC_DRAW);
-  gl::attribute(0, 3, GL_FLOAT, sizeof(Triple), 0);
+  gl::upload<FloatVec3>(GL_ARRAY_BUFFER, corners_, patch_corners(), GL_STATIC_DRAW);
+  gl::attribute(0, 3, GL_FLOAT, sizeof(FloatVec3), 0);
   glBindBuffer(GL_ARRAY_BUFFER, chunks_.name());
-  gl::attribute(1, 3, GL_FLOAT, sizeof(Triple), 0, 1);
+  gl::attribute(1, 3, GL_FLOAT, sizeof(FloatVec3), 0, 1);
 
   glBindVertexArray(water_layout_.name());
   glBindBuffer(GL_ARRAY_BUFFER, water_points_.name());
@@ -89,13 +87,13 @@ void TerrainPass::use(const gl::Program& program, const Vec3& eye) const {
 }
 
 void TerrainPass::draw_ground(const View& view) const {
-  std::vector<Triple> chunks;
+  std::vector<FloatVec3> chunks;
   for (const TerrainChunk& chunk : tree_.select(view, tolerance_)) {
     chunks.push_back(triple(chunk.column, chunk.row, chunk.stride));
   }
   use(ground_, view.eye.origin);
   glBindVertexArray(layout_.name());
-  gl::upload<Triple>(GL_ARRAY_BUFFER, chunks_, chunks, GL_STREAM_DRAW);
+  gl::upload<FloatVec3>(GL_ARRAY_BUFFER, chunks_, chunks, GL_STREAM_DRAW);
   glDrawElementsInstanced(GL_TRIANGLES, 6 * kPatchSide * kPatchSide, GL_UNSIGNED_SHORT, nullptr,
                           static_cast<GLsizei>(chunks.size()));
 }

@@ -146,6 +146,12 @@ SharedMesh MeshBuilder::finish() {
   return std::make_shared<const RenderMesh>(std::exchange(mesh_, {}));
 }
 
+SharedMesh unit_bar(const Material& material) {
+  MeshBuilder mesh;
+  mesh.box({0, -0.5, -0.5}, {1, 0.5, 0.5}, material);
+  return mesh.finish();
+}
+
 Ring circle(const Vec3& center, const Vec3& axis, double radius, int sides) {
   const Vec3 first = normalized(cross(axis, kUp), kForward);
   const Vec3 second = cross(normalized(axis), first);

@@ -44,6 +44,8 @@ class MeshBuilder {
   RenderMesh mesh_;
 };
 
+// From 0 to 1 along x, and 1 across.
+SharedMesh unit_bar(const Material& material);
 // As `finish_smooth` does, for vertices that have their faces' normals.
 void smooth_normals(std::span<Vertex> vertices, double crease);
 // A circle of `sides` points about `center`, counterclockwise when seen from the tip of `axis`.

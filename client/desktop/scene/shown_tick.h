@@ -2,14 +2,10 @@
 // server or from a recording.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
-#include "client/replica/view.h"
-#include "common/sim/world.h"
-
-namespace switchback {
-class Replica;
-}  // namespace switchback
+#include "client/replica/replica.h"
 
 namespace switchback::desktop {
 
@@ -22,10 +18,18 @@ struct ShownTick {
   std::span<const PlayerView> players;  // their vehicles keep their engines running at rest
 
   // Null when it is not shown.
-  const ShownVehicle* find(VehicleId id) const;
+  const ShownVehicle* find(VehicleId id) const {
+    const auto found =
+        std::ranges::find(vehicles, id, [](const ShownVehicle& each) { return each.state.id; });
+    return found != vehicles.end() ? &*found : nullptr;
+  }
 };
 
 // It lasts until the replica next advances.
-ShownTick shown_by(const Replica& replica);
+inline ShownTick shown_by(const Replica& replica) {
+  if (replica.world() == nullptr) return {};
+  return {replica.world(),    replica.tick(),   replica.fraction(),
+          replica.vehicles(), replica.events(), replica.players()};
+}
 
 }  // namespace switchback::desktop

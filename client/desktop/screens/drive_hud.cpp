@@ -2,7 +2,8 @@
 
 #include "client/desktop/hud/hud.h"
 #include "client/desktop/hud/instruments.h"
-#include "client/desktop/text/titles.h"
+#include "client/desktop/text/catalog.h"
+#include "client/desktop/text/server_text.h"
 #include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/translation.h"
 
@@ -36,7 +37,8 @@ std::string hint_for(const ClientSession& session, const HudFrame& frame,
                      const std::string& announcement) {
   const Replica& replica = session.replica();
   if (replica.silence() > kSilenceBeforeHint) return tr("hud.hint.silence", replica.silence());
-  if (const auto refusal = session.refusal()) return as_sentence(session.translated(*refusal));
+  if (const auto refusal = session.refusal())
+    return as_sentence(reason_text(ui::catalog(), *refusal));
   if (!announcement.empty()) return announcement;
   if (session.seat_controls().scheme == ControlScheme::kFreeCamera) {
     const ShownVehicle* near = session.vehicle_in_reach(frame.view.eye.origin);
@@ -60,7 +62,7 @@ ui::Notice end_notice(const ClientSession& session, const ClientOptions& options
   const bool played = session.level() != nullptr;
   ui::Notice notice{
       .title = played ? tr("notice.lost", options.server) : tr("notice.refused", options.server),
-      .detail = as_sentence(session.translated(session.replica().coded_end_reason())),
+      .detail = as_sentence(reason_text(ui::catalog(), session.replica().coded_end_reason())),
       .buttons = {{ui::Answer::kRetry, played ? tr("notice.reconnect") : tr("notice.retry")},
                   leave_button(options)}};
   if (const auto& change = session.changed_key()) {

@@ -11,6 +11,7 @@
 #include "client/desktop/platform/window.h"
 #include "client/desktop/screens/drive_hud.h"
 #include "client/desktop/screens/screen.h"
+#include "client/desktop/text/server_text.h"
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/help_overlay.h"
@@ -61,7 +62,7 @@ class DriveScreen final : public Screen {
     session_->advance(now, input_builder_, [&] {
       for (const auto& tool : tools_) tool->on_tick(*session_);
     });
-    audio_output_.play(session_->soundscape().listen(session_->replica(), now));
+    audio_output_.play(session_->soundscape().listen(shown_by(session_->replica()), now));
     receive_chat();
     if (session_->must_rejoin()) connect();
   }
@@ -72,7 +73,7 @@ class DriveScreen final : public Screen {
     session_->report_camera(scene_builder_.camera_is_free(*session_)
                                 ? std::optional(scene.view.eye.origin)
                                 : std::nullopt);
-    session_->soundscape().on_camera(session_->replica(), scene.view.eye,
+    session_->soundscape().on_camera(shown_by(session_->replica()), scene.view.eye,
                                      session_->followed_vehicle(), now);
     if (in_play()) {
       chat_.add_spoken_lines(scene_builder_.hud_frame(*session_), session_->effects().crew(), now);
@@ -144,7 +145,8 @@ class DriveScreen final : public Screen {
     const std::span<const PlayerView> players = replica.players();
     for (const ChatLine& line : replica.take_chat()) {
       log::info("{}: {}", line.from.empty() ? "the server" : "chat from " + line.from, line.text);
-      chat_.add({line.from, line.notice ? session_->translated(*line.notice) : line.text}, now_);
+      chat_.add({line.from, line.notice ? reason_text(ui::catalog(), *line.notice) : line.text},
+                now_);
       const auto speaker = std::ranges::find(players, line.from, &PlayerView::name);
       if (speaker != players.end()) drivers.start_speaking(speaker->vehicle, line.text.size());
     }

@@ -104,8 +104,7 @@ class ReplayScreen final : public Screen {
     }
     visuals_.pose(*shown.world, shown.vehicles, {shown.fraction, std::max(played, 0.0)});
     visuals_.apply_paints(replay_.hud_values().game);
-    visuals_.show_riders(shown.players);
-    visuals_.hide_riders(replay_.effects().crew());
+    visuals_.show_riders(shown.players, replay_.effects().crew());
     view_ = aim_camera(now - std::exchange(last_frame_at_, now).value_or(now), played);
     view_.aspect = aspect;
 

@@ -15,8 +15,7 @@ Scene SceneBuilder::build_scene(const ClientSession& session, const InputBuilder
 
   const World& world = *replica.world();
   visuals_.pose(world, replica.vehicles(), time);
-  visuals_.show_riders(replica.players());
-  visuals_.hide_riders(session.effects().crew());
+  visuals_.show_riders(replica.players(), session.effects().crew());
   view_ = aim_camera(session, input_builder, time.elapsed);
   view_.aspect = aspect;
   Scene scene{

@@ -32,9 +32,6 @@ using ClientStatus = std::map<std::string_view, std::string>;
 
 class Screen {
  public:
-  Screen() = default;
-  Screen(const Screen&) = delete;
-  Screen& operator=(const Screen&) = delete;
   virtual ~Screen() = default;
 
   virtual void handle(const SDL_Event& event) = 0;

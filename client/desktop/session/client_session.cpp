@@ -3,8 +3,6 @@
 #include <chrono>
 #include <thread>
 
-#include "client/desktop/text/server_text.h"
-#include "client/desktop/ui/translation.h"
 #include "common/core/assert.h"
 #include "common/net/secure_transport.h"
 #include "common/platform/clock.h"
@@ -39,7 +37,7 @@ void ClientSession::advance(double now, InputBuilder& input_builder,
     if (!replica_.advance(now, input)) break;  // no more ticks are due
     input_builder.commit(input);
     effects_.advance(replica_, followed_vehicle());
-    soundscape_.on_tick(replica_, now);
+    soundscape_.on_tick(shown_by(replica_), now);
     soundscape_.on_gauges(hud_values().all<hud::Gauge>());
     after_tick();
   }
@@ -79,10 +77,6 @@ void ClientSession::leave() {
 
 std::optional<Reason> ClientSession::refusal() const {
   return now_ - refused_at_ <= kRefusalSeconds ? refusal_ : std::nullopt;
-}
-
-std::string ClientSession::translated(const Reason& reason) const {
-  return reason_text(ui::catalog(), reason);
 }
 
 bool ClientSession::is_locked() const {

@@ -51,8 +51,6 @@ class ClientSession {
   const SeatControls& seat_controls() const { return seat_controls_; }
   // Why the server last refused a request, for a few seconds.
   std::optional<Reason> refusal() const;
-  // In the language of the `UiContext`.
-  std::string translated(const Reason& reason) const;
   // Whether the player's vehicle keeps others out.
   bool is_locked() const;
   void leave_or_enter();

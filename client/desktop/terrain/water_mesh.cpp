@@ -69,8 +69,7 @@ WaterMesh water_mesh(const Water& water, const Vec3& eye, double time) {
           smoothstep((kFadedCells - length(from_eye) / cell) / (kFadedCells - kFullCells));
       const double z =
           share > 0 ? mix(water.height, water.surface_at({x, y}, time), share) : water.height;
-      mesh.points.push_back({{static_cast<float>(from_eye.x), static_cast<float>(from_eye.y),
-                              static_cast<float>(z - eye.z)}});
+      mesh.points.push_back({narrow(Vec3{from_eye.x, from_eye.y, z - eye.z})});
     }
   }
   add_slopes(xs.size(), ys.size(), mesh.points);

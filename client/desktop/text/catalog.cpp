@@ -1,8 +1,10 @@
 #include "client/desktop/text/catalog.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "common/assets/assets.h"
+#include "common/content/text/text_file.h"
 #include "common/content/toml/toml_node.h"
 
 namespace switchback::desktop {
@@ -29,6 +31,13 @@ Catalog::Texts load_texts(Language language) {
   return texts;
 }
 
+std::string text_for(const Catalog& catalog, const std::string& table, const std::string& name,
+                     const std::string& fallback) {
+  std::string key = table + lower_case(name);
+  std::ranges::replace_if(key, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+  return catalog.has(key) ? catalog(key) : fallback;
+}
+
 }  // namespace
 
 Catalog::Catalog(Language language)
@@ -40,6 +49,18 @@ std::string Catalog::fill(std::string_view key, fmt::format_args values) const {
       return fmt::vformat(found->second, values);
   }
   return std::string(key);
+}
+
+std::string vehicle_title(const Catalog& catalog, const std::string& name) {
+  return text_for(catalog, "menu.vehicle.", name, name);
+}
+
+std::string level_title(const Catalog& catalog, const std::string& name) {
+  return text_for(catalog, "menu.level.", name, name);
+}
+
+std::string vehicle_description(const Catalog& catalog, const std::string& name) {
+  return text_for(catalog, "menu.description.", name, "");
 }
 
 std::string as_sentence(std::string text) {

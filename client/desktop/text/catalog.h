@@ -37,6 +37,12 @@ class Catalog {
   Texts english_;
 };
 
+// The titles of shipped things, by short name or by the name in the file. Any other stays as it is.
+std::string vehicle_title(const Catalog& catalog, const std::string& name);
+std::string level_title(const Catalog& catalog, const std::string& name);
+// A line on what a shipped vehicle is like, or else empty.
+std::string vehicle_description(const Catalog& catalog, const std::string& name);
+
 // With a capital and a period, unless it ends in a script that has neither.
 std::string as_sentence(std::string text);
 

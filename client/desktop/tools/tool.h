@@ -14,9 +14,6 @@ struct View;
 
 class Tool {
  public:
-  Tool() = default;
-  Tool(const Tool&) = delete;
-  Tool& operator=(const Tool&) = delete;
   virtual ~Tool() = default;
 
   virtual void on_action(Action /*action*/, ClientSession& /*session*/) {}

@@ -64,11 +64,6 @@ void merge_chinese(std::string& bytes, float pixels, const ImWchar* ranges) {
                                              1.08F * pixels, &config, ranges);
 }
 
-std::string read_chinese_font() {
-  const std::optional<std::string> path = find_chinese_font();
-  return path ? read_file(*path, 64 * kMebibyte) : "";
-}
-
 }  // namespace
 
 void Fonts::want(std::string_view text) { add_rare_glyphs(text, wanted_, kMaxWanted); }
@@ -90,7 +85,9 @@ void Fonts::build(const Catalog& catalog) {
   Ranges ranges(kLetters.begin(), kLetters.end() - 1);
   for (const std::uint16_t code : rare) ranges.insert(ranges.end(), {code, code});
   ranges.push_back(0);
-  if (chinese_font_.empty() && !rare.empty()) chinese_font_ = read_chinese_font();
+  if (chinese_font_.empty() && !rare.empty()) {
+    if (const auto path = find_chinese_font()) chinese_font_ = read_file(*path, 64 * kMebibyte);
+  }
   if (chinese_font_.empty() && language_ == Language::kTraditionalChinese) {
     log::warning("no font for Chinese is installed; on Debian it is fonts-wqy-microhei");
   }

@@ -40,7 +40,9 @@ void apply_style() {
 
 ImFont* font(Font which) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(which)]; }
 
-ImU32 to_im_color(Color color) { return IM_COL32(color.red, color.green, color.blue, 255); }
+ImU32 to_im_color(Color color, int alpha) {
+  return IM_COL32(color.red, color.green, color.blue, alpha);
+}
 
 std::optional<ImVec2> on_screen(const View& view, const Vec3& point) {
   const std::optional<Vec2> place = view.project(point);
@@ -64,6 +66,14 @@ void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_vie
 
 void draw_panel(ImVec2 from, ImVec2 to) {
   ImGui::GetBackgroundDrawList()->AddRectFilled(from, to, kPanel, kRounding);
+}
+
+void draw_label(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text,
+                ImVec2 margin) {
+  const float width = text_size(which, text).x;
+  const float left = at.x - anchor * width;
+  draw_panel({left - margin.x, at.y - margin.y}, {left + width + margin.x, at.y + margin.y});
+  draw_text(which, at, anchor, color, text);
 }
 
 void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width) {

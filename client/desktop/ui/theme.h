@@ -27,7 +27,7 @@ enum class Font : std::uint8_t { kBody, kSmall, kTitle, kDial };
 void apply_style();
 
 ImFont* font(Font which);
-ImU32 to_im_color(Color color);
+ImU32 to_im_color(Color color, int alpha = 255);
 // In units of the interface. Nothing for a point behind the eye.
 std::optional<ImVec2> on_screen(const View& view, const Vec3& point);
 ImVec2 text_size(Font which, std::string_view text);
@@ -36,6 +36,9 @@ ImVec2 text_size(Font which, std::string_view text);
 void draw_text(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text,
                ImDrawList* list = ImGui::GetBackgroundDrawList());
 void draw_panel(ImVec2 from, ImVec2 to);
+// Text on a panel, which reaches `margin.x` past each end of it and `margin.y` up and down.
+void draw_label(Font which, ImVec2 at, float anchor, ImU32 color, std::string_view text,
+                ImVec2 margin);
 
 // Begins a window that fits its contents, with its `pivot` at `at`. End it with ImGui::End.
 void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width);

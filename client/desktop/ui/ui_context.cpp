@@ -66,13 +66,9 @@ void UiContext::set_language(Language language) {
 
 const ActionMapper* UiContext::action_mapper() { return current().action_mapper_; }
 
-void UiContext::handle(const SDL_Event& event) {
-  if (event.type == SDL_TEXTINPUT) want_glyphs(event.text.text);
-  current().queue(event);
-}
-
 // Dear ImGui reads input once a frame, and would miss some of what comes during a slow one.
-void UiContext::queue(const SDL_Event& event) {
+void UiContext::handle(const SDL_Event& event) {
+  if (event.type == SDL_TEXTINPUT) fonts_.want(event.text.text);
   // Dear ImGui repeats a held key by itself.
   if (event.type == SDL_KEYDOWN && event.key.repeat != 0) return;
   if (event.type == SDL_MOUSEBUTTONDOWN || (event.type == SDL_MOUSEBUTTONUP && !clicked_at_)) {

@@ -27,7 +27,7 @@ class UiContext {
   void set_action_mapper(const ActionMapper& mapper) { action_mapper_ = &mapper; }
   static const ActionMapper* action_mapper();
 
-  static void handle(const SDL_Event& event);
+  void handle(const SDL_Event& event);
   // Returns whether the fonts were made anew, as for a new size of window.
   bool begin_frame(Size pixels);
   static ImDrawData* end_frame();
@@ -36,7 +36,6 @@ class UiContext {
   friend const Catalog& catalog();
   friend void want_glyphs(std::string_view text);
 
-  void queue(const SDL_Event& event);
   void feed_queued_input();
 
   Catalog catalog_;

@@ -93,18 +93,14 @@ void VehicleVisuals::pose(const World& world, std::span<const ShownVehicle> vehi
   posed_ = std::move(next);
 }
 
-void VehicleVisuals::show_riders(std::span<const PlayerView> players) {
+void VehicleVisuals::show_riders(std::span<const PlayerView> players,
+                                 const DriverCharacters& drivers) {
   for (const PlayerView& player : players) {
-    if (const PosedVehicle* vehicle = find(player.vehicle)) {
-      posed_[static_cast<std::size_t>(vehicle - posed_.data())].joints.ridden = true;
-    }
-  }
-}
-
-void VehicleVisuals::hide_riders(const DriverCharacters& drivers) {
-  for (PosedVehicle& vehicle : posed_) {
-    if (drivers.find(vehicle.state.id) != nullptr || vehicle.state.is_wrecked())
-      vehicle.joints.ridden = false;
+    const PosedVehicle* vehicle = find(player.vehicle);
+    if (vehicle == nullptr || vehicle->state.is_wrecked() ||
+        drivers.find(player.vehicle) != nullptr)
+      continue;
+    posed_[static_cast<std::size_t>(vehicle - posed_.data())].joints.ridden = true;
   }
 }
 

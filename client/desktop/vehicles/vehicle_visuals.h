@@ -39,10 +39,8 @@ class VehicleVisuals {
   void pose(const World& world, std::span<const ShownVehicle> vehicles, FrameTime time);
   // Before `pose`, after a jump in time: no wheel eases from where it was drawn.
   void reset() { posed_.clear(); }
-  // After `pose`: puts a rider on each vehicle that has a player.
-  void show_riders(std::span<const PlayerView> players);
-  // After `show_riders`: removes the model's own rider where an animated driver is drawn.
-  void hide_riders(const DriverCharacters& drivers);
+  // After `pose`: puts a rider on each vehicle that has a player and no animated driver.
+  void show_riders(std::span<const PlayerView> players, const DriverCharacters& drivers);
   std::span<const PosedVehicle> vehicles() const { return posed_; }
   // Null when it is not shown.
   const PosedVehicle* find(VehicleId id) const;

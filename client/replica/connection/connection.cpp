@@ -54,7 +54,11 @@ void Connection::send(const ClientMessage& message) {
   }
 }
 
-void Connection::send_inputs(ByteView packet) { transport_.send(server_, Channel::kState, packet); }
+void Connection::send_inputs(const InputPacket& packet) {
+  bits_.clear();
+  write_input_packet(bits_, packet);
+  transport_.send(server_, Channel::kState, bits_.bytes());
+}
 
 void Connection::leave() {
   if (!ended()) send(Goodbye{});

@@ -11,6 +11,7 @@
 #include "client/replica/tuning_client.h"
 #include "client/replica/view.h"
 #include "common/net/transport.h"
+#include "proto/state/input_packet.h"
 #include "proto/values/game_values.h"
 
 namespace switchback {
@@ -33,7 +34,7 @@ class Connection {
   void poll(double now);
   // Messages from before the connection is made are sent once it is.
   void send(const ClientMessage& message);
-  void send_inputs(ByteView packet);
+  void send_inputs(const InputPacket& packet);
   void leave();
 
   bool ended() const { return !end_text_.empty(); }
@@ -68,6 +69,7 @@ class Connection {
   GameValues values_;
   TuningClient tuning_client_{[this](const ClientMessage& message) { send(message); }};
   Inbox inbox_;
+  BitWriter bits_;  // kept only to reuse its memory
 };
 
 }  // namespace switchback

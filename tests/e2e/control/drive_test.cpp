@@ -90,8 +90,8 @@ struct DriveFixture {
       truth.push_back(server.world().state());
     }
   }
-  void send(const SDL_Event& event) const {
-    ui::UiContext::handle(event);
+  void send(const SDL_Event& event) {
+    ui_context.handle(event);
     screen->handle(event);
   }
   void hold(SDL_Scancode key, double seconds) {

@@ -32,14 +32,14 @@ TEST_F(UiContextTest, AFieldMissesNothingThatIsTypedWithinOneFrame) {
       ui::UiContext::end_frame();
     }
   };
-  const auto type = [](char letter) {
-    ui::UiContext::handle({.text = {.type = SDL_TEXTINPUT, .text = {letter}}});
+  const auto type = [&](char letter) {
+    ui_context.handle({.text = {.type = SDL_TEXTINPUT, .text = {letter}}});
   };
-  const auto tap = [](SDL_Scancode key, Uint16 modifiers = 0) {
+  const auto tap = [&](SDL_Scancode key, Uint16 modifiers = 0) {
     SDL_Event down = key_event(key);
     down.key.keysym.mod = modifiers;
-    ui::UiContext::handle(down);
-    ui::UiContext::handle(key_event(key, false));
+    ui_context.handle(down);
+    ui_context.handle(key_event(key, false));
   };
   frames(4);
   type('9');
@@ -70,8 +70,7 @@ TEST_F(UiContextTest, AnEngineThatIsUntickedAndTickedAgainIsTheSame) {
     bool changed = false;
     for (int settling = 0; settling < 3; ++settling) frame();
     for (const Uint32 type : {SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP}) {
-      ui::UiContext::handle(
-          {.button = {.type = type, .button = SDL_BUTTON_LEFT, .x = 13, .y = 12}});
+      ui_context.handle({.button = {.type = type, .button = SDL_BUTTON_LEFT, .x = 13, .y = 12}});
       changed = frame();
     }
     return changed;

@@ -1,8 +1,9 @@
 #include <gtest/gtest.h>
 
+#include "client/desktop/characters/driver_characters.h"
 #include "client/desktop/hud/dial.h"
+#include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/make_model.h"
-#include "client/desktop/models/wheels.h"
 #include "client/desktop/scene/mesh_builder.h"
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/text/catalog.h"
@@ -334,7 +335,7 @@ TEST_F(ParkedVehicle, RopeRunsFromEyeToEyeAndSagsWhenSlack) {
 TEST_F(ParkedVehicle, MotorcycleHasARiderOnlyWhileAPlayerSitsOnIt) {
   const PlayerView player{.vehicle = add("motorcycle").id};
   const Box empty = bounds_of(draw());
-  visuals.show_riders({&player, 1});
+  visuals.show_riders({&player, 1}, DriverCharacters());
   Scene scene;
   visuals.add_vehicles(world, scene);
   EXPECT_GT(bounds_of(scene.solids).max.z, empty.max.z + 0.3);

@@ -18,21 +18,13 @@ constexpr double kMinRange = 1.5;  // m from the eye, within which a line would 
 // No vehicle outruns this, in m/s, so the server has put it somewhere else.
 constexpr double kTeleportSpeed = 200;
 
-// There are many lines, so each has the fewest faces.
-const SharedMesh& unit_bar() {
-  static const SharedMesh kBar = [] {
-    MeshBuilder bar;
-    bar.box({0, -0.5, -0.5}, {1, 0.5, 0.5}, {.tinted = 255});
-    return bar.finish();
-  }();
-  return kBar;
-}
-
 void add_bar(Scene& scene, const Vec3& from, const Vec3& to, double share, Color color) {
+  // There are many lines, so each has the fewest faces.
+  static const SharedMesh kBar = unit_bar({.tinted = 255});
   const double range = distance_to(Box{}.with(from).with(to), scene.view.eye.origin);
   const double width = share * range;
   if (range > kMinRange && distance(from, to) > width / 4) {
-    scene.marks.push_back(stretched(unit_bar(), from, to, {width, width}, color));
+    scene.marks.push_back(stretched(kBar, from, to, {width, width}, color));
   }
 }
 

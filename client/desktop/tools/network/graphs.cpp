@@ -19,8 +19,7 @@ constexpr ImU32 kLineColor = IM_COL32(150, 232, 160, 255);
 constexpr ImU32 kScaleColor = IM_COL32(200, 210, 224, 220);
 
 ImU32 band_im_color(CorrectionBand band, int opacity = 255) {
-  const Color color = band_color(band);
-  return IM_COL32(color.red, color.green, color.blue, opacity);
+  return ui::to_im_color(band_color(band), opacity);
 }
 
 // The value under the pointer, or else the mean of the last second, which is steady enough to read.

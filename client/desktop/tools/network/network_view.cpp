@@ -120,9 +120,8 @@ void draw_link_reminder(const LinkSpec& link) {
   if (link == LinkSpec{}) return;
   const std::string text =
       ui::tr("network.reminder", link.rtt_ms, link.jitter_ms, link.loss_percent);
-  const ImVec2 size = ui::text_size(ui::Font::kSmall, text);
-  ui::draw_panel({ui::kMargin, ui::kMargin}, {ui::kMargin + size.x + 24, ui::kMargin + 28});
-  ui::draw_text(ui::Font::kSmall, {ui::kMargin + 12, ui::kMargin + 14}, 0, ui::kFaintColor, text);
+  ui::draw_label(ui::Font::kSmall, {ui::kMargin + 12, ui::kMargin + 14}, 0, ui::kFaintColor, text,
+                 {12, 14});
 }
 
 class NetworkView final : public Tool {

@@ -10,7 +10,7 @@ namespace switchback::desktop::physics {
 namespace {
 
 constexpr ImU32 kEdge = IM_COL32(10, 14, 24, 150);  // an outline, for contrast with any ground
-constexpr ImU32 kFaintAlpha = 85;
+constexpr int kFaintAlpha = 85;
 constexpr float kShaft = 3;
 constexpr double kHead = 13;
 constexpr double kShortestArrow = 3;
@@ -88,9 +88,8 @@ ImU32 layer_color(Layer layer, Emphasis emphasis) {
                                                     {255, 225, 245},
                                                     {255, 150, 70}}};
   if (emphasis == Emphasis::kAlarm) return ui::kAlarm;
-  const ImU32 color = ui::to_im_color(kColors[static_cast<std::size_t>(layer)]);
-  if (emphasis == Emphasis::kPlain) return color;
-  return (color & ~IM_COL32_A_MASK) | (kFaintAlpha << IM_COL32_A_SHIFT);
+  return ui::to_im_color(kColors[number_of(layer)],
+                         emphasis == Emphasis::kFaint ? kFaintAlpha : 255);
 }
 
 void paint_figure(const Figure& figure, const Layers& shown, const View& view) {
