@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "client/desktop/camera/camera_rig.h"
+#include "client/desktop/hud/hud.h"
 #include "client/desktop/settings/options.h"
-#include "client/desktop/terrain/map_color.h"
 #include "tests/support/rig/scenes.h"
 
 namespace switchback::desktop {
@@ -150,11 +150,11 @@ TEST(MapColor, ShowsSurfacesWaterAndWhichWayHillsFace) {
   Level level = plane_level();
   level.surfaces.front().color = {0.6, 0.3, 0.1};
   level.waters.push_back({.center = {100, 0}, .size = {50, 50}, .height = 3});
-  const Vec3 flat = map_color(level, {}, 10);
+  const Vec3 flat = ui::map_color(level, {}, 10);
   EXPECT_NEAR(dot(normalized(flat), normalized(level.surfaces.front().color)), 1, 1e-9);
-  EXPECT_GT(map_color(level, {100, 0}, 10).z, 2 * map_color(level, {100, 0}, 10).x);
+  EXPECT_GT(ui::map_color(level, {100, 0}, 10).z, 2 * ui::map_color(level, {100, 0}, 10).x);
   level.terrain = plane_grid({1000, 1000}, 0.3);
-  EXPECT_GT(map_color(level, {}, 10).x, flat.x) << "it faces west";
+  EXPECT_GT(ui::map_color(level, {}, 10).x, flat.x) << "it faces west";
 }
 
 }  // namespace

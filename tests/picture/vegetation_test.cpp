@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "client/desktop/vegetation/plant_meshes.h"
+#include "client/desktop/vegetation/plant.h"
 #include "common/content/load.h"
 
 namespace switchback::desktop {

@@ -2,7 +2,6 @@
 
 #include "client/desktop/audio/vehicle_sound.h"
 #include "client/desktop/effects/scrapes.h"
-#include "client/replica/replica.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"
 

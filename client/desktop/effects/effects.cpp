@@ -1,7 +1,6 @@
 #include "client/desktop/effects/effects.h"
 
 #include "client/desktop/effects/scrapes.h"
-#include "client/replica/replica.h"
 #include "common/gear/guns/turret_geometry.h"
 #include "common/vehicle/readout.h"
 #include "common/vehicle/vehicle_params.h"

@@ -13,6 +13,20 @@ namespace switchback::desktop::ui {
 
 inline constexpr float kDialRadius = 84;
 
+// What the dial reads, by what the vehicle can do.
+struct Dial {
+  std::string above;
+  std::string figure;
+  std::string unit;
+  std::string below;
+  double arc = 0;  // from 0 to 1, as is the redline
+  double redline = 1;
+};
+
+// `floor` is the height of the ground or the water under the vehicle.
+Dial read_dial(const Catalog& catalog, const VehicleSpec& spec, const PosedVehicle& vehicle,
+               double floor);
+
 // The dial of the followed vehicle, if it is shown, and the bars of its gear.
 void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig);
 // Over the dial.

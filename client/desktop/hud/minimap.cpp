@@ -4,7 +4,6 @@
 #include "client/desktop/hud/hud.h"
 #include "client/desktop/hud/instruments.h"
 #include "client/desktop/scene/palette.h"
-#include "client/desktop/terrain/map_color.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 
@@ -18,6 +17,11 @@ constexpr double kCell = kMapRange / (kHalfCells - 1);
 constexpr float kMinScreenWidth = 1000;  // in which it leaves the vehicle in view
 constexpr ImU32 kOutline = IM_COL32(14, 20, 32, 255);
 constexpr ImU32 kRoad = IM_COL32(240, 236, 222, 255);
+constexpr Vec3 kBeyond{0.08, 0.11, 0.16};
+constexpr Vec3 kShallows{0.38, 0.68, 0.80};
+constexpr Vec3 kDeeps{0.14, 0.38, 0.62};
+constexpr Vec3 kTallGrass{0.72, 0.66, 0.3};
+constexpr double kDeepWater = 6;  // m
 
 struct MapProjection {
   ImVec2 middle;
@@ -106,6 +110,25 @@ void draw_arrow(ImDrawList& list, const MapProjection& map, Vec2 at, double head
 }
 
 }  // namespace
+
+Vec3 map_color(const Level& level, Vec2 at, double cell) {
+  const HeightGrid& terrain = level.terrain;
+  if (!terrain.covers(at)) return kBeyond;
+  const Vec2 southeast = Vec2{cell, -cell} * 0.5;
+  const double rise = terrain.height_at(at + southeast) - terrain.height_at(at - southeast);
+  const double light = 0.92 + 0.4 * std::tanh(1.5 * rise / cell);
+  Vec3 sum;
+  for (const Vec2 corner : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
+    const Vec2 point = at + corner * (cell / 4);
+    const std::optional<double> water = level.water_height_at(point);
+    const double depth = water ? *water - terrain.height_at(point) : 0;
+    const Vec3& ground = level.grass_depth_at(point) > 0
+                             ? kTallGrass
+                             : level.surfaces[terrain.surface_at(point)].color;
+    sum += depth > 0 ? mix(kShallows, kDeeps, saturate(depth / kDeepWater)) : ground * light;
+  }
+  return component_min(sum / 4, {1, 1, 1});
+}
 
 void draw_minimap(const HudFrame& frame, bool camera_is_free) {
   const auto& [world, values, players, visuals, view] = frame;

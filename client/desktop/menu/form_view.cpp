@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/desktop/menu/logo.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 #include "client/desktop/ui/utf8.h"

@@ -7,6 +7,9 @@
 
 namespace switchback::desktop {
 
+// The game's name, behind every window, in units of the interface.
+void draw_logo(float left, float top, float width);
+
 class FormView {
  public:
   static constexpr float kWidth = 500;  // in units of the interface

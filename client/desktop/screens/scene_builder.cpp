@@ -1,7 +1,5 @@
 #include "client/desktop/screens/scene_builder.h"
 
-#include "client/desktop/vehicles/arm_meshes.h"
-
 namespace switchback::desktop {
 
 Scene SceneBuilder::build_scene(const ClientSession& session, const InputBuilder& input_builder,

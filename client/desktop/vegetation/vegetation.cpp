@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "client/desktop/vegetation/plant_meshes.h"
-
 namespace switchback::desktop {
 
 Vegetation::Vegetation(const Level& level, const VegetationDetail& detail)

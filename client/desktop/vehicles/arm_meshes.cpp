@@ -1,8 +1,8 @@
-#include "client/desktop/vehicles/arm_meshes.h"
-
+// Draws a vehicle's arms.
 #include <algorithm>
 #include <cmath>
 
+#include "client/desktop/vehicles/vehicle_visuals.h"
 #include "common/core/scalar.h"
 #include "common/gear/arms/tool_geometry.h"
 #include "common/vehicle/parts/body.h"

@@ -6,7 +6,6 @@
 #include "client/desktop/models/dent_mesh.h"
 #include "client/desktop/models/make_model.h"
 #include "client/desktop/scene/palette.h"
-#include "client/desktop/vehicles/arm_meshes.h"
 #include "common/core/assert.h"
 #include "common/gear/arms/tool_geometry.h"
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "client/desktop/characters/driver_characters.h"
-#include "client/desktop/hud/dial.h"
+#include "client/desktop/hud/instruments.h"
 #include "client/desktop/models/generated_models.h"
 #include "client/desktop/models/make_model.h"
 #include "client/desktop/scene/mesh_builder.h"
@@ -233,12 +233,12 @@ class ParkedVehicle : public VehicleVisualsTest {
     return scene.solids;
   }
 
-  Dial dial_of(const std::string& name) {
+  ui::Dial dial_of(const std::string& name) {
     const VehicleState state = add(name);
     draw();
     const VehicleSpec& spec = world.spec(state.model);
-    return read_dial(Catalog(), spec, *visuals.find(state.id),
-                     state.body.position.z - spec.rest_height - 12);
+    return ui::read_dial(Catalog(), spec, *visuals.find(state.id),
+                         state.body.position.z - spec.rest_height - 12);
   }
 
   std::vector<ShownVehicle> parked;

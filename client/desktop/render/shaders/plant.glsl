@@ -1,4 +1,4 @@
-// Instanced trees, rocks and grass, laid out as in mesh.glsl. See vegetation/plant_meshes.h.
+// Instanced trees, rocks and grass, laid out as in mesh.glsl. See vegetation/plant.h.
 
 #ifdef VERTEX
 

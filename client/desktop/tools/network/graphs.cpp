@@ -1,5 +1,4 @@
-#include "client/desktop/tools/network/graphs.h"
-
+// The graphs of the network view.
 #include "client/desktop/scene/palette.h"
 #include "client/desktop/tools/network/strip_chart.h"
 #include "client/desktop/tools/network/units.h"

@@ -6,7 +6,6 @@
 #include "client/desktop/scene/scene.h"
 #include "client/desktop/session/client_session.h"
 #include "client/desktop/tools/network/correction_trails.h"
-#include "client/desktop/tools/network/graphs.h"
 #include "client/desktop/tools/network/strip_chart.h"
 #include "client/desktop/tools/network/units.h"
 #include "client/desktop/tools/tool.h"

@@ -56,4 +56,7 @@ class StripChart {
   const NetworkSample* hovered_ = nullptr;
 };
 
+// All the charts of the network view, across the present window.
+void draw_graphs(const NetworkHistory& history);
+
 }  // namespace switchback::desktop::network
