@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include <fmt/core.h>
 #include "client/desktop/audio/audio_output.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/menu/menu_screen.h"
@@ -93,7 +94,7 @@ class App {
   }
 
   void write_status(const std::string& path) {
-    ClientStatus status{{"muted", fmt::to_string(audio_output_->muted())}};
+    ClientStatus status{{"muted", fmt::format("{}", audio_output_->muted())}};
     for (const auto& [id, device] : action_mapper_.devices().plugged_in())
       status["devices"] += (status["devices"].empty() ? "" : ", ") + device.name;
     screen_->report(status);

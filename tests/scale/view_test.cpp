@@ -18,7 +18,6 @@ struct Viewer {
   std::map<std::uint32_t, double> look(int rate = 20) {
     state.tick += 60 / rate;
     log.record(state, workers);
-    scratch.fit(log);
     const Snapshot* snapshot = reader.read(stream.write({.history = log,
                                                          .settings = settings,
                                                          .exact = {},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
 #include "client/desktop/hud/chat_box.h"
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/input/mouse.h"
@@ -110,13 +111,13 @@ class DriveScreen final : public Screen {
         own != nullptr && replica.seat())
       status["seat"] =
           describe_seat(ui::catalog(), replica.world()->params(own->state.model), *replica.seat());
-    status["locked"] = fmt::to_string(session_->is_locked());
+    status["locked"] = fmt::format("{}", session_->is_locked());
     status["camera"] = scene_builder_.camera_is_free(*session_) ? "free" : "following";
     status["corrections"] = replica.correction().draw_only ? "drawn" : "applied";
     status["correction_mode"] =
         replica.correction().mode == CorrectionMode::kReplay ? "replay" : "direct";
     if (const auto& link = options_.connection.link)
-      status["link_rtt_ms"] = fmt::to_string(link->rtt_ms);
+      status["link_rtt_ms"] = fmt::format("{}", link->rtt_ms);
     status["chat"] = chat_.last_line();
     status["overlay"] = chat_.is_open() ? "chat" : help_.is_open() ? "help" : "";
   }

@@ -1,3 +1,4 @@
 if(SWITCHBACK_DESKTOP)
-  switchback_tests(physics_view_tests switchback_desktop switchback_test_rig)
+  pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+  switchback_tests(physics_view_tests PkgConfig::IMGUI switchback_desktop switchback_test_rig)
 endif()
