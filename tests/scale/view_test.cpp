@@ -18,6 +18,7 @@ struct Viewer {
   std::map<std::uint32_t, double> look(int rate = 20) {
     state.tick += 60 / rate;
     log.record(state, workers);
+    scratch.prepare(log);
     const Snapshot* snapshot = reader.read(stream.write({.history = log,
                                                          .settings = settings,
                                                          .exact = {},
