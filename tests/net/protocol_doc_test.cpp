@@ -51,12 +51,12 @@ void expect_rows(const std::variant<Messages...>& /*tag*/,
 }
 
 TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
-  expect_rows(ClientMessage(),
-              {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera", "ChangeSeat",
-               "CallVehicle", "ShowToken", "Tune", "AskSketch", "AskVehicleFile", "ModeMessage"});
+  expect_rows(ClientMessage(), {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera",
+                                "ChangeSeat", "CallVehicle", "ShowToken", "Tune", "AskAiDebugDraw",
+                                "AskVehicleFile", "ModeMessage"});
   expect_rows(ServerMessage(), {"ProtocolMismatch", "Welcome", "Chunk", "NewModel", "Command",
                                 "Roster", "Chat", "Events", "Refusal", "Dismissal", "ServerNotice",
-                                "ValueChanges", "TuningReply", "Sketch", "VehicleFilePath"});
+                                "ValueChanges", "TuningReply", "AiDebugDraw", "VehicleFilePath"});
   for (const std::string& text :
        {field_names(Input()), field_names(ExactPart()), field_names(SeatAssignment()),
         "version " + std::to_string(kProtocolVersion) + " "}) {
