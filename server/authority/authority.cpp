@@ -158,9 +158,13 @@ std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& pa
   return sessions_.tuning().reload(simulation_.offers()[offer], params);
 }
 
-void Authority::refuse(std::uint32_t player, const Reason& reason) {
+void Authority::send(std::uint32_t player, const ServerMessage& message) {
   const Player* found = sessions_.players().find(player);
-  if (found != nullptr) replication_.send(found->peer, Refusal{plain_reason(reason)});
+  if (found != nullptr) replication_.send(found->peer, message);
+}
+
+void Authority::refuse(std::uint32_t player, const Reason& reason) {
+  send(player, Refusal{plain_reason(reason)});
 }
 
 }  // namespace switchback

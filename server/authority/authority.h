@@ -134,7 +134,10 @@ class Authority {
     return replication_.value_changes();
   }
   // A line of chat from the server itself, to everyone.
-  void announce(const Reason& text) { replication_.broadcast(ServerNotice{plain_reason(text)}); }
+  void announce(const Reason& text) { broadcast(ServerNotice{plain_reason(text)}); }
+  // Both are reliable. A player who is away gets nothing.
+  void send(std::uint32_t player, const ServerMessage& message);
+  void broadcast(const ServerMessage& message) { replication_.broadcast(message); }
   // A call for a vehicle is reported once.
   std::vector<UnseatedPlayer> take_unseated_players() {
     return sessions_.seating().take_unseated_players();

@@ -35,4 +35,16 @@ Vec2 NavGeometry::corner_of(TileIndex tile) const {
   return Vec2{tile.column * tile_size, tile.row * tile_size} - level.terrain.size() * 0.5;
 }
 
+Vec3 NavGeometry::grounded(const Vec3& point, bool floats) const {
+  const Vec2 at = point.xy();
+  double lowest = level.terrain.height_at(at);
+  if (floats) lowest = std::max(lowest, level.water_height_at(at).value_or(lowest));
+  double best = lowest;
+  scenery.for_each_at(at, [&](double height, bool faces_up) {
+    if (faces_up && height > lowest && std::abs(height - point.z) < std::abs(best - point.z))
+      best = height;
+  });
+  return {at.x, at.y, best};
+}
+
 }  // namespace switchback

@@ -1,10 +1,10 @@
 // A level as the navigation meshes of all vehicles see it: cut into square tiles.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <memory>
 
-#include "common/core/rotation.h"
 #include "common/level/compiled_level.h"
 
 namespace switchback {
@@ -27,6 +27,9 @@ struct NavGeometry {
   // The nearest, for a point outside the level.
   TileIndex tile_at(Vec2 at) const;
   Vec2 corner_of(TileIndex tile) const;
+  // Whichever ground is nearest to a point's height: the terrain, a solid's upper face, or for what
+  // floats, the water.
+  Vec3 grounded(const Vec3& point, bool floats) const;
 
   std::shared_ptr<const CompiledLevel> compiled;  // owns the next two
   const Level& level;
@@ -37,6 +40,8 @@ struct NavGeometry {
 };
 
 // Detour's axes are our x, z and y.
-inline FloatVec3 to_detour(const Vec3& point) { return narrow(Vec3{point.x, point.z, point.y}); }
+inline std::array<float, 3> to_detour(const Vec3& point) {
+  return {static_cast<float>(point.x), static_cast<float>(point.z), static_cast<float>(point.y)};
+}
 
 }  // namespace switchback

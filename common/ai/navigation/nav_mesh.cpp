@@ -8,9 +8,11 @@
 #include <cmath>
 #include <map>
 #include <new>
+#include <unordered_set>
 #include <utility>
 
 #include "common/ai/navigation/tile_builder.h"
+#include "common/ai/planar_geometry.h"
 #include "common/core/assert.h"
 
 namespace switchback {
@@ -58,6 +60,13 @@ struct NavMesh::DetourState {
     Polygon found;
     mesh.getTileAndPolyByRefUnsafe(static_cast<dtPolyRef>(id), &found.tile, &found.poly);
     return found;
+  }
+
+  // A query's tiles must all fit at once.
+  double limit_radius(double radius) const {
+    const bool all_fit = geometry.columns * geometry.rows <= kMaxLoadedTiles;
+    return all_fit ? std::min(radius, 2 * kMaxLevelSize)
+                   : std::min(radius, 28 * geometry.tile_size);
   }
 
   // Returns whether there was nothing to do.
@@ -136,29 +145,53 @@ std::optional<double> NavMesh::cost_of_ray(const MeshPoint& from, const Vec3& to
 }
 
 Vec3 NavMesh::grounded(const Vec3& point) const {
-  const Level& level = geometry().level;
-  const Vec2 at = point.xy();
-  double lowest = level.terrain.height_at(at);
-  if (detour_->agent.domain != MovementDomain::kLand)
-    lowest = std::max(lowest, level.water_height_at(at).value_or(lowest));
-  double best = lowest;
-  geometry().scenery.for_each_at(at, [&](double height, bool faces_up) {
-    if (faces_up && height > lowest && std::abs(height - point.z) < std::abs(best - point.z))
-      best = height;
-  });
-  return {at.x, at.y, best};
+  return geometry().grounded(point, detour_->agent.domain != MovementDomain::kLand);
 }
 
 std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
-  // A query's tiles must all fit at once.
-  const bool all_fit = geometry().columns * geometry().rows <= kMaxLoadedTiles;
-  const double most = std::min(radius, all_fit ? 2 * kMaxLevelSize : 28 * geometry().tile_size);
+  const double most = detour_->limit_radius(radius);
   for (double reach = std::min(most, 4.0);; reach = std::min(most, 2 * reach)) {
     while (!prepare_around(to.xy(), reach)) continue;
     const std::vector<MeshPoint> found = nearest_mesh_points(to, reach);
     if (!found.empty()) return grounded(found.front().at);
     if (!(reach < most)) return std::nullopt;
   }
+}
+
+std::optional<Vec3> NavMesh::random_reachable_point(const Vec3& from, double radius,
+                                                    Random& random) {
+  const double reach = detour_->limit_radius(radius);
+  const std::optional<Vec3> start = nearest_point(from, reach);
+  if (!start) return std::nullopt;
+  const int evictions = statistics().evictions;
+  std::vector<PolygonId> reached{nearest_mesh_points(*start, 1).front().polygon};
+  std::unordered_set<PolygonId> seen(reached.begin(), reached.end());
+  std::vector<std::array<Vec3, 3>> triangles;
+  std::vector<double> areas;  // each with all before it
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    while (!prepare_neighbors(reached[i])) {
+      if (statistics().evictions != evictions) return random_reachable_point(from, reach, random);
+    }
+    const Polygon polygon = detour_->polygon(reached[i]);
+    for (int corner = 2; corner < polygon.corners(); ++corner) {
+      const auto& [a, b, c] = triangles.emplace_back(
+          std::array{polygon.corner(0), polygon.corner(corner - 1), polygon.corner(corner)});
+      areas.push_back((areas.empty() ? 0 : areas.back()) + std::abs(cross(b - a, c - a).z));
+    }
+    for (const Portal& portal : portals(reached[i])) {
+      if (distance_to_segment(from.xy(), portal.start.xy(), portal.end.xy()) > reach) continue;
+      if (seen.insert(portal.to).second) reached.push_back(portal.to);
+    }
+  }
+  // Polygons reach out of the circle, and a small circle can take many tries to hit.
+  for (int tries = 0; tries < 10'000; ++tries) {
+    const auto pick = std::ranges::lower_bound(areas, random.between(0, areas.back()));
+    const auto& [a, b, c] = triangles[static_cast<std::size_t>(pick - areas.begin())];
+    const Vec3 across = mix(b, c, random.unit());
+    const Vec3 point = mix(a, across, std::sqrt(random.unit()));
+    if (length((point - from).xy()) <= reach) return grounded(point);
+  }
+  return start;
 }
 
 bool NavMesh::is_clear(const Vec3& from, Vec2 to) {
@@ -223,13 +256,6 @@ std::vector<MeshPoint> NavMesh::nearest_mesh_points(const Vec3& near, double rad
     std::ranges::stable_sort(points, {}, [&](const auto& each) { return distance(each.at, near); });
   }
   return points;
-}
-
-std::vector<Vec3> NavMesh::corners(PolygonId polygon) const {
-  const Polygon found = detour_->polygon(polygon);
-  std::vector<Vec3> all(found.corners());
-  for (int i = 0; i < found.corners(); ++i) all[i] = found.corner(i);
-  return all;
 }
 
 std::vector<Portal> NavMesh::portals(PolygonId polygon) const {

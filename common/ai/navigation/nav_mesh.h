@@ -11,6 +11,7 @@
 #include "common/ai/navigation/nav_agent.h"
 #include "common/ai/navigation/nav_geometry.h"
 #include "common/ai/navigation/tile_store.h"
+#include "common/core/random.h"
 
 namespace switchback {
 
@@ -55,10 +56,12 @@ class NavMesh {
   const NavGeometry& geometry() const;
   const MeshStatistics& statistics() const;
 
-  // These build all the tiles that they need before they return.
+  // These build all the tiles that they need before they return, as `find_path` does.
 
   // On the ground, where the vehicle's middle can be, and at most `radius` away seen from above.
   std::optional<Vec3> nearest_point(const Vec3& to, double radius);
+  // Evenly by area, among the points within `radius` that can be driven to without going farther.
+  std::optional<Vec3> random_reachable_point(const Vec3& from, double radius, Random& random);
   // Whether the vehicle can drive straight from one point to another.
   bool is_clear(const Vec3& from, Vec2 to);
 
@@ -71,7 +74,6 @@ class NavMesh {
 
   // The nearest point of each loaded polygon within `radius` seen from above, nearest first.
   std::vector<MeshPoint> nearest_mesh_points(const Vec3& near, double radius) const;
-  std::vector<Vec3> corners(PolygonId polygon) const;  // clockwise, seen from above
   std::vector<Portal> portals(PolygonId polygon) const;
   double cost_per_meter(PolygonId polygon) const;
   // The shortest line through a chain of polygons, with a point wherever it enters one.
@@ -79,8 +81,6 @@ class NavMesh {
                                       const Vec3& to) const;
   // Of a straight line. Nothing if it leaves the loaded polygons.
   std::optional<double> cost_between(const Vec3& from, const Vec3& to) const;
-  // Whichever ground is nearest to a point's height: the terrain, a solid's upper face, or for what
-  // floats, the water.
   Vec3 grounded(const Vec3& point) const;
 
  private:

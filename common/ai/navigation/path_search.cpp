@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
+
+#include "common/ai/navigation/path_smoother.h"
 
 namespace switchback {
 namespace {
@@ -90,6 +93,10 @@ std::optional<Path> PathSearch::step() {
   const bool disconnected = forward_->state() == AStarSearch::State::kExhausted ||
                             backward_->state() == AStarSearch::State::kExhausted;
   return disconnected ? std::optional(Path{PathStatus::kDisconnected}) : std::nullopt;
+}
+
+Path find_path(NavMesh& mesh, const PathQuery& query) {
+  return *PathSearch(mesh, query).advance(std::numeric_limits<std::int64_t>::max());
 }
 
 }  // namespace switchback

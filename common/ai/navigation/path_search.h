@@ -1,9 +1,8 @@
-// Finds a cheap way over a navigation mesh, spread over ticks.
+// Finds a cheap way over a navigation mesh, at once or spread over ticks.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <span>
 
 #include "common/ai/navigation/a_star_search.h"
 #include "common/ai/navigation/nav_mesh.h"
@@ -34,8 +33,6 @@ class PathSearch {
   std::int64_t backward_credit_ = 0;
 };
 
-// The last step: the line through polygons, straightened and bent around obstacles.
-Path smooth_path(const NavMesh& mesh, std::span<const PathPoint> line,
-                 std::span<const Obstacle> obstacles);
+Path find_path(NavMesh& mesh, const PathQuery& query);
 
 }  // namespace switchback

@@ -1,9 +1,9 @@
-// Turns a line through polygons into one to drive: straightened, and bent around obstacles.
+#include "common/ai/navigation/path_smoother.h"
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
-#include "common/ai/navigation/path_search.h"
 #include "common/ai/planar_geometry.h"
 
 namespace switchback {

@@ -11,7 +11,7 @@ from pathlib import Path
 from output_file import check_output, write_file
 from typing import NamedTuple
 
-PROGRAMS = Path(__file__).resolve().parents[3] / "build-release" / "tests" / "bin"
+PROGRAMS = Path(__file__).resolve().parents[3] / "build-ship" / "tests" / "bin"
 SCENES = ["driving", "overturned", "pile-up", "mesh"]
 SIZES = [64, 256, 1024, 4096, 10240]
 # An engine runs as bench-physics-NAME. A peer with no such program is left out.

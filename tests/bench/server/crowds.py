@@ -14,7 +14,7 @@ from arena import SIDE, write_level
 from output_file import check_output, write_file
 from running import Program, cores_used
 
-BUILD = Path(__file__).resolve().parents[3] / "build-release"
+BUILD = Path(__file__).resolve().parents[3] / "build-ship"
 TICK_RATE = 60
 SNAPSHOT_RATE = 20
 IN_VIEW = 32

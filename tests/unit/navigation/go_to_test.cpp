@@ -5,11 +5,9 @@
 #include "common/ai/driving_map.h"
 #include "common/ai/navigation/go_to_order.h"
 #include "common/content/load.h"
-#include "common/core/random.h"
 #include "common/sim/spawn_search.h"
 #include "tests/support/process/files.h"
 #include "tests/support/rig/rig.h"
-#include "tests/unit/navigation/mesh_queries.h"
 #include "tests/unit/navigation/test_levels.h"
 
 namespace switchback {
@@ -65,7 +63,7 @@ int goals_reached(const std::string& level, std::uint64_t seed, int count) {
   Random random(seed);
   int reached = 0;
   for (int i = 0; i < count; ++i) {
-    const Vec2 goal = random_reachable_point(mesh, origin, 2 * kMaxLevelSize, random).value().xy();
+    const Vec2 goal = mesh.random_reachable_point(origin, 2 * kMaxLevelSize, random).value().xy();
     const std::string failure = scenario.go(goal);
     if (failure.empty()) {
       ++reached;

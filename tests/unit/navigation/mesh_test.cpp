@@ -7,10 +7,8 @@
 #include "common/ai/navigation/navigation.h"
 #include "common/ai/planar_geometry.h"
 #include "common/content/load.h"
-#include "common/core/random.h"
 #include "common/vehicle/vehicle_model.h"
 #include "tests/support/process/files.h"
-#include "tests/unit/navigation/mesh_queries.h"
 #include "tests/unit/navigation/test_levels.h"
 
 namespace switchback {
@@ -169,10 +167,10 @@ TEST(NavMesh, DrawsReachablePointsEvenly) {
   Random random(1);
   int in_quarter = 0;
   for (int i = 0; i < 400; ++i) {
-    const Vec3 point = random_reachable_point(mesh, {-20, 0, 0}, 1000, random).value();
+    const Vec3 point = mesh.random_reachable_point({-20, 0, 0}, 1000, random).value();
     ASSERT_LT(point.x, -1.5);
     if (point.x < -50 && point.y > 0) ++in_quarter;
-    ASSERT_LE(distance(random_reachable_point(mesh, {20, 0, 0}, 9, random).value(), {20, 0, 0}), 9);
+    ASSERT_LE(distance(mesh.random_reachable_point({20, 0, 0}, 9, random).value(), {20, 0, 0}), 9);
   }
   EXPECT_NEAR(in_quarter, 100, 26);  // three standard deviations
 }
@@ -187,7 +185,7 @@ TEST(NavMesh, JoinsEveryPairOfReachablePointsOnBrokenGround) {
   NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   Vec3 from = mesh.nearest_point({}, 50).value();
   for (int i = 0; i < 60; ++i) {
-    const Vec3 to = random_reachable_point(mesh, from, 300, random).value();
+    const Vec3 to = mesh.random_reachable_point(from, 300, random).value();
     const Path path = find_path(mesh, {.from = from, .to = to.xy()});
     ASSERT_EQ(path.status, PathStatus::kFound);
     EXPECT_LT(distance(path.points.back(), to), 2.5);
