@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "common/net/query/status_query.h"
 #include "common/platform/clock.h"
 #include "tests/support/process/programs.h"
@@ -17,12 +18,15 @@ class LightBots : public testing::Test {
  protected:
   nlohmann::json report() const { return nlohmann::json::parse(read_text(folder.path("report"))); }
 
-  bool wait_for_players(std::size_t count) {
+  // Until so many have been on the server for two seconds, by when they have its level.
+  bool wait_for_players(std::ptrdiff_t count) {
     StatusQuery query;
     return wait_until([&] {
       query.ask(resolve_address(address), steady_seconds());
       query.poll(steady_seconds());
-      return query.find(resolve_address(address))->status.players.size() == count;
+      return count ==
+             std::ranges::count_if(query.find(resolve_address(address))->status.players,
+                                   [](const ListedPlayer& each) { return each.seconds >= 2; });
     });
   }
 
@@ -39,7 +43,6 @@ TEST_F(LightBots, ShareOnePortAndThoseBeyondTheLimitAreToldWhy) {
   EXPECT_THAT(bots.errors(), HasSubstr("the server is full"));
   EXPECT_EQ(report()["failed"], 2);
   EXPECT_EQ(report()["dropped"], 0);
-  ASSERT_TRUE(wait_for_players(0));
   server.stop();
   const std::string log = server.errors();
   const auto origin_of = [&](const std::string& bot) {
@@ -47,6 +50,7 @@ TEST_F(LightBots, ShareOnePortAndThoseBeyondTheLimitAreToldWhy) {
     return log.substr(from, log.find('\n', from) - from);
   };
   EXPECT_EQ(origin_of("Bot 1"), origin_of("Bot 2"));
+  EXPECT_THAT(log, HasSubstr("Bot 1 left"));
 }
 
 TEST_F(LightBots, OnAnEmulatedLinkAreDroppedWhenTheServerStops) {

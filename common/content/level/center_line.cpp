@@ -118,7 +118,6 @@ Route finely_sampled(const Route& knots, double step) {
 }  // namespace
 
 CenterLine::CenterLine(const Route& route) : route_(route), distances_{0} {
-  SB_ASSERT(route.points.size() >= 2);
   const std::vector<Vec2>& points = route.points;
   for (std::size_t i = 1; i < points.size() + (route.closed ? 1 : 0); ++i) {
     distances_.push_back(distances_.back() +
@@ -127,6 +126,7 @@ CenterLine::CenterLine(const Route& route) : route_(route), distances_{0} {
 }
 
 Station CenterLine::without_direction(double along) const {
+  SB_ASSERT(route_.points.size() >= 2);
   if (route_.closed && length() > 0) along -= length() * std::floor(along / length());
   const auto end = std::upper_bound(distances_.begin() + 1, distances_.end() - 1, along);
   const auto from = static_cast<std::size_t>(end - distances_.begin()) - 1;

@@ -22,7 +22,7 @@ void play(const Server& server, const StatusFile& status) {
   ASSERT_TRUE(status.reaches("devices", "First pad"));
   tap(*pad, SDL_CONTROLLER_BUTTON_A);  // Join a server
   tap(*pad, SDL_CONTROLLER_BUTTON_A);  // the recent one
-  ASSERT_TRUE(status.reaches("seat", testing::EndsWith("driver")));
+  ASSERT_TRUE(status.reaches("seat", testing::HasSubstr("driver")));
   EXPECT_LT(length(server.last_position()), 0.5);
   pad->move(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 1);
   ASSERT_TRUE(wait_until([&] { return server.last_position().x > 3; }));

@@ -124,7 +124,9 @@ TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
 }
 
 TEST_F(DesktopMenu, RecentServerShowsItsStatusAndIsRejoinedAfterALoss) {
-  std::optional<Server> server(std::in_place, Arguments{"--name", "Ada's", "--max-players", "5"});
+  const Arguments same_key{"--state-dir", home.path("server")};
+  std::optional<Server> server(std::in_place,
+                               joined({"--name", "Ada's", "--max-players", "5"}, same_key));
   const std::string address = server->address();
   save_recent(*server);
   start();
@@ -135,7 +137,7 @@ TEST_F(DesktopMenu, RecentServerShowsItsStatusAndIsRejoinedAfterALoss) {
 
   server->stop();
   ASSERT_TRUE(shows("ended"));
-  server.emplace(Arguments{}, address.substr(address.find(':') + 1));
+  server.emplace(same_key, address.substr(address.find(':') + 1));
   press({"Return"});
   ASSERT_TRUE(shows("playing"));
   display->keys({"keydown", "w"});
@@ -168,7 +170,8 @@ TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
 
 TEST_F(DesktopMenu, TuningThatTheServerHasLostIsSaved) {
   const Arguments token{"--admin-token-file", home.write("token", "0123456789abcdef\n")};
-  std::optional<Server> server(std::in_place, token);
+  const Arguments serving = joined({"--state-dir", home.path("server")}, token);
+  std::optional<Server> server(std::in_place, serving);
   const std::string address = server->address();
   display.emplace("640x360");
   client.emplace(joined({"--connect", address, "--quality", "low", "--window", "640x360"}, token),
@@ -179,7 +182,7 @@ TEST_F(DesktopMenu, TuningThatTheServerHasLostIsSaved) {
 
   server->stop();
   ASSERT_TRUE(shows("ended"));
-  server.emplace(token, address.substr(address.find(':') + 1));
+  server.emplace(serving, address.substr(address.find(':') + 1));
   press({"Return"});
   ASSERT_TRUE(wait_until([&] { return !saved_vehicle().empty(); })) << client->errors();
   EXPECT_THAT(read_text(saved_vehicle()), HasSubstr("name = \"Sedan7"));

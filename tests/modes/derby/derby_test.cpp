@@ -250,7 +250,9 @@ TEST(FreeDriving, AResetRepairsAndWreckedTrafficComesBack) {
 }
 
 TEST(BadLink, EveryClientAgreesOnDamageAndWrecks) {
-  MatchSession session(scrapyard(), derby_of(5), {"banger"});
+  MatchSettings settings = derby_of(5);
+  settings.options["countdown_s"] = 10;  // for three to join, one after another
+  MatchSession session(scrapyard(), settings, {"banger"});
   std::map<const SessionClient*, std::multiset<VehicleId>> heard;
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
     session.join(kLossyLink).after_tick = [&heard,
