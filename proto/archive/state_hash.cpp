@@ -39,7 +39,7 @@ std::uint64_t hash_of(const T& value) {
   if constexpr (std::floating_point<T>) {
     hash = std::bit_cast<archive::BitsOf<T>>(value);
   } else if constexpr (std::integral<T> || std::is_enum_v<T>) {
-    hash = static_cast<std::uint64_t>(value);
+    hash = static_cast<std::uint64_t>(value);  // NOLINT(*-signed-char-misuse)
   } else if constexpr (archive::List<T> || archive::Array<T>) {
     bool is_zero = archive::Array<T> || value.empty();
     for (const auto& element : value) {

@@ -30,7 +30,7 @@ class Recorder {
   // First the state that the run starts from, with nothing else; then every tick, after its step.
   void add_tick(const WorldState& state, std::span<const Command> commands = {},
                 std::span<const RecordedInput> inputs = {},
- std::span<const GameValues::Addressed> value_changes = {});
+                std::span<const GameValues::Addressed> value_changes = {});
   // Whether the recording has had to stop.
   bool failed() const;
   // Writes the rest and closes the file. False if the recording had to stop early.

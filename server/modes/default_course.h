@@ -5,7 +5,8 @@
 
 namespace switchback {
 
-// Lays one out along the longest closed route, before an authority takes the level. Throws InputError if there is no such route.
+// Lays one out along the longest closed route, before an authority takes the level. Throws
+// InputError if there is no such route.
 void provide_course(Level& level);
 
 }  // namespace switchback

@@ -130,7 +130,7 @@ struct KeyPrinter {
   }
 
   template <class T>
-  void print_inside(T value, const std::string& path) {
+  void print_inside(T value, const std::string& path) {  // NOLINT(*-value-param)
     if constexpr (TableStruct<T>) {
       KeyPrinter inner{list, path};
       value.serialize(inner);
@@ -143,7 +143,7 @@ struct KeyPrinter {
 
   // An alternative's keys stand beside the key that names it.
   template <class... Alternatives>
-  void print_inside(std::variant<Alternatives...> /*tag*/, const std::string& /*path*/) {
+  void print_inside(const std::variant<Alternatives...>& /*tag*/, const std::string& /*path*/) {
     (Alternatives().serialize(*this), ...);
   }
 };

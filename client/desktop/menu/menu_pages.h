@@ -49,7 +49,7 @@ class MenuPages {
   FormPage with_back_row(FormPage page, std::size_t home_row);
   FormRow option_row(const ListedOption& option);
   FormRow recent_row(const std::string& address);
-  void go_to(PageId place, std::size_t row);
+  void go_to(PageId page, std::size_t row);
   void step_vehicle(int direction);
   void step_mode(int direction);
   void join(const std::string& address) { requests_.target = LaunchTarget{address, password_}; }

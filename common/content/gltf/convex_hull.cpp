@@ -75,7 +75,7 @@ struct Polyhedron : ConvexHull {
       const Vec3 normal = normalized(twice_area);
       const auto along = [&](const Vec3& point) { return dot(normal, point); };
       const auto [inner, outer] = std::ranges::minmax(cloud, {}, along);
-      planes.push_back({normal, along(outer)});
+      planes.emplace_back(normal, along(outer));
       if (along(outer) - along(inner) < 0.8 * kMinThickness) thin_axis = normal;
     }
     for (const std::size_t vertex : vertices) points.push_back(cloud[vertex]);

@@ -259,12 +259,12 @@ std::unique_ptr<Transport> MemoryNetwork::listen(std::size_t max_peers) {
   return std::make_unique<MemoryServer>(state_, max_peers);
 }
 
-std::unique_ptr<Transport> MemoryNetwork::connect(const LinkSpec& spec, std::uint32_t host) {
+std::unique_ptr<Transport> MemoryNetwork::connect(const LinkSpec& link, std::uint32_t host) {
   const std::uint32_t number = ++state_->clients;
   const Address address{host != 0 ? host : 0x0a000000 + number,
                         static_cast<std::uint16_t>(1024 + number % 60'000)};
   state_->links.push_back(std::make_shared<EmulatedLink>(
-      EmulatedLink{spec, address, DelayLine<Datagram>(state_->random.bits()),
+      EmulatedLink{link, address, DelayLine<Datagram>(state_->random.bits()),
                    DelayLine<Datagram>(state_->random.bits())}));
   return std::make_unique<MemoryClient>(state_->links.back());
 }

@@ -50,7 +50,7 @@ class KindOnWheels : public KindDefaults<OwnParams> {
   }
 
  protected:
-  std::vector<Wheel> wheels_;
+  std::vector<Wheel> wheels_;  // NOLINT(*-identifier-naming): named as a kind's own members are
 };
 
 }  // namespace switchback

@@ -116,7 +116,7 @@ TEST(GameValues, ACopyRefusesToGrowPastItsLimits) {
   EXPECT_TRUE(copy.get(kOfWorld, "one")["b"].is_null());
   std::uint32_t count = 0;
   while (copy.apply({of_player(count), "", encode_value(text)})) ++count;
-  EXPECT_NEAR(count, kMaxValuesSize / text.size(), 4);
+  EXPECT_NEAR(count, static_cast<double>(kMaxValuesSize) / static_cast<double>(text.size()), 4);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ class TracedRig : public Rig {
     copy.step(&all);
     return *std::ranges::find(all.vehicles, id, &VehicleTrace::id);
   }
-  Figure figure(VehicleId id = kId) {
+  Figure figure(VehicleId id = kId) const {
     Figure drawn;
     add_forces(trace(id), kDt, kScale, drawn);
     return drawn;

@@ -27,6 +27,7 @@ struct RatedPost {
 // 0 for a post that will not do, and otherwise up to about 2.
 double rate(const World& world, const Post& post, const PostQuery& query);
 // Those that will do, the best first.
-std::vector<RatedPost> rank(const World& world, std::span<const Post> posts, const PostQuery& query);
+std::vector<RatedPost> rank(const World& world, std::span<const Post> posts,
+                            const PostQuery& query);
 
 }  // namespace switchback

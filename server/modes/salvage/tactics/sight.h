@@ -17,10 +17,10 @@ bool has_line_of_sight(const World& world, const VehicleState& watcher, const Ve
 bool is_hidden_by_grass(const Level& level, const VehicleState& vehicle);
 // 0 if it is unseen. Otherwise it rises from there at the end of the range to 1 at no distance.
 double visibility(const World& world, const VehicleState& watcher, const Sight& sight,
-                 const VehicleState& other);
+                  const VehicleState& other);
 
 // The input with the gun, if there is one, on another vehicle, and firing when nothing is between.
 Input aim_and_fire(const World& world, const VehicleState& own, const VehicleState& other,
-                Input input);
+                   Input input);
 
 }  // namespace switchback
