@@ -40,7 +40,7 @@ class TracedRig : public Rig {
     return drawn;
   }
   // What the arrows of one layer, or of all, add up to by the stated scale.
-  Vec3 sum(std::optional<Layer> layer = {}, VehicleId id = kId) {
+  Vec3 sum(std::optional<Layer> layer = {}, VehicleId id = kId) const {
     Vec3 total;
     for (const Figure::Segment& arrow : figure(id).arrows) {
       if (!layer || arrow.layer == layer) total += (arrow.to - arrow.from) * kScale;
@@ -54,7 +54,7 @@ class TracedRig : public Rig {
     return mass * kGravity;
   }
   // How far from its weight, as a share of it, a layer's arrows are.
-  double error_in_carrying(Layer layer, VehicleId id = kId) {
+  double error_in_carrying(Layer layer, VehicleId id = kId) const {
     return distance(sum(layer, id), kUp * weight(id)) / weight(id);
   }
 };
