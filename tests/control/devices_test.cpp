@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/input/input_builder.h"
 #include "client/desktop/input/seat_controls.h"
@@ -183,6 +184,17 @@ TEST_F(VirtualDevices, ABrokenFileIsReportedAndNeverReplaced) {
   EXPECT_EQ(run().throttle, 1);
   action_mapper->restore_defaults();
   EXPECT_EQ(read_text(file), broken);
+}
+
+TEST_F(VirtualDevices, SavingKeepsAnEditedFileOnce) {
+  const std::string edited = "format = 1\n# For my left hand.\n[keys]\nforward = ['I']\n";
+  folder.write("controls.toml", edited);
+  restart();
+  action_mapper->save();
+  EXPECT_THAT(read_text(folder.path("controls.toml")), HasSubstr("forward = [\"I\"]"));
+  action_mapper->restore_defaults();
+  EXPECT_EQ(read_text(folder.path("controls-1.toml")), edited);
+  EXPECT_FALSE(std::filesystem::exists(folder.path("controls-2.toml")));
 }
 
 }  // namespace
