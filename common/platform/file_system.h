@@ -10,7 +10,7 @@
 namespace switchback {
 
 // Makes the folder that holds `path`, and keeps other processes that ask for the same waiting.
-// Throws std::system_error.
+// A thread that holds a lock may take it again. Throws std::system_error.
 class FolderLock {
  public:
   explicit FolderLock(const std::string& path);
@@ -20,6 +20,7 @@ class FolderLock {
 
  private:
   int descriptor_ = -1;
+  bool outermost_ = false;
 };
 
 // Differs once a file has been written or replaced. All zeros when there is no file.

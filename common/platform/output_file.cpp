@@ -141,8 +141,8 @@ void write_file(const std::string& path, std::string_view bytes, EarlierFile ear
   file.finish();
 }
 
-void write_private_file(const std::string& path, std::string_view bytes) {
-  OutputFile file(path, EarlierFile::kReplace, fs::perms::owner_read | fs::perms::owner_write);
+void write_private_file(const std::string& path, std::string_view bytes, EarlierFile earlier) {
+  OutputFile file(path, earlier, fs::perms::owner_read | fs::perms::owner_write);
   file.write(bytes);
   file.finish();
 }

@@ -58,6 +58,7 @@ class OutputFile {
 void write_file(const std::string& path, std::string_view bytes,
                 EarlierFile earlier = EarlierFile::kReplace);
 // The same, for a file that only its owner may read.
-void write_private_file(const std::string& path, std::string_view bytes);
+void write_private_file(const std::string& path, std::string_view bytes,
+                        EarlierFile earlier = EarlierFile::kReplace);
 
 }  // namespace switchback

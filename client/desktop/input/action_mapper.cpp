@@ -152,9 +152,9 @@ void ActionMapper::save() {
     // This throws rather than let a file that the user must fix be replaced.
     const std::string as_saved = bindings_text(load());
     // One that was edited by hand may have comments, so it stays under a numbered name.
-    if (read_file_if_exists(*path_, kMaxBindingsFileSize).value_or(as_saved) != as_saved)
-      write_file(*path_, as_saved, EarlierFile::kKeep);
-    write_private_file(*path_, bindings_text(bindings_));
+    const bool edited = read_file_if_exists(*path_, kMaxBindingsFileSize) != as_saved;
+    write_private_file(*path_, bindings_text(bindings_),
+                       edited ? EarlierFile::kKeep : EarlierFile::kReplace);
     problem_.clear();
   } catch (const std::runtime_error& error) {
     problem_ = error.what();

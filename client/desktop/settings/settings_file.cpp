@@ -61,9 +61,12 @@ void SettingsFile::save() {
   try {
     if (path_.empty()) throw std::runtime_error("there is no home folder");
     const FolderLock lock(path_);
-    const std::string text = to_toml(with_changes(read(), saved_, settings_));
+    const Settings stored = read();
+    const std::string text = to_toml(with_changes(stored, saved_, settings_));
     parse_settings(text, path_);  // what is written must read back
-    write_private_file(path_, text);
+    // A file that was edited by hand may have comments, so it stays under a numbered name.
+    const bool edited = read_file_if_exists(path_, kMebibyte) != to_toml(stored);
+    write_private_file(path_, text, edited ? EarlierFile::kKeep : EarlierFile::kReplace);
     saved_ = settings_;
     error_text_.clear();
   } catch (const std::runtime_error& error) {

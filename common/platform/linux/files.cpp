@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <set>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -19,6 +20,15 @@ namespace switchback {
 namespace {
 
 constexpr int kLongestPipeWait = 2;  // s
+
+// The folders that this thread has locked. A second flock of one would wait forever.
+thread_local std::set<std::pair<dev_t, ino_t>> locked_folders;
+
+std::pair<dev_t, ino_t> file_identity(int descriptor) {
+  struct stat status{};
+  fstat(descriptor, &status);
+  return {status.st_dev, status.st_ino};
+}
 
 // A pipe with a writer has bytes or would block. One with none is at its end.
 bool is_idle_pipe(std::FILE* file) {
@@ -102,10 +112,12 @@ FolderLock::FolderLock(const std::string& path) {
     throw std::system_error(error != 0 ? error : errno, std::generic_category(),
                             "cannot make the folder " + folder);
   }
-  flock(descriptor_, LOCK_EX);
+  outermost_ = locked_folders.insert(file_identity(descriptor_)).second;
+  if (outermost_) flock(descriptor_, LOCK_EX);
 }
 
 FolderLock::~FolderLock() {
+  if (outermost_) locked_folders.erase(file_identity(descriptor_));
   fsync(descriptor_);  // makes a rename in the folder durable
   close(descriptor_);
 }

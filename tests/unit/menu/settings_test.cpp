@@ -127,5 +127,18 @@ TEST(RecentServers, LatestComesFirstOnceAndTheOldestGoes) {
   EXPECT_EQ(settings.recent.back().address, "localhost:2");
 }
 
+TEST_F(SavedSettings, KeepAnEditedFileOnce) {
+  const std::string edited = "format = 1\n# For the stream.\nname = 'Ada'\n";
+  folder.write("settings.toml", edited);
+  SettingsFile file = open();
+  for (const char* name : {"Grace", "Edith"}) {
+    file.settings().name = name;
+    file.save();
+  }
+  EXPECT_EQ(open().settings().name, "Edith");
+  EXPECT_EQ(read_text(folder.path("settings-1.toml")), edited);
+  EXPECT_FALSE(std::filesystem::exists(folder.path("settings-2.toml")));
+}
+
 }  // namespace
 }  // namespace switchback::desktop
