@@ -41,7 +41,7 @@ void ModeOrders::start_task(const BotOrder& order, Driver& driver, const Level& 
   if (task_ == BotTask::kAttack) driver.attack(order.area);
   if (task_ != BotTask::kDriveCourse) return;
   if (!line_) line_ = std::make_shared<const DrivingLine>(*level.find_route(level.course->route));
-  driver.follow_line(line_);
+  driver.race(line_);
 }
 
 }  // namespace switchback

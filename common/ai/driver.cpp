@@ -43,7 +43,7 @@ struct Driver::State {
   }
 
   void bind_vehicle(const World& world, const VehicleState& own) {
-    if (!driving_map) driving_map = std::make_shared<const DrivingMap>(world.shared_level());
+    if (!atlas) atlas = std::make_shared<const Atlas>(world.level());
     if (model != own.model)
       handling = HandlingEstimate(world.params(own.model), world.spec(own.model));
     // After a break, someone else may have been driving.
@@ -70,7 +70,7 @@ struct Driver::State {
     } else if (attack_order != nullptr) {
       input = attack(now, *attack_order);
     } else {
-      input = follow_order != nullptr ? follow_line(now, *follow_order) : hold_still(now);
+      input = follow_order != nullptr ? race(now, *follow_order) : hold_still(now);
     }
     if (const int shift = wanted_shift(now)) ++(shift > 0 ? presses.shift_up : presses.shift_down);
     const bool hostile = attack_order != nullptr || (roam_order != nullptr && roam_order->rams());
@@ -91,7 +91,7 @@ struct Driver::State {
     return reverse.reversing() ? input : roam_order.adjust(now, input);
   }
 
-  Input follow_line(const Situation& now, FollowOrder& follow_order) {
+  Input race(const Situation& now, FollowOrder& follow_order) {
     const bool flies = now.spec.locomotion == Locomotion::kRotor;
     const std::optional<SteeringTarget> aim = follow_order.aim(now);
     debug_info.waypoint = follow_order.waypoint();
@@ -136,7 +136,7 @@ struct Driver::State {
   }
 
   std::uint64_t seed;
-  std::shared_ptr<const DrivingMap> driving_map;
+  std::shared_ptr<const Atlas> atlas;
   DriverSettings settings;
   Order order;
   double speed_limit = kMaxSpeed;
@@ -155,13 +155,12 @@ struct Driver::State {
   std::vector<ObservedVehicle> observed;  // a member only to reuse its allocation
 };
 
-Driver::Driver(std::uint64_t seed, std::shared_ptr<const DrivingMap> driving_map,
+Driver::Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas,
                const DriverSettings& settings)
-    : state_(std::make_unique<State>(State{seed, std::move(driving_map), settings})) {}
+    : state_(std::make_unique<State>(State{seed, std::move(atlas), settings})) {}
 
-Driver::Driver(RoamBehavior behavior, std::uint64_t seed,
-               std::shared_ptr<const DrivingMap> driving_map)
-    : Driver(seed, std::move(driving_map)) {
+Driver::Driver(RoamBehavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> atlas)
+    : Driver(seed, std::move(atlas)) {
   roam(behavior);
 }
 
@@ -178,7 +177,7 @@ void Driver::hold() { state_->set_order({}); }
 void Driver::roam(RoamBehavior behavior) { state_->set_order(RoamOrder(behavior, state_->seed)); }
 void Driver::attack(const Area& area) { state_->set_order(AttackOrder(area, state_->seed)); }
 
-void Driver::follow_line(std::shared_ptr<const DrivingLine> line, double pace) {
+void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
   state_->set_order(line ? Order(FollowOrder(std::move(line), pace))
                          : RoamOrder(RoamBehavior::kCruise, state_->seed));
 }
@@ -201,8 +200,7 @@ Input Driver::drive(const World& world, VehicleId own, std::span<const ObservedV
   const auto seen = std::ranges::find(vehicles, own, [](const auto& one) { return one.state->id; });
   if (seen == vehicles.end()) return {};
   state_->bind_vehicle(world, *seen->state);
-  return state_->drive(
-      Situation(world, *state_->driving_map, state_->handling, *seen->state, vehicles));
+  return state_->drive(Situation(world, *state_->atlas, state_->handling, *seen->state, vehicles));
 }
 
 OrderStatus Driver::status() const { return state_->status; }

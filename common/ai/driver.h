@@ -15,7 +15,7 @@
 namespace switchback {
 
 class DrivingLine;
-class DrivingMap;
+class Atlas;
 
 enum class RoamBehavior : std::uint8_t {
   kCruise,  // drives about and avoids others
@@ -79,11 +79,10 @@ class Driver {
  public:
   // It holds still until it has an order. Drivers on one level should share a map; one that has
   // none makes its own.
-  explicit Driver(std::uint64_t seed, std::shared_ptr<const DrivingMap> driving_map = nullptr,
+  explicit Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr,
                   const DriverSettings& settings = {});
   // It starts with the order to roam.
-  Driver(RoamBehavior behavior, std::uint64_t seed,
-         std::shared_ptr<const DrivingMap> driving_map = nullptr);
+  Driver(RoamBehavior behavior, std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr);
   Driver(const Driver& other);
   Driver(Driver&& other) noexcept;
   Driver& operator=(Driver other) noexcept;
@@ -97,7 +96,7 @@ class Driver {
   void attack(const Area& area);
   // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
   // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
-  void follow_line(std::shared_ptr<const DrivingLine> line, double pace = 1);
+  void race(std::shared_ptr<const DrivingLine> line, double pace = 1);
   // From wherever it is through each waypoint in turn, to stop at the last.
   void follow(std::span<const Vec2> waypoints, const PathOptions& options = {});
 

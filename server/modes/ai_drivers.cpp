@@ -1,6 +1,6 @@
 #include "server/modes/ai_drivers.h"
 
-#include "common/ai/driving_map.h"
+#include "common/ai/atlas.h"
 #include "server/authority/authority.h"
 
 namespace switchback {
@@ -10,7 +10,7 @@ AiDrivers::AiDrivers(Authority& authority, std::uint64_t seed, const DriverSetti
 
 Driver* AiDrivers::attach(VehicleId vehicle) {
   if (!is_vacant(vehicle)) return nullptr;
-  return &drivers_.insert_or_assign(vehicle, Driver(random_.bits(), driving_map(), settings_))
+  return &drivers_.insert_or_assign(vehicle, Driver(random_.bits(), atlas(), settings_))
               .first->second;
 }
 
@@ -38,10 +38,9 @@ void AiDrivers::list(std::vector<ActiveDriver>& drivers) const {
   }
 }
 
-const std::shared_ptr<const DrivingMap>& AiDrivers::driving_map() {
-  if (!driving_map_)
-    driving_map_ = std::make_shared<const DrivingMap>(authority_.world().shared_level());
-  return driving_map_;
+const std::shared_ptr<const Atlas>& AiDrivers::atlas() {
+  if (!atlas_) atlas_ = std::make_shared<const Atlas>(authority_.world().level());
+  return atlas_;
 }
 
 bool AiDrivers::is_vacant(VehicleId vehicle) const {

@@ -30,7 +30,7 @@ class AiDrivers {
   void list(std::vector<ActiveDriver>& drivers) const;
 
   // Made when it is first needed.
-  const std::shared_ptr<const DrivingMap>& driving_map();
+  const std::shared_ptr<const Atlas>& atlas();
 
  private:
   bool is_vacant(VehicleId vehicle) const;
@@ -38,7 +38,7 @@ class AiDrivers {
   Authority& authority_;
   Random random_;
   DriverSettings settings_;
-  std::shared_ptr<const DrivingMap> driving_map_;
+  std::shared_ptr<const Atlas> atlas_;
   std::map<VehicleId, Driver> drivers_;
 };
 

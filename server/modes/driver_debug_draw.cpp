@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/ai/driving_map.h"
+#include "common/ai/atlas.h"
 
 namespace switchback {
 namespace {
@@ -25,13 +25,14 @@ std::vector<Vec3> probe_until_hit(const ObstacleProbe& probe) {
   return points;
 }
 
-void draw_driver(const World& world, const DrivingMap& driving_map, const VehicleState& vehicle,
+void draw_driver(const World& world, const Atlas& atlas, const VehicleState& vehicle,
                  const Driver& driver, AiDebugDraw& drawing) {
   const Frame frame{vehicle.body.position,
                     basis_of(from_roll_pitch_yaw(0, 0, heading(vehicle.body.orientation)))};
   const double floor = frame.origin.z - world.spec(vehicle.model).rest_height;
   const auto on_ground = [&](Vec2 at, double near_height) {
-    return Vec3{at.x, at.y, driving_map.ground_under({at.x, at.y, near_height + kHeadroom}).height};
+    return Vec3{at.x, at.y,
+                atlas.ground_under(world.level(), {at.x, at.y, near_height + kHeadroom}).height};
   };
   // Such a line moves with the vehicle.
   const auto attach = [&](AiDebugLineKind kind, const std::vector<Vec3>& points) {
@@ -67,8 +68,8 @@ AiDebugLine::Point debug_point(const Vec3& at) {
   return {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
 }
 
-AiDebugDraw draw_drivers(const World& world, const DrivingMap& driving_map,
-                         std::vector<ActiveDriver> drivers, const Vec3& eye) {
+AiDebugDraw draw_drivers(const World& world, const Atlas& atlas, std::vector<ActiveDriver> drivers,
+                         const Vec3& eye) {
   std::erase_if(drivers, [&](const ActiveDriver& one) { return !world.find(one.vehicle); });
   const auto last =
       drivers.begin() + std::min<std::ptrdiff_t>(std::ssize(drivers), kMaxDrawnDrivers);
@@ -77,7 +78,7 @@ AiDebugDraw draw_drivers(const World& world, const DrivingMap& driving_map,
   });
   AiDebugDraw drawing{.allowed = true};
   for (const ActiveDriver& one : std::span(drivers.begin(), last))
-    draw_driver(world, driving_map, *world.find(one.vehicle), *one.driver, drawing);
+    draw_driver(world, atlas, *world.find(one.vehicle), *one.driver, drawing);
   return drawing;
 }
 

@@ -15,7 +15,7 @@ struct ActiveDriver {
 
 AiDebugLine::Point debug_point(const Vec3& at);
 // Of the few drivers who are nearest to `eye`.
-AiDebugDraw draw_drivers(const World& world, const DrivingMap& driving_map,
-                         std::vector<ActiveDriver> drivers, const Vec3& eye);
+AiDebugDraw draw_drivers(const World& world, const Atlas& atlas, std::vector<ActiveDriver> drivers,
+                         const Vec3& eye);
 
 }  // namespace switchback

@@ -12,7 +12,7 @@ Match::Match(Authority& authority, MatchSettings settings)
       settings_(std::move(settings)),
       ai_drivers_(authority, ~settings_.seed, {.probe_angle_deg = settings_.probe_angle_deg}),
       opponents_(authority, ai_drivers_, settings_.ai, settings_.seed),
-      recall_(authority, ai_drivers_.driving_map(), settings_.recall),
+      recall_(authority, ai_drivers_.atlas(), settings_.recall),
       traffic_(authority, ai_drivers_),
       context_{authority,  authority.world(), authority.values(), ai_drivers_,
                opponents_, report_,           settings_},
@@ -91,7 +91,7 @@ AiDebugDraw Match::debug_draw(const Vec3& eye) {
   recall_.list(drivers);
   mode_->list(drivers);
   AiDebugDraw drawing =
-      draw_drivers(authority_.world(), *ai_drivers_.driving_map(), std::move(drivers), eye);
+      draw_drivers(authority_.world(), *ai_drivers_.atlas(), std::move(drivers), eye);
   mode_->draw(eye, drawing);
   return drawing;
 }

@@ -19,7 +19,7 @@ class Mode;
 
 struct Opponent {
   std::string name;
-  double pace = 1;  // see `Driver::follow_line`
+  double pace = 1;  // see `Driver::race`
   std::size_t index = 0;
   VehicleId vehicle = kNoVehicle;
   bool at_wheel = false;  // false while it has given its seat up to a player

@@ -27,11 +27,11 @@ Destination beside(const World& world, const UnseatedPlayer& caller) {
 
 }  // namespace
 
-VehicleRecall::VehicleRecall(Authority& authority, std::shared_ptr<const DrivingMap> driving_map,
+VehicleRecall::VehicleRecall(Authority& authority, std::shared_ptr<const Atlas> atlas,
                              const RecallSettings& settings)
     : authority_(authority),
       world_(authority.world()),
-      driving_map_(std::move(driving_map)),
+      atlas_(std::move(atlas)),
       stray_distance_(settings.stray_distance),
       navigation_(world_.compiled_level(), settings.cache_folder) {}
 
@@ -63,9 +63,9 @@ void VehicleRecall::serve(const UnseatedPlayer& caller, Recall& recall, bool cla
     return give_up(caller, recall, ErrorCode::kVehicleTowed);
   if (!recall.trip) {
     if (!caller.calling && !has_strayed(caller, recall)) return;
-    const Driver driver(caller.player, driving_map_, {.may_reset = false});
-    recall = {Trip{caller.vehicle, GoToOrder(navigation_, driver, beside(world_, caller)),
-                   world_.tick()}};
+    const Driver driver(caller.player, atlas_, {.may_reset = false});
+    recall = {
+        Trip{caller.vehicle, GoTo(navigation_, driver, beside(world_, caller)), world_.tick()}};
   }
   Trip& trip = *recall.trip;
   trip.called = trip.called || caller.calling;
@@ -78,15 +78,15 @@ void VehicleRecall::serve(const UnseatedPlayer& caller, Recall& recall, bool cla
   authority_.drive(caller.vehicle, trip.order.drive(world_, caller.vehicle));
   // How a trip ended says nothing of where the player has gone since.
   if (moved) return;
-  if (trip.order.status() == GoToOrder::Status::kArrived) return end_trip(recall);
-  if (trip.order.status() != GoToOrder::Status::kFailed) return;
+  if (trip.order.stage() == GoTo::Stage::kArrived) return end_trip(recall);
+  if (trip.order.stage() != GoTo::Stage::kFailed) return;
   recall.failed_at = caller.at.xy();
   give_up(caller, recall, trip.order.failure_reason());
 }
 
 void VehicleRecall::list(std::vector<ActiveDriver>& drivers) const {
   for (const auto& [player, recall] : recalls_) {
-    if (recall.trip && recall.trip->order.status() == GoToOrder::Status::kUnderWay) {
+    if (recall.trip && recall.trip->order.stage() == GoTo::Stage::kUnderWay) {
       drivers.push_back({recall.trip->vehicle, &recall.trip->order.driver()});
     }
   }

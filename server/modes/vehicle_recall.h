@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/ai/navigation/go_to_order.h"
+#include "common/ai/navigation/go_to.h"
 #include "server/modes/mode.h"
 
 namespace switchback {
@@ -14,7 +14,7 @@ namespace switchback {
 class VehicleRecall {
  public:
   // The authority outlives this.
-  VehicleRecall(Authority& authority, std::shared_ptr<const DrivingMap> driving_map,
+  VehicleRecall(Authority& authority, std::shared_ptr<const Atlas> atlas,
                 const RecallSettings& settings);
 
   // Before each tick. It leaves alone the vehicles that the mode claims.
@@ -24,7 +24,7 @@ class VehicleRecall {
  private:
   struct Trip {
     VehicleId vehicle = kNoVehicle;
-    GoToOrder order;
+    GoTo order;
     Tick directed_at = 0;
     bool called = false;
   };
@@ -41,7 +41,7 @@ class VehicleRecall {
 
   Authority& authority_;
   const World& world_;
-  std::shared_ptr<const DrivingMap> driving_map_;
+  std::shared_ptr<const Atlas> atlas_;
   double stray_distance_;
   Navigation navigation_;
   std::map<std::uint32_t, Recall> recalls_;  // by player

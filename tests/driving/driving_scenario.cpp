@@ -134,7 +134,7 @@ double point_mass_lap(const Route& route, const VehicleParams& params, double fr
 
 DrivingScenario::DrivingScenario(Level level, int tick_rate)
     : world(std::make_shared<const Level>(std::move(level)), tick_rate),
-      driving_map(std::make_shared<const DrivingMap>(world.shared_level())) {
+      atlas(std::make_shared<const Atlas>(world.level())) {
   if (world.level().routes.empty()) return;
   const std::vector<Vec2>& points = world.level().routes.front().points;
   stations_ = {0};
@@ -151,8 +151,8 @@ VehicleId DrivingScenario::park(const VehicleParams& params, const Placement& pl
 
 DrivenVehicle& DrivingScenario::enter(const VehicleParams& params, const Placement& placement,
                                       const DriverSettings& settings) {
-  return driven_vehicles.emplace_back(DrivenVehicle{
-      park(params, placement), Driver(driven_vehicles.size(), driving_map, settings)});
+  return driven_vehicles.emplace_back(
+      DrivenVehicle{park(params, placement), Driver(driven_vehicles.size(), atlas, settings)});
 }
 
 DrivenVehicle& DrivingScenario::enter_on_line(const VehicleParams& params, double back, double left,
@@ -164,7 +164,7 @@ DrivenVehicle& DrivingScenario::enter_on_line(const VehicleParams& params, doubl
   const Vec2 way = unit(points[(segment + 1) % points.size()] - points[segment]);
   const Vec2 at = points[segment] + way * (station - stations_[segment]) + left_of(way) * left;
   DrivenVehicle& driven = enter(params, {at, std::atan2(way.y, way.x)});
-  driven.driver.follow_line(driving_map->course_line(), pace);
+  driven.driver.race(atlas->race_line(), pace);
   driven.traveled = -back;
   driven.segment = segment;
   driven.station = station;

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "common/ai/atlas.h"
 #include "common/ai/driver.h"
-#include "common/ai/driving_map.h"
 #include "common/core/scalar.h"
 #include "common/vehicle/vehicle_params.h"
 
@@ -64,7 +64,7 @@ class DrivingScenario {
   double speed(const DrivenVehicle& driven) const { return state(driven).body.forward_speed(); }
 
   World world;
-  std::shared_ptr<const DrivingMap> driving_map;
+  std::shared_ptr<const Atlas> atlas;
   std::deque<DrivenVehicle> driven_vehicles;
   int resets = 0;
   int collisions = 0;

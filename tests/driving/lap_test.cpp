@@ -151,7 +151,7 @@ TEST(Laps, ACarThatStartsFarOffAndFacingAwayJoinsWithNoReset) {
   for (const Vec2 start : {Vec2{-150, 40}, {50, -90}, {30, 240}}) {
     DrivingScenario scenario(level_with(track));
     DrivenVehicle& car = scenario.enter(bmw(), {start, 2.5});
-    car.driver.follow_line(scenario.driving_map->course_line());
+    car.driver.race(scenario.atlas->race_line());
     scenario.run(70);
     EXPECT_EQ(scenario.resets, 0);
     EXPECT_LT(length(car.driver.debug_info().waypoint - scenario.place(car)), 1.5);
@@ -178,7 +178,7 @@ TEST(Stuck, FacingAWallItIsFreeWithinTenSeconds) {
         add_block(level, {params.body.size_m.x / 2 + 0.9, 0}, {1, way.x > 0 ? 10.0 : 100.0});
         DrivingScenario scenario(level);
         DrivenVehicle& car = scenario.enter(params, {.heading = heading});
-        car.driver.follow_line(scenario.driving_map->course_line());
+        car.driver.race(scenario.atlas->race_line());
         EXPECT_TRUE(is_free_in_ten_seconds(scenario, car));
         EXPECT_TRUE(scenario.run(15, [&] { return dot(scenario.place(car), way) > 40; }));
         EXPECT_EQ(scenario.resets, 0);

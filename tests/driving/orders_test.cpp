@@ -212,7 +212,7 @@ TEST(Spline, TheLookAheadAndTheProbesGrowWithSpeed) {
   for (const double speed : {0, 15, 30}) {
     DrivingScenario scenario(level_with(straight()));
     DrivenVehicle& car = scenario.enter(sedan(), {.speed = speed});
-    car.driver.follow_line(scenario.driving_map->course_line());
+    car.driver.race(scenario.atlas->race_line());
     scenario.run(0.01);
     const DriverDebugInfo& debug_info = car.driver.debug_info();
     const double probe =
@@ -246,7 +246,7 @@ TEST(Spline, RoutesOfNoLengthOrThatDoubleBackAreHarmless) {
     for (const Path& points : {Path{{5, 5}, {5, 5}}, Path{{0, 0}, {40, 0}, {40, 0}, {0, 0}}}) {
       DrivingScenario scenario(plain());
       DrivenVehicle& car = scenario.enter(sedan());
-      car.driver.follow_line(
+      car.driver.race(
           std::make_shared<const DrivingLine>(Route{.points = points, .closed = closed}));
       scenario.run(20);
       EXPECT_LT(length(scenario.place(car)), 60);

@@ -21,8 +21,8 @@ double floor_ahead(const Situation& now) {
   }
   // A thin wall can stand between those samples.
   const Vec2 end = now.at + (now.velocity + now.forward * 2) * kSecondsAhead;
-  while (now.driving_map.wall_between({now.at.x, now.at.y, floor + 1}, {end.x, end.y, floor + 1},
-                                      now.time())) {
+  while (now.atlas.wall_between({now.at.x, now.at.y, floor + 1}, {end.x, end.y, floor + 1},
+                                now.time())) {
     floor += 2;
   }
   return floor;

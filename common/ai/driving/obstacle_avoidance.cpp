@@ -88,9 +88,9 @@ bool is_open(const Situation& now, Vec2 way, std::span<const ObservedVehicle* co
   const auto is_walled = [&](double side) {
     const Vec2 from = now.at + left_of(direction) * (side * half_width);
     const Vec2 to = from + direction * range;
-    return now.driving_map.wall_between(
-        probe_point(now, from, now.ground.height),
-        probe_point(now, to, now.ground_at(to, now.ground.height).height), now.time());
+    return now.atlas.wall_between(probe_point(now, from, now.ground.height),
+                                  probe_point(now, to, now.ground_at(to, now.ground.height).height),
+                                  now.time());
   };
   return !is_walled(-1) && !is_walled(1) &&
          std::ranges::none_of(near, [&](const ObservedVehicle* other) {
@@ -109,7 +109,7 @@ double freer_side(const Situation& now, double range) {
     const auto is_clear = [&](double side) {
       const Vec2 at = now.at + turned(now.course, side * angle) * range;
       const Vec3 to = probe_point(now, at, now.ground_at(at, now.ground.height).height);
-      return !now.driving_map.wall_between(from, to, now.time());
+      return !now.atlas.wall_between(from, to, now.time());
     };
     const bool left = is_clear(1);
     if (left != is_clear(-1)) return left ? 1 : -1;
@@ -205,7 +205,7 @@ ObstacleAvoidance::ProbeHits ObstacleAvoidance::cast_probes(const Situation& now
       }
     };
     const Box bounds = Box{from, from}.with(to).grown(width + spread_ * link);
-    now.driving_map.for_each_wall(bounds, now.time(), [&](const std::array<Vec3, 3>& corners) {
+    now.atlas.for_each_wall(bounds, now.time(), [&](const std::array<Vec3, 3>& corners) {
       if (const std::optional<Edge> edge = slice(corners, frame)) meet(*edge, 0);
     });
     for (const ObservedVehicle* other : near_) {

@@ -59,7 +59,7 @@ RoamOrder::RoamOrder(RoamBehavior behavior, std::uint64_t seed)
 
 void RoamOrder::join_road(const Situation& now) {
   has_seen_level_ = true;
-  const std::shared_ptr<const DrivingLine>& line = now.driving_map.cruise_line();
+  const std::shared_ptr<const DrivingLine>& line = now.atlas.cruise_line();
   if (!line || now.spec.domain != MovementDomain::kLand) return;
   road_.emplace(line);
   const double lanes = std::clamp(std::floor(line->at(0).width / kLaneWidth), 1.0, 5.0);

@@ -4,11 +4,11 @@
 
 namespace switchback {
 
-Situation::Situation(const World& its_world, const DrivingMap& its_map,
+Situation::Situation(const World& its_world, const Atlas& its_atlas,
                      const HandlingEstimate& its_handling, const VehicleState& vehicle,
                      std::span<const ObservedVehicle> seen)
     : world(its_world),
-      driving_map(its_map),
+      atlas(its_atlas),
       handling(its_handling),
       own(vehicle),
       spec(world.spec(own.model)),
@@ -19,7 +19,7 @@ Situation::Situation(const World& its_world, const DrivingMap& its_map,
       forward(unit(rotate(own.body.orientation, kForward).xy())),
       speed(own.body.forward_speed()),
       course(unit(mix(forward, unit(velocity), saturate(speed / 3 - 0.5)))),
-      ground(driving_map.ground_under(own.body.position)),
+      ground(atlas.ground_under(world.level(), own.body.position)),
       cornering(handling.cornering(ground.friction)),
       towing(std::ranges::any_of(
           seen, [&](const ObservedVehicle& other) { return other.state->tow.tug == own.id; })) {}

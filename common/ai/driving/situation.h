@@ -3,9 +3,9 @@
 
 #include <span>
 
+#include "common/ai/atlas.h"
 #include "common/ai/driver.h"
 #include "common/ai/driving/handling_estimate.h"
-#include "common/ai/driving_map.h"
 #include "common/ai/planar_geometry.h"
 
 namespace switchback {
@@ -16,7 +16,7 @@ inline Vec2 position_of(const ObservedVehicle& other) {
 }
 
 struct Situation {
-  Situation(const World& its_world, const DrivingMap& its_map, const HandlingEstimate& its_handling,
+  Situation(const World& its_world, const Atlas& its_atlas, const HandlingEstimate& its_handling,
             const VehicleState& vehicle, std::span<const ObservedVehicle> seen);
 
   // Whether another vehicle is in flight, too high to be in the way.
@@ -25,7 +25,7 @@ struct Situation {
   bool can_collide_with(const VehicleState& other) const;
   // The ground at a place, for one who comes to it from ground at about this height.
   GroundInfo ground_at(Vec2 place, double height) const {
-    return driving_map.ground_under({place.x, place.y, height + 2});
+    return atlas.ground_under(world.level(), {place.x, place.y, height + 2});
   }
 
   // How far ahead to steer for: far enough to be stable, near enough not to cut corners.
@@ -35,7 +35,7 @@ struct Situation {
   double lateral_acceleration() const { return speed * own.body.angular_velocity.z; }
 
   const World& world;
-  const DrivingMap& driving_map;
+  const Atlas& atlas;
   const HandlingEstimate& handling;
   const VehicleState& own;
   const VehicleSpec& spec;

@@ -19,6 +19,10 @@ class Navigation {
   // With a folder, tiles are kept in its "navigation" for later runs.
   explicit Navigation(std::shared_ptr<const CompiledLevel> level,
                       const std::optional<std::string>& folder = std::nullopt);
+  // Compiles a copy of the level. To share a world's, pass `World::compiled_level`.
+  explicit Navigation(const Level& level, const std::optional<std::string>& folder = std::nullopt)
+      : Navigation(std::make_shared<const CompiledLevel>(std::make_shared<const Level>(level)),
+                   folder) {}
 
   NavMesh& mesh_for(const NavAgent& agent);
 

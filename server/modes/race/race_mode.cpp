@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "common/ai/driving_map.h"
+#include "common/ai/atlas.h"
 #include "common/platform/log.h"
 #include "common/vehicle/vehicle_params.h"
 #include "server/modes/race/placement.h"
@@ -81,7 +81,7 @@ class RaceMode final : public Mode {
   void on_end() override { close_race(); }
 
   void instruct(Driver& driver, const Opponent& opponent) override {
-    driver.follow_line(context_.ai_drivers.driving_map()->course_line(), opponent.pace);
+    driver.race(context_.ai_drivers.atlas()->race_line(), opponent.pace);
   }
 
   bool admits(ModelId model) const override { return obstacle_to_racing(world_, model) == nullptr; }

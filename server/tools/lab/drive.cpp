@@ -7,9 +7,9 @@
 #include <memory>
 #include <stdexcept>
 
+#include "common/ai/atlas.h"
 #include "common/ai/driver.h"
-#include "common/ai/driving_map.h"
-#include "common/ai/navigation/go_to_order.h"
+#include "common/ai/navigation/go_to.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
 #include "common/core/scalar.h"
@@ -82,22 +82,22 @@ void brake_parked_vehicles(World& world) {
   }
 }
 
-Input drive_to_goal(GoToOrder& order, const World& world) {
-  const GoToOrder::Status before = order.status();
+Input drive_to_goal(GoTo& order, const World& world) {
+  const GoTo::Stage before = order.stage();
   const Input input = order.drive(world, kVehicle);
-  if (order.status() == GoToOrder::Status::kArrived && before != GoToOrder::Status::kArrived)
+  if (order.stage() == GoTo::Stage::kArrived && before != GoTo::Stage::kArrived)
     log::info("arrived at {:.3f} s", static_cast<double>(world.tick()) * world.tick_seconds());
   return input;
 }
 
 // Throws if the driver gave up, and warns if it has yet to arrive.
-void report_outcome(const GoToOrder& order, const VehicleState& vehicle) {
+void report_outcome(const GoTo& order, const VehicleState& vehicle) {
   const Vec2 goal = order.destination().at;
-  if (order.status() == GoToOrder::Status::kFailed) {
+  if (order.stage() == GoTo::Stage::kFailed) {
     throw std::runtime_error(
-        fmt::format("{},{} cannot be reached: {}", goal.x, goal.y, order.failure_reason().text()));
+        fmt::format("{},{} cannot be reached: {}", goal.x, goal.y, order.failure()));
   }
-  if (order.status() == GoToOrder::Status::kArrived) return;
+  if (order.stage() == GoTo::Stage::kArrived) return;
   log::warning("the run ended {:.0f} m from the goal; give it more --seconds",
                length(vehicle.body.position.xy() - goal));
 }
@@ -116,7 +116,7 @@ void run_drive(const DriveOptions& options) {
   const DriverSettings settings{.probe_angle_deg = options.probe_angle_deg};
   std::optional<Driver> driver;
   std::optional<Navigation> navigation;
-  std::optional<GoToOrder> go_to;
+  std::optional<GoTo> go_to;
   std::optional<LapTimer> lap_timer;
   std::optional<AiColumns> ai;
   if (options.to) {
@@ -124,8 +124,8 @@ void run_drive(const DriveOptions& options) {
     navigation.emplace(world.compiled_level(), user_cache_folder());
     go_to.emplace(*navigation, Driver(1, nullptr, settings), Destination{.at = *options.to});
   } else if (options.ai) {
-    const auto map = std::make_shared<const DrivingMap>(world.shared_level());
-    driver.emplace(1, map, settings).follow_line(map->course_line());
+    const auto map = std::make_shared<const Atlas>(world.level());
+    driver.emplace(1, map, settings).race(map->race_line());
   }
   if (options.ai) {
     lap_timer.emplace(world, *world.find(kVehicle));

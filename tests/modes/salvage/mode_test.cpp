@@ -69,7 +69,7 @@ TEST(Salvage, TwoPlayersPlayARoundOnABadLink) {
       << "the lifting is left to the player";
 
   // The player's hands are a hauler's, on what its own client shows.
-  TacticalMap tactical_map(*lifter.replica->world(), session.match.ai_drivers().driving_map());
+  TacticalMap tactical_map(*lifter.replica->world(), session.match.ai_drivers().atlas());
   Teammate hands(tactical_map, CrewRole::kHauler, 1);
   std::vector<std::string> objectives;  // of the lifter, in order
   std::set<std::string> friends_objectives;

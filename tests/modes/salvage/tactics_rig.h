@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "common/ai/driving_map.h"
+#include "common/ai/atlas.h"
 #include "common/content/load.h"
 #include "server/modes/salvage/crew/teammate.h"
 #include "server/modes/salvage/patrol/squad.h"
@@ -30,7 +30,7 @@ struct TacticsRig {
 
   explicit TacticsRig(const Level& level = meadow(), Difficulty difficulty = Difficulty::kNormal)
       : world(std::make_shared<const Level>(level)),
-        tactical_map(world, std::make_shared<const DrivingMap>(world.shared_level())),
+        tactical_map(world, std::make_shared<const Atlas>(world.level())),
         squad(tactical_map, difficulty, 1),
         player(spawn("scout", {-400, -400})) {}
 

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/ai/driving_map.h"
-#include "common/ai/navigation/go_to_order.h"
+#include "common/ai/atlas.h"
+#include "common/ai/navigation/go_to.h"
 #include "common/content/load.h"
 #include "common/sim/spawn_search.h"
 #include "tests/support/process/files.h"
@@ -18,15 +18,15 @@ using testing::HasSubstr;
 struct GoToScenario {
   GoToScenario(const std::string& vehicle, Level level, const Placement& start = {{-60, 0}})
       : rig(load_vehicle(vehicle), std::move(level), start),
-        navigation(rig.world.compiled_level()),
-        driving_map(std::make_shared<const DrivingMap>(rig.world.shared_level())) {}
+        navigation(rig.world.level()),
+        atlas(std::make_shared<const Atlas>(rig.world.level())) {}
 
   // Returns why it is not at rest at the goal with no reset, or nothing if it is.
   std::string go(Vec2 goal, const std::function<void()>& after_tick = {}) {
-    GoToOrder order(navigation, Driver(1, driving_map), {.at = goal});
+    GoTo order(navigation, Driver(1, atlas), {.at = goal});
     const VehicleState before = rig.state();
     const double deadline = rig.time() + 600;
-    while (order.status() < GoToOrder::Status::kArrived) {
+    while (order.stage() < GoTo::Stage::kArrived) {
       const Input input = order.drive(rig.world, Rig::kId);
       rig.step(input);
       respawn_fallen_and_reset(rig.world);
@@ -37,7 +37,7 @@ struct GoToScenario {
       }
       if (rig.time() > deadline) return "it ran out of time";
     }
-    if (order.status() == GoToOrder::Status::kFailed) return order.failure_reason().text();
+    if (order.stage() == GoTo::Stage::kFailed) return order.failure();
     const VehicleSpec& spec = rig.world.spec(rig.state().model);
     const double within =
         std::max(3.0, spec.radius * (spec.domain == MovementDomain::kWater ? 2 : 1));
@@ -47,7 +47,7 @@ struct GoToScenario {
 
   Rig rig;
   Navigation navigation;
-  std::shared_ptr<const DrivingMap> driving_map;
+  std::shared_ptr<const Atlas> atlas;
   std::ptrdiff_t collisions = 0;
 };
 
@@ -76,7 +76,7 @@ int goals_reached(const std::string& level, std::uint64_t seed, int count) {
   return reached;
 }
 
-TEST(GoToOrder, EveryLandVehicleFindsTheGateAndComesBack) {
+TEST(GoTo, EveryLandVehicleFindsTheGateAndComesBack) {
   for (const char* name :
        {"sedan", "offroader", "arcade", "truck", "motorcycle", "tank", "hovercraft"}) {
     SCOPED_TRACE(name);
@@ -87,7 +87,7 @@ TEST(GoToOrder, EveryLandVehicleFindsTheGateAndComesBack) {
   }
 }
 
-TEST(GoToOrder, BoatsRoundTheSpit) {
+TEST(GoTo, BoatsRoundTheSpit) {
   for (const char* name : {"boat", "barge"}) {
     SCOPED_TRACE(name);
     GoToScenario scenario(name, river_level(), {{-10, -60}, kPi / 2});
@@ -95,11 +95,11 @@ TEST(GoToOrder, BoatsRoundTheSpit) {
   }
 }
 
-TEST(GoToOrder, AHovercraftCrossesTheRiver) {
+TEST(GoTo, AHovercraftCrossesTheRiver) {
   EXPECT_EQ(GoToScenario("hovercraft", river_level(), {{-60, 40}}).go({60, 40}), "");
 }
 
-TEST(GoToOrder, AHelicopterFliesOverAWallAndLands) {
+TEST(GoTo, AHelicopterFliesOverAWallAndLands) {
   Level level = field_level();
   add_box(level.scenery, {{-0.5, -100, 0}, {0.5, 100, 30}});
   GoToScenario scenario("helicopter", level);
@@ -109,7 +109,7 @@ TEST(GoToOrder, AHelicopterFliesOverAWallAndLands) {
   EXPECT_NEAR(scenario.rig.position().z, standing, 0.5);
 }
 
-TEST(GoToOrder, AHelicopterHoversWhereItWouldTumble) {
+TEST(GoTo, AHelicopterHoversWhereItWouldTumble) {
   GoToScenario scenario("helicopter",
                         field_level([](Vec2 at) { return std::max(at.x - 30, 0.0); }));
   EXPECT_EQ(scenario.go({60, 0}), "");
@@ -119,7 +119,7 @@ TEST(GoToOrder, AHelicopterHoversWhereItWouldTumble) {
   EXPECT_EQ(scenario.collisions, 0);
 }
 
-TEST(GoToOrder, KeepsToAWindingCausewayFiveMetersWide) {
+TEST(GoTo, KeepsToAWindingCausewayFiveMetersWide) {
   Level level = field_level();
   for (const Box& deck : {Box{{-70, -2.5, 0}, {0, 2.5, 3}}, Box{{-2.5, -2.5, 0}, {2.5, 42.5, 3}},
                           Box{{0, 37.5, 0}, {70, 42.5, 3}}}) {
@@ -134,14 +134,14 @@ TEST(GoToOrder, KeepsToAWindingCausewayFiveMetersWide) {
   }
 }
 
-TEST(GoToOrder, DrivesAroundParkedVehicles) {
+TEST(GoTo, DrivesAroundParkedVehicles) {
   GoToScenario scenario("offroader", field_level());
   for (const double y : {-4, 0, 4}) scenario.rig.add(load_vehicle("truck"), {{0, y}});
   EXPECT_EQ(scenario.go({60, 0}), "");
   EXPECT_EQ(scenario.collisions, 0);
 }
 
-TEST(GoToOrder, PlansAgainWhenItsGateIsBlocked) {
+TEST(GoTo, PlansAgainWhenItsGateIsBlocked) {
   GoToScenario scenario("offroader", walled_level(5, 12));
   const VehicleId tank = scenario.rig.add(load_vehicle("tank"), {{80, -80}});
   bool blocked = false;
@@ -154,7 +154,7 @@ TEST(GoToOrder, PlansAgainWhenItsGateIsBlocked) {
   EXPECT_LT(length(scenario.rig.position(tank).xy()), 1);
 }
 
-TEST(GoToOrder, PlansAgainWhenItIsThrownOffItsWay) {
+TEST(GoTo, PlansAgainWhenItIsThrownOffItsWay) {
   GoToScenario scenario("offroader", walled_level(0, 12));
   bool thrown = false;
   const auto throw_back = [&] {
@@ -165,7 +165,7 @@ TEST(GoToOrder, PlansAgainWhenItIsThrownOffItsWay) {
   EXPECT_TRUE(thrown);
 }
 
-TEST(GoToOrder, SaysWhyItCannotGoAndStaysPut) {
+TEST(GoTo, SaysWhyItCannotGoAndStaysPut) {
   GoToScenario scenario("sedan", river_level());
   EXPECT_THAT(scenario.go({60, 0}), HasSubstr("too deep"));
   EXPECT_THAT(scenario.go({0, 50}), HasSubstr("no ground that it can drive on"));
@@ -176,9 +176,7 @@ TEST(GoToOrder, SaysWhyItCannotGoAndStaysPut) {
   }
 }
 
-TEST(GoToOrder, TheOffroaderReachesGoalsInTheValley) {
-  EXPECT_EQ(goals_reached("valley", 1, 8), 8);
-}
+TEST(GoTo, TheOffroaderReachesGoalsInTheValley) { EXPECT_EQ(goals_reached("valley", 1, 8), 8); }
 
 TEST(DeepGoTo, TheOffroaderReaches98Of100GoalsInTheValley) {
   for (const std::uint64_t seed : {1, 2, 3}) EXPECT_GE(goals_reached("valley", seed, 100), 98);

@@ -24,7 +24,7 @@ NavAgent agent(const VehicleParams& params) {
 NavAgent agent(const std::string& vehicle) { return agent(load_vehicle(vehicle)); }
 
 Path plan(const Level& level, const NavAgent& vehicle, const PathQuery& query = kAcross) {
-  Navigation navigation(compiled(level));
+  Navigation navigation(level);
   return find_path(navigation.mesh_for(vehicle), query);
 }
 
@@ -149,7 +149,7 @@ TEST(Paths, BendAroundObstaclesAndLeaveAPluggedGap) {
 
 TEST(NavMesh, FindsTheNearestPointAndTellsAClearLine) {
   const Level level = walled_level(0, 10);
-  Navigation navigation(compiled(level));
+  Navigation navigation(level);
   NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   EXPECT_LT(distance(mesh.nearest_point({30, 7, 5}, 10).value(), {30, 7, 0}), 1e-3);
   // The wall's face is at 0.5, and the car is 2 m wide.
@@ -162,7 +162,7 @@ TEST(NavMesh, FindsTheNearestPointAndTellsAClearLine) {
 
 TEST(NavMesh, DrawsReachablePointsEvenly) {
   const Level level = walled_level(0, 0);
-  Navigation navigation(compiled(level));
+  Navigation navigation(level);
   NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   Random random(1);
   int in_quarter = 0;
@@ -181,7 +181,7 @@ TEST(NavMesh, JoinsEveryPairOfReachablePointsOnBrokenGround) {
   const Level level = field_level([&](Vec2 at) {
     return 1.5 * std::sin(at.x / 3.1) * std::sin(at.y / 4.3) + random.between(0, 0.25);
   });
-  Navigation navigation(compiled(level));
+  Navigation navigation(level);
   NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   Vec3 from = mesh.nearest_point({}, 50).value();
   for (int i = 0; i < 60; ++i) {
@@ -197,7 +197,7 @@ TEST(NavMesh, JoinsEveryPairOfReachablePointsOnBrokenGround) {
 TEST(NavMesh, BuildsOnlyWhatAPathNeedsOfTheLargestLevel) {
   Level level = plane_level(0.7, 0, 16384);
   add_box(level.scenery, {{7000, 6900, 0}, {7001, 7100, 3}});
-  Navigation navigation(compiled(level));
+  Navigation navigation(level);
   NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   const Path near = find_path(mesh, {.from = {6950, 7000, 0}, .to = {7050, 7000}});
   EXPECT_NEAR(length_of(near), 2 * length(Vec2{50, 100}), 15);
@@ -218,7 +218,7 @@ TEST(NavMesh, BuildsOnlyWhatAPathNeedsOfTheLargestLevel) {
 TEST(NavMesh, SeesAnIslandWithoutSearchingTheMainland) {
   Level level = plane_level(1, 0, 16384);
   add_box(level.scenery, {{480, -20, 0}, {520, 20, 3}});
-  Navigation navigation(compiled(level));
+  Navigation navigation(level);
   NavMesh& mesh = navigation.mesh_for(agent("offroader"));
   EXPECT_EQ(find_path(mesh, {.to = {500, 0}}).status, PathStatus::kDisconnected);
   EXPECT_LT(mesh.statistics().tiles_built, 300);
@@ -228,7 +228,7 @@ class MeshCache : public testing::Test {
  protected:
   // Each is a run of its own, and finds the same way as one with no cache.
   MeshStatistics run(const std::string& vehicle = "offroader") const {
-    Navigation navigation(compiled(level), folder);
+    Navigation navigation(level, folder);
     NavMesh& mesh = navigation.mesh_for(agent(vehicle));
     EXPECT_EQ(&mesh, &navigation.mesh_for(agent(vehicle)));
     EXPECT_EQ(find_path(mesh, kAcross).points, plan(level, agent(vehicle)).points);
@@ -274,7 +274,7 @@ TEST_F(MeshCache, DoesWithoutAFolderThatCannotBeMade) {
 
 TEST_F(MeshCache, KeepsThirtyTwoMeshesAndOtherPeoplesFiles) {
   const std::string note = directory.write("navigation/notes/mine.txt", "keep");
-  Navigation navigation(compiled(level), folder);
+  Navigation navigation(level, folder);
   NavAgent vehicle = agent("offroader");
   for (int i = 0; i < 40; ++i) {
     vehicle.height += 0.01;

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "common/core/scalar.h"
-#include "common/level/compiled_level.h"
+#include "common/level/level.h"
 #include "tests/support/rig/scenes.h"
 
 namespace switchback {
@@ -41,10 +41,6 @@ inline Level river_level() {
   });
   level.waters.push_back({.size = {200, 200}});
   return level;
-}
-
-inline std::shared_ptr<const CompiledLevel> compiled(const Level& level) {
-  return std::make_shared<const CompiledLevel>(std::make_shared<const Level>(level));
 }
 
 }  // namespace switchback

@@ -15,13 +15,13 @@ constexpr double kLeaveStuckFor = 22;
 constexpr double kResetAfter = 8;
 
 GoalDriver::GoalDriver(TacticalMap& map, std::uint64_t seed)
-    : map_(&map), order_(map.navigation(), Driver(seed, map.driving_map()), {}) {
+    : map_(&map), order_(map.navigation(), Driver(seed, map.atlas()), {}) {
   order_.halt();
 }
 
 Input GoalDriver::go(const VehicleState& own, Destination to, double speed) {
   const bool is_there = length(to.at - place_of(own)) <= to.within;
-  if (is_there && order_.status() != GoToOrder::Status::kUnderWay) return stand(own);
+  if (is_there && order_.stage() != GoTo::Stage::kUnderWay) return stand(own);
   if (std::exchange(standing_, false) || should_redirect(own, to)) {
     to.top_speed = kFastestPace;
     order_.redirect(to);
@@ -38,13 +38,13 @@ Input GoalDriver::stand(const VehicleState& own) {
 
 bool GoalDriver::should_redirect(const VehicleState& own, const Destination& to) const {
   const double moved = length(to.at - order_.destination().at);
-  if (order_.status() == GoToOrder::Status::kUnderWay) {
+  if (order_.stage() == GoTo::Stage::kUnderWay) {
     const bool is_stalled = length(own.body.velocity) < 1;
     return moved > kWorthReplanning &&
            since_directed_ > (is_stalled ? kLeaveStuckFor : kReplanEvery);
   }
-  if (moved <= kWorthReplanning && order_.status() == GoToOrder::Status::kPlanning) return false;
-  const bool sets_off = order_.status() == GoToOrder::Status::kArrived && moved > kWorthReplanning;
+  if (moved <= kWorthReplanning && order_.stage() == GoTo::Stage::kPlanning) return false;
+  const bool sets_off = order_.stage() == GoTo::Stage::kArrived && moved > kWorthReplanning;
   return since_directed_ > (sets_off ? kReplanEvery : kRetryEvery);
 }
 
@@ -53,7 +53,7 @@ Input GoalDriver::drive(const VehicleState& own) {
   const World& world = map_->world();
   since_directed_ += world.tick_seconds();
   const bool is_overturned = rotate(own.body.orientation, kUp).z < 0.55;
-  const bool is_off_mesh = !standing_ && order_.status() != GoToOrder::Status::kUnderWay &&
+  const bool is_off_mesh = !standing_ && order_.stage() != GoTo::Stage::kUnderWay &&
                            !map_->posts_for(own).mesh().nearest_point(map_->ground_under(own), 2);
   const bool is_helpless = !own.is_wrecked() && (is_overturned || is_off_mesh);
   helpless_for_ = is_helpless ? helpless_for_ + world.tick_seconds() : 0;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "common/ai/navigation/go_to_order.h"
+#include "common/ai/navigation/go_to.h"
 #include "server/modes/salvage/tactics/tactical_map.h"
 
 namespace switchback {
@@ -18,7 +18,7 @@ class GoalDriver {
   Input stand(const VehicleState& own);
 
   // Whether it has found no way to the last destination.
-  bool has_no_path() const { return order_.status() == GoToOrder::Status::kFailed; }
+  bool has_no_path() const { return order_.stage() == GoTo::Stage::kFailed; }
   const Driver& driver() const { return order_.driver(); }
 
  private:
@@ -26,7 +26,7 @@ class GoalDriver {
   Input drive(const VehicleState& own);
 
   TacticalMap* map_;
-  GoToOrder order_;
+  GoTo order_;
   bool standing_ = true;
   // Seconds.
   double since_directed_ = 0;

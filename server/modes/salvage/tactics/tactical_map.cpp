@@ -2,15 +2,13 @@
 
 #include <utility>
 
-#include "common/ai/driving_map.h"
+#include "common/ai/atlas.h"
 
 namespace switchback {
 
-TacticalMap::TacticalMap(const World& world, std::shared_ptr<const DrivingMap> driving_map,
+TacticalMap::TacticalMap(const World& world, std::shared_ptr<const Atlas> atlas,
                          const std::optional<std::string>& folder)
-    : world_(world),
-      driving_map_(std::move(driving_map)),
-      navigation_(world.compiled_level(), folder) {}
+    : world_(world), atlas_(std::move(atlas)), navigation_(world.compiled_level(), folder) {}
 
 PostMap& TacticalMap::posts_for(const VehicleState& vehicle) {
   PostMap*& map = by_model_[vehicle.model];
@@ -27,7 +25,7 @@ PostMap& TacticalMap::posts_for(const VehicleState& vehicle) {
 
 Vec3 TacticalMap::ground_under(const VehicleState& vehicle) const {
   const Vec3& at = vehicle.body.position;
-  return {at.x, at.y, driving_map_->ground_under(at).height};
+  return {at.x, at.y, atlas_->ground_under(world_.level(), at).height};
 }
 
 }  // namespace switchback

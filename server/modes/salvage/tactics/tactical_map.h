@@ -11,16 +11,16 @@
 
 namespace switchback {
 
-class DrivingMap;
+class Atlas;
 
 class TacticalMap {
  public:
   // The world outlives it. See `Navigation` for the folder.
-  TacticalMap(const World& world, std::shared_ptr<const DrivingMap> driving_map,
+  TacticalMap(const World& world, std::shared_ptr<const Atlas> atlas,
               const std::optional<std::string>& folder = std::nullopt);
 
   const World& world() const { return world_; }
-  const std::shared_ptr<const DrivingMap>& driving_map() const { return driving_map_; }
+  const std::shared_ptr<const Atlas>& atlas() const { return atlas_; }
   Navigation& navigation() { return navigation_; }
   PostMap& posts_for(const VehicleState& vehicle);
 
@@ -29,7 +29,7 @@ class TacticalMap {
 
  private:
   const World& world_;
-  std::shared_ptr<const DrivingMap> driving_map_;
+  std::shared_ptr<const Atlas> atlas_;
   Navigation navigation_;
   std::map<const NavMesh*, PostMap> maps_;
   std::map<ModelId, PostMap*> by_model_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "common/ai/driver.h"
@@ -23,9 +24,9 @@ struct Destination {
   double top_speed = 15;  // m/s
 };
 
-class GoToOrder {
+class GoTo {
  public:
-  enum class Status : std::uint8_t {
+  enum class Stage : std::uint8_t {
     kPlanning,
     kUnderWay,
     kArrived,  // and at rest
@@ -33,7 +34,7 @@ class GoToOrder {
   };
 
   // The navigation must outlive it.
-  GoToOrder(Navigation& navigation, Driver driver, const Destination& destination);
+  GoTo(Navigation& navigation, Driver driver, const Destination& destination);
 
   // It keeps to its old way until it has found the new one.
   void redirect(const Destination& destination);
@@ -42,7 +43,9 @@ class GoToOrder {
   // Once a tick.
   Input drive(const World& world, VehicleId own);
 
-  Status status() const { return status_; }
+  Stage stage() const { return stage_; }
+  // Why it failed, in English and as a code.
+  std::string failure() const { return failure_.text(); }
   const Reason& failure_reason() const { return failure_; }
   const Destination& destination() const { return destination_; }
   std::span<const Vec2> waypoints() const { return waypoints_; }
@@ -64,7 +67,7 @@ class GoToOrder {
   Navigation* navigation_;
   Driver driver_;
   Destination destination_;
-  Status status_ = Status::kPlanning;
+  Stage stage_ = Stage::kPlanning;
   Reason failure_;
 
   NavAgent agent_;

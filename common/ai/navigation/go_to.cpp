@@ -1,4 +1,4 @@
-#include "common/ai/navigation/go_to_order.h"
+#include "common/ai/navigation/go_to.h"
 
 #include <fmt/core.h>
 
@@ -103,15 +103,15 @@ std::optional<Vec2> find_landing_site(const World& world, Vec2 near, double rang
 
 }  // namespace
 
-GoToOrder::GoToOrder(Navigation& navigation, Driver driver, const Destination& destination)
+GoTo::GoTo(Navigation& navigation, Driver driver, const Destination& destination)
     : navigation_(&navigation), driver_(std::move(driver)) {
   driver_.hold();
   redirect(destination);
 }
 
-void GoToOrder::redirect(const Destination& destination) {
+void GoTo::redirect(const Destination& destination) {
   destination_ = destination;
-  if (status_ != Status::kUnderWay) status_ = Status::kPlanning;
+  if (stage_ != Stage::kUnderWay) stage_ = Stage::kPlanning;
   failure_ = {};
   needs_plan_ = true;
   widens_start_ = false;
@@ -120,18 +120,18 @@ void GoToOrder::redirect(const Destination& destination) {
   replans_ = 0;
 }
 
-void GoToOrder::halt() {
+void GoTo::halt() {
   fail({});
-  status_ = Status::kArrived;
+  stage_ = Stage::kArrived;
 }
 
-Input GoToOrder::drive(const World& world, VehicleId own) {
+Input GoTo::drive(const World& world, VehicleId own) {
   const VehicleState* vehicle = world.find(own);
   if (vehicle == nullptr) {
     fail(ErrorCode::kVehicleGone);
     return {};
   }
-  if (status_ == Status::kUnderWay && !needs_plan_ && !search_)
+  if (stage_ == Stage::kUnderWay && !needs_plan_ && !search_)
     monitor_progress(*vehicle, world.tick_seconds());
   if (std::exchange(needs_plan_, false)) start_planning(world, *vehicle);
   if (search_) {
@@ -140,7 +140,7 @@ Input GoToOrder::drive(const World& world, VehicleId own) {
   return driver_.drive(world, own);
 }
 
-void GoToOrder::start_planning(const World& world, const VehicleState& vehicle) {
+void GoTo::start_planning(const World& world, const VehicleState& vehicle) {
   const VehicleSpec& spec = world.spec(vehicle.model);
   const std::optional<NavAgent> agent = nav_agent_of(world.params(vehicle.model), spec);
   if (!agent) return fail(ErrorCode::kVehicleImmobile);
@@ -164,7 +164,7 @@ void GoToOrder::start_planning(const World& world, const VehicleState& vehicle) 
   search_.emplace(navigation_->mesh_for(agent_), std::move(query));
 }
 
-void GoToOrder::plan_flight(const World& world, const VehicleState& vehicle) {
+void GoTo::plan_flight(const World& world, const VehicleState& vehicle) {
   const double size = world.spec(vehicle.model).radius;
   std::vector<Obstacle> taken = standing_vehicles(world, vehicle, size, destination_.at);
   taken.push_back({destination_.at, destination_.stop_short});
@@ -174,7 +174,7 @@ void GoToOrder::plan_flight(const World& world, const VehicleState& vehicle) {
   start_following({vehicle.body.position.xy(), landing.value_or(destination_.at)});
 }
 
-void GoToOrder::accept_path(const Path& path, const VehicleState& vehicle) {
+void GoTo::accept_path(const Path& path, const VehicleState& vehicle) {
   search_.reset();
   // There was a way before, so it may only have slid onto a ledge.
   if (path.status == PathStatus::kDisconnected && failed_attempts_ > 0 && !widens_start_) {
@@ -203,22 +203,22 @@ void GoToOrder::accept_path(const Path& path, const VehicleState& vehicle) {
   start_following(std::move(line));
 }
 
-void GoToOrder::start_following(std::vector<Vec2> waypoints) {
+void GoTo::start_following(std::vector<Vec2> waypoints) {
   waypoints_ = std::move(waypoints);
   leg_ = 0;
   min_left_ = left_at_progress_ = distance_left(waypoints_.front());
   idle_time_ = 0;
-  status_ = Status::kUnderWay;
+  stage_ = Stage::kUnderWay;
   slowed_ = nears_narrow_spot(left_at_progress_);
   send_path_to_driver();
 }
 
-bool GoToOrder::nears_narrow_spot(double left) const {
+bool GoTo::nears_narrow_spot(double left) const {
   const auto next = std::ranges::lower_bound(narrow_spots_, left - kNarrowSpotAhead);
   return next != narrow_spots_.end() && *next < left + kNarrowSpotBehind;
 }
 
-void GoToOrder::send_path_to_driver() {
+void GoTo::send_path_to_driver() {
   const double room = within_ - length(waypoints_.back() - destination_.at);
   PathOptions options{.top_speed = destination_.top_speed, .arrive_within = std::max(room, 1.0)};
   if (slowed_) {
@@ -228,11 +228,11 @@ void GoToOrder::send_path_to_driver() {
   driver_.follow(std::span(waypoints_).subspan(leg_ + 1), options);
 }
 
-double GoToOrder::distance_to_leg(std::size_t leg, Vec2 at) const {
+double GoTo::distance_to_leg(std::size_t leg, Vec2 at) const {
   return distance_to_segment(at, waypoints_[leg], waypoints_[leg + 1]);
 }
 
-double GoToOrder::distance_left(Vec2 at) const {
+double GoTo::distance_left(Vec2 at) const {
   double left = length(waypoints_[leg_ + 1] - at);
   for (std::size_t i = leg_ + 2; i < waypoints_.size(); ++i) {
     left += length(waypoints_[i] - waypoints_[i - 1]);
@@ -240,7 +240,7 @@ double GoToOrder::distance_left(Vec2 at) const {
   return left;
 }
 
-void GoToOrder::monitor_progress(const VehicleState& vehicle, double step) {
+void GoTo::monitor_progress(const VehicleState& vehicle, double step) {
   const Vec2 at = vehicle.body.position.xy();
   const double max_deviation = kMaxDeviation + 2 * agent_.radius;
   for (std::size_t leg = leg_ + 1; leg + 1 < waypoints_.size() && leg < leg_ + 8; ++leg) {
@@ -259,7 +259,7 @@ void GoToOrder::monitor_progress(const VehicleState& vehicle, double step) {
   const bool hovering = hovers_ && length(vehicle.body.velocity.xy()) < kHoverSpeed;
   if ((stopped || hovering) && length(at - destination_.at) <= within_) {
     if (blocked || hovering) driver_.hold();
-    status_ = Status::kArrived;
+    stage_ = Stage::kArrived;
     return;
   }
   const bool lost = agent_.domain != MovementDomain::kAir &&
@@ -284,8 +284,8 @@ void GoToOrder::monitor_progress(const VehicleState& vehicle, double step) {
   needs_plan_ = true;
 }
 
-void GoToOrder::fail(Reason reason) {
-  status_ = Status::kFailed;
+void GoTo::fail(Reason reason) {
+  stage_ = Stage::kFailed;
   failure_ = std::move(reason);
   needs_plan_ = false;
   search_.reset();

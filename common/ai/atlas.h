@@ -1,8 +1,9 @@
-// What drivers work out once about a level, and share.
+// The AI drivers' map of a level: its driving lines, walls and floors. They all share one.
 #pragma once
 
 #include <array>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "common/level/level.h"
@@ -19,27 +20,28 @@ struct GroundInfo {
   double rolling_resistance = 0;
 };
 
-class DrivingMap {
+class Atlas {
  public:
-  explicit DrivingMap(std::shared_ptr<const Level> shared_level);
+  explicit Atlas(const Level& level);
 
   // The route of the level's course, or else its first. Null when it has no route.
-  const std::shared_ptr<const DrivingLine>& course_line() const { return course_line_; }
+  const std::shared_ptr<const DrivingLine>& race_line() const { return race_line_; }
   // The longest route, with a circuit counting double; an open one runs there and back. Null when
   // no route is worth driving.
   const std::shared_ptr<const DrivingLine>& cruise_line() const { return cruise_line_; }
 
-  // The highest terrain or fixed solid under a point, so a bridge overhead does not count.
-  GroundInfo ground_under(const Vec3& point) const;
+  // The highest terrain or fixed solid under a point, so a bridge overhead does not count. `level`
+  // is the one that the atlas was made from.
+  GroundInfo ground_under(const Level& level, const Vec3& point) const;
 
   // Calls `visit` with the corners of each face of a solid, too steep to drive up, that may be in a
   // box at a time.
   template <class Visit>
   void for_each_wall(const Box& box, double time, const Visit& visit) const {
     walls_.for_each_in(box, [&](const Triangle& wall) { visit(wall.corners); });
-    for (std::size_t i = 0; i < mover_walls_.size(); ++i) {
-      const Frame frame = level_->movers[i].pose_at(time).frame();
-      mover_walls_[i].for_each_in(local_bounds(frame, box), [&](const Triangle& wall) {
+    for (const auto& [mover, walls] : mover_walls_) {
+      const Frame frame = mover.pose_at(time).frame();
+      walls.for_each_in(local_bounds(frame, box), [&](const Triangle& wall) {
         const auto& [a, b, c] = wall.corners;
         visit(std::array{frame.to_world(a), frame.to_world(b), frame.to_world(c)});
       });
@@ -48,13 +50,12 @@ class DrivingMap {
   bool wall_between(const Vec3& from, const Vec3& to, double time) const;
 
  private:
-  std::shared_ptr<const Level> level_;
-  std::shared_ptr<const DrivingLine> course_line_;
+  std::shared_ptr<const DrivingLine> race_line_;
   std::shared_ptr<const DrivingLine> cruise_line_;
   // Apart, unlike the compiled level's, so that a probe never visits the ground.
   TriangleTree walls_;
   TriangleTree floors_;
-  std::vector<TriangleTree> mover_walls_;
+  std::vector<std::pair<Mover, TriangleTree>> mover_walls_;
 };
 
 }  // namespace switchback

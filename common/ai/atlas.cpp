@@ -1,8 +1,7 @@
-#include "common/ai/driving_map.h"
+#include "common/ai/atlas.h"
 
 #include <algorithm>
 #include <optional>
-#include <utility>
 
 #include "common/ai/driving_line.h"
 #include "common/ai/planar_geometry.h"
@@ -70,26 +69,22 @@ Route there_and_back(const Route& route) {
 
 }  // namespace
 
-DrivingMap::DrivingMap(std::shared_ptr<const Level> shared_level)
-    : level_(std::move(shared_level)),
-      walls_(level_->scenery, -kWallSlope, kWallSlope),
-      floors_(level_->scenery, kWallSlope) {
-  const Level& level = *level_;
+Atlas::Atlas(const Level& level)
+    : walls_(level.scenery, -kWallSlope, kWallSlope), floors_(level.scenery, kWallSlope) {
   for (const Mover& mover : level.movers) {
-    mover_walls_.emplace_back(mover.mesh, -kWallSlope, kWallSlope);
+    mover_walls_.emplace_back(mover, TriangleTree(mover.mesh, -kWallSlope, kWallSlope));
   }
   if (level.routes.empty()) return;
   const Route* course = level.course ? level.find_route(level.course->route) : nullptr;
   if (course == nullptr) course = &level.routes.front();
-  course_line_ = std::make_shared<const DrivingLine>(*course);
+  race_line_ = std::make_shared<const DrivingLine>(*course);
   const Route* cruise = best_for_cruising(level);
   if (cruise == nullptr) return;
   cruise_line_ = std::make_shared<const DrivingLine>(
       cruise->closed ? *cruise : there_and_back(*cruise), kCruisingLeeway);
 }
 
-GroundInfo DrivingMap::ground_under(const Vec3& point) const {
-  const Level& level = *level_;
+GroundInfo Atlas::ground_under(const Level& level, const Vec3& point) const {
   double height = level.terrain.height_at(point.xy());
   std::uint8_t surface = level.terrain.surface_at(point.xy());
   const Vec3 bottom{point.x, point.y, std::min(height, point.z) - 0.01};
@@ -103,7 +98,7 @@ GroundInfo DrivingMap::ground_under(const Vec3& point) const {
   return {height, ground.friction * (level.gravity / kGravity), ground.rolling_resistance};
 }
 
-bool DrivingMap::wall_between(const Vec3& from, const Vec3& to, double time) const {
+bool Atlas::wall_between(const Vec3& from, const Vec3& to, double time) const {
   bool found = false;
   for_each_wall(Box{from, from}.with(to), time, [&](const std::array<Vec3, 3>& corners) {
     found = found || crossing(corners, from, to - from);
