@@ -46,9 +46,11 @@ LAYERS = {
         menu""".split(),
 }
 
-OS_HEADERS = (r"(sys|linux|net|netinet|arpa|X11)/|csignal$|(dirent|dlfcn|fcntl|iconv|malloc|netdb"
-              r"|poll|pthread|pwd|sched|signal|spawn|strings|termios|unistd|win\w+)\.h")
-SIM_PRIVATE = r"common/sim/(?!(world|step_trace|spawn_search|clearance)\.h|collision/hull/)"
+OS_HEADERS = (r"(sys|linux|mach|net|netinet|arpa|X11)/|csignal$|(dirent|dlfcn|execinfo|fcntl|glob"
+              r"|grp|iconv|ifaddrs|langinfo|malloc|netdb|poll|pthread|pwd|sched|semaphore|signal"
+              r"|spawn|strings|syslog|termios|unistd|[Ww]in\w+)\.h")
+SIM_PRIVATE = (r"common/sim/(?!(world|step_trace|spawn_search|clearance)\.h|collision/hull/)"
+               r"|common/gear/\w+/(\w+_module|active_arm)\.h")
 
 # What the headers are, their pattern, and the pattern of the only files that may include them.
 CONFINED = [
@@ -63,8 +65,8 @@ CONFINED = [
     ("wxWidgets", r"wx/", "common/text/"),
     ("graphics and audio", r"SDL|epoxy/|GL/|imgui|AL/", "client/desktop/|tests/"),
 ]
-NOT_IN_CORE = re.compile(r"(atomic|chrono|condition_variable|filesystem|fstream|future|iostream"
-                         r"|mutex|shared_mutex|thread)$")
+NOT_IN_CORE = re.compile(r"(atomic|barrier|chrono|condition_variable|ctime|filesystem|fstream"
+                         r"|future|iostream|latch|mutex|semaphore|shared_mutex|thread)$")
 MODE_INTERFACE = re.compile(r"common/|server/modes/[^/]+$|server/authority/authority\.h"
                             r"|proto/values/|proto/messages/ai_debug_draw\.h")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')

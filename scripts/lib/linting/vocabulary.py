@@ -22,16 +22,18 @@ TRANSCENDENTAL = re.compile(rf"(?<![\w.>:])((?:std::|::|__builtin_)?{LIBM}|{BULL
 
 @functools.cache
 def mode_pattern() -> re.Pattern[str]:
-    """Most modes' names are ordinary words too, so they count only where a line calls them one."""
+    """A mode's name may be an ordinary word too, so it counts only where it is used as a name."""
     names = "|".join(text.parent.name for text in Path("server/modes").glob("*/text.toml"))
-    return re.compile(rf'derby|salvage|mode(?!l).*"({names})"|--mode ({names})\b', re.IGNORECASE)
+    return re.compile(rf'mode(?!l).*"({names})"|[=!]= "({names})"|(--mode |mode::k)({names})\b'
+                      rf"|\b({names})[ _]?mode(?!l)", re.IGNORECASE)
 
 
 @functools.cache
 def kind_pattern() -> re.Pattern[str]:
     kinds = Path("common/vehicle/kinds/kind_params.h").read_text(encoding="utf-8")
     names = "|".join(re.findall(r"\b(?!Kind)(\w+)Params\b", kinds))
-    return re.compile(rf"\b({names})(Params|State|Body)\b|common/vehicle/kinds/\w+/")
+    folders = "|".join(folder.name for folder in Path("common/vehicle/kinds").glob("*/"))
+    return re.compile(rf'\b({names})(Params|State|Body)\b|vehicle/kinds/\w+/|[=!]= "({folders})"')
 
 
 def problems(file: str, line: str) -> Iterator[str]:

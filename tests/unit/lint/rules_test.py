@@ -8,8 +8,10 @@ from pathlib import Path
 
 from linting import boundaries, vocabulary
 
+ROOT = Path(__file__).resolve().parents[3]
 TREE = {
     "common/vehicle/kinds/kind_params.h": "using KindParams = std::variant<SledParams>;",
+    "common/vehicle/kinds/sled/sled.h": "",
     "server/modes/golf/text.toml": "",
     "server/modes/polo/text.toml": "",
 }
@@ -19,11 +21,13 @@ CASES = [
     ("common/platform/log.h", "common/core", "may not", "common/net"),
     ("common/program/command_line.h", "common/content", "may not", "server/ops"),
     ("<thread>", "common/core", "platform", "common/platform"),
+    ("<semaphore>", "common/core", "platform", "common/platform"),
     ("<CLI/App.hpp>", "common/core", "CLI11", "common/program"),
     ("enum class WreckScript {};", "common/core", "game", "common/level"),
     ("int max_laps;", "common/core", "game", "common/level"),
     ("VehicleId id;", "common/platform", "vehicles", "common/core"),
     ("<unistd.h>", "server/ops", "system", "client/desktop/platform"),
+    ("<Windows.h>", "server/ops", "system", "common/platform/windows"),
     ("<sys/socket.h>", "common/platform", "system", "common/platform/linux"),
     ('open("/proc/self");', "server/ops", "system", "common/platform/linux"),
     ("<enet/enet.h>", "common/net/memory", "ENet", "common/net/enet"),
@@ -35,17 +39,21 @@ CASES = [
     ("common/gear/arms/servo.h", "common/sim", "may not", "common/gear/towing"),
     ("common/gear/arms/params.h", "common/core", "may not", "common/vehicle"),
     ("common/sim/stepper.h", "client/desktop/tools", "private", "common/gear/arms"),
+    ("common/gear/arms/arm_module.h", "client/desktop/tools", "private", "common/gear"),
     ("common/sim/world.h", "proto", "may not", "client/desktop/tools"),
     ("common/vehicle/kinds/sled/sled.h", "common/ai", "kind", "common/vehicle"),
     ("std::get<SledParams>(kind);", "client/desktop/audio", "kind", "common/vehicle"),
+    ('if (kind_name(params) == "sled") {', "common/ai", "kind", "common/vehicle"),
     ("common/ai/driver.h", "server/authority", "may not", "server/modes/golf"),
     ("server/modes/golf/hole.h", "server/modes/polo", "own folder", "server/modes/golf"),
     ("server/modes/golf/hole.h", "server/modes", "own folder", "tests/modes"),
     ("server/modes/golf/hole.h", "server/ops", "own folder", "server/modes/golf"),
     ("server/modes/mode.h", "client/desktop/hud", "may not", "server/modes/golf"),
     ("server/authority/sessions/seats.h", "server/modes/golf", "interface", "server/authority"),
-    ("// As in a derby.", "common/ai", "mode", "server/modes"),
-    ("struct SalvagePlan;", "proto/messages", "mode", "tests/modes"),
+    ("// As in the golf mode.", "common/ai", "mode", "server/modes"),
+    ("class PoloMode;", "proto/messages", "mode", "tests/modes"),
+    ("case GameMode::kGolf:", "client/replica", "mode", "tests/modes"),
+    ('if (name != "polo") {', "server/ops", "mode", "server/modes/polo"),
     ('if (mode == "golf") {', "server/ops", "mode", "server/modes/golf"),
     ("client/desktop/hud/map.h", "client/desktop/scene", "above", "client/desktop/screens"),
     ("client/desktop/app.h", "client/desktop/menu", "above", "client/desktop"),
@@ -86,6 +94,17 @@ class Rules(unittest.TestCase):
     def test_ordinary_words_are_let_through(self) -> None:
         self.assertEqual(problems("common/core", "Trace overlap(KindParams steam);"), [])
         self.assertEqual(problems("common/level", 'field("golf", golf);'), [])
+
+
+class Checkout(unittest.TestCase):
+    def test_no_source_names_a_mode_whose_name_has_no_other_use(self) -> None:
+        allowed = ("server/modes/", "common/assets/", "proto/recording/migration.")
+        names = re.compile(rb"[Dd]erby|DERBY|[Ss]alvage|SALVAGE")
+        files = [path.relative_to(ROOT).as_posix()
+                 for folder in ("client", "common", "docker", "proto", "scripts", "server")
+                 for path in (ROOT / folder).rglob("*") if path.is_file() and path.suffix != ".pyc"]
+        self.assertEqual([file for file in files if not file.startswith(allowed)
+                          and names.search((ROOT / file).read_bytes())], [])
 
 
 if __name__ == "__main__":
