@@ -28,12 +28,16 @@ void ChatBox::add(const ChatLine& line, double now) {
 void ChatBox::add_spoken_lines(const HudFrame& frame, DriverCharacters& drivers, double now) {
   std::vector<hud::SpokenLine> lines = frame.values.all<hud::SpokenLine>();
   std::ranges::stable_sort(lines, {}, &hud::SpokenLine::tick);
+  const auto own = frame.values.game.list(of_player(frame.values.player), hud::SpokenLine::kName);
   for (const hud::SpokenLine& line : lines) {
+    const auto is_same = [&](const hud::SpokenLine& other) {
+      return other.tick == line.tick && other.speaker == line.speaker && other.text == line.text;
+    };
     const bool is_old = std::abs(frame.values.seconds_since(line.tick)) > kMaxSpokenLineAge;
-    if (is_old || std::ranges::any_of(spoken_, [&](const hud::SpokenLine& seen) {
-          return seen.tick == line.tick && seen.speaker == line.speaker && seen.text == line.text;
-        }))
-      continue;
+    if (std::ranges::any_of(spoken_, is_same)) continue;
+    // A line to this player is never too old, since it may have waited while the level loaded.
+    const auto read = [](const auto& entry) { return from_value<hud::SpokenLine>(entry.value); };
+    if (is_old && std::ranges::none_of(own, is_same, read)) continue;
     const auto speaker = std::ranges::find(frame.players, line.speaker, &PlayerView::vehicle);
     const bool is_named = line.speaker != kNoVehicle && speaker != frame.players.end();
     const std::string text = frame.values.text(line.text);

@@ -64,6 +64,18 @@ TEST_F(DrawnHud, ASpokenLineIsShownOnceAndAnOldOneNever) {
   EXPECT_EQ(last_line(), "Ada: hello");
 }
 
+TEST_F(DrawnHud, ALineToThePlayerIsShownOnceHoweverLongTheLevelTookToLoad) {
+  ui::ChatBox chat;
+  DriverCharacters drivers;
+  game.put(of_player(1), hud::SpokenLine{100, kNoVehicle, {"rules"}}, "0");
+  game.put(kOfWorld, hud::SpokenLine{200, kNoVehicle, {"old"}}, "0");
+  chat.add_spoken_lines(frame, drivers, 0);
+  EXPECT_EQ(chat.last_line(), "rules");
+  chat.add({"Ada", "hello"}, 0);
+  chat.add_spoken_lines(frame, drivers, 0);
+  EXPECT_EQ(chat.last_line(), "Ada: hello");
+}
+
 TEST_F(DrawnHud, TheBannerWaitsForTheStartLightsToGo) {
   const ImU32 blue = ui::to_im_color(widget_color(hud::Color::kBlue));
   game.put(kOfWorld, hud::Banner{{"Run"}, hud::Color::kBlue});
