@@ -114,7 +114,8 @@ FormPage MenuPages::host_page() {
   };
   const ListedMode mode = find_mode(modes_, host.mode);
   host.ai = std::min(host.ai, mode.max_ai);
-  const auto start = [this, &host] {
+  const auto start = [this, &host, shown = mode.name] {
+    host.mode = shown;  // even the default, which a variable of the server's might change
     requests_.target = LaunchTarget{.password = host.open ? host_password_ : ""};
     for (const auto& [name, value] : mode_options_) {
       if (!value.empty())

@@ -46,6 +46,8 @@ TEST_F(ModeList, HostPageOffersAListedModeWithItsDefaultsAndSettings) {
   };
   row("Host a game").accept();
   EXPECT_EQ(row("Mode").value, "Roam");
+  row("Start").accept();
+  EXPECT_EQ(settings.host.mode, "roam");
   row("Mode").step(1);
   EXPECT_EQ(row("Mode").value, "馬球");
   EXPECT_EQ(settings.host, (HostSettings{"circuit", "polo", 2}));

@@ -155,6 +155,18 @@ TEST_F(DesktopMenu, HostedGameEndsWhenItIsLeft) {
   EXPECT_THAT(saved(), Not(HasSubstr("recent")));
 }
 
+TEST_F(DesktopMenu, TagIsChosenAndHostedWithItsLevelVehicleAndRules) {
+  save("[host]\nai = 1\n");
+  start();
+  press({"Down", "Return", "Down", "Down"});    // the host page's row of modes
+  press({"Right", "Right", "Right", "Right"});  // past race, derby and salvage
+  press({"Up", "Up", "Return"});
+  ASSERT_TRUE(client->reaches("level", "Scrapyard"));
+  EXPECT_TRUE(client->reaches("seat", testing::StartsWith("Banger")));
+  EXPECT_TRUE(client->reaches("chat", testing::StartsWith("Touch another car")));
+  EXPECT_THAT(saved(), HasSubstr("mode = \"tag\""));
+}
+
 TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
   host("640x360");
   press({"u"});
