@@ -1,5 +1,4 @@
-// The HUD that play and replays share. It draws a mode's widgets from game values, and knows no
-// mode.
+// The HUD that play and replays share. It draws a mode's widgets from game values alone.
 #pragma once
 
 #include <span>

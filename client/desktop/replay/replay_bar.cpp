@@ -59,12 +59,12 @@ void label(std::string_view text, float width, float anchor, ImU32 color) {
 }
 
 // Over the last item, which has no label of its own: a name is a user's text.
-void write_vehicle(const ReplaySession& replay, VehicleId id, ImVec2 from, float width) {
+void write_vehicle(ReplaySession& replay, VehicleId id, ImVec2 from, float width) {
   const float y = from.y + ImGui::GetFrameHeight() / 2;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.PushClipRect(from, {from.x + width, from.y + ImGui::GetFrameHeight()}, true);
-  if (id != kNoVehicle)
-    list.AddCircleFilled({from.x + 12, y}, 4, ui::to_im_color(player_color(id)));
+  const ImU32 paint = ui::to_im_color(paint_of(replay.hud_values().game, id));
+  if (id != kNoVehicle) list.AddCircleFilled({from.x + 12, y}, 4, paint);
   compact::write({from.x + 22, y}, 0, ui::kTextColor,
                  vehicle_title(ui::catalog(), replay.shown(), id));
   list.PopClipRect();

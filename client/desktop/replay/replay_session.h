@@ -1,5 +1,4 @@
-// A recording as it is being watched: its position and speed, whom it follows, its effects and
-// sound.
+// A recording being watched: its position and speed, whom it follows, its effects and sound.
 #pragma once
 
 #include <array>

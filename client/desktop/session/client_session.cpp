@@ -124,7 +124,7 @@ HudValues ClientSession::hud_values() const {
 
 void ClientSession::watch_next() {
   if (replica_.phase() != Phase::kPlaying || !spectating_) return;
-  // Unsigned ids wrap, so the nearest_gap distance upward also finds the first after the last.
+  // Unsigned ids wrap, so the least distance upward also finds the first after the last.
   const auto steps_to = [&](VehicleId id) { return number_of(id) - number_of(watched_) - 1; };
   VehicleId next = kNoVehicle;
   for (const PlayerView& player : replica_.players()) {

@@ -1,5 +1,4 @@
-// A server's debug drawing of what its AI drivers intend, placed in the world as the client shows
-// it.
+// A server's debug drawing of what its AI drivers intend, placed on the vehicles as shown.
 #pragma once
 
 #include <functional>

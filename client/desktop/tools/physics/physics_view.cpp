@@ -6,7 +6,6 @@
 #include "client/desktop/tools/physics/cards.h"
 #include "client/desktop/tools/physics/trace_figure.h"
 #include "client/desktop/tools/tool.h"
-#include "common/platform/log.h"
 #include "common/sim/world.h"
 
 namespace switchback::desktop {
@@ -55,9 +54,7 @@ class PhysicsView final : public Tool {
   explicit PhysicsView(bool open) : open_(open) {}
 
   void on_action(Action action, ClientSession& /*session*/) override {
-    if (action != Action::kTogglePhysics) return;
-    open_ = !open_;
-    log::info("the physics view is {}", open_ ? "open" : "closed");
+    if (action == Action::kTogglePhysics) open_ = !open_;
   }
 
   void on_tick(ClientSession& session) override {
