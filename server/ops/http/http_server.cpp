@@ -9,6 +9,7 @@
 #include <chrono>
 #include <future>
 #include <list>
+#include <mutex>
 #include <string_view>
 #include <system_error>
 
@@ -23,11 +24,18 @@ constexpr int kListenBacklog = 512;  // the library's is 5
 constexpr double kLingerTime = 0.5;  // s
 constexpr std::chrono::milliseconds kSweepInterval{20};
 
-// What the accepting thread knows of a connection. Only that thread closes the socket.
+// Its own thread closes it, since the library lets no sweep run while it is out of descriptors.
 struct HttpConnection {
+  void close() {
+    const std::scoped_lock lock(mutex);
+    if (socket != INVALID_SOCKET)
+      httplib::detail::close_socket(std::exchange(socket, INVALID_SOCKET));
+  }
+
   socket_t socket;
   std::atomic<double> deadline;
   std::atomic<bool> waits_for_client = false;
+  std::mutex mutex;  // so that no sweep uses the socket's number once it is closed
   std::future<void> task;
 };
 
@@ -198,7 +206,10 @@ class HttpServer::Impl final : public httplib::Server {
     sweep(kMaxHttpConnections - 1);
     HttpConnection& connection = connections_.emplace_back(socket, steady_seconds() + kHttpTimeout);
     try {
-      connection.task = std::async(std::launch::async, &Impl::serve, this, std::ref(connection));
+      connection.task = std::async(std::launch::async, [this, &connection] {
+        serve(connection);
+        connection.close();
+      });
     } catch (const std::system_error& error) {
       log::warning("no thread for an HTTP request: {}", error.what());
     }
@@ -222,18 +233,18 @@ class HttpServer::Impl final : public httplib::Server {
 
   // Closes the connections that are done or overdue, and the oldest idle ones beyond `limit`.
   void sweep(std::size_t limit) {
-    if (stopping) stop();
+    if (stopping && limit > 0) stop();  // with 0 it has stopped, and must not be told twice
     do {
       for (auto each = connections_.begin(); each != connections_.end();) {
         const bool evict = each->waits_for_client &&
                            (connections_.size() > limit || steady_seconds() > each->deadline);
-        if (evict) shutdown(each->socket, SHUT_RDWR);
+        if (const std::scoped_lock lock(each->mutex); evict) shutdown(each->socket, SHUT_RDWR);
         const auto wait = evict ? kSweepInterval : std::chrono::milliseconds(0);
         if (each->task.valid() && each->task.wait_for(wait) != std::future_status::ready) {
           ++each;
           continue;
         }
-        httplib::detail::close_socket(each->socket);
+        each->close();
         each = connections_.erase(each);
       }
       if (connections_.size() > limit) connections_.front().task.wait_for(kSweepInterval);

@@ -1,5 +1,6 @@
 // Health, metrics, the limits of HTTP, and stopping.
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <csignal>
@@ -228,6 +229,27 @@ TEST(HttpServer, AnswersAClientThatHasClosedItsOwnHalf) {
   client.send_text("POST / HTTP/1.0\r\nContent-Length: 2\r\n\r\nhi");
   client.close_own_half();
   EXPECT_EQ(client.ask("").body, "hi");
+}
+
+TEST(HttpServer, AnswersAgainAfterItHasRunOutOfDescriptors) {
+  const HttpServer server({kLoopback, 0}, [](const HttpRequest&) { return HttpResponse{}; });
+  const char* const request = "GET / HTTP/1.1\r\n\r\n";
+  const TcpClient idle(server.address());
+  const TcpClient first(server.address());
+  ASSERT_EQ(first.ask(request).status, 200);  // so both have been accepted
+
+  // The next client takes the last descriptor, and leaves none for the server's end.
+  const int lowest_free = dup(STDERR_FILENO);
+  close(lowest_free);
+  rlimit usual{};
+  getrlimit(RLIMIT_NOFILE, &usual);
+  const rlimit tight{static_cast<rlim_t>(lowest_free) + 1, usual.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &tight);
+  const TcpClient late(server.address());
+  idle.close_own_half();
+  const int status = late.ask(request).status;
+  setrlimit(RLIMIT_NOFILE, &usual);
+  EXPECT_EQ(status, 200);
 }
 
 TEST(HttpServer, StopsAtOnceAfterItStarts) {
