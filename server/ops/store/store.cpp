@@ -23,7 +23,10 @@ constexpr std::chrono::seconds kRefreshInterval{1};
 constexpr std::size_t kMaxWaitingLaps = 4096;
 
 UnixTime unix_time() { return static_cast<UnixTime>(wall_seconds()); }
-std::string utc_text(UnixTime time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
+std::string utc_text(UnixTime time) {
+  constexpr UnixTime kEndOfYear9999 = 253'402'300'799;  // an edited row may hold any number
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::clamp(time, UnixTime{0}, kEndOfYear9999)));
+}
 
 Store::Store(const std::string& folder) {
   const std::string path = std::filesystem::path(folder) / "server.db";

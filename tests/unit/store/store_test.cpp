@@ -308,6 +308,12 @@ struct DragRace : MatchSession {
   SessionClient& player;
 };
 
+TEST(UtcText, ATimeOutsideTheCalendarIsShownAsItsNearerEnd) {
+  EXPECT_EQ(utc_text(1'000'000'000), "2001-09-09T01:46:40Z");
+  EXPECT_EQ(utc_text(INT64_MAX), "9999-12-31T23:59:59Z");
+  EXPECT_EQ(utc_text(INT64_MIN), "1970-01-01T00:00:00Z");
+}
+
 TEST(BestLaps, APlayersLapIsStoredAndThenAnnounced) {
   DragRace race;
   ASSERT_TRUE(race.finish_races(1, 60));
