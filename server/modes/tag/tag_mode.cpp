@@ -24,6 +24,10 @@ class TagMode final : public Mode {
       : context_(context), rounds_(context, {.limit = 120}) {}
 
   void on_join(std::uint32_t player) override { context_.say(of_player(player), {"rules"}); }
+  void on_leave(std::uint32_t player) override {
+    if (!rounds_.is_under_way()) return;
+    std::erase_if(runners_, [&](const Runner& each) { return each.player == player; });
+  }
 
   void on_event(const Event& event) override {
     if (event.type != EventType::kCollision || rounds_.phase() != RoundPhase::kRunning ||
@@ -87,7 +91,9 @@ class TagMode final : public Mode {
     // A newcomer starts level with the last, so that joining late wins nothing.
     const double most = runners_.empty() ? 0 : runners_.back().seconds_as_it;
     for (const Entrant& entrant : entrants_.find(context_, *this)) {
-      if (find(entrant.vehicle) == nullptr) runners_.push_back({entrant, most});
+      if (find(entrant.vehicle) != nullptr) continue;
+      if (entrant.player != 0) on_leave(entrant.player);  // in case it has changed vehicles
+      runners_.push_back({entrant, most});
     }
     if (runners_.size() < 2 || rounds_.is_out_of_time()) {
       report(rounds_.is_out_of_time());
@@ -132,8 +138,9 @@ class TagMode final : public Mode {
     const VehicleState* it = context_.world.find(it_);
     if (it == nullptr || !rounds_.is_under_way()) return;
     values.put(of_vehicle(it_), hud::Banner{{"you_are_it"}, hud::Color::kRed});
-    values.put(kOfWorld, hud::Marker{it->body.position.xy(), it_, {"marker"}, hud::Color::kRed},
-               "it");
+    hud::Marker marker{it->body.position.xy(), it_, {"marker"}, hud::Color::kRed};
+    marker.is_goal = true;
+    values.put(kOfWorld, marker, "it");
   }
 
   const ModeContext& context_;

@@ -20,6 +20,7 @@ TEST(Tag, ATouchPassesItOnAndTheLeastTimeAsItWins) {
   ASSERT_TRUE(session.reach(runner, RoundPhase::kRunning));
   ASSERT_EQ(it_seen_by(runner), chaser.id());
   EXPECT_EQ(widget_of<hud::Banner>(chaser, true).text.key, "you_are_it");
+  EXPECT_TRUE(from_value<hud::Marker>(values_of(runner).get(kOfWorld, "marker.it")).is_goal);
 
   session.run(10);
   session.authority.apply(Respawn{runner.id(), {{100, 0}}});
@@ -49,6 +50,26 @@ TEST(Tag, WhenItLeavesTheLeaderBecomesItAndANewcomerStartsLevelWithTheLast) {
   it.replica->leave();
   session.run(2);
   EXPECT_EQ(it_seen_by(late), first.id());
+}
+
+TEST(Tag, AVehicleThatItsDriverHasGivenUpIsOutOfTheRound) {
+  MatchSession session(plane_level(), {.mode = "tag"}, {"banger"});
+  const SessionClient& first = session.join();
+  SessionClient& second = session.join();
+  ASSERT_TRUE(session.reach(first, RoundPhase::kRunning));
+  const VehicleId own = second.id();
+  ASSERT_EQ(it_seen_by(first), own);
+  const VehicleId spare =
+      session.authority.spawn(ModelId{}, Placement{session.place(own) + Vec2{30, 30}});
+  ASSERT_TRUE(session.board(second, spare));
+  session.run(1);
+  EXPECT_EQ(it_seen_by(first), first.id());
+  EXPECT_FALSE(values_of(first).read<hud::Row>(of_vehicle(own)));
+  EXPECT_TRUE(values_of(first).read<hud::Row>(of_vehicle(spare)));
+
+  // The borrowed vehicle stays in the world, and one driver is too few to go on.
+  second.replica->leave();
+  EXPECT_TRUE(session.reach(first, RoundPhase::kResults, 2));
 }
 
 TEST(Tag, AiDriversTagEachOther) {
