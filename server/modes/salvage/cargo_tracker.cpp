@@ -118,10 +118,6 @@ void CargoTracker::clear() {
 
 bool CargoTracker::is_all_home() const { return std::ranges::all_of(cargo_, &Cargo::delivered); }
 
-bool CargoTracker::has(VehicleId vehicle) const {
-  return std::ranges::count(cargo_, vehicle, &Cargo::vehicle) > 0;
-}
-
 const Cargo* CargoTracker::held_by(VehicleId vehicle) const {
   const auto found = std::ranges::find(cargo_, vehicle, &Cargo::holder);
   return found != cargo_.end() ? &*found : nullptr;

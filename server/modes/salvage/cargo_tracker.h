@@ -39,7 +39,6 @@ class CargoTracker {
 
   std::span<const Cargo> all() const { return cargo_; }
   bool is_all_home() const;
-  bool has(VehicleId vehicle) const;
   // Both are null if there is none.
   const Cargo* held_by(VehicleId vehicle) const;
   const Cargo* nearest_lying(Vec2 to, std::span<const Cargo* const> excluded = {}) const;
