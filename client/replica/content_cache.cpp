@@ -61,9 +61,8 @@ std::shared_ptr<const CompiledLevel> ContentCache::add(const Key& key,
   return levels_[key] = std::move(compiled);
 }
 
-std::shared_ptr<const CompiledModel> ContentCache::add(const Key& key,
-                                                       std::shared_ptr<const VehicleParams> model) {
-  auto compiled = compile_model(*model);
+std::shared_ptr<const CompiledModel> ContentCache::add(const Key& key, const VehicleParams& model) {
+  auto compiled = compile_model(model);
   const std::scoped_lock lock(mutex_);
   if (models_.size() >= kMaxCachedModels) models_.clear();
   return models_[key] = std::move(compiled);

@@ -31,8 +31,7 @@ class ContentCache {
   // These compile it, for all replicas to share. A full cache is emptied first, so that no server
   // can make it grow without bound.
   std::shared_ptr<const CompiledLevel> add(const Key& key, std::shared_ptr<const Level> level);
-  std::shared_ptr<const CompiledModel> add(const Key& key,
-                                           std::shared_ptr<const VehicleParams> model);
+  std::shared_ptr<const CompiledModel> add(const Key& key, const VehicleParams& model);
   // In the folder, if there is one, which keeps the newest few. A file is named for the hash that
   // we compute, never for anything that a server says. Neither function fails: a missing or damaged
   // file is downloaded again.

@@ -160,6 +160,18 @@ TEST(Content, ALevelCachedOnTheDiskIsNotSentAgainUnlessDamaged) {
   EXPECT_TRUE(downloaded());
 }
 
+TEST(Content, AReloadedModelIsCompiledOnceForClientsThatShareACache) {
+  const auto cache = std::make_shared<ContentCache>();
+  const std::vector<BlobInfo> blobs{{{}, 1}, {{}, 1}};
+  ContentLoader first(blobs, cache);
+  ContentLoader second(blobs, cache);
+  const NewModel model{pack_vehicle(reference_car())};
+  first.receive(model);
+  second.receive(model);
+  ASSERT_NE(first.models().back(), nullptr);
+  EXPECT_EQ(first.models().back(), second.models().back());
+}
+
 TEST(Content, IsRefusedUnlessItIsWhatWasPromisedAndSound) {
   const Bytes junk{1, 2, 3};
   const BlobInfo info{content_hash(junk), 3};

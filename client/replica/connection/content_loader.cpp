@@ -67,8 +67,9 @@ void ContentLoader::receive(const NewModel& model) {
   if (new_model_.size() > kMaxVehicleBlobSize) throw InputError("a vehicle is too large");
   if (model.continues) return;
   const Bytes blob = std::exchange(new_model_, {});
-  models_.push_back(
-      cache_->add(content_hash(blob), std::make_shared<const VehicleParams>(unpack_vehicle(blob))));
+  const ContentHash hash = content_hash(blob);
+  const auto cached = cache_->model(hash);
+  models_.push_back(cached ? cached : cache_->add(hash, unpack_vehicle(blob)));
 }
 
 double ContentLoader::progress() const {
@@ -101,8 +102,7 @@ void ContentLoader::finish_blob() {
     take_level(hash, bytes);
     cache_->store_level_blob(bytes);
   } else {
-    models_[blob - 1] =
-        cache_->add(hash, std::make_shared<const VehicleParams>(unpack_vehicle(bytes)));
+    models_[blob - 1] = cache_->add(hash, unpack_vehicle(bytes));
   }
 }
 

@@ -49,7 +49,7 @@ std::shared_ptr<ContentCache> full_cache() {
   }();
   auto cache = std::make_shared<ContentCache>();
   cache->add(kLevelKey, yard());
-  for (const auto& [key, model] : kModels) cache->add(key, model);
+  for (const auto& [key, model] : kModels) cache->add(key, *model);
   return cache;
 }
 
