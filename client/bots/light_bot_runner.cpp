@@ -22,7 +22,7 @@ constexpr std::size_t kBotsPerSocket = 125;
 // One bot in this many decodes the other vehicles too, which costs more than all else that it does.
 constexpr std::size_t kWholeReaderSpacing = 20;
 constexpr std::size_t kMaxJoining = 16;
-// A bot sends one input a round at allowed, so rounds come a little more often than ticks.
+// A bot sends one input a round at most, so rounds come a little more often than ticks.
 constexpr double kRoundInTicks = 0.9;
 constexpr double kWarmUpTime = 3;  // s
 

@@ -108,7 +108,7 @@ class Replica {
   std::span<const PlayerView> players() const { return connection_.players(); }
   // What the server's mode has told this client. Its text may hold control characters.
   const GameValues& values() const { return connection_.values(); }
-  // It counts as a line of chat, of which the server drops all but a few a second.
+  // At most 1 KiB when encoded. It counts as a line of chat: five at once, and then one a second.
   void tell_mode(const Value& message);
   // The names that `ReplicaSettings::vehicle` may have on this server; known from kLoading on.
   std::span<const std::string> offered_vehicles() const;

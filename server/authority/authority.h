@@ -128,6 +128,7 @@ class Authority {
   // if the parameters are the same as before. Throws InputError at a limit.
   std::optional<Tick> reload(std::size_t offer, const VehicleParams& params);
   // What a mode tells clients. Each tick sends the changes, and keeps them for a recording.
+  // A player's values are erased when it leaves, but a vehicle's stay until the mode erases them.
   GameValues& values() { return replication_.values(); }
   const GameValues& values() const { return replication_.values(); }
   std::span<const GameValues::Addressed> value_changes() const {
