@@ -72,7 +72,7 @@ Route there_and_back(const Route& route) {
 Atlas::Atlas(const Level& level)
     : walls_(level.scenery, -kWallSlope, kWallSlope), floors_(level.scenery, kWallSlope) {
   for (const Mover& mover : level.movers) {
-    mover_walls_.emplace_back(mover, TriangleTree(mover.mesh, -kWallSlope, kWallSlope));
+    mover_walls_.emplace_back(&mover, TriangleTree(mover.mesh, -kWallSlope, kWallSlope));
   }
   if (level.routes.empty()) return;
   const Route* course = level.course ? level.find_route(level.course->route) : nullptr;

@@ -1,4 +1,4 @@
-// The AI drivers' map of a level: its driving lines, walls and floors. They all share one.
+// The AI drivers' shared map of a level's lines, walls and floors. The level must outlive it.
 #pragma once
 
 #include <array>
@@ -40,7 +40,7 @@ class Atlas {
   void for_each_wall(const Box& box, double time, const Visit& visit) const {
     walls_.for_each_in(box, [&](const Triangle& wall) { visit(wall.corners); });
     for (const auto& [mover, walls] : mover_walls_) {
-      const Frame frame = mover.pose_at(time).frame();
+      const Frame frame = mover->pose_at(time).frame();
       walls.for_each_in(local_bounds(frame, box), [&](const Triangle& wall) {
         const auto& [a, b, c] = wall.corners;
         visit(std::array{frame.to_world(a), frame.to_world(b), frame.to_world(c)});
@@ -55,7 +55,7 @@ class Atlas {
   // Apart, unlike the compiled level's, so that a probe never visits the ground.
   TriangleTree walls_;
   TriangleTree floors_;
-  std::vector<std::pair<Mover, TriangleTree>> mover_walls_;
+  std::vector<std::pair<const Mover*, TriangleTree>> mover_walls_;
 };
 
 }  // namespace switchback

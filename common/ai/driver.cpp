@@ -43,7 +43,9 @@ struct Driver::State {
   }
 
   void bind_vehicle(const World& world, const VehicleState& own) {
-    if (!atlas) atlas = std::make_shared<const Atlas>(world.level());
+    if (!atlas || (level && level != world.shared_level()))
+      atlas = std::make_shared<const Atlas>(world.level());
+    level = world.shared_level();
     if (model != own.model)
       handling = HandlingEstimate(world.params(own.model), world.spec(own.model));
     // After a break, someone else may have been driving.
@@ -138,6 +140,7 @@ struct Driver::State {
   std::uint64_t seed;
   std::shared_ptr<const Atlas> atlas;
   DriverSettings settings;
+  std::shared_ptr<const Level> level;  // whose meshes the atlas reads
   Order order;
   double speed_limit = kMaxSpeed;
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "common/ai/driving_line.h"
@@ -26,6 +27,18 @@ Route circle(double radius) {
 }
 
 Route straight() { return {.points = {{0, 0}, {3000, 0}}}; }
+
+TEST(Drivers, KeepTheLevelThatTheyMappedUntilTheyDriveOnAnother) {
+  Driver driver(RoamBehavior::kCruise, 1);
+  std::weak_ptr<const Level> mapped;
+  for (int round = 0; round < 2; ++round) {
+    DrivingScenario scenario(plain());
+    driver.drive(scenario.world, scenario.park(sedan(), {}));
+    EXPECT_TRUE(mapped.expired());
+    mapped = scenario.world.shared_level();
+  }
+  EXPECT_FALSE(mapped.expired());
+}
 
 TEST(TurningCircles, FollowAckermannAtRestAndGripAtSpeed) {
   DrivingScenario scenario(plain(0.5));
