@@ -32,7 +32,7 @@ class TireProperties {
   }
 
   void require(const std::string& key) const {
-    if (entries_.contains(key)) return;
+    if (entries_.contains(key) && !entries_.at(key).value.empty()) return;
     throw InputError(fmt::format(
         "{}: has no {}, so it is not a Magic Formula file of version 5 or 6", name_, key));
   }

@@ -141,6 +141,7 @@ TEST(MagicFormula, ATirFileIsReadAndTheVehiclesOwnKeysWin) {
   EXPECT_THAT(refusal(tir + "FORCE = 'kilo_newton'"), HasSubstr("a.tir:10: force: the units"));
   EXPECT_THAT(refusal(tir + "PCY1 = secret"),
               testing::AllOf(HasSubstr("a.tir:10: pcy1"), testing::Not(HasSubstr("secret"))));
+  EXPECT_THAT(refusal(tir + "PDY1 = $grip"), HasSubstr("has no pdy1"));
   EXPECT_THAT(refusal("a password"), HasSubstr("has no fnomin"));
 }
 
