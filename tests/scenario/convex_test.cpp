@@ -87,8 +87,9 @@ TEST(ConvexShape, RoundedBodiesNeverPassThroughEachOtherOrGainEnergy) {
   for (int trial = 0; trial < 30; ++trial) {
     SCOPED_TRACE(trial);
     Rig rig(shaped(reference_car(), {egg(random)}), plane_level(), {{-10, 0}, 0, 40});
+    const double offset = random.between(-0.3, 0.3);
     const VehicleId other =
-        rig.add(shaped(reference_car(), {egg(random)}), {{10, random.between(-0.3, 0.3)}, kPi, 40});
+        rig.add(shaped(reference_car(), {egg(random)}), {{10, offset}, kPi, 40});
     const double start = rig.energy();
     rig.run(0.6, {.clutch = 1}, [&] {
       ASSERT_GT(distance(rig.position(), rig.position(other)), 0.6);
@@ -105,7 +106,8 @@ TEST(ConvexShape, ARockComesToRestOnTheGround) {
     const ConvexParams rock = egg(random);
     const VehicleParams params = shaped(load_vehicle("crate"), {rock});
     Rig rig(params, floor_of(trial % 2 == 1));
-    rig.hold(2, from_roll_pitch_yaw(random.between(0, 6), random.between(0, 6), 0));
+    const double pitch = random.between(0, 6);
+    rig.hold(2, from_roll_pitch_yaw(random.between(0, 6), pitch, 0));
     rig.run(12);
     double lowest_corner = 1;
     for (const Vec3& point : rock.points_m) {

@@ -15,8 +15,10 @@ namespace {
 int random_rate(Random& random) { return std::array{30, 60, 60, 120}[random.below(4)]; }
 
 void toss(Rig& rig, Random& random) {
+  const double pitch = random.between(-0.5, 0.5);
+  const double roll = random.between(-3, 3);
   rig.hold(random.between(0.3, 1) * rig.world.spec({}).radius + 0.5 * rig.world.spec({}).radius,
-           from_roll_pitch_yaw(random.between(-3, 3), random.between(-0.5, 0.5), 0));
+           from_roll_pitch_yaw(roll, pitch, 0));
   rig.edit([&](VehicleState& vehicle) {
     vehicle.body.angular_velocity = {random.between(-3, 3), random.between(-3, 3),
                                      random.between(-3, 3)};
@@ -28,11 +30,13 @@ TEST(RandomDriving, EveryStateIsFiniteAndInRange) {
   const Level hills = rolling_hills(1);
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    Rig rig(random_vehicle(random, true), hills, {{}, random.between(-3, 3), random.between(0, 25)},
-            random_rate(random));
+    const int rate = random_rate(random);
+    const Placement start{{}, random.between(-3, 3), random.between(0, 25)};
+    Rig rig(random_vehicle(random, true), hills, start, rate);
     if (random.chance(0.3)) toss(rig, random);
     while (rig.time() < 8) {
-      rig.run(random.between(0.04, 0.8), random_input(random));
+      const Input input = random_input(random);
+      rig.run(random.between(0.04, 0.8), input);
       ASSERT_TRUE(decode<VehicleState>(encode(rig.state()))) << "seed " << seed;
       ASSERT_TRUE(rig.world.fits(rig.state())) << "seed " << seed;
       const Vec3 at = rig.position();
@@ -57,8 +61,8 @@ TEST(RandomDriving, NoEnergyAppearsWithoutDriveTorque) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
     const VehicleParams vehicle = random_vehicle(random, false);
-    Rig rig(vehicle, levels[seed % 3], {{}, random.between(-3, 3), random.between(0, 20)},
-            random_rate(random));
+    const int rate = random_rate(random);
+    Rig rig(vehicle, levels[seed % 3], {{}, random.between(-3, 3), random.between(0, 20)}, rate);
     if (random.chance(0.3)) toss(rig, random);
     const auto head = [&] { return rig.energy() / (vehicle.body.mass_kg * kGravity); };
     const double start = head();

@@ -205,14 +205,19 @@ TEST(Tires, ACarThatRollsBackOntoThemGainsNoEnergy) {
 // In proportion to the vehicle.
 Level random_road(Random& random, double size, double wheel_radius) {
   switch (random.below(4)) {
-    case 0:
-      return arc_level(size * random.between(2, 10), random.between(10, 45), random.between(0.5, 4),
-                       40);
-    case 1:
-      return arc_level(size * random.between(1.5, 6), 200, random.between(0.5, 4), 40);
-    case 2:
-      return hole_level(wheel_radius * random.between(0.5, 6),
-                        wheel_radius * random.between(0.1, 0.6));
+    case 0: {
+      const double step_deg = random.between(0.5, 4);
+      const double angle_deg = random.between(10, 45);
+      return arc_level(size * random.between(2, 10), angle_deg, step_deg, 40);
+    }
+    case 1: {
+      const double step_deg = random.between(0.5, 4);
+      return arc_level(size * random.between(1.5, 6), 200, step_deg, 40);
+    }
+    case 2: {
+      const double depth = wheel_radius * random.between(0.1, 0.6);
+      return hole_level(wheel_radius * random.between(0.5, 6), depth);
+    }
     default:
       Level level = plane_level();
       for (int i = 0; i < 3; ++i) {
@@ -239,7 +244,8 @@ double opposed_speed(const Rig& rig, const TriangleTree& tree) {
 }
 
 // An impact that stops motion against a face also takes up to the grip times as much along it.
-// Energy is given as the height that it would lift the vehicle by.
+// Energy is given as the height that it would lift the vehicle by. The bound on its rise fits these
+// seeds and is no law: past a hard stop, a vehicle gives back some of what the impact took.
 TEST(RandomRoads, GiveNoEnergyAndStopNothingThatNoFaceOpposes) {
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
     Random random(seed);
@@ -248,11 +254,12 @@ TEST(RandomRoads, GiveNoEnergyAndStopNothingThatNoFaceOpposes) {
     wheeled(vehicle).tire.contact = WheelShape::kCylinder;  // a ray is lifted onto a step for free
     const Level level = random_road(random, size, wheeled(vehicle).tire.radius_m);
     const TriangleTree tree(level.scenery);
+    const int tick_rate = std::array{30, 60, 60, 120}[random.below(4)];
     Rig rig(vehicle, level,
             {{-size * random.between(2.5, 3), 0},
              random.between(-0.3, 0.3),
              std::sqrt(size) * random.between(2, 20)},
-            std::array{30, 60, 60, 120}[random.below(4)]);
+            tick_rate);
     rig.world.apply(SetSlopeLimit{Rig::kId, false});
     const auto head = [&] { return rig.energy() / (vehicle.body.mass_kg * kGravity); };
     double lowest = head();

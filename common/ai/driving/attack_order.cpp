@@ -103,9 +103,9 @@ std::optional<SteeringTarget> AttackOrder::aim(const Situation& now) {
   run_up_time_left_ -= now.dt;
   if (run_up_time_left_ <= 0 && (chase_time_ > kLongestChase || now.own.chassis_touching)) {
     // Shoving does no damage, so it makes room for another run.
-    const Vec2 away = unit(area_.center - now.at) * random_.between(0, 1) +
-                      now.forward * random_.between(-1, 1) +
-                      left_of(now.forward) * random_.between(-1, 1);
+    const Vec2 aside = left_of(now.forward) * random_.between(-1, 1);
+    const Vec2 ahead = now.forward * random_.between(-1, 1);
+    const Vec2 away = unit(area_.center - now.at) * random_.between(0, 1) + ahead + aside;
     run_up_ = area_.center + unit(away) * (kRunUpRing * area_.radius);
     run_up_time_left_ = kLongestRunUp;
   }

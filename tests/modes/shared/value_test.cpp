@@ -86,8 +86,9 @@ TEST(GameValues, ACopyFollowsAnyChanges) {
       const ValueOwner owner = of_player(static_cast<std::uint32_t>(random.below(2)));
       if (random.below(6) == 0) values.erase(owner);
       if (random.below(50) == 0) values.clear();
-      values.set(owner, std::to_string(random.below(3)), random_value(random),
-                 static_cast<Audience>(random.below(3)));
+      const auto audience = static_cast<Audience>(random.below(3));
+      const Value value = random_value(random);
+      values.set(owner, std::to_string(random.below(3)), value, audience);
     }
     for (const auto& [change, audience] : values.take_changes()) ASSERT_TRUE(copy.apply(change));
     const auto entries = values.list(ValueScope::kPlayer);

@@ -84,8 +84,11 @@ Sample random_sample(Random& random) {
   sample.id = static_cast<VehicleId>(static_cast<std::uint32_t>(any_size_number(random)));
   sample.share = static_cast<float>(random.unit());
   sample.color = static_cast<Color>(random.below(3));
-  sample.name.assign(random.below(9), static_cast<char>(random.bits()));
-  sample.points.assign(random.below(5), {random.between(-10, 10), random.unit()});
+  const auto letter = static_cast<char>(random.bits());
+  sample.name.assign(random.below(9), letter);
+  const double x = random.between(-10, 10);
+  const double y = random.unit();
+  sample.points.assign(random.below(5), {x, y});
   sample.few.resize(random.below(4));
   sample.pair = {random.between(-1e300, 1e300), -0.0};
   if (random.chance(0.5)) sample.maybe = static_cast<int>(random.between(-1000, 1000));

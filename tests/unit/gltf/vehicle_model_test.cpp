@@ -177,10 +177,13 @@ TEST(ConvexHull, ThirtyTwoPointsKeepMostOfABallAndNoHullIsFlat) {
   VehicleParams params = reference_car();
   for (int trial = 0; trial < 300; ++trial) {
     const auto extent = [&] {
-      return random.chance(0.5) ? random.between(0, 0.04) * random.unit() : random.unit();
+      const double most = random.chance(0.5) ? random.between(0, 0.04) : 1;
+      return most * random.unit();
     };
     const Vec3 size{extent(), extent(), trial % 3 == 0 ? 0 : extent()};
-    const Quat turn = from_roll_pitch_yaw(random.unit(), random.unit(), random.unit());
+    const double yaw = random.unit();
+    const double pitch = random.unit();
+    const Quat turn = from_roll_pitch_yaw(random.unit(), pitch, yaw);
     std::vector<Vec3> points(1 + random.below(40));
     for (Vec3& point : points)
       point = rotate(turn, component_product(size, {random.unit(), random.unit(), random.unit()}));

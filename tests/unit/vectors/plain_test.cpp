@@ -35,7 +35,10 @@ TEST(FourAtOnce, EachTireGivesThePlainCurvesForce) {
   }
   for (int round = 0; round < 500; ++round) {
     const auto draw = [&](double most) {
-      return Quad::of([&](std::size_t) { return random.between(-most, most) * random.unit(); });
+      return Quad::of([&](std::size_t) {
+        const double reach = random.between(-most, most);
+        return reach * random.unit();
+      });
     };
     const Quad2 slip{draw(8), draw(8)};
     const Quad speed = draw(30);
