@@ -63,15 +63,15 @@ CorrectionBand classify(const BodyState& local, const BodyState& target,
 }
 
 Correction correct(const BodyState& local, const BodyState& target, const BlendState& blend,
-                   const CorrectionSettings& settings, double seconds, CorrectionBand least) {
+                   const CorrectionSettings& settings, double seconds, CorrectionBand min_band) {
   SB_ASSERT(seconds > 0);
-  const CorrectionBand band = std::max(least, classify(local, target, settings));
+  const CorrectionBand band = std::max(min_band, classify(local, target, settings));
   const double gap = distance(local.position, target.position);
   if (band == CorrectionBand::kIgnore) {
     return blend.active ? Correction{target, CorrectionBand::kBlend, {}, gap} : Correction{local};
   }
   const double stuck_time = gap > settings.stuck_distance ? blend.stuck_time + seconds : 0;
-  if (band == CorrectionBand::kTeleport || stuck_time > settings.teleport_patience) {
+  if (band == CorrectionBand::kTeleport || stuck_time > settings.stuck_timeout) {
     return {target, CorrectionBand::kTeleport, {}, gap};
   }
   Correction correction = blend_toward(local, target, settings, seconds);

@@ -27,9 +27,9 @@ double teleport_gap(const CorrectionSettings& settings, double speed);
 CorrectionBand classify(const BodyState& local, const BodyState& target,
                         const CorrectionSettings& settings);
 
-// One tick's worth, which lasts `seconds`. It is in the band `least` or a worse one.
+// One tick's worth, which lasts `seconds`. It is in the band `min_band` or a worse one.
 Correction correct(const BodyState& local, const BodyState& target, const BlendState& blend,
                    const CorrectionSettings& settings, double seconds,
-                   CorrectionBand least = CorrectionBand::kIgnore);
+                   CorrectionBand min_band = CorrectionBand::kIgnore);
 
 }  // namespace switchback

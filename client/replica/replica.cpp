@@ -126,7 +126,7 @@ bool Replica::tick_is_due() {
   }
   if (next != game_->predictor.tick() + 1) {
     game_->predictor.jump_to(next - 1);
-    if (playing_) ++statistics_.resyncs;
+    if (playing_) ++statistics_.clock_jumps;
   }
   playing_ = true;
   return true;

@@ -74,7 +74,7 @@ class Replica {
   std::span<const ShownVehicle> vehicles() const;
   // Null when it is not shown.
   const ShownVehicle* find(VehicleId id) const;
-  // Of simulated vehicles, in debug mode or as `CorrectionSettings::ghosts` asks.
+  // Of simulated vehicles, with `draw_only` or as `CorrectionSettings::ghosts` asks.
   std::span<const Ghost> ghosts() const;
   // What happened in the last tick, by the local physics. A replay adds none.
   std::span<const Event> events() const;
@@ -125,7 +125,7 @@ class Replica {
   CorrectionSettings& correction() { return settings_.correction; }
   const CorrectionSettings& correction() const { return settings_.correction; }
   PredictionSettings& prediction() { return settings_.prediction; }
-  // Puts every vehicle on its target in the next tick, in debug mode too.
+  // Puts every vehicle on its target in the next tick, with `draw_only` too.
   void resync();
   // For a spectator: the server sends what is near this vehicle, until the camera is moved.
   void watch(VehicleId vehicle);

@@ -49,7 +49,7 @@ struct CorrectionSettings {
   double teleport_angle = radians(36);
   // So is an error that stays over the stuck distance for the patience, in seconds, and any error
   // between two copies that are both slower than the resting speed.
-  double teleport_patience = 2;
+  double stuck_timeout = 2;
   double stuck_distance = 0.75;
   double resting_speed = 0.02;
 
@@ -75,8 +75,8 @@ struct PredictionSettings {
   int max_replay_steps = 640;
   // Another driver's controls are held for this long after their last update, and then released
   // over the second time.
-  double hold_controls = 0.5;
-  double release_controls = 0.5;
+  double hold_controls_time = 0.5;
+  double release_controls_time = 0.5;
 };
 
 struct ReplicaSettings {

@@ -57,7 +57,7 @@ struct Reconciliation {
   Vec3 truth;
 };
 
-// Of the player's own vehicle, one for each snapshot. In debug mode only `drawn` rises.
+// Of the player's own vehicle, one for each snapshot. With `draw_only`, only `drawn` rises.
 struct CorrectionCounts {
   std::uint64_t ignored = 0;
   std::uint64_t blended = 0;
@@ -90,7 +90,7 @@ struct ReplicaStatistics {
   std::uint64_t remote_updates = 0;      // of other vehicles
   std::uint64_t remote_update_bits = 0;  // in those updates
   std::uint64_t replay_steps = 0;
-  std::uint64_t resyncs = 0;  // times that the clock jumped, after an outage or a stall
+  std::uint64_t clock_jumps = 0;  // times that the clock jumped, after an outage or a stall
   std::uint64_t bad_messages = 0;
 };
 

@@ -77,7 +77,7 @@ struct DriverDebugInfo {
 // One for each vehicle. The same seed, orders and observed vehicles give the same inputs.
 class Driver {
  public:
-  // It holds still until it has an order. Drivers on one level should share a map; one that has
+  // It holds still until it has an order. Drivers on one level should share an atlas; one that has
   // none makes its own.
   explicit Driver(std::uint64_t seed, std::shared_ptr<const Atlas> atlas = nullptr,
                   const DriverSettings& settings = {});

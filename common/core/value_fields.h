@@ -85,9 +85,15 @@ void fill_from(const Value& from, T& into, const Rule& rule = {}) {
     into.resize(std::min(list->size(), rule.max_count));
     for (std::size_t i = 0; i < into.size(); ++i) fill_from((*list)[i], into[i], rule);
   } else {
-    auto read = [&](const auto&... fields) {
-      (fill_from(from[fields.name], fields.value, fields.rule), ...);
+    const auto read_member = [&](const auto& member) {
+      // A table omits the defaults of the member's own type, which may differ from those in T.
+      const Value& value = from[member.name];
+      if constexpr (requires { member.value.serialize(member); }) {
+        if (value.get_if<Value::Table>() != nullptr) member.value = {};
+      }
+      fill_from(value, member.value, member.rule);
     };
+    auto read = [&](const auto&... fields) { (read_member(fields), ...); };
     into.serialize(read);
   }
 }

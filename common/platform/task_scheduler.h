@@ -20,7 +20,8 @@ class TaskScheduler {
 
   int threads() const { return threads_; }
 
-  // Calls `work(index, thread)` for each index under `count`, as TaskCallback describes.
+  // Calls `work(index, thread)` for each index under `count`, as TaskCallback describes. With
+  // several threads, a scheduler runs one loop at a time.
   template <class Work>
   void for_each(std::size_t count, const Work& work) const {
     if (threads_ == 1 || count < 2) {

@@ -22,8 +22,8 @@ struct StepData {
   Tick tick = 0;                // the one being made
   std::vector<SimBody> bodies;  // the vehicles, and then their attachments
   std::size_t vehicle_count = 0;
-  std::span<const BodyPair> near;  // whose bounds overlap
-  std::vector<BodyPair> joined;    // that sleep and wake together, however far apart
+  std::span<const BodyPair> overlapping_pairs;
+  std::vector<BodyPair> joined;  // that sleep and wake together, however far apart
   std::vector<WheelReaction> reactions;
   // The solver favors what it meets last. It meets the constraints that modules put in `contacts`,
   // then the contacts themselves, and then `last_constraints`.

@@ -64,10 +64,11 @@ void SimBody::apply_impulse(const Vec3& impulse, const Vec3& at) const {
 void SimBody::add_pull(const Vec3& impulse, const Vec3& at, const Vec3& angular) {
   const BodyModel& body = mass_properties();
   const double scale = body.mass / solver_mass;
-  pull.velocity += frame.axes.to_local(impulse) * (body.inverse_mass * scale);
-  pull.spin += component_product(frame.axes.to_local(angular + cross(at - frame.origin, impulse)),
-                                 body.inverse_inertia) *
-               scale;
+  joint_motion.velocity += frame.axes.to_local(impulse) * (body.inverse_mass * scale);
+  joint_motion.spin +=
+      component_product(frame.axes.to_local(angular + cross(at - frame.origin, impulse)),
+                        body.inverse_inertia) *
+      scale;
 }
 
 SimBody* find_body(std::span<SimBody> bodies, VehicleId id) {

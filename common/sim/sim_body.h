@@ -52,7 +52,7 @@ struct SimBody {
   // Gear modules set these.
   double solver_mass = 0;  // its own, unless mass is shifted along joints
   std::optional<double> tow_brake;
-  Twist pull;  // see Surroundings
+  Twist joint_motion;  // see Surroundings
   // It does not collide with this body, unless `partner_shift` says where to move that one's hulls.
   const SimBody* joined_to = nullptr;
   Vec3 (*partner_shift)(const SimBody& partner, const Hull& partner_hull, const SimBody& own,
@@ -70,8 +70,8 @@ struct SimBody {
   StepOutcome outcome;
   std::optional<Twist> mean_motion;  // if it was driven in substeps
   // A move out of an overlap, which adds no velocity.
-  Vec3 push;
-  Vec3 turn;
+  Vec3 push_out_move;
+  Vec3 push_out_turn;
 };
 
 // Among vehicles in order of id. Null when there is none.

@@ -116,27 +116,27 @@ void Stepper::find_neighbors() {
   for (std::size_t i = step_.vehicle_count; i < step_.bodies.size(); ++i) {
     broadphase.place(i, step_.bodies[i].bounds, step_.bodies[i].start_velocity);
   }
-  step_.near = broadphase.find_pairs();
+  step_.overlapping_pairs = broadphase.find_pairs();
   list_neighbors();
   step_.joined.clear();
   run_hook(&GearModule::after_broadphase);
   // This runs on one thread, so it looks at no body unless one sleeps.
-  sleep_.activate(step_.world->level, any_asleep_ ? step_.bodies : std::span<SimBody>(), step_.near,
-                  step_.joined);
+  sleep_.activate(step_.world->level, any_asleep_ ? step_.bodies : std::span<SimBody>(),
+                  step_.overlapping_pairs, step_.joined);
 }
 
 // A counting sort. Each start is counted two places on, and filling moves it back by one. No wheel
 // stands on an attachment.
 void Stepper::list_neighbors() {
   neighbor_starts_.assign(step_.bodies.size() + 2, 0);
-  for (const BodyPair& pair : step_.near) {
+  for (const BodyPair& pair : step_.overlapping_pairs) {
     if (pair.second >= step_.vehicle_count) continue;
     ++neighbor_starts_[pair.first + 2];
     ++neighbor_starts_[pair.second + 2];
   }
   std::partial_sum(neighbor_starts_.begin(), neighbor_starts_.end(), neighbor_starts_.begin());
-  neighbors_.resize(2 * step_.near.size());
-  for (const BodyPair& pair : step_.near) {
+  neighbors_.resize(2 * step_.overlapping_pairs.size());
+  for (const BodyPair& pair : step_.overlapping_pairs) {
     if (pair.second >= step_.vehicle_count) continue;
     neighbors_[neighbor_starts_[pair.first + 1]++] = &step_.bodies[pair.second];
     neighbors_[neighbor_starts_[pair.second + 1]++] = &step_.bodies[pair.first];
@@ -167,7 +167,7 @@ void Stepper::solve_contacts() {
   step_.last_constraints.clear();
   run_hook(&GearModule::add_constraints);
   // The solver favors what it meets last, and the level is what must not give way.
-  const std::span<const BodyPair> pairs = step_.near;
+  const std::span<const BodyPair> pairs = step_.overlapping_pairs;
   const std::span<SimBody> bodies = step_.bodies;
   in_batches(pairs.size() + bodies.size(), [&](std::size_t i, Batch& batch) {
     if (i < pairs.size()) {

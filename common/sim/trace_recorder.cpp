@@ -50,8 +50,8 @@ void trace_forces(const StepData& step, StepTrace& trace) {
   for (std::size_t i = 0; i < step.vehicle_count; ++i) {
     const SimBody& body = step.bodies[i];
     if (!body.active || body.is_guided || body.spec().anchored) continue;
-    const Vec3 change =
-        body.motion().velocity - body.start_velocity - body.frame.axes.to_world(body.pull.velocity);
+    const Vec3 change = body.motion().velocity - body.start_velocity -
+                        body.frame.axes.to_world(body.joint_motion.velocity);
     Vec3 rest =
         (change / step.dt + kUp * step.world->level.data().gravity) * body.mass_properties().mass;
     const Telemetry& telemetry = trace.vehicles[i].telemetry;

@@ -45,12 +45,12 @@ double slipstream_drag_share(const SimBody& body, std::span<const SimBody* const
   return 1 - body.params().body.slipstream * draft;
 }
 
-void sample_water(const LevelCollision& level, const SimBody& body, Surroundings& around) {
+void sample_water(const LevelCollision& level, const SimBody& body, Surroundings& surroundings) {
   const Water* water = level.data().water_at(body.frame.origin.xy());
   if (water == nullptr || body.bounds.min.z > water->height + water->wave_height) return;
   for (const Float& part : body.model->vehicle.floats()) {
     const Vec3 at = body.frame.to_world(part.center);
-    around.water_depths.push_back(water->surface_at(at.xy(), level.time()) - at.z);
+    surroundings.water_depths.push_back(water->surface_at(at.xy(), level.time()) - at.z);
   }
 }
 
@@ -76,22 +76,23 @@ bool stands_on_moving_ground(const SupportingBodies& supports, const GroundSampl
 
 // Drives and moves the vehicle in equal parts of the tick, and then puts it back, since contacts
 // are found from where it started. `around` is of the start.
-void drive_in_substeps(const LevelCollision& level, SimBody& body, Surroundings& around, int count,
-                       double dt, Telemetry* telemetry) {
+void drive_in_substeps(const LevelCollision& level, SimBody& body, Surroundings& surroundings,
+                       int count, double dt, Telemetry* telemetry) {
   VehicleState& vehicle = *body.state;
   BodyState& motion = vehicle.body;
   const Pose start{motion.position, motion.orientation};
   const double part = dt / count;
-  around.pull = {around.pull.velocity / count, around.pull.spin / count};
+  surroundings.joint_motion = {surroundings.joint_motion.velocity / count,
+                               surroundings.joint_motion.spin / count};
   for (int i = 0; i < count; ++i) {
     SimBody now(*body.model, vehicle, part);
     if (i > 0) {
-      around.ground.clear();
-      probe_ground(level, now, {}, around.probes, part, around.ground);
+      surroundings.ground.clear();
+      probe_ground(level, now, {}, surroundings.probes, part, surroundings.ground);
     }
     now.outcome =
         body.model->vehicle.step(vehicle, i == 0 ? body.last_controls : vehicle.controls,
-                                 now.frame.axes, around, part, i == 0 ? telemetry : nullptr);
+                                 now.frame.axes, surroundings, part, i == 0 ? telemetry : nullptr);
     integrate(now, part);
     body.outcome.on_ground |= now.outcome.on_ground;
     body.outcome.busy |= now.outcome.busy;
@@ -117,34 +118,34 @@ Box bounds_with_slipstream(const SimBody& body) {
 void drive_vehicle(SimBody& body, const DriveContext& context) {
   const auto& [level, neighbors, dt, reactions, telemetry] = context;
   const VehicleModel& model = body.model->vehicle;
-  Surroundings around;  // with braces, the compiler would clear all of its kilobytes
-  around.tow_brake = body.tow_brake;
-  around.pull = body.pull;
-  around.environment.gravity = level.data().gravity;
-  around.towed = body.state->tow.tug != kNoVehicle;
-  around.unmanned = body.unmanned;
+  Surroundings surroundings;  // with braces, the compiler would clear all of its kilobytes
+  surroundings.tow_brake = body.tow_brake;
+  surroundings.joint_motion = body.joint_motion;
+  surroundings.environment.gravity = level.data().gravity;
+  surroundings.towed = body.state->tow.tug != kNoVehicle;
+  surroundings.unmanned = body.unmanned;
   if (const Vec2 wind = level.data().wind; wind != Vec2{})
-    around.environment.wind = body.frame.axes.to_local({wind.x, wind.y, 0});
+    surroundings.environment.wind = body.frame.axes.to_local({wind.x, wind.y, 0});
   if (body.params().body.slipstream > 0)
-    around.environment.air_share = slipstream_drag_share(body, neighbors);
-  sample_water(level, body, around);
-  model.prepare_probes(*body.state, body.frame.axes, dt, around.probes);
+    surroundings.environment.air_share = slipstream_drag_share(body, neighbors);
+  sample_water(level, body, surroundings);
+  model.prepare_probes(*body.state, body.frame.axes, dt, surroundings.probes);
 
   const SupportingBodies supports =
-      probe_ground(level, body, neighbors, around.probes, dt, around.ground);
-  const WheelPaths paths = examine_wheel_paths(level, body, around, dt);
+      probe_ground(level, body, neighbors, surroundings.probes, dt, surroundings.ground);
+  const WheelPaths paths = examine_wheel_paths(level, body, surroundings, dt);
   body.near_steep_face = paths.near_steep_face;
   const double parts = paths.approach / kMaxApproach * square(std::max(dt / kDefaultTick, 1.0));
-  if (parts > 1 && !stands_on_moving_ground(supports, around.ground)) {
+  if (parts > 1 && !stands_on_moving_ground(supports, surroundings.ground)) {
     const int count = static_cast<int>(std::min(parts + 1, kMaxSubsteps));
-    return drive_in_substeps(level, body, around, count, dt, telemetry);
+    return drive_in_substeps(level, body, surroundings, count, dt, telemetry);
   }
   body.outcome =
-      model.step(*body.state, body.last_controls, body.frame.axes, around, dt, telemetry);
+      model.step(*body.state, body.last_controls, body.frame.axes, surroundings, dt, telemetry);
 
   for (std::size_t i = 0; i < supports.size(); ++i) {
     if (supports[i] != nullptr)
-      reactions.push_back(reaction_on(*supports[i], body, around.ground[i]));
+      reactions.push_back(reaction_on(*supports[i], body, surroundings.ground[i]));
   }
 }
 
@@ -160,8 +161,9 @@ void integrate(const SimBody& body, double dt) {
         Twist{mix(body.start_velocity, mean.velocity, 0.5), mix(body.start_spin, mean.spin, 0.5)});
   }
   const Twist& push_out = body.outcome.push_out;
-  const Vec3 turn = mean.spin * dt + body.turn + body.frame.axes.to_world(push_out.spin);
-  motion.position += mean.velocity * dt + body.push + body.frame.axes.to_world(push_out.velocity);
+  const Vec3 turn = mean.spin * dt + body.push_out_turn + body.frame.axes.to_world(push_out.spin);
+  motion.position +=
+      mean.velocity * dt + body.push_out_move + body.frame.axes.to_world(push_out.velocity);
   // A vehicle that nobody brings back still has a state that can be stored.
   constexpr Vec3 kMaxPosition{9e4, 9e4, 9e4};
   motion.position = component_min(component_max(motion.position, -kMaxPosition), kMaxPosition);

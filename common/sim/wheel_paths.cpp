@@ -115,17 +115,18 @@ void examine_scenery(const TriangleTree& scenery, const Basis& axes, const Paths
 }  // namespace
 
 WheelPaths examine_wheel_paths(const LevelCollision& level, const SimBody& body,
-                               const Surroundings& around, double dt) {
+                               const Surroundings& surroundings, double dt) {
   WheelPaths found;
-  if (around.probes.empty()) return found;
+  if (surroundings.probes.empty()) return found;
   const Basis& axes = body.frame.axes;
   const bool is_over_terrain = examine_terrain(level.terrain(), body, found);
   vectorized([&] {
-    for (std::size_t first = 0; first < around.probes.size(); first += kLanes) {
-      const Paths paths(body, lanes_from(around.probes, first), dt);
-      found.approach = std::max(
-          {found.approach, approach_to_contacts(paths, lanes_from(around.ground, first), axes),
-           is_over_terrain ? approach_to_terrain(level.terrain(), paths, axes.up) : 0});
+    for (std::size_t first = 0; first < surroundings.probes.size(); first += kLanes) {
+      const Paths paths(body, lanes_from(surroundings.probes, first), dt);
+      found.approach =
+          std::max({found.approach,
+                    approach_to_contacts(paths, lanes_from(surroundings.ground, first), axes),
+                    is_over_terrain ? approach_to_terrain(level.terrain(), paths, axes.up) : 0});
       if (!level.scenery().empty()) examine_scenery(level.scenery(), axes, paths, found);
     }
   });

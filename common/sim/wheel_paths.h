@@ -18,6 +18,6 @@ struct WheelPaths {
 };
 
 WheelPaths examine_wheel_paths(const LevelCollision& level, const SimBody& body,
-                               const Surroundings& around, double dt);
+                               const Surroundings& surroundings, double dt);
 
 }  // namespace switchback

@@ -56,7 +56,8 @@ struct Surroundings {
   // How far the water stands above each float's center. Empty when there is none nearby.
   InlineVector<double, kMaxFloats> water_depths;
   std::optional<double> tow_brake;  // on a hitch: how hard the vehicle at the front is braking
-  Twist pull;  // the change in motion that hitches and arms are expected to make in this tick
+  Twist
+      joint_motion;  // the change in motion that hitches and arms are expected to make in this tick
   Environment environment;
   bool towed = false;
   bool unmanned = false;  // nobody keeps it upright

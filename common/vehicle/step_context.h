@@ -22,7 +22,7 @@ struct StepContext {
   const BodyModel& body;
   const Input& controls;
   const Input& last_controls;
-  Surroundings& around;
+  Surroundings& surroundings;
   Telemetry* telemetry;  // null unless someone is looking
   Vec3 world_up;
   Twist start;  // the body's motion at the start of the tick

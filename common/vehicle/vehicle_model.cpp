@@ -108,32 +108,33 @@ void VehicleModel::prepare_probes(VehicleState& state, const Basis& axes, double
 }
 
 StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, const Basis& axes,
-                               Surroundings& around, double dt, Telemetry* telemetry) const {
+                               Surroundings& surroundings, double dt, Telemetry* telemetry) const {
   SB_ASSERT(fits(state.kind));
-  SB_ASSERT(around.ground.size() == around.probes.size());
+  SB_ASSERT(surroundings.ground.size() == surroundings.probes.size());
   const Vec3 world_up = axes.to_local(kUp);
   const Twist start{axes.to_local(state.body.velocity), axes.to_local(state.body.angular_velocity)};
-  StepContext step{.dt = dt,
-                   .body = body_,
-                   .controls = state.controls,
-                   .last_controls = last_controls,
-                   .around = around,
-                   .telemetry = telemetry,
-                   .world_up = world_up,
-                   .start = start,
-                   .next = integrate_free_flight(body_, start, world_up, around.environment, dt),
-                   .hubs = &state.hubs};
-  step.next.velocity += around.pull.velocity;
-  step.next.spin += around.pull.spin;
-  if (!around.unmanned) apply_assists(params_.assists, state, step);
-  const bool wet = !around.water_depths.empty() && apply_water(floats_, step);
+  StepContext step{
+      .dt = dt,
+      .body = body_,
+      .controls = state.controls,
+      .last_controls = last_controls,
+      .surroundings = surroundings,
+      .telemetry = telemetry,
+      .world_up = world_up,
+      .start = start,
+      .next = integrate_free_flight(body_, start, world_up, surroundings.environment, dt),
+      .hubs = &state.hubs};
+  step.next.velocity += surroundings.joint_motion.velocity;
+  step.next.spin += surroundings.joint_motion.spin;
+  if (!surroundings.unmanned) apply_assists(params_.assists, state, step);
+  const bool wet = !surroundings.water_depths.empty() && apply_water(floats_, step);
   if (params_.turret)
     step.outcome.busy |= turn_turret(*params_.turret, state.controls, dt, state.turret);
   std::visit(
       [&]<class K>(const K& kind) { kind.step(std::get<typename K::State>(state.kind), step); },
       kind_);
   if (telemetry != nullptr) {
-    telemetry->on_water = wet || std::ranges::any_of(around.ground, &GroundSample::is_water);
+    telemetry->on_water = wet || std::ranges::any_of(surroundings.ground, &GroundSample::is_water);
     finish_telemetry(state, step, axes, *telemetry);
   }
 

@@ -33,7 +33,7 @@ class VehicleModel {
   void prepare_probes(VehicleState& state, const Basis& axes, double dt, WheelProbes& probes) const;
   // Changes the body's velocity and all else but its pose.
   StepOutcome step(VehicleState& state, const Input& last_controls, const Basis& axes,
-                   Surroundings& around, double dt, Telemetry* telemetry) const;
+                   Surroundings& surroundings, double dt, Telemetry* telemetry) const;
 
  private:
   VehicleParams params_;

@@ -1,5 +1,6 @@
 #include "proto/recording/file_writer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "proto/archive/compression.h"
@@ -53,7 +54,13 @@ void FileWriter::encode_held(bool ends_segment) {
   if (held_.drivers) drivers_ = std::move(held_.drivers);
   held_.drivers = ends_segment ? drivers_ : std::nullopt;
   for (const ValueChange& change : held_.values) values_.apply(change);
-  if (segment_ticks_ == 1) held_.values = values_.as_changes();
+  if (std::ranges::any_of(held_.values, is_of_catalog)) catalogs_tick_.reset();
+  held_.catalogs_tick = segment_ticks_ == 1 ? catalogs_tick_ : std::nullopt;
+  if (segment_ticks_ == 1) {
+    held_.values = values_.as_changes();
+    if (catalogs_tick_) std::erase_if(held_.values, is_of_catalog);
+    catalogs_tick_ = catalogs_tick_.value_or(tick);
+  }
   write_named(segment_, held_);
   if (left_out) left_out.swap(held_.state);
   if (!ends_segment) return;

@@ -38,6 +38,7 @@ class FileWriter {
   bool started_ = false;
   std::optional<std::vector<RecordedDriver>> drivers_;  // the latest that a tick came with
   GameValues values_;
+  std::optional<Tick> catalogs_tick_;  // of the segment start that has the catalogs as they are
   BitWriter segment_;
   int segment_ticks_ = 0;
 };

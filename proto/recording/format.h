@@ -55,16 +55,21 @@ struct RecordedTick {
   std::optional<WorldState> state;  // about ten times a second, and at the end of each segment
   // At the end of each segment, if the writer was told.
   std::optional<std::vector<RecordedDriver>> drivers;
-  // Of game values. The first tick of a segment has them all, so that each segment stands alone.
+  // Of game values. The first tick of a segment has them all.
   std::vector<ValueChange> values;
+  // But catalogs are large and seldom change, so that tick may name an earlier one that has them.
+  std::optional<Tick> catalogs_tick;
 
   void serialize(auto& ar) {
     ar(field("commands", commands, any().at_most(4 * kMaxVehicles)),
        field("inputs", inputs, any().at_most(kMaxVehicles)), field("hash", hash),
        field("state", state), field("drivers", drivers, any().at_most(2 * kMaxVehicles)),
-       field("values", values, any().at_most(2 * kMaxValuesSize / kMaxValueNameSize)));
+       field("values", values, any().at_most(2 * kMaxValuesSize / kMaxValueNameSize)),
+       field("catalogs_tick", catalogs_tick));
   }
 };
+
+inline bool is_of_catalog(const ValueChange& change) { return change.owner == kOfCatalogs; }
 
 namespace recording {
 

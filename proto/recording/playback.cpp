@@ -103,11 +103,22 @@ WorldState Playback::at(double tick) {
   return state;
 }
 
+// Empty for no tick, or for one that is damaged.
+const GameValues& Playback::catalogs_at(std::optional<Tick> tick) {
+  if (std::exchange(catalogs_tick_, tick) == tick) return catalogs_;
+  catalogs_ = {};
+  if (const RecordedTick* stored = tick ? find(*tick) : nullptr) {
+    for (const ValueChange& change : stored->values)
+      if (is_of_catalog(change)) catalogs_.apply(change);
+  }
+  return catalogs_;
+}
+
 const GameValues& Playback::values_at(Tick tick) {
   tick = playable(tick);
   const Tick first = recording_.ticks_of(recording_.segment_with(tick)).first;
   if (values_tick_ < first || values_tick_ > tick) {
-    values_ = {};
+    values_ = catalogs_at(find(first)->catalogs_tick);
     values_tick_ = first - 1;
   }
   while (values_tick_ < tick) {

@@ -51,6 +51,7 @@ class Playback {
   };
 
   bool load(std::size_t segment);
+  const GameValues& catalogs_at(std::optional<Tick> tick);
 
   const Recording& recording_;
   Check fits_;
@@ -59,6 +60,8 @@ class Playback {
   std::size_t segments_read_ = 0;
   GameValues values_;
   Tick values_tick_ = -1;
+  GameValues catalogs_;
+  std::optional<Tick> catalogs_tick_;
 };
 
 }  // namespace switchback

@@ -8,7 +8,7 @@ namespace switchback {
 
 // For a vehicle that the server holds, as on a starting grid: every brake is on. The aim and
 // one-shot actions still work, so no press waits for the release.
-inline Input held(const Input& input) {
+inline Input with_hold_brakes(const Input& input) {
   Input braked = released(input);
   braked.brake = 1;
   braked.handbrake = true;
@@ -18,7 +18,7 @@ inline Input held(const Input& input) {
 // While there is no gunner, the driver is the gunner too.
 inline Input combine_seat_inputs(const Input& driver, const Input& gunner, bool is_held) {
   const Input input = with_gunner_controls(driver, gunner);
-  return is_held ? held(input) : input;
+  return is_held ? with_hold_brakes(input) : input;
 }
 
 }  // namespace switchback

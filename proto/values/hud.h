@@ -203,7 +203,7 @@ struct NextGates {
   void serialize(auto& ar) { ar(field("gates", gates, any().at_most(6))); }
 };
 
-// Shown once among the lines of chat, if it is new and a few seconds old at most.
+// Shown once among the lines of chat, if it is the player's own or a few seconds old at most.
 struct SpokenLine {
   static constexpr std::string_view kName = "line";
   static constexpr Audience kAudience = Audience::kOwner;

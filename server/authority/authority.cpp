@@ -57,14 +57,14 @@ void Authority::tick(double now) {
   transport_.flush(now);
 }
 
-void Authority::follow(const Authority& earlier) {
+void Authority::continue_from(const Authority& earlier) {
   SB_ASSERT(world().tick() == settings_.first_tick);
   statistics_ = earlier.statistics_;
-  sessions_.players().follow(earlier.sessions_.players());
+  sessions_.players().continue_from(earlier.sessions_.players());
   set_admission_filter(earlier.sessions_.connections().filter());
   set_admin_token(earlier.sessions_.tuning().token());
   // What was parked is parked again, under new ids.
-  simulation_.follow(earlier.simulation_);
+  simulation_.continue_from(earlier.simulation_);
   park_level_vehicles(simulation_);
 }
 

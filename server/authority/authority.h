@@ -43,7 +43,7 @@ class Authority {
   void dismiss_all(const Reason& reason) { sessions_.connections().dismiss_all(reason); }
   // Takes over from the authority of the last level, on the same transport.
   // Ticks, ids and statistics go on from there, and the admission filter and the admin token stay.
-  void follow(const Authority& earlier);
+  void continue_from(const Authority& earlier);
 
   // Removes a player, even one who is away. Returns whether there was one.
   bool kick(std::uint32_t player, const Reason& reason);
@@ -106,12 +106,12 @@ class Authority {
   // A tick that has passed lets it go.
   void hold(VehicleId vehicle, Tick until) { simulation_.hold(vehicle, until); }
   // Tells where an AI driver means to go, so that a ram can spin it out.
-  void set_intentions(std::function<std::optional<double>(VehicleId)> heading_of) {
+  void set_intended_headings(std::function<std::optional<double>(VehicleId)> heading_of) {
     drivers_.intended_heading = std::move(heading_of);
   }
   // Tells whose hits count against whom.
-  void set_fair_play(std::function<bool(VehicleId by, VehicleId victim)> is_fair) {
-    drivers_.is_fair = std::move(is_fair);
+  void set_damage_filter(std::function<bool(VehicleId by, VehicleId victim)> allows_damage) {
+    drivers_.allows_damage = std::move(allows_damage);
   }
   // Tells which vehicles only one driver may drive: a player, or 0 for an AI driver.
   void set_reservations(std::function<std::optional<std::uint32_t>(VehicleId)> reserved_for) {

@@ -32,7 +32,7 @@ void AiDrivers::drive() {
   }
 }
 
-void AiDrivers::list(std::vector<ActiveDriver>& drivers) const {
+void AiDrivers::list_drivers(std::vector<ActiveDriver>& drivers) const {
   for (const auto& [vehicle, driver] : drivers_) {
     if (!authority_.is_held(vehicle)) drivers.push_back({vehicle, &driver});
   }

@@ -27,7 +27,7 @@ class AiDrivers {
   Driver* find(VehicleId vehicle);
   // Before each tick: gives the authority every driver's input.
   void drive();
-  void list(std::vector<ActiveDriver>& drivers) const;
+  void list_drivers(std::vector<ActiveDriver>& drivers) const;
 
   // Made when it is first needed.
   const std::shared_ptr<const Atlas>& atlas();

@@ -17,15 +17,15 @@ Match::Match(Authority& authority, MatchSettings settings)
       context_{authority,  authority.world(), authority.values(), ai_drivers_,
                opponents_, report_,           settings_},
       mode_(create_mode(settings_.mode)) {
-  authority_.set_intentions([this](VehicleId vehicle) { return intended_heading(vehicle); });
-  authority_.set_fair_play(
-      [this](VehicleId by, VehicleId victim) { return mode_->lets_harm(by, victim); });
+  authority_.set_intended_headings([this](VehicleId vehicle) { return intended_heading(vehicle); });
+  authority_.set_damage_filter(
+      [this](VehicleId by, VehicleId victim) { return mode_->allows_damage(by, victim); });
   authority_.set_reservations([this](VehicleId vehicle) { return mode_->reserved_for(vehicle); });
 }
 
 Match::~Match() {
-  authority_.set_intentions({});
-  authority_.set_fair_play({});
+  authority_.set_intended_headings({});
+  authority_.set_damage_filter({});
   authority_.set_reservations({});
 }
 
@@ -55,7 +55,7 @@ void Match::repair_after_resets() {
 
 void Match::unhitch_contestants() {
   for (const VehicleState& vehicle : authority_.world().state().vehicles) {
-    if (vehicle.tow.tug != kNoVehicle && !vehicle.is_wrecked() && mode_->claims(vehicle.id))
+    if (vehicle.tow.tug != kNoVehicle && !vehicle.is_wrecked() && mode_->is_contestant(vehicle.id))
       authority_.apply(Tow{vehicle.id});
   }
 }
@@ -77,7 +77,7 @@ void Match::notify_mode() {
 }
 
 std::optional<double> Match::intended_heading(VehicleId vehicle) {
-  const Driver* driver = mode_->spins_out() ? ai_drivers_.find(vehicle) : nullptr;
+  const Driver* driver = mode_->allows_spin_out() ? ai_drivers_.find(vehicle) : nullptr;
   if (driver == nullptr || driver->debug_info().reversing) return std::nullopt;
   const Vec2 way =
       driver->debug_info().look_ahead - authority_.world().find(vehicle)->body.position.xy();
@@ -87,12 +87,12 @@ std::optional<double> Match::intended_heading(VehicleId vehicle) {
 AiDebugDraw Match::debug_draw(const Vec3& eye) {
   if (!settings_.ai_debug) return {};
   std::vector<ActiveDriver> drivers;
-  ai_drivers_.list(drivers);
-  recall_.list(drivers);
-  mode_->list(drivers);
+  ai_drivers_.list_drivers(drivers);
+  recall_.list_drivers(drivers);
+  mode_->list_drivers(drivers);
   AiDebugDraw drawing =
       draw_drivers(authority_.world(), *ai_drivers_.atlas(), std::move(drivers), eye);
-  mode_->draw(eye, drawing);
+  mode_->draw_debug(eye, drawing);
   return drawing;
 }
 

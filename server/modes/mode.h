@@ -58,20 +58,20 @@ class Mode {
   // The only one who may drive a vehicle: a player, or 0 for an AI driver. Nothing if anyone may.
   virtual std::optional<std::uint32_t> reserved_for(VehicleId /*vehicle*/) const { return {}; }
   // Whether a vehicle is in a contest, so that nothing else may tow it or call it away.
-  virtual bool claims(VehicleId vehicle) const { return reserved_for(vehicle).has_value(); }
+  virtual bool is_contestant(VehicleId vehicle) const { return reserved_for(vehicle).has_value(); }
   // Whether a reset also makes it as good as new.
   virtual bool repairs(VehicleId /*vehicle*/) const { return true; }
-  virtual bool lets_harm(VehicleId /*by*/, VehicleId /*victim*/) const { return true; }
+  virtual bool allows_damage(VehicleId /*by*/, VehicleId /*victim*/) const { return true; }
   // Whether a ram can wreck an AI driver by spinning it.
-  virtual bool spins_out() const { return true; }
+  virtual bool allows_spin_out() const { return true; }
 
   // Gives its order to an opponent who has just taken the wheel.
   virtual void instruct(Driver& driver, const Opponent& /*opponent*/) {
     driver.roam(RoamBehavior::kCruise);
   }
   // For AI debug drawing: its own drivers, and what else it has to show near the eye.
-  virtual void list(std::vector<ActiveDriver>& /*drivers*/) const {}
-  virtual void draw(const Vec3& /*eye*/, AiDebugDraw& /*sketch*/) const {}
+  virtual void list_drivers(std::vector<ActiveDriver>& /*drivers*/) const {}
+  virtual void draw_debug(const Vec3& /*eye*/, AiDebugDraw& /*drawing*/) const {}
 };
 
 }  // namespace switchback

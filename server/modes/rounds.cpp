@@ -9,7 +9,7 @@ Rounds::Rounds(const ModeContext& context, const RoundTimes& times)
   fill_from(context.settings.options, times_);
 }
 
-bool Rounds::is_due() const {
+bool Rounds::can_begin() const {
   return phase() == RoundPhase::kWaiting || (phase() == RoundPhase::kResults && is_out_of_time());
 }
 
@@ -50,7 +50,7 @@ hud::CardLine Rounds::title(const std::string& key) const {
   return line;
 }
 
-bool Rounds::is_time_to_show(double period) {
+bool Rounds::publish_if_due(double period) {
   if (context_.world.tick() < next_showing_) return false;
   next_showing_ = context_.world.tick() + context_.ticks(period);
   context_.values.put(kOfWorld, status_);

@@ -23,7 +23,7 @@ class Rounds {
   Rounds(const ModeContext& context, const RoundTimes& times);
 
   // Whether it is waiting, or the results have been shown for their time.
-  bool is_due() const;
+  bool can_begin() const;
   // Once a tick. Ends the countdown when it is time, and returns whether the round ran in the last
   // step.
   bool advance();
@@ -46,7 +46,7 @@ class Rounds {
   hud::CardLine title(const std::string& key) const;
   // Last in each tick. Once in a period, and after each change of phase, it sets the game value
   // "round" and returns true, and the mode then brings its HUD up to date.
-  bool is_time_to_show(double period);
+  bool publish_if_due(double period);
 
  private:
   void enter(RoundPhase phase, Tick end);

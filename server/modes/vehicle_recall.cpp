@@ -84,7 +84,7 @@ void VehicleRecall::serve(const UnseatedPlayer& caller, Recall& recall, bool cla
   give_up(caller, recall, trip.order.failure_reason());
 }
 
-void VehicleRecall::list(std::vector<ActiveDriver>& drivers) const {
+void VehicleRecall::list_drivers(std::vector<ActiveDriver>& drivers) const {
   for (const auto& [player, recall] : recalls_) {
     if (recall.trip && recall.trip->order.stage() == GoTo::Stage::kUnderWay) {
       drivers.push_back({recall.trip->vehicle, &recall.trip->order.driver()});
@@ -106,7 +106,7 @@ void VehicleRecall::update(const Mode& mode) {
   // Whoever comes first gets the tick's budget for planning, so they take turns.
   std::ranges::rotate(callers, callers.begin() + world_.tick() % std::ssize(callers));
   for (const UnseatedPlayer& caller : callers) {
-    serve(caller, recalls_[caller.player], mode.claims(caller.vehicle));
+    serve(caller, recalls_[caller.player], mode.is_contestant(caller.vehicle));
   }
 }
 

@@ -17,9 +17,9 @@ class VehicleRecall {
   VehicleRecall(Authority& authority, std::shared_ptr<const Atlas> atlas,
                 const RecallSettings& settings);
 
-  // Before each tick. It leaves alone the vehicles that the mode claims.
+  // Before each tick. It leaves alone the mode's contestants.
   void update(const Mode& mode);
-  void list(std::vector<ActiveDriver>& drivers) const;
+  void list_drivers(std::vector<ActiveDriver>& drivers) const;
 
  private:
   struct Trip {

@@ -117,7 +117,7 @@ std::unique_ptr<LevelInstance> DedicatedServer::switch_level(std::unique_ptr<Lev
   level_->match().end();
   authority().dismiss_all(ErrorCode::kLevelChange);
   outputs_->end_level(level_->match().report());
-  next->authority().follow(authority());
+  next->authority().continue_from(authority());
   std::swap(level_, next);
   level_began_at_ = authority().world().tick();
   outputs_->begin_level(authority());

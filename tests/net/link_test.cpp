@@ -92,7 +92,7 @@ TEST(Clock, AStalledClientSkipsAheadOnce) {
   pair.session.run(3);
   pair.a.stalled = false;
   pair.expect_exact_after(1.5);
-  EXPECT_EQ(pair.a.statistics().resyncs, 1U);
+  EXPECT_EQ(pair.a.statistics().clock_jumps, 1U);
 }
 
 TEST(Clock, ClientsFallBackInStepWithAStalledServer) {
@@ -161,7 +161,7 @@ TEST(Clock, NoCounterWraps) {
     const ReplicaStatistics& statistics = client.statistics();
     EXPECT_GE(statistics.corrections.ignored, 400U);
     EXPECT_EQ(statistics.corrections.blended + statistics.corrections.teleported, 0U);
-    EXPECT_EQ(statistics.resyncs + statistics.bad_messages, 0U);
+    EXPECT_EQ(statistics.clock_jumps + statistics.bad_messages, 0U);
   }
 }
 

@@ -197,7 +197,7 @@ TEST(Correction, TeleportsABodyThatIsStuck) {
   while (correction.band != CorrectionBand::kTeleport && ++ticks < 1000) {
     correction = correct(stuck, target, correction.blend, {}, 1.0 / 60);
   }
-  EXPECT_NEAR(ticks / 60.0, CorrectionSettings().teleport_patience, 0.02);
+  EXPECT_NEAR(ticks / 60.0, CorrectionSettings().stuck_timeout, 0.02);
 }
 
 TEST(Correction, ABlendBothMovesTheBodyAndChangesItsVelocity) {

@@ -20,7 +20,7 @@ struct TableRow : hud::Row {
 };
 
 struct HudValues {
-  static constexpr std::size_t kMaxOfAKind = 32;
+  static constexpr std::size_t kMaxOfAKind = 128;
 
   const GameValues& game;
   std::uint32_t player = 0;  // 0 in a replay

@@ -14,7 +14,7 @@ constexpr double kMaxCatchUp = 0.5;  // a longer stall is skipped
 constexpr double kMaxPause = 1.5;    // a clock further ahead than this goes back
 constexpr double kOutlier = 0.15;
 constexpr double kMaxSlack = 0.5;
-constexpr Tick kMemory = 4;
+constexpr Tick kHistorySeconds = 4;
 
 constexpr int kOutliersToAccept = 3;
 constexpr int kSamplesAveraged = 20;
@@ -29,7 +29,7 @@ TickClock::TickClock(Tick tick, double now, int tick_rate)
       tick_(tick),
       origin_(now),
       just_in_time_(now),
-      sent_ticks_(kMemory * tick_rate) {}
+      sent_ticks_(kHistorySeconds * tick_rate) {}
 
 bool TickClock::advance(double now) {
   const double behind = ticks_at(now) - static_cast<double>(tick_ - first_);
@@ -54,7 +54,7 @@ std::optional<double> TickClock::observe(const InputTiming& timing, double now) 
 
   const bool was_set = is_set();
   wanted_slack_ = std::clamp(timing.wanted_slack / rate_, 0.0, kMaxSlack);
-  steer(sent->origin + slack / rate_, slack < 0);
+  adjust_origin(sent->origin + slack / rate_, slack < 0);
   if (!was_set) tick_ = first_ + static_cast<Tick>(std::floor(ticks_at(now)));
   // On average the input waited half a tick for the server to read it.
   return std::max(0.0, now - sent->time - 0.5 / rate_);
@@ -64,7 +64,7 @@ double TickClock::fraction(double now) const {
   return saturate(ticks_at(now) - static_cast<double>(tick_ - first_));
 }
 
-void TickClock::steer(double origin, bool late) {
+void TickClock::adjust_origin(double origin, bool late) {
   const double error = origin - just_in_time_;
   outliers_ = std::abs(error) > kOutlier ? outliers_ + 1 : 0;
   if (samples_ == 0 || outliers_ == kOutliersToAccept) {

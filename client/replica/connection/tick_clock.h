@@ -34,7 +34,7 @@ class TickClock {
 
   // Ticks since `first_`, which keeps a double exact however long the server has run.
   double ticks_at(double now) const { return (now - origin_) * rate_; }
-  void steer(double origin, bool late);
+  void adjust_origin(double origin, bool late);
 
   double rate_;
   Tick first_;

@@ -100,9 +100,9 @@ void Corrector::measure_errors(Tick tick, VehicleId own_vehicle) {
   for (ReplicatedVehicle& vehicle : vehicles_) {
     for (const Sample& sample : vehicle.samples) {
       // One of the present tick is acted on in the next.
-      if (sample.tick <= vehicle.used || sample.tick >= tick) continue;
+      if (sample.tick <= vehicle.last_used_tick || sample.tick >= tick) continue;
       if (!settings_.light) measure_error(vehicle, sample, vehicle.id == own_vehicle);
-      vehicle.used = sample.tick;
+      vehicle.last_used_tick = sample.tick;
     }
   }
   update_latest_errors();
@@ -122,8 +122,9 @@ void Corrector::measure_error(ReplicatedVehicle& vehicle, const Sample& sample, 
   result.truth = sample.state.body.position;
   result.error = distance(result.shown, result.truth);
   result.range = vehicle.range;
-  if (vehicle.used >= 0)
-    result.ticks = static_cast<int>(std::min(sample.tick - vehicle.used, kMaxMeasuredGap));
+  if (vehicle.last_used_tick >= 0)
+    result.ticks =
+        static_cast<int>(std::min(sample.tick - vehicle.last_used_tick, kMaxMeasuredGap));
   reconciliations_.push_back(result);
 }
 

@@ -36,7 +36,7 @@ void Presenter::update(Tick tick) {
   auto before = shown_before_.begin();
   for (ReplicatedVehicle& vehicle : vehicles_) {
     drop_passed_samples(vehicle);
-    const Sample* latest = vehicle.latest(tick_ - 1);
+    const Sample* latest = vehicle.latest_sample(tick_ - 1);
     if (latest == nullptr) continue;
     ShownVehicle& shown = shown_.emplace_back();
     show(vehicle, *latest, shown);
@@ -83,7 +83,8 @@ VehicleState Presenter::state_in_past(const ReplicatedVehicle& vehicle) const {
 }
 
 void Presenter::drop_passed_samples(ReplicatedVehicle& vehicle) const {
-  const Tick passed = std::min(vehicle.used, tick_ - static_cast<Tick>(std::ceil(vehicle.lag)));
+  const Tick passed =
+      std::min(vehicle.last_used_tick, tick_ - static_cast<Tick>(std::ceil(vehicle.lag)));
   while (vehicle.samples.size() > 1 && vehicle.samples[1].tick <= passed)
     vehicle.samples.pop_front();
 }

@@ -24,28 +24,28 @@ void for_each_count(Input& input, Input a, Input b, Visit visit) {
 }  // namespace
 
 void InputHistory::take_over(const Input& controls) {
-  last_ = released(controls);
-  last_given_.reset();
+  last_sent_ = released(controls);
+  last_raw_.reset();
   first_.reset();
   inputs_.clear();
 }
 
 void InputHistory::record(Tick tick, const Input& input) {
   Input next = quantized(input);
-  for_each_count(next, last_given_.value_or(input), last_,
+  for_each_count(next, last_raw_.value_or(input), last_sent_,
                  [](Presses& count, Presses given_before, Presses sent_before) {
                    count = static_cast<Presses>(sent_before + (count - given_before));
                  });
-  last_given_ = input;
+  last_raw_ = input;
   if (!covers(tick)) first_ = tick;
-  presses_ = count_presses(presses_, last_, next);
+  presses_ = count_presses(presses_, last_sent_, next);
   inputs_.put(tick) = {next, presses_};
-  last_ = next;
+  last_sent_ = next;
 }
 
 Input InputHistory::at(Tick tick) const {
   const CountedInput* found = inputs_.find(tick);
-  return found != nullptr ? found->input : released(last_);
+  return found != nullptr ? found->input : released(last_sent_);
 }
 
 InputPacket InputHistory::packet(Tick tick, const SnapshotAcks& acks) const {

@@ -27,9 +27,9 @@ class InputHistory {
 
  private:
   TickRing<CountedInput> inputs_;
-  Input last_;
+  Input last_sent_;
   ButtonPresses presses_{};
-  std::optional<Input> last_given_;  // as the caller gave it
+  std::optional<Input> last_raw_;  // as the caller gave it
   std::optional<Tick> first_;
   Tick acknowledged_ = -1;
 };

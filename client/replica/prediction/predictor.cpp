@@ -20,9 +20,10 @@ constexpr double kStrayAcceleration = 20;
 // Another driver most likely does what it last did, but less and less likely as seconds pass.
 Input guess_input(const Prediction& prediction, const PredictionSettings& settings, double age) {
   Input input = prediction.controls;
-  if (age <= settings.hold_controls) return input;
-  const auto share = static_cast<float>(
-      1 - saturate((age - settings.hold_controls) / std::max(settings.release_controls, 1e-9)));
+  if (age <= settings.hold_controls_time) return input;
+  const auto share =
+      static_cast<float>(1 - saturate((age - settings.hold_controls_time) /
+                                      std::max(settings.release_controls_time, 1e-9)));
   // The brakes stay on: they are what keeps a parked vehicle where it is.
   input.throttle *= share;
   input.steer *= share;
@@ -68,7 +69,7 @@ void Predictor::update_targets() {
   const bool replaying = settings_.correction.mode == CorrectionMode::kReplay;
   std::vector<ReplayEntry> entries;
   for (ReplicatedVehicle& vehicle : vehicles_) {
-    const Sample* sample = vehicle.prediction ? vehicle.fresh(tick_) : nullptr;
+    const Sample* sample = vehicle.prediction ? vehicle.unused_sample(tick_) : nullptr;
     if (sample == nullptr) continue;
     Prediction& prediction = *vehicle.prediction;
     prediction.controls = sample->state.controls;
@@ -127,9 +128,9 @@ void Predictor::add_neighbors(std::vector<ReplayEntry>& entries) {
       const VehicleState* then =
           vehicle.prediction ? vehicle.prediction->history.find(entry.from) : nullptr;
       if (then == nullptr) continue;
-      const bool bound = vehicle.group == entry.vehicle->group ||
-                         could_touch(world_, entry.state(), *then, seconds);
-      if (bound && std::ranges::count(entries, &vehicle, &ReplayEntry::vehicle) == 0) {
+      const bool must_replay = vehicle.group == entry.vehicle->group ||
+                               could_touch(world_, entry.state(), *then, seconds);
+      if (must_replay && std::ranges::count(entries, &vehicle, &ReplayEntry::vehicle) == 0) {
         entries.push_back({&vehicle, entry.from});
       }
     }

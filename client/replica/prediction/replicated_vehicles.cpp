@@ -91,7 +91,7 @@ void ReplicatedVehicles::find_groups() {
 void ReplicatedVehicles::forget_history() {
   for (ReplicatedVehicle& vehicle : vehicles_) {
     vehicle.shown_history.clear();
-    vehicle.used = -1;
+    vehicle.last_used_tick = -1;
     if (vehicle.prediction) vehicle.prediction->history.clear();
   }
 }

@@ -56,7 +56,7 @@ struct ReplicatedVehicle {
   VehicleId id = kNoVehicle;
   TickRing<ShownPosition> shown_history;
   std::deque<Sample> samples;  // oldest first, and never empty
-  Tick used = -1;              // the tick of the last sample that was acted on
+  Tick last_used_tick = -1;    // the tick of the last sample that was acted on
   bool exact = false;          // in the newest snapshot
   // Indices of the first vehicle that it is joined to, and of the first that it moves with, which
   // adds whatever carries it or rides on it.
@@ -74,14 +74,14 @@ struct ReplicatedVehicle {
   double hitch_slack = 0;
 
   // The last sample that is not ahead of `tick`, or null.
-  const Sample* latest(Tick tick) const {
+  const Sample* latest_sample(Tick tick) const {
     const auto after = std::ranges::upper_bound(samples, tick, {}, &Sample::tick);
     return after != samples.begin() ? &*std::prev(after) : nullptr;
   }
   // The same, if it has not been acted on.
-  const Sample* fresh(Tick tick) const {
-    const Sample* sample = latest(tick);
-    return sample != nullptr && sample->tick > used ? sample : nullptr;
+  const Sample* unused_sample(Tick tick) const {
+    const Sample* sample = latest_sample(tick);
+    return sample != nullptr && sample->tick > last_used_tick ? sample : nullptr;
   }
 };
 

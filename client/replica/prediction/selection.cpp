@@ -44,8 +44,8 @@ Candidate rank_vehicle(const SelectionContext& context, ReplicatedVehicle& vehic
   const PredictionSettings& settings = context.settings.prediction;
   const double favor = vehicle.near ? kHysteresis : 1;
 
-  const Candidate candidate{&vehicle,
-                            vehicle.used < 0 || std::abs(range - vehicle.range) > kJumpDistance};
+  const Candidate candidate{
+      &vehicle, vehicle.last_used_tick < 0 || std::abs(range - vehicle.range) > kJumpDistance};
   vehicle.rank = vehicle.exact ? -1 : range / favor * (state.asleep ? kSleepingRankFactor : 1);
   vehicle.range = range;
   // Early enough to have lost its lag by the time that it is near.
@@ -62,9 +62,9 @@ void measure_needed_lag(const SelectionContext& context, ReplicatedVehicle& vehi
   const double rate = context.tick_rate;
   // The long lag after a stall or an outage is soon forgotten.
   vehicle.needed_lag -= vehicle.needed_lag > kUsualLag * rate ? kChangeOverRate : kLagForgetRate;
-  if (sample.tick <= vehicle.used) return;
-  const double age = vehicle.used >= 0
-                         ? static_cast<double>(context.tick - vehicle.used)
+  if (sample.tick <= vehicle.last_used_tick) return;
+  const double age = vehicle.last_used_tick >= 0
+                         ? static_cast<double>(context.tick - vehicle.last_used_tick)
                          : static_cast<double>(context.tick - sample.tick) + kFirstSampleGap * rate;
   if (age < kMaxLag * rate) vehicle.needed_lag = std::max(vehicle.needed_lag, age + 1);
 }
@@ -100,16 +100,17 @@ double next_lag(const SelectionContext& context, std::span<const Candidate> grou
 
 void update_group(const SelectionContext& context, std::span<const Candidate> group, bool near) {
   for (const auto& [vehicle, jumped] : group) {
-    const Sample& sample = *vehicle->latest(context.tick);
+    const Sample& sample = *vehicle->latest_sample(context.tick);
     measure_needed_lag(context, *vehicle, sample);
     vehicle->near = near;
-    if (near && !vehicle->prediction && sample.tick > vehicle->used) {
+    if (near && !vehicle->prediction && sample.tick > vehicle->last_used_tick) {
       vehicle->prediction = std::make_unique<Prediction>(context.history_span);
     }
   }
   const double lag = next_lag(context, group, near);
   const bool past_samples = std::ranges::any_of(group, [&](const Candidate& each) {
-    return lag < static_cast<double>(context.tick + 1 - each.vehicle->latest(context.tick)->tick);
+    return lag <
+           static_cast<double>(context.tick + 1 - each.vehicle->latest_sample(context.tick)->tick);
   });
   for (const auto& [vehicle, jumped] : group) {
     vehicle->lag = lag;
@@ -123,7 +124,7 @@ void choose_simulated(ReplicatedVehicles& vehicles, const SelectionContext& cont
   std::vector<Candidate> candidates;
   candidates.reserve(vehicles.size());
   for (ReplicatedVehicle& vehicle : vehicles) {
-    if (vehicle.latest(context.tick) != nullptr)
+    if (vehicle.latest_sample(context.tick) != nullptr)
       candidates.push_back(rank_vehicle(context, vehicle));
   }
   rank_by_group(vehicles.size(), candidates);

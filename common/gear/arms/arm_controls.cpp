@@ -31,7 +31,7 @@ void press_grip(ActiveArm& arm) {
     state.closing = !state.closing;
     if (state.hold) release_hold(arm);
   } else if (!state.hold) {
-    arm.tool->pull.velocity += kForward * kThrustSpeed;
+    arm.tool->joint_motion.velocity += kForward * kThrustSpeed;
   } else if (arm.is_seated()) {
     state.hold->winching = !state.hold->winching;
     state.cable = static_cast<float>(

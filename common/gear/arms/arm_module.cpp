@@ -94,7 +94,7 @@ void ArmModule::after_broadphase(StepData& step) {
     return static_cast<std::uint32_t>(body - step.bodies.data());
   };
   by_tool_.clear();
-  for (const BodyPair& pair : step.near) {
+  for (const BodyPair& pair : step.overlapping_pairs) {
     if (pair.first < step.vehicle_count && pair.second >= step.vehicle_count) {
       by_tool_.push_back({pair.second, pair.first});
     }
@@ -158,11 +158,12 @@ void ArmModule::return_weight(double dt) {
     const SimBody& load = *arm.load;
     const BodyState& body = load.motion();
     const double share = arm.shifted_mass / load.solver_mass;
-    arm.weight_correction = {
-        (body.velocity - load.start_velocity - load.frame.axes.to_world(load.pull.velocity)) *
-            share,
-        (body.angular_velocity - load.start_spin - load.frame.axes.to_world(load.pull.spin)) *
-            share};
+    arm.weight_correction = {(body.velocity - load.start_velocity -
+                              load.frame.axes.to_world(load.joint_motion.velocity)) *
+                                 share,
+                             (body.angular_velocity - load.start_spin -
+                              load.frame.axes.to_world(load.joint_motion.spin)) *
+                                 share};
   }
   for (const ActiveArm& arm : arms_) {
     if (!arm.is_seated()) continue;

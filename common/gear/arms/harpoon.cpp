@@ -51,7 +51,7 @@ void try_stab(ActiveArm& arm, std::span<SimBody* const> near, const StepData& st
   const SimBody& tool = *arm.tool;
   const Vec3 tip = arm.tool_center_point();
   const Vec3 velocity =
-      tool.motion().velocity_at(tip) + tool.frame.axes.to_world(tool.pull.velocity);
+      tool.motion().velocity_at(tip) + tool.frame.axes.to_world(tool.joint_motion.velocity);
   for (SimBody* target : near) {
     if (target->params().soft_parts.empty()) continue;
     const SurfacePoint surface = nearest_surface(target->model->hulls, target->frame.to_local(tip));

@@ -43,7 +43,7 @@ double damage_factor_of(const World& world, const VehicleState& victim, const Hi
 }
 
 bool is_fair_hit(const DriverQueries& drivers, VehicleId by, VehicleId victim) {
-  return by == kNoVehicle || !drivers.is_fair || drivers.is_fair(by, victim);
+  return by == kNoVehicle || !drivers.allows_damage || drivers.allows_damage(by, victim);
 }
 
 bool is_older(const World& world, Tick tick, double seconds) {

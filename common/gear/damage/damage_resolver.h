@@ -20,7 +20,7 @@ struct DriverQueries {
   // Of a vehicle that an AI drives, in radians over the map.
   std::function<std::optional<double>(VehicleId)> intended_heading;
   // Whether what one vehicle does to another counts. By default it does.
-  std::function<bool(VehicleId by, VehicleId victim)> is_fair;
+  std::function<bool(VehicleId by, VehicleId victim)> allows_damage;
 };
 
 class DamageResolver {

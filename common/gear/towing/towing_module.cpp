@@ -72,8 +72,8 @@ void warm_start_hitch(SimBody& towed, SimBody& tug, double dt) {
   const auto pull = [](SimBody& body, const Vec3& end, const Vec3& impulse) {
     const BodyModel& model = body.mass_properties();
     const Vec3 local = body.frame.axes.to_local(impulse) * (model.mass / body.solver_mass);
-    body.pull.velocity += local * model.inverse_mass;
-    body.pull.spin += component_product(cross(end, local), model.inverse_inertia);
+    body.joint_motion.velocity += local * model.inverse_mass;
+    body.joint_motion.spin += component_product(cross(end, local), model.inverse_inertia);
   };
   const Vec3 impulse = widen(towed.state->tow.force) * dt;
   pull(towed, towed_end(towed, TowLink::kHitch), impulse);

@@ -222,8 +222,8 @@ class IslandSolver : private VectorizedBulletSolver {
                                          const btContactSolverInfo& settings) override {
     for (SimBody* sim_body : members_) {
       btSolverBody& solved = m_tmpSolverBodyPool[body_of(*sim_body)->getCompanionId()];
-      sim_body->push = from_bullet(solved.m_pushVelocity) * settings.m_timeStep;
-      sim_body->turn = from_bullet(solved.m_turnVelocity) * (settings.m_timeStep / 2);
+      sim_body->push_out_move = from_bullet(solved.m_pushVelocity) * settings.m_timeStep;
+      sim_body->push_out_turn = from_bullet(solved.m_turnVelocity) * (settings.m_timeStep / 2);
       solved.m_pushVelocity.setZero();
       solved.m_turnVelocity.setZero();
     }

@@ -223,8 +223,8 @@ void WideSolver::solve(std::span<SimBody> sim_bodies, std::span<ContactManifold*
     if (body.sim_body == nullptr) continue;
     body.sim_body->motion().velocity = body.motion.velocity;
     body.sim_body->motion().angular_velocity = body.motion.spin;
-    body.sim_body->push = body.push.velocity * dt;
-    body.sim_body->turn = body.push.spin * (dt / 2);
+    body.sim_body->push_out_move = body.push.velocity * dt;
+    body.sim_body->push_out_turn = body.push.spin * (dt / 2);
     body_of_[static_cast<std::size_t>(body.sim_body - sim_bodies.data())] = 0;
   }
 }

@@ -39,14 +39,14 @@ QuadMask may_switch(const QuadMask& wanting, SwitchLimiter& limiter) {
 
 // NOLINTNEXTLINE(*-member-init): each quad is set before it is read, in vector instructions
 CornerBatch::CornerBatch(std::span<const Wheel> models, const WheelStates& states,
-                         const Surroundings& around, std::size_t from, const Vec6& body_velocity,
-                         double tick)
+                         const Surroundings& surroundings, std::size_t from,
+                         const Vec6& body_velocity, double tick)
     : first(from),
       count(std::min(kLanes, models.size() - from)),
       wheels(lanes_from(models, from)),
       tires(parts_of(wheels, &Wheel::tire)),
       suspensions(parts_of(wheels, &Wheel::suspension)),
-      samples(lanes_from(around.ground, from)),
+      samples(lanes_from(surroundings.ground, from)),
       dt(tick),
       paired(count == kLanes && wheels[0]->other == from + 1 && wheels[2]->other == from + 3) {
   vectorized([&] {
@@ -55,7 +55,7 @@ CornerBatch::CornerBatch(std::span<const Wheel> models, const WheelStates& state
     touching = real & (gather(samples, [](const auto& each) { return each.contacts; }) > 0);
     radius = gather(wheels, [](const Wheel& wheel) { return wheel.radius(); });
     inertia = gather(wheels, &Wheel::inertia);
-    heading = gather(lanes_from(around.probes, from), &WheelProbe::heading);
+    heading = gather(lanes_from(surroundings.probes, from), &WheelProbe::heading);
     spin = start_spin = choose(real, gather(own, [](const auto& each) { return each.spin; }), 0);
     spring.mode = kUnloaded;
     spring.lifts_other = slides = QuadMask{};

@@ -56,8 +56,9 @@ struct SpinLaw {
 // wheel that hangs still.
 struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
   // From the wheel `from` on.
-  CornerBatch(std::span<const Wheel> models, const WheelStates& states, const Surroundings& around,
-              std::size_t from, const Vec6& body_velocity, double tick);
+  CornerBatch(std::span<const Wheel> models, const WheelStates& states,
+              const Surroundings& surroundings, std::size_t from, const Vec6& body_velocity,
+              double tick);
 
   // Call once the load is estimated, and before anything below.
   void set_demands(std::span<const WheelDemand> demands);

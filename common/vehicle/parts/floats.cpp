@@ -57,7 +57,7 @@ double draft_of(const BodyParams& body, const Box& chassis) {
 }
 
 bool apply_water(const std::vector<Float>& floats, StepContext& step) {
-  SB_ASSERT(step.around.water_depths.size() == floats.size());
+  SB_ASSERT(step.surroundings.water_depths.size() == floats.size());
   const BodyModel& body = step.body;
   const auto count = static_cast<double>(floats.size());
   bool wet = false;
@@ -70,12 +70,12 @@ bool apply_water(const std::vector<Float>& floats, StepContext& step) {
     // At the middle of the tick, like a spring by the trapezoid rule.
     const double rising =
         dot(step.start.velocity + cross(step.start.spin, part.center), step.world_up);
-    const double depth = step.around.water_depths[i] - rising * step.dt / 2;
+    const double depth = step.surroundings.water_depths[i] - rising * step.dt / 2;
     const double share = saturate(0.5 + depth / dot(axis, step.world_up));
     centers.push_back(part.center - axis * ((1 - share) / 2));
     shares.push_back(share);
     wet = wet || share > 0;
-    const double lift = kWaterDensity * step.around.environment.gravity * part.volume * share;
+    const double lift = kWaterDensity * step.surroundings.environment.gravity * part.volume * share;
     step.add_impulse(step.world_up * (lift * step.dt), centers[i]);
     if (step.telemetry != nullptr && lift > 0)
       step.telemetry->buoyancy.push_back({centers[i], step.world_up * lift});

@@ -193,7 +193,7 @@ void HubSolver::relinearize_suspension(std::size_t wheel) {
 void HubSolver::eliminate(std::size_t wheel) {
   const std::array pair{wheel, wheels_[wheel].other};
   const Vec3 fallen =
-      step_.start.velocity - step_.world_up * (step_.around.environment.gravity * step_.dt);
+      step_.start.velocity - step_.world_up * (step_.surroundings.environment.gravity * step_.dt);
   std::array<double, 2> resistance{};
   std::array<double, 2> push{};
   for (std::size_t side = 0; side < 2; ++side) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "common/core/field.h"
 #include "common/core/inline_vector.h"

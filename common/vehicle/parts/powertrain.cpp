@@ -18,7 +18,7 @@ void shift(const Transmission& parts, const Driveline& driveline, const DriveDem
   const Gearbox& gearbox = parts.gearbox;
   if (gearbox.automatic) {
     if (state.gear == 0) state.gear = 1;
-    const double uphill = step.body.mass * step.around.environment.gravity * step.world_up.x;
+    const double uphill = step.body.mass * step.surroundings.environment.gravity * step.world_up.x;
     const ShiftInputs inputs{demand.ground_speed / driveline.wheel_radius, demand.throttle,
                              uphill * driveline.wheel_radius};
     if (step.outcome.on_ground) shift_automatically(gearbox, parts.engine, inputs, state);

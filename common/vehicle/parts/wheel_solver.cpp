@@ -33,10 +33,10 @@ constexpr auto kEndRate = [](const CornerBatch& corners) { return corners.stroke
 WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, StepContext& step)
     : wheels_(wheels), step_(step), states_(states) {
   SB_ASSERT(!wheels.empty() && states.size() == wheels.size());
-  SB_ASSERT(step.around.ground.size() >= wheels.size());
+  SB_ASSERT(step.surroundings.ground.size() >= wheels.size());
   const Vec6 velocity = vec6(step.start);
   for (std::size_t first = 0; first < wheels.size(); first += kLanes) {
-    corners_.emplace_back(wheels, states, step.around, first, velocity, step.dt);
+    corners_.emplace_back(wheels, states, step.surroundings, first, velocity, step.dt);
   }
   if (wheels.front().has_downforce) apply_downforce();
   if (wheels.front().hub) hubs_.emplace(wheels, corners_, step);
@@ -62,7 +62,7 @@ WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, Ste
 }
 
 void WheelSolver::apply_downforce() {
-  const Environment& air = step_.around.environment;
+  const Environment& air = step_.surroundings.environment;
   const double pressure = air.air_share * square(step_.start.velocity.x - air.wind.x) * step_.dt;
   for (const Wheel& wheel : wheels_)
     step_.add_impulse(kUp * (-wheel.downforce * pressure), wheel.probe.hard_point);
@@ -71,7 +71,7 @@ void WheelSolver::apply_downforce() {
 // From the body's tilt against the ground, and from the links. A solid axle keeps its wheels square
 // to it.
 double WheelSolver::lean_of(std::size_t wheel) const {
-  const GroundSample& ground = step_.around.ground[wheel];
+  const GroundSample& ground = step_.surroundings.ground[wheel];
   if (ground.contacts == 0) return 0;
   const auto compression = [&](std::size_t i) {
     if (hubs_) return hubs_->compression(i);
@@ -79,7 +79,7 @@ double WheelSolver::lean_of(std::size_t wheel) const {
                       wheels_[i].suspension.travel);
   };
   const Wheel& own = wheels_[wheel];
-  const double tilt = cross(ground.normal.xy(), step_.around.probes[wheel].heading);
+  const double tilt = cross(ground.normal.xy(), step_.surroundings.probes[wheel].heading);
   if (!own.hub || !own.hub->is_solid) {
     return tilt + own.lean + own.lean_gain * (compression(wheel) - own.static_compression);
   }
@@ -90,7 +90,7 @@ double WheelSolver::lean_of(std::size_t wheel) const {
 
 double WheelSolver::ground_speed() const {
   for (std::size_t i = 0; i < states_.size(); ++i) {
-    const GroundSample& ground = step_.around.ground[i];
+    const GroundSample& ground = step_.surroundings.ground[i];
     if (ground.contacts > 0) return step_.start.velocity.x - ground.velocity.x;
   }
   return step_.start.velocity.x;
@@ -285,7 +285,7 @@ inline void WheelSolver::apply(bool solved, double reaction) {
       push_out(batch);
     step_.outcome.busy |= any_lane(abs(batch.spin) * batch.radius > kStillSpeed);
     for (std::size_t lane = 0; lane < batch.count; ++lane) {
-      step_.around.ground[batch.first + lane].impulse = impulse[lane];
+      step_.surroundings.ground[batch.first + lane].impulse = impulse[lane];
       if (step_.telemetry == nullptr) continue;
       WheelTelemetry& shown = step_.telemetry->wheels[batch.first + lane];
       batch.write_telemetry(lane, shown);

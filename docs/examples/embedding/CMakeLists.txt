@@ -1,4 +1,4 @@
-# A project of your own that embeds Switchback's client. See docs/embedding.md.
+# A project of your own that embeds Switchback's client. See docs/guides/embed.md.
 cmake_minimum_required(VERSION 3.25)
 project(MyGame LANGUAGES CXX)
 

@@ -81,7 +81,8 @@ ByteView Replication::encoded(const ServerMessage& message) {
 
 void Replication::send_bytes(PeerId peer, Client* client, ByteView bytes) {
   transport_.send(peer, Channel::kMessages, bytes);
-  if (client != nullptr && client->started) client->debt += bytes.size() + transport_.overhead();
+  if (client != nullptr && client->started)
+    client->reliable_bytes_owed += bytes.size() + transport_.overhead();
 }
 
 void Replication::send(PeerId peer, const ServerMessage& message) {
@@ -132,8 +133,8 @@ void Replication::queue_snapshot(PeerId peer, const Viewpoint& view, const SeatA
 std::size_t Replication::take_budget(Client& client) {
   const auto share =
       static_cast<std::size_t>(settings_.client_kbits * kBytesPerKilobit / settings_.snapshot_rate);
-  const std::size_t repaid = std::min(client.debt, share / 4);
-  client.debt = std::min(client.debt - repaid, 4 * share);
+  const std::size_t repaid = std::min(client.reliable_bytes_owed, share / 4);
+  client.reliable_bytes_owed = std::min(client.reliable_bytes_owed - repaid, 4 * share);
   return share - std::min(share, repaid + transport_.overhead());
 }
 

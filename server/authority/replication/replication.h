@@ -68,8 +68,9 @@ class Replication {
   struct Client {
     std::uint32_t player = 0;
     bool started = false;
-    int phase = 0;         // staggers its snapshots
-    std::size_t debt = 0;  // bytes of reliable messages, to come out of its next snapshots
+    int phase = 0;  // staggers its snapshots
+    std::size_t reliable_bytes_owed =
+        0;  // bytes of reliable messages, to come out of its next snapshots
     std::optional<VehicleId> subject;  // as of the last tick; see `value_messages`
     std::vector<Event> events;         // to go with its next snapshot
     RoundTripTimer round_trip;

@@ -73,7 +73,7 @@ class PlayerTable {
  public:
   explicit PlayerTable(Replication& replication) : replication_(replication) {}
   // Numbers go on from those of another.
-  void follow(const PlayerTable& earlier) { last_number_ = earlier.last_number_; }
+  void continue_from(const PlayerTable& earlier) { last_number_ = earlier.last_number_; }
 
   // It gets a name that reads like no other driver's, and stays at its address until it is removed.
   Player& add(const std::string& name, const std::optional<PublicKey>& identity, double now);

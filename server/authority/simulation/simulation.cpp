@@ -49,10 +49,10 @@ Simulation::Simulation(std::shared_ptr<const Level> level, std::span<const Offer
   }
 }
 
-void Simulation::follow(const Simulation& earlier) {
+void Simulation::continue_from(const Simulation& earlier) {
   for (const VehicleState& vehicle : world_.state().vehicles) parked_.erase(vehicle.id);
   world_.restore({.tick = earlier.world_.tick()});
-  coming_.commands.clear();
+  next_record_.commands.clear();
   last_vehicle_ = earlier.last_vehicle_;
 }
 
@@ -99,7 +99,7 @@ void Simulation::find_linked(const SpatialGrid& grid, const VehicleState& vehicl
 
 void Simulation::apply(const Change& change) {
   world_.apply(change);
-  coming_.commands.push_back({next_tick(), change});
+  next_record_.commands.push_back({next_tick(), change});
   if (const auto* repair = std::get_if<Repair>(&change)) damage_resolver_.forget(repair->vehicle);
   if (const auto* respawn = std::get_if<Respawn>(&change))
     damage_resolver_.forget(respawn->vehicle);
@@ -141,7 +141,7 @@ ModelId Simulation::add_model(const VehicleParams& params) {
 
 void Simulation::drive(VehicleId vehicle, const Input& input) {
   parked_.erase(vehicle);
-  coming_.inputs.push_back({vehicle, quantized(input)});
+  next_record_.inputs.push_back({vehicle, quantized(input)});
 }
 
 void Simulation::park(VehicleId vehicle) {
@@ -158,8 +158,8 @@ void Simulation::apply_damage(const DriverQueries& drivers) {
 }
 
 void Simulation::respawn_stray_vehicles() {
-  for (const Command& command : respawn_fallen_and_reset(world_, coming_.commands)) {
-    coming_.commands.push_back(command);
+  for (const Command& command : respawn_fallen_and_reset(world_, next_record_.commands)) {
+    next_record_.commands.push_back(command);
     damage_resolver_.forget(std::get<Respawn>(command.change).vehicle);
   }
 }
@@ -172,7 +172,7 @@ void Simulation::apply_due_commands() {
 
 Input Simulation::unseated_input(const VehicleState& vehicle) const {
   if (is_parked(vehicle.id)) return parked_input(vehicle);
-  const auto given = coming_.inputs | std::views::reverse;
+  const auto given = next_record_.inputs | std::views::reverse;
   const auto last = std::ranges::find(given, vehicle.id, &RecordedInput::vehicle);
   return last != given.end() ? last->input : vehicle.controls;
 }
@@ -182,7 +182,7 @@ void Simulation::set_seat_inputs(const VehicleState& vehicle, const std::optiona
   SB_ASSERT(occupied_.empty() || occupied_.back() < vehicle.id);
   occupied_.push_back(vehicle.id);
   const Input driving = driver ? *driver : unseated_input(vehicle);
-  coming_.inputs.push_back(
+  next_record_.inputs.push_back(
       {vehicle.id, combine_seat_inputs(driving, gunner.value_or(driving), is_held(vehicle.id))});
 }
 
@@ -193,7 +193,7 @@ void Simulation::brake_parked_and_held() {
     if (occupied != occupied_.end() && *occupied == id) continue;
     const VehicleState& vehicle = *world_.find(id);
     const Input input = parked_input(vehicle);
-    if (input != vehicle.controls) coming_.inputs.push_back({id, input});
+    if (input != vehicle.controls) next_record_.inputs.push_back({id, input});
   }
 
   std::erase_if(holds_, [&](const auto& hold) {
@@ -201,14 +201,14 @@ void Simulation::brake_parked_and_held() {
   });
   if (holds_.empty()) return;
   std::set<VehicleId> given;
-  for (auto& [id, input] : coming_.inputs) {
-    if (holds_.contains(id)) input = held(input);
+  for (auto& [id, input] : next_record_.inputs) {
+    if (holds_.contains(id)) input = with_hold_brakes(input);
     given.insert(id);
   }
   for (const auto& [id, until] : holds_) {
     const Input& controls = world_.find(id)->controls;
-    if (!given.contains(id) && held(controls) != controls)
-      coming_.inputs.push_back({id, held(controls)});
+    if (!given.contains(id) && with_hold_brakes(controls) != controls)
+      next_record_.inputs.push_back({id, with_hold_brakes(controls)});
   }
 }
 
@@ -222,7 +222,7 @@ void Simulation::release_ropes() {
     const VehicleState* bystander = tick == world_.tick() ? roped_to(world_, id) : nullptr;
     if (bystander != nullptr) apply(Tow{bystander->id});
   }
-  for (const auto& [id, input] : coming_.inputs) {
+  for (const auto& [id, input] : next_record_.inputs) {
     const VehicleState* vehicle = world_.find(id);
     // In the middle of a chain, the first press lets go of what is behind.
     if (!is_towed(vehicle) || input.rope == vehicle->controls.rope ||
@@ -238,7 +238,7 @@ void Simulation::limit_resets() {
   const Tick now = world_.tick();
   std::erase_if(last_resets_,
                 [&](const auto& last) { return now - last.second >= world_.tick_rate(); });
-  for (auto& [id, input] : coming_.inputs) {
+  for (auto& [id, input] : next_record_.inputs) {
     const VehicleState* vehicle = world_.find(id);
     if (vehicle == nullptr || input.reset == vehicle->controls.reset) continue;
     if (!last_resets_.emplace(id, now).second) input.reset = vehicle->controls.reset;
@@ -247,11 +247,11 @@ void Simulation::limit_resets() {
 
 void Simulation::step() {
   limit_resets();
-  for (const auto& [vehicle, input] : coming_.inputs) world_.set_input(vehicle, input);
+  for (const auto& [vehicle, input] : next_record_.inputs) world_.set_input(vehicle, input);
   world_.step();
-  std::swap(last_, coming_);
-  coming_.commands.clear();
-  coming_.inputs.clear();
+  std::swap(last_record_, next_record_);
+  next_record_.commands.clear();
+  next_record_.inputs.clear();
   occupied_.clear();
 }
 

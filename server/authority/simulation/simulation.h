@@ -38,13 +38,13 @@ class Simulation {
   Simulation(std::shared_ptr<const Level> level, std::span<const OfferedVehicle> vehicles,
              const AuthoritySettings& settings, std::function<void(VehicleId)> on_despawn);
   // Empties the world, and goes on from the tick and the ids of another.
-  void follow(const Simulation& earlier);
+  void continue_from(const Simulation& earlier);
 
   const World& world() const { return world_; }
   const TaskScheduler& workers() const { return *workers_; }
   Tick next_tick() const { return world_.tick() + 1; }
-  const TickRecord& coming_tick() const { return coming_; }
-  const TickRecord& last_tick() const { return last_; }
+  const TickRecord& coming_tick() const { return next_record_; }
+  const TickRecord& last_tick() const { return last_record_; }
   std::span<const Command> scheduled() const { return scheduled_; }
   // Each stays at its address.
   std::span<const Offer> offers() const { return offers_; }
@@ -107,8 +107,8 @@ class Simulation {
   std::map<VehicleId, Tick> last_resets_;          // of the past second
   std::map<VehicleId, Tick> untied_;               // when its driver untied each, if recently
   std::vector<Command> scheduled_;                 // in order of tick
-  TickRecord coming_;
-  TickRecord last_;
+  TickRecord next_record_;
+  TickRecord last_record_;
 };
 
 }  // namespace switchback

@@ -70,7 +70,7 @@ class DerbyMode final : public Mode {
     const std::vector<Entrant> drivers =
         entrants_.find(context_, *this, [&](const Entrant& player) { turn_away(player); });
     const auto is_new = [&](const Entrant& driver) {
-      return !claims(driver.vehicle) && !left_out_.contains(driver.vehicle);
+      return !is_contestant(driver.vehicle) && !left_out_.contains(driver.vehicle);
     };
     const auto is_new_player = [&](const Entrant& each) {
       return each.player != 0 && is_new(each);
@@ -78,7 +78,7 @@ class DerbyMode final : public Mode {
     // Nobody minds if a derby among opponents alone is cut short for a player.
     const bool among_ai =
         std::ranges::all_of(contestants_, [](const Contestant& each) { return each.place.ai; });
-    if (rounds_.is_due() ||
+    if (rounds_.can_begin() ||
         (rounds_.phase() == RoundPhase::kCountdown && std::ranges::any_of(drivers, is_new)) ||
         (rounds_.phase() == RoundPhase::kRunning && among_ai &&
          std::ranges::any_of(drivers, is_new_player))) {
@@ -88,7 +88,7 @@ class DerbyMode final : public Mode {
       if (count_running() <= 1 || rounds_.is_out_of_time()) show_results();
     }
     if (rounds_.is_under_way()) enforce_arena_bounds();
-    if (rounds_.is_time_to_show(kDerbyHudPeriod)) show_hud();
+    if (rounds_.publish_if_due(kDerbyHudPeriod)) show_hud();
   }
 
   void on_end() override {
@@ -120,16 +120,16 @@ class DerbyMode final : public Mode {
     return found != contestants_.end() ? std::optional(found->player) : std::nullopt;
   }
 
-  bool repairs(VehicleId vehicle) const override { return !claims(vehicle); }
+  bool repairs(VehicleId vehicle) const override { return !is_contestant(vehicle); }
 
   // Nobody from outside may settle it, but loose things count, whoever threw them.
-  bool lets_harm(VehicleId by, VehicleId victim) const override {
+  bool allows_damage(VehicleId by, VehicleId victim) const override {
     const VehicleState* striker = world_.find(by);
-    return !claims(victim) || claims(by) ||
+    return !is_contestant(victim) || is_contestant(by) ||
            (striker != nullptr && seats_of(world_.params(striker->model)).empty());
   }
 
-  bool spins_out() const override { return false; }
+  bool allows_spin_out() const override { return false; }
 
  private:
   struct Contestant {
@@ -208,7 +208,8 @@ class DerbyMode final : public Mode {
           contestant.progress_place + (place.at - vehicle->body.position.xy());
       authority.apply(Respawn{vehicle->id, place});
     }
-    std::set<VehicleId> outsiders = authority.bystanders([&](VehicleId id) { return claims(id); });
+    std::set<VehicleId> outsiders =
+        authority.bystanders([&](VehicleId id) { return is_contestant(id); });
     outsiders.insert(left_out_.begin(), left_out_.end());
     for (const VehicleId id : outsiders) {
       const VehicleState* vehicle = world_.find(id);

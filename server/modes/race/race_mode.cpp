@@ -73,7 +73,7 @@ class RaceMode final : public Mode {
     admit_newcomers();
     clear_the_track();
     advance_phase();
-    if (!rounds_.is_time_to_show(kRaceHudPeriod)) return;
+    if (!rounds_.publish_if_due(kRaceHudPeriod)) return;
     race_.rank();
     hud_.show(rounds_, race_.standings());
   }
@@ -92,12 +92,12 @@ class RaceMode final : public Mode {
   }
 
   // A racer is damaged only by the level, by loose things and by unarmed racers.
-  bool lets_harm(VehicleId by, VehicleId victim) const override {
+  bool allows_damage(VehicleId by, VehicleId victim) const override {
     const VehicleState* striker = world_.find(by);
-    if (striker == nullptr || !claims(victim)) return true;
+    if (striker == nullptr || !is_contestant(victim)) return true;
     const VehicleParams& params = world_.params(striker->model);
     const bool is_armed = (params.turret && params.turret->gun) || !params.arms.empty();
-    return seats_of(params).empty() || (claims(by) && !is_armed);
+    return seats_of(params).empty() || (is_contestant(by) && !is_armed);
   }
 
  private:
@@ -123,7 +123,7 @@ class RaceMode final : public Mode {
       close_race();
     } else if (rounds_.advance()) {
       if (race_.is_over(rounds_.seconds())) show_results();
-    } else if (rounds_.phase() == RoundPhase::kResults && rounds_.is_due()) {
+    } else if (rounds_.phase() == RoundPhase::kResults && rounds_.can_begin()) {
       begin_race();
     }
   }

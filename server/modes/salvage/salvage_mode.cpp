@@ -71,12 +71,12 @@ void SalvageMode::on_tick() {
     if (rounds_.phase() == RoundPhase::kRunning) close_round(false);
     drop_round();
     rounds_.wait();
-  } else if (rounds_.is_due()) {
+  } else if (rounds_.can_begin()) {
     begin_round();
   } else if (rounds_.advance()) {
     play();
   }
-  if (rounds_.is_time_to_show(kSalvageHudPeriod))
+  if (rounds_.publish_if_due(kSalvageHudPeriod))
     show_salvage(context_, rounds_, plan_, round(), roster_);
 }
 
@@ -98,7 +98,7 @@ std::optional<ModelId> SalvageMode::model_for(const Opponent& opponent) const {
   return context_.authority.level_model(*names[number_of(role_of(opponent.index))]);
 }
 
-bool SalvageMode::claims(VehicleId vehicle) const {
+bool SalvageMode::is_contestant(VehicleId vehicle) const {
   return roster_.teammates.contains(vehicle) || (round_ && round_->is_patrol(vehicle));
 }
 
@@ -108,17 +108,17 @@ std::optional<std::uint32_t> SalvageMode::reserved_for(VehicleId vehicle) const 
     if (participant.vehicle == vehicle) return player;
   }
   const bool is_ai = roster_.teammates.contains(vehicle) ||
-                     (claims(vehicle) && !world_.find(vehicle)->is_wrecked());
+                     (is_contestant(vehicle) && !world_.find(vehicle)->is_wrecked());
   return is_ai ? std::optional(0U) : std::nullopt;
 }
 
 // Only patrols harm the crew, and they do not harm each other.
-bool SalvageMode::lets_harm(VehicleId by, VehicleId victim) const {
+bool SalvageMode::allows_damage(VehicleId by, VehicleId victim) const {
   const bool by_patrol = round_ && round_->is_patrol(by);
   return round_ && round_->is_patrol(victim) ? !by_patrol : by_patrol || !is_crew(victim);
 }
 
-void SalvageMode::list(std::vector<ActiveDriver>& drivers) const {
+void SalvageMode::list_drivers(std::vector<ActiveDriver>& drivers) const {
   if (rounds_.phase() != RoundPhase::kRunning) return;
   for (const Patrol& patrol : round_->squad().patrols())
     drivers.push_back({patrol.vehicle(), &patrol.driver()});
@@ -126,8 +126,8 @@ void SalvageMode::list(std::vector<ActiveDriver>& drivers) const {
       [&](VehicleId id, const Teammate& mate) { drivers.push_back({id, &mate.driver()}); });
 }
 
-void SalvageMode::draw(const Vec3& eye, AiDebugDraw& drawing) const {
-  if (round_) round_->draw(eye, drawing);
+void SalvageMode::draw_debug(const Vec3& eye, AiDebugDraw& drawing) const {
+  if (round_) round_->draw_debug(eye, drawing);
 }
 
 bool SalvageMode::is_crew(VehicleId vehicle) const {

@@ -35,12 +35,14 @@ class SalvageMode final : public Mode {
   void on_end() override;
   void instruct(Driver& driver, const Opponent& opponent) override;
   std::optional<ModelId> model_for(const Opponent& opponent) const override;
-  bool claims(VehicleId vehicle) const override;
+  bool is_contestant(VehicleId vehicle) const override;
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
-  bool repairs(VehicleId vehicle) const override { return !is_crew(vehicle) && !claims(vehicle); }
-  bool lets_harm(VehicleId by, VehicleId victim) const override;
-  void list(std::vector<ActiveDriver>& drivers) const override;
-  void draw(const Vec3& eye, AiDebugDraw& drawing) const override;
+  bool repairs(VehicleId vehicle) const override {
+    return !is_crew(vehicle) && !is_contestant(vehicle);
+  }
+  bool allows_damage(VehicleId by, VehicleId victim) const override;
+  void list_drivers(std::vector<ActiveDriver>& drivers) const override;
+  void draw_debug(const Vec3& eye, AiDebugDraw& drawing) const override;
 
   // Null while it waits for a crew.
   const SalvageRound* round() const { return round_ ? &*round_ : nullptr; }

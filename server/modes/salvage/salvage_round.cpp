@@ -121,7 +121,7 @@ std::ptrdiff_t SalvageRound::patrol_number(VehicleId vehicle) const {
   return std::ranges::find(patrol_vehicles_, vehicle) - patrol_vehicles_.begin() + 1;
 }
 
-void SalvageRound::draw(const Vec3& eye, AiDebugDraw& drawing) const {
+void SalvageRound::draw_debug(const Vec3& eye, AiDebugDraw& drawing) const {
   const auto shown = [&](VehicleId id) {
     const VehicleState* vehicle = find_running(world_, id);
     return vehicle && distance(vehicle->body.position, eye) < kDrawRange ? vehicle : nullptr;

@@ -23,7 +23,7 @@ class SalvageRound {
   std::vector<VehicleId> clear();
 
   // Adds the posts and sight cones near the eye, for a client's physics view.
-  void draw(const Vec3& eye, AiDebugDraw& drawing) const;
+  void draw_debug(const Vec3& eye, AiDebugDraw& drawing) const;
 
   // Whether it is one of the patrols, and no player has taken it.
   bool is_patrol(VehicleId vehicle) const;

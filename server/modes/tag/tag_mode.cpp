@@ -40,12 +40,12 @@ class TagMode final : public Mode {
   }
 
   void on_tick() override {
-    if (rounds_.is_due()) {
+    if (rounds_.can_begin()) {
       begin_round();
     } else if (rounds_.advance()) {
       play();
     }
-    if (rounds_.is_time_to_show(kTagHudPeriod)) show_hud();
+    if (rounds_.publish_if_due(kTagHudPeriod)) show_hud();
   }
 
   void on_end() override {
@@ -54,8 +54,8 @@ class TagMode final : public Mode {
   }
 
   bool admits(ModelId model) const override { return context_.world.spec(model).top_speed > 0; }
-  bool lets_harm(VehicleId /*by*/, VehicleId /*victim*/) const override { return false; }
-  bool spins_out() const override { return false; }
+  bool allows_damage(VehicleId /*by*/, VehicleId /*victim*/) const override { return false; }
+  bool allows_spin_out() const override { return false; }
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override {
     const Runner* runner = find(vehicle);
     return runner != nullptr ? std::optional(runner->player) : std::nullopt;

@@ -421,9 +421,9 @@ TEST(Race, NoRopeHoldsARacerAndNoOutsiderStaysOnTheTrackOrDoesDamage) {
   session.run(0.5);
   EXPECT_EQ(session.truth(racer.id()).tow.tug, kNoVehicle);
   EXPECT_GT(meters_off_the_road(session.place(outsider.id())), 2);
-  EXPECT_FALSE(session.match.mode().lets_harm(outsider.id(), racer.id()));
-  EXPECT_FALSE(session.match.mode().lets_harm(gunman.id(), racer.id()));
-  EXPECT_TRUE(session.match.mode().lets_harm(rival.id(), racer.id()));
+  EXPECT_FALSE(session.match.mode().allows_damage(outsider.id(), racer.id()));
+  EXPECT_FALSE(session.match.mode().allows_damage(gunman.id(), racer.id()));
+  EXPECT_TRUE(session.match.mode().allows_damage(rival.id(), racer.id()));
 }
 
 TEST(Race, AVehicleThatCannotRaceIsToldSoOnceAndPutOffTheTrack) {

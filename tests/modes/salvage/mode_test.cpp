@@ -125,8 +125,8 @@ TEST(Salvage, OnlyPatrolsHarmTheCrewAndAFoundWreckIsMarked) {
   session.run(6);
   const VehicleId patrol = session.round().squad().patrols()[0].vehicle();
   EXPECT_TRUE(values_of(other).read<hud::Paint>(of_vehicle(patrol)));
-  EXPECT_FALSE(session.match.mode().lets_harm(other.id(), player.id()));
-  EXPECT_TRUE(session.match.mode().lets_harm(player.id(), patrol));
+  EXPECT_FALSE(session.match.mode().allows_damage(other.id(), player.id()));
+  EXPECT_TRUE(session.match.mode().allows_damage(player.id(), patrol));
   session.put(player.id(), {250, 12});
   const auto is_alerted = [&] {
     const Value& gauge =
@@ -263,7 +263,7 @@ TEST(Salvage, ASketchHasPostsWithRatingsAndSightCones) {
   SalvageSession session(level, 2);
   session.run(15);
   AiDebugDraw sketch;
-  session.match.mode().draw({}, sketch);
+  session.match.mode().draw_debug({}, sketch);
   ASSERT_GT(sketch.posts.size(), 3);
   EXPECT_TRUE(sketch.posts[0].chosen && !sketch.posts[1].chosen);
   EXPECT_TRUE(std::ranges::is_sorted(sketch.posts, std::greater(), &AiDebugPost::rating));

@@ -58,7 +58,7 @@ TEST(GameValues, ARecordingHasThemAtEveryTickInAnyOrder) {
   const TemporaryDirectory folder;
   MatchSession session(eight_level(), racing(3));
   const auto rows_in = [](const GameValues& values) {
-    std::vector<Value> all{values.get(kOfWorld, "round")};
+    std::vector<Value> all{values.get(kOfWorld, "round"), values.get(kOfCatalogs, "en")};
     for (const GameValues::Entry& entry : values.list(ValueScope::kVehicle))
       all.push_back(entry.value);
     return all;
@@ -82,6 +82,10 @@ TEST(GameValues, ARecordingHasThemAtEveryTickInAnyOrder) {
     const Tick tick = 1 + (i < 100 ? 290 + i : i * 577 % 1200);
     ASSERT_EQ(rows_in(playback.values_at(tick)), truth.at(tick)) << tick;
   }
+  std::ptrdiff_t catalogs = 0;
+  for (Tick tick = 0; tick <= 1200; ++tick)
+    catalogs += std::ranges::count_if(playback.find(tick)->values, is_of_catalog);
+  EXPECT_EQ(catalogs, 2);  // one for each language
 }
 
 TEST(Registry, EachModeHasTheSameTextsInEveryLanguage) {

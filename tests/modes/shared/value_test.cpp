@@ -77,6 +77,17 @@ TEST(Value, GivesAStructThatKeepsItsRulesWhateverItHolds) {
   EXPECT_EQ(to_value(gauge), Value(Table{{"percent", 100}, {"alarm", "alert"}}));
 }
 
+struct Pitch {
+  Vec2 size{10, 10};
+
+  void serialize(auto& ar) { ar(field("size", size)); }
+};
+
+TEST(Value, KeepsANestedStructWhoseOwnerGivesItAnotherDefault) {
+  for (const Vec2 size : {Vec2{10, 10}, Vec2{0, 5}, Vec2{0, 0}})
+    EXPECT_EQ(from_value<Pitch>(to_value(Pitch{size})).size, size);
+}
+
 TEST(GameValues, ACopyFollowsAnyChanges) {
   Random random(2);
   GameValues values;

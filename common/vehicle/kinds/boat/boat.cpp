@@ -39,8 +39,8 @@ void Boat::apply_planing_lift(StepContext& step) const {
   const Twist moving = step.next;
   for (std::size_t i = 0; i < floats_.size(); ++i) {
     const Vec3& at = floats_[i].center;
-    const double wet =
-        std::min(step.around.water_depths[i] + floats_[i].size.z / 2, kMaxPlaningDepth * draft_);
+    const double wet = std::min(step.surroundings.water_depths[i] + floats_[i].size.z / 2,
+                                kMaxPlaningDepth * draft_);
     const double rising = dot(moving.velocity + cross(moving.spin, at), step.world_up);
     if (wet <= 0) continue;
     const double lift = rate * step.dt * std::max(0.0, wet - rising * step.dt) *
@@ -98,7 +98,7 @@ void Boat::step(State& state, StepContext& step) const {
   step.outcome.busy |= controls.throttle != 0 || state.rudder != controls.steer;
   if (step.telemetry != nullptr) step.telemetry->rudder_angle = angle;
 
-  const auto& depths = step.around.water_depths;
+  const auto& depths = step.surroundings.water_depths;
   if (depths.empty()) return;
   if (params_.planing_area_m2 > 0) apply_planing_lift(step);
   const double depth = (depths[0] + depths[1]) / 2 + dot(stern_ - propeller_, step.world_up);

@@ -20,16 +20,16 @@ constexpr double kMinCompensatedTiltCosine = 0.7;
 constexpr double kBrakingTiltSpeed = 6;  // m/s at which the brake asks for full tilt
 
 bool is_on_ground(const StepContext& step) {
-  for (std::size_t i = 0; i < step.around.ground.size(); ++i) {
-    const GroundSample& ground = step.around.ground[i];
-    if (ground.contacts > 0 && ground.drop < step.around.probes[i].travel) return true;
+  for (std::size_t i = 0; i < step.surroundings.ground.size(); ++i) {
+    const GroundSample& ground = step.surroundings.ground[i];
+    if (ground.contacts > 0 && ground.drop < step.surroundings.probes[i].travel) return true;
   }
   return false;
 }
 
 // With the body more than half under water.
 bool is_submerged(const StepContext& step) {
-  const auto& depths = step.around.water_depths;
+  const auto& depths = step.surroundings.water_depths;
   if (depths.empty()) return false;
   return std::accumulate(depths.begin(), depths.begin() + kChassisFloats, 0.0) > 0;
 }
@@ -81,7 +81,8 @@ void Helicopter::hold_attitude(double authority, StepContext& step) const {
   const double brake = (controls.handbrake ? 1 : controls.brake) / kBrakingTiltSpeed;
   const double max_tilt = radians(rotor.max_tilt_deg);
   // It banks into a turn as far as would carry it around with no slip.
-  const double bank = trig::atan2(-yaw_rate * start.velocity.x, step.around.environment.gravity);
+  const double bank =
+      trig::atan2(-yaw_rate * start.velocity.x, step.surroundings.environment.gravity);
   const Vec2 wanted{
       clamp_abs(max_tilt * (controls.strafe + brake * start.velocity.y) + bank, max_tilt),
       max_tilt * clamp_abs(controls.throttle - brake * start.velocity.x, 1)};
@@ -106,7 +107,7 @@ void Helicopter::step(State& state, StepContext& step) const {
                                                      step.dt / std::max(rotor.spool_time_s, 1e-6)));
   const double power = square(state.rotor_speed);
 
-  const double full_gravity = step.around.environment.gravity;
+  const double full_gravity = step.surroundings.environment.gravity;
   const double gravity = rotor.gravity_scale * full_gravity;
   const double hover = 1 / std::max(step.world_up.z, kMinCompensatedTiltCosine);
   const double collective =

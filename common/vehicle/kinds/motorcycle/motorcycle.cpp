@@ -36,7 +36,7 @@ void keep_within_grip(const Vec3& swing, double grip, StepContext& step) {
   Vec3 taken;
   Vec3 normal;
   double max_grip = 0;
-  for (const GroundSample& ground : step.around.ground) {
+  for (const GroundSample& ground : step.surroundings.ground) {
     if (ground.contacts == 0) continue;
     taken += ground.impulse * step.body.inverse_mass;
     normal += ground.normal;
@@ -90,11 +90,11 @@ void Motorcycle::step(State& state, StepContext& step) const {
   const double max_lean = radians(lean_.max_angle_deg);
   const double lean = tilt_of(step.world_up).x;
   Vec3 swing;
-  if (!step.around.unmanned && std::abs(lean) < max_lean + kFallAngleMargin) {
+  if (!step.surroundings.unmanned && std::abs(lean) < max_lean + kFallAngleMargin) {
     // In a steady turn, weight and the turn balance at tan(lean) = v ω / g, and the rider rests.
-    const double gravity = step.around.environment.gravity;
+    const double gravity = step.surroundings.environment.gravity;
     double friction = 0;
-    for (const GroundSample& ground : step.around.ground) {
+    for (const GroundSample& ground : step.surroundings.ground) {
       if (ground.contacts > 0) friction = std::max(friction, ground.friction);
     }
     const double turning = clamp_abs(step.start.velocity.x * dot(step.start.spin, step.world_up),

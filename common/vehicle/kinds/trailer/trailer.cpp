@@ -61,9 +61,9 @@ VehicleSpec Trailer::spec(const Params& params, const BodyParams& body) const {
 }
 
 void Trailer::step(State& state, StepContext& step) const {
-  const std::optional<double> tow_brake = step.around.tow_brake;
+  const std::optional<double> tow_brake = step.surroundings.tow_brake;
   const bool leg_raised = has_leg_ && tow_brake;
-  if (leg_raised) step.around.ground[0].contacts = 0;
+  if (leg_raised) step.surroundings.ground[0].contacts = 0;
   WheelSolver solver(wheels_, state.wheels, step);
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     const double brake = i == 0 && has_leg_ ? 1 : tow_brake.value_or(1);

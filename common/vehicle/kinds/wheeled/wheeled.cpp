@@ -58,17 +58,17 @@ struct StabilityIntervention {
 // Stability control: brakes one wheel and eases the throttle when an axle starts to slide.
 StabilityIntervention control_stability(std::span<const Wheel> wheels, const StepContext& step) {
   const Twist& motion = step.start;
-  const GroundSample& ground = step.around.ground[wheels.size() - 1];
+  const GroundSample& ground = step.surroundings.ground[wheels.size() - 1];
   const Vec3 velocity = motion.velocity - ground.velocity;
   if (ground.contacts == 0 || velocity.x < kMinControlledSpeed) return {};
   // Positive when the tire pushes to the left.
   const auto slip_of = [&](std::size_t i, double more) {
     const Vec2 own{velocity.x, velocity.y + motion.spin.z * wheels[i].probe.hard_point.x};
-    return (cross(own, step.around.probes[i].heading) / velocity.x + more) /
+    return (cross(own, step.surroundings.probes[i].heading) / velocity.x + more) /
            wheels[i].tire.across.extremum_slip;
   };
   const double max_yaw = ground.friction * wheels.back().tire.across.extremum_grip *
-                         step.around.environment.gravity / velocity.x;
+                         step.surroundings.environment.gravity / velocity.x;
   const std::size_t last = wheels.size() - 1;
   const double rear =
       slip_of(last, kAnticipation * (motion.spin.z - clamp_abs(motion.spin.z, max_yaw)));
@@ -183,7 +183,7 @@ void Wheeled::prepare_probes(State& state, const Input& controls, double speed, 
 Pedals Wheeled::aided_pedals(State& state, const StepContext& step, double speed) const {
   Pedals pedals = read_pedals(step.controls, speed, state.powertrain);
   if (drivetrain_.auto_hold && step.controls.throttle == 0 && std::abs(speed) < kAutoHoldSpeed &&
-      !step.around.towed) {
+      !step.surroundings.towed) {
     pedals.brake = 1;
   }
   if (drivetrain_.max_reverse_speed_mps && state.powertrain.gear < 0) {
