@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "client/desktop/render/quality.h"
 #include "client/desktop/vegetation/plant.h"
 #include "common/content/load.h"
 

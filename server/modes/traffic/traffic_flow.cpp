@@ -86,7 +86,8 @@ void TrafficFlow::update_car(Car& car, const VehicleState& vehicle,
       return;
     case Phase::kOnRail:
       if (vehicle.rail) return watch_the_road(car, vehicle, obstacles);
-      authority_.drive(car.vehicle, held(vehicle.controls));  // its driver is still aboard
+      authority_.drive(car.vehicle,
+                       with_hold_brakes(vehicle.controls));  // its driver is still aboard
       return begin(car, Phase::kKnockedOff);
     case Phase::kKnockedOff:
       if (seconds_in_phase(car) >= kKnockedOffSeconds) begin(car, Phase::kRejoining);
