@@ -85,7 +85,7 @@ TEST(GameValues, ARecordingHasThemAtEveryTickInAnyOrder) {
   std::ptrdiff_t catalogs = 0;
   for (Tick tick = 0; tick <= 1200; ++tick)
     catalogs += std::ranges::count_if(playback.find(tick)->values, is_of_catalog);
-  EXPECT_EQ(catalogs, 2);  // one for each language
+  EXPECT_EQ(catalogs, 2 * 2);  // each language, when it is set and at the next segment's start
 }
 
 TEST(Registry, EachModeHasTheSameTextsInEveryLanguage) {
