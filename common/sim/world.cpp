@@ -108,7 +108,7 @@ std::shared_ptr<const CompiledModel> compile_model(const VehicleParams& params) 
 World::World(std::shared_ptr<const CompiledLevel> level, int tick_rate)
     : data_(new WorldData{LevelCollision(std::move(level)), tick_rate}) {
   SB_ASSERT(tick_rate > 0);
-  data_->level.set_time(0, data_->dt);
+  data_->level.set_time(0, 1.0 / tick_rate);
 }
 World::World(std::shared_ptr<const Level> level, int tick_rate)
     : World(std::make_shared<CompiledLevel>(std::move(level)), tick_rate) {}

@@ -75,9 +75,10 @@ void Soundscape::sample_vehicle(const ShownTick& shown, const VehicleState& stat
 
 void Soundscape::on_server_events(const Replica& replica, std::span<const Event> events,
                                   double now) {
+  const ShownTick shown = shown_by(replica);
   // Then the server's collisions are those of ghosts.
-  if (replica.correction().draw_only || replica.world() == nullptr) return;
-  for (const Event& event : events) on_event(shown_by(replica), event, now);
+  if (replica.correction().draw_only || shown.world == nullptr) return;
+  for (const Event& event : events) on_event(shown, event, now);
 }
 
 void Soundscape::on_gauges(std::span<const hud::Gauge> gauges) {

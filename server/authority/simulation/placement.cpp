@@ -95,12 +95,12 @@ std::optional<Reason> check_offer(const Simulation& simulation, const Offer& off
 }
 
 std::vector<VehicleId> spawn_offer(Simulation& simulation, const Offer& offer) {
-  SB_ASSERT(!check_offer(simulation, offer));
-  const Offer& driven = has_seat(simulation, offer) ? offer : *default_tug(simulation);
-  const std::optional<Placement> place = find_clear_spawn(simulation.world(), driven.current);
+  const Offer* driven = has_seat(simulation, offer) ? &offer : default_tug(simulation);
+  SB_ASSERT(driven != nullptr && !check_offer(simulation, offer));
+  const std::optional<Placement> place = find_clear_spawn(simulation.world(), driven->current);
   if (!place) return {};
-  if (&driven == &offer) return {simulation.spawn(offer.current, *place)};
-  return spawn_with_trailer(simulation, driven.current, offer.current, *place);
+  if (driven == &offer) return {simulation.spawn(offer.current, *place)};
+  return spawn_with_trailer(simulation, driven->current, offer.current, *place);
 }
 
 SeparationOutcome separate_placed_vehicles(Simulation& simulation) {

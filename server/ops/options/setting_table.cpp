@@ -162,8 +162,9 @@ void SettingTable::read_beneath_flags(const std::function<void()>& read) {
     if (setting.given()) flags.emplace_back(&setting, setting.show());
   }
   read();
-  for (const auto& [setting, words] : flags) {
-    setting->with_origin([&] { setting->set(words, SettingSource::kFlag, setting->name); });
+  for (const auto& flag : flags) {
+    Setting& setting = *flag.first;
+    setting.with_origin([&] { setting.set(flag.second, SettingSource::kFlag, setting.name); });
   }
 }
 
