@@ -112,14 +112,16 @@ void add_blade(MeshBuilder& mesh, const Vec3& root, const Vec3& tip, double widt
 void add_tuft(MeshBuilder& mesh, bool coarse, Random& random) {
   for (const Vec3& way : circle({}, kUp, 1, coarse ? 3 : 7)) {
     const Vec3 root = way * random.between(0.1, coarse ? 0.4 : 0.75) - kUp * 0.1;
-    add_blade(mesh, root, root + way * random.between(0.15, 0.5) + kUp * random.between(0.75, 1.1),
-              coarse ? 0.4 : 0.2, shaded(1));
+    const Vec3 rise = kUp * random.between(0.75, 1.1);
+    const Vec3 tip = root + way * random.between(0.15, 0.5) + rise;
+    add_blade(mesh, root, tip, coarse ? 0.4 : 0.2, shaded(1));
   }
 }
 
 void add_flowers(MeshBuilder& mesh, bool coarse, Random& random) {
   for (const Vec3& way : circle({}, kUp, 1, 3)) {
-    const Vec3 head = way * random.between(0.3, 0.8) + kUp * random.between(0.7, 1);
+    const Vec3 rise = kUp * random.between(0.7, 1);
+    const Vec3 head = way * random.between(0.3, 0.8) + rise;
     const Ring petals = circle(head, kUp + way * 0.5, 0.13, coarse ? 3 : 5);
     add_fan(mesh, petals, head + kUp * 0.1, shaded(1));
     if (!coarse) add_blade(mesh, way * 0.25 - kUp * 0.1, head, 0.09, kStem);

@@ -157,8 +157,8 @@ std::vector<Plant> PlantScatter::tall_grass(Vec2 corner, double side, Random& ra
     const Vec2 at =
         corner + Vec2{cell.rem + random.unit(), cell.quot + random.unit()} * kTuftSpacing;
     if (level_.grass_depth_at(at) < 0 || !level_.terrain.covers(at)) continue;
-    Plant& tuft = plants.emplace_back(
-        make_plant(Species::kGrass, random.between(1.2, 1.8), varied({0.6, 0.56, 0.24}, random)));
+    const Vec3 color = varied({0.6, 0.56, 0.24}, random);
+    Plant& tuft = plants.emplace_back(make_plant(Species::kGrass, random.between(1.2, 1.8), color));
     tuft.foot = {at.x, at.y, level_.terrain.height_at(at)};
     tuft.width_scale = 0.7;
     tuft.heading = random.between(kPi, 2 * kPi);  // which also sets its range; see `Vegetation`
