@@ -26,7 +26,8 @@ if(Jolt_FOUND)
   # The library is built as Distribution, so the definitions of other configurations must go.
   get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
   list(FILTER definitions EXCLUDE REGEX "[<>]")
-  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
+  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS
+                                              "${definitions};JPH_NO_DEBUG")
   target_compile_options(Jolt::Jolt INTERFACE -fno-rtti)
   physics_bench_engine(jolt_cylinder jolt_engine.cpp Jolt::Jolt)
   physics_bench_engine(jolt_ray jolt_engine.cpp Jolt::Jolt)
