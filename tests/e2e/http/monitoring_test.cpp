@@ -232,6 +232,10 @@ TEST(HttpServer, AnswersAClientThatHasClosedItsOwnHalf) {
 }
 
 TEST(HttpServer, AnswersAgainAfterItHasRunOutOfDescriptors) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP()
+      << "UBSan opens a pipe to check an object's type, and blames the object if it cannot";
+#endif
   const HttpServer server({kLoopback, 0}, [](const HttpRequest&) { return HttpResponse{}; });
   const char* const request = "GET / HTTP/1.1\r\n\r\n";
   const TcpClient idle(server.address());
