@@ -25,7 +25,8 @@ std::optional<PublicKey> key_from(const char* hex) {
 
 // The server alone decides these, so a prediction of one is left out.
 bool is_from_server(const Event& event) {
-  return event.type == EventType::kShot || event.type == EventType::kWreck;
+  return event.type == EventType::kShot || event.type == EventType::kWreck ||
+         event.type == EventType::kEnteredZone || event.type == EventType::kLeftZone;
 }
 
 }  // namespace
@@ -103,7 +104,7 @@ void ClientObject::report_tick() {
   for (const ShownVehicle& each : replica_->vehicles()) shown_.push_back(each.state);
   report_vehicles();
   for (const Event& event : replica_->events()) {
-    if (!is_from_server(event)) raise(record_of(event));
+    if (!is_from_server(event)) raise(record_of(event, world().level()));
   }
   for (const Reconciliation& result : replica_->reconciliations()) {
     for (int i = 0; result.own && !result.respawned && i < result.ticks; ++i)
@@ -113,7 +114,7 @@ void ClientObject::report_tick() {
 
 void ClientObject::report_messages() {
   for (const Event& event : replica_->take_server_events()) {
-    if (is_from_server(event)) raise(record_of(event));
+    if (is_from_server(event) && find_world() != nullptr) raise(record_of(event, world().level()));
   }
   for (const ChatLine& line : replica_->take_chat()) {
     const sb_event numbers{.type = SB_EVENT_CHAT, .tick = tick()};

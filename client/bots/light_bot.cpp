@@ -48,7 +48,7 @@ void LightBot::read_snapshot(Game& game, ByteView bytes, double now) {
   if (counts_.snapshots++ == 0) counts_.first_tick = header.tick;
   counts_.last_tick = header.tick;
   if (depth_ == SnapshotReader::Depth::kWhole) follow_view(*snapshot);
-  if (snapshot->exact.vehicles.empty()) return;
+  if (snapshot->exact.vehicles.empty() || snapshot->exact.occupied == kNoVehicle) return;
   const VehicleState& own = snapshot->exact.vehicles.front();
   has_vehicle_ = true;
   counts_.speeds += length(own.body.velocity);

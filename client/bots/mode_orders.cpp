@@ -1,5 +1,6 @@
 #include "client/bots/mode_orders.h"
 
+#include <array>
 #include <utility>
 
 #include "common/ai/driving_line.h"
@@ -13,6 +14,12 @@ Input ModeOrders::drive(Driver& driver, const Replica& replica) {
   const std::optional<BotTask> task = choose_task(order, replica);
   if (std::exchange(task_, task) != task)
     start_task(order.value_or(BotOrder()), driver, replica.world()->level());
+  if (task >= BotTask::kChase) {
+    constexpr std::array kGoals{Pursuit::Goal::kChase, Pursuit::Goal::kPush,
+                                Pursuit::Goal::kDefend};
+    driver.pursue({kGoals[number_of(*task) - number_of(BotTask::kChase)], order->body,
+                   order->area.center, order->area.radius});
+  }
 
   const bool needs_reset = task == BotTask::kDriveCourse && order && order->needs_reset;
   if (!std::exchange(needs_reset_, needs_reset) && needs_reset) ++resets_;

@@ -31,7 +31,7 @@ Correction blend_toward(const BodyState& local, const BodyState& target,
       local.position + move * direct,
       normalized(from_rotation_vector(turn * direct) * local.orientation),
       clamp_length(local.velocity + push, kMaxSpeed),
-      clamp_length(target.angular_velocity + turn * ((1 - direct) / seconds), kMaxSpin)};
+      clamp_length(target.angular_velocity + turn * ((1 - direct) / seconds), kMaxSphereSpin)};
   return {body,
           CorrectionBand::kBlend,
           {},

@@ -42,6 +42,7 @@ class Tiles {
 template <class Builder>
 void add_mesh(const Level& level, const Mesh& mesh, Builder& builder) {
   for (const auto& [corners, surface] : mesh.triangles) {
+    if (!level.surfaces[surface].visible) continue;
     builder.triangle(mesh.vertices[corners[0]], mesh.vertices[corners[1]],
                      mesh.vertices[corners[2]], {color_of(level.surfaces[surface].color)});
   }

@@ -28,7 +28,9 @@ PosedVehicle posed_at(const World& world, VehicleState state, const Pose& pose) 
   posed.joints = {.turret_yaw = state.turret.yaw,
                   .turret_pitch = state.turret.pitch,
                   .rudder = posed.telemetry.rudder_angle,
-                  .steer = state.controls.steer};
+                  .steer = state.controls.steer,
+                  .glows = state.stunts ? state.controls.boost && state.stunts->boost > 0
+                                        : state.pad_ready_at == 0};
   return posed;
 }
 
@@ -119,9 +121,11 @@ void VehicleVisuals::add_vehicles(const World& world, MeshInstances& scene) {
   });
   for (const PosedVehicle& vehicle : posed_) {
     const std::size_t first = scene.solids.size();
-    model_of(world, vehicle)
-        .add_instances(vehicle.pose(), vehicle.telemetry, vehicle.joints, vehicle.paint,
-                       scene.solids);
+    const RenderModel& model = model_of(world, vehicle);
+    // A pad with a model of its own is a pickup, which is gone while it cools down.
+    if (vehicle.state.pad_ready_at != 0 && !model.glow) continue;
+    model.add_instances(vehicle.pose(), vehicle.telemetry, vehicle.joints, vehicle.paint,
+                        scene.solids);
     if (vehicle.state.condition)
       show_damage(world, vehicle, std::span(scene.solids).subspan(first));
     add_arms(world, *this, vehicle, scene.solids);

@@ -31,6 +31,7 @@ class AiOrders {
   // Throws InputError for a race on a level with no route.
   void give(const World& world, VehicleId vehicle, const AiOrder& order);
   void cancel(VehicleId vehicle) { drivers_.erase(vehicle); }
+  bool empty() const { return drivers_.empty(); }
   // Before each step. `on_end` hears once of each order to go somewhere, with null if it arrived.
   void drive(const World& world, const std::function<void(VehicleId, const Input&)>& set_input,
              const std::function<void(VehicleId, const Reason* failure)>& on_end);

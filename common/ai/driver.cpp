@@ -12,6 +12,7 @@
 #include "common/ai/driving/follow_order.h"
 #include "common/ai/driving/obstacle_avoidance.h"
 #include "common/ai/driving/pedals.h"
+#include "common/ai/driving/pursuit_order.h"
 #include "common/ai/driving/reverse_maneuver.h"
 #include "common/ai/driving/roam_order.h"
 #include "common/ai/driving/stuck_recovery.h"
@@ -23,13 +24,10 @@ namespace {
 constexpr double kFlyingHeight = 20;   // m
 constexpr double kRestingSpeed = 0.3;  // m/s
 
-using Order = std::variant<std::monostate, RoamOrder, FollowOrder, AttackOrder>;
+using Order = std::variant<std::monostate, RoamOrder, FollowOrder, AttackOrder, PursuitOrder>;
 
 Input with_presses(Input input, const Input& from) {
-  for (Presses Input::* button : {&Input::shift_up, &Input::shift_down, &Input::flip, &Input::reset,
-                                  &Input::hitch, &Input::rope}) {
-    input.*button = from.*button;
-  }
+  for (const auto button : kPressedButtons) input.*button = from.*button;
   return input;
 }
 
@@ -71,6 +69,9 @@ struct Driver::State {
       input = roam(now, *roam_order);
     } else if (attack_order != nullptr) {
       input = attack(now, *attack_order);
+    } else if (auto* pursuit_order = std::get_if<PursuitOrder>(&order)) {
+      recovery.update(now, std::nullopt, false, presses);
+      input = pursuit_order->drive(now, presses, debug_info);
     } else {
       input = follow_order != nullptr ? race(now, *follow_order) : hold_still(now);
     }
@@ -179,6 +180,12 @@ Driver& Driver::operator=(Driver other) noexcept {
 void Driver::hold() { state_->set_order({}); }
 void Driver::roam(RoamBehavior behavior) { state_->set_order(RoamOrder(behavior, state_->seed)); }
 void Driver::attack(const Area& area) { state_->set_order(AttackOrder(area, state_->seed)); }
+
+void Driver::pursue(const Pursuit& pursuit) {
+  if (!std::holds_alternative<PursuitOrder>(state_->order))
+    state_->set_order(PursuitOrder(state_->seed));
+  std::get<PursuitOrder>(state_->order).pursuit = pursuit;
+}
 
 void Driver::race(std::shared_ptr<const DrivingLine> line, double pace) {
   state_->set_order(line ? Order(FollowOrder(std::move(line), pace))

@@ -51,6 +51,20 @@ struct PathOptions {
   double leeway = 1;         // m by which it may cut the corner at a waypoint
 };
 
+// An order about another body, such as a ball.
+struct Pursuit {
+  enum class Goal : std::uint8_t {
+    kChase,   // drives into it
+    kPush,    // hits it toward the place
+    kDefend,  // waits at the place, and hits it away once it is within the radius
+  };
+
+  Goal goal = Goal::kChase;
+  VehicleId body = kNoVehicle;
+  Vec2 place;
+  double radius = 1;
+};
+
 struct TurningCircle {
   Vec2 center;
   double radius = 0;
@@ -94,6 +108,8 @@ class Driver {
   void roam(RoamBehavior behavior);
   // Rams, shoots and grabs whatever can be wrecked in an area, and waits while it is outside.
   void attack(const Area& area);
+  // It holds still while there is no such body. Giving this order again only changes its aim.
+  void pursue(const Pursuit& pursuit);
   // Laps a closed line, or stops at the end of an open one. It joins where the line is nearest.
   // `pace`, from 0.1 to 1, is the share of its best speed that it drives at.
   void race(std::shared_ptr<const DrivingLine> line, double pace = 1);

@@ -15,14 +15,18 @@ sb_event EventRecord::view() const {
   return event;
 }
 
-EventRecord record_of(const Event& event) {
-  static_assert(enum_names(EventType{}).size() == SB_EVENT_STAB - SB_EVENT_COLLISION + 1);
+EventRecord record_of(const Event& event, const Level& level) {
+  static_assert(enum_names(EventType{}).size() == SB_EVENT_PAD - SB_EVENT_COLLISION + 1);
+  const bool has_zone =
+      (event.type == EventType::kEnteredZone || event.type == EventType::kLeftZone) &&
+      event.zone < level.zones.size();
   return {{.type = SB_EVENT_COLLISION + static_cast<std::uint32_t>(event.type),
            .tick = event.tick,
            .vehicle = number_of(event.vehicle),
            .other = number_of(event.other),
            .position = to_c(event.position),
-           .impulse_ns = event.impulse}};
+           .impulse_ns = event.impulse},
+          has_zone ? level.zones[event.zone].name : ""};
 }
 
 EventRecord record_of(const sb_event& numbers, const Reason& reason) {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "common/core/error_code.h"
+#include "common/level/level.h"
 #include "common/world/event.h"
 
 namespace switchback::api {
@@ -21,7 +22,7 @@ struct EventRecord {
   std::string json;
 };
 
-EventRecord record_of(const Event& event);
+EventRecord record_of(const Event& event, const Level& level);
 EventRecord record_of(const sb_event& numbers, const Reason& reason);
 
 class PendingEvents {

@@ -84,7 +84,7 @@ void EditableObject::before_step() {
 
 void EditableObject::after_step() {
   report_vehicles();
-  for (const Event& event : world().events()) raise(record_of(event));
+  for (const Event& event : world().events()) raise(record_of(event, world().level()));
 }
 
 Input input_from(const sb_input& given, const Input& last) {
@@ -121,7 +121,13 @@ Input input_from(const sb_input& given, const Input& last) {
        .arm_up = axis(given.arm_up),
        .arm_twist = axis(given.arm_twist),
        .aids_off = {is_down(SB_STEERING_AID_OFF), is_down(SB_ABS_OFF),
-                    is_down(SB_TRACTION_CONTROL_OFF), is_down(SB_STABILITY_CONTROL_OFF)}});
+                    is_down(SB_TRACTION_CONTROL_OFF), is_down(SB_STABILITY_CONTROL_OFF)},
+       .boost = is_down(SB_BOOST),
+       .jump = presses(last.jump, SB_JUMP),
+       .mode_buttons = {is_down(SB_BUTTON_1), is_down(SB_BUTTON_2), is_down(SB_BUTTON_3),
+                        is_down(SB_BUTTON_4)},
+       .mode_x = axis(given.mode_x),
+       .mode_y = axis(given.mode_y)});
 }
 
 Placement placement_from(const sb_placement* placement, const World& world) {

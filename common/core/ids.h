@@ -1,10 +1,13 @@
 // Identifiers, as types of their own so that one cannot pass for another.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
 namespace switchback {
+
+inline constexpr std::size_t kMaxZones = 256;  // so that a byte names one
 
 // Starts at 1, and is never reused in a run.
 enum class VehicleId : std::uint32_t {};

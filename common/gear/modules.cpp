@@ -2,7 +2,9 @@
 #include "common/gear/arms/arm_module.h"
 #include "common/gear/damage/damage_module.h"
 #include "common/gear/guns/gun_module.h"
+#include "common/gear/pads/pad_module.h"
 #include "common/gear/rails/rail_module.h"
+#include "common/gear/stunts/stunt_module.h"
 #include "common/gear/towing/towing_module.h"
 
 namespace switchback {
@@ -28,7 +30,8 @@ struct ModuleList {
 };
 
 // Each hook runs in this order, so a change to it changes the physics.
-using AllGear = ModuleList<TowingModule, ArmModule, RailModule, DamageModule, GunModule>;
+using AllGear = ModuleList<TowingModule, ArmModule, RailModule, PadModule, DamageModule, GunModule,
+                           StuntModule>;
 
 }  // namespace
 

@@ -130,11 +130,8 @@ std::optional<double> Level::water_height_at(Vec2 at) const {
 }
 
 bool Level::limits_slope_at(const Vec3& point) const {
-  return std::ranges::none_of(zones, [&](const Zone& zone) {
-    const Vec3 reach = absolute(point - zone.center) * 2;
-    return !zone.slope_limit && reach.x <= zone.size.x && reach.y <= zone.size.y &&
-           reach.z <= zone.size.z;
-  });
+  return std::ranges::none_of(
+      zones, [&](const Zone& zone) { return !zone.slope_limit && zone.contains(point); });
 }
 
 double Level::grass_depth_at(Vec2 at) const {

@@ -11,6 +11,7 @@
 
 #include "common/core/error.h"
 #include "common/core/field.h"
+#include "common/core/ids.h"
 #include "common/core/position.h"
 #include "common/core/rotation.h"
 #include "common/core/scalar.h"
@@ -19,6 +20,7 @@
 #include "common/gear/damage/params.h"
 #include "common/level/area.h"
 #include "common/level/height_grid.h"
+#include "common/level/zone.h"
 
 namespace switchback {
 
@@ -38,12 +40,13 @@ struct Surface {
   // the friction and the rolling resistance.
   std::optional<double> travel_cost;
   std::optional<double> soil_modulus;  // of soft ground: the pressure for each meter of sinking
+  bool visible = true;                 // of solids
 
   void serialize(auto& ar) {
     ar(field("name", name, any().at_most(64)), field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)),
        field("color", color, within(0, 1)), field("travel_cost", travel_cost, within(1, 1000)),
-       field("soil_modulus_pa_per_m", soil_modulus, kSoilRule));
+       field("soil_modulus_pa_per_m", soil_modulus, kSoilRule), field("visible", visible));
   }
 };
 
@@ -83,19 +86,6 @@ struct Mover {
   }
 };
 
-// A box of space in which the rules differ.
-struct Zone {
-  Vec3 center;
-  Vec3 size;
-  bool slope_limit = true;  // false lets wheels drive on any slope
-
-  void serialize(auto& ar) {
-    ar(field("center_m", center, kPlaceRule.required()),
-       field("size_m", size, within(0, 2 * kMaxLevelSize).required()),
-       field("slope_limit", slope_limit));
-  }
-};
-
 // A body of water, wherever the ground within its rectangle is lower than its surface.
 struct Water {
   Vec2 center;
@@ -120,10 +110,11 @@ struct SpawnPoint {
   Position at;
   double heading_deg = 0;
   std::string kind;  // the kind of vehicle that it is kept for, if any
+  std::string team;  // whose members a mode starts there, if any
 
   void serialize(auto& ar) {
     ar(field("at_m", at, kPlaceRule.required()), field("heading_deg", heading_deg, within(360)),
-       field("kind", kind, any().at_most(32)));
+       field("kind", kind, any().at_most(32)), field("team", team, any().at_most(32)));
   }
 };
 
@@ -255,10 +246,10 @@ struct Level {
   void serialize(auto& ar) {
     ar(field("name", name, any().at_most(64)), field("sleep", sleep), field("surfaces", surfaces),
        field("terrain", terrain), field("scenery", scenery), field("movers", movers),
-       field("zones", zones), field("waters", waters), field("spawns", spawns, any().at_most(4096)),
-       field("routes", routes), field("race", course), field("tall_grass", tall_grass),
-       field("trails", trails), field("gravity_mps2", gravity, kGravityRule),
-       field("wind_mps", wind, kWindRule));
+       field("zones", zones, any().at_most(kMaxZones)), field("waters", waters),
+       field("spawns", spawns, any().at_most(4096)), field("routes", routes), field("race", course),
+       field("tall_grass", tall_grass), field("trails", trails),
+       field("gravity_mps2", gravity, kGravityRule), field("wind_mps", wind, kWindRule));
   }
 };
 

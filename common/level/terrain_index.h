@@ -7,6 +7,7 @@
 #include "common/core/box.h"
 #include "common/core/quad_vec.h"
 #include "common/level/height_grid.h"
+#include "common/level/triangle_tree.h"
 
 namespace switchback {
 
@@ -70,6 +71,22 @@ class TerrainIndex {
   }
   // Empty when the box lies beside the terrain.
   CellRange cells_under(const Box& box) const;
+  // Calls `visit` with each triangle whose bounds meet the box. Its surface is 0.
+  template <class Visit>
+  void for_each_in(const Box& box, const Visit& visit) const {
+    const CellRange cells = cells_under(box);
+    for (int row = cells.first_row; row <= cells.last_row; ++row) {
+      for (int column = cells.first_column; column <= cells.last_column; ++column) {
+        const Vec3 southwest = grid_->vertex(column, row);
+        const Vec3 northeast = grid_->vertex(column + 1, row + 1);
+        for (const Triangle& triangle :
+             {Triangle{{southwest, grid_->vertex(column + 1, row), northeast}},
+              Triangle{{southwest, northeast, grid_->vertex(column, row + 1)}}}) {
+          if (triangle.bounds().overlaps(box)) visit(triangle);
+        }
+      }
+    }
+  }
   // True of these cells and of some around them.
   TerrainBounds bounds_of(const CellRange& cells) const;
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <mutex>
 #include <system_error>
+#include <utility>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -13,6 +14,7 @@
 namespace switchback {
 namespace {
 
+thread_local const InputConfinement* confinement = nullptr;
 std::mutex input_paths_mutex;
 std::set<std::string> input_paths;
 
@@ -48,7 +50,22 @@ std::optional<std::string> read_file_if_exists(const std::string& path, std::siz
   return bytes;
 }
 
+InputConfinement::InputConfinement(const std::string& folder)
+    : folder_(folder.empty() ? "." : folder), outer_(std::exchange(confinement, this)) {}
+InputConfinement::~InputConfinement() { confinement = outer_; }
+
+void InputConfinement::check(const std::string& path) const {
+  namespace fs = std::filesystem;
+  const auto real = [](const std::string& given) {
+    return fs::weakly_canonical(fs::absolute(given));
+  };
+  const fs::path within = real(path).lexically_relative(real(folder_));
+  if (within.empty() || *within.begin() == "..")
+    throw InputError(printable(path) + ": is outside the folder " + printable(folder_));
+}
+
 void note_input(const std::string& path) {
+  if (confinement != nullptr) confinement->check(path);
   const std::scoped_lock lock(input_paths_mutex);
   input_paths.insert(path);
 }

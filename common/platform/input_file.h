@@ -31,4 +31,20 @@ std::optional<std::string> read_file_if_exists(const std::string& path, std::siz
 void note_input(const std::string& path);
 std::set<std::string> noted_inputs();
 
+// While one lasts, `note_input` on this thread throws InputError for a path that leads out of the
+// folder, and so nothing outside is read. It is for files that come from someone else.
+class InputConfinement {
+ public:
+  explicit InputConfinement(const std::string& folder);
+  InputConfinement(const InputConfinement&) = delete;
+  InputConfinement& operator=(const InputConfinement&) = delete;
+  ~InputConfinement();
+
+  void check(const std::string& path) const;
+
+ private:
+  std::string folder_;
+  const InputConfinement* outer_;
+};
+
 }  // namespace switchback

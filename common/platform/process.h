@@ -23,6 +23,9 @@ std::optional<std::size_t> open_file_count();
 // As far as the system lets it. Sockets count as files.
 void raise_open_file_limit();
 
+// The CPU time that the calling thread has used.
+double thread_cpu_seconds();
+
 // Returns the heap's free pages to the system, as after reading a large file.
 void release_free_memory();
 // The usable bytes of a block from `malloc`.

@@ -66,7 +66,8 @@ bool interpenetrate(const World& world, const VehicleState& a, const VehicleStat
 
 bool is_clear(const World& world, Vec2 at, double radius) {
   return std::ranges::none_of(world.state().vehicles, [&](const VehicleState& other) {
-    return length(at - other.body.position.xy()) < radius + world.spec(other.model).radius;
+    const VehicleSpec& spec = world.spec(other.model);
+    return spec.is_solid && length(at - other.body.position.xy()) < radius + spec.radius;
   });
 }
 

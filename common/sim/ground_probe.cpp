@@ -32,7 +32,7 @@ class GroundProbe {
         dt_(dt),
         terrain_(level.terrain().bounds_of(level.terrain().cells_under(body.bounds))),
         limits_slope_(
-            !body.state->ignores_slope_limit &&
+            !body.state->ignores_slope_limit && !body.params().wall_grip &&
             (level.data().zones.empty() || level.data().limits_slope_at(body.frame.origin))),
         look_ahead_(kContactMargin + dt * length(body.start_velocity)) {}
 

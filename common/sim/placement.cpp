@@ -116,7 +116,8 @@ void place_on_ground(const LevelCollision& level, const CompiledModel& model,
              .controls = vehicle.controls,
              .kind = model.vehicle.state_at(placement.speed),
              .respawns = vehicle.respawns,
-             .ignores_slope_limit = vehicle.ignores_slope_limit};
+             .ignores_slope_limit = vehicle.ignores_slope_limit,
+             .zones = vehicle.zones};
 }
 
 }  // namespace switchback

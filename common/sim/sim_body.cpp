@@ -13,6 +13,7 @@ constexpr double kBoundsAcceleration = 100;
 
 std::vector<Hull> hulls_of(const VehicleModel& vehicle) {
   const BodyParams& body = vehicle.params().body;
+  if (!vehicle.spec().is_solid) return {};
   if (body.convex.empty()) return {hull_of(vehicle.spec().shape, vehicle.spec().chassis)};
   std::vector<Hull> hulls;
   for (const ConvexParams& part : body.convex) {
@@ -30,6 +31,7 @@ CompiledModel::CompiledModel(const VehicleParams& params)
       hulls(hulls_of(vehicle)),
       ray_probes(vehicle.resting_probes()),
       gear(compile_gear(params)) {
+  if (hulls.empty()) reach = vehicle.spec().chassis;
   for (const Hull& hull : hulls) reach = reach.with(hull.bounds);
   for (WheelProbe& probe : ray_probes) {
     probe.is_ray = true;

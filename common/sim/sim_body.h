@@ -53,6 +53,7 @@ struct SimBody {
   double solver_mass = 0;  // its own, unless mass is shifted along joints
   std::optional<double> tow_brake;
   Twist joint_motion;  // see Surroundings
+  Vec3 gear_thrust;    // the part of its velocity that no joint gives
   // It does not collide with this body, unless `partner_shift` says where to move that one's hulls.
   const SimBody* joined_to = nullptr;
   Vec3 (*partner_shift)(const SimBody& partner, const Hull& partner_hull, const SimBody& own,

@@ -30,6 +30,24 @@ void report_collisions(std::span<const ContactManifold> manifolds, Tick tick,
   }
 }
 
+// One that passes right through a zone within the tick both enters and leaves it.
+void report_zone_crossings(const Level& level, const SimBody& body, Tick tick,
+                           std::vector<Event>& events) {
+  VehicleState& vehicle = *body.state;
+  const Vec3& end = vehicle.body.position;
+  for (std::size_t i = 0; i < level.zones.size(); ++i) {
+    const Zone& zone = level.zones[i];
+    const bool was_inside = vehicle.is_in_zone(i);
+    if (zone.name.empty() || (!was_inside && !zone.meets(body.frame.origin, end))) continue;
+    const auto raise = [&](EventType type) {
+      events.push_back({tick, type, vehicle.id, kNoVehicle, end, 0, static_cast<std::uint8_t>(i)});
+      vehicle.zones[i / 32] ^= 1U << i % 32;
+    };
+    if (!was_inside) raise(EventType::kEnteredZone);
+    if (!zone.contains(end)) raise(EventType::kLeftZone);
+  }
+}
+
 }  // namespace
 
 void Stepper::step(WorldData& world, StepTrace* trace) {
@@ -178,6 +196,7 @@ void Stepper::solve_contacts() {
     }
   });
   step_.contacts.append(step_.last_constraints);
+  restitution_.prepare(step_.contacts, step_.dt);
   solver_.solve(bodies, step_.contacts, step_.dt, *step_.world->workers);
   report_collisions(step_.contacts.manifolds(), step_.tick, step_.world->events);
   if (trace_ != nullptr) trace_contacts(step_, *trace_);
@@ -191,6 +210,10 @@ void Stepper::move_bodies() {
     if (!body.active) return;
     VehicleState& vehicle = *body.state;
     integrate(body, step_.dt);
+    if (body.touched && body.spec().shape == BodyShape::kSphere)
+      keep_sphere_out_of_level(level, body);
+    if (!level.data().zones.empty() && !body.is_attachment)
+      report_zone_crossings(level.data(), body, step_.tick, batch.events);
     vehicle.chassis_was_touching = vehicle.chassis_touching;
     vehicle.chassis_touching = body.touched;
     if (!body.is_attachment && level.is_outside(vehicle.body.position, body.spec().radius)) {
@@ -198,6 +221,8 @@ void Stepper::move_bodies() {
           {step_.tick, EventType::kLeftLevel, vehicle.id, kNoVehicle, vehicle.body.position});
     }
   });
+  keep_struck_spheres_out_of_bodies(step_.bodies, step_.contacts);
+  restitution_.apply(step_.dt);
   run_hook(&GearModule::after_integration);
   sleep_.update(level, step_.bodies, step_.dt);
   level.set_time(step_.tick, step_.dt);

@@ -16,6 +16,7 @@
 #include "common/sim/gear_module.h"
 #include "common/sim/sleep.h"
 #include "common/sim/solver/contact_solver.h"
+#include "common/sim/solver/restitution.h"
 
 namespace switchback {
 
@@ -59,6 +60,7 @@ class Stepper {
   std::vector<std::size_t> neighbor_starts_;
   SleepTracker sleep_;
   ContactSolver solver_;
+  Restitution restitution_;
 };
 
 }  // namespace switchback

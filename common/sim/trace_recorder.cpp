@@ -51,7 +51,7 @@ void trace_forces(const StepData& step, StepTrace& trace) {
     const SimBody& body = step.bodies[i];
     if (!body.active || body.is_guided || body.spec().anchored) continue;
     const Vec3 change = body.motion().velocity - body.start_velocity -
-                        body.frame.axes.to_world(body.joint_motion.velocity);
+                        body.frame.axes.to_world(body.joint_motion.velocity - body.gear_thrust);
     Vec3 rest =
         (change / step.dt + kUp * step.world->level.data().gravity) * body.mass_properties().mass;
     const Telemetry& telemetry = trace.vehicles[i].telemetry;

@@ -124,6 +124,7 @@ void drive_vehicle(SimBody& body, const DriveContext& context) {
   surroundings.environment.gravity = level.data().gravity;
   surroundings.towed = body.state->tow.tug != kNoVehicle;
   surroundings.unmanned = body.unmanned;
+  surroundings.touching = body.state->chassis_touching;
   if (const Vec2 wind = level.data().wind; wind != Vec2{})
     surroundings.environment.wind = body.frame.axes.to_local({wind.x, wind.y, 0});
   if (body.params().body.slipstream > 0)
@@ -151,8 +152,7 @@ void drive_vehicle(SimBody& body, const DriveContext& context) {
 
 void integrate(const SimBody& body, double dt) {
   BodyState& motion = body.motion();
-  motion.velocity = clamp_length(motion.velocity, body.mass_properties().max_speed);
-  motion.angular_velocity = clamp_length(motion.angular_velocity, kMaxSpin);
+  limit_speeds(body.mass_properties(), motion);
   // The trapezoid rule is exact under a steady force, and the springs count on it. A rigid contact
   // acts at once instead, and was solved for the final velocity.
   Twist mean{motion.velocity, motion.angular_velocity};

@@ -100,8 +100,24 @@ void apply_change(const Push& push, WorldData& world) {
   BodyState& body = vehicle->body;
   SimBody(world.model_of(*vehicle), *vehicle, world.dt)
       .apply_impulse(push.impulse, body.position + push.offset);
-  body.velocity = clamp_length(body.velocity, kMaxSpeed);
-  body.angular_velocity = clamp_length(body.angular_velocity, kMaxSpin);
+  limit_speeds(world.model_of(*vehicle).vehicle.body(), body);
+  wake(*vehicle);
+}
+
+void apply_change(const SetBody& set, WorldData& world) {
+  VehicleState* vehicle = world.vehicles.find(set.vehicle);
+  if (vehicle == nullptr) return;
+  if (set.position) detach_all_from(world, *vehicle);
+  const VehicleModel& model = world.model_of(*vehicle).vehicle;
+  BodyState& body = vehicle->body;
+  body.position = set.position.value_or(body.position);
+  if (const auto& angles = set.roll_pitch_yaw)
+    body.orientation = from_roll_pitch_yaw(angles->x, angles->y, angles->z);
+  if (!model.spec().anchored) {
+    body.velocity = set.velocity.value_or(body.velocity);
+    body.angular_velocity = set.angular_velocity.value_or(body.angular_velocity);
+    limit_speeds(model.body(), body);
+  }
   wake(*vehicle);
 }
 

@@ -9,6 +9,8 @@ namespace switchback {
 
 inline constexpr double kMaxSpeed = 500;  // m/s
 inline constexpr double kMaxSpin = 50;    // rad/s
+// A ball rolls at its speed over its radius, so a small one needs far more.
+inline constexpr double kMaxSphereSpin = 4000;
 
 // In world coordinates, at the center of mass.
 struct BodyState {
@@ -31,7 +33,8 @@ struct BodyState {
     ar(field("position_m", position, within(1e5).in_steps(1.0 / 256)),
        field("orientation", orientation, within(1.001).in_steps(1.0 / 1024)),
        field("velocity_mps", velocity, within(kMaxSpeed + 1).in_steps(1.0 / 64)),
-       field("angular_velocity_radps", angular_velocity, within(kMaxSpin + 1).in_steps(1.0 / 64)));
+       field("angular_velocity_radps", angular_velocity,
+             within(kMaxSphereSpin + 1).in_steps(1.0 / 64)));
   }
 };
 

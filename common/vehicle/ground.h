@@ -61,6 +61,7 @@ struct Surroundings {
   Environment environment;
   bool towed = false;
   bool unmanned = false;  // nobody keeps it upright
+  bool touching = false;  // with its chassis, in the last step
 };
 
 }  // namespace switchback

@@ -37,7 +37,8 @@ Input quantized(Input input) {
 
 // An arm's buttons stay as they are, like the counts, or one that is held would act again.
 Input released(Input input) {
-  input.handbrake = false;
+  input.handbrake = input.boost = false;
+  input.mode_buttons = {};
   const auto at_rest = [](double /*value*/, const Rule& /*rule*/) { return 0.0; };
   return with_gunner_controls(with_axes(input, at_rest), {.aim_yaw = input.aim_yaw,
                                                           .aim_pitch = input.aim_pitch,

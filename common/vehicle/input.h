@@ -1,6 +1,8 @@
 // What a driver does in one tick. It is the same for every kind of vehicle.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "common/core/field.h"
@@ -10,6 +12,8 @@ namespace switchback {
 // A one-shot action, as a count of presses that wraps. The action fires when the count changes, so
 // an input that is repeated fires nothing twice.
 using Presses = std::uint8_t;
+
+inline constexpr std::size_t kModeButtons = 4;
 
 // A choice among the driving aids that a vehicle's file gives it.
 struct Aids {
@@ -52,6 +56,12 @@ struct Input {
   float arm_up = 0;
   float arm_twist = 0;  // positive is right
   Aids aids_off;
+  bool boost = false;
+  Presses jump = 0;
+  // The step ignores these: they are for a mode to name and read.
+  std::array<bool, kModeButtons> mode_buttons{};
+  float mode_x = 0;  // -1 to 1
+  float mode_y = 0;
 
   bool works_arm() const {
     return arm_forward != 0 || arm_right != 0 || arm_up != 0 || arm_twist != 0;
@@ -65,7 +75,8 @@ struct Input {
        field("steer", steer, kAxis.in_steps(1.0 / 512)), field("rise", rise, kAxis),
        field("clutch", clutch, kPedal), field("handbrake", handbrake), field("shift_up", shift_up),
        field("shift_down", shift_down), field("flip", flip), field("reset", reset),
-       field("strafe", strafe, kAxis), field("aim_yaw", aim_yaw, kAxis.in_steps(1.0 / 2048)),
+       field("boost", boost), field("jump", jump), field("strafe", strafe, kAxis),
+       field("aim_yaw", aim_yaw, kAxis.in_steps(1.0 / 2048)),
        field("aim_pitch", aim_pitch, kAxis.in_steps(1.0 / 1024)), field("hitch", hitch),
        field("rope", rope),
        // Others learn what came of these from the state.
@@ -75,9 +86,18 @@ struct Input {
        field("arm_right", arm_right, kAxis.local()), field("arm_up", arm_up, kAxis.local()),
        field("arm_twist", arm_twist, kAxis.local()), field("steering_aid_off", aids_off.steering),
        field("abs_off", aids_off.abs), field("traction_control_off", aids_off.traction_control),
-       field("stability_control_off", aids_off.stability_control));
+       field("stability_control_off", aids_off.stability_control),
+       field("button_1", mode_buttons[0], any().local()),
+       field("button_2", mode_buttons[1], any().local()),
+       field("button_3", mode_buttons[2], any().local()),
+       field("button_4", mode_buttons[3], any().local()), field("mode_x", mode_x, kAxis.local()),
+       field("mode_y", mode_y, kAxis.local()));
   }
 };
+
+inline constexpr std::array kPressedButtons{&Input::shift_up, &Input::shift_down, &Input::flip,
+                                            &Input::reset,    &Input::hitch,      &Input::rope,
+                                            &Input::jump};
 
 // Every axis within its range, and 0 in place of NaN.
 Input sanitized(Input input);

@@ -38,6 +38,8 @@ VehicleSpec build_spec(const VehicleParams& params, const Kind& kind) {
   }
   if (params.towing.hitch_m) spec.hitch = to_body_frame(params.body, *params.towing.hitch_m);
   if (params.towing.coupler_m) spec.coupler = to_body_frame(params.body, *params.towing.coupler_m);
+  spec.is_solid = !params.pad;
+  spec.anchored |= !spec.is_solid;
   return spec;
 }
 
@@ -65,10 +67,8 @@ void finish_telemetry(const VehicleState& state, const StepContext& step, const 
 }  // namespace
 
 VehicleModel::VehicleModel(const VehicleParams& params)
-    : params_(params),
-      body_(build_body(params.body)),
-      kind_(build_kind(params)),
-      spec_(build_spec(params, kind_)) {
+    : params_(params), kind_(build_kind(params)), spec_(build_spec(params, kind_)) {
+  body_ = build_body(params.body, spec_.shape);
   if (spec_.anchored) {
     body_.inverse_mass = 0;
     body_.inverse_inertia = {};
@@ -139,7 +139,7 @@ StepOutcome VehicleModel::step(VehicleState& state, const Input& last_controls, 
   }
 
   state.body.velocity = clamp_length(axes.to_world(step.next.velocity), body_.max_speed);
-  state.body.angular_velocity = clamp_length(axes.to_world(step.next.spin), kMaxSpin);
+  state.body.angular_velocity = clamp_length(axes.to_world(step.next.spin), body_.max_spin);
   state.air_time = step.outcome.on_ground || wet
                        ? 0
                        : static_cast<float>(std::min(state.air_time + dt, kMaxTimer));

@@ -34,6 +34,9 @@ void check_gear(const VehicleParams& params, Problems& problems) {
     if (!params.handling.grips[i].points_m.empty()) continue;
     problems.add(fmt::format("handling.grip[{}].points_m", i), "needs a point");
   }
+  problems.add_if(
+      params.pad && (!std::holds_alternative<LooseParams>(params.kind) || !params.seats.empty()),
+      "pad", "needs kind = \"loose\", and no seat");
   problems.add_if(params.handling.felt_mass_kg > params.body.mass_kg, "handling.felt_mass_kg",
                   "must not be above body.mass_kg");
 }
@@ -76,6 +79,7 @@ std::vector<Problem> find_problems(const VehicleParams& params) {
 
 std::vector<Problem> find_implausible(const VehicleParams& params) {
   Problems warnings;
+  if (params.pad) return {};  // its mass means nothing
   check_body_plausibility(params.body, warnings);
   std::visit([&]<class Params>(
                  const Params& own) { Params::Kind::check_plausibility(own, params, warnings); },

@@ -12,6 +12,8 @@
 #include "common/core/field.h"
 #include "common/gear/arms/params.h"
 #include "common/gear/damage/params.h"
+#include "common/gear/pads/params.h"
+#include "common/gear/stunts/params.h"
 #include "common/gear/towing/params.h"
 #include "common/vehicle/kinds/kind_params.h"
 #include "common/vehicle/parts/assist_params.h"
@@ -37,6 +39,10 @@ struct VehicleParams {
   std::vector<MarkedBox> soft_parts;  // that a harpoon can enter
   std::vector<ArmParams> arms;
   HandlingParams handling;
+  std::optional<BoostParams> boost;
+  std::optional<JumpParams> jump;
+  std::optional<WallGripParams> wall_grip;
+  std::optional<PadParams> pad;
   // In a file, `kind = "…"` picks the alternative by its kName, and the alternative's own keys
   // stand at the top level.
   KindParams kind;
@@ -52,6 +58,7 @@ struct VehicleParams {
        field("hard_part", hard_parts, any().at_most(kMaxMarkedBoxes)),
        field("soft_part", soft_parts, any().at_most(kMaxMarkedBoxes)),
        field("arm", arms, any().at_most(kMaxArms)), field("handling", handling),
+       field("boost", boost), field("jump", jump), field("wall_grip", wall_grip), field("pad", pad),
        field("kind", kind, any().required()));
   }
 };

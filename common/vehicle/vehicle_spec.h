@@ -18,9 +18,9 @@
 namespace switchback {
 
 // What fills a chassis's box. Round shapes stand upright.
-enum class BodyShape : std::uint8_t { kBox, kCylinder, kCone };
+enum class BodyShape : std::uint8_t { kBox, kCylinder, kCone, kSphere };
 constexpr auto enum_names(BodyShape /*tag*/) {
-  return std::to_array<std::string_view>({"box", "cylinder", "cone"});
+  return std::to_array<std::string_view>({"box", "cylinder", "cone", "sphere"});
 }
 
 // Where a vehicle can go by its own means.
@@ -84,6 +84,7 @@ struct VehicleSpec {
   Locomotion locomotion = Locomotion::kNone;
   bool is_prop = false;   // a crate or a cone, which makes no sparks and wears no livery
   bool anchored = false;  // nothing moves it
+  bool is_solid = true;   // false for a pad, which others pass through
   std::optional<double> float_height;  // of the center of mass above water, if it stays up
   // In the body's frame: where a trailer joins it and where it joins a hitch, if it can.
   std::optional<Vec3> hitch;

@@ -2,15 +2,18 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
 
 #include "common/core/field.h"
 #include "common/core/ids.h"
+#include "common/core/tick.h"
 #include "common/gear/arms/state.h"
 #include "common/gear/damage/state.h"
 #include "common/gear/rails/state.h"
+#include "common/gear/stunts/state.h"
 #include "common/gear/towing/state.h"
 #include "common/vehicle/body_state.h"
 #include "common/vehicle/input.h"
@@ -31,6 +34,8 @@ struct VehicleState {
   TowState tow;
   std::optional<RailState> rail;
   std::optional<VehicleCondition> condition;  // nothing while it is as good as new
+  std::optional<StuntState> stunts;
+  Tick pad_ready_at = 0;  // 0 unless it is a pad that is cooling down
 
   // Changes when the vehicle is put somewhere else, which nobody should blend or interpolate over.
   std::uint8_t respawns = 0;
@@ -41,10 +46,13 @@ struct VehicleState {
   float still_time = 0;
   float air_time = 0;
   float flip_time_left = 0;
+  // A bit for each named zone of the level that it is in.
+  std::array<std::uint32_t, kMaxZones / 32> zones{};
   // Last, so that the step of a vehicle with none reads nothing past their counts.
   ArmStates arms;
   HubStates hubs;
 
+  bool is_in_zone(std::size_t index) const { return (zones[index / 32] >> index % 32 & 1) != 0; }
   bool is_wrecked() const { return condition && condition->wreck; }
   VehicleCondition& edit_condition() { return condition ? *condition : condition.emplace(); }
   // Whether it holds the other in a claw or on a harpoon.
@@ -73,7 +81,9 @@ struct VehicleState {
        field("air_time_s", air_time, kTimer.local()),
        field("flip_time_left_s", flip_time_left, kTimer.in_steps(1.0 / 32)),
        field("turret", turret), field("tow", tow), field("rail", rail),
-       field("condition", condition), field("arms", arms), field("hubs", hubs, any().local()));
+       field("condition", condition), field("arms", arms), field("hubs", hubs, any().local()),
+       field("stunts", stunts), field("pad_ready_at", pad_ready_at, within(0, 1e15)),
+       field("zones", zones, any().local()));
   }
 };
 

@@ -1,6 +1,7 @@
 // Changes made to a world from outside. They are replicated and recorded.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <variant>
 
@@ -11,6 +12,7 @@
 #include "common/gear/damage/commands.h"
 #include "common/gear/guns/commands.h"
 #include "common/gear/rails/commands.h"
+#include "common/gear/stunts/commands.h"
 #include "common/gear/towing/commands.h"
 
 namespace switchback {
@@ -98,9 +100,27 @@ struct Push {
   }
 };
 
+// Sets parts of a body's state. Unlike after a `Respawn`, a client blends to it if it is near.
+struct SetBody {
+  static constexpr std::string_view kName = "set_body";
+  VehicleId vehicle{};
+  std::optional<Vec3> position;
+  std::optional<Vec3> roll_pitch_yaw;
+  std::optional<Vec3> velocity;
+  std::optional<Vec3> angular_velocity;
+
+  bool operator==(const SetBody&) const = default;
+  void serialize(auto& ar) {
+    ar(field("vehicle", vehicle), field("position_m", position, within(9e4)),
+       field("roll_pitch_yaw_rad", roll_pitch_yaw, within(7)),
+       field("velocity_mps", velocity, within(1e4)),
+       field("angular_velocity_radps", angular_velocity, within(1e4)));
+  }
+};
+
 // New alternatives go at the end, since the wire numbers them.
 using Change = std::variant<Spawn, Despawn, Respawn, ReplaceModel, SetSlopeLimit, Tow, PutOnRail,
-                            AddDamage, Wreck, Repair, Shot, Push>;
+                            AddDamage, Wreck, Repair, Shot, Push, SetBody, SetBoost>;
 
 struct Command {
   Tick tick = 0;  // applied just before the step that leads to this tick

@@ -25,7 +25,7 @@
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 8;
+inline constexpr std::uint16_t kProtocolVersion = 9;
 
 inline constexpr std::size_t kMaxNameSize = 32;   // bytes
 inline constexpr std::size_t kMaxChatSize = 240;  // bytes

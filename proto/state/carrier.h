@@ -15,7 +15,7 @@ struct PlacedVehicle {
 inline bool carries(const PlacedVehicle& carrier, const PlacedVehicle& load) {
   const Vec3 offset = load.body.position - carrier.body.position;
   const double reach = carrier.spec.radius + load.spec.radius;
-  if (length_squared(offset) > reach * reach) return false;
+  if (length_squared(offset) > reach * reach || !carrier.spec.is_solid) return false;
   const Vec3 at = rotate(inverse(carrier.body.orientation), offset);
   const Box& deck = carrier.spec.chassis;
   return at.x > deck.min.x && at.x < deck.max.x && at.y > deck.min.y && at.y < deck.max.y &&

@@ -23,16 +23,17 @@ static_assert(kMaxRepeatedInputs == 1U << kCountBits);
 template <class Visit>
 constexpr std::size_t for_each_field(Input& input, Visit visit) {
   std::size_t index = 0;
-  auto archive = [&](const auto&... fields) { (visit(index++, fields), ...); };
+  auto archive = [&](const auto&... fields) {
+    static_assert(sizeof...(fields) < 1U << kFieldCountBits);
+    (visit(index++, fields), ...);
+  };
   input.serialize(archive);
   return index;
 }
 
 // One field of each of a packet's inputs, in the steps of its rule.
 using Column = std::array<std::int64_t, kMaxRepeatedInputs>;
-// No field is smaller than a byte.
-using Columns = std::array<Column, sizeof(Input)>;
-static_assert(sizeof(Input) <= 64, "a word has a bit for each field");
+using Columns = std::array<Column, 1U << kFieldCountBits>;
 
 template <class T>
 std::int64_t to_steps(const Field<T>& field) {

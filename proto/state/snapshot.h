@@ -19,7 +19,10 @@ namespace switchback {
 inline constexpr Sequence kBaselineSpan = 64;
 inline constexpr std::size_t kMaxUpdates = 64;
 inline constexpr std::size_t kMaxRemovals = 32;
-inline constexpr std::size_t kMaxExactVehicles = 4;
+// Those that move with the player's, and those that everyone chases.
+inline constexpr std::size_t kMaxExactLinked = 4;
+inline constexpr std::size_t kMaxExactShared = 2;
+inline constexpr std::size_t kMaxExactVehicles = kMaxExactLinked + kMaxExactShared;
 
 // How the input packets since the last snapshot arrived. Slacks are in ticks, to a sixteenth.
 struct InputTiming {
@@ -58,7 +61,7 @@ struct SeatAssignment {
 struct ExactPart {
   VehicleId occupied = kNoVehicle;
   VehicleId focus = kNoVehicle;        // the view is around it, unless there is a camera
-  std::vector<VehicleState> vehicles;  // the occupied one, then those that move with it
+  std::vector<VehicleState> vehicles;  // the occupied one, those that move with it, and the shared
   SeatAssignment assignment;
   std::optional<Vec3> camera;
 

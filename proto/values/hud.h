@@ -217,6 +217,20 @@ struct SpokenLine {
   }
 };
 
+// The names of the buttons and axes of an `Input` that are left for a mode. Those that have one are
+// among the key hints.
+struct Controls {
+  static constexpr std::string_view kName = "controls";
+  static constexpr Audience kAudience = Audience::kOwner;
+
+  std::vector<Text> buttons;
+  std::vector<Text> axes;
+
+  void serialize(auto& ar) {
+    ar(field("buttons", buttons, any().at_most(4)), field("axes", axes, any().at_most(2)));
+  }
+};
+
 // What the driver of a wreck reads, in place of the offer of a reset.
 struct WreckHint {
   static constexpr std::string_view kName = "wreck_hint";

@@ -34,9 +34,10 @@ struct RoundStatus {
   }
 };
 
-enum class BotTask : std::uint8_t { kRoam, kDriveCourse, kAttack };
+enum class BotTask : std::uint8_t { kRoam, kDriveCourse, kAttack, kChase, kPush, kDefend };
 constexpr auto enum_names(BotTask /*tag*/) {
-  return std::to_array<std::string_view>({"roam", "drive_course", "attack"});
+  return std::to_array<std::string_view>(
+      {"roam", "drive_course", "attack", "chase", "push", "defend"});
 }
 
 // What a bot does to take part, from the round's start on; until then it holds still. It is of a
@@ -46,11 +47,13 @@ struct BotOrder {
   static constexpr Audience kAudience = Audience::kOwner;
 
   BotTask task = BotTask::kRoam;
-  Area area{.radius = 1};    // in which it attacks
-  bool needs_reset = false;  // it cannot go on from where it is
+  Area area{.radius = 1};       // that it attacks in or defends, or toward whose center it pushes
+  bool needs_reset = false;     // it cannot go on from where it is
+  VehicleId body = kNoVehicle;  // that it chases, pushes or defends against
 
   void serialize(auto& ar) {
-    ar(field("task", task), field("area", area), field("needs_reset", needs_reset));
+    ar(field("task", task), field("area", area), field("needs_reset", needs_reset),
+       field("body", body));
   }
 };
 

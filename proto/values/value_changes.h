@@ -43,6 +43,9 @@ enum class Audience : std::uint8_t {
   kOwner,  // the player, or those who sit in the vehicle or watch it; for the world, everyone
   kNobody,
 };
+constexpr auto enum_names(Audience /*tag*/) {
+  return std::to_array<std::string_view>({"everyone", "owner", "nobody"});
+}
 
 struct ValueChange {
   ValueOwner owner;

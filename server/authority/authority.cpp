@@ -1,8 +1,10 @@
 #include "server/authority/authority.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/core/assert.h"
+#include "common/core/error.h"
 #include "common/sim/spawn_search.h"
 #include "server/authority/simulation/placement.h"
 
@@ -151,6 +153,17 @@ Tick Authority::schedule(const Change& change) {
   const Command command = simulation_.schedule(change);
   replication_.broadcast(command);
   return command.tick;
+}
+
+ModelId Authority::model_of(const VehicleParams& params) {
+  Bytes blob = pack_vehicle(params);
+  const std::span<const Bytes> models = blobs().subspan(1);
+  if (const auto same = std::ranges::find(models, blob); same != models.end())
+    return static_cast<ModelId>(same - models.begin());
+  if (models.size() == kMaxModels)
+    throw InputError(Reason(ErrorCode::kModelLimit, {std::to_string(kMaxModels)}).text());
+  replication_.add_model(std::move(blob));
+  return simulation_.add_model(params);
 }
 
 std::optional<Tick> Authority::reload(std::size_t offer, const VehicleParams& params) {

@@ -117,6 +117,10 @@ class Authority {
   void set_reservations(std::function<std::optional<std::uint32_t>(VehicleId)> reserved_for) {
     sessions_.seating().set_reservations(std::move(reserved_for));
   }
+  // Tells which lines of chat are for the mode alone, and so are shown to nobody.
+  void set_chat_commands(std::function<bool(std::string_view)> is_command) {
+    sessions_.set_chat_commands(std::move(is_command));
+  }
   // Shows clients a driver in it who is no player. An empty name ends that.
   void list_driver(VehicleId vehicle, const std::string& name);
   // Takes effect at once; clients learn of it from snapshots. A `Respawn` of a vehicle that has
@@ -124,6 +128,13 @@ class Authority {
   void apply(const Change& change) { simulation_.apply(change); }
   // Takes effect a little later, so that clients can predict it. Returns the tick.
   Tick schedule(const Change& change);
+  // Has every client predict a body wherever it is, from its exact state, as a ball needs. Returns
+  // false if as many are already sent so as a snapshot can hold.
+  bool send_exactly(VehicleId vehicle, bool exactly = true) {
+    return replication_.send_exactly(vehicle, exactly);
+  }
+  // The model with these parameters, which is added if there is none. Throws InputError at a limit.
+  ModelId model_of(const VehicleParams& params);
   // Turns every vehicle of an offer into a new model, on the tick that it returns. Returns nothing
   // if the parameters are the same as before. Throws InputError at a limit.
   std::optional<Tick> reload(std::size_t offer, const VehicleParams& params);

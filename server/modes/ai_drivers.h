@@ -31,6 +31,7 @@ class AiDrivers {
 
   // Made when it is first needed.
   const std::shared_ptr<const Atlas>& atlas();
+  bool has_atlas() const { return atlas_ != nullptr; }
 
  private:
   bool is_vacant(VehicleId vehicle) const;

@@ -21,12 +21,14 @@ Match::Match(Authority& authority, MatchSettings settings)
   authority_.set_damage_filter(
       [this](VehicleId by, VehicleId victim) { return mode_->allows_damage(by, victim); });
   authority_.set_reservations([this](VehicleId vehicle) { return mode_->reserved_for(vehicle); });
+  authority_.set_chat_commands([this](std::string_view line) { return mode_->is_command(line); });
 }
 
 Match::~Match() {
   authority_.set_intended_headings({});
   authority_.set_damage_filter({});
   authority_.set_reservations({});
+  authority_.set_chat_commands({});
 }
 
 void Match::update() {
@@ -125,10 +127,7 @@ std::unique_ptr<Mode> Match::create_mode(std::string_view name) {
 
 void Match::start_mode() {
   if (std::exchange(has_started_, true)) return;
-  context_.values.clear();
-  context_.values.set(kOfWorld, "mode", settings_.mode);
-  for (auto& [language, texts] : catalogs_of(find_mode(settings_.mode, settings_.own_mode)))
-    context_.values.set(kOfCatalogs, language, std::move(texts));
+  context_.show_mode(catalogs_of(find_mode(settings_.mode, settings_.own_mode)));
   mode_->on_start();
 }
 

@@ -3,10 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "common/core/value.h"
+#include "server/modes/mode_records.h"
 
 namespace switchback {
 
@@ -27,6 +30,9 @@ struct MatchSettings {
   double probe_angle_deg = 0;  // of opponents and traffic
   bool ai_debug = false;       // whether clients may see the paths, aims and probes of AI drivers
   const ModeEntry* own_mode = nullptr;  // a mode that is not in the registry; it outlives the match
+  std::map<std::string, std::string> script_settings;
+  // All of a server's matches share these.
+  std::shared_ptr<ModeRecords> records = std::make_shared<ModeRecords>();
 };
 
 }  // namespace switchback

@@ -16,6 +16,12 @@ void ModeContext::say(ValueOwner to, hud::Text text, VehicleId speaker) const {
   values.put(to, hud::SpokenLine{world.tick(), speaker, std::move(text)}, std::to_string(slot));
 }
 
+void ModeContext::show_mode(const Value::Table& catalogs) const {
+  values.clear();
+  values.set(kOfWorld, "mode", settings.mode);
+  for (const auto& [language, texts] : catalogs) values.set(kOfCatalogs, language, texts);
+}
+
 Tick ModeContext::ticks(double seconds) const { return std::llround(seconds * world.tick_rate()); }
 
 bool ModeContext::needs_placing(VehicleId vehicle) const {

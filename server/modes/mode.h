@@ -28,6 +28,8 @@ struct ModeContext {
 
   // Shows a line among the chat, to everyone (`kOfWorld`) or to one player.
   void say(ValueOwner to, hud::Text text, VehicleId speaker = kNoVehicle) const;
+  // Erases every game value, and then sets the mode's name and these catalogs.
+  void show_mode(const Value::Table& catalogs) const;
   Tick ticks(double seconds) const;
   // Whether the vehicle asked for a reset or left the level in the last step. A `Respawn` that the
   // mode then applies takes the place of the usual one.
@@ -51,6 +53,8 @@ class Mode {
   virtual void on_end() {}
 
   // What it answers.
+  // Whether a line of chat is for the mode alone, so that no other player is shown it.
+  virtual bool is_command(std::string_view /*line*/) const { return false; }
   // Whether a vehicle of this model can take part.
   virtual bool admits(ModelId /*model*/) const { return true; }
   // The one that an opponent must drive, if any that it admits will not do.

@@ -88,10 +88,10 @@ void Opponents::spawn_vehicle(Opponent& opponent, Mode& mode) {
 void Opponents::seat(Opponent& opponent, Mode& mode) {
   Driver* driver = ai_drivers_.attach(opponent.vehicle);
   if (driver == nullptr) return;
-  mode.instruct(*driver, opponent);
   if (!std::exchange(opponent.at_wheel, true)) {
     authority_.list_driver(opponent.vehicle, opponent.name);
   }
+  mode.instruct(*driver, opponent);
 }
 
 }  // namespace switchback

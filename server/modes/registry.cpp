@@ -6,6 +6,9 @@
 
 #include "common/content/text/text_file.h"
 #include "common/content/toml/toml_node.h"
+#include "common/core/text.h"
+#include "proto/values/value_changes.h"
+#include "proto/values/value_coding.h"
 
 namespace switchback {
 namespace {
@@ -45,12 +48,19 @@ LevelTables level_tables() {
 }
 
 Value::Table catalogs_of(const ModeEntry& mode) {
+  return parse_catalogs(mode.text, mode.name + "/text.toml");
+}
+
+Value::Table parse_catalogs(std::string_view text, const std::string& file) {
   Value::Table catalogs;
-  const TomlNode root = parse_toml(mode.text, fmt::format("{}/text.toml", mode.name));
+  const TomlNode root = parse_toml(text, file);
   for (const TomlNode& language : root.children()) {
     Value::Table texts;
     add_texts(language, "", texts);
-    catalogs.emplace(language.key, std::move(texts));
+    if (language.key.size() > kMaxValueNameSize || encode_value(texts).size() > kMaxValueSize)
+      throw InputError(fmt::format("{}:{}: a language has at most {} KiB of text", printable(file),
+                                   language.line, kMaxValueSize >> 10));
+    if (language.type == TomlNode::Type::kTable) catalogs.emplace(language.key, std::move(texts));
   }
   return catalogs;
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include <functional>
 #include "common/content/level/level_table.h"
 #include "common/core/value.h"
 
@@ -34,9 +35,10 @@ struct ModeEntry {
   // Throws InputError if the level, the vehicles or the settings do not suit the mode.
   std::function<std::unique_ptr<Mode>(const ModeContext& context)> make;
   // The defaults, where it has its own.
-  std::string_view level;
-  std::string_view vehicle;
-  bool needs_course = false;  // see `provide_course`
+  std::string level;
+  std::string vehicle;
+  std::vector<std::string> only_vehicles;  // to offer, in place of the shipped ones
+  bool needs_course = false;               // see `provide_course`
   std::optional<std::size_t> max_ai;
   std::vector<ModeOption> options;
   std::vector<LevelTable> level_tables;
@@ -45,8 +47,8 @@ struct ModeEntry {
   std::vector<std::string_view> events;
 
   // The registry fills these in.
-  std::string_view name;
-  std::string_view text;  // its text.toml
+  std::string name;
+  std::string text;  // its text.toml
 };
 
 template <class T>
@@ -65,5 +67,7 @@ LevelTables level_tables();
 // For each language, a table of texts by key. Each has a "title", and an "option.NAME" for each
 // option.
 Value::Table catalogs_of(const ModeEntry& mode);
+// The same from a text.toml. Throws InputError.
+Value::Table parse_catalogs(std::string_view text, const std::string& file);
 
 }  // namespace switchback

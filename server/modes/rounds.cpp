@@ -25,9 +25,9 @@ void Rounds::begin() {
   enter(RoundPhase::kCountdown, times_.limit ? status_.start + context_.ticks(*times_.limit) : 0);
 }
 
-void Rounds::set_time_limit(double seconds) {
+void Rounds::set_time_limit(std::optional<double> seconds) {
   SB_ASSERT(is_under_way());
-  enter(phase(), status_.start + context_.ticks(seconds));
+  enter(phase(), seconds ? status_.start + context_.ticks(*seconds) : 0);
 }
 
 void Rounds::show_results() {

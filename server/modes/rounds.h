@@ -14,7 +14,9 @@ struct RoundTimes {
   double results = 10;
 
   void serialize(auto& ar) {
-    ar(field("countdown_s", countdown), field("limit_s", limit), field("results_s", results));
+    constexpr Rule kSeconds = within(0, 1e7);
+    ar(field("countdown_s", countdown, kSeconds), field("limit_s", limit, kSeconds),
+       field("results_s", results, kSeconds));
   }
 };
 
@@ -30,7 +32,7 @@ class Rounds {
 
   // Starts the next round's countdown.
   void begin();
-  void set_time_limit(double seconds);
+  void set_time_limit(std::optional<double> seconds);
   void show_results();
   void wait();
 

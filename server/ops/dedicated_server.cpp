@@ -69,7 +69,9 @@ DedicatedServer::DedicatedServer(const ServerOptions& options)
       socket_(
           options, load_credentials(options, *store_), [this] { return status(); },
           [this](PeerId peer) { return authority().has_player(peer); }),
-      rate_controller_(options.authority.tick_rate, options.authority.snapshot_rate) {}
+      rate_controller_(options.authority.tick_rate, options.authority.snapshot_rate) {
+  *options.match.records = ModeRecords(store_->mode_records());
+}
 
 std::unique_ptr<LevelInstance> DedicatedServer::load(const LevelSelection& selection) {
   return std::make_unique<LevelInstance>(socket_.transport(), options_, selection);
@@ -99,6 +101,7 @@ void DedicatedServer::tick(double now, bool late) {
   level_->catalog().reload_changed(authority(), now);
   level_->match().update();
   store_best_laps(*store_, authority(), level_->match().report());
+  store_->submit_mode_records(options_.match.records->take_changes());
   authority().tick(now);
   outputs_->add_tick(authority(), steady_seconds() - now, late);
 
@@ -114,6 +117,7 @@ void DedicatedServer::end() {
   monitor_.record_stop();
   queue_.close();
   level_->match().end();
+  store_->submit_mode_records(options_.match.records->take_changes());
   authority().dismiss_all(ErrorCode::kShutDown);
   outputs_->end_level(level_->match().report());
   socket_.flush_disconnects();

@@ -26,20 +26,22 @@ std::shared_ptr<const Level> load_prepared(const ServerOptions& options,
   return level;
 }
 
-// Empty if the mode has none of its own, or the operator has chosen the vehicles.
-std::string mode_vehicle(const ServerOptions& options, const std::string& mode) {
-  return std::string(options.vehicles.empty() && options.own_vehicles.empty()
-                         ? mode_entry(options, mode).vehicle
-                         : "");
-}
-
+// None for all that are shipped. The operator's choice comes before the mode's.
 std::vector<std::string> offered_vehicles(const ServerOptions& options, const std::string& mode) {
-  std::vector<std::string> names{mode_vehicle(options, mode)};
-  if (names.front().empty()) return options.vehicles;
+  if (!options.vehicles.empty() || !options.own_vehicles.empty()) return options.vehicles;
+  const ModeEntry& entry = mode_entry(options, mode);
+  if (entry.vehicle.empty() || !entry.only_vehicles.empty()) return entry.only_vehicles;
+  std::vector<std::string> names{entry.vehicle};
   for (const std::string& name : shipped_vehicles()) {
-    if (name != names.front() && !seats_of(load_vehicle(name)).empty()) names.push_back(name);
+    if (name != short_name(entry.vehicle) && !seats_of(load_vehicle(name)).empty())
+      names.push_back(name);
   }
   return names;
+}
+
+bool offer_the_same(const ServerOptions& options, const ModeEntry& a, const ModeEntry& b) {
+  return !options.vehicles.empty() || !options.own_vehicles.empty() ||
+         (a.vehicle == b.vehicle && a.only_vehicles == b.only_vehicles);
 }
 
 MatchSettings in_mode(MatchSettings settings, const std::string& mode) {
@@ -61,7 +63,8 @@ LevelInstance::LevelInstance(Transport& transport, const ServerOptions& options,
 // Clients are given the course and the vehicles on offer as they join.
 bool LevelInstance::can_change_in_place(const std::string& mode) const {
   return (!mode_entry(options_, mode).needs_course || level_->course) &&
-         mode_vehicle(options_, mode) == mode_vehicle(options_, selection_.mode);
+         offer_the_same(options_, mode_entry(options_, mode),
+                        mode_entry(options_, selection_.mode));
 }
 
 void LevelInstance::change_mode(const std::string& mode) {

@@ -7,6 +7,8 @@
 #include <stdexcept>
 
 #include "common/content/load.h"
+#include "common/content/text/suggestion.h"
+#include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/net/encryption/identity.h"
 #include "common/net/query/status.h"
@@ -14,6 +16,8 @@
 #include "common/platform/stop_signal.h"
 #include "common/program/version.h"
 #include "proto/messages/tuning.h"
+#include "server/modes/script/script_functions.h"
+#include "server/modes/script/script_mode.h"
 #include "server/ops/options/config_file.h"
 #include "server/ops/options/server_settings.h"
 
@@ -118,6 +122,36 @@ void take_mode_options(UnresolvedOptions& given) {
   }
 }
 
+// `match.mode` stays as it was given, until the settings have been shown.
+const ModeEntry& choose_mode(UnresolvedOptions& given) {
+  ServerOptions& options = given.options;
+  for (const std::string& word : given.script_settings) {
+    const std::size_t sign = word.find('=');
+    if (sign == 0 || sign == std::string::npos) {
+      throw InputError(fmt::format("{}: expected NAME=VALUE, not {}",
+                                   given.table["mode-setting"].origin(), in_quotes(word)));
+    }
+    options.match.script_settings[word.substr(0, sign)] = word.substr(sign + 1);
+  }
+  const std::string& word = options.match.mode;
+  if (std::ranges::count(mode_names(), word) > 0) {
+    if (!given.script_settings.empty() && find_mode(word).results != kScriptResults)
+      options.warnings.push_back(
+          fmt::format("--mode-setting: {} is no script, and reads none", word));
+    return find_mode(word);
+  }
+  given.table["mode"].with_origin([&] {
+    if (std::error_code error;
+        word.find_first_of("/.") == std::string::npos && !std::filesystem::exists(word, error)) {
+      throw InputError(fmt::format("{} is neither a script nor a shipped mode; {}", in_quotes(word),
+                                   suggest_choice(word, mode_names())));
+    }
+    options.script_mode = std::make_shared<const ModeEntry>(script_mode(word, options.match));
+  });
+  options.match.own_mode = options.script_mode.get();
+  return *options.script_mode;
+}
+
 // For a menu or a script: each mode with its defaults, its options and their titles by language.
 std::string mode_list_json() {
   using Json = nlohmann::ordered_json;
@@ -165,11 +199,11 @@ void reconcile(UnresolvedOptions& given) {
                                  settings.tick_rate));
   }
   take_mode_options(given);
-  const std::string_view mode_level = find_mode(options.match.mode).level;
+  options.match.seed = settings.seed;
+  const std::string_view mode_level = choose_mode(given).level;
   if (!mode_level.empty() && !table["level"].is_set()) options.level = mode_level;
   choose_secret_source(table, "password", given.password, options.password_file);
   choose_secret_source(table, "admin-token", given.admin_token, options.admin_token_file);
-  options.match.seed = settings.seed;
   options.match.recall.cache_folder = options.state_dir ? options.state_dir : user_state_folder();
   options.state_dir_origin = table["state-dir"].origin();
   settings.limit_loopback = table["max-per-address"].is_set();
@@ -207,18 +241,20 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   std::optional<std::string> config;
   bool print_config = false;
   bool list_modes = false;
+  bool lua_stubs = false;
 
   SettingTable& table = given.table;
   CommandLine& line = table.line;
   line.text("--config", config, "A TOML file of settings").value_name("FILE");
   line.flag("--print-config", print_config, "Write the settings as such a file, and exit");
   line.flag("--list-modes", list_modes, "Write the game modes and their options as JSON, and exit");
+  line.flag("--lua-stubs", lua_stubs, "Write type stubs for the Lua language server, and exit");
   line.flag("--check-health", options.check_health, "Ask the server at --http, and exit");
   line.footer(kFooter);
   table.refuse_secret_flags(argc, argv);
   if (!line.parse(argc, argv)) return std::nullopt;
-  if (list_modes) {
-    write_to_stdout(mode_list_json());
+  if (list_modes || lua_stubs) {
+    write_to_stdout(list_modes ? mode_list_json() : script_stubs());
     return std::nullopt;
   }
 
@@ -231,7 +267,10 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   resolve(given);
   if (options.password.empty()) refuse_empty_password(environment);
   options.summary = summarize_settings(table);
-  if (!print_config) return options;
+  if (!print_config) {
+    if (options.script_mode) options.match.mode = options.script_mode->name;
+    return options;
+  }
 
   for (const std::string& warning : options.warnings) log::warning("{}", warning);
   write_to_stdout(config_file_text(table));

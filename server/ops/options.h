@@ -30,6 +30,7 @@ struct ServerOptions {
   // What an embedding program has made in memory.
   std::shared_ptr<const Level> own_level;
   std::vector<OfferedVehicle> own_vehicles;
+  std::shared_ptr<const ModeEntry> script_mode;  // `match.own_mode`, if --mode is a path
   AuthoritySettings authority;
   MatchSettings match;
   std::optional<double> seconds;  // of simulated time
@@ -54,8 +55,8 @@ struct ServerOptions {
   std::vector<std::string> warnings;
 };
 
-// Nothing if it has answered --help, --version, --list-modes or --print-config. Throws InputError.
-// The environment's entries are NAME=VALUE.
+// Nothing if it has answered --help, --version, --list-modes, --lua-stubs or --print-config. Throws
+// InputError. The environment's entries are NAME=VALUE.
 std::optional<ServerOptions> parse_server_options(
     int argc, const char* const* argv,
     const std::vector<std::string>& environment = environment_entries());

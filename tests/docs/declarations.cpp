@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <map>
@@ -19,6 +20,7 @@
 #include "client/desktop/settings/settings.h"
 #include "common/content/gltf/model_params.h"
 #include "common/content/level/level_file.h"
+#include "common/content/text/text_file.h"
 #include "common/content/toml/field_types.h"
 #include "common/core/error_code.h"
 #include "common/core/field.h"
@@ -27,6 +29,7 @@
 #include "common/vehicle/vehicle_params.h"
 #include "server/modes/derby/arena.h"
 #include "server/modes/salvage/salvage_plan.h"
+#include "server/modes/script/script_functions.h"
 
 namespace switchback {
 namespace {
@@ -180,6 +183,28 @@ void print_bindings() {
   }
 }
 
+// A list for each section, whose title is in the list's name.
+void print_script_functions() {
+  for (const ScriptFunction& function : script_functions()) {
+    std::string section(function.section);
+    std::erase(section, ',');
+    std::ranges::replace(section, ' ', '-');
+    std::vector<std::string> names;
+    std::vector<std::string> types;
+    for (const auto& [name, type] : function.parameters) {
+      if (name == "self") continue;
+      names.push_back(type.ends_with('?') ? "[" + name + "]" : name);
+      if (type.find_first_of("{(") != std::string::npos)
+        types.push_back(fmt::format(" `{}` is `{}`.", name, type));
+    }
+    fmt::print("lua/{}\t{}({})\t{}\t{}{}\n", lower_case(section), function.name,
+               fmt::join(names, ", "), function.result.empty() ? "" : '`' + function.result + '`',
+               function.help, fmt::join(types, ""));
+  }
+  for (const ScriptTable& table : script_tables())
+    fmt::print("lua-tables\t{}\t`{}`\t{}\n", table.name, table.type, table.help);
+}
+
 void print_error_codes() {
   for (int number = 0; number < static_cast<int>(ErrorCode::kCount); ++number) {
     const auto code = static_cast<ErrorCode>(number);
@@ -200,4 +225,5 @@ int main() {
   print_keys<desktop::Settings>("client");
   print_bindings();
   print_error_codes();
+  print_script_functions();
 }

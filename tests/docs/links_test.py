@@ -14,7 +14,7 @@ FOLDERS = ("client", "common", "docker", "docs", "proto", "scripts", "server", "
 INDEX = ROOT / "docs/README.md"
 CHANGELOG = ROOT / "CHANGELOG.md"  # names what is gone, so only its links are checked
 PAGES = [ROOT / "README.md", CHANGELOG, *sorted((ROOT / "docs").rglob("*.md"))]
-SUFFIXES = (".h", ".cpp", ".py", ".gd", ".yaml", ".cmake", ".txt")
+SUFFIXES = (".h", ".cpp", ".py", ".gd", ".lua", ".yaml", ".cmake", ".txt")
 SOURCES = {path: path.read_text(encoding="utf-8")
            for folder in FOLDERS if folder != "docs" for path in (ROOT / folder).rglob("*")
            if path.is_file() and (path.suffix in SUFFIXES or path.parent.name == "scripts")}

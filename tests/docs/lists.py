@@ -22,7 +22,7 @@ class ItemList:
 KEY_COLUMNS = ["Key", "Type", "Default", "Range"]
 DECLARED = {"vehicle": KEY_COLUMNS, "level": KEY_COLUMNS, "client": KEY_COLUMNS,
             "actions": ["Action", "Keyboard", "Gamepad"], "axes": ["Key", "Default", "Range"],
-            "errors": ["Key", "Code"]}
+            "errors": ["Key", "Code"], "lua-tables": ["Table", "Members"]}
 HELP_COLUMN = 36  # where --help starts a description
 ENVIRONMENT = {name: value for name, value in os.environ.items()
                if not name.startswith(("SWITCHBACK_", "AGONES_"))}
@@ -41,7 +41,7 @@ def declared(program: Path) -> dict[str, ItemList]:
     lists = {title: ItemList(columns, {}) for title, columns in DECLARED.items()}
     for line in output_of(program).splitlines():
         title, name, *cells = line.split("\t")
-        lists[title].items.setdefault(name, cells)
+        lists.setdefault(title, ItemList(["Function", "Returns"], {})).items.setdefault(name, cells)
     return lists
 
 

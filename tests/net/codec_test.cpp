@@ -109,7 +109,7 @@ TEST(QuantizedState, RefusesAnyNumberOutOfRange) {
     VehicleState state;
     return !dequantize(numbers, state);
   };
-  constexpr std::int64_t kHuge = std::int64_t{1} << 40;
+  constexpr std::int64_t kHuge = std::int64_t{1} << 50;  // past the last tick
   for (std::size_t i = 0; i < sound.reals.size(); ++i) {
     EXPECT_TRUE(refused([&](QuantizedState& each) { each.reals[i] = kHuge; })) << i;
   }

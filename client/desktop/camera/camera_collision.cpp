@@ -1,5 +1,7 @@
 #include "client/desktop/camera/camera_collision.h"
 
+#include <algorithm>
+
 #include "client/desktop/camera/chase_camera.h"
 #include "common/level/casts.h"
 
@@ -8,9 +10,21 @@ namespace {
 
 constexpr double kMaxPostWidth = 0.8;  // m
 
+// Null if that is all of it.
+std::unique_ptr<const Mesh> visible_scenery(const Level& level) {
+  if (std::ranges::all_of(level.surfaces, &Surface::visible)) return nullptr;
+  auto mesh = std::make_unique<Mesh>(level.scenery);
+  std::erase_if(mesh->triangles,
+                [&](const MeshTriangle& each) { return !level.surfaces[each.surface].visible; });
+  return mesh;
+}
+
 }  // namespace
 
-CameraCollision::CameraCollision(const Level& level) : level_(&level), scenery_(level.scenery) {
+CameraCollision::CameraCollision(const Level& level)
+    : level_(&level),
+      visible_(visible_scenery(level)),
+      scenery_(visible_ ? *visible_ : level.scenery) {
   movers_.reserve(level.movers.size());
   for (const Mover& mover : level.movers) movers_.emplace_back(mover.mesh);
 }

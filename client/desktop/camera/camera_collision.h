@@ -1,6 +1,7 @@
 // Keeps a camera out of a level's terrain, water and solids.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "common/level/triangle_tree.h"
@@ -33,6 +34,7 @@ class CameraCollision {
   double cast(const Vec3& from, const Vec3& direction, double limit) const;
 
   const Level* level_;
+  std::unique_ptr<const Mesh> visible_;
   TriangleTree scenery_;
   std::vector<TriangleTree> movers_;
   double time_ = 0;

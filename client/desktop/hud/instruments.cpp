@@ -79,6 +79,9 @@ std::vector<GearGauge> gauges_of(const VehicleParams& params, const VehicleState
     gauges.push_back(
         {arm_label(params.arms[i], arm, claws), arm.energy, arm.selected ? kAccent : kFaintColor});
   }
+  if (params.boost && state.stunts)
+    gauges.push_back(
+        {tr("hud.gear.boost"), saturate(state.stunts->boost / params.boost->tank_s), kAccent});
   if (params.damage) {
     const double share = condition.damage_share();
     gauges.push_back(
@@ -87,7 +90,8 @@ std::vector<GearGauge> gauges_of(const VehicleParams& params, const VehicleState
   return gauges;
 }
 
-// Over the seat line: a bar for damage, one for each arm's energy, and one for a struggle.
+// Over the seat line: a bar for damage, one for boost, one for each arm's energy, and one for a
+// struggle.
 void draw_gear_gauges(const VehicleParams& params, const VehicleState& state) {
   const std::vector<GearGauge> gauges = gauges_of(params, state);
   if (gauges.empty()) return;
@@ -171,7 +175,8 @@ void draw_key_hints(std::span<const KeyHint> hints) {
   std::vector<std::pair<std::string, std::string>> texts;
   float width = kHintGap;
   for (const KeyHint& hint : hints) {
-    const auto& [keys, label] = texts.emplace_back(keys_text(hint), tr(hint.label));
+    const auto& [keys, label] =
+        texts.emplace_back(keys_text(hint), hint.label.empty() ? hint.text : tr(hint.label));
     width +=
         text_size(Font::kSmall, keys).x + kKeyGap + text_size(Font::kSmall, label).x + kHintGap;
   }

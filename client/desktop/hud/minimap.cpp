@@ -10,10 +10,9 @@
 namespace switchback::desktop::ui {
 namespace {
 
-constexpr double kMapRange = 200;  // m from the middle to the rim
+constexpr double kLongestRange = 200;  // m
 constexpr double kRadius = kDialRadius - 4;
 constexpr int kHalfCells = 22;
-constexpr double kCell = kMapRange / (kHalfCells - 1);
 constexpr float kMinScreenWidth = 1000;  // in which it leaves the vehicle in view
 constexpr ImU32 kOutline = IM_COL32(14, 20, 32, 255);
 constexpr ImU32 kRoad = IM_COL32(240, 236, 222, 255);
@@ -25,13 +24,14 @@ constexpr double kDeepWater = 6;  // m
 
 struct MapProjection {
   ImVec2 middle;
-  Vec2 center;  // in the world
-  Vec2 ahead;   // a unit vector
+  Vec2 center;   // in the world
+  Vec2 ahead;    // a unit vector
+  double range;  // m from the middle to the rim
 
-  // A point beyond `limit` meters is drawn at that distance.
-  ImVec2 operator()(Vec2 at, double limit = kMapRange) const {
+  // A point beyond `limit` ranges is drawn at that distance.
+  ImVec2 operator()(Vec2 at, double limit = 1) const {
     const Vec2 away = at - center;
-    const double scale = kRadius / kMapRange * limit / std::max(limit, length(away));
+    const double scale = kRadius / std::max(range, length(away) / limit);
     return {middle.x + static_cast<float>(cross(away, ahead) * scale),
             middle.y - static_cast<float>(dot(away, ahead) * scale)};
   }
@@ -40,14 +40,15 @@ struct MapProjection {
 // A mesh that is fixed to the world, so that it does not shimmer, and squeezed into the circle.
 void draw_ground(ImDrawList& list, const Level& level, const MapProjection& map) {
   constexpr unsigned kSide = 2 * kHalfCells + 1;
-  const Vec2 first{std::round(map.center.x / kCell) - kHalfCells,
-                   std::round(map.center.y / kCell) - kHalfCells};
+  const double cell = map.range / (kHalfCells - 1);
+  const Vec2 first{std::round(map.center.x / cell) - kHalfCells,
+                   std::round(map.center.y / cell) - kHalfCells};
   list.PrimReserve(6 * (kSide - 1) * (kSide - 1), kSide * kSide);
   const unsigned base = list._VtxCurrentIdx;
   for (unsigned row = 0; row < kSide; ++row) {
     for (unsigned column = 0; column < kSide; ++column) {
-      const Vec2 at = (first + Vec2{1.0 * column, 1.0 * row}) * kCell;
-      const Vec3 color = map_color(level, at, kCell);
+      const Vec2 at = (first + Vec2{1.0 * column, 1.0 * row}) * cell;
+      const Vec3 color = map_color(level, at, cell);
       list.PrimWriteVtx(map(at), ImGui::GetFontTexUvWhitePixel(),
                         ImColor(static_cast<float>(color.x), static_cast<float>(color.y),
                                 static_cast<float>(color.z)));
@@ -65,7 +66,7 @@ bool add_clipped_segment(ImDrawList& list, const MapProjection& map, Vec2 from, 
   const Vec2 way = to - from;
   const double nearest = dot(map.center - from, way) / dot(way, way);
   const double half_chord = std::sqrt(
-      (square(kMapRange) - square(length(from + way * nearest - map.center))) / dot(way, way));
+      (square(map.range) - square(length(from + way * nearest - map.center))) / dot(way, way));
   // With no chord, that is NaN.
   if (!(nearest + half_chord > 0 && nearest - half_chord < 1)) return false;
   if (list._Path.empty()) list.PathLineTo(map(from + way * std::max(0.0, nearest - half_chord)));
@@ -98,7 +99,7 @@ void draw_dot(ImDrawList& list, ImVec2 at, float radius, ImU32 color) {
 }
 
 void draw_arrow(ImDrawList& list, const MapProjection& map, Vec2 at, double heading, ImU32 color) {
-  const Vec2 nose = Vec2{std::cos(heading), std::sin(heading)} * (kMapRange / kRadius);
+  const Vec2 nose = Vec2{std::cos(heading), std::sin(heading)} * (map.range / kRadius);
   const Vec2 left{-nose.y, nose.x};
   const ImVec2 tip = map(at + nose * 9);
   const ImVec2 notch = map(at - nose * 3);
@@ -137,28 +138,30 @@ void draw_minimap(const HudFrame& frame, bool camera_is_free) {
   const PosedVehicle* own = camera_is_free ? nullptr : frame.followed();
   // From the left axis, which holds even when the camera looks straight down.
   const double facing = std::atan2(-view.eye.axes.left.x, view.eye.axes.left.y);
+  const Vec2 size = world.level().terrain.size();
   const MapProjection map{
       {screen.x - kMargin - 3 * kDialRadius - 12, screen.y - kMargin - kDialRadius},
       (own != nullptr ? own->state.body.position : view.eye.origin).xy(),
-      {std::cos(facing), std::sin(facing)}};
+      {std::cos(facing), std::sin(facing)},
+      std::min(kLongestRange, std::max(size.x, size.y) / 2)};
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   draw_ground(list, world.level(), map);
   draw_routes(list, world.level(), map, IM_COL32(40, 46, 56, 255), 5.5F);
   draw_routes(list, world.level(), map, kRoad, 3);
   list.AddCircle(map.middle, kDialRadius - 2.5F, kOutline, 64, 5);
 
-  const ImVec2 north = map(map.center + Vec2{0, 2 * kMapRange}, 1.02 * kMapRange);
+  const ImVec2 north = map(map.center + Vec2{0, 2 * map.range}, 1.02);
   list.AddCircleFilled(north, 10, kOutline, 20);
   draw_text(Font::kSmall, north, 0.5F, kTextColor, tr("hud.north"));
   for (const PosedVehicle& vehicle : visuals.vehicles()) {
     const Vec2 at = vehicle.state.body.position.xy();
-    if (length(at - map.center) < 0.95 * kMapRange) list.AddCircleFilled(map(at), 2, kOutline, 6);
+    if (length(at - map.center) < 0.95 * map.range) list.AddCircleFilled(map(at), 2, kOutline, 6);
   }
   for (const PlayerView& player : players) {
     const PosedVehicle* vehicle = visuals.find(player.vehicle);
     if (vehicle == nullptr || vehicle == own) continue;
     const Vec2 at = vehicle->state.body.position.xy();
-    draw_dot(list, map(at), length(at - map.center) < kMapRange ? 3.8F : 2.6F,
+    draw_dot(list, map(at), length(at - map.center) < map.range ? 3.8F : 2.6F,
              to_im_color(vehicle->paint));
   }
   for (const hud::Marker& marker : values.all<hud::Marker>()) {

@@ -20,6 +20,10 @@ Action remap_action(ControlScheme scheme, Action action) {
     if (action == Action::kShiftDown) return Action::kStrafeLeft;
     if (action == Action::kShiftUp) return Action::kStrafeRight;
   }
+  if (scheme == ControlScheme::kStunts) {
+    if (action == Action::kClutch) return Action::kBoost;
+    if (action == Action::kShiftUp) return Action::kJump;
+  }
   if (scheme == ControlScheme::kGunner) {
     if (action == Action::kForward) return Action::kAimUp;
     if (action == Action::kBackward) return Action::kAimDown;

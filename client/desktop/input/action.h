@@ -17,6 +17,7 @@ enum class ControlScheme : std::uint8_t {
   kGunner,
   // Drivers.
   kWheels,    // steers, and has a handbrake
+  kStunts,    // the same, and it boosts or jumps, and has no gear lever
   kSteering,  // only steers
   kStrafing,  // also moves sideways
   kFlight,
@@ -42,6 +43,10 @@ enum class Action : std::uint8_t {
   kArmDown,
   kTwistLeft,
   kTwistRight,
+  kModeLeft,
+  kModeRight,
+  kModeUp,
+  kModeDown,
   // Driving, on or off.
   kHandbrake,
   kHitch,
@@ -53,6 +58,12 @@ enum class Action : std::uint8_t {
   kFire,
   kNextArm,
   kTurnLoad,
+  kBoost,
+  kJump,
+  kButton1,
+  kButton2,
+  kButton3,
+  kButton4,
   // The client's own.
   kLeaveOrEnter,
   kNextSeat,
@@ -80,9 +91,11 @@ constexpr auto enum_names(Action /*tag*/) {
       {"forward",      "backward",     "left",         "right",          "brake",
        "clutch",       "rise",         "sink",         "strafe_left",    "strafe_right",
        "aim_left",     "aim_right",    "aim_up",       "aim_down",       "arm_up",
-       "arm_down",     "twist_left",   "twist_right",  "handbrake",      "hitch",
-       "rope",         "shift_up",     "shift_down",   "flip",           "reset",
-       "fire",         "next_arm",     "turn_load",    "leave_or_enter", "next_seat",
+       "arm_down",     "twist_left",   "twist_right",  "mode_left",      "mode_right",
+       "mode_up",      "mode_down",    "handbrake",    "hitch",          "rope",
+       "shift_up",     "shift_down",   "flip",         "reset",          "fire",
+       "next_arm",     "turn_load",    "boost",        "jump",           "button_1",
+       "button_2",     "button_3",     "button_4",     "leave_or_enter", "next_seat",
        "lock",         "call_vehicle", "ghosts",       "resync",         "correction_mode",
        "network_view", "physics_view", "tuning_panel", "mute",           "next_camera",
        "watch_next",   "chat",         "help",         "full_screen",    "quit"});

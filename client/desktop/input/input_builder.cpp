@@ -53,6 +53,7 @@ void InputBuilder::press(std::int64_t key, Action action) {
   if (action == Action::kReset) ++last_.reset;
   if (action == Action::kHitch) ++last_.hitch;
   if (action == Action::kRope) ++last_.rope;
+  if (action == Action::kJump) ++last_.jump;
 }
 
 void InputBuilder::move(std::int64_t key, Action action, double amount, bool direct) {
@@ -92,6 +93,11 @@ Input InputBuilder::build(double tick_seconds, double speed) const {
   const Vec2 rate{aim_axes().x * limits_.key_rate.x, aim_axes().y * limits_.key_rate.y};
   write_aim(next, limited(aim_ + rate * tick_seconds));
   next.fire = amount(Action::kFire) > 0;
+  next.boost = amount(Action::kBoost) > 0;
+  next.mode_buttons = {amount(Action::kButton1) > 0, amount(Action::kButton2) > 0,
+                       amount(Action::kButton3) > 0, amount(Action::kButton4) > 0};
+  next.mode_x = static_cast<float>(axis(Action::kModeRight, Action::kModeLeft));
+  next.mode_y = static_cast<float>(axis(Action::kModeUp, Action::kModeDown));
   build_arm_input(next, tick_seconds);
   return next;
 }

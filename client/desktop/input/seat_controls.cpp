@@ -5,9 +5,13 @@
 namespace switchback::desktop {
 namespace {
 
-ControlScheme driving_scheme(Locomotion locomotion) {
+ControlScheme driving_scheme(const VehicleParams& params, const VehicleSpec& spec) {
+  const Locomotion locomotion = spec.locomotion;
   if (locomotion == Locomotion::kFans) return ControlScheme::kStrafing;
   if (locomotion == Locomotion::kRotor) return ControlScheme::kFlight;
+  const auto& gearbox = spec.powertrain.gearbox;
+  if ((params.boost || params.jump) && (!gearbox || gearbox->automatic))
+    return ControlScheme::kStunts;
   const bool has_no_handbrake =
       locomotion == Locomotion::kSkidSteer || locomotion == Locomotion::kPropeller;
   return has_no_handbrake ? ControlScheme::kSteering : ControlScheme::kWheels;
@@ -30,6 +34,7 @@ std::vector<KeyHint> moving_hints(ControlScheme scheme) {
     case ControlScheme::kGunner:
       return {{{kLeft, kRight}, "hud.key.turn"}, {{kForward, kBackward}, "hud.key.elevate"}};
     case ControlScheme::kWheels:
+    case ControlScheme::kStunts:
       return {drive, steer, {{kHandbrake}, "hud.key.handbrake"}};
     case ControlScheme::kStrafing:
       return {drive, steer, sideways};
@@ -43,15 +48,17 @@ std::vector<KeyHint> moving_hints(ControlScheme scheme) {
 
 }  // namespace
 
-SeatControls seat_controls_of(const VehicleParams& params, Locomotion locomotion,
+SeatControls seat_controls_of(const VehicleParams& params, const VehicleSpec& spec,
                               const SeatView& seat) {
   const ControlScheme rider = seat.aims ? ControlScheme::kGunner : ControlScheme::kPassenger;
-  return {.scheme = seat.drives ? driving_scheme(locomotion) : rider,
+  return {.scheme = seat.drives ? driving_scheme(params, spec) : rider,
           .aims = seat.aims && params.turret.has_value(),
           .can_hitch = seat.drives && params.towing.hitch_m.has_value(),
           .has_other_seats = params.seats.size() > 1,
           .fires = seat.aims && params.turret && params.turret->gun,
-          .controls_arms = seat.aims && !params.arms.empty()};
+          .controls_arms = seat.aims && !params.arms.empty(),
+          .boosts = seat.drives && params.boost,
+          .jumps = seat.drives && params.jump};
 }
 
 std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
@@ -81,6 +88,9 @@ std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls) {
             {{kNextArm}, "hud.key.next_arm"},
             {{kHelp}, "hud.key.help"}};
   }
+  const bool has_spare_keys = seat_controls.scheme == ControlScheme::kStunts;
+  if (seat_controls.boosts) hints.push_back({{has_spare_keys ? kClutch : kBoost}, "hud.key.boost"});
+  if (seat_controls.jumps) hints.push_back({{has_spare_keys ? kShiftUp : kJump}, "hud.key.jump"});
   if (seat_controls.fires)
     hints.push_back({{seat_controls.drives() ? kFire : kHandbrake}, "hud.key.fire"});
   if (seat_controls.drives() && seat_controls.aims)

@@ -21,12 +21,14 @@ struct SeatControls {
   bool has_other_seats = false;
   bool fires = false;
   bool controls_arms = false;
+  bool boosts = false;
+  bool jumps = false;
 
   bool drives() const { return scheme >= ControlScheme::kWheels; }
   bool operator==(const SeatControls&) const = default;
 };
 
-SeatControls seat_controls_of(const VehicleParams& params, Locomotion locomotion,
+SeatControls seat_controls_of(const VehicleParams& params, const VehicleSpec& spec,
                               const SeatView& seat);
 // Such as "Tank  ·  gunner, seat 2 of 2".
 std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
@@ -35,6 +37,7 @@ std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
 struct KeyHint {
   std::vector<Action> keys;
   std::string_view label;  // a key of the catalog
+  std::string text;        // in its place, from a mode
 };
 
 // The few keys that matter most in a seat.

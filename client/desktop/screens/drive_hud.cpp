@@ -1,5 +1,7 @@
 #include "client/desktop/screens/drive_hud.h"
 
+#include <algorithm>
+
 #include "client/desktop/hud/hud.h"
 #include "client/desktop/hud/instruments.h"
 #include "client/desktop/text/catalog.h"
@@ -16,6 +18,23 @@ using ui::tr;
 constexpr double kSilenceBeforeHint = 1;  // s without a snapshot
 constexpr double kSightRange = 150;       // m along the barrel, where the sight is drawn
 
+std::vector<KeyHint> key_hints_with_mode(const SeatControls& seat, const HudValues& values) {
+  using enum Action;
+  std::vector<KeyHint> hints = key_hints_of(seat);
+  if (!seat.drives()) return hints;
+  const auto add = [&](const std::vector<hud::Text>& names,
+                       const std::vector<std::vector<Action>>& keys) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const std::string text = values.text(names[i]);
+      if (!text.empty()) hints.insert(hints.end() - 1, {keys[i], "", text});
+    }
+  };
+  const hud::Controls controls = values.one<hud::Controls>().value_or(hud::Controls());
+  add(controls.buttons, {{kButton1}, {kButton2}, {kButton3}, {kButton4}});
+  add(controls.axes, {{kModeLeft, kModeRight}, {kModeDown, kModeUp}});
+  return hints;
+}
+
 // What a driver should know of the vehicle's condition, or else empty.
 std::string condition_hint(const HudValues& values, const PosedVehicle& vehicle) {
   const VehicleState& state = vehicle.state;
@@ -28,7 +47,9 @@ std::string condition_hint(const HudValues& values, const PosedVehicle& vehicle)
   if (state.condition && state.condition->stunned > 0) return tr("hud.hint.stunned");
   if (state.condition && state.condition->grapplers > 0)
     return tr("hud.hint.held", key_name(Action::kLeft), key_name(Action::kRight));
-  if (!vehicle.telemetry.inverted) return "";
+  const bool is_on_a_wall =
+      state.stunts && std::ranges::any_of(vehicle.telemetry.wheels, &WheelTelemetry::on_ground);
+  if (!vehicle.telemetry.inverted || is_on_a_wall) return "";
   return tr("hud.hint.inverted", key_name(Action::kFlip), key_name(Action::kReset));
 }
 
@@ -79,7 +100,7 @@ void draw_drive_hud(const ClientSession& session, const SceneBuilder& scene_buil
                     const std::string& announcement) {
   const HudFrame frame = scene_builder.hud_frame(session);
   ui::draw_name_tags(frame.view, ui::name_tags(frame, session.replica().own_vehicle()));
-  ui::draw_key_hints(key_hints_of(session.seat_controls()));
+  ui::draw_key_hints(key_hints_with_mode(session.seat_controls(), frame.values));
   ui::draw_minimap(frame, scene_builder.camera_is_free(session));
   ui::draw_vehicle_instruments(frame, scene_builder.rig());
   if (const auto seat = session.replica().seat(); seat && frame.followed() != nullptr) {

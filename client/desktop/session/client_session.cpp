@@ -159,8 +159,7 @@ SeatControls ClientSession::current_seat_controls() const {
   const ShownVehicle* own = replica_.find(seat->vehicle);
   if (own == nullptr) return seat_controls_;
   const World& world = *replica_.world();
-  return seat_controls_of(world.params(own->state.model), world.spec(own->state.model).locomotion,
-                          *seat);
+  return seat_controls_of(world.params(own->state.model), world.spec(own->state.model), *seat);
 }
 
 void ClientSession::update_seat(InputBuilder& input_builder) {

@@ -12,18 +12,20 @@ namespace {
 
 using enum Action;
 
-constexpr auto kDriving = std::array{kForward,   kBackward,   kLeft,        kRight,  kBrake,
-                                     kHandbrake, kShiftUp,    kShiftDown,   kClutch, kRise,
-                                     kSink,      kStrafeLeft, kStrafeRight, kFlip,   kReset};
+constexpr auto kDriving = std::array{kForward,     kBackward,  kLeft,   kRight, kBrake, kHandbrake,
+                                     kShiftUp,     kShiftDown, kClutch, kRise,  kSink,  kStrafeLeft,
+                                     kStrafeRight, kFlip,      kReset,  kBoost, kJump};
 
 constexpr auto kSeats =
     std::array{kNextCamera, kAimLeft,   kAimRight,    kAimUp,   kAimDown, kWatchNext, kLeaveOrEnter,
                kNextSeat,   kLock,      kCallVehicle, kHitch,   kRope,    kFire,      kArmUp,
                kArmDown,    kTwistLeft, kTwistRight,  kNextArm, kTurnLoad};
 
-constexpr auto kTools = std::array{kToggleNetwork, kToggleGhosts, kResync, kSwitchCorrection,
-                                   kTogglePhysics, kToggleTuning, kChat,   kMute,
-                                   kFullscreen,    kHelp,         kQuit};
+constexpr auto kTools =
+    std::array{kToggleNetwork, kToggleGhosts, kResync,  kSwitchCorrection, kTogglePhysics,
+               kToggleTuning,  kChat,         kMute,    kFullscreen,       kHelp,
+               kQuit,          kButton1,      kButton2, kButton3,          kButton4,
+               kModeLeft,      kModeRight,    kModeUp,  kModeDown};
 
 static_assert(kDriving.size() + kSeats.size() + kTools.size() == kActionCount);
 

@@ -71,6 +71,9 @@ void Corrector::correct_prediction(Prediction& prediction, const ChainCorrection
     correction = {target.body, CorrectionBand::kTeleport};
     local = target;
   } else if (!draw_only) {
+    // Nobody sees a ball turn by a jump, and its spin is no reason to move it by one.
+    if (world_.spec(target.model).shape == BodyShape::kSphere)
+      local.body.orientation = target.body.orientation;
     correction = correction_of(prediction, chain);
     prediction.worst_band = std::max(prediction.worst_band, correction.band);
     local = target;

@@ -56,6 +56,22 @@ Candidate rank_vehicle(const SelectionContext& context, ReplicatedVehicle& vehic
   return candidate;
 }
 
+// A body that is sent exactly, such as a ball, is only predicted well with all that may hit it.
+void add_those_near_exact(const SelectionContext& context, std::span<const Candidate> candidates) {
+  const double reach = context.settings.prediction.near_distance;
+  for (const Candidate& exact : candidates) {
+    if (!exact.vehicle->exact || exact.vehicle->range < reach / 3) continue;
+    const Vec3& at = exact.vehicle->samples.back().state.body.position;
+    for (const auto& [vehicle, jumped] : candidates) {
+      const VehicleState& state = vehicle->samples.back().state;
+      const double range = distance(state.body.position, at);
+      if (state.asleep || range > reach * (vehicle->prediction ? kHysteresis : 1)) continue;
+      vehicle->near = true;
+      vehicle->rank = std::min(vehicle->rank, range);
+    }
+  }
+}
+
 // Just before a new sample comes, the one before it is at its oldest.
 void measure_needed_lag(const SelectionContext& context, ReplicatedVehicle& vehicle,
                         const Sample& sample) {
@@ -127,6 +143,7 @@ void choose_simulated(ReplicatedVehicles& vehicles, const SelectionContext& cont
     if (vehicle.latest_sample(context.tick) != nullptr)
       candidates.push_back(rank_vehicle(context, vehicle));
   }
+  add_those_near_exact(context, candidates);
   rank_by_group(vehicles.size(), candidates);
 
   std::ptrdiff_t room = context.settings.prediction.max_simulated;

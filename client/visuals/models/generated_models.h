@@ -36,6 +36,10 @@ SharedMesh beam_body(const Envelope& envelope, bool spiked);
 SharedMesh bale_body(const Envelope& envelope);
 SharedMesh barrel_body(const Envelope& envelope);
 SharedMesh cone_body(const Envelope& envelope);
+SharedMesh ball_body(const Envelope& envelope);
+RenderModel pad_model(const Envelope& envelope, const PadParams& pad, bool is_round);
+// Behind a vehicle that boosts.
+SharedMesh boost_flames(const Envelope& envelope);
 // What a fixed turret stands on.
 SharedMesh plinth_body(const Envelope& envelope);
 

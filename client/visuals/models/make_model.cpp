@@ -67,6 +67,8 @@ struct ModelOfKind {
     return {plinth_body(envelope)};
   }
   RenderModel operator()(const LooseParams& kind) const {
+    if (params.pad) return pad_model(envelope, *params.pad, kind.shape != BodyShape::kBox);
+    if (kind.shape == BodyShape::kSphere) return {ball_body(envelope)};
     if (kind.shape == BodyShape::kCylinder) return {barrel_body(envelope)};
     if (kind.shape == BodyShape::kCone) return {cone_body(envelope)};
     const Vec3& size = params.body.size_m;
@@ -104,6 +106,7 @@ RenderModel make_model(const VehicleParams& params, const VehicleSpec& spec,
                           ? baked_model(params, telemetry, livery)
                           : std::visit(ModelOfKind{params, spec, telemetry, envelope}, params.kind);
   if (params.turret) model.gun = make_turret_model(params);
+  if (params.boost) model.glow = boost_flames(envelope);
   if (spec.hitch) model.tow_bar = tow_bar(envelope, *spec.hitch);
   return model;
 }

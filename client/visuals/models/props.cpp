@@ -114,6 +114,60 @@ SharedMesh cone_body(const Envelope& envelope) {
   return body.finish();
 }
 
+SharedMesh ball_body(const Envelope& envelope) {
+  constexpr std::size_t kBands = 18;
+  std::vector<Vec2> profile;
+  for (std::size_t band = 0; band <= kBands; ++band) {
+    const double angle = kPi * static_cast<double>(band) / kBands;
+    profile.push_back({std::max(std::sin(angle), 0.01), (1 - std::cos(angle)) / 2});
+  }
+  // Dark patches, by which its spin can be seen.
+  const auto skin = [](std::size_t ring, std::size_t point) {
+    const bool is_patch =
+        (ring / 3 == 1 && point / 2 % 2 == 0) || (ring / 3 == 4 && point / 2 % 2 == 1);
+    return is_patch || ring == 0 || ring + 1 == kBands || ring / 2 == 4 ? kTrim : kWhitePaint;
+  };
+  BodyBuilder body(envelope);
+  add_lathed(envelope, profile, skin, body);
+  return body.finish();
+}
+
+// Its color says what it gives, or is its paint if it gives nothing, and an arrow which way it
+// launches.
+RenderModel pad_model(const Envelope& envelope, const PadParams& pad, bool is_round) {
+  const Color color = pad.repairs       ? Color{90, 230, 110}
+                      : pad.boost_s > 0 ? Color{255, 200, 50}
+                                        : Color{80, 200, 255};
+  const bool is_pickup = !pad.repairs && pad.boost_s == 0 && pad.launch_mps == Vec3{};
+  const Material lit =
+      is_pickup ? Material{.tinted = 255, .glow = 170} : Material{.color = color, .glow = 170};
+  BodyBuilder base(envelope);
+  BodyBuilder ready(envelope);
+  if (is_round) {
+    add_lathed(envelope, {{1, 0}, {0.9, 1}}, plain(kTrim), base);
+    add_lathed(envelope, {{0.75, 0}, {0.72, 1.1}}, plain(lit), ready);
+  } else {
+    base.centered_box({0, 0, 0}, {1, 1, 1}, kTrim, 0);
+    ready.centered_box({0.1, 0, 0}, {0.9, 0.8, 1.1}, lit, 0);
+  }
+  const Vec3 over = envelope.at(0.5, 0, 1) + kUp * 0.8;
+  if (pad.launch_mps == Vec3{}) {
+    ready.mesh().ball(over, 0.4, lit);
+  } else {
+    ready.mesh().lathe(over, normalized(pad.launch_mps), {{0.4, -0.4}, {0.01, 0.6}}, plain(lit));
+  }
+  return {.body = base.finish(), .glow = ready.finish()};
+}
+
+SharedMesh boost_flames(const Envelope& envelope) {
+  constexpr Material kFlame{.color = {255, 170, 50}, .glow = 255};
+  MeshBuilder flames;
+  for (const double side : {-0.45, 0.45})
+    flames.lathe(envelope.at(0, side, 0.25), -kForward, {{0.1, 0}, {0.17, 0.3}, {0.01, 1.5}},
+                 plain(kFlame));
+  return flames.finish();
+}
+
 SharedMesh plinth_body(const Envelope& envelope) {
   // It goes on below the floor, to meet sloping ground.
   BodyBuilder body(envelope);

@@ -56,6 +56,7 @@ void RenderModel::add_instances(const Pose& pose, const Telemetry& telemetry,
   }
   if (rider && joints.ridden) instances.push_back({rider});
   if (lamps) instances.push_back({.mesh = lamps, .brake_lights = telemetry.braking});
+  if (glow && joints.glows) instances.push_back({glow});
   if (tow_bar) instances.push_back({tow_bar});
   for (const HingedPart& part : hinged) {
     instances.push_back(

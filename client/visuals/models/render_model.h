@@ -18,6 +18,7 @@ struct JointAngles {
   double rudder = 0;
   double steer = 0;  // from -1 to 1
   bool ridden = false;
+  bool glows = false;
 };
 
 // A part that turns by one of the joints, times the length of its axis.
@@ -79,6 +80,7 @@ struct RenderModel {
   SharedMesh tow_bar;  // null without a hitch
   SharedMesh rider;    // shown while someone is aboard: a figure, a pennant or null
   SharedMesh lamps;    // null unless brake lights had to be added to the body
+  SharedMesh glow;     // shown while a pad is ready, or a vehicle boosts
 
   // Appends the body, then each wheel as `telemetry` steers, turns and lifts it, then the rest.
   void add_instances(const Pose& pose, const Telemetry& telemetry, const JointAngles& joints,

@@ -10,11 +10,8 @@ namespace switchback {
 namespace {
 
 constexpr double kChargeSpeed = 20;    // m/s
-constexpr double kStalledSpeed = 1.5;  // m/s
-constexpr double kShoveTime = 0.7;     // s
 constexpr double kSharpTurn = 1;       // radians
 constexpr double kEdgeRoomToTurn = 9;  // m that it needs to turn about
-constexpr double kWedgedDistance = 1;  // m
 constexpr double kLongestRunUp = 5;    // s
 constexpr double kRunUpRing = 0.65;    // of the area's radius
 constexpr double kRunUpDone = 12;      // m from its end
@@ -76,22 +73,6 @@ SteeringTarget toward(const Situation& now, Vec2 goal, const Area& area) {
 }
 
 }  // namespace
-
-std::optional<Input> AttackOrder::back_off(const Situation& now, const SteeringTarget& aim) {
-  backing_time_left_ -= now.dt;
-  if (backing_time_left_ > 0) return backing_;
-  stalled_time_ = length(now.velocity) < kStalledSpeed ? stalled_time_ + now.dt : 0;
-  if (stalled_time_ < kShoveTime) return std::nullopt;
-  stalled_time_ = 0;
-  backing_time_left_ = random_.between(1, 2);
-  // On opposite lock, which swings the nose toward the aim, unless that got it nowhere last time.
-  const bool is_wedged = length(now.at - std::exchange(backed_from_, now.at)) < kWedgedDistance;
-  const double steer = is_wedged ? random_.between(-1, 1)
-                                 : 0.7 * sign(turn_between(now.forward, aim.point - now.at));
-  backing_ = {.throttle = is_wedged && random_.chance(0.3) ? 1.0F : -1.0F,
-              .steer = static_cast<float>(steer)};
-  return backing_;
-}
 
 std::optional<SteeringTarget> AttackOrder::aim(const Situation& now) {
   const ObservedVehicle* victim =

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "common/ai/driving/back_off.h"
 #include "common/ai/driving/situation.h"
 #include "common/core/random.h"
 #include "common/level/area.h"
@@ -15,7 +16,9 @@ class AttackOrder {
   AttackOrder(const Area& area, std::uint64_t seed) : area_(area), random_(seed) {}
 
   // The controls while it backs away from what has stopped it, or else nothing.
-  std::optional<Input> back_off(const Situation& now, const SteeringTarget& aim);
+  std::optional<Input> back_off(const Situation& now, const SteeringTarget& aim) {
+    return back_off_.update(now, aim.point, random_);
+  }
   // Nothing while the area holds no target.
   std::optional<SteeringTarget> aim(const Situation& now);
 
@@ -26,13 +29,10 @@ class AttackOrder {
   Area area_;
   Random random_;
   VehicleId victim_ = kNoVehicle;
-  double stalled_time_ = 0;
-  double backing_time_left_ = 0;
   double chase_time_ = 0;
   double run_up_time_left_ = 0;
   Vec2 run_up_;
-  Vec2 backed_from_;
-  Input backing_;
+  BackOff back_off_;
 };
 
 }  // namespace switchback

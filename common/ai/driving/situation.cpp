@@ -33,7 +33,8 @@ bool Situation::is_overhead(const VehicleState& other) const {
 bool Situation::can_collide_with(const VehicleState& other) const {
   const Vec3 apart = other.body.position - own.body.position;
   return other.id != own.id && other.tow.tug != own.id && !own.holds(other.id) &&
-         std::abs(apart.z) < 3.5 + 0.25 * length(apart.xy()) && !is_overhead(other);
+         world.spec(other.model).is_solid && std::abs(apart.z) < 3.5 + 0.25 * length(apart.xy()) &&
+         !is_overhead(other);
 }
 
 }  // namespace switchback

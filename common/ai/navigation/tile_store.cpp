@@ -86,7 +86,9 @@ Digest digest_of(const Level& level) {
   for (const Mover& mover : level.movers) {
     hash.add(mover.origin, mover.travel, mover.spin).add_list(mover.mesh.vertices);
   }
-  for (const Zone& zone : level.zones) hash.add(zone.center, zone.size, zone.slope_limit);
+  for (const Zone& zone : level.zones)
+    hash.add(zone.center, zone.size, zone.slope_limit, static_cast<int>(zone.shape),
+             zone.heading_deg);
   for (const Water& water : level.waters) {
     hash.add(water.center, water.size, water.height, water.wave_height);
   }

@@ -54,12 +54,13 @@ struct SurfaceParams {
   std::optional<std::string> paint;
   std::optional<double> travel_cost;
   std::optional<double> soil_modulus_pa_per_m;
+  bool visible = true;
 
   void serialize(auto& ar) {
     ar(field("friction", friction, within(0, 5)),
        field("rolling_resistance", rolling_resistance, within(0, 1)), field("color", color),
        field("paint", paint), field("travel_cost", travel_cost, within(1, 1000)),
-       field("soil_modulus_pa_per_m", soil_modulus_pa_per_m, kSoilRule));
+       field("soil_modulus_pa_per_m", soil_modulus_pa_per_m, kSoilRule), field("visible", visible));
   }
 };
 

@@ -98,6 +98,52 @@ bool is_closed(const Mesh& mesh) {
   });
 }
 
+void drop_flat_triangles(Mesh& mesh) {
+  std::erase_if(mesh.triangles, [&](const MeshTriangle& triangle) {
+    const auto [a, b, c] = triangle.corners;
+    const auto& at = mesh.vertices;
+    return length(cross(at[b] - at[a], at[c] - at[a])) < 1e-12;  // it has no normal
+  });
+}
+
+// Where a sweep's profile stands. At a sharp corner, `left` is stretched to make a miter.
+struct SweepStation {
+  Vec3 at;
+  Vec3 left;
+};
+
+std::vector<SweepStation> stations_of(const SweepShape& sweep) {
+  constexpr double kArcStep = kPi / 16;
+  std::vector<Vec3> path;
+  for (const Vec2 point : sweep.path_m) path.push_back({point.x, point.y, 0});
+  std::vector<SweepStation> stations;
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    Vec3 before = path[i] - path[(i + path.size() - 1) % path.size()];
+    Vec3 after = path[(i + 1) % path.size()] - path[i];
+    if (!sweep.closed && i == 0) before = after;
+    if (!sweep.closed && i + 1 == path.size()) after = before;
+    const Vec3 left = cross(kUp, normalized(before, kForward));
+    const double turn = trig::atan2(cross(before, after).z, dot(before, after));
+    const trig::SinCos half = trig::sin_cos(std::min(std::abs(turn) / 2, 1.5));
+    const auto turned = [&](double share) {
+      return rotate(from_rotation_vector(kUp * (turn * share)), left);
+    };
+    const double room = std::min(length(before), length(after)) / 2 * half.cos / (half.sin + 1e-9);
+    const double radius = sign(turn) * std::min(sweep.corner_radius_m, room);
+    if (radius == 0 || turn == 0) {
+      stations.push_back({path[i], turned(0.5) / half.cos});
+      continue;
+    }
+    const Vec3 center = path[i] + turned(0.5) * (radius / half.cos);
+    const int steps = static_cast<int>(std::ceil(std::abs(turn) / kArcStep - 1e-9));
+    for (int step = 0; step <= steps; ++step) {
+      const Vec3 out = turned(static_cast<double>(step) / std::max(steps, 1));
+      stations.push_back({center - out * radius, out});
+    }
+  }
+  return stations;
+}
+
 struct ShapeMesher {
   std::uint32_t copy;
 
@@ -156,11 +202,33 @@ struct ShapeMesher {
     if (is_closed(mesh) && volume_of(mesh) < 0) {
       for (MeshTriangle& triangle : mesh.triangles) std::ranges::reverse(triangle.corners);
     }
-    std::erase_if(mesh.triangles, [&](const MeshTriangle& triangle) {
-      const auto [a, b, c] = triangle.corners;
-      const auto& at = mesh.vertices;
-      return length(cross(at[b] - at[a], at[c] - at[a])) < 1e-12;  // it has no normal
-    });
+    drop_flat_triangles(mesh);
+    return mesh;
+  }
+
+  Mesh operator()(const SweepShape& sweep) const {
+    if (sweep.path_m.size() < 2 || sweep.profile_m.size() < 2) return {};
+    std::vector<SweepStation> stations = stations_of(sweep);
+    if (sweep.closed) stations.push_back(stations.front());
+    // Each station has the path's own point, and then those of the profile.
+    Mesh mesh;
+    for (const auto& [at, left] : stations) {
+      mesh.vertices.push_back(at + kUp * sweep.profile_m.front().y);
+      for (const Vec2 point : sweep.profile_m)
+        mesh.vertices.push_back(at + left * point.x + kUp * point.y);
+    }
+    const auto stride = static_cast<std::uint32_t>(sweep.profile_m.size() + 1);
+    const auto last = static_cast<std::uint32_t>(mesh.vertices.size()) - stride;
+    for (std::uint32_t i = 1; i + 1 < stride; ++i) {
+      for (std::uint32_t at = i; at < last; at += stride) {
+        mesh.triangles.push_back({{at, at + 1, at + stride + 1}});
+        mesh.triangles.push_back({{at, at + stride + 1, at + stride}});
+      }
+      if (sweep.closed) continue;
+      mesh.triangles.push_back({{0, i + 1, i}});
+      mesh.triangles.push_back({{last, last + i, last + i + 1}});
+    }
+    drop_flat_triangles(mesh);
     return mesh;
   }
 };

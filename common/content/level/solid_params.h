@@ -69,7 +69,23 @@ struct MeshShape {
   }
 };
 
-using Shape = std::variant<BoxShape, RampShape, CylinderShape, SphereShape, RockShape, MeshShape>;
+// A wall, a bank or a half pipe: a profile that is drawn along a path, and has only one side.
+struct SweepShape {
+  static constexpr std::string_view kName = "sweep";
+  std::vector<Vec2> path_m;
+  std::vector<Vec2> profile_m;  // to the left of the path, and up
+  bool closed = false;
+  double corner_radius_m = 0;
+
+  void serialize(auto& ar) {
+    ar(field("path_m", path_m, kPlaceRule.at_most(1024).required()),
+       field("profile_m", profile_m, kPlaceRule.at_most(64).required()), field("closed", closed),
+       field("corner_radius_m", corner_radius_m, within(0, kMaxLevelSize)));
+  }
+};
+
+using Shape =
+    std::variant<BoxShape, RampShape, CylinderShape, SphereShape, RockShape, MeshShape, SweepShape>;
 
 struct MotionParams {
   Vec3 travel_m;

@@ -33,7 +33,10 @@ std::optional<Problem> find_problem(const SolidParams& solid, const std::string&
                                given->vertices_m.size())};
   }
   const Mesh mesh = mesh_of(solid.shape);
-  if (mesh.triangles.empty()) return Problem{key + ".triangles", "has none with any area"};
+  if (mesh.triangles.empty()) {
+    return given != nullptr ? Problem{key + ".triangles", "has none with any area"}
+                            : Problem{key, "needs two different points in path_m and in profile_m"};
+  }
   if (solid.count > 1 && solid.step_m == Vec3{}) {
     return Problem{key + ".count", "needs step_m, or the copies would all be in one place"};
   }

@@ -46,6 +46,7 @@ void apply(const SurfaceParams& params, Surface& surface, std::vector<Problem>& 
   surface.rolling_resistance = params.rolling_resistance.value_or(surface.rolling_resistance);
   surface.travel_cost = params.travel_cost;
   surface.soil_modulus = params.soil_modulus_pa_per_m;
+  surface.visible = params.visible;
   surface.color = color_or(surface.color, params.color, key + ".color", problems);
 }
 

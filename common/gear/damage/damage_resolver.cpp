@@ -94,6 +94,11 @@ std::span<const Change> DamageResolver::resolve(const World& world, const Driver
   wrecked_.clear();
   std::erase_if(crashes_,
                 [&](const auto& crash) { return is_older(world, crash.second.last, kCrashGap); });
+  for (const Event& event : world.events()) {
+    const VehicleState* pad = event.type == EventType::kPad ? world.find(event.other) : nullptr;
+    if (pad != nullptr && world.params(pad->model).pad.value_or(PadParams()).repairs)
+      forget(event.vehicle);
+  }
   // The world may have changed since the step.
   for (const HitEvent& hit : world.hits()) {
     const VehicleState* vehicle = world.find(hit.type == HitType::kShot ? hit.by : hit.victim);

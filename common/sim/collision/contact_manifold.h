@@ -33,6 +33,7 @@ struct ContactManifold {
   std::uint32_t first_point = 0;
   std::uint32_t point_count = 0;
   double friction = 0;
+  double restitution = 0;
 
   // From the solver: the normal impulse, where it centered, and how fast they were closing there.
   double impulse = 0;

@@ -86,6 +86,33 @@ Hull make_hull(std::vector<Vec3> vertices, const std::vector<Face>& faces) {
   return hull;
 }
 
+Hull sphere_hull(const Box& box) {
+  constexpr int kPoints = 96;
+  std::vector<Vec3> points;
+  for (int i = 0; i < kPoints; ++i) {  // evenly, on a Fibonacci lattice
+    const double z = 1 - (2.0 * i + 1) / kPoints;
+    const trig::SinCos turn = trig::sin_cos(i * (kPi * (3 - std::sqrt(5.0))));
+    const Vec2 out = Vec2{turn.cos, turn.sin} * std::sqrt(1 - z * z);
+    points.push_back(box.center() + Vec3{out.x, out.y, z} * box.half_size().x);
+  }
+  Hull hull = hull_around(points);
+  hull.bounds = box;
+  hull.radius = length(box.center());
+  hull.is_sphere = true;
+  return hull;
+}
+
+std::optional<double> cast_ray_at_sphere(const Box& bounds, const Vec3& from, const Vec3& to) {
+  const Vec3 start = from - bounds.center();
+  const Vec3 way = to - from;
+  const double middle = -dot(start, way) / length_squared(way);
+  const double inside = square(bounds.half_size().x) - length_squared(start + way * middle);
+  if (!(inside >= 0)) return std::nullopt;
+  const double half = std::sqrt(inside / length_squared(way));
+  const double share = middle >= half ? middle - half : middle + half;
+  return share >= 0 && share <= 1 ? std::optional(share) : std::nullopt;
+}
+
 }  // namespace
 
 Hull box_hull(const Box& box) {
@@ -102,6 +129,7 @@ Hull box_hull(const Box& box) {
 
 Hull hull_of(BodyShape shape, const Box& box) {
   if (shape == BodyShape::kBox) return box_hull(box);
+  if (shape == BodyShape::kSphere) return sphere_hull(box);
   const std::size_t sides = shape == BodyShape::kCone ? 6 : 12;
   const double top_scale = shape == BodyShape::kCone ? 0.15 : 1;
   std::vector<Vec3> vertices;
@@ -155,6 +183,11 @@ Hull hull_around(std::span<const Vec3> points) {
 SurfacePoint nearest_surface(std::span<const Hull> hulls, const Vec3& point) {
   SurfacePoint nearest;
   for (const Hull& hull : hulls) {
+    if (hull.is_sphere) {
+      const Vec3 normal = normalized(point - hull.bounds.center());
+      const Vec3 on_hull = hull.bounds.center() + normal * hull.bounds.half_size().x;
+      return {on_hull, normal, dot(point - on_hull, normal)};
+    }
     const Plane& face = *std::ranges::max_element(
         hull.faces, {}, [&](const Plane& each) { return each.distance_to(point); });
     const double height = face.distance_to(point);
@@ -174,6 +207,7 @@ SurfacePoint nearest_surface(std::span<const Hull> hulls, const Vec3& point) {
 std::optional<double> cast_ray(std::span<const Hull> hulls, const Vec3& from, const Vec3& to) {
   std::optional<double> first;
   for (const Hull& hull : hulls) {
+    if (hull.is_sphere) return cast_ray_at_sphere(hull.bounds, from, to);
     for (const Triangle& triangle : hull.triangles)
       first = nearer_hit(first, cast_ray(triangle, from, to));
   }

@@ -39,7 +39,9 @@ struct EdgeDirection {
 
 struct Hull {
   Box bounds;
-  double radius = 0;  // around the body's origin
+  double radius = 0;  // the farthest that a turn of one radian moves its surface
+  // Then it is the sphere that fills its bounds, and the facets are only for wheels and drawing.
+  bool is_sphere = false;
   std::vector<Vec3> vertices;
   std::vector<std::array<std::size_t, 2>> edges;
   std::vector<Plane> faces;
@@ -51,7 +53,7 @@ struct Hull {
 };
 
 Hull box_hull(const Box& box);
-// The shape that fills the box, with round ones in facets.
+// The shape that fills the box, with cylinders and cones in facets.
 Hull hull_of(BodyShape shape, const Box& box);
 // The points must not lie in one plane.
 Hull hull_around(std::span<const Vec3> points);

@@ -15,6 +15,55 @@ ContactPoints& thread_points() {
   return points;
 }
 
+SweptHull sweep_past(const PlacedMover& mover, const SimBody& body, const Hull& hull, double dt) {
+  SweptHull swept = sweep(body, hull, dt);
+  swept.motion -= mover.motion.velocity_at(body.frame.origin) * dt;
+  swept.swing += length(mover.motion.spin) * hull.radius * dt;
+  return swept;
+}
+
+// Of the points that the thread has found.
+void add_level_manifold(const LevelCollision& level, SimBody& body, const PlatformMotion* mover,
+                        std::uint8_t surface, ManifoldList& found) {
+  const BodyModel& own = body.mass_properties();
+  found.add({.first = &body,
+             .mover = mover,
+             .friction = own.friction * level.data().surfaces[surface].friction,
+             .restitution = own.restitution},
+            thread_points());
+  thread_points().clear();
+}
+
+// The terrain and the fixed solids are taken together, so that it rolls smoothly from one to the
+// other.
+void collide_sphere_with_level(const LevelCollision& level, SimBody& body, double dt,
+                               ManifoldList& found) {
+  thread_local std::vector<Triangle> triangles;
+  const auto collide = [&](const SweptHull& swept, const PlatformMotion* mover) {
+    const std::uint8_t surface = collide_sphere_with_triangles(swept, triangles, thread_points());
+    add_level_manifold(level, body, mover, surface, found);
+    triangles.clear();
+  };
+  const Hull& hull = body.model->hulls.front();
+  for (const PlacedMover& mover : level.movers()) {
+    if (!mover.bounds.overlaps(body.bounds)) continue;
+    const SweptHull swept = sweep_past(mover, body, hull, dt);
+    const Frame& frame = mover.motion.frame;
+    mover.tree.for_each_in(local_bounds(frame, swept.bounds()), [&](const Triangle& triangle) {
+      triangles.push_back(triangle.to_world(frame));
+    });
+    collide(swept, &mover.motion);
+  }
+  const SweptHull swept = sweep(body, hull, dt);
+  level.scenery().for_each_in(swept.bounds(),
+                              [&](const Triangle& triangle) { triangles.push_back(triangle); });
+  const std::uint8_t ground = level.data().terrain.surface_at(body.frame.origin.xy());
+  level.terrain().for_each_in(swept.bounds(), [&](const Triangle& triangle) {
+    triangles.emplace_back(triangle).surface = ground;
+  });
+  collide(swept, nullptr);
+}
+
 }  // namespace
 
 void collide_bodies(SimBody& first, SimBody& second, double dt, ManifoldList& found) {
@@ -37,12 +86,17 @@ void collide_bodies(SimBody& first, SimBody& second, double dt, ManifoldList& fo
         one.frame.origin += second.partner_shift(first, first_hull, second, second_hull);
       if (moves_second)
         other.frame.origin += first.partner_shift(second, second_hull, first, first_hull);
-      collide_hulls(one, other, points);
+      (one.hull.is_sphere || other.hull.is_sphere ? collide_sphere : collide_hulls)(one, other,
+                                                                                    points);
     }
   }
-  const double friction =
-      std::sqrt(first.mass_properties().friction * second.mass_properties().friction);
-  found.add({.first = &first, .second = &second, .friction = friction}, points);
+  const BodyModel& a = first.mass_properties();
+  const BodyModel& b = second.mass_properties();
+  found.add({.first = &first,
+             .second = &second,
+             .friction = std::sqrt(a.friction * b.friction),
+             .restitution = std::max(a.restitution, b.restitution)},
+            points);
   points.clear();
 }
 
@@ -50,7 +104,7 @@ void collide_with_level(const LevelCollision& level, SimBody& body, double dt,
                         ManifoldList& found) {
   if (!body.active || body.spec().anchored) return;
   const std::vector<Hull>& hulls = body.model->hulls;
-  const double own_friction = body.mass_properties().friction;
+  if (hulls.front().is_sphere) return collide_sphere_with_level(level, body, dt, found);
   ContactPoints& points = thread_points();
   std::uint8_t surface = 0;
   const auto collide_with_tree = [&](const TriangleTree& tree, const Frame& frame,
@@ -64,22 +118,13 @@ void collide_with_level(const LevelCollision& level, SimBody& body, double dt,
     });
   };
   const auto add_manifold = [&](const PlatformMotion* mover) {
-    found.add({.first = &body,
-               .mover = mover,
-               .friction = own_friction * level.data().surfaces[surface].friction},
-              points);
-    points.clear();
+    add_level_manifold(level, body, mover, surface, found);
   };
 
   for (const PlacedMover& mover : level.movers()) {
     if (!mover.bounds.overlaps(body.bounds)) continue;
-    const Vec3 carried = mover.motion.velocity_at(body.frame.origin) * dt;
-    for (const Hull& hull : hulls) {
-      SweptHull swept = sweep(body, hull, dt);
-      swept.motion -= carried;
-      swept.swing += length(mover.motion.spin) * hull.radius * dt;
-      collide_with_tree(mover.tree, mover.motion.frame, swept);
-    }
+    for (const Hull& hull : hulls)
+      collide_with_tree(mover.tree, mover.motion.frame, sweep_past(mover, body, hull, dt));
     add_manifold(&mover.motion);
   }
   if (!level.scenery().empty() && !body.ignores_scenery) {

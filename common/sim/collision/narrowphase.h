@@ -23,6 +23,19 @@ void collide_hulls(const SweptHull& first, const SweptHull& second, ContactPoint
 void collide_with_triangle(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
                            ContactPoints& points);
 
+// sphere_contacts.cpp
+
+// These two append to `points`. At least one of the hulls is a sphere.
+void collide_sphere(const SweptHull& first, const SweptHull& second, ContactPoints& points);
+// The triangles are in the world, and it uses them up. Returns the surface that is touched first.
+std::uint8_t collide_sphere_with_triangles(const SweptHull& swept, std::vector<Triangle>& triangles,
+                                           ContactPoints& points);
+// After it has moved. Its contacts were found before the solver, which may have sent it another
+// way.
+void keep_sphere_out_of_level(const LevelCollision& level, const SimBody& body);
+// The same against other bodies, for each sphere that one of them has hit.
+void keep_struck_spheres_out_of_bodies(std::span<SimBody> bodies, ManifoldList& contacts);
+
 // terrain_contacts.cpp
 
 // Appends to `points`. The terrain is the second shape.

@@ -102,26 +102,6 @@ class TireCollider {
   Vec3 motion_;
 };
 
-void collide_with_cells(const TerrainIndex& terrain, const TireCollider& tire,
-                        ContactPoints& points, std::uint8_t& surface) {
-  const HeightGrid& grid = terrain.grid();
-  const Box bounds = tire.bounds();
-  const CellRange cells = terrain.cells_under(bounds);
-  for (int row = cells.first_row; row <= cells.last_row; ++row) {
-    for (int column = cells.first_column; column <= cells.last_column; ++column) {
-      const Vec3 southwest = grid.vertex(column, row);
-      const Vec3 northeast = grid.vertex(column + 1, row + 1);
-      for (const Triangle& triangle :
-           {Triangle{{southwest, grid.vertex(column + 1, row), northeast}},
-            Triangle{{southwest, northeast, grid.vertex(column, row + 1)}}}) {
-        if (triangle.bounds().overlaps(bounds) && tire.collide(triangle, points)) {
-          surface = grid.surface_at(points.back().on_second.xy());
-        }
-      }
-    }
-  }
-}
-
 }  // namespace
 
 void collide_tires(const LevelCollision& level, const SimBody& body, double dt,
@@ -140,7 +120,10 @@ void collide_tires(const LevelCollision& level, const SimBody& body, double dt,
         if (tire.collide(triangle, points)) surface = triangle.surface;
       });
     }
-    collide_with_cells(level.terrain(), tire, points, surface);
+    level.terrain().for_each_in(tire.bounds(), [&](const Triangle& triangle) {
+      if (tire.collide(triangle, points))
+        surface = level.data().terrain.surface_at(points.back().on_second.xy());
+    });
   }
 }
 

@@ -22,10 +22,12 @@ Vec3 precess(const BodyModel& body, const Vec3& spin, double dt) {
 
 }  // namespace
 
-BodyModel build_body(const BodyParams& params) {
-  const Vec3 inertia = component_product(
-      params.inertia_kgm2.value_or(solid_box_inertia(params.mass_kg, params.size_m)),
-      params.inertia_multiplier);
+BodyModel build_body(const BodyParams& params, BodyShape shape) {
+  const bool is_sphere = shape == BodyShape::kSphere;
+  // A solid sphere has 2/5 m r², and the cube around it 2/3 m r².
+  const Vec3 solid = solid_box_inertia(params.mass_kg, params.size_m) * (is_sphere ? 0.6 : 1);
+  const Vec3 inertia =
+      component_product(params.inertia_kgm2.value_or(solid), params.inertia_multiplier);
   return {.mass = params.mass_kg,
           .inverse_mass = 1 / params.mass_kg,
           .inertia = inertia,
@@ -33,7 +35,9 @@ BodyModel build_body(const BodyParams& params) {
           .drag = kAirDensity / 2 * params.drag_area_m2,
           .downforce = kAirDensity / 2 * params.downforce_area_m2,
           .max_speed = params.max_speed_mps,
-          .friction = params.friction};
+          .max_spin = is_sphere ? kMaxSphereSpin : kMaxSpin,
+          .friction = params.friction,
+          .restitution = params.restitution};
 }
 
 Vec3 to_body_frame(const BodyParams& params, const Vec3& point) {

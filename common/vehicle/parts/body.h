@@ -30,7 +30,9 @@ struct BodyModel {
   double drag = 0;       // N per (m/s)²
   double downforce = 0;  // N per (m/s)² of forward speed
   double max_speed = 0;
+  double max_spin = kMaxSpin;
   double friction = 0;
+  double restitution = 0;
 
   // The speed that a unit impulse along `direction` at `point` gives that point.
   double inverse_mass_at(const Vec3& point, const Vec3& direction) const {
@@ -39,7 +41,12 @@ struct BodyModel {
   }
 };
 
-BodyModel build_body(const BodyParams& params);
+inline void limit_speeds(const BodyModel& body, BodyState& motion) {
+  motion.velocity = clamp_length(motion.velocity, body.max_speed);
+  motion.angular_velocity = clamp_length(motion.angular_velocity, body.max_spin);
+}
+
+BodyModel build_body(const BodyParams& params, BodyShape shape = BodyShape::kBox);
 
 // A point given relative to the ground under the file's center of mass, in the body's frame.
 Vec3 to_body_frame(const BodyParams& params, const Vec3& point);

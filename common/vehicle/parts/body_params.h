@@ -32,6 +32,7 @@ struct BodyParams {
   Vec3 center_of_mass_offset_m;
   std::optional<double> ground_clearance_m;
   double friction = 0.4;
+  double restitution = 0;
   double drag_area_m2 = 0;
   double downforce_area_m2 = 0;
   double slipstream = 0;
@@ -48,7 +49,7 @@ struct BodyParams {
        field("center_of_mass_height_m", center_of_mass_height_m, within(0.01, 50).required()),
        field("center_of_mass_offset_m", center_of_mass_offset_m, within(25)),
        field("ground_clearance_m", ground_clearance_m, within(0, 50)),
-       field("friction", friction, within(0, 5)),
+       field("friction", friction, within(0, 5)), field("restitution", restitution, within(0, 1)),
        field("drag_area_m2", drag_area_m2, within(0, 1000)),
        field("downforce_area_m2", downforce_area_m2, within(100)),
        field("slipstream", slipstream, within(0, 1)),

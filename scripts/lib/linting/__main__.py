@@ -68,6 +68,7 @@ def main() -> int:
     cpp = [file for file in files if file in all_cpp]
     shell = [file for file in files if is_script(file, ".sh", b"sh")]
     python = [file for file in files if is_script(file, ".py", b"python3")]
+    lua = [file for file in files if file.suffix == ".lua"]
     results = {
         "clang-format": passes(["clang-format-19", "--dry-run", "--Werror"], cpp),
         "boundaries": lines_pass(boundaries.problems, cpp),
@@ -75,6 +76,7 @@ def main() -> int:
         "definitions": definitions.check(all_cpp),
         "shellcheck": passes(["shellcheck", "--external-sources", "-P", "SCRIPTDIR"], shell),
         "flake8": passes(["flake8", "--max-line-length=100"], python),
+        "luacheck": passes(["luacheck", "--quiet", "--no-color", "--formatter=plain"], lua),
         "mypy": types_pass(python),
         "clang-tidy": tidy.check(cpp, CACHE / "clang-tidy", arguments.analyze),
     }

@@ -67,6 +67,7 @@ CONFINED = [
     ("ENet", r"enet/", r"common/net/enet/|common/platform/\w+/|tests/"),
     ("spdlog and oneTBB", r"spdlog/|oneapi/|tbb/", "common/platform/"),
     ("CLI11", r"CLI/", "common/program/|server/ops/"),
+    ("Lua", r"lua\.h", "server/modes/script/"),
     ("wxWidgets", r"wx/", "common/text/"),
     ("graphics and audio", r"SDL|epoxy/|GL/|imgui|AL/", "client/desktop/|tests/"),
 ]

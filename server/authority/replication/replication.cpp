@@ -52,6 +52,23 @@ void Replication::limit_snapshot_rate(int rate) {
   snapshot_rate_ = std::clamp(rate, 1, settings_.snapshot_rate);
 }
 
+bool Replication::send_exactly(VehicleId vehicle, bool exactly) {
+  std::erase_if(shared_exact_,
+                [&](VehicleId id) { return id == vehicle || world_.find(id) == nullptr; });
+  if (exactly && shared_exact_.size() == kMaxExactShared) return false;
+  if (exactly) shared_exact_.push_back(vehicle);
+  return true;
+}
+
+void Replication::add_model(Bytes blob) {
+  for (ByteView rest = blob; !rest.empty();) {
+    const ByteView piece = rest.first(std::min(rest.size(), NewModel::kMaxSize));
+    rest = rest.subspan(piece.size());
+    broadcast(NewModel{{piece.begin(), piece.end()}, !rest.empty()});
+  }
+  content_.add(std::move(blob));
+}
+
 void Replication::add_client(PeerId peer, std::uint32_t player) {
   SB_ASSERT(!clients_.contains(peer));
   next_phase_ = (next_phase_ + 1) % settings_.tick_rate;
@@ -147,10 +164,16 @@ void Replication::make_exact_part(const PendingSnapshot& pending, VehicleId focu
   exact.assignment = pending.seat;
   exact.camera = vehicle != nullptr ? std::nullopt : pending.view.camera;
   exact.vehicles.clear();
-  if (vehicle == nullptr) return;
-  simulation_.find_linked(history_.grid(), *vehicle, kMaxExactVehicles, scratch.linked);
-  for (const std::uint32_t index : scratch.linked)
-    exact.vehicles.push_back(world_.state().vehicles[index]);
+  if (vehicle != nullptr) {
+    simulation_.find_linked(history_.grid(), *vehicle, kMaxExactLinked, scratch.linked);
+    for (const std::uint32_t index : scratch.linked)
+      exact.vehicles.push_back(world_.state().vehicles[index]);
+  }
+  for (const VehicleId id : shared_exact_) {
+    const VehicleState* shared = world_.find(id);
+    if (shared != nullptr && std::ranges::count(exact.vehicles, id, &VehicleState::id) == 0)
+      exact.vehicles.push_back(*shared);
+  }
 
   // At worst each byte takes nine bits.
   const std::size_t room = (max_size - kRoomBesideExact) * 8 / 9;

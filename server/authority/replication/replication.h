@@ -40,6 +40,9 @@ class Replication {
   const GameValues& values() const { return values_; }
   std::span<const GameValues::Addressed> value_changes() const { return value_changes_; }
   void limit_snapshot_rate(int rate);
+  bool send_exactly(VehicleId vehicle, bool exactly);
+  // Gives clients the blob of the next model, now and as they join.
+  void add_model(Bytes blob);
 
   // A client gets reliable messages from when it is added, and snapshots once it has been started.
   void add_client(PeerId peer, std::uint32_t player);
@@ -106,6 +109,7 @@ class Replication {
   const AuthoritySettings& settings_;
   AuthorityStatistics& statistics_;
   ContentServer content_;
+  std::vector<VehicleId> shared_exact_;
   GameValues values_;
   std::vector<GameValues::Addressed> value_changes_;  // of the last tick
   StateHistory history_;

@@ -174,9 +174,10 @@ void Sessions::send_due_chat() {
     const auto& [number, text] = line.mapped();
     const Player* player = players_.find(number);
     if (player == nullptr) continue;
+    player_messages_.push_back({number, true, text});
+    if (is_command_ && is_command_(text)) continue;
     log::info("{} says: {}", player->log_name(), text);
     replication_.broadcast(Chat{player->name, text});
-    player_messages_.push_back({number, true, text});
   }
 }
 

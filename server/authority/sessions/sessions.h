@@ -44,6 +44,9 @@ class Sessions {
   void queue_snapshots();
   // See `Authority::answer_debug_draw_requests`.
   void answer_debug_draw_requests(const std::function<AiDebugDraw(const Vec3& eye)>& draw);
+  void set_chat_commands(std::function<bool(std::string_view)> is_command) {
+    is_command_ = std::move(is_command);
+  }
 
  private:
   void receive_message(const TransportEvent& event);
@@ -68,6 +71,7 @@ class Sessions {
   double now_ = 0;
   std::multimap<double, std::pair<PlayerNumber, std::string>> waiting_chat_;  // by when it is due
   std::vector<PlayerMessage> player_messages_;
+  std::function<bool(std::string_view)> is_command_;
   std::vector<double> round_trips_;
 };
 

@@ -25,12 +25,7 @@ std::optional<Tick> Tuning::reload(const Offer& offer, const VehicleParams& para
   if (blob == replication_.content().blobs()[number_of(offer.newest) + 1]) return std::nullopt;
   if (simulation_.world().model_count() == kMaxModels) throw InputError(model_limit().text());
 
-  for (ByteView rest = blob; !rest.empty();) {
-    const ByteView piece = rest.first(std::min(rest.size(), NewModel::kMaxSize));
-    rest = rest.subspan(piece.size());
-    replication_.broadcast(NewModel{{piece.begin(), piece.end()}, !rest.empty()});
-  }
-  replication_.content().add(std::move(blob));
+  replication_.add_model(std::move(blob));
   const Command command = simulation_.reload(offer, params);
   replication_.broadcast(command);
   return command.tick;

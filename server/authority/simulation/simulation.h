@@ -62,6 +62,7 @@ class Simulation {
   // For a tick far enough ahead that clients can predict it.
   Command schedule(const Change& change);
   VehicleId spawn(ModelId model, const Placement& placement);
+  ModelId add_model(const VehicleParams& params);
   // Adds a model, and schedules the change of an offer's vehicles to it.
   Command reload(const Offer& offer, const VehicleParams& params);
 
@@ -88,7 +89,6 @@ class Simulation {
   void step();
 
  private:
-  ModelId add_model(const VehicleParams& params);
   Input unseated_input(const VehicleState& vehicle) const;
   void limit_resets();
 

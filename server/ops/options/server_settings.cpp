@@ -58,7 +58,13 @@ void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& giv
                 .value_name("NAME|FILE"));
   table["level"].shipped_names = shipped_levels();
   table["vehicle"].shipped_names = shipped_vehicles();
-  table.add(line.choice("--mode", match.mode, choices_of(mode_names()), "The game mode"));
+  table.add(line.text("--mode", match.mode,
+                      "The game mode: a shipped one, a Lua script, or a folder with a mode.lua")
+                .value_name("NAME|FILE"));
+  for (const std::string_view name : mode_names()) table["mode"].shipped_names.emplace_back(name);
+  table.add(line.text("--mode-setting", given.script_settings,
+                      "A setting that the mode's script reads, as NAME=VALUE")
+                .value_name("SETTING"));
   declare_mode_options(table, line, given);
   table.add(line.number("--ai", match.ai, 0, kMaxAiDrivers, "AI drivers, who play the mode"));
   table.add(line.number("--probe-angle", match.probe_angle_deg, 0, 45,

@@ -30,6 +30,7 @@ struct UnresolvedOptions {
   std::uint16_t port = kDefaultPort;
   std::optional<std::string> password;
   std::optional<std::string> admin_token;
+  std::vector<std::string> script_settings;
   std::deque<ModeOptionValue> mode_options;
   SettingTable table;  // writes to the above
 };

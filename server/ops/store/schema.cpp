@@ -47,7 +47,14 @@ CREATE TABLE best_laps (
   PRIMARY KEY (level_hash, vehicle_hash)
 ) STRICT;
 )",
-                                 "ALTER TABLE server ADD COLUMN public_key TEXT"};
+                                 "ALTER TABLE server ADD COLUMN public_key TEXT", R"(
+CREATE TABLE mode_records (
+  mode TEXT NOT NULL,
+  key TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (mode, key)
+) STRICT;
+)"};
 constexpr std::int64_t kSchemaVersion = kMigrations.size();
 
 // From "Database File Format" in SQLite's documentation.

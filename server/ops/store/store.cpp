@@ -92,6 +92,17 @@ std::vector<BestLap> Store::take_stored_laps() {
   return std::exchange(stored_, {});
 }
 
+void Store::submit_mode_records(const RecordTexts& changes) {
+  if (changes.empty()) return;
+  const std::lock_guard lock(memory_mutex_);
+  for (const auto& [name, text] : changes) waiting_records_[name] = text;
+}
+
+RecordTexts Store::mode_records() {
+  const std::lock_guard lock(disk_mutex_);
+  return tables::read_mode_records(*database_);
+}
+
 void Store::add_ban(const Ban& ban) {
   change_bans([&] { tables::write_ban(*database_, ban, unix_time()); });
 }
@@ -160,6 +171,20 @@ std::vector<BestLap> Store::write_laps(const std::vector<BestLap>& laps) {
   return best;
 }
 
+void Store::write_mode_records() {
+  RecordTexts changes;
+  {
+    const std::lock_guard lock(memory_mutex_);
+    changes.swap(waiting_records_);
+  }
+  try {
+    if (!changes.empty()) write([&] { tables::write_mode_records(*database_, changes); });
+  } catch (const std::exception&) {
+    const std::lock_guard lock(memory_mutex_);
+    waiting_records_.merge(changes);  // but for those that have changed again
+  }
+}
+
 void Store::follow_other_servers() {
   try {
     const std::int64_t version = database_->integer("PRAGMA data_version");
@@ -187,6 +212,7 @@ void Store::work() {
       const std::lock_guard lock(memory_mutex_);
       stored_.insert(stored_.end(), best.begin(), best.end());
     }
+    write_mode_records();
     if (!closing_) follow_other_servers();
   }
 }

@@ -1,5 +1,5 @@
-// A server's key, bans and best laps, in a database that several servers may share. See
-// docs/internals/formats.md.
+// A server's key, bans, best laps and modes' records, in a database that several servers may share.
+// See docs/internals/formats.md.
 #pragma once
 
 #include <atomic>
@@ -22,7 +22,7 @@ class Store {
   // Makes the folder and the database if need be. Throws InputError for a file that it will not
   // use, which it leaves as it is, and std::runtime_error if it cannot read or write.
   explicit Store(const std::string& folder);
-  // Stores the laps that still wait.
+  // Stores what still waits.
   ~Store();
 
   // These never wait for the disk, so a tick may call them.
@@ -38,6 +38,8 @@ class Store {
   void submit_lap(BestLap lap);
   // The submitted laps that were the best and are now on the disk, each once.
   std::vector<BestLap> take_stored_laps();
+  // Stores them within a second. After a failure, which goes to the log, it keeps trying.
+  void submit_mode_records(const RecordTexts& changes);
 
   // These return once the disk has the change, so a tick must not call them. They throw
   // std::runtime_error, and change nothing, if it cannot be written.
@@ -48,6 +50,7 @@ class Store {
   bool remove_ban(const BanTarget& target);
   // By the names of the level and the vehicle.
   std::vector<BestLap> best_laps();
+  RecordTexts mode_records();
 
  private:
   std::shared_ptr<const tables::Bans> current_bans() const;
@@ -55,6 +58,7 @@ class Store {
   void write(const std::function<void()>& change);
   void change_bans(const std::function<void()>& change);
   std::vector<BestLap> write_laps(const std::vector<BestLap>& laps);
+  void write_mode_records();
   void follow_other_servers();
   void work();
 
@@ -74,6 +78,7 @@ class Store {
   std::shared_ptr<const tables::Bans> bans_ = std::make_shared<tables::Bans>();
   std::vector<BestLap> waiting_;
   std::vector<BestLap> stored_;
+  RecordTexts waiting_records_;
   std::thread thread_;
 };
 

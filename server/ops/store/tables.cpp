@@ -108,6 +108,22 @@ std::vector<BestLap> read_laps(Connection& database) {
   return laps;
 }
 
+RecordTexts read_mode_records(Connection& database) {
+  RecordTexts records;
+  database.run("SELECT mode, key, value FROM mode_records", {},
+               [&](const Row& row) { records[{row.text(0), row.text(1)}] = row.text(2); });
+  return records;
+}
+
+void write_mode_records(Connection& database, const RecordTexts& changes) {
+  SB_ASSERT(database.in_transaction());
+  for (const auto& [name, text] : changes) {
+    database.run("DELETE FROM mode_records WHERE mode = ? AND key = ?", {name.first, name.second});
+    if (!text.empty())
+      database.run("INSERT INTO mode_records VALUES (?, ?, ?)", {name.first, name.second, text});
+  }
+}
+
 bool write_lap(Connection& database, const BestLap& lap) {
   SB_ASSERT(database.in_transaction());
   const std::string level = to_hex(lap.level);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/net/encryption/identity.h"
+#include "server/modes/mode_records.h"
 #include "server/ops/store/records.h"
 #include "server/ops/store/sqlite.h"
 
@@ -25,5 +26,8 @@ bool erase_ban(sqlite::Connection& database, const BanTarget& target, UnixTime n
 std::vector<BestLap> read_laps(sqlite::Connection& database);
 // Whether it was the best, and there was room for it.
 bool write_lap(sqlite::Connection& database, const BestLap& lap);
+
+RecordTexts read_mode_records(sqlite::Connection& database);
+void write_mode_records(sqlite::Connection& database, const RecordTexts& changes);
 
 }  // namespace switchback::tables

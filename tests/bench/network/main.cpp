@@ -15,7 +15,8 @@ namespace switchback {
 namespace {
 
 struct Options {
-  std::vector<Case> cases{Case::kSwerve, Case::kRam, Case::kPileUp, Case::kCruise, Case::kTraffic};
+  std::vector<Case> cases{Case::kSwerve, Case::kRam,     Case::kPileUp,
+                          Case::kCruise, Case::kTraffic, Case::kFootball};
   std::optional<int> rtt_ms;
   double seconds = 60;
   std::uint64_t seed = 1;
@@ -27,8 +28,11 @@ std::vector<Trial> trials_for(const Options& options) {
   const auto rtts = options.rtt_ms ? std::vector{*options.rtt_ms} : std::vector{50, 150, 300};
   std::vector<Trial> trials;
   for (const Case what : options.cases) {
-    // Traffic costs the most to run, and its figures settle the soonest.
-    const double seconds = what == Case::kTraffic ? options.seconds / 4 : options.seconds;
+    // Traffic costs the most to run, and its figures settle the soonest. Football's are set by a
+    // few hits.
+    const double seconds = options.seconds * (what == Case::kTraffic    ? 0.25
+                                              : what == Case::kFootball ? 4
+                                                                        : 1);
     for (const int rtt_ms : rtts) {
       for (const CorrectionMode mode : {CorrectionMode::kReplay, CorrectionMode::kDirect}) {
         trials.push_back({what, mode, rtt_ms, seconds, options.seed});
@@ -62,7 +66,8 @@ int run(int argc, char** argv) {
                {"ram", {Case::kRam}},
                {"derby", {Case::kPileUp}},
                {"cruise", {Case::kCruise}},
-               {"traffic", {Case::kTraffic}}},
+               {"traffic", {Case::kTraffic}},
+               {"football", {Case::kFootball}}},
               "What the bots do");
   line.number("--rtt", options.rtt_ms, 40, 1000, "One round trip in ms, not 50, 150 and 300");
   line.number("--seconds", options.seconds, 20, 3600, "Simulated time for each run");

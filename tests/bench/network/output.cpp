@@ -22,6 +22,8 @@ constexpr std::array kColumns{
     Column{"own_p99_m", [](const Result& r) { return r.own_error.p99; }, 4},
     Column{"near_p95_m", [](const Result& r) { return r.near_error.p95; }, 3},
     Column{"near_p99_m", [](const Result& r) { return r.near_error.p99; }, 3},
+    Column{"ball_p95_m", [](const Result& r) { return r.ball_error.p95; }, 3},
+    Column{"clear_p99_m", [](const Result& r) { return r.clear_error.p99; }, 4},
     Column{"own_step_m", [](const Result& r) { return r.own_correction.p99; }, 3},
     Column{"near_step_m", [](const Result& r) { return r.near_correction.p99; }, 3},
     Column{"teleport_pct", [](const Result& r) { return r.teleport_percent; }, 2},
@@ -67,12 +69,12 @@ std::string plot_panel(const Panel& panel, std::span<const Result> results) {
 }  // namespace
 
 std::string to_table(std::span<const Result> results, std::span<const TargetCheck> checks) {
-  std::string table = "case    rtt_ms mode  ";
+  std::string table = "case     rtt_ms mode  ";
   for (const Column& column : kColumns) table += fmt::format(" {}", column.name);
   for (const Result& result : results) {
     const Trial& trial = result.trial;
     table +=
-        fmt::format("\n{:7} {:6} {:6}", name_of(trial.what), trial.rtt_ms, name_of(trial.mode));
+        fmt::format("\n{:8} {:6} {:6}", name_of(trial.what), trial.rtt_ms, name_of(trial.mode));
     for (const Column& column : kColumns) {
       table += fmt::format(" {:{}.{}f}", column.value(result), column.name.size(), column.decimals);
     }

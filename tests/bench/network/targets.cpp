@@ -52,6 +52,12 @@ void check_row(const Result& result, Checker& check) {
       check.at_most("kbit/s up", result.kbits_up, 48);
       check.at_most("bytes an update", result.bytes_per_update, 20);
       break;
+    case Case::kFootball:
+      check.under("ball error p95 (m)", result.ball_error.p95, 0.25);
+      check.under("own error away from contacts p99 (m)", result.clear_error.p99, 0.01);
+      check.at_least("pads taken a minute", 60 * result.pads_taken / result.trial.seconds, 5);
+      check.at_most("kbit/s down", result.kbits_down, 128);
+      break;
   }
 }
 
@@ -74,6 +80,7 @@ std::vector<TargetCheck> check_targets(std::span<const Result> results) {
     Checker check(result, checks);
     if (result.trial.mode == CorrectionMode::kReplay) {
       check_row(result, check);
+      if (result.trial.what == Case::kFootball) continue;
       check_smoothness(result, check);
     } else if (result.trial.what == Case::kSwerve) {
       check.under("own error p95 (m)", result.own_error.p95, 0.5);

@@ -10,6 +10,7 @@
 #include "client/replica/content_cache.h"
 #include "common/content/load.h"
 #include "common/core/random.h"
+#include "server/modes/match.h"
 #include "tests/support/session/session.h"
 
 namespace switchback {
@@ -19,6 +20,8 @@ constexpr double kNear = 30;          // m
 constexpr double kWarmUp = 10;        // s, for bots to join and get up to speed
 constexpr double kLeastNearTime = 5;  // s
 constexpr double kMoving = 1;         // m/s
+constexpr double kReach = 6;          // m between centers, within which two may touch
+constexpr double kClearTime = 1;      // s
 constexpr int kLoneBots = 8;
 // In a small field, one long tangle of cars sets the figures of a whole run.
 constexpr int kPileUpRuns = 4;
@@ -40,7 +43,14 @@ Level small_hills() {
 std::shared_ptr<const Level> level_for(Case what) {
   static const auto valley = std::make_shared<const Level>(load_level("valley"));
   static const auto hills = std::make_shared<const Level>(small_hills());
+  static const auto stadium = std::make_shared<const Level>(load_level("stadium"));
+  if (what == Case::kFootball) return stadium;
   return what == Case::kTraffic || what == Case::kPileUp ? hills : valley;
+}
+
+std::vector<OfferedVehicle> vehicles_for(Case what) {
+  if (what != Case::kFootball) return {{"sedan", load_vehicle("sedan")}};
+  return {{"striker", load_vehicle("striker")}, {"boost-pad", load_vehicle("boost-pad")}};
 }
 
 Percentiles percentiles_of(const std::vector<double>& values) {
@@ -82,6 +92,8 @@ struct TrialTotals {
     result.near_error = percentiles_of(near_errors);
     result.own_correction = percentiles_of(own_moves);
     result.near_correction = percentiles_of(near_moves);
+    result.ball_error = percentiles_of(ball_errors);
+    result.clear_error = percentiles_of(clear_errors);
     result.teleport_percent = 100 * teleports / snapshots;
     // As a share of snapshots, like the bot's own: each tick of a near vehicle has this many.
     const double near_snapshots = static_cast<double>(near_errors.size()) * snapshots / bot_ticks;
@@ -96,6 +108,7 @@ struct TrialTotals {
 
   Result result;
   std::vector<double> own_errors, near_errors, own_moves, near_moves, near_rates;
+  std::vector<double> ball_errors, clear_errors;
   double speeds = 0, moving_sightings = 0, snapshots = 0, updates = 0, update_bits = 0;
   double replay_steps = 0, teleports = 0, near_teleports = 0, bot_seconds = 0;
 };
@@ -141,7 +154,14 @@ class Run {
       : trial_(trial),
         seed_(seed),
         totals_(totals),
-        session_({level_for(trial.what), {{"sedan", load_vehicle("sedan")}}, {}, 0, seed}) {}
+        session_({level_for(trial.what), vehicles_for(trial.what), {}, 0, seed}) {
+    if (trial.what == Case::kFootball)
+      match_.emplace(session_.authority, MatchSettings{.mode = "football", .seed = seed});
+    session_.after_server_tick = [this] {
+      if (measuring_) judge();
+      if (match_) match_->update();
+    };
+  }
 
   void play(RoamBehavior behavior, int bots) {
     const auto cache = std::make_shared<ContentCache>();
@@ -152,7 +172,6 @@ class Run {
     std::vector<ReplicaStatistics> before;
     for (const SessionClient& client : session_.clients) before.push_back(client.statistics());
     measuring_ = true;
-    session_.after_server_tick = [this] { judge(); };
     session_.run(trial_.seconds);
 
     auto start = before.begin();
@@ -167,9 +186,10 @@ class Run {
   void add_bot(Driver driver, const std::shared_ptr<ContentCache>& cache) {
     SessionClient& client = session_.connect(fmt::format("rtt={},jitter=20,loss=5", trial_.rtt_ms),
                                              {.cache = cache, .correction = {.mode = trial_.mode}});
-    client.after_tick = [this, driver = std::move(driver)](SessionClient& bot) mutable {
+    client.after_tick = [this, driver = std::move(driver),
+                         orders = ModeOrders(RoamBehavior::kCruise)](SessionClient& bot) mutable {
       if (measuring_) observe(bot);
-      bot.input = drive_replica(driver, *bot.replica);
+      bot.input = match_ ? orders.drive(driver, *bot.replica) : drive_replica(driver, *bot.replica);
     };
   }
 
@@ -177,21 +197,57 @@ class Run {
     probe_.record(*bot.replica);
     near_updates_.record(*bot.replica);
     const ShownVehicle* own = bot.replica->find(bot.id());
+    if (match_) return;  // a kickoff holds the cars
     if (own == nullptr || own->state.controls != bot.input) ++totals_.result.delayed_inputs;
   }
 
   void judge() {
-    for (const ErrorSample& sample : probe_.compare(session_.world())) totals_.add(sample);
-    for (const Event& event : session_.world().events()) {
-      if (event.type != EventType::kCollision) ++totals_.result.respawns;
-      if (event.other != kNoVehicle) ++totals_.result.collisions;
+    if (match_) note_contacts();
+    for (const ErrorSample& sample : probe_.compare(session_.world())) {
+      if (match_) judge_in_match(sample);
+      if (!match_ || (!sample.respawned && !is_prop(sample.vehicle))) totals_.add(sample);
     }
+    for (const Event& event : session_.world().events()) {
+      if (event.type == EventType::kLeftLevel || event.type == EventType::kResetRequested)
+        ++totals_.result.respawns;
+      if (event.type == EventType::kCollision && event.other != kNoVehicle)
+        ++totals_.result.collisions;
+      if (event.type == EventType::kPad) ++totals_.result.pads_taken;
+    }
+  }
+
+  bool is_prop(VehicleId id) const {
+    return session_.world().spec(session_.truth(id).model).is_prop;
+  }
+
+  // A kickoff, which a client hears of late, counts as a contact.
+  void note_contacts() {
+    const World& world = session_.world();
+    for (const VehicleState& car : world.state().vehicles) {
+      const auto is_in_reach = [&](const VehicleState& other) {
+        return other.id != car.id && world.spec(other.model).is_solid &&
+               distance(other.body.position, car.body.position) < kReach;
+      };
+      if (session_.authority.is_held(car.id) ||
+          std::ranges::any_of(world.state().vehicles, is_in_reach))
+        last_contacts_[car.id] = session_.now();
+    }
+  }
+
+  void judge_in_match(const ErrorSample& sample) {
+    const VehicleState& vehicle = session_.truth(sample.vehicle);
+    if (session_.world().spec(vehicle.model).shape == BodyShape::kSphere)
+      totals_.ball_errors.push_back(sample.error);
+    if (sample.own() && session_.now() > last_contacts_[vehicle.id] + kClearTime)
+      totals_.clear_errors.push_back(sample.error);
   }
 
   Trial trial_;
   std::uint64_t seed_;
   TrialTotals& totals_;
   Session session_;
+  std::optional<Match> match_;
+  std::map<VehicleId, double> last_contacts_;
   ErrorProbe probe_;
   NearUpdates near_updates_;
   bool measuring_ = false;
@@ -222,6 +278,9 @@ Result run_trial(const Trial& trial) {
       break;
     case Case::kTraffic:
       Run(trial, trial.seed, totals).play(RoamBehavior::kCruise, 36);
+      break;
+    case Case::kFootball:
+      Run(trial, trial.seed, totals).play(RoamBehavior::kCruise, 6);
       break;
   }
   return totals.finish();

@@ -10,14 +10,16 @@
 namespace switchback {
 
 enum class Case : std::uint8_t {
-  kSwerve,   // 8 bots, each alone in the valley
-  kRam,      // 16 bots in the valley
-  kPileUp,   // 16 ramming bots on small hills, where nobody gets away
-  kCruise,   // 16 bots in the valley
-  kTraffic,  // 36 cruising bots on those hills, where each sees all the others
+  kSwerve,    // 8 bots, each alone in the valley
+  kRam,       // 16 bots in the valley
+  kPileUp,    // 16 ramming bots on small hills, where nobody gets away
+  kCruise,    // 16 bots in the valley
+  kTraffic,   // 36 cruising bots on those hills, where each sees all the others
+  kFootball,  // 6 bots who play it
 };
 constexpr auto enum_names(Case /*tag*/) {
-  return std::to_array<std::string_view>({"swerve", "ram", "derby", "cruise", "traffic"});
+  return std::to_array<std::string_view>(
+      {"swerve", "ram", "derby", "cruise", "traffic", "football"});
 }
 
 template <class Enum>
@@ -47,6 +49,9 @@ struct Result {
   Percentiles near_error;
   Percentiles own_correction;  // in one tick, teleports aside
   Percentiles near_correction;
+  Percentiles ball_error;  // at any range
+  // Of its own car, when nothing has been within reach of it for a while.
+  Percentiles clear_error;
 
   double teleport_percent = 0;  // of snapshots, for the bot's own vehicle
   double near_teleport_percent = 0;
@@ -61,6 +66,7 @@ struct Result {
   double replay_steps_per_second = 0;  // for each bot
   double delayed_inputs = 0;           // that did not act on the bot's next tick
   double dropped = 0;
+  double pads_taken = 0;
 };
 
 Result run_trial(const Trial& trial);

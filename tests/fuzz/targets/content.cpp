@@ -97,7 +97,9 @@ solid = [{ shape = "rock", size_m = [1, 2, 1] }, { shape = "sphere", radius_m = 
     std::string text(asset.bytes);
     const std::size_t cell = text.find("\ncell_m = ");
     if (!asset.path.starts_with("levels/") || cell == std::string::npos) continue;
-    seeds.push_back(copy_of(text.replace(cell, text.find('\n', cell + 1) - cell, "\ncell_m = 4")));
+    // The stadium's lines are too thin for more.
+    const char* coarser = asset.path.ends_with("stadium.toml") ? "\ncell_m = 2" : "\ncell_m = 4";
+    seeds.push_back(copy_of(text.replace(cell, text.find('\n', cell + 1) - cell, coarser)));
   }
   return seeds;
 }

@@ -26,16 +26,16 @@ TEST(Tag, ATouchPassesItOnAndTheLeastTimeAsItWins) {
   session.authority.apply(Respawn{runner.id(), {{100, 0}}});
   session.authority.apply(Respawn{chaser.id(), {{90, 0}, 0, 10}});
   ASSERT_TRUE(session.run_until([&] { return it_seen_by(chaser) == runner.id(); }, 2));
+  session.run(0.3);
   EXPECT_FALSE(values_of(chaser).read<hud::Banner>(of_vehicle(chaser.id())));
 
   ASSERT_TRUE(session.reach(runner, RoundPhase::kResults, 30));
   EXPECT_EQ(widget_of<hud::Row>(chaser, true).position, 1U);
-  const auto results =
-      *session.match.report().results.at("tags").at(0)["results"].get_if<Value::List>();
-  EXPECT_EQ(results.at(0)["name"], Value("Chaser"));
+  const Value& result = session.match.report().results.at("results").at(0);
+  EXPECT_EQ(result["winner"], Value("Chaser"));
   // The gap of about 5.5 m closes at 10 m/s.
-  EXPECT_NEAR(from_value<double>(results[0]["it_s"]), 10.6, 0.3);
-  EXPECT_NEAR(from_value<double>(results[1]["it_s"]), 19.4, 0.3);
+  EXPECT_NEAR(from_value<double>(result["it_s"]), 10.6, 0.3);
+  EXPECT_EQ(widget_of<hud::Card>(runner, true).figure, "19");
 }
 
 TEST(Tag, WhenItLeavesTheLeaderBecomesItAndANewcomerStartsLevelWithTheLast) {
@@ -57,6 +57,7 @@ TEST(Tag, AVehicleThatItsDriverHasGivenUpIsOutOfTheRound) {
   const SessionClient& first = session.join();
   SessionClient& second = session.join();
   ASSERT_TRUE(session.reach(first, RoundPhase::kRunning));
+  const SessionClient& third = session.join();
   const VehicleId own = second.id();
   ASSERT_EQ(it_seen_by(first), own);
   const VehicleId spare =
@@ -69,17 +70,17 @@ TEST(Tag, AVehicleThatItsDriverHasGivenUpIsOutOfTheRound) {
 
   // The borrowed vehicle stays in the world, and one driver is too few to go on.
   second.replica->leave();
+  third.replica->leave();
   EXPECT_TRUE(session.reach(first, RoundPhase::kResults, 2));
 }
 
 TEST(Tag, AiDriversTagEachOther) {
   MatchSession session(load_level("scrapyard"), {.mode = "tag", .ai = 6}, {"banger"});
   session.run(126);
-  const auto results =
-      *session.match.report().results.at("tags").at(0)["results"].get_if<Value::List>();
-  EXPECT_GE(
-      std::ranges::count_if(results, [](const Value& each) { return each["it_s"] != Value(0); }),
-      3);
+  const auto has_been_it = [&](const Opponent& each) {
+    return session.authority.values().read<hud::Card>(of_vehicle(each.vehicle))->figure != "0";
+  };
+  EXPECT_GE(std::ranges::count_if(session.match.opponents().all(), has_been_it), 3);
 }
 
 }  // namespace

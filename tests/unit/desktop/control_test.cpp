@@ -125,8 +125,9 @@ TEST(InputBuilder, AimStaysWhereItIsPutWithinTheTurretsLimits) {
 TEST(SeatControls, HelpAndTheSeatLineFollowTheSeat) {
   const VehicleParams tank = load_vehicle("tank");
   const auto offers = [&](const SeatView& seat, std::string_view label) {
-    return std::ranges::count(key_hints_of(seat_controls_of(tank, Locomotion::kSkidSteer, seat)),
-                              label, &KeyHint::label) == 1;
+    return std::ranges::count(
+               key_hints_of(seat_controls_of(tank, {.locomotion = Locomotion::kSkidSteer}, seat)),
+               label, &KeyHint::label) == 1;
   };
   EXPECT_TRUE(offers({.drives = true, .aims = true}, "hud.key.aim"));
   EXPECT_FALSE(offers({.drives = true}, "hud.key.aim"));

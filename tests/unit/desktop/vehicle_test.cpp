@@ -263,13 +263,15 @@ TEST_P(ShippedModel, IsSolidAndFitsItsOutline) {
   const std::vector<MeshInstance> instances = draw();
   for (const MeshInstance& instance : instances) EXPECT_GT(volume(*instance.mesh), 0);
 
-  // Only a rotor and its tail, a barrel, an arm and a wheelhouse reach far beyond what collides.
+  // Only a rotor and its tail, a barrel, an arm, a wheelhouse and the sign over a pad reach far
+  // beyond what collides.
   const VehicleParams& params = world.params(model);
   const auto* helicopter = std::get_if<HelicopterParams>(&params.kind);
   double reach = 0.4 * spec.radius;
   if (helicopter != nullptr) reach = helicopter->rotor.radius_m;
   if (params.turret) reach = params.turret->barrel_length_m;
   if (!params.arms.empty()) reach = params.arms.front().reach_m / 2;
+  if (params.pad) reach = 1.25;
   const Box all = bounds_of(instances);
   EXPECT_TRUE(spec.chassis.with(spec.coupler.value_or(Vec3{})).grown(reach).contains(all));
   EXPECT_TRUE(all.grown(0.15 * spec.radius).contains(spec.chassis));
@@ -285,8 +287,10 @@ TEST_P(ShippedModel, HasAGhostWithEveryPart) {
     EXPECT_EQ(instance.tint, band_color(CorrectionBand::kBlend));
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, ShippedModel, testing::ValuesIn(shipped_vehicles()),
-                         [](const auto& each) { return each.param; });
+INSTANTIATE_TEST_SUITE_P(Every, ShippedModel, testing::ValuesIn(shipped_vehicles()), [](auto each) {
+  std::ranges::replace(each.param, '-', '_');
+  return each.param;
+});
 
 TEST_F(ParkedVehicle, BarrelPointsWhereTheTurretDoes) {
   VehicleState& tank = add("tank");

@@ -61,7 +61,9 @@ class TracedRig : public Rig {
 
 TEST(ForceArrows, OfAVehicleAtRestAddUpToItsWeight) {
   for (const std::string& name : shipped_vehicles()) {
-    TracedRig rig(load_vehicle(name));
+    VehicleParams params = load_vehicle(name);
+    params.wall_grip.reset();
+    TracedRig rig(params);
     if (rig.world.spec({}).anchored) {
       EXPECT_EQ(rig.sum(), Vec3{}) << name;
       continue;
@@ -71,6 +73,16 @@ TEST(ForceArrows, OfAVehicleAtRestAddUpToItsWeight) {
     EXPECT_LT(rig.error_in_carrying(bearer), 0.01) << name;
     EXPECT_LT(length(rig.sum(Layer::kThrust)), 0.01 * rig.weight()) << name;
   }
+}
+
+TEST(ForceArrows, ShowWallGripAndBoostAsThrust) {
+  VehicleParams params = reference_car();
+  params.wall_grip = {.hold_mps2 = 1.5 * kGravity};
+  params.boost = {.acceleration_mps2 = 0.25 * kGravity};
+  TracedRig rig(params);
+  rig.run(2, {.brake = 1, .boost = true});
+  EXPECT_LT(distance(rig.sum(Layer::kThrust) / rig.weight(), Vec3{0.25, 0, -0.5}), 0.02);
+  EXPECT_NEAR(rig.sum(Layer::kSuspension).z / rig.weight(), 1.5, 0.02);
 }
 
 TEST(ForceArrows, OnASlopeDivideTheWeightBySineAndCosine) {

@@ -17,7 +17,8 @@ signal collided(vehicle: SwitchbackVehicle, other: SwitchbackVehicle, at: Vector
 signal event_raised(type: EventType, event: Dictionary)
 
 enum EventType {
-	NONE, VEHICLE_ADDED, VEHICLE_REMOVED, COLLISION, LEFT_LEVEL, RESET, SHOT, WRECK, STAB, ARRIVED,
+	NONE, VEHICLE_ADDED, VEHICLE_REMOVED, COLLISION, LEFT_LEVEL, RESET, SHOT, WRECK, STAB,
+	ENTERED_ZONE, LEFT_ZONE, PAD, ARRIVED,
 	ORDER_FAILED, JOIN, LEAVE, CHAT, MESSAGE, VALUE, REFUSAL, ENDED, LEVEL,
 }
 
@@ -25,12 +26,13 @@ const Meshes := preload("meshes.gd")
 const Piece := Meshes.Piece
 const AXES: Array[String] = [
 	"throttle", "steer", "brake", "clutch", "rise", "strafe", "aim_yaw", "aim_pitch",
-	"arm_forward", "arm_right", "arm_up", "arm_twist",
+	"arm_forward", "arm_right", "arm_up", "arm_twist", "mode_x", "mode_y",
 ]
 const BUTTON_BITS: Dictionary[String, int] = {
 	"handbrake": 0, "fire": 1, "grip": 2, "next_arm": 3, "turn_load": 4, "steering_aid_off": 5,
-	"abs_off": 6, "traction_control_off": 7, "stability_control_off": 8,
-	"shift_up": 16, "shift_down": 17, "flip": 18, "reset": 19, "hitch": 20, "rope": 21,
+	"abs_off": 6, "traction_control_off": 7, "stability_control_off": 8, "boost": 9,
+	"button_1": 10, "button_2": 11, "button_3": 12, "button_4": 13,
+	"shift_up": 16, "shift_down": 17, "flip": 18, "reset": 19, "hitch": 20, "rope": 21, "jump": 22,
 }
 
 ## Shown in place of the level's terrain, solids and water.

@@ -55,7 +55,7 @@ sb_input input_from(const Variant& controls) {
   return {sizeof(sb_input), controls["buttons"].id(), axis("throttle"),    axis("steer"),
           axis("brake"),    axis("clutch"),           axis("rise"),        axis("strafe"),
           axis("aim_yaw"),  axis("aim_pitch"),        axis("arm_forward"), axis("arm_right"),
-          axis("arm_up"),   axis("arm_twist")};
+          axis("arm_up"),   axis("arm_twist"),        axis("mode_x"),      axis("mode_y")};
 }
 
 sb_placement placement_from(const Variant& placement) {

@@ -68,7 +68,7 @@ Hit = struct("sb_hit", SIZE, (c_bool, "found"), (c_uint32, "vehicle"), (c_double
              (Vec3, "position"))
 Input = struct("sb_input", SIZE, (c_uint32, "buttons"),
                (c_float, "throttle steer brake clutch rise strafe aim_yaw aim_pitch"),
-               (c_float, "arm_forward arm_right arm_up arm_twist"))
+               (c_float, "arm_forward arm_right arm_up arm_twist mode_x mode_y"))
 Event = struct("sb_event", SIZE, (c_uint32, "type"), (c_int64, "tick"),
                (c_uint32, "vehicle other player scope owner"), (Vec3, "position"),
                (c_double, "impulse_ns"), (c_char_p, "name text json"))

@@ -9,6 +9,7 @@ from switchback import _c
 
 # In the order of the C API's enums.
 EVENT_TYPES = """none vehicle_added vehicle_removed collision left_level reset shot wreck stab
+    entered_zone left_zone pad
     arrived order_failed join leave chat message value refusal ended level""".split()
 SCOPES = ["world", "player", "vehicle", "catalog"]
 

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from switchback.arrays import Floats
 
 HELD = """handbrake fire grip next_arm turn_load steering_aid_off abs_off traction_control_off
-    stability_control_off""".split()
-PRESSED = "shift_up shift_down flip reset hitch rope".split()
+    stability_control_off boost button_1 button_2 button_3 button_4""".split()
+PRESSED = "shift_up shift_down flip reset hitch rope jump".split()
 BUTTONS = {name: 1 << bit for bit, name in [*enumerate(HELD), *enumerate(PRESSED, 16)]}
 ORDERS = ["stop", "cruise", "ram", "race", "go_to"]
 POLL_INTERVAL_S = 0.001
@@ -42,6 +42,8 @@ class Controls(TypedDict, total=False):
     arm_right: float
     arm_up: float
     arm_twist: float
+    mode_x: float  # these two, and the four buttons, are for a mode to name
+    mode_y: float
     handbrake: bool
     fire: bool
     grip: bool
@@ -51,6 +53,11 @@ class Controls(TypedDict, total=False):
     abs_off: bool
     traction_control_off: bool
     stability_control_off: bool
+    boost: bool
+    button_1: bool
+    button_2: bool
+    button_3: bool
+    button_4: bool
     # Each of the rest is pressed once for each call that has it.
     shift_up: bool
     shift_down: bool
@@ -58,6 +65,7 @@ class Controls(TypedDict, total=False):
     reset: bool
     hitch: bool
     rope: bool
+    jump: bool
 
 
 def to_input(controls: Controls) -> Any:

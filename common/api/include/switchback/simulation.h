@@ -88,13 +88,19 @@ typedef enum sb_button {
   SB_ABS_OFF = 1 << 6,
   SB_TRACTION_CONTROL_OFF = 1 << 7,
   SB_STABILITY_CONTROL_OFF = 1 << 8,
+  SB_BOOST = 1 << 9,
+  SB_BUTTON_1 = 1 << 10, /* these four are for a mode to name */
+  SB_BUTTON_2 = 1 << 11,
+  SB_BUTTON_3 = 1 << 12,
+  SB_BUTTON_4 = 1 << 13,
   /* These are pressed once for each input that has them. */
   SB_SHIFT_UP = 1 << 16,
   SB_SHIFT_DOWN = 1 << 17,
   SB_FLIP = 1 << 18,  /* rolls back onto the wheels */
   SB_RESET = 1 << 19, /* asks to be put in a safe place */
   SB_HITCH = 1 << 20,
-  SB_ROPE = 1 << 21
+  SB_ROPE = 1 << 21,
+  SB_JUMP = 1 << 22
 } sb_button;
 
 /* Each axis is from -1 to 1, but for the brake and the clutch, which are from 0. More is clamped.
@@ -109,6 +115,7 @@ typedef struct sb_input {
   float rise, strafe;       /* of a helicopter or a hovercraft */
   float aim_yaw, aim_pitch; /* in half turns right of the nose, and quarter turns above it */
   float arm_forward, arm_right, arm_up, arm_twist;
+  float mode_x, mode_y; /* for a mode to name */
 } sb_input;
 
 /* The input holds until the next one, and ends any order. A client drives whatever it sits in, and
@@ -129,6 +136,9 @@ typedef enum sb_event_type {
   SB_EVENT_SHOT,         /* it ended at `position`, on `other` if any */
   SB_EVENT_WRECK,        /* by `other`, if any */
   SB_EVENT_STAB,         /* the vehicle's harpoon entered `other` */
+  SB_EVENT_ENTERED_ZONE, /* the zone called `name` */
+  SB_EVENT_LEFT_ZONE,
+  SB_EVENT_PAD,          /* the vehicle took the pad `other` */
   SB_EVENT_ARRIVED,      /* at the goal of an order */
   SB_EVENT_ORDER_FAILED, /* with a reason */
   SB_EVENT_JOIN,         /* on a server: `player` joined or came back */

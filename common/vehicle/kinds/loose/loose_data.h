@@ -17,8 +17,11 @@ struct LooseParams {
   static constexpr std::string_view kName = "loose";
 
   BodyShape shape = BodyShape::kBox;
+  double rolling_resistance = 0;  // of a sphere
 
-  void serialize(auto& ar) { ar(field("shape", shape)); }
+  void serialize(auto& ar) {
+    ar(field("shape", shape), field("rolling_resistance", rolling_resistance, within(0, 1)));
+  }
 };
 
 }  // namespace switchback

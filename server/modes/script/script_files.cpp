@@ -1,0 +1,87 @@
+#include "server/modes/script/script_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "common/content/load.h"
+#include "common/content/text/text_file.h"
+#include "common/core/error.h"
+#include "common/core/text.h"
+#include "common/text/text_decoder.h"
+
+namespace switchback {
+namespace {
+
+constexpr std::size_t kMaxScriptFiles = 1024;
+
+}  // namespace
+
+ScriptFiles::ScriptFiles(const std::string& path) : folder_(path) {
+  if (!std::filesystem::is_directory(path)) {
+    folder_ = std::filesystem::path(path).parent_path().string();
+    script_name_ = std::filesystem::path(path).filename().string();
+  }
+  mode_name_ =
+      printable((is_folder() ? std::filesystem::weakly_canonical(
+                                   std::filesystem::absolute(path_of(script_name_)).parent_path())
+                                   .filename()
+                             : std::filesystem::path(path).stem())
+                    .string());
+}
+
+ScriptFiles::ScriptFiles(const std::string& name, std::string script, std::string catalogs)
+    : folder_(name),
+      mode_name_(name),
+      is_shipped_(true),
+      texts_{{script_name_, std::move(script)}, {"text.toml", std::move(catalogs)}} {}
+
+std::string ScriptFiles::path_of(const std::string& name) const {
+  return path_beside((std::filesystem::path(folder_) / script_name_).string(), name);
+}
+
+std::string ScriptFiles::watch(const std::string& name) {
+  std::string path = path_of(name);
+  if (is_shipped_) throw InputError("a shipped mode has no files");
+  if (name != script_name_)
+    confine_inputs().check(path);  // the operator's own choice may be a link
+  if (!loaded_.contains(path) && loaded_.size() == kMaxScriptFiles)
+    throw InputError(fmt::format("a mode uses at most {} files", kMaxScriptFiles));
+  loaded_.try_emplace(path, file_stamp(path));
+  return path;
+}
+
+bool ScriptFiles::has(const std::string& name) {
+  return texts_.contains(name) || (!is_shipped_ && loaded_.at(watch(name)) != FileStamp{});
+}
+
+const std::string& ScriptFiles::text(const std::string& name) {
+  if (!texts_.contains(name)) {
+    const std::string path = watch(name);
+    const std::string bytes = read_file(path, kMaxScriptFileSize);
+    if (bytes.starts_with("\x1bLua"))
+      throw InputError(printable(path) + ": is bytecode, and a mode must be source text");
+    texts_.emplace(name, decode_text(bytes, path));
+  }
+  return texts_.at(name);
+}
+
+const VehicleParams& ScriptFiles::vehicle(const std::string& name) {
+  if (!vehicles_.contains(name)) {
+    const InputConfinement confinement = confine_inputs();
+    vehicles_.emplace(name, load_vehicle(watch(name)));
+  }
+  return vehicles_.at(name);
+}
+
+bool ScriptFiles::poll_for_change() {
+  FileStamps changed;
+  for (const auto& [path, stamp] : loaded_) {
+    if (const FileStamp now = file_stamp(path); now != stamp) changed.emplace(path, now);
+  }
+  return std::exchange(seen_, changed) == changed && !changed.empty();
+}
+
+}  // namespace switchback
