@@ -50,6 +50,10 @@ int run_body(lua_State* lua) {
 LuaState::LuaState() : hook_period_(kLongestHookPeriod) {
   lua_ = lua_newstate(allocate, this);
   if (lua_ == nullptr) throw std::bad_alloc();
+  // These stay at the bottom of the stack, for `call_on_tick`.
+  lua_pushcfunction(lua_, locate_error);
+  lua_pushglobaltable(lua_);
+  lua_pushliteral(lua_, "on_tick");
 }
 
 LuaState::~LuaState() { lua_close(lua_); }
@@ -88,11 +92,11 @@ void LuaState::raise(lua_State* lua, const std::string& message) {
 }
 
 void LuaState::set_budget(double steps, double cpu_seconds) {
+  if (is_over_budget()) lua_sethook(lua_, on_count, LUA_MASKCOUNT, hook_period_);
   steps_left_ = steps;
   steps_since_clock_ = 0;
   cpu_seconds_ = cpu_seconds;
   deadline_.reset();
-  lua_sethook(lua_, on_count, LUA_MASKCOUNT, hook_period_);
 }
 
 void LuaState::spend(double steps) {
@@ -156,8 +160,20 @@ std::optional<std::string> LuaState::run(const std::function<void(lua_State*)>& 
   lua_pushcfunction(lua_, locate_error);
   lua_pushcfunction(lua_, run_body);
   lua_pushlightuserdata(lua_, const_cast<void*>(static_cast<const void*>(&body)));
+  return end_call(lua_pcall(lua_, 1, 0, top + 1), top);
+}
+
+std::optional<std::string> LuaState::call_on_tick(std::int64_t tick) {
+  lua_pushvalue(lua_, 3);
+  if (lua_rawget(lua_, 2) == LUA_TNIL) return end_call(LUA_OK, 3);
+  lua_pushinteger(lua_, tick);
+  const int status = lua_pcall(lua_, 1, 0, 1);
+  return status == LUA_OK ? std::nullopt : end_call(status, 3);
+}
+
+std::optional<std::string> LuaState::end_call(int status, int top) {
   std::optional<std::string> error;
-  if (const int status = lua_pcall(lua_, 1, 0, top + 1); status == LUA_ERRMEM) {
+  if (status == LUA_ERRMEM) {
     spend(steps_left_ + 1);  // it has collected all its garbage in vain, and would again
     error =
         fmt::format("{}the script needs too much memory; it has {} MiB, and {} MiB for one string",

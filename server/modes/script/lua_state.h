@@ -48,14 +48,18 @@ class LuaState {
   // All use of the interpreter goes in `body`, which may also throw. Returns the message of an
   // error, with its file and line.
   std::optional<std::string> run(const std::function<void(lua_State*)>& body);
+  // The same for that global function, if there is one, and not within `run`. It comes with cold
+  // caches in every tick, so it touches as little of Lua as it can.
+  std::optional<std::string> call_on_tick(std::int64_t tick);
 
  private:
+  std::optional<std::string> end_call(int status, int top);
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void on_count(lua_State* lua, lua_Debug* where);
   void spend(double steps);
 
   int hook_period_;
-  double steps_left_ = 0;
+  double steps_left_ = -1;
   double steps_since_clock_ = 0;
   double cpu_seconds_ = 0;
   std::optional<double> deadline_;

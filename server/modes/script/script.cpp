@@ -98,8 +98,14 @@ bool Script::push_global(lua_State* lua, const char* name) {
 }
 
 void Script::protect(const std::function<void(lua_State*)>& body) {
-  if (lua_.is_over_budget()) return;
-  std::optional<std::string> error = lua_.run(body);
+  if (!lua_.is_over_budget()) note(lua_.run(body));
+}
+
+void Script::call_on_tick(Tick tick) {
+  if (!lua_.is_over_budget()) note(lua_.call_on_tick(tick));
+}
+
+void Script::note(std::optional<std::string> error) {
   if (!error) return;
   std::ranges::replace(*error, '\n', ' ');  // as between the problems of a vehicle file
   errors.push_back(plain_text(*error, kMaxPrintSize));

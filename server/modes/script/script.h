@@ -68,6 +68,7 @@ class Script {
       if (push_global(lua, name)) lua_call(lua, push_to_lua(lua, std::tie(arguments...)), 0);
     });
   }
+  void call_on_tick(Tick tick);
   // The same for a question. Unless it gives nil, `take` gets the answer, and may refuse it by
   // throwing InputError.
   template <class Answer, class... Arguments>
@@ -121,6 +122,7 @@ class Script {
   static bool push_global(lua_State* lua, const char* name);
   static int require_file(lua_State* lua);
   static int print_to_log(lua_State* lua);
+  void note(std::optional<std::string> error);
   void load_file(lua_State* lua, const std::string& name);
 
   std::shared_ptr<ScriptFiles> files_;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kErrorCount = "script_error";  // in the report
 // In seconds of the game.
-constexpr double kPollPeriod = 0.5;
+constexpr double kPollPeriod = 1;
 constexpr double kSettlePeriod = 0.05;
 constexpr double kTrialPeriod = 10;   // in which a saved script's error brings back the one before
 constexpr double kRepeatPeriod = 60;  // after which an error is logged again
@@ -162,9 +162,9 @@ void ScriptMode::on_tick() {
     for (const auto& [vehicle, arrived] : script->game().follow_routes())
       call("on_arrive", vehicle, arrived);
     script->run_timers();
-    call("on_tick", tick);
+    script->call_on_tick(tick);
     script->game().end_tick();
-    if (tick - started_at_ > context_.ticks(kTrialPeriod)) earlier_.clear();
+    if (!earlier_.empty() && tick - started_at_ > context_.ticks(kTrialPeriod)) earlier_.clear();
     if (take_errors(*script) && !earlier_.empty()) {
       fall_back();
     } else if (overruns_ >= kMaxOverruns) {
@@ -173,7 +173,7 @@ void ScriptMode::on_tick() {
       context_.show_mode({});
     }
   }
-  if (tick % context_.ticks(kRepeatPeriod) == 0) logged_.clear();
+  if (!logged_.empty() && tick % context_.ticks(kRepeatPeriod) == 0) logged_.clear();
   if (tick < next_poll_) return;
   if (newest_->poll_for_change()) reload();
   next_poll_ = tick + context_.ticks(newest_->is_changing() ? kSettlePeriod : kPollPeriod);
@@ -187,11 +187,13 @@ std::optional<ModelId> ScriptMode::model_for(const Opponent& opponent) const {
 }
 
 bool ScriptMode::take_errors(Script& script) {
+  if (script.errors.empty()) return false;
   for (const std::string& error : script.errors) {
     if (logged_.size() < kMaxLoggedErrors && logged_.insert(error).second) log::error("{}", error);
   }
   context_.report.events[kErrorCount] += script.errors.size();
-  return !std::exchange(script.errors, {}).empty();
+  script.errors.clear();
+  return true;
 }
 
 // The running script ends only once this one has loaded. Returns whether this one now runs.

@@ -15,14 +15,9 @@ namespace switchback {
 namespace {
 
 constexpr int kPlayers = 64;
-constexpr int kTicks = 1200;
+constexpr int kTurns = 40;  // of a second each, so that both meet the same noise
 
-// In microseconds, as the mean over all ticks but the slowest hundredth.
-struct TickCost {
-  double match = 0;
-  double authority = 0;
-};
-
+// In microseconds, over all but the slowest hundredth.
 double trimmed_mean(std::vector<double> seconds) {
   std::ranges::sort(seconds);
   seconds.resize(seconds.size() * 99 / 100);
@@ -30,30 +25,40 @@ double trimmed_mean(std::vector<double> seconds) {
          static_cast<double>(seconds.size());
 }
 
-TickCost measure(const MatchSettings& settings) {
-  const Level level = parse_level("format = 1\nterrain.size_m = [1000, 1000]", "plane.toml");
-  Session session({std::make_shared<const Level>(level), {{"sedan", load_vehicle("sedan")}}});
-  Match match(session.authority, settings);
-  for (int i = 0; i < kPlayers; ++i)
-    session.connect("", {.light = true}).input = {.throttle = 0.15F, .steer = 1};
-  session.after_server_tick = [&] { match.update(); };
-  session.run(5);
-  std::vector<double> updates;
-  std::vector<double> ticks;
-  session.server_stalled = true;  // so that its tick is run, and timed, here
-  for (int i = 0; i < kTicks; ++i) {
-    session.tick();
-    const double start = steady_seconds();
-    session.authority.tick(session.now());
-    const double middle = steady_seconds();
-    match.update();
-    updates.push_back(steady_seconds() - middle);
-    ticks.push_back(middle - start);
+class TimedServer {
+ public:
+  explicit TimedServer(const MatchSettings& settings)
+      : session_({std::make_shared<const Level>(
+                      parse_level("format = 1\nterrain.size_m = [1000, 1000]", "plane.toml")),
+                  {{"sedan", load_vehicle("sedan")}}}),
+        match_(session_.authority, settings) {
+    for (int i = 0; i < kPlayers; ++i)
+      session_.connect("", {.light = true}).input = {.throttle = 0.15F, .steer = 1};
+    session_.after_server_tick = [this] { match_.update(); };
+    session_.run(5);
+    if (session_.authority.player_counts().playing != kPlayers)
+      throw std::runtime_error("players are missing");
+    session_.server_stalled = true;  // so that its tick is run, and timed, below
   }
-  if (session.authority.player_counts().playing != kPlayers)
-    throw std::runtime_error("players are missing");
-  return {trimmed_mean(updates), trimmed_mean(ticks)};
-}
+
+  void tick() {
+    session_.tick();
+    const double start = steady_seconds();
+    session_.authority.tick(session_.now());
+    const double middle = steady_seconds();
+    match_.update();
+    const double end = steady_seconds();
+    match_seconds.push_back(end - middle);
+    tick_seconds.push_back(end - start);
+  }
+
+  std::vector<double> match_seconds;
+  std::vector<double> tick_seconds;
+
+ private:
+  Session session_;
+  Match match_;
+};
 
 int run(int argc, char** argv) {
   CommandLine line("switchback-bench-script",
@@ -61,12 +66,18 @@ int run(int argc, char** argv) {
   if (!line.parse(argc, argv)) return 0;
   const TemporaryDirectory folder;
   const ModeEntry idle = script_mode(folder.write("idle.lua", "function on_tick(tick) end"), {});
-  const TickCost without = measure({});
-  const TickCost with = measure({.mode = idle.name, .own_mode = &idle});
-  const double percent = 100 * (with.match - without.match) / (without.authority + without.match);
-  fmt::print("a tick takes {:.0f} µs, and an idle script adds {:.2f} µs: {:.2f}% (under 1)\n",
-             without.authority + without.match, with.match - without.match, percent);
-  return percent < 1 ? 0 : 1;
+  TimedServer without({});
+  TimedServer with({.mode = idle.name, .own_mode = &idle});
+  for (int turn = 0; turn < kTurns; ++turn) {
+    for (TimedServer* server : {&without, &with}) {
+      for (int i = 0; i < kDefaultTickRate; ++i) server->tick();
+    }
+  }
+  const double tick = trimmed_mean(without.tick_seconds);
+  const double added = trimmed_mean(with.match_seconds) - trimmed_mean(without.match_seconds);
+  fmt::print("a tick takes {:.0f} µs, and an idle script adds {:.2f} µs: {:.2f}% (under 1)\n", tick,
+             added, 100 * added / tick);
+  return added < 0.01 * tick ? 0 : 1;
 }
 
 }  // namespace

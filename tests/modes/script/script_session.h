@@ -46,7 +46,7 @@ struct ScriptSession : ScriptFolder, MatchSession {
   const Value& value(std::string_view name) const { return authority.values().get(kOfWorld, name); }
   void save(const std::string& script, const std::string& name = "game.lua") {
     folder.write(name, script);
-    run(0.7);
+    run(1.2);
   }
 };
 
