@@ -15,7 +15,7 @@ static class Drive {
   struct Input {
     public int size, buttons;
     public float throttle, steer, brake, clutch, rise, strafe, aimYaw, aimPitch;
-    public float armForward, armRight, armUp, armTwist;
+    public float armForward, armRight, armUp, armTwist, modeX, modeY;
   }
 
   const string Library = "switchback";
