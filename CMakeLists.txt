@@ -31,11 +31,24 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
                                   ${CCACHE})
 endif()
 find_program(MOLD mold)
-if(MOLD)
+if(MOLD AND NOT CMAKE_CROSSCOMPILING)
   add_link_options(-fuse-ld=mold)
 endif()
 
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT run CONTENT "#!/bin/sh\nexec '${emulator}' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endif()
+
 find_package(PkgConfig REQUIRED)
+string(TOLOWER ${CMAKE_SYSTEM_NAME} SWITCHBACK_SYSTEM)
+# Matches the sources that are for the other one.
+if(WIN32)
+  set(SWITCHBACK_OTHER_SYSTEM "/linux/[^/]+$")
+else()
+  set(SWITCHBACK_OTHER_SYSTEM "/windows/[^/]+$")
+endif()
 
 add_library(switchback_options INTERFACE)
 target_include_directories(switchback_options INTERFACE ${PROJECT_SOURCE_DIR})
@@ -50,6 +63,10 @@ add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # GCC takes each source of a unit for a header, where a member's type may not be file-local.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# From version 13, it takes a reference for dangling if any argument of the call was a temporary.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options(-Wno-dangling-reference)
+endif()
 # Clang blames std::stable_sort's callers for a deprecation inside libstdc++ 12.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
@@ -69,8 +86,8 @@ function(switchback_unity_build target)
 endfunction()
 
 # Makes the library switchback_<name> from every source file in and under the current folder,
-# or in the FOLDERS alone, except a program's main.cpp. Sources with flags of their own are listed
-# after ALONE.
+# or in the FOLDERS alone, except a program's main.cpp and the folders of other systems. Sources with
+# flags of their own are listed after ALONE.
 function(switchback_library name)
   cmake_parse_arguments(ARG "" "TYPE" "PUBLIC;PRIVATE;ALONE;FOLDERS" ${ARGN})
   if(ARG_FOLDERS)
@@ -80,7 +97,7 @@ function(switchback_library name)
   else()
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   endif()
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|${SWITCHBACK_OTHER_SYSTEM}")
   if(NOT ARG_TYPE)
     set(ARG_TYPE STATIC)
   endif()
@@ -89,6 +106,20 @@ function(switchback_library name)
   target_link_libraries(switchback_${name} PUBLIC switchback_options ${ARG_PUBLIC}
                         PRIVATE ${ARG_PRIVATE})
 endfunction()
+
+# A program in bin/. On Windows its resources give it an icon, and UTF-8 in its arguments.
+function(switchback_program name)
+  add_executable(switchback-${name} main.cpp)
+  target_link_libraries(switchback-${name} PRIVATE ${ARGN} switchback_resources)
+endfunction()
+add_library(switchback_resources INTERFACE)
+if(WIN32)
+  enable_language(RC)
+  target_sources(switchback_resources INTERFACE ${PROJECT_SOURCE_DIR}/scripts/lib/packaging/windows/program.rc)
+  target_include_directories(switchback_resources INTERFACE ${PROJECT_SOURCE_DIR}/scripts/lib/packaging/windows)
+  target_compile_definitions(switchback_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN SDL_MAIN_HANDLED)
+  add_link_options(LINKER:--stack,8388608)  # as on Linux, where Windows gives 1 MiB
+endif()
 
 # For a library that uses common/core/quad.h. By default GCC copies a quad in two halves, and a
 # whole one cannot be read back until both have reached the cache.
@@ -106,8 +137,12 @@ endif()
 add_subdirectory(client)
 
 if(PROJECT_IS_TOP_LEVEL AND SWITCHBACK_PROGRAMS)
-  include(scripts/lib/packaging/install.cmake)
-  include(scripts/lib/packaging/cpack.cmake)
+  if(WIN32)
+    include(scripts/lib/packaging/windows/zip.cmake)
+  else()
+    include(scripts/lib/packaging/install.cmake)
+    include(scripts/lib/packaging/cpack.cmake)
+  endif()
 
   # Everything above, and none of the tests below.
   add_custom_target(programs)

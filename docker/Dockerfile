@@ -1,13 +1,18 @@
 # The server, the bots and the tools, without GDAL. From the repository's root:
 #   docker build -f docker/Dockerfile -t switchback .
+# With --platform linux/arm64 on x86-64 it cross-compiles, and only the last stage needs emulation.
 ARG BASE=debian:12-slim
 # The same, or one that already has the compiler and the libraries.
 ARG BUILD_BASE=${BASE}
 
-FROM ${BUILD_BASE} AS build
+FROM --platform=${BUILDPLATFORM} ${BUILD_BASE} AS build
+ARG BUILDARCH
+ARG TARGETARCH
 WORKDIR /src
 COPY scripts scripts
-RUN scripts/install server checkout
+RUN scripts/install server checkout \
+ && if [ "$TARGETARCH" = "$BUILDARCH" ]; then scripts/lib/cross/install-bullet; \
+    else "scripts/lib/cross/install-$TARGETARCH"; fi
 COPY . .
 ARG JOBS
 # Objects are kept from one build to the next. With buildah, scripts/image points these at the
@@ -16,6 +21,7 @@ ARG CCACHE_DIR=/var/cache/ccache
 ARG CCACHE_READONLY
 ARG LANG
 RUN --mount=type=cache,target=/var/cache/ccache \
+    [ "$TARGETARCH" = "$BUILDARCH" ] || export CMAKE_TOOLCHAIN_FILE="/src/scripts/lib/cross/$TARGETARCH.cmake"; \
     cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release \
       -DSWITCHBACK_DESKTOP=OFF -DSWITCHBACK_GDAL=OFF -DSWITCHBACK_TESTS=OFF \
  && CCACHE_TEMPDIR=/tmp/ccache cmake --build build --parallel "${JOBS:-$(nproc)}" \
@@ -23,8 +29,8 @@ RUN --mount=type=cache,target=/var/cache/ccache \
       cmake --install build --strip --prefix /out --component "$component" || exit; \
     done
 # The packages that own the libraries which the programs load.
-RUN ldd /out/bin/* | awk '$2 == "=>" { print "*/" $1 }' | sort -u | xargs dpkg-query --search \
-  | cut -d: -f1 | sort -u >runtime-packages
+RUN objdump -p /out/bin/* | awk '$1 == "NEEDED" && $2 !~ /^ld-/ { print "*/lib/*-linux-gnu/" $2 }' \
+  | sort -u | xargs dpkg-query --search | cut -d: -f1 | sort -u >runtime-packages
 
 FROM ${BASE}
 COPY --from=build /src/runtime-packages /tmp/

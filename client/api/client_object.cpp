@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "client/replica/content_cache.h"
+#include "client/replica/correction/own_errors.h"
 #include "common/api/arguments.h"
 #include "common/content/text/value_json.h"
 #include "common/net/secure_transport.h"
@@ -106,10 +107,7 @@ void ClientObject::report_tick() {
   for (const Event& event : replica_->events()) {
     if (!is_from_server(event)) raise(record_of(event, world().level()));
   }
-  for (const Reconciliation& result : replica_->reconciliations()) {
-    for (int i = 0; result.own && !result.respawned && i < result.ticks; ++i)
-      own_errors_.add(result.error);
-  }
+  add_own_errors(replica_->reconciliations(), own_errors_);
 }
 
 void ClientObject::report_messages() {

@@ -1,4 +1,6 @@
-add_subdirectory(python)
+if(NOT WIN32)
+  add_subdirectory(python)
+endif()
 
 set(SWITCHBACK_GODOT "" CACHE FILEPATH "A Godot 4 program, with which to build the add-on")
 if(SWITCHBACK_GODOT)

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET sdl2 epoxy imgui openal)
 
-switchback_library(desktop PUBLIC switchback_visuals switchback_program
+switchback_library(desktop PUBLIC switchback_visuals switchback_program switchback_net_port_mapping
                    PRIVATE switchback_assets switchback_content PkgConfig::DESKTOP glm::glm
                            nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -18,5 +18,12 @@ endforeach()
 configure_file(render/shader_sources.cpp.in shader_sources.cpp @ONLY)
 target_sources(switchback_desktop PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shader_sources.cpp)
 
-add_executable(switchback-client main.cpp)
-target_link_libraries(switchback-client PRIVATE switchback_desktop)
+switchback_program(client switchback_desktop)
+if(WIN32)
+  set_target_properties(switchback-client PROPERTIES WIN32_EXECUTABLE ON)  # it has no console
+  file(COPY ${SWITCHBACK_LIBRARIES}/bin/OpenAL32.dll DESTINATION ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  set(inter /usr/share/fonts/opentype/inter/Inter)
+  file(COPY ${inter}-Medium.otf ${inter}-SemiBold.otf ${inter}-Bold.otf
+            /usr/share/fonts/truetype/wqy/wqy-microhei.ttc
+       DESTINATION ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fonts)
+endif()

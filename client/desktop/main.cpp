@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "client/desktop/app.h"
+#include "common/core/text.h"
+#include "common/platform/process.h"
 #include "common/program/command_line.h"
 
 namespace {
@@ -29,7 +31,12 @@ int main(int argc, char** argv) {
     std::vector<const char*> copies;
     copies.reserve(arguments.size());
     for (const std::string& argument : arguments) copies.push_back(argument.c_str());
-    const std::optional<ClientOptions> options = parse_client_options(argc, copies.data());
-    return options ? run_client(*options) : 0;
+    try {
+      const std::optional<ClientOptions> options = parse_client_options(argc, copies.data());
+      return options ? run_client(*options) : 0;
+    } catch (const std::exception& error) {
+      switchback::show_failure("Switchback", switchback::printable(error.what()));
+      throw;
+    }
   });
 }

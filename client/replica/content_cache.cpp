@@ -29,7 +29,7 @@ void drop_oldest(const std::string& folder) {
   std::vector<std::pair<std::filesystem::file_time_type, std::string>> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().extension() == kExtension)
-      files.emplace_back(entry.last_write_time(), entry.path());
+      files.emplace_back(entry.last_write_time(), entry.path().string());
   }
   std::ranges::sort(files, std::greater{});
   for (std::size_t i = kMaxStored; i < files.size(); ++i) std::filesystem::remove(files[i].second);

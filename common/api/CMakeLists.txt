@@ -13,5 +13,9 @@ add_library(Switchback::switchback ALIAS switchback)
 set_target_properties(switchback PROPERTIES SOVERSION 1 VERSION 1.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                       LINKER_LANGUAGE CXX LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(switchback PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+if(WIN32)
+  set_target_properties(switchback PROPERTIES PREFIX "")
+  target_link_options(switchback PRIVATE LINKER:--export-all-symbols)  # that the script lets through
+endif()
 
 switchback_api_part(common_api switchback_local switchback_ai switchback_content switchback_program)

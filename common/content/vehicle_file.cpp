@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "common/content/gltf/model_baker.h"
 #include "common/content/text/text_file.h"
 #include "common/content/tire_file.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
 #include "common/core/text.h"
+#include "common/platform/file_system.h"
 #include "common/platform/log.h"
 
 namespace switchback {
@@ -92,7 +91,7 @@ VehicleWithModel load_vehicle_with_model(const std::string& path) {
   const std::string text = read_file(path, kMaxTomlBytes);
   TomlFile toml(text, path, vehicle_keys());
   VehicleFile read = read_vehicle(toml, path, nullptr);
-  if (read.model) read.model->file = std::filesystem::absolute(path_beside(path, read.model->file));
+  if (read.model) read.model->file = absolute_path(path_beside(path, read.model->file));
   return {std::move(read.params), std::move(read.model)};
 }
 

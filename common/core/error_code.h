@@ -97,7 +97,9 @@
   X(kModelLimit, "a run can load at most {0} vehicle models")                                    \
   X(kVehicleNotOffered, "the server does not offer this vehicle")                                \
   X(kModelNotTunable, "a vehicle's model cannot be tuned")                                       \
-  X(kKindNotTunable, "a vehicle's kind cannot be tuned")
+  X(kKindNotTunable, "a vehicle's kind cannot be tuned")                                         \
+  /* Joining, again. */                                                                          \
+  X(kArithmeticMismatch, "the server's build and this client's round numbers differently")
 
 namespace switchback {
 

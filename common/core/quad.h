@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "common/core/quad_lanes.h"
 #include "common/core/vec.h"
 
 namespace switchback {
@@ -29,7 +30,7 @@ auto lanes_from(const List& list, std::size_t first) {
 }
 
 struct alignas(32) QuadMask {
-  using Raw = std::int64_t __attribute__((vector_size(32)));
+  using Raw = IntegerLanes;
   Raw raw;  // all ones or all zeros
 
   template <class Test>
@@ -45,17 +46,8 @@ inline QuadMask operator|(const QuadMask& a, const QuadMask& b) { return {a.raw 
 inline QuadMask operator^(const QuadMask& a, const QuadMask& b) { return {a.raw ^ b.raw}; }
 inline QuadMask operator~(const QuadMask& a) { return {~a.raw}; }
 
-// Bit n is set if lane n is.
-inline unsigned lane_bits(const QuadMask& mask) {
-  const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
-  const auto half =
-      __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
-  return static_cast<unsigned>(half[0] | half[1]);
-}
-inline bool any_lane(const QuadMask& mask) { return lane_bits(mask) != 0; }
-
 struct alignas(32) Quad {
-  using Raw = double __attribute__((vector_size(32)));
+  using Raw = DoubleLanes;
   Raw raw;
 
   Quad() = default;
@@ -91,35 +83,59 @@ inline QuadMask equal(const Quad& a, const Quad& b) { return {a.raw == b.raw}; }
 
 // Both sides are worked out, so the one that is not chosen may be infinite or NaN.
 inline Quad choose(const QuadMask& mask, const Quad& yes, const Quad& no) {
-  using Bits = QuadMask::Raw;
-  return Quad(reinterpret_cast<Quad::Raw>((reinterpret_cast<Bits>(yes.raw) & mask.raw) |
-                                          (reinterpret_cast<Bits>(no.raw) & ~mask.raw)));
+  return Quad(
+      __builtin_bit_cast(Quad::Raw, (__builtin_bit_cast(QuadMask::Raw, yes.raw) & mask.raw) |
+                                        (__builtin_bit_cast(QuadMask::Raw, no.raw) & ~mask.raw)));
+}
+
+// For each kind of processor. `lane_bits` has bit n set if lane n is. `truncated` rounds toward
+// zero a number that fits an int. In `swap_pairs`, lanes 0 and 1 change places, and so do 2 and 3.
+#ifdef __aarch64__
+inline unsigned lane_bits(const QuadMask& mask) {
+  const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
+  return static_cast<unsigned>(vaddvq_s64(bits.low | bits.high));
+}
+// NEON's own minimum and maximum treat NaN and -0 in another way.
+inline Quad min(const Quad& a, const Quad& b) { return choose(b < a, b, a); }
+inline Quad max(const Quad& a, const Quad& b) { return choose(a < b, b, a); }
+inline Quad abs(const Quad& x) { return Quad({vabsq_f64(x.raw.low), vabsq_f64(x.raw.high)}); }
+inline Quad sqrt(const Quad& x) { return Quad({vsqrtq_f64(x.raw.low), vsqrtq_f64(x.raw.high)}); }
+inline Quad truncated(const Quad& x) {
+  return Quad({vcvtq_f64_s64(vcvtq_s64_f64(x.raw.low)), vcvtq_f64_s64(vcvtq_s64_f64(x.raw.high))});
+}
+inline Quad swap_pairs(const Quad& x) { return Quad(Quad::Raw{x[1], x[0], x[3], x[2]}); }
+#else
+inline unsigned lane_bits(const QuadMask& mask) {
+  const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
+  const auto half =
+      __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
+  return static_cast<unsigned>(half[0] | half[1]);
 }
 inline Quad min(const Quad& a, const Quad& b) { return Quad(b.raw < a.raw ? b.raw : a.raw); }
 inline Quad max(const Quad& a, const Quad& b) { return Quad(a.raw < b.raw ? b.raw : a.raw); }
-inline Quad clamp(const Quad& x, const Quad& low, const Quad& high) {
-  return min(max(x, low), high);
-}
-inline Quad clamp_abs(const Quad& x, const Quad& limit) { return clamp(x, -limit, limit); }
 inline Quad abs(const Quad& x) {
   return Quad(reinterpret_cast<Quad::Raw>(reinterpret_cast<QuadMask::Raw>(x.raw) & INT64_MAX));
 }
-inline Quad sign(const Quad& x) { return choose(x < 0, -1, 1); }
-inline Quad square(const Quad& x) { return x * x; }
 inline Quad sqrt(const Quad& x) {
   return Quad::of([&](std::size_t lane) { return std::sqrt(x[lane]); });
 }
-
-// Toward zero, for a number that fits an int.
 inline Quad truncated(const Quad& x) {
   using Ints = std::int32_t __attribute__((vector_size(16)));
   return Quad(__builtin_convertvector(__builtin_convertvector(x.raw, Ints), Quad::Raw));
 }
-
-// Lanes 0 and 1 change places, and so do 2 and 3.
 inline Quad swap_pairs(const Quad& x) {
   return Quad(__builtin_shufflevector(x.raw, x.raw, 1, 0, 3, 2));
 }
+#endif
+
+inline bool any_lane(const QuadMask& mask) { return lane_bits(mask) != 0; }
+inline Quad clamp(const Quad& x, const Quad& low, const Quad& high) {
+  return min(max(x, low), high);
+}
+inline Quad clamp_abs(const Quad& x, const Quad& limit) { return clamp(x, -limit, limit); }
+inline Quad sign(const Quad& x) { return choose(x < 0, -1, 1); }
+inline Quad square(const Quad& x) { return x * x; }
+
 // Left and right are added first, so that a symmetric vehicle's forces cancel exactly.
 inline double sum_lanes(const Quad& x) {
   const Quad pairs = x + swap_pairs(x);

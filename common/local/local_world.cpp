@@ -11,6 +11,7 @@
 #include "common/platform/log.h"
 #include "common/program/version.h"
 #include "common/sim/clearance.h"
+#include "common/sim/physics_version.h"
 #include "common/sim/spawn_search.h"
 #include "proto/content/blob.h"
 #include "proto/recording/recorder.h"
@@ -109,7 +110,7 @@ void LocalWorld::record(const std::optional<std::string>& path) {
   if (recorder_ && !std::exchange(recorder_, nullptr)->finish())
     throw std::runtime_error("the recording is incomplete");
   if (!path) return;
-  const RecordingHeader header{product_version(), kPhysicsVersion, world_.tick_rate()};
+  const RecordingHeader header{product_version(), physics_version(), world_.tick_rate()};
   recorder_ = std::make_unique<Recorder>(*path, header, pack_level(world_.level()), false);
   recorded_models_ = 0;
   commands_.clear();  // the first state has what they did

@@ -18,4 +18,16 @@ if(SWITCHBACK_PROGRAMS)
   switchback_library(net_files FOLDERS files PUBLIC switchback_net_encryption
                      PRIVATE switchback_text)
   target_link_libraries(switchback_net INTERFACE switchback_net_files)
+
+  pkg_check_modules(miniupnpc REQUIRED IMPORTED_TARGET miniupnpc)
+  find_library(NATPMP natpmp REQUIRED)
+  # The two libraries' headers bring in the system's, with their macros.
+  switchback_library(net_port_mapping FOLDERS port_mapping PUBLIC switchback_platform
+                     PRIVATE PkgConfig::miniupnpc ${NATPMP}
+                     ALONE port_mapping/nat_pmp.cpp port_mapping/upnp.cpp)
+  if(WIN32)
+    target_compile_definitions(switchback_net_port_mapping PRIVATE MINIUPNP_STATICLIB
+                               NATPMP_STATICLIB WIN32)
+    target_link_libraries(switchback_net_port_mapping PRIVATE iphlpapi ws2_32)
+  endif()
 endif()

@@ -15,6 +15,8 @@ std::ptrdiff_t write_descriptor(int descriptor, std::string_view bytes);
 bool truncate_descriptor(int descriptor, std::size_t size);
 bool sync_descriptor(int descriptor);
 bool close_descriptor(int descriptor);
+// Throws std::system_error.
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
 // Whether the entries of a canonical folder stand for open files, as /dev/stdout does.
 bool is_descriptor_folder(const std::filesystem::path& folder);

@@ -10,6 +10,7 @@
 
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "common/platform/file_system.h"
 
 namespace switchback {
 namespace {
@@ -56,9 +57,7 @@ InputConfinement::~InputConfinement() { confinement = outer_; }
 
 void InputConfinement::check(const std::string& path) const {
   namespace fs = std::filesystem;
-  const auto real = [](const std::string& given) {
-    return fs::weakly_canonical(fs::absolute(given));
-  };
+  const auto real = [](const std::string& given) { return fs::path(real_path(given)); };
   const fs::path within = real(path).lexically_relative(real(folder_));
   if (within.empty() || *within.begin() == "..")
     throw InputError(printable(path) + ": is outside the folder " + printable(folder_));

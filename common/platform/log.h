@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <utility>
 
-#include <functional>
 #include "common/core/text.h"
 
 namespace switchback::log {

@@ -23,10 +23,10 @@ constexpr int kMaxLinks = 40;  // as in Linux, which then reports the loop
 
 fs::path next_numbered_name(const fs::path& path) {
   const std::string prefix = path.stem().string() + "-";
-  const std::string suffix = path.extension();
+  const std::string suffix = path.extension().string();
   std::uint64_t highest = 0;
   for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path())) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (!name.starts_with(prefix)) continue;
     std::uint64_t number = 0;
     const auto [rest, error] =
@@ -47,12 +47,12 @@ void move_to_numbered_name(const fs::path& path) {
 
 }  // namespace
 
-fs::path output_target(const std::string& path) {
+fs::path output_target(const std::string& path) try {
   std::error_code error;
-  fs::path target = fs::absolute(path, error);
+  fs::path target = absolute_path(path);
   for (int links = 0; links < kMaxLinks; ++links) {
-    const fs::path folder = fs::weakly_canonical(target.parent_path(), error);
-    if (error || is_descriptor_folder(folder)) break;
+    const fs::path folder = real_path(target.parent_path().string());
+    if (is_descriptor_folder(folder)) break;
     target = folder / target.filename();
     const fs::file_status status = fs::symlink_status(target, error);
     if (!fs::exists(status) || fs::is_regular_file(status)) return target;
@@ -60,6 +60,8 @@ fs::path output_target(const std::string& path) {
     target = folder / fs::read_symlink(target, error);
   }
   return {};
+} catch (const std::system_error&) {
+  return {};  // and opening it gives the reason
 }
 
 OutputFile::OutputFile(std::string path, EarlierFile earlier, fs::perms permissions)
@@ -71,7 +73,7 @@ OutputFile::OutputFile(std::string path, EarlierFile earlier, fs::perms permissi
   }
   std::error_code error;
   if (const fs::file_status status = fs::status(target_, error); !error) {
-    if (earlier == EarlierFile::kReplace) error = write_access_error(target_);
+    if (earlier == EarlierFile::kReplace) error = write_access_error(target_.string());
     permissions &= status.permissions() | fs::perms::owner_write;
   }
   if (error && error != std::errc::no_such_file_or_directory) fail(error);
@@ -110,10 +112,10 @@ void OutputFile::publish() {
   std::optional<FolderLock> lock;
   try {
     if (earlier_ == EarlierFile::kKeep) {
-      lock.emplace(target_);
+      lock.emplace(target_.string());
       move_to_numbered_name(target_);
     }
-    fs::rename(draft, target_);
+    replace_file(draft, target_);
   } catch (const std::system_error& error) {
     throw std::system_error(error.code(),
                             fmt::format("{}: cannot be moved to {}", draft.string(), path_));

@@ -40,6 +40,10 @@ class UdpSocket {
 // Asks for a receive buffer of so many bytes, and returns how many the system granted.
 int set_receive_buffer(SocketHandle socket, int size);
 
+// For a TCP socket that is yet to be bound: it may take a port whose connections are still closing,
+// and none on which another listens.
+void prepare_listener(SocketHandle socket);
+
 // The error of this thread's last failed call on a socket, which it then forgets.
 std::error_code take_socket_error();
 

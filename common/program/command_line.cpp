@@ -9,6 +9,7 @@
 
 #include "common/core/error.h"
 #include "common/platform/log_output.h"
+#include "common/platform/process.h"
 #include "common/program/version.h"
 
 namespace switchback {
@@ -24,6 +25,7 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 int run_program(std::string_view name, const std::function<int()>& body) {
+  prepare_process();
   int status = 2;
   try {
     status = body();
@@ -70,6 +72,7 @@ CommandLine::CommandLine(const std::string& program, const std::string& descript
     : app_(std::make_shared<CLI::App>(description, program)) {
   app_->set_version_flag("--version", fmt::format("{} {}", program, product_version()));
   app_->get_formatter()->column_width(36);
+  app_->allow_windows_style_options(false);  // or a path that starts with a slash would be a flag
 }
 
 CommandLine::Option CommandLine::add(const OptionBinding& binding, const std::string& help) {

@@ -24,7 +24,7 @@ bool is_same_file(const std::string& a, const std::string& b) {
 // Empty if there is no such file.
 std::string first_bytes_of(const std::string& path) {
   std::string start(64, '\0');
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(std::filesystem::path(path), std::ios::binary);
   file.read(start.data(), std::ssize(start));
   return start.substr(0, static_cast<std::size_t>(file.gcount()));
 }
@@ -57,7 +57,7 @@ void check_output(const OutputOption& output, const std::string& path) {
     throw refusal(
         fmt::format("is not {}, so it stays. Move it, or give another name", output.kind));
   }
-  const std::string folder = output_target(path).parent_path();
+  const std::string folder = output_target(path).parent_path().string();
   error = write_access_error(folder);
   if (error) throw refusal(fmt::format("cannot be written in {}: {}", folder, error.message()));
   try {

@@ -27,9 +27,6 @@ struct StepTrace;
 struct VehicleParams;
 struct WorldData;
 
-// Rises whenever the same state and inputs would step to different bits.
-inline constexpr int kPhysicsVersion = 3;
-
 // The params must be free of problems (see `find_problems`).
 std::shared_ptr<const CompiledModel> compile_model(const VehicleParams& params);
 

@@ -5,13 +5,15 @@
 in_store() { as_root buildah --root "${cache:?}/containers" --storage-driver vfs "$@"; }
 in_container() { in_store run --isolation chroot "$1" -- "${@:2}"; }
 
-# Prints the name of an image of bare Debian 12, which the first run makes.
+# Usage: debian_image ARCHITECTURE. Prints the name of an image of bare Debian 12, which the first
+# run makes. An empty architecture is this machine's.
 debian_image() {
-  local name=localhost/switchback-base archive work=switchback-base-$$
+  local name=localhost/switchback-base${1:+-$1} archive work=switchback-base-$$
   "${root:?}/scripts/install" image || return
   if ! in_store inspect --type image "$name" &>/dev/null; then
-    archive=$("$root/scripts/lib/base-image") &&
+    archive=$("$root/scripts/lib/base-image" "$@") &&
       in_store from --name "$work" scratch >&2 &&
+      in_store config --arch "${1:-$(dpkg --print-architecture)}" "$work" &&
       in_store add --quiet "$work" "$archive" / &&
       in_store commit --quiet --rm "$work" "$name" >&2 || return
   fi

@@ -31,6 +31,22 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# Prints the address of the Debian archive that apt uses, with a slash at its end.
+debian_mirror() {
+  # shellcheck disable=SC2016  # apt fills in the field
+  apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p | grep . ||
+    echo https://deb.debian.org/debian/
+}
+
+# Usage: from_conda_forge FOLDER PACKAGE... Installs them there, unless that has been done.
+from_conda_forge() {
+  [[ ! -f $1/installed ]] || return 0
+  command -v micromamba >/dev/null || fail "install micromamba, which fetches ${*:2}"
+  say "installing ${*:2}"
+  micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >&2
+  touch "$1/installed"
+}
+
 # Usage: ready_value FILE KEY. Prints the address, http or key in a server's --ready-file.
 ready_value() { grep -soP "^$2 = \"\K[^\"]+" "$1"; }
 

@@ -11,6 +11,7 @@
 #include "common/platform/log.h"
 #include "common/platform/output_file.h"
 #include "common/program/version.h"
+#include "common/sim/physics_version.h"
 #include "server/ops/store/best_laps.h"
 
 namespace switchback {
@@ -61,6 +62,18 @@ AdmissionFilter make_ban_filter(const Store& store) {
   };
 }
 
+void report_port_mapping(const PortMappingStatus& status, const std::optional<std::string>& file) {
+  using enum PortMappingStatus::State;
+  const bool has_failed =
+      status.state != kAsking && status.state != kOpen && status.state != kClosed;
+  log::write(has_failed ? log::Level::kWarning : log::Level::kInfo, describe(status));
+  try {
+    if (file) write_file(*file, port_mapping_toml(status));
+  } catch (const std::system_error& error) {
+    log::error("--port-mapping-file: {}", error.what());
+  }
+}
+
 }  // namespace
 
 DedicatedServer::DedicatedServer(const ServerOptions& options)
@@ -83,6 +96,10 @@ void DedicatedServer::begin(std::unique_ptr<LevelInstance> first) {
   authority().set_admission_filter(make_ban_filter(*store_));
   level_began_at_ = authority().world().tick();
   outputs_.emplace(options_, authority());
+  if (!options_.port_mapping) return;
+  port_mapper_.emplace(socket_.address().port, [this](const PortMappingStatus& status) {
+    report_port_mapping(status, options_.port_mapping_file);
+  });
 }
 
 void DedicatedServer::report_ready(const std::optional<Address>& http) const {
@@ -115,6 +132,7 @@ void DedicatedServer::tick(double now, bool late) {
 void DedicatedServer::end() {
   SB_ASSERT(level_);
   monitor_.record_stop();
+  if (port_mapper_) port_mapper_->stop();  // the router works while the players are told
   queue_.close();
   level_->match().end();
   store_->submit_mode_records(options_.match.records->take_changes());
@@ -123,6 +141,7 @@ void DedicatedServer::end() {
   socket_.flush_disconnects();
   outputs_->close(authority().statistics(), socket_.transport().traffic(),
                   rate_controller_.overload());
+  port_mapper_.reset();
   log::info("stopped at tick {}", authority().world().tick());
 }
 
@@ -155,7 +174,9 @@ ServerStatus DedicatedServer::status() {
   ServerStatus answer{.info = {.name = options_.name,
                                .level = world.level().name,
                                .version = product_version(),
-                               .max_players = options_.authority.max_players}};
+                               .max_players = options_.authority.max_players,
+                               .protocol = kProtocolVersion,
+                               .physics = physics_version()}};
   answer.info.mode = level_->selection().mode;
   for (const PlayerDetails& player : authority().player_details()) {
     answer.players.push_back({.name = player.name, .seconds = seconds_since(player.joined_at)});

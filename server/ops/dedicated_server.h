@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "common/net/port_mapping/port_mapper.h"
 #include "server/authority/snapshot_rate_controller.h"
 #include "server/ops/game_socket.h"
 #include "server/ops/level_instance.h"
@@ -34,7 +35,8 @@ class DedicatedServer {
   // Says so in the log, and writes the ready file.
   void report_ready(const std::optional<Address>& http) const;
   void tick(double now, bool late);
-  // Tells the players, and closes the files. Throws std::runtime_error unless those are whole.
+  // Tells the players, and closes the router's port and the files. Throws std::runtime_error unless
+  // those are whole.
   void end();
 
   // Has the players join the new one. Returns the old, for another thread to free.
@@ -60,6 +62,7 @@ class DedicatedServer {
   std::unique_ptr<LevelInstance> level_;
   Tick level_began_at_ = 0;
   std::optional<ServerOutputs> outputs_;
+  std::optional<PortMapper> port_mapper_;
 };
 
 }  // namespace switchback

@@ -13,6 +13,7 @@
 #include "common/net/encryption/identity.h"
 #include "common/net/query/status.h"
 #include "common/platform/file_system.h"
+#include "common/platform/output_file.h"
 #include "common/platform/stop_signal.h"
 #include "common/program/version.h"
 #include "proto/messages/tuning.h"
@@ -100,7 +101,8 @@ void require_content(const Setting& setting, const std::function<void(const std:
 void require_parent_folder(const Setting& setting) {
   for (const std::string& path : setting.show()) {
     std::error_code error;
-    if (std::filesystem::is_directory(std::filesystem::absolute(path).parent_path(), error)) return;
+    const std::filesystem::path target = output_target(path);  // empty for a stream
+    if (target.empty() || std::filesystem::is_directory(target.parent_path(), error)) return;
     throw InputError(fmt::format("{}: {}: there is no such folder", setting.origin(), path));
   }
 }
@@ -215,9 +217,12 @@ void resolve(UnresolvedOptions& given) {
   ServerOptions& options = given.options;
   SettingTable& table = given.table;
   table["bind"].with_origin([&] { options.bind = resolve_address(given.bind, given.port); });
+  // The router forwards to the address that asks it, which the system chooses.
+  if (options.port_mapping && options.bind.host != 0)
+    throw InputError(fmt::format("{} needs --bind 0.0.0.0", table["port-mapping"].origin()));
   require_content(table["level"], [](const std::string& word) { load_level(word); });
   require_content(table["vehicle"], [](const std::string& word) { load_vehicle(word); });
-  for (const char* output : {"record", "report", "trace", "ready-file"})
+  for (const char* output : {"record", "report", "trace", "ready-file", "port-mapping-file"})
     require_parent_folder(table[output]);
 
   options.password = given.password.value_or("");

@@ -24,6 +24,7 @@ struct ServerOptions {
   std::optional<Address> http;             // of health, metrics and the admin routes
   bool check_health = false;               // ask the server at `http`, in place of serving
   bool behind_proxy = false;               // a private address may stand for any number of players
+  bool port_mapping = false;               // have the router forward the port
   std::string name = "Switchback server";  // in status queries
   std::string level;
   std::vector<std::string> vehicles;  // none for all that are shipped
@@ -47,6 +48,7 @@ struct ServerOptions {
   std::optional<std::string> report;
   std::optional<std::string> trace;
   std::optional<std::string> ready_file;
+  std::optional<std::string> port_mapping_file;
   log::Format log_format = log::Format::kText;
   log::Level log_level = log::Level::kInfo;
 

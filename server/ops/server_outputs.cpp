@@ -6,11 +6,13 @@
 #include <utility>
 
 #include "common/core/assert.h"
+#include "common/net/port_mapping/status.h"
 #include "common/platform/clock.h"
 #include "common/platform/log.h"
 #include "common/platform/stop_signal.h"
 #include "common/program/output_check.h"
 #include "common/program/version.h"
+#include "common/sim/physics_version.h"
 #include "proto/recording/recorder.h"
 #include "server/ops/options.h"
 
@@ -36,7 +38,9 @@ ServerOutputs::ServerOutputs(const ServerOptions& options, const Authority& auth
   check_outputs({{"--record", options.record},
                  {"--report", options.report},
                  {"--trace", options.trace},
-                 {"--ready-file", options.ready_file, "a ready file", kReadyFileHeading}});
+                 {"--ready-file", options.ready_file, "a ready file", kReadyFileHeading},
+                 {"--port-mapping-file", options.port_mapping_file, "a port mapping's file",
+                  kPortMappingHeading}});
   if (options.trace)
     trace_file_.emplace(*options.trace, EarlierFile::kKeep, "tick,vehicle,x,y,z\n");
   if (options.record) start_recording(authority);
@@ -46,7 +50,7 @@ ServerOutputs::~ServerOutputs() = default;
 
 // Throws std::system_error if the file cannot be made.
 void ServerOutputs::start_recording(const Authority& authority) {
-  const RecordingHeader header{product_version(), kPhysicsVersion, authority.world().tick_rate()};
+  const RecordingHeader header{product_version(), physics_version(), authority.world().tick_rate()};
   recorder_ = std::make_unique<Recorder>(*options_.record, header, authority.blobs().front(),
                                          !options_.fast);
   blobs_recorded_ = 1;

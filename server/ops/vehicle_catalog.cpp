@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <new>
 #include <utility>
 
 #include "common/content/vehicle_file.h"
 #include "common/core/error.h"
+#include "common/platform/file_system.h"
 #include "common/platform/log.h"
 
 namespace switchback {
@@ -18,7 +18,7 @@ constexpr std::size_t kMaxOffers = Rule().max_count;
 
 // Empty for a shipped vehicle.
 std::string absolute_path_of(const std::string& vehicle) {
-  return vehicle_path(vehicle) ? std::filesystem::absolute(vehicle).string() : "";
+  return vehicle_path(vehicle) ? absolute_path(vehicle) : "";
 }
 
 }  // namespace

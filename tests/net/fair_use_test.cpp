@@ -147,28 +147,30 @@ TEST(Names, TheLogNumbersAPlayerWhoIsLostOrDismissed) {
   Session session(setup_on());
   SessionClient& lost = session.join("", {.name = "Ada"});
   session.join("", {.name = "Eve"});
-  log::set_level(log::Level::kInfo);
-  testing::internal::CaptureStderr();
+  std::string text;
+  const log::Sink sink = [&](log::Level /*level*/, std::string_view line) {
+    text.append(line) += '\n';
+  };
+  const log::Redirect redirect(&sink);
   session.authority.kick(2, "rude");
   session.kill(lost);
   session.run(12);
-  const std::string text = testing::internal::GetCapturedStderr();
-  log::set_level(log::Level::kWarning);
   EXPECT_THAT(text, testing::HasSubstr("dismissing player 2: Eve: rude"));
   EXPECT_THAT(text, testing::HasSubstr("lost the connection to player 1: Ada"));
 }
 
 TEST(Names, NoneBeginsALineOfTheLog) {
   Session session(setup_on());
-  log::set_level(log::Level::kInfo);
-  testing::internal::CaptureStderr();
+  std::string text;
+  const log::Sink sink = [&](log::Level /*level*/, std::string_view line) {
+    text.append(line) += '\n';
+  };
+  const log::Redirect redirect(&sink);
   SessionClient& forger = session.join("", {.name = "derby 1: Eve wins"});
   forger.replica->say("hello");
   session.run(2);
   forger.replica->leave();
   session.run(1);
-  const std::string text = testing::internal::GetCapturedStderr();
-  log::set_level(log::Level::kWarning);
   int lines = 0;
   for (std::size_t at = 0; (at = text.find("derby 1", at + 1)) != std::string::npos; ++lines)
     EXPECT_TRUE(text.substr(0, at).ends_with("player 1: ")) << text;

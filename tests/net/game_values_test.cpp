@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "common/sim/physics_version.h"
 #include "tests/net/fixtures.h"
 
 namespace switchback {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "common/core/random.h"
+#include "common/sim/physics_version.h"
 #include "proto/state/input_packet.h"
 #include "proto/state/snapshot.h"
 #include "tests/net/fixtures.h"

@@ -5,7 +5,9 @@
 #include <set>
 #include <string>
 
+#include "client/replica/connection/version_mismatch.h"
 #include "common/core/error_code.h"
+#include "common/sim/physics_version.h"
 #include "proto/messages/rejoin.h"
 #include "tests/net/fixtures.h"
 
@@ -90,10 +92,10 @@ TEST(Versions, AClientOfProtocol7IsAnsweredInBytesThatItReads) {
   old.send(Hello{.protocol = 7});
   old.run(0.5);
   ASSERT_EQ(old.messages.size(), 1U);
-  EXPECT_EQ(
-      encode_message(old.messages[0]),
-      refusal_of_protocol_7("the server speaks protocol version " +
-                            std::to_string(kProtocolVersion) + ", and this client version 7"));
+  EXPECT_EQ(encode_message(old.messages[0]),
+            refusal_of_protocol_7("the server speaks protocol version " +
+                                  std::to_string(kProtocolVersion) +
+                                  ", and this client version 7; update the client"));
 }
 
 TEST(Versions, TheAnswerOfAServerOfProtocol7IsUnderstood) {
@@ -112,7 +114,36 @@ TEST(Versions, TheAnswerOfAServerOfProtocol7IsUnderstood) {
     server->flush(now);
   }
   EXPECT_EQ(replica.coded_end_reason().code, ErrorCode::kProtocolMismatch);
-  EXPECT_EQ(replica.end_reason(), text);
+  EXPECT_EQ(replica.end_reason(), "the server is older than this client: " + text);
+}
+
+TEST(Versions, ARefusalSaysWhichSideIsOlder) {
+  Session session(setup_on());
+  const Replica& replica = *session.join().replica;
+  session.run(0.5);
+  session.authority.dismiss_all({ErrorCode::kPhysicsMismatch, {"1000", "3"}});
+  session.run(0.5);
+  EXPECT_THAT(replica.end_reason(), testing::StartsWith("this client is older than the server: "));
+
+  EXPECT_EQ(older_side({ErrorCode::kPhysicsMismatch, {"1", "3"}}), OlderSide::kServer);
+  EXPECT_EQ(older_side({ErrorCode::kProtocolMismatch, {"version 1000, and 9"}}),
+            OlderSide::kClient);
+  EXPECT_EQ(older_side(Reason(ErrorCode::kOtherVersion)), OlderSide::kClient);
+  for (const Reason& vague :
+       {Reason(ErrorCode::kPhysicsMismatch), Reason(ErrorCode::kProtocolMismatch, {"no number"}),
+        Reason(ErrorCode::kProtocolMismatch, {std::string(40, '9')}),
+        Reason(ErrorCode::kKickedFor, {"1"})})
+    EXPECT_EQ(older_side(vague), OlderSide::kNeither) << vague.text();
+}
+
+TEST(Versions, AStatusSaysWhichSideIsOlder) {
+  const auto older = [](std::size_t protocol, std::size_t physics) {
+    return older_side(ServerInfo{.protocol = protocol, .physics = physics});
+  };
+  EXPECT_EQ(older(kProtocolVersion, kPhysicsVersion), OlderSide::kNeither);
+  EXPECT_EQ(older(0, 0), OlderSide::kServer);
+  EXPECT_EQ(older(kProtocolVersion, kPhysicsVersion - 1), OlderSide::kServer);
+  EXPECT_EQ(older(kProtocolVersion + 1, kPhysicsVersion), OlderSide::kClient);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "client/replica/connection/content_loader.h"
 #include "client/replica/content_cache.h"
 #include "common/core/random.h"
+#include "common/sim/physics_version.h"
 #include "proto/state/quantized_state.h"
 #include "tests/net/fixtures.h"
 #include "tests/support/process/files.h"
@@ -93,6 +94,12 @@ TEST(Joining, AnotherVersionIsRefusedWithBothNumbers) {
   ASSERT_NE(other_physics.received<Dismissal>(), nullptr);
   EXPECT_EQ(other_physics.received<Dismissal>()->reason,
             Reason(ErrorCode::kPhysicsMismatch, {std::to_string(kPhysicsVersion), "99"}));
+
+  RawPeer other_bits(session);
+  other_bits.send(Hello{.physics = kPhysicsVersion + 5 * kPhysicsVersionRange});
+  other_bits.run(0.5);
+  ASSERT_NE(other_bits.received<Dismissal>(), nullptr);
+  EXPECT_EQ(other_bits.received<Dismissal>()->reason, Reason(ErrorCode::kArithmeticMismatch));
   EXPECT_TRUE(session.authority.players().empty());
 }
 

@@ -7,6 +7,7 @@
 
 #include "common/content/load.h"
 #include "common/net/files/known_servers.h"
+#include "common/platform/file_system.h"
 #include "common/vehicle/vehicle_look.h"
 #include "proto/recording/playback.h"
 #include "server/modes/registry.h"
@@ -156,8 +157,8 @@ TEST(Released, TheServersSettingsMeanTheSame) {
   const std::array words{"switchback-server", "--config", path.c_str()};
   const ServerOptions options = parse_server_options(words.size(), words.data()).value();
   EXPECT_EQ(options.name, "Sunday races");
-  EXPECT_THAT(options.level, EndsWith("/park.toml"));
-  EXPECT_THAT(options.vehicles, ElementsAre(EndsWith("/van.toml"), "sedan"));
+  EXPECT_TRUE(std::filesystem::equivalent(options.level, released("park.toml")));
+  EXPECT_THAT(options.vehicles, ElementsAre(EndsWith("van.toml"), "sedan"));
   EXPECT_EQ(options.match.mode, "race");
   EXPECT_EQ(options.match.options.at("laps"), Value(5));
   EXPECT_EQ(options.match.ai, 3U);
@@ -197,7 +198,7 @@ TEST(Released, ReportsKeepEveryField) {
       "--level", released("park.toml"), "--vehicle", "sedan"};
   std::vector<std::string> racing = serving;
   racing.insert(racing.end(), {"--mode", "race", "--ai", "2", "--fast", "--seconds", "25",
-                               "--report", "/dev/stdout"});
+                               "--report", standard_output_path()});
   expect_same_fields("server-report.json", run_to_end("switchback-server", racing).output);
   expect_same_fields(
       "measure-report.json",

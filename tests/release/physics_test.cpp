@@ -3,10 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cfenv>
 #include <map>
 #include <set>
 
 #include "common/content/toml/field_types.h"
+#include "common/sim/physics_version.h"
 #include "common/sim/world.h"
 #include "proto/archive/state_hash.h"
 #include "proto/recording/reader.h"
@@ -114,6 +116,21 @@ TEST(PinnedPhysics, EveryContactSolverStepsToTheSameBits) {
 TEST(PinnedPhysics, MatchesStepToTheSameBits) {
   EXPECT_THAT(simulate("race"), IsSupersetOf({"wheeled", "rail"}));
   EXPECT_THAT(simulate("derby"), IsSupersetOf({"wheeled"}));
+}
+
+TEST(PinnedPhysics, ThisBuildFindsItsArithmeticRight) {
+  EXPECT_EQ(physics_version(), kPhysicsVersion);
+}
+
+// In a new process, which has not checked yet.
+TEST(PinnedPhysicsDeathTest, OtherRoundingIsFoundAndSaid) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto check_rounding_up = [] {
+    std::fesetround(FE_UPWARD);
+    const int version = physics_version();
+    std::_Exit(version != kPhysicsVersion && version % kPhysicsVersionRange == kPhysicsVersion);
+  };
+  EXPECT_EXIT(check_rounding_up(), testing::ExitedWithCode(1), "gives other bits");
 }
 
 TEST(StateHash, TellsFieldsAndElementsApartByNameAndPosition) {

@@ -13,10 +13,16 @@ target_link_libraries(switchback_godot PRIVATE switchback switchback_options)
 set_target_properties(switchback_godot PROPERTIES CXX_VISIBILITY_PRESET hidden
                       BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
 
+if(WIN32)
+  set(library $<TARGET_FILE:switchback>)
+  target_link_options(switchback_godot PRIVATE LINKER:--exclude-libs,ALL)
+else()
+  set(library $<TARGET_SONAME_FILE:switchback>)
+endif()
 add_custom_target(godot
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/sample ${project}
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/addon ${addon}
   COMMAND ${CMAKE_COMMAND} -E make_directory ${addon}/bin
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:switchback_godot>
-          $<TARGET_SONAME_FILE:switchback> ${addon}/bin
+          ${library} ${addon}/bin
   DEPENDS switchback_godot VERBATIM)

@@ -48,11 +48,19 @@ void GameLauncher::advance(double now) {
     if (drive_) drive_->advance(now);
   });
   played_ = played_ || (drive_ && drive_->playing());
+  if (invitation_ && drive_ && drive_->playing())
+    invitation_->update(local_server_->port_mapping(), now);
 }
 
-void GameLauncher::draw_ui() { drive_ ? drive_->draw_ui() : answer(ui::draw_notice(notice())); }
+void GameLauncher::draw_ui() {
+  if (!drive_) return answer(ui::draw_notice(notice()));
+  drive_->draw_ui();
+  if (invitation_ && drive_->playing()) invitation_->draw(drive_->chatting());
+}
 
 void GameLauncher::report(ClientStatus& status) const {
+  if (local_server_ && local_server_->port_mapping())
+    status["port_mapping"] = port_mapping_text(ui::catalog(), *local_server_->port_mapping());
   if (drive_) return drive_->report(status);
   status["screen"] = failure_ ? "failed" : "launching";
   if (failure_) status["error"] = *failure_;
@@ -89,6 +97,7 @@ void GameLauncher::poll_local_server() {
   } else if (const auto& endpoint = local_server_->endpoint(); endpoint && !drive_) {
     context_.options.admin_token = local_server_->admin_token();
     context_.options.expected_key = endpoint->key;
+    if (settings_.host.open) invitation_.emplace(endpoint->address.port);
     join(to_string(endpoint->address), endpoint->address);
   }
 }

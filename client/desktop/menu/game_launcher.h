@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/desktop/menu/address_lookup.h"
+#include "client/desktop/menu/invitation_card.h"
 #include "client/desktop/menu/local_server.h"
 #include "client/desktop/screens/screen.h"
 #include "client/desktop/ui/notice.h"
@@ -55,6 +56,7 @@ class GameLauncher {
   std::optional<AddressLookup> lookup_;
   std::optional<LocalServer> local_server_;
   std::unique_ptr<Screen> drive_;
+  std::optional<InvitationCard> invitation_;  // of a hosted game that others can join
   std::optional<std::string> failure_;
   bool played_ = false;
   bool left_ = false;

@@ -1,11 +1,13 @@
 #include "client/desktop/menu/local_server.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/content/toml/toml_node.h"
 #include "common/core/bytes.h"
 #include "common/net/encryption/identity.h"
 #include "common/net/encryption/secrets.h"
+#include "common/platform/clock.h"
 #include "common/platform/input_file.h"
 #include "common/platform/log.h"
 #include "common/platform/output_file.h"
@@ -13,10 +15,16 @@
 namespace switchback::desktop {
 namespace {
 
-// The server takes up to a second to disconnect other players.
+// The server takes up to a second to disconnect other players and close the router's port.
 constexpr std::chrono::milliseconds kShutdownTimeout{2000};
 
 constexpr std::size_t kMaxReadyFileSize = 4096;  // bytes
+constexpr double kMappingReadPeriod = 0.25;      // s
+constexpr const char* kPortMappingFlag = "--port-mapping";
+
+std::string text_at(const TomlNode& root, std::string_view key) {
+  return std::string(root.find(key).value_or(TomlNode{}).text);
+}
 
 std::string random_token() {
   std::array<std::uint8_t, 32> bytes{};
@@ -40,6 +48,8 @@ std::vector<std::string> server_arguments(const HostSettings& host) {
                                      fmt::format("--ai={}", host.ai),
                                      "--ai-debug"};
   if (!host.mode.empty()) arguments.push_back("--mode=" + host.mode);
+  // Said either way, so that no variable of the user's opens the port unasked.
+  arguments.emplace_back(host.open && host.port_mapping ? kPortMappingFlag : "--no-port-mapping");
   return arguments;
 }
 
@@ -54,9 +64,13 @@ LocalServer::LocalServer(const std::string& program, std::vector<std::string> ar
   };
   pass("admin-token", admin_token_);
   if (!password.empty()) pass("password", password);
+  if (std::ranges::count(arguments, kPortMappingFlag) > 0) {
+    arguments.push_back("--port-mapping-file=" + mapping_folder_.emplace().path() + "/mapping");
+    port_mapping_.emplace();
+  }
   // Its log is passed on as text, whatever the user's variables ask for.
   arguments.insert(arguments.end(), {"--ready-file=" + folder + "/ready", "--log-format=text"});
-  server_.emplace(program, std::move(arguments));
+  server_.emplace(program, arguments);
 }
 
 LocalServer::~LocalServer() {
@@ -71,17 +85,28 @@ void LocalServer::poll() {
     log::info("server: {}", message_of(line));
     if (line.starts_with("switchback-server: ")) error_ = message_of(line);
   }
-  if (endpoint_) return;
+  if (!endpoint_) read_ready_file();
+  if (mapping_folder_ && steady_seconds() >= next_mapping_read_) read_port_mapping();
+}
+
+void LocalServer::read_ready_file() {
   const std::string path = secrets_->path() + "/ready";
   const std::optional<std::string> ready = read_file_if_exists(path, kMaxReadyFileSize);
   if (!ready) return;
   const TomlNode root = parse_toml(*ready, path);
-  const auto text_of = [&](std::string_view key) {
-    return std::string(root.find(key).value_or(TomlNode{}).text);
-  };
-  endpoint_ = {{kLoopback, resolve_address(text_of("address")).port},
-               parse_key(text_of("key")).value_or(PublicKey{})};
+  endpoint_ = {{kLoopback, resolve_address(text_at(root, "address")).port},
+               parse_key(text_at(root, "key")).value_or(PublicKey{})};
   secrets_.reset();
+}
+
+void LocalServer::read_port_mapping() {
+  next_mapping_read_ = steady_seconds() + kMappingReadPeriod;
+  const std::string path = mapping_folder_->path() + "/mapping";
+  const std::optional<std::string> text = read_file_if_exists(path, kMaxReadyFileSize);
+  if (!text) return;
+  const TomlNode root = parse_toml(*text, path);
+  if (const auto state = port_mapping_state(text_at(root, "state")))
+    port_mapping_ = {*state, resolve_address(text_at(root, "address"))};
 }
 
 }  // namespace switchback::desktop

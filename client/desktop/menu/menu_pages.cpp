@@ -6,6 +6,7 @@
 
 #include "client/desktop/text/catalog.h"
 #include "client/desktop/ui/translation.h"
+#include "client/replica/connection/version_mismatch.h"
 #include "common/content/load.h"
 #include "common/content/text/text_file.h"
 
@@ -16,7 +17,10 @@ using ui::tr;
 
 // On the page for joining.
 constexpr std::size_t kPasswordRow = 1;
-constexpr std::size_t kFirstRecentRow = 3;
+constexpr std::size_t kLanRow = 3;
+constexpr std::size_t kFirstRecentRow = 4;
+// On the page of the local network.
+constexpr std::size_t kFirstFoundRow = 1;
 
 template <class T>
 T cycled(T value, int direction, std::size_t count) {
@@ -64,14 +68,16 @@ MenuPages::MenuPages(Settings& settings, Form& form, const ClientOptions& option
 }
 
 FormPage MenuPages::current() {
-  focused_recent_.reset();
+  focused_server_.reset();
   if (page_id_ == PageId::kJoin) return join_page();
+  if (page_id_ == PageId::kLan) return lan_page();
   if (page_id_ == PageId::kHost) return host_page();
   return page_id_ == PageId::kSettings ? settings_page() : home_page();
 }
 
 void MenuPages::advance(double now) {
   if (page_id_ == PageId::kJoin) poller_.poll(settings_.recent, now);
+  if (lan_) lan_->poll(now);
 }
 
 FormPage MenuPages::home_page() {
@@ -135,10 +141,7 @@ FormPage MenuPages::host_page() {
        .value = std::to_string(host.ai),
        .step = [&host, max_ai = static_cast<std::size_t>(mode.max_ai)](
                    int direction) { host.ai = cycled(host.ai, direction, max_ai + 1); }},
-      {.label = tr("menu.host.who"),
-       .value = host.open ? tr("menu.host.network") : tr("menu.host.this_computer"),
-       .help = host.open ? tr("menu.host.network_help", host.port) : "",
-       .step = [&host](int /*direction*/) { host.open = !host.open; }}};
+      audience_row()};
   if (host.open) rows.push_back(password_row(host_password_));
   for (const ListedOption& option : mode.options) {
     rows.push_back(option_row(option));
@@ -179,6 +182,24 @@ FormPage MenuPages::settings_page() {
       home_page().rows.size() - 3);
 }
 
+// This computer, its network, or the internet too.
+FormRow MenuPages::audience_row() {
+  HostSettings& host = settings_.host;
+  const int reach = host.open ? 1 + static_cast<int>(host.port_mapping) : 0;
+  FormRow row{.label = tr("menu.host.who"), .value = tr("menu.host.this_computer")};
+  if (host.open) {
+    row.value = host.port_mapping ? tr("menu.host.internet") : tr("menu.host.network");
+    row.help = host.port_mapping ? tr("menu.host.internet_help", host.port)
+                                 : tr("menu.host.network_help", host.port);
+  }
+  row.step = [&host, reach](int direction) {
+    const int next = cycled(reach, direction, 3);
+    host.open = next > 0;
+    host.port_mapping = next > 1;
+  };
+  return row;
+}
+
 FormRow MenuPages::option_row(const ListedOption& option) {
   std::string& value = mode_options_[option.name];
   const std::string label = option.title(settings_.language);
@@ -202,6 +223,7 @@ FormPage MenuPages::with_back_row(FormPage page, std::size_t home_row) {
 
 void MenuPages::go_to(PageId page, std::size_t row) {
   page_id_ = page;
+  lan_.reset();
   form_.focus_on(row);
 }
 
@@ -233,12 +255,14 @@ void MenuPages::step_vehicle(int direction) {
 
 void MenuPages::on_joined(const std::string& address) {
   settings_.remember(address);
-  form_.focus_on(kFirstRecentRow);
+  go_to(PageId::kJoin, kFirstRecentRow);
 }
 
 const ServerStatus* MenuPages::focused_server() const {
-  if (!focused_recent_ || *focused_recent_ >= settings_.recent.size()) return nullptr;
-  const QueryResult& result = poller_.status_of(settings_.recent[*focused_recent_].address);
+  const std::size_t count = lan_ ? lan_->servers().size() : settings_.recent.size();
+  if (!focused_server_ || *focused_server_ >= count) return nullptr;
+  const QueryResult& result = lan_ ? lan_->status_of(lan_->servers()[*focused_server_])
+                                   : poller_.status_of(settings_.recent[*focused_server_].address);
   return result.state == QueryResult::State::kAnswered ? &result.status : nullptr;
 }
 
@@ -254,16 +278,44 @@ FormPage MenuPages::join_page() {
   page.rows[0].help = tr("menu.join.address_help", kDefaultPort);
   page.rows[kPasswordRow].help = tr("menu.join.password_help");
   for (FormRow& row : page.rows) row.accept = join_typed;
-  for (const RecentServer& server : settings_.recent)
-    page.rows.push_back(recent_row(server.address));
+  page.rows.push_back({.heading = tr("menu.lan.title"),
+                       .label = tr("menu.lan.find"),
+                       .primary = true,
+                       .accept = [this] { search_lan(); }});
+  for (const RecentServer& server : settings_.recent) {
+    page.rows.push_back(server_row(server.address, poller_.status_of(server.address)));
+    page.rows.back().forget = [this, server] { std::erase(settings_.recent, server); };
+  }
   if (!settings_.recent.empty()) page.rows[kFirstRecentRow].heading = tr("menu.join.recent");
   page = with_back_row(std::move(page), 0);
-  if (form_.focus(page) >= kFirstRecentRow) focused_recent_ = form_.focus(page) - kFirstRecentRow;
+  if (form_.focus(page) >= kFirstRecentRow) focused_server_ = form_.focus(page) - kFirstRecentRow;
   return page;
 }
 
-FormRow MenuPages::recent_row(const std::string& address) {
-  const QueryResult& result = poller_.status_of(address);
+// Nothing is broadcast until the player asks for it here.
+void MenuPages::search_lan() {
+  go_to(PageId::kLan, 0);
+  lan_.emplace(local_subnets());
+}
+
+FormPage MenuPages::lan_page() {
+  std::string state = lan_->searching() ? tr("menu.lan.searching") : tr("menu.lan.done");
+  if (!lan_->has_network()) state = tr("menu.lan.no_network");
+  FormPage page{tr("menu.lan.title"),
+                {{.label = tr("menu.lan.again"),
+                  .sublabel = state,
+                  .subvalue = tr("menu.lan.found", lan_->servers().size()),
+                  .help = tr("menu.lan.help", kDefaultPort, kDefaultPort + kLanPortCount - 1),
+                  .accept = [this] { search_lan(); }}},
+                [this] { go_to(PageId::kJoin, kLanRow); }};
+  for (const Address& server : lan_->servers())
+    page.rows.push_back(server_row(to_string(server), lan_->status_of(server)));
+  page.rows.push_back({.heading = " ", .label = tr("menu.back"), .accept = page.back});
+  if (form_.focus(page) >= kFirstFoundRow) focused_server_ = form_.focus(page) - kFirstFoundRow;
+  return page;
+}
+
+FormRow MenuPages::server_row(const std::string& address, const QueryResult& result) {
   const ServerInfo& info = result.status.info;
   const bool answered = result.state == QueryResult::State::kAnswered;
   FormRow row{.label = address, .sublabel = tr("menu.join.asking")};
@@ -275,15 +327,19 @@ FormRow MenuPages::recent_row(const std::string& address) {
            .sublabel = fmt::format("{}  ·  {}", level_title(ui::catalog(), info.level), address),
            .subvalue = tr("menu.join.players", info.players, info.max_players),
            .help = info.password ? tr("menu.join.locked") : ""};
+    if (const OlderSide older = older_side(info); older != OlderSide::kNeither) {
+      row.subvalue = older == OlderSide::kServer ? tr("menu.join.older") : tr("menu.join.newer");
+      row.help =
+          older == OlderSide::kServer ? tr("menu.join.older_help") : tr("menu.join.newer_help");
+    }
   }
   row.accept = [this, address, locked = answered && info.password] {
     // A password that was typed for one server must not be sent to another.
     const std::string_view typed = trimmed(address_);
     if (!typed.empty() && typed != address) password_.clear();
     address_ = address;
-    (locked && password_.empty()) ? form_.focus_on(kPasswordRow) : join(address);
+    (locked && password_.empty()) ? go_to(PageId::kJoin, kPasswordRow) : join(address);
   };
-  row.forget = [this, address] { std::erase(settings_.recent, RecentServer{address}); };
   return row;
 }
 

@@ -13,6 +13,7 @@
 #include "client/desktop/menu/game_launcher.h"
 #include "client/desktop/menu/mode_list.h"
 #include "client/desktop/menu/status_poller.h"
+#include "common/net/query/lan_search.h"
 
 namespace switchback::desktop {
 
@@ -35,20 +36,27 @@ class MenuPages {
   Requests take_requests() { return std::exchange(requests_, {}); }
   // The server is now the first of the recent ones.
   void on_joined(const std::string& address);
-  // That of the recent server in focus, if it has answered.
+  // That of the server in focus, if it has answered.
   const ServerStatus* focused_server() const;
+  // On the local network, while its page is open.
+  std::span<const Address> found_servers() const {
+    return lan_ ? lan_->servers() : std::span<const Address>();
+  }
   std::span<const ListedMode> modes() const { return modes_; }
 
  private:
-  enum class PageId : std::uint8_t { kHome, kJoin, kHost, kSettings };
+  enum class PageId : std::uint8_t { kHome, kJoin, kLan, kHost, kSettings };
 
   FormPage home_page();
   FormPage join_page();
+  FormPage lan_page();
   FormPage host_page();
   FormPage settings_page();
   FormPage with_back_row(FormPage page, std::size_t home_row);
   FormRow option_row(const ListedOption& option);
-  FormRow recent_row(const std::string& address);
+  FormRow audience_row();
+  FormRow server_row(const std::string& address, const QueryResult& result);
+  void search_lan();
   void go_to(PageId page, std::size_t row);
   void step_vehicle(int direction);
   void step_mode(int direction);
@@ -67,7 +75,8 @@ class MenuPages {
   std::string password_;
   std::string host_password_;
   StatusPoller poller_;
-  std::optional<std::size_t> focused_recent_;
+  std::optional<LanSearch> lan_;               // while its page is open
+  std::optional<std::size_t> focused_server_;  // among those of the page
   Requests requests_;
 };
 

@@ -143,6 +143,8 @@ class MenuScreen final : public Screen {
   void report(ClientStatus& status) const override {
     if (launcher_) return launcher_->report(status);
     status["screen"] = "menu";
+    for (const Address& server : pages_.found_servers())
+      status["found_servers"] += (status["found_servers"].empty() ? "" : ", ") + to_string(server);
     if (const ServerStatus* server = pages_.focused_server()) {
       const ServerInfo& info = server->info;
       status["focused_server"] =

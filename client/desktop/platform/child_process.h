@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,34 +16,26 @@ std::string sibling_program(const std::string& name);
 class ChildProcess {
  public:
   // Throws std::system_error if it cannot be started.
-  ChildProcess(const std::string& program, std::vector<std::string> arguments);
-  ~ChildProcess() { stop({}); }
+  ChildProcess(const std::string& program, const std::vector<std::string>& arguments);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
 
   // The whole lines that it has written to either stream since the last call. Never blocks, but
   // the child does if this is not called.
   std::vector<std::string> take_lines();
   // Its exit status, or 128 plus the signal that ended it. Nothing while it runs.
   std::optional<int> status();
-  // Asks it to end, and kills it after `timeout`.
+  // Asks it to end, and kills it after `timeout`. For the thread that started it.
   void stop(std::chrono::milliseconds timeout);
 
  private:
-  struct Pipe {
-    Pipe();
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
-    ~Pipe();
-    void close_write_end();
+  struct Handles;  // the system's
 
-    int read_end = -1;
-    int write_end = -1;
-  };
+  // Empty if nothing is waiting.
+  std::string read_output();
 
-  void reap(int flags);
-
-  Pipe output_;
-  int pid_ = -1;
-  std::optional<int> status_;
+  std::unique_ptr<Handles> handles_;
   std::string partial_line_;
 };
 

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <vector>
 
-#include "client/desktop/platform/child_process.h"
+#include "common/platform/process.h"
 
 namespace switchback::desktop {
 namespace {
@@ -17,10 +17,12 @@ std::string variable(const char* name, const std::string& otherwise) {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
-// That of the client's own prefix, and then those of the XDG Base Directory Specification.
+// That of the client's own prefix, its own folder, and then those of the XDG Base Directory
+// Specification.
 std::vector<std::filesystem::path> data_folders() {
   std::vector<std::filesystem::path> folders{
-      sibling_program("../share"),
+      std::filesystem::path(program_file()).parent_path() / "../share",
+      std::filesystem::path(program_file()).parent_path(),
       variable("XDG_DATA_HOME", variable("HOME", "") + "/.local/share")};
   std::istringstream shared(variable("XDG_DATA_DIRS", "/usr/local/share") + ":/usr/share");
   for (std::string folder; std::getline(shared, folder, ':');) {
@@ -34,8 +36,8 @@ std::optional<std::string> find_in(std::initializer_list<const char*> places,
                                    const std::string& file) {
   for (const std::filesystem::path& data : data_folders()) {
     for (const char* place : places) {
-      std::string path = data / "fonts" / place / file;
-      if (std::ifstream(path)) return path;
+      const std::filesystem::path path = data / "fonts" / place / file;
+      if (std::ifstream(path)) return path.string();
     }
   }
   return std::nullopt;

@@ -1,18 +1,13 @@
 #include "client/desktop/platform/private_temp_folder.h"
 
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
+#include "common/platform/file_system.h"
+
 namespace switchback::desktop {
 
-PrivateTempFolder::PrivateTempFolder()
-    : path_(std::filesystem::temp_directory_path() / "switchback-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-  }
-}
+PrivateTempFolder::PrivateTempFolder() : path_(make_temporary_folder()) {}
 
 PrivateTempFolder::~PrivateTempFolder() {
   std::error_code ignored;

@@ -11,7 +11,7 @@ class StderrSilencer {
   ~StderrSilencer();
 
  private:
-  int saved_;
+  [[maybe_unused]] int saved_;
 };
 
 }  // namespace switchback::desktop

@@ -41,6 +41,7 @@ SDL_Window* open_window(Size size) {
 }  // namespace
 
 Window::Video::Video() {
+  SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");  // or Chinese is typed with no list of candidates
   if (SDL_Init(SDL_INIT_VIDEO) != 0) fail(kNoDisplay);
   // SDL falls back on drivers that show nothing, which nobody wants unless they asked.
   const std::string_view driver = SDL_GetCurrentVideoDriver();

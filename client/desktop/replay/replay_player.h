@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/desktop/scene/shown_tick.h"
+#include "common/sim/physics_version.h"
 #include "proto/recording/playback.h"
 #include "proto/values/game_values.h"
 
@@ -36,7 +37,7 @@ class ReplayPlayer {
   const World& world() const { return world_; }
   const Recording& recording() const { return recording_; }
   const Playback& playback() const { return playback_; }
-  bool has_same_physics() const { return recording_.header().physics_version == kPhysicsVersion; }
+  bool has_same_physics() const { return recording_.header().physics_version == physics_version(); }
 
  private:
   bool can_simulate(Tick tick);

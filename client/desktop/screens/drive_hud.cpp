@@ -8,6 +8,7 @@
 #include "client/desktop/text/server_text.h"
 #include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/translation.h"
+#include "client/replica/connection/version_mismatch.h"
 
 namespace switchback::desktop {
 namespace {
@@ -86,6 +87,12 @@ ui::Notice end_notice(const ClientSession& session, const ClientOptions& options
       .detail = as_sentence(reason_text(ui::catalog(), session.replica().coded_end_reason())),
       .buttons = {{ui::Answer::kRetry, played ? tr("notice.reconnect") : tr("notice.retry")},
                   leave_button(options)}};
+  if (const OlderSide older = older_side(session.replica().coded_end_reason());
+      older != OlderSide::kNeither) {
+    notice.small_print = notice.detail;
+    notice.detail =
+        older == OlderSide::kServer ? tr("notice.server_is_older") : tr("notice.client_is_older");
+  }
   if (const auto& change = session.changed_key()) {
     notice.detail = tr("notice.key_changed");
     notice.small_print = tr("notice.both_keys", to_hex(change->known), to_hex(change->offered));

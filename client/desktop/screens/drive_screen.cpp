@@ -16,6 +16,7 @@
 #include "client/desktop/tools/tool.h"
 #include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/help_overlay.h"
+#include "client/desktop/ui/imgui_input.h"
 #include "client/desktop/ui/translation.h"
 #include "common/platform/log.h"
 
@@ -125,6 +126,7 @@ class DriveScreen final : public Screen {
   bool closed() const override { return closed_ || help_.wants_to_leave(); }
   bool playing() const override { return session_->level() != nullptr; }
   bool failed() const override { return session_->ended(); }
+  bool chatting() const override { return chat_.is_open(); }
 
  private:
   bool in_play() const { return session_->replica().phase() == Phase::kPlaying; }
@@ -166,10 +168,9 @@ class DriveScreen final : public Screen {
   bool handle_typing(const SDL_Event& event) {
     if (event.type == SDL_TEXTINPUT) chat_.type(event.text.text);
     if (event.type != SDL_KEYDOWN) return false;
-    ImGuiIO& io = ImGui::GetIO();
-    if (io.WantTextInput) return true;
+    if (ImGui::GetIO().WantTextInput) return true;
     // Or Dear ImGui would open a field of whichever panel was last clicked.
-    io.KeysDown[SDL_SCANCODE_TAB] = false;
+    ui::ImGuiInput::forget_tab();
     if (!chat_.is_open()) return false;
     const SDL_Scancode key = event.key.keysym.scancode;
     const bool enter = key == SDL_SCANCODE_RETURN || key == SDL_SCANCODE_KP_ENTER;

@@ -49,6 +49,7 @@ class Screen {
   virtual bool playing() const = 0;
   // The server refused or was lost.
   virtual bool failed() const { return false; }
+  virtual bool chatting() const { return false; }
 };
 
 // Connects as the context's options say, and tells the server when it is destroyed.

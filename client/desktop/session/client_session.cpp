@@ -3,6 +3,7 @@
 #include <chrono>
 #include <thread>
 
+#include "client/replica/correction/own_errors.h"
 #include "common/core/assert.h"
 #include "common/net/secure_transport.h"
 #include "common/platform/clock.h"
@@ -36,6 +37,7 @@ void ClientSession::advance(double now, InputBuilder& input_builder,
     const Input input = next_input(input_builder);
     if (!replica_.advance(now, input)) break;  // no more ticks are due
     input_builder.commit(input);
+    add_own_errors(replica_.reconciliations(), own_errors_);
     effects_.advance(replica_, followed_vehicle());
     soundscape_.on_tick(shown_by(replica_), now);
     soundscape_.on_gauges(hud_values().all<hud::Gauge>());
@@ -66,6 +68,7 @@ void ClientSession::report_camera(const std::optional<Vec3>& free_camera) {
 }
 
 void ClientSession::leave() {
+  if (own_errors_.count() > 0) log::info("own error {:.3f} m at p99", own_errors_.percentile(0.99));
   if (ended()) return;
   replica_.leave();
   const double start = steady_seconds();

@@ -13,6 +13,7 @@
 #include "client/desktop/input/seat_controls.h"
 #include "client/desktop/settings/options.h"
 #include "client/replica/replica.h"
+#include "common/core/histogram.h"
 #include "common/net/files/key_store.h"
 #include "common/platform/file_system.h"
 
@@ -81,6 +82,7 @@ class ClientSession {
   Phase last_phase_ = Phase::kConnecting;
   std::shared_ptr<const Level> level_;
   Effects effects_;
+  Histogram own_errors_;
   VehicleId watched_ = kNoVehicle;
   bool flying_ = false;
   SeatControls seat_controls_;

@@ -3,12 +3,12 @@
 
 #include <SDL_events.h>
 
-#include <deque>
 #include <optional>
 
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/ui/fonts.h"
+#include "client/desktop/ui/imgui_input.h"
 
 struct ImDrawData;
 
@@ -36,13 +36,10 @@ class UiContext {
   friend const Catalog& catalog();
   friend void want_glyphs(std::string_view text);
 
-  void feed_queued_input();
-
   Catalog catalog_;
   Fonts fonts_;
   const ActionMapper* action_mapper_ = nullptr;
-  std::deque<SDL_Event> typing_;
-  std::optional<SDL_Point> clicked_at_;
+  std::optional<ImGuiInput> input_;
 };
 
 }  // namespace switchback::desktop::ui

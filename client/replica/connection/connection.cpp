@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "client/replica/connection/version_mismatch.h"
 #include "common/core/error.h"
+#include "common/sim/physics_version.h"
 #include "common/sim/world.h"
 
 namespace switchback {
@@ -21,7 +23,7 @@ void keep_latest(std::vector<T>& items, T item) {
 
 Connection::Connection(Transport& transport, const ReplicaSettings& settings)
     : transport_(transport), cache_(settings.cache) {
-  send(Hello{.physics = kPhysicsVersion,
+  send(Hello{.physics = physics_version(),
              .name = plain_text(settings.name, kMaxNameSize),
              .vehicle = plain_text(settings.vehicle, Rule().max_count),
              .spectate = settings.spectate,
@@ -148,7 +150,10 @@ ContentLoader& Connection::loader() {
 void Connection::end(const Reason& reason) {
   if (ended()) return;
   end_reason_ = reason.text().empty() ? ErrorCode::kNoReason : plain_reason(reason);
-  end_text_ = plain_text(end_reason_.text(), kMaxReasonSize);
+  const OlderSide older = older_side(end_reason_);
+  if (older == OlderSide::kServer) end_text_ = "the server is older than this client: ";
+  if (older == OlderSide::kClient) end_text_ = "this client is older than the server: ";
+  end_text_ = plain_text(end_text_ + end_reason_.text(), kMaxReasonSize);
   if (server_ != kNoPeer) transport_.disconnect(server_);
 }
 

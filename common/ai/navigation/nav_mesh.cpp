@@ -76,7 +76,8 @@ struct NavMesh::DetourState {
       return true;
     }
     if (tiles.size() == kMaxLoadedTiles) clear();
-    const std::optional<Bytes> stored = store ? store->load(tile) : std::nullopt;
+    std::optional<Bytes> stored;
+    if (store) stored = store->load(tile);
     ++(stored ? statistics.tiles_read : statistics.tiles_built);
     statistics.effort += cells_in_tile(geometry, agent, tile);
     Bytes& data = tiles[tile] = stored ? *stored : build_tile(geometry, agent, tile);

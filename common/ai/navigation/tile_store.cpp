@@ -56,7 +56,7 @@ class Hash {
 };
 
 bool is_mesh_folder(const fs::directory_entry& entry) {
-  const std::string name = entry.path().filename();
+  const std::string name = entry.path().filename().string();
   return entry.is_directory() && name.size() == 2 * sizeof(Digest) &&
          name.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
@@ -127,7 +127,7 @@ void TileStore::save(TileIndex tile, ByteView data) {
     if (fs::create_directories(path.parent_path())) drop_oldest(root_);
     Bytes bytes = header_for(tile, data);
     append(bytes, data);
-    OutputFile file(path);
+    OutputFile file(path.string());
     file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     file.publish();  // without waiting for the disk, since the checksum finds a damaged tile
   } catch (const std::system_error& error) {

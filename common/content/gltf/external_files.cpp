@@ -22,7 +22,7 @@ fs::path as_path(std::string_view uri) {
 }
 
 bool is_relative(const fs::path& path) {
-  return path.is_relative() && !path.empty() && !path.begin()->string().ends_with(':');
+  return !path.has_root_path() && !path.empty() && !path.begin()->string().ends_with(':');
 }
 
 // Windows ignores case, and tinygltf takes a plus for a space.

@@ -133,7 +133,7 @@ PngDecoder::Header PngFile::rewind() {
   std::error_code error;
   if (std::filesystem::is_other(path_, error)) refuse("is not a regular file");
   note_input(path_);
-  stream_ = std::ifstream(path_, std::ios::binary);
+  stream_ = std::ifstream(std::filesystem::path(path_), std::ios::binary);
   if (!stream_) refuse("cannot be read: " + std::generic_category().message(errno));
   const auto read = [this](std::span<std::uint8_t> bytes) {
     return stream_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)).good();

@@ -4,6 +4,7 @@
 
 #include "common/content/load.h"
 #include "common/content/text/text_file.h"
+#include "common/platform/file_system.h"
 
 namespace switchback {
 namespace {
@@ -22,12 +23,11 @@ std::string resolved(const std::string& vehicle, const std::string& level_path) 
 const std::optional<VehicleParams>& VehicleFileCache::resolve(std::string& vehicle,
                                                               const std::string& key) {
   vehicle = resolved(vehicle, level_path_);
-  if (vehicle_path(vehicle)) {
+  if (std::error_code error; vehicle_path(vehicle) && std::filesystem::exists(vehicle, error)) {
     // Of the folder alone, since paths in a linked file are relative to the link.
-    std::error_code error;
-    const std::filesystem::path path = std::filesystem::absolute(vehicle, error);
-    const std::filesystem::path folder = std::filesystem::canonical(path.parent_path(), error);
-    if (!error) vehicle = spellings_.try_emplace(folder / path.filename(), vehicle).first->second;
+    const std::filesystem::path path = absolute_path(vehicle);
+    const std::filesystem::path folder = real_path(path.parent_path().string());
+    vehicle = spellings_.try_emplace((folder / path.filename()).string(), vehicle).first->second;
   }
   const auto [entry, is_new] = loaded_.try_emplace(vehicle);
   try {

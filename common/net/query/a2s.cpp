@@ -117,8 +117,9 @@ Bytes encode(const ServerInfo& info) {
   append(bytes, Bytes{'d', 'l', static_cast<std::uint8_t>(info.password), 0});
   put_text(bytes, plain(info.version));
   bytes.push_back(kHasKeywords);
-  put_text(bytes, fmt::format("mode:{},people:{},bots:{},limit:{}", plain(info.mode), info.players,
-                              info.bots, info.max_players));
+  put_text(bytes, fmt::format("mode:{},people:{},bots:{},limit:{},protocol:{},physics:{}",
+                              plain(info.mode), info.players, info.bots, info.max_players,
+                              info.protocol, info.physics));
   return bytes;
 }
 
@@ -151,6 +152,8 @@ void take_keywords(std::string_view keywords, ServerInfo& info) {
     if (word.starts_with("people:")) take_count(info.players);
     if (word.starts_with("bots:")) take_count(info.bots);
     if (word.starts_with("limit:")) take_count(info.max_players);
+    if (word.starts_with("protocol:")) take_count(info.protocol);
+    if (word.starts_with("physics:")) take_count(info.physics);
   }
 }
 

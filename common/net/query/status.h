@@ -21,6 +21,9 @@ struct ServerInfo {
   std::size_t bots = 0;     // AI drivers, who take no player's place
   std::size_t max_players = 0;
   bool password = false;
+  // The versions that a client must share. Both are 0 from a server too old to tell them.
+  std::size_t protocol = 0;
+  std::size_t physics = 0;
 
   bool is_switchback() const { return folder == ServerInfo{}.folder; }
   bool operator==(const ServerInfo&) const = default;

@@ -33,6 +33,7 @@ class StatusQuery {
 
   // Null for a server that was never asked.
   const QueryResult* find(const Address& server) const;
+  bool is_asking(const Address& server) const { return queries_.contains(server); }
   bool busy() const { return !queries_.empty(); }
 
  private:

@@ -95,6 +95,10 @@ bool truncate_descriptor(int descriptor, std::size_t size) {
 bool sync_descriptor(int descriptor) { return fsync(descriptor) == 0; }
 bool close_descriptor(int descriptor) { return close(descriptor) == 0; }
 
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::filesystem::rename(from, to);
+}
+
 bool is_descriptor_folder(const std::filesystem::path& folder) {
   return folder.string().starts_with("/proc/");
 }
@@ -107,19 +111,21 @@ FolderLock::FolderLock(const std::string& path) {
     folder = path.substr(0, end);
     if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST && error == 0) error = errno;
   }
-  descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor_ < 0) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) {
     throw std::system_error(error != 0 ? error : errno, std::generic_category(),
                             "cannot make the folder " + folder);
   }
-  outermost_ = locked_folders.insert(file_identity(descriptor_)).second;
-  if (outermost_) flock(descriptor_, LOCK_EX);
+  handle_ = descriptor;
+  outermost_ = locked_folders.insert(file_identity(descriptor)).second;
+  if (outermost_) flock(descriptor, LOCK_EX);
 }
 
 FolderLock::~FolderLock() {
-  if (outermost_) locked_folders.erase(file_identity(descriptor_));
-  fsync(descriptor_);  // makes a rename in the folder durable
-  close(descriptor_);
+  const auto descriptor = static_cast<int>(handle_);
+  if (outermost_) locked_folders.erase(file_identity(descriptor));
+  fsync(descriptor);  // makes a rename in the folder durable
+  close(descriptor);
 }
 
 FileStamp file_stamp(const std::string& path) {
@@ -127,6 +133,12 @@ FileStamp file_stamp(const std::string& path) {
   if (stat(path.c_str(), &status) != 0) return {};
   return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
           status.st_ctim.tv_nsec};
+}
+
+std::string absolute_path(const std::string& path) { return std::filesystem::absolute(path); }
+
+std::string real_path(const std::string& path) {
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
 }
 
 std::error_code write_access_error(const std::string& path) {
@@ -139,6 +151,12 @@ bool is_mount_point(const std::string& path) {
   struct statx status{};
   return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
          (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
+
+std::string make_temporary_folder() {
+  std::string path = std::filesystem::temp_directory_path() / "switchback-XXXXXX";
+  if (mkdtemp(path.data()) != nullptr) return path;
+  throw std::system_error(errno, std::generic_category(), "cannot make " + path);
 }
 
 const char* standard_output_path() { return "/dev/stdout"; }

@@ -12,6 +12,15 @@
 
 namespace switchback {
 
+void prepare_process() {}
+
+void show_failure(std::string_view /*title*/, std::string_view /*text*/) {}
+
+std::string program_file() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
 std::vector<std::string> environment_entries() {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
@@ -23,6 +32,8 @@ double thread_cpu_seconds() {
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
   return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) * 1e-9;
 }
+
+double process_cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 

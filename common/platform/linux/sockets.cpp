@@ -101,6 +101,11 @@ int set_receive_buffer(SocketHandle socket, int size) {
   return size;
 }
 
+void prepare_listener(SocketHandle socket) {
+  const int on = 1;
+  setsockopt(descriptor_of(socket), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+}
+
 std::error_code take_socket_error() { return {std::exchange(errno, 0), std::generic_category()}; }
 
 }  // namespace switchback

@@ -59,6 +59,7 @@ def types_pass(files: list[Path]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/lint")
     parser.add_argument("--analyze", action="store_true")
+    parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("places", nargs="*", type=Path)
     arguments = parser.parse_args()
     files = select(project_files(), arguments.places or [ROOT])
@@ -78,7 +79,7 @@ def main() -> int:
         "flake8": passes(["flake8", "--max-line-length=100"], python),
         "luacheck": passes(["luacheck", "--quiet", "--no-color", "--formatter=plain"], lua),
         "mypy": types_pass(python),
-        "clang-tidy": tidy.check(cpp, CACHE / "clang-tidy", arguments.analyze),
+        "clang-tidy": tidy.check(cpp, arguments.build, CACHE / "clang-tidy", arguments.analyze),
     }
     failed = [name for name, passed in results.items() if not passed]
     print(f"lint: findings from {', '.join(failed)}" if failed else "lint: clean")

@@ -54,8 +54,8 @@ LAYERS = {
 OS_HEADERS = (r"(sys|linux|mach|net|netinet|arpa|X11)/|csignal$|(dirent|dlfcn|execinfo|fcntl|glob"
               r"|grp|iconv|ifaddrs|langinfo|malloc|netdb|poll|pthread|pwd|sched|semaphore|signal"
               r"|spawn|strings|syslog|termios|unistd|[Ww]in\w+)\.h")
-SIM_PRIVATE = (r"common/sim/(?!(world|step_trace|spawn_search|clearance)\.h|collision/hull/)"
-               r"|common/gear/\w+/(\w+_module|active_arm)\.h")
+SIM_PRIVATE = (r"common/sim/(?!(world|physics_version|step_trace|spawn_search|clearance)\.h"
+               r"|collision/hull/)|common/gear/\w+/(\w+_module|active_arm)\.h")
 
 # What the headers are, their pattern, and the pattern of the only files that may include them.
 CONFINED = [
@@ -65,6 +65,7 @@ CONFINED = [
     ("the simulation's private headers", SIM_PRIVATE, "common/(sim|gear)/|tests/"),
     ("Recast", r"recastnavigation/|Recast|Detour", "common/ai/navigation/"),
     ("ENet", r"enet/", r"common/net/enet/|common/platform/\w+/|tests/"),
+    ("miniupnpc and libnatpmp", r"miniupnpc/|natpmp\.h", "common/net/port_mapping/"),
     ("spdlog and oneTBB", r"spdlog/|oneapi/|tbb/", "common/platform/"),
     ("CLI11", r"CLI/", "common/program/|server/ops/"),
     ("Lua", r"lua\.h", "server/modes/script/"),

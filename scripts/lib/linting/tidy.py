@@ -17,8 +17,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DATABASE = Path("build/tidy/compile_commands.json")
-# Clang lacks the first two, and the others would make a key depend on the preset or the checkout.
-UNUSED_FLAGS = re.compile(r" -m(move|store)-max=\d+| -Werror\b(?!=)| -fmacro-prefix-map=\S+")
+# Clang refuses those of the first line. The others would tie a key to the preset or the checkout.
+UNUSED_FLAGS = re.compile(r" -m(move|store)-max=\d+| -Wa,\S+| -fno-semantic-interposition"
+                          r"| -Werror\b(?!=)| -fmacro-prefix-map=\S+")
 TIDY = ["clang-tidy-19", "-p", str(DATABASE.parent), "--quiet"]
 # The default budget for a function is 225,000 nodes, which takes three times as long.
 BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000"]
@@ -65,7 +66,7 @@ def is_unity(source: Path) -> bool:
 
 
 def is_ours(source: Path) -> bool:
-    return is_unity(source) or source.parts[0] != "build"
+    return source.suffix != ".rc" and (is_unity(source) or not source.parts[0].startswith("build"))
 
 
 def sources_of(source: Path) -> set[Path]:
@@ -78,9 +79,9 @@ def is_test(unit: Unit) -> bool:
     return unit.source.is_relative_to("tests") or unit.source.is_relative_to("build/tests")
 
 
-def units_for(files: list[Path]) -> list[Unit]:
+def units_for(files: list[Path], build: Path) -> list[Unit]:
     """The units of the sources among `files`, and for each header that those miss, one more."""
-    commands = UNUSED_FLAGS.sub("", Path("build/compile_commands.json").read_text(encoding="utf-8"))
+    commands = UNUSED_FLAGS.sub("", (build / DATABASE.name).read_text(encoding="utf-8"))
     DATABASE.parent.mkdir(exist_ok=True)
     DATABASE.write_text(commands, encoding="utf-8")
     entries = [entry for entry in json.loads(commands) if is_ours(relative(entry["file"]))]
@@ -112,13 +113,13 @@ def findings(output: str) -> list[str]:
     return [text for text in re.split(r"(?m)^(?=\S+:\d+:\d+: error: )", output) if text.strip()]
 
 
-def check(files: list[Path], cache: Path, analyze: bool) -> bool:
+def check(files: list[Path], build: Path, cache: Path, analyze: bool) -> bool:
     if not files:
         return True
     start = time.monotonic()
     cache.mkdir(parents=True, exist_ok=True)
     version = subprocess.run([TIDY[0], "--version"], check=True, capture_output=True, text=True)
-    units = units_for(files)
+    units = units_for(files, build)
     runs = [(TIDY, unit) for unit in units]
     if analyze:
         runs += [([*TIDY, *ANALYZER], unit) for unit in units if not is_test(unit)]

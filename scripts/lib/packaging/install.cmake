@@ -20,6 +20,8 @@ if(SWITCHBACK_DESKTOP)
   install(TARGETS switchback-client COMPONENT client)
   install(FILES ${CMAKE_CURRENT_LIST_DIR}/switchback.desktop
           DESTINATION ${CMAKE_INSTALL_DATADIR}/applications COMPONENT client)
+  install(FILES ${CMAKE_CURRENT_LIST_DIR}/switchback.svg
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps COMPONENT client)
 endif()
 
 # The C API's folders install its headers.

@@ -6,6 +6,7 @@
 
 #include "common/net/encryption/secrets.h"
 #include "common/platform/log.h"
+#include "common/sim/physics_version.h"
 #include "server/authority/simulation/placement.h"
 
 namespace switchback {
@@ -27,9 +28,10 @@ void Connections::on_hello(PeerId peer, ByteView bytes) {
   if (!awaiting_hello_.contains(peer)) return;
   const auto protocol = protocol_of_hello(bytes);
   if (protocol && *protocol != kProtocolVersion) {
-    const std::string text =
-        fmt::format("the server speaks protocol version {}, and this client version {}",
-                    kProtocolVersion, *protocol);
+    // A client of 0.1.0 shows this as it is. Later ones compare the first number with their own.
+    const std::string text = fmt::format(
+        "the server speaks protocol version {}, and this client version {}{}", kProtocolVersion,
+        *protocol, *protocol < kProtocolVersion ? "; update the client" : "");
     replication_.send(peer, ProtocolMismatch{text});
     return refuse(peer, text);
   }
@@ -43,9 +45,11 @@ void Connections::admit(PeerId peer, const Hello& hello) {
   if (!info) return;
   if (const auto ban = filter_ ? filter_(info->identity, info->address.host) : std::nullopt) {
     dismiss(peer, *ban);
-  } else if (hello.physics != kPhysicsVersion) {
+  } else if (const int physics = hello.physics % kPhysicsVersionRange; physics != kPhysicsVersion) {
     dismiss(peer, {ErrorCode::kPhysicsMismatch,
-                   {std::to_string(kPhysicsVersion), std::to_string(hello.physics)}});
+                   {std::to_string(kPhysicsVersion), std::to_string(physics)}});
+  } else if (hello.physics != physics_version()) {
+    dismiss(peer, ErrorCode::kArithmeticMismatch);
   } else if (Player* returning = find_returning(hello, info->identity)) {
     // The server may not have noticed yet that the old connection is dead.
     replication_.send(returning->peer, Dismissal{ErrorCode::kJoinedAgain});

@@ -10,6 +10,7 @@
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "common/platform/file_system.h"
 #include "common/text/text_decoder.h"
 
 namespace switchback {
@@ -24,12 +25,11 @@ ScriptFiles::ScriptFiles(const std::string& path) : folder_(path) {
     folder_ = std::filesystem::path(path).parent_path().string();
     script_name_ = std::filesystem::path(path).filename().string();
   }
-  mode_name_ =
-      printable((is_folder() ? std::filesystem::weakly_canonical(
-                                   std::filesystem::absolute(path_of(script_name_)).parent_path())
-                                   .filename()
-                             : std::filesystem::path(path).stem())
-                    .string());
+  namespace fs = std::filesystem;
+  const fs::path folder = fs::path(absolute_path(path_of(script_name_))).parent_path();
+  mode_name_ = printable(
+      (is_folder() ? fs::path(real_path(folder.string())).filename() : fs::path(path).stem())
+          .string());
 }
 
 ScriptFiles::ScriptFiles(const std::string& name, std::string script, std::string catalogs)

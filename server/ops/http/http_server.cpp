@@ -1,11 +1,9 @@
 #include "server/ops/http/http_server.h"
 
 #include <fmt/core.h>
-#include <httplib.h>
 
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <chrono>
 #include <future>
 #include <list>
@@ -16,6 +14,8 @@
 #include "common/content/text/text_file.h"
 #include "common/platform/clock.h"
 #include "common/platform/log.h"
+#include "common/platform/socket.h"
+#include "server/ops/http/httplib_versions.h"
 
 namespace switchback {
 namespace {
@@ -72,7 +72,7 @@ class BoundedStream final : public httplib::Stream {
 
   // Lets the client finish. To close with bytes unread would reset it, and lose the response.
   void linger() {
-    shutdown(socket(), SHUT_WR);
+    shutdown(socket(), kStopSending);
     connection_.deadline = steady_seconds() + kLingerTime;
     connection_.waits_for_client = true;
     std::string ignored(4096, '\0');
@@ -149,7 +149,7 @@ void call_handler(const HttpServer::Handler& handler, const httplib::Request& re
 
 }  // namespace
 
-class HttpServer::Impl final : public httplib::Server {
+class HttpServer::Impl final : public HttplibServer {
  public:
   explicit Impl(const HttpServer::Handler& handler) {
     const Handler route = std::bind_front(call_handler, handler);
@@ -159,10 +159,7 @@ class HttpServer::Impl final : public httplib::Server {
     set_payload_max_length(kMaxHttpBody).set_idle_interval(kSweepInterval);
     set_default_headers({{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
     // The default is SO_REUSEPORT, with which a second server would silently share the port.
-    set_socket_options([](socket_t socket) {
-      const int yes = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    });
+    set_socket_options(prepare_listener);
     new_task_queue = [this] { return new InlineQueue(*this); };
   }
 
@@ -172,7 +169,7 @@ class HttpServer::Impl final : public httplib::Server {
                      : bind_to_port(host, address.port) ? address.port
                                                         : -1;
     if (port < 0 || ::listen(svr_sock_, kListenBacklog) != 0) {
-      const std::error_code error(errno, std::generic_category());
+      const std::error_code error = take_socket_error();
       throw std::system_error(error, "--http: cannot open TCP " + to_string(address));
     }
     return {address.host, static_cast<std::uint16_t>(port)};
@@ -194,7 +191,10 @@ class HttpServer::Impl final : public httplib::Server {
   // In place of the library's thread pool, whose queue has no bound and which idle clients fill.
   struct InlineQueue final : httplib::TaskQueue {
     explicit InlineQueue(Impl& owner) : server(owner) {}
-    void enqueue(std::function<void()> accept) override { accept(); }
+    EnqueueResult enqueue(std::function<void()> accept) override {
+      accept();
+      return static_cast<EnqueueResult>(true);
+    }
     void on_idle() override { server.sweep(kMaxHttpConnections); }
     void shutdown() override { server.sweep(0); }
 
@@ -219,9 +219,8 @@ class HttpServer::Impl final : public httplib::Server {
   void serve(HttpConnection& connection) try {
     const auto exchange = [&](httplib::Stream& inner) {
       BoundedStream stream(inner, connection);
-      bool closed = false;
-      process_request(stream, true, closed,
-                      [&](auto& request) { filter_headers(request, stream.received()); });
+      process_last_request(stream,
+                           [&](auto& request) { filter_headers(request, stream.received()); });
       stream.linger();
       return true;
     };
@@ -238,7 +237,7 @@ class HttpServer::Impl final : public httplib::Server {
       for (auto each = connections_.begin(); each != connections_.end();) {
         const bool evict = each->waits_for_client &&
                            (connections_.size() > limit || steady_seconds() > each->deadline);
-        if (const std::scoped_lock lock(each->mutex); evict) shutdown(each->socket, SHUT_RDWR);
+        if (const std::scoped_lock lock(each->mutex); evict) shutdown(each->socket, kStopBoth);
         const auto wait = evict ? kSweepInterval : std::chrono::milliseconds(0);
         if (each->task.valid() && each->task.wait_for(wait) != std::future_status::ready) {
           ++each;

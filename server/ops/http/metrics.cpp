@@ -2,7 +2,6 @@
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
-#include <ctime>
 #include <limits>
 #include <utility>
 
@@ -10,6 +9,7 @@
 #include "common/platform/log_output.h"
 #include "common/platform/process.h"
 #include "common/program/version.h"
+#include "common/sim/physics_version.h"
 #include "server/ops/dedicated_server.h"
 #include "server/ops/http/http_api.h"
 
@@ -136,11 +136,11 @@ void add_process(MetricsPage& page) {
              {{1,
                {{"version", std::string(product_version())},
                 {"protocol", std::to_string(kProtocolVersion)},
-                {"physics", std::to_string(kPhysicsVersion)}}}});
+                {"physics", std::to_string(physics_version())}}}});
   page.gauge("process_start_time_seconds", "When the process started, since the Unix epoch.",
              {kStartTime});
   page.counter("process_cpu_seconds_total", "User and system time of all threads.",
-               {static_cast<double>(std::clock()) / CLOCKS_PER_SEC});
+               {process_cpu_seconds()});
   if (const auto bytes = resident_bytes())
     page.gauge("process_resident_memory_bytes", "Resident memory.", {*bytes});
   if (const auto count = open_file_count())

@@ -12,6 +12,7 @@
 #include "common/content/toml/key_scanner.h"
 #include "common/content/toml/toml_node.h"
 #include "common/core/error.h"
+#include "common/platform/file_system.h"
 #include "common/platform/log.h"
 
 namespace switchback {
@@ -84,7 +85,7 @@ Setting::Words words_of(const TomlNode& node, const Setting& setting, const std:
   }
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   for (std::string& word : words) {
-    if (!word.empty() && is_path(setting, word, folder)) word = folder / word;
+    if (!word.empty() && is_path(setting, word, folder)) word = (folder / word).string();
   }
   return words;
 }
@@ -121,7 +122,7 @@ std::string config_line(const Setting& setting) {
   Setting::Words words = setting.show();
   if (words.empty()) return fmt::format("# {} is not set\n", setting.key());
   for (std::string& word : words) {
-    if (is_path(setting, word, "")) word = std::filesystem::absolute(word);
+    if (is_path(setting, word, "")) word = absolute_path(word);
     if (printable(word) != word) {
       throw InputError(setting.origin() + ": is not plain UTF-8, so it cannot be printed as TOML");
     }

@@ -91,6 +91,9 @@ void declare_addresses(SettingTable& table, CommandLine& line, UnresolvedOptions
   std::optional<Address>& http = given.options.http;
   table.add(line.text("--bind", given.bind, "The IPv4 address to listen on").value_name("ADDR"));
   table.add(line.number("--port", given.port, 0, 65535, "The UDP port; 0 lets the system pick"));
+  table.add_boolean(
+      "--port-mapping", given.options.port_mapping,
+      "Have the router forward the UDP port, by NAT-PMP or UPnP, until the server stops");
   table.add_boolean("--behind-proxy", given.options.behind_proxy,
                     "A private address may be many players: neither limit nor ban it");
   table.add(
@@ -162,6 +165,8 @@ void declare_process(SettingTable& table, CommandLine& line, ServerOptions& opti
                  "Write every vehicle's position at every tick");
   table.add_path("--ready-file", options.ready_file, "FILE",
                  "Write the bound addresses and the public key as TOML, once the server listens");
+  table.add_path("--port-mapping-file", options.port_mapping_file, "FILE",
+                 "Write the state of the port mapping as TOML, whenever it changes");
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ std::string too_new(const std::string& path, std::int64_t version) {
 }
 
 void check_header(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(fs::path(path), std::ios::binary);
   if (!file) throw std::system_error(errno, std::generic_category(), path);
   std::string header(kHeaderSize, '\0');
   file.read(header.data(), kHeaderSize);
@@ -134,7 +134,7 @@ void prepare_database_file(const std::string& path) {
   if (!fs::is_regular_file(status)) throw InputError(path + ": is not a file");
   check_header(path);
   require_writable(path);
-  require_writable(fs::canonical(path).parent_path());  // for the journal
+  require_writable(fs::path(real_path(path)).parent_path().string());  // for the journal
   // A restored copy may have lost its mode. The group's access may be a volume's, so it stays.
   if ((status.permissions() & fs::perms::others_all) == fs::perms::none) return;
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write, error);

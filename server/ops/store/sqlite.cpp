@@ -4,12 +4,12 @@
 #include <sqlite3.h>
 
 #include <chrono>
-#include <filesystem>
 #include <thread>
 #include <utility>
 
 #include "common/core/assert.h"
 #include "common/platform/clock.h"
+#include "common/platform/file_system.h"
 
 namespace switchback::sqlite {
 namespace {
@@ -42,7 +42,7 @@ Connection::Connection(const std::optional<std::string>& path, BusyHandler busy_
       busy_handler_(std::move(busy_handler)),
       handle_(nullptr, &sqlite3_close) {
   // A relative path that starts with "file:" would be read as a URI.
-  const std::string plain = path ? std::filesystem::absolute(*path).string() : name_;
+  const std::string plain = path ? absolute_path(*path) : name_;
   sqlite3* opened = nullptr;
   const int code = sqlite3_open_v2(plain.c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(opened);

@@ -25,11 +25,17 @@ constexpr std::size_t kMaxWaitingLaps = 4096;
 UnixTime unix_time() { return static_cast<UnixTime>(wall_seconds()); }
 std::string utc_text(UnixTime time) {
   constexpr UnixTime kEndOfYear9999 = 253'402'300'799;  // an edited row may hold any number
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::clamp(time, UnixTime{0}, kEndOfYear9999)));
+  // Windows' `gmtime` ends at the year 3000.
+  const std::chrono::sys_seconds when{
+      std::chrono::seconds(std::clamp(time, UnixTime{0}, kEndOfYear9999))};
+  const auto day = std::chrono::floor<std::chrono::days>(when);
+  const std::chrono::year_month_day date(day);
+  return fmt::format("{}-{:02}-{:02}T{:%T}Z", int{date.year()}, unsigned{date.month()},
+                     unsigned{date.day()}, when - day);
 }
 
 Store::Store(const std::string& folder) {
-  const std::string path = std::filesystem::path(folder) / "server.db";
+  const std::string path = (std::filesystem::path(folder) / "server.db").string();
   // Servers that start together take turns, so that they make one key.
   const FolderLock lock(path);
   prepare_database_file(path);

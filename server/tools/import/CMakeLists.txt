@@ -14,5 +14,4 @@ else()
   set_source_files_properties(${gdal_sources} PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
-add_executable(switchback-import main.cpp)
-target_link_libraries(switchback-import PRIVATE switchback_import)
+switchback_program(import switchback_import)

@@ -7,6 +7,7 @@
 
 #include "common/core/error.h"
 #include "common/platform/log.h"
+#include "common/sim/physics_version.h"
 #include "common/sim/world.h"
 #include "proto/archive/state_hash.h"
 #include "proto/recording/reader.h"
@@ -77,9 +78,9 @@ ReplayResult replay(const std::string& path, bool verify) {
   const Recording recording(path);
   const std::string summary = summary_of(recording);
   if (!verify) return {summary};
-  if (recording.header().physics_version != kPhysicsVersion) {
+  if (recording.header().physics_version != physics_version()) {
     return {fmt::format("{}not verified: the physics version differs: {} in the file, {} here\n",
-                        summary, recording.header().physics_version, kPhysicsVersion),
+                        summary, recording.header().physics_version, physics_version()),
             false};
   }
   if (const std::optional<Tick> tick = first_difference(recording)) {

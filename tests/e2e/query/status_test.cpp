@@ -7,6 +7,8 @@
 #include "common/net/secure_transport.h"
 #include "common/net/udp_transport.h"
 #include "common/program/version.h"
+#include "common/sim/physics_version.h"
+#include "common/sim/world.h"
 #include "tests/support/process/programs.h"
 
 namespace switchback {
@@ -53,7 +55,9 @@ TEST_F(ServerStatusQuery, TellsTheSettingsAndWhoComesAndGoes) {
                                     .mode = "race",
                                     .version = product_version(),
                                     .bots = 2,
-                                    .max_players = 300}));
+                                    .max_players = 300,
+                                    .protocol = kProtocolVersion,
+                                    .physics = kPhysicsVersion}));
 
   const auto transport = secure_client(connect_udp({address}));
   Replica replica(*transport, {.name = "Jo"});

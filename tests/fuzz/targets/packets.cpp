@@ -7,6 +7,7 @@
 #include "common/net/encryption/address_cookies.h"
 #include "common/net/enet/cookie_exchange.h"
 #include "common/net/enet/datagram_filter.h"
+#include "common/sim/physics_version.h"
 #include "proto/archive/field_types.h"
 #include "proto/messages/messages.h"
 #include "proto/state/input_packet.h"

@@ -1,6 +1,7 @@
 // Recordings are opened, played as the desktop client plays them, and simulated as the lab does.
 #include <algorithm>
 
+#include "common/sim/physics_version.h"
 #include "proto/archive/compression.h"
 #include "proto/archive/named_writer.h"
 #include "proto/content/blob.h"

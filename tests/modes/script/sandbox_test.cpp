@@ -114,18 +114,20 @@ TEST(ScriptReload, AFileReadsRightHoweverAnEditorSavedIt) {
 
 TEST(ScriptSandbox, NothingLeadsToFilesProcessesOrBytecode) {
   const TemporaryDirectory outside;
-  const std::string secret = outside.write("secret.lua", "return 1");
+  namespace fs = std::filesystem;
+  const std::string secret = fs::path(outside.write("secret.lua", "return 1")).generic_string();
   ScriptSession session("");
-  std::filesystem::create_symlink(secret, session.folder.path("link.lua"));
+  std::error_code no_links;  // as with MinGW
+  fs::create_symlink(secret, session.folder.path("link.lua"), no_links);
   session.folder.write("compiled.lua", "\x1bLuaT");
-  const std::string relative = std::filesystem::relative(secret, session.folder.path("")).string();
+  const std::string relative = fs::relative(secret, session.folder.path()).generic_string();
   for (const auto& [line, cause] : std::map<std::string, std::string>{
            {"assert(io or os or debug or package or load or dofile or loadfile or string.dump or "
             "coroutine, 'none')",
             "none"},
            {"require('" + secret + "')", "outside the folder"},
            {"require('" + relative + "')", "outside the folder"},
-           {"require('link')", "outside the folder"},
+           {no_links ? "require('..\\\\secret')" : "require('link')", "outside the folder"},
            {"game.spawn('" + relative + "')", "outside the folder"},
            {"require('compiled')", "is bytecode"}}) {
     session.log.clear();

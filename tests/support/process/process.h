@@ -55,6 +55,8 @@ class Process {
   std::string errors() const;
 
  private:
+  static std::vector<std::string> merged(const Environment& changes);
+
   TemporaryDirectory folder_;
   int pid_ = -1;
   std::optional<int> status_;

@@ -5,6 +5,7 @@
 
 #include "client/desktop/menu/address_lookup.h"
 #include "client/desktop/menu/form.h"
+#include "client/desktop/menu/invitation_card.h"
 #include "client/desktop/menu/local_server.h"
 #include "tests/support/process/process.h"
 
@@ -109,6 +110,32 @@ TEST(HostedServer, ListensOnLoopbackUnlessOpened) {
   EXPECT_THAT(server_arguments({.mode = "race", .ai = 9, .open = true, .port = 7000}),
               testing::IsSupersetOf({"--bind=0.0.0.0", "--port=7000", "--mode=race", "--ai=9"}));
   EXPECT_THAT(server_arguments({}), Contains("--ai-debug"));
+}
+
+TEST(HostedServer, AsksTheRouterOnlyWhenOpenToTheInternet) {
+  EXPECT_THAT(server_arguments({.open = true, .port_mapping = true}), Contains("--port-mapping"));
+  EXPECT_THAT(server_arguments({.open = true}), Contains("--no-port-mapping"));
+  EXPECT_THAT(server_arguments({.port_mapping = true}), Contains("--no-port-mapping"));
+}
+
+TEST(HostedServer, EachStateOfItsPortMappingIsReadAndPutInWords) {
+  using State = PortMappingStatus::State;
+  const TemporaryDirectory folder;
+  const std::string script = folder.write("server.sh", R"(cp "$1" "${4#*=}.new"
+    mv "${4#*=}.new" "${4#*=}"
+    exec sleep 200)");
+  const Catalog catalog;
+  for (int number = 0; number <= static_cast<int>(State::kOpen); ++number) {
+    const PortMappingStatus status{static_cast<State>(number), {0xcb007105, 7778}};
+    const std::string file = folder.write("mapping", port_mapping_toml(status));
+    LocalServer game("/bin/sh", {script, file, "--port-mapping"}, "");
+    EXPECT_TRUE(wait_until([&] {
+      game.poll();
+      return game.port_mapping() == status;
+    }));
+    EXPECT_THAT(port_mapping_text(catalog, status), testing::Not(HasSubstr("menu.")));
+  }
+  EXPECT_EQ(port_mapping_text(catalog, {State::kOpen, {0xcb007105, 7778}}), "203.0.113.5:7778");
 }
 
 TEST(HostedServer, MissingProgramIsNamed) {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/stat.h>
 
+#include <filesystem>
 #include <list>
 #include <set>
 #include <sstream>
@@ -292,9 +292,9 @@ TEST(KeyFile, IsPrivateAndLastsAndIsNeverReplaced) {
   const std::string path = folder.path("new/folder/player.key");
   const Identity identity = load_or_create_identity(path);
   EXPECT_EQ(load_or_create_identity(path).public_key, identity.public_key);
-  struct stat status{};
-  ASSERT_EQ(stat(path.c_str(), &status), 0);
-  EXPECT_EQ(status.st_mode & 0777, 0600);
+#ifndef _WIN32  // which has lists of users in place of modes
+  EXPECT_EQ(std::filesystem::status(path).permissions(), std::filesystem::perms{0600});
+#endif
 
   const std::string damaged = read_text(path).substr(0, 50);
   folder.write("new/folder/player.key", damaged);

@@ -73,10 +73,13 @@ TEST(A2s, RepliesHaveTheDocumentedFieldsInOrder) {
                         .players = 2,
                         .bots = 3,
                         .max_players = 16,
-                        .password = true};
+                        .password = true,
+                        .protocol = 9,
+                        .physics = 4};
   EXPECT_EQ(encode_reply(info), packet("I\x11Pit\0Valley\0switchback\0Switchback\0\0\0\x05\x10\x03"
                                        "dl\x01\x00"
-                                       "1.2\0\x20mode:race,people:2,bots:3,limit:16\0"sv));
+                                       "1.2\0\x20mode:race,people:2,bots:3,limit:16,"
+                                       "protocol:9,physics:4\0"sv));
   EXPECT_EQ(through_the_wire(info), info);
   EXPECT_EQ(encode_reply(Players{{"Jo", -2, 1.5F}}),
             packet("D\x01\x00Jo\0\xfe\xff\xff\xff\x00\x00\xc0\x3f"sv));

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "common/content/load.h"
+#include "common/sim/physics_version.h"
 #include "common/sim/world.h"
 #include "proto/content/blob.h"
 #include "proto/recording/playback.h"

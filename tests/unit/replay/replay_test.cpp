@@ -5,6 +5,7 @@
 #include "client/desktop/replay/replay_text.h"
 #include "common/content/load.h"
 #include "common/core/error.h"
+#include "common/sim/physics_version.h"
 #include "proto/content/blob.h"
 #include "proto/recording/recorder.h"
 #include "tests/support/process/files.h"

@@ -7,6 +7,7 @@
 #include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
 #include "client/replica/tuning_client.h"
 #include "common/content/vehicle_fields.h"
+#include "common/sim/physics_version.h"
 #include "common/vehicle/vehicle_look.h"
 #include "tests/net/fixtures.h"
 #include "tests/support/process/files.h"

@@ -44,7 +44,7 @@ std::set<std::string> unchanged_files(const fs::path& folder, const fs::path& so
   if (!std::getline(manifest, line) || line != kManifestHeader) return {};
   std::set<std::string> names;
   while (std::getline(manifest, line)) {
-    const std::string name = fs::path(line.substr(line.find(' ') + 1)).filename();
+    const std::string name = fs::path(line.substr(line.find(' ') + 1)).filename().string();
     std::error_code error;
     if (!fs::is_regular_file(folder / name, error)) continue;
     if (fs::equivalent(folder / name, source, error)) continue;
@@ -89,7 +89,7 @@ class ScratchFolder {
 void write_new(const std::map<std::string, std::string>& files, const fs::path& folder) {
   fs::create_directory(folder);
   for (const auto& [name, bytes] : files) {
-    if (!is_taken(folder / name)) write_file(folder / name, bytes);
+    if (!is_taken(folder / name)) write_file((folder / name).string(), bytes);
   }
 }
 
@@ -145,7 +145,7 @@ void OutputFolder::commit(const std::string& level,
   const fs::path draft = scratch.path() / "new";
   files_[kLevelFile] = level;
   write_new(files_, draft);
-  check(draft / kLevelFile);
+  check((draft / kLevelFile).string());
 
   std::string manifest = fmt::format("{}\n", kManifestHeader);
   for (const auto& [name, bytes] : files_) manifest += manifest_line(name, bytes) + "\n";

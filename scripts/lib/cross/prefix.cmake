@@ -1,0 +1,12 @@
+# Makes a toolchain find the libraries in the cache's folder for `target`, and none of the host's.
+set(cache $ENV{XDG_CACHE_HOME})
+if(NOT cache)
+  set(cache $ENV{HOME}/.cache)
+endif()
+set(SWITCHBACK_LIBRARIES ${cache}/switchback/${target})
+set(CMAKE_FIND_ROOT_PATH ${SWITCHBACK_LIBRARIES})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(ENV{PKG_CONFIG_LIBDIR} ${SWITCHBACK_LIBRARIES}/lib/pkgconfig:${SWITCHBACK_LIBRARIES}/share/pkgconfig)

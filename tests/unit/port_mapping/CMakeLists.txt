@@ -1,0 +1,1 @@
+switchback_tests(port_mapping_tests switchback_net_port_mapping switchback_test_process)
