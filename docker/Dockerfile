@@ -6,13 +6,12 @@ ARG BASE=debian:12-slim
 ARG BUILD_BASE=${BASE}
 
 FROM --platform=${BUILDPLATFORM} ${BUILD_BASE} AS build
-ARG BUILDARCH
 ARG TARGETARCH
 WORKDIR /src
 COPY scripts scripts
 RUN scripts/install server checkout \
- && if [ "$TARGETARCH" = "$BUILDARCH" ]; then scripts/lib/cross/install-bullet; \
-    else "scripts/lib/cross/install-$TARGETARCH"; fi
+ && if [ "$TARGETARCH" = arm64 ] && [ "$(uname -m)" = x86_64 ]; then scripts/lib/cross/install-arm64; \
+    else scripts/lib/cross/install-bullet; fi
 COPY . .
 ARG JOBS
 # Objects are kept from one build to the next. With buildah, scripts/image points these at the
@@ -21,7 +20,7 @@ ARG CCACHE_DIR=/var/cache/ccache
 ARG CCACHE_READONLY
 ARG LANG
 RUN --mount=type=cache,target=/var/cache/ccache \
-    [ "$TARGETARCH" = "$BUILDARCH" ] || export CMAKE_TOOLCHAIN_FILE="/src/scripts/lib/cross/$TARGETARCH.cmake"; \
+    [ ! -d ~/.cache/switchback/arm64 ] || export CMAKE_TOOLCHAIN_FILE=/src/scripts/lib/cross/arm64.cmake; \
     cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release \
       -DSWITCHBACK_DESKTOP=OFF -DSWITCHBACK_GDAL=OFF -DSWITCHBACK_TESTS=OFF \
  && CCACHE_TEMPDIR=/tmp/ccache cmake --build build --parallel "${JOBS:-$(nproc)}" \

@@ -4,6 +4,7 @@
 #include <spdlog/async_logger.h>
 #include <spdlog/details/null_mutex.h>
 #include <spdlog/details/thread_pool.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
@@ -47,6 +48,12 @@ std::string json_line(const spdlog::details::log_msg& message) {
   return line + "\"}\n";
 }
 
+// Lines end alike on every system.
+std::unique_ptr<spdlog::formatter> text_formatter() {
+  return std::make_unique<spdlog::pattern_formatter>(kTextPattern, spdlog::pattern_time_type::local,
+                                                     "\n");
+}
+
 // The sink of the background log, which may wait for standard error. Messages are printable
 // already. One thread writes, and any may read the counts.
 class StderrSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
@@ -54,7 +61,7 @@ class StderrSink final : public spdlog::sinks::base_sink<spdlog::details::null_m
   // `overruns` counts the lines that the queue has dropped.
   StderrSink(log::Format format, std::function<std::uint64_t()> overruns)
       : format_(format), overruns_(std::move(overruns)) {
-    set_pattern(kTextPattern);
+    set_formatter(text_formatter());
   }
 
   std::uint64_t dropped() const { return overruns_() + refused_; }
@@ -110,7 +117,7 @@ struct LogState {
 LogState& log_state() {
   static LogState* const instance = [] {
     const auto sink = std::make_shared<spdlog::sinks::stderr_sink_mt>();
-    sink->set_pattern(kTextPattern);
+    sink->set_formatter(text_formatter());
     return new LogState{std::make_shared<spdlog::logger>("switchback", sink)};
   }();
   return *instance;

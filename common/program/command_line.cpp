@@ -22,6 +22,17 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
   return fmt::format("unexpected argument \"{}\"", unknown.front());
 }
 
+// CLI11 2.1 shows a default as "N=7777", and 2.4 as "N [7777]".
+struct HelpFormatter final : CLI::Formatter {
+  std::string make_option_opts(const CLI::Option* option) const override {
+    std::string text = Formatter::make_option_opts(option);
+    const std::string bracketed = fmt::format(" [{}] ", option->get_default_str());
+    if (const std::size_t at = text.find(bracketed); at != std::string::npos)
+      text.replace(at, bracketed.size(), "=" + option->get_default_str());
+    return text;
+  }
+};
+
 }  // namespace
 
 int run_program(std::string_view name, const std::function<int()>& body) {
@@ -71,6 +82,7 @@ bool CommandLine::Option::given() const { return option_->count() > 0; }
 CommandLine::CommandLine(const std::string& program, const std::string& description)
     : app_(std::make_shared<CLI::App>(description, program)) {
   app_->set_version_flag("--version", fmt::format("{} {}", program, product_version()));
+  app_->formatter(std::make_shared<HelpFormatter>());
   app_->get_formatter()->column_width(36);
   app_->allow_windows_style_options(false);  // or a path that starts with a slash would be a flag
 }

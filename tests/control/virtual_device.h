@@ -50,7 +50,8 @@ class VirtualDevice {
 };
 
 inline SDL_Event key_event(SDL_Scancode key, bool down = true) {
-  return {.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .keysym = {.scancode = key}}};
+  return {.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP,
+                  .keysym = {.scancode = key, .sym = SDL_GetKeyFromScancode(key)}}};
 }
 
 }  // namespace switchback::desktop

@@ -37,6 +37,7 @@ TEST(WindowsConsole, ClosingItOrControlCStopsAServerCleanly) {
     ASSERT_TRUE(bots.wait_for("playing", 1));
     send_console_event(server, event);
     EXPECT_EQ(server.wait(), 0) << server.errors();
+    EXPECT_THAT(server.errors(), testing::Not(HasSubstr("\r")));
     EXPECT_TRUE(bots.wait_for_line("the server has shut down")) << bots.errors();
     EXPECT_THAT(read_text(folder.path("report.json")), HasSubstr("\"peak_players\": 1"));
     EXPECT_EQ(run_to_end("switchback-lab", {"replay", folder.path("run.sbrec"), "--verify"}).status,

@@ -45,6 +45,7 @@ void append_to_scenery(gltf::MeshPart part, Mesh& mesh) {
   gltf::weld_positions(part);
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   for (const gltf::Vertex& vertex : part.vertices) mesh.vertices.push_back(vertex.position);
+  part.vertices = std::vector<gltf::Vertex>();  // freed before the triangles take their room
   for (const auto& [a, b, c] : part.triangles) {
     mesh.triangles.push_back({{first + a, first + b, first + c}});
   }

@@ -68,7 +68,7 @@ CONFINED = [
     ("miniupnpc and libnatpmp", r"miniupnpc/|natpmp\.h", "common/net/port_mapping/"),
     ("spdlog and oneTBB", r"spdlog/|oneapi/|tbb/", "common/platform/"),
     ("CLI11", r"CLI/", "common/program/|server/ops/"),
-    ("Lua", r"lua\.h", "server/modes/script/"),
+    ("Lua", r"(lua|lauxlib|lualib)\.h", "server/modes/script/"),
     ("wxWidgets", r"wx/", "common/text/"),
     ("graphics and audio", r"SDL|epoxy/|GL/|imgui|AL/", "client/desktop/|tests/"),
 ]

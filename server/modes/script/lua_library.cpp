@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <list>
-#include <lua.hpp>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
+#include "server/modes/script/lua_api.h"
 #include "server/modes/script/pattern_cost.h"
 
 namespace switchback {

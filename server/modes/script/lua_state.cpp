@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <lua.hpp>
 #include <new>
 
 #include "common/platform/process.h"
+#include "server/modes/script/lua_api.h"
 
 namespace switchback {
 namespace {

@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 
 #include <cstdint>
-#include <lua.hpp>
 #include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "server/modes/script/checked_value.h"
+#include "server/modes/script/lua_api.h"
 #include "server/modes/script/lua_state.h"
 
 namespace switchback {

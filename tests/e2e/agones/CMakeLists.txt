@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-switchback_tests(agones_tests switchback_ops switchback_test_process PkgConfig::httplib
+# From 0.18, its thread pool calls OpenSSL from the header.
+pkg_check_modules(sidecar REQUIRED IMPORTED_TARGET cpp-httplib libcrypto)
+switchback_tests(agones_tests switchback_ops switchback_test_process PkgConfig::sidecar
                  nlohmann_json::nlohmann_json)
 add_dependencies(agones_tests switchback-server switchback-bots)
 # The system's Python, for which python3-yaml is installed.

@@ -192,6 +192,7 @@ TEST_F(DriveScreen, ADraggedViewTurnsBackOnlyWhenTheButtonIsLetGo) {
     fixture.run(1.0 / 30);
   }
   EXPECT_GT(aside(), 3);
+  fixture.send({.button = {.type = SDL_MOUSEBUTTONUP, .button = SDL_BUTTON_LEFT}});
   fixture.run(2.5);
   EXPECT_LT(aside(), 0.3);
 }

@@ -68,6 +68,7 @@ TEST_F(UiContextTest, AnEngineThatIsUntickedAndTickedAgainIsTheSame) {
   // The filter leaves the engine's box first in the card, around (26, 24) in units.
   const auto click = [&] {
     bool changed = false;
+    ui_context.handle({.motion = {.type = SDL_MOUSEMOTION, .x = 13, .y = 12}});
     for (int settling = 0; settling < 3; ++settling) frame();
     for (const Uint32 type : {SDL_MOUSEBUTTONDOWN, SDL_MOUSEBUTTONUP}) {
       ui_context.handle({.button = {.type = type, .button = SDL_BUTTON_LEFT, .x = 13, .y = 12}});

@@ -311,6 +311,8 @@ TEST_F(Elevation, BinaryGridsAreReadWithTheFilesBesideThem) {
       R"(PROJCS["WGS_1984_Web_Mercator_Auxiliary_Sphere",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",)"
       R"(SPHEROID["WGS_1984",6378137,298.257223563]],PRIMEM["Greenwich",0],)"
       R"(UNIT["Degree",0.0174532925199433]],PROJECTION["Mercator_Auxiliary_Sphere"],)"
+      R"(PARAMETER["False_Easting",0],PARAMETER["False_Northing",0],)"
+      R"(PARAMETER["Central_Meridian",0],PARAMETER["Standard_Parallel_1",0],)"
       R"(PARAMETER["Auxiliary_Sphere_Type",0],UNIT["Meter",1]])");
   EXPECT_NEAR(run(floats).terrain.cell.x, 10, 0.03);  // at 60° north
 
