@@ -13,7 +13,8 @@ function(switchback_tests name)
                                         ${ARG_UNPARSED_ARGUMENTS})
   # Test bodies gain nothing from the optimizer, and compile twice as fast without most of it.
   target_compile_options(${name} PRIVATE -Og)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  # Listing them can be the first start of Wine, which is slow.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 300)
 endfunction()
 
 # Each folder that has a CMakeLists.txt is a test program, or support for them.
