@@ -5,7 +5,6 @@
 
 #include "client/visuals/mesh_builder.h"
 #include "common/core/ids.h"
-#include "common/vehicle/vehicle_look.h"
 
 namespace switchback::api {
 namespace {
@@ -21,10 +20,13 @@ std::vector<std::uint32_t> lines_across(int cells, int step) {
   return lines;
 }
 
-sb_section section_of(std::size_t first, std::size_t count, const LookTexture* texture = nullptr) {
+sb_section section_of(std::size_t first, std::size_t count,
+                      const RenderTexture* texture = nullptr) {
   sb_section section{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
   if (texture == nullptr) return section;
   section.texels = texture->texels.data();
+  if (!texture->opacity.empty()) section.opacity = texture->opacity.data();
+  if (!texture->paint.empty()) section.paint = texture->paint.data();
   section.width = static_cast<std::uint32_t>(texture->width);
   section.height = static_cast<std::uint32_t>(texture->height);
   std::ranges::transform(texture->wrap, section.wrap, number_of<TextureWrap>);

@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "common/core/box.h"
+#include "common/core/texture.h"
 
-namespace switchback {
-struct LookTexture;
-}  // namespace switchback
+namespace switchback {}  // namespace switchback
 
 namespace switchback {
 
@@ -31,7 +30,7 @@ struct Material {
   std::uint8_t tinted = 0;  // takes the color of the instance, as a car's paint does
   std::uint8_t gloss = 0;
   std::uint8_t glow = 0;
-  std::uint8_t brake_glow = 0;  // glows while the instance's brake lights are on
+  std::uint8_t brake_glow = 0;  // its red glows while the instance's brake lights are on
 
   bool operator==(const Material&) const = default;
 };
@@ -42,10 +41,15 @@ struct Vertex {
   Material material;
 };
 
+struct RenderTexture : Texture {
+  std::vector<std::uint8_t> paint;  // for each texel, how far `tinted` holds; or empty, for none
+};
+using SharedTexture = std::shared_ptr<const RenderTexture>;
+
 // Vertices in a row that show one texture, or none.
 struct TextureRun {
   std::size_t count = 0;
-  std::shared_ptr<const LookTexture> texture;
+  SharedTexture texture;
 };
 
 struct RenderMesh {

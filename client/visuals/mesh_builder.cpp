@@ -37,6 +37,15 @@ void MeshBuilder::triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Ma
   }
 }
 
+void MeshBuilder::triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Material& material,
+                           const SharedTexture& texture, const std::array<float, 6>& uvs) {
+  SB_ASSERT(mesh_.uvs.size() == mesh_.vertices.size());
+  triangle(a, b, c, material);
+  for (std::size_t i = 0; mesh_.uvs.size() < mesh_.vertices.size(); i += 2)
+    mesh_.uvs.push_back({uvs[i], uvs[i + 1], 1});
+  mesh_.runs = {{mesh_.vertices.size(), texture}};
+}
+
 void MeshBuilder::quad(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d,
                        const Material& material) {
   triangle(a, b, c, material);

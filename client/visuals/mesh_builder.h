@@ -20,6 +20,9 @@ class MeshBuilder {
  public:
   // Corners go counterclockwise from outside. A face with no area is dropped.
   void triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Material& material);
+  // The same with a texture, which all of the mesh's faces must share. Two numbers for each corner.
+  void triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Material& material,
+                const SharedTexture& texture, const std::array<float, 6>& uvs);
   void quad(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d, const Material& material);
   // Between two opposite corners, with its edges cut back by `bevel`.
   void box(const Vec3& from, const Vec3& to, const Material& material, double bevel = 0);

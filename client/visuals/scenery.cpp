@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include <memory>
+#include <tuple>
 #include "client/visuals/mesh_builder.h"
 #include "client/visuals/surface_look.h"
 #include "common/core/assert.h"
@@ -16,35 +18,64 @@ constexpr int kMaxMarkingSteps = 40'000;  // 60 km of road
 constexpr Material kRoadPaint{.color = {226, 224, 214}, .decal = 255};
 constexpr Material kCenterPaint{.color = {238, 198, 88}, .decal = 255};
 
-// Sorts triangles into square tiles, which are culled one by one.
+// Sorts triangles into square tiles, which are culled one by one, and by their textures.
 class Tiles {
  public:
   void triangle(const Vec3& a, const Vec3& b, const Vec3& c, const Material& material) {
-    const std::pair key{std::round(a.x / kTileSize) * kTileSize,
-                        std::round(a.y / kTileSize) * kTileSize};
-    const Vec3 origin{key.first, key.second, 0};
-    tiles_[key].triangle(a - origin, b - origin, c - origin, material);
+    const Vec3 origin = origin_near(a);
+    tiles_[{origin.x, origin.y, -1}].triangle(a - origin, b - origin, c - origin, material);
+  }
+
+  void triangle(const Vec3& a, const Vec3& b, const Vec3& c, const TexturedTriangle& look,
+                const SharedTexture& texture) {
+    const Vec3 origin = origin_near(a);
+    const Material tint{{look.tint[0], look.tint[1], look.tint[2]}};
+    tiles_[{origin.x, origin.y, look.texture}].triangle(a - origin, b - origin, c - origin, tint,
+                                                        texture, look.uvs);
   }
 
   std::vector<MeshInstance> finish() {
     std::vector<MeshInstance> instances;
     instances.reserve(tiles_.size());
     for (auto& [key, tile] : tiles_) {
-      instances.push_back({tile.finish(), {.position = {key.first, key.second, 0}}});
+      instances.push_back({tile.finish(), {.position = {std::get<0>(key), std::get<1>(key), 0}}});
     }
     return instances;
   }
 
  private:
-  std::map<std::pair<double, double>, MeshBuilder> tiles_;
+  static Vec3 origin_near(const Vec3& at) {
+    return Vec3{std::round(at.x / kTileSize), std::round(at.y / kTileSize), 0} * kTileSize;
+  }
+
+  std::map<std::tuple<double, double, int>, MeshBuilder> tiles_;
 };
 
+// Leaves out the triangles that are `textured`.
 template <class Builder>
-void add_mesh(const Level& level, const Mesh& mesh, Builder& builder) {
-  for (const auto& [corners, surface] : mesh.triangles) {
-    if (!level.surfaces[surface].visible) continue;
+void add_mesh(const Level& level, const Mesh& mesh, Builder& builder,
+              std::span<const TexturedTriangle> textured = {}) {
+  std::vector<bool> is_textured(mesh.triangles.size());
+  for (const TexturedTriangle& look : textured) is_textured[look.triangle] = true;
+  for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+    const auto& [corners, surface] = mesh.triangles[i];
+    if (is_textured[i] || !level.surfaces[surface].visible) continue;
     builder.triangle(mesh.vertices[corners[0]], mesh.vertices[corners[1]],
                      mesh.vertices[corners[2]], {color_of(level.surfaces[surface].color)});
+  }
+}
+
+void add_textured_triangles(const Level& level, Tiles& tiles) {
+  std::vector<SharedTexture> textures;
+  textures.reserve(level.textures.size());
+  for (const Texture& texture : level.textures)
+    textures.push_back(std::make_shared<const RenderTexture>(RenderTexture{texture}));
+  const std::vector<Vec3>& vertices = level.scenery.vertices;
+  for (const TexturedTriangle& look : level.textured) {
+    const auto& [corners, surface] = level.scenery.triangles[look.triangle];
+    if (!level.surfaces[surface].visible) continue;
+    tiles.triangle(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]], look,
+                   textures[look.texture]);
   }
 }
 
@@ -102,9 +133,13 @@ void add_markings(const Level& level, const Route& route, int& steps_left, Tiles
 
 Scenery::Scenery(const Level& level) {
   Tiles tiles;
-  add_mesh(level, level.scenery, tiles);
+  add_mesh(level, level.scenery, tiles, level.textured);
+  add_textured_triangles(level, tiles);
+  add_mesh(level, level.decoration, tiles);
   int steps_left = kMaxMarkingSteps;
-  for (const Route& route : level.routes) add_markings(level, route, steps_left, tiles);
+  for (const Route& route : level.routes) {
+    if (route.heights.empty()) add_markings(level, route, steps_left, tiles);
+  }
   tiles_ = tiles.finish();
   for (const Mover& mover : level.movers) {
     MeshBuilder builder;
@@ -113,10 +148,9 @@ Scenery::Scenery(const Level& level) {
   }
 }
 
-void Scenery::add_instances(const Level& level, double time,
-                            std::vector<MeshInstance>& instances) const {
+void Scenery::add_movers(const Level& level, double time,
+                         std::vector<MeshInstance>& instances) const {
   SB_ASSERT(level.movers.size() == movers_.size());
-  instances.insert(instances.end(), tiles_.begin(), tiles_.end());
   for (std::size_t i = 0; i < movers_.size(); ++i) {
     instances.push_back({movers_[i], level.movers[i].pose_at(time)});
   }

@@ -12,8 +12,8 @@ class Scenery {
  public:
   explicit Scenery(const Level& level);
 
-  // Appends every instance as it stands at `time`. `level` is the one that this was made from.
-  void add_instances(const Level& level, double time, std::vector<MeshInstance>& instances) const;
+  // Appends every mover as it stands at `time`. `level` is the one that this was made from.
+  void add_movers(const Level& level, double time, std::vector<MeshInstance>& instances) const;
 
   const std::vector<MeshInstance>& tiles() const { return tiles_; }
   // In the order of the level's, each in its own frame.

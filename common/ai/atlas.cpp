@@ -63,6 +63,7 @@ Route there_and_back(const Route& route) {
     loop.points.push_back(route.points[i] +
                           left_of(direction) * (step <= last ? -half / 2 : half / 2));
     loop.widths.push_back(half);
+    if (!route.heights.empty()) loop.heights.push_back(route.heights[i]);
   }
   return loop;
 }

@@ -5,24 +5,28 @@
 
 #include "common/ai/planar_geometry.h"
 #include "common/core/assert.h"
+#include "common/level/route_floor.h"
 
 namespace switchback {
 namespace {
 
 constexpr double kMaxLinePoints = 100'000;
-constexpr double kLineEdgeRoom = 2.4;   // m from the line to the road's edge
-constexpr double kMaxLeeway = 6;        // m
-constexpr double kHeadingWeight = 1.5;  // m of distance
+constexpr double kLineEdgeRoom = 2.4;     // m from the line to the road's edge
+constexpr double kMaxLeeway = 6;          // m
+constexpr double kHeadingWeight = 1.5;    // m of distance
+constexpr double kOtherFloorWeight = 30;  // likewise
 constexpr int kSweeps = 30;
 
 struct Knot {
   Vec2 at;
   Vec2 middle;  // of the road
   double width = 0;
+  std::optional<double> height;
 };
 
 Knot between(const Knot& a, const Knot& b, double share) {
-  return {mix(a.at, b.at, share), mix(a.middle, b.middle, share), mix(a.width, b.width, share)};
+  return {mix(a.at, b.at, share), mix(a.middle, b.middle, share), mix(a.width, b.width, share),
+          height_between(a.height, b.height, share)};
 }
 
 double length_of(const std::vector<Knot>& knots) {
@@ -74,8 +78,9 @@ void relax(std::vector<Knot>& knots, bool closed, std::optional<double> leeway) 
   if (closed) knots.back() = knots.front();
 }
 
-double match_cost(const LinePoint& point, Vec2 place, Vec2 heading) {
-  return length(point.at - place) + kHeadingWeight * (1 - dot(point.direction, heading));
+double match_cost(const LinePoint& point, const Position& place, Vec2 heading) {
+  return length(point.at - place) + kHeadingWeight * (1 - dot(point.direction, heading)) +
+         (is_on_other_floor(place.z, point.height) ? kOtherFloorWeight : 0);
 }
 
 }  // namespace
@@ -85,7 +90,7 @@ DrivingLine::DrivingLine(const Route& route, std::optional<double> leeway) : clo
   std::vector<Knot> knots;
   double narrowest = route.width_at(0);
   for (std::size_t i = 0; i < route.points.size(); ++i) {
-    knots.push_back({route.points[i], route.points[i], route.width_at(i)});
+    knots.push_back({route.points[i], route.points[i], route.width_at(i), route.height_at(i)});
     narrowest = std::min(narrowest, route.width_at(i));
   }
   if (closed_) knots.push_back(knots.front());
@@ -104,8 +109,8 @@ DrivingLine::DrivingLine(const Route& route, std::optional<double> leeway) : clo
     const double turn = before == i || after == i
                             ? 0
                             : turn_between(knot.at - knots[before].at, knots[after].at - knot.at);
-    points_.push_back(
-        {knot.at, direction, turn / spacing_, cross(direction, knot.at - knot.middle), knot.width});
+    points_.push_back({knot.at, direction, turn / spacing_, cross(direction, knot.at - knot.middle),
+                       knot.width, knot.height});
   }
 }
 
@@ -120,13 +125,17 @@ LinePoint DrivingLine::at(double along) const {
   const Vec2 chord = b.at - a.at;
   const Vec2 bow =
       (a.direction * spacing_ - chord) * (1 - t) - (b.direction * spacing_ - chord) * t;
-  return {a.at + chord * t + bow * (t * (1 - t)), unit(mix(a.direction, b.direction, t)),
-          mix(a.curvature, b.curvature, t), mix(a.offset, b.offset, t), mix(a.width, b.width, t)};
+  return {a.at + chord * t + bow * (t * (1 - t)),
+          unit(mix(a.direction, b.direction, t)),
+          mix(a.curvature, b.curvature, t),
+          mix(a.offset, b.offset, t),
+          mix(a.width, b.width, t),
+          height_between(a.height, b.height, t)};
 }
 
 // By bisection. No part of a stretch is farther from its middle than half its length, which rules
 // most stretches out whole.
-double DrivingLine::nearest(Vec2 place, Vec2 heading, double from, double to) const {
+double DrivingLine::nearest(const Position& place, Vec2 heading, double from, double to) const {
   double best = from;
   double least = match_cost(at(from), place, heading);
   const auto search = [&](const auto& self, double middle, double half) -> void {

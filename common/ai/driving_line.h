@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/core/position.h"
 #include "common/level/level.h"
 
 namespace switchback {
@@ -12,9 +13,10 @@ namespace switchback {
 struct LinePoint {
   Vec2 at;
   Vec2 direction;
-  double curvature = 0;  // 1/m; positive turns left
-  double offset = 0;     // m left of the road's middle
-  double width = 0;      // of the road
+  double curvature = 0;          // 1/m; positive turns left
+  double offset = 0;             // m left of the road's middle
+  double width = 0;              // of the road
+  std::optional<double> height;  // of the road's middle, if the route has heights
 };
 
 class DrivingLine {
@@ -30,9 +32,11 @@ class DrivingLine {
   // open one.
   LinePoint at(double along) const;
   // How far along it passes nearest to a place, in all or between two bounds. Of parts that are
-  // about as near, it takes one that runs the way of `heading`.
-  double nearest(Vec2 place, Vec2 heading) const { return nearest(place, heading, 0, length()); }
-  double nearest(Vec2 place, Vec2 heading, double from, double to) const;
+  // about as near, it takes one that runs the way of `heading`, on the place's floor.
+  double nearest(const Position& place, Vec2 heading) const {
+    return nearest(place, heading, 0, length());
+  }
+  double nearest(const Position& place, Vec2 heading, double from, double to) const;
 
  private:
   std::vector<LinePoint> points_;  // on a closed line, the last repeats the first

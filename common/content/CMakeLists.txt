@@ -1,6 +1,8 @@
 find_package(PNG REQUIRED)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
-pkg_check_modules(GLTF REQUIRED IMPORTED_TARGET tinygltf stb libwebp)
+# Debian's Draco exports other versions of tinygltf and stb, so it must be linked after them. Link
+# any of the three through this target alone.
+pkg_check_modules(GLTF REQUIRED IMPORTED_TARGET GLOBAL tinygltf stb libwebp draco)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 add_subdirectory(../sim/collision/hull hull)

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "common/assets/assets.h"
+#include "common/content/text/file_formats.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
 #include "common/content/toml/key_scanner.h"
@@ -53,12 +54,7 @@ std::string text_of(const AssetFolder& folder, const std::string& name_or_file) 
         "{} is neither a file nor a shipped {}; {}", in_quotes(name_or_file), folder.noun,
         suggest_choice(name_or_file, std::vector<std::string_view>(names.begin(), names.end()))));
   }
-  if (const std::string name = lower_case(name_or_file);
-      name.ends_with(".glb") || name.ends_with(".gltf")) {
-    throw InputError(printable(name_or_file) +
-                     ": is a model; name it in a vehicle file's [model] table, or make a level of "
-                     "it with switchback-import mesh");
-  }
+  refuse_other_formats(name_or_file, FileRole::kToml);
   return read_file(name_or_file, kMaxTomlBytes);
 }
 

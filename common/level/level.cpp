@@ -35,8 +35,9 @@ void check_terrain(const Level& level, Problems& problems) {
 }
 
 void check_meshes(const Level& level, Problems& problems) {
-  std::size_t triangles = level.scenery.triangles.size();
-  bool fit = indices_fit(level.scenery, level.surfaces.size());
+  std::size_t triangles = level.scenery.triangles.size() + level.decoration.triangles.size();
+  bool fit = indices_fit(level.scenery, level.surfaces.size()) &&
+             indices_fit(level.decoration, level.surfaces.size());
   for (const Mover& mover : level.movers) {
     triangles += mover.mesh.triangles.size();
     fit = fit && indices_fit(mover.mesh, level.surfaces.size());
@@ -45,6 +46,19 @@ void check_meshes(const Level& level, Problems& problems) {
   problems.add_if(triangles > kMaxMeshTriangles, "solid",
                   "the solids have {} triangles, and the limit is {}", triangles,
                   kMaxMeshTriangles);
+}
+
+void check_textures(const Level& level, Problems& problems) {
+  std::size_t texels = 0;
+  for (const Texture& texture : level.textures) texels += texture.area();
+  problems.add_if(
+      texels > kMaxLevelTexels || !std::ranges::all_of(level.textures, &Texture::is_filled), "mesh",
+      "its textures are too large, or do not fill their sizes");
+  const auto fits = [&](const TexturedTriangle& each) {
+    return each.triangle < level.scenery.triangles.size() && each.texture < level.textures.size();
+  };
+  problems.add_if(!std::ranges::all_of(level.textured, fits), "mesh",
+                  "uses a triangle or a texture that does not exist");
 }
 
 template <class Place>
@@ -64,6 +78,9 @@ void check_routes(const Level& level, Problems& problems) {
     problems.add_if(!route.widths.empty() && route.widths.size() != route.points.size(),
                     fmt::format("route[{}].widths_m", i), "has {} widths for {} points",
                     route.widths.size(), route.points.size());
+    problems.add_if(!route.heights.empty() && route.heights.size() != route.points.size(),
+                    fmt::format("route[{}].heights_m", i), "has {} heights for {} points",
+                    route.heights.size(), route.points.size());
     for (std::size_t h = 0; h < route.wreck_hints.size(); ++h) {
       if (route.wreck_hints[h].from < route.wreck_hints[h].to) continue;
       problems.add(fmt::format("route[{}].wreck_hint[{}].to_m", i, h), "must be past from_m");
@@ -144,6 +161,7 @@ std::vector<Problem> find_problems(const Level& level) {
   Problems problems;
   check_terrain(level, problems);
   check_meshes(level, problems);
+  check_textures(level, problems);
   check_places(level, level.spawns, "spawn", problems);
   check_routes(level, problems);
   if (std::ranges::any_of(level.trails, [](const Route& trail) { return !trail.widths.empty(); }))

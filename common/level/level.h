@@ -15,6 +15,7 @@
 #include "common/core/position.h"
 #include "common/core/rotation.h"
 #include "common/core/scalar.h"
+#include "common/core/texture.h"
 #include "common/core/value.h"
 #include "common/core/vec.h"
 #include "common/gear/damage/params.h"
@@ -25,6 +26,9 @@
 namespace switchback {
 
 inline constexpr std::size_t kMaxMeshTriangles = 2'000'000;  // in all of a level's meshes
+inline constexpr std::size_t kMaxTexturedTriangles = 500'000;
+inline constexpr std::size_t kMaxLevelTextures = 256;
+inline constexpr std::size_t kMaxLevelTexels = std::size_t{2048} * 2048;  // in all of them
 inline constexpr std::size_t kMaxRoutePoints = 100'000;
 inline constexpr Rule kPlaceRule = within(kMaxLevelSize);
 inline constexpr Rule kSoilRule = within(1e3, 1e10);
@@ -64,6 +68,19 @@ struct Mesh {
   void serialize(auto& ar) {
     ar(field("vertices_m", vertices, kPlaceRule.at_most(3 * kMaxMeshTriangles)),
        field("triangles", triangles, any().at_most(kMaxMeshTriangles)));
+  }
+};
+
+// A triangle of the scenery that is drawn with a texture, in place of its surface's color.
+struct TexturedTriangle {
+  std::uint32_t triangle = 0;
+  std::array<float, 6> uvs{};  // two for each corner
+  std::uint8_t texture = 0;
+  std::array<std::uint8_t, 3> tint{};  // sRGB, which multiplies the texture
+
+  void serialize(auto& ar) {
+    ar(field("triangle", triangle), field("uvs", uvs, within(kMaxTextureSpan)),
+       field("texture", texture), field("tint", tint));
   }
 };
 
@@ -154,8 +171,12 @@ struct Route {
   double width = 8;
   std::vector<double> widths;  // at each point, in place of `width`; or empty
   std::vector<WreckHint> wreck_hints;
+  std::vector<double> heights;  // of its floor at each point; or empty
 
   double width_at(std::size_t point) const { return widths.empty() ? width : widths[point]; }
+  std::optional<double> height_at(std::size_t point) const {
+    return heights.empty() ? std::nullopt : std::optional(heights[point]);
+  }
 
   void serialize(auto& ar) {
     constexpr Rule kWidth = within(0.5, 1000);
@@ -163,6 +184,7 @@ struct Route {
        field("points_m", points, kPlaceRule.at_most(kMaxRoutePoints).required()),
        field("closed", closed), field("width_m", width, kWidth),
        field("widths_m", widths, kWidth.at_most(kMaxRoutePoints)),
+       field("heights_m", heights, within(kMaxLevelHeight).at_most(kMaxRoutePoints)),
        field("wreck_hint", wreck_hints));
   }
 };
@@ -187,11 +209,12 @@ struct Course {
   int laps = 3;
   std::vector<Checkpoint> checkpoints;
   std::vector<SpawnPoint> grid;  // pole position first
+  bool has_gantries = false;     // the level has its own, over the start and the finish
 
   void serialize(auto& ar) {
     ar(field("route", route, any().at_most(64).required()), field("laps", laps, within(1, 1000)),
        field("checkpoint", checkpoints, any().at_most(4096).required()),
-       field("grid", grid, any().at_most(4096).required()));
+       field("grid", grid, any().at_most(4096).required()), field("has_gantries", has_gantries));
   }
 };
 
@@ -212,6 +235,33 @@ struct RailTraffic {
   }
 };
 
+inline constexpr double kMaxMapNumber = 1e12;
+
+// Where a map's coordinates lie in a level.
+struct MapTransform {
+  Vec2 origin;  // the coordinates of the level's
+  // The meters in the level that one more of each coordinate makes.
+  Vec2 first_step;
+  Vec2 second_step;
+
+  Vec2 to_level(Vec2 from_origin) const {
+    return first_step * from_origin.x + second_step * from_origin.y;
+  }
+  void serialize(auto& ar) {
+    constexpr Rule kAnyMap = within(kMaxMapNumber).required();
+    ar(field("origin", origin, kAnyMap), field("first_step_m", first_step, kAnyMap),
+       field("second_step_m", second_step, kAnyMap));
+  }
+};
+
+// Where an imported terrain is from, so that a track can be laid over it.
+struct Georeference {
+  std::optional<MapTransform> degrees;  // longitude and latitude
+  std::optional<MapTransform> map;      // of its source, if that was not in degrees
+
+  void serialize(auto& ar) { ar(field("degrees", degrees), field("map", map)); }
+};
+
 struct Level {
   std::string name;
   bool sleep = true;  // whether vehicles at rest stop being simulated
@@ -228,11 +278,15 @@ struct Level {
   std::optional<Course> course;
   std::vector<Area> tall_grass;
   std::vector<Route> trails;  // unmarked ways, on which nothing tall is drawn
+  Mesh decoration;            // drawn like the scenery, but nothing collides with it
+  std::vector<Texture> textures;
+  std::vector<TexturedTriangle> textured;  // in the order of the scenery's triangles
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
   Value mode_tables;                       // a table of the file's tables that belong to modes
   std::vector<std::string> mode_vehicles;  // that those name, as for a parked one
+  Georeference georeference;
 
   // Both are null where there is none.
   const Route* find_route(std::string_view route_name) const;
@@ -249,7 +303,10 @@ struct Level {
        field("zones", zones, any().at_most(kMaxZones)), field("waters", waters),
        field("spawns", spawns, any().at_most(4096)), field("routes", routes), field("race", course),
        field("tall_grass", tall_grass), field("trails", trails),
-       field("gravity_mps2", gravity, kGravityRule), field("wind_mps", wind, kWindRule));
+       field("gravity_mps2", gravity, kGravityRule), field("wind_mps", wind, kWindRule),
+       field("decoration", decoration),
+       field("textures", textures, any().at_most(kMaxLevelTextures)),
+       field("textured", textured, any().at_most(kMaxTexturedTriangles)));
   }
 };
 

@@ -34,18 +34,19 @@ std::optional<double> Gate::crossing(Vec2 from, Vec2 to) const {
 
 Racetrack::Racetrack(const Route& route, std::span<const Checkpoint> checkpoints)
     : closed_(route.closed) {
-  const auto add_point = [&](Vec2 at, double width) {
+  const auto add_point = [&](Vec2 at, std::size_t like) {
     const double leg = points_.empty() ? 0 : switchback::length(at - points_.back());
     if (!points_.empty() && leg < kMinLegLength) return;
     distances_.push_back(points_.empty() ? 0 : distances_.back() + leg);
     points_.push_back(at);
-    widths_.push_back(width);
+    widths_.push_back(route.width_at(like));
+    heights_.push_back(route.height_at(like));
   };
   for (std::size_t i = 0; i < route.points.size(); ++i) {
-    add_point(route.points[i], route.width_at(i));
+    add_point(route.points[i], i);
   }
-  if (points_.size() == 1) add_point(points_.front() + Vec2{1, 0}, widths_.front());
-  if (closed_) add_point(points_.front(), widths_.front());
+  if (points_.size() == 1) add_point(points_.front() + Vec2{1, 0}, 0);
+  if (closed_) add_point(points_.front(), 0);
 
   for (const Checkpoint& checkpoint : checkpoints) add_gate(checkpoint);
   if (closed_ && !gates_.empty()) {
@@ -124,7 +125,8 @@ TrackPoint Racetrack::on_leg(std::ptrdiff_t leg, double meters) const {
   const Vec2 direction = (points_[i + 1] - points_[i]) * (1 / size);
   return {static_cast<double>(laps) * length() + distances_[i] - origin_ + meters,
           points_[i] + direction * meters, direction,
-          mix(widths_[i], widths_[i + 1], saturate(meters / size))};
+          mix(widths_[i], widths_[i + 1], saturate(meters / size)),
+          height_between(heights_[i], heights_[i + 1], saturate(meters / size))};
 }
 
 double Racetrack::leg_length(std::ptrdiff_t leg) const {

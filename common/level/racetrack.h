@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/level/level.h"
+#include "common/level/route_floor.h"
 
 namespace switchback {
 
@@ -16,8 +17,11 @@ struct TrackPoint {
   Vec2 at;
   Vec2 direction{1, 0};
   double width = 0;
+  std::optional<double> height;
 
-  Vec2 beside(double to_left) const { return at + Vec2{-direction.y, direction.x} * to_left; }
+  Position beside(double to_left) const {
+    return on_floor(at + Vec2{-direction.y, direction.x} * to_left, height);
+  }
   double heading() const;  // radians
 };
 
@@ -63,6 +67,7 @@ class Racetrack {
   // No two neighbors are the same, and a closed route ends with its first again.
   std::vector<Vec2> points_;
   std::vector<double> widths_;
+  std::vector<std::optional<double>> heights_;
   std::vector<double> distances_;  // from the first point
   double origin_ = 0;              // the start line's distance
   std::vector<Gate> gates_;

@@ -9,6 +9,7 @@
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/level/level.h"
+#include "common/level/route_floor.h"
 
 namespace switchback {
 namespace {
@@ -43,13 +44,16 @@ double RailPoint::stretch_at(double offset) const {
 RailLine::RailLine(const Route& route, bool reverse) : closed_(route.closed) {
   const std::size_t count = route.points.size();
   knots_.push_back({route.points[reverse ? count - 1 : 0]});
+  heights_.push_back(route.height_at(reverse ? count - 1 : 0));
   for (std::size_t i = 1; i < count + (closed_ ? 1 : 0); ++i) {
-    const Vec2 point = route.points[reverse ? count - 1 - i % count : i % count];
+    const std::size_t index = reverse ? count - 1 - i % count : i % count;
+    const Vec2 point = route.points[index];
     Knot& last = knots_.back();
     const double size = switchback::length(point - last.point);
     if (size < kSamePoint) continue;
     last.out = (point - last.point) * (1 / size);
     knots_.push_back({point, last.out, last.out, last.along + size});
+    heights_.push_back(route.height_at(index));
   }
   if (knots_.size() < 2) return;
   knots_.front().in = closed_ ? knots_.back().in : knots_.front().out;
@@ -114,6 +118,13 @@ RailPoint RailLine::at(double along) const {
   return point;
 }
 
+std::optional<double> RailLine::height_at(const RailPoint& point) const {
+  const std::size_t from = point.segment;
+  const double share =
+      (point.along - knots_[from].along) / (knots_[from + 1].along - knots_[from].along);
+  return height_between(heights_[from], heights_[from + 1], share);
+}
+
 double RailLine::along_segment(Vec2 place, std::size_t segment) const {
   const Knot& from = knots_[segment];
   return std::clamp(from.along + dot(place - from.point, from.out), from.along,
@@ -132,14 +143,17 @@ RailPoint RailLine::nearest(Vec2 place, std::uint32_t segment) const {
   return point;
 }
 
-RailPoint RailLine::nearest(Vec2 place) const {
+RailPoint RailLine::nearest(const Position& place) const {
+  constexpr double kOtherFloor = 30;  // m of distance that it counts as
   std::uint32_t best = 0;
   double nearest_squared = std::numeric_limits<double>::max();
   for (std::uint32_t i = 0; i + 1 < knots_.size(); ++i) {
     const Knot& from = knots_[i];
     const Vec2 away = place - from.point - from.out * (along_segment(place, i) - from.along);
-    if (dot(away, away) >= nearest_squared) continue;
-    nearest_squared = dot(away, away);
+    const double squared =
+        dot(away, away) + (is_on_other_floor(place.z, heights_[i]) ? square(kOtherFloor) : 0);
+    if (squared >= nearest_squared) continue;
+    nearest_squared = squared;
     best = i;
   }
   return nearest(place, best);

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <optional>
+#include "common/core/position.h"
 #include "common/core/vec.h"
 
 namespace switchback {
@@ -39,9 +41,12 @@ class RailLine {
 
   // A closed line wraps around, and an open one stops at its ends.
   RailPoint at(double along) const;
-  // The first searches only around one segment, and the second the whole line.
+  // Of the route's floor, if it has heights.
+  std::optional<double> height_at(const RailPoint& point) const;
+  // The first searches only around one segment. The second searches the whole line, and prefers the
+  // place's own floor.
   RailPoint nearest(Vec2 place, std::uint32_t segment) const;
-  RailPoint nearest(Vec2 place) const;
+  RailPoint nearest(const Position& place) const;
 
  private:
   struct Knot {
@@ -57,7 +62,8 @@ class RailLine {
   void spread_speed_limits();
   double along_segment(Vec2 place, std::size_t segment) const;
 
-  std::vector<Knot> knots_;  // a closed line ends with its first again
+  std::vector<Knot> knots_;                     // a closed line ends with its first again
+  std::vector<std::optional<double>> heights_;  // of each knot
   bool closed_;
 };
 

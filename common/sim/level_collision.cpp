@@ -5,6 +5,7 @@
 
 #include "common/core/trig.h"
 #include "common/level/casts.h"
+#include "common/level/route_floor.h"
 #include "common/world/command.h"
 
 namespace switchback {
@@ -150,7 +151,8 @@ std::optional<double> find_floor(const LevelCollision& level, const Placement& p
     const double error = length(here.at - at) + length(before.at - behind);
     if (length(here.at - at) > reach || error >= min_error) continue;
     min_error = error;
-    at.z = floor_on_route(level, *line, here.along) + 0.9 * kMinHeadroom;
+    at.z = on_floor(at, line->height_at(here)).z;
+    if (!at.z) at.z = floor_on_route(level, *line, here.along) + 0.9 * kMinHeadroom;
   }
   return find_floor(level, at);
 }

@@ -33,11 +33,9 @@ std::vector<Problem> find_problems(const VehicleLook& look) {
     }
   }
   std::size_t texels = 0;
-  for (const LookTexture& texture : look.textures) {
-    const auto area =
-        static_cast<std::size_t>(texture.width) * static_cast<std::size_t>(texture.height);
-    if (texture.texels.size() != 3 * area) return {{"model", "a texture does not fill its size"}};
-    texels += area;
+  for (const Texture& texture : look.textures) {
+    if (!texture.is_filled()) return {{"model", "a texture does not fill its size"}};
+    texels += texture.area();
   }
   if (meshes > kMaxLookMeshes || vertices > kMaxLookVertices || triangles > kMaxLookTriangles ||
       texels > kMaxLookTexels) {

@@ -2,15 +2,14 @@
 // a client needs neither the file nor a decoder of pictures.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "common/core/error.h"
 #include "common/core/field.h"
+#include "common/core/texture.h"
 #include "common/core/vec.h"
 
 namespace switchback {
@@ -22,29 +21,7 @@ inline constexpr std::size_t kMaxLookTexels = std::size_t{512} * 512;
 inline constexpr std::size_t kMaxLookMeshes = 512;
 inline constexpr std::size_t kMaxLookTextures = 64;
 inline constexpr std::size_t kMaxLookWheels = 64;
-inline constexpr int kMaxLookTextureSide = 1024;
-inline constexpr double kMaxLookReach = 50;     // m from the vehicle's origin, along each axis
-inline constexpr double kMaxTextureSpan = 1e6;  // repeats
-
-enum class TextureWrap : std::uint8_t { kRepeat, kMirror, kClamp };
-constexpr auto enum_names(TextureWrap /*tag*/) {
-  return std::to_array<std::string_view>({"repeat", "mirror", "clamp"});
-}
-
-struct LookTexture {
-  int width = 1;
-  int height = 1;
-  std::vector<std::uint8_t> texels;  // sRGB red, green and blue, from the top row down
-  std::array<TextureWrap, 2> wrap{};
-  bool smooth = true;  // false shows texels as squares
-
-  void serialize(auto& ar) {
-    ar(field("width", width, within(1, kMaxLookTextureSide)),
-       field("height", height, within(1, kMaxLookTextureSide)),
-       field("texels", texels, any().at_most(3 * kMaxLookTexels)), field("wrap", wrap),
-       field("smooth", smooth));
-  }
-};
+inline constexpr double kMaxLookReach = 50;  // m from the vehicle's origin, along each axis
 
 // Triangles that share a texture.
 struct LookMesh {
@@ -87,16 +64,19 @@ struct LookWheel {
 };
 
 struct VehicleLook {
-  std::vector<LookTexture> textures;
+  std::vector<Texture> textures;
   LookPart body;
   std::vector<LookWheel> wheels;
   LookPart rotor;
-  bool generated_wheels = false;  // whether it also has those of a vehicle with no model
+  bool generated_wheels = false;    // whether it also has those of a vehicle with no model
+  bool paint = true;                // whether its white takes the player's color
+  std::optional<Vec3> hood_camera;  // placed like a seat
 
   void serialize(auto& ar) {
     ar(field("textures", textures, any().at_most(kMaxLookTextures)), field("body", body),
        field("wheels", wheels, any().at_most(kMaxLookWheels)), field("rotor", rotor),
-       field("generated_wheels", generated_wheels));
+       field("generated_wheels", generated_wheels), field("paint", paint),
+       field("hood_camera_m", hood_camera, within(2 * kMaxLookReach)));
   }
 };
 

@@ -3,6 +3,7 @@
 #include "client/desktop/camera/camera_rig.h"
 #include "client/desktop/hud/hud.h"
 #include "client/desktop/settings/options.h"
+#include "common/level/compiled_level.h"
 #include "tests/support/rig/scenes.h"
 
 namespace switchback::desktop {
@@ -146,15 +147,34 @@ TEST(CameraRig, OnlyThoseWhoMayFlyComeToTheFreeCamera) {
   }
 }
 
+Vec3 map_color(const Level& level, Vec2 at) {
+  return ui::map_color(CompiledLevel(std::make_shared<const Level>(level)), at, 10);
+}
+
 TEST(MapColor, ShowsSurfacesWaterAndWhichWayHillsFace) {
   Level level = plane_level();
   level.surfaces.front().color = {0.6, 0.3, 0.1};
   level.waters.push_back({.center = {100, 0}, .size = {50, 50}, .height = 3});
-  const Vec3 flat = ui::map_color(level, {}, 10);
+  const Vec3 flat = map_color(level, {});
   EXPECT_NEAR(dot(normalized(flat), normalized(level.surfaces.front().color)), 1, 1e-9);
-  EXPECT_GT(ui::map_color(level, {100, 0}, 10).z, 2 * ui::map_color(level, {100, 0}, 10).x);
+  EXPECT_GT(map_color(level, {100, 0}).z, 2 * map_color(level, {100, 0}).x);
   level.terrain = plane_grid({1000, 1000}, 0.3);
-  EXPECT_GT(ui::map_color(level, {}, 10).x, flat.x) << "it faces west";
+  EXPECT_GT(map_color(level, {}).x, flat.x) << "it faces west";
+}
+
+TEST(MapColor, ShowsSceneryThatCanBeSeenAndZoomsInOnASmallTown) {
+  Level level = plane_level();
+  level.surfaces = {{.color = {0, 1, 0}}};
+  add_box(level.scenery, {{-80, -30, 0}, {80, 30, 5}});
+  level.surfaces.push_back({.color = {1, 0, 0}});
+  for (MeshTriangle& triangle : level.scenery.triangles) triangle.surface = 1;
+  ui::MapColors colors;
+  colors.use_level(std::make_shared<const CompiledLevel>(std::make_shared<const Level>(level)));
+  EXPECT_EQ(colors.range(), 80);
+  EXPECT_EQ(normalized(colors.at(0, 0)), kForward);
+  EXPECT_EQ(normalized(colors.at(0, ui::MapColors::kSide)), kLeft);
+  level.surfaces[1].visible = false;
+  EXPECT_EQ(normalized(map_color(level, {})), kLeft);
 }
 
 }  // namespace

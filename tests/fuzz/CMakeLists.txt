@@ -1,16 +1,19 @@
 # The libraries of the server and the tools would bring in SQLite, GDAL and more, all to instrument.
 set(options ${PROJECT_SOURCE_DIR}/server/ops/options)
 set(tools ${PROJECT_SOURCE_DIR}/server/tools)
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp targets/*.cpp ${tools}/import/job/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp targets/*.cpp ${tools}/import/job/*.cpp
+     ${tools}/import/track/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/track/(track|landscape)\\.cpp$")
 add_library(switchback_fuzz STATIC ${sources} ${tools}/lab/input_script.cpp
-            ${tools}/import/track/columns.cpp ${tools}/import/track/track_file.cpp
-            ${tools}/import/track/line_cleanup.cpp ${options}/config_file.cpp
+            ${options}/config_file.cpp
             ${options}/server_settings.cpp ${options}/setting_table.cpp)
 switchback_unity_build(switchback_fuzz)
 find_package(PNG REQUIRED)
+pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
 target_link_libraries(switchback_fuzz PUBLIC switchback_test_process
                       PRIVATE switchback_modes switchback_replica switchback_content
-                              switchback_assets switchback_program PkgConfig::enet PNG::PNG)
+                              switchback_assets switchback_program PkgConfig::enet PNG::PNG
+                              PkgConfig::PUGIXML)
 target_compile_options(switchback_fuzz PRIVATE -Og)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

@@ -13,7 +13,8 @@ constexpr Color kGreen{60, 110, 50};
 constexpr Color kPlayer{10, 20, 250};
 
 // A car of 4 m, with a lamp at each end. Its colors are in its vertices, or else in a palette.
-std::vector<MeshInstance> braking_car(Color paint, Color lamps, bool textured) {
+std::vector<MeshInstance> braking_car(Color paint, Color lamps, bool textured,
+                                      bool takes_paint = true) {
   MeshBuilder builder;
   builder.box({-2, -1, 0}, {2, 1, 1}, {paint});
   builder.box({-2.05, 0.5, 0.6}, {-2, 0.9, 0.8}, {lamps, 1});
@@ -30,10 +31,11 @@ std::vector<MeshInstance> braking_car(Color paint, Color lamps, bool textured) {
       mesh.uvs.push_back(each);
   }
   if (textured) mesh.texture = 0;
-  const LookTexture palette{
+  const Texture palette{
       2, 1, {paint.red, paint.green, paint.blue, lamps.red, lamps.green, lamps.blue}};
   VehicleParams params;
-  params.look = std::make_shared<VehicleLook>(VehicleLook{{palette}, {.meshes = {mesh}}});
+  params.look = std::make_shared<VehicleLook>(
+      VehicleLook{.textures = {palette}, .body = {.meshes = {mesh}}, .paint = takes_paint});
   std::vector<MeshInstance> instances;
   baked_model(params, {})
       .add_instances({}, {.braking = true}, {.ridden = true}, kPlayer, instances);
@@ -62,6 +64,13 @@ TEST(Livery, AWhiteBodyTakesThePlayersColorAndItsRedTailLampGlows) {
     EXPECT_NEAR(glow.center().x, -2.05, 1e-3);
     EXPECT_NEAR(glow.half_size().y, 0.2, 1e-3);
   }
+}
+
+TEST(Livery, PaintGoesOnTheWhiteTexelsAloneUnlessItIsTurnedOff) {
+  const std::vector<MeshInstance> instances = braking_car(kWhite, kGreen, true);
+  EXPECT_EQ(instances.at(0).mesh->runs.at(0).texture->paint, (std::vector<std::uint8_t>{255, 0}));
+  const std::vector<MeshInstance> unpainted = braking_car(kWhite, kRed, true, false);
+  EXPECT_GT(bounds_where(unpainted, &Material::tinted).min.z, 1) << "only its pennant";
 }
 
 TEST(Livery, AColoredBodyKeepsItsColorAndFliesAPennant) {

@@ -2,6 +2,8 @@
 
 #include "common/core/assert.h"
 #include "common/gear/guns/turret_geometry.h"
+#include "common/vehicle/parts/body.h"
+#include "common/vehicle/vehicle_look.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback::desktop {
@@ -35,7 +37,9 @@ VehicleSpec spec_with_turret(const World& world, ModelId model) {
 }
 
 // In the body's frame.
-Vec3 hood_mount(const VehicleSpec& spec) {
+Vec3 hood_mount(const VehicleParams& params, const VehicleSpec& spec) {
+  if (params.look && params.look->hood_camera)
+    return to_body_frame(params.body, *params.look->hood_camera);
   const Box& box = spec.chassis;
   // An aircraft's is clear of the rotor, a boat's of the rail, and a truck's of the flat roof.
   if (spec.domain == MovementDomain::kAir) return {box.max.x + 0.2, 0, box.center().z};
@@ -100,7 +104,8 @@ View CameraRig::follow(const World& world, const PosedVehicle* vehicle, double e
 
   const BodyState& body = vehicle->state.body;
   const VehicleSpec spec = spec_with_turret(world, vehicle->state.model);
-  if (kind_ == CameraKind::kHood) return view_.emplace(hood(body, spec));
+  if (kind_ == CameraKind::kHood)
+    return view_.emplace(hood(body, hood_mount(world.params(vehicle->state.model), spec)));
   const Vec3 roof = body.position + kUp * spec.chassis.max.z;
   const FloorHeight floor = floor_below(*collision_, roof.z);
   const View view = kind_ == CameraKind::kOrbit
@@ -138,10 +143,10 @@ void CameraRig::use_world(const World& world) {
   collision_->set_time(static_cast<double>(world.tick()) * world.tick_seconds());
 }
 
-View CameraRig::hood(const BodyState& body, const VehicleSpec& spec) const {
+View CameraRig::hood(const BodyState& body, const Vec3& mount) const {
   const Quat facing = body.orientation * from_roll_pitch_yaw(0, radians(4), -offset_.swing);
   // From the center of mass, which is never in the ground, even when the roof is.
-  const Vec3 eye = collision_->slide(body.position, rotate(body.orientation, hood_mount(spec)));
+  const Vec3 eye = collision_->slide(body.position, rotate(body.orientation, mount));
   return {.eye = {eye, basis_of(facing)}, .field_of_view = radians(62), .fade_distance = 0};
 }
 

@@ -45,7 +45,7 @@ class CameraRig {
 
  private:
   void use_world(const World& world);
-  View hood(const BodyState& body, const VehicleSpec& spec) const;
+  View hood(const BodyState& body, const Vec3& mount) const;
   View orbit(const BodyState& body, const VehicleSpec& spec, const FloorHeight& floor);
   View avoid_walls(View view, const Vec3& pivot, double elapsed);
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "client/desktop/hud/hud_values.h"
+#include "client/desktop/hud/map_colors.h"
 #include "client/desktop/scene/scene.h"
 #include "client/visuals/palette.h"
 #include "client/visuals/vehicle_visuals.h"
@@ -46,11 +47,8 @@ struct NameTag {
 std::vector<NameTag> name_tags(const HudFrame& frame, VehicleId own);
 // Far tags fade out, and of two that overlap the nearer shows.
 void draw_name_tags(const View& view, std::vector<NameTag> tags);
-// The minimap's sRGB color for the square of side `cell` around a point: its surfaces, or water by
-// its depth, with hills lit from the northwest. Beyond the level it is dark.
-Vec3 map_color(const Level& level, Vec2 at, double cell);
 // Centered on the followed vehicle or a free camera. Players and markers beyond it are on its rim.
-void draw_minimap(const HudFrame& frame, bool camera_is_free);
+void draw_minimap(const HudFrame& frame, bool camera_is_free, MapColors& colors);
 // Markers, and gauges with their arcs.
 void draw_markers(const HudFrame& frame);
 // The card, the table, and the start lights or the banner.

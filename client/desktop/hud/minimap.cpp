@@ -10,17 +10,11 @@
 namespace switchback::desktop::ui {
 namespace {
 
-constexpr double kLongestRange = 200;  // m
 constexpr double kRadius = kDialRadius - 4;
-constexpr int kHalfCells = 22;
+constexpr int kHalfCells = MapColors::kSide / 2;
 constexpr float kMinScreenWidth = 1000;  // in which it leaves the vehicle in view
 constexpr ImU32 kOutline = IM_COL32(14, 20, 32, 255);
 constexpr ImU32 kRoad = IM_COL32(240, 236, 222, 255);
-constexpr Vec3 kBeyond{0.08, 0.11, 0.16};
-constexpr Vec3 kShallows{0.38, 0.68, 0.80};
-constexpr Vec3 kDeeps{0.14, 0.38, 0.62};
-constexpr Vec3 kTallGrass{0.72, 0.66, 0.3};
-constexpr double kDeepWater = 6;  // m
 
 struct MapProjection {
   ImVec2 middle;
@@ -38,18 +32,18 @@ struct MapProjection {
 };
 
 // A mesh that is fixed to the world, so that it does not shimmer, and squeezed into the circle.
-void draw_ground(ImDrawList& list, const Level& level, const MapProjection& map) {
-  constexpr unsigned kSide = 2 * kHalfCells + 1;
-  const double cell = map.range / (kHalfCells - 1);
+void draw_ground(ImDrawList& list, const MapProjection& map, MapColors& colors) {
+  constexpr unsigned kSide = MapColors::kSide;
+  const double cell = colors.cell();
   const Vec2 first{std::round(map.center.x / cell) - kHalfCells,
                    std::round(map.center.y / cell) - kHalfCells};
   list.PrimReserve(6 * (kSide - 1) * (kSide - 1), kSide * kSide);
   const unsigned base = list._VtxCurrentIdx;
   for (unsigned row = 0; row < kSide; ++row) {
     for (unsigned column = 0; column < kSide; ++column) {
-      const Vec2 at = (first + Vec2{1.0 * column, 1.0 * row}) * cell;
-      const Vec3 color = map_color(level, at, cell);
-      list.PrimWriteVtx(map(at), ImGui::GetFontTexUvWhitePixel(),
+      const Vec2 place = first + Vec2{1.0 * column, 1.0 * row};
+      const Vec3& color = colors.at(static_cast<int>(place.x), static_cast<int>(place.y));
+      list.PrimWriteVtx(map(place * cell), ImGui::GetFontTexUvWhitePixel(),
                         ImColor(static_cast<float>(color.x), static_cast<float>(color.y),
                                 static_cast<float>(color.z)));
       if (row == 0 || column == 0) continue;
@@ -112,40 +106,21 @@ void draw_arrow(ImDrawList& list, const MapProjection& map, Vec2 at, double head
 
 }  // namespace
 
-Vec3 map_color(const Level& level, Vec2 at, double cell) {
-  const HeightGrid& terrain = level.terrain;
-  if (!terrain.covers(at)) return kBeyond;
-  const Vec2 southeast = Vec2{cell, -cell} * 0.5;
-  const double rise = terrain.height_at(at + southeast) - terrain.height_at(at - southeast);
-  const double light = 0.92 + 0.4 * std::tanh(1.5 * rise / cell);
-  Vec3 sum;
-  for (const Vec2 corner : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
-    const Vec2 point = at + corner * (cell / 4);
-    const std::optional<double> water = level.water_height_at(point);
-    const double depth = water ? *water - terrain.height_at(point) : 0;
-    const Vec3& ground = level.grass_depth_at(point) > 0
-                             ? kTallGrass
-                             : level.surfaces[terrain.surface_at(point)].color;
-    sum += depth > 0 ? mix(kShallows, kDeeps, saturate(depth / kDeepWater)) : ground * light;
-  }
-  return component_min(sum / 4, {1, 1, 1});
-}
-
-void draw_minimap(const HudFrame& frame, bool camera_is_free) {
+void draw_minimap(const HudFrame& frame, bool camera_is_free, MapColors& colors) {
   const auto& [world, values, players, visuals, view] = frame;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   if (screen.x < kMinScreenWidth) return;
   const PosedVehicle* own = camera_is_free ? nullptr : frame.followed();
   // From the left axis, which holds even when the camera looks straight down.
   const double facing = std::atan2(-view.eye.axes.left.x, view.eye.axes.left.y);
-  const Vec2 size = world.level().terrain.size();
+  colors.use_level(world.compiled_level());
   const MapProjection map{
       {screen.x - kMargin - 3 * kDialRadius - 12, screen.y - kMargin - kDialRadius},
       (own != nullptr ? own->state.body.position : view.eye.origin).xy(),
       {std::cos(facing), std::sin(facing)},
-      std::min(kLongestRange, std::max(size.x, size.y) / 2)};
+      colors.range()};
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  draw_ground(list, world.level(), map);
+  draw_ground(list, map, colors);
   draw_routes(list, world.level(), map, IM_COL32(40, 46, 56, 255), 5.5F);
   draw_routes(list, world.level(), map, kRoad, 3);
   list.AddCircle(map.middle, kDialRadius - 2.5F, kOutline, 64, 5);

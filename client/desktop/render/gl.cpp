@@ -51,7 +51,7 @@ Program::Program(std::string_view shader, std::string_view defines) : name_(glCr
                                       {"height_map", Unit::kHeights},
                                       {"surface_map", Unit::kSurfaces},
                                       {"normal_map", Unit::kNormals},
-                                      {"vehicle_map", Unit::kVehicle},
+                                      {"mesh_map", Unit::kMesh},
                                       {"dither_map", Unit::kDither}}) {
     glUniform1i(uniform(sampler), static_cast<GLint>(unit));
   }

@@ -35,7 +35,7 @@ using Texture = Object<&glGenTextures, &glDeleteTextures>;
 using Renderbuffer = Object<&glGenRenderbuffers, &glDeleteRenderbuffers>;
 using Framebuffer = Object<&glGenFramebuffers, &glDeleteFramebuffers>;
 
-// Each of our textures has a unit to itself, and stays bound there, but for those of vehicles,
+// Each of our textures has a unit to itself, and stays bound there, but for those of meshes,
 // which take turns. Unit 0 is the interface's.
 enum class Unit : std::uint8_t {
   kNoise = 1,
@@ -43,7 +43,7 @@ enum class Unit : std::uint8_t {
   kHeights,
   kSurfaces,
   kNormals,
-  kVehicle,
+  kMesh,
   kDither
 };
 

@@ -1,22 +1,25 @@
 #include "client/desktop/render/mesh_pass.h"
 
+#include <algorithm>
 #include "common/core/rotation.h"
-#include "common/vehicle/vehicle_look.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr GLuint kUvAttribute = 9;
 
-gl::Texture uploaded(const LookTexture& source) {
+// Alpha is 0 where a texel is cut out, a half where it keeps its color, and 1 where it takes paint.
+gl::Texture uploaded(const RenderTexture& source) {
   constexpr std::array<GLint, 3> kWraps{GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE};
-  std::vector<std::uint8_t> texels;
-  for (std::size_t i = 0; i < source.texels.size(); ++i) {
-    texels.push_back(source.texels[i]);
-    if (i % 3 == 2) texels.push_back(255);
+  std::vector<std::uint8_t> texels(4 * source.area());
+  for (std::size_t i = 0; i < source.area(); ++i) {
+    std::copy_n(&source.texels[3 * i], 3, &texels[4 * i]);
+    if (!source.opacity.empty() && source.opacity[i] < 128) continue;
+    texels[4 * i + 3] =
+        static_cast<std::uint8_t>(128 + (source.paint.empty() ? 0 : source.paint[i] / 2));
   }
   gl::Texture texture =
-      gl::color_texture(gl::Unit::kVehicle, source.width, source.height, texels.data(),
+      gl::color_texture(gl::Unit::kMesh, source.width, source.height, texels.data(),
                         kWraps[static_cast<std::size_t>(source.wrap[0])]);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T,
                   kWraps[static_cast<std::size_t>(source.wrap[1])]);
@@ -82,9 +85,9 @@ void MeshPass::draw(std::span<const MeshInstance> instances, const Vec3& eye,
   }
 }
 
-void MeshPass::bind(const std::shared_ptr<const LookTexture>& texture) {
+void MeshPass::bind(const SharedTexture& texture) {
   if (!textures_.contains(texture)) textures_.emplace(texture, uploaded(*texture));
-  glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(gl::Unit::kVehicle));
+  glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(gl::Unit::kMesh));
   glBindTexture(GL_TEXTURE_2D, textures_.at(texture).name());
 }
 

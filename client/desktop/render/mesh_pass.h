@@ -35,10 +35,10 @@ class MeshPass {
     std::vector<GpuInstance> gpu_instances;
   };
 
-  void bind(const std::shared_ptr<const LookTexture>& texture);
+  void bind(const SharedTexture& texture);
 
   std::map<SharedMesh, Batch> batches_;
-  std::map<std::shared_ptr<const LookTexture>, gl::Texture> textures_;
+  std::map<SharedTexture, gl::Texture> textures_;
 };
 
 }  // namespace switchback::desktop

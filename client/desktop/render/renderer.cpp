@@ -48,7 +48,7 @@ void Renderer::prepare(const Scene& scene) {
   if (!level_resources_ && scene.level) level_resources_.emplace(scene.level, detail_);
   solids_ = scene.solids;
   if (level_resources_) {
-    level_resources_->scenery.add_instances(*scene.level, scene.time, solids_);
+    level_resources_->scenery.add_movers(*scene.level, scene.time, solids_);
     level_resources_->vegetation.move_to(scene.view.eye.origin);
   }
   const FrameUniforms frame = frame_uniforms(scene.view, scene.time, detail_);
@@ -63,12 +63,14 @@ void Renderer::draw_shadows(const View& view) {
   glPolygonOffset(1.5F, 2);
   const auto casts = [&](const Box& box) { return volume.overlaps(box); };
   meshes_.draw(solids_, view.eye.origin, casts);
+  if (level_resources_) meshes_.draw(level_resources_->scenery.tiles(), view.eye.origin, casts);
   draw_plants({PlantLayer::kTrees, PlantLayer::kShrubs}, view.eye.origin, casts);
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 void Renderer::draw_opaque(const View& view) {
   draw_in_view(lit_, solids_, view);
+  if (level_resources_) draw_in_view(scenery_, level_resources_->scenery.tiles(), view);
   plant_.use();
   draw_plants({PlantLayer::kTrees, PlantLayer::kShrubs, PlantLayer::kGrass}, view.eye.origin,
               [&](const Box& box) { return view.may_see(box); });

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <string>
 #include "client/desktop/render/effect_pass.h"
 #include "client/desktop/render/gl.h"
 #include "client/desktop/render/mesh_pass.h"
@@ -50,6 +51,7 @@ class Renderer {
   QualitySettings detail_;
   gl::Program sky_{"sky"};
   gl::Program lit_{"mesh", detail_.defines};
+  gl::Program scenery_{"mesh", std::string(detail_.defines) + "\n#define SCENERY"};
   gl::Program plant_{"plant", detail_.defines};
   gl::Program shadow_caster_{"mesh", "#define SHADOW"};
   gl::Program ghost_{"mesh", "#define GHOST"};
@@ -63,7 +65,7 @@ class Renderer {
   EffectPass effects_{detail_};
   std::optional<SceneTarget> scene_target_;
   std::optional<LevelResources> level_resources_;
-  std::vector<MeshInstance> solids_;  // the scene's and the level's
+  std::vector<MeshInstance> solids_;  // the scene's, and the level's movers
   std::vector<MeshInstance> plants_;  // kept for its capacity
 };
 

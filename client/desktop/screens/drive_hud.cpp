@@ -104,11 +104,11 @@ ui::Notice end_notice(const ClientSession& session, const ClientOptions& options
 }  // namespace
 
 void draw_drive_hud(const ClientSession& session, const SceneBuilder& scene_builder,
-                    const std::string& announcement) {
+                    const std::string& announcement, ui::MapColors& map_colors) {
   const HudFrame frame = scene_builder.hud_frame(session);
   ui::draw_name_tags(frame.view, ui::name_tags(frame, session.replica().own_vehicle()));
   ui::draw_key_hints(key_hints_with_mode(session.seat_controls(), frame.values));
-  ui::draw_minimap(frame, scene_builder.camera_is_free(session));
+  ui::draw_minimap(frame, scene_builder.camera_is_free(session), map_colors);
   ui::draw_vehicle_instruments(frame, scene_builder.rig());
   if (const auto seat = session.replica().seat(); seat && frame.followed() != nullptr) {
     const VehicleParams& params = frame.world.params(frame.followed()->state.model);

@@ -10,7 +10,7 @@ namespace switchback::desktop {
 
 // While playing. An `announcement` that is not empty takes the place of most hints.
 void draw_drive_hud(const ClientSession& session, const SceneBuilder& scene_builder,
-                    const std::string& announcement);
+                    const std::string& announcement, ui::MapColors& map_colors);
 // Nothing while playing.
 std::optional<ui::Notice> notice_of(const ClientSession& session, const ClientOptions& options);
 

@@ -97,7 +97,8 @@ class DriveScreen final : public Screen {
       return;
     }
     for (const auto& tool : tools_) tool->draw(*session_, scene_builder_.view());
-    draw_drive_hud(*session_, scene_builder_, now_ < announced_until_ ? announcement_ : "");
+    draw_drive_hud(*session_, scene_builder_, now_ < announced_until_ ? announcement_ : "",
+                   map_colors_);
     chat_.draw(now_, kKeyHintsHeight);
   }
 
@@ -280,6 +281,7 @@ class DriveScreen final : public Screen {
   std::vector<std::unique_ptr<Tool>> tools_;
   std::optional<ClientSession> session_;
   SceneBuilder scene_builder_;
+  ui::MapColors map_colors_;
   InputBuilder input_builder_;
   ui::ChatBox chat_;
   ui::HelpOverlay help_;

@@ -125,7 +125,7 @@ class ReplayScreen final : public Screen {
     ui::draw_name_tags(view_,
                        ui::name_tags(frame, rig_.flies() ? kNoVehicle : frame.values.followed));
     if (ReplayBar::leaves_room()) {
-      ui::draw_minimap(frame, rig_.flies());
+      ui::draw_minimap(frame, rig_.flies(), map_colors_);
       if (!rig_.flies()) ui::draw_vehicle_instruments(frame, rig_);
     }
     ui::draw_markers(frame);
@@ -192,6 +192,7 @@ class ReplayScreen final : public Screen {
   ReplaySession replay_;
   InputBuilder input_builder_;
   CameraRig rig_;
+  ui::MapColors map_colors_;
   VehicleVisuals visuals_;
   View view_;
   ReplayBar bar_;

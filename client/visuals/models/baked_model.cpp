@@ -15,7 +15,7 @@
 namespace switchback {
 namespace {
 
-using Textures = std::vector<std::shared_ptr<const LookTexture>>;
+using Textures = std::vector<SharedTexture>;
 
 constexpr double kCrease = radians(35);
 
@@ -73,14 +73,13 @@ RenderModel baked_model(const VehicleParams& params, const Telemetry& telemetry,
   SB_ASSERT(params.look != nullptr);
   const VehicleLook& look = *params.look;
   Textures textures;
-  for (const LookTexture& texture : look.textures) {
-    textures.push_back(std::make_shared<const LookTexture>(texture));
-  }
+  textures.reserve(look.textures.size());
+  for (const Texture& texture : look.textures) textures.push_back(with_paint_mask(texture));
   const auto body = drawn_mesh(look.body, to_body_frame(params.body, look.body.origin), textures);
   RenderModel model{body};
   if (livery.player_color && !body->vertices.empty()) {
     if (livery.brake_lights && !mark_brake_lights(*body)) model.lamps = added_brake_lights(*body);
-    if (!paint_white_faces(*body)) model.rider = pennant(*body);
+    if (!look.paint || !paint_white(*body)) model.rider = pennant(*body);
   }
   if (look.generated_wheels) model.wheel = road_wheel();
   for (const LookWheel& wheel : look.wheels) {

@@ -4,6 +4,7 @@
 
 #include "common/ai/driving/pedals.h"
 #include "common/core/assert.h"
+#include "common/level/route_floor.h"
 
 namespace switchback {
 namespace {
@@ -28,7 +29,7 @@ void LineFollower::locate(const Situation& now) {
   const bool respawned = respawns_.value_or(now.own.respawns) != now.own.respawns;
   respawns_ = now.own.respawns;
   if (!joined_ || respawned || (strayed_ && search_in_ <= 0)) {
-    const double found = line_->nearest(now.at, now.forward);
+    const double found = line_->nearest(under(now.own.body.position), now.forward);
     along_ = line_->closed() ? along_ + std::remainder(found - along_, line_->length()) : found;
     joined_ = true;
     target_ = along_;
@@ -40,6 +41,12 @@ void LineFollower::locate(const Situation& now) {
   }
   const LinePoint here = line_->at(along_);
   strayed_ = length(here.at - now.at) > here.width / 2 + kStrayed;
+}
+
+bool LineFollower::passes_over_or_under(const Situation& now, const VehicleState& other) const {
+  const Vec3& place = other.body.position;
+  const double ahead = dot(place.xy() - now.at, now.forward);
+  return !strayed_ && is_on_other_floor(place.z, line_->at(along_ + ahead).height);
 }
 
 // It grows with speed, but stops short of where the line has turned back.

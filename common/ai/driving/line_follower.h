@@ -22,6 +22,9 @@ class LineFollower {
   // For a lane that many meters left of the line, as far as the road allows.
   SteeringTarget aim(const Situation& now, double lane, double grip_share);
 
+  // Whether the line has heights, and is on another floor where it comes to a vehicle.
+  bool passes_over_or_under(const Situation& now, const VehicleState& other) const;
+
   const DrivingLine& line() const { return *line_; }
   double along() const { return along_; }    // it counts on from lap to lap
   bool strayed() const { return strayed_; }  // well off the road

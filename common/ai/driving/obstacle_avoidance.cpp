@@ -4,6 +4,7 @@
 #include <span>
 
 #include "common/ai/driving/line_follower.h"
+#include "common/level/route_floor.h"
 
 namespace switchback {
 namespace {
@@ -158,7 +159,7 @@ ObstacleAvoidance::Centerline ObstacleAvoidance::way_ahead(const Situation& now,
     const LinePoint point = line->at(along + ahead);
     const double wanted = lane_on_road(point, now.spec, lane);
     const double left = mix(offset, wanted + aimed, smoothstep(ahead / (2 * reach)));
-    centerline[i] = point.at + left_of(point.direction) * left;
+    centerline[i] = on_floor(point.at + left_of(point.direction) * left, point.height);
   }
   return centerline;
 }
@@ -181,10 +182,11 @@ ObstacleAvoidance::ProbeHits ObstacleAvoidance::cast_probes(const Situation& now
 
   ProbeHits found;
   for (std::size_t i = 1; i < centerline.size(); ++i) {
-    const Vec2 end = centerline[i];
+    const Position& end = centerline[i];
     const Vec2 heading = unit(end - centerline[i - 1]);
     const double link = length(end - centerline[i - 1]);
-    ground = now.ground_at(end, ground + 0.25 * link - 1.7).height;
+    const double ceiling = end.z.value_or(ground + 0.25 * link + 0.3);
+    ground = now.atlas.ground_under(now.world.level(), {end.x, end.y, ceiling}).height;
     const Vec3 to = probe_point(now, end, ground);
     const Vec3 forward = normalized(to - from);
     const Vec3 left{-heading.y, heading.x, 0};
@@ -211,6 +213,7 @@ ObstacleAvoidance::ProbeHits ObstacleAvoidance::cast_probes(const Situation& now
     for (const ObservedVehicle* other : near_) {
       const Vec2 velocity = other->state->body.velocity.xy();
       if (filter == ProbeFilter::kStoppedVehicles && length(velocity) > kStandingSpeed) continue;
+      if (end.z && is_on_other_floor(other->state->body.position.z, ground)) continue;
       const double time = (behind + link / 2) / std::max(std::abs(now.speed), 4.0);
       for (const Edge& edge : sides_of(now, *other, 0.7 * time, frame)) {
         meet(edge, dot(velocity, heading));

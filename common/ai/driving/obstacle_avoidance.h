@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/ai/driving/situation.h"
+#include "common/core/position.h"
 
 namespace switchback {
 
@@ -41,7 +42,7 @@ class ObstacleAvoidance {
   };
 
   // Points along the middle of the way that a pair of probes takes, from the vehicle's end on.
-  using Centerline = std::array<Vec2, std::tuple_size_v<decltype(ObstacleProbe::points)>>;
+  using Centerline = std::array<Position, std::tuple_size_v<decltype(ObstacleProbe::points)>>;
 
   static Centerline along_arc(Vec2 start, Vec2 heading, double curvature, double range);
   Centerline way_ahead(const Situation& now, const SteeringTarget& aim, double range) const;

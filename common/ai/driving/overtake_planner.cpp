@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/ai/driving/pedals.h"
+#include "common/level/route_floor.h"
 
 namespace switchback {
 namespace {
@@ -39,6 +40,7 @@ void OvertakePlanner::find_neighbors(const Situation& now, const LineFollower& f
                                       along + std::min(1.5 * apart, line.length() / 2));
     const LinePoint point = line.at(place);
     if (length(at - point.at) > point.width / 2 + std::abs(point.offset) + 3) continue;
+    if (is_on_other_floor(other.state->body.position.z, point.height)) continue;
 
     const Vec3 half = now.world.spec(other.state->model).chassis.half_size();
     const Vec2 nose = unit(rotate(other.state->body.orientation, kForward).xy());

@@ -9,7 +9,8 @@ constexpr double kLaneWidth = 4;  // m
 constexpr double kGripShare = 0.7;
 
 // The aim, moved aside and slowed for any vehicle that it is on course to come too near.
-SteeringTarget avoid_traffic(const Situation& now, SteeringTarget aim) {
+SteeringTarget avoid_traffic(const Situation& now, const std::optional<LineFollower>& road,
+                             SteeringTarget aim) {
   constexpr double kHorizon = 3;            // s
   constexpr double kAvoidanceRange = 90;    // m
   constexpr double kSideClearance = 1.8;    // m between the sides
@@ -20,6 +21,7 @@ SteeringTarget avoid_traffic(const Situation& now, SteeringTarget aim) {
     const Vec2 apart = position_of(other) - now.at;
     if (dot(apart, apart) > square(kAvoidanceRange)) continue;
     if (!now.can_collide_with(*other.state)) continue;
+    if (road && road->passes_over_or_under(now, *other.state)) continue;
     const Vec3 reach =
         now.spec.chassis.half_size() + now.world.spec(other.state->model).chassis.half_size();
     const double gap = dot(apart, course) - reach.x;
@@ -82,7 +84,7 @@ SteeringTarget RoamOrder::aim(const Situation& now) {
     aim = wander_.aim(now);
   }
   aim.speed = std::min(aim.speed, cruising_speed_);
-  return behavior_ == RoamBehavior::kRam ? aim : avoid_traffic(now, aim);
+  return behavior_ == RoamBehavior::kRam ? aim : avoid_traffic(now, road_, aim);
 }
 
 Input RoamOrder::adjust(const Situation& now, Input input) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include <set>
 #include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
 #include "common/text/text_decoder.h"
@@ -15,7 +16,8 @@ namespace {
 using tinygltf::Value;
 
 constexpr double kMinBlendedOpacity = 0.1;
-constexpr double kMaxGloss = 0.7;
+constexpr std::size_t kMaxDecodedBytes = 512 * kMebibyte;
+constexpr std::size_t kMaxDocumentTexels = 25'000'000;
 
 struct GlbChunks {
   std::string_view json;
@@ -39,21 +41,6 @@ GlbChunks chunks_of_glb(std::string_view bytes) {
   }
   return {bytes.substr(20, word(12)),
           json_end < word(8) ? bytes.substr(json_end + 8, word(json_end)) : ""};
-}
-
-// `read_json` passes a primitive's indices as its extras.
-void restore_indices(tinygltf::Model& model) {
-  for (tinygltf::Mesh& mesh : model.meshes) {
-    for (tinygltf::Primitive& primitive : mesh.primitives) {
-      primitive.indices = index_or(primitive.extras, primitive.indices);
-      if (primitive.indices == -1) continue;
-      const tinygltf::Accessor& indices = item_at(model.accessors, primitive.indices, "accessor");
-      if (indices.bufferView != -1 || indices.sparse.isSparse) continue;
-      throw InputError(fmt::format(
-          "accessor {} has no data for its indices; export the model without mesh compression",
-          primitive.indices));
-    }
-  }
 }
 
 std::string json_text(const std::string& path, const std::string& bytes) {
@@ -134,14 +121,66 @@ int index_or(const Value& value, int fallback) {
   return value.IsInt() ? value.GetNumberAsInt() : fallback;
 }
 
-Document::Document(const std::string& path, std::string bytes, std::vector<std::string>* files)
-    : bytes_(std::move(bytes)), external_files_(path, files) {
+Document::Document(const std::string& path, std::string bytes, const ReadOptions& options)
+    : bytes_(std::move(bytes)),
+      external_files_(path, options.files),
+      max_picture_texels_(options.max_picture_texels) {
   const bool is_binary = bytes_.starts_with("glTF");
   if (!is_binary) bytes_ = json_text(path, bytes_);
   const GlbChunks chunks = is_binary ? chunks_of_glb(bytes_) : GlbChunks{bytes_};
   sources_ = read_json(chunks.json, model_);
-  for (const DataSource& source : sources_.buffers) add_buffer(source, chunks.binary);
-  restore_indices(model_);
+  add_buffers(chunks.binary);
+  for (tinygltf::Mesh& mesh : model_.meshes) {
+    for (tinygltf::Primitive& primitive : mesh.primitives)
+      find_indices_and_draco_sources(primitive);
+  }
+}
+
+// A buffer that only stands in for what meshopt decodes need not exist.
+void Document::add_buffers(std::string_view binary_chunk) {
+  std::set<int> fallbacks;
+  std::set<int> needed;
+  for (const tinygltf::BufferView& range : model_.bufferViews) {
+    const Value& packed = member(range.extensions, kMeshopt);
+    needed.insert(index_or(member(packed, "buffer"), range.buffer));
+    if (packed.IsObject()) fallbacks.insert(range.buffer);
+  }
+  for (const DataSource& source : sources_.buffers) {
+    const auto index = static_cast<int>(buffers_.size());
+    if (fallbacks.contains(index) && !needed.contains(index)) {
+      buffers_.emplace_back();
+    } else {
+      add_buffer(source, binary_chunk);
+    }
+  }
+}
+
+// `read_json` passes a primitive's indices as its extras.
+void Document::find_indices_and_draco_sources(tinygltf::Primitive& primitive) {
+  primitive.indices = index_or(primitive.extras, primitive.indices);
+  if (const Value& draco = member(primitive.extensions, kDraco); draco.IsObject()) {
+    const int packed = index_or(member(draco, "bufferView"), -1);
+    primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    draco_sources_[primitive.indices] = {packed};
+    for (const auto& [name, accessor] : primitive.attributes) {
+      const int id = index_or(member(member(draco, "attributes"), name), -1);
+      if (id >= 0) draco_sources_[accessor] = {packed, id};
+    }
+  } else if (primitive.indices != -1) {
+    const tinygltf::Accessor& indices = item_at(model_.accessors, primitive.indices, "accessor");
+    if (indices.bufferView != -1 || indices.sparse.isSparse) return;
+    throw InputError(fmt::format(
+        "accessor {} has no data for its indices; export the model without mesh compression",
+        primitive.indices));
+  }
+}
+
+void Document::count_decoded_bytes(std::size_t count, std::size_t size) {
+  if (count > (kMaxDecodedBytes - decoded_bytes_) / size) {
+    throw InputError(fmt::format("takes the compressed meshes past their limit of {} MiB, decoded",
+                                 kMaxDecodedBytes / kMebibyte));
+  }
+  decoded_bytes_ += count * size;
 }
 
 void Document::add_buffer(const DataSource& source, std::string_view binary_chunk) {
@@ -163,8 +202,16 @@ void Document::add_buffer(const DataSource& source, std::string_view binary_chun
   }
 }
 
-AccessorLayout Document::view(int index, std::size_t offset) const {
+AccessorLayout Document::view(int index, std::size_t offset) {
   const tinygltf::BufferView& range = item_at(model_.bufferViews, index, "buffer view");
+  if (const Value& packed = member(range.extensions, kMeshopt); packed.IsObject()) {
+    if (!meshopt_views_.contains(index)) {
+      count_decoded_bytes(meshopt_decoded_size(packed), 1);
+      const int source = index_or(member(packed, "buffer"), -1);
+      meshopt_views_.emplace(index, decode_meshopt(packed, item_at(buffers_, source, "buffer")));
+    }
+    return {meshopt_views_.at(index), offset, range.byteStride};
+  }
   const ByteView buffer = item_at(buffers_, range.buffer, "buffer");
   if (range.byteOffset > buffer.size() || range.byteLength > buffer.size() - range.byteOffset) {
     throw InputError(fmt::format("uses buffer view {}, which runs past the {} bytes of its buffer",
@@ -173,8 +220,28 @@ AccessorLayout Document::view(int index, std::size_t offset) const {
   return {buffer.subspan(range.byteOffset, range.byteLength), offset, range.byteStride};
 }
 
-Accessor Document::make_accessor(int index) const {
+// Draco's own counts and types hold, since exporters get the accessors' wrong.
+AccessorLayout Document::draco_layout(const DracoSource& source,
+                                      const tinygltf::Accessor& accessor) {
+  count_decoded_bytes(accessor.count, sizeof(float));
+  if (!draco_arrays_.contains(source.view)) {
+    const auto& arrays = draco_arrays_[source.view] =
+        decode_draco(view(source.view, 0).bytes.value_or(ByteView()));
+    for (const auto& [id, array] : arrays) count_decoded_bytes(array.bytes.size(), 1);
+  }
+  const std::map<int, DecodedArray>& arrays = draco_arrays_.at(source.view);
+  const auto found = arrays.find(source.id);
+  if (found == arrays.end()) throw InputError("is missing from its Draco data");
+  AccessorLayout layout = found->second.layout;
+  layout.bytes = found->second.bytes;
+  layout.normalized = accessor.normalized;
+  return layout;
+}
+
+Accessor Document::make_accessor(int index) {
   const tinygltf::Accessor& source = model_.accessors[static_cast<std::size_t>(index)];
+  if (const auto draco = draco_sources_.find(index); draco != draco_sources_.end())
+    return Accessor(draco_layout(draco->second, source));
   const auto filled = [&](AccessorLayout layout, std::size_t count) {
     layout.component_type = source.componentType;
     layout.components = static_cast<std::size_t>(
@@ -276,7 +343,7 @@ void Document::add_texture(int texture, Material& material, std::vector<std::str
   material.image = images_[index];
 }
 
-// The first 64 of the largest size keep it. Later ones get ever less, so that all fit.
+// Each gets an equal share of the memory for pictures.
 Image Document::read_image(int index) {
   const DataSource& source = sources_.images[static_cast<std::size_t>(index)];
   std::string bytes;
@@ -285,11 +352,9 @@ Image Document::read_image(int index) {
                 ? decode_data_uri(source)
                 : external_files_.read_picture(without_percent_escapes(source.uri));
   }
-  Image image = decode_image(source.view == -1 ? bytes_of(bytes)
-                                               : view(source.view, 0).bytes.value_or(ByteView()));
-  while (image.area() > std::max<std::size_t>(texels_left_ / 32, 1)) image = half_resolution(image);
-  texels_left_ -= std::min(texels_left_, image.area());
-  return image;
+  return decode_image(
+      source.view == -1 ? bytes_of(bytes) : view(source.view, 0).bytes.value_or(ByteView()),
+      std::clamp<std::size_t>(kMaxDocumentTexels / sources_.images.size(), 1, max_picture_texels_));
 }
 
 }  // namespace switchback::gltf

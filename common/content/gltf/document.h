@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "common/content/gltf/accessor.h"
+#include "common/content/gltf/compression.h"
 #include "common/content/gltf/external_files.h"
 #include "common/content/gltf/json_reader.h"
 #include "common/content/gltf/scene.h"
@@ -35,7 +36,7 @@ struct LoadedMaterial {
 // Everything here throws InputError with the reason, and without the file's name.
 class Document {
  public:
-  Document(const std::string& path, std::string bytes, std::vector<std::string>* files);
+  Document(const std::string& path, std::string bytes, const ReadOptions& options);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -49,9 +50,19 @@ class Document {
   LoadedMaterial load_material(int material, std::vector<std::string>& warnings);
 
  private:
+  // Where an accessor's data is among that which Draco decodes from a buffer view.
+  struct DracoSource {
+    int view = -1;
+    int id = kDracoIndices;
+  };
+
+  void add_buffers(std::string_view binary_chunk);
   void add_buffer(const DataSource& source, std::string_view binary_chunk);
-  AccessorLayout view(int index, std::size_t offset) const;
-  Accessor make_accessor(int index) const;
+  void find_indices_and_draco_sources(tinygltf::Primitive& primitive);
+  void count_decoded_bytes(std::size_t count, std::size_t size);
+  AccessorLayout view(int index, std::size_t offset);
+  AccessorLayout draco_layout(const DracoSource& source, const tinygltf::Accessor& accessor);
+  Accessor make_accessor(int index);
   void add_texture(int texture, Material& material, std::vector<std::string>& warnings);
   Image read_image(int index);
 
@@ -61,7 +72,12 @@ class Document {
   DataSources sources_;
   std::deque<std::string> loaded_;  // the buffers that are not in `bytes_`
   std::vector<ByteView> buffers_;
-  std::size_t texels_left_ = 95 * kMaxLookTexels;
+  std::map<int, DracoSource> draco_sources_;  // by accessor
+  // These two are by buffer view.
+  std::map<int, std::map<int, DecodedArray>> draco_arrays_;
+  std::map<int, Bytes> meshopt_views_;
+  std::size_t decoded_bytes_ = 0;
+  std::size_t max_picture_texels_;
   std::map<int, Accessor> accessors_;
   std::map<int, std::shared_ptr<const Image>> images_;
 };

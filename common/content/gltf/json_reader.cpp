@@ -13,6 +13,7 @@
 #include <set>
 #include <utility>
 
+#include "common/content/gltf/compression.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 
@@ -33,7 +34,9 @@ const std::map<std::string_view, std::size_t> kItemCosts{
 
 // Any other key is dropped with its value, unless it names an attribute.
 const std::set<std::string_view> kUsedKeys{"EXT_mesh_gpu_instancing",
+                                           "EXT_meshopt_compression",
                                            "EXT_texture_webp",
+                                           "KHR_draco_mesh_compression",
                                            "KHR_materials_pbrSpecularGlossiness",
                                            "KHR_texture_transform",
                                            "alphaCutoff",
@@ -55,6 +58,7 @@ const std::set<std::string_view> kUsedKeys{"EXT_mesh_gpu_instancing",
                                            "doubleSided",
                                            "extensions",
                                            "extensionsRequired",
+                                           "filter",
                                            "index",
                                            "indices",
                                            "inverseBindMatrices",
@@ -304,12 +308,13 @@ void check_extensions(const std::vector<std::string>& required) {
     // One that only changes shading or a picture's format costs at most a texture.
     if (name.starts_with("KHR_materials_") || name.starts_with("KHR_texture_") ||
         name.starts_with("EXT_texture_") || name == "KHR_lights_punctual" ||
-        name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing") {
+        name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing" || name == kDraco ||
+        name == kMeshopt) {
       continue;
     }
-    throw InputError(
-        fmt::format("needs the extension {}, which Switchback does not read; export it without {}",
-                    in_quotes(name), name.ends_with("_compression") ? "mesh compression" : "that"));
+    throw InputError(fmt::format(
+        "needs the extension {}, which Switchback does not read; export it without {}",
+        in_quotes(name), name.ends_with("_compression") ? "that, or with Draco" : "that"));
   }
 }
 

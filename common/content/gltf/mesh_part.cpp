@@ -80,20 +80,24 @@ void transform(std::span<MeshPart> parts, const Frame& frame) {
   for (MeshPart& part : parts) transform(part, frame);
 }
 
-void remove_unused_vertices(MeshPart& part) {
+MeshPart with_triangles(const MeshPart& part, std::vector<TriangleIndices> triangles) {
   constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();
   std::vector<std::uint32_t> places(part.vertices.size(), kUnused);
-  std::vector<Vertex> used;
-  for (TriangleIndices& corners : part.triangles) {
+  MeshPart some{part.node, part.material, part.has_normals, {}, std::move(triangles)};
+  for (TriangleIndices& corners : some.triangles) {
     for (std::uint32_t& corner : corners) {
       if (places[corner] == kUnused) {
-        places[corner] = static_cast<std::uint32_t>(used.size());
-        used.push_back(part.vertices[corner]);
+        places[corner] = static_cast<std::uint32_t>(some.vertices.size());
+        some.vertices.push_back(part.vertices[corner]);
       }
       corner = places[corner];
     }
   }
-  part.vertices = std::move(used);
+  return some;
+}
+
+void remove_unused_vertices(MeshPart& part) {
+  part = with_triangles(part, std::move(part.triangles));
 }
 
 Vec3 area_vector(const MeshPart& part, const TriangleIndices& corners) {

@@ -59,7 +59,8 @@ void reduce(MeshPart& part, double share, double error, bool keep_seams) {
   remove_unused_vertices(part);
 }
 
-// Drops the normals, and joins the vertices that are then alike.
+}  // namespace
+
 void weld(MeshPart& part) {
   if (part.vertices.empty()) return;
   const std::size_t count = part.vertices.size();
@@ -85,8 +86,6 @@ void weld(MeshPart& part) {
   }
   part.has_normals = false;
 }
-
-}  // namespace
 
 void weld_positions(MeshPart& part) {
   for (Vertex& vertex : part.vertices) vertex = {vertex.position};

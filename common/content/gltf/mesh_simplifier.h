@@ -8,6 +8,8 @@
 
 namespace switchback::gltf {
 
+// Drops the normals, and joins the vertices that are then alike.
+void weld(MeshPart& part);
 // Joins the vertices that lie at one place. They keep nothing else.
 void weld_positions(MeshPart& part);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/content/gltf/convex_hull.h"
+#include "common/content/gltf/side_profile.h"
 #include "common/content/gltf/vehicle_meshes.h"
 #include "common/content/text/text_file.h"
 #include "common/core/assert.h"
@@ -32,7 +33,8 @@ std::vector<Problem> find_conflicts(const ModelParams& params, const VehiclePara
     if (is_wrong) problems.push_back({std::string("model.") + key, std::move(reason)});
   };
   const ModelCollision collision = collision_of(params);
-  refuse(params.forward && dot(direction_of(*params.forward), direction_of(params.up)) != 0,
+  refuse(params.forward && params.up &&
+             dot(direction_of(*params.forward), direction_of(*params.up)) != 0,
          "forward", "lies along the same axis as up");
   refuse(collision != ModelCollision::kBox && !vehicle.body.convex.empty(), "collision",
          "and [[body.convex]] both give the collision shape; give one");
@@ -44,16 +46,6 @@ std::vector<Problem> find_conflicts(const ModelParams& params, const VehiclePara
   refuse(wheels > 0 && rest_pose.wheels.empty(), "wheel", "this kind of vehicle has no wheels");
   refuse(wheels > kMaxLookWheels, "wheel", fmt::format("the limit is {} wheels", kMaxLookWheels));
   return problems;
-}
-
-// The rotation that brings the model's up to z, and its forward to x.
-Basis upright(const ModelParams& params) {
-  const Vec3 up = direction_of(params.up);
-  // By default: glTF's +z, or the -y of the tools that have z up.
-  const Vec3 usual = up.x == 0 ? kForward : -kUp;
-  const Vec3 forward = params.forward ? direction_of(*params.forward) : usual;
-  const Basis axes{forward, cross(up, forward), up};
-  return {axes.to_local(kForward), axes.to_local(kLeft), axes.to_local(kUp)};
 }
 
 void add_triangle_points(const MeshParts& parts, double floor,
@@ -116,7 +108,8 @@ double reach_of(const VehicleMeshes& model) {
   return std::max({reach.x, reach.y, reach.z});
 }
 
-std::string summary_of(const VehicleLook& look, double scale, std::size_t hulls) {
+std::string summary_of(const VehicleLook& look, const Basis& axes, double scale,
+                       std::size_t hulls) {
   std::size_t corners = 0;
   const auto count = [&](const LookPart& part) {
     for (const LookMesh& mesh : part.meshes) corners += mesh.corners.size();
@@ -125,24 +118,24 @@ std::string summary_of(const VehicleLook& look, double scale, std::size_t hulls)
   count(look.rotor);
   for (const LookWheel& wheel : look.wheels) count(wheel.part);
   return fmt::format(
-      "with a model at scale {:.4g} (triangles: {}, wheels: {}, textures: {}, hulls: {})", scale,
-      corners / 3, look.wheels.size(), look.textures.size(), hulls);
+      "with a model at scale {:.4g}, {} forward and {} up (triangles: {}, wheels: {}, textures: "
+      "{}, "
+      "hulls: {})",
+      scale, axis_name(axes.forward), axis_name(axes.up), corners / 3, look.wheels.size(),
+      look.textures.size(), hulls);
 }
 
 void bake(Scene scene, const ModelParams& params, const RestPose& rest_pose, VehicleParams& vehicle,
           ModelReport& report) {
   for (const std::string& warning : scene.warnings)
     report.omissions.push_back({"model.file", warning});
-  transform(scene.parts, {{}, upright(params)});
-  VehicleMeshes model = classify_parts(scene, params, !rest_pose.wheels.empty(), report.problems);
+  VehicleMeshes model = classify_parts(scene, params, rest_pose.hints, report.problems);
   if (report.problems.empty() && model.body.empty()) {
     report.problems.push_back({"model.file", "nothing of the model is left to be its body"});
   }
   if (!report.problems.empty()) return;
 
-  const double scale =
-      fit(model, params,
-          params.forward ? kForward : forward_by_names(model.wheels).value_or(kForward), rest_pose);
+  const double scale = fit(model, params, rest_pose);
   if (const double reach = reach_of(model); reach > kMaxModelReach) {
     report.problems.push_back(
         {"model.scale", fmt::format("the model reaches {:.4g} m from the vehicle's middle, and the "
@@ -157,14 +150,26 @@ void bake(Scene scene, const ModelParams& params, const RestPose& rest_pose, Veh
       vehicle.body.convex.push_back({std::move(hull.points)});
     }
   }
+  const Basis axes = model.axes;
+  const Vec3 hood_camera = params.hood_camera_m.value_or(hood_camera_on(model.body));
   auto look = std::make_shared<VehicleLook>(pack_look(std::move(model), scene.materials));
   look->generated_wheels = params.generated_wheels;
+  look->paint = params.paint;
+  look->hood_camera = hood_camera;
   report.problems = find_problems(*look);
-  report.summary = summary_of(*look, scale, vehicle.body.convex.size());
+  report.summary = summary_of(*look, axes, scale, vehicle.body.convex.size());
   vehicle.look = std::move(look);
 }
 
 }  // namespace
+
+Scene read_vehicle_scene(const std::string& path, std::vector<std::string>* files) {
+  return read_scene(path, {.max_triangles = kMaxModelTriangles,
+                           .max_parts = kMaxModelParts,
+                           .max_picture_texels = kMaxLookTexels,
+                           .files = files});
+}
+
 }  // namespace gltf
 
 ModelReport bake_model(const ModelParams& params, const std::string& vehicle_path,
@@ -174,11 +179,8 @@ ModelReport bake_model(const ModelParams& params, const std::string& vehicle_pat
   ModelReport report{gltf::find_conflicts(params, vehicle, rest_pose)};
   if (!report.problems.empty()) return report;
   try {
-    gltf::bake(gltf::read_scene(path_beside(vehicle_path, params.file),
-                                {.max_triangles = gltf::kMaxModelTriangles,
-                                 .max_parts = gltf::kMaxModelParts,
-                                 .files = files}),
-               params, rest_pose, vehicle, report);
+    gltf::bake(gltf::read_vehicle_scene(path_beside(vehicle_path, params.file), files), params,
+               rest_pose, vehicle, report);
   } catch (const InputError& error) {
     report.problems.push_back({"model.file", error.what()});
   }

@@ -1,9 +1,11 @@
-// Turns, scales and moves a model onto the vehicle that its file describes.
+// Scales and moves a model onto the vehicle that its file describes.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include <ranges>
+#include "common/content/gltf/side_profile.h"
 #include "common/content/gltf/vehicle_meshes.h"
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
@@ -16,13 +18,6 @@ constexpr double kMismatchRatio = 1.2;  // the ratio of two sizes
 
 Frame scaling(double scale, const Vec3& then_offset) {
   return {then_offset, {kForward * scale, kLeft * scale, kUp * scale}};
-}
-
-void transform_all(VehicleMeshes& model, const Frame& frame) {
-  transform(model.body, frame);
-  transform(model.rotor, frame);
-  for (ModelWheel& wheel : model.wheels) transform(wheel.parts, frame);
-  for (MeshParts& collider : model.colliders) transform(collider, frame);
 }
 
 Box hubs_of(const VehicleMeshes& model) {
@@ -61,11 +56,20 @@ void copy_wheel(VehicleMeshes& model, const RestPose& rest_pose) {
 
 }  // namespace
 
+void transform_all(VehicleMeshes& model, const Frame& frame) {
+  transform(model.body, frame);
+  transform(model.rotor, frame);
+  for (ModelWheel& wheel : model.wheels) transform(wheel.parts, frame);
+  for (MeshParts& collider : model.colliders) transform(collider, frame);
+}
+
 RestPose rest_pose_of(const VehicleParams& params) {
   const VehicleModel vehicle(params);
   const Vec3 origin = to_body_frame(params.body, {});
   const Box& chassis = vehicle.spec().chassis;
   RestPose rest_pose{.chassis = {chassis.min - origin, chassis.max - origin}};
+  rest_pose.hints = {.is_car = vehicle.spec().locomotion == Locomotion::kSteeredWheels,
+                     .is_long = chassis.half_size().x > chassis.half_size().y};
   const auto& wheels = vehicle.spec().wheels;
   if (!wheels) return rest_pose;
   const WheelProbes probes = vehicle.resting_probes();
@@ -73,6 +77,7 @@ RestPose rest_pose_of(const VehicleParams& params) {
     const Vec3 top = probes[i].hard_point - origin;
     rest_pose.wheels.push_back({i, {top.x, top.y, probes[i].radius}});
   }
+  rest_pose.hints.wheels = rest_pose.wheels.size();
   return rest_pose;
 }
 
@@ -81,10 +86,15 @@ Vec3 direction_of(ModelAxis axis) {
   return kDirections[static_cast<std::size_t>(axis)];
 }
 
-double fit(VehicleMeshes& model, const ModelParams& params, const Vec3& forward,
-           const RestPose& rest_pose) {
-  SB_ASSERT(forward.z == 0 && std::abs(forward.x + forward.y) == 1);
-  transform_all(model, {{}, {{forward.x, -forward.y, 0}, {forward.y, forward.x, 0}, kUp}});
+std::string_view axis_name(const Vec3& direction) {
+  constexpr auto kNames = enum_names(ModelAxis{});
+  const auto alignment = [&](std::size_t i) {
+    return dot(direction, direction_of(static_cast<ModelAxis>(i)));
+  };
+  return kNames[std::ranges::max(std::views::iota(std::size_t{0}, kNames.size()), {}, alignment)];
+}
+
+double fit(VehicleMeshes& model, const ModelParams& params, const RestPose& rest_pose) {
   const bool has_wheels = !model.wheels.empty() && !has_wheel_sample(model, rest_pose);
   const Box body = bounds_of(model.body);
   double ground = has_wheels ? Box::kFar : body.min.z;
@@ -129,7 +139,8 @@ std::vector<Problem> find_size_mismatches(const VehicleMeshes& model, const Mode
         {"model", fmt::format("its {} is {:.2f} m, and the vehicle's is {:.2f} m, by {}", noun,
                               drawn, simulated, key)});
   };
-  const Box body = bounds_of(model.body);
+  const SideProfile profile(model.body);
+  const Box& body = profile.bounds;
   if (body.half_size().y > kMismatchRatio * body.half_size().x &&
       rest_pose.chassis.half_size().y < rest_pose.chassis.half_size().x) {
     return {{"model.forward", "the model is wider than it is long, so it may face sideways"}};
@@ -144,15 +155,17 @@ std::vector<Problem> find_size_mismatches(const VehicleMeshes& model, const Mode
     compare("track", drawn.y, simulated.y, "axle.track_m");
     compare("wheel radius", bounds_of(first.parts).half_size().z, followed->hub.z, "tire.radius_m");
   } else if (!rest_pose.wheels.empty() && !params.wheels && !params.generated_wheels) {
-    size_mismatches.push_back({"model",
-                               "no node is named and shaped like a wheel, so none will turn; name "
-                               "them in [[model.wheel]], or set generated_wheels = true"});
+    size_mismatches.push_back(
+        {"model",
+         "nothing in it is shaped and placed like a wheel, so none will turn; name "
+         "them in [[model.wheel]], or set generated_wheels = true"});
   }
-  if (!params.collision && params.collision_nodes.empty()) {
-    compare("length", 2 * body.half_size().x, 2 * rest_pose.chassis.half_size().x, "body.size_m");
-    compare("width", 2 * body.half_size().y, 2 * rest_pose.chassis.half_size().y, "body.size_m");
-    compare("height", body.max.z, rest_pose.chassis.max.z, "body.size_m");
-  }
+  double half_width = profile.half_width_without_mirrors();
+  for (const ModelWheel& wheel : model.wheels)
+    half_width = std::max(half_width, bounds_of(wheel.parts).max.y - body.center().y);
+  compare("length", 2 * body.half_size().x, 2 * rest_pose.chassis.half_size().x, "body.size_m");
+  compare("width", 2 * half_width, 2 * rest_pose.chassis.half_size().y, "body.size_m");
+  compare("height", profile.roof(), rest_pose.chassis.max.z, "body.size_m");
   return size_mismatches;
 }
 

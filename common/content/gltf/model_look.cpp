@@ -6,41 +6,12 @@
 #include <utility>
 
 #include "common/content/gltf/mesh_simplifier.h"
+#include "common/content/gltf/texture_packer.h"
 #include "common/content/gltf/triangle_color.h"
 #include "common/content/gltf/vehicle_meshes.h"
 
 namespace switchback::gltf {
 namespace {
-
-std::uint8_t to_byte(double share) { return static_cast<std::uint8_t>(std::lround(share * 255)); }
-
-bool same_texture(const Material& a, const Material& b) {
-  return a.image == b.image && a.wrap == b.wrap && a.smooth == b.smooth;
-}
-
-std::vector<LookTexture> pack_textures(const std::vector<const Material*>& materials) {
-  std::vector<Image> images;
-  std::size_t texels = 0;
-  for (const Material* material : materials) texels += images.emplace_back(*material->image).area();
-  while (texels > kMaxLookTexels) {
-    Image& largest = *std::ranges::max_element(images, {}, &Image::area);
-    texels -= largest.area();
-    largest = half_resolution(largest);
-    texels += largest.area();
-  }
-  std::vector<LookTexture> textures;
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    LookTexture& texture =
-        textures.emplace_back(LookTexture{.width = static_cast<int>(images[i].width),
-                                          .height = static_cast<int>(images[i].height),
-                                          .wrap = materials[i]->wrap,
-                                          .smooth = materials[i]->smooth});
-    for (std::size_t at = 0; at < images[i].texels.size(); ++at) {
-      if (at % 4 != 3) texture.texels.push_back(images[i].texels[at]);
-    }
-  }
-  return textures;
-}
 
 // `tint` stands in for a texture that there was no room for.
 void append_to_mesh(const MeshPart& part, const Vec3& origin, const Rgba& tint, double gloss,
@@ -94,22 +65,16 @@ VehicleLook pack_look(VehicleMeshes model, const std::vector<Material>& material
   if (rotor_count > 0) look.rotor.origin = rotor_sum / rotor_count;
   simplify(parts, kMaxLookTriangles, kMaxLookVertices);
 
-  std::vector<const Material*> textured;
+  TexturePacker packer(kMaxLookTextures, kMaxLookTexels);
+  std::map<std::size_t, std::optional<std::uint8_t>> texture_of;  // each material
   std::map<std::tuple<std::size_t, std::optional<std::uint8_t>, bool, bool>, std::size_t> meshes;
   for (const MeshPart& part : parts) {
     const Material& material = materials[part.material];
-    const auto known = static_cast<std::size_t>(
-        std::ranges::find_if(textured,
-                             [&](auto* other) { return same_texture(*other, material); }) -
-        textured.begin());
-    std::optional<std::uint8_t> texture;
-    Rgba tint{1, 1, 1, 1};
-    if (material.image && known < kMaxLookTextures) {
-      if (known == textured.size()) textured.push_back(&material);
-      texture = static_cast<std::uint8_t>(known);
-    } else if (material.image) {
-      tint = mean_color(part, part.triangles.front(), material);
-    }
+    if (!texture_of.contains(part.material)) texture_of[part.material] = packer.add(material);
+    const std::optional<std::uint8_t> texture = texture_of[part.material];
+    const Rgba tint = material.image && !texture
+                          ? mean_color(part, part.triangles.front(), material)
+                          : Rgba{1, 1, 1, 1};
     LookPart& target = *targets[part.node];
     const auto [entry, is_new] = meshes.try_emplace(
         {part.node, texture, material.double_sided, part.has_normals}, target.meshes.size());
@@ -117,7 +82,7 @@ VehicleLook pack_look(VehicleMeshes model, const std::vector<Material>& material
       target.meshes.push_back({.texture = texture, .double_sided = material.double_sided});
     append_to_mesh(part, target.origin, tint, material.gloss, target.meshes[entry->second]);
   }
-  look.textures = pack_textures(textured);
+  look.textures = packer.finish();
   return look;
 }
 

@@ -37,7 +37,7 @@ struct ModelParams {
   std::string file;
   std::optional<double> scale;
   std::optional<ModelAxis> forward;
-  ModelAxis up = ModelAxis::kPlusY;
+  std::optional<ModelAxis> up;
   Vec3 offset_m;
   std::vector<std::string> hide;
   std::optional<std::vector<ModelWheelParams>> wheels;
@@ -45,13 +45,16 @@ struct ModelParams {
   std::optional<std::string> rotor;
   std::optional<ModelCollision> collision;
   std::vector<std::string> collision_nodes;
+  bool paint = true;
+  std::optional<Vec3> hood_camera_m;
 
   void serialize(auto& ar) {
     ar(field("file", file, any().at_most(4096).required()),
        field("scale", scale, within(1e-6, 1e6)), field("forward", forward), field("up", up),
        field("offset_m", offset_m, within(25)), field("hide", hide), field("wheel", wheels),
        field("generated_wheels", generated_wheels), field("rotor", rotor),
-       field("collision", collision), field("collision_nodes", collision_nodes));
+       field("collision", collision), field("collision_nodes", collision_nodes),
+       field("paint", paint), field("hood_camera_m", hood_camera_m, within(50)));
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include "common/content/gltf/deformer.h"
 #include "common/content/gltf/document.h"
+#include "common/content/text/file_formats.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
 #include "common/core/text.h"
@@ -172,6 +173,12 @@ class SceneFlattener {
     return static_cast<std::size_t>(primitive.material);
   }
 
+  // Cut short, since any number of nodes may share it.
+  std::string mesh_name_of(const tinygltf::Node& node) const {
+    constexpr std::size_t kMaxNameBytes = 64;
+    return item_at(model_.meshes, node.mesh, "mesh").name.substr(0, kMaxNameBytes);
+  }
+
   void place_nodes() {
     scene_.nodes.reserve(model_.nodes.size());
     placed_.reserve(model_.nodes.size());
@@ -179,6 +186,7 @@ class SceneFlattener {
       const tinygltf::Node& node = item_at(model_.nodes, index, "node");
       scene_.nodes.push_back(
           {node.name.empty() ? fmt::format("node {}", index) : node.name, parent});
+      if (node.mesh != -1) scene_.nodes.back().mesh_name = mesh_name_of(node);
       placed_.push_back(
           {&node, item_at(tree_.frames, index, "node"),
            (parent && placed_[*parent].is_skipped) || is_skipped(scene_.nodes.back().name)});
@@ -423,12 +431,13 @@ Scene read_scene(const std::string& path, const ReadOptions& options) {
 Scene read_scene(const std::string& path, const ReadOptions& options,
                  std::span<const PartVisitor> passes) {
   if (options.files != nullptr) options.files->push_back(path);
+  refuse_other_formats(path, FileRole::kModel);
   std::string bytes = read_file(path, kMaxFileBytes);
   const auto named = [&](const InputError& error) {
     return printable(fmt::format("{}: {}", path, error.what()));
   };
   try {
-    Document document(path, std::move(bytes), options.files);
+    Document document(path, std::move(bytes), options);
     return SceneFlattener(document, options).run(passes);
   } catch (const TooManyTriangles& error) {
     throw TooManyTriangles(named(error), error.count, error.heaviest);

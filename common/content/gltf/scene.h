@@ -16,12 +16,14 @@
 #include "common/content/gltf/texture_image.h"
 #include "common/core/box.h"
 #include "common/core/error.h"
-#include "common/vehicle/vehicle_look.h"
+#include "common/core/texture.h"
 
 namespace switchback::gltf {
 
 using Rgba = std::array<float, 4>;  // linear
 using TriangleIndices = std::array<std::uint32_t, 3>;
+
+inline constexpr double kMaxGloss = 0.7;  // of a material with no roughness
 
 struct Material {
   std::string name;
@@ -52,6 +54,7 @@ struct MeshPart {
 struct Node {
   std::string name;                   // "node N" if the file gives none
   std::optional<std::size_t> parent;  // comes earlier
+  std::string mesh_name;
 };
 
 struct Scene {
@@ -64,6 +67,7 @@ struct Scene {
 struct ReadOptions {
   std::size_t max_triangles = 0;
   std::size_t max_parts = SIZE_MAX;  // that the scene keeps
+  std::size_t max_picture_texels = kMaxTextureArea;
   // Names of nodes, with all under them, and of materials. An unknown one is an error.
   std::vector<std::string> skipped;
   // If given, it gains every file that was read or missed, even when reading fails.
@@ -98,6 +102,8 @@ double determinant(const Basis& axes);
 void transform(Vertex& vertex, const Frame& frame, bool has_normal);
 void transform(MeshPart& part, const Frame& frame);
 void transform(std::span<MeshPart> parts, const Frame& frame);
+// Some of its triangles, with the vertices that they use.
+MeshPart with_triangles(const MeshPart& part, std::vector<TriangleIndices> triangles);
 // Drops the vertices that no triangle uses.
 void remove_unused_vertices(MeshPart& part);
 // A triangle's normal times its area.

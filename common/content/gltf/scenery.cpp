@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <map>
 #include "common/content/gltf/mesh_simplifier.h"
 #include "common/content/gltf/palette.h"
+#include "common/content/gltf/texture_packer.h"
 #include "common/content/gltf/triangle_color.h"
 #include "common/content/level/bake_steps.h"
 #include "common/content/text/file_report.h"
@@ -51,12 +53,34 @@ void append_to_scenery(gltf::MeshPart part, Mesh& mesh) {
   }
 }
 
+// Of a part that is about to be appended to the scenery.
+void add_textured_triangles(const gltf::MeshPart& part, std::uint8_t texture, Level& level) {
+  auto number = static_cast<std::uint32_t>(level.scenery.triangles.size());
+  for (const gltf::TriangleIndices& corners : part.triangles) {
+    TexturedTriangle& look = level.textured.emplace_back(TexturedTriangle{number++, {}, texture});
+    for (std::size_t i = 0; i < 3; ++i) {
+      std::ranges::copy(part.vertices[corners[i]].uv, look.uvs.begin() + 2 * i);
+      double sum = 0;
+      for (const std::uint32_t corner : corners) sum += part.vertices[corner].color[i];
+      look.tint[i] = gltf::to_byte(gltf::to_srgb(sum / 3));
+    }
+  }
+}
+
+// What a level's meshes share.
+struct SceneryLook {
+  gltf::PaletteBuilder palette;
+  gltf::TexturePacker textures{kMaxLevelTextures, kMaxLevelTexels};
+};
+
 // A part takes nearly three times the memory of what is baked from it, so only one is held at a
 // time. The first pass finds whether the mesh fits, and the second adds it.
 void add_mesh(const MeshParams& params, const std::string& key, const std::string& level_path,
-              const SurfaceTable& surfaces, gltf::PaletteBuilder& palette, Mesh& mesh,
+              const SurfaceTable& surfaces, SceneryLook& look, Level& level,
               std::vector<Problem>& problems) {
-  const std::size_t room = kMaxMeshTriangles - std::min(mesh.triangles.size(), kMaxMeshTriangles);
+  Mesh& mesh = level.scenery;
+  const std::size_t taken = mesh.triangles.size() + level.decoration.triangles.size();
+  const std::size_t room = kMaxMeshTriangles - std::min(taken, kMaxMeshTriangles);
   const Basis turn = basis_of(from_roll_pitch_yaw(0, 0, radians(params.heading_deg)));
   const double scale = params.scale;
   // Returns whether it needs back faces.
@@ -80,19 +104,34 @@ void add_mesh(const MeshParams& params, const std::string& key, const std::strin
     vertices += part.vertices.size();
     bounds = bounds.with(gltf::bounds_of({&part, 1}));
   };
+  std::map<std::size_t, std::optional<std::uint8_t>> texture_of;  // each material
+  std::size_t left_plain = 0;
   const gltf::PartVisitor bake = [&](const gltf::Scene& scene, gltf::MeshPart part) {
     if (!fits()) return;
     // Growing step by step would hold them twice.
     if (vertices > mesh.vertices.capacity()) mesh.vertices.reserve(mesh.vertices.size() + vertices);
     const gltf::Material& material = scene.materials[part.material];
     if (place(part, material)) gltf::add_back_faces(part, triangles <= room);
-    palette.add(part, material, surface_of[part.material]);
+    look.palette.add(part, material, surface_of[part.material]);
+    const bool has_room = level.textured.size() + part.triangles.size() <= kMaxTexturedTriangles;
+    if (has_room && !texture_of.contains(part.material))
+      texture_of[part.material] = look.textures.add(material);
+    if (const auto texture = has_room ? texture_of[part.material] : std::nullopt) {
+      add_textured_triangles(part, *texture, level);
+    } else if (material.image) {
+      left_plain += part.triangles.size();
+    }
     append_to_scenery(std::move(part), mesh);
   };
   const std::string path = path_beside(level_path, params.file);
   const gltf::Scene scene = gltf::read_scene(path, {.max_triangles = room, .skipped = params.skip},
                                              std::array{measure, bake});
   for (const std::string& warning : scene.warnings) log::warning("{}: {}", path, warning);
+  if (left_plain > 0) {
+    log::warning(
+        "{}: {} triangles get plain colors, as a level has at most {} textures on {} triangles",
+        path, left_plain, kMaxLevelTextures, kMaxTexturedTriangles);
+  }
   if (!fits()) {
     throw InputError(
         fmt::format("reaches over {} m from the origin; set scale or offset_m", kPlaceRule.max));
@@ -120,16 +159,17 @@ void add_shades(const gltf::Palette& palette, Level& level) {
 
 void add_meshes(std::span<const MeshParams> meshes, const std::string& level_path,
                 const SurfaceTable& surfaces, Level& level, std::vector<Problem>& problems) {
-  gltf::PaletteBuilder palette;  // they share the shades
+  SceneryLook look;
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     const std::string key = fmt::format("mesh[{}]", i);
     try {
-      add_mesh(meshes[i], key, level_path, surfaces, palette, level.scenery, problems);
+      add_mesh(meshes[i], key, level_path, surfaces, look, level, problems);
     } catch (const InputError& error) {
       problems.push_back({key + ".file", error.what()});
     }
   }
-  add_shades(std::move(palette).finish(kMaxSurfaces - level.surfaces.size()), level);
+  level.textures = look.textures.finish();
+  add_shades(std::move(look.palette).finish(kMaxSurfaces - level.surfaces.size()), level);
   if (!meshes.empty()) release_free_memory();  // or the heap keeps what reading them took
 }
 

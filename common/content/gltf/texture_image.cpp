@@ -12,7 +12,7 @@
 
 #include "common/content/image/png_reader.h"
 #include "common/core/error.h"
-#include "common/vehicle/vehicle_look.h"
+#include "common/core/texture.h"
 
 namespace switchback::gltf {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 constexpr int kMaxSide = 8192;
 
 bool is_too_large(std::size_t width, std::size_t height) {
-  return width * height > kMaxLookTexels || std::max(width, height) > kMaxLookTextureSide;
+  return std::max(width, height) > kMaxTextureSide;
 }
 
 // Takes a picture's rows, an even number at a time, and halves them if the picture is too large.
@@ -89,9 +89,10 @@ Image decode_rows(ByteView bytes) {
 
 }  // namespace
 
-Image decode_image(ByteView bytes) {
+Image decode_image(ByteView bytes, std::size_t max_texels) {
   Image image = decode_rows(bytes);
-  while (is_too_large(image.width, image.height)) image = half_resolution(image);
+  while (is_too_large(image.width, image.height) || image.area() > max_texels)
+    image = half_resolution(image);
   return image;
 }
 

@@ -16,8 +16,9 @@ struct Image {
   std::size_t area() const { return width * height; }
 };
 
-// From PNG, JPEG or WebP, halved until it fits a vehicle's look. Throws InputError with the reason.
-Image decode_image(ByteView bytes);
+// From PNG, JPEG or WebP, halved until it fits a texture and `max_texels`. Throws InputError with
+// the reason.
+Image decode_image(ByteView bytes, std::size_t max_texels);
 
 // Half as wide and half as high, but no less than one texel.
 Image half_resolution(const Image& image);

@@ -15,13 +15,6 @@ constexpr Vec2 kSampleStep{0.7548776662466927, 0.5698402909980532};
 
 double fraction(double x) { return x - std::floor(x); }
 
-std::size_t texel_at(double coordinate, std::size_t size, TextureWrap wrap) {
-  double share = fraction(coordinate);
-  if (wrap == TextureWrap::kClamp) share = saturate(coordinate);
-  if (wrap == TextureWrap::kMirror) share = 1 - std::abs(2 * fraction(coordinate / 2) - 1);
-  return std::min(static_cast<std::size_t>(share * static_cast<double>(size)), size - 1);
-}
-
 Rgba mean_texel(const std::array<Vec2, 3>& uvs, const Material& material) {
   static const auto kLinear = [] {
     std::array<float, 256> table{};
@@ -40,8 +33,8 @@ Rgba mean_texel(const std::array<Vec2, 3>& uvs, const Material& material) {
     Vec2 at{fraction(1.0 / 3 + i * kSampleStep.x), fraction(1.0 / 3 + i * kSampleStep.y)};
     if (at.x + at.y > 1) at = Vec2{1, 1} - at;
     const Vec2 uv = uvs[0] + first * at.x + second * at.y;
-    const std::size_t texel = texel_at(uv.y, image.height, material.wrap[1]) * image.width +
-                              texel_at(uv.x, image.width, material.wrap[0]);
+    const std::size_t texel = texel_index(uv.y, image.height, material.wrap[1]) * image.width +
+                              texel_index(uv.x, image.width, material.wrap[0]);
     for (std::size_t c = 0; c < 3; ++c) sum[c] += kLinear[image.texels[4 * texel + c]];
     sum[3] += static_cast<float>(image.texels[4 * texel + 3]) / 255;
   }

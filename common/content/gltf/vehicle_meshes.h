@@ -19,7 +19,8 @@ struct ModelWheel {
   std::string name;
   MeshParts parts;
   Vec3 offset;
-  std::size_t follows = 0;  // among the vehicle's wheels, once the model is fitted
+  std::size_t follows = 0;   // among the vehicle's wheels, once the model is fitted
+  bool was_steered = false;  // in the file's pose
 };
 
 struct VehicleMeshes {
@@ -27,15 +28,24 @@ struct VehicleMeshes {
   std::vector<ModelWheel> wheels;
   MeshParts rotor;
   std::vector<MeshParts> colliders;  // for each of `collision_nodes`, seen or not
+  Basis axes;  // its forward, left and up, in the coordinates that its scene was read in
 };
 
-// The parts must stand with z up. With `guess_wheels`, and none in `params`, they are found by
-// name.
-VehicleMeshes classify_parts(Scene& scene, const ModelParams& params, bool guess_wheels,
-                             std::vector<Problem>& problems);
+// A node's name with its mesh's and its parent's, in which to look for words.
+std::string full_name(const Scene& scene, std::size_t node);
+void transform_all(VehicleMeshes& model, const Frame& frame);
 
-// From the rear wheels to the front ones, if their names tell which are which.
-std::optional<Vec3> forward_by_names(const std::vector<ModelWheel>& wheels);
+// What the vehicle's own figures tell of its model.
+struct ModelHints {
+  std::size_t wheels = 0;
+  bool is_car = false;  // or a truck, whose shape shows its front
+  bool is_long = true;  // longer than it is wide
+};
+
+Scene read_vehicle_scene(const std::string& path, std::vector<std::string>* files = nullptr);
+// Takes the scene's parts, and turns them to face along x with z up.
+VehicleMeshes classify_parts(Scene& scene, const ModelParams& params, const ModelHints& hints,
+                             std::vector<Problem>& problems);
 
 // A vehicle at rest, in the coordinates of its file: from the ground under its origin.
 struct RestPose {
@@ -45,15 +55,17 @@ struct RestPose {
   };
   std::vector<Wheel> wheels;  // without supports, or a parking leg
   Box chassis;
+  ModelHints hints;
 };
 RestPose rest_pose_of(const VehicleParams& params);
 
 // A file's axis, in the coordinates that its scene is read in.
 Vec3 direction_of(ModelAxis axis);
+// Of the nearest of those, as the keys spell it.
+std::string_view axis_name(const Vec3& direction);
 
-// The model must stand with z up. Returns the scale.
-double fit(VehicleMeshes& model, const ModelParams& params, const Vec3& forward,
-           const RestPose& rest_pose);
+// Scales and moves a classified model onto the vehicle. Returns the scale.
+double fit(VehicleMeshes& model, const ModelParams& params, const RestPose& rest_pose);
 
 // Where a fitted model and its vehicle disagree enough to be seen.
 std::vector<Problem> find_size_mismatches(const VehicleMeshes& model, const ModelParams& params,

@@ -37,6 +37,11 @@ std::string encode_rgb_png(int width, std::span<const std::uint8_t> red_green_bl
   return encode_png(width, red_green_blue.size() / 3, PNG_FORMAT_RGB, red_green_blue.data(), order);
 }
 
+std::string encode_rgba_png(int width, std::span<const std::uint8_t> red_green_blue_alpha) {
+  return encode_png(width, red_green_blue_alpha.size() / 4, PNG_FORMAT_RGBA,
+                    red_green_blue_alpha.data(), RowOrder::kTopDown);
+}
+
 std::string encode_gray_png(int width, std::span<const std::uint16_t> grays, RowOrder order) {
   return encode_png(width, grays.size(), PNG_FORMAT_LINEAR_Y, grays.data(), order);
 }

@@ -24,11 +24,6 @@ Level bake_terrain(const LevelFile& file, const std::string& level_path,
 Level generate_valley(std::uint64_t seed, const SurfaceTable& table,
                       std::vector<Problem>& problems);
 
-// Each adds a route. It is cut into the terrain and painted there, or, on a plane of one cell,
-// laid over it as a thin strip of scenery.
-void add_roads(std::span<const RoadParams> roads, const SurfaceTable& surfaces, Level& level,
-               std::vector<Problem>& problems);
-
 // Parked vehicles and traffic. Their paths become relative to the working directory.
 void add_vehicles(const LevelFile& file, const std::string& level_path, Level& level,
                   std::vector<Problem>& problems);

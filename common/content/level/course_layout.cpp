@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "common/content/level/center_line.h"
+#include "common/content/road/center_line.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 

@@ -4,6 +4,8 @@
 #include "common/content/level/course_layout.h"
 #include "common/content/level/surface_table.h"
 #include "common/content/load.h"
+#include "common/content/road/roads.h"
+#include "common/content/road/track_furniture.h"
 #include "common/content/toml/key_list.h"
 #include "common/content/toml/table_reader.h"
 #include "common/core/text.h"
@@ -45,11 +47,13 @@ Level bake(LevelDocument document, const std::string& path, LevelTables tables,
   level.wind = file.wind_mps;
   level.surfaces = surfaces.surfaces();
   level.zones = file.zones;
+  level.georeference = file.georeference;
   prepend(file.waters, level.waters);
   prepend(file.routes, level.routes);
   if (!file.spawns.empty()) level.spawns = file.spawns;
-  add_roads(file.roads, surfaces, level, problems);
+  const std::vector<RoadLayout> strips = add_roads(file.roads, surfaces, level, problems);
   if (file.race) add_course(*file.race, level, problems);
+  for (const RoadLayout& strip : strips) add_track_furniture(strip, level);
   add_vehicles(file, path, level, problems);
   level.tall_grass = file.tall_grass;
   for (const LevelTable& table : tables) {

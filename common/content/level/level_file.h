@@ -82,6 +82,25 @@ struct PatchParams {
   }
 };
 
+// What a road gets to make it a race track.
+struct DressingParams {
+  bool curbs = true;
+  bool runoff = true;
+  bool barriers = true;
+  bool boards = true;
+  bool grid_boxes = true;
+  bool gantry = true;
+  bool grandstand = true;
+
+  void serialize(auto& ar) {
+    ar(field("curbs", curbs), field("runoff", runoff), field("barriers", barriers),
+       field("boards", boards), field("grid_boxes", grid_boxes), field("gantry", gantry),
+       field("grandstand", grandstand));
+  }
+};
+
+inline constexpr double kMaxBanking = 45;  // degrees
+
 // A route that is smoothed and paved.
 struct RoadParams {
   Route route;
@@ -93,6 +112,8 @@ struct RoadParams {
   std::vector<double> cross_lines_m;  // along the road
   double bank_m = 10;
   double smoothing_m = 20;
+  std::vector<double> banking_deg;  // positive raises the right edge
+  std::optional<DressingParams> dressing;
 
   void serialize(auto& ar) {
     route.serialize(ar);
@@ -100,7 +121,9 @@ struct RoadParams {
        field("surface", surface), field("verge_m", verge_m, within(0, 100)),
        field("verge_surface", verge_surface), field("line_surface", line_surface),
        field("cross_lines_m", cross_lines_m, within(0, 1e7).at_most(64)),
-       field("bank_m", bank_m, within(0, 200)), field("smoothing_m", smoothing_m, within(0, 1000)));
+       field("bank_m", bank_m, within(0, 200)), field("smoothing_m", smoothing_m, within(0, 1000)),
+       field("banking_deg", banking_deg, within(kMaxBanking).at_most(kMaxRoutePoints)),
+       field("dressing", dressing));
   }
 };
 
@@ -163,6 +186,7 @@ struct LevelFile {
   std::vector<Area> tall_grass;
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
+  Georeference georeference;
 
   void serialize(auto& ar) {
     // A generator's own surfaces, water, spawn points and routes must fit in a Level beside these.
@@ -175,7 +199,7 @@ struct LevelFile {
        field("water", waters, kFew), field("spawn", spawns, any().at_most(4096)),
        field("route", routes, kFew), field("road", roads, any().at_most(50)), field("race", race),
        field("parked", parked, any().at_most(1000)), field("traffic", traffic, kFew),
-       field("tall_grass", tall_grass, kFew));
+       field("tall_grass", tall_grass, kFew), field("georeference", georeference));
   }
 };
 

@@ -239,6 +239,15 @@ Mesh mesh_of(const Shape& shape, std::uint32_t copy) {
   return std::visit(ShapeMesher{copy}, shape);
 }
 
+void append_mesh(const Mesh& part, const Frame& frame, std::uint8_t surface, Mesh& whole) {
+  const auto first = static_cast<std::uint32_t>(whole.vertices.size());
+  for (const Vec3& vertex : part.vertices) whole.vertices.push_back(frame.to_world(vertex));
+  for (const MeshTriangle& triangle : part.triangles) {
+    const auto [a, b, c] = triangle.corners;
+    whole.triangles.push_back({{first + a, first + b, first + c}, surface});
+  }
+}
+
 double volume_of(const Mesh& mesh) {
   double sum = 0;  // of the tetrahedra between the origin and each face
   for (const MeshTriangle& triangle : mesh.triangles) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "common/content/level/solid_params.h"
+#include "common/core/rotation.h"
 #include "common/level/level.h"
 
 namespace switchback {
@@ -11,6 +12,9 @@ namespace switchback {
 // Faces are counterclockwise from outside, and have surface 0. Each `copy` of a rock is another
 // rock.
 Mesh mesh_of(const Shape& shape, std::uint32_t copy = 0);
+
+// Adds a mesh that is given in `frame`, with one surface.
+void append_mesh(const Mesh& part, const Frame& frame, std::uint8_t surface, Mesh& whole);
 
 // Of a closed mesh. It is negative when the mesh is inside out.
 double volume_of(const Mesh& mesh);

@@ -65,15 +65,6 @@ bool can_bake(std::span<const SolidParams> solids, GeometryCount& total,
   return problems.size() == before;
 }
 
-void append(const Mesh& part, const Frame& frame, std::uint8_t surface, Mesh& whole) {
-  const auto first = static_cast<std::uint32_t>(whole.vertices.size());
-  for (const Vec3& vertex : part.vertices) whole.vertices.push_back(frame.to_world(vertex));
-  for (const MeshTriangle& triangle : part.triangles) {
-    const auto [a, b, c] = triangle.corners;
-    whole.triangles.push_back({{first + a, first + b, first + c}, surface});
-  }
-}
-
 bool is_within_level_bounds(const Vec3& point) {
   return std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) <= kPlaceRule.max;
 }
@@ -91,9 +82,9 @@ bool add_copy(const SolidParams& solid, int copy, std::uint8_t surface, Level& l
                                                    .travel = solid.motion->travel_m,
                                                    .period = solid.motion->period_s,
                                                    .spin = radians(solid.motion->spin_degps)});
-    append(mesh, {{}, frame.axes}, surface, mover.mesh);
+    append_mesh(mesh, {{}, frame.axes}, surface, mover.mesh);
   } else {
-    append(mesh, frame, surface, level.scenery);
+    append_mesh(mesh, frame, surface, level.scenery);
   }
   return is_within_level_bounds(frame.origin) &&
          std::ranges::all_of(mesh.vertices, [&](const Vec3& vertex) {
@@ -107,8 +98,9 @@ bool add_copy(const SolidParams& solid, int copy, std::uint8_t surface, Level& l
 void add_solids(std::span<const SolidParams> solids, const SurfaceTable& surfaces, Level& level,
                 std::vector<Problem>& problems) {
   SB_ASSERT(!level.terrain.heights.empty());
-  GeometryCount total{.triangles = level.scenery.triangles.size(),
-                      .vertices = level.scenery.vertices.size()};
+  GeometryCount total{
+      .triangles = level.scenery.triangles.size() + level.decoration.triangles.size(),
+      .vertices = level.scenery.vertices.size()};
   if (!can_bake(solids, total, problems)) return;
   // Growing by steps would at times take twice the memory.
   level.scenery.triangles.reserve(total.triangles);

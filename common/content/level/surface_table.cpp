@@ -6,6 +6,7 @@
 #include <charconv>
 #include <optional>
 
+#include <iterator>
 #include "common/content/text/file_report.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
@@ -21,6 +22,14 @@ std::vector<Surface> built_in_surfaces() {
   return {{"asphalt", 1, 0, rgb(0x46484d)},    {"grass", 0.7, 0.03, rgb(0x679644)},
           {"dirt", 0.8, 0.015, rgb(0xa3835a)}, {"mud", 0.45, 0.08, rgb(0x5a432e)},
           {"rock", 0.9, 0, rgb(0x8c8984)},     {"ice", 0.12, 0, rgb(0xcfe6f2)}};
+}
+
+// Only a level with a dressed road has these.
+std::vector<Surface> dressing_surfaces() {
+  return {{"curb-red", 0.9, 0, rgb(0xc8322b)}, {"curb-white", 0.9, 0, rgb(0xeeece4)},
+          {"runoff", 0.95, 0, rgb(0x686c73)},  {"gravel", 0.55, 0.15, rgb(0xcdb98c)},
+          {"barrier", 0.3, 0, rgb(0xb4b9bf)},  {"steel", 0.5, 0, rgb(0x23262c)},
+          {"seats", 0.5, 0, rgb(0x2a5ca8)}};
 }
 
 Vec3 color_or(const Vec3& fallback, const std::optional<std::string>& text, const std::string& key,
@@ -54,6 +63,9 @@ void apply(const SurfaceParams& params, Surface& surface, std::vector<Problem>& 
 
 SurfaceTable::SurfaceTable(const LevelFile& file, std::vector<Problem>& problems)
     : surfaces_(built_in_surfaces()) {
+  if (std::ranges::any_of(file.roads,
+                          [](const RoadParams& road) { return road.dressing.has_value(); }))
+    std::ranges::move(dressing_surfaces(), std::back_inserter(surfaces_));
   for (const auto& [name, params] : file.surfaces) {
     const auto known = std::ranges::find(surfaces_, name, &Surface::name);
     apply(params, known != surfaces_.end() ? *known : surfaces_.emplace_back(Surface{name}),

@@ -9,6 +9,7 @@
 #include "common/content/image/color_encoding.h"
 #include "common/content/image/png_reader.h"
 #include "common/content/level/bake_steps.h"
+#include "common/content/text/file_formats.h"
 #include "common/content/text/text_file.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
@@ -49,6 +50,7 @@ std::vector<Problem> find_mismatches(const TerrainParams& terrain) {
 std::optional<Picture> read_picture(const std::string& level_path, const std::string& name,
                                     const char* key, std::vector<Problem>& problems) {
   try {
+    refuse_other_formats(path_beside(level_path, name), FileRole::kPicture);
     return PngFile(path_beside(level_path, name)).read_all();
   } catch (const InputError& error) {
     problems.push_back({key, error.what()});

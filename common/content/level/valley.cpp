@@ -7,8 +7,8 @@
 
 #include "common/content/level/bake_steps.h"
 #include "common/content/level/noise.h"
-#include "common/content/level/road_grader.h"
 #include "common/content/level/waterway.h"
+#include "common/content/road/road_grader.h"
 #include "common/core/curve.h"
 #include "common/core/random.h"
 #include "common/core/scalar.h"

@@ -194,6 +194,18 @@ bool is_comment(const CsvRow& row) {
   return !could_be_error;
 }
 
+bool is_row_of_units(const CsvRow& row) {
+  // "1" is the unit of a plain number, and a mistyped value starts with a digit.
+  const auto is_word = [](const std::string& cell) {
+    return !cell.empty() && cell.find_first_of("0123456789#") != 0 && !looks_like_number(cell);
+  };
+  const auto is_value = [](const std::string& cell) {
+    return cell != "1" && looks_like_number(cell);
+  };
+  return !row.cells.empty() && (row.cells[0].empty() || is_word(row.cells[0])) &&
+         std::ranges::any_of(row.cells, is_word) && std::ranges::none_of(row.cells, is_value);
+}
+
 std::string column_name(std::string_view cell) {
   std::string name;
   for (const char c : lower_case(cell)) {

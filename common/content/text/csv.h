@@ -51,6 +51,8 @@ bool looks_like_number(std::string_view cell);
 // Whether a row starts with "#", and not with a spreadsheet's error such as #DIV/0! or #N/A.
 bool is_comment(const CsvRow& row);
 
+// Whether a row under a header has units, such as "s", "[%]" and "0..1", and no values.
+bool is_row_of_units(const CsvRow& row);
 // A header cell in the spelling of our keys: "Time (s)" and "# time_s" are "time_s".
 std::string column_name(std::string_view cell);
 

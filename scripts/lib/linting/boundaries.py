@@ -69,6 +69,8 @@ CONFINED = [
     ("spdlog and oneTBB", r"spdlog/|oneapi/|tbb/", "common/platform/"),
     ("CLI11", r"CLI/", "common/program/|server/ops/"),
     ("Lua", r"(lua|lauxlib|lualib)\.h", "server/modes/script/"),
+    ("Draco", r"draco/", "common/content/gltf/|tests/"),
+    ("pugixml", r"pugixml", "server/tools/import/"),
     ("wxWidgets", r"wx/", "common/text/"),
     ("graphics and audio", r"SDL|epoxy/|GL/|imgui|AL/", "client/desktop/|tests/"),
 ]

@@ -22,6 +22,7 @@ constexpr double kStepBack = 6;
 constexpr double kGridStep = 8;  // from each added place to the next
 constexpr double kWidestStagger = 3;
 constexpr double kVerge = 8;
+constexpr double kShoulder = 0.5;
 
 // A chassis from above, and how far it is about to move.
 struct Footprint {
@@ -73,6 +74,20 @@ bool is_free(const World& world, const VehicleState& vehicle, const Placement& p
     return length(at - place.at) < reach && other.id != vehicle.id && !leaving.contains(other.id) &&
            overlap(wanted, footprint(spec, at, heading(other.body.orientation), path));
   });
+}
+
+// Meters to the side of a track's middle that are free of walls, up to `limit`. 1 is the left.
+double room_beside(const World& world, const TrackPoint& point, double side, double limit) {
+  constexpr double kBumperHeight = 0.5;
+  const auto above_floor = [&](double away) {
+    const Position at = point.beside(side * away);
+    return Vec3{at.x, at.y, world.ground_height(at).value_or(0) + kBumperHeight};
+  };
+  const Vec3 edge = above_floor(point.width / 2 + kShoulder);
+  Vec3 end = above_floor(limit);
+  end.z = std::max(end.z, edge.z);
+  const std::optional<double> share = world.cast(edge, end);
+  return share ? mix(point.width / 2 + kShoulder, limit, *share) : limit;
 }
 
 Placement placement_of(const SpawnPoint& point) {
@@ -150,10 +165,16 @@ std::optional<Placement> place_aside(const World& world, const Racetrack& track,
     return length(at - point.at) < point.width / 2 + radius;
   };
   if (!is_on_track(vehicle.body.position.xy())) return std::nullopt;
-  const TrackPoint point = nearest(vehicle.body.position.xy());
+  const TrackPoint start = nearest(vehicle.body.position.xy());
   for (int step = 0; step < kMaxPlacingSteps; ++step) {
     for (const double side : {-1.0, 1.0}) {
-      const double away = point.width / 2 + kVerge + radius * (step + 1);
+      TrackPoint point = start;
+      double away = point.width / 2 + kVerge + radius * (step + 1);
+      // It stays inside a barrier, so that it can drive back.
+      if (room_beside(world, point, side, away + radius) < away + radius) {
+        point = track.point_at(start.station - step * kStepBack);
+        away = room_beside(world, point, side, away + radius) - radius;
+      }
       const Placement place{point.beside(side * away), point.heading()};
       if (world.level().terrain.covers(place.at) && !is_on_track(place.at) &&
           is_free(world, vehicle, place)) {

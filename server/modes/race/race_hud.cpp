@@ -45,8 +45,10 @@ void RaceHud::show_world(const RoundStatus& round) {
   const auto add_gantry = [&](const Checkpoint& line, std::string_view name) {
     values_.put(kOfWorld, hud::Gate{line.at, line.heading_deg, line.width, true}, name);
   };
-  add_gantry(course_.checkpoints.front(), "start");
-  if (!closed_) add_gantry(course_.checkpoints.back(), "finish");
+  if (!course_.has_gantries) {
+    add_gantry(course_.checkpoints.front(), "start");
+    if (!closed_) add_gantry(course_.checkpoints.back(), "finish");
+  }
   values_.set(kOfWorld, "laps", laps_);
 
   const hud::Table results{

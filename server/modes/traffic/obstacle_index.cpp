@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/level/route_floor.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -70,6 +71,7 @@ std::optional<Blocker> ObstacleIndex::ahead_of(const VehicleState& own, const La
     const Vec2 at = point.to_the_right(lane.offset);
     for (const VehicleState* other : near) {
       const BodyState& body = other->body;
+      if (is_on_other_floor(body.position.z, lane.line.height_at(point))) continue;
       const VehicleSpec& spec = world_.spec(other->model);
       // One that crosses also takes up what it will pass over before this one is there. Of two that
       // would arrive together, the one with the lower id goes first.

@@ -5,6 +5,7 @@
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
 #include "common/level/compiled_level.h"
+#include "common/level/route_floor.h"
 #include "proto/state/seat_input.h"
 #include "server/authority/authority.h"
 #include "server/modes/ai_drivers.h"
@@ -129,7 +130,7 @@ void TrafficFlow::rejoin(Car& car, const VehicleState& vehicle, const ObstacleIn
   const Driver* driver = ai_drivers_.find(car.vehicle);
   const Vec2 place = vehicle.body.position.xy();
   const RailPoint point = driver == nullptr
-                              ? lane.line.nearest(place)
+                              ? lane.line.nearest(under(vehicle.body.position))
                               : lane.line.nearest(place, lane.line.at(car.along).segment);
   const bool at_end = !lane.line.closed() && point.along > lane.line.length() - kEndOfLane;
   car.along = at_end ? 0 : point.along;
@@ -178,7 +179,8 @@ void TrafficFlow::ask_for_entry(Car& car, const ObstacleIndex& obstacles) {
 
 // At rest, so that it surprises nobody.
 void TrafficFlow::enter(Car& car, const RailPoint& at) {
-  const Placement placement{at.to_the_right(car.stream->lane.offset),
+  const Lane& lane = car.stream->lane;
+  const Placement placement{on_floor(at.to_the_right(lane.offset), lane.line.height_at(at)),
                             trig::atan2(at.tangent.y, at.tangent.x)};
   if (const VehicleState* vehicle = authority_.world().find(car.vehicle)) {
     if (vehicle->condition) authority_.apply(Repair{car.vehicle});

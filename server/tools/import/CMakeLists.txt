@@ -1,6 +1,8 @@
-pkg_check_modules(TINYGLTF REQUIRED IMPORTED_TARGET tinygltf)
+pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
+find_package(nlohmann_json REQUIRED)
 set(gdal_sources terrain/gdal_height_unit.cpp terrain/gdal_georeference.cpp terrain/gdal_raster.cpp)
-switchback_library(import PUBLIC switchback_content switchback_program PRIVATE PkgConfig::TINYGLTF
+switchback_library(import PUBLIC switchback_content switchback_program
+                   PRIVATE PkgConfig::GLTF PkgConfig::PUGIXML nlohmann_json::nlohmann_json
                    ALONE ${gdal_sources} terrain/raster.cpp)
 if(SWITCHBACK_GDAL)
   find_package(GDAL REQUIRED)

@@ -9,6 +9,7 @@
 namespace switchback::importer {
 
 inline constexpr double kFoot = 0.3048;
+inline constexpr double kEquatorialRadius = 6378137;
 
 inline Vec2 direction_of(double heading_deg) {
   return {std::cos(radians(heading_deg)), std::sin(radians(heading_deg))};
@@ -16,7 +17,6 @@ inline Vec2 direction_of(double heading_deg) {
 
 // Eastward and northward, from the two radii of curvature of the WGS 84 ellipsoid.
 inline Vec2 meters_per_degree(double latitude_deg) {
-  constexpr double kEquatorialRadius = 6378137;
   constexpr double kEccentricitySquared = 6.69437999014e-3;
   const double bulge = 1 - kEccentricitySquared * square(std::sin(radians(latitude_deg)));
   const double across = kEquatorialRadius / std::sqrt(bulge);

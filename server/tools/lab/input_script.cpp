@@ -6,6 +6,7 @@
 #include <array>
 
 #include "common/content/text/csv.h"
+#include "common/content/text/file_formats.h"
 #include "common/content/text/file_report.h"
 #include "common/content/text/suggestion.h"
 #include "common/content/text/text_file.h"
@@ -143,6 +144,7 @@ InputScript::InputScript(std::string_view bytes, const std::string& file) {
   for (std::size_t index = header_index + 1; index < csv.row_count() && !report.full(); ++index) {
     const CsvRow row = csv.row(index);
     if (is_comment(row) || row.cells == header.cells) continue;
+    if (index == header_index + 1 && is_row_of_units(row)) continue;
     if (row.cells.size() > columns.size()) {
       report.add(row.line, "",
                  fmt::format("has {} cells and the header has {}; decimal commas need semicolons "
@@ -170,6 +172,7 @@ Input InputScript::at(double time) const {
 }
 
 InputScript load_input_script(const std::string& path) {
+  refuse_other_formats(path, FileRole::kTable);
   return {read_file(path, kMaxInputsBytes), path};
 }
 

@@ -18,7 +18,8 @@ class DrawnHud : public InProcess {
   // How many vertices of a color a frame has, and the sum of their places.
   std::pair<int, Vec2> draw(ImU32 color) {
     ui_context.begin_frame({1280, 720});
-    ui::draw_minimap(frame, true);
+    ui::MapColors colors;
+    ui::draw_minimap(frame, true, colors);
     ui::draw_markers(frame);
     ui::draw_panels(frame);
     const ImDrawList& list = *ImGui::GetBackgroundDrawList();

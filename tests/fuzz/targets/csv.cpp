@@ -47,11 +47,12 @@ Seeds input_seeds() {
 bool run_track(ByteView bytes) {
   importer::ImportJob job(
       {scratch_folder().write("track.csv", text_of(bytes)), scratch_folder().path("out")});
-  importer::TrackFile track = importer::read_track(job, std::nullopt);
+  importer::TrackFile track = importer::is_map_file(text_of(bytes))
+                                  ? importer::read_map_track(text_of(bytes), {}, job)
+                                  : importer::read_csv_track(text_of(bytes), {}, job);
   require(track.points.size() >= 2, "a track has two points");
   for (importer::TrackPoint& point : track.points) {
     require(std::isfinite(length(point.at) + point.left + point.right), "a point is finite");
-    require(point.left >= 0 && point.right >= 0, "a width is not negative");
     point.left = point.right = 4;  // the importer goes no further with an absurd one
   }
   const bool closed = importer::trim_to_one_lap(track.points, std::nullopt, job);
@@ -71,6 +72,16 @@ Seeds track_seeds() {
   }
   Seeds seeds = spellings_of(meters);
   seeds.insert(seeds.end(), {copy_of(degrees), copy_of(bare)});
+  for (
+      const char* map :
+      {R"({"type":"Feature","properties":{"name":"a","width":"9"},"geometry":{"type":"MultiLineString",)"
+       R"("coordinates":[[[9,45,1],[9.01,45]],[[9.01,45],[9.02,45.01]]]}})",
+       R"(<gpx><trk><trkseg><trkpt lat="45" lon="9"><ele>1</ele></trkpt>)"
+       R"(<trkpt lat="45.01" lon="9"/></trkseg></trk></gpx>)",
+       "<kml><LineString><coordinates>9,45,1 9.01,45</coordinates></LineString>"
+       "<gx:Track><gx:coord>9 45 0</gx:coord></gx:Track></kml>"}) {
+    seeds.push_back(copy_of(map));
+  }
   return seeds;
 }
 

@@ -210,11 +210,7 @@ TEST(SurfaceMap, PutsARoadsEdgeWhereItsRouteSays) {
 TEST(Scenery, MarksOnlyPavedRoutes) {
   Level level = grass_and_asphalt();
   level.routes = {{.points = {{-50, 0}, {50, 0}}}};
-  const auto piece_count = [&] {
-    std::vector<MeshInstance> instances;
-    Scenery(level).add_instances(level, 0, instances);
-    return instances.size();
-  };
+  const auto piece_count = [&] { return Scenery(level).tiles().size(); };
   EXPECT_EQ(piece_count(), 0);
   level.terrain.surfaces.assign(level.terrain.heights.size(), 1);
   EXPECT_EQ(piece_count(), 1);
@@ -225,8 +221,9 @@ TEST(Scenery, KeepsAFarSolidExactAndMovesAMover) {
   Level level = grass_and_asphalt();
   level.scenery = {{far, far + kForward, far + kLeft}, {{{0, 1, 2}}}};
   level.movers = {{.mesh = level.scenery, .travel = {10, 0, 0}, .period = 4}};
-  std::vector<MeshInstance> instances;
-  Scenery(level).add_instances(level, 2, instances);
+  const Scenery scenery(level);
+  std::vector<MeshInstance> instances = scenery.tiles();
+  scenery.add_movers(level, 2, instances);
   ASSERT_EQ(instances.size(), 2);
   const auto [x, y, z] = instances[0].mesh->vertices[0].position;
   EXPECT_LT(distance(instances[0].pose.position + Vec3{x, y, z}, far), 1e-5);

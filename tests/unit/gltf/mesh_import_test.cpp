@@ -55,7 +55,7 @@ class MeshImport : public testing::Test {
     EXPECT_TRUE(line.parse(static_cast<int>(options.size()), options.data()));
     ImportJob job({.source = source, .out = folder.path("out")});
     convert(job);
-    return job.finish();
+    return job.finish_level();
   }
   Level import(const Arguments& options = {}) const {
     return import(folder.write("town.glb", file.glb()), options);

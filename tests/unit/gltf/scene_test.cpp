@@ -313,9 +313,9 @@ TEST_F(Gltf, EachFlawIsRefusedWithItsCause) {
   EXPECT_THAT(with_item("nodes", R"({"mesh": 4})"), HasSubstr("uses mesh 4"));
   EXPECT_THAT(with_item("nodes", R"({"scale": [1, 2]})"), HasSubstr("a scale of 2 numbers"));
   EXPECT_THAT(with_item("scenes", "{}"), HasSubstr("has no triangles"));
-  EXPECT_THAT(with_item("extensionsRequired", R"("KHR_draco_mesh_compression")"),
-              HasSubstr("\"KHR_draco_mesh_compression\", which Switchback does not read; export it "
-                        "without mesh compression"));
+  EXPECT_THAT(with_item("extensionsRequired", R"("ACME_mesh_compression")"),
+              HasSubstr("\"ACME_mesh_compression\", which Switchback does not read; export it "
+                        "without that, or with Draco"));
   EXPECT_THAT(with([](GltfBuilder& f) { f.node("", f.mesh(f.accessor(0, 5126, "VEC3", 6))); }),
               HasSubstr("accessor 1 has 6 elements, which run past the 36 bytes"));
   EXPECT_THAT(with([](GltfBuilder& f) { f.node("", f.mesh(f.accessor(0, 5126, "VEC2", 3))); }),

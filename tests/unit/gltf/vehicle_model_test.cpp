@@ -137,7 +137,7 @@ TEST_F(Model, ProblemsNameTheirLineAndKey) {
           line)));
   EXPECT_THAT(refusal("scale = 100"),
               HasSubstr(fmt::format(":{}: model.scale: the model reaches", line)));
-  EXPECT_THAT(refusal("forward = \"-y\""),
+  EXPECT_THAT(refusal("forward = \"-y\"\nup = \"+y\""),
               HasSubstr("model.forward: lies along the same axis as up"));
   EXPECT_THAT(refusal_of([&] { load_vehicle(write("", "gone.glb")); }),
               HasSubstr(fmt::format(":{}: model.file: {}: cannot be read", line - 1,
@@ -148,6 +148,15 @@ TEST_F(Model, ProblemsNameTheirLineAndKey) {
   EXPECT_THAT(warnings, Contains(HasSubstr("model.file: the picture \"gone.png\" is missing")));
   EXPECT_THAT(warnings,
               Contains(HasSubstr("its wheelbase is 5.16 m, and the vehicle's is 2.58 m")));
+}
+
+TEST_F(Model, SizeWarningsHoldWithEveryKindOfCollision) {
+  draw_pickup();
+  file.box("load", {{-2, -2, 0.8}, {0, 2, 1.2}});
+  for (const char* keys : {"", "collision = 'box'", "collision = 'convex'",
+                           "collision = 'compound'", "collision_nodes = ['cab']"})
+    EXPECT_THAT(check_file(write(keys)).warnings, Contains(HasSubstr("its width is 4.00 m")))
+        << keys;
 }
 
 TEST_F(Model, HullsHaveTheVolumeOfTheirShapes) {

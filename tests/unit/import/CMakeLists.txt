@@ -1,6 +1,6 @@
 find_package(PNG REQUIRED)
 switchback_tests(import_tests switchback_import switchback_test_process switchback_test_rig PNG::PNG
-                 ALONE elevation_test.cpp)
+                 switchback_modes switchback_test_session ALONE elevation_test.cpp)
 add_dependencies(import_tests switchback-import switchback-lab)
 if(SWITCHBACK_GDAL)
   find_package(GDAL REQUIRED)

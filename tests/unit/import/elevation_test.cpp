@@ -10,6 +10,7 @@
 #include <cmath>
 #include <functional>
 
+#include <ogr_spatialref.h>
 #include "server/tools/import/job/subcommand.h"
 #include "tests/unit/import/color_tiles.h"
 #include "tests/unit/import/import_fixture.h"
@@ -91,6 +92,27 @@ class Elevation : public ImportFixture<add_terrain_options> {
 
 constexpr Transform kUtmGrid{5e5, 10, 0, 5e6, 0, -10};
 constexpr double kUsFoot = 1200.0 / 3937;
+
+// GDAL's own projection says where the middle of a sample is.
+TEST_F(Elevation, TheLevelSaysWhereItIsInDegreesAndOnItsMap) {
+  // Far west in zone 32, where the grid's north is 2° off, and with its rows from the south.
+  const Level level =
+      run(geotiff(32632, {270000, 30, 0, 5040000, 0, 30}), "--crop 4,2,20,16 --step 2");
+  const Vec2 on_map{270000 + 30 * 21.0, 5040000 + 30 * 5.0};
+  const Vec2 expected{30 * (21 - 14), 30 * (5 - 10)};
+  const MapTransform& map = level.georeference.map.value();
+  EXPECT_LT(length(map.to_level(on_map - map.origin) - expected), 1e-3);
+  OGRSpatialReference utm;
+  OGRSpatialReference gps;
+  utm.importFromEPSG(32632);
+  gps.SetWellKnownGeogCS("CRS84");
+  Vec2 at = on_map;
+  ASSERT_TRUE(
+      std::unique_ptr<OGRCoordinateTransformation>(OGRCreateCoordinateTransformation(&utm, &gps))
+          ->Transform(1, &at.x, &at.y));
+  const MapTransform& degrees = level.georeference.degrees.value();
+  EXPECT_LT(length(degrees.to_level(at - degrees.origin) - expected), 0.05);
+}
 
 TEST_F(Elevation, UnequalCellsInDegreesBecomeMeters) {
   // At 60° north a degree is 55,800 m eastward and 111,412 m northward.

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "common/content/load.h"
 #include "common/platform/log.h"
 #include "server/tools/import/job/subcommand.h"
@@ -17,26 +18,33 @@
 
 namespace switchback::importer {
 
+// Returns the job, which has yet to be finished.
+inline std::unique_ptr<ImportJob> converted(AddOptions add_options, const ImportOptions& common,
+                                            const std::string& options) {
+  log::set_level(log::Level::kOff);
+  std::vector<std::string> words{"switchback-import"};
+  std::istringstream stream(options);
+  for (std::string word; stream >> word;) words.push_back(word);
+  std::vector<const char*> arguments;
+  arguments.reserve(words.size());
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+
+  CommandLine line(words.front(), "");
+  const Import convert = add_options(line);
+  EXPECT_TRUE(line.parse(static_cast<int>(arguments.size()), arguments.data()));
+  auto job = std::make_unique<ImportJob>(common);
+  convert(*job);
+  return job;
+}
+
 template <AddOptions Add>
 class ImportFixture : public testing::Test {
  protected:
   Level run(const std::string& source, const std::string& options = "") {
-    log::set_level(log::Level::kOff);
-    std::vector<std::string> words{"switchback-import"};
-    std::istringstream stream(options);
-    for (std::string word; stream >> word;) words.push_back(word);
-    std::vector<const char*> arguments;
-    arguments.reserve(words.size());
-    for (const std::string& word : words) arguments.push_back(word.c_str());
-
-    CommandLine line(words.front(), "");
-    const Import convert = Add(line);
-    EXPECT_TRUE(line.parse(static_cast<int>(arguments.size()), arguments.data()));
-    ImportJob job({source, folder.path("out")});
-    convert(job);
+    const std::unique_ptr<ImportJob> job = converted(Add, {source, folder.path("out")}, options);
     assumed.clear();
-    for (const std::string& one : job.assumptions()) assumed += one + "\n";
-    return job.finish();
+    for (const std::string& one : job->assumptions()) assumed += one + "\n";
+    return job->finish_level();
   }
 
   std::string refusal(const std::string& source, const std::string& options = "") {

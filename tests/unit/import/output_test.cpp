@@ -7,7 +7,7 @@
 #include "common/content/image/png_reader.h"
 #include "common/content/load.h"
 #include "server/tools/import/job/import_job.h"
-#include "server/tools/import/job/preview.h"
+#include "server/tools/import/job/level_preview.h"
 #include "tests/support/process/process.h"
 
 namespace switchback::importer {
@@ -24,7 +24,7 @@ class Output : public testing::Test {
   std::string commit(
       const std::string& level, const std::string& heights,
       const std::function<void(const std::string&)>& check = [](auto&) {}) {
-    OutputFolder output(folder.path("a/b/"), source);
+    OutputFolder output(folder.path("a/b/"), kLevelFile, source);
     std::string name = output.add("heights.png", heights);
     output.commit(level, check);
     return name;
@@ -89,10 +89,10 @@ TEST_F(Output, TheSourceIsNeverReplaced) {
 TEST_F(Output, AUsersNameStaysText) {
   const std::string name = "a\"\\ é\n[terrain]";
   ImportJob job({folder.write("in", ""), folder.path("out"), name});
-  job.level().table("terrain");
-  job.level().point("size_m", Vec2{10, 10});
-  job.level().table("surface", "wet \"road\".x");
-  const Level level = job.finish();
+  job.toml().table("terrain");
+  job.toml().point("size_m", Vec2{10, 10});
+  job.toml().table("surface", "wet \"road\".x");
+  const Level level = job.finish_level();
   EXPECT_EQ(level.name, "a\"\\ é\\x0a[terrain]");
   EXPECT_EQ(level.surfaces.back().name, "wet \"road\".x");
 }

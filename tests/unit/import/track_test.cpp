@@ -6,8 +6,10 @@
 #include <cmath>
 #include <functional>
 
-#include "common/content/level/center_line.h"
+#include "common/content/road/center_line.h"
 #include "common/core/random.h"
+#include "common/level/racetrack.h"
+#include "server/modes/race/placement.h"
 #include "tests/unit/import/import_fixture.h"
 
 namespace switchback::importer {
@@ -73,7 +75,7 @@ class Track : public ImportFixture<add_track_options> {
 
 TEST_F(Track, TheRoadHasItsOwnWidthOnEachSideAndThenAVerge) {
   // A strip's edges are exact, and painted ones are right to a cell.
-  for (const auto& [options, slack] : {std::pair{"", 0.25}, {"--cell 0.5", 0.4}}) {
+  for (const auto& [options, slack] : {std::pair{"--bare", 0.25}, {"--cell 0.5", 0.4}}) {
     const Level level = from(ring(120), options);
     for (const double angle : {0.3, 2.0, 4.4}) {
       const auto at = [&](double radius) {
@@ -89,11 +91,14 @@ TEST_F(Track, TheRoadHasItsOwnWidthOnEachSideAndThenAVerge) {
 }
 
 TEST_F(Track, RaggedEdgesShapeTheRoadAndNotTheRoute) {
-  const Level level = from(rows_of(400, [](double angle) {
-    const double wobble = std::cos(50 * angle);
-    return fmt::format("{},{},{},{}", 300 * std::cos(angle), 300 * std::sin(angle), 6 + wobble,
-                       6 - wobble);
-  }));
+  const Level level =
+      from(rows_of(400,
+                   [](double angle) {
+                     const double wobble = std::cos(50 * angle);
+                     return fmt::format("{},{},{},{}", 300 * std::cos(angle), 300 * std::sin(angle),
+                                        6 + wobble, 6 - wobble);
+                   }),
+           "--bare");
   for (const Vec2 point : level.routes.at(0).points) ASSERT_NEAR(length(point), 300, 0.01);
   EXPECT_NEAR(level.routes[0].width_at(0), 10, 0.01);
   EXPECT_EQ(surface_at(level, {306.7, -0.1}), "asphalt");
@@ -137,9 +142,12 @@ void expect_no_gain_from_cutting(const Level& level) {
 }
 
 TEST_F(Track, AFigureOfEightIsPavedAtItsCrossingAndCannotBeCut) {
-  const Level level = from(rows_of(200, [](double angle) {
-    return fmt::format("{:.3f},{:.3f}", 300 * std::sin(angle), 120 * std::sin(2 * angle));
-  }));
+  const Level level = from(rows_of(200,
+                                   [](double angle) {
+                                     return fmt::format("{:.3f},{:.3f}", 300 * std::sin(angle),
+                                                        120 * std::sin(2 * angle));
+                                   }),
+                           "--no-bridges");
   EXPECT_THAT(assumed, AllOf(HasSubstr("a lap"), HasSubstr("12 m wide")));
   EXPECT_GT(length_of(level), 1500);
   expect_no_gain_from_cutting(level);
@@ -271,6 +279,97 @@ TEST_F(Track, TheRoadIsSmoothAtSeventyMetersASecond) {
   rig.run(2);
   rig.run(4, {}, [&] { ASSERT_LT(std::abs(rig.body().velocity.z), 0.01); });
   EXPECT_EQ(surface_at(level, rig.position().xy()), "asphalt");
+}
+
+// Two straights of 600 m, joined by half circles of 40 m. The start is in the middle of the south
+// one, heading east.
+std::string paper_clip() {
+  std::string rows;
+  for (const double side : {1, -1}) {
+    for (int x = 0; x < 300; x += 10) rows += fmt::format("{},{}\n", side * x, side * -40);
+    for (int step = 0; step < 24; ++step)
+      rows += fmt::format("{},{}\n", side * (300 + 40 * std::sin(kPi * step / 24)),
+                          side * -40 * std::cos(kPi * step / 24));
+    for (int x = 300; x > 0; x -= 10) rows += fmt::format("{},{}\n", side * x, side * 40);
+  }
+  return rows;
+}
+
+std::ptrdiff_t decoration_within(const Level& level, const Box& box) {
+  return std::ranges::count_if(level.decoration.vertices,
+                               [&](const Vec3& at) { return box.contains({at, at}); });
+}
+
+TEST_F(Track, ABendGetsACurbInsideAndRunOffAndGravelOutsideAndBoardsBeforeIt) {
+  const Level level = from(paper_clip());
+  EXPECT_THAT(surface_at(level, {333.4, 0.3}), testing::StartsWith("curb-"));
+  EXPECT_EQ(surface_at(level, {348.5, 0.3}), "runoff");
+  EXPECT_EQ(surface_at(level, {355, 0.3}), "gravel");
+  EXPECT_EQ(surface_at(level, {100, -46.6}), "verge");
+  // The bend begins at 300 m, and the boards stand on its outside.
+  for (const double x : {150, 200, 250})
+    EXPECT_GT(decoration_within(level, Box::around({x, -51, 1.5}, {9, 3, 1})), 0) << x;
+  EXPECT_EQ(decoration_within(level, {{20, -60, 0}, {135, -20, 9}}), 0);
+  for (const SpawnPoint& place : level.course.value().grid)
+    EXPECT_GT(
+        decoration_within(level, Box::around({place.at.x + 2.6, place.at.y, 0}, {0.3, 1.5, 0.1})),
+        0);
+  EXPECT_GT(decoration_within(level, Box::around({0, -40, 7}, {2, 1, 1})), 0) << "the gantry";
+  EXPECT_TRUE(level.course.value().has_gantries);
+}
+
+TEST_F(Track, EachPartOfTheDressingCanBeLeftOut) {
+  const auto triangles_with = [&](const std::string& options) {
+    const Level level = from(paper_clip(), options);
+    return level.scenery.triangles.size() + level.decoration.triangles.size();
+  };
+  const std::size_t whole = triangles_with("");
+  std::string all;
+  for (const char* part :
+       {"curbs", "runoff", "barriers", "boards", "grid_boxes", "gantry", "grandstand"}) {
+    EXPECT_LT(triangles_with(fmt::format("--without {}", part)), whole) << part;
+    all += fmt::format(" --without {}", part);
+  }
+  EXPECT_EQ(triangles_with(all), triangles_with("--bare"));
+}
+
+TEST_F(Track, ACurbShakesACarAndTheRoadBesideItDoesNot) {
+  const Level level = from(ring(120));
+  const auto shaking_at = [&](double radius) {
+    Rig rig(load_vehicle("sedan"), level, {.at = {0, radius}, .heading = kPi, .speed = 10});
+    double most = 0;
+    rig.run(0.2);
+    double before = rig.body().velocity.z;
+    rig.run(0.5, {}, [&] {
+      most = std::max(most, std::abs(rig.body().velocity.z - before) / rig.world.tick_seconds());
+      before = rig.body().velocity.z;
+    });
+    return most;
+  };
+  // ISO 2631 calls 0.8 m/s² uncomfortable, and under 0.3 not so at all.
+  EXPECT_GT(shaking_at(95.5), 0.8);
+  EXPECT_LT(shaking_at(101), 0.3);
+}
+
+TEST_F(Track, GravelSlowsACarAndTheBarrierStopsIt) {
+  const Level level = from(paper_clip());
+  for (const double speed : {20, 80}) {
+    Rig rig(load_vehicle("sedan"), level, {.at = {340, 0}, .speed = speed});
+    rig.run(4, {}, [&] { ASSERT_LT(rig.position().x, 346 + 4 + 22 + 4); });
+  }
+  Rig rig(load_vehicle("sedan"), level, {.at = {353, -4}, .heading = kPi / 2, .speed = 8});
+  rig.run(1);
+  EXPECT_NEAR(rig.speed(), 8 - (0.15 + 0.012) * kGravity, 0.6);
+  rig.stop();
+  rig.run(3, {.throttle = 1});
+  EXPECT_GT(rig.speed(), 2) << "it drives out";
+}
+
+TEST_F(Track, AVehicleThatIsMovedOffTheTrackStaysInsideTheBarriers) {
+  const Level level = from(paper_clip());
+  const Rig rig(load_vehicle("sedan"), level, {.at = {100, -40}});
+  const Placement aside = place_aside(rig.world, Racetrack(level.routes[0]), rig.state()).value();
+  EXPECT_THAT(std::abs(aside.at.y + 40), AllOf(testing::Gt(6 + 1), testing::Lt(6 + 7.6 - 1)));
 }
 
 TEST_F(Track, RealTracksHaveTheirKnownLengthsAndCanBeDriven) {

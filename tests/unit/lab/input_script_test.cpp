@@ -27,6 +27,15 @@ TEST(InputScript, EveryWayOfSavingGivesTheSameInputs) {
   }
 }
 
+TEST(InputScript, ARowOfUnitsUnderTheHeaderIsPassedOver) {
+  for (const std::string units : {"s,%,-", "[s],[0..1],[-1..1]", "sec,1,1", ",percent,"}) {
+    EXPECT_EQ(InputScript("time_s,throttle,steer\n" + units + "\n0,1,0\n", "in.csv").at(0).throttle,
+              1);
+  }
+  for (const std::string typo : {"O,0.5,0", "0,full,left", "0s,on,off"})
+    EXPECT_THROW(InputScript("time_s,throttle,steer\n" + typo + "\n1,1,0\n", "in.csv"), InputError);
+}
+
 TEST(InputScript, EachRowWithAOnePressesAButtonOnce) {
   const InputScript script("time_s,Shift Up,reset,clutch\n0,1,,1\n1,1,0,0\n2,0,1,0.5\n", "in.csv");
   EXPECT_EQ(script.at(0.9), (Input{.clutch = 1, .shift_up = 1}));

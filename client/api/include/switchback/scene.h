@@ -65,6 +65,9 @@ sb_result sb_scene_update(sb_context* sb, sb_scene scene, double fraction, doubl
 typedef struct sb_section {
   uint32_t first_index, index_count;
   const uint8_t* texels; /* sRGB, three bytes each, from the top row down; or null */
+  /* These have one byte for each texel, or are null. */
+  const uint8_t* opacity; /* a texel under 128 is cut out */
+  const uint8_t* paint;   /* multiplies the vertices' share of paint */
   uint32_t width, height;
   uint8_t wrap[2]; /* along u and v: 0 repeats, 1 mirrors and 2 clamps */
   bool smooth;     /* false shows texels as squares */

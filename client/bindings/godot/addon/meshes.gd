@@ -96,12 +96,24 @@ func _build(source: Dictionary) -> ArrayMesh:
 func _material_of(section: Dictionary) -> ShaderMaterial:
 	if section.width == 0:
 		return _untextured
-	var image := Image.create_from_data(
-		section.width, section.height, false, Image.FORMAT_RGB8, section.texels
-	)
-	image.generate_mipmaps()
 	var material: ShaderMaterial = _untextured.duplicate()
-	material.set_shader_parameter(&"picture", ImageTexture.create_from_image(image))
+	_set_picture(material, &"picture", section, Image.FORMAT_RGB8, section.texels)
+	_set_picture(material, &"opacity_mask", section, Image.FORMAT_L8, section.opacity)
+	_set_picture(material, &"paint_mask", section, Image.FORMAT_L8, section.paint)
 	material.set_shader_parameter(&"wrap", section.wrap)
 	material.set_shader_parameter(&"is_smooth", section.smooth)
 	return material
+
+
+func _set_picture(
+	material: ShaderMaterial,
+	uniform: StringName,
+	section: Dictionary,
+	format: Image.Format,
+	texels: PackedByteArray
+) -> void:
+	if texels.is_empty():
+		return
+	var image := Image.create_from_data(section.width, section.height, false, format, texels)
+	image.generate_mipmaps()
+	material.set_shader_parameter(uniform, ImageTexture.create_from_image(image))

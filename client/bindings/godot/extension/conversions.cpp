@@ -133,14 +133,19 @@ Variant to_variant(const sb_mesh& mesh) {
     colors.push_back(color_of(mesh.colors + i, mesh.colors[i + 3]));
   const Variant sections = Variant::array();
   for (const sb_section& each : std::span(mesh.sections, mesh.section_count)) {
+    const std::size_t area = std::size_t{each.width} * each.height;
+    const auto mask_of = [&](const std::uint8_t* mask) {
+      return bytes_of(mask, mask != nullptr ? area : 0);
+    };
     sections.call("append",
-                  {Variant::dictionary(
-                      {{"indices", indices_of(mesh, each)},
-                       {"texels", bytes_of(each.texels, std::size_t{3} * each.width * each.height)},
-                       {"width", each.width},
-                       {"height", each.height},
-                       {"wrap", Vector3{1.0F * each.wrap[0], 1.0F * each.wrap[1]}},
-                       {"smooth", each.smooth}})});
+                  {Variant::dictionary({{"indices", indices_of(mesh, each)},
+                                        {"texels", bytes_of(each.texels, 3 * area)},
+                                        {"opacity", mask_of(each.opacity)},
+                                        {"paint", mask_of(each.paint)},
+                                        {"width", each.width},
+                                        {"height", each.height},
+                                        {"wrap", Vector3{1.0F * each.wrap[0], 1.0F * each.wrap[1]}},
+                                        {"smooth", each.smooth}})});
   }
   return Variant::dictionary({{"positions", vectors_of(mesh.positions, count)},
                               {"normals", vectors_of(mesh.normals, count)},

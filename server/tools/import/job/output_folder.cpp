@@ -22,9 +22,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A header, then a line for each file that an import wrote: its checksum, a space and its name.
-constexpr const char* kManifestFile = ".switchback-import";
+// A manifest has a header, then a line for each file that an import wrote: its checksum, a space
+// and its name.
 constexpr std::string_view kManifestHeader = "format 1";
+
+std::string manifest_of(const std::string& main_file) {
+  return main_file == kLevelFile ? ".switchback-import"
+                                 : ".switchback-import-" + fs::path(main_file).stem().string();
+}
 
 // FNV-1a, which need only notice an edit.
 std::string manifest_line(const std::string& name, std::string_view bytes) {
@@ -38,8 +43,9 @@ bool is_taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, error));
 }
 
-std::set<std::string> unchanged_files(const fs::path& folder, const fs::path& source) {
-  std::ifstream manifest(folder / kManifestFile);
+std::set<std::string> unchanged_files(const fs::path& folder, const std::string& main_file,
+                                      const fs::path& source) {
+  std::ifstream manifest(folder / manifest_of(main_file));
   std::string line;
   if (!std::getline(manifest, line) || line != kManifestHeader) return {};
   std::set<std::string> names;
@@ -52,8 +58,8 @@ std::set<std::string> unchanged_files(const fs::path& folder, const fs::path& so
     bytes << std::ifstream(folder / name, std::ios::binary).rdbuf();
     if (line == manifest_line(name, bytes.view())) names.insert(name);
   }
-  // An edited level is kept, and so still needs its files.
-  if (is_taken(folder / kLevelFile) && !names.contains(kLevelFile)) return {};
+  // An edited main file is kept, and so still needs the others.
+  if (is_taken(folder / main_file) && !names.contains(main_file)) return {};
   return names;
 }
 
@@ -107,8 +113,9 @@ void rename_all_or_none(const std::vector<std::pair<fs::path, fs::path>>& moves)
 
 }  // namespace
 
-OutputFolder::OutputFolder(const std::string& path, const std::string& source)
-    : path_(fs::path(path).lexically_normal()) {
+OutputFolder::OutputFolder(const std::string& path, std::string main_file,
+                           const std::string& source)
+    : path_(fs::path(path).lexically_normal()), main_file_(std::move(main_file)) {
   if (path.empty()) throw InputError("--out: needs the name of a folder");
   if (!path_.has_filename()) path_ = path_.parent_path();
   const fs::path existing = nearest_existing(path_);
@@ -120,7 +127,7 @@ OutputFolder::OutputFolder(const std::string& path, const std::string& source)
     throw InputError(
         fmt::format("--out: {} cannot be written: {}", existing.string(), denied.message()));
   }
-  replaceable_ = unchanged_files(path_, source);
+  replaceable_ = unchanged_files(path_, main_file_, source);
 }
 
 std::string OutputFolder::free_name(const std::string& name) const {
@@ -138,18 +145,18 @@ std::string OutputFolder::add(const std::string& name, std::string bytes) {
   return files_.emplace(free_name(name), std::move(bytes)).first->first;
 }
 
-void OutputFolder::commit(const std::string& level,
+void OutputFolder::commit(const std::string& main_text,
                           const std::function<void(const std::string&)>& check) {
   const DeferredSignals deferred;
   const ScratchFolder scratch(nearest_existing(path_));
   const fs::path draft = scratch.path() / "new";
-  files_[kLevelFile] = level;
+  files_[main_file_] = main_text;
   write_new(files_, draft);
-  check((draft / kLevelFile).string());
+  check((draft / main_file_).string());
 
   std::string manifest = fmt::format("{}\n", kManifestHeader);
   for (const auto& [name, bytes] : files_) manifest += manifest_line(name, bytes) + "\n";
-  files_[kManifestFile] = manifest;
+  files_[manifest_of(main_file_)] = manifest;
   write_new(files_, draft);
   if (DeferredSignals::any_pending()) throw std::runtime_error("stopped; nothing was written");
   if (is_taken(path_)) {
@@ -160,22 +167,24 @@ void OutputFolder::commit(const std::string& level,
   }
 }
 
-// The old level leaves first and the new one comes last, so neither is seen with the other's files.
+// The old main file leaves first and the new one comes last, so neither is seen with the other's
+// files.
 void OutputFolder::swap_in(const fs::path& draft, const fs::path& backup) const {
   std::vector<std::pair<fs::path, fs::path>> moves;
-  const bool keeps_level = is_taken(path_ / kLevelFile) && !replaceable_.contains(kLevelFile);
-  const fs::path old_level =
-      keeps_level ? path_ / free_name("level-old.toml") : backup / kLevelFile;
-  if (is_taken(path_ / kLevelFile)) moves.emplace_back(path_ / kLevelFile, old_level);
+  const bool keeps_old = is_taken(path_ / main_file_) && !replaceable_.contains(main_file_);
+  const fs::path old_file =
+      keeps_old ? path_ / free_name(fs::path(main_file_).stem().string() + "-old.toml")
+                : backup / main_file_;
+  if (is_taken(path_ / main_file_)) moves.emplace_back(path_ / main_file_, old_file);
   for (const std::string& name : replaceable_) {
-    if (name != kLevelFile) moves.emplace_back(path_ / name, backup / name);
+    if (name != main_file_) moves.emplace_back(path_ / name, backup / name);
   }
   for (const std::string& name : std::views::keys(files_)) {
-    if (name != kLevelFile) moves.emplace_back(draft / name, path_ / name);
+    if (name != main_file_) moves.emplace_back(draft / name, path_ / name);
   }
-  moves.emplace_back(draft / kLevelFile, path_ / kLevelFile);
+  moves.emplace_back(draft / main_file_, path_ / main_file_);
   rename_all_or_none(moves);
-  if (keeps_level) log::warning("kept your own {} as {}", kLevelFile, old_level.string());
+  if (keeps_old) log::warning("kept your own {} as {}", main_file_, old_file.string());
 }
 
 }  // namespace switchback::importer

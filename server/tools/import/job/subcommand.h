@@ -8,7 +8,7 @@
 
 namespace switchback::importer {
 
-// Reads the job's source, and writes the level's text and files. The caller finishes the job.
+// Reads the job's source, and writes its TOML text and its files. The caller finishes the job.
 using Import = std::function<void(ImportJob&)>;
 
 // Adds a kind's own options to its subcommand, and returns the import that uses them.
@@ -17,5 +17,6 @@ using AddOptions = Import (*)(CommandLine& command);
 Import add_terrain_options(CommandLine& command);
 Import add_track_options(CommandLine& command);
 Import add_mesh_options(CommandLine& command);
+Import add_vehicle_options(CommandLine& command);
 
 }  // namespace switchback::importer

@@ -5,13 +5,14 @@
 #include <cmath>
 #include <memory>
 
+#include <map>
 #include "common/content/gltf/mesh_simplifier.h"
 #include "common/content/gltf/triangle_color.h"
 #include "common/content/text/name_words.h"
 #include "common/content/text/text_file.h"
 #include "common/platform/log.h"
+#include "server/tools/import/job/glb_writer.h"
 #include "server/tools/import/job/subcommand.h"
-#include "server/tools/import/mesh/glb_writer.h"
 #include "server/tools/import/mesh/spawn_search.h"
 #include "server/tools/import/mesh/surface_guess.h"
 #include "server/tools/import/units.h"
@@ -20,7 +21,6 @@ namespace switchback::importer {
 namespace {
 
 constexpr std::size_t kMaxTrianglesToSimplify = 8'000'000;
-constexpr std::size_t kPaletteSize = 200;
 constexpr double kGroundMargin = 60;  // m of ground around the model
 // Sizes in meters at which a model may well be in another unit, or no level at all.
 constexpr double kSmallLevelSize = 20;
@@ -101,9 +101,7 @@ Box place(gltf::Scene& scene, const MeshOptions& options, ImportJob& job) {
   job.assume(fmt::format("a unit is {:g} m and {} is up, so the model is {} (--scale, --z-up)",
                          scale, options.z_up ? "z" : "y", measures));
   if (largest < kSmallLevelSize) {
-    log::warning(
-        "that is small for a level. A vehicle's model goes in the [model] table of a "
-        "vehicle file: see docs/guides/models.md");
+    log::warning("that is small for a level. For a vehicle's model, use switchback-import vehicle");
   } else if (size.z > kTallLevelHeight || size.z > 3 * std::min(size.x, size.y)) {
     log::warning("that is tall for a level, so the model may have another unit or another axis up");
   }
@@ -159,7 +157,16 @@ void write_spawns(const MeshSpawns& spawns, ImportJob& job) {
                     "in level.toml)",
                     spawns.points.size(), spawns.on_mesh));
   }
-  job.level().spawns(spawns.points);
+  job.toml().spawns(spawns.points);
+}
+
+// A level is shaded by its faces, and has its back faces by now.
+std::string scenery_glb(gltf::Scene scene) {
+  for (gltf::MeshPart& part : scene.parts) gltf::weld(part);
+  for (gltf::Material& material : scene.materials) material.double_sided = false;
+  std::vector<GlbNode> nodes;
+  nodes.push_back({"scenery", std::move(scene.parts)});
+  return write_glb(std::move(nodes), scene.materials);
 }
 
 void import_mesh(const MeshOptions& options, ImportJob& job) {
@@ -179,20 +186,21 @@ void import_mesh(const MeshOptions& options, ImportJob& job) {
     if (scene.parts.empty()) job.refuse("has nothing left at that --max-triangles");
   }
   gltf::add_back_faces(scene, limit);
-  job.progress().start(fmt::format("coloring {} triangles", gltf::count_triangles(scene.parts)));
-  const std::string file = job.add_file("scenery.glb", write_glb(scene, kPaletteSize));
   job.progress().start("looking for spawn points");
   const MeshSpawns spawns = find_mesh_spawns(spawn_ground_mesh(scene, uses), floor);
 
-  LevelWriter& level = job.level();
+  TomlWriter& level = job.toml();
   level.table("terrain");
   level.point("size_m", floor.size);
   level.number("height_m", floor.height);
   level.text("surface", "grass");
   job.assume(fmt::format("a plane of grass lies under it, at a height of {:.2f} m", floor.height));
+  job.progress().start(fmt::format("writing {} triangles", gltf::count_triangles(scene.parts)));
   level.next_table("mesh");
-  level.text("file", file);
-  write_surfaces(scene, uses, level);
+  const std::map<std::string, std::string> surfaces = surfaces_by_material(scene, uses);
+  level.text("file", job.add_file("scenery.glb", scenery_glb(std::move(scene))));
+  level.table("mesh.materials");
+  for (const auto& [material, surface] : surfaces) level.text(material, surface);
   write_spawns(spawns, job);
 }
 

@@ -107,14 +107,13 @@ std::vector<MaterialSurface> choose_surfaces(const gltf::Scene& scene,
   return uses;
 }
 
-void write_surfaces(const gltf::Scene& scene, const std::vector<MaterialSurface>& uses,
-                    LevelWriter& level) {
-  std::map<std::string_view, std::string_view> surfaces;
+std::map<std::string, std::string> surfaces_by_material(const gltf::Scene& scene,
+                                                        const std::vector<MaterialSurface>& uses) {
+  std::map<std::string, std::string> surfaces;
   for (const gltf::MeshPart& part : scene.parts) {
     surfaces[scene.materials[part.material].name] = uses[part.material].surface;
   }
-  level.table("mesh.materials");
-  for (const auto& [material, surface] : surfaces) level.text(material, surface);
+  return surfaces;
 }
 
 }  // namespace switchback::importer

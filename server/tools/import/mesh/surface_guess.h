@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "common/content/gltf/scene.h"
 #include "server/tools/import/job/import_job.h"
 #include "server/tools/import/mesh/spawn_search.h"
@@ -21,8 +22,8 @@ std::vector<MaterialSurface> choose_surfaces(const gltf::Scene& scene,
                                              const std::vector<std::string>& choices,
                                              ImportJob& job);
 
-// The rest of a [[mesh]] table.
-void write_surfaces(const gltf::Scene& scene, const std::vector<MaterialSurface>& uses,
-                    LevelWriter& level);
+// By the name of each material that is used.
+std::map<std::string, std::string> surfaces_by_material(const gltf::Scene& scene,
+                                                        const std::vector<MaterialSurface>& uses);
 
 }  // namespace switchback::importer

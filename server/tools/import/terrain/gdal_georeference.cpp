@@ -27,6 +27,9 @@ struct MapGrid {
   Vec2 across;  // from one sample to the next
   Vec2 down;
 
+  Vec2 at(Vec2 sample) const {
+    return corner + across * (sample.x + 0.5) + down * (sample.y + 0.5);
+  }
   Vec2 middle_of(const Window& window) const {
     return corner + across * (window.column + window.columns / 2.0) +
            down * (window.row + window.rows / 2.0);
@@ -93,6 +96,19 @@ std::optional<Spacing> spacing_on_ellipsoid(const MapGrid& grid, const Ellipsoid
   return spacing_of(*across, *down);
 }
 
+// On WGS 84, as GPS has them.
+SampleToMap degrees_on(const MapGrid& grid, const OGRSpatialReference& map) {
+  OGRSpatialReference gps;
+  gps.SetWellKnownGeogCS("WGS84");
+  gps.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  const std::shared_ptr<OGRCoordinateTransformation> convert(
+      OGRCreateCoordinateTransformation(&map, &gps));
+  return [=](Vec2 sample) {
+    Vec2 at = grid.at(sample);
+    return convert && convert->Transform(1, &at.x, &at.y) != 0 ? std::optional(at) : std::nullopt;
+  };
+}
+
 // The horizontal part of the file's system, which is empty if it has none.
 OGRSpatialReference horizontal_crs_of(GDALDatasetH dataset, const MapGrid& grid, Vec2 middle,
                                       ImportJob& job) {
@@ -136,10 +152,12 @@ void read_georeference(GDALDatasetH dataset, Raster& raster, ImportJob& job) {
   const OGRSpatialReference map = horizontal_crs_of(dataset, grid, middle, job);
   const Spacing nominal = spacing_on_map(upright, map.IsEmpty() ? 1 : map.GetLinearUnits());
   const bool is_projected = map.IsProjected() != 0;
+  if (map.IsGeographic() == 0) raster.map_at = [grid](Vec2 sample) { return grid.at(sample); };
   if (!is_projected && map.IsGeographic() == 0) {
     raster.spacing_in = [nominal](const Window& /*window*/) { return nominal; };
     return;
   }
+  raster.degrees_at = degrees_on(grid, map);
   raster.spacing_in = [=, ellipsoid = std::make_shared<Ellipsoid>(map),
                        &job](const Window& window) {
     const auto real = spacing_on_ellipsoid(upright, *ellipsoid, grid.middle_of(window));

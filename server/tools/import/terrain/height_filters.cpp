@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/content/level/center_line.h"
+#include "common/content/road/center_line.h"
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
 

@@ -9,6 +9,7 @@
 #include <initializer_list>
 #include <system_error>
 
+#include "common/content/text/file_formats.h"
 #include "common/content/text/text_file.h"
 
 namespace switchback::importer {
@@ -22,18 +23,6 @@ std::string first_bytes(const ImportJob& job) {
   return start;
 }
 
-// Their bytes are no samples, whatever size they are given.
-void refuse_compressed(std::string_view start, const ImportJob& job) {
-  if (start.starts_with("PK\x03\x04") || start.starts_with("\x1f\x8b\x08")) {
-    job.refuse("is a zip or gzip archive; unpack it, and import the file of heights in it");
-  }
-  if (start.starts_with("\xff\xd8\xff")) {
-    job.refuse(
-        "is a JPEG picture. Save it as a PNG if it is gray; heights that are coded as colors do "
-        "not survive JPEG, and need the lossless original");
-  }
-}
-
 }  // namespace
 
 Raster open_raster(const TerrainOptions& options, ImportJob& job) {
@@ -45,6 +34,9 @@ Raster open_raster(const TerrainOptions& options, ImportJob& job) {
   const bool is_folder = std::filesystem::is_directory(path);  // as an ESRI binary grid is
   if (!is_folder && !std::filesystem::is_regular_file(path)) job.refuse("is not a plain file");
   if (!is_folder && std::filesystem::is_empty(path)) job.refuse("is empty");
+  // Raw samples may start with any bytes.
+  if (!ends_in({".raw", ".r8", ".r16", ".r32", ".hgt"}))
+    refuse_other_formats(job.source(), FileRole::kTerrain);
   const std::string start = is_folder ? "" : first_bytes(job);
   // Tile servers send WebP under the name of a PNG.
   const bool is_webp = start.starts_with("RIFF") && start.ends_with("WEBP");
@@ -61,7 +53,6 @@ Raster open_raster(const TerrainOptions& options, ImportJob& job) {
       return open_srtm(options, job);
     if (has_raw_options || ends_in({".raw", ".r8", ".r16", ".r32"})) return open_raw(options, job);
   }
-  refuse_compressed(start, job);
   if (is_png) return open_png(options, job);
 #ifdef SWITCHBACK_GDAL
   return open_with_gdal(options, job);

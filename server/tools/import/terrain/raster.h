@@ -26,12 +26,18 @@ struct Spacing {
 // Fills `values` from that column on. It is fastest when rows are asked for from the top down.
 using ReadRow = std::function<void(int row, int column, std::span<double> values)>;
 
+// From a column and a row, which are whole in the middle of a sample. Nothing if it is off the map.
+using SampleToMap = std::function<std::optional<Vec2>(Vec2 sample)>;
+
 struct Raster {
   int columns = 0;
   int rows = 0;
   // In the middle of a window, as a map's scale changes from place to place. Null for a file with
   // no place on a map. It may throw InputError.
   std::function<Spacing(const Window&)> spacing_in;
+  // Each is null if the file does not say.
+  SampleToMap degrees_at;  // longitude and latitude
+  SampleToMap map_at;      // its own coordinates, unless those are degrees
   bool is_south_up = false;
   bool is_east_left = false;
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "common/content/level/road_grader.h"
+#include "common/content/road/road_grader.h"
 #include "common/core/scalar.h"
 #include "server/tools/import/units.h"
 

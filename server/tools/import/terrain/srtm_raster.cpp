@@ -38,13 +38,15 @@ Window tile_size(const TerrainOptions& options, const ImportJob& job) {
                   bytes, 2 * 1201 * 1201, 2 * 3601 * 3601));
 }
 
-// Of the southern edge, from a name such as "N45E006.hgt" or "s34_w071 (1).hgt".
-std::optional<int> latitude_by_name(const std::filesystem::path& path) {
+// The longitude and latitude of its southwest corner, from a name such as "N45E006.hgt" or
+// "s34_w071 (1).hgt".
+std::optional<Vec2> corner_by_name(const std::filesystem::path& path) {
   const std::string name = lower_case(path.filename().string());
   std::smatch found;
-  if (!std::regex_search(name, found, std::regex(R"(([ns])(\d\d)_?[ew]\d\d\d)"))) return {};
-  const int latitude = std::stoi(found[2]) * (found[1] == "s" ? -1 : 1);
-  return latitude >= -90 && latitude < 90 ? std::optional(latitude) : std::nullopt;
+  if (!std::regex_search(name, found, std::regex(R"(([ns])(\d\d)_?([ew])(\d\d\d))"))) return {};
+  const Vec2 corner{std::stod(found[4]) * (found[3] == "w" ? -1 : 1),
+                    std::stod(found[2]) * (found[1] == "s" ? -1 : 1)};
+  return corner.y >= -90 && corner.y < 90 ? std::optional(corner) : std::nullopt;
 }
 
 }  // namespace
@@ -53,10 +55,13 @@ Raster open_srtm(const TerrainOptions& options, ImportJob& job) {
   const Window size = tile_size(options, job);
   Raster raster{.columns = size.columns, .rows = size.rows};
   decode_colors(nullptr, options, raster, job);
-  if (const std::optional<int> south = latitude_by_name(job.source())) {
+  if (const std::optional<Vec2> corner = corner_by_name(job.source())) {
     job.assume(fmt::format("it is an SRTM tile from latitude {} to {}, by its name (--cell)",
-                           *south, *south + 1));
-    raster.spacing_in = [size, north = *south + 1](const Window& window) {
+                           corner->y, corner->y + 1));
+    raster.degrees_at = [size, southwest = *corner](Vec2 sample) {
+      return southwest + Vec2{sample.x / (size.columns - 1), 1 - sample.y / (size.rows - 1)};
+    };
+    raster.spacing_in = [size, north = corner->y + 1](const Window& window) {
       const double middle_row = window.row + (window.rows - 1) / 2.0;
       const Vec2 degree = meters_per_degree(north - middle_row / (size.rows - 1));
       return Spacing{{degree.x / (size.columns - 1), degree.y / (size.rows - 1)}};

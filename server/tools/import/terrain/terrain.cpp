@@ -9,11 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "common/content/image/png_reader.h"
-#include "common/content/image/png_writer.h"
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "server/tools/import/job/heightmap.h"
 #include "server/tools/import/job/subcommand.h"
 #include "server/tools/import/terrain/height_filters.h"
 #include "server/tools/import/terrain/heights.h"
@@ -54,40 +53,35 @@ std::vector<bool> repair_heights(const TerrainOptions& options, Heights& heights
   return is_filled;
 }
 
-std::string encode_heights(const HeightGrid& grid, Vec2 range, bool is_packed) {
-  const double per_meter = (is_packed ? kMaxPackedHeight : 65535) / (range.y - range.x);
-  std::vector<std::uint16_t> grays;
-  std::vector<std::uint8_t> colors;
-  for (const double height : grid.heights) {
-    const auto value = std::lround((std::clamp(height, range.x, range.y) - range.x) * per_meter);
-    if (is_packed) {
-      for (const int shift : {16, 8, 0})
-        colors.push_back(static_cast<std::uint8_t>(value >> shift));
-    } else {
-      grays.push_back(static_cast<std::uint16_t>(value));
-    }
-  }
-  return is_packed ? encode_rgb_png(grid.columns, colors, RowOrder::kBottomUp)
-                   : encode_gray_png(grid.columns, grays, RowOrder::kBottomUp);
-}
-
-void write_terrain(const HeightGrid& grid, ImportJob& job) {
-  const auto [lowest, highest] = std::ranges::minmax(grid.heights);
-  const double low = std::clamp<double>(std::floor(lowest), -kMaxLevelHeight, kMaxLevelHeight - 1);
-  const Vec2 range{low, std::clamp<double>(std::ceil(highest), low + 1, kMaxLevelHeight)};
-  job.progress().start(
-      fmt::format("writing {} by {} heights, {:.4g} by {:.4g} m apart, from {:.1f} to {:.1f} m",
-                  grid.columns, grid.rows, grid.cell.x, grid.cell.y, lowest, highest));
-  // Gray can be edited in a paint program, and serves while it is true to a millimeter.
-  const bool is_packed = (range.y - range.x) / 65535 > 0.002;
-
-  LevelWriter& level = job.level();
-  level.table("terrain");
-  level.text("heightmap", job.add_file("heights.png", encode_heights(grid, range, is_packed)));
-  if (is_packed) level.flag("packed", true);
-  level.point("height_range_m", range);
-  level.point("size_m", grid.size());
-  level.text("surface", "grass");
+// The middle of the samples that are kept is the level's origin.
+void write_georeference(const char* name, const SampleToMap& to_map, const Raster& raster,
+                        const SampleGrid& samples, TomlWriter& level) {
+  if (!to_map) return;
+  const Vec2 kept{1.0 * samples.columns * samples.column_step,
+                  1.0 * samples.rows * samples.row_step};
+  const Vec2 middle = Vec2{samples.window.column - 0.5, samples.window.row - 0.5} + kept * 0.5;
+  const auto change_over = [&](Vec2 run) -> std::optional<Vec2> {
+    const auto from = to_map(middle - run * 0.5);
+    const auto to = to_map(middle + run * 0.5);
+    return from && to ? std::optional(*to - *from) : std::nullopt;
+  };
+  const auto origin = to_map(middle);
+  const auto across = change_over({1, 0});
+  const auto down = change_over({0, 1});
+  if (!origin || !across || !down || !std::isnormal(cross(*across, *down))) return;
+  const Vec2 across_m{samples.cell.x / samples.column_step * (raster.is_east_left ? -1 : 1), 0};
+  const Vec2 down_m = Vec2{samples.skew * samples.cell.x, samples.cell.y} *
+                      ((raster.is_south_up ? 1.0 : -1.0) / samples.row_step);
+  const double inverse = 1 / cross(*across, *down);
+  const MapTransform transform{*origin, (across_m * down->y - down_m * across->y) * inverse,
+                               (down_m * across->x - across_m * down->x) * inverse};
+  if (length(transform.origin) + length(transform.first_step) + length(transform.second_step) >
+      kMaxMapNumber)
+    return;
+  level.table("georeference", name);
+  level.exact_point("origin", transform.origin);
+  level.exact_point("first_step_m", transform.first_step);
+  level.exact_point("second_step_m", transform.second_step);
 }
 
 void import_terrain(TerrainOptions options, ImportJob& job) {
@@ -104,7 +98,9 @@ void import_terrain(TerrainOptions options, ImportJob& job) {
   const std::vector<bool> is_filled = repair_heights(options, heights, job);
   const std::vector<SpawnPoint> spawns = find_terrain_spawns(heights.grid, is_filled, job);
   write_terrain(heights.grid, job);
-  job.level().spawns(spawns);
+  write_georeference("degrees", raster.degrees_at, raster, samples, job.toml());
+  write_georeference("map", raster.map_at, raster, samples, job.toml());
+  job.toml().spawns(spawns);
 }
 
 // `form` shows what is expected, such as "WxH".

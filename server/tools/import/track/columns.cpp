@@ -27,6 +27,21 @@ double unit_of(const std::string& name) {
   return has_word(name, {"mm"}) ? 0.001 : 1;
 }
 
+double angle_unit_of(const std::string& name) {
+  if (has_word(name, {"rad", "radians"})) return degrees(1);
+  if (has_word(name, {"percent", "pct"})) return degrees(0.01);  // of a small slope
+  return has_word(name, {"deg", "degrees"}) ? 1 : 0;
+}
+
+// Among a logger's columns, "accel_z" is no height.
+bool is_height(const std::string& name) {
+  if (has_word(name, {"height", "elevation", "elev", "ele", "altitude", "alt"}))
+    return !has_word(name, {"ride", "gain", "accuracy", "error"});
+  return has_word(name, {"z"}) &&
+         !has_word(name, {"a", "acc", "accel", "acceleration", "g", "gyro", "n", "normal", "rot",
+                          "rotation", "speed", "v", "vel", "velocity", "dir", "forward"});
+}
+
 // "PosX" as "Pos X".
 std::string with_words_apart(std::string_view cell) {
   std::string text;
@@ -37,6 +52,11 @@ std::string with_words_apart(std::string_view cell) {
     text += c;
   }
   return text;
+}
+
+std::string with_unit_words(const std::string& cell) {
+  if (cell.find("°") != std::string::npos) return cell + " deg";
+  return cell.find('%', 1) != std::string::npos ? cell + " percent" : cell;
 }
 
 // A header in a comment need not have the separator of the rows below it.
@@ -67,14 +87,17 @@ std::optional<Columns> columns_named(std::vector<std::string> cells) {
   std::optional<Column> longitude;
   std::optional<Column> latitude;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::string name = column_name(with_words_apart(cells[i]));
+    const std::string name = column_name(with_words_apart(with_unit_words(cells[i])));
     const bool is_x = has_word(name, {"x", "east", "easting"});
     const bool is_y = has_word(name, {"y", "north", "northing"});
     const bool is_right = has_word(name, {"right", "wr"}) || name.starts_with("w_r");
     const bool is_left = has_word(name, {"left", "wl"}) || name.starts_with("w_l");
     std::optional<Column>* role = nullptr;
     if (is_right || is_left) {
-      if (!is_x && !is_y) role = is_right ? &columns.right : &columns.left;
+      const bool is_z = has_word(name, {"z"});
+      role = is_right ? &columns.right : &columns.left;
+      if (is_x || is_y || is_z)
+        role = &columns.edges[(is_right ? 3 : 0) + (is_x ? 0 : is_y ? 1 : 2)];
     } else if (has_word(name, {"lon", "lng", "long", "longitude"})) {
       role = &longitude;
     } else if (has_word(name, {"lat", "latitude"})) {
@@ -83,18 +106,31 @@ std::optional<Columns> columns_named(std::vector<std::string> cells) {
       role = is_x ? &columns.x : &columns.y;
     } else if (has_word(name, {"width", "w"})) {
       role = &columns.width;
+    } else if (is_height(name)) {
+      role = &columns.z;
+    } else if (has_word(name, {"bank", "banking", "camber", "superelevation"})) {
+      role = &columns.banking;
     }
     if (role != nullptr && !*role) {
-      *role = Column{i, unit_of(name), name};
+      *role = Column{i, role == &columns.banking ? angle_unit_of(name) : unit_of(name), name};
     } else if (!name.empty()) {
       columns.ignored.push_back(cells[i]);
     }
   }
-  if (columns.x && columns.y) return columns;
+  if (columns.x && columns.y) {
+    columns.edges = {};
+    return columns;
+  }
+  if (columns.has_edges()) {
+    columns.x = columns.edges[0];
+    columns.y = columns.edges[1];
+    return columns;
+  }
   if (!longitude || !latitude) return std::nullopt;
   columns.x = std::move(longitude);
   columns.y = std::move(latitude);
   columns.in_degrees = true;
+  columns.edges = {};
   return columns;
 }
 
@@ -107,7 +143,8 @@ std::string renamed_header(const Columns& columns, const char* x, const char* y)
   };
   name(columns.x, x);
   name(columns.y, y);
-  for (const auto& side : {columns.right, columns.left, columns.width}) name(side, nullptr);
+  for (const auto& side : {columns.right, columns.left, columns.width, columns.z, columns.banking})
+    name(side, nullptr);
   return fmt::format("{}", fmt::join(names, ","));
 }
 

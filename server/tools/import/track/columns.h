@@ -1,6 +1,7 @@
 // Which column of a track's table holds what.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -10,7 +11,7 @@ namespace switchback::importer {
 
 struct Column {
   std::size_t index = 0;
-  double unit = 1;  // meters
+  double unit = 1;  // meters or degrees, or 0 for an angle whose name has no unit
   std::string name;
 };
 
@@ -21,8 +22,14 @@ struct Columns {
   std::optional<Column> right;
   std::optional<Column> left;
   std::optional<Column> width;
+  std::optional<Column> z;
+  std::optional<Column> banking;
+  // A table may give both edges in place of the middle: x, y and z of the left, then of the right.
+  std::array<std::optional<Column>, 6> edges;
   bool in_degrees = false;
   std::vector<std::string> ignored;
+
+  bool has_edges() const { return edges[0] && edges[1] && edges[3] && edges[4]; }
 };
 
 // From a header's cells. Nothing unless they name both coordinates.

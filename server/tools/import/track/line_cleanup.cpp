@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "common/content/level/center_line.h"
+#include "common/content/road/center_line.h"
 #include "common/core/scalar.h"
 
 namespace switchback::importer {
@@ -19,6 +19,7 @@ Route route_of(const std::vector<TrackPoint>& points, bool closed) {
   for (const TrackPoint& point : points) {
     route.points.push_back(point.at);
     route.widths.push_back(point.left + point.right);
+    route.heights.push_back(point.height);
   }
   return route;
 }
@@ -80,10 +81,13 @@ std::vector<TrackPoint> merged(const std::vector<TrackPoint>& points, double gap
   for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
     TrackPoint sum;
     for (; end < points.size() && length(points[end].at - points[first].at) < gap; ++end) {
-      sum = {sum.at + points[end].at, sum.right + points[end].right, sum.left + points[end].left};
+      sum.at = sum.at + points[end].at;
+      for (const auto value : kTrackValues) sum.*value += points[end].*value;
     }
     const double share = 1 / static_cast<double>(end - first);
-    kept.push_back({sum.at * share, sum.right * share, sum.left * share});
+    sum.at = sum.at * share;
+    for (const auto value : kTrackValues) sum.*value *= share;
+    kept.push_back(sum);
   }
   kept.front() = points.front();
   if (!closed && kept.size() > 1) kept.back() = points.back();
@@ -114,11 +118,17 @@ bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed
   return is_lap;
 }
 
+Road resampled(Road road, double spacing) {
+  const Route knots = road.route;
+  road.route.points = splined(knots, spacing).points;
+  for (std::vector<double>* values : road.values())
+    *values = splined_values(knots, *values, spacing);
+  return road;
+}
+
 std::vector<TrackPoint> smoothed(const std::vector<TrackPoint>& points, bool closed,
                                  double distance) {
   const Route whole = route_of(points, closed);
-  Route lefts = whole;
-  std::ranges::transform(points, lefts.widths.begin(), &TrackPoint::left);
   const double spacing = point_spacing(whole);
   const Route even = splined(whole, spacing);
   if (even.points.empty()) return points;
@@ -133,11 +143,14 @@ std::vector<TrackPoint> smoothed(const std::vector<TrackPoint>& points, bool clo
   };
   const std::vector<double> x = blur_axis(&Vec2::x);
   const std::vector<double> y = blur_axis(&Vec2::y);
-  const std::vector<double> width = blur(even.widths);
-  const std::vector<double> left = blur(splined(lefts, spacing).widths);
   std::vector<TrackPoint> result(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i)
-    result[i] = {{x[i], y[i]}, width[i] - left[i], left[i]};
+  for (std::size_t i = 0; i < x.size(); ++i) result[i].at = {x[i], y[i]};
+  for (const auto value : kTrackValues) {
+    std::vector<double> values(points.size());
+    std::ranges::transform(points, values.begin(), value);
+    values = blur(splined_values(whole, values, spacing));
+    for (std::size_t i = 0; i < x.size(); ++i) result[i].*value = values[i];
+  }
   return result;
 }
 
@@ -149,7 +162,10 @@ Road road_along(const std::vector<TrackPoint>& points, bool closed) {
   const std::size_t count = kept.size();
   if (count < (closed ? 3U : 2U)) return {};
   Road road{route_of(kept, closed)};
-  for (const TrackPoint& point : kept) road.offsets.push_back((point.left - point.right) / 2);
+  for (const TrackPoint& point : kept) {
+    road.offsets.push_back((point.left - point.right) / 2);
+    road.banking.push_back(point.banking);
+  }
   const double gap = std::max(CenterLine(road.route).length() / static_cast<double>(count), 0.1);
   const std::vector<double> trend =
       blurred(road.offsets, static_cast<std::size_t>(kTrend / gap), closed);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <array>
 #include "common/level/level.h"
 #include "server/tools/import/job/import_job.h"
 #include "server/tools/import/track/track_file.h"
@@ -17,7 +18,16 @@ bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed
 struct Road {
   Route route;
   std::vector<double> offsets;
+  std::vector<double> banking;  // degrees
+
+  // Each has a value for every point of the route.
+  std::array<std::vector<double>*, 4> values() {
+    return {&route.widths, &route.heights, &offsets, &banking};
+  }
 };
+
+// The same road, with evenly spaced points.
+Road resampled(Road road, double spacing);
 
 // Without wiggles much shorter than `distance`.
 std::vector<TrackPoint> smoothed(const std::vector<TrackPoint>& points, bool closed,

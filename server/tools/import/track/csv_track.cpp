@@ -1,5 +1,4 @@
-#include "server/tools/import/track/track_file.h"
-
+// Reads a track's center line from a table.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,16 +7,18 @@
 #include <cstdint>
 #include <utility>
 
+#include <limits>
 #include "common/content/text/csv.h"
 #include "common/content/text/file_report.h"
 #include "common/content/text/text_file.h"
+#include "common/core/box.h"
 #include "common/core/error.h"
+#include "server/tools/import/track/columns.h"
+#include "server/tools/import/track/track_file.h"
 #include "server/tools/import/units.h"
 
 namespace switchback::importer {
 namespace {
-
-constexpr std::size_t kMaxTrackBytes = 64 * kMebibyte;
 
 struct TrackTable {
   std::optional<Columns> header;
@@ -55,20 +56,32 @@ bool is_title(const CsvRow& row, const CsvRow& typical) {
          looks_like_number(typical.cells.front());
 }
 
+// As if each unit stood in its column's name.
+void add_units(CsvRow header, const CsvRow& units, TrackTable& table) {
+  if (header.cells.size() < units.cells.size()) return;
+  for (std::size_t i = 0; i < units.cells.size(); ++i)
+    header.cells[i] += " (" + units.cells[i] + ")";
+  if (auto named = columns_named(header.cells)) table.header = std::move(named);
+}
+
 TrackTable find_table(const CsvFile& csv) {
   TrackTable table;
   const std::optional<CsvRow> typical = find_typical_row(csv);
   if (!typical) return table;
+  std::optional<std::uint32_t> under_header;
   for (std::uint32_t index = 0; index < csv.row_count(); ++index) {
     const CsvRow row = csv.row(index);
     const bool has_begun = !table.rows.empty();
     const std::ptrdiff_t numbers = count_numbers(row);
     const bool could_begin =
         (table.header && numbers > 0) || (numbers >= 2 && 2 * numbers >= std::ssize(row.cells));
-    if (auto named = numbers == 0 ? columns_named(row.cells) : std::nullopt;
-        named && is_header(row, *named, *typical)) {
+    if (index == under_header && is_row_of_units(row) && !columns_named(row.cells)) {
+      if (!has_begun) add_units(csv.row(index - 1), row, table);
+    } else if (auto named = numbers == 0 ? columns_named(row.cells) : std::nullopt;
+               named && is_header(row, *named, *typical)) {
       // A header may come again, as where files were joined.
       if (!has_begun) table.header = std::move(named);
+      under_header = index + 1;
     } else if (is_comment(row)) {
       continue;
     } else if (has_begun || (could_begin && !is_title(row, *typical))) {
@@ -142,7 +155,7 @@ TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& colu
     try {
       const double value =
           csv.number(column.index < row.cells.size() ? row.cells[column.index] : "");
-      if (value >= min && value <= max) return value * column.unit;
+      if (value >= min && value <= max) return value * (column.unit != 0 ? column.unit : 1);
       reason = fmt::format("must be from {:g} to {:g}, not {}", min, max, value);
     } catch (const InputError& error) {
       reason = error.what();
@@ -154,6 +167,23 @@ TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& colu
   constexpr double kMaxMeters = 1e10;
   const Vec2 limit = columns.in_degrees ? Vec2{360, 90} : Vec2{kMaxMeters, kMaxMeters};
   TrackPoint point{{read(*columns.x, -limit.x, limit.x), read(*columns.y, -limit.y, limit.y)}};
+  // A logger leaves a height out now and then.
+  const auto read_or_nan = [&](const std::optional<Column>& column, double most) {
+    const bool is_given =
+        column && column->index < row.cells.size() && !row.cells[column->index].empty();
+    return is_given ? read(*column, -most, most) : std::numeric_limits<double>::quiet_NaN();
+  };
+  point.height = read_or_nan(columns.z, kMaxMeters);
+  point.banking = read_or_nan(columns.banking, 100);
+  if (columns.has_edges()) {
+    const Vec2 right{read(*columns.edges[3], -kMaxMeters, kMaxMeters),
+                     read(*columns.edges[4], -kMaxMeters, kMaxMeters)};
+    const double left_z = read_or_nan(columns.edges[2], kMaxMeters);
+    const double right_z = read_or_nan(columns.edges[5], kMaxMeters);
+    const double width = length(point.at - right);
+    return {(point.at + right) * 0.5, width / 2, width / 2, (left_z + right_z) / 2,
+            degrees(std::atan2(right_z - left_z, width))};
+  }
   if (columns.right && columns.left) {
     point.right = read(*columns.right, 0, kMaxMeters);
     point.left = read(*columns.left, 0, kMaxMeters);
@@ -165,20 +195,33 @@ TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& colu
   return point;
 }
 
-void turn_degrees_to_meters(TrackFile& track) {
-  const Vec2 origin = track.points.front().at;
-  for (TrackPoint& point : track.points) {
-    const Vec2 scale = meters_per_degree((point.at.y + origin.y) / 2);
-    point.at = {std::remainder(point.at.x - origin.x, 360) * scale.x,
-                (point.at.y - origin.y) * scale.y};
-  }
-  track.origin_deg = origin;
+// Games have y up, and their z points south on a map.
+void stand_upright(std::vector<TrackPoint>& points, ImportJob& job) {
+  Box bounds;
+  for (const TrackPoint& point : points)
+    bounds = bounds.with(Vec3{point.at.x, point.at.y, point.height});
+  const Vec3 half = bounds.half_size();
+  if (half.z <= 3 * half.y || half.z <= 0.25 * half.x) return;
+  job.assume("y is the height, as it varies far less than z (--columns)");
+  for (TrackPoint& point : points) point.at.y = -std::exchange(point.height, point.at.y);
+}
+
+void convert_banking(const Column& column, std::vector<TrackPoint>& points, ImportJob& job) {
+  constexpr double kMaxRadians = 0.8;
+  if (column.unit != 0) return;
+  const bool in_radians = std::ranges::none_of(
+      points, [](const TrackPoint& point) { return std::abs(point.banking) > kMaxRadians; });
+  job.assume(fmt::format("the column {} is in {}, as its name has no unit (--columns)",
+                         in_quotes(column.name), in_radians ? "radians" : "degrees"));
+  for (TrackPoint& point : points)
+    point.banking = in_radians ? degrees(point.banking) : point.banking;
 }
 
 }  // namespace
 
-TrackFile read_track(ImportJob& job, const std::optional<std::string>& header) {
-  const CsvFile csv(read_file(job.source(), kMaxTrackBytes), job.source());
+TrackFile read_csv_track(std::string_view bytes, const std::optional<std::string>& header,
+                         ImportJob& job) {
+  const CsvFile csv(bytes, job.source());
   const TrackTable table = find_table(csv);
   if (table.rows.size() < 2) job.refuse("needs at least two rows of numbers, with x and y in each");
   if (const std::vector<int>& lines = table.skipped_lines; lines.size() == 1) {
@@ -189,7 +232,13 @@ TrackFile read_track(ImportJob& job, const std::optional<std::string>& header) {
   }
   const Columns columns = choose_columns(csv, table, header, job);
 
-  TrackFile track{.columns = columns, .has_widths = columns.right || columns.left || columns.width};
+  TrackFile track{
+      .in_degrees = columns.in_degrees,
+      .has_widths = columns.right || columns.left || columns.width || columns.has_edges(),
+      .advice_for_degrees = fmt::format(
+          "; if it is in degrees, give `--columns {}` or `--columns {}`, and if in another unit, "
+          "--scale with the meters in one",
+          renamed_header(columns, "lon", "lat"), renamed_header(columns, "lat", "lon"))};
   FileReport report(job.source());
   track.points.reserve(table.rows.size());
   for (const std::uint32_t index : table.rows) {
@@ -197,7 +246,8 @@ TrackFile read_track(ImportJob& job, const std::optional<std::string>& header) {
     if (report.full()) break;
   }
   report.throw_if_any();
-  if (columns.in_degrees) turn_degrees_to_meters(track);
+  if (columns.z && !columns.in_degrees && !header) stand_upright(track.points, job);
+  if (columns.banking) convert_banking(*columns.banking, track.points, job);
   return track;
 }
 

@@ -1,4 +1,4 @@
-// Writes a level file for people to read and edit. Keys belong to the table last opened.
+// Writes a level or a vehicle for people to read and edit. Keys belong to the table last opened.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace switchback::importer {
 
-class LevelWriter {
+class TomlWriter {
  public:
   void comment(std::string_view words);
   void table(std::string_view name);                         // [terrain]
@@ -22,6 +22,8 @@ class LevelWriter {
   // Numbers are rounded to four decimals, and written with no trailing zeros.
   void number(std::string_view key, double value);
   void point(std::string_view key, Vec2 value);
+  void point(std::string_view key, const Vec3& value);
+  void exact_point(std::string_view key, Vec2 value);  // to twelve digits
   void numbers(std::string_view key, std::span<const double> values);
   void points(std::string_view key, std::span<const Vec2> values);
 

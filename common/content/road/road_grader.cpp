@@ -1,4 +1,4 @@
-#include "common/content/level/road_grader.h"
+#include "common/content/road/road_grader.h"
 
 #include <algorithm>
 #include <array>
@@ -18,11 +18,6 @@ struct NearestRoadPoint {
   double distance = Box::kFar;
   double height = 0;
 };
-
-int sample_near(double coordinate, double cell, int count) {
-  return std::clamp(static_cast<int>(std::lround(coordinate / cell + 0.5 * (count - 1))), 0,
-                    count - 1);
-}
 
 // Only the runs of samples that a road comes near are kept, so the cost follows its length.
 constexpr std::size_t kRunSamples = 64;

@@ -1,9 +1,10 @@
-#include "common/content/level/center_line.h"
+#include "common/content/road/center_line.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include <utility>
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
 
@@ -171,6 +172,11 @@ Route splined(const Route& route, double spacing) {
   }
   if (!even.widths.empty()) even.width = std::ranges::min(even.widths);
   return even;
+}
+
+std::vector<double> splined_values(Route route, std::vector<double> values, double spacing) {
+  route.widths = std::move(values);
+  return splined(route, spacing).widths;
 }
 
 std::vector<double> blurred(std::vector<double> values, std::size_t radius, bool closed) {

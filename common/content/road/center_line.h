@@ -40,6 +40,8 @@ double point_spacing(const Route& route);
 // has too few different points: two, or three when closed.
 Route splined(const Route& route);
 Route splined(const Route& route, double spacing);
+// A value for each of the route's points, interpolated to each of the spline's.
+std::vector<double> splined_values(Route route, std::vector<double> values, double spacing);
 
 // Three passes of a moving average over `radius` values each way, which is close to a Gaussian of
 // that deviation. The ends of an open line stay as they are.

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include <algorithm>
+#include <cmath>
 #include "common/core/vec.h"
 #include "common/level/height_grid.h"
 
@@ -18,6 +20,12 @@ struct RoadCrossSection {
   double verge = 0;  // painted out to here
   std::uint8_t verge_surface = 0;
 };
+
+// Along one axis of a grid that has `count` samples there.
+inline int sample_near(double coordinate, double cell, int count) {
+  return std::clamp(static_cast<int>(std::lround(coordinate / cell + 0.5 * (count - 1))), 0,
+                    count - 1);
+}
 
 // Grades a road along a center line, level from side to side. A closed road repeats its first
 // point. `extra_widths`, if any, widen the whole section at each point.

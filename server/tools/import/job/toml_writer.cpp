@@ -1,4 +1,4 @@
-#include "server/tools/import/job/level_writer.h"
+#include "server/tools/import/job/toml_writer.h"
 
 #include <fmt/core.h>
 
@@ -47,35 +47,43 @@ std::string show_list(std::span<const T> values) {
 
 }  // namespace
 
-void LevelWriter::comment(std::string_view words) { text_ += "# " + printable(words) + "\n"; }
+void TomlWriter::comment(std::string_view words) { text_ += "# " + printable(words) + "\n"; }
 
-void LevelWriter::table(std::string_view name) { text_ += fmt::format("\n[{}]\n", name); }
+void TomlWriter::table(std::string_view name) { text_ += fmt::format("\n[{}]\n", name); }
 
-void LevelWriter::table(std::string_view name, std::string_view user) {
+void TomlWriter::table(std::string_view name, std::string_view user) {
   table(fmt::format("{}.{}", name, key_text(user)));
 }
 
-void LevelWriter::next_table(std::string_view name) { table(fmt::format("[{}]", name)); }
+void TomlWriter::next_table(std::string_view name) { table(fmt::format("[{}]", name)); }
 
-void LevelWriter::text(std::string_view key, std::string_view value) {
+void TomlWriter::text(std::string_view key, std::string_view value) {
   assign(key, toml_string(printable(value)));
 }
 
-void LevelWriter::flag(std::string_view key, bool value) { assign(key, value ? "true" : "false"); }
+void TomlWriter::flag(std::string_view key, bool value) { assign(key, value ? "true" : "false"); }
 
-void LevelWriter::number(std::string_view key, double value) { assign(key, show(value)); }
+void TomlWriter::number(std::string_view key, double value) { assign(key, show(value)); }
 
-void LevelWriter::point(std::string_view key, Vec2 value) { assign(key, show(value)); }
+void TomlWriter::point(std::string_view key, Vec2 value) { assign(key, show(value)); }
 
-void LevelWriter::numbers(std::string_view key, std::span<const double> values) {
+void TomlWriter::point(std::string_view key, const Vec3& value) {
+  assign(key, fmt::format("[{}, {}, {}]", show(value.x), show(value.y), show(value.z)));
+}
+
+void TomlWriter::exact_point(std::string_view key, Vec2 value) {
+  assign(key, fmt::format("[{:.12g}, {:.12g}]", value.x, value.y));
+}
+
+void TomlWriter::numbers(std::string_view key, std::span<const double> values) {
   assign(key, show_list(values));
 }
 
-void LevelWriter::points(std::string_view key, std::span<const Vec2> values) {
+void TomlWriter::points(std::string_view key, std::span<const Vec2> values) {
   assign(key, show_list(values));
 }
 
-void LevelWriter::spawns(std::span<const SpawnPoint> points) {
+void TomlWriter::spawns(std::span<const SpawnPoint> points) {
   for (const SpawnPoint& spawn : points) {
     next_table("spawn");
     point("at_m", spawn.at);
@@ -83,7 +91,7 @@ void LevelWriter::spawns(std::span<const SpawnPoint> points) {
   }
 }
 
-void LevelWriter::assign(std::string_view key, std::string_view value) {
+void TomlWriter::assign(std::string_view key, std::string_view value) {
   text_ += fmt::format("{} = {}\n", key_text(key), value);
 }
 

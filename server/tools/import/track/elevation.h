@@ -1,0 +1,16 @@
+// A track's heights and banking. The road must have evenly spaced points.
+#pragma once
+
+#include "server/tools/import/job/import_job.h"
+#include "server/tools/import/track/line_cleanup.h"
+
+namespace switchback::importer {
+
+// Only as far as it takes to keep a fast car on the ground, so that surveyed heights stay as they
+// are. Refuses a road that is then still too steep.
+void smooth_heights(Road& road, ImportJob& job);
+
+// Files disagree on the sign of banking, so it takes the one that leans into the bends.
+void lean_into_bends(Road& road, ImportJob& job);
+
+}  // namespace switchback::importer
