@@ -173,8 +173,7 @@ SharedMesh added_brake_lights(const RenderMesh& body) {
   for (const double side : {-0.65, 0.65}) {
     // At the first height where the body is behind both ends of it.
     for (const double height : {0.1, -0.15, 0.35, -0.4, -0.65}) {
-      const Vec3 from{body.bounds.min.x - 1, panel.center().y + side * half.y,
-                      panel.center().z + height * half.z};
+      const Vec3 from{body.bounds.min.x - 1, side * half.y, panel.center().z + height * half.z};
       const std::optional<Vec3> left = first_hit(body, from + kLeft * lamp.y, kForward);
       const std::optional<Vec3> right = first_hit(body, from - kLeft * lamp.y, kForward);
       if (!left || !right || std::max(left->x, right->x) > tail) continue;

@@ -26,6 +26,7 @@ double by_wheels(const std::vector<ModelWheel>& wheels, const Box& body, bool is
     mean_size += length(bounds_of(wheel.parts).half_size()) / static_cast<double>(wheels.size());
   }
   if (wheels.empty() || hubs.half_size().x < 0.1 * body.half_size().x) return 0;
+  std::size_t names = 0;
   double named = 0;
   double steered = 0;
   double size = 0;
@@ -33,17 +34,19 @@ double by_wheels(const std::vector<ModelWheel>& wheels, const Box& body, bool is
   for (const ModelWheel& wheel : wheels) {
     const Box bounds = bounds_of(wheel.parts);
     const double place = place_along(hubs, bounds.center().x);
-    if (has_word(wheel.name, {"front*", "f", "fl", "fr", "lf", "rf"})) {
-      named += place;
-    } else if (has_word(wheel.name,
-                        {"rear*", "back*", "b", "rl", "rr", "bl", "br", "lr", "lb", "rb"})) {
-      named -= place;
+    const bool is_front = has_word(wheel.name, {"front*", "f", "ft", "fl", "fr", "lf", "rf"});
+    const bool is_rear = has_word(
+        wheel.name, {"rear*", "back*", "b", "bk", "rl", "rr", "bl", "br", "lr", "lb", "rb"});
+    if (is_front || is_rear) {
+      ++names;
+      named += is_front ? place : -place;
     }
     steered += wheel.was_steered ? place : 0;
     size += place * (length(bounds.half_size()) / mean_size - 1);
     crowding += place;
   }
-  if (std::abs(named) > 0.5) return 100 * sign(named);
+  // Fewer may be the B and the F of wheels A to F.
+  if (2 * names >= wheels.size() && std::abs(named) > 0.5) return 100 * sign(named);
   if (!is_car) return 0;
   const double overhang = place_along(body, hubs.center().x);
   return 3 * clamp_abs(steered, 1) - clamp_abs(8 * size, 1.5) +

@@ -69,7 +69,9 @@ void drop_ground_sheets(MeshParts& parts, const Basis& axes) {
   const auto bounds = [&](const MeshPart& part) {
     return local_bounds({{}, axes}, bounds_of({&part, 1}));
   };
-  const auto is_flat = [](const Box& box) { return box.half_size().z < 0.01 * box.half_size().y; };
+  const auto is_flat = [](const Box& box) {
+    return box.half_size().z < 0.05 * std::min(box.half_size().x, box.half_size().y);
+  };
   Box rest;
   for (const MeshPart& part : parts) {
     if (const Box own = bounds(part); !is_flat(own)) rest = rest.with(own);
@@ -77,8 +79,10 @@ void drop_ground_sheets(MeshParts& parts, const Basis& axes) {
   if (rest.min.z > rest.max.z) return;
   std::erase_if(parts, [&](const MeshPart& part) {
     const Box own = bounds(part);
+    const Vec2 share{own.half_size().x / rest.half_size().x,
+                     own.half_size().y / rest.half_size().y};
     return is_flat(own) && own.max.z < mix(rest.min.z, rest.max.z, 0.05) &&
-           own.half_size().x > rest.half_size().x && own.half_size().y > rest.half_size().y;
+           std::min(share.x, share.y) > 0.9 && share.x * share.y > 1.05;
   });
 }
 
@@ -116,7 +120,7 @@ void straighten(ModelWheel& wheel) {
 
 void square_up(VehicleMeshes& model, const ModelParams& params) {
   const std::vector<Basis> possible = possible_axes(params);
-  drop_ground_sheets(model.body, possible.front());
+  for (const Basis& axes : possible) drop_ground_sheets(model.body, axes);
   if (params.forward) return;
   const Box bounds = bounds_of(model.body);
   const auto half_width = [&](const Basis& axes) {
@@ -150,8 +154,10 @@ Stance find_stance(const MeshParts& parts, const WheelFinder* finder, const Mode
       best = {axes, std::move(wheels)};
   }
   for (const Basis& axes : possible) {
-    if (!best.wheels.empty() || axes.up != possible.front().up) break;
-    if (auto wheels = finder->named_wheels(axes); !wheels.empty()) best = {axes, std::move(wheels)};
+    if (best.wheels.size() >= std::clamp<std::size_t>(hints.wheels, 1, 4)) break;
+    if (axes.up != (best.wheels.empty() ? possible.front() : best.axes).up) continue;
+    if (auto wheels = finder->named_wheels(axes); wheels.size() > best.wheels.size())
+      best = {axes, std::move(wheels)};
   }
   if (hints.is_car && finder->are_wheel_wells(best.wheels, best.axes)) best.wheels.clear();
   return best;

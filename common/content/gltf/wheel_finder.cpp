@@ -51,9 +51,15 @@ bool have_one_size(const WheelShape& a, const WheelShape& b) {
   return distance(a.bounds.half_size(), b.bounds.half_size()) < 0.15 * a.radius();
 }
 
+// With room for a hubcap.
+Box room_of(const WheelShape& wheel) {
+  return Box::around(wheel.bounds.center(),
+                     wheel.bounds.half_size() + Vec3{0.05, 0.25, 0.05} * wheel.radius());
+}
+
 // A tire, its rim and its twin are one wheel. Whatever is far smaller than the largest is no wheel.
 std::vector<WheelShape> merged(std::vector<WheelShape> shapes) {
-  constexpr double kMinSize = 0.4;
+  constexpr double kMinSize = 0.25;
   std::ranges::stable_sort(shapes, std::greater(), &WheelShape::radius);
   std::vector<WheelShape> wheels;
   for (const WheelShape& shape : shapes) {
@@ -64,7 +70,10 @@ std::vector<WheelShape> merged(std::vector<WheelShape> shapes) {
       return std::max({apart.x, apart.z, 2 * gap}) < 0.5 * wheel.radius();
     });
     if (same == wheels.end()) {
-      wheels.push_back(shape);
+      const auto holds = [&](const WheelShape& wheel) {
+        return room_of(wheel).contains(shape.bounds);
+      };
+      if (std::ranges::none_of(wheels, holds)) wheels.push_back(shape);
     } else {
       same->bounds = same->bounds.with(shape.bounds);
       same->is_named = same->is_named || shape.is_named;
@@ -73,12 +82,6 @@ std::vector<WheelShape> merged(std::vector<WheelShape> shapes) {
     if (wheels.size() > kMaxLookWheels) return {};
   }
   return wheels;
-}
-
-// With room for a hubcap.
-Box room_of(const WheelShape& wheel) {
-  return Box::around(wheel.bounds.center(),
-                     wheel.bounds.half_size() + Vec3{0.05, 0.25, 0.05} * wheel.radius());
 }
 
 }  // namespace
@@ -160,6 +163,18 @@ std::vector<WheelShape> WheelFinder::round_shapes(const Basis& axes) const {
   return shapes;
 }
 
+// The blocks of a tread may be pieces of their own. Those under the tire show how far they reach.
+void WheelFinder::add_tread(WheelShape& wheel, const Basis& axes) const {
+  const Box reach = room_of(wheel).grown(0.25 * wheel.radius());
+  double depth = 0;
+  for (const MeshPiece& piece : pieces_.pieces) {
+    const Box own = local_bounds({{}, axes}, piece.bounds);
+    if (reach.contains(own)) depth = std::max(depth, wheel.bounds.min.z - own.min.z);
+  }
+  wheel.bounds =
+      Box::around(wheel.bounds.center(), wheel.bounds.half_size() + Vec3{depth, 0, depth});
+}
+
 std::vector<WheelShape> WheelFinder::standing_wheels(const Basis& axes) const {
   const Box model = local_bounds({{}, axes}, bounds_);
   const double half_length = model.half_size().x;
@@ -183,6 +198,7 @@ std::vector<WheelShape> WheelFinder::standing_wheels(const Basis& axes) const {
            });
   });
   std::vector<WheelShape> wheels = merged(std::move(shapes));
+  for (WheelShape& wheel : wheels) add_tread(wheel, axes);
   Box hubs;
   for (const WheelShape& wheel : wheels) hubs = hubs.with(wheel.bounds.center());
   // A trailer may have one axle.

@@ -40,6 +40,7 @@ class WheelFinder {
 
  private:
   std::vector<WheelShape> round_shapes(const Basis& axes) const;
+  void add_tread(WheelShape& wheel, const Basis& axes) const;
   void add_axle_ends(const WheelShape& axle, const Basis& axes,
                      std::vector<WheelShape>& shapes) const;
   bool is_within(std::size_t piece, const WheelShape& wheel, const Basis& axes) const;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "common/net/link_spec.h"
+#include "server/tools/import/track/lap_finder.h"
 #include "server/tools/import/track/line_cleanup.h"
 #include "server/tools/lab/input_script.h"
 #include "tests/fuzz/support/seed_content.h"
@@ -55,6 +56,7 @@ bool run_track(ByteView bytes) {
     require(std::isfinite(length(point.at) + point.left + point.right), "a point is finite");
     point.left = point.right = 4;  // the importer goes no further with an absurd one
   }
+  importer::merge_stops(track.points);
   const bool closed = importer::trim_to_one_lap(track.points, std::nullopt, job);
   importer::road_along(track.points, closed);
   return true;

@@ -77,6 +77,17 @@ Corners wheel_of(const Pose& pose, int sides) {
   return corners;
 }
 
+Corners treaded_wheel_of(const Vec3& hub) {
+  Corners corners = lathed({{-0.12, 0}, {-0.12, 0.31}, {0.12, 0.31}, {0.12, 0}}, {hub}, 16, 16);
+  for (int i = 0; i < 12; ++i) {
+    const Vec3 out{std::cos(kPi * i / 6), 0, std::sin(kPi * i / 6)};
+    const Vec3 top = hub + out * CarModel::kRadius;
+    const Vec3 foot = hub + out * 0.3;
+    add_quad(foot + kLeft * 0.1, top + kLeft * 0.1, top - kLeft * 0.1, foot - kLeft * 0.1, corners);
+  }
+  return corners;
+}
+
 Corners axle_of(double x) {
   constexpr double kR = CarModel::kRadius;
   constexpr double kOuter = CarModel::kTrack / 2 + 0.11;
@@ -112,6 +123,9 @@ std::vector<NamedCorners> pieces_of(const CarModel& car) {
       const double steer = car.layout == kSteered && x == car.axles().front() ? radians(25) : 0;
       pieces.push_back({is_named ? "wheel" : "Cylinder",
                         wheel_of({hub, from_rotation_vector(kUp * steer)}, is_square ? 4 : 16)});
+      if (car.layout == kLettered)
+        pieces.back().name = fmt::format("Wheel_{:c}", static_cast<int>('A' + pieces.size() - 2));
+      if (car.layout == kTreadBlocks) pieces.back().corners = treaded_wheel_of(hub);
       if (car.layout == kSteered)
         pieces.push_back({"wheel trim", lathed({{-0.1, 0.42}, {0.1, 0.42}}, {hub}, 16, 8)});
     }
@@ -121,6 +135,11 @@ std::vector<NamedCorners> pieces_of(const CarModel& car) {
   for (; car.layout == kOneMesh && pieces.size() > 1; pieces.pop_back())
     pieces[0].corners.insert(pieces[0].corners.end(), pieces.back().corners.begin(),
                              pieces.back().corners.end());
+  if (car.layout == kOnPlinth) {
+    pieces.push_back(
+        {"Plinth", lathed({{-0.1, 0}, {-0.1, 4}, {0.1, 4}, {0.1, 0}},
+                          {{-2.5, 0, -0.1}, from_rotation_vector(kForward * (kPi / 2))}, 8, 8)});
+  }
   if (car.layout == kSteered && dot(car.axes.up, kUp) > 0.99)
     add_quad({1, -2, 0}, {1, 2, 0}, {-8, 2, 0}, {-8, -2, 0},
              pieces.emplace_back(NamedCorners{"Plane"}).corners);

@@ -18,7 +18,10 @@ enum class WheelLayout : std::uint8_t {
   kAxleNodes,    // two wheels and the rod between them in each, all connected
   kOneMisnamed,  // square wheels, of which one is "Cube.004"
   kOneMesh,      // with the body
-  kSteered,      // and with a shadow under it, an arch over each wheel, and a spare
+  kLettered,     // "Wheel_A" and so on
+  kTreadBlocks,  // around each unnamed wheel, not connected to it
+  kOnPlinth,
+  kSteered,  // and with a shadow under it, an arch over each wheel, and a spare
 };
 
 struct CarModel {

@@ -70,6 +70,28 @@ TEST_F(TrackHeights, AFlatCrossingBecomesABridgeUnlessThatIsTurnedOff) {
         << "no barrier is in the way";
 }
 
+TEST_F(TrackHeights, ACrossingAtFiveDegreesBecomesABridge) {
+  expect_clear_road(from(as_csv(path_around(400, [](double angle) {
+    return Vec3{500 * std::cos(angle),
+                -std::sin(2 * angle) * (12 + 100 * std::abs(std::cos(angle))),
+                1.2 * std::sin(angle)};
+  }))));
+}
+
+TEST_F(TrackHeights, TwoPassesOfOneRoadHaveOneHeight) {
+  // Out and back, 4 m apart, around a loop at the far end. The way back is logged 2 m higher.
+  TrackPath path;
+  for (int x = 0; x < 590; x += 5) path.push_back({1.0 * x, -2, 0});
+  for (int i = -20; i <= 20; ++i)
+    path.push_back({640 + 40 * std::cos(0.13 * i), 40 * std::sin(0.13 * i), 1 + i / 20.0});
+  for (int x = 585; x > 100; x -= 5) path.push_back({1.0 * x, 2, 2});
+  const Route route = from(as_csv(path), "--open").routes.at(0);
+  for (std::size_t i = 0; i < route.points.size(); ++i) {
+    if (route.points[i].x < 50 || route.points[i].x > 550) continue;
+    ASSERT_NEAR(route.heights[i], 2, 0.05);
+  }
+}
+
 TEST_F(TrackHeights, AResetAtTheCrossingKeepsItsLevelAndTheAiDrivesOnFromThere) {
   const Level level = from(as_csv(hilly_eight()));
   const Racetrack track(level.routes[0], level.course.value().checkpoints);

@@ -62,16 +62,6 @@ void main() {
   vec3 ray = normalize(position);
   // A mipmap's level comes from neighboring pixels, which are lost to a discard or a branch.
   vec4 uv_slopes = vec4(dFdx(uv.xy), dFdy(uv.xy));
-  // A matte floor hides nothing, and must not open under a low camera.
-  bool is_floor = normal.z > 0.7 && shine.x == 0.0;
-  if (!is_floor && dithered_away(position, fade_distance)) discard;
-#ifdef GHOST
-  float rim = 1.0 - abs(dot(normal, ray));
-  float shade = 0.92 + 0.16 * normal.z + 0.08 * dot(normal, to_sun.xyz);
-  pixel = vec4(mix(color * shade, vec3(1.0), 0.5 * rim * rim), 0.5 + 0.35 * rim * rim);
-#else
-  vec4 texel = vec4(1.0);
-  if (uv.z > 0.5) texel = textureGrad(mesh_map, uv.xy, uv_slopes.xy, uv_slopes.zw);
 #ifdef SCENERY
   // Plain ground is patchy like the terrain around it.
   float ground = uv.z > 0.5 ? 0.0 : smoothstep(0.7, 0.9, normal.z);
@@ -82,6 +72,16 @@ void main() {
   color *= 1.0 + ground * (0.5 * fine.g + 0.7 * fine.a - 0.6) * mix(0.2, 0.4, natural);
 #endif
 #endif
+  // A matte floor hides nothing, and must not open under a low camera.
+  bool is_floor = normal.z > 0.7 && shine.x == 0.0;
+  if (!is_floor && dithered_away(position, fade_distance)) discard;
+#ifdef GHOST
+  float rim = 1.0 - abs(dot(normal, ray));
+  float shade = 0.92 + 0.16 * normal.z + 0.08 * dot(normal, to_sun.xyz);
+  pixel = vec4(mix(color * shade, vec3(1.0), 0.5 * rim * rim), 0.5 + 0.35 * rim * rim);
+#else
+  vec4 texel = vec4(1.0);
+  if (uv.z > 0.5) texel = textureGrad(mesh_map, uv.xy, uv_slopes.xy, uv_slopes.zw);
   if (texel.a < 0.25) discard;
   color *= decode(texel.rgb);
   float glow = shine.y + shine.z * smoothstep(2.0, 4.0, color.r / (max(color.g, color.b) + 1e-3));

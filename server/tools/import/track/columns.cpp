@@ -14,31 +14,31 @@ namespace switchback::importer {
 namespace {
 
 // `name` is in the spelling of `column_name`.
-bool has_word(const std::string& name, std::initializer_list<std::string_view> words) {
+bool has_part(const std::string& name, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words, [&](std::string_view word) {
     return ("_" + name + "_").find("_" + std::string(word) + "_") != std::string::npos;
   });
 }
 
 double unit_of(const std::string& name) {
-  if (has_word(name, {"ft", "feet"})) return kFoot;
-  if (has_word(name, {"km"})) return 1000;
-  if (has_word(name, {"cm"})) return 0.01;
-  return has_word(name, {"mm"}) ? 0.001 : 1;
+  if (has_part(name, {"ft", "feet"})) return kFoot;
+  if (has_part(name, {"km"})) return 1000;
+  if (has_part(name, {"cm"})) return 0.01;
+  return has_part(name, {"mm"}) ? 0.001 : 1;
 }
 
 double angle_unit_of(const std::string& name) {
-  if (has_word(name, {"rad", "radians"})) return degrees(1);
-  if (has_word(name, {"percent", "pct"})) return degrees(0.01);  // of a small slope
-  return has_word(name, {"deg", "degrees"}) ? 1 : 0;
+  if (has_part(name, {"rad", "radians"})) return degrees(1);
+  if (has_part(name, {"percent", "pct"})) return degrees(0.01);  // of a small slope
+  return has_part(name, {"deg", "degrees"}) ? 1 : 0;
 }
 
 // Among a logger's columns, "accel_z" is no height.
 bool is_height(const std::string& name) {
-  if (has_word(name, {"height", "elevation", "elev", "ele", "altitude", "alt"}))
-    return !has_word(name, {"ride", "gain", "accuracy", "error"});
-  return has_word(name, {"z"}) &&
-         !has_word(name, {"a", "acc", "accel", "acceleration", "g", "gyro", "n", "normal", "rot",
+  if (has_part(name, {"height", "elevation", "elev", "ele", "altitude", "alt"}))
+    return !has_part(name, {"ride", "gain", "accuracy", "error"});
+  return has_part(name, {"z"}) &&
+         !has_part(name, {"a", "acc", "accel", "acceleration", "g", "gyro", "n", "normal", "rot",
                           "rotation", "speed", "v", "vel", "velocity", "dir", "forward"});
 }
 
@@ -88,27 +88,27 @@ std::optional<Columns> columns_named(std::vector<std::string> cells) {
   std::optional<Column> latitude;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const std::string name = column_name(with_words_apart(with_unit_words(cells[i])));
-    const bool is_x = has_word(name, {"x", "east", "easting"});
-    const bool is_y = has_word(name, {"y", "north", "northing"});
-    const bool is_right = has_word(name, {"right", "wr"}) || name.starts_with("w_r");
-    const bool is_left = has_word(name, {"left", "wl"}) || name.starts_with("w_l");
+    const bool is_x = has_part(name, {"x", "east", "easting"});
+    const bool is_y = has_part(name, {"y", "north", "northing"});
+    const bool is_right = has_part(name, {"right", "wr"}) || name.starts_with("w_r");
+    const bool is_left = has_part(name, {"left", "wl"}) || name.starts_with("w_l");
     std::optional<Column>* role = nullptr;
     if (is_right || is_left) {
-      const bool is_z = has_word(name, {"z"});
+      const bool is_z = has_part(name, {"z"});
       role = is_right ? &columns.right : &columns.left;
       if (is_x || is_y || is_z)
         role = &columns.edges[(is_right ? 3 : 0) + (is_x ? 0 : is_y ? 1 : 2)];
-    } else if (has_word(name, {"lon", "lng", "long", "longitude"})) {
+    } else if (has_part(name, {"lon", "lng", "long", "longitude"})) {
       role = &longitude;
-    } else if (has_word(name, {"lat", "latitude"})) {
+    } else if (has_part(name, {"lat", "latitude"})) {
       role = &latitude;
     } else if (is_x != is_y) {
       role = is_x ? &columns.x : &columns.y;
-    } else if (has_word(name, {"width", "w"})) {
+    } else if (has_part(name, {"width", "w"})) {
       role = &columns.width;
     } else if (is_height(name)) {
       role = &columns.z;
-    } else if (has_word(name, {"bank", "banking", "camber", "superelevation"})) {
+    } else if (has_part(name, {"bank", "banking", "camber", "superelevation"})) {
       role = &columns.banking;
     }
     if (role != nullptr && !*role) {

@@ -23,4 +23,7 @@ std::vector<Crossing> find_crossings(const Route& route, const ImportJob& job);
 // Raises the higher pass of each, or else the later, until a truck fits under it.
 void raise_bridges(const std::vector<Crossing>& crossings, Route& route, ImportJob& job);
 
+// Where two passes overlap with no room for a bridge, raises the lower to the level of the higher.
+void level_overlaps(Route& route);
+
 }  // namespace switchback::importer

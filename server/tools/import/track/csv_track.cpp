@@ -2,12 +2,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <utility>
 
-#include <limits>
 #include "common/content/text/csv.h"
 #include "common/content/text/file_report.h"
 #include "common/content/text/text_file.h"
@@ -148,6 +149,11 @@ Columns choose_columns(const CsvFile& csv, const TrackTable& table,
   return *columns;
 }
 
+bool means_no_value(std::string_view cell) {
+  constexpr std::array kWords{"", "-", "nan", "na", "n/a", "#n/a", "null", "none"};
+  return std::ranges::count(kWords, lower_case(cell)) > 0;
+}
+
 TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& columns, bool may_quote,
                       FileReport& report) {
   const auto read = [&](const Column& column, double min, double max) {
@@ -170,7 +176,7 @@ TrackPoint read_point(const CsvFile& csv, const CsvRow& row, const Columns& colu
   // A logger leaves a height out now and then.
   const auto read_or_nan = [&](const std::optional<Column>& column, double most) {
     const bool is_given =
-        column && column->index < row.cells.size() && !row.cells[column->index].empty();
+        column && column->index < row.cells.size() && !means_no_value(row.cells[column->index]);
     return is_given ? read(*column, -most, most) : std::numeric_limits<double>::quiet_NaN();
   };
   point.height = read_or_nan(columns.z, kMaxMeters);
@@ -204,6 +210,20 @@ void stand_upright(std::vector<TrackPoint>& points, ImportJob& job) {
   if (half.z <= 3 * half.y || half.z <= 0.25 * half.x) return;
   job.assume("y is the height, as it varies far less than z (--columns)");
   for (TrackPoint& point : points) point.at.y = -std::exchange(point.height, point.at.y);
+}
+
+// A third column with no name may as well be a distance or a speed.
+void drop_unlikely_heights(std::vector<TrackPoint>& points, ImportJob& job) {
+  constexpr double kMaxMeanGrade = 0.2;
+  double run = 0;
+  double rise = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    run += length(points[i].at - points[i - 1].at);
+    rise += std::abs(points[i].height - points[i - 1].height);
+  }
+  if (!(rise > kMaxMeanGrade * run)) return;
+  job.assume("the last column is not needed, as it changes too fast for a height (--columns)");
+  for (TrackPoint& point : points) point.height = 0;
 }
 
 void convert_banking(const Column& column, std::vector<TrackPoint>& points, ImportJob& job) {
@@ -247,6 +267,7 @@ TrackFile read_csv_track(std::string_view bytes, const std::optional<std::string
   }
   report.throw_if_any();
   if (columns.z && !columns.in_degrees && !header) stand_upright(track.points, job);
+  if (!header && !table.header) drop_unlikely_heights(track.points, job);
   if (columns.banking) convert_banking(*columns.banking, track.points, job);
   return track;
 }

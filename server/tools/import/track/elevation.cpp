@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
-
+#include <limits>
 #include <utility>
+
 #include "common/content/level/level_file.h"
 #include "common/content/road/center_line.h"
 
 namespace switchback::importer {
 namespace {
+
+constexpr double kMaxGrade = 0.6;
 
 // Of a profile's vertical curvature, in 1/m.
 struct Roughness {
@@ -31,12 +34,51 @@ struct Roughness {
 
 double spacing_of(const Route& route) { return length(route.points[1] - route.points[0]); }
 
+void fill_gaps(std::vector<TrackPoint>& points, double TrackPoint::* value, bool unwanted) {
+  const auto is_given = [&](const TrackPoint& point) {
+    return !unwanted && !std::isnan(point.*value);
+  };
+  for (auto first = points.begin(); first != points.end();) {
+    const auto next = std::find_if(first, points.end(), is_given);
+    const double before = first != points.begin() ? first[-1].*value
+                          : next != points.end()  ? *next.*value
+                                                  : 0;
+    const double after = next != points.end() ? *next.*value : before;
+    for (auto gap = first; gap != next; ++gap)
+      *gap.*value =
+          mix(before, after,
+              static_cast<double>(gap - first + 1) / static_cast<double>(next - first + 1));
+    first = std::find_if_not(next, points.end(), is_given);
+  }
+}
+
+// A GPS with no fix writes 0.
+bool zeros_are_missing(const std::vector<TrackPoint>& points) {
+  bool jumps = false;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const auto [from, to] = std::pair(points[i - 1].height, points[i].height);
+    if (to != 0 && std::abs(to) < 5) return false;
+    jumps = jumps || (from * to == 0 &&
+                      std::abs(to - from) > kMaxGrade * length(points[i].at - points[i - 1].at));
+  }
+  return jumps;
+}
+
 }  // namespace
+
+void fill_missing_heights(std::vector<TrackPoint>& points, bool unwanted) {
+  if (zeros_are_missing(points)) {
+    for (TrackPoint& point : points) {
+      if (point.height == 0) point.height = std::numeric_limits<double>::quiet_NaN();
+    }
+  }
+  for (const auto value : {&TrackPoint::height, &TrackPoint::banking})
+    fill_gaps(points, value, unwanted);
+}
 
 void smooth_heights(Road& road, ImportJob& job) {
   constexpr double kMaxSmoothing = 70;  // m
   constexpr double kMinGain = 0.85;  // a wider average that leaves more than this takes off hills
-  constexpr double kMaxGrade = 0.6;
   const double spacing = spacing_of(road.route);
   std::vector<double>& heights = road.route.heights;
   const std::vector<double> given = heights;

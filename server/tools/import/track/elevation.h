@@ -6,6 +6,10 @@
 
 namespace switchback::importer {
 
+// A height or a banking that is missing lies between its neighbors. If all are missing, or
+// `unwanted`, they are 0.
+void fill_missing_heights(std::vector<TrackPoint>& points, bool unwanted);
+
 // Only as far as it takes to keep a fast car on the ground, so that surveyed heights stay as they
 // are. Refuses a road that is then still too steep.
 void smooth_heights(Road& road, ImportJob& job);

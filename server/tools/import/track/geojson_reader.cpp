@@ -38,6 +38,7 @@ MapLine line_with(const Json& properties) {
     const Json& value = item.value();
     if (key == "name" && value.is_string())
       line.name = value.get<std::string>().substr(0, kMaxNameBytes);
+    if (key == "highway") line.is_raceway = value == "raceway";
     // OpenStreetMap's tags are text.
     const Json number = key == "width" && value.is_string()
                             ? Json::parse(value.get<std::string>(), nullptr, false)
@@ -59,7 +60,9 @@ void add_geometry(const Json& object, const MapLine& blank, int depth, MapLines&
     for (const Json& position : positions) line.points.push_back(position_from(position));
   };
   const auto add_outer_ring = [&](const Json& rings) {
-    if (!rings.empty()) add_line(rings.front());
+    if (rings.empty() || rings.front().empty()) return;
+    add_line(rings.front());
+    found.lines.back().is_area = true;
   };
   if (type == "Feature") {
     add_geometry(json_member(object, "geometry"), line_with(json_member(object, "properties")),

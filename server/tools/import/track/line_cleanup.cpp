@@ -1,10 +1,10 @@
 #include "server/tools/import/track/line_cleanup.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <span>
+#include <utility>
 
 #include "common/content/road/center_line.h"
 #include "common/core/scalar.h"
@@ -12,7 +12,32 @@
 namespace switchback::importer {
 namespace {
 
-constexpr double kSamePlace = 0.05;
+TrackPoint mean_of(std::span<const TrackPoint> points) {
+  TrackPoint sum;
+  for (const TrackPoint& point : points) {
+    sum.at = sum.at + point.at;
+    for (const auto value : kTrackValues) sum.*value += point.*value;
+  }
+  const double share = 1 / static_cast<double>(points.size());
+  sum.at = sum.at * share;
+  for (const auto value : kTrackValues) sum.*value *= share;
+  return sum;
+}
+
+// Each run of points within `gap` of its first becomes their mean. The line's ends stay.
+std::vector<TrackPoint> merged(const std::vector<TrackPoint>& points, double gap, bool closed) {
+  std::vector<TrackPoint> kept;
+  for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
+    while (end < points.size() && length(points[end].at - points[first].at) < gap) ++end;
+    kept.push_back(mean_of(std::span(points).subspan(first, end - first)));
+  }
+  kept.front() = points.front();
+  if (!closed && kept.size() > 1) kept.back() = points.back();
+  if (closed && length(kept.back().at - kept.front().at) < gap / 2) kept.pop_back();
+  return kept;
+}
+
+}  // namespace
 
 Route route_of(const std::vector<TrackPoint>& points, bool closed) {
   Route route{.name = "track", .closed = closed};
@@ -24,98 +49,36 @@ Route route_of(const std::vector<TrackPoint>& points, bool closed) {
   return route;
 }
 
-bool lies_near(Vec2 at, const std::vector<TrackPoint>& points, std::size_t count, double reach) {
-  for (std::size_t i = 1; i < count; ++i) {
-    const Vec2 run = points[i].at - points[i - 1].at;
-    const Vec2 offset = at - points[i - 1].at;
-    if (length(offset - run * saturate(dot(offset, run) / (dot(run, run) + 1e-12))) < reach) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// How many points come before the line crosses its start again, to end on its own track.
-std::optional<std::size_t> first_lap_size(const std::vector<TrackPoint>& points) {
-  const Route route = route_of(points, false);
-  const Station start = CenterLine(route).station(0);
-  double travel = 0;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const Vec2 from = points[i - 1].at - start.at;
-    const Vec2 to = points[i].at - start.at;
-    travel += length(to - from);
-    const double before = dot(from, start.ahead) + kSamePlace;
-    const double after = dot(to, start.ahead) + kSamePlace;
-    if (travel < 5 * start.width || before >= 0 || after < 0) continue;
-    const Vec2 crossing = from + (to - from) * (before / (before - after));
-    if (length(crossing) > start.width / 2 || after - before < 0.8 * length(to - from)) continue;
-    if (!lies_near(points.back().at, points, i, start.width / 2)) break;
-    return i;
-  }
-  return std::nullopt;
-}
-
-// The ends are about as close as other neighbors, or very close for the length of the line.
-bool ends_meet(const std::vector<TrackPoint>& points) {
-  double total = 0;
-  double longest = 0;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const double leg = length(points[i].at - points[i - 1].at);
-    total += leg;
-    longest = std::max(longest, leg);
-  }
-  const Vec2 gap = points.front().at - points.back().at;
-  const auto runs_along_gap = [&](Vec2 leg) {
-    return dot(leg, gap) > 0.9 * length(leg) * length(gap);
+void merge_stops(std::vector<TrackPoint>& points) {
+  constexpr int kRounds = 4;
+  constexpr double kMinDetour = 1.3;  // the way through a stop, over the straight way
+  const auto leg = [&](std::size_t from, std::size_t to) {
+    return points[to].at - points[from].at;
   };
-  // A wide gap can only be a straight, which the line enters and leaves without turning.
-  const bool is_straight = runs_along_gap(points[1].at - points[0].at) &&
-                           runs_along_gap(points.back().at - points[points.size() - 2].at);
-  return (is_straight || length(gap) <= 0.4 * total) &&
-         length(gap) <= std::max(1.5 * longest, 0.02 * total);
-}
-
-// Each run of points within `gap` of its first becomes their mean. The line's ends stay.
-std::vector<TrackPoint> merged(const std::vector<TrackPoint>& points, double gap, bool closed) {
-  std::vector<TrackPoint> kept;
-  for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
-    TrackPoint sum;
-    for (; end < points.size() && length(points[end].at - points[first].at) < gap; ++end) {
-      sum.at = sum.at + points[end].at;
-      for (const auto value : kTrackValues) sum.*value += points[end].*value;
+  for (int round = 0; round < kRounds; ++round) {
+    std::vector<TrackPoint> kept;
+    std::size_t done = 0;
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+      if (dot(leg(i - 1, i), leg(i, i + 1)) >= -0.2 * length(leg(i - 1, i)) * length(leg(i, i + 1)))
+        continue;
+      const double reach = 0.7 * (points[i].left + points[i].right);
+      std::size_t first = i;
+      std::size_t end = i + 1;
+      double way = 0;
+      for (; first > done && length(leg(i, first - 1)) < reach; --first)
+        way += length(leg(first - 1, first));
+      for (; end < points.size() && length(leg(i, end)) < reach; ++end)
+        way += length(leg(end - 1, end));
+      const bool is_stop = way > kMinDetour * length(leg(first, end - 1));
+      for (; done < (is_stop ? first : end); ++done) kept.push_back(points[done]);
+      if (is_stop) kept.push_back(mean_of(std::span(points).subspan(first, end - first)));
+      done = end;
+      i = end - 1;
     }
-    const double share = 1 / static_cast<double>(end - first);
-    sum.at = sum.at * share;
-    for (const auto value : kTrackValues) sum.*value *= share;
-    kept.push_back(sum);
+    for (; done < points.size(); ++done) kept.push_back(points[done]);
+    if (kept.size() == points.size() || kept.size() < 2) return;
+    points = std::move(kept);
   }
-  kept.front() = points.front();
-  if (!closed && kept.size() > 1) kept.back() = points.back();
-  if (closed && length(kept.back().at - kept.front().at) < gap / 2) kept.pop_back();
-  return kept;
-}
-
-}  // namespace
-
-bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed, ImportJob& job) {
-  if (closed == false) return false;
-  const auto is_start = [&](const TrackPoint& point) {
-    return length(point.at - points.front().at) < kSamePlace;
-  };
-  const bool repeats_start = is_start(points.back());
-  while (points.size() > 2 && is_start(points.back())) points.pop_back();
-  if (const auto size = first_lap_size(points)) {
-    job.assume(fmt::format("the lap ends after {} points, as the other {} go round again", *size,
-                           points.size() - *size));
-    points.resize(*size);
-    return true;
-  }
-  if (closed || repeats_start) return true;
-  const bool is_lap = ends_meet(points);
-  job.assume(fmt::format(
-      "it is {}, as its ends are {:.0f} m apart ({})", is_lap ? "a lap" : "point to point",
-      length(points.back().at - points.front().at), is_lap ? "--open" : "--closed"));
-  return is_lap;
 }
 
 Road resampled(Road road, double spacing) {

@@ -1,18 +1,18 @@
 // Cleans a track's measured points into a line that a road can follow.
 #pragma once
 
-#include <optional>
+#include <array>
 #include <vector>
 
-#include <array>
 #include "common/level/level.h"
-#include "server/tools/import/job/import_job.h"
 #include "server/tools/import/track/track_file.h"
 
 namespace switchback::importer {
 
-// Whether the points are a lap, unless `closed` says. Drops those of a lap that go round again.
-bool trim_to_one_lap(std::vector<TrackPoint>& points, std::optional<bool> closed, ImportJob& job);
+Route route_of(const std::vector<TrackPoint>& points, bool closed);
+
+// A GPS wanders while its car stands still. Each such tangle becomes one point.
+void merge_stops(std::vector<TrackPoint>& points);
 
 // The pavement lies `offsets` to the left of the route.
 struct Road {

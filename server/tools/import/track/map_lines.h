@@ -14,6 +14,8 @@ struct MapLine {
   std::string name;
   std::vector<Vec3> points;  // longitude, latitude, and the height or NaN
   std::optional<double> width;
+  bool is_area = false;     // the edge of a polygon
+  bool is_raceway = false;  // by its tag in OpenStreetMap
 };
 
 struct MapLines {

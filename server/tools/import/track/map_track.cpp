@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "common/content/text/name_words.h"
@@ -50,13 +51,17 @@ Vec2 degrees_from_web_mercator(Vec2 meters) {
           degrees(std::atan(std::sinh(meters.y / kEquatorialRadius)))};
 }
 
+bool is_pit_lane(const MapLine& line) {
+  return has_word(line.name, {"pit", "pitlane", "boxengasse"}) &&
+         !has_word(line.name, {"straight"});
+}
+
 // Chains lines that share their ends, as a circuit's do in OpenStreetMap.
 class LineJoiner {
  public:
   LineJoiner(const std::vector<MapLine>& lines, bool in_degrees)
       : lines_(lines), in_degrees_(in_degrees) {
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (has_word(lines[i].name, {"pit", "pitlane"})) continue;
       for (const bool reversed : {false, true})
         starts_.emplace(key_of(point({i, reversed}, 0)), Piece{i, reversed});
     }
@@ -110,22 +115,38 @@ class LineJoiner {
     return key_of(point(chain.front(), 0)) == key_of(point(chain.back(), -1));
   }
 
-  // At a fork it goes straightest on, and it never turns back.
+  // A logger starts a new line after a pause, a little further on.
+  std::optional<Piece> next_in_file(Piece last) const {
+    constexpr double kMaxGap = 60;  // m
+    const Piece next{last.reversed ? last.line - 1 : last.line + 1, last.reversed};
+    if (next.line >= lines_.size() || is_used_[next.line] || lines_[next.line].is_area ||
+        is_pit_lane(lines_[next.line]))
+      return std::nullopt;
+    const Vec2 gap = step(point(last, -1), point(next, 0));
+    const Vec2 ahead = step(point(last, -2), point(last, -1));
+    const bool goes_on = length(gap) < kMaxGap && dot(gap, ahead) > 0 &&
+                         dot(step(point(next, 0), point(next, 1)), ahead) > 0;
+    return goes_on ? std::optional(next) : std::nullopt;
+  }
+
+  // At a fork it goes straightest on, if not into the pits, and it never turns back.
   void extend(std::vector<Piece>& chain) {
     constexpr int kMaxBranches = 16;
     while (!is_lap(chain)) {
       const Vec3& end = point(chain.back(), -1);
       const Vec2 ahead = step(point(chain.back(), -2), end);
       std::optional<Piece> best;
-      double straightest = -0.8;
+      double best_score = -10;
       auto [branch, last] = starts_.equal_range(key_of(end));
       for (int count = 0; branch != last && count < kMaxBranches; ++branch, ++count) {
         const Vec2 next = step(end, point(branch->second, 1));
         const double cosine = dot(ahead, next) / (length(ahead) * length(next));
-        if (is_used_[branch->second.line] || !(cosine > straightest)) continue;
-        straightest = cosine;
+        const double score = cosine - (is_pit_lane(lines_[branch->second.line]) ? 2 : 0);
+        if (is_used_[branch->second.line] || !(cosine > -0.8) || score <= best_score) continue;
+        best_score = score;
         best = branch->second;
       }
+      if (!best) best = next_in_file(chain.back());
       if (!best) return;
       is_used_[best->line] = true;
       chain.push_back(*best);
@@ -160,8 +181,9 @@ std::vector<MapLine> usable_lines(MapLines found, ImportJob& job) {
 }
 
 bool are_in_degrees(const std::vector<MapLine>& lines, ImportJob& job) {
-  const Vec3& first = lines.front().points.front();
-  if (std::max(std::abs(first.x), std::abs(first.y)) > 360) {
+  const auto is_far = [](const Vec3& at) { return std::max(std::abs(at.x), std::abs(at.y)) > 360; };
+  if (std::ranges::any_of(
+          lines, [&](const MapLine& line) { return std::ranges::any_of(line.points, is_far); })) {
     job.assume("its coordinates are meters on a map, as they are too large for degrees (--scale)");
     return false;
   }
@@ -183,13 +205,16 @@ TrackFile read_map_track(std::string_view bytes, const std::optional<std::string
   const std::vector<MapLine> lines = usable_lines(read_lines(bytes, job), job);
   TrackFile track{.in_degrees = are_in_degrees(lines, job)};
   LineJoiner joiner(lines, track.in_degrees);
-  std::vector<double> lengths;
-  lengths.reserve(lines.size());
-  for (const MapLine& line : lines)
-    lengths.push_back(name && line.name != *name ? -1 : joiner.length_of(line));
-  const auto longest =
-      static_cast<std::size_t>(std::ranges::max_element(lengths) - lengths.begin());
-  if (lengths[longest] < 0) {
+  // An area may be the track, or the grounds around it.
+  std::vector<std::tuple<bool, bool, bool, double>> ranks;
+  ranks.reserve(lines.size());
+  for (const MapLine& line : lines) {
+    ranks.emplace_back(!name || line.name == *name, !is_pit_lane(line),
+                       line.is_raceway && !line.is_area,
+                       joiner.length_of(line) * (line.is_area ? 0.2 : 1));
+  }
+  const auto longest = static_cast<std::size_t>(std::ranges::max_element(ranks) - ranks.begin());
+  if (name && lines[longest].name != *name) {
     job.refuse(fmt::format("has no line named {}; {}", in_quotes(*name),
                            suggest_name(*name, names_of(lines))));
   }

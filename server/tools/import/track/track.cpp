@@ -52,26 +52,6 @@ TrackFile read_track(const TrackOptions& options, ImportJob& job) {
                 : read_csv_track(bytes, options.columns, job);
 }
 
-// A value that is missing lies between its neighbors. If all are missing, or `unwanted`, they are
-// 0.
-void fill_gaps(std::vector<TrackPoint>& points, double TrackPoint::* value, bool unwanted) {
-  const auto is_given = [&](const TrackPoint& point) {
-    return !unwanted && !std::isnan(point.*value);
-  };
-  for (auto first = points.begin(); first != points.end();) {
-    const auto next = std::find_if(first, points.end(), is_given);
-    const double before = first != points.begin() ? first[-1].*value
-                          : next != points.end()  ? *next.*value
-                                                  : 0;
-    const double after = next != points.end() ? *next.*value : before;
-    for (auto gap = first; gap != next; ++gap)
-      *gap.*value =
-          mix(before, after,
-              static_cast<double>(gap - first + 1) / static_cast<double>(next - first + 1));
-    first = std::find_if_not(next, points.end(), is_given);
-  }
-}
-
 void turn_degrees_to_meters(TrackFile& track, ImportJob& job) {
   const Vec2 origin = track.points.front().at;
   for (TrackPoint& point : track.points) {
@@ -121,6 +101,7 @@ std::optional<HeightGrid> raise_track(const TrackOptions& options,
   smooth_heights(road, job);
   lean_into_bends(road, job);
   if (has_bridges) raise_bridges(crossings, road.route, job);
+  level_overlaps(road.route);
   layout.road = std::move(road);
   return terrain ? terrain->part(layout.origin, layout.terrain_size)
                  : land_around(layout.road.route, crossings, layout.terrain_size);
@@ -200,14 +181,13 @@ void import_track(const TrackOptions& options, ImportJob& job) {
   }
   job.progress().start("reading " + job.source());
   TrackFile track = read_track(options, job);
-  for (const auto value : {&TrackPoint::height, &TrackPoint::banking})
-    fill_gaps(track.points, value, options.ignore_heights || options.cell);
   std::optional<ImportedTerrain> terrain;
   if (options.terrain) {
     terrain.emplace(*options.terrain).locate(track, job);
   } else if (track.in_degrees) {
     turn_degrees_to_meters(track, job);
   }
+  fill_missing_heights(track.points, options.ignore_heights || options.cell);
   TrackLayout layout = lay_out_track(options, std::move(track), job);
   job.assume(options.reverse ? "the race starts at the first point, or at the last of an open track"
                              : "the race starts at the first point, toward the second (--reverse)");

@@ -8,6 +8,7 @@
 #include "common/content/level/course_layout.h"
 #include "common/content/road/center_line.h"
 #include "common/core/box.h"
+#include "server/tools/import/track/lap_finder.h"
 #include "server/tools/import/units.h"
 
 namespace switchback::importer {
@@ -129,6 +130,7 @@ void reverse(std::vector<TrackPoint>& points, bool closed) {
 
 TrackLayout lay_out_track(const TrackOptions& options, TrackFile track, ImportJob& job) {
   apply_scale_and_width(options, track, job);
+  merge_stops(track.points);
   const std::optional<bool> told =
       options.open || options.closed ? std::optional(options.closed) : std::nullopt;
   const bool closed = trim_to_one_lap(track.points, told, job);

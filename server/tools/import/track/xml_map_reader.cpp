@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <limits>
 #include <pugixml.hpp>
-
 #include <utility>
+
 #include "common/content/text/text_file.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -107,7 +107,8 @@ class LineCollector final : public pugi::xml_tree_walker {
   void add_kml_line(const pugi::xml_node& node) {
     MapLine& line = found.lines.emplace_back(MapLine{name_});
     add_kml_points(child_of(node, "coordinates").child_value(), line);
-    if (trimmed(child_of(node, "altitudeMode").child_value()) != "relativeToGround") return;
+    line.is_area = tag_of(node) == "LinearRing";
+    if (!trimmed(child_of(node, "altitudeMode").child_value()).ends_with("ToGround")) return;
     for (Vec3& point : line.points) point.z = kNoHeight;
   }
 

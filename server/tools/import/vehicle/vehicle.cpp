@@ -18,7 +18,7 @@ namespace {
 
 // Lengths in meters, from a kart's to a bus's.
 constexpr double kShortestCar = 1.5;
-constexpr double kLongestCar = 15;
+constexpr double kLongestCar = 19;
 constexpr double kUsualCar = 4.5;
 
 struct VehicleOptions {
