@@ -15,6 +15,7 @@ namespace switchback {
 namespace {
 
 constexpr double kMinPaint = 0.2;     // of the body's area
+constexpr double kMaxRedBody = 0.05;  // of its area, past which red is its paint
 constexpr double kTailLength = 0.15;  // of the body's
 // Of the area that faces back there.
 constexpr double kMinLamp = 0.002;
@@ -123,6 +124,9 @@ std::optional<Vec3> first_hit(const RenderMesh& body, const Vec3& from, const Ve
 bool mark_brake_lights(RenderMesh& body) {
   const double tail = mix(body.bounds.min.x, body.bounds.max.x, kTailLength);
   std::vector<Face> faces = faces_of(body);
+  double redness = 0;
+  for (const Face& face : faces) redness += length(face.facing) * (face.red - kMaxRedBody);
+  if (redness > 0) return false;
   std::erase_if(faces,
                 [&](const Face& face) { return face.middle.x > tail || face.facing.x >= 0; });
   double whole = 0;

@@ -7,7 +7,7 @@
 namespace switchback {
 
 // Makes the red at the tail glow under braking. False if there is none, or if red is the
-// tail's paint.
+// body's paint.
 bool mark_brake_lights(RenderMesh& body);
 // Its white and light gray texels are those that paint may color.
 SharedTexture with_paint_mask(const Texture& texture);

@@ -84,7 +84,7 @@ struct Lap {
 // Evenly spaced places along the line, as far as a few dozen laps go.
 struct LineSamples {
   static constexpr double kSpacing = 4;
-  static constexpr std::size_t kMaxCount = 50'000;
+  static constexpr std::size_t kMaxPlaces = 50'000;
   std::vector<Vec2> places;
   std::vector<std::size_t> next_points;
 
@@ -92,7 +92,7 @@ struct LineSamples {
     double along = 0;
     for (std::size_t i = 1; i < points.size(); ++i) {
       const Vec2 leg = points[i].at - points[i - 1].at;
-      for (; along < length(leg) && places.size() < kMaxCount; along += kSpacing) {
+      for (; along < length(leg) && places.size() < kMaxPlaces; along += kSpacing) {
         places.push_back(points[i - 1].at - points[0].at + leg * (along / length(leg)));
         next_points.push_back(i);
       }
