@@ -4,6 +4,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -33,12 +34,14 @@ DecodedArray array_of(const draco::Mesh& mesh, const draco::PointAttribute& attr
 
 DecodedArray indices_of(const draco::Mesh& mesh) {
   constexpr std::size_t kFaceSize = 3 * sizeof(std::uint32_t);
-  static_assert(sizeof(draco::Mesh::Face) == kFaceSize);
   DecodedArray array{Bytes(kFaceSize * mesh.num_faces()),
                      {.component_type = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT,
                       .count = std::size_t{3} * mesh.num_faces()}};
-  for (std::uint32_t i = 0; i < mesh.num_faces(); ++i)
-    std::memcpy(&array.bytes[kFaceSize * i], mesh.face(draco::FaceIndex(i)).data(), kFaceSize);
+  for (std::uint32_t i = 0; i < mesh.num_faces(); ++i) {
+    const auto& [a, b, c] = mesh.face(draco::FaceIndex(i));
+    const std::array<std::uint32_t, 3> corners{a.value(), b.value(), c.value()};
+    std::memcpy(&array.bytes[kFaceSize * i], corners.data(), kFaceSize);
+  }
   return array;
 }
 
