@@ -129,6 +129,7 @@ TEST_F(TrackFormats, AGamesTableHasYUp) {
   const Route route = route_from(rows);
   EXPECT_NEAR(CenterLine(route).length(), 400 * kPi, 0.5);
   EXPECT_NEAR(route.heights.at(0), 55, 0.05);
+  EXPECT_THAT(refusal_for(rows + "200,55,NA\n"), HasSubstr("has a row with no z"));
   EXPECT_GT(route.points[1].y, 2);
 }
 

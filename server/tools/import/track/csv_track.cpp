@@ -209,6 +209,8 @@ void stand_upright(std::vector<TrackPoint>& points, ImportJob& job) {
   const Vec3 half = bounds.half_size();
   if (half.z <= 3 * half.y || half.z <= 0.25 * half.x) return;
   job.assume("y is the height, as it varies far less than z (--columns)");
+  if (std::ranges::any_of(points, [](const TrackPoint& point) { return std::isnan(point.height); }))
+    job.refuse("has a row with no z, which is a place on the map, as y is the height (--columns)");
   for (TrackPoint& point : points) point.at.y = -std::exchange(point.height, point.at.y);
 }
 
