@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include <vector>
 #include "common/core/value.h"
 #include "server/modes/mode_records.h"
 
@@ -23,6 +24,8 @@ struct RecallSettings {
 struct MatchSettings {
   std::string mode = "free";
   std::size_t ai = 0;
+  double ai_skill = 1;                   // multiplies the pace of each opponent
+  std::vector<std::string> ai_vehicles;  // offered ones, which the opponents take in turn
   std::uint64_t seed = 1;
   // Those of each mode's `ModeOption`s that were given, and any of `RoundTimes`.
   Value::Table options;

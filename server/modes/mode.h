@@ -55,6 +55,9 @@ class Mode {
   // What it answers.
   // Whether a line of chat is for the mode alone, so that no other player is shown it.
   virtual bool is_command(std::string_view /*line*/) const { return false; }
+  // A player asks to start again. Returns whether the mode has done that for this player alone.
+  // If not, and nobody else plays, the whole mode begins again.
+  virtual bool restart(std::uint32_t /*player*/) { return false; }
   // Whether a vehicle of this model can take part.
   virtual bool admits(ModelId /*model*/) const { return true; }
   // The one that an opponent must drive, if any that it admits will not do.

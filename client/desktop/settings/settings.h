@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/desktop/render/quality.h"
+#include "client/desktop/settings/host_settings.h"
 #include "client/desktop/text/language.h"
 #include "common/core/field.h"
 #include "common/platform/address.h"
@@ -16,29 +17,10 @@
 namespace switchback::desktop {
 
 inline constexpr std::size_t kMaxRecentServers = 8;
-inline constexpr std::size_t kMaxTypedText = 256;  // bytes
-inline constexpr int kMaxHostedAi = 31;  // with the player, they fill the circuit's 32 places
 
 constexpr auto enum_names(Quality /*tag*/) {
   return std::to_array<std::string_view>({"auto", "low", "high"});
 }
-
-struct HostSettings {
-  std::string level = "valley";  // a shipped name or a path
-  std::string mode;              // as the server's --mode takes it; empty for its default
-  int ai = 3;
-  bool open = false;          // to other machines
-  int port = kDefaultPort;    // while open
-  bool port_mapping = false;  // while open, to the internet too
-
-  bool operator==(const HostSettings&) const = default;
-  void serialize(auto& ar) {
-    ar(field("level", level, any().at_most(4096)),
-       field("mode", mode, any().at_most(kMaxTypedText)), field("ai", ai, within(0, kMaxHostedAi)),
-       field("open", open), field("port", port, within(1, 65535)),
-       field("port_mapping", port_mapping));
-  }
-};
 
 struct RecentServer {
   std::string address;  // as the user typed it
@@ -53,6 +35,8 @@ struct Settings {
   std::string name = "Player";
   std::string vehicle = "sedan";  // empty for the server's first
   bool spectate = false;
+  int paint = 0;         // counted from 1, or 0 for any
+  int replays_mb = 200;  // that the replays of local games may take
   Language language = Language::kEnglish;
   Quality quality = Quality::kAuto;
   double volume = 1;
@@ -67,6 +51,7 @@ struct Settings {
   void serialize(auto& ar) {
     ar(field("name", name, any().at_most(kMaxNameSize)),
        field("vehicle", vehicle, any().at_most(kMaxTypedText)), field("spectate", spectate),
+       field("paint", paint, within(0, 16)), field("replays_mb", replays_mb, within(0, 100000)),
        field("language", language), field("quality", quality),
        field("volume", volume, within(0, 1)), field("aids_off", aids_off), field("host", host),
        field("recent", recent, any().at_most(kMaxRecentServers)));

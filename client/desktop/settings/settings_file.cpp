@@ -37,9 +37,9 @@ Settings with_changes(Settings base, const Settings& before, const Settings& aft
   const auto take = [&](auto... members) {
     ((base.*members = before.*members == after.*members ? base.*members : after.*members), ...);
   };
-  take(&Settings::name, &Settings::vehicle, &Settings::spectate, &Settings::language,
-       &Settings::quality, &Settings::volume, &Settings::aids_off, &Settings::host,
-       &Settings::recent);
+  take(&Settings::name, &Settings::vehicle, &Settings::spectate, &Settings::paint,
+       &Settings::replays_mb, &Settings::language, &Settings::quality, &Settings::volume,
+       &Settings::aids_off, &Settings::host, &Settings::recent);
   return base;
 }
 
