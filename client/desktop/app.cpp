@@ -40,9 +40,9 @@ class App {
     const std::optional<std::string> cache = user_cache_folder();
     options_.replica.cache =
         std::make_shared<ContentCache>(cache ? std::optional(*cache + "/levels") : cache);
-    const ScreenContext context{options_, window_, *audio_output_, action_mapper_};
+    const ScreenContext context{options_, window_, *audio_output_, action_mapper_, &settings_};
     if (options_.menu) {
-      screen_ = make_menu_screen(context, settings_);
+      screen_ = make_menu_screen(context);
     } else {
       screen_ = options_.replay.empty() ? make_drive_screen(context) : make_replay_screen(context);
     }
@@ -141,6 +141,7 @@ class App {
       ui_context_.handle(event);
       if (event.type == SDL_QUIT) quitting_ = true;
       screen_->handle(event);
+      if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) SDL_free(event.drop.file);
     }
   }
 

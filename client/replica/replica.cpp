@@ -50,6 +50,7 @@ Replica::~Replica() = default;
 // from what was predicted, `update_targets` replays the inputs since, and `correct_predictions`
 // moves the vehicle on screen toward the result.
 bool Replica::advance(double now, const Input& input) {
+  if (is_paused()) paused_time_ += now - now_;
   now_ = now;
   receive();
   const bool due = tick_is_due();
@@ -73,7 +74,7 @@ void Replica::receive() {
   meter_.count_traffic(transport_.traffic(), now_);
   const ContentLoader* content = connection_.content();
   if (content == nullptr || connection_.ended()) return;
-  if (!welcome_time_) welcome_time_ = now_;
+  if (!welcome_time_) welcome_time_ = play_time();
   if (!content->complete()) return;
   if (!game_) {
     const Welcome& welcome = *connection_.welcome();
@@ -98,7 +99,7 @@ void Replica::read_snapshot(ByteView bytes) {
     ++statistics_.bad_messages;
     return;
   }
-  game_->snapshot_time = now_;
+  game_->snapshot_time = play_time();
   meter_.count_snapshot(*snapshot);
   if (game_->vehicles.add_snapshot(*snapshot)) game_->acks.add(snapshot->header.sequence);
   if (!settings_.light) game_->vehicles.find_carriers();
@@ -109,7 +110,7 @@ void Replica::read_snapshot(ByteView bytes) {
   const auto& timing = snapshot->header.timing;
   if (!timing) return;
   const bool was_set = game_->clock.is_set();
-  if (const auto rtt = game_->clock.observe(*timing, now_)) {
+  if (const auto rtt = game_->clock.observe(*timing, play_time())) {
     const double slack = was_set ? timing->slack : timing->wanted_slack;
     meter_.count_timing(*rtt, slack * game_->world.tick_seconds());
   }
@@ -117,7 +118,7 @@ void Replica::read_snapshot(ByteView bytes) {
 }
 
 bool Replica::tick_is_due() {
-  if (!game_ || connection_.ended() || !game_->clock.advance(now_)) return false;
+  if (!game_ || connection_.ended() || !game_->clock.advance(play_time())) return false;
   const Tick next = game_->clock.tick();
   if (!game_->clock.is_set()) {
     // An input with no acknowledgment only asks how early it was.
@@ -161,13 +162,13 @@ const ResumeToken& Replica::resume_token() const {
   return welcome != nullptr ? welcome->resume : settings_.resume;
 }
 
-double Replica::silence() const { return playing_ ? now_ - game_->snapshot_time : 0; }
+double Replica::silence() const { return playing_ ? play_time() - game_->snapshot_time : 0; }
 
 const World* Replica::world() const { return playing_ ? &game_->world : nullptr; }
 
 Tick Replica::tick() const { return playing_ ? game_->predictor.tick() : 0; }
 
-double Replica::fraction() const { return playing_ ? game_->clock.fraction(now_) : 0; }
+double Replica::fraction() const { return playing_ ? game_->clock.fraction(play_time()) : 0; }
 
 VehicleId Replica::own_vehicle() const {
   return playing_ ? game_->predictor.own_vehicle() : kNoVehicle;
@@ -216,6 +217,10 @@ void Replica::set_locked(bool locked) {
 void Replica::call_vehicle() {
   camera_reporter_.report(connection_);
   connection_.send(CallVehicle{});
+}
+
+void Replica::change_vehicle(std::string_view name) {
+  connection_.send(ChangeVehicle{plain_text(name, Rule().max_count)});
 }
 
 std::vector<std::string> Replica::take_refusals() {

@@ -93,6 +93,10 @@ class Replica {
   // For a driver, whose vehicle starts locked. Locking it puts the other riders out.
   void set_locked(bool locked);
   void call_vehicle();  // the one that it last drove, to the camera
+  // For one of `offered_vehicles`. A mode treats the player as a newcomer to its round.
+  void change_vehicle(std::string_view name);
+  // The player's run, where the mode has such, or else the whole game if nobody else plays.
+  void restart() { connection_.send(Restart{}); }
   // Those that came since the last call, in English or as codes. Either call takes them all.
   std::vector<std::string> take_refusals();
   std::vector<Reason> take_coded_refusals() {
@@ -103,6 +107,10 @@ class Replica {
   // Call it as often as you like. The server follows at up to kCameraSpeed, or for a spectator at
   // once, and sends what is near.
   void move_camera(const Vec3& position) { camera_reporter_.move_to(position); }
+
+  // A server stops time only while this is its sole player. No ticks are due meanwhile.
+  void ask_for_pause(bool paused) { connection_.send(Pause{paused}); }
+  bool is_paused() const { return connection_.paused(); }
 
   // In order of id.
   std::span<const PlayerView> players() const { return connection_.players(); }
@@ -133,6 +141,7 @@ class Replica {
  private:
   struct LoadedGame;
 
+  double play_time() const { return now_ - paused_time_; }
   void receive();
   void read_snapshot(ByteView bytes);
   bool tick_is_due();
@@ -147,6 +156,7 @@ class Replica {
   std::unique_ptr<LoadedGame> game_;
   bool playing_ = false;  // whether there is something to show
   double now_ = 0;
+  double paused_time_ = 0;  // s
   std::optional<double> welcome_time_;
 };
 

@@ -82,6 +82,7 @@ struct PredictionSettings {
 struct ReplicaSettings {
   std::string name = "Player";
   std::string vehicle;  // one that the server offers; empty for its default
+  int paint = 0;        // from 1 to kPaintCount, or 0 for any
   bool spectate = false;
   // Speaks the whole protocol but simulates nothing: each vehicle is shown as last received.
   bool light = false;

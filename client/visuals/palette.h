@@ -5,13 +5,14 @@
 
 #include "client/replica/view.h"
 #include "client/visuals/mesh_builder.h"
+#include "proto/values/driver_paint.h"
 #include "proto/values/game_values.h"
 #include "proto/values/hud.h"
 
 namespace switchback {
 
-// The same on every client.
-constexpr Color player_color(VehicleId id) {
+// From 1 to kPaintCount.
+constexpr Color paint_color(int paint) {
   constexpr auto kPaints = std::to_array<Color>({{28, 160, 168},
                                                  {218, 48, 42},
                                                  {242, 122, 28},
@@ -22,13 +23,23 @@ constexpr Color player_color(VehicleId id) {
                                                  {36, 104, 214},
                                                  {104, 180, 232},
                                                  {196, 170, 124},
-                                                 {30, 122, 72}});
-  return kPaints[number_of(id) % kPaints.size()];
+                                                 {30, 122, 72},
+                                                 {156, 208, 52},
+                                                 {122, 24, 48},
+                                                 {28, 40, 104},
+                                                 {112, 72, 40},
+                                                 {48, 50, 56}});
+  static_assert(kPaints.size() == kPaintCount);
+  return kPaints[static_cast<std::size_t>(paint - 1)];
 }
+
+constexpr Color player_color(VehicleId id) { return paint_color(default_paint(id)); }
 
 inline Color paint_of(const GameValues& values, VehicleId id) {
   const std::optional<hud::Paint> paint = values.read<hud::Paint>(of_vehicle(id));
-  return paint ? color_of(paint->color) : player_color(id);
+  if (paint) return color_of(paint->color);
+  const std::optional<DriverPaint> own = values.read<DriverPaint>(of_vehicle(id));
+  return own ? paint_color(own->paint) : player_color(id);
 }
 
 constexpr Color widget_color(hud::Color color) {

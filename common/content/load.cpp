@@ -95,6 +95,13 @@ std::optional<std::string> vehicle_path(const std::string& name_or_file) {
   return name_or_file;
 }
 
+FileHeading read_heading(const std::string& file) {
+  const std::string text = text_of(kLevels, file);
+  const bool is_vehicle = &folder_for(text, file) == &kVehicles;
+  const TomlNode root = parse_toml(text, file);
+  return {is_vehicle, std::string(root.find("name").value_or(TomlNode{}).text)};
+}
+
 CheckedFile check_file(const std::string& name_or_file, LevelTables tables) {
   const std::string text =
       text_of(find_in(kLevels, name_or_file) != nullptr ? kLevels : kVehicles, name_or_file);

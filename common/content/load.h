@@ -39,6 +39,13 @@ struct CheckedFile {
   std::string summary;                // such as: level "Valley", 1024 by 1024 m
   std::vector<std::string> warnings;  // of implausible values, each with its file and line
 };
+struct FileHeading {
+  bool is_vehicle = false;  // or else it is a level
+  std::string name;         // empty if it gives none
+};
+
+// What a file is, without the time that it takes to load it. It may still have problems.
+FileHeading read_heading(const std::string& file);
 // Loads a vehicle or a level, whichever it is.
 CheckedFile check_file(const std::string& name_or_file, LevelTables tables = {});
 

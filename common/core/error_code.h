@@ -99,7 +99,10 @@
   X(kModelNotTunable, "a vehicle's model cannot be tuned")                                       \
   X(kKindNotTunable, "a vehicle's kind cannot be tuned")                                         \
   /* Joining, again. */                                                                          \
-  X(kArithmeticMismatch, "the server's build and this client's round numbers differently")
+  X(kArithmeticMismatch, "the server's build and this client's round numbers differently")       \
+  /* The pause menu. */                                                                          \
+  X(kOthersArePlaying, "the game cannot restart while others are playing")                       \
+  X(kRestartForbidden, "this server does not let players restart its game")
 
 namespace switchback {
 

@@ -20,12 +20,13 @@
 #include "proto/content/blob.h"
 #include "proto/messages/ai_debug_draw.h"
 #include "proto/messages/tuning.h"
+#include "proto/values/driver_paint.h"
 #include "proto/values/value_changes.h"
 
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 9;
+inline constexpr std::uint16_t kProtocolVersion = 10;
 
 inline constexpr std::size_t kMaxNameSize = 32;   // bytes
 inline constexpr std::size_t kMaxChatSize = 240;  // bytes
@@ -130,10 +131,37 @@ struct ModeMessage {
   void serialize(auto& ar) { ar(field("value", value, any().at_most(kMaxSize))); }
 };
 
+// Gives up the player's vehicle for a new one of those on offer, or else a `Refusal` comes.
+struct ChangeVehicle {
+  std::string vehicle;
+
+  void serialize(auto& ar) { ar(field("vehicle", vehicle)); }
+};
+
+// The paint that the player would like, from 1, or 0 for any.
+struct ChoosePaint {
+  std::uint8_t paint = 0;
+
+  void serialize(auto& ar) { ar(field("paint", paint, within(0, kPaintCount))); }
+};
+
+// Asks to begin the player's run again, or the whole game if nobody else plays.
+struct Restart {
+  void serialize(auto& /*ar*/) {}
+};
+
+// From a client: whether it would like time to stop. From a server: whether time has stopped, which
+// it does only for its sole player.
+struct Pause {
+  bool paused = false;
+
+  void serialize(auto& ar) { ar(field("paused", paused)); }
+};
+
 // New alternatives go at the end, since the wire numbers them.
-using ClientMessage =
-    std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat, CallVehicle, ShowToken,
-                 Tune, AskAiDebugDraw, AskVehicleFile, ModeMessage>;
+using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat,
+                                   CallVehicle, ShowToken, Tune, AskAiDebugDraw, AskVehicleFile,
+                                   ModeMessage, ChangeVehicle, ChoosePaint, Restart, Pause>;
 
 // From a server.
 
@@ -251,9 +279,9 @@ using Refusal = ReasonMessage<struct RefusalTag>;
 using ServerNotice = ReasonMessage<struct ServerNoticeTag>;
 
 // New alternatives go at the end, since the wire numbers them.
-using ServerMessage =
-    std::variant<ProtocolMismatch, Welcome, Chunk, NewModel, Command, Roster, Chat, Events, Refusal,
-                 Dismissal, ServerNotice, ValueChanges, TuningReply, AiDebugDraw, VehicleFilePath>;
+using ServerMessage = std::variant<ProtocolMismatch, Welcome, Chunk, NewModel, Command, Roster,
+                                   Chat, Events, Refusal, Dismissal, ServerNotice, ValueChanges,
+                                   TuningReply, AiDebugDraw, VehicleFilePath, Pause>;
 
 Bytes encode_message(const ClientMessage& message);
 Bytes encode_message(const ServerMessage& message);

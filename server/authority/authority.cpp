@@ -34,11 +34,14 @@ Authority::Authority(Bytes level_blob, Transport& transport, std::shared_ptr<con
 
 void Authority::tick(double now) {
   // What the last step calls for.
-  simulation_.apply_damage(drivers_);
-  simulation_.respawn_stray_vehicles();
+  if (!is_paused()) {
+    simulation_.apply_damage(drivers_);
+    simulation_.respawn_stray_vehicles();
+  }
 
   // What the players ask for. Each input has waited in its `InputQueue` for this tick.
   sessions_.receive(now);
+  if (is_paused()) return transport_.flush(now);
   simulation_.apply_due_commands();
   sessions_.seating().move_cameras();
   sessions_.seating().despawn_abandoned();
@@ -53,7 +56,7 @@ void Authority::tick(double now) {
   // What the clients are told of it. A snapshot is read by `Replica::read_snapshot`.
   replication_.collect_changes();
   sessions_.queue_snapshots();
-  replication_.send_snapshots(now);
+  replication_.send_snapshots(sessions_.play_time());
   sessions_.players().send_roster_changes(world().tick(), sessions_.connections().size());
   replication_.content().send_chunks();
   transport_.flush(now);
@@ -93,7 +96,8 @@ std::vector<PlayerDetails> Authority::player_details() const {
                    .key = player.identity,
                    .host = player.address,
                    .vehicle = player.view().vehicle,
-                   .joined_at = player.joined_at});
+                   .joined_at = player.joined_at,
+                   .wanted_paint = player.wanted_paint});
     if (const PlayerConnection* connection = sessions_.connections().find(player.peer)) {
       all.back().state = connection->playing ? PlayerState::kPlaying : PlayerState::kLoading;
       all.back().round_trip = replication_.round_trip(player.peer);
@@ -123,6 +127,11 @@ std::vector<ModelId> Authority::listed_models() const {
     if (offer.is_listed()) models.push_back(offer.current);
   }
   return models;
+}
+
+std::optional<ModelId> Authority::offered_model(const std::string& name) const {
+  const Offer* offer = simulation_.player_offer(name);
+  return offer != nullptr ? std::optional(offer->current) : std::nullopt;
 }
 
 std::optional<ModelId> Authority::level_model(const std::string& name) const {

@@ -36,6 +36,8 @@ class Authority {
 
   // Runs one tick. The caller sets the pace; `now` is in seconds, on the transport's clock.
   void tick(double now);
+  // Whether the last `tick` only read the network, since the sole player has stopped time.
+  bool is_paused() const { return sessions_.is_paused(); }
   // Sends fewer snapshots a second than the settings say, and none larger; see
   // `SnapshotRateController`.
   void limit_snapshot_rate(int rate) { replication_.limit_snapshot_rate(rate); }
@@ -71,6 +73,12 @@ class Authority {
   std::span<const std::uint32_t> departures() const { return sessions_.connections().departures(); }
   // What players said in the last tick, to each other or to the mode.
   std::span<const PlayerMessage> player_messages() const { return sessions_.player_messages(); }
+  // Those who asked in the last tick to start again.
+  std::span<const std::uint32_t> restart_requests() const { return sessions_.restart_requests(); }
+  // Why a player may not restart the whole game, if there is a reason.
+  std::optional<Reason> check_sole_player() const { return sessions_.check_sole_player(); }
+  // Rises with each change to `roster`, or to the paints that players want.
+  std::uint64_t roster_revision() const { return sessions_.players().revision(); }
   // The player in the driver's seat, even one who is away, or else 0.
   std::uint32_t driver_of(VehicleId vehicle) const;
   bool player_drives(VehicleId vehicle) const { return driver_of(vehicle) != 0; }
@@ -85,6 +93,8 @@ class Authority {
   bool is_held(VehicleId vehicle) const { return simulation_.is_held(vehicle); }
   // The present model of each vehicle that players are offered by name, the default first.
   std::vector<ModelId> listed_models() const;
+  // That of the vehicle that players are offered under a name, if there is one.
+  std::optional<ModelId> offered_model(const std::string& name) const;
   // The present model of a vehicle that the level names, if there is one.
   std::optional<ModelId> level_model(const std::string& name) const;
   // The level's, and then each model's.

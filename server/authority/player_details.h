@@ -27,6 +27,7 @@ struct PlayerDetails {
   VehicleId vehicle = kNoVehicle;
   Tick joined_at = 0;
   std::optional<double> round_trip;  // s
+  int wanted_paint = 0;              // from 1, or 0 for any
 };
 
 // How many players are in each state.

@@ -43,6 +43,7 @@ struct AuthoritySettings {
   double content_kbits = 40'000;    // shared by all downloads
   std::string admin_token;          // whose holders may tune vehicles; empty for nobody
   Aids forbidden_aids;              // to players
+  bool forbids_pause = false;       // and restart, to a sole player
   InterestSettings interest;
   int threads = 1;  // for the step and the snapshots, neither of which depends on how many
   Tick first_tick = 0;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <utility>
+#include "common/sim/spawn_search.h"
 
 namespace switchback {
 
@@ -11,7 +12,7 @@ Match::Match(Authority& authority, MatchSettings settings)
     : authority_(authority),
       settings_(std::move(settings)),
       ai_drivers_(authority, ~settings_.seed, {.probe_angle_deg = settings_.probe_angle_deg}),
-      opponents_(authority, ai_drivers_, settings_.ai, settings_.seed),
+      opponents_(authority, ai_drivers_, settings_),
       recall_(authority, ai_drivers_.atlas(), settings_.recall),
       traffic_(authority, ai_drivers_),
       context_{authority,  authority.world(), authority.values(), ai_drivers_,
@@ -32,16 +33,37 @@ Match::~Match() {
 }
 
 void Match::update() {
-  start_mode();
   report_.player_laps.clear();
+  if (authority_.is_paused()) return;
+  start_mode();
+  answer_restart_requests();
   repair_after_resets();
   unhitch_contestants();
   opponents_.update(*mode_);
   notify_mode();
+  paints_.update(authority_);
   recall_.update(*mode_);
   traffic_.update();
   ai_drivers_.drive();
   authority_.answer_debug_draw_requests([this](const Vec3& eye) { return debug_draw(eye); });
+}
+
+void Match::answer_restart_requests() {
+  for (const std::uint32_t player : authority_.restart_requests()) {
+    if (mode_->restart(player)) continue;
+    if (const std::optional<Reason> refusal = authority_.check_sole_player()) {
+      authority_.refuse(player, *refusal);
+      continue;
+    }
+    change_mode(std::string(settings_.mode));
+    for (const RosterEntry& driver : authority_.roster()) {
+      const VehicleState* vehicle = authority_.world().find(driver.vehicle);
+      if (vehicle == nullptr) continue;
+      authority_.apply(Respawn{driver.vehicle, find_spawn(authority_.world(), vehicle->model)});
+      authority_.apply(Repair{driver.vehicle});
+    }
+    start_mode();
+  }
 }
 
 void Match::repair_after_resets() {

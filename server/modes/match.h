@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "server/modes/mode.h"
+#include "server/modes/paint_assigner.h"
 #include "server/modes/registry.h"
 #include "server/modes/traffic/traffic_flow.h"
 #include "server/modes/vehicle_recall.h"
@@ -36,6 +37,7 @@ class Match {
 
  private:
   std::unique_ptr<Mode> create_mode(std::string_view name);
+  void answer_restart_requests();
   void repair_after_resets();
   void unhitch_contestants();
   void notify_mode();
@@ -49,6 +51,7 @@ class Match {
   Opponents opponents_;
   VehicleRecall recall_;
   TrafficFlow traffic_;
+  PaintAssigner paints_;
   ModeContext context_;
   std::unique_ptr<Mode> mode_;
   bool has_started_ = false;

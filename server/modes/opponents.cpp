@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/content/text/text_file.h"
+#include "common/core/error.h"
 #include "common/core/random.h"
 #include "common/platform/log.h"
 #include "common/sim/clearance.h"
 #include "server/authority/authority.h"
 #include "server/authority/player_names.h"
 #include "server/modes/ai_drivers.h"
+#include "server/modes/match_settings.h"
 #include "server/modes/mode.h"
 
 namespace switchback {
@@ -18,23 +21,34 @@ constexpr double kSlowestPace = 0.92;
 constexpr int kSecondsToReturn = 10;         // after a player has left the seat
 constexpr int kSecondsBetweenSearches = 10;  // for room, on a level that is full
 
-// The first that is offered and that the mode admits, or else the default.
-ModelId choose_model(const Authority& authority, const Mode& mode) {
-  const std::vector<ModelId> models = authority.listed_models();
+}  // namespace
+
+Opponents::Opponents(Authority& authority, AiDrivers& ai_drivers, const MatchSettings& settings)
+    : authority_(authority), ai_drivers_(ai_drivers), vehicles_(settings.ai_vehicles) {
+  for (const std::string& name : vehicles_) {
+    const std::optional<ModelId> model = authority.offered_model(name);
+    if (!model)
+      throw InputError("--ai-vehicle: the server does not offer a vehicle " + in_quotes(name));
+  }
+  Random random(settings.seed);
+  for (std::size_t i = 0; i < settings.ai; ++i)
+    opponents_.push_back(
+        {opponent_name(i), settings.ai_skill * random.between(kSlowestPace, 1), i});
+}
+
+// Of those that the mode admits: its turn of those that were asked for, or else the first on offer.
+// Failing that, the default.
+ModelId Opponents::choose_model(const Opponent& opponent, const Mode& mode) const {
+  std::vector<ModelId> asked;
+  for (const std::string& name : vehicles_) {
+    const std::optional<ModelId> model = authority_.offered_model(name);
+    if (model && mode.admits(*model)) asked.push_back(*model);
+  }
+  if (!asked.empty()) return asked[opponent.index % asked.size()];
+  const std::vector<ModelId> models = authority_.listed_models();
   const auto model = std::ranges::find_if(models, [&](ModelId each) { return mode.admits(each); });
   if (model != models.end()) return *model;
   return models.empty() ? ModelId{} : models.front();
-}
-
-}  // namespace
-
-Opponents::Opponents(Authority& authority, AiDrivers& ai_drivers, std::size_t count,
-                     std::uint64_t seed)
-    : authority_(authority), ai_drivers_(ai_drivers) {
-  Random random(seed);
-  for (std::size_t i = 0; i < count; ++i) {
-    opponents_.push_back({opponent_name(i), random.between(kSlowestPace, 1), i});
-  }
 }
 
 void Opponents::update(Mode& mode) {
@@ -56,13 +70,12 @@ void Opponents::update(Mode& mode) {
 }
 
 void Opponents::reseat(Mode& mode) {
-  const ModelId fitting = choose_model(authority_, mode);
   for (Opponent& opponent : opponents_) {
     const VehicleState* vehicle = authority_.world().find(opponent.vehicle);
     const std::optional<ModelId> wanted = mode.model_for(opponent);
     if (vehicle != nullptr && opponent.at_wheel &&
         (wanted ? vehicle->model != *wanted
-                : !mode.admits(vehicle->model) && mode.admits(fitting))) {
+                : !mode.admits(vehicle->model) && mode.admits(choose_model(opponent, mode)))) {
       authority_.apply(Despawn{opponent.vehicle});
     }
     seat(opponent, mode);
@@ -73,7 +86,7 @@ void Opponents::spawn_vehicle(Opponent& opponent, Mode& mode) {
   const World& world = authority_.world();
   opponent.at_wheel = false;
   if (full_until_ && world.tick() < *full_until_) return;
-  const ModelId model = mode.model_for(opponent).value_or(choose_model(authority_, mode));
+  const ModelId model = mode.model_for(opponent).value_or(choose_model(opponent, mode));
   if (const std::optional<Placement> place = find_clear_spawn(world, model)) {
     opponent.vehicle = authority_.spawn(model, place);
     return seat(opponent, mode);

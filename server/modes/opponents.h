@@ -16,6 +16,7 @@ namespace switchback {
 class Authority;
 class AiDrivers;
 class Mode;
+struct MatchSettings;
 
 struct Opponent {
   std::string name;
@@ -28,7 +29,8 @@ struct Opponent {
 
 class Opponents {
  public:
-  Opponents(Authority& authority, AiDrivers& ai_drivers, std::size_t count, std::uint64_t seed);
+  // Throws InputError if the settings name a vehicle that is not on offer.
+  Opponents(Authority& authority, AiDrivers& ai_drivers, const MatchSettings& settings);
 
   // Before each tick: spawns their vehicles, and has `mode` instruct each who takes a wheel.
   void update(Mode& mode);
@@ -39,11 +41,13 @@ class Opponents {
   std::span<const Opponent> all() const { return opponents_; }
 
  private:
+  ModelId choose_model(const Opponent& opponent, const Mode& mode) const;
   void spawn_vehicle(Opponent& opponent, Mode& mode);
   void seat(Opponent& opponent, Mode& mode);
 
   Authority& authority_;
   AiDrivers& ai_drivers_;
+  std::vector<std::string> vehicles_;  // see `MatchSettings::ai_vehicles`
   std::vector<Opponent> opponents_;
   std::optional<Tick> full_until_;  // once the level has had no room for one
 };

@@ -120,7 +120,7 @@ void DedicatedServer::tick(double now, bool late) {
   store_best_laps(*store_, authority(), level_->match().report());
   store_->submit_mode_records(options_.match.records->take_changes());
   authority().tick(now);
-  outputs_->add_tick(authority(), steady_seconds() - now, late);
+  if (!authority().is_paused()) outputs_->add_tick(authority(), steady_seconds() - now, late);
 
   const double seconds = steady_seconds() - now;
   if (!options_.fast) rate_controller_.add_tick(seconds);

@@ -155,10 +155,10 @@ const ModeEntry& choose_mode(UnresolvedOptions& given) {
 }
 
 // For a menu or a script: each mode with its defaults, its options and their titles by language.
-std::string mode_list_json() {
+std::string mode_list_json(std::span<const ModeEntry> listed) {
   using Json = nlohmann::ordered_json;
   Json list = Json::array();
-  for (const ModeEntry& mode : modes()) {
+  for (const ModeEntry& mode : listed) {
     const auto titles = [catalogs = catalogs_of(mode)](const std::string& key) {
       Json by_language = Json::object();
       for (const auto& [language, texts] : catalogs) {
@@ -171,12 +171,17 @@ std::string mode_list_json() {
       options.push_back({{"name", option.name},
                          {"titles", titles("option." + std::string(option.name))},
                          {"default", option.default_choice},
-                         {"choices", option.choices}});
+                         {"choices", option.choices},
+                         {"min", option.min},
+                         {"max", option.max}});
     }
     list.push_back({{"name", mode.name},
                     {"titles", titles("title")},
+                    {"descriptions", titles("description")},
+                    {"needs_course", mode.needs_course},
                     {"level", mode.level},
                     {"vehicle", mode.vehicle},
+                    {"only_vehicles", mode.only_vehicles},
                     {"max_ai", mode.max_ai ? Json(*mode.max_ai) : Json()},
                     {"options", options}});
   }
@@ -252,14 +257,16 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   CommandLine& line = table.line;
   line.text("--config", config, "A TOML file of settings").value_name("FILE");
   line.flag("--print-config", print_config, "Write the settings as such a file, and exit");
-  line.flag("--list-modes", list_modes, "Write the game modes and their options as JSON, and exit");
+  line.flag("--list-modes", list_modes,
+            "Write the game modes, or that of --mode, as JSON, and exit");
   line.flag("--lua-stubs", lua_stubs, "Write type stubs for the Lua language server, and exit");
   line.flag("--check-health", options.check_health, "Ask the server at --http, and exit");
   line.footer(kFooter);
   table.refuse_secret_flags(argc, argv);
   if (!line.parse(argc, argv)) return std::nullopt;
   if (list_modes || lua_stubs) {
-    write_to_stdout(list_modes ? mode_list_json() : script_stubs());
+    const auto listed = table["mode"].is_set() ? std::span(&choose_mode(given), 1) : modes();
+    write_to_stdout(list_modes ? mode_list_json(listed) : script_stubs());
     return std::nullopt;
   }
 

@@ -291,13 +291,14 @@ TEST(Messages, EachHasExactlyOneEncoding) {
       {Hello{1, 2, "名前", "sedan", true, {1, 2, 3}}, Fetch{1, 70000, 512}, Say{"hi"},
        Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext},
        CallVehicle{}, ShowToken{"secret"}, Tune{VehicleId{3}, {1, 2}, true}, AskAiDebugDraw{},
-       AskVehicleFile{VehicleId{3}}, ModeMessage{{1, 2}}},
+       AskVehicleFile{VehicleId{3}}, ModeMessage{{1, 2}}, ChangeVehicle{"van"}, ChoosePaint{3},
+       Restart{}, Pause{true}},
       decode_client_message);
   check_messages<ServerMessage>(
       {ProtocolMismatch{"old"}, Dismissal{{ErrorCode::kKickedFor, {"rude"}}},
        ServerNotice{Reason(ErrorCode::kVehicleStuck, {"1, 2"}).in_context(ErrorCode::kCannotCome)},
        ValueChanges{{{of_player(3), "score", {1, 2}}}},
-       VehicleFilePath{VehicleId{3}, "/cars/van.toml"},
+       VehicleFilePath{VehicleId{3}, "/cars/van.toml"}, Pause{true},
        Welcome{{9}, 1234567, 60, {{{1}, 99}, {{2}, 5}}, {"a", "b"}}, Chunk{{1, 2, 3}},
        NewModel{{4, 5}}, Command{77, ReplaceModel{ModelId{0}, ModelId{3}}},
        Roster{{{1, Presence::kAway, "x", VehicleId{2}, 3, true}}}, Chat{"x", "y"}, Refusal{"no"},

@@ -51,12 +51,14 @@ void expect_rows(const std::variant<Messages...>& /*tag*/,
 }
 
 TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
-  expect_rows(ClientMessage(), {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera",
-                                "ChangeSeat", "CallVehicle", "ShowToken", "Tune", "AskAiDebugDraw",
-                                "AskVehicleFile", "ModeMessage"});
-  expect_rows(ServerMessage(), {"ProtocolMismatch", "Welcome", "Chunk", "NewModel", "Command",
-                                "Roster", "Chat", "Events", "Refusal", "Dismissal", "ServerNotice",
-                                "ValueChanges", "TuningReply", "AiDebugDraw", "VehicleFilePath"});
+  expect_rows(ClientMessage(),
+              {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera", "ChangeSeat",
+               "CallVehicle", "ShowToken", "Tune", "AskAiDebugDraw", "AskVehicleFile",
+               "ModeMessage", "ChangeVehicle", "ChoosePaint", "Restart", "Pause"});
+  expect_rows(ServerMessage(),
+              {"ProtocolMismatch", "Welcome", "Chunk", "NewModel", "Command", "Roster", "Chat",
+               "Events", "Refusal", "Dismissal", "ServerNotice", "ValueChanges", "TuningReply",
+               "AiDebugDraw", "VehicleFilePath", "Pause"});
   for (const std::string& text :
        {field_names(Input()), field_names(ExactPart()), field_names(SeatAssignment()),
         "version " + std::to_string(kProtocolVersion) + " "}) {

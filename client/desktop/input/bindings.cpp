@@ -80,7 +80,7 @@ constexpr auto kPadButtons = std::to_array<std::pair<int, Action>>({
     {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, kShiftDown},
     {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, kShiftUp},
     {SDL_CONTROLLER_BUTTON_BACK, kReset},
-    {SDL_CONTROLLER_BUTTON_START, kHelp},
+    {SDL_CONTROLLER_BUTTON_START, kQuit},
     {SDL_CONTROLLER_BUTTON_LEFTSTICK, kFire},
     {SDL_CONTROLLER_BUTTON_RIGHTSTICK, kWatchNext},
     {SDL_CONTROLLER_BUTTON_DPAD_UP, kNextSeat},

@@ -3,7 +3,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include <ctime>
+#include <system_error>
 #include "client/desktop/input/action_mapper.h"
+#include "client/desktop/menu/replay_folder.h"
 #include "client/desktop/screens/screen.h"
 #include "client/desktop/ui/translation.h"
 #include "common/platform/log.h"
@@ -22,11 +25,16 @@ GameLauncher::GameLauncher(const ScreenContext& context, Settings settings, Laun
     : context_(context),
       options_before_(context.options),
       settings_(std::move(settings)),
-      target_(std::move(target)) {}
+      target_(std::move(target)) {
+  settings_.host.open = target_.is_open;
+}
 
 GameLauncher::~GameLauncher() {
   drive_.reset();  // which tells the server, so before that ends
   local_server_.reset();
+  if (!target_.address && settings_.replays_mb > 0)
+    limit_replays(user_replay_folder(),
+                  std::uintmax_t{1'000'000} * static_cast<unsigned>(settings_.replays_mb));
   context_.options = options_before_;
 }
 
@@ -55,7 +63,8 @@ void GameLauncher::advance(double now) {
 void GameLauncher::draw_ui() {
   if (!drive_) return answer(ui::draw_notice(notice()));
   drive_->draw_ui();
-  if (invitation_ && drive_->playing()) invitation_->draw(drive_->chatting());
+  if (invitation_ && drive_->playing())
+    invitation_->draw(drive_->chatting(), drive_->shows_pause_menu());
 }
 
 void GameLauncher::report(ClientStatus& status) const {
@@ -69,17 +78,30 @@ void GameLauncher::report(ClientStatus& status) const {
 void GameLauncher::start() {
   played_ = false;
   if (!target_.address) {
-    std::vector<std::string> arguments = server_arguments(settings_.host);
-    arguments.insert(arguments.end(), target_.server_flags.begin(), target_.server_flags.end());
-    arguments.push_back("--name=" +
-                        plain_text(tr("menu.host.server_name", settings_.name), kMaxServerName));
-    local_server_.emplace(sibling_program("switchback-server"), std::move(arguments),
-                          target_.password);
+    start_server();
   } else if (is_well_formed_address(*target_.address)) {
     lookup_.emplace(*target_.address);
   } else {
     fail(tr("menu.launch.bad_address"));
   }
+}
+
+void GameLauncher::start_server() {
+  std::vector<std::string> arguments = server_arguments(settings_.host);
+  arguments.insert(arguments.end(), target_.server_flags.begin(), target_.server_flags.end());
+  arguments.push_back("--name=" +
+                      plain_text(tr("menu.host.server_name", settings_.name), kMaxServerName));
+  try {
+    if (const std::string folder = user_replay_folder();
+        !folder.empty() && settings_.replays_mb > 0) {
+      arguments.push_back("--record=" + new_replay_path(folder, std::time(nullptr),
+                                                        target_.mode_name, target_.level_name));
+    }
+  } catch (const std::system_error& error) {
+    log::warning("this game will have no replay: {}", error.what());
+  }
+  local_server_.emplace(sibling_program("switchback-server"), std::move(arguments),
+                        target_.password);
 }
 
 void GameLauncher::poll_lookup() {
@@ -109,7 +131,8 @@ void GameLauncher::join(const std::string& name, const Address& address) {
   options.password = target_.password;
   options.replica.name = settings_.name;
   options.replica.spectate = settings_.spectate;
-  options.replica.vehicle = settings_.spectate ? "" : settings_.vehicle;
+  options.replica.vehicle = target_.vehicle;
+  options.replica.paint = settings_.paint;
   options.replica.resume = {};
   drive_ = make_drive_screen(context_);
 }

@@ -17,7 +17,12 @@ namespace switchback::desktop {
 struct LaunchTarget {
   std::optional<std::string> address;  // nothing to host a game
   std::string password;
-  std::vector<std::string> server_flags;  // of a hosted game, beyond those for its settings
+  std::string vehicle;  // to ask the server for
+  // The rest are of a hosted game.
+  bool is_open = false;                   // in place of the setting
+  std::vector<std::string> server_flags;  // beyond those for its settings
+  std::string mode_name;                  // for its replay
+  std::string level_name;
 };
 
 class GameLauncher {
@@ -41,6 +46,7 @@ class GameLauncher {
 
  private:
   void start();
+  void start_server();
   void poll_lookup();
   void poll_local_server();
   void join(const std::string& name, const Address& address);

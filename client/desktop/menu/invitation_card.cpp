@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "client/desktop/ui/control_names.h"
+#include "client/desktop/ui/form_view.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 
@@ -25,10 +26,11 @@ void InvitationCard::update(const std::optional<PortMappingStatus>& mapping, dou
   is_fresh_ = now - *changed_at_ < kInvitationTime;
 }
 
-void InvitationCard::draw(bool is_wanted) const {
+void InvitationCard::draw(bool is_wanted, bool is_beside_menu) const {
   using ui::Font;
-  if (!is_fresh_ && !is_wanted) return;
-  ui::begin_card("invitation", {ui::kMargin, ui::kMargin}, {0, 0}, kInvitationWidth);
+  if (!is_fresh_ && !is_wanted && !is_beside_menu) return;
+  ui::begin_card("invitation", {ui::kMargin + (is_beside_menu ? FormView::kWidth : 0), ui::kMargin},
+                 {0, 0}, kInvitationWidth);
   ui::paragraph(ui::tr("menu.invitation.network"), ui::kFaintColor, Font::kSmall);
   for (std::size_t i = 0; i < std::min(subnets_.size(), kMaxShownSubnets); ++i)
     ui::paragraph(to_string(Address{subnets_[i].host, port_}), ui::kAccent);

@@ -20,7 +20,8 @@ class InvitationCard {
 
   // Call it while the game is in sight. The card shows for a while at first, and after each change.
   void update(const std::optional<PortMappingStatus>& mapping, double now);
-  void draw(bool is_wanted) const;
+  // It also shows while it is wanted, and beside a menu.
+  void draw(bool is_wanted, bool is_beside_menu) const;
 
  private:
   std::uint16_t port_;

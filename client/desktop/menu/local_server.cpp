@@ -42,10 +42,9 @@ std::string_view message_of(std::string_view line) {
 
 std::vector<std::string> server_arguments(const HostSettings& host) {
   std::vector<std::string> arguments{host.open ? "--bind=0.0.0.0" : "--bind=127.0.0.1",
-                                     fmt::format("--port={}", host.open ? host.port : 0),
-                                     "--level",
+                                     fmt::format("--port={}", host.open ? host.port : 0), "--level",
                                      host.level,
-                                     fmt::format("--ai={}", host.ai),
+
                                      "--ai-debug"};
   if (!host.mode.empty()) arguments.push_back("--mode=" + host.mode);
   // Said either way, so that no variable of the user's opens the port unasked.

@@ -4,6 +4,7 @@
 
 #include "client/visuals/mesh_builder.h"
 #include "common/content/load.h"
+#include "proto/values/driver_paint.h"
 
 namespace switchback::desktop {
 namespace {
@@ -63,12 +64,13 @@ View view_of(double radius, double aspect, double covered) {
 
 }  // namespace
 
-MenuBackdrop::MenuBackdrop()
-    : level_(std::make_shared<const Level>(parse_level(kBackdropLevel, "showroom"))),
+MenuBackdrop::MenuBackdrop(const Library& library)
+    : library_(library),
+      level_(std::make_shared<const Level>(parse_level(kBackdropLevel, "showroom"))),
       world_(level_),
       turntable_(make_turntable()) {}
 
-Scene MenuBackdrop::build_scene(const std::string& vehicle, double now, double aspect,
+Scene MenuBackdrop::build_scene(const std::string& vehicle, int paint, double now, double aspect,
                                 double covered) {
   if (!opened_at_) opened_at_ = now;
   const double time = now - *opened_at_;
@@ -87,6 +89,9 @@ Scene MenuBackdrop::build_scene(const std::string& vehicle, double now, double a
   shown.state.body.orientation = turn * state->body.orientation;
   shown.before = shown.state;
   visuals_.pose(world_, std::span(&shown, 1), {});
+  GameValues paints;
+  if (paint != 0) paints.put(of_vehicle(state->id), DriverPaint{paint});
+  visuals_.apply_paints(paints);
   const std::size_t first = scene.solids.size();
   visuals_.add_vehicles(world_, scene);
   // The world has no turntable, so the vehicle was posed on the ground.
@@ -96,13 +101,14 @@ Scene MenuBackdrop::build_scene(const std::string& vehicle, double now, double a
 }
 
 const VehicleState* MenuBackdrop::state_of(const std::string& vehicle) {
-  if (const auto found = states_.find(vehicle); found != states_.end()) return &found->second;
-  const std::vector<std::string> shipped = shipped_vehicles();
-  const auto place = std::ranges::find(shipped, vehicle);
-  if (place == shipped.end()) return nullptr;
-  const auto id = static_cast<VehicleId>(place - shipped.begin() + 1);  // which sets its paint
-  world_.apply(Spawn{id, world_.add_model(load_vehicle(vehicle)), {}});
-  const VehicleState& state = states_[vehicle] = *world_.find(id);
+  const LibraryItem* item = library_.find(vehicle);
+  const std::pair key(vehicle, item != nullptr ? item->stamp : FileStamp{});
+  if (const auto found = states_.find(key); found != states_.end()) return &found->second;
+  const bool is_own = item != nullptr && item->vehicle;
+  if (!is_own && vehicle_path(vehicle)) return nullptr;
+  const auto id = static_cast<VehicleId>(states_.size() + 1);  // which sets its paint
+  world_.apply(Spawn{id, world_.add_model(is_own ? *item->vehicle : load_vehicle(vehicle)), {}});
+  const VehicleState& state = states_[key] = *world_.find(id);
   world_.apply(Despawn{id});
   return &state;
 }

@@ -4,7 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include <array>
+#include <filesystem>
+#include "client/desktop/screens/settings_page.h"
 #include "client/desktop/text/catalog.h"
+#include "client/desktop/ui/form_rows.h"
 #include "client/desktop/ui/translation.h"
 #include "client/replica/connection/version_mismatch.h"
 #include "common/content/load.h"
@@ -21,22 +25,10 @@ constexpr std::size_t kLanRow = 3;
 constexpr std::size_t kFirstRecentRow = 4;
 // On the page of the local network.
 constexpr std::size_t kFirstFoundRow = 1;
+// On the home page.
+constexpr std::size_t kThingsRow = 6;
 
-template <class T>
-T cycled(T value, int direction, std::size_t count) {
-  const auto choices = static_cast<int>(count);
-  return static_cast<T>((static_cast<int>(value) + direction + choices) % choices);
-}
-
-template <class Enum>
-std::function<void(int)> cycle(Enum& value) {
-  return [&value](int direction) { value = cycled(value, direction, enum_names(value).size()); };
-}
-
-std::string quality_title(Quality quality) {
-  if (quality == Quality::kAuto) return tr("menu.settings.automatic");
-  return quality == Quality::kLow ? tr("menu.settings.low") : tr("menu.settings.high");
-}
+constexpr double kMegabyte = 1e6;
 
 FormRow text_row(std::string label, std::string& text, std::string placeholder) {
   return {.label = std::move(label),
@@ -53,26 +45,41 @@ FormRow password_row(std::string& text) {
 
 }  // namespace
 
-MenuPages::MenuPages(Settings& settings, Form& form, const ClientOptions& options,
+MenuPages::MenuPages(Settings& settings, Form& form, const ClientOptions& options, Library& library,
                      std::vector<ListedMode> modes)
     : settings_(settings),
       form_(form),
-      vehicles_(shipped_vehicles()),
-      levels_(shipped_levels()),
-      modes_(std::move(modes)),
+      library_(library),
+      setup_(settings, library, std::move(modes)),
       default_address_(options.server),
       password_(options.password) {
-  std::erase_if(vehicles_, [](const auto& name) { return seats_of(load_vehicle(name)).empty(); });
-  other_vehicle_ = std::ranges::count(vehicles_, settings.vehicle) == 0;
-  if (std::ranges::count(levels_, settings.host.level) == 0) levels_.push_back(settings.host.level);
+  other_vehicle_ = std::ranges::count(setup_.vehicles(), settings.vehicle) == 0 &&
+                   setup_.vehicle_to_ask_for(false) == settings.vehicle;
 }
 
 FormPage MenuPages::current() {
   focused_server_.reset();
-  if (page_id_ == PageId::kJoin) return join_page();
-  if (page_id_ == PageId::kLan) return lan_page();
-  if (page_id_ == PageId::kHost) return host_page();
-  return page_id_ == PageId::kSettings ? settings_page() : home_page();
+  preview_ = settings_.spectate ? Preview() : setup_rows_.vehicle_preview(settings_.vehicle);
+  const auto back = [this] { go_to(PageId::kHome, home_row_); };
+  switch (page_id_) {
+    case PageId::kHome:
+      break;
+    case PageId::kPlay:
+    case PageId::kHost:
+      return with_back_row(setup_page(), back);
+    case PageId::kJoin:
+      return with_back_row(join_page(), back);
+    case PageId::kLan:
+      return with_back_row(lan_page(), [this] { go_to(PageId::kJoin, kLanRow); });
+    case PageId::kThings:
+      return with_back_row(things_page(), back);
+    case PageId::kReplays:
+      return with_back_row(replays_page(), back);
+    case PageId::kSettings:
+      return with_back_row(settings_page(settings_, [this] { requests_.edit_bindings = true; }),
+                           back);
+  }
+  return home_page();
 }
 
 void MenuPages::advance(double now) {
@@ -82,175 +89,163 @@ void MenuPages::advance(double now) {
 
 FormPage MenuPages::home_page() {
   const std::string chosen =
-      other_vehicle_ ? tr("menu.home.other") : vehicle_title(ui::catalog(), settings_.vehicle);
-  const std::size_t join_row = settings_.recent.empty() ? 0 : kFirstRecentRow;
-  std::vector<FormRow> rows{{.label = tr("menu.home.join"),
-                             .primary = true,
-                             .accept = [=, this] { go_to(PageId::kJoin, join_row); }},
-                            {.label = tr("menu.home.host"),
-                             .help = tr("menu.home.host_help"),
-                             .primary = true,
-                             .accept = [this] { go_to(PageId::kHost, 0); }},
-                            {.heading = tr("menu.home.you"),
-                             .label = tr("menu.home.name"),
-                             .help = tr("menu.home.name_help"),
-                             .text = &settings_.name,
-                             .max_size = kMaxNameSize},
-                            {.label = tr("menu.home.vehicle"),
-                             .value = settings_.spectate ? tr("menu.home.spectate") : chosen,
-                             .step = [this](int direction) { step_vehicle(direction); }}};
-  if (other_vehicle_ && !settings_.spectate) {
+      other_vehicle_ ? tr("menu.home.other") : setup_rows_.vehicle_name(settings_.vehicle);
+  std::vector<FormRow> rows{
+      link_row(tr("menu.home.play"), PageId::kPlay),
+      link_row(tr("menu.home.join"), PageId::kJoin, settings_.recent.empty() ? 0 : kFirstRecentRow),
+      link_row(tr("menu.home.host"), PageId::kHost),
+      {.label = tr("menu.home.name"),
+       .help = tr("menu.home.name_help"),
+       .text = &settings_.name,
+       .max_size = kMaxNameSize},
+      {.label = tr("menu.home.vehicle"),
+       .value = settings_.spectate ? tr("menu.home.spectate") : chosen,
+       .step = [this](int direction) { step_vehicle(direction); }}};
+  rows[0].help = tr("menu.home.play_help");
+  rows[2].help = tr("menu.home.host_help");
+  if (other_vehicle_ && !settings_.spectate)
     rows.push_back(text_row(tr("menu.home.its_name"), settings_.vehicle, tr("menu.home.first")));
-  }
-  rows.push_back({.heading = tr("menu.home.game"),
-                  .label = tr("menu.home.settings"),
-                  .accept = [this] { go_to(PageId::kSettings, 0); }});
-  rows.push_back(
-      {.label = tr("menu.home.controls"), .accept = [this] { requests_.edit_bindings = true; }});
-  rows.push_back({.label = tr("notice.quit"), .accept = [this] { requests_.quit = true; }});
+  rows.insert(rows.end(),
+              {paint_row(settings_.paint),
+               link_row(tr("menu.things.title"), PageId::kThings),
+               link_row(tr("menu.replays.title"), PageId::kReplays),
+               link_row(tr("menu.home.settings"), PageId::kSettings),
+               {.label = tr("notice.quit"), .accept = [this] { requests_.quit = true; }}});
   const std::size_t quit_row = rows.size() - 1;
   return {tr("menu.home.title"), std::move(rows), [=, this] { form_.focus_on(quit_row); }};
 }
 
-FormPage MenuPages::host_page() {
-  HostSettings& host = settings_.host;
-  const auto step_level = [this, &host](int direction) {
-    const auto at = std::ranges::find(levels_, host.level) - levels_.begin();
-    host.level = levels_[cycled(static_cast<std::size_t>(at), direction, levels_.size())];
-  };
-  const ListedMode mode = find_mode(modes_, host.mode);
-  host.ai = std::min(host.ai, mode.max_ai);
-  const auto start = [this, &host, shown = mode.name] {
-    host.mode = shown;  // even the default, which a variable of the server's might change
-    requests_.target = LaunchTarget{.password = host.open ? host_password_ : ""};
-    for (const auto& [name, value] : mode_options_) {
-      if (!value.empty())
-        requests_.target->server_flags.push_back(fmt::format("--{}={}", name, value));
-    }
-  };
-  std::vector<FormRow> rows{
-      {.label = tr("menu.host.start"), .primary = true, .accept = start},
-      {.heading = tr("menu.home.game"),
-       .label = tr("menu.host.level"),
-       .value = level_title(ui::catalog(), short_name(host.level)),
-       .step = step_level},
-      {.label = tr("menu.host.mode"),
-       .value = mode.title(settings_.language),
-       .step = [this](int direction) { step_mode(direction); }},
-      {.label = tr("menu.host.ai"),
-       .value = std::to_string(host.ai),
-       .step = [&host, max_ai = static_cast<std::size_t>(mode.max_ai)](
-                   int direction) { host.ai = cycled(host.ai, direction, max_ai + 1); }},
-      audience_row()};
-  if (host.open) rows.push_back(password_row(host_password_));
-  for (const ListedOption& option : mode.options) {
-    rows.push_back(option_row(option));
-    if (&option == mode.options.data()) rows.back().heading = mode.title(settings_.language);
-  }
-  return with_back_row({tr("menu.home.host"), std::move(rows)}, 1);
-}
-
-FormPage MenuPages::settings_page() {
-  const auto step_volume = [&volume = settings_.volume](int direction) {
-    volume = std::clamp(std::round(10 * volume) + direction, 0.0, 10.0) / 10;
-  };
-  const auto aid_row = [](std::string label, bool& off, std::string heading = "") {
-    return FormRow{.heading = std::move(heading),
-                   .label = std::move(label),
-                   .value = off ? tr("menu.settings.off") : tr("menu.settings.on"),
-                   .help = tr("menu.settings.aids_help"),
-                   .step = [&off](int /*direction*/) { off = !off; }};
-  };
-  Aids& aids = settings_.aids_off;
-  return with_back_row(
-      {tr("menu.home.settings"),
-       {{.label = tr("menu.settings.language"),
-         .value = tr("menu.settings.this_language"),
-         .help = tr("menu.settings.language_help"),
-         .step = cycle(settings_.language)},
-        {.label = tr("menu.settings.quality"),
-         .value = quality_title(settings_.quality),
-         .help = tr("menu.settings.quality_help"),
-         .step = cycle(settings_.quality)},
-        {.label = tr("menu.settings.volume"),
-         .value = fmt::format("{:.0f}%", 100 * settings_.volume),
-         .step = step_volume},
-        aid_row(tr("menu.settings.steering_aid"), aids.steering, tr("menu.settings.aids")),
-        aid_row(tr("menu.settings.abs"), aids.abs),
-        aid_row(tr("menu.settings.traction_control"), aids.traction_control),
-        aid_row(tr("menu.settings.stability_control"), aids.stability_control)}},
-      home_page().rows.size() - 3);
-}
-
-// This computer, its network, or the internet too.
-FormRow MenuPages::audience_row() {
-  HostSettings& host = settings_.host;
-  const int reach = host.open ? 1 + static_cast<int>(host.port_mapping) : 0;
-  FormRow row{.label = tr("menu.host.who"), .value = tr("menu.host.this_computer")};
-  if (host.open) {
-    row.value = host.port_mapping ? tr("menu.host.internet") : tr("menu.host.network");
-    row.help = host.port_mapping ? tr("menu.host.internet_help", host.port)
-                                 : tr("menu.host.network_help", host.port);
-  }
-  row.step = [&host, reach](int direction) {
-    const int next = cycled(reach, direction, 3);
-    host.open = next > 0;
-    host.port_mapping = next > 1;
-  };
-  return row;
-}
-
-FormRow MenuPages::option_row(const ListedOption& option) {
-  std::string& value = mode_options_[option.name];
-  const std::string label = option.title(settings_.language);
-  if (option.choices.empty()) return text_row(label, value, option.default_text);
-  const std::string shown = value.empty() ? option.default_text : value;
-  const auto at =
-      static_cast<std::size_t>(std::ranges::find(option.choices, shown) - option.choices.begin());
-  return {.label = label,
-          .value = shown,
-          .step = [&value, at, choices = option.choices](int direction) {
-            value = choices[cycled(at, direction, choices.size())];
-          }};
-}
-
-// With the way back to the row of the home page that leads to it.
-FormPage MenuPages::with_back_row(FormPage page, std::size_t home_row) {
-  page.back = [=, this] { go_to(PageId::kHome, home_row); };
-  page.rows.push_back({.heading = " ", .label = tr("menu.back"), .accept = page.back});
+FormPage MenuPages::setup_page() {
+  const bool hosts = page_id_ == PageId::kHost;
+  FormPage page{hosts ? tr("menu.home.host") : tr("menu.home.play"),
+                {{.label = tr("menu.host.start"), .primary = true, .accept = [this, hosts] {
+                    start_game(hosts && settings_.host.open);
+                  }}}};
+  if (hosts) page.rows.push_back(setup_rows_.audience_row());
+  if (hosts && settings_.host.open) page.rows.push_back(password_row(host_password_));
+  const std::size_t first = page.rows.size();
+  std::ranges::move(setup_rows_.game_rows(), std::back_inserter(page.rows));
+  const std::size_t focus = form_.wanted_row();
+  if (focus <= first + SetupRows::kModeRow) preview_ = setup_rows_.mode_preview(setup_.mode());
+  if (focus == first + SetupRows::kLevelRow)
+    preview_ = setup_rows_.level_preview(settings_.host.level);
   return page;
+}
+
+FormPage MenuPages::things_page() {
+  using enum LibraryItem::Kind;
+  const std::array headings{tr("menu.things.vehicles"), tr("menu.things.levels"),
+                            tr("menu.things.modes")};
+  FormPage page{tr("menu.things.title")};
+  const std::span<const LibraryItem> items = library_.items();
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const LibraryItem& item = items[i];
+    const std::filesystem::path path(item.path);
+    FormRow row{.label = item.name,
+                .sublabel = printable((path.parent_path().filename() / path.filename()).string()),
+                .subvalue = item.error.empty() ? "" : tr("menu.things.broken")};
+    if (i == 0 || items[i - 1].kind != item.kind)
+      row.heading = headings.at(static_cast<std::size_t>(item.kind));
+    row.accept = [this, &item] {
+      if (!item.error.empty()) return library_.rescan();
+      setup_.choose(item);
+      go_to(PageId::kPlay, 0);
+    };
+    if (!item.link.empty()) row.forget = [this, &item] { library_.remove_link(item.link); };
+    page.rows.push_back(std::move(row));
+  }
+  page.rows.push_back(
+      {.heading = " ",
+       .label = library_.is_busy() ? tr("menu.things.reading") : tr("menu.things.rescan"),
+       .accept = [this] { library_.rescan(); }});
+  preview_ = {.title = tr("menu.things.drop"),
+              .description = tr("menu.things.folder", printable(library_.folder()))};
+  if (const std::size_t focus = form_.wanted_row(); focus < items.size()) {
+    const LibraryItem& item = items[focus];
+    if (item.kind == kVehicle) preview_ = setup_rows_.vehicle_preview(item.path);
+    if (item.kind == kLevel) preview_ = setup_rows_.level_preview(item.path);
+    if (item.kind == kMode) preview_ = setup_rows_.mode_preview(item.mode);
+    if (!item.error.empty()) preview_ = {.title = item.name, .error = item.error};
+    page.rows[focus].help = item.error.empty() ? tr("menu.things.help") : tr("menu.things.mend");
+  }
+  return page;
+}
+
+FormPage MenuPages::replays_page() {
+  FormPage page{replays_.empty() ? tr("menu.replays.none") : tr("menu.replays.title")};
+  const std::vector<ListedMode> modes = setup_.modes();
+  for (const StoredReplay& replay : replays_) {
+    page.rows.push_back(
+        {.label = fmt::format("{}  ·  {}", find_mode(modes, replay.mode).title(settings_.language),
+                              level_title(ui::catalog(), replay.level)),
+         .sublabel = replay.time,
+         .subvalue = fmt::format("{:.1f} MB", static_cast<double>(replay.size) / kMegabyte),
+         .accept = [this, path = replay.path] { requests_.replay = path; }});
+  }
+  int& limit = settings_.replays_mb;
+  page.rows.push_back({.heading = " ",
+                       .label = tr("menu.replays.limit"),
+                       .value = limit == 0 ? tr("menu.settings.off") : fmt::format("{} MB", limit),
+                       .help = tr("menu.replays.limit_help"),
+                       .step = step_through({0, 50, 200, 1000, 5000}, limit,
+                                            [&limit](int next) { limit = next; })});
+  return page;
+}
+
+FormRow MenuPages::link_row(std::string label, PageId page, std::size_t row) {
+  return {.label = std::move(label), .primary = true, .accept = [=, this] {
+            home_row_ = form_.wanted_row();
+            go_to(page, row);
+          }};
 }
 
 void MenuPages::go_to(PageId page, std::size_t row) {
   page_id_ = page;
   lan_.reset();
   form_.focus_on(row);
+  if (page == PageId::kPlay || page == PageId::kHost) setup_.settle();
+  if (page == PageId::kThings) library_.rescan();
+  if (page == PageId::kReplays) replays_ = list_replays(user_replay_folder());
+  if (page == PageId::kHome && std::ranges::count(setup_.vehicles(), settings_.vehicle) > 0)
+    other_vehicle_ = false;
 }
 
-// A mode's own level and vehicle come with it.
-void MenuPages::step_mode(int direction) {
-  if (modes_.empty()) return;
-  HostSettings& host = settings_.host;
-  const auto at = std::ranges::find(modes_, find_mode(modes_, host.mode).name, &ListedMode::name) -
-                  modes_.begin();
-  const ListedMode& mode = modes_[cycled(static_cast<std::size_t>(at), direction, modes_.size())];
-  host.mode = mode.name;
-  mode_options_.clear();
-  if (!mode.level.empty()) host.level = mode.level;
-  if (!mode.vehicle.empty()) settings_.vehicle = mode.vehicle;
-  other_vehicle_ = std::ranges::count(vehicles_, settings_.vehicle) == 0;
+void MenuPages::show_item(const std::string& path) {
+  const std::span<const LibraryItem> items = library_.items();
+  home_row_ = kThingsRow;
+  go_to(PageId::kThings, static_cast<std::size_t>(
+                             std::ranges::find(items, path, &LibraryItem::path) - items.begin()));
 }
 
-// After the shipped vehicles come any other, and then none.
+// After the listed vehicles come any other, and then none.
 void MenuPages::step_vehicle(int direction) {
-  const std::size_t other = vehicles_.size();
+  const std::vector<std::string> vehicles = setup_.vehicles();
+  const std::size_t other = vehicles.size();
   auto at =
-      static_cast<std::size_t>(std::ranges::find(vehicles_, settings_.vehicle) - vehicles_.begin());
+      static_cast<std::size_t>(std::ranges::find(vehicles, settings_.vehicle) - vehicles.begin());
   if (other_vehicle_) at = other;
   at = cycled(settings_.spectate ? other + 1 : at, direction, other + 2);
+  setup_.choose_vehicle(at < other ? vehicles[at] : "");
   settings_.spectate = at > other;
   other_vehicle_ = at == other;
-  settings_.vehicle = at < other ? vehicles_[at] : "";
+}
+
+void MenuPages::join(const std::string& address) {
+  requests_.target = {
+      .address = address, .password = password_, .vehicle = setup_.vehicle_to_ask_for(false)};
+}
+
+void MenuPages::start_game(bool is_open) {
+  setup_.settle();
+  const HostSettings& host = settings_.host;
+  const LibraryItem* script = library_.find(host.mode);
+  const bool is_shipped = std::ranges::count(shipped_levels(), host.level) > 0;
+  requests_.target = {.password = is_open ? host_password_ : "",
+                      .vehicle = setup_.vehicle_to_ask_for(true),
+                      .is_open = is_open,
+                      .server_flags = setup_.server_flags(),
+                      .mode_name = script != nullptr ? script->name : host.mode,
+                      .level_name = is_shipped ? host.level : setup_rows_.level_name(host.level)};
 }
 
 void MenuPages::on_joined(const std::string& address) {
@@ -287,8 +282,7 @@ FormPage MenuPages::join_page() {
     page.rows.back().forget = [this, server] { std::erase(settings_.recent, server); };
   }
   if (!settings_.recent.empty()) page.rows[kFirstRecentRow].heading = tr("menu.join.recent");
-  page = with_back_row(std::move(page), 0);
-  if (form_.focus(page) >= kFirstRecentRow) focused_server_ = form_.focus(page) - kFirstRecentRow;
+  if (form_.wanted_row() >= kFirstRecentRow) focused_server_ = form_.wanted_row() - kFirstRecentRow;
   return page;
 }
 
@@ -306,12 +300,10 @@ FormPage MenuPages::lan_page() {
                   .sublabel = state,
                   .subvalue = tr("menu.lan.found", lan_->servers().size()),
                   .help = tr("menu.lan.help", kDefaultPort, kDefaultPort + kLanPortCount - 1),
-                  .accept = [this] { search_lan(); }}},
-                [this] { go_to(PageId::kJoin, kLanRow); }};
+                  .accept = [this] { search_lan(); }}}};
   for (const Address& server : lan_->servers())
     page.rows.push_back(server_row(to_string(server), lan_->status_of(server)));
-  page.rows.push_back({.heading = " ", .label = tr("menu.back"), .accept = page.back});
-  if (form_.focus(page) >= kFirstFoundRow) focused_server_ = form_.focus(page) - kFirstFoundRow;
+  if (form_.wanted_row() >= kFirstFoundRow) focused_server_ = form_.wanted_row() - kFirstFoundRow;
   return page;
 }
 

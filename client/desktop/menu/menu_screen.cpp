@@ -5,16 +5,21 @@
 
 #include <algorithm>
 
-#include "client/desktop/menu/form_view.h"
+#include <filesystem>
+#include "client/desktop/menu/level_preview.h"
 #include "client/desktop/menu/menu_backdrop.h"
 #include "client/desktop/menu/menu_pages.h"
 #include "client/desktop/platform/child_process.h"
 #include "client/desktop/platform/window.h"
+#include "client/desktop/screens/settings_page.h"
 #include "client/desktop/settings/settings_file.h"
 #include "client/desktop/text/catalog.h"
 #include "client/desktop/ui/bindings_page.h"
+#include "client/desktop/ui/form_view.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
+#include "common/content/text/text_file.h"
+#include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
@@ -29,17 +34,18 @@ constexpr float kMinCardWidth = 300;
 // The width beside the rows, within the margins.
 float free_width() { return ImGui::GetIO().DisplaySize.x - FormView::kWidth - 2 * ui::kMargin; }
 
-// Only a shipped vehicle has one.
-void draw_vehicle_card(const std::string& vehicle) {
-  const std::string description = vehicle_description(ui::catalog(), vehicle);
-  if (description.empty() || free_width() < kMinCardWidth) return;
+void draw_preview_card(const Preview& preview) {
+  if (preview.title.empty() || free_width() < kMinCardWidth) return;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const ImVec2 foot{(FormView::kWidth + screen.x) / 2, screen.y - 32};
-  const float half = ui::text_size(Font::kBody, description).x / 2 + 28;
-  ui::draw_panel({foot.x - half, foot.y - 82}, {foot.x + half, foot.y});
-  ui::draw_text(Font::kTitle, {foot.x, foot.y - 55}, 0.5F, ui::kTextColor,
-                vehicle_title(ui::catalog(), vehicle));
-  ui::draw_text(Font::kBody, {foot.x, foot.y - 24}, 0.5F, ui::kFaintColor, description);
+  const float widest = std::max(ui::text_size(Font::kBody, preview.description + preview.error).x,
+                                ui::text_size(Font::kTitle, preview.title).x);
+  ui::begin_card("preview", {(FormView::kWidth + screen.x) / 2, screen.y - 32}, {0.5F, 1},
+                 std::min(widest + 2 * ImGui::GetStyle().WindowPadding.x + 2, free_width()));
+  ui::paragraph(preview.title, ui::kTextColor, Font::kTitle);
+  if (!preview.description.empty()) ui::paragraph(preview.description, ui::kFaintColor);
+  if (!preview.error.empty())
+    ui::paragraph(std::string_view(preview.error).substr(0, kMaxErrorSize), ui::kAlarm);
+  ImGui::End();
 }
 
 void draw_server_card(const ServerStatus& status, const std::string& mode_title) {
@@ -75,11 +81,11 @@ void draw_error_card(const std::string& error_text) {
 
 class MenuScreen final : public Screen {
  public:
-  MenuScreen(const ScreenContext& context, SettingsFile& file)
+  explicit MenuScreen(const ScreenContext& context)
       : context_(context),
-        file_(file),
-        settings_(file.settings()),
-        pages_(settings_, form_, context.options,
+        file_(*context.settings),
+        settings_(file_.settings()),
+        pages_(settings_, form_, context.options, library_,
                list_modes(sibling_program("switchback-server"))) {
     SDL_StartTextInput();
     for (const ListedMode& mode : pages_.modes()) {
@@ -89,6 +95,11 @@ class MenuScreen final : public Screen {
   ~MenuScreen() override { file_.save(); }
 
   void handle(const SDL_Event& event) override {
+    if (event.type == SDL_DROPFILE) return take_dropped(event.drop.file);
+    if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
+        event.type == SDL_CONTROLLERBUTTONDOWN)
+      failure_.reset();
+    if (replay_) return run_replay([&] { replay_->handle(event); });
     if (launcher_) {
       launcher_->handle(event);
       if (launcher_->over()) end_game();
@@ -110,6 +121,8 @@ class MenuScreen final : public Screen {
   }
 
   void advance(double now) override {
+    poll_library();
+    if (replay_) return run_replay([&] { replay_->advance(now); });
     if (launcher_) launcher_->advance(now);
     if (launcher_ && launcher_->over()) end_game();
     if (!launcher_) pages_.advance(now);
@@ -118,14 +131,20 @@ class MenuScreen final : public Screen {
   }
 
   Scene build_scene(double now, double aspect) override {
+    if (replay_) return replay_->build_scene(now, aspect);
     if (drive() != nullptr && drive()->playing()) return drive()->build_scene(now, aspect);
     // Before the first frame the interface has no size.
     const double width = ImGui::GetIO().DisplaySize.x;
     const double covered = width > FormView::kWidth ? FormView::kWidth / width : 0.4;
-    return backdrop_.build_scene(shown_vehicle(), now, aspect, covered);
+    const Preview& preview = pages_.preview();
+    if (auto scene = level_preview_.build_scene(preview.level, now, aspect, covered))
+      return std::move(*scene);
+    const std::string& vehicle = preview.level.empty() ? preview.vehicle : settings_.vehicle;
+    return backdrop_.build_scene(vehicle, settings_.paint, now, aspect, covered);
   }
 
   void draw_ui() override {
+    if (replay_) return run_replay([&] { replay_->draw_ui(); });
     if (launcher_) return launcher_->draw_ui();
     if (bindings_) {
       bindings_->draw();
@@ -133,7 +152,9 @@ class MenuScreen final : public Screen {
       return;
     }
     view_.draw(pages_.current(), form_);
-    draw_vehicle_card(shown_vehicle());
+    Preview preview = pages_.preview();
+    if (preview.error.empty()) preview.error = level_preview_.error();
+    draw_preview_card(failure_.value_or(preview));
     if (const ServerStatus* status = pages_.focused_server())
       draw_server_card(*status,
                        find_mode(pages_.modes(), status->info.mode).title(settings_.language));
@@ -141,8 +162,13 @@ class MenuScreen final : public Screen {
   }
 
   void report(ClientStatus& status) const override {
+    if (replay_) return replay_->report(status);
     if (launcher_) return launcher_->report(status);
     status["screen"] = "menu";
+    status["preview"] = pages_.preview().title;
+    if (failure_) status["error"] = failure_->error;
+    for (const LibraryItem& item : library_.items())
+      status["my_things"] += (status["my_things"].empty() ? "" : ", ") + item.name;
     for (const Address& server : pages_.found_servers())
       status["found_servers"] += (status["found_servers"].empty() ? "" : ", ") + to_string(server);
     if (const ServerStatus* server = pages_.focused_server()) {
@@ -158,19 +184,54 @@ class MenuScreen final : public Screen {
 
  private:
   Screen* drive() const { return launcher_ ? launcher_->drive() : nullptr; }
-  std::string shown_vehicle() const { return settings_.spectate ? "" : settings_.vehicle; }
 
   void apply_requests(const MenuPages::Requests& requests) {
-    context_.options.language = settings_.language;
-    context_.options.quality = settings_.quality;
-    context_.options.volume = settings_.volume;
-    context_.options.aids_off = settings_.aids_off;
+    apply_settings(settings_, context_.options);
     closed_ = closed_ || requests.quit;
     if (requests.edit_bindings) bindings_.emplace(context_.action_mapper);
+    if (requests.replay) open_replay(*requests.replay);
     if (!requests.target) return;
     file_.save();
     joined_ = false;
     launcher_.emplace(context_, settings_, *requests.target);
+  }
+
+  void take_dropped(const std::string& path) {
+    if (lower_case(std::filesystem::path(path).extension().string()) != ".sbrec") {
+      library_.add(path);
+      if (!launcher_) pages_.show_item(path);
+    } else if (!launcher_) {
+      open_replay(path);
+    }
+  }
+
+  void poll_library() {
+    const std::optional<Library::Outcome> outcome = library_.poll();
+    if (!outcome) return;
+    if (!outcome->error.empty()) fail(tr("menu.things.not_added"), outcome->error);
+    if (!outcome->added.empty() && !launcher_) pages_.show_item(outcome->added);
+  }
+
+  void open_replay(const std::string& path) {
+    context_.options.replay = path;
+    run_replay([&] { replay_ = make_replay_screen(context_); });
+  }
+
+  // A damaged file leads back to the menu.
+  void run_replay(const std::function<void()>& work) {
+    try {
+      work();
+      if (!replay_->closed()) return;
+    } catch (const std::runtime_error& error) {
+      fail(tr("menu.replays.failed"), error.what());
+    }
+    replay_.reset();
+    SDL_StartTextInput();
+  }
+
+  void fail(const std::string& title, const std::string& error) {
+    log::error("{}", error);
+    failure_ = {.title = title, .error = error};
   }
 
   void on_joined() {
@@ -181,6 +242,8 @@ class MenuScreen final : public Screen {
 
   void end_game() {
     launcher_.reset();
+    apply_settings(settings_, context_.options);  // which the pause menu may have changed
+    library_.rescan();                            // for a tune that was saved
     SDL_StartTextInput();
   }
 
@@ -189,8 +252,12 @@ class MenuScreen final : public Screen {
   Settings& settings_;
   Form form_;
   FormView view_;
+  Library library_{user_config_folder()};
   MenuPages pages_;
-  MenuBackdrop backdrop_;
+  MenuBackdrop backdrop_{library_};
+  LevelPreview level_preview_;
+  std::optional<Preview> failure_;  // shown until the next press
+  std::unique_ptr<Screen> replay_;
   std::optional<ui::BindingsPage> bindings_;
   std::optional<GameLauncher> launcher_;
   bool joined_ = false;  // in this game
@@ -199,8 +266,8 @@ class MenuScreen final : public Screen {
 
 }  // namespace
 
-std::unique_ptr<Screen> make_menu_screen(const ScreenContext& context, SettingsFile& settings) {
-  return std::make_unique<MenuScreen>(context, settings);
+std::unique_ptr<Screen> make_menu_screen(const ScreenContext& context) {
+  return std::make_unique<MenuScreen>(context);
 }
 
 }  // namespace switchback::desktop

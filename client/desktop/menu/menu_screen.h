@@ -7,10 +7,8 @@
 
 namespace switchback::desktop {
 
-class SettingsFile;
-
 // It also shows the games that begin in it. It keeps the language, quality and volume of the
 // context's options at what the user chooses.
-std::unique_ptr<Screen> make_menu_screen(const ScreenContext& context, SettingsFile& settings);
+std::unique_ptr<Screen> make_menu_screen(const ScreenContext& context);
 
 }  // namespace switchback::desktop

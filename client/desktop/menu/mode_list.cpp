@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <nlohmann/json.hpp>
-#include <thread>
 
+#include <utility>
 #include "client/desktop/platform/child_process.h"
 #include "common/platform/log.h"
 
@@ -13,18 +13,31 @@ namespace {
 
 constexpr std::chrono::seconds kListTimeout{20};
 
-std::string output_of(ChildProcess& child) {
-  const auto deadline = std::chrono::steady_clock::now() + kListTimeout;
-  std::string output;
-  for (bool ended = false; !ended; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-    ended = child.status() || std::chrono::steady_clock::now() > deadline;
-    for (const std::string& line : child.take_lines()) output += line;
-  }
-  return output;
-}
-
 TitledName titled_name_of(const nlohmann::json& entry) {
   return {entry.at("name"), entry.at("titles")};
+}
+
+std::vector<ListedMode> ask_for_modes(const std::string& program,
+                                      std::vector<std::string> arguments) {
+  arguments.emplace_back("--list-modes");
+  const std::string output = run_to_end(program, arguments, kListTimeout);
+  const auto list =
+      nlohmann::json::parse(output.substr(std::min(output.find("{\n"), output.size())));
+  std::vector<ListedMode> modes;
+  for (const nlohmann::json& entry : list.at("modes")) {
+    ListedMode& mode = modes.emplace_back(
+        ListedMode{titled_name_of(entry), entry.at("level"), entry.at("vehicle")});
+    if (const nlohmann::json& max_ai = entry.at("max_ai"); !max_ai.is_null())
+      mode.max_ai = std::clamp(max_ai.get<int>(), 0, kMaxHostedAi);
+    for (const nlohmann::json& option : entry.at("options")) {
+      mode.options.push_back({titled_name_of(option), option.at("default"), option.at("choices"),
+                              option.at("min"), option.at("max")});
+    }
+    entry.at("only_vehicles").get_to(mode.only_vehicles);
+    mode.needs_course = entry.at("needs_course");
+    mode.description = {"", entry.at("descriptions")};
+  }
+  return modes;
 }
 
 }  // namespace
@@ -38,23 +51,17 @@ std::string TitledName::title(Language language) const {
 
 std::vector<ListedMode> list_modes(const std::string& server_program) {
   try {
-    ChildProcess server(server_program, {"--list-modes"});
-    const nlohmann::json list = nlohmann::json::parse(output_of(server));
-    std::vector<ListedMode> modes;
-    for (const nlohmann::json& entry : list.at("modes")) {
-      ListedMode& mode = modes.emplace_back(
-          ListedMode{titled_name_of(entry), entry.at("level"), entry.at("vehicle")});
-      if (const nlohmann::json& max_ai = entry.at("max_ai"); !max_ai.is_null())
-        mode.max_ai = std::clamp(max_ai.get<int>(), 0, kMaxHostedAi);
-      for (const nlohmann::json& option : entry.at("options"))
-        mode.options.push_back(
-            {titled_name_of(option), option.at("default"), option.at("choices")});
-    }
-    return modes;
+    return ask_for_modes(server_program, {});
   } catch (const std::exception& error) {
     log::warning("the server's modes cannot be listed: {}", error.what());
     return {};
   }
+}
+
+ListedMode describe_mode(const std::string& server_program, const std::string& path) {
+  ListedMode mode = ask_for_modes(server_program, {"--mode=" + path}).at(0);
+  mode.titles.emplace(tag_of(Language::kEnglish), std::exchange(mode.name, path));
+  return mode;
 }
 
 ListedMode find_mode(std::span<const ListedMode> modes, const std::string& name) {

@@ -22,7 +22,9 @@ struct TitledName {
 
 struct ListedOption : TitledName {
   std::string default_text;
-  std::vector<std::string> choices;  // none if its value is typed
+  std::vector<std::string> choices;  // none if it is a whole number
+  int min = 0;
+  int max = 0;
 };
 
 struct ListedMode : TitledName {
@@ -31,10 +33,15 @@ struct ListedMode : TitledName {
   std::string vehicle;
   int max_ai = kMaxHostedAi;
   std::vector<ListedOption> options;
+  std::vector<std::string> only_vehicles;  // none if it takes any
+  bool needs_course = false;
+  TitledName description;
 };
 
 // The default comes first. It is empty, with a warning, if the program cannot tell.
 std::vector<ListedMode> list_modes(const std::string& server_program);
+// A script, whose name is then its path. Throws std::runtime_error with what is wrong.
+ListedMode describe_mode(const std::string& server_program, const std::string& path);
 // An empty name finds the default, and one that is not listed gives a mode of only that name.
 ListedMode find_mode(std::span<const ListedMode> modes, const std::string& name);
 

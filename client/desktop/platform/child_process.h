@@ -39,4 +39,9 @@ class ChildProcess {
   std::string partial_line_;
 };
 
+// Returns all that it wrote. If it fails or takes too long, throws std::runtime_error with its
+// error.
+std::string run_to_end(const std::string& program, const std::vector<std::string>& arguments,
+                       std::chrono::seconds timeout);
+
 }  // namespace switchback::desktop

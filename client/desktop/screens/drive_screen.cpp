@@ -11,6 +11,7 @@
 #include "client/desktop/input/mouse.h"
 #include "client/desktop/platform/window.h"
 #include "client/desktop/screens/drive_hud.h"
+#include "client/desktop/screens/pause_menu.h"
 #include "client/desktop/screens/screen.h"
 #include "client/desktop/text/server_text.h"
 #include "client/desktop/tools/tool.h"
@@ -30,9 +31,8 @@ class DriveScreen final : public Screen {
  public:
   DriveScreen(const ScreenContext& context, Connector connector,
               std::vector<std::unique_ptr<Tool>> tools)
-      : options_(context.options),
-        window_(context.window),
-        audio_output_(context.audio_output),
+      : context_(context),
+        options_(context.options),
         action_mapper_(context.action_mapper),
         connector_(std::move(connector)),
         tools_(std::move(tools)),
@@ -43,11 +43,13 @@ class DriveScreen final : public Screen {
     connect();
   }
   ~DriveScreen() override {
+    pause_menu_.reset();
     if (session_) session_->leave();  // there is none after a reconnect that threw
   }
 
   void handle(const SDL_Event& event) override {
     const bool is_in_play = in_play();
+    if (is_in_play && pause_menu_ && !help_.is_open()) return handle_paused(event);
     if (is_in_play && handle_typing(event)) return;
     if (is_in_play && help_.handle(event)) return input_builder_.release_all();
     if (is_in_play) handle_mouse(event);
@@ -64,7 +66,11 @@ class DriveScreen final : public Screen {
     session_->advance(now, input_builder_, [&] {
       for (const auto& tool : tools_) tool->on_tick(*session_);
     });
-    audio_output_.play(session_->soundscape().listen(shown_by(session_->replica()), now));
+    if (session_->replica().is_paused()) {
+      context_.audio_output.play({});
+    } else {
+      context_.audio_output.play(session_->soundscape().listen(shown_by(session_->replica()), now));
+    }
     receive_chat();
     if (session_->must_rejoin()) connect();
   }
@@ -96,6 +102,7 @@ class DriveScreen final : public Screen {
       help_.draw(session_->seat_controls().scheme);
       return;
     }
+    if (pause_menu_) return pause_menu_->draw();
     for (const auto& tool : tools_) tool->draw(*session_, scene_builder_.view());
     draw_drive_hud(*session_, scene_builder_, now_ < announced_until_ ? announcement_ : "",
                    map_colors_);
@@ -122,17 +129,21 @@ class DriveScreen final : public Screen {
       status["link_rtt_ms"] = fmt::format("{}", link->rtt_ms);
     status["chat"] = chat_.last_line();
     status["overlay"] = chat_.is_open() ? "chat" : help_.is_open() ? "help" : "";
+    if (shows_pause_menu()) status["overlay"] = "pause";
+    if (replica.is_paused()) status["paused_at_tick"] = std::to_string(replica.tick());
   }
 
   bool closed() const override { return closed_ || help_.wants_to_leave(); }
   bool playing() const override { return session_->level() != nullptr; }
   bool failed() const override { return session_->ended(); }
   bool chatting() const override { return chat_.is_open(); }
+  bool shows_pause_menu() const override { return in_play() && pause_menu_ && !help_.is_open(); }
 
  private:
   bool in_play() const { return session_->replica().phase() == Phase::kPlaying; }
 
   void connect() {
+    pause_menu_.reset();
     if (session_) {
       options_.replica.resume = session_->replica().resume_token();
       options_.replica.correction = session_->replica().correction();
@@ -165,6 +176,14 @@ class DriveScreen final : public Screen {
     }
   }
 
+  void handle_paused(const SDL_Event& event) {
+    const std::optional<PauseMenu::Outcome> outcome = pause_menu_->handle(event);
+    if (pause_menu_->take_help_request()) help_.toggle();
+    input_builder_.set_aids_off(options_.aids_off);
+    if (outcome == PauseMenu::Outcome::kLeave) closed_ = true;
+    if (outcome) pause_menu_.reset();
+  }
+
   // Returns whether the event was typing, in the chat or in a panel's field.
   bool handle_typing(const SDL_Event& event) {
     if (event.type == SDL_TEXTINPUT) chat_.type(event.text.text);
@@ -186,7 +205,8 @@ class DriveScreen final : public Screen {
 
   // An input method swallows keys, so it is on only while there is something to write.
   void update_text_input() {
-    const bool wanted = chat_.is_open() || ImGui::GetIO().WantTextInput;
+    const bool wanted = chat_.is_open() || ImGui::GetIO().WantTextInput ||
+                        (pause_menu_ && pause_menu_->is_typing());
     if (wanted == (SDL_IsTextInputActive() == SDL_TRUE)) return;
     wanted ? SDL_StartTextInput() : SDL_StopTextInput();
   }
@@ -204,7 +224,7 @@ class DriveScreen final : public Screen {
   void on_action(Action action) {
     Replica& replica = session_->replica();
     for (const auto& tool : tools_) tool->on_action(action, *session_);
-    if (action == Action::kMute) audio_output_.toggle_mute();
+    if (action == Action::kMute) context_.audio_output.toggle_mute();
     if (action == Action::kLeaveOrEnter) session_->leave_or_enter();
     if (action == Action::kNextSeat && replica.seat()) replica.next_seat();
     if (action == Action::kLock && replica.seat()) toggle_lock();
@@ -213,13 +233,15 @@ class DriveScreen final : public Screen {
     if (action == Action::kWatchNext) watch_next();
     if (action == Action::kChat) open_chat();
     if (action == Action::kHelp) help_.toggle();
-    if (action == Action::kFullscreen) window_.toggle_fullscreen();
-    // The key that closes things should not end a game, with its edits, in place of the panel.
+    if (action == Action::kFullscreen) context_.window.toggle_fullscreen();
     const bool closed_tuning = (action == Action::kQuit || action == Action::kToggleTuning) &&
                                options_.panels.erase(Panel::kTuning) > 0;
     if (closed_tuning) return;
     if (action == Action::kToggleTuning) options_.panels.insert(Panel::kTuning);
-    if (action == Action::kQuit) closed_ = true;
+    if (action != Action::kQuit) return;
+    if (help_.is_open()) return help_.toggle();
+    input_builder_.release_all();
+    pause_menu_.emplace(context_, *session_);
   }
 
   // If this player is not the driver, the server's refusal takes the announcement's place.
@@ -273,9 +295,8 @@ class DriveScreen final : public Screen {
     update_text_input();
   }
 
+  ScreenContext context_;
   ClientOptions& options_;
-  Window& window_;
-  audio::AudioOutput& audio_output_;
   ActionMapper& action_mapper_;
   Connector connector_;
   std::vector<std::unique_ptr<Tool>> tools_;
@@ -285,6 +306,7 @@ class DriveScreen final : public Screen {
   InputBuilder input_builder_;
   ui::ChatBox chat_;
   ui::HelpOverlay help_;
+  std::optional<PauseMenu> pause_menu_;
   std::map<int, std::string> announced_devices_;
   std::string announcement_;
   double announced_until_ = 0;

@@ -16,6 +16,7 @@ union SDL_Event;
 namespace switchback::desktop {
 
 class ActionMapper;
+class SettingsFile;
 class Tool;
 class Window;
 
@@ -24,7 +25,8 @@ struct ScreenContext {
   ClientOptions& options;
   Window& window;
   audio::AudioOutput& audio_output;
-  ActionMapper& action_mapper;  // the screen passes it every event
+  ActionMapper& action_mapper;       // the screen passes it every event
+  SettingsFile* settings = nullptr;  // with none, the pause menu has no page for them
 };
 
 // What --status-file holds: text by key. "screen" is always there.
@@ -50,6 +52,7 @@ class Screen {
   // The server refused or was lost.
   virtual bool failed() const { return false; }
   virtual bool chatting() const { return false; }
+  virtual bool shows_pause_menu() const { return false; }
 };
 
 // Connects as the context's options say, and tells the server when it is destroyed.

@@ -28,6 +28,7 @@ Connection::Connection(Transport& transport, const ReplicaSettings& settings)
              .vehicle = plain_text(settings.vehicle, Rule().max_count),
              .spectate = settings.spectate,
              .resume = settings.resume});
+  if (settings.paint != 0) send(ChoosePaint{static_cast<std::uint8_t>(settings.paint)});
 }
 
 void Connection::poll(double now) {
@@ -122,6 +123,8 @@ void Connection::handle(const ServerMessage& message) {
     for (const ValueChange& change : changed->changes) {
       if (!values_.apply(change)) return end(ErrorCode::kBadServerMessage);
     }
+  } else if (const auto* pause = std::get_if<Pause>(&message)) {
+    paused_ = pause->paused;
   } else if (const auto* reply = std::get_if<TuningReply>(&message)) {
     tuning_client_.receive(*reply);
   } else if (const auto* debug_draw = std::get_if<AiDebugDraw>(&message)) {

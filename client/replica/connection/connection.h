@@ -38,6 +38,7 @@ class Connection {
   void leave();
 
   bool ended() const { return !end_text_.empty(); }
+  bool paused() const { return paused_; }
   const Reason& end_reason() const { return end_reason_; }
   const std::string& end_text() const { return end_text_; }
   // Both are null until the server has welcomed this client.
@@ -61,6 +62,7 @@ class Connection {
   std::shared_ptr<ContentCache> cache_;
   PeerId server_ = kNoPeer;
   std::vector<Bytes> unsent_;
+  bool paused_ = false;
   Reason end_reason_;
   std::string end_text_;
   std::optional<Welcome> welcome_;

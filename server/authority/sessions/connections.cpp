@@ -83,16 +83,15 @@ Player* Connections::find_returning(const Hello& hello, const std::optional<Publ
   return quiet;
 }
 
+std::optional<Reason> Connections::check_vehicle(const std::string& name) const {
+  if (const Offer* offer = simulation_.player_offer(name)) return check_offer(simulation_, *offer);
+  return Reason(ErrorCode::kUnknownVehicle,
+                {plain_text(name, 64), fmt::to_string(fmt::join(listed_offers(), ", "))});
+}
+
 // Frees a place for a new player, or else returns why it may not join.
 std::optional<Reason> Connections::claim_place(const Hello& hello, const Address& from) {
-  if (!hello.spectate) {
-    const Offer* offer = simulation_.player_offer(hello.vehicle);
-    if (offer == nullptr) {
-      return Reason(ErrorCode::kUnknownVehicle, {plain_text(hello.vehicle, 64),
-                                                 fmt::to_string(fmt::join(listed_offers(), ", "))});
-    }
-    if (auto reason = check_offer(simulation_, *offer)) return reason;
-  }
+  if (auto reason = hello.spectate ? std::nullopt : check_vehicle(hello.vehicle)) return reason;
   const auto shares_address = [&](const Player& player) { return player.address == from.host; };
   if ((settings_.limit_loopback || !from.is_loopback()) &&
       (settings_.limit_private || !from.is_private()) &&

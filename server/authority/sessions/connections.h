@@ -26,6 +26,7 @@ struct PlayerConnection {
   bool playing = false;        // it has its content, and has begun to send input
   std::optional<Input> input;  // for the coming tick
   Input last_input;
+  bool wants_pause = false;
   bool wants_debug_draw = false;
   double debug_draw_due = 0;
   Tuning::Access tuning;
@@ -61,6 +62,8 @@ class Connections {
   void on_connected(PeerId peer) { awaiting_hello_.emplace(peer, now_); }
   // For any reliable message from a peer that has not been welcomed.
   void on_hello(PeerId peer, ByteView bytes);
+  // Why a player cannot have the vehicle of this name, if there is a reason.
+  std::optional<Reason> check_vehicle(const std::string& name) const;
   // For a connection's first input. Returns false if it had to be dismissed.
   bool start_playing(PlayerConnection& connection);
   // Keeps the player's seat and vehicles for the grace time.

@@ -55,7 +55,7 @@ void PlayerTable::remove(const Player& player, double now) {
     const PlayerRateLimits& limits = entry.second;
     return limits.chat.full(now) && limits.seats.full(now) && limits.tuning.full(now);
   });
-  changes_.push_back({.player = player.number, .presence = Presence::kGone});
+  add_change({.player = player.number, .presence = Presence::kGone});
   players_.erase(player.number);
 }
 
@@ -80,9 +80,9 @@ void PlayerTable::set_ai_driver(VehicleId vehicle, const std::string& name) {
   const PlayerNumber number = kFirstAiNumber + number_of(vehicle);
   if (!name.empty()) {
     ai_drivers_[vehicle] = {number, Presence::kAi, plain_text(name, kMaxNameSize), vehicle};
-    changes_.push_back(ai_drivers_[vehicle]);
+    add_change(ai_drivers_[vehicle]);
   } else if (ai_drivers_.erase(vehicle) > 0) {
-    changes_.push_back({.player = number, .presence = Presence::kGone});
+    add_change({.player = number, .presence = Presence::kGone});
   }
 }
 

@@ -38,6 +38,7 @@ class Player {
   Tick joined_at = 0;
   double away_since = 0;
   double active_at = 0;  // when it last moved a control or its camera, spoke or changed seats
+  int wanted_paint = 0;  // see `ChoosePaint`
   PlayerRateLimits limits;
   double last_chat_due = 0;  // see `Sessions::send_due_chat`
 
@@ -91,12 +92,18 @@ class PlayerTable {
   // The players, and then the server's own drivers.
   std::vector<RosterEntry> roster() const;
   void send_roster(PeerId peer);
-  void mark_changed(const Player& player) { changes_.push_back(player.roster_entry()); }
+  void mark_changed(const Player& player) { add_change(player.roster_entry()); }
+  // Rises with each change to the roster.
+  std::uint64_t revision() const { return revision_; }
   // Once a tick.
   void send_roster_changes(Tick tick, std::size_t client_count);
 
  private:
   std::string unique_name(const std::string& wanted, PlayerNumber number) const;
+  void add_change(const RosterEntry& entry) {
+    changes_.push_back(entry);
+    ++revision_;
+  }
 
   Replication& replication_;
   SortedTable<PlayerNumber, Player> players_;
@@ -105,6 +112,7 @@ class PlayerTable {
   std::map<VehicleId, RosterEntry> ai_drivers_;
   std::vector<RosterEntry> changes_;
   Tick changes_due_ = 0;
+  std::uint64_t revision_ = 0;
 };
 
 }  // namespace switchback

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/core/assert.h"
+#include "common/sim/spawn_search.h"
 #include "server/authority/simulation/placement.h"
 
 namespace switchback {
@@ -21,6 +22,25 @@ std::optional<Reason> Seating::spawn(Player& player) {
   player.owned_ = spawn_offer(simulation_, *player.offer);
   if (player.owned_.empty()) return ErrorCode::kNoSpawnRoom;
   take_best_seat(player, *world_.find(player.owned_.front()));
+  return std::nullopt;
+}
+
+// The new one takes the old one's place, unless that is in a contest, or no place for its kind.
+std::optional<Reason> Seating::change_vehicle(Player& player, const Offer& offer) {
+  std::vector<VehicleId> spawned = spawn_offer(simulation_, offer);
+  if (spawned.empty()) return ErrorCode::kNoSpawnRoom;
+  VehicleState moved = *world_.find(spawned.front());
+  const VehicleState* old = world_.find(player.view_.vehicle);
+  const bool stays = old != nullptr && spawned.size() == 1 &&
+                     !(reserved_for_ && reserved_for_(old->id)) &&
+                     world_.spec(old->model).domain == world_.spec(moved.model).domain;
+  if (stays) moved.body = old->body;
+  release(player);
+  despawn_abandoned();
+  if (stays) simulation_.apply(Respawn{moved.id, find_safe_place(world_, moved)});
+  player.offer = &offer;
+  player.owned_ = std::move(spawned);
+  take_best_seat(player, *world_.find(moved.id));
   return std::nullopt;
 }
 

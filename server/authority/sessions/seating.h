@@ -30,6 +30,7 @@ class Seating {
 
   // A player's requests. Each returns the reason if it refuses.
   std::optional<Reason> spawn(Player& player);
+  std::optional<Reason> change_vehicle(Player& player, const Offer& offer);
   std::optional<Reason> change_seat(Player& player, SeatAction action, double now);
   std::optional<Reason> set_locked(Player& player, bool locked);
   std::optional<Reason> call_vehicle(Player& player);

@@ -14,7 +14,9 @@ constexpr RateLimit kSeatLimit{4, 8};
 constexpr double kDebugDrawInterval = 0.08;  // s
 
 void Sessions::receive(double now) {
+  if (paused_) paused_time_ += now - now_;
   now_ = now;
+  restart_requests_.clear();
   round_trips_.clear();
   player_messages_.clear();
   connections_.begin_tick(now);
@@ -25,6 +27,24 @@ void Sessions::receive(double now) {
     if (event.type == TransportEvent::Type::kDisconnected) connections_.on_disconnected(event.peer);
   }
   connections_.expire();
+  update_pause();
+}
+
+std::optional<Reason> Sessions::check_sole_player() const {
+  if (settings_.forbids_pause) return ErrorCode::kRestartForbidden;
+  if (players_.size() > 1) return ErrorCode::kOthersArePlaying;
+  return std::nullopt;
+}
+
+// A mode hears only of ticks that run, so a tick runs whenever there is something to hear.
+void Sessions::update_pause() {
+  PlayerConnection* sole = connections_.size() == 1 ? &*connections_.all().begin() : nullptr;
+  const bool paused = sole != nullptr && sole->playing && sole->wants_pause &&
+                      !check_sole_player() && connections_.arrivals().empty() &&
+                      connections_.departures().empty() && player_messages_.empty() &&
+                      restart_requests_.empty();
+  if (paused) sole->last_heard = now_;  // it sends no input meanwhile
+  if (std::exchange(paused_, paused) != paused) replication_.broadcast(Pause{paused});
 }
 
 void Sessions::receive_message(const TransportEvent& event) {
@@ -51,7 +71,7 @@ void Sessions::receive_inputs(PlayerConnection& from, ByteView bytes) {
   if (!from.playing && !connections_.start_playing(from)) return;
   from.last_heard = now_;
   from.inputs.receive(*packet, next);
-  if (const auto seconds = replication_.acknowledge(peer, packet->acks, now_))
+  if (const auto seconds = replication_.acknowledge(peer, packet->acks, play_time()))
     round_trips_.push_back(*seconds);
 }
 
@@ -123,6 +143,17 @@ bool Sessions::handle(PlayerConnection& from, const ClientMessage& message) {
   } else if (const auto* change = std::get_if<ChangeSeat>(&message)) {
     player.active_at = now_;
     refusal = change_seat(from, change->action);
+  } else if (const auto* other = std::get_if<ChangeVehicle>(&message)) {
+    player.active_at = now_;
+    refusal = change_vehicle(from, other->vehicle);
+  } else if (const auto* choice = std::get_if<ChoosePaint>(&message)) {
+    player.wanted_paint = choice->paint;
+    if (player.limits.seats.take(kSeatLimit, now_)) players_.mark_changed(player);
+  } else if (std::holds_alternative<Restart>(message)) {
+    player.active_at = now_;
+    if (player.limits.seats.take(kSeatLimit, now_)) restart_requests_.push_back(player.number);
+  } else if (const auto* pause = std::get_if<Pause>(&message)) {
+    from.wants_pause = pause->paused;
   } else if (std::holds_alternative<CallVehicle>(message)) {
     player.active_at = now_;
     refusal = player.limits.seats.take(kSeatLimit, now_) ? seating_.call_vehicle(player)
@@ -153,6 +184,18 @@ std::optional<Reason> Sessions::change_seat(PlayerConnection& from, SeatAction a
           moves ? seating_.change_seat(player, action, now_) : seating_.set_locked(player, locks))
     return reason;
   if (moves) from.inputs.restart(replication_.next_sequence(player.peer));
+  players_.mark_changed(player);
+  return std::nullopt;
+}
+
+std::optional<Reason> Sessions::change_vehicle(PlayerConnection& from, const std::string& name) {
+  Player& player = from.player;
+  if (player.offer == nullptr) return ErrorCode::kSpectatorSeat;
+  if (!from.playing) return ErrorCode::kNotInGame;
+  if (!player.limits.seats.take(kSeatLimit, now_)) return ErrorCode::kSeatRateLimit;
+  if (auto reason = connections_.check_vehicle(name)) return reason;
+  if (auto reason = seating_.change_vehicle(player, *simulation_.player_offer(name))) return reason;
+  from.inputs.restart(replication_.next_sequence(player.peer));
   players_.mark_changed(player);
   return std::nullopt;
 }

@@ -37,6 +37,12 @@ class Sessions {
   // In seconds, as measured in this tick.
   std::span<const double> round_trips() const { return round_trips_; }
   std::span<const PlayerMessage> player_messages() const { return player_messages_; }
+  std::span<const PlayerNumber> restart_requests() const { return restart_requests_; }
+  // Why a player may not pause or restart the whole game, if there is a reason.
+  std::optional<Reason> check_sole_player() const;
+  bool is_paused() const { return paused_; }
+  // The time of the last `receive`, less that of all pauses.
+  double play_time() const { return now_ - paused_time_; }
 
   // The stages of a tick, in order.
   void receive(double now);
@@ -54,6 +60,8 @@ class Sessions {
   // Returns false if the message breaks the protocol.
   bool handle(PlayerConnection& from, const ClientMessage& message);
   std::optional<Reason> change_seat(PlayerConnection& from, SeatAction action);
+  std::optional<Reason> change_vehicle(PlayerConnection& from, const std::string& name);
+  void update_pause();
   void queue_chat(Player& player, const std::string& text);
   void send_due_chat();
 
@@ -69,6 +77,9 @@ class Sessions {
   Tuning tuning_{simulation_, replication_, settings_.admin_token};
 
   double now_ = 0;
+  bool paused_ = false;
+  double paused_time_ = 0;
+  std::vector<PlayerNumber> restart_requests_;
   std::multimap<double, std::pair<PlayerNumber, std::string>> waiting_chat_;  // by when it is due
   std::vector<PlayerMessage> player_messages_;
   std::function<bool(std::string_view)> is_command_;

@@ -67,6 +67,11 @@ void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& giv
                 .value_name("SETTING"));
   declare_mode_options(table, line, given);
   table.add(line.number("--ai", match.ai, 0, kMaxAiDrivers, "AI drivers, who play the mode"));
+  table.add(line.number("--ai-skill", match.ai_skill, 0.5, 1,
+                        "The share of their best pace at which AI drivers drive"));
+  table.add(line.text("--ai-vehicle", match.ai_vehicles,
+                      "An offered vehicle for AI drivers, who take those that are given in turn")
+                .value_name("NAME"));
   table.add(line.number("--probe-angle", match.probe_angle_deg, 0, 45,
                         "Degrees by which AI drivers' probes turn outward"));
   table.add_boolean("--ai-debug", match.ai_debug,
@@ -82,6 +87,8 @@ void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& giv
                     "Turn off players' traction control");
   table.add_boolean("--forbid-stability-control", forbidden.stability_control,
                     "Turn off players' stability control");
+  table.add_boolean("--forbid-pause", options.authority.forbids_pause,
+                    "Do not let a sole player stop time or restart the game");
   table.add(line.number("--seed", options.authority.seed, 0,
                         std::numeric_limits<std::uint64_t>::max(),
                         "The seed of the server's random choices"));

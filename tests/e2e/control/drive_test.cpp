@@ -151,21 +151,21 @@ TEST_F(DriveScreen, KeysDriveBesideAPanelButNotWhileItsFieldIsEdited) {
   fixture.hold(SDL_SCANCODE_W, 0.3);
   EXPECT_EQ(fixture.record.own.controls.throttle, 0);
   fixture.hold(SDL_SCANCODE_ESCAPE, 0.3);
-  EXPECT_FALSE(fixture.screen->closed());
+  EXPECT_FALSE(fixture.screen->shows_pause_menu());
   fixture.hold(SDL_SCANCODE_TAB, 0.3);
   fixture.hold(SDL_SCANCODE_W, 0.3);
   EXPECT_EQ(fixture.record.own.controls.throttle, 1);
 }
 
-TEST_F(DriveScreen, EscapeClosesTheTuningPanelBeforeItEndsTheDrive) {
+TEST_F(DriveScreen, EscapeClosesTheTuningPanelBeforeItOpensThePauseMenu) {
   DriveFixture fixture(30);
   fixture.hold(SDL_SCANCODE_U, 0.1);
   EXPECT_TRUE(fixture.options.panels.contains(Panel::kTuning));
   fixture.hold(SDL_SCANCODE_ESCAPE, 0.1);
   EXPECT_FALSE(fixture.options.panels.contains(Panel::kTuning));
-  EXPECT_FALSE(fixture.screen->closed());
+  EXPECT_FALSE(fixture.screen->shows_pause_menu());
   fixture.hold(SDL_SCANCODE_ESCAPE, 0.1);
-  EXPECT_TRUE(fixture.screen->closed());
+  EXPECT_TRUE(fixture.screen->shows_pause_menu());
 }
 
 TEST_F(DriveScreen, TheOptionsPickTheFirstCameraAndAKeyTheNext) {
@@ -223,8 +223,8 @@ TEST_F(DriveScreen, HelpLeadsToAKeyThatThenDrivesAndIsNamedInHints) {
   EXPECT_EQ(ui::key_name(Action::kForward), "8");
   fixture.hold(SDL_SCANCODE_8, 0.3);
   EXPECT_EQ(fixture.record.own.controls.throttle, 1);
-  EXPECT_FALSE(fixture.screen->closed());
-  press(SDLK_ESCAPE);
+  EXPECT_FALSE(fixture.screen->shows_pause_menu());
+  for (const SDL_Keycode letter : {SDLK_ESCAPE, SDLK_UP, SDLK_RETURN}) press(letter);
   EXPECT_TRUE(fixture.screen->closed());
 }
 

@@ -36,8 +36,9 @@ void play(const Server& server, const StatusFile& status) {
   ASSERT_TRUE(wait_until([&] { return server.last_position().y < -2; }));
 
   tap(*pad, SDL_CONTROLLER_BUTTON_START);
-  ASSERT_TRUE(status.reaches("overlay", "help"));
-  tap(*pad, SDL_CONTROLLER_BUTTON_BACK);
+  ASSERT_TRUE(status.reaches("overlay", "pause"));
+  tap(*pad, SDL_CONTROLLER_BUTTON_DPAD_UP);
+  tap(*pad, SDL_CONTROLLER_BUTTON_A);
   EXPECT_TRUE(status.reaches("screen", "menu"));
 }
 

@@ -28,6 +28,8 @@ TEST_F(DesktopClient, KeysDriveTheCarOnTheServer) {
   display.keys({"keyup", "w", "keyup", "Left", "key", "g"});
   EXPECT_TRUE(client.reaches("corrections", "drawn"));
   display.keys({"key", "Escape"});
+  EXPECT_TRUE(client.reaches("paused_at_tick", testing::Ne("")));
+  display.keys({"key", "Up", "Return"});
   EXPECT_EQ(client.wait(), 0) << client.errors();
 }
 

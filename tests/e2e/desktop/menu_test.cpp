@@ -43,7 +43,7 @@ class DesktopMenu : public DesktopClient {
   int host(const std::string& size = "320x180") {
     save("[host]\nai = 0\nlevel = '" + home.write("yard.toml", kYard) + "'\n");
     start(size, {}, size);
-    press({"Down", "Return", "Return"});
+    press({"Return", "Return"});
     EXPECT_TRUE(client->reaches("level", "Yard"));
     const std::string pid = std::to_string(client->pid());
     for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
@@ -96,7 +96,7 @@ class DesktopMenu : public DesktopClient {
 TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
   const Server server({"--vehicle", "arcade", "--password-file", home.write("word", "sesame\n")});
   start();
-  press({"Down", "Down", "ctrl+BackSpace"});
+  press({"Down", "Down", "Down", "ctrl+BackSpace"});
   type("Ada");
   press({"Down", "Right", "Up", "Up", "Up", "Return"});
   type(server.address());
@@ -112,7 +112,7 @@ TEST_F(DesktopMenu, KeysLeadFromTheMenuToDrivingAndBack) {
 
   display->keys({"keydown", "w"});
   EXPECT_TRUE(wait_until([&] { return server.last_position().x > 3; })) << client->errors();
-  display->keys({"keyup", "w", "key", "Escape"});
+  display->keys({"keyup", "w", "key", "Escape", "Up", "Return"});
   ASSERT_TRUE(shows("menu"));
   press({"Escape", "Escape", "Return"});
   EXPECT_EQ(client->wait(), 0) << client->errors();
@@ -130,7 +130,7 @@ TEST_F(DesktopMenu, RecentServerShowsItsStatusAndIsRejoinedAfterALoss) {
   const std::string address = server->address();
   save_recent(*server);
   start();
-  press({"Return"});
+  press({"Down", "Return"});
   ASSERT_TRUE(client->reaches("focused_server", "Ada's, Plain, 0/5"));
   press({"Return"});
   ASSERT_TRUE(shows("playing"));
@@ -146,7 +146,7 @@ TEST_F(DesktopMenu, RecentServerShowsItsStatusAndIsRejoinedAfterALoss) {
 
 TEST_F(DesktopMenu, HostedGameEndsWhenItIsLeft) {
   const int server = host();
-  press({"Escape"});
+  press({"Escape", "Up", "Return"});
   ASSERT_TRUE(shows("menu"));
   EXPECT_TRUE(has_ended(server));
   client->stop();
@@ -219,7 +219,7 @@ TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
   save("[host]\nlevel = 'valey'\n");
   home.write("switchback/known_servers", "damaged\n");
   start();
-  press({"Return"});
+  press({"Down", "Return"});
   type(server.address() + "x");
   press({"Return"});
   ASSERT_TRUE(fails_with("That is not an address"));
@@ -233,8 +233,8 @@ TEST_F(DesktopMenu, FailuresAreExplainedAndLeadBack) {
 
 TEST_F(DesktopMenu, SettingsApplyAtOnceAndAreSaved) {
   start("320x180", {"--screenshot", home.path("menu.png")});
-  press({"Up", "Up", "Up", "Return", "Right", "Down", "Down", "Left", "Up", "Left"});
-  press({"Escape", "Up", "Up", "Up", "Up", "Return"});
+  press({"Up", "Up", "Return", "Right", "Down", "Down", "Left", "Up", "Left"});
+  press({"Escape", "Down", "Down", "Down", "Return"});
   type("127.0.0.1:0");
   press({"Return"});
   ASSERT_TRUE(fails_with("這不是有效的位址"));
@@ -248,14 +248,14 @@ TEST_F(DesktopMenu, SettingsApplyAtOnceAndAreSaved) {
   EXPECT_LT(distance(row, {255, 214, 110}), 5);
 }
 
-// The interface is 720 units high, and Quit is around (250, 555). In a window 1,440 high that is
-// (500, 1110).
+// The interface is 720 units high, and Quit is around (250, 605). In a window 1,440 high that is
+// (500, 1210).
 TEST_F(DesktopMenu, MouseFindsItsRowAfterTheWindowGrowsToADenseDisplay) {
   start("2560x1440");
   display->keys(
       {"search", "--name", "^Switchback$", "windowmove", "0", "0", "windowsize", "2560", "1440"});
   EXPECT_TRUE(wait_until([&] {
-    display->keys({"mousemove", "500", "1110", "click", "1"});
+    display->keys({"mousemove", "500", "1210", "click", "1"});
     return client->wait(std::chrono::milliseconds(300)) == 0;
   })) << client->errors();
 }

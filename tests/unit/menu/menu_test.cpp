@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "client/desktop/menu/address_lookup.h"
-#include "client/desktop/menu/form.h"
 #include "client/desktop/menu/invitation_card.h"
 #include "client/desktop/menu/local_server.h"
+#include "client/desktop/ui/form.h"
 #include "tests/support/process/process.h"
 
 namespace switchback::desktop {
@@ -107,8 +107,8 @@ TEST(TypedAddress, IsAHostAndPerhapsAPort) {
 
 TEST(HostedServer, ListensOnLoopbackUnlessOpened) {
   EXPECT_THAT(server_arguments({}), testing::IsSupersetOf({"--bind=127.0.0.1", "--port=0"}));
-  EXPECT_THAT(server_arguments({.mode = "race", .ai = 9, .open = true, .port = 7000}),
-              testing::IsSupersetOf({"--bind=0.0.0.0", "--port=7000", "--mode=race", "--ai=9"}));
+  EXPECT_THAT(server_arguments({.mode = "race", .open = true, .port = 7000}),
+              testing::IsSupersetOf({"--bind=0.0.0.0", "--port=7000", "--mode=race"}));
   EXPECT_THAT(server_arguments({}), Contains("--ai-debug"));
 }
 

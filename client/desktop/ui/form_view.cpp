@@ -1,4 +1,4 @@
-#include "client/desktop/menu/form_view.h"
+#include "client/desktop/ui/form_view.h"
 
 #include <SDL.h>
 
@@ -19,9 +19,9 @@ constexpr float kRightEdge = FormView::kWidth - 44;
 constexpr float kInset = 16;
 constexpr float kValueLeft = kRightEdge - 236;
 constexpr float kValueMiddle = (kValueLeft + kRightEdge) / 2;
-constexpr float kLine = 46;
+constexpr float kLine = 43;
 constexpr float kTwoLines = 58;
-constexpr float kGap = 6;
+constexpr float kGap = 5;
 constexpr float kHeading = 34;
 constexpr ImU32 kDarkColor = IM_COL32(22, 26, 38, 255);
 constexpr ImU32 kDimColor = IM_COL32(200, 210, 224, 130);
@@ -52,7 +52,7 @@ void draw_pair(Font font, float y, ImU32 color, const std::string& label,
   draw_between(right - taken, kRightEdge, font, {right, y}, 1, color, value);
 }
 
-std::string shown(const FormRow& row, std::string_view text) {
+std::string masked(const FormRow& row, std::string_view text) {
   if (!row.secret) return std::string(text);
   std::string dots;
   for (const char byte : text) dots += continues_character(byte) ? "" : "•";
@@ -66,11 +66,11 @@ void draw_field(const FormRow& row, float y, const Form* form) {
   canvas().AddRectFilled({kValueLeft, y - 17}, {kRightEdge - 6, y + 17},
                          IM_COL32(8, 12, 20, form != nullptr ? 240 : 150), 5);
   const std::size_t caret = form != nullptr ? form->caret(row) : 0;
-  const float before = ui::text_size(Font::kBody, shown(row, row.text->substr(0, caret))).x;
+  const float before = ui::text_size(Font::kBody, masked(row, row.text->substr(0, caret))).x;
   const float start = std::min(left, right - before);
   const bool empty = row.text->empty();
   draw_between(left - 4, right + 4, Font::kBody, {start, y}, 0, empty ? kDimColor : ui::kTextColor,
-               empty ? row.value : shown(row, *row.text));
+               empty ? row.value : masked(row, *row.text));
   if (form == nullptr) return;
   const float x = start + before;
   if (form->editing_by_gamepad()) {
@@ -81,7 +81,7 @@ void draw_field(const FormRow& row, float y, const Form* form) {
   }
 }
 
-void draw_row(const FormRow& row, float top, float bottom, const Form* form) {
+void draw_form_row(const FormRow& row, float top, float bottom, const Form* form) {
   const bool focused = form != nullptr;
   const ImU32 color = focused ? kDarkColor : ui::kTextColor;
   const float y = (top + bottom) / 2;
@@ -98,6 +98,10 @@ void draw_row(const FormRow& row, float top, float bottom, const Form* form) {
   ui::draw_text(Font::kBody, {kLeftEdge + kInset, y}, 0, color, row.label);
   const ImU32 mark = focused ? color : ui::kAccent;
   if (row.text != nullptr) draw_field(row, y, form);
+  if (row.swatch) {
+    canvas().AddCircleFilled({kValueLeft - 14, y}, 11, ui::kTextColor);
+    canvas().AddCircleFilled({kValueLeft - 14, y}, 9.5F, ui::to_im_color(*row.swatch));
+  }
   if (row.step) {
     draw_chevron({kValueLeft + 10, y}, -1, mark);
     draw_between(kValueLeft + 24, kRightEdge - 30, Font::kBody, {kValueMiddle - 3, y}, 0.5F, color,
@@ -138,7 +142,7 @@ void FormView::draw(const FormPage& page, const Form& form) {
 
   canvas().PushClipRect({0, visible_.top}, {kWidth, visible_.bottom}, true);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
-    draw_row(page.rows[i], rows_[i].top, rows_[i].bottom, i == focus ? &form : nullptr);
+    draw_form_row(page.rows[i], rows_[i].top, rows_[i].bottom, i == focus ? &form : nullptr);
   }
   canvas().PopClipRect();
   const float whole = rows_.back().bottom + scroll_ - visible_.top;

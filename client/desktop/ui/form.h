@@ -7,8 +7,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
+#include "client/visuals/mesh.h"
 
 union SDL_Event;
 
@@ -22,7 +24,8 @@ struct FormRow {
   // A second line, under those two.
   std::string sublabel;
   std::string subvalue;
-  std::string help;  // shown while it has the focus
+  std::string help;             // shown while it has the focus
+  std::optional<Color> swatch;  // beside the value
   bool primary = false;
   std::function<void()> accept;
   std::function<void(int)> step;  // to the value before, by -1, or after, by 1
@@ -46,6 +49,8 @@ class Form {
 
   void focus_on(std::size_t row);
   std::size_t focus(const FormPage& page) const;
+  // For a page that is still being made, and so it may lie past the last row.
+  std::size_t wanted_row() const { return focus_; }
   // Bytes of the row's text that lie before the caret.
   std::size_t caret(const FormRow& row) const;
   // Whether a gamepad is changing the last letter of the text.

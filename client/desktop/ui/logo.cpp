@@ -1,7 +1,7 @@
 // The game's name, in letters that are drawn as roads are: one stroke, with tight bends.
 #include <vector>
 
-#include "client/desktop/menu/form_view.h"
+#include "client/desktop/ui/form_view.h"
 #include "client/desktop/ui/theme.h"
 
 namespace switchback::desktop {

@@ -1,4 +1,4 @@
-#include "client/desktop/menu/form.h"
+#include "client/desktop/ui/form.h"
 
 #include <SDL.h>
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "client/desktop/menu/form.h"
+#include "client/desktop/ui/form.h"
 
 namespace switchback::desktop {
 
