@@ -26,6 +26,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
                     "common/sim/collision/hull/"],
     "common/gear/": ["common/sim/"],
     "common/ai/": ["common/gear/"],
+    "common/measure/": ["common/sim/"],
     "proto/": ["common/platform/", "common/world/", "common/level/"],
     "common/local/": ["common/ai/", "common/content/", "common/program/", "proto/"],
     "common/api/": ["common/local/"],
@@ -33,10 +34,10 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "server/modes/": ["server/authority/", "common/ai/"],
     "server/(ops/|main.cpp)": ["server/modes/", "common/program/"],
     "server/api/": ["server/(ops/|main.cpp)", "common/api/"],
-    "server/tools/": ["server/modes/", "common/local/"],
+    "server/tools/": ["server/modes/", "common/local/", "common/measure/"],
     "client/replica/": ["common/gear/", "common/content/", "common/net/", "proto/"],
     "client/visuals/": ["client/replica/"],
-    "client/desktop/": ["client/visuals/", "common/program/"],
+    "client/desktop/": ["client/visuals/", "common/program/", "common/measure/"],
     "client/api/": ["client/visuals/", "common/api/"],
     "client/bindings/": [],  # <switchback/...> is open to all
     "client/bots/": ["client/replica/", "common/ai/", "common/program/"],
@@ -48,7 +49,7 @@ LAYERS = {
     "server/authority/authority.h": "simulation replication sessions".split(),
     "client/replica/replica.h": "prediction correction connection".split(),
     "client/desktop/app.h": """platform text scene terrain vegetation characters effects audio
-        render camera input ui hud settings session replay tools screens menu""".split(),
+        render camera input ui hud settings session replay tools rig screens menu""".split(),
 }
 
 OS_HEADERS = (r"(sys|linux|mach|net|netinet|arpa|X11)/|csignal$|(dirent|dlfcn|execinfo|fcntl|glob"

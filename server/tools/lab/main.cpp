@@ -14,7 +14,7 @@
 #include "server/tools/lab/curves.h"
 #include "server/tools/lab/drive.h"
 #include "server/tools/lab/input_script.h"
-#include "server/tools/lab/measure/measure.h"
+#include "server/tools/lab/measure_report.h"
 #include "server/tools/lab/replay.h"
 
 namespace switchback {

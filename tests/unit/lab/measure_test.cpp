@@ -1,4 +1,4 @@
-#include "server/tools/lab/measure/measure.h"
+#include "common/measure/measure.h"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 
 #include "common/content/load.h"
 #include "common/core/scalar.h"
-#include "server/tools/lab/measure/trials.h"
+#include "common/measure/trials.h"
 #include "tests/support/process/files.h"
 
 namespace switchback {

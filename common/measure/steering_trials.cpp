@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "common/core/scalar.h"
+#include "common/measure/test_drive.h"
+#include "common/measure/trials.h"
 #include "common/vehicle/vehicle_model.h"
-#include "server/tools/lab/measure/test_drive.h"
-#include "server/tools/lab/measure/trials.h"
 
 namespace switchback {
 namespace {

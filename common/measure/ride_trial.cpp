@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "common/core/scalar.h"
-#include "server/tools/lab/measure/test_drive.h"
-#include "server/tools/lab/measure/trials.h"
+#include "common/measure/test_drive.h"
+#include "common/measure/trials.h"
 
 namespace switchback {
 

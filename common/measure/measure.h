@@ -33,8 +33,4 @@ struct Measurements {
 
 Measurements measure(const VehicleParams& params);
 
-// The results, for people and for scripts.
-std::string table_report(const std::string& vehicle_name, const Measurements& all);
-std::string json_report(const std::string& vehicle_name, const Measurements& all);
-
 }  // namespace switchback

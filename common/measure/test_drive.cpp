@@ -1,4 +1,4 @@
-#include "server/tools/lab/measure/test_drive.h"
+#include "common/measure/test_drive.h"
 
 #include <cstddef>
 #include <memory>

@@ -1,7 +1,7 @@
 // The separate runs of a road test.
 #pragma once
 
-#include "server/tools/lab/measure/measure.h"
+#include "common/measure/measure.h"
 
 namespace switchback {
 

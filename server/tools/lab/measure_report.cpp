@@ -1,3 +1,5 @@
+#include "server/tools/lab/measure_report.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -5,7 +7,6 @@
 #include <nlohmann/json.hpp>
 
 #include "common/platform/log.h"
-#include "server/tools/lab/measure/measure.h"
 
 namespace switchback {
 namespace {

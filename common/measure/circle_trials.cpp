@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "common/core/scalar.h"
-#include "server/tools/lab/measure/test_drive.h"
-#include "server/tools/lab/measure/trials.h"
+#include "common/measure/test_drive.h"
+#include "common/measure/trials.h"
 
 namespace switchback {
 namespace {

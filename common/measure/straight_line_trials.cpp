@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "common/core/scalar.h"
-#include "server/tools/lab/measure/test_drive.h"
-#include "server/tools/lab/measure/trials.h"
+#include "common/measure/test_drive.h"
+#include "common/measure/trials.h"
 
 namespace switchback {
 namespace {

@@ -1,7 +1,7 @@
-#include "server/tools/lab/measure/measure.h"
+#include "common/measure/measure.h"
 
+#include "common/measure/trials.h"
 #include "common/vehicle/vehicle_model.h"
-#include "server/tools/lab/measure/trials.h"
 
 namespace switchback {
 

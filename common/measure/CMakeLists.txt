@@ -1,0 +1,1 @@
+switchback_library(measure PUBLIC switchback_gear)
