@@ -4,8 +4,9 @@ find_package(Threads REQUIRED)
 pkg_check_modules(DESKTOP REQUIRED IMPORTED_TARGET sdl2 epoxy imgui openal)
 
 switchback_library(desktop PUBLIC switchback_visuals switchback_program switchback_net_port_mapping
-                   PRIVATE switchback_assets switchback_content PkgConfig::DESKTOP glm::glm
-                           nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+                   PRIVATE switchback_assets switchback_content switchback_measure
+                           PkgConfig::DESKTOP glm::glm nlohmann_json::nlohmann_json
+                           Threads::Threads ${CMAKE_DL_LIBS})
 
 # The shaders go inside the program, so that it runs from anywhere.
 file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)

@@ -57,9 +57,25 @@ class DesktopMenu : public DesktopClient {
   // it. Clicks are repeated, since they count only once a frame has been drawn.
   bool rename_vehicle() {
     return wait_until([&] {
-      display->keys({"mousemove", "600", "67", "click", "1", "sleep", "0.3", "key", "End", "7",
+      display->keys({"mousemove", "140", "35", "click", "1", "sleep", "0.3"});  // "All keys"
+      display->keys({"mousemove", "150", "60", "click", "1", "sleep", "0.3", "key", "End", "7",
                      "Return", "sleep", "0.6"});
       return client->value("seat").starts_with("Sedan7");
+    });
+  }
+
+  // Clicks "Basics", near the right end of the bar for mass, and "Save", until a file has that
+  // mass.
+  bool save_heavy_tune() {
+    const auto is_heavy = testing::Matches(testing::ContainsRegex("\nmass_kg = 2[4-7][0-9][0-9]"));
+    return wait_until([&] {
+      if (const std::string file = saved_vehicle(); !file.empty()) {
+        if (is_heavy(read_text(file))) return true;
+        std::filesystem::remove(file);
+      }
+      for (const auto& [x, y] : {std::pair{"60", "35"}, {"170", "57"}, {"158", "22"}})
+        display->keys({"mousemove", x, y, "click", "1", "sleep", "0.4"});
+      return false;
     });
   }
 
@@ -171,10 +187,7 @@ TEST_F(DesktopMenu, TheHostTunesAVehicleAndSavesAFileThatAServerLoads) {
   host("640x360");
   press({"u"});
   ASSERT_TRUE(rename_vehicle()) << client->errors();
-  ASSERT_TRUE(wait_until([&] {
-    display->keys({"mousemove", "600", "24", "click", "1", "sleep", "0.3"});
-    return !saved_vehicle().empty();
-  }));
+  ASSERT_TRUE(save_heavy_tune()) << client->errors();
   const std::string file = saved_vehicle();
   EXPECT_THAT(read_text(file), HasSubstr("name = \"Sedan7"));
   EXPECT_NO_THROW(Server({"--vehicle", file}));

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "client/desktop/tools/tuning/basic_settings.h"
+#include "client/desktop/tools/tuning/road_test.h"
 #include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
 #include "client/replica/tuning_client.h"
 #include "common/content/vehicle_fields.h"
@@ -11,6 +13,7 @@
 #include "common/vehicle/vehicle_look.h"
 #include "tests/net/fixtures.h"
 #include "tests/support/process/files.h"
+#include "tests/support/process/process.h"
 
 namespace switchback::desktop {
 namespace {
@@ -189,6 +192,80 @@ TEST(VehicleEditBuffer, SavingNeverReplacesAFileNorLeavesItsFolder) {
   EXPECT_EQ(load_vehicle(second).body.mass_kg, 1500);
 }
 
+TEST(VehicleEditBuffer, EachSavedTuneLoadsUnderANameOfItsOwn) {
+  const TemporaryDirectory folder;
+  VehicleParams params = load_vehicle("sedan");
+  for (const std::string number : {"1", "2", "3"}) {
+    VehicleEditBuffer edits;
+    edits.follow(params);
+    const std::string file = edits.save(folder.path("vehicles"));
+    params = load_vehicle(file);
+    EXPECT_EQ(short_name(file), "sedan-" + number);
+    EXPECT_EQ(params.name, "Sedan #" + number);
+  }
+  params.name = std::string(64, 'n');
+  VehicleEditBuffer edits;
+  edits.follow(params);
+  EXPECT_TRUE(load_vehicle(edits.save(folder.path())).name.ends_with("n #1"));
+}
+
+const BasicSetting& basic(const std::string& name) {
+  return *std::ranges::find(basic_settings(), "tuning.basic." + name, &BasicSetting::label);
+}
+
+TEST(BasicSettings, EachGivesASoundVehicleAtBothEndsAndTheOriginalAgainInTheMiddle) {
+  std::set<std::string_view> used;
+  for (const char* name : {"sedan", "arcade", "banger", "offroader", "truck", "motorcycle", "tank",
+                           "boat", "hovercraft"}) {
+    VehicleEditBuffer edits;
+    edits.follow(load_vehicle(name));
+    ASSERT_TRUE(value_of(basic("power"), edits.fields())) << name;
+    for (const BasicSetting& setting : basic_settings()) {
+      const std::optional<double> first = value_of(setting, edits.fields());
+      if (!first) continue;
+      used.insert(setting.label);
+      for (const double end : {setting.most, 1 / setting.most, 1.0}) {
+        const double factor = std::round(100 * end) / 100;
+        scale(setting, edits.fields(), factor * *first / value_of(setting, edits.fields()).value());
+        edits.commit();
+        EXPECT_EQ(edits.problems(), std::vector<std::string>()) << name << setting.label << factor;
+        EXPECT_EQ(edits.edited(), factor != 1) << name << setting.label << factor;
+      }
+    }
+  }
+  EXPECT_EQ(used.size(), basic_settings().size());
+}
+
+TEST(BasicSettings, TheRoadTestShowsWhatPhysicsExpectsOfThem) {
+  const auto tested = [](std::initializer_list<const char*> names, double factor) {
+    VehicleEditBuffer edits;
+    edits.follow(load_vehicle("sedan"));
+    for (const char* name : names) scale(basic(name), edits.fields(), factor);
+    edits.commit();
+    RoadTest test;
+    test.request(load_vehicle("boat"));
+    test.poll();
+    test.request(edits.unsent().value());
+    EXPECT_TRUE(wait_until([&] {
+      test.poll();
+      return !test.busy();
+    }));
+    return test.figures().value();
+  };
+  const Measurements stock = tested({}, 1);
+  const auto ratio = [&](const Measurements& tuned, Measurement Measurements::* figure) {
+    return (tuned.*figure).value.value() / (stock.*figure).value.value();
+  };
+  // Drag's power goes with the cube of speed, and a spring's frequency with the root of its rate.
+  EXPECT_NEAR(ratio(tested({"power"}, 0.5), &Measurements::top_speed), std::cbrt(0.5), 0.05);
+  EXPECT_NEAR(ratio(tested({"front_springs", "rear_springs"}, 1.44), &Measurements::ride_frequency),
+              1.2, 0.02);
+  const Measurements slippery = tested({"front_grip", "rear_grip"}, 0.7);
+  EXPECT_NEAR(ratio(slippery, &Measurements::skidpad), 0.7, 0.04);
+  EXPECT_NEAR(ratio(slippery, &Measurements::braking_distance), 1 / 0.7, 0.08);
+  EXPECT_GT(ratio(tested({"front_grip"}, 0.7), &Measurements::understeer_gradient), 1.5);
+}
+
 TEST(VehicleEditBuffer, AVehicleOfALocalGameIsSavedWithItsModel) {
   const std::string source = source_path("tests/release/0.1.0/van.toml");
   SessionSetup setup = with_token();
@@ -213,7 +290,9 @@ TEST(VehicleEditBuffer, AVehicleOfALocalGameIsSavedWithItsModel) {
     for (Vec3& point : wanted.body.convex.at(0).points_m) point.x *= stretch;
     VehicleEditBuffer edits;
     edits.follow(wanted);
-    EXPECT_EQ(pack_vehicle(load_vehicle(edits.save(folder.path(), source))), pack_vehicle(wanted));
+    VehicleParams saved = load_vehicle(edits.save(folder.path(), source));
+    EXPECT_TRUE(std::exchange(saved.name, wanted.name).starts_with(wanted.name + " #"));
+    EXPECT_EQ(pack_vehicle(saved), pack_vehicle(wanted));
   }
 }
 

@@ -127,7 +127,7 @@ class NetworkView final : public Tool {
  public:
   // The emulator lies beneath a connection from its start, so every one gets a perfect link.
   explicit NetworkView(ClientOptions& options)
-      : next_link_(options.connection.link), open_(options.panels.contains(Panel::kNetwork)) {
+      : next_link_(options.connection.link), panels_(options.panels) {
     if (!next_link_) next_link_.emplace();
   }
 
@@ -139,19 +139,20 @@ class NetworkView final : public Tool {
       correction.mode = direct ? CorrectionMode::kDirect : CorrectionMode::kReplay;
     }
     if (action == Action::kResync) resync(session.replica());
-    if (action == Action::kToggleNetwork) open_ = !open_;
+    if (action == Action::kToggleNetwork && panels_.erase(Panel::kNetwork) == 0)
+      panels_.insert(Panel::kNetwork);
   }
 
   void on_tick(ClientSession& session) override {
     Replica& replica = session.replica();
-    replica.correction().ghosts = open_ ? overlays_.ghosts : GhostKind::kNone;
+    replica.correction().ghosts = is_open() ? overlays_.ghosts : GhostKind::kNone;
     history_.on_tick(replica, session.followed_vehicle());
     trails_.on_tick(replica);
   }
 
   void add_to(Scene& scene, const ClientSession& session) override {
     const bool drawn = session.replica().correction().draw_only;
-    if (overlays_.trails && (open_ || drawn)) trails_.add_to(scene, session.replica());
+    if (overlays_.trails && (is_open() || drawn)) trails_.add_to(scene, session.replica());
     // A ghost that agrees with its vehicle would only paint over it.
     if (!drawn && overlays_.ghosts == GhostKind::kPresent) {
       std::erase_if(scene.ghosts, [](const MeshInstance& instance) {
@@ -165,8 +166,8 @@ class NetworkView final : public Tool {
     if (link == nullptr) return;
     const LinkSpec before = *link;
     // A cut lasts only while its button is held.
-    if (!open_ || page_ != Page::kLink) link->cut = false;
-    if (open_) {
+    if (!is_open() || page_ != Page::kLink) link->cut = false;
+    if (is_open()) {
       draw_card(session.replica(), *link);
     } else {
       draw_link_reminder(*link);
@@ -175,6 +176,8 @@ class NetworkView final : public Tool {
   }
 
  private:
+  bool is_open() const { return panels_.contains(Panel::kNetwork); }
+
   static void resync(Replica& replica) {
     replica.resync();
     log::info("every vehicle is put on the server's state");
@@ -217,7 +220,7 @@ class NetworkView final : public Tool {
   }
 
   std::optional<LinkSpec>& next_link_;  // for the next connection
-  bool open_;
+  std::set<Panel>& panels_;
 
   Page page_ = Page::kLink;
   Overlays overlays_;

@@ -1,15 +1,17 @@
 // Edits the followed vehicle's parameters while it drives.
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <stdexcept>
 #include <utility>
 
 #include "client/desktop/session/client_session.h"
 #include "client/desktop/text/server_text.h"
 #include "client/desktop/tools/tool.h"
+#include "client/desktop/tools/tuning/basic_page.h"
 #include "client/desktop/tools/tuning/field_editor.h"
 #include "client/desktop/tools/tuning/vehicle_edit_buffer.h"
-#include "client/desktop/ui/theme.h"
+#include "client/desktop/ui/compact.h"
 #include "client/desktop/ui/translation.h"
 #include "client/replica/tuning_client.h"
 #include "common/content/text/text_file.h"
@@ -19,9 +21,9 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr float kWidth = 400;
-constexpr float kDialRoom = 215;   // below the panel
-constexpr float kMinHeight = 320;  // which covers the dial in the smallest window
+constexpr float kWidth = 350;
+constexpr float kButtonWidth = 80;
+constexpr float kTreeHeight = 212;  // which makes both pages as tall
 constexpr std::size_t kMaxProblemsShown = 3;
 
 using Access = TuningClient::Access;
@@ -41,6 +43,8 @@ class TuningPanel final : public Tool {
       if (!options_.admin_token.empty()) tuning_client.show_token(options_.admin_token);
       follow(replica, vehicle->state);
       source_ = tuning_client.file_of(vehicle_);
+      before_.poll();
+      after_.poll();
       draw_window(tuning_client);
     }
     // Each change is a new model for every client, so a drag counts once, when it ends.
@@ -53,6 +57,7 @@ class TuningPanel final : public Tool {
     if (!std::exchange(changed_, false)) return;
     saved_.clear();
     edits_.commit();
+    if (edits_.unsent()) after_.request(*edits_.unsent());
   }
 
   // After a change of level or a restart, the server no longer has the edits.
@@ -68,43 +73,63 @@ class TuningPanel final : public Tool {
     replica.tuning_client().ask_for_file(vehicle.id);
     vehicle_ = vehicle.id;
     model_ = vehicle.model;
-    edits_.follow(replica.world()->params(model_));
+    const VehicleParams& params = replica.world()->params(model_);
+    if (edits_.follow(params)) before_.request(params);
   }
 
+  // At the left, where the HUD has only the chat, unless the network view is there.
   void draw_window(const TuningClient& tuning_client) {
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x - ui::kMargin, ui::kMargin}, ImGuiCond_Always, {1, 0});
-    ImGui::SetNextWindowSize(
-        {kWidth, std::max(screen.y - 2 * ui::kMargin - kDialRoom, kMinHeight)});
-    ImGui::SetNextWindowBgAlpha(1);  // a mode's card lies under it
+    const ui::CompactStyle style;
+    const float left = options_.panels.contains(Panel::kNetwork)
+                           ? ImGui::GetIO().DisplaySize.x - ui::kMargin - kWidth
+                           : ui::kMargin;
+    ImGui::SetNextWindowPos({left, ui::kMargin});
+    ImGui::SetNextWindowSize({kWidth, 0});
+    ImGui::SetNextWindowBgAlpha(1);  // name tags pass under it
     ImGui::Begin("tuning", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
                      ImGuiWindowFlags_NoFocusOnAppearing);
     const bool read_only = tuning_client.access() != Access::kGranted;
     draw_header(read_only);
+    shows_all_keys_ =
+        ui::compact::segments(shows_all_keys_ ? 1 : 0,
+                              {ui::tr("tuning.basics"), ui::tr("tuning.all_keys")}) == 1;
+    if (shows_all_keys_) {
+      draw_all_keys(read_only);
+    } else {
+      changed_ |= edit_basic_settings(edits_.fields(), edits_.original(), read_only);
+    }
+    draw_road_tests(before_, edits_.edited() ? after_ : before_, options_.preferences.mph);
+    // Last, so that a longer message moves nothing from under the pointer.
+    ImGui::Spacing();
     draw_status(tuning_client);
-    ImGui::SetNextItemWidth(-1);
-    ImGui::InputTextWithHint("##filter", ui::tr("tuning.filter").c_str(), filter_.data(),
-                             filter_.size());
-    ImGui::BeginChild("fields", {}, false, ImGuiWindowFlags_NoNav);
-    changed_ |= edit_fields(edits_.fields(), lower_case(filter_.data()), read_only);
-    ImGui::EndChild();
     ImGui::End();
   }
 
   void draw_header(bool read_only) {
-    ui::paragraph(ui::tr("tuning.title"), ui::kTextColor, ui::Font::kTitle);
-    ImGui::SameLine(kWidth - 16 - 8 - 2 * 90);
+    ImGui::AlignTextToFramePadding();
+    ui::paragraph(ui::tr("tuning.title"));
+    const ImGuiStyle& style = ImGui::GetStyle();
+    ImGui::SameLine(kWidth - style.WindowPadding.x - style.ItemSpacing.x - 2 * kButtonWidth);
     ImGui::BeginDisabled(read_only || !edits_.edited());
-    if (ImGui::Button(ui::tr("tuning.revert").c_str(), {90, 0})) {
+    if (ImGui::Button(ui::tr("tuning.revert").c_str(), {kButtonWidth, 0})) {
       edits_.revert();
       saved_.clear();
     }
     ImGui::EndDisabled();
     ImGui::SameLine();
     ImGui::BeginDisabled(!edits_.problems().empty());
-    if (ImGui::Button(ui::tr("tuning.save").c_str(), {90, 0})) save();
+    if (ImGui::Button(ui::tr("tuning.save").c_str(), {kButtonWidth, 0})) save();
     ImGui::EndDisabled();
+  }
+
+  void draw_all_keys(bool read_only) {
+    ImGui::SetNextItemWidth(-1);
+    ImGui::InputTextWithHint("##filter", ui::tr("tuning.filter").c_str(), filter_.data(),
+                             filter_.size());
+    ImGui::BeginChild("fields", {0, kTreeHeight}, false, ImGuiWindowFlags_NoNav);
+    changed_ |= edit_fields(edits_.fields(), lower_case(filter_.data()), read_only);
+    ImGui::EndChild();
   }
 
   void draw_status(const TuningClient& tuning_client) const {
@@ -127,7 +152,7 @@ class TuningPanel final : public Tool {
                edits_.unsent()) {
       say(ui::tr("tuning.waiting"), ui::kFaintColor);
     } else {
-      say(ui::tr("tuning.hint"), ui::kFaintColor);
+      say(ui::tr(shows_all_keys_ ? "tuning.hint" : "tuning.basics_hint"), ui::kFaintColor);
     }
   }
 
@@ -138,7 +163,7 @@ class TuningPanel final : public Tool {
       const std::string path =
           edits_.save(user_config_folder().value_or(".") + "/vehicles", source_);
       log::info("saved the vehicle as {}", path);
-      saved_ = ui::tr("tuning.saved", path);
+      saved_ = ui::tr("tuning.saved", std::filesystem::path(path).filename().string());
     } catch (const std::runtime_error& error) {
       saved_ = ui::tr("tuning.not_saved", std::string(error.what()));
     }
@@ -150,6 +175,9 @@ class TuningPanel final : public Tool {
   ModelId model_{};
   VehicleEditBuffer edits_;
   std::string source_;  // the vehicle's file, if the server has told
+  RoadTest before_;
+  RoadTest after_;
+  bool shows_all_keys_ = false;
   bool changed_ = false;
   std::array<char, 64> filter_{};
   std::string saved_;  // how the last attempt to save went

@@ -11,6 +11,7 @@
 #include "common/content/text/text_file.h"
 #include "common/content/vehicle_fields.h"
 #include "common/content/vehicle_file.h"
+#include "common/platform/file_system.h"
 #include "common/platform/log.h"
 #include "common/platform/output_file.h"
 
@@ -38,6 +39,16 @@ std::string file_stem(const std::string& name) {
   return stem.empty() ? "vehicle" : stem;
 }
 
+// Less the number of an earlier save, and short enough to take another.
+std::string without_number(std::string_view name) {
+  constexpr std::size_t kMaxSize = 56;  // bytes, of the 64 that a name may have
+  const std::size_t mark = name.rfind(" #");
+  if (mark != std::string_view::npos &&
+      name.find_first_not_of("0123456789", mark + 2) == std::string_view::npos)
+    name = name.substr(0, mark);
+  return plain_text(name, kMaxSize);
+}
+
 // The hulls that the model gives are left for it to give again. Edited ones take their place.
 FieldNode with_model(VehicleParams params, const VehicleParams& source, ModelParams model) {
   const auto points = &ConvexParams::points_m;
@@ -53,15 +64,16 @@ FieldNode with_model(VehicleParams params, const VehicleParams& source, ModelPar
 
 }  // namespace
 
-void VehicleEditBuffer::follow(const VehicleParams& params) {
+bool VehicleEditBuffer::follow(const VehicleParams& params) {
   FieldNode fields = vehicle_fields(params);
   known_.erase(known_.begin(), std::ranges::find(known_, hash_of(fields)));
-  if (!known_.empty()) return;
+  if (!known_.empty()) return false;
   *this = {};
   known_ = {hash_of(fields)};
   original_ = fields_ = std::move(fields);
   name_ = params.name;
   has_look_ = params.look != nullptr;
+  return true;
 }
 
 void VehicleEditBuffer::commit() {
@@ -91,8 +103,10 @@ void VehicleEditBuffer::send_pending(TuningClient& tuning_client, VehicleId vehi
   pending_.reset();
 }
 
-std::string VehicleEditBuffer::file_text(const std::string& source) const {
-  std::string text = to_toml(fields_);
+std::string VehicleEditBuffer::file_text(const std::string& name, const std::string& source) const {
+  FieldNode named = fields_;
+  named.find("name")->text = name;
+  std::string text = to_toml(named);
   if (!has_look_) return text;
   try {
     if (std::filesystem::is_regular_file(source)) {
@@ -106,13 +120,15 @@ std::string VehicleEditBuffer::file_text(const std::string& source) const {
 }
 
 std::string VehicleEditBuffer::save(const std::string& folder, const std::string& source) const {
-  std::filesystem::create_directories(folder);
-  std::string path;
-  for (int number = 1; path.empty() || std::filesystem::exists(path); ++number) {
-    path = fmt::format("{}/{}-{}.toml", folder, file_stem(name_), number);
+  const std::string name = without_number(name_);
+  const std::string stem = folder + '/' + file_stem(name);
+  const FolderLock lock(stem);  // or another client might pick the same number
+  for (int number = 1;; ++number) {
+    std::string path = fmt::format("{}-{}.toml", stem, number);
+    if (std::filesystem::exists(std::filesystem::symlink_status(path))) continue;
+    write_file(path, file_text(fmt::format("{} #{}", name, number), source));
+    return path;
   }
-  write_file(path, file_text(source));
-  return path;
 }
 
 }  // namespace switchback::desktop
