@@ -3,6 +3,8 @@
 #include "client/desktop/camera/camera_rig.h"
 #include "client/desktop/hud/hud.h"
 #include "client/desktop/settings/options.h"
+#include "common/content/load.h"
+#include "common/level/casts.h"
 #include "common/level/compiled_level.h"
 #include "tests/support/rig/scenes.h"
 
@@ -79,6 +81,130 @@ TEST(CameraRig, AWallBringsTheChaseCameraCloserButAPostDoesNot) {
   ASSERT_LT(eye_with({}).x, -6);
   EXPECT_GT(eye_with({{{-30, -20, 0}, {-4, 20, 10}}}).x, -4 + View::kNear);
   EXPECT_EQ(eye_with({{{-3.2, -0.2, 0}, {-2.8, 0.2, 10}}}), eye_with({}));
+}
+
+TEST(CameraRig, TheChaseCameraStaysInsideALowWallAndKeepsTheCarInView) {
+  constexpr double kRadius = 40;  // as in the derby
+  Level level = plane_level();
+  for (int i = 0; i < 16; ++i) {
+    const Quat turn = from_roll_pitch_yaw(0, 0, i * kPi / 8);
+    add_box(level.scenery, Box::around(rotate(turn, Vec3{kRadius + 0.5, 0, 0.6}), {0.5, 8.2, 0.6}),
+            turn);
+  }
+  const CameraFixture set(level);
+  CameraRig rig(CameraKind::kChase);
+  // Around the wall, and spinning.
+  for (int frame = 0; frame < 3000; ++frame) {
+    PosedVehicle car;
+    car.state.body = {
+        .position = Vec3{std::cos(frame / 400.0), std::sin(frame / 400.0), 0} * (kRadius - 2.6) +
+                    kUp * 0.55,
+        .orientation = from_roll_pitch_yaw(0, 0, frame / 31.0)};
+    const View view = rig.follow(set.world, &car, kFrame);
+    ASSERT_LT(length(view.eye.origin.xy()), kRadius / std::cos(kPi / 16)) << frame;
+    ASSERT_FALSE(set.world.cast(view.eye.origin, car.state.body.position)) << frame;
+    ASSERT_LT(view.project(car.state.body.position).value().y, 1) << frame;
+  }
+}
+
+TEST(CameraRig, TheChaseCameraSeesACarThreeMetersAheadOverItsOwnRoof) {
+  const CameraFixture set(plane_level());
+  const VehicleSpec& spec = set.world.spec({});
+  const Vec3 car = kUp * spec.rest_height;
+  CameraRig rig(CameraKind::kChase);
+  const Vec3 tail_lamps{spec.chassis.max.x + 3, 0, 0.7};
+  EXPECT_FALSE(cast_ray(spec.chassis, set.eye(rig, car) - car, tail_lamps - car));
+}
+
+TEST(CameraRig, TheChaseCameraSeesTheTailOfLowAndTallVehicles) {
+  CameraFixture set(plane_level());
+  for (const char* name : {"sedan", "motorcycle", "offroader", "truck", "tank", "crane"}) {
+    PosedVehicle vehicle;
+    vehicle.state.model = set.world.add_model(load_vehicle(name));
+    const VehicleSpec& spec = set.world.spec(vehicle.state.model);
+    vehicle.state.body.position = kUp * spec.rest_height;
+    const View view = CameraRig(CameraKind::kChase).follow(set.world, &vehicle, kFrame);
+    EXPECT_LT(view.project(vehicle.state.body.position + spec.chassis.min).value().y, 1) << name;
+  }
+}
+
+TEST(CameraRig, SpeedWidensTheChaseCameraFromWhatItsSettingsGive) {
+  const CameraFixture set(plane_level());
+  const auto view_at = [&](double speed, const CameraSettings& settings) {
+    PosedVehicle car;
+    car.state.body = {.position = kUp, .velocity = kForward * speed};
+    CameraRig rig(CameraKind::kChase);
+    rig.set_settings(settings);
+    return rig.follow(set.world, &car, kFrame);
+  };
+  const CameraSettings wide{radians(80), 1.5};
+  EXPECT_DOUBLE_EQ(view_at(0, wide).field_of_view, radians(80));
+  EXPECT_NEAR(view_at(0, wide).eye.origin.x, 1.5 * view_at(0, {}).eye.origin.x, 1e-9);
+  EXPECT_GT(view_at(45, {}).field_of_view, view_at(0, {}).field_of_view + radians(15));
+}
+
+TEST(CameraRig, ADriverWhoAimsKeepsTheSightInTheMiddleColumnOfThePicture) {
+  CameraFixture set(plane_level());
+  PosedVehicle tank;
+  tank.state.model = set.world.add_model(load_vehicle("tank"));
+  tank.state.body.position = kUp;
+  for (const CameraKind kind : {CameraKind::kChase, CameraKind::kHood}) {
+    for (const Vec2 aim : {Vec2{2, -8}, Vec2{-1, 30}, Vec2{3, 0}}) {
+      tank.joints.turret_yaw = aim.x;
+      tank.joints.turret_pitch = radians(aim.y);
+      const Frame barrel = barrel_in_world(set.world.params(tank.state.model), tank).frame();
+      const View view = CameraRig(kind).follow_turret(set.world, tank, kFrame);
+      const Vec2 sight = view.project(barrel.to_world(kForward * 150)).value();
+      EXPECT_NEAR(sight.x, 0.5, 0.01);
+      EXPECT_NEAR(sight.y, 0.5, 0.48);
+      EXPECT_LT(view.project(barrel.origin).value().y, 1);
+    }
+  }
+}
+
+TEST(TracksideCamera, StandsStillZoomsAndCutsAroundALapWithTheCarInSight) {
+  const CameraFixture set(load_level("circuit"));
+  const Level& level = set.world.level();
+  const Racetrack track(*level.find_route(level.course.value().route));
+  CameraRig rig(CameraKind::kTrackside);
+  View last;
+  int cuts = 0;
+  int hidden = 0;
+  const auto frames = static_cast<int>(track.length() / 30 / kFrame);
+  for (int frame = 0; frame < frames; ++frame) {
+    const TrackPoint point = track.point_at(30 * kFrame * frame);
+    PosedVehicle car;
+    car.state.id = VehicleId{1};
+    car.state.body = {.position = {point.at.x, point.at.y, level.terrain.height_at(point.at) + 0.6},
+                      .orientation = from_roll_pitch_yaw(0, 0, point.heading()),
+                      .velocity = Vec3{point.direction.x, point.direction.y, 0} * 30};
+    const View view = rig.follow(set.world, &car, kFrame);
+    cuts += view.eye.origin != std::exchange(last, view).eye.origin ? 1 : 0;
+    hidden += set.world.cast(view.eye.origin, car.state.body.position + kUp * 0.8) ? 1 : 0;
+    // The car is in the middle, and its length is a good part of the picture's height.
+    ASSERT_LT(length(view.project(car.state.body.position).value() - Vec2{0.5, 0.5}), 1e-6);
+    ASSERT_NEAR(4.5 / distance(view.eye.origin, car.state.body.position) / view.field_of_view, 0.5,
+                0.3);
+  }
+  EXPECT_NEAR(frames * kFrame / cuts, 4, 1.5);  // seconds a shot
+  EXPECT_LT(hidden, frames / 50);
+}
+
+TEST(TracksideCamera, FindsAViewWithNoCourseAndInATunnel) {
+  const CameraFixture set(level_with({{{100, -9, 3}, {300, 9, 30}},
+                                      {{100, 3, 0}, {300, 40, 30}},
+                                      {{100, -40, 0}, {300, -3, 30}}}));
+  CameraRig rig(CameraKind::kTrackside);
+  int hidden = 0;
+  for (int frame = 0; frame < 1200; ++frame) {
+    PosedVehicle car;
+    car.state.id = VehicleId{1};
+    car.state.body = {.position = {20 * kFrame * frame, 0, 0.6}, .velocity = kForward * 20};
+    const Vec3 eye = rig.follow(set.world, &car, kFrame).eye.origin;
+    ASSERT_LT(distance(eye, car.state.body.position), 80);
+    hidden = set.world.cast(eye, car.state.body.position + kUp * 0.8) ? hidden + 1 : 0;
+    ASSERT_LT(hidden * kFrame, 0.4) << frame;
+  }
 }
 
 TEST(CameraRig, ACameraStaysOverAMovingDeckAndOverWater) {

@@ -8,7 +8,8 @@
 namespace switchback::desktop {
 namespace {
 
-constexpr double kMaxPostWidth = 0.8;  // m
+constexpr double kMaxPostWidth = 0.8;      // m
+constexpr double kWallProbeRadius = 0.35;  // m
 
 // Null if that is all of it.
 std::unique_ptr<const Mesh> visible_scenery(const Level& level) {
@@ -48,6 +49,19 @@ double CameraCollision::clear_distance(const Vec3& from, const Vec3& to) const {
   const bool post = cast(from + aside, direction, limit + kMaxPostWidth) > limit &&
                     cast(from - aside, direction, limit + kMaxPostWidth) > limit;
   return post && clear < wanted - kMargin - kMaxPostWidth ? wanted : std::max(0.0, clear - kMargin);
+}
+
+double CameraCollision::distance_to_wall(const Vec3& from, const Vec3& to) const {
+  const auto hit = [&](const Vec3& end) {
+    return cast_sphere_at_walls(scenery_, from, end, kWallProbeRadius);
+  };
+  const Vec3 direction = normalized(to - from);
+  const std::optional<WallHit> wall = hit(to);
+  if (!wall) return distance(from, to);
+  // A wall also stops a probe that is aimed to one side of the hit.
+  const Vec3 beyond = wall->center + direction * kMaxPostWidth;
+  const Vec3 aside = normalized(cross(direction, kUp), kLeft) * (2 * kMaxPostWidth);
+  return distance(from, hit(beyond + aside) || hit(beyond - aside) ? wall->center : to);
 }
 
 Vec3 CameraCollision::slide(Vec3 from, const Vec3& step) const {

@@ -25,6 +25,8 @@ class CameraCollision {
   // The meters from `from` toward `to` that keep the margin from solids. A lone post is no
   // obstacle, or every tree would make the camera jump.
   double clear_distance(const Vec3& from, const Vec3& to) const;
+  // The same toward walls alone, however low: not the ground, a ramp or a ceiling.
+  double distance_to_wall(const Vec3& from, const Vec3& to) const;
   // Where a camera gets by a step: along any wall that it meets, and over the floor.
   Vec3 slide(Vec3 from, const Vec3& step) const;
 

@@ -18,6 +18,12 @@ constexpr double kReturnLag = 0.3;      // s, of that and of backing away from a
 constexpr Vec2 kFirstOrbit{radians(140), radians(12)};  // at the nose's right corner
 constexpr double kMinOrbitPitch = radians(-30);
 constexpr double kMaxOrbitPitch = radians(85);
+constexpr double kTiltByElevation = 0.5;  // which keeps both the sight and the turret in view
+// Walls are sought this high over the ground, above curbs, but not far under the center of mass.
+constexpr double kWallProbeHeight = 0.75;  // m
+constexpr double kMaxWallProbeDrop = 1.2;  // m
+constexpr double kHeldHeight = 0.9;        // m over the roof, toward which a wall moves the camera
+constexpr double kLowestVehicle = 0.9;     // of the way from the picture's middle to its bottom
 
 View overlooking_spawn(const Level& level) {
   const Vec2 at = level.spawns.empty() ? Vec2{} : level.spawns.front().at.xy();
@@ -62,17 +68,20 @@ Pose barrel_in_world(const VehicleParams& params, const PosedVehicle& vehicle) {
           vehicle.state.body.orientation * barrel.orientation};
 }
 
-void CameraRig::next(bool may_fly) {
+void CameraRig::next(bool may_fly, bool has_trackside) {
   if (kind_ == CameraKind::kOrbit) {
     flies_ = may_fly && !flies_;
-    if (!flies_) kind_ = CameraKind::kChase;
+    if (!flies_) kind_ = has_trackside ? CameraKind::kTrackside : CameraKind::kChase;
+  } else if (kind_ == CameraKind::kTrackside) {
+    kind_ = CameraKind::kChase;
   } else {
     kind_ = kind_ == CameraKind::kChase ? CameraKind::kHood : CameraKind::kOrbit;
   }
   chase_ = {};
   orbit_.reset();
   offset_ = {};
-  pulled_in_ = 0;
+  trackside_.reset();
+  pulled_in_ = held_in_ = 0;
 }
 
 void CameraRig::turn(Vec2 by) {
@@ -102,16 +111,28 @@ View CameraRig::follow(const World& world, const PosedVehicle* vehicle, double e
   if (since_turn_ > kRecenterDelay) offset_.swing *= std::exp(-elapsed / kReturnLag);
   since_turn_ += elapsed;
 
+  if (kind_ == CameraKind::kChase) return chase(world, *vehicle, offset_, elapsed);
+  if (kind_ == CameraKind::kTrackside) {
+    if (!trackside_) trackside_.emplace(world.level());
+    return view_.emplace(trackside_->follow(world, vehicle->state, elapsed));
+  }
   const BodyState& body = vehicle->state.body;
   const VehicleSpec spec = spec_with_turret(world, vehicle->state.model);
   if (kind_ == CameraKind::kHood)
     return view_.emplace(hood(body, hood_mount(world.params(vehicle->state.model), spec)));
   const Vec3 roof = body.position + kUp * spec.chassis.max.z;
-  const FloorHeight floor = floor_below(*collision_, roof.z);
-  const View view = kind_ == CameraKind::kOrbit
-                        ? orbit(body, spec, floor)
-                        : chase_.follow(body, spec, floor, elapsed, offset_);
+  const View view = orbit(body, spec, floor_below(*collision_, roof.z));
   return view_.emplace(avoid_walls(view, roof, elapsed));
+}
+
+View CameraRig::follow_turret(const World& world, const PosedVehicle& vehicle, double elapsed) {
+  if (kind_ != CameraKind::kChase) return follow_gun(world, vehicle, elapsed);
+  use_world(world);
+  free_.reset();
+  const CameraOffset offset{.swing = vehicle.joints.turret_yaw,
+                            .zoom = offset_.zoom,
+                            .tilt = kTiltByElevation * std::max(vehicle.joints.turret_pitch, 0.0)};
+  return chase(world, vehicle, offset, elapsed);
 }
 
 View CameraRig::follow_gun(const World& world, const PosedVehicle& vehicle, double elapsed) {
@@ -120,8 +141,13 @@ View CameraRig::follow_gun(const World& world, const PosedVehicle& vehicle, doub
   use_world(world);
   free_.reset();
   const Pose barrel = barrel_in_world(params, vehicle);
-  const View view = gunner_view(barrel, params.turret->barrel_length_m,
-                                floor_below(*collision_, barrel.position.z));
+  View view = gunner_view(barrel, params.turret->barrel_length_m,
+                          floor_below(*collision_, barrel.position.z));
+  view.field_of_view += settings_.widening();
+  // Its aim stays along the barrel.
+  view.eye.origin = keep_inside_walls(view, vehicle.state.body,
+                                      spec_with_turret(world, vehicle.state.model), elapsed)
+                        .eye.origin;
   return view_.emplace(avoid_walls(view, barrel.position, elapsed));
 }
 
@@ -143,11 +169,23 @@ void CameraRig::use_world(const World& world) {
   collision_->set_time(static_cast<double>(world.tick()) * world.tick_seconds());
 }
 
+View CameraRig::chase(const World& world, const PosedVehicle& vehicle, CameraOffset offset,
+                      double elapsed) {
+  const BodyState& body = vehicle.state.body;
+  const VehicleSpec spec = spec_with_turret(world, vehicle.state.model);
+  const Vec3 roof = body.position + kUp * spec.chassis.max.z;
+  const View view =
+      chase_.follow(body, spec, floor_below(*collision_, roof.z), elapsed, offset, settings_);
+  return view_.emplace(avoid_walls(keep_inside_walls(view, body, spec, elapsed), roof, elapsed));
+}
+
 View CameraRig::hood(const BodyState& body, const Vec3& mount) const {
   const Quat facing = body.orientation * from_roll_pitch_yaw(0, radians(4), -offset_.swing);
   // From the center of mass, which is never in the ground, even when the roof is.
   const Vec3 eye = collision_->slide(body.position, rotate(body.orientation, mount));
-  return {.eye = {eye, basis_of(facing)}, .field_of_view = radians(62), .fade_distance = 0};
+  return {.eye = {eye, basis_of(facing)},
+          .field_of_view = radians(62) + settings_.widening(),
+          .fade_distance = 0};
 }
 
 View CameraRig::orbit(const BodyState& body, const VehicleSpec& spec, const FloorHeight& floor) {
@@ -157,6 +195,28 @@ View CameraRig::orbit(const BodyState& body, const VehicleSpec& spec, const Floo
   const Vec3 eye = target - ahead * (follow_distance(spec) * offset_.zoom);
   return {.eye = looking_at(eye + kUp * lift_needed(eye, target, floor), target),
           .field_of_view = radians(50)};
+}
+
+// From beyond a low wall the roof is still in sight, but the wall hides the rest. So the camera
+// stops over its near side, and looks down as far as it must to keep the vehicle in the picture.
+View CameraRig::keep_inside_walls(View view, const BodyState& body, const VehicleSpec& spec,
+                                  double elapsed) {
+  const Vec3 wanted = view.eye.origin;
+  const Vec3 from =
+      body.position + kUp * (kWallProbeHeight - std::min(spec.rest_height, kMaxWallProbeDrop));
+  const Vec3 to{wanted.x, wanted.y, from.z};
+  const double range = distance(from, to);
+  if (range < View::kNear) return view;
+  held_in_ = std::max(held_in_ * std::exp(-elapsed / kReturnLag),
+                      1 - collision_->distance_to_wall(from, to) / range);
+  if (held_in_ < 1e-6) return view;
+  const Vec3 roof = body.position + kUp * spec.chassis.max.z;
+  view.eye.origin =
+      mix(wanted, {roof.x, roof.y, std::min(wanted.z, roof.z + kHeldHeight)}, held_in_);
+  const Vec3 seen = view.eye.to_local(body.position);
+  const double drop = std::atan2(-seen.z, seen.x) - kLowestVehicle * view.field_of_view / 2;
+  view.eye = tilted(view.eye, -std::max(drop, 0.0));
+  return view;
 }
 
 // The camera comes closer at once, and backs away gently.

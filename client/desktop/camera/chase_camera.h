@@ -13,15 +13,29 @@ namespace switchback::desktop {
 // The height that a camera must stay above at a point.
 using FloorHeight = std::function<double(Vec2)>;
 
-// What the user has done to a camera that follows.
+// From the bottom of the chase camera's picture to its top, at rest.
+inline constexpr double kDefaultFieldOfViewDeg = 54;
+
+struct CameraSettings {
+  double field_of_view = radians(kDefaultFieldOfViewDeg);
+  double distance = 1;  // multiplies the chase camera's
+
+  // What this adds to each camera's own field of view.
+  double widening() const { return field_of_view - radians(kDefaultFieldOfViewDeg); }
+};
+
+// What the user, or a turret, has done to a camera that follows.
 struct CameraOffset {
   double swing = 0;  // radians around the vehicle, so that the view turns to the right
   double zoom = 1;   // multiplies the distance
+  double tilt = 0;   // radians by which it looks up
 };
 
 // The point over a vehicle that cameras look at, and how far back they stand from it.
 Vec3 look_target(const BodyState& body, const VehicleSpec& spec);
 double follow_distance(const VehicleSpec& spec);
+// Turned up by that many radians.
+Frame tilted(const Frame& eye, double up);
 // How far the eye must rise to clear the floor, and to see the target over it.
 double lift_needed(const Vec3& eye, const Vec3& target, const FloorHeight& floor);
 
@@ -31,7 +45,7 @@ class ChaseCamera {
 
   // `elapsed` is the seconds since the last call. After a jump, such as a respawn, the camera cuts.
   View follow(const BodyState& body, const VehicleSpec& spec, const FloorHeight& floor,
-              double elapsed, CameraOffset offset = {});
+              double elapsed, CameraOffset offset = {}, const CameraSettings& settings = {});
 
  private:
   std::optional<Vec3> last_position_;

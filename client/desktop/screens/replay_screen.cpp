@@ -15,12 +15,14 @@
 #include "client/desktop/replay/replay_bar.h"
 #include "client/desktop/replay/replay_text.h"
 #include "client/desktop/screens/screen.h"
+#include "client/desktop/ui/translation.h"
 #include "common/platform/log.h"
 
 namespace switchback::desktop {
 namespace {
 
 constexpr Tick kSkipSeconds = 5;
+constexpr double kCameraNameTime = 2;  // s
 
 // The key that each gamepad button stands for.
 constexpr auto kButtonKeys = std::to_array<std::pair<int, SDL_Scancode>>({
@@ -126,10 +128,12 @@ class ReplayScreen final : public Screen {
                        ui::name_tags(frame, rig_.flies() ? kNoVehicle : frame.values.followed));
     if (ReplayBar::leaves_room()) {
       ui::draw_minimap(frame, rig_.flies(), map_colors_);
-      if (!rig_.flies()) ui::draw_vehicle_instruments(frame, rig_);
+      if (!rig_.flies())
+        ui::draw_vehicle_instruments(frame, rig_, context_.options.preferences.mph);
     }
     ui::draw_markers(frame);
     ui::draw_panels(frame);
+    if (advanced_at_.value_or(0) < camera_named_until_) ui::draw_hint(camera_name());
     chat_.draw(replay_.seconds(), kBarHeight);
     // Last, since it may seek, which ends the life of the frame's values.
     if (bar_.draw(replay_)) leave_free_camera();
@@ -138,7 +142,8 @@ class ReplayScreen final : public Screen {
   void report(ClientStatus& status) const override {
     status["screen"] = "replay";
     status["following"] = vehicle_title(english_, replay_.shown(), replay_.followed_vehicle());
-    status["camera"] = rig_.flies() ? "free" : "following";
+    const bool trackside = rig_.kind() == CameraKind::kTrackside;
+    status["camera"] = rig_.flies() ? "free" : trackside ? "trackside" : "following";
     if (replay_.paused()) status["paused_at_tick"] = std::to_string(replay_.player().tick());
   }
 
@@ -158,11 +163,22 @@ class ReplayScreen final : public Screen {
       replay_.follow_next((SDL_GetModState() & KMOD_SHIFT) == 0);
       leave_free_camera();
     }
-    if (action == Action::kNextCamera) rig_.next(true);
+    if (action == Action::kNextCamera) next_camera();
     if (action == Action::kHelp) ui_shown_ = !ui_shown_;
     if (action == Action::kMute) context_.audio_output.toggle_mute();
     if (action == Action::kFullscreen) context_.window.toggle_fullscreen();
     if (action == Action::kQuit) closed_ = true;
+  }
+
+  void next_camera() {
+    rig_.next(true, true);
+    camera_named_until_ = advanced_at_.value_or(0) + kCameraNameTime;
+  }
+
+  std::string camera_name() const {
+    constexpr auto kNames = std::to_array<std::string_view>(
+        {"hud.camera.chase", "hud.camera.hood", "hud.camera.orbit", "replay.trackside_camera"});
+    return ui::tr(rig_.flies() ? "hud.camera.free" : kNames[static_cast<std::size_t>(rig_.kind())]);
   }
 
   // Whoever picks a vehicle wants to see it.
@@ -175,6 +191,7 @@ class ReplayScreen final : public Screen {
     const World& world = replay_.player().world();
     const Input input = input_builder_.build(elapsed, 0);
     input_builder_.commit(input);
+    rig_.set_settings(context_.options.preferences.camera());
     rig_.turn_by_axes(input_builder_.aim_axes(), elapsed);
     if (rig_.flies()) return rig_.fly(world, input, elapsed);
     return rig_.follow(world, visuals_.find(replay_.followed_vehicle()), std::max(elapsed, played));
@@ -199,6 +216,7 @@ class ReplayScreen final : public Screen {
   ui::ChatBox chat_;
   bool ui_shown_ = true;
   bool closed_ = false;
+  double camera_named_until_ = 0;
   std::optional<double> advanced_at_;
   std::optional<double> last_frame_at_;
   double last_frame_seconds_ = replay_.seconds();  // in the recording's time

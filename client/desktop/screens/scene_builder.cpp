@@ -46,15 +46,16 @@ bool SceneBuilder::camera_is_free(const ClientSession& session) const {
 View SceneBuilder::aim_camera(const ClientSession& session, const InputBuilder& input_builder,
                               double elapsed) {
   const World& world = *session.replica().world();
+  rig_.set_settings(preferences_->camera());
   if (!session.seat_controls().aims && !session.seat_controls().controls_arms)
     rig_.turn_by_axes(input_builder.aim_axes(), elapsed);
   if (camera_is_free(session))
     return rig_.fly(world, input_builder.last(), elapsed, session.replica().camera());
   const PosedVehicle* followed = visuals_.find(session.followed_vehicle());
-  if (followed != nullptr && session.seat_controls().scheme == ControlScheme::kGunner &&
-      session.seat_controls().aims)
-    return rig_.follow_gun(world, *followed, elapsed);
-  return rig_.follow(world, followed, elapsed);
+  if (followed == nullptr || !session.seat_controls().aims)
+    return rig_.follow(world, followed, elapsed);
+  return session.seat_controls().drives() ? rig_.follow_turret(world, *followed, elapsed)
+                                          : rig_.follow_gun(world, *followed, elapsed);
 }
 
 }  // namespace switchback::desktop

@@ -11,7 +11,9 @@ namespace switchback::desktop {
 
 class SceneBuilder {
  public:
-  explicit SceneBuilder(CameraKind camera) : rig_(camera) {}
+  // The preferences outlive this.
+  SceneBuilder(CameraKind camera, const Preferences& preferences)
+      : preferences_(&preferences), rig_(camera) {}
 
   // `aspect` is the window's width over its height. `input_builder` flies and turns the camera.
   Scene build_scene(const ClientSession& session, const InputBuilder& input_builder, double now,
@@ -19,6 +21,7 @@ class SceneBuilder {
   // For the scene that was last built, while playing.
   HudFrame hud_frame(const ClientSession& session) const;
 
+  const Preferences& preferences() const { return *preferences_; }
   CameraRig& rig() { return rig_; }
   const CameraRig& rig() const { return rig_; }
   // The server needs to know where such a camera is.
@@ -28,6 +31,7 @@ class SceneBuilder {
  private:
   View aim_camera(const ClientSession& session, const InputBuilder& input_builder, double elapsed);
 
+  const Preferences* preferences_;
   VehicleVisuals visuals_;
   CameraRig rig_;
   View view_{.eye = looking_at({}, {1, -1, 0.65})};  // at the sky, until there is a level

@@ -50,6 +50,8 @@ TEST_F(DesktopClient, ReplayKeysSeekStepAndFollowTheServersDrivers) {
   display.keys({"key", "Tab"});
   EXPECT_TRUE(client.reaches("camera", "following"));
   EXPECT_TRUE(client.reaches("following", testing::StartsWith("AI B")));
+  display.keys({"key", "F2", "key", "F2", "key", "F2", "key", "F2"});
+  EXPECT_TRUE(client.reaches("camera", "trackside"));
   display.keys({"key", "Escape"});
   EXPECT_EQ(client.wait(), 0) << client.errors();
 }
