@@ -11,13 +11,16 @@ namespace switchback::desktop {
 // Plugged in for as long as it lives. It needs SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS.
 class VirtualDevice {
  public:
-  VirtualDevice(SDL_JoystickType type, const char* name) {
+  VirtualDevice(SDL_JoystickType type, const char* name, void* rumble_context = nullptr,
+                decltype(SDL_VirtualJoystickDesc::Rumble) rumble = nullptr) {
     const SDL_VirtualJoystickDesc layout{.version = SDL_VIRTUAL_JOYSTICK_DESC_VERSION,
                                          .type = static_cast<Uint16>(type),
                                          .naxes = SDL_CONTROLLER_AXIS_MAX,
                                          .nbuttons = SDL_CONTROLLER_BUTTON_DPAD_RIGHT + 1,
                                          .nhats = 1,
-                                         .name = name};
+                                         .name = name,
+                                         .userdata = rumble_context,
+                                         .Rumble = rumble};
     joystick_ = SDL_JoystickOpen(SDL_JoystickAttachVirtualEx(&layout));
     if (joystick_ == nullptr) throw std::runtime_error(SDL_GetError());
   }

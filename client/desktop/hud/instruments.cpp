@@ -115,7 +115,7 @@ void draw_gear_gauges(const VehicleParams& params, const VehicleState& state) {
 }  // namespace
 
 Dial read_dial(const Catalog& catalog, const VehicleSpec& spec, const PosedVehicle& vehicle,
-               double floor) {
+               double floor, bool mph) {
   const Telemetry& telemetry = vehicle.telemetry;
   if (spec.anchored) {
     return {.above = catalog("hud.dial.bearing"),
@@ -123,11 +123,12 @@ Dial read_dial(const Catalog& catalog, const VehicleSpec& spec, const PosedVehic
             .unit = catalog("hud.dial.degrees"),
             .below = catalog("hud.dial.elevation", whole(degrees(vehicle.joints.turret_pitch)))};
   }
-  Dial dial{.figure = whole(3.6 * std::abs(telemetry.speed)),
-            .unit = catalog("hud.dial.speed_unit")};
+  const double per_mps = 3600 / (mph ? kMetersPerMile : 1000);
+  Dial dial{.figure = whole(per_mps * std::abs(telemetry.speed)),
+            .unit = catalog(mph ? "rig.mph" : "hud.dial.speed_unit")};
   if (spec.domain == MovementDomain::kAir) {
     dial.above = catalog("hud.dial.rotor", whole(100 * telemetry.rotor_speed));
-    dial.figure = whole(3.6 * length(vehicle.state.body.velocity.xy()));
+    dial.figure = whole(per_mps * length(vehicle.state.body.velocity.xy()));
     const double height = vehicle.state.body.position.z - spec.rest_height - floor;
     dial.below = catalog("hud.dial.height", whole(std::max(height, 0.0)));
     dial.arc = telemetry.rotor_speed;
@@ -145,12 +146,12 @@ Dial read_dial(const Catalog& catalog, const VehicleSpec& spec, const PosedVehic
   return dial;
 }
 
-void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig) {
+void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig, bool mph) {
   const PosedVehicle* vehicle = frame.followed();
   if (vehicle == nullptr) return;
   const VehicleState& state = vehicle->state;
   draw_dial(read_dial(catalog(), frame.world.spec(state.model), *vehicle,
-                      rig.floor_under(state.body.position)));
+                      rig.floor_under(state.body.position), mph));
   draw_gear_gauges(frame.world.params(state.model), state);
 }
 

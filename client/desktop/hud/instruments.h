@@ -12,6 +12,7 @@
 namespace switchback::desktop::ui {
 
 inline constexpr float kDialRadius = 84;
+inline constexpr double kMetersPerMile = 1609.344;
 
 // What the dial reads, by what the vehicle can do.
 struct Dial {
@@ -25,10 +26,10 @@ struct Dial {
 
 // `floor` is the height of the ground or the water under the vehicle.
 Dial read_dial(const Catalog& catalog, const VehicleSpec& spec, const PosedVehicle& vehicle,
-               double floor);
+               double floor, bool mph = false);
 
 // The dial of the followed vehicle, if it is shown, and the bars of its gear.
-void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig);
+void draw_vehicle_instruments(const HudFrame& frame, const CameraRig& rig, bool mph = false);
 // Over the dial.
 void draw_seat_line(std::string_view text);
 // On the point of the world that a barrel points at.

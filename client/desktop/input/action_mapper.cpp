@@ -73,6 +73,8 @@ void ActionMapper::apply(const DeviceReading& reading, ControlScheme scheme,
     const bool was_pressed = state.pressed && reading.control.kind != DeviceKind::kKeyboard;
     state.pressed = state.amount > (was_pressed ? kReleaseAt : kPressAt);
     if (state.pressed) in_use_ = reading.control.kind;
+    if (state.amount > 0 && (binding.action == Action::kLeft || binding.action == Action::kRight))
+      steering_device_ = reading.device >= 0 ? std::optional(reading.device) : std::nullopt;
 
     if (reading.control.type == ControlType::kAxis && is_analog(action)) {
       input_builder.move(binding_key.key(), action, state.amount,

@@ -41,6 +41,9 @@ class ActionMapper {
 
   const Bindings& bindings() const { return bindings_; }
   const Devices& devices() const { return devices_; }
+  Devices& devices() { return devices_; }
+  // SDL's number for the wheel or gamepad that steered last, unless the keyboard has since.
+  std::optional<int> steering_device() const { return steering_device_; }
   // The kind of device that was last pressed.
   DeviceKind in_use() const { return in_use_; }
   // From 0 to 1: how far the action's controls are pushed, for the user to try them.
@@ -86,6 +89,7 @@ class ActionMapper {
   std::string problem_;
   Devices devices_;
   DeviceKind in_use_ = DeviceKind::kKeyboard;
+  std::optional<int> steering_device_;
   std::map<BindingKey, BindingState> binding_states_;
   std::optional<Slot> capture_slot_;
   std::vector<DeviceReading> capture_start_axes_;  // where axes were when the capture began

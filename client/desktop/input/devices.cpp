@@ -3,6 +3,7 @@
 #include <SDL.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/platform/log.h"
 #include "proto/messages/messages.h"
@@ -92,6 +93,25 @@ std::vector<DeviceReading> Devices::read_joystick(const SDL_Event& event) {
   return sides;
 }
 
+void Devices::set_force(int device, double force) {
+  const auto found = devices_.find(device);
+  if (found == devices_.end() || found->second.kind != DeviceKind::kJoystick) return;
+  if (force == 0 && !motors_.contains(device)) return;
+  motors_.try_emplace(device, device, found->second.name).first->second.set_force(force);
+}
+
+void Devices::rumble(int device, double heavy, double light) const {
+  const auto found = devices_.find(device);
+  if (found == devices_.end() || found->second.kind != DeviceKind::kGamepad) return;
+  // In steps that can be felt, since SDL sends the device every change.
+  const auto level = [](double share) {
+    constexpr int kSteps = 51;
+    return static_cast<Uint16>(std::lround(share * kSteps) * (SDL_MAX_UINT16 / kSteps));
+  };
+  SDL_GameControllerRumble(SDL_GameControllerFromInstanceID(device), level(heavy), level(light),
+                           HapticWheel::kEffectMilliseconds);
+}
+
 void Devices::open(int index) {
   const int id = SDL_JoystickGetDeviceInstanceID(index);
   if (id < 0 || devices_.contains(id)) return;
@@ -112,6 +132,7 @@ void Devices::open(int index) {
 void Devices::close(int device) {
   const auto gone = devices_.extract(device);
   if (gone.empty()) return;
+  motors_.erase(device);
   if (gone.mapped().kind == DeviceKind::kGamepad) {
     SDL_GameControllerClose(SDL_GameControllerFromInstanceID(device));
   } else {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/desktop/input/bindings.h"
+#include "client/desktop/input/haptic_wheel.h"
 
 union SDL_Event;
 
@@ -37,6 +38,12 @@ class Devices {
   // Where each joystick's axes are, as last reported.
   const std::vector<DeviceReading>& axes() const { return axes_; }
 
+  // Each lasts a moment unless it is repeated, and does nothing to a device that lacks the motor.
+  // As `HapticWheel::set_force`.
+  void set_force(int device, double force);
+  // A gamepad's heavy and light motors, each from 0 to 1.
+  void rumble(int device, double heavy, double light) const;
+
  private:
   void open(int index);
   void close(int device);
@@ -45,6 +52,7 @@ class Devices {
   bool started_;
   std::map<int, Device> devices_;
   std::vector<DeviceReading> axes_;
+  std::map<int, HapticWheel> motors_;  // opened at their first force
 };
 
 }  // namespace switchback::desktop

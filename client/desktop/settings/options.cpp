@@ -60,12 +60,20 @@ auto add_saved_options(CommandLine& line, ClientOptions& options) {
                   "The picture's quality; auto is low on software OpenGL");
   const auto volume =
       line.number("--volume", options.volume, 0, 1, "The sound's volume; 0 opens no audio device");
+  const auto read_telemetry = [&](const std::string& address) {
+    if (!address.empty()) parse_telemetry_address(address);
+    options.preferences.telemetry = address;
+  };
+  const auto telemetry = line.custom("--telemetry", read_telemetry,
+                                     "Send telemetry there over UDP, in Forza's Dash layout")
+                             .value_name("IP:PORT");
   return [=, &options] {
     options.overrides = {.name = name.given(),
                          .vehicle = vehicle.given() || options.replica.spectate,
                          .language = language.given(),
                          .quality = quality.given(),
-                         .volume = volume.given()};
+                         .volume = volume.given(),
+                         .telemetry = telemetry.given()};
   };
 }
 
@@ -113,10 +121,12 @@ void add_security_options(CommandLine& line, ClientOptions& options,
 }
 
 void add_window_options(CommandLine& line, ClientOptions& options) {
-  line.choice(
-      "--camera", options.camera,
-      {{"chase", CameraKind::kChase}, {"hood", CameraKind::kHood}, {"orbit", CameraKind::kOrbit}},
-      "The camera to start with");
+  line.choice("--camera", options.camera,
+              {{"chase", CameraKind::kChase},
+               {"hood", CameraKind::kHood},
+               {"orbit", CameraKind::kOrbit},
+               {"trackside", CameraKind::kTrackside}},
+              "The camera to start with");
   line.custom(
           "--show", [&](const std::string& names) { options.panels = parse_panels(names); },
           "Start with these panels open: help, network, physics, tuning")

@@ -9,13 +9,14 @@
 #include "client/desktop/camera/camera_rig.h"
 #include "client/desktop/platform/size.h"
 #include "client/desktop/render/quality.h"
+#include "client/desktop/settings/preferences.h"
 #include "client/desktop/text/language.h"
 #include "client/replica/settings.h"
 #include "common/net/udp_transport.h"
 
 namespace switchback::desktop {
 
-// What is open over the game at the start.
+// What is open over the game.
 enum class Panel : std::uint8_t { kHelp, kNetwork, kPhysics, kTuning };
 
 // Which of the saved settings a flag overrides.
@@ -25,6 +26,7 @@ struct Overrides {
   bool language = false;
   bool quality = false;
   bool volume = false;
+  bool telemetry = false;
 };
 
 inline constexpr std::string_view kStatusFileHeading = "# switchback-client's status\n";
@@ -45,6 +47,7 @@ struct ClientOptions {
   Quality quality = Quality::kAuto;
   double volume = 1;
   Aids aids_off;
+  Preferences preferences;
   std::optional<Size> window;
   std::optional<double> seconds;          // of play, after which the client ends by itself
   std::optional<std::string> screenshot;  // of the last frame

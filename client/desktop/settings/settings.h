@@ -9,6 +9,7 @@
 
 #include "client/desktop/render/quality.h"
 #include "client/desktop/settings/host_settings.h"
+#include "client/desktop/settings/preferences.h"
 #include "client/desktop/text/language.h"
 #include "common/core/field.h"
 #include "common/platform/address.h"
@@ -41,6 +42,7 @@ struct Settings {
   Quality quality = Quality::kAuto;
   double volume = 1;
   Aids aids_off;
+  Preferences preferences;
   HostSettings host;
   std::vector<RecentServer> recent;  // the latest first
 
@@ -53,7 +55,8 @@ struct Settings {
        field("vehicle", vehicle, any().at_most(kMaxTypedText)), field("spectate", spectate),
        field("paint", paint, within(0, 16)), field("replays_mb", replays_mb, within(0, 100000)),
        field("language", language), field("quality", quality),
-       field("volume", volume, within(0, 1)), field("aids_off", aids_off), field("host", host),
+       field("volume", volume, within(0, 1)), field("aids_off", aids_off),
+       field("preferences", preferences), field("host", host),
        field("recent", recent, any().at_most(kMaxRecentServers)));
   }
 };

@@ -25,6 +25,8 @@ void apply_overrides(ClientOptions& options, Settings& settings) {
   copy_winner(flags.quality, options.quality, settings.quality);
   copy_winner(flags.volume, options.volume, settings.volume);
   options.aids_off = settings.aids_off;
+  if (flags.telemetry) settings.preferences.telemetry = options.preferences.telemetry;
+  options.preferences = settings.preferences;
   // Only the menu uses the saved vehicle: a server that --connect names may not offer it.
   if (flags.vehicle) {
     settings.vehicle = options.replica.vehicle;
@@ -34,12 +36,16 @@ void apply_overrides(ClientOptions& options, Settings& settings) {
 
 // `base` with what differs between `before` and `after`.
 Settings with_changes(Settings base, const Settings& before, const Settings& after) {
+  const std::string stored_telemetry = base.preferences.telemetry;
   const auto take = [&](auto... members) {
     ((base.*members = before.*members == after.*members ? base.*members : after.*members), ...);
   };
   take(&Settings::name, &Settings::vehicle, &Settings::spectate, &Settings::paint,
        &Settings::replays_mb, &Settings::language, &Settings::quality, &Settings::volume,
-       &Settings::aids_off, &Settings::host, &Settings::recent);
+       &Settings::aids_off, &Settings::preferences, &Settings::host, &Settings::recent);
+  // A flag may have given the address, which is not saved along with another preference.
+  if (before.preferences.telemetry == after.preferences.telemetry)
+    base.preferences.telemetry = stored_telemetry;
   return base;
 }
 

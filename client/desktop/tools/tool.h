@@ -1,4 +1,4 @@
-// A developer's tool, which a key opens over the game.
+// What runs beside a drive: a view that a key opens over the game, or an output to hardware.
 #pragma once
 
 #include <memory>
@@ -19,6 +19,8 @@ class Tool {
   virtual void on_action(Action /*action*/, ClientSession& /*session*/) {}
   // After every tick.
   virtual void on_tick(ClientSession& /*session*/) {}
+  // About every 2 ms, after any ticks, and also while there are none.
+  virtual void on_advance(const ClientSession& /*session*/, double /*now*/) {}
   // Each frame calls these two in turn, while playing.
   virtual void add_to(Scene& /*scene*/, const ClientSession& /*session*/) {}
   virtual void draw(ClientSession& /*session*/, const View& /*view*/) {}

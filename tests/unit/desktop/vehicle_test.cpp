@@ -351,6 +351,11 @@ TEST_F(ParkedVehicle, DialSuitsTheKind) {
   EXPECT_EQ(dial_of("boat").below, "");
   EXPECT_EQ(dial_of("helicopter").below, "12 m");
   EXPECT_EQ(dial_of("turret").unit, "degrees");
+  PosedVehicle fast;
+  fast.telemetry.speed = 44.704;
+  EXPECT_EQ(ui::read_dial(Catalog(), {}, fast, 0).figure, "161");
+  EXPECT_EQ(ui::read_dial(Catalog(), {}, fast, 0, true).figure, "100");
+  EXPECT_EQ(ui::read_dial(Catalog(), {}, fast, 0, true).unit, "mph");
 }
 
 }  // namespace

@@ -63,6 +63,22 @@ TEST_F(SavedSettings, EveryValueComesBackInTheNextRun) {
   EXPECT_EQ(options.replica.vehicle, "");
 }
 
+TEST_F(SavedSettings, PreferencesComeBackButNotTheTelemetryFlag) {
+  EXPECT_EQ(open().settings().preferences.telemetry, "");
+  Preferences chosen{70, 1.5, true, 0.2, true, 0, "127.0.0.1:5300"};
+  SettingsFile first = open();
+  first.settings().preferences = chosen;
+  first.save();
+  SettingsFile second = open({"--telemetry", "localhost:5301"});
+  EXPECT_EQ(options.preferences.telemetry, "localhost:5301");
+  second.settings().preferences.mph = chosen.mph = false;
+  second.save();
+  open();
+  EXPECT_EQ(options.preferences, chosen);
+  for (const char* wrong : {"127.0.0.1", "127.0.0.1:0", "127.0.0.1:65536", "127.0.0.1:53x", ":53"})
+    EXPECT_THROW(options_of({"--telemetry", wrong}), InputError) << wrong;
+}
+
 TEST_F(SavedSettings, FlagsWinAndAreNotSaved) {
   folder.write("settings.toml", "format = 1\nname = 'Ada'\nvolume = 0.5\nlanguage = 'zh-Hant'\n");
   SettingsFile file = open({"--name", "Bob", "--language", "en", "--vehicle", "truck"});
