@@ -10,6 +10,7 @@
 #include "client/desktop/input/action_mapper.h"
 #include "client/desktop/input/mouse.h"
 #include "client/desktop/platform/window.h"
+#include "client/desktop/rig/rig_tools.h"
 #include "client/desktop/screens/drive_hud.h"
 #include "client/desktop/screens/screen.h"
 #include "client/desktop/text/server_text.h"
@@ -36,7 +37,7 @@ class DriveScreen final : public Screen {
         action_mapper_(context.action_mapper),
         connector_(std::move(connector)),
         tools_(std::move(tools)),
-        scene_builder_(options_.camera),
+        scene_builder_(options_.camera, options_.preferences),
         help_(action_mapper_, options_.menu) {
     if (options_.panels.contains(Panel::kHelp)) help_.toggle();
     SDL_StopTextInput();
@@ -138,7 +139,7 @@ class DriveScreen final : public Screen {
       options_.replica.correction = session_->replica().correction();
     }
     session_.emplace(options_, connector_);
-    scene_builder_ = SceneBuilder(scene_builder_.rig().kind());
+    scene_builder_ = SceneBuilder(scene_builder_.rig().kind(), options_.preferences);
     input_builder_ = {};
     input_builder_.set_aids_off(options_.aids_off);
   }
@@ -300,6 +301,8 @@ std::unique_ptr<Screen> make_drive_screen(const ScreenContext& context) {
   tools.push_back(make_physics_view(context.options));
   tools.push_back(make_network_view(context.options));
   tools.push_back(make_tuning_panel(context.options));
+  tools.push_back(make_feedback(context.options.preferences, context.action_mapper));
+  tools.push_back(make_telemetry_sender(context.options.preferences));
   return make_drive_screen(context, connect_by_udp, std::move(tools));
 }
 
