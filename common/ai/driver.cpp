@@ -209,6 +209,8 @@ Input Driver::drive(const World& world, VehicleId own) {
 Input Driver::drive(const World& world, VehicleId own, std::span<const ObservedVehicle> vehicles) {
   const auto seen = std::ranges::find(vehicles, own, [](const auto& one) { return one.state->id; });
   if (seen == vehicles.end()) return {};
+  // It has nobody to avoid or to overtake.
+  if (seen->state->intangible) vehicles = {&*seen, 1};
   state_->bind_vehicle(world, *seen->state);
   return state_->drive(Situation(world, *state_->atlas, state_->handling, *seen->state, vehicles));
 }

@@ -38,6 +38,7 @@ double length_inside(const World& world, const Vec3& top, const Vec3& bottom, co
 // A box says too much of a round or hollow body, so a grid of upright lines probes the real shapes
 // where the boxes meet.
 bool interpenetrate(const World& world, const VehicleState& a, const VehicleState& b) {
+  if (!a.can_touch(b)) return false;
   const double reach = world.spec(a.model).radius + world.spec(b.model).radius;
   if (length_squared(a.body.position - b.body.position) >= square(reach)) return false;
   const bool a_is_smaller = world.spec(a.model).radius <= world.spec(b.model).radius;
@@ -67,7 +68,8 @@ bool interpenetrate(const World& world, const VehicleState& a, const VehicleStat
 bool is_clear(const World& world, Vec2 at, double radius) {
   return std::ranges::none_of(world.state().vehicles, [&](const VehicleState& other) {
     const VehicleSpec& spec = world.spec(other.model);
-    return spec.is_solid && length(at - other.body.position.xy()) < radius + spec.radius;
+    return spec.is_solid && !other.intangible &&
+           length(at - other.body.position.xy()) < radius + spec.radius;
   });
 }
 

@@ -117,6 +117,7 @@ void place_on_ground(const LevelCollision& level, const CompiledModel& model,
              .kind = model.vehicle.state_at(placement.speed),
              .respawns = vehicle.respawns,
              .ignores_slope_limit = vehicle.ignores_slope_limit,
+             .intangible = vehicle.intangible,
              .zones = vehicle.zones};
 }
 

@@ -53,7 +53,8 @@ class SpawnSearch {
       const Vec2 path = other.body.velocity.xy() * kTrafficTime;
       const double room = radius_ + world_.spec(other.model).radius;
       const Vec2 miss = offset - path * saturate(dot(offset, path) / (dot(path, path) + 1e-9));
-      if (dot(miss, miss) >= room * room || other.id == own_ || !world_.spec(other.model).is_solid)
+      if (dot(miss, miss) >= room * room || other.id == own_ || other.intangible ||
+          !world_.spec(other.model).is_solid)
         continue;
       last_blocker_ = index;
       return false;

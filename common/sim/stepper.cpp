@@ -101,6 +101,7 @@ void Stepper::take_inputs() {
   for (; gear_in_use_ != 0; gear_in_use_ &= gear_in_use_ - 1)
     modules_[std::countr_zero(gear_in_use_)]->users.clear();
   any_asleep_.store(false, std::memory_order_relaxed);
+  any_intangible_.store(false, std::memory_order_relaxed);
 
   const std::span<VehicleState> vehicles = world.vehicles.all();
   step_.vehicle_count = vehicles.size();
@@ -124,6 +125,7 @@ void Stepper::take_inputs() {
       wake(vehicle);
     }
     if (vehicle.asleep) any_asleep_.store(true, std::memory_order_relaxed);
+    if (vehicle.intangible) any_intangible_.store(true, std::memory_order_relaxed);
     if (const std::uint32_t bits = gear_used_by(body)) batch.gear.emplace_back(i, bits);
   });
 }
@@ -136,12 +138,28 @@ void Stepper::find_neighbors() {
     broadphase.place(i, step_.bodies[i].bounds, step_.bodies[i].start_velocity);
   }
   step_.overlapping_pairs = broadphase.find_pairs();
+  if (any_intangible_) drop_intangible_pairs();
   list_neighbors();
   step_.joined.clear();
   run_hook(&GearModule::after_broadphase);
   // This runs on one thread, so it looks at no body unless one sleeps.
   sleep_.activate(step_.world->level, any_asleep_ ? step_.bodies : std::span<SimBody>(),
                   step_.overlapping_pairs, step_.joined);
+}
+
+// Contacts, wheels, slipstreams, pads and arms all find other bodies through these pairs.
+void Stepper::drop_intangible_pairs() {
+  const auto vehicle_of = [&](std::uint32_t index) {
+    const SimBody& body = step_.bodies[index];
+    return body.is_attachment ? step_.world->vehicles.find(body.state->id) : body.state;
+  };
+  tangible_pairs_.clear();
+  for (const BodyPair& pair : step_.overlapping_pairs) {
+    const VehicleState* first = vehicle_of(pair.first);
+    const VehicleState* second = vehicle_of(pair.second);
+    if (first == second || first->can_touch(*second)) tangible_pairs_.push_back(pair);
+  }
+  step_.overlapping_pairs = tangible_pairs_;
 }
 
 // A counting sort. Each start is counted two places on, and filling moves it back by one. No wheel

@@ -47,6 +47,7 @@ class Stepper {
   template <class Work>
   void in_batches(std::size_t count, const Work& work);
   void run_hook(void (GearModule::*hook)(StepData&));
+  void drop_intangible_pairs();
   void list_neighbors();
 
   StepData step_;
@@ -55,6 +56,8 @@ class Stepper {
   std::uint32_t gear_in_use_ = 0;  // a bit for each module that has users
   std::vector<Batch> batches_;
   std::atomic<bool> any_asleep_ = false;
+  std::atomic<bool> any_intangible_ = false;
+  std::vector<BodyPair> tangible_pairs_;
   // Each body's neighbors lie together, from neighbor_starts_[i] to neighbor_starts_[i + 1].
   std::vector<const SimBody*> neighbors_;
   std::vector<std::size_t> neighbor_starts_;

@@ -35,7 +35,7 @@ void detach_all_from(WorldData& world, const VehicleState& gone) {
     if (is_joined) {
       for (const auto& module : gear_modules()) module->detach(vehicle, gone.id);
     }
-    if (vehicle.asleep && are_near(world, vehicle, gone)) wake(vehicle);
+    if (vehicle.asleep && !vehicle.intangible && are_near(world, vehicle, gone)) wake(vehicle);
   }
 }
 
@@ -91,6 +91,14 @@ void apply_change(const SetSlopeLimit& limit, WorldData& world) {
   VehicleState* vehicle = world.vehicles.find(limit.vehicle);
   if (vehicle == nullptr) return;
   vehicle->ignores_slope_limit = !limit.limited;
+  wake(*vehicle);
+}
+
+void apply_change(const SetIntangible& set, WorldData& world) {
+  VehicleState* vehicle = world.vehicles.find(set.vehicle);
+  if (vehicle == nullptr) return;
+  if (set.intangible) detach_all_from(world, *vehicle);
+  vehicle->intangible = set.intangible;
   wake(*vehicle);
 }
 
@@ -233,7 +241,8 @@ Telemetry World::inspect(const VehicleState& vehicle) const {
   std::deque<SimBody> near;
   std::vector<const SimBody*> neighbors;
   for (const VehicleState& other : state().vehicles) {
-    if (other.id == vehicle.id || !are_near(world, vehicle, other)) continue;
+    if (other.id == vehicle.id || !vehicle.can_touch(other) || !are_near(world, vehicle, other))
+      continue;
     neighbors.push_back(
         &near.emplace_back(world.model_of(other), copies.emplace_back(other), world.dt));
   }

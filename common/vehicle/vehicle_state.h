@@ -41,6 +41,8 @@ struct VehicleState {
   std::uint8_t respawns = 0;
   bool asleep = false;
   bool ignores_slope_limit = false;
+  // It meets the level alone: no other vehicle or loose body touches, tows, shoots or shelters it.
+  bool intangible = false;
   bool chassis_touching = false;
   bool chassis_was_touching = false;  // in the step before
   float still_time = 0;
@@ -54,6 +56,7 @@ struct VehicleState {
 
   bool is_in_zone(std::size_t index) const { return (zones[index / 32] >> index % 32 & 1) != 0; }
   bool is_wrecked() const { return condition && condition->wreck; }
+  bool can_touch(const VehicleState& other) const { return !intangible && !other.intangible; }
   VehicleCondition& edit_condition() { return condition ? *condition : condition.emplace(); }
   // Whether it holds the other in a claw or on a harpoon.
   bool holds(VehicleId other) const {
@@ -74,7 +77,7 @@ struct VehicleState {
     constexpr Rule kTimer = within(0, kMaxTimer);
     ar(field("id", id), field("model", model), field("body", body), field("controls", controls),
        field("kind", kind), field("respawns", respawns), field("asleep", asleep),
-       field("ignores_slope_limit", ignores_slope_limit),
+       field("ignores_slope_limit", ignores_slope_limit), field("intangible", intangible),
        field("chassis_touching", chassis_touching, any().local()),
        field("chassis_was_touching", chassis_was_touching, any().local()),
        field("still_time_s", still_time, kTimer.local()),

@@ -84,6 +84,16 @@ struct SetSlopeLimit {
   void serialize(auto& ar) { ar(field("vehicle", vehicle), field("limited", limited)); }
 };
 
+// See `VehicleState::intangible`.
+struct SetIntangible {
+  static constexpr std::string_view kName = "set_intangible";
+  VehicleId vehicle{};
+  bool intangible = true;
+
+  bool operator==(const SetIntangible&) const = default;
+  void serialize(auto& ar) { ar(field("vehicle", vehicle), field("intangible", intangible)); }
+};
+
 // An impulse from outside the simulation, such as a blast's.
 struct Push {
   static constexpr std::string_view kName = "push";
@@ -120,7 +130,7 @@ struct SetBody {
 
 // New alternatives go at the end, since the wire numbers them.
 using Change = std::variant<Spawn, Despawn, Respawn, ReplaceModel, SetSlopeLimit, Tow, PutOnRail,
-                            AddDamage, Wreck, Repair, Shot, Push, SetBody, SetBoost>;
+                            AddDamage, Wreck, Repair, Shot, Push, SetBody, SetBoost, SetIntangible>;
 
 struct Command {
   Tick tick = 0;  // applied just before the step that leads to this tick

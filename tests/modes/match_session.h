@@ -26,7 +26,7 @@ inline Level eight_level() {
 }
 
 inline MatchSettings racing(std::size_t ai = 0, int laps = 3, std::uint64_t seed = 1) {
-  return {"race", ai, seed, {{"laps", laps}}};
+  return {.mode = "race", .ai = ai, .seed = seed, .options = {{"laps", laps}}};
 }
 
 inline const GameValues& values_of(const SessionClient& client) { return client.replica->values(); }

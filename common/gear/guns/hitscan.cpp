@@ -73,7 +73,9 @@ ShotResult trace_shot(const World& world, VehicleId shooter, const Vec3& from, c
                       const IsManned& is_manned) {
   ShotResult result;
   double first = world.cast(from, to).value_or(1);
+  const VehicleState* own = world.find(shooter);
   for (const VehicleState& vehicle : world.state().vehicles) {
+    if (vehicle.intangible || (own != nullptr && own->intangible)) continue;
     const VehicleParams& params = world.params(vehicle.model);
     const double barrel = params.turret ? 2 * params.turret->barrel_length_m : 0;
     const double reach = world.spec(vehicle.model).reach() + barrel + 1;

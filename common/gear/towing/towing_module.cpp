@@ -149,7 +149,7 @@ bool TowingModule::join_nearest(SimBody& tug, TowLink link, double reach) {
   SimBody* nearest = nullptr;
   for (SimBody& other : bodies_) {
     if (&other == head || other.state->tow.tug != kNoVehicle ||
-        !can_tow(tug.spec(), other.spec(), link))
+        !tug.state->can_touch(*other.state) || !can_tow(tug.spec(), other.spec(), link))
       continue;
     const double gap = distance(tug.frame.to_world(tug_end(tug, link)),
                                 other.frame.to_world(towed_end(other, link)));
