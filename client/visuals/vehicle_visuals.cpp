@@ -160,6 +160,19 @@ void VehicleVisuals::add_ghosts(const World& world, std::span<const Ghost> ghost
   }
 }
 
+void VehicleVisuals::add_likeness(const World& world, const PosedVehicle& like, const Pose& pose,
+                                  Color color, MeshInstances& scene) const {
+  const auto model = models_.find(like.state.model);
+  if (model == models_.end()) return;
+  PosedVehicle posed = posed_at(
+      world, {.model = like.state.model, .kind = like.state.kind, .intangible = true}, pose);
+  for (WheelTelemetry& wheel : posed.telemetry.wheels) wheel.steer_angle = wheel.rotation = 0;
+  posed.joints.ridden = true;
+  const std::size_t first = scene.ghosts.size();
+  model->second.add_instances(pose, posed.telemetry, posed.joints, color, scene.ghosts);
+  for (MeshInstance& instance : std::span(scene.ghosts).subspan(first)) instance.tint = color;
+}
+
 void VehicleVisuals::show_damage(const World& world, const PosedVehicle& vehicle,
                                  std::span<MeshInstance> instances) {
   if (vehicle.state.is_wrecked()) {

@@ -53,6 +53,9 @@ class VehicleVisuals {
   // Each with a line to its vehicle, which is wider the farther it is from the eye.
   void add_ghosts(const World& world, std::span<const Ghost> ghosts, FrameTime time,
                   MeshInstances& scene, const Vec3& eye = {});
+  // After `add_vehicles`: a see-through vehicle of a shown one's model, at another place.
+  void add_likeness(const World& world, const PosedVehicle& like, const Pose& pose, Color color,
+                    MeshInstances& scene) const;
 
  private:
   struct DentedBody {

@@ -2,9 +2,9 @@
 // mode. The subject is the vehicle that the player sits in or watches.
 //
 // A banner, card, table, wreck hint or list of next gates is the player's, or else the subject's,
-// or else the world's. Of markers, gauges, zones, gates and spoken lines there may be several, such
-// as "marker.home", and those of all three owners are shown. Each vehicle has its own row, driver's
-// name and paint.
+// or else the world's. Of markers, gauges, zones, gates, ghosts and spoken lines there may be
+// several, such as "marker.home", and those of all three owners are shown. Each vehicle has its own
+// row, driver's name and paint.
 #pragma once
 
 #include <array>
@@ -76,18 +76,19 @@ struct Card {
 
   std::optional<CardLine> title;
   std::string figure;
+  std::optional<Timer> timer;  // in the figure's place
   Text unit;
   std::optional<CardLine> side;  // a label over a value, right of the figure
   std::vector<CardLine> lines;
 
   void serialize(auto& ar) {
-    ar(field("title", title), field("figure", figure), field("unit", unit), field("side", side),
-       field("lines", lines, any().at_most(12)));
+    ar(field("title", title), field("figure", figure), field("timer", timer), field("unit", unit),
+       field("side", side), field("lines", lines, any().at_most(12)));
   }
 };
 
 // Shows the rows, or the first three and those around the subject's. It is under the card, with
-// each row's first cell. A large one is in the middle, with all cells, and takes the card's place.
+// each row's first cell. A large one is at the left, with all cells, and takes the card's place.
 struct Table {
   static constexpr std::string_view kName = "table";
   static constexpr Audience kAudience = Audience::kOwner;
@@ -203,6 +204,27 @@ struct NextGates {
   void serialize(auto& ar) { ar(field("gates", gates, any().at_most(6))); }
 };
 
+// A see-through vehicle that touches nothing. It passes through evenly timed poses, and stands at
+// the first before `start` and at the last after them. A mode renews a long path as it goes.
+struct Ghost {
+  static constexpr std::string_view kName = "ghost";
+  static constexpr Audience kAudience = Audience::kOwner;
+
+  VehicleId like = kNoVehicle;  // a vehicle of the same model; none for the subject
+  Tick start = 0;
+  double interval = 1;          // s from one pose to the next
+  std::vector<Vec3> positions;  // of the center of mass
+  std::vector<Vec3> angles;     // roll, pitch and yaw at each position
+  Color color = Color::kBlue;
+
+  void serialize(auto& ar) {
+    ar(field("like", like), field("start", start, kValueTickRule),
+       field("interval_s", interval, within(0.001, 3600)),
+       field("positions_m", positions, within(kMaxLevelSize).at_most(256)),
+       field("angles_deg", angles, within(360).at_most(256)), field("color", color));
+  }
+};
+
 // Shown once among the lines of chat, if it is the player's own or a few seconds old at most.
 struct SpokenLine {
   static constexpr std::string_view kName = "line";
@@ -217,17 +239,27 @@ struct SpokenLine {
   }
 };
 
-// The names of the buttons and axes of an `Input` that are left for a mode. Those that have one are
-// among the key hints.
+// What an action of the client, such as "reset", does in this mode.
+struct KeyLabel {
+  std::string action;
+  Text text;
+
+  void serialize(auto& ar) { ar(field("action", action), field("text", text)); }
+};
+
+// A driver's key hints, after those for moving the vehicle. The buttons and axes are those of an
+// `Input` that are left for a mode, and each that has a name is shown.
 struct Controls {
   static constexpr std::string_view kName = "controls";
   static constexpr Audience kAudience = Audience::kOwner;
 
   std::vector<Text> buttons;
   std::vector<Text> axes;
+  std::vector<KeyLabel> keys;  // if there are any, they take the place of the hint for towing
 
   void serialize(auto& ar) {
-    ar(field("buttons", buttons, any().at_most(4)), field("axes", axes, any().at_most(2)));
+    ar(field("buttons", buttons, any().at_most(4)), field("axes", axes, any().at_most(2)),
+       field("keys", keys, any().at_most(4)));
   }
 };
 
@@ -237,8 +269,9 @@ struct WreckHint {
   static constexpr Audience kAudience = Audience::kOwner;
 
   Text text;
+  bool may_watch = false;  // whether the driver may follow other drivers' vehicles meanwhile
 
-  void serialize(auto& ar) { ar(field("text", text)); }
+  void serialize(auto& ar) { ar(field("text", text), field("may_watch", may_watch)); }
 };
 
 // In place of the name of a vehicle's AI driver, so that it can be translated.

@@ -15,6 +15,7 @@
 namespace switchback {
 
 struct ModeEntry;
+class TrialLapStore;
 
 struct RecallSettings {
   double stray_distance = 150;              // m, past which a vehicle comes unasked; 0 for never
@@ -36,6 +37,7 @@ struct MatchSettings {
   std::map<std::string, std::string> script_settings;
   // All of a server's matches share these.
   std::shared_ptr<ModeRecords> records = std::make_shared<ModeRecords>();
+  TrialLapStore* trial_laps = nullptr;  // if there is none, best laps last as long as the mode
 };
 
 }  // namespace switchback

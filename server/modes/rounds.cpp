@@ -1,5 +1,7 @@
 #include "server/modes/rounds.h"
 
+#include <algorithm>
+
 #include "common/core/assert.h"
 
 namespace switchback {
@@ -21,6 +23,7 @@ bool Rounds::advance() {
 
 void Rounds::begin() {
   ++status_.number;
+  renumber_for_first_player();
   status_.start = context_.world.tick() + context_.ticks(times_.countdown);
   enter(RoundPhase::kCountdown, times_.limit ? status_.start + context_.ticks(*times_.limit) : 0);
 }
@@ -51,10 +54,21 @@ hud::CardLine Rounds::title(const std::string& key) const {
 }
 
 bool Rounds::publish_if_due(double period) {
+  if (is_under_way()) renumber_for_first_player();
   if (context_.world.tick() < next_showing_) return false;
   next_showing_ = context_.world.tick() + context_.ticks(period);
   context_.values.put(kOfWorld, status_);
   return true;
+}
+
+// AI drivers play on an empty server, but to a player the first round is number 1.
+void Rounds::renumber_for_first_player() {
+  if (has_had_player_) return;
+  has_had_player_ =
+      std::ranges::any_of(context_.authority.players(), [](const RosterEntry& player) {
+        return player.presence == Presence::kHere && player.vehicle != kNoVehicle;
+      });
+  if (has_had_player_) status_.number = 1;
 }
 
 void Rounds::enter(RoundPhase phase, Tick end) {

@@ -51,12 +51,14 @@ class Rounds {
   bool publish_if_due(double period);
 
  private:
+  void renumber_for_first_player();
   void enter(RoundPhase phase, Tick end);
 
   const ModeContext& context_;
   RoundTimes times_;
   RoundStatus status_;
   Tick next_showing_ = 0;
+  bool has_had_player_ = false;
 };
 
 }  // namespace switchback

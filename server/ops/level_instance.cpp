@@ -44,21 +44,22 @@ bool offer_the_same(const ServerOptions& options, const ModeEntry& a, const Mode
          (a.vehicle == b.vehicle && a.only_vehicles == b.only_vehicles);
 }
 
-MatchSettings in_mode(MatchSettings settings, const std::string& mode) {
+MatchSettings in_mode(MatchSettings settings, const std::string& mode, TrialLapStore* trial_laps) {
   settings.mode = mode;
+  settings.trial_laps = trial_laps;
   return settings;
 }
 
 }  // namespace
 
 LevelInstance::LevelInstance(Transport& transport, const ServerOptions& options,
-                             const LevelSelection& selection)
+                             const LevelSelection& selection, TrialLapStore* trial_laps)
     : options_(options),
       selection_(selection),
       level_(load_prepared(options, selection)),
       catalog_(offered_vehicles(options, selection.mode), *level_, options.own_vehicles),
       authority_(transport, level_, catalog_.offers(), options.authority),
-      match_(authority_, in_mode(options.match, selection.mode)) {}
+      match_(authority_, in_mode(options.match, selection.mode, trial_laps)) {}
 
 // Clients are given the course and the vehicles on offer as they join.
 bool LevelInstance::can_change_in_place(const std::string& mode) const {

@@ -21,9 +21,9 @@ struct LevelSelection {
 class LevelInstance {
  public:
   // Reads files, and so takes a while. It does not use the transport yet, so any thread may call
-  // it. The options outlive this. Throws InputError.
-  LevelInstance(Transport& transport, const ServerOptions& options,
-                const LevelSelection& selection);
+  // it. The options and the store outlive this. Throws InputError.
+  LevelInstance(Transport& transport, const ServerOptions& options, const LevelSelection& selection,
+                TrialLapStore* trial_laps = nullptr);
 
   // What would load this one again, as it is now.
   const LevelSelection& selection() const { return selection_; }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "client/desktop/hud/ghosts.h"
 #include "client/desktop/hud/hud.h"
 #include "client/visuals/mesh_builder.h"
 
@@ -106,6 +107,7 @@ void add_zones_and_gates(const HudFrame& frame, Scene& scene) {
   }
   if (const auto next = frame.values.one<hud::NextGates>())
     add_next_gates(frame.world, next->gates, frame.viewer_position(), scene);
+  add_see_through_vehicles(frame, scene);
 }
 
 }  // namespace switchback::desktop

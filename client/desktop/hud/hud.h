@@ -32,7 +32,8 @@ struct HudFrame {
   }
 };
 
-// Zones and gates stand in the world, and nothing collides with them.
+// Zones, gates and ghosts are in the world, and nothing collides with them. The scene has its
+// vehicles already.
 void add_zones_and_gates(const HudFrame& frame, Scene& scene);
 
 namespace ui {

@@ -9,6 +9,12 @@
 
 namespace switchback::desktop {
 
+std::vector<hud::Ghost> HudValues::ghosts() const {
+  std::vector<hud::Ghost> shown = all<hud::Ghost>();
+  std::erase_if(shown, [](const hud::Ghost& ghost) { return ghost.positions.empty(); });
+  return shown;
+}
+
 std::vector<TableRow> HudValues::rows(std::size_t count) const {
   constexpr std::size_t kLeaders = 3;
   std::vector<TableRow> table;
@@ -51,6 +57,18 @@ std::string HudValues::text(const hud::Text& source, double distance) const {
 std::string HudValues::name_of(const PlayerView& driver) const {
   const auto name = game.read<hud::DriverName>(of_vehicle(driver.vehicle));
   return name && (driver.ai || player == 0) ? text(name->text) : driver.name;
+}
+
+void report_hud(const HudValues& values, std::map<std::string_view, std::string>& status) {
+  status["ghosts"] = std::to_string(values.ghosts().size());
+  status["banner"] = values.text(values.one<hud::Banner>().value_or(hud::Banner{}).text);
+  hud::Card card = values.one<hud::Card>().value_or(hud::Card{});
+  if (card.title) card.lines.insert(card.lines.begin(), *card.title);
+  std::string& text = status["card"] = "";
+  for (const hud::CardLine& line : card.lines) {
+    text += (text.empty() ? "" : " | ") + values.text(line.label);
+    if (line.value) text += " " + values.text(*line.value);
+  }
 }
 
 }  // namespace switchback::desktop

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -58,6 +60,8 @@ struct HudValues {
     return widgets;
   }
 
+  // Those that have a place.
+  std::vector<hud::Ghost> ghosts() const;
   // At most `count`, by position: the first three, and those around the followed vehicle's.
   std::vector<TableRow> rows(std::size_t count) const;
 
@@ -68,5 +72,9 @@ struct HudValues {
   std::string text(const hud::Text& source, double distance = 0) const;
   std::string name_of(const PlayerView& driver) const;
 };
+
+// For `--status-file`: the count of "ghosts", the "banner", and the "card" as its title and lines,
+// each a label and a value, with " | " between them. Timers are left out, since they never rest.
+void report_hud(const HudValues& values, std::map<std::string_view, std::string>& status);
 
 }  // namespace switchback::desktop

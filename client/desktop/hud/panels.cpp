@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "client/desktop/hud/hud.h"
+#include "client/desktop/hud/instruments.h"
 #include "client/desktop/text/server_text.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
@@ -51,7 +52,7 @@ float draw_card(const HudValues& values, const hud::Card& card, float edge) {
   const float left = edge + kPadding;
   const float right = edge + kCardWidth - kPadding;
   const float figure_top = kMargin + 8 + (card.title ? kLineHeight : 0);
-  const float lines_top = figure_top + (card.figure.empty() && !card.side ? 0 : 58);
+  const float lines_top = figure_top + (card.figure.empty() && !card.timer && !card.side ? 0 : 58);
   const float bottom = lines_top + kLineHeight * static_cast<float>(card.lines.size()) + 8;
   draw_panel({edge, kMargin}, {edge + kCardWidth, bottom});
   const auto draw_value = [&](const hud::CardLine& line, Font which, float y) {
@@ -64,15 +65,19 @@ float draw_card(const HudValues& values, const hud::Card& card, float edge) {
     draw_value(line, Font::kSmall, y);
   };
   if (card.title) draw_pair(*card.title, kMargin + 20);
-  const std::string figure = values.text({"", {card.figure}});
-  draw_text(Font::kDial, {left, figure_top + 28}, 0, kTextColor, figure);
+  const std::string figure =
+      card.timer ? values.timer_text(*card.timer) : values.text({"", {card.figure}});
+  // By length and not by width, so that a running clock keeps its type: 1:07.2 leaves a side value
+  // little room, and 10:07.2 none.
+  const Font figure_font = card.side && figure.size() > 6 ? Font::kTitle : Font::kDial;
+  draw_text(figure_font, {left, figure_top + 28}, 0, kTextColor, figure);
   draw_text(Font::kBody,
-            {card.side ? left + text_size(Font::kDial, figure).x + 5 : right, figure_top + 38},
+            {card.side ? left + text_size(figure_font, figure).x + 5 : right, figure_top + 38},
             card.side ? 0 : 1, kFaintColor, values.text(card.unit));
   if (card.side) {
     draw_text(Font::kSmall, {right, figure_top + 13}, 1, kFaintColor,
               values.text(card.side->label));
-    draw_value(*card.side, Font::kTitle, figure_top + 36);
+    draw_value(*card.side, figure.size() == 6 ? Font::kBody : Font::kTitle, figure_top + 36);
   }
   float y = lines_top - kLineHeight / 2;
   for (const hud::CardLine& line : card.lines) {
@@ -109,8 +114,22 @@ void draw_row(const HudValues& values, const TableRow& row, Font which, ImVec2 a
   list.PopClipRect();
 }
 
-void draw_small_table(const HudValues& values, ImVec2 corner) {
-  const std::vector<TableRow> rows = values.rows(kSmallTableRows);
+// Of the dial, the seat's line and the bars over them.
+float top_of_instruments(const HudFrame& frame) {
+  constexpr float kSeatLine = 44;
+  constexpr float kBar = 22;
+  float bars = 0;
+  if (const PosedVehicle* vehicle = frame.followed()) {
+    const VehicleParams& params = frame.world.params(vehicle->state.model);
+    bars =
+        static_cast<float>(params.arms.size() + (params.boost ? 1 : 0) + (params.damage ? 1 : 0));
+  }
+  return ImGui::GetIO().DisplaySize.y - kMargin - 2 * kDialRadius - kSeatLine - kBar * bars - 12;
+}
+
+void draw_small_table(const HudValues& values, ImVec2 corner, float bottom) {
+  const auto room = static_cast<std::size_t>(std::max((bottom - corner.y - 16) / kRowHeight, 0.0F));
+  const std::vector<TableRow> rows = values.rows(std::min(kSmallTableRows, room));
   if (rows.empty()) return;
   draw_panel(corner,
              {corner.x + kCardWidth, corner.y + kRowHeight * static_cast<float>(rows.size()) + 16});
@@ -121,21 +140,20 @@ void draw_small_table(const HudValues& values, ImVec2 corner) {
   }
 }
 
+// At the left, where it hides neither the vehicle nor the instruments, and under the line of hints.
 void draw_large_table(const HudValues& values, const hud::Table& table) {
   constexpr float kColumnPitch = 100;
-  constexpr float kRowPitch = 25;
+  constexpr float kRowPitch = 23;
   constexpr float kTop = 70;
   const std::vector<TableRow> rows = values.rows(kLargeTableRows);
   std::vector<float> cell_ends(std::max<std::size_t>(table.columns.size(), 1));
-  const float half_width = 160 + kColumnPitch * static_cast<float>(cell_ends.size()) / 2;
-  const float middle = ImGui::GetIO().DisplaySize.x / 2;
-  draw_panel({middle - half_width, kTop},
-             {middle + half_width, kTop + 118 + kRowPitch * static_cast<float>(rows.size())});
-  ImVec2 at{middle - half_width + 22, kTop + 58};
+  const float right =
+      kMargin + 260 + kColumnPitch * static_cast<float>(std::max<std::size_t>(cell_ends.size(), 2));
+  draw_panel({kMargin, kTop}, {right, kTop + 112 + kRowPitch * static_cast<float>(rows.size())});
+  ImVec2 at{kMargin + 22, kTop + 58};
   draw_text(Font::kTitle, {at.x, kTop + 32}, 0, kTextColor, values.text(table.title));
   for (std::size_t i = 0; i < cell_ends.size(); ++i) {
-    cell_ends[i] =
-        middle + half_width - 22 - kColumnPitch * static_cast<float>(cell_ends.size() - 1 - i);
+    cell_ends[i] = right - 22 - kColumnPitch * static_cast<float>(cell_ends.size() - 1 - i);
     if (i < table.columns.size())
       draw_text(Font::kSmall, {cell_ends[i], at.y}, 1, kFaintColor, values.text(table.columns[i]));
   }
@@ -143,7 +161,8 @@ void draw_large_table(const HudValues& values, const hud::Table& table) {
     at.y += kRowPitch;
     draw_row(values, row, Font::kBody, at, cell_ends);
   }
-  draw_text(Font::kSmall, {middle, at.y + 36}, 0.5F, kFaintColor, values.text(table.footer));
+  draw_text(Font::kSmall, {(kMargin + right) / 2, at.y + 32}, 0.5F, kFaintColor,
+            values.text(table.footer));
 }
 
 // Ahead of their use, since a new glyph takes a moment to reach the fonts.
@@ -164,7 +183,7 @@ void draw_panels(const HudFrame& frame) {
   if (table && table->large) return draw_large_table(values, *table);
   ImVec2 corner{ImGui::GetIO().DisplaySize.x - kMargin - kCardWidth, kMargin};
   if (const auto card = values.one<hud::Card>()) corner.y = draw_card(values, *card, corner.x) + 8;
-  if (table) draw_small_table(values, corner);
+  if (table) draw_small_table(values, corner, top_of_instruments(frame) - 8);
 
   const RoundStatus round = values.game.read<RoundStatus>(kOfWorld).value_or(RoundStatus{});
   const double time = values.seconds_since(round.start);

@@ -5,6 +5,9 @@
 namespace switchback::desktop {
 namespace {
 
+// Besides the one for help. More would run into the minimap.
+constexpr std::size_t kMaxKeyHints = 7;
+
 ControlScheme driving_scheme(const VehicleParams& params, const VehicleSpec& spec) {
   const Locomotion locomotion = spec.locomotion;
   if (locomotion == Locomotion::kFans) return ControlScheme::kStrafing;
@@ -73,7 +76,8 @@ std::string describe_seat(const Catalog& catalog, const VehicleParams& params,
   return catalog("hud.seat.numbered", name, role, seat.index + 1, seats.size());
 }
 
-std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls) {
+std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls,
+                                  const std::vector<KeyHint>& of_mode) {
   using enum Action;
   std::vector<KeyHint> hints = moving_hints(seat_controls.scheme);
   if (seat_controls.controls_arms) {
@@ -95,7 +99,12 @@ std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls) {
     hints.push_back({{seat_controls.drives() ? kFire : kHandbrake}, "hud.key.fire"});
   if (seat_controls.drives() && seat_controls.aims)
     hints.push_back({{kAimUp, kAimLeft, kAimDown, kAimRight}, "hud.key.aim"});
-  if (seat_controls.can_hitch) hints.push_back({{kHitch}, "hud.key.hitch"});
+  if (seat_controls.can_hitch && of_mode.empty()) hints.push_back({{kHitch}, "hud.key.hitch"});
+  for (const KeyHint& hint : of_mode) {
+    const bool applies =
+        hint.keys == std::vector{kHitch} ? seat_controls.can_hitch : seat_controls.drives();
+    if (applies && hints.size() < kMaxKeyHints) hints.push_back(hint);
+  }
   if (seat_controls.has_other_seats && !seat_controls.drives())
     hints.push_back({{kNextSeat}, "hud.key.next_seat"});
   hints.push_back({{kHelp}, "hud.key.help"});

@@ -40,7 +40,9 @@ struct KeyHint {
   std::string text;        // in its place, from a mode
 };
 
-// The few keys that matter most in a seat.
-std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls);
+// The few keys that matter most in a seat. A driver has those that the mode names, if it names any,
+// in place of the one for towing.
+std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls,
+                                  const std::vector<KeyHint>& of_mode = {});
 
 }  // namespace switchback::desktop

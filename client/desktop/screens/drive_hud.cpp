@@ -19,9 +19,17 @@ using ui::tr;
 constexpr double kSilenceBeforeHint = 1;  // s without a snapshot
 constexpr double kSightRange = 150;       // m along the barrel, where the sight is drawn
 
-std::vector<KeyHint> key_hints_with_mode(const SeatControls& seat, const HudValues& values) {
+std::vector<KeyHint> key_hints_with_mode(const ClientSession& session, const HudValues& values) {
   using enum Action;
-  std::vector<KeyHint> hints = key_hints_of(seat);
+  if (session.waits_in_wreck()) return key_hints_of({ControlScheme::kSpectator});
+  const SeatControls& seat = session.seat_controls();
+  const hud::Controls controls = values.one<hud::Controls>().value_or(hud::Controls());
+  std::vector<KeyHint> named;
+  for (const hud::KeyLabel& key : controls.keys) {
+    if (const std::optional<Action> action = action_named(key.action))
+      named.push_back({{*action}, "", values.text(key.text)});
+  }
+  std::vector<KeyHint> hints = key_hints_of(seat, named);
   if (!seat.drives()) return hints;
   const auto add = [&](const std::vector<hud::Text>& names,
                        const std::vector<std::vector<Action>>& keys) {
@@ -30,7 +38,6 @@ std::vector<KeyHint> key_hints_with_mode(const SeatControls& seat, const HudValu
       if (!text.empty()) hints.insert(hints.end() - 1, {keys[i], "", text});
     }
   };
-  const hud::Controls controls = values.one<hud::Controls>().value_or(hud::Controls());
   add(controls.buttons, {{kButton1}, {kButton2}, {kButton3}, {kButton4}});
   add(controls.axes, {{kModeLeft, kModeRight}, {kModeDown, kModeUp}});
   return hints;
@@ -69,6 +76,12 @@ std::string hint_for(const ClientSession& session, const HudFrame& frame,
               vehicle_title(ui::catalog(), frame.world.params(near->state.model).name));
   }
   if (session.followed_vehicle() == kNoVehicle) return tr("hud.hint.nobody");
+  if (session.waits_in_wreck() && session.followed_vehicle() != replica.own_vehicle()) {
+    const auto driver =
+        std::ranges::find(frame.players, frame.values.followed, &PlayerView::vehicle);
+    return driver == frame.players.end() ? ""
+                                         : tr("hud.hint.watching", frame.values.name_of(*driver));
+  }
   if (session.seat_controls().drives() && frame.followed() != nullptr) {
     if (std::string text = condition_hint(frame.values, *frame.followed()); !text.empty())
       return text;
@@ -106,11 +119,14 @@ ui::Notice end_notice(const ClientSession& session, const ClientOptions& options
 void draw_drive_hud(const ClientSession& session, const SceneBuilder& scene_builder,
                     const std::string& announcement, ui::MapColors& map_colors) {
   const HudFrame frame = scene_builder.hud_frame(session);
-  ui::draw_name_tags(frame.view, ui::name_tags(frame, session.replica().own_vehicle()));
-  ui::draw_key_hints(key_hints_with_mode(session.seat_controls(), frame.values));
+  ui::draw_name_tags(
+      frame.view, ui::name_tags(frame, session.waits_in_wreck() ? frame.values.followed
+                                                                : session.replica().own_vehicle()));
+  ui::draw_key_hints(key_hints_with_mode(session, frame.values));
   ui::draw_minimap(frame, scene_builder.camera_is_free(session), map_colors);
   ui::draw_vehicle_instruments(frame, scene_builder.rig());
-  if (const auto seat = session.replica().seat(); seat && frame.followed() != nullptr) {
+  if (const auto seat = session.replica().seat();
+      seat && frame.followed() != nullptr && seat->vehicle == frame.values.followed) {
     const VehicleParams& params = frame.world.params(frame.followed()->state.model);
     ui::draw_seat_line(describe_seat(ui::catalog(), params, *seat));
     if (session.seat_controls().aims && params.turret) {

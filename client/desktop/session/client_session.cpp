@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
 #include "client/replica/correction/own_errors.h"
 #include "common/core/assert.h"
@@ -57,8 +58,11 @@ void ClientSession::advance(double now, InputBuilder& input_builder,
     refusal_ = refusal;
     refused_at_ = now;
   }
+  if (!spectating_ && !waits_in_wreck() && std::exchange(watched_, kNoVehicle) != kNoVehicle)
+    replica_.watch(kNoVehicle);
   const auto is_watched = [&](const PlayerView& player) { return player.vehicle == watched_; };
-  if (watched_ == kNoVehicle || std::ranges::none_of(replica_.players(), is_watched)) watch_next();
+  if (watched_ == kNoVehicle ? spectating_ : std::ranges::none_of(replica_.players(), is_watched))
+    watch_next();
 }
 
 void ClientSession::report_camera(const std::optional<Vec3>& free_camera) {
@@ -116,7 +120,15 @@ std::size_t ClientSession::free_seats(const ShownVehicle& vehicle) const {
 }
 
 VehicleId ClientSession::followed_vehicle() const {
-  return replica_.own_vehicle() == kNoVehicle ? watched_ : replica_.own_vehicle();
+  return watched_ != kNoVehicle ? watched_ : replica_.own_vehicle();
+}
+
+bool ClientSession::waits_in_wreck() const {
+  const ShownVehicle* own = replica_.find(replica_.own_vehicle());
+  if (own == nullptr || !own->state.is_wrecked()) return false;
+  const auto hint =
+      HudValues{replica_.values(), replica_.player_id(), own->state.id}.one<hud::WreckHint>();
+  return hint && hint->may_watch;
 }
 
 HudValues ClientSession::hud_values() const {
@@ -126,12 +138,14 @@ HudValues ClientSession::hud_values() const {
 }
 
 void ClientSession::watch_next() {
-  if (replica_.phase() != Phase::kPlaying || !spectating_) return;
+  if (replica_.phase() != Phase::kPlaying || !(spectating_ || waits_in_wreck())) return;
   // Unsigned ids wrap, so the least distance upward also finds the first after the last.
   const auto steps_to = [&](VehicleId id) { return number_of(id) - number_of(watched_) - 1; };
   VehicleId next = kNoVehicle;
   for (const PlayerView& player : replica_.players()) {
     if (player.vehicle == kNoVehicle) continue;
+    const ShownVehicle* shown = replica_.find(player.vehicle);
+    if (!spectating_ && shown != nullptr && shown->state.is_wrecked()) continue;
     if (next == kNoVehicle || steps_to(player.vehicle) < steps_to(next)) next = player.vehicle;
   }
   if (next != watched_ && next != kNoVehicle) replica_.watch(next);

@@ -58,8 +58,11 @@ class ClientSession {
   // The nearest that a free camera at `eye` can ask for, if any.
   const ShownVehicle* vehicle_in_reach(const Vec3& eye) const;
 
-  // The vehicle that the camera follows: the player's, or one that a spectator watches.
+  // The vehicle that the camera follows: the player's, or one that the player watches.
   VehicleId followed_vehicle() const;
+  // Whether the player is in a wreck, and the mode lets such a player watch others.
+  bool waits_in_wreck() const;
+  // For a spectator, or one who waits so.
   void watch_next();
   HudValues hud_values() const;
   // The server sends what is near a free camera, or without one what is near the followed vehicle.

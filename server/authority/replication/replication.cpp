@@ -7,6 +7,7 @@
 #include "common/core/random.h"
 #include "common/platform/task_scheduler.h"
 #include "proto/archive/bit_archive.h"
+#include "proto/values/hud.h"
 #include "server/authority/replication/value_feed.h"
 
 namespace switchback {
@@ -17,6 +18,14 @@ constexpr double kBytesPerKilobit = 125;
 constexpr std::size_t kMaxEvents = 8;
 // Bytes of a datagram that the exact part leaves for the header, removals and some updates.
 constexpr std::size_t kRoomBesideExact = 256;
+
+bool may_watch(const GameValues& values, std::uint32_t player, const VehicleState& vehicle) {
+  if (!vehicle.is_wrecked()) return false;
+  for (const ValueOwner owner : {of_player(player), of_vehicle(vehicle.id), kOfWorld}) {
+    if (const auto hint = values.read<hud::WreckHint>(owner)) return hint->may_watch;
+  }
+  return false;
+}
 
 // The player's vehicle, else its camera, else the vehicle that it watches, else any, else the
 // level's center.
@@ -186,7 +195,12 @@ void Replication::make_exact_part(const PendingSnapshot& pending, VehicleId focu
 // Changes only the client and the scratch, so that threads can share the work.
 ByteView Replication::write_snapshot(const PendingSnapshot& pending, std::size_t max_size,
                                      SnapshotScratch& scratch) const {
-  const VehicleLocation focus = focus_of(world_, pending.view);
+  VehicleLocation focus = focus_of(world_, pending.view);
+  const VehicleState* own = world_.find(pending.view.vehicle);
+  if (const VehicleState* watched = world_.find(pending.view.watched);
+      watched != nullptr && own != nullptr && may_watch(values_, pending.client->player, *own)) {
+    focus = {.id = own->id, .position = watched->body.position, .velocity = watched->body.velocity};
+  }
   make_exact_part(pending, focus.id, max_size, scratch);
   return pending.client->snapshots.write({.history = history_,
                                           .settings = settings_,

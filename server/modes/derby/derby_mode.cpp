@@ -1,5 +1,6 @@
 // One demolition derby after another: the last vehicle running wins.
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <string>
 #include <tuple>
@@ -19,6 +20,7 @@ namespace {
 
 constexpr double kMinProgress = 8;       // m
 constexpr double kCountOutTime = 25;     // s without that progress
+constexpr double kCountShown = 10;       // the last seconds of those
 constexpr double kDerbyHudPeriod = 0.2;  // s
 constexpr double kWeightClass = 1.5;     // times the mass of the standard vehicle
 
@@ -63,6 +65,8 @@ class DerbyMode final : public Mode {
 
   void on_start() override {
     context_.values.put(kOfWorld, BotOrder{BotTask::kAttack, {arena_.center, arena_.radius}});
+    context_.values.put(
+        kOfWorld, hud::Controls{.keys = {{"flip", {"key.flip"}}, {"next_camera", {"key.camera"}}}});
   }
 
   void on_tick() override {
@@ -76,8 +80,9 @@ class DerbyMode final : public Mode {
       return each.player != 0 && is_new(each);
     };
     // Nobody minds if a derby among opponents alone is cut short for a player.
-    const bool among_ai =
-        std::ranges::all_of(contestants_, [](const Contestant& each) { return each.place.ai; });
+    const bool among_ai = std::ranges::all_of(contestants_, [&](const Contestant& each) {
+      return each.place.ai || world_.find(each.place.vehicle) == nullptr;
+    });
     if (rounds_.can_begin() ||
         (rounds_.phase() == RoundPhase::kCountdown && std::ranges::any_of(drivers, is_new)) ||
         (rounds_.phase() == RoundPhase::kRunning && among_ai &&
@@ -280,14 +285,39 @@ class DerbyMode final : public Mode {
   void show_hud() const {
     GameValues& values = context_.values;
     for (const char* widget : {"banner", "card", "wreck_hint"}) values.erase(kOfWorld, widget);
+    for (const RosterEntry& player : context_.authority.players()) show_player(player);
     if (rounds_.phase() == RoundPhase::kWaiting)
       return values.put(kOfWorld, hud::Banner{{"waiting"}});
-    values.put(kOfWorld, hud::WreckHint{{"out"}});
+    values.put(kOfWorld, hud::WreckHint{{"out"}, true});
     values.put(kOfWorld, hud::Card{.title = rounds_.title("number"),
                                    .figure = std::to_string(count_running()),
                                    .unit = {"running", {std::to_string(contestants_.size())}}});
     if (rounds_.phase() == RoundPhase::kResults)
       values.put(kOfWorld, hud::Banner{{"winner", {winner_}}});
+  }
+
+  // The count toward being put out, or else why the player is out.
+  void show_player(const RosterEntry& player) const {
+    const ValueOwner owner = of_player(player.player);
+    context_.values.erase(owner, hud::Banner::kName);
+    if (rounds_.phase() != RoundPhase::kRunning) return;
+    const auto own = std::ranges::find(contestants_, player.vehicle,
+                                       [](const Contestant& each) { return each.place.vehicle; });
+    if (own == contestants_.end()) return context_.values.put(owner, hud::Banner{{"next_is_open"}});
+    if (own->place.out_at) {
+      const std::string_view cause =
+          enum_names(WreckCause{})[number_of(own->place.cause.value_or(WreckCause::kDamage))];
+      return context_.values.put(
+          owner, hud::Banner{{fmt::format("why.{}", cause),
+                              {fmt::format("{}", kMinProgress), fmt::format("{}", kCountOutTime)}},
+                             hud::Color::kYellow});
+    }
+    const double left = kCountOutTime - static_cast<double>(world_.tick() - own->progress_at) *
+                                            world_.tick_seconds();
+    if (left > kCountShown) return;
+    context_.values.put(
+        owner, hud::Banner{{"count", {fmt::format("{:.0f}", std::ceil(std::max(left, 0.0)))}},
+                           hud::Color::kRed});
   }
 
   const ModeContext& context_;

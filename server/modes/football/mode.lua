@@ -141,6 +141,7 @@ function on_start()
   game.add_team("orange", {1, 0.45, 0.05})
   ball = game.spawn("ball", {at = {0, 0}})
   game.show("marker.ball", {vehicle = ball, text = {"ball"}, radius_m = 25, is_goal = true})
+  game.show("controls", {keys = {{action = "flip", text = {"flip_key"}}}})
   game.every(0.25, update)
 end
 

@@ -3,9 +3,25 @@
 #include "server/modes/registry.h"
 
 namespace switchback {
+namespace {
 
-ModeEntry free_mode() {
-  return {.make = [](const ModeContext& /*context*/) { return std::make_unique<Mode>(); }};
-}
+class FreeMode final : public Mode {
+ public:
+  explicit FreeMode(const ModeContext& context) : values_(context.values) {}
+
+  void on_start() override {
+    values_.put(kOfWorld, hud::Controls{.keys = {{"reset", {"key.reset"}},
+                                                 {"hitch", {"key.hitch"}},
+                                                 {"leave_or_enter", {"key.leave"}},
+                                                 {"next_camera", {"key.camera"}}}});
+  }
+
+ private:
+  GameValues& values_;
+};
+
+}  // namespace
+
+ModeEntry free_mode() { return {.make = make_mode<FreeMode>}; }
 
 }  // namespace switchback

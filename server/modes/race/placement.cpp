@@ -9,6 +9,7 @@
 #include "common/sim/clearance.h"
 #include "common/sim/spawn_search.h"
 #include "common/vehicle/vehicle_params.h"
+#include "server/modes/course.h"
 
 namespace switchback {
 namespace {
@@ -51,17 +52,6 @@ bool overlap(const Footprint& a, const Footprint& b) {
       });
 }
 
-bool is_water(const World& world, Vec2 at) {
-  return world.level().water_height_at(at) > world.ground_height(at);
-}
-
-bool suits(const World& world, ModelId model, Vec2 at) {
-  const MovementDomain domain = world.spec(model).domain;
-  return world.level().terrain.covers(at) &&
-         (domain == MovementDomain::kLandAndWater ||
-          is_water(world, at) == (domain == MovementDomain::kWater));
-}
-
 bool is_free(const World& world, const VehicleState& vehicle, const Placement& place,
              const std::set<VehicleId>& leaving = {}) {
   const VehicleSpec& own = world.spec(vehicle.model);
@@ -96,19 +86,6 @@ Placement placement_of(const SpawnPoint& point) {
 
 }  // namespace
 
-const char* obstacle_to_racing(const World& world, ModelId model) {
-  const VehicleSpec& spec = world.spec(model);
-  if (spec.anchored) return "cannot_move";
-  for (const SpawnPoint& place : world.level().course->grid) {
-    if (place.kind == kind_name(world.params(model))) return nullptr;
-    if (place.kind.empty() && spec.domain != MovementDomain::kAir &&
-        suits(world, model, place.at)) {
-      return nullptr;
-    }
-  }
-  return "no_grid_place";
-}
-
 Grid::Grid(const World& world, const Racetrack& track, std::size_t first)
     : world_(world), track_(track), places_(world.level().course->grid), next_(first) {
   const double ahead = track.gates()[1].station;
@@ -123,7 +100,7 @@ Placement Grid::take(const VehicleState& vehicle, const std::set<VehicleId>& lea
     }
   }
   for (std::size_t index = next_; const std::optional<SpawnPoint> point = place(index); ++index) {
-    if (!point->kind.empty() || !suits(world_, vehicle.model, point->at)) continue;
+    if (!point->kind.empty() || !suits_ground(world_, vehicle.model, point->at)) continue;
     if (!is_free(world_, vehicle, placement_of(*point), leaving)) continue;
     next_ = index + 1;
     return placement_of(*point);

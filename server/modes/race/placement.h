@@ -12,9 +12,6 @@ namespace switchback {
 
 // The world's level has a course, and `track` is that course's.
 
-// Why vehicles of a model cannot race here, as the key of a text. Null if they can.
-const char* obstacle_to_racing(const World& world, ModelId model);
-
 // Hands out free places from the front. Past the course's own, more follow down the track.
 class Grid {
  public:

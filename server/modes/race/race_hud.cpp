@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/modes/course.h"
+
 namespace switchback {
 namespace {
 
 constexpr double kLastLapBannerTime = 3;  // s
-constexpr std::size_t kGatesAhead = 6;
 
 hud::Text plain(std::string text) { return {"", {std::move(text)}}; }
 
@@ -21,11 +22,7 @@ hud::Text lap_text(std::uint32_t ms) {
 }  // namespace
 
 RaceHud::RaceHud(const ModeContext& context, int laps)
-    : context_(context),
-      values_(context.values),
-      course_(*context.world.level().course),
-      closed_(context.world.level().find_route(course_.route)->closed),
-      laps_(laps) {}
+    : context_(context), values_(context.values), laps_(laps) {}
 
 void RaceHud::show(const Rounds& rounds, std::span<const Standing> standings) {
   std::map<VehicleId, Shown> before = std::exchange(shown_, {});
@@ -42,13 +39,9 @@ void RaceHud::show(const Rounds& rounds, std::span<const Standing> standings) {
 }
 
 void RaceHud::show_world(const RoundStatus& round) {
-  const auto add_gantry = [&](const Checkpoint& line, std::string_view name) {
-    values_.put(kOfWorld, hud::Gate{line.at, line.heading_deg, line.width, true}, name);
-  };
-  if (!course_.has_gantries) {
-    add_gantry(course_.checkpoints.front(), "start");
-    if (!closed_) add_gantry(course_.checkpoints.back(), "finish");
-  }
+  show_gantries(context_.world.level(), values_);
+  values_.put(kOfWorld,
+              hud::Controls{.keys = {{"reset", {"key.reset"}}, {"next_camera", {"key.camera"}}}});
   values_.set(kOfWorld, "laps", laps_);
 
   const hud::Table results{
@@ -101,14 +94,7 @@ void RaceHud::show_racer(const Shown& shown) {
 
 void RaceHud::show_gates(const Standing& line) {
   if (line.progress.state == RacerState::kFinished) return;
-  const std::size_t count = course_.checkpoints.size();
-  const std::size_t next = line.progress.next_checkpoint % count;
-  hud::NextGates ahead;
-  for (std::size_t i = next; i < next + kGatesAhead && (closed_ || i < count); ++i) {
-    const Checkpoint& gate = course_.checkpoints[i % count];
-    const bool has_gantry = i % count == 0 || (!closed_ && i + 1 == count);
-    ahead.gates.push_back({gate.at, gate.heading_deg, gate.width, has_gantry});
-  }
+  const hud::NextGates ahead = gates_ahead(context_.world.level(), line.progress.next_checkpoint);
   if (line.progress.state != RacerState::kMissedCheckpoint)
     return values_.put(of_vehicle(line.vehicle), ahead);
   hud::Gate missed = ahead.gates.front();

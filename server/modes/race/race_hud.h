@@ -39,8 +39,6 @@ class RaceHud {
 
   const ModeContext& context_;
   GameValues& values_;
-  const Course& course_;
-  bool closed_;
   int laps_;
   std::map<VehicleId, Shown> shown_;
 };

@@ -8,6 +8,7 @@
 #include "common/ai/atlas.h"
 #include "common/platform/log.h"
 #include "common/vehicle/vehicle_params.h"
+#include "server/modes/course.h"
 #include "server/modes/race/placement.h"
 #include "server/modes/race/race.h"
 #include "server/modes/race/race_hud.h"
@@ -23,12 +24,6 @@ constexpr double kLongestWrongWay = 8;      // s
 constexpr double kTrackCheckPeriod = 0.25;  // s from one to the next
 constexpr double kFlyoverHeight = 10;       // m above the ground
 constexpr double kRaceHudPeriod = 0.1;      // s
-
-std::shared_ptr<const Racetrack> track_of(const Level& level) {
-  if (!level.course) throw InputError(fmt::format("the level \"{}\" has no [race]", level.name));
-  return std::make_shared<const Racetrack>(*level.find_route(level.course->route),
-                                           level.course->checkpoints);
-}
 
 std::string describe(const RacerResult& racer) {
   const std::string outcome = racer.time ? fmt::format("{:.3f} s", *racer.time)
@@ -49,21 +44,11 @@ class RaceMode final : public Mode {
   explicit RaceMode(const ModeContext& context)
       : context_(context),
         world_(context.world),
-        track_(track_of(world_.level())),
+        track_(checked_track(world_, context.authority.listed_models())),
         laps_(laps_of(context, *track_)),
         rounds_(context, {}),
         race_(track_, laps_),
-        hud_(context, laps_) {
-    const std::vector<ModelId> models = context.authority.listed_models();
-    if (std::ranges::none_of(models, [&](ModelId model) { return admits(model); })) {
-      throw InputError("none of the vehicles on offer can race from this level's grid");
-    }
-    if (const auto stray = track_->stray_checkpoint()) {
-      log::warning(
-          "the route does not pass forward through race.checkpoint[{}], so AI cannot finish",
-          *stray);
-    }
-  }
+        hud_(context, laps_) {}
 
   void on_tick() override {
     count_laps();

@@ -30,7 +30,7 @@ const std::vector<WidgetType>& widget_types() {
       widget_type<hud::Card>("A panel in the top right corner: a title, a large figure with its "
                              "unit, and more lines."),
       widget_type<hud::Table>(
-          "The standings, under the card, or if `large`, in the middle with every column."),
+          "The standings, under the card, or if `large`, at the left with every column."),
       widget_type<hud::Row>("A vehicle's row in that table. Show it on the vehicle."),
       widget_type<hud::Marker>(
           "A labeled point, in the world and on the map, which may follow a vehicle. A goal stays "
@@ -40,8 +40,12 @@ const std::vector<WidgetType>& widget_types() {
       widget_type<hud::Zone>("A ring of poles.", true),
       widget_type<hud::Gate>("An arch to drive through.", true),
       widget_type<hud::NextGates>("The gates ahead, in order."),
-      widget_type<hud::Controls>("The names of the mode's buttons and axes, among the key hints."),
-      widget_type<hud::WreckHint>("What a wreck's driver reads, in place of the offer of a reset."),
+      widget_type<hud::Ghost>("A see-through vehicle that passes through evenly timed poses.",
+                              true),
+      widget_type<hud::Controls>("The key hints: the names of the mode's buttons and axes, and up "
+                                 "to four `keys` of the client that matter in it."),
+      widget_type<hud::WreckHint>("What a wreck's driver reads, in place of the offer of a reset. "
+                                  "With `may_watch`, the driver can follow others."),
       widget_type<hud::DriverName>(
           "In place of the name of a vehicle's AI driver. Show it on the vehicle."),
       widget_type<hud::Paint>(

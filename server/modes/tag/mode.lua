@@ -54,5 +54,6 @@ function on_collision(a, b)
     make_it(touched)
   end
 end
+function on_start() game.show("controls", {keys = {{action = "reset", text = {"reset_key"}}}}) end
 function on_join(player) player:say({"rules"}) end
 function allows_damage() return false end

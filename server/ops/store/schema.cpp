@@ -54,6 +54,25 @@ CREATE TABLE mode_records (
   value TEXT NOT NULL,
   PRIMARY KEY (mode, key)
 ) STRICT;
+)",
+                                 R"(
+CREATE TABLE contents (
+  hash TEXT PRIMARY KEY,
+  data BLOB NOT NULL
+) STRICT;
+CREATE TABLE trial_laps (
+  id INTEGER PRIMARY KEY,
+  level_hash TEXT NOT NULL,
+  vehicle_hash TEXT NOT NULL,
+  player_key TEXT NOT NULL,
+  level_name TEXT NOT NULL,
+  vehicle_name TEXT NOT NULL,
+  player_name TEXT NOT NULL,
+  milliseconds INTEGER NOT NULL,
+  driven INTEGER NOT NULL,
+  data BLOB NOT NULL,
+  UNIQUE (level_hash, vehicle_hash, player_key)
+) STRICT;
 )"};
 constexpr std::int64_t kSchemaVersion = kMigrations.size();
 
@@ -138,6 +157,12 @@ void prepare_database_file(const std::string& path) {
   // A restored copy may have lost its mode. The group's access may be a volume's, so it stays.
   if ((status.permissions() & fs::perms::others_all) == fs::perms::none) return;
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write, error);
+}
+
+void check_database_file(const std::string& path) {
+  note_input(path);
+  if (!fs::is_regular_file(path)) throw InputError(path + ": there is no such file");
+  check_header(path);
 }
 
 void update_schema(sqlite::Connection& database) {

@@ -12,6 +12,9 @@ namespace switchback {
 // if it cannot be read or written.
 void prepare_database_file(const std::string& path);
 
+// For a reader, which makes and migrates nothing. It throws likewise, and also if there is no file.
+void check_database_file(const std::string& path);
+
 // Checks the database and migrates it. Throws InputError or sqlite::Error, and changes nothing.
 void update_schema(sqlite::Connection& database);
 

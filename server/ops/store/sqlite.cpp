@@ -20,6 +20,8 @@ int bind_value(sqlite3_stmt* statement, int index, const Value& value) {
     return sqlite3_bind_text(statement, index, text->data(), static_cast<int>(text->size()),
                              SQLITE_STATIC);
   }
+  if (const auto* bytes = std::get_if<ByteView>(&*value))
+    return sqlite3_bind_blob64(statement, index, bytes->data(), bytes->size(), SQLITE_STATIC);
   return sqlite3_bind_int64(statement, index, std::get<std::int64_t>(*value));
 }
 
@@ -34,6 +36,12 @@ std::int64_t Row::integer(int column) const { return sqlite3_column_int64(statem
 std::string Row::text(int column) const {
   const auto* const start = reinterpret_cast<const char*>(sqlite3_column_text(statement_, column));
   if (start == nullptr) return {};
+  return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+ByteView Row::bytes(int column) const {
+  const auto* const start =
+      static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_, column));
   return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 

@@ -10,6 +10,8 @@
 #include <variant>
 #include <vector>
 
+#include "common/core/bytes.h"
+
 struct sqlite3;       // NOLINT(readability-identifier-naming)
 struct sqlite3_stmt;  // NOLINT(readability-identifier-naming)
 
@@ -24,7 +26,7 @@ class Error : public std::runtime_error {
 };
 
 // Nothing is NULL.
-using Value = std::optional<std::variant<std::int64_t, std::string>>;
+using Value = std::optional<std::variant<std::int64_t, std::string, ByteView>>;
 
 class Row {
  public:
@@ -32,6 +34,8 @@ class Row {
   bool is_null(int column) const;
   std::int64_t integer(int column) const;
   std::string text(int column) const;
+  // Valid as long as the row.
+  ByteView bytes(int column) const;
 
  private:
   sqlite3_stmt* statement_;

@@ -13,6 +13,7 @@
 #include "common/platform/log.h"
 #include "common/platform/stop_signal.h"
 #include "server/ops/store/schema.h"
+#include "server/ops/store/trial_tables.h"
 
 namespace switchback {
 
@@ -104,6 +105,22 @@ void Store::submit_mode_records(const RecordTexts& changes) {
   for (const auto& [name, text] : changes) waiting_records_[name] = text;
 }
 
+void Store::submit_trial_lap(TrialSubmission submission) {
+  const std::lock_guard lock(memory_mutex_);
+  if (waiting_trial_laps_.size() >= kMaxWaitingLaps) {
+    ++failed_writes_;
+    log::error("a lap is not stored: the disk is not keeping up");
+    return;
+  }
+  waiting_trial_laps_.push_back(std::move(submission));
+}
+
+std::future<TrialBests> Store::load_trial_bests(const TrialKey& key) {
+  const std::lock_guard lock(memory_mutex_);
+  wake_.notify_one();
+  return trial_requests_.emplace_back(key, std::promise<TrialBests>()).second.get_future();
+}
+
 RecordTexts Store::mode_records() {
   const std::lock_guard lock(disk_mutex_);
   return tables::read_mode_records(*database_);
@@ -191,6 +208,36 @@ void Store::write_mode_records() {
   }
 }
 
+void Store::serve_trials() {
+  std::vector<TrialSubmission> laps;
+  decltype(trial_requests_) requests;
+  {
+    const std::lock_guard lock(memory_mutex_);
+    laps.swap(waiting_trial_laps_);
+    requests.swap(trial_requests_);
+  }
+  try {
+    if (!laps.empty()) {
+      write([&] {
+        for (const TrialSubmission& lap : laps)
+          tables::write_trial_lap(*database_, lap, unix_time());
+      });
+    }
+  } catch (const std::exception&) {
+    const std::lock_guard lock(memory_mutex_);
+    waiting_trial_laps_.insert(waiting_trial_laps_.begin(), laps.begin(), laps.end());
+  }
+  for (auto& [key, answer] : requests) {
+    TrialBests bests;
+    try {
+      bests = tables::read_trial_bests(*database_, key);
+    } catch (const std::exception& error) {
+      log::error("a player's best laps are not read: {}", error.what());
+    }
+    answer.set_value(std::move(bests));
+  }
+}
+
 void Store::follow_other_servers() {
   try {
     const std::int64_t version = database_->integer("PRAGMA data_version");
@@ -208,7 +255,8 @@ void Store::work() {
     std::vector<BestLap> laps;
     {
       std::unique_lock lock(memory_mutex_);
-      wake_.wait_for(lock, kRefreshInterval, [&] { return closing_ || !waiting_.empty(); });
+      wake_.wait_for(lock, kRefreshInterval,
+                     [&] { return closing_ || !waiting_.empty() || !trial_requests_.empty(); });
       last = closing_;
       laps.swap(waiting_);
     }
@@ -219,6 +267,7 @@ void Store::work() {
       stored_.insert(stored_.end(), best.begin(), best.end());
     }
     write_mode_records();
+    serve_trials();
     if (!closing_) follow_other_servers();
   }
 }

@@ -12,18 +12,19 @@
 #include <thread>
 #include <vector>
 
+#include "server/modes/trial_lap_store.h"
 #include "server/ops/store/tables.h"
 
 namespace switchback {
 
 // Any thread may call any member.
-class Store {
+class Store final : public TrialLapStore {
  public:
   // Makes the folder and the database if need be. Throws InputError for a file that it will not
   // use, which it leaves as it is, and std::runtime_error if it cannot read or write.
   explicit Store(const std::string& folder);
   // Stores what still waits.
-  ~Store();
+  ~Store() override;
 
   // These never wait for the disk, so a tick may call them.
   const Identity& identity() const { return identity_; }
@@ -40,6 +41,9 @@ class Store {
   std::vector<BestLap> take_stored_laps();
   // Stores them within a second. After a failure, which goes to the log, it keeps trying.
   void submit_mode_records(const RecordTexts& changes);
+  // Likewise.
+  void submit_trial_lap(TrialSubmission submission) override;
+  std::future<TrialBests> load_trial_bests(const TrialKey& key) override;
 
   // These return once the disk has the change, so a tick must not call them. They throw
   // std::runtime_error, and change nothing, if it cannot be written.
@@ -59,6 +63,7 @@ class Store {
   void change_bans(const std::function<void()>& change);
   std::vector<BestLap> write_laps(const std::vector<BestLap>& laps);
   void write_mode_records();
+  void serve_trials();
   void follow_other_servers();
   void work();
 
@@ -79,6 +84,8 @@ class Store {
   std::vector<BestLap> waiting_;
   std::vector<BestLap> stored_;
   RecordTexts waiting_records_;
+  std::vector<TrialSubmission> waiting_trial_laps_;
+  std::vector<std::pair<TrialKey, std::promise<TrialBests>>> trial_requests_;
   std::thread thread_;
 };
 

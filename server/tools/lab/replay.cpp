@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <optional>
 
 #include "common/core/error.h"
@@ -11,6 +13,9 @@
 #include "common/sim/world.h"
 #include "proto/archive/state_hash.h"
 #include "proto/recording/reader.h"
+#include "proto/values/game_values.h"
+#include "server/modes/lap_judge.h"
+#include "server/tools/lab/lap_recording.h"
 
 namespace switchback {
 namespace {
@@ -54,8 +59,8 @@ World world_at_start(const Recording& recording) {
   return world;
 }
 
-std::optional<Tick> first_difference(const Recording& recording) {
-  World world = world_at_start(recording);
+std::optional<Tick> first_difference(const Recording& recording, World& world,
+                                     const std::function<void(const RecordedTick&)>& after_step) {
   for (std::size_t i = 0; i < recording.segment_count(); ++i) {
     for (const RecordedTick& tick : recording.read_segment(i)) {
       if (i > 0) {
@@ -63,6 +68,7 @@ std::optional<Tick> first_difference(const Recording& recording) {
         for (const RecordedInput& applied : tick.inputs)
           world.set_input(applied.vehicle, applied.input);
         world.step();
+        after_step(tick);
       }
       if (state_hash(world.state()) != tick.hash || (tick.state && *tick.state != world.state())) {
         return world.tick();
@@ -72,22 +78,66 @@ std::optional<Tick> first_difference(const Recording& recording) {
   return std::nullopt;
 }
 
+std::optional<LapClaim> claim_of(const Recording& recording) {
+  GameValues values;
+  const std::vector<RecordedTick> start = recording.read_segment(0);
+  for (const ValueChange& change : start.back().values) values.apply(change);
+  return values.read<LapClaim>(kOfWorld);
+}
+
+// Nothing if the world has no such vehicle, or no course.
+std::optional<LapJudge> judge_for(const World& world, const LapClaim& claim) {
+  const Level& level = world.level();
+  const VehicleState* vehicle = world.find(claim.vehicle);
+  if (vehicle == nullptr || !level.course) return std::nullopt;
+  return LapJudge(std::make_shared<const Racetrack>(*level.find_route(level.course->route),
+                                                    level.course->checkpoints),
+                  *vehicle, world.tick_rate());
+}
+
+// Empty if the claim holds.
+std::string objection_to(const LapClaim& claim, const std::optional<LapJudge>& judge) {
+  if (!judge || !judge->is_over()) return "the recording has no whole lap";
+  constexpr std::array kFaults{"", "the lap misses a checkpoint", "the lap cuts the course",
+                               "the vehicle is moved or changed from outside",
+                               "the lap is too long"};
+  if (judge->fault() != LapFault::kNone) return kFaults[number_of(judge->fault())];
+  const std::int64_t time = judge->splits().back();
+  return time == claim.milliseconds ? "" : "the lap takes " + lap_time_text(time);
+}
+
 }  // namespace
 
 ReplayResult replay(const std::string& path, bool verify) {
   const Recording recording(path);
-  const std::string summary = summary_of(recording);
+  const std::optional<LapClaim> claim = claim_of(recording);
+  std::string summary = summary_of(recording);
+  if (claim) summary += fmt::format("lap: {}\n", lap_time_text(claim->milliseconds));
   if (!verify) return {summary};
   if (recording.header().physics_version != physics_version()) {
     return {fmt::format("{}not verified: the physics version differs: {} in the file, {} here\n",
                         summary, recording.header().physics_version, physics_version()),
             false};
   }
-  if (const std::optional<Tick> tick = first_difference(recording)) {
+  World world = world_at_start(recording);
+  std::optional<LapJudge> judge = claim ? judge_for(world, *claim) : std::nullopt;
+  const auto judge_step = [&](const RecordedTick& tick) {
+    if (!judge || judge->is_over()) return;
+    if (const VehicleState* vehicle = world.find(claim->vehicle)) {
+      judge->update(*vehicle, changes_to(vehicle->id, tick.commands));
+    } else {
+      judge.reset();
+    }
+  };
+  if (const std::optional<Tick> tick = first_difference(recording, world, judge_step)) {
     return {fmt::format("{}not verified: the state first differs at tick {}\n", summary, *tick),
             false};
   }
-  return {summary + "verified: every tick simulates to the same bits\n"};
+  if (!claim) return {summary + "verified: every tick simulates to the same bits\n"};
+  if (const std::string objection = objection_to(*claim, judge); !objection.empty())
+    return {fmt::format("{}not verified: {}\n", summary, objection), false};
+  return {fmt::format("{}verified: every tick simulates to the same bits, and the lap takes {}\n",
+                      summary, lap_time_text(claim->milliseconds))};
 }
 
 }  // namespace switchback

@@ -1,4 +1,5 @@
 // switchback-lab replay: a summary of a recording, and a check that it simulates again exactly.
+// That of a time trial's lap must also take the time that it claims.
 #pragma once
 
 #include <string>

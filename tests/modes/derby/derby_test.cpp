@@ -79,6 +79,54 @@ TEST(Derby, OneWhoStandsStillIsCountedOutAndAResetRepairsNothing) {
   EXPECT_GE(session.truth(busy.id()).condition->damage, 500);
 }
 
+TEST(Derby, AnIdlePlayerSeesTheCountIsToldWhyAndThenWatchesOthersFarOff) {
+  Level level = plane_level(1, 0, 2048);
+  level.mode_tables = Value::Table{{"arena", to_value(Arena{{}, 700})}};
+  MatchSession session(level, derby_of(0), {"banger"});
+  SessionClient& idle = session.join();
+  SessionClient& far_off = session.join();
+  for (SessionClient* busy : {&far_off, &session.join()})
+    busy->input = {.throttle = 0.3, .steer = -0.8};
+  const auto banner = [&](const SessionClient& client) {
+    return values_of(client)
+        .read<hud::Banner>(of_player(client.replica->player_id()))
+        .value_or(hud::Banner())
+        .text;
+  };
+  ASSERT_TRUE(session.reach(idle, RoundPhase::kRunning));
+  idle.replica->watch(far_off.id());
+  session.run(14.5);
+  EXPECT_EQ(banner(idle), hud::Text());
+  session.run(1);
+  for (int left = 10; left > 0; --left) {
+    EXPECT_EQ(banner(idle), (hud::Text{"count", {std::to_string(left)}}));
+    EXPECT_EQ(idle.replica->find(far_off.id()), nullptr) << "only a wreck may watch";
+    session.run(1);
+  }
+  EXPECT_EQ(banner(idle).key, "why.counted_out");
+  EXPECT_EQ(banner(far_off), hud::Text());
+  session.run(1);
+  EXPECT_NE(idle.replica->find(far_off.id()), nullptr);
+  EXPECT_TRUE(idle.own().state.is_wrecked());
+}
+
+TEST(Derby, APlayersFirstIsNumberOneAndALonePlayerInANewVehicleGetsANewOne) {
+  MatchSession session(scrapyard(), derby_of(3), {"banger"});
+  session.run(7);
+  SessionClient& client = session.join();
+  ASSERT_TRUE(session.reach(client, RoundPhase::kCountdown));
+  ASSERT_TRUE(session.reach(client, RoundPhase::kRunning));
+  EXPECT_EQ(round_of(client).number, 1U);
+  const VehicleId old = client.id();
+  const VehicleId next = session.authority.spawn({}, Placement{{0, 60}});
+  session.authority.apply(Despawn{old});
+  session.run(0.2);
+  ASSERT_TRUE(session.board(client, next));
+  EXPECT_EQ(round_of(client).number, 2U);
+  EXPECT_EQ(entrants_seen_by(client), 4);
+  EXPECT_NEAR(length(session.place(next)), 32, 0.5);
+}
+
 TEST(Derby, NeedsAVehicleThatTakesDamageAndOpponentsChangeToOne) {
   EXPECT_THROW(MatchSession(scrapyard(), derby_of(2), {"sedan"}), InputError);
   MatchSession session(plane_level(), {.ai = 3}, {"sedan", "banger"});

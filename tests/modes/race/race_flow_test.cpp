@@ -246,6 +246,21 @@ TEST(Race, RacersComeGoAndComeBackAndAnEmptyServerWaits) {
   EXPECT_TRUE(standings_of(watcher).empty());
 }
 
+TEST(Race, APlayersFirstIsNumberOneAndOneWhoseVehicleIsReplacedRacesTheNewOne) {
+  MatchSession session(eight_level(), racing(2));
+  session.run(7);
+  SessionClient& client = session.join();
+  ASSERT_TRUE(session.reach(client, RoundPhase::kCountdown));
+  ASSERT_TRUE(session.reach(client, RoundPhase::kRunning));
+  EXPECT_EQ(round_of(client).number, 1U);
+  session.authority.apply(Despawn{client.id()});
+  session.run(0.2);
+  ASSERT_TRUE(session.board(client, session.authority.spawn({}, Placement{{0, 200}})));
+  EXPECT_EQ(phase_of(client), RoundPhase::kCountdown);
+  EXPECT_EQ(standings_of(client).size(), 3U);
+  EXPECT_EQ(own_line(client).progress.position, 3U);
+}
+
 TEST(Race, NobodyCanTakeTheVehicleOfARacerWhoStepsOut) {
   MatchSession session(eight_level(), racing());
   SessionClient& leader = session.join("", {.name = "Leader"});

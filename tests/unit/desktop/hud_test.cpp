@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include "client/desktop/hud/ghosts.h"
+#include "client/desktop/input/seat_controls.h"
 #include "client/desktop/text/server_text.h"
 #include "common/content/load.h"
 
@@ -62,6 +64,56 @@ TEST_F(Hud, ThePlayersWidgetHidesTheFollowedVehiclesAndThatTheWorlds) {
     game.put(owner, hud::Banner{{key}});
     EXPECT_EQ(values.one<hud::Banner>().value().text.key, key);
   }
+}
+
+// A Catmull-Rom spline is exact for a parabola, but in its first and last spans.
+TEST_F(Hud, AGhostFollowsASteadyAccelerationAndStandsAtItsEnds) {
+  hud::Ghost ghost{.start = 100, .interval = 0.5};
+  for (int i = 0; i < 5; ++i) {
+    ghost.positions.push_back({square(0.5 * i), 3, 0});
+    ghost.angles.push_back({0, 0, i < 2 ? 170.0 : -170.0});
+  }
+  EXPECT_NEAR(ghost_pose(ghost, 1 + 0.7, 0.01).position.x, 0.49, 1e-9);
+  EXPECT_NEAR(std::abs(heading(ghost_pose(ghost, 1 + 0.75, 0.01).orientation)), kPi, 1e-6);
+  EXPECT_EQ(ghost_pose(ghost, 0, 0.01).position, ghost.positions.front());
+  EXPECT_EQ(ghost_pose(ghost, 50, 0.01).position, ghost.positions.back());
+}
+
+TEST_F(Hud, AGhostIsDrawnSeeThroughAndSoIsAnIntangibleCarInTheWay) {
+  World world(std::make_shared<const Level>(load_level("scrapyard")));
+  const ModelId model = world.add_model(load_vehicle("sedan"));
+  std::vector<ShownVehicle> shown;
+  for (const double x : {0, -3, 20}) {
+    const VehicleId id{static_cast<std::uint32_t>(number_of(kFollowed) + shown.size())};
+    world.apply(Spawn{id, model, {{x, 0}}});
+    world.apply(SetIntangible{id});
+    shown.push_back({.state = *world.find(id)});
+  }
+  game.put(kOfWorld, hud::Ghost{.positions = {{9, 9, 1}}}, "best");
+  game.put(kOfWorld, hud::Ghost{}, "nowhere");
+  VehicleVisuals visuals;
+  visuals.pose(world, shown, {1, 0});
+  Scene scene{.view = {.eye = {shown[0].state.body.position + Vec3{-7, 0, 2}}}};
+  visuals.add_vehicles(world, scene);
+  const std::size_t parts = scene.solids.size() / 3;
+  add_zones_and_gates({world, values, {}, visuals, scene.view}, scene);
+  EXPECT_EQ(scene.solids.size(), 2 * parts);
+  ASSERT_EQ(scene.ghosts.size(), 2 * parts);
+  EXPECT_EQ(scene.ghosts[0].pose.position, shown[1].state.body.position);
+  EXPECT_EQ(scene.ghosts[parts].pose.position, (Vec3{9, 9, 1}));
+}
+
+TEST_F(Hud, AModesKeysTakeThePlaceOfTheHintForTowing) {
+  const auto has = [](const std::vector<KeyHint>& hints, Action action) {
+    return std::ranges::count(hints, std::vector{action}, &KeyHint::keys) == 1;
+  };
+  const SeatControls tug{.scheme = ControlScheme::kWheels, .can_hitch = true};
+  const std::vector<KeyHint> racing{{{Action::kReset}}};
+  EXPECT_TRUE(has(key_hints_of(tug), Action::kHitch));
+  EXPECT_FALSE(has(key_hints_of(tug, racing), Action::kHitch));
+  EXPECT_TRUE(has(key_hints_of(tug, racing), Action::kReset));
+  EXPECT_FALSE(has(key_hints_of({ControlScheme::kPassenger}, racing), Action::kReset));
+  EXPECT_FALSE(has(key_hints_of({ControlScheme::kWheels}, {{{Action::kHitch}}}), Action::kHitch));
 }
 
 TEST_F(Hud, AVehiclesMarkerReplacesTheWorldsOfTheSameName) {
