@@ -87,7 +87,7 @@ DedicatedServer::DedicatedServer(const ServerOptions& options)
 }
 
 std::unique_ptr<LevelInstance> DedicatedServer::load(const LevelSelection& selection) {
-  return std::make_unique<LevelInstance>(socket_.transport(), options_, selection);
+  return std::make_unique<LevelInstance>(socket_.transport(), options_, selection, store_.get());
 }
 
 void DedicatedServer::begin(std::unique_ptr<LevelInstance> first) {
