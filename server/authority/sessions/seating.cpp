@@ -64,8 +64,9 @@ bool Seating::move_camera(Player& player, const Vec3& to) {
 }
 
 bool Seating::watch(Player& player, VehicleId vehicle) {
-  if (player.offer != nullptr) return false;
-  player.view_.camera.reset();
+  // For one who is seated, `Replication` heeds it only while the mode lets a wreck's crew watch.
+  if (player.offer != nullptr && player.view_.vehicle == kNoVehicle) return false;
+  if (player.offer == nullptr) player.view_.camera.reset();
   return std::exchange(player.view_.watched, vehicle) != vehicle;
 }
 
@@ -291,7 +292,7 @@ void Seating::leave_seat(Player& player) {
   SB_ASSERT((*aboard)[player.seat_] == &player);
   (*aboard)[player.seat_] = nullptr;
   if (*aboard == Occupants{}) occupants_.erase(player.view_.vehicle);
-  player.view_.vehicle = kNoVehicle;
+  player.view_.vehicle = player.view_.watched = kNoVehicle;
   player.seat_ = 0;
 }
 
