@@ -16,6 +16,7 @@
 #include "server/tools/lab/input_script.h"
 #include "server/tools/lab/measure/measure.h"
 #include "server/tools/lab/replay.h"
+#include "server/tools/lab/stored_laps.h"
 
 namespace switchback {
 namespace {
@@ -138,7 +139,23 @@ int run(int argc, char** argv) {
   replaying.flag("--verify", verify,
                  "Simulate the recording again, and name the first tick that differs");
 
+  StoredLapsOptions laps_options;
+  CommandLine laps =
+      line.subcommand("laps", "List a server's time trial laps, or write one as a recording");
+  laps.text("folder", laps_options.state_dir, "The server's --state-dir")
+      .value_name("FOLDER")
+      .required();
+  auto lap =
+      laps.number("--lap", laps_options.lap, 1, 2'000'000'000, "The lap's number in the list");
+  auto out = laps.text("--out", laps_options.out, "The recording to write");
+  lap.shown_default("").needs(out);
+  out.value_name("FILE.sbrec").needs(lap);
+
   if (!line.parse(argc, argv)) return 0;
+  if (laps.chosen()) {
+    fmt::print("{}", stored_laps(laps_options));
+    return 0;
+  }
   if (checking.chosen()) return check(files);
   if (replaying.chosen()) {
     const ReplayResult result = replay(recording, verify);
