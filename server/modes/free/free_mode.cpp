@@ -12,8 +12,7 @@ class FreeMode final : public Mode {
   void on_start() override {
     values_.put(kOfWorld, hud::Controls{.keys = {{"reset", {"key.reset"}},
                                                  {"hitch", {"key.hitch"}},
-                                                 {"leave_or_enter", {"key.leave"}},
-                                                 {"next_camera", {"key.camera"}}}});
+                                                 {"leave_or_enter", {"key.leave"}}}});
   }
 
  private:

@@ -13,10 +13,10 @@
 namespace switchback {
 
 std::string stored_laps(const StoredLapsOptions& options) {
-  constexpr double kBusyTimeout = 5;  // s, for a server that is writing
+  constexpr double kLongestLockWait = 5;  // s, for a server that is writing
   const std::string path = (std::filesystem::path(options.state_dir) / "server.db").string();
   check_database_file(path);
-  sqlite::Connection database(path, [](double waited) { return waited < kBusyTimeout; });
+  sqlite::Connection database(path, [](double waited) { return waited < kLongestLockWait; });
   if (options.out) {
     check_outputs({{"--out", options.out}});
     const auto [lap, level, vehicle] = tables::read_trial_lap(database, options.lap);

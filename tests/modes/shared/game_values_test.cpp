@@ -47,10 +47,9 @@ TEST(GameValues, AChangeOfModeLeavesOnlyTheNewModesValuesAndText) {
   EXPECT_EQ(values_of(client).get(kOfCatalogs, "en")["wrong_way"], Value("Wrong way"));
   session.match.change_mode("free");
   session.run(1);
-  EXPECT_EQ(values_of(client).get(kOfCatalogs, "en"),
-            Value(Value::Table{{"title", "Free driving"}}));
+  EXPECT_EQ(values_of(client).get(kOfCatalogs, "en"), catalogs_of(find_mode("free")).at("en"));
   EXPECT_EQ(values_of(client).get(kOfWorld, "mode"), Value("free"));
-  EXPECT_EQ(values_of(client).list(ValueScope::kWorld).size(), 1U);
+  EXPECT_EQ(values_of(client).list(ValueScope::kWorld).size(), 2U) << "the mode and its controls";
   EXPECT_TRUE(values_of(client).list(ValueScope::kVehicle).empty());
 }
 
