@@ -48,12 +48,12 @@ game.every(0.2, function()
   show(game.round(), cars)
 end)
 
+function on_start() game.show("controls", {keys = {{action = "reset", text = {"reset_key"}}}}) end
 function on_collision(a, b)
   local round, touched = game.round(), a == it and b or b == it and a
   if seconds[touched] and round.phase == "running" and round.seconds > tagged_at + 3 then
     make_it(touched)
   end
 end
-function on_start() game.show("controls", {keys = {{action = "reset", text = {"reset_key"}}}}) end
 function on_join(player) player:say({"rules"}) end
 function allows_damage() return false end
