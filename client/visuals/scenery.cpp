@@ -6,8 +6,8 @@
 #include <memory>
 #include <tuple>
 #include "client/visuals/mesh_builder.h"
-#include "client/visuals/surface_look.h"
 #include "common/core/assert.h"
+#include "common/level/surface_look.h"
 
 namespace switchback {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "common/ai/driving_line.h"
 #include "common/ai/planar_geometry.h"
+#include "common/level/solid_plants.h"
 
 namespace switchback {
 namespace {
@@ -71,7 +72,10 @@ Route there_and_back(const Route& route) {
 }  // namespace
 
 Atlas::Atlas(const Level& level)
-    : walls_(level.scenery, -kWallSlope, kWallSlope), floors_(level.scenery, kWallSlope) {
+    : with_plants_(level.vegetation ? std::make_shared<const Mesh>(scenery_with_plants(level))
+                                    : nullptr),
+      walls_(with_plants_ ? *with_plants_ : level.scenery, -kWallSlope, kWallSlope),
+      floors_(level.scenery, kWallSlope) {
   for (const Mover& mover : level.movers) {
     mover_walls_.emplace_back(&mover, TriangleTree(mover.mesh, -kWallSlope, kWallSlope));
   }

@@ -52,6 +52,7 @@ class Atlas {
  private:
   std::shared_ptr<const DrivingLine> race_line_;
   std::shared_ptr<const DrivingLine> cruise_line_;
+  std::shared_ptr<const Mesh> with_plants_;  // the scenery, if the level has solid plants
   // Apart, unlike the compiled level's, so that a probe never visits the ground.
   TriangleTree walls_;
   TriangleTree floors_;

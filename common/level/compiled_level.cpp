@@ -6,11 +6,23 @@
 #include "common/core/assert.h"
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/level/solid_plants.h"
 
 namespace switchback {
+namespace {
+
+std::shared_ptr<const Mesh> fixed_solids(const std::shared_ptr<const Level>& level) {
+  if (!level->vegetation) return {level, &level->scenery};
+  return std::make_shared<const Mesh>(scenery_with_plants(*level));
+}
+
+}  // namespace
 
 CompiledLevel::CompiledLevel(std::shared_ptr<const Level> level)
-    : source(std::move(level)), terrain(source->terrain), scenery(source->scenery) {
+    : source(std::move(level)),
+      terrain(source->terrain),
+      solids(fixed_solids(source)),
+      scenery(*solids) {
   SB_ASSERT(!source->surfaces.empty());
   for (const Mover& mover : source->movers) movers.emplace_back(mover.mesh);
   for (const Route& route : source->routes) {

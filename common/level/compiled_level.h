@@ -22,9 +22,10 @@ struct CompiledLevel {
 
   std::shared_ptr<const Level> source;
   TerrainIndex terrain;
-  TriangleTree scenery;
-  std::vector<TriangleTree> movers;  // each in its own frame
-  std::vector<RailLine> rails;       // each route forward, then in reverse
+  std::shared_ptr<const Mesh> solids;  // the scenery, and any solid trees and rocks
+  TriangleTree scenery;                // of those
+  std::vector<TriangleTree> movers;    // each in its own frame
+  std::vector<RailLine> rails;         // each route forward, then in reverse
   // For each surface, what a probe's sinkage is multiplied by. Empty if no surface is soft.
   std::vector<double> softness;
 };

@@ -61,6 +61,16 @@ void check_textures(const Level& level, Problems& problems) {
                   "uses a triangle or a texture that does not exist");
 }
 
+void check_vegetation(const Level& level, const SolidVegetation& vegetation, Problems& problems) {
+  problems.add_if(vegetation.surface >= level.surfaces.size(), "vegetation",
+                  "uses a surface that the level does not have");
+  const auto stands_on_terrain = [&](const SolidPlant& plant) {
+    return level.terrain.covers({plant.x, plant.y});
+  };
+  problems.add_if(!std::ranges::all_of(vegetation.plants, stands_on_terrain), "vegetation",
+                  "has a plant outside the terrain");
+}
+
 template <class Place>
 void check_places(const Level& level, const std::vector<Place>& places, std::string_view key,
                   Problems& problems) {
@@ -162,6 +172,7 @@ std::vector<Problem> find_problems(const Level& level) {
   check_terrain(level, problems);
   check_meshes(level, problems);
   check_textures(level, problems);
+  if (level.vegetation) check_vegetation(level, *level.vegetation, problems);
   check_places(level, level.spawns, "spawn", problems);
   check_routes(level, problems);
   if (std::ranges::any_of(level.trails, [](const Route& trail) { return !trail.widths.empty(); }))

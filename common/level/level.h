@@ -29,6 +29,7 @@ inline constexpr std::size_t kMaxMeshTriangles = 2'000'000;  // in all of a leve
 inline constexpr std::size_t kMaxTexturedTriangles = 500'000;
 inline constexpr std::size_t kMaxLevelTextures = 256;
 inline constexpr std::size_t kMaxLevelTexels = std::size_t{2048} * 2048;  // in all of them
+inline constexpr std::size_t kMaxSolidPlants = 100'000;
 inline constexpr std::size_t kMaxRoutePoints = 100'000;
 inline constexpr Rule kPlaceRule = within(kMaxLevelSize);
 inline constexpr Rule kSoilRule = within(1e3, 1e10);
@@ -100,6 +101,36 @@ struct Mover {
     ar(field("mesh", mesh), field("origin_m", origin, kPlaceRule),
        field("travel_m", travel, kPlaceRule), field("period_s", period, within(0.5, 1e5)),
        field("spin_radps", spin, within(10)));
+  }
+};
+
+enum class SolidSpecies : std::uint8_t { kPine, kBroadleaf, kRock };
+constexpr auto enum_names(SolidSpecies /*tag*/) {
+  return std::to_array<std::string_view>({"pine", "broadleaf", "rock"});
+}
+
+// A tree or a rock that stands on the terrain. solid_plants.h gives its shape.
+struct SolidPlant {
+  SolidSpecies species = SolidSpecies::kPine;
+  float x = 0;
+  float y = 0;
+  float height = 1;
+  std::uint8_t heading = 0;  // in 256ths of a turn
+
+  bool operator==(const SolidPlant&) const = default;
+  void serialize(auto& ar) {
+    ar(field("species", species), field("x_m", x, kPlaceRule), field("y_m", y, kPlaceRule),
+       field("height_m", height, within(0.1, 30)), field("heading", heading));
+  }
+};
+
+// Every tree and rock of a level in which they collide.
+struct SolidVegetation {
+  std::vector<SolidPlant> plants;
+  std::uint8_t surface = 0;  // of trunks and rocks, and of nothing else
+
+  void serialize(auto& ar) {
+    ar(field("plants", plants, any().at_most(kMaxSolidPlants)), field("surface", surface));
   }
 };
 
@@ -277,10 +308,12 @@ struct Level {
   std::vector<Route> routes;
   std::optional<Course> course;
   std::vector<Area> tall_grass;
-  std::vector<Route> trails;  // unmarked ways, on which nothing tall is drawn
+  std::vector<Route> trails;  // unmarked ways, on which nothing tall grows
   Mesh decoration;            // drawn like the scenery, but nothing collides with it
   std::vector<Texture> textures;
   std::vector<TexturedTriangle> textured;  // in the order of the scenery's triangles
+  // Without it, a client scatters trees and rocks of its own, which are only drawn.
+  std::optional<SolidVegetation> vegetation;
   // Not in the field list, so that no path of a server's disk reaches a client or a recording.
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
@@ -306,7 +339,8 @@ struct Level {
        field("gravity_mps2", gravity, kGravityRule), field("wind_mps", wind, kWindRule),
        field("decoration", decoration),
        field("textures", textures, any().at_most(kMaxLevelTextures)),
-       field("textured", textured, any().at_most(kMaxTexturedTriangles)));
+       field("textured", textured, any().at_most(kMaxTexturedTriangles)),
+       field("vegetation", vegetation));
   }
 };
 

@@ -7,6 +7,8 @@ namespace switchback {
 namespace {
 
 constexpr std::uint32_t kLeafTriangles = 4;
+constexpr std::size_t kMinTrianglesForGrid = 1024;
+constexpr std::size_t kOccupancySide = 256;  // cells
 
 Vec3 corner_sum(const Triangle& triangle) {
   return triangle.corners[0] + triangle.corners[1] + triangle.corners[2];
@@ -29,6 +31,58 @@ TriangleTree::TriangleTree(const Mesh& mesh, double min_up, double max_up) : mes
   if (order_.empty()) return;
   nodes_.reserve(2 * std::bit_ceil(order_.size() / kLeafTriangles + 1));
   bounds_ = build(0, static_cast<std::uint32_t>(order_.size()));
+  if (order_.size() >= kMinTrianglesForGrid) mark_occupied_cells();
+}
+
+std::array<std::size_t, 4> TriangleTree::cells_under(const Box& box) const {
+  // In this order, a NaN gives 0.
+  const auto cell = [](double cells) {
+    return static_cast<std::size_t>(
+        static_cast<int>(std::min(kOccupancySide - 1.0, std::max(0.0, cells))));
+  };
+  const Vec3 low = box.min - bounds_.min;
+  const Vec3 high = box.max - bounds_.min;
+  return {cell(low.x * cells_per_meter_.x), cell(high.x * cells_per_meter_.x),
+          cell(low.y * cells_per_meter_.y), cell(high.y * cells_per_meter_.y)};
+}
+
+// A triangle marks only the corners of its rectangle, and running sums fill that in, so that a
+// large one costs no more than a small one.
+void TriangleTree::mark_occupied_cells() {
+  constexpr std::size_t kStride = kOccupancySide + 1;
+  const Vec3 size = bounds_.max - bounds_.min;
+  cells_per_meter_ = {kOccupancySide / std::max(size.x, 1.0),
+                      kOccupancySide / std::max(size.y, 1.0)};
+  std::vector<int> counts(kStride * kStride);
+  for (const std::uint32_t number : order_) {
+    const auto [west, east, south, north] = cells_under(triangle(number).bounds());
+    ++counts[south * kStride + west];
+    --counts[south * kStride + east + 1];
+    --counts[(north + 1) * kStride + west];
+    ++counts[(north + 1) * kStride + east + 1];
+  }
+  occupied_.resize(kOccupancySide * kOccupancySide);
+  for (std::size_t row = 0; row < kOccupancySide; ++row) {
+    int sum = 0;
+    for (std::size_t column = 0; column < kOccupancySide; ++column) {
+      const int change = counts[row * kStride + column];
+      counts[(row + 1) * kStride + column] += change;
+      sum += change;
+      occupied_[row * kOccupancySide + column] = sum > 0 ? 1 : 0;
+    }
+  }
+}
+
+bool TriangleTree::is_vacant(const Box& box) const {
+  constexpr std::size_t kMaxSpan = 8;  // cells, past which the search is as quick
+  const auto [west, east, south, north] = cells_under(box);
+  if (east - west > kMaxSpan || north - south > kMaxSpan) return false;
+  for (std::size_t row = south; row <= north; ++row) {
+    for (std::size_t column = west; column <= east; ++column) {
+      if (occupied_[row * kOccupancySide + column] != 0) return false;
+    }
+  }
+  return true;
 }
 
 // Returns the exact bounds. The depth is the logarithm of the number of triangles.

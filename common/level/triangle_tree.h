@@ -42,6 +42,7 @@ class TriangleTree {
   // Calls `visit` with each triangle whose bounds overlap the box, always in the same order.
   template <class Visit>
   void for_each_in(const Box& box, const Visit& visit) const {
+    if (!occupied_.empty() && is_vacant(box)) return;
     for (std::size_t i = 0; i < nodes_.size();) {
       const Node& node = nodes_[i];
       if (!node.bounds().overlaps(box)) {
@@ -92,11 +93,19 @@ class TriangleTree {
   }
   Box build(std::uint32_t first, std::uint32_t count);
   void halve(std::span<std::uint32_t> numbers) const;
+  // The first and the last column of `occupied_` that a box reaches, and then those rows.
+  std::array<std::size_t, 4> cells_under(const Box& box) const;
+  void mark_occupied_cells();
+  // True only if no triangle is over or under the box.
+  bool is_vacant(const Box& box) const;
 
   const Mesh* mesh_;
   std::vector<std::uint32_t> order_;  // the mesh's triangles, leaf by leaf
   std::vector<Node> nodes_;
   Box bounds_;
+  // A square grid over a large tree's bounds, which spares a search in the open.
+  std::vector<std::uint8_t> occupied_;
+  Vec2 cells_per_meter_;
 };
 
 }  // namespace switchback

@@ -39,24 +39,37 @@ int most_draws_in_a_frame(const std::string& trace) {
   return most;
 }
 
-TEST_F(DesktopClient, SixtyFourMixedVehiclesTakeUnder300DrawCallsWithGhostsAndViews) {
-  ServerProcess server({"--vehicle", "sedan", "--level", home.write("park.toml", car_park())});
-
+// 0 if the graphics driver is not Mesa.
+int count_draws(const std::string& address, const TemporaryDirectory& home) {
   Process::Environment environment = kOffscreen;
   environment.emplace_back("LIBGL_ALWAYS_SOFTWARE", "1");
   environment.emplace_back("GALLIUM_TRACE", home.path("trace.xml"));
-  const ProcessResult client =
-      run_to_end("switchback-client",
-                 {"--connect", server.address(), "--quality", "high", "--draw-corrections",
-                  "--show", "network,physics", "--window", "320x180", "--seconds", "1",
-                  "--screenshot", home.path("park.png")},
-                 environment);
-  ASSERT_EQ(client.status, 0) << client.errors;
+  const ProcessResult client = run_to_end(
+      "switchback-client",
+      {"--connect", address, "--quality", "high", "--draw-corrections", "--show", "network,physics",
+       "--window", "320x180", "--seconds", "1", "--screenshot", home.path("park.png")},
+      environment);
+  EXPECT_EQ(client.status, 0) << client.errors;
   const int draws = most_draws_in_a_frame(home.path("trace.xml"));
-  if (draws == 0) GTEST_SKIP() << "the graphics driver is not Mesa";
   std::printf("%d draw calls\n", draws);
+  return draws;
+}
+
+TEST_F(DesktopClient, SixtyFourMixedVehiclesTakeUnder300DrawCallsWithGhostsAndViews) {
+  ServerProcess server({"--vehicle", "sedan", "--level", home.write("park.toml", car_park())});
+  const int draws = count_draws(server.address(), home);
+  if (draws == 0) GTEST_SKIP() << "the graphics driver is not Mesa";
   EXPECT_GT(draws, 3 * kShipped.size());  // each has a body and its shadow, and most have more
   EXPECT_LT(draws, 300);
+}
+
+TEST_F(DesktopClient, SixtyFourVehiclesTakeUnder300DrawCallsOnTheShippedLevels) {
+  for (const char* level : {"circuit", "coast", "rally", "scrapyard", "valley"}) {
+    ServerProcess server({"--level", level, "--ai", "63", "--view-distance", "2000"});
+    const int draws = count_draws(server.address(), home);
+    if (draws == 0) GTEST_SKIP() << "the graphics driver is not Mesa";
+    EXPECT_LT(draws, 300) << level;
+  }
 }
 
 }  // namespace

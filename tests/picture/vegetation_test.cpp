@@ -7,6 +7,7 @@
 #include "client/desktop/render/quality.h"
 #include "client/desktop/vegetation/plant.h"
 #include "common/content/load.h"
+#include "common/level/solid_plants.h"
 
 namespace switchback::desktop {
 namespace {
@@ -51,7 +52,8 @@ TEST(PlantScatter, GivesEveryClientTheSamePlantsAndAnotherLevelOthers) {
 
 TEST(PlantScatter, LeavesTheShippedLevelsRoadsSpawnsAndWaterFree) {
   for (const char* name : {"valley", "circuit", "proving-ground"}) {
-    const Level level = load_level(name);
+    Level level = load_level(name);
+    level.vegetation.reset();
     for (const auto& [layer, range, margin] : {std::tuple{PlantLayer::kTrees, 600.0, 14.0},
                                                {PlantLayer::kShrubs, 600.0, 4.0},
                                                {PlantLayer::kGrass, 60.0, 0.0}}) {
@@ -77,6 +79,52 @@ TEST(PlantScatter, LeavesTheShippedLevelsRoadsSpawnsAndWaterFree) {
       }
     }
   }
+}
+
+TEST(PlantScatter, SolidPlantsLeaveTheShippedLevelsRoadsSpawnsAndWaterFree) {
+  for (const std::string& name : shipped_levels()) {
+    const Level level = load_level(name);
+    for (const SolidPlant& plant : level.vegetation.value().plants) {
+      const Vec2 at{plant.x, plant.y};
+      ASSERT_GT(level.terrain.height_at(at), level.water_height_at(at).value_or(-1e9)) << name;
+      double room = 1e9;
+      for (const SpawnPoint& spawn : level.spawns) room = std::min(room, length(at - spawn.at));
+      for (const Route& route : level.routes) {
+        for (const Vec2 point : route.points)
+          room = std::min(room, length(at - point) - route.width / 2);
+      }
+      ASSERT_GE(room, 5) << name;
+    }
+  }
+}
+
+TEST(Vegetation, DrawsEveryTriangleThatIsHitAndNoOtherTreeOrRock) {
+  const Level level = load_level("valley");
+  const Vec3 eye = foot_of(level.vegetation.value().plants.at(1000), level.terrain);
+  Vegetation vegetation(level, kLowQuality.vegetation);
+  vegetation.move_to(eye);
+  constexpr double kRange = 100;
+  std::vector<Vec3> drawn;
+  std::ptrdiff_t instances = 0;
+  for (const MeshInstance& plant : trees_in(vegetation)) {
+    instances += distance(plant.pose.position, eye) < kRange ? 1 : 0;
+    if (distance(plant.pose.position, eye) > kRange + 20) continue;
+    for (const Vertex& vertex : plant.mesh->vertices) {
+      const auto [x, y, z] = vertex.position;
+      drawn.push_back(plant.pose.frame().to_world(component_product({x, y, z}, plant.scale)));
+    }
+  }
+  const auto is_in_range = [&](const SolidPlant& plant) {
+    return distance(foot_of(plant, level.terrain), eye) < kRange;
+  };
+  ASSERT_GT(instances, 20);
+  EXPECT_EQ(instances, std::ranges::count_if(level.vegetation.value().plants, is_in_range));
+  for (const Vec3& corner : scenery_with_plants(level).vertices) {
+    const auto is_there = [&](const Vec3& vertex) { return distance(vertex, corner) < 1e-4; };
+    ASSERT_TRUE(distance(corner, eye) > kRange || std::ranges::any_of(drawn, is_there));
+  }
+  for (const Plant& shrub : plants_of(level, PlantLayer::kShrubs, kRange, eye.xy()))
+    ASSERT_NE(shrub.species, Species::kRock);
 }
 
 TEST(PlantScatter, LeavesARouteASolidAndTheWayOutOfASpawnPointFree) {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "client/visuals/mesh_builder.h"
-#include "client/visuals/surface_look.h"
 #include "common/core/scalar.h"
+#include "common/level/surface_look.h"
 
 namespace switchback::desktop {
 namespace {

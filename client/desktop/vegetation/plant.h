@@ -1,4 +1,4 @@
-// A tree, a rock or a tuft of grass. They are only drawn: nothing collides with them.
+// A tree, a rock or a tuft of grass. Only those that the level lists are solid.
 #pragma once
 
 #include <array>
@@ -25,6 +25,7 @@ struct Plant {
   double height = 0;       // m
   double width_scale = 1;  // its width, as a share of the usual for its height
   double heading = 0;      // radians
+  double range_share = 1;  // of its layer's, so that a wood thins out with distance and has no edge
   Color color;
 
   bool operator==(const Plant&) const = default;

@@ -3,6 +3,7 @@
 #include "client/visuals/mesh_builder.h"
 #include "common/core/random.h"
 #include "common/core/scalar.h"
+#include "common/level/solid_plants.h"
 
 namespace switchback::desktop {
 namespace {
@@ -14,13 +15,12 @@ Material shaded(double brightness) {
   return {.color = color_of(Vec3{1, 1, 1} * brightness), .tinted = 255};
 }
 
-// Open at both ends. It reaches into the ground, which coarse terrain may draw too low.
-void add_trunk(MeshBuilder& mesh, double top, double radius, int sides) {
-  const Ring low = circle(kUp * -0.25, kUp, 1.6 * radius, sides);
-  const Ring high = circle(kUp * top, kUp, 0.7 * radius, sides);
-  for (std::size_t i = 0; i < low.size(); ++i) {
-    const std::size_t next = (i + 1) % low.size();
-    mesh.quad(low[i], low[next], high[next], high[i], kBark);
+// The triangles that vehicles hit.
+void add_solid(MeshBuilder& mesh, SolidSpecies species, const Material& material) {
+  const Mesh solid = unit_solid(species);
+  for (const MeshTriangle& triangle : solid.triangles) {
+    const auto [a, b, c] = triangle.corners;
+    mesh.triangle(solid.vertices[a], solid.vertices[b], solid.vertices[c], material);
   }
 }
 
@@ -65,11 +65,11 @@ void add_lump(MeshBuilder& mesh, const Vec3& center, const Vec3& radii, Facets f
 }
 
 void add_pine(MeshBuilder& mesh, bool coarse, Random& random) {
-  add_trunk(mesh, 0.25, 0.02, coarse ? 3 : 5);
+  add_solid(mesh, SolidSpecies::kPine, kBark);
   const int tiers = coarse ? 2 : 4;
   for (int tier = 0; tier < tiers; ++tier) {
     const double share = 1.0 * tier / tiers;
-    const double base = mix(0.13, 0.92, share);
+    const double base = mix(0.22, 0.92, share);
     Ring skirt = circle(kUp * base, kUp, mix(0.25, 0.05, share), coarse ? 5 : 8);
     if (!coarse) {
       for (Vec3& point : skirt) point.z += random.between(-0.018, 0.018);
@@ -81,7 +81,7 @@ void add_pine(MeshBuilder& mesh, bool coarse, Random& random) {
 }
 
 void add_broadleaf(MeshBuilder& mesh, bool coarse, Random& random) {
-  add_trunk(mesh, 0.5, 0.03, coarse ? 3 : 5);
+  add_solid(mesh, SolidSpecies::kBroadleaf, kBark);
   if (coarse) {
     add_lump(mesh, kUp * 0.62, {0.38, 0.38, 0.37}, {2, 5}, random);
     return;
@@ -97,8 +97,8 @@ void add_bush(MeshBuilder& mesh, bool coarse, Random& random) {
   if (!coarse) add_lump(mesh, {0.65, 0.2, 0.2}, {0.55, 0.55, 0.45}, {2, 5}, random);
 }
 
-void add_rock(MeshBuilder& mesh, bool coarse, Random& random) {
-  add_lump(mesh, kUp * 0.15, {1.25, 0.9, 0.8}, {2, coarse ? 4 : 6}, random);
+void add_rock(MeshBuilder& mesh, bool /*coarse*/, Random& /*random*/) {
+  add_solid(mesh, SolidSpecies::kRock, shaded(0.92));
 }
 
 // Seen from both sides.
@@ -134,7 +134,8 @@ SharedMesh finished(RenderMesh mesh, Species species) {
   const double sway = species == Species::kRock ? 0 : low ? 1 : 0.07;
   for (Vertex& vertex : mesh.vertices) {
     const double height = saturate(vertex.position[2]);
-    vertex.material.gloss = static_cast<std::uint8_t>(255 * sway * height);
+    const bool is_trunk = !low && vertex.material.tinted == 0;
+    vertex.material.gloss = static_cast<std::uint8_t>(is_trunk ? 0 : 255 * sway * height);
     if (low) vertex.normal = {0, 0, 1};
     if (species == Species::kGrass) vertex.material.color = shaded(mix(0.66, 1, height)).color;
   }

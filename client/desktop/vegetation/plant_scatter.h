@@ -2,13 +2,13 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "client/desktop/vegetation/plant.h"
+#include "common/content/level/plant_sites.h"
 #include "common/core/random.h"
-#include "common/level/triangle_tree.h"
 
 namespace switchback::desktop {
 
@@ -28,17 +28,6 @@ struct LayerSpec {
 };
 const LayerSpec& layer_spec(PlantLayer layer);
 
-// Ground that people drive on, and that plants leave free: all within `radius` of a line.
-struct Clearing {
-  Vec2 from;
-  Vec2 to;
-  double radius = 0;
-  bool grassy = false;  // grass may grow there
-
-  // Negative inside it.
-  double distance_to(Vec2 at) const;
-};
-
 class PlantScatter {
  public:
   // The level outlives this.
@@ -48,19 +37,14 @@ class PlantScatter {
   std::vector<Plant> plants_in(const PlantCell& cell) const;
 
  private:
-  struct GroundSample;
-
+  std::vector<Plant> solid_plants_in(const PlantCell& cell, Random& random) const;
   std::vector<Plant> tall_grass(Vec2 corner, double side, Random& random) const;
-  GroundSample site_at(Vec2 at) const;
-  static std::optional<Plant> choose(PlantLayer layer, const GroundSample& site, Random& random);
-  bool has_room(const Plant& plant, double margin, std::span<const Clearing> clearings) const;
+  std::optional<Plant> choose(PlantLayer layer, Vec2 at, Random& random) const;
 
   const Level& level_;
-  std::uint64_t seed_ = 0;
-  std::vector<Clearing> clearings_;
-  TriangleTree solids_;
-  double lowest_ = 0;  // m, of the terrain
-  double relief_ = 0;  // m from there to its top, and at least that of a high hill
+  PlantSites sites_;
+  Noise meadows_;
+  std::map<PlantCell, std::vector<SolidPlant>> solid_;  // the level's own, if it lists them
 };
 
 }  // namespace switchback::desktop

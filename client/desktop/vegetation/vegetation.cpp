@@ -62,15 +62,13 @@ void Vegetation::add_instances(PlantLayer layer, const std::function<bool(const 
 void Vegetation::add_instance(const Plant& plant, double range,
                               std::vector<MeshInstance>& instances) const {
   constexpr double kGrowth = 0.12;  // of a plant's range, over which it grows to its full size
-  // Each has a range of its own, so that a wood thins out with distance and has no edge. Its
-  // heading is as good a random number as any.
-  const double own_range = range * mix(0.45, 1, plant.heading / (2 * kPi));
+  const double own_range = range * plant.range_share;
   const double gap = distance(plant.foot, eye_);
   const double height = plant.height * saturate((1 - gap / own_range) / kGrowth);
   if (height <= 0) return;
   const bool coarse = plant.height < detail_.smallest_fine * gap;
   instances.push_back({meshes_[static_cast<std::size_t>(plant.species)][coarse ? 1 : 0],
-                       {plant.foot, from_rotation_vector(kUp * (7 * plant.heading))},
+                       {plant.foot, from_rotation_vector(kUp * plant.heading)},
                        Vec3{plant.width_scale, plant.width_scale, 1} * height,
                        plant.color});
 }

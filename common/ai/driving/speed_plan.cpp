@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "common/core/assert.h"
 
@@ -39,13 +40,23 @@ void SpeedPlan::sample_line(const Situation& now, const DrivingLine& line, doubl
   // Stations keep their places from one plan to the next.
   spacing_ =
       line.spacing() * std::ceil(std::max(2 * expected / kMaxStations, 1.0) / line.spacing());
-  start_ = spacing_ * std::floor(along / spacing_);
+  const double last_start = std::exchange(start_, spacing_ * std::floor(along / spacing_));
+  stations_.swap(last_stations_);
   stations_.clear();
+  // The ground on a road of solids takes a search, so a station keeps what it found on this floor.
+  const auto ground_at = [&](Vec2 at, double ahead, double height) {
+    const auto index =
+        static_cast<std::size_t>(std::llround((start_ + ahead - last_start) / spacing_));
+    const bool is_known = index < last_stations_.size() &&
+                          length(last_stations_[index].at - at) < 1e-6 &&
+                          std::abs(last_stations_[index].ground.height - height) < 1;
+    return is_known ? last_stations_[index].ground : now.ground_at(at, height);
+  };
   GroundInfo ground = now.ground;
   for (double ahead = 0; energy > 0 && ahead < kMaxStations * spacing_; ahead += spacing_) {
     const LinePoint point = line.at(start_ + ahead);
-    ground = now.ground_at(point.at, ground.height);
-    stations_.push_back({std::abs(point.curvature), ground});
+    ground = ground_at(point.at, ahead, ground.height);
+    stations_.push_back({point.at, std::abs(point.curvature), ground});
     if (ahead > 2 * spacing_) energy -= share * now.handling.braking(ground.friction) * spacing_;
   }
 }

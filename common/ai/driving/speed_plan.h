@@ -16,6 +16,7 @@ class SpeedPlan {
 
  private:
   struct Station {
+    Vec2 at;
     double curvature = 0;
     GroundInfo ground;
     double speed_squared = 0;
@@ -24,6 +25,7 @@ class SpeedPlan {
   void sample_line(const Situation& now, const DrivingLine& line, double along, double grip_share);
 
   std::vector<Station> stations_;
+  std::vector<Station> last_stations_;
   double start_ = 0;
   double spacing_ = 1;
 };

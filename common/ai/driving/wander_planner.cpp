@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/level/compiled_level.h"
+
 namespace switchback {
 namespace {
 
@@ -15,6 +17,7 @@ constexpr double kMinAfloatDepth = 1.2;  // m
 constexpr double kEdgeMargin = 8;        // m
 // Goals stay this near to where it started, so that bots keep meeting on a large level.
 constexpr double kHomeRange = 300;
+constexpr int kGoalTriesInWoods = 8;
 
 // Negative on a shore.
 double depth_at(const Situation& now, Vec2 at) {
@@ -48,6 +51,20 @@ double speed_for_shore(const Situation& now) {
     }
   }
   return kMaxSpeed;
+}
+
+// A trunk is thin enough to stand between the samples of the ground's height. It asks for less room
+// nearby, so that a vehicle that is among trees still finds a way out.
+bool has_plant_near(const Situation& now, const Vec3& ground) {
+  const std::optional<SolidVegetation>& vegetation = now.world.level().vegetation;
+  if (!vegetation) return false;
+  const double reach =
+      now.spec.chassis.half_size().y + std::min(0.1 * length(ground.xy() - now.at), kProbeStep / 2);
+  bool found = false;
+  now.world.compiled_level()->scenery.for_each_in(
+      Box::around(ground + kUp, {reach, reach, 0.5}),
+      [&](const Triangle& triangle) { found = found || triangle.surface == vegetation->surface; });
+  return found;
 }
 
 // Somewhere deep, if a few tries find such a place.
@@ -93,7 +110,8 @@ double clear_distance(const Situation& now, Vec2 direction, double range) {
     const Vec3 normal = level.terrain.normal_at(at);
     if (!ground || beyond_margin(at) > edge_limit || depth(at, *ground) > depth_limit ||
         std::abs(*ground - height) > kSteepest * kProbeStep ||
-        std::abs(cross(direction, normal.xy())) > 1.3 * kSteepest * normal.z) {
+        std::abs(cross(direction, normal.xy())) > 1.3 * kSteepest * normal.z ||
+        has_plant_near(now, {at.x, at.y, *ground})) {
       return (step - 1) * kProbeStep;
     }
     height = *ground;
@@ -119,8 +137,17 @@ SteeringTarget WanderPlanner::aim(const Situation& now) {
 void WanderPlanner::pick_goal(const Situation& now) {
   if (!home_) home_ = now.at;
   const Vec2 half = now.world.level().terrain.size() * 0.4;
-  goal_ = {clamp_abs(home_->x + random_.between(-kHomeRange, kHomeRange), half.x),
-           clamp_abs(home_->y + random_.between(-kHomeRange, kHomeRange), half.y)};
+  // Among solid trees, it takes the most open way of a few, so as not to be caught in a wood.
+  const int tries = now.world.level().vegetation ? kGoalTriesInWoods : 1;
+  double most_open = -1;
+  for (int i = 0; i < tries; ++i) {
+    const Vec2 goal{clamp_abs(home_->x + random_.between(-kHomeRange, kHomeRange), half.x),
+                    clamp_abs(home_->y + random_.between(-kHomeRange, kHomeRange), half.y)};
+    const double open = clear_distance(now, unit(goal - now.at), length(goal - now.at));
+    if (open <= most_open) continue;
+    most_open = open;
+    goal_ = goal;
+  }
   const MovementDomain domain = now.spec.domain;
   if (domain == MovementDomain::kWater ||
       (domain == MovementDomain::kLandAndWater && random_.chance(0.5))) {

@@ -12,7 +12,8 @@ namespace {
 double tile_size_for(const Level& level) {
   const Vec2 size = level.terrain.size();
   const double fitting = std::ceil(std::max(size.x, size.y) / std::sqrt(kMaxLoadedTiles));
-  return std::clamp(fitting, 32.0, level.scenery.triangles.empty() ? 256.0 : 64.0);
+  return std::clamp(fitting, 32.0,
+                    level.scenery.triangles.empty() && !level.vegetation ? 256.0 : 64.0);
 }
 
 }  // namespace

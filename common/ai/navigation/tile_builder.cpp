@@ -75,15 +75,19 @@ struct Grid {
   int side;
 };
 
-// Solids need fine cells, but for the wide, level faces that a model's ground is made of.
+// Solids need fine cells, but for the wide, level faces that a model's ground is made of. A
+// tree or a rock only blocks the cells that it touches, and fine cells would make woods slow to
+// build.
 Grid grid_for(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile) {
   const Grid coarse(geometry, agent, tile, false);
+  const std::optional<SolidVegetation>& vegetation = geometry.level.vegetation;
   bool any = false;
   bool detailed = false;
   geometry.scenery.for_each_in(coarse.bounds(), [&](const Triangle& triangle) {
     const auto& [a, b, c] = triangle.corners;
     const Vec3 normal = absolute(cross(b - a, c - a));  // twice its area
     any = true;
+    if (vegetation && triangle.surface == vegetation->surface) return;
     detailed = detailed || normal.z < std::max(10 * length(normal.xy()),
                                                4 * geometry.tile_size * geometry.tile_size);
   });

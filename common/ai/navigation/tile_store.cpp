@@ -92,6 +92,10 @@ Digest digest_of(const Level& level) {
   for (const Water& water : level.waters) {
     hash.add(water.center, water.size, water.height, water.wave_height);
   }
+  if (level.vegetation) {
+    for (const SolidPlant& plant : level.vegetation->plants)
+      hash.add(plant.species, plant.x, plant.y, plant.height, plant.heading);
+  }
   return hash.digest();
 }
 

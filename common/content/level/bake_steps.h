@@ -36,4 +36,8 @@ void add_solids(std::span<const SolidParams> solids, const SurfaceTable& surface
 void add_meshes(std::span<const MeshParams> meshes, const std::string& level_path,
                 const SurfaceTable& surfaces, Level& level, std::vector<Problem>& problems);
 
+// Scatters solid trees and rocks, if the file asks for them. They keep clear of everything else, so
+// this comes last, and only for a level with no problems.
+void add_vegetation(const VegetationParams& params, Level& level, std::vector<Problem>& problems);
+
 }  // namespace switchback

@@ -64,6 +64,7 @@ Level bake(LevelDocument document, const std::string& path, LevelTables tables,
   add_solids(file.solids, surfaces, level, problems);
   add_meshes(file.meshes, path, surfaces, level, problems);
   prepend(find_problems(level), problems);
+  if (problems.empty()) add_vegetation(file.vegetation, level, problems);
   return level;
 }
 

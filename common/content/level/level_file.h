@@ -167,6 +167,17 @@ struct MeshParams {
   }
 };
 
+struct VegetationParams {
+  bool solid = false;
+  std::optional<double> forest;
+  std::optional<double> margin_m;
+
+  void serialize(auto& ar) {
+    ar(field("solid", solid), field("forest", forest, within(-1, 1)),
+       field("margin_m", margin_m, within(1, 50)));
+  }
+};
+
 struct LevelFile {
   std::string name;
   bool sleep = true;
@@ -187,6 +198,7 @@ struct LevelFile {
   std::vector<ParkedVehicle> parked;
   std::vector<RailTraffic> traffic;
   Georeference georeference;
+  VegetationParams vegetation;
 
   void serialize(auto& ar) {
     // A generator's own surfaces, water, spawn points and routes must fit in a Level beside these.
@@ -199,7 +211,8 @@ struct LevelFile {
        field("water", waters, kFew), field("spawn", spawns, any().at_most(4096)),
        field("route", routes, kFew), field("road", roads, any().at_most(50)), field("race", race),
        field("parked", parked, any().at_most(1000)), field("traffic", traffic, kFew),
-       field("tall_grass", tall_grass, kFew), field("georeference", georeference));
+       field("tall_grass", tall_grass, kFew), field("georeference", georeference),
+       field("vegetation", vegetation));
   }
 };
 

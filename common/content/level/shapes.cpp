@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "common/content/level/scrap_shapes.h"
 #include "common/core/assert.h"
 #include "common/core/box.h"
 #include "common/core/random.h"
@@ -192,6 +193,10 @@ struct ShapeMesher {
     }
     return fitted(mesh, rock.size_m);
   }
+
+  Mesh operator()(const CorrugatedShape& shape) const { return corrugated_mesh(shape); }
+  Mesh operator()(const WreckShape& shape) const { return wreck_mesh(shape, copy); }
+  Mesh operator()(const TireShape& shape) const { return tire_mesh(shape); }
 
   Mesh operator()(const MeshShape& given) const {
     Mesh mesh{.vertices = given.vertices_m};

@@ -9,8 +9,8 @@
 
 namespace switchback {
 
-// Faces are counterclockwise from outside, and have surface 0. Each `copy` of a rock is another
-// rock.
+// Faces are counterclockwise from outside, and have surface 0, or else `kTrimFace`. Each `copy` of
+// a rock or a wreck is another one.
 Mesh mesh_of(const Shape& shape, std::uint32_t copy = 0);
 
 // Adds a mesh that is given in `frame`, with one surface.

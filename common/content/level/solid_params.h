@@ -28,6 +28,11 @@ struct RampShape : BoxShape {
   static constexpr std::string_view kName = "ramp";
 };
 
+// A box with upright ribs, for a container or a sheet of a fence.
+struct CorrugatedShape : BoxShape {
+  static constexpr std::string_view kName = "corrugated";
+};
+
 enum class Axis : std::uint8_t { kX, kY, kZ };
 constexpr auto enum_names(Axis /*tag*/) { return std::to_array<std::string_view>({"x", "y", "z"}); }
 
@@ -58,6 +63,16 @@ struct RockShape {
   void serialize(auto& ar) { ar(field("size_m", size_m, kExtentRule), field("seed", seed)); }
 };
 
+// A crushed car.
+struct WreckShape : RockShape {
+  static constexpr std::string_view kName = "wreck";
+};
+
+// It lies flat.
+struct TireShape : SphereShape {
+  static constexpr std::string_view kName = "tire";
+};
+
 struct MeshShape {
   static constexpr std::string_view kName = "mesh";
   std::vector<Vec3> vertices_m;
@@ -84,8 +99,8 @@ struct SweepShape {
   }
 };
 
-using Shape =
-    std::variant<BoxShape, RampShape, CylinderShape, SphereShape, RockShape, MeshShape, SweepShape>;
+using Shape = std::variant<BoxShape, RampShape, CylinderShape, SphereShape, RockShape, MeshShape,
+                           SweepShape, CorrugatedShape, WreckShape, TireShape>;
 
 struct MotionParams {
   Vec3 travel_m;
@@ -106,8 +121,12 @@ struct SolidParams {
   double pitch_deg = 0;
   double roll_deg = 0;
   std::string surface = "rock";
+  std::vector<std::string> surfaces;  // in place of `surface`: each copy has one of these
   int count = 1;
   Vec3 step_m;
+  int stack = 1;
+  double jitter_m = 0;
+  double jitter_deg = 0;
   std::optional<MotionParams> motion;
 
   void serialize(auto& ar) {
@@ -116,7 +135,9 @@ struct SolidParams {
        field("heading_deg", heading_deg, within(360)), field("pitch_deg", pitch_deg, within(360)),
        field("roll_deg", roll_deg, within(360)), field("surface", surface),
        field("count", count, within(1, 10'000)), field("step_m", step_m, kPlaceRule),
-       field("motion", motion));
+       field("surfaces", surfaces, any().at_most(64)), field("stack", stack, within(1, 100)),
+       field("jitter_m", jitter_m, within(0, 1000)),
+       field("jitter_deg", jitter_deg, within(0, 180)), field("motion", motion));
   }
 };
 

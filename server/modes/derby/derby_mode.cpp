@@ -23,10 +23,12 @@ constexpr double kCountOutTime = 25;     // s without that progress
 constexpr double kCountShown = 10;       // the last seconds of those
 constexpr double kDerbyHudPeriod = 0.2;  // s
 constexpr double kWeightClass = 1.5;     // times the mass of the standard vehicle
+constexpr double kToughest = 200;  // of wrecked_at_mps; a derby could not wreck more in its time
 
 bool can_fight(const World& world, ModelId model) {
   const VehicleSpec& spec = world.spec(model);
-  return world.params(model).damage && spec.top_speed > 0 &&
+  const std::optional<DamageParams>& damage = world.params(model).damage;
+  return damage && damage->wrecked_at_mps <= kToughest && spec.top_speed > 0 &&
          (spec.domain == MovementDomain::kLand || spec.domain == MovementDomain::kLandAndWater);
 }
 
@@ -50,7 +52,10 @@ class DerbyMode final : public Mode {
         rounds_(context, {.limit = 300}) {
     const std::optional<ModelId> standard = find_standard(context.authority);
     if (!standard) {
-      throw InputError("a derby needs a land vehicle with a [damage] table, and none is on offer");
+      throw InputError(
+          fmt::format("a derby needs a land vehicle with a [damage] table whose wrecked_at_mps is "
+                      "at most {}, and none is on offer",
+                      kToughest));
     }
     standard_ = *standard;
     const std::size_t opponents = context.opponents.all().size();

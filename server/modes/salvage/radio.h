@@ -30,12 +30,13 @@ enum class RadioLine : std::uint8_t {
   kCatch,
   kCargoAboard,
   kLyingLow,
+  kLastLoad,
 };
 constexpr auto enum_names(RadioLine /*tag*/) {
-  return std::to_array<std::string_view>({"i_will_check", "covering_you", "go_check", "on_my_way",
-                                          "all_clear", "wreck_found", "contact", "lost_them",
-                                          "follow_me", "coming_back", "making_room",
-                                          "coming_to_help", "catch", "cargo_aboard", "lying_low"});
+  return std::to_array<std::string_view>(
+      {"i_will_check", "covering_you", "go_check", "on_my_way", "all_clear", "wreck_found",
+       "contact", "lost_them", "follow_me", "coming_back", "making_room", "coming_to_help", "catch",
+       "cargo_aboard", "lying_low", "last_load"});
 }
 
 struct RadioCall {

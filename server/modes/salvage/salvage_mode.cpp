@@ -38,6 +38,14 @@ SalvagePlan checked_plan(const ModeContext& context) {
   return plan;
 }
 
+// The first leg of the route to the first cargo, or with no route, the straight line.
+Vec2 way_out(const SalvagePlan& plan) {
+  const CargoSite& first = plan.cargo.front();
+  const auto route = std::ranges::find(plan.routes, first.route, &LeadRoute::name);
+  if (first.route.empty() || route == plan.routes.end()) return first.at - plan.home.center;
+  return route->points[1] - route->points[0];
+}
+
 }  // namespace
 
 ModeEntry salvage_mode() {
@@ -238,13 +246,13 @@ void SalvageMode::drop_round() {
   std::erase_if(roster_.crew, [&](VehicleId id) { return world_.find(id) == nullptr; });
 }
 
-// As good as new, and facing the first cargo. A boat stays on its water.
+// As good as new, and facing the way to the first cargo. A boat stays on its water.
 void SalvageMode::bring_home(VehicleId vehicle) {
   const VehicleState& arrival = *world_.find(vehicle);
   context_.authority.apply(Repair{vehicle});
   if (world_.spec(arrival.model).domain == MovementDomain::kWater) return;
   const Vec2 at = find_safe_place_near(world_, arrival, plan_.home.center).at;
-  const Vec2 way = plan_.cargo.front().at - plan_.home.center;
+  const Vec2 way = way_out(plan_);
   context_.authority.apply(Respawn{vehicle, {at, std::atan2(way.y, way.x)}});
   context_.authority.hold(vehicle, rounds_.status().start);
 }

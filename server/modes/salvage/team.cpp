@@ -12,6 +12,8 @@ constexpr int kSecondsToLift = 240;      // that haulers give the players
 constexpr double kHaulerProgress = 40;   // m
 constexpr double kWorthTurningFor = 60;  // m by which another cargo is nearer
 constexpr int kSecondsBetweenCalls = 4;  // of one teammate
+constexpr int kSecondsBetweenRequests = 60;
+constexpr double kBesideCargo = 20;  // m
 
 // A crew needs only one to show the way.
 CrewRole role_of(std::size_t opponent) {
@@ -86,7 +88,29 @@ bool Team::leaves_lifting_to_players(const CrewRoster& roster) {
   return can_lift && world_.tick() < lifted_at_ + context_.ticks(kSecondsToLift);
 }
 
+// A crew with players does not win without them: haulers leave the last of several cargo until a
+// player has lifted one, or has driven out to one and stopped.
+bool Team::waits_for_players(const CrewRoster& roster) {
+  for (const VehicleId id : roster.players) {
+    const VehicleState* player = world_.find(id);
+    if (player == nullptr) continue;
+    const Cargo* nearest = cargo_.nearest_lying(place_of(*player));
+    const bool stands_by = nearest != nullptr && plan_.home.depth_at(nearest->at) < 0 &&
+                           length(nearest->at - place_of(*player)) < kBesideCargo &&
+                           length(player->body.velocity) < 1 && player->controls.throttle <= 0;
+    players_took_part_ = players_took_part_ || stands_by || cargo_.held_by(id) != nullptr;
+  }
+  return !players_took_part_ && !roster.players.empty() && plan_.cargo.size() > 1;
+}
+
+void Team::ask_for_players(VehicleId hauler) {
+  if (world_.tick() < next_request_) return;
+  say_on_radio(context_, {hauler, RadioLine::kLastLoad});
+  next_request_ = world_.tick() + context_.ticks(kSecondsBetweenRequests);
+}
+
 void Team::share_out_cargo(const CrewRoster& roster) {
+  const bool leaves_last = waits_for_players(roster);
   const bool players_lift = leaves_lifting_to_players(roster);
   std::vector<const Cargo*> claimed;
   for (auto& [id, member] : members_) {
@@ -103,6 +127,13 @@ void Team::share_out_cargo(const CrewRoster& roster) {
   for (auto& [id, member] : members_) {
     if (member.mate.role() != CrewRole::kHauler || member.cargo != nullptr || players_lift)
       continue;
+    const auto is_unclaimed = [&](const Cargo& cargo) {
+      return !cargo.delivered && std::ranges::count(claimed, &cargo) == 0;
+    };
+    if (leaves_last && std::ranges::count_if(cargo_.all(), is_unclaimed) == 1) {
+      ask_for_players(id);
+      continue;
+    }
     std::vector<const Cargo*> excluded = claimed;
     excluded.insert(excluded.end(), unreachable_.begin(), unreachable_.end());
     member.cargo = cargo_.nearest_lying(place_of(*world_.find(id)), excluded);

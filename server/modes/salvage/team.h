@@ -47,6 +47,8 @@ class Team {
 
   void update_members(const CrewRoster& roster);
   bool leaves_lifting_to_players(const CrewRoster& roster);
+  bool waits_for_players(const CrewRoster& roster);
+  void ask_for_players(VehicleId hauler);
   void share_out_cargo(const CrewRoster& roster);
   VehicleId wreck_for(const VehicleState& own, const Member& member,
                       const CrewRoster& roster) const;
@@ -65,6 +67,8 @@ class Team {
   std::vector<VehicleId> captains_;
   Tick lifted_at_;                         // when a player last held cargo, or else the round began
   std::vector<const Cargo*> unreachable_;  // that a hauler could not get, until there is no other
+  bool players_took_part_ = false;
+  Tick next_request_ = 0;  // for them to do so
 };
 
 }  // namespace switchback

@@ -11,9 +11,10 @@ namespace {
 
 using testing::StartsWith;
 
-void expect_all_finish(const Level& level, std::size_t cars, int laps, std::uint64_t seed) {
+void expect_all_finish(const Level& level, std::size_t cars, int laps, std::uint64_t seed,
+                       double lap_seconds = 200) {
   MatchSession session(level, racing(cars, laps, seed));
-  ASSERT_TRUE(session.finish_races(1, 200.0 * laps));
+  ASSERT_TRUE(session.finish_races(1, lap_seconds * laps));
   const RaceResult race = session.results<RaceResult>().front();
   ASSERT_EQ(race.racers.size(), cars);
   double last = 0;
@@ -26,6 +27,18 @@ void expect_all_finish(const Level& level, std::size_t cars, int laps, std::uint
 
 TEST(Opponents, SixteenFinishALapOfTheCircuit) {
   expect_all_finish(load_level("circuit"), 16, 1, 1);
+}
+
+TEST(Opponents, SixteenFinishALapOfTheCoast) { expect_all_finish(load_level("coast"), 16, 1, 1); }
+
+TEST(Opponents, SixteenFinishTheRallyStage) {
+  expect_all_finish(load_level("rally"), 16, 1, 1, 300);
+}
+
+TEST(Opponents, SixteenFinishALapOfTheValley) {
+  Level valley = load_level("valley");
+  provide_course(valley);
+  expect_all_finish(valley, 16, 1, 1);
 }
 
 TEST(DeepOpponents, SixteenFinishThreeLapsOfTheCircuit) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -63,6 +64,37 @@ Box bounds_of(const Mesh& mesh) {
   Box bounds;
   for (const Vec3& vertex : mesh.vertices) bounds = bounds.with(vertex);
   return bounds;
+}
+
+TEST_F(LevelFiles, ScrapShapesFillTheirSizeAndFaceOutward) {
+  for (const std::string shape : {"corrugated", "wreck"}) {
+    const Mesh mesh =
+        level(kPlane + ("[[solid]]\nsize_m = [4, 2, 1]\nshape = '" + shape + "'")).scenery;
+    const Box bounds = bounds_of(mesh);
+    EXPECT_TRUE((Box{{-2, -1, 0}, {2, 1, 1}}.contains(bounds))) << shape;
+    EXPECT_GT(bounds.max.z, 0.85) << shape;
+    EXPECT_NEAR(volume_of(mesh), 6, 2) << shape;
+  }
+  const Mesh tire = level(kPlane + std::string("[[solid]]\nshape = 'tire'\nradius_m = 1")).scenery;
+  EXPECT_EQ(bounds_of(tire).max.x, 1);
+  // By Pappus, a section of 0.165 m² goes round at 0.75 m; an octagon has 90% of a circle's area.
+  EXPECT_NEAR(volume_of(tire), 0.165 * 2 * kPi * 0.75 * 0.9, 0.03);
+}
+
+TEST_F(LevelFiles, CopiesStackAndStrayAndTakeOneOfTheirSurfacesEach) {
+  const std::string boxes =
+      kPlane +
+      std::string("[[solid]]\nshape = 'box'\nsize_m = [1, 1, 2]\nstack = 20\njitter_m = 3\n");
+  const Level pile = level(boxes + "surfaces = ['ice', 'mud']");
+  const Box bounds = bounds_of(pile.scenery);
+  EXPECT_NEAR(bounds.max.z, 40, 1e-9);
+  EXPECT_NEAR(bounds.max.x, 3, 0.5);
+  EXPECT_NEAR(bounds.min.y, -3, 0.5);
+  std::set<std::string> names;
+  for (const MeshTriangle& face : pile.scenery.triangles)
+    names.insert(pile.surfaces[face.surface].name);
+  EXPECT_THAT(names, testing::ElementsAre("ice", "mud"));
+  EXPECT_THAT(refusal(boxes + "surfaces = ['ice', 'gold']"), HasSubstr("surfaces[1]"));
 }
 
 TEST_F(LevelFiles, APlaneRisesEastwardAtItsSlopeWithAnyCells) {

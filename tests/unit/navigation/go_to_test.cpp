@@ -87,6 +87,19 @@ TEST(GoTo, EveryLandVehicleFindsTheGateAndComesBack) {
   }
 }
 
+TEST(GoTo, ACarThreadsASolidForest) {
+  const Level forest = parse_level(
+      "format = 1\n[terrain]\nsize_m = [300, 300]\nsurface = 'grass'\n[[spawn]]\nat_m = [-120, 0]\n"
+      "[vegetation]\nsolid = true\nforest = 1\nmargin_m = 1\n",
+      "forest.toml");
+  for (const char* name : {"sedan", "offroader"}) {
+    SCOPED_TRACE(name);
+    GoToScenario scenario(name, forest, {{-120, 0}});
+    EXPECT_EQ(scenario.go({100, 80}), "");
+    EXPECT_EQ(scenario.go({0, -100}), "");
+  }
+}
+
 TEST(GoTo, BoatsRoundTheSpit) {
   for (const char* name : {"boat", "barge"}) {
     SCOPED_TRACE(name);
