@@ -1,5 +1,8 @@
 #include "server/modes/ai_drivers.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "common/ai/atlas.h"
 #include "server/authority/authority.h"
 
@@ -8,10 +11,10 @@ namespace switchback {
 AiDrivers::AiDrivers(Authority& authority, std::uint64_t seed, const DriverSettings& settings)
     : authority_(authority), random_(seed), settings_(settings) {}
 
-Driver* AiDrivers::attach(VehicleId vehicle) {
+Driver* AiDrivers::attach(VehicleId vehicle, double max_throttle) {
   if (!is_vacant(vehicle)) return nullptr;
-  return &drivers_.insert_or_assign(vehicle, Driver(random_.bits(), atlas(), settings_))
-              .first->second;
+  Seated seated{Driver(random_.bits(), atlas(), settings_), static_cast<float>(max_throttle)};
+  return &drivers_.insert_or_assign(vehicle, std::move(seated)).first->second.driver;
 }
 
 void AiDrivers::detach(VehicleId vehicle) {
@@ -20,21 +23,23 @@ void AiDrivers::detach(VehicleId vehicle) {
 
 Driver* AiDrivers::find(VehicleId vehicle) {
   const auto found = drivers_.find(vehicle);
-  return found != drivers_.end() && is_vacant(vehicle) ? &found->second : nullptr;
+  return found != drivers_.end() && is_vacant(vehicle) ? &found->second.driver : nullptr;
 }
 
 void AiDrivers::drive() {
   std::erase_if(drivers_, [&](const auto& entry) { return !is_vacant(entry.first); });
-  for (auto& [vehicle, driver] : drivers_) {
+  for (auto& [vehicle, seated] : drivers_) {
     // A driver who was asked while its vehicle is held would take it to be stuck.
     if (authority_.is_held(vehicle)) continue;
-    authority_.drive(vehicle, driver.drive(authority_.world(), vehicle));
+    auto input = seated.driver.drive(authority_.world(), vehicle);
+    input.throttle = std::min(input.throttle, seated.max_throttle);
+    authority_.drive(vehicle, input);
   }
 }
 
 void AiDrivers::list_drivers(std::vector<ActiveDriver>& drivers) const {
-  for (const auto& [vehicle, driver] : drivers_) {
-    if (!authority_.is_held(vehicle)) drivers.push_back({vehicle, &driver});
+  for (const auto& [vehicle, seated] : drivers_) {
+    if (!authority_.is_held(vehicle)) drivers.push_back({vehicle, &seated.driver});
   }
 }
 

@@ -20,7 +20,7 @@ class AiDrivers {
 
   // Seats a new driver, who holds still until it has an order. Null if there is no such vehicle or
   // a player drives it. The pointer lasts until the driver is detached or replaced.
-  Driver* attach(VehicleId vehicle);
+  Driver* attach(VehicleId vehicle, double max_throttle = 1);
   // Parks the vehicle.
   void detach(VehicleId vehicle);
   // Null when the vehicle has no such driver.
@@ -34,13 +34,18 @@ class AiDrivers {
   bool has_atlas() const { return atlas_ != nullptr; }
 
  private:
+  struct Seated {
+    Driver driver;
+    float max_throttle = 1;
+  };
+
   bool is_vacant(VehicleId vehicle) const;
 
   Authority& authority_;
   Random random_;
   DriverSettings settings_;
   std::shared_ptr<const Atlas> atlas_;
-  std::map<VehicleId, Driver> drivers_;
+  std::map<VehicleId, Seated> drivers_;
 };
 
 }  // namespace switchback

@@ -25,7 +25,7 @@ struct RecallSettings {
 struct MatchSettings {
   std::string mode = "free";
   std::size_t ai = 0;
-  double ai_skill = 1;                   // multiplies the pace of each opponent
+  double ai_skill = 1;  // multiplies the pace of each opponent, and limits its throttle
   std::vector<std::string> ai_vehicles;  // offered ones, which the opponents take in turn
   std::uint64_t seed = 1;
   // Those of each mode's `ModeOption`s that were given, and any of `RoundTimes`.

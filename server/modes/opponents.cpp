@@ -24,7 +24,10 @@ constexpr int kSecondsBetweenSearches = 10;  // for room, on a level that is ful
 }  // namespace
 
 Opponents::Opponents(Authority& authority, AiDrivers& ai_drivers, const MatchSettings& settings)
-    : authority_(authority), ai_drivers_(ai_drivers), vehicles_(settings.ai_vehicles) {
+    : authority_(authority),
+      ai_drivers_(ai_drivers),
+      skill_(settings.ai_skill),
+      vehicles_(settings.ai_vehicles) {
   for (const std::string& name : vehicles_) {
     const std::optional<ModelId> model = authority.offered_model(name);
     if (!model)
@@ -99,7 +102,7 @@ void Opponents::spawn_vehicle(Opponent& opponent, Mode& mode) {
 }
 
 void Opponents::seat(Opponent& opponent, Mode& mode) {
-  Driver* driver = ai_drivers_.attach(opponent.vehicle);
+  Driver* driver = ai_drivers_.attach(opponent.vehicle, skill_);
   if (driver == nullptr) return;
   if (!std::exchange(opponent.at_wheel, true)) {
     authority_.list_driver(opponent.vehicle, opponent.name);

@@ -47,6 +47,7 @@ class Opponents {
 
   Authority& authority_;
   AiDrivers& ai_drivers_;
+  double skill_;
   std::vector<std::string> vehicles_;  // see `MatchSettings::ai_vehicles`
   std::vector<Opponent> opponents_;
   std::optional<Tick> full_until_;  // once the level has had no room for one

@@ -67,6 +67,8 @@ void DriverCharacters::advance(const ShownTick& shown, const Vec3& focus) {
     }
     character->second.is_traffic |= state.rail.has_value();
     character->second.seen = shown.tick;
+    character->second.shirt =
+        shown.values != nullptr ? paint_of(*shown.values, state.id) : player_color(state.id);
     update_body(world, state, character->second);
     look_at_speaker(shown, state, character->second);
   }
@@ -135,7 +137,7 @@ void DriverCharacters::add_to(Scene& scene, double fraction) const {
     };
     for (const Bone& bone : kBones) {
       const double size = bone.to == kChest ? 0.3 : bone.to >= kKnees ? 0.14 : 0.1;
-      const Color color = bone.to >= kKnees ? kTrousers : player_color(id);
+      const Color color = bone.to >= kKnees ? kTrousers : character.shirt;
       scene.solids.push_back(
           stretched(unit_rod(), at[bone.from], at[bone.to], {size, size}, color));
       if (bone.to != kHead) ball(bone.to, 1.08 * size, color);

@@ -34,6 +34,7 @@ class DriverCharacters {
     Tick seen = 0;            // the last in which it was shown
     HeadLookAt look_at;
     Quat vehicle_orientation;
+    Color shirt;
   };
 
   static void update_body(const World& world, const VehicleState& state, Character& character);

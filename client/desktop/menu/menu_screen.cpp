@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <filesystem>
+#include <utility>
 #include "client/desktop/menu/level_preview.h"
 #include "client/desktop/menu/menu_backdrop.h"
 #include "client/desktop/menu/menu_pages.h"
@@ -214,7 +215,9 @@ class MenuScreen final : public Screen {
 
   void open_replay(const std::string& path) {
     context_.options.replay = path;
+    const CameraKind own = std::exchange(context_.options.camera, CameraKind::kTrackside);
     run_replay([&] { replay_ = make_replay_screen(context_); });
+    context_.options.camera = own;
   }
 
   // A damaged file leads back to the menu.

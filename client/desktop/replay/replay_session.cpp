@@ -33,7 +33,8 @@ bool ReplaySession::play_tick() {
   ended_ = !player_.step();
   if (ended_) return false;
   if (player_.tick() != before + 1) on_time_jump();
-  const ShownTick now = player_.shown();
+  ShownTick now = player_.shown();
+  now.values = &player_.values();
   const ShownVehicle* followed = now.find(followed_vehicle());
   effects_.advance(
       now, free_eye_.value_or(followed != nullptr ? followed->state.body.position : Vec3{}));

@@ -16,6 +16,7 @@ struct ShownTick {
   std::span<const ShownVehicle> vehicles;
   std::span<const Event> events;        // of this tick alone
   std::span<const PlayerView> players;  // their vehicles keep their engines running at rest
+  const GameValues* values = nullptr;
 
   // Null when it is not shown.
   const ShownVehicle* find(VehicleId id) const {
@@ -28,8 +29,8 @@ struct ShownTick {
 // It lasts until the replica next advances.
 inline ShownTick shown_by(const Replica& replica) {
   if (replica.world() == nullptr) return {};
-  return {replica.world(),    replica.tick(),   replica.fraction(),
-          replica.vehicles(), replica.events(), replica.players()};
+  return {replica.world(),  replica.tick(),    replica.fraction(), replica.vehicles(),
+          replica.events(), replica.players(), &replica.values()};
 }
 
 }  // namespace switchback::desktop

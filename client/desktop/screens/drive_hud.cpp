@@ -124,7 +124,7 @@ void draw_drive_hud(const ClientSession& session, const SceneBuilder& scene_buil
                                                                 : session.replica().own_vehicle()));
   ui::draw_key_hints(key_hints_with_mode(session, frame.values));
   ui::draw_minimap(frame, scene_builder.camera_is_free(session), map_colors);
-  ui::draw_vehicle_instruments(frame, scene_builder.rig());
+  ui::draw_vehicle_instruments(frame, scene_builder.rig(), scene_builder.preferences().mph);
   if (const auto seat = session.replica().seat();
       seat && frame.followed() != nullptr && seat->vehicle == frame.values.followed) {
     const VehicleParams& params = frame.world.params(frame.followed()->state.model);

@@ -67,6 +67,7 @@ class DriveScreen final : public Screen {
     session_->advance(now, input_builder_, [&] {
       for (const auto& tool : tools_) tool->on_tick(*session_);
     });
+    for (const auto& tool : tools_) tool->on_advance(*session_, now);
     if (session_->replica().is_paused()) {
       context_.audio_output.play({});
     } else {
@@ -130,6 +131,7 @@ class DriveScreen final : public Screen {
       status["link_rtt_ms"] = fmt::format("{}", link->rtt_ms);
     status["chat"] = chat_.last_line();
     status["overlay"] = chat_.is_open() ? "chat" : help_.is_open() ? "help" : "";
+    report_hud(session_->hud_values(), status);
     if (shows_pause_menu()) status["overlay"] = "pause";
     if (replica.is_paused()) status["paused_at_tick"] = std::to_string(replica.tick());
   }

@@ -35,7 +35,8 @@ std::optional<PauseMenu::Outcome> PauseMenu::handle(const SDL_Event& event) {
   const FormPage shown = page();
   view_.handle(event, shown, form_);
   form_.handle(event, shown);
-  if (page_id_ == PageId::kSettings)
+  // An address that is half typed must get no telemetry.
+  if (context_.settings != nullptr && !is_typing())
     apply_settings(context_.settings->settings(), context_.options);
   return outcome_;
 }

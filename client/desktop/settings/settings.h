@@ -52,7 +52,7 @@ struct Settings {
   bool operator==(const Settings&) const = default;
   void serialize(auto& ar) {
     ar(field("name", name, any().at_most(kMaxNameSize)),
-       field("vehicle", vehicle, any().at_most(kMaxTypedText)), field("spectate", spectate),
+       field("vehicle", vehicle, any().at_most(kMaxPathSetting)), field("spectate", spectate),
        field("paint", paint, within(0, 16)), field("replays_mb", replays_mb, within(0, 100000)),
        field("language", language), field("quality", quality),
        field("volume", volume, within(0, 1)), field("aids_off", aids_off),

@@ -68,7 +68,7 @@ void declare_game(SettingTable& table, CommandLine& line, UnresolvedOptions& giv
   declare_mode_options(table, line, given);
   table.add(line.number("--ai", match.ai, 0, kMaxAiDrivers, "AI drivers, who play the mode"));
   table.add(line.number("--ai-skill", match.ai_skill, 0.5, 1,
-                        "The share of their best pace at which AI drivers drive"));
+                        "The share of their best pace, and of full throttle, that AI drivers use"));
   table.add(line.text("--ai-vehicle", match.ai_vehicles,
                       "An offered vehicle for AI drivers, who take those that are given in turn")
                 .value_name("NAME"));

@@ -20,6 +20,7 @@ void play(const Server& server, const StatusFile& status) {
   ASSERT_TRUE(status.reaches("screen", "menu"));
   std::optional<VirtualDevice> pad(std::in_place, SDL_JOYSTICK_TYPE_GAMECONTROLLER, "First pad");
   ASSERT_TRUE(status.reaches("devices", "First pad"));
+  tap(*pad, SDL_CONTROLLER_BUTTON_DPAD_DOWN);
   tap(*pad, SDL_CONTROLLER_BUTTON_A);  // Join a server
   tap(*pad, SDL_CONTROLLER_BUTTON_A);  // the recent one
   ASSERT_TRUE(status.reaches("seat", testing::HasSubstr("driver")));

@@ -55,6 +55,7 @@ std::shared_ptr<ContentCache> full_cache() {
 
 ReplicaSettings client_settings(std::uint8_t flags) {
   ReplicaSettings settings{.spectate = (flags & kSpectating) != 0};
+  settings.paint = 3;
   if ((flags & kCached) != 0) settings.cache = full_cache();
   if ((flags & kDirect) != 0) settings.correction.mode = CorrectionMode::kDirect;
   return settings;
@@ -93,6 +94,11 @@ void use_every_feature(int tick, Replica& replica, Authority& authority) {
     replica.call_vehicle();
     replica.enter_nearest();
     replica.watch(VehicleId{1});
+  } else if (tick == 18) {
+    replica.change_vehicle(offers()[0].name);
+    replica.restart();
+  } else if (tick == 20) {
+    replica.ask_for_pause(true);
   }
 }
 

@@ -73,9 +73,9 @@ TEST(TimeTrial, TheResetKeyAndTheMenuRestartAtOnceAndSetNoTime) {
   EXPECT_NEAR(session.place(client.id()).x, -10, 0.2);
   EXPECT_FALSE(session.truth(client.id()).condition);
   ASSERT_TRUE(session.run_until(is_midway, 20));
-  EXPECT_TRUE(const_cast<Mode&>(session.match.mode())
-                  .restart(client.replica->player_id()));  // NOLINT(*-const-cast)
-  EXPECT_NEAR(session.place(client.id()).x, -10, 0.01);
+  client.replica->restart();
+  session.run(0.2);
+  EXPECT_NEAR(session.place(client.id()).x, -10, 0.2);
   EXPECT_EQ(session.count("lap"), 0U);
   EXPECT_GT(session.next_lap(), 0);
 }
