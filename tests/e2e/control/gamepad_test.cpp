@@ -1,8 +1,5 @@
 // The whole client, driven by nothing but a virtual gamepad, against a real server.
 
-#include <thread>
-
-#include "client/desktop/app.h"
 #include "tests/control/virtual_device.h"
 #include "tests/e2e/control/in_process.h"
 
@@ -49,17 +46,7 @@ TEST_F(Gamepad, GoesFromTheMenuToDrivingAndIsSwappedOnTheWay) {
   const Server server;
   home.write("switchback/settings.toml",
              "format = 1\n[[recent]]\naddress = \"" + server.address() + "\"\n");
-  const std::array arguments{"switchback-client", "--quality", "low", "--window", "320x180"};
-  ClientOptions options =
-      parse_client_options(static_cast<int>(arguments.size()), arguments.data()).value();
-  const StatusFile status;
-  options.status_file = status.flags().back();
-  const std::jthread player([&] {
-    play(server, status);
-    SDL_Event quit{.type = SDL_QUIT};
-    SDL_PushEvent(&quit);
-  });
-  EXPECT_EQ(run_client(options), 0);
+  run_while([&](const StatusFile& status) { play(server, status); });
 }
 
 }  // namespace

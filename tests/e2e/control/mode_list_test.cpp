@@ -32,7 +32,8 @@ TEST_F(ModeList, HostPageOffersAListedModeWithItsDefaultsAndSettings) {
   const ui::UiContext ui_context(window, Language::kEnglish);
   Settings settings{.language = Language::kTraditionalChinese};
   Form form;
-  MenuPages pages(settings, form, {}, listed_by_a_script(R"({"format": 1, "modes": [
+  Library library(std::nullopt);
+  MenuPages pages(settings, form, {}, library, listed_by_a_script(R"({"format": 1, "modes": [
     {"name": "roam", "titles": {"en": "Roam"}, "level": "", "vehicle": "", "max_ai": null,
      "options": []},
     {"name": "polo", "titles": {"en": "Polo", "zh-Hant": "馬球"}, "level": "circuit",
@@ -50,7 +51,7 @@ TEST_F(ModeList, HostPageOffersAListedModeWithItsDefaultsAndSettings) {
   EXPECT_EQ(settings.host.mode, "roam");
   row("Mode").step(1);
   EXPECT_EQ(row("Mode").value, "馬球");
-  EXPECT_EQ(settings.host, (HostSettings{"circuit", "polo", 2}));
+  EXPECT_EQ(settings.host, (HostSettings{.level = "circuit", .mode = "polo", .ai = 2}));
   EXPECT_EQ(settings.vehicle, "truck");
   EXPECT_EQ(row("Goals").value, "3");
   *row("Goals").text = "5";

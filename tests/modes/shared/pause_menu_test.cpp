@@ -89,11 +89,11 @@ TEST(Restarting, BeginsTheRaceAgainUnlessOthersPlay) {
   const Vec2 grid = session.place(client.id());
   client.input.throttle = 1;
   session.run(4);
-  ASSERT_GT(distance(session.place(client.id()), grid), 15);
+  ASSERT_GT(length(session.place(client.id()) - grid), 15);
   client.input = {};
   client.replica->restart();
   ASSERT_TRUE(session.reach(client, RoundPhase::kCountdown, 3));
-  EXPECT_LT(distance(session.place(client.id()), grid), 0.5);
+  EXPECT_LT(length(session.place(client.id()) - grid), 0.5);
   EXPECT_EQ(round_of(client).number, 1);
 
   session.join();
@@ -141,10 +141,10 @@ TEST(ChangingVehicle, PutsThePlayerInTheNewOneWhereTheOldOneStood) {
   EXPECT_EQ(session.world().find(old), nullptr);
   EXPECT_EQ(session.truth(client.id()).model, ModelId{1});
   EXPECT_EQ(session.authority.driver_of(client.id()), player);
-  EXPECT_LT(distance(session.place(client.id()), place), 1);
+  EXPECT_LT(length(session.place(client.id()) - place), 1);
   client.input.throttle = 1;
   session.run(4);
-  EXPECT_GT(distance(session.place(client.id()), place), 5);
+  EXPECT_GT(length(session.place(client.id()) - place), 5);
 }
 
 TEST(ChangingVehicle, IsRefusedWithAReasonAndNothingIsLost) {

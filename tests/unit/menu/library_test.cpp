@@ -134,7 +134,7 @@ TEST(ReplayFolder, KeepsTheLatestThatFitAndNoOtherFileIsTouched) {
     const std::filesystem::path path =
         new_replay_path(folder.path(), hour * kHour, "laps", "../A, B: " + std::to_string(hour));
     ASSERT_EQ(path.parent_path(), folder.path());
-    folder.write(path.filename(), std::string(400, 'x'));
+    folder.write(path.filename().string(), std::string(400, 'x'));
   }
   const std::string own = folder.write("my best race.sbrec", std::string(4000, 'x'));
   limit_replays(folder.path(), 1000);

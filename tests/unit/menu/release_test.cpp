@@ -10,14 +10,15 @@ namespace switchback::desktop {
 namespace {
 
 TEST(Released, ThePlayersSettingsAreTheSame) {
-  const Settings expected{.name = "Zoë",
-                          .vehicle = "truck",
-                          .spectate = true,
-                          .language = Language::kTraditionalChinese,
-                          .quality = Quality::kLow,
-                          .volume = 0.25,
-                          .host = {"circuit", "race", 7, true, 7800},
-                          .recent = {{"race.example:7777"}, {"192.0.2.7"}}};
+  const Settings expected{
+      .name = "Zoë",
+      .vehicle = "truck",
+      .spectate = true,
+      .language = Language::kTraditionalChinese,
+      .quality = Quality::kLow,
+      .volume = 0.25,
+      .host = {.level = "circuit", .mode = "race", .ai = 7, .open = true, .port = 7800},
+      .recent = {{"race.example:7777"}, {"192.0.2.7"}}};
   EXPECT_EQ(parse_settings(read_text(released("config/settings.toml")), "settings.toml"), expected);
 }
 

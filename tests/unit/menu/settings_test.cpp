@@ -49,7 +49,7 @@ TEST_F(SavedSettings, EveryValueComesBackInTheNextRun) {
                         .language = Language::kTraditionalChinese,
                         .quality = Quality::kHigh,
                         .volume = 0.3,
-                        .host = {"circuit", "race", 7, true, 7000},
+                        .host = {"circuit", "race", "laps=5", 7, 0.6, "buggy", true, 7000},
                         .recent = {{"127.0.0.1:1"}, {"127.0.0.1:2"}}};
   SettingsFile first = open();
   first.settings() = chosen;
