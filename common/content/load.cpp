@@ -99,7 +99,12 @@ FileHeading read_heading(const std::string& file) {
   const std::string text = text_of(kLevels, file);
   const bool is_vehicle = &folder_for(text, file) == &kVehicles;
   const TomlNode root = parse_toml(text, file);
-  return {is_vehicle, std::string(root.find("name").value_or(TomlNode{}).text)};
+  const std::optional<TomlNode> routes = root.find("route");
+  const bool has_loop = std::ranges::any_of(
+      routes ? routes->children() : std::vector<TomlNode>(),
+      [](const TomlNode& route) { return route.find("closed").value_or(TomlNode{}).boolean; });
+  return {is_vehicle, std::string(root.find("name").value_or(TomlNode{}).text),
+          has_loop || root.find("race")};
 }
 
 CheckedFile check_file(const std::string& name_or_file, LevelTables tables) {

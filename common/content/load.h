@@ -42,6 +42,7 @@ struct CheckedFile {
 struct FileHeading {
   bool is_vehicle = false;  // or else it is a level
   std::string name;         // empty if it gives none
+  bool has_course = false;  // a [race], or a closed route that may serve as one
 };
 
 // What a file is, without the time that it takes to load it. It may still have problems.

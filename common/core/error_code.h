@@ -102,7 +102,8 @@
   X(kArithmeticMismatch, "the server's build and this client's round numbers differently")       \
   /* The pause menu. */                                                                          \
   X(kOthersArePlaying, "the game cannot restart while others are playing")                       \
-  X(kRestartForbidden, "this server does not let players restart its game")
+  X(kRestartForbidden, "this server does not let players restart its game")                      \
+  X(kVehicleChangeForbidden, "the game does not allow a change of vehicle now")
 
 namespace switchback {
 

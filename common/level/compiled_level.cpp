@@ -41,4 +41,13 @@ const RailLine* CompiledLevel::rail(std::size_t route, bool reverse) const {
   return index < rails.size() && rails[index].length() > 0 ? &rails[index] : nullptr;
 }
 
+bool CompiledLevel::has_plant_in(const Box& box) const {
+  if (!source->vegetation) return false;
+  bool found = false;
+  scenery.for_each_in(box, [&](const Triangle& triangle) {
+    found = found || triangle.surface == source->vegetation->surface;
+  });
+  return found;
+}
+
 }  // namespace switchback

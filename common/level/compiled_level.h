@@ -19,6 +19,8 @@ struct CompiledLevel {
 
   // Null unless there is such a route, and it has a length.
   const RailLine* rail(std::size_t route, bool reverse) const;
+  // Whether a solid trunk or rock may reach into the box.
+  bool has_plant_in(const Box& box) const;
 
   std::shared_ptr<const Level> source;
   TerrainIndex terrain;

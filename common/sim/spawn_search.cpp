@@ -6,6 +6,7 @@
 
 #include "common/core/scalar.h"
 #include "common/core/trig.h"
+#include "common/level/compiled_level.h"
 #include "common/vehicle/vehicle_params.h"
 
 namespace switchback {
@@ -137,6 +138,8 @@ class SpawnSearch {
       return world_.cast(middle, middle + Vec3{out.x, out.y, 0}).has_value();
     };
     return world_.cast(middle, middle + kUp * (height_ / 2)) ||
+           world_.compiled_level()->has_plant_in(
+               Box::around(middle, {radius_, radius_, height_ / 2})) ||
            (area.is_confined &&
             std::ranges::any_of(std::array<Vec2, 4>{{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}}},
                                 meets_wall));

@@ -26,6 +26,7 @@ class CallbackMode final : public Mode {
   void on_end() override { tell(callbacks_.mode.on_end); }
   bool allows_damage(VehicleId by, VehicleId victim) const override;
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
+  bool allows_vehicle_change(VehicleId old) const override { return !reserved_for(old); }
 
  private:
   void tell(auto callback, auto... arguments) const {

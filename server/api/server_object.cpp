@@ -50,6 +50,7 @@ LevelTables mode_level_tables() { return level_tables(); }
 
 ServerObject::ServerObject(sb_context& sb, const sb_server_options& options)
     : EditableObject(AiOrders::Search::kSpread), options_(options_from(options)) {
+  options_.authority.forbids_pause = true;  // time and the game are the host's
   add_own_content(sb, options, options_);
   if (options.mode != nullptr) use_mode(read_struct(options.mode, "mode"));
   for (const std::string& warning : options_.warnings) log::warning("{}", warning);

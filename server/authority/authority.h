@@ -127,6 +127,10 @@ class Authority {
   void set_reservations(std::function<std::optional<std::uint32_t>(VehicleId)> reserved_for) {
     sessions_.seating().set_reservations(std::move(reserved_for));
   }
+  // Tells whether a player may give up a vehicle for a new one.
+  void set_vehicle_change_filter(std::function<bool(VehicleId)> allows) {
+    sessions_.seating().set_vehicle_change_filter(std::move(allows));
+  }
   // Tells which lines of chat are for the mode alone, and so are shown to nobody.
   void set_chat_commands(std::function<bool(std::string_view)> is_command) {
     sessions_.set_chat_commands(std::move(is_command));

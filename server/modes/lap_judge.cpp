@@ -70,11 +70,13 @@ void LapJudge::update(const VehicleState& vehicle, std::span<const Change> chang
   if (lap) splits_.push_back(std::llround(1000 * lap->seconds));
 }
 
-// Running wide makes the way longer, so it is no fault.
+// Running wide makes the way longer, so it is no fault. The station may leap to another part of the
+// course only once the vehicle is on it, so the tick that ends a stretch off the road counts too.
 bool LapJudge::cuts(Vec2 at, double moved, double advanced) {
   const TrackPoint point = track_->point_at(station());
   const bool is_off = length(at - point.at) > point.width / 2 + kOffRoadMargin;
-  saved_ = is_off ? std::max(saved_ + advanced - moved, 0.0) : 0;
+  const bool was_off = std::exchange(is_off_, is_off);
+  saved_ = is_off || was_off ? std::max(saved_ + advanced - moved, 0.0) : 0;
   return saved_ > kMaxSaving;
 }
 

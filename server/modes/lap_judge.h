@@ -58,6 +58,7 @@ class LapJudge {
   Tick ticks_ = 0;
   double lead_ = 0;
   double saved_ = 0;  // m, since it left the road
+  bool is_off_ = false;
   std::vector<std::int64_t> splits_;
   LapFault fault_ = LapFault::kNone;
 };

@@ -4,6 +4,8 @@
 
 #include <cmath>
 #include <utility>
+
+#include "common/platform/log.h"
 #include "common/sim/spawn_search.h"
 
 namespace switchback {
@@ -22,6 +24,8 @@ Match::Match(Authority& authority, MatchSettings settings)
   authority_.set_damage_filter(
       [this](VehicleId by, VehicleId victim) { return mode_->allows_damage(by, victim); });
   authority_.set_reservations([this](VehicleId vehicle) { return mode_->reserved_for(vehicle); });
+  authority_.set_vehicle_change_filter(
+      [this](VehicleId old) { return mode_->allows_vehicle_change(old); });
   authority_.set_chat_commands([this](std::string_view line) { return mode_->is_command(line); });
 }
 
@@ -29,6 +33,7 @@ Match::~Match() {
   authority_.set_intended_headings({});
   authority_.set_damage_filter({});
   authority_.set_reservations({});
+  authority_.set_vehicle_change_filter({});
   authority_.set_chat_commands({});
 }
 
@@ -55,7 +60,13 @@ void Match::answer_restart_requests() {
       authority_.refuse(player, *refusal);
       continue;
     }
-    change_mode(std::string(settings_.mode));
+    try {
+      change_mode(std::string(settings_.mode));
+    } catch (const InputError& error) {  // as after a vehicle has been tuned
+      log::warning("the game cannot restart: {}", error.what());
+      authority_.refuse(player, ErrorCode::kRestartForbidden);
+      continue;
+    }
     for (const RosterEntry& driver : authority_.roster()) {
       const VehicleState* vehicle = authority_.world().find(driver.vehicle);
       if (vehicle == nullptr) continue;

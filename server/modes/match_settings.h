@@ -7,8 +7,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-
 #include <vector>
+
 #include "common/core/value.h"
 #include "server/modes/mode_records.h"
 

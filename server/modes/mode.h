@@ -64,6 +64,8 @@ class Mode {
   virtual std::optional<ModelId> model_for(const Opponent& /*opponent*/) const { return {}; }
   // The only one who may drive a vehicle: a player, or 0 for an AI driver. Nothing if anyone may.
   virtual std::optional<std::uint32_t> reserved_for(VehicleId /*vehicle*/) const { return {}; }
+  // Whether a player may give it up for a new one now.
+  virtual bool allows_vehicle_change(VehicleId /*old*/) const { return true; }
   // Whether a vehicle is in a contest, so that nothing else may tow it or call it away.
   virtual bool is_contestant(VehicleId vehicle) const { return reserved_for(vehicle).has_value(); }
   // Whether a reset also makes it as good as new.

@@ -11,6 +11,7 @@
 #include "common/core/random.h"
 #include "common/gear/damage/damage_resolver.h"
 #include "common/level/triangle_tree.h"
+#include "common/sim/spawn_search.h"
 #include "proto/content/blob.h"
 #include "tests/support/rig/rig.h"
 
@@ -121,6 +122,19 @@ TEST(SolidPlants, ABlobWithAPlantOffTheTerrainOrOfNoSurfaceIsRefused) {
   EXPECT_THROW(unpack_level(pack_level(level)), InputError);
   level.vegetation = {{}, 200};
   EXPECT_THROW(unpack_level(pack_level(level)), InputError);
+}
+
+TEST(SolidPlants, AResetNeverPutsACarAroundATrunk) {
+  const Level level = wooded_level("solid = true\nforest = 1");
+  World world(std::make_shared<const Level>(level), kDefaultTickRate);
+  VehicleState car{.model = world.add_model(load_vehicle("sedan"))};
+  Random random(1);
+  for (int i = 0; i < 300; ++i) {
+    car.body.position = {random.between(-150, 150), random.between(-150, 150), 0.5};
+    const Vec2 at = find_safe_place(world, car).at;
+    for (const SolidPlant& plant : level.vegetation.value().plants)
+      ASSERT_GT(length(foot_of(plant, level.terrain).xy() - at), 2.2) << "half of its length";
+  }
 }
 
 // The tree skips a search where its grid says that nothing is.

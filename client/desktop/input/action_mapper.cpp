@@ -60,6 +60,17 @@ std::vector<Action> ActionMapper::handle(const SDL_Event& event) {
   return handle(event, ControlScheme::kWheels, unused);
 }
 
+void ActionMapper::restore_axes(ControlScheme scheme, InputBuilder& input_builder) {
+  for (const auto& [key, state] : binding_states_) {
+    if (key.binding >= bindings_.list.size()) continue;
+    const Binding& binding = bindings_.list[key.binding];
+    const Control& control = binding.source.control;
+    if (const Action action = remap_action(scheme, binding.action);
+        control.type == ControlType::kAxis && is_analog(action))
+      input_builder.move(key.key(), action, state.amount, control.kind == DeviceKind::kJoystick);
+  }
+}
+
 void ActionMapper::apply(const DeviceReading& reading, ControlScheme scheme,
                          InputBuilder& input_builder, std::vector<Action>& begun) {
   for (std::size_t i = 0; i < bindings_.list.size(); ++i) {

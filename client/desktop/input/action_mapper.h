@@ -38,6 +38,8 @@ class ActionMapper {
                              InputBuilder& input_builder);
   // For a screen on which nothing is driven.
   std::vector<Action> handle(const SDL_Event& event);
+  // After a menu. A pedal that is held still sends no event.
+  void restore_axes(ControlScheme scheme, InputBuilder& input_builder);
 
   const Bindings& bindings() const { return bindings_; }
   const Devices& devices() const { return devices_; }

@@ -90,7 +90,7 @@ std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls,
              "hud.key.arm_height"},
             {{seated ? kHandbrake : kFire}, "hud.key.grip"},
             {{kNextArm}, "hud.key.next_arm"},
-            {{kHelp}, "hud.key.help"}};
+            {{kQuit}, "hud.key.menu"}};
   }
   const bool has_spare_keys = seat_controls.scheme == ControlScheme::kStunts;
   if (seat_controls.boosts) hints.push_back({{has_spare_keys ? kClutch : kBoost}, "hud.key.boost"});
@@ -107,7 +107,7 @@ std::vector<KeyHint> key_hints_of(const SeatControls& seat_controls,
   }
   if (seat_controls.has_other_seats && !seat_controls.drives())
     hints.push_back({{kNextSeat}, "hud.key.next_seat"});
-  hints.push_back({{kHelp}, "hud.key.help"});
+  hints.push_back({{kQuit}, "hud.key.menu"});
   return hints;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <sstream>
 #include <utility>
@@ -11,10 +12,18 @@
 namespace switchback::desktop {
 namespace {
 
-// Besides the chosen ones. Each player downloads them all.
+// Besides the chosen ones. Each player downloads them all and each replay holds them, so one with a
+// glTF model is offered only when it is chosen.
 constexpr std::size_t kMaxOwnOffers = 32;
 
-bool is_path(const std::string& word) { return word.find_first_of("./\\") != std::string::npos; }
+bool is_path(const std::string& word) {
+  return word.find_first_of("/\\") != std::string::npos || word.ends_with(".toml");
+}
+
+bool is_gone(const std::string& word) {
+  std::error_code error;
+  return is_path(word) && !std::filesystem::exists(word, error);
+}
 
 bool has_word(std::span<const std::string> words, const std::string& word) {
   return std::ranges::count(words, word) > 0;
@@ -37,6 +46,9 @@ GameSetup::GameSetup(Settings& settings, const Library& library,
     const VehicleParams params = load_vehicle(name);
     if (!seats_of(params).empty()) kinds_[name] = kind_name(params);
   }
+  for (const std::string& name : shipped_levels()) {
+    if (!read_heading(name).has_course) shipped_without_course_.push_back(name);
+  }
   const ListedMode chosen = mode();
   own_vehicle_ = settings.vehicle == chosen.vehicle ? shipped_vehicles().front() : settings.vehicle;
   if (host_.level != chosen.level && host_.level != HostSettings().level) own_level_ = host_.level;
@@ -53,13 +65,22 @@ std::vector<std::string> GameSetup::levels() const {
   std::vector<std::string> all = shipped_levels();
   std::ranges::copy(library_.usable(LibraryItem::Kind::kLevel), std::back_inserter(all));
   if (!own_level_.empty() && !has_word(all, own_level_)) all.push_back(own_level_);
+  if (mode().needs_course)
+    std::erase_if(all, [&](const std::string& level) { return lacks_course(level); });
   return all;
+}
+
+bool GameSetup::lacks_course(const std::string& level) const {
+  const LibraryItem* item = library_.find(level);
+  return item != nullptr ? !item->has_course : has_word(shipped_without_course_, level);
 }
 
 std::vector<std::string> GameSetup::vehicles() const {
   std::vector<std::string> all = shipped_vehicles();
   std::erase_if(all, [&](const std::string& name) { return !kinds_.contains(name); });
-  std::ranges::copy(library_.usable(LibraryItem::Kind::kVehicle), std::back_inserter(all));
+  for (const std::string& path : library_.usable(LibraryItem::Kind::kVehicle)) {
+    if (!seats_of(*library_.find(path)->vehicle).empty()) all.push_back(path);
+  }
   return all;
 }
 
@@ -76,13 +97,16 @@ std::vector<std::string> GameSetup::mode_vehicles() const {
 
 ListedMode GameSetup::mode() const { return find_mode(modes(), host_.mode); }
 
+bool GameSetup::suits(const ListedMode& mode, const std::string& level) const {
+  return mode.needs_course ? !lacks_course(level) : mode.level.empty();
+}
+
 void GameSetup::choose_mode(const std::string& name) {
   host_.mode = name;
   host_.options.clear();
   const ListedMode chosen = mode();
-  const bool takes_any_level = chosen.level.empty() || chosen.needs_course;
   host_.level = chosen.level.empty() ? HostSettings().level : chosen.level;
-  if (takes_any_level && !own_level_.empty()) host_.level = own_level_;
+  if (!own_level_.empty() && suits(chosen, own_level_)) host_.level = own_level_;
   settings_.vehicle = chosen.vehicle.empty() ? own_vehicle_ : chosen.vehicle;
 }
 
@@ -101,12 +125,16 @@ void GameSetup::choose(const LibraryItem& item) {
   if (item.kind == LibraryItem::Kind::kMode) return choose_mode(item.path);
   const bool is_level = item.kind == LibraryItem::Kind::kLevel;
   const ListedMode chosen = mode();
-  if (is_level ? !chosen.level.empty() && !chosen.needs_course : !chosen.only_vehicles.empty())
+  if (is_level ? !suits(chosen, item.path) : !chosen.only_vehicles.empty())
     choose_mode(find_mode(shipped_modes_, "").name);
   is_level ? choose_level(item.path) : choose_vehicle(item.path);
 }
 
 void GameSetup::settle() {
+  if (is_gone(own_level_)) own_level_.clear();
+  if (is_gone(own_vehicle_)) own_vehicle_ = shipped_vehicles().front();
+  if (is_gone(host_.mode)) host_.mode.clear();
+  if (is_gone(host_.level) || is_gone(settings_.vehicle)) choose_mode(std::string(host_.mode));
   const auto first = std::ranges::find(shipped_modes_, true, &ListedMode::needs_course);
   if (host_.mode.empty() && own_level_.empty() && first != shipped_modes_.end())
     choose_mode(first->name);
@@ -162,7 +190,9 @@ std::vector<std::string> GameSetup::offered_vehicles() const {
     const auto same = std::ranges::find(offered, short_name(vehicle), short_name);
     if (same != offered.end()) {
       if (is_chosen) *same = vehicle;
-    } else if (is_chosen || offered.size() < kinds_.size() + kMaxOwnOffers) {
+    } else if (const LibraryItem* item = library_.find(vehicle);
+               is_chosen || item == nullptr ||
+               (!item->has_model && offered.size() < kinds_.size() + kMaxOwnOffers)) {
       offered.push_back(vehicle);
     }
   };

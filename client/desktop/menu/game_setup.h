@@ -31,7 +31,8 @@ class GameSetup {
   void choose_vehicle(const std::string& vehicle);
   // Also leaves a mode that has no use for it.
   void choose(const LibraryItem& item);
-  // Makes the choices suit each other. A newcomer gets the first mode that has a course.
+  // Makes the choices suit each other, and forgets files that are gone. A newcomer gets the first
+  // mode that has a course.
   void settle();
 
   // Of the mode; empty for its default.
@@ -44,6 +45,9 @@ class GameSetup {
   std::string vehicle_to_ask_for(bool is_own_server) const;
 
  private:
+  bool lacks_course(const std::string& level) const;
+  // Whether the mode can do with that level in place of its own.
+  bool suits(const ListedMode& mode, const std::string& level) const;
   std::vector<std::string> offered_vehicles() const;
   std::vector<std::string> opponents_vehicles(std::span<const std::string> offered) const;
 
@@ -52,7 +56,8 @@ class GameSetup {
   const Library& library_;
   std::vector<ListedMode> shipped_modes_;
   std::map<std::string, std::string> kinds_;  // of the shipped vehicles that have a seat
-  std::string own_level_;                     // the last that the player chose
+  std::vector<std::string> shipped_without_course_;
+  std::string own_level_;  // the last that the player chose
   std::string own_vehicle_;
 };
 

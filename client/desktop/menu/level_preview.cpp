@@ -19,7 +19,10 @@ constexpr double kMaxPreviewRadius = 260;
 
 std::optional<Scene> LevelPreview::build_scene(const std::string& level, double now, double aspect,
                                                double covered) {
-  if (std::exchange(wanted_, level) != level) wanted_since_ = now;
+  if (std::exchange(wanted_, level) != level) {
+    wanted_since_ = now;
+    if (loaded_.stamp != file_stamp(loaded_.name)) loaded_ = {};
+  }
   if (loading_.valid() && loading_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     loaded_ = loading_.get();
   if (level.empty()) return std::nullopt;
@@ -38,7 +41,7 @@ std::optional<Scene> LevelPreview::build_scene(const std::string& level, double 
 
 // It shows the course, or else the spawn points. Of a large one it shows the start.
 LevelPreview::Loaded LevelPreview::load(const std::string& name) {
-  Loaded loaded{.name = name};
+  Loaded loaded{.name = name, .stamp = file_stamp(name)};
   try {
     loaded.level = std::make_shared<const Level>(load_level(name));
   } catch (const std::exception& error) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include "client/desktop/scene/scene.h"
+#include "common/platform/file_system.h"
 
 namespace switchback::desktop {
 
@@ -21,6 +22,7 @@ class LevelPreview {
  private:
   struct Loaded {
     std::string name;
+    FileStamp stamp{};
     std::shared_ptr<const Level> level;
     std::string error;
     Vec3 middle;

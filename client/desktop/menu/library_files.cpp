@@ -51,7 +51,9 @@ void set_link(const std::string& folder, const std::string& link, bool is_wanted
   std::string text =
       "# Files that Switchback's menu lists from other folders.\nformat = 1\nfiles = [\n";
   for (const std::string& file : links.files) text += fmt::format("  {},\n", toml_string(file));
-  write_file(links_path(folder), text + "]\n");
+  text += "]\n";
+  parse_toml(text, link);  // which refuses a name that is not UTF-8
+  write_file(links_path(folder), text);
 }
 
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
@@ -90,8 +92,11 @@ LibraryItem read_item(const std::string& path, Kind kind) {
     const FileHeading heading = read_heading(path);
     item.kind = heading.is_vehicle ? Kind::kVehicle : Kind::kLevel;
     if (!heading.name.empty()) item.name = printable(heading.name);
+    item.has_course = heading.has_course;
+    std::vector<std::string> model_files;
     if (heading.is_vehicle)
-      item.vehicle = std::make_shared<const VehicleParams>(load_vehicle(path));
+      item.vehicle = std::make_shared<const VehicleParams>(load_vehicle(path, model_files));
+    item.has_model = !model_files.empty();
   } catch (const std::exception& error) {
     item.error = error.what();
   }
@@ -154,7 +159,9 @@ std::string add_to_library(const std::string& folder, const std::string& path) {
     return item_files(run_import("track", source, library / "levels"), 0).at(0);
   const std::vector<std::string> files = item_files(source, 0);
   if (files.empty()) throw InputError(printable(path) + ": holds no vehicle, level or mode");
-  const LibraryItem item = read_item(files.front(), Kind::kLevel);
+  LibraryItem item = read_item(files.front(), Kind::kLevel);
+  for (std::size_t i = 1; i < std::min(files.size(), kMaxLibraryItems) && !item.error.empty(); ++i)
+    item = read_item(files[i], Kind::kLevel);
   if (!item.error.empty()) throw InputError(item.error);
   if (item.kind == Kind::kLevel) load_level(item.path);
   set_link(folder, source.string(), true);

@@ -27,6 +27,8 @@ struct LibraryItem {
   std::string link;   // the entry of library.toml that lists it, if any
   FileStamp stamp{};
   std::shared_ptr<const VehicleParams> vehicle;  // of a vehicle with no error
+  bool has_model = false;                        // it is a vehicle with a glTF file
+  bool has_course = false;                       // it is a level to race on
   ListedMode mode;                               // of a mode with no error
 };
 

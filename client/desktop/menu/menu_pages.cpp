@@ -181,6 +181,7 @@ FormPage MenuPages::replays_page() {
          .sublabel = replay.time,
          .subvalue = fmt::format("{:.1f} MB", static_cast<double>(replay.size) / kMegabyte),
          .accept = [this, path = replay.path] { requests_.replay = path; }});
+    if (!replay.own_name.empty()) page.rows.back().label = printable(replay.own_name);
   }
   int& limit = settings_.replays_mb;
   page.rows.push_back({.heading = " ",
@@ -204,7 +205,7 @@ void MenuPages::go_to(PageId page, std::size_t row) {
   lan_.reset();
   form_.focus_on(row);
   if (page == PageId::kPlay || page == PageId::kHost) setup_.settle();
-  if (page == PageId::kThings) library_.rescan();
+  if (page == PageId::kThings || page == PageId::kPlay || page == PageId::kHost) library_.rescan();
   if (page == PageId::kReplays) replays_ = list_replays(user_replay_folder());
   if (page == PageId::kHome && std::ranges::count(setup_.vehicles(), settings_.vehicle) > 0)
     other_vehicle_ = false;

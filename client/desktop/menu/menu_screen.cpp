@@ -97,9 +97,6 @@ class MenuScreen final : public Screen {
 
   void handle(const SDL_Event& event) override {
     if (event.type == SDL_DROPFILE) return take_dropped(event.drop.file);
-    if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
-        event.type == SDL_CONTROLLERBUTTONDOWN)
-      failure_.reset();
     if (replay_) return run_replay([&] { replay_->handle(event); });
     if (launcher_) {
       launcher_->handle(event);
@@ -111,6 +108,9 @@ class MenuScreen final : public Screen {
       if (bindings_->closed()) bindings_.reset();
       return;
     }
+    if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
+        event.type == SDL_CONTROLLERBUTTONDOWN)
+      failure_.reset();
     const FormPage page = pages_.current();
     const bool typing = page.rows[form_.focus(page)].text != nullptr;
     for (const Action action : context_.action_mapper.handle(event)) {

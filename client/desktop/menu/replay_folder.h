@@ -10,10 +10,11 @@ namespace switchback::desktop {
 
 struct StoredReplay {
   std::string path;
-  std::string time;  // local, as in 2031-05-04 12:00
+  std::uintmax_t size = 0;  // bytes
+  std::string own_name;     // if the user has named it, in which case the rest is empty
+  std::string time;         // local, as in 2031-05-04 12:00
   std::string mode;
   std::string level;
-  std::uintmax_t size = 0;  // bytes
 };
 
 // Empty if there is no home folder.
@@ -21,9 +22,9 @@ std::string user_replay_folder();
 // For a game that begins at `time`. It makes the folder, or throws std::system_error.
 std::string new_replay_path(const std::string& folder, std::time_t time, const std::string& mode,
                             const std::string& level);
-// The latest first. Files with other names, such as those that the user has renamed, are left out.
+// The latest first, and then those that the user has named.
 std::vector<StoredReplay> list_replays(const std::string& folder);
-// Of those, deletes each that does not fit beside the later ones.
+// Deletes the oldest until the rest fit. It spares the latest, and any that the user has named.
 void limit_replays(const std::string& folder, std::uintmax_t max_size);
 
 }  // namespace switchback::desktop

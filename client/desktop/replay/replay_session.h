@@ -46,6 +46,8 @@ class ReplaySession {
   // The chosen vehicle while it is there, or else the first of `vehicle_list`.
   VehicleId followed_vehicle() const;
   void follow(VehicleId vehicle) { chosen_ = vehicle; }
+  // Until a vehicle is chosen, it follows that of the driver with this name.
+  void set_own_name(std::string name) { own_name_ = std::move(name); }
   // Of those that can be driven.
   void follow_next(bool forward);
   // Every vehicle: those with drivers, the others that can be driven, and then props.
@@ -72,6 +74,7 @@ class ReplaySession {
   std::size_t speed_ = 3;
   std::uint64_t jump_count_ = 0;
   VehicleId chosen_ = kNoVehicle;
+  std::string own_name_;
   std::optional<Vec3> free_eye_;
   Effects effects_;
   audio::Soundscape soundscape_;

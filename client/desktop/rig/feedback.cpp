@@ -26,13 +26,15 @@ class Feedback final : public Tool {
       : preferences_(preferences), action_mapper_(action_mapper) {}
   ~Feedback() override { stop(); }
 
+  void on_menu(bool is_open) override { under_menu_ = is_open; }
+
   void on_tick(ClientSession& session) override {
     watchdog_.on_tick();
     const Replica& replica = session.replica();
     const ShownVehicle* own = replica.find(replica.own_vehicle());
     if (device_ != action_mapper_.steering_device()) stop();
     device_ = action_mapper_.steering_device();
-    if (!device_ || own == nullptr || !session.seat_controls().drives() ||
+    if (!device_ || under_menu_ || own == nullptr || !session.seat_controls().drives() ||
         !TickWatchdog::hears_server(session) || SDL_GetKeyboardFocus() == nullptr)
       return stop();
     const Telemetry telemetry = replica.world()->inspect(own->state);
@@ -50,7 +52,8 @@ class Feedback final : public Tool {
  private:
   void push_wheel(const World& world, const VehicleState& vehicle, const Telemetry& telemetry) {
     const double dt = world.tick_seconds();
-    // A wheel that does not steer the vehicle, as under a menu, would be driven to its end stop.
+    // A wheel that does not steer the vehicle, as when a mode holds it, would be driven to its end
+    // stop.
     const double wheel =
         action_mapper_.amount(Action::kRight) - action_mapper_.amount(Action::kLeft);
     const bool steers = std::abs(wheel - vehicle.controls.steer) < kMaxSteerGap;
@@ -95,6 +98,7 @@ class Feedback final : public Tool {
   ActionMapper& action_mapper_;
   TickWatchdog watchdog_;
   std::optional<int> device_;  // that is being driven
+  bool under_menu_ = false;
   double advanced_at_ = 0;
   double force_ = 0;
   double fade_ = 0;

@@ -64,6 +64,11 @@ class DriveScreen final : public Screen {
 
   void advance(double now) override {
     now_ = now;
+    if (const bool is_open = pause_menu_ || help_.is_open();
+        std::exchange(under_menu_, is_open) != is_open) {
+      for (const auto& tool : tools_) tool->on_menu(is_open);
+      if (!is_open) action_mapper_.restore_axes(session_->seat_controls().scheme, input_builder_);
+    }
     session_->advance(now, input_builder_, [&] {
       for (const auto& tool : tools_) tool->on_tick(*session_);
     });
@@ -313,6 +318,7 @@ class DriveScreen final : public Screen {
   std::map<int, std::string> announced_devices_;
   std::string announcement_;
   double announced_until_ = 0;
+  bool under_menu_ = false;
   bool closed_ = false;
   double now_ = 0;
 };

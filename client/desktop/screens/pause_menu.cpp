@@ -3,6 +3,7 @@
 #include <SDL.h>
 #include <algorithm>
 #include "client/desktop/input/action_mapper.h"
+#include "client/desktop/platform/window.h"
 #include "client/desktop/screens/settings_page.h"
 #include "client/desktop/settings/settings_file.h"
 #include "client/desktop/ui/form_rows.h"
@@ -31,6 +32,7 @@ std::optional<PauseMenu::Outcome> PauseMenu::handle(const SDL_Event& event) {
   // The button that opened it closes it. For a key, that is the form's own Esc.
   for (const Action action : context_.action_mapper.handle(event)) {
     if (action == Action::kQuit && event.type != SDL_KEYDOWN) return Outcome::kResume;
+    if (action == Action::kFullscreen && !is_typing()) context_.window.toggle_fullscreen();
   }
   const FormPage shown = page();
   view_.handle(event, shown, form_);

@@ -69,6 +69,7 @@ class ReplayScreen final : public Screen {
   explicit ReplayScreen(const ScreenContext& context)
       : context_(context), replay_(context.options.replay), rig_(context.options.camera) {
     SDL_StopTextInput();
+    replay_.set_own_name(context.options.replica.name);
     const Recording& recording = replay_.player().recording();
     log::info("playing a recording of {} on level {}", clock_text(recording, recording.last_tick()),
               recording.level()->name);
@@ -82,6 +83,8 @@ class ReplayScreen final : public Screen {
       const bool pressed = event.type == SDL_CONTROLLERBUTTONDOWN && event.cbutton.button == button;
       if (pressed && press_playback_key(key, false, replay_)) return;
     }
+    if (event.type == SDL_CONTROLLERBUTTONDOWN && event.cbutton.button == SDL_CONTROLLER_BUTTON_X)
+      return on_action(Action::kHelp);
     move_camera_by_mouse(event, rig_);
     const ControlScheme scheme =
         rig_.flies() ? ControlScheme::kFreeCamera : ControlScheme::kSpectator;

@@ -17,6 +17,8 @@ class Tool {
   virtual ~Tool() = default;
 
   virtual void on_action(Action /*action*/, ClientSession& /*session*/) {}
+  // A menu has taken the controls, or given them back.
+  virtual void on_menu(bool /*is_open*/) {}
   // After every tick.
   virtual void on_tick(ClientSession& /*session*/) {}
   // About every 2 ms, after any ticks, and also while there are none.

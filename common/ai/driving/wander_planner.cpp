@@ -56,15 +56,9 @@ double speed_for_shore(const Situation& now) {
 // A trunk is thin enough to stand between the samples of the ground's height. It asks for less room
 // nearby, so that a vehicle that is among trees still finds a way out.
 bool has_plant_near(const Situation& now, const Vec3& ground) {
-  const std::optional<SolidVegetation>& vegetation = now.world.level().vegetation;
-  if (!vegetation) return false;
   const double reach =
       now.spec.chassis.half_size().y + std::min(0.1 * length(ground.xy() - now.at), kProbeStep / 2);
-  bool found = false;
-  now.world.compiled_level()->scenery.for_each_in(
-      Box::around(ground + kUp, {reach, reach, 0.5}),
-      [&](const Triangle& triangle) { found = found || triangle.surface == vegetation->surface; });
-  return found;
+  return now.world.compiled_level()->has_plant_in(Box::around(ground + kUp, {reach, reach, 0.5}));
 }
 
 // Somewhere deep, if a few tries find such a place.

@@ -27,6 +27,9 @@ std::optional<Reason> Seating::spawn(Player& player) {
 
 // The new one takes the old one's place, unless that is in a contest, or no place for its kind.
 std::optional<Reason> Seating::change_vehicle(Player& player, const Offer& offer) {
+  // Stepping out first gets round neither the mode nor a hold.
+  const VehicleId given_up = player.last_driven_;
+  if (allows_change_ && !allows_change_(given_up)) return ErrorCode::kVehicleChangeForbidden;
   std::vector<VehicleId> spawned = spawn_offer(simulation_, offer);
   if (spawned.empty()) return ErrorCode::kNoSpawnRoom;
   VehicleState moved = *world_.find(spawned.front());
@@ -34,6 +37,8 @@ std::optional<Reason> Seating::change_vehicle(Player& player, const Offer& offer
   const bool stays = old != nullptr && spawned.size() == 1 &&
                      !(reserved_for_ && reserved_for_(old->id)) &&
                      world_.spec(old->model).domain == world_.spec(moved.model).domain;
+  if (const Tick until = simulation_.held_until(given_up); until > world_.tick())
+    simulation_.hold(moved.id, until);
   if (stays) moved.body = old->body;
   release(player);
   despawn_abandoned();

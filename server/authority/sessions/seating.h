@@ -27,6 +27,9 @@ class Seating {
         replication_(replication),
         players_(players) {}
   void set_reservations(Reservations reserved_for) { reserved_for_ = std::move(reserved_for); }
+  void set_vehicle_change_filter(std::function<bool(VehicleId)> allows) {
+    allows_change_ = std::move(allows);
+  }
 
   // A player's requests. Each returns the reason if it refuses.
   std::optional<Reason> spawn(Player& player);
@@ -82,6 +85,7 @@ class Seating {
   Replication& replication_;
   PlayerTable& players_;
   Reservations reserved_for_;
+  std::function<bool(VehicleId)> allows_change_;
   SortedTable<VehicleId, Occupants> occupants_;  // none is empty
   std::set<VehicleId> ever_driven_;              // by a player
   std::vector<VehicleId> abandoned_;             // by their owners

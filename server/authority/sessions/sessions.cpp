@@ -17,6 +17,7 @@ void Sessions::receive(double now) {
   if (paused_) paused_time_ += now - now_;
   now_ = now;
   restart_requests_.clear();
+  vehicle_changed_ = false;
   round_trips_.clear();
   player_messages_.clear();
   connections_.begin_tick(now);
@@ -42,7 +43,7 @@ void Sessions::update_pause() {
   const bool paused = sole != nullptr && sole->playing && sole->wants_pause &&
                       !check_sole_player() && connections_.arrivals().empty() &&
                       connections_.departures().empty() && player_messages_.empty() &&
-                      restart_requests_.empty();
+                      restart_requests_.empty() && !vehicle_changed_;
   if (paused) sole->last_heard = now_;  // it sends no input meanwhile
   if (std::exchange(paused_, paused) != paused) replication_.broadcast(Pause{paused});
 }
@@ -197,6 +198,7 @@ std::optional<Reason> Sessions::change_vehicle(PlayerConnection& from, const std
   if (auto reason = seating_.change_vehicle(player, *simulation_.player_offer(name))) return reason;
   from.inputs.restart(replication_.next_sequence(player.peer));
   players_.mark_changed(player);
+  vehicle_changed_ = true;
   return std::nullopt;
 }
 

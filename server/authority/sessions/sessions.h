@@ -78,6 +78,7 @@ class Sessions {
 
   double now_ = 0;
   bool paused_ = false;
+  bool vehicle_changed_ = false;  // in the last `receive`
   double paused_time_ = 0;
   std::vector<PlayerNumber> restart_requests_;
   std::multimap<double, std::pair<PlayerNumber, std::string>> waiting_chat_;  // by when it is due

@@ -23,21 +23,23 @@ constexpr double kCountOutTime = 25;     // s without that progress
 constexpr double kCountShown = 10;       // the last seconds of those
 constexpr double kDerbyHudPeriod = 0.2;  // s
 constexpr double kWeightClass = 1.5;     // times the mass of the standard vehicle
-constexpr double kToughest = 200;  // of wrecked_at_mps; a derby could not wreck more in its time
+constexpr double kToughest = 200;  // of wrecked_at_mps; ramming would hardly wreck more in time
 
-bool can_fight(const World& world, ModelId model) {
+bool can_fight(const World& world, ModelId model, double toughest) {
   const VehicleSpec& spec = world.spec(model);
   const std::optional<DamageParams>& damage = world.params(model).damage;
-  return damage && damage->wrecked_at_mps <= kToughest && spec.top_speed > 0 &&
+  return damage && damage->wrecked_at_mps <= toughest && spec.top_speed > 0 &&
          (spec.domain == MovementDomain::kLand || spec.domain == MovementDomain::kLandAndWater);
 }
 
 bool has_gun(const VehicleParams& params) { return params.turret && params.turret->gun; }
 
-// The first on offer that can fight, which is what AI drivers get.
+// The first on offer that can fight, which is what AI drivers get. Very tough ones come last.
 std::optional<ModelId> find_standard(const Authority& authority) {
-  for (const ModelId model : authority.listed_models()) {
-    if (can_fight(authority.world(), model)) return model;
+  for (const double toughest : {kToughest, std::numeric_limits<double>::infinity()}) {
+    for (const ModelId model : authority.listed_models()) {
+      if (can_fight(authority.world(), model, toughest)) return model;
+    }
   }
   return std::nullopt;
 }
@@ -51,12 +53,8 @@ class DerbyMode final : public Mode {
         arena_(arena_of(world_.level())),
         rounds_(context, {.limit = 300}) {
     const std::optional<ModelId> standard = find_standard(context.authority);
-    if (!standard) {
-      throw InputError(
-          fmt::format("a derby needs a land vehicle with a [damage] table whose wrecked_at_mps is "
-                      "at most {}, and none is on offer",
-                      kToughest));
-    }
+    if (!standard)
+      throw InputError("a derby needs a land vehicle with a [damage] table, and none is on offer");
     standard_ = *standard;
     const std::size_t opponents = context.opponents.all().size();
     const std::size_t room =
@@ -118,7 +116,7 @@ class DerbyMode final : public Mode {
   bool admits(ModelId model) const override {
     const VehicleParams& params = world_.params(model);
     const VehicleParams& standard = world_.params(standard_);
-    return can_fight(world_, model) &&
+    return can_fight(world_, model, toughest()) &&
            params.body.mass_kg <= kWeightClass * standard.body.mass_kg &&
            (has_gun(standard) || !has_gun(params)) &&
            (!standard.arms.empty() || params.arms.empty());
@@ -142,6 +140,11 @@ class DerbyMode final : public Mode {
   bool allows_spin_out() const override { return false; }
 
  private:
+  double toughest() const {
+    const std::optional<DamageParams>& damage = world_.params(standard_).damage;
+    return std::max(kToughest, damage ? damage->wrecked_at_mps : 0);
+  }
+
   struct Contestant {
     DerbyPlace place;
     std::uint32_t player = 0;  // 0 for an opponent
@@ -151,7 +154,7 @@ class DerbyMode final : public Mode {
   };
 
   void turn_away(const Entrant& player) const {
-    const bool fights = can_fight(world_, world_.find(player.vehicle)->model);
+    const bool fights = can_fight(world_, world_.find(player.vehicle)->model, toughest());
     context_.say(of_player(player.player),
                  {fights ? "outclasses" : "cannot_fight", {world_.params(standard_).name}});
   }

@@ -110,6 +110,9 @@ bool SalvageMode::is_contestant(VehicleId vehicle) const {
   return roster_.teammates.contains(vehicle) || (round_ && round_->is_patrol(vehicle));
 }
 
+// A wreck has to be revived.
+bool SalvageMode::allows_vehicle_change(VehicleId old) const { return !find_wreck(world_, old); }
+
 // A patrol's vehicle can be taken once it is a wreck.
 std::optional<std::uint32_t> SalvageMode::reserved_for(VehicleId vehicle) const {
   for (const auto& [player, participant] : participants_) {
@@ -130,8 +133,9 @@ void SalvageMode::list_drivers(std::vector<ActiveDriver>& drivers) const {
   if (rounds_.phase() != RoundPhase::kRunning) return;
   for (const Patrol& patrol : round_->squad().patrols())
     drivers.push_back({patrol.vehicle(), &patrol.driver()});
-  round_->team().for_each(
-      [&](VehicleId id, const Teammate& mate) { drivers.push_back({id, &mate.driver()}); });
+  round_->team().for_each([&](VehicleId id, const Teammate& mate) {
+    drivers.push_back({id, &mate.driver()});
+  });
 }
 
 void SalvageMode::draw_debug(const Vec3& eye, AiDebugDraw& drawing) const {
@@ -175,8 +179,9 @@ void SalvageMode::update_roster() {
         authority.driver_of(player.vehicle) != player.player) {
       continue;
     }
-    if (is_new && round_) bring_home(player.vehicle);
     Participant& participant = participants_[player.player];
+    const bool is_fresh = is_new || world_.find(participant.vehicle) == nullptr;
+    if (is_fresh && round_) bring_home(player.vehicle);
     if (participant.vehicle != player.vehicle) participant = {player.vehicle, {}, world_.tick()};
     roster.players.push_back(player.vehicle);
     if (is_active(participant)) roster.active.push_back(player.vehicle);

@@ -37,6 +37,7 @@ class SalvageMode final : public Mode {
   std::optional<ModelId> model_for(const Opponent& opponent) const override;
   bool is_contestant(VehicleId vehicle) const override;
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override;
+  bool allows_vehicle_change(VehicleId old) const override;
   bool repairs(VehicleId vehicle) const override {
     return !is_crew(vehicle) && !is_contestant(vehicle);
   }

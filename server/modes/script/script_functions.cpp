@@ -52,6 +52,10 @@ void list_hooks(FunctionList& list) {
       "allows_damage", "by victim", "Whether one vehicle's hits harm another. By default they do.");
   list.hook<Answer>("allows_spin_out", "",
                     "Whether a ram can wreck an AI driver by spinning it. By default it can.");
+  list.hook<Answer, VehicleId>(
+      "allows_vehicle_change", "vehicle",
+      "Whether a player may give it up for a new one. By default not during a round, nor if it is "
+      "reserved, unless no other player is there.");
   list.hook<Answer, VehicleId>("repairs", "vehicle",
                                "Whether a reset makes it as good as new. By default it does.");
   list.hook<Answer, std::string, std::string>(

@@ -45,6 +45,7 @@ class ScriptGame {
   void forget_names() { players_tick_.reset(); }
   std::vector<Entrant> drivers() { return entrants_.find(context, mode_); }
   Rounds& rounds();
+  bool is_in_round() const { return rounds_ && rounds_->phase() == RoundPhase::kRunning; }
 
   VehicleId spawn(ModelId model, const std::optional<Placement>& placement);
   void apply(const Change& change);

@@ -56,6 +56,11 @@ class ScriptMode final : public Mode {
   std::optional<std::uint32_t> reserved_for(VehicleId vehicle) const override {
     return script_ ? script_->game().reserved_for(vehicle) : std::nullopt;
   }
+  bool allows_vehicle_change(VehicleId old) const override {
+    const bool is_playing = script_ && (script_->game().is_in_round() || reserved_for(old));
+    return ask<bool>("allows_vehicle_change", old)
+        .value_or(!is_playing || context_.authority.players().size() < 2);
+  }
   bool repairs(VehicleId vehicle) const override {
     return ask<bool>("repairs", vehicle).value_or(true);
   }
@@ -80,7 +85,8 @@ class ScriptMode final : public Mode {
   std::optional<Answer> ask(const char* name, const Arguments&... arguments) const {
     std::optional<Answer> answer;
     if (script_)
-      running()->ask<Answer>(name, [&](const Answer& given) { answer = given; }, arguments...);
+      running()->ask<Answer>(
+          name, [&](const Answer& given) { answer = given; }, arguments...);
     return answer;
   }
 

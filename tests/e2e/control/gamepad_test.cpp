@@ -33,6 +33,14 @@ void play(const Server& server, const StatusFile& status) {
   pad->move(SDL_CONTROLLER_AXIS_LEFTX, 1);
   ASSERT_TRUE(wait_until([&] { return server.last_position().y < -2; }));
 
+  // The trigger still counts after a pause, though it has not moved.
+  tap(*pad, SDL_CONTROLLER_BUTTON_START);
+  ASSERT_TRUE(status.reaches("overlay", "pause"));
+  pad->move(SDL_CONTROLLER_AXIS_LEFTX, 0);
+  pad->move(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 1);
+  tap(*pad, SDL_CONTROLLER_BUTTON_START);
+  ASSERT_TRUE(wait_until([&] { return length(server.last_position()) > 60; }));
+
   tap(*pad, SDL_CONTROLLER_BUTTON_START);
   ASSERT_TRUE(status.reaches("overlay", "pause"));
   tap(*pad, SDL_CONTROLLER_BUTTON_DPAD_UP);

@@ -13,12 +13,13 @@ using testing::StartsWith;
 class DesktopPlay : public DesktopMenu {
  protected:
   // A straight of 20 m, which holding the throttle finishes.
-  void choose_sprint(const std::string& mode) {
+  void choose_sprint(const std::string& mode, int ai = 0) {
     const std::string level = home.write(
         "sprint.toml",
         "format = 1\nname = 'Sprint'\n[terrain]\nsize_m = [512, 512]\n[[route]]\nname = 'sprint'\n"
         "points_m = [[-20, 0], [40, 0]]\n[race]\nroute = 'sprint'\nstart_m = 10\nfinish_m = 30\n");
-    save("[host]\nai = 0\nmode = '" + mode + "'\nlevel = '" + level + "'\n");
+    save("name = 'Zoe'\n[host]\nai = " + std::to_string(ai) + "\nmode = '" + mode + "'\nlevel = '" +
+         level + "'\n");
   }
   void play() {
     press({"Return", "Return"});
@@ -44,9 +45,9 @@ class DesktopPlay : public DesktopMenu {
 };
 
 TEST_F(DesktopPlay, ATimeTrialLapLeavesAGhostThatOutlastsTheClient) {
-  choose_sprint("time-trial");
+  choose_sprint("race");
   start();
-  play();
+  press({"Return", "Down", "Right", "Up", "Return"});  // the next mode
   ASSERT_TRUE(client->reaches("ghosts", "0"));
   display->keys({"keydown", "w"});
   ASSERT_TRUE(client->reaches("card", ContainsRegex("Last lap 0:0[1-9]")));
@@ -81,7 +82,7 @@ TEST_F(DesktopPlay, ATuneIsSavedAndRacedFromTheMenu) {
 }
 
 TEST_F(DesktopPlay, ThePauseMenuStopsTimeAndChangesVehicleAndTheGameIsKeptAsAReplay) {
-  choose_sprint("free");
+  choose_sprint("free", 1);
   start();
   play();
   press({"Escape"});
@@ -90,11 +91,13 @@ TEST_F(DesktopPlay, ThePauseMenuStopsTimeAndChangesVehicleAndTheGameIsKeptAsARep
   EXPECT_TRUE(client->reaches("seat", StartsWith("Arcade")));
   EXPECT_TRUE(client->reaches("paused_at_tick", ""));
   leave();
+  EXPECT_THAT(client->errors(), HasSubstr("joined from"));
   EXPECT_THAT(client->errors(), testing::Not(ContainsRegex("joined from.*joined from")));
   open_from_home(kReplaysRow);
   press({"Return"});
   ASSERT_TRUE(shows("replay"));
   EXPECT_TRUE(client->reaches("camera", "trackside"));
+  EXPECT_TRUE(client->reaches("following", HasSubstr("Zoe")));
   press({"Escape"});
   EXPECT_TRUE(shows("menu"));
 }

@@ -128,7 +128,8 @@ TEST(Derby, APlayersFirstIsNumberOneAndALonePlayerInANewVehicleGetsANewOne) {
 }
 
 TEST(Derby, NeedsAVehicleThatTakesDamageAndOpponentsChangeToOne) {
-  EXPECT_THROW(MatchSession(scrapyard(), derby_of(2), {"sedan"}), InputError);
+  EXPECT_THROW(MatchSession(scrapyard(), derby_of(2), {"truck"}), InputError);
+  EXPECT_NO_THROW(MatchSession(scrapyard(), derby_of(2), {"sedan"})) << "however tough";
   MatchSession session(plane_level(), {.ai = 3}, {"sedan", "banger"});
   session.run(1);
   session.match.change_mode("derby");

@@ -104,14 +104,64 @@ TEST(Restarting, BeginsTheRaceAgainUnlessOthersPlay) {
   EXPECT_THAT(refusals_to(client), testing::ElementsAre(ErrorCode::kOthersArePlaying));
 }
 
+MatchSession shipped_game(const ModeEntry& mode) {
+  const Level level = load_level(mode.level.empty() ? "circuit" : mode.level, level_tables());
+  std::vector<std::string> vehicles = mode.only_vehicles;
+  if (vehicles.empty()) vehicles.push_back(mode.vehicle.empty() ? "sedan" : mode.vehicle);
+  vehicles.insert(vehicles.end(), level.mode_vehicles.begin(), level.mode_vehicles.end());
+  return {level, {.mode = mode.name, .ai = 1}, vehicles};
+}
+
+TEST(Restarting, IsRefusedIfATuneHasLeftTheModeNothingToPlayWith) {
+  MatchSession session = shipped_game(find_mode("derby"));
+  SessionClient& client = session.join();
+  VehicleParams unbreakable = load_vehicle("banger");
+  unbreakable.damage.reset();
+  session.authority.reload(0, unbreakable);
+  client.replica->restart();
+  session.run(kReplyTime);
+  EXPECT_THAT(refusals_to(client), testing::ElementsAre(ErrorCode::kRestartForbidden));
+}
+
+TEST(ChangingVehicle, EscapesNeitherAKickoffNorARoundAgainstOthers) {
+  MatchSession session = shipped_game(find_mode("football"));
+  SessionClient& client = session.join();
+  ASSERT_TRUE(session.reach(client, RoundPhase::kCountdown));
+  const VehicleId first = client.id();
+  client.replica->change_vehicle("striker");
+  session.run(0.5);
+  const VehicleId second = client.id();
+  ASSERT_NE(second, first);
+  const Vec2 place = session.place(second);
+  client.input.throttle = 1;
+  session.run(1);
+  EXPECT_LT(length(session.place(second) - place), 0.3);
+
+  session.join();
+  ASSERT_TRUE(session.reach(client, RoundPhase::kRunning));
+  client.replica->change_vehicle("striker");
+  session.run(kReplyTime);
+  EXPECT_EQ(client.id(), second);
+  EXPECT_THAT(refusals_to(client), testing::ElementsAre(ErrorCode::kVehicleChangeForbidden));
+}
+
+TEST(ChangingVehicle, InSalvageBeginsAtHome) {
+  MatchSession session = shipped_game(find_mode("salvage"));
+  SessionClient& client = session.join();
+  ASSERT_TRUE(session.reach(client, RoundPhase::kRunning));
+  const Vec2 home = session.place(client.id());
+  client.input.throttle = 1;
+  session.run(10);
+  client.input = {};
+  client.replica->change_vehicle("crane");
+  session.run(kReplyTime);
+  EXPECT_LT(length(session.place(client.id()) - home), 20);
+}
+
 TEST(Restarting, WorksInEveryShippedMode) {
   for (const ModeEntry& mode : modes()) {
     SCOPED_TRACE(mode.name);
-    const Level level = load_level(mode.level.empty() ? "circuit" : mode.level, level_tables());
-    std::vector<std::string> vehicles = mode.only_vehicles;
-    if (vehicles.empty()) vehicles.push_back(mode.vehicle.empty() ? "sedan" : mode.vehicle);
-    vehicles.insert(vehicles.end(), level.mode_vehicles.begin(), level.mode_vehicles.end());
-    MatchSession session(level, {.mode = mode.name, .ai = 1}, vehicles);
+    MatchSession session = shipped_game(mode);
     SessionClient& client = session.join();
     session.run(7);
     const std::size_t count = session.world().state().vehicles.size();

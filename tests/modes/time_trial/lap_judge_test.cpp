@@ -7,12 +7,16 @@ namespace switchback {
 namespace {
 
 // 300 m east and then 300 m north, with no checkpoint but its ends. The road is 10 m wide.
-LapJudge judge_path(const std::vector<Vec2>& corners, const std::vector<Change>& changes = {}) {
+Racetrack corner_track() {
+  return Racetrack(Route{.points = {{-20, 0}, {300, 0}, {300, 320}}, .width = 10},
+                   std::vector<Checkpoint>{{{0, 0}, 0, 20}, {{300, 300}, 90, 20}});
+}
+
+LapJudge judge_path(const std::vector<Vec2>& corners, const std::vector<Change>& changes = {},
+                    const Racetrack& course = corner_track()) {
   constexpr double kSpeed = 20;
   constexpr int kRate = 60;
-  const auto track = std::make_shared<const Racetrack>(
-      Route{.points = {{-20, 0}, {300, 0}, {300, 320}}, .width = 10},
-      std::vector<Checkpoint>{{{0, 0}, 0, 20}, {{300, 300}, 90, 20}});
+  const auto track = std::make_shared<const Racetrack>(course);
   Vec2 at{-0.1, 0};
   const auto state = [&] { return VehicleState{.body = {{at.x, at.y, 0}}, .intangible = true}; };
   LapJudge judge(track, state(), kRate);
@@ -38,6 +42,19 @@ TEST(LapJudge, AShortcutIsAFaultButRunningWideIsNot) {
   EXPECT_EQ(judge_path({{290, 0}, {300, 10}, {300, 310}}).splits().size(), kSectors)
       << "on the road";
   EXPECT_EQ(judge_path({{200, 0}, {312, -12}, {300, 100}, {300, 310}}).splits().size(), kSectors);
+}
+
+TEST(LapJudge, CrossingTheInfieldOfAHairpinIsAFaultWhereverItIsDone) {
+  for (const double gap : {16, 25, 60}) {
+    const Racetrack hairpin(
+        Route{.points = {{-20, 0}, {300, 0}, {300, gap}, {-20, gap}}, .width = 10},
+        std::vector<Checkpoint>{{{0, 0}, 0, 12}, {{0, gap}, 180, 12}});
+    for (int x = 20; x < 270; x += 7) {
+      EXPECT_EQ(judge_path({{1.0 * x, 0}, {1.0 * x, gap}, {-10, gap}}, {}, hairpin).fault(),
+                LapFault::kCut)
+          << gap << " m at " << x;
+    }
+  }
 }
 
 TEST(LapJudge, APushIsAFaultButDamageIsNot) {

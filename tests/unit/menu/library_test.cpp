@@ -127,6 +127,29 @@ TEST_F(MyThings, AModesLevelAndVehicleComeWithItAndThePlayersReturnAfterIt) {
   EXPECT_EQ(settings.host.level + " " + settings.vehicle, "valley truck");
 }
 
+TEST_F(MyThings, ARaceIsOfferedOnlyLevelsWithACourseAndAFileThatIsGoneIsForgotten) {
+  const std::string yard = folder.write("levels/yard.toml", level_named("Yard"));
+  const std::string tune = folder.write("vehicles/tune.toml", car_named("Tune"));
+  settle();
+  ListedMode laps{{"laps"}, "circuit"};
+  laps.needs_course = true;
+  GameSetup setup(settings, library, {{{"roam"}}, laps});
+  setup.settle();
+  EXPECT_THAT(setup.levels(), IsSupersetOf({"circuit", "coast", "rally", "valley"}));
+  EXPECT_THAT(setup.levels(), testing::Each(testing::Not(testing::AnyOf("stadium", yard))));
+  setup.choose(*library.find(yard));
+  setup.choose(*library.find(tune));
+  EXPECT_EQ(settings.host.mode, "roam");
+  setup.choose_mode("laps");
+  EXPECT_EQ(settings.host.level, "circuit");
+
+  setup.choose_mode("roam");
+  std::filesystem::remove(yard);
+  std::filesystem::remove(tune);
+  setup.settle();
+  EXPECT_EQ(settings.host.level + " " + settings.vehicle, "valley sedan");
+}
+
 TEST(ReplayFolder, KeepsTheLatestThatFitAndNoOtherFileIsTouched) {
   const TemporaryDirectory folder;
   constexpr std::time_t kHour = 3600;
@@ -137,12 +160,20 @@ TEST(ReplayFolder, KeepsTheLatestThatFitAndNoOtherFileIsTouched) {
     folder.write(path.filename().string(), std::string(400, 'x'));
   }
   const std::string own = folder.write("my best race.sbrec", std::string(4000, 'x'));
+  const std::string name =
+      std::filesystem::path(list_replays(folder.path()).at(2).path).stem().string();
+  const std::string copy = folder.write(name + " (copy).sbrec", std::string(400, 'x'));
+  const std::string marked = folder.write(std::string(name).insert(30, "!") + ".sbrec", "x");
   limit_replays(folder.path(), 1000);
   EXPECT_THAT(list_replays(folder.path()),
               ElementsAre(Field(&StoredReplay::level, ".. A  B  102"),
-                          Field(&StoredReplay::level, ".. A  B  101")));
+                          Field(&StoredReplay::level, ".. A  B  101"),
+                          Field(&StoredReplay::own_name, "my best race"), testing::_, testing::_));
   EXPECT_EQ(list_replays(folder.path()).front().mode, "laps");
-  EXPECT_TRUE(std::filesystem::exists(own));
+  limit_replays(folder.path(), 100);
+  EXPECT_EQ(list_replays(folder.path()).front().level, ".. A  B  102");
+  EXPECT_EQ(list_replays(folder.path()).size(), 4);
+  for (const std::string& kept : {own, copy, marked}) EXPECT_TRUE(std::filesystem::exists(kept));
 }
 
 }  // namespace

@@ -58,7 +58,8 @@ struct WheelDrive : RigDrive {
     reach_speed(20);
   }
   // By a share of full lock, to the right.
-  void steer(double share, double seconds, const std::function<void()>& after_tick = [] {}) {
+  void steer(
+      double share, double seconds, const std::function<void()>& after_tick = [] {}) {
     const AxisSettings& axes = action_mapper.bindings().axes;
     wheel->move(0, sign(share) * mix(axes.wheel_dead_zone, axes.wheel_lock, std::abs(share)));
     run(seconds, after_tick);
@@ -139,7 +140,8 @@ TEST(ForceFeedback, StopsWheneverTheWheelIsNotDrivingALiveGame) {
            {"dismissal",
             [](WheelDrive& drive) { drive.server.authority.dismiss_all(ErrorCode::kLevelChange); }},
            {"pause", [](WheelDrive& drive) { drive.paused = true; }},
-           {"menu", [](WheelDrive& drive) { drive.input_builder.release_all(); }},
+           {"menu", [](WheelDrive& drive) { drive.tools.front()->on_menu(true); }},
+           {"not steering", [](WheelDrive& drive) { drive.input_builder.release_all(); }},
            {"keyboard",
             [](WheelDrive& drive) { drive.action_mapper.handle(key_event(SDL_SCANCODE_A)); }},
            {"setting", [](WheelDrive& drive) { drive.options.preferences.force_feedback = 0; }},
