@@ -18,12 +18,12 @@ class TickWatchdog {
   // Whether ticks have stopped, as in a pause or at the end of a connection.
   bool has_expired(double now) {
     if (!last_tick_) last_tick_ = now;
-    return now - *last_tick_ > kMaxTickGap;
+    return now - *last_tick_ > kTickTimeout;
   }
 
  private:
   static constexpr double kMaxSilence = 0.5;  // s
-  static constexpr double kMaxTickGap = 0.1;  // s
+  static constexpr double kTickTimeout = 0.1;  // s
 
   std::optional<double> last_tick_;
 };
