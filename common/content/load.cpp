@@ -69,6 +69,18 @@ const AssetFolder& folder_for(std::string_view text, const std::string& file) {
   return count_in(vehicle_keys()) > count_in(level_keys()) ? kVehicles : kLevels;
 }
 
+bool has_course(const TomlNode& level) {
+  const auto has_loop = [&](std::string_view key) {
+    const std::optional<TomlNode> list = level.find(key);
+    return list && std::ranges::any_of(list->children(), [](const TomlNode& route) {
+             return route.find("closed").value_or(TomlNode{}).boolean;
+           });
+  };
+  const std::optional<TomlNode> terrain = level.find("terrain");
+  return level.find("race") || has_loop("route") || has_loop("road") ||
+         (terrain && terrain->find("generator"));
+}
+
 }  // namespace
 
 VehicleParams load_vehicle(const std::string& name_or_file) {
@@ -99,12 +111,7 @@ FileHeading read_heading(const std::string& file) {
   const std::string text = text_of(kLevels, file);
   const bool is_vehicle = &folder_for(text, file) == &kVehicles;
   const TomlNode root = parse_toml(text, file);
-  const std::optional<TomlNode> routes = root.find("route");
-  const bool has_loop = std::ranges::any_of(
-      routes ? routes->children() : std::vector<TomlNode>(),
-      [](const TomlNode& route) { return route.find("closed").value_or(TomlNode{}).boolean; });
-  return {is_vehicle, std::string(root.find("name").value_or(TomlNode{}).text),
-          has_loop || root.find("race")};
+  return {is_vehicle, std::string(root.find("name").value_or(TomlNode{}).text), has_course(root)};
 }
 
 CheckedFile check_file(const std::string& name_or_file, LevelTables tables) {

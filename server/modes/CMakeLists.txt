@@ -3,11 +3,11 @@
 set(modes
     free
     race
+    time_trial
     derby
     salvage
     tag
     football
-    time_trial
 )
 
 foreach(mode IN LISTS modes)

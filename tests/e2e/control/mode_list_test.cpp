@@ -33,13 +33,17 @@ TEST_F(ModeList, HostPageOffersAListedModeWithItsDefaultsAndSettings) {
   Settings settings{.language = Language::kTraditionalChinese};
   Form form;
   Library library(std::nullopt);
-  MenuPages pages(settings, form, {}, library, listed_by_a_script(R"({"format": 1, "modes": [
+  MenuPages pages(settings, form, {}, library, listed_by_a_script(R"({
+    "format": 1, "modes": [
     {"name": "roam", "titles": {"en": "Roam"}, "level": "", "vehicle": "", "max_ai": null,
-     "options": []},
+     "options": [], "only_vehicles": [], "needs_course": false, "descriptions": {}},
     {"name": "polo", "titles": {"en": "Polo", "zh-Hant": "馬球"}, "level": "circuit",
-     "vehicle": "truck", "max_ai": 2,
-     "options": [{"name": "goals", "titles": {"en": "Goals"}, "default": "3", "choices": []},
-                 {"name": "ball", "titles": {}, "default": "big", "choices": ["big", "small"]}]}]})"));
+     "vehicle": "truck", "max_ai": 2, "only_vehicles": [], "needs_course": false,
+     "descriptions": {},
+     "options": [{"name": "goals", "titles": {"en": "Goals"}, "default": "3", "choices": [],
+                  "min": 1, "max": 9},
+                 {"name": "ball", "titles": {}, "default": "big", "choices": ["big", "small"],
+                  "min": 0, "max": 0}]}]})"));
   const auto row = [&](const std::string& label) {
     const std::vector<FormRow> rows = pages.current().rows;
     return rows.at(
@@ -51,19 +55,21 @@ TEST_F(ModeList, HostPageOffersAListedModeWithItsDefaultsAndSettings) {
   EXPECT_EQ(settings.host.mode, "roam");
   row("Mode").step(1);
   EXPECT_EQ(row("Mode").value, "馬球");
-  EXPECT_EQ(settings.host, (HostSettings{.level = "circuit", .mode = "polo", .ai = 2}));
+  EXPECT_EQ(settings.host, (HostSettings{.level = "circuit", .mode = "polo"}));
   EXPECT_EQ(settings.vehicle, "truck");
   EXPECT_EQ(row("Goals").value, "3");
-  *row("Goals").text = "5";
+  row("Goals").step(1);
+  row("Goals").step(1);
   row("ball").step(1);
   EXPECT_EQ(row("ball").value, "small");
   row("Start").accept();
   EXPECT_THAT(pages.take_requests().target.value().server_flags,
-              testing::ElementsAre("--ball=small", "--goals=5"));
+              testing::IsSupersetOf({"--ball=small", "--goals=5", "--ai=2"}));
 
   row("Mode").step(1);
   row("Start").accept();
-  EXPECT_TRUE(pages.take_requests().target.value().server_flags.empty());
+  EXPECT_THAT(pages.take_requests().target.value().server_flags,
+              testing::Each(testing::StartsWith("--ai")));
 }
 
 TEST_F(ModeList, TheRealServerListsEachModeInEveryLanguage) {

@@ -76,8 +76,8 @@ TEST_F(DesktopMenu, HostedGameEndsWhenItIsLeft) {
 TEST_F(DesktopMenu, TagIsChosenAndHostedWithItsLevelVehicleAndRules) {
   save("[host]\nai = 1\n");
   start();
-  press({"Down", "Return", "Down", "Down"});    // the host page's row of modes
-  press({"Right", "Right", "Right", "Right"});  // past race, derby and salvage
+  press({"Down", "Down", "Return", "Down", "Down"});  // the host page's row of modes
+  press({"Right", "Right", "Right", "Right"});  // from race, past time trial, derby and salvage
   press({"Up", "Up", "Return"});
   ASSERT_TRUE(client->reaches("level", "Scrapyard"));
   EXPECT_TRUE(client->reaches("seat", testing::StartsWith("Banger")));

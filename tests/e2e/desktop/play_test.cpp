@@ -78,7 +78,7 @@ TEST_F(DesktopPlay, ATuneIsSavedAndRacedFromTheMenu) {
   play();
   EXPECT_TRUE(client->reaches("seat", StartsWith("Sedan #1")));
   display->keys({"keydown", "w"});
-  EXPECT_TRUE(client->reaches("banner", HasSubstr("next race")));
+  EXPECT_TRUE(client->reaches("chat", ContainsRegex("best lap: 0:0.* by Zoe \\(Sedan #1")));
 }
 
 TEST_F(DesktopPlay, ThePauseMenuStopsTimeAndChangesVehicleAndTheGameIsKeptAsAReplay) {

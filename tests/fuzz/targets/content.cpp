@@ -99,6 +99,7 @@ solid = [{ shape = "rock", size_m = [1, 2, 1] }, { shape = "sphere", radius_m = 
     if (!asset.path.starts_with("levels/") || cell == std::string::npos) continue;
     // The stadium's lines are too thin for more.
     const char* coarser = asset.path.ends_with("stadium.toml") ? "\ncell_m = 2" : "\ncell_m = 4";
+    if (asset.path.ends_with("rally.toml")) coarser = "\ncell_m = 5";  // it is the largest
     seeds.push_back(copy_of(text.replace(cell, text.find('\n', cell + 1) - cell, coarser)));
   }
   return seeds;

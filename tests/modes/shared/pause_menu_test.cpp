@@ -118,6 +118,7 @@ TEST(Restarting, IsRefusedIfATuneHasLeftTheModeNothingToPlayWith) {
   VehicleParams unbreakable = load_vehicle("banger");
   unbreakable.damage.reset();
   session.authority.reload(0, unbreakable);
+  session.run(kReplyTime);
   client.replica->restart();
   session.run(kReplyTime);
   EXPECT_THAT(refusals_to(client), testing::ElementsAre(ErrorCode::kRestartForbidden));

@@ -73,6 +73,7 @@ TEST(Languages, TheSourcesUseEveryKeyAndNoOther) {
   }
   std::multiset<std::string> used = enclosed(sources, "::tr(\"", '"');
   used.merge(enclosed(sources, " tr(\"", '"'));
+  std::erase_if(used, [](const std::string& key) { return key.ends_with('.'); });
   for (const std::string& area : areas) {
     for (const std::string& rest : enclosed(sources, '"' + area, '"')) {
       if (rest != "toml" && rest != "h" && !rest.ends_with('.') && !rest.ends_with("{}"))

@@ -296,8 +296,9 @@ std::string paper_clip() {
 }
 
 std::ptrdiff_t decoration_within(const Level& level, const Box& box) {
-  return std::ranges::count_if(level.decoration.vertices,
-                               [&](const Vec3& at) { return box.contains({at, at}); });
+  return std::ranges::count_if(level.decoration.vertices, [&](const Vec3& at) {
+    return box.contains({at, at});
+  });
 }
 
 TEST_F(Track, ABendGetsACurbInsideAndRunOffAndGravelOutsideAndBoardsBeforeIt) {
@@ -390,14 +391,20 @@ TEST(Circuit, IsAPavedLapWhoseHillsKeepAFastCarOnTheGround) {
   EXPECT_NEAR(line.length(), 2000, 500);
   EXPECT_EQ(level.course.value().grid.size(), 32U);
   expect_no_gain_from_cutting(level);
+  const World world(std::make_shared<const Level>(level));
   for (int along = 0; along < line.length(); ++along) {
     for (const double offset : {-5.5, 0.0, 5.5}) {
       const Station station = line.station(along);
       const auto place = [&](double ahead) {
         return station.to_left(offset) + station.ahead * ahead;
       };
-      const auto height = [&](double ahead) { return level.terrain.height_at(place(ahead)); };
-      ASSERT_EQ(level.surfaces[level.terrain.surface_at(place(0))].name, "asphalt");
+      const auto road = [&](double ahead) {
+        const Vec2 at = place(ahead);
+        const double terrain = level.terrain.height_at(at);  // the gantry is higher
+        return world.cast({at.x, at.y, terrain + 3}, {at.x, at.y, terrain - 1}).value();
+      };
+      const auto height = [&](double ahead) { return road(ahead).point.z; };
+      ASSERT_EQ(level.surfaces[road(0).surface].friction, 1) << along;
       const double curvature = (height(-3) - 2 * height(0) + height(3)) / 9;
       ASSERT_LT(std::abs(curvature) * square(70), kGravity) << along;
     }
