@@ -7,7 +7,7 @@ namespace switchback::desktop {
 
 FormPage with_back_row(FormPage page, std::function<void()> back) {
   page.back = std::move(back);
-  page.rows.push_back({.heading = " ", .label = ui::tr("menu.back"), .accept = page.back});
+  page.rows.push_back({.label = ui::tr("menu.back"), .accept = page.back});
   return page;
 }
 

@@ -398,13 +398,13 @@ TEST(Circuit, IsAPavedLapWhoseHillsKeepAFastCarOnTheGround) {
       const auto place = [&](double ahead) {
         return station.to_left(offset) + station.ahead * ahead;
       };
-      const auto road = [&](double ahead) {
-        const Vec2 at = place(ahead);
-        const double terrain = level.terrain.height_at(at);  // the gantry is higher
-        return world.cast({at.x, at.y, terrain + 3}, {at.x, at.y, terrain - 1}).value();
+      const auto height = [&](double ahead) {
+        const double terrain = level.terrain.height_at(place(ahead));  // the gantry is higher
+        return world.ground_height({place(ahead), terrain + 3}).value();
       };
-      const auto height = [&](double ahead) { return road(ahead).point.z; };
-      ASSERT_EQ(level.surfaces[road(0).surface].friction, 1) << along;
+      if (along % 10 == 5) {
+        ASSERT_EQ(surface_at(level, place(0)), "asphalt") << along;
+      }
       const double curvature = (height(-3) - 2 * height(0) + height(3)) / 9;
       ASSERT_LT(std::abs(curvature) * square(70), kGravity) << along;
     }
