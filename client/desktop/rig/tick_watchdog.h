@@ -22,7 +22,7 @@ class TickWatchdog {
   }
 
  private:
-  static constexpr double kMaxSilence = 0.5;  // s
+  static constexpr double kMaxSilence = 0.5;   // s
   static constexpr double kTickTimeout = 0.1;  // s
 
   std::optional<double> last_tick_;

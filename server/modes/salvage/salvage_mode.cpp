@@ -133,9 +133,8 @@ void SalvageMode::list_drivers(std::vector<ActiveDriver>& drivers) const {
   if (rounds_.phase() != RoundPhase::kRunning) return;
   for (const Patrol& patrol : round_->squad().patrols())
     drivers.push_back({patrol.vehicle(), &patrol.driver()});
-  round_->team().for_each([&](VehicleId id, const Teammate& mate) {
-    drivers.push_back({id, &mate.driver()});
-  });
+  round_->team().for_each(
+      [&](VehicleId id, const Teammate& mate) { drivers.push_back({id, &mate.driver()}); });
 }
 
 void SalvageMode::draw_debug(const Vec3& eye, AiDebugDraw& drawing) const {

@@ -85,8 +85,7 @@ class ScriptMode final : public Mode {
   std::optional<Answer> ask(const char* name, const Arguments&... arguments) const {
     std::optional<Answer> answer;
     if (script_)
-      running()->ask<Answer>(
-          name, [&](const Answer& given) { answer = given; }, arguments...);
+      running()->ask<Answer>(name, [&](const Answer& given) { answer = given; }, arguments...);
     return answer;
   }
 

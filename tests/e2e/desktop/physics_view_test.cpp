@@ -4,14 +4,16 @@
 namespace switchback {
 namespace {
 
-// How many pixels above the legend have a color, give or take the smoothing of lines.
+// How many pixels to the right of the legend have a color, give or take the smoothing of lines.
 int count_pixels(const std::string& file, const Vec3& color) {
+  constexpr int kLegendRight = 480;
   int width = 0;
   int height = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load(file.c_str(), &width, &height, nullptr, 3), stbi_image_free);
   int count = 0;
-  for (std::ptrdiff_t i = 0; i < std::ptrdiff_t{width} * (height * 3 / 4); ++i) {
+  for (std::ptrdiff_t i = 0; i < std::ptrdiff_t{width} * height; ++i) {
+    if (i % width < kLegendRight) continue;
     const stbi_uc* pixel = pixels.get() + 3 * i;
     if (distance({1.0 * pixel[0], 1.0 * pixel[1], 1.0 * pixel[2]}, color) < 25) ++count;
   }

@@ -296,9 +296,8 @@ std::string paper_clip() {
 }
 
 std::ptrdiff_t decoration_within(const Level& level, const Box& box) {
-  return std::ranges::count_if(level.decoration.vertices, [&](const Vec3& at) {
-    return box.contains({at, at});
-  });
+  return std::ranges::count_if(level.decoration.vertices,
+                               [&](const Vec3& at) { return box.contains({at, at}); });
 }
 
 TEST_F(Track, ABendGetsACurbInsideAndRunOffAndGravelOutsideAndBoardsBeforeIt) {

@@ -58,8 +58,7 @@ struct WheelDrive : RigDrive {
     reach_speed(20);
   }
   // By a share of full lock, to the right.
-  void steer(
-      double share, double seconds, const std::function<void()>& after_tick = [] {}) {
+  void steer(double share, double seconds, const std::function<void()>& after_tick = [] {}) {
     const AxisSettings& axes = action_mapper.bindings().axes;
     wheel->move(0, sign(share) * mix(axes.wheel_dead_zone, axes.wheel_lock, std::abs(share)));
     run(seconds, after_tick);

@@ -6,7 +6,6 @@
 
 #include "client/desktop/tools/physics/figure_painter.h"
 #include "client/desktop/tools/physics/trace_figure.h"
-#include "client/desktop/ui/control_names.h"
 #include "client/desktop/ui/theme.h"
 #include "client/desktop/ui/translation.h"
 
@@ -15,10 +14,8 @@ namespace {
 
 constexpr float kLegendWidth = 450;
 constexpr float kFrictionCardWidth = 122;
-constexpr float kCardGap = 8;
-// What the dial and the minimap take at the right, and what the tuning panel takes above them.
+// What the dial and the minimap take at the right.
 constexpr float kRoomForInstruments = 390;
-constexpr float kRoomForTuning = 400 + ui::kMargin + kCardGap;
 constexpr float kHintsHeight = 38;
 
 constexpr int kMaxZoom = 4;
@@ -64,14 +61,12 @@ void draw_scale(double scale, int& zoom) {
   if (ImGui::Button("+", button)) zoom = std::min(zoom + 1, kMaxZoom);
 }
 
-// `corner` is its bottom left. `scale` is in newtons to a meter, and 0 with no vehicle in sight.
-// Returns its top, except in its first frame, when it has no place yet.
-std::optional<float> draw_legend(ImVec2 corner, double scale, bool ai_refused,
-                                 PhysicsSwitches& switches) {
+// `y` is its top with a `pivot` of 0, and its bottom with 1. `scale` is in newtons to a meter.
+void draw_legend(float y, float pivot, double scale, bool ai_refused, PhysicsSwitches& switches) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {kLegendPadding, kLegendPadding - 2});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 1});
-  ui::begin_card("physics legend", corner, {0, 1}, kLegendWidth);
+  ui::begin_card("physics legend", {ui::kMargin, y}, {0, pivot}, kLegendWidth);
   ImGui::PushFont(ui::font(ui::Font::kSmall));
 
   if (scale > 0) draw_scale(scale, switches.zoom);
@@ -91,12 +86,9 @@ std::optional<float> draw_legend(ImVec2 corner, double scale, bool ai_refused,
     ui::paragraph(ui::tr("physics.ai_refused"), ui::kFaintColor, ui::Font::kSmall);
   }
 
-  std::optional<float> top;
-  if (!ImGui::IsWindowAppearing()) top = ImGui::GetWindowPos().y;
   ImGui::PopFont();
   ImGui::End();
   ImGui::PopStyleVar(3);
-  return top;
 }
 
 constexpr float kCardPadding = 7;
@@ -182,33 +174,17 @@ void draw_friction_card(ImVec2 corner, const VehicleTrace& vehicle, double dt) {
   }
 }
 
-// Where the row of key hints ends, or a little past it. The seat, bindings and language move it.
-float end_of_hints(const SeatControls& seat_controls) {
-  constexpr float kSpacing = 22;
-  float end = ui::kMargin + kSpacing;
-  for (const KeyHint& hint : key_hints_of(seat_controls)) {
-    std::string text = ui::tr(hint.label);
-    for (const Action key : hint.keys) text += " " + ui::key_name(key);
-    end += ui::text_size(ui::Font::kSmall, text).x + kSpacing;
-  }
-  return end;
-}
-
 }  // namespace
 
 void draw_cards(const VehicleTrace* followed, double dt, double scale, bool ai_refused,
-                const SeatControls& seat_controls, PhysicsSwitches& switches) {
-  const float hints_end = end_of_hints(seat_controls);
+                bool is_top_taken, PhysicsSwitches& switches) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const float rightmost = std::max(screen.x - kRoomForInstruments - kLegendWidth, ui::kMargin);
-  ImVec2 corner{std::min(std::max((screen.x - kLegendWidth) / 2, hints_end), rightmost),
-                screen.y - ui::kMargin};
-  if (corner.x < hints_end) corner.y -= kHintsHeight;
-  const std::optional<float> top = draw_legend(corner, scale, ai_refused, switches);
-  if (top && followed != nullptr && switches.shows(Layer::kCircles)) {
-    const float right = std::min(corner.x + kLegendWidth, screen.x - kRoomForTuning);
-    draw_friction_card({right - kFrictionCardWidth, *top - kCardGap}, *followed, dt);
-  }
+  const float bottom = screen.y - ui::kMargin;
+  draw_legend(is_top_taken ? bottom - kHintsHeight : ui::kMargin, is_top_taken ? 1 : 0, scale,
+              ai_refused, switches);
+  if (followed != nullptr && switches.shows(Layer::kCircles))
+    draw_friction_card({screen.x - kRoomForInstruments - kFrictionCardWidth, bottom}, *followed,
+                       dt);
 }
 
 }  // namespace switchback::desktop::physics

@@ -1,7 +1,6 @@
 // The physics view's cards: a legend whose entries are switches, and the wheels' friction circles.
 #pragma once
 
-#include "client/desktop/input/seat_controls.h"
 #include "client/desktop/tools/physics/figure_painter.h"
 #include "common/sim/step_trace.h"
 
@@ -15,8 +14,9 @@ struct PhysicsSwitches {
   bool shows(Layer layer) const { return layers[static_cast<std::size_t>(layer)]; }
 };
 
-// Clear of the HUD. `followed` is null, and `scale` 0, when no vehicle is in sight.
+// Clear of the vehicle and the HUD. `followed` is null, and `scale` 0, when no vehicle is in sight.
+// `is_top_taken` tells that another panel is at the top left.
 void draw_cards(const VehicleTrace* followed, double dt, double scale, bool ai_refused,
-                const SeatControls& seat_controls, PhysicsSwitches& switches);
+                bool is_top_taken, PhysicsSwitches& switches);
 
 }  // namespace switchback::desktop::physics

@@ -51,7 +51,8 @@ std::optional<Pose> drawn_pose(const Replica& replica, VehicleId vehicle) {
 
 class PhysicsView final : public Tool {
  public:
-  explicit PhysicsView(bool open) : open_(open) {}
+  explicit PhysicsView(const ClientOptions& options)
+      : options_(options), open_(options.panels.contains(Panel::kPhysics)) {}
 
   void on_action(Action action, ClientSession& /*session*/) override {
     if (action == Action::kTogglePhysics) open_ = !open_;
@@ -92,11 +93,14 @@ class PhysicsView final : public Tool {
       figure.add_moved(own, vehicle.frame, drawn_pose(replica, vehicle.id).value().frame());
     }
     paint_figure(figure, switches_.layers, view);
-    draw_cards(followed, dt, scale, drawing && !drawing->allowed, session.seat_controls(),
-               switches_);
+    draw_cards(
+        followed, dt, scale, drawing && !drawing->allowed,
+        options_.panels.contains(Panel::kTuning) || options_.panels.contains(Panel::kNetwork),
+        switches_);
   }
 
  private:
+  const ClientOptions& options_;
   bool open_;
   PhysicsSwitches switches_;
 };
@@ -105,7 +109,7 @@ class PhysicsView final : public Tool {
 }  // namespace physics
 
 std::unique_ptr<Tool> make_physics_view(const ClientOptions& options) {
-  return std::make_unique<physics::PhysicsView>(options.panels.contains(Panel::kPhysics));
+  return std::make_unique<physics::PhysicsView>(options);
 }
 
 }  // namespace switchback::desktop
