@@ -20,7 +20,8 @@ T cycled(T value, int direction, std::size_t count) {
 
 // Steps through `choices`. From a value that is none of them it goes to the first or the last.
 template <class T, class Choose>
-std::function<void(int)> step_through(std::vector<T> choices, const T& value, Choose choose) {
+std::function<void(int)> step_through(std::vector<T> choices, const T& value,
+                                      const Choose& choose) {
   const auto at = static_cast<std::size_t>(std::ranges::find(choices, value) - choices.begin());
   return [at, choose, all = std::move(choices)](int direction) {
     if (all.empty()) return;

@@ -95,11 +95,12 @@ TEST_F(StoredLaps, TheLabProvesALapsTimeFromItsInputs) {
   EXPECT_TRUE(result.agrees) << result.report;
   EXPECT_THAT(result.report, HasSubstr("and the lap takes " + time));
 
-  const auto [lap, level, vehicle] = first_lap();
+  const auto stored = first_lap();
+  const TrialLap& lap = stored.lap;
   const auto has_changes = [](const TrialLap::Step& step) { return !step.changes.empty(); };
   EXPECT_TRUE(std::ranges::any_of(lap.steps, has_changes));
-  const auto objection = [&, &level = level, &vehicle = vehicle](const TrialLap& forged) {
-    write_lap_recording(file, forged, level, vehicle);
+  const auto objection = [&](const TrialLap& forged) {
+    write_lap_recording(file, forged, stored.level_blob, stored.vehicle_blob);
     const ReplayResult verdict = replay(file, true);
     return verdict.agrees ? "" : verdict.report;
   };

@@ -93,10 +93,10 @@ class PhysicsView final : public Tool {
       figure.add_moved(own, vehicle.frame, drawn_pose(replica, vehicle.id).value().frame());
     }
     paint_figure(figure, switches_.layers, view);
-    draw_cards(
-        followed, dt, scale, drawing && !drawing->allowed,
-        options_.panels.contains(Panel::kTuning) || options_.panels.contains(Panel::kNetwork),
-        switches_);
+    const bool is_top_taken = options_.panels.contains(Panel::kTuning) ||
+                              options_.panels.contains(Panel::kNetwork) ||
+                              options_.connection.link.value_or(LinkSpec{}) != LinkSpec{};
+    draw_cards(followed, dt, scale, drawing && !drawing->allowed, is_top_taken, switches_);
   }
 
  private:

@@ -33,7 +33,7 @@ constexpr auto kFigureRows = std::to_array<FigureRow>({
 });
 
 std::string setting_text(const BasicSetting& setting, double value, double factor) {
-  const std::string percent = fmt::format("{:.0f}%", 100 * factor);
+  std::string percent = fmt::format("{:.0f}%", 100 * factor);
   if (setting.unit.empty()) return percent;
   const double shown = value / setting.per_unit;
   return fmt::format("{:.{}f}{}{}  ·  {}", shown, shown < 10 ? 2 : 0,
