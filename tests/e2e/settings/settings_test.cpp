@@ -195,9 +195,9 @@ TEST_F(Settings, TheListOfModesHasEachOnesDefaultsAndOptions) {
   }
   EXPECT_EQ(list[1]["level"], "circuit");
   EXPECT_EQ(list[1]["options"][0]["name"], "laps");
-  EXPECT_EQ(list[3]["vehicle"], "crane");
-  EXPECT_EQ(list[3]["options"][0]["default"], "normal");
-  EXPECT_EQ(list[3]["options"][0]["choices"], nlohmann::json({"easy", "normal", "hard", "brutal"}));
+  EXPECT_EQ(list[4]["vehicle"], "crane");
+  EXPECT_EQ(list[4]["options"][0]["default"], "normal");
+  EXPECT_EQ(list[4]["options"][0]["choices"], nlohmann::json({"easy", "normal", "hard", "brutal"}));
 }
 
 TEST_F(Settings, AModeGetsOnlyTheOptionsThatWereGiven) {

@@ -47,7 +47,7 @@ TEST(HeldThrottle, DoesNotReachTheFirstCargoUnseenWhenAimedAtIt) {
   }
 }
 
-TEST(HeldThrottle, DoesNotWinWhateverTheTeammatesDeliver) {
+TEST(DeepHeldThrottle, DoesNotWinWhateverTheTeammatesDeliver) {
   std::size_t deliveries = 0;
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
     SalvageSession session(throttle_valley(), 4, seed);
