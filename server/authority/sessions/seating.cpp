@@ -27,7 +27,7 @@ std::optional<Reason> Seating::spawn(Player& player) {
 
 // The new one takes the old one's place, unless that is in a contest, or no place for its kind.
 std::optional<Reason> Seating::change_vehicle(Player& player, const Offer& offer) {
-  // Stepping out first gets round neither the mode nor a hold.
+  // The last one driven counts, so that stepping out first avoids neither the mode nor a hold.
   const VehicleId given_up = player.last_driven_;
   if (allows_change_ && !allows_change_(given_up)) return ErrorCode::kVehicleChangeForbidden;
   std::vector<VehicleId> spawned = spawn_offer(simulation_, offer);
