@@ -6,30 +6,32 @@ import os
 import statistics
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
-
-from output_file import check_output, write_file
 from typing import NamedTuple
 
+from output_file import check_output, write_file
+
 PROGRAMS = Path(__file__).resolve().parents[3] / "build-ship" / "tests" / "bin"
-SCENES = ["driving", "overturned", "pile-up", "mesh"]
 SIZES = [64, 256, 1024, 4096, 10240]
 # An engine runs as bench-physics-NAME. A peer with no such program is left out.
 OURS = "switchback"
 PEERS = ["switchback_full", "bullet", "bullet_tuned", "jolt_ray", "jolt_cylinder"]
-# How many times as fast as a peer we must be, at the standard size.
+# How many times as fast as a peer we must be in each scene, at the standard size.
 TARGETS: dict[str, dict[str, float]] = {
-    "driving": {"bullet": 2, "jolt_ray": 3, "jolt_cylinder": 10},
+    "driving": {"bullet": 2, "jolt_ray": 3, "jolt_cylinder": 15},
     "overturned": {"bullet": 2, "jolt_ray": 1.5, "jolt_cylinder": 1.5},
-    "pile-up": {"jolt_ray": 1, "jolt_cylinder": 1},
-    "mesh": {"jolt_cylinder": 2},
+    "pile-up": {"bullet_tuned": 1, "jolt_ray": 2, "jolt_cylinder": 2},
+    "mesh": {"jolt_cylinder": 8},
 }
+SCENES = [*TARGETS, "mixed", "scale"]
 STANDARD_SIZE = 1024
 MOST_GROWTH = 1.3  # of a vehicle's cost, from the standard size to the largest
 THREADED_SIZE = 4096
-LEAST_GAIN = 1.5  # from a second thread
+LEAST_GAIN = 1.7  # from a second thread
 
-Costs = dict[str, float | None]  # microseconds per vehicle-tick, by engine
+Turns = list[dict[str, float]]  # the costs of a vehicle-tick in each, by name
+Results = dict[str, object]
 
 
 class Trial(NamedTuple):
@@ -39,70 +41,129 @@ class Trial(NamedTuple):
     threads: int = 1
 
 
+class Figure(NamedTuple):
+    """The median of the turns, and the quartiles around it."""
+    low: float
+    median: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.median:.2f} ({self.low:.2f} to {self.high:.2f})"
+
+
+def cost(turns: Turns, name: str = "us") -> Figure:
+    return Figure(*statistics.quantiles(turn[name] for turn in turns))
+
+
+def ratio(turns: Turns, to: Turns, name: str = "us") -> Figure:
+    """Turn by turn, so that what slows the whole machine for a while cancels."""
+    return Figure(*statistics.quantiles(a[name] / b[name] for a, b in zip(turns, to)))
+
+
 def program(engine: str) -> Path:
     return PROGRAMS / f"bench-physics-{engine}"
 
 
-def run(trial: Trial, figure: str) -> float:
-    command = [str(program(trial.engine)), "--scene", trial.scene,
-               "--vehicles", str(trial.vehicles), "--threads", str(trial.threads)]
-    result = subprocess.run(command, check=False, stdout=subprocess.PIPE, text=True)
-    if result.returncode != 0:
-        sys.exit(f"bench: {trial.engine} failed the scene \"{trial.scene}\"")
-    return float(json.loads(result.stdout)[figure])
+def run_round(trials: list[Trial], turns: list[Turns]) -> None:
+    """Runs each trial once. All stay alive, and one at a time steps a few ticks."""
+    with ExitStack() as stack:
+        def start(trial: Trial) -> subprocess.Popen[str]:
+            command = [str(program(trial.engine)), "--turns", "--scene", trial.scene,
+                       "--vehicles", str(trial.vehicles), "--threads", str(trial.threads)]
+            return stack.enter_context(subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1))
+
+        def answer(trial: Trial, process: subprocess.Popen[str]) -> dict[str, float]:
+            assert process.stdout
+            if not (line := process.stdout.readline()):
+                sys.exit(f"bench: {trial.engine} failed the scene \"{trial.scene}\"")
+            return dict(json.loads(line))
+
+        running = [(trial, start(trial)) for trial in trials]
+        for trial, process in running:
+            answer(trial, process)  # once it has warmed up
+        finished = False
+        while not finished:
+            for (trial, process), own in zip(running, turns):
+                print(file=process.stdin)
+                costs = answer(trial, process)
+                if not (finished := "in_place" in costs):
+                    own.append(costs)
 
 
-def take_turns(trials: list[Trial], rounds: int, figure: str = "us") -> list[float]:
-    turns = [[run(trial, figure) for trial in trials] for _ in range(rounds)]
-    return [statistics.median(each) for each in zip(*turns)]
+def take_turns(trials: list[Trial], rounds: int) -> list[Turns]:
+    turns: list[Turns] = [[] for _ in trials]
+    for _ in range(rounds):
+        run_round(trials, turns)
+    return turns
 
 
-def measure(scene: str, vehicles: int, rounds: int) -> Costs:
+def measure(scene: str, vehicles: int, rounds: int) -> dict[str, Turns]:
     engines = [OURS, *(peer for peer in PEERS if program(peer).exists())]
-    medians = take_turns([Trial(engine, scene, vehicles) for engine in engines], rounds)
-    return dict.fromkeys([OURS, *PEERS]) | dict(zip(engines, medians))
+    return dict(zip(engines, take_turns([Trial(each, scene, vehicles) for each in engines], rounds)))
 
 
 def verdict(target: str, reached: bool) -> str:
-    return f" (target {target}: {'met' if reached else 'MISSED'})"
+    return f", target {target}: {'met' if reached else 'MISSED'}"
 
 
-def report(scene: str, vehicles: int, costs: Costs) -> bool:
+def describe(name: str, turns: Turns, results: Results) -> str:
+    instructions = cost(turns, "instructions").median
+    results[name] = {"us": cost(turns)._asdict(), "instructions": instructions or None}
+    counted = f"{instructions:7.0f} instructions  " if instructions else ""
+    return f"  {name:<16}{cost(turns)!s:<24}{counted}"
+
+
+def compare(scene: str, vehicles: int, rounds: int, results: Results) -> bool:
     """Prints a scene's table, and tells whether it meets the targets."""
-    ours = costs[OURS] or 0.0
-    print(f"{scene}, {vehicles} vehicles: microseconds of CPU per vehicle-tick")
-    print(f"  {OURS:<14}{ours:8.2f}")
+    turns = measure(scene, vehicles, rounds)
+    print(f"{scene}, {vehicles} vehicles: microseconds of CPU per vehicle-tick, in "
+          f"{len(turns[OURS])} turns")
+    print(describe(OURS, turns[OURS], results))
     met = True
     for peer in PEERS:
-        if (cost := costs[peer]) is None:
-            print(f"  {peer:<14}{'-':>8}  left out")
+        if peer not in turns:
+            print(f"  {peer:<16}left out")
             continue
-        line = f"{OURS} is {cost / ours:.2f} times as fast"
+        speed = ratio(turns[peer], turns[OURS])
+        results[f"{OURS}_against_{peer}"] = speed._asdict()
+        line = f"{OURS} is {speed} times as fast"
         if vehicles == STANDARD_SIZE and (target := TARGETS[scene].get(peer)):
-            line += verdict(f"{target:g}", cost / ours >= target)
-            met &= cost / ours >= target
-        print(f"  {peer:<14}{cost:8.2f}  {line}", flush=True)
+            line += verdict(f"{target:g}", speed.median >= target)
+            met &= speed.median >= target
+        print(describe(peer, turns[peer], results) + line, flush=True)
     return met
 
 
-def measure_scale(rounds: int) -> tuple[dict[str, float | None], bool]:
-    small, large = take_turns([Trial(OURS, "driving", n) for n in (STANDARD_SIZE, SIZES[-1])],
+def measure_mixed(vehicles: int, rounds: int, results: Results) -> None:
+    mixed, sedans = take_turns([Trial(OURS, each, vehicles) for each in ("mixed", "driving")], rounds)
+    results["against_driving"] = ratio(mixed, sedans)._asdict()
+    print(f"mixed, {vehicles} vehicles: microseconds of CPU per vehicle-tick, in {len(mixed)} turns")
+    print(f"{describe(OURS, mixed, results)}{ratio(mixed, sedans)} times the cost of driving",
+          flush=True)
+
+
+def measure_scale(rounds: int, results: Results) -> bool:
+    large, small = take_turns([Trial(OURS, "driving", n) for n in (SIZES[-1], STANDARD_SIZE)],
                               rounds)
-    met = large / small <= MOST_GROWTH
-    print(f"a vehicle costs {large / small:.2f} times as much among {SIZES[-1]} as among "
+    growth = ratio(large, small)
+    results["growth"] = growth._asdict()
+    met = growth.median <= MOST_GROWTH
+    print(f"a vehicle costs {growth} times as much among {SIZES[-1]} as among "
           f"{STANDARD_SIZE}{verdict(f'{MOST_GROWTH} at most', met)}", flush=True)
     if len(os.sched_getaffinity(0)) < 2:
         print("two threads: left out, with one core")
-        return {"growth": large / small, "two_threads": None}, met
-    one, two = take_turns([Trial(OURS, "driving", THREADED_SIZE, n) for n in (1, 2)],
-                          rounds, "wall_us")
-    print(f"two threads are {one / two:.2f} times as fast as one among {THREADED_SIZE}, "
-          f"by the clock{verdict(f'{LEAST_GAIN}', one / two >= LEAST_GAIN)}", flush=True)
-    return {"growth": large / small, "two_threads": one / two}, met and one / two >= LEAST_GAIN
+        return met
+    one, two = take_turns([Trial(OURS, "driving", THREADED_SIZE, n) for n in (1, 2)], rounds)
+    gain = ratio(one, two, "wall_us")
+    results["two_threads"] = gain._asdict()
+    print(f"two threads are {gain} times as fast as one among {THREADED_SIZE}, "
+          f"by the clock{verdict(f'{LEAST_GAIN}', gain.median >= LEAST_GAIN)}", flush=True)
+    return met and gain.median >= LEAST_GAIN
 
 
-def plot(sizes: dict[int, Costs], file: Path) -> None:
-    engines = [engine for engine in [OURS, *PEERS] if sizes[SIZES[0]][engine] is not None]
+def plot(sizes: dict[int, dict[str, float]], file: Path) -> None:
+    engines = list(sizes[SIZES[0]])
     rows = [" ".join(map(str, [size, *(costs[engine] for engine in engines)]))
             for size, costs in sizes.items()]
     lines = [f"$costs using 1:{column} with linespoints linewidth 2 pointtype 7 title '{engine}'"
@@ -121,14 +182,14 @@ def plot(sizes: dict[int, Costs], file: Path) -> None:
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench physics", description=__doc__)
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")
-    parser.add_argument("--scene", choices=[*SCENES, "scale"], action="append",
+    parser.add_argument("--scene", choices=SCENES, action="append",
                         help="scale is growth with size, and two threads (default: all)")
     parser.add_argument("--vehicles", type=int, default=STANDARD_SIZE, metavar="N",
                         help="default: %(default)s, the size at which the targets apply")
     parser.add_argument("--rounds", type=int, default=3, metavar="N",
-                        help="turns that each engine takes (default: %(default)s)")
+                        help="times that each engine runs each scene (default: %(default)s)")
     parser.add_argument("--sizes", action="store_true",
-                        help=f"also drive {SIZES[0]} to {SIZES[-1]} vehicles, one turn each")
+                        help=f"also drive {SIZES[0]} to {SIZES[-1]} vehicles, once each")
     parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="as --sizes, and plot them")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not 1 <= arguments.vehicles <= 16384:
@@ -145,20 +206,24 @@ def parse() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse()
-    results: dict[str, object] = {}
+    results: Results = {}
     met = True
-    for scene in arguments.scene or [*SCENES, "scale"]:
+    for scene in arguments.scene or SCENES:
+        own: Results = {}
+        results[scene] = own
         if scene == "scale":
-            results[scene], reached = measure_scale(arguments.rounds)
+            met &= measure_scale(arguments.rounds, own)
+        elif scene == "mixed":
+            measure_mixed(arguments.vehicles, arguments.rounds, own)
         else:
-            results[scene] = costs = measure(scene, arguments.vehicles, arguments.rounds)
-            reached = report(scene, arguments.vehicles, costs)
-        met &= reached
+            met &= compare(scene, arguments.vehicles, arguments.rounds, own)
     if arguments.sizes or arguments.plot:
-        results["sizes"] = sizes = {size: measure("driving", size, 1) for size in SIZES}
+        results["sizes"] = sizes = {
+            size: {name: cost(turns).median for name, turns in measure("driving", size, 1).items()}
+            for size in SIZES}
         for size, costs in sizes.items():
             print(f"driving, {size:5} vehicles:",
-                  *(f"{engine} {cost:.2f}" for engine, cost in costs.items() if cost))
+                  *(f"{engine} {each:.2f}" for engine, each in costs.items()))
         if arguments.plot:
             plot(sizes, arguments.plot)
     if arguments.json:

@@ -35,7 +35,7 @@ HeightGrid rough_hills(int side, double cell) {
 
 Scene make_scene(SceneKind kind, std::size_t cars) {
   const bool piles = kind == SceneKind::kPileUp;
-  const bool cruises = kind == SceneKind::kDriving || kind == SceneKind::kMesh;
+  const bool cruises = !piles && kind != SceneKind::kOverturned;
   const auto across = static_cast<std::size_t>(std::ceil(std::sqrt(cars)));
   const Vec2 spacing = piles ? kPileSpacing : Vec2{kSpacing, kSpacing};
   const Vec2 span = spacing * static_cast<double>(across - 1);

@@ -12,7 +12,8 @@ namespace switchback::bench {
 
 inline constexpr int kTickRate = 60;
 
-enum class SceneKind : std::uint8_t { kDriving, kOverturned, kPileUp, kMesh };
+// kMixed is kDriving with many kinds of vehicle and their gear, which only Switchback has.
+enum class SceneKind : std::uint8_t { kDriving, kOverturned, kPileUp, kMesh, kMixed };
 
 struct Scene {
   SceneKind kind = SceneKind::kDriving;

@@ -1,5 +1,7 @@
-// The shipped sedan in the World that the server steps.
+// The shipped vehicles in the World that the server steps.
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "common/content/load.h"
 #include "common/platform/task_scheduler.h"
@@ -22,7 +24,7 @@ std::shared_ptr<const Level> level_of(const Scene& scene) {
   return std::make_shared<Level>(std::move(level));
 }
 
-VehicleParams bench_vehicle() {
+VehicleParams bench_sedan() {
   VehicleParams sedan = load_vehicle("sedan");
 #ifdef FULL_MODEL
   auto& own = std::get<WheeledParams>(sedan.kind);
@@ -43,30 +45,46 @@ VehicleParams bench_vehicle() {
   return sedan;
 }
 
+// Of `mixed`, in turn. The trailer is hitched to the next.
+constexpr std::array kMixedVehicles{"trailer", "truck",      "sedan", "motorcycle",
+                                    "tank",    "hovercraft", "crane", "striker"};
+
 class SwitchbackEngine final : public Engine {
  public:
   explicit SwitchbackEngine(const Scene& scene)
-      : world_(level_of(scene), kTickRate), model_(world_.add_model(bench_vehicle())) {
+      : world_(level_of(scene), kTickRate), is_mixed_(scene.kind == SceneKind::kMixed) {
     world_.set_workers(std::make_shared<TaskScheduler>(scene.threads));
-    for (std::size_t car = 0; car < scene.places.size(); ++car) {
-      world_.apply(
-          Spawn{id_of(car), model_, {scene.places[car], scene.headings[car], scene.speed}});
-      if (scene.kind != SceneKind::kOverturned) continue;
-      const BodyParams& shape = world_.params(model_).body;
-      const double to_roof = shape.size_m.z - shape.center_of_mass_height_m;
-      const Pose pose = start_pose(scene, car, to_roof + 0.15);
-      VehicleState state = *world_.find(id_of(car));
-      state.body = {.position = pose.position, .orientation = pose.orientation};
-      world_.put(state);
+    if (is_mixed_) {
+      for (const char* name : kMixedVehicles)
+        models_.push_back(world_.add_model(load_vehicle(name)));
+    } else {
+      models_.push_back(world_.add_model(bench_sedan()));
+    }
+    for (std::size_t car = scene.places.size(); car-- > 0;) {
+      const ModelId model = models_[car % models_.size()];
+      const bool is_towed = is_mixed_ && model == models_[0] && car + 1 < scene.places.size();
+      const Vec2 place = is_towed ? scene.places[car + 1] + world_.spec(models_[1]).hitch->xy() -
+                                        world_.spec(model).coupler->xy()
+                                  : scene.places[car];
+      world_.apply(Spawn{id_of(car), model, {place, scene.headings[car], scene.speed}});
+      if (is_towed) world_.apply(Tow{id_of(car), {id_of(car + 1)}});
+      if (scene.kind == SceneKind::kOverturned) overturn(scene, car);
     }
   }
 
   void step(std::span<const Controls> controls) override {
-    const double max_steer = world_.spec(model_).max_steer;
+    // A tank and a hovercraft have no angle of steering.
+    const double max_steer = is_mixed_ ? 0.5 : world_.spec(models_[0]).max_steer;
+    Input input;
+    if (is_mixed_) {  // turrets and arms swing to and fro, and boosts come in bursts
+      input.aim_yaw = input.arm_right =
+          static_cast<float>(0.5 * std::sin(static_cast<double>(world_.tick()) / kTickRate));
+      input.boost = world_.tick() % kTickRate < 3;
+    }
     for (std::size_t car = 0; car < controls.size(); ++car) {
-      world_.set_input(id_of(car),
-                       {.throttle = static_cast<float>(controls[car].throttle),
-                        .steer = static_cast<float>(-controls[car].steer_angle / max_steer)});
+      input.throttle = static_cast<float>(controls[car].throttle);
+      input.steer = static_cast<float>(-controls[car].steer_angle / max_steer);
+      world_.set_input(id_of(car), input);
     }
     world_.step();
   }
@@ -76,8 +94,18 @@ class SwitchbackEngine final : public Engine {
  private:
   static VehicleId id_of(std::size_t car) { return static_cast<VehicleId>(car + 1); }
 
+  void overturn(const Scene& scene, std::size_t car) {
+    const BodyParams& shape = world_.params(models_[0]).body;
+    const double to_roof = shape.size_m.z - shape.center_of_mass_height_m;
+    const Pose pose = start_pose(scene, car, to_roof + 0.15);
+    VehicleState state = *world_.find(id_of(car));
+    state.body = {.position = pose.position, .orientation = pose.orientation};
+    world_.put(state);
+  }
+
   World world_;
-  ModelId model_;
+  bool is_mixed_;
+  std::vector<ModelId> models_;
 };
 
 }  // namespace

@@ -5,20 +5,29 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstdio>
 #include <ctime>
 #include <stdexcept>
 
 #include "common/program/command_line.h"
+#include "tests/bench/physics/instruction_counter.h"
 
 namespace switchback::bench {
 namespace {
 
 using std::chrono_literals::operator""us;
 
-// Means over all cars and timed ticks, but for the time, which is the median tick's.
+constexpr int kTurnTicks = 6;
+
+// For each vehicle, in each timed tick.
+struct Costs {
+  std::vector<double> microseconds;  // of CPU
+  std::vector<double> wall_microseconds;
+  std::vector<double> instructions;
+};
+
+// Means over all cars and timed ticks.
 struct Figures {
-  double microseconds = 0;  // of CPU per vehicle-tick
-  double wall_microseconds = 0;
   double speed = 0;     // m/s along +x, from positions
   double turning = 0;   // rad/s of yaw, toward where the wheels point
   double in_place = 0;  // the share that is near the ground, and the right way up for the scene
@@ -48,30 +57,48 @@ bool is_crowded(std::span<const BodyState> cars, const BodyState& car) {
   });
 }
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
+// The medians of the last ticks, as fields of JSON.
+std::string format_costs(const Costs& costs, int ticks) {
+  const auto median = [&](const std::vector<double>& all) {
+    std::vector<double> values(all.end() - ticks, all.end());
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+  };
+  return fmt::format(R"("us": {}, "wall_us": {}, "instructions": {})", median(costs.microseconds),
+                     median(costs.wall_microseconds), median(costs.instructions));
 }
 
-Figures measure(const Scene& scene, Engine& engine) {
+// Prints the costs of the turn that has ended, if any, and waits for a line that starts the next.
+void pass_turn(const Costs& costs) {
+  fmt::print("{{{}}}\n", costs.microseconds.empty() ? "" : format_costs(costs, kTurnTicks));
+  std::fflush(stdout);
+  if (std::getchar() == EOF) throw std::runtime_error("the next turn never came");
+}
+
+Figures measure(const Scene& scene, Engine& engine, bool takes_turns, Costs& costs) {
   const std::size_t cars = scene.places.size();
   const double weight = 1 / (static_cast<double>(cars) * scene.timed_ticks);
   std::vector<Controls> controls(cars);
   std::vector<BodyState> before(cars);
-  std::vector<double> costs;
-  std::vector<double> waits;
+  const InstructionCounter counter;
   Figures figures;
   for (int tick = 0; tick < scene.warm_up_ticks + scene.timed_ticks; ++tick) {
+    const int timed = tick - scene.warm_up_ticks;
+    if (takes_turns && timed >= 0 && timed % kTurnTicks == 0) pass_turn(costs);
     for (std::size_t car = 0; car < cars; ++car) {
       before[car] = engine.body(car);
       controls[car] = drive(scene, car, 1.0 * tick / kTickRate, before[car].forward_speed());
     }
+    const double counted = counter.count();
     const auto wall_start = std::chrono::steady_clock::now();
     const double start = cpu_microseconds();
     engine.step(controls);
-    if (tick < scene.warm_up_ticks) continue;
-    costs.push_back(cpu_microseconds() - start);
-    waits.push_back((std::chrono::steady_clock::now() - wall_start) / 1.0us);
+    if (timed < 0) continue;
+    const double share = 1 / static_cast<double>(cars);
+    costs.microseconds.push_back((cpu_microseconds() - start) * share);
+    costs.wall_microseconds.push_back((std::chrono::steady_clock::now() - wall_start) / 1.0us *
+                                      share);
+    costs.instructions.push_back((counter.count() - counted) * share);
     for (std::size_t car = 0; car < cars; ++car) {
       const BodyState body = engine.body(car);
       figures.speed += weight * (body.position.x - before[car].position.x) * kTickRate;
@@ -79,8 +106,7 @@ Figures measure(const Scene& scene, Engine& engine) {
       figures.in_place += is_in_place(scene, body) ? weight : 0;
     }
   }
-  figures.microseconds = median(costs) / static_cast<double>(cars);
-  figures.wall_microseconds = median(waits) / static_cast<double>(cars);
+  if (takes_turns) pass_turn(costs);
   if (scene.kind == SceneKind::kPileUp) {
     for (const BodyState& car : before) figures.crowded += is_crowded(before, car) ? 1 : 0;
     figures.crowded /= static_cast<double>(cars);
@@ -91,6 +117,8 @@ Figures measure(const Scene& scene, Engine& engine) {
 // Without slip the scene's steering turns a car at 0.17 rad/s: 12 m/s × 0.06 × 2/π ÷ 2.7 m.
 bool follows_scene(const Scene& scene, const Figures& figures) {
   if (scene.kind == SceneKind::kPileUp) return figures.crowded > 0.8 && figures.in_place > 0.9;
+  if (scene.kind == SceneKind::kMixed)
+    return figures.speed > 0.75 * scene.speed && figures.in_place > 0.95;
   const bool steers = scene.speed == 0 || figures.turning > 0.08;
   return steers && std::abs(figures.speed - scene.speed) < 1 && figures.in_place > 0.99;
 }
@@ -109,25 +137,29 @@ int run_trial(int argc, char** argv,
     SceneKind kind = SceneKind::kDriving;
     std::size_t cars = 1024;
     int threads = 1;
+    bool takes_turns = false;
     CommandLine line(argv[0], "One trial of scripts/bench physics.");
     line.choice("--scene", kind,
                 {{"driving", SceneKind::kDriving},
                  {"overturned", SceneKind::kOverturned},
                  {"pile-up", SceneKind::kPileUp},
-                 {"mesh", SceneKind::kMesh}},
+                 {"mesh", SceneKind::kMesh},
+                 {"mixed", SceneKind::kMixed}},
                 "What the cars do");
     line.number("--vehicles", cars, 1, 16384, "How many cars");
     line.number("--threads", threads, 1, 256, "For Switchback; its peers use one");
+    line.flag("--turns", takes_turns,
+              "Wait for an empty line before each turn, and print its costs");
     if (!line.parse(argc, argv)) return 0;
 
     Scene scene = make_scene(kind, cars);
     scene.threads = threads;
-    const Figures figures = measure(scene, *make_engine(scene));
-    const std::string json =
-        fmt::format(R"({{"us": {}, "wall_us": {}, "speed_mps": {}, "turning_radps": {}, )"
-                    R"("in_place": {}, "crowded": {}}})",
-                    figures.microseconds, figures.wall_microseconds, figures.speed, figures.turning,
-                    figures.in_place, figures.crowded);
+    Costs costs;
+    const Figures figures = measure(scene, *make_engine(scene), takes_turns, costs);
+    const std::string json = fmt::format(R"({{{}, "speed_mps": {}, "turning_radps": {}, )"
+                                         R"("in_place": {}, "crowded": {}}})",
+                                         format_costs(costs, scene.timed_ticks), figures.speed,
+                                         figures.turning, figures.in_place, figures.crowded);
     if (!follows_scene(scene, figures)) {
       throw std::runtime_error("the cars did not do what the scene asks: " + json);
     }
