@@ -81,16 +81,14 @@ inline QuadMask operator>(const Quad& a, const Quad& b) { return b < a; }
 inline QuadMask operator>=(const Quad& a, const Quad& b) { return b <= a; }
 inline QuadMask equal(const Quad& a, const Quad& b) { return {a.raw == b.raw}; }
 
-// Both sides are worked out, so the one that is not chosen may be infinite or NaN.
-inline Quad choose(const QuadMask& mask, const Quad& yes, const Quad& no) {
-  return Quad(
-      __builtin_bit_cast(Quad::Raw, (__builtin_bit_cast(QuadMask::Raw, yes.raw) & mask.raw) |
-                                        (__builtin_bit_cast(QuadMask::Raw, no.raw) & ~mask.raw)));
-}
-
-// For each kind of processor. `lane_bits` has bit n set if lane n is. `truncated` rounds toward
-// zero a number that fits an int. In `swap_pairs`, lanes 0 and 1 change places, and so do 2 and 3.
+// For each kind of processor. Both sides of `choose` are worked out, so the one that is not chosen
+// may be infinite or NaN. `lane_bits` has bit n set if lane n is. `truncated` rounds toward zero a
+// number that fits an int. `shuffled` picks among the eight lanes of two quads.
 #ifdef __aarch64__
+inline Quad choose(const QuadMask& mask, const Quad& yes, const Quad& no) {
+  return Quad({mask.raw.low < 0 ? yes.raw.low : no.raw.low,
+               mask.raw.high < 0 ? yes.raw.high : no.raw.high});
+}
 inline unsigned lane_bits(const QuadMask& mask) {
   const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
   return static_cast<unsigned>(vaddvq_s64(bits.low | bits.high));
@@ -103,13 +101,19 @@ inline Quad sqrt(const Quad& x) { return Quad({vsqrtq_f64(x.raw.low), vsqrtq_f64
 inline Quad truncated(const Quad& x) {
   return Quad({vcvtq_f64_s64(vcvtq_s64_f64(x.raw.low)), vcvtq_f64_s64(vcvtq_s64_f64(x.raw.high))});
 }
-inline Quad swap_pairs(const Quad& x) { return Quad(Quad::Raw{x[1], x[0], x[3], x[2]}); }
+template <std::size_t... Lane>
+Quad shuffled(const Quad& a, const Quad& b) {
+  return Quad(Quad::Raw{(Lane < kLanes ? a : b)[Lane % kLanes]...});
+}
 #else
+inline Quad choose(const QuadMask& mask, const Quad& yes, const Quad& no) {
+  return Quad(mask.raw < 0 ? yes.raw : no.raw);
+}
 inline unsigned lane_bits(const QuadMask& mask) {
-  const QuadMask::Raw bits = mask.raw & QuadMask::Raw{1, 2, 4, 8};
-  const auto half =
-      __builtin_shufflevector(bits, bits, 0, 1) | __builtin_shufflevector(bits, bits, 2, 3);
-  return static_cast<unsigned>(half[0] | half[1]);
+  using Ints = std::int32_t __attribute__((vector_size(32)));
+  const auto ints = reinterpret_cast<Ints>(mask.raw);
+  return static_cast<unsigned>(__builtin_ia32_movmskps(
+      reinterpret_cast<FourFloats>(__builtin_shufflevector(ints, ints, 0, 2, 4, 6))));
 }
 inline Quad min(const Quad& a, const Quad& b) { return Quad(b.raw < a.raw ? b.raw : a.raw); }
 inline Quad max(const Quad& a, const Quad& b) { return Quad(a.raw < b.raw ? b.raw : a.raw); }
@@ -123,11 +127,13 @@ inline Quad truncated(const Quad& x) {
   using Ints = std::int32_t __attribute__((vector_size(16)));
   return Quad(__builtin_convertvector(__builtin_convertvector(x.raw, Ints), Quad::Raw));
 }
-inline Quad swap_pairs(const Quad& x) {
-  return Quad(__builtin_shufflevector(x.raw, x.raw, 1, 0, 3, 2));
+template <std::size_t... Lane>
+Quad shuffled(const Quad& a, const Quad& b) {
+  return Quad(__builtin_shufflevector(a.raw, b.raw, Lane...));
 }
 #endif
 
+inline Quad swap_pairs(const Quad& x) { return shuffled<1, 0, 3, 2>(x, x); }
 inline bool any_lane(const QuadMask& mask) { return lane_bits(mask) != 0; }
 inline Quad clamp(const Quad& x, const Quad& low, const Quad& high) {
   return min(max(x, low), high);
@@ -141,6 +147,24 @@ inline double sum_lanes(const Quad& x) {
   const Quad pairs = x + swap_pairs(x);
   return pairs[0] + pairs[2];
 }
+
+// Of each of the four, in the same order.
+inline Quad sum_lanes(const Quad& a, const Quad& b, const Quad& c, const Quad& d) {
+  const Quad first = shuffled<0, 4, 2, 6>(a, b) + shuffled<1, 5, 3, 7>(a, b);
+  const Quad second = shuffled<0, 4, 2, 6>(c, d) + shuffled<1, 5, 3, 7>(c, d);
+  return shuffled<0, 1, 4, 5>(first, second) + shuffled<2, 3, 6, 7>(first, second);
+}
+inline double largest_lane(const Quad& x) {
+  const Quad pairs = max(x, swap_pairs(x));
+  return std::max(pairs[0], pairs[2]);
+}
+
+inline Quad widened(const FourFloats& x) {
+  return Quad::of([&](std::size_t lane) { return x[lane]; });
+}
+
+// 0, 1, 2 and 3.
+inline Quad lane_numbers() { return Quad(Quad::Raw{0, 1, 2, 3}); }
 
 template <class T, class Get>
 Quad gather(const LaneItems<T>& items, const Get& get) {

@@ -10,6 +10,8 @@
 
 namespace switchback {
 
+using FourFloats = float __attribute__((vector_size(16)));
+
 #ifdef __aarch64__
 
 // A NEON register has two lanes. GCC would keep a vector of four in memory, and compare its lanes

@@ -6,15 +6,24 @@
 namespace switchback {
 
 Quat normalized(const Quat& q) {
-  const double size = std::sqrt(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
-  if (size < 1e-12) return {};
-  const double scale = 1 / size;
+  const double size2 = (q.w * q.w + q.x * q.x) + (q.y * q.y + q.z * q.z);
+  if (size2 < 1e-24) return {};
+  // Where only rounding has changed its length, one step of Newton's method is exact.
+  const double scale = std::abs(size2 - 1) < 1e-9 ? (3 - size2) / 2 : 1 / std::sqrt(size2);
   return {q.w * scale, q.x * scale, q.y * scale, q.z * scale};
 }
 
 Quat from_rotation_vector(const Vec3& rotation) {
+  // Under 0.1 rad, as in most ticks, the series of cos x and of sin x / x in x² need no root.
+  if (const double x2 = length_squared(rotation) / 4; x2 < 0.0025) {
+    const double x4 = x2 * x2;
+    const double cosine = (1 - x2 / 2) + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320));
+    const double sine =
+        (1 - x2 * (1.0 / 6)) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880));
+    const Vec3 axis = rotation * (sine / 2);
+    return {cosine, axis.x, axis.y, axis.z};
+  }
   const double angle = length(rotation);
-  if (angle < 1e-150) return {};
   const trig::SinCos half = trig::sin_cos(angle / 2);
   const Vec3 axis = rotation * (half.sin / angle);
   return {half.cos, axis.x, axis.y, axis.z};

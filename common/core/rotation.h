@@ -76,6 +76,12 @@ struct Frame {
 
   constexpr Vec3 to_world(const Vec3& point) const { return origin + axes.to_world(point); }
   constexpr Vec3 to_local(const Vec3& point) const { return axes.to_local(point - origin); }
+  // Another frame, as this one sees it.
+  constexpr Frame place_of(const Frame& other) const {
+    const auto& [forward, left, up] = other.axes;
+    return {to_local(other.origin),
+            {axes.to_local(forward), axes.to_local(left), axes.to_local(up)}};
+  }
 };
 
 struct Pose {

@@ -5,7 +5,7 @@
 
 namespace switchback {
 
-bool find_avx2() {
+const bool kUsesAvx2 = [] {
   const char* asked = std::getenv("SWITCHBACK_VECTORS");  // NOLINT(concurrency-mt-unsafe)
   if (asked != nullptr && std::string_view(asked) == "baseline") return false;
 #ifdef __x86_64__
@@ -14,6 +14,6 @@ bool find_avx2() {
 #else
   return false;
 #endif
-}
+}();
 
 }  // namespace switchback

@@ -22,12 +22,18 @@ TerrainIndex::TerrainIndex(const HeightGrid& grid)
     const float* south = &grid.heights[grid.index(0, row)];
     const float* north = south + grid.columns;
     for (int column = 0; column + 1 < grid.columns; ++column, ++south, ++north) {
-      const double east = std::max(std::abs(south[1] - south[0]), std::abs(north[1] - north[0]));
-      const double up = std::max(std::abs(north[0] - south[0]), std::abs(north[1] - south[1]));
-      const double slope = length(Vec2{east * per_cell_.x, up * per_cell_.y});
-      TerrainBounds& tile = tiles_[tile_of(row) * tiles_across_ + tile_of(column)];
-      tile.top = std::max({tile.top, south[0], south[1], north[0], north[1]});
-      tile.slope = std::max(tile.slope, static_cast<float>(slope));
+      const auto [least_east, most_east] = std::minmax({south[1] - south[0], north[1] - north[0]});
+      const auto [least_north, most_north] =
+          std::minmax({north[0] - south[0], north[1] - south[1]});
+      const auto per_meter = [](float rise, double per_cell) {
+        return static_cast<float>(rise * per_cell);
+      };
+      const std::array rises{per_meter(most_east, per_cell_.x), per_meter(most_north, per_cell_.y),
+                             per_meter(-least_east, per_cell_.x),
+                             per_meter(-least_north, per_cell_.y)};
+      const double slope = length(Vec2{std::max(rises[0], rises[2]), std::max(rises[1], rises[3])});
+      tiles_[tile_of(row) * tiles_across_ + tile_of(column)].include(
+          {std::max({south[0], south[1], north[0], north[1]}), static_cast<float>(slope), rises});
     }
   }
 }
@@ -46,15 +52,14 @@ TerrainBounds TerrainIndex::bounds_of(const CellRange& cells) const {
   if (cells.empty()) return bounds;
   for (std::size_t y = tile_of(cells.first_row); y <= tile_of(cells.last_row); ++y) {
     for (std::size_t x = tile_of(cells.first_column); x <= tile_of(cells.last_column); ++x) {
-      const TerrainBounds& tile = tiles_[y * tiles_across_ + x];
-      bounds = {std::max(bounds.top, tile.top), std::max(bounds.slope, tile.slope)};
+      bounds.include(tiles_[y * tiles_across_ + x]);
     }
   }
   return bounds;
 }
 
 // Each wheel walks its own cells, row by row.
-void TerrainIndex::cast(WheelCast& wheels, double slope, int owner) const {
+void TerrainIndex::cast(WheelCast& wheels, double slope) const {
   vectorized([&] {
     QuadBox reach;
     wheels.find_bounds(slope, reach);
@@ -69,29 +74,31 @@ void TerrainIndex::cast(WheelCast& wheels, double slope, int owner) const {
     };
     const Quad2 first = cell_of(from);
     const Quad2 last = cell_of(to);
-    const auto stride = static_cast<std::size_t>(grid_->columns);
     for (Quad2 cell = first; any_lane(walking);) {
-      const Quad index = cell.y * grid_->columns + cell.x;
-      const auto height = [&](std::size_t offset) {
-        return Quad::of([&](std::size_t lane) {
-          return grid_->heights[static_cast<std::size_t>(static_cast<int>(index[lane])) + offset];
-        });
-      };
+      const std::array<Quad, 4> heights = corner_heights(cell);
       const Quad west = (cell.x - middle_.x) * grid_->cell.x;
       const Quad east = (cell.x + 1 - middle_.x) * grid_->cell.x;
       const Quad south = (cell.y - middle_.y) * grid_->cell.y;
       const Quad north = (cell.y + 1 - middle_.y) * grid_->cell.y;
-      const Quad3 southwest{west, south, height(0)};
-      const Quad3 northeast{east, north, height(stride + 1)};
-      wheels.add(walking, southwest, {east, south, height(1)}, northeast, 0, owner);
-      wheels.add(walking, southwest, northeast, {west, north, height(stride)}, 0, owner);
+      const WheelShapes& own = wheels.shapes();
+      const Quad3 southwest = own.frame.to_local({west, south, heights[0]});
+      const Quad3 northeast = own.frame.to_local({east, north, heights[3]});
+      const Quad3 northwest = own.frame.to_local({west, north, heights[2]});
+      const Quad3 southeast = own.frame.to_local({east, south, heights[1]});
+      // Which sides of the diagonal a wheel reaches.
+      const QuadMask lower = to.x - cell.x >= from.y - cell.y;
+      const QuadMask both = walking & lower & (to.y - cell.y >= from.x - cell.x);
+      wheels.add(
+          walking,
+          {southwest, choose(lower, southeast, northeast), choose(lower, northeast, northwest)}, 0);
+      if (any_lane(both)) wheels.add(both, {southwest, northeast, northwest}, 0);
 
       const QuadMask row_ends = cell.x >= last.x;
       walking = walking & ~(row_ends & (cell.y >= last.y));
       cell = choose(walking,
                     choose(row_ends, Quad2{first.x, cell.y + 1}, Quad2{cell.x + 1, cell.y}), cell);
     }
-    wheels.resolve_hits();
+    wheels.resolve_edges();
   });
 }
 

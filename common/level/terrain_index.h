@@ -2,6 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "common/core/box.h"
@@ -26,6 +30,19 @@ struct CellRange {
 struct TerrainBounds {
   float top = -2 * kMaxLevelHeight;
   float slope = 0;  // the steepest, in meters a meter
+  // The most that it rises, in meters a meter, toward the east, north, west and south.
+  std::array<float, 4> rises{-HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+
+  void include(const TerrainBounds& other) {
+    top = std::max(top, other.top);
+    slope = std::max(slope, other.slope);
+    for (std::size_t i = 0; i < rises.size(); ++i) rises[i] = std::max(rises[i], other.rises[i]);
+  }
+};
+
+struct QuadFacet {
+  Quad height;
+  Quad2 slope;  // in meters a meter
 };
 
 class TerrainIndex {
@@ -52,22 +69,29 @@ class TerrainIndex {
     return south[0] + (side - south[0]) * std::max(east, north) +
            (south[grid_->columns + 1] - side) * std::min(east, north);
   }
-  Quad heights_at(const Quad2& at) const {
+  QuadFacet facets_at(const Quad2& at) const {
     const Quad x = clamp(at.x * per_cell_.x + middle_.x, 0, 2 * middle_.x);
     const Quad y = clamp(at.y * per_cell_.y + middle_.y, 0, 2 * middle_.y);
     const Quad column = min(truncated(x), grid_->columns - 2);
     const Quad row = min(truncated(y), grid_->rows - 2);
-    const Quad first = row * grid_->columns + column;
-    const auto corner = [&](int offset) {
-      return Quad::of([&](std::size_t lane) {
-        return grid_->heights.data()[static_cast<int>(first[lane]) + offset];
-      });
-    };
+    const auto [southwest, southeast, northwest, northeast] = corner_heights({column, row});
     const Quad east = x - column;
     const Quad north = y - row;
-    const Quad side = choose(east >= north, corner(1), corner(grid_->columns));
-    return corner(0) + (side - corner(0)) * max(east, north) +
-           (corner(grid_->columns + 1) - side) * min(east, north);
+    const QuadMask lower = east >= north;
+    const Quad side = choose(lower, southeast, northwest);
+    const Quad to_side = side - southwest;
+    const Quad from_side = northeast - side;
+    return {southwest + to_side * max(east, north) + from_side * min(east, north),
+            {choose(lower, to_side, from_side) * per_cell_.x,
+             choose(lower, from_side, to_side) * per_cell_.y}};
+  }
+  // As the grid's, with no division.
+  std::uint8_t surface_at(Vec2 at) const {
+    if (grid_->surfaces.empty()) return 0;
+    const Vec2 place = to_grid(at);
+    return grid_
+        ->surfaces[grid_->index(static_cast<int>(std::clamp(place.x, 0.0, 2 * middle_.x) + 0.5),
+                                static_cast<int>(std::clamp(place.y, 0.0, 2 * middle_.y) + 0.5))];
   }
   // Empty when the box lies beside the terrain.
   CellRange cells_under(const Box& box) const;
@@ -90,10 +114,31 @@ class TerrainIndex {
   // True of these cells and of some around them.
   TerrainBounds bounds_of(const CellRange& cells) const;
 
-  // `slope` bounds the terrain around the wheels. Hits get the surface 0 and the given owner.
-  void cast(WheelCast& wheels, double slope, int owner) const;
+  // `slope` bounds the terrain around the wheels. Hits get the label 0.
+  void cast(WheelCast& wheels, double slope) const;
 
  private:
+  // Of four cells: southwest, southeast, northwest and northeast.
+  std::array<Quad, 4> corner_heights(const Quad2& cell) const {
+    using Pairs = std::uint64_t __attribute__((vector_size(16)));
+    const Quad index = cell.y * grid_->columns + cell.x;
+    const auto row = [&](int offset) {
+      const auto pair = [&](std::size_t lane) {
+        std::uint64_t both = 0;
+        std::memcpy(&both, grid_->heights.data() + static_cast<int>(index[lane]) + offset,
+                    sizeof(both));
+        return both;
+      };
+      const auto low = reinterpret_cast<FourFloats>(Pairs{pair(0), pair(1)});
+      const auto high = reinterpret_cast<FourFloats>(Pairs{pair(2), pair(3)});
+      return std::array{widened(__builtin_shufflevector(low, high, 0, 2, 4, 6)),
+                        widened(__builtin_shufflevector(low, high, 1, 3, 5, 7))};
+    };
+    const auto south = row(0);
+    const auto north = row(grid_->columns);
+    return {south[0], south[1], north[0], north[1]};
+  }
+
   const HeightGrid* grid_;
   Vec2 per_cell_;
   Vec2 middle_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -12,7 +13,14 @@
 #include "common/core/box.h"
 #include "common/level/level.h"
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 namespace switchback {
+
+struct QuadBox;
+using FaceList = std::vector<const MeshTriangle*>;
 
 struct Triangle {
   std::array<Vec3, 3> corners;  // counterclockwise from outside
@@ -28,7 +36,8 @@ struct Triangle {
   }
 };
 
-// It takes about 20 bytes for a triangle, and reads the corners from the mesh.
+// Each node holds the boxes of eight children, in steps of a 65,536th of the mesh's size, and tests
+// them at once. It takes about 18 bytes for a triangle, and reads the corners from the mesh.
 class TriangleTree {
  public:
   // The mesh must outlive the tree. Triangles with no area are left out, as are those whose normal
@@ -36,26 +45,38 @@ class TriangleTree {
   explicit TriangleTree(const Mesh& mesh, double min_up = -2, double max_up = 2);
   explicit TriangleTree(Mesh&&, double = 0, double = 0) = delete;
 
-  bool empty() const { return nodes_.empty(); }
+  bool empty() const { return order_.empty(); }
   Box bounds() const { return bounds_; }
+
+  const Mesh& mesh() const { return *mesh_; }
+  Triangle triangle(const MeshTriangle& face) const {
+    const std::vector<Vec3>& vertices = mesh_->vertices;
+    const auto [a, b, c] = face.corners;
+    return {{vertices[a], vertices[b], vertices[c]}, face.surface};
+  }
 
   // Calls `visit` with each triangle whose bounds overlap the box, always in the same order.
   template <class Visit>
   void for_each_in(const Box& box, const Visit& visit) const {
-    if (!occupied_.empty() && is_vacant(box)) return;
-    for (std::size_t i = 0; i < nodes_.size();) {
-      const Node& node = nodes_[i];
-      if (!node.bounds().overlaps(box)) {
-        i = node.count > 0 ? i + 1 : node.link;
-        continue;
-      }
-      for (std::uint32_t t = 0; t < node.count; ++t) {
-        const Triangle each = triangle(order_[node.link + t]);
-        if (each.bounds().overlaps(box)) visit(each);
-      }
-      ++i;
-    }
+    for_each_near(box, [&](const Triangle& each) {
+      if (each.bounds().overlaps(box)) visit(each);
+    });
   }
+
+  // The same, but some may be up to a step away from the box.
+  template <class Visit>
+  void for_each_near(const Box& box, const Visit& visit) const {
+    if (empty() || !bounds_.overlaps(box)) return;
+    const Node query = query_of(in_steps(box));
+    for_each_leaf(query, [&](const Node& leaf, std::size_t first) {
+      for_each_child(leaf, first, query, [&](const MeshTriangle& face) { visit(triangle(face)); });
+    });
+  }
+
+  // The same for a box and four more close by, in one search. It reads no triangle, so that the
+  // waits for a large mesh's memory can overlap.
+  void list_near(const Box& box, const QuadBox& boxes, FaceList& near_box,
+                 std::array<FaceList, 4>& near_boxes) const;
 
   // Calls `visit` with the height of each triangle over or under a point, and whether it faces up.
   template <class Visit>
@@ -75,37 +96,105 @@ class TriangleTree {
   std::optional<double> top_at(Vec2 at) const;
 
  private:
-  // In depth-first order, so that a search needs no stack.
-  struct Node {
-    std::array<float, 3> min{};  // rounded outward
-    std::array<float, 3> max{};
-    // For a leaf, its first place in `order_`. For a branch, the next node that is not under it.
-    std::uint32_t link = 0;
-    std::uint32_t count = 0;  // of triangles; 0 for a branch
+  static constexpr std::size_t kBranches = 8;
+  static constexpr std::size_t kMaxDepth = 11;  // for 2³² triangles
+  // Short of a 16-bit number's ends, so that the box of a missing child overlaps nothing.
+  static constexpr double kMaxSteps = 32760;
 
-    Box bounds() const { return {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}}; }
+  using CoarsePoint = std::array<std::int16_t, 3>;
+  struct CoarseBox {
+    CoarsePoint min;
+    CoarsePoint max;
+  };
+  struct Item {
+    CoarseBox box;
+    std::uint32_t number;
+  };
+  using Lanes = std::int16_t __attribute__((vector_size(2 * kBranches)));
+  using Corners = std::array<Lanes, 3>;
+  struct alignas(32) Node {  // so that it takes two lines of the cache
+    Corners min;
+    Corners max;
   };
 
-  Triangle triangle(std::uint32_t number) const {
-    const auto& [corners, surface] = mesh_->triangles[number];
-    const std::vector<Vec3>& vertices = mesh_->vertices;
-    return {{vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]}, surface};
+  // Rounding keeps the order of numbers, so boxes that overlap still do.
+  Box in_steps(const Box& box) const {
+    const auto corner = [&](const Vec3& point) {
+      // In this order, a NaN gives the lowest.
+      const auto bounded = [](double x) { return std::min(kMaxSteps, std::max(-kMaxSteps, x)); };
+      const Vec3 steps = component_product(point - center_, steps_per_meter_);
+      return Vec3{bounded(steps.x), bounded(steps.y), bounded(steps.z)};
+    };
+    return {corner(box.min), corner(box.max)};
   }
-  Box build(std::uint32_t first, std::uint32_t count);
-  void halve(std::span<std::uint32_t> numbers) const;
-  // The first and the last column of `occupied_` that a box reaches, and then those rows.
-  std::array<std::size_t, 4> cells_under(const Box& box) const;
-  void mark_occupied_cells();
-  // True only if no triangle is over or under the box.
-  bool is_vacant(const Box& box) const;
+  static CoarsePoint whole(const Vec3& steps) {
+    return {static_cast<std::int16_t>(steps.x), static_cast<std::int16_t>(steps.y),
+            static_cast<std::int16_t>(steps.z)};
+  }
+  static Corners spread(const CoarsePoint& point) {
+    return {Lanes{} + point[0], Lanes{} + point[1], Lanes{} + point[2]};
+  }
+  static Node query_of(const Box& steps) {
+    return {spread(whole(steps.min)), spread(whole(steps.max))};
+  }
+  // Bit 2 n is set if child n overlaps the query.
+  static unsigned children_in(const Node& node, const Node& query) {
+    const Lanes apart = (node.min[0] > query.max[0]) | (query.min[0] > node.max[0]) |
+                        (node.min[1] > query.max[1]) | (query.min[1] > node.max[1]) |
+                        (node.min[2] > query.max[2]) | (query.min[2] > node.max[2]);
+#ifdef __aarch64__
+    return static_cast<unsigned>(vaddvq_s16(~apart & Lanes{1, 4, 16, 64, 256, 1024, 4096, 16384}));
+#else
+    using Chars = char __attribute__((vector_size(sizeof(Lanes))));
+    return ~__builtin_ia32_pmovmskb128(reinterpret_cast<Chars>(apart)) & 0x5555;
+#endif
+  }
+  static std::size_t first_child(unsigned children) {
+    return static_cast<std::size_t>(std::countr_zero(children)) / 2;
+  }
+
+  template <class Visit>
+  void for_each_child(const Node& leaf, std::size_t first, const Node& query,
+                      const Visit& visit) const {
+    for (unsigned found = children_in(leaf, query); found != 0; found &= found - 1)
+      visit(mesh_->triangles[order_[first + first_child(found)]]);
+  }
+
+  // Calls `visit` with each node of the last level that the query overlaps, and its first child.
+  template <class Visit>
+  void for_each_leaf(const Node& query, const Visit& visit) const {
+    const std::size_t last = level_starts_.size() - 1;
+    // For each depth, the first of the nodes that the search is among, and those still to be seen.
+    std::array<std::size_t, kMaxDepth> first;  // NOLINT(*-member-init)
+    std::array<unsigned, kMaxDepth> unseen;    // NOLINT(*-member-init)
+    first[0] = 0;
+    unseen[0] = 1;
+    for (std::size_t depth = 0;;) {
+      while (unseen[depth] == 0) {
+        if (depth-- == 0) return;
+      }
+      const std::size_t index = first[depth] + first_child(unseen[depth]);
+      unseen[depth] &= unseen[depth] - 1;
+      const Node& node = nodes_[level_starts_[depth] + index];
+      if (depth == last) {
+        visit(node, kBranches * index);
+      } else {
+        first[++depth] = kBranches * index;
+        unseen[depth] = children_in(node, query);
+      }
+    }
+  }
+  static void sort_by_place(std::span<Item> items, const Vec3& steps_per_meter);
+  void build_nodes(std::vector<Item> items);
 
   const Mesh* mesh_;
-  std::vector<std::uint32_t> order_;  // the mesh's triangles, leaf by leaf
+  std::vector<std::uint32_t> order_;  // the mesh's triangles, which are the last level's children
+  // Level by level, from the root. The children of a level's node n are the next one's from 8 n on.
   std::vector<Node> nodes_;
+  std::vector<std::size_t> level_starts_;
   Box bounds_;
-  // A square grid over a large tree's bounds, which spares a search in the open.
-  std::vector<std::uint8_t> occupied_;
-  Vec2 cells_per_meter_;
+  Vec3 center_;
+  Vec3 steps_per_meter_;
 };
 
 }  // namespace switchback

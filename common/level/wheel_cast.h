@@ -4,10 +4,11 @@
 // wheel's sides and look along the axle: what is left is a circle coming down on a polygon.
 #pragma once
 
-#include <cstdint>
+#include <array>
+#include <cstddef>
+#include <vector>
 
 #include "common/core/box.h"
-#include "common/core/inline_vector.h"
 #include "common/core/quad_vec.h"
 
 namespace switchback {
@@ -15,41 +16,11 @@ namespace switchback {
 // A tire deflects about this much, in meters, so contacts within it of the highest share the load.
 inline constexpr double kTireDeflection = 0.01;
 
-// In the wheel's frame: x is the way it rolls, y its axle and z the way that its hub slides.
-struct WheelHit {
-  double lift = 0;  // the z of the hub when the wheel touches
-  Vec3 point;
-  Vec3 normal;
-  std::uint8_t surface = 0;
-  int owner = 0;  // as given with the triangle
-};
-
-// Up to three hits that share the wheel's load, blended into one.
-struct WheelContact {
-  int contacts = 0;
-  WheelHit hit;
-  // How differently the contacts slope along the wheel. A wheel in a groove resists rolling by it.
-  double wedge = 0;
-};
-
-// The places where one wheel touches, and what it rests on among them.
-class WheelHits {
- public:
-  void keep(const WheelHit& hit);
-  WheelContact rest() const;
-
- private:
-  InlineVector<WheelHit, 8> hits_;  // the highest first
-};
-
 struct WheelShapes {
   QuadMask present;
   // Each wheel's frame, in the world: x is the way it rolls, y its axle and z the way its hub
   // slides.
-  Quad3 origin;
-  Quad3 forward;
-  Quad3 left;
-  Quad3 up;
+  QuadFrame frame;
   Quad radius;
   Quad half_width;
   Quad above;  // the hub starts this far above the origin
@@ -58,17 +29,26 @@ struct WheelShapes {
   Quad min_up;  // triangles with a steeper normal than this cosine are passed through
 };
 
-struct QuadBox {
-  Quad3 min;
-  Quad3 max;
-
-  Box operator[](std::size_t lane) const { return {min[lane], max[lane]}; }
-  QuadMask overlaps(const Box& box) const {
-    return (min.x <= box.max.x) & (max.x >= box.min.x) & (min.y <= box.max.y) &
-           (max.y >= box.min.y) & (min.z <= box.max.z) & (max.z >= box.min.z);
-  }
+// In the wheel's frame.
+struct WheelHit {
+  Quad lift;  // the z of the hub when the wheel touches
+  Quad3 point;
+  Quad3 normal;
+  Quad label;  // as given with the triangle
 };
 
+// Up to three hits that share each wheel's load, blended into one.
+struct WheelContact {
+  Quad count;  // with 0, the rest means nothing
+  WheelHit hit;
+  // How differently the contacts slope along the wheel. A wheel in a groove resists rolling by it.
+  Quad wedge;
+};
+
+// One for each wheel, in its frame, with the corners counterclockwise from outside.
+using QuadTriangle = std::array<Quad3, 3>;
+
+// A thread may have only one at a time.
 class WheelCast {
  public:
   // The shapes must outlive it.
@@ -78,44 +58,34 @@ class WheelCast {
   // In the world, all that each wheel could touch on ground no steeper than `slope`.
   void find_bounds(double slope, QuadBox& bounds) const;
 
-  // A triangle for each of these wheels. Corners are in the world, counterclockwise from outside.
-  void add(const QuadMask& wheels, const Quad3& a, const Quad3& b, const Quad3& c,
-           std::uint8_t surface, int owner);
+  void add(const QuadMask& wheels, const QuadTriangle& triangle, const Quad& label);
   // Call it after each thing's triangles, so that what is found on it depends on no later thing.
-  void resolve_hits();
-
-  // After `resolve_hits`.
-  WheelContact rest(std::size_t lane) const { return hits_[lane].rest(); }
+  void resolve_edges();
+  // After `resolve_edges`.
+  void find_contact(WheelContact& contact) const;
 
  private:
-  // Where each wheel meets a triangle's plane, which no part of the triangle can beat. All is in
-  // the wheel's frame.
+  // Where each wheel meets a triangle's plane, which no part of the triangle can beat.
   struct Candidate {
     Candidate() {}  // NOLINT(modernize-use-equals-default,*-member-init): `add` sets it all
 
-    std::array<Quad3, 3> corners;
-    Quad3 point;
-    Quad3 normal;  // of any length
-    Quad lift;
+    QuadTriangle corners;
+    WheelHit hit;      // with a normal of any length
     QuadMask hits;     // the point is on the triangle, within the wheel's reach
     QuadMask outside;  // it is not, but an edge may touch
-    std::uint8_t surface;
-    int owner;
   };
 
+  static std::vector<Candidate>& thread_candidates();
   void meet_edges(const QuadMask& wheels, Candidate& candidate) const;
-  QuadMask can_bear(const Candidate& candidate) const;
+  QuadMask can_bear(const WheelHit& hit) const;
   void raise_floor(const Candidate& candidate);
 
   Quad radius_;  // 0 for a ray
   Quad half_width_;
-  // The highest hit so far, and its plane. A triangle with no corner above that cannot matter.
-  Quad best_lift_;
-  Quad3 floor_normal_;
-  Quad floor_offset_;
-  InlineVector<Candidate, 8> candidates_;
+  WheelHit highest_;
   const WheelShapes& shapes_;
-  std::array<WheelHits, kLanes> hits_;
+  std::vector<Candidate>& candidates_ = thread_candidates();
+  std::size_t resolved_ = 0;  // of those
 };
 
 }  // namespace switchback

@@ -5,22 +5,47 @@
 #include "common/core/vectorized.h"
 #include "common/level/wheel_cast.h"
 #include "common/sim/collision/contact.h"
+#include "common/sim/wheel_faces.h"
+#include "common/sim/wheel_paths.h"
 
 namespace switchback {
 namespace {
 
 // The owners of a wheel's hits: these, then each mover, then each neighbor.
 constexpr int kTerrain = 0;
-constexpr int kScenery = 1;
-constexpr int kWater = 2;
+constexpr int kWater = 1;
+constexpr int kScenery = 2;
 constexpr int kFirstMover = 3;
+constexpr int kLabelsPerOwner = 256;  // a hit's label also has its surface
 
-constexpr double kMaxSinkage = 0.7;  // radii
-constexpr double kAnySlope = 1e9;
+constexpr double kMaxSinkage = 0.7;     // radii
 constexpr double kWaterFriction = 0.4;  // under a dragging skirt
 // Of another vehicle under a tire, at most: a light one must not grip the tire better than the
 // ground.
 constexpr double kBodyFriction = 0.9;
+
+// Around all that each wheel could touch, where `frame` places it.
+QuadBox reach_of(const WheelShapes& shapes, const QuadFrame& frame) {
+  const Quad bottom = -shapes.below - shapes.radius;
+  const Quad3 middle = frame.origin + frame.axes.up * ((shapes.above + bottom) * 0.5);
+  const Quad3 half =
+      absolute(frame.axes)
+          .to_world({choose(shapes.is_ray, 0, shapes.radius),
+                     choose(shapes.is_ray, 0, shapes.half_width), (shapes.above - bottom) * 0.5});
+  return {middle - half, middle + half};
+}
+
+// `frame` places the wheels in their owner's.
+void cast_on(const WheelFaces& faces, const QuadFrame& frame, int owner, WheelCast& wheels,
+             const WheelPaths* paths = nullptr) {
+  faces.for_each(frame,
+                 [&](const QuadMask& has, const QuadTriangle& triangle, const Quad& surface) {
+                   const QuadMask near = has & wheels.shapes().present;
+                   wheels.add(near, triangle, surface + owner * kLabelsPerOwner);
+                   if (paths != nullptr) paths->examine_triangle(near, triangle);
+                 });
+  wheels.resolve_edges();
+}
 
 class GroundProbe {
  public:
@@ -37,20 +62,43 @@ class GroundProbe {
         look_ahead_(kContactMargin + dt * length(body.start_velocity)) {}
 
   void sample(const WheelProbes& probes, std::size_t first, GroundSamples& ground,
-              SupportingBodies& supports) const {
+              GroundSupport& support) const {
     const LaneItems<WheelProbe> own = lanes_from(probes, first);
     const std::size_t count = std::min(kLanes, probes.size() - first);
     const WheelShapes shapes = shapes_of(own, count);
+    const WheelPaths paths(body_, shapes, gather(own, &WheelProbe::travel), dt_, support.outlook);
     WheelCast wheels(shapes);
-    if (may_reach_terrain()) level_.terrain().cast(wheels, terrain_.slope, kTerrain);
+    if (may_reach_terrain()) level_.terrain().cast(wheels, terrain_.slope);
+    paths.examine_terrain(level_.terrain(), terrain_);
     if (!level_.scenery().empty() || !level_.movers().empty() || !neighbors_.empty()) {
-      cast_on_solids(wheels);
+      cast_on_solids(wheels, paths, support.scenery_top);
     }
     for (std::size_t lane = 0; lane < count; ++lane) {
       if (own[lane]->rides_on_water) cast_on_water(wheels, lane);
     }
+    WheelContact contact;
+    wheels.find_contact(contact);
+    paths.examine_contact(contact);
+
+    const Quad3 in_world = shapes.frame.to_world(contact.hit.point);
+    const Quad2 along = gather(own, &WheelProbe::heading);
+    const auto to_body = [&](const Quad3& v) {
+      return Quad3{along.x * v.x - along.y * v.y, along.y * v.x + along.x * v.y, v.z};
+    };
+    const Quad3 point = gather(own, &WheelProbe::hard_point) + to_body(contact.hit.point);
+    const Quad3 normal = to_body(contact.hit.normal);
     for (std::size_t lane = 0; lane < count; ++lane) {
-      supports.push_back(fill_sample(*own[lane], wheels.rest(lane), ground.emplace_back()));
+      const int contacts = static_cast<int>(contact.count[lane]);
+      GroundSample& sample = ground.emplace_back();
+      const SimBody*& under = support.bodies.emplace_back();
+      if (contacts == 0) continue;
+      sample.contacts = contacts;
+      sample.drop = -contact.hit.lift[lane];
+      sample.point = point[lane];
+      sample.normal = normal[lane];
+      sample.rolling_resistance = contact.wedge[lane] / 2;
+      under = describe_ground(*own[lane], static_cast<int>(contact.hit.label[lane]), in_world[lane],
+                              sample);
     }
   }
 
@@ -63,18 +111,13 @@ class GroundProbe {
   }
 
   WheelShapes shapes_of(const LaneItems<WheelProbe>& probes, std::size_t count) const {
-    const Quad3 forward = broadcast(body_.frame.axes.forward);
-    const Quad3 left = broadcast(body_.frame.axes.left);
-    const Quad3 up = broadcast(body_.frame.axes.up);
-    const Quad3 mount = gather(probes, &WheelProbe::hard_point);
+    const QuadFrame body = broadcast(body_.frame);
+    const auto& [forward, left, up] = body.axes;
     const Quad2 along = gather(probes, &WheelProbe::heading);
     const Quad radius = gather(probes, &WheelProbe::radius);
-    return {.present = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count),
-            .origin =
-                broadcast(body_.frame.origin) + (forward * mount.x + left * mount.y + up * mount.z),
-            .forward = forward * along.x + left * along.y,
-            .left = left * along.x - forward * along.y,
-            .up = up,
+    return {.present = lane_numbers() < static_cast<double>(count),
+            .frame = {body.to_world(gather(probes, &WheelProbe::hard_point)),
+                      {forward * along.x + left * along.y, left * along.x - forward * along.y, up}},
             .radius = radius,
             .half_width = gather(probes, &WheelProbe::half_width),
             // From well above the hard point, so that a wheel driven into the ground gets out.
@@ -84,121 +127,83 @@ class GroundProbe {
             .min_up = limits_slope_ ? gather(probes, &WheelProbe::min_up) : -2};
   }
 
-  void cast_on_solids(WheelCast& wheels) const {
-    QuadBox each;
-    wheels.find_bounds(kAnySlope, each);
-    const Box reach = each[0].with(each[1]).with(each[2]).with(each[3]);
-    int owner = kScenery;
-    const auto add = [&](const Triangle& triangle) {
-      const QuadMask near = wheels.shapes().present & each.overlaps(triangle.bounds());
-      if (!any_lane(near)) return;
-      const auto& [a, b, c] = triangle.corners;
-      wheels.add(near, broadcast(a), broadcast(b), broadcast(c), triangle.surface, owner);
-    };
-    level_.scenery().for_each_in(reach, add);
-    wheels.resolve_hits();
-    owner = kFirstMover;
+  void cast_on_solids(WheelCast& wheels, const WheelPaths& paths, double& scenery_top) const {
+    thread_local WheelFaces thread_faces;
+    WheelFaces& faces = thread_faces;
+    const WheelShapes& shapes = wheels.shapes();
+    if (!level_.scenery().empty()) {
+      QuadBox reach = reach_of(shapes, shapes.frame);
+      paths.widen(reach);
+      faces.find(level_.scenery(), reach, body_.bounds);
+      const Vec3& up = body_.frame.axes.up;
+      scenery_top = faces.extent_near_body(up) - dot(up, body_.frame.origin);
+      cast_on(faces, shapes.frame, kScenery, wheels, &paths);
+    }
+    int owner = kFirstMover;
     for (const PlacedMover& mover : level_.movers()) {
-      if (mover.bounds.overlaps(reach)) {
-        const Frame& frame = mover.motion.frame;
-        mover.tree.for_each_in(local_bounds(frame, reach),
-                               [&](const Triangle& triangle) { add(triangle.to_world(frame)); });
-        wheels.resolve_hits();
+      if (mover.bounds.overlaps(body_.bounds.grown(look_ahead_))) {
+        const QuadFrame frame = broadcast(mover.motion.frame).place_of(shapes.frame);
+        faces.find(mover.tree, reach_of(shapes, frame));
+        cast_on(faces, frame, owner, wheels);
       }
       ++owner;
     }
     for (const SimBody* neighbor : neighbors_) {
-      const Box local = reach_in(neighbor->frame, wheels.shapes(), neighbor->model->reach);
+      const QuadFrame frame = broadcast(neighbor->frame).place_of(shapes.frame);
+      const QuadBox reach = reach_of(shapes, frame);
       for (const Hull& hull : neighbor->model->hulls) {
-        if (!local.overlaps(hull.bounds)) continue;
-        for (const Triangle& triangle : hull.triangles) {
-          if (triangle.bounds().overlaps(local)) add(triangle.to_world(neighbor->frame));
-        }
+        if (!any_lane(reach.overlaps(hull.bounds))) continue;
+        faces.find(hull, reach);
+        cast_on(faces, frame, owner, wheels);
       }
-      wheels.resolve_hits();
       ++owner;
     }
   }
 
-  // In another body's frame, a box around those wheels that could touch `target` there.
-  static Box reach_in(const Frame& frame, const WheelShapes& shapes, const Box& target) {
-    const auto turned = [&](const Quad3& v) {
-      return Quad3{dot(broadcast(frame.axes.forward), v), dot(broadcast(frame.axes.left), v),
-                   dot(broadcast(frame.axes.up), v)};
-    };
-    const Quad bottom = -shapes.below - shapes.radius;
-    const Quad3 middle = turned(shapes.origin - broadcast(frame.origin) +
-                                shapes.up * ((shapes.above + bottom) * 0.5));
-    const Quad3 half = absolute(turned(shapes.forward)) * shapes.radius +
-                       absolute(turned(shapes.left)) * shapes.half_width +
-                       absolute(turned(shapes.up)) * ((shapes.above - bottom) * 0.5);
-    const QuadBox boxes{middle - half, middle + half};
-    const QuadMask near = boxes.overlaps(target);
-    Box reach;
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      if (near[lane]) reach = reach.with(boxes[lane]);
-    }
-    return reach;
-  }
-
   // As a triangle of the surface around the wheel.
   void cast_on_water(WheelCast& wheels, std::size_t lane) const {
-    const Vec2 middle = wheels.shapes().origin[lane].xy();
+    const Vec2 middle = wheels.shapes().frame.origin[lane].xy();
     const Water* water = level_.data().water_at(middle);
     if (water == nullptr) return;
     const auto corner = [&](double east, double north) {
       const Vec2 at = middle + Vec2{east, north} * (2 * wheels.shapes().below[lane]);
-      return broadcast({at.x, at.y, water->surface_at(at, level_.time())});
+      return wheels.shapes().frame.to_local({at.x, at.y, water->surface_at(at, level_.time())});
     };
-    wheels.add(QuadMask::of([&](std::size_t each) { return each == lane; }), corner(2, 0),
-               corner(-1, 1.7), corner(-1, -1.7), 0, kWater);
-    wheels.resolve_hits();
+    wheels.add(equal(lane_numbers(), static_cast<double>(lane)),
+               {corner(2, 0), corner(-1, 1.7), corner(-1, -1.7)}, kWater * kLabelsPerOwner);
+    wheels.resolve_edges();
   }
 
-  // Returns the neighbor that the wheel stands on, if any.
-  const SimBody* fill_sample(const WheelProbe& probe, const WheelContact& rest,
-                             GroundSample& ground) const {
-    if (rest.contacts == 0) return nullptr;
-    const Vec2 along = probe.heading;
-    const auto to_body = [&](const Vec3& v) {
-      return Vec3{along.x * v.x - along.y * v.y, along.y * v.x + along.x * v.y, v.z};
-    };
-    ground.contacts = rest.contacts;
-    ground.drop = -rest.hit.lift;
-    ground.point = probe.hard_point + to_body(rest.hit.point);
-    ground.normal = to_body(rest.hit.normal);
-    const Vec3 point = body_.frame.to_world(ground.point);
-    const int owner = rest.hit.owner;
-    ground.surface =
-        owner == kTerrain ? level_.data().terrain.surface_at(point.xy()) : rest.hit.surface;
+  // Adds what the thing that a wheel has hit is like at a point of the world. Returns the neighbor
+  // that it is, if any.
+  const SimBody* describe_ground(const WheelProbe& probe, int label, const Vec3& point,
+                                 GroundSample& ground) const {
+    const int owner = label / kLabelsPerOwner;
+    const auto index = static_cast<std::size_t>(owner - kFirstMover);
+    if (owner >= kFirstMover && index >= level_.movers().size()) {
+      const SimBody* under = neighbors_[index - level_.movers().size()];
+      set_ground_velocity(
+          {under->frame, under->start_velocity, under->start_velocity, under->start_spin}, point,
+          ground);
+      const BodyModel& support = under->mass_properties();
+      const bool light = support.mass < body_.mass_properties().mass / 4;
+      ground.friction = light ? std::min(kBodyFriction, support.friction) : kBodyFriction;
+      return under;
+    }
+    ground.surface = owner == kTerrain ? level_.terrain().surface_at(point.xy())
+                                       : static_cast<std::uint8_t>(label % kLabelsPerOwner);
     const Surface& surface = level_.data().surfaces[ground.surface];
-    ground.friction = surface.friction;
-    ground.rolling_resistance = surface.rolling_resistance + rest.wedge / 2;
-    if (!level_.softness().empty() && owner <= kScenery) {
+    ground.is_water = owner == kWater;
+    ground.friction = ground.is_water ? kWaterFriction : surface.friction;
+    ground.rolling_resistance += surface.rolling_resistance;
+    if (owner >= kFirstMover) {
+      set_ground_velocity(level_.movers()[index].motion, point, ground);
+    } else if (!level_.softness().empty() && !ground.is_water) {
       sink(probe,
            owner == kTerrain ? terrain_softness(point.xy()) : level_.softness()[ground.surface],
            ground);
     }
-    if (owner == kWater) {
-      ground.is_water = true;
-      ground.friction = kWaterFriction;
-    }
-    if (owner < kFirstMover) return nullptr;
-
-    const auto index = static_cast<std::size_t>(owner - kFirstMover);
-    if (index < level_.movers().size()) {
-      set_ground_velocity(level_.movers()[index].motion, point, ground);
-      return nullptr;
-    }
-    const SimBody* under = neighbors_[index - level_.movers().size()];
-    set_ground_velocity(
-        {under->frame, under->start_velocity, under->start_velocity, under->start_spin}, point,
-        ground);
-    const BodyModel& support = under->mass_properties();
-    const bool light = support.mass < body_.mass_properties().mass / 4;
-    ground.friction = light ? std::min(kBodyFriction, support.friction) : kBodyFriction;
-    ground.rolling_resistance = rest.wedge / 2;
-    return under;
+    return nullptr;
   }
 
   // Blended between the grid's points, so that a wheel climbs out of soft ground over a cell.
@@ -246,17 +251,17 @@ class GroundProbe {
 
 }  // namespace
 
-SupportingBodies probe_ground(const LevelCollision& level, const SimBody& body,
-                              std::span<const SimBody* const> neighbors, const WheelProbes& probes,
-                              double dt, GroundSamples& ground) {
-  SupportingBodies supports;
+GroundSupport probe_ground(const LevelCollision& level, const SimBody& body,
+                           std::span<const SimBody* const> neighbors, const WheelProbes& probes,
+                           double dt, GroundSamples& ground) {
+  GroundSupport support;
   vectorized([&] {
     const GroundProbe probe(level, body, neighbors, dt);
     for (std::size_t first = 0; first < probes.size(); first += kLanes) {
-      probe.sample(probes, first, ground, supports);
+      probe.sample(probes, first, ground, support);
     }
   });
-  return supports;
+  return support;
 }
 
 }  // namespace switchback

@@ -123,7 +123,7 @@ std::optional<double> LevelCollision::cast(const Vec3& from, const Vec3& to) con
 bool LevelCollision::is_outside(const Vec3& position, double radius) const {
   const HeightGrid& grid = data().terrain;
   return !grid.covers(position.xy()) || position.z > 2 * kMaxLevelHeight ||
-         position.z < grid.height_at(position.xy()) - radius;
+         position.z < terrain().height_at(position.xy()) - radius;
 }
 
 std::optional<double> find_floor(const LevelCollision& level, const Position& at) {

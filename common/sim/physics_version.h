@@ -6,7 +6,7 @@
 namespace switchback {
 
 // Rises whenever the same state and inputs would step to different bits.
-inline constexpr int kPhysicsVersion = 3;
+inline constexpr int kPhysicsVersion = 4;
 inline constexpr int kPhysicsVersionRange = 256;
 
 // What this build tells its peers, and writes in recordings. The first call steps a small scene. If

@@ -68,6 +68,8 @@ struct SimBody {
   bool active = false;  // simulated in this tick
   bool touched = false;
   bool near_steep_face = false;  // which a tire may meet from the side
+  // No fixed solid within `bounds` is higher than this along its own up axis.
+  double scenery_top = Box::kFar;
   StepOutcome outcome;
   std::optional<Twist> mean_motion;  // if it was driven in substeps
   // A move out of an overlap, which adds no velocity.

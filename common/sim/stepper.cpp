@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 
+#include "common/core/vectorized.h"
 #include "common/sim/collision/narrowphase.h"
 #include "common/sim/trace_recorder.h"
 
@@ -69,7 +70,9 @@ void Stepper::in_batches(std::size_t count, const Work& work) {
   if (batches_.size() < used) batches_.resize(used);
   step_.world->workers->for_each(used, [&](std::size_t number, int /*thread*/) {
     const std::size_t end = std::min(count, (number + 1) * kBatchSize);
-    for (std::size_t i = number * kBatchSize; i < end; ++i) work(i, batches_[number]);
+    vectorized([&] {
+      for (std::size_t i = number * kBatchSize; i < end; ++i) work(i, batches_[number]);
+    });
   });
   std::vector<Event>& events = step_.world->events;
   for (Batch& batch : std::span(batches_).first(used)) {
@@ -114,8 +117,7 @@ void Stepper::take_inputs() {
         *std::construct_at(&step_.bodies[i], world.model_of(vehicle), vehicle, step_.dt);
     body.active = true;
     world.broadphase.place(i, bounds_with_slipstream(body), body.start_velocity);
-    const std::optional<Input> raw = world.vehicles.take_input(i);
-    const Input input = raw ? sanitized(*raw) : body.last_controls;
+    const Input input = world.vehicles.take_input(i).value_or(body.last_controls);
     if (input.reset != body.last_controls.reset) {
       batch.events.push_back(
           {step_.tick, EventType::kResetRequested, vehicle.id, kNoVehicle, vehicle.body.position});

@@ -4,7 +4,6 @@
 
 #include "common/core/scalar.h"
 #include "common/sim/ground_probe.h"
-#include "common/sim/wheel_paths.h"
 
 namespace switchback {
 namespace {
@@ -13,11 +12,6 @@ namespace {
 // is how much faster than the vehicle, in m/s, one tick may send it.
 constexpr double kMaxReactionSpeed = 0.5;
 
-// A wheel takes the ground for a plane during a step. So a tick in which it moves farther than this
-// toward a face, in meters, is driven in substeps. The error grows with the square of a step, so a
-// tick that is longer than usual is allowed less.
-constexpr double kMaxApproach = 0.04;
-constexpr double kDefaultTick = 1.0 / 60;
 constexpr double kMaxSubsteps = 32;
 
 constexpr double kSlipstreamLength = 30;  // m
@@ -132,13 +126,12 @@ void drive_vehicle(SimBody& body, const DriveContext& context) {
   sample_water(level, body, surroundings);
   model.prepare_probes(*body.state, body.frame.axes, dt, surroundings.probes);
 
-  const SupportingBodies supports =
+  const auto [supports, outlook, scenery_top] =
       probe_ground(level, body, neighbors, surroundings.probes, dt, surroundings.ground);
-  const WheelPaths paths = examine_wheel_paths(level, body, surroundings, dt);
-  body.near_steep_face = paths.near_steep_face;
-  const double parts = paths.approach / kMaxApproach * square(std::max(dt / kDefaultTick, 1.0));
-  if (parts > 1 && !stands_on_moving_ground(supports, surroundings.ground)) {
-    const int count = static_cast<int>(std::min(parts + 1, kMaxSubsteps));
+  body.scenery_top = scenery_top;
+  body.near_steep_face = outlook.near_steep_face;
+  if (outlook.steps > 1 && !stands_on_moving_ground(supports, surroundings.ground)) {
+    const int count = static_cast<int>(std::min(outlook.steps + 1, kMaxSubsteps));
     return drive_in_substeps(level, body, surroundings, count, dt, telemetry);
   }
   body.outcome =

@@ -47,7 +47,7 @@ void VehicleStore::set_input(VehicleId id, const Input& input) {
   const bool follows = next < ids_.size() && ids_[next] == id;
   const std::size_t index = follows ? next : static_cast<std::size_t>(index_of(id));
   if (index == ids_.size() || ids_[index] != id) return;
-  inputs_[index] = input;
+  sanitize(inputs_[index].emplace(input));
   last_input_ = index;
 }
 

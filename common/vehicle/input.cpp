@@ -9,7 +9,7 @@ namespace {
 
 // Replaces each axis by `change(value, rule)`.
 template <class Change>
-Input with_axes(Input input, Change change) {
+void change_axes(Input& input, Change change) {
   const auto visit = [&]<class T>(const Field<T>& each) {
     if constexpr (std::is_same_v<T, float>) {
       each.value = static_cast<float>(change(each.value, each.rule));
@@ -17,35 +17,46 @@ Input with_axes(Input input, Change change) {
   };
   auto archive = [&](const auto&... fields) { (visit(fields), ...); };
   input.serialize(archive);
-  return input;
 }
 
 }  // namespace
 
-Input sanitized(Input input) {
-  return with_axes(input, [](double value, const Rule& rule) {
-    return std::isnan(value) ? 0 : std::clamp(value, rule.min, rule.max);
+void sanitize(Input& input) {
+  change_axes(input, [](float value, const Rule& rule) {
+    const auto min = static_cast<float>(rule.min);
+    const auto max = static_cast<float>(rule.max);
+    if (value >= min && value <= max) [[likely]]
+      return value;
+    return std::isnan(value) ? 0 : std::clamp(value, min, max);
   });
 }
 
+Input sanitized(Input input) {
+  sanitize(input);
+  return input;
+}
+
 Input quantized(Input input) {
+  sanitize(input);
   // Adding 0 turns -0 into 0, which is how it comes off the wire.
-  return with_axes(sanitized(input), [](double value, const Rule& rule) {
+  change_axes(input, [](double value, const Rule& rule) {
     return std::round(value / rule.step) * rule.step + 0.0;
   });
+  return input;
 }
 
 // An arm's buttons stay as they are, like the counts, or one that is held would act again.
 Input released(Input input) {
   input.handbrake = input.boost = false;
   input.mode_buttons = {};
-  const auto at_rest = [](double /*value*/, const Rule& /*rule*/) { return 0.0; };
-  return with_gunner_controls(with_axes(input, at_rest), {.aim_yaw = input.aim_yaw,
-                                                          .aim_pitch = input.aim_pitch,
-                                                          .grip = input.grip,
-                                                          .next_arm = input.next_arm,
-                                                          .turn_load = input.turn_load,
-                                                          .aids_off = input.aids_off});
+  Input at_rest = input;
+  change_axes(at_rest, [](double /*value*/, const Rule& /*rule*/) { return 0.0; });
+  return with_gunner_controls(at_rest, {.aim_yaw = input.aim_yaw,
+                                        .aim_pitch = input.aim_pitch,
+                                        .grip = input.grip,
+                                        .next_arm = input.next_arm,
+                                        .turn_load = input.turn_load,
+                                        .aids_off = input.aids_off});
 }
 
 Input without_aids(Input input, const Aids& aids) {

@@ -101,6 +101,7 @@ inline constexpr std::array kPressedButtons{&Input::shift_up, &Input::shift_down
 
 // Every axis within its range, and 0 in place of NaN.
 Input sanitized(Input input);
+void sanitize(Input& input);
 // Sanitized and rounded to the steps of the wire, so that a client predicts with what it sends.
 Input quantized(Input input);
 // Hands off: every axis at rest, with the aim and the counts of presses kept so that nothing moves

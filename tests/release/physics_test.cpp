@@ -106,7 +106,7 @@ TEST(PinnedPhysics, EveryPieceOfGearStepsToTheSameBits) {
                             "damage", "wreck", "overturned", "flip"}));
 }
 
-// A car shoves 18 stacked crates (the wide solver), two crash head on (vectorized rows), a truck
+// A car shoves 18 stacked crates (a pile-up), two crash head on (a small island), a truck
 // with a trailer hits a wall (Bullet's solver), and dropped bodies come to rest on terrain and on a
 // mesh.
 TEST(PinnedPhysics, EveryContactSolverStepsToTheSameBits) {

@@ -137,7 +137,6 @@ TEST(SolidPlants, AResetNeverPutsACarAroundATrunk) {
   }
 }
 
-// The tree skips a search where its grid says that nothing is.
 TEST(SolidPlants, ASearchFindsWhatALookAtEveryTriangleFinds) {
   const Mesh mesh = scenery_with_plants(wooded_level("solid = true\nforest = 0.3"));
   ASSERT_GT(mesh.triangles.size(), 2000);

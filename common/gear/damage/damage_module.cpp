@@ -65,6 +65,8 @@ HitPoint hit_point_on(const SimBody& body, const ContactManifold& manifold) {
 void report_hit(const ContactManifold& manifold, const SimBody& victim, const SimBody* striker,
                 double dt, std::vector<HitEvent>& hits) {
   if (!victim.params().damage) return;
+  const double sliding = length(cross(manifold.relative_velocity(), manifold.normal));
+  if (sliding < kScrapingSpeed && !manifold.is_impact()) return;
   HitEvent hit{.victim = victim.state->id,
                .amount = manifold.impulse,
                .on_victim = hit_point_on(victim, manifold),
@@ -76,7 +78,6 @@ void report_hit(const ContactManifold& manifold, const SimBody& victim, const Si
   }
   if (hit.by == hit.victim) return;
   if (manifold.is_impact()) hits.push_back(hit);
-  const double sliding = length(cross(manifold.relative_velocity(), manifold.normal));
   if (sliding < kScrapingSpeed) return;
   hit.type = HitType::kScrape;
   hit.amount = sliding * dt;

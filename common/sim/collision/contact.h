@@ -1,6 +1,7 @@
 // Contacts between shapes, found afresh in each tick so that nothing hidden carries over.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "common/core/rotation.h"
@@ -33,6 +34,10 @@ struct SweptHull {
 
   Box bounds() const {
     return world_bounds(frame, hull.bounds).swept(motion).grown(swing + kContactMargin);
+  }
+  // The lowest that it can touch, along its own up axis.
+  double floor() const {
+    return hull.bounds.min.z + std::min(0.0, dot(motion, frame.axes.up)) - swing - kContactMargin;
   }
 };
 

@@ -75,7 +75,11 @@ Hull make_hull(std::vector<Vec3> vertices, const std::vector<Face>& faces) {
     for (std::size_t i = 0; i < face.size(); ++i) {
       const std::size_t next = face[(i + 1) % face.size()];
       edges[{std::min(face[i], next), std::max(face[i], next)}].push_back(normal);
-      if (i >= 2) hull.triangles.push_back({{corner(0), corner(i - 1), corner(i)}});
+      if (i >= 2) {
+        const auto number = [&](std::size_t k) { return static_cast<std::uint32_t>(face[k]); };
+        hull.triangles.push_back({{corner(0), corner(i - 1), corner(i)}});
+        hull.facets.push_back({{number(0), number(i - 1), number(i)}});
+      }
       copy.m_indices.push_back(static_cast<int>(face[i]));
     }
     polyhedron->m_faces.push_back(copy);
@@ -122,9 +126,11 @@ Hull box_hull(const Box& box) {
       for (const double x : {box.min.x, box.max.x}) corners.push_back({x, y, z});
     }
   }
-  return make_hull(
+  Hull hull = make_hull(
       std::move(corners),
       {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}});
+  hull.is_box = true;
+  return hull;
 }
 
 Hull hull_of(BodyShape shape, const Box& box) {

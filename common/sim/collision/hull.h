@@ -29,12 +29,6 @@ struct EdgeDirection {
   Vec3 along;
   Vec3 outward;        // midway between those normals
   double min_dot = 0;  // of such an axis with `outward`; 0 lets any through
-
-  // The axis need not be a unit vector, and may point either way.
-  bool may_separate(const Vec3& axis) const {
-    const double share = dot(axis, outward);
-    return share * share >= min_dot * min_dot * length_squared(axis);
-  }
 };
 
 struct Hull {
@@ -42,10 +36,12 @@ struct Hull {
   double radius = 0;  // the farthest that a turn of one radian moves its surface
   // Then it is the sphere that fills its bounds, and the facets are only for wheels and drawing.
   bool is_sphere = false;
+  bool is_box = false;  // it fills its bounds
   std::vector<Vec3> vertices;
   std::vector<std::array<std::size_t, 2>> edges;
   std::vector<Plane> faces;
-  std::vector<Triangle> triangles;  // for wheels to stand on
+  std::vector<Triangle> triangles;
+  std::vector<MeshTriangle> facets;  // the same by their vertices, for wheels to stand on
   // Each direction once, whichever way it points.
   std::vector<Vec3> face_directions;
   std::vector<EdgeDirection> edge_directions;

@@ -9,6 +9,7 @@
 #include "common/level/casts.h"
 #include "common/sim/collision/bullet_math.h"
 #include "common/sim/collision/narrowphase.h"
+#include "common/sim/collision/separation.h"
 
 namespace switchback {
 namespace {
@@ -16,89 +17,6 @@ namespace {
 // A hull that is no deeper than this in a triangle's plane is pushed out along its normal, whatever
 // other axis is nearer. Otherwise it would catch on the seams of a flat wall.
 constexpr double kSeamDepth = 0.04;
-
-// A face gives a whole patch, so a pair of edges must be this much better, in meters, to be chosen.
-constexpr double kEdgeBias = 0.005;
-
-std::pair<double, double> extent(std::span<const Vec3> vertices, const Vec3& axis) {
-  double low = Box::kFar;
-  double high = -Box::kFar;
-  for (const Vec3& vertex : vertices) {
-    const double along = dot(vertex, axis);
-    low = std::min(low, along);
-    high = std::max(high, along);
-  }
-  return {low, high};
-}
-
-enum class AxisSource : std::uint8_t { kFirstFace, kSecondFace, kEdges };
-
-struct Separation {
-  Vec3 normal;  // from the second shape toward the first
-  double gap = -Box::kFar;
-  double time = 0;  // the share of the tick after which they meet, or 0
-  AxisSource source = AxisSource::kEdges;
-};
-
-// The separating-axis test for two convex shapes, one of which moves in a straight line.
-class AxisSearch {
- public:
-  // Shapes are their vertices, and `motion` is the first's against the second.
-  AxisSearch(std::span<const Vec3> first, std::span<const Vec3> second, const Vec3& motion,
-             double margin)
-      : first_(first), second_(second), motion_(motion), margin_(margin) {}
-
-  // Tries a unit axis. Returns false once the shapes are known to stay apart.
-  bool try_axis(const Vec3& axis, AxisSource source) {
-    const auto [first_low, first_high] = extent(first_, axis);
-    const auto [second_low, second_high] = extent(second_, axis);
-    try_side(axis, first_low - second_high, source);
-    try_side(-axis, second_low - first_high, source);
-    return persistent_gap_ <= margin_;
-  }
-
-  // The axis to make contacts along, if they come near.
-  std::optional<Separation> result() const {
-    if (widest_score_ <= 0) return widest_;
-    if (entering_.time <= exit_time_) return entering_;
-    // They miss. Only an axis that stays open may guard the gap: any other would stop them.
-    if (persistent_gap_ >= 0 && persistent_gap_ <= margin_) return persistent_;
-    return std::nullopt;
-  }
-
- private:
-  void try_side(const Vec3& normal, double gap, AxisSource source) {
-    const double bias = source == AxisSource::kEdges ? kEdgeBias : 0;
-    const double opening = dot(motion_, normal);
-    if (gap - bias > widest_score_) {
-      widest_score_ = gap - bias;
-      widest_ = {normal, gap, 0, source};
-    }
-    const double min_gap = gap + std::min(opening, 0.0) - bias;
-    if (min_gap > persistent_gap_) {
-      persistent_gap_ = min_gap;
-      persistent_ = {normal, gap, 0, source};
-    }
-    if (gap > bias) {
-      const double time = opening < 0 ? (gap - bias) / -opening : Box::kFar;
-      if (time > entering_.time) entering_ = {normal, gap, time, source};
-    } else if (opening > 0) {
-      exit_time_ = std::min(exit_time_, (bias - gap) / opening);
-    }
-  }
-
-  std::span<const Vec3> first_;
-  std::span<const Vec3> second_;
-  Vec3 motion_;
-  double margin_;
-
-  Separation widest_;      // now
-  Separation persistent_;  // the one whose least gap over the tick is greatest
-  Separation entering_;    // the last to close
-  double widest_score_ = -Box::kFar;
-  double persistent_gap_ = -Box::kFar;
-  double exit_time_ = 1;
-};
 
 // Collects the points that Bullet's clipping leaves, each on the shape that was clipped.
 struct Patch : btDiscreteCollisionDetectorInterface::Result {
@@ -120,23 +38,6 @@ void place_vertices(const SweptHull& swept, const Vec3& origin, std::vector<Vec3
   const Frame frame{swept.frame.origin - origin, swept.frame.axes};
   vertices.clear();
   for (const Vec3& vertex : swept.hull.vertices) vertices.push_back(frame.to_world(vertex));
-}
-
-bool try_faces(AxisSearch& search, const SweptHull& swept, AxisSource source) {
-  return std::ranges::all_of(swept.hull.face_directions, [&](const Vec3& direction) {
-    return search.try_axis(swept.frame.axes.to_world(direction), source);
-  });
-}
-
-// The other shape's edge is given in the hull's frame.
-bool try_edge(AxisSearch& search, const SweptHull& swept, const EdgeDirection& edge) {
-  return std::ranges::all_of(swept.hull.edge_directions, [&](const EdgeDirection& own) {
-    const Vec3 axis = cross(own.along, edge.along);
-    if (!own.may_separate(axis) || !edge.may_separate(axis)) return true;
-    const double size = length(axis);
-    return size < 1e-3 ||
-           search.try_axis(swept.frame.axes.to_world(axis / size), AxisSource::kEdges);
-  });
 }
 
 // Turns a patch, found with the first shape moved on by `advance`, into contacts as they are now.
@@ -222,50 +123,15 @@ ClipBuffers& thread_clip_buffers() {
   return buffers;
 }
 
-}  // namespace
-
-void collide_hulls(const SweptHull& first, const SweptHull& second, ContactPoints& points) {
-  ClipBuffers& buffers = thread_clip_buffers();
-  const Vec3& origin = first.frame.origin;
-  const Vec3 motion = first.motion - second.motion;
-  const double margin = kContactMargin + first.swing + second.swing;
-  place_vertices(first, origin, buffers.first);
-  place_vertices(second, origin, buffers.second);
-  AxisSearch search(buffers.first, buffers.second, motion, margin);
-  if (!try_faces(search, first, AxisSource::kFirstFace)) return;
-  if (!try_faces(search, second, AxisSource::kSecondFace)) return;
-  const auto carry = [&](const Vec3& direction) {
-    return first.frame.axes.to_local(second.frame.axes.to_world(direction));
-  };
-  for (const EdgeDirection& edge : second.hull.edge_directions) {
-    if (!try_edge(search, first, {carry(edge.along), carry(edge.outward), edge.min_dot})) return;
-  }
-  const std::optional<Separation> separation = search.result();
+// The triangle is in the world, and then in the hull's frame.
+void collide_with_triangle(const SweptHull& first, const Triangle& second, const Triangle& local,
+                           const PlacedMesh& mesh, ContactPoints& points) {
+  if (dot(first.hull.bounds.center() - local.corners[0], local.area_normal()) < 0) return;
+  const double margin = kContactMargin + first.swing;
+  std::optional<Separation> separation =
+      find_separation(first.hull, local, first.frame.axes.to_local(first.motion), margin);
   if (!separation) return;
-
-  // Bullet clips a face of its second hull to one of its first, which must own the axis.
-  const Vec3 advance = motion * separation->time;
-  const btTransform first_place = to_bullet(Frame{advance, first.frame.axes});
-  const btTransform second_place =
-      to_bullet(Frame{second.frame.origin - origin, second.frame.axes});
-  const bool swapped = separation->source == AxisSource::kSecondFace;
-  buffers.patch.points.clear();
-  btPolyhedralContactClipping::clipHullAgainstHull(
-      to_bullet(swapped ? -separation->normal : separation->normal),
-      *(swapped ? second : first).hull.polyhedron, *(swapped ? first : second).hull.polyhedron,
-      swapped ? second_place : first_place, swapped ? first_place : second_place, -1e3, 1e3,
-      buffers.polygon, buffers.clipped, buffers.patch);
-  const double reach = margin + std::max(0.0, -dot(motion, separation->normal));
-  append_contacts(buffers.patch, swapped, *separation, origin, advance, reach, points);
-}
-
-void collide_with_triangle(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
-                           ContactPoints& points) {
-  // Most triangles near a vehicle lie wholly under its floor.
-  const auto& [a, b, c] = second.corners;
-  const Triangle local{{first.frame.to_local(a), first.frame.to_local(b), first.frame.to_local(c)}};
-  const Box reach_box = first.hull.bounds.swept(first.frame.axes.to_local(first.motion));
-  if (!reach_box.grown(kContactMargin + first.swing).overlaps(local.bounds())) return;
+  separation->normal = first.frame.axes.to_world(separation->normal);
 
   ClipBuffers& buffers = thread_clip_buffers();
   const Vec3& origin = first.frame.origin;
@@ -273,21 +139,7 @@ void collide_with_triangle(const SweptHull& first, const Triangle& second, const
   corners.clear();
   for (const Vec3& corner : second.corners) corners.push_back(corner - origin);
   const Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
-  const Vec3 middle = first.frame.axes.to_world(first.hull.bounds.center());
-  if (dot(middle - corners[0], normal) < 0) return;
-
-  const double margin = kContactMargin + first.swing;
   place_vertices(first, origin, buffers.first);
-  AxisSearch search(buffers.first, corners, first.motion, margin);
-  if (!search.try_axis(normal, AxisSource::kSecondFace)) return;
-  if (!try_faces(search, first, AxisSource::kFirstFace)) return;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const Vec3 side = normalized(corners[(i + 1) % 3] - corners[i]);
-    if (!try_edge(search, first, {first.frame.axes.to_local(side)})) return;
-  }
-  std::optional<Separation> separation = search.result();
-  if (!separation) return;
-
   double over_plane = Box::kFar;
   for (const Vec3& vertex : buffers.first) {
     over_plane = std::min(over_plane, dot(vertex - corners[0], normal));
@@ -320,6 +172,54 @@ void collide_with_triangle(const SweptHull& first, const Triangle& second, const
   }
   const double reach = margin + std::max(0.0, -dot(first.motion, separation->normal));
   append_contacts(buffers.patch, on_face, *separation, origin, advance, reach, points);
+}
+
+}  // namespace
+
+void collide_hulls(const SweptHull& first, const SweptHull& second, ContactPoints& points) {
+  const Vec3& origin = first.frame.origin;
+  const Basis& axes = first.frame.axes;
+  const Vec3 motion = first.motion - second.motion;
+  const double margin = kContactMargin + first.swing + second.swing;
+  std::optional<Separation> separation = find_separation(
+      first.hull, second.hull, first.frame.place_of(second.frame), axes.to_local(motion), margin);
+  if (!separation) return;
+  separation->normal = axes.to_world(separation->normal);
+
+  ClipBuffers& buffers = thread_clip_buffers();
+  // Bullet clips a face of its second hull to one of its first, which must own the axis.
+  const Vec3 advance = motion * separation->time;
+  const btTransform first_place = to_bullet(Frame{advance, first.frame.axes});
+  const btTransform second_place =
+      to_bullet(Frame{second.frame.origin - origin, second.frame.axes});
+  const bool swapped = separation->source == AxisSource::kSecondFace;
+  buffers.patch.points.clear();
+  btPolyhedralContactClipping::clipHullAgainstHull(
+      to_bullet(swapped ? -separation->normal : separation->normal),
+      *(swapped ? second : first).hull.polyhedron, *(swapped ? first : second).hull.polyhedron,
+      swapped ? second_place : first_place, swapped ? first_place : second_place, -1e3, 1e3,
+      buffers.polygon, buffers.clipped, buffers.patch);
+  const double reach = margin + std::max(0.0, -dot(motion, separation->normal));
+  append_contacts(buffers.patch, swapped, *separation, origin, advance, reach, points);
+}
+
+void collide_with_mesh(const SweptHull& first, const PlacedMesh& mesh, ContactPoints& points,
+                       std::uint8_t& surface) {
+  const Frame place = first.frame.place_of(mesh.frame);
+  const Box reach = first.hull.bounds.swept(first.frame.axes.to_local(first.motion))
+                        .grown(kContactMargin + first.swing);
+  const Vec3 up{place.axes.forward.z, place.axes.left.z, place.axes.up.z};
+  const double floor = first.floor() - place.origin.z;
+  mesh.tree.for_each_near(local_bounds(mesh.frame, first.bounds()), [&](const Triangle& triangle) {
+    // Most triangles near a vehicle lie wholly under its floor.
+    const auto& [a, b, c] = triangle.corners;
+    if (std::max({dot(up, a), dot(up, b), dot(up, c)}) < floor) return;
+    const Triangle local = triangle.to_world(place);
+    if (!reach.overlaps(local.bounds())) return;
+    const std::size_t before = points.size();
+    collide_with_triangle(first, triangle.to_world(mesh.frame), local, mesh, points);
+    if (points.size() > before) surface = triangle.surface;
+  });
 }
 
 }  // namespace switchback

@@ -75,12 +75,14 @@ void collide_bodies(SimBody& first, SimBody& second, double dt, ManifoldList& fo
     return;
   }
   ContactPoints& points = thread_points();
+  // The broadphase has already compared the bounds of whole bodies.
+  const bool has_parts = first.model->hulls.size() + second.model->hulls.size() > 2;
   for (const Hull& first_hull : first.model->hulls) {
     const SweptHull own = sweep(first, first_hull, dt);
-    const Box bounds = own.bounds();
+    const Box bounds = has_parts ? own.bounds() : Box{};
     for (const Hull& second_hull : second.model->hulls) {
       SweptHull other = sweep(second, second_hull, dt);
-      if (!bounds.overlaps(other.bounds())) continue;
+      if (has_parts && !bounds.overlaps(other.bounds())) continue;
       SweptHull one = own;
       if (moves_first)
         one.frame.origin += second.partner_shift(first, first_hull, second, second_hull);
@@ -90,6 +92,7 @@ void collide_bodies(SimBody& first, SimBody& second, double dt, ManifoldList& fo
                                                                                     points);
     }
   }
+  if (points.empty()) return;
   const BodyModel& a = first.mass_properties();
   const BodyModel& b = second.mass_properties();
   found.add({.first = &first,
@@ -109,13 +112,7 @@ void collide_with_level(const LevelCollision& level, SimBody& body, double dt,
   std::uint8_t surface = 0;
   const auto collide_with_tree = [&](const TriangleTree& tree, const Frame& frame,
                                      const SweptHull& against) {
-    const Box reach = local_bounds(frame, against.bounds());
-    const PlacedMesh mesh{tree, frame, level.terrain()};
-    tree.for_each_in(reach, [&](const Triangle& triangle) {
-      const std::size_t before = points.size();
-      collide_with_triangle(against, triangle.to_world(frame), mesh, points);
-      if (points.size() > before) surface = triangle.surface;
-    });
+    collide_with_mesh(against, {tree, frame, level.terrain()}, points, surface);
   };
   const auto add_manifold = [&](const PlatformMotion* mover) {
     add_level_manifold(level, body, mover, surface, found);
@@ -128,8 +125,12 @@ void collide_with_level(const LevelCollision& level, SimBody& body, double dt,
     add_manifold(&mover.motion);
   }
   if (!level.scenery().empty() && !body.ignores_scenery) {
-    for (const Hull& hull : hulls) collide_with_tree(level.scenery(), {}, sweep(body, hull, dt));
-    add_manifold(nullptr);
+    for (const Hull& hull : hulls) {
+      const SweptHull swept = sweep(body, hull, dt);
+      if (body.scenery_top >= swept.floor() || !body.bounds.contains(swept.bounds()))
+        collide_with_tree(level.scenery(), {}, swept);
+    }
+    if (!points.empty()) add_manifold(nullptr);
   }
   if (body.near_steep_face) {
     collide_tires(level, body, dt, points, surface);

@@ -19,9 +19,10 @@ struct PlacedMesh {
 
 // These append to `points`.
 void collide_hulls(const SweptHull& first, const SweptHull& second, ContactPoints& points);
-// The triangle is one of the mesh, in the world. It stands still, and has only its outer side.
-void collide_with_triangle(const SweptHull& first, const Triangle& second, const PlacedMesh& mesh,
-                           ContactPoints& points);
+// The mesh stands still, and its triangles have only their outer sides. Sets the last one's
+// surface.
+void collide_with_mesh(const SweptHull& first, const PlacedMesh& mesh, ContactPoints& points,
+                       std::uint8_t& surface);
 
 // sphere_contacts.cpp
 

@@ -5,9 +5,12 @@
 // grid, or a sample of the terrain under one of its faces. Checking those misses no peak.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <vector>
 
 #include "common/core/scalar.h"
+#include "common/core/vectorized.h"
 #include "common/sim/collision/narrowphase.h"
 
 namespace switchback {
@@ -40,18 +43,25 @@ class TerrainCollider {
         reach_(margin_ + length(ahead_)),
         points_(points) {}
 
-  [[gnu::flatten]] void run(double top, double slope) {
-    min_up_ = 1 / length(Vec2{1, slope});
+  void run(double top) {
     const double ceiling = top + margin_ + std::max(0.0, -ahead_.z);
+    thread_local std::vector<Vec3> thread_corners;
+    thread_local std::vector<Place> thread_places;
+    std::vector<Vec3>& corners = thread_corners;
+    std::vector<Place>& places = thread_places;
+    corners.clear();
+    places.clear();
     for (const Vec3& vertex : hull_.vertices) {
-      const Vec3 at = frame_.to_world(vertex);
-      if (at.z <= ceiling) add_over_ground(at, height_over_ground(at), {});
+      corners.push_back(frame_.to_world(vertex));
+      if (corners.back().z <= ceiling) places.push_back({corners.back()});
     }
     for (const auto& [first, second] : hull_.edges) {
-      const Vec3 from = frame_.to_world(hull_.vertices[first]);
-      const Vec3 to = frame_.to_world(hull_.vertices[second]);
-      if (std::min(from.z, to.z) <= ceiling) walk_edge(from, to);
+      if (std::min(corners[first].z, corners[second].z) <= ceiling)
+        list_crossings(corners[first], corners[second], ceiling, places);
     }
+    for (std::size_t i = 0; i < places.size(); i += kLanes)
+      try_places(lanes_from(places, i), places.size() - i);
+
     const Box bounds = world_bounds(frame_, hull_.bounds);
     const CellRange cells = terrain_.cells_under(bounds);
     const double floor = bounds.min.z - (ceiling - top);
@@ -63,12 +73,11 @@ class TerrainCollider {
   }
 
  private:
-  double height_over_ground(const Vec3& at) const { return at.z - terrain_.height_at(at.xy()); }
-
-  // Whether a point of this edge is too high for a contact, whatever the normal there.
-  bool is_clear(double height, const Vec3& edge) const {
-    return height * std::max(min_up_ - std::abs(edge.z), 0.0) > reach_;
-  }
+  // A corner of the hull, or a point of one of its edges.
+  struct Place {
+    Vec3 at;
+    Vec3 along;  // the edge's direction; 0 at a corner
+  };
 
   void add(const Vec3& on_hull, const Vec3& normal, double gap) {
     if (gap > margin_ + std::max(0.0, -dot(ahead_, normal))) return;
@@ -77,39 +86,47 @@ class TerrainCollider {
     points_.push_back({on_hull - advance_, on_hull - normal * gap, normal, gap_now});
   }
 
-  // The normal is the ground's, made square to the hull's `edge` if there is one.
-  void add_over_ground(const Vec3& at, double height, const Vec3& edge) {
-    if (is_clear(height, edge) || !grid_.covers(at.xy())) return;
-    const Vec3 ground = grid_.normal_at(at.xy());
-    const Vec3 normal = normalized(ground - edge * dot(ground, edge), ground);
-    add(at, normal, height * normal.z);
-  }
-
-  // Of the edge's crossings with the columns, rows and diagonals, finds those that are low points.
-  void walk_edge(const Vec3& from, const Vec3& to) {
+  // Where an edge crosses the grid's columns, rows and diagonals.
+  void list_crossings(const Vec3& from, const Vec3& to, double ceiling,
+                      std::vector<Place>& places) const {
     const Vec2 start = terrain_.to_grid(from.xy());
     const Vec2 end = terrain_.to_grid(to.xy());
     const Vec3 direction = normalized(to - from);
-    for (const auto& [first, last] :
-         {Vec2{start.x, end.x}, Vec2{start.y, end.y}, Vec2{start.x - start.y, end.x - end.y}}) {
-      const std::int64_t after = floor_to_int(std::min(first, last));
+    const auto list = [&](double first, double last) {
       const std::int64_t until = floor_to_int(std::max(first, last));
-      if (after == until) continue;
-      const double stride = 1 / (last - first);
-      for (std::int64_t line = after + 1; line <= until; ++line) {
-        const Vec3 point = mix(from, to, (static_cast<double>(line) - first) * stride);
-        const double height = height_over_ground(point);
-        if (!is_clear(height, direction)) try_crossing(point, height, direction);
+      for (std::int64_t line = floor_to_int(std::min(first, last)) + 1; line <= until; ++line) {
+        const Vec3 at = mix(from, to, (static_cast<double>(line) - first) / (last - first));
+        if (at.z <= ceiling) places.push_back({at, direction});
       }
-    }
+    };
+    list(start.x, end.x);
+    list(start.y, end.y);
+    list(start.x - start.y, end.x - end.y);
   }
 
-  void try_crossing(const Vec3& point, double height, const Vec3& direction) {
-    const double before = height_over_ground(point - direction * kProbeStep) - height;
-    const double after = height_over_ground(point + direction * kProbeStep) - height;
-    if (std::min(before, after) >= -kLevelTolerance * kProbeStep &&
-        std::max(before, after) > kLevelTolerance * kProbeStep) {
-      add_over_ground(point, height, direction);
+  // A crossing counts if the edge rises from the ground on both sides of it. Its normal lies
+  // between those of the ground's two facets there, and is square to the edge.
+  void try_places(const LaneItems<Place>& four, std::size_t count) {
+    const Quad3 at = gather(four, &Place::at);
+    const Quad3 along = gather(four, &Place::along);
+    const QuadFacet before = terrain_.facets_at(at.xy() - along.xy() * kProbeStep);
+    const QuadFacet after = terrain_.facets_at(at.xy() + along.xy() * kProbeStep);
+    const Quad rise_before = dot(before.slope, along.xy()) - along.z;
+    const Quad rise_after = along.z - dot(after.slope, along.xy());
+    const QuadMask is_crest = (min(rise_before, rise_after) >= -kLevelTolerance) &
+                              (max(rise_before, rise_after) > kLevelTolerance);
+    const Vec2 size = grid_.size();
+    const QuadMask counts = (lane_numbers() < static_cast<double>(count)) &
+                            (is_crest | equal(dot(along, along), 0)) & (2 * abs(at.x) <= size.x) &
+                            (2 * abs(at.y) <= size.y);
+    const Quad share = choose(is_crest, clamp(rise_before / (rise_before + rise_after), 0, 1), 0);
+    const Quad2 slope = before.slope + (after.slope - before.slope) * share;
+    const Quad up = 1 / sqrt(1 + dot(slope, slope));
+    const Quad gap = (at.z - before.height - dot(before.slope, along.xy()) * kProbeStep) * up;
+    const Quad3 normal{-slope.x * up, -slope.y * up, up};
+    for (unsigned lanes = lane_bits(counts & (gap <= reach_)); lanes != 0; lanes &= lanes - 1) {
+      const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+      add(four[lane]->at, normal[lane], gap[lane]);
     }
   }
 
@@ -159,61 +176,65 @@ class TerrainCollider {
   Vec3 ahead_;    // from here to the next place
   Frame frame_;
   double margin_;
-  double reach_;       // the widest gap that can matter
-  double min_up_ = 0;  // of the ground's normal, anywhere near
+  double reach_;  // the widest gap that can matter
   ContactPoints& points_;
 };
 
 struct HeightSummary {
-  double top = -Box::kFar;         // the highest sample
-  double over_floor = -Box::kFar;  // how far any rises above the plane of the hull's floor
+  double top = -Box::kFar;      // the highest sample
+  double own_top = -Box::kFar;  // and the highest along the hull's own up axis
 };
 
 HeightSummary summarize_heights(const HeightGrid& grid, const CellRange& cells,
                                 const SweptHull& swept) {
   const Vec3& up = swept.frame.axes.up;
   const Vec3 corner = grid.vertex(cells.first_column, cells.first_row) - swept.frame.origin;
-  double row_start =
-      corner.x * up.x + corner.y * up.y - swept.frame.origin.z * up.z - swept.hull.bounds.min.z;
-  HeightSummary found;
-  for (int row = cells.first_row; row <= cells.last_row + 1; ++row) {
-    const float* heights = &grid.heights[grid.index(0, row)];
-    double offset = row_start;
-    for (int column = cells.first_column; column <= cells.last_column + 1; ++column) {
-      found.top = std::max<double>(found.top, heights[column]);
-      found.over_floor = std::max(found.over_floor, offset + heights[column] * up.z);
-      offset += grid.cell.x * up.x;
+  const double at_corner = corner.x * up.x + corner.y * up.y - swept.frame.origin.z * up.z;
+  const int last = cells.last_column + 1 - cells.first_column;
+  Quad top = -Box::kFar;
+  Quad own_top = -Box::kFar;
+  for (int from = 0; from <= last; from += kLanes) {
+    const auto column = [&](std::size_t lane) {
+      return std::min(from + static_cast<int>(lane), last);
+    };
+    Quad offset = at_corner + Quad::of(column) * (grid.cell.x * up.x);
+    const float* row = &grid.heights[grid.index(cells.first_column, cells.first_row)];
+    for (int done = 0; done <= cells.last_row + 1 - cells.first_row; ++done) {
+      const Quad heights =
+          Quad::of([&](std::size_t lane) { return row[done * grid.columns + column(lane)]; });
+      top = max(top, heights);
+      own_top = max(own_top, offset + heights * up.z);
+      offset += grid.cell.y * up.y;
     }
-    row_start += grid.cell.y * up.y;
   }
-  return found;
+  return {largest_lane(top), largest_lane(own_top)};
+}
+
+void find_terrain_contacts(const TerrainIndex& terrain, const SweptHull& swept,
+                           ContactPoints& points) {
+  const Box bounds = swept.bounds();
+  const CellRange cells = terrain.cells_under(bounds);
+  if (cells.empty()) return;
+  const HeightSummary found = summarize_heights(terrain.grid(), cells, swept);
+  if (found.top < bounds.min.z || (swept.frame.axes.up.z > 0 && found.own_top < swept.floor()))
+    return;
+
+  const double travel = length(swept.motion.xy());
+  const Vec3 half = swept.hull.bounds.half_size();
+  const double strides = std::ceil(travel / std::min({half.x, half.y, half.z}));
+  const int samples =
+      travel < kShortMotion ? 0 : static_cast<int>(std::min<double>(strides, kMaxSweepSamples));
+  for (int i = 0; i <= samples; ++i) {
+    const double time = static_cast<double>(i) / std::max(samples, 1);
+    TerrainCollider(terrain, swept, time, samples == 0 ? 1 : 0, points).run(found.top);
+  }
 }
 
 }  // namespace
 
 void collide_with_terrain(const TerrainIndex& terrain, const SweptHull& swept,
                           ContactPoints& points) {
-  const Box bounds = swept.bounds();
-  const CellRange cells = terrain.cells_under(bounds);
-  if (cells.empty()) return;
-  const HeightSummary found = summarize_heights(terrain.grid(), cells, swept);
-  const Vec3& up = swept.frame.axes.up;
-  const double sinking = std::max(0.0, -dot(swept.motion, up)) + swept.swing + kContactMargin;
-  if (found.top < bounds.min.z || (up.z > 0 && found.over_floor < -sinking)) return;
-
-  const double slope = terrain.bounds_of(cells).slope;
-  const double travel = length(swept.motion.xy());
-  if (travel < kShortMotion) {
-    TerrainCollider(terrain, swept, 0, 1, points).run(found.top, slope);
-    return;
-  }
-  const Vec3 half = swept.hull.bounds.half_size();
-  const double strides = std::ceil(travel / std::min({half.x, half.y, half.z}));
-  const int samples = static_cast<int>(std::min<double>(strides, kMaxSweepSamples));
-  for (int i = 0; i <= samples; ++i) {
-    TerrainCollider(terrain, swept, static_cast<double>(i) / samples, 0, points)
-        .run(found.top, slope);
-  }
+  vectorized([&] { find_terrain_contacts(terrain, swept, points); });
 }
 
 }  // namespace switchback

@@ -1,8 +1,7 @@
-// Solves contacts and joints, one island of touching bodies at a time. Bullet's solver can take any
-// island, and two common cases have faster code: resting_contact.h and wide_solver.h.
+// Solves contacts and joints by islands of touching bodies. A lone body at rest takes
+// resting_contact.h, an island with joints bullet_solver.h, and any other wide_solver.h.
 //
-// Bullet's bodies and manifolds are rebuilt from our state in every tick and nothing is warm
-// started, which is what makes a restored state replay to the same bits.
+// Nothing is warm started, which is what makes a restored state replay to the same bits.
 #pragma once
 
 #include <cstddef>
@@ -23,10 +22,14 @@ class ContactSolver {
              const TaskScheduler& workers);
 
  private:
+  void solve_islands(std::size_t first, std::size_t end, std::span<SimBody> bodies,
+                     std::span<const ContactPoint> points, double dt) const;
+
   UnionFind islands_;
   std::vector<std::pair<std::size_t, ContactManifold*>> by_island_;
   std::vector<ContactManifold*> sorted_;
   std::vector<std::size_t> starts_;  // of each island among those, and then their end
+  std::vector<std::size_t> tasks_;   // the first island of each, and then their end
 };
 
 }  // namespace switchback

@@ -8,7 +8,7 @@
 #include "common/vehicle/ground.h"
 #include "common/vehicle/parts/equipment_params.h"
 #include "common/vehicle/parts/part_checks.h"
-#include "common/vehicle/parts/wheel.h"
+#include "common/vehicle/parts/wheel_set.h"
 #include "common/vehicle/readout.h"
 #include "common/vehicle/step_context.h"
 
@@ -50,7 +50,7 @@ class KindOnWheels : public KindDefaults<OwnParams> {
   }
 
  protected:
-  std::vector<Wheel> wheels_;  // NOLINT(*-identifier-naming): named as a kind's own members are
+  WheelSet wheels_;  // NOLINT(*-identifier-naming): named as a kind's own members are
 };
 
 }  // namespace switchback

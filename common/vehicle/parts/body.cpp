@@ -16,8 +16,9 @@ Vec3 precess(const BodyModel& body, const Vec3& spin, double dt) {
   };
   const auto energy = [&](const Vec3& at) { return dot(at, component_product(body.inertia, at)); };
   const Vec3 next = spin + change(spin + change(spin) * (dt / 2)) * dt;
-  const double next_energy = energy(next);
-  return next_energy > 1e-30 ? next * std::sqrt(energy(spin) / next_energy) : next;
+  // This is the root of the energies' ratio, less only the square of a tiny error.
+  const double mean_energy = (energy(spin) + energy(next)) / 2;
+  return mean_energy > 1e-30 ? next * (energy(spin) / mean_energy) : next;
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ Twist integrate_free_flight(const BodyModel& body, const Twist& start, const Vec
   // dv/dt = -k v |v| has the exact solution v / (1 + k |v| t), which no drag can reverse.
   const double slowing = 1 + air_share * body.drag * body.inverse_mass * length(airspeed) * dt;
   const double pressing = air_share * body.downforce * body.inverse_mass * square(airspeed.x);
-  return {wind + airspeed / slowing - (world_up * gravity + kUp * pressing) * dt,
+  return {wind + airspeed * (1 / slowing) - (world_up * gravity + kUp * pressing) * dt,
           precess(body, start.spin, dt)};
 }
 

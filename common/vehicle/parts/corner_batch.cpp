@@ -24,11 +24,6 @@ Vec3 direction_of(const JacobianRows& row, std::size_t lane) {
   return {row[0][lane], row[1][lane], row[2][lane]};
 }
 
-template <class Part>
-LaneItems<Part> parts_of(const LaneItems<Wheel>& wheels, Part Wheel::* part) {
-  return {&(wheels[0]->*part), &(wheels[1]->*part), &(wheels[2]->*part), &(wheels[3]->*part)};
-}
-
 // The lanes that may switch mode in this round, of those that want to.
 QuadMask may_switch(const QuadMask& wanting, SwitchLimiter& limiter) {
   if (!limiter.on) return wanting;
@@ -38,42 +33,32 @@ QuadMask may_switch(const QuadMask& wanting, SwitchLimiter& limiter) {
 }  // namespace
 
 // NOLINTNEXTLINE(*-member-init): each quad is set before it is read, in vector instructions
-CornerBatch::CornerBatch(std::span<const Wheel> models, const WheelStates& states,
-                         const Surroundings& surroundings, std::size_t from,
-                         const Vec6& body_velocity, double tick)
-    : first(from),
-      count(std::min(kLanes, models.size() - from)),
-      wheels(lanes_from(models, from)),
-      tires(parts_of(wheels, &Wheel::tire)),
-      suspensions(parts_of(wheels, &Wheel::suspension)),
-      samples(lanes_from(surroundings.ground, from)),
-      dt(tick),
-      paired(count == kLanes && wheels[0]->other == from + 1 && wheels[2]->other == from + 3) {
+CornerBatch::CornerBatch(const WheelBatch& models, const WheelStates& states,
+                         const Surroundings& surroundings, const Vec6& body_velocity, double tick)
+    : wheels(&models), samples(lanes_from(surroundings.ground, models.first)), dt(tick) {
   vectorized([&] {
-    const QuadMask real = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count);
-    const LaneItems<WheelState> own = lanes_from(states, from);
-    touching = real & (gather(samples, [](const auto& each) { return each.contacts; }) > 0);
-    radius = gather(wheels, [](const Wheel& wheel) { return wheel.radius(); });
-    inertia = gather(wheels, &Wheel::inertia);
-    heading = gather(lanes_from(surroundings.probes, from), &WheelProbe::heading);
-    spin = start_spin = choose(real, gather(own, [](const auto& each) { return each.spin; }), 0);
+    const LaneItems<WheelState> own = lanes_from(states, wheels->first);
+    touching = wheels->real & (gather(samples, [](const auto& each) { return each.contacts; }) > 0);
+    heading = gather(lanes_from(surroundings.probes, wheels->first), &WheelProbe::heading);
+    spin = start_spin =
+        choose(wheels->real, gather(own, [](const auto& each) { return each.spin; }), 0);
     spring.mode = kUnloaded;
     spring.lifts_other = slides = QuadMask{};
     slip_offset = slide_direction = tire_impulse = tread = {0, 0};
     tire.xx = tire.yy = 0;
     build_contact_rows(body_velocity);
 
-    if (tires[0]->is_detailed) {
+    if (wheels->tires.each[0]->is_detailed) {
       // The tread keeps it as the stretch that would give the same force.
       relaxed_slip = gather(own, [](const auto& each) { return each.tread_across; }) *
                      abs(speed.x) * (1 / kTreadRelaxation);
       ignores_roll = (abs(speed.x) >= kCreepSpeed) & QuadMask::of([&](std::size_t lane) {
-                       return !tires[lane]->roll_moves_contact;
+                       return !wheels->tires.each[lane]->roll_moves_contact;
                      });
       ignored_slip = choose(ignores_roll, across_row[3] * body_velocity[3], 0);
     }
     // The stretch grows by the slip that the last tick really ended with, after its collisions too.
-    holds = touching & (abs(speed.x) < (tires[0]->holds ? kCreepSpeed : 0));
+    holds = touching & (abs(speed.x) < (wheels->tires.each[0]->holds ? kCreepSpeed : 0));
     if (!any_lane(holds)) return;
     const Quad2 stretch{gather(own, [](const auto& each) { return each.tread_along; }),
                         gather(own, [](const auto& each) { return each.tread_across; })};
@@ -90,7 +75,7 @@ inline void CornerBatch::build_contact_rows(const Vec6& body_velocity) {
   // The hub slides along the body's up axis, so it must rise 1 / (normal · up) for each meter that
   // the body nears the ground. By virtual work, the load exceeds the spring's force by the same.
   const Quad true_leverage = 1 / max(true_normal.z, kMinUprightNormal);
-  const bool axis_normals = wheels[0]->axis_normals;
+  const bool axis_normals = wheels->each[0]->axis_normals;
   const Quad3 normal = axis_normals ? Quad3{0, 0, choose(touching, 1, 0)} : true_normal;
   leverage = axis_normals ? 1 : true_leverage;
   const Quad3 axle{-heading.y, heading.x, 0};
@@ -117,8 +102,7 @@ inline void CornerBatch::build_contact_rows(const Vec6& body_velocity) {
     rate = true_rate;
   }
   stroke.start =
-      choose(touching,
-             gather(suspensions, &Suspension::travel) - gather(samples, &GroundSample::drop), -1);
+      choose(touching, wheels->suspension.travel - gather(samples, &GroundSample::drop), -1);
   stroke.start_rate = stroke.end_rate = rate;
   const Quad2 middle{dot(along_row, body_velocity) - dot(velocity, along),
                      dot(across_row, body_velocity) - dot(velocity, across)};
@@ -128,7 +112,7 @@ inline void CornerBatch::build_contact_rows(const Vec6& body_velocity) {
 }
 
 inline Quad CornerBatch::gripping_impulse() const {
-  return gripping_load(tires, load_impulse() * (1 / dt)) * dt;
+  return gripping_load(wheels->tires, load_impulse() * (1 / dt)) * dt;
 }
 
 inline Quad CornerBatch::usage_squared(const Quad2& impulse, const Quad& gripping) const {
@@ -138,28 +122,29 @@ inline Quad CornerBatch::usage_squared(const Quad2& impulse, const Quad& grippin
 }
 
 inline Quad CornerBatch::brake_needed() const {
-  return radius * tire_impulse.x - inertia * start_spin - drive_impulse;
+  return wheels->radius * tire_impulse.x - wheels->inertia * start_spin - drive_impulse;
 }
 
 void CornerBatch::set_demands(std::span<const WheelDemand> demands) {
   vectorized([&] {
-    const QuadMask real = Quad(Quad::Raw{0, 1, 2, 3}) < static_cast<double>(count);
-    const LaneItems<WheelDemand> own = lanes_from(demands, first);
+    const LaneItems<WheelDemand> own = lanes_from(demands, wheels->first);
     const Quad friction = choose(touching, gather(samples, &GroundSample::friction), 0);
     const Quad2 scale = gather(own, &WheelDemand::grip) * friction;
-    const bool is_detailed = tires[0]->is_detailed;
-    is_detailed ? find_detailed_grip(scale) : find_grips(tires, slip(), speed.x, scale, grip);
+    const bool is_detailed = wheels->tires.each[0]->is_detailed;
+    is_detailed ? find_detailed_grip(scale)
+                : find_grips(wheels->tires, slip(), speed.x, scale, grip);
     if (any_lane(holds)) {
       grip.stiffness = grip.stiffness * choose(holds, 1 + dt / kTreadTime, 1);
       slip_offset = slip_offset + tread * (1 / (kTreadTime + dt));
     }
     if (is_detailed) {
       relax_side_slip();
-    } else if (tires[0]->model != TireModel::kArcade) {  // which counts on the slip at the end
+    } else if (wheels->tires.each[0]->model !=
+               TireModel::kArcade) {  // which counts on the slip at the end
       average_side_slip();
     }
-    own_drive = drive_impulse = choose(real, gather(own, &WheelDemand::drive) * dt, 0);
-    set_brake(own, real);
+    own_drive = drive_impulse = choose(wheels->real, gather(own, &WheelDemand::drive) * dt, 0);
+    set_brake(own);
     choose_tire_modes(false);
     set_spin_law();
   });
@@ -179,16 +164,18 @@ inline void CornerBatch::average_side_slip() {
 inline void CornerBatch::find_detailed_grip(const Quad2& friction) {
   const Quad rolling = abs(speed.x);
   // Camber thrust is that of a slip angle, so it too saturates.
-  slip_offset.y = rolling * lean * gather(tires, &Tire::camber_slip) + ignored_slip;
+  slip_offset.y = rolling * lean * gather(wheels->tires.each, &Tire::camber_slip) + ignored_slip;
   Quad2 felt = slip();
-  relaxes = touching & (rolling >= kCreepSpeed) & (gather(tires, &Tire::relaxation_length) > 0);
+  relaxes = touching & (rolling >= kCreepSpeed) &
+            (gather(wheels->tires.each, &Tire::relaxation_length) > 0);
   felt.y = choose(relaxes, relaxed_slip, felt.y);
-  find_detailed_grips(tires, felt, speed.x, friction, load_impulse() * (1 / dt), lean, grip);
+  find_detailed_grips(wheels->tires, felt, speed.x, friction, load_impulse() * (1 / dt), lean,
+                      grip);
 
   // The trail shrinks to nothing at the peak, as the rear of the contact patch comes to slide.
-  const Quad peak = gather(tires, [](const Tire& one) { return one.across.extremum_slip; }) *
-                    max(rolling, kCreepSpeed);
-  trail = gather(tires, &Tire::trail) * max(1 - abs(felt.y) / peak, 0) * clamp_abs(speed.x, 1);
+  const Quad peak = wheels->tires.extremum_slip.y * max(rolling, kCreepSpeed);
+  trail = gather(wheels->tires.each, &Tire::trail) * max(1 - abs(felt.y) / peak, 0) *
+          clamp_abs(speed.x, 1);
   const Quad3 normal = cross(Quad3{along_row[0], along_row[1], along_row[2]},
                              Quad3{across_row[0], across_row[1], across_row[2]});
   across_row[3] -= normal.x * trail;
@@ -205,22 +192,23 @@ inline void CornerBatch::find_detailed_grip(const Quad2& friction) {
 // The carcass's slip q follows the contact's s by dq/dt = (s - q) u / σ. With a = u dt / σ and a
 // weight θ on the end of the tick, the force is that of (q₀ + θ a s) / (1 + θ a).
 inline void CornerBatch::relax_side_slip() {
-  const Quad rate = choose(relaxes, abs(speed.x) * dt / gather(tires, &Tire::relaxation_length), 1);
+  const Quad rate =
+      choose(relaxes, abs(speed.x) * dt / gather(wheels->tires.each, &Tire::relaxation_length), 1);
   const Quad end_weight = 1 / (1 + weight_of_start(rate));
   const Quad following = end_weight * rate;
   const Quad full_stiffness = grip.stiffness.y;
   grip.stiffness.y = full_stiffness * choose(relaxes, following / (1 + following), 1);
   slip_offset.y += choose(relaxes, relaxed_slip / following, 0);
-  if (tires[0]->model != TireModel::kArcade) average_side_slip();
+  if (wheels->tires.each[0]->model != TireModel::kArcade) average_side_slip();
   const Quad share = choose(full_stiffness > 0, grip.stiffness.y / full_stiffness, 0);
   relaxed_slip_law = {relaxed_slip * (1 - 1 / end_weight), share / end_weight};
 }
 
-inline void CornerBatch::set_brake(const LaneItems<WheelDemand>& demands, const QuadMask& real) {
-  const Quad resistance = gather(wheels, &Wheel::rolling_resistance) +
-                          gather(samples, &GroundSample::rolling_resistance);
-  const Quad rolling = resistance * load_impulse() * radius;
-  Quad braking = choose(real, gather(demands, &WheelDemand::brake) * dt, 0);
+inline void CornerBatch::set_brake(const LaneItems<WheelDemand>& demands) {
+  const Quad resistance =
+      wheels->rolling_resistance + gather(samples, &GroundSample::rolling_resistance);
+  const Quad rolling = resistance * load_impulse() * wheels->radius;
+  Quad braking = choose(wheels->real, gather(demands, &WheelDemand::brake) * dt, 0);
   if (const QuadMask at_speed = (braking > 0) & (abs(speed.x) > kAntiLockSpeed);
       any_lane(at_speed)) {
     Quad traction;
@@ -271,10 +259,12 @@ inline bool CornerBatch::choose_tire_modes(bool limited) {
 
 // I (ω - ω0) = drive + brake - r × the tire's impulse, solved for ω.
 inline void CornerBatch::set_spin_law() {
-  const Quad per_impulse = abs(brake_sign) / (inertia + radius * radius * tire.xx);
-  const Quad impulse =
-      inertia * start_spin + own_drive + brake_sign * max_brake - radius * tire.at(slip_offset).x;
-  spin_law = {impulse * per_impulse, per_impulse, Quad2{tire.xx, tire.xy} * (radius * per_impulse)};
+  const Quad per_impulse =
+      abs(brake_sign) / (wheels->inertia + wheels->radius * wheels->radius * tire.xx);
+  const Quad impulse = wheels->inertia * start_spin + own_drive + brake_sign * max_brake -
+                       wheels->radius * tire.at(slip_offset).x;
+  spin_law = {impulse * per_impulse, per_impulse,
+              Quad2{tire.xx, tire.xy} * (wheels->radius * per_impulse)};
 }
 
 bool CornerBatch::choose_modes(SwitchLimiter& limiter) {
@@ -307,25 +297,25 @@ void CornerBatch::finish(bool solved, WheelStates& states) {
     const Quad needed = brake_needed();
     brake_impulse = clamp_abs(needed, max_brake);
     // Impulses that do not quite agree would fling a light wheel.
-    spin = clamp_abs(solved ? (brake_impulse - needed) / inertia : spin, kMaxShaftSpeed);
+    spin = clamp_abs(solved ? (brake_impulse - needed) / wheels->inertia : spin, kMaxShaftSpeed);
 
     if (any_lane(holds)) {
       // A sliding tread stretches no further than friction can pull it.
       const Quad pulled =
           sqrt(max(usage_squared(component_product(grip.stiffness, last_slip), 1), 1));
-      const Quad relaxed = 1 + abs(spin) * radius * (dt / kTreadRelaxation);
+      const Quad relaxed = 1 + abs(spin) * wheels->radius * (dt / kTreadRelaxation);
       const Quad2 kept = tread * choose(holds & loaded, 1 / (pulled * relaxed), 0);
       tread = {clamp_abs(kept.x, kMaxTread), clamp_abs(kept.y, kMaxTread)};
     }
-    if (tires[0]->is_detailed) {
+    if (wheels->tires.each[0]->is_detailed) {
       const Quad relaxed = relaxed_slip_law.x + relaxed_slip_law.y * last_slip.y;
       tread.y =
           choose(relaxes, clamp_abs(relaxed * kTreadRelaxation / abs(speed.x), kMaxTread), tread.y);
     }
     // Rounded through a positive number, since a cast rounds toward zero.
     const Quad turned = (start_spin + spin) * dt * (kTurnsToRotation / (4 * kPi)) + 0x1p32 + 0.5;
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      WheelState& state = states[first + lane];
+    for (std::size_t lane = 0; lane < wheels->count; ++lane) {
+      WheelState& state = states[wheels->first + lane];
       // Adding 0 leaves no negative zero in a state.
       state = {
           static_cast<float>(spin[lane] + 0.0), static_cast<float>(tread.x[lane] + 0.0),
@@ -338,18 +328,17 @@ void CornerBatch::finish(bool solved, WheelStates& states) {
 void CornerBatch::find_traction(const Quad& direction, Quad& limit) const {
   vectorized([&] {
     const Quad reference = max(abs(speed.x), kCreepSpeed);
-    const Quad best_along = gather(tires, [](const Tire& one) { return one.along.extremum_slip; });
-    const Quad best_across =
-        gather(tires, [](const Tire& one) { return one.across.extremum_slip; });
-    const Quad best_spin = (direction * speed.x + best_along * reference) / radius;
+    const Quad best_along = wheels->tires.extremum_slip.x;
+    const Quad best_across = wheels->tires.extremum_slip.y;
+    const Quad best_spin = (direction * speed.x + best_along * reference) / wheels->radius;
     const Quad sideways = speed.y / (reference * best_across);
     const Quad pull = gripping_impulse() * grip.limit.x / sqrt(1 + sideways * sideways);
-    limit = pull * radius + inertia * (best_spin - direction * start_spin);
+    limit = pull * wheels->radius + wheels->inertia * (best_spin - direction * start_spin);
   });
 }
 
 void CornerBatch::write_telemetry(std::size_t lane, WheelTelemetry& telemetry) const {
-  const WheelProbe& probe = wheels[lane]->probe;
+  const WheelProbe& probe = wheels->each[lane]->probe;
   telemetry.hard_point = probe.hard_point;
   telemetry.is_ray = probe.is_ray;
   telemetry.radius = probe.radius;
@@ -373,12 +362,14 @@ void CornerBatch::write_telemetry(std::size_t lane, WheelTelemetry& telemetry) c
   telemetry.across = direction_of(across_row, lane);
   telemetry.normal_impulse = spring_impulse[lane] * leverage[lane];
   telemetry.load = telemetry.normal_impulse / dt;
-  telemetry.grip_limit = grip.limit[lane] * gripping_load(*tires[lane], telemetry.load);
+  telemetry.grip_limit =
+      grip.limit[lane] * gripping_load(*wheels->tires.each[lane], telemetry.load);
   telemetry.slip_ratio = (spin[lane] * probe.radius - speed.x[lane]) / reference;
   telemetry.slip_angle = trig::atan2(speed.y[lane], reference);
   telemetry.along_impulse = tire_impulse.x[lane];
   telemetry.across_impulse = tire_impulse.y[lane];
-  if (tires[0]->is_detailed) telemetry.aligning_torque = -trail[lane] * tire_impulse.y[lane] / dt;
+  if (wheels->tires.each[0]->is_detailed)
+    telemetry.aligning_torque = -trail[lane] * tire_impulse.y[lane] / dt;
 }
 
 }  // namespace switchback

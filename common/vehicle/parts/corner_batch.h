@@ -7,9 +7,7 @@
 
 #include "common/vehicle/ground.h"
 #include "common/vehicle/parts/body_system.h"
-#include "common/vehicle/parts/spring_law.h"
-#include "common/vehicle/parts/tire_grip.h"
-#include "common/vehicle/parts/wheel.h"
+#include "common/vehicle/parts/wheel_set.h"
 #include "common/vehicle/telemetry.h"
 
 namespace switchback {
@@ -55,10 +53,8 @@ struct SpinLaw {
 // Impulses are over the tick. Pairs are along (x) and across (y) the wheel. A spare lane has a
 // wheel that hangs still.
 struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
-  // From the wheel `from` on.
-  CornerBatch(std::span<const Wheel> models, const WheelStates& states,
-              const Surroundings& surroundings, std::size_t from, const Vec6& body_velocity,
-              double tick);
+  CornerBatch(const WheelBatch& models, const WheelStates& states, const Surroundings& surroundings,
+              const Vec6& body_velocity, double tick);
 
   // Call once the load is estimated, and before anything below.
   void set_demands(std::span<const WheelDemand> demands);
@@ -80,18 +76,11 @@ struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
   Quad load_impulse() const { return spring_impulse * leverage; }
   void write_telemetry(std::size_t lane, WheelTelemetry& telemetry) const;
 
-  std::size_t first;  // of the vehicle's wheels
-  std::size_t count;
-  LaneItems<Wheel> wheels;
-  LaneItems<Tire> tires;
-  LaneItems<Suspension> suspensions;
+  const WheelBatch* wheels;
   LaneItems<GroundSample> samples;
   double dt;
-  bool paired;  // the lanes are two whole axles
 
   QuadMask touching;  // or about to
-  Quad radius;
-  Quad inertia;
   Quad2 heading;
 
   // The contact's speed is row · the body's velocity - the ground's. All are 0 with no contact.
@@ -137,7 +126,7 @@ struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
   Quad brake_impulse;
 
  private:
-  Quad2 slip() const { return Quad2{spin * radius - speed.x, -speed.y} + slip_offset; }
+  Quad2 slip() const { return Quad2{spin * wheels->radius - speed.x, -speed.y} + slip_offset; }
   void build_contact_rows(const Vec6& body_velocity);
   Quad gripping_impulse() const;
   // How far `impulse` lies outside the ellipse of friction, squared: 1 is on it.
@@ -146,7 +135,7 @@ struct CornerBatch {  // NOLINT(clang-analyzer-optin.performance.Padding)
   void average_side_slip();
   void find_detailed_grip(const Quad2& friction);
   void relax_side_slip();
-  void set_brake(const LaneItems<WheelDemand>& demands, const QuadMask& real);
+  void set_brake(const LaneItems<WheelDemand>& demands);
   bool choose_tire_modes(bool limited);
   void set_spin_law();
 };

@@ -40,8 +40,9 @@ double damper_at(const Wheel& wheel, double speed) {
 void HubSolver::set_loads(const auto& impulse_of) const {
   for (CornerBatch& own : corners_) {
     own.spring_impulse = Quad::of([&](std::size_t lane) {
-      return lane < own.count && own.touching[lane] ? std::max(0.0, impulse_of(own.first + lane))
-                                                    : 0;
+      return lane < own.wheels->count && own.touching[lane]
+                 ? std::max(0.0, impulse_of(own.wheels->first + lane))
+                 : 0;
     });
   }
 }
@@ -232,8 +233,9 @@ bool HubSolver::relinearize() {
   for (std::size_t i = 0; i < hubs_.size(); i = wheels_[i].other + 1) eliminate(i);
   for (CornerBatch& own : corners_) {
     const auto of_hubs = [&](double HubMotion::* figure) {
-      return Quad::of(
-          [&](std::size_t lane) { return lane < own.count ? hubs_[own.first + lane].*figure : 0; });
+      return Quad::of([&](std::size_t lane) {
+        return lane < own.wheels->count ? hubs_[own.wheels->first + lane].*figure : 0;
+      });
     };
     own.spring.constant = of_hubs(&HubMotion::tire_constant);
     own.spring.slope = of_hubs(&HubMotion::tire_slope);

@@ -20,20 +20,13 @@ void unload(const QuadMask& lanes, SpringLaw& law) {
 
 class Springs {
  public:
-  Springs(const LaneItems<Suspension>& suspensions, const Stroke& own, const Stroke& other,
-          double dt)
-      : travel_(gather(suspensions, &Suspension::travel)),
-        suspensions_(suspensions),
-        own_(own),
-        other_(other),
-        dt_(dt) {}
+  Springs(const SuspensionBatch& suspension, const Stroke& own, const Stroke& other, double dt)
+      : suspension_(suspension), own_(own), other_(other), dt_(dt) {}
 
   SpringLaw law(const QuadMask& touching, const Quad& last_mode) const {
-    const Quad spring = gather(suspensions_, &Suspension::spring);
-    const Quad bar = gather(suspensions_, &Suspension::anti_roll);
-    // The bar can lift the other wheel off the ground, to this share of this one's compression.
-    // Then it acts in series with that wheel's spring.
-    const Quad lifted_to = bar / (spring + bar);
+    const Quad spring = suspension_.spring;
+    const Quad bar = suspension_.anti_roll;
+    const Quad& lifted_to = suspension_.lifted_to;
     const QuadMask lifts_other = mean_compression(other_) < lifted_to * mean_compression(own_);
     SpringLaw law = free_stroke(spring + choose(lifts_other, lifted_to * spring, bar));
     add_anti_roll(choose(~lifts_other & (law.mode > kUnloaded), bar, 0), law);
@@ -47,7 +40,7 @@ class Springs {
   }
 
  private:
-  Quad within_travel(const Quad& x) const { return clamp(x, 0, travel_); }
+  Quad within_travel(const Quad& x) const { return clamp(x, 0, suspension_.travel); }
   Quad mean_compression(const Stroke& stroke) const {
     return (within_travel(stroke.start) + within_travel(stroke.end(dt_))) * 0.5;
   }
@@ -58,21 +51,20 @@ class Springs {
     const Quad& start = own_.start;
     const Quad stiffness = rate * dt_;
     const Quad end = own_.end(dt_);
-    const Quad bump = gather(suspensions_, &Suspension::bump_damper);
-    const Quad damper =
-        choose(end < start, gather(suspensions_, &Suspension::rebound_damper), bump);
+    const Quad bump = suspension_.bump_damper;
+    const Quad damper = choose(end < start, suspension_.rebound_damper, bump);
     const Quad coasted = start + own_.start_rate * (dt_ / 2);  // the end, at an end rate of 0
     SpringLaw law{stiffness * (start + coasted) * 0.5 + damper * (coasted - start),
                   (stiffness * 0.5 + damper) * (dt_ / 2), 0,
                   choose(equal(damper, bump), kBump, kRebound)};
     const QuadMask hanging = start < 0;
-    const QuadMask past_stop = start > travel_;
+    const QuadMask past_stop = start > suspension_.travel;
     if (!any_lane(hanging | past_stop)) return law;
 
     // A wheel that lands within the tick has its spring for only that share of it.
     const Quad per_meter = stiffness * 0.5 * end / (end - start) + damper;
-    law.constant =
-        choose(hanging, per_meter * coasted, choose(past_stop, stiffness * travel_, law.constant));
+    law.constant = choose(hanging, per_meter * coasted,
+                          choose(past_stop, stiffness * suspension_.travel, law.constant));
     law.slope = choose(hanging, per_meter * (dt_ / 2), choose(past_stop, 0, law.slope));
     law.mode = choose(past_stop, kBump, law.mode);
     unload(hanging & (end <= 0), law);
@@ -87,14 +79,14 @@ class Springs {
   }
 
   void add_stop(const QuadMask& touching, const Quad& last_mode, SpringLaw& law) const {
-    const Quad room = travel_ - own_.start;
+    const Quad room = suspension_.travel - own_.start;
     const QuadMask was_capped = equal(last_mode, kPushingOut);
     const QuadMask reaches = touching & ((own_.end_rate * dt_ >= room) | (room <= 0) | was_capped);
     if (!any_lane(reaches)) return;
     const Quad allowed_rate = max(room / choose(room > 0, dt_, kPushOutTime), -kMaxReturnSpeed);
-    const Quad slope = kStopStiffness * gather(suspensions_, &Suspension::sprung_mass);
+    const Quad slope = kStopStiffness * suspension_.sprung_mass;
     const Quad impulse = slope * (own_.end_rate - allowed_rate);
-    const Quad cap = gather(suspensions_, &Suspension::max_push_out) * dt_;
+    const Quad cap = suspension_.max_push_out * dt_;
     // Between free and capped, always try the stiff middle: jumping over it would never settle.
     const QuadMask acts = reaches & ((impulse > 0) | was_capped);
     const QuadMask capped = acts & (impulse >= cap) & (last_mode >= kOnStop);
@@ -104,8 +96,7 @@ class Springs {
     law.mode = choose(capped, kPushingOut, choose(stiff, kOnStop, law.mode));
   }
 
-  Quad travel_;
-  const LaneItems<Suspension>& suspensions_;
+  const SuspensionBatch& suspension_;
   const Stroke& own_;
   const Stroke& other_;
   double dt_;
@@ -113,11 +104,21 @@ class Springs {
 
 }  // namespace
 
-bool revise_spring_law(const LaneItems<Suspension>& suspensions, const QuadMask& touching,
+SuspensionBatch::SuspensionBatch(const LaneItems<Suspension>& each)
+    : spring(gather(each, &Suspension::spring)),
+      anti_roll(gather(each, &Suspension::anti_roll)),
+      bump_damper(gather(each, &Suspension::bump_damper)),
+      rebound_damper(gather(each, &Suspension::rebound_damper)),
+      travel(gather(each, &Suspension::travel)),
+      max_push_out(gather(each, &Suspension::max_push_out)),
+      sprung_mass(gather(each, &Suspension::sprung_mass)),
+      lifted_to(anti_roll / (spring + anti_roll)) {}
+
+bool revise_spring_law(const SuspensionBatch& suspension, const QuadMask& touching,
                        const Stroke& own, const Stroke& other, double dt, SpringLaw& law) {
   bool converged = false;
   vectorized([&] {
-    const SpringLaw next = Springs(suspensions, own, other, dt).law(touching, law.mode);
+    const SpringLaw next = Springs(suspension, own, other, dt).law(touching, law.mode);
     converged = !any_lane(~equal(next.mode, law.mode) | (next.lifts_other ^ law.lifts_other));
     law = next;
   });

@@ -6,6 +6,22 @@
 
 namespace switchback {
 
+// A `Suspension` in each lane.
+struct SuspensionBatch {
+  explicit SuspensionBatch(const LaneItems<Suspension>& each);
+
+  Quad spring;
+  Quad anti_roll;
+  Quad bump_damper;
+  Quad rebound_damper;
+  Quad travel;
+  Quad max_push_out;
+  Quad sprung_mass;
+  // The bar can lift the other wheel off the ground, to this share of this one's compression. Then
+  // it acts in series with that wheel's spring.
+  Quad lifted_to;
+};
+
 // Compression over one tick. It is negative while the wheel hangs above the ground.
 struct Stroke {
   Quad start;
@@ -36,7 +52,7 @@ struct SpringLaw {
 
 // Replaces the law that was tried with the one that holds around the strokes' end rates, and
 // returns whether its modes are the same. A wheel that is not touching is unloaded.
-bool revise_spring_law(const LaneItems<Suspension>& suspensions, const QuadMask& touching,
+bool revise_spring_law(const SuspensionBatch& suspension, const QuadMask& touching,
                        const Stroke& own, const Stroke& other, double dt, SpringLaw& law);
 
 }  // namespace switchback

@@ -55,9 +55,8 @@ void add_steered_probes(const Steering& steering, std::span<const Wheel> wheels,
                         WheelProbes& probes) {
   const trig::SinCos front = trig::sin_cos(-steer * steering.front_lock);
   const double rear_slope = steering.rear_lock == 0 ? 0 : trig::tan(-steer * steering.rear_lock);
-  const double curvature = std::abs(steering.wheelbase) < 1e-3
-                               ? 0
-                               : (front.sin / front.cos - rear_slope) / steering.wheelbase;
+  const double per_wheelbase = std::abs(steering.wheelbase) < 1e-3 ? 0 : 1 / steering.wheelbase;
+  const double curvature = (front.sin / front.cos - rear_slope) * per_wheelbase;
   for (const Wheel& wheel : wheels) {
     WheelProbe& probe = probes.emplace_back(wheel.probe);
     if (wheel.max_steer == 0) continue;

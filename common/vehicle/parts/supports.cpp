@@ -14,7 +14,8 @@ constexpr double kLocked = 1e12;  // N·m
 
 }  // namespace
 
-std::vector<Wheel> build_supports(const BodyParams& body, const SupportParams& params) {
+std::vector<Wheel> build_supports(const BodyParams& body, const SupportParams& params,
+                                  bool ride_on_water) {
   const double mass = body.mass_kg / 4;
   const double angular_frequency = 2 * kPi * params.frequency_hz;
   const AxleParams front{
@@ -32,16 +33,19 @@ std::vector<Wheel> build_supports(const BodyParams& body, const SupportParams& p
                         .model = TireModel::kOffroad,
                         .offroad = {.grip = 1, .side_stiffness = 20}};
   std::vector<Wheel> supports = build_wheels(body, foot, std::array{front, rear});
-  for (Wheel& support : supports) support.probe.sinkage = 0;
+  for (Wheel& support : supports) {
+    support.probe.sinkage = 0;
+    support.probe.rides_on_water = ride_on_water;
+  }
   return supports;
 }
 
-void solve_supports(std::span<const Wheel> supports, double friction, WheelStates& states,
+void solve_supports(const WheelSet& supports, double friction, WheelStates& states,
                     StepContext& step) {
   WheelSolver solver(supports, states, step);
-  for (std::size_t i = 0; i < supports.size(); ++i) {
-    solver.add_demand({.brake = kLocked, .grip = {friction, friction}});
-  }
+  solver.set_demands([&](std::size_t /*wheel*/) {
+    return WheelDemand{.brake = kLocked, .grip = {friction, friction}};
+  });
   Couplings none;
   solver.solve(none, 0);
 }

@@ -30,30 +30,29 @@ constexpr auto kEndRate = [](const CornerBatch& corners) { return corners.stroke
 
 }  // namespace
 
-WheelSolver::WheelSolver(std::span<const Wheel> wheels, WheelStates& states, StepContext& step)
+WheelSolver::WheelSolver(const WheelSet& wheels, WheelStates& states, StepContext& step)
     : wheels_(wheels), step_(step), states_(states) {
-  SB_ASSERT(!wheels.empty() && states.size() == wheels.size());
+  SB_ASSERT(!wheels_.empty() && states.size() == wheels.size());
   SB_ASSERT(step.surroundings.ground.size() >= wheels.size());
-  const Vec6 velocity = vec6(step.start);
-  for (std::size_t first = 0; first < wheels.size(); first += kLanes) {
-    corners_.emplace_back(wheels, states, step.surroundings, first, velocity, step.dt);
-  }
-  if (wheels.front().has_downforce) apply_downforce();
-  if (wheels.front().hub) hubs_.emplace(wheels, corners_, step);
   vectorized([&] {
+    const Vec6 velocity = vec6(step.start);
+    for (const WheelBatch& batch : wheels.batches())
+      corners_.emplace_back(batch, states, step.surroundings, velocity, step.dt);
+    if (wheels[0].has_downforce) apply_downforce();
+    if (wheels[0].hub) hubs_.emplace(wheels_, corners_, step);
     if (!hubs_) {
       choose_spring_modes();
       read_spring_impulses();
     }
     for (CornerBatch& batch : corners_) {
-      if (batch.tires[0]->is_detailed) {
-        batch.lean = Quad::of(
-            [&](std::size_t lane) { return lane < batch.count ? lean_of(batch.first + lane) : 0; });
+      if (batch.wheels->tires.each[0]->is_detailed) {
+        batch.lean = Quad::of([&](std::size_t lane) {
+          return lane < batch.wheels->count ? lean_of(batch.wheels->first + lane) : 0;
+        });
       }
       // Before a solve, the stiff stop gives no estimate of the load.
       if (const QuadMask stopped = equal(batch.spring.mode, kOnStop); any_lane(stopped)) {
-        const Quad max_force =
-            gather(batch.suspensions, [](const auto& s) { return s.spring * s.travel; });
+        const Quad max_force = batch.wheels->suspension.spring * batch.wheels->suspension.travel;
         batch.spring_impulse = choose(stopped, max_force * step.dt, batch.spring_impulse);
       }
       step.outcome.on_ground |= any_lane(batch.stroke.start >= 0);
@@ -96,11 +95,10 @@ double WheelSolver::ground_speed() const {
   return step_.start.velocity.x;
 }
 
-void WheelSolver::add_demand(const WheelDemand& demand) {
-  SB_ASSERT(demands_.size() < wheels_.size());
-  demands_.push_back(demand);
-  CornerBatch& batch = corners_[(demands_.size() - 1) / kLanes];
-  if (demands_.size() == batch.first + batch.count) batch.set_demands(demands_);
+void WheelSolver::take_demands() {
+  vectorized([&] {
+    for (CornerBatch& batch : corners_) batch.set_demands(demands_);
+  });
 }
 
 double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool shared) const {
@@ -111,9 +109,9 @@ double WheelSolver::traction_limit(const Shaft& shaft, double direction, bool sh
     for (const CornerBatch& batch : corners_) {
       Quad limits;
       batch.find_traction(direction, limits);
-      for (std::size_t lane = 0; lane < batch.count; ++lane) {
-        if (shaft[batch.first + lane] == 0) continue;
-        weakest = std::min(weakest, limits[lane] / shaft[batch.first + lane]);
+      for (std::size_t lane = 0; lane < batch.wheels->count; ++lane) {
+        if (shaft[batch.wheels->first + lane] == 0) continue;
+        weakest = std::min(weakest, limits[lane] / shaft[batch.wheels->first + lane]);
         sum += limits[lane];
       }
     }
@@ -130,8 +128,8 @@ inline bool WheelSolver::choose_spring_modes() {
     };
     const Stroke other{across(&Stroke::start), across(&Stroke::start_rate),
                        across(&Stroke::end_rate)};
-    converged &= revise_spring_law(batch.suspensions, batch.touching, batch.stroke, other, step_.dt,
-                                   batch.spring);
+    converged &= revise_spring_law(batch.wheels->suspension, batch.touching, batch.stroke, other,
+                                   step_.dt, batch.spring);
   }
   // The system must stay symmetric, so a bar is implicit at both of its ends or at neither.
   for (CornerBatch& batch : corners_) {
@@ -239,8 +237,8 @@ inline void WheelSolver::solve_modes(Couplings& couplings, double reaction) {
 
 inline void WheelSolver::push_out(const CornerBatch& batch) {
   const double share = std::min(step_.dt / kPushOutTime, 0.5);
-  for (std::size_t lane = 0; lane < batch.count; ++lane) {
-    const Suspension& suspension = *batch.suspensions[lane];
+  for (std::size_t lane = 0; lane < batch.wheels->count; ++lane) {
+    const Suspension& suspension = batch.wheels->each[lane]->suspension;
     const GroundSample& ground = *batch.samples[lane];
     const double depth =
         (batch.stroke.start[lane] - suspension.travel - kAllowedDepth) * ground.normal.z;
@@ -274,28 +272,28 @@ inline void WheelSolver::apply(bool solved, double reaction) {
     const Quad3 impulse{part(0), part(1), part(2)};
     // The tire's force acts at the ground, so the body already feels the torque that passes through
     // the wheel. This is the rest: what went into the wheel's own spin.
-    const Quad spin_reaction = reaction * batch.inertia * (batch.spin - batch.start_spin);
+    const Quad spin_reaction = reaction * batch.wheels->inertia * (batch.spin - batch.start_spin);
     push += Vec3{sum_lanes(impulse.x), sum_lanes(impulse.y), sum_lanes(impulse.z)};
     twist += Vec3{sum_lanes(part(3) + batch.heading.y * spin_reaction),
                   sum_lanes(part(4) - batch.heading.x * spin_reaction), sum_lanes(part(5))};
 
     if (any_lane(batch.spring.mode >= kOnStop)) step_.outcome.stopped_hard = true;
-    if (!hubs_ && any_lane(batch.stroke.start >
-                           gather(batch.suspensions, &Suspension::travel) + kAllowedDepth))
+    if (!hubs_ && any_lane(batch.stroke.start > batch.wheels->suspension.travel + kAllowedDepth))
       push_out(batch);
-    step_.outcome.busy |= any_lane(abs(batch.spin) * batch.radius > kStillSpeed);
-    for (std::size_t lane = 0; lane < batch.count; ++lane) {
-      step_.surroundings.ground[batch.first + lane].impulse = impulse[lane];
+    step_.outcome.busy |= any_lane(abs(batch.spin) * batch.wheels->radius > kStillSpeed);
+    for (std::size_t lane = 0; lane < batch.wheels->count; ++lane) {
+      step_.surroundings.ground[batch.wheels->first + lane].impulse = impulse[lane];
       if (step_.telemetry == nullptr) continue;
-      WheelTelemetry& shown = step_.telemetry->wheels[batch.first + lane];
+      WheelTelemetry& shown = step_.telemetry->wheels[batch.wheels->first + lane];
       batch.write_telemetry(lane, shown);
-      shown.lean = lean_of(batch.first + lane);
+      shown.lean = lean_of(batch.wheels->first + lane);
       if (hubs_) {
-        shown.hub.z += hubs_->compression(batch.first + lane) - shown.compression;
-        shown.compression = hubs_->compression(batch.first + lane);
+        shown.hub.z += hubs_->compression(batch.wheels->first + lane) - shown.compression;
+        shown.compression = hubs_->compression(batch.wheels->first + lane);
       }
       shown.chassis_torque =
-          (batch.tire_impulse.x[lane] * batch.radius[lane] + spin_reaction[lane]) / step_.dt;
+          (batch.tire_impulse.x[lane] * batch.wheels->radius[lane] + spin_reaction[lane]) /
+          step_.dt;
     }
   }
   if (hubs_) hubs_->finish();

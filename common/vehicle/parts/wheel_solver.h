@@ -21,12 +21,16 @@ namespace switchback {
 class WheelSolver {
  public:
   // The wheels are the step's first probes. Sets whether the vehicle is on the ground.
-  WheelSolver(std::span<const Wheel> wheels, WheelStates& states, StepContext& step);
+  WheelSolver(const WheelSet& wheels, WheelStates& states, StepContext& step);
 
   // The body's forward speed over whatever it stands on.
   double ground_speed() const;
-  // Once for each wheel, in order, before the calls below.
-  void add_demand(const WheelDemand& demand);
+  // Once, before the calls below. `demand_of` takes a wheel's index.
+  template <class DemandOf>
+  void set_demands(const DemandOf& demand_of) {
+    for (std::size_t i = 0; i < wheels_.size(); ++i) demands_.push_back(demand_of(i));
+    take_demands();
+  }
   // The most angular impulse that a shaft can pass without spinning a wheel. Through open
   // differentials the weakest wheel decides; `shared` lets the others make up for it.
   double traction_limit(const Shaft& shaft, double direction, bool shared) const;
@@ -36,6 +40,7 @@ class WheelSolver {
   void solve(Couplings& couplings, double reaction);
 
  private:
+  void take_demands();
   void apply_downforce();
   double lean_of(std::size_t wheel) const;
   bool choose_spring_modes();

@@ -1,5 +1,7 @@
 #include "common/vehicle/parts/wheel_system.h"
 
+#include <algorithm>
+
 #include "common/core/vectorized.h"
 #include "common/vehicle/parts/hub_solver.h"
 
@@ -17,17 +19,20 @@ void add_corners(const CornerBatches& all, const CornerBatch& batch, BodyMatrix&
                  Vec6& impulse) {
   const TireLaw& tire = batch.tire;
   const SpinLaw& spin = batch.spin_law;
-  const Quad xx = tire.xx * (1 - batch.radius * spin.per_speed.x);
-  const Quad xy = tire.xy * (1 - batch.radius * spin.per_speed.x);
-  const Quad yy = tire.yy - tire.xy * batch.radius * spin.per_speed.y;
+  const Quad xx = tire.xx * (1 - batch.wheels->radius * spin.per_speed.x);
+  const Quad xy = tire.xy * (1 - batch.wheels->radius * spin.per_speed.x);
+  const Quad yy = tire.yy - tire.xy * batch.wheels->radius * spin.per_speed.y;
   const Quad2& ground = batch.ground_speed;
-  const Quad2 pull = tire.at(batch.slip_offset + Quad2{batch.radius * spin.base, 0}) +
+  const Quad2 pull = tire.at(batch.slip_offset + Quad2{batch.wheels->radius * spin.base, 0}) +
                      Quad2{xx * ground.x + xy * ground.y, xy * ground.x + yy * ground.y};
   const SpringLaw& law = batch.spring;
   const Quad other_rise =
       across_axles(all, batch, [](const CornerBatch& c) { return c.ground_rise; });
   const Quad lift = law.constant + law.slope * batch.ground_rise - law.bar_slope * other_rise;
 
+  std::array<Quad, BodyMatrix::kPlaces> entries;
+  std::fill(&entries[BodyMatrix::place_of(5, 5) + 1], entries.data() + entries.size(), 0);
+  JacobianRows pushes;
 #pragma GCC unroll 6
   for (std::size_t j = 0; j < 6; ++j) {
     const Quad other_row =
@@ -37,27 +42,27 @@ void add_corners(const CornerBatches& all, const CornerBatch& batch, BodyMatrix&
     const Quad across = batch.along_row[j] * xy + batch.across_row[j] * yy;
 #pragma GCC unroll 6
     for (std::size_t i = j; i < 6; ++i) {
-      matrix.add(i, j,
-                 sum_lanes(batch.spring_row[i] * sprung + batch.along_row[i] * along +
-                           batch.across_row[i] * across));
+      entries[BodyMatrix::place_of(i, j)] =
+          batch.spring_row[i] * sprung + batch.along_row[i] * along + batch.across_row[i] * across;
     }
-    impulse[j] += sum_lanes(batch.spring_row[j] * lift + batch.along_row[j] * pull.x +
-                            batch.across_row[j] * pull.y);
+    pushes[j] =
+        batch.spring_row[j] * lift + batch.along_row[j] * pull.x + batch.across_row[j] * pull.y;
   }
+  matrix.add(entries);
+  add_scaled(impulse, sum_lanes(pushes), 1);
 }
 
 // The impulse on the body for each unit of a coupling's. By symmetry, it is also how much the
 // body's velocity adds to the speed of the coupling's shaft.
 Vec6 reach_of(const Coupling& coupling, const CornerBatches& all) {
-  Vec6 reach{};
+  JacobianRows reach{0, 0, 0, 0, 0, 0};
   for (const CornerBatch& batch : all) {
     const Quad2 share = batch.spin_law.per_speed * (coupling.ratio * weights_in(coupling, batch));
 #pragma GCC unroll 6
-    for (std::size_t j = 0; j < 6; ++j) {
-      reach[j] += sum_lanes(batch.along_row[j] * share.x + batch.across_row[j] * share.y);
-    }
+    for (std::size_t j = 0; j < 6; ++j)
+      reach[j] += batch.along_row[j] * share.x + batch.across_row[j] * share.y;
   }
-  return reach;
+  return sum_lanes(reach);
 }
 
 // How much one coupling's impulse speeds up another's shaft while the body stands still.

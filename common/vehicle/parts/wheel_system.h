@@ -17,15 +17,15 @@ using CornerBatches = InlineVector<CornerBatch, kMaxWheels / kLanes>;
 // What `get` finds of the wheel at the other end of each one's axle.
 template <class Get>
 Quad across_axles(const CornerBatches& all, const CornerBatch& batch, const Get& get) {
-  if (batch.paired) return swap_pairs(get(batch));
-  return gather(batch.wheels, [&](const Wheel& wheel) {
+  if (batch.wheels->paired) return swap_pairs(get(batch));
+  return gather(batch.wheels->each, [&](const Wheel& wheel) {
     return get(all[wheel.other / kLanes])[wheel.other % kLanes];
   });
 }
 
 // The weights of these wheels in a shaft.
 inline Quad weights_in(const Coupling& coupling, const CornerBatch& corners) {
-  return Quad::load(&(*coupling.shaft)[corners.first]);
+  return Quad::load(&(*coupling.shaft)[corners.wheels->first]);
 }
 
 // Where a bounded impulse stands: between its bounds, and so holding, or at one of them.

@@ -6,6 +6,7 @@
 
 #include "common/core/random.h"
 #include "common/core/scalar.h"
+#include "common/level/terrain_index.h"
 #include "common/vehicle/parts/spring_law.h"
 #include "common/vehicle/parts/tire_grip.h"
 #include "tests/support/rig/rig.h"
@@ -43,7 +44,7 @@ TEST(FourAtOnce, EachTireGivesThePlainCurvesForce) {
     const Quad2 slip{draw(8), draw(8)};
     const Quad speed = draw(30);
     Grips grips{};
-    find_grips(lanes_from(tires, 0), slip, speed, {1, 1}, grips);
+    find_grips(TireBatch(lanes_from(tires, 0)), slip, speed, {1, 1}, grips);
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const Vec2 wanted = component_product(grips.stiffness, slip)[lane];
       const Vec2 limit = grips.limit[lane];
@@ -65,7 +66,8 @@ TEST(FourAtOnce, EachSpringGivesTheImpulseOfItsMeanForce) {
     const Stroke own{draw(0.08, 0.2), draw(-1, 1), draw(-1, 1)};
     const Stroke other{draw(0.08, 0.2), draw(-1, 1), draw(-1, 1)};
     SpringLaw law{};
-    revise_spring_law({&unit, &unit, &unit, &unit}, ~QuadMask{}, own, other, kDt, law);
+    revise_spring_law(SuspensionBatch({&unit, &unit, &unit, &unit}), ~QuadMask{}, own, other, kDt,
+                      law);
     const Quad impulse = law.constant + law.slope * own.end_rate - law.bar_slope * other.end_rate;
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const double moved = own.end(kDt)[lane] - own.start[lane];
@@ -93,15 +95,28 @@ double plain_clearance(const HeightGrid& terrain, const Frame& body, const Wheel
   return lowest;
 }
 
-TEST(FourAtOnce, EachWheelJustTouchesRoughGroundOfCoarseOrFineCells) {
+// The same ground for 9 m around the origin, over a terrain that is out of reach.
+Level with_ground_as_mesh(Level level) {
+  TerrainIndex(level.terrain).for_each_in(Box::around({}, {9, 9, 9}), [&](const Triangle& each) {
+    const auto first = static_cast<std::uint32_t>(level.scenery.vertices.size());
+    level.scenery.vertices.insert(level.scenery.vertices.end(), each.corners.begin(),
+                                  each.corners.end());
+    level.scenery.triangles.push_back({{first, first + 1, first + 2}});
+  });
+  std::ranges::fill(level.terrain.heights, -5);
+  return level;
+}
+
+TEST(FourAtOnce, EachWheelJustTouchesRoughTerrainOrMeshOfCoarseOrFineCells) {
   Random random(3);
   for (const double cell : {1.0, 0.3, 0.1}) {
     Level level = cell_level(201, cell);
     for (float& height : level.terrain.heights) {
       height = static_cast<float>(random.between(0, std::min(0.08, 0.25 * cell)));
     }
-    for (int round = 0; round < 12; ++round) {
-      const Rig rig(reference_car(), level,
+    const Level as_mesh = with_ground_as_mesh(level);
+    for (int round = 0; round < 24; ++round) {
+      const Rig rig(reference_car(), round % 2 == 0 ? level : as_mesh,
                     {{random.between(-5, 5), random.between(-5, 5)}, random.between(-3, 3)});
       for (const WheelTelemetry& wheel : rig.telemetry().wheels) {
         ASSERT_TRUE(wheel.on_ground);
@@ -115,7 +130,7 @@ TEST(FourAtOnce, EachWheelJustTouchesRoughGroundOfCoarseOrFineCells) {
 }
 
 // Cars in free fall, nose to tail and side by side, so that all of them are one island.
-TEST(FourAtOnce, ALargePileKeepsItsMomentumAndLosesItsClosingSpeed) {
+TEST(EightAtOnce, ALargePileKeepsItsMomentumAndLosesItsClosingSpeed) {
   constexpr std::uint32_t kSide = 6;
   Rig rig(reference_car());
   const VehicleState model = rig.state();
@@ -137,6 +152,65 @@ TEST(FourAtOnce, ALargePileKeepsItsMomentumAndLosesItsClosingSpeed) {
   EXPECT_LT(length((after - momentum).xy()), 1e-6);
   for (const VehicleState& car : rig.world.state().vehicles) {
     EXPECT_LT(length((car.body.velocity - after / (kSide * kSide)).xy()), 0.6);
+  }
+}
+
+// Eight columns of eight push at full throttle into a wall.
+TEST(EightAtOnce, APileUpStandsStillWithoutSinkingIntoItself) {
+  constexpr std::uint32_t kSide = 8;
+  Level level = plane_level();
+  add_box(level.scenery, {{5, -30, 0}, {6, 30, 3}});
+  Rig rig(reference_car(), level);
+  const Box chassis = rig.world.spec(rig.state().model).chassis;
+  const Vec3 pitch = chassis.half_size() * 2;
+  for (std::uint32_t i = 1; i < kSide * kSide; ++i) {
+    const std::uint32_t column = i / kSide;
+    rig.add(reference_car(), {{-pitch.x * (i % kSide), (pitch.y - 0.002) * column}});
+  }
+  for (const VehicleState& car : rig.world.state().vehicles)
+    rig.world.set_input(car.id, {.throttle = 1});
+  rig.run(5, {.throttle = 1});
+  for (const VehicleState& car : rig.world.state().vehicles) {
+    const std::uint32_t ahead = (number_of(car.id) - 1) % kSide;
+    // A centimeter for each bumper between it and the wall.
+    EXPECT_NEAR(car.body.position.x, 5 - chassis.max.x - pitch.x * ahead, 0.01 * (ahead + 1));
+    EXPECT_LT(std::abs(car.body.velocity.x), 0.1);
+  }
+}
+
+// They share the solver's lanes, and need different numbers of passes.
+TEST(EightAtOnce, EachTumblingCarHasTheBitsThatItHasAlone) {
+  Random random(5);
+  Rig together(reference_car());
+  std::vector<VehicleState> starts;
+  for (std::uint32_t i = 0; i < 40; ++i) {
+    VehicleState car = together.state();
+    car.id = VehicleId{i + 1};
+    car.body = {.position = {30.0 * i - 600, 0, 2.6},
+                .orientation = from_roll_pitch_yaw(random.between(1.5, 4.5), 0.3, 0)};
+    car.body.velocity.y = random.between(0, 10);
+    starts.push_back(car);
+  }
+  for (const VehicleState& car : starts) together.world.put(car);
+  together.run(2);
+  int touching = 0;
+  for (VehicleState car : starts) {
+    const BodyState& expected = together.body(car.id);
+    Rig alone(reference_car());
+    car.id = Rig::kId;
+    alone.world.put(car);
+    alone.run(2);
+    EXPECT_TRUE(alone.body() == expected);
+    touching += alone.state().chassis_touching ? 1 : 0;
+  }
+  EXPECT_GT(touching, 20);
+}
+
+TEST(SmallTurns, MatchTheSineAndCosineOnBothSidesOfTheSeriesLimit) {
+  for (const double angle : {0.0, 1e-200, 1e-8, 0.01, 0.0999, 0.1001, 1.0}) {
+    const Quat turn = from_rotation_vector(Vec3{0.6, 0, 0.8} * angle);
+    EXPECT_NEAR(turn.w, std::cos(angle / 2), 3e-16);
+    EXPECT_NEAR(turn.z, 0.8 * std::sin(angle / 2), 3e-16 * angle);
   }
 }
 

@@ -72,7 +72,7 @@ TEST(SameBits, AnyNumberOfThreadsGivesTheSameStatesAndEvents) {
 }
 
 TEST(SameBits, ARunOnAvx2ReplaysExactlyOnBaselineInstructions) {
-  if (!uses_avx2()) GTEST_SKIP() << "this processor has only the one path";
+  if (!kUsesAvx2) GTEST_SKIP() << "this processor has only the one path";
   const TemporaryDirectory folder;
   const ProcessResult recorded =
       run_to_end("switchback-server",

@@ -11,9 +11,8 @@ void Hovercraft::check(const Params& params, const VehicleParams& whole, Problem
 }
 
 Hovercraft::Hovercraft(const Params& params, const VehicleParams& whole)
-    : KindOnWheels(build_supports(whole.body, params.supports)), params_(params) {
-  for (Wheel& support : wheels_) support.probe.rides_on_water = true;
-}
+    : KindOnWheels(build_supports(whole.body, params.supports, /*ride_on_water=*/true)),
+      params_(params) {}
 
 VehicleSpec Hovercraft::spec(const Params& params, const BodyParams& body) const {
   VehicleSpec spec = spec_on_wheels(body, wheels_);

@@ -39,6 +39,17 @@ float split_steering(const Input& controls, double speed, const Twist& motion) {
   return static_cast<float>(steer * saturate(2 * (1 - turning / kMaxTurnAcceleration)));
 }
 
+std::vector<Wheel> build_road_wheels(const TankParams& params, const BodyParams& body) {
+  std::vector<Wheel> wheels = build_wheels(body, params.tire, params.axles);
+  const double track_length = wheels.front().probe.hard_point.x - wheels.back().probe.hard_point.x;
+  for (Wheel& wheel : wheels) {
+    wheel.probe.track_length = track_length;
+    wheel.probe.track_pressure =
+        body.mass_kg * kGravity / (4 * wheel.probe.half_width * track_length);
+  }
+  return wheels;
+}
+
 }  // namespace
 
 void Tank::check(const Params& params, const VehicleParams& whole, Problems& problems) {
@@ -59,13 +70,8 @@ void Tank::check_plausibility(const Params& params, const VehicleParams& whole,
 }
 
 Tank::Tank(const Params& params, const VehicleParams& whole)
-    : KindOnWheels(build_wheels(whole.body, params.tire, params.axles)), tracks_(params.tracks) {
-  const double track_length =
-      wheels_.front().probe.hard_point.x - wheels_.back().probe.hard_point.x;
+    : KindOnWheels(build_road_wheels(params, whole.body)), tracks_(params.tracks) {
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
-    WheelProbe& probe = wheels_[i].probe;
-    probe.track_length = track_length;
-    probe.track_pressure = whole.body.mass_kg * kGravity / (4 * probe.half_width * track_length);
     const AxleParams& axle = params.axles[wheels_[i].axle];
     loses_grip_in_turns_.push_back((i % 2 == 0 ? axle.left : axle.right).steer_factor > 0);
     sides_[i % 2][i] = 2.0 / static_cast<double>(wheels_.size());
@@ -152,11 +158,11 @@ void Tank::step(State& state, StepContext& step) const {
         std::max(reverse_throttle_share(speed, *tracks_.max_reverse_speed_mps), 1e-3));
   }
   const Pair torque = tracks_.direct_speed_mps ? Pair{} : torques(split, speed);
-  for (std::size_t i = 0; i < wheels_.size(); ++i) {
-    solver.add_demand({.brake = brake * wheels_[i].brake_torque,
+  solver.set_demands([&](std::size_t i) {
+    return WheelDemand{.brake = brake * wheels_[i].brake_torque,
                        .drive = torque[i % 2] * sides_[i % 2][i],
-                       .grip = {1, loses_grip_in_turns_[i] ? 1.0 - state.grip_loss : 1.0}});
-  }
+                       .grip = {1, loses_grip_in_turns_[i] ? 1.0 - state.grip_loss : 1.0}};
+  });
   Couplings couplings;
   // Set directly, the tracks too steer as a car does in reverse.
   Input direct = controls;

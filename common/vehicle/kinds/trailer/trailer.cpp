@@ -55,7 +55,7 @@ Trailer::Trailer(const Params& params, const VehicleParams& whole)
 VehicleSpec Trailer::spec(const Params& params, const BodyParams& body) const {
   VehicleSpec spec = spec_on_wheels(body, std::span(wheels_).subspan(has_leg_ ? 1 : 0));
   spec.rest_height = spec_on_wheels(body, wheels_).rest_height;
-  spec.radius = std::max(spec.radius, length(wheels_.front().probe.hard_point) + kLegRadius);
+  spec.radius = std::max(spec.radius, length(wheels_[0].probe.hard_point) + kLegRadius);
   spec.wheels = {.tire = params.tire, .axles = params.axles, .has_parking_leg = has_leg_};
   return spec;
 }
@@ -65,10 +65,10 @@ void Trailer::step(State& state, StepContext& step) const {
   const bool leg_raised = has_leg_ && tow_brake;
   if (leg_raised) step.surroundings.ground[0].contacts = 0;
   WheelSolver solver(wheels_, state.wheels, step);
-  for (std::size_t i = 0; i < wheels_.size(); ++i) {
+  solver.set_demands([&](std::size_t i) {
     const double brake = i == 0 && has_leg_ ? 1 : tow_brake.value_or(1);
-    solver.add_demand({.brake = brake * wheels_[i].brake_torque, .anti_lock = true});
-  }
+    return WheelDemand{.brake = brake * wheels_[i].brake_torque, .anti_lock = true};
+  });
   Couplings none;
   solver.solve(none, 0);
   if (step.telemetry == nullptr) return;

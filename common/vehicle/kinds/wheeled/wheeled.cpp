@@ -207,12 +207,12 @@ void Wheeled::step(State& state, StepContext& step) const {
   const double driven_brake =
       regen > 0 ? std::max(0.0, pedals.brake - regen / (driven_brake_torque_ + 1e-9))
                 : pedals.brake;
-  for (std::size_t i = 0; i < wheels_.size(); ++i) {
+  solver.set_demands([&](std::size_t i) {
     const Wheel& wheel = wheels_[i];
     const double added = i == stability.wheel ? stability.brake : 0;
     const double brake = std::min((wheel.driven ? driven_brake : pedals.brake) + added, 1.0);
-    solver.add_demand(demand_on(wheel, brake, step.controls.handbrake, anti_lock || added > 0));
-  }
+    return demand_on(wheel, brake, step.controls.handbrake, anti_lock || added > 0);
+  });
 
   const Driveline& driveline = powertrain_.driveline;
   DriveDemand demand{.throttle = pedals.throttle * stability.throttle,
@@ -241,8 +241,9 @@ void Wheeled::step(State& state, StepContext& step) const {
     step.telemetry->steering_torque = steering_torque(steering_, wheels_, *step.telemetry, step.dt);
 
   const bool revving = finish_drive(powertrain_, couplings[0], state.wheels, state.powertrain);
-  const double target = steering_target(steering_, step.controls, speed);
-  step.outcome.busy |= revving || pedals.throttle > 0 || std::abs(state.steer - target) > 0.01;
+  step.outcome.busy |=
+      revving || pedals.throttle > 0 ||
+      std::abs(state.steer - steering_target(steering_, step.controls, speed)) > 0.01;
 }
 
 }  // namespace switchback

@@ -7,7 +7,7 @@
 #include "common/vehicle/kinds/wheeled/wheeled_data.h"
 #include "common/vehicle/parts/powertrain.h"
 #include "common/vehicle/parts/steering.h"
-#include "common/vehicle/parts/wheel.h"
+#include "common/vehicle/parts/wheel_set.h"
 
 namespace switchback {
 
@@ -33,7 +33,7 @@ class Wheeled : public KindDefaults<WheeledParams> {
  private:
   Pedals aided_pedals(State& state, const StepContext& step, double speed) const;
 
-  std::vector<Wheel> wheels_;
+  WheelSet wheels_;
   Steering steering_;
   Powertrain powertrain_;
   DrivetrainParams drivetrain_;

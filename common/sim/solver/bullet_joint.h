@@ -1,24 +1,12 @@
-// Our subclasses of Bullet's solver and of its joints.
+// A `Joint` as Bullet's solver takes it. Bullet's own joints that limit angles use libm.
 #pragma once
 
-#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 #include <BulletDynamics/ConstraintSolver/btTypedConstraint.h>
 
 #include "common/sim/solver/joint.h"
 
 namespace switchback {
 
-// Bullet's solver, with its passes over contact rows in vector instructions. Bullet makes the rows,
-// decides when to stop, and runs any island that has a joint by itself.
-class VectorizedBulletSolver : public btSequentialImpulseConstraintSolver {
- protected:
-  btScalar solveSingleIteration(int iteration, btCollisionObject** bodies, int body_count,
-                                btPersistentManifold** manifolds, int manifold_count,
-                                btTypedConstraint** joints, int joint_count,
-                                const btContactSolverInfo& settings, btIDebugDraw* drawer) override;
-};
-
-// A `Joint` as Bullet's solver takes it. Bullet's own joints that limit angles use libm.
 class BulletJoint final : public btTypedConstraint {
  public:
   BulletJoint(btRigidBody& first, btRigidBody& second, const Joint& joint)
