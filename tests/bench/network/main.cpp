@@ -15,8 +15,10 @@ namespace switchback {
 namespace {
 
 struct Options {
-  std::vector<Case> cases{Case::kSwerve, Case::kRam,     Case::kPileUp,
-                          Case::kCruise, Case::kTraffic, Case::kFootball};
+  std::vector<Case> cases{Case::kSwerve,      Case::kRam,      Case::kPileUp,
+                          Case::kCruise,      Case::kTraffic,  Case::kFootball,
+                          Case::kPlaneSwerve, Case::kPlaneRam, Case::kPlaneRamLossy};
+  std::vector<CorrectionMode> modes{CorrectionMode::kReplay, CorrectionMode::kDirect};
   std::optional<int> rtt_ms;
   double seconds = 60;
   std::uint64_t seed = 1;
@@ -24,8 +26,14 @@ struct Options {
   std::optional<std::string> plot;
 };
 
+std::vector<Link> links_for(Case what, const Options& options) {
+  const Link target = target_link(what);
+  if (options.rtt_ms) return {{*options.rtt_ms, target.loss_percent}};
+  if (is_on_plane(what)) return {target};
+  return {{50, target.loss_percent}, target, {300, target.loss_percent}};
+}
+
 std::vector<Trial> trials_for(const Options& options) {
-  const auto rtts = options.rtt_ms ? std::vector{*options.rtt_ms} : std::vector{50, 150, 300};
   std::vector<Trial> trials;
   for (const Case what : options.cases) {
     // Traffic costs the most to run, and its figures settle the soonest. Football's are set by a
@@ -33,9 +41,9 @@ std::vector<Trial> trials_for(const Options& options) {
     const double seconds = options.seconds * (what == Case::kTraffic    ? 0.25
                                               : what == Case::kFootball ? 4
                                                                         : 1);
-    for (const int rtt_ms : rtts) {
-      for (const CorrectionMode mode : {CorrectionMode::kReplay, CorrectionMode::kDirect}) {
-        trials.push_back({what, mode, rtt_ms, seconds, options.seed});
+    for (const Link& link : links_for(what, options)) {
+      for (const CorrectionMode mode : options.modes) {
+        trials.push_back({what, mode, link, seconds, options.seed});
       }
     }
   }
@@ -67,9 +75,17 @@ int run(int argc, char** argv) {
                {"derby", {Case::kPileUp}},
                {"cruise", {Case::kCruise}},
                {"traffic", {Case::kTraffic}},
-               {"football", {Case::kFootball}}},
+               {"football", {Case::kFootball}},
+               {"plane-swerve", {Case::kPlaneSwerve}},
+               {"plane-ram", {Case::kPlaneRam}},
+               {"plane-lossy", {Case::kPlaneRamLossy}}},
               "What the bots do");
-  line.number("--rtt", options.rtt_ms, 40, 1000, "One round trip in ms, not 50, 150 and 300");
+  line.choice("--correction", options.modes,
+              {{"both", options.modes},
+               {"replay", {CorrectionMode::kReplay}},
+               {"direct", {CorrectionMode::kDirect}}},
+              "The correction mode");
+  line.number("--rtt", options.rtt_ms, 40, 1000, "One round trip in ms, not each case's own");
   line.number("--seconds", options.seconds, 20, 3600, "Simulated time for each run");
   line.number("--seed", options.seed, 0, 1'000'000, "Seeds the links and the bots");
   line.text("--json", options.json, "Write the results").value_name("FILE");

@@ -33,6 +33,7 @@ constexpr std::array kColumns{
     Column{"kbits_down", [](const Result& r) { return r.kbits_down; }, 1},
     Column{"kbits_up", [](const Result& r) { return r.kbits_up; }, 1},
     Column{"update_bytes", [](const Result& r) { return r.bytes_per_update; }, 1},
+    Column{"join_s", [](const Result& r) { return r.join_seconds; }, 1},
     Column{"replay_steps_hz", [](const Result& r) { return r.replay_steps_per_second; }}};
 
 struct Panel {
@@ -59,22 +60,22 @@ std::string plot_panel(const Panel& panel, std::span<const Result> results) {
   for (const CorrectionMode mode : {CorrectionMode::kReplay, CorrectionMode::kDirect}) {
     for (const Result& result : results) {
       if (result.trial.what != panel.what || result.trial.mode != mode) continue;
-      script += fmt::format("{} {}\n", result.trial.rtt_ms, panel.meters(result));
+      script += fmt::format("{} {}\n", result.trial.link.rtt_ms, panel.meters(result));
     }
     script += "e\n";
   }
-  return script + fmt::format("{} {}\ne\n", kTargetRttMs, panel.target);
+  return script + fmt::format("{} {}\ne\n", target_link(panel.what).rtt_ms, panel.target);
 }
 
 }  // namespace
 
 std::string to_table(std::span<const Result> results, std::span<const TargetCheck> checks) {
-  std::string table = "case     rtt_ms mode  ";
+  std::string table = "case         rtt_ms loss_pct mode  ";
   for (const Column& column : kColumns) table += fmt::format(" {}", column.name);
   for (const Result& result : results) {
     const Trial& trial = result.trial;
-    table +=
-        fmt::format("\n{:8} {:6} {:6}", name_of(trial.what), trial.rtt_ms, name_of(trial.mode));
+    table += fmt::format("\n{:12} {:6} {:8} {:6}", name_of(trial.what), trial.link.rtt_ms,
+                         trial.link.loss_percent, name_of(trial.mode));
     for (const Column& column : kColumns) {
       table += fmt::format(" {:{}.{}f}", column.value(result), column.name.size(), column.decimals);
     }
@@ -91,7 +92,8 @@ std::string to_json(std::span<const Result> results, std::span<const TargetCheck
   nlohmann::ordered_json json{{"format", 1}};
   for (const Result& result : results) {
     nlohmann::ordered_json row{{"case", name_of(result.trial.what)},
-                               {"rtt_ms", result.trial.rtt_ms},
+                               {"rtt_ms", result.trial.link.rtt_ms},
+                               {"loss_pct", result.trial.link.loss_percent},
                                {"mode", name_of(result.trial.mode)}};
     for (const Column& column : kColumns) row[std::string(column.name)] = column.value(result);
     json["results"].push_back(row);

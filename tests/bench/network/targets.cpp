@@ -48,15 +48,25 @@ void check_row(const Result& result, Checker& check) {
       break;
     case Case::kTraffic:
       check.at_least("other vehicles moving in view", result.moving_in_view, 32);
-      check.at_most("kbit/s down", result.kbits_down, 128);
-      check.at_most("kbit/s up", result.kbits_up, 48);
-      check.at_most("bytes an update", result.bytes_per_update, 20);
+      check.at_most("kbit/s down", result.kbits_down, 64);
+      check.at_most("kbit/s up", result.kbits_up, 32);
+      check.at_most("bytes an update", result.bytes_per_update, 8);
       break;
     case Case::kFootball:
       check.under("ball error p95 (m)", result.ball_error.p95, 0.25);
       check.under("own error away from contacts p99 (m)", result.clear_error.p99, 0.01);
       check.at_least("pads taken a minute", 60 * result.pads_taken / result.trial.seconds, 5);
       check.at_most("kbit/s down", result.kbits_down, 128);
+      break;
+    case Case::kPlaneSwerve:
+      check.at_most("near error p95 (m)", result.near_error.p95, 0.12);
+      break;
+    case Case::kPlaneRam:
+      check.at_most("near error p95 (m)", result.near_error.p95, 0.35);
+      break;
+    case Case::kPlaneRamLossy:
+      check.at_most("own error p95 (m)", result.own_error.p95, 0.2);
+      check.at_most("seconds until all have joined", result.join_seconds, 6);
       break;
   }
 }
@@ -76,11 +86,15 @@ void check_smoothness(const Result& result, Checker& check) {
 std::vector<TargetCheck> check_targets(std::span<const Result> results) {
   std::vector<TargetCheck> checks;
   for (const Result& result : results) {
-    if (result.trial.rtt_ms != kTargetRttMs) continue;
+    if (result.trial.link != target_link(result.trial.what)) continue;
     Checker check(result, checks);
     if (result.trial.mode == CorrectionMode::kReplay) {
       check_row(result, check);
       if (result.trial.what == Case::kFootball) continue;
+      if (is_on_plane(result.trial.what)) {
+        check.at_most("dropped bots", result.dropped, 0);
+        continue;
+      }
       check_smoothness(result, check);
     } else if (result.trial.what == Case::kSwerve) {
       check.under("own error p95 (m)", result.own_error.p95, 0.5);

@@ -1,4 +1,4 @@
-// What the results at 150 ms must meet.
+// What the results on each case's target link must meet.
 #pragma once
 
 #include <span>
@@ -9,7 +9,10 @@
 
 namespace switchback {
 
-inline constexpr int kTargetRttMs = 150;
+constexpr Link target_link(Case what) {
+  if (what == Case::kPlaneRam) return {300, 10};
+  return what == Case::kPlaneRamLossy ? Link{500, 25} : Link{150, 5};
+}
 
 struct TargetCheck {
   std::string target;

@@ -18,13 +18,15 @@ namespace {
 
 constexpr double kNear = 30;          // m
 constexpr double kWarmUp = 10;        // s, for bots to join and get up to speed
+constexpr double kLongestJoin = 60;   // s
 constexpr double kLeastNearTime = 5;  // s
 constexpr double kMoving = 1;         // m/s
 constexpr double kReach = 6;          // m between centers, within which two may touch
 constexpr double kClearTime = 1;      // s
 constexpr int kLoneBots = 8;
 // In a small field, one long tangle of cars sets the figures of a whole run.
-constexpr int kPileUpRuns = 4;
+constexpr int kSmallFieldRuns = 4;
+constexpr double kPlaneSize = 225;  // m
 
 // 300 m across, with slopes of up to 8% and ±2 cm of roughness on 2 m cells.
 Level small_hills() {
@@ -41,6 +43,11 @@ Level small_hills() {
 }
 
 std::shared_ptr<const Level> level_for(Case what) {
+  static const auto plane =
+      std::make_shared<const Level>(Level{.name = "Plane",
+                                          .surfaces = {{"asphalt"}},
+                                          .terrain = plane_grid({kPlaneSize, kPlaneSize}, 0)});
+  if (is_on_plane(what)) return plane;
   static const auto valley = std::make_shared<const Level>(load_level("valley"));
   static const auto hills = std::make_shared<const Level>(small_hills());
   static const auto stadium = std::make_shared<const Level>(load_level("stadium"));
@@ -164,10 +171,16 @@ class Run {
   }
 
   void play(RoamBehavior behavior, int bots) {
-    const auto cache = std::make_shared<ContentCache>();
-    cache->add(content_hash(session_.authority.blobs()[0]), level_for(trial_.what));
+    std::shared_ptr<ContentCache> cache;
+    if (!is_on_plane(trial_.what)) {
+      cache = std::make_shared<ContentCache>();
+      cache->add(content_hash(session_.authority.blobs()[0]), level_for(trial_.what));
+    }
     for (int bot = 0; bot < bots; ++bot) add_bot(Driver(behavior, seed_ * 1000 + bot), cache);
-    session_.run(kWarmUp);
+    const double join_seconds =
+        session_.run_until([&] { return all_joined(); }, kLongestJoin).value_or(kLongestJoin);
+    totals_.result.join_seconds = std::max(totals_.result.join_seconds, join_seconds);
+    session_.run(std::max(0.0, kWarmUp - join_seconds));
 
     std::vector<ReplicaStatistics> before;
     for (const SessionClient& client : session_.clients) before.push_back(client.statistics());
@@ -183,9 +196,16 @@ class Run {
   }
 
  private:
+  bool all_joined() const {
+    return std::ranges::all_of(session_.clients, [](const SessionClient& client) {
+      return client.replica->find(client.id()) != nullptr;
+    });
+  }
+
   void add_bot(Driver driver, const std::shared_ptr<ContentCache>& cache) {
-    SessionClient& client = session_.connect(fmt::format("rtt={},jitter=20,loss=5", trial_.rtt_ms),
-                                             {.cache = cache, .correction = {.mode = trial_.mode}});
+    SessionClient& client = session_.connect(
+        fmt::format("rtt={},jitter=20,loss={}", trial_.link.rtt_ms, trial_.link.loss_percent),
+        {.cache = cache, .correction = {.mode = trial_.mode}});
     client.after_tick = [this, driver = std::move(driver),
                          orders = ModeOrders(RoamBehavior::kCruise)](SessionClient& bot) mutable {
       if (measuring_) observe(bot);
@@ -267,11 +287,16 @@ Result run_trial(const Trial& trial) {
       Run(trial, trial.seed, totals).play(RoamBehavior::kRam, 16);
       break;
     case Case::kPileUp:
-      for (int run = 0; run < kPileUpRuns; ++run) {
-        Run(trial, trial.seed * kPileUpRuns + run, totals).play(RoamBehavior::kRam, 16);
+    case Case::kPlaneSwerve:
+    case Case::kPlaneRam:
+    case Case::kPlaneRamLossy:
+      for (int run = 0; run < kSmallFieldRuns; ++run) {
+        Run(trial, trial.seed * kSmallFieldRuns + run, totals)
+            .play(trial.what == Case::kPlaneSwerve ? RoamBehavior::kSwerve : RoamBehavior::kRam,
+                  16);
       }
-      totals.result.collisions /= kPileUpRuns;
-      totals.result.respawns /= kPileUpRuns;
+      totals.result.collisions /= kSmallFieldRuns;
+      totals.result.respawns /= kSmallFieldRuns;
       break;
     case Case::kCruise:
       Run(trial, trial.seed, totals).play(RoamBehavior::kCruise, 16);

@@ -16,21 +16,35 @@ enum class Case : std::uint8_t {
   kCruise,    // 16 bots in the valley
   kTraffic,   // 36 cruising bots on those hills, where each sees all the others
   kFootball,  // 6 bots who play it
+  // 16 bots on a small plane, who join with no content. Each case has one link of its own.
+  kPlaneSwerve,
+  kPlaneRam,
+  kPlaneRamLossy,
 };
 constexpr auto enum_names(Case /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"swerve", "ram", "derby", "cruise", "traffic", "football"});
+  return std::to_array<std::string_view>({"swerve", "ram", "derby", "cruise", "traffic", "football",
+                                          "plane-swerve", "plane-ram", "plane-lossy"});
 }
+
+constexpr bool is_on_plane(Case what) { return what >= Case::kPlaneSwerve; }
 
 template <class Enum>
 std::string_view name_of(Enum value) {
   return enum_names(value).at(static_cast<std::size_t>(value));
 }
 
+// Always with 20 ms of jitter.
+struct Link {
+  int rtt_ms = 0;
+  int loss_percent = 0;
+
+  bool operator==(const Link&) const = default;
+};
+
 struct Trial {
   Case what = Case::kSwerve;
   CorrectionMode mode = CorrectionMode::kReplay;
-  int rtt_ms = 0;  // always with 20 ms of jitter and 5% loss
+  Link link;
   double seconds = 0;
   std::uint64_t seed = 1;
 };
@@ -66,6 +80,7 @@ struct Result {
   double replay_steps_per_second = 0;  // for each bot
   double delayed_inputs = 0;           // that did not act on the bot's next tick
   double dropped = 0;
+  double join_seconds = 0;  // until the last bot showed its own vehicle
   double pads_taken = 0;
 };
 
