@@ -42,7 +42,7 @@ void LightBot::read_snapshot(Game& game, ByteView bytes, double now) {
   const SnapshotHeader& header = snapshot->header;
   game.acks.add(header.sequence);
   if (header.timing) {
-    if (game.clock.is_set()) game.inputs.acknowledge(header.timing->newest);
+    if (game.clock.is_set()) game.inputs.acknowledge(*header.timing);
     game.clock.observe(*header.timing, now);
   }
   if (counts_.snapshots++ == 0) counts_.first_tick = header.tick;

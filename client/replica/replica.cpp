@@ -7,6 +7,7 @@
 #include "client/replica/correction/corrector.h"
 #include "client/replica/correction/presenter.h"
 #include "client/replica/prediction/predictor.h"
+#include "client/replica/prediction/reported_states.h"
 #include "client/replica/prediction/selection.h"
 #include "common/core/assert.h"
 #include "proto/values/value_coding.h"
@@ -22,6 +23,7 @@ struct Replica::LoadedGame {
   SnapshotReader reader;
   ReplicatedVehicles vehicles{world};
   Predictor predictor{world, vehicles, settings, statistics};
+  ReportedStates reported{history_span(world)};
   Corrector corrector{world, vehicles, settings, statistics};
   Presenter presenter{world, vehicles, settings};
 
@@ -44,25 +46,28 @@ Replica::Replica(Transport& transport, ReplicaSettings settings)
 
 Replica::~Replica() = default;
 
-// The path of one input: `send_input` records and sends it, and `Predictor::step` applies it at
-// once. On the server it waits in an `InputQueue` until `Authority::tick` runs the step of its
-// tick. That step's snapshot comes back through `read_snapshot` as a sample. If the sample differs
-// from what was predicted, `update_targets` replays the inputs since, and `correct_predictions`
-// moves the vehicle on screen toward the result.
+// The path of one input: `Predictor::step` applies it at once, and `send_input` sends it with a
+// hash of the result. On the server it waits in an `InputQueue` until `Authority::tick` runs the
+// step of its tick. That step's snapshot comes back through `read_snapshot` as a sample. If the
+// sample differs from what was predicted, `update_targets` replays the inputs since, and
+// `correct_predictions` moves the vehicle on screen toward the result.
 bool Replica::advance(double now, const Input& input) {
   if (is_paused()) paused_time_ += now - now_;
   now_ = now;
   receive();
-  const bool due = tick_is_due();
-  if (due) send_input(input);
-  transport_.flush(now);
-  if (!due) return false;
+  if (!tick_is_due()) {
+    transport_.flush(now);
+    return false;
+  }
 
   LoadedGame& game = *game_;
+  game.predictor.inputs().record(tick() + 1,
+                                 without_aids(input, connection_.welcome()->forbidden_aids));
   game.vehicles.find_groups();
   if (!settings_.light) choose_simulated(game.vehicles, game.selection_context());
   game.predictor.update_targets();
   game.predictor.step();
+  send_input();
   game.corrector.correct_predictions();
   game.presenter.update(tick());
   game.corrector.measure_errors(tick(), own_vehicle());
@@ -94,11 +99,12 @@ void Replica::receive() {
 
 void Replica::read_snapshot(ByteView bytes) {
   if (game_->reader.is_stale(bytes)) return;
-  const Snapshot* snapshot = game_->reader.read(bytes);
+  Snapshot* snapshot = game_->reader.read(bytes);
   if (snapshot == nullptr) {
     ++statistics_.bad_messages;
     return;
   }
+  if (!game_->reported.complete(*snapshot)) return;
   game_->snapshot_time = play_time();
   meter_.count_snapshot(*snapshot);
   if (game_->vehicles.add_snapshot(*snapshot)) game_->acks.add(snapshot->header.sequence);
@@ -114,7 +120,7 @@ void Replica::read_snapshot(ByteView bytes) {
     const double slack = was_set ? timing->slack : timing->wanted_slack;
     meter_.count_timing(*rtt, slack * game_->world.tick_seconds());
   }
-  if (was_set) game_->predictor.inputs().acknowledge(timing->newest);
+  if (was_set) game_->predictor.inputs().acknowledge(*timing);
 }
 
 bool Replica::tick_is_due() {
@@ -133,12 +139,15 @@ bool Replica::tick_is_due() {
   return true;
 }
 
-void Replica::send_input(const Input& input) {
-  const Tick next = game_->predictor.tick() + 1;
-  InputHistory& inputs = game_->predictor.inputs();
-  inputs.record(next, without_aids(input, connection_.welcome()->forbidden_aids));
-  connection_.send_inputs(inputs.packet(next, game_->acks));
+void Replica::send_input() {
+  InputPacket packet = game_->predictor.inputs().packet(tick(), game_->acks);
+  const ReplicatedVehicle* own = game_->vehicles.find(own_vehicle());
+  // Only a replay gives the server's bits.
+  if (own != nullptr && own->prediction && settings_.correction.mode == CorrectionMode::kReplay)
+    packet.predicted = game_->reported.report(tick(), own->prediction->target);
+  connection_.send_inputs(packet);
   camera_reporter_.report_if_due(connection_, now_);
+  transport_.flush(now_);
 }
 
 Phase Replica::phase() const {

@@ -145,7 +145,7 @@ class Replica {
   void receive();
   void read_snapshot(ByteView bytes);
   bool tick_is_due();
-  void send_input(const Input& input);
+  void send_input();
 
   Transport& transport_;
   ReplicaSettings settings_;

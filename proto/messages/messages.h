@@ -26,7 +26,7 @@
 namespace switchback {
 
 // Rises whenever the bytes of any message change, as they do with the field lists of the state.
-inline constexpr std::uint16_t kProtocolVersion = 10;
+inline constexpr std::uint16_t kProtocolVersion = 11;
 
 inline constexpr std::size_t kMaxNameSize = 32;   // bytes
 inline constexpr std::size_t kMaxChatSize = 240;  // bytes

@@ -13,18 +13,19 @@
 namespace switchback {
 namespace {
 
-constexpr int kCountBits = 5;
-constexpr int kFieldCountBits = 6;
-constexpr int kOrderBits = 4;
+constexpr int kRepeatsOrder = 3;
+constexpr int kFieldCountOrder = 2;
+constexpr std::size_t kMaxFields = 64;
+constexpr int kFirstValueOrder = 7;
+constexpr std::uint64_t kMaxChangeOrder = 15;
 constexpr int kPressesBits = 8;
-static_assert(kMaxRepeatedInputs == 1U << kCountBits);
 
 // Calls `visit(index, field)` for each field of `input`, and returns their count.
 template <class Visit>
 constexpr std::size_t for_each_field(Input& input, Visit visit) {
   std::size_t index = 0;
   auto archive = [&](const auto&... fields) {
-    static_assert(sizeof...(fields) < 1U << kFieldCountBits);
+    static_assert(sizeof...(fields) <= kMaxFields);
     (visit(index++, fields), ...);
   };
   input.serialize(archive);
@@ -33,7 +34,7 @@ constexpr std::size_t for_each_field(Input& input, Visit visit) {
 
 // One field of each of a packet's inputs, in the steps of its rule.
 using Column = std::array<std::int64_t, kMaxRepeatedInputs>;
-using Columns = std::array<Column, 1U << kFieldCountBits>;
+using Columns = std::array<Column, kMaxFields>;
 
 template <class T>
 std::int64_t to_steps(const Field<T>& field) {
@@ -52,13 +53,15 @@ bool set_steps(const Field<T>& field, std::int64_t steps) {
 }
 
 void write_column(BitWriter& bits, std::span<const std::int64_t> values) {
-  bits.write_signed(values[0]);
+  bits.write_bool(values[0] != 0);
+  if (values[0] != 0) bits.write_unsigned(zigzag(values[0]) - 1, kFirstValueOrder);
   std::uint64_t total = 0;
   for (std::size_t i = 1; i < values.size(); ++i) total += zigzag(values[i] - values[i - 1]);
   bits.write_bool(total != 0);
   if (total == 0) return;
-  const auto order = std::min<std::uint64_t>(std::bit_width(total / values.size() / 2), 15);
-  bits.write_bits(order, kOrderBits);
+  const auto order =
+      std::min<std::uint64_t>(std::bit_width(total / values.size() / 2), kMaxChangeOrder);
+  bits.write_unsigned(order, 0);
   for (std::size_t i = 1; i < values.size(); ++i) {
     bits.write_signed(values[i] - values[i - 1], static_cast<int>(order));
   }
@@ -67,12 +70,17 @@ void write_column(BitWriter& bits, std::span<const std::int64_t> values) {
 // Returns whether the field changes. If not, only the first value is set.
 bool read_column(BitReader& bits, std::span<std::int64_t> values) {
   // Far outside any field's range, and small enough that no sum overflows.
-  constexpr std::int64_t kLimit = std::int64_t{1} << 40;
-  const auto read = [&](int order) { return std::clamp(bits.read_signed(order), -kLimit, kLimit); };
-  values[0] = read(0);
+  constexpr std::uint64_t kLimit = std::uint64_t{1} << 40;
+  const auto read = [&](int order) { return std::min(bits.read_unsigned(order), kLimit); };
+  values[0] = bits.read_bool() ? unzigzag(read(kFirstValueOrder) + 1) : 0;
   if (!bits.read_bool()) return false;
-  const auto order = static_cast<int>(bits.read_bits(kOrderBits));
-  for (std::size_t i = 1; i < values.size(); ++i) values[i] = values[i - 1] + read(order);
+  const std::uint64_t order = bits.read_unsigned();
+  if (order > kMaxChangeOrder) {
+    bits.fail();
+    return false;
+  }
+  for (std::size_t i = 1; i < values.size(); ++i)
+    values[i] = values[i - 1] + unzigzag(read(static_cast<int>(order)));
   return true;
 }
 
@@ -80,7 +88,7 @@ bool read_column(BitReader& bits, std::span<std::int64_t> values) {
 [[gnu::flatten]] void read_inputs(BitReader& bits, std::size_t count, InputPacket& packet) {
   Columns columns;
   std::uint64_t changing = 0;
-  const std::uint64_t used = bits.read_bits(kFieldCountBits);
+  const std::uint64_t used = bits.read_unsigned(kFieldCountOrder);
   Input input;
   const std::size_t known = for_each_field(input, [&](std::size_t index, const auto& field) {
     if (index >= used) return;
@@ -104,7 +112,8 @@ void write_input_packet(BitWriter& bits, const InputPacket& packet) {
   bits.write_bits(static_cast<std::uint64_t>(packet.tick), kInputCounterBits);
   bits.write_bits(static_cast<std::uint64_t>(packet.acks.newest), kInputCounterBits);
   bits.write_bits(packet.acks.mask, SnapshotAcks::kSpan);
-  bits.write_bits(count - 1, kCountBits);
+  write_prediction_hash(bits, packet.predicted);
+  bits.write_unsigned(count - 1, kRepeatsOrder);
 
   Columns columns;
   std::size_t used = 0;
@@ -115,7 +124,7 @@ void write_input_packet(BitWriter& bits, const InputPacket& packet) {
       if (columns[index][row] != 0) used = std::max(used, index + 1);
     });
   }
-  bits.write_bits(used, kFieldCountBits);
+  bits.write_unsigned(used, kFieldCountOrder);
   for (std::size_t i = 0; i < used; ++i) write_column(bits, {columns[i].data(), count});
   const bool has_presses = packet.presses != ButtonPresses{};
   bits.write_bool(has_presses);
@@ -128,8 +137,11 @@ std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence
   std::optional<InputPacket> packet(std::in_place);
   packet->tick = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, tick);
   packet->acks.newest = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, sequence);
-  packet->acks.mask = static_cast<std::uint16_t>(bits.read_bits(SnapshotAcks::kSpan));
-  read_inputs(bits, bits.read_bits(kCountBits) + 1, *packet);
+  packet->acks.mask = static_cast<std::uint8_t>(bits.read_bits(SnapshotAcks::kSpan));
+  packet->predicted = read_prediction_hash(bits);
+  const std::uint64_t repeats = bits.read_unsigned(kRepeatsOrder);
+  if (repeats >= kMaxRepeatedInputs) return std::nullopt;
+  read_inputs(bits, repeats + 1, *packet);
   if (bits.read_bool()) {
     for (Presses& presses : packet->presses)
       presses = static_cast<Presses>(bits.read_bits(kPressesBits));

@@ -13,12 +13,13 @@
 #include "common/vehicle/input.h"
 #include "proto/archive/bit_stream.h"
 #include "proto/state/counters.h"
+#include "proto/state/prediction_hash.h"
 
 namespace switchback {
 
 inline constexpr std::size_t kMaxRepeatedInputs = 32;
 // A packet sends this many of the low bits of its tick and of its acknowledgment.
-inline constexpr int kInputCounterBits = 16;
+inline constexpr int kInputCounterBits = 12;
 
 // A gunner's buttons are levels in an `Input`, so a tap is lost if its ticks arrive late or never.
 // Their presses are therefore counted beside the inputs, and the server makes up those it missed.
@@ -40,14 +41,15 @@ struct CountedInput {
 };
 
 struct SnapshotAcks {
-  static constexpr int kSpan = 16;
+  static constexpr int kSpan = 4;
   Sequence newest = 0;
-  std::uint16_t mask = 0;  // bit n is set if the client has snapshot `newest` - n
+  std::uint8_t mask = 0;  // bit n is set if the client has snapshot `newest` - n
 
   void add(Sequence sequence) {
     SB_ASSERT(mask == 0 || sequence > newest);
     const Sequence ahead = sequence - newest;
-    mask = static_cast<std::uint16_t>(mask != 0 && ahead < kSpan ? mask << ahead | 1 : 1);
+    mask = static_cast<std::uint8_t>(ahead < kSpan && mask != 0 ? low_bits(mask << ahead | 1, kSpan)
+                                                                : 1);
     newest = sequence;
   }
   bool operator==(const SnapshotAcks&) const = default;
@@ -58,7 +60,8 @@ struct InputPacket {
   Tick tick = 0;  // that the last input leads to
   // For consecutive ticks, each `quantized`.
   InlineVector<Input, kMaxRepeatedInputs> inputs;
-  ButtonPresses presses{};  // up to and with the first input
+  ButtonPresses presses{};                  // up to and with the first input
+  std::optional<PredictionHash> predicted;  // of the client's own vehicle at `tick`
 
   bool operator==(const InputPacket&) const = default;
 };

@@ -38,7 +38,8 @@ QuantizedBody quantize_body(const BodyState& body) {
 
 bool dequantize_body(const QuantizedBody& numbers, BodyState& body) {
   const auto& rules = body_rules();
-  body = {from_steps(numbers.position, rules.position.step), orientation_of(numbers),
+  body = {from_steps(numbers.position, rules.position.step),
+          orientation_of(numbers.orientation, numbers.largest),
           from_steps(numbers.velocity, rules.velocity.step),
           from_steps(numbers.angular_velocity, rules.angular_velocity.step)};
   const auto keeps = [](const Vec3& value, const Rule& rule) {
@@ -145,10 +146,12 @@ class Quantizer : public CoderBase {
 
   template <class T>
   void real(const T& value, const Rule& rule, std::string_view name) {
-    const std::int64_t steps =
-        rule.step > 0 ? nearest(std::clamp<double>(value, rule.min, rule.max) / rule.step)
-                      : static_cast<std::int64_t>(std::bit_cast<BitsOf<T>>(value));
-    into_.reals.push_back(wrapping_difference(steps, reference(name)));
+    if (rule.step == 0) return discrete(std::bit_cast<BitsOf<T>>(value), rule);
+    const std::int64_t steps = nearest(std::clamp<double>(value, rule.min, rule.max) / rule.step);
+    const std::int64_t number = wrapping_difference(steps, reference(name));
+    if (number != 0 && into_.reals.size() < 64)
+      into_.used_reals |= std::uint64_t{1} << into_.reals.size();
+    into_.reals.push_back(number);
     remember(name, steps);
   }
 
@@ -158,8 +161,15 @@ class Quantizer : public CoderBase {
 
 class Dequantizer : public CoderBase {
  public:
-  Dequantizer(const VehicleState& state, const QuantizedState& from)
-      : CoderBase(state), discrete_(from.discrete), reals_(from.reals) {}
+  Dequantizer(const VehicleState& state, const QuantizedState& from, Precision precision)
+      : CoderBase(state),
+        discrete_(from.discrete),
+        reals_(from.reals),
+        // Dropped bits err again in each difference of a list.
+        max_rounding_(precision == Precision::kFull
+                          ? 0.5
+                          : static_cast<double>(kMaxStateNumbers << dropped_bits(precision).real)) {
+  }
 
   bool finished() const { return ok_ && discrete_.empty() && reals_.empty(); }
 
@@ -173,13 +183,19 @@ class Dequantizer : public CoderBase {
 
   template <class T>
   void real(T& value, const Rule& rule, std::string_view name) {
+    if (rule.step == 0) {
+      BitsOf<T> bits = 0;
+      discrete(bits, any());
+      ok_ = ok_ && archive::keeps(rule, std::bit_cast<T>(bits));
+      if (ok_) value = std::bit_cast<T>(bits);
+      return;
+    }
     const std::int64_t steps = wrapping_sum(take(reals_), reference(name));
     remember(name, steps);
-    const double real = rule.step > 0 ? static_cast<double>(steps) * rule.step
-                                      : std::bit_cast<T>(static_cast<BitsOf<T>>(steps));
+    const double real = static_cast<double>(steps) * rule.step;
     // A limit that is no multiple of the step may have been rounded outward.
     const double kept = std::clamp(real, rule.min, rule.max);
-    ok_ = ok_ && std::abs(kept - real) <= rule.step / 2;
+    ok_ = ok_ && std::abs(kept - real) <= rule.step * max_rounding_;
     if (ok_) value = static_cast<T>(kept);
   }
 
@@ -194,14 +210,16 @@ class Dequantizer : public CoderBase {
 
   std::span<const std::int64_t> discrete_;
   std::span<const std::int64_t> reals_;
+  double max_rounding_;  // steps
   bool ok_ = true;
 };
 
-bool within_a_step(std::span<const std::int64_t> a, std::span<const std::int64_t> b) {
-  return std::ranges::equal(a, b, [](std::int64_t x, std::int64_t y) {
-    const std::int64_t difference = wrapping_difference(x, y);
-    return difference >= -1 && difference <= 1;
-  });
+bool within_a_step(std::span<const std::int64_t> a, std::span<const std::int64_t> b, int dropped) {
+  return std::ranges::equal(a, b,
+                            [step = std::int64_t{1} << dropped](std::int64_t x, std::int64_t y) {
+                              const std::int64_t difference = wrapping_difference(x, y);
+                              return difference >= -step && difference <= step;
+                            });
 }
 
 }  // namespace
@@ -233,10 +251,10 @@ Steps3 smallest_three(const Quat& q, std::uint8_t largest) {
   return to_steps(all[largest] < 0 ? -three : three, body_rules().orientation.step);
 }
 
-Quat orientation_of(const QuantizedBody& body) {
-  const Vec3 three = from_steps(body.orientation, body_rules().orientation.step);
+Quat orientation_of(const Steps3& steps, std::uint8_t largest) {
+  const Vec3 three = from_steps(steps, body_rules().orientation.step);
   const double last = std::sqrt(std::max(0.0, 1 - length_squared(three)));
-  switch (body.largest) {
+  switch (largest) {
     case 0:
       return {last, three.x, three.y, three.z};
     case 1:
@@ -253,26 +271,30 @@ Quat orientation_of(const QuantizedBody& body) {
   into.body = quantize_body(state.body);
   into.discrete.clear();
   into.reals.clear();
+  into.used_reals = 0;
+  into.upcoming = {};
   Quantizer quantizer(state, into);
   FieldWalker<Quantizer> walk{quantizer};
   // A field list is not const, but the walk writes only what its coder changes, which is nothing.
   const_cast<VehicleState&>(state).serialize(walk);  // NOLINT(*-const-cast)
 }
 
-bool dequantize(const QuantizedState& numbers, VehicleState& state) {
-  Dequantizer dequantizer(state, numbers);
+bool dequantize(const QuantizedState& numbers, VehicleState& state, Precision precision) {
+  Dequantizer dequantizer(state, numbers, precision);
   FieldWalker<Dequantizer> walk{dequantizer};
   state.serialize(walk);
   return dequantizer.finished() && dequantize_body(numbers.body, state.body);
 }
 
-bool equal_within_a_step(const QuantizedState& a, const QuantizedState& b) {
+bool equal_within_a_step(const QuantizedState& a, const QuantizedState& b, Precision precision) {
+  const DroppedBits& dropped = dropped_bits(precision);
   return a.discrete == b.discrete && a.body.largest == b.body.largest &&
-         within_a_step(a.body.position, b.body.position) &&
-         within_a_step(a.body.orientation, b.body.orientation) &&
-         within_a_step(a.body.velocity, b.body.velocity) &&
-         within_a_step(a.body.angular_velocity, b.body.angular_velocity) &&
-         within_a_step(a.reals, b.reals);
+         within_a_step(a.body.position, b.body.position, dropped.position) &&
+         within_a_step(a.body.orientation, b.body.orientation, dropped.orientation) &&
+         within_a_step(a.body.velocity, b.body.velocity, dropped.velocity) &&
+         within_a_step(a.body.angular_velocity, b.body.angular_velocity,
+                       dropped.angular_velocity) &&
+         within_a_step(a.reals, b.reals, dropped.real);
 }
 
 }  // namespace switchback

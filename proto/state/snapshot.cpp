@@ -19,7 +19,7 @@ constexpr double kSlackSteps = 16;           // to a tick
 constexpr std::int64_t kMaxLead = 1 << 20;   // bounds each number of the timing
 constexpr std::size_t kMaxExactSize = 4096;  // bytes
 constexpr std::size_t kExactMargin = 32;     // bytes
-static_assert(kMaxUpdateHeaderBits == 2 + kAgeBits + kIndexBits);
+static_assert(kMaxUpdateHeaderBits == 3 + kAgeBits + kIndexBits);
 static_assert(kBaselineSpan == 1 << kAgeBits && kMaxUpdates == 1U << kIndexBits);
 
 // Eight bytes from an index, with zeros past the end.
@@ -78,6 +78,7 @@ SnapshotWriter::SnapshotWriter(BitWriter& bits, const SnapshotHeader& header)
   bits_.clear();
   bits_.write_bits(static_cast<std::uint64_t>(header.sequence), kSequenceBits);
   bits_.write_bits(static_cast<std::uint64_t>(header.tick), kTickBits);
+  write_prediction_hash(bits_, header.confirmed);
   bits_.write_bool(header.timing.has_value());
   if (!header.timing) return;
   bits_.write_signed(header.timing->newest - header.tick, kTimingOrder);
@@ -106,32 +107,32 @@ void SnapshotWriter::write_removals(std::span<const VehicleId> vehicles) {
 bool SnapshotWriter::try_update(const BitWriter& codes, BitRange delta,
                                 const UpdateReference* reference, std::size_t max_size) {
   const Sequence age = reference != nullptr ? sequence_ - reference->sequence : 0;
+  const std::size_t index = reference != nullptr ? reference->index : next_index_;
+  // Mostly the baseline is the update after the last one's.
   std::uint64_t header = 1;
-  int length = 2;
-  if (age != last_age_) {
-    header |= 2 | static_cast<std::uint64_t>(age) << length;
-    length += kAgeBits;
+  int length = 1;
+  if (age != last_age_ || index != next_index_) {
+    header = 2;
+    length = 3;
+    if (age != last_age_) {
+      header |= 4 | static_cast<std::uint64_t>(age) << length;
+      length += kAgeBits;
+    }
+    if (reference != nullptr) {
+      header |= index << length;
+      length += kIndexBits;
+    }
   }
-  if (reference != nullptr) {
-    header |= reference->index << length;
-    length += kIndexBits;
-  }
-  // One more bit ends the list.
-  const std::size_t end = bits_.bit_count() + static_cast<std::size_t>(length) + delta.count + 1;
+  // Two more bits end the list.
+  const std::size_t end = bits_.bit_count() + static_cast<std::size_t>(length) + delta.count + 2;
   full_ = full_ || update_count_ == kMaxUpdates || end > 8 * max_size;
   if (full_) return false;
   bits_.write_bits(header, length);
   bits_.append(codes, delta);
   last_age_ = age;
+  if (reference != nullptr) next_index_ = index + 1;
   ++update_count_;
   return true;
-}
-
-bool SnapshotWriter::try_update(const QuantizedState& state, const Baseline& baseline,
-                                const UpdateReference& reference, std::size_t max_size) {
-  BitWriter code;
-  const BitRange delta = write_delta(code, state, baseline);
-  return try_update(code, delta, baseline.state != nullptr ? &reference : nullptr, max_size);
 }
 
 void SnapshotWriter::withdraw(std::size_t bit_count) {
@@ -140,7 +141,7 @@ void SnapshotWriter::withdraw(std::size_t bit_count) {
 }
 
 ByteView SnapshotWriter::finish() {
-  bits_.write_bool(false);
+  bits_.write_bits(0, 2);
   return bits_.bytes();
 }
 
@@ -153,7 +154,7 @@ bool SnapshotReader::is_stale(ByteView bytes) const {
   return bits.ok() && sequence <= newest_sequence_;
 }
 
-const Snapshot* SnapshotReader::read(ByteView bytes) {
+Snapshot* SnapshotReader::read(ByteView bytes) {
   BitReader bits(bytes);
   read_header(bits);
   if (!bits.ok()) return nullptr;
@@ -180,6 +181,7 @@ void SnapshotReader::read_header(BitReader& bits) {
   header.sequence = unwrap(bits.read_bits(kSequenceBits), kSequenceBits, newest_sequence_);
   header.tick = unwrap(bits.read_bits(kTickBits), kTickBits, newest_tick_);
   if (header.sequence <= newest_sequence_ || header.tick <= newest_tick_) bits.fail();
+  header.confirmed = read_prediction_hash(bits);
   header.timing.reset();
   if (!bits.read_bool()) return;
   const auto read = [&] { return std::clamp(bits.read_signed(kTimingOrder), -kMaxLead, kMaxLead); };
@@ -218,23 +220,29 @@ void SnapshotReader::read_removals(BitReader& bits) {
 void SnapshotReader::read_updates(BitReader& bits) {
   const std::size_t bits_before = bits.bits_left();
   Sequence age = 0;
+  std::size_t index = 0;
   std::size_t count = 0;
-  while (bits.read_bool()) {
+  while (true) {
+    if (!bits.read_bool()) {
+      if (!bits.read_bool()) break;
+      if (bits.read_bool()) age = static_cast<Sequence>(bits.read_bits(kAgeBits));
+      if (age != 0) index = bits.read_bits(kIndexBits);
+    }
     if (count == kMaxUpdates) return bits.fail();
-    if (bits.read_bool()) age = static_cast<Sequence>(bits.read_bits(kAgeBits));
     Baseline baseline;
     if (age != 0) {
       const StoredSnapshot* old = find(age);
-      const std::size_t index = bits.read_bits(kIndexBits);
       if (old == nullptr || index >= old->updates.size()) return bits.fail();
-      baseline = {&old->updates[index],
-                  static_cast<double>(snapshot_.header.tick - old->tick) / tick_rate_};
+      const StoredUpdate& stored = old->updates[index++];
+      baseline = {&stored.numbers,
+                  static_cast<double>(snapshot_.header.tick - old->tick) / tick_rate_,
+                  stored.precision};
     }
     if (count == snapshot_.updates.size()) snapshot_.updates.emplace_back();
     Update& update = snapshot_.updates[count++];
-    read_delta(bits, update.numbers, baseline);
+    update.precision = read_delta(bits, update.numbers, baseline);
     update.state = {};
-    if (!dequantize(update.numbers, update.state)) return bits.fail();
+    if (!dequantize(update.numbers, update.state, update.precision)) return bits.fail();
   }
   snapshot_.updates.resize(count);
   snapshot_.update_bits = bits_before - bits.bits_left();
@@ -249,7 +257,8 @@ void SnapshotReader::store() {
   kept.exact = exact_;
   kept.updates.resize(snapshot_.updates.size());
   for (std::size_t i = 0; i < kept.updates.size(); ++i) {
-    kept.updates[i] = snapshot_.updates[i].numbers;
+    kept.updates[i].numbers = snapshot_.updates[i].numbers;
+    kept.updates[i].precision = snapshot_.updates[i].precision;
   }
 }
 

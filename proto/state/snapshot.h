@@ -11,6 +11,7 @@
 #include "common/core/bytes.h"
 #include "common/core/tick.h"
 #include "proto/state/counters.h"
+#include "proto/state/prediction_hash.h"
 #include "proto/state/state_delta.h"
 
 namespace switchback {
@@ -37,6 +38,9 @@ struct SnapshotHeader {
   Sequence sequence = 0;
   Tick tick = 0;
   std::optional<InputTiming> timing;
+  // The client's own hash of its vehicle at this tick, if it was right. The exact part then leaves
+  // that vehicle out.
+  std::optional<PredictionHash> confirmed;
 
   bool operator==(const SnapshotHeader&) const = default;
 };
@@ -83,7 +87,7 @@ struct UpdateReference {
 };
 
 // What an update takes besides its delta, at most.
-inline constexpr std::size_t kMaxUpdateHeaderBits = 14;
+inline constexpr std::size_t kMaxUpdateHeaderBits = 15;
 
 // Writes the parts of one snapshot, which must be given in the order of these functions.
 class SnapshotWriter {
@@ -95,9 +99,7 @@ class SnapshotWriter {
   // The vehicles that the client should forget.
   void write_removals(std::span<const VehicleId> vehicles);
   // Returns false if the snapshot would outgrow `max_size` bytes. It then takes no more updates.
-  bool try_update(const QuantizedState& state, const Baseline& baseline,
-                  const UpdateReference& reference, std::size_t max_size);
-  // The same for a delta that is already coded. One with no baseline has no reference.
+  // A delta with no baseline has no reference.
   bool try_update(const BitWriter& codes, BitRange delta, const UpdateReference* reference,
                   std::size_t max_size);
   // Takes back the updates written since `bit_count` was this. It then takes no more.
@@ -109,12 +111,14 @@ class SnapshotWriter {
   BitWriter& bits_;
   Sequence sequence_;
   Sequence last_age_ = 0;
+  std::size_t next_index_ = 0;
   std::size_t update_count_ = 0;
   bool full_ = false;
 };
 
 struct Update {
   QuantizedState numbers;
+  Precision precision{};
   VehicleState state;  // with the default in each local field
 };
 
@@ -139,14 +143,18 @@ class SnapshotReader {
   bool is_stale(ByteView bytes) const;
   // Null if the bytes are stale or malformed, or any state in them breaks a rule. Otherwise valid
   // until the next call.
-  const Snapshot* read(ByteView bytes);
+  Snapshot* read(ByteView bytes);
 
  private:
+  struct StoredUpdate {
+    QuantizedState numbers;
+    Precision precision{};
+  };
   struct StoredSnapshot {
     Sequence sequence = -1;
     Tick tick = 0;
     Bytes exact;
-    std::vector<QuantizedState> updates;
+    std::vector<StoredUpdate> updates;
   };
 
   const StoredSnapshot* find(Sequence age) const;

@@ -3,151 +3,257 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 
 #include "proto/state/counters.h"
 
 namespace switchback {
 namespace {
 
-constexpr std::uint64_t kMaxOrder = 7;
+constexpr int kMaxOrder = 7;
 constexpr int kCountOrder = 4;
+constexpr int kSkipOrder = 3;
+constexpr int kDelayOrder = 2;
 
-// How far each number of a body is from its guess, zigzagged: spin, velocity, position,
-// orientation.
-using BodyResiduals = std::array<std::array<std::uint64_t, 3>, 4>;
-
-std::uint64_t residual_of(std::int64_t value, std::int64_t guess) {
-  return zigzag(wrapping_difference(value, guess));
-}
-
-std::int64_t number_at(const std::vector<std::int64_t>& numbers, std::size_t index) {
-  return index < numbers.size() ? numbers[index] : 0;
-}
+// The order of the code that suits each residual of a car in traffic, at full precision, from a
+// baseline that is a fifth of a second old: for x, y and z of each part of a body, and for a real.
+using Orders = std::array<int, 3>;
+constexpr Orders kSpinOrders{3, 3, 2};
+constexpr Orders kVelocityOrders{5, 5, 3};
+constexpr Orders kPositionOrders{1, 1, 0};
+constexpr Orders kOrientationOrders{2, 2, 2};
+constexpr int kRealOrder = 2;
+// By how much the orders are lower for a vehicle that holds its course.
+constexpr int kSteadyOrders = 3;
 
 const QuantizedState& state_of(const Baseline& baseline) {
   static const QuantizedState nothing;
   return baseline.state != nullptr ? *baseline.state : nothing;
 }
 
-// Near enough to the rotation by a small `turn`, from arithmetic that every machine rounds alike.
-Quat small_rotation(const Vec3& turn) {
-  const Vec3 half = turn * (0.5 + length_squared(turn) / 24);  // tan(a/2) = a/2 + a³/24 + …
-  return normalized(Quat{1, half.x, half.y, half.z});
+std::int64_t number_at(const std::vector<std::int64_t>& numbers, std::size_t index) {
+  return index < numbers.size() ? numbers[index] : 0;
 }
 
-// Calls `code_part(part, numbers, guesses)` for each part of a body, after which its numbers are
-// known. The velocities go first, since with both ends of them known the pose is nearly known as
-// well.
-void predict(auto& body, const Baseline& baseline, const auto& code_part) {
-  const QuantizedBody& old = state_of(baseline).body;
-  const double age = baseline.state != nullptr ? baseline.age : 0;
-  const auto mean_over_age = [&](const Steps3& from, const Steps3& to, double step) {
-    return (from_steps(from, step) + from_steps(to, step)) * (age / 2);
+// A number counted in units of 2^dropped of its steps, to the nearest, and back.
+std::int64_t to_units(std::int64_t steps, int dropped) {
+  return wrapping_sum(steps, std::int64_t{1} << dropped >> 1) >> dropped;
+}
+std::int64_t from_units(std::int64_t units, int dropped) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(units) << dropped);
+}
+std::int64_t rounded(std::int64_t steps, int dropped) {
+  return from_units(to_units(steps, dropped), dropped);
+}
+Steps3 rounded(const Steps3& steps, int dropped) {
+  return {rounded(steps[0], dropped), rounded(steps[1], dropped), rounded(steps[2], dropped)};
+}
+
+// Residuals grow about in proportion to the baseline's age.
+int orders_for_age(const Baseline& baseline) {
+  if (baseline.state == nullptr) return 4;
+  return static_cast<int>(std::bit_width(static_cast<unsigned>(std::min(baseline.age, 1.0) * 16))) -
+         2;
+}
+
+// tan(a/2) over a, for a small angle a, from its series.
+double half_tangent_share(double angle_squared) { return 0.5 + angle_squared / 24; }
+
+// The path bends as the vehicle yaws, but not as it pitches and rolls on its springs.
+Vec3 turned_by_yaw(const Vec3& velocity, double yaw) {
+  const double tangent = yaw * half_tangent_share(yaw * yaw);
+  const double scale = 1 / (1 + tangent * tangent);
+  const double cosine = (1 - tangent * tangent) * scale;
+  const double sine = 2 * tangent * scale;
+  return {velocity.x * cosine - velocity.y * sine, velocity.x * sine + velocity.y * cosine,
+          velocity.z};
+}
+
+Quat turned(const Quat& orientation, const Vec3& turn) {
+  const Vec3 half = turn * half_tangent_share(length_squared(turn));
+  return normalized(Quat{1, half.x, half.y, half.z}) * orientation;
+}
+
+// Calls `code(number, guess, dropped, order)` for each number of the body, and each real that is in
+// use. That returns the number as the reader has it. The velocities go first, since with both ends
+// of them known the pose is nearly known as well. The arithmetic rounds alike on every machine.
+void predict(auto& state, Precision precision, const Baseline& baseline, const auto& code) {
+  const DroppedBits& dropped = dropped_bits(precision);
+  const DroppedBits& old_dropped = dropped_bits(baseline.precision);
+  const QuantizedState& old = state_of(baseline);
+  const auto code_part = [&](Steps3 QuantizedBody::* part, const Steps3& guesses, int bits,
+                             const Orders& orders) {
+    Steps3 known;
+    for (std::size_t i = 0; i < 3; ++i)
+      known[i] = code((state.body.*part)[i], guesses[i], bits, orders[i]);
+    return from_steps(known, 1);
   };
-
   const BodyRules& rules = body_rules();
-  code_part(0, body.angular_velocity, old.angular_velocity);
-  const Vec3 turn =
-      mean_over_age(old.angular_velocity, body.angular_velocity, rules.angular_velocity.step);
-  // The path bends as the vehicle yaws, but not as it pitches and rolls on its springs.
-  const Vec3 turned = rotate(small_rotation(kUp * turn.z), from_steps(old.velocity, 1));
-  code_part(1, body.velocity, to_steps(turned, 1));
-  const Vec3 moved = from_steps(old.position, rules.position.step) +
-                     mean_over_age(old.velocity, body.velocity, rules.velocity.step);
-  code_part(2, body.position, to_steps(moved, rules.position.step));
-  code_part(3, body.orientation,
-            smallest_three(small_rotation(turn) * orientation_of(old), body.largest));
-}
+  const double half_age = baseline.age / 2;
 
-// The order of the code that suits numbers of about this size.
-std::uint64_t order_for(const std::array<std::uint64_t, 3>& residuals) {
-  std::uint64_t total = 0;
-  for (const std::uint64_t residual : residuals) total += std::min<std::uint64_t>(residual, 1024);
-  return std::min<std::uint64_t>(std::bit_width(total / 8), kMaxOrder);
-}
+  const Steps3 old_spin = rounded(old.body.angular_velocity, old_dropped.angular_velocity);
+  const Vec3 spin =
+      code_part(&QuantizedBody::angular_velocity, old_spin, dropped.angular_velocity, kSpinOrders);
+  const Vec3 turn = (from_steps(old_spin, 1) + spin) * (half_age * rules.angular_velocity.step);
 
-void write_body(BitBatch& bits, const QuantizedBody& body, const Baseline& baseline) {
-  const bool largest_changed = body.largest != state_of(baseline).body.largest;
-  bits.write_bits(largest_changed ? 2U * body.largest + 1 : 0, largest_changed ? 3 : 1);
-  BodyResiduals residuals{};
-  predict(body, baseline, [&](std::size_t part, const Steps3& numbers, const Steps3& guesses) {
-    for (std::size_t i = 0; i < 3; ++i) residuals[part][i] = residual_of(numbers[i], guesses[i]);
-  });
-  for (const auto& part : residuals) {
-    const std::uint64_t order = order_for(part);
-    bits.write_unsigned(order, 0);
-    for (const std::uint64_t residual : part)
-      bits.write_unsigned(residual, static_cast<int>(order));
+  const Vec3 old_velocity = from_steps(rounded(old.body.velocity, old_dropped.velocity), 1);
+  const Vec3 velocity =
+      code_part(&QuantizedBody::velocity, to_steps(turned_by_yaw(old_velocity, turn.z), 1),
+                dropped.velocity, kVelocityOrders);
+
+  const Vec3 moved =
+      from_steps(rounded(old.body.position, old_dropped.position), 1) +
+      (old_velocity + velocity) * (half_age * rules.velocity.step / rules.position.step);
+  code_part(&QuantizedBody::position, to_steps(moved, 1), dropped.position, kPositionOrders);
+
+  const Quat old_orientation =
+      orientation_of(rounded(old.body.orientation, old_dropped.orientation), old.body.largest);
+  code_part(&QuantizedBody::orientation,
+            smallest_three(turned(old_orientation, turn), state.body.largest), dropped.orientation,
+            kOrientationOrders);
+
+  for (std::size_t i = 0; i < state.reals.size(); ++i) {
+    if (!state.uses_real(i)) continue;
+    code(state.reals[i], rounded(number_at(old.reals, i), old_dropped.real), dropped.real,
+         kRealOrder);
   }
 }
 
-void read_body(BitReader& bits, QuantizedBody& body, const Baseline& baseline) {
-  body.largest = bits.read_bool() ? static_cast<std::uint8_t>(bits.read_bits(2))
-                                  : state_of(baseline).body.largest;
-  predict(body, baseline, [&](std::size_t /*part*/, Steps3& numbers, const Steps3& guesses) {
-    const std::uint64_t order = bits.read_unsigned();
-    if (order > kMaxOrder) return bits.fail();
-    for (std::size_t i = 0; i < 3; ++i) {
-      numbers[i] = wrapping_sum(guesses[i], bits.read_signed(static_cast<int>(order)));
+// What seldom changes.
+void write_rare_changes(BitBatch& bits, const QuantizedState& state, Precision precision,
+                        const Baseline& baseline) {
+  const QuantizedState& old = state_of(baseline);
+  const bool same_shape = state.reals.size() == old.reals.size() &&
+                          state.discrete.size() == old.discrete.size() &&
+                          state.used_reals == old.used_reals;
+  const bool same = same_shape && precision == baseline.precision &&
+                    state.body.largest == old.body.largest && state.discrete == old.discrete;
+  bits.write_bits(same ? 0 : 1, 1);
+  if (same) return;
+  bits.write_bits(number_of(precision), 2);
+  bits.write_bits(state.body.largest, 2);
+  bits.write_bits(same_shape ? 0 : 1, 1);
+  if (!same_shape) {
+    bits.write_unsigned(state.reals.size(), kCountOrder);
+    bits.write_unsigned(state.discrete.size(), kCountOrder);
+    bits.write_unsigned(state.used_reals, kMaxOrder);
+  }
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < state.discrete.size(); ++i) {
+    const std::int64_t change = wrapping_difference(state.discrete[i], number_at(old.discrete, i));
+    if (change == 0) continue;
+    bits.write_bits(1, 1);
+    bits.write_unsigned(i - next, kSkipOrder);
+    bits.write_unsigned(zigzag(change) - 1, 0);
+    next = i + 1;
+  }
+  bits.write_bits(0, 1);
+}
+
+Precision read_rare_changes(BitReader& bits, QuantizedState& state, const Baseline& baseline) {
+  const QuantizedState& old = state_of(baseline);
+  state.body.largest = old.body.largest;
+  state.discrete = old.discrete;
+  state.reals.assign(old.reals.size(), 0);
+  state.used_reals = old.used_reals;
+  if (!bits.read_bool()) return baseline.precision;
+  const std::uint64_t precision = bits.read_bits(2);
+  if (precision >= kPrecisionCount) bits.fail();
+  state.body.largest = static_cast<std::uint8_t>(bits.read_bits(2));
+  if (bits.read_bool()) {
+    for (auto* numbers : {&state.reals, &state.discrete}) {
+      const std::uint64_t count = bits.read_unsigned(kCountOrder);
+      if (count > kMaxStateNumbers) bits.fail();
+      numbers->resize(bits.ok() ? count : 0);
     }
-  });
+    state.used_reals = bits.read_unsigned(kMaxOrder);
+  }
+  for (std::span<std::int64_t> rest = state.discrete; bits.read_bool();) {
+    const std::uint64_t skipped = bits.read_unsigned(kSkipOrder);
+    if (skipped >= rest.size()) {
+      bits.fail();
+      break;
+    }
+    rest[skipped] = wrapping_sum(rest[skipped], unzigzag(bits.read_unsigned() + 1));
+    rest = rest.subspan(skipped + 1);
+  }
+  return bits.ok() ? static_cast<Precision>(precision) : Precision::kFull;
 }
 
-void write_list(BitBatch& bits, const std::vector<std::int64_t>& numbers,
-                const std::vector<std::int64_t>& old) {
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    bits.write_unsigned(residual_of(numbers[i], number_at(old, i)), 0);
-  }
+void write_upcoming(BitBatch& bits, const UpcomingControls& upcoming) {
+  bits.write_bits(upcoming.is_change() ? 1 : 0, 1);
+  if (!upcoming.is_change()) return;
+  bits.write_unsigned(upcoming.delay, kDelayOrder);
+  for (const std::int8_t change : upcoming.changes) bits.write_unsigned(zigzag(change), 0);
 }
 
-void read_list(BitReader& bits, std::vector<std::int64_t>& numbers,
-               const std::vector<std::int64_t>& old) {
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    numbers[i] = wrapping_sum(number_at(old, i), bits.read_signed());
+UpcomingControls read_upcoming(BitReader& bits) {
+  if (!bits.read_bool()) return {};
+  const std::uint64_t delay = bits.read_unsigned(kDelayOrder);
+  if (delay > UpcomingControls::kMaxDelay) bits.fail();
+  UpcomingControls upcoming{static_cast<std::uint8_t>(delay)};
+  for (std::int8_t& change : upcoming.changes) {
+    const std::uint64_t code = bits.read_unsigned();
+    if (code > zigzag(UpcomingControls::kMaxChange)) bits.fail();
+    change = static_cast<std::int8_t>(unzigzag(code));
   }
+  return upcoming;
 }
 
-// The discrete numbers, and the count of the reals, which follows from them.
-void write_discrete(BitBatch& bits, const QuantizedState& state, const QuantizedState& old) {
-  const bool changed = state.discrete != old.discrete || state.reals.size() != old.reals.size();
-  bits.write_bits(changed ? 1 : 0, 1);
-  if (!changed) return;
-  bits.write_unsigned(state.reals.size(), kCountOrder);
-  bits.write_unsigned(state.discrete.size(), kCountOrder);
-  write_list(bits, state.discrete, old.discrete);
-}
-
-void read_discrete(BitReader& bits, QuantizedState& state, const QuantizedState& old) {
-  if (!bits.read_bool()) {
-    state.discrete = old.discrete;
-    state.reals.resize(old.reals.size());
-    return;
-  }
-  for (auto* numbers : {&state.reals, &state.discrete}) {
-    const std::uint64_t count = bits.read_unsigned(kCountOrder);
-    if (count > kMaxStateNumbers) bits.fail();
-    numbers->resize(bits.ok() ? count : 0);
-  }
-  read_list(bits, state.discrete, old.discrete);
-}
+int order_within_limits(int order) { return std::clamp(order, 0, kMaxOrder); }
 
 }  // namespace
 
-BitRange write_delta(BitWriter& bits, const QuantizedState& state, const Baseline& baseline) {
+BitRange write_delta(BitWriter& bits, const QuantizedState& state, Precision precision,
+                     const Baseline& baseline) {
+  SB_ASSERT(state.reals.size() <= kMaxStateNumbers);
+  struct Residual {
+    std::uint64_t code;
+    int order;
+  };
+  std::array<Residual, 12 + kMaxStateNumbers> residuals;  // NOLINT(*-member-init): filled below
+  std::size_t count = 0;
+  const int for_age = orders_for_age(baseline);
+  predict(state, precision, baseline,
+          [&](std::int64_t number, std::int64_t guess, int dropped, int order) {
+            const std::int64_t units = to_units(number, dropped);
+            residuals[count++] = {zigzag(wrapping_difference(units, to_units(guess, dropped))),
+                                  order + for_age - dropped};
+            return from_units(units, dropped);
+          });
+
   const auto first = static_cast<std::uint32_t>(bits.bit_count());
   {
     BitBatch batch(bits);
-    write_body(batch, state.body, baseline);
-    write_discrete(batch, state, state_of(baseline));
-    write_list(batch, state.reals, state_of(baseline).reals);
+    write_rare_changes(batch, state, precision, baseline);
+    int lowered = 0;
+    if (precision == Precision::kFull) {
+      write_upcoming(batch, state.upcoming);
+      // Each order that is too high costs a bit, and so does each that is too low.
+      int excess = 0;
+      for (const auto& [code, order] : std::span(residuals).first(count))
+        excess += std::clamp(order - static_cast<int>(std::bit_width(code)), -1, kSteadyOrders);
+      if (2 * excess > kSteadyOrders * static_cast<int>(count) / 2) lowered = kSteadyOrders;
+      batch.write_bits(lowered != 0 ? 1 : 0, 1);
+    }
+    for (const auto& [code, order] : std::span(residuals).first(count))
+      batch.write_unsigned(code, order_within_limits(order - lowered));
   }
   return {first, static_cast<std::uint32_t>(bits.bit_count()) - first};
 }
 
-void read_delta(BitReader& bits, QuantizedState& state, const Baseline& baseline) {
-  read_body(bits, state.body, baseline);
-  read_discrete(bits, state, state_of(baseline));
-  read_list(bits, state.reals, state_of(baseline).reals);
+Precision read_delta(BitReader& bits, QuantizedState& state, const Baseline& baseline) {
+  const Precision precision = read_rare_changes(bits, state, baseline);
+  const bool is_full = precision == Precision::kFull;
+  state.upcoming = is_full ? read_upcoming(bits) : UpcomingControls();
+  const int raised = orders_for_age(baseline) - (is_full && bits.read_bool() ? kSteadyOrders : 0);
+  predict(state, precision, baseline,
+          [&](std::int64_t& number, std::int64_t guess, int dropped, int order) {
+            const std::int64_t residual =
+                bits.read_signed(order_within_limits(order + raised - dropped));
+            return number = from_units(wrapping_sum(to_units(guess, dropped), residual), dropped);
+          });
+  return precision;
 }
 
 }  // namespace switchback

@@ -10,12 +10,14 @@ namespace switchback {
 struct Baseline {
   const QuantizedState* state = nullptr;  // null sends the state in full
   double age = 0;                         // seconds from it to the state
+  Precision precision{};                  // at which the reader was sent it
 };
 
-// Returns where the code lies.
-BitRange write_delta(BitWriter& bits, const QuantizedState& state, const Baseline& baseline);
+// The reader gets the numbers rounded to `precision`. Returns where the code lies.
+BitRange write_delta(BitWriter& bits, const QuantizedState& state, Precision precision,
+                     const Baseline& baseline);
 
 // The numbers are unchecked until they are dequantized. A baseline has passed that check.
-void read_delta(BitReader& bits, QuantizedState& state, const Baseline& baseline);
+Precision read_delta(BitReader& bits, QuantizedState& state, const Baseline& baseline);
 
 }  // namespace switchback

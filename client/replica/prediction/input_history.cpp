@@ -1,9 +1,14 @@
 #include "client/replica/prediction/input_history.h"
 
+#include <algorithm>
+#include <cmath>
 #include <concepts>
 
 namespace switchback {
 namespace {
+
+// For the first loss on a link that has had none.
+constexpr Tick kMinRepeatedInputs = 4;
 
 // Calls `visit` with each count of presses in `input`, and the same count of `a` and of `b`.
 template <class Visit>
@@ -48,9 +53,16 @@ Input InputHistory::at(Tick tick) const {
   return found != nullptr ? found->input : released(last_sent_);
 }
 
+// A packet arrives as many ticks early as the slack, so any input that is older than that is late.
+void InputHistory::acknowledge(const InputTiming& timing) {
+  acknowledged_ = timing.newest;
+  useful_count_ = std::clamp<Tick>(std::llround(timing.wanted_slack) + 1, kMinRepeatedInputs,
+                                   kMaxRepeatedInputs);
+}
+
 InputPacket InputHistory::packet(Tick tick, const SnapshotAcks& acks) const {
   Tick first = tick;
-  while (tick - first + 1 < static_cast<Tick>(kMaxRepeatedInputs) && first - 1 > acknowledged_ &&
+  while (tick - first + 1 < useful_count_ && first - 1 > acknowledged_ &&
          inputs_.find(first - 1) != nullptr) {
     --first;
   }

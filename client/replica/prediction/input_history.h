@@ -5,6 +5,7 @@
 
 #include "common/core/tick_ring.h"
 #include "proto/state/input_packet.h"
+#include "proto/state/snapshot.h"
 
 namespace switchback {
 
@@ -21,8 +22,8 @@ class InputHistory {
   // For a tick that was skipped, the controls are released, as the server will have assumed.
   Input at(Tick tick) const;
 
-  void acknowledge(Tick tick) { acknowledged_ = tick; }
-  // The inputs up to `tick` that the server may lack.
+  void acknowledge(const InputTiming& timing);
+  // The inputs up to `tick` that the server may lack, and can still use.
   InputPacket packet(Tick tick, const SnapshotAcks& acks) const;
 
  private:
@@ -32,6 +33,7 @@ class InputHistory {
   std::optional<Input> last_raw_;  // as the caller gave it
   std::optional<Tick> first_;
   Tick acknowledged_ = -1;
+  Tick useful_count_ = kMaxRepeatedInputs;
 };
 
 }  // namespace switchback

@@ -18,8 +18,13 @@ constexpr double kTouchMargin = 1;
 constexpr double kStrayAcceleration = 20;
 
 // Another driver most likely does what it last did, but less and less likely as seconds pass.
-Input guess_input(const Prediction& prediction, const PredictionSettings& settings, double age) {
+Input guess_input(const Prediction& prediction, const PredictionSettings& settings, Tick tick,
+                  int tick_rate) {
+  const Tick steps = tick - prediction.controls_tick;
+  const double age = static_cast<double>(steps) / tick_rate;
   Input input = prediction.controls;
+  if (prediction.upcoming.is_change() && steps > prediction.upcoming.delay)
+    input = with_change(input, prediction.upcoming);
   if (age <= settings.hold_controls_time) return input;
   const auto share =
       static_cast<float>(1 - saturate((age - settings.hold_controls_time) /
@@ -72,11 +77,14 @@ void Predictor::update_targets() {
     const Sample* sample = vehicle.prediction ? vehicle.unused_sample(tick_) : nullptr;
     if (sample == nullptr) continue;
     Prediction& prediction = *vehicle.prediction;
+    // The ticks since the sample were run on the old guess at the controls.
+    const bool has_new_guess = sample->upcoming.is_change() || prediction.upcoming.is_change();
+    prediction.upcoming = sample->upcoming;
     prediction.controls = sample->state.controls;
     prediction.controls_tick = sample->tick;
     if (!replaying || tick_ - sample->tick >= history_span(world_)) {
       extrapolate_target(prediction, with_local_fields(vehicle, *sample), sample->tick);
-    } else if (!was_predicted(vehicle, *sample)) {
+    } else if (has_new_guess || !was_predicted(vehicle, *sample)) {
       const VehicleState state = with_local_fields(vehicle, *sample);
       prediction.history.put(sample->tick) = state;
       entries.push_back({&vehicle, sample->tick, true});
@@ -103,7 +111,7 @@ bool Predictor::was_predicted(const ReplicatedVehicle& vehicle, const Sample& sa
   if (sample.exact) return *then == sample.state;
   quantize(sample.state, received_);
   quantize(*then, predicted_);
-  return equal_within_a_step(received_, predicted_);
+  return equal_within_a_step(received_, predicted_, sample.precision);
 }
 
 void Predictor::extrapolate_target(Prediction& prediction, VehicleState state, Tick from) {
@@ -234,9 +242,8 @@ void Predictor::step_world(std::span<ReplicatedVehicle* const> vehicles) {
 
 // The player's own input for what its seat controls, and a guess for the rest.
 Input Predictor::input_for(const ReplicatedVehicle& vehicle, Tick tick) const {
-  const double age =
-      static_cast<double>(tick - vehicle.prediction->controls_tick) / world_.tick_rate();
-  const Input guess = guess_input(*vehicle.prediction, settings_.prediction, age);
+  const Input guess =
+      guess_input(*vehicle.prediction, settings_.prediction, tick, world_.tick_rate());
   if (vehicle.id != own_vehicle_ || !inputs_.covers(tick)) return guess;
   const Input own = inputs_.at(tick);
   return combine_seat_inputs(assignment_.drives ? own : guess, assignment_.aims ? own : guess,

@@ -23,10 +23,14 @@ bool ReplicatedVehicles::add_snapshot(const Snapshot& snapshot) {
   bool whole = true;
   for (ReplicatedVehicle& vehicle : vehicles_) vehicle.exact = false;
   for (const VehicleState& state : snapshot.exact.vehicles) {
-    whole = add_state(tick, state, true) && whole;
+    whole = add_state({.tick = tick, .state = state, .exact = true}) && whole;
   }
   for (const Update& update : snapshot.updates) {
-    whole = add_state(tick, update.state, false) && whole;
+    whole = add_state({.tick = tick,
+                       .state = update.state,
+                       .precision = update.precision,
+                       .upcoming = update.numbers.upcoming}) &&
+            whole;
   }
   std::erase_if(vehicles_, [&](const ReplicatedVehicle& vehicle) {
     return !vehicle.exact && std::ranges::count(snapshot.removals, vehicle.id) > 0;
@@ -41,15 +45,16 @@ bool ReplicatedVehicles::add_snapshot(const Snapshot& snapshot) {
 }
 
 // A state of a model that has yet to arrive does not fit, and neither does a forged one.
-bool ReplicatedVehicles::add_state(Tick tick, const VehicleState& state, bool exact) {
+bool ReplicatedVehicles::add_state(const Sample& sample) {
+  const VehicleState& state = sample.state;
   if (state.id == kNoVehicle || !world_.fits(state)) return false;
   auto vehicle = std::ranges::lower_bound(vehicles_, state.id, {}, &ReplicatedVehicle::id);
   if (vehicle == vehicles_.end() || vehicle->id != state.id) {
     if (vehicles_.size() == kMaxReplicated) return false;
     vehicle = vehicles_.insert(vehicle, {state.id, TickRing<ShownPosition>(history_span(world_))});
   }
-  vehicle->exact = exact;
-  add_sample(*vehicle, {.tick = tick, .state = state, .exact = exact});
+  vehicle->exact = sample.exact;
+  add_sample(*vehicle, sample);
   return true;
 }
 

@@ -28,6 +28,8 @@ struct Sample {
   VehicleState state;
   bool implied = false;  // by a snapshot that left out a sleeping vehicle
   bool exact = false;
+  Precision precision{};
+  UpcomingControls upcoming;
 };
 
 // A simulated vehicle has two copies. The target is the best guess at the server's, and jumps
@@ -41,6 +43,7 @@ struct Prediction {
   bool started = false;            // whether the two copies hold anything yet
   Input controls;                  // the server's latest, and their tick
   Tick controls_tick = 0;
+  UpcomingControls upcoming;  // as of that tick
   BlendState blend;
   CorrectionBand band{};        // of this tick
   CorrectionBand worst_band{};  // since the last sample, leaving out a respawn
@@ -117,7 +120,7 @@ class ReplicatedVehicles {
   std::vector<Hitch> hitches_in_order(const StateOf& state_of);
 
  private:
-  bool add_state(Tick tick, const VehicleState& state, bool exact);
+  bool add_state(const Sample& sample);
 
   const World& world_;
   std::vector<ReplicatedVehicle> vehicles_;

@@ -3,12 +3,21 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "proto/state/state_delta.h"
 #include "server/authority/replication/state_history.h"
 
 namespace switchback {
+
+struct DeltaKey {
+  std::uint32_t age = 0;  // ticks since a baseline that is remembered, or 0 for none
+  Precision baseline_precision{};
+  Precision precision{};
+
+  bool operator==(const DeltaKey&) const = default;
+};
 
 class DeltaCache {
  public:
@@ -20,14 +29,15 @@ class DeltaCache {
     codes_.reserve(kUsualBytes * entries_.size());
   }
 
-  // Where in `codes` a vehicle's delta from its state at a remembered tick lies. With no age, it is
-  // from nothing.
-  BitRange find(const StateHistory& history, std::size_t index, Tick age) {
-    Entry& entry = entries_[static_cast<std::size_t>(age) % kWays * vehicles_ + index];
-    if (entry.to != history.tick() || entry.age != age) {
+  // Where in `codes` that delta of a vehicle lies.
+  BitRange find(const StateHistory& history, std::size_t index, const DeltaKey& key) {
+    Entry& entry = entries_[way_of(key) * vehicles_ + index];
+    if (entry.to != history.tick() || entry.key != key) {
       const Baseline baseline =
-          age > 0 ? history.baseline(index, history.tick() - age) : Baseline();
-      entry = {history.tick(), age, write_delta(codes_, history.present(index), baseline)};
+          key.age > 0 ? history.baseline(index, history.tick() - key.age, key.baseline_precision)
+                      : Baseline();
+      entry = {history.tick(), key,
+               write_delta(codes_, history.present(index), key.precision, baseline)};
     }
     return entry.delta;
   }
@@ -35,14 +45,20 @@ class DeltaCache {
 
  private:
   // Ages are multiples of the ticks between snapshots, which a prime seldom divides.
-  static constexpr std::size_t kWays = 11;
-  static constexpr std::size_t kUsualBytes = 16;
+  static constexpr std::size_t kWays = 23;
+  static constexpr std::size_t kUsualBytes = 8;
 
   struct Entry {
     Tick to = -1;
-    Tick age = 0;
+    DeltaKey key;
     BitRange delta;
   };
+
+  static std::size_t way_of(const DeltaKey& key) {
+    const std::size_t precisions =
+        kPrecisionCount * number_of(key.baseline_precision) + number_of(key.precision);
+    return (kPrecisionCount * kPrecisionCount * key.age + precisions) % kWays;
+  }
 
   std::size_t vehicles_ = 0;
   std::vector<Entry> entries_;

@@ -143,7 +143,8 @@ bool Replication::send_changes(PeerId peer, const Viewpoint& view) {
 }
 
 void Replication::queue_snapshot(PeerId peer, const Viewpoint& view, const SeatAssignment& seat,
-                                 const std::optional<InputTiming>& timing) {
+                                 const std::optional<InputTiming>& timing,
+                                 std::optional<PredictionHash> predicted) {
   Client& client = clients_.at(peer);
   if (!client.events.empty()) {
     // The list is lent to the message, so that neither allocates.
@@ -152,7 +153,7 @@ void Replication::queue_snapshot(PeerId peer, const Viewpoint& view, const SeatA
     client.events = std::move(std::get<Events>(message).events);
     client.events.clear();
   }
-  pending_.push_back({peer, &client, view, seat, timing, take_budget(client)});
+  pending_.push_back({peer, &client, view, seat, timing, predicted, take_budget(client)});
 }
 
 // What is left for the snapshot itself, of the client's bytes for one interval.
@@ -202,9 +203,13 @@ ByteView Replication::write_snapshot(const PendingSnapshot& pending, std::size_t
     focus = {.id = own->id, .position = watched->body.position, .velocity = watched->body.velocity};
   }
   make_exact_part(pending, focus.id, max_size, scratch);
+  const bool agrees = own != nullptr && pending.predicted &&
+                      pending.predicted == prediction_hash(*own, world_.tick());
+  if (agrees) scratch.exact.vehicles.erase(scratch.exact.vehicles.begin());
   return pending.client->snapshots.write({.history = history_,
                                           .settings = settings_,
                                           .exact = scratch.exact,
+                                          .confirmed = agrees ? pending.predicted : std::nullopt,
                                           .focus = focus,
                                           .timing = pending.timing,
                                           .rate = snapshot_rate_,
@@ -214,9 +219,11 @@ ByteView Replication::write_snapshot(const PendingSnapshot& pending, std::size_t
 }
 
 void Replication::send_snapshots(double now) {
-  if (pending_.empty()) return;
+  if (pending_.empty()) return upcoming_.clear();
   const TaskScheduler& workers = simulation_.workers();
-  history_.record(world_.state(), workers);
+  history_.record(world_.state(), upcoming_, workers);
+  upcoming_.clear();
+  upcoming_.reserve(history_.vehicles().size());
   for (SnapshotScratch& scratch : scratches_) scratch.stream.prepare(history_);
   written_.resize(std::max(written_.size(), pending_.size()));
   const std::size_t max_size = transport_.max_unreliable_size();

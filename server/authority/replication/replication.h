@@ -64,7 +64,10 @@ class Replication {
   void collect_changes();
   bool send_changes(PeerId peer, const Viewpoint& view);
   void queue_snapshot(PeerId peer, const Viewpoint& view, const SeatAssignment& seat,
-                      const std::optional<InputTiming>& timing);
+                      const std::optional<InputTiming>& timing,
+                      std::optional<PredictionHash> predicted);
+  // For any vehicle whose driver has sent one.
+  void announce(const UpcomingChange& change) { upcoming_.push_back(change); }
   void send_snapshots(double now);
 
  private:
@@ -85,6 +88,7 @@ class Replication {
     Viewpoint view;
     SeatAssignment seat;
     std::optional<InputTiming> timing;
+    std::optional<PredictionHash> predicted;
     std::size_t budget = 0;  // bytes
   };
   // Where one thread writes snapshots. No two share a cache line.
@@ -122,6 +126,7 @@ class Replication {
   BitWriter bits_;
   std::vector<PendingSnapshot> pending_;
   std::vector<Bytes> written_;  // one for each of those, and any to spare
+  std::vector<UpcomingChange> upcoming_;
   std::vector<SnapshotScratch> scratches_;
 };
 

@@ -19,15 +19,38 @@ constexpr int kViewsPerSecond = 5;
 constexpr double kMaxTravelBetweenViews = 20;      // m
 constexpr double kUrgentAppearanceDistance = 100;  // m
 
+// A client predicts those that are near it or near a ball, with a margin for its hysteresis.
+constexpr double kPredictedRange = 60;  // m
+
+ExactIds exact_ids_of(const SnapshotRequest& request) {
+  ExactIds ids;
+  if (request.confirmed) ids.push_back(request.exact.occupied);
+  for (const VehicleState& vehicle : request.exact.vehicles) ids.push_back(vehicle.id);
+  return ids;
+}
+
+Precision precision_for(const SnapshotRequest& request, const Interest& interest) {
+  const auto is_near = [&](const VehicleState& exact) {
+    if (exact.id == request.exact.occupied) return false;
+    const Steps3& steps = request.history.present(interest.index).body.position;
+    return distance(from_steps(steps, body_rules().position.step), exact.body.position) <
+           kPredictedRange;
+  };
+  if (interest.weight >= kNearWeight || std::ranges::any_of(request.exact.vehicles, is_near))
+    return Precision::kFull;
+  return interest.weight > kLeastWeight ? Precision::kFar : Precision::kVeryFar;
+}
+
 // Whatever the client is sent must be in its view, so that it is told when to forget it.
-void add_exact_interests(const SnapshotRequest& request, std::vector<Interest>& interests) {
-  const auto vehicles = request.history.vehicles();
-  for (const VehicleState& exact : request.exact.vehicles) {
-    const auto place = std::ranges::lower_bound(interests, exact.id, {}, &Interest::id);
-    if (place != interests.end() && place->id == exact.id) continue;
+void add_exact_interests(const StateHistory& history, const ExactIds& ids,
+                         std::vector<Interest>& interests) {
+  const auto vehicles = history.vehicles();
+  for (const VehicleId id : ids) {
+    const auto place = std::ranges::lower_bound(interests, id, {}, &Interest::id);
+    if (place != interests.end() && place->id == id) continue;
     const auto index =
-        std::ranges::lower_bound(vehicles, exact.id, {}, &VehicleHistory::id) - vehicles.begin();
-    interests.insert(place, {static_cast<std::uint32_t>(index), exact.id});
+        std::ranges::lower_bound(vehicles, id, {}, &VehicleHistory::id) - vehicles.begin();
+    interests.insert(place, {static_cast<std::uint32_t>(index), id});
   }
 }
 
@@ -78,6 +101,7 @@ void SnapshotStream::acknowledge(Sequence sequence, const Sent& sent) {
     if (seen == nullptr || sequence < seen->since) continue;
     seen->acked_tick = sent.tick;
     seen->acked = {sequence, i};
+    seen->acked_precision = sent.updates[i].precision;
   }
   std::erase_if(removals_, [&](const Removal& removal) {
     return sequence >= removal.since && std::ranges::count(sent.removals, removal.id) > 0;
@@ -104,7 +128,7 @@ ByteView SnapshotStream::write(const SnapshotRequest& request, Scratch& scratch)
     if (!sent.removals.full()) sent.removals.push_back(removal.id);
   }
 
-  SnapshotWriter writer(bits, {next_, sent.tick, request.timing});
+  SnapshotWriter writer(bits, {next_, sent.tick, request.timing, request.confirmed});
   const Sent* old = sent_.find(acked_);
   writer.write_exact(sent.exact, old != nullptr ? old->exact : ByteView(), acked_);
   writer.write_removals(sent.removals);
@@ -131,7 +155,7 @@ bool SnapshotStream::needs_new_view(const SnapshotRequest& request) const {
   const int period = std::max(1, request.rate / kViewsPerSecond);
   if (last_tick_ < 0 || next_ % period == 0 || focus.id != focus_.id ||
       length(focus.position - focus_.position) > kMaxTravelBetweenViews ||
-      !std::ranges::equal(exact_ids_, request.exact.vehicles, {}, {}, &VehicleState::id)) {
+      !std::ranges::equal(exact_ids_, exact_ids_of(request))) {
     return true;
   }
   const auto appearances = request.history.appearances_after(last_tick_);
@@ -146,11 +170,10 @@ bool SnapshotStream::needs_new_view(const SnapshotRequest& request) const {
 // Walks the old view and the new one side by side, as both are in order of id.
 void SnapshotStream::choose_view(const SnapshotRequest& request, Scratch& scratch) {
   focus_ = request.focus;
-  exact_ids_.clear();
-  for (const VehicleState& vehicle : request.exact.vehicles) exact_ids_.push_back(vehicle.id);
+  exact_ids_ = exact_ids_of(request);
   horizon_ = choose_interests(request.history.grid(), request.focus, view_ids_,
                               request.settings.interest, horizon_, scratch.interests);
-  add_exact_interests(request, scratch.interests);
+  add_exact_interests(request.history, exact_ids_, scratch.interests);
   std::vector<InView>& view = scratch.seen;
   view.clear();
   view_ids_.clear();
@@ -171,6 +194,7 @@ void SnapshotStream::choose_view(const SnapshotRequest& request, Scratch& scratc
     }
     view.back().index = interest.index;
     view.back().weight = interest.weight;
+    view.back().precision = precision_for(request, interest);
     view_ids_.push_back(id);
   }
   for (; old != view_.end(); ++old) removals_.push_back({old->id, next_});
@@ -182,10 +206,14 @@ void SnapshotStream::choose_view(const SnapshotRequest& request, Scratch& scratc
   }
 }
 
-Tick SnapshotStream::baseline_age(const StateHistory& history, const InView& seen) const {
+DeltaKey SnapshotStream::key_of(const StateHistory& history, const InView& seen) const {
   const bool known = seen.acked_tick >= 0 && next_ - seen.acked.sequence < kBaselineSpan &&
                      history.remembers(seen.acked_tick);
-  return known ? history.tick() - seen.acked_tick : 0;
+  const Precision precision =
+      history.vehicles()[seen.index].crawls ? Precision::kFull : seen.precision;
+  if (!known) return {.precision = precision};
+  return {static_cast<std::uint32_t>(history.tick() - seen.acked_tick), seen.acked_precision,
+          precision};
 }
 
 void SnapshotStream::queue_updates(const StateHistory& history, std::vector<Queued>& queue) {
@@ -200,19 +228,17 @@ void SnapshotStream::queue_updates(const StateHistory& history, std::vector<Queu
     }
     seen.priority += seen.weight;
     if (seen.acked_tick >= 0 && seen.acked_tick < vehicle.woke) seen.priority += kWakingPriority;
-    queue.push_back({&seen, vehicle.chain, seen.priority});
+    queue.push_back({&seen, vehicle.chain, seen.priority, key_of(history, seen)});
   }
 }
 
 // `room` is in bits.
-bool SnapshotStream::all_fit(const StateHistory& history, std::size_t room,
-                             Scratch& scratch) const {
+bool SnapshotStream::all_fit(const StateHistory& history, std::size_t room, Scratch& scratch) {
   if (scratch.queue.size() > kMaxUpdates) return false;
   std::size_t needed = 0;
-  for (const Queued& queued : scratch.queue) {
-    const InView& seen = *queued.seen;
-    needed += kMaxUpdateHeaderBits +
-              scratch.deltas.find(history, seen.index, baseline_age(history, seen)).count;
+  for (Queued& queued : scratch.queue) {
+    queued.delta = scratch.deltas.find(history, queued.seen->index, queued.key);
+    needed += kMaxUpdateHeaderBits + queued.delta.count;
     if (needed >= room) return false;
   }
   return true;
@@ -248,10 +274,10 @@ void SnapshotStream::write_updates(const StateHistory& history, std::size_t limi
       chain_start = count;
       chain_start_bit = writer.bit_count();
     }
-    const InView& seen = *queue[count].seen;
-    const Tick age = baseline_age(history, seen);
-    const BitRange delta = scratch.deltas.find(history, seen.index, age);
-    if (!writer.try_update(scratch.deltas.codes(), delta, age > 0 ? &seen.acked : nullptr, limit))
+    auto& [seen, chain, priority, key, delta] = queue[count];
+    if (delta.count == 0) delta = scratch.deltas.find(history, seen->index, key);
+    if (!writer.try_update(scratch.deltas.codes(), delta, key.age > 0 ? &seen->acked : nullptr,
+                           limit))
       break;
   }
   // A chain goes whole or waits, unless it had all the room that there is.
@@ -263,8 +289,9 @@ void SnapshotStream::write_updates(const StateHistory& history, std::size_t limi
   sent.updates.clear();
   for (const Queued& written : std::span(queue).first(count)) {
     written.seen->priority = 0;
-    sent.updates.push_back(
-        {written.seen->id, static_cast<std::uint32_t>(written.seen - view_.data())});
+    sent.updates.push_back({written.seen->id,
+                            static_cast<std::uint16_t>(written.seen - view_.data()),
+                            written.key.precision});
   }
 }
 

@@ -15,10 +15,13 @@
 
 namespace switchback {
 
+using ExactIds = InlineVector<VehicleId, kMaxExactVehicles>;
+
 struct SnapshotRequest {
   const StateHistory& history;
   const AuthoritySettings& settings;
   const ExactPart& exact;
+  std::optional<PredictionHash> confirmed;  // see `SnapshotHeader`
   VehicleLocation focus;
   std::optional<InputTiming> timing;
   int rate = 0;              // snapshots a second, at present
@@ -51,12 +54,16 @@ class SnapshotStream {
     double priority = 0;  // grows by the weight until the vehicle is sent
     Tick acked_tick = -1;
     UpdateReference acked;
-    bool exact = false;  // it is in the exact part, and needs no update
+    Precision acked_precision{};
+    Precision precision{};  // that is enough while it moves
+    bool exact = false;     // it is in the exact part, and needs no update
   };
   struct Queued {
     InView* seen = nullptr;
     std::size_t chain = 0;
     double priority = 0;  // the highest in its chain
+    DeltaKey key;
+    BitRange delta;  // if it has been looked up
   };
   struct Removal {
     VehicleId id = kNoVehicle;
@@ -64,7 +71,8 @@ class SnapshotStream {
   };
   struct SentUpdate {
     VehicleId id = kNoVehicle;
-    std::uint32_t place = 0;  // in `view_` at the time, where it mostly still is
+    std::uint16_t place = 0;  // in `view_` at the time, where it mostly still is
+    Precision precision{};
   };
   struct Sent {
     Tick tick = 0;
@@ -80,10 +88,9 @@ class SnapshotStream {
   bool update_indices(const StateHistory& history);
   bool needs_new_view(const SnapshotRequest& request) const;
   void choose_view(const SnapshotRequest& request, Scratch& scratch);
-  // Ticks since the state that the client has of it, or 0 if none can be a baseline.
-  Tick baseline_age(const StateHistory& history, const InView& seen) const;
+  DeltaKey key_of(const StateHistory& history, const InView& seen) const;
   void queue_updates(const StateHistory& history, std::vector<Queued>& queue);
-  bool all_fit(const StateHistory& history, std::size_t room, Scratch& scratch) const;
+  static bool all_fit(const StateHistory& history, std::size_t room, Scratch& scratch);
   static void rank(std::vector<Queued>& queue);
   void write_updates(const StateHistory& history, std::size_t limit, SnapshotWriter& writer,
                      Sent& sent, Scratch& scratch);
@@ -99,7 +106,7 @@ class SnapshotStream {
   Tick last_tick_ = -1;  // of a snapshot
   // As they were when the view was chosen.
   VehicleLocation focus_;
-  InlineVector<VehicleId, kMaxExactVehicles> exact_ids_;
+  ExactIds exact_ids_;
 };
 
 // What a thread reuses from one snapshot to the next. None of it changes their bytes.

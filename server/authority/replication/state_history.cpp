@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "common/core/assert.h"
+#include "common/core/scalar.h"
 #include "common/platform/task_scheduler.h"
 
 namespace switchback {
 namespace {
 
 constexpr std::size_t kFetchAhead = 3;  // vehicles
+constexpr double kCrawlingSpeed = 0.5;  // m/s
 
 // Its lists were last touched over a second ago, and have left every cache.
 void prefetch(const QuantizedState& state) {
@@ -23,7 +25,8 @@ void prefetch(const QuantizedState& state) {
 StateHistory::StateHistory(int tick_rate)
     : tick_rate_(tick_rate), rows_(tick_rate + tick_rate / 4) {}
 
-void StateHistory::record(const WorldState& state, const TaskScheduler& workers) {
+void StateHistory::record(const WorldState& state, std::span<const UpcomingChange> upcoming,
+                          const TaskScheduler& workers) {
   SB_ASSERT(state.tick > tick_);
   match_vehicles(state);
   std::vector<QuantizedState>& row = rows_.put(state.tick);
@@ -42,22 +45,32 @@ void StateHistory::record(const WorldState& state, const TaskScheduler& workers)
     // The first time round the ring, this sizes its lists at once, and no larger than they need be.
     if (before != nullptr && quantized_state.discrete.empty()) quantized_state = *before;
     quantize(vehicle, quantized_state);
+    // A real stays in use once it has been, since saying so costs more than sending its zeros.
+    if (before != nullptr && before->reals.size() == quantized_state.reals.size())
+      quantized_state.used_reals |= before->used_reals;
     if (!vehicle.asleep || before == nullptr || *before != quantized_state)
       history.changed = state.tick;
     if (history.asleep && !vehicle.asleep) history.woke = state.tick;
     history.asleep = vehicle.asleep;
+    history.crawls = length_squared(vehicle.body.velocity) < square(kCrawlingSpeed);
     history.respawns = vehicle.respawns;
   });
+  for (const auto& [id, controls] : upcoming) {
+    const auto found = std::ranges::lower_bound(vehicles_, id, {}, &VehicleHistory::id);
+    // A client is told nothing of a sleeping vehicle until it wakes.
+    if (found != vehicles_.end() && found->id == id && !found->asleep)
+      row[found->column].upcoming = controls;
+  }
   grid_.rebuild(state);
   find_chains();
   tick_ = state.tick;
 }
 
-Baseline StateHistory::baseline(std::size_t index, Tick tick) const {
+Baseline StateHistory::baseline(std::size_t index, Tick tick, Precision precision) const {
   const VehicleHistory& history = vehicles_[index];
   const std::vector<QuantizedState>* row = rows_.find(tick);
   if (row == nullptr || tick < history.since) return {};
-  return {&(*row)[history.column], static_cast<double>(tick_ - tick) / tick_rate_};
+  return {&(*row)[history.column], static_cast<double>(tick_ - tick) / tick_rate_, precision};
 }
 
 std::span<const Appearance> StateHistory::appearances_after(Tick tick) const {

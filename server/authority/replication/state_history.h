@@ -19,6 +19,7 @@ struct VehicleHistory {
   std::uint32_t column = 0;  // its place among each tick's states
   Tick since = 0;
   bool asleep = false;
+  bool crawls = false;  // so slowly that rounding would show as steps, or as a wrong place to rest
   std::uint8_t respawns = 0;
   Tick changed = 0;  // if it is asleep, the last tick at which its quantized state changed
   Tick woke = 0;
@@ -32,11 +33,17 @@ struct Appearance {
   Vec3 position;
 };
 
+struct UpcomingChange {
+  VehicleId vehicle = kNoVehicle;
+  UpcomingControls controls;
+};
+
 class StateHistory {
  public:
   explicit StateHistory(int tick_rate);
 
-  void record(const WorldState& state, const TaskScheduler& workers);
+  void record(const WorldState& state, std::span<const UpcomingChange> upcoming,
+              const TaskScheduler& workers);
 
   Tick tick() const { return tick_; }
   const SpatialGrid& grid() const { return grid_; }
@@ -52,7 +59,7 @@ class StateHistory {
   // Whether the states of a tick that was recorded are still kept.
   bool remembers(Tick tick) const { return tick_ - tick < rows_.size(); }
   // It has no state if that tick is forgotten.
-  Baseline baseline(std::size_t index, Tick tick) const;
+  Baseline baseline(std::size_t index, Tick tick, Precision precision) const;
 
  private:
   void match_vehicles(const WorldState& state);

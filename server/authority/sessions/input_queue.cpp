@@ -26,6 +26,13 @@ void InputQueue::receive(const InputPacket& packet, Tick next) {
   measure_lateness(packet.tick, next);
   if (awaited_ && packet.acks.newest < *awaited_) return;
 
+  if (packet.tick >= next && packet.tick < next + waiting_.size()) {
+    newest_waiting_ = std::max(newest_waiting_, packet.tick);
+    if (packet.predicted) {
+      if (!predicted_) predicted_.emplace(waiting_.size());
+      predicted_->put(packet.tick) = *packet.predicted;
+    }
+  }
   Tick tick = packet.tick - static_cast<Tick>(packet.inputs.size());
   CountedInput counted{packet.inputs[0], packet.presses};
   // Earlier presses were for another seat or connection.
@@ -69,6 +76,34 @@ Input InputQueue::with_missed_presses() {
   }
   taken.input = input;
   return input;
+}
+
+// The change is to the newest input. It comes at the first tick that is over half way there.
+UpcomingControls InputQueue::upcoming(Tick tick) const {
+  const CountedInput* newest = newest_waiting_ > tick ? waiting_.find(newest_waiting_) : nullptr;
+  if (newest == nullptr || !has_begun()) return {};
+  UpcomingControls upcoming = change_between(last_.input, newest->input);
+  if (!upcoming.is_change()) return {};
+  const auto is_past_half = [&](const CountedInput* waiting) {
+    if (waiting == nullptr) return false;
+    float progress = 0;
+    for (std::size_t i = 0; i < kUpcomingAxes.size(); ++i) {
+      const auto& [member, step] = kUpcomingAxes[i];
+      const auto change = static_cast<float>(upcoming.changes[i]);
+      progress += change * ((waiting->input.*member - last_.input.*member) / step - change / 2);
+    }
+    return progress > 0;
+  };
+  const Tick last = std::min<Tick>(newest_waiting_, tick + UpcomingControls::kMaxDelay);
+  Tick at = tick + 1;
+  while (at < last && !is_past_half(waiting_.find(at))) ++at;
+  upcoming.delay = static_cast<std::uint8_t>(at - tick - 1);
+  return upcoming;
+}
+
+std::optional<PredictionHash> InputQueue::predicted(Tick tick) const {
+  const PredictionHash* hash = predicted_ ? predicted_->find(tick) : nullptr;
+  return hash != nullptr ? std::optional(*hash) : std::nullopt;
 }
 
 void InputQueue::restart(Sequence first) {

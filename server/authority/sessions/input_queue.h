@@ -26,6 +26,10 @@ class InputQueue {
   bool has_begun() const { return last_tick_ >= 0; }
   // After `take`: whether that tick had to do without its own input.
   bool has_missed(Tick tick) const { return has_begun() && last_tick_ < tick; }
+  // After `take`: how the inputs that wait differ from that tick's, as one change.
+  UpcomingControls upcoming(Tick tick) const;
+  // What the client expects its vehicle to be at a tick, if it has said.
+  std::optional<PredictionHash> predicted(Tick tick) const;
   // Of the packets since the last call.
   std::optional<InputTiming> take_timing();
 
@@ -35,6 +39,8 @@ class InputQueue {
 
   int tick_rate_;
   TickRing<CountedInput> waiting_;
+  Tick newest_waiting_ = -1;
+  std::optional<TickRing<PredictionHash>> predicted_;  // once the client sends any
   CountedInput last_;
   Tick last_tick_ = -1;  // that `last_` was meant for
   int repeats_left_ = 0;

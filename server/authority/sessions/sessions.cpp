@@ -100,11 +100,17 @@ void Sessions::apply_inputs() {
 }
 
 void Sessions::queue_snapshots() {
+  const Tick tick = simulation_.world().tick();
   for (PlayerConnection& each : connections_.all()) {
     const Player& player = each.player;
+    if (const UpcomingControls upcoming = each.inputs.upcoming(tick); upcoming.is_change()) {
+      const SeatAssignment seat = seating_.assignment(player);
+      if (seat.drives && tick >= seat.held_until)
+        replication_.announce({player.view().vehicle, upcoming});
+    }
     if (!replication_.send_changes(player.peer, player.view())) continue;
     replication_.queue_snapshot(player.peer, player.view(), seating_.assignment(player),
-                                each.inputs.take_timing());
+                                each.inputs.take_timing(), each.inputs.predicted(tick));
   }
 }
 
