@@ -20,6 +20,10 @@ constexpr enet_uint32 kDatagramsPerService = 256;  // ENet's own limit
 constexpr int kMaxServices = 64;                   // in one poll, so that a flood cannot hold it
 constexpr enet_uint32 kEnetTimeoutMs = 60'000;     // out of the way of our own, which is by silence
 constexpr double kLongestClosing = 30;             // s
+// Pings keep ENet's measure of the round trip fresh. They go with kState messages, which spares
+// each a datagram, and ENet sends its own only on a connection that has none of those.
+constexpr double kPingInterval = 0.5;  // s
+constexpr enet_uint32 kIdlePingIntervalMs = 750;
 
 #ifdef __SANITIZE_ADDRESS__
 constexpr std::size_t kBlocksPerPeer = 0;  // the sanitizer must see each one freed
@@ -63,6 +67,21 @@ void cap_retry_waits(ENetPeer& peer) {
   }
 }
 
+// Notes the number of a kState message in ENet's own window, by ENet's rule, so that a message is
+// taken once whichever of us reads it. Returns false for a repeat, or one from before the window.
+bool mark_seen(ENetPeer& peer, std::uint16_t number) {
+  constexpr unsigned kWindow = ENET_PEER_UNSEQUENCED_WINDOW_SIZE;
+  const auto ahead = static_cast<std::uint16_t>(number - peer.incomingUnsequencedGroup);
+  if (ahead >= ENET_PEER_FREE_UNSEQUENCED_WINDOWS * kWindow) return false;
+  if (ahead >= kWindow) {
+    peer.incomingUnsequencedGroup = static_cast<std::uint16_t>(number - number % kWindow);
+    std::ranges::fill(peer.unsequencedWindow, 0);
+  }
+  enet_uint32& word = peer.unsequencedWindow[number % kWindow / 32];
+  const enet_uint32 bit = 1U << number % 32;
+  return (std::exchange(word, word | bit) & bit) == 0;
+}
+
 }  // namespace
 
 EnetHost::EnetHost(const Address& bind, std::size_t slot_count, bool is_server)
@@ -102,10 +121,26 @@ void EnetHost::disconnect_all_now() {
 }
 
 int EnetHost::intercept(ENetHost* host, ENetEvent* /*event*/) {
-  const FilterResult result = servicing->filter(from_enet(host->receivedAddress),
-                                                {host->receivedData, host->receivedDataLength});
+  const Address from = from_enet(host->receivedAddress);
+  const ByteView datagram{host->receivedData, host->receivedDataLength};
+  if (servicing->receive_state(from, datagram)) return 1;
+  const FilterResult result = servicing->filter(from, datagram);
   if (result == FilterResult::kRejected) ++servicing->traffic_.rejected;
   return result == FilterResult::kPassToEnet ? 0 : 1;
+}
+
+bool EnetHost::receive_state(const Address& from, ByteView datagram) {
+  const std::optional<StateDatagram> state = read_state_datagram(datagram);
+  if (!state || state->slot >= slots_.size()) return false;
+  Slot& slot = slots_[state->slot];
+  ENetPeer& peer = host_->peers[state->slot];
+  if (slot.phase != Slot::Phase::kOpen || peer.state != ENET_PEER_STATE_CONNECTED ||
+      from_enet(peer.address) != from || peer.incomingSessionID != state->session) {
+    return false;
+  }
+  slot.last_received_at = now_;
+  if (mark_seen(peer, state->number)) events_.add_message(slot.id, Channel::kState, state->message);
+  return true;
 }
 
 void EnetHost::service(double now) {
@@ -153,12 +188,14 @@ void EnetHost::open(std::size_t index) {
   slot = {.phase = Slot::Phase::kOpen,
           .id = PeerId{(++serial_ << kSlotBits) | index},
           .since = now_,
-          .last_received_at = now_};
+          .last_received_at = now_,
+          .pinged_at = now_};
   ENetPeer* peer = &host_->peers[index];
   // Left on, the throttle drops snapshots whenever the round trip rises.
   enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                ENET_PEER_PACKET_THROTTLE_SCALE, 0);
   enet_peer_timeout(peer, 0, kEnetTimeoutMs, kEnetTimeoutMs);
+  enet_peer_ping_interval(peer, kIdlePingIntervalMs);
   events_.add_connected(slot.id);
 }
 
@@ -237,10 +274,19 @@ void EnetHost::send(PeerId peer, Channel channel, ByteView message) {
     packet->freeCallback = [](ENetPacket* done) {
       static_cast<Slot*>(done->userData)->backlog -= done->dataLength;
     };
+  } else {
+    ping_if_due(*index);
   }
   if (enet_peer_send(&host_->peers[*index], static_cast<enet_uint8>(channel), packet) != 0) {
     enet_packet_destroy(packet);
   }
+}
+
+void EnetHost::ping_if_due(std::size_t index) {
+  ENetPeer& peer = host_->peers[index];
+  if (now_ - slots_[index].pinged_at < kPingInterval) return;
+  slots_[index].pinged_at = now_;
+  if (enet_list_empty(&peer.sentReliableCommands)) enet_peer_ping(&peer);
 }
 
 void EnetHost::send_raw(const Address& to, ByteView datagram) {

@@ -49,6 +49,7 @@ class EnetHost : public Transport {
     PeerId id = kNoPeer;
     double since = 0;  // when the phase began
     double last_received_at = 0;
+    double pinged_at = 0;
     std::size_t backlog = 0;
     DisconnectReason close_reason = DisconnectReason::kClosed;
   };
@@ -80,6 +81,10 @@ class EnetHost : public Transport {
  private:
   static int intercept(ENetHost* host, ENetEvent* event);
 
+  // Takes a StateDatagram of an open connection, which ENet would only copy, queue and hand back.
+  // Returns false for anything else.
+  bool receive_state(const Address& from, ByteView datagram);
+  void ping_if_due(std::size_t index);
   void on_event(const ENetEvent& event);
   void open(std::size_t index);
   // Ends a connection that has timed out, passed its backlog or finished closing.

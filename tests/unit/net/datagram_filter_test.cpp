@@ -80,6 +80,24 @@ TEST(DatagramFilter, PassesOnlyWhatOurProgramsSend) {
   }
 }
 
+TEST(DatagramFilter, ReadsAStateMessageOnlyWhenItIsAloneAndWhole) {
+  const Bytes lone{0x21, 0x05, 0x49, 0, 0, 0, 1, 2, 0, 2, 'h', 'i'};
+  const StateDatagram read = read_state_datagram(lone).value_or(StateDatagram{});
+  EXPECT_EQ(read.slot, 0x105);
+  EXPECT_EQ(read.session, 2);
+  EXPECT_EQ(read.number, 0x102);
+  EXPECT_THAT(read.message, testing::ElementsAre('h', 'i'));
+  EXPECT_FALSE(read_state_datagram(reliable_message(1)));
+  Bytes with_ping = lone;
+  append(with_ping, Bytes{0x85, 0xff, 0, 1});
+  EXPECT_FALSE(read_state_datagram(with_ping));
+  Random random(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Bytes bytes = mutated(lone, random);
+    ASSERT_TRUE(!read_state_datagram(bytes) || is_valid_from_client(bytes, {}));
+  }
+}
+
 struct RawSocket : UdpSocket {
   RawSocket() : UdpSocket({kLoopback, 0}) {}
   // Empty if nothing has come.
@@ -143,6 +161,32 @@ TEST_F(FilteredServer, JunkIsCountedAndDisturbsNobody) {
   ASSERT_TRUE(runner.run_until([&] { return !server.on(Channel::kMessages).empty(); }));
   EXPECT_THAT(server.on(Channel::kMessages), testing::ElementsAre(numbered(1)));
   EXPECT_GT(server->traffic().rejected, 1900);
+}
+
+// A message that is alone in its datagram does not pass through ENet, and the others do.
+TEST_F(FilteredServer, StateArrivesOncePastTheWrapOfItsNumbersWhetherAloneOrNot) {
+  ASSERT_TRUE(client_joins());
+  Random random(3);
+  constexpr std::size_t kCount = 70'000;
+  for (std::size_t i = 0; i < kCount; ++i) {
+    client->send(client.peers.at(0), Channel::kState, numbered(i));
+    if (random.chance(0.3)) client->flush(runner.now);
+    if (i % 200 == 0) server.tick(runner.now);
+  }
+  EXPECT_TRUE(runner.run_until([&] { return server.on(Channel::kState).size() == kCount; }));
+}
+
+TEST_F(FilteredServer, APingSharesTheDatagramOfAStateMessage) {
+  ASSERT_TRUE(client_joins());
+  runner.run(0.1);
+  server->poll(runner.now + 1);
+  const Traffic before = server->traffic();
+  server->send(server.peers.at(0), Channel::kState, numbered(0, 100));
+  server->flush(runner.now + 1);
+  EXPECT_EQ(server->traffic().datagrams_sent - before.datagrams_sent, 1);
+  constexpr std::size_t kPingAndSentTime = 4 + 2;
+  EXPECT_EQ(server->traffic().bytes_sent - before.bytes_sent,
+            100 + kStateOverhead + kPingAndSentTime);
 }
 
 #ifdef SWITCHBACK_LINUX_TUNING
