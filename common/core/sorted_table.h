@@ -2,6 +2,7 @@
 // side by side, and so mostly do its entries, where a tree would miss the cache at every step.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <deque>
 #include <memory_resource>
@@ -25,7 +26,8 @@ std::size_t count_below(std::span<const Key> sorted, Key key) {
   return at + (sorted[at] < key ? 1 : 0);
 }
 
-// An entry stays where it is until it is erased, but any change invalidates `entries()`.
+// Keys are integers or enums. An entry stays where it is until it is erased, but any change
+// invalidates `entries()`.
 template <class Key, class Value>
 class SortedTable {
  public:
@@ -59,12 +61,16 @@ class SortedTable {
     const auto place = static_cast<std::ptrdiff_t>(count_below(keys(), key));
     keys_.insert(keys_.begin() + place, key);
     order_.insert(order_.begin() + place, slot);
-    return slot->emplace(key, Value(std::forward<Arguments>(arguments)...)).second;
+    Value& value = slot->emplace(key, Value(std::forward<Arguments>(arguments)...)).second;
+    if (size() > hints_.size()) grow_hints();
+    hints_[hint_place(key)] = {key, &value};
+    return value;
   }
 
   void erase(Key key) {
     if (!contains(key)) return;
     const std::size_t place = count_below(keys(), key);
+    if (Hint& hint = hints_[hint_place(key)]; hint.key == key) hint.value = nullptr;
     order_[place]->reset();
     free_.push_back(order_[place]);
     keys_.erase(keys_.begin() + static_cast<std::ptrdiff_t>(place));
@@ -73,8 +79,22 @@ class SortedTable {
 
  private:
   using Slot = std::optional<Entry>;
+  // The last entry added among those whose keys have the same low bits. Ids are serial numbers or
+  // end in a slot's number, so few share a hint, and most lookups need no search.
+  struct Hint {
+    Key key{};
+    Value* value = nullptr;  // null if there is no such entry
+  };
 
+  std::size_t hint_place(Key key) const {
+    return static_cast<std::size_t>(key) & (hints_.size() - 1);
+  }
+  void grow_hints() {
+    hints_.assign(2 * std::bit_ceil(size()), {});
+    for (auto& [key, value] : entries()) hints_[hint_place(key)] = {key, &value};
+  }
   Value* locate(Key key) const {
+    if (const Hint& hint = hints_[hint_place(key)]; hint.key == key) return hint.value;
     const std::size_t place = count_below(keys(), key);
     return place < size() && keys_[place] == key ? &(*order_[place])->second : nullptr;
   }
@@ -86,6 +106,7 @@ class SortedTable {
 
   std::vector<Key> keys_;
   std::vector<Slot*> order_;
+  std::vector<Hint> hints_ = std::vector<Hint>(1);  // a power of two
   std::pmr::monotonic_buffer_resource memory_;
   std::pmr::deque<Slot> slots_{&memory_};
   std::vector<Slot*> free_;
