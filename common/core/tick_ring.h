@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/core/assert.h"
+#include "common/core/prefetch.h"
 #include "common/core/tick.h"
 
 namespace switchback {
@@ -28,6 +29,7 @@ class TickRing {
     const Slot& slot = slots_[index_of(tick)];
     return slot.tick == tick ? &slot.value : nullptr;
   }
+  void prefetch(Tick tick) const { prefetch_object(&slots_[index_of(tick)]); }
   void clear() {
     for (Slot& slot : slots_) slot.tick = kNever;
   }

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "common/core/prefetch.h"
 #include "common/net/datagram.h"
 
 namespace switchback {
@@ -21,7 +22,12 @@ EncryptedTransport::EncryptedTransport(std::unique_ptr<Transport> inner, bool is
 std::span<const TransportEvent> EncryptedTransport::poll(double now) {
   now_ = now;
   events_.clear();
-  for (const TransportEvent& event : inner_->poll(now)) on_event(event);
+  for_each_prefetching(
+      inner_->poll(now), [&](const TransportEvent& event) { prefetch_object(find(event.peer)); },
+      [&](const TransportEvent& event) {
+        if (const Session* session = find(event.peer)) prefetch_object(session->cipher.get());
+      },
+      [&](const TransportEvent& event) { on_event(event); });
   after_messages();
   if (now >= next_sweep_) {
     next_sweep_ = now + 1;

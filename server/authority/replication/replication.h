@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "common/core/prefetch.h"
 #include "common/core/sorted_table.h"
 #include "common/net/transport.h"
 #include "proto/messages/messages.h"
@@ -48,6 +49,7 @@ class Replication {
   void add_client(PeerId peer, std::uint32_t player);
   void start_client(PeerId peer) { clients_.at(peer).started = true; }
   void remove_client(PeerId peer);
+  void prefetch_client(PeerId peer) const { prefetch_object(clients_.find(peer)); }
   Sequence next_sequence(PeerId peer) const { return clients_.at(peer).snapshots.next_sequence(); }
   // Returns a round trip in seconds, about once a second.
   std::optional<double> acknowledge(PeerId peer, const SnapshotAcks& acks, double now);

@@ -16,6 +16,10 @@ class InputQueue {
 
   // `next` is the tick that the coming step leads to.
   void receive(const InputPacket& packet, Tick next);
+  // Asks memory for the inputs of a span of ticks.
+  void prefetch(Tick first, Tick last) const {
+    for (Tick tick = first; tick <= last; ++tick) waiting_.prefetch(tick);
+  }
   // The one input for a tick, however many were sent. If none came it is the last one for a
   // moment, and after that nothing. A tap of a button that missed its tick is made up.
   std::optional<Input> take(Tick tick);

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "common/core/assert.h"
+#include "common/core/prefetch.h"
 #include "common/platform/log.h"
 #include "proto/values/value_coding.h"
 
@@ -12,6 +13,7 @@ namespace switchback {
 // Everyone is told of each change of seat.
 constexpr RateLimit kSeatLimit{4, 8};
 constexpr double kDebugDrawInterval = 0.08;  // s
+constexpr Tick kUsualSlack = 4;              // ticks by which an input is early, on a fair link
 
 void Sessions::receive(double now) {
   if (paused_) paused_time_ += now - now_;
@@ -22,13 +24,27 @@ void Sessions::receive(double now) {
   player_messages_.clear();
   connections_.begin_tick(now);
   send_due_chat();
-  for (const TransportEvent& event : transport_.poll(now)) {
-    if (event.type == TransportEvent::Type::kConnected) connections_.on_connected(event.peer);
-    if (event.type == TransportEvent::Type::kMessage) receive_message(event);
-    if (event.type == TransportEvent::Type::kDisconnected) connections_.on_disconnected(event.peer);
-  }
+  for_each_prefetching(
+      transport_.poll(now),
+      [&](const TransportEvent& event) {
+        prefetch_object(connections_.find(event.peer));
+        replication_.prefetch_client(event.peer);
+      },
+      [&](const TransportEvent& event) {
+        if (const PlayerConnection* from = connections_.find(event.peer)) {
+          from->inputs.prefetch(simulation_.next_tick(), simulation_.next_tick() + kUsualSlack);
+          prefetch_object(&from->player.peer);
+        }
+      },
+      [&](const TransportEvent& event) { on_event(event); });
   connections_.expire();
   update_pause();
+}
+
+void Sessions::on_event(const TransportEvent& event) {
+  if (event.type == TransportEvent::Type::kConnected) connections_.on_connected(event.peer);
+  if (event.type == TransportEvent::Type::kMessage) receive_message(event);
+  if (event.type == TransportEvent::Type::kDisconnected) connections_.on_disconnected(event.peer);
 }
 
 std::optional<Reason> Sessions::check_sole_player() const {
@@ -76,15 +92,21 @@ void Sessions::receive_inputs(PlayerConnection& from, ByteView bytes) {
     round_trips_.push_back(*seconds);
 }
 
+void Sessions::take_input(PlayerConnection& from) {
+  const Tick next = simulation_.next_tick();
+  from.input = from.inputs.take(next);
+  if (from.inputs.has_missed(next)) ++statistics_.missed_inputs;
+  if (!from.input) return;
+  from.input = without_aids(*from.input, settings_.forbidden_aids);
+  if (std::exchange(from.last_input, *from.input) != *from.input) from.player.active_at = now_;
+}
+
 void Sessions::apply_inputs() {
   const Tick next = simulation_.next_tick();
-  for (PlayerConnection& each : connections_.all()) {
-    each.input = each.inputs.take(next);
-    if (each.inputs.has_missed(next)) ++statistics_.missed_inputs;
-    if (!each.input) continue;
-    each.input = without_aids(*each.input, settings_.forbidden_aids);
-    if (std::exchange(each.last_input, *each.input) != *each.input) each.player.active_at = now_;
-  }
+  for_each_prefetching(
+      connections_.all(), [](const PlayerConnection& each) { prefetch_object(&each); },
+      [&](const PlayerConnection& each) { each.inputs.prefetch(next, next); },
+      [&](PlayerConnection& each) { take_input(each); });
   for (const VehicleId id : seating_.occupied_vehicles()) {
     const VehicleState& vehicle = *simulation_.world().find(id);
     const auto input_of = [&](SeatRole role) -> std::optional<Input> {

@@ -55,6 +55,8 @@ class Sessions {
   }
 
  private:
+  void on_event(const TransportEvent& event);
+  void take_input(PlayerConnection& from);
   void receive_message(const TransportEvent& event);
   void receive_inputs(PlayerConnection& from, ByteView bytes);
   // Returns false if the message breaks the protocol.
