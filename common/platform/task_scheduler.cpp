@@ -1,5 +1,6 @@
 #include "common/platform/task_scheduler.h"
 
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -51,6 +52,8 @@ class ThreadPool {
 };
 
 }  // namespace
+
+int allowed_cores() { return tbb::info::default_concurrency(); }
 
 TaskScheduler::TaskScheduler(int threads, TaskCallback callback)
     : threads_(std::max(threads, 1)), callback_(std::move(callback)) {

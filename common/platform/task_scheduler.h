@@ -13,6 +13,9 @@ using Task = void (*)(const void* context, std::size_t begin, std::size_t end, i
 // once. If a task throws, so does this.
 using TaskCallback = std::function<void(std::size_t count, Task task, const void* context)>;
 
+// Those that this process's affinity mask lets it run on. See also `cpu_quota`.
+int allowed_cores();
+
 class TaskScheduler {
  public:
   // Without a callback, the threads are oneTBB's. With one thread, all runs on the caller's.

@@ -38,7 +38,9 @@ ServerOptions options_from(const sb_server_options& given) {
     secrets.push_back(fmt::format("SWITCHBACK_PASSWORD={}", given.password));
   if (given.admin_token != nullptr)
     secrets.push_back(fmt::format("SWITCHBACK_ADMIN_TOKEN={}", given.admin_token));
-  const auto options = parse_server_options(static_cast<int>(words.size()), words.data(), secrets);
+  constexpr int kDefaultThreads = 1;  // the cores are the host's to share out
+  const auto options =
+      parse_server_options(static_cast<int>(words.size()), words.data(), secrets, kDefaultThreads);
   if (!options || options->check_health)
     throw InputError("one of the flags asks for an answer, and not for a server");
   return *options;

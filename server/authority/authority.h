@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "common/net/transport.h"
+#include "common/platform/task_scheduler.h"
 #include "common/sim/world.h"
 #include "proto/messages/messages.h"
 #include "proto/values/game_values.h"
@@ -103,6 +104,8 @@ class Authority {
   ContentHash model_hash(ModelId model) const;
   // Nothing for a player who has gone, or on a transport without security.
   std::optional<PublicKey> key_of(std::uint32_t player) const;
+  // That shared the last tick.
+  int threads() const { return simulation_.workers().threads(); }
   const AuthorityStatistics& statistics() const { return statistics_; }
 
   // A vehicle that belongs to no player, by default at a free spawn point. One that is spawned or

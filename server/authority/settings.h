@@ -46,6 +46,7 @@ struct AuthoritySettings {
   bool forbids_pause = false;       // and restart, to a sole player
   InterestSettings interest;
   int threads = 1;  // for the step and the snapshots, neither of which depends on how many
+  bool scales_threads = false;  // it uses only as many of those as its vehicles call for
   Tick first_tick = 0;
   std::uint64_t seed = 1;
 };

@@ -12,14 +12,17 @@
 #include "common/core/error.h"
 #include "common/net/encryption/identity.h"
 #include "common/net/query/status.h"
+#include "common/platform/cpu_quota.h"
 #include "common/platform/file_system.h"
 #include "common/platform/output_file.h"
 #include "common/platform/stop_signal.h"
+#include "common/platform/task_scheduler.h"
 #include "common/program/version.h"
 #include "proto/messages/tuning.h"
 #include "server/modes/script/script_functions.h"
 #include "server/modes/script/script_mode.h"
 #include "server/ops/options/config_file.h"
+#include "server/ops/options/cpu_allowance.h"
 #include "server/ops/options/server_settings.h"
 
 namespace switchback {
@@ -242,12 +245,23 @@ void resolve(UnresolvedOptions& given) {
   }
 }
 
+void choose_threads(ServerOptions& options) {
+  options.authority.threads = options.threads;
+  if (options.threads > 0) return;
+  const CpuAllowance cpu{allowed_cores(), cpu_quota()};
+  options.authority.threads = cpu.threads();
+  options.authority.scales_threads = true;
+  options.summary.push_back(cpu.describe());
+}
+
 }  // namespace
 
 std::optional<ServerOptions> parse_server_options(int argc, const char* const* argv,
-                                                  const std::vector<std::string>& environment) {
+                                                  const std::vector<std::string>& environment,
+                                                  int default_threads) {
   UnresolvedOptions given;
   ServerOptions& options = given.options;
+  options.threads = default_threads;
   std::optional<std::string> config;
   bool print_config = false;
   bool list_modes = false;
@@ -279,6 +293,7 @@ std::optional<ServerOptions> parse_server_options(int argc, const char* const* a
   resolve(given);
   if (options.password.empty()) refuse_empty_password(environment);
   options.summary = summarize_settings(table);
+  choose_threads(options);
   if (!print_config) {
     if (options.script_mode) options.match.mode = options.script_mode->name;
     return options;

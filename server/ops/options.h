@@ -32,6 +32,7 @@ struct ServerOptions {
   std::shared_ptr<const Level> own_level;
   std::vector<OfferedVehicle> own_vehicles;
   std::shared_ptr<const ModeEntry> script_mode;  // `match.own_mode`, if --mode is a path
+  int threads = 0;                               // as given; `authority` has what follows from it
   AuthoritySettings authority;
   MatchSettings match;
   std::optional<double> seconds;  // of simulated time
@@ -52,7 +53,8 @@ struct ServerOptions {
   log::Format log_format = log::Format::kText;
   log::Level log_level = log::Level::kInfo;
 
-  // For the log: each setting with its value and its source, and any misspelled variable.
+  // For the log: each setting with its value and its source, the cores, and any misspelled
+  // variable.
   std::vector<std::string> summary;
   std::vector<std::string> warnings;
 };
@@ -61,7 +63,7 @@ struct ServerOptions {
 // InputError. The environment's entries are NAME=VALUE.
 std::optional<ServerOptions> parse_server_options(
     int argc, const char* const* argv,
-    const std::vector<std::string>& environment = environment_entries());
+    const std::vector<std::string>& environment = environment_entries(), int default_threads = 0);
 
 // From a file's first line. Throws InputError for a token of the wrong length.
 std::string load_admin_token(const std::string& path);

@@ -33,6 +33,29 @@ TEST(BotCrowd, SnapshotsAreTheSameBytesOnAnyNumberOfThreads) {
   EXPECT_TRUE(snapshots_with(5) == alone);
 }
 
+TEST(Threads, FollowTheNumberOfVehiclesUpToTheirLimit) {
+  MemoryNetwork network;
+  const std::unique_ptr<Transport> listener = network.listen();
+  Authority authority(*listener, BotCrowd::lattice(), {{"sedan", load_vehicle("sedan")}},
+                      {.threads = 3, .scales_threads = true});
+  const auto threads_with = [&](std::size_t count) {
+    const std::vector<VehicleState>& vehicles = authority.world().state().vehicles;
+    while (vehicles.size() > count) authority.apply(Despawn{vehicles.back().id});
+    for (std::size_t i = vehicles.size(); i < count; ++i) {
+      const std::size_t row = i / 32;
+      const Vec2 at{10.0 * static_cast<double>(i % 32), 10.0 * static_cast<double>(row)};
+      authority.spawn(ModelId{0}, Placement{.at = at});
+    }
+    authority.tick(static_cast<double>(authority.world().tick()) / 60);
+    return authority.threads();
+  };
+  EXPECT_EQ(threads_with(250), 1);
+  EXPECT_EQ(threads_with(251), 2);
+  EXPECT_EQ(threads_with(240), 2) << "one who comes and goes changes nothing";
+  EXPECT_EQ(threads_with(1000), 3);
+  EXPECT_EQ(threads_with(64), 1);
+}
+
 TEST(BotCrowd, BotsCircleWithFullViewsAndEachTickHasItsShareOfSnapshots) {
   BotCrowd crowd;
   crowd.join(30);

@@ -52,8 +52,7 @@ Replication::Replication(Transport& transport, const Simulation& simulation,
       content_(transport, settings.content_kbits * kBytesPerKilobit / settings.tick_rate),
       history_(settings.tick_rate),
       snapshot_rate_(settings.snapshot_rate),
-      next_phase_(static_cast<int>(Random(settings.seed).below(settings.tick_rate))),
-      scratches_(static_cast<std::size_t>(simulation.workers().threads())) {
+      next_phase_(static_cast<int>(Random(settings.seed).below(settings.tick_rate))) {
   SB_ASSERT(settings.snapshot_rate >= 1 && settings.snapshot_rate <= settings.tick_rate);
 }
 
@@ -217,6 +216,7 @@ void Replication::send_snapshots(double now) {
   if (pending_.empty()) return;
   const TaskScheduler& workers = simulation_.workers();
   history_.record(world_.state(), workers);
+  scratches_.resize(static_cast<std::size_t>(workers.threads()));
   for (SnapshotScratch& scratch : scratches_) scratch.stream.prepare(history_);
   written_.resize(std::max(written_.size(), pending_.size()));
   const std::size_t max_size = transport_.max_unreliable_size();

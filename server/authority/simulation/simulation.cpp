@@ -1,6 +1,7 @@
 #include "server/authority/simulation/simulation.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -19,6 +20,9 @@ namespace {
 // so this is enough for a round trip of 300 ms with one retransmission.
 constexpr double kScheduleLead = 0.7;
 constexpr Tick kUntiedSeconds = 10;  // for which nobody can tie a released vehicle again
+// Vehicles' ticks a second for each thread, which with their players take about a sixth of a core.
+// With less to do, a worker would spend more on waking and spinning than on work.
+constexpr double kLoadOfThread = 15'000;
 
 const VehicleState* roped_to(const World& world, VehicleId tug) {
   const auto& all = world.state().vehicles;
@@ -37,7 +41,9 @@ bool is_towed(const VehicleState* vehicle) {
 Simulation::Simulation(std::shared_ptr<const Level> level, std::span<const OfferedVehicle> vehicles,
                        const AuthoritySettings& settings, std::function<void(VehicleId)> on_despawn)
     : world_(std::move(level), settings.tick_rate),
-      workers_(std::make_shared<const TaskScheduler>(settings.threads)),
+      workers_(
+          std::make_shared<const TaskScheduler>(settings.scales_threads ? 1 : settings.threads)),
+      thread_limit_(settings.scales_threads ? std::optional(settings.threads) : std::nullopt),
       damage_resolver_(settings.seed),
       on_despawn_(std::move(on_despawn)) {
   SB_ASSERT(!vehicles.empty());
@@ -245,7 +251,21 @@ void Simulation::limit_resets() {
   }
 }
 
+// A thread is given up only once it is well clear of being needed.
+void Simulation::scale_workers(int limit) {
+  const double load =
+      static_cast<double>(world_.state().vehicles.size()) * world_.tick_rate() / kLoadOfThread;
+  const auto threads_for = [&](double share) {
+    return std::clamp(static_cast<int>(std::ceil(share)), 1, limit);
+  };
+  const int threads = std::clamp(workers_->threads(), threads_for(load), threads_for(load + 0.25));
+  if (threads == workers_->threads()) return;
+  workers_ = std::make_shared<const TaskScheduler>(threads);
+  world_.set_workers(workers_);
+}
+
 void Simulation::step() {
+  if (thread_limit_) scale_workers(*thread_limit_);
   limit_resets();
   for (const auto& [vehicle, input] : next_record_.inputs) world_.set_input(vehicle, input);
   world_.step();

@@ -91,9 +91,11 @@ class Simulation {
  private:
   Input unseated_input(const VehicleState& vehicle) const;
   void limit_resets();
+  void scale_workers(int limit);
 
   World world_;
   std::shared_ptr<const TaskScheduler> workers_;
+  std::optional<int> thread_limit_;  // if their number follows that of the vehicles
   DamageResolver damage_resolver_;
   std::function<void(VehicleId)> on_despawn_;
   std::vector<Offer> offers_;

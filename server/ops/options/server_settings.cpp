@@ -111,7 +111,8 @@ void declare_addresses(SettingTable& table, CommandLine& line, UnresolvedOptions
           .value_name("ADDR:PORT"));
 }
 
-void declare_load(SettingTable& table, CommandLine& line, AuthoritySettings& settings) {
+void declare_load(SettingTable& table, CommandLine& line, ServerOptions& options) {
+  AuthoritySettings& settings = options.authority;
   table.add(line.number("--max-players", settings.max_players, 1, kMaxPlayersSetting,
                         "The most players, spectators included"));
   table.add(
@@ -132,8 +133,9 @@ void declare_load(SettingTable& table, CommandLine& line, AuthoritySettings& set
                         "Meters within which a client is told of vehicles"));
   table.add(line.number("--max-in-view", settings.interest.max_in_view, 1, kMaxInViewSetting,
                         "The most vehicles that a client is told of, its own included"));
-  table.add(line.number("--threads", settings.threads, 1, kMaxThreads,
-                        "Threads that share the step and the snapshots"));
+  table.add(line.number(
+      "--threads", options.threads, 0, kMaxThreads,
+      "Threads that share the step and the snapshots; 0 for as many as it needs, up to its cores"));
 }
 
 void declare_secrets(SettingTable& table, UnresolvedOptions& given) {
@@ -183,7 +185,7 @@ UnresolvedOptions::UnresolvedOptions() {
   options.match.mode = modes().front().name;
   declare_game(table, table.line, *this);
   declare_addresses(table, table.line, *this);
-  declare_load(table, table.line, options.authority);
+  declare_load(table, table.line, options);
   declare_secrets(table, *this);
   declare_process(table, table.line, options);
 }

@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "proto/recording/reader.h"
+#include "server/ops/options/cpu_allowance.h"
 #include "server/ops/options/server_settings.h"
 #include "tests/support/process/process.h"
 
@@ -100,6 +101,21 @@ TEST_F(Settings, PrintedSettingsReadBackTheSameFromAnotherFolder) {
                    {{"SWITCHBACK_CONFIG", folder.write("other/s.toml", first.output)}});
     EXPECT_EQ(without_comments(second.output), without_comments(first.output)) << second.errors;
   }
+}
+
+TEST(CpuAllowance, GivesAThreadForEachWholeCoreAndAtLeastOne) {
+  EXPECT_EQ((CpuAllowance{16, std::nullopt}.threads()), 16);
+  EXPECT_EQ((CpuAllowance{16, 0.25}.threads()), 1);
+  EXPECT_EQ((CpuAllowance{2, 1e12}.threads()), 2);
+  EXPECT_EQ((CpuAllowance{16, 2.5}.describe()),
+            "threads: as the vehicles need, up to 2 (cores: 16, CPU quota: 2.5)");
+}
+
+TEST_F(Settings, ThreadsFollowTheCoresUnlessTheyAreGiven) {
+  EXPECT_THAT(run_briefly().errors, HasSubstr("threads: as the vehicles need"));
+  EXPECT_THAT(run_briefly({{"SWITCHBACK_THREADS", "1"}}).errors, Not(HasSubstr("threads: as")));
+  EXPECT_THAT(lines_of(print("").output), testing::Contains("threads = 0"))
+      << "the file suits another machine";
 }
 
 TEST_F(Settings, AnErrorNamesItsSourceAndNoSecret) {

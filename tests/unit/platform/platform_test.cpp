@@ -11,6 +11,7 @@
 
 #include "common/core/error.h"
 #include "common/platform/clock.h"
+#include "common/platform/cpu_quota.h"
 #include "common/platform/file_system.h"
 #include "common/platform/input_file.h"
 #include "common/platform/output_file.h"
@@ -45,6 +46,44 @@ TEST(Tasks, ACallersCallbackChoosesTheRangesAndThreads) {
   std::vector<int> threads(5);
   scheduler.for_each(threads.size(), [&](std::size_t i, int thread) { threads[i] = thread; });
   EXPECT_THAT(threads, ElementsAre(1, 1, 1, 2, 2));
+}
+
+TEST(CpuQuota, IsTheLeastOfTheGroupAndThoseAboveIt) {
+  const TemporaryDirectory root;
+  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
+  root.write("proc/self/cgroup", "0::/pods/pod/server\n");
+  root.write("proc/self/mountinfo",
+             "22 1 8:1 / / rw - ext4 /dev/sda1 rw\n"
+             "30 22 0:26 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n");
+  root.write("sys/fs/cgroup/pods/pod/server/cpu.max", "max 100000\n");
+  root.write("sys/fs/cgroup/pods/other/cpu.max", "1000 100000\n");
+  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
+  root.write("sys/fs/cgroup/pods/pod/server/cpu.max", "400000 100000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 4);
+  root.write("sys/fs/cgroup/pods/cpu.max", "125000 50000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 2.5);
+  root.write("proc/self/cgroup", "0::/\n");
+  root.write("sys/fs/cgroup/cpu.max", "50000 100000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 0.5) << "as in a namespace of its own";
+  for (const char* junk : {"", "100000", "1 0", "-5 10", "x y", "1e999 1"}) {
+    root.write("sys/fs/cgroup/cpu.max", junk);
+    EXPECT_EQ(cpu_quota(root.path()), std::nullopt) << junk;
+  }
+}
+
+TEST(CpuQuota, IsReadFromVersionOneWhereAContainersMountBeginsAtItsGroup) {
+  const TemporaryDirectory root;
+  root.write("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n0::/\n");
+  root.write("proc/self/mountinfo",
+             "40 36 0:35 / /sys/fs/cgroup/cpuset ro - cgroup cgroup rw,cpuset\n"
+             "41 36 0:33 /docker/abc /sys/fs/cgroup/cpu ro - cgroup cgroup rw,cpu,cpuacct\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "300000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 3);
+  root.write("proc/self/cgroup", "4:cpu,cpuacct:/docker/abcdef\n");
+  EXPECT_EQ(cpu_quota(root.path()), std::nullopt) << "the mount is another group's";
 }
 
 TEST(Files, AnEarlierFileStaysUntilItsReplacementIsFinished) {

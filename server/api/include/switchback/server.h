@@ -31,7 +31,8 @@ typedef struct sb_mode {
 typedef struct sb_server_options {
   uint32_t size;
   /* The flags of switchback-server, such as {"--port", "7777", "--level", "circuit"}. The process's
-   * environment sets nothing, and the context's log takes the place of the program's. */
+   * environment sets nothing, and the context's log takes the place of the program's.
+   * --threads is 1 unless it is given. */
   uint32_t flag_count;
   const char* const* flags;
   const char* password; /* the two secrets that no flag gives */
