@@ -33,8 +33,8 @@ inline constexpr std::size_t kMtu = 1200;
 inline constexpr std::size_t kIpAndUdpHeaderSize = 28;
 // ENet splits a longer message, and silently makes it reliable.
 inline constexpr std::size_t kMaxUnsplitSize = kMtu - 28;
-// IP and UDP, ENet's datagram header, and its header for one unsequenced message.
-inline constexpr std::size_t kStateOverhead = kIpAndUdpHeaderSize + 2 + 8;
+// Of a datagram with one kState message: IP and UDP, ENet's datagram header, and a number.
+inline constexpr std::size_t kStateOverhead = kIpAndUdpHeaderSize + 2 + 2;
 
 // The longest reliable message from a server. Any other fits one datagram.
 inline constexpr std::size_t kMaxReliableSize = std::size_t{256} << 10;

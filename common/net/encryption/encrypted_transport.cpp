@@ -63,7 +63,7 @@ void EncryptedTransport::end_late_handshakes() {
 
 void EncryptedTransport::send(PeerId peer, Channel channel, ByteView message) {
   // Before sealing, which would use up a counter that the peer then waits for.
-  check_message_size(message.size() + kCipherOverhead, channel, is_server_);
+  check_message_size(message.size() + kMaxCipherOverhead, channel, is_server_);
   const Session* session = find(peer);
   if (session == nullptr || !session->connected) return;
   session->cipher->seal(channel, message, scratch_);

@@ -26,9 +26,11 @@ class EncryptedTransport : public Transport {
   void disconnect(PeerId peer, DisconnectReason reason) override;
   bool closing() const override { return inner_->closing(); }
   std::size_t max_unreliable_size() const override {
-    return inner_->max_unreliable_size() - kCipherOverhead;
+    return inner_->max_unreliable_size() - kMaxCipherOverhead;
   }
-  std::size_t overhead() const override { return inner_->overhead() + kCipherOverhead; }
+  std::size_t overhead() const override {
+    return inner_->overhead() + cipher_overhead(Channel::kState);
+  }
   std::optional<PeerInfo> info(PeerId peer) const override;
   Traffic traffic() const override;
   LinkSpec* link() override { return inner_->link(); }

@@ -10,11 +10,12 @@ std::uint64_t nonce_of(Channel channel, std::uint64_t counter) {
   return (static_cast<std::uint64_t>(channel) << 56) | counter;
 }
 
-// The counter nearest to `expected` that has the low bits with which the message starts.
-std::uint64_t counter_of(ByteView sealed, std::uint64_t expected) {
-  std::uint32_t low = 0;
-  for (std::size_t i = 0; i < 4; ++i) low |= std::uint32_t{sealed[i]} << (8 * i);
-  const std::int64_t ahead = static_cast<std::int32_t>(low - static_cast<std::uint32_t>(expected));
+// The counter nearest to `expected` that has these low bytes.
+std::uint64_t counter_of(ByteView low_bytes, std::uint64_t expected) {
+  std::uint64_t low = 0;
+  for (std::size_t i = 0; i < low_bytes.size(); ++i) low |= std::uint64_t{low_bytes[i]} << (8 * i);
+  const std::size_t unused = 64 - 8 * low_bytes.size();
+  const std::int64_t ahead = static_cast<std::int64_t>((low - expected) << unused) >> unused;
   return expected + static_cast<std::uint64_t>(ahead);
 }
 
@@ -30,18 +31,20 @@ MessageCipher::~MessageCipher() { sodium_memzero(&keys_, sizeof keys_); }
 
 void MessageCipher::seal(Channel channel, ByteView plain, Bytes& output) {
   const std::uint64_t counter = next_to_send_[static_cast<std::size_t>(channel)]++;
-  output.resize(4);
-  for (std::size_t i = 0; i < 4; ++i) output[i] = static_cast<std::uint8_t>(counter >> (8 * i));
+  output.resize(counter_size(channel));
+  for (std::size_t i = 0; i < output.size(); ++i)
+    output[i] = static_cast<std::uint8_t>(counter >> (8 * i));
   noise::encrypt(keys_.send, nonce_of(channel, counter), {}, plain, output);
 }
 
 bool MessageCipher::open(Channel channel, ByteView sealed, Bytes& output) {
   output.clear();
-  if (sealed.size() < kCipherOverhead) return false;
+  if (sealed.size() < cipher_overhead(channel)) return false;
   std::uint64_t& expected = next_expected_[static_cast<std::size_t>(channel)];
-  const std::uint64_t counter = counter_of(sealed, expected);
+  const std::uint64_t counter = counter_of(sealed.first(counter_size(channel)), expected);
   if (!is_fresh(channel, counter) ||
-      !noise::decrypt(keys_.receive, nonce_of(channel, counter), {}, sealed.subspan(4), output)) {
+      !noise::decrypt(keys_.receive, nonce_of(channel, counter), {},
+                      sealed.subspan(counter_size(channel)), output)) {
     return false;
   }
   if (counter >= expected) {

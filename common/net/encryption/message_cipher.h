@@ -1,4 +1,4 @@
-// Seals and opens the messages of one connection. A sealed message is the low 32 bits of its
+// Seals and opens the messages of one connection. A sealed message is the low bits of its
 // channel's counter, the ciphertext and a tag; the nonce is the channel and the whole counter.
 #pragma once
 
@@ -12,7 +12,14 @@
 
 namespace switchback {
 
-inline constexpr std::size_t kCipherOverhead = 4 + noise::kTagSize;
+// Bytes of the counter. Sixteen bits span more kState messages than can be lost before a timeout.
+// The reliable channels are the same in every version, so that any peer can be told that it
+// differs.
+constexpr std::size_t counter_size(Channel channel) { return channel == Channel::kState ? 2 : 4; }
+constexpr std::size_t cipher_overhead(Channel channel) {
+  return counter_size(channel) + noise::kTagSize;
+}
+inline constexpr std::size_t kMaxCipherOverhead = cipher_overhead(Channel::kMessages);
 // A kState message is refused once one this far after it has been opened.
 inline constexpr std::size_t kReplayWindow = 1024;
 

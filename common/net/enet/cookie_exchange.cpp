@@ -8,7 +8,7 @@
 namespace switchback {
 namespace {
 
-// To ENet, two 0xff bytes mark a compressed datagram, which none of ours is.
+// To ENet, two 0xff bytes mark a compressed datagram with a time, which none of ours is.
 constexpr std::array<std::uint8_t, 4> kMagic{0xff, 0xff, 'S', 'B'};
 constexpr std::size_t kCookieMessageSize = 18;
 

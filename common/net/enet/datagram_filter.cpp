@@ -103,24 +103,6 @@ std::uint32_t connect_id(ByteView datagram) {
   return id;
 }
 
-std::optional<StateDatagram> read_state_datagram(ByteView datagram) {
-  ENetProtocolSendUnsequenced command{};
-  constexpr std::size_t kHeaders = 2 + sizeof command;
-  if (datagram.size() < kHeaders || datagram.size() > kMtu) return std::nullopt;
-  const unsigned header = header_of(datagram);
-  std::memcpy(&command, &datagram[2], sizeof command);
-  const ByteView message = datagram.subspan(kHeaders);
-  if ((header & ENET_PROTOCOL_HEADER_FLAG_MASK) != 0 ||
-      command.header.command !=
-          (int{ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED} | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED) ||
-      command.header.channelID != 0 || ENET_NET_TO_HOST_16(command.dataLength) != message.size()) {
-    return std::nullopt;
-  }
-  return StateDatagram{header & ENET_PROTOCOL_MAXIMUM_PEER_ID,
-                       static_cast<std::uint8_t>(header >> ENET_PROTOCOL_HEADER_SESSION_SHIFT),
-                       ENET_NET_TO_HOST_16(command.unsequencedGroup), message};
-}
-
 bool is_valid_from_client(ByteView datagram,
                           const std::array<std::uint16_t, kChannelCount>& delivered) {
   return all_commands(datagram, [&](const ENetProtocol& command) {

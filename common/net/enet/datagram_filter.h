@@ -19,16 +19,6 @@ std::optional<std::uint32_t> connect_cookie(ByteView datagram);
 // Of a datagram that has such a cookie. It tells apart the connections from one port.
 std::uint32_t connect_id(ByteView datagram);
 
-// What nearly every datagram is: one kState message, and nothing else.
-struct StateDatagram {
-  std::size_t slot = 0;
-  std::uint8_t session = 0;  // ENet's, which tells a slot's connection from the last ones
-  std::uint16_t number = 0;  // of the message, for refusing a repeat
-  ByteView message;
-};
-// Nothing for any other datagram.
-std::optional<StateDatagram> read_state_datagram(ByteView datagram);
-
 // `delivered` has the sequence number of the last reliable message taken from each channel.
 bool is_valid_from_client(ByteView datagram,
                           const std::array<std::uint16_t, kChannelCount>& delivered);

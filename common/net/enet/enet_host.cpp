@@ -11,6 +11,7 @@
 #include "common/core/assert.h"
 #include "common/net/datagram.h"
 #include "common/net/enet/datagram_filter.h"
+#include "common/net/enet/state_datagram.h"
 
 namespace switchback {
 namespace {
@@ -99,6 +100,7 @@ EnetHost::EnetHost(const Address& bind, std::size_t slot_count, bool is_server)
   for (std::size_t i = 0; i < slot_count; ++i) host_->peers[i].mtu = kMtu;
   host_->maximumPacketSize = 2 * kMaxReliableSize;
   host_->maximumWaitingData = is_server ? kMaxReliableSize : 2 * kMaxBacklog;
+  send_state_datagrams(*host_);
   host_->intercept = &EnetHost::intercept;
   if (slot_count > 1) batches_ = make_datagram_batches(host_->socket);
 }
@@ -134,12 +136,14 @@ bool EnetHost::receive_state(const Address& from, ByteView datagram) {
   if (!state || state->slot >= slots_.size()) return false;
   Slot& slot = slots_[state->slot];
   ENetPeer& peer = host_->peers[state->slot];
-  if (slot.phase != Slot::Phase::kOpen || peer.state != ENET_PEER_STATE_CONNECTED ||
-      from_enet(peer.address) != from || peer.incomingSessionID != state->session) {
+  if (peer.state == ENET_PEER_STATE_DISCONNECTED || from_enet(peer.address) != from ||
+      peer.incomingSessionID != state->session) {
     return false;
   }
   slot.last_received_at = now_;
-  if (mark_seen(peer, state->number)) events_.add_message(slot.id, Channel::kState, state->message);
+  if (slot.phase == Slot::Phase::kOpen && peer.state == ENET_PEER_STATE_CONNECTED &&
+      mark_seen(peer, state->number))
+    events_.add_message(slot.id, Channel::kState, state->message);
   return true;
 }
 

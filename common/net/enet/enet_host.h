@@ -81,8 +81,7 @@ class EnetHost : public Transport {
  private:
   static int intercept(ENetHost* host, ENetEvent* event);
 
-  // Takes a StateDatagram of an open connection, which ENet would only copy, queue and hand back.
-  // Returns false for anything else.
+  // Returns false for anything but a StateDatagram of one of our connections.
   bool receive_state(const Address& from, ByteView datagram);
   void ping_if_due(std::size_t index);
   void on_event(const ENetEvent& event);

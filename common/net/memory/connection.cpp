@@ -39,6 +39,8 @@ bool wants_acknowledgment(const ProtocolCommand& command) {
 }  // namespace
 
 std::size_t Datagram::size() const {
+  if (commands.size() == 1 && commands[0].kind == Kind::kState)
+    return kStateOverhead + commands[0].bytes.size();
   std::size_t total =
       kIpAndUdpHeaderSize + (std::ranges::any_of(commands, wants_acknowledgment) ? 4 : 2);
   for (const ProtocolCommand& command : commands) total += size_of(command);

@@ -7,6 +7,7 @@
 #include "common/net/encryption/address_cookies.h"
 #include "common/net/enet/cookie_exchange.h"
 #include "common/net/enet/datagram_filter.h"
+#include "common/net/enet/state_datagram.h"
 #include "common/sim/physics_version.h"
 #include "proto/archive/field_types.h"
 #include "proto/messages/messages.h"
@@ -122,17 +123,18 @@ bool run_datagram(ByteView datagram) {
   const bool connects = connect_cookie(datagram).has_value();
   const bool from_client = is_valid_from_client(datagram, {});
   const bool from_server = is_valid_from_server(datagram);
+  const bool is_state = read_state_datagram(datagram).has_value();
   addressed_slot(datagram);
   if (request)
     require(std::ranges::equal(encode_cookie_message(*request), datagram),
             "a cookie request has one encoding");
   if (connects) connect_id(datagram);
   require(from_server || !from_client, "a server may send all that a client may");
-  require(!request + !connects + !from_server >= 2, "a datagram is of one kind");
+  require(!request + !connects + !from_server + !is_state >= 3, "a datagram is of one kind");
   if (from_server) {
     require(!is_valid_from_server(datagram.first(datagram.size() - 1)), "commands are whole");
   }
-  return request || connects || from_server;
+  return request || connects || from_server || is_state;
 }
 
 Bytes enet_datagram(std::uint8_t type, std::uint8_t channel, ENetProtocol command = {}) {
@@ -152,6 +154,7 @@ Seeds datagram_seeds() {
                     {.connect = {.mtu = htonl(kMtu), .channelCount = htonl(kChannelCount)}}),
       enet_datagram(ENET_PROTOCOL_COMMAND_VERIFY_CONNECT, 0xff,
                     {.verifyConnect = {.mtu = htonl(kMtu)}}),
+      Bytes{0x40, 1, 0, 1, 'h', 'i'},
       enet_datagram(ENET_PROTOCOL_COMMAND_ACKNOWLEDGE, 1),
       enet_datagram(ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED, 0),
       enet_datagram(ENET_PROTOCOL_COMMAND_SEND_FRAGMENT, 2),

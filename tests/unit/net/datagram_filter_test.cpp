@@ -9,6 +9,7 @@
 #include "common/net/encryption/address_cookies.h"
 #include "common/net/enet/cookie_exchange.h"
 #include "common/net/enet/datagram_filter.h"
+#include "common/net/enet/state_datagram.h"
 #include "common/platform/socket.h"
 #include "tests/unit/formats/damage.h"
 #include "tests/unit/net/observed_transport.h"
@@ -80,21 +81,20 @@ TEST(DatagramFilter, PassesOnlyWhatOurProgramsSend) {
   }
 }
 
-TEST(DatagramFilter, ReadsAStateMessageOnlyWhenItIsAloneAndWhole) {
-  const Bytes lone{0x21, 0x05, 0x49, 0, 0, 0, 1, 2, 0, 2, 'h', 'i'};
+TEST(DatagramFilter, NeverPassesToEnetWhatReadsAsALoneStateMessage) {
+  const Bytes lone{0x61, 0x05, 1, 2, 'h', 'i'};
   const StateDatagram read = read_state_datagram(lone).value_or(StateDatagram{});
   EXPECT_EQ(read.slot, 0x105);
   EXPECT_EQ(read.session, 2);
   EXPECT_EQ(read.number, 0x102);
   EXPECT_THAT(read.message, testing::ElementsAre('h', 'i'));
   EXPECT_FALSE(read_state_datagram(reliable_message(1)));
-  Bytes with_ping = lone;
-  append(with_ping, Bytes{0x85, 0xff, 0, 1});
-  EXPECT_FALSE(read_state_datagram(with_ping));
+  EXPECT_FALSE(read_state_datagram(ByteView(lone).first(3)));
+  EXPECT_FALSE(read_state_datagram(encode_cookie_message({})));
   Random random(1);
   for (int trial = 0; trial < 2000; ++trial) {
     const Bytes bytes = mutated(lone, random);
-    ASSERT_TRUE(!read_state_datagram(bytes) || is_valid_from_client(bytes, {}));
+    ASSERT_TRUE(!read_state_datagram(bytes) || !is_valid_from_server(bytes));
   }
 }
 
@@ -185,8 +185,9 @@ TEST_F(FilteredServer, APingSharesTheDatagramOfAStateMessage) {
   server->flush(runner.now + 1);
   EXPECT_EQ(server->traffic().datagrams_sent - before.datagrams_sent, 1);
   constexpr std::size_t kPingAndSentTime = 4 + 2;
+  constexpr std::size_t kRestOfCommand = 6;
   EXPECT_EQ(server->traffic().bytes_sent - before.bytes_sent,
-            100 + kStateOverhead + kPingAndSentTime);
+            100 + kStateOverhead + kRestOfCommand + kPingAndSentTime);
 }
 
 #ifdef SWITCHBACK_LINUX_TUNING

@@ -102,7 +102,7 @@ TEST_P(AnyTransport, CountsEveryHeader) {
   server->flush(runner.now);
   EXPECT_EQ(server->traffic().datagrams_sent - before.datagrams_sent, 1);
   EXPECT_EQ(server->traffic().bytes_sent - before.bytes_sent, 100 + server->overhead());
-  EXPECT_EQ(server->overhead(), 20 + 8 + 10 + (GetParam().secure ? 20 : 0));
+  EXPECT_EQ(server->overhead(), 20 + 8 + 4 + (GetParam().secure ? 18 : 0));
 }
 
 TEST_P(AnyTransport, MessagesThatAreTooLongAreRefused) {
