@@ -56,9 +56,9 @@ bool start_enet() {
   return enet_initialize_with_callbacks(ENET_VERSION, &callbacks) == 0;
 }
 
-void cap_retry_waits(ENetPeer& peer) {
-  const auto longest =
-      static_cast<enet_uint32>(1000 * longest_retry_wait(peer.roundTripTime / 1000.0));
+void cap_retry_waits(ENetPeer& peer, bool joining) {
+  const auto longest = static_cast<enet_uint32>(
+      1000 * longest_retry_wait(peer.roundTripTime / 1000.0, joining, peer.reliableDataInTransit));
   for (ENetListIterator node = enet_list_begin(&peer.sentReliableCommands);
        node != enet_list_end(&peer.sentReliableCommands); node = enet_list_next(node)) {
     auto& command = *reinterpret_cast<ENetOutgoingCommand*>(node);
@@ -141,6 +141,7 @@ bool EnetHost::receive_state(const Address& from, ByteView datagram) {
     return false;
   }
   slot.last_received_at = now_;
+  slot.joining = false;
   if (slot.phase == Slot::Phase::kOpen && peer.state == ENET_PEER_STATE_CONNECTED &&
       mark_seen(peer, state->number))
     events_.add_message(slot.id, Channel::kState, state->message);
@@ -213,7 +214,7 @@ void EnetHost::update_slot(std::size_t index) {
   if (slot.phase == Slot::Phase::kFree) {
     slot = {.phase = Slot::Phase::kHalfOpen, .since = now_, .last_received_at = now_};
   }
-  cap_retry_waits(peer);
+  cap_retry_waits(peer, slot.joining);
   const double age = now_ - slot.since;
   if (now_ - slot.last_received_at > kPeerTimeout ||
       (slot.phase == Slot::Phase::kHalfOpen && age > kPeerTimeout) ||

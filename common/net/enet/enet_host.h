@@ -46,6 +46,7 @@ class EnetHost : public Transport {
     enum class Phase : std::uint8_t { kFree, kHalfOpen, kOpen, kClosing };
 
     Phase phase = Phase::kFree;
+    bool joining = true;  // until its first StateDatagram
     PeerId id = kNoPeer;
     double since = 0;  // when the phase began
     double last_received_at = 0;

@@ -58,8 +58,8 @@ class EnetServer final : public EnetHost {
     if (const auto request = decode_cookie_message(datagram)) return answer(from, *request);
     if (const std::optional<std::uint32_t> cookie = connect_cookie(datagram)) {
       if (!cookies_.accepts(*cookie, from, now())) return FilterResult::kRejected;
-      return make_room_for(from, connect_id(datagram)) ? FilterResult::kPassToEnet
-                                                       : FilterResult::kRejected;
+      if (is_repeated_connect(from, connect_id(datagram))) return FilterResult::kHandled;
+      return make_room_for(from) ? FilterResult::kPassToEnet : FilterResult::kRejected;
     }
     if (!is_query(datagram) || !options_.answer_query) return FilterResult::kRejected;
     const Bytes reply = options_.answer_query(from, datagram);
@@ -98,17 +98,17 @@ class EnetServer final : public EnetHost {
     return static_cast<std::size_t>(count) >= options_.max_per_host;
   }
 
-  bool make_room_for(const Address& from, std::uint32_t id) {
+  bool is_repeated_connect(const Address& from, std::uint32_t id) {
+    return std::ranges::any_of(peers(), [&](const ENetPeer& peer) {
+      return peer.state != ENET_PEER_STATE_DISCONNECTED && from_enet(peer.address) == from &&
+             peer.connectID == id;
+    });
+  }
+
+  bool make_room_for(const Address& from) {
     if (host_is_at_limit(from)) return false;
-    bool has_free = false;
-    for (const ENetPeer& peer : peers()) {
-      if (peer.state == ENET_PEER_STATE_DISCONNECTED) {
-        has_free = true;
-      } else if (from_enet(peer.address) == from && peer.connectID == id) {
-        return false;
-      }
-    }
-    if (has_free) return true;
+    if (std::ranges::find(peers(), ENET_PEER_STATE_DISCONNECTED, &ENetPeer::state) != peers().end())
+      return true;
     list_eviction_candidates();
     const std::optional<std::size_t> index = choose_to_evict(candidates_);
     if (index) drop(*index, DisconnectReason::kServerFull);

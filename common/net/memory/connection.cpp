@@ -77,11 +77,13 @@ std::vector<ProtocolCommand> Connection::take_due(double now) {
     queue_reliable({.kind = Kind::kPing, .channel = kChannelCount});
   }
   const double rtt = rtt_.value_or(kFirstRtt);
+  const double longest_wait = longest_retry_wait(rtt, newest_state_ == 0, bytes_in_transit_);
   std::vector<ProtocolCommand> due;
   for (Unacknowledged& sent : in_transit_) {
+    sent.wait = std::min(sent.wait, longest_wait);
     if (now - sent.command.sent_at <= sent.wait + 0.001) continue;
     sent.command.sent_at = now;
-    sent.wait = std::min(2 * sent.wait + 0.001, longest_retry_wait(rtt));
+    sent.wait = 2 * sent.wait + 0.001;
     due.push_back(sent.command);
   }
   while (!waiting_.empty() && bytes_in_transit_ + waiting_.front().bytes.size() <= kWindow) {
