@@ -17,26 +17,6 @@ constexpr std::size_t kMaxCommands = 1024;  // bounds what a server can make a c
 constexpr double kTouchMargin = 1;
 constexpr double kStrayAcceleration = 20;
 
-// Another driver most likely does what it last did, but less and less likely as seconds pass.
-Input guess_input(const Prediction& prediction, const PredictionSettings& settings, Tick tick,
-                  int tick_rate) {
-  const Tick steps = tick - prediction.controls_tick;
-  const double age = static_cast<double>(steps) / tick_rate;
-  Input input = prediction.controls;
-  if (prediction.upcoming.is_change() && steps > prediction.upcoming.delay)
-    input = with_change(input, prediction.upcoming);
-  if (age <= settings.hold_controls_time) return input;
-  const auto share =
-      static_cast<float>(1 - saturate((age - settings.hold_controls_time) /
-                                      std::max(settings.release_controls_time, 1e-9)));
-  // The brakes stay on: they are what keeps a parked vehicle where it is.
-  input.throttle *= share;
-  input.steer *= share;
-  input.rise *= share;
-  input.strafe *= share;
-  return input;
-}
-
 bool could_touch(const World& world, const VehicleState& a, const VehicleState& b, double seconds) {
   const double reach = world.spec(a.model).reach() + world.spec(b.model).reach() + kTouchMargin +
                        kStrayAcceleration * square(seconds) / 2 +
@@ -77,11 +57,8 @@ void Predictor::update_targets() {
     const Sample* sample = vehicle.prediction ? vehicle.unused_sample(tick_) : nullptr;
     if (sample == nullptr) continue;
     Prediction& prediction = *vehicle.prediction;
-    // The ticks since the sample were run on the old guess at the controls.
-    const bool has_new_guess = sample->upcoming.is_change() || prediction.upcoming.is_change();
-    prediction.upcoming = sample->upcoming;
-    prediction.controls = sample->state.controls;
-    prediction.controls_tick = sample->tick;
+    const bool has_new_guess = prediction.guess.observe(sample->tick, sample->state.controls,
+                                                        sample->upcoming, world_.tick_rate());
     if (!replaying || tick_ - sample->tick >= history_span(world_)) {
       extrapolate_target(prediction, with_local_fields(vehicle, *sample), sample->tick);
     } else if (has_new_guess || !was_predicted(vehicle, *sample)) {
@@ -242,8 +219,7 @@ void Predictor::step_world(std::span<ReplicatedVehicle* const> vehicles) {
 
 // The player's own input for what its seat controls, and a guess for the rest.
 Input Predictor::input_for(const ReplicatedVehicle& vehicle, Tick tick) const {
-  const Input guess =
-      guess_input(*vehicle.prediction, settings_.prediction, tick, world_.tick_rate());
+  const Input guess = vehicle.prediction->guess.at(tick, settings_.prediction, world_.tick_rate());
   if (vehicle.id != own_vehicle_ || !inputs_.covers(tick)) return guess;
   const Input own = inputs_.at(tick);
   return combine_seat_inputs(assignment_.drives ? own : guess, assignment_.aims ? own : guess,

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "client/replica/correction_rule.h"
+#include "client/replica/prediction/input_guess.h"
 #include "common/core/tick_ring.h"
 #include "common/core/union_find.h"
 #include "common/sim/world.h"
@@ -41,9 +42,7 @@ struct Prediction {
   VehicleState local;
   TickRing<VehicleState> history;  // of the target
   bool started = false;            // whether the two copies hold anything yet
-  Input controls;                  // the server's latest, and their tick
-  Tick controls_tick = 0;
-  UpcomingControls upcoming;  // as of that tick
+  InputGuess guess;
   BlendState blend;
   CorrectionBand band{};        // of this tick
   CorrectionBand worst_band{};  // since the last sample, leaving out a respawn
