@@ -28,6 +28,7 @@ struct Replica::LoadedGame {
   Presenter presenter{world, vehicles, settings};
 
   SnapshotAcks acks;
+  bool told_simulates_all = false;
   // Of the last snapshot.
   double snapshot_time = 0;
   VehicleId focus = kNoVehicle;
@@ -146,6 +147,8 @@ void Replica::send_input() {
   if (own != nullptr && own->prediction && settings_.correction.mode == CorrectionMode::kReplay)
     packet.predicted = game_->reported.report(tick(), own->prediction->target);
   connection_.send_inputs(packet);
+  const bool all = simulates_all(settings_);
+  if (std::exchange(game_->told_simulates_all, all) != all) connection_.send(SimulateAll{all});
   camera_reporter_.report_if_due(connection_, now_);
   transport_.flush(now_);
 }

@@ -158,10 +158,18 @@ struct Pause {
   void serialize(auto& ar) { ar(field("paused", paused)); }
 };
 
+// Whether the client simulates far vehicles too, and so needs them at full precision.
+struct SimulateAll {
+  bool enabled = false;
+
+  void serialize(auto& ar) { ar(field("enabled", enabled)); }
+};
+
 // New alternatives go at the end, since the wire numbers them.
-using ClientMessage = std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat,
-                                   CallVehicle, ShowToken, Tune, AskAiDebugDraw, AskVehicleFile,
-                                   ModeMessage, ChangeVehicle, ChoosePaint, Restart, Pause>;
+using ClientMessage =
+    std::variant<Hello, Fetch, Say, Watch, Goodbye, MoveCamera, ChangeSeat, CallVehicle, ShowToken,
+                 Tune, AskAiDebugDraw, AskVehicleFile, ModeMessage, ChangeVehicle, ChoosePaint,
+                 Restart, Pause, SimulateAll>;
 
 // From a server.
 

@@ -89,7 +89,7 @@ void predict(auto& state, Precision precision, const Baseline& baseline, const a
     return from_steps(known, 1);
   };
   const BodyRules& rules = body_rules();
-  const double half_age = baseline.age / 2;
+  const double half_age = baseline.state != nullptr ? baseline.age / 2 : 0;
 
   const Steps3 old_spin = rounded(old.body.angular_velocity, old_dropped.angular_velocity);
   const Vec3 spin =

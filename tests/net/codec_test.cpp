@@ -11,6 +11,7 @@
 #include "proto/messages/messages.h"
 #include "proto/state/input_packet.h"
 #include "proto/state/snapshot.h"
+#include "tests/net/fixtures.h"
 
 namespace switchback {
 namespace {
@@ -122,10 +123,41 @@ TEST(QuantizedState, RefusesAnyNumberOutOfRange) {
   EXPECT_TRUE(refused([](QuantizedState& each) { each.discrete.push_back(0); }));
 }
 
+// The writer has every state in full, and the reader only as it was sent.
+TEST(StateDelta, ErrsByHalfAStepOfItsPrecisionWhateverThoseOfTheStatesBefore) {
+  Random random(10);
+  VehicleState state = random_state(random, 1, 4);
+  QuantizedState sent_before;
+  QuantizedState received_before;
+  Precision precision_before{};
+  for (int trial = 0; trial < 10 * kTrials; ++trial) {
+    state.body.position += state.body.velocity * 0.01;
+    state.controls = random_input(random);
+    if (random.chance(0.1)) state = random_state(random, 1, 4);
+    const QuantizedState sent = numbers_of(state);
+    const auto precision = static_cast<Precision>(random.below(kPrecisionCount));
+    const double age = random.unit();
+    BitWriter out;
+    write_delta(out, sent, precision, {&sent_before, age, precision_before});
+    BitReader in(out.bytes());
+    QuantizedState received;
+    ASSERT_EQ(read_delta(in, received, {&received_before, age, precision_before}), precision);
+    ASSERT_TRUE(in.finished() && equal_within_a_step(received, sent, precision)) << trial;
+    VehicleState copy;
+    ASSERT_TRUE(dequantize(received, copy, precision) && keeps_every_rule(copy)) << trial;
+    const double step = (1 << dropped_bits(precision).position) / 256.0;
+    ASSERT_LE(distance(copy.body.position, state.body.position),
+              std::sqrt(3) * (step + 1.0 / 256) / 2);
+    sent_before = sent;
+    received_before = received;
+    precision_before = precision;
+  }
+}
+
 InputPacket random_packet(Random& random) {
-  InputPacket packet{
-      {static_cast<Sequence>(random.below(1'000'000)), static_cast<std::uint16_t>(random.bits())},
-      static_cast<Tick>(random.bits() >> 20)};
+  InputPacket packet{{static_cast<Sequence>(random.below(1'000'000)),
+                      static_cast<std::uint8_t>(random.below(1 << SnapshotAcks::kSpan))},
+                     static_cast<Tick>(random.bits() >> 20)};
   const double change = random.unit();
   Input input = random_input(random);
   for (auto left = 1 + random.below(kMaxRepeatedInputs); left > 0; --left) {
@@ -133,6 +165,7 @@ InputPacket random_packet(Random& random) {
     if (random.chance(change)) input = random_input(random);
   }
   if (random.chance(0.5)) packet.presses[random.below(4)] = static_cast<Presses>(random.bits());
+  if (random.chance(0.5)) packet.predicted = static_cast<PredictionHash>(random.bits());
   return packet;
 }
 
@@ -175,6 +208,7 @@ TEST(InputPacket, NoMutationYieldsAnInputOutOfRange) {
 struct SnapshotPair {
   explicit SnapshotPair(Random& random) : first_tick(static_cast<Tick>(random.bits() >> 24)) {
     header = {first_tick + 3, first_tick + 12, InputTiming{first_tick + 15, -2.5, 3.0625}};
+    if (random.chance(0.5)) header.confirmed = static_cast<PredictionHash>(random.bits());
     ExactPart old_exact{VehicleId{1}, VehicleId{1}, {random_state(random, 1, 6)}};
     exact = old_exact;
     exact.vehicles[0].body.position.x += 1;
@@ -200,9 +234,10 @@ struct SnapshotPair {
       const QuantizedState old = numbers_of(state);
       state.body.position += state.body.velocity * 0.2;
       updates.push_back(numbers_of(random.chance(0.5) ? state : random_state(random, 3, 6)));
-      old_writer.try_update(old, {}, {}, 1200);
-      new_writer.try_update(updates.back(), {random.chance(0.8) ? &old : nullptr, 12.0 / kRate},
-                            {first_tick, index}, 1200);
+      if (random.chance(0.5)) updates.back().upcoming = {3, {1, 0, -64}};
+      add_update(old_writer, old);
+      add_update(new_writer, updates.back(), {random.chance(0.8) ? &old : nullptr, 12.0 / kRate},
+                 {first_tick, index});
     }
     first = copy_of(old_writer.finish());
     second = copy_of(new_writer.finish());
@@ -292,7 +327,7 @@ TEST(Messages, EachHasExactlyOneEncoding) {
        Watch{VehicleId{7}}, Goodbye{}, MoveCamera{{1, -2, 3}}, ChangeSeat{SeatAction::kNext},
        CallVehicle{}, ShowToken{"secret"}, Tune{VehicleId{3}, {1, 2}, true}, AskAiDebugDraw{},
        AskVehicleFile{VehicleId{3}}, ModeMessage{{1, 2}}, ChangeVehicle{"van"}, ChoosePaint{3},
-       Restart{}, Pause{true}},
+       Restart{}, Pause{true}, SimulateAll{true}},
       decode_client_message);
   check_messages<ServerMessage>(
       {ProtocolMismatch{"old"}, Dismissal{{ErrorCode::kKickedFor, {"rude"}}},

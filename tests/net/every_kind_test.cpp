@@ -79,7 +79,7 @@ class Trial {
       quantize(state, sent);
       const Baseline old{each.tick % 10 == 0 ? nullptr : &baseline, world.tick_seconds()};
       BitWriter out;
-      write_delta(out, sent, old);
+      write_delta(out, sent, Precision::kFull, old);
       BitReader in(out.bytes());
       QuantizedState received;
       read_delta(in, received, old);
@@ -91,6 +91,13 @@ class Trial {
       ASSERT_LT(distance(rounded.body.position, state.body.position), band.ignore_distance);
       ASSERT_LT(distance(rounded.body.velocity, state.body.velocity), band.ignore_speed);
       ASSERT_LT(angle_between(rounded.body.orientation, state.body.orientation), band.ignore_angle);
+
+      out.clear();
+      write_delta(out, sent, Precision::kVeryFar, old);
+      in = BitReader(out.bytes());
+      const Precision precision = read_delta(in, received, old);
+      ASSERT_TRUE(dequantize(received, rounded, precision) && world.fits(rounded))
+          << "tick " << each.tick;
       baseline = sent;
     }
   }

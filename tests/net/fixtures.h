@@ -9,6 +9,7 @@
 
 #include "common/content/load.h"
 #include "common/net/secure_transport.h"
+#include "proto/state/snapshot.h"
 #include "tests/support/rig/scenes.h"
 #include "tests/support/session/session.h"
 
@@ -49,6 +50,15 @@ inline Input weaving(Tick tick) {
   const Tick phase = tick / 25 % 6;
   return {.throttle = phase == 5 ? -0.3F : 0.7F,
           .steer = 0.06F * static_cast<float>(phase % 3 - 1)};
+}
+
+// Codes a state at full precision, and adds it to a snapshot of any size.
+inline bool add_update(SnapshotWriter& writer, const QuantizedState& state,
+                       const Baseline& baseline = {}, const UpdateReference& reference = {}) {
+  BitWriter code;
+  const BitRange delta = write_delta(code, state, Precision::kFull, baseline);
+  return writer.try_update(code, delta, baseline.state != nullptr ? &reference : nullptr,
+                           kMaxReliableSize);
 }
 
 // Keeps every sighting from the clients that it watches.

@@ -8,6 +8,7 @@
 #include "proto/messages/messages.h"
 #include "proto/state/input_packet.h"
 #include "proto/state/snapshot.h"
+#include "tests/net/fixtures.h"
 #include "tests/support/process/files.h"
 
 namespace switchback {
@@ -54,7 +55,7 @@ TEST(ProtocolPage, ListsEveryMessageWithItsNumberAndFields) {
   expect_rows(ClientMessage(),
               {"Hello", "Fetch", "Say", "Watch", "Goodbye", "MoveCamera", "ChangeSeat",
                "CallVehicle", "ShowToken", "Tune", "AskAiDebugDraw", "AskVehicleFile",
-               "ModeMessage", "ChangeVehicle", "ChoosePaint", "Restart", "Pause"});
+               "ModeMessage", "ChangeVehicle", "ChoosePaint", "Restart", "Pause", "SimulateAll"});
   expect_rows(ServerMessage(),
               {"ProtocolMismatch", "Welcome", "Chunk", "NewModel", "Command", "Roster", "Chat",
                "Events", "Refusal", "Dismissal", "ServerNotice", "ValueChanges", "TuningReply",
@@ -101,13 +102,13 @@ TEST(ProtocolPage, ShowsTheRealBytesOfSnapshots) {
   SnapshotWriter full(bits, {900, 1000, InputTiming{1003, 2.5, 3}});
   full.write_exact(exact, {}, 0);
   full.write_removals({});
-  ASSERT_TRUE(full.try_update(first, {}, {}, 1000));
+  ASSERT_TRUE(add_update(full, first));
   EXPECT_EQ(example("snapshot"), to_hex(full.finish()));
 
   SnapshotWriter delta(bits, {901, 1003});
   delta.write_exact(exact, exact, 900);
   delta.write_removals({});
-  ASSERT_TRUE(delta.try_update(second, {&first, 3.0 / 60}, {900, 0}, 1000));
+  ASSERT_TRUE(add_update(delta, second, {&first, 3.0 / 60}, {900, 0}));
   EXPECT_EQ(example("delta"), to_hex(delta.finish()));
 }
 

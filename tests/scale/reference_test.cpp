@@ -76,6 +76,7 @@ TEST(Delta, ACopyOfItsCodeReadsBackWhateverTheSizeOfTheDifferences) {
     const auto vary = [&](auto& numbers) {
       for (std::int64_t& number : numbers) number = unzigzag(random.below(spread));
     };
+    state.used_reals = ~std::uint64_t{0};
     vary(state.reals);
     vary(state.body.position);
     vary(state.body.velocity);
@@ -83,7 +84,7 @@ TEST(Delta, ACopyOfItsCodeReadsBackWhateverTheSizeOfTheDifferences) {
     if (random.chance(0.1)) ++state.discrete[1];
     if (random.chance(0.1)) state.body.largest = 3;
     const Baseline baseline{random.chance(0.9) ? &old : nullptr, 0.05};
-    const BitRange delta = write_delta(codes, state, baseline);
+    const BitRange delta = write_delta(codes, state, Precision::kFull, baseline);
 
     const int offset = static_cast<int>(random.below(8));
     BitWriter copy;

@@ -17,7 +17,7 @@ struct Viewer {
   // Where the next snapshot shows each vehicle.
   std::map<std::uint32_t, double> look(int rate = 20) {
     state.tick += 60 / rate;
-    log.record(state, workers);
+    log.record(state, {}, workers);
     scratch.prepare(log);
     const Snapshot* snapshot = reader.read(stream.write({.history = log,
                                                          .settings = settings,

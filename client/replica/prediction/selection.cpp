@@ -29,10 +29,6 @@ struct Candidate {
   bool jumped = false;
 };
 
-bool simulates_all(const ReplicaSettings& settings) {
-  return settings.prediction.simulate_all || settings.correction.draw_only;
-}
-
 Candidate rank_vehicle(const SelectionContext& context, ReplicatedVehicle& vehicle) {
   const BodyState& focus = context.focus;
   const VehicleState& state = vehicle.samples.back().state;

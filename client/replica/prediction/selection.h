@@ -18,6 +18,10 @@ struct SelectionContext {
   BodyState focus;  // the player's vehicle or camera
 };
 
+inline bool simulates_all(const ReplicaSettings& settings) {
+  return settings.prediction.simulate_all || settings.correction.draw_only;
+}
+
 void choose_simulated(ReplicatedVehicles& vehicles, const SelectionContext& context);
 
 }  // namespace switchback

@@ -211,6 +211,7 @@ ByteView Replication::write_snapshot(const PendingSnapshot& pending, std::size_t
                                           .confirmed = agrees ? pending.predicted : std::nullopt,
                                           .focus = focus,
                                           .timing = pending.timing,
+                                          .simulates_all = pending.client->simulates_all,
                                           .rate = snapshot_rate_,
                                           .budget = pending.budget,
                                           .max_size = max_size},

@@ -48,6 +48,7 @@ class Replication {
   // A client gets reliable messages from when it is added, and snapshots once it has been started.
   void add_client(PeerId peer, std::uint32_t player);
   void start_client(PeerId peer) { clients_.at(peer).started = true; }
+  void set_simulates_all(PeerId peer, bool all) { clients_.at(peer).simulates_all = all; }
   void remove_client(PeerId peer);
   void prefetch_client(PeerId peer) const { prefetch_object(clients_.find(peer)); }
   Sequence next_sequence(PeerId peer) const { return clients_.at(peer).snapshots.next_sequence(); }
@@ -76,6 +77,7 @@ class Replication {
   struct Client {
     std::uint32_t player = 0;
     bool started = false;
+    bool simulates_all = false;
     int phase = 0;  // staggers its snapshots
     std::size_t reliable_bytes_owed =
         0;  // bytes of reliable messages, to come out of its next snapshots

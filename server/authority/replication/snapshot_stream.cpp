@@ -36,7 +36,8 @@ Precision precision_for(const SnapshotRequest& request, const Interest& interest
     return distance(from_steps(steps, body_rules().position.step), exact.body.position) <
            kPredictedRange;
   };
-  if (interest.weight >= kNearWeight || std::ranges::any_of(request.exact.vehicles, is_near))
+  if (request.simulates_all || interest.weight >= kNearWeight ||
+      std::ranges::any_of(request.exact.vehicles, is_near))
     return Precision::kFull;
   return interest.weight > kLeastWeight ? Precision::kFar : Precision::kVeryFar;
 }

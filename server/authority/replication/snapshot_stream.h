@@ -24,6 +24,7 @@ struct SnapshotRequest {
   std::optional<PredictionHash> confirmed;  // see `SnapshotHeader`
   VehicleLocation focus;
   std::optional<InputTiming> timing;
+  bool simulates_all = false;
   int rate = 0;              // snapshots a second, at present
   std::size_t budget = 0;    // bytes that it should keep within
   std::size_t max_size = 0;  // bytes that it must keep within

@@ -183,6 +183,8 @@ bool Sessions::handle(PlayerConnection& from, const ClientMessage& message) {
     if (player.limits.seats.take(kSeatLimit, now_)) restart_requests_.push_back(player.number);
   } else if (const auto* pause = std::get_if<Pause>(&message)) {
     from.wants_pause = pause->paused;
+  } else if (const auto* all = std::get_if<SimulateAll>(&message)) {
+    replication_.set_simulates_all(player.peer, all->enabled);
   } else if (std::holds_alternative<CallVehicle>(message)) {
     player.active_at = now_;
     refusal = player.limits.seats.take(kSeatLimit, now_) ? seating_.call_vehicle(player)
