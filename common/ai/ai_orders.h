@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <variant>
 
 #include "common/ai/navigation/go_to.h"
@@ -27,6 +28,13 @@ class AiOrders {
   enum class Search : bool { kSpread, kAtOnce };
 
   explicit AiOrders(Search search) : search_(search) {}
+  // Spreads its searches, on the maps of a world's other drivers and within their budget.
+  AiOrders(const World& world, std::shared_ptr<const Atlas> atlas,
+           std::shared_ptr<Navigation> navigation)
+      : search_(Search::kSpread),
+        level_(world.compiled_level()),
+        atlas_(std::move(atlas)),
+        navigation_(std::move(navigation)) {}
 
   // Throws InputError for a race on a level with no route.
   void give(const World& world, VehicleId vehicle, const AiOrder& order);

@@ -4,12 +4,18 @@
 #include <utility>
 
 #include "common/ai/atlas.h"
+#include "common/ai/navigation/navigation.h"
 #include "server/authority/authority.h"
 
 namespace switchback {
 
-AiDrivers::AiDrivers(Authority& authority, std::uint64_t seed, const DriverSettings& settings)
-    : authority_(authority), random_(seed), settings_(settings) {}
+AiDrivers::AiDrivers(Authority& authority, std::uint64_t seed, const DriverSettings& settings,
+                     const std::optional<std::string>& cache_folder)
+    : authority_(authority),
+      random_(seed),
+      settings_(settings),
+      atlas_(std::make_shared<const Atlas>(authority.world().level())),
+      navigation_(std::make_shared<Navigation>(authority.world().compiled_level(), cache_folder)) {}
 
 Driver* AiDrivers::attach(VehicleId vehicle, double max_throttle) {
   if (!is_vacant(vehicle)) return nullptr;
@@ -41,11 +47,6 @@ void AiDrivers::list_drivers(std::vector<ActiveDriver>& drivers) const {
   for (const auto& [vehicle, seated] : drivers_) {
     if (!authority_.is_held(vehicle)) drivers.push_back({vehicle, &seated.driver});
   }
-}
-
-const std::shared_ptr<const Atlas>& AiDrivers::atlas() {
-  if (!atlas_) atlas_ = std::make_shared<const Atlas>(authority_.world().level());
-  return atlas_;
 }
 
 bool AiDrivers::is_vacant(VehicleId vehicle) const {

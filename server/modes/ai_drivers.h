@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "common/ai/driver.h"
 #include "common/core/random.h"
@@ -12,11 +14,14 @@
 namespace switchback {
 
 class Authority;
+class Navigation;
 
 // A driver is detached as soon as a player takes its seat or its vehicle is removed.
 class AiDrivers {
  public:
-  AiDrivers(Authority& authority, std::uint64_t seed, const DriverSettings& settings);
+  // See `Navigation` for the folder.
+  AiDrivers(Authority& authority, std::uint64_t seed, const DriverSettings& settings,
+            const std::optional<std::string>& cache_folder);
 
   // Seats a new driver, who holds still until it has an order. Null if there is no such vehicle or
   // a player drives it. The pointer lasts until the driver is detached or replaced.
@@ -29,9 +34,9 @@ class AiDrivers {
   void drive();
   void list_drivers(std::vector<ActiveDriver>& drivers) const;
 
-  // Made when it is first needed.
-  const std::shared_ptr<const Atlas>& atlas();
-  bool has_atlas() const { return atlas_ != nullptr; }
+  // Every driver of a match shares these, and so one budget for planning.
+  const std::shared_ptr<const Atlas>& atlas() const { return atlas_; }
+  const std::shared_ptr<Navigation>& navigation() const { return navigation_; }
 
  private:
   struct Seated {
@@ -45,6 +50,7 @@ class AiDrivers {
   Random random_;
   DriverSettings settings_;
   std::shared_ptr<const Atlas> atlas_;
+  std::shared_ptr<Navigation> navigation_;
   std::map<VehicleId, Seated> drivers_;
 };
 

@@ -13,9 +13,10 @@ namespace switchback {
 Match::Match(Authority& authority, MatchSettings settings)
     : authority_(authority),
       settings_(std::move(settings)),
-      ai_drivers_(authority, ~settings_.seed, {.probe_angle_deg = settings_.probe_angle_deg}),
+      ai_drivers_(authority, ~settings_.seed, {.probe_angle_deg = settings_.probe_angle_deg},
+                  settings_.cache_folder),
       opponents_(authority, ai_drivers_, settings_),
-      recall_(authority, ai_drivers_.atlas(), settings_.recall),
+      recall_(authority, ai_drivers_, settings_.recall),
       traffic_(authority, ai_drivers_),
       context_{authority,  authority.world(), authority.values(), ai_drivers_,
                opponents_, report_,           settings_},
@@ -40,6 +41,7 @@ Match::~Match() {
 void Match::update() {
   report_.player_laps.clear();
   if (authority_.is_paused()) return;
+  ai_drivers_.navigation()->begin_tick(authority_.world());
   start_mode();
   answer_restart_requests();
   repair_after_resets();

@@ -18,8 +18,7 @@ struct ModeEntry;
 class TrialLapStore;
 
 struct RecallSettings {
-  double stray_distance = 150;              // m, past which a vehicle comes unasked; 0 for never
-  std::optional<std::string> cache_folder;  // for navigation meshes
+  double stray_distance = 150;  // m, past which a vehicle comes unasked; 0 for never
 };
 
 struct MatchSettings {
@@ -31,8 +30,10 @@ struct MatchSettings {
   // Those of each mode's `ModeOption`s that were given, and any of `RoundTimes`.
   Value::Table options;
   RecallSettings recall;
-  double probe_angle_deg = 0;  // of opponents and traffic
-  bool ai_debug = false;       // whether clients may see the paths, aims and probes of AI drivers
+  std::optional<std::string> cache_folder;  // for navigation meshes
+  double probe_angle_deg = 0;               // of opponents and traffic
+  bool is_paced = false;  // by the real clock, so that a tick must not wait for the disk
+  bool ai_debug = false;  // whether clients may see the paths, aims and probes of AI drivers
   const ModeEntry* own_mode = nullptr;  // a mode that is not in the registry; it outlives the match
   std::map<std::string, std::string> script_settings;
   // All of a server's matches share these.

@@ -27,13 +27,13 @@ Destination beside(const World& world, const UnseatedPlayer& caller) {
 
 }  // namespace
 
-VehicleRecall::VehicleRecall(Authority& authority, std::shared_ptr<const Atlas> atlas,
+VehicleRecall::VehicleRecall(Authority& authority, const AiDrivers& drivers,
                              const RecallSettings& settings)
     : authority_(authority),
       world_(authority.world()),
-      atlas_(std::move(atlas)),
+      atlas_(drivers.atlas()),
       stray_distance_(settings.stray_distance),
-      navigation_(world_.compiled_level(), settings.cache_folder) {}
+      navigation_(*drivers.navigation()) {}
 
 bool VehicleRecall::has_strayed(const UnseatedPlayer& caller, const Recall& recall) const {
   const Vec2 at = caller.at.xy();

@@ -14,8 +14,7 @@ namespace switchback {
 class VehicleRecall {
  public:
   // The authority outlives this.
-  VehicleRecall(Authority& authority, std::shared_ptr<const Atlas> atlas,
-                const RecallSettings& settings);
+  VehicleRecall(Authority& authority, const AiDrivers& drivers, const RecallSettings& settings);
 
   // Before each tick. It leaves alone the mode's contestants.
   void update(const Mode& mode);
@@ -43,7 +42,7 @@ class VehicleRecall {
   const World& world_;
   std::shared_ptr<const Atlas> atlas_;
   double stray_distance_;
-  Navigation navigation_;
+  Navigation& navigation_;
   std::map<std::uint32_t, Recall> recalls_;  // by player
 };
 

@@ -210,11 +210,12 @@ void reconcile(UnresolvedOptions& given) {
   }
   take_mode_options(given);
   options.match.seed = settings.seed;
+  options.match.is_paced = !options.fast;
   const std::string_view mode_level = choose_mode(given).level;
   if (!mode_level.empty() && !table["level"].is_set()) options.level = mode_level;
   choose_secret_source(table, "password", given.password, options.password_file);
   choose_secret_source(table, "admin-token", given.admin_token, options.admin_token_file);
-  options.match.recall.cache_folder = options.state_dir ? options.state_dir : user_state_folder();
+  options.match.cache_folder = options.state_dir ? options.state_dir : user_state_folder();
   options.state_dir_origin = table["state-dir"].origin();
   settings.limit_loopback = table["max-per-address"].is_set();
   settings.limit_private = settings.limit_loopback || !options.behind_proxy;

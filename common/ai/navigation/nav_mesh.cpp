@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <new>
 #include <unordered_set>
@@ -19,6 +20,7 @@ namespace switchback {
 namespace {
 
 constexpr double kNudge = 0.05;  // m, to move a line's end off an edge and into a polygon
+constexpr std::size_t kMaxRequestedTiles = 256;
 
 Vec3 from_detour(const float* point) { return {point[0], point[2], point[1]}; }
 
@@ -49,7 +51,9 @@ struct Polygon {
 struct NavMesh::DetourState {
   const NavGeometry& geometry;
   NavAgent agent;
-  std::optional<TileStore> store;
+  PlanningBudget& budget;
+  std::unique_ptr<TileStore> store;
+  std::deque<TileIndex> requested;
   MeshStatistics statistics;
   std::map<TileIndex, Bytes> tiles;  // Detour works in these bytes
   dtNavMesh mesh;
@@ -69,23 +73,61 @@ struct NavMesh::DetourState {
                    : std::min(radius, 28 * geometry.tile_size);
   }
 
+  bool lacks(TileIndex tile) const {
+    return tile.column >= 0 && tile.row >= 0 && tile.column < geometry.columns &&
+           tile.row < geometry.rows && !tiles.contains(tile);
+  }
+
   // Returns whether there was nothing to do.
   bool prepare(TileIndex tile) {
-    if (tile.column < 0 || tile.row < 0 || tile.column >= geometry.columns ||
-        tile.row >= geometry.rows || tiles.contains(tile)) {
-      return true;
-    }
+    if (!lacks(tile)) return true;
+    budget.settle();  // it may be the one under way
+    if (!lacks(tile)) return false;
+    const auto data = std::make_shared<std::optional<Bytes>>();
+    if (store) *data = store->take(tile, !budget.is_limited());
+    const bool is_stored = data->has_value();
+    ++(is_stored ? statistics.tiles_read : statistics.tiles_built);
+    const int effort = effort_of_tile(geometry, agent, tile);
+    statistics.effort += effort;
+    budget.run(
+        effort,
+        [this, tile, data, is_stored] {
+          if (!is_stored) *data = build_tile(geometry, agent, tile);
+        },
+        [this, tile, data, is_stored] {
+          if (store && !is_stored) store->save(tile, data->value());
+          add(tile, std::move(data->value()));
+        });
+    return false;
+  }
+
+  // Returns whether it is there.
+  bool request(TileIndex tile) {
+    if (budget.left() > 0) prepare(tile);
+    if (!lacks(tile)) return true;
+    if (requested.size() < kMaxRequestedTiles && std::ranges::count(requested, tile) == 0)
+      requested.push_back(tile);
+    return false;
+  }
+
+  void add(TileIndex tile, Bytes bytes) {
     if (tiles.size() == kMaxLoadedTiles) clear();
-    std::optional<Bytes> stored;
-    if (store) stored = store->load(tile);
-    ++(stored ? statistics.tiles_read : statistics.tiles_built);
-    statistics.effort += cells_in_tile(geometry, agent, tile);
-    Bytes& data = tiles[tile] = stored ? *stored : build_tile(geometry, agent, tile);
-    if (store && !stored) store->save(tile, data);
+    Bytes& data = tiles[tile] = std::move(bytes);
     if (!data.empty()) {
       require(mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr));
     }
-    return false;
+  }
+
+  // Whether it `holds` for each tile around a point. It stops at the first for which it does not.
+  bool all_around(Vec2 at, double radius, const std::function<bool(TileIndex)>& holds) const {
+    const TileIndex first = geometry.tile_at(at - Vec2{radius, radius});
+    const TileIndex last = geometry.tile_at(at + Vec2{radius, radius});
+    for (int row = first.row; row <= last.row; ++row) {
+      for (int column = first.column; column <= last.column; ++column) {
+        if (!holds({column, row})) return false;
+      }
+    }
+    return true;
   }
 
   void clear() {
@@ -97,8 +139,9 @@ struct NavMesh::DetourState {
   }
 };
 
-NavMesh::NavMesh(const NavGeometry& geometry, const NavAgent& agent, std::optional<TileStore> store)
-    : detour_(new DetourState{geometry, agent, std::move(store)}) {
+NavMesh::NavMesh(const NavGeometry& geometry, const NavAgent& agent, PlanningBudget& budget,
+                 std::unique_ptr<TileStore> store)
+    : detour_(new DetourState{geometry, agent, budget, std::move(store)}) {
   const auto [x, height, y] = to_detour({geometry.corner_of({}).x, geometry.corner_of({}).y, 0});
   const auto size = static_cast<float>(geometry.tile_size);
   const dtNavMeshParams params{{x, height, y}, size, size, kMaxLoadedTiles, kMaxTilePolygons};
@@ -113,7 +156,34 @@ NavMesh::~NavMesh() = default;
 
 const NavGeometry& NavMesh::geometry() const { return detour_->geometry; }
 const MeshStatistics& NavMesh::statistics() const { return detour_->statistics; }
-void NavMesh::count_effort(int cells) { detour_->statistics.effort += cells; }
+const PlanningBudget& NavMesh::budget() const { return detour_->budget; }
+
+void NavMesh::count_effort(int effort) {
+  detour_->statistics.effort += effort;
+  detour_->budget.spend(effort);
+}
+
+void NavMesh::run(int effort, std::function<void()> work, std::function<void()> finish) {
+  detour_->statistics.effort += effort;
+  detour_->budget.run(effort, std::move(work), std::move(finish));
+}
+
+bool NavMesh::request_around(Vec2 at, double radius) {
+  const int evictions = statistics().evictions;
+  bool all = true;
+  detour_->all_around(at, radius, [&](TileIndex tile) {
+    all = detour_->request(tile) && all;
+    return true;
+  });
+  return statistics().evictions == evictions ? all : request_around(at, radius);
+}
+
+bool NavMesh::load_requested_tile() {
+  if (detour_->requested.empty()) return false;
+  detour_->prepare(detour_->requested.front());
+  detour_->requested.pop_front();
+  return true;
+}
 
 // Detour's own ray can circle for ever among slivers. This one enters no polygon twice.
 std::optional<double> NavMesh::cost_of_ray(const MeshPoint& from, const Vec3& to) const {
@@ -152,7 +222,7 @@ Vec3 NavMesh::grounded(const Vec3& point) const {
 std::optional<Vec3> NavMesh::nearest_point(const Vec3& to, double radius) {
   const double most = detour_->limit_radius(radius);
   for (double reach = std::min(most, 4.0);; reach = std::min(most, 2 * reach)) {
-    while (!prepare_around(to.xy(), reach)) continue;
+    if (!request_around(to.xy(), reach)) return std::nullopt;
     const std::vector<MeshPoint> found = nearest_mesh_points(to, reach);
     if (!found.empty()) return grounded(found.front().at);
     if (!(reach < most)) return std::nullopt;
@@ -201,23 +271,18 @@ bool NavMesh::is_clear(const Vec3& from, Vec2 to) {
   const double stride = geometry().tile_size / 4;
   const int steps = static_cast<int>(length(to - from.xy()) / stride) + 1;
   const int evictions = statistics().evictions;
+  bool is_loaded = true;
   for (int step = 0; step <= steps; ++step) {
     const Vec2 at = from.xy() + (to - from.xy()) * (static_cast<double>(step) / steps);
-    while (!prepare_around(at, stride)) continue;
+    is_loaded = request_around(at, stride) && is_loaded;
   }
+  if (!is_loaded) return false;
   if (statistics().evictions != evictions) return is_clear(from, to);
   return cost_between(from, {to.x, to.y, from.z}).has_value();
 }
 
 bool NavMesh::prepare_around(Vec2 at, double radius) {
-  const TileIndex first = geometry().tile_at(at - Vec2{radius, radius});
-  const TileIndex last = geometry().tile_at(at + Vec2{radius, radius});
-  for (int row = first.row; row <= last.row; ++row) {
-    for (int column = first.column; column <= last.column; ++column) {
-      if (!detour_->prepare({column, row})) return false;
-    }
-  }
-  return true;
+  return detour_->all_around(at, radius, [&](TileIndex tile) { return detour_->prepare(tile); });
 }
 
 bool NavMesh::prepare_neighbors(PolygonId polygon) {

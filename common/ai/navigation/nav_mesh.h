@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,6 +11,7 @@
 
 #include "common/ai/navigation/nav_agent.h"
 #include "common/ai/navigation/nav_geometry.h"
+#include "common/ai/navigation/planning_budget.h"
 #include "common/ai/navigation/tile_store.h"
 #include "common/core/random.h"
 
@@ -37,18 +39,17 @@ struct PathPoint {
 
 struct MeshStatistics {
   int tiles_built = 0;
-  int tiles_read = 0;  // from disk
-  // The cells of all those tiles, and the like for searches. It does not depend on what the disk
-  // holds, so neither does a run that rations its work by it.
-  std::int64_t effort = 0;
+  int tiles_read = 0;       // from disk
+  std::int64_t effort = 0;  // see PlanningBudget
   // The times that it was full and dropped every tile, which voids each PolygonId.
   int evictions = 0;
 };
 
 class NavMesh {
  public:
-  // The geometry must outlive it.
-  NavMesh(const NavGeometry& geometry, const NavAgent& agent, std::optional<TileStore> store = {});
+  // The geometry and the budget must outlive it. The store may be null.
+  NavMesh(const NavGeometry& geometry, const NavAgent& agent, PlanningBudget& budget,
+          std::unique_ptr<TileStore> store);
   NavMesh(const NavMesh&) = delete;
   NavMesh& operator=(const NavMesh&) = delete;
   ~NavMesh();
@@ -56,21 +57,29 @@ class NavMesh {
   const NavGeometry& geometry() const;
   const MeshStatistics& statistics() const;
 
-  // These build all the tiles that they need before they return, as `find_path` does.
+  const PlanningBudget& budget() const;
 
+  // Loads the tiles around a point as far as the budget goes, and leaves the rest to later ticks.
+  // Returns whether all are there. The next two call it, and find nothing until they are.
+  bool request_around(Vec2 at, double radius);
   // On the ground, where the vehicle's middle can be, and at most `radius` away seen from above.
   std::optional<Vec3> nearest_point(const Vec3& to, double radius);
-  // Evenly by area, among the points within `radius` that can be driven to without going farther.
-  std::optional<Vec3> random_reachable_point(const Vec3& from, double radius, Random& random);
   // Whether the vehicle can drive straight from one point to another.
   bool is_clear(const Vec3& from, Vec2 to);
+  // Starts on the oldest tile that was left so. Returns false if there is none.
+  bool load_requested_tile();
+  // Evenly by area, among the points within `radius` that can be driven to without going farther.
+  // It builds all the tiles on the way, whatever the budget.
+  std::optional<Vec3> random_reachable_point(const Vec3& from, double radius, Random& random);
 
   // The rest is for searches that go step by step.
 
-  // Each loads one missing tile and returns false, or else returns true.
+  // Each starts on one missing tile and returns false, or else returns true.
   bool prepare_around(Vec2 at, double radius);
   bool prepare_neighbors(PolygonId polygon);
-  void count_effort(int cells);
+  // As PlanningBudget's `spend` and `run`, but they count in the statistics too.
+  void count_effort(int effort);
+  void run(int effort, std::function<void()> work, std::function<void()> finish);
 
   // The nearest point of each loaded polygon within `radius` seen from above, nearest first.
   std::vector<MeshPoint> nearest_mesh_points(const Vec3& near, double radius) const;

@@ -1,7 +1,7 @@
 // A level's navigation meshes, one for each class of vehicle, and the work that they may take.
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +10,7 @@
 
 #include "common/ai/navigation/nav_mesh.h"
 #include "common/ai/navigation/path_search.h"
+#include "common/platform/work_queue.h"
 #include "common/sim/world.h"
 
 namespace switchback {
@@ -26,22 +27,27 @@ class Navigation {
 
   NavMesh& mesh_for(const NavAgent& agent);
 
-  // Advances a search on one of those meshes by what is left of this tick's budget, which all
-  // searches share.
+  // Renews the budget that all the meshes share, and builds tiles that they have been asked for. A
+  // second call in one tick does nothing.
+  void begin_tick(const World& world);
+  // Advances a search on one of those meshes by what is left of this tick's budget.
   std::optional<Path> advance(PathSearch& search, const World& world);
-  // From now on a search ends in the tick that it begins, whichever tiles have been built.
+  const PlanningBudget& budget() const { return budget_; }
+  // Before the first tick. A search then ends in the tick that it begins, whichever tiles have been
+  // built.
   void remove_budget() { is_budgeted_ = false; }
 
  private:
-  std::int64_t effort() const;
+  static constexpr std::size_t kMaxDiskJobs = 4096;
 
   NavGeometry geometry_;
   std::optional<std::string> folder_;
   Digest digest_{};
   std::vector<std::pair<NavAgent, std::unique_ptr<NavMesh>>> meshes_;
   bool is_budgeted_ = true;
-  std::optional<Tick> budget_tick_;
-  std::int64_t budget_ = 0;  // negative after a large tile, until later ticks have paid for it
+  // Their threads use the meshes, and so end first.
+  WorkQueue disk_{kMaxDiskJobs};
+  PlanningBudget budget_;
 };
 
 }  // namespace switchback

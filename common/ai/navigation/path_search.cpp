@@ -6,14 +6,16 @@
 #include <utility>
 
 #include "common/ai/navigation/path_smoother.h"
+#include "common/core/assert.h"
 
 namespace switchback {
 namespace {
 
 constexpr double kStartRange = 30;  // m from the mesh
 constexpr double kMaxWithin = 100;
-constexpr double kMissCost = 20;  // of each meter from an endpoint to where it should be
-constexpr int kForwardShare = 5;  // of the effort, for each share of the backward search
+constexpr double kMissCost = 20;      // of each meter from an endpoint to where it should be
+constexpr int kForwardShare = 5;      // of the effort, for each share of the backward search
+constexpr int kSmoothingEffort = 60;  // for each point of a line
 
 // Least miss first. What they all miss by is no reason to search on, so it is left out.
 template <class Miss>
@@ -40,14 +42,14 @@ PathSearch::PathSearch(NavMesh& mesh, PathQuery query)
 std::optional<Path> PathSearch::advance(std::int64_t effort) {
   const MeshStatistics& statistics = mesh_->statistics();
   const std::int64_t before = statistics.effort;
-  while (statistics.effort - before < effort) {
+  while (!smoothed_ && statistics.effort - before < effort) {
     if (std::exchange(evictions_, statistics.evictions) != statistics.evictions) {
       if (evictions_ > first_evictions_ + 1) return Path{PathStatus::kTooFar};
       forward_.reset();
     }
     if (std::optional<Path> path = forward_ ? step() : begin()) return path;
   }
-  return std::nullopt;
+  return smoothed_ ? *smoothed_ : std::nullopt;
 }
 
 std::optional<Path> PathSearch::begin() {
@@ -88,15 +90,30 @@ std::optional<Path> PathSearch::step() {
     backward_credit_ += mesh_->statistics().effort - before;
   }
   if (forward_->state() == AStarSearch::State::kArrived) {
-    return smooth_path(*mesh_, forward_->line(*mesh_), query_.obstacles);
+    start_smoothing();
+    return std::nullopt;
   }
   const bool disconnected = forward_->state() == AStarSearch::State::kExhausted ||
                             backward_->state() == AStarSearch::State::kExhausted;
   return disconnected ? std::optional(Path{PathStatus::kDisconnected}) : std::nullopt;
 }
 
+// The job may outlive this search.
+void PathSearch::start_smoothing() {
+  const std::vector<PathPoint> line = forward_->line(*mesh_);
+  const auto path = std::make_shared<Path>();
+  smoothed_ = std::make_shared<std::optional<Path>>();
+  mesh_->run(
+      kSmoothingEffort * static_cast<int>(line.size()),
+      [mesh = mesh_, line, obstacles = query_.obstacles, path] {
+        *path = smooth_path(*mesh, line, obstacles);
+      },
+      [smoothed = smoothed_, path] { *smoothed = std::move(*path); });
+}
+
 Path find_path(NavMesh& mesh, const PathQuery& query) {
-  return *PathSearch(mesh, query).advance(std::numeric_limits<std::int64_t>::max());
+  SB_ASSERT(!mesh.budget().is_limited());
+  return PathSearch(mesh, query).advance(std::numeric_limits<std::int64_t>::max()).value();
 }
 
 }  // namespace switchback

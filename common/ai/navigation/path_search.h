@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "common/ai/navigation/a_star_search.h"
@@ -15,13 +16,14 @@ class PathSearch {
   // The mesh must outlive it.
   PathSearch(NavMesh& mesh, PathQuery query);
 
-  // Works until it has the answer or has spent `effort` (see MeshStatistics), which it overdraws by
-  // one tile at most.
+  // Works until it has the answer or has spent `effort` (see PlanningBudget), which it overdraws by
+  // one tile, or the smoothing of its path, at most.
   std::optional<Path> advance(std::int64_t effort);
 
  private:
   std::optional<Path> begin();
   std::optional<Path> step();
+  void start_smoothing();
 
   NavMesh* mesh_;
   PathQuery query_;
@@ -31,8 +33,10 @@ class PathSearch {
   // A slower search from the goal, which soon runs out of ground if the goal is on an island.
   std::optional<AStarSearch> backward_;
   std::int64_t backward_credit_ = 0;
+  std::shared_ptr<std::optional<Path>> smoothed_;  // filled in once the budget has paid for it
 };
 
+// At once, on a mesh whose budget has no limit.
 Path find_path(NavMesh& mesh, const PathQuery& query);
 
 }  // namespace switchback

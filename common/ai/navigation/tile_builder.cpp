@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "common/ai/navigation/polygon_merger.h"
 #include "common/platform/log.h"
 
 namespace switchback {
@@ -28,6 +29,7 @@ constexpr double kVerge = 2.5;          // m along whatever the vehicle cannot c
 constexpr double kLevelEdgeMargin = 2;  // m along the level's edge, left out
 constexpr double kMinPatch = 12;        // m², of ground that is joined to no other
 constexpr float kOutlineError = 1.1F;   // cells
+constexpr int kTriangleEffort = 4;  // a triangle of a solid takes about as long as so many cells
 
 unsigned char area_of_cost(double cost) {
   const double steps = std::round(std::log(cost) / std::log(kCostRatio));
@@ -66,8 +68,8 @@ struct Grid {
     return {{min.x, min.y, -Box::kFar}, {min.x + cell * side, min.y + cell * side, Box::kFar}};
   }
 
-  bool has_solids = false;
-  double cell;  // m
+  int triangles = 0;  // of solids
+  double cell;        // m
   Vec2 min;
   int radius;  // these are in cells
   int verge;
@@ -81,18 +83,18 @@ struct Grid {
 Grid grid_for(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile) {
   const Grid coarse(geometry, agent, tile, false);
   const std::optional<SolidVegetation>& vegetation = geometry.level.vegetation;
-  bool any = false;
+  int triangles = 0;
   bool detailed = false;
   geometry.scenery.for_each_in(coarse.bounds(), [&](const Triangle& triangle) {
     const auto& [a, b, c] = triangle.corners;
     const Vec3 normal = absolute(cross(b - a, c - a));  // twice its area
-    any = true;
+    ++triangles;
     if (vegetation && triangle.surface == vegetation->surface) return;
     detailed = detailed || normal.z < std::max(10 * length(normal.xy()),
                                                4 * geometry.tile_size * geometry.tile_size);
   });
   Grid grid = detailed ? Grid(geometry, agent, tile, true) : coarse;
-  grid.has_solids = any;
+  grid.triangles = triangles;
   return grid;
 }
 
@@ -191,8 +193,8 @@ class TileBuilder {
                                 static_cast<float>(grid_.cell), static_cast<float>(layer)));
     // Recast joins cells by the step between them, and a slope is a stair to it.
     const double steepest = std::max(agent_.steepest_grade({}, false), 0.0);
-    const double climb = grid_.has_solids ? std::max(agent_.step, steepest * grid_.cell + layer)
-                                          : 2 * grid_.cell + layer;
+    const double climb = grid_.triangles > 0 ? std::max(agent_.step, steepest * grid_.cell + layer)
+                                             : 2 * grid_.cell + layer;
     const int step = static_cast<int>(climb / layer);
     add_scenery(solid, step);
     for (int i = 0; const Floor& floor : floors) {
@@ -277,19 +279,21 @@ class TileBuilder {
     if (!rcBuildDistanceField(&context_, field_) ||
         !rcBuildRegions(&context_, field_, grid_.border, least, grid_.side * grid_.side / 16) ||
         !rcBuildContours(&context_, field_, kOutlineError, 0, outlines) ||
-        !rcBuildPolyMesh(&context_, outlines, DT_VERTS_PER_POLYGON, mesh) ||
-        mesh.npolys > kMaxTilePolygons) {
+        !rcBuildPolyMesh(&context_, outlines, 3, mesh)) {
       return std::nullopt;
     }
     if (mesh.npolys == 0) return Bytes{};
-    std::fill_n(mesh.flags, mesh.npolys, 1);
+    const MergedPolygons merged = merge_triangles(mesh);
+    const auto count = static_cast<int>(merged.areas.size());
+    if (count > kMaxTilePolygons) return std::nullopt;
+    const std::vector<std::uint16_t> flags(merged.areas.size(), 1);
     dtNavMeshCreateParams params{.verts = mesh.verts,
                                  .vertCount = mesh.nverts,
-                                 .polys = mesh.polys,
-                                 .polyFlags = mesh.flags,
-                                 .polyAreas = mesh.areas,
-                                 .polyCount = mesh.npolys,
-                                 .nvp = mesh.nvp,
+                                 .polys = merged.polygons.data(),
+                                 .polyFlags = flags.data(),
+                                 .polyAreas = merged.areas.data(),
+                                 .polyCount = count,
+                                 .nvp = DT_VERTS_PER_POLYGON,
                                  .tileX = tile_.column,
                                  .tileY = tile_.row,
                                  .cs = mesh.cs,
@@ -298,8 +302,8 @@ class TileBuilder {
     rcVcopy(params.bmax, mesh.bmax);
     // Detour joins tiles' edges that are within twice this in height. Polygons are flat where hills
     // are not, so it is as much as cannot take a deck for the ground below.
-    params.walkableClimb = static_cast<float>(grid_.has_solids ? std::max(agent_.height / 2, 0.6)
-                                                               : geometry_.tile_size);
+    params.walkableClimb = static_cast<float>(grid_.triangles > 0 ? std::max(agent_.height / 2, 0.6)
+                                                                  : geometry_.tile_size);
     unsigned char* data = nullptr;
     int size = 0;
     require(dtCreateNavMeshData(&params, &data, &size));
@@ -322,9 +326,9 @@ Bytes build_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex t
   return TileBuilder(geometry, agent, tile).build();
 }
 
-int cells_in_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile) {
-  const int side = grid_for(geometry, agent, tile).side;
-  return side * side;
+int effort_of_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile) {
+  const Grid grid = grid_for(geometry, agent, tile);
+  return grid.side * grid.side + kTriangleEffort * grid.triangles;
 }
 
 double cost_of_area(int area) { return std::pow(kCostRatio, RC_WALKABLE_AREA - area); }

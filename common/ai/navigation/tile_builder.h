@@ -10,13 +10,13 @@
 namespace switchback {
 
 // Rises whenever the same level and agent would give other bytes.
-inline constexpr std::uint8_t kTileVersion = 2;
+inline constexpr std::uint8_t kTileVersion = 3;
 
 // In Detour's format. Empty where the vehicle can be nowhere.
 Bytes build_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile);
 
-// How many cells that takes, which is a measure of the work.
-int cells_in_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile);
+// What that takes; see PlanningBudget.
+int effort_of_tile(const NavGeometry& geometry, const NavAgent& agent, TileIndex tile);
 
 // A polygon's area number stands for the cost of a meter in it.
 double cost_of_area(int area);

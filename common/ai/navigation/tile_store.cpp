@@ -7,6 +7,7 @@
 #include <fstream>
 #include <functional>
 #include <span>
+#include <sstream>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -99,8 +100,8 @@ Digest digest_of(const Level& level) {
   return hash.digest();
 }
 
-TileStore::TileStore(std::string root, const Digest& level, const NavAgent& agent)
-    : root_(std::move(root)) {
+TileStore::TileStore(std::string root, const Digest& level, const NavAgent& agent, WorkQueue& disk)
+    : root_(std::move(root)), disk_(disk) {
   // Naming every member here makes a new one a compile error.
   const auto& [domain, radius, height, step, depth, thrust, traction, rolling, tipping, tire] =
       agent;
@@ -108,9 +109,36 @@ TileStore::TileStore(std::string root, const Digest& level, const NavAgent& agen
              .add(kTileVersion, level, domain, radius, height, step, depth, thrust, traction,
                   rolling, tipping, tire)
              .digest();
+  if (!disk_.is_full()) disk_.post([this] { read_all(); });
 }
 
-std::optional<Bytes> TileStore::load(TileIndex tile) const {
+std::optional<Bytes> TileStore::take(TileIndex tile, bool waits) {
+  if (waits) disk_.wait_until_empty();
+  const std::lock_guard lock(mutex_);
+  const auto found = untaken_.extract(tile);
+  return found ? std::optional(std::move(found.mapped())) : std::nullopt;
+}
+
+void TileStore::save(TileIndex tile, Bytes data) {
+  if (!disk_.is_full()) disk_.post([this, tile, data = std::move(data)] { write(tile, data); });
+}
+
+void TileStore::read_all() {
+  std::error_code error;
+  fs::directory_iterator entry(folder(), error);
+  for (int count = 0; !error && entry != fs::directory_iterator() && count < kMaxLoadedTiles;
+       entry.increment(error), ++count) {
+    TileIndex tile;
+    char separator = 0;
+    std::istringstream name(entry->path().filename().string());
+    if (!(name >> tile.column >> separator >> tile.row)) continue;
+    std::optional<Bytes> data = read(tile);
+    const std::lock_guard lock(mutex_);
+    if (data) untaken_.emplace(tile, std::move(*data));
+  }
+}
+
+std::optional<Bytes> TileStore::read(TileIndex tile) const {
   const std::string path = path_of(tile);
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
@@ -124,7 +152,7 @@ std::optional<Bytes> TileStore::load(TileIndex tile) const {
   return data;
 }
 
-void TileStore::save(TileIndex tile, ByteView data) {
+void TileStore::write(TileIndex tile, ByteView data) {
   if (!writable_) return;
   try {
     const fs::path path = path_of(tile);
@@ -140,8 +168,10 @@ void TileStore::save(TileIndex tile, ByteView data) {
   }
 }
 
+std::string TileStore::folder() const { return fmt::format("{}/{}", root_, to_hex(key_)); }
+
 std::string TileStore::path_of(TileIndex tile) const {
-  return fmt::format("{}/{}/{}_{}.tile", root_, to_hex(key_), tile.column, tile.row);
+  return fmt::format("{}/{}_{}.tile", folder(), tile.column, tile.row);
 }
 
 Bytes TileStore::header_for(TileIndex tile, ByteView data) const {

@@ -69,7 +69,7 @@ SalvageMode::SalvageMode(const ModeContext& context)
       plan_(checked_plan(context)),
       rounds_(context, {.limit = 60 * plan_.minutes, .results = 15}),
       random_(context.settings.seed),
-      map_(world_, context.ai_drivers.atlas(), context.settings.recall.cache_folder) {
+      map_(world_, context.ai_drivers.atlas(), context.ai_drivers.navigation()) {
   fill_from(Value(context.settings.options)["difficulty"], difficulty_);
 }
 

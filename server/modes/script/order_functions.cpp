@@ -9,9 +9,7 @@ namespace {
 Driver* driver_for(Script& script, VehicleId id, const std::optional<BotOrder>& for_bot = {}) {
   ScriptGame& game = script.game();
   game.vehicle(id);
-  const bool had_atlas = game.context.ai_drivers.has_atlas();
   Driver* driver = game.driver(id);
-  if (!had_atlas && driver != nullptr) script.restart_clock();
   const Value order = driver == nullptr && for_bot ? to_value(*for_bot) : Value();
   game.set_value(of_vehicle(id), std::string(BotOrder::kName), order, BotOrder::kAudience);
   return driver;
@@ -79,7 +77,6 @@ void list_order_functions(FunctionList& list) {
               const AiOrder order{AiOrder::Type::kGoTo, area_of(place, 1).center, speed_of(speed)};
               driver_for(script, id);
               script.game().go_to(id, order);
-              script.restart_clock();
             })
       .steps = kPlacingSteps;
   list.acts("Vehicle:chase", "body", "Drives into another vehicle, wherever that goes.",

@@ -71,7 +71,7 @@ class ScriptGame {
   const Mode& mode_;
   std::optional<Rounds> rounds_;
   EntrantFinder entrants_;
-  AiOrders routes_{AiOrders::Search::kSpread};
+  AiOrders routes_{context.world, context.ai_drivers.atlas(), context.ai_drivers.navigation()};
   std::set<VehicleId> spawned_;
   std::set<VehicleId> touched_;  // that it has held, driven or given values
   std::map<VehicleId, std::uint32_t> reservations_;

@@ -24,6 +24,20 @@ TEST(Salvage, FourTeammatesDeliverWithinFifteenMinutesInEightOfTenSeeds) {
   EXPECT_GE(delivered, 8);
 }
 
+TEST(Salvage, NoTickPlansMoreThanItsBudget) {
+  SalvageSession session(salvage_valley(), 8);
+  session.join("", {.vehicle = "scout"}).input = {.throttle = 0.5F, .steer = 0.05F};
+  const PlanningBudget& budget = session.match.ai_drivers().navigation()->budget();
+  constexpr int kLastStep = 600;  // the posts of one square, which may overdraw it
+  std::int64_t before = budget.foreground_effort();
+  session.observe = [&] {
+    const std::int64_t effort = budget.foreground_effort();
+    EXPECT_LE(effort - std::exchange(before, effort), PlanningBudget::kMaxEffortOfTick + kLastStep);
+  };
+  session.run(30);
+  EXPECT_GT(before, 20 * PlanningBudget::kMaxEffortOfTick);
+}
+
 TEST(Salvage, AnUntouchedCraneStaysWhereItStarts) {
   SalvageSession session(salvage_valley(), 0);
   const SessionClient& player = session.join("", {.vehicle = "crane"});
@@ -69,7 +83,8 @@ TEST(Salvage, TwoPlayersPlayARoundOnABadLink) {
       << "the lifting is left to the player";
 
   // The player's hands are a hauler's, on what its own client shows.
-  TacticalMap tactical_map(*lifter.replica->world(), session.match.ai_drivers().atlas());
+  TacticalMap tactical_map(*lifter.replica->world(), session.match.ai_drivers().atlas(),
+                           std::make_shared<Navigation>(session.world().compiled_level()));
   Teammate hands(tactical_map, CrewRole::kHauler, 1);
   std::vector<std::string> objectives;  // of the lifter, in order
   std::set<std::string> friends_objectives;
@@ -79,6 +94,7 @@ TEST(Salvage, TwoPlayersPlayARoundOnABadLink) {
   };
   lifter.after_tick = [&](SessionClient& client) {
     const World& world = *client.replica->world();
+    tactical_map.navigation().begin_tick(world);
     const std::string objective = objective_of(client);
     if (!objective.empty() && std::ranges::count(objectives, objective) == 0)
       objectives.push_back(objective);

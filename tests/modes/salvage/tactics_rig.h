@@ -30,7 +30,8 @@ struct TacticsRig {
 
   explicit TacticsRig(const Level& level = meadow(), Difficulty difficulty = Difficulty::kNormal)
       : world(std::make_shared<const Level>(level)),
-        tactical_map(world, std::make_shared<const Atlas>(world.level())),
+        tactical_map(world, std::make_shared<const Atlas>(world.level()),
+                     std::make_shared<Navigation>(world.compiled_level())),
         squad(tactical_map, difficulty, 1),
         player(spawn("scout", {-400, -400})) {}
 
@@ -75,6 +76,7 @@ struct TacticsRig {
     return done();
   }
   void tick() {
+    tactical_map.navigation().begin_tick(world);
     world.set_input(player, {.brake = 1, .handbrake = true});
     for (Mate& mate : mates) {
       mate.orders.captain = world.find(player);

@@ -274,12 +274,13 @@ TEST_F(MeshCache, DoesWithoutAFolderThatCannotBeMade) {
 
 TEST_F(MeshCache, KeepsThirtyTwoMeshesAndOtherPeoplesFiles) {
   const std::string note = directory.write("navigation/notes/mine.txt", "keep");
-  Navigation navigation(level, folder);
+  std::optional<Navigation> navigation(std::in_place, level, folder);
   NavAgent vehicle = agent("offroader");
   for (int i = 0; i < 40; ++i) {
     vehicle.height += 0.01;
-    navigation.mesh_for(vehicle).nearest_point({10, 10, 0}, 1);
+    navigation->mesh_for(vehicle).nearest_point({10, 10, 0}, 1);
   }
+  navigation.reset();
   EXPECT_EQ(std::distance(fs::directory_iterator(directory.path("navigation")), {}), 33);
   EXPECT_EQ(read_text(note), "keep");
 }

@@ -13,6 +13,7 @@ namespace {
 constexpr double kTrailStep = 1;
 constexpr double kTrailJump = 20;
 constexpr double kCoverReach = 10;  // from a cover post
+constexpr double kCoverRange = kCoverReach + StanceTracker::kCoverCommitment;
 constexpr double kPostRange = 30;
 constexpr double kRowSpacing = 8;
 constexpr double kRingSpacing = 8;
@@ -75,16 +76,20 @@ void Follower::watch(const VehicleState& own, const TeammateOrders& orders) {
     trail_.clear();
     stance_ = {};
   }
-  if (!trail_.empty() && moved < kTrailStep) return;
-  trail_.push_front(at);
-  if (trail_.size() > kLongestTrail) trail_.pop_back();
+  if (trail_.empty() || moved >= kTrailStep) {
+    trail_.push_front(at);
+    if (trail_.size() > kLongestTrail) trail_.pop_back();
+    has_observed_ = false;
+  }
   PostMap& post_map = map_->posts_for(own);
+  if (has_observed_ || !post_map.prepare(at, kCoverRange)) return;
+  has_observed_ = true;
   stance_.observe(at, post_map.is_climb(map_->ground_under(captain)), cover_depth(post_map, at));
 }
 
 double Follower::cover_depth(PostMap& post_map, Vec2 at) const {
   double depth = map_->world().level().grass_depth_at(at);
-  for (const Post& post : post_map.near(at, kCoverReach + StanceTracker::kCoverCommitment)) {
+  for (const Post& post : post_map.near(at, kCoverRange)) {
     const bool shelters =
         post.kind == PostKind::kCover || (post.kind == PostKind::kHide && !post.in_grass);
     if (shelters) depth = std::max(depth, kCoverReach - length(post.at.xy() - at));
@@ -188,10 +193,12 @@ Input Follower::drive(const VehicleState& own, const TeammateOrders& orders, Goa
   for (const VehicleId player : orders.players)
     yields = yields || make_room(own, map_->world().find(player));
   if (yields) radio_line = RadioLine::kMakingRoom;
-  if (until_choice_ <= 0) {
+  if (until_choice_ <= 0 && map_->posts_for(own).prepare(place_of(captain), kPostRange + gap_)) {
     until_choice_ = kChooseEvery;
     choose(own, orders);
+    has_chosen_ = true;
   }
+  if (!has_chosen_) return driver.stand(own);
   const Vec2 post = posts_.empty() ? goal_.xy() : posts_.front().post.at.xy();
   const double pace = length(captain.body.velocity);
   const Vec2 way = post - place_of(own);

@@ -73,6 +73,8 @@ class Follower {
   StanceTracker stance_;
   std::deque<Vec2> trail_;  // of the captain, the newest first
   std::vector<RatedPost> posts_;
+  bool has_observed_ = false;  // the stance at the head of the trail
+  bool has_chosen_ = false;
   Vec3 goal_;
   Area vacated_;
   Vec2 way_out_;  // of there, away from the player

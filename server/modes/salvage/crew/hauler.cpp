@@ -118,7 +118,8 @@ bool Hauler::should_hide(const VehicleState& own, const TeammateOrders& orders) 
   if (hidden_for_ > kLongestHiding) until_hiding_ = kBoldAfterHiding;
   if (query.threats.empty() || is_chased(orders) || hidden_for_ > kLongestHiding) {
     hiding_places_.clear();
-  } else if (hiding_places_.empty() && until_hiding_ <= 0) {
+  } else if (hiding_places_.empty() && until_hiding_ <= 0 &&
+             map_->posts_for(own).prepare(query.near, query.range)) {
     hiding_places_ = rank(world, map_->posts_for(own).near(query.near, query.range), query);
     until_hiding_ = 1;
   }

@@ -92,6 +92,7 @@ Input Patrol::drive(const VehicleState& own, SquadState squad) {
 Input Patrol::make_rounds(const VehicleState& own, SquadState squad) {
   corner_ %= route_.points.size();
   const Vec2 goal = detour_.value_or(route_.points[corner_]);
+  if (squad.searching && !detour_) map_->posts_for(own).prepare(goal, kSearchRange);
   const bool gives_up = on_leg_ > (driver_.has_no_path() ? kLinger : kLongestDetour) &&
                         (detour_ || driver_.has_no_path());
   if (length(goal - place_of(own)) < (detour_ ? kBoldGap : kAtCorner) || gives_up) {
@@ -107,6 +108,7 @@ Input Patrol::make_rounds(const VehicleState& own, SquadState squad) {
 Input Patrol::investigate(const VehicleState& own, SquadState squad) {
   const Vec2 goal = detour_.value_or(place_);
   const double gap = squad.bold ? kBoldGap : kCautiousGap;
+  if (squad.bold) map_->posts_for(own).prepare(place_, kSweepRange);
   const bool is_there = length(goal - place_of(own)) < gap + map_->radius_of(own) ||
                         (driver_.has_no_path() && on_leg_ > kLinger);
   if (!is_there && lingered_ == 0)

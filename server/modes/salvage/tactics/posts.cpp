@@ -19,6 +19,7 @@ constexpr double kDeepInGrass = 2;
 
 constexpr double kClimbGrade = 0.18;
 constexpr std::size_t kMaxSquares = 4096;
+constexpr int kSquareEffort = 600;  // see PlanningBudget
 
 PostMap::PostMap(const World& world, NavMesh& mesh) : world_(world), mesh_(mesh) {
   const Level& level = world.level();
@@ -31,20 +32,36 @@ PostMap::PostMap(const World& world, NavMesh& mesh) : world_(world), mesh_(mesh)
   }
 }
 
+std::vector<PostMap::Square> PostMap::squares_around(Vec2 at, double radius) const {
+  std::vector<Square> squares;
+  if (!world_.level().terrain.covers(at)) return squares;
+  const auto count = [](double meters) {
+    return static_cast<int>(std::floor(meters / kSquareSide));
+  };
+  for (int north = count(at.y - radius); north <= count(at.y + radius); ++north) {
+    for (int east = count(at.x - radius); east <= count(at.x + radius); ++east)
+      squares.emplace_back(east, north);
+  }
+  return squares;
+}
+
+bool PostMap::prepare(Vec2 at, double radius) {
+  if (squares_.size() >= kMaxSquares) squares_.clear();
+  bool all = true;
+  for (const Square& square : squares_around(at, radius)) all = generate(square) && all;
+  return all;
+}
+
 std::vector<Post> PostMap::near(Vec2 at, double radius) {
+  prepare(at, radius);
   std::vector<Post> found;
   const auto gather = [&](const std::vector<Post>& posts) {
     std::ranges::copy_if(posts, std::back_inserter(found),
                          [&](const Post& post) { return length(post.at.xy() - at) <= radius; });
   };
   gather(level_posts_);
-  if (!world_.level().terrain.covers(at)) return found;
-  const auto count = [](double meters) {
-    return static_cast<int>(std::floor(meters / kSquareSide));
-  };
-  for (int north = count(at.y - radius); north <= count(at.y + radius); ++north) {
-    for (int east = count(at.x - radius); east <= count(at.x + radius); ++east)
-      gather(generated({east, north}));
+  for (const Square& square : squares_around(at, radius)) {
+    if (const auto known = squares_.find(square); known != squares_.end()) gather(known->second);
   }
   return found;
 }
@@ -73,9 +90,13 @@ bool PostMap::is_climb(const Vec3& at) {
   return on_mesh && !has_room(across) && !has_room(across * -1);
 }
 
-const std::vector<Post>& PostMap::generated(const Square& square) {
-  if (const auto known = squares_.find(square); known != squares_.end()) return known->second;
-  if (squares_.size() == kMaxSquares) squares_.clear();
+bool PostMap::generate(const Square& square) {
+  if (squares_.contains(square)) return true;
+  // A post may move off its place, `is_climb` looks beside it, and `is_clear` beyond that.
+  const double reach = kSquareSide / 2 + kPostSpacing + kClimbRoom + mesh_.geometry().tile_size / 4;
+  const Vec2 center = Vec2{square.first + 0.5, square.second + 0.5} * kSquareSide;
+  if (!mesh_.request_around(center, reach) || mesh_.budget().left() <= 0) return false;
+  mesh_.count_effort(kSquareEffort);
   std::vector<Post>& posts = squares_[square];
   constexpr int kRows = static_cast<int>(kSquareSide / kPostSpacing);
   for (int row = 0; row < kRows; ++row) {
@@ -92,7 +113,7 @@ const std::vector<Post>& PostMap::generated(const Square& square) {
           {*place, kind == PostKind::kFollow && in_grass ? PostKind::kHide : kind, in_grass});
     }
   }
-  return posts;
+  return true;
 }
 
 PostKind PostMap::kind_at(const Vec3& at) {

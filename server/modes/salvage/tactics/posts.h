@@ -18,7 +18,8 @@ struct Post {
   bool in_grass = false;
 };
 
-// The posts of one class of vehicle. They are made square by square, as they are asked for.
+// The posts of one class of vehicle. They are made square by square, as they are asked for and
+// as the budget for planning allows.
 class PostMap {
  public:
   // Both outlive it.
@@ -26,6 +27,9 @@ class PostMap {
 
   NavMesh& mesh() const { return mesh_; }
   const std::vector<Post>& level_posts() const { return level_posts_; }
+  // Returns whether all around a point have been made. If not, ask again in a later tick.
+  bool prepare(Vec2 at, double radius);
+  // It prepares too, and leaves out any that have yet to be made.
   std::vector<Post> near(Vec2 at, double radius);
   // Whether the ground is steep there, with little room across the slope, or the level says so.
   bool is_climb(const Vec3& at);
@@ -33,7 +37,9 @@ class PostMap {
  private:
   using Square = std::pair<int, int>;
 
-  const std::vector<Post>& generated(const Square& square);
+  std::vector<Square> squares_around(Vec2 at, double radius) const;
+  // Returns whether its posts are there.
+  bool generate(const Square& square);
   PostKind kind_at(const Vec3& at);
 
   const World& world_;

@@ -7,8 +7,8 @@
 namespace switchback {
 
 TacticalMap::TacticalMap(const World& world, std::shared_ptr<const Atlas> atlas,
-                         const std::optional<std::string>& folder)
-    : world_(world), atlas_(std::move(atlas)), navigation_(world.compiled_level(), folder) {}
+                         std::shared_ptr<Navigation> navigation)
+    : world_(world), atlas_(std::move(atlas)), navigation_(std::move(navigation)) {}
 
 PostMap& TacticalMap::posts_for(const VehicleState& vehicle) {
   PostMap*& map = by_model_[vehicle.model];
@@ -17,7 +17,7 @@ PostMap& TacticalMap::posts_for(const VehicleState& vehicle) {
     NavAgent agent =
         nav_agent_of(world_.params(vehicle.model), world_.spec(vehicle.model)).value_or(NavAgent{});
     if (agent.domain == MovementDomain::kAir) agent = {};
-    NavMesh& mesh = navigation_.mesh_for(agent);
+    NavMesh& mesh = navigation_->mesh_for(agent);
     map = &maps_.try_emplace(&mesh, world_, mesh).first->second;
   }
   return *map;

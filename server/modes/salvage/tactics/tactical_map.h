@@ -3,8 +3,6 @@
 
 #include <map>
 #include <memory>
-#include <optional>
-#include <string>
 
 #include "common/ai/navigation/navigation.h"
 #include "server/modes/salvage/tactics/posts.h"
@@ -15,13 +13,13 @@ class Atlas;
 
 class TacticalMap {
  public:
-  // The world outlives it. See `Navigation` for the folder.
+  // The world outlives it.
   TacticalMap(const World& world, std::shared_ptr<const Atlas> atlas,
-              const std::optional<std::string>& folder = std::nullopt);
+              std::shared_ptr<Navigation> navigation);
 
   const World& world() const { return world_; }
   const std::shared_ptr<const Atlas>& atlas() const { return atlas_; }
-  Navigation& navigation() { return navigation_; }
+  Navigation& navigation() { return *navigation_; }
   PostMap& posts_for(const VehicleState& vehicle);
 
   Vec3 ground_under(const VehicleState& vehicle) const;
@@ -30,7 +28,7 @@ class TacticalMap {
  private:
   const World& world_;
   std::shared_ptr<const Atlas> atlas_;
-  Navigation navigation_;
+  std::shared_ptr<Navigation> navigation_;
   std::map<const NavMesh*, PostMap> maps_;
   std::map<ModelId, PostMap*> by_model_;
 };
