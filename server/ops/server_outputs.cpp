@@ -22,6 +22,8 @@ namespace {
 // Of the 2 s that a stop may take, this leaves half a second to the log.
 constexpr double kCloseTimeoutOnSignal = 1.4;  // s
 constexpr std::chrono::milliseconds kClosingPoll{20};
+// Of the trace, which must have every row. Past this, a tick waits for the disk.
+constexpr std::size_t kMaxUnwrittenTicks = 600;
 
 std::vector<RecordedDriver> drivers_of(const Authority& authority) {
   std::vector<RecordedDriver> drivers;
@@ -34,7 +36,7 @@ std::vector<RecordedDriver> drivers_of(const Authority& authority) {
 }  // namespace
 
 ServerOutputs::ServerOutputs(const ServerOptions& options, const Authority& authority)
-    : options_(options) {
+    : options_(options), trace_writer_(kMaxUnwrittenTicks) {
   check_outputs({{"--record", options.record},
                  {"--report", options.report},
                  {"--trace", options.trace},
@@ -75,10 +77,17 @@ void ServerOutputs::add_tick(const Authority& authority, double seconds, bool la
   }
   count_closed_recordings();
   report_.add_tick(world, seconds, late);
-  if (!trace_file_) return;
-  for (const VehicleState& vehicle : world.state().vehicles) {
-    trace_file_->add_row({world.tick(), number_of(vehicle.id)}, vehicle.body.position);
-  }
+  if (trace_file_) trace(world);
+}
+
+void ServerOutputs::trace(const World& world) {
+  std::vector<std::pair<VehicleId, Vec3>> rows;
+  rows.reserve(world.state().vehicles.size());
+  for (const VehicleState& vehicle : world.state().vehicles)
+    rows.emplace_back(vehicle.id, vehicle.body.position);
+  trace_writer_.post([this, tick = world.tick(), rows = std::move(rows)] {
+    for (const auto& [id, position] : rows) trace_file_->add_row({tick, number_of(id)}, position);
+  });
 }
 
 void ServerOutputs::end_level(const ModeReport& match) {
@@ -125,6 +134,7 @@ void ServerOutputs::close(const AuthorityStatistics& statistics, const Traffic& 
     closing_.front().wait_for(kClosingPoll);
   }
   std::exception_ptr failure;  // of one file, which must not cost the other
+  trace_writer_.wait_until_empty();
   try {
     if (trace_file_) trace_file_->finish();
   } catch (const std::system_error&) {

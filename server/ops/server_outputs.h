@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/platform/work_queue.h"
 #include "common/program/trace_file.h"
 #include "server/ops/run_report.h"
 
@@ -43,10 +44,12 @@ class ServerOutputs {
   void start_recording(const Authority& authority);
   void record_new_models(const Authority& authority);
   void count_closed_recordings();
+  void trace(const World& world);
 
   const ServerOptions& options_;
   RunReport report_;
   std::optional<TraceFile> trace_file_;
+  WorkQueue trace_writer_;  // which alone uses that file until it is empty
   std::unique_ptr<Recorder> recorder_;
   std::size_t blobs_recorded_ = 0;
   std::vector<std::future<bool>> closing_;  // each tells whether it adds to the lost ones

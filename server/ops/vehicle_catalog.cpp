@@ -68,37 +68,45 @@ void VehicleCatalog::add_named(const std::vector<std::string>& vehicles) {
 }
 
 void VehicleCatalog::reload_changed(Authority& authority, double now) {
-  if (now < next_poll_) return;
-  next_poll_ = now + kPollInterval;
-  for (WatchedFile& file : files_) {
-    try {
-      poll_file(file, authority);
-    } catch (const std::bad_alloc&) {
-      log::warning("keeping the old {}: out of memory", offers_[file.offer].name);
-    } catch (const std::exception& error) {
-      log::warning("keeping the old {}: {}", offers_[file.offer].name, error.what());
+  if (polling_.valid()) {
+    if (polling_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) return;
+    if (const std::optional<Reloaded> reloaded = polling_.get()) {
+      const WatchedFile& file = *reloaded->file;
+      attempt(file, [&] {
+        if (const auto tick = authority.reload(file.offer, reloaded->params))
+          log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
+      });
     }
   }
+  if (files_.empty() || now < next_poll_) return;
+  next_poll_ = now + kPollInterval;
+  polling_ = std::async(std::launch::async | std::launch::deferred,
+                        log::with_same_sink([this] { return poll_files(); }));
 }
 
-void VehicleCatalog::poll_file(WatchedFile& file, Authority& authority) {
-  if (file.loading.valid()) {
-    if (file.loading.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
-    watch(file, std::exchange(file.model_files, {}));
-    if (const auto tick = authority.reload(file.offer, file.loading.get()))
-      log::info("reloaded {}; it takes effect at tick {}", file.path, *tick);
-    return;
+std::optional<VehicleCatalog::Reloaded> VehicleCatalog::poll_files() {
+  std::optional<Reloaded> reloaded;
+  for (WatchedFile& file : files_) {
+    // Files are read once they have looked the same twice, so not while an editor is writing one.
+    FileStamps stamps = file.loaded;
+    for (auto& [path, stamp] : stamps) stamp = file_stamp(path);
+    if (std::exchange(file.seen, stamps) != stamps || stamps == file.loaded || reloaded) continue;
+    file.loaded = stamps;
+    std::vector<std::string> model_files;  // even a load that fails fills it in
+    attempt(file, [&] { reloaded = Reloaded{&file, load_vehicle(file.path, model_files)}; });
+    watch(file, model_files);
   }
-  // Files are read once they have looked the same twice, so not while an editor is writing one.
-  FileStamps stamps = file.loaded;
-  for (auto& [path, stamp] : stamps) stamp = file_stamp(path);
-  if (std::exchange(file.seen, stamps) != stamps || stamps == file.loaded) return;
-  if (std::ranges::any_of(files_, [](const WatchedFile& any) { return any.loading.valid(); }))
-    return;
-  file.loaded = stamps;
-  file.loading = std::async(std::launch::async, log::with_same_sink([&file] {
-                              return load_vehicle(file.path, file.model_files);
-                            }));
+  return reloaded;
+}
+
+void VehicleCatalog::attempt(const WatchedFile& file, const std::function<void()>& step) const {
+  try {
+    step();
+  } catch (const std::bad_alloc&) {
+    log::warning("keeping the old {}: out of memory", offers_[file.offer].name);
+  } catch (const std::exception& error) {
+    log::warning("keeping the old {}: {}", offers_[file.offer].name, error.what());
+  }
 }
 
 std::vector<std::string> VehicleCatalog::refit(Authority& authority) const {

@@ -1,8 +1,10 @@
 // The vehicles that a server offers or parks, and the reloading of their files as they change.
 #pragma once
 
+#include <functional>
 #include <future>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,8 +22,8 @@ class VehicleCatalog {
 
   // As first loaded, with those that are listed first.
   const std::vector<OfferedVehicle>& offers() const { return offers_; }
-  // Call it as often as you like. Files are read on another thread, as a large model takes a while,
-  // and one at a time, to bound their memory. Whatever fails is logged, and the old model runs on.
+  // Call it as often as you like. Another thread looks at the files and reads them, one at a time
+  // to bound their memory. Whatever fails is logged, and the old model runs on.
   void reload_changed(Authority& authority, double now);
   // Passes the vehicles that were read from files to an authority that has the same offers. Returns
   // the names of the ones that changed. Throws InputError at a limit.
@@ -35,19 +37,25 @@ class VehicleCatalog {
     std::string path;
     FileStamps loaded;
     FileStamps seen;
-    std::vector<std::string> model_files;  // the load fills it in, even one that fails
-    std::future<VehicleParams> loading;
+  };
+  struct Reloaded {
+    const WatchedFile* file = nullptr;
+    VehicleParams params;
   };
 
   void add_shipped();
   void add_named(const std::vector<std::string>& vehicles);
   void add_for_level(const std::string& vehicle);
-  void poll_file(WatchedFile& file, Authority& authority);
+  // The first file that has changed and is good. It runs on the other thread.
+  std::optional<Reloaded> poll_files();
+  // Runs a step of a reload, and logs why if it fails.
+  void attempt(const WatchedFile& file, const std::function<void()>& step) const;
   static void watch(WatchedFile& file, const std::vector<std::string>& model_files);
 
   std::vector<OfferedVehicle> offers_;
   std::vector<WatchedFile> files_;
   double next_poll_ = 0;
+  std::future<std::optional<Reloaded>> polling_;  // which alone uses the files' stamps
 };
 
 }  // namespace switchback

@@ -45,19 +45,29 @@ std::string ScriptFiles::path_of(const std::string& name) const {
 std::string ScriptFiles::watch(const std::string& name) {
   std::string path = path_of(name);
   if (is_shipped_) throw InputError("a shipped mode has no files");
+  if (!loaded_.contains(name) && loaded_.size() == kMaxScriptFiles)
+    throw InputError(fmt::format("a mode uses at most {} files", kMaxScriptFiles));
+  if (read_ahead_ && read_ahead_->loaded_.contains(name)) {
+    loaded_.insert(read_ahead_->loaded_.extract(name));
+    return path;
+  }
   if (name != script_name_)
     confine_inputs().check(path);  // the operator's own choice may be a link
-  if (!loaded_.contains(path) && loaded_.size() == kMaxScriptFiles)
-    throw InputError(fmt::format("a mode uses at most {} files", kMaxScriptFiles));
-  loaded_.try_emplace(path, file_stamp(path));
+  loaded_.try_emplace(name, file_stamp(path));
   return path;
 }
 
 bool ScriptFiles::has(const std::string& name) {
-  return texts_.contains(name) || (!is_shipped_ && loaded_.at(watch(name)) != FileStamp{});
+  if (texts_.contains(name) || is_shipped_) return texts_.contains(name);
+  if (!loaded_.contains(name)) watch(name);
+  return loaded_.at(name) != FileStamp{};
 }
 
 const std::string& ScriptFiles::text(const std::string& name) {
+  if (read_ahead_ && read_ahead_->texts_.contains(name)) {
+    if (!loaded_.contains(name)) watch(name);
+    texts_.insert(read_ahead_->texts_.extract(name));
+  }
   if (!texts_.contains(name)) {
     const std::string path = watch(name);
     const std::string bytes = read_file(path, kMaxScriptFileSize);
@@ -69,6 +79,10 @@ const std::string& ScriptFiles::text(const std::string& name) {
 }
 
 const VehicleParams& ScriptFiles::vehicle(const std::string& name) {
+  if (read_ahead_ && read_ahead_->vehicles_.contains(name)) {
+    if (!loaded_.contains(name)) watch(name);
+    vehicles_.insert(read_ahead_->vehicles_.extract(name));
+  }
   if (!vehicles_.contains(name)) {
     const InputConfinement confinement = confine_inputs();
     vehicles_.emplace(name, load_vehicle(watch(name)));
@@ -76,12 +90,36 @@ const VehicleParams& ScriptFiles::vehicle(const std::string& name) {
   return vehicles_.at(name);
 }
 
-bool ScriptFiles::poll_for_change() {
-  FileStamps changed;
-  for (const auto& [path, stamp] : loaded_) {
-    if (const FileStamp now = file_stamp(path); now != stamp) changed.emplace(path, now);
+ScriptManifest ScriptFiles::manifest() const {
+  ScriptManifest manifest{path_of(script_name_), loaded_};
+  for (const auto& [name, text] : texts_) manifest.texts.push_back(name);
+  for (const auto& [name, params] : vehicles_) manifest.vehicles.push_back(name);
+  return manifest;
+}
+
+ScriptStamps ScriptManifest::changes() const {
+  ScriptStamps changed;
+  for (const auto& [name, stamp] : loaded) {
+    const FileStamp now = file_stamp(path_beside(script, name));
+    if (now != stamp) changed.emplace(name, now);
   }
-  return std::exchange(seen_, changed) == changed && !changed.empty();
+  return changed;
+}
+
+std::shared_ptr<ScriptFiles> ScriptManifest::next_version() const {
+  const auto ahead = std::make_shared<ScriptFiles>(script);
+  const auto next = std::make_shared<ScriptFiles>(*ahead);
+  for (const auto& [name, stamp] : loaded) {
+    try {
+      ahead->watch(name);
+      if (std::ranges::count(texts, name) > 0) ahead->text(name);
+      if (std::ranges::count(vehicles, name) > 0) ahead->vehicle(name);
+    } catch (const std::exception&) {
+      ahead->loaded_.erase(name);  // a script that still uses it meets the error itself
+    }
+  }
+  next->read_ahead_ = ahead;
+  return next;
 }
 
 }  // namespace switchback

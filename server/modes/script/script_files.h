@@ -3,8 +3,9 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "common/platform/file_system.h"
 #include "common/platform/input_file.h"
@@ -13,6 +14,23 @@
 namespace switchback {
 
 inline constexpr std::size_t kMaxScriptFileSize = std::size_t{1} << 20;
+
+class ScriptFiles;
+
+using ScriptStamps = std::map<std::string, FileStamp>;  // by name
+
+// The files that a version has used. Both functions use the disk, and any thread may call them.
+struct ScriptManifest {
+  std::string script;  // its path
+  ScriptStamps loaded;
+  std::vector<std::string> texts;
+  std::vector<std::string> vehicles;
+
+  // The new stamps of those that have been saved since.
+  ScriptStamps changes() const;
+  // It has read these again, so that using them takes no time.
+  std::shared_ptr<ScriptFiles> next_version() const;
+};
 
 class ScriptFiles {
  public:
@@ -39,15 +57,11 @@ class ScriptFiles {
   // For while a file is read that may name others.
   InputConfinement confine_inputs() const { return InputConfinement(folder_); }
 
-  // Whether a file that was used has been saved since. That counts once the files have looked the
-  // same twice, and so not while an editor is writing one.
-  bool poll_for_change();
-  bool is_changing() const { return !seen_.empty(); }
-  // With nothing read yet.
-  ScriptFiles next_version() const { return ScriptFiles(path_of(script_name_)); }
+  // What another thread needs in order to look for a newer version.
+  ScriptManifest manifest() const;
 
  private:
-  using FileStamps = std::map<std::string, FileStamp>;
+  friend struct ScriptManifest;
 
   std::string folder_;
   std::string script_name_ = "mode.lua";
@@ -55,8 +69,9 @@ class ScriptFiles {
   bool is_shipped_ = false;
   std::map<std::string, std::string> texts_;
   std::map<std::string, VehicleParams> vehicles_;
-  FileStamps loaded_;
-  FileStamps seen_;  // of those that differed at the last poll
+  ScriptStamps loaded_;
+  // What the last version used, read before this one asks for it. Only what it asks for is watched.
+  std::shared_ptr<ScriptFiles> read_ahead_;
 };
 
 }  // namespace switchback

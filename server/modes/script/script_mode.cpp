@@ -9,14 +9,13 @@
 #include "common/core/assert.h"
 #include "common/platform/log.h"
 #include "server/modes/script/script.h"
+#include "server/modes/script/script_watcher.h"
 
 namespace switchback {
 namespace {
 
 constexpr std::string_view kErrorCount = "script_error";  // in the report
 // In seconds of the game.
-constexpr double kPollPeriod = 1;
-constexpr double kSettlePeriod = 0.05;
 constexpr double kTrialPeriod = 10;   // in which a saved script's error brings back the one before
 constexpr double kRepeatPeriod = 60;  // after which an error is logged again
 constexpr std::size_t kMaxLoggedErrors = 20;  // in that time
@@ -24,11 +23,11 @@ constexpr int kMaxOverruns = 10;              // ticks in a row, after which a s
 
 class ScriptMode final : public Mode {
  public:
-  ScriptMode(const ModeContext& context, std::shared_ptr<ScriptFiles> files)
-      : context_(context), newest_(std::move(files)) {}
+  ScriptMode(const ModeContext& context, const std::shared_ptr<ScriptFiles>& files)
+      : context_(context),
+        newest_(files->is_shipped() ? files : files->manifest().next_version()) {}
 
   void on_start() override {
-    if (!newest_->is_shipped()) newest_ = std::make_shared<ScriptFiles>(newest_->next_version());
     if (!start(newest_, false)) warn_of_no_script();
   }
   void on_join(std::uint32_t player) override { call("on_join", PlayerId{player}); }
@@ -95,7 +94,7 @@ class ScriptMode final : public Mode {
     log::warning("no script runs{}", newest_->is_shipped() ? "" : " until it is saved again");
   }
   void stop();
-  void reload();
+  void reload(std::shared_ptr<ScriptFiles> next);
   void report_buttons();
   // Logs them, and returns whether there were any.
   bool take_errors(Script& script);
@@ -106,7 +105,7 @@ class ScriptMode final : public Mode {
   std::vector<std::shared_ptr<ScriptFiles>> earlier_;
   std::unique_ptr<Script> script_;
   Tick started_at_ = 0;
-  Tick next_poll_ = 0;
+  ScriptWatcher watcher_;
   mutable Tick budget_tick_ = 0;
   mutable int overruns_ = 0;
   std::map<VehicleId, std::array<bool, kModeButtons>> buttons_;  // of those that have any down
@@ -179,9 +178,7 @@ void ScriptMode::on_tick() {
     }
   }
   if (!logged_.empty() && tick % context_.ticks(kRepeatPeriod) == 0) logged_.clear();
-  if (tick < next_poll_) return;
-  if (newest_->poll_for_change()) reload();
-  next_poll_ = tick + context_.ticks(newest_->is_changing() ? kSettlePeriod : kPollPeriod);
+  if (auto next = watcher_.poll(context_, *newest_)) reload(std::move(next));
 }
 
 std::optional<ModelId> ScriptMode::model_for(const Opponent& opponent) const {
@@ -252,10 +249,10 @@ void ScriptMode::stop() {
   script_.reset();
 }
 
-void ScriptMode::reload() {
+void ScriptMode::reload(std::shared_ptr<ScriptFiles> next) {
   logged_.clear();
   if (script_) earlier_.push_back(script_->shared_files());
-  newest_ = std::make_shared<ScriptFiles>(newest_->next_version());
+  newest_ = std::move(next);
   if (start(newest_)) return log::info("reloaded {}", newest_->path_of(newest_->script_name()));
   if (!script_) return fall_back();
   earlier_.pop_back();

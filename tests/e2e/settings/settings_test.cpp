@@ -312,6 +312,18 @@ TEST_F(Log, LinesThatAFullPipeKeepsWaitingAreDroppedAndCounted) {
   close(pipe);
 }
 
+TEST_F(Log, ATraceThatIsNotBeingTakenHoldsUpNoTick) {
+  mkfifo(folder.path("pipe").c_str(), 0600);  // which 250 ticks fill
+  const int pipe = open(folder.path("pipe").c_str(), O_RDWR | O_CLOEXEC);
+  const std::string script = folder.write(
+      "game.lua",
+      "local n = 0 function on_tick() n = n + 1 if n == 550 then print('ran on') end end");
+  Process server("switchback-server", {"--fast", "--seconds", "10", "--ai", "8", "--mode", script},
+                 on_loopback({{"SWITCHBACK_TRACE", folder.path("pipe")}}));
+  EXPECT_TRUE(wait_until([&] { return server.errors().find("ran on") != std::string::npos; }));
+  close(pipe);
+}
+
 TEST_F(Log, AFullPipeStopsNeitherTheTicksNorTheExit) {
   const int pipe = make_full_pipe(folder.path("pipe"));
   const std::string trace = folder.write("trace.csv", "");

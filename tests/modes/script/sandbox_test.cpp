@@ -2,8 +2,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <filesystem>
+#include <thread>
 
+#include "server/modes/script/script_files.h"
 #include "tests/gear/game_rig.h"
 #include "tests/modes/script/script_session.h"
 
@@ -38,6 +41,30 @@ TEST(ScriptReload, SavingStartsItAgainInACleanGameAndTellsItOfThePlayers) {
   session.save("return 'other'", "part.lua");
   EXPECT_EQ(session.value("name"), Value("Adaother"));
   EXPECT_TRUE(session.value("tick").is_null());
+}
+
+TEST(ScriptReload, TheNextVersionHasReadWhatTheLastUsedAndWatchesOnlyWhatItUses) {
+  const TemporaryDirectory folder;
+  ScriptFiles first(folder.write("game.lua", "one"));
+  folder.write("part.lua", "part");
+  first.text("game.lua");
+  first.text("part.lua");
+  folder.write("game.lua", "second");
+  const std::shared_ptr<ScriptFiles> next = first.manifest().next_version();
+  std::filesystem::remove(folder.path("game.lua"));
+  folder.write("part.lua", "changed");
+  EXPECT_EQ(next->text("game.lua"), "second");
+  EXPECT_THAT(next->manifest().changes(), testing::ElementsAre(testing::Key("game.lua")));
+}
+
+TEST(ScriptReload, APacedGameNoticesASaveOnAnotherThread) {
+  ScriptSession session("function on_start() game.set('name', 'first') end", {.is_paced = true});
+  session.folder.write("game.lua", "function on_start() game.set('name', 'second') end");
+  const auto has_reloaded = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return session.value("name") == Value("second");
+  };
+  EXPECT_TRUE(session.run_until(has_reloaded, 600));
 }
 
 TEST(ScriptReload, WhereverTheErrorIsTheLastGoodScriptRuns) {
