@@ -1,16 +1,18 @@
 """Runs switchback-server with a crowd of light bots, beside a bare ENet loop that moves the same
-packets, and then with fully predicting bots. All of it is on loopback and on two cores."""
+packets, and then with fully predicting bots. In virtual time, it then doubles the crowd, and finds
+the longest tick of each mode. All of it is on loopback and on two cores."""
 
 import argparse
 import json
 import operator
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from arena import SIDE, write_level
+from arena import write_level
 from output_file import check_output, write_file
 from running import Program, cores_used
 
@@ -19,6 +21,9 @@ TICK_RATE = 60
 SNAPSHOT_RATE = 20
 IN_VIEW = 32
 PREDICTING_BOTS = 64
+MAX_COUNT = 2000
+LONGEST_TICK_MS = 8
+TRIES = 3  # of a game whose longest tick is over half of that, since noise only adds time
 NEARLY = 0.99  # of a rate
 HEADERS = 38  # bytes of IP, UDP and ENet on a datagram that holds one packet
 SPARE_SECONDS = 300  # after which a program that was never stopped ends by itself
@@ -35,7 +40,7 @@ def play(folder: Path, arguments: argparse.Namespace, ready: str, server_words: 
     limit = ["--seconds", seconds + SPARE_SECONDS]
     with Program(folder / "server.log", BUILD / "bin/switchback-server", "--bind", "127.0.0.1",
                  "--port", 0, "--state-dir", folder, "--report", folder / "server.json", *limit,
-                 "--threads", arguments.threads, *server_words) as server, \
+                 *server_words) as server, \
          Program(folder / "bots.log", BUILD / "bin/switchback-bots", "--connect",
                  f"127.0.0.1:{server.await_port()}", "--report", folder / "bots.json", *limit,
                  *bot_words) as bots:
@@ -82,8 +87,8 @@ def common_checks(run: Figures, count: int) -> list[Check]:
 def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
     count = arguments.count
     run = play(folder, arguments, "up to speed",
-               ["--level", write_level(folder), "--vehicle", "sedan", "--max-players", count,
-                "--max-in-view", IN_VIEW + 1],
+               ["--level", write_level(folder, count), "--vehicle", "sedan", "--max-players", count,
+                "--max-in-view", IN_VIEW + 1, "--threads", arguments.threads],
                ["--light", "--count", count], apart=arguments.threads == 1)
     server, bots, light = run["server"], run["bots"], run["bots"]["light"]
 
@@ -119,7 +124,7 @@ def crowd(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Ch
          "at least", 99),
         ("bare loop: inputs, Hz", bare["up"]["packets_hz"], "at least", inputs),
         ("bare loop: snapshots, Hz", bare["down"]["packets_hz"], "at least", snapshots),
-        ("CPU, times the bare loop's", run["times_bare"], "at most", 2.2),
+        ("CPU, times the bare loop's", run["times_bare"], "at most", 1.7),
         ("peak memory, MB", run["megabytes"], "at most", 300),
     ]
 
@@ -136,22 +141,64 @@ def predicting(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, li
     ]
 
 
-CASES = {"light": crowd, "predicting": predicting}
+def json_lines(program: str, *words: object) -> list[Figures]:
+    done = subprocess.run([BUILD / "tests/bin" / program, *map(str, words)],
+                          stdout=subprocess.PIPE, check=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def growth(folder: Path, arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
+    count = arguments.count
+    [run] = json_lines("bench-server-growth", "--level", write_level(folder, 2 * count),
+                       "--count", count, "--in-view", IN_VIEW)
+    small, large = run["small"], run["large"]
+    print(f"In virtual time, a player's tick takes {small['us']:.2f} µs among {count}, "
+          f"and {large['us']:.2f} µs among {2 * count}")
+
+    def least(figure: str) -> float:
+        return float(min(small[figure], large[figure]))
+
+    return run, [
+        ("players of the larger", large["players"], "at least", 2 * count),
+        ("mean speed, m/s", least("mean_speed_mps"), "at least", 6),
+        ("inputs from each bot, Hz", least("inputs_hz"), "at least", NEARLY * TICK_RATE),
+        ("snapshots to each bot, Hz", least("snapshots_hz"), "at least", NEARLY * SNAPSHOT_RATE),
+        ("snapshots with a full view, %", 100 * least("full_views"), "at least", 99),
+        ("a player's cost, times the smaller's", run["ratio"], "at most", 1.15),
+    ]
+
+
+def modes(_folder: Path, _arguments: argparse.Namespace) -> tuple[Figures, list[Check]]:
+    games = json_lines("bench-server-modes")
+    for game in games:
+        for _ in range(TRIES - 1):
+            if game["cpu_ms"] > LONGEST_TICK_MS / 2:
+                [again] = json_lines("bench-server-modes", "--mode", game["mode"],
+                                     "--level", game["level"])
+                game |= min(game, again, key=operator.itemgetter("cpu_ms"))
+    print(f"The longest tick of each mode, in ms of CPU, over {len(games)} games")
+    worst = {game["mode"]: game for game in sorted(games, key=operator.itemgetter("cpu_ms"))}
+    return {"games": games}, [
+        (f"{mode}, on {game['level']}", game["cpu_ms"], "at most", LONGEST_TICK_MS)
+        for mode, game in sorted(worst.items())]
+
+
+CASES = {"light": crowd, "predicting": predicting, "growth": growth, "modes": modes}
 
 
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench server", description=__doc__)
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")
-    parser.add_argument("--case", choices=CASES, action="append", help="default: both")
+    parser.add_argument("--case", choices=CASES, action="append", help="default: all")
     parser.add_argument("--count", type=int, default=1000, metavar="N",
                         help="light bots (default: %(default)s)")
     parser.add_argument("--seconds", type=float, default=60, metavar="S",
-                        help="of each measurement (default: %(default)s)")
+                        help="of each measurement in real time (default: %(default)s)")
     parser.add_argument("--threads", type=int, default=1, metavar="N",
-                        help="the server's (default: %(default)s)")
+                        help="the server's, with light bots (default: %(default)s)")
     arguments = parser.parse_args()
-    if not (IN_VIEW < arguments.count <= SIDE**2 and 1 <= arguments.seconds <= 3600):
-        parser.error(f"--count must be from {IN_VIEW + 1} to {SIDE**2}, "
+    if not (IN_VIEW < arguments.count <= MAX_COUNT and 1 <= arguments.seconds <= 3600):
+        parser.error(f"--count must be from {IN_VIEW + 1} to {MAX_COUNT}, "
                      "and --seconds from 1 to 3600")
     try:
         if arguments.json:
