@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <span>
 
+#include "common/core/scalar.h"
 #include "proto/state/counters.h"
 
 namespace switchback {
@@ -25,6 +27,7 @@ constexpr Orders kOrientationOrders{2, 2, 2};
 constexpr int kRealOrder = 2;
 // By how much the orders are lower for a vehicle that holds its course.
 constexpr int kSteadyOrders = 3;
+constexpr double kSteadyChange = 20;  // steps a second
 
 const QuantizedState& state_of(const Baseline& baseline) {
   static const QuantizedState nothing;
@@ -71,22 +74,25 @@ Vec3 turned_by_yaw(const Vec3& velocity, double yaw) {
 
 Quat turned(const Quat& orientation, const Vec3& turn) {
   const Vec3 half = turn * half_tangent_share(length_squared(turn));
-  return normalized(Quat{1, half.x, half.y, half.z}) * orientation;
+  const double scale = 1 / std::sqrt(1 + length_squared(half));
+  return Quat{scale, half.x * scale, half.y * scale, half.z * scale} * orientation;
 }
 
 // Calls `code(number, guess, dropped, order)` for each number of the body, and each real that is in
 // use. That returns the number as the reader has it. The velocities go first, since with both ends
 // of them known the pose is nearly known as well. The arithmetic rounds alike on every machine.
 void predict(auto& state, Precision precision, const Baseline& baseline, const auto& code) {
-  const DroppedBits& dropped = dropped_bits(precision);
-  const DroppedBits& old_dropped = dropped_bits(baseline.precision);
+  const DroppedBits dropped = dropped_bits(precision);
+  const DroppedBits old_dropped = dropped_bits(baseline.precision);
   const QuantizedState& old = state_of(baseline);
   const auto code_part = [&](Steps3 QuantizedBody::* part, const Steps3& guesses, int bits,
                              const Orders& orders) {
-    Steps3 known;
-    for (std::size_t i = 0; i < 3; ++i)
-      known[i] = code((state.body.*part)[i], guesses[i], bits, orders[i]);
-    return from_steps(known, 1);
+    auto& numbers = state.body.*part;
+    // A list in braces is evaluated in order.
+    return from_steps({code(numbers[0], guesses[0], bits, orders[0]),
+                       code(numbers[1], guesses[1], bits, orders[1]),
+                       code(numbers[2], guesses[2], bits, orders[2])},
+                      1);
   };
   const BodyRules& rules = body_rules();
   const double half_age = baseline.state != nullptr ? baseline.age / 2 : 0;
@@ -200,44 +206,72 @@ UpcomingControls read_upcoming(BitReader& bits) {
   return upcoming;
 }
 
+// Judged by the change of spin, which any bump, turn or braking brings, and by that of the speed.
+bool is_steady(const QuantizedState& state, const Baseline& baseline) {
+  if (baseline.state == nullptr) return false;
+  const QuantizedBody& old = baseline.state->body;
+  const Vec3 spin =
+      from_steps(state.body.angular_velocity, 1) - from_steps(old.angular_velocity, 1);
+  const double speed =
+      length(from_steps(state.body.velocity, 1)) - length(from_steps(old.velocity, 1));
+  return length_squared(spin) + square(speed / 4) < square(kSteadyChange * baseline.age);
+}
+
 int order_within_limits(int order) { return std::clamp(order, 0, kMaxOrder); }
+
+// The codes of small residuals, which nearly all are, by order and value.
+struct ShortCode {
+  std::uint16_t bits = 0;
+  std::uint16_t length = 0;
+};
+constexpr std::size_t kShortCodeCount = 128;
+using ShortCodes = std::array<std::array<ShortCode, kShortCodeCount>, kMaxOrder + 1>;
+
+ShortCodes make_short_codes() {
+  ShortCodes codes;
+  BitWriter bits;
+  for (int order = 0; order <= kMaxOrder; ++order) {
+    for (std::size_t value = 0; value < kShortCodeCount; ++value) {
+      bits.clear();
+      bits.write_unsigned(value, order);
+      const auto length = static_cast<std::uint16_t>(bits.bit_count());
+      codes[order][value] = {static_cast<std::uint16_t>(BitReader(bits.bytes()).read_bits(length)),
+                             length};
+    }
+  }
+  return codes;
+}
+
+void write_residual(BitBatch& bits, const ShortCodes& codes, std::uint64_t code, int order) {
+  if (code >= kShortCodeCount) return bits.write_unsigned(code, order);
+  bits.write_bits(codes[order][code].bits, codes[order][code].length);
+}
 
 }  // namespace
 
-BitRange write_delta(BitWriter& bits, const QuantizedState& state, Precision precision,
-                     const Baseline& baseline) {
-  SB_ASSERT(state.reals.size() <= kMaxStateNumbers);
-  struct Residual {
-    std::uint64_t code;
-    int order;
-  };
-  std::array<Residual, 12 + kMaxStateNumbers> residuals;  // NOLINT(*-member-init): filled below
-  std::size_t count = 0;
-  const int for_age = orders_for_age(baseline);
-  predict(state, precision, baseline,
-          [&](std::int64_t number, std::int64_t guess, int dropped, int order) {
-            const std::int64_t units = to_units(number, dropped);
-            residuals[count++] = {zigzag(wrapping_difference(units, to_units(guess, dropped))),
-                                  order + for_age - dropped};
-            return from_units(units, dropped);
-          });
-
+// Flattened, the batch stays in registers.
+[[gnu::flatten]] BitRange write_delta(BitWriter& bits, const QuantizedState& state,
+                                      Precision precision, const Baseline& baseline) {
+  static const ShortCodes short_codes = make_short_codes();
   const auto first = static_cast<std::uint32_t>(bits.bit_count());
   {
     BitBatch batch(bits);
     write_rare_changes(batch, state, precision, baseline);
-    int lowered = 0;
+    int raised = orders_for_age(baseline);
     if (precision == Precision::kFull) {
       write_upcoming(batch, state.upcoming);
-      // Each order that is too high costs a bit, and so does each that is too low.
-      int excess = 0;
-      for (const auto& [code, order] : std::span(residuals).first(count))
-        excess += std::clamp(order - static_cast<int>(std::bit_width(code)), -1, kSteadyOrders);
-      if (2 * excess > kSteadyOrders * static_cast<int>(count) / 2) lowered = kSteadyOrders;
-      batch.write_bits(lowered != 0 ? 1 : 0, 1);
+      const bool steady = is_steady(state, baseline);
+      batch.write_bits(steady ? 1 : 0, 1);
+      raised -= steady ? kSteadyOrders : 0;
     }
-    for (const auto& [code, order] : std::span(residuals).first(count))
-      batch.write_unsigned(code, order_within_limits(order - lowered));
+    predict(state, precision, baseline,
+            [&](std::int64_t number, std::int64_t guess, int dropped, int order) {
+              const std::int64_t units = to_units(number, dropped);
+              write_residual(batch, short_codes,
+                             zigzag(wrapping_difference(units, to_units(guess, dropped))),
+                             order_within_limits(order + raised - dropped));
+              return from_units(units, dropped);
+            });
   }
   return {first, static_cast<std::uint32_t>(bits.bit_count()) - first};
 }

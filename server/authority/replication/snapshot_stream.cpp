@@ -229,7 +229,12 @@ void SnapshotStream::queue_updates(const StateHistory& history, std::vector<Queu
     }
     seen.priority += seen.weight;
     if (seen.acked_tick >= 0 && seen.acked_tick < vehicle.woke) seen.priority += kWakingPriority;
-    queue.push_back({&seen, vehicle.chain, seen.priority, key_of(history, seen)});
+    // Set in place: copying a struct that was just written field by field stalls the processor.
+    Queued& queued = queue.emplace_back();
+    queued.seen = &seen;
+    queued.chain = vehicle.chain;
+    queued.priority = seen.priority;
+    queued.key = key_of(history, seen);
   }
 }
 
