@@ -15,15 +15,14 @@ inline constexpr double kConnectRetryInterval = 0.1;
 // The wait before a retransmission doubles up to this, in seconds. Unchecked doubling would stall
 // a channel for half a minute on a link that loses a quarter of its datagrams.
 //
-// A join is some seven round trips of small messages, each of which waits for the last. So until a
-// peer has sent its first kState message, they are repeated without waiting to learn of a loss, as
-// often as a slow link can carry.
+// A join is some seven round trips of small messages, each of which waits for the last, and a
+// download that waits for its last piece. So until a peer has sent its first kState message, the
+// wait does not double, and a little data is repeated without waiting to learn of a loss.
 constexpr double longest_retry_wait(double rtt, bool joining, std::size_t bytes_in_transit) {
-  constexpr double kRepeatedBytesPerSecond = 8000;
-  const double usual = std::max(1.0, 2 * rtt);
-  if (!joining) return usual;
+  constexpr double kRepeatedBytesPerSecond = 32'000;
+  if (!joining) return std::max(1.0, 2 * rtt);
   return std::clamp(static_cast<double>(bytes_in_transit) / kRepeatedBytesPerSecond,
-                    kConnectRetryInterval, usual);
+                    kConnectRetryInterval, std::max(0.5, 1.25 * rtt));
 }
 
 inline void check_message_size(std::size_t size, Channel channel, bool from_server) {
