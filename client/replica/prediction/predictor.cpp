@@ -17,21 +17,6 @@ constexpr std::size_t kMaxCommands = 1024;  // bounds what a server can make a c
 constexpr double kTouchMargin = 1;
 constexpr double kStrayAcceleration = 20;
 
-// Another driver most likely does what it last did, but less and less likely as seconds pass.
-Input guess_input(const Prediction& prediction, const PredictionSettings& settings, double age) {
-  Input input = prediction.controls;
-  if (age <= settings.hold_controls_time) return input;
-  const auto share =
-      static_cast<float>(1 - saturate((age - settings.hold_controls_time) /
-                                      std::max(settings.release_controls_time, 1e-9)));
-  // The brakes stay on: they are what keeps a parked vehicle where it is.
-  input.throttle *= share;
-  input.steer *= share;
-  input.rise *= share;
-  input.strafe *= share;
-  return input;
-}
-
 bool could_touch(const World& world, const VehicleState& a, const VehicleState& b, double seconds) {
   const double reach = world.spec(a.model).reach() + world.spec(b.model).reach() + kTouchMargin +
                        kStrayAcceleration * square(seconds) / 2 +
@@ -72,11 +57,11 @@ void Predictor::update_targets() {
     const Sample* sample = vehicle.prediction ? vehicle.unused_sample(tick_) : nullptr;
     if (sample == nullptr) continue;
     Prediction& prediction = *vehicle.prediction;
-    prediction.controls = sample->state.controls;
-    prediction.controls_tick = sample->tick;
+    const bool has_new_guess = prediction.guess.observe(sample->tick, sample->state.controls,
+                                                        sample->upcoming, world_.tick_rate());
     if (!replaying || tick_ - sample->tick >= history_span(world_)) {
       extrapolate_target(prediction, with_local_fields(vehicle, *sample), sample->tick);
-    } else if (!was_predicted(vehicle, *sample)) {
+    } else if (has_new_guess || !was_predicted(vehicle, *sample)) {
       const VehicleState state = with_local_fields(vehicle, *sample);
       prediction.history.put(sample->tick) = state;
       entries.push_back({&vehicle, sample->tick, true});
@@ -103,7 +88,7 @@ bool Predictor::was_predicted(const ReplicatedVehicle& vehicle, const Sample& sa
   if (sample.exact) return *then == sample.state;
   quantize(sample.state, received_);
   quantize(*then, predicted_);
-  return equal_within_a_step(received_, predicted_);
+  return equal_within_a_step(received_, predicted_, sample.precision);
 }
 
 void Predictor::extrapolate_target(Prediction& prediction, VehicleState state, Tick from) {
@@ -234,9 +219,7 @@ void Predictor::step_world(std::span<ReplicatedVehicle* const> vehicles) {
 
 // The player's own input for what its seat controls, and a guess for the rest.
 Input Predictor::input_for(const ReplicatedVehicle& vehicle, Tick tick) const {
-  const double age =
-      static_cast<double>(tick - vehicle.prediction->controls_tick) / world_.tick_rate();
-  const Input guess = guess_input(*vehicle.prediction, settings_.prediction, age);
+  const Input guess = vehicle.prediction->guess.at(tick, settings_.prediction, world_.tick_rate());
   if (vehicle.id != own_vehicle_ || !inputs_.covers(tick)) return guess;
   const Input own = inputs_.at(tick);
   return combine_seat_inputs(assignment_.drives ? own : guess, assignment_.aims ? own : guess,

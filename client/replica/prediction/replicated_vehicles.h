@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "client/replica/correction_rule.h"
+#include "client/replica/prediction/input_guess.h"
 #include "common/core/tick_ring.h"
 #include "common/core/union_find.h"
 #include "common/sim/world.h"
@@ -28,6 +29,8 @@ struct Sample {
   VehicleState state;
   bool implied = false;  // by a snapshot that left out a sleeping vehicle
   bool exact = false;
+  Precision precision{};
+  UpcomingControls upcoming;
 };
 
 // A simulated vehicle has two copies. The target is the best guess at the server's, and jumps
@@ -39,8 +42,7 @@ struct Prediction {
   VehicleState local;
   TickRing<VehicleState> history;  // of the target
   bool started = false;            // whether the two copies hold anything yet
-  Input controls;                  // the server's latest, and their tick
-  Tick controls_tick = 0;
+  InputGuess guess;
   BlendState blend;
   CorrectionBand band{};        // of this tick
   CorrectionBand worst_band{};  // since the last sample, leaving out a respawn
@@ -117,7 +119,7 @@ class ReplicatedVehicles {
   std::vector<Hitch> hitches_in_order(const StateOf& state_of);
 
  private:
-  bool add_state(Tick tick, const VehicleState& state, bool exact);
+  bool add_state(const Sample& sample);
 
   const World& world_;
   std::vector<ReplicatedVehicle> vehicles_;

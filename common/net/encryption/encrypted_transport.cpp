@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "common/core/prefetch.h"
 #include "common/net/datagram.h"
 
 namespace switchback {
@@ -21,7 +22,12 @@ EncryptedTransport::EncryptedTransport(std::unique_ptr<Transport> inner, bool is
 std::span<const TransportEvent> EncryptedTransport::poll(double now) {
   now_ = now;
   events_.clear();
-  for (const TransportEvent& event : inner_->poll(now)) on_event(event);
+  for_each_prefetching(
+      inner_->poll(now), [&](const TransportEvent& event) { prefetch_object(find(event.peer)); },
+      [&](const TransportEvent& event) {
+        if (const Session* session = find(event.peer)) prefetch_object(session->cipher.get());
+      },
+      [&](const TransportEvent& event) { on_event(event); });
   after_messages();
   if (now >= next_sweep_) {
     next_sweep_ = now + 1;
@@ -57,7 +63,7 @@ void EncryptedTransport::end_late_handshakes() {
 
 void EncryptedTransport::send(PeerId peer, Channel channel, ByteView message) {
   // Before sealing, which would use up a counter that the peer then waits for.
-  check_message_size(message.size() + kCipherOverhead, channel, is_server_);
+  check_message_size(message.size() + kMaxCipherOverhead, channel, is_server_);
   const Session* session = find(peer);
   if (session == nullptr || !session->connected) return;
   session->cipher->seal(channel, message, scratch_);

@@ -46,9 +46,11 @@ class EnetHost : public Transport {
     enum class Phase : std::uint8_t { kFree, kHalfOpen, kOpen, kClosing };
 
     Phase phase = Phase::kFree;
+    bool joining = true;  // until its first StateDatagram
     PeerId id = kNoPeer;
     double since = 0;  // when the phase began
     double last_received_at = 0;
+    double pinged_at = 0;
     std::size_t backlog = 0;
     DisconnectReason close_reason = DisconnectReason::kClosed;
   };
@@ -80,6 +82,9 @@ class EnetHost : public Transport {
  private:
   static int intercept(ENetHost* host, ENetEvent* event);
 
+  // Returns false for anything but a StateDatagram of one of our connections.
+  bool receive_state(const Address& from, ByteView datagram);
+  void ping_if_due(std::size_t index);
   void on_event(const ENetEvent& event);
   void open(std::size_t index);
   // Ends a connection that has timed out, passed its backlog or finished closing.

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "common/core/prefetch.h"
 #include "common/core/sorted_table.h"
 #include "common/net/transport.h"
 #include "proto/messages/messages.h"
@@ -47,7 +48,9 @@ class Replication {
   // A client gets reliable messages from when it is added, and snapshots once it has been started.
   void add_client(PeerId peer, std::uint32_t player);
   void start_client(PeerId peer) { clients_.at(peer).started = true; }
+  void set_simulates_all(PeerId peer, bool all) { clients_.at(peer).simulates_all = all; }
   void remove_client(PeerId peer);
+  void prefetch_client(PeerId peer) const { prefetch_object(clients_.find(peer)); }
   Sequence next_sequence(PeerId peer) const { return clients_.at(peer).snapshots.next_sequence(); }
   // Returns a round trip in seconds, about once a second.
   std::optional<double> acknowledge(PeerId peer, const SnapshotAcks& acks, double now);
@@ -64,13 +67,17 @@ class Replication {
   void collect_changes();
   bool send_changes(PeerId peer, const Viewpoint& view);
   void queue_snapshot(PeerId peer, const Viewpoint& view, const SeatAssignment& seat,
-                      const std::optional<InputTiming>& timing);
+                      const std::optional<InputTiming>& timing,
+                      std::optional<PredictionHash> predicted);
+  // For any vehicle whose driver has sent one.
+  void announce(const UpcomingChange& change) { upcoming_.push_back(change); }
   void send_snapshots(double now);
 
  private:
   struct Client {
     std::uint32_t player = 0;
     bool started = false;
+    bool simulates_all = false;
     int phase = 0;  // staggers its snapshots
     std::size_t reliable_bytes_owed =
         0;  // bytes of reliable messages, to come out of its next snapshots
@@ -85,6 +92,7 @@ class Replication {
     Viewpoint view;
     SeatAssignment seat;
     std::optional<InputTiming> timing;
+    std::optional<PredictionHash> predicted;
     std::size_t budget = 0;  // bytes
   };
   // Where one thread writes snapshots. No two share a cache line.
@@ -122,6 +130,7 @@ class Replication {
   BitWriter bits_;
   std::vector<PendingSnapshot> pending_;
   std::vector<Bytes> written_;  // one for each of those, and any to spare
+  std::vector<UpcomingChange> upcoming_;
   std::vector<SnapshotScratch> scratches_;
 };
 

@@ -16,6 +16,10 @@ class InputQueue {
 
   // `next` is the tick that the coming step leads to.
   void receive(const InputPacket& packet, Tick next);
+  // Asks memory for the inputs of a span of ticks.
+  void prefetch(Tick first, Tick last) const {
+    for (Tick tick = first; tick <= last; ++tick) waiting_.prefetch(tick);
+  }
   // The one input for a tick, however many were sent. If none came it is the last one for a
   // moment, and after that nothing. A tap of a button that missed its tick is made up.
   std::optional<Input> take(Tick tick);
@@ -26,6 +30,10 @@ class InputQueue {
   bool has_begun() const { return last_tick_ >= 0; }
   // After `take`: whether that tick had to do without its own input.
   bool has_missed(Tick tick) const { return has_begun() && last_tick_ < tick; }
+  // After `take`: how the inputs that wait differ from that tick's, as one change.
+  UpcomingControls upcoming(Tick tick) const;
+  // What the client expects its vehicle to be at a tick, if it has said.
+  std::optional<PredictionHash> predicted(Tick tick) const;
   // Of the packets since the last call.
   std::optional<InputTiming> take_timing();
 
@@ -35,6 +43,8 @@ class InputQueue {
 
   int tick_rate_;
   TickRing<CountedInput> waiting_;
+  Tick newest_waiting_ = -1;
+  std::optional<TickRing<PredictionHash>> predicted_;  // once the client sends any
   CountedInput last_;
   Tick last_tick_ = -1;  // that `last_` was meant for
   int repeats_left_ = 0;

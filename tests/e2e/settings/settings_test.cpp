@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "proto/recording/reader.h"
+#include "server/ops/options/cpu_allowance.h"
 #include "server/ops/options/server_settings.h"
 #include "tests/support/process/process.h"
 
@@ -100,6 +101,21 @@ TEST_F(Settings, PrintedSettingsReadBackTheSameFromAnotherFolder) {
                    {{"SWITCHBACK_CONFIG", folder.write("other/s.toml", first.output)}});
     EXPECT_EQ(without_comments(second.output), without_comments(first.output)) << second.errors;
   }
+}
+
+TEST(CpuAllowance, GivesAThreadForEachWholeCoreAndAtLeastOne) {
+  EXPECT_EQ((CpuAllowance{16, std::nullopt}.threads()), 16);
+  EXPECT_EQ((CpuAllowance{16, 0.25}.threads()), 1);
+  EXPECT_EQ((CpuAllowance{2, 1e12}.threads()), 2);
+  EXPECT_EQ((CpuAllowance{16, 2.5}.describe()),
+            "threads: as the vehicles need, up to 2 (cores: 16, CPU quota: 2.5)");
+}
+
+TEST_F(Settings, ThreadsFollowTheCoresUnlessTheyAreGiven) {
+  EXPECT_THAT(run_briefly().errors, HasSubstr("threads: as the vehicles need"));
+  EXPECT_THAT(run_briefly({{"SWITCHBACK_THREADS", "1"}}).errors, Not(HasSubstr("threads: as")));
+  EXPECT_THAT(lines_of(print("").output), testing::Contains("threads = 0"))
+      << "the file suits another machine";
 }
 
 TEST_F(Settings, AnErrorNamesItsSourceAndNoSecret) {
@@ -293,6 +309,18 @@ TEST_F(Log, LinesThatAFullPipeKeepsWaitingAreDroppedAndCounted) {
     _exit(log::dropped_lines() == 99 || log::dropped_lines() == 100 ? 0 : 1);
   };
   EXPECT_EXIT(chatter(), testing::ExitedWithCode(0), "");
+  close(pipe);
+}
+
+TEST_F(Log, ATraceThatIsNotBeingTakenHoldsUpNoTick) {
+  mkfifo(folder.path("pipe").c_str(), 0600);  // which 250 ticks fill
+  const int pipe = open(folder.path("pipe").c_str(), O_RDWR | O_CLOEXEC);
+  const std::string script = folder.write(
+      "game.lua",
+      "local n = 0 function on_tick() n = n + 1 if n == 550 then print('ran on') end end");
+  Process server("switchback-server", {"--fast", "--seconds", "10", "--ai", "8", "--mode", script},
+                 on_loopback({{"SWITCHBACK_TRACE", folder.path("pipe")}}));
+  EXPECT_TRUE(wait_until([&] { return server.errors().find("ran on") != std::string::npos; }));
   close(pipe);
 }
 
