@@ -11,8 +11,9 @@ namespace switchback {
 
 constexpr std::array kShares{1.0, 0.75, 0.5, 0.35, 0.25};  // of the full rate, at each step
 // A load is the share of a tick's interval that the tick takes.
-constexpr double kHighLoad = 0.9;
-constexpr double kLowLoad = 0.7;
+constexpr double kHighLoad = 0.95;
+// Snapshots are at most half of a tick's work, so a step up adds at most a sixth to the load.
+constexpr double kLowLoad = 0.8;
 // One long tick, as when a level's cache is written, is no reason to slow down.
 constexpr double kMaxLoadOfOneTick = 4;
 constexpr int kMinRaiseDelay = 2;   // s
