@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "common/net/secure_transport.h"
+#include "server/authority/replication/snapshot_phases.h"
 #include "server/authority/snapshot_rate_controller.h"
 #include "server/authority/tick_pacer.h"
 #include "tests/support/allocations/allocations.h"
@@ -73,6 +74,39 @@ TEST(BotCrowd, BotsCircleWithFullViewsAndEachTickHasItsShareOfSnapshots) {
     EXPECT_EQ(bot.counts().snapshots, 200);
     EXPECT_EQ(bot.counts().fewest_in_view, 8);
     EXPECT_NEAR(bot.counts().speeds / 200, 8.5, 1.5);
+  }
+}
+
+TEST(SnapshotPhases, NeighborsShareATickAndEachTickHasAsMany) {
+  Random random(1);
+  std::vector<int> phases(120);
+  std::vector<PlacedPhase> clients;
+  clients.reserve(phases.size());
+  for (std::size_t i = 0; i < phases.size(); ++i) {
+    const std::size_t place = i * 49 % 120;  // shuffles them
+    clients.push_back(
+        {{random.between(0, 100), 10.0 * static_cast<double>(place)}, &phases[place]});
+  }
+  assign_phases_by_place(clients, 60, 20);
+  for (std::size_t i = 0; i < phases.size(); ++i) EXPECT_EQ(phases[i], i / 40);
+  assign_phases_by_place(clients, 60, 25);
+  for (std::size_t i = 0; i < phases.size(); ++i) EXPECT_EQ(phases[i], i / 10);
+}
+
+TEST(BotCrowd, ACrowdThatIsRegroupedKeepsItsRateAndItsEvenTicks) {
+  BotCrowd crowd;
+  crowd.join(150);
+  crowd.run(3);
+  crowd.start_driving();
+  for (LightBot& bot : crowd.bots) bot.counts() = {};
+  for (int tick = 0; tick < 600; ++tick) {
+    const std::uint64_t before = crowd.authority.statistics().snapshots;
+    crowd.run(0.01);
+    ASSERT_EQ(crowd.authority.statistics().snapshots - before, 50);
+  }
+  for (LightBot& bot : crowd.bots) {
+    EXPECT_NEAR(static_cast<double>(bot.counts().snapshots), 200, 1);
+    EXPECT_EQ(bot.counts().unreadable, 0);
   }
 }
 
@@ -166,7 +200,7 @@ class Overloaded : public testing::Test {
 TEST_F(Overloaded, SnapshotsGiveWaySoThatTicksKeepTheirRateAndThenComeBack) {
   run(5, 0.3, 1);
   run(10, 0.3, 1);
-  EXPECT_EQ(governor.snapshot_rate(), 10) << "the highest at which 0.3 + rate / 20 is under 0.9";
+  EXPECT_EQ(governor.snapshot_rate(), 10) << "the highest at which 0.3 + rate / 20 is under 0.95";
   EXPECT_NEAR(ticks, 600, 2);
   EXPECT_EQ(late, 0);
   EXPECT_NEAR(static_cast<double>(crowd.bots[0].counts().snapshots), 100, 1);
@@ -187,6 +221,16 @@ TEST_F(Overloaded, ALoadThatCannotBeShedSlowsTicksAndLeavesNoDebt) {
   EXPECT_EQ(late, 0);
   EXPECT_EQ(governor.snapshot_rate(), 20);
   for (const LightBot& bot : crowd.bots) EXPECT_FALSE(bot.connection().ended());
+}
+
+TEST(SnapshotRateController, ReturnsToTheFullRateWhenThatFits) {
+  SnapshotRateController governor(60, 20);
+  for (int tick = 0; tick < 60; ++tick) governor.add_tick(1.0 / 60);
+  ASSERT_EQ(governor.snapshot_rate(), 15);
+  // A load of 88% at the full rate, of which snapshots are half.
+  for (int tick = 0; tick < 60 * 60; ++tick)
+    governor.add_tick(0.44 * (1 + governor.snapshot_rate() / 20.0) / 60);
+  EXPECT_LE(governor.overload().ticks, 3 * 60);
 }
 
 TEST(SnapshotRateController, IgnoresOneStallAndSeldomRetriesARateThatFailed) {

@@ -122,6 +122,16 @@ void Replication::broadcast(const ServerMessage& message) {
 void Replication::collect_changes() {
   value_changes_ = values_.take_changes();
   events_.rebuild(world_.events());
+  if (clients_.size() >= kLeastCrowd && world_.tick() % settings_.tick_rate == 0) regroup_clients();
+}
+
+void Replication::regroup_clients() {
+  placed_.clear();
+  for (auto& [peer, client] : clients_.entries()) {
+    if (const VehicleState* subject = world_.find(client.subject.value_or(kNoVehicle)))
+      placed_.push_back({subject->body.position.xy(), &client.phase});
+  }
+  assign_phases_by_place(placed_, settings_.tick_rate, snapshot_rate_);
 }
 
 bool Replication::send_changes(PeerId peer, const Viewpoint& view) {

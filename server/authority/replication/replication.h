@@ -16,6 +16,7 @@
 #include "server/authority/replication/content_server.h"
 #include "server/authority/replication/event_index.h"
 #include "server/authority/replication/round_trip_timer.h"
+#include "server/authority/replication/snapshot_phases.h"
 #include "server/authority/replication/snapshot_stream.h"
 #include "server/authority/simulation/simulation.h"
 
@@ -97,6 +98,7 @@ class Replication {
     Bytes exact_bytes;
   };
 
+  void regroup_clients();
   ByteView encoded(const ServerMessage& message);
   void send_bytes(PeerId peer, Client* client, ByteView bytes);
   std::size_t take_budget(Client& client);
@@ -122,6 +124,7 @@ class Replication {
 
   // Kept so that a steady tick allocates nothing.
   BitWriter bits_;
+  std::vector<PlacedPhase> placed_;
   std::vector<PendingSnapshot> pending_;
   std::vector<Bytes> written_;  // one for each of those, and any to spare
   std::vector<SnapshotScratch> scratches_;
