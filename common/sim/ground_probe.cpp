@@ -71,7 +71,7 @@ class GroundProbe {
     if (may_reach_terrain()) level_.terrain().cast(wheels, terrain_.slope);
     paths.examine_terrain(level_.terrain(), terrain_);
     if (!level_.scenery().empty() || !level_.movers().empty() || !neighbors_.empty()) {
-      cast_on_solids(wheels, paths, support.scenery_top);
+      cast_on_solids(wheels, paths, first == 0 ? &support.scenery_top : nullptr);
     }
     for (std::size_t lane = 0; lane < count; ++lane) {
       if (own[lane]->rides_on_water) cast_on_water(wheels, lane);
@@ -127,16 +127,17 @@ class GroundProbe {
             .min_up = limits_slope_ ? gather(probes, &WheelProbe::min_up) : -2};
   }
 
-  void cast_on_solids(WheelCast& wheels, const WheelPaths& paths, double& scenery_top) const {
+  void cast_on_solids(WheelCast& wheels, const WheelPaths& paths, double* scenery_top) const {
     thread_local WheelFaces thread_faces;
     WheelFaces& faces = thread_faces;
     const WheelShapes& shapes = wheels.shapes();
     if (!level_.scenery().empty()) {
       QuadBox reach = reach_of(shapes, shapes.frame);
       paths.widen(reach);
-      faces.find(level_.scenery(), reach, body_.bounds);
+      faces.find(level_.scenery(), reach, scenery_top != nullptr ? body_.bounds : Box{});
       const Vec3& up = body_.frame.axes.up;
-      scenery_top = faces.extent_near_body(up) - dot(up, body_.frame.origin);
+      if (scenery_top != nullptr)
+        *scenery_top = faces.extent_near_body(up) - dot(up, body_.frame.origin);
       cast_on(faces, shapes.frame, kScenery, wheels, &paths);
     }
     int owner = kFirstMover;

@@ -106,9 +106,13 @@ void WheelPaths::examine_triangle(const QuadMask& wheels, const QuadTriangle& tr
     }
     const Quad3 normal = area * (1 / sqrt(size2));
     const Quad approach = abs(dot(normal, local_motion_));
+    const Quad3 middle{0, 0, -half_travel_};
+    const Quad3 end = middle + local_motion_;
+    const Quad3 apart =
+        max(min(min(a, b), c) - max(middle, end), min(middle, end) - max(max(a, b), c)) - reach_;
     const QuadMask near =
-        wheels & (normal.z >= kOverheadNormal) &
-        (abs(dot(normal, a) + normal.z * half_travel_) <= dot(absolute(normal), reach_) + approach);
+        wheels & (max(max(apart.x, apart.y), apart.z) <= 0) & (normal.z >= kOverheadNormal) &
+        (abs(dot(normal, a - middle)) <= dot(absolute(normal), reach_) + approach);
     note_approach(choose(near, approach, 0));
     outlook_.near_steep_face |= any_lane(near & (normal.z < kMinBearingNormal));
   });

@@ -18,11 +18,13 @@ constexpr double kOverlapTime = 0.08;   // s in which a deeper one is pushed out
 constexpr double kRestingSpeed = 0.05;  // m/s
 constexpr int kRestingFactor = 10;
 
-// A pile-up never settles, since a push needs passes by the square of its depth in bodies. With
-// over-relaxation it needs them by the depth itself, and these do as well as 40 plain ones.
+// A push needs passes by the square of a pile-up's depth in bodies, so one never quite settles.
+// With over-relaxation it needs them by the depth itself.
 constexpr std::size_t kMinPileUpManifolds = 32;
-constexpr SolverSettings kPileUp{
-    .iterations = 14, .push_iterations = 8, .settled_speed = kSettledSpeed, .relaxation = 1.85};
+constexpr SolverSettings kPileUp{.iterations = 14,
+                                 .push_iterations = 8,
+                                 .settled_speed = kSettledSpeed,
+                                 .relaxed_iterations = 13};
 
 // Small islands share a task, and the wide solver's lanes, up to about this many manifolds.
 constexpr std::size_t kTaskManifolds = 128;

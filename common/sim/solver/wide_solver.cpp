@@ -12,6 +12,10 @@ namespace {
 
 // A search for a free lane starts no more than this many blocks from the end.
 constexpr std::size_t kMaxLaneSearch = 256;
+// An over-relaxed row goes this much farther than it alone would need, but by no more than this
+// speed, in m/s. Otherwise a hard hit would still ring after the last pass.
+constexpr float kOvershoot = 0.85F;
+constexpr float kMaxOvershoot = 0.2F;
 constexpr float kNoBound = 1e30F;
 
 FourFloats floats_of(const Vec3& v, double fourth = 0) {
@@ -19,6 +23,7 @@ FourFloats floats_of(const Vec3& v, double fourth = 0) {
                     static_cast<float>(fourth)};
 }
 Vec3 vector_in(const FourFloats& floats) { return {floats[0], floats[1], floats[2]}; }
+Octet clamp(const Octet& x, const Octet& low, const Octet& high) { return min(max(x, low), high); }
 Octet3 vector_in(const std::array<Octet, 4>& octets) { return {octets[0], octets[1], octets[2]}; }
 
 // Along the sliding, or else anywhere across the normal. Rounding leaves some sliding in any
@@ -74,7 +79,6 @@ void WideSolver::schedule(ContactManifold& manifold, std::uint32_t first, std::u
   block.island.set(lane, static_cast<std::int32_t>(island));
   block.friction.set(lane, static_cast<float>(manifold.friction));
   block.settled_speed.set(lane, static_cast<float>(islands_.back().settled_speed));
-  block.relaxation.set(lane, static_cast<float>(islands_.back().relaxation));
   block.manifolds[lane] = &manifold;
   block.bodies[0][lane] = first;
   block.bodies[1][lane] = second;
@@ -167,7 +171,7 @@ inline void WideSolver::make_rows(Block& block, std::span<const ContactPoint> po
 
 template <bool Pushing>
 OctetBits WideSolver::solve_block(const Block& block, std::uint32_t running,
-                                  std::uint32_t finishing) {
+                                  std::uint32_t relaxed) {
   Motion* motions = (Pushing ? pushes_ : changes_).data();
   const auto part = [&](std::size_t side, FourFloats Motion::* member) {
     return [=, &at = block.bodies[side]](std::size_t lane) -> FourFloats& {
@@ -186,14 +190,16 @@ OctetBits WideSolver::solve_block(const Block& block, std::uint32_t running,
     return nonzero(block.island & static_cast<std::int32_t>(islands));
   };
   const OctetBits runs = is_among(running);
-  const Octet relaxation = choose(is_among(finishing), 1, choose(runs, block.relaxation, 0));
+  const Octet share = choose(runs, 1, 0);
+  const Octet max_overshoot = choose(is_among(relaxed), kMaxOvershoot, 0);
 
   const auto solve_row = [&](const Row& row, const Octet& wanted, const Octet& min_impulse,
                              const Octet& max_impulse, Octet& impulse) {
     const Octet speed =
         dot(row.direction, opening) + (dot(row.lever[0], spin_a) + dot(row.lever[1], spin_b));
-    const Octet after =
-        min(max(impulse + (wanted - speed) * (row.mass * relaxation), min_impulse), max_impulse);
+    const Octet lack = wanted - speed;
+    const Octet step = lack + clamp(lack * kOvershoot, -max_overshoot, max_overshoot);
+    const Octet after = clamp(impulse + step * (row.mass * share), min_impulse, max_impulse);
     const Octet change = after - impulse;
     impulse = after;
     linear_impulse = linear_impulse + row.direction * change;
@@ -235,15 +241,17 @@ void WideSolver::iterate() {
   vectorized([&] {
     std::uint32_t running = UINT32_MAX >> (kMaxIslands - islands_.size());
     for (int pass = 1; running != 0; ++pass) {
+      std::uint32_t relaxed = 0;
       std::uint32_t finishing = 0;
       for (std::uint32_t bits = running; bits != 0; bits &= bits - 1) {
         const SolverSettings& own = islands_[static_cast<std::size_t>(std::countr_zero(bits))];
+        if (pass <= own.relaxed_iterations) relaxed |= bits & -bits;
         if (pass == (Pushing ? own.push_iterations : own.iterations)) finishing |= bits & -bits;
       }
       OctetBits unsettled = 0;
       for (const Block& block : blocks_) {
         if ((block.islands & running) != 0 && (!Pushing || block.pushes))
-          unsettled = unsettled | solve_block<Pushing>(block, running, finishing);
+          unsettled = unsettled | solve_block<Pushing>(block, running, relaxed);
       }
       running = bits_in_any_lane(unsettled) & ~finishing;
     }

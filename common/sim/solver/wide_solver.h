@@ -64,7 +64,6 @@ class WideSolver {
     OctetBits island = 0;  // a bit of its own for each
     Octet friction = 0;
     Octet settled_speed = 0;
-    Octet relaxation = 0;
     std::array<std::array<std::uint32_t, kOctetLanes>, 2> bodies{};  // spare lanes have the level
     std::array<ContactManifold*, kOctetLanes> manifolds{};
     std::uint32_t islands = 0;  // of all its lanes
@@ -80,9 +79,9 @@ class WideSolver {
   void make_rows(Block& block, std::span<const ContactPoint> points, double error_reduction,
                  double dt);
   // One pass over a block, for the bodies' motions or for their pushes. It takes the islands that
-  // are running and those whose last pass this is, and returns those that have not settled.
+  // are running and those that are over-relaxed, and returns those that have not settled.
   template <bool Pushing>
-  OctetBits solve_block(const Block& block, std::uint32_t running, std::uint32_t finishing);
+  OctetBits solve_block(const Block& block, std::uint32_t running, std::uint32_t relaxed);
   template <bool Pushing>
   void iterate();
   void finish_block(const Block& block, std::span<const ContactPoint> points);

@@ -16,9 +16,8 @@ Vec3 precess(const BodyModel& body, const Vec3& spin, double dt) {
   };
   const auto energy = [&](const Vec3& at) { return dot(at, component_product(body.inertia, at)); };
   const Vec3 next = spin + change(spin + change(spin) * (dt / 2)) * dt;
-  // This is the root of the energies' ratio, less only the square of a tiny error.
-  const double mean_energy = (energy(spin) + energy(next)) / 2;
-  return mean_energy > 1e-30 ? next * (energy(spin) / mean_energy) : next;
+  const double next_energy = energy(next);
+  return next_energy > 1e-30 ? next * std::sqrt(energy(spin) / next_energy) : next;
 }
 
 }  // namespace

@@ -48,12 +48,14 @@ TEST(TriangleTree, FindsEachTriangleThatOverlapsABoxOnce) {
       FaceList near_box;
       std::array<FaceList, kLanes> near;
       tree.list_near(box, boxes, near_box, near);
-      EXPECT_GE(near_box.size(), found.size());
 
       std::multiset<double> expected;
       for (const MeshTriangle& face : mesh.triangles) {
         const Triangle each = tree.triangle(face);
-        if (each.bounds().overlaps(box)) expected.insert(each.corners[1].x);
+        if (each.bounds().overlaps(box)) {
+          expected.insert(each.corners[1].x);
+          ASSERT_EQ(std::ranges::count(near_box, &face), 1) << count;
+        }
         for (std::size_t lane = 0; lane < kLanes; ++lane) {
           if (!each.bounds().overlaps(boxes[lane])) continue;
           ASSERT_EQ(std::ranges::count(near[lane], &face), 1) << count;
@@ -114,6 +116,36 @@ TEST(SeparatingAxes, FindTheDepthOfAnOverlapAndNoContactPastTheMargin) {
   }
   EXPECT_GT(overlaps, 30);
   EXPECT_GT(misses, 30);
+}
+
+TEST(SeparatingAxes, FindWhenAMovingBoxFirstMeetsABoxOrATriangle) {
+  const Hull box = box_hull({{-2, -1, -0.3}, {2.4, 0.8, 0.9}});
+  Random random(3);
+  int hits = 0;
+  for (int round = 0; round < 60; ++round) {
+    const Vec3 motion = normalized(point_within(random, 1)) * 12;
+    const Frame place{motion / 2 + point_within(random, 2),
+                      basis_of(from_rotation_vector(point_within(random, 2)))};
+    const Triangle& face = box.triangles[0];
+    Hull flat{.vertices = {face.corners.begin(), face.corners.end()},
+              .edges = {{0, 1}, {1, 2}, {2, 0}},
+              .faces = {{normalized(face.area_normal())}}};
+    const bool is_box = round % 2 == 0;
+    const auto gap_at = [&](double time) {
+      return plain_gap(box, is_box ? box : flat, {place.origin - motion * time, place.axes});
+    };
+    double time = 0;
+    while (time < 1 && gap_at(time) > -0.01) time += 0.02;
+    if (time == 0 || time >= 1) continue;
+    ++hits;
+    const std::optional<Separation> found =
+        is_box ? find_separation(box, box, place, motion, 0)
+               : find_separation(box, face.to_world(place), motion, 0);
+    ASSERT_TRUE(found) << round;
+    EXPECT_LT(found->time, time) << round;
+    EXPECT_NEAR(gap_at(found->time), 0, 0.0051) << round;  // within the bias of edges
+  }
+  EXPECT_GT(hits, 20);
 }
 
 }  // namespace

@@ -178,6 +178,24 @@ TEST(EightAtOnce, APileUpStandsStillWithoutSinkingIntoItself) {
   }
 }
 
+// In free fall, a car hits the middle of a row of 40 side by side squarely, from behind.
+TEST(EightAtOnce, AHardHitOnAPileUpSendsNobodySideways) {
+  Rig rig(reference_car());
+  const VehicleState model = rig.state();
+  const Vec3 pitch = rig.world.spec(model.model).chassis.half_size() * 2;
+  for (std::uint32_t i = 0; i <= 40; ++i) {
+    VehicleState car = model;
+    car.id = VehicleId{i + 1};
+    car.body = {.position = {0, (pitch.y + 0.01) * (i - 20.0), 100}};
+    if (i == 0) car.body = {.position = {-pitch.x, 0, 100}, .velocity = {30, 0, 0}};
+    rig.world.put(car);
+  }
+  rig.step();
+  EXPECT_LT(rig.body().velocity.x, 15.1);
+  EXPECT_LT(std::abs(rig.body().velocity.y), 0.1);
+  EXPECT_LT(std::abs(rig.body().angular_velocity.z), 0.05);
+}
+
 // They share the solver's lanes, and need different numbers of passes.
 TEST(EightAtOnce, EachTumblingCarHasTheBitsThatItHasAlone) {
   Random random(5);
