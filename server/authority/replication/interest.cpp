@@ -27,7 +27,7 @@ constexpr double kUrgentTime = 1;  // s
 double weight_of(double range, double closing_speed) {
   const double soon = range - closing_speed * kUrgentTime;
   if (soon < kTouchingReach) return 2;
-  return soon < kNearReach ? kNearWeight : std::max(kLeastWeight, 0.5 * kNearReach / soon);
+  return soon < kNearReach ? 1 : std::max(0.2, 0.5 * kNearReach / soon);
 }
 
 bool contains(std::span<const VehicleId> sorted, VehicleId id) {

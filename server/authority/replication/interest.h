@@ -18,11 +18,6 @@ struct Interest {
   double weight = 0;  // vehicles are updated in proportion to this, as far as the budget goes
 };
 
-// The weight of a vehicle that a client predicts is at least the first. The second is that of all
-// beyond about 110 m.
-inline constexpr double kNearWeight = 1;
-inline constexpr double kLeastWeight = 0.2;
-
 inline constexpr double kNoHorizon = std::numeric_limits<double>::infinity();
 
 // Fills `chosen` in order of id. A vehicle in `before` stays a little longer

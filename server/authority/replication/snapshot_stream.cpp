@@ -21,6 +21,9 @@ constexpr double kUrgentAppearanceDistance = 100;  // m
 
 // A client predicts those that are near it or near a ball, with a margin for its hysteresis.
 constexpr double kPredictedRange = 60;  // m
+// The weights of vehicles that could be within 45 and 75 m in a second.
+constexpr double kNearWeight = 1;
+constexpr double kVeryFarWeight = 0.3;
 
 ExactIds exact_ids_of(const SnapshotRequest& request) {
   ExactIds ids;
@@ -39,7 +42,7 @@ Precision precision_for(const SnapshotRequest& request, const Interest& interest
   if (request.simulates_all || interest.weight >= kNearWeight ||
       std::ranges::any_of(request.exact.vehicles, is_near))
     return Precision::kFull;
-  return interest.weight > kLeastWeight ? Precision::kFar : Precision::kVeryFar;
+  return interest.weight > kVeryFarWeight ? Precision::kFar : Precision::kVeryFar;
 }
 
 // Whatever the client is sent must be in its view, so that it is told when to forget it.
@@ -97,6 +100,7 @@ void SnapshotStream::apply_acks() {
 
 void SnapshotStream::acknowledge(Sequence sequence, const Sent& sent) {
   acked_ = sequence;
+  if (!sent.confirmed) acked_unconfirmed_ = sequence;
   for (std::size_t i = 0; i < sent.updates.size(); ++i) {
     InView* seen = find_in_view(sent.updates[i]);
     if (seen == nullptr || sequence < seen->since) continue;
@@ -124,14 +128,18 @@ ByteView SnapshotStream::write(const SnapshotRequest& request, Scratch& scratch)
   Sent& sent = sent_.put(next_);
   sent.tick = request.history.tick();
   encode_exact_part(request.exact, bits, sent.exact);
+  sent.confirmed = request.confirmed.has_value();
   sent.removals.clear();
   for (const Removal& removal : removals_) {
     if (!sent.removals.full()) sent.removals.push_back(removal.id);
   }
 
   SnapshotWriter writer(bits, {next_, sent.tick, request.timing, request.confirmed});
-  const Sent* old = sent_.find(acked_);
-  writer.write_exact(sent.exact, old != nullptr ? old->exact : ByteView(), acked_);
+  // Even an old state of the vehicle shares half its bytes with this one.
+  const bool needs_vehicle = !sent.confirmed && sent_.find(acked_unconfirmed_) != nullptr;
+  const Sequence baseline = needs_vehicle ? acked_unconfirmed_ : acked_;
+  const Sent* old = sent_.find(baseline);
+  writer.write_exact(sent.exact, old != nullptr ? old->exact : ByteView(), baseline);
   writer.write_removals(sent.removals);
   const std::size_t limit = std::max(request.budget, bits.byte_count() + kMinUpdateRoom);
   write_updates(request.history, std::min(limit, request.max_size), writer, sent, scratch);

@@ -78,6 +78,7 @@ class SnapshotStream {
   struct Sent {
     Tick tick = 0;
     Bytes exact;
+    bool confirmed = false;
     InlineVector<SentUpdate, kMaxUpdates> updates;
     InlineVector<VehicleId, kMaxRemovals> removals;
   };
@@ -98,6 +99,7 @@ class SnapshotStream {
 
   Sequence next_;
   Sequence acked_ = -1;
+  Sequence acked_unconfirmed_ = -1;  // the newest whose exact part left no vehicle out
   SnapshotAcks acks_;
   TickRing<Sent> sent_;
   std::vector<InView> view_;  // in order of id

@@ -10,7 +10,7 @@ namespace switchback {
 namespace {
 
 constexpr std::size_t kFetchAhead = 3;  // vehicles
-constexpr double kCrawlingSpeed = 0.5;  // m/s
+constexpr double kCrawlingSpeed = 0.2;  // m/s
 
 // Its lists were last touched over a second ago, and have left every cache.
 void prefetch(const QuantizedState& state) {
