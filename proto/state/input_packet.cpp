@@ -19,6 +19,7 @@ constexpr std::size_t kMaxFields = 64;
 constexpr int kFirstValueOrder = 7;
 constexpr std::uint64_t kMaxChangeOrder = 15;
 constexpr int kPressesBits = 8;
+constexpr std::uint8_t kAllAcked = (1 << SnapshotAcks::kSpan) - 1;
 
 // Calls `visit(index, field)` for each field of `input`, and returns their count.
 template <class Visit>
@@ -111,7 +112,8 @@ void write_input_packet(BitWriter& bits, const InputPacket& packet) {
   SB_ASSERT(count > 0);
   bits.write_bits(static_cast<std::uint64_t>(packet.tick), kInputCounterBits);
   bits.write_bits(static_cast<std::uint64_t>(packet.acks.newest), kInputCounterBits);
-  bits.write_bits(packet.acks.mask, SnapshotAcks::kSpan);
+  bits.write_bool(packet.acks.mask == kAllAcked);
+  if (packet.acks.mask != kAllAcked) bits.write_bits(packet.acks.mask, SnapshotAcks::kSpan);
   write_prediction_hash(bits, packet.predicted);
   bits.write_unsigned(count - 1, kRepeatsOrder);
 
@@ -137,7 +139,8 @@ std::optional<InputPacket> read_input_packet(ByteView bytes, Tick tick, Sequence
   std::optional<InputPacket> packet(std::in_place);
   packet->tick = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, tick);
   packet->acks.newest = unwrap(bits.read_bits(kInputCounterBits), kInputCounterBits, sequence);
-  packet->acks.mask = static_cast<std::uint8_t>(bits.read_bits(SnapshotAcks::kSpan));
+  packet->acks.mask =
+      bits.read_bool() ? kAllAcked : static_cast<std::uint8_t>(bits.read_bits(SnapshotAcks::kSpan));
   packet->predicted = read_prediction_hash(bits);
   const std::uint64_t repeats = bits.read_unsigned(kRepeatsOrder);
   if (repeats >= kMaxRepeatedInputs) return std::nullopt;
