@@ -48,8 +48,8 @@ spec:
                 - {name: SWITCHBACK_HTTP, value: "0.0.0.0:7778"}
                 - {name: SWITCHBACK_KEY_FILE, value: /secrets/server.key}
                 - {name: SWITCHBACK_ADMIN_TOKEN_FILE, value: /secrets/admin-token}
-              # No limit on CPU, since a throttled tick is a late one. A server takes a thread for each
-              # 250 vehicles, up to the node's cores, so raise the request with the players.
+              # No limit on CPU, since a throttled tick is a late one. A server takes a thread for
+              # each 250 vehicles, up to the node's cores, so raise the request with the players.
               resources:
                 requests: {cpu: 250m, memory: 256Mi}
                 limits: {memory: 512Mi}

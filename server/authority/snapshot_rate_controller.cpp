@@ -12,8 +12,7 @@ namespace switchback {
 constexpr std::array kShares{1.0, 0.75, 0.5, 0.35, 0.25};  // of the full rate, at each step
 // A load is the share of a tick's interval that the tick takes.
 constexpr double kHighLoad = 0.95;
-// Snapshots are at most half of a tick's work, so a step up adds at most a sixth to the load.
-constexpr double kLowLoad = 0.8;
+constexpr double kSnapshotShare = 0.6;  // of a load, at most
 // One long tick, as when a level's cache is written, is no reason to slow down.
 constexpr double kMaxLoadOfOneTick = 4;
 constexpr int kMinRaiseDelay = 2;   // s
@@ -45,14 +44,20 @@ void SnapshotRateController::add_tick(double seconds) {
   ticks_ = 0;
   busy_ = elapsed_ = 0;
   since_raised_ = std::min(since_raised_ + 1, kMaxRaiseDelay);
-  low_load_time_ = load < kLowLoad ? std::min(low_load_time_ + 1, kMaxRaiseDelay) : 0;
+  low_load_time_ = would_fit_a_step_up(load) ? std::min(low_load_time_ + 1, kMaxRaiseDelay) : 0;
   if (load > kHighLoad) {
     lower(load);
-  } else if (step_ > 0 && low_load_time_ >= raise_delay_) {
+  } else if (low_load_time_ >= raise_delay_) {
     raise();
   } else if (step_ == 0 && since_raised_ == kMaxRaiseDelay) {
     raise_delay_ = kMinRaiseDelay;
   }
+}
+
+bool SnapshotRateController::would_fit_a_step_up(double load) const {
+  const auto step = static_cast<std::size_t>(step_);
+  return step > 0 &&
+         load * (1 + kSnapshotShare * (kShares[step - 1] / kShares[step] - 1)) < kHighLoad;
 }
 
 void SnapshotRateController::lower(double load) {

@@ -22,6 +22,7 @@ class SnapshotRateController {
   const OverloadStatistics& overload() const { return overload_; }
 
  private:
+  bool would_fit_a_step_up(double load) const;
   void lower(double load);
   void raise();
 

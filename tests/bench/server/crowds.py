@@ -175,7 +175,8 @@ def modes(_folder: Path, _arguments: argparse.Namespace) -> tuple[Figures, list[
             if game["cpu_ms"] > LONGEST_TICK_MS / 2:
                 [again] = json_lines("bench-server-modes", "--mode", game["mode"],
                                      "--level", game["level"])
-                game |= min(game, again, key=operator.itemgetter("cpu_ms"))
+                if again["cpu_ms"] < game["cpu_ms"]:
+                    game |= again
     print(f"The longest tick of each mode, in ms of CPU, over {len(games)} games")
     worst = {game["mode"]: game for game in sorted(games, key=operator.itemgetter("cpu_ms"))}
     return {"games": games}, [
