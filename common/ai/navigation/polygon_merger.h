@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-struct rcPolyMesh;
+struct rcPolyMesh;  // NOLINT(readability-identifier-naming): Recast's
 
 namespace switchback {
 
