@@ -58,7 +58,7 @@ struct DroppedBits {
   int real = 0;
 };
 inline const DroppedBits& dropped_bits(Precision precision) {
-  // A pixel of a picture 1,080 high is about 4 cm at 45 m, and 10 cm at 110 m. These steps are 3
+  // A pixel of a picture 1,080 high is about 4 cm at 45 m, and 7 cm at 75 m. These steps are 3
   // and 6 cm of position, and 0.9°, which moves the end of a car by 4 cm.
   static constexpr std::array<DroppedBits, kPrecisionCount> kDropped{
       {{}, {3, 3, 4, 4, 2}, {4, 3, 5, 5, 3}}};
