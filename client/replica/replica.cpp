@@ -141,7 +141,10 @@ bool Replica::tick_is_due() {
 }
 
 void Replica::send_input() {
-  InputPacket packet = game_->predictor.inputs().packet(tick(), game_->acks);
+  // After so long, the server would take the low bits of an acknowledgment for a newer snapshot's.
+  const bool is_stale = silence() * game_->world.tick_rate() > 1 << (kInputCounterBits - 1);
+  InputPacket packet =
+      game_->predictor.inputs().packet(tick(), is_stale ? SnapshotAcks{} : game_->acks);
   const ReplicatedVehicle* own = game_->vehicles.find(own_vehicle());
   // Only a replay gives the server's bits.
   if (own != nullptr && own->prediction && settings_.correction.mode == CorrectionMode::kReplay)

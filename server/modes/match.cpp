@@ -47,9 +47,12 @@ void Match::update() {
   repair_after_resets();
   unhitch_contestants();
   opponents_.update(*mode_);
+  // Both plan routes from one budget, so they take turns to go first.
+  const bool recalls_first = authority_.world().tick() % 2 == 0;
+  if (recalls_first) recall_.update(*mode_);
   notify_mode();
   paints_.update(authority_);
-  recall_.update(*mode_);
+  if (!recalls_first) recall_.update(*mode_);
   traffic_.update();
   ai_drivers_.drive();
   authority_.answer_debug_draw_requests([this](const Vec3& eye) { return debug_draw(eye); });

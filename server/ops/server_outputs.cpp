@@ -134,16 +134,16 @@ void ServerOutputs::close(const AuthorityStatistics& statistics, const Traffic& 
     closing_.front().wait_for(kClosingPoll);
   }
   std::exception_ptr failure;  // of one file, which must not cost the other
-  trace_writer_.wait_until_empty();
   try {
-    if (trace_file_) trace_file_->finish();
-  } catch (const std::system_error&) {
+    if (options_.report) {
+      write_file(*options_.report, report_.to_json(statistics, traffic, overload),
+                 EarlierFile::kKeep);
+    }
+  } catch (const std::runtime_error&) {
     failure = std::current_exception();
   }
-  if (options_.report) {
-    write_file(*options_.report, report_.to_json(statistics, traffic, overload),
-               EarlierFile::kKeep);
-  }
+  trace_writer_.wait_until_empty();
+  if (trace_file_) trace_file_->finish();
   if (failure) std::rethrow_exception(failure);
   if (lost_recordings_ > 0) throw std::runtime_error("the recording is incomplete");
 }

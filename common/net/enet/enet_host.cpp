@@ -21,10 +21,9 @@ constexpr enet_uint32 kDatagramsPerService = 256;  // ENet's own limit
 constexpr int kMaxServices = 64;                   // in one poll, so that a flood cannot hold it
 constexpr enet_uint32 kEnetTimeoutMs = 60'000;     // out of the way of our own, which is by silence
 constexpr double kLongestClosing = 30;             // s
-// Pings keep ENet's measure of the round trip fresh. They go with kState messages, which spares
-// each a datagram, and ENet sends its own only on a connection that has none of those.
-constexpr double kPingInterval = 0.5;  // s
-constexpr enet_uint32 kIdlePingIntervalMs = 750;
+// Our pings go with kState messages, which spares each a datagram. ENet sends its own only on a
+// connection that has none of those.
+constexpr auto kIdlePingIntervalMs = static_cast<enet_uint32>(1000 * kPingInterval) + 250;
 
 #ifdef __SANITIZE_ADDRESS__
 constexpr std::size_t kBlocksPerPeer = 0;  // the sanitizer must see each one freed
@@ -142,6 +141,8 @@ bool EnetHost::receive_state(const Address& from, ByteView datagram) {
   }
   slot.last_received_at = now_;
   slot.joining = false;
+  // It must not overtake a message that came bundled, and that ENet still holds.
+  if (!enet_list_empty(&peer.dispatchedCommands)) return false;
   if (slot.phase == Slot::Phase::kOpen && peer.state == ENET_PEER_STATE_CONNECTED &&
       mark_seen(peer, state->number))
     events_.add_message(slot.id, Channel::kState, state->message);

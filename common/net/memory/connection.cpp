@@ -13,7 +13,6 @@ using Kind = ProtocolCommand::Kind;
 
 constexpr std::size_t kWindow = 65536;
 constexpr std::size_t kMaxCommands = 32;  // in a datagram
-constexpr double kPingInterval = 0.5;
 constexpr double kFirstRtt = 0.5;
 
 // The sizes of ENet's commands.
@@ -74,6 +73,7 @@ void Connection::queue_reliable(ProtocolCommand command) {
 
 std::vector<ProtocolCommand> Connection::take_due(double now) {
   if (in_transit_.empty() && waiting_.empty() && now - pinged_at_ >= kPingInterval) {
+    pinged_at_ = now;
     queue_reliable({.kind = Kind::kPing, .channel = kChannelCount});
   }
   const double rtt = rtt_.value_or(kFirstRtt);
@@ -102,7 +102,12 @@ std::vector<ProtocolCommand> Connection::take_due(double now) {
 std::vector<Datagram> Connection::flush(double now) {
   std::vector<Datagram> datagrams;
   std::size_t room = 0;
-  for (ProtocolCommand& command : take_due(now)) {
+  std::vector<ProtocolCommand> due = take_due(now);
+  // ENet sends acknowledgments as it receives, so they share no datagram with what follows.
+  const auto is_ack = [](const ProtocolCommand& command) { return command.kind == Kind::kAck; };
+  std::ranges::stable_partition(due, is_ack);
+  for (ProtocolCommand& command : due) {
+    if (room > 0 && is_ack(datagrams.back().commands.back()) && !is_ack(command)) room = 0;
     if (size_of(command) > room || datagrams.back().commands.size() == kMaxCommands) {
       datagrams.emplace_back();
       room = kMtu - 4;
@@ -143,7 +148,6 @@ void Connection::on_acknowledgment(const ProtocolCommand& ack, double now) {
   const double mean = rtt_.value_or(sample);
   rtt_variation_ = rtt_ ? 0.75 * rtt_variation_ + 0.25 * std::abs(sample - mean) : sample / 2;
   rtt_ = mean + (sample - mean) / 8;
-  pinged_at_ = now;
 
   const auto sent = std::ranges::find_if(in_transit_, [&](const Unacknowledged& other) {
     return other.command.channel == ack.channel && other.command.sequence == ack.sequence;

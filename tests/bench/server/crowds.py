@@ -179,7 +179,11 @@ def modes(_folder: Path, _arguments: argparse.Namespace) -> tuple[Figures, list[
                     game |= again
     print(f"The longest tick of each mode, in ms of CPU, over {len(games)} games")
     worst = {game["mode"]: game for game in sorted(games, key=operator.itemgetter("cpu_ms"))}
-    return {"games": games}, [
+    # CPU time would not show a wait for the disk, or for a job of planning.
+    [paced] = json_lines("bench-server-modes", "--mode", "salvage", "--level",
+                         worst["salvage"]["level"], "--paced", "--seconds", 30)
+    return {"games": games, "paced": paced}, [
+        ("salvage in real time, by the clock", paced["clock_ms"], "at most", LONGEST_TICK_MS)] + [
         (f"{mode}, on {game['level']}", game["cpu_ms"], "at most", LONGEST_TICK_MS)
         for mode, game in sorted(worst.items())]
 
