@@ -9,7 +9,7 @@
 namespace switchback {
 namespace {
 
-constexpr std::uint64_t kSceneHash = 0xf7ea7cde940b1cf9;
+constexpr std::uint64_t kSceneHash = 0xefe2f6e5a6111e11;
 
 // Boxes that are thrown at each other go through quads, our trigonometry and Bullet.
 std::uint64_t hash_of_scene() {

@@ -284,7 +284,9 @@ TEST(OtherCars, ChangeBetweenInterpolationAndPredictionWithoutAJump) {
     const BodyState& body = shown->state.body;
     // It gains or loses its lag at a quarter of its speed.
     const double step = distance(body.position, shown->before.body.position);
-    EXPECT_NEAR(step * 60 / length(body.velocity), 1, 0.3);
+    // Past 75 m its position is rounded by up to 3 cm, which is under half a pixel there.
+    const double rounding = length(body.position) > 75 ? 0.03 : 0;
+    EXPECT_NEAR(step, length(body.velocity) / 60, 0.3 * length(body.velocity) / 60 + rounding);
     EXPECT_TRUE(shown->simulated || length(body.position) > 30);
     if (modes.empty() || modes.back() != shown->simulated) modes.push_back(shown->simulated);
   };

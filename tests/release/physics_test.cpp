@@ -28,12 +28,12 @@ std::map<std::string, std::uint64_t> pinned_hashes(int version) {
         {"contacts", 0xcda960db505cbd14},
         {"race", 0xabc41ee6a2d332ef},
         {"derby", 0x2adca9c1571fe4b1}}},
-      {3,
-       {{"kinds", 0x426593c7d61c88a5},
-        {"gear", 0x9d6bfae28a73c1ff},
-        {"contacts", 0x06f467ccc5c58e4b},
-        {"race", 0x84da5f9cb4f160e0},
-        {"derby", 0x8999e039f3b82981}}},
+      {4,
+       {{"kinds", 0x79c7127b7ec455b6},
+        {"gear", 0x0e86a154388515e9},
+        {"contacts", 0x2be4cf3a5f764b24},
+        {"race", 0x2148b84c0afa217d},
+        {"derby", 0x3c70f55aa8d3664d}}},
   };
   return rows.contains(version) ? rows.at(version) : std::map<std::string, std::uint64_t>{};
 }

@@ -141,11 +141,11 @@ bool EnetHost::receive_state(const Address& from, ByteView datagram) {
   }
   slot.last_received_at = now_;
   slot.joining = false;
+  if (slot.phase != Slot::Phase::kOpen || peer.state != ENET_PEER_STATE_CONNECTED) return true;
   // It must not overtake a message that came bundled, and that ENet still holds.
-  if (!enet_list_empty(&peer.dispatchedCommands)) return false;
-  if (slot.phase == Slot::Phase::kOpen && peer.state == ENET_PEER_STATE_CONNECTED &&
-      mark_seen(peer, state->number))
-    events_.add_message(slot.id, Channel::kState, state->message);
+  ENetEvent held{.type = ENET_EVENT_TYPE_RECEIVE, .peer = &peer};
+  while ((held.packet = enet_peer_receive(&peer, &held.channelID)) != nullptr) on_event(held);
+  if (mark_seen(peer, state->number)) events_.add_message(slot.id, Channel::kState, state->message);
   return true;
 }
 

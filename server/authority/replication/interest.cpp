@@ -21,6 +21,8 @@ constexpr double kRounding = 1 + 1e-9;
 constexpr double kTouchingReach = 12;
 constexpr double kNearReach = 45;
 constexpr double kUrgentTime = 1;  // s
+// A client's own 1.5 s, and the time for a new view to reach it.
+constexpr double kPredictedTime = 1.75;
 
 // 2 for a vehicle about to touch, 1 for a near one, and then less with distance. The first two are
 // no further apart so that all near vehicles keep at least half the snapshot rate.
@@ -55,7 +57,8 @@ void gather(const SpatialGrid& grid, const VehicleLocation& focus,
     if (reach > settings.view_distance) return;
     reach = std::max(reach, range / kCrowdedReach);
     if (reach <= horizon) {
-      found.push_back({other.index, other.id, reach, weight_of(range, closing_speed)});
+      found.push_back({other.index, other.id, reach, weight_of(range, closing_speed),
+                       range - closing_speed * kPredictedTime});
     }
   };
   // Most of those nearby fall short, and sifting them without a branch is much the faster.

@@ -16,6 +16,7 @@ struct Interest {
   VehicleId id = kNoVehicle;
   double reach = 0;   // meters: the distance, less what the two will close in the look-ahead
   double weight = 0;  // vehicles are updated in proportion to this, as far as the budget goes
+  double predicted_reach = 0;  // as `reach`, in the time that a client looks ahead to predict it
 };
 
 inline constexpr double kNoHorizon = std::numeric_limits<double>::infinity();

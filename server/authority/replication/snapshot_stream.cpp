@@ -19,10 +19,11 @@ constexpr int kViewsPerSecond = 5;
 constexpr double kMaxTravelBetweenViews = 20;      // m
 constexpr double kUrgentAppearanceDistance = 100;  // m
 
-// A client predicts those that are near it or near a ball, with a margin for its hysteresis.
-constexpr double kPredictedRange = 60;  // m
-// The weights of vehicles that could be within 45 and 75 m in a second.
-constexpr double kNearWeight = 1;
+// In meters. A client starts to predict a vehicle at the first reach, and stops by the second. It
+// also predicts those near a ball.
+constexpr double kPredictedReach = 45;
+constexpr double kPredictedRange = 60;
+// The weight of a vehicle that could be within 75 m in a second.
 constexpr double kVeryFarWeight = 0.3;
 
 ExactIds exact_ids_of(const SnapshotRequest& request) {
@@ -32,14 +33,15 @@ ExactIds exact_ids_of(const SnapshotRequest& request) {
   return ids;
 }
 
-Precision precision_for(const SnapshotRequest& request, const Interest& interest) {
+Precision precision_for(const SnapshotRequest& request, const Interest& interest, bool was_full) {
   const auto is_near = [&](const VehicleState& exact) {
     if (exact.id == request.exact.occupied) return false;
     const Steps3& steps = request.history.present(interest.index).body.position;
     return distance(from_steps(steps, body_rules().position.step), exact.body.position) <
            kPredictedRange;
   };
-  if (request.simulates_all || interest.weight >= kNearWeight ||
+  if (request.simulates_all ||
+      interest.predicted_reach < (was_full ? kPredictedRange : kPredictedReach) ||
       std::ranges::any_of(request.exact.vehicles, is_near))
     return Precision::kFull;
   return interest.weight > kVeryFarWeight ? Precision::kFar : Precision::kVeryFar;
@@ -203,7 +205,8 @@ void SnapshotStream::choose_view(const SnapshotRequest& request, Scratch& scratc
     }
     view.back().index = interest.index;
     view.back().weight = interest.weight;
-    view.back().precision = precision_for(request, interest);
+    view.back().precision =
+        precision_for(request, interest, view.back().precision == Precision::kFull);
     view_ids_.push_back(id);
   }
   for (; old != view_.end(); ++old) removals_.push_back({old->id, next_});

@@ -97,6 +97,9 @@ TEST_F(DesktopPlay, ThePauseMenuStopsTimeAndChangesVehicleAndTheGameIsKeptAsARep
   press({"Return"});
   ASSERT_TRUE(shows("replay"));
   EXPECT_TRUE(client->reaches("camera", "trackside"));
+  // The game was short, and Zoe's vehicle leaves with her in its last tick.
+  ASSERT_TRUE(client->reaches("paused_at_tick", ContainsRegex("[0-9]")));
+  press({"comma", "comma"});
   EXPECT_TRUE(client->reaches("following", HasSubstr("Zoe")));
   press({"Escape"});
   EXPECT_TRUE(shows("menu"));

@@ -262,7 +262,7 @@ TEST_F(Memory, AReloadThatRunsOutOfItLeavesTheGameRunning) {
   };
 
   leave_room(2 << 20);  // less than a thread's stack
-  folder.write("car.toml", sedan + "# changed\n");
+  folder.write("car.toml", "unknown = 1\n" + sedan);
   ASSERT_TRUE(server.wait_for_line("keeping the old car: ")) << server.errors();
 
   leave_room(60 << 20);

@@ -164,7 +164,7 @@ TEST_F(FilteredServer, JunkIsCountedAndDisturbsNobody) {
 }
 
 // A message that is alone in its datagram does not pass through ENet, and the others do.
-TEST_F(FilteredServer, StateArrivesOncePastTheWrapOfItsNumbersWhetherAloneOrNot) {
+TEST_F(FilteredServer, StateArrivesOnceAndInOrderPastTheWrapOfItsNumbersWhetherAloneOrNot) {
   ASSERT_TRUE(client_joins());
   Random random(3);
   constexpr std::size_t kCount = 70'000;
@@ -174,15 +174,17 @@ TEST_F(FilteredServer, StateArrivesOncePastTheWrapOfItsNumbersWhetherAloneOrNot)
     if (i % 200 == 0) server.tick(runner.now);
   }
   EXPECT_TRUE(runner.run_until([&] { return server.on(Channel::kState).size() == kCount; }));
+  const std::vector<Bytes> arrived = server.on(Channel::kState);
+  for (std::size_t i = 0; i < arrived.size(); ++i) ASSERT_EQ(arrived[i], numbered(i));
 }
 
 TEST_F(FilteredServer, APingSharesTheDatagramOfAStateMessage) {
   ASSERT_TRUE(client_joins());
   runner.run(0.1);
-  server->poll(runner.now + 1);
+  server->poll(runner.now + kPingInterval);
   const Traffic before = server->traffic();
   server->send(server.peers.at(0), Channel::kState, numbered(0, 100));
-  server->flush(runner.now + 1);
+  server->flush(runner.now + kPingInterval);
   EXPECT_EQ(server->traffic().datagrams_sent - before.datagrams_sent, 1);
   constexpr std::size_t kPingAndSentTime = 4 + 2;
   constexpr std::size_t kRestOfCommand = 6;

@@ -83,7 +83,7 @@ double plain_gap(const Hull& first, const Hull& second, const Frame& place) {
     Box along;  // x is of the first, and y of the second
     for (const Vec3& own : first.vertices) {
       for (const Vec3& other : second.vertices)
-        along = along.with({dot(own, axis), dot(place.to_world(other), axis), 0});
+        along = along.with(Vec3{dot(own, axis), dot(place.to_world(other), axis), 0});
     }
     widest = std::max({widest, along.min.x - along.max.y, along.min.y - along.max.x});
   }
