@@ -89,9 +89,9 @@ class TerrainIndex {
   std::uint8_t surface_at(Vec2 at) const {
     if (grid_->surfaces.empty()) return 0;
     const Vec2 place = to_grid(at);
-    return grid_
-        ->surfaces[grid_->index(static_cast<int>(std::clamp(place.x, 0.0, 2 * middle_.x) + 0.5),
-                                static_cast<int>(std::clamp(place.y, 0.0, 2 * middle_.y) + 0.5))];
+    const Vec2 nearest{std::clamp(place.x, 0.0, 2 * middle_.x) + 0.5,
+                       std::clamp(place.y, 0.0, 2 * middle_.y) + 0.5};
+    return grid_->surfaces[grid_->index(static_cast<int>(nearest.x), static_cast<int>(nearest.y))];
   }
   // Empty when the box lies beside the terrain.
   CellRange cells_under(const Box& box) const;

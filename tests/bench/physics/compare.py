@@ -100,7 +100,8 @@ def take_turns(trials: list[Trial], rounds: int) -> list[Turns]:
 
 def measure(scene: str, vehicles: int, rounds: int) -> dict[str, Turns]:
     engines = [OURS, *(peer for peer in PEERS if program(peer).exists())]
-    return dict(zip(engines, take_turns([Trial(each, scene, vehicles) for each in engines], rounds)))
+    trials = [Trial(engine, scene, vehicles) for engine in engines]
+    return dict(zip(engines, take_turns(trials, rounds)))
 
 
 def verdict(target: str, reached: bool) -> str:
@@ -136,9 +137,11 @@ def compare(scene: str, vehicles: int, rounds: int, results: Results) -> bool:
 
 
 def measure_mixed(vehicles: int, rounds: int, results: Results) -> None:
-    mixed, sedans = take_turns([Trial(OURS, each, vehicles) for each in ("mixed", "driving")], rounds)
+    trials = [Trial(OURS, scene, vehicles) for scene in ("mixed", "driving")]
+    mixed, sedans = take_turns(trials, rounds)
     results["against_driving"] = ratio(mixed, sedans)._asdict()
-    print(f"mixed, {vehicles} vehicles: microseconds of CPU per vehicle-tick, in {len(mixed)} turns")
+    print(f"mixed, {vehicles} vehicles: microseconds of CPU per vehicle-tick, in "
+          f"{len(mixed)} turns")
     print(f"{describe(OURS, mixed, results)}{ratio(mixed, sedans)} times the cost of driving",
           flush=True)
 

@@ -182,10 +182,10 @@ def modes(_folder: Path, _arguments: argparse.Namespace) -> tuple[Figures, list[
     # CPU time would not show a wait for the disk, or for a job of planning.
     [paced] = json_lines("bench-server-modes", "--mode", "salvage", "--level",
                          worst["salvage"]["level"], "--paced", "--seconds", 30)
-    return {"games": games, "paced": paced}, [
-        ("salvage in real time, by the clock", paced["clock_ms"], "at most", LONGEST_TICK_MS)] + [
-        (f"{mode}, on {game['level']}", game["cpu_ms"], "at most", LONGEST_TICK_MS)
-        for mode, game in sorted(worst.items())]
+    checks: list[Check] = [(f"{mode}, on {game['level']}", game["cpu_ms"], "at most",
+                            LONGEST_TICK_MS) for mode, game in sorted(worst.items())]
+    checks.append(("salvage, by the clock", paced["clock_ms"], "at most", LONGEST_TICK_MS))
+    return {"games": games, "paced": paced}, checks
 
 
 CASES = {"light": crowd, "predicting": predicting, "growth": growth, "modes": modes}
