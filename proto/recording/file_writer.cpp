@@ -1,6 +1,7 @@
 #include "proto/recording/file_writer.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "proto/archive/compression.h"
@@ -51,8 +52,9 @@ void FileWriter::encode_held(bool ends_segment) {
   ++segment_ticks_;
   std::optional<WorldState> left_out;
   if (!ends_segment && segment_ticks_ % ticks_per_state_ != 0) left_out.swap(held_.state);
-  if (held_.drivers) drivers_ = std::move(held_.drivers);
-  held_.drivers = ends_segment ? drivers_ : std::nullopt;
+  keep_drivers_of_despawned();
+  if (held_.drivers) drivers_ = std::exchange(held_.drivers, std::nullopt);
+  if (ends_segment) held_.drivers = take_segment_drivers();
   for (const ValueChange& change : held_.values) values_.apply(change);
   if (std::ranges::any_of(held_.values, is_of_catalog)) catalogs_tick_.reset();
   held_.catalogs_tick = segment_ticks_ == 1 ? catalogs_tick_ : std::nullopt;
@@ -72,6 +74,23 @@ void FileWriter::encode_held(bool ends_segment) {
   write_chunk(Chunk::kSegment, body.bytes());
   segment_.clear();
   segment_ticks_ = 0;
+}
+
+void FileWriter::keep_drivers_of_despawned() {
+  for (const Command& command : held_.commands) {
+    const auto* despawn = std::get_if<Despawn>(&command.change);
+    if (despawn == nullptr || !drivers_) continue;
+    std::ranges::copy_if(*drivers_, std::back_inserter(former_drivers_),
+                         [&](const auto& driver) { return driver.vehicle == despawn->vehicle; });
+  }
+}
+
+std::optional<std::vector<RecordedDriver>> FileWriter::take_segment_drivers() {
+  std::optional<std::vector<RecordedDriver>> all = drivers_;
+  for (RecordedDriver& driver : std::exchange(former_drivers_, {})) {
+    if (all && std::ranges::find(*all, driver) == all->end()) all->push_back(std::move(driver));
+  }
+  return all;
 }
 
 void FileWriter::write_chunk(Chunk kind, ByteView body) {

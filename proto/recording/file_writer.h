@@ -25,6 +25,8 @@ class FileWriter {
 
  private:
   void encode_held(bool ends_segment);
+  void keep_drivers_of_despawned();
+  std::optional<std::vector<RecordedDriver>> take_segment_drivers();
   void write_chunk(Chunk kind, ByteView body);
   void write(ByteView bytes);
 
@@ -37,6 +39,7 @@ class FileWriter {
   bool holding_ = false;
   bool started_ = false;
   std::optional<std::vector<RecordedDriver>> drivers_;  // the latest that a tick came with
+  std::vector<RecordedDriver> former_drivers_;          // of the vehicles removed in this segment
   GameValues values_;
   std::optional<Tick> catalogs_tick_;  // of the segment start that has the catalogs as they are
   BitWriter segment_;

@@ -25,7 +25,8 @@ class Recorder {
 
   // In order of id, each before the first tick that uses it.
   void add_model(ByteView blob);
-  // Who is in which vehicle, from the next `add_tick` on. A segment stores the latest list.
+  // Who is in which vehicle, from the next `add_tick` on. A segment stores the latest list,
+  // and the drivers of the vehicles that were removed during it.
   void set_drivers(std::vector<RecordedDriver> drivers);
   // First the state that the run starts from, with nothing else; then every tick, after its step.
   void add_tick(const WorldState& state, std::span<const Command> commands = {},

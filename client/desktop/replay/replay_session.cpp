@@ -113,9 +113,10 @@ std::vector<VehicleId> ReplaySession::vehicle_list() const {
 
 VehicleId ReplaySession::followed_vehicle() const {
   if (player_.world().find(chosen_) != nullptr) return chosen_;
-  const std::span<const PlayerView> drivers = shown().players;
-  const auto own = std::ranges::find(drivers, own_name_, &PlayerView::name);
-  if (own != drivers.end() && player_.world().find(own->vehicle) != nullptr) return own->vehicle;
+  for (const PlayerView& driver : shown().players) {
+    if (driver.name == own_name_ && player_.world().find(driver.vehicle) != nullptr)
+      return driver.vehicle;
+  }
   const std::vector<VehicleId> all = vehicle_list();
   return all.empty() || is_prop(all.front()) ? kNoVehicle : all.front();
 }

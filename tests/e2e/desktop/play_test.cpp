@@ -90,6 +90,7 @@ TEST_F(DesktopPlay, ThePauseMenuStopsTimeAndChangesVehicleAndTheGameIsKeptAsARep
   press({"Down", "Down", "Return", "Down", "Return"});
   EXPECT_TRUE(client->reaches("seat", StartsWith("Arcade")));
   EXPECT_TRUE(client->reaches("paused_at_tick", ""));
+  display->keys({"sleep", "0.3"});  // a recording notes the drivers ten times a second
   leave();
   EXPECT_THAT(client->errors(), HasSubstr("joined from"));
   EXPECT_THAT(client->errors(), testing::Not(ContainsRegex("joined from.*joined from")));
@@ -97,10 +98,12 @@ TEST_F(DesktopPlay, ThePauseMenuStopsTimeAndChangesVehicleAndTheGameIsKeptAsARep
   press({"Return"});
   ASSERT_TRUE(shows("replay"));
   EXPECT_TRUE(client->reaches("camera", "trackside"));
-  // The game was short, and Zoe's vehicle leaves with her in its last tick.
+  // The game was short, and Zoe's vehicle leaves with her shortly before its end.
   ASSERT_TRUE(client->reaches("paused_at_tick", ContainsRegex("[0-9]")));
-  press({"comma", "comma"});
-  EXPECT_TRUE(client->reaches("following", HasSubstr("Zoe")));
+  EXPECT_TRUE(wait_until([&] {
+    press({"comma"});
+    return client->value("following").starts_with("Zoe");
+  }));
   press({"Escape"});
   EXPECT_TRUE(shows("menu"));
 }

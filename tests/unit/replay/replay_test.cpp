@@ -22,6 +22,7 @@ constexpr VehicleId kParked{1};
 constexpr VehicleId kAda{2};
 constexpr VehicleId kTruck{3};
 constexpr Tick kTruckJoins = 40;
+constexpr Tick kTruckLeaves = 410;
 
 class Replay : public testing::Test {
  protected:
@@ -45,6 +46,11 @@ class Replay : public testing::Test {
         commands = {{tick, Spawn{kTruck, ModelId{1}, {{45, 0}, 3.14, 10}}}};
         world.apply(commands[0].change);
         recorder.set_drivers({{kAda, "Ada"}, {kTruck, "Bo\x1b"}});
+      }
+      if (tick == kTruckLeaves) {
+        commands = {{tick, Despawn{kTruck}}};
+        world.apply(commands[0].change);
+        recorder.set_drivers({{kAda, "Ada"}});
       }
       const RecordedInput input{
           kAda, {.throttle = tick < 200 ? 1.F : 0.F, .steer = tick % 50 < 25 ? 0.02F : -0.02F}};
@@ -240,6 +246,16 @@ TEST_F(Replay, FollowsAnyVehicleAndFirstThoseWithDrivers) {
   EXPECT_EQ(replay.followed_vehicle(), kAda);
   replay.step(true);
   EXPECT_EQ(replay.followed_vehicle(), kTruck);
+}
+
+TEST_F(Replay, ADriverWhoLeavesIsNamedAndFollowedUpToTheLastTick) {
+  record(kTruckLeaves + 5);
+  ReplaySession replay(path);
+  replay.set_own_name("Bo\\x1b");
+  replay.seek(kTruckLeaves - 1);
+  EXPECT_EQ(replay.followed_vehicle(), kTruck);
+  replay.seek(kTruckLeaves);
+  EXPECT_EQ(replay.followed_vehicle(), kAda);
 }
 
 TEST_F(Replay, ACutFilePlaysAsFarAsItGoesAndSaysSo) {
